@@ -1,0 +1,66 @@
+import type { Json } from '@belay/workflow-model';
+
+/** All that can happen to a run. The journal is a list of these, so their shapes are stored data. */
+export type RunEvent = Signal & {
+  /** Milliseconds since 1970. The engine has no other clock. */
+  readonly at: number;
+};
+
+export type Signal =
+  | { readonly type: 'started'; readonly limits: RunLimits }
+  /** Go on with the transitions that the last event left over. */
+  | { readonly type: 'continued' }
+  /** The intent to send a call. Once this is committed, the call may have been made. */
+  | { readonly type: 'call_prepared'; readonly path: string; readonly ticket: string; readonly policy: CallPolicy }
+  /** `ticket` names the attempt; it is null when the call ended before it had an intent. */
+  | {
+      readonly type: 'call_ended';
+      readonly path: string;
+      readonly ticket: string | null;
+      readonly outcome: CallOutcome;
+    }
+  | { readonly type: 'timer_fired'; readonly path: string }
+  | {
+      readonly type: 'item_answered';
+      readonly path: string;
+      readonly item: number;
+      readonly output: Json;
+      readonly by: string;
+    }
+  | { readonly type: 'cancel_requested'; readonly by: string }
+  /** The run's last worker went away with calls in flight. */
+  | { readonly type: 'worker_lost' }
+  /** The run cannot be driven any further, for a reason outside its plan. */
+  | { readonly type: 'aborted'; readonly code: string; readonly message: string };
+
+/** Fixed when a run starts, so that a change of settings cannot change its replay. */
+export interface RunLimits {
+  readonly activations: number;
+  /** The most that one value may weigh, and all of a run's results together. */
+  readonly valueBytes: number;
+  readonly runBytes: number;
+  /** How long aborted calls get to end before the run ends without them. */
+  readonly cancelGraceMs: number;
+}
+
+/** What the operator's settings and the server say about a call. The engine weighs it against the step's options. */
+export interface CallPolicy {
+  /** From the settings, either way. Overrules the step. */
+  readonly repeatable?: boolean;
+  /** A trusted annotation says read-only or idempotent. The step overrules it. */
+  readonly annotatedSafe?: boolean;
+  readonly requiresApproval?: boolean;
+}
+
+export type CallOutcome =
+  | { readonly kind: 'result'; readonly value: Json }
+  /** The other side answered, with an error. */
+  | { readonly kind: 'error'; readonly code: string; readonly message: string }
+  /** Certainly had no effect, and may work later: a refused connection, a failed start, an expired session. */
+  | { readonly kind: 'not_sent'; readonly message: string }
+  /** Trying again cannot help: no such server or command, a missing variable, a result past the limit. */
+  | { readonly kind: 'refused'; readonly code: string; readonly message: string }
+  /** Sent, and not answered in time. */
+  | { readonly kind: 'timed_out'; readonly message: string }
+  /** Perhaps sent, and then the connection broke or the call was aborted. */
+  | { readonly kind: 'interrupted'; readonly message: string };

@@ -1,0 +1,2 @@
+export type * from './ports/connector.ts';
+export type * from './ports/logger.ts';

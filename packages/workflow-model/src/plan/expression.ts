@@ -1,0 +1,31 @@
+import type { Json } from '../values/json.ts';
+
+/** Plans are stored, so an expression is plain data, and `evaluate` gives it its meaning. */
+export type Expression =
+  | { readonly kind: 'literal'; readonly value: Json }
+  | Reference
+  /** The time of the event being handled, as ISO 8601 text. */
+  | { readonly kind: 'now' }
+  /** An environment variable. It stays a placeholder until the call is sent. */
+  | { readonly kind: 'env'; readonly name: string }
+  /** Joins its parts: text goes in bare, and other values as JSON. */
+  | { readonly kind: 'text'; readonly parts: readonly Expression[] }
+  | { readonly kind: 'list'; readonly items: readonly Expression[] }
+  | { readonly kind: 'object'; readonly fields: readonly (readonly [key: string, value: Expression])[] };
+
+export interface Reference {
+  readonly kind: 'reference';
+  readonly root: ReferenceRoot;
+  /** Field names and list indexes. A path may read into text that holds JSON. */
+  readonly path: readonly string[];
+  /** What a path that leads nowhere gives: a failure that names the fields that exist, or null. */
+  readonly missing: 'error' | 'null';
+}
+
+export type ReferenceRoot =
+  | { readonly kind: 'input' }
+  | { readonly kind: 'variable'; readonly name: string }
+  /** The result of a finished node of the nearest enclosing `graph` block that has one of this id. */
+  | { readonly kind: 'node'; readonly id: string }
+  /** In a transition's guard: the result of the block that has just ended. */
+  | { readonly kind: 'result' };

@@ -1,0 +1,162 @@
+import type { Json, JsonObject } from '../values/json.ts';
+import type { Expression } from './expression.ts';
+
+/** What every format compiles to. A run pins its plan, so this shape only ever gains optional fields. */
+export interface Plan {
+  readonly format: 'graph' | 'steps' | 'guide';
+  /** The document's `id`, else a slug of its name. */
+  readonly id: string;
+  readonly name: string;
+  readonly description?: string;
+  readonly inputs: readonly InputDeclaration[];
+  /** The environment variables that the plan reads. Their values are masked in all that the run records. */
+  readonly env: readonly string[];
+  readonly timeoutMs?: number;
+  readonly root: Block;
+}
+
+export interface InputDeclaration {
+  readonly name: string;
+  readonly type?: 'string' | 'integer' | 'number' | 'boolean' | 'array' | 'object';
+  readonly required: boolean;
+  readonly default?: Json;
+  readonly description?: string;
+}
+
+/** Lines and columns count from 1. */
+export interface Position {
+  readonly line: number;
+  readonly column: number;
+}
+
+export type Block = FlowBlock | GraphBlock | EachBlock | CallBlock | WaitBlock | SetBlock | EndBlock;
+
+interface BlockBase {
+  /** This block's part of an activation's path. Unique among its siblings; empty only for a root or a loop's body. */
+  readonly id: string;
+  /** The step id under which the run's history shows the block. A block without one is not shown. */
+  readonly step?: string;
+  /** The variable that receives the block's result. */
+  readonly output?: string;
+  readonly position?: Position;
+}
+
+/** One cursor, starting at the first node. Its result is that of the last node to run. */
+export interface FlowBlock extends BlockBase {
+  readonly kind: 'flow';
+  readonly nodes: readonly FlowNode[];
+}
+
+export interface FlowNode {
+  readonly block: Block;
+  /** The first transition whose guard holds is taken. With none, the flow ends. */
+  readonly next: readonly Transition[];
+  /** The first handler that matches a failure takes it. With none, the flow fails. */
+  readonly onError?: readonly ErrorHandler[];
+}
+
+export interface Transition {
+  readonly when?: Expression;
+  /** An index into the flow's nodes, or null to end the flow. */
+  readonly to: number | null;
+}
+
+export interface ErrorHandler {
+  /** Only failures with this code. */
+  readonly code?: string;
+  /** Receives `{step, message, class}`. */
+  readonly variable?: string;
+  readonly to: number | null;
+}
+
+/** Acyclic and concurrent. Each node writes to private variables, which merge in declared order at the end. */
+export interface GraphBlock extends BlockBase {
+  readonly kind: 'graph';
+  readonly nodes: readonly GraphNode[];
+  /** The most nodes that run at once. */
+  readonly limit?: number;
+  /** Once this many nodes have succeeded, the rest are cancelled. Without it, all must succeed. */
+  readonly quorum?: number;
+  /** The nodes' results by id, or in order with null for each that did not succeed. */
+  readonly collect: 'map' | 'list';
+}
+
+export interface GraphNode {
+  readonly block: Block;
+  /** Distinct indexes of the nodes that must succeed first. */
+  readonly needs: readonly number[];
+}
+
+/** Runs its body once per item. Its result lists the rounds' results. */
+export interface EachBlock extends BlockBase {
+  readonly kind: 'each';
+  readonly over: Expression;
+  readonly as: string;
+  readonly indexAs: string;
+  /** A longer list is a failure. */
+  readonly max: number;
+  /** With 1, each round sees what earlier ones wrote. With more, rounds write to private variables. */
+  readonly concurrency: number;
+  readonly body: Block;
+}
+
+export interface CallBlock extends BlockBase {
+  readonly kind: 'call';
+  readonly step: string;
+  readonly target: CallTarget;
+  /** Must give an object. */
+  readonly arguments: Expression;
+  readonly options: CallOptions;
+}
+
+export type CallTarget = { readonly kind: 'tool'; readonly server: string; readonly tool: string };
+
+/** Only what the author wrote. The engine and the settings hold the defaults. */
+export interface CallOptions {
+  readonly timeoutMs?: number;
+  readonly retries?: number;
+  readonly retryDelayMs?: number;
+  readonly retryBackoff?: number;
+  readonly repeatable?: boolean;
+  readonly onUnknown?: 'wait' | 'fail';
+  readonly requiresApproval?: boolean;
+}
+
+/**
+ * Waits for a work item, a time, or whichever comes first. An answer is the block's result.
+ * Time alone gives null; time that runs out on a work item is a failure with the code `timed_out`.
+ */
+export interface WaitBlock extends BlockBase {
+  readonly kind: 'wait';
+  readonly step: string;
+  readonly item?: WaitItem;
+  /** A duration from now. */
+  readonly after?: Expression;
+  /** A moment, as ISO 8601 text. */
+  readonly until?: Expression;
+}
+
+export interface WaitItem {
+  readonly kind: 'approval' | 'input';
+  readonly prompt: Expression;
+  readonly data?: Expression;
+  readonly schema?: JsonObject;
+  /** Gives the names or roles of the keys that may answer. */
+  readonly approvers?: Expression;
+}
+
+export interface SetBlock extends BlockBase {
+  readonly kind: 'set';
+  /** In order: later ones see earlier ones. */
+  readonly assignments: readonly (readonly [variable: string, value: Expression])[];
+  /** Evaluated after the assignments. Without it, the result is an object of what was assigned. */
+  readonly result?: Expression;
+}
+
+/** Completes the whole run with a value, or fails as any other block may. */
+export interface EndBlock extends BlockBase {
+  readonly kind: 'end';
+  readonly outcome:
+    | { readonly kind: 'value'; readonly value: Expression }
+    | { readonly kind: 'failure'; readonly code: string; readonly message: Expression };
+}

@@ -1,0 +1,17 @@
+import type { Block } from './plan.ts';
+
+function childBlocks(block: Block): readonly Block[] {
+  if (block.kind === 'flow' || block.kind === 'graph') return block.nodes.map((node) => node.block);
+  return block.kind === 'each' ? [block.body] : [];
+}
+
+/** Every block of a tree, parents first. Snapshots name blocks by their place in this list. */
+export function listBlocks(root: Block): Block[] {
+  const blocks: Block[] = [];
+  const visit = (block: Block): void => {
+    blocks.push(block);
+    childBlocks(block).forEach(visit);
+  };
+  visit(root);
+  return blocks;
+}

@@ -1,0 +1,36 @@
+packages:
+  - apps/*
+  - packages/*
+
+allowBuilds: { "@prisma/engines": false, prisma: false, "@scarf/scarf": false, msgpackr-extract: false }
+skills: { dirs: [] }
+overrides: { "@nestjs/swagger>typescript:peer": "7.1.2" }
+
+catalog:
+  "@modelcontextprotocol/client": ^2.6.0
+  "@modelcontextprotocol/node": ^2.1.2
+  "@modelcontextprotocol/sdk": ^1.32.3
+  "@modelcontextprotocol/server": ^2.6.0
+  "@modelcontextprotocol/server-filesystem": ^2026.8.31
+  "@modelcontextprotocol/server-memory": ^2026.8.31
+  "@nestjs/common": ^12.7.2
+  "@nestjs/core": ^12.7.0
+  "@nestjs/microservices": ^12.6.3
+  "@nestjs/platform-fastify": ^12.6.3
+  "@prisma/adapter-pg": ^7.10.1
+  "@prisma/client": ^7.10.1
+  "bullmq": ^6.9.0
+  "commander": ^15.1.0
+  "fastest-levenshtein": ^1.0.16
+  "fastify": ^5.12.10
+  "immutable": ^5.2.1
+  "ioredis": ^6.2.0
+  "jsonc-parser": ^3.3.1
+  "lru-cache": ^11.6.6
+  "pg": ^8.23.1
+  "pino": ^10.4.0
+  "reflect-metadata": ^0.2.2
+  "rxjs": ^7.8.2
+  "uuid": ^14.0.3
+  "yaml": ^2.9.1
+  "zod": ^4.6.7

@@ -1,6 +1,11 @@
 export { BelayError, messageOf } from './belay-error.ts';
 export type { Diagnostic } from './diagnostics/diagnostic.ts';
+export { type EnvSlot, fillEnvSlots, findEnvSlots } from './expressions/env-slots.ts';
+export { asText, evaluate, type Scope } from './expressions/evaluate.ts';
+export { readPath } from './expressions/read-path.ts';
 export type * from './plan/expression.ts';
 export type * from './plan/plan.ts';
 export { listBlocks } from './plan/walk.ts';
+export { parseDuration } from './values/duration.ts';
 export * from './values/json.ts';
+export { DEEPEST_VALUE, weigh } from './values/weigh.ts';

@@ -1,0 +1,31 @@
+/** One MCP server from the operator's settings, with variables expanded and paths made absolute. */
+export interface ServerSettings {
+  readonly transport: ServerTransport;
+  /** Whether read-only and idempotent annotations make a tool repeatable. */
+  readonly trustAnnotations: boolean;
+  /** Who may call it. Without a list, every namespace may. */
+  readonly namespaces?: readonly string[];
+  readonly tools: ReadonlyMap<string, ToolSettings>;
+}
+
+export type ServerTransport =
+  | {
+      readonly kind: 'stdio';
+      readonly command: string;
+      readonly args: readonly string[];
+      readonly env: Readonly<Record<string, string>>;
+      readonly cwd: string;
+    }
+  | {
+      /** `http` is Streamable HTTP, falling back to HTTP+SSE for a server that speaks only that. */
+      readonly kind: 'http' | 'sse';
+      readonly url: string;
+      readonly headers: Readonly<Record<string, string>>;
+    };
+
+export interface ToolSettings {
+  readonly repeatable?: boolean;
+  readonly requiresApproval?: boolean;
+  /** An argument that Belay fills with the call's idempotency key. It makes the tool repeatable. */
+  readonly idempotencyArgument?: string;
+}

@@ -1,0 +1,20 @@
+import type { JsonObject } from '@belay/workflow-model';
+
+export interface ToolDescription {
+  readonly name: string;
+  readonly title?: string;
+  readonly description?: string;
+  readonly inputSchema: JsonObject;
+  readonly outputSchema?: JsonObject;
+  readonly annotations?: JsonObject;
+}
+
+export type ServerTools =
+  | { readonly status: 'up'; readonly tools: readonly ToolDescription[] }
+  | { readonly status: 'down'; readonly message: string };
+
+/** Lists what the configured and built-in servers offer. */
+export interface ToolDirectory {
+  /** Never rejects: a server that cannot be reached is `down`. */
+  listTools(server: string, namespace: string): Promise<ServerTools>;
+}

@@ -1,0 +1,89 @@
+import { BelayError } from '../belay-error.ts';
+import type { Expression, Reference, ReferenceRoot } from '../plan/expression.ts';
+import { isJsonList, isJsonObject, type Json } from '../values/json.ts';
+import { readPath } from './read-path.ts';
+
+/** What an expression can see. */
+export interface Scope {
+  readonly now: number;
+  /** The longest text that an expression may build. */
+  readonly maxTextLength: number;
+  lookup(root: ReferenceRoot): Json | undefined;
+}
+
+/** Throws a `BelayError` that the engine turns into the step's failure. Values are never read as references. */
+export function evaluate(expression: Expression, scope: Scope): Json {
+  switch (expression.kind) {
+    case 'literal':
+      return expression.value;
+    case 'reference':
+      return resolve(expression, scope);
+    case 'now':
+      return new Date(scope.now).toISOString();
+    case 'env':
+      return `\${env:${expression.name}}`;
+    case 'text':
+      return joinText(expression.parts, scope);
+    case 'list':
+      return expression.items.map((item) => evaluate(item, scope));
+    case 'object':
+      // fromEntries defines its keys, so `__proto__` stays an ordinary field.
+      return Object.fromEntries(expression.fields.map(([key, value]) => [key, evaluate(value, scope)]));
+  }
+}
+
+/** One part of a longer text. A reference that may be missing leaves nothing behind. */
+export function evaluateTextPart(part: Expression, scope: Scope): string {
+  const value = evaluate(part, scope);
+  if (value === null && part.kind === 'reference' && part.missing === 'null') return '';
+  return asText(value);
+}
+
+export function asText(value: Json): string {
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+function joinText(parts: readonly Expression[], scope: Scope): string {
+  let text = '';
+  for (const part of parts) {
+    text += evaluateTextPart(part, scope);
+    if (text.length > scope.maxTextLength) {
+      throw new BelayError('limit_exceeded', `A text grew past ${scope.maxTextLength} bytes (limits.result_size).`);
+    }
+  }
+  return text;
+}
+
+function resolve(reference: Reference, scope: Scope): Json {
+  const result = readPath(scope.lookup(reference.root) ?? null, reference.path);
+  if (result.found) return result.value;
+  if (reference.missing === 'null') return null;
+  const holder = [rootName(reference.root), ...reference.path.slice(0, result.depth)].join('.');
+  const wanted = JSON.stringify(reference.path[result.depth]);
+  throw new BelayError('missing_field', `${holder} has no field ${wanted}: ${describe(result.holder)}.`);
+}
+
+function rootName(root: ReferenceRoot): string {
+  switch (root.kind) {
+    case 'input':
+      return "The run's input";
+    case 'result':
+      return 'The result';
+    case 'variable':
+      return root.name;
+    case 'node':
+      return root.id;
+  }
+}
+
+const MOST_FIELDS_NAMED = 20;
+
+function describe(holder: Json): string {
+  if (isJsonList(holder)) return `it is a list of ${holder.length}, counted from 0`;
+  if (holder === null) return 'it is null';
+  if (!isJsonObject(holder)) return `it is ${typeof holder === 'string' ? 'plain text' : `a ${typeof holder}`}`;
+  const keys = Object.keys(holder);
+  if (keys.length === 0) return 'it has no fields at all';
+  const more = keys.length > MOST_FIELDS_NAMED ? ` and ${keys.length - MOST_FIELDS_NAMED} more` : '';
+  return `its fields are ${keys.slice(0, MOST_FIELDS_NAMED).join(', ')}${more}`;
+}

@@ -29,9 +29,7 @@ export type Signal =
     }
   | { readonly type: 'cancel_requested'; readonly by: string }
   /** The run's last worker went away with calls in flight. */
-  | { readonly type: 'worker_lost' }
-  /** The run cannot be driven any further, for a reason outside its plan. */
-  | { readonly type: 'aborted'; readonly code: string; readonly message: string };
+  | { readonly type: 'worker_lost' };
 
 /** Fixed when a run starts, so that a change of settings cannot change its replay. */
 export interface RunLimits {

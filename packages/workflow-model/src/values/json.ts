@@ -37,3 +37,15 @@ export function jsonEquals(a: Json | undefined, b: Json | undefined): boolean {
   const keys = Object.keys(a);
   return keys.length === Object.keys(b).length && keys.every((key) => jsonEquals(a[key], ownField(b, key)));
 }
+
+/** Only null and false are falsy. */
+export function isTruthy(value: Json): boolean {
+  return value !== null && value !== false;
+}
+
+/** For messages: "a list", "text", "null". */
+export function describeType(value: Json): string {
+  if (value === null) return 'null';
+  if (typeof value === 'object') return isJsonList(value) ? 'a list' : 'an object';
+  return typeof value === 'string' ? 'text' : `a ${typeof value}`;
+}

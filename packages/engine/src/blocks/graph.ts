@@ -1,0 +1,103 @@
+import type { GraphBlock, Json } from '@belay/workflow-model';
+import { List, Map as PersistentMap } from 'immutable';
+import { childPath } from '../paths.ts';
+import { derived, present } from '../plan-index.ts';
+import type { Failure, Frame } from '../state.ts';
+import type { BlockModule, Turn } from '../turn.ts';
+import {
+  activePaths,
+  type Branches,
+  joinBranches,
+  MOST_STARTED_AT_ONCE,
+  NO_BRANCHES,
+  withBranchEnded,
+} from './branches.ts';
+
+interface GraphProgress extends Branches {
+  readonly ready: List<number>;
+  /** For each node that has some but not all of its needs: how many it has. */
+  readonly met: PersistentMap<number, number>;
+  readonly failures: number;
+  readonly firstFailure: Failure | null;
+}
+
+const shapeOf = derived((block: GraphBlock) => {
+  const dependents = block.nodes.map((): number[] => []);
+  for (const [slot, node] of block.nodes.entries()) for (const need of node.needs) dependents[need]?.push(slot);
+  return {
+    dependents,
+    roots: List(block.nodes.flatMap((node, slot) => (node.needs.length === 0 ? [slot] : []))),
+    slots: new Map(block.nodes.map((node, slot) => [node.block.id, slot])),
+  };
+});
+
+export const graph: BlockModule<GraphBlock, GraphProgress> = {
+  enter(turn, block, frame) {
+    const { roots } = shapeOf(block);
+    proceed(turn, block, frame, {
+      ...NO_BRANCHES,
+      ready: roots,
+      met: PersistentMap(),
+      failures: 0,
+      firstFailure: null,
+    });
+  },
+
+  resume: (turn, block, frame) => proceed(turn, block, frame, frame.progress),
+
+  childEnded(turn, block, frame, child, outcome) {
+    const progress = withBranchEnded(frame.progress, child, outcome);
+    if (outcome.ok) return proceed(turn, block, frame, withNeedMet(block, progress, child.slot));
+    const failures = progress.failures + 1;
+    const firstFailure = progress.firstFailure ?? outcome.failure;
+    const lost = block.nodes.length - failures < quorumOf(block);
+    proceed(turn, block, frame, { ...progress, failures, firstFailure, failure: lost ? firstFailure : null });
+  },
+
+  children: activePaths,
+
+  nodeResult(block, progress, id) {
+    const slot = shapeOf(block).slots.get(id);
+    return slot === undefined ? undefined : progress.results.get(slot, null);
+  },
+};
+
+function quorumOf(block: GraphBlock): number {
+  return Math.min(block.quorum ?? block.nodes.length, block.nodes.length);
+}
+
+function withNeedMet(block: GraphBlock, progress: GraphProgress, slot: number): GraphProgress {
+  let { ready, met } = progress;
+  for (const dependent of shapeOf(block).dependents[slot] ?? []) {
+    const count = met.get(dependent, 0) + 1;
+    if (count < (block.nodes[dependent]?.needs.length ?? 0)) met = met.set(dependent, count);
+    else [ready, met] = [ready.push(dependent), met.delete(dependent)];
+  }
+  return { ...progress, ready, met };
+}
+
+function proceed(turn: Turn, block: GraphBlock, frame: Frame, progress: GraphProgress): void {
+  const result = () => collect(block, progress);
+  if (progress.results.size >= quorumOf(block)) return joinBranches(turn, frame, progress, result);
+  let { active, ready } = progress;
+  const limit = block.limit ?? Number.POSITIVE_INFINITY;
+  for (let started = 0; !progress.failure && ready.size > 0 && active.size < limit; started++) {
+    if (started === MOST_STARTED_AT_ONCE) {
+      turn.requeue(frame);
+      break;
+    }
+    const slot = ready.first(0);
+    const node = present(block.nodes[slot], `node ${slot}`).block;
+    const path = childPath(frame.path, node.id);
+    turn.spawn(node, { path, parent: frame.path, slot, writes: PersistentMap() });
+    [active, ready] = [active.set(slot, path), ready.shift()];
+  }
+  // With nothing running and no quorum, the nodes that are left need one that failed.
+  if (active.size === 0) return joinBranches(turn, frame, { ...progress, failure: progress.firstFailure }, result);
+  turn.update(frame, { progress: { ...progress, active, ready } });
+}
+
+function collect(block: GraphBlock, { results }: GraphProgress): Json {
+  if (block.collect === 'list') return block.nodes.map((_, slot) => results.get(slot, null));
+  return Object.fromEntries(block.nodes.map((node, slot) => [node.block.id, results.get(slot, null)]));
+}

@@ -1,0 +1,82 @@
+import {
+  asText,
+  BelayError,
+  isJsonList,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  parseDuration,
+  type WaitBlock,
+  type WaitItem,
+} from '@belay/workflow-model';
+import { APPROVAL_ANSWER } from '../answer-schemas.ts';
+import type { ItemRequest } from '../records.ts';
+import type { Frame } from '../state.ts';
+import type { BlockModule, Turn } from '../turn.ts';
+
+export const wait: BlockModule<WaitBlock, object> = {
+  showsInput: true,
+
+  enter(turn, block, frame) {
+    const wakeAt = wakeTime(turn, block, frame);
+    const until: JsonObject = wakeAt === undefined ? {} : { until: new Date(wakeAt).toISOString() };
+    const request = block.item && itemRequest(turn, block.item, frame);
+    turn.begin(frame, request ? { prompt: request.prompt, data: request.data, ...until } : until);
+    if (request) turn.openItem(frame, request, { progress: {}, wakeAt });
+    else turn.update(frame, { progress: {}, wakeAt: wakeAt ?? turn.now, working: true });
+  },
+
+  signalled(turn, block, frame, signal) {
+    if (signal.type === 'item_answered') {
+      const { output, by } = signal;
+      const signed = block.item?.kind === 'approval' && isJsonObject(output);
+      turn.succeed(frame, signed ? { ...output, by, at: new Date(turn.now).toISOString() } : output);
+    } else if (signal.type === 'timer_fired') {
+      turn.closeItem(frame, 'expired');
+      if (block.item) turn.fail(frame, 'timed_out', 'Nobody answered in time.');
+      else turn.succeed(frame, null);
+    }
+  },
+};
+
+function itemRequest(turn: Turn, item: WaitItem, frame: Frame): ItemRequest {
+  return {
+    kind: item.kind,
+    prompt: asText(turn.compute(frame, item.prompt)),
+    data: item.data ? turn.compute(frame, item.data) : null,
+    schema: item.schema ?? (item.kind === 'approval' ? APPROVAL_ANSWER : {}),
+    approvers: item.approvers ? approversIn(turn.compute(frame, item.approvers)) : null,
+  };
+}
+
+/** A list that came out empty must not open the item to everyone. */
+function approversIn(value: Json): string[] {
+  const listed = (isJsonList(value) ? value : [value]).flatMap((entry) => (isJsonList(entry) ? entry : [entry]));
+  const names = listed.filter((name) => name !== null && name !== '').map(asText);
+  if (names.length === 0)
+    throw new BelayError('no_approvers', 'The list of approvers is empty, so nobody could answer.');
+  return names;
+}
+
+/** Without a zone, the same text would mean another moment on another worker. */
+const ISO_MOMENT = /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d))?$/;
+
+function wakeTime(turn: Turn, block: WaitBlock, frame: Frame): number | undefined {
+  if (block.after) {
+    const value = turn.compute(frame, block.after);
+    const ms = parseDuration(value);
+    if (ms !== undefined) return turn.now + ms;
+    throw new BelayError(
+      'bad_duration',
+      `${JSON.stringify(value)} is not a duration. Give seconds, or text such as "5 minutes".`,
+    );
+  }
+  if (!block.until) return undefined;
+  const value = turn.compute(frame, block.until);
+  const at = typeof value === 'string' && ISO_MOMENT.test(value) ? Date.parse(value) : Number.NaN;
+  if (!Number.isNaN(at)) return Math.max(at, turn.now);
+  throw new BelayError(
+    'bad_time',
+    `${JSON.stringify(value)} is not a time with a zone, such as "2030-01-31T09:00:00Z".`,
+  );
+}

@@ -1,0 +1,43 @@
+import { isJsonObject, type Json, type JsonObject, jsonEquals, readPath } from '@belay/workflow-model';
+import { type Call, prepare, retry, takeResult } from './attempts.ts';
+import { targetName } from './call-progress.ts';
+
+export function takeAnswer(call: Call, output: Json, by: string): void {
+  const answer = isJsonObject(output) ? output : {};
+  const comment = typeof answer.comment === 'string' && answer.comment !== '' ? `: ${answer.comment}` : '.';
+  if (call.progress.phase === 'approval') takeApproval(call, answer, by, comment);
+  else takeResolution(call, answer, by, comment);
+}
+
+function takeApproval(call: Call, answer: JsonObject, by: string, comment: string): void {
+  const { turn, block, frame, progress } = call;
+  if (answer.approved !== true) {
+    return turn.fail(frame, 'rejected', `${by} rejected the call to ${targetName(block.target)}${comment}`);
+  }
+  const edited = answer.arguments;
+  if (!isJsonObject(edited)) return prepare({ ...call, progress: { ...progress, approved: true } });
+  // A secret is filled in only where the approver left the author's text as it was.
+  const envSlots = progress.envSlots.filter(({ path }) =>
+    jsonEquals(valueAt(edited, path), valueAt(progress.arguments, path)),
+  );
+  turn.record(frame, { type: 'step_edited', input: edited });
+  prepare({ ...call, progress: { ...progress, approved: true, arguments: edited, envSlots } });
+}
+
+function takeResolution(call: Call, answer: JsonObject, by: string, comment: string): void {
+  if (answer.resolution === 'result') return takeResult(call, answer.result ?? null);
+  if (answer.resolution === 'retry') {
+    return retry(
+      { ...call, progress: { ...call.progress, doubt: null } },
+      `${by} chose to make the call again${comment}`,
+      0,
+    );
+  }
+  const message = `${targetName(call.block.target)} may or may not have run, and ${by} chose to fail the step${comment}`;
+  call.turn.fail(call.frame, 'unknown_outcome', message, 'unknown');
+}
+
+function valueAt(values: JsonObject, path: readonly string[]): Json | undefined {
+  const result = readPath(values, path);
+  return result.found ? result.value : undefined;
+}

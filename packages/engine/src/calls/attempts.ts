@@ -1,0 +1,84 @@
+import { type CallBlock, type Json, weigh } from '@belay/workflow-model';
+import { GATE_ANSWER, RESOLUTION_ANSWER } from '../answer-schemas.ts';
+import type { CallPolicy } from '../events.ts';
+import type { Frame } from '../state.ts';
+import type { Turn } from '../turn.ts';
+import { type CallProgress, describeCall, targetName } from './call-progress.ts';
+import { isRepeatable, judge, type Setback } from './verdict.ts';
+
+/** A call's frame with all that is needed to move it on. */
+export interface Call {
+  readonly turn: Turn;
+  readonly block: CallBlock;
+  readonly frame: Frame;
+  readonly progress: CallProgress;
+}
+
+export function prepare({ turn, block, frame, progress }: Call): void {
+  turn.update(frame, { progress: { ...progress, phase: 'preparing' }, working: true, wakeAt: undefined });
+  turn.commands.push({ type: 'prepare_call', path: frame.path, target: block.target });
+}
+
+export function send(call: Call, ticket: string, policy: CallPolicy): void {
+  const { turn, block, frame, progress } = call;
+  const repeatable = isRepeatable(policy, block.options);
+  // The settings may have changed since the attempt that is being repeated.
+  if (progress.doubt !== null && !repeatable) return askAboutOutcome(call, progress.doubt);
+  if (policy.requiresApproval && !progress.approved) return askForApproval(call);
+  turn.update(frame, { progress: { ...progress, phase: 'sent', ticket, repeatable } });
+  turn.commands.push({
+    type: 'send_call',
+    path: frame.path,
+    step: block.step,
+    ticket,
+    arguments: progress.arguments,
+    envSlots: progress.envSlots,
+    timeoutMs: block.options.timeoutMs,
+  });
+}
+
+export function takeResult({ turn, frame }: Call, value: Json): void {
+  turn.state.bytes += weigh(value);
+  turn.succeed(frame, value);
+}
+
+export function takeSetback(call: Call, setback: Setback): void {
+  const verdict = judge(setback, call.progress, call.block.options);
+  switch (verdict.kind) {
+    case 'retry':
+      return retry({ ...call, progress: { ...call.progress, ...verdict.changes } }, setback.message, verdict.delayMs);
+    case 'fail':
+      return call.turn.fail(call.frame, verdict.code, setback.message, verdict.uncertain ? 'unknown' : undefined);
+    case 'unknown':
+      return askAboutOutcome(call, setback.message);
+  }
+}
+
+export function retry(call: Call, reason: string, delayMs: number): void {
+  const { turn, frame } = call;
+  const progress = { ...call.progress, attempt: call.progress.attempt + 1 };
+  turn.record(frame, { type: 'step_retrying', attempt: progress.attempt, reason, delayMs });
+  if (delayMs === 0) prepare({ ...call, progress });
+  else turn.update(frame, { progress: { ...progress, phase: 'backoff' }, working: true, wakeAt: turn.now + delayMs });
+}
+
+export function askForApproval({ turn, block, frame, progress }: Call): void {
+  const prompt = `Call ${targetName(block.target)} with these arguments?`;
+  turn.openItem(
+    frame,
+    { kind: 'approval', prompt, data: describeCall(block.target, progress), schema: GATE_ANSWER, approvers: null },
+    { progress: { ...progress, phase: 'approval' } },
+  );
+}
+
+function askAboutOutcome({ turn, block, frame, progress }: Call, reason: string): void {
+  const summary = `${targetName(block.target)} may or may not have run. ${reason}`;
+  if (block.options.onUnknown === 'fail') return turn.fail(frame, 'unknown_outcome', summary, 'unknown');
+  const prompt = `${summary} Check what happened, then retry the call, fail the step, or give its result.`;
+  const data = { ...describeCall(block.target, progress), reason };
+  turn.openItem(
+    frame,
+    { kind: 'unknown_outcome', prompt, data, schema: RESOLUTION_ANSWER, approvers: null },
+    { progress: { ...progress, phase: 'unknown' } },
+  );
+}

@@ -1,0 +1,81 @@
+import type { Block, Json, Plan } from '@belay/workflow-model';
+import type { Command } from './commands.ts';
+import { blockAt } from './plan-index.ts';
+import type { ItemEnd, ItemRequest, RunRecord, StepChange } from './records.ts';
+import type { Frame, RunState } from './state.ts';
+
+/** The next state while one event is handled, with the commands and records that it has caused so far. */
+export class Draft {
+  readonly plan: Plan;
+  readonly now: number;
+  readonly state: { -readonly [Field in keyof RunState]: RunState[Field] };
+  readonly commands: Command[] = [];
+  readonly records: RunRecord[] = [];
+
+  constructor(plan: Plan, state: RunState, now: number) {
+    this.plan = plan;
+    this.state = { ...state };
+    this.now = now;
+  }
+
+  blockOf(frame: Frame): Block {
+    return blockAt(this.plan, frame.block);
+  }
+
+  parentOf(frame: Frame): Frame | undefined {
+    return frame.parent === null ? undefined : this.state.frames.get(frame.parent);
+  }
+
+  /** Changes the stored frame, which may be newer than the one in hand. Timers follow `wakeAt` by themselves. */
+  update(frame: Frame, changes: Partial<Frame>): void {
+    const before = this.#stored(frame);
+    this.#replace(before, { ...before, ...changes });
+  }
+
+  remove(frame: Frame): void {
+    this.#replace(this.#stored(frame), undefined);
+  }
+
+  /** Puts the frame in the run's history, if its block is shown and it is not there yet. */
+  begin(frame: Frame, input: Json): void {
+    if (this.blockOf(frame).step === undefined || this.#stored(frame).step !== undefined) return;
+    this.update(frame, { step: ++this.state.steps });
+    this.record(frame, { type: 'step_started', input });
+  }
+
+  record(frame: Frame, change: StepChange): void {
+    const { step, path } = this.#stored(frame);
+    const id = this.blockOf(frame).step;
+    if (step !== undefined && id !== undefined) this.records.push({ at: this.now, step, id, path, ...change });
+  }
+
+  openItem(frame: Frame, request: ItemRequest, changes: Partial<Frame>): void {
+    const item = ++this.state.items;
+    this.update(frame, { ...changes, item, working: false });
+    this.record(frame, { type: 'item_opened', item, ...request });
+  }
+
+  closeItem(frame: Frame, status: ItemEnd, by: string | null = null): void {
+    const { item } = this.#stored(frame);
+    if (item === undefined) return;
+    this.update(frame, { item: undefined });
+    this.record(frame, { type: 'item_closed', item, status, by });
+  }
+
+  #stored(frame: Frame): Frame {
+    return this.state.frames.get(frame.path) ?? frame;
+  }
+
+  #replace(before: Frame, after: Frame | undefined): void {
+    const { state } = this;
+    const { path } = before;
+    state.frames = after ? state.frames.set(path, after) : state.frames.delete(path);
+    state.working += Number(after?.working === true) - Number(before.working === true);
+    if (after?.wakeAt === before.wakeAt) return;
+    this.commands.push(
+      after?.wakeAt === undefined
+        ? { type: 'clear_timer', path }
+        : { type: 'set_timer', path, at: after.wakeAt, item: after.item },
+    );
+  }
+}

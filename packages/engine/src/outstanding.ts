@@ -1,0 +1,32 @@
+import type { Plan } from '@belay/workflow-model';
+import { BLOCKS } from './blocks/index.ts';
+import type { Command } from './commands.ts';
+import { DEADLINE_TIMER } from './paths.ts';
+import { blockAt } from './plan-index.ts';
+import { framesInOrder, type RunState } from './state.ts';
+
+export interface Outstanding {
+  /** Never a `send_call`: whoever takes a run over must not send what an earlier worker may have sent. */
+  readonly commands: readonly Command[];
+  /** If so, the run needs a `worker_lost` event. */
+  readonly callsInFlight: boolean;
+}
+
+/** What a worker must do when it takes a run over. */
+export function outstanding(plan: Plan, state: RunState): Outstanding {
+  const commands: Command[] = [];
+  let callsInFlight = false;
+  for (const frame of framesInOrder(state)) {
+    const { path, wakeAt, item } = frame;
+    if (wakeAt !== undefined) commands.push({ type: 'set_timer', path, at: wakeAt, item });
+    const block = blockAt(plan, frame.block);
+    const pending = frame.progress && BLOCKS[block.kind].outstanding?.(block, frame);
+    if (pending === 'in_flight') callsInFlight = true;
+    else if (pending) commands.push(pending);
+  }
+  if (!state.ending) {
+    if (state.deadline !== null) commands.push({ type: 'set_timer', path: DEADLINE_TIMER, at: state.deadline });
+    if (state.agenda.size > 0) commands.push({ type: 'continue' });
+  }
+  return { commands, callsInFlight };
+}

@@ -1,0 +1,12 @@
+/** No frame has this path, because `#` is escaped in ids. */
+export const DEADLINE_TIMER = '#deadline';
+
+/** Paths key results and idempotency keys, so no id may spell another activation's path. */
+export function childPath(parent: string, id: string, visit = 1): string {
+  const segment = id.replace(/[%/#[]/g, encodeURIComponent) + (visit > 1 ? `#${visit}` : '');
+  return parent === '' || segment === '' ? parent + segment : `${parent}/${segment}`;
+}
+
+export function roundPath(parent: string, round: number, bodyId: string): string {
+  return childPath(`${parent}[${round}]`, bodyId);
+}

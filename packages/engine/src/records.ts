@@ -1,0 +1,45 @@
+import type { Json, JsonObject } from '@belay/workflow-model';
+import type { Failure, RunStatus } from './state.ts';
+
+/** A run's history as people see it. It is stored beside the events, so that reading it needs no replay. */
+export type RunRecord = { readonly at: number } & (
+  | { readonly type: 'run_status'; readonly status: RunStatus }
+  | (StepReference & StepChange)
+);
+
+export interface StepReference {
+  /** Steps count from 1, in the order in which they started. */
+  readonly step: number;
+  readonly id: string;
+  readonly path: string;
+}
+
+export type StepChange =
+  | { readonly type: 'step_started'; readonly input: Json }
+  /** An approver replaced the call's arguments. */
+  | { readonly type: 'step_edited'; readonly input: Json }
+  | { readonly type: 'step_retrying'; readonly attempt: number; readonly reason: string; readonly delayMs: number }
+  | StepEnd
+  | ({ readonly type: 'item_opened'; readonly item: number } & ItemRequest)
+  | { readonly type: 'item_closed'; readonly item: number; readonly status: ItemEnd; readonly by: string | null };
+
+export interface StepEnd {
+  readonly type: 'step_ended';
+  readonly status: 'completed' | 'failed' | 'cancelled';
+  readonly output: Json;
+  readonly error: Failure | null;
+}
+
+export const ITEM_KINDS = ['approval', 'input', 'unknown_outcome'] as const;
+export type ItemKind = (typeof ITEM_KINDS)[number];
+export type ItemEnd = 'completed' | 'cancelled' | 'expired';
+
+export interface ItemRequest {
+  readonly kind: ItemKind;
+  readonly prompt: string;
+  readonly data: Json;
+  /** What an answer must fit. */
+  readonly schema: JsonObject;
+  /** Names or roles of the keys that may answer. Null lets any key with the scope do so. */
+  readonly approvers: readonly string[] | null;
+}

@@ -1,0 +1,52 @@
+import { List, Map } from 'immutable';
+import type { Frame, RunState } from './state.ts';
+
+/** Collections are filed apart from plain fields rather than tagged, so no user's value can be mistaken for one. */
+interface Packed {
+  readonly plain: Record<string, unknown>;
+  readonly maps: Record<string, [unknown, unknown][]>;
+  readonly lists: Record<string, unknown[]>;
+}
+
+interface Snapshot {
+  readonly state: Packed;
+  readonly frames: readonly { readonly frame: Packed; readonly progress: Packed | null }[];
+}
+
+export function writeSnapshot({ frames, ...state }: RunState): string {
+  const snapshot: Snapshot = {
+    state: pack(state),
+    frames: [...frames.values()].map(({ progress, ...frame }) => ({
+      frame: pack(frame),
+      progress: progress && pack(progress),
+    })),
+  };
+  return JSON.stringify(snapshot);
+}
+
+export function readSnapshot(text: string): RunState {
+  const snapshot: Snapshot = JSON.parse(text);
+  const frames = snapshot.frames.map(({ frame, progress }): [string, Frame] => {
+    const whole = { ...unpack<Omit<Frame, 'progress'>>(frame), progress: progress && unpack<object>(progress) };
+    return [whole.path, whole];
+  });
+  return { ...unpack<Omit<RunState, 'frames'>>(snapshot.state), frames: Map(frames) };
+}
+
+function pack(record: object): Packed {
+  const packed: Packed = { plain: {}, maps: {}, lists: {} };
+  for (const [field, value] of Object.entries(record)) {
+    if (Map.isMap(value)) packed.maps[field] = [...value];
+    else if (List.isList(value)) packed.lists[field] = [...value];
+    else packed.plain[field] = value;
+  }
+  return packed;
+}
+
+function unpack<Unpacked extends object>({ plain, maps, lists }: Packed): Unpacked {
+  const record = { ...plain };
+  for (const [field, entries] of Object.entries(maps)) record[field] = Map(entries);
+  for (const [field, items] of Object.entries(lists)) record[field] = List(items);
+  // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- `pack` wrote it from a value of this type.
+  return record as Unpacked;
+}

@@ -1,0 +1,97 @@
+import type { Json, JsonObject } from '@belay/workflow-model';
+import { List, Map } from 'immutable';
+import type { RunLimits } from './events.ts';
+
+/** Raise this when the same events would give another state. A run is only ever advanced by the version it began on. */
+export const SEMANTICS_VERSION = 1;
+
+export const RUN_STATUSES = ['queued', 'running', 'waiting', 'cancelling', 'completed', 'failed', 'cancelled'] as const;
+export type RunStatus = (typeof RUN_STATUSES)[number];
+
+export function hasEnded(status: RunStatus): boolean {
+  return status === 'completed' || status === 'failed' || status === 'cancelled';
+}
+
+export interface Failure {
+  readonly code: string;
+  readonly message: string;
+  readonly step: string | null;
+  /** The call may have had its effect. */
+  readonly outcome?: 'unknown';
+}
+
+export type Outcome = { readonly ok: true; readonly value: Json } | { readonly ok: false; readonly failure: Failure };
+
+export interface Ending {
+  readonly status: 'completed' | 'failed' | 'cancelled';
+  readonly output: Json;
+  readonly error: Failure | null;
+}
+
+export type Variables = Map<string, Json>;
+
+/** One activation of a block, from its start to its end. */
+export interface Frame<Progress = object | null> {
+  readonly path: string;
+  /** Null for the root, and for an aborted call that has outlived its parent. */
+  readonly parent: string | null;
+  /** Which of its parent's nodes or rounds it is. */
+  readonly slot: number;
+  /** The block's place in `listBlocks`. */
+  readonly block: number;
+  /** Its number in the run's history, if it is shown there. */
+  readonly step?: number | undefined;
+  /** Variables that exist only inside it. */
+  readonly locals?: Variables | undefined;
+  /** Present on a concurrent branch: what it has assigned, unseen by its siblings. */
+  readonly writes?: Variables | undefined;
+  readonly wakeAt?: number | undefined;
+  /** The open work item that it waits for. */
+  readonly item?: number | undefined;
+  /** Something is under way for it that needs nobody: a call, or a sleep. */
+  readonly working?: boolean | undefined;
+  /** The block's own state, null until it is entered. Only its top-level fields may be persistent collections. */
+  readonly progress: Progress;
+}
+
+/** Persistent collections make each event cost the same however large the run, and leave earlier states intact. */
+export interface RunState {
+  readonly status: RunStatus;
+  readonly input: JsonObject;
+  readonly limits: RunLimits;
+  readonly variables: Variables;
+  readonly frames: Map<string, Frame>;
+  /** Paths of the frames that have something to do, in order. */
+  readonly agenda: List<string>;
+  readonly deadline: number | null;
+  /** Set once the result is decided. The run ends when its aborted calls have. */
+  readonly ending: Ending | null;
+  readonly working: number;
+  readonly activations: number;
+  readonly steps: number;
+  readonly items: number;
+  readonly bytes: number;
+}
+
+export function initialState(input: JsonObject): RunState {
+  return {
+    status: 'queued',
+    input,
+    limits: { activations: 0, valueBytes: 0, runBytes: 0, cancelGraceMs: 0 },
+    variables: Map(),
+    frames: Map(),
+    agenda: List(),
+    deadline: null,
+    ending: null,
+    working: 0,
+    activations: 0,
+    steps: 0,
+    items: 0,
+    bytes: 0,
+  };
+}
+
+/** A map's own order depends on its history, and a restored run must behave like one that was replayed. */
+export function framesInOrder(state: RunState): Frame[] {
+  return [...state.frames.values()].toSorted((a, b) => (a.path < b.path ? -1 : 1));
+}

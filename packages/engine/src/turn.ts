@@ -1,0 +1,182 @@
+import {
+  BelayError,
+  type Block,
+  DEEPEST_VALUE,
+  type Expression,
+  evaluate,
+  type Json,
+  type Plan,
+  type ReferenceRoot,
+  type Scope,
+  weigh,
+} from '@belay/workflow-model';
+import type { Command } from './commands.ts';
+import { Draft } from './draft.ts';
+import type { Signal } from './events.ts';
+import { numberOf } from './plan-index.ts';
+import type { Ending, Failure, Frame, Outcome, RunState } from './state.ts';
+
+export type FrameSignal = Extract<Signal, { path: string } | { type: 'worker_lost' }>;
+
+/** All that the engine knows about one kind of block. A `BelayError` thrown by a handler fails the frame. */
+export interface BlockModule<B extends Block = Block, Progress = object | null> {
+  /** It calls `begin` itself, once it knows the step's input. */
+  readonly showsInput?: true;
+  enter(turn: Turn, block: B, frame: Frame): void;
+  /** It asked for another go with `turn.requeue`. */
+  resume?(turn: Turn, block: B, frame: Frame<Progress>): void;
+  childEnded?(turn: Turn, block: B, frame: Frame<Progress>, child: Frame, outcome: Outcome): void;
+  signalled?(turn: Turn, block: B, frame: Frame<Progress>, signal: FrameSignal): void;
+  /** Paths of its live children, in a fixed order. */
+  children?(progress: Progress): readonly string[];
+  /** Returns true if the frame stays to wind down, and will call `turn.drop` itself. */
+  windDown?(turn: Turn, block: B, frame: Frame<Progress>): boolean;
+  nodeResult?(block: B, progress: Progress, id: string): Json | undefined;
+  /** What a worker that takes the run over must do for the frame, apart from its timer. */
+  outstanding?(block: B, frame: Frame<Progress>): Command | 'in_flight' | undefined;
+}
+
+export type BlockModules = Readonly<Record<Block['kind'], BlockModule>>;
+
+/** The life of frames within one event: how they start, see variables, end and are cancelled. */
+export class Turn extends Draft {
+  readonly #modules: BlockModules;
+
+  constructor(modules: BlockModules, plan: Plan, state: RunState, now: number) {
+    super(plan, state, now);
+    this.#modules = modules;
+  }
+
+  /** The frame is entered later, from the agenda, so that no chain of blocks grows the stack. */
+  spawn(block: Block, place: Pick<Frame, 'path' | 'parent' | 'slot' | 'locals' | 'writes'>): void {
+    const frame = { ...place, block: numberOf(this.plan, block), progress: null };
+    this.state.frames = this.state.frames.set(frame.path, frame);
+    this.requeue(frame);
+  }
+
+  requeue(frame: Frame): void {
+    this.state.agenda = this.state.agenda.push(frame.path);
+  }
+
+  dispatch(frame: Frame, handle: (module: BlockModule, block: Block) => void): void {
+    const block = this.blockOf(frame);
+    try {
+      handle(this.#modules[block.kind], block);
+    } catch (error) {
+      if (!(error instanceof BelayError)) throw error;
+      this.fail(frame, error.code, error.message);
+    }
+  }
+
+  scope(frame: Frame, result?: Json): Scope {
+    return {
+      now: this.now,
+      maxTextLength: this.state.limits.valueBytes,
+      lookup: (root) => (root.kind === 'result' ? result : this.#lookup(frame, root)),
+    };
+  }
+
+  /** A value that will be recorded, and so counts against the run's limits. */
+  compute(frame: Frame, expression: Expression, limit = this.state.limits.valueBytes): Json {
+    const value = evaluate(expression, this.scope(frame));
+    const bytes = weigh(value);
+    if (bytes > limit) {
+      const excess = Number.isFinite(bytes)
+        ? `${limit} bytes (limits.result_size)`
+        : `${DEEPEST_VALUE} levels of nesting`;
+      throw new BelayError('limit_exceeded', `A value grew past ${excess}.`);
+    }
+    this.state.bytes += bytes;
+    return value;
+  }
+
+  assign(frame: Frame, name: string, value: Json): void {
+    for (const holder of this.#lineage(frame)) {
+      if (holder.locals?.has(name)) return this.update(holder, { locals: holder.locals.set(name, value) });
+      if (holder.writes) return this.update(holder, { writes: holder.writes.set(name, value) });
+    }
+    this.state.variables = this.state.variables.set(name, value);
+  }
+
+  succeed(frame: Frame, value: Json): void {
+    const { output } = this.blockOf(frame);
+    if (output !== undefined) this.assign(frame, output, value);
+    this.settle(frame, { ok: true, value });
+  }
+
+  fail(frame: Frame, code: string, message: string, outcome?: 'unknown'): void {
+    let step: string | null = null;
+    for (const holder of this.#lineage(frame)) step ??= this.blockOf(holder).step ?? null;
+    this.settle(frame, { ok: false, failure: { code, message, step, ...(outcome && { outcome }) } });
+  }
+
+  /** Ends the frame, cancels what is left inside it, and tells its parent. */
+  settle(frame: Frame, outcome: Outcome): void {
+    const ended = this.state.frames.get(frame.path);
+    if (!ended) return;
+    const output = outcome.ok ? outcome.value : null;
+    const error = outcome.ok ? null : outcome.failure;
+    const status = outcome.ok ? 'completed' : 'failed';
+    this.#cancelChildren(ended);
+    this.begin(ended, null);
+    this.drop(ended, { status, output, error });
+    const parent = this.parentOf(ended);
+    if (parent) this.dispatch(parent, (module, block) => module.childEnded?.(this, block, parent, ended, outcome));
+    else this.end({ status, output, error });
+  }
+
+  /** Removes the frame and records how it ended, without telling its parent. */
+  drop(frame: Frame, { status, output, error }: Ending): void {
+    this.closeItem(frame, 'cancelled');
+    this.record(frame, { type: 'step_ended', status, output, error });
+    this.remove(frame);
+  }
+
+  /** Decides the run's result, unless that is decided already, and cancels all that is under way. */
+  end(ending: Ending): void {
+    if (this.state.ending) return;
+    this.state.ending = ending;
+    this.#cancel('');
+  }
+
+  endWithFailure(error: Failure): void {
+    this.end({ status: 'failed', output: null, error });
+  }
+
+  #cancel(path: string): void {
+    const frame = this.state.frames.get(path);
+    if (!frame) return;
+    this.#cancelChildren(frame);
+    const block = this.blockOf(frame);
+    if (frame.progress && this.#modules[block.kind].windDown?.(this, block, frame))
+      this.update(frame, { parent: null });
+    else this.drop(frame, { status: 'cancelled', output: null, error: null });
+  }
+
+  #cancelChildren(frame: Frame): void {
+    if (frame.progress === null) return;
+    for (const path of this.#modules[this.blockOf(frame).kind].children?.(frame.progress) ?? []) this.#cancel(path);
+  }
+
+  *#lineage(frame: Frame): Generator<Frame> {
+    for (let at = this.state.frames.get(frame.path); at; at = this.parentOf(at)) yield at;
+  }
+
+  #lookup(frame: Frame, root: Exclude<ReferenceRoot, { kind: 'result' }>): Json | undefined {
+    if (root.kind === 'input') return this.state.input;
+    for (const holder of this.#lineage(frame)) {
+      const value = root.kind === 'node' ? this.#nodeResult(holder, root.id) : ownVariable(holder, root.name);
+      if (value !== undefined) return value;
+    }
+    return root.kind === 'variable' ? this.state.variables.get(root.name) : undefined;
+  }
+
+  #nodeResult(holder: Frame, id: string): Json | undefined {
+    const block = this.blockOf(holder);
+    return holder.progress ? this.#modules[block.kind].nodeResult?.(block, holder.progress, id) : undefined;
+  }
+}
+
+function ownVariable(frame: Frame, name: string): Json | undefined {
+  return frame.locals?.has(name) ? frame.locals.get(name) : frame.writes?.get(name);
+}

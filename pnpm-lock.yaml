@@ -219,12 +219,18 @@ catalogs:
     '@prisma/client':
       specifier: ^7.10.1
       version: 7.10.1
+    '@types/cross-spawn':
+      specifier: ^6.0.6
+      version: 6.0.6
     bullmq:
       specifier: ^6.9.0
       version: 6.9.0
     commander:
       specifier: ^15.1.0
       version: 15.1.0
+    cross-spawn:
+      specifier: ^7.0.6
+      version: 7.1.2
     fastest-levenshtein:
       specifier: ^1.0.16
       version: 1.0.16
@@ -237,6 +243,9 @@ catalogs:
     ioredis:
       specifier: ^6.2.0
       version: 6.2.0
+    js-yaml:
+      specifier: ^5.6.1
+      version: 5.6.1
     jsonc-parser:
       specifier: ^3.3.1
       version: 3.3.1
@@ -258,9 +267,6 @@ catalogs:
     uuid:
       specifier: ^14.0.3
       version: 14.0.3
-    yaml:
-      specifier: ^2.9.1
-      version: 2.9.1
     zod:
       specifier: ^4.6.7
       version: 4.6.7
@@ -431,9 +437,19 @@ importers:
       '@modelcontextprotocol/client':
         specifier: 'catalog:'
         version: 2.6.0
+      cross-spawn:
+        specifier: 'catalog:'
+        version: 7.1.2
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      '@belay/testkit':
+        specifier: workspace:*
+        version: link:../testkit
+      '@types/cross-spawn':
+        specifier: 'catalog:'
+        version: 6.0.6
 
   packages/engine:
     dependencies:
@@ -443,6 +459,16 @@ importers:
       immutable:
         specifier: 'catalog:'
         version: 5.2.1
+
+  packages/local-postgres:
+    dependencies:
+      '@belay/workflow-model':
+        specifier: workspace:*
+        version: link:../workflow-model
+    devDependencies:
+      pg:
+        specifier: 'catalog:'
+        version: 8.23.1
 
   packages/platform:
     dependencies:
@@ -548,6 +574,9 @@ importers:
 
   packages/testkit:
     dependencies:
+      '@belay/local-postgres':
+        specifier: workspace:*
+        version: link:../local-postgres
       '@modelcontextprotocol/node':
         specifier: 'catalog:'
         version: 2.1.2(@modelcontextprotocol/server@2.6.0)
@@ -578,12 +607,12 @@ importers:
       fastest-levenshtein:
         specifier: 'catalog:'
         version: 1.0.16
+      js-yaml:
+        specifier: 'catalog:'
+        version: 5.6.1
       jsonc-parser:
         specifier: 'catalog:'
         version: 3.3.1
-      yaml:
-        specifier: 'catalog:'
-        version: 2.9.1
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -1572,6 +1601,9 @@ packages:
   '@types/chai@5.2.3':
     resolution: {integrity: sha512-Mw558oeA9fFbv65/y4mHtXDs9bPnFMZAL/jxdPFUpOHHIXX91mcgEHbS5Lahr+pwZFR8A7GQleRWeI6cGFC2UA==}
 
+  '@types/cross-spawn@6.0.6':
+    resolution: {integrity: sha512-fXRhhUkG4H3TQk5dBhQ7m/JDdSNHKwR2BBia62lhwEIq9xGiQKLxd6LymNhn47SjXhsUEPmxi+PKw2OkW4LLjA==}
+
   '@types/d3-array@3.0.3':
     resolution: {integrity: sha512-Reoy+pKnvsksN0lQUlcH6dOGjRZ/3WRwXR//m+/8lt1BXeI4xyaUZoqULNjyXXRuh0Mj4LNpkCvhUpQlY3X5xQ==}
 
@@ -1843,6 +1875,9 @@ packages:
   ansi-styles@4.3.0:
     resolution: {integrity: sha512-zbB9rCJAT1rbjiVDb2hqKFHNYLxgtk8NURxZ3IZwD3F6NtxbXZQCnnSi1Lkx+IDohdPlFp222wVALIheZJQSEg==}
     engines: {node: '>=8'}
+
+  argparse@3.0.5:
+    resolution: {integrity: sha512-U1dXhyJkpza1NJXMyVfCTWtELao3TFxb8BW060AdsHFNCOtfRxPCCB9vQTthvAJJv7WdSX1wFBc6r4/y/zeiyw==}
 
   assertion-error@2.0.1:
     resolution: {integrity: sha512-Izi8RQcffqCeNVgFigKli1ssklIbpHnCYc6AknXGYoB6grJqyeby7jv12JUQgmTAnIDnbck1uxksT4dzN3PWBA==}
@@ -2417,6 +2452,10 @@ packages:
 
   jose@6.3.1:
     resolution: {integrity: sha512-mk93iX+xGxYGLrE4ClUZQ7ejfBIr6BO8ZZJ0/sFHlMAA1lJJRkVTN1eOOf+OWHvX6d0yEAixxyPOE7P6oZhOEg==}
+
+  js-yaml@5.6.1:
+    resolution: {integrity: sha512-4JvNA7WykflevZVCbqF7eXF6rlAf6MJnjaHtglP4ZL5IILblKtqDvlrQPoGZ9UayRXn+C8SRMCMj7YV7YJlPrw==}
+    hasBin: true
 
   json-schema-ref-resolver@3.0.1:
     resolution: {integrity: sha512-w+HwgljXpVwZ3IidoUR1qPZxSOQ+NRQWuVe6a5pe8XbHsNZE4UAwVPUvzZagn7yBKbJtt6UJnRFYbNTRPZI45Q==}
@@ -4001,6 +4040,10 @@ snapshots:
       '@types/deep-eql': 4.0.2
       assertion-error: 2.0.1
 
+  '@types/cross-spawn@6.0.6':
+    dependencies:
+      '@types/node': 22.20.8
+
   '@types/d3-array@3.0.3': {}
 
   '@types/d3-color@3.1.0': {}
@@ -4241,6 +4284,8 @@ snapshots:
   ansi-styles@4.3.0:
     dependencies:
       color-convert: 2.0.1
+
+  argparse@3.0.5: {}
 
   assertion-error@2.0.1: {}
 
@@ -4833,6 +4878,10 @@ snapshots:
   jiti@2.7.0: {}
 
   jose@6.3.1: {}
+
+  js-yaml@5.6.1:
+    dependencies:
+      argparse: 3.0.5
 
   json-schema-ref-resolver@3.0.1:
     dependencies:

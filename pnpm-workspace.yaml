@@ -1,6 +1,7 @@
 packages:
   - apps/*
   - packages/*
+  - bench
 
 allowBuilds: { "@prisma/engines": false, prisma: false, "@scarf/scarf": false, msgpackr-extract: false }
 skills: { dirs: [] }
@@ -19,12 +20,15 @@ catalog:
   "@nestjs/platform-fastify": ^12.6.3
   "@prisma/adapter-pg": ^7.10.1
   "@prisma/client": ^7.10.1
+  "@types/cross-spawn": ^6.0.6
   "bullmq": ^6.9.0
   "commander": ^15.1.0
+  "cross-spawn": ^7.0.6
   "fastest-levenshtein": ^1.0.16
   "fastify": ^5.12.10
   "immutable": ^5.2.1
   "ioredis": ^6.2.0
+  "js-yaml": ^5.6.1
   "jsonc-parser": ^3.3.1
   "lru-cache": ^11.6.6
   "pg": ^8.23.1

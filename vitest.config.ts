@@ -1,7 +1,51 @@
-import { defineConfig } from 'vitest/config';
+import { availableParallelism } from 'node:os';
+import { defaultExclude, defineConfig } from 'vitest/config';
+
+const NEEDS_SERVERS = [
+  'packages/{store,queue,runtime,client,auth,local-postgres}/**/*.test.ts',
+  'packages/testkit/src/servers/*.test.ts',
+  '{apps,bench}/**/*.test.ts',
+];
+const exclude = [...defaultExclude, '**/dist/**'];
+
+// Tests read the other packages' source, so they need no build.
+const fromSource = { resolve: { conditions: ['@belay/source', 'node'] } };
+const shared = {
+  oxc: { decorator: { legacy: true, emitDecoratorMetadata: true } },
+  ssr: fromSource,
+  // Where global set-up runs.
+  environments: { __vitest__: fromSource },
+};
+const timeouts = { testTimeout: 60_000, hookTimeout: 60_000 };
 
 export default defineConfig({
-  oxc: { decorator: { legacy: true, emitDecoratorMetadata: true } },
-  ssr: { resolve: { conditions: ['@belay/source'] } },
-  test: { include: ['{apps,packages,scripts}/**/*.test.ts'], testTimeout: 60_000, hookTimeout: 60_000 },
+  ...shared,
+  test: {
+    // Integration tests mostly wait, so two fit on two cores. Each starts processes, so more than four gain little.
+    maxWorkers: Math.min(4, Math.max(2, availableParallelism() - 1)),
+    globalSetup: 'packages/testkit/src/setup/scratch.ts',
+    projects: [
+      {
+        ...shared,
+        extends: false,
+        test: {
+          ...timeouts,
+          name: 'unit',
+          include: ['{packages,bin,scripts}/**/*.test.ts'],
+          exclude: [...exclude, ...NEEDS_SERVERS],
+        },
+      },
+      {
+        ...shared,
+        extends: false,
+        test: {
+          ...timeouts,
+          name: 'integration',
+          include: NEEDS_SERVERS,
+          exclude,
+          globalSetup: 'packages/testkit/src/setup/servers.ts',
+        },
+      },
+    ],
+  },
 });

@@ -1,1 +1,6 @@
-export {};
+export { freePort } from '@belay/local-postgres';
+export * from './ledger/index.ts';
+export { startPostgres, type TestPostgres } from './servers/postgres.ts';
+export { startRedis, type TestRedis } from './servers/redis.ts';
+export { createDatabase, sharedRedisUrl, type TestDatabase } from './servers/shared-servers.ts';
+export { tempDir } from './temp-dir.ts';

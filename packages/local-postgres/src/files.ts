@@ -1,0 +1,21 @@
+import { readFile, rename, writeFile } from 'node:fs/promises';
+
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return error instanceof Error && 'code' in error && codes.includes(String(error.code));
+}
+
+export async function readIfPresent(file: string): Promise<string | undefined> {
+  try {
+    return (await readFile(file, 'utf8')).trim();
+  } catch (error) {
+    // A file under /proc answers ESRCH when its process ends during the read.
+    if (hasCode(error, 'ENOENT', 'ESRCH')) return undefined;
+    throw error;
+  }
+}
+
+/** For its owner's eyes only, and whole or absent after a crash. */
+export async function writePrivate(file: string, line: string): Promise<void> {
+  await writeFile(`${file}.new`, `${line}\n`, { mode: 0o600, flush: true });
+  await rename(`${file}.new`, file);
+}

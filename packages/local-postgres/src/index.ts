@@ -1,0 +1,9 @@
+export {
+  type PrivatePostgres,
+  type PrivatePostgresOptions,
+  removePrivatePostgres,
+  startPrivatePostgres,
+} from './private-postgres.ts';
+export { freePort } from './processes/free-port.ts';
+export { findOrInstall } from './programs/find-or-install.ts';
+export type { Program } from './programs/program.ts';

@@ -1,0 +1,105 @@
+import { rm, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { BelayError, messageOf } from '@belay/workflow-model';
+import { initialise, SUPERUSER } from './cluster/initialise.ts';
+import { dataFolderOf, type Layout, openLayout, placeDataFolder, REACHABLE_PARENT } from './cluster/layout.ts';
+import { runningServer, type Server, startServer, stopServer } from './cluster/server.ts';
+import { readIfPresent } from './files.ts';
+import { isRoot, serverAccount } from './processes/account.ts';
+import { joinRoster, withLock } from './processes/roster.ts';
+import { type Account, run } from './processes/run.ts';
+import { findOrInstall } from './programs/find-or-install.ts';
+import { postgresProgram } from './programs/postgres-program.ts';
+
+export interface PrivatePostgresOptions {
+  readonly home: string;
+  /** Told about what a user would not expect: an installation, or data kept outside the home. */
+  readonly notify: (message: string) => void;
+  /** Server settings. They apply only if this call is the one that starts the server. */
+  readonly settings?: Readonly<Record<string, string>>;
+}
+
+export interface PrivatePostgres {
+  readonly url: string;
+  /** The server's own process. */
+  readonly pid: number;
+  /** Stops the server, unless another live process still uses it. */
+  release(): Promise<void>;
+}
+
+/** Starts the cluster that belongs to `home`, or joins it if it runs already. */
+export function startPrivatePostgres(options: PrivatePostgresOptions): Promise<PrivatePostgres> {
+  return explained(`start the private database of ${options.home}`, async () => {
+    const layout = await openLayout(options.home);
+    // Joining and leaving share one lock, so the last user out cannot stop the server under one coming in.
+    return withLock(layout.lock, async () => {
+      const server = (await runningServer(await dataFolderOf(layout))) ?? (await launch(layout, options));
+      const password = await readPassword(layout);
+      const user = await joinRoster(layout.users);
+      const leave = async () => {
+        const last = await user.isAlone();
+        await user.leave();
+        if (last) await stopServer(await dataFolderOf(layout), 'SIGINT');
+      };
+      let released: Promise<void> | undefined;
+      return {
+        url: `postgresql://${SUPERUSER}:${password}@127.0.0.1:${server.port}/postgres`,
+        pid: server.pid,
+        release: () =>
+          (released ??= explained(`stop the private database of ${options.home}`, () => withLock(layout.lock, leave))),
+      };
+    });
+  });
+}
+
+/** Stops the cluster of `home`, whoever uses it, and deletes its data wherever that is kept. */
+export function removePrivatePostgres(home: string): Promise<void> {
+  return explained(`remove the private database of ${home}`, async () => {
+    const layout = await openLayout(home);
+    const data = await dataFolderOf(layout);
+    await withLock(layout.lock, () => stopServer(data, 'SIGQUIT'));
+    // The recorded location is only text in a file: nothing but a folder of Belay's own making is deleted for it.
+    if (dirname(dirname(data)).endsWith(REACHABLE_PARENT)) await rm(dirname(data), { recursive: true, force: true });
+    await rm(layout.folder, { recursive: true, force: true });
+  });
+}
+
+async function launch(layout: Layout, { notify, settings = {} }: PrivatePostgresOptions): Promise<Server> {
+  const account = await accountFor(await dataFolderOf(layout));
+  const data = await placeDataFolder(layout, account, notify);
+  const version = await readIfPresent(join(data, 'PG_VERSION'));
+  if (version === undefined) {
+    const bin = await findOrInstall(postgresProgram(account), notify);
+    await initialise(layout, data, bin, account);
+    return startServer({ layout, data, bin, account, settings });
+  }
+  if (!/^\d+$/.test(version)) throw new Error(`${join(data, 'PG_VERSION')} is damaged. Restore the data folder.`);
+  await readPassword(layout);
+  const bin = await findOrInstall(postgresProgram(account, Number(version)), notify);
+  return startServer({ layout, data, bin, account, settings });
+}
+
+/** Postgres runs only as the owner of its data. Data that root has copied in is handed over first. */
+async function accountFor(data: string): Promise<Account | undefined> {
+  if (!isRoot()) return undefined;
+  const owner = await stat(data).catch(() => undefined);
+  if (owner !== undefined && owner.uid !== 0) return { uid: owner.uid, gid: owner.gid };
+  const account = await serverAccount();
+  if (owner !== undefined) await run('chown', ['-R', `${account.uid}:${account.gid}`, data]);
+  return account;
+}
+
+async function readPassword(layout: Layout): Promise<string> {
+  const password = await readIfPresent(layout.password);
+  if (password) return encodeURIComponent(password);
+  throw new Error(`${layout.password} is missing. Restore it, or delete ${layout.folder} to start empty.`);
+}
+
+async function explained<T>(action: string, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (cause) {
+    const message = `Cannot ${action}. ${messageOf(cause)}\nTo use a Postgres server of your own, set DATABASE_URL.`;
+    throw new BelayError('database_unavailable', message, { cause });
+  }
+}

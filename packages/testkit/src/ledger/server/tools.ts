@@ -1,0 +1,116 @@
+import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { appendEntry, followEntries, gateFile, type LedgerEntry } from '../entries.ts';
+import { listing, TOOL_LIST, type ToolListing } from './tool-list.ts';
+
+interface CallParams {
+  readonly name: string;
+  readonly arguments?: Record<string, unknown>;
+  readonly _meta?: { readonly progressToken?: string | number; readonly [key: string]: unknown };
+}
+
+interface CallContext {
+  readonly signal: AbortSignal;
+  notify(notification: {
+    method: 'notifications/progress';
+    params: { progressToken: string | number; progress: number; total: number; message: string };
+  }): Promise<void>;
+  announceTools(): Promise<void> | void;
+}
+
+type ToolResult = {
+  content: { type: 'text'; text: string }[];
+  structuredContent?: Record<string, unknown>;
+  isError?: boolean;
+};
+
+/** What the tools do, apart from which SDK serves them. */
+export interface Tools {
+  readonly list: ToolListing[];
+  call(params: CallParams, context: CallContext): Promise<ToolResult>;
+}
+
+const NOTHING = structured({});
+
+export function createTools(dir: string): Tools {
+  const list = [...TOOL_LIST];
+  const readAdded = followEntries(dir);
+  const counts = new Map<string | null, number>();
+
+  /** Counted from the file, so that a count goes on where a killed server left it. */
+  function countOf(label: string | null): number {
+    for (const entry of readAdded()) {
+      if (entry.event === 'started') counts.set(entry.label, (counts.get(entry.label) ?? 0) + 1);
+    }
+    return counts.get(label) ?? 0;
+  }
+
+  async function answer(call: Omit<LedgerEntry, 'event'>, count: number, context: CallContext): Promise<ToolResult> {
+    const { value = null, fail, quietly } = call.arguments;
+    if (typeof fail === 'number' && count <= fail) return { ...text(`Failure ${count} of ${fail}`), isError: true };
+    switch (call.tool) {
+      case 'echo':
+        return structured(call.arguments);
+      case 'crash':
+        return process.exit(1);
+      case 'reply':
+        return Object.assign({ content: [] }, value);
+      case 'throw':
+        throw new Error(String(value));
+      case 'large':
+        return text('x'.repeat(Number(value)));
+      case 'environment':
+        return structured({ ...process.env });
+      case 'add_tool':
+        list.push(listing(String(value), 'Was added while the server ran.'));
+        if (!quietly) await context.announceTools();
+        return NOTHING;
+      default:
+        return structured({ label: call.label, value, count });
+    }
+  }
+
+  return {
+    list,
+    async call({ name, arguments: args = {}, _meta }, context) {
+      if (name === 'noop') return NOTHING;
+      if (!list.some((tool) => tool.name === name)) throw new Error(`There is no tool named ${name}`);
+      const key = textOrNull(_meta?.['belay/idempotencyKey']);
+      const call = { tool: name, label: textOrNull(args.label), key, arguments: args, pid: process.pid };
+      appendEntry(dir, { event: 'started', ...call });
+      const count = countOf(call.label);
+      try {
+        if (name === 'progress') await reportProgress(_meta?.progressToken, context);
+        if (typeof args.hold === 'string') await waitForGate(dir, args.hold, context.signal);
+        if (typeof args.delay_ms === 'number') await sleep(args.delay_ms, null, { signal: context.signal });
+        return await answer(call, count, context);
+      } finally {
+        appendEntry(dir, { event: context.signal.aborted ? 'cancelled' : 'finished', ...call });
+      }
+    },
+  };
+}
+
+export async function waitForGate(dir: string, gate: string, signal?: AbortSignal): Promise<void> {
+  while (!existsSync(gateFile(dir, gate))) await sleep(10, null, { signal });
+}
+
+async function reportProgress(progressToken: string | number | undefined, context: CallContext): Promise<void> {
+  if (progressToken === undefined) return;
+  for (const progress of [1, 2]) {
+    const params = { progressToken, progress, total: 2, message: `Step ${progress}` };
+    await context.notify({ method: 'notifications/progress', params });
+  }
+}
+
+function text(content: string): ToolResult {
+  return { content: [{ type: 'text', text: content }] };
+}
+
+function structured(value: Record<string, unknown>): ToolResult {
+  return { ...text(JSON.stringify(value)), structuredContent: value };
+}
+
+function textOrNull(value: unknown): string | null {
+  return typeof value === 'string' ? value : null;
+}

@@ -36,7 +36,7 @@ export function postgresProgram(account: Account | undefined, major?: number): P
 }
 
 async function usualFolders(): Promise<string[]> {
-  const folders = await run('pg_config', ['--bindir']).then(
+  const folders: string[] = await run('pg_config', ['--bindir']).then(
     (folder) => [folder],
     () => [],
   );

@@ -1,0 +1,19 @@
+#!/usr/bin/env node
+import { existsSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { environmentFor, isNewEnough, modernNode } from './launcher/modern-node.mjs';
+import { endLike, supervise } from './launcher/supervise.mjs';
+
+const main = new URL('../apps/cli/dist/main.js', import.meta.url);
+
+if (!existsSync(main)) {
+  console.error(`Belay is not built yet. Run \`npm run build\` in ${fileURLToPath(new URL('..', import.meta.url))}`);
+  process.exit(2);
+}
+
+if (isNewEnough(process.versions.node)) {
+  await import(main.href);
+} else {
+  const node = await modernNode();
+  endLike(await supervise(node, [fileURLToPath(main), ...process.argv.slice(2)], { env: environmentFor(node) }));
+}

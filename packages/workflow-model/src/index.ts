@@ -1,11 +1,30 @@
 export { BelayError, messageOf } from './belay-error.ts';
 export type { Diagnostic } from './diagnostics/diagnostic.ts';
+export { formatDiagnostic, printable } from './diagnostics/format-diagnostic.ts';
+export { type DocumentPath, type Findings, type Problem, Report, type Severity } from './diagnostics/report.ts';
+export { suggest } from './diagnostics/suggest.ts';
+export { decodeText } from './document/decode-text.ts';
+export type { Document } from './document/document.ts';
+export { DEEPEST_DOCUMENT, DEFAULT_DOCUMENT_LIMITS, type DocumentLimits } from './document/limits.ts';
+export { type ReadOptions, type ReadResult, readDocument } from './document/read-document.ts';
 export { type EnvSlot, fillEnvSlots, findEnvSlots } from './expressions/env-slots.ts';
 export { asText, evaluate, type Scope } from './expressions/evaluate.ts';
 export { readPath } from './expressions/read-path.ts';
+export { type Compilation, type CompileOptions, compileWorkflow } from './formats/compile-workflow.ts';
+export { graphJsonSchema } from './formats/graph/schema.ts';
+export { checkInput, type InputCheck } from './formats/inputs.ts';
 export type * from './plan/expression.ts';
 export type * from './plan/plan.ts';
 export { listBlocks } from './plan/walk.ts';
+export { type Checking, checkShape } from './shape/check-shape.ts';
+export { duration, headerFields, named, positiveDuration, quantity, toJsonSchema } from './shape/fields.ts';
+export {
+  type CatalogServer,
+  type CatalogTool,
+  checkTools,
+  serversUsed,
+  type ToolCatalog,
+} from './tools/check-tools.ts';
 export { parseDuration } from './values/duration.ts';
 export * from './values/json.ts';
 export { DEEPEST_VALUE, weigh } from './values/weigh.ts';

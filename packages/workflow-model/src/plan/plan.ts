@@ -107,6 +107,8 @@ export interface CallBlock extends BlockBase {
   /** Must give an object. */
   readonly arguments: Expression;
   readonly options: CallOptions;
+  /** Where the document says each of these, for checks that are made without the document. */
+  readonly sites?: Readonly<Record<'server' | 'tool' | 'arguments', Position & { readonly path: string }>>;
 }
 
 export type CallTarget = { readonly kind: 'tool'; readonly server: string; readonly tool: string };

@@ -1,0 +1,41 @@
+import { type DocumentPath, formatPath, type Site } from '../diagnostics/report.ts';
+import type { Json } from '../values/json.ts';
+import type { Lines } from './lines.ts';
+import type { Tree } from './tree-builder.ts';
+
+/** A value that remembers where each of its parts was written. */
+export class Document {
+  readonly value: Json;
+  readonly #root: Tree;
+  readonly #lines: Lines;
+
+  constructor(root: Tree, lines: Lines) {
+    this.value = root.value;
+    this.#root = root;
+    this.#lines = lines;
+  }
+
+  /** Where a value or its key is. For a path that leads nowhere, where the nearest thing that holds it is. */
+  locate(path: DocumentPath, part: 'key' | 'value' = 'value'): Site {
+    const { tree, exact } = this.#find(path);
+    const { line, column } = this.#lines.positionOf(part === 'key' || !exact ? tree.keyOffset : tree.offset);
+    return { line, column, path: formatPath(path) };
+  }
+
+  /** How the number or boolean at a path was spelled. */
+  spelling(path: DocumentPath): string | undefined {
+    return this.#find(path).tree.written;
+  }
+
+  #find(path: DocumentPath): { tree: Tree; exact: boolean } {
+    let tree = this.#root;
+    for (const segment of path) {
+      // One value may stand for a list of one.
+      if (segment === 0 && tree.items === undefined) continue;
+      const next = typeof segment === 'number' ? tree.items?.[segment] : tree.fields?.get(segment);
+      if (next === undefined) return { tree, exact: false };
+      tree = next;
+    }
+    return { tree, exact: true };
+  }
+}

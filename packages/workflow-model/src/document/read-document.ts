@@ -1,0 +1,62 @@
+import { BelayError } from '../belay-error.ts';
+import { type Findings, Report, START } from '../diagnostics/report.ts';
+import { type DecodedText, decodeText, withoutMark } from './decode-text.ts';
+import { Document } from './document.ts';
+import { type DocumentLimits, overLimit, resolveLimits } from './limits.ts';
+import { Lines } from './lines.ts';
+import { looksLikeJson, parseJsonText } from './parse-json.ts';
+import { parseYamlText } from './parse-yaml.ts';
+import { TreeBuilder, type TreeRules } from './tree-builder.ts';
+
+export interface ReadOptions {
+  readonly file?: string;
+  readonly limits?: Partial<DocumentLimits>;
+}
+
+export interface ReadResult extends Findings {
+  /** The decoded text, which positions refer to. */
+  readonly text: string;
+  /** Null when there are errors. An empty file is a document whose value is null. */
+  readonly document: Document | null;
+}
+
+/** Reads JSON or YAML as people save it. Any input gives a document or errors, never an exception. */
+export function readDocument(source: string | Uint8Array, options: ReadOptions = {}): ReadResult {
+  const report = new Report(options.file);
+  const { text, document } = readInto(report, source, { limits: resolveLimits(options.limits), countedLists: [] });
+  return { text, document: report.failed ? null : document, ...report.findings() };
+}
+
+/** Gives a document even after a fault such as a duplicate key, so that the caller can report its other problems. */
+export function readInto(
+  report: Report,
+  source: string | Uint8Array,
+  rules: TreeRules,
+): Pick<ReadResult, 'text' | 'document'> {
+  const { bytes } = rules.limits;
+  if (isLargerThan(source, bytes)) {
+    report.error(START, overLimit('document_size', `The document is larger than ${bytes} bytes`, 'Make it smaller'));
+    return { text: '', document: null };
+  }
+  const { text, fault }: DecodedText = typeof source === 'string' ? { text: withoutMark(source) } : decodeText(source);
+  const lines = new Lines(text);
+  const builder = new TreeBuilder(rules, lines, report);
+  try {
+    if (fault) builder.stop(fault.offset, fault.problem);
+    if (looksLikeJson(text)) parseJsonText(text, builder);
+    else parseYamlText(text, builder);
+  } catch (error) {
+    // The builder has reported why it stopped. Anything else is a parser giving way under strange input.
+    if (!(error instanceof BelayError)) {
+      report.error(START, { code: 'syntax_error', message: 'The document cannot be read as JSON or YAML.' });
+    }
+    return { text, document: null };
+  }
+  return { text, document: new Document(builder.root ?? { value: null, offset: 0, keyOffset: 0 }, lines) };
+}
+
+function isLargerThan(source: string | Uint8Array, bytes: number): boolean {
+  if (source.length > bytes) return true;
+  // A UTF-16 unit takes at most three bytes of UTF-8, so most texts need no encoding to be measured.
+  return typeof source === 'string' && source.length * 3 > bytes && new TextEncoder().encode(source).length > bytes;
+}

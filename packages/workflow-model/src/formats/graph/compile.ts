@@ -1,0 +1,134 @@
+import { z } from 'zod';
+import { quote } from '../../diagnostics/wording.ts';
+import type { CallBlock, GraphNode, Plan } from '../../plan/plan.ts';
+import { type Checking, checkShape } from '../../shape/check-shape.ts';
+import { isJsonList, isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
+import { compileCallOptions } from '../call-options.ts';
+import { slugOf } from '../identifiers.ts';
+import { compileInputs } from '../inputs.ts';
+import { checkTriggers } from '../triggers.ts';
+import { ParamsCompiler } from './params.ts';
+import { checkStructure, readEdges } from './rules.ts';
+import { graphSchema, nodeSchema } from './schema.ts';
+
+/** Nodes and edges are checked one at a time, so that one broken node hides no problem of the others. */
+const outlineSchema = graphSchema.extend({ nodes: z.unknown().optional(), edges: z.unknown().optional() });
+
+type WrittenNode = z.output<typeof nodeSchema>;
+
+export function compileGraph(checking: Checking): Plan {
+  const { document, report } = checking;
+  const top = isJsonObject(document.value) ? document.value : {};
+  const outline = checkShape(checking, outlineSchema, top);
+  checkTriggers(checking, outline?.triggers);
+
+  const items = asList(top.nodes);
+  if (items.length === 0) {
+    const hint = 'Add a node with "id", "mcp_server" and "tool" under "nodes".';
+    report.error(document.locate(['nodes']), { code: 'empty_graph', message: 'The graph has no nodes.', hint });
+  }
+  const written = items.map((item, index) => readNode(checking, item, index));
+  const ids = items.map((item, index) => written[index]?.id ?? idOfBrokenNode(item));
+  const indexes = indexIds(checking, ids);
+  const edges = readEdges(checking, asList(top.edges), indexes, ids.length);
+
+  const params = new ParamsCompiler(checking, indexes);
+  const nodes: GraphNode[] = [];
+  for (const [index, item] of items.entries()) {
+    const values = params.compile(paramsOf(item), index);
+    const node = written[index];
+    if (node)
+      nodes.push({ block: compileCall(checking, node, index, values), needs: [...(edges.needs[index]?.keys() ?? [])] });
+  }
+  checkStructure(checking, ids, edges, params.uses);
+
+  const name = outline?.name ?? '';
+  return {
+    format: 'graph',
+    id: outline?.id ?? slugOf(name),
+    name,
+    ...(outline?.description ? { description: outline.description } : {}),
+    inputs: compileInputs(checking, outline?.inputs),
+    env: [...params.env],
+    root: { kind: 'graph', id: '', nodes, collect: 'map' },
+  };
+}
+
+function readNode(checking: Checking, item: Json, index: number): WrittenNode | undefined {
+  const { document, report } = checking;
+  if (report.isFull()) return undefined;
+  if (isJsonObject(item) && typeof item.type === 'string' && item.type.toLowerCase() === 'a2a_call') {
+    report.error(document.locate(['nodes', index, 'type']), {
+      code: 'not_supported',
+      message: 'This version of Belay does not run "a2a_call" nodes.',
+      hint: 'Use an "mcp_call" node.',
+    });
+    return undefined;
+  }
+  return checkShape(checking, nodeSchema, item, ['nodes', index]);
+}
+
+function indexIds({ document, report }: Checking, ids: readonly (string | undefined)[]): Map<string, number> {
+  const indexes = new Map<string, number>();
+  for (const [index, id] of ids.entries()) {
+    if (id === undefined) continue;
+    const first = indexes.get(id);
+    if (first !== undefined) {
+      const { line } = document.locate(['nodes', first, 'id']);
+      report.error(document.locate(['nodes', index, 'id']), {
+        code: 'duplicate_id',
+        message: `Duplicate node id ${quote(id)}: it is already used on line ${line}.`,
+        hint: 'Give each node an id of its own.',
+      });
+      continue;
+    }
+    indexes.set(id, index);
+    if (id === 'params') {
+      report.error(document.locate(['nodes', index, 'id']), {
+        code: 'reserved_id',
+        message: 'A node cannot be named "params", because ${params.name} means the input of the run.',
+        hint: 'Rename the node.',
+      });
+    }
+  }
+  return indexes;
+}
+
+function compileCall(
+  { document }: Checking,
+  node: WrittenNode,
+  index: number,
+  values: CallBlock['arguments'],
+): CallBlock {
+  const { line, column } = document.locate(['nodes', index]);
+  return {
+    kind: 'call',
+    id: node.id,
+    step: node.id,
+    position: { line, column },
+    target: { kind: 'tool', server: node.mcp_server, tool: node.tool },
+    arguments: values,
+    options: compileCallOptions(node),
+    sites: {
+      server: document.locate(['nodes', index, 'mcp_server']),
+      tool: document.locate(['nodes', index, 'tool']),
+      arguments: document.locate(['nodes', index, 'params'], 'key'),
+    },
+  };
+}
+
+function asList(value: Json | undefined): readonly Json[] {
+  if (value === undefined || value === null || value === '') return [];
+  if (isJsonObject(value) && Object.keys(value).length === 0) return [];
+  return isJsonList(value) ? value : [value];
+}
+
+/** Edges and references to a node with some other fault are not themselves wrong. */
+function idOfBrokenNode(item: Json): string | undefined {
+  const id = isJsonObject(item) ? item.id : undefined;
+  return typeof id === 'string' || typeof id === 'number' ? String(id).trim() : undefined;
+}
+
+function paramsOf(item: Json): JsonObject {
+  return isJsonObject(item) && isJsonObject(item.params) ? item.params : {};
+}

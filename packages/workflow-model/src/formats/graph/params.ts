@@ -1,0 +1,133 @@
+import type { DocumentPath, Problem } from '../../diagnostics/report.ts';
+import { didYouMean } from '../../diagnostics/suggest.ts';
+import { quote, shorten } from '../../diagnostics/wording.ts';
+import type { Expression } from '../../plan/expression.ts';
+import type { Checking } from '../../shape/check-shape.ts';
+import { isJsonList, type Json, type JsonObject } from '../../values/json.ts';
+
+/** One node's first reference to another's result. Both are indexes into the graph's nodes. */
+export interface Use {
+  readonly source: number;
+  readonly target: number;
+  readonly path: DocumentPath;
+}
+
+const ESCAPE_HINT = 'For a literal "${", write "$${".';
+const MOST_DOTS_IN_ID = 8;
+
+/** Compiles the `params` of a graph's nodes, and notes which nodes and environment variables they read. */
+export class ParamsCompiler {
+  readonly uses: Use[] = [];
+  readonly env = new Set<string>();
+  readonly #checking: Checking;
+  readonly #indexes: ReadonlyMap<string, number>;
+  readonly #used = new Set<number>();
+  #node = 0;
+  #path: (string | number)[] = [];
+
+  constructor(checking: Checking, indexes: ReadonlyMap<string, number>) {
+    this.#checking = checking;
+    this.#indexes = indexes;
+  }
+
+  compile(params: JsonObject, node: number): Expression {
+    this.#node = node;
+    this.#path = ['nodes', node];
+    this.#used.clear();
+    return this.#child('params', params);
+  }
+
+  #child(segment: string | number, value: Json): Expression {
+    this.#path.push(segment);
+    const expression = this.#value(value);
+    this.#path.pop();
+    return expression;
+  }
+
+  #value(value: Json): Expression {
+    if (typeof value === 'string' && value.includes('$')) return this.#text(value);
+    if (typeof value !== 'object' || value === null) return literal(value);
+    if (isJsonList(value)) {
+      const items = value.map((item, index) => this.#child(index, item));
+      return items.every(isLiteral) ? literal(items.map((item) => item.value)) : { kind: 'list', items };
+    }
+    const fields = Object.entries(value).map(([key, item]) => [key, this.#child(key, item)] as const);
+    const constants = fields.flatMap(([key, item]) => (isLiteral(item) ? [[key, item.value] as const] : []));
+    return constants.length === fields.length ? literal(Object.fromEntries(constants)) : { kind: 'object', fields };
+  }
+
+  #text(text: string): Expression {
+    const parts: Expression[] = [];
+    let plain = '';
+    let end = 0;
+    for (const match of text.matchAll(/\$\$|\$\{([^}]*)(\}?)/g)) {
+      if (this.#checking.report.isFull()) break;
+      const [whole, body, closing] = match;
+      plain += text.slice(end, match.index);
+      end = match.index + whole.length;
+      if (body === undefined) {
+        plain += '$';
+        continue;
+      }
+      if (plain !== '') parts.push(literal(plain));
+      plain = '';
+      parts.push(closing ? this.#reference(body.trim()) : this.#malformed(whole, 'has no closing "}"'));
+    }
+    plain += text.slice(end);
+    if (plain !== '') parts.push(literal(plain));
+    return parts.length === 1 && parts[0] ? parts[0] : { kind: 'text', parts };
+  }
+
+  #reference(body: string): Expression {
+    if (body.startsWith('env:')) {
+      const name = body.slice('env:'.length).trim();
+      if (!/^[A-Za-z_]\w*$/.test(name)) return this.#malformed(`\${${body}}`, 'names no environment variable');
+      this.env.add(name);
+      return { kind: 'env', name };
+    }
+    const segments = this.#indexes.has(body) ? [body] : body.replace(/\[(\d+)\]/g, '.$1').split('.');
+    if (segments.includes('')) return this.#malformed(`\${${body}}`, 'has an empty name in it');
+    // An id may hold dots, and the longest one that fits is meant.
+    for (let length = Math.min(segments.length, MOST_DOTS_IN_ID + 1); length > 0; length--) {
+      const id = segments.slice(0, length).join('.');
+      const path = segments.slice(length);
+      if (id === 'params') return { kind: 'reference', root: { kind: 'input' }, path, missing: 'error' };
+      const source = this.#indexes.get(id);
+      if (source === undefined) continue;
+      if (!this.#used.has(source)) this.uses.push({ source, target: this.#node, path: [...this.#path] });
+      this.#used.add(source);
+      return { kind: 'reference', root: { kind: 'node', id }, path, missing: 'error' };
+    }
+    const [id = ''] = segments;
+    const message = `The reference ${quote(`\${${body}}`)} names an unknown node, ${quote(id)}.`;
+    return this.#refuse({ code: 'unknown_node', message, hint: this.#hintFor(id) });
+  }
+
+  #hintFor(id: string): string {
+    const near = didYouMean(id, this.#indexes.keys()) ?? didYouMean(id, ['params']);
+    if (near !== undefined) return near;
+    if (/^inputs?$/.test(id)) return 'The input of the run is ${params.name}.';
+    if (id === 'env') return 'An environment variable is ${env:NAME}.';
+    if (/^[A-Z][A-Z\d_]*$/.test(id)) return `For an environment variable, write \${env:${shorten(id)}}. ${ESCAPE_HINT}`;
+    return `A reference starts with a node's id, "params" or "env:". ${ESCAPE_HINT}`;
+  }
+
+  #malformed(written: string, fault: string): Expression {
+    const message = `The reference ${quote(written)} ${fault}.`;
+    const hint = `Write \${node.field}, \${params.name} or \${env:NAME}. ${ESCAPE_HINT}`;
+    return this.#refuse({ code: 'bad_reference', message, hint });
+  }
+
+  #refuse(problem: Problem): Expression {
+    this.#checking.report.error(this.#checking.document.locate(this.#path), problem);
+    return literal(null);
+  }
+}
+
+function literal(value: Json): Expression {
+  return { kind: 'literal', value };
+}
+
+function isLiteral(expression: Expression): expression is Extract<Expression, { kind: 'literal' }> {
+  return expression.kind === 'literal';
+}

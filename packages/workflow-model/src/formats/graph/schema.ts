@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { anyMapping, headerFields, toJsonSchema } from '../../shape/fields.ts';
+import type { JsonObject } from '../../values/json.ts';
+import { callOptionsSchema } from '../call-options.ts';
+import { stepIdSchema, workflowIdSchema } from '../identifiers.ts';
+import { inputsSchema } from '../inputs.ts';
+import { triggersSchema } from '../triggers.ts';
+
+const word = z.string().trim().min(1);
+
+export const nodeSchema = z.strictObject({
+  id: stepIdSchema.describe('Names the node in edges, references and results.'),
+  type: z.enum(['mcp_call']).optional(),
+  mcp_server: word.describe('A configured or built-in MCP server.'),
+  tool: word.describe('A tool of that server.'),
+  params: anyMapping.optional().describe('The arguments. Text may hold ${node.field}, ${params.name} and ${env:NAME}.'),
+  position: anyMapping.optional().describe('Where an editor draws the node.'),
+  ...callOptionsSchema.shape,
+});
+
+export const edgeSchema = z.strictObject({
+  source: word.describe('The node that runs first.'),
+  target: word.describe('The node that waits for it.'),
+});
+
+export const graphSchema = z.strictObject({
+  ...headerFields,
+  id: workflowIdSchema.optional().describe('Default: a slug of the name.'),
+  name: word,
+  description: z.string().optional(),
+  version: z.string().optional().describe("The author's own label."),
+  inputs: inputsSchema.optional(),
+  triggers: triggersSchema.optional(),
+  nodes: z.array(nodeSchema).min(1),
+  edges: z.array(edgeSchema).optional(),
+});
+
+export function graphJsonSchema(): JsonObject {
+  return toJsonSchema(graphSchema, 'Belay graph workflow');
+}

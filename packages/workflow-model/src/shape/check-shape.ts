@@ -1,0 +1,115 @@
+import { z } from 'zod';
+import type { DocumentPath, Problem, Report } from '../diagnostics/report.ts';
+import type { Document } from '../document/document.ts';
+import type { Json } from '../values/json.ts';
+import { Draft } from './draft.ts';
+import { explainIssue, explainUnknownKey } from './explain-issue.ts';
+import { forgive } from './forgive.ts';
+
+/** A document being checked, and where its problems go. */
+export interface Checking {
+  readonly document: Document;
+  readonly report: Report;
+  readonly unknownKeys: 'error' | 'warning' | 'ignore';
+  /** For a key that the schema lacks on purpose, gives the error to report instead of "unknown key". */
+  readonly refuseKey?: (path: DocumentPath) => Problem | undefined;
+}
+
+/** A repair can uncover another, but only as deep as a schema goes. */
+const MOST_PASSES = 12;
+
+/**
+ * Checks the value at a path against a schema, and reports every problem with its position.
+ *
+ * Schemas describe the clean form, with `z.strictObject` for mappings. Whatever a schema refuses is forgiven here if
+ * its meaning is plain, and parsed again. A bad optional key is reported and then left out, so a result does not mean
+ * that there were no errors: it lets the caller go on and find the rest.
+ */
+export function checkShape<T>(
+  checking: Checking,
+  schema: z.ZodType<T>,
+  value: Json,
+  at: DocumentPath = [],
+): T | undefined {
+  const first = schema.safeParse(value, PARSING);
+  if (first.success) return first.data;
+  const repair = new Repair(checking, value, at);
+  let { issues } = first.error;
+  for (let pass = 1; repair.mend(issues, pass < MOST_PASSES); pass++) {
+    const next = schema.safeParse(repair.draft.value, PARSING);
+    if (next.success) return next.data;
+    issues = next.error.issues;
+  }
+  return undefined;
+}
+
+/** An issue does not say which keys its object knows, so its message is made to carry them. */
+const PARSING: z.core.ParseContext<z.core.$ZodIssue> = {
+  error: ({ code, inst }) =>
+    code === 'unrecognized_keys' && inst instanceof z.ZodObject ? Object.keys(inst.shape).join(' ') : undefined,
+};
+
+class Repair {
+  readonly draft: Draft;
+  readonly #checking: Checking;
+  readonly #at: DocumentPath;
+  readonly #reported = new Set<string>();
+
+  constructor(checking: Checking, value: Json, at: DocumentPath) {
+    this.draft = new Draft(value);
+    this.#checking = checking;
+    this.#at = at;
+  }
+
+  /** Whether the draft changed, and is worth parsing again. */
+  mend(issues: readonly z.core.$ZodIssue[], mayForgive: boolean): boolean {
+    const seen = new Set<string>();
+    let changed = false;
+    for (const issue of issues) {
+      if (this.#checking.report.isFull()) return false;
+      const path = issue.path.filter((segment) => typeof segment !== 'symbol');
+      const id = JSON.stringify(path);
+      if (issue.code === 'unrecognized_keys') {
+        for (const key of issue.keys) this.#dropUnknown(path, key, issue.message);
+        changed = true;
+      } else if (!seen.has(id) && !this.#reported.has(id)) {
+        seen.add(id);
+        changed = (mayForgive && this.#forgive(issue, path)) || this.#refuse(issue, path, id) || changed;
+      }
+    }
+    return changed && mayForgive;
+  }
+
+  #forgive(issue: z.core.$ZodIssue, path: DocumentPath): boolean {
+    const value = this.draft.get(path);
+    if (value === undefined) return false;
+    const meant = forgive(issue, value, this.#checking.document.spelling([...this.#at, ...path]));
+    const isEmptyKey = (value === null || value === '') && typeof path.at(-1) === 'string';
+    if (meant === undefined && !isEmptyKey) return false;
+    this.draft.set(path, meant);
+    return true;
+  }
+
+  #refuse(issue: z.core.$ZodIssue, path: DocumentPath, id: string): boolean {
+    const { document, report } = this.#checking;
+    const whole = [...this.#at, ...path];
+    const value = this.draft.get(path);
+    report.error(document.locate(whole), explainIssue(issue, whole, value));
+    this.#reported.add(id);
+    if (value === undefined || typeof path.at(-1) !== 'string') return false;
+    this.draft.set(path, undefined);
+    return true;
+  }
+
+  #dropUnknown(path: DocumentPath, key: string, knownKeys: string): void {
+    const { document, report, unknownKeys, refuseKey } = this.#checking;
+    const whole = [...this.#at, ...path, key];
+    const refusal = refuseKey?.(whole);
+    if (refusal) {
+      report.error(document.locate(whole, 'key'), refusal);
+    } else if (unknownKeys !== 'ignore' && !report.isFull(unknownKeys)) {
+      report.add(unknownKeys, document.locate(whole, 'key'), explainUnknownKey(key, knownKeys.split(' ')));
+    }
+    this.draft.set([...path, key], undefined);
+  }
+}

@@ -1,0 +1,24 @@
+import type { z } from 'zod';
+import { isJsonList, type Json } from '../values/json.ts';
+
+const BOOLEANS = new Map([
+  ...['true', 'yes', 'y', 'on', '1'].map((word) => [word, true] as const),
+  ...['false', 'no', 'n', 'off', '0'].map((word) => [word, false] as const),
+]);
+
+/** What the author must have meant by a value that a schema refused, if there is only one thing. */
+export function forgive(issue: z.core.$ZodIssue, value: Json, spelling: string | undefined): Json | undefined {
+  if (issue.code === 'invalid_value') {
+    if (typeof value !== 'string') return undefined;
+    const word = value.trim().toLowerCase();
+    return issue.values.find((known): known is string => typeof known === 'string' && known.toLowerCase() === word);
+  }
+  if (issue.code !== 'invalid_type') return undefined;
+  if (value === null) return issue.expected === 'object' ? {} : undefined;
+  if (issue.expected === 'array') return isJsonList(value) || value === '' ? undefined : [value];
+  if (typeof value === 'object') return undefined;
+  if (issue.expected === 'string') return spelling ?? String(value);
+  if (issue.expected === 'boolean') return BOOLEANS.get(String(value).trim().toLowerCase());
+  const isNumericText = typeof value === 'string' && /^-?\d{1,15}(\.\d{1,15})?$/.test(value.trim());
+  return issue.expected === 'number' && isNumericText ? Number(value) : undefined;
+}

@@ -1,0 +1,62 @@
+import type { Diagnostic } from '@belay/workflow-model';
+import { z } from 'zod';
+import { LOG_LEVELS } from './settings.ts';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+const PORT_RULE = 'must be a whole number from 0 to 65535';
+
+export function isHttpUrl(text: string): boolean {
+  return /^https?:\/\//i.test(text) && URL.canParse(text);
+}
+
+const address = z
+  .string()
+  .refine(isHttpUrl, 'must be an address that starts with http:// or https://')
+  .transform((url) => url.replace(/\/+$/, ''));
+
+/** No rule quotes the value, since several of these are secrets. */
+const environmentSchema = z
+  .object({
+    BELAY_CONFIG: z.string(),
+    BELAY_HOME: z.string(),
+    BELAY_HOST: z
+      .string()
+      .regex(/^(?:[\w.-]+|\[?[\da-f]*:[\da-f]*:[\w:.%]*\]?)$/i, 'must be a host name or an IP address, without a port')
+      .transform((host) => host.replace(/^\[|\]$/g, '')),
+    BELAY_PORT: z
+      .string()
+      .regex(/^\d{1,5}$/, PORT_RULE)
+      .transform(Number)
+      .pipe(z.number().max(65_535, PORT_RULE)),
+    BELAY_PUBLIC_URL: address,
+    BELAY_ADMIN_KEY: z.string().min(16, 'must be at least 16 characters long'),
+    DATABASE_URL: z.string().regex(/^postgres(?:ql)?:\/\//i, 'must start with postgres:// or postgresql://'),
+    REDIS_URL: z.string().regex(/^rediss?:\/\//i, 'must start with redis:// or rediss://'),
+    BELAY_URL: address,
+    BELAY_API_KEY: z.string(),
+    BELAY_LOG_LEVEL: z
+      .string()
+      .toLowerCase()
+      .pipe(z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(', ')}`)),
+  })
+  .partial();
+
+/** A variable that is wrong is reported and left out, so that the settings file is still checked. */
+export function readEnvironment(env: Environment): {
+  variables: z.output<typeof environmentSchema>;
+  errors: Diagnostic[];
+} {
+  const given = new Map(Object.keys(environmentSchema.shape).map((name) => [name, env[name]?.trim() || undefined]));
+  const errors = (environmentSchema.safeParse(Object.fromEntries(given)).error?.issues ?? []).map((issue) => {
+    const name = String(issue.path[0]);
+    given.delete(name);
+    return environmentError(name, `${name} ${issue.message}.`);
+  });
+  return { variables: environmentSchema.parse(Object.fromEntries(given)), errors };
+}
+
+export function environmentError(name: string, message: string): Diagnostic {
+  const hint = `Change ${name} in the environment, or unset it.`;
+  return { code: 'bad_environment', message, file: null, line: 1, column: 1, path: name, hint };
+}

@@ -1,0 +1,98 @@
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { BelayError, type Diagnostic, formatDiagnostic, printable } from '@belay/workflow-model';
+import { type Environment, environmentError, readEnvironment } from './environment.ts';
+import { type Config, defaultConfig, readConfig } from './read-config.ts';
+import { Secrets } from './secrets.ts';
+import type { Settings } from './settings.ts';
+import { readSettingsFile, resolvePath } from './settings-file.ts';
+
+const DEFAULT_FILES = ['belay.yaml', 'belay.yml'];
+
+/**
+ * Throws a `BelayError` whose message lists every problem. Show it as it is: a code frame could show a secret.
+ * With `expand: false`, for commands that start no server, a variable that is not set is no error.
+ */
+export function loadSettings(env: Environment, cwd: string, options: { readonly expand?: boolean } = {}): Settings {
+  const { variables, errors } = readEnvironment(env);
+  const secrets = new Secrets();
+  secrets.add(variables.BELAY_ADMIN_KEY);
+  secrets.add(variables.BELAY_API_KEY);
+
+  const configFile = findConfigFile(variables.BELAY_CONFIG, cwd);
+  const config = loadConfig(configFile, { env, needsVariables: options.expand ?? true, secrets });
+  const diagnostics = [...errors, ...config.errors];
+  if (diagnostics.length > 0) throw new BelayError('bad_settings', describe(diagnostics), { diagnostics });
+
+  const { workflows, workspace, allow, limits, worker } = config.values;
+  const folder = configFile === null ? cwd : dirname(configFile);
+  return {
+    configFile,
+    home: resolvePath(cwd, variables.BELAY_HOME ?? '.belay'),
+    host: variables.BELAY_HOST ?? '127.0.0.1',
+    port: variables.BELAY_PORT ?? 7340,
+    portIsSet: variables.BELAY_PORT !== undefined,
+    publicUrl: variables.BELAY_PUBLIC_URL,
+    adminKey: variables.BELAY_ADMIN_KEY,
+    databaseUrl: variables.DATABASE_URL,
+    redisUrl: variables.REDIS_URL,
+    url: variables.BELAY_URL,
+    apiKey: variables.BELAY_API_KEY,
+    logLevel: variables.BELAY_LOG_LEVEL ?? 'info',
+    workflows: workflows.map((path) => resolvePath(folder, path)),
+    workspace: resolvePath(folder, workspace),
+    servers: config.servers,
+    allow,
+    limits: toLimits(limits),
+    worker: {
+      maxRuns: worker.max_runs,
+      leaseMs: worker.lease,
+      drainMs: worker.drain,
+      cancelGraceMs: worker.cancel_grace,
+    },
+    secrets: secrets.list(),
+  };
+}
+
+function findConfigFile(named: string | undefined, cwd: string): string | null {
+  if (named !== undefined) return resolvePath(cwd, named);
+  return DEFAULT_FILES.map((name) => resolve(cwd, name)).find((file) => existsSync(file)) ?? null;
+}
+
+function loadConfig(file: string | null, surroundings: Parameters<typeof readConfig>[2]): Config {
+  if (file === null) return defaultConfig();
+  const read = readSettingsFile(file);
+  if ('unreadable' in read) {
+    return defaultConfig([environmentError('BELAY_CONFIG', `The settings file ${file} ${read.unreadable}.`)]);
+  }
+  return read.document === null ? defaultConfig(read.errors) : readConfig(file, read.document, surroundings);
+}
+
+function toLimits(written: Config['values']['limits']): Settings['limits'] {
+  return {
+    document: {
+      bytes: written.document_size,
+      nesting: written.document_nesting,
+      nodes: written.document_nodes,
+      aliasExpansion: written.alias_expansion,
+    },
+    inputBytes: written.input_size,
+    resultBytes: written.result_size,
+    activations: written.activations,
+    runBytes: written.run_size,
+    childDepth: written.child_depth,
+    callTimeoutMs: written.call_timeout,
+    requestsPerSecond: written.requests_per_second,
+    recoveries: written.recoveries,
+  };
+}
+
+function describe(diagnostics: readonly Diagnostic[]): string {
+  const details = diagnostics.map((diagnostic) =>
+    diagnostic.file === null
+      ? printable(`error: ${diagnostic.message} [${diagnostic.code}]\n  hint: ${diagnostic.hint}`)
+      : formatDiagnostic(diagnostic, 'error'),
+  );
+  const count = diagnostics.length === 1 ? 'a problem' : `${diagnostics.length} problems`;
+  return [`The settings have ${count}.`, ...details].join('\n');
+}

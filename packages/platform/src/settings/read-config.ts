@@ -1,0 +1,63 @@
+import { dirname } from 'node:path';
+import type { ServerSettings, ToolSettings } from '@belay/runtime';
+import { type Checking, checkShape, type Diagnostic, type Document, Report } from '@belay/workflow-model';
+import type { z } from 'zod';
+import { importServers } from './import-servers.ts';
+import { refuseUnsupported, type serverSchema, settingsSchema } from './schema.ts';
+import { readTransport } from './transport.ts';
+import type { ServerFile } from './variables.ts';
+
+export interface Config {
+  readonly values: z.output<typeof settingsSchema>;
+  readonly servers: ReadonlyMap<string, ServerSettings>;
+  readonly errors: readonly Diagnostic[];
+}
+
+type WrittenServer = z.output<typeof serverSchema>;
+
+export function defaultConfig(errors: readonly Diagnostic[] = []): Config {
+  return { values: settingsSchema.parse({}), servers: new Map(), errors };
+}
+
+/** Checks belay.yaml and the files that it imports. */
+export function readConfig(
+  name: string,
+  document: Document,
+  surroundings: Pick<ServerFile, 'env' | 'needsVariables' | 'secrets'>,
+): Config {
+  const checking: Checking = { document, report: new Report(name), unknownKeys: 'error', refuseKey: refuseUnsupported };
+  const values = checkShape(checking, settingsSchema, document.value);
+  if (values === undefined) return defaultConfig(checking.report.findings().errors);
+
+  const file: ServerFile = { ...surroundings, checking, folder: dirname(name), workspaceFolder: dirname(name) };
+  // A server with errors still holds its name, so that an imported one does not take its place.
+  const claimed = new Map<string, ServerSettings | undefined>();
+  for (const [server, written] of Object.entries(values.mcp_servers)) {
+    claimed.set(server, readServer(file, server, written));
+  }
+  const importErrors = values.import.flatMap((path, index) => importServers(file, path, index, claimed));
+  return {
+    values,
+    servers: new Map([...claimed].flatMap(([server, settings]) => (settings ? [[server, settings] as const] : []))),
+    errors: [...checking.report.findings().errors, ...importErrors],
+  };
+}
+
+function readServer(file: ServerFile, name: string, written: WrittenServer): ServerSettings | undefined {
+  const transport = readTransport(file, written, ['mcp_servers', name]);
+  if (transport === undefined) return undefined;
+  return {
+    transport,
+    trustAnnotations: written.trust_annotations,
+    ...(written.namespaces && { namespaces: written.namespaces }),
+    tools: new Map(Object.entries(written.tools).map(([tool, settings]) => [tool, readTool(settings)])),
+  };
+}
+
+function readTool(written: WrittenServer['tools'][string]): ToolSettings {
+  return {
+    ...(written.repeatable !== undefined && { repeatable: written.repeatable }),
+    ...(written.requires_approval !== undefined && { requiresApproval: written.requires_approval }),
+    ...(written.idempotency_argument !== undefined && { idempotencyArgument: written.idempotency_argument }),
+  };
+}

@@ -1,0 +1,108 @@
+import {
+  DEEPEST_DOCUMENT,
+  DEFAULT_DOCUMENT_LIMITS,
+  type DocumentPath,
+  duration,
+  headerFields,
+  type JsonObject,
+  named,
+  type Problem,
+  positiveDuration,
+  quantity,
+  toJsonSchema,
+} from '@belay/workflow-model';
+import { z } from 'zod';
+import { parseSize } from './parse-size.ts';
+
+/** Keys of features that this version lacks. Ignoring one would drop a limit or a route without a word. */
+const NOT_SUPPORTED = {
+  top: ['services', 'models', 'a2a_agents', 'a2a', 'auth', 'guides', 'retention'],
+  server: ['pool', 'max_concurrent', 'rate_limit'],
+};
+
+export function refuseUnsupported(path: DocumentPath): Problem | undefined {
+  const key = String(path.at(-1));
+  const refused = path.length === 1 ? NOT_SUPPORTED.top : path[0] === 'mcp_servers' ? NOT_SUPPORTED.server : [];
+  if (refused.includes(key)) {
+    return { code: 'not_supported', message: `This version of Belay does not support "${key}".`, hint: 'Remove it.' };
+  }
+  return undefined;
+}
+
+/** A longer delay overflows Node's timers, which then fire at once. */
+const LONGEST_TIMER_MS = 24 * 86_400_000;
+const fitsTimer = z.refine<number>((ms) => ms <= LONGEST_TIMER_MS, 'must be at most 24 days');
+
+const word = z.string().trim().min(1);
+const count = z.int().min(1);
+const size = quantity(parseSize, 'must be a size: bytes, or text such as "8 MiB"');
+
+/** How to reach a server, in belay.yaml and in imported files alike. */
+export const connectionSchema = z.object({
+  command: word.optional().describe('The program to start, for a server on standard input and output.'),
+  args: z.array(z.string()).optional(),
+  env: named(z.string()).optional(),
+  cwd: word.optional().describe('Default: the folder of this file.'),
+  url: word.optional().describe('The address of a server on HTTP.'),
+  headers: named(z.string()).optional(),
+});
+
+const toolSchema = z.strictObject({
+  requires_approval: z.boolean().optional(),
+  repeatable: z.boolean().optional().describe('Whether making a call twice is harmless.'),
+  idempotency_argument: word.optional().describe("An argument that Belay fills with the call's idempotency key."),
+});
+
+export const serverSchema = z.strictObject({
+  ...connectionSchema.shape,
+  transport: z.enum(['stdio', 'http', 'sse']).optional(),
+  trust_annotations: z.boolean().default(true).describe('Whether read-only and idempotent tools are repeatable.'),
+  namespaces: z.array(word).optional().describe('Who may call it. Default: every namespace.'),
+  connection: word
+    .toLowerCase()
+    .refine((kind) => kind === 'shared', 'must be shared: this version of Belay does not support per_run')
+    .optional(),
+  tools: named(toolSchema).default({}),
+});
+
+const allowSchema = z.strictObject({
+  hosts: z.array(word.regex(/^[^\s/@]+$/, 'must be a host, with or without a port, and not a URL')).default([]),
+  env: z.array(word.regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable')).default([]),
+});
+
+const limitsSchema = z.strictObject({
+  document_size: size.prefault(DEFAULT_DOCUMENT_LIMITS.bytes),
+  document_nodes: count.default(DEFAULT_DOCUMENT_LIMITS.nodes),
+  document_nesting: count.max(DEEPEST_DOCUMENT).default(DEFAULT_DOCUMENT_LIMITS.nesting),
+  alias_expansion: z.int().min(0).default(DEFAULT_DOCUMENT_LIMITS.aliasExpansion),
+  input_size: size.prefault('4 MiB'),
+  result_size: size.prefault('16 MiB'),
+  activations: count.default(200_000),
+  run_size: size.prefault('256 MiB'),
+  child_depth: z.int().min(0).default(16),
+  call_timeout: positiveDuration.check(fitsTimer).prefault('10 minutes'),
+  requests_per_second: count.default(2000),
+  recoveries: z.int().min(0).default(8),
+});
+
+const workerSchema = z.strictObject({
+  max_runs: count.default(1000),
+  lease: positiveDuration.check(fitsTimer).prefault('6 seconds'),
+  drain: duration.check(fitsTimer).prefault('30 seconds'),
+  cancel_grace: duration.check(fitsTimer).prefault('10 seconds'),
+});
+
+export const settingsSchema = z.strictObject({
+  ...headerFields,
+  workflows: z.array(word).default([]).describe('Workflow files, or folders of them, to publish.'),
+  workspace: word.default('./workspace').describe('The folder that file_tools works in.'),
+  import: z.array(word).default([]).describe('The MCP server files of desktop assistants and editors.'),
+  mcp_servers: named(serverSchema).default({}),
+  allow: allowSchema.prefault({}).describe('What submitted workflows may reach.'),
+  limits: limitsSchema.prefault({}),
+  worker: workerSchema.prefault({}),
+});
+
+export function settingsJsonSchema(): JsonObject {
+  return toJsonSchema(settingsSchema, 'Belay settings');
+}

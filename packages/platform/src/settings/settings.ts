@@ -1,0 +1,46 @@
+import type { ServerSettings } from '@belay/runtime';
+import type { DocumentLimits } from '@belay/workflow-model';
+
+export const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
+
+export type LogLevel = (typeof LOG_LEVELS)[number];
+
+/** The environment and belay.yaml, checked once. Paths are absolute. */
+export interface Settings {
+  readonly configFile: string | null;
+  readonly home: string;
+  readonly host: string;
+  readonly port: number;
+  /** Workers and schedulers listen only if the port was asked for. */
+  readonly portIsSet: boolean;
+  readonly publicUrl?: string;
+  readonly adminKey?: string;
+  readonly databaseUrl?: string;
+  readonly redisUrl?: string;
+  readonly url?: string;
+  readonly apiKey?: string;
+  readonly logLevel: LogLevel;
+  readonly workflows: string[];
+  readonly workspace: string;
+  readonly servers: ReadonlyMap<string, ServerSettings>;
+  readonly allow: { readonly hosts: string[]; readonly env: string[] };
+  readonly limits: {
+    readonly document: DocumentLimits;
+    readonly inputBytes: number;
+    readonly resultBytes: number;
+    readonly activations: number;
+    readonly runBytes: number;
+    readonly childDepth: number;
+    readonly callTimeoutMs: number;
+    readonly requestsPerSecond: number;
+    readonly recoveries: number;
+  };
+  readonly worker: {
+    readonly maxRuns: number;
+    readonly leaseMs: number;
+    readonly drainMs: number;
+    readonly cancelGraceMs: number;
+  };
+  /** The values to mask in results, errors and logs, longest first. */
+  readonly secrets: string[];
+}

@@ -1,0 +1,61 @@
+import { homedir } from 'node:os';
+import { basename, sep } from 'node:path';
+import type { Checking, DocumentPath, Problem } from '@belay/workflow-model';
+import type { Environment } from './environment.ts';
+import type { Secrets } from './secrets.ts';
+
+/** What the servers of one file are read with. */
+export interface ServerFile {
+  readonly checking: Checking;
+  readonly folder: string;
+  readonly workspaceFolder: string;
+  readonly env: Environment;
+  /** False for commands that start no server: a variable that is not set then stays as it was written. */
+  readonly needsVariables: boolean;
+  readonly secrets: Secrets;
+}
+
+/**
+ * Replaces `${NAME}`, `${NAME:-default}`, `${env:NAME}` and the editors' own variables. `$${` is a literal `${`.
+ * What is put in is never expanded again. `key` names the entry of `env` or `headers` that the text belongs to.
+ */
+export function expandVariables(file: ServerFile, text: string, path: DocumentPath, key?: string): string {
+  return text.replace(/\$\$\{|\$\{([^{}]*)\}/g, (written, body: string | undefined) => {
+    if (body === undefined) return '${';
+    const value = editorVariable(file, body) ?? environmentVariable(file, body, key);
+    if (typeof value === 'string') return value;
+    if (file.needsVariables) file.checking.report.error(file.checking.document.locate(path), value);
+    return written;
+  });
+}
+
+function editorVariable({ workspaceFolder }: ServerFile, name: string): string | undefined {
+  if (name === 'workspaceFolder' || name === 'workspaceRoot') return workspaceFolder;
+  if (name === 'workspaceFolderBasename') return basename(workspaceFolder);
+  if (name === 'userHome') return homedir();
+  return name === 'pathSeparator' || name === '/' ? sep : undefined;
+}
+
+function environmentVariable({ env, secrets }: ServerFile, body: string, key: string | undefined): string | Problem {
+  const [, name, fallback] = /^\s*(?:env:)?([A-Za-z_]\w*)\s*(?::-(.*))?$/s.exec(body) ?? [];
+  if (name === undefined) {
+    return {
+      code: 'bad_variable',
+      message: body.startsWith('input:')
+        ? 'Belay cannot ask for an ${input:...} value as an editor does.'
+        : 'This ${...} names no environment variable.',
+      hint: 'Write ${NAME} or ${NAME:-default}. For a literal "${", write "$${".',
+    };
+  }
+  const value = Object.hasOwn(env, name) ? env[name] : undefined;
+  if (fallback !== undefined && !value) {
+    secrets.addVariable(name, fallback);
+    return fallback;
+  }
+  if (value === undefined) {
+    const hint = `Set it, or give a default: \${${name}:-value}.`;
+    return { code: 'missing_variable', message: `The environment variable ${name} is not set.`, hint };
+  }
+  secrets.addVariable(name, value, key);
+  return value;
+}

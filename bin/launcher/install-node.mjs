@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { endLike, supervise } from './supervise.mjs';
 
@@ -47,6 +47,7 @@ export async function installNode(link) {
 async function attempt(link, command, args) {
   if (spawnSync(command, ['--version'], { stdio: 'ignore' }).status !== 0) return false;
   const folder = mkdtempSync(`${link}-`);
+  chmodSync(folder, 0o755);
   const prefix = join(folder, 'node');
   // Standard input and output belong to the command, which may be speaking a protocol on them.
   const ending = await supervise(command, args(prefix), { cwd: folder, stdio: ['ignore', 2, 2] });

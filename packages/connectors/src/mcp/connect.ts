@@ -1,0 +1,116 @@
+import type { ServerTransport } from '@belay/runtime';
+import { messageOf } from '@belay/workflow-model';
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  CLIENT_INFO_META_KEY,
+  Client,
+  PROTOCOL_VERSION_META_KEY,
+  ProtocolError,
+  SdkHttpError,
+} from '@modelcontextprotocol/client';
+import { Connection } from './connection.ts';
+import { type Failure, FailureError } from './failure.ts';
+import { httpLink } from './http/http-link.ts';
+import type { ServerContext } from './server-context.ts';
+import { stdioLink } from './stdio/stdio-link.ts';
+
+/** How to open a connection. The one that worked is tried first the next time. */
+export interface Approach {
+  readonly transport: ServerTransport;
+  /** How long to wait for an answer to the 2026-07-28 probe. Without it, the handshake is `initialize`. */
+  readonly probeMs?: number;
+}
+
+type Attempt =
+  | { readonly connection: Connection; readonly approach: Approach }
+  | { readonly failure: Failure; readonly error: unknown };
+
+const CLIENT_INFO = { name: 'belay', version: '0.1.0' };
+const UNSUPPORTED_REVISION = -32_022;
+
+/** Long enough for `npx` to fetch a server on its first start. */
+const CONNECT_MS = 60_000;
+/** Some older servers say nothing at all to a method that they do not know. */
+const STDIO_PROBE_MS = 3000;
+
+/** Throws a `FailureError`, after releasing all that it opened. */
+export async function connect(
+  transport: ServerTransport,
+  known: Approach | undefined,
+  context: ServerContext,
+  stop: AbortSignal,
+): Promise<{ connection: Connection; approach: Approach }> {
+  const limit = new AbortController();
+  const giveUp = (message: string) => limit.abort(new FailureError({ kind: 'not_sent', message }));
+  const onStop = () => giveUp('Belay is shutting down.');
+  const late = `The server "${context.name}" was not ready within ${CONNECT_MS / 1000} s. Check that it speaks MCP.`;
+  const timer = setTimeout(giveUp, CONNECT_MS, late);
+  stop.addEventListener('abort', onStop);
+  if (stop.aborted) onStop();
+  try {
+    const approach = known ?? firstApproach(transport);
+    const first = await attempt(approach, context, limit.signal);
+    if ('connection' in first) return first;
+    const next = first.failure.kind === 'refused' ? undefined : fallback(approach, transport, first.error);
+    const second = next && (await attempt(next, context, limit.signal));
+    if (second && 'connection' in second) return second;
+    // That a server does not speak HTTP+SSE either is seldom the news.
+    const isTelling = second && (next.transport.kind !== 'sse' || second.failure.kind === 'refused');
+    throw new FailureError(isTelling ? second.failure : first.failure);
+  } finally {
+    clearTimeout(timer);
+    stop.removeEventListener('abort', onStop);
+  }
+}
+
+function firstApproach(transport: ServerTransport): Approach {
+  if (transport.kind === 'sse') return { transport };
+  return { transport, probeMs: transport.kind === 'stdio' ? STDIO_PROBE_MS : CONNECT_MS };
+}
+
+function fallback({ transport, probeMs }: Approach, configured: ServerTransport, error: unknown): Approach | undefined {
+  // It speaks only 2026-07-28: it was slow to start and missed the probe, or has been upgraded.
+  if (error instanceof ProtocolError && error.code === UNSUPPORTED_REVISION) return { transport, probeMs: CONNECT_MS };
+  const status = error instanceof SdkHttpError ? error.status : undefined;
+  if (transport.kind === 'http' && (status === 400 || status === 404 || status === 405)) {
+    return { transport: { ...transport, kind: 'sse' } };
+  }
+  if (transport.kind !== configured.kind) return firstApproach(configured);
+  // Some older servers exit, or answer 500, when the first thing they hear is not `initialize`.
+  return probeMs !== undefined && (transport.kind === 'stdio' || status === 500) ? { transport } : undefined;
+}
+
+async function attempt(approach: Approach, context: ServerContext, signal: AbortSignal): Promise<Attempt> {
+  signal.throwIfAborted();
+  const { transport, probeMs } = approach;
+  const link = transport.kind === 'stdio' ? stdioLink(transport, context) : httpLink(transport, context);
+  const client = new Client(CLIENT_INFO, {
+    versionNegotiation: probeMs === undefined ? { mode: 'legacy' } : { mode: 'auto', probe: { timeoutMs: probeMs } },
+  });
+  try {
+    await new Promise((resolve, reject) => {
+      signal.addEventListener('abort', () => reject(signal.reason));
+      client.connect(link.transport, { timeout: CONNECT_MS }).then(resolve, reject);
+    });
+  } catch (error) {
+    await link.close();
+    signal.throwIfAborted();
+    const explained = link.explain(error)?.failure;
+    const unexplained = `The server "${context.name}" failed the MCP handshake: ${messageOf(error).slice(0, 300)}`;
+    const died = link.whyClosed();
+    const failure: Failure = { kind: 'not_sent', message: died ?? unexplained };
+    // How a child ended says more than the write that then failed.
+    return { error, failure: transport.kind === 'stdio' && died ? failure : (explained ?? failure) };
+  }
+  const revision = client.getNegotiatedProtocolVersion() ?? '';
+  context.logger.debug({ server: context.name, transport: transport.kind, revision }, 'Connected to an MCP server');
+  if (client.getProtocolEra() !== 'modern') {
+    return { connection: new Connection(client, link, undefined, context), approach: { transport } };
+  }
+  const envelope = {
+    [PROTOCOL_VERSION_META_KEY]: revision,
+    [CLIENT_INFO_META_KEY]: CLIENT_INFO,
+    [CLIENT_CAPABILITIES_META_KEY]: {},
+  };
+  return { connection: new Connection(client, link, envelope, context), approach };
+}

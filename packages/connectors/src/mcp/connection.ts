@@ -1,0 +1,112 @@
+import { type JsonObject, messageOf } from '@belay/workflow-model';
+import type { Client } from '@modelcontextprotocol/client';
+import { within } from '../within.ts';
+import type { Link } from './link.ts';
+import { type Reply, type RequestOptions, Requests } from './requests.ts';
+import type { ServerContext } from './server-context.ts';
+
+const CANCEL_MS = 1000;
+const LISTEN_MS = 5000;
+
+/** The server no longer agrees on a tool's header parameters, or on the revision. */
+const OUT_OF_STEP = new Set<unknown>([-32_020, -32_022]);
+
+/** One open connection. The SDK's client has done the handshake, and goes on answering the server's own requests. */
+export class Connection {
+  /** Resolves when it has been released, for whatever reason. */
+  readonly closed: Promise<void>;
+  /** Goes up whenever the server's tools may have changed. */
+  toolsVersion = 0;
+  readonly #client: Client;
+  readonly #link: Link;
+  readonly #context: ServerContext;
+  readonly #requests: Requests;
+  #isRetired = false;
+  #needsListening: boolean;
+
+  constructor(client: Client, link: Link, envelope: JsonObject | undefined, context: ServerContext) {
+    const { name, logger } = context;
+    this.#client = client;
+    this.#link = link;
+    this.#context = context;
+    this.#needsListening = envelope !== undefined && client.getServerCapabilities()?.tools?.listChanged === true;
+    this.#requests = new Requests({
+      name,
+      link,
+      envelope,
+      onReconnectNeeded: () => this.retire(),
+      onIdle: () => this.#releaseIfDone(),
+    });
+
+    const toClient = link.transport.onmessage;
+    link.transport.onmessage = (message) => {
+      try {
+        // Counted at once, so that an answer right behind it cannot lead to a call under the old list.
+        if ('method' in message && message.method === 'notifications/tools/list_changed') this.toolsVersion++;
+        else if (!this.#requests.take(message)) toClient?.(message);
+      } catch (error) {
+        logger.warn({ server: name }, `A message from the server could not be handled: ${messageOf(error)}`);
+      }
+    };
+    this.closed = new Promise((resolve) => {
+      client.onclose = () => {
+        const why = link.whyClosed();
+        if (why !== undefined && !this.#isRetired) logger.warn({ server: name }, why);
+        this.#isRetired = true;
+        this.#requests.failAll({
+          kind: 'interrupted',
+          message: why ?? `The connection to the server "${name}" closed.`,
+        });
+        queueMicrotask(() => resolve(link.close()));
+      };
+    });
+  }
+
+  get isUsable(): boolean {
+    return !this.#isRetired && this.#link.whyClosed() === undefined;
+  }
+
+  get mirrorsParameters(): boolean {
+    return this.#link.transport.hasPerRequestStream === true && this.#client.getProtocolEra() === 'modern';
+  }
+
+  async request(method: string, params: JsonObject, options: RequestOptions): Promise<Reply> {
+    if (options.signal?.aborted) return { kind: 'not_sent', message: 'The call was stopped before it was sent.' };
+    if (!this.isUsable) {
+      const closed = `The connection to the server "${this.#context.name}" closed before the call was sent.`;
+      return { kind: 'not_sent', message: this.#link.whyClosed() ?? closed };
+    }
+    const reply = await this.#requests.send(method, params, options);
+    if (reply.kind === 'rpc_error' && OUT_OF_STEP.has(reply.code) && this.mirrorsParameters) this.retire();
+    return reply;
+  }
+
+  /** From 2026-07-28, changes are announced only to a client that listens, and may be missed while it does not. */
+  async followToolChanges(): Promise<void> {
+    if (!this.#needsListening) return;
+    this.#needsListening = false;
+    const listening = await this.#client.listen({ toolsListChanged: true }, { timeout: LISTEN_MS }).catch(() => {});
+    void listening?.closed.then(() => {
+      this.#needsListening = true;
+      this.toolsVersion++;
+    });
+  }
+
+  /** Takes no more calls, and closes when those in flight have ended: their own streams may well be healthy. */
+  retire(): void {
+    this.#isRetired = true;
+    this.#releaseIfDone();
+  }
+
+  async close(): Promise<void> {
+    const message = `Belay closed its connection to the server "${this.#context.name}".`;
+    this.#requests.cancelAll({ kind: 'interrupted', message });
+    this.retire();
+    await within(CANCEL_MS, this.closed);
+    await this.#link.close();
+  }
+
+  #releaseIfDone(): void {
+    if (this.#isRetired && this.#requests.isIdle) queueMicrotask(() => void this.#link.close());
+  }
+}

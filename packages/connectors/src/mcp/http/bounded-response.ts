@@ -1,0 +1,65 @@
+import type { IncomingMessage } from 'node:http';
+import { isJsonObject, parseJson } from '@belay/workflow-model';
+import { oversizedAnswer, protectNumbers, standInFor } from '../wire/inbound.ts';
+import { LineReader } from '../wire/line-reader.ts';
+
+const WITHOUT_BODY = new Set([204, 205, 304]);
+const DATA = 'data:';
+
+/** A response for the SDK, in which no message is longer than `limit`. `sent` is the request's body. */
+export async function boundedResponse(incoming: IncomingMessage, sent: unknown, limit: number): Promise<Response> {
+  const status = incoming.statusCode ?? 500;
+  const headers = new Headers();
+  for (const [name, value] of Object.entries(incoming.headers)) headers.set(name, String(value));
+  if (status === 200 && headers.get('content-type')?.toLowerCase().startsWith('text/event-stream')) {
+    return new Response(ReadableStream.from(boundedEvents(incoming, sent, limit)), { status, headers });
+  }
+  const body = await boundedText(incoming, sent, limit);
+  return new Response(WITHOUT_BODY.has(status) ? null : body, { status, headers });
+}
+
+async function boundedText(incoming: AsyncIterable<Buffer>, sent: unknown, limit: number): Promise<string> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of incoming) {
+    bytes += chunk.length;
+    if (bytes > limit) return standInForAnswerTo(sent);
+    chunks.push(chunk);
+  }
+  return protectNumbers(Buffer.concat(chunks).toString());
+}
+
+/** Gives whole events. A request's own stream is dropped at the limit; a shared one skips the event and goes on. */
+async function* boundedEvents(incoming: AsyncIterable<Buffer>, sent: unknown, limit: number): AsyncGenerator<Buffer> {
+  const isShared = typeof sent !== 'string';
+  let finished = '';
+  let event = '';
+  let isTooLarge = false;
+  const reader = new LineReader(limit, {
+    onLine(line) {
+      event += `${line.startsWith(DATA) ? protectNumbers(line) : line}\n`;
+      if (event.length > limit) isTooLarge = true;
+      else if (line === '' || line === '\r') [finished, event] = [finished + event, ''];
+    },
+    onLongLine(head, tail) {
+      const standIn = isShared ? standInFor(head.slice(DATA.length), tail) : undefined;
+      if (standIn === undefined) isTooLarge = true;
+      else if (standIn !== '') event += `${DATA}${standIn}\n`;
+    },
+  });
+  for await (const chunk of incoming) {
+    reader.write(chunk);
+    if (finished !== '') yield Buffer.from(finished);
+    finished = '';
+    if (isTooLarge || (reader.isInLongLine && !isShared)) {
+      yield Buffer.from(`${DATA}${standInForAnswerTo(sent)}\n\n`);
+      return;
+    }
+  }
+}
+
+function standInForAnswerTo(sent: unknown): string {
+  const request = typeof sent === 'string' ? parseJson(sent) : undefined;
+  if (isJsonObject(request) && request.id !== undefined) return oversizedAnswer(request.id);
+  throw new Error('a message far beyond limits.result_size');
+}

@@ -1,0 +1,29 @@
+import { unescape as decodePercents } from 'node:querystring';
+import type { ServerTransport } from '@belay/runtime';
+import { FailureError } from '../failure.ts';
+
+export type HttpSettings = Exclude<ServerTransport, { kind: 'stdio' }>;
+
+/** Checks the settings here, because the errors of `URL` and `Headers` quote the values, which may be secrets. */
+export function httpAddress(server: string, settings: HttpSettings): { url: URL; headers: Headers } {
+  const invalid = (what: string) => {
+    const message = `The server "${server}" has ${what}. Correct mcp_servers.${server} in belay.yaml.`;
+    return new FailureError({ kind: 'refused', code: 'invalid_server', message });
+  };
+  const url = URL.canParse(settings.url) ? new URL(settings.url) : undefined;
+  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') throw invalid('a url that is not an HTTP address');
+  const headers = new Headers();
+  if (url.username || url.password) {
+    const credentials = Buffer.from(decodePercents(`${url.username}:${url.password}`));
+    headers.set('authorization', `Basic ${credentials.toString('base64')}`);
+    url.username = '';
+    url.password = '';
+  }
+  for (const [name, value] of Object.entries(settings.headers)) {
+    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name) || /[^\t\x20-\x7e\x80-\xff]/.test(value.trim())) {
+      throw invalid(`a character that HTTP does not allow in its header "${name}"`);
+    }
+    headers.set(name, value.trim());
+  }
+  return { url, headers };
+}

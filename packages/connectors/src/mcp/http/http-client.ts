@@ -1,0 +1,66 @@
+import { setMaxListeners } from 'node:events';
+import * as http from 'node:http';
+import * as https from 'node:https';
+import { errorCode } from '../../error-code.ts';
+
+const CONNECT_MS = 10_000;
+
+/**
+ * A request on a connection that the server is just closing has an unknown outcome. So idle connections are given up
+ * before the shortest usual server limit, which is two seconds.
+ */
+const AGENT_OPTIONS = { keepAlive: true, timeout: 1500 };
+
+/** The connection was never made, so no byte of the request left this process. */
+export class NeverConnected extends Error {}
+
+/**
+ * The global `fetch` cannot say whether a request that failed was written, and it gives up on an answer after five
+ * minutes, whatever the call's timeout.
+ */
+export class HttpClient {
+  readonly #plain = new http.Agent(AGENT_OPTIONS);
+  readonly #secure = new https.Agent(AGENT_OPTIONS);
+
+  request(url: URL, init: RequestInit): Promise<http.IncomingMessage> {
+    const isSecure = url.protocol === 'https:';
+    const { signal } = init;
+    // A transport uses one signal for any number of concurrent requests.
+    if (signal) setMaxListeners(0, signal);
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const request = (isSecure ? https : http).request(url, {
+        method: init.method,
+        headers: { 'user-agent': 'belay', ...Object.fromEntries(new Headers(init.headers)) },
+        agent: isSecure ? this.#secure : this.#plain,
+      });
+      // Not the `signal` option: it would destroy the socket even after another request has taken it over.
+      const abort = () => request.destroy(new DOMException('The request was aborted', 'AbortError'));
+      signal?.addEventListener('abort', abort);
+      request.once('close', () => signal?.removeEventListener('abort', abort));
+
+      let isConnected = false;
+      request.once('socket', (socket) => {
+        isConnected = request.reusedSocket || !socket.connecting;
+        if (isConnected) return;
+        const timer = setTimeout(() => request.destroy(new Error('no connection in time')), CONNECT_MS);
+        request.once('close', () => clearTimeout(timer));
+        socket.once(isSecure ? 'secureConnect' : 'connect', () => {
+          isConnected = true;
+          clearTimeout(timer);
+          socket.setKeepAlive(true, 15_000);
+        });
+      });
+      request.on('error', (error) => {
+        reject(isConnected || signal?.aborted ? error : new NeverConnected(errorCode(error) ?? error.message));
+      });
+      request.once('response', resolve);
+      request.end(typeof init.body === 'string' ? init.body : undefined);
+    });
+  }
+
+  close(): void {
+    this.#plain.destroy();
+    this.#secure.destroy();
+  }
+}

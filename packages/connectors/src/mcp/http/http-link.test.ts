@@ -1,0 +1,79 @@
+import { expect, it } from 'vitest';
+import { http, open, openLedger, request, until } from '../../../test/harness.ts';
+
+it.each(['http', 'sse'] as const)('over %s, tells from the status whether a call may have run', async (transport) => {
+  const { url } = await openLedger().serve({ transport });
+  // Configured as Streamable HTTP either way, so the second is reached by falling back.
+  const { call } = open(http(url));
+  const kinds = { not_sent: [400, 404, 429, 503], refused: [401, 403, 413], interrupted: [303, 408, 500, 502, 504] };
+  for (const [kind, statuses] of Object.entries(kinds)) {
+    for (const status of statuses) {
+      expect(await call('effect', { http_status: status }), `HTTP ${status}`).toMatchObject({ kind });
+    }
+  }
+  expect(await call('effect')).toMatchObject({ value: { count: 1 } });
+});
+
+it.each(['http', 'sse'] as const)('over %s, replaces an expired session and lets its calls end', async (transport) => {
+  const ledger = openLedger();
+  const server = await ledger.serve({ transport, revision: '2025-11-25' });
+  const { call } = open(http(server.url));
+  const held = call('effect', { label: 'held', hold: 'gate' });
+  await until(() => ledger.calls('held').length);
+  await server.expireSessions();
+  expect(await call('effect', { label: 'next' })).toMatchObject({ kind: 'not_sent' });
+  expect(await call('effect', { label: 'next' })).toMatchObject({ value: { count: 1 } });
+  ledger.release('gate');
+  expect(await held).toMatchObject({ value: { count: 1 } });
+});
+
+it.each(['2026-07-28', '2025-11-25'] as const)('at %s, a broken stream ends only its own call', async (revision) => {
+  const ledger = openLedger();
+  const { call } = open(http((await ledger.serve({ revision })).url));
+  const healthy = call('effect', { label: 'healthy', hold: 'gate' });
+  const broken = call('progress', { label: 'broken', hold: 'gate', cut: 'now' });
+  await until(() => ledger.calls().length === 2);
+  ledger.release('now');
+  expect(await broken).toMatchObject({ kind: 'interrupted' });
+  ledger.release('gate');
+  expect(await healthy).toMatchObject({ kind: 'result' });
+  expect(ledger.calls()).toHaveLength(2);
+});
+
+it('resumes a broken stream where the server can, without sending the call again', async () => {
+  const ledger = openLedger();
+  const { call } = open(http((await ledger.serve({ revision: '2025-11-25', resumable: true })).url));
+  const onProgress = () => ledger.release('now');
+  expect(await call('progress', { cut: 'now', delay_ms: 100 }, { onProgress })).toMatchObject({ kind: 'result' });
+  expect(ledger.calls()).toHaveLength(1);
+});
+
+it('does not send to a server that is down, and finds it again in another revision', async () => {
+  const ledger = openLedger();
+  const server = await ledger.serve({ revision: '2025-11-25' });
+  const { call, prepare, connectors } = open(http(server.url));
+  const prepared = await prepare('effect');
+  await server.stop();
+  expect(await connectors.listTools('it', 'default')).toMatchObject({ status: 'down' });
+  const outcome = 'send' in prepared && (await prepared.send(request({})));
+  expect(outcome).toMatchObject({ kind: 'not_sent' });
+  expect(await call('effect')).toMatchObject({ kind: 'not_sent', message: expect.stringContaining('ECONNREFUSED') });
+  await ledger.serve({ port: server.port });
+  expect(await call('effect')).toMatchObject({ value: { count: 1 } });
+});
+
+it.each(['http', 'sse'] as const)('over %s, sends its headers and shows no credentials', async (kind) => {
+  const server = await openLedger().serve({ transport: kind, token: 'right' });
+  const url = `${server.url.replace('//', '//user:hush@')}?key=hush`;
+  const callWith = (authorization: string) => open({ kind, url, headers: { authorization } }).call('effect');
+  expect(await callWith('Bearer right')).toMatchObject({ kind: 'result' });
+  const failures = [await callWith('Bearer hush'), await callWith('Bearer hush\nhush')];
+  await server.stop();
+  failures.push(await callWith('Bearer hush'));
+  expect(failures).toMatchObject([
+    { kind: 'refused', code: 'server_unauthorized' },
+    { kind: 'refused', code: 'invalid_server' },
+    { kind: 'not_sent', message: expect.stringContaining('ECONNREFUSED') },
+  ]);
+  expect(JSON.stringify(failures)).not.toContain('hush');
+});

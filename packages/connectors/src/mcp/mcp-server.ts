@@ -1,0 +1,142 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { PreparedCall, ServerSettings, ServerTools, ToolDescription, Unprepared } from '@belay/runtime';
+import { messageOf } from '@belay/workflow-model';
+import type { ToolServer } from '../tools/tool-server.ts';
+import { unknownTool } from '../tools/unknown-names.ts';
+import type { Approach } from './connect.ts';
+import type { Connection } from './connection.ts';
+import { asUnprepared, failureIn } from './failure.ts';
+import { listTools } from './list-tools.ts';
+import type { ServerContext } from './server-context.ts';
+import { prepareToolCall } from './tool-call.ts';
+
+/** One reading of a connection's tool list. */
+interface Catalogue {
+  readonly kind: 'catalogue';
+  readonly connection: Connection;
+  readonly toolsVersion: number;
+  /** When the list was asked for, by `performance.now()`. */
+  readonly askedAt: number;
+  readonly tools: readonly ToolDescription[];
+  readonly calls: ReadonlyMap<string, PreparedCall>;
+}
+
+/** A list that is not known to have changed is read again no more often than this. */
+const REREAD_MS = 250;
+const STOPPED: Unprepared = { kind: 'not_sent', message: 'The call was stopped before it was sent.' };
+
+/** One MCP server: a connection that is opened when needed and replaced when lost, and its tool list. */
+export class McpServer implements ToolServer {
+  readonly #settings: ServerSettings;
+  readonly #context: ServerContext;
+  readonly #stop = new AbortController();
+  /** The current one, and retired ones that still have calls in flight. */
+  readonly #connections = new Set<Connection>();
+  #connection: Connection | undefined;
+  #approach: Approach | undefined;
+  #catalogue: Catalogue | undefined;
+  #reading: Promise<Catalogue | Unprepared> | undefined;
+
+  constructor(settings: ServerSettings, context: ServerContext) {
+    this.#settings = settings;
+    this.#context = context;
+  }
+
+  admits(namespace: string): boolean {
+    return this.#settings.namespaces?.includes(namespace) ?? true;
+  }
+
+  prepare(tool: string, _namespace: string, signal: AbortSignal): Promise<PreparedCall | Unprepared> {
+    const call = this.#validCatalogue()?.calls.get(tool);
+    if (call) return Promise.resolve(call);
+    if (signal.aborted) return Promise.resolve(STOPPED);
+    // Others may be waiting for the same attempt, so a caller that leaves does not end it.
+    return new Promise((resolve) => {
+      const leave = () => resolve(STOPPED);
+      signal.addEventListener('abort', leave);
+      void this.#find(tool).then((found) => {
+        signal.removeEventListener('abort', leave);
+        resolve(found);
+      });
+    });
+  }
+
+  /** Asks the server, so that `up` is true of it now. */
+  async listTools(): Promise<ServerTools> {
+    const read = await this.#read();
+    return read.kind === 'catalogue' ? { status: 'up', tools: read.tools } : { status: 'down', message: read.message };
+  }
+
+  async close(): Promise<void> {
+    this.#stop.abort();
+    const closeAll = () => Promise.all([...this.#connections].map((connection) => connection.close()));
+    await Promise.all([closeAll(), this.#reading]);
+    await closeAll();
+  }
+
+  #validCatalogue(): Catalogue | undefined {
+    const known = this.#catalogue;
+    return known?.connection.isUsable && known.toolsVersion === known.connection.toolsVersion ? known : undefined;
+  }
+
+  /** A tool is unknown only by a list that was asked for after it was wanted: the step before may have added it. */
+  async #find(tool: string): Promise<PreparedCall | Unprepared> {
+    const wantedAt = performance.now();
+    let read = await this.#read();
+    if (read.kind === 'catalogue' && !read.calls.has(tool) && read.askedAt < wantedAt) read = await this.#read();
+    if (read.kind !== 'catalogue') return read;
+    return read.calls.get(tool) ?? unknownTool(this.#context.name, tool, [...read.calls.keys()]);
+  }
+
+  #read(): Promise<Catalogue | Unprepared> {
+    this.#reading ??= this.#readOrReconnect()
+      .catch((error: unknown) => {
+        const message = `The server "${this.#context.name}" cannot be used: ${messageOf(error)}`;
+        return asUnprepared(failureIn(error) ?? { kind: 'not_sent', message });
+      })
+      .finally(() => {
+        this.#reading = undefined;
+      });
+    return this.#reading;
+  }
+
+  async #readOrReconnect(): Promise<Catalogue> {
+    const pause = (this.#validCatalogue()?.askedAt ?? -REREAD_MS) + REREAD_MS - performance.now();
+    if (pause > 0) await sleep(pause);
+    const current = this.#connection;
+    if (current?.isUsable) {
+      try {
+        return await this.#readFrom(current);
+      } catch (error) {
+        if (current.isUsable) throw error;
+      }
+    }
+    return this.#readFrom(await this.#connect());
+  }
+
+  async #connect(): Promise<Connection> {
+    // The SDK is slow to load, and many commands never call a server.
+    const { connect } = await import('./connect.ts');
+    const known = this.#approach;
+    this.#approach = undefined;
+    const { connection, approach } = await connect(this.#settings.transport, known, this.#context, this.#stop.signal);
+    this.#approach = approach;
+    this.#connection = connection;
+    this.#connections.add(connection);
+    void connection.closed.then(() => this.#connections.delete(connection));
+    if (this.#stop.signal.aborted) connection.retire();
+    return connection;
+  }
+
+  async #readFrom(connection: Connection): Promise<Catalogue> {
+    await connection.followToolChanges();
+    const { toolsVersion } = connection;
+    const askedAt = performance.now();
+    const tools = await listTools(connection, this.#context.name);
+    const calls = new Map(
+      tools.map((tool) => [tool.name, prepareToolCall(connection, tool, this.#settings, this.#context)]),
+    );
+    this.#catalogue = { kind: 'catalogue', connection, toolsVersion, askedAt, tools, calls };
+    return this.#catalogue;
+  }
+}

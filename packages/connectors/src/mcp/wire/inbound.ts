@@ -1,0 +1,34 @@
+import type { Json } from '@belay/workflow-model';
+import { quoteInexactNumbers } from '../../results/exact-numbers.ts';
+
+/** The error code of the answer that stands in for one too large to read. It never goes over the wire. */
+export const OVERSIZED = -31_413;
+
+const ID_FIRST = /^\s*\{\s*(?:"jsonrpc"\s*:\s*"2\.0"\s*,\s*)?"id"\s*:\s*(\d+)\s*,/;
+const ID_LAST = /[,{]\s*"id"\s*:\s*(\d+)\s*(?:,\s*"jsonrpc"\s*:\s*"2\.0"\s*)?\}\s*$/;
+const METHOD_FIRST = /^\s*\{\s*(?:"jsonrpc"\s*:\s*"2\.0"\s*,\s*)?"method"/;
+
+/** A result may come twice, as structured content and as escaped text. Tool lists need room under any limit. */
+export function messageLimit(resultBytes: number): number {
+  return 4 * resultBytes + 4 * 2 ** 20;
+}
+
+/** Only tool results are changed: a schema's `maximum` has to stay a number. */
+export function protectNumbers(message: string): string {
+  return message.includes('"structuredContent"') ? quoteInexactNumbers(message) : message;
+}
+
+export function oversizedAnswer(id: Json): string {
+  const error = { code: OVERSIZED, message: 'The answer was too large to read. Raise limits.result_size.' };
+  return JSON.stringify({ jsonrpc: '2.0', id, error });
+}
+
+/**
+ * What to read in place of an oversized message, of which only the ends are known, so that it fails its own call
+ * and no other. Empty for a notification, and undefined if there is no telling whose it was.
+ */
+export function standInFor(head: string, tail: string): string | undefined {
+  if (METHOD_FIRST.test(head)) return '';
+  const id = (ID_FIRST.exec(head) ?? ID_LAST.exec(tail))?.[1];
+  return id === undefined ? undefined : oversizedAnswer(Number(id));
+}

@@ -1,0 +1,16 @@
+import type { CallOutcome } from '@belay/engine';
+import { DEEPEST_VALUE, type Json, weigh } from '@belay/workflow-model';
+
+/** `source` is the subject of a sentence, such as `The tool "crm.search"`. */
+export function limitResult(value: Json, source: string, resultBytes: number): CallOutcome {
+  const weight = weigh(value);
+  if (weight <= resultBytes) return { kind: 'result', value };
+  if (Number.isFinite(weight)) return resultTooLarge(source, resultBytes);
+  const message = `${source} gave a result that nests more than ${DEEPEST_VALUE} levels deep, which cannot be stored.`;
+  return { kind: 'refused', code: 'limit_exceeded', message };
+}
+
+export function resultTooLarge(source: string, resultBytes: number): CallOutcome {
+  const message = `${source} gave a result of more than ${resultBytes} bytes. Ask it for less, or raise limits.result_size.`;
+  return { kind: 'refused', code: 'limit_exceeded', message };
+}

@@ -1,0 +1,44 @@
+import { readlink, realpath } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { BelayError } from '@belay/workflow-model';
+
+const MOST_LINKS = 40;
+const LONGEST_PATH = 4096;
+
+/** The default namespace has the workspace itself, so the others have folders beside it. */
+export function workspaceOf(workspace: string, namespace: string): string {
+  const root = resolve(workspace);
+  if (namespace === 'default') return root;
+  // Capitals are escaped too, or two namespaces would share a folder where file names ignore case.
+  const folder = namespace.replace(/[^a-z0-9_-]/g, (unit) => `%${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return join(`${root}.namespaces`, folder || '%');
+}
+
+/**
+ * Where `path` really is, with every link followed. It need not exist. Throws if that is outside `root`.
+ * Callers must use the returned path and not their own, so that what was checked is what is opened.
+ */
+export async function resolveInside(root: string, path: string): Promise<string> {
+  if (path.includes('\0') || path.length > LONGEST_PATH) {
+    throw new BelayError('invalid_path', `A path may have at most ${LONGEST_PATH} characters, and no NUL.`);
+  }
+  const realRoot = await followLinks(root, { left: MOST_LINKS });
+  const real = await followLinks(resolve(realRoot, path), { left: MOST_LINKS });
+  const way = relative(realRoot, real);
+  if (way === '..' || way.startsWith(`..${sep}`) || isAbsolute(way)) {
+    throw new BelayError('outside_workspace', `"${path}" leads outside the workspace. Use a path inside it.`);
+  }
+  return real;
+}
+
+/** Unlike `realpath`, this also follows a link whose target is missing: a write would create that target. */
+async function followLinks(path: string, links: { left: number }): Promise<string> {
+  const existing = await realpath(path).catch(() => undefined);
+  if (existing !== undefined || dirname(path) === path) return existing ?? path;
+  const parent = await followLinks(dirname(path), links);
+  const entry = join(parent, basename(path));
+  const target = await readlink(entry).catch(() => undefined);
+  if (target === undefined) return entry;
+  if (--links.left < 0) throw new BelayError('invalid_path', 'The path leads into a loop of symbolic links.');
+  return followLinks(resolve(parent, target), links);
+}

@@ -1,0 +1,121 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { CallOutcome } from '@belay/engine';
+import type { Caller, CallRequest, ServerSettings, ServerTransport } from '@belay/runtime';
+import { createLedger, type Ledger, type Revision, type ServerCommand } from '@belay/testkit';
+import type { JsonObject } from '@belay/workflow-model';
+import { onTestFinished, vi } from 'vitest';
+import { createConnectors } from '../src/connectors.ts';
+
+export type OnEnd = (cleanUp: () => Promise<void> | void) => void;
+
+interface Options extends Partial<Omit<ServerSettings, 'transport'>> {
+  readonly name?: string;
+  readonly resultBytes?: number;
+  readonly onEnd?: OnEnd;
+}
+
+/** Connectors with at most one configured server, named `it` by default. They are closed when the test ends. */
+export function open(transport?: ServerTransport, options: Options = {}) {
+  const { name = 'it', resultBytes = 2 ** 20, onEnd = onTestFinished, ...settings } = options;
+  const dir = realpathSync(mkdtempSync(join(tmpdir(), 'belay-connectors-')));
+  const workspace = join(dir, 'workspace');
+  const logged: string[] = [];
+  const log = (fields: object, message: string) => void logged.push(`${message} ${JSON.stringify(fields)}`);
+  const connectors = createConnectors({
+    servers: new Map(transport && [[name, { transport, trustAnnotations: true, tools: new Map(), ...settings }]]),
+    workspace,
+    resultBytes,
+    logger: { debug: log, info: log, warn: log, error: log },
+  });
+  onEnd(async () => {
+    await connectors.close();
+    rmSync(dir, { recursive: true, force: true });
+  });
+
+  /** `target` is a tool of the configured server, or `server.tool`. */
+  function prepare(target: string, namespace = 'default', signal = new AbortController().signal) {
+    const [tool = '', server = name] = target.split('.').reverse();
+    // No connector here reads the plan.
+    return connectors.prepare({ kind: 'tool', server, tool }, { runId: 'run', namespace } as Caller, signal);
+  }
+
+  async function call(
+    target: string,
+    args: JsonObject = {},
+    { namespace, ...rest }: Partial<CallRequest> & { namespace?: string } = {},
+  ): Promise<CallOutcome> {
+    const prepared = await prepare(target, namespace);
+    return prepared.kind === 'prepared' ? prepared.send(request(args, rest)) : prepared;
+  }
+
+  return { connectors, prepare, call, dir, workspace, logged };
+}
+
+export function request(args: JsonObject, rest: Partial<CallRequest> = {}): CallRequest {
+  const { signal } = new AbortController();
+  return { arguments: args, idempotencyKey: 'run/step', timeoutMs: 600_000, signal, onProgress() {}, ...rest };
+}
+
+export function openLedger(onEnd: OnEnd = onTestFinished): Ledger {
+  const ledger = createLedger();
+  onEnd(() => ledger.dispose());
+  return ledger;
+}
+
+export function stdio(command: ServerCommand): ServerTransport {
+  return { kind: 'stdio', cwd: tmpdir(), ...command };
+}
+
+export function http(url: string, headers: Record<string, string> = {}): ServerTransport {
+  return { kind: 'http', url, headers };
+}
+
+export async function reach(
+  ledger: Ledger,
+  kind: ServerTransport['kind'],
+  revision: Revision,
+): Promise<ServerTransport> {
+  if (kind === 'stdio') return stdio(ledger.stdioWith({ revision }));
+  return { kind, url: (await ledger.serve({ transport: kind, revision })).url, headers: {} };
+}
+
+/**
+ * A server without an SDK, with the one tool `raw`, for what no SDK would do. `onMessage` is code that sees each
+ * `line`, its `id`, `method` and `params` first, and may `return` early or `answer(resultText)`.
+ */
+export function bareServer(onMessage: string): ServerTransport {
+  const script = `
+    require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
+      const { id, method, params } = JSON.parse(line);
+      const answer = (result) => console.log('{"jsonrpc":"2.0","id":' + JSON.stringify(id) + ',"result":' + result + '}');
+      ${onMessage};
+      if (method === 'initialize') answer('{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"bare","version":"1"}}');
+      if (method === 'tools/list') answer('{"tools":[{"name":"raw"},{"nameless":true}]}');
+      if (method === 'server/discover') console.log(JSON.stringify({ jsonrpc: '2.0', id, error: { code: -32601, message: 'Unknown' } }));
+    });`;
+  return stdio({ command: process.execPath, args: ['-e', script], env: {} });
+}
+
+export function until(condition: () => unknown): Promise<unknown> {
+  return vi.waitUntil(condition, { timeout: 30_000, interval: 10 });
+}
+
+/** A zombie has ended, though nothing has reaped it. */
+export function isRunning(pid: number): boolean {
+  try {
+    return !execFileSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' })
+      .trim()
+      .startsWith('Z');
+  } catch {
+    return false;
+  }
+}
+
+export function pidOf(ledger: Ledger, label: string): number {
+  const [call] = ledger.calls(label);
+  if (!call) throw new Error(`No call labelled "${label}" has reached the server.`);
+  return call.pid;
+}

@@ -37,7 +37,7 @@ export function open(transport?: ServerTransport, options: Options = {}) {
 
   /** `target` is a tool of the configured server, or `server.tool`. */
   function prepare(target: string, namespace = 'default', signal = new AbortController().signal) {
-    const [tool = '', server = name] = target.split('.').reverse();
+    const [tool = '', server = name] = target.split('.').toReversed();
     // No connector here reads the plan.
     return connectors.prepare({ kind: 'tool', server, tool }, { runId: 'run', namespace } as Caller, signal);
   }

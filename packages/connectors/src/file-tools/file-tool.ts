@@ -47,5 +47,6 @@ export function defineFileTool<Input, Output extends JsonObject>(definition: Def
 }
 
 function jsonSchemaOf(schema: z.ZodType, io: 'input' | 'output'): JsonObject {
-  return JSON.parse(JSON.stringify(z.toJSONSchema(schema, { io })));
+  const plain: JsonObject = JSON.parse(JSON.stringify(z.toJSONSchema(schema, { io })));
+  return plain;
 }

@@ -20,7 +20,7 @@ export const listFiles = defineFileTool({
     const folder = await resolveInside(root, path);
     const entries = (await readdir(folder, { withFileTypes: true }))
       .filter(({ name }) => !name.startsWith(PARTIAL_PREFIX))
-      .sort((a, b) => (a.name < b.name ? -1 : 1));
+      .toSorted((a, b) => (a.name < b.name ? -1 : 1));
     const files: { name: string; size: number }[] = [];
     const directories: string[] = [];
     for (const entry of entries) {

@@ -97,7 +97,7 @@ export class Requests {
 
   /** Whether the message was for one of these requests, even one that has ended. */
   take(message: JSONRPCMessage): boolean {
-    // It was parsed from JSON text, and the transport may not have checked more than that.
+    // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- parsed from JSON text, and checked no further
     const { id, method, params, result, error } = message as JsonObject;
     if (method === 'notifications/progress' && isJsonObject(params)) {
       const progress = progressIn(params);

@@ -28,7 +28,8 @@ export function followEntries(dir: string): () => LedgerEntry[] {
       const wholeLines = added.lastIndexOf('\n') + 1;
       offset += wholeLines;
       const lines = added.toString('utf8', 0, wholeLines).split('\n').slice(0, -1);
-      return lines.map((line): LedgerEntry => JSON.parse(line));
+      const entries: LedgerEntry[] = JSON.parse(`[${lines.join(',')}]`);
+      return entries;
     } finally {
       closeSync(file);
     }

@@ -15,11 +15,11 @@ export function explainStatus(server: string, where: string, status: number, bod
   if (status === 429 || status === 503) {
     return { failure: { kind: 'not_sent', message: `${answered}: it takes no calls at the moment.` } };
   }
-  const message = errorAnswer(body);
+  const answer = errorAnswer(body);
   const mayHaveForgotten = status === 400 || status === 404 || status === 405;
   // An answer to this very request may come from a tool that ran, unless it is the notice of an expired session.
-  if (message !== undefined && !(status === 404 && /session/i.test(message))) {
-    return { failure: { kind: 'error', code: 'tool_error', message }, reconnect: mayHaveForgotten };
+  if (answer !== undefined && !(status === 404 && /session/i.test(answer))) {
+    return { failure: { kind: 'error', code: 'tool_error', message: answer }, reconnect: mayHaveForgotten };
   }
   // The specification asks for 404 once a session is gone, but many servers answer 400.
   if (mayHaveForgotten) {

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { clearStaleOutputs, recordOutputs } from './stale-outputs.mjs';
-import { env, PNPM, root, step, tool } from './workspace.mjs';
+import { env, root, step, tool } from './workspace.mjs';
 
 /** Builds what has changed, and says whether that worked. */
 export async function compile() {
@@ -17,7 +17,7 @@ export async function compile() {
   /** @type {{ tasks: import('./stale-outputs.mjs').Task[] }} */
   const plan = JSON.parse(dryRun.stdout);
   for (const task of plan.tasks) clearStaleOutputs(root, task);
-  const built = await step('npx', [...PNPM, 'exec', 'turbo', 'run', 'build', '--continue=dependencies-successful']);
+  const built = await step(tool('turbo'), ['run', 'build', '--continue=dependencies-successful']);
   if (built) for (const task of plan.tasks) recordOutputs(root, task);
   return built;
 }

@@ -1,19 +1,19 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { environmentFor, modernNode } from '../bin/launcher/modern-node.mjs';
 import { endLike, supervise } from '../bin/launcher/supervise.mjs';
+import { locatePnpm } from './locate-pnpm.mjs';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
 const node = await modernNode();
 
-/** @type {{ packageManager: string }} */
-const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
-/** Arguments to npx. It also puts that pnpm on PATH, where turbo looks for it. */
-export const PNPM = ['--yes', '--prefer-offline', manifest.packageManager];
+const base = environmentFor(node);
+const pnpm = locatePnpm(root, base);
 
 export const env = {
-  ...environmentFor(node),
+  ...base,
+  // turbo looks for pnpm on PATH.
+  PATH: [dirname(pnpm.path), base.PATH].join(delimiter),
   TURBO_TELEMETRY_DISABLED: '1',
   CHECKPOINT_DISABLE: '1',
   SCARF_ANALYTICS: 'false',
@@ -47,9 +47,7 @@ export function tool(name) {
 }
 
 export async function install() {
-  if (await step('npx', [...PNPM, 'install', '--frozen-lockfile', '--loglevel=warn'])) return;
-  console.error(
-    `Could not install the dependencies. After changing a package.json, run: npx ${PNPM.join(' ')} install`,
-  );
+  if (await step(pnpm.path, ['install', '--frozen-lockfile', '--loglevel=warn'])) return;
+  console.error(`Could not install the dependencies. After changing a package.json, run: npx -y ${pnpm.spec} install`);
   process.exit(1);
 }

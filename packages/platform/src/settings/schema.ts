@@ -36,15 +36,17 @@ const fitsTimer = z.refine<number>((ms) => ms <= LONGEST_TIMER_MS, 'must be at m
 const word = z.string().trim().min(1);
 const count = z.int().min(1);
 const size = quantity(parseSize, 'must be a size: bytes, or text such as "8 MiB"');
+/** An entry with no value is kept: `{ TOKEN:abc }` reads as one, and must not vanish. */
+const entries = named(z.string().nullable());
 
 /** How to reach a server, in belay.yaml and in imported files alike. */
 export const connectionSchema = z.object({
   command: word.optional().describe('The program to start, for a server on standard input and output.'),
   args: z.array(z.string()).optional(),
-  env: named(z.string()).optional(),
+  env: entries.optional(),
   cwd: word.optional().describe('Default: the folder of this file.'),
   url: word.optional().describe('The address of a server on HTTP.'),
-  headers: named(z.string()).optional(),
+  headers: entries.optional(),
 });
 
 const toolSchema = z.strictObject({

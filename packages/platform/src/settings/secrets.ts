@@ -29,7 +29,7 @@ export class Secrets {
 
   /** Longest first, so that a secret inside another cannot leave the rest of that one showing. */
   list(): string[] {
-    return [...this.#values].sort((a, b) => b.length - a.length);
+    return [...this.#values].toSorted((a, b) => b.length - a.length);
   }
 
   add(value: string | undefined): void {

@@ -38,7 +38,7 @@ function readStdio(file: ServerFile, written: Connection & { command: string }, 
     // A bare name is looked up on PATH.
     command: /^[^\s/\\]+[/\\]/.test(command) ? resolvePath(file.folder, command) : command,
     args,
-    env: readEntries(file, written.env, [...at, 'env'], /^[^=\s\0]+$/),
+    env: readEntries(file, written.env, [...at, 'env'], /^[^=:\s\p{Cc}]+$/u),
     cwd: resolvePath(file.folder, expandVariables(file, written.cwd ?? '.', [...at, 'cwd'])),
   };
 }
@@ -56,8 +56,8 @@ function readHeaders(file: ServerFile, written: Connection['headers'], at: Docum
   const headers = Object.entries(readEntries(file, written, [...at, 'headers'], /^[\w!#$%&'*+.^`|~-]+$/));
   for (const [name, value] of headers) {
     // `fetch` would refuse it later, with a message that quotes the value.
-    if (/[^\t\x20-\x7e\xa0-\xff]/.test(value.trim())) {
-      const message = 'This header holds a line break or another character that HTTP does not allow.';
+    if (/[^\t\x20-\x7e\xa1-\xff]/.test(value.trim())) {
+      const message = 'This header holds a line break, a no-break space or another character that HTTP does not allow.';
       refuse(file, [...at, 'headers', name], message, 'Check its value, and any variable in it.');
     }
   }
@@ -66,7 +66,7 @@ function readHeaders(file: ServerFile, written: Connection['headers'], at: Docum
 
 function readEntries(
   file: ServerFile,
-  written: Readonly<Record<string, string>> | undefined,
+  written: Connection['env'],
   at: DocumentPath,
   validName: RegExp,
 ): Record<string, string> {
@@ -77,7 +77,7 @@ function readEntries(
       refuse(file, at, 'One of these names is not valid.', 'Write each entry as NAME: value.');
       continue;
     }
-    const value = expandVariables(file, text, [...at, name], name);
+    const value = expandVariables(file, text ?? '', [...at, name], name);
     file.secrets.addEntry(name, value);
     entries.push([name, value]);
   }

@@ -66,7 +66,7 @@ export class Report {
 }
 
 function inOrder(list: readonly Diagnostic[]): Diagnostic[] {
-  const shown = list.slice(0, MOST_REPORTED).sort((a, b) => a.line - b.line || a.column - b.column);
+  const shown = list.slice(0, MOST_REPORTED).toSorted((a, b) => a.line - b.line || a.column - b.column);
   return [...shown, ...list.slice(MOST_REPORTED)];
 }
 

@@ -33,6 +33,6 @@ function costOf(a: string, b: string, tolerated: number): number {
   const [short, long] = a.length < b.length ? [a, b] : [b, a];
   const edits = long.length - short.length > tolerated ? Number.POSITIVE_INFINITY : distance(a, b);
   // Replacing every letter is no slip, however short the word.
-  if (edits >= long.length) return short.length >= 4 && long.includes(short) ? tolerated : Number.POSITIVE_INFINITY;
-  return edits;
+  if (edits <= tolerated && edits < long.length) return edits;
+  return short.length >= 4 && long.includes(short) ? tolerated : Number.POSITIVE_INFINITY;
 }

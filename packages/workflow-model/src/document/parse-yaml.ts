@@ -17,7 +17,7 @@ import type { Tree, TreeBuilder } from './tree-builder.ts';
 import { explainYamlError } from './yaml-syntax.ts';
 
 /** What the parser refuses even inside quotes. It sees a stand-in of the same length; values come from the original. */
-const UNPRINTABLE = /(?![\t\n\r])[\p{Cc}\p{Cs}\ufffe\uffff]/gu;
+const UNPRINTABLE = /[[\p{Cc}\p{Cs}\ufffe\uffff]--[\t\n\r]]{1,1000}/gv;
 const PLAIN_TAGS = /^!(?:!(?:str|int|float|bool|null|seq|map|merge|timestamp))?$/;
 
 /** What a tree would come to if its aliases were written out. */
@@ -34,14 +34,16 @@ export function parseYamlText(text: string, builder: TreeBuilder): void {
 
 function readEvents(text: string, builder: TreeBuilder): Event[] {
   const { limits } = builder.rules;
+  const standIn = text.replace(UNPRINTABLE, (run) => '\ufffd'.repeat(run.length));
   try {
     // The parser counts levels in its own way, so its bound only guards the stack. The builder's is exact.
-    return parseEvents(text.replace(UNPRINTABLE, '\ufffd'), { maxDepth: limits.nesting + 4 });
+    return parseEvents(standIn, { maxDepth: limits.nesting + 4 });
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const offset = Math.min(error.mark?.position ?? 0, text.length);
     if (error.reason.includes('maxDepth')) return builder.stop(offset, tooDeep(limits));
-    return builder.stop(offset, explainYamlError(error.reason, lineAt(text, (error.mark?.line ?? 0) + 1) ?? ''));
+    const line = (error.mark?.line ?? 0) + 1;
+    return builder.stop(offset, explainYamlError(error.reason, lineAt(text, line) ?? '', lineAt(text, line - 1) ?? ''));
   }
 }
 

@@ -2,7 +2,7 @@ import type { Problem } from '../diagnostics/report.ts';
 import { shorten } from '../diagnostics/wording.ts';
 
 /** Says what the parser's complaint most likely comes from, going by the line that it points at. */
-export function explainYamlError(reason: string, line: string): Problem {
+export function explainYamlError(reason: string, line: string, lineAbove: string): Problem {
   if (/^ *\t/.test(line) || reason.startsWith('tab characters')) {
     return {
       code: 'tab_indent',
@@ -15,14 +15,15 @@ export function explainYamlError(reason: string, line: string): Problem {
   return {
     code: 'syntax_error',
     message: `This is not valid YAML: ${cause}.`,
-    hint: hintFor(reason, line.slice(0, 500)),
+    hint: hintFor(reason, line.slice(0, 500), lineAbove),
   };
 }
 
-function hintFor(reason: string, line: string): string {
+function hintFor(reason: string, line: string, lineAbove: string): string {
   if (/^(?:<{7}|={7}|>{7})/.test(line)) return 'Resolve the merge conflict.';
   if (line.startsWith('```')) return 'Remove the Markdown code fence.';
-  if (/^ *\u00a0/.test(line)) return 'The line is indented with no-break spaces. Use ordinary ones.';
+  if (/(?:^ *|[:-])\u00a0/.test(line)) return 'This line has a no-break space (U+00A0). Use an ordinary one.';
+  if (lineAbove.includes(':\u00a0')) return 'The line above has a no-break space (U+00A0). Use an ordinary one.';
   if (/escape|hexadecimal/.test(reason)) return 'Use single quotes around text that holds backslashes.';
   if (reason.includes('flow collection') && line.includes('${')) return 'Inside [ ] or { }, put a reference in quotes.';
   if (/quoted scalar|flow collection|deficient/.test(reason)) {

@@ -1,9 +1,8 @@
-import { z } from 'zod';
 import type { Checking } from '../shape/check-shape.ts';
-import { anyMapping } from '../shape/fields.ts';
+import { anyMapping, listOf } from '../shape/fields.ts';
 import { isJsonObject, type JsonObject } from '../values/json.ts';
 
-export const triggersSchema = z.array(anyMapping).describe('Accepted, but not fired by this version.');
+export const triggersSchema = listOf(anyMapping).describe('Accepted, but not fired by this version.');
 
 export function checkTriggers({ document, report }: Checking, triggers: readonly JsonObject[] = []): void {
   if (triggers.length === 0) return;

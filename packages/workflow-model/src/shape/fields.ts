@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { parseDuration } from '../values/duration.ts';
-import { isJsonObject, type Json, type JsonObject } from '../values/json.ts';
+import { isJsonList, isJsonObject, type Json, type JsonObject } from '../values/json.ts';
 
 /** A number, or text with a unit, that `parse` turns into a number. `rule` completes a sentence about the key. */
 export function quantity(parse: (written: number | string) => number | undefined, rule: string) {
@@ -26,17 +26,30 @@ export const anyMapping = z
   )
   .meta({ type: 'object' });
 
+/** zod makes an issue for every bad entry before any is seen, so their number is bounded first. */
+const MOST_ENTRIES = 10_000;
+const TOO_MANY = `must have at most ${MOST_ENTRIES} entries`;
+
 /** A mapping whose keys the user chooses. It refuses the one name that zod would drop without a word. */
 export function named<T extends z.ZodType>(entry: T) {
   return z.preprocess(
     (value: Json, context) => {
-      if (isJsonObject(value) && Object.hasOwn(value, '__proto__')) {
+      const names = isJsonObject(value) ? Object.keys(value) : [];
+      if (names.length > MOST_ENTRIES) context.addIssue({ code: 'custom', message: TOO_MANY });
+      else if (names.includes('__proto__')) {
         context.addIssue({ code: 'custom', path: ['__proto__'], message: 'cannot be used as a name' });
       }
       return value;
     },
     z.record(z.string(), entry),
   );
+}
+
+export function listOf<T extends z.ZodType>(item: T) {
+  return z.preprocess((value: Json, context) => {
+    if (isJsonList(value) && value.length > MOST_ENTRIES) context.addIssue({ code: 'custom', message: TOO_MANY });
+    return value;
+  }, z.array(item));
 }
 
 /** Allowed at the top of every kind of document. */

@@ -34,7 +34,7 @@ export function findCycles(needs: Needs, order: readonly number[]): number[][] {
       node = needs[node]?.find((source) => !sorted.has(source));
     }
     const closing = node === undefined ? -1 : trail.indexOf(node);
-    if (node !== undefined && closing >= 0) cycles.push([node, ...trail.slice(closing + 1).reverse()]);
+    if (node !== undefined && closing >= 0) cycles.push([node, ...trail.slice(closing + 1).toReversed()]);
   }
   return cycles;
 }
@@ -57,7 +57,9 @@ export function findUnreachable<P extends Pair>(needs: Needs, order: readonly nu
   const judged = pairs.filter((pair) => ranks.has(pair.target));
   const isForward = (pair: P): boolean => rankOf(pair.source) < rankOf(pair.target);
   const unreachable = judged.filter((pair) => !isForward(pair));
-  const groups = [...Map.groupBy(judged.filter(isForward), (pair) => rankOf(pair.source))].sort(([a], [b]) => a - b);
+  const groups = [...Map.groupBy(judged.filter(isForward), (pair) => rankOf(pair.source))].toSorted(
+    ([a], [b]) => a - b,
+  );
   const needsByRank = order.map((node) => (needs[node] ?? []).map(rankOf));
   const reached = new Int32Array(order.length);
   for (let start = 0; start < groups.length; start += BATCH) {

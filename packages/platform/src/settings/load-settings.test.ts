@@ -1,0 +1,181 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { BelayError } from '@belay/workflow-model';
+import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import type { Environment } from './environment.ts';
+import { loadSettings, settingsJsonSchema } from './index.ts';
+
+let folder: string;
+beforeEach(() => {
+  folder = mkdtempSync(join(tmpdir(), 'belay-settings-'));
+});
+afterEach(() => rmSync(folder, { recursive: true }));
+
+function write(name: string, text: string): void {
+  mkdirSync(dirname(join(folder, name)), { recursive: true });
+  writeFileSync(join(folder, name), text);
+}
+
+function load(yaml: string, env: Environment = {}, expand = true) {
+  write('belay.yaml', yaml);
+  return loadSettings(env, folder, { expand });
+}
+
+function refusal(yaml: string, env: Environment = {}): BelayError {
+  try {
+    load(yaml, env);
+  } catch (error) {
+    if (error instanceof BelayError && error.code === 'bad_settings') return error;
+    throw error;
+  }
+  throw new Error('The settings were accepted.');
+}
+
+test('with no file and empty variables, everything has its default', () => {
+  expect(loadSettings({ BELAY_PORT: '', BELAY_CONFIG: '' }, folder)).toMatchObject({
+    configFile: null,
+    home: join(folder, '.belay'),
+    workspace: join(folder, 'workspace'),
+    port: 7340,
+    portIsSet: false,
+    limits: { document: { bytes: 8 * 2 ** 20 }, runBytes: 256 * 2 ** 20, callTimeoutMs: 600_000 },
+    worker: { maxRuns: 1000, leaseMs: 6000, drainMs: 30_000, cancelGraceMs: 10_000 },
+  });
+});
+
+test('port 0 counts as set, and a file of empty keys is fine', () => {
+  expect(load('mcp_servers:\nlimits:\nimport:\n', { BELAY_PORT: '0' })).toMatchObject({ port: 0, portIsSet: true });
+  expect(load('# nothing yet\n').servers.size).toBe(0);
+});
+
+test('paths are relative to the settings file, and loose spellings are understood', () => {
+  write(
+    'etc/b.yaml',
+    `workflows: flows
+limits: {input_size: 2 kB, result_size: 1.5MiB}
+mcp_servers:
+  a: {command: ./run, args: [--version, 1.10], env: {DEBUG: true, X: "\${NONE:-d} $\${Y}"}, connection: Shared}
+  b: {url: "http://\${HOST}/mcp", transport: SSE, trust_annotations: no, namespaces: eu, tools: {t: {repeatable: yes}}}`,
+  );
+  const settings = loadSettings({ BELAY_CONFIG: 'etc/b.yaml', HOST: 'localhost:1' }, folder);
+  const etc = join(folder, 'etc');
+  expect(settings).toMatchObject({
+    workflows: [join(etc, 'flows')],
+    limits: { inputBytes: 2000, resultBytes: 1_572_864 },
+  });
+  expect(settings.servers.get('a')?.transport).toEqual({
+    kind: 'stdio',
+    command: join(etc, 'run'),
+    args: ['--version', '1.10'],
+    env: { DEBUG: 'true', X: 'd ${Y}' },
+    cwd: etc,
+  });
+  expect(settings.servers.get('b')).toEqual({
+    transport: { kind: 'sse', url: 'http://localhost:1/mcp', headers: {} },
+    trustAnnotations: false,
+    namespaces: ['eu'],
+    tools: new Map([['t', { repeatable: true }]]),
+  });
+});
+
+test.each([
+  ['mcp_server: {}', 'Did you mean "mcp_servers"?'],
+  ['mcpServers: {}', 'Did you mean "mcp_servers"?'],
+  ['models: {}', 'does not support "models"'],
+  ['mcp_servers: {a: {command: x, pool: eu}}', 'does not support "pool"'],
+  ['mcp_servers: {a: {command: x, connection: per_run}}', 'does not support per_run'],
+  ['mcp_servers: {a: {command: x, tools: {t: {rate_limit: 1}}}}', 'does not support "rate_limit"'],
+  ['mcp_servers: {a: }', 'neither'],
+  ['mcp_servers: {a: {command: x, url: "http://x"}}', 'both'],
+  ['mcp_servers: {a: {url: "localhost:1"}}', 'not an HTTP address'],
+  ['mcp_servers: {a: {command: x, env: {A: "${NONE}"}}}', 'belay.yaml:1:40: error: The environment variable NONE'],
+  ['limits: {run_size: lots}', 'must be a size'],
+  ['worker: {lease: 0}', 'longer than zero'],
+  ['limits: {call_timeout: 30 days}', 'at most 24 days'],
+  ['import: none.json', 'does not exist'],
+])('%s is refused with one clear problem', (yaml, words) => {
+  const { message, diagnostics } = refusal(yaml);
+  expect(message).toContain(words);
+  expect(diagnostics).toHaveLength(1);
+});
+
+test('a settings file that is named must exist', () => {
+  expect(refusal('', { BELAY_CONFIG: 'other.yaml' }).message).toContain('other.yaml does not exist');
+});
+
+test('problems of the environment and the file come together, and show no value', () => {
+  const yaml = `mcp_servers:
+  a: {url: "ftp://u:hunter2@x", headers: {Authorization:hunter2, B: "hunter2\\nx"}}
+  b: {command: x, env: TOKEN=hunter2}`;
+  const { message, diagnostics } = refusal(yaml, {
+    BELAY_ADMIN_KEY: 'hunter2',
+    REDIS_URL: 'hunter2',
+    BELAY_PORT: '1e3',
+  });
+  expect(diagnostics).toHaveLength(7);
+  expect(message + JSON.stringify(diagnostics)).not.toContain('hunter2');
+});
+
+test('a command that starts no server needs none of their variables', () => {
+  expect(load('mcp_servers: {a: {url: "${NONE}"}}', {}, false).servers.has('a')).toBe(true);
+});
+
+describe('import', () => {
+  test("reads editors' files, skipping servers that are disabled or defined already", () => {
+    write(
+      '.vscode/mcp.json',
+      `{ // from an editor
+        "inputs": [],
+        "servers": {
+          "local": {"type": "stdio", "command": "x", "args": ["\${workspaceFolder}/a", "\${env:A}"], "autoApprove": []},
+          "remote": {"type": "streamable-http", "url": "http://localhost:1"},
+          "off": {"command": "\${NONE}", "disabled": true},
+          "mine": {"command": "\${input:secret}"},
+        }}`,
+    );
+    const { servers } = load('import: .vscode/mcp.json\nmcp_servers: {mine: {command: own}}', { A: 'b' });
+    expect(Object.fromEntries([...servers].map(([name, { transport }]) => [name, transport]))).toEqual({
+      mine: expect.objectContaining({ command: 'own' }),
+      local: { kind: 'stdio', command: 'x', args: [`${folder}/a`, 'b'], env: {}, cwd: join(folder, '.vscode') },
+      remote: { kind: 'http', url: 'http://localhost:1', headers: {} },
+    });
+  });
+
+  test('a problem is placed in the imported file', () => {
+    write('.mcp.json', '{"mcpServers": {\n"a": {"command": "${NONE}"}}}');
+    expect(refusal('import: [.mcp.json]').diagnostics).toMatchObject([{ file: join(folder, '.mcp.json'), line: 2 }]);
+  });
+});
+
+test.each([
+  ['command: x, env: {A: "${VALUE}"}', ['from-the-environment']],
+  ['command: x, env: {A: "${HOME}/x", DATA_DIR: "${VALUE}", B: "${SHORT}"}', []],
+  ['command: x, env: {AUTHOR: Somebody Else, MAX_TOKENS: 100000000, KEY_FILE: /etc/some.key}', []],
+  ['command: x, env: {apiKey: literal-key, DB: "postgres://u:db-password@h/d"}', ['literal-key', 'db-password']],
+  ['command: x, args: ["${VALUE}", "${MY_TOKEN}"]', ['token-value']],
+  [
+    'command: x, args: [--token, first-one, --api-key=second-one, A_SECRET=third-one]',
+    ['first-one', 'second-one', 'third-one'],
+  ],
+  ['command: x, args: [--header, "Authorization: Bearer in-an-argument", --name, long-enough]', ['in-an-argument']],
+  ['url: "http://h", headers: {Authorization: "Bearer ${VALUE}", Accept: text/plain}', ['from-the-environment']],
+  [
+    'url: "http://u:pass%40word@h/?api_key=in-the-query&page=long-enough"',
+    ['pass%40word', 'pass@word', 'in-the-query'],
+  ],
+])('the secrets of {%s} are %j', (server, secrets) => {
+  const env = { VALUE: 'from-the-environment', HOME: '/home/somebody', SHORT: 'short', MY_TOKEN: 'token-value' };
+  expect(new Set(load(`mcp_servers: {a: {${server}}}`, env).secrets)).toEqual(new Set(secrets));
+});
+
+test("Belay's own keys are secrets", () => {
+  const { secrets } = load('', { BELAY_ADMIN_KEY: 'sixteen-or-more-long', BELAY_API_KEY: 'another-key' });
+  expect(secrets).toEqual(['sixteen-or-more-long', 'another-key']);
+});
+
+test("the editors' schema describes servers and requires nothing", () => {
+  const schema = settingsJsonSchema();
+  expect(schema).toHaveProperty('properties.mcp_servers.additionalProperties.properties.command.type', 'string');
+  expect(schema).not.toHaveProperty('required');
+});

@@ -222,6 +222,9 @@ catalogs:
     '@types/cross-spawn':
       specifier: ^6.0.6
       version: 6.0.6
+    ajv:
+      specifier: ^8.20.0
+      version: 8.20.0
     bullmq:
       specifier: ^6.9.0
       version: 6.9.0
@@ -231,12 +234,15 @@ catalogs:
     cross-spawn:
       specifier: ^7.0.6
       version: 7.1.2
+    eventsource-parser:
+      specifier: ^4.1.3
+      version: 4.1.3
     fastest-levenshtein:
       specifier: ^1.0.16
       version: 1.0.16
     fastify:
-      specifier: ^5.12.10
-      version: 5.12.10
+      specifier: 5.12.8
+      version: 5.12.8
     immutable:
       specifier: ^5.2.1
       version: 5.2.1
@@ -258,6 +264,9 @@ catalogs:
     pino:
       specifier: ^10.4.0
       version: 10.4.0
+    re2js:
+      specifier: ^2.10.0
+      version: 2.10.0
     reflect-metadata:
       specifier: ^0.2.2
       version: 0.2.2
@@ -281,6 +290,9 @@ importers:
       '@biomejs/biome':
         specifier: ^2.6.11
         version: 2.6.11
+      '@modelcontextprotocol/server-memory':
+        specifier: 'catalog:'
+        version: 2026.8.31(supports-color@7.2.0)(zod@4.6.7)
       '@types/node':
         specifier: ^22.20.8
         version: 22.20.8
@@ -317,12 +329,21 @@ importers:
 
   apps/cli:
     dependencies:
+      '@belay/auth':
+        specifier: workspace:*
+        version: link:../../packages/auth
+      '@belay/client':
+        specifier: workspace:*
+        version: link:../../packages/client
       '@belay/connectors':
         specifier: workspace:*
         version: link:../../packages/connectors
       '@belay/gateway':
         specifier: workspace:*
         version: link:../gateway
+      '@belay/local-postgres':
+        specifier: workspace:*
+        version: link:../../packages/local-postgres
       '@belay/mcp-worker':
         specifier: workspace:*
         version: link:../mcp-worker
@@ -347,9 +368,16 @@ importers:
       commander:
         specifier: 'catalog:'
         version: 15.1.0
+    devDependencies:
+      '@belay/testkit':
+        specifier: workspace:*
+        version: link:../../packages/testkit
 
   apps/gateway:
     dependencies:
+      '@belay/auth':
+        specifier: workspace:*
+        version: link:../../packages/auth
       '@belay/platform':
         specifier: workspace:*
         version: link:../../packages/platform
@@ -365,9 +393,12 @@ importers:
       '@nestjs/core':
         specifier: 'catalog:'
         version: 12.7.0(@nestjs/common@12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2)(supports-color@7.2.0))(@nestjs/microservices@12.6.3)(reflect-metadata@0.2.2)(rxjs@7.8.2)
+      '@nestjs/platform-fastify':
+        specifier: 'catalog:'
+        version: 12.6.3(@nestjs/common@12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2)(supports-color@7.2.0))(@nestjs/core@12.7.0)(rxjs@7.8.2)
       fastify:
         specifier: 'catalog:'
-        version: 5.12.10
+        version: 5.12.8
       reflect-metadata:
         specifier: 'catalog:'
         version: 0.2.2
@@ -422,6 +453,27 @@ importers:
       rxjs:
         specifier: 'catalog:'
         version: 7.8.2
+
+  packages/auth:
+    dependencies:
+      '@belay/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@belay/workflow-model':
+        specifier: workspace:*
+        version: link:../workflow-model
+
+  packages/client:
+    dependencies:
+      '@belay/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@belay/workflow-model':
+        specifier: workspace:*
+        version: link:../workflow-model
+      eventsource-parser:
+        specifier: 'catalog:'
+        version: 4.1.3
 
   packages/connectors:
     dependencies:
@@ -489,7 +541,7 @@ importers:
         version: 12.6.3(@nestjs/common@12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2)(supports-color@7.2.0))(@nestjs/core@12.7.0)(rxjs@7.8.2)
       fastify:
         specifier: 'catalog:'
-        version: 5.12.10
+        version: 5.12.8
       pino:
         specifier: 'catalog:'
         version: 10.4.0
@@ -508,6 +560,9 @@ importers:
       '@belay/runtime':
         specifier: workspace:*
         version: link:../runtime
+      '@belay/workflow-model':
+        specifier: workspace:*
+        version: link:../workflow-model
       '@nestjs/common':
         specifier: 'catalog:'
         version: 12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2)(supports-color@7.2.0)
@@ -532,6 +587,10 @@ importers:
       rxjs:
         specifier: 'catalog:'
         version: 7.8.2
+    devDependencies:
+      '@belay/testkit':
+        specifier: workspace:*
+        version: link:../testkit
 
   packages/runtime:
     dependencies:
@@ -571,6 +630,10 @@ importers:
       pg:
         specifier: 'catalog:'
         version: 8.23.1
+    devDependencies:
+      '@belay/testkit':
+        specifier: workspace:*
+        version: link:../testkit
 
   packages/testkit:
     dependencies:
@@ -604,6 +667,9 @@ importers:
 
   packages/workflow-model:
     dependencies:
+      ajv:
+        specifier: 'catalog:'
+        version: 8.20.0
       fastest-levenshtein:
         specifier: 'catalog:'
         version: 1.0.16
@@ -613,6 +679,9 @@ importers:
       jsonc-parser:
         specifier: 'catalog:'
         version: 3.3.1
+      re2js:
+        specifier: 'catalog:'
+        version: 2.10.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -2187,6 +2256,10 @@ packages:
     resolution: {integrity: sha512-EKN1vKAMcZ8MlYMpaNuxN6R9yakzH6uajHcHVTqWJzvu5pWw9DyhbP35HH8MVBQ+dZjAfDxk+A8NiR9KWaXiyQ==}
     engines: {node: '>=18.0.0'}
 
+  eventsource-parser@4.1.3:
+    resolution: {integrity: sha512-jZVIVilXZfAx6H20ZKKEj5dabbpD9ETmMj3uHsjMmgBzBHB6tsHrmdWB4mAiy3amtN6MOoVkfXRQu4wf1n88Rw==}
+    engines: {node: '>=22.12'}
+
   eventsource@3.0.7:
     resolution: {integrity: sha512-CRT1WTyuQoD771GW56XEZFQ/ZoSfWid1alKGDYMmkt2yl8UXrVR4pspqWNEcqKvVIzg6PAltWjxcSSPrboA4iA==}
     engines: {node: '>=18.0.0'}
@@ -2243,9 +2316,6 @@ packages:
 
   fastify-plugin@6.0.1:
     resolution: {integrity: sha512-4wW4RxSmvPXLrh5mgQEiu43qU3bw44N2ss4FTkTkQIbprUhE+/s43QX0j/ttcztdWK7PEkHqVthdc5GdEGDvjA==}
-
-  fastify@5.12.10:
-    resolution: {integrity: sha512-ieKIElsU4FcDj/7IQ9y3WivB9MKY7z5c7g3MkKysqb+kW2aG5cQ9SPTY8DD7sM8uqWq1/PidFT/6GczhUZaaMg==}
 
   fastify@5.12.8:
     resolution: {integrity: sha512-moP8exb2sCHLUbJkwp+I6C0padhy4D8lp0SdmzY7HhSdZuqm7O/u3o2aq7u8okaQ//33QDzj3G/u+FsSdB8Qzw==}
@@ -2886,6 +2956,10 @@ packages:
 
   rc9@3.1.0:
     resolution: {integrity: sha512-ufjkNVzbRHKcCOmTahZkmVsyc3W+MSk3jY03m+a7tGHkIsdVMG9l10/3HvFbWkkKzY5VFp3pkRsIo/UYgmFL7Q==}
+
+  re2js@2.10.0:
+    resolution: {integrity: sha512-/P6FNnLbHjXJMRF1dPoZoVTyHvFcuVhbDpzml9DPMlbeErYlZ18GueAaG9GhYhAm/9AN7i7Y6crmDrLX0DeJ4Q==}
+    engines: {node: '>=20.0.0'}
 
   react-dom@19.3.1:
     resolution: {integrity: sha512-Y0bARz53lhEC1NMCASs0/j+faB/zqt3R8hpvg1e8+61ZVJ4UL0UdC4cBbXfZMcIuhrfgeILTLe+ZeBCavQPtKQ==}
@@ -4559,6 +4633,8 @@ snapshots:
 
   eventsource-parser@3.1.1: {}
 
+  eventsource-parser@4.1.3: {}
+
   eventsource@3.0.7:
     dependencies:
       eventsource-parser: 3.1.1
@@ -4643,24 +4719,6 @@ snapshots:
 
   fastify-plugin@6.0.1: {}
 
-  fastify@5.12.10:
-    dependencies:
-      '@fastify/ajv-compiler': 4.0.9
-      '@fastify/error': 4.3.0
-      '@fastify/fast-json-stringify-compiler': 5.2.0
-      '@fastify/proxy-addr': 5.1.3
-      abstract-logging: 2.0.1
-      avvio: 9.3.1
-      fast-json-stringify: 7.4.2
-      find-my-way: 9.10.2
-      light-my-request: 6.8.4
-      pino: 10.4.0
-      process-warning: 5.1.1
-      rfdc: 1.4.1
-      secure-json-parse: 4.1.1
-      semver: 7.8.6
-      toad-cache: 3.7.4
-
   fastify@5.12.8:
     dependencies:
       '@fastify/ajv-compiler': 4.0.9
@@ -4671,7 +4729,7 @@ snapshots:
       avvio: 9.3.1
       fast-json-stringify: 7.4.2
       find-my-way: 9.10.2
-      light-my-request: 6.8.1
+      light-my-request: 6.8.4
       pino: 10.4.0
       process-warning: 5.1.1
       rfdc: 1.4.1
@@ -5329,6 +5387,8 @@ snapshots:
     dependencies:
       defu: 6.1.7
       destr: 2.0.5
+
+  re2js@2.10.0: {}
 
   react-dom@19.3.1(react@19.3.1):
     dependencies:

@@ -21,11 +21,13 @@ catalog:
   "@prisma/adapter-pg": ^7.10.1
   "@prisma/client": ^7.10.1
   "@types/cross-spawn": ^6.0.6
+  "ajv": ^8.20.0
   "bullmq": ^6.9.0
   "commander": ^15.1.0
   "cross-spawn": ^7.0.6
+  "eventsource-parser": ^4.1.3
   "fastest-levenshtein": ^1.0.16
-  "fastify": ^5.12.10
+  "fastify": 5.12.8
   "immutable": ^5.2.1
   "ioredis": ^6.2.0
   "js-yaml": ^5.6.1
@@ -33,8 +35,8 @@ catalog:
   "lru-cache": ^11.6.6
   "pg": ^8.23.1
   "pino": ^10.4.0
+  "re2js": ^2.10.0
   "reflect-metadata": ^0.2.2
   "rxjs": ^7.8.2
   "uuid": ^14.0.3
-  "yaml": ^2.9.1
   "zod": ^4.6.7

@@ -1,1 +1,8 @@
-export {};
+import type { App } from '@belay/platform';
+import { Module } from '@nestjs/common';
+import { WorkerService } from './worker.service.ts';
+
+@Module({ providers: [WorkerService] })
+class WorkerModule {}
+
+export const worker: App = { module: WorkerModule };

@@ -1,1 +1,3 @@
-export {};
+export type { Messaging } from './messaging.ts';
+export { openMessaging } from './open-messaging.ts';
+export { soloMessaging } from './solo-messaging.ts';

@@ -1,1 +1,1 @@
-export {};
+export { openStore, type PostgresStore } from './open-store.ts';

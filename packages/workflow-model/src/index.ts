@@ -16,6 +16,7 @@ export { checkInput, type InputCheck } from './formats/inputs.ts';
 export type * from './plan/expression.ts';
 export type * from './plan/plan.ts';
 export { listBlocks } from './plan/walk.ts';
+export { schemaFault, schemaProblems } from './schemas/check-value.ts';
 export { type Checking, checkShape } from './shape/check-shape.ts';
 export { duration, headerFields, named, positiveDuration, quantity, toJsonSchema } from './shape/fields.ts';
 export {

@@ -40,7 +40,7 @@ export function importServers(
   path: string,
   index: number,
   servers: Map<string, ServerSettings | undefined>,
-): Diagnostic[] {
+): readonly Diagnostic[] {
   const name = resolvePath(parent.folder, path);
   const read = readSettingsFile(name);
   if ('unreadable' in read) {

@@ -18,3 +18,8 @@ export interface ToolDirectory {
   /** Never rejects: a server that cannot be reached is `down`. */
   listTools(server: string, namespace: string): Promise<ServerTools>;
 }
+
+/** Carries questions about tools from the processes that start no servers to the workers, which do. */
+export interface ToolRelay extends ToolDirectory {
+  answerFrom(directory: ToolDirectory): Promise<void>;
+}

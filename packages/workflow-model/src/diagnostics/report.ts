@@ -16,8 +16,8 @@ export interface Site extends Position {
 }
 
 export interface Findings {
-  readonly errors: Diagnostic[];
-  readonly warnings: Diagnostic[];
+  readonly errors: readonly Diagnostic[];
+  readonly warnings: readonly Diagnostic[];
 }
 
 export type Severity = 'error' | 'warning';

@@ -1,0 +1,60 @@
+import type { App, Settings } from '@belay/platform';
+import { BelayError } from '@belay/workflow-model';
+import type { Command } from 'commander';
+import { Home } from '../stack/home.ts';
+import { stopRequested } from '../stack/stop-signal.ts';
+import { print } from '../terminal/output.ts';
+import { define, settingsOf } from './definition.ts';
+
+const SERVERS = 'DATABASE_URL=postgres://... REDIS_URL=redis://...';
+
+export function addClusterCommands(program: Command): void {
+  define(program, 'gateway', 'Serve the HTTP API of a cluster.', `${SERVERS} BELAY_ADMIN_KEY=... belay gateway`).action(
+    (_, command: Command) =>
+      serve(command, async (settings) => (await import('@belay/gateway')).gateway(adminKeyOf(settings))),
+  );
+  define(
+    program,
+    'scheduler',
+    "Fire a cluster's timers, and recover the runs of workers that died.",
+    `${SERVERS} belay scheduler`,
+  ).action((_, command: Command) => serve(command, async () => (await import('@belay/scheduler')).scheduler));
+  define(program, 'worker', "Drive a cluster's runs and make their calls.", `${SERVERS} belay worker`).action(
+    (_, command: Command) => serve(command, async () => (await import('@belay/mcp-worker')).worker),
+  );
+}
+
+async function serve(command: Command, load: (settings: Settings) => Promise<App>): Promise<void> {
+  const name = command.name();
+  const stopping = stopRequested();
+  // Only a worker starts MCP servers, so only it needs their secrets.
+  const settings = settingsOf(command, name === 'worker');
+  if (settings.databaseUrl === undefined) {
+    throw new BelayError(
+      'bad_settings',
+      `belay ${name} needs DATABASE_URL. To run everything with a private database, use belay up.`,
+    );
+  }
+  const app = await load(settings);
+  const { startStack } = await import('../stack/start-stack.ts');
+  const stack = await startStack({
+    settings,
+    apps: [app],
+    address: name === 'gateway' || settings.portIsSet ? settings : null,
+  });
+  const { logger } = stack.infrastructure;
+  if (settings.redisUrl === undefined)
+    logger.warn({}, 'REDIS_URL is not set, so this process notices what the others do more slowly');
+  print(`Belay ${name} is ready${stack.url === null ? '' : ` at ${stack.url}`}`);
+  logger.info({ signal: await stopping }, 'Stopping');
+  await stack.stop();
+}
+
+function adminKeyOf(settings: Settings): string {
+  const key = settings.adminKey ?? new Home(settings.home).savedKey();
+  if (key !== undefined) return key;
+  throw new BelayError(
+    'bad_settings',
+    'belay gateway needs BELAY_ADMIN_KEY: at least 16 characters, the same on every gateway.',
+  );
+}

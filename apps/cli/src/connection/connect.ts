@@ -1,0 +1,52 @@
+import { createClient } from '@belay/client';
+import { type Settings, urlOf } from '@belay/platform/settings';
+import { BelayError } from '@belay/workflow-model';
+import type { Command } from 'commander';
+import { settingsOf } from '../commands/definition.ts';
+import { Home } from '../stack/home.ts';
+import type { Connection } from './connection.ts';
+
+/** The running server if there is one, else an embedded stack for the length of the command. */
+export async function connect(command: Command): Promise<Connection> {
+  const served = await connectToServer(settingsOf(command, false));
+  return served ?? (await import('./embedded.ts')).connectEmbedded(settingsOf(command));
+}
+
+export async function connectToServer(settings: Settings): Promise<Connection | null> {
+  const home = new Home(settings.home);
+  const url = settings.url ?? (await findServer(settings, home));
+  if (url === undefined) return null;
+  const adminKey = settings.adminKey ?? home.savedKey();
+  const apiKey = settings.apiKey ?? adminKey;
+  if (apiKey === undefined) throw new BelayError('bad_settings', `Set BELAY_API_KEY to a key of the server at ${url}.`);
+  const client = createClient({ url, apiKey });
+  const isOperator = apiKey === adminKey;
+  return {
+    client,
+    isEmbedded: false,
+    isOperator,
+    keepMoving: () => undefined,
+    [Symbol.asyncDispose]: async () => undefined,
+  };
+}
+
+/** The usual port may be another project's, so it is tried only when the environment points to a server. */
+async function findServer(
+  { host, port, portIsSet, apiKey, adminKey }: Settings,
+  home: Home,
+): Promise<string | undefined> {
+  const announced = home.serverUrl();
+  if (announced !== undefined && (await answers(announced))) return announced;
+  const usual = urlOf({ host, port });
+  const keyed = apiKey !== undefined || adminKey !== undefined || (portIsSet && home.savedKey() !== undefined);
+  return keyed && port !== 0 && (await answers(usual)) ? usual : undefined;
+}
+
+async function answers(url: string): Promise<boolean> {
+  try {
+    const response = await fetch(`${url}/healthz`, { signal: AbortSignal.timeout(5000) });
+    return (await response.text()) === '{"status":"ok"}';
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,39 @@
+import { randomBytes } from 'node:crypto';
+import { createClient } from '@belay/client';
+import { gateway } from '@belay/gateway';
+import { worker } from '@belay/mcp-worker';
+import type { Settings } from '@belay/platform';
+import { Sweeper } from '@belay/runtime';
+import { Home } from '../stack/home.ts';
+import { startStack } from '../stack/start-stack.ts';
+import type { Connection } from './connection.ts';
+
+/** A stack on a loopback port that nobody else is told of. It leaves alone every run but the command's own. */
+export async function connectEmbedded(given: Settings): Promise<Connection> {
+  const adminKey =
+    given.adminKey ?? (given.databaseUrl ? randomBytes(24).toString('hex') : new Home(given.home).ensureKey());
+  const settings: Settings = { ...given, adminKey, logLevel: given.logLevel === 'info' ? 'error' : given.logLevel };
+  const stack = await startStack({
+    settings,
+    apps: [gateway(adminKey), worker],
+    address: { host: '127.0.0.1', port: 0 },
+    solo: true,
+  });
+  const { stores, queue, logger } = stack.infrastructure;
+  const apiKey = settings.apiKey ?? adminKey;
+  const sweepers: Sweeper[] = [];
+  return {
+    client: createClient({ url: stack.url ?? '', apiKey }),
+    isEmbedded: true,
+    isOperator: apiKey === adminKey,
+    keepMoving(rootId) {
+      const sweeper = new Sweeper({ store: stores.journal, queue, logger, leaseMs: settings.worker.leaseMs, rootId });
+      sweepers.push(sweeper);
+      sweeper.start();
+    },
+    async [Symbol.asyncDispose]() {
+      await Promise.all(sweepers.map((sweeper) => sweeper.stop()));
+      await stack.stop();
+    },
+  };
+}

@@ -1,0 +1,22 @@
+import { readFileSync } from 'node:fs';
+import { Command } from 'commander';
+import { addClusterCommands } from './commands/cluster.ts';
+import { addInit } from './commands/init.ts';
+import { addRun } from './commands/run.ts';
+import { addUp } from './commands/up.ts';
+import { addValidate } from './commands/validate.ts';
+
+export function createProgram(): Command {
+  const { version }: { version: string } = JSON.parse(
+    readFileSync(new URL('../../../package.json', import.meta.url), 'utf8'),
+  );
+  const program = new Command('belay')
+    .description('Runs workflows of MCP tool calls and human approvals, durably.')
+    .version(version)
+    .option('--config <file>', 'the settings file (default: BELAY_CONFIG, else belay.yaml)')
+    .showHelpAfterError('Add --help to see how the command is used.')
+    .configureHelp({ showGlobalOptions: true })
+    .exitOverride();
+  for (const add of [addInit, addUp, addRun, addValidate, addClusterCommands]) add(program);
+  return program;
+}

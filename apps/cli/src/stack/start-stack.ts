@@ -1,0 +1,67 @@
+import { BUILT_IN_SERVERS } from '@belay/connectors';
+import { startPrivatePostgres } from '@belay/local-postgres';
+import {
+  type Address,
+  type App,
+  checkAddressIsFree,
+  createLogger,
+  type Infrastructure,
+  routeNestLogs,
+  type Settings,
+  startApps,
+} from '@belay/platform';
+import { openMessaging, soloMessaging } from '@belay/queue';
+import { SecretMask } from '@belay/runtime';
+import { openStore } from '@belay/store';
+import { tell } from '../terminal/output.ts';
+
+export interface StackPlan {
+  readonly settings: Settings;
+  readonly apps: readonly App[];
+  readonly address: Address | null;
+  /** Keeps wakes inside the process, so that it drives only the runs that it starts or answers. */
+  readonly solo?: boolean;
+}
+
+export interface Stack {
+  readonly url: string | null;
+  readonly infrastructure: Infrastructure;
+  /** Drains the apps, then closes what they used, in reverse order. */
+  stop(): Promise<void>;
+}
+
+/** Opens the database and the queue, and runs the apps on them. The one place where adapters meet apps. */
+export async function startStack({ settings, apps, address, solo }: StackPlan): Promise<Stack> {
+  const opened: (() => Promise<void>)[] = [];
+  const stop = async () => {
+    for (const close of opened.splice(0).toReversed()) await close();
+  };
+  try {
+    if (address) await checkAddressIsFree(address);
+    const secrets = new SecretMask([...settings.secrets, settings.adminKey ?? '']);
+    const logger = createLogger(settings.logLevel, secrets);
+    routeNestLogs(logger);
+    let { databaseUrl } = settings;
+    if (databaseUrl === undefined) {
+      const postgres = await startPrivatePostgres({ home: settings.home, notify: tell });
+      opened.push(() => postgres.release());
+      databaseUrl = postgres.url;
+    }
+    const stores = await openStore(databaseUrl);
+    opened.push(() => stores.close());
+    const { installationId } = stores;
+    const messaging = solo
+      ? soloMessaging()
+      : await openMessaging({ databaseUrl, redisUrl: settings.redisUrl, installationId, logger });
+    opened.push(() => messaging.close());
+    const { queue, bus } = messaging;
+    const checks = { database: () => stores.ping(), queue: () => queue.backlogMs() };
+    const infrastructure = { settings, logger, secrets, stores, queue, bus, checks, builtInServers: BUILT_IN_SERVERS };
+    const running = await startApps(infrastructure, apps, address);
+    opened.push(() => running.close());
+    return { url: running.url, infrastructure, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}

@@ -1,0 +1,26 @@
+import { styleText } from 'node:util';
+import { type Findings, formatDiagnostic, printable } from '@belay/workflow-model';
+
+type Style = Parameters<typeof styleText>[0];
+
+/** Results go to standard output. All text passes through `printable`, since any of it may be a user's. */
+export function print(text: string): void {
+  process.stdout.write(`${printable(text)}\n`);
+}
+
+/** `printable` writes JSON's own escapes, so the text still parses to the same value. */
+export function printJson(value: unknown): void {
+  print(JSON.stringify(value, null, 2));
+}
+
+/** Progress and problems go to standard error, so that results can be piped. */
+export function tell(text: string, style?: Style): void {
+  const safe = printable(text);
+  process.stderr.write(`${style ? styleText(style, safe, { stream: process.stderr }) : safe}\n`);
+}
+
+/** With the file, for diagnostics that came back from a server, which saw only its text. */
+export function printDiagnostics({ errors, warnings }: Findings, source?: string, file?: string): void {
+  for (const error of errors) tell(formatDiagnostic({ ...error, file: file ?? error.file }, 'error', source));
+  for (const warning of warnings) tell(formatDiagnostic({ ...warning, file: file ?? warning.file }, 'warning', source));
+}

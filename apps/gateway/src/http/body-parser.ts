@@ -1,0 +1,23 @@
+import type { Settings } from '@belay/platform';
+import { BelayError, decodeText, messageOf } from '@belay/workflow-model';
+import type { FastifyInstance } from 'fastify';
+
+/** Every body reaches its route as bytes, whatever its declared type, since `curl -d` declares a form. */
+export function acceptBodies(server: FastifyInstance, { limits }: Settings): void {
+  // A document sent as JSON text can double in size by escaping.
+  const bodyLimit = 2 * limits.document.bytes + limits.inputBytes;
+  server.removeAllContentTypeParsers();
+  server.addContentTypeParser('*', { parseAs: 'buffer', bodyLimit }, (_request, body, done) => done(null, body));
+}
+
+/** No body counts as an empty object. */
+export function parseJsonBody(body: unknown): unknown {
+  if (!(body instanceof Uint8Array) || body.length === 0) return {};
+  const { text, fault } = decodeText(body);
+  if (fault) throw new BelayError('bad_request', `The request's body cannot be read. ${fault.problem.message}`);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new BelayError('bad_request', `The request's body is not JSON: ${messageOf(error)}`);
+  }
+}

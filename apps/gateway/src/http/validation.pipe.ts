@@ -1,0 +1,28 @@
+import { BelayError } from '@belay/workflow-model';
+import { type ArgumentMetadata, StandardSchemaValidationPipe } from '@nestjs/common';
+import { parseJsonBody } from './body-parser.ts';
+
+const MOST_ISSUES = 10;
+
+export class ValidationPipe extends StandardSchemaValidationPipe {
+  constructor() {
+    super({
+      exceptionFactory: (issues) => {
+        const problems = issues.slice(0, MOST_ISSUES).map(({ path = [], message }) => {
+          const place = path.map((part) => String(typeof part === 'object' ? part.key : part)).join('.');
+          return place === '' ? message : `${place}: ${message}`;
+        });
+        return new BelayError('invalid_request', `The request is not valid. ${problems.join('; ')}`);
+      },
+    });
+  }
+
+  override transform<Value>(value: Value, metadata: ArgumentMetadata): Promise<Value> {
+    const given = metadata.type === 'body' && metadata.schema ? parseJsonBody(value) : value;
+    // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the base class claims to return what it is given.
+    return super.transform(given as Value, metadata);
+  }
+
+  /** A user's `__proto__` key is data, and Belay never merges a request into another object. */
+  protected override stripProtoKeys(): void {}
+}

@@ -1,0 +1,60 @@
+import { type Connectors, createConnectors } from '@belay/connectors';
+import { Infrastructure } from '@belay/platform';
+import { PlanCache, RunWorker, type ServerTools, Signals } from '@belay/runtime';
+import { type BeforeApplicationShutdown, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+
+@Injectable()
+export class WorkerService implements OnApplicationBootstrap, BeforeApplicationShutdown {
+  readonly #connectors: Connectors;
+  readonly #worker: RunWorker;
+  #stopConsuming: (() => Promise<void>) | undefined;
+
+  constructor(
+    private readonly infrastructure: Infrastructure,
+    plans: PlanCache,
+    signals: Signals,
+  ) {
+    const { settings, stores, bus, logger, secrets } = infrastructure;
+    const { limits, worker, servers, workspace } = settings;
+    this.#connectors = createConnectors({ servers, workspace, resultBytes: limits.resultBytes, logger });
+    this.#worker = new RunWorker({
+      store: stores.journal,
+      plans,
+      signals,
+      bus,
+      connector: this.#connectors,
+      logger,
+      secrets,
+      env: { ...process.env },
+      limits: {
+        activations: limits.activations,
+        valueBytes: limits.resultBytes,
+        runBytes: limits.runBytes,
+        cancelGraceMs: worker.cancelGraceMs,
+      },
+      callTimeoutMs: limits.callTimeoutMs,
+      mostRecoveries: limits.recoveries,
+      maxRuns: worker.maxRuns,
+      leaseMs: worker.leaseMs,
+    });
+  }
+
+  async onApplicationBootstrap(): Promise<void> {
+    const { bus, queue, secrets } = this.infrastructure;
+    await bus.answerFrom({
+      listTools: async (server, namespace) => {
+        const listing: ServerTools = JSON.parse(
+          secrets.text(JSON.stringify(await this.#connectors.listTools(server, namespace))),
+        );
+        return listing;
+      },
+    });
+    this.#stopConsuming = queue.consume((wake) => this.#worker.take(wake));
+  }
+
+  /** Servers are closed only after the drain, so that a deploy creates no unknown outcomes. */
+  async beforeApplicationShutdown(): Promise<void> {
+    await Promise.all([this.#stopConsuming?.(), this.#worker.stop(this.infrastructure.settings.worker.drainMs)]);
+    await this.#connectors.close();
+  }
+}

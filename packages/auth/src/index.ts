@@ -1,0 +1,1 @@
+export { Authenticator, bearerOf } from './authenticator.ts';

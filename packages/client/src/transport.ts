@@ -1,0 +1,90 @@
+import { BelayError, type Diagnostic, messageOf } from '@belay/workflow-model';
+
+export interface ClientOptions {
+  readonly url: string;
+  readonly apiKey: string;
+}
+
+export interface RequestOptions {
+  readonly signal?: AbortSignal | undefined;
+  /** Makes the request safe to send again: the same key gets the first reply. */
+  readonly idempotencyKey?: string | undefined;
+}
+
+export interface Call extends RequestOptions {
+  readonly query?: Readonly<Record<string, string | number | boolean | undefined>>;
+  readonly headers?: Readonly<Record<string, string | undefined>>;
+  readonly json?: unknown;
+  /** A document, sent as it is. */
+  readonly text?: string;
+}
+
+/** A refusal by the server, with its problem's code. */
+export class ApiError extends BelayError {
+  readonly status: number;
+
+  constructor(status: number, problem: { code: string; detail: string; diagnostics?: readonly Diagnostic[] }) {
+    super(problem.code, problem.detail, { diagnostics: problem.diagnostics });
+    this.status = status;
+  }
+}
+
+/** Sends requests with the key, and turns every fault into a coded error. */
+export class Transport {
+  readonly #url: string;
+  readonly #apiKey: string;
+
+  constructor({ url, apiKey }: ClientOptions) {
+    this.#url = url.replace(/\/+$/, '');
+    this.#apiKey = apiKey;
+  }
+
+  async send(method: string, path: string, call: Call = {}): Promise<Response> {
+    const body = call.text ?? JSON.stringify(call.json);
+    const headers = defined({
+      authorization: `Bearer ${this.#apiKey}`,
+      'content-type':
+        body === undefined ? undefined : call.text === undefined ? 'application/json' : 'application/yaml',
+      'idempotency-key': call.idempotencyKey,
+      ...call.headers,
+    });
+    const query = new URLSearchParams(defined(call.query ?? {})).toString();
+    const response = await fetch(this.#url + path + (query && `?${query}`), {
+      method,
+      headers,
+      body,
+      signal: call.signal,
+    }).catch((error: unknown) => {
+      if (call.signal?.aborted) throw error;
+      const reason = messageOf(error instanceof Error && error.cause ? error.cause : error);
+      throw new BelayError('unreachable', `Cannot reach Belay at ${this.#url}: ${reason}`, { cause: error });
+    });
+    if (response.ok) return response;
+    if (response.headers.get('content-type')?.startsWith('application/problem+json')) {
+      throw new ApiError(response.status, JSON.parse(await response.text()));
+    }
+    await response.body?.cancel();
+    const detail = `${this.#url} answered ${response.status} ${response.statusText}, which did not come from Belay.`;
+    throw new ApiError(response.status, { code: 'unreachable', detail });
+  }
+
+  async json<Reply>(method: string, path: string, call?: Call): Promise<Reply> {
+    const reply: Reply = JSON.parse(await (await this.send(method, path, call)).text());
+    return reply;
+  }
+
+  /** Every item of a list, fetching each page when the one before it is used up. */
+  async *list<Item>(path: string, call: Call = {}): AsyncGenerator<Item> {
+    for (let after: string | undefined, first = true; first || after !== undefined; first = false) {
+      const response: Response = await this.send('GET', path, { ...call, query: { ...call.query, after } });
+      const next = /<([^>]*)>; rel="next"/.exec(response.headers.get('link') ?? '')?.[1];
+      after = next === undefined ? undefined : (new URL(next, 'http://belay').searchParams.get('after') ?? undefined);
+      const items: Item[] = JSON.parse(await response.text());
+      yield* items;
+    }
+  }
+}
+
+function defined(values: Readonly<Record<string, string | number | boolean | undefined>>): [string, string][] {
+  return Object.entries(values).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]]));
+}

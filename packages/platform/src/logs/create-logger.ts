@@ -1,0 +1,24 @@
+import type { Logger, SecretMask } from '@belay/runtime';
+import { printable } from '@belay/workflow-model';
+import { pino } from 'pino';
+import type { LogLevel } from '../settings/settings.ts';
+
+/** Logs go to standard error, with secrets masked: one JSON object a line, or plain lines on a terminal. */
+export function createLogger(level: LogLevel, secrets: SecretMask): Logger {
+  const format = process.stderr.isTTY ? forPeople : (line: string) => line;
+  return pino(
+    {
+      level,
+      base: { pid: process.pid },
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (label) => ({ level: label }) },
+    },
+    { write: (line) => void process.stderr.write(secrets.text(format(line))) },
+  );
+}
+
+function forPeople(line: string): string {
+  const { level, time, msg, pid: _, ...fields }: Record<string, string> = JSON.parse(line);
+  const details = Object.entries(fields).map(([name, value]) => ` ${name}=${JSON.stringify(value)}`);
+  return printable(`${time?.slice(11, 19)} ${level} ${msg}${details.join('')}\n`);
+}

@@ -1,0 +1,38 @@
+import { Controller, Get, type OnModuleDestroy, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { Public } from './access.ts';
+import { Infrastructure } from './infrastructure.ts';
+
+@Public()
+@Controller()
+export class HealthController implements OnModuleDestroy {
+  #stopping = false;
+
+  constructor(private readonly infrastructure: Infrastructure) {}
+
+  onModuleDestroy(): void {
+    this.#stopping = true;
+  }
+
+  @Get('healthz')
+  alive() {
+    return { status: 'ok' };
+  }
+
+  /** It needs no key, so it says which check fails and leaves the reason to the log. */
+  @Get('readyz')
+  async ready(@Res({ passthrough: true }) reply: FastifyReply) {
+    const results = await Promise.all(
+      Object.entries(this.infrastructure.checks).map(async ([name, check]) => {
+        const passed = await check().then(
+          () => true,
+          () => false,
+        );
+        return [name, passed ? 'ok' : 'failing'] as const;
+      }),
+    );
+    const status = this.#stopping ? 'stopping' : results.every(([, result]) => result === 'ok') ? 'ok' : 'failing';
+    reply.status(status === 'ok' ? 200 : 503);
+    return { status, checks: Object.fromEntries(results) };
+  }
+}

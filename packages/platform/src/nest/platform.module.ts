@@ -1,0 +1,18 @@
+import { PlanCache, Signals } from '@belay/runtime';
+import { type DynamicModule, Module } from '@nestjs/common';
+import { HealthController } from './health.controller.ts';
+import { Infrastructure } from './infrastructure.ts';
+
+/** What every app of a process shares. */
+@Module({ controllers: [HealthController] })
+export class PlatformModule {
+  static with(infrastructure: Infrastructure): DynamicModule {
+    const { stores, queue, bus, logger } = infrastructure;
+    const providers = [
+      { provide: Infrastructure, useValue: infrastructure },
+      { provide: PlanCache, useValue: new PlanCache(stores.plans) },
+      { provide: Signals, useValue: new Signals(stores.journal, queue, bus, logger) },
+    ];
+    return { module: PlatformModule, global: true, providers, exports: providers };
+  }
+}

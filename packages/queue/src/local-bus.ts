@@ -1,0 +1,26 @@
+import type { LiveBus, LiveEvent, ServerTools, ToolDirectory, ToolRelay } from '@belay/runtime';
+
+export const NO_WORKER: ServerTools = { status: 'down', message: 'No worker answered. Start one with `belay worker`.' };
+
+/** Live events and questions about tools, within one process. */
+export class LocalBus implements LiveBus, ToolRelay {
+  readonly #listeners = new Set<(event: LiveEvent) => void>();
+  protected directory: ToolDirectory | undefined;
+
+  publish(events: readonly LiveEvent[]): void {
+    for (const event of events) for (const listener of this.#listeners) listener(event);
+  }
+
+  subscribe(listener: (event: LiveEvent) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  async answerFrom(directory: ToolDirectory): Promise<void> {
+    this.directory = directory;
+  }
+
+  async listTools(server: string, namespace: string): Promise<ServerTools> {
+    return (await this.directory?.listTools(server, namespace)) ?? NO_WORKER;
+  }
+}

@@ -1,0 +1,91 @@
+import { randomUUID } from 'node:crypto';
+import type { LiveEvent, ServerTools, ToolDirectory } from '@belay/runtime';
+import { ClientRedis, type MessageHandler, ServerRedis } from '@nestjs/microservices';
+import type { RedisOptions } from 'ioredis';
+import { catchError, concat, filter, firstValueFrom, of, timeout } from 'rxjs';
+import { LocalBus, NO_WORKER } from './local-bus.ts';
+import { within } from './within.ts';
+
+/** A worker says at once that it has heard, because starting the server to list its tools may take a while. */
+const HEARD = 'heard';
+const HEARD_WITHIN_MS = 1500;
+const LISTED_WITHIN_MS = 15_000;
+
+interface Broadcast {
+  readonly from: string;
+  readonly events: readonly LiveEvent[];
+}
+
+export type RedisAddress = Pick<RedisOptions, 'host' | 'port' | 'username' | 'password' | 'db' | 'family'> & {
+  tls?: object;
+};
+
+type TransportOptions = ConstructorParameters<typeof ClientRedis>[0];
+
+/** The bus across processes, over Nest's Redis transport. Listeners in this process do not wait for Redis. */
+export class RedisBus extends LocalBus {
+  readonly #id = randomUUID();
+  readonly #options: TransportOptions;
+  readonly #prefix: string;
+  readonly #client: ClientRedis;
+  readonly #servers: ServerRedis[] = [];
+
+  constructor(connection: RedisAddress, prefix: string) {
+    super();
+    this.#options = { ...connection, retryAttempts: Number.POSITIVE_INFINITY, retryDelay: 500 };
+    this.#prefix = prefix;
+    this.#client = new ClientRedis(this.#options);
+  }
+
+  async connect(): Promise<void> {
+    await this.#client.connect();
+    await this.#listen('events', true, async ({ from, events }: Broadcast) => {
+      if (from !== this.#id) super.publish(events);
+    });
+  }
+
+  override publish(events: readonly LiveEvent[]): void {
+    if (events.length === 0) return;
+    super.publish(events);
+    const broadcast: Broadcast = { from: this.#id, events };
+    this.#client.emit(`${this.#prefix}:events`, broadcast).subscribe({ error: () => undefined });
+  }
+
+  override async answerFrom(directory: ToolDirectory): Promise<void> {
+    await super.answerFrom(directory);
+    await this.#listen('tools', false, async ([server, namespace]: [string, string]) =>
+      concat(of(HEARD), directory.listTools(server, namespace)),
+    );
+  }
+
+  override listTools(server: string, namespace: string): Promise<ServerTools> {
+    if (this.directory) return super.listTools(server, namespace);
+    const slow: ServerTools = {
+      status: 'down',
+      message: `It did not list its tools within ${LISTED_WITHIN_MS / 1000} seconds.`,
+    };
+    return firstValueFrom(
+      this.#client.send<ServerTools | typeof HEARD>(`${this.#prefix}:tools`, [server, namespace]).pipe(
+        timeout({ first: HEARD_WITHIN_MS }),
+        filter((reply) => reply !== HEARD),
+        timeout({ first: LISTED_WITHIN_MS, with: () => of(slow) }),
+        catchError(() => of(NO_WORKER)),
+      ),
+      { defaultValue: NO_WORKER },
+    );
+  }
+
+  async close(): Promise<void> {
+    const closing = [this.#client, ...this.#servers].map((part) => within(part.close(), 'Redis'));
+    await Promise.allSettled(closing);
+  }
+
+  async #listen(topic: string, isEvent: boolean, handler: MessageHandler): Promise<void> {
+    const server = new ServerRedis(this.#options);
+    this.#servers.push(server);
+    server.addHandler(`${this.#prefix}:${topic}`, handler, isEvent);
+    await new Promise<void>(
+      (resolve, reject) => void server.listen((error?: unknown) => (error ? reject(error) : resolve())),
+    );
+  }
+}

@@ -1,0 +1,53 @@
+import type { Logger } from '@belay/runtime';
+import { BelayError, messageOf } from '@belay/workflow-model';
+import { type ConnectionOptions, createRedisBackend } from 'bullmq';
+import { Redis } from 'ioredis';
+import { openWakeQueue } from './bull-wake-queue.ts';
+import type { Messaging } from './messaging.ts';
+import { type RedisAddress, RedisBus } from './redis-bus.ts';
+import { within } from './within.ts';
+
+export async function openRedisMessaging(url: string, installationId: string, logger: Logger): Promise<Messaging> {
+  const connection = await reach(url);
+  const prefix = `belay-${installationId}`;
+  const bus = new RedisBus(connection, prefix);
+  await bus.connect();
+  const retryStrategy = () => 500;
+  const queue = await openWakeQueue<ConnectionOptions>(
+    {
+      factory: createRedisBackend,
+      prefix,
+      // A wake that cannot be sent now is swept up later, so none is kept waiting in memory.
+      producer: { ...connection, retryStrategy, enableOfflineQueue: false },
+      consumer: { ...connection, retryStrategy, maxRetriesPerRequest: null },
+    },
+    logger,
+  );
+  return {
+    queue,
+    bus,
+    async close() {
+      await Promise.all([queue.close(), bus.close()]);
+    },
+  };
+}
+
+/** Connects once, so that a wrong address is one clear error at start. Gives the address as options. */
+async function reach(url: string): Promise<RedisAddress> {
+  const probe = new Redis(url, { lazyConnect: true, retryStrategy: () => null });
+  const { host, port, username, password, db, tls, family } = probe.options;
+  let fault: unknown;
+  probe.on('error', (error) => (fault ??= error));
+  try {
+    await within(
+      probe.connect().then(() => probe.ping()),
+      'it',
+    );
+    return { host, port, username, password, db, family, tls: tls ? {} : undefined };
+  } catch (error) {
+    const message = `Cannot use Redis at ${host}:${port}: ${messageOf(fault ?? error)}. Check REDIS_URL, and that Redis is running.`;
+    throw new BelayError('redis_unavailable', message, { cause: error });
+  } finally {
+    probe.disconnect();
+  }
+}

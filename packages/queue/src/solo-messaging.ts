@@ -1,0 +1,24 @@
+import type { Wake } from '@belay/runtime';
+import { LocalBus } from './local-bus.ts';
+import type { Messaging } from './messaging.ts';
+
+/** For a command that drives only the runs that it starts or answers itself: its wakes never leave the process. */
+export function soloMessaging(): Messaging {
+  let take: ((wake: Wake) => Promise<void>) | undefined;
+  return {
+    bus: new LocalBus(),
+    queue: {
+      async add(wakes) {
+        for (const wake of wakes) void take?.(wake);
+      },
+      backlogMs: async () => 0,
+      consume(consumer) {
+        take = consumer;
+        return async () => {
+          take = undefined;
+        };
+      },
+    },
+    close: async () => undefined,
+  };
+}

@@ -1,0 +1,40 @@
+import { BelayError } from '@belay/workflow-model';
+
+export const SCOPES = ['read', 'run', 'approve', 'write', 'admin'] as const;
+export type ScopeName = (typeof SCOPES)[number];
+
+export const DEFAULT_NAMESPACE = 'default';
+
+/** Who is asking. Every use case takes one, and checks it itself, so no protocol can forget to. */
+export interface Principal {
+  readonly id: string;
+  readonly name: string;
+  readonly namespace: string;
+  readonly scopes: readonly ScopeName[];
+  readonly roles: readonly string[];
+  /** Holds the first admin key, and so speaks for the operator. */
+  readonly isOperator: boolean;
+}
+
+export const OPERATOR: Principal = {
+  id: 'operator',
+  name: 'admin',
+  namespace: DEFAULT_NAMESPACE,
+  scopes: SCOPES,
+  roles: [],
+  isOperator: true,
+};
+
+export function hasScope(principal: Principal, scope: ScopeName): boolean {
+  return principal.scopes.includes(scope) || principal.scopes.includes('admin');
+}
+
+/** Any one of the scopes is enough. */
+export function requireScope(principal: Principal, ...scopes: ScopeName[]): void {
+  if (scopes.some((scope) => hasScope(principal, scope))) return;
+  const held = principal.scopes.join(', ');
+  throw new BelayError(
+    'forbidden',
+    `This needs the ${scopes.join(' or ')} scope, and the key "${principal.name}" has: ${held}.`,
+  );
+}

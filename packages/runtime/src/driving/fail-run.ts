@@ -1,0 +1,40 @@
+import type { Failure } from '@belay/engine';
+import { messageOf } from '@belay/workflow-model';
+import { encodeEntry } from '../journal/entry-codec.ts';
+import type { ClaimedRun, Commit } from '../ports/journal-store.ts';
+import type { WorkerContext } from './worker-context.ts';
+
+/** Ends a run without the engine, for one whose state cannot be loaded, advanced or stored. */
+export function failRun(
+  context: WorkerContext,
+  run: ClaimedRun,
+  journalSeq: () => number,
+  failure: Failure,
+): Promise<void> {
+  const { runId, namespace, epoch, inboxConsumed } = run;
+  const error = { ...failure, message: context.secrets.text(failure.message) };
+  context.logger.error({ run_id: runId, code: error.code }, error.message);
+  const takeCommit = (): Commit => ({
+    runId,
+    namespace,
+    epoch,
+    afterSeq: journalSeq(),
+    entry: encodeEntry([], [{ type: 'run_status', status: 'failed', at: Date.now() }]),
+    snapshot: null,
+    status: 'failed',
+    steps: 0,
+    inboxConsumed,
+    progressed: false,
+    opened: [],
+    closed: [],
+    release: { kind: 'end', output: 'null', error: JSON.stringify(error) },
+  });
+  // If this is not written either, the lease expires and the next worker tries.
+  return new Promise((resolve) => {
+    context.commits.schedule({ takeCommit, committed: () => resolve(), commitFailed: () => resolve() });
+  });
+}
+
+export function internalFailure(error: unknown): Failure {
+  return { code: 'internal_error', message: `Belay could not go on with the run: ${messageOf(error)}`, step: null };
+}

@@ -1,0 +1,59 @@
+import type { CallOutcome, SendCall } from '@belay/engine';
+import { DEEPEST_VALUE, fillEnvSlots, messageOf, weigh } from '@belay/workflow-model';
+import type { Caller, CallProgress, PreparedCall } from '../ports/connector.ts';
+import type { SecretMask } from '../secrets.ts';
+import type { WorkerContext } from './worker-context.ts';
+
+const LONGEST_MESSAGE = 10_000;
+
+export interface CallSetting {
+  readonly context: WorkerContext;
+  readonly caller: Caller;
+  readonly secrets: SecretMask;
+}
+
+/** Sends one call. Secrets go in at the last moment, and are taken out of whatever comes back. */
+export async function makeCall(
+  setting: CallSetting,
+  prepared: PreparedCall,
+  command: SendCall,
+  signal: AbortSignal,
+): Promise<CallOutcome> {
+  const { context, caller, secrets } = setting;
+  const { env } = context;
+  const { path, step: id, envSlots } = command;
+  for (const part of envSlots.flatMap(({ parts }) => parts)) {
+    if (typeof part === 'string' || Object.hasOwn(env, part.env)) continue;
+    const message = `The environment variable ${part.env} is not set. Set it where the worker runs.`;
+    return { kind: 'refused', code: 'missing_variable', message };
+  }
+  const onProgress = ({ message, ...amount }: CallProgress) => {
+    const text = message === undefined ? {} : { message: shorten(secrets.text(message)) };
+    context.bus.publish([{ type: 'progress', runId: caller.runId, id, path, ...amount, ...text }]);
+  };
+  try {
+    const outcome = await prepared.send({
+      arguments: fillEnvSlots(command.arguments, envSlots, (name) => env[name] ?? ''),
+      idempotencyKey: `${caller.runId}/${path}`,
+      timeoutMs: command.timeoutMs ?? context.callTimeoutMs,
+      signal,
+      onProgress,
+    });
+    return fitToRecord(setting, outcome);
+  } catch (error) {
+    return fitToRecord(setting, { kind: 'interrupted', message: messageOf(error) });
+  }
+}
+
+export function fitToRecord({ context, secrets }: CallSetting, outcome: CallOutcome): CallOutcome {
+  if (outcome.kind !== 'result') return { ...outcome, message: shorten(secrets.text(outcome.message)) };
+  const bytes = weigh(outcome.value);
+  const limit = context.limits.valueBytes;
+  if (bytes <= limit) return { kind: 'result', value: secrets.value(outcome.value) };
+  const excess = Number.isFinite(bytes) ? `${limit} bytes (limits.result_size)` : `${DEEPEST_VALUE} levels of nesting`;
+  return { kind: 'refused', code: 'limit_exceeded', message: `The call was made, but its result is past ${excess}.` };
+}
+
+function shorten(message: string): string {
+  return message.length <= LONGEST_MESSAGE ? message : `${message.slice(0, LONGEST_MESSAGE)}… (cut short)`;
+}

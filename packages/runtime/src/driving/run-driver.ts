@@ -1,0 +1,278 @@
+import { advance, type Command, hasEnded, outstanding, type RunEvent, type RunState, type Signal } from '@belay/engine';
+import { messageOf, type Plan } from '@belay/workflow-model';
+import { CommitBuilder } from '../journal/commit-builder.ts';
+import type { Committer } from '../journal/group-commit.ts';
+import type { Restored } from '../journal/restore.ts';
+import { throughOutages } from '../outage.ts';
+import type { Commit, Committed, ItemClosing, Release } from '../ports/journal-store.ts';
+import { workItemId } from '../work-items/item-request.ts';
+import { Calls } from './calls.ts';
+import { failRun, internalFailure } from './fail-run.ts';
+import type { HeldLease } from './held-lease.ts';
+import { type Timer, Timers } from './timers.ts';
+import type { WorkerContext } from './worker-context.ts';
+
+/** A run stays with its worker for a timer this near, rather than pay for parking and waking. */
+const HOLD_MS = 300;
+/** How long a run may keep its place while others wait for one. */
+const FAIR_SHARE_MS = 5000;
+
+/** Drives one leased run. It is a mailbox loop that never waits for a tool, so any signal reaches a busy run. */
+export class RunDriver implements Committer {
+  readonly #context: WorkerContext;
+  readonly #lease: HeldLease;
+  readonly #plan: Plan;
+  readonly #journal: CommitBuilder;
+  readonly #calls: Calls;
+  readonly #timers = new Timers((timer) => this.#fire(timer));
+  readonly #done = Promise.withResolvers<void>();
+  readonly #heldSince = performance.now();
+  #state: RunState;
+  #mailbox: RunEvent[] = [];
+  /** Commands that wait for the next commit, for the one in flight, and for the lease to be renewed. */
+  #uncommitted: Command[] = [];
+  #committing: Command[] = [];
+  #cleared: Command[] = [];
+  /** `releasing`: a commit that gives the run up is in flight, and events wait for its outcome. */
+  #phase: 'idle' | 'handling' | 'releasing' | 'closed' = 'idle';
+  #leaving = false;
+  /** Database work under way for this run, apart from commits. */
+  #errands = 0;
+  #readingInbox = false;
+
+  constructor(context: WorkerContext, lease: HeldLease, plan: Plan, restored: Restored) {
+    const { runId, namespace, epoch } = lease.run;
+    this.#context = context;
+    this.#lease = lease;
+    this.#plan = plan;
+    this.#state = restored.state;
+    this.#journal = new CommitBuilder(lease.run, restored);
+    const secrets = context.secrets.with(plan.env.map((name) => context.env[name] ?? ''));
+    this.#calls = new Calls({ context, caller: { runId, namespace, plan }, secrets }, epoch, {
+      report: (signal) => this.#post(signal),
+      dropped: () => this.#review(),
+    });
+  }
+
+  /** Resolves when the run is given up and none of its calls is left on this worker. */
+  drive(inbox: readonly RunEvent[]): Promise<void> {
+    const { commands, callsInFlight } = outstanding(this.#plan, this.#state);
+    for (const command of commands) this.#obey(command);
+    // The inbox comes first: it may hold what the last worker learned about the calls in flight.
+    this.#consume(inbox);
+    if (callsInFlight) this.#post({ type: 'worker_lost' });
+    if (this.#state.status === 'queued') this.#post({ type: 'started', limits: this.#context.limits });
+    this.#review();
+    return this.#done.promise;
+  }
+
+  /** Starts no more calls, and gives the run up once those in flight are recorded. */
+  leave(): void {
+    this.#leaving = true;
+    this.#calls.dropUnprepared();
+    this.#review();
+  }
+
+  abortCalls(): void {
+    this.#calls.withholdAll('The worker was shutting down.');
+    this.#calls.abortAll();
+  }
+
+  /** Without a count, it is a hint that there may be something. */
+  checkInbox(count = Number.POSITIVE_INFINITY): void {
+    if (count <= this.#journal.inboxConsumed || this.#readingInbox || !this.#isActive()) return;
+    this.#readingInbox = true;
+    this.#errand(async () => {
+      const inbox = await this.#context.store.readInbox(this.#lease.run, this.#journal.inboxConsumed);
+      this.#readingInbox = false;
+      if (this.#isActive()) this.#consume(inbox);
+    });
+  }
+
+  leaseRenewed(inboxCount: number): void {
+    this.#carryOut();
+    this.checkInbox(inboxCount);
+  }
+
+  /** Another worker may have the run. Calls in flight go on, and what is known of them goes to its inbox. */
+  leaseLost(): void {
+    if (this.#phase === 'closed') return;
+    const unrecorded = [...this.#journal.uncommitted, ...this.#mailbox];
+    this.#close(() => {
+      for (const event of unrecorded) this.#forward(event);
+    });
+  }
+
+  takeCommit(): Commit | null {
+    if (this.#phase === 'closed') return null;
+    const release = this.#release();
+    if (!release && this.#journal.isEmpty && this.#uncommitted.length === 0) return null;
+    if (release) this.#phase = 'releasing';
+    [this.#committing, this.#uncommitted] = [this.#uncommitted, []];
+    return this.#journal.take(this.#state, release);
+  }
+
+  committed(result: Committed | null): void {
+    if (!result) return this.leaseLost();
+    this.#journal.confirm();
+    if (this.#phase === 'closed') return;
+    if (result.released) return this.#close(() => this.#calls.abortAll());
+    this.#phase = 'idle';
+    this.#cleared = this.#cleared.concat(this.#committing);
+    this.#carryOut();
+    this.#handleMailbox();
+    this.checkInbox(result.inboxCount);
+    if (this.#calls.size === 0) this.#review();
+  }
+
+  commitFailed(error: unknown): void {
+    if (this.#phase === 'closed') return;
+    this.#close(() => {
+      this.#calls.abortAll();
+      this.#errand(() => failRun(this.#context, this.#lease.run, () => this.#journal.seq, internalFailure(error)));
+    });
+  }
+
+  #isActive(): boolean {
+    return this.#phase === 'idle' || this.#phase === 'handling';
+  }
+
+  #consume(inbox: readonly RunEvent[]): void {
+    this.#journal.inboxConsumed += inbox.length;
+    // The sender's clock may be ahead, and a timer that it fired must count as due here too.
+    for (const event of inbox) this.#mailbox.push({ ...event, at: Math.max(event.at, Date.now()) });
+    this.#handleMailbox();
+  }
+
+  #post(signal: Signal, at = Date.now()): void {
+    if (this.#phase === 'closed') this.#forward({ ...signal, at });
+    else this.#mailbox.push({ ...signal, at });
+    this.#handleMailbox();
+    this.#review();
+  }
+
+  #handleMailbox(): void {
+    if (this.#phase !== 'idle') return;
+    this.#phase = 'handling';
+    try {
+      for (const event of this.#mailbox) {
+        const { state, commands, records } = advance(this.#plan, this.#state, event);
+        this.#state = state;
+        this.#journal.add(event, records);
+        this.#context.commits.schedule(this);
+        for (const command of commands) this.#obey(command);
+      }
+      this.#mailbox = [];
+      this.#phase = 'idle';
+    } catch (error) {
+      this.commitFailed(error);
+    }
+  }
+
+  #obey(command: Command): void {
+    switch (command.type) {
+      case 'prepare_call':
+        this.#leaveIfShareIsUsed();
+        if (!this.#leaving) void this.#calls.prepare(command.path, command.target);
+        return;
+      case 'set_timer':
+        return this.#timers.set(command);
+      case 'clear_timer':
+        return this.#timers.clear(command.path);
+      case 'send_call':
+        this.#calls.intend(command);
+        break;
+      case 'abort_call':
+        this.#calls.withhold(command.path, 'The call was cancelled before it was sent.');
+        break;
+      case 'continue':
+        this.#leaveIfShareIsUsed();
+        if (this.#leaving || this.#uncommitted.some(({ type }) => type === 'continue')) return;
+        break;
+    }
+    this.#uncommitted.push(command);
+  }
+
+  /** Intent before effect: these commands' causes are committed, and the lease is checked before each. */
+  #carryOut(): void {
+    const commands = this.#cleared;
+    this.#cleared = [];
+    for (const command of commands) {
+      if (!this.#isActive()) return;
+      if (!this.#lease.isValid()) this.#cleared.push(command);
+      else if (command.type === 'send_call') void this.#calls.send(command);
+      else if (command.type === 'abort_call') this.#calls.abort(command.path);
+      else this.#post({ type: 'continued' });
+    }
+  }
+
+  #fire({ path, at, item }: Timer): void {
+    if (item === undefined) return this.#post({ type: 'timer_fired', path }, Math.max(at, Date.now()));
+    // The item's row decides between its timeout and an answer, so that whoever answers is told the truth.
+    const closing: ItemClosing = {
+      id: workItemId(this.#lease.run.runId, item),
+      status: 'expired',
+      output: null,
+      by: null,
+    };
+    this.#errand(async () => {
+      await this.#context.signals.send(this.#lease.run, { type: 'timer_fired', path, at }, closing);
+      this.checkInbox();
+    });
+  }
+
+  #forward(event: RunEvent): void {
+    if (event.type !== 'call_ended' || event.ticket === null) return;
+    this.#errand(() => this.#context.signals.send(this.#lease.run, event));
+  }
+
+  #leaveIfShareIsUsed(): void {
+    if (this.#calls.size > 0 || !this.#context.isContended()) return;
+    this.#leaving ||= performance.now() - this.#heldSince > FAIR_SHARE_MS;
+  }
+
+  #release(): Release | null {
+    const { status, ending } = this.#state;
+    if (ending && hasEnded(status)) {
+      return { kind: 'end', output: JSON.stringify(ending.output), error: JSON.stringify(ending.error) };
+    }
+    if (this.#calls.size + this.#errands + this.#uncommitted.length + this.#cleared.length > 0) return null;
+    const wakeInMs = this.#timers.msUntilNext();
+    if (!this.#leaving) return wakeInMs !== null && wakeInMs < HOLD_MS ? null : { kind: 'park', wakeInMs };
+    const hasWorkLeft = outstanding(this.#plan, this.#state).commands.some(({ type }) => type !== 'set_timer');
+    return { kind: 'park', wakeInMs: hasWorkLeft ? 0 : wakeInMs };
+  }
+
+  #errand(work: () => Promise<unknown>): void {
+    this.#errands++;
+    throughOutages(work, this.#context.givenUp)
+      .catch((error) => {
+        this.#context.logger.error(
+          { run_id: this.#lease.run.runId, reason: messageOf(error) },
+          'A run was left to recovery',
+        );
+        this.leaseLost();
+      })
+      .finally(() => {
+        this.#errands--;
+        this.#review();
+      });
+  }
+
+  /** Something has changed that may let the run be given up, or the driver finish. */
+  #review(): void {
+    if (this.#phase !== 'closed') this.#context.commits.schedule(this);
+    else if (this.#calls.size + this.#errands === 0) this.#done.resolve();
+  }
+
+  #close(lastly: () => void): void {
+    this.#phase = 'closed';
+    this.#errands++;
+    this.#lease.drop();
+    this.#timers.clearAll();
+    this.#calls.withholdAll('The worker lost the run before it sent the call.');
+    lastly();
+    this.#errands--;
+    this.#review();
+  }
+}

@@ -1,0 +1,149 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '@belay/workflow-model';
+import { batched } from '../batched.ts';
+import { GroupCommit } from '../journal/group-commit.ts';
+import { restore } from '../journal/restore.ts';
+import { isOutage, throughOutages } from '../outage.ts';
+import type { RunKey } from '../ports/journal-store.ts';
+import { failRun, internalFailure } from './fail-run.ts';
+import { HeldLease } from './held-lease.ts';
+import { RunDriver } from './run-driver.ts';
+import type { WorkerContext, WorkerOptions } from './worker-context.ts';
+
+/** After the drain, how long aborted calls get to be recorded. */
+const LAST_COMMIT_MS = 3000;
+
+interface Holding {
+  readonly lease: HeldLease;
+  driver?: RunDriver;
+}
+
+/** Leases runs, up to its capacity, and keeps their leases alive while their drivers work. */
+export class RunWorker {
+  readonly #context: WorkerContext;
+  readonly #givenUp = new AbortController();
+  readonly #claim: (run: RunKey) => Promise<HeldLease | null>;
+  readonly #holdings = new Set<Holding>();
+  /** One promise per place taken, which resolves when the place is free again. */
+  readonly #places = new Set<Promise<void>>();
+  readonly #waiting: (() => void)[] = [];
+  readonly #heartbeat: NodeJS.Timeout;
+  readonly #unsubscribe: () => void;
+  #renewing = false;
+  #draining = false;
+
+  constructor(options: WorkerOptions) {
+    const { store, bus, leaseMs } = options;
+    const givenUp = this.#givenUp.signal;
+    const isContended = () => this.#waiting.length > 0;
+    this.#context = { ...options, givenUp, commits: new GroupCommit(store, bus, givenUp), isContended };
+    this.#claim = batched(async (runs: RunKey[]) => {
+      const askedAt = performance.now();
+      return (await store.claim(runs, leaseMs)).map((run) => run && new HeldLease(run, leaseMs, askedAt));
+    });
+    this.#heartbeat = setInterval(() => void this.#renewLeases(), leaseMs / 6);
+    this.#unsubscribe = bus.subscribe(({ type, runId }) => {
+      if (type !== 'signalled') return;
+      for (const { lease, driver } of this.#holdings) if (lease.run.runId === runId) driver?.checkInbox();
+    });
+  }
+
+  /** Resolves once the run is leased or found to be someone else's. The wake is then done with. */
+  async take(run: RunKey): Promise<void> {
+    while (this.#places.size >= this.#context.maxRuns && !this.#draining) {
+      await new Promise<void>((resolve) => this.#waiting.push(resolve));
+    }
+    if (this.#draining) return;
+    const claimed = this.#claim(run).catch((error) => {
+      this.#context.logger.debug({ run_id: run.runId, reason: messageOf(error) }, 'A run was left to the scheduler');
+      return null;
+    });
+    const place: Promise<void> = claimed
+      .then((lease) => (lease ? this.#hold(lease) : undefined))
+      .finally(() => {
+        this.#places.delete(place);
+        this.#waiting.shift()?.();
+      });
+    this.#places.add(place);
+    await claimed;
+  }
+
+  /** Lets calls in flight finish and hands every run back. Calls still going after `drainMs` are aborted. */
+  async stop(drainMs: number): Promise<void> {
+    this.#draining = true;
+    for (const resume of this.#waiting.splice(0)) resume();
+    for (const { driver } of this.#holdings) driver?.leave();
+    await this.#emptyWithin(drainMs);
+    for (const { driver } of this.#holdings) driver?.abortCalls();
+    await this.#emptyWithin(LAST_COMMIT_MS);
+    this.#givenUp.abort();
+    clearInterval(this.#heartbeat);
+    this.#unsubscribe();
+  }
+
+  async #emptyWithin(ms: number): Promise<void> {
+    const emptied = new AbortController();
+    await Promise.race([Promise.all(this.#places), sleep(ms, undefined, { signal: emptied.signal })]);
+    emptied.abort();
+  }
+
+  async #hold(lease: HeldLease): Promise<void> {
+    const holding: Holding = { lease };
+    const { run } = lease;
+    this.#holdings.add(holding);
+    try {
+      if (run.recoveries <= this.#context.mostRecoveries) return await this.#drive(holding);
+      const message = `The run's worker stopped ${run.recoveries} times in a row without progress (limits.recoveries).`;
+      await failRun(this.#context, run, () => run.journalSeq, { code: 'too_many_recoveries', message, step: null });
+    } catch (error) {
+      if (!isOutage(error)) await failRun(this.#context, run, () => run.journalSeq, internalFailure(error));
+    } finally {
+      this.#holdings.delete(holding);
+    }
+  }
+
+  async #drive(holding: Holding): Promise<void> {
+    const { store, plans, givenUp } = this.#context;
+    const { run } = holding.lease;
+    const { plan, restored, inbox } = await throughOutages(async () => {
+      const pinned = await plans.read(run.namespace, run.planHash);
+      return {
+        plan: pinned,
+        restored: await restore(store, run, pinned),
+        inbox: run.inboxCount > run.inboxConsumed ? await store.readInbox(run, run.inboxConsumed) : [],
+      };
+    }, givenUp);
+    if (holding.lease.isDropped) return;
+    holding.driver = new RunDriver(this.#context, holding.lease, plan, restored);
+    if (this.#draining) holding.driver.leave();
+    await holding.driver.drive(inbox);
+  }
+
+  async #renewLeases(): Promise<void> {
+    const { store, leaseMs, logger } = this.#context;
+    const due = [...this.#holdings].filter(({ lease }) => lease.needsRenewal());
+    if (due.length === 0 || this.#renewing) return;
+    this.#renewing = true;
+    try {
+      const askedAt = performance.now();
+      const results = await store.renew(
+        due.map(({ lease }) => lease.run),
+        leaseMs,
+      );
+      for (const [index, { lease, driver }] of due.entries()) {
+        const result = results[index];
+        if (result) {
+          lease.renewed(askedAt);
+          driver?.leaseRenewed(result.inboxCount);
+        } else {
+          lease.drop();
+          driver?.leaseLost();
+        }
+      }
+    } catch (error) {
+      logger.warn({ reason: messageOf(error) }, 'Leases could not be renewed; no new call is sent until they are');
+    } finally {
+      this.#renewing = false;
+    }
+  }
+}

@@ -1,0 +1,107 @@
+import { type RunEvent, type RunRecord, type RunState, writeSnapshot } from '@belay/engine';
+import type { ClaimedRun, Commit, OpenedItem, Release } from '../ports/journal-store.ts';
+import { type StoredRequest, workItemId } from '../work-items/item-request.ts';
+import { encodeEntry } from './entry-codec.ts';
+import type { Restored } from './restore.ts';
+
+/** A snapshot is written once replay would read more than this, and more than the last snapshot held. */
+const LEAST_REPLAY_BYTES = 128 * 1024;
+/** Activations that leave no record still take time to replay. */
+const BYTES_PER_ACTIVATION = 32;
+
+/** Gathers what a run has done since its last commit, and packs it into the next. */
+export class CommitBuilder {
+  inboxConsumed: number;
+  readonly #run: ClaimedRun;
+  #seq: number;
+  #events: RunEvent[] = [];
+  #records: RunRecord[] = [];
+  /** Events of the commit that is in flight. */
+  #taken: RunEvent[] = [];
+  #snapshotBytes: number;
+  #replayBytes: number;
+  #activations: number;
+
+  constructor(run: ClaimedRun, restored: Restored) {
+    this.#run = run;
+    this.#seq = run.journalSeq;
+    this.inboxConsumed = run.inboxConsumed;
+    this.#snapshotBytes = restored.snapshotBytes;
+    this.#replayBytes = restored.replayedBytes;
+    this.#activations = restored.state.activations;
+  }
+
+  get isEmpty(): boolean {
+    return this.#events.length === 0;
+  }
+
+  /** The journal's length, as far as it is known to be committed. */
+  get seq(): number {
+    return this.#seq;
+  }
+
+  get uncommitted(): RunEvent[] {
+    return [...this.#taken, ...this.#events];
+  }
+
+  add(event: RunEvent, records: readonly RunRecord[]): void {
+    this.#events.push(event);
+    for (const record of records) this.#records.push(record);
+  }
+
+  take(state: RunState, release: Release | null): Commit {
+    const records = this.#records;
+    const entry = this.isEmpty ? null : encodeEntry(this.#events, records);
+    [this.#taken, this.#events, this.#records] = [this.#events, [], []];
+    this.#replayBytes += entry ? entry.events.length + entry.records.length : 0;
+    this.#replayBytes += (state.activations - this.#activations) * BYTES_PER_ACTIVATION;
+    this.#activations = state.activations;
+    const { runId, namespace, epoch } = this.#run;
+    return {
+      runId,
+      namespace,
+      epoch,
+      afterSeq: this.#seq,
+      entry,
+      snapshot: entry && release?.kind !== 'end' ? this.#snapshotIfDue(state) : null,
+      status: state.status,
+      steps: state.steps,
+      inboxConsumed: this.inboxConsumed,
+      progressed: records.some(({ type }) => type === 'step_ended' || type === 'item_opened'),
+      ...itemChanges(runId, records),
+      release,
+    };
+  }
+
+  confirm(): void {
+    if (this.#taken.length > 0) this.#seq++;
+    this.#taken = [];
+  }
+
+  /** Growing the interval with the snapshot keeps the cost of all snapshots in line with the run's length. */
+  #snapshotIfDue(state: RunState): string | null {
+    if (this.#replayBytes < Math.max(LEAST_REPLAY_BYTES, this.#snapshotBytes)) return null;
+    const snapshot = writeSnapshot(state);
+    this.#snapshotBytes = snapshot.length;
+    this.#replayBytes = 0;
+    return snapshot;
+  }
+}
+
+/** One statement cannot update a row that it inserts, so an item that opens and closes here is inserted closed. */
+function itemChanges(runId: string, records: readonly RunRecord[]): Pick<Commit, 'opened' | 'closed'> {
+  const opened = new Map<number, OpenedItem>();
+  const closed: Commit['closed'][number][] = [];
+  for (const record of records) {
+    if (record.type === 'item_opened') {
+      const { item: number, kind, id: step, path, prompt, data, schema, approvers } = record;
+      const request = JSON.stringify({ step, path, prompt, data, schema, approvers } satisfies StoredRequest);
+      opened.set(number, { id: workItemId(runId, number), number, kind, status: 'open', request });
+    } else if (record.type === 'item_closed') {
+      const fresh = opened.get(record.item);
+      if (fresh) opened.set(record.item, { ...fresh, status: record.status });
+      else closed.push({ id: workItemId(runId, record.item), status: record.status });
+    }
+  }
+  return { opened: [...opened.values()], closed };
+}

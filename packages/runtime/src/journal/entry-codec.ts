@@ -1,0 +1,50 @@
+import type { RunEvent, RunRecord } from '@belay/engine';
+import type { Json } from '@belay/workflow-model';
+import type { JournalEntry } from '../ports/journal-store.ts';
+
+/** A call's result is also its step's output. It is stored once, in the record, and the event points there. */
+interface RecordedResult {
+  readonly type: 'call_result';
+  readonly at: number;
+  readonly path: string;
+  readonly ticket: string | null;
+  readonly record: number;
+}
+
+export function encodeEntry(events: readonly RunEvent[], records: readonly RunRecord[]): JournalEntry {
+  const outputs = new Map<string, { record: number; output: Json }>();
+  let firstStep: number | null = null;
+  let lastStep: number | null = null;
+  for (const [index, record] of records.entries()) {
+    if (record.type === 'run_status') continue;
+    firstStep = Math.min(firstStep ?? record.step, record.step);
+    lastStep = Math.max(lastStep ?? record.step, record.step);
+    if (record.type === 'step_ended') outputs.set(record.path, { record: index, output: record.output });
+  }
+  const stored = events.map((event): RunEvent | RecordedResult => {
+    if (event.type !== 'call_ended' || event.outcome.kind !== 'result') return event;
+    const { at, path, ticket } = event;
+    const twin = outputs.get(path);
+    return twin?.output === event.outcome.value
+      ? { type: 'call_result', at, path, ticket, record: twin.record }
+      : event;
+  });
+  return { events: JSON.stringify(stored), records: JSON.stringify(records), firstStep, lastStep };
+}
+
+export function decodeRecords(text: string): RunRecord[] {
+  const records: RunRecord[] = JSON.parse(text);
+  return records;
+}
+
+export function decodeEvents(entry: Pick<JournalEntry, 'events' | 'records'>): RunEvent[] {
+  const records = decodeRecords(entry.records);
+  const stored: (RunEvent | RecordedResult)[] = JSON.parse(entry.events);
+  return stored.map((event) => {
+    if (event.type !== 'call_result') return event;
+    const { at, path, ticket } = event;
+    const record = records[event.record];
+    if (record?.type !== 'step_ended') throw new Error(`The journal has no record of the result of ${path}.`);
+    return { type: 'call_ended', at, path, ticket, outcome: { kind: 'result', value: record.output } };
+  });
+}

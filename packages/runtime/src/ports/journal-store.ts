@@ -1,0 +1,103 @@
+import type { ItemEnd, ItemKind, RunEvent, RunStatus } from '@belay/engine';
+
+export interface RunKey {
+  readonly runId: string;
+  readonly namespace: string;
+}
+
+/** A request that some worker drive the run. Each has a new generation, so the queue never mistakes it for the last. */
+export interface Wake extends RunKey {
+  readonly generation: number;
+}
+
+export interface Lease extends RunKey {
+  readonly epoch: number;
+}
+
+export interface ClaimedRun extends Lease {
+  readonly planHash: string;
+  /** JSON text, as are all payloads at this port. */
+  readonly input: string;
+  readonly journalSeq: number;
+  readonly inboxCount: number;
+  readonly inboxConsumed: number;
+  /** Leases that expired since the run last made progress. */
+  readonly recoveries: number;
+}
+
+export interface JournalEntry {
+  readonly events: string;
+  readonly records: string;
+  /** The range of step numbers that the records mention, so that a page of steps reads only its own entries. */
+  readonly firstStep: number | null;
+  readonly lastStep: number | null;
+}
+
+export interface OpenedItem {
+  readonly id: string;
+  readonly number: number;
+  readonly kind: ItemKind;
+  readonly status: 'open' | ItemEnd;
+  readonly request: string;
+}
+
+export type Release =
+  /** Taken only if the inbox holds nothing new. */
+  | { readonly kind: 'park'; readonly wakeInMs: number | null }
+  | { readonly kind: 'end'; readonly output: string; readonly error: string };
+
+/** All that one run adds to one flush. It is written whole or not at all, and writing it twice is harmless. */
+export interface Commit extends Lease {
+  /** The journal's length before this commit. */
+  readonly afterSeq: number;
+  readonly entry: JournalEntry | null;
+  readonly snapshot: string | null;
+  readonly status: RunStatus;
+  readonly steps: number;
+  readonly inboxConsumed: number;
+  readonly progressed: boolean;
+  readonly opened: readonly OpenedItem[];
+  readonly closed: readonly { readonly id: string; readonly status: ItemEnd }[];
+  readonly release: Release | null;
+}
+
+export interface Committed {
+  readonly inboxCount: number;
+  readonly released: boolean;
+  readonly status: RunStatus;
+}
+
+export interface ItemClosing {
+  readonly id: string;
+  readonly status: ItemEnd;
+  readonly output: string | null;
+  readonly by: string | null;
+}
+
+/** Where a signalled run is: with a worker, or in need of this wake. */
+export type Delivery = { readonly wake: Wake | null };
+
+export interface SweepRequest {
+  readonly states: readonly ('parked' | 'leased' | 'ready')[];
+  /** Only runs that have been due for this long. */
+  readonly overdueMs: number;
+  readonly limit: number;
+  /** Only this run and its descendants. */
+  readonly rootId?: string | undefined;
+}
+
+/**
+ * The statements that the promises rest on. A method rejects with the code `database_unavailable` when trying again
+ * may help. Results for a list are in its order, with null where the lease or the claim was not had.
+ */
+export interface JournalStore {
+  claim(runs: readonly RunKey[], leaseMs: number): Promise<(ClaimedRun | null)[]>;
+  /** The latest snapshot, and the entries after it. */
+  load(run: RunKey): Promise<{ snapshot: string | null; entries: Pick<JournalEntry, 'events' | 'records'>[] }>;
+  append(commits: readonly Commit[]): Promise<(Committed | null)[]>;
+  renew(leases: readonly Lease[], leaseMs: number): Promise<({ inboxCount: number } | null)[]>;
+  readInbox(run: RunKey, after: number): Promise<RunEvent[]>;
+  /** Null if the run has ended, or if the item to close with the signal is no longer open. */
+  signal(run: RunKey, event: RunEvent, closing?: ItemClosing): Promise<Delivery | null>;
+  sweep(request: SweepRequest): Promise<Wake[]>;
+}

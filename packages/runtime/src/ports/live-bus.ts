@@ -1,0 +1,15 @@
+import type { RunStatus } from '@belay/engine';
+import type { CallProgress } from './connector.ts';
+
+/** Hints between processes. Losing one may cost time, never correctness. */
+export type LiveEvent = { readonly runId: string } & (
+  | { readonly type: 'signalled' }
+  | { readonly type: 'committed'; readonly status: RunStatus }
+  | ({ readonly type: 'progress'; readonly id: string; readonly path: string } & CallProgress)
+);
+
+export interface LiveBus {
+  publish(events: readonly LiveEvent[]): void;
+  /** Returns the function that ends the subscription. */
+  subscribe(listener: (event: LiveEvent) => void): () => void;
+}

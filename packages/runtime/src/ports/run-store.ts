@@ -1,0 +1,80 @@
+import type { ItemEnd, ItemKind, RunStatus } from '@belay/engine';
+import type { JournalStore, RunKey } from './journal-store.ts';
+
+export interface NewRun extends RunKey {
+  readonly workflowId: string;
+  readonly revision: number | null;
+  readonly planHash: string;
+  readonly input: string;
+  readonly startedBy: string;
+}
+
+/** Payloads are JSON text. */
+export interface StoredRun {
+  readonly id: string;
+  readonly workflowId: string;
+  readonly revision: number | null;
+  readonly planHash: string;
+  readonly status: RunStatus;
+  readonly input: string;
+  readonly output: string | null;
+  readonly error: string | null;
+  readonly steps: number;
+  readonly startedBy: string;
+  readonly createdAt: Date;
+  readonly endedAt: Date | null;
+}
+
+export interface RunWithRecords {
+  readonly run: StoredRun;
+  readonly records: readonly string[];
+}
+
+export interface RunStore {
+  /** A run whose id exists already is left as it is. */
+  create(runs: readonly NewRun[]): Promise<void>;
+  /** Each run with the records of every journal entry that mentions one of its latest steps, read at one moment. */
+  read(runs: readonly RunKey[], latestSteps: number): Promise<(RunWithRecords | null)[]>;
+  statuses(runs: readonly RunKey[]): Promise<(RunStatus | null)[]>;
+  /** Entries from `fromSeq` on, as many as make a modest reply, and whether the run had ended at that moment. */
+  history(run: RunKey, fromSeq: number): Promise<{ entries: { seq: number; records: string }[]; ended: boolean }>;
+}
+
+export interface PlanStore {
+  save(namespace: string, hash: string, plan: string, source: string): Promise<void>;
+  read(namespace: string, hash: string): Promise<string | null>;
+}
+
+export interface StoredItem {
+  readonly id: string;
+  readonly runId: string;
+  readonly number: number;
+  readonly kind: ItemKind;
+  readonly status: 'open' | ItemEnd;
+  readonly request: string;
+  readonly output: string | null;
+  readonly createdAt: Date;
+  readonly completedAt: Date | null;
+  readonly completedBy: string | null;
+}
+
+export interface ItemFilter {
+  readonly runId?: string | undefined;
+  readonly status?: StoredItem['status'] | undefined;
+  /** The id of the last item of the page before. */
+  readonly after?: string | undefined;
+  readonly limit: number;
+}
+
+export interface ItemStore {
+  read(namespace: string, id: string): Promise<StoredItem | null>;
+  /** Oldest first. */
+  list(namespace: string, filter: ItemFilter): Promise<StoredItem[]>;
+}
+
+export interface Stores {
+  readonly journal: JournalStore;
+  readonly runs: RunStore;
+  readonly plans: PlanStore;
+  readonly items: ItemStore;
+}

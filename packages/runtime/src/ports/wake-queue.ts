@@ -1,0 +1,10 @@
+import type { Wake } from './journal-store.ts';
+
+/** Carries wakes to workers. It may lose or repeat any of them. */
+export interface WakeQueue {
+  add(wakes: readonly Wake[]): Promise<void>;
+  /** How long the oldest wake has waited, or 0 if none does. */
+  backlogMs(): Promise<number>;
+  /** Hands each wake to `take` until the returned function is called. */
+  consume(take: (wake: Wake) => Promise<void>): () => Promise<void>;
+}

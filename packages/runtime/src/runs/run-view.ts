@@ -1,0 +1,99 @@
+import { type Failure, hasEnded, RUN_STATUSES } from '@belay/engine';
+import { z } from 'zod';
+import { decodeRecords } from '../journal/entry-codec.ts';
+import { jsonValue, readJson } from '../json-value.ts';
+import type { StoredRun } from '../ports/run-store.ts';
+
+const failureSchema = z
+  .object({
+    code: z.string(),
+    message: z.string(),
+    step: z.string().nullable(),
+    outcome: z.literal('unknown').optional().describe('Present when the call may have had its effect.'),
+  })
+  .meta({ id: 'Failure' });
+
+export const stepSchema = z
+  .object({
+    id: z.string(),
+    path: z.string().describe('Names this activation of the step, such as `review#2/each[3]/call`.'),
+    status: z.enum(['running', 'waiting', 'completed', 'failed', 'cancelled']),
+    attempts: z.int(),
+    input: jsonValue,
+    output: jsonValue,
+    error: failureSchema.nullable(),
+    started_at: z.iso.datetime(),
+    ended_at: z.iso.datetime().nullable(),
+  })
+  .meta({ id: 'Step' });
+
+export const runSummarySchema = z
+  .object({
+    id: z.uuid(),
+    workflow_id: z.string(),
+    revision: z.int().nullable().describe('Null for a workflow that was sent with the request.'),
+    status: z.enum(RUN_STATUSES),
+    input: jsonValue,
+    output: jsonValue,
+    error: failureSchema.nullable(),
+    usage: z
+      .object({ input_tokens: z.int(), output_tokens: z.int() })
+      .nullable()
+      .describe('Null if no model was used.'),
+    started_by: z.string(),
+    created_at: z.iso.datetime(),
+    ended_at: z.iso.datetime().nullable(),
+  })
+  .meta({ id: 'RunSummary' });
+
+export const runSchema = runSummarySchema
+  .extend({ steps: z.array(stepSchema).describe('The latest 1,000, in the order in which they started.') })
+  .meta({ id: 'Run' });
+
+export type Step = z.infer<typeof stepSchema>;
+export type RunSummary = z.infer<typeof runSummarySchema>;
+export type Run = z.infer<typeof runSchema>;
+
+export function viewRun(run: StoredRun): RunSummary {
+  const error: Failure | null = JSON.parse(run.error ?? 'null');
+  return {
+    id: run.id,
+    workflow_id: run.workflowId,
+    revision: run.revision,
+    status: run.status,
+    input: readJson(run.input),
+    output: readJson(run.output),
+    error,
+    usage: null,
+    started_by: run.startedBy,
+    created_at: run.createdAt.toISOString(),
+    ended_at: run.endedAt?.toISOString() ?? null,
+  };
+}
+
+/** Folds journal entries' records into the steps numbered `first` to `last`. */
+export function viewSteps(run: StoredRun, entries: readonly string[], first: number, last: number): Step[] {
+  const steps = new Map<number, Step>();
+  for (const record of entries.flatMap(decodeRecords)) {
+    if (record.type === 'run_status' || record.step < first || record.step > last) continue;
+    if (record.type === 'step_started') {
+      const { id, path, input } = record;
+      const times = { started_at: new Date(record.at).toISOString(), ended_at: null };
+      steps.set(record.step, { id, path, status: 'running', attempts: 1, input, output: null, error: null, ...times });
+    }
+    const step = steps.get(record.step);
+    if (!step) continue;
+    if (record.type === 'step_edited') step.input = record.input;
+    else if (record.type === 'step_retrying') step.attempts = record.attempt;
+    else if (record.type === 'item_opened') step.status = 'waiting';
+    else if (record.type === 'item_closed') step.status = 'running';
+    else if (record.type === 'step_ended') {
+      const { status, output, error } = record;
+      Object.assign(step, { status, output, error, ended_at: new Date(record.at).toISOString() });
+    }
+  }
+  // A run that was failed from outside the engine has no records that end its open steps.
+  const stopped =
+    hasEnded(run.status) && ({ status: 'cancelled', ended_at: run.endedAt?.toISOString() ?? null } as const);
+  return [...steps.values()].map((step) => (stopped && step.ended_at === null ? { ...step, ...stopped } : step));
+}

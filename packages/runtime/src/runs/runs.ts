@@ -1,0 +1,106 @@
+import { hasEnded, type RunStatus } from '@belay/engine';
+import { BelayError } from '@belay/workflow-model';
+import { validate as isUuid } from 'uuid';
+import { type Principal, requireScope } from '../access/principal.ts';
+import { batched } from '../batched.ts';
+import type { RunKey } from '../ports/journal-store.ts';
+import type { RunStore, RunWithRecords } from '../ports/run-store.ts';
+import type { Signals } from '../scheduling/signals.ts';
+import { followRun, type NumberedUpdate, parseCursor } from './run-updates.ts';
+import { type Run, viewRun, viewSteps } from './run-view.ts';
+import type { RunWatcher } from './run-watcher.ts';
+
+const LATEST_STEPS = 1000;
+
+export interface Patience {
+  readonly ms: number;
+  /** Stops the waiting, never the run. */
+  readonly signal: AbortSignal;
+}
+
+/** Reading, following and cancelling runs. */
+export class Runs {
+  readonly #store: RunStore;
+  readonly #signals: Signals;
+  readonly #watcher: RunWatcher;
+  readonly #read: (run: RunKey) => Promise<RunWithRecords | null>;
+  readonly #status: (run: RunKey) => Promise<RunStatus | null>;
+
+  constructor(store: RunStore, signals: Signals, watcher: RunWatcher) {
+    this.#store = store;
+    this.#signals = signals;
+    this.#watcher = watcher;
+    this.#read = batched((runs: RunKey[]) => store.read(runs, LATEST_STEPS));
+    this.#status = batched((runs: RunKey[]) => store.statuses(runs), 1000);
+  }
+
+  async get(principal: Principal, id: string, patience?: Patience): Promise<Run> {
+    requireScope(principal, 'read');
+    return this.settle(keyOf(principal, id), patience);
+  }
+
+  /**
+   * The run, once it has ended or is waiting, or patience is out. For a caller whose right to it is already checked.
+   * `start`, if given, is what creates the run: watching begins before it, which saves a first look.
+   */
+  async settle(run: RunKey, patience?: Patience, start?: () => Promise<void>): Promise<Run> {
+    if (patience && patience.ms > 0) await this.#waitUntilSettled(run, patience, start);
+    else await start?.();
+    const found = await this.#read(run);
+    if (!found) throw notFound(run.runId);
+    const { steps } = found.run;
+    return { ...viewRun(found.run), steps: viewSteps(found.run, found.records, steps - LATEST_STEPS + 1, Infinity) };
+  }
+
+  /** Asking twice is harmless. A run that has ended in another way is a conflict. */
+  async cancel(principal: Principal, id: string): Promise<Run> {
+    requireScope(principal, 'run');
+    const key = keyOf(principal, id);
+    const accepted = await this.#signals.send(key, { type: 'cancel_requested', by: principal.name, at: Date.now() });
+    const run = await this.settle(key);
+    if (accepted || run.status === 'cancelled') return run;
+    throw new BelayError('run_ended', `The run has already ${run.status}, so it cannot be cancelled.`);
+  }
+
+  /** Refuses before the first update, so that a protocol can still answer with an error. */
+  async follow(
+    principal: Principal,
+    id: string,
+    after: string | undefined,
+    signal: AbortSignal,
+  ): Promise<AsyncGenerator<NumberedUpdate>> {
+    requireScope(principal, 'read');
+    const key = keyOf(principal, id);
+    const cursor = parseCursor(after);
+    if (!(await this.#status(key))) throw notFound(id);
+    return followRun(this.#store, this.#watcher, key, cursor, signal);
+  }
+
+  async #waitUntilSettled(run: RunKey, { ms, signal }: Patience, start?: () => Promise<void>): Promise<void> {
+    const deadline = performance.now() + ms;
+    let ended = false;
+    using watch = this.#watcher.watch(run.runId, signal, (event) => {
+      ended ||= event.type === 'committed' && hasEnded(event.status);
+      return event.type === 'committed' && isSettled(event.status);
+    });
+    if (start) await start().then(() => watch.changed(ms));
+    while (!ended && !signal.aborted && performance.now() < deadline) {
+      const status = await this.#status(run);
+      if (status === null || isSettled(status)) return;
+      await watch.changed(deadline - performance.now());
+    }
+  }
+}
+
+function isSettled(status: RunStatus): boolean {
+  return status === 'waiting' || hasEnded(status);
+}
+
+function keyOf({ namespace }: Principal, id: string): RunKey {
+  if (!isUuid(id)) throw notFound(id);
+  return { runId: id.toLowerCase(), namespace };
+}
+
+function notFound(id: string): BelayError {
+  return new BelayError('not_found', `There is no run with the id ${JSON.stringify(id)}.`);
+}

@@ -1,0 +1,80 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '@belay/workflow-model';
+import type { JournalStore, SweepRequest } from '../ports/journal-store.ts';
+import type { Logger } from '../ports/logger.ts';
+import type { WakeQueue } from '../ports/wake-queue.ts';
+
+const TICK_MS = 150;
+const LOST_WAKE_TICK_MS = 1000;
+const BATCH = 500;
+
+export interface SweeperOptions {
+  readonly store: JournalStore;
+  readonly queue: WakeQueue;
+  readonly logger: Logger;
+  readonly leaseMs: number;
+  /** Sweep only this run and its descendants. */
+  readonly rootId?: string | undefined;
+}
+
+/** Wakes each run whose `due_at` has passed: a timer, an expired lease or a lost wake. Any number may run at once. */
+export class Sweeper {
+  readonly #options: SweeperOptions;
+  readonly #stopped = new AbortController();
+  #loops: Promise<unknown> = Promise.resolve();
+  /** After an outage every lease looks expired. Live workers get time to renew theirs first. */
+  #spareLeasesUntil = 0;
+
+  constructor(options: SweeperOptions) {
+    this.#options = options;
+  }
+
+  start(): void {
+    this.#loops = Promise.all([
+      this.#repeat('Timers', TICK_MS, () => this.#sweepDue()),
+      this.#repeat('Lost wakes', LOST_WAKE_TICK_MS, () => this.#sweepLostWakes()),
+    ]);
+  }
+
+  async stop(): Promise<void> {
+    this.#stopped.abort();
+    await this.#loops;
+  }
+
+  #sweepDue(): Promise<boolean> {
+    return this.#sweep(performance.now() < this.#spareLeasesUntil ? ['parked'] : ['parked', 'leased'], 0);
+  }
+
+  /** The queue is first in, first out, so a wake younger than its oldest is waiting its turn rather than lost. */
+  async #sweepLostWakes(): Promise<boolean> {
+    return this.#sweep(['ready'], await this.#options.queue.backlogMs());
+  }
+
+  /** True if there may be more. */
+  async #sweep(states: SweepRequest['states'], overdueMs: number): Promise<boolean> {
+    const { store, queue, rootId, leaseMs } = this.#options;
+    const wakes = await store.sweep({ states, overdueMs, limit: BATCH, rootId }).catch((error) => {
+      this.#spareLeasesUntil = performance.now() + leaseMs / 2;
+      throw error;
+    });
+    if (wakes.length > 0) await queue.add(wakes);
+    return wakes.length === BATCH;
+  }
+
+  async #repeat(what: string, intervalMs: number, sweep: () => Promise<boolean>): Promise<void> {
+    const { signal } = this.#stopped;
+    let failing = false;
+    while (!signal.aborted) {
+      let more = false;
+      try {
+        more = await sweep();
+        if (failing) this.#options.logger.info({}, `${what} are being swept again`);
+        failing = false;
+      } catch (error) {
+        if (!failing) this.#options.logger.warn({ reason: messageOf(error) }, `${what} cannot be swept; still trying`);
+        failing = true;
+      }
+      if (!more) await sleep(intervalMs, undefined, { signal }).catch(() => undefined);
+    }
+  }
+}

@@ -1,0 +1,80 @@
+import {
+  BelayError,
+  type Compilation,
+  checkTools,
+  compileWorkflow,
+  type DocumentLimits,
+  type Findings,
+  type Plan,
+  serversUsed,
+} from '@belay/workflow-model';
+import { LRUCache } from 'lru-cache';
+import type { Principal } from '../access/principal.ts';
+import type { LiveCatalog } from '../tools/live-catalog.ts';
+import { type Allowances, trustErrors } from './trust.ts';
+
+export interface Submission {
+  readonly source: string | Uint8Array;
+  /** Asks that the document count as one of the operator's own files. */
+  readonly trusted?: boolean | undefined;
+}
+
+/** Decides whether a document may run: its form, what it asks for, and the live tools that it calls. */
+export class WorkflowChecker {
+  readonly #catalog: LiveCatalog;
+  readonly #limits: DocumentLimits;
+  readonly #allow: Allowances;
+  readonly #compiled = new LRUCache<string, Compilation>({
+    maxSize: 4 * 1024 * 1024,
+    sizeCalculation: (_, source) => source.length + 1000,
+  });
+
+  constructor(catalog: LiveCatalog, limits: DocumentLimits, allow: Allowances) {
+    this.#catalog = catalog;
+    this.#limits = limits;
+    this.#allow = allow;
+  }
+
+  async accept(principal: Principal, submission: Submission): Promise<Compilation & { plan: Plan }> {
+    const checked = await this.check(principal, submission, false);
+    if (checked.plan) return { ...checked, plan: checked.plan };
+    throw invalidWorkflow(checked);
+  }
+
+  async check(principal: Principal, { source, trusted }: Submission, fresh: boolean): Promise<Compilation> {
+    if (trusted && !principal.isOperator) {
+      throw new BelayError('forbidden', 'Only the first admin key (BELAY_ADMIN_KEY) may mark a workflow as trusted.');
+    }
+    const compiled = this.#compile(source);
+    if (!compiled.plan) return compiled;
+    const refused = trusted ? [] : trustErrors(compiled.plan, compiled.source, this.#allow);
+    if (refused.length > 0) return { ...compiled, plan: null, errors: refused };
+    const { errors, warnings } = await this.checkTools(principal.namespace, compiled.plan, fresh);
+    return {
+      ...compiled,
+      plan: errors.length > 0 ? null : compiled.plan,
+      errors,
+      warnings: [...compiled.warnings, ...warnings],
+    };
+  }
+
+  /** A remembered tool list may pass a plan, but only a fresh one may refuse it. */
+  async checkTools(namespace: string, plan: Plan, fresh: boolean): Promise<Findings> {
+    const findings = checkTools(plan, await this.#catalog.catalog(namespace, serversUsed(plan), fresh));
+    return fresh || findings.errors.length === 0 ? findings : this.checkTools(namespace, plan, true);
+  }
+
+  #compile(source: string | Uint8Array): Compilation {
+    const compiled =
+      (typeof source === 'string' && this.#compiled.get(source)) || compileWorkflow(source, { limits: this.#limits });
+    if (typeof source === 'string') this.#compiled.set(source, compiled);
+    return compiled;
+  }
+}
+
+export function invalidWorkflow({ errors }: Pick<Findings, 'errors'>): BelayError {
+  const more = errors.length > 1 ? ` (and ${errors.length - 1} more)` : '';
+  return new BelayError('invalid_workflow', `${errors[0]?.message ?? 'The workflow is not valid.'}${more}`, {
+    diagnostics: errors,
+  });
+}

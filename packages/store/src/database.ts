@@ -1,0 +1,80 @@
+import { BelayError, messageOf } from '@belay/workflow-model';
+import pg from 'pg';
+
+/** Connection faults, shutdowns, a full server or disk, and lost lock races: all pass, or may. */
+const TRANSIENT_SQLSTATE = /^(08|53|57|58|40|25006)/;
+
+/**
+ * Every hand-written statement finds its rows by key. A plan cached while a table was small would go on scanning it
+ * as it grows, so scans are ruled out. A commit that is not flushed would break every promise, so that is too.
+ */
+const SESSION_SETUP = `
+  SET enable_seqscan = off;
+  SET jit = off;
+  SET plan_cache_mode = force_generic_plan;
+  SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`;
+
+export interface Statement {
+  readonly name: string;
+  readonly text: string;
+}
+
+export function openPool(url: string, max: number, onConnect?: pg.PoolConfig['onConnect']): pg.Pool {
+  const pool = new pg.Pool({
+    connectionString: url,
+    application_name: 'belay',
+    max,
+    connectionTimeoutMillis: 5000,
+    idleTimeoutMillis: 60_000,
+    query_timeout: 60_000,
+    keepAlive: true,
+    onConnect,
+  });
+  // A broken connection also fails the query that was using it, and the pool replaces it.
+  pool.on('error', () => undefined);
+  pool.on('connect', (client) => client.on('error', () => undefined));
+  return pool;
+}
+
+/** Runs the hand-written statements. Each is a transaction of its own, so a paused process never holds a lock. */
+export class Database {
+  readonly #pool: pg.Pool;
+
+  constructor(url: string) {
+    this.#pool = openPool(url, 8, async (client) => {
+      await client.query(SESSION_SETUP);
+    });
+  }
+
+  async query<Row extends pg.QueryResultRow>(statement: Statement, values: unknown[]): Promise<Row[]> {
+    const client = await this.#pool.connect().catch((error) => {
+      throw unavailable(error);
+    });
+    let broken = false;
+    try {
+      return (await client.query<Row>({ ...statement, values })).rows;
+    } catch (error) {
+      // A RangeError is a value too large to send, and would be as large the next time.
+      broken =
+        error instanceof pg.DatabaseError ? TRANSIENT_SQLSTATE.test(error.code ?? '') : !(error instanceof RangeError);
+      throw broken ? unavailable(error) : error;
+    } finally {
+      client.release(broken);
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#pool.end();
+  }
+}
+
+export function unavailable(cause: unknown): BelayError {
+  return new BelayError('database_unavailable', `The database is not available: ${messageOf(cause)}`, { cause });
+}
+
+/** Statements that take lists return each row's place in them as `n`, counted from 1. */
+export function inRequestOrder<Row extends { n: number }>(rows: readonly Row[], count: number): (Row | null)[] {
+  const ordered = Array.from({ length: count }, (): Row | null => null);
+  for (const row of rows) ordered[row.n - 1] = row;
+  return ordered;
+}

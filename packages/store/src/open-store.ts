@@ -1,0 +1,81 @@
+import type { Stores } from '@belay/runtime';
+import { BelayError, messageOf } from '@belay/workflow-model';
+import pg from 'pg';
+import { Database } from './database.ts';
+import { migrate } from './migrate.ts';
+import { openPrisma } from './prisma.ts';
+import { planQueries } from './queries/plans.ts';
+import { itemQueries } from './queries/work-items.ts';
+import { appendJournal } from './sql/append-journal.ts';
+import { claimRuns } from './sql/claim-runs.ts';
+import { createRuns } from './sql/create-runs.ts';
+import { loadJournal } from './sql/load-journal.ts';
+import { readHistory } from './sql/read-history.ts';
+import { readInbox } from './sql/read-inbox.ts';
+import { readRuns } from './sql/read-runs.ts';
+import { readStatuses } from './sql/read-statuses.ts';
+import { renewLeases } from './sql/renew-leases.ts';
+import { signalRun } from './sql/signal-run.ts';
+import { sweepRuns } from './sql/sweep-runs.ts';
+
+export interface PostgresStore extends Stores {
+  /** The same in every process on this database. */
+  readonly installationId: string;
+  ping(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Connects, and applies pending migrations. */
+export async function openStore(url: string): Promise<PostgresStore> {
+  const installationId = await setUp(url);
+  const database = new Database(url);
+  const prisma = openPrisma(url);
+  return {
+    installationId,
+    journal: {
+      claim: (runs, leaseMs) => claimRuns(database, runs, leaseMs),
+      load: (run) => loadJournal(database, run),
+      append: (commits) => appendJournal(database, commits),
+      renew: (leases, leaseMs) => renewLeases(database, leases, leaseMs),
+      readInbox: (run, after) => readInbox(database, run, after),
+      signal: (run, event, closing) => signalRun(database, run, event, closing),
+      sweep: (request) => sweepRuns(database, request),
+    },
+    runs: {
+      create: (runs) => createRuns(database, runs),
+      read: (runs, latestSteps) => readRuns(database, runs, latestSteps),
+      statuses: (runs) => readStatuses(database, runs),
+      history: (run, fromSeq) => readHistory(database, run, fromSeq),
+    },
+    plans: planQueries(prisma),
+    items: itemQueries(prisma),
+    async ping() {
+      await database.query({ name: 'ping', text: 'SELECT' }, []);
+    },
+    async close() {
+      await Promise.all([database.close(), prisma.$disconnect()]);
+    },
+  };
+}
+
+async function setUp(url: string): Promise<string> {
+  const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 5000 });
+  client.on('error', () => undefined);
+  try {
+    await client.connect();
+    const encoding = (await client.query<{ server_encoding: string }>('SHOW server_encoding')).rows[0]?.server_encoding;
+    if (encoding !== 'UTF8' && encoding !== 'SQL_ASCII')
+      throw new Error(`its encoding is ${encoding}, and Belay needs UTF8`);
+    await migrate(client);
+    const [installation] = (await client.query<{ id: string }>('SELECT id FROM installation')).rows;
+    if (!installation) throw new Error('the table "installation" has lost its row');
+    return installation.id;
+  } catch (error) {
+    if (error instanceof BelayError) throw error;
+    const place = `${client.host}:${client.port}/${client.database}`;
+    const message = `Cannot use the database at ${place}: ${messageOf(error)}. Check DATABASE_URL, and that Postgres is running.`;
+    throw new BelayError('database_unavailable', message, { cause: error });
+  } finally {
+    await client.end();
+  }
+}

@@ -1,0 +1,116 @@
+import type { Commit, Committed } from '@belay/runtime';
+import { type Database, inRequestOrder } from '../database.ts';
+
+/**
+ * Lock order: runs by id, then their work items.
+ *
+ * Every write is fed by `fenced`, an UPDATE guarded by the epoch. An UPDATE waits for a takeover in progress and then
+ * checks its guard again; a subquery on the epoch would read the old row and let a stale worker through.
+ *
+ * Parking compares the inbox counter on that same row, which a signal must also update, so none slips between.
+ *
+ * The guard accepts `to_seq` as well, so a commit whose reply was lost can be sent again and changes nothing.
+ */
+const APPEND_JOURNAL = {
+  name: 'append-journal',
+  text: `
+    WITH c AS (
+      SELECT *, n::int AS place, after_seq + (events IS NOT NULL)::int AS to_seq
+      FROM unnest(
+        $1::uuid[], $2::text[], $3::int[], $4::int[], $5::run_status[], $6::int[], $7::int[], $8::bool[],
+        $9::text[], $10::float8[], $11::text[], $12::text[], $13::text[], $14::text[], $15::int[], $16::int[], $17::text[]
+      ) WITH ORDINALITY AS c(
+        id, namespace, epoch, after_seq, status, steps, consumed, progressed,
+        release, wake_in_ms, output, error, events, records, first_step, last_step, snapshot, n
+      )
+    ), locked AS MATERIALIZED (
+      SELECT id FROM runs WHERE id = ANY($1::uuid[]) ORDER BY id FOR NO KEY UPDATE
+    ), fenced AS (
+      UPDATE runs r SET
+        journal_seq = c.to_seq,
+        steps = GREATEST(r.steps, c.steps),
+        inbox_consumed = c.consumed,
+        recoveries = CASE WHEN c.progressed THEN 0 ELSE r.recoveries END,
+        status = CASE
+          WHEN c.release = 'end' THEN c.status
+          WHEN r.status = 'cancelling' THEN r.status
+          WHEN c.status = 'waiting' AND r.inbox_count <> c.consumed THEN 'running'
+          ELSE c.status END,
+        state = CASE
+          WHEN c.release = 'end' THEN 'ended'
+          WHEN c.release = 'park' AND r.inbox_count = c.consumed THEN 'parked'
+          ELSE r.state END,
+        due_at = CASE
+          WHEN c.release = 'end' THEN NULL
+          WHEN c.release = 'park' AND r.inbox_count = c.consumed THEN now() + c.wake_in_ms * interval '1 millisecond'
+          ELSE r.due_at END,
+        output = c.output,
+        error = c.error,
+        ended_at = CASE WHEN c.release = 'end' THEN now() END
+      FROM c JOIN locked USING (id)
+      WHERE r.id = c.id AND r.id = ANY($1::uuid[]) AND r.namespace = c.namespace
+        AND r.epoch = c.epoch AND r.state = 'leased' AND r.journal_seq IN (c.after_seq, c.to_seq)
+      RETURNING c.place, r.id, r.namespace, r.inbox_count, r.state, r.status,
+        c.to_seq, c.events, c.records, c.first_step, c.last_step, c.snapshot
+    ), entries AS (
+      INSERT INTO journal (run_id, seq, namespace, first_step, last_step, events, records)
+      SELECT id, to_seq, namespace, first_step, last_step, events, records FROM fenced WHERE events IS NOT NULL
+      ON CONFLICT DO NOTHING
+    ), snapshots_written AS (
+      INSERT INTO snapshots (run_id, namespace, seq, state)
+      SELECT id, namespace, to_seq, snapshot FROM fenced WHERE snapshot IS NOT NULL
+      ON CONFLICT (run_id) DO UPDATE SET seq = excluded.seq, state = excluded.state
+    ), snapshots_dropped AS (
+      DELETE FROM snapshots WHERE run_id = ANY(ARRAY(SELECT id FROM fenced WHERE state = 'ended'))
+    ), items_opened AS (
+      INSERT INTO work_items (id, namespace, run_id, number, kind, status, request, completed_at)
+      SELECT i.id, f.namespace, f.id, i.number, i.kind, i.status, i.request, CASE WHEN i.status <> 'open' THEN now() END
+      FROM unnest($18::int[], $19::uuid[], $20::int[], $21::work_item_kind[], $22::work_item_status[], $23::text[])
+        AS i(place, id, number, kind, status, request)
+      JOIN fenced f USING (place)
+      ON CONFLICT DO NOTHING
+    ), items_closed AS (
+      UPDATE work_items w SET status = i.status, completed_at = now()
+      FROM unnest($24::int[], $25::uuid[], $26::work_item_status[]) AS i(place, id, status) JOIN fenced f USING (place)
+      WHERE w.id = i.id AND w.id = ANY($25::uuid[]) AND w.namespace = f.namespace AND w.status = 'open'
+    ), items_left_open AS (
+      UPDATE work_items SET status = 'cancelled', completed_at = now()
+      WHERE run_id = ANY(ARRAY(SELECT id FROM fenced WHERE status = 'failed'))
+        AND status = 'open' AND id <> ALL($25::uuid[])
+    )
+    SELECT place AS n, inbox_count AS "inboxCount", state <> 'leased' AS released, status FROM fenced`,
+};
+
+export async function appendJournal(database: Database, commits: readonly Commit[]): Promise<(Committed | null)[]> {
+  const opened = commits.flatMap((commit, index) => commit.opened.map((item) => ({ ...item, place: index + 1 })));
+  const closed = commits.flatMap((commit, index) => commit.closed.map((item) => ({ ...item, place: index + 1 })));
+  const rows = await database.query<Committed & { n: number }>(APPEND_JOURNAL, [
+    commits.map(({ runId }) => runId),
+    commits.map(({ namespace }) => namespace),
+    commits.map(({ epoch }) => epoch),
+    commits.map(({ afterSeq }) => afterSeq),
+    commits.map(({ status }) => status),
+    commits.map(({ steps }) => steps),
+    commits.map(({ inboxConsumed }) => inboxConsumed),
+    commits.map(({ progressed }) => progressed),
+    commits.map(({ release }) => release?.kind),
+    commits.map(({ release }) => (release?.kind === 'park' ? release.wakeInMs : null)),
+    commits.map(({ release }) => (release?.kind === 'end' ? release.output : null)),
+    commits.map(({ release }) => (release?.kind === 'end' ? release.error : null)),
+    commits.map(({ entry }) => entry?.events),
+    commits.map(({ entry }) => entry?.records),
+    commits.map(({ entry }) => entry?.firstStep),
+    commits.map(({ entry }) => entry?.lastStep),
+    commits.map(({ snapshot }) => snapshot),
+    opened.map(({ place }) => place),
+    opened.map(({ id }) => id),
+    opened.map(({ number }) => number),
+    opened.map(({ kind }) => kind),
+    opened.map(({ status }) => status),
+    opened.map(({ request }) => request),
+    closed.map(({ place }) => place),
+    closed.map(({ id }) => id),
+    closed.map(({ status }) => status),
+  ]);
+  return inRequestOrder(rows, commits.length);
+}

@@ -1,0 +1,56 @@
+import type { RunEvent } from '@belay/engine';
+import type { Delivery, ItemClosing, RunKey } from '@belay/runtime';
+import type { Database } from '../database.ts';
+import { WAKE_DUE } from './wake-timing.ts';
+
+/**
+ * Lock order: the run, then its work item.
+ *
+ * One statement closes the item, bumps the inbox counter, readies the run and inserts the signal. The counter numbers
+ * the inbox under the run's lock, so rows become visible in order.
+ */
+const SIGNAL_RUN = {
+  name: 'signal-run',
+  text: `
+    WITH locked AS MATERIALIZED (
+      SELECT id, status FROM runs WHERE id = $1 AND namespace = $2 AND ended_at IS NULL FOR NO KEY UPDATE
+    ), item AS (
+      UPDATE work_items w SET status = $6::work_item_status, output = $7, completed_by = $8, completed_at = now()
+      FROM locked
+      WHERE w.id = $5::uuid AND w.namespace = $2 AND w.run_id = locked.id AND w.status = 'open'
+        AND locked.status <> 'cancelling'
+      RETURNING w.id
+    ), run AS (
+      UPDATE runs r SET
+        inbox_count = r.inbox_count + 1,
+        status = CASE WHEN $4::bool THEN 'cancelling' WHEN r.status = 'waiting' THEN 'running' ELSE r.status END,
+        state = CASE WHEN r.state = 'parked' THEN 'ready' ELSE r.state END,
+        wake_generation = r.wake_generation + (r.state = 'parked')::int,
+        due_at = CASE WHEN r.state = 'parked' THEN ${WAKE_DUE} ELSE r.due_at END
+      FROM locked
+      WHERE r.id = $1 AND r.id = locked.id AND ($5::uuid IS NULL OR EXISTS (SELECT FROM item))
+      RETURNING r.inbox_count, r.state, r.wake_generation
+    ), entry AS (
+      INSERT INTO inbox (run_id, seq, namespace, event) SELECT $1, inbox_count, $2, $3 FROM run
+    )
+    SELECT state = 'ready' AS ready, wake_generation AS generation FROM run`,
+};
+
+export async function signalRun(
+  database: Database,
+  { runId, namespace }: RunKey,
+  event: RunEvent,
+  closing?: ItemClosing,
+): Promise<Delivery | null> {
+  const [row] = await database.query<{ ready: boolean; generation: number }>(SIGNAL_RUN, [
+    runId,
+    namespace,
+    JSON.stringify(event),
+    event.type === 'cancel_requested',
+    closing?.id,
+    closing?.status,
+    closing?.output,
+    closing?.by,
+  ]);
+  return row ? { wake: row.ready ? { runId, namespace, generation: row.generation } : null } : null;
+}

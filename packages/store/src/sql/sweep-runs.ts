@@ -1,0 +1,31 @@
+import type { SweepRequest, Wake } from '@belay/runtime';
+import type { Database } from '../database.ts';
+import { WAKE_DUE } from './wake-timing.ts';
+
+/**
+ * It skips locked rows, so it waits for nobody and any number of schedulers can run it. Taking a lease away raises the
+ * epoch, which fences its holder. This is the one statement that serves all namespaces: each wake carries its own.
+ */
+const SWEEP_RUNS = {
+  name: 'sweep-runs',
+  text: `
+    UPDATE runs SET
+      state = 'ready',
+      epoch = epoch + (state = 'leased')::int,
+      recoveries = recoveries + (state = 'leased')::int,
+      wake_generation = wake_generation + 1,
+      due_at = ${WAKE_DUE}
+    WHERE id = ANY(ARRAY(
+      SELECT id FROM runs
+      WHERE state = ANY($1::run_state[]) AND due_at <= now() - $2::float8 * interval '1 millisecond'
+        AND ($4::uuid IS NULL OR COALESCE(root_id, id) = $4::uuid)
+      ORDER BY state, due_at
+      LIMIT $3
+      FOR NO KEY UPDATE SKIP LOCKED
+    ))
+    RETURNING id AS "runId", namespace, wake_generation AS generation`,
+};
+
+export function sweepRuns(database: Database, { states, overdueMs, limit, rootId }: SweepRequest): Promise<Wake[]> {
+  return database.query<Wake>(SWEEP_RUNS, [states, overdueMs, limit, rootId]);
+}

@@ -1,0 +1,73 @@
+import { Ajv, type ErrorObject, type Options, type ValidateFunction } from 'ajv';
+import { Ajv2020 } from 'ajv/dist/2020.js';
+import { RE2JS } from 're2js';
+import { messageOf } from '../belay-error.ts';
+import { isJsonObject, type Json } from '../values/json.ts';
+
+const MOST_PROBLEMS = 5;
+const MOST_CACHED = 200;
+
+/** Patterns come from users, so they run in linear time. Ajv tells patterns apart by their text. */
+const regExp = Object.assign(
+  (pattern: string) => {
+    const compiled = RE2JS.compile(RE2JS.translateRegExp(pattern));
+    return { test: (text: string) => compiled.matcher(text).find(), toString: () => pattern };
+  },
+  { code: 're2js' },
+);
+
+const OPTIONS: Options = {
+  strict: false,
+  logger: false,
+  ownProperties: true,
+  validateFormats: false,
+  code: { regExp },
+};
+const validators = new Map<string, ValidateFunction | string>();
+
+/** Why a JSON Schema cannot be used, if it cannot. */
+export function schemaFault(schema: Json): string | undefined {
+  const validator = validatorFor(schema);
+  return typeof validator === 'string' ? validator : undefined;
+}
+
+/** How a value, called `name` in the messages, fails a JSON Schema. A schema that cannot be used fails every value. */
+export function schemaProblems(schema: Json, value: Json, name: string): string[] {
+  const validator = validatorFor(schema);
+  if (typeof validator === 'string') return [`the schema cannot be used: ${validator}`];
+  try {
+    if (validator(value)) return [];
+  } catch (error) {
+    return [`the schema cannot be used: ${messageOf(error)}`];
+  }
+  return (validator.errors ?? []).slice(0, MOST_PROBLEMS).map((error) => describe(error, name));
+}
+
+function validatorFor(schema: Json): ValidateFunction | string {
+  const key = JSON.stringify(schema);
+  const validator = validators.get(key) ?? compile(schema);
+  if (validators.size >= MOST_CACHED && !validators.has(key)) validators.clear();
+  validators.set(key, validator);
+  return validator;
+}
+
+/** Each schema gets its own instance, so that one user's `$id` can never meet another's. */
+function compile(schema: Json): ValidateFunction | string {
+  if (typeof schema === 'boolean') return new Ajv(OPTIONS).compile(schema);
+  if (!isJsonObject(schema)) return 'it is not an object';
+  const { $schema: dialect, $async: _, ...rest } = schema;
+  const older = typeof dialect === 'string' && dialect.includes('draft-0');
+  try {
+    return new (older ? Ajv : Ajv2020)({ ...OPTIONS, meta: false, validateSchema: false }).compile(rest);
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+function describe({ instancePath, keyword, params, message }: ErrorObject, name: string): string {
+  const place = name + instancePath.replaceAll('/', '.');
+  if (keyword === 'additionalProperties')
+    return `${place} has the unknown field ${JSON.stringify(params.additionalProperty)}`;
+  if (keyword === 'enum') return `${place} must be one of ${JSON.stringify(params.allowedValues)}`;
+  return `${place} ${message ?? 'is not valid'}`;
+}

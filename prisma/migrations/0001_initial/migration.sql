@@ -1,0 +1,87 @@
+CREATE TYPE run_status AS ENUM ('queued', 'running', 'waiting', 'cancelling', 'completed', 'failed', 'cancelled');
+CREATE TYPE run_state AS ENUM ('ready', 'leased', 'parked', 'ended');
+CREATE TYPE work_item_kind AS ENUM ('approval', 'input', 'unknown_outcome');
+CREATE TYPE work_item_status AS ENUM ('open', 'completed', 'cancelled', 'expired');
+
+CREATE TABLE installation (id uuid PRIMARY KEY);
+INSERT INTO installation VALUES (gen_random_uuid());
+
+CREATE TABLE plans (
+  namespace text NOT NULL,
+  hash text NOT NULL,
+  plan text NOT NULL,
+  source text NOT NULL,
+  created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+  PRIMARY KEY (namespace, hash)
+);
+
+-- A commit changes no indexed column, so with room on the page it touches no index.
+CREATE TABLE runs (
+  id uuid PRIMARY KEY,
+  namespace text NOT NULL,
+  workflow_id text NOT NULL,
+  revision integer,
+  plan_hash text NOT NULL,
+  semantics integer NOT NULL,
+  root_id uuid,
+  status run_status NOT NULL DEFAULT 'queued',
+  state run_state NOT NULL DEFAULT 'ready',
+  epoch integer NOT NULL DEFAULT 0,
+  due_at timestamptz(3),
+  wake_generation integer NOT NULL DEFAULT 0,
+  recoveries integer NOT NULL DEFAULT 0,
+  journal_seq integer NOT NULL DEFAULT 0,
+  inbox_count integer NOT NULL DEFAULT 0,
+  inbox_consumed integer NOT NULL DEFAULT 0,
+  steps integer NOT NULL DEFAULT 0,
+  input text NOT NULL,
+  output text,
+  error text,
+  started_by text NOT NULL,
+  created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+  ended_at timestamptz(3)
+) WITH (fillfactor = 70);
+CREATE INDEX runs_namespace_created_at_id_idx ON runs (namespace, created_at, id);
+CREATE INDEX runs_due_idx ON runs (state, due_at) WHERE due_at IS NOT NULL;
+
+CREATE TABLE journal (
+  run_id uuid NOT NULL,
+  seq integer NOT NULL,
+  namespace text NOT NULL,
+  first_step integer,
+  last_step integer,
+  events text NOT NULL,
+  records text NOT NULL,
+  PRIMARY KEY (run_id, seq)
+);
+
+CREATE TABLE snapshots (
+  run_id uuid PRIMARY KEY,
+  namespace text NOT NULL,
+  seq integer NOT NULL,
+  state text NOT NULL
+);
+
+CREATE TABLE inbox (
+  run_id uuid NOT NULL,
+  seq integer NOT NULL,
+  namespace text NOT NULL,
+  event text NOT NULL,
+  PRIMARY KEY (run_id, seq)
+);
+
+CREATE TABLE work_items (
+  id uuid PRIMARY KEY,
+  namespace text NOT NULL,
+  run_id uuid NOT NULL,
+  number integer NOT NULL,
+  kind work_item_kind NOT NULL,
+  status work_item_status NOT NULL,
+  request text NOT NULL,
+  output text,
+  created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+  completed_at timestamptz(3),
+  completed_by text
+);
+CREATE INDEX work_items_run_id_idx ON work_items (run_id);
+CREATE INDEX work_items_namespace_status_created_at_idx ON work_items (namespace, status, created_at);

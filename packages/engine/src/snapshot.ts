@@ -36,13 +36,16 @@ export function readSnapshot(text: string): RunState {
 function pack(record: object): Packed {
   const packed: Packed = { plain: {}, maps: {}, lists: {} };
   for (const [field, value] of Object.entries(record)) {
-    if (Map.isMap(value)) packed.maps[field] = [...value];
-    else if (List.isList(value)) packed.lists[field] = [...value];
+    // `isMap` and `isList` look only for a marker field, which a user's object may have too.
+    const isCollection = Symbol.iterator in Object(value);
+    if (isCollection && Map.isMap(value)) packed.maps[field] = [...value];
+    else if (isCollection && List.isList(value)) packed.lists[field] = [...value];
     else packed.plain[field] = value;
   }
   return packed;
 }
 
+// oxlint-disable-next-line typescript/no-unnecessary-type-parameters -- It keeps the one cast in one place.
 function unpack<Unpacked extends object>({ plain, maps, lists }: Packed): Unpacked {
   const record = { ...plain };
   for (const [field, entries] of Object.entries(maps)) record[field] = Map(entries);

@@ -31,6 +31,8 @@ export interface BlockModule<B extends Block = Block, Progress = object | null> 
   children?(progress: Progress): readonly string[];
   /** Returns true if the frame stays to wind down, and will call `turn.drop` itself. */
   windDown?(turn: Turn, block: B, frame: Frame<Progress>): boolean;
+  /** What the history must say about the frame if it is cancelled as it stands. */
+  cancelError?(block: B, progress: Progress): Failure | null;
   nodeResult?(block: B, progress: Progress, id: string): Json | undefined;
   /** What a worker that takes the run over must do for the frame, apart from its timer. */
   outstanding?(block: B, frame: Frame<Progress>): Command | 'in_flight' | undefined;
@@ -148,9 +150,10 @@ export class Turn extends Draft {
     if (!frame) return;
     this.#cancelChildren(frame);
     const block = this.blockOf(frame);
-    if (frame.progress && this.#modules[block.kind].windDown?.(this, block, frame))
-      this.update(frame, { parent: null });
-    else this.drop(frame, { status: 'cancelled', output: null, error: null });
+    const module = this.#modules[block.kind];
+    if (frame.progress && module.windDown?.(this, block, frame)) return this.update(frame, { parent: null });
+    const error = frame.progress && module.cancelError?.(block, frame.progress);
+    this.drop(frame, { status: 'cancelled', output: null, error: error ?? null });
   }
 
   #cancelChildren(frame: Frame): void {

@@ -3,6 +3,7 @@ import { takeAnswer } from '../calls/answers.ts';
 import { askForApproval, type Call, prepare, send, takeResult, takeSetback } from '../calls/attempts.ts';
 import type { CallProgress } from '../calls/call-progress.ts';
 import type { CallOutcome } from '../events.ts';
+import type { Failure } from '../state.ts';
 import type { BlockModule, FrameSignal } from '../turn.ts';
 
 const UNTRIED = {
@@ -49,6 +50,8 @@ export const call: BlockModule<CallBlock, CallProgress> = {
     turn.update(frame, { progress: { ...frame.progress, phase: 'aborting' }, wakeAt });
     return true;
   },
+
+  cancelError: (block, { phase, doubt }) => (phase === 'unknown' || doubt !== null ? cancelledInDoubt(block) : null),
 
   outstanding(block, { path, progress: { phase } }) {
     if (phase === 'preparing') return { type: 'prepare_call', path, target: block.target };
@@ -101,11 +104,16 @@ function whileAborting({ turn, block, frame, progress }: Call, signal: FrameSign
     const { outcome, ticket } = signal;
     if (outcome.kind === 'result') return turn.drop(frame, { status: 'completed', output: outcome.value, error: null });
     if (ticket !== progress.ticket) return;
-    if (!isUncertain(outcome)) return turn.drop(frame, { status: 'cancelled', output: null, error: null });
+    if (!isUncertain(outcome) && progress.doubt === null) {
+      return turn.drop(frame, { status: 'cancelled', output: null, error: null });
+    }
   }
+  turn.drop(frame, { status: 'cancelled', output: null, error: cancelledInDoubt(block) });
+}
+
+function cancelledInDoubt({ step }: CallBlock): Failure {
   const message = 'The call was cancelled after it was sent, and may have had its effect.';
-  const error = { code: 'cancelled', message, step: block.step, outcome: 'unknown' } as const;
-  turn.drop(frame, { status: 'cancelled', output: null, error });
+  return { code: 'cancelled', message, step, outcome: 'unknown' };
 }
 
 function isUncertain(outcome: CallOutcome): boolean {

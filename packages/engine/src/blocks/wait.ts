@@ -8,6 +8,7 @@ import {
   parseDuration,
   type WaitBlock,
   type WaitItem,
+  weigh,
 } from '@belay/workflow-model';
 import { APPROVAL_ANSWER } from '../answer-schemas.ts';
 import type { ItemRequest } from '../records.ts';
@@ -29,6 +30,7 @@ export const wait: BlockModule<WaitBlock, object> = {
   signalled(turn, block, frame, signal) {
     if (signal.type === 'item_answered') {
       const { output, by } = signal;
+      turn.state.bytes += weigh(output);
       const signed = block.item?.kind === 'approval' && isJsonObject(output);
       turn.succeed(frame, signed ? { ...output, by, at: new Date(turn.now).toISOString() } : output);
     } else if (signal.type === 'timer_fired') {
@@ -61,6 +63,11 @@ function approversIn(value: Json): string[] {
 /** Without a zone, the same text would mean another moment on another worker. */
 const ISO_MOMENT = /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d))?$/;
 
+function isMoment(text: string): boolean {
+  // `Date.parse` takes 31 February for a day in March.
+  return ISO_MOMENT.test(text) && new Date(text.slice(0, 10)).getUTCDate() === Number(text.slice(8, 10));
+}
+
 function wakeTime(turn: Turn, block: WaitBlock, frame: Frame): number | undefined {
   if (block.after) {
     const value = turn.compute(frame, block.after);
@@ -73,7 +80,7 @@ function wakeTime(turn: Turn, block: WaitBlock, frame: Frame): number | undefine
   }
   if (!block.until) return undefined;
   const value = turn.compute(frame, block.until);
-  const at = typeof value === 'string' && ISO_MOMENT.test(value) ? Date.parse(value) : Number.NaN;
+  const at = typeof value === 'string' && isMoment(value) ? Date.parse(value) : Number.NaN;
   if (!Number.isNaN(at)) return Math.max(at, turn.now);
   throw new BelayError(
     'bad_time',

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject, jsonEquals, readPath } from '@belay/workflow-model';
+import { isJsonObject, type Json, type JsonObject, jsonEquals, readPath, weigh } from '@belay/workflow-model';
 import { type Call, prepare, retry, takeResult } from './attempts.ts';
 import { targetName } from './call-progress.ts';
 
@@ -12,7 +12,8 @@ export function takeAnswer(call: Call, output: Json, by: string): void {
 function takeApproval(call: Call, answer: JsonObject, by: string, comment: string): void {
   const { turn, block, frame, progress } = call;
   if (answer.approved !== true) {
-    return turn.fail(frame, 'rejected', `${by} rejected the call to ${targetName(block.target)}${comment}`);
+    const message = `${by} rejected the call to ${targetName(block.target)}${comment}`;
+    return turn.fail(frame, 'rejected', message, progress.doubt === null ? undefined : 'unknown');
   }
   const edited = answer.arguments;
   if (!isJsonObject(edited)) return prepare({ ...call, progress: { ...progress, approved: true } });
@@ -20,6 +21,7 @@ function takeApproval(call: Call, answer: JsonObject, by: string, comment: strin
   const envSlots = progress.envSlots.filter(({ path }) =>
     jsonEquals(valueAt(edited, path), valueAt(progress.arguments, path)),
   );
+  turn.state.bytes += weigh(edited);
   turn.record(frame, { type: 'step_edited', input: edited });
   prepare({ ...call, progress: { ...progress, approved: true, arguments: edited, envSlots } });
 }

@@ -1,0 +1,68 @@
+import { deepStrictEqual, ok } from 'node:assert';
+import { isJsonObject, type JsonObject, jsonEquals } from '@belay/workflow-model';
+import { hasEnded, type RunEvent } from '../../src/index.ts';
+import type { Journal } from './journal.ts';
+import type { Story } from './simulate.ts';
+import type { Arrival } from './tool-server.ts';
+
+/** Throws at the first broken promise. Calls are counted at the tool server, never taken from the engine's word. */
+export function checkPromises({ journal, arrivals }: Story): void {
+  checkEverythingEndsOnce(journal);
+  const latest = new Map<string, Arrival>();
+  for (const arrival of arrivals) {
+    const known = journal.events.slice(0, arrival.committed);
+    const previous = latest.get(arrival.path);
+    checkNoResultYet(arrival, known);
+    if (previous && !arrival.tool.repeatable) checkRepeatWasAllowed(previous, known.slice(previous.committed));
+    if (arrival.tool.gated) checkApproved(arrival, known, journal);
+    latest.set(arrival.path, arrival);
+  }
+}
+
+function checkEverythingEndsOnce({ records }: Journal): void {
+  const finals = records.filter((record) => record.type === 'run_status' && hasEnded(record.status));
+  deepStrictEqual(finals, [records.at(-1)], 'The run did not end exactly once, and last.');
+  const paths = records.flatMap((record) => (record.type === 'step_started' ? [record.path] : []));
+  ok(new Set(paths).size === paths.length, 'Two steps had the same path.');
+  const open = new Set<string>();
+  for (const record of records) {
+    if (record.type === 'step_started') open.add(`step ${record.step}`);
+    if (record.type === 'item_opened') open.add(`item ${record.item}`);
+    if (record.type === 'step_ended')
+      ok(open.delete(`step ${record.step}`), `${record.path} ended but was not running.`);
+    if (record.type === 'item_closed') ok(open.delete(`item ${record.item}`), `${record.path} closed no open item.`);
+  }
+  deepStrictEqual([...open], [], 'The run left steps or items open.');
+}
+
+function checkNoResultYet({ path }: Arrival, known: RunEvent[]): void {
+  const done = known.some(
+    (event) => event.type === 'call_ended' && event.path === path && event.outcome.kind === 'result',
+  );
+  ok(!done, `${path} was called after its result was committed.`);
+}
+
+function checkRepeatWasAllowed({ path, ticket }: Arrival, since: RunEvent[]): void {
+  const failed = since.some(
+    (event) => event.type === 'call_ended' && event.ticket === ticket && event.outcome.kind === 'error',
+  );
+  const decided = answersAt(path, since).some(({ answer }) => answer.resolution === 'retry');
+  ok(failed || decided, `${path} was repeated after an unknown outcome, and nobody chose to retry it.`);
+}
+
+function checkApproved({ path, arguments: sent }: Arrival, known: RunEvent[], { records }: Journal): void {
+  const approved = answersAt(path, known).some(({ item, answer }) => {
+    const opened = records.filter((record) => record.type === 'item_opened').find((record) => record.item === item);
+    const shown = isJsonObject(opened?.data) ? opened.data.arguments : undefined;
+    return answer.approved === true && jsonEquals(answer.arguments ?? shown, sent);
+  });
+  ok(approved, `${path} was called without an approval of its arguments.`);
+}
+
+function answersAt(path: string, events: RunEvent[]): { item: number; answer: JsonObject }[] {
+  return events.flatMap((event) =>
+    event.type === 'item_answered' && event.path === path && isJsonObject(event.output)
+      ? [{ item: event.item, answer: event.output }]
+      : [],
+  );
+}

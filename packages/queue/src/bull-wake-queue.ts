@@ -55,8 +55,8 @@ export async function openWakeQueue<Connection>(backend: Backend<Connection>, lo
         factory,
       );
       worker.on('error', report);
-      // Whatever it still holds is swept up as a lost wake, so there is no need to wait for a queue that is down.
-      return () => within(worker.close(), 'The queue').catch(report);
+      // Whatever it still holds is swept up as a lost wake, so it waits neither for its jobs nor for a queue that is down.
+      return () => within(worker.close(true), 'The queue').catch(report);
     },
     close: () => within(queue.close(), 'The queue').catch(report),
   };

@@ -13,12 +13,15 @@ export async function openRedisMessaging(url: string, installationId: string, lo
   const bus = new RedisBus(connection, prefix);
   await bus.connect();
   const retryStrategy = () => 500;
+  // A wake that cannot be sent now is swept up later, so none is kept waiting in memory. BullMQ would end such a
+  // client with QUIT, which cannot be sent either and leaves it reconnecting for ever, so this one is ended here.
+  const producer = new Redis({ ...connection, retryStrategy, enableOfflineQueue: false });
+  producer.on('error', () => undefined);
   const queue = await openWakeQueue<ConnectionOptions>(
     {
       factory: createRedisBackend,
       prefix,
-      // A wake that cannot be sent now is swept up later, so none is kept waiting in memory.
-      producer: { ...connection, retryStrategy, enableOfflineQueue: false },
+      producer,
       consumer: { ...connection, retryStrategy, maxRetriesPerRequest: null },
     },
     logger,
@@ -28,6 +31,7 @@ export async function openRedisMessaging(url: string, installationId: string, lo
     bus,
     async close() {
       await Promise.all([queue.close(), bus.close()]);
+      producer.disconnect();
     },
   };
 }

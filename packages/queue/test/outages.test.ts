@@ -1,0 +1,85 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { startPostgres, startRedis } from '@belay/testkit';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import type { Messaging } from '../src/index.ts';
+import { BACKENDS, type Backend, consume, eventually, install, newWake } from './installation.ts';
+
+async function startServer(backend: Backend) {
+  const server = await (backend === 'Redis' ? startRedis() : startPostgres({ fsync: 'off' }));
+  onTestFinished(() => server.stop());
+  return server;
+}
+
+/** The wake is sent until it arrives, as the scheduler would. */
+async function expectDelivery({ queue }: Messaging, taken: unknown[]) {
+  const wake = newWake();
+  await eventually(async () => {
+    await queue.add([wake]);
+    expect(taken).toContainEqual(wake);
+  });
+}
+
+describe.each(BACKENDS)('on %s', (backend) => {
+  test('wakes flow again after the server crashes and comes back', async () => {
+    const server = await startServer(backend);
+    const messaging = await (await install(backend, server.url))();
+    const { taken } = consume(messaging);
+    await expectDelivery(messaging, taken);
+    await server.restart();
+    await expectDelivery(messaging, taken);
+  });
+
+  test('while the server is down, adding rejects, and a process that closes its queue can exit', async () => {
+    const server = await startServer(backend);
+    const child = fork(new URL('lone-consumer.ts', import.meta.url), [backend, server.url], {
+      execArgv: ['--conditions=@belay/source'],
+    });
+    onTestFinished(() => void child.kill('SIGKILL'));
+    const exited = once(child, 'exit');
+    await once(child, 'message');
+    await server.stop();
+    child.send('down');
+    const [outcomes] = await once(child, 'message');
+    expect(outcomes).toEqual(['rejected', 'rejected']);
+    expect(await exited).toEqual([0, null]);
+  });
+});
+
+test('wakes flow again after Redis is emptied', async () => {
+  const redis = await startRedis();
+  onTestFinished(() => redis.stop());
+  const messaging = await (await install('Redis', redis.url))();
+  const { taken } = consume(messaging);
+  await expectDelivery(messaging, taken);
+  await redis.flush();
+  await expectDelivery(messaging, taken);
+});
+
+test('events and questions about tools flow again after Redis crashes and comes back', async () => {
+  const redis = await startServer('Redis');
+  const start = await install('Redis', redis.url);
+  const [gateway, worker] = [await start(), await start()];
+  await worker.bus.answerFrom({ listTools: async () => ({ status: 'up', tools: [] }) });
+  const heard: string[] = [];
+  worker.bus.subscribe(({ runId }) => heard.push(runId));
+  await redis.stop();
+  gateway.bus.publish([{ type: 'signalled', runId: 'during' }]);
+  expect(await gateway.bus.listTools('files', 'default')).toMatchObject({ status: 'down' });
+
+  await redis.restart();
+  await eventually(async () => {
+    gateway.bus.publish([{ type: 'signalled', runId: 'after' }]);
+    expect(heard).toContain('after');
+    expect(await gateway.bus.listTools('files', 'default')).toMatchObject({ status: 'up' });
+  });
+});
+
+test('a Redis that is down at the start is one clear error, without the password', async () => {
+  const redis = await startServer('Redis');
+  await redis.stop();
+  const start = await install('Redis', redis.url.replace('//', '//:hunter2@'));
+  const error = await start().catch((thrown) => thrown);
+  expect(error).toMatchObject({ code: 'redis_unavailable', message: expect.stringContaining('Check REDIS_URL') });
+  expect(error.message).not.toContain('hunter2');
+});

@@ -2,17 +2,24 @@ import { BelayError, messageOf } from '@belay/workflow-model';
 import pg from 'pg';
 
 /** Connection faults, shutdowns, a full server or disk, and lost lock races: all pass, or may. */
-const TRANSIENT_SQLSTATE = /^(08|53|57|58|40|25006)/;
+const TRANSIENT_SQLSTATE = /^(08|53|57|58|40|25006|55P03)/;
 
 /**
- * Every hand-written statement finds its rows by key. A plan cached while a table was small would go on scanning it
- * as it grows, so scans are ruled out. A commit that is not flushed would break every promise, so that is too.
+ * Every hand-written statement finds its rows by key, and checks its guard again after waiting for a lock, which
+ * takes READ COMMITTED. A commit that is not flushed would break every promise, so that is ruled out.
  */
 const SESSION_SETUP = `
   SET enable_seqscan = off;
   SET jit = off;
+  SET default_transaction_isolation = 'read committed';
   SET plan_cache_mode = force_generic_plan;
   SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`;
+
+/**
+ * While a table is tiny, any of its indexes looks as good as its key, and a plan made then reads the whole index once
+ * the table has grown. Postgres plans again only after an ANALYZE, which a burst of runs does not wait for.
+ */
+const STATEMENTS_PER_PLAN = 100;
 
 export interface Statement {
   readonly name: string;
@@ -39,8 +46,10 @@ export function openPool(url: string, max: number, onConnect?: pg.PoolConfig['on
 /** Runs the hand-written statements. Each is a transaction of its own, so a paused process never holds a lock. */
 export class Database {
   readonly #pool: pg.Pool;
+  readonly #uses = new WeakMap<pg.PoolClient, number>();
 
   constructor(url: string) {
+    // oxlint-disable-next-line typescript/no-misused-promises -- the pool awaits it, though its types do not say so
     this.#pool = openPool(url, 8, async (client) => {
       await client.query(SESSION_SETUP);
     });
@@ -51,7 +60,10 @@ export class Database {
       throw unavailable(error);
     });
     let broken = false;
+    const uses = (this.#uses.get(client) ?? 0) + 1;
+    this.#uses.set(client, uses);
     try {
+      if (uses % STATEMENTS_PER_PLAN === 0) await client.query('DISCARD PLANS');
       return (await client.query<Row>({ ...statement, values })).rows;
     } catch (error) {
       // A RangeError is a value too large to send, and would be as large the next time.

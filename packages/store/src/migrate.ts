@@ -22,7 +22,8 @@ const CREATE_LEDGER = `
 export async function migrate(client: pg.ClientBase): Promise<void> {
   const folders = await readdir(MIGRATIONS, { withFileTypes: true });
   const names = folders.flatMap((entry) => (entry.isDirectory() ? [entry.name] : [])).toSorted();
-  await client.query('BEGIN');
+  // At a stricter level, whoever waited for the lock would not see what its holder applied.
+  await client.query('BEGIN ISOLATION LEVEL READ COMMITTED');
   await client.query('SELECT pg_advisory_xact_lock($1)', [PRISMA_LOCK]);
   await client.query(CREATE_LEDGER);
   const { rows } = await client.query<{ migration_name: string; checksum: string }>(

@@ -79,12 +79,13 @@ export class Calls {
   }
 
   withholdAll(reason: string): void {
-    for (const path of [...this.#attempts.keys()]) this.withhold(path, reason);
+    // A copy, because reporting one attempt may start another.
+    for (const path of Array.from(this.#attempts.keys())) this.withhold(path, reason);
   }
 
   /** Drops the attempts that have no intent yet. Whoever drives the run next prepares them again. */
   dropUnprepared(): void {
-    for (const [path, attempt] of [...this.#attempts]) if (!attempt.intended) this.withhold(path, '');
+    for (const [path, attempt] of Array.from(this.#attempts)) if (!attempt.intended) this.withhold(path, '');
   }
 
   abort(path: string): void {

@@ -5,7 +5,7 @@ import type { ClaimedRun, Commit } from '../ports/journal-store.ts';
 import type { WorkerContext } from './worker-context.ts';
 
 /** Ends a run without the engine, for one whose state cannot be loaded, advanced or stored. */
-export function failRun(
+export async function failRun(
   context: WorkerContext,
   run: ClaimedRun,
   journalSeq: () => number,
@@ -14,12 +14,12 @@ export function failRun(
   const { runId, namespace, epoch, inboxConsumed } = run;
   const error = { ...failure, message: context.secrets.text(failure.message) };
   context.logger.error({ run_id: runId, code: error.code }, error.message);
-  const takeCommit = (): Commit => ({
+  const ending = (entry: Commit['entry']): Commit => ({
     runId,
     namespace,
     epoch,
     afterSeq: journalSeq(),
-    entry: encodeEntry([], [{ type: 'run_status', status: 'failed', at: Date.now() }]),
+    entry,
     snapshot: null,
     status: 'failed',
     steps: 0,
@@ -29,10 +29,14 @@ export function failRun(
     closed: [],
     release: { kind: 'end', output: 'null', error: JSON.stringify(error) },
   });
-  // If this is not written either, the lease expires and the next worker tries.
-  return new Promise((resolve) => {
-    context.commits.schedule({ takeCommit, committed: () => resolve(), commitFailed: () => resolve() });
-  });
+  const isRefused = (entry: Commit['entry']) =>
+    new Promise<boolean>((resolve) => {
+      const takeCommit = () => ending(entry);
+      context.commits.schedule({ takeCommit, committed: () => resolve(false), commitFailed: () => resolve(true) });
+    });
+  // The journal may be the very thing that refuses the run. If its row does too, the next worker tries.
+  if (await isRefused(encodeEntry([], [{ type: 'run_status', status: 'failed', at: Date.now() }])))
+    await isRefused(null);
 }
 
 export function internalFailure(error: unknown): Failure {

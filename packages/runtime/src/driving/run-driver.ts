@@ -1,21 +1,18 @@
-import { advance, type Command, hasEnded, outstanding, type RunEvent, type RunState, type Signal } from '@belay/engine';
+import { advance, type Command, outstanding, type RunEvent, type RunState, type Signal } from '@belay/engine';
 import { messageOf, type Plan } from '@belay/workflow-model';
 import { CommitBuilder } from '../journal/commit-builder.ts';
 import type { Committer } from '../journal/group-commit.ts';
 import type { Restored } from '../journal/restore.ts';
 import { throughOutages } from '../outage.ts';
-import type { Commit, Committed, ItemClosing, Release } from '../ports/journal-store.ts';
+import type { Commit, Committed } from '../ports/journal-store.ts';
 import { workItemId } from '../work-items/item-request.ts';
 import { Calls } from './calls.ts';
 import { failRun, internalFailure } from './fail-run.ts';
 import type { HeldLease } from './held-lease.ts';
+import { type ItemExpiry, Outbox } from './outbox.ts';
+import { Tenure } from './tenure.ts';
 import { type Timer, Timers } from './timers.ts';
 import type { WorkerContext } from './worker-context.ts';
-
-/** A run stays with its worker for a timer this near, rather than pay for parking and waking. */
-const HOLD_MS = 300;
-/** How long a run may keep its place while others wait for one. */
-const FAIR_SHARE_MS = 5000;
 
 /** Drives one leased run. It is a mailbox loop that never waits for a tool, so any signal reaches a busy run. */
 export class RunDriver implements Committer {
@@ -26,19 +23,16 @@ export class RunDriver implements Committer {
   readonly #calls: Calls;
   readonly #timers = new Timers((timer) => this.#fire(timer));
   readonly #done = Promise.withResolvers<void>();
-  readonly #heldSince = performance.now();
+  readonly #outbox = new Outbox();
+  readonly #tenure: Tenure;
   #state: RunState;
   #mailbox: RunEvent[] = [];
-  /** Commands that wait for the next commit, for the one in flight, and for the lease to be renewed. */
-  #uncommitted: Command[] = [];
-  #committing: Command[] = [];
-  #cleared: Command[] = [];
   /** `releasing`: a commit that gives the run up is in flight, and events wait for its outcome. */
   #phase: 'idle' | 'handling' | 'releasing' | 'closed' = 'idle';
-  #leaving = false;
   /** Database work under way for this run, apart from commits. */
   #errands = 0;
-  #readingInbox = false;
+  /** `stale`: a signal may have landed since the read began. */
+  #inboxRead: 'none' | 'current' | 'stale' = 'none';
 
   constructor(context: WorkerContext, lease: HeldLease, plan: Plan, restored: Restored) {
     const { runId, namespace, epoch } = lease.run;
@@ -46,6 +40,7 @@ export class RunDriver implements Committer {
     this.#lease = lease;
     this.#plan = plan;
     this.#state = restored.state;
+    this.#tenure = new Tenure(plan, () => context.isContended());
     this.#journal = new CommitBuilder(lease.run, restored);
     const secrets = context.secrets.with(plan.env.map((name) => context.env[name] ?? ''));
     this.#calls = new Calls({ context, caller: { runId, namespace, plan }, secrets }, epoch, {
@@ -68,7 +63,7 @@ export class RunDriver implements Committer {
 
   /** Starts no more calls, and gives the run up once those in flight are recorded. */
   leave(): void {
-    this.#leaving = true;
+    this.#tenure.leave();
     this.#calls.dropUnprepared();
     this.#review();
   }
@@ -80,18 +75,15 @@ export class RunDriver implements Committer {
 
   /** Without a count, it is a hint that there may be something. */
   checkInbox(count = Number.POSITIVE_INFINITY): void {
-    if (count <= this.#journal.inboxConsumed || this.#readingInbox || !this.#isActive()) return;
-    this.#readingInbox = true;
-    this.#errand(async () => {
-      const inbox = await this.#context.store.readInbox(this.#lease.run, this.#journal.inboxConsumed);
-      this.#readingInbox = false;
-      if (this.#isActive()) this.#consume(inbox);
-    });
+    if (count <= this.#journal.inboxConsumed || !this.#isActive()) return;
+    if (this.#inboxRead === 'none') this.#errand(() => this.#readInbox());
+    else this.#inboxRead = 'stale';
   }
 
   leaseRenewed(inboxCount: number): void {
     this.#carryOut();
     this.checkInbox(inboxCount);
+    this.#review();
   }
 
   /** Another worker may have the run. Calls in flight go on, and what is known of them goes to its inbox. */
@@ -105,10 +97,11 @@ export class RunDriver implements Committer {
 
   takeCommit(): Commit | null {
     if (this.#phase === 'closed') return null;
-    const release = this.#release();
-    if (!release && this.#journal.isEmpty && this.#uncommitted.length === 0) return null;
+    const isBusy = this.#calls.size + this.#errands > 0 || !this.#outbox.isEmpty;
+    const release = this.#tenure.release(this.#state, isBusy, this.#timers);
+    const hasCommands = this.#outbox.seal();
+    if (!release && !hasCommands && this.#journal.isEmpty) return null;
     if (release) this.#phase = 'releasing';
-    [this.#committing, this.#uncommitted] = [this.#uncommitted, []];
     return this.#journal.take(this.#state, release);
   }
 
@@ -118,7 +111,7 @@ export class RunDriver implements Committer {
     if (this.#phase === 'closed') return;
     if (result.released) return this.#close(() => this.#calls.abortAll());
     this.#phase = 'idle';
-    this.#cleared = this.#cleared.concat(this.#committing);
+    this.#outbox.confirm();
     this.#carryOut();
     this.#handleMailbox();
     this.checkInbox(result.inboxCount);
@@ -135,6 +128,19 @@ export class RunDriver implements Committer {
 
   #isActive(): boolean {
     return this.#phase === 'idle' || this.#phase === 'handling';
+  }
+
+  async #readInbox(): Promise<void> {
+    this.#inboxRead = 'current';
+    const inbox = await this.#context.store.readInbox(this.#lease.run, this.#journal.inboxConsumed);
+    this.#inboxWasRead(inbox);
+  }
+
+  #inboxWasRead(inbox: readonly RunEvent[]): void {
+    const isStale = this.#inboxRead === 'stale';
+    this.#inboxRead = 'none';
+    if (this.#isActive()) this.#consume(inbox);
+    if (isStale) this.checkInbox();
   }
 
   #consume(inbox: readonly RunEvent[]): void {
@@ -172,8 +178,7 @@ export class RunDriver implements Committer {
   #obey(command: Command): void {
     switch (command.type) {
       case 'prepare_call':
-        this.#leaveIfShareIsUsed();
-        if (!this.#leaving) void this.#calls.prepare(command.path, command.target);
+        if (this.#tenure.mayGoOn(this.#calls.size)) void this.#calls.prepare(command.path, command.target);
         return;
       case 'set_timer':
         return this.#timers.set(command);
@@ -186,37 +191,35 @@ export class RunDriver implements Committer {
         this.#calls.withhold(command.path, 'The call was cancelled before it was sent.');
         break;
       case 'continue':
-        this.#leaveIfShareIsUsed();
-        if (this.#leaving || this.#uncommitted.some(({ type }) => type === 'continue')) return;
+        if (!this.#tenure.mayGoOn(this.#calls.size)) return;
         break;
     }
-    this.#uncommitted.push(command);
+    this.#outbox.add(command);
   }
 
   /** Intent before effect: these commands' causes are committed, and the lease is checked before each. */
   #carryOut(): void {
-    const commands = this.#cleared;
-    this.#cleared = [];
-    for (const command of commands) {
-      if (!this.#isActive()) return;
-      if (!this.#lease.isValid()) this.#cleared.push(command);
-      else if (command.type === 'send_call') void this.#calls.send(command);
+    for (const command of this.#outbox.takeWhile(() => this.#isActive() && this.#lease.isValid())) {
+      if (command.type === 'send_call') void this.#calls.send(command);
       else if (command.type === 'abort_call') this.#calls.abort(command.path);
+      else if (command.type === 'expire_item') this.#expire(command);
       else this.#post({ type: 'continued' });
     }
   }
 
   #fire({ path, at, item }: Timer): void {
     if (item === undefined) return this.#post({ type: 'timer_fired', path }, Math.max(at, Date.now()));
-    // The item's row decides between its timeout and an answer, so that whoever answers is told the truth.
-    const closing: ItemClosing = {
-      id: workItemId(this.#lease.run.runId, item),
-      status: 'expired',
-      output: null,
-      by: null,
-    };
+    // A short timeout may pass before the item's row is written, when there would be nothing to close.
+    this.#outbox.add({ type: 'expire_item', path, at, item });
+    this.#review();
+  }
+
+  /** The item's row decides between its timeout and an answer, so that whoever answers is told the truth. */
+  #expire({ path, at, item }: ItemExpiry): void {
+    const { run } = this.#lease;
+    const closing = { id: workItemId(run.runId, item), status: 'expired', output: null, by: null } as const;
     this.#errand(async () => {
-      await this.#context.signals.send(this.#lease.run, { type: 'timer_fired', path, at }, closing);
+      await this.#context.signals.send(run, { type: 'timer_fired', path, at }, closing);
       this.checkInbox();
     });
   }
@@ -224,23 +227,6 @@ export class RunDriver implements Committer {
   #forward(event: RunEvent): void {
     if (event.type !== 'call_ended' || event.ticket === null) return;
     this.#errand(() => this.#context.signals.send(this.#lease.run, event));
-  }
-
-  #leaveIfShareIsUsed(): void {
-    if (this.#calls.size > 0 || !this.#context.isContended()) return;
-    this.#leaving ||= performance.now() - this.#heldSince > FAIR_SHARE_MS;
-  }
-
-  #release(): Release | null {
-    const { status, ending } = this.#state;
-    if (ending && hasEnded(status)) {
-      return { kind: 'end', output: JSON.stringify(ending.output), error: JSON.stringify(ending.error) };
-    }
-    if (this.#calls.size + this.#errands + this.#uncommitted.length + this.#cleared.length > 0) return null;
-    const wakeInMs = this.#timers.msUntilNext();
-    if (!this.#leaving) return wakeInMs !== null && wakeInMs < HOLD_MS ? null : { kind: 'park', wakeInMs };
-    const hasWorkLeft = outstanding(this.#plan, this.#state).commands.some(({ type }) => type !== 'set_timer');
-    return { kind: 'park', wakeInMs: hasWorkLeft ? 0 : wakeInMs };
   }
 
   #errand(work: () => Promise<unknown>): void {

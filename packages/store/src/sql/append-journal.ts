@@ -10,6 +10,8 @@ import { type Database, inRequestOrder } from '../database.ts';
  * Parking compares the inbox counter on that same row, which a signal must also update, so none slips between.
  *
  * The guard accepts `to_seq` as well, so a commit whose reply was lost can be sent again and changes nothing.
+ *
+ * An open item is told by `completed_at`: a test of `status` would invite a plan that reads every open item.
  */
 const APPEND_JOURNAL = {
   name: 'append-journal',
@@ -72,11 +74,11 @@ const APPEND_JOURNAL = {
     ), items_closed AS (
       UPDATE work_items w SET status = i.status, completed_at = now()
       FROM unnest($24::int[], $25::uuid[], $26::work_item_status[]) AS i(place, id, status) JOIN fenced f USING (place)
-      WHERE w.id = i.id AND w.id = ANY($25::uuid[]) AND w.namespace = f.namespace AND w.status = 'open'
+      WHERE w.id = i.id AND w.id = ANY($25::uuid[]) AND w.namespace = f.namespace AND w.completed_at IS NULL
     ), items_left_open AS (
       UPDATE work_items SET status = 'cancelled', completed_at = now()
       WHERE run_id = ANY(ARRAY(SELECT id FROM fenced WHERE status = 'failed'))
-        AND status = 'open' AND id <> ALL($25::uuid[])
+        AND completed_at IS NULL AND id <> ALL($25::uuid[])
     )
     SELECT place AS n, inbox_count AS "inboxCount", state <> 'leased' AS released, status FROM fenced`,
 };

@@ -8,16 +8,21 @@ import { WAKE_DUE } from './wake-timing.ts';
  *
  * One statement closes the item, bumps the inbox counter, readies the run and inserts the signal. The counter numbers
  * the inbox under the run's lock, so rows become visible in order.
+ *
+ * No index serves `IS NOT DISTINCT FROM` or `completed_at`. With `=` and `status`, old statistics can lead to a plan
+ * that reads all the runs or open items of the namespace.
  */
 const SIGNAL_RUN = {
   name: 'signal-run',
   text: `
     WITH locked AS MATERIALIZED (
-      SELECT id, status FROM runs WHERE id = $1 AND namespace = $2 AND ended_at IS NULL FOR NO KEY UPDATE
+      SELECT id, status FROM runs
+      WHERE id = $1 AND namespace IS NOT DISTINCT FROM $2 AND ended_at IS NULL
+      FOR NO KEY UPDATE
     ), item AS (
       UPDATE work_items w SET status = $6::work_item_status, output = $7, completed_by = $8, completed_at = now()
       FROM locked
-      WHERE w.id = $5::uuid AND w.namespace = $2 AND w.run_id = locked.id AND w.status = 'open'
+      WHERE w.id = $5::uuid AND w.namespace = $2 AND w.run_id = locked.id AND w.completed_at IS NULL
         AND locked.status <> 'cancelling'
       RETURNING w.id
     ), run AS (

@@ -1,0 +1,42 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { Database } from '../src/database.ts';
+import { lockRun, untilBlocked } from './support/races.ts';
+import { storeForFile } from './support/test-store.ts';
+
+const db = await storeForFile();
+
+/** `setting` stands for what an operator has set for the whole server. */
+function sessionWith(setting = 'work_mem=4MB') {
+  const database = new Database(`${db.url}?options=${encodeURIComponent(`-c ${setting}`)}`);
+  onTestFinished(() => database.close());
+  return (text: string, ...values: unknown[]) => database.query({ name: '', text }, values);
+}
+
+test.each([
+  ['synchronous_commit', 'off', 'on'],
+  ['synchronous_commit', 'remote_apply', 'remote_apply'],
+  ['default_transaction_isolation', 'serializable', 'read committed'],
+])('where the server sets %s to %s, statements run with %s', async (name, given, used) => {
+  expect(await sessionWith(`${name}=${given}`)('SELECT current_setting($1) AS used', name)).toEqual([{ used }]);
+});
+
+test('a statement that the database refuses is not an outage', async () => {
+  await expect(sessionWith()('SELECT 1 / 0')).rejects.toMatchObject({ code: '22012' });
+});
+
+test("a wait past the server's lock timeout is an outage, so that it fails no run", async () => {
+  await lockRun(db, await db.createRun());
+  const waiting = sessionWith('lock_timeout=1')('SELECT FROM runs FOR UPDATE');
+  await expect(waiting).rejects.toMatchObject({ code: 'database_unavailable' });
+});
+
+test('a session that is ended mid-statement is an outage, and the next statement gets a new one', async () => {
+  const query = sessionWith();
+  await lockRun(db, await db.createRun());
+  const waiting = query('SELECT FROM runs FOR UPDATE').catch((error) => error);
+  await untilBlocked(db, 1);
+  await db.sql(`SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE datname = current_database() AND pg_blocking_pids(pid) <> '{}'`);
+  expect(await waiting).toMatchObject({ code: 'database_unavailable' });
+  expect(await query('SELECT 1 AS one')).toEqual([{ one: 1 }]);
+});

@@ -8,6 +8,8 @@ skills: { dirs: [] }
 overrides: { "@nestjs/swagger>typescript:peer": "7.1.2" }
 
 catalog:
+  "@fastify/static": ^10.0.0
+  "@fastify/websocket": ^11.3.8
   "@modelcontextprotocol/client": ^2.6.0
   "@modelcontextprotocol/node": ^2.1.2
   "@modelcontextprotocol/sdk": ^1.32.3
@@ -18,11 +20,14 @@ catalog:
   "@nestjs/core": ^12.7.0
   "@nestjs/microservices": ^12.6.3
   "@nestjs/platform-fastify": ^12.6.3
+  "@nestjs/swagger": ^12.1.3
   "@prisma/adapter-pg": ^7.10.1
   "@prisma/client": ^7.10.1
   "@types/cross-spawn": ^6.0.6
+  "@types/ws": ^8.18.2
   "ajv": ^8.20.0
   "bullmq": ^6.9.0
+  "chokidar": ^6.0.1
   "commander": ^15.1.0
   "cross-spawn": ^7.0.6
   "eventsource-parser": ^4.1.3
@@ -35,8 +40,11 @@ catalog:
   "lru-cache": ^11.6.6
   "pg": ^8.23.1
   "pino": ^10.4.0
+  "rate-limiter-flexible": ^11.6.2
   "re2js": ^2.10.0
   "reflect-metadata": ^0.2.2
   "rxjs": ^7.8.2
+  "undici": ^8.14.1
   "uuid": ^14.0.3
+  "ws": ^8.23.4
   "zod": ^4.6.7

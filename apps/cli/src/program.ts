@@ -2,9 +2,14 @@ import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { addClusterCommands } from './commands/cluster.ts';
 import { addInit } from './commands/init.ts';
+import { addItems } from './commands/items.ts';
+import { addKeys } from './commands/keys.ts';
 import { addRun } from './commands/run.ts';
+import { addRuns } from './commands/runs.ts';
+import { addTools } from './commands/tools.ts';
 import { addUp } from './commands/up.ts';
 import { addValidate } from './commands/validate.ts';
+import { addWorkflows } from './commands/workflows.ts';
 
 export function createProgram(): Command {
   const { version }: { version: string } = JSON.parse(
@@ -17,6 +22,18 @@ export function createProgram(): Command {
     .showHelpAfterError('Add --help to see how the command is used.')
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();
-  for (const add of [addInit, addUp, addRun, addValidate, addClusterCommands]) add(program);
+  for (const add of [
+    addInit,
+    addUp,
+    addRun,
+    addValidate,
+    addRuns,
+    addItems,
+    addWorkflows,
+    addTools,
+    addKeys,
+    addClusterCommands,
+  ])
+    add(program);
   return program;
 }

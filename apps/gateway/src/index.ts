@@ -1,23 +1,38 @@
 import { Authenticator } from '@belay/auth';
 import { type App, Infrastructure } from '@belay/platform';
 import { Module } from '@nestjs/common';
-import { APP_FILTER, APP_GUARD, APP_PIPE } from '@nestjs/core';
+import { APP_FILTER, APP_PIPE } from '@nestjs/core';
+import { mountDocs } from './docs/api-docs.ts';
+import { ExecutionSocket } from './executions/execution-socket.ts';
+import { ExecutionsController } from './executions/executions.controller.ts';
 import { acceptBodies } from './http/body-parser.ts';
-import { KeyGuard } from './http/key.guard.ts';
+import { requireKeys } from './http/caller.ts';
 import { OpenRequests } from './http/open-requests.ts';
 import { ProblemFilter } from './http/problem.ts';
 import { ValidationPipe } from './http/validation.pipe.ts';
+import { KeysController } from './keys/keys.controller.ts';
 import { RunsController } from './runs/runs.controller.ts';
-import { USE_CASES } from './use-cases.ts';
+import { ServersController } from './servers/servers.controller.ts';
+import { useCases } from './use-cases.ts';
 import { WorkItemsController } from './work-items/work-items.controller.ts';
+import { FolderPublisher } from './workflows/folder-publisher.ts';
+import { SamplesController } from './workflows/samples.controller.ts';
 import { WorkflowsController } from './workflows/workflows.controller.ts';
 
 @Module({
-  controllers: [RunsController, WorkflowsController, WorkItemsController],
+  controllers: [
+    RunsController,
+    WorkItemsController,
+    SamplesController,
+    ExecutionsController,
+    WorkflowsController,
+    ServersController,
+    KeysController,
+  ],
   providers: [
-    ...USE_CASES,
     OpenRequests,
-    { provide: APP_GUARD, useClass: KeyGuard },
+    ExecutionSocket,
+    FolderPublisher,
     { provide: APP_FILTER, useClass: ProblemFilter },
     { provide: APP_PIPE, useValue: new ValidationPipe() },
   ],
@@ -26,7 +41,13 @@ class GatewayModule {}
 
 export function gateway(adminKey: string): App {
   return {
-    module: { module: GatewayModule, providers: [{ provide: Authenticator, useValue: new Authenticator(adminKey) }] },
-    configure: (server) => acceptBodies(server.getHttpAdapter().getInstance(), server.get(Infrastructure).settings),
+    module: { module: GatewayModule, providers: useCases(adminKey) },
+    async configure(server) {
+      const fastify = server.getHttpAdapter().getInstance();
+      await server.get(ExecutionSocket).mount(fastify);
+      requireKeys(fastify, server.get(Authenticator));
+      acceptBodies(fastify, server.get(Infrastructure).settings);
+      mountDocs(server);
+    },
   };
 }

@@ -1,49 +1,80 @@
+import { Authenticator } from '@belay/auth';
 import { Infrastructure } from '@belay/platform';
 import {
+  Executions,
+  Idempotency,
+  Keys,
   Launcher,
   LiveCatalog,
   PlanCache,
+  Registry,
   Runs,
   RunWatcher,
+  Servers,
   Signals,
   WorkflowChecker,
   WorkItems,
 } from '@belay/runtime';
 import type { Provider } from '@nestjs/common';
 
-/** The runtime knows nothing of Nest, so its use cases are wired here. */
-export const USE_CASES: Provider[] = [
-  {
-    provide: WorkflowChecker,
-    inject: [Infrastructure],
-    useFactory: ({ bus, settings, builtInServers }: Infrastructure) =>
-      new WorkflowChecker(
-        new LiveCatalog(bus, settings.servers, builtInServers),
-        settings.limits.document,
-        settings.allow,
-      ),
-  },
-  {
-    provide: Runs,
-    inject: [Infrastructure, Signals],
-    useFactory: ({ stores, bus }: Infrastructure, signals: Signals) =>
-      new Runs(stores.runs, signals, new RunWatcher(bus)),
-  },
-  {
-    provide: Launcher,
-    inject: [Infrastructure, PlanCache, WorkflowChecker, Signals, Runs],
-    useFactory: (
-      { stores, settings }: Infrastructure,
-      plans: PlanCache,
-      checker: WorkflowChecker,
-      signals: Signals,
-      runs: Runs,
-    ) => new Launcher({ store: stores.runs, plans, checker, signals, runs, inputBytes: settings.limits.inputBytes }),
-  },
-  {
-    provide: WorkItems,
-    inject: [Infrastructure, Signals],
-    useFactory: ({ stores, settings }: Infrastructure, signals: Signals) =>
-      new WorkItems(stores.items, signals, settings.limits.inputBytes),
-  },
+const WIRED = Symbol('use cases');
+const USE_CASES = [
+  Authenticator,
+  Executions,
+  Idempotency,
+  Keys,
+  Launcher,
+  Registry,
+  Runs,
+  Servers,
+  WorkflowChecker,
+  WorkItems,
 ];
+
+/** The runtime knows nothing of Nest. Its use cases are wired by hand, and each is then injectable by its class. */
+export function useCases(adminKey: string): Provider[] {
+  const wire = (
+    { settings, stores, bus, builtInServers }: Infrastructure,
+    plans: PlanCache,
+    signals: Signals,
+  ): object[] => {
+    const { limits } = settings;
+    const { inputBytes } = limits;
+    const catalog = new LiveCatalog(bus, settings.servers, builtInServers);
+    const checker = new WorkflowChecker(catalog, limits.document, settings.allow);
+    const registry = new Registry(stores.workflows, plans, checker);
+    const idempotency = new Idempotency(stores.idempotency);
+    const watcher = new RunWatcher(bus);
+    const runs = new Runs(stores.runs, signals, watcher);
+    const launcher = new Launcher({
+      store: stores.runs,
+      plans,
+      checker,
+      registry,
+      idempotency,
+      signals,
+      runs,
+      inputBytes,
+    });
+    return [
+      new Authenticator(adminKey, stores.keys, limits.requestsPerSecond),
+      new Executions({ store: stores.runs, plans, launcher, idempotency, watcher }),
+      new Keys(stores.keys),
+      new Servers(catalog),
+      new WorkItems(stores.items, signals, inputBytes),
+      checker,
+      registry,
+      idempotency,
+      runs,
+      launcher,
+    ];
+  };
+  return [
+    { provide: WIRED, inject: [Infrastructure, PlanCache, Signals], useFactory: wire },
+    ...USE_CASES.map((type) => ({
+      provide: type,
+      inject: [WIRED],
+      useFactory: (wired: object[]) => wired.find((useCase) => useCase instanceof type),
+    })),
+  ];
+}

@@ -54,6 +54,7 @@ export class WorkerService implements OnApplicationBootstrap, BeforeApplicationS
 
   /** Servers are closed only after the drain, so that a deploy creates no unknown outcomes. */
   async beforeApplicationShutdown(): Promise<void> {
+    this.infrastructure.logger.info({}, 'Draining: no new call is started, and those in flight get time to finish');
     await Promise.all([this.#stopConsuming?.(), this.#worker.stop(this.infrastructure.settings.worker.drainMs)]);
     await this.#connectors.close();
   }

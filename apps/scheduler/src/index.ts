@@ -1,8 +1,9 @@
 import type { App } from '@belay/platform';
 import { Module } from '@nestjs/common';
+import { HousekeepingService } from './housekeeping.service.ts';
 import { SchedulerService } from './scheduler.service.ts';
 
-@Module({ providers: [SchedulerService] })
+@Module({ providers: [SchedulerService, HousekeepingService] })
 class SchedulerModule {}
 
 export const scheduler: App = { module: SchedulerModule };

@@ -1,19 +1,43 @@
-import { hash, timingSafeEqual } from 'node:crypto';
-import { OPERATOR, type Principal } from '@belay/runtime';
+import { timingSafeEqual } from 'node:crypto';
+import { batched, hashKey, type KeyStore, OPERATOR, type Principal, SCOPES, type StoredKey } from '@belay/runtime';
 import { BelayError } from '@belay/workflow-model';
+import { RateLimiterMemory } from 'rate-limiter-flexible';
 
-/** Tells who holds a key. */
+/** Tells who holds a key, and keeps each key to its rate in this process. */
 export class Authenticator {
   readonly #adminHash: Buffer;
+  readonly #lookUp: (hash: string) => Promise<StoredKey | null>;
+  readonly #limiter: RateLimiterMemory;
 
-  constructor(adminKey: string) {
-    this.#adminHash = hash('sha256', adminKey, 'buffer');
+  constructor(adminKey: string, keys: KeyStore, requestsPerSecond: number) {
+    this.#adminHash = Buffer.from(hashKey(adminKey));
+    this.#lookUp = batched((hashes: string[]) => keys.byHashes(hashes), 1000);
+    this.#limiter = new RateLimiterMemory({ points: requestsPerSecond, duration: 1 });
   }
 
   async authenticate(key: string | undefined): Promise<Principal> {
     if (!key) throw new BelayError('unauthorized', 'This needs an API key. Send it as "Authorization: Bearer KEY".');
-    if (timingSafeEqual(hash('sha256', key, 'buffer'), this.#adminHash)) return OPERATOR;
-    throw new BelayError('unauthorized', 'The API key is not valid.');
+    const principal = await this.#identify(hashKey(key));
+    await this.#limiter.consume(principal.id).catch(() => {
+      const message = `This key has made more than ${this.#limiter.points} requests in a second (limits.requests_per_second).`;
+      throw new BelayError('rate_limited', message);
+    });
+    return principal;
+  }
+
+  async #identify(hash: string): Promise<Principal> {
+    if (timingSafeEqual(Buffer.from(hash), this.#adminHash)) return OPERATOR;
+    const stored = await this.#lookUp(hash);
+    if (!stored) throw new BelayError('unauthorized', 'The API key is not valid, or has been revoked.');
+    const { id, name, namespace, roles } = stored;
+    return {
+      id,
+      name,
+      namespace,
+      roles,
+      scopes: SCOPES.filter((scope) => stored.scopes.includes(scope)),
+      isOperator: false,
+    };
   }
 }
 

@@ -1,38 +1,137 @@
-import type { Run, RunUpdate, WorkItem } from '@belay/runtime';
+import type {
+  CreatedKey,
+  Execution,
+  Key,
+  KeyRequest,
+  PublishedWorkflow,
+  Revision,
+  Run,
+  RunStatus,
+  RunSummary,
+  RunUpdate,
+  Server,
+  Step,
+  ToolDescription,
+  Workflow,
+  WorkflowSummary,
+  WorkItem,
+} from '@belay/runtime';
 import type { Findings, Json } from '@belay/workflow-model';
 import { followRun } from './follow-run.ts';
 import { type ClientOptions, type RequestOptions, Transport } from './transport.ts';
 
-export type Launch = ({ workflow: Json } | { source: string }) & { input?: Json | undefined };
+export type WorkflowChoice = { workflow_id: string } | { workflow: Json } | { source: string };
 
 export interface WaitOptions extends RequestOptions {
   /** Seconds to wait for the run to end or to wait for someone. */
   readonly wait?: number | undefined;
 }
 
-const segment = encodeURIComponent;
+export interface TrustOptions extends RequestOptions {
+  /** Counts the document as one of the operator's files. Only for the first admin key. */
+  readonly trusted?: boolean | undefined;
+}
 
+export interface RevisionOptions extends RequestOptions {
+  /** Makes the change only if the workflow is still at this revision. */
+  readonly ifRevision?: number | undefined;
+}
+
+export type RunQuery = {
+  readonly workflow_id?: string | undefined;
+  readonly status?: readonly RunStatus[] | undefined;
+  readonly created_after?: string | undefined;
+  readonly created_before?: string | undefined;
+  /** The size of each page. The iterator goes on to the next by itself. */
+  readonly limit?: number | undefined;
+};
+
+export type WorkItemQuery = {
+  readonly run_id?: string | undefined;
+  readonly status?: WorkItem['status'] | 'all' | undefined;
+  readonly limit?: number | undefined;
+};
+
+export interface Sample {
+  readonly name: string;
+  readonly description: string | null;
+  readonly file: string;
+}
+
+export type CurrentKey = Pick<Key, 'name' | 'namespace' | 'scopes' | 'roles'> & { readonly is_first_admin: boolean };
+
+const segment = encodeURIComponent;
+const ifMatch = (revision: number | undefined) => ({
+  'if-match': revision === undefined ? undefined : `"${revision}"`,
+});
+
+/** Lists are async iterators that fetch page after page. Refusals are thrown as `ApiError`. */
 export function createClient(options: ClientOptions) {
   const http = new Transport(options);
+  const samples = (kind: string) => ({
+    list: () => http.json<Sample[]>('GET', `/workflows/${kind}`),
+    get: (file: string) => http.json<Json>('GET', `/workflows/${kind}/${segment(file)}`),
+  });
   return {
     runs: {
-      launch: (launch: Launch, { wait, trusted, ...call }: WaitOptions & { trusted?: boolean | undefined } = {}) =>
-        http.json<Run>('POST', '/runs', { ...call, query: { wait, trusted }, json: launch }),
+      launch: (
+        launch: WorkflowChoice & { input?: Json | undefined },
+        { wait, trusted, ...call }: WaitOptions & TrustOptions = {},
+      ) => http.json<Run>('POST', '/runs', { ...call, query: { wait, trusted }, json: launch }),
+      list: ({ status, ...query }: RunQuery = {}) =>
+        http.list<RunSummary>('/runs', { query: { ...query, status: status?.join(',') } }),
       get: (id: string, { wait, ...call }: WaitOptions = {}) =>
         http.json<Run>('GET', `/runs/${segment(id)}`, { ...call, query: { wait } }),
+      steps: (id: string) => http.list<Step>(`/runs/${segment(id)}/steps`, { query: { limit: 1000 } }),
       follow: (id: string, signal?: AbortSignal): AsyncGenerator<RunUpdate> => followRun(http, id, signal),
       cancel: (id: string, call?: RequestOptions) => http.json<Run>('POST', `/runs/${segment(id)}/cancel`, call),
     },
-    workflows: {
-      validate: (source: string, { trusted }: { trusted?: boolean | undefined } = {}) =>
-        http.json<Findings & { valid: boolean }>('POST', '/workflows/validate', { text: source, query: { trusted } }),
-    },
     workItems: {
-      list: (query: { run_id?: string | undefined; status?: WorkItem['status'] | 'all' | undefined } = {}) =>
-        http.list<WorkItem>('/work-items', { query }),
+      list: (query: WorkItemQuery = {}) => http.list<WorkItem>('/work-items', { query }),
       get: (id: string) => http.json<WorkItem>('GET', `/work-items/${segment(id)}`),
       complete: (id: string, output: Json, call?: RequestOptions) =>
         http.json<WorkItem>('POST', `/work-items/${segment(id)}/complete`, { ...call, json: { output } }),
+    },
+    workflows: {
+      create: (source: string, { trusted, ...call }: TrustOptions = {}) =>
+        http.json<PublishedWorkflow>('POST', '/workflows', { ...call, query: { trusted }, text: source }),
+      put: (id: string, source: string, { trusted, ifRevision, ...call }: TrustOptions & RevisionOptions = {}) =>
+        http.json<PublishedWorkflow>('PUT', `/workflows/${segment(id)}`, {
+          ...call,
+          query: { trusted },
+          headers: ifMatch(ifRevision),
+          text: source,
+        }),
+      list: () => http.list<WorkflowSummary>('/workflows'),
+      get: (id: string, revision?: number) =>
+        http.json<Workflow>(
+          'GET',
+          `/workflows/${segment(id)}${revision === undefined ? '' : `/revisions/${revision}`}`,
+        ),
+      revisions: (id: string) => http.list<Revision>(`/workflows/${segment(id)}/revisions`),
+      delete: (id: string, { ifRevision, ...call }: RevisionOptions = {}) =>
+        http.done('DELETE', `/workflows/${segment(id)}`, { ...call, headers: ifMatch(ifRevision) }),
+      validate: (source: string, { trusted, ...call }: TrustOptions = {}) =>
+        http.json<Findings & { valid: boolean }>('POST', '/workflows/validate', {
+          ...call,
+          query: { trusted },
+          text: source,
+        }),
+      execute: (request: WorkflowChoice & { params?: Json | undefined }, { trusted, ...call }: TrustOptions = {}) =>
+        http.json<Execution>('POST', '/workflows/execute', { ...call, query: { trusted }, json: request }),
+    },
+    examples: samples('examples'),
+    templates: samples('templates'),
+    servers: {
+      list: () => http.json<Server[]>('GET', '/mcp/servers'),
+      tools: (server: string) => http.json<ToolDescription[]>('GET', `/mcp/servers/${segment(server)}/tools`),
+    },
+    keys: {
+      create: (request: KeyRequest, call?: RequestOptions) =>
+        http.json<CreatedKey>('POST', '/keys', { ...call, json: request }),
+      list: () => http.list<Key>('/keys'),
+      current: () => http.json<CurrentKey>('GET', '/keys/current'),
+      revoke: (id: string, call?: RequestOptions) => http.done('DELETE', `/keys/${segment(id)}`, call),
     },
   };
 }

@@ -1,3 +1,20 @@
-export type { Run, RunUpdate, Step, WorkItem } from '@belay/runtime';
-export { type Client, createClient, type Launch } from './client.ts';
+export type {
+  CreatedKey,
+  Execution,
+  Key,
+  KeyRequest,
+  PublishedWorkflow,
+  Revision,
+  Run,
+  RunStatus,
+  RunSummary,
+  RunUpdate,
+  Server,
+  Step,
+  ToolDescription,
+  Workflow,
+  WorkflowSummary,
+  WorkItem,
+} from '@belay/runtime';
+export * from './client.ts';
 export { ApiError, type ClientOptions, type RequestOptions } from './transport.ts';

@@ -19,11 +19,17 @@ export interface Call extends RequestOptions {
   readonly text?: string;
 }
 
+interface Problem {
+  readonly code: string;
+  readonly detail: string;
+  readonly diagnostics?: readonly Diagnostic[];
+}
+
 /** A refusal by the server, with its problem's code. */
 export class ApiError extends BelayError {
   readonly status: number;
 
-  constructor(status: number, problem: { code: string; detail: string; diagnostics?: readonly Diagnostic[] }) {
+  constructor(status: number, problem: Problem) {
     super(problem.code, problem.detail, { diagnostics: problem.diagnostics });
     this.status = status;
   }
@@ -61,7 +67,8 @@ export class Transport {
     });
     if (response.ok) return response;
     if (response.headers.get('content-type')?.startsWith('application/problem+json')) {
-      throw new ApiError(response.status, JSON.parse(await response.text()));
+      const problem: Problem = JSON.parse(await response.text());
+      throw new ApiError(response.status, problem);
     }
     await response.body?.cancel();
     const detail = `${this.#url} answered ${response.status} ${response.statusText}, which did not come from Belay.`;
@@ -71,6 +78,10 @@ export class Transport {
   async json<Reply>(method: string, path: string, call?: Call): Promise<Reply> {
     const reply: Reply = JSON.parse(await (await this.send(method, path, call)).text());
     return reply;
+  }
+
+  async done(method: string, path: string, call?: Call): Promise<void> {
+    await this.send(method, path, call);
   }
 
   /** Every item of a list, fetching each page when the one before it is used up. */

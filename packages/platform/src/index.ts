@@ -1,5 +1,5 @@
 export { createLogger } from './logs/create-logger.ts';
-export { IS_PUBLIC, Public } from './nest/access.ts';
+export { Public } from './nest/access.ts';
 export { Infrastructure } from './nest/infrastructure.ts';
 export { type App, type RunningApps, routeNestLogs, startApps } from './nest/start-apps.ts';
 export * from './settings/index.ts';

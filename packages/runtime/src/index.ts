@@ -1,18 +1,27 @@
 export { hasEnded, RUN_STATUSES, type RunStatus } from '@belay/engine';
 export * from './access/principal.ts';
+export { batched } from './batched.ts';
 export { RunWorker } from './driving/run-worker.ts';
+export { IDEMPOTENCY_KEY_LIFE_MS, Idempotency, type RepeatableRequest } from './idempotency/idempotency.ts';
 export { jsonValue } from './json-value.ts';
+export * from './keys/keys.ts';
 export type { Page } from './page.ts';
 export { PlanCache } from './plans/plan-cache.ts';
 export type * from './ports/connector.ts';
+export type * from './ports/idempotency-store.ts';
 export type * from './ports/journal-store.ts';
+export type * from './ports/key-store.ts';
 export type * from './ports/live-bus.ts';
 export type * from './ports/logger.ts';
 export type * from './ports/run-store.ts';
 export type * from './ports/server-settings.ts';
+export type * from './ports/stores.ts';
 export type * from './ports/tools.ts';
 export type * from './ports/wake-queue.ts';
-export { Launcher } from './runs/launcher.ts';
+export type * from './ports/workflow-store.ts';
+export { type Execution, executionSchema } from './runs/execution-view.ts';
+export { Executions } from './runs/executions.ts';
+export { Launcher, type LaunchRequest } from './runs/launcher.ts';
 export type { NumberedUpdate, RunUpdate } from './runs/run-updates.ts';
 export { type Run, type RunSummary, runSchema, runSummarySchema, type Step, stepSchema } from './runs/run-view.ts';
 export { RunWatcher } from './runs/run-watcher.ts';
@@ -21,6 +30,19 @@ export { Signals } from './scheduling/signals.ts';
 export { Sweeper } from './scheduling/sweeper.ts';
 export { SecretMask } from './secrets.ts';
 export { LiveCatalog } from './tools/live-catalog.ts';
+export { type Server, Servers, serverSchema, toolSchema } from './tools/servers.ts';
 export { ITEM_STATUSES, type WorkItem, workItemSchema } from './work-items/item-view.ts';
 export { WorkItems } from './work-items/work-items.ts';
+export { type Precondition, type Publication, Registry } from './workflows/registry.ts';
 export { type Submission, WorkflowChecker } from './workflows/workflow-checker.ts';
+export {
+  diagnosticSchema,
+  type PublishedWorkflow,
+  publishedSchema,
+  type Revision,
+  revisionSchema,
+  type Workflow,
+  type WorkflowSummary,
+  workflowSchema,
+  workflowSummarySchema,
+} from './workflows/workflow-view.ts';

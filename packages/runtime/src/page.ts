@@ -6,6 +6,7 @@ export interface Page<Item> {
 
 export interface PageRequest {
   readonly limit: number;
+  /** The cursor of the last item of the page before. */
   readonly after?: string | undefined;
 }
 

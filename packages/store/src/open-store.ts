@@ -4,17 +4,26 @@ import pg from 'pg';
 import { Database } from './database.ts';
 import { migrate } from './migrate.ts';
 import { openPrisma } from './prisma.ts';
+import { keyQueries } from './queries/api-keys.ts';
+import { idempotencyQueries } from './queries/idempotency-keys.ts';
 import { planQueries } from './queries/plans.ts';
+import { listRuns } from './queries/runs.ts';
 import { itemQueries } from './queries/work-items.ts';
+import { workflowQueries } from './queries/workflows.ts';
+import { addRevision } from './sql/add-revision.ts';
 import { appendJournal } from './sql/append-journal.ts';
 import { claimRuns } from './sql/claim-runs.ts';
 import { createRuns } from './sql/create-runs.ts';
+import { expireRequests } from './sql/expire-requests.ts';
 import { loadJournal } from './sql/load-journal.ts';
 import { readHistory } from './sql/read-history.ts';
 import { readInbox } from './sql/read-inbox.ts';
+import { readKeys } from './sql/read-keys.ts';
 import { readRuns } from './sql/read-runs.ts';
 import { readStatuses } from './sql/read-statuses.ts';
+import { readWorkflowHeads } from './sql/read-workflow-heads.ts';
 import { renewLeases } from './sql/renew-leases.ts';
+import { reserveRequest } from './sql/reserve-request.ts';
 import { signalRun } from './sql/signal-run.ts';
 import { sweepRuns } from './sql/sweep-runs.ts';
 
@@ -43,12 +52,26 @@ export async function openStore(url: string): Promise<PostgresStore> {
     },
     runs: {
       create: (runs) => createRuns(database, runs),
-      read: (runs, latestSteps) => readRuns(database, runs, latestSteps),
+      read: (runs, latestSteps) => readRuns(database, runs, { latest: latestSteps }),
+      readSteps: async (run, first, last) => (await readRuns(database, [run], { first, last }))[0] ?? null,
+      list: (namespace, filter) => listRuns(prisma, namespace, filter),
       statuses: (runs) => readStatuses(database, runs),
       history: (run, fromSeq) => readHistory(database, run, fromSeq),
     },
     plans: planQueries(prisma),
     items: itemQueries(prisma),
+    workflows: {
+      heads: (workflows) => readWorkflowHeads(database, workflows),
+      addRevision: (revision) => addRevision(database, revision),
+      ...workflowQueries(prisma),
+    },
+    keys: { byHashes: (hashes) => readKeys(database, hashes), ...keyQueries(prisma) },
+    idempotency: {
+      reserve: (request, fingerprint, operationId, lockMs) =>
+        reserveRequest(database, request, fingerprint, operationId, lockMs),
+      expire: (ageMs, limit) => expireRequests(database, ageMs, limit),
+      ...idempotencyQueries(prisma),
+    },
     async ping() {
       await database.query({ name: 'ping', text: 'SELECT' }, []);
     },

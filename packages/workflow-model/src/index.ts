@@ -12,6 +12,7 @@ export { asText, evaluate, type Scope } from './expressions/evaluate.ts';
 export { readPath } from './expressions/read-path.ts';
 export { type Compilation, type CompileOptions, compileWorkflow } from './formats/compile-workflow.ts';
 export { graphJsonSchema } from './formats/graph/schema.ts';
+export { workflowIdSchema } from './formats/identifiers.ts';
 export { checkInput, type InputCheck } from './formats/inputs.ts';
 export type * from './plan/expression.ts';
 export type * from './plan/plan.ts';

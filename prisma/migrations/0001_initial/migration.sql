@@ -42,6 +42,7 @@ CREATE TABLE runs (
   ended_at timestamptz(3)
 ) WITH (fillfactor = 70);
 CREATE INDEX runs_namespace_created_at_id_idx ON runs (namespace, created_at, id);
+CREATE INDEX runs_namespace_workflow_id_created_at_id_idx ON runs (namespace, workflow_id, created_at, id);
 CREATE INDEX runs_due_idx ON runs (state, due_at) WHERE due_at IS NOT NULL;
 
 CREATE TABLE journal (
@@ -85,3 +86,50 @@ CREATE TABLE work_items (
 );
 CREATE INDEX work_items_run_id_idx ON work_items (run_id);
 CREATE INDEX work_items_namespace_status_created_at_idx ON work_items (namespace, status, created_at);
+
+CREATE TABLE workflows (
+  namespace text NOT NULL,
+  id text NOT NULL,
+  revision integer NOT NULL,
+  deleted boolean NOT NULL DEFAULT false,
+  summary text NOT NULL,
+  created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+  updated_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+  PRIMARY KEY (namespace, id)
+);
+
+CREATE TABLE workflow_revisions (
+  namespace text NOT NULL,
+  workflow_id text NOT NULL,
+  revision integer NOT NULL,
+  plan_hash text NOT NULL,
+  trusted boolean NOT NULL,
+  created_by text NOT NULL,
+  created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+  PRIMARY KEY (namespace, workflow_id, revision)
+);
+
+CREATE TABLE api_keys (
+  id uuid PRIMARY KEY,
+  namespace text NOT NULL,
+  name text NOT NULL,
+  hash text NOT NULL,
+  scopes text[],
+  roles text[],
+  created_by text NOT NULL,
+  created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+  revoked_at timestamptz(3)
+);
+CREATE UNIQUE INDEX api_keys_hash_key ON api_keys (hash);
+
+CREATE TABLE idempotency_keys (
+  namespace text NOT NULL,
+  key text NOT NULL,
+  fingerprint text NOT NULL,
+  operation_id uuid NOT NULL,
+  reply text,
+  locked_until timestamptz(3) NOT NULL,
+  created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+  PRIMARY KEY (namespace, key)
+);
+CREATE INDEX idempotency_keys_created_at_idx ON idempotency_keys (created_at);

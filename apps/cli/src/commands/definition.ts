@@ -1,5 +1,5 @@
 import { loadSettings, type Settings } from '@belay/platform/settings';
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 
 /** Adds a subcommand whose help ends with examples. */
 export function define(parent: Command, usage: string, description: string, ...examples: string[]): Command {
@@ -14,4 +14,30 @@ export function define(parent: Command, usage: string, description: string, ...e
 export function settingsOf(command: Command, expand = true): Settings {
   const { config } = command.optsWithGlobals<{ config?: string }>();
   return loadSettings({ ...process.env, BELAY_CONFIG: config ?? process.env.BELAY_CONFIG }, process.cwd(), { expand });
+}
+
+export interface JsonOption {
+  readonly json?: boolean;
+}
+
+/** The same, for a command that shows a reply of the API and so takes `--json`. */
+export function defineQuery(parent: Command, usage: string, description: string, ...examples: string[]): Command {
+  return define(parent, usage, description, ...examples).option('--json', 'print the reply as JSON');
+}
+
+export function wholeNumber(text: string): number {
+  if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number from 1 up.');
+}
+
+/** For an option that may be repeated, or given as a list parted by commas. */
+export function listOf<Word extends string>(choices: readonly Word[]): (text: string, earlier?: Word[]) => Word[] {
+  return (text, earlier = []) => [
+    ...earlier,
+    ...text.split(',').map((given) => {
+      const word = choices.find((choice) => choice === given.trim().toLowerCase());
+      if (word === undefined) throw new InvalidArgumentError(`Choose from ${choices.join(', ')}.`);
+      return word;
+    }),
+  ];
 }

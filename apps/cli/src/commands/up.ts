@@ -1,14 +1,12 @@
 import { relative } from 'node:path';
 import { createClient } from '@belay/client';
-import { messageOf } from '@belay/workflow-model';
 import type { Command } from 'commander';
-import { readUserFile } from '../files/read-user-file.ts';
+import { loadWorkflowFile, showingRefusal } from '../files/workflow-file.ts';
 import { Home } from '../stack/home.ts';
 import { stopRequested } from '../stack/stop-signal.ts';
 import { attendRun } from '../terminal/attend-run.ts';
 import { print, tell } from '../terminal/output.ts';
 import { define, settingsOf } from './definition.ts';
-import { compileFile } from './validate.ts';
 
 export function addUp(program: Command): void {
   define(
@@ -25,7 +23,7 @@ export function addUp(program: Command): void {
 async function up({ run }: { run?: string }, command: Command): Promise<void> {
   const stopping = stopRequested();
   const given = settingsOf(command);
-  const source = run === undefined ? undefined : await readUserFile(run, given.limits.document.bytes);
+  const file = run === undefined ? undefined : await loadWorkflowFile(run, given);
   const home = new Home(given.home);
   const adminKey = given.adminKey ?? home.ensureKey();
   const settings = { ...given, adminKey };
@@ -41,15 +39,14 @@ async function up({ run }: { run?: string }, command: Command): Promise<void> {
     const withdraw = home.announce(url);
     const stopped = new AbortController();
     void stopping.then(() => stopped.abort());
-    if (run !== undefined && source) {
-      tell(`Running ${run}`, 'bold');
+    if (file) {
+      tell(`Running ${file.path}`, 'bold');
       const client = createClient({ url, apiKey: adminKey });
-      await client.runs
-        .launch({ source: compileFile(run, source, settings, false).source }, { trusted: true })
-        .then(({ id }) => attendRun(client, id, { signal: stopped.signal }))
-        .catch((error) => tell(`${run} did not run: ${messageOf(error)}`, 'red'));
+      const started = await showingRefusal(file, client.runs.launch({ source: file.source }, { trusted: true }));
+      if (started) await attendRun(client, started.id, { signal: stopped.signal });
     }
     print(`Belay is ready at ${url}`);
+    print(`Try its API at ${url}/docs`);
     print(`The admin key is in ${given.adminKey ? 'BELAY_ADMIN_KEY' : relative('.', home.keyFile)}. Stop with Ctrl-C.`);
     await stopping;
     withdraw();

@@ -1,10 +1,9 @@
-import type { Settings } from '@belay/platform/settings';
-import { type Compilation, compileWorkflow, type Findings } from '@belay/workflow-model';
+import type { Findings } from '@belay/workflow-model';
 import type { Command } from 'commander';
 import { connect } from '../connection/connect.ts';
 import type { Connection } from '../connection/connection.ts';
 import { EXIT } from '../exit-codes.ts';
-import { readUserFile } from '../files/read-user-file.ts';
+import { loadWorkflowFile } from '../files/workflow-file.ts';
 import { print, printDiagnostics, printJson } from '../terminal/output.ts';
 import { define, settingsOf } from './definition.ts';
 
@@ -27,22 +26,13 @@ export function addValidate(program: Command): void {
     .action(validate);
 }
 
-export function compileFile(
-  file: string,
-  source: Uint8Array,
-  settings: Settings,
-  strict: boolean | undefined,
-): Compilation {
-  return compileWorkflow(source, { file, strict, limits: settings.limits.document });
-}
-
 async function validate(files: string[], { strict, live, json }: Options, command: Command): Promise<void> {
   const settings = settingsOf(command, false);
-  const sources = await Promise.all(files.map((file) => readUserFile(file, settings.limits.document.bytes)));
+  const loaded = await Promise.all(files.map((file) => loadWorkflowFile(file, settings, strict)));
   await using connection = live ? await connect(command) : null;
   const all: Findings[] = [];
-  for (const [index, file] of files.entries()) {
-    const compiled = compileFile(file, sources[index] ?? new Uint8Array(), settings, strict);
+  for (const compiled of loaded) {
+    const file = compiled.path;
     const findings = connection && compiled.plan ? await checkLive(connection, file, compiled.source) : compiled;
     all.push(findings);
     if (json) continue;

@@ -20,7 +20,7 @@ export async function connectToServer(settings: Settings): Promise<Connection | 
   const apiKey = settings.apiKey ?? adminKey;
   if (apiKey === undefined) throw new BelayError('bad_settings', `Set BELAY_API_KEY to a key of the server at ${url}.`);
   const client = createClient({ url, apiKey });
-  const isOperator = apiKey === adminKey;
+  const isOperator = apiKey === adminKey || (await client.keys.current()).is_first_admin;
   return {
     client,
     isEmbedded: false,

@@ -1,4 +1,4 @@
-import type { Client } from '@belay/client';
+import type { Client, RunSummary } from '@belay/client';
 
 /** The API, wherever it is served. */
 export interface Connection {
@@ -7,7 +7,7 @@ export interface Connection {
   readonly isEmbedded: boolean;
   /** The key is the first admin key, under which the operator's files count as trusted. */
   readonly isOperator: boolean;
-  /** Makes sure that the run moves for as long as the command lasts. */
-  keepMoving(runId: string): void;
+  /** Makes sure that the run and its family move for as long as the command lasts. */
+  keepMoving(run: RunSummary): void;
   [Symbol.asyncDispose](): Promise<void>;
 }

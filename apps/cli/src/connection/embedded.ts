@@ -26,7 +26,8 @@ export async function connectEmbedded(given: Settings): Promise<Connection> {
     client: createClient({ url: stack.url ?? '', apiKey }),
     isEmbedded: true,
     isOperator: apiKey === adminKey,
-    keepMoving(rootId) {
+    keepMoving(run) {
+      const rootId = run.root_id ?? run.id;
       const sweeper = new Sweeper({ store: stores.journal, queue, logger, leaseMs: settings.worker.leaseMs, rootId });
       sweepers.push(sweeper);
       sweeper.start();

@@ -24,3 +24,8 @@ export function printDiagnostics({ errors, warnings }: Findings, source?: string
   for (const error of errors) tell(formatDiagnostic({ ...error, file: file ?? error.file }, 'error', source));
   for (const warning of warnings) tell(formatDiagnostic({ ...warning, file: file ?? warning.file }, 'warning', source));
 }
+
+/** A saved document: exactly as it is into a file or a pipe, and made harmless for a terminal. */
+export function printSource(text: string): void {
+  process.stdout.write(process.stdout.isTTY ? printable(text.replaceAll('\r\n', '\n')) : text);
+}

@@ -1,8 +1,11 @@
 import { STATUS_CODES } from 'node:http';
 import { Infrastructure } from '@belay/platform';
-import { BelayError, type Diagnostic, messageOf } from '@belay/workflow-model';
+import { diagnosticSchema } from '@belay/runtime';
+import { BelayError, messageOf } from '@belay/workflow-model';
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
+import { z } from 'zod';
+import { bodyLimitOf } from './body-parser.ts';
 
 const STATUSES = new Map(
   Object.entries({
@@ -12,24 +15,32 @@ const STATUSES = new Map(
     not_found: 404,
     item_closed: 409,
     run_ended: 409,
+    workflow_exists: 409,
+    revision_changed: 412,
     too_large: 413,
+    idempotency_key_reused: 422,
     invalid_request: 422,
     invalid_input: 422,
     invalid_output: 422,
     invalid_workflow: 422,
+    rate_limited: 429,
+    server_down: 502,
     database_unavailable: 503,
   }),
 );
 
-/** RFC 9457. */
-export interface Problem {
-  readonly type: 'about:blank';
-  readonly title: string;
-  readonly status: number;
-  readonly detail: string;
-  readonly code: string;
-  readonly diagnostics?: readonly Diagnostic[];
-}
+export const problemSchema = z
+  .object({
+    type: z.string(),
+    title: z.string(),
+    status: z.int(),
+    detail: z.string(),
+    code: z.string(),
+    diagnostics: z.array(diagnosticSchema).optional(),
+  })
+  .meta({ id: 'Problem' });
+
+type Problem = z.infer<typeof problemSchema>;
 
 /** The one place where an error becomes HTTP. */
 @Catch()
@@ -37,26 +48,32 @@ export class ProblemFilter implements ExceptionFilter {
   constructor(private readonly infrastructure: Infrastructure) {}
 
   catch(error: unknown, host: ArgumentsHost): void {
-    const problem = this.describe(error);
+    const problem = describeProblem(error, this.infrastructure);
     const reply = host.switchToHttp().getResponse<FastifyReply>();
     if (reply.raw.headersSent) return void reply.raw.destroy();
     if (problem.status === 401) reply.header('www-authenticate', 'Bearer');
-    if (problem.status === 503) reply.header('retry-after', '1');
+    if (problem.status === 429 || problem.status === 503) reply.header('retry-after', '1');
     void reply.status(problem.status).type('application/problem+json').send(JSON.stringify(problem));
   }
+}
 
-  describe(error: unknown): Problem {
-    const { logger, secrets } = this.infrastructure;
-    const known = error instanceof BelayError ? STATUSES.get(error.code) : undefined;
-    if (error instanceof BelayError && known) {
-      const { code, message, diagnostics } = error;
-      return { ...problemOf(known, code, secrets.text(message)), ...(diagnostics.length > 0 && { diagnostics }) };
-    }
-    const status = frameworkStatus(error);
-    if (status) return problemOf(status, status === 404 ? 'not_found' : 'bad_request', secrets.text(messageOf(error)));
-    logger.error({ stack: error instanceof Error ? error.stack : String(error) }, 'A request failed');
-    return problemOf(500, 'internal_error', "Belay failed on this request. The server's log says why.");
+export function describeProblem(error: unknown, { logger, secrets, settings }: Infrastructure): Problem {
+  const known = error instanceof BelayError ? STATUSES.get(error.code) : undefined;
+  if (error instanceof BelayError && known) {
+    const { code, message, diagnostics } = error;
+    return {
+      ...problemOf(known, code, secrets.text(message)),
+      ...(diagnostics.length > 0 && { diagnostics: [...diagnostics] }),
+    };
   }
+  const status = frameworkStatus(error);
+  if (status === 413) {
+    const detail = `The request is larger than ${bodyLimitOf(settings)} bytes (twice limits.document_size, and limits.input_size).`;
+    return problemOf(status, 'too_large', detail);
+  }
+  if (status) return problemOf(status, status === 404 ? 'not_found' : 'bad_request', secrets.text(messageOf(error)));
+  logger.error({ stack: error instanceof Error ? error.stack : String(error) }, 'A request failed');
+  return problemOf(500, 'internal_error', "Belay failed on this request. The server's log says why.");
 }
 
 function problemOf(status: number, code: string, detail: string): Problem {

@@ -4,17 +4,22 @@ import { parseJsonBody } from './body-parser.ts';
 
 const MOST_ISSUES = 10;
 
+interface Issue {
+  readonly message: string;
+  readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
+}
+
+export function invalidRequest(issues: readonly Issue[]): BelayError {
+  const problems = issues.slice(0, MOST_ISSUES).map(({ path = [], message }) => {
+    const place = path.map((part) => String(typeof part === 'object' ? part.key : part)).join('.');
+    return place === '' ? message : `${place}: ${message}`;
+  });
+  return new BelayError('invalid_request', `The request is not valid. ${problems.join('; ')}`);
+}
+
 export class ValidationPipe extends StandardSchemaValidationPipe {
   constructor() {
-    super({
-      exceptionFactory: (issues) => {
-        const problems = issues.slice(0, MOST_ISSUES).map(({ path = [], message }) => {
-          const place = path.map((part) => String(typeof part === 'object' ? part.key : part)).join('.');
-          return place === '' ? message : `${place}: ${message}`;
-        });
-        return new BelayError('invalid_request', `The request is not valid. ${problems.join('; ')}`);
-      },
-    });
+    super({ exceptionFactory: invalidRequest });
   }
 
   override transform<Value>(value: Value, metadata: ArgumentMetadata): Promise<Value> {

@@ -1,6 +1,7 @@
-import { jsonValue, type Submission } from '@belay/runtime';
+import { jsonValue, type LaunchRequest, RUN_STATUSES } from '@belay/runtime';
 import { BelayError, DEEPEST_VALUE, type Json, weigh } from '@belay/workflow-model';
 import { z } from 'zod';
+import { columnText, pageById } from '../http/paging.ts';
 
 export const waitQuery = z.object({
   wait: z.coerce
@@ -11,26 +12,47 @@ export const waitQuery = z.object({
     .describe('Seconds to wait for the run to end or to wait for someone.'),
 });
 
-export const launchQuery = waitQuery.extend({
+export const trustQuery = z.object({
   trusted: z
     .stringbool()
     .optional()
     .describe("Counts the workflow as one of the operator's files. Only for the first admin key."),
 });
 
-export const launchBody = z
-  .strictObject({
-    workflow: jsonValue.optional().describe('A workflow document.'),
-    source: z.string().optional().describe('A workflow document as JSON or YAML text.'),
-    input: jsonValue.optional(),
-  })
-  .refine(
-    (body) => (body.workflow === undefined) !== (body.source === undefined),
-    'Give exactly one of workflow and source.',
-  );
+export const launchQuery = waitQuery.extend(trustQuery.shape);
 
-export function submissionOf(body: z.infer<typeof launchBody>, trusted: boolean | undefined): Submission {
-  return { source: body.source ?? sourceOf(body.workflow ?? null), trusted };
+export const workflowChoice = {
+  workflow_id: z.string().optional().describe('A registered workflow, at its current revision.'),
+  workflow: jsonValue.optional().describe('A workflow document.'),
+  source: z.string().optional().describe('A workflow document as JSON or YAML text.'),
+};
+
+export const launchBody = z.strictObject({ ...workflowChoice, input: jsonValue.optional() });
+
+const moment = z.union(
+  [z.iso.datetime({ offset: true }), z.iso.date()],
+  'must be a date or a time with a zone, such as 2030-01-31T09:00:00Z',
+);
+
+export const listQuery = pageById.extend({
+  workflow_id: columnText.optional(),
+  status: z
+    .preprocess((given) => [given].flat().flatMap((part) => String(part).split(',')), z.array(z.enum(RUN_STATUSES)))
+    .optional()
+    .describe('One or more, repeated or parted by commas.'),
+  created_after: moment.optional(),
+  created_before: moment.optional(),
+});
+
+export function chosenWorkflow(
+  body: Omit<z.infer<typeof launchBody>, 'input'>,
+  trusted: boolean | undefined,
+): LaunchRequest['workflow'] {
+  const { workflow_id: id, workflow, source } = body;
+  if ([id, workflow, source].filter((given) => given !== undefined).length !== 1) {
+    throw new BelayError('invalid_request', 'Give exactly one of workflow_id, workflow and source.');
+  }
+  return id ?? { source: source ?? sourceOf(workflow ?? null), trusted };
 }
 
 function sourceOf(workflow: Json): string {

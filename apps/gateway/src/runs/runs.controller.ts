@@ -1,34 +1,74 @@
-import { Launcher, type Principal, Runs } from '@belay/runtime';
-import { Body, Controller, Get, Headers, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
+import {
+  Idempotency,
+  Launcher,
+  type Principal,
+  type RepeatableRequest,
+  Runs,
+  runSchema,
+  runSummarySchema,
+  stepSchema,
+} from '@belay/runtime';
+import { Body, Controller, Get, Param, Post, Query, Res } from '@nestjs/common';
+import { ApiHeader, ApiProduces } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import type { z } from 'zod';
+import { z } from 'zod';
+import { Caller } from '../http/caller.ts';
 import { sendEventStream } from '../http/event-stream.ts';
-import { Caller } from '../http/key.guard.ts';
 import { OpenRequests } from '../http/open-requests.ts';
-import { launchBody, launchQuery, submissionOf, waitQuery } from './run-requests.ts';
+import { Operation } from '../http/operation.ts';
+import { pageByNumber, sendPage } from '../http/paging.ts';
+import { Repeat } from '../http/repeat.ts';
+import { chosenWorkflow, launchBody, launchQuery, listQuery, waitQuery } from './run-requests.ts';
 
 @Controller('runs')
 export class RunsController {
   constructor(
     private readonly launcher: Launcher,
     private readonly runs: Runs,
+    private readonly idempotency: Idempotency,
     private readonly open: OpenRequests,
   ) {}
 
   @Post()
+  @Operation({
+    summary: 'Start a run. With wait, answer as GET does',
+    scopes: ['run'],
+    status: 202,
+    reply: runSchema,
+    mutates: true,
+  })
   async launch(
     @Caller() caller: Principal,
     @Body({ schema: launchBody }) body: z.infer<typeof launchBody>,
     @Query({ schema: launchQuery }) { wait, trusted }: z.infer<typeof launchQuery>,
+    @Repeat() repeat: RepeatableRequest,
     @Res({ passthrough: true }) reply: FastifyReply,
   ) {
-    const request = { workflow: submissionOf(body, trusted), input: body.input };
+    const request = { workflow: chosenWorkflow(body, trusted), input: body.input, repeat };
     const run = await this.launcher.launch(caller, request, this.#patience(wait, reply));
     reply.status(wait > 0 ? 200 : 202).header('location', `/runs/${run.id}`);
     return run;
   }
 
+  @Get()
+  @Operation({ summary: 'List runs, newest first', scopes: ['read'], reply: z.array(runSummarySchema) })
+  async list(
+    @Caller() caller: Principal,
+    @Query({ schema: listQuery }) query: z.infer<typeof listQuery>,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ) {
+    const { workflow_id: workflowId, status: statuses, created_after, created_before, ...page } = query;
+    const [createdAfter, createdBefore] = [created_after, created_before].map((text) =>
+      text ? new Date(text) : undefined,
+    );
+    return sendPage(
+      reply,
+      await this.runs.list(caller, { workflowId, statuses, createdAfter, createdBefore, ...page }),
+    );
+  }
+
   @Get(':id')
+  @Operation({ summary: 'Get a run', scopes: ['read'], reply: runSchema })
   get(
     @Caller() caller: Principal,
     @Param('id') id: string,
@@ -38,21 +78,35 @@ export class RunsController {
     return this.runs.get(caller, id, this.#patience(wait, reply));
   }
 
-  @Get(':id/events')
-  async events(
+  @Get(':id/steps')
+  @Operation({ summary: "List all of a run's steps", scopes: ['read'], reply: z.array(stepSchema) })
+  async steps(
     @Caller() caller: Principal,
     @Param('id') id: string,
-    @Headers('last-event-id') lastEventId: string | undefined,
-    @Res() reply: FastifyReply,
+    @Query({ schema: pageByNumber }) { after, limit }: z.infer<typeof pageByNumber>,
+    @Res({ passthrough: true }) reply: FastifyReply,
   ) {
+    return sendPage(reply, await this.runs.steps(caller, id, after, limit));
+  }
+
+  @Get(':id/events')
+  @Operation({
+    summary: 'Follow a run from its start to its end, as server-sent events',
+    scopes: ['read'],
+    reply: z.string(),
+  })
+  @ApiProduces('text/event-stream')
+  @ApiHeader({ name: 'Last-Event-ID', required: false, description: 'Resumes after this event.' })
+  async events(@Caller() caller: Principal, @Param('id') id: string, @Res() reply: FastifyReply) {
     const signal = this.open.signalFor(reply);
-    await sendEventStream(reply, await this.runs.follow(caller, id, lastEventId, signal), signal);
+    const after = reply.request.headers['last-event-id']?.toString();
+    await sendEventStream(reply, await this.runs.follow(caller, id, after, signal), signal);
   }
 
   @Post(':id/cancel')
-  @HttpCode(202)
-  cancel(@Caller() caller: Principal, @Param('id') id: string) {
-    return this.runs.cancel(caller, id);
+  @Operation({ summary: 'Cancel a run', scopes: ['run'], status: 202, reply: runSchema, mutates: true })
+  cancel(@Caller() caller: Principal, @Param('id') id: string, @Repeat() repeat: RepeatableRequest) {
+    return this.idempotency.once(caller, repeat, () => this.runs.cancel(caller, id));
   }
 
   #patience(seconds: number, reply: FastifyReply) {

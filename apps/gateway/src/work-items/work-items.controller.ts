@@ -1,15 +1,23 @@
-import { ITEM_STATUSES, jsonValue, type Principal, WorkItems } from '@belay/runtime';
-import { Body, Controller, Get, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
+import {
+  Idempotency,
+  ITEM_STATUSES,
+  jsonValue,
+  type Principal,
+  type RepeatableRequest,
+  WorkItems,
+  workItemSchema,
+} from '@belay/runtime';
+import { Body, Controller, Get, Param, Post, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
-import { Caller } from '../http/key.guard.ts';
-import { pageLimit, sendPage } from '../http/paging.ts';
+import { Caller } from '../http/caller.ts';
+import { Operation } from '../http/operation.ts';
+import { pageById, sendPage } from '../http/paging.ts';
+import { Repeat } from '../http/repeat.ts';
 
-const listQuery = z.object({
+const listQuery = pageById.extend({
   run_id: z.uuid().optional(),
   status: z.enum([...ITEM_STATUSES, 'all']).default('open'),
-  limit: pageLimit,
-  after: z.uuid().optional(),
 });
 
 const completeBody = z.strictObject({
@@ -18,9 +26,13 @@ const completeBody = z.strictObject({
 
 @Controller('work-items')
 export class WorkItemsController {
-  constructor(private readonly items: WorkItems) {}
+  constructor(
+    private readonly items: WorkItems,
+    private readonly idempotency: Idempotency,
+  ) {}
 
   @Get()
+  @Operation({ summary: 'List work items, oldest first', scopes: ['read'], reply: z.array(workItemSchema) })
   async list(
     @Caller() caller: Principal,
     @Query({ schema: listQuery }) { run_id: runId, status, ...page }: z.infer<typeof listQuery>,
@@ -33,17 +45,24 @@ export class WorkItemsController {
   }
 
   @Get(':id')
+  @Operation({ summary: 'Get a work item', scopes: ['read'], reply: workItemSchema })
   get(@Caller() caller: Principal, @Param('id') id: string) {
     return this.items.get(caller, id);
   }
 
   @Post(':id/complete')
-  @HttpCode(200)
+  @Operation({
+    summary: 'Answer a work item: an input with the run scope, any other with approve',
+    scopes: ['run', 'approve'],
+    reply: workItemSchema,
+    mutates: true,
+  })
   complete(
     @Caller() caller: Principal,
     @Param('id') id: string,
     @Body({ schema: completeBody }) body: z.infer<typeof completeBody>,
+    @Repeat() repeat: RepeatableRequest,
   ) {
-    return this.items.complete(caller, id, body.output);
+    return this.idempotency.once(caller, repeat, () => this.items.complete(caller, id, body.output));
   }
 }

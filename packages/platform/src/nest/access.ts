@@ -1,6 +1,10 @@
-import { SetMetadata } from '@nestjs/common';
+import { RouteConfig } from '@nestjs/platform-fastify';
 
-export const IS_PUBLIC = 'belay:public';
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    /** The gateway asks every other route's callers for a key. */
+    isPublic?: boolean;
+  }
+}
 
-/** Every other route needs a key. */
-export const Public = () => SetMetadata(IS_PUBLIC, true);
+export const Public = () => RouteConfig({ isPublic: true });

@@ -3,7 +3,6 @@ import type { FastifyReply } from 'fastify';
 import { Public } from './access.ts';
 import { Infrastructure } from './infrastructure.ts';
 
-@Public()
 @Controller()
 export class HealthController implements OnModuleDestroy {
   #stopping = false;
@@ -14,12 +13,14 @@ export class HealthController implements OnModuleDestroy {
     this.#stopping = true;
   }
 
+  @Public()
   @Get('healthz')
   alive() {
     return { status: 'ok' };
   }
 
   /** It needs no key, so it says which check fails and leaves the reason to the log. */
+  @Public()
   @Get('readyz')
   async ready(@Res({ passthrough: true }) reply: FastifyReply) {
     const results = await Promise.all(

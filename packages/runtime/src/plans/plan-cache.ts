@@ -43,6 +43,11 @@ export class PlanCache {
     return this.#remember(namespace, hash, text);
   }
 
+  async source(namespace: string, hash: string): Promise<string> {
+    const source: string = JSON.parse((await this.#store.source(namespace, hash)) ?? '""');
+    return source;
+  }
+
   #remember(namespace: string, hash: string, text: string): Plan {
     const plan: Plan = JSON.parse(text);
     this.#cache.set(`${hash}/${namespace}`, { plan, bytes: text.length });

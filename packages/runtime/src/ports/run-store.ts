@@ -1,5 +1,6 @@
 import type { ItemEnd, ItemKind, RunStatus } from '@belay/engine';
-import type { JournalStore, RunKey } from './journal-store.ts';
+import type { PageRequest } from '../page.ts';
+import type { RunKey } from './journal-store.ts';
 
 export interface NewRun extends RunKey {
   readonly workflowId: string;
@@ -20,6 +21,7 @@ export interface StoredRun {
   readonly output: string | null;
   readonly error: string | null;
   readonly steps: number;
+  readonly rootId: string | null;
   readonly startedBy: string;
   readonly createdAt: Date;
   readonly endedAt: Date | null;
@@ -30,11 +32,22 @@ export interface RunWithRecords {
   readonly records: readonly string[];
 }
 
+export interface RunFilter extends PageRequest {
+  readonly workflowId?: string | undefined;
+  readonly statuses?: readonly RunStatus[] | undefined;
+  readonly createdAfter?: Date | undefined;
+  readonly createdBefore?: Date | undefined;
+}
+
 export interface RunStore {
   /** A run whose id exists already is left as it is. */
   create(runs: readonly NewRun[]): Promise<void>;
   /** Each run with the records of every journal entry that mentions one of its latest steps, read at one moment. */
   read(runs: readonly RunKey[], latestSteps: number): Promise<(RunWithRecords | null)[]>;
+  /** The same for a range of step numbers. */
+  readSteps(run: RunKey, first: number, last: number): Promise<RunWithRecords | null>;
+  /** Newest first. */
+  list(namespace: string, filter: RunFilter): Promise<StoredRun[]>;
   statuses(runs: readonly RunKey[]): Promise<(RunStatus | null)[]>;
   /** Entries from `fromSeq` on, as many as make a modest reply, and whether the run had ended at that moment. */
   history(run: RunKey, fromSeq: number): Promise<{ entries: { seq: number; records: string }[]; ended: boolean }>;
@@ -43,6 +56,7 @@ export interface RunStore {
 export interface PlanStore {
   save(namespace: string, hash: string, plan: string, source: string): Promise<void>;
   read(namespace: string, hash: string): Promise<string | null>;
+  source(namespace: string, hash: string): Promise<string | null>;
 }
 
 export interface StoredItem {
@@ -58,23 +72,13 @@ export interface StoredItem {
   readonly completedBy: string | null;
 }
 
-export interface ItemFilter {
+export interface ItemFilter extends PageRequest {
   readonly runId?: string | undefined;
   readonly status?: StoredItem['status'] | undefined;
-  /** The id of the last item of the page before. */
-  readonly after?: string | undefined;
-  readonly limit: number;
 }
 
 export interface ItemStore {
   read(namespace: string, id: string): Promise<StoredItem | null>;
   /** Oldest first. */
   list(namespace: string, filter: ItemFilter): Promise<StoredItem[]>;
-}
-
-export interface Stores {
-  readonly journal: JournalStore;
-  readonly runs: RunStore;
-  readonly plans: PlanStore;
-  readonly items: ItemStore;
 }

@@ -3,11 +3,12 @@ import { BelayError } from '@belay/workflow-model';
 import { validate as isUuid } from 'uuid';
 import { type Principal, requireScope } from '../access/principal.ts';
 import { batched } from '../batched.ts';
+import { type Page, pageOf } from '../page.ts';
 import type { RunKey } from '../ports/journal-store.ts';
-import type { RunStore, RunWithRecords } from '../ports/run-store.ts';
+import type { RunFilter, RunStore, RunWithRecords } from '../ports/run-store.ts';
 import type { Signals } from '../scheduling/signals.ts';
 import { followRun, type NumberedUpdate, parseCursor } from './run-updates.ts';
-import { type Run, viewRun, viewSteps } from './run-view.ts';
+import { type Run, type RunSummary, type Step, viewRun, viewSteps } from './run-view.ts';
 import type { RunWatcher } from './run-watcher.ts';
 
 const LATEST_STEPS = 1000;
@@ -50,6 +51,25 @@ export class Runs {
     if (!found) throw notFound(run.runId);
     const { steps } = found.run;
     return { ...viewRun(found.run), steps: viewSteps(found.run, found.records, steps - LATEST_STEPS + 1, Infinity) };
+  }
+
+  async list(principal: Principal, filter: RunFilter): Promise<Page<RunSummary>> {
+    requireScope(principal, 'read');
+    const rows = await this.#store.list(principal.namespace, { ...filter, limit: filter.limit + 1 });
+    const { items, next } = pageOf(rows, filter.limit, ({ id }) => id);
+    return { items: items.map(viewRun), next };
+  }
+
+  /** Steps are numbered from 1 without gaps, so the cursor is simply a number. */
+  async steps(principal: Principal, id: string, after: number, limit: number): Promise<Page<Step>> {
+    requireScope(principal, 'read');
+    const last = after + limit;
+    const found = await this.#store.readSteps(keyOf(principal, id), after + 1, last);
+    if (!found) throw notFound(id);
+    return {
+      items: viewSteps(found.run, found.records, after + 1, last),
+      next: found.run.steps > last ? String(last) : null,
+    };
   }
 
   /** Asking twice is harmless. A run that has ended in another way is a conflict. */

@@ -9,7 +9,7 @@ import {
   serversUsed,
 } from '@belay/workflow-model';
 import { LRUCache } from 'lru-cache';
-import type { Principal } from '../access/principal.ts';
+import { type Principal, requireScope } from '../access/principal.ts';
 import type { LiveCatalog } from '../tools/live-catalog.ts';
 import { type Allowances, trustErrors } from './trust.ts';
 
@@ -36,12 +36,18 @@ export class WorkflowChecker {
   }
 
   async accept(principal: Principal, submission: Submission): Promise<Compilation & { plan: Plan }> {
-    const checked = await this.check(principal, submission, false);
+    const checked = await this.#check(principal, submission, false);
     if (checked.plan) return { ...checked, plan: checked.plan };
     throw invalidWorkflow(checked);
   }
 
-  async check(principal: Principal, { source, trusted }: Submission, fresh: boolean): Promise<Compilation> {
+  async validate(principal: Principal, submission: Submission): Promise<Findings & { valid: boolean }> {
+    requireScope(principal, 'read', 'write');
+    const { errors, warnings } = await this.#check(principal, submission, true);
+    return { valid: errors.length === 0, errors, warnings };
+  }
+
+  async #check(principal: Principal, { source, trusted }: Submission, fresh: boolean): Promise<Compilation> {
     if (trusted && !principal.isOperator) {
       throw new BelayError('forbidden', 'Only the first admin key (BELAY_ADMIN_KEY) may mark a workflow as trusted.');
     }
@@ -49,7 +55,7 @@ export class WorkflowChecker {
     if (!compiled.plan) return compiled;
     const refused = trusted ? [] : trustErrors(compiled.plan, compiled.source, this.#allow);
     if (refused.length > 0) return { ...compiled, plan: null, errors: refused };
-    const { errors, warnings } = await this.checkTools(principal.namespace, compiled.plan, fresh);
+    const { errors, warnings } = await this.#checkTools(principal.namespace, compiled.plan, fresh);
     return {
       ...compiled,
       plan: errors.length > 0 ? null : compiled.plan,
@@ -58,10 +64,17 @@ export class WorkflowChecker {
     };
   }
 
+  /** A stored workflow is checked again for each run, since its tools and the settings may have changed. */
+  async acceptStored(namespace: string, plan: Plan, trusted: boolean): Promise<void> {
+    const refused = trusted ? [] : trustErrors(plan, '', this.#allow);
+    const errors = refused.length > 0 ? refused : (await this.#checkTools(namespace, plan, false)).errors;
+    if (errors.length > 0) throw invalidWorkflow({ errors });
+  }
+
   /** A remembered tool list may pass a plan, but only a fresh one may refuse it. */
-  async checkTools(namespace: string, plan: Plan, fresh: boolean): Promise<Findings> {
+  async #checkTools(namespace: string, plan: Plan, fresh: boolean): Promise<Findings> {
     const findings = checkTools(plan, await this.#catalog.catalog(namespace, serversUsed(plan), fresh));
-    return fresh || findings.errors.length === 0 ? findings : this.checkTools(namespace, plan, true);
+    return fresh || findings.errors.length === 0 ? findings : this.#checkTools(namespace, plan, true);
   }
 
   #compile(source: string | Uint8Array): Compilation {
@@ -72,7 +85,7 @@ export class WorkflowChecker {
   }
 }
 
-export function invalidWorkflow({ errors }: Pick<Findings, 'errors'>): BelayError {
+function invalidWorkflow({ errors }: Pick<Findings, 'errors'>): BelayError {
   const more = errors.length > 1 ? ` (and ${errors.length - 1} more)` : '';
   return new BelayError('invalid_workflow', `${errors[0]?.message ?? 'The workflow is not valid.'}${more}`, {
     diagnostics: errors,

@@ -10,7 +10,7 @@ const READ_HISTORY = {
       SELECT seq, records, sum(octet_length(records)) OVER (ORDER BY seq) - octet_length(records) AS bytes_before
       FROM (SELECT seq, records FROM journal WHERE run_id = $1 AND namespace = $2 AND seq >= $3 ORDER BY seq LIMIT 200) j
     ) page ON page.bytes_before < 262144
-    WHERE r.id = $1 AND r.namespace = $2
+    WHERE r.id = $1 AND r.namespace IS NOT DISTINCT FROM $2
     ORDER BY page.seq`,
 };
 

@@ -26,7 +26,7 @@ export const TOOL_LIST: readonly ToolListing[] = [
   listing('read', 'Only reads.', { annotations: { readOnlyHint: true } }),
   listing('upsert', 'Has an effect that may be repeated.', { annotations: { idempotentHint: true } }),
   listing('echo', 'Returns its arguments.'),
-  listing('noop', 'Does nothing, and is not written down.', { annotations: { readOnlyHint: true } }),
+  listing('noop', 'Returns its `value`, and is not written down.', { annotations: { readOnlyHint: true } }),
   listing('crash', 'Ends the process instead of answering.'),
   listing('progress', 'Reports two steps of progress.'),
   listing('reply', 'Answers with `value` as the whole MCP result, whatever its output schema says.', {

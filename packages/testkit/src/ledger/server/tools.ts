@@ -30,8 +30,6 @@ export interface Tools {
   call(params: CallParams, context: CallContext): Promise<ToolResult>;
 }
 
-const NOTHING = structured({});
-
 export function createTools(dir: string): Tools {
   const list = [...TOOL_LIST];
   const readAdded = followEntries(dir);
@@ -64,7 +62,7 @@ export function createTools(dir: string): Tools {
       case 'add_tool':
         list.push(listing(String(value), 'Was added while the server ran.'));
         if (!quietly) await context.announceTools();
-        return NOTHING;
+        return structured({});
       default:
         return structured({ label: call.label, value, count });
     }
@@ -73,7 +71,7 @@ export function createTools(dir: string): Tools {
   return {
     list,
     async call({ name, arguments: args = {}, _meta }, context) {
-      if (name === 'noop') return NOTHING;
+      if (name === 'noop') return structured({ value: args.value ?? null });
       if (!list.some((tool) => tool.name === name)) throw new Error(`There is no tool named ${name}`);
       const key = textOrNull(_meta?.['belay/idempotencyKey']);
       const call = { tool: name, label: textOrNull(args.label), key, arguments: args, pid: process.pid };

@@ -1,0 +1,105 @@
+import type { WorkItemQuery } from '@belay/client';
+import { ITEM_STATUSES } from '@belay/runtime';
+import type { Json } from '@belay/workflow-model';
+import { type Command, Option } from 'commander';
+import { connect } from '../connection/connect.ts';
+import { readValueOption } from '../files/read-user-file.ts';
+import { stopRequested } from '../stack/stop-signal.ts';
+import { attendRun } from '../terminal/attend-run.ts';
+import { print, printJson, tell } from '../terminal/output.ts';
+import { printList } from '../terminal/table.ts';
+import { define, defineQuery, type JsonOption, settingsOf } from './definition.ts';
+
+export function addItems(program: Command): void {
+  const items = define(program, 'items', 'List and answer what runs are waiting for.', 'belay items list');
+  defineQuery(items, 'list', 'List work items, oldest first.', 'belay items list --run RUN_ID')
+    .option('--run <id>', "only this run's and its children's")
+    .addOption(new Option('--status <status>', 'which').choices([...ITEM_STATUSES, 'all']).default('open'))
+    .action(list);
+  defineQuery(items, 'show <id>', 'Show a work item, with what would be approved.', 'belay items show ITEM_ID').action(
+    show,
+  );
+  defineQuery(
+    items,
+    'approve <id>',
+    'Approve.',
+    'belay items approve ITEM_ID',
+    `belay items approve ITEM_ID --arguments '{"amount": 50}'`,
+  )
+    .option('--comment <text>', 'kept with the answer')
+    .option('--arguments <json|@file>', 'make the gated call with these arguments instead')
+    .action(async (id: string, options: { comment?: string; arguments?: string }, command: Command) => {
+      const edited = options.arguments !== undefined && {
+        arguments: await readValue(command, '--arguments', options.arguments),
+      };
+      await answer(id, { approved: true, ...commentOf(options), ...edited }, command);
+    });
+  defineQuery(items, 'reject <id>', 'Refuse an approval.', 'belay items reject ITEM_ID --comment "Too much"')
+    .option('--comment <text>', 'kept with the answer')
+    .action((id: string, options: { comment?: string }, command: Command) =>
+      answer(id, { approved: false, ...commentOf(options) }, command),
+    );
+  defineQuery(
+    items,
+    'complete <id>',
+    'Answer any work item.',
+    `belay items complete ITEM_ID --output '{"resolution": "retry"}'`,
+  )
+    .requiredOption('--output <json|@file>', "the answer, which must fit the item's schema")
+    .action(async (id: string, { output }: { output: string }, command: Command) =>
+      answer(id, await readValue(command, '--output', output), command),
+    );
+}
+
+function commentOf({ comment }: { comment?: string }) {
+  return comment !== undefined && { comment };
+}
+
+function readValue(command: Command, option: string, given: string): Promise<Json> {
+  return readValueOption(option, given, settingsOf(command, false).limits.inputBytes);
+}
+
+async function list(
+  { run, status, json }: JsonOption & { run?: string; status: WorkItemQuery['status'] },
+  command: Command,
+): Promise<void> {
+  await using connection = await connect(command);
+  const items = await Array.fromAsync(connection.client.workItems.list({ run_id: run, status, limit: 1000 }));
+  printList(items, json, 'There are no such work items.', {
+    ID: (item) => item.id,
+    KIND: (item) => item.kind,
+    STATUS: (item) => item.status,
+    STEP: (item) => item.path,
+    PROMPT: (item) => item.prompt,
+  });
+}
+
+async function show(id: string, { json }: JsonOption, command: Command): Promise<void> {
+  await using connection = await connect(command);
+  const item = await connection.client.workItems.get(id);
+  if (json) return printJson(item);
+  print(`Work item ${item.id} (${item.kind}) of run ${item.run_id}, at ${item.path}: ${item.status}\n\n${item.prompt}`);
+  if (item.data !== null) printJson(item.data);
+  if (item.approvers) print(`\nApprovers: ${item.approvers.join(', ')}`);
+  if (item.status === 'open') print(`\nThe answer must fit: ${JSON.stringify(item.schema)}`);
+  else if (item.completed_by !== null)
+    print(`\n${item.completed_by} answered at ${item.completed_at}: ${JSON.stringify(item.output)}`);
+}
+
+async function answer(id: string, output: Json, command: Command): Promise<void> {
+  const { json } = command.opts<JsonOption>();
+  const left = new AbortController();
+  void stopRequested().then(() => left.abort());
+  await using connection = await connect(command);
+  const { client, isEmbedded } = connection;
+  const item = await client.workItems.complete(id, output);
+  if (json) printJson(item);
+  else print(`Answered ${item.path} of run ${item.run_id}.`);
+  if (!isEmbedded) return;
+  const run = await client.runs.get(item.run_id);
+  connection.keepMoving(run);
+  const familyId = run.root_id ?? run.id;
+  if (json) return void (await client.runs.get(familyId, { wait: 240, signal: left.signal }).catch(() => undefined));
+  tell('No server is running, so the run goes on here.');
+  await attendRun(client, familyId, { signal: left.signal });
+}

@@ -1,0 +1,93 @@
+import type { Run, RunStatus, RunSummary } from '@belay/client';
+import { RUN_STATUSES } from '@belay/runtime';
+import type { Command } from 'commander';
+import { connect } from '../connection/connect.ts';
+import { stopRequested } from '../stack/stop-signal.ts';
+import { attendRun } from '../terminal/attend-run.ts';
+import { print, printJson } from '../terminal/output.ts';
+import { printList, shortTime } from '../terminal/table.ts';
+import { define, defineQuery, type JsonOption, listOf, wholeNumber } from './definition.ts';
+
+export function addRuns(program: Command): void {
+  const runs = define(program, 'runs', 'List, show, watch and cancel runs.', 'belay runs list');
+  defineQuery(runs, 'list', 'List runs, newest first.', 'belay runs list --status failed,waiting --workflow refund')
+    .option('--workflow <id>', "only this workflow's")
+    .option('--status <statuses>', `only these, out of ${RUN_STATUSES.join(', ')}`, listOf(RUN_STATUSES))
+    .option('--limit <count>', 'how many', wholeNumber, 20)
+    .action(list);
+  defineQuery(runs, 'show <id>', 'Show a run with its steps.', 'belay runs show RUN_ID').action(show);
+  defineQuery(
+    runs,
+    'watch <id>',
+    'Follow a run to its end. Ctrl-C stops watching, not the run.',
+    'belay runs watch RUN_ID',
+  ).action(watch);
+  defineQuery(runs, 'cancel <id>', 'Cancel a run.', 'belay runs cancel RUN_ID').action(cancel);
+}
+
+async function list(
+  options: JsonOption & { workflow?: string; status?: RunStatus[]; limit: number },
+  command: Command,
+): Promise<void> {
+  const { workflow, status, limit, json } = options;
+  await using connection = await connect(command);
+  const runs: RunSummary[] = [];
+  for await (const run of connection.client.runs.list({
+    workflow_id: workflow,
+    status,
+    limit: Math.min(limit, 1000),
+  })) {
+    if (runs.push(run) === limit) break;
+  }
+  printList(runs, json, 'There are no such runs.', {
+    ID: (run) => run.id,
+    WORKFLOW: (run) => run.workflow_id,
+    REVISION: (run) => run.revision,
+    STATUS: (run) => run.status,
+    STARTED: (run) => shortTime(run.created_at),
+  });
+}
+
+async function show(id: string, { json }: JsonOption, command: Command): Promise<void> {
+  await using connection = await connect(command);
+  const run = await connection.client.runs.get(id);
+  if (json) printJson(run);
+  else describe(run);
+}
+
+function describe(run: Run): void {
+  print(
+    `Run ${run.id} of ${run.workflow_id}${run.revision === null ? '' : `, revision ${run.revision}`}: ${run.status}`,
+  );
+  print(
+    `Started ${shortTime(run.created_at)} by ${run.started_by}${run.ended_at ? `, ended ${shortTime(run.ended_at)}` : ''}`,
+  );
+  print(`Input: ${JSON.stringify(run.input)}\n`);
+  printList(run.steps, false, 'No step has started.', {
+    STEP: (step) => step.path,
+    STATUS: (step) => step.status,
+    ATTEMPTS: (step) => step.attempts,
+    RESULT: (step) => step.error?.message ?? (step.status === 'completed' ? JSON.stringify(step.output) : null),
+  });
+  if (run.error) print(`\nError${run.error.step === null ? '' : ` at ${run.error.step}`}: ${run.error.message}`);
+  if (run.status === 'completed') print(`\nOutput: ${JSON.stringify(run.output, null, 2)}`);
+}
+
+async function watch(id: string, { json }: JsonOption, command: Command): Promise<void> {
+  const left = new AbortController();
+  void stopRequested().then(() => left.abort());
+  await using connection = await connect(command);
+  const run = await connection.client.runs.get(id);
+  connection.keepMoving(run);
+  process.exitCode = await attendRun(connection.client, run.id, { json, signal: left.signal });
+}
+
+async function cancel(id: string, { json }: JsonOption, command: Command): Promise<void> {
+  await using connection = await connect(command);
+  const { runs } = connection.client;
+  const accepted = await runs.cancel(id);
+  connection.keepMoving(accepted);
+  const run = await runs.get(id, { wait: 30 }).catch(() => accepted);
+  if (json) printJson(run);
+  else print(`Run ${run.id} is ${run.status}.`);
+}

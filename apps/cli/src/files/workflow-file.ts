@@ -1,0 +1,25 @@
+import { ApiError } from '@belay/client';
+import type { Settings } from '@belay/platform/settings';
+import { type Compilation, compileWorkflow } from '@belay/workflow-model';
+import { printDiagnostics } from '../terminal/output.ts';
+import { readUserFile } from './read-user-file.ts';
+
+export interface WorkflowFile extends Compilation {
+  readonly path: string;
+}
+
+export async function loadWorkflowFile(path: string, settings: Settings, strict?: boolean): Promise<WorkflowFile> {
+  const limits = settings.limits.document;
+  return { path, ...compileWorkflow(await readUserFile(path, limits.bytes), { file: path, strict, limits }) };
+}
+
+/** Null if the server refused the file, whose problems have then been shown in place. */
+export async function showingRefusal<Reply>(file: WorkflowFile, request: Promise<Reply>): Promise<Reply | null> {
+  try {
+    return await request;
+  } catch (error) {
+    if (!(error instanceof ApiError) || error.code !== 'invalid_workflow') throw error;
+    printDiagnostics({ errors: error.diagnostics, warnings: [] }, file.source, file.path);
+    return null;
+  }
+}

@@ -1,0 +1,90 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { freePort, Project } from '@belay/testkit';
+import { expect, onTestFinished, test } from 'vitest';
+import { chain, node, projectForTest } from './stack.ts';
+
+function expectOneMessage({ code, stderr }, exitCode, pattern) {
+  expect(stderr.match(new RegExp(pattern, 'g'))).toHaveLength(1);
+  expect(stderr).not.toMatch(/^\s+at |node:internal/m);
+  expect(code).toBe(exitCode);
+}
+
+async function bareProject(settings: object | null = null) {
+  const project = await Project.create(settings);
+  onTestFinished(() => project.dispose());
+  return project;
+}
+
+test.each(['run', 'validate'])('%s shows where a bad file goes wrong', async (command) => {
+  const project = await bareProject();
+  await project.write(
+    'bad.yaml',
+    'name: Bad\nnodes:\n  - { id: a, type: mcp_call, mcp_server: s, tool: t }\nedges:\n  - { source: a, target: b }\n',
+  );
+  const result = await project.run([command, 'bad.yaml']);
+  expectOneMessage(result, 2, /bad\.yaml:5:26: error: /);
+  expect(result.stderr).toContain('5 |   - { source: a, target: b }');
+});
+
+test.each([
+  [['validate', 'missing.yaml'], /Cannot read missing\.yaml: there is no such file/],
+  [['validate', '.'], /Cannot read \.: it is a folder/],
+  [['run', 'ok.json', '--input', '{"a": '], /Cannot read --input/],
+  [['run', 'ok.json', '--input', '[1]'], /input must be a mapping/],
+  [['run', 'ok.json', '--detach'], /--detach needs a running server/],
+  [['worker'], /belay worker needs DATABASE_URL/],
+  [['runn'], /unknown command 'runn'/],
+])('belay %j is refused as bad usage', async (args, pattern) => {
+  const project = await bareProject();
+  await project.write('ok.json', chain(node('a', 'effect')));
+  expectOneMessage(await project.run(args), 2, pattern);
+});
+
+test('bad settings name the key, its place and the likely fix', async () => {
+  const project = await bareProject({ mcp_server: {} });
+  const result = await project.run(['up']);
+  expectOneMessage(result, 2, /belay\.yaml:2:3/);
+  expect(result.stderr).toContain('Did you mean "mcp_servers"?');
+});
+
+test('a taken port is named, before anything is started', async () => {
+  const squatter = createServer().listen(0, '127.0.0.1');
+  onTestFinished(() => void squatter.close());
+  await once(squatter, 'listening');
+  const { port } = squatter.address() as { port: number };
+  const result = await (await bareProject()).run(['up'], { BELAY_PORT: String(port) });
+  expectOneMessage(result, 2, `Port ${port} on 127.0.0.1 is already in use`);
+});
+
+test.each(['up', 'worker'])('%s names an unreachable database, and not its password', async (command) => {
+  const port = await freePort();
+  const result = await (await bareProject()).run([command], {
+    DATABASE_URL: `postgres://belay:hunter2-hunter2@127.0.0.1:${port}/belay`,
+  });
+  expectOneMessage(result, 2, `Cannot use the database at 127.0.0.1:${port}/belay: .*ECONNREFUSED`);
+  expect(result.stderr).not.toContain('hunter2');
+});
+
+test('an unreachable Redis is named', async () => {
+  const port = await freePort();
+  const { project } = await projectForTest({ env: { REDIS_URL: `redis://127.0.0.1:${port}` } });
+  expectOneMessage(await project.run(['up']), 2, `Cannot use Redis at 127.0.0.1:${port}: .*ECONNREFUSED`);
+});
+
+test('an unreachable server is named', async () => {
+  const project = await bareProject();
+  await project.write('ok.json', chain(node('a', 'effect')));
+  const url = `http://127.0.0.1:${await freePort()}`;
+  expectOneMessage(
+    await project.run(['run', 'ok.json'], { BELAY_URL: url, BELAY_API_KEY: 'any-key-at-all' }),
+    2,
+    `Cannot reach Belay at ${url}`,
+  );
+});
+
+test('a missing server command fails the run, naming the server and the command', async () => {
+  const { project } = await projectForTest({ settings: { mcp_servers: { ledger: { command: 'no-such-command' } } } });
+  await project.write('ok.json', chain(node('a', 'effect')));
+  expectOneMessage(await project.run(['run', 'ok.json']), 1, /ledger.*no-such-command/);
+});

@@ -1,0 +1,61 @@
+import { readdir, readFile } from 'node:fs/promises';
+import { jsonValue, type Principal, requireScope } from '@belay/runtime';
+import { BelayError, compileWorkflow } from '@belay/workflow-model';
+import { Controller, Get, Param } from '@nestjs/common';
+import { z } from 'zod';
+import { Caller } from '../http/caller.ts';
+import { Operation } from '../http/operation.ts';
+
+const SHIPPED = new URL('../../../../examples/', import.meta.url);
+const listing = z.array(z.object({ name: z.string(), description: z.string().nullable(), file: z.string() }));
+
+/** The workflows that ship with Belay: examples to run as they are, and templates to start from. */
+@Controller('workflows')
+export class SamplesController {
+  @Get('examples')
+  @Operation({ summary: 'List the examples', scopes: ['read'], reply: listing })
+  examples(@Caller() caller: Principal) {
+    return list(caller, 'workflows');
+  }
+
+  @Get('examples/:filename')
+  @Operation({ summary: 'Get an example', scopes: ['read'], reply: jsonValue })
+  example(@Caller() caller: Principal, @Param('filename') filename: string) {
+    return definitionOf(caller, 'workflows', filename);
+  }
+
+  @Get('templates')
+  @Operation({ summary: 'List the templates', scopes: ['read'], reply: listing })
+  templates(@Caller() caller: Principal) {
+    return list(caller, 'templates');
+  }
+
+  @Get('templates/:filename')
+  @Operation({ summary: 'Get a template', scopes: ['read'], reply: jsonValue })
+  template(@Caller() caller: Principal, @Param('filename') filename: string) {
+    return definitionOf(caller, 'templates', filename);
+  }
+}
+
+async function readAll(caller: Principal, folder: string) {
+  requireScope(caller, 'read');
+  const files = (await readdir(new URL(folder, SHIPPED))).toSorted();
+  return Promise.all(
+    files.map(async (file) => ({ file, ...compileWorkflow(await readFile(new URL(`${folder}/${file}`, SHIPPED))) })),
+  );
+}
+
+async function list(caller: Principal, folder: string): Promise<z.infer<typeof listing>> {
+  const samples = await readAll(caller, folder);
+  return samples.flatMap(({ file, plan }) =>
+    plan ? [{ name: plan.name, description: plan.description ?? null, file }] : [],
+  );
+}
+
+/** The name is looked up among the files, and never made into a path. */
+async function definitionOf(caller: Principal, folder: string, filename: string) {
+  const samples = await readAll(caller, folder);
+  const found = samples.find(({ file }) => file === filename);
+  if (found) return found.definition;
+  throw new BelayError('not_found', `There is no such file. There are: ${samples.map(({ file }) => file).join(', ')}.`);
+}

@@ -1,0 +1,17 @@
+import { availableParallelism, cpus } from 'node:os';
+import { chains } from './chains.ts';
+import { footprint } from './footprint.ts';
+import { recovery } from './recovery.ts';
+
+const BENCHMARKS = new Map(Object.entries({ chains, footprint, recovery }));
+
+const asked = process.argv.slice(2);
+const unknown = asked.find((name) => !BENCHMARKS.has(name));
+if (unknown !== undefined) {
+  console.error(`There is no benchmark "${unknown}". Choose from: ${[...BENCHMARKS.keys()].join(', ')}.`);
+  process.exit(2);
+}
+console.log(
+  `${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.versions.node}, Postgres with fsync on`,
+);
+for (const [name, run] of BENCHMARKS) if (asked.length === 0 || asked.includes(name)) await run();

@@ -1,0 +1,107 @@
+import { hash, randomBytes } from 'node:crypto';
+import { BelayError } from '@belay/workflow-model';
+import { validate as isUuid } from 'uuid';
+import { z } from 'zod';
+import { DEFAULT_NAMESPACE, type Principal, requireScope, SCOPES } from '../access/principal.ts';
+import { type Page, type PageRequest, pageOf } from '../page.ts';
+import type { KeyStore, StoredKey } from '../ports/key-store.ts';
+
+const label = z
+  .string()
+  .trim()
+  .min(1)
+  .max(200)
+  .regex(/^[^\p{Cc}\p{Cs}]*$/u, 'must not hold control characters');
+
+export const keyRequestSchema = z.strictObject({
+  name: label.describe('Shown wherever the key acts, and matched against the approvers of a step.'),
+  scopes: z.array(z.enum(SCOPES)).min(1),
+  roles: z.array(label).max(100).optional().describe('Also matched against approvers.'),
+  // It names a folder too, on file systems that may ignore case.
+  namespace: z
+    .string()
+    .regex(/^[a-z0-9][a-z0-9_-]{0,62}$/, 'must be up to 63 lower-case letters, digits, hyphens and underscores')
+    .optional()
+    .describe("Default: the caller's. Only an admin of the default namespace may name another."),
+});
+
+export const keySchema = z
+  .object({
+    id: z.uuid(),
+    name: z.string(),
+    namespace: z.string(),
+    scopes: z.array(z.string()),
+    roles: z.array(z.string()),
+    created_by: z.string(),
+    created_at: z.iso.datetime(),
+  })
+  .meta({ id: 'Key' });
+
+export const createdKeySchema = keySchema.extend({
+  key: z.string().optional().describe('Shown once, and left out of a replay.'),
+});
+
+export type KeyRequest = z.infer<typeof keyRequestSchema>;
+export type Key = z.infer<typeof keySchema>;
+export type CreatedKey = z.infer<typeof createdKeySchema>;
+
+export function hashKey(key: string): string {
+  return hash('sha256', key);
+}
+
+/** Making, listing and revoking API keys. Only their hashes are kept. */
+export class Keys {
+  readonly #store: KeyStore;
+
+  constructor(store: KeyStore) {
+    this.#store = store;
+  }
+
+  async create(principal: Principal, request: KeyRequest, id: string): Promise<CreatedKey> {
+    const { name, scopes, roles = [], namespace = principal.namespace } = request;
+    if ((reachOf(principal) ?? namespace) !== namespace) {
+      throw new BelayError('forbidden', 'Only an admin of the default namespace may make a key for another namespace.');
+    }
+    const key = `belay_${randomBytes(24).toString('base64url')}`;
+    const stored = {
+      id,
+      namespace,
+      name,
+      scopes: [...new Set(scopes)],
+      roles,
+      createdBy: principal.name,
+      createdAt: new Date(),
+    };
+    const created = await this.#store.create(stored, hashKey(key));
+    return { ...viewKey(stored), ...(created && { key }) };
+  }
+
+  async list(principal: Principal, page: PageRequest): Promise<Page<Key>> {
+    const rows = await this.#store.list(reachOf(principal), { ...page, limit: page.limit + 1 });
+    return pageOf(rows.map(viewKey), page.limit, ({ id }) => id);
+  }
+
+  async revoke(principal: Principal, id: string): Promise<void> {
+    const reach = reachOf(principal);
+    if (isUuid(id) && (await this.#store.revoke(reach, id))) return;
+    throw new BelayError('not_found', `There is no key with the id ${JSON.stringify(id)}.`);
+  }
+}
+
+/** The namespace whose keys the caller manages, or null for all. */
+function reachOf(principal: Principal): string | null {
+  requireScope(principal, 'admin');
+  return principal.namespace === DEFAULT_NAMESPACE ? null : principal.namespace;
+}
+
+function viewKey({ id, name, namespace, scopes, roles, createdBy, createdAt }: StoredKey): Key {
+  return {
+    id,
+    name,
+    namespace,
+    scopes: [...scopes],
+    roles: [...roles],
+    created_by: createdBy,
+    created_at: createdAt.toISOString(),
+  };
+}

@@ -1,0 +1,20 @@
+import type { PageRequest } from '../page.ts';
+
+export interface StoredKey {
+  readonly id: string;
+  readonly namespace: string;
+  readonly name: string;
+  readonly scopes: readonly string[];
+  readonly roles: readonly string[];
+  readonly createdBy: string;
+  readonly createdAt: Date;
+}
+
+/** Revoked keys are in no answer. A null namespace means all of them, for an admin of the default one. */
+export interface KeyStore {
+  /** False if a key with that id exists already. */
+  create(key: StoredKey, hash: string): Promise<boolean>;
+  byHashes(hashes: readonly string[]): Promise<(StoredKey | null)[]>;
+  list(namespace: string | null, page: PageRequest): Promise<StoredKey[]>;
+  revoke(namespace: string | null, id: string): Promise<boolean>;
+}

@@ -1,0 +1,15 @@
+import type { IdempotencyStore } from './idempotency-store.ts';
+import type { JournalStore } from './journal-store.ts';
+import type { KeyStore } from './key-store.ts';
+import type { ItemStore, PlanStore, RunStore } from './run-store.ts';
+import type { WorkflowStore } from './workflow-store.ts';
+
+export interface Stores {
+  readonly journal: JournalStore;
+  readonly runs: RunStore;
+  readonly plans: PlanStore;
+  readonly items: ItemStore;
+  readonly workflows: WorkflowStore;
+  readonly keys: KeyStore;
+  readonly idempotency: IdempotencyStore;
+}

@@ -1,0 +1,131 @@
+import { hasEnded, RUN_STATUSES, type RunStatus } from '@belay/engine';
+import type { Json } from '@belay/workflow-model';
+import { z } from 'zod';
+import { jsonValue } from '../json-value.ts';
+import type { RunUpdate } from './run-updates.ts';
+import type { RunSummary } from './run-view.ts';
+
+const nodeState = z.enum(['idle', 'pending', 'running', 'completed', 'error']);
+
+const logSchema = z
+  .object({
+    timestamp: z.iso.datetime(),
+    node_id: z.string().nullable(),
+    level: z.enum(['info', 'warning', 'error']),
+    message: z.string(),
+  })
+  .meta({ id: 'LogEntry' });
+
+export const executionSchema = z
+  .object({
+    id: z.uuid(),
+    status: z.enum(RUN_STATUSES),
+    results: z.record(z.string(), jsonValue).describe("Each finished node's latest result, by id."),
+    output: jsonValue.describe("The run's output."),
+    errors: z.array(z.string()),
+    logs: z.array(logSchema).describe('The latest 10,000.'),
+    node_states: z.record(z.string(), nodeState),
+  })
+  .meta({ id: 'Execution' });
+
+export type Execution = z.infer<typeof executionSchema>;
+type NodeState = z.infer<typeof nodeState>;
+type LogEntry = z.infer<typeof logSchema>;
+
+export type ExecutionChange =
+  { type: 'node_state'; node_id: string; status: NodeState } | { type: 'log'; log: LogEntry };
+
+const MOST_LOGS = 10_000;
+
+/** A run as a graph editor sees it: a state for each node, and a log. Built by applying the run's updates in order. */
+export class ExecutionView {
+  #status: RunStatus = 'queued';
+  readonly #states: Map<string, NodeState>;
+  readonly #results = new Map<string, Json>();
+  readonly #errors = new Map<string, string>();
+  #logs: LogEntry[] = [];
+
+  constructor(nodeIds: readonly string[]) {
+    this.#states = new Map(nodeIds.map((id) => [id, 'pending']));
+  }
+
+  get nodeStates(): Execution['node_states'] {
+    return Object.fromEntries(this.#states);
+  }
+
+  apply(update: RunUpdate): ExecutionChange[] {
+    const { state, level = 'info', message } = describe(update);
+    const nodeId = update.type === 'run_status' ? null : update.step;
+    this.#note(update);
+    const log = { timestamp: update.timestamp, node_id: nodeId, level, message };
+    if (update.type !== 'progress' && this.#logs.push(log) > 2 * MOST_LOGS) this.#logs = this.#logs.slice(-MOST_LOGS);
+    if (nodeId === null || state === undefined || this.#states.get(nodeId) === state) return [{ type: 'log', log }];
+    this.#states.set(nodeId, state);
+    return [
+      { type: 'node_state', node_id: nodeId, status: state },
+      { type: 'log', log },
+    ];
+  }
+
+  result({ id, output, error }: RunSummary): Execution {
+    const errors = [...this.#errors].map(([node, message]) => `${node}: ${message}`);
+    if (error && (error.step === null || !this.#errors.has(error.step))) errors.push(error.message);
+    const results = Object.fromEntries(this.#results);
+    return {
+      id,
+      status: this.#status,
+      results,
+      output,
+      errors,
+      logs: this.#logs.slice(-MOST_LOGS),
+      node_states: this.nodeStates,
+    };
+  }
+
+  #note(update: RunUpdate): void {
+    if (update.type === 'step_ended') {
+      if (update.status === 'completed') this.#results.set(update.step, update.output);
+      if (update.error) this.#errors.set(update.step, update.error.message);
+      else this.#errors.delete(update.step);
+    }
+    if (update.type !== 'run_status') return;
+    this.#status = update.status;
+    if (!hasEnded(update.status)) return;
+    for (const [id, state] of this.#states)
+      if (state === 'pending' || state === 'running') this.#states.set(id, 'idle');
+  }
+}
+
+function describe(update: RunUpdate): { state?: NodeState; level?: LogEntry['level']; message: string } {
+  switch (update.type) {
+    case 'run_status':
+      return { level: update.status === 'failed' ? 'error' : 'info', message: `The run is ${update.status}.` };
+    case 'step_started':
+      return { state: 'running', message: 'Started.' };
+    case 'step_edited':
+      return { message: 'The approver changed the arguments.' };
+    case 'step_retrying':
+      return { level: 'warning', message: `Attempt ${update.attempt} follows. ${update.reason}` };
+    case 'progress':
+      return {
+        message:
+          `${update.progress}${update.total === undefined ? '' : ` of ${update.total}`} ${update.message ?? ''}`.trim(),
+      };
+    case 'work_item_opened':
+      return {
+        state: 'pending',
+        level: 'warning',
+        message: `Waiting for the work item ${update.work_item_id}: ${update.prompt}`,
+      };
+    case 'work_item_closed':
+      return {
+        state: 'running',
+        message: update.by === null ? `The work item is ${update.status}.` : `Answered by ${update.by}.`,
+      };
+    case 'step_ended':
+      if (update.error) return { state: 'error', level: 'error', message: update.error.message };
+      return update.status === 'completed'
+        ? { state: 'completed', message: 'Completed.' }
+        : { state: 'idle', message: 'Cancelled.' };
+  }
+}

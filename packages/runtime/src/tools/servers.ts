@@ -1,0 +1,64 @@
+import { BelayError, suggest } from '@belay/workflow-model';
+import { z } from 'zod';
+import { type Principal, requireScope } from '../access/principal.ts';
+import { jsonValue } from '../json-value.ts';
+import type { ToolDescription } from '../ports/tools.ts';
+import type { LiveCatalog } from './live-catalog.ts';
+
+export const serverSchema = z
+  .object({
+    name: z.string(),
+    status: z.enum(['up', 'down']),
+    tool_count: z.int().nullable(),
+    error: z.string().nullable(),
+  })
+  .meta({ id: 'Server' });
+
+export const toolSchema = z
+  .object({
+    name: z.string(),
+    title: z.string().optional(),
+    description: z.string().optional(),
+    inputSchema: jsonValue,
+    outputSchema: jsonValue.optional(),
+    annotations: jsonValue.optional(),
+  })
+  .meta({ id: 'Tool', description: 'As the MCP server lists it.' });
+
+export type Server = z.infer<typeof serverSchema>;
+
+/** The MCP servers that a caller may use, as the workers see them now. */
+export class Servers {
+  readonly #catalog: LiveCatalog;
+
+  constructor(catalog: LiveCatalog) {
+    this.#catalog = catalog;
+  }
+
+  async list(principal: Principal): Promise<Server[]> {
+    requireScope(principal, 'read');
+    const { namespace } = principal;
+    return Promise.all(
+      this.#catalog.serverNames(namespace).map(async (name): Promise<Server> => {
+        const listing = await this.#catalog.tools(namespace, name, true);
+        if (listing.status === 'down') return { name, status: 'down', tool_count: null, error: listing.message };
+        return { name, status: 'up', tool_count: listing.tools.length, error: null };
+      }),
+    );
+  }
+
+  async tools(principal: Principal, server: string): Promise<readonly ToolDescription[]> {
+    requireScope(principal, 'read');
+    const names = this.#catalog.serverNames(principal.namespace);
+    if (!names.includes(server)) {
+      const near = suggest(server, names);
+      throw new BelayError(
+        'not_found',
+        `There is no MCP server named ${JSON.stringify(server)}.${near ? ` Did you mean "${near}"?` : ''}`,
+      );
+    }
+    const listing = await this.#catalog.tools(principal.namespace, server, true);
+    if (listing.status === 'up') return listing.tools;
+    throw new BelayError('server_down', listing.message);
+  }
+}

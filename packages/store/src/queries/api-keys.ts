@@ -1,0 +1,22 @@
+import type { KeyStore } from '@belay/runtime';
+import type { Client } from '../prisma.ts';
+
+export function keyQueries(prisma: Client): Omit<KeyStore, 'byHashes'> {
+  return {
+    async create(key, hash) {
+      const data = { ...key, scopes: [...key.scopes], roles: [...key.roles], hash };
+      return (await prisma.apiKey.createMany({ data, skipDuplicates: true })).count > 0;
+    },
+    list: (namespace, { after, limit }) =>
+      prisma.apiKey.findMany({
+        where: { namespace: namespace ?? undefined, revokedAt: null, id: { gt: after } },
+        omit: { hash: true },
+        orderBy: { id: 'asc' },
+        take: limit,
+      }),
+    async revoke(namespace, id) {
+      const where = { id, namespace: namespace ?? undefined, revokedAt: null };
+      return (await prisma.apiKey.updateMany({ where, data: { revokedAt: new Date() } })).count > 0;
+    },
+  };
+}

@@ -1,0 +1,34 @@
+import type { NewRevision } from '@belay/runtime';
+import type { Database } from '../database.ts';
+
+// The revision is fed by a guarded write of the head, so of two changes to one revision exactly one is made.
+const ADD_REVISION = {
+  name: 'add-revision',
+  text: `
+    WITH head AS (
+      INSERT INTO workflows AS w (namespace, id, revision, summary) VALUES ($1, $2, $3, $4)
+      ON CONFLICT (namespace, id) DO UPDATE SET
+        revision = excluded.revision, summary = excluded.summary, deleted = false, updated_at = now(),
+        created_at = CASE WHEN w.deleted THEN now() ELSE w.created_at END
+      WHERE w.revision = excluded.revision - 1 AND w.deleted = $5
+      RETURNING namespace, id, revision
+    )
+    INSERT INTO workflow_revisions (namespace, workflow_id, revision, plan_hash, trusted, created_by)
+    SELECT namespace, id, revision, $6, $7, $8 FROM head
+    RETURNING revision`,
+};
+
+export async function addRevision(database: Database, added: NewRevision): Promise<boolean> {
+  const { namespace, id, revision, summary, revives, planHash, trusted, createdBy } = added;
+  const rows = await database.query(ADD_REVISION, [
+    namespace,
+    id,
+    revision,
+    summary,
+    revives,
+    planHash,
+    trusted,
+    createdBy,
+  ]);
+  return rows.length > 0;
+}

@@ -1,0 +1,27 @@
+import type { WorkflowHead, WorkflowKey } from '@belay/runtime';
+import { type Database, inRequestOrder } from '../database.ts';
+
+// It runs for each launch by id, so every replica starts the revision that is current. OFFSET keeps each lookup by key.
+const READ_WORKFLOW_HEADS = {
+  name: 'read-workflow-heads',
+  text: `
+    SELECT k.n::int, head.* FROM unnest($1::text[], $2::text[]) WITH ORDINALITY AS k(namespace, id, n), LATERAL (
+      SELECT w.id, w.revision, w.deleted, w.summary, w.created_at AS "createdAt", w.updated_at AS "updatedAt",
+        r.plan_hash AS "planHash", r.trusted
+      FROM workflows w
+      JOIN workflow_revisions r ON r.namespace = w.namespace AND r.workflow_id = w.id AND r.revision = w.revision
+      WHERE w.namespace = k.namespace AND w.id = k.id
+      OFFSET 0
+    ) head`,
+};
+
+export async function readWorkflowHeads(
+  database: Database,
+  workflows: readonly WorkflowKey[],
+): Promise<(WorkflowHead | null)[]> {
+  const rows = await database.query<WorkflowHead & { n: number }>(READ_WORKFLOW_HEADS, [
+    workflows.map(({ namespace }) => namespace),
+    workflows.map(({ id }) => id),
+  ]);
+  return inRequestOrder(rows, workflows.length);
+}

@@ -44,6 +44,9 @@ function apply(turn: Turn, event: RunEvent): void {
       return event.path === DEADLINE_TIMER ? expire(turn) : signal(turn, event.path, event);
     case 'call_prepared':
     case 'call_ended':
+    case 'call_asked':
+    case 'remote_ended':
+    case 'remote_waiting':
     case 'item_answered':
       return signal(turn, event.path, event);
   }

@@ -1,4 +1,4 @@
-import type { CallTarget, EnvSlot, JsonObject } from '@belay/workflow-model';
+import type { CallTarget, EnvSlot, Json, JsonObject } from '@belay/workflow-model';
 
 /** What the engine asks of the world. */
 export type Command =
@@ -6,6 +6,10 @@ export type Command =
   | { readonly type: 'prepare_call'; readonly path: string; readonly target: CallTarget }
   | SendCall
   | { readonly type: 'abort_call'; readonly path: string }
+  /** The answer to a `call_asked`. */
+  | { readonly type: 'answer_call'; readonly path: string; readonly answer: Json }
+  /** Stops what an `accepted` call started, if it exists. It may be carried out more than once. */
+  | { readonly type: 'cancel_remote'; readonly path: string; readonly round: number }
   /** Replaces the path's timer. With an `item`, firing and answering race, and only the first may count. */
   | { readonly type: 'set_timer'; readonly path: string; readonly at: number; readonly item?: number | undefined }
   | { readonly type: 'clear_timer'; readonly path: string }
@@ -21,4 +25,7 @@ export interface SendCall {
   readonly arguments: JsonObject;
   readonly envSlots: readonly EnvSlot[];
   readonly timeoutMs: number | undefined;
+  /** Counts the step's own retries. A repeat after a crash keeps it, and so finds what the first attempt started. */
+  readonly round: number;
+  readonly resume: { readonly state: Json; readonly answer: Json } | undefined;
 }

@@ -1,4 +1,4 @@
-import type { Json } from '@belay/workflow-model';
+import type { Json, JsonObject } from '@belay/workflow-model';
 
 /** All that can happen to a run. The journal is a list of these, so their shapes are stored data. */
 export type RunEvent = Signal & {
@@ -18,6 +18,18 @@ export type Signal =
       readonly path: string;
       readonly ticket: string | null;
       readonly outcome: CallOutcome;
+    }
+  /** The other side asks something while it keeps the call open. */
+  | { readonly type: 'call_asked'; readonly path: string; readonly ticket: string; readonly question: Question }
+  /** An `accepted` call has ended. `round` tells it from what an earlier attempt started. */
+  | { readonly type: 'remote_ended'; readonly path: string; readonly round: number; readonly outcome: RemoteOutcome }
+  /** It waits for someone, or no longer does. These may arrive out of order, and the highest version holds. */
+  | {
+      readonly type: 'remote_waiting';
+      readonly path: string;
+      readonly round: number;
+      readonly waiting: boolean;
+      readonly version: number;
     }
   | { readonly type: 'timer_fired'; readonly path: string }
   | {
@@ -50,6 +62,13 @@ export interface CallPolicy {
   readonly requiresApproval?: boolean;
 }
 
+/** What a server asks in the middle of a call. It becomes an `input` work item. */
+export interface Question {
+  readonly prompt: string;
+  readonly schema: JsonObject;
+  readonly data: Json;
+}
+
 export type CallOutcome =
   | { readonly kind: 'result'; readonly value: Json }
   /** The other side answered, with an error. */
@@ -57,8 +76,14 @@ export type CallOutcome =
   /** Certainly had no effect, and may work later: a refused connection, a failed start, an expired session. */
   | { readonly kind: 'not_sent'; readonly message: string }
   /** Trying again cannot help: no such server or command, a missing variable, a result past the limit. */
-  | { readonly kind: 'refused'; readonly code: string; readonly message: string }
+  | { readonly kind: 'refused'; readonly code: string; readonly message: string; readonly uncertain?: true }
+  /** The other side wants an answer first. The call is then sent again with the answer and `state`, by any worker. */
+  | { readonly kind: 'question'; readonly question: Question; readonly state: Json }
+  /** It goes on elsewhere, whatever becomes of this worker, and its end arrives as `remote_ended`. */
+  | { readonly kind: 'accepted' }
   /** Sent, and not answered in time. */
   | { readonly kind: 'timed_out'; readonly message: string }
   /** Perhaps sent, and then the connection broke or the call was aborted. */
   | { readonly kind: 'interrupted'; readonly message: string };
+
+export type RemoteOutcome = Extract<CallOutcome, { kind: 'result' | 'error' | 'refused' }>;

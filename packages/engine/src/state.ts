@@ -20,7 +20,13 @@ export interface Failure {
   readonly outcome?: 'unknown';
 }
 
-export type Outcome = { readonly ok: true; readonly value: Json } | { readonly ok: false; readonly failure: Failure };
+/** A jump out of the enclosing blocks. It travels as a failure does, but is not one. */
+export interface Leaving {
+  readonly label: string;
+}
+
+export type Outcome =
+  { readonly ok: true; readonly value: Json } | { readonly ok: false; readonly failure: Failure | Leaving };
 
 export interface Ending {
   readonly status: 'completed' | 'failed' | 'cancelled';

@@ -8,6 +8,7 @@ import {
   type Plan,
   type ReferenceRoot,
   type Scope,
+  schemaProblems,
   weigh,
 } from '@belay/workflow-model';
 import type { Command } from './commands.ts';
@@ -15,6 +16,7 @@ import { Draft } from './draft.ts';
 import type { Signal } from './events.ts';
 import { numberOf } from './plan-index.ts';
 import type { Ending, Failure, Frame, Outcome, RunState } from './state.ts';
+import { ownVariable, visibleVariables } from './variables.ts';
 
 export type FrameSignal = Extract<Signal, { path: string } | { type: 'worker_lost' }>;
 
@@ -75,6 +77,7 @@ export class Turn extends Draft {
       now: this.now,
       maxTextLength: this.state.limits.valueBytes,
       lookup: (root) => (root.kind === 'result' ? result : this.#lookup(frame, root)),
+      variables: () => visibleVariables([...this.#lineage(frame)], this.state.variables),
     };
   }
 
@@ -101,30 +104,38 @@ export class Turn extends Draft {
   }
 
   succeed(frame: Frame, value: Json): void {
-    const { output } = this.blockOf(frame);
+    const { output, outputSchema } = this.blockOf(frame);
+    const problems = outputSchema ? schemaProblems(outputSchema, value, 'result') : [];
+    if (problems.length > 0) {
+      // The step did its work, so what it gave stays in the history.
+      const failure = this.#failure(
+        frame,
+        'invalid_output',
+        `The result does not fit the step's schema: ${problems.join('; ')}.`,
+      );
+      return this.settle(frame, { ok: false, failure }, value);
+    }
     if (output !== undefined) this.assign(frame, output, value);
     this.settle(frame, { ok: true, value });
   }
 
   fail(frame: Frame, code: string, message: string, outcome?: 'unknown'): void {
-    let step: string | null = null;
-    for (const holder of this.#lineage(frame)) step ??= this.blockOf(holder).step ?? null;
-    this.settle(frame, { ok: false, failure: { code, message, step, ...(outcome && { outcome }) } });
+    this.settle(frame, { ok: false, failure: { ...this.#failure(frame, code, message), ...(outcome && { outcome }) } });
   }
 
   /** Ends the frame, cancels what is left inside it, and tells its parent. */
-  settle(frame: Frame, outcome: Outcome): void {
+  settle(frame: Frame, outcome: Outcome, refused: Json = null): void {
     const ended = this.state.frames.get(frame.path);
     if (!ended) return;
-    const output = outcome.ok ? outcome.value : null;
-    const error = outcome.ok ? null : outcome.failure;
-    const status = outcome.ok ? 'completed' : 'failed';
+    const output = outcome.ok ? outcome.value : refused;
+    const error = outcome.ok || 'label' in outcome.failure ? null : outcome.failure;
+    const status = error ? 'failed' : 'completed';
     this.#cancelChildren(ended);
     this.begin(ended, null);
     this.drop(ended, { status, output, error });
     const parent = this.parentOf(ended);
     if (parent) this.dispatch(parent, (module, block) => module.childEnded?.(this, block, parent, ended, outcome));
-    else this.end({ status, output, error });
+    else this.end({ status, output: error ? null : output, error });
   }
 
   /** Removes the frame and records how it ended, without telling its parent. */
@@ -141,8 +152,23 @@ export class Turn extends Draft {
     this.#cancel('');
   }
 
+  /** Completes the run from inside: the frame and those around it have done their work, and the rest are cancelled. */
+  complete(frame: Frame, output: Json): void {
+    this.state.ending = { status: 'completed', output, error: null };
+    for (const [depth, holder] of [...this.#lineage(frame)].entries()) {
+      this.#cancelChildren(holder);
+      this.drop(holder, { status: 'completed', output: depth === 0 ? output : null, error: null });
+    }
+  }
+
   endWithFailure(error: Failure): void {
     this.end({ status: 'failed', output: null, error });
+  }
+
+  #failure(frame: Frame, code: string, message: string): Failure {
+    let step: string | null = null;
+    for (const holder of this.#lineage(frame)) step ??= this.blockOf(holder).step ?? null;
+    return { code, message, step };
   }
 
   #cancel(path: string): void {
@@ -178,8 +204,4 @@ export class Turn extends Draft {
     const block = this.blockOf(holder);
     return holder.progress ? this.#modules[block.kind].nodeResult?.(block, holder.progress, id) : undefined;
   }
-}
-
-function ownVariable(frame: Frame, name: string): Json | undefined {
-  return frame.locals?.has(name) ? frame.locals.get(name) : frame.writes?.get(name);
 }

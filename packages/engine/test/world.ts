@@ -183,6 +183,8 @@ export class World {
         replies.push({ type: 'continued' });
         break;
       case 'abort_call':
+      case 'answer_call':
+      case 'cancel_remote':
         // How an aborted call ends, and whether it does, is for the test to say.
         break;
     }

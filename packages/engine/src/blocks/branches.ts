@@ -1,6 +1,6 @@
 import type { Json } from '@belay/workflow-model';
 import { Map } from 'immutable';
-import type { Failure, Frame, Outcome } from '../state.ts';
+import type { Failure, Frame, Leaving, Outcome } from '../state.ts';
 import type { Turn } from '../turn.ts';
 
 /** What `graph` and `each` both keep about their children, by slot. */
@@ -9,7 +9,7 @@ export interface Branches {
   readonly results: Map<number, Json>;
   readonly written: Map<number, readonly (readonly [string, Json])[]>;
   /** The failure that the block ends with, once its running children have finished. */
-  readonly failure: Failure | null;
+  readonly failure: Failure | Leaving | null;
 }
 
 export const NO_BRANCHES: Branches = { active: Map(), results: Map(), written: Map(), failure: null };
@@ -19,13 +19,19 @@ export const MOST_STARTED_AT_ONCE = 64;
 
 export function withBranchEnded<B extends Branches>(branches: B, child: Frame, outcome: Outcome): B {
   const active = branches.active.delete(child.slot);
-  if (!outcome.ok) return { ...branches, active };
-  const results = branches.results.set(child.slot, outcome.value);
+  if (!outcome.ok && !('label' in outcome.failure)) return { ...branches, active };
+  const results = outcome.ok ? branches.results.set(child.slot, outcome.value) : branches.results;
   const written = child.writes?.size ? branches.written.set(child.slot, [...child.writes]) : branches.written;
   return { ...branches, active, results, written };
 }
 
-/** Merges what the successful branches wrote, in declared order, and ends the block. */
+/** The first of them, except that a jump must not hide a failure. */
+export function graver(first: Branches['failure'], outcome: Outcome): Branches['failure'] {
+  if (outcome.ok) return first;
+  return first === null || ('label' in first && !('label' in outcome.failure)) ? outcome.failure : first;
+}
+
+/** Merges what the branches that did not fail wrote, in declared order, and ends the block. */
 export function joinBranches(turn: Turn, frame: Frame, branches: Branches, result: () => Json): void {
   turn.update(frame, { progress: branches });
   for (const writes of inSlotOrder(branches.written)) {

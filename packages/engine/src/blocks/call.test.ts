@@ -5,13 +5,22 @@ import { call, flow, into, plan } from '../../test/plans.ts';
 import { START, start } from '../../test/world.ts';
 
 test('a call is sent only once it is prepared, and only once', () => {
-  const run = start(flow('', [call('a', { n: 1 }, { timeoutMs: 500 })]), { manual: ['prepare_call'] });
+  const run = start(flow('', [call('a', { n: 1 }, { timeoutMs: 500, round: 0 })]), { manual: ['prepare_call'] });
   expect(run.commands).toEqual([
     { type: 'prepare_call', path: 'a', target: { kind: 'tool', server: 'tools', tool: 'a' } },
   ]);
   for (const ticket of ['first', 'second']) run.post({ type: 'call_prepared', path: 'a', ticket, policy: {} });
   expect(run.sent).toEqual([
-    { type: 'send_call', path: 'a', step: 'a', ticket: 'first', arguments: { n: 1 }, envSlots: [], timeoutMs: 500 },
+    {
+      type: 'send_call',
+      path: 'a',
+      step: 'a',
+      ticket: 'first',
+      arguments: { n: 1 },
+      envSlots: [],
+      timeoutMs: 500,
+      round: 0,
+    },
   ]);
 });
 

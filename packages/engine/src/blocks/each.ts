@@ -6,6 +6,7 @@ import type { BlockModule, Turn } from '../turn.ts';
 import {
   activePaths,
   type Branches,
+  graver,
   joinBranches,
   MOST_STARTED_AT_ONCE,
   NO_BRANCHES,
@@ -32,7 +33,7 @@ export const each: BlockModule<EachBlock, EachProgress> = {
 
   childEnded(turn, block, frame, child, outcome) {
     const progress = withBranchEnded(frame.progress, child, outcome);
-    proceed(turn, block, frame, { ...progress, failure: progress.failure ?? (outcome.ok ? null : outcome.failure) });
+    proceed(turn, block, frame, { ...progress, failure: graver(progress.failure, outcome) });
   },
 
   children: activePaths,

@@ -2,11 +2,12 @@ import type { GraphBlock, Json } from '@belay/workflow-model';
 import { List, Map as PersistentMap } from 'immutable';
 import { childPath } from '../paths.ts';
 import { derived, present } from '../plan-index.ts';
-import type { Failure, Frame } from '../state.ts';
+import type { Frame } from '../state.ts';
 import type { BlockModule, Turn } from '../turn.ts';
 import {
   activePaths,
   type Branches,
+  graver,
   joinBranches,
   MOST_STARTED_AT_ONCE,
   NO_BRANCHES,
@@ -18,7 +19,7 @@ interface GraphProgress extends Branches {
   /** For each node that has some but not all of its needs: how many it has. */
   readonly met: PersistentMap<number, number>;
   readonly failures: number;
-  readonly firstFailure: Failure | null;
+  readonly firstFailure: Branches['failure'];
 }
 
 const shapeOf = derived((block: GraphBlock) => {
@@ -49,7 +50,7 @@ export const graph: BlockModule<GraphBlock, GraphProgress> = {
     const progress = withBranchEnded(frame.progress, child, outcome);
     if (outcome.ok) return proceed(turn, block, frame, withNeedMet(block, progress, child.slot));
     const failures = progress.failures + 1;
-    const firstFailure = progress.firstFailure ?? outcome.failure;
+    const firstFailure = graver(progress.firstFailure, outcome);
     const lost = block.nodes.length - failures < quorumOf(block);
     proceed(turn, block, frame, { ...progress, failures, firstFailure, failure: lost ? firstFailure : null });
   },

@@ -3,10 +3,21 @@ import { type Call, prepare, retry, takeResult } from './attempts.ts';
 import { targetName } from './call-progress.ts';
 
 export function takeAnswer(call: Call, output: Json, by: string): void {
+  if (call.progress.phase === 'sent' || call.progress.phase === 'question') return takeInput(call, output);
   const answer = isJsonObject(output) ? output : {};
   const comment = typeof answer.comment === 'string' && answer.comment !== '' ? `: ${answer.comment}` : '.';
   if (call.progress.phase === 'approval') takeApproval(call, answer, by, comment);
   else takeResolution(call, answer, by, comment);
+}
+
+function takeInput(call: Call, answer: Json): void {
+  const { turn, frame, progress } = call;
+  turn.state.bytes += weigh(answer);
+  if (progress.phase === 'question') {
+    return prepare({ ...call, progress: { ...progress, resume: { state: progress.resume?.state ?? null, answer } } });
+  }
+  turn.update(frame, { working: true });
+  turn.commands.push({ type: 'answer_call', path: frame.path, answer });
 }
 
 function takeApproval(call: Call, answer: JsonObject, by: string, comment: string): void {

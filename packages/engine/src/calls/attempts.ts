@@ -1,6 +1,6 @@
 import { type CallBlock, type Json, weigh } from '@belay/workflow-model';
 import { GATE_ANSWER, RESOLUTION_ANSWER } from '../answer-schemas.ts';
-import type { CallPolicy } from '../events.ts';
+import type { CallPolicy, Question } from '../events.ts';
 import type { Frame } from '../state.ts';
 import type { Turn } from '../turn.ts';
 import { type CallProgress, describeCall, targetName } from './call-progress.ts';
@@ -34,6 +34,8 @@ export function send(call: Call, ticket: string, policy: CallPolicy): void {
     arguments: progress.arguments,
     envSlots: progress.envSlots,
     timeoutMs: block.options.timeoutMs,
+    round: progress.errors,
+    resume: progress.resume,
   });
 }
 
@@ -43,6 +45,7 @@ export function takeResult({ turn, frame }: Call, value: Json): void {
 }
 
 export function takeSetback(call: Call, setback: Setback): void {
+  call.turn.closeItem(call.frame, 'cancelled');
   const verdict = judge(setback, call.progress, call.block.options);
   switch (verdict.kind) {
     case 'retry':
@@ -69,6 +72,12 @@ export function askForApproval({ turn, block, frame, progress }: Call): void {
     { kind: 'approval', prompt, data: describeCall(block.target, progress), schema: GATE_ANSWER, approvers: null },
     { progress: { ...progress, phase: 'approval' } },
   );
+}
+
+/** `progress` says whether the call stays open meanwhile, or is sent again with the answer. */
+export function askForInput({ turn, frame, progress }: Call, question: Question): void {
+  turn.state.bytes += weigh({ ...question });
+  turn.openItem(frame, { kind: 'input', ...question, approvers: null }, { progress });
 }
 
 function askAboutOutcome({ turn, block, frame, progress }: Call, reason: string): void {

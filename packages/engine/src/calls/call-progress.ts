@@ -1,7 +1,7 @@
-import type { CallTarget, EnvSlot, JsonObject } from '@belay/workflow-model';
+import type { CallTarget, EnvSlot, Json, JsonObject } from '@belay/workflow-model';
 
 export interface CallProgress {
-  readonly phase: 'approval' | 'preparing' | 'sent' | 'backoff' | 'unknown' | 'aborting';
+  readonly phase: 'approval' | 'preparing' | 'sent' | 'backoff' | 'unknown' | 'question' | 'remote' | 'aborting';
   /** Worked out once, so that what is sent is what was shown and approved. */
   readonly arguments: JsonObject;
   readonly envSlots: readonly EnvSlot[];
@@ -16,10 +16,30 @@ export interface CallProgress {
   readonly errors: number;
   readonly unsent: number;
   readonly breaks: number;
+  /** From a `question` outcome until the call ends or starts afresh. */
+  readonly resume?: { readonly state: Json; readonly answer: Json } | undefined;
+  /** What is known of this round's child, from the moment that it has been accepted or heard from. */
+  readonly remote?: RemoteProgress | undefined;
+}
+
+export interface RemoteProgress {
+  readonly waiting: boolean;
+  readonly version: number;
+  /** It has been asked to stop, because its time was up or its step was cancelled. */
+  readonly stopping?: true;
 }
 
 export function targetName(target: CallTarget): string {
-  return `${target.server}.${target.tool}`;
+  switch (target.kind) {
+    case 'tool':
+      return `${target.server}.${target.tool}`;
+    case 'service':
+      return `${target.service}.${target.method}`;
+    case 'workflow':
+      return `the workflow ${target.workflow}`;
+    case 'search':
+      return 'the file search';
+  }
 }
 
 /** What a work item shows of the call. */

@@ -10,7 +10,8 @@ const FIRST_BACKOFF_MS = 250;
 const LONGEST_DELAY_MS = 86_400_000;
 
 export type Setback =
-  Exclude<CallOutcome, { kind: 'result' }> | { readonly kind: 'worker_lost'; readonly message: string };
+  | Exclude<CallOutcome, { kind: 'result' | 'question' | 'accepted' }>
+  | { readonly kind: 'worker_lost'; readonly message: string };
 
 export type Verdict =
   | { readonly kind: 'retry'; readonly delayMs: number; readonly changes: Partial<CallProgress> }
@@ -26,7 +27,7 @@ export function judge(setback: Setback, call: CallProgress, options: CallOptions
   const doubt = setback.message;
   switch (setback.kind) {
     case 'refused':
-      return { kind: 'fail', code: setback.code, uncertain: call.doubt !== null };
+      return { kind: 'fail', code: setback.code, uncertain: setback.uncertain ?? call.doubt !== null };
     case 'not_sent':
       if (call.unsent >= MOST_UNSENT) return retryAsStepSays(call, options, 'not_sent', { unsent: 0 });
       return { kind: 'retry', delayMs: FIRST_BACKOFF_MS * 2 ** call.unsent, changes: { unsent: call.unsent + 1 } };
@@ -57,5 +58,9 @@ function retryAsStepSays(
   if (call.errors >= retries) return { kind: 'fail', code, uncertain: (changes.doubt ?? call.doubt) !== null };
   const growth = Math.min(retryBackoff ** call.errors, LONGEST_DELAY_MS);
   const delayMs = Math.round(Math.min(retryDelayMs * growth, Math.max(retryDelayMs, LONGEST_DELAY_MS)));
-  return { kind: 'retry', delayMs, changes: { ...changes, errors: call.errors + 1 } };
+  return {
+    kind: 'retry',
+    delayMs,
+    changes: { ...changes, errors: call.errors + 1, resume: undefined, remote: undefined },
+  };
 }

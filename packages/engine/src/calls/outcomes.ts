@@ -1,0 +1,38 @@
+import type { CallOutcome } from '../events.ts';
+import { askForInput, type Call, takeResult, takeSetback } from './attempts.ts';
+import { takeAcceptance } from './remote.ts';
+
+export function takeOutcome(call: Call, ticket: string | null, outcome: CallOutcome): void {
+  const { turn, frame, progress } = call;
+  const { phase } = progress;
+  const latest = ticket === progress.ticket;
+  // The worker that made the call was slow, not dead, and has said what happened.
+  const settlesDoubt = ticket !== null && latest && phase === 'unknown' && !isUncertain(outcome);
+  const isAwaited = ticket === null ? phase === 'preparing' : latest && phase === 'sent';
+  // A result counts whichever attempt it comes from, and stops any later one.
+  if (outcome.kind !== 'result' && !isAwaited && !settlesDoubt) return;
+  turn.closeItem(frame, phase === 'unknown' ? 'completed' : 'cancelled');
+  switch (outcome.kind) {
+    case 'result':
+      if (phase === 'preparing' || (phase === 'sent' && !latest))
+        turn.commands.push({ type: 'abort_call', path: frame.path });
+      return takeResult(call, outcome.value);
+    case 'accepted':
+      return takeAcceptance(call);
+    case 'question':
+      return askForInput(
+        { ...call, progress: { ...progress, phase: 'question', resume: { state: outcome.state, answer: null } } },
+        outcome.question,
+      );
+    default:
+      return takeSetback(call, outcome);
+  }
+}
+
+export function isUncertain(outcome: CallOutcome): boolean {
+  return (
+    outcome.kind === 'interrupted' ||
+    outcome.kind === 'timed_out' ||
+    (outcome.kind === 'refused' && outcome.uncertain === true)
+  );
+}

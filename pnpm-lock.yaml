@@ -264,6 +264,9 @@ catalogs:
     ioredis:
       specifier: ^6.2.0
       version: 6.2.0
+    ipaddr.js:
+      specifier: ^2.5.0
+      version: 2.5.0
     js-yaml:
       specifier: ^5.6.1
       version: 5.6.1
@@ -273,6 +276,9 @@ catalogs:
     lru-cache:
       specifier: ^11.6.6
       version: 11.6.6
+    minisearch:
+      specifier: ^7.2.0
+      version: 7.2.0
     pg:
       specifier: ^8.23.1
       version: 8.23.1
@@ -393,6 +399,12 @@ importers:
       '@belay/testkit':
         specifier: workspace:*
         version: link:../../packages/testkit
+      '@types/ws':
+        specifier: 'catalog:'
+        version: 8.18.2
+      pg:
+        specifier: 'catalog:'
+        version: 8.23.1
       ws:
         specifier: 'catalog:'
         version: 8.23.4
@@ -496,9 +508,15 @@ importers:
       '@belay/testkit':
         specifier: workspace:*
         version: link:../packages/testkit
+      '@belay/workflow-model':
+        specifier: workspace:*
+        version: link:../packages/workflow-model
       '@modelcontextprotocol/client':
         specifier: 'catalog:'
         version: 2.6.0
+      pg:
+        specifier: 'catalog:'
+        version: 8.23.1
       undici:
         specifier: 'catalog:'
         version: 8.14.1
@@ -544,6 +562,15 @@ importers:
       cross-spawn:
         specifier: 'catalog:'
         version: 7.1.2
+      ipaddr.js:
+        specifier: 'catalog:'
+        version: 2.5.0
+      minisearch:
+        specifier: 'catalog:'
+        version: 7.2.0
+      re2js:
+        specifier: 'catalog:'
+        version: 2.10.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -2852,6 +2879,9 @@ packages:
   minipass@7.1.3:
     resolution: {integrity: sha512-tEBHqDnIoM/1rXME1zgka9g6Q2lcoCkxHLuc7ODJ5BxbP5d4c2Z5cGgtXAku59200Cx7diuHTOYfSBD8n6mm8A==}
     engines: {node: '>=16 || 14 >=14.17'}
+
+  minisearch@7.2.0:
+    resolution: {integrity: sha512-dqT2XBYUOZOiC5t2HRnwADjhNS2cecp9u+TJRiJ1Qp/f5qjkeT5APcGPjHw+bz89Ms8Jp+cG4AlE+QZ/QnDglg==}
 
   ms@2.1.3:
     resolution: {integrity: sha512-6FlzubTLZG3J2a/NVCAleEhjzq5oxgHyaCU9yYXvcLsvoVaHJq/s5xXI6/XXP6tz7R9xAOtHnSO/tXtF3WRTlA==}
@@ -5377,6 +5407,8 @@ snapshots:
   minimist@1.2.8: {}
 
   minipass@7.1.3: {}
+
+  minisearch@7.2.0: {}
 
   ms@2.1.3: {}
 

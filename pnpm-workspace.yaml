@@ -35,9 +35,11 @@ catalog:
   "fastify": 5.12.8
   "immutable": ^5.2.1
   "ioredis": ^6.2.0
+  "ipaddr.js": ^2.5.0
   "js-yaml": ^5.6.1
   "jsonc-parser": ^3.3.1
   "lru-cache": ^11.6.6
+  "minisearch": ^7.2.0
   "pg": ^8.23.1
   "pino": ^10.4.0
   "rate-limiter-flexible": ^11.6.2

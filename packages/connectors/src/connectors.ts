@@ -1,13 +1,12 @@
-import type { Connector, Logger, ServerSettings, ToolDirectory } from '@belay/runtime';
-import { createToolServers } from './tools/tool-servers.ts';
+import type { Connector, ServiceSettings, ToolDirectory } from '@belay/runtime';
+import { Deadlines } from './deadlines.ts';
+import { prepareSearch } from './search/search-call.ts';
+import { createServices } from './services/services.ts';
+import { type ToolServerOptions, ToolServers } from './tools/tool-servers.ts';
+import { workspaceOf } from './workspace/workspace.ts';
 
-export interface ConnectorOptions {
-  readonly servers: ReadonlyMap<string, ServerSettings>;
-  /** The default namespace's folder for `file_tools`. */
-  readonly workspace: string;
-  /** The most that one call's result may weigh. */
-  readonly resultBytes: number;
-  readonly logger: Logger;
+export interface ConnectorOptions extends ToolServerOptions {
+  readonly services: ReadonlyMap<string, ServiceSettings>;
 }
 
 export interface Connectors extends Connector, ToolDirectory {
@@ -17,15 +16,32 @@ export interface Connectors extends Connector, ToolDirectory {
 
 /** Starts and contacts nothing until a call needs it. */
 export function createConnectors(options: ConnectorOptions): Connectors {
-  const tools = createToolServers(options);
+  const deadlines = new Deadlines();
+  const tools = new ToolServers(options);
+  const services = createServices(options, tools, deadlines);
   return {
+    obstacle: (caller) => tools.obstacle(caller),
     prepare(target, caller, signal) {
       switch (target.kind) {
         case 'tool':
-          return tools.prepare(target, caller.namespace, signal);
+          return tools.prepare(target, caller, signal);
+        case 'service':
+          return services.prepare(target, caller, signal);
+        case 'search': {
+          const root = workspaceOf(options.workspace, caller.namespace);
+          return Promise.resolve(prepareSearch(root, options.resultBytes, deadlines));
+        }
+        case 'workflow': {
+          const message = `The child run "${target.workflow}" reached a connector. That is a fault in Belay: please report it.`;
+          return Promise.resolve({ kind: 'refused', code: 'internal_error', message });
+        }
       }
     },
-    listTools: tools.listTools,
-    close: tools.close,
+    listTools: (server, namespace) => tools.listTools(server, namespace),
+    close() {
+      deadlines.close();
+      services.close();
+      return tools.close();
+    },
   };
 }

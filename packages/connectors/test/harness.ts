@@ -1,13 +1,15 @@
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { CallOutcome } from '@belay/engine';
 import type { Caller, CallRequest, ServerSettings, ServerTransport } from '@belay/runtime';
 import { createLedger, type Ledger, type Revision, type ServerCommand } from '@belay/testkit';
-import type { JsonObject } from '@belay/workflow-model';
+import type { CallTarget, JsonObject, Plan } from '@belay/workflow-model';
 import { onTestFinished, vi } from 'vitest';
-import { createConnectors } from '../src/connectors.ts';
+import { type ConnectorOptions, createConnectors } from '../src/connectors.ts';
 
 export type OnEnd = (cleanUp: () => Promise<void> | void) => void;
 
@@ -15,20 +17,26 @@ interface Options extends Partial<Omit<ServerSettings, 'transport'>> {
   readonly name?: string;
   readonly resultBytes?: number;
   readonly onEnd?: OnEnd;
+  readonly connectors?: Partial<ConnectorOptions>;
 }
 
 /** Connectors with at most one configured server, named `it` by default. They are closed when the test ends. */
 export function open(transport?: ServerTransport, options: Options = {}) {
-  const { name = 'it', resultBytes = 2 ** 20, onEnd = onTestFinished, ...settings } = options;
+  const { name = 'it', resultBytes = 2 ** 20, onEnd = onTestFinished, connectors: overrides, ...settings } = options;
   const dir = realpathSync(mkdtempSync(join(tmpdir(), 'belay-connectors-')));
   const workspace = join(dir, 'workspace');
   const logged: string[] = [];
   const log = (fields: object, message: string) => void logged.push(`${message} ${JSON.stringify(fields)}`);
   const connectors = createConnectors({
     servers: new Map(transport && [[name, { transport, trustAnnotations: true, tools: new Map(), ...settings }]]),
+    services: new Map(),
+    allow: { hosts: [], env: [] },
+    env: {},
+    projectDir: dir,
     workspace,
     resultBytes,
     logger: { debug: log, info: log, warn: log, error: log },
+    ...overrides,
   });
   onEnd(async () => {
     await connectors.close();
@@ -38,8 +46,7 @@ export function open(transport?: ServerTransport, options: Options = {}) {
   /** `target` is a tool of the configured server, or `server.tool`. */
   function prepare(target: string, namespace = 'default', signal = new AbortController().signal) {
     const [tool = '', server = name] = target.split('.').toReversed();
-    // No connector here reads the plan.
-    return connectors.prepare({ kind: 'tool', server, tool }, { runId: 'run', namespace } as Caller, signal);
+    return connectors.prepare({ kind: 'tool', server, tool }, caller(namespace), signal);
   }
 
   async function call(
@@ -51,12 +58,43 @@ export function open(transport?: ServerTransport, options: Options = {}) {
     return prepared.kind === 'prepared' ? prepared.send(request(args, rest)) : prepared;
   }
 
-  return { connectors, prepare, call, dir, workspace, logged };
+  async function send(target: CallTarget, args: JsonObject = {}, rest: Partial<CallRequest> = {}, from = caller()) {
+    const prepared = await connectors.prepare(target, from, new AbortController().signal);
+    return prepared.kind === 'prepared' ? prepared.send(request(args, rest)) : prepared;
+  }
+
+  async function policyOf(target: CallTarget, from = caller()) {
+    const prepared = await connectors.prepare(target, from, new AbortController().signal);
+    return prepared.kind === 'prepared' ? prepared.policy : prepared;
+  }
+
+  return { connectors, prepare, call, send, policyOf, dir, workspace, logged };
+}
+
+export function caller(namespace = 'default', plan: Pick<Plan, 'servers' | 'trusted'> = {}): Caller {
+  const root = { kind: 'flow', id: '', nodes: [] } as const;
+  return {
+    runId: 'run',
+    namespace,
+    plan: { format: 'steps', id: 'it', name: 'It', inputs: [], env: [], root, ...plan },
+  };
+}
+
+/** An HTTP server on loopback, for the length of the test. Gives its port. */
+export async function serve(handle: (request: IncomingMessage, response: ServerResponse) => unknown): Promise<number> {
+  const server = createServer((incoming, response) => void handle(incoming, response));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => {
+    server.close().closeAllConnections();
+  });
+  const address = server.address();
+  return typeof address === 'object' && address ? address.port : Number.NaN;
 }
 
 export function request(args: JsonObject, rest: Partial<CallRequest> = {}): CallRequest {
   const { signal } = new AbortController();
-  return { arguments: args, idempotencyKey: 'run/step', timeoutMs: 600_000, signal, onProgress() {}, ...rest };
+  const ask = () => new Promise<never>(() => {});
+  return { arguments: args, idempotencyKey: 'run/step', timeoutMs: 600_000, signal, onProgress() {}, ask, ...rest };
 }
 
 export function openLedger(onEnd: OnEnd = onTestFinished): Ledger {

@@ -2,6 +2,7 @@ import type { CallOutcome } from '@belay/engine';
 import type { CallRequest } from '@belay/runtime';
 import { asText, BelayError, messageOf } from '@belay/workflow-model';
 import { errorCode } from '../error-code.ts';
+import { STOPPED } from '../failure.ts';
 import { limitResult, resultTooLarge } from '../results/result-limit.ts';
 import type { ToolServer } from '../tools/tool-server.ts';
 import { unknownTool } from '../tools/unknown-names.ts';
@@ -42,7 +43,7 @@ export function createFileTools(workspace: string, resultBytes: number): ToolSer
 /** Once begun, a call runs to its end: its true outcome is worth more than the moment that stopping would save. */
 async function send(tool: FileTool, request: CallRequest, context: FileContext): Promise<CallOutcome> {
   const source = `The tool "${FILE_TOOLS}.${tool.name}"`;
-  if (request.signal.aborted) return { kind: 'not_sent', message: 'The call was stopped before it was sent.' };
+  if (request.signal.aborted) return STOPPED;
   try {
     return limitResult(await tool.run(request.arguments, context), source, context.resultBytes);
   } catch (error) {

@@ -8,8 +8,8 @@ import {
   ProtocolError,
   SdkHttpError,
 } from '@modelcontextprotocol/client';
+import { type Failure, FailureError } from '../failure.ts';
 import { Connection } from './connection.ts';
-import { type Failure, FailureError } from './failure.ts';
 import { httpLink } from './http/http-link.ts';
 import type { ServerContext } from './server-context.ts';
 import { stdioLink } from './stdio/stdio-link.ts';

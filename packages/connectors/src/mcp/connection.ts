@@ -1,5 +1,6 @@
 import { type JsonObject, messageOf } from '@belay/workflow-model';
 import type { Client } from '@modelcontextprotocol/client';
+import { STOPPED } from '../failure.ts';
 import { within } from '../within.ts';
 import type { Link } from './link.ts';
 import { type Reply, type RequestOptions, Requests } from './requests.ts';
@@ -71,7 +72,7 @@ export class Connection {
   }
 
   async request(method: string, params: JsonObject, options: RequestOptions): Promise<Reply> {
-    if (options.signal?.aborted) return { kind: 'not_sent', message: 'The call was stopped before it was sent.' };
+    if (options.signal?.aborted) return STOPPED;
     if (!this.isUsable) {
       const closed = `The connection to the server "${this.#context.name}" closed before the call was sent.`;
       return { kind: 'not_sent', message: this.#link.whyClosed() ?? closed };

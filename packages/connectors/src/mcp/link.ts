@@ -1,5 +1,5 @@
 import type { Transport } from '@modelcontextprotocol/client';
-import type { Failure } from './failure.ts';
+import type { Failure } from '../failure.ts';
 
 /** A transport, with what only its kind can know about its failures. */
 export interface Link {

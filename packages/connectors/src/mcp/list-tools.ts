@@ -1,7 +1,7 @@
 import type { ToolDescription } from '@belay/runtime';
 import { isJsonList, isJsonObject, type Json, type JsonObject } from '@belay/workflow-model';
+import { FailureError } from '../failure.ts';
 import type { Connection } from './connection.ts';
-import { FailureError } from './failure.ts';
 
 const PAGE_MS = 30_000;
 const MOST_PAGES = 1000;

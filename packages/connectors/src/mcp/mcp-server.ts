@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { PreparedCall, ServerSettings, ServerTools, ToolDescription, Unprepared } from '@belay/runtime';
 import { messageOf } from '@belay/workflow-model';
+import { asUnprepared, failureIn, STOPPED } from '../failure.ts';
 import type { ToolServer } from '../tools/tool-server.ts';
 import { unknownTool } from '../tools/unknown-names.ts';
 import type { Approach } from './connect.ts';
 import type { Connection } from './connection.ts';
-import { asUnprepared, failureIn } from './failure.ts';
 import { listTools } from './list-tools.ts';
 import type { ServerContext } from './server-context.ts';
 import { prepareToolCall } from './tool-call.ts';
@@ -23,7 +23,6 @@ interface Catalogue {
 
 /** A list that is not known to have changed is read again no more often than this. */
 const REREAD_MS = 250;
-const STOPPED: Unprepared = { kind: 'not_sent', message: 'The call was stopped before it was sent.' };
 
 /** One MCP server: a connection that is opened when needed and replaced when lost, and its tool list. */
 export class McpServer implements ToolServer {

@@ -1,7 +1,7 @@
 import type { CallProgress } from '@belay/runtime';
 import { isJsonObject, type Json, type JsonObject, messageOf } from '@belay/workflow-model';
 import type { JSONRPCMessage } from '@modelcontextprotocol/client';
-import type { Failure } from './failure.ts';
+import type { Failure } from '../failure.ts';
 import type { Link } from './link.ts';
 
 export type Reply =

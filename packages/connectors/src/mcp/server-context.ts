@@ -1,8 +1,13 @@
 import type { Logger } from '@belay/runtime';
+import type { HostGuard } from '../http/http-client.ts';
 import type { ProcessGroups } from './stdio/process-groups.ts';
 
 export interface ServerContext {
   readonly name: string;
+  /** For messages, such as `mcp_servers.crm in belay.yaml`. */
+  readonly definedAt: string;
+  /** Present for a server that an untrusted workflow defines. */
+  readonly guard?: HostGuard;
   readonly resultBytes: number;
   readonly logger: Logger;
   readonly groups: ProcessGroups;

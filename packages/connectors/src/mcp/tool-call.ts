@@ -1,14 +1,13 @@
-import type { CallOutcome, CallPolicy } from '@belay/engine';
+import type { CallOutcome } from '@belay/engine';
 import type { PreparedCall, ServerSettings, ToolDescription } from '@belay/runtime';
-import { limitResult, resultTooLarge } from '../results/result-limit.ts';
+import { errorOutcome, limitResult, resultTooLarge } from '../results/result-limit.ts';
+import { withSettings } from '../tools/with-settings.ts';
 import type { Connection } from './connection.ts';
 import { parameterHeaders } from './http/parameter-headers.ts';
 import type { Reply } from './requests.ts';
 import type { ServerContext } from './server-context.ts';
 import { textOfResult, valueOfResult } from './tool-result.ts';
 import { OVERSIZED } from './wire/inbound.ts';
-
-const LONGEST_ERROR = 16_384;
 
 /** Holds no state of its own, so one serves every call to the tool on this connection. */
 export function prepareToolCall(
@@ -18,12 +17,11 @@ export function prepareToolCall(
   context: ServerContext,
 ): PreparedCall {
   const source = `The tool "${context.name}.${tool.name}"`;
-  const keyArgument = settings.tools.get(tool.name)?.idempotencyArgument;
-  return {
+  const isAnnotatedSafe = tool.annotations?.readOnlyHint === true || tool.annotations?.idempotentHint === true;
+  const call: PreparedCall = {
     kind: 'prepared',
-    policy: policyOf(tool, settings),
-    async send({ arguments: given, idempotencyKey, timeoutMs, signal, onProgress }) {
-      const args = keyArgument === undefined ? given : { ...given, [keyArgument]: idempotencyKey };
+    policy: settings.trustAnnotations && isAnnotatedSafe ? { annotatedSafe: true } : {},
+    async send({ arguments: args, idempotencyKey, timeoutMs, signal, onProgress }) {
       const meta = { 'belay/idempotencyKey': idempotencyKey };
       const headers = connection.mirrorsParameters ? parameterHeaders(tool.inputSchema, args) : undefined;
       const options = { timeoutMs, signal, onProgress, meta, headers };
@@ -31,17 +29,7 @@ export function prepareToolCall(
       return outcomeOf(reply, source, context.resultBytes);
     },
   };
-}
-
-function policyOf({ name, annotations }: ToolDescription, settings: ServerSettings): CallPolicy {
-  const { repeatable: stated, idempotencyArgument, requiresApproval } = settings.tools.get(name) ?? {};
-  const repeatable = stated ?? (idempotencyArgument === undefined ? undefined : true);
-  const isAnnotatedSafe = annotations?.readOnlyHint === true || annotations?.idempotentHint === true;
-  return {
-    ...(repeatable !== undefined && { repeatable }),
-    ...(settings.trustAnnotations && isAnnotatedSafe && { annotatedSafe: true }),
-    ...(requiresApproval && { requiresApproval }),
-  };
+  return withSettings(call, settings.tools.get(tool.name));
 }
 
 function outcomeOf(reply: Reply, source: string, resultBytes: number): CallOutcome {
@@ -62,7 +50,6 @@ function outcomeOf(reply: Reply, source: string, resultBytes: number): CallOutco
   return toolError(textOfResult(result) || structured || `${source} failed, and gave no reason.`);
 }
 
-function toolError(text: string): CallOutcome {
-  const message = text.length > LONGEST_ERROR ? `${text.slice(0, LONGEST_ERROR)}…` : text;
-  return { kind: 'error', code: 'tool_error', message };
+function toolError(message: string): CallOutcome {
+  return errorOutcome('tool_error', message);
 }

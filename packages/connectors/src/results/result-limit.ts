@@ -1,6 +1,8 @@
 import type { CallOutcome } from '@belay/engine';
 import { DEEPEST_VALUE, type Json, weigh } from '@belay/workflow-model';
 
+const LONGEST_ERROR = 16_384;
+
 /** `source` is the subject of a sentence, such as `The tool "crm.search"`. */
 export function limitResult(value: Json, source: string, resultBytes: number): CallOutcome {
   const weight = weigh(value);
@@ -13,4 +15,8 @@ export function limitResult(value: Json, source: string, resultBytes: number): C
 export function resultTooLarge(source: string, resultBytes: number): CallOutcome {
   const message = `${source} gave a result of more than ${resultBytes} bytes. Ask it for less, or raise limits.result_size.`;
   return { kind: 'refused', code: 'limit_exceeded', message };
+}
+
+export function errorOutcome(code: string, text: string): CallOutcome {
+  return { kind: 'error', code, message: text.length > LONGEST_ERROR ? `${text.slice(0, LONGEST_ERROR)}…` : text };
 }

@@ -1,5 +1,8 @@
-import type { Logger, PreparedCall, ServerSettings, ServerTools, Unprepared } from '@belay/runtime';
+import type { Caller, Logger, PreparedCall, ServerSettings, ServerTools, Unprepared } from '@belay/runtime';
+import type { InlineServer } from '@belay/workflow-model';
 import { createFileTools, FILE_TOOLS } from '../file-tools/file-tools.ts';
+import { type InlineOptions, InlineServers } from '../inline/inline-servers.ts';
+import { resolveServer } from '../inline/resolve-server.ts';
 import { McpServer } from '../mcp/mcp-server.ts';
 import { ProcessGroups } from '../mcp/stdio/process-groups.ts';
 import type { ToolServer } from './tool-server.ts';
@@ -7,45 +10,82 @@ import { unknownServer } from './unknown-names.ts';
 
 export const BUILT_IN_SERVERS: readonly string[] = [FILE_TOOLS];
 
-interface Options {
+export interface ToolServerOptions extends InlineOptions {
   readonly servers: ReadonlyMap<string, ServerSettings>;
+  /** The default namespace's folder for `file_tools` and searches. */
   readonly workspace: string;
+  /** The most that one call's result may weigh. */
   readonly resultBytes: number;
   readonly logger: Logger;
 }
 
-/** The built-in and the configured servers, by name. A configured one replaces a built-in one. */
-export function createToolServers({ servers: configured, workspace, resultBytes, logger }: Options) {
-  const groups = new ProcessGroups(logger);
-  const servers = new Map<string, ToolServer>([[FILE_TOOLS, createFileTools(workspace, resultBytes)]]);
-  for (const [name, settings] of configured) {
-    servers.set(name, new McpServer(settings, { name, resultBytes, logger, groups }));
+interface Target {
+  readonly server: string;
+  readonly tool: string;
+}
+
+/** Every server by name. A configured one comes first, then the workflow's own, then a built-in one. */
+export class ToolServers {
+  readonly #options: ToolServerOptions;
+  readonly #groups: ProcessGroups;
+  readonly #servers: Map<string, ToolServer>;
+  readonly #inline: InlineServers;
+
+  constructor(options: ToolServerOptions) {
+    const { workspace, resultBytes, logger } = options;
+    this.#options = options;
+    this.#groups = new ProcessGroups(logger);
+    const shared = { resultBytes, logger, groups: this.#groups };
+    this.#inline = new InlineServers(options, shared);
+    this.#servers = new Map([[FILE_TOOLS, createFileTools(workspace, resultBytes)]]);
+    for (const [name, settings] of options.servers) {
+      const definedAt = `mcp_servers.${name} in belay.yaml`;
+      this.#servers.set(name, new McpServer(settings, { ...shared, name, definedAt }));
+    }
+  }
+
+  obstacle(caller: Caller): { readonly code: string; readonly message: string } | undefined {
+    for (const definition of this.#definedBy(caller)) {
+      const resolved = resolveServer(definition, caller.plan.trusted === true, this.#options);
+      if (resolved.kind === 'refused') return { code: resolved.code, message: resolved.message };
+    }
+    return undefined;
+  }
+
+  prepare(target: Target, caller: Caller, signal: AbortSignal): Promise<PreparedCall | Unprepared> {
+    const definition = this.#definedBy(caller).find(({ name }) => name === target.server);
+    if (definition) return this.#inline.prepare(definition, target.tool, caller, signal);
+    return this.prepareConfigured(target, caller, signal);
+  }
+
+  /** Leaves out the workflow's own servers. */
+  prepareConfigured(target: Target, caller: Caller, signal: AbortSignal): Promise<PreparedCall | Unprepared> {
+    const server = this.#servers.get(target.server);
+    if (server?.admits(caller.namespace)) return server.prepare(target.tool, caller.namespace, signal);
+    return Promise.resolve(unknownServer(target.server, caller.namespace, this.namesFor(caller)));
+  }
+
+  namesFor(caller: Caller): string[] {
+    return [...new Set([...this.#visibleTo(caller.namespace), ...this.#definedBy(caller).map(({ name }) => name)])];
+  }
+
+  async listTools(name: string, namespace: string): Promise<ServerTools> {
+    const server = this.#servers.get(name);
+    if (server?.admits(namespace)) return server.listTools();
+    return { status: 'down', message: unknownServer(name, namespace, this.#visibleTo(namespace)).message };
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#servers.values(), this.#inline].map((server) => server.close()));
+    await this.#groups.close();
   }
 
   /** A server that is kept from a namespace looks like one that does not exist. */
-  function refuse(name: string, namespace: string): Unprepared {
-    const visible = [...servers].filter(([, server]) => server.admits(namespace)).map(([known]) => known);
-    return unknownServer(name, namespace, visible);
+  #visibleTo(namespace: string): string[] {
+    return [...this.#servers].filter(([, server]) => server.admits(namespace)).map(([name]) => name);
   }
 
-  return {
-    prepare(
-      target: { readonly server: string; readonly tool: string },
-      namespace: string,
-      signal: AbortSignal,
-    ): Promise<PreparedCall | Unprepared> {
-      const server = servers.get(target.server);
-      if (server?.admits(namespace)) return server.prepare(target.tool, namespace, signal);
-      return Promise.resolve(refuse(target.server, namespace));
-    },
-    listTools: async (name: string, namespace: string): Promise<ServerTools> => {
-      const server = servers.get(name);
-      if (server?.admits(namespace)) return server.listTools();
-      return { status: 'down', message: refuse(name, namespace).message };
-    },
-    close: async (): Promise<void> => {
-      await Promise.all([...servers.values()].map((server) => server.close()));
-      await groups.close();
-    },
-  };
+  #definedBy({ plan }: Caller): readonly InlineServer[] {
+    return plan.servers?.filter(({ name }) => !this.#options.servers.has(name)) ?? [];
+  }
 }

@@ -14,9 +14,25 @@ export function unknownTool(server: string, tool: string, known: readonly string
   return { kind: 'refused', code: 'unknown_tool', message };
 }
 
+export function unknownService(service: string, namespace: string, known: readonly string[]): Unprepared {
+  const problem = `There is no service or server "${service}" for the namespace "${namespace}".`;
+  const remedy = 'Services and their namespaces are set under services in belay.yaml.';
+  return { kind: 'refused', code: 'unknown_service', message: `${problem} ${choices(service, known)} ${remedy}` };
+}
+
+export function unknownFunction(service: string, method: string, known: readonly string[]): Unprepared {
+  const near = suggest(method, known);
+  const problem = `The module of the service "${service}" exports no function "${method}".`;
+  const message = `${problem} ${near === undefined ? '' : `Did you mean "${near}"? `}${listOf(known)}`;
+  return { kind: 'refused', code: 'unknown_method', message };
+}
+
 function choices(name: string, known: readonly string[]): string {
   const near = suggest(name, known);
-  if (near !== undefined) return `Did you mean "${near}"?`;
+  return near === undefined ? listOf(known) : `Did you mean "${near}"?`;
+}
+
+function listOf(known: readonly string[]): string {
   if (known.length === 0) return 'There are none.';
   const more = known.length > MOST_NAMES ? ` and ${known.length - MOST_NAMES} more` : '';
   return `Choose from: ${known.slice(0, MOST_NAMES).join(', ')}${more}.`;

@@ -28,6 +28,7 @@ export function loadSettings(env: Environment, cwd: string, options: { readonly 
   const folder = configFile === null ? cwd : dirname(configFile);
   return {
     configFile,
+    projectDir: resolve(folder),
     home: resolvePath(cwd, variables.BELAY_HOME ?? '.belay'),
     host: variables.BELAY_HOST ?? '127.0.0.1',
     port: variables.BELAY_PORT ?? 7340,
@@ -42,6 +43,7 @@ export function loadSettings(env: Environment, cwd: string, options: { readonly 
     workflows: workflows.map((path) => resolvePath(folder, path)),
     workspace: resolvePath(folder, workspace),
     servers: config.servers,
+    services: config.services,
     allow,
     limits: toLimits(limits),
     worker: {

@@ -1,8 +1,10 @@
 import { dirname } from 'node:path';
-import type { ServerSettings, ToolSettings } from '@belay/runtime';
+import type { ServerSettings, ServiceSettings } from '@belay/runtime';
 import { type Checking, checkShape, type Diagnostic, type Document, Report } from '@belay/workflow-model';
 import type { z } from 'zod';
 import { importServers } from './import-servers.ts';
+import { readServices } from './read-services.ts';
+import { readTools } from './read-tools.ts';
 import { refuseUnsupported, type serverSchema, settingsSchema } from './schema.ts';
 import { readTransport } from './transport.ts';
 import type { ServerFile } from './variables.ts';
@@ -10,13 +12,14 @@ import type { ServerFile } from './variables.ts';
 export interface Config {
   readonly values: z.output<typeof settingsSchema>;
   readonly servers: ReadonlyMap<string, ServerSettings>;
+  readonly services: ReadonlyMap<string, ServiceSettings>;
   readonly errors: readonly Diagnostic[];
 }
 
 type WrittenServer = z.output<typeof serverSchema>;
 
 export function defaultConfig(errors: readonly Diagnostic[] = []): Config {
-  return { values: settingsSchema.parse({}), servers: new Map(), errors };
+  return { values: settingsSchema.parse({}), servers: new Map(), services: new Map(), errors };
 }
 
 /** Checks belay.yaml and the files that it imports. */
@@ -39,6 +42,7 @@ export function readConfig(
   return {
     values,
     servers: new Map([...claimed].flatMap(([server, settings]) => (settings ? [[server, settings] as const] : []))),
+    services: readServices(file, values.services, [...claimed.keys()]),
     errors: [...checking.report.findings().errors, ...importErrors],
   };
 }
@@ -50,14 +54,6 @@ function readServer(file: ServerFile, name: string, written: WrittenServer): Ser
     transport,
     trustAnnotations: written.trust_annotations,
     ...(written.namespaces && { namespaces: written.namespaces }),
-    tools: new Map(Object.entries(written.tools).map(([tool, settings]) => [tool, readTool(settings)])),
-  };
-}
-
-function readTool(written: WrittenServer['tools'][string]): ToolSettings {
-  return {
-    ...(written.repeatable !== undefined && { repeatable: written.repeatable }),
-    ...(written.requires_approval !== undefined && { requiresApproval: written.requires_approval }),
-    ...(written.idempotency_argument !== undefined && { idempotencyArgument: written.idempotency_argument }),
+    tools: readTools(written.tools),
   };
 }

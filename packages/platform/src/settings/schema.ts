@@ -16,7 +16,7 @@ import { parseSize } from './parse-size.ts';
 
 /** Keys of features that this version lacks. Ignoring one would drop a limit or a route without a word. */
 const NOT_SUPPORTED = {
-  top: ['services', 'models', 'a2a_agents', 'a2a', 'auth', 'guides', 'retention'],
+  top: ['models', 'a2a_agents', 'a2a', 'auth', 'guides', 'retention'],
   server: ['pool', 'max_concurrent', 'rate_limit'],
 };
 
@@ -49,22 +49,37 @@ export const connectionSchema = z.object({
   headers: entries.optional(),
 });
 
-const toolSchema = z.strictObject({
+const methodSchema = z.strictObject({
   requires_approval: z.boolean().optional(),
   repeatable: z.boolean().optional().describe('Whether making a call twice is harmless.'),
   idempotency_argument: word.optional().describe("An argument that Belay fills with the call's idempotency key."),
 });
 
+export const toolSchema = methodSchema.extend({
+  asks_for_input: z.boolean().optional().describe('Whether it asks questions in the middle of a call.'),
+});
+
+const namespaces = z.array(word).optional().describe('Who may call it. Default: every namespace.');
+
 export const serverSchema = z.strictObject({
   ...connectionSchema.shape,
   transport: z.enum(['stdio', 'http', 'sse']).optional(),
   trust_annotations: z.boolean().default(true).describe('Whether read-only and idempotent tools are repeatable.'),
-  namespaces: z.array(word).optional().describe('Who may call it. Default: every namespace.'),
+  namespaces,
   connection: word
     .toLowerCase()
     .refine((kind) => kind === 'shared', 'must be shared: this version of Belay does not support per_run')
     .optional(),
   tools: named(toolSchema).default({}),
+});
+
+export const serviceSchema = z.strictObject({
+  mcp_server: word.optional().describe('The server whose tools are the methods.'),
+  url: word.optional().describe('A call is POST {url}/{method}, with JSON both ways.'),
+  headers: entries.optional(),
+  module: word.optional().describe('The file whose exported functions are the methods.'),
+  namespaces,
+  methods: named(methodSchema).default({}),
 });
 
 const allowSchema = z.strictObject({
@@ -97,9 +112,10 @@ const workerSchema = z.strictObject({
 export const settingsSchema = z.strictObject({
   ...headerFields,
   workflows: z.array(word).default([]).describe('Workflow files, or folders of them, to publish.'),
-  workspace: word.default('./workspace').describe('The folder that file_tools works in.'),
+  workspace: word.default('./workspace').describe('The folder that file_tools and file_search work in.'),
   import: z.array(word).default([]).describe('The MCP server files of desktop assistants and editors.'),
   mcp_servers: named(serverSchema).default({}),
+  services: named(serviceSchema).default({}).describe('What `service` and `method` mean in a workflow.'),
   allow: allowSchema.prefault({}).describe('What submitted workflows may reach.'),
   limits: limitsSchema.prefault({}),
   worker: workerSchema.prefault({}),

@@ -1,4 +1,4 @@
-import type { ServerSettings } from '@belay/runtime';
+import type { ServerSettings, ServiceSettings } from '@belay/runtime';
 import type { DocumentLimits } from '@belay/workflow-model';
 
 export const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
@@ -8,6 +8,8 @@ export type LogLevel = (typeof LOG_LEVELS)[number];
 /** The environment and belay.yaml, checked once. Paths are absolute. */
 export interface Settings {
   readonly configFile: string | null;
+  /** The folder of belay.yaml, else the working directory. */
+  readonly projectDir: string;
   readonly home: string;
   readonly host: string;
   readonly port: number;
@@ -23,6 +25,7 @@ export interface Settings {
   readonly workflows: string[];
   readonly workspace: string;
   readonly servers: ReadonlyMap<string, ServerSettings>;
+  readonly services: ReadonlyMap<string, ServiceSettings>;
   readonly allow: { readonly hosts: string[]; readonly env: string[] };
   readonly limits: {
     readonly document: DocumentLimits;

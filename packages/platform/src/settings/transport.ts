@@ -43,7 +43,7 @@ function readStdio(file: ServerFile, written: Connection & { command: string }, 
   };
 }
 
-function readUrl(file: ServerFile, written: string, at: DocumentPath): string {
+export function readUrl(file: ServerFile, written: string, at: DocumentPath): string {
   const url = expandVariables(file, written, [...at, 'url']).trim();
   if (!isHttpUrl(url) && !url.includes('${')) {
     refuse(file, [...at, 'url'], 'This is not an HTTP address.', 'Write it as http://HOST:PORT/PATH or https://...');
@@ -52,7 +52,11 @@ function readUrl(file: ServerFile, written: string, at: DocumentPath): string {
   return url;
 }
 
-function readHeaders(file: ServerFile, written: Connection['headers'], at: DocumentPath): Record<string, string> {
+export function readHeaders(
+  file: ServerFile,
+  written: Connection['headers'],
+  at: DocumentPath,
+): Record<string, string> {
   const headers = Object.entries(readEntries(file, written, [...at, 'headers'], /^[\w!#$%&'*+.^`|~-]+$/));
   for (const [name, value] of headers) {
     // `fetch` would refuse it later, with a message that quotes the value.

@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { isJsonObject, parseJson } from '@belay/workflow-model';
+import { boundedBody } from '../../http/bounded-body.ts';
 import { oversizedAnswer, protectNumbers, standInFor } from '../wire/inbound.ts';
 import { LineReader } from '../wire/line-reader.ts';
 
@@ -19,14 +20,8 @@ export async function boundedResponse(incoming: IncomingMessage, sent: unknown, 
 }
 
 async function boundedText(incoming: AsyncIterable<Buffer>, sent: unknown, limit: number): Promise<string> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of incoming) {
-    bytes += chunk.length;
-    if (bytes > limit) return standInForAnswerTo(sent);
-    chunks.push(chunk);
-  }
-  return protectNumbers(Buffer.concat(chunks).toString());
+  const text = await boundedBody(incoming, limit);
+  return text === undefined ? standInForAnswerTo(sent) : protectNumbers(text);
 }
 
 /** Gives whole events. A request's own stream is dropped at the limit; a shared one skips the event and goes on. */

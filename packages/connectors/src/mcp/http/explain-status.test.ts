@@ -10,5 +10,5 @@ it.each([
   [404, 7, 'Session not found', 'not_sent'],
 ])('takes HTTP %i with an error for id %j, %j, as %s', (status, id, message, kind) => {
   const body = JSON.stringify({ jsonrpc: '2.0', id, error: { code: -32_000, message } });
-  expect(explainStatus('crm', 'The server', status, body).failure.kind).toBe(kind);
+  expect(explainStatus('mcp_servers.crm in belay.yaml', 'The server', status, body).failure.kind).toBe(kind);
 });

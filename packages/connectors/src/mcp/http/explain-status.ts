@@ -5,11 +5,10 @@ import type { Explanation } from '../link.ts';
 const TURNED_AWAY = new Set([307, 308, 406, 411, 413, 414, 415, 431]);
 
 /** What an HTTP status says about whether the tool ran. Bodies are not quoted: error pages echo addresses and headers. */
-export function explainStatus(server: string, where: string, status: number, body: unknown): Explanation {
+export function explainStatus(definedAt: string, where: string, status: number, body: unknown): Explanation {
   const answered = `${where} answered HTTP ${status}`;
-  const settings = `mcp_servers.${server} in belay.yaml`;
   if (status === 401 || status === 403) {
-    const message = `${answered}. Check the credentials under ${settings}.`;
+    const message = `${answered}. Check the credentials under ${definedAt}.`;
     return { failure: { kind: 'refused', code: 'server_unauthorized', message } };
   }
   if (status === 429 || status === 503) {
@@ -23,11 +22,11 @@ export function explainStatus(server: string, where: string, status: number, bod
   }
   // The specification asks for 404 once a session is gone, but many servers answer 400.
   if (mayHaveForgotten) {
-    const message = `${answered}: its MCP session has expired, or the url under ${settings} is wrong.`;
+    const message = `${answered}: its MCP session has expired, or the url under ${definedAt} is wrong.`;
     return { failure: { kind: 'not_sent', message }, reconnect: true };
   }
   if (TURNED_AWAY.has(status)) {
-    const advice = status === 413 ? 'Send smaller arguments.' : `Check the url and headers under ${settings}.`;
+    const advice = status === 413 ? 'Send smaller arguments.' : `Check the url and headers under ${definedAt}.`;
     return { failure: { kind: 'refused', code: 'request_rejected', message: `${answered}. ${advice}` } };
   }
   return { failure: { kind: 'interrupted', message: `${answered}, with no MCP answer.` } };

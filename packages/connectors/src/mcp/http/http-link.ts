@@ -1,3 +1,4 @@
+import type { ServerTransport } from '@belay/runtime';
 import {
   SdkErrorCode,
   SdkHttpError,
@@ -6,14 +7,15 @@ import {
   StreamableHTTPClientTransport,
 } from '@modelcontextprotocol/client';
 import { errorCode } from '../../error-code.ts';
+import { FailureError } from '../../failure.ts';
+import { httpAddress } from '../../http/http-address.ts';
+import { HttpClient, NeverConnected } from '../../http/http-client.ts';
 import { within } from '../../within.ts';
 import type { Explanation, Link } from '../link.ts';
 import type { ServerContext } from '../server-context.ts';
 import { messageLimit } from '../wire/inbound.ts';
 import { boundedResponse } from './bounded-response.ts';
 import { explainStatus } from './explain-status.ts';
-import { type HttpSettings, httpAddress } from './http-address.ts';
-import { HttpClient, NeverConnected } from './http-client.ts';
 
 const GOODBYE_MS = 1000;
 
@@ -25,11 +27,11 @@ const RESUMING = {
   maxRetries: 2,
 };
 
-export function httpLink(settings: HttpSettings, context: ServerContext): Link {
-  const { url, headers } = httpAddress(context.name, settings);
+export function httpLink(settings: Exclude<ServerTransport, { kind: 'stdio' }>, context: ServerContext): Link {
+  const { url, headers } = httpAddress(settings, `The server "${context.name}"`, context.definedAt);
   // Only the origin is ever shown, since some services put a key in the path.
   const where = `The server "${context.name}" at ${url.origin}`;
-  const client = new HttpClient();
+  const client = new HttpClient(context.guard);
   let streamError: unknown;
   let whyClosed: string | undefined;
   let closing: Promise<void> | undefined;
@@ -50,14 +52,15 @@ export function httpLink(settings: HttpSettings, context: ServerContext): Link {
   }
 
   function explain(error: unknown): Explanation | undefined {
+    if (error instanceof FailureError) return { failure: error.failure };
     if (error instanceof NeverConnected) {
       const message = `${where} cannot be reached (${error.message}). Check that it is running, and its url.`;
       return { failure: { kind: 'not_sent', message }, reconnect: true };
     }
-    if (error instanceof SdkHttpError) return explainStatus(context.name, where, error.status, error.data.text);
+    if (error instanceof SdkHttpError) return explainStatus(context.definedAt, where, error.status, error.data.text);
     if (error instanceof SseError) {
       return error.code && error.code >= 300
-        ? explainStatus(context.name, where, error.code, '')
+        ? explainStatus(context.definedAt, where, error.code, '')
         : explain(streamError);
     }
     const code = errorCode(error);

@@ -4,8 +4,8 @@ import type { ServerTransport } from '@belay/runtime';
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
 import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
 import spawn from 'cross-spawn';
+import { FailureError } from '../../failure.ts';
 import { within } from '../../within.ts';
-import { FailureError } from '../failure.ts';
 import type { ServerContext } from '../server-context.ts';
 import { messageLimit, protectNumbers, standInFor } from '../wire/inbound.ts';
 import { LineReader } from '../wire/line-reader.ts';
@@ -55,7 +55,7 @@ export class ChildTransport implements Transport {
       if (child.pid !== undefined) this.#adopt(child, child.pid);
       await once(child, 'spawn');
     } catch (error) {
-      throw new FailureError(startFailure(this.#context.name, this.#settings, error));
+      throw new FailureError(startFailure(this.#context, this.#settings, error));
     }
   }
 

@@ -1,14 +1,19 @@
 import { statSync } from 'node:fs';
 import { messageOf } from '@belay/workflow-model';
 import { errorCode } from '../../error-code.ts';
-import type { Failure } from '../failure.ts';
+import type { Failure } from '../../failure.ts';
+import type { ServerContext } from '../server-context.ts';
 
-export function startFailure(server: string, settings: { command: string; cwd: string }, error: unknown): Failure {
-  const start = `The server "${server}" cannot start:`;
+export function startFailure(
+  server: ServerContext,
+  settings: { command: string; cwd: string },
+  error: unknown,
+): Failure {
+  const start = `The server "${server.name}" cannot start:`;
   const refused = (problem: string): Failure => ({
     kind: 'refused',
     code: 'server_command_missing',
-    message: `${start} ${problem}, or correct mcp_servers.${server} in belay.yaml.`,
+    message: `${start} ${problem}, or correct ${server.definedAt}.`,
   });
   const code = errorCode(error);
   switch (code) {

@@ -1,4 +1,4 @@
-import { failureIn } from '../failure.ts';
+import { failureIn } from '../../failure.ts';
 import type { Link } from '../link.ts';
 import type { ServerContext } from '../server-context.ts';
 import { ChildTransport, type StdioSettings } from './child-transport.ts';

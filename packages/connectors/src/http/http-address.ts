@@ -1,13 +1,18 @@
 import { unescape as decodePercents } from 'node:querystring';
-import type { ServerTransport } from '@belay/runtime';
 import { FailureError } from '../failure.ts';
 
-export type HttpSettings = Exclude<ServerTransport, { kind: 'stdio' }>;
+interface Written {
+  readonly url: string;
+  readonly headers: Readonly<Record<string, string>>;
+}
 
-/** Checks the settings here, because the errors of `URL` and `Headers` quote the values, which may be secrets. */
-export function httpAddress(server: string, settings: HttpSettings): { url: URL; headers: Headers } {
+/**
+ * Checks the settings here, because the errors of `URL` and `Headers` quote the values, which may be secrets.
+ * `subject` starts a sentence, such as `The server "crm"`. Throws a `FailureError`.
+ */
+export function httpAddress(settings: Written, subject: string, definedAt: string): { url: URL; headers: Headers } {
   const invalid = (what: string) => {
-    const message = `The server "${server}" has ${what}. Correct mcp_servers.${server} in belay.yaml.`;
+    const message = `${subject} has ${what}. Correct ${definedAt}.`;
     return new FailureError({ kind: 'refused', code: 'invalid_server', message });
   };
   const url = URL.canParse(settings.url) ? new URL(settings.url) : undefined;

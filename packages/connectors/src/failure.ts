@@ -1,7 +1,9 @@
 import type { CallOutcome } from '@belay/engine';
 import type { Unprepared } from '@belay/runtime';
 
-export type Failure = Exclude<CallOutcome, { kind: 'result' }>;
+export type Failure = Exclude<CallOutcome, { kind: 'result' | 'question' | 'accepted' }>;
+
+export const STOPPED: Unprepared = { kind: 'not_sent', message: 'The call was stopped before it was sent.' };
 
 /** For a failure that has to travel through the SDK as something thrown. */
 export class FailureError extends Error {

@@ -1,7 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import * as http from 'node:http';
 import * as https from 'node:https';
-import { errorCode } from '../../error-code.ts';
+import type { LookupFunction } from 'node:net';
+import { errorCode } from '../error-code.ts';
+import { FailureError } from '../failure.ts';
 
 const CONNECT_MS = 10_000;
 
@@ -14,6 +16,9 @@ const AGENT_OPTIONS = { keepAlive: true, timeout: 1500 };
 /** The connection was never made, so no byte of the request left this process. */
 export class NeverConnected extends Error {}
 
+/** Throws a `FailureError` for an address that may not be reached, and else gives the way to resolve its name. */
+export type HostGuard = (url: URL) => LookupFunction;
+
 /**
  * The global `fetch` cannot say whether a request that failed was written, and it gives up on an answer after five
  * minutes, whatever the call's timeout.
@@ -21,6 +26,11 @@ export class NeverConnected extends Error {}
 export class HttpClient {
   readonly #plain = new http.Agent(AGENT_OPTIONS);
   readonly #secure = new https.Agent(AGENT_OPTIONS);
+  readonly #guard: HostGuard | undefined;
+
+  constructor(guard?: HostGuard) {
+    this.#guard = guard;
+  }
 
   request(url: URL, init: RequestInit): Promise<http.IncomingMessage> {
     const isSecure = url.protocol === 'https:';
@@ -33,6 +43,7 @@ export class HttpClient {
         method: init.method,
         headers: { 'user-agent': 'belay', ...Object.fromEntries(new Headers(init.headers)) },
         agent: isSecure ? this.#secure : this.#plain,
+        ...(this.#guard && { lookup: this.#guard(url) }),
       });
       // Not the `signal` option: it would destroy the socket even after another request has taken it over.
       const abort = () => request.destroy(new DOMException('The request was aborted', 'AbortError'));
@@ -52,7 +63,8 @@ export class HttpClient {
         });
       });
       request.on('error', (error) => {
-        reject(isConnected || signal?.aborted ? error : new NeverConnected(errorCode(error) ?? error.message));
+        const isExplained = isConnected || signal?.aborted || error instanceof FailureError;
+        reject(isExplained ? error : new NeverConnected(errorCode(error) ?? error.message));
       });
       request.once('response', resolve);
       request.end(typeof init.body === 'string' ? init.body : undefined);

@@ -1,0 +1,64 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import { BelayError, type JsonObject } from '@belay/workflow-model';
+import MiniSearch from 'minisearch';
+import { z } from 'zod';
+import { bestLine } from './best-line.ts';
+import { findFiles, tooMuch } from './find-files.ts';
+import { readText } from './read-text.ts';
+import { isPrefix, termsOf } from './terms.ts';
+
+const MOST_BYTES = 64 * 2 ** 20;
+const DEFAULT_RESULTS = 10;
+
+const FILES = 'must be a path or a glob, or a list of at most 10000';
+const COUNT = 'must be a whole number from 1 up';
+const argumentsSchema = z.object({
+  query: z.union([z.string().max(1000, 'must be at most 1000 characters'), z.number()], 'must be text'),
+  files: z.union([z.string(), z.array(z.string()).max(10_000, FILES)], FILES).nullish(),
+  max_results: z.coerce.number(COUNT).int(COUNT).min(1, COUNT).nullish(),
+});
+
+/** Ranks whole files, and shows the best line of each. Throws a `BelayError`. */
+export async function searchFiles(args: JsonObject, root: string, signal: AbortSignal): Promise<JsonObject> {
+  const parsed = argumentsSchema.safeParse(args);
+  if (!parsed.success) {
+    const problems = parsed.error.issues.map((issue) => `"${issue.path.join('.')}" ${issue.message}`);
+    throw new BelayError('invalid_arguments', `Bad arguments for file_search: ${problems.join(', ')}.`);
+  }
+  const query = String(parsed.data.query);
+  const wanted = new Set(termsOf(query, 'query'));
+  const index = indexFor(wanted);
+  const texts = new Map<string, string>();
+  let bytesRead = 0;
+  for (const [real, name] of await findFiles(root, [parsed.data.files ?? '.'].flat(), signal)) {
+    signal.throwIfAborted();
+    const { text, bytes } = await readText(real);
+    bytesRead += bytes;
+    if (bytesRead > MOST_BYTES) throw tooMuch(`read more than ${MOST_BYTES / 2 ** 20} MiB`);
+    if (text === undefined || texts.has(name)) continue;
+    texts.set(name, text);
+    index.add({ id: name, text });
+  }
+
+  const matches = index
+    .search(query, { tokenize: () => [...wanted], prefix: isPrefix })
+    .toSorted((a, b) => b.score - a.score || (a.id < b.id ? -1 : 1));
+  const results: JsonObject[] = [];
+  for (const { id, score, terms } of matches.slice(0, parsed.data.max_results ?? DEFAULT_RESULTS)) {
+    // The worker renews its leases on this thread.
+    await breathe(undefined, { signal });
+    const file = String(id);
+    results.push({ file, score: Number(score.toPrecision(4)), ...bestLine(texts.get(file) ?? '', terms) });
+  }
+  return { query, results, total: matches.length, searched_files: texts.size };
+}
+
+/** The index serves one query, so it keeps only the terms that this query can match. */
+function indexFor(wanted: ReadonlySet<string>): MiniSearch<{ id: string; text: string }> {
+  const prefixes = [...wanted].filter(isPrefix);
+  return new MiniSearch({
+    fields: ['text'],
+    tokenize: (text) => termsOf(text, 'text'),
+    processTerm: (term) => (wanted.has(term) || prefixes.some((prefix) => term.startsWith(prefix)) ? term : null),
+  });
+}

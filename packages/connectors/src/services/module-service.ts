@@ -1,0 +1,86 @@
+import { pathToFileURL } from 'node:url';
+import { inspect } from 'node:util';
+import type { CallOutcome } from '@belay/engine';
+import type { PreparedCall, Unprepared } from '@belay/runtime';
+import { type JsonObject, parseJson } from '@belay/workflow-model';
+import { asUnprepared } from '../failure.ts';
+import { errorOutcome, limitResult } from '../results/result-limit.ts';
+import { unknownFunction } from '../tools/unknown-names.ts';
+import type { ServiceContext } from './service-context.ts';
+
+type Method = (args: JsonObject, context: { idempotencyKey: string; signal: AbortSignal; runId: string }) => unknown;
+
+const LOAD_MS = 60_000;
+
+export async function prepareModuleCall(
+  path: string,
+  method: string,
+  { runId, signal: stop }: { readonly runId: string; readonly signal: AbortSignal },
+  { name, deadlines, resultBytes }: ServiceContext,
+): Promise<PreparedCall | Unprepared> {
+  const loading = { timeoutMs: LOAD_MS, signal: stop };
+  const methods = await deadlines.run(`The module of the service "${name}"`, loading, () => load(path, name));
+  if (!(methods instanceof Map)) return asUnprepared(methods);
+  const run = methods.get(method);
+  if (!run) return unknownFunction(name, method, [...methods.keys()]);
+  const source = `The method "${name}.${method}"`;
+  return {
+    kind: 'prepared',
+    policy: {},
+    send: (request) =>
+      deadlines.run(source, request, async (signal) => {
+        // A copy, because the arguments share their parts with the run's variables.
+        const args = structuredClone(request.arguments);
+        try {
+          const returned = await run(args, { idempotencyKey: request.idempotencyKey, signal, runId });
+          return resultOf(returned, source, resultBytes);
+        } catch (error) {
+          return errorOutcome('service_error', describe(error) || `${source} failed, and gave no reason.`);
+        }
+      }),
+  };
+}
+
+/** Node loads a module once, and remembers that it failed. */
+async function load(path: string, service: string): Promise<Map<string, Method> | Unprepared> {
+  try {
+    const exported: { readonly default?: unknown } = await import(pathToFileURL(path).href);
+    return new Map([...functionsOf(exported.default), ...functionsOf(exported)]);
+  } catch (error) {
+    const problem = `The module of the service "${service}" does not load: ${describe(error)}`;
+    const message = `${problem}\nCorrect it, or services.${service} in belay.yaml, and restart the worker.`;
+    return { kind: 'refused', code: 'invalid_service', message };
+  }
+}
+
+function functionsOf(holder: unknown): [string, Method][] {
+  if (holder === null || (typeof holder !== 'object' && typeof holder !== 'function')) return [];
+  return Object.entries(holder).flatMap(([name, value]: [string, unknown]): [string, Method][] =>
+    // Node adds the export "module.exports" to every CommonJS module.
+    typeof value === 'function' && name !== 'module.exports' ? [[name, value.bind(holder)]] : [],
+  );
+}
+
+function resultOf(returned: unknown, source: string, resultBytes: number): CallOutcome {
+  try {
+    const text: string | undefined = JSON.stringify(returned, spellOut);
+    return limitResult(parseJson(text ?? 'null') ?? null, source, resultBytes);
+  } catch (error) {
+    // Not an `error`, which a step may retry: the function has done its work.
+    const message = `${source} ran, but its result cannot be made JSON. Return plain data. ${describe(error)}`;
+    return { kind: 'refused', code: 'invalid_result', message };
+  }
+}
+
+/** JSON would throw for the first, and silently empty the others. */
+function spellOut(_key: string, value: unknown): unknown {
+  if (typeof value === 'bigint') return String(value);
+  if (value instanceof Map) return Object.fromEntries(value);
+  return value instanceof Set ? [...value] : value;
+}
+
+/** A module may throw anything. */
+function describe(thrown: unknown): string {
+  const message = typeof thrown === 'object' && thrown !== null && 'message' in thrown ? thrown.message : thrown;
+  return typeof message === 'string' ? message : inspect(thrown);
+}

@@ -1,0 +1,60 @@
+import type { Caller, PreparedCall, ServiceSettings, Unprepared } from '@belay/runtime';
+import type { Deadlines } from '../deadlines.ts';
+import { HttpClient } from '../http/http-client.ts';
+import type { ToolServers } from '../tools/tool-servers.ts';
+import { unknownService } from '../tools/unknown-names.ts';
+import { withSettings } from '../tools/with-settings.ts';
+import { prepareHttpCall } from './http-service.ts';
+import { prepareModuleCall } from './module-service.ts';
+
+interface Options {
+  readonly services: ReadonlyMap<string, ServiceSettings>;
+  readonly resultBytes: number;
+}
+
+interface Target {
+  readonly service: string;
+  readonly method: string;
+}
+
+/** What `service` and `method` mean: an entry under `services`, else the MCP server of that name. */
+export function createServices({ services, resultBytes }: Options, tools: ToolServers, deadlines: Deadlines) {
+  const client = new HttpClient();
+
+  function prepareBound(settings: ServiceSettings, { service, method }: Target, caller: Caller, signal: AbortSignal) {
+    const context = { name: service, resultBytes, deadlines, client };
+    switch (settings.kind) {
+      case 'mcp':
+        // Never the workflow's own server of that name: the operator bound the service, and to the operator's server.
+        return tools.prepareConfigured({ server: settings.server, tool: method }, caller, signal);
+      case 'http':
+        return prepareHttpCall(settings, method, context);
+      case 'module':
+        return prepareModuleCall(settings.path, method, { runId: caller.runId, signal }, context);
+    }
+  }
+
+  /** A service that is kept from a namespace looks like one that does not exist. */
+  function refuse(name: string, caller: Caller): Unprepared {
+    const visible = [...services].filter(([, settings]) => admits(settings, caller)).map(([known]) => known);
+    const servers = tools.namesFor(caller).filter((server) => !services.has(server));
+    return unknownService(name, caller.namespace, [...visible, ...servers]);
+  }
+
+  return {
+    async prepare(target: Target, caller: Caller, signal: AbortSignal): Promise<PreparedCall | Unprepared> {
+      const settings = services.get(target.service);
+      if (settings === undefined && tools.namesFor(caller).includes(target.service)) {
+        return tools.prepare({ server: target.service, tool: target.method }, caller, signal);
+      }
+      if (settings === undefined || !admits(settings, caller)) return refuse(target.service, caller);
+      const call = await prepareBound(settings, target, caller, signal);
+      return call.kind === 'prepared' ? withSettings(call, settings.methods.get(target.method)) : call;
+    },
+    close: () => client.close(),
+  };
+}
+
+function admits({ namespaces }: ServiceSettings, { namespace }: Caller): boolean {
+  return namespaces?.includes(namespace) ?? true;
+}

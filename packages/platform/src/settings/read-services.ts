@@ -1,0 +1,67 @@
+import type { ServiceSettings } from '@belay/runtime';
+import { type DocumentPath, suggest } from '@belay/workflow-model';
+import type { z } from 'zod';
+import { readTools } from './read-tools.ts';
+import type { serviceSchema } from './schema.ts';
+import { resolvePath } from './settings-file.ts';
+import { readHeaders, readUrl } from './transport.ts';
+import { expandVariables, type ServerFile } from './variables.ts';
+
+type WrittenService = z.output<typeof serviceSchema>;
+
+const BINDINGS = ['mcp_server', 'url', 'module'] as const;
+const BUILT_IN_SERVERS = ['file_tools'];
+
+/** `servers` names the configured and the imported servers. */
+export function readServices(
+  file: ServerFile,
+  written: Record<string, WrittenService>,
+  servers: readonly string[],
+): Map<string, ServiceSettings> {
+  const services = new Map<string, ServiceSettings>();
+  for (const [name, service] of Object.entries(written)) {
+    const settings = readService(file, service, ['services', name], [...servers, ...BUILT_IN_SERVERS]);
+    if (settings) services.set(name, settings);
+  }
+  return services;
+}
+
+function readService(
+  file: ServerFile,
+  written: WrittenService,
+  at: DocumentPath,
+  servers: readonly string[],
+): ServiceSettings | undefined {
+  const { mcp_server: server, url, module, headers, namespaces } = written;
+  const bindings = BINDINGS.filter((key) => written[key] !== undefined);
+  if (bindings.length > 1) {
+    return refuse(file, at, `This service has "${bindings.join('" and "')}".`, 'Keep one of them.');
+  }
+  const shared = { ...(namespaces && { namespaces }), methods: readTools(written.methods) };
+  if (url !== undefined) {
+    return { ...shared, kind: 'http', url: readUrl(file, url, at), headers: readHeaders(file, headers, at) };
+  }
+  if (Object.keys(headers ?? {}).length > 0) {
+    refuse(file, [...at, 'headers'], '"headers" applies only to a service that has a "url".', 'Remove it.');
+  }
+  if (module !== undefined) {
+    const path = resolvePath(file.folder, expandVariables(file, module, [...at, 'module']));
+    return { ...shared, kind: 'module', path };
+  }
+  if (server === undefined) {
+    return refuse(file, at, 'This service has no "mcp_server", "url" or "module".', 'Add the one that reaches it.');
+  }
+  if (servers.includes(server)) return { ...shared, kind: 'mcp', server };
+  const near = suggest(server, servers);
+  file.checking.report.error(file.checking.document.locate([...at, 'mcp_server']), {
+    code: 'unknown_server',
+    message: `There is no server "${server}".`,
+    hint: near === undefined ? 'Define it under mcp_servers.' : `Did you mean "${near}"?`,
+  });
+  return undefined;
+}
+
+function refuse({ checking }: ServerFile, at: DocumentPath, message: string, hint: string): undefined {
+  checking.report.error(checking.document.locate(at, 'key'), { code: 'bad_service', message, hint });
+  return undefined;
+}

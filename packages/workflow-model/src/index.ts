@@ -14,6 +14,7 @@ export { type Compilation, type CompileOptions, compileWorkflow } from './format
 export { graphJsonSchema } from './formats/graph/schema.ts';
 export { workflowIdSchema } from './formats/identifiers.ts';
 export { checkInput, type InputCheck } from './formats/inputs.ts';
+export { stepsJsonSchema } from './formats/steps/schema.ts';
 export type * from './plan/expression.ts';
 export type * from './plan/plan.ts';
 export { listBlocks } from './plan/walk.ts';
@@ -24,6 +25,7 @@ export {
   type CatalogServer,
   type CatalogTool,
   checkTools,
+  type ServiceBindings,
   serversUsed,
   type ToolCatalog,
 } from './tools/check-tools.ts';

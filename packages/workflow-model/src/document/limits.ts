@@ -38,6 +38,10 @@ export function overLimit(setting: string, fact: string, remedy: string): Proble
   };
 }
 
+export function tooManyNodes(limits: DocumentLimits): Problem {
+  return overLimit('document_nodes', `The workflow has more than ${limits.nodes} nodes or steps`, 'Split it');
+}
+
 export function tooDeep(limits: DocumentLimits): Problem {
   return overLimit('document_nesting', `The document nests more than ${limits.nesting} levels deep`, 'Flatten it');
 }

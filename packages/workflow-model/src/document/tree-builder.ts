@@ -2,7 +2,7 @@ import { BelayError } from '../belay-error.ts';
 import { formatPath, type Problem, type Report, type Site } from '../diagnostics/report.ts';
 import { quote } from '../diagnostics/wording.ts';
 import { isJsonList, isJsonObject, type Json } from '../values/json.ts';
-import { type DocumentLimits, overLimit, tooDeep } from './limits.ts';
+import { type DocumentLimits, tooDeep, tooManyNodes } from './limits.ts';
 import type { Lines } from './lines.ts';
 
 /** A value, and where it and its parts were written. */
@@ -134,10 +134,7 @@ export class TreeBuilder {
     if (top === undefined) {
       this.root = tree;
     } else if ('items' in top) {
-      if (top.items.length >= top.most) {
-        const fact = `The workflow has more than ${top.most} nodes or steps`;
-        this.stop(tree.offset, overLimit('document_nodes', fact, 'Split it'));
-      }
+      if (top.items.length >= top.most) this.stop(tree.offset, tooManyNodes(this.rules.limits));
       top.items.push(tree);
       top.value.push(tree.value);
     } else if (top.key !== undefined) {

@@ -1,6 +1,7 @@
 import { BelayError } from '../belay-error.ts';
 import type { Expression, Reference, ReferenceRoot } from '../plan/expression.ts';
-import { isJsonList, isJsonObject, type Json } from '../values/json.ts';
+import { isJsonList, isJsonObject, type Json, type JsonObject } from '../values/json.ts';
+import { applyFunction } from './functions/index.ts';
 import { readPath } from './read-path.ts';
 
 /** What an expression can see. */
@@ -9,6 +10,7 @@ export interface Scope {
   /** The longest text that an expression may build. */
   readonly maxTextLength: number;
   lookup(root: ReferenceRoot): Json | undefined;
+  variables(): JsonObject;
 }
 
 /** Throws a `BelayError` that the engine turns into the step's failure. Values are never read as references. */
@@ -20,10 +22,14 @@ export function evaluate(expression: Expression, scope: Scope): Json {
       return resolve(expression, scope);
     case 'now':
       return new Date(scope.now).toISOString();
+    case 'variables':
+      return scope.variables();
     case 'env':
       return `\${env:${expression.name}}`;
     case 'text':
       return joinText(expression.parts, scope);
+    case 'apply':
+      return applyFunction(expression.name, expression.arguments, (argument) => evaluate(argument, scope));
     case 'list':
       return expression.items.map((item) => evaluate(item, scope));
     case 'object':

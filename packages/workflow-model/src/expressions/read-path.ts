@@ -1,4 +1,5 @@
 import { isJsonList, isJsonObject, type Json, ownField, parseJson } from '../values/json.ts';
+import { weigh } from '../values/weigh.ts';
 
 export type PathResult =
   | { readonly found: true; readonly value: Json }
@@ -9,12 +10,23 @@ export type PathResult =
 export function readPath(start: Json, path: readonly string[]): PathResult {
   let value = start;
   for (const [depth, segment] of path.entries()) {
-    const holder = typeof value === 'string' ? (parseJson(value) ?? value) : value;
+    const holder = typeof value === 'string' ? contentOf(value) : value;
     const next = readSegment(holder, segment);
     if (next === undefined) return { found: false, holder, depth };
     value = next;
   }
   return { found: true, value };
+}
+
+/** JSON that nests too deeply stays text, so whatever walks a value may recurse. */
+export function contentOf(text: string): Json {
+  const parsed = /^\s*[[{]/.test(text) ? parseJson(text) : undefined;
+  return parsed !== undefined && Number.isFinite(weigh(parsed)) ? parsed : text;
+}
+
+/** The segments of `a.0.b`, or of `a[0].b`. */
+export function splitPath(path: string): string[] {
+  return path.replace(/\[(\d+)\]/g, '.$1').split('.');
 }
 
 function readSegment(holder: Json, segment: string): Json | undefined {

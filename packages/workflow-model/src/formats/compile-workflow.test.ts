@@ -11,7 +11,6 @@ test.each([
   ['[1]', 'a list'],
   ['name: x\nparameters: {}', 'tool definition'],
   ['nodes: [{node_id: a}]', 'graph of agents'],
-  ['name: x\nsteps: []', 'steps format'],
   ['name: x\njobs: {}\nparameters: {}', 'guide format'],
   ['mcpServers: {}', 'settings file'],
 ])('refuses %j once, saying what it is', (source, words) => {

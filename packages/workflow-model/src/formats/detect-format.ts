@@ -3,7 +3,7 @@ import { kindOf } from '../diagnostics/wording.ts';
 import type { Plan } from '../plan/plan.ts';
 import { isJsonList, isJsonObject, type Json } from '../values/json.ts';
 
-export const GRAPH_HINT = 'A graph workflow is a mapping with "name", "nodes" and "edges".';
+export const FORMATS_HINT = 'A workflow is a mapping with "name" and either a "steps" list, or "nodes" and "edges".';
 
 /** The format that a document's content shows, or why it is no workflow. */
 export function detectFormat(value: Json): Plan['format'] | Problem {
@@ -31,5 +31,5 @@ function isAgentNode(node: Json): boolean {
 }
 
 function refuse(message: string): Problem {
-  return { code: 'not_a_workflow', message, hint: GRAPH_HINT };
+  return { code: 'not_a_workflow', message, hint: FORMATS_HINT };
 }

@@ -6,10 +6,13 @@ export type Expression =
   | Reference
   /** The time of the event being handled, as ISO 8601 text. */
   | { readonly kind: 'now' }
+  /** Every variable in sight, as an object with its names in order. */
+  | { readonly kind: 'variables' }
   /** An environment variable. It stays a placeholder until the call is sent. */
   | { readonly kind: 'env'; readonly name: string }
   /** Joins its parts: text goes in bare, and other values as JSON. */
   | { readonly kind: 'text'; readonly parts: readonly Expression[] }
+  | { readonly kind: 'apply'; readonly name: FunctionName; readonly arguments: readonly Expression[] }
   | { readonly kind: 'list'; readonly items: readonly Expression[] }
   | { readonly kind: 'object'; readonly fields: readonly (readonly [key: string, value: Expression])[] };
 
@@ -27,5 +30,41 @@ export type ReferenceRoot =
   | { readonly kind: 'variable'; readonly name: string }
   /** The result of a finished node of the nearest enclosing `graph` block that has one of this id. */
   | { readonly kind: 'node'; readonly id: string }
-  /** In a transition's guard: the result of the block that has just ended. */
+  /** In a transition's guard or a flow's `result`: the result of what has just ended. */
   | { readonly kind: 'result' };
+
+/** Stored plans hold these names, so none is ever removed or given another meaning. */
+export type FunctionName = LogicFunction | ComparisonFunction | ListFunction | ObjectFunction;
+
+export type LogicFunction = 'all' | 'any' | 'not' | 'choose' | 'fail';
+
+export type ComparisonFunction =
+  | 'equals'
+  | 'greater_than'
+  | 'at_least'
+  | 'less_than'
+  | 'at_most'
+  | 'is_one_of'
+  | 'contains'
+  | 'starts_with'
+  | 'ends_with'
+  | 'matches'
+  | 'exists'
+  | 'is_empty';
+
+export type ListFunction =
+  | 'as_list'
+  | 'pluck'
+  | 'select'
+  | 'reject'
+  | 'first'
+  | 'last'
+  | 'flatten'
+  | 'compact'
+  | 'unique'
+  | 'reverse'
+  | 'sort'
+  | 'sum'
+  | 'count';
+
+export type ObjectFunction = 'keys' | 'values' | 'pick' | 'omit' | 'omit_prefixed' | 'merge';

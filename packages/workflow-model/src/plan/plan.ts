@@ -9,11 +9,32 @@ export interface Plan {
   readonly name: string;
   readonly description?: string;
   readonly inputs: readonly InputDeclaration[];
-  /** The environment variables that the plan reads. Their values are masked in all that the run records. */
+  /** The environment variables that its calls' arguments read. Their values are masked in all that the run records. */
   readonly env: readonly string[];
   readonly timeoutMs?: number;
+  /** MCP servers that the document itself defines. A configured server of the same name wins. */
+  readonly servers?: readonly InlineServer[];
+  /** Set when the document is accepted from the operator, never by a compiler. `allow` then does not limit it. */
+  readonly trusted?: true;
   readonly root: Block;
 }
+
+/** Text with environment variables, which are filled in by the worker that connects. */
+export type Template = readonly (string | { readonly env: string })[];
+
+export type InlineServer = { readonly name: string; readonly position: Position } & (
+  | {
+      readonly kind: 'http';
+      readonly url: Template;
+      readonly headers: readonly (readonly [name: string, value: Template])[];
+    }
+  | {
+      readonly kind: 'stdio';
+      readonly command: Template;
+      readonly args: readonly Template[];
+      readonly env: readonly (readonly [name: string, value: Template])[];
+    }
+);
 
 export interface InputDeclaration {
   readonly name: string;
@@ -38,6 +59,8 @@ interface BlockBase {
   readonly step?: string;
   /** The variable that receives the block's result. */
   readonly output?: string;
+  /** A result that does not fit this JSON Schema is a failure with the code `invalid_output`. */
+  readonly outputSchema?: JsonObject;
   readonly position?: Position;
 }
 
@@ -45,6 +68,12 @@ interface BlockBase {
 export interface FlowBlock extends BlockBase {
   readonly kind: 'flow';
   readonly nodes: readonly FlowNode[];
+  /** Variables that exist only inside the flow, with their first values. */
+  readonly locals?: readonly (readonly [variable: string, value: Expression])[];
+  /** Makes the flow's result a list of this node's results, one per visit. */
+  readonly collect?: number;
+  /** Works out the flow's result as it ends, from its variables and from what the result would have been. */
+  readonly result?: Expression;
 }
 
 export interface FlowNode {
@@ -53,6 +82,8 @@ export interface FlowNode {
   readonly next: readonly Transition[];
   /** The first handler that matches a failure takes it. With none, the flow fails. */
   readonly onError?: readonly ErrorHandler[];
+  /** Where to go when an `end` block inside the node leaves with a label. Other labels go on outwards. */
+  readonly onLeave?: readonly { readonly label: string; readonly to: number | null }[];
 }
 
 export interface Transition {
@@ -111,7 +142,14 @@ export interface CallBlock extends BlockBase {
   readonly sites?: Readonly<Record<'server' | 'tool' | 'arguments', Position & { readonly path: string }>>;
 }
 
-export type CallTarget = { readonly kind: 'tool'; readonly server: string; readonly tool: string };
+export type CallTarget =
+  | { readonly kind: 'tool'; readonly server: string; readonly tool: string }
+  /** Through `services` in the settings, else the MCP server of that name. */
+  | { readonly kind: 'service'; readonly service: string; readonly method: string }
+  /** A child run of a registered workflow, at its current revision. The arguments are its input. */
+  | { readonly kind: 'workflow'; readonly workflow: string }
+  /** Full-text search in the workspace, with the arguments `query`, `files` and `max_results`. */
+  | { readonly kind: 'search' };
 
 /** Only what the author wrote. The engine and the settings hold the defaults. */
 export interface CallOptions {
@@ -155,10 +193,13 @@ export interface SetBlock extends BlockBase {
   readonly result?: Expression;
 }
 
-/** Completes the whole run with a value, or fails as any other block may. */
+/** Completes the whole run with a value, jumps out of the blocks around it, or fails as any other block may. */
 export interface EndBlock extends BlockBase {
   readonly kind: 'end';
   readonly outcome:
     | { readonly kind: 'value'; readonly value: Expression }
-    | { readonly kind: 'failure'; readonly code: string; readonly message: Expression };
+    /** Ends the blocks around it, up to the flow node that takes the label. No error handler sees it. */
+    | { readonly kind: 'leave'; readonly label: string }
+    /** `step` is the step to blame, for a hidden block that fails on behalf of one beside it. */
+    | { readonly kind: 'failure'; readonly code: string; readonly message: Expression; readonly step?: string };
 }

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { isJsonList, type Json } from '../values/json.ts';
+import { isJsonList, isJsonObject, type Json } from '../values/json.ts';
 
 const BOOLEANS = new Map([
   ...['true', 'yes', 'y', 'on', '1'].map((word) => [word, true] as const),
@@ -21,4 +21,11 @@ export function forgive(issue: z.core.$ZodIssue, value: Json, spelling: string |
   if (issue.expected === 'boolean') return BOOLEANS.get(String(value).trim().toLowerCase());
   const isNumericText = typeof value === 'string' && /^-?\d{1,15}(\.\d{1,15})?$/.test(value.trim());
   return issue.expected === 'number' && isNumericText ? Number(value) : undefined;
+}
+
+/** For a list whose items are checked one at a time: an empty key holds none, and one value is a list of one. */
+export function asList(value: Json | undefined): readonly Json[] {
+  if (value === undefined || value === null || value === '') return [];
+  if (isJsonObject(value) && Object.keys(value).length === 0) return [];
+  return isJsonList(value) ? value : [value];
 }

@@ -1,4 +1,4 @@
-import { type Findings, Report, type Site, START } from '../diagnostics/report.ts';
+import { type Findings, type Problem, Report, type Site, START } from '../diagnostics/report.ts';
 import { didYouMean, suggest } from '../diagnostics/suggest.ts';
 import { listNames, quote } from '../diagnostics/wording.ts';
 import type { Expression } from '../plan/expression.ts';
@@ -22,32 +22,41 @@ export type CatalogServer =
 /** Every server that a workflow may use, by name. */
 export type ToolCatalog = ReadonlyMap<string, CatalogServer>;
 
-export function serversUsed(plan: Plan): string[] {
-  return [...new Set(listCalls(plan).map((call) => call.target.server))];
+/** Every service in the settings, by name. One with a `server` is that MCP server; any other cannot be checked. */
+export type ServiceBindings = ReadonlyMap<string, { readonly server?: string | undefined }>;
+
+/** A call that goes to an MCP server. */
+interface ToolCall {
+  readonly call: CallBlock;
+  readonly server: string;
+  readonly tool: string;
+}
+
+const NO_SERVICES: ServiceBindings = new Map();
+
+export function serversUsed(plan: Plan, services = NO_SERVICES): string[] {
+  return [...new Set(listToolCalls(plan, services).map(({ server }) => server))];
 }
 
 /** Checks a plan's servers, tools and required arguments. It needs no document, so a cached plan can be checked again. */
-export function checkTools(plan: Plan, catalog: ToolCatalog, file?: string): Findings {
+export function checkTools(plan: Plan, catalog: ToolCatalog, file?: string, services?: ServiceBindings): Findings {
   const report = new Report(file);
-  reportTools(report, plan, catalog);
+  reportTools(report, plan, catalog, services);
   return report.findings();
 }
 
-export function reportTools(report: Report, plan: Plan, catalog: ToolCatalog): void {
+export function reportTools(report: Report, plan: Plan, catalog: ToolCatalog, services = NO_SERVICES): void {
   const warned = new Set<string>();
-  for (const call of listCalls(plan)) {
+  const inline = new Set(plan.servers?.map(({ name }) => name));
+  for (const toolCall of listToolCalls(plan, services)) {
     if (report.isFull()) return;
-    const name = call.target.server;
+    const { call, server: name } = toolCall;
     const server = catalog.get(name);
     if (server === undefined) {
-      const known = catalog.size > 0 ? ` The servers are ${listNames([...catalog.keys()])}.` : '';
-      report.error(siteOf(call, 'server'), {
-        code: 'unknown_server',
-        message: `Unknown MCP server ${quote(name)}.`,
-        hint: didYouMean(name, catalog.keys()) ?? `Add it under mcp_servers in belay.yaml.${known}`,
-      });
+      if (inline.has(name)) continue;
+      report.error(siteOf(call, 'server'), explainUnknown(toolCall, [...catalog.keys(), ...inline], services));
     } else if (server.status === 'up') {
-      checkCall(report, call, server.tools);
+      checkCall(report, toolCall, server.tools);
     } else if (server.status === 'down' && !warned.has(name)) {
       warned.add(name);
       report.warn(siteOf(call, 'server'), {
@@ -59,8 +68,26 @@ export function reportTools(report: Report, plan: Plan, catalog: ToolCatalog): v
   }
 }
 
-function checkCall(report: Report, call: CallBlock, tools: readonly CatalogTool[]): void {
-  const { server, tool: name } = call.target;
+function explainUnknown({ call: { target }, server }: ToolCall, servers: string[], services: ServiceBindings): Problem {
+  if (target.kind === 'service' && !services.has(target.service)) {
+    const near = didYouMean(server, [...services.keys(), ...servers]);
+    const how = 'Bind it under services in belay.yaml, or add an MCP server of that name under mcp_servers.';
+    return {
+      code: 'unknown_service',
+      message: `Unknown service ${quote(server)}.`,
+      hint: near ? `${near} ${how}` : how,
+    };
+  }
+  const known = servers.length > 0 ? ` The servers are ${listNames(servers)}.` : '';
+  const through = target.kind === 'service' ? `, to which the service ${quote(target.service)} is bound` : '';
+  return {
+    code: 'unknown_server',
+    message: `Unknown MCP server ${quote(server)}${through}.`,
+    hint: didYouMean(server, servers) ?? `Add it under mcp_servers in belay.yaml.${known}`,
+  };
+}
+
+function checkCall(report: Report, { call, server, tool: name }: ToolCall, tools: readonly CatalogTool[]): void {
   const tool = tools.find((candidate) => candidate.name === name);
   if (tool === undefined) {
     const names = tools.map((candidate) => candidate.name);
@@ -93,8 +120,15 @@ function argumentNames(values: Expression): readonly string[] | undefined {
   return values.kind === 'literal' && isJsonObject(values.value) ? Object.keys(values.value) : undefined;
 }
 
-function listCalls(plan: Plan): CallBlock[] {
-  return listBlocks(plan.root).filter((block) => block.kind === 'call');
+function listToolCalls(plan: Plan, services: ServiceBindings): ToolCall[] {
+  return listBlocks(plan.root).flatMap((call) => {
+    if (call.kind !== 'call') return [];
+    const { target } = call;
+    if (target.kind === 'tool') return [{ call, server: target.server, tool: target.tool }];
+    if (target.kind !== 'service') return [];
+    const { server } = services.get(target.service) ?? { server: target.service };
+    return server === undefined ? [] : [{ call, server, tool: target.method }];
+  });
 }
 
 function siteOf(call: CallBlock, part: 'server' | 'tool' | 'arguments'): Site {

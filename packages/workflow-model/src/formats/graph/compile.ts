@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { quote } from '../../diagnostics/wording.ts';
 import type { CallBlock, GraphNode, Plan } from '../../plan/plan.ts';
 import { type Checking, checkShape } from '../../shape/check-shape.ts';
-import { isJsonList, isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
+import { asList } from '../../shape/forgive.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
 import { compileCallOptions } from '../call-options.ts';
 import { slugOf } from '../identifiers.ts';
 import { compileInputs } from '../inputs.ts';
@@ -115,12 +116,6 @@ function compileCall(
       arguments: document.locate(['nodes', index, 'params'], 'key'),
     },
   };
-}
-
-function asList(value: Json | undefined): readonly Json[] {
-  if (value === undefined || value === null || value === '') return [];
-  if (isJsonObject(value) && Object.keys(value).length === 0) return [];
-  return isJsonList(value) ? value : [value];
 }
 
 /** Edges and references to a node with some other fault are not themselves wrong. */

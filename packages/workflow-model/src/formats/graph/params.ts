@@ -1,9 +1,12 @@
 import type { DocumentPath, Problem } from '../../diagnostics/report.ts';
 import { didYouMean } from '../../diagnostics/suggest.ts';
 import { quote, shorten } from '../../diagnostics/wording.ts';
+import { literal } from '../../expressions/build.ts';
+import { splitPath } from '../../expressions/read-path.ts';
 import type { Expression } from '../../plan/expression.ts';
 import type { Checking } from '../../shape/check-shape.ts';
-import { isJsonList, type Json, type JsonObject } from '../../values/json.ts';
+import type { JsonObject } from '../../values/json.ts';
+import { compileValue } from '../compile-value.ts';
 
 /** One node's first reference to another's result. Both are indexes into the graph's nodes. */
 export interface Use {
@@ -23,7 +26,7 @@ export class ParamsCompiler {
   readonly #indexes: ReadonlyMap<string, number>;
   readonly #used = new Set<number>();
   #node = 0;
-  #path: (string | number)[] = [];
+  #path: DocumentPath = [];
 
   constructor(checking: Checking, indexes: ReadonlyMap<string, number>) {
     this.#checking = checking;
@@ -32,28 +35,11 @@ export class ParamsCompiler {
 
   compile(params: JsonObject, node: number): Expression {
     this.#node = node;
-    this.#path = ['nodes', node];
     this.#used.clear();
-    return this.#child('params', params);
-  }
-
-  #child(segment: string | number, value: Json): Expression {
-    this.#path.push(segment);
-    const expression = this.#value(value);
-    this.#path.pop();
-    return expression;
-  }
-
-  #value(value: Json): Expression {
-    if (typeof value === 'string' && value.includes('$')) return this.#text(value);
-    if (typeof value !== 'object' || value === null) return literal(value);
-    if (isJsonList(value)) {
-      const items = value.map((item, index) => this.#child(index, item));
-      return items.every(isLiteral) ? literal(items.map((item) => item.value)) : { kind: 'list', items };
-    }
-    const fields = Object.entries(value).map(([key, item]) => [key, this.#child(key, item)] as const);
-    const constants = fields.flatMap(([key, item]) => (isLiteral(item) ? [[key, item.value] as const] : []));
-    return constants.length === fields.length ? literal(Object.fromEntries(constants)) : { kind: 'object', fields };
+    return compileValue(params, ['nodes', node, 'params'], (text, path) => {
+      this.#path = path;
+      return this.#text(text);
+    });
   }
 
   #text(text: string): Expression {
@@ -85,7 +71,7 @@ export class ParamsCompiler {
       this.env.add(name);
       return { kind: 'env', name };
     }
-    const segments = this.#indexes.has(body) ? [body] : body.replace(/\[(\d+)\]/g, '.$1').split('.');
+    const segments = this.#indexes.has(body) ? [body] : splitPath(body);
     if (segments.includes('')) return this.#malformed(`\${${body}}`, 'has an empty name in it');
     // An id may hold dots, and the longest one that fits is meant.
     for (let length = Math.min(segments.length, MOST_DOTS_IN_ID + 1); length > 0; length--) {
@@ -94,7 +80,7 @@ export class ParamsCompiler {
       if (id === 'params') return { kind: 'reference', root: { kind: 'input' }, path, missing: 'error' };
       const source = this.#indexes.get(id);
       if (source === undefined) continue;
-      if (!this.#used.has(source)) this.uses.push({ source, target: this.#node, path: [...this.#path] });
+      if (!this.#used.has(source)) this.uses.push({ source, target: this.#node, path: this.#path });
       this.#used.add(source);
       return { kind: 'reference', root: { kind: 'node', id }, path, missing: 'error' };
     }
@@ -122,12 +108,4 @@ export class ParamsCompiler {
     this.#checking.report.error(this.#checking.document.locate(this.#path), problem);
     return literal(null);
   }
-}
-
-function literal(value: Json): Expression {
-  return { kind: 'literal', value };
-}
-
-function isLiteral(expression: Expression): expression is Extract<Expression, { kind: 'literal' }> {
-  return expression.kind === 'literal';
 }

@@ -1,0 +1,27 @@
+import type { Expression, FunctionName, ReferenceRoot } from '../plan/expression.ts';
+import type { Json } from '../values/json.ts';
+
+export function literal(value: Json): Expression {
+  return { kind: 'literal', value };
+}
+
+export function isLiteral(expression: Expression): expression is Extract<Expression, { kind: 'literal' }> {
+  return expression.kind === 'literal';
+}
+
+export function apply(name: FunctionName, ...given: Expression[]): Expression {
+  return { kind: 'apply', name, arguments: given };
+}
+
+/** A reference that gives null where its path leads nowhere. */
+export function lookUp(root: ReferenceRoot, path: readonly string[] = []): Expression {
+  return { kind: 'reference', root, path, missing: 'null' };
+}
+
+export function variable(name: string, path: readonly string[] = []): Expression {
+  return lookUp({ kind: 'variable', name }, path);
+}
+
+export function joined(...parts: (string | Expression)[]): Expression {
+  return { kind: 'text', parts: parts.map((part) => (typeof part === 'string' ? literal(part) : part)) };
+}

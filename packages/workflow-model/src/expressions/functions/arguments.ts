@@ -1,0 +1,53 @@
+import { BelayError } from '../../belay-error.ts';
+import type { Expression } from '../../plan/expression.ts';
+import { describeType, isJsonList, isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
+import { contentOf } from '../read-path.ts';
+
+/** It evaluates only the arguments that it needs, so one that would fail can stand behind a test. */
+export type PureFunction = (given: readonly Expression[], evaluate: (argument: Expression) => Json) => Json;
+
+/** A function of up to two values. One that is left out is null. */
+export function eager(compute: (first: Json, second: Json) => Json): PureFunction {
+  return ([first, second], evaluate) => compute(first ? evaluate(first) : null, second ? evaluate(second) : null);
+}
+
+/** `doing` completes "Cannot ...". The message never shows the value, which may be large or private. */
+export function wrongType(doing: string, wanted: string, value: Json): BelayError {
+  return new BelayError('wrong_type', `Cannot ${doing}: that needs ${wanted}, and got ${describeType(value)}.`);
+}
+
+/** Tools often answer with JSON inside text, which counts here as it does in a path. */
+export function opened(value: Json): Json {
+  return typeof value === 'string' ? contentOf(value) : value;
+}
+
+export function needList(value: Json, doing: string): readonly Json[] {
+  const content = opened(value);
+  if (!isJsonList(content)) throw wrongType(doing, 'a list', content);
+  return content;
+}
+
+export function needObject(value: Json, doing: string): JsonObject {
+  const content = opened(value);
+  if (!isJsonObject(content)) throw wrongType(doing, 'an object', content);
+  return content;
+}
+
+export function needText(value: Json, doing: string): string {
+  if (typeof value !== 'string' && typeof value !== 'number') throw wrongType(doing, 'text', value);
+  return String(value);
+}
+
+export function needCount(value: Json, doing: string): number {
+  const count = numberIn(value);
+  if (count !== undefined && Number.isInteger(count) && count >= 0) return count;
+  throw wrongType(doing, 'a whole number from 0 up', value);
+}
+
+/** A number, or the one that decimal text spells. */
+export function numberIn(value: Json): number | undefined {
+  if (typeof value === 'number') return value;
+  if (typeof value !== 'string' || !/^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i.test(value.trim())) return undefined;
+  const number = Number(value);
+  return Number.isFinite(number) ? number : undefined;
+}

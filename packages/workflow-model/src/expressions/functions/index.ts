@@ -1,0 +1,22 @@
+import { BelayError } from '../../belay-error.ts';
+import type { Expression, FunctionName } from '../../plan/expression.ts';
+import type { Json } from '../../values/json.ts';
+import type { PureFunction } from './arguments.ts';
+import { COMPARISONS } from './comparisons.ts';
+import { LISTS } from './lists.ts';
+import { LOGIC } from './logic.ts';
+import { OBJECTS } from './objects.ts';
+
+/** A run is replayed on other machines, so no function may depend on a locale, a clock or a stack's size. */
+const FUNCTIONS: Readonly<Record<FunctionName, PureFunction>> = { ...LOGIC, ...COMPARISONS, ...LISTS, ...OBJECTS };
+
+export function applyFunction(
+  name: FunctionName,
+  given: readonly Expression[],
+  evaluate: (argument: Expression) => Json,
+): Json {
+  if (!Object.hasOwn(FUNCTIONS, name)) {
+    throw new BelayError('unknown_function', `The plan uses "${name}", which this version lacks. Upgrade Belay.`);
+  }
+  return FUNCTIONS[name](given, evaluate);
+}

@@ -1,0 +1,88 @@
+import type { Problem, Severity } from '../../../diagnostics/report.ts';
+import { didYouMean } from '../../../diagnostics/suggest.ts';
+import { quote, shorten } from '../../../diagnostics/wording.ts';
+import type { InputDeclaration } from '../../../plan/plan.ts';
+import type { Point, Read, Survey } from '../survey.ts';
+import { explainStrayPath } from './schema-paths.ts';
+import { Spread } from './spread.ts';
+
+const BATCH = 32;
+
+/** The warning is only advice, so a document that is both huge and tangled gets it for its first variables alone. */
+const MOST_WORK = 30_000_000;
+
+/** `inputs` is undefined if the workflow does not declare them. */
+export function checkVariables(survey: Survey, inputs: readonly InputDeclaration[] | undefined): void {
+  const { document, report } = survey.checking;
+  const declared = new Set(inputs?.map(({ name }) => name));
+  const said = new Set<string>();
+  const tell = (severity: Severity, read: Read, explain: () => Problem | undefined): void => {
+    const problem = report.isFull(severity) ? undefined : explain();
+    if (!problem || said.has(`${read.point.number} ${problem.message}`)) return;
+    said.add(`${read.point.number} ${problem.message}`);
+    report.add(severity, document.locate(read.path), problem);
+  };
+  const schemas = new Map([...survey.writes].map(([name, writes]) => [name, new Set(writes.map((it) => it.schema))]));
+
+  for (const read of survey.reads) {
+    const possible = schemas.get(read.name);
+    if (read.name === 'input') tell('warning', read, () => inputs && explainUndeclared(read, declared));
+    else if (possible) tell('error', read, () => explainStrayPath(read, possible));
+    else tell('error', read, () => explainUnset(survey, read, declared));
+  }
+  for (const read of survey.complete ? findUnsure(survey) : []) {
+    tell('warning', read, () => ({
+      code: 'maybe_unset',
+      message: `The variable ${quote(read.name)} is not set on every path to this step. Where it is not, it is null.`,
+      hint: 'Give it a value in an earlier "assign" step.',
+    }));
+  }
+}
+
+function explainUndeclared({ fields: [name] }: Read, declared: ReadonlySet<string>): Problem | undefined {
+  if (name === undefined || declared.has(name)) return undefined;
+  return {
+    code: 'undeclared_input',
+    message: `The input ${quote(name)} is not declared, so nothing checks that a run gives it.`,
+    hint: didYouMean(name, declared) ?? 'Add it under "inputs".',
+  };
+}
+
+function explainUnset(survey: Survey, { name }: Read, declared: ReadonlySet<string>): Problem | undefined {
+  // Steps set these by themselves, and a refused one cannot say which.
+  if (!survey.complete && (name.startsWith('_') || name === 'response')) return undefined;
+  return { code: 'unset_variable', message: `Nothing sets the variable ${quote(name)}.`, hint: hintFor() };
+
+  function hintFor(): string {
+    const loop = survey.locals.get(name);
+    if (loop !== undefined) return `It exists only inside the loop ${quote(loop)}.`;
+    if (declared.has(name)) return `For the run's input, write input.${shorten(name)}.`;
+    if (name === '_last_error') return 'It is set when a step fails and jumps to its "on_error".';
+    if (survey.outline.byId.has(name)) return `To keep that step's result, give it "output: ${shorten(name)}".`;
+    return (
+      didYouMean(name, survey.writes.keys()) ??
+      didYouMean(name, ['input', 'now', ...survey.locals.keys()]) ??
+      'Set it with "output" or an "assign" step. For a literal dollar sign, write "$$".'
+    );
+  }
+}
+
+/** The reads that a run can get to without passing any step that sets their variable. */
+function findUnsure(survey: Survey): Read[] {
+  const judged = survey.reads.filter((read) => !read.mayBeUnset && survey.writes.has(read.name));
+  const groups = [...Map.groupBy(judged, (read) => read.name)];
+  const spread = new Spread(survey);
+  const unsure: Read[] = [];
+  for (let start = 0; start < groups.length && spread.work < MOST_WORK; start += BATCH) {
+    const batch = groups.slice(start, start + BATCH);
+    const stops = new Map<Point, number>();
+    for (const [bit, [name]] of batch.entries()) {
+      for (const { point } of survey.writes.get(name) ?? []) stops.set(point, (stops.get(point) ?? 0) | (1 << bit));
+    }
+    spread.run(-1 >>> (BATCH - batch.length), stops);
+    for (const [bit, [, reads]] of batch.entries()) {
+      for (const read of reads) if ((spread.at(read.point) & (1 << bit)) !== 0) unsure.push(read);
+    }
+  }
+  return unsure;
+}

@@ -1,0 +1,65 @@
+import { z } from 'zod';
+import type { DocumentLimits } from '../../document/limits.ts';
+import type { Plan } from '../../plan/plan.ts';
+import { type Checking, checkShape } from '../../shape/check-shape.ts';
+import { asList } from '../../shape/forgive.ts';
+import { isJsonObject, type JsonObject } from '../../values/json.ts';
+import { slugOf } from '../identifiers.ts';
+import { compileInputs } from '../inputs.ts';
+import { checkTriggers } from '../triggers.ts';
+import { checkReachability } from './checks/reachability.ts';
+import { checkVariables } from './checks/variables.ts';
+import { refuseDraftDialect } from './draft-dialect.ts';
+import { FlowBuilder } from './flow-builder.ts';
+import { lowerSteps } from './lower-steps.ts';
+import { outlineSteps } from './outline.ts';
+import { ALL_VARIABLES } from './references.ts';
+import { headerSchema } from './schema.ts';
+import { compileServers } from './servers.ts';
+import { Survey } from './survey.ts';
+
+const later = z.unknown().optional();
+
+/** Each part is checked by itself, so that a broken one hides no problem of the others. */
+const topSchema = headerSchema.extend({ steps: later, mcp_servers: later, agents: later, tools: later });
+
+export function compileSteps(checking: Checking, limits: DocumentLimits): Plan | null {
+  const top = isJsonObject(checking.document.value) ? checking.document.value : {};
+  if (refuseDraftDialect(checking, asList(top.steps))) return null;
+  const header = checkShape(checking, topSchema, top);
+  checkTriggers(checking, header?.triggers);
+  refuseAgents(checking, top);
+  const inputs = compileInputs(checking, header?.inputs);
+  const servers = compileServers(checking, top.mcp_servers);
+
+  const outline = outlineSteps(checking, top, limits);
+  if (outline === undefined) return null;
+  const survey = new Survey(checking, outline);
+  const flow = lowerSteps(survey, new FlowBuilder(outline.top));
+  checkVariables(survey, header?.inputs && inputs);
+  checkReachability(survey);
+
+  const name = header?.name ?? '';
+  return {
+    format: 'steps',
+    id: header?.id ?? slugOf(name),
+    name,
+    ...(header?.description ? { description: header.description } : {}),
+    inputs,
+    env: [],
+    ...(header?.timeout !== undefined && { timeoutMs: header.timeout }),
+    ...(servers.length > 0 && { servers }),
+    root: { ...flow, result: ALL_VARIABLES },
+  };
+}
+
+function refuseAgents({ document, report }: Checking, top: JsonObject): void {
+  for (const key of ['agents', 'tools']) {
+    if (asList(top[key]).length === 0) continue;
+    report.error(document.locate([key], 'key'), {
+      code: 'not_supported',
+      message: `This version of Belay does not run ${key === 'agents' ? '"agents"' : 'the "tools" of agents'}.`,
+      hint: `Remove "${key}", and call tools from "call" or "mcp" steps.`,
+    });
+  }
+}

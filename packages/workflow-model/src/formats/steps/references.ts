@@ -1,0 +1,43 @@
+import { apply, literal } from '../../expressions/build.ts';
+import { splitPath } from '../../expressions/read-path.ts';
+import type { Expression } from '../../plan/expression.ts';
+
+/** Starts the names of the compiler's own variables. No reference can spell it. */
+export const HIDDEN = '#';
+
+export const ALL_VARIABLES = apply('omit_prefixed', { kind: 'variables' }, literal(HIDDEN));
+
+const NAME = /^[\p{L}_][\p{L}\p{M}\p{N}_]{0,999}$/u;
+
+/** Each repeat is bounded, since the regular expression engine keeps a stack entry for each. */
+const TOKEN = /\$\$|\$([\p{L}_][\p{L}\p{M}\p{N}_]{0,999}(?:\.[\p{L}\p{M}\p{N}_]{1,999}|\[\d{1,15}\]){0,999})/gu;
+
+export function canBeReferenced(name: string): boolean {
+  return NAME.test(name);
+}
+
+/** A dot belongs to a reference only before a name, and a dollar sign that starts no name is itself. */
+export function compileText(text: string, reference: (segments: string[]) => Expression): Expression {
+  const parts: Expression[] = [];
+  let plain = '';
+  let end = 0;
+  for (const { 0: whole, 1: path, index } of text.matchAll(TOKEN)) {
+    plain += text.slice(end, index);
+    end = index + whole.length;
+    if (path === undefined) {
+      plain += '$';
+      continue;
+    }
+    if (plain !== '') parts.push(literal(plain));
+    plain = '';
+    parts.push(reference(splitPath(path)));
+  }
+  plain += text.slice(end);
+  if (plain !== '') parts.push(literal(plain));
+  return parts.length === 1 && parts[0] ? parts[0] : { kind: 'text', parts };
+}
+
+/** A reference as another format would write it, which here is plain text. */
+export function findForeignReference(text: string): string | undefined {
+  return /(?<!\$)\$(?:\{(?:env:|(?:input|params|steps)\.)[^{}$]{1,80}\}|\.input\b)/.exec(text)?.[0];
+}

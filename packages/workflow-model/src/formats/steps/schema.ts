@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { headerFields, named, positiveDuration, toJsonSchema } from '../../shape/fields.ts';
+import type { JsonObject } from '../../values/json.ts';
+import { workflowIdSchema } from '../identifiers.ts';
+import { inputsSchema } from '../inputs.ts';
+import { triggersSchema } from '../triggers.ts';
+import { conditionSchemas } from './conditions.ts';
+import { serverSchema } from './servers.ts';
+import { nestedSteps, word } from './step-type.ts';
+import { STEP_TYPES } from './step-types/index.ts';
+
+export const headerSchema = z.strictObject({
+  ...headerFields,
+  id: workflowIdSchema.optional().describe('Default: a slug of the name.'),
+  name: word,
+  description: z.string().optional(),
+  version: z.string().optional().describe("The author's own label."),
+  timeout: positiveDuration.optional().describe('How long a run may take, waits included.'),
+  inputs: inputsSchema.optional(),
+  triggers: triggersSchema.optional(),
+});
+
+export function stepsJsonSchema(): JsonObject {
+  const whole = headerSchema.extend({ mcp_servers: named(serverSchema).optional(), steps: nestedSteps });
+  const define = (title: string, forms: readonly z.ZodType[]): JsonObject => {
+    const { $schema: _, ...definition } = toJsonSchema(z.union(forms), title);
+    return definition;
+  };
+  const steps = [...STEP_TYPES.values()].map(({ schema }) => schema);
+  return {
+    ...toJsonSchema(whole, 'Belay steps workflow'),
+    definitions: { step: define('Step', steps), condition: define('Condition', conditionSchemas) },
+  };
+}

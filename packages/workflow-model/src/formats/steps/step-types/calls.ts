@@ -1,0 +1,98 @@
+import { z } from 'zod';
+import { apply, isLiteral, literal } from '../../../expressions/build.ts';
+import type { Expression } from '../../../plan/expression.ts';
+import type { CallBlock, CallTarget } from '../../../plan/plan.ts';
+import { anyValue } from '../../../shape/fields.ts';
+import { isJsonObject, type Json } from '../../../values/json.ts';
+import { callOptionsSchema, compileCallOptions } from '../../call-options.ts';
+import { workflowIdSchema } from '../../identifiers.ts';
+import type { StepContext } from '../step-context.ts';
+import { baseFields, flowFields, stepType, word } from '../step-type.ts';
+
+const DEFAULT_RESULTS = 10;
+
+const callFields = { ...callOptionsSchema.shape, ...flowFields };
+const argumentsField = anyValue.meta({ type: ['object', 'string'] }).optional();
+
+const callSchema = z.strictObject({
+  ...baseFields('call'),
+  service: word.describe('A service in belay.yaml, else the MCP server of that name.'),
+  method: word,
+  input: argumentsField,
+  ...callFields,
+});
+
+export const call = stepType(callSchema, (written, step) => {
+  const target = { kind: 'service', service: written.service, method: written.method } as const;
+  const block = callBlock(step, written, target, compileArguments(step, written.input, 'input'));
+  return { block: { ...block, sites: sitesOf(step, 'service', 'method', 'input') } };
+});
+
+const mcpSchema = z.strictObject({
+  ...baseFields('mcp'),
+  server: word.describe('A built-in MCP server, or one in belay.yaml or under mcp_servers.'),
+  tool: word,
+  arguments: argumentsField,
+  ...callFields,
+});
+
+export const mcp = stepType(mcpSchema, (written, step) => {
+  const target = { kind: 'tool', server: written.server, tool: written.tool } as const;
+  const block = callBlock(step, written, target, compileArguments(step, written.arguments, 'arguments'));
+  return { block: { ...block, sites: sitesOf(step, 'server', 'tool', 'arguments') } };
+});
+
+const workflowSchema = z.strictObject({
+  ...baseFields('workflow'),
+  workflow_id: workflowIdSchema.describe('A registered workflow, which runs as a child.'),
+  input: argumentsField,
+  ...callFields,
+});
+
+export const workflow = stepType(workflowSchema, (written, step) => {
+  const target = { kind: 'workflow', workflow: written.workflow_id } as const;
+  return { block: callBlock(step, written, target, compileArguments(step, written.input, 'input')) };
+});
+
+const searchSchema = z.strictObject({
+  ...baseFields('file_search'),
+  query: word,
+  files: z
+    .union([word, z.array(word).min(1)], { error: 'must be a path or a glob, or a list of them' })
+    .describe('Paths or globs in the workspace.'),
+  max_results: anyValue.meta({ type: ['integer', 'string'] }).optional(),
+  ...callFields,
+});
+
+export const fileSearch = stepType(searchSchema, (written, step) => {
+  const files = step.variables.value(written.files, ['files']);
+  const most = step.variables.value(written.max_results ?? DEFAULT_RESULTS, ['max_results']);
+  const fields = Object.entries({
+    query: step.variables.text(written.query, ['query']),
+    files: apply('flatten', apply('as_list', files), literal(1)),
+    max_results: isLiteral(most) ? literal(step.check(z.int().min(1), most.value, ['max_results']) ?? null) : most,
+  });
+  return { block: callBlock(step, written, { kind: 'search' }, { kind: 'object', fields }) };
+});
+
+function callBlock(
+  step: StepContext,
+  options: z.output<typeof callOptionsSchema>,
+  target: CallTarget,
+  values: Expression,
+): CallBlock {
+  return { kind: 'call', ...step.header, target, arguments: values, options: compileCallOptions(options) };
+}
+
+function compileArguments(step: StepContext, written: Json | undefined, key: string): Expression {
+  if (written === undefined || written === null || written === '') return literal({});
+  const values = step.variables.value(written, [key]);
+  if (isJsonObject(written) || values.kind === 'reference') return values;
+  const message = `"${key}" must be a mapping of names to values, or one reference to such a mapping.`;
+  step.error([key], { code: 'bad_value', message, hint: 'Give each value a name.' });
+  return values;
+}
+
+function sitesOf(step: StepContext, server: string, tool: string, values: string): CallBlock['sites'] {
+  return { server: step.locate([server]), tool: step.locate([tool]), arguments: step.locate([values], 'key') };
+}

@@ -1,0 +1,30 @@
+import type { StepType } from '../step-type.ts';
+import { approval } from './approval.ts';
+import { assign } from './assign.ts';
+import { call, fileSearch, mcp, workflow } from './calls.ts';
+import { halt } from './halt.ts';
+import { loop } from './loop.ts';
+import { parallel } from './parallel.ts';
+import { router } from './router.ts';
+import { sleep } from './sleep.ts';
+import { end, start } from './start-end.ts';
+import { transform } from './transform.ts';
+
+export const STEP_TYPES: ReadonlyMap<string, StepType> = new Map(
+  Object.entries({
+    start,
+    end,
+    assign,
+    call,
+    mcp,
+    router,
+    loop,
+    parallel,
+    approval,
+    halt,
+    transform,
+    workflow,
+    file_search: fileSearch,
+    sleep,
+  }),
+);

@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import { didYouMean } from '../../../diagnostics/suggest.ts';
+import { quote } from '../../../diagnostics/wording.ts';
+import { apply, literal } from '../../../expressions/build.ts';
+import type { Expression, FunctionName } from '../../../plan/expression.ts';
+import { anyMapping, listOf } from '../../../shape/fields.ts';
+import type { Json } from '../../../values/json.ts';
+import { ALL_VARIABLES } from '../references.ts';
+import type { StepContext } from '../step-context.ts';
+import { baseFields, flowFields, stepType, word } from '../step-type.ts';
+
+interface Operation {
+  readonly name: FunctionName;
+  /** What its argument must be, unless that is a reference. Without it, the operation takes none. */
+  readonly takes?: z.ZodType<Json>;
+  /** What `true` or an empty key stands for. Without it, the argument must be given. */
+  readonly bare?: Json;
+}
+
+const amount = z.int().min(0);
+
+const OPERATIONS: ReadonlyMap<string, Operation> = new Map(
+  Object.entries<Operation>({
+    map: { name: 'pluck', takes: word },
+    pluck: { name: 'pluck', takes: word },
+    select: { name: 'select', takes: anyMapping },
+    reject: { name: 'reject', takes: anyMapping },
+    first: { name: 'first', takes: amount, bare: 1 },
+    last: { name: 'last', takes: amount, bare: 1 },
+    flatten: { name: 'flatten', takes: amount, bare: 1 },
+    compact: { name: 'compact' },
+    uniq: { name: 'unique' },
+    reverse: { name: 'reverse' },
+    sort: { name: 'sort', takes: word, bare: null },
+    sum: { name: 'sum', takes: word, bare: null },
+    count: { name: 'count' },
+    keys: { name: 'keys' },
+    values: { name: 'values' },
+    pick: { name: 'pick', takes: listOf(z.string()) },
+    omit: { name: 'omit', takes: listOf(z.string()) },
+    merge: { name: 'merge', takes: anyMapping },
+  }),
+);
+
+const schema = z.strictObject({
+  ...baseFields('transform'),
+  input: word.optional().describe('A path without "$". Default: all variables.'),
+  expression: anyMapping
+    .meta({ type: 'object', propertyNames: { enum: [...OPERATIONS.keys()] } })
+    .describe('Operations, applied in the order in which they are written.'),
+  ...flowFields,
+});
+
+export const transform = stepType(schema, ({ input, expression }, step) => {
+  let result = input === undefined ? ALL_VARIABLES : step.variables.field(input, ['input']);
+  const used = new Set<string>();
+  for (const [key, argument] of Object.entries(expression)) {
+    const name = key.toLowerCase();
+    const operation = OPERATIONS.get(name);
+    if (operation && !used.has(name)) {
+      result = compileOperation(step, operation, key, result, argument);
+      used.add(name);
+    } else if (operation) {
+      const problem = { code: 'duplicate_key', message: `"${name}" is here twice.`, hint: 'Use a second step.' };
+      step.error(['expression', key], problem, 'key');
+    } else if (!step.checking.report.isFull()) {
+      const hint = didYouMean(key, OPERATIONS.keys()) ?? `The operations are ${[...OPERATIONS.keys()].join(', ')}.`;
+      const message = `Unknown operation ${quote(key)}.`;
+      step.error(['expression', key], { code: 'unknown_operation', message, hint }, 'key');
+    }
+  }
+  return { block: { kind: 'set', ...step.header, assignments: [], result } };
+});
+
+function compileOperation(
+  step: StepContext,
+  { name, takes, bare }: Operation,
+  key: string,
+  subject: Expression,
+  argument: Json,
+): Expression {
+  const at = ['expression', key];
+  const isBare = argument === null || argument === true || argument === '' || isEmptyCollection(argument);
+  if (!takes) return isBare || step.check(z.boolean(), argument, at) ? apply(name, subject) : subject;
+  if (bare !== undefined && argument === false) return subject;
+  if (bare !== undefined && isBare) return apply(name, subject, literal(bare));
+  if (argument === null || typeof argument === 'boolean') {
+    const hint = `Give it ${takes === word ? 'a path' : takes === anyMapping ? 'a mapping' : 'a list of fields'}.`;
+    step.error(at, { code: 'bad_value', message: `${quote(key)} needs an argument.`, hint });
+    return subject;
+  }
+  const isComputed = typeof argument === 'string' && argument.includes('$');
+  const checked = isComputed ? argument : step.check(takes, argument, at);
+  return apply(name, subject, step.variables.value(checked ?? null, at));
+}
+
+function isEmptyCollection(value: Json): boolean {
+  return typeof value === 'object' && value !== null && Object.keys(value).length === 0;
+}

@@ -1,0 +1,105 @@
+import type { DocumentPath, Problem, Severity } from '../../diagnostics/report.ts';
+import { quote } from '../../diagnostics/wording.ts';
+import { isLiteral, joined, literal, lookUp, variable } from '../../expressions/build.ts';
+import { splitPath } from '../../expressions/read-path.ts';
+import type { Expression } from '../../plan/expression.ts';
+import type { Json, JsonObject } from '../../values/json.ts';
+import { compileValue } from '../compile-value.ts';
+import type { FlowBuilder } from './flow-builder.ts';
+import type { OutlinedStep } from './outline.ts';
+import { canBeReferenced, compileText, findForeignReference, HIDDEN } from './references.ts';
+import type { Point, Survey } from './survey.ts';
+
+export const BREAK_LOOP = 'break_loop';
+
+/** Compiles one step's references, and notes what it reads and sets. Paths are relative to the step. */
+export class StepVariables {
+  readonly #survey: Survey;
+  readonly #flow: FlowBuilder;
+  readonly #step: OutlinedStep;
+  readonly #done: Point;
+  readonly #own = new Set<string>();
+
+  constructor(survey: Survey, flow: FlowBuilder, step: OutlinedStep, done: Point) {
+    this.#survey = survey;
+    this.#flow = flow;
+    this.#step = step;
+    this.#done = done;
+  }
+
+  value(value: Json, at: DocumentPath): Expression {
+    return compileValue(value, [...this.#step.path, ...at], (text, path) => {
+      const foreign = findForeignReference(text);
+      if (foreign !== undefined) {
+        this.#report('warning', path, {
+          code: 'foreign_reference',
+          message: `${quote(foreign)} is not a reference in the steps format, so it stays as it is.`,
+          hint: 'Write $input.name or $variable, or start with "$$" if the text is meant.',
+        });
+      }
+      return compileText(text, (segments) => this.#read(segments, path, false));
+    });
+  }
+
+  /** Always gives text, even if it is exactly one reference. */
+  text(text: string, at: DocumentPath): Expression {
+    const expression = this.value(text, at);
+    return isLiteral(expression) || expression.kind === 'text' ? expression : joined(expression);
+  }
+
+  /** A path that is written without `$`. One that has it can only mean the same. */
+  field(written: string, at: DocumentPath, mayBeUnset = false): Expression {
+    const path = [...this.#step.path, ...at];
+    const segments = splitPath(written.replace(/^\$/, ''));
+    if (!segments.includes('') && !written.startsWith(HIDDEN)) return this.#read(segments, path, mayBeUnset);
+    const hint = 'Write input.name, or a variable and its fields, such as order.items.0.';
+    this.#report('error', path, { code: 'bad_reference', message: `${quote(written)} is not a path.`, hint });
+    return literal(null);
+  }
+
+  /** Whatever the step compiles after this sees the variable. */
+  set(name: string, at: DocumentPath, schema?: JsonObject): void {
+    this.checkName(name, at);
+    this.declare(name);
+    if (this.#flow.isLocal(name)) return;
+    this.#survey.addWrite(name, { point: this.#done, schema });
+    if (name !== BREAK_LOOP) return;
+    this.#report('warning', [...this.#step.path, ...at], {
+      code: 'no_effect',
+      message: `Only a "while" loop stops at ${BREAK_LOOP}, and this step is not in one.`,
+      hint: 'To leave any loop, jump to a step outside it.',
+    });
+  }
+
+  /** For a variable that only this step has. */
+  declare(name: string): void {
+    this.#own.add(name);
+  }
+
+  checkName(name: string, at: DocumentPath): void {
+    const path = [...this.#step.path, ...at];
+    if (name === 'input' || name === 'now') {
+      const message = `A variable cannot be named "${name}", because $${name} has a meaning of its own.`;
+      this.#report('error', path, { code: 'reserved_name', message, hint: 'Rename the variable.' });
+    } else if (name.startsWith('$') || name.startsWith(HIDDEN)) {
+      const message = `The name of a variable cannot start with "${name.charAt(0)}".`;
+      this.#report('error', path, { code: 'bad_name', message, hint: `Write ${quote(name.slice(1))}.` });
+    } else if (!canBeReferenced(name)) {
+      const message = `No reference can name the variable ${quote(name)}.`;
+      this.#report('warning', path, { code: 'bad_name', message, hint: 'Use only letters, digits and "_".' });
+    }
+  }
+
+  #read([name = '', ...fields]: readonly string[], path: DocumentPath, mayBeUnset: boolean): Expression {
+    if (name === 'now') return fields.length === 0 ? { kind: 'now' } : joined({ kind: 'now' }, `.${fields.join('.')}`);
+    if (!this.#own.has(name) && !this.#flow.isLocal(name)) {
+      this.#survey.reads.push({ name, fields, point: this.#survey.entryOf(this.#step), path, mayBeUnset });
+    }
+    return name === 'input' ? lookUp({ kind: 'input' }, fields) : variable(name, fields);
+  }
+
+  #report(severity: Severity, path: DocumentPath, problem: Problem): void {
+    const { document, report } = this.#survey.checking;
+    if (!report.isFull(severity)) report.add(severity, document.locate(path), problem);
+  }
+}

@@ -1,0 +1,64 @@
+import type { DocumentPath } from '../../diagnostics/report.ts';
+import type { Checking } from '../../shape/check-shape.ts';
+import type { JsonObject } from '../../values/json.ts';
+import type { Outline, OutlinedStep } from './outline.ts';
+
+/** A moment in a run, such as the start of a step. Links between points are the ways that a run can go. */
+export interface Point {
+  readonly number: number;
+  readonly successors: Point[];
+  /** Set if a run gets here only through all of these, as after parallel branches. */
+  joins?: readonly Point[];
+}
+
+export interface Read {
+  /** A variable, or `input`. */
+  readonly name: string;
+  readonly fields: readonly string[];
+  readonly point: Point;
+  readonly path: DocumentPath;
+  /** Whether the reader is plainly ready to find nothing there. */
+  readonly mayBeUnset: boolean;
+}
+
+interface Write {
+  readonly point: Point;
+  readonly schema?: JsonObject | undefined;
+}
+
+/** What compiling the steps finds out about the whole, for the checks that follow it. */
+export class Survey {
+  readonly checking: Checking;
+  readonly outline: Outline;
+  readonly points: Point[] = [];
+  readonly reads: Read[] = [];
+  readonly writes = new Map<string, Write[]>();
+  /** The names that exist only inside a loop, each with the id of one such loop. */
+  readonly locals = new Map<string, string>();
+  /** False once a step or a jump is refused. What then looks unreachable may only be the echo of that. */
+  complete = true;
+  readonly #entries = new Map<OutlinedStep, Point>();
+
+  constructor(checking: Checking, outline: Outline) {
+    this.checking = checking;
+    this.outline = outline;
+  }
+
+  addPoint(): Point {
+    const point = { number: this.points.length, successors: [] };
+    this.points.push(point);
+    return point;
+  }
+
+  entryOf(step: OutlinedStep): Point {
+    const entry = this.#entries.get(step) ?? this.addPoint();
+    this.#entries.set(step, entry);
+    return entry;
+  }
+
+  addWrite(name: string, write: Write): void {
+    const writes = this.writes.get(name);
+    if (writes) writes.push(write);
+    else this.writes.set(name, [write]);
+  }
+}

@@ -1,0 +1,27 @@
+import { RE2JS } from 're2js';
+import { messageOf } from '../belay-error.ts';
+
+/** The parser recurses, and whether a pattern is valid must not depend on the stack that is left. */
+const LONGEST_PATTERN = 2000;
+const MOST_CACHED = 200;
+
+const compiled = new Map<string, RE2JS | string>();
+
+/** A regular expression that runs in linear time, or why the text is not one. */
+export function compilePattern(pattern: string): RE2JS | string {
+  if (pattern.length > LONGEST_PATTERN) return `it is longer than ${LONGEST_PATTERN} characters`;
+  const known = compiled.get(pattern);
+  if (known !== undefined) return known;
+  if (compiled.size >= MOST_CACHED) compiled.clear();
+  const fresh = compile(pattern);
+  compiled.set(pattern, fresh);
+  return fresh;
+}
+
+function compile(pattern: string): RE2JS | string {
+  try {
+    return RE2JS.compile(RE2JS.translateRegExp(pattern));
+  } catch (error) {
+    return JSON.stringify(messageOf(error).replace(/^error parsing regexp: /, '')).slice(1, -1);
+  }
+}

@@ -32,3 +32,30 @@ test('a server that is down gives one warning, however often it is used', () => 
   expect(serversUsed(plan)).toEqual(['asleep']);
   expect(checkTools(plan, catalog)).toMatchObject({ errors: [], warnings: [{ code: 'server_down' }] });
 });
+
+const services = new Map([
+  ['Billing', { server: 'shop' }],
+  ['Mailer', {}],
+  ['Lost', { server: 'gone' }],
+]);
+
+const calling = (service: string, method: string) => `name: x
+mcp_servers: {own: {url: "https://own.test"}}
+steps:
+  - {id: a, type: call, service: ${service}, method: ${method}, input: {amount: 1}, next: b}
+  - {id: b, type: workflow, workflow_id: other}`;
+
+test.each([
+  ['Billing', 'refund', ['shop'], []],
+  ['Billing', 'refnud', ['shop'], [{ code: 'unknown_tool', path: 'steps[0].method' }]],
+  ['Mailer', 'anything', [], []],
+  ['shop', 'refund', ['shop'], []],
+  ['own', 'anything', ['own'], []],
+  ['Lost', 'x', ['gone'], [{ code: 'unknown_server', message: expect.stringContaining('"Lost" is bound') }]],
+  ['Mailr', 'x', ['Mailr'], [{ code: 'unknown_service', hint: expect.stringMatching(/"Mailer"\? Bind it/) }]],
+])('the service call %s.%s uses the servers %j, and is checked through them', (service, method, servers, errors) => {
+  const { plan } = compileWorkflow(calling(service, method));
+  assert(plan);
+  expect(serversUsed(plan, services)).toEqual(servers);
+  expect(checkTools(plan, catalog, 'f', services).errors).toMatchObject(errors);
+});

@@ -11,6 +11,7 @@ import {
 import { type Failure, FailureError } from '../failure.ts';
 import { Connection } from './connection.ts';
 import { httpLink } from './http/http-link.ts';
+import { CAPABILITIES } from './questions/elicitation.ts';
 import type { ServerContext } from './server-context.ts';
 import { stdioLink } from './stdio/stdio-link.ts';
 
@@ -85,6 +86,7 @@ async function attempt(approach: Approach, context: ServerContext, signal: Abort
   const { transport, probeMs } = approach;
   const link = transport.kind === 'stdio' ? stdioLink(transport, context) : httpLink(transport, context);
   const client = new Client(CLIENT_INFO, {
+    capabilities: CAPABILITIES,
     versionNegotiation: probeMs === undefined ? { mode: 'legacy' } : { mode: 'auto', probe: { timeoutMs: probeMs } },
   });
   try {
@@ -110,7 +112,7 @@ async function attempt(approach: Approach, context: ServerContext, signal: Abort
   const envelope = {
     [PROTOCOL_VERSION_META_KEY]: revision,
     [CLIENT_INFO_META_KEY]: CLIENT_INFO,
-    [CLIENT_CAPABILITIES_META_KEY]: {},
+    [CLIENT_CAPABILITIES_META_KEY]: CAPABILITIES,
   };
   return { connection: new Connection(client, link, envelope, context), approach };
 }

@@ -3,7 +3,8 @@ import type { Client } from '@modelcontextprotocol/client';
 import { STOPPED } from '../failure.ts';
 import { within } from '../within.ts';
 import type { Link } from './link.ts';
-import { type Reply, type RequestOptions, Requests } from './requests.ts';
+import type { Reply } from './reply.ts';
+import { type RequestOptions, Requests } from './requests.ts';
 import type { ServerContext } from './server-context.ts';
 
 const CANCEL_MS = 1000;
@@ -67,8 +68,13 @@ export class Connection {
     return !this.#isRetired && this.#link.whyClosed() === undefined;
   }
 
+  /** Whether it speaks 2026-07-28 or later. */
+  get isStateless(): boolean {
+    return this.#client.getProtocolEra() === 'modern';
+  }
+
   get mirrorsParameters(): boolean {
-    return this.#link.transport.hasPerRequestStream === true && this.#client.getProtocolEra() === 'modern';
+    return this.#link.transport.hasPerRequestStream === true && this.isStateless;
   }
 
   async request(method: string, params: JsonObject, options: RequestOptions): Promise<Reply> {

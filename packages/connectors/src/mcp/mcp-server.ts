@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { CallOutcome } from '@belay/engine';
 import type { PreparedCall, ServerSettings, ServerTools, ToolDescription, Unprepared } from '@belay/runtime';
 import { messageOf } from '@belay/workflow-model';
 import { asUnprepared, failureIn, STOPPED } from '../failure.ts';
@@ -29,8 +30,9 @@ export class McpServer implements ToolServer {
   readonly #settings: ServerSettings;
   readonly #context: ServerContext;
   readonly #stop = new AbortController();
-  /** The current one, and retired ones that still have calls in flight. */
+  /** The current one, those of single calls, and retired ones that still have calls in flight. */
   readonly #connections = new Set<Connection>();
+  readonly #opening = new Set<Promise<unknown>>();
   #connection: Connection | undefined;
   #approach: Approach | undefined;
   #catalogue: Catalogue | undefined;
@@ -69,7 +71,7 @@ export class McpServer implements ToolServer {
   async close(): Promise<void> {
     this.#stop.abort();
     const closeAll = () => Promise.all([...this.#connections].map((connection) => connection.close()));
-    await Promise.all([closeAll(), this.#reading]);
+    await Promise.all([closeAll(), this.#reading, ...this.#opening]);
     await closeAll();
   }
 
@@ -89,10 +91,7 @@ export class McpServer implements ToolServer {
 
   #read(): Promise<Catalogue | Unprepared> {
     this.#reading ??= this.#readOrReconnect()
-      .catch((error: unknown) => {
-        const message = `The server "${this.#context.name}" cannot be used: ${messageOf(error)}`;
-        return asUnprepared(failureIn(error) ?? { kind: 'not_sent', message });
-      })
+      .catch((error: unknown) => this.#unusable(error))
       .finally(() => {
         this.#reading = undefined;
       });
@@ -114,17 +113,39 @@ export class McpServer implements ToolServer {
   }
 
   async #connect(): Promise<Connection> {
-    // The SDK is slow to load, and many commands never call a server.
-    const { connect } = await import('./connect.ts');
     const known = this.#approach;
     this.#approach = undefined;
-    const { connection, approach } = await connect(this.#settings.transport, known, this.#context, this.#stop.signal);
+    const { connection, approach } = await this.#open(known, this.#stop.signal);
     this.#approach = approach;
     this.#connection = connection;
+    return connection;
+  }
+
+  async #open(known: Approach | undefined, stop: AbortSignal) {
+    // The SDK is slow to load, and many commands never call a server.
+    const { connect } = await import('./connect.ts');
+    const opened = await connect(this.#settings.transport, known, this.#context, stop);
+    const { connection } = opened;
     this.#connections.add(connection);
     void connection.closed.then(() => this.#connections.delete(connection));
     if (this.#stop.signal.aborted) connection.retire();
-    return connection;
+    return opened;
+  }
+
+  /** Opened only when the call is sent, because a prepared call may be dropped without a word. */
+  async #alone(signal: AbortSignal, call: (connection: Connection) => Promise<CallOutcome>): Promise<CallOutcome> {
+    const opening = this.#open(this.#approach, AbortSignal.any([signal, this.#stop.signal])).catch((error: unknown) =>
+      signal.aborted ? STOPPED : this.#unusable(error),
+    );
+    this.#opening.add(opening);
+    const opened = await opening;
+    this.#opening.delete(opening);
+    return 'connection' in opened ? call(opened.connection).finally(() => opened.connection.retire()) : opened;
+  }
+
+  #unusable(error: unknown): Unprepared {
+    const message = `The server "${this.#context.name}" cannot be used: ${messageOf(error)}`;
+    return asUnprepared(failureIn(error) ?? { kind: 'not_sent', message });
   }
 
   async #readFrom(connection: Connection): Promise<Catalogue> {
@@ -132,9 +153,8 @@ export class McpServer implements ToolServer {
     const { toolsVersion } = connection;
     const askedAt = performance.now();
     const tools = await listTools(connection, this.#context.name);
-    const calls = new Map(
-      tools.map((tool) => [tool.name, prepareToolCall(connection, tool, this.#settings, this.#context)]),
-    );
+    const host = { connection, settings: this.#settings, context: this.#context, alone: this.#alone.bind(this) };
+    const calls = new Map(tools.map((tool) => [tool.name, prepareToolCall(tool, host)]));
     this.#catalogue = { kind: 'catalogue', connection, toolsVersion, askedAt, tools, calls };
     return this.#catalogue;
   }

@@ -1,13 +1,13 @@
-import type { CallProgress } from '@belay/runtime';
-import { isJsonObject, type Json, type JsonObject, messageOf } from '@belay/workflow-model';
+import { AsyncLocalStorage } from 'node:async_hooks';
+import type { CallProgress, CallRequest } from '@belay/runtime';
+import { isJsonObject, type JsonObject, messageOf } from '@belay/workflow-model';
 import type { JSONRPCMessage } from '@modelcontextprotocol/client';
+import { Countdown } from '../countdown.ts';
 import type { Failure } from '../failure.ts';
 import type { Link } from './link.ts';
-
-export type Reply =
-  | { readonly kind: 'answer'; readonly result: JsonObject }
-  | { readonly kind: 'rpc_error'; readonly code: Json | undefined; readonly message: string }
-  | Failure;
+import { ELICIT } from './questions/elicitation.ts';
+import { LiveQuestions } from './questions/live-questions.ts';
+import { type Reply, replyIn } from './reply.ts';
 
 export interface RequestOptions {
   readonly timeoutMs: number;
@@ -15,6 +15,8 @@ export interface RequestOptions {
   readonly meta?: JsonObject;
   readonly headers?: Record<string, string>;
   readonly onProgress?: (progress: CallProgress) => void;
+  /** For a call during which the server may ask a question. */
+  readonly asker?: { readonly ask: CallRequest['ask']; readonly mayAsk: boolean };
 }
 
 interface Peer {
@@ -35,7 +37,12 @@ interface Pending {
 /** Clear of the ids that the SDK counts from zero on the same transport, and small enough for a 32-bit peer. */
 const FIRST_ID = 1_000_000;
 const LAST_ID = 2 ** 31 - 1;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/**
+ * The SDK does not say on which stream a message came. It does read a request's stream, and any resumption of it,
+ * in the asynchronous context from which the request was sent.
+ */
+const streamOwner = new AsyncLocalStorage<{ readonly requests: Requests; readonly id: number }>();
 
 /**
  * The requests in flight on one connection. They go straight to the transport, exactly once. The SDK's `callTool`
@@ -44,20 +51,26 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 export class Requests {
   readonly #peer: Peer;
   readonly #pending = new Map<unknown, Pending>();
+  readonly #questions: LiveQuestions;
   #nextId = FIRST_ID;
-  #cancelsUnderWay = 0;
+  #underWay = 0;
 
   constructor(peer: Peer) {
     this.#peer = peer;
+    this.#questions = new LiveQuestions({
+      name: peer.name,
+      respond: (id, response) => this.#tell({ jsonrpc: '2.0', id, ...response }),
+      onReconnectNeeded: () => peer.onReconnectNeeded(),
+    });
   }
 
   get isIdle(): boolean {
-    return this.#pending.size === 0 && this.#cancelsUnderWay === 0;
+    return this.#pending.size === 0 && this.#underWay === 0;
   }
 
   send(method: string, params: JsonObject, options: RequestOptions): Promise<Reply> {
     const { name, link, envelope } = this.#peer;
-    const { timeoutMs, signal, onProgress, headers } = options;
+    const { timeoutMs, signal, onProgress, headers, asker } = options;
     const id = this.#nextId;
     this.#nextId = id === LAST_ID ? FIRST_ID : id + 1;
     const stream = link.transport.hasPerRequestStream ? new AbortController() : undefined;
@@ -65,7 +78,8 @@ export class Requests {
     return new Promise((resolve) => {
       const settle = (reply: Reply) => {
         if (!this.#pending.delete(id)) return;
-        clearTimeout(timer);
+        countdown.pause();
+        this.#questions.ended(id, reply.kind === 'interrupted' || reply.kind === 'timed_out');
         signal?.removeEventListener('abort', onAbort);
         resolve(reply);
         if (this.isIdle) this.#peer.onIdle();
@@ -82,30 +96,37 @@ export class Requests {
       const onRequestStreamEnd = () =>
         settle({ kind: 'interrupted', message: `The stream from the server "${name}" ended before its answer.` });
 
-      const timer = setTimeout(onTimeout, Math.min(timeoutMs, LONGEST_TIMER_MS));
+      const countdown = new Countdown(timeoutMs, onTimeout);
+      if (asker) this.#questions.began(id, { ...asker, countdown, cancel });
       signal?.addEventListener('abort', onAbort);
       this.#pending.set(id, { onProgress, settle, cancel });
       const _meta = { ...envelope, ...options.meta, ...(onProgress && { progressToken: id }) };
-      link.transport
-        .send(
-          { jsonrpc: '2.0', id, method, params: { ...params, _meta } },
-          stream && { requestSignal: stream.signal, onRequestStreamEnd, headers },
-        )
-        .catch((error: unknown) => settle(this.#explain(error)));
+      const message = { jsonrpc: '2.0', id, method, params: { ...params, _meta } } as const;
+      const post = () =>
+        link.transport.send(message, stream && { requestSignal: stream.signal, onRequestStreamEnd, headers });
+      const posted = stream && asker ? streamOwner.run({ requests: this, id }, post) : post();
+      posted.catch((error: unknown) => settle(this.#explain(error)));
     });
   }
 
   /** Whether the message was for one of these requests, even one that has ended. */
   take(message: JSONRPCMessage): boolean {
     // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- parsed from JSON text, and checked no further
-    const { id, method, params, result, error } = message as JsonObject;
+    const fields = message as JsonObject;
+    const { id, method, params } = fields;
     if (method === 'notifications/progress' && isJsonObject(params)) {
       const progress = progressIn(params);
       if (progress) this.#pending.get(Number(params.progressToken))?.onProgress?.(progress);
-      return true;
-    }
-    if (method !== undefined || !(Number(id) >= FIRST_ID)) return false;
-    this.#pending.get(Number(id))?.settle(this.#replyOf(result, error));
+    } else if (method === ELICIT && (typeof id === 'string' || typeof id === 'number')) {
+      const owner = streamOwner.getStore();
+      this.#questions.asked(id, params, owner?.requests === this ? owner.id : undefined);
+    } else if (method === 'notifications/cancelled' && isJsonObject(params)) {
+      const { requestId } = params;
+      if (typeof requestId === 'string' || typeof requestId === 'number') this.#questions.withdrawn(requestId);
+    } else if (method === undefined && Number(id) >= FIRST_ID) {
+      this.#questions.answered(Number(id));
+      this.#pending.get(Number(id))?.settle(replyIn(fields, this.#peer.name));
+    } else return false;
     return true;
   }
 
@@ -118,15 +139,6 @@ export class Requests {
     for (const pending of this.#pending.values()) pending.cancel(failure);
   }
 
-  #replyOf(result: Json | undefined, error: Json | undefined): Reply {
-    if (isJsonObject(error)) {
-      const message = typeof error.message === 'string' && error.message ? error.message : JSON.stringify(error);
-      return { kind: 'rpc_error', code: error.code, message };
-    }
-    if (isJsonObject(result)) return { kind: 'answer', result };
-    return { kind: 'interrupted', message: `The server "${this.#peer.name}" answered with no result and no error.` };
-  }
-
   /** Without an explanation there is doubt, and doubt is `interrupted`. */
   #explain(error: unknown): Failure {
     const explanation = this.#peer.link.explain(error);
@@ -136,14 +148,23 @@ export class Requests {
   }
 
   #notifyCancelled(requestId: number, reason: string): void {
-    const { link, envelope } = this.#peer;
+    const { envelope } = this.#peer;
     const params = { requestId, reason, ...(envelope && { _meta: envelope }) };
-    const done = () => {
-      this.#cancelsUnderWay--;
+    void this.#tell({ jsonrpc: '2.0', method: 'notifications/cancelled', params });
+  }
+
+  /** Sends what gets no answer, and keeps the connection open until it has gone. */
+  async #tell(message: JSONRPCMessage): Promise<boolean> {
+    this.#underWay++;
+    try {
+      await this.#peer.link.transport.send(message);
+      return true;
+    } catch {
+      return false;
+    } finally {
+      this.#underWay--;
       if (this.isIdle) this.#peer.onIdle();
-    };
-    this.#cancelsUnderWay++;
-    link.transport.send({ jsonrpc: '2.0', method: 'notifications/cancelled', params }).then(done, done);
+    }
   }
 }
 

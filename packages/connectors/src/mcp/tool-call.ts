@@ -1,55 +1,105 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallOutcome } from '@belay/engine';
-import type { PreparedCall, ServerSettings, ToolDescription } from '@belay/runtime';
+import type { CallRequest, PreparedCall, ServerSettings, ToolDescription } from '@belay/runtime';
 import { errorOutcome, limitResult, resultTooLarge } from '../results/result-limit.ts';
 import { withSettings } from '../tools/with-settings.ts';
 import type { Connection } from './connection.ts';
 import { parameterHeaders } from './http/parameter-headers.ts';
-import type { Reply } from './requests.ts';
+import { readInputRequired, resumption } from './questions/input-required.ts';
+import type { Reply } from './reply.ts';
 import type { ServerContext } from './server-context.ts';
 import { textOfResult, valueOfResult } from './tool-result.ts';
 import { OVERSIZED } from './wire/inbound.ts';
 
+export interface ToolHost {
+  readonly connection: Connection;
+  readonly settings: ServerSettings;
+  readonly context: ServerContext;
+  /** Opens a connection for this one call. */
+  alone(signal: AbortSignal, call: (connection: Connection) => Promise<CallOutcome>): Promise<CallOutcome>;
+}
+
+const FIRST_PAUSE_MS = 25;
+const LONGEST_PAUSE_MS = 1000;
+
 /** Holds no state of its own, so one serves every call to the tool on this connection. */
-export function prepareToolCall(
-  connection: Connection,
-  tool: ToolDescription,
-  settings: ServerSettings,
-  context: ServerContext,
-): PreparedCall {
-  const source = `The tool "${context.name}.${tool.name}"`;
+export function prepareToolCall(tool: ToolDescription, host: ToolHost): PreparedCall {
+  const { connection, settings } = host;
+  const toolSettings = settings.tools.get(tool.name);
   const isAnnotatedSafe = tool.annotations?.readOnlyHint === true || tool.annotations?.idempotentHint === true;
+  const needsOwnConnection = toolSettings?.asksForInput === true && !connection.isStateless;
   const call: PreparedCall = {
     kind: 'prepared',
     policy: settings.trustAnnotations && isAnnotatedSafe ? { annotatedSafe: true } : {},
-    async send({ arguments: args, idempotencyKey, timeoutMs, signal, onProgress }) {
-      const meta = { 'belay/idempotencyKey': idempotencyKey };
-      const headers = connection.mirrorsParameters ? parameterHeaders(tool.inputSchema, args) : undefined;
-      const options = { timeoutMs, signal, onProgress, meta, headers };
-      const reply = await connection.request('tools/call', { name: tool.name, arguments: args }, options);
-      return outcomeOf(reply, source, context.resultBytes);
-    },
+    send: (request) =>
+      needsOwnConnection
+        ? host.alone(request.signal, (own) => send(tool, request, { ...host, connection: own }))
+        : send(tool, request, host),
   };
-  return withSettings(call, settings.tools.get(tool.name));
+  return withSettings(call, toolSettings);
+}
+
+async function send(tool: ToolDescription, request: CallRequest, host: ToolHost): Promise<CallOutcome> {
+  const { connection, context } = host;
+  const { arguments: args, signal, onProgress, resume } = request;
+  const source = `The tool "${context.name}.${tool.name}"`;
+  if (resume && !connection.isStateless) {
+    const message = `${source} cannot take its answer: the server now speaks an older revision, and would begin the call again.`;
+    return { kind: 'refused', code: 'cannot_resume', message };
+  }
+  const options = {
+    signal,
+    onProgress,
+    meta: { 'belay/idempotencyKey': request.idempotencyKey },
+    headers: connection.mirrorsParameters ? parameterHeaders(tool.inputSchema, args) : undefined,
+    asker: connection.isStateless
+      ? undefined
+      : { ask: request.ask.bind(request), mayAsk: host.settings.tools.get(tool.name)?.asksForInput !== false },
+  };
+  const deadline = performance.now() + request.timeoutMs;
+  const late: CallOutcome = {
+    kind: 'timed_out',
+    message: `${source} did not finish within ${request.timeoutMs / 1000} s.`,
+  };
+  let params = resume && resumption(resume);
+  let { timeoutMs } = request;
+  for (let round = 0; ; round++) {
+    const reply = await connection.request(
+      'tools/call',
+      { name: tool.name, arguments: args, ...params },
+      { ...options, timeoutMs },
+    );
+    if (round > 0) {
+      // This round may not have been sent, but the call was.
+      if (reply.kind === 'not_sent') return { ...reply, kind: 'interrupted' };
+      if (reply.kind === 'refused') return { ...reply, uncertain: true };
+      if (reply.kind === 'timed_out') return late;
+    }
+    if (reply.kind !== 'answer' || reply.result.resultType !== 'input_required') {
+      return outcomeOf(reply, source, context.resultBytes);
+    }
+    const next = readInputRequired(reply.result, source, context.resultBytes);
+    if (next.kind !== 'again') return next;
+    params = next.params;
+    const pause = Math.min(FIRST_PAUSE_MS * 2 ** round, LONGEST_PAUSE_MS, deadline - performance.now());
+    await sleep(Math.max(pause, 0), undefined, { signal }).catch(() => {});
+    if (signal.aborted) return { kind: 'interrupted', message: `${source} was stopped before it finished.` };
+    timeoutMs = deadline - performance.now();
+    if (timeoutMs <= 0) return late;
+  }
 }
 
 function outcomeOf(reply: Reply, source: string, resultBytes: number): CallOutcome {
   if (reply.kind === 'rpc_error') {
-    return reply.code === OVERSIZED ? resultTooLarge(source, resultBytes) : toolError(reply.message);
+    return reply.code === OVERSIZED ? resultTooLarge(source, resultBytes) : errorOutcome('tool_error', reply.message);
   }
   if (reply.kind !== 'answer') return reply;
   const { result } = reply;
-  if (result.resultType === 'input_required') {
-    return toolError(`${source} asked for more input, which Belay does not give. Pass all it needs as arguments.`);
-  }
   if (typeof result.resultType === 'string' && result.resultType !== 'complete') {
     return { kind: 'interrupted', message: `${source} answered with a "${result.resultType}" instead of a result.` };
   }
   if (result.isError !== true) return limitResult(valueOfResult(result), source, resultBytes);
   const details = limitResult(result.structuredContent ?? null, source, resultBytes);
   const structured = details.kind === 'result' && details.value !== null ? JSON.stringify(details.value) : '';
-  return toolError(textOfResult(result) || structured || `${source} failed, and gave no reason.`);
-}
-
-function toolError(message: string): CallOutcome {
-  return errorOutcome('tool_error', message);
+  return errorOutcome('tool_error', textOfResult(result) || structured || `${source} failed, and gave no reason.`);
 }

@@ -3,6 +3,7 @@ import { decodeText } from '@belay/workflow-model';
 
 const LARGEST_FILE = 2 * 2 ** 20;
 /** Control characters other than white space, backspace and escape, which logs hold. */
+// oxlint-disable-next-line no-control-regex -- they are what it looks for
 const BINARY = /[^\P{Cc}\t-\r\b\u001b\u007f-\u009f]/u;
 
 /** `text` is missing for a file that is binary, too large, unreadable or gone. `bytes` is what was read to find out. */

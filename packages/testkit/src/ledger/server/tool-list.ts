@@ -39,4 +39,5 @@ export const TOOL_LIST: readonly ToolListing[] = [
   listing('routed', 'Needs `region` mirrored in an HTTP header.', {
     inputSchema: { type: 'object', properties: { region: { type: 'string', 'x-mcp-header': 'Region' } } },
   }),
+  listing('ask', 'Asks "What is your name?", and returns the filled-in form as `answer`.'),
 ];

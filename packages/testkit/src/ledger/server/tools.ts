@@ -9,7 +9,21 @@ interface CallParams {
   readonly _meta?: { readonly progressToken?: string | number; readonly [key: string]: unknown };
 }
 
+const QUESTION = {
+  message: 'What is your name?',
+  requestedSchema: { type: 'object' as const, properties: { name: { type: 'string' as const } }, required: ['name'] },
+};
+
+/** Ends a request whose call goes on in a later one, as in 2026-07-28. */
+export class InputNeeded extends Error {
+  readonly question = QUESTION;
+}
+
 interface CallContext {
+  /** The request goes on with a call that has already started. */
+  readonly isResumed?: boolean;
+  /** Gives the filled-in form or null, or throws `InputNeeded`. */
+  ask(question: typeof QUESTION): Promise<unknown>;
   readonly signal: AbortSignal;
   notify(notification: {
     method: 'notifications/progress';
@@ -49,6 +63,8 @@ export function createTools(dir: string): Tools {
     switch (call.tool) {
       case 'echo':
         return structured(call.arguments);
+      case 'ask':
+        return structured({ label: call.label, value, answer: await context.ask(QUESTION) });
       case 'crash':
         return process.exit(1);
       case 'reply':
@@ -75,15 +91,19 @@ export function createTools(dir: string): Tools {
       if (!list.some((tool) => tool.name === name)) throw new Error(`There is no tool named ${name}`);
       const key = textOrNull(_meta?.['belay/idempotencyKey']);
       const call = { tool: name, label: textOrNull(args.label), key, arguments: args, pid: process.pid };
-      appendEntry(dir, { event: 'started', ...call });
+      if (!context.isResumed) appendEntry(dir, { event: 'started', ...call });
       const count = countOf(call.label);
+      let goesOn = false;
       try {
         if (name === 'progress') await reportProgress(_meta?.progressToken, context);
         if (typeof args.hold === 'string') await waitForGate(dir, args.hold, context.signal);
         if (typeof args.delay_ms === 'number') await sleep(args.delay_ms, null, { signal: context.signal });
         return await answer(call, count, context);
+      } catch (error) {
+        goesOn = error instanceof InputNeeded;
+        throw error;
       } finally {
-        appendEntry(dir, { event: context.signal.aborted ? 'cancelled' : 'finished', ...call });
+        if (!goesOn) appendEntry(dir, { event: context.signal.aborted ? 'cancelled' : 'finished', ...call });
       }
     },
   };

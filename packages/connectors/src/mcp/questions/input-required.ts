@@ -1,0 +1,60 @@
+import type { CallOutcome, Question } from '@belay/engine';
+import type { CallRequest } from '@belay/runtime';
+import { isJsonList, isJsonObject, type JsonObject, ownField } from '@belay/workflow-model';
+import { errorOutcome, limitResult } from '../../results/result-limit.ts';
+import { accepted, questionIn } from './elicitation.ts';
+
+/** The server has nothing to ask, and wants the call again with these parameters. */
+interface Again {
+  readonly kind: 'again';
+  readonly params: JsonObject;
+}
+
+/** Reads an `input_required` result of 2026-07-28. The outcome's state is stored data: `{keys, requestState?}`. */
+export function readInputRequired(result: JsonObject, source: string, resultBytes: number): CallOutcome | Again {
+  const { inputRequests, requestState } = result;
+  const echo: JsonObject = typeof requestState === 'string' ? { requestState } : {};
+  const questions = new Map<string, Question>();
+  for (const [key, request] of Object.entries(isJsonObject(inputRequests) ? inputRequests : {})) {
+    const question = isJsonObject(request) ? questionIn(request.method, request.params) : 'something unreadable';
+    if (typeof question === 'string') {
+      return errorOutcome(
+        'tool_error',
+        `${source} asked for ${question}. Pass what it needs as arguments, or use another tool.`,
+      );
+    }
+    questions.set(key, question);
+  }
+  const [first] = questions.values();
+  if (first === undefined) {
+    if (typeof requestState === 'string') return { kind: 'again', params: echo };
+    return errorOutcome('tool_error', `${source} asked for more input, and did not say what.`);
+  }
+  // It is recorded as a result would be.
+  const weighed = limitResult(result, source, resultBytes);
+  if (weighed.kind !== 'result') return weighed;
+  const question = questions.size === 1 ? first : combine(questions);
+  return { kind: 'question', question, state: { keys: [...questions.keys()], ...echo } };
+}
+
+/** The parameters that take a call on from a `question` outcome. */
+export function resumption({ state, answer }: NonNullable<CallRequest['resume']>): JsonObject {
+  const { keys, requestState }: JsonObject = isJsonObject(state) ? state : {};
+  const names = isJsonList(keys) ? keys.filter((key) => typeof key === 'string') : [];
+  const answerTo = (key: string) => (names.length > 1 && isJsonObject(answer) ? ownField(answer, key) : answer);
+  return {
+    inputResponses: Object.fromEntries(names.map((key) => [key, accepted(answerTo(key))])),
+    ...(requestState !== undefined && { requestState }),
+  };
+}
+
+/** The server wants all its answers together, so they make one form with a field for each. */
+function combine(questions: ReadonlyMap<string, Question>): Question {
+  const entries = [...questions];
+  const fields = entries.map(([key, { prompt, schema }]) => [key, { ...schema, description: prompt }] as const);
+  return {
+    prompt: entries.map(([key, { prompt }]) => `${key}: ${prompt}`).join('\n'),
+    schema: { type: 'object', properties: Object.fromEntries(fields), required: [...questions.keys()] },
+    data: null,
+  };
+}

@@ -6,7 +6,7 @@ import { drive, figure, median } from './measure.ts';
 
 const CALLS = 10;
 const IN_FLIGHT = 64;
-const CHAINS = 2000;
+const CHAINS = 1500;
 const ROUNDS = 3;
 
 /** Each call passes on the last one's value, so a right final value shows that all ten ran in order. */

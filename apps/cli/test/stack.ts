@@ -1,5 +1,6 @@
 import { ADMIN_KEY, createDatabase, createLedger, Project, sharedRedisUrl } from '@belay/testkit';
-import { onTestFinished, vi } from 'vitest';
+import pg from 'pg';
+import { afterAll, onTestFinished, vi } from 'vitest';
 
 /** Calls the API as any HTTP client would. A text or binary body is sent as it is, and anything else as JSON. */
 export function apiAt(url, key = ADMIN_KEY) {
@@ -88,4 +89,42 @@ export function chain(...nodes) {
 /** Polls until the check stops throwing. */
 export function eventually<Result>(check: () => Result | Promise<Result>) {
   return vi.waitFor(check, { timeout: 40_000, interval: 50 });
+}
+
+/** One embedded stack for all the tests of a file. */
+export async function stackForFile(options?: Parameters<typeof openProject>[0]) {
+  const opened = await openProject(options);
+  afterAll(opened.dispose);
+  const { api, worker: server } = await startEmbedded(opened.project);
+  const withKey = async (scopes, more = {}) =>
+    apiAt(api.url, (await api.ok('POST', '/keys', { name: 'tester', scopes, ...more })).key);
+  return { ...opened, api, server, withKey };
+}
+
+export async function query(database: { url: string }, text, ...values) {
+  const client = new pg.Client(database.url);
+  await client.connect();
+  return (await client.query(text, values).finally(() => client.end())).rows;
+}
+
+/** Every row of every one of Belay's tables, as text. */
+export async function dump(database: { url: string }) {
+  const tables = await query(
+    database,
+    "SELECT schemaname, tablename FROM pg_tables WHERE schemaname IN ('public', 'bullmq')",
+  );
+  const all = tables
+    .map(({ schemaname, tablename }) => `SELECT t::text FROM ${schemaname}."${tablename}" t`)
+    .join(' UNION ALL ');
+  return JSON.stringify(await query(database, all));
+}
+
+/** A steps workflow whose steps follow one another, unless they say otherwise. */
+export function steps(id, ...list) {
+  return { id, name: id, steps: list.map((step, index) => ({ next: list[index + 1]?.id, ...step })) };
+}
+
+/** A step that calls the ledger, labelled with its id unless the arguments say otherwise. */
+export function mcp(id, tool, values = {}, options = {}) {
+  return { id, type: 'mcp', server: 'ledger', tool, arguments: { label: id, ...values }, ...options };
 }

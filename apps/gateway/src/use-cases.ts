@@ -40,7 +40,7 @@ export function useCases(adminKey: string): Provider[] {
   ): object[] => {
     const { limits } = settings;
     const { inputBytes } = limits;
-    const catalog = new LiveCatalog(bus, settings.servers, builtInServers);
+    const catalog = new LiveCatalog(bus, settings, builtInServers);
     const checker = new WorkflowChecker(catalog, limits.document, settings.allow);
     const registry = new Registry(stores.workflows, plans, checker);
     const idempotency = new Idempotency(stores.idempotency);

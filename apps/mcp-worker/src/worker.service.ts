@@ -1,6 +1,6 @@
 import { type Connectors, createConnectors } from '@belay/connectors';
 import { Infrastructure } from '@belay/platform';
-import { PlanCache, RunWorker, type ServerTools, Signals } from '@belay/runtime';
+import { ChildRuns, PlanCache, RunWorker, type ServerTools, Signals } from '@belay/runtime';
 import { type BeforeApplicationShutdown, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 
 @Injectable()
@@ -15,8 +15,18 @@ export class WorkerService implements OnApplicationBootstrap, BeforeApplicationS
     signals: Signals,
   ) {
     const { settings, stores, bus, logger, secrets } = infrastructure;
-    const { limits, worker, servers, workspace } = settings;
-    this.#connectors = createConnectors({ servers, workspace, resultBytes: limits.resultBytes, logger });
+    const { limits, worker, servers, services, workspace, projectDir, allow } = settings;
+    const env = { ...process.env };
+    this.#connectors = createConnectors({
+      servers,
+      services,
+      workspace,
+      projectDir,
+      allow,
+      env,
+      resultBytes: limits.resultBytes,
+      logger,
+    });
     this.#worker = new RunWorker({
       store: stores.journal,
       plans,
@@ -25,7 +35,8 @@ export class WorkerService implements OnApplicationBootstrap, BeforeApplicationS
       connector: this.#connectors,
       logger,
       secrets,
-      env: { ...process.env },
+      env,
+      children: new ChildRuns({ stores, plans, signals, deepest: limits.childDepth, inputBytes: limits.inputBytes }),
       limits: {
         activations: limits.activations,
         valueBytes: limits.resultBytes,

@@ -1,6 +1,7 @@
 export { hasEnded, RUN_STATUSES, type RunStatus } from '@belay/engine';
 export * from './access/principal.ts';
 export { batched } from './batched.ts';
+export { ChildRuns } from './children/child-runs.ts';
 export { RunWorker } from './driving/run-worker.ts';
 export { IDEMPOTENCY_KEY_LIFE_MS, Idempotency, type RepeatableRequest } from './idempotency/idempotency.ts';
 export { jsonValue } from './json-value.ts';
@@ -33,6 +34,7 @@ export { LiveCatalog } from './tools/live-catalog.ts';
 export { type Server, Servers, serverSchema, toolSchema } from './tools/servers.ts';
 export { ITEM_STATUSES, type WorkItem, workItemSchema } from './work-items/item-view.ts';
 export { WorkItems } from './work-items/work-items.ts';
+export { isHostAllowed } from './workflows/host-rule.ts';
 export { type Precondition, type Publication, Registry } from './workflows/registry.ts';
 export { type Submission, WorkflowChecker } from './workflows/workflow-checker.ts';
 export {

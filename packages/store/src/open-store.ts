@@ -13,12 +13,14 @@ import { workflowQueries } from './queries/workflows.ts';
 import { addRevision } from './sql/add-revision.ts';
 import { appendJournal } from './sql/append-journal.ts';
 import { claimRuns } from './sql/claim-runs.ts';
+import { closeRun } from './sql/close-run.ts';
 import { createRuns } from './sql/create-runs.ts';
 import { expireRequests } from './sql/expire-requests.ts';
 import { loadJournal } from './sql/load-journal.ts';
 import { readHistory } from './sql/read-history.ts';
 import { readInbox } from './sql/read-inbox.ts';
 import { readKeys } from './sql/read-keys.ts';
+import { readLiveDescendants } from './sql/read-live-descendants.ts';
 import { readRuns } from './sql/read-runs.ts';
 import { readStatuses } from './sql/read-statuses.ts';
 import { readWorkflowHeads } from './sql/read-workflow-heads.ts';
@@ -48,6 +50,7 @@ export async function openStore(url: string): Promise<PostgresStore> {
       renew: (leases, leaseMs) => renewLeases(database, leases, leaseMs),
       readInbox: (run, after) => readInbox(database, run, after),
       signal: (run, event, closing) => signalRun(database, run, event, closing),
+      close: (lease) => closeRun(database, lease),
       sweep: (request) => sweepRuns(database, request),
     },
     runs: {
@@ -55,6 +58,7 @@ export async function openStore(url: string): Promise<PostgresStore> {
       read: (runs, latestSteps) => readRuns(database, runs, { latest: latestSteps }),
       readSteps: async (run, first, last) => (await readRuns(database, [run], { first, last }))[0] ?? null,
       list: (namespace, filter) => listRuns(prisma, namespace, filter),
+      liveDescendants: (run) => readLiveDescendants(database, run),
       statuses: (runs) => readStatuses(database, runs),
       history: (run, fromSeq) => readHistory(database, run, fromSeq),
     },

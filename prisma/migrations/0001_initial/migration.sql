@@ -23,7 +23,8 @@ CREATE TABLE runs (
   revision integer,
   plan_hash text NOT NULL,
   semantics integer NOT NULL,
-  root_id uuid,
+  ancestors uuid[] DEFAULT ARRAY[]::uuid[],
+  parent_call text,
   status run_status NOT NULL DEFAULT 'queued',
   state run_state NOT NULL DEFAULT 'ready',
   epoch integer NOT NULL DEFAULT 0,
@@ -43,6 +44,7 @@ CREATE TABLE runs (
 ) WITH (fillfactor = 70);
 CREATE INDEX runs_namespace_created_at_id_idx ON runs (namespace, created_at, id);
 CREATE INDEX runs_namespace_workflow_id_created_at_id_idx ON runs (namespace, workflow_id, created_at, id);
+CREATE INDEX runs_live_descendants_idx ON runs USING gin (ancestors) WHERE parent_call IS NOT NULL AND ended_at IS NULL;
 CREATE INDEX runs_due_idx ON runs (state, due_at) WHERE due_at IS NOT NULL;
 
 CREATE TABLE journal (
@@ -75,6 +77,7 @@ CREATE TABLE work_items (
   id uuid PRIMARY KEY,
   namespace text NOT NULL,
   run_id uuid NOT NULL,
+  ancestors uuid[] DEFAULT ARRAY[]::uuid[],
   number integer NOT NULL,
   kind work_item_kind NOT NULL,
   status work_item_status NOT NULL,
@@ -85,6 +88,7 @@ CREATE TABLE work_items (
   completed_by text
 );
 CREATE INDEX work_items_run_id_idx ON work_items (run_id);
+CREATE INDEX work_items_ancestors_idx ON work_items USING gin (ancestors);
 CREATE INDEX work_items_namespace_status_created_at_idx ON work_items (namespace, status, created_at);
 
 CREATE TABLE workflows (

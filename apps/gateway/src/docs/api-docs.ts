@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { settingsJsonSchema } from '@belay/platform';
-import { graphJsonSchema } from '@belay/workflow-model';
+import { graphJsonSchema, stepsJsonSchema } from '@belay/workflow-model';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
 
-const EDITOR_SCHEMAS = { graph: graphJsonSchema, settings: settingsJsonSchema };
+const EDITOR_SCHEMAS = { graph: graphJsonSchema, steps: stepsJsonSchema, settings: settingsJsonSchema };
 
 /** `/docs`: OpenAPI and the editors' JSON Schemas, from the schemas that validate. Each is built when first asked for. */
 export function mountDocs(server: NestFastifyApplication): void {

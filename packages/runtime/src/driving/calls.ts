@@ -1,7 +1,7 @@
-import type { CallOutcome, SendCall, Signal } from '@belay/engine';
-import { type CallTarget, messageOf } from '@belay/workflow-model';
+import type { CallOutcome, Question, SendCall, Signal } from '@belay/engine';
+import { type CallTarget, type Json, messageOf } from '@belay/workflow-model';
 import type { PreparedCall } from '../ports/connector.ts';
-import { type CallSetting, fitToRecord, makeCall } from './make-call.ts';
+import { type CallSetting, fitQuestion, fitToRecord, makeCall } from './make-call.ts';
 
 /** One try at a call: preparing, then `intended` once the engine wants it sent, then sent. */
 interface Attempt {
@@ -9,6 +9,9 @@ interface Attempt {
   prepared?: PreparedCall;
   intended?: SendCall;
   sent?: true;
+  /** The other side's questions are put one at a time. */
+  asked?: Promise<unknown>;
+  answer?: (answer: Json) => void;
 }
 
 export interface CallListener {
@@ -21,14 +24,12 @@ export interface CallListener {
 /** A run's calls on this worker. None is sent before `send`, and each attempt reports at most one outcome. */
 export class Calls {
   readonly #setting: CallSetting;
-  readonly #epoch: number;
   readonly #listener: CallListener;
   readonly #attempts = new Map<string, Attempt>();
   #tickets = 0;
 
-  constructor(setting: CallSetting, epoch: number, listener: CallListener) {
+  constructor(setting: CallSetting, listener: CallListener) {
     this.#setting = setting;
-    this.#epoch = epoch;
     this.#listener = listener;
   }
 
@@ -37,17 +38,19 @@ export class Calls {
   }
 
   async prepare(path: string, target: CallTarget): Promise<void> {
-    const { context, caller } = this.#setting;
+    const { context, caller, run } = this.#setting;
     const attempt: Attempt = { abort: new AbortController() };
     this.#attempts.set(path, attempt);
-    const prepared = await context.connector
-      .prepare(target, caller, attempt.abort.signal)
-      .catch((error) => ({ kind: 'not_sent', message: messageOf(error) }) as const);
+    const preparing =
+      target.kind === 'workflow'
+        ? context.children.prepare(run, target.workflow)
+        : context.connector.prepare(target, caller, attempt.abort.signal);
+    const prepared = await preparing.catch((error) => ({ kind: 'not_sent', message: messageOf(error) }) as const);
     if (this.#attempts.get(path) !== attempt) return;
     if (prepared.kind !== 'prepared') return this.#end(path, null, fitToRecord(this.#setting, prepared));
     attempt.prepared = prepared;
     // The epoch keeps a stale worker's word about its own attempt from being taken for this one.
-    const ticket = `${this.#epoch}.${++this.#tickets}`;
+    const ticket = `${run.epoch}.${++this.#tickets}`;
     this.#listener.report({ type: 'call_prepared', path, ticket, policy: prepared.policy });
     if (!attempt.intended && this.#attempts.get(path) === attempt) this.#drop(path);
   }
@@ -62,11 +65,24 @@ export class Calls {
     const attempt = this.#attempts.get(command.path);
     if (attempt?.intended !== command || !attempt.prepared) return;
     attempt.sent = true;
-    this.#end(
-      command.path,
-      command.ticket,
-      await makeCall(this.#setting, attempt.prepared, command, attempt.abort.signal),
-    );
+    const { path, ticket } = command;
+    const ask = (question: Question) => {
+      const answered = (attempt.asked ?? Promise.resolve()).then(() => this.#ask(attempt, command, question));
+      attempt.asked = answered;
+      return answered;
+    };
+    const outcome = await makeCall(this.#setting, attempt.prepared, command, { signal: attempt.abort.signal, ask });
+    // A child can end, and its step be tried again, before the call that started it has returned.
+    if (this.#attempts.get(path) === attempt) this.#end(path, ticket, outcome);
+  }
+
+  answer(path: string, answer: Json): void {
+    this.#attempts.get(path)?.answer?.(answer);
+  }
+
+  /** Nobody can answer through a worker that has lost the run, so a call that is asking would stay open for ever. */
+  abortAsking(): void {
+    for (const attempt of this.#attempts.values()) if (attempt.answer) attempt.abort.abort();
   }
 
   /** Stops an attempt that is not yet on the wire. That has no effect outside, so it need not wait for a commit. */
@@ -94,6 +110,15 @@ export class Calls {
 
   abortAll(): void {
     for (const attempt of this.#attempts.values()) attempt.abort.abort();
+  }
+
+  async #ask(attempt: Attempt, { path, ticket }: SendCall, question: Question): Promise<Json> {
+    const answer = await new Promise<Json>((resolve) => {
+      attempt.answer = resolve;
+      this.#listener.report({ type: 'call_asked', path, ticket, question: fitQuestion(this.#setting, question) });
+    });
+    attempt.answer = undefined;
+    return answer;
   }
 
   #end(path: string, ticket: string | null, outcome: CallOutcome): void {

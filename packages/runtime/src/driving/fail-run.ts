@@ -1,6 +1,7 @@
 import type { Failure } from '@belay/engine';
 import { messageOf } from '@belay/workflow-model';
 import { encodeEntry } from '../journal/entry-codec.ts';
+import { throughOutages } from '../outage.ts';
 import type { ClaimedRun, Commit } from '../ports/journal-store.ts';
 import type { WorkerContext } from './worker-context.ts';
 
@@ -27,7 +28,7 @@ export async function failRun(
     progressed: false,
     opened: [],
     closed: [],
-    release: { kind: 'end', output: 'null', error: JSON.stringify(error) },
+    release: { kind: 'end', output: 'null', error: JSON.stringify(error), hasAfterword: true },
   });
   const isRefused = (entry: Commit['entry']) =>
     new Promise<boolean>((resolve) => {
@@ -37,8 +38,16 @@ export async function failRun(
   // The journal may be the very thing that refuses the run. If its row does too, the next worker tries.
   if (await isRefused(encodeEntry([], [{ type: 'run_status', status: 'failed', at: Date.now() }])))
     await isRefused(null);
+  await afterword(context, run);
 }
 
 export function internalFailure(error: unknown): Failure {
   return { code: 'internal_error', message: `Belay could not go on with the run: ${messageOf(error)}`, step: null };
+}
+
+/** If it fails, the lease expires and the next worker tries. */
+export function afterword({ children, givenUp, logger }: WorkerContext, run: ClaimedRun): Promise<void> {
+  return throughOutages(() => children.afterword(run), givenUp).catch((error) =>
+    logger.warn({ run_id: run.runId, reason: messageOf(error) }, "A run's family has yet to be told of its end"),
+  );
 }

@@ -1,12 +1,14 @@
-import type { CallOutcome, SendCall } from '@belay/engine';
-import { DEEPEST_VALUE, fillEnvSlots, messageOf, weigh } from '@belay/workflow-model';
-import type { Caller, CallProgress, PreparedCall } from '../ports/connector.ts';
+import type { CallOutcome, Question, SendCall } from '@belay/engine';
+import { DEEPEST_VALUE, fillEnvSlots, isJsonObject, messageOf, schemaFault, weigh } from '@belay/workflow-model';
+import type { Caller, CallProgress, CallRequest, PreparedCall } from '../ports/connector.ts';
+import type { ClaimedRun } from '../ports/journal-store.ts';
 import type { SecretMask } from '../secrets.ts';
 import type { WorkerContext } from './worker-context.ts';
 
 const LONGEST_MESSAGE = 10_000;
 
 export interface CallSetting {
+  readonly run: ClaimedRun;
   readonly context: WorkerContext;
   readonly caller: Caller;
   readonly secrets: SecretMask;
@@ -17,7 +19,7 @@ export async function makeCall(
   setting: CallSetting,
   prepared: PreparedCall,
   command: SendCall,
-  signal: AbortSignal,
+  live: Pick<CallRequest, 'signal' | 'ask'>,
 ): Promise<CallOutcome> {
   const { context, caller, secrets } = setting;
   const { env } = context;
@@ -36,7 +38,10 @@ export async function makeCall(
       arguments: fillEnvSlots(command.arguments, envSlots, (name) => env[name] ?? ''),
       idempotencyKey: `${caller.runId}/${path}`,
       timeoutMs: command.timeoutMs ?? context.callTimeoutMs,
-      signal,
+      path,
+      round: command.round,
+      resume: command.resume,
+      ...live,
       onProgress,
     });
     return fitToRecord(setting, outcome);
@@ -45,13 +50,26 @@ export async function makeCall(
   }
 }
 
-export function fitToRecord({ context, secrets }: CallSetting, outcome: CallOutcome): CallOutcome {
-  if (outcome.kind !== 'result') return { ...outcome, message: shorten(secrets.text(outcome.message)) };
-  const bytes = weigh(outcome.value);
+export function fitToRecord(setting: CallSetting, outcome: CallOutcome): CallOutcome {
+  const { context, secrets } = setting;
+  if (outcome.kind === 'accepted') return outcome;
+  if ('message' in outcome) return { ...outcome, message: shorten(secrets.text(outcome.message)) };
+  const bytes = weigh(outcome.kind === 'result' ? outcome.value : [{ ...outcome.question }, outcome.state]);
   const limit = context.limits.valueBytes;
-  if (bytes <= limit) return { kind: 'result', value: secrets.value(outcome.value) };
+  if (bytes <= limit) {
+    if (outcome.kind === 'result') return { kind: 'result', value: secrets.value(outcome.value) };
+    return { kind: 'question', question: fitQuestion(setting, outcome.question), state: secrets.value(outcome.state) };
+  }
   const excess = Number.isFinite(bytes) ? `${limit} bytes (limits.result_size)` : `${DEEPEST_VALUE} levels of nesting`;
   return { kind: 'refused', code: 'limit_exceeded', message: `The call was made, but its result is past ${excess}.` };
+}
+
+/** A schema that cannot be used would leave nobody able to answer, so the server is left to check the answer itself. */
+export function fitQuestion({ secrets }: CallSetting, { prompt, schema, data }: Question): Question {
+  const masked = Number.isFinite(weigh([schema, data])) ? secrets.value({ schema, data }) : null;
+  const { schema: shown = null, data: details = null } = isJsonObject(masked) ? masked : {};
+  const isUsable = isJsonObject(shown) && schemaFault(shown) === undefined;
+  return { prompt: shorten(secrets.text(prompt)), schema: isUsable ? shown : { type: 'object' }, data: details };
 }
 
 function shorten(message: string): string {

@@ -7,7 +7,8 @@ export interface ItemExpiry {
   readonly item: number;
 }
 
-type Effect = Extract<Command, { type: 'send_call' | 'abort_call' | 'continue' }> | ItemExpiry;
+type Effect =
+  Extract<Command, { type: 'send_call' | 'abort_call' | 'answer_call' | 'cancel_remote' | 'continue' }> | ItemExpiry;
 
 /** What a run may do only once its cause is committed. */
 export class Outbox {

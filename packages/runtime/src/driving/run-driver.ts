@@ -1,13 +1,15 @@
-import { advance, type Command, outstanding, type RunEvent, type RunState, type Signal } from '@belay/engine';
+import { advance, type Command, hasEnded, outstanding, type RunEvent, type RunState, type Signal } from '@belay/engine';
 import { messageOf, type Plan } from '@belay/workflow-model';
+import { ParentInformer } from '../children/parent-informer.ts';
 import { CommitBuilder } from '../journal/commit-builder.ts';
 import type { Committer } from '../journal/group-commit.ts';
 import type { Restored } from '../journal/restore.ts';
 import { throughOutages } from '../outage.ts';
+import { callsWorkflows, secretVariables } from '../plans/plan-facts.ts';
 import type { Commit, Committed } from '../ports/journal-store.ts';
 import { workItemId } from '../work-items/item-request.ts';
 import { Calls } from './calls.ts';
-import { failRun, internalFailure } from './fail-run.ts';
+import { afterword, failRun, internalFailure } from './fail-run.ts';
 import type { HeldLease } from './held-lease.ts';
 import { type ItemExpiry, Outbox } from './outbox.ts';
 import { Tenure } from './tenure.ts';
@@ -25,6 +27,8 @@ export class RunDriver implements Committer {
   readonly #done = Promise.withResolvers<void>();
   readonly #outbox = new Outbox();
   readonly #tenure: Tenure;
+  readonly #parent: ParentInformer;
+  readonly #hasFamily: boolean;
   #state: RunState;
   #mailbox: RunEvent[] = [];
   /** `releasing`: a commit that gives the run up is in flight, and events wait for its outcome. */
@@ -35,18 +39,24 @@ export class RunDriver implements Committer {
   #inboxRead: 'none' | 'current' | 'stale' = 'none';
 
   constructor(context: WorkerContext, lease: HeldLease, plan: Plan, restored: Restored) {
-    const { runId, namespace, epoch } = lease.run;
+    const { run } = lease;
+    const { runId, namespace } = run;
     this.#context = context;
     this.#lease = lease;
     this.#plan = plan;
     this.#state = restored.state;
-    this.#tenure = new Tenure(plan, () => context.isContended());
+    this.#hasFamily = run.parentCall !== null || callsWorkflows(plan);
+    this.#parent = new ParentInformer(context.signals, run);
+    this.#tenure = new Tenure(plan, this.#hasFamily, () => context.isContended());
     this.#journal = new CommitBuilder(lease.run, restored);
-    const secrets = context.secrets.with(plan.env.map((name) => context.env[name] ?? ''));
-    this.#calls = new Calls({ context, caller: { runId, namespace, plan }, secrets }, epoch, {
-      report: (signal) => this.#post(signal),
-      dropped: () => this.#review(),
-    });
+    const secrets = context.secrets.with(secretVariables(plan).map((name) => context.env[name] ?? ''));
+    this.#calls = new Calls(
+      { context, run, caller: { runId, namespace, plan }, secrets },
+      {
+        report: (signal) => this.#post(signal),
+        dropped: () => this.#review(),
+      },
+    );
   }
 
   /** Resolves when the run is given up and none of its calls is left on this worker. */
@@ -92,15 +102,17 @@ export class RunDriver implements Committer {
     const unrecorded = [...this.#journal.uncommitted, ...this.#mailbox];
     this.#close(() => {
       for (const event of unrecorded) this.#forward(event);
+      this.#calls.abortAsking();
     });
   }
 
   takeCommit(): Commit | null {
     if (this.#phase === 'closed') return null;
-    const isBusy = this.#calls.size + this.#errands > 0 || !this.#outbox.isEmpty;
+    const hasNews = this.#parent.isBehind(this.#state.status === 'waiting', this.#journal.inboxConsumed);
+    const isBusy = this.#calls.size + this.#errands > 0 || !this.#outbox.isEmpty || hasNews;
     const release = this.#tenure.release(this.#state, isBusy, this.#timers);
     const hasCommands = this.#outbox.seal();
-    if (!release && !hasCommands && this.#journal.isEmpty) return null;
+    if (!release && !hasCommands && !hasNews && this.#journal.isEmpty) return null;
     if (release) this.#phase = 'releasing';
     return this.#journal.take(this.#state, release);
   }
@@ -109,8 +121,15 @@ export class RunDriver implements Committer {
     if (!result) return this.leaseLost();
     this.#journal.confirm();
     if (this.#phase === 'closed') return;
-    if (result.released) return this.#close(() => this.#calls.abortAll());
+    if (result.released) {
+      return this.#close(() => {
+        this.#calls.abortAll();
+        if (this.#hasFamily && hasEnded(result.status)) this.#errand(() => afterword(this.#context, this.#lease.run));
+      });
+    }
     this.#phase = 'idle';
+    const news = this.#parent.news(result, this.#journal.seq);
+    if (news) this.#errand(news);
     this.#outbox.confirm();
     this.#carryOut();
     this.#handleMailbox();
@@ -190,6 +209,9 @@ export class RunDriver implements Committer {
       case 'abort_call':
         this.#calls.withhold(command.path, 'The call was cancelled before it was sent.');
         break;
+      case 'answer_call':
+      case 'cancel_remote':
+        break;
       case 'continue':
         if (!this.#tenure.mayGoOn(this.#calls.size)) return;
         break;
@@ -202,6 +224,9 @@ export class RunDriver implements Committer {
     for (const command of this.#outbox.takeWhile(() => this.#isActive() && this.#lease.isValid())) {
       if (command.type === 'send_call') void this.#calls.send(command);
       else if (command.type === 'abort_call') this.#calls.abort(command.path);
+      else if (command.type === 'answer_call') this.#calls.answer(command.path, command.answer);
+      else if (command.type === 'cancel_remote')
+        this.#errand(() => this.#context.children.cancel(this.#lease.run, command));
       else if (command.type === 'expire_item') this.#expire(command);
       else this.#post({ type: 'continued' });
     }
@@ -225,6 +250,7 @@ export class RunDriver implements Committer {
   }
 
   #forward(event: RunEvent): void {
+    if (event.type === 'call_asked') this.#calls.abortAsking();
     if (event.type !== 'call_ended' || event.ticket === null) return;
     this.#errand(() => this.#context.signals.send(this.#lease.run, event));
   }

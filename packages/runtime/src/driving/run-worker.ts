@@ -5,7 +5,7 @@ import { GroupCommit } from '../journal/group-commit.ts';
 import { restore } from '../journal/restore.ts';
 import { isOutage, throughOutages } from '../outage.ts';
 import type { RunKey } from '../ports/journal-store.ts';
-import { failRun, internalFailure } from './fail-run.ts';
+import { afterword, failRun, internalFailure } from './fail-run.ts';
 import { HeldLease } from './held-lease.ts';
 import { RunDriver } from './run-driver.ts';
 import type { WorkerContext, WorkerOptions } from './worker-context.ts';
@@ -92,6 +92,7 @@ export class RunWorker {
     const { run } = lease;
     this.#holdings.add(holding);
     try {
+      if (run.hasEnded) return await afterword(this.#context, run);
       if (run.recoveries <= this.#context.mostRecoveries) return await this.#drive(holding);
       const message = `The run's worker stopped ${run.recoveries} times in a row without progress (limits.recoveries).`;
       await failRun(this.#context, run, () => run.journalSeq, { code: 'too_many_recoveries', message, step: null });
@@ -114,6 +115,9 @@ export class RunWorker {
       };
     }, givenUp);
     if (holding.lease.isDropped) return;
+    const obstacle =
+      restored.state.status === 'queued' && inbox.length === 0 && this.#context.connector.obstacle({ ...run, plan });
+    if (obstacle) return failRun(this.#context, run, () => run.journalSeq, { ...obstacle, step: null });
     holding.driver = new RunDriver(this.#context, holding.lease, plan, restored);
     if (this.#draining) holding.driver.leave();
     await holding.driver.drive(inbox);

@@ -11,11 +11,13 @@ const FAIR_SHARE_MS = 5000;
 /** Decides when a worker gives a run up. */
 export class Tenure {
   readonly #plan: Plan;
+  readonly #hasFamily: boolean;
   readonly #isContended: () => boolean;
   readonly #heldSince = performance.now();
   #leaving = false;
 
-  constructor(plan: Plan, isContended: () => boolean) {
+  constructor(plan: Plan, hasFamily: boolean, isContended: () => boolean) {
+    this.#hasFamily = hasFamily;
     this.#plan = plan;
     this.#isContended = isContended;
   }
@@ -35,12 +37,19 @@ export class Tenure {
   release(state: RunState, isBusy: boolean, timers: Timers): Release | null {
     const { status, ending } = state;
     if (ending && hasEnded(status)) {
-      return { kind: 'end', output: JSON.stringify(ending.output), error: JSON.stringify(ending.error) };
+      return {
+        kind: 'end',
+        output: JSON.stringify(ending.output),
+        error: JSON.stringify(ending.error),
+        hasAfterword: this.#hasFamily,
+      };
     }
     if (isBusy) return null;
     const wakeInMs = timers.msUntilNext();
     if (this.mayGoOn(0)) return wakeInMs !== null && wakeInMs < HOLD_MS ? null : { kind: 'park', wakeInMs };
-    const hasWorkLeft = outstanding(this.#plan, state).commands.some(({ type }) => type !== 'set_timer');
+    const hasWorkLeft = outstanding(this.#plan, state).commands.some(
+      ({ type }) => type === 'prepare_call' || type === 'continue',
+    );
     return { kind: 'park', wakeInMs: hasWorkLeft ? 0 : wakeInMs };
   }
 }

@@ -1,4 +1,5 @@
 import type { RunLimits } from '@belay/engine';
+import type { ChildRuns } from '../children/child-runs.ts';
 import type { GroupCommit } from '../journal/group-commit.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { Connector } from '../ports/connector.ts';
@@ -14,6 +15,7 @@ export interface WorkerOptions {
   readonly signals: Signals;
   readonly bus: LiveBus;
   readonly connector: Connector;
+  readonly children: ChildRuns;
   readonly logger: Logger;
   readonly secrets: SecretMask;
   readonly env: Readonly<Record<string, string | undefined>>;

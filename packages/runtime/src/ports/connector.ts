@@ -1,5 +1,5 @@
-import type { CallOutcome, CallPolicy } from '@belay/engine';
-import type { CallTarget, JsonObject, Plan } from '@belay/workflow-model';
+import type { CallOutcome, CallPolicy, Question } from '@belay/engine';
+import type { CallTarget, Json, JsonObject, Plan } from '@belay/workflow-model';
 
 /** The run on whose behalf a call is made. */
 export interface Caller {
@@ -10,6 +10,8 @@ export interface Caller {
 
 /** Makes calls. Failures are outcomes: nothing here rejects. */
 export interface Connector {
+  /** What would certainly stop the run at one of its calls, such as a variable that is not set. Asked before its first step. */
+  obstacle(caller: Caller): { readonly code: string; readonly message: string } | undefined;
   /**
    * Does all that can be done before a call's intent is recorded, such as starting the server and reading its
    * annotations. It has no effect of its own, so a crash during it leaves nothing unknown.
@@ -29,11 +31,21 @@ export interface PreparedCall {
 export interface CallRequest {
   readonly arguments: JsonObject;
   readonly idempotencyKey: string;
+  /** The activation's path, and how many of the step's own retries came before. */
+  readonly path: string;
+  readonly round: number;
   /** Past it, the outcome is `timed_out`. */
   readonly timeoutMs: number;
   /** Once it fires, the other side is told to stop, and the outcome is `interrupted`. */
   readonly signal: AbortSignal;
   readonly onProgress: (progress: CallProgress) => void;
+  /** Present when the call goes on from a `question` outcome. */
+  readonly resume?: { readonly state: Json; readonly answer: Json } | undefined;
+  /**
+   * For a server that asks while it keeps the call open. Resolves with an answer that fits the schema, and never if
+   * the call ends first. The time until then does not count against `timeoutMs`.
+   */
+  ask(question: Question): Promise<Json>;
 }
 
 export interface CallProgress {

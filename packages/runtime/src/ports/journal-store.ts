@@ -14,7 +14,18 @@ export interface Lease extends RunKey {
   readonly epoch: number;
 }
 
-export interface ClaimedRun extends Lease {
+/** Where a run stands in its family. */
+export interface Lineage {
+  /** Topmost first. Empty unless it is a child. */
+  readonly ancestors: readonly string[];
+  /** The parent's call that started it, as JSON text. */
+  readonly parentCall: string | null;
+}
+
+export interface ClaimedRun extends Lease, Lineage {
+  readonly startedBy: string;
+  /** Its last worker ended it, and did not get to the afterword. */
+  readonly hasEnded: boolean;
   readonly planHash: string;
   /** JSON text, as are all payloads at this port. */
   readonly input: string;
@@ -44,7 +55,8 @@ export interface OpenedItem {
 export type Release =
   /** Taken only if the inbox holds nothing new. */
   | { readonly kind: 'park'; readonly wakeInMs: number | null }
-  | { readonly kind: 'end'; readonly output: string; readonly error: string };
+  /** With an afterword the lease stays until `close`, so that a crash cannot skip telling the run's family. */
+  | { readonly kind: 'end'; readonly output: string; readonly error: string; readonly hasAfterword?: boolean };
 
 /** All that one run adds to one flush. It is written whole or not at all, and writing it twice is harmless. */
 export interface Commit extends Lease {
@@ -74,8 +86,13 @@ export interface ItemClosing {
   readonly by: string | null;
 }
 
-/** Where a signalled run is: with a worker, or in need of this wake. */
-export type Delivery = { readonly wake: Wake | null };
+export interface Delivery extends Lineage {
+  /** Null if a worker has the run. */
+  readonly wake: Wake | null;
+  readonly wasWaiting: boolean;
+  /** The lengths of its inbox and its journal together, which order all that happens to a run. */
+  readonly version: number;
+}
 
 export interface SweepRequest {
   readonly states: readonly ('parked' | 'leased' | 'ready')[];
@@ -99,5 +116,7 @@ export interface JournalStore {
   readInbox(run: RunKey, after: number): Promise<RunEvent[]>;
   /** Null if the run has ended, or if the item to close with the signal is no longer open. */
   signal(run: RunKey, event: RunEvent, closing?: ItemClosing): Promise<Delivery | null>;
+  /** Gives up a run that has ended and had its afterword. */
+  close(lease: Lease): Promise<void>;
   sweep(request: SweepRequest): Promise<Wake[]>;
 }

@@ -1,6 +1,6 @@
 import type { ItemEnd, ItemKind, RunStatus } from '@belay/engine';
 import type { PageRequest } from '../page.ts';
-import type { RunKey } from './journal-store.ts';
+import type { Lineage, RunKey } from './journal-store.ts';
 
 export interface NewRun extends RunKey {
   readonly workflowId: string;
@@ -8,6 +8,7 @@ export interface NewRun extends RunKey {
   readonly planHash: string;
   readonly input: string;
   readonly startedBy: string;
+  readonly lineage?: Lineage;
 }
 
 /** Payloads are JSON text. */
@@ -21,7 +22,7 @@ export interface StoredRun {
   readonly output: string | null;
   readonly error: string | null;
   readonly steps: number;
-  readonly rootId: string | null;
+  readonly ancestors: readonly string[];
   readonly startedBy: string;
   readonly createdAt: Date;
   readonly endedAt: Date | null;
@@ -48,6 +49,8 @@ export interface RunStore {
   readSteps(run: RunKey, first: number, last: number): Promise<RunWithRecords | null>;
   /** Newest first. */
   list(namespace: string, filter: RunFilter): Promise<StoredRun[]>;
+  /** Those that have not ended and are not being cancelled. */
+  liveDescendants(run: RunKey): Promise<RunKey[]>;
   statuses(runs: readonly RunKey[]): Promise<(RunStatus | null)[]>;
   /** Entries from `fromSeq` on, as many as make a modest reply, and whether the run had ended at that moment. */
   history(run: RunKey, fromSeq: number): Promise<{ entries: { seq: number; records: string }[]; ended: boolean }>;

@@ -28,4 +28,23 @@ export interface ToolSettings {
   readonly requiresApproval?: boolean;
   /** An argument that Belay fills with the call's idempotency key. It makes the tool repeatable. */
   readonly idempotencyArgument?: string;
+  /**
+   * For servers older than 2026-07-28, whose questions do not name their call. True gives each call its own
+   * connection. False says that a question is never this tool's.
+   */
+  readonly asksForInput?: boolean;
 }
+
+/** What `service` and `method` mean in a workflow. */
+export type ServiceSettings = {
+  /** Who may call it. Without a list, every namespace may. */
+  readonly namespaces?: readonly string[];
+  /** By method. For an MCP server, these add to its own `tools`. */
+  readonly methods: ReadonlyMap<string, ToolSettings>;
+} & (
+  | { readonly kind: 'mcp'; readonly server: string }
+  /** `POST {url}/{method}`, JSON both ways. */
+  | { readonly kind: 'http'; readonly url: string; readonly headers: Readonly<Record<string, string>> }
+  /** The absolute path of a module whose exported functions are the methods. */
+  | { readonly kind: 'module'; readonly path: string }
+);

@@ -18,7 +18,6 @@ export interface StoredWorkflow {
 export interface WorkflowHead extends StoredWorkflow {
   readonly deleted: boolean;
   readonly planHash: string;
-  readonly trusted: boolean;
 }
 
 export interface StoredRevision {

@@ -75,9 +75,9 @@ export class Launcher {
       const { plan, source } = await checker.accept(principal, workflow);
       return { plan, planHash: await plans.save(namespace, plan, source), revision: null };
     }
-    const { planHash, revision, trusted } = await registry.current({ namespace, id: workflow });
+    const { planHash, revision } = await registry.current({ namespace, id: workflow });
     const plan = await plans.read(namespace, planHash);
-    await checker.acceptStored(namespace, plan, trusted);
+    await checker.acceptStored(namespace, plan);
     return { plan, planHash, revision };
   }
 }

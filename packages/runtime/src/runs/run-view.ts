@@ -40,6 +40,7 @@ export const runSummarySchema = z
       .object({ input_tokens: z.int(), output_tokens: z.int() })
       .nullable()
       .describe('Null if no model was used.'),
+    parent_id: z.uuid().nullable().describe('For a child run: the run that started it.'),
     root_id: z.uuid().nullable().describe('For a child run: the topmost run of its family.'),
     started_by: z.string(),
     created_at: z.iso.datetime(),
@@ -66,7 +67,8 @@ export function viewRun(run: StoredRun): RunSummary {
     output: readJson(run.output),
     error,
     usage: null,
-    root_id: run.rootId,
+    parent_id: run.ancestors.at(-1) ?? null,
+    root_id: run.ancestors[0] ?? null,
     started_by: run.startedBy,
     created_at: run.createdAt.toISOString(),
     ended_at: run.endedAt?.toISOString() ?? null,

@@ -1,7 +1,8 @@
 import type { RunEvent } from '@belay/engine';
 import { messageOf } from '@belay/workflow-model';
 import { batched } from '../batched.ts';
-import type { ItemClosing, JournalStore, RunKey, Wake } from '../ports/journal-store.ts';
+import { parentOf } from '../children/parent-call.ts';
+import type { ItemClosing, JournalStore, Lineage, RunKey, Wake } from '../ports/journal-store.ts';
 import type { LiveBus } from '../ports/live-bus.ts';
 import type { Logger } from '../ports/logger.ts';
 import type { WakeQueue } from '../ports/wake-queue.ts';
@@ -33,6 +34,15 @@ export class Signals {
     const delivery = await this.#store.signal(run, event, closing);
     if (delivery?.wake) this.wake(delivery.wake);
     else if (delivery) this.#bus.publish([{ type: 'signalled', runId: run.runId }]);
+    // Whoever has answered a child's work item must not then find the runs above it still waiting.
+    if (delivery?.wasWaiting) await this.tellParent(run.namespace, delivery, false, delivery.version);
     return delivery !== null;
+  }
+
+  /** Whether a child waits for someone. It does nothing for a run with no parent. */
+  async tellParent(namespace: string, child: Lineage, waiting: boolean, version: number): Promise<void> {
+    const parent = parentOf(namespace, child);
+    if (parent)
+      await this.send(parent.run, { type: 'remote_waiting', ...parent.call, waiting, version, at: Date.now() });
   }
 }

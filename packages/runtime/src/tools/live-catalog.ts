@@ -1,9 +1,14 @@
 import type { CatalogServer, ToolCatalog } from '@belay/workflow-model';
-import type { ServerSettings } from '../ports/server-settings.ts';
+import type { ServerSettings, ServiceSettings } from '../ports/server-settings.ts';
 import type { ServerTools, ToolDirectory } from '../ports/tools.ts';
 
 /** A list older than this is still used, and asked for again in the background. */
 const FRESH_MS = 5000;
+
+interface Configured {
+  readonly servers: ReadonlyMap<string, ServerSettings>;
+  readonly services: ReadonlyMap<string, ServiceSettings>;
+}
 
 interface Known {
   listing: Promise<ServerTools>;
@@ -14,13 +19,25 @@ interface Known {
 export class LiveCatalog {
   readonly #directory: ToolDirectory;
   readonly #servers: ReadonlyMap<string, ServerSettings>;
+  readonly #services: ReadonlyMap<string, ServiceSettings>;
   readonly #builtIn: readonly string[];
   readonly #known = new Map<string, Known>();
 
-  constructor(directory: ToolDirectory, servers: ReadonlyMap<string, ServerSettings>, builtIn: readonly string[]) {
+  constructor(directory: ToolDirectory, configured: Configured, builtIn: readonly string[]) {
     this.#directory = directory;
-    this.#servers = servers;
+    this.#servers = configured.servers;
+    this.#services = configured.services;
     this.#builtIn = builtIn;
+  }
+
+  isConfigured(server: string): boolean {
+    return this.#servers.has(server);
+  }
+
+  /** Each with the MCP server that it stands for, if it does. */
+  services(namespace: string): Map<string, { server?: string }> {
+    const usable = [...this.#services].filter(([, { namespaces }]) => namespaces?.includes(namespace) ?? true);
+    return new Map(usable.map(([name, service]) => [name, service.kind === 'mcp' ? { server: service.server } : {}]));
   }
 
   serverNames(namespace: string): string[] {
@@ -53,12 +70,16 @@ export class LiveCatalog {
   }
 
   #withSupplied(server: string, listing: ServerTools): CatalogServer {
-    const settings = this.#servers.get(server)?.tools;
-    if (listing.status === 'down' || !settings?.size) return listing;
-    const tools = listing.tools.map((tool) => {
-      const supplied = settings.get(tool.name)?.idempotencyArgument;
-      return supplied === undefined ? tool : { ...tool, suppliedArguments: [supplied] };
-    });
+    if (listing.status === 'down') return listing;
+    const viaServices = [...this.#services.values()].filter(
+      (service) => service.kind === 'mcp' && service.server === server,
+    );
+    const settings = [this.#servers.get(server)?.tools, ...viaServices.map(({ methods }) => methods)];
+    if (!settings.some((byTool) => byTool?.size)) return listing;
+    const tools = listing.tools.map((tool) => ({
+      ...tool,
+      suppliedArguments: settings.flatMap((byTool) => byTool?.get(tool.name)?.idempotencyArgument ?? []),
+    }));
     return { status: 'up', tools };
   }
 }

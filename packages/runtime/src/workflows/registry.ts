@@ -59,19 +59,13 @@ export class Registry {
       const message = `The document's id is ${JSON.stringify(plan.id)}, so it cannot be saved as ${JSON.stringify(id)}.`;
       throw new BelayError('invalid_request', message);
     }
-    const published = await this.#save(
-      principal,
-      { ...plan, id: id ?? plan.id },
-      source,
-      submission.trusted === true,
-      precondition,
-    );
+    const published = await this.#save(principal, { ...plan, id: id ?? plan.id }, source, precondition);
     return { ...published, workflow: { ...published.workflow, warnings: [...warnings] } };
   }
 
   /** One of the operator's files. Its tools are checked when it runs, since no worker may be up yet. */
   publishFile(plan: Plan, source: string): Promise<Publication> {
-    return this.#save({ ...OPERATOR, name: 'workflows folder' }, plan, source, true, undefined);
+    return this.#save({ ...OPERATOR, name: 'workflows folder' }, { ...plan, trusted: true }, source, undefined);
   }
 
   async list(principal: Principal, page: PageRequest): Promise<Page<WorkflowSummary>> {
@@ -126,13 +120,7 @@ export class Registry {
     throw new BelayError('not_found', `There is no workflow with the id ${JSON.stringify(key.id)}.`);
   }
 
-  async #save(
-    principal: Principal,
-    plan: Plan,
-    source: string,
-    trusted: boolean,
-    precondition: Precondition,
-  ): Promise<Publication> {
+  async #save(principal: Principal, plan: Plan, source: string, precondition: Precondition): Promise<Publication> {
     const { id } = plan;
     if (!isWorkflowId(id) || RESERVED_IDS.has(id)) {
       throw new BelayError(
@@ -148,13 +136,13 @@ export class Registry {
       const head = await this.#head(key);
       const live = head && !head.deleted ? head : null;
       checkPrecondition(id, live?.revision, precondition);
-      const unchanged = live?.planHash === planHash && live.trusted === trusted;
+      const unchanged = live?.planHash === planHash;
       const revision = (head?.revision ?? 0) + (unchanged ? 0 : 1);
       const next = {
         ...key,
         revision,
         planHash,
-        trusted,
+        trusted: plan.trusted === true,
         createdBy: principal.name,
         summary: JSON.stringify(summary),
         revives: !live,

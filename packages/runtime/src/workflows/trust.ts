@@ -1,25 +1,64 @@
-import type { Diagnostic, Plan } from '@belay/workflow-model';
+import type { Diagnostic, InlineServer, Plan, Position } from '@belay/workflow-model';
+import { templatesOf, variablesIn } from '../plans/plan-facts.ts';
+import { isHostAllowed } from './host-rule.ts';
 
 export interface Allowances {
   readonly hosts: readonly string[];
   readonly env: readonly string[];
 }
 
-/** What a submitted document asks for that only the operator's own may have. */
-export function trustErrors(plan: Plan, source: string, allow: Allowances): Diagnostic[] {
-  return plan.env
-    .filter((name) => !allow.env.includes(name))
-    .map((name) => ({
-      code: 'not_allowed',
-      message: `A submitted workflow may not read the environment variable ${name}.`,
-      file: null,
-      ...firstMention(source, `${name}}`),
-      path: '',
-      hint: `Add ${name} to allow.env in belay.yaml.`,
-    }));
+/**
+ * What a submitted document asks for that only the operator's own may have. A server that the settings define too is
+ * the settings' server, whatever the document says of it. The worker checks hosts again when it connects.
+ */
+export function trustErrors(
+  plan: Plan,
+  source: string,
+  allow: Allowances,
+  configured: (server: string) => boolean,
+): Diagnostic[] {
+  if (plan.trusted) return [];
+  const servers = (plan.servers ?? []).filter(({ name }) => !configured(name));
+  const variables = new Set([...plan.env, ...variablesIn(servers.flatMap(templatesOf))]);
+  return [
+    ...[...variables]
+      .filter((name) => !allow.env.includes(name))
+      .map((name) =>
+        refusal(
+          firstMention(source, `${name}}`),
+          `read the environment variable ${name}`,
+          `Add ${name} to allow.env in belay.yaml.`,
+        ),
+      ),
+    ...servers.flatMap((server) => serverErrors(server, allow)),
+  ];
 }
 
-function firstMention(source: string, text: string): { line: number; column: number } {
+function serverErrors(server: InlineServer, { hosts }: Allowances): Diagnostic[] {
+  const define = `define the server "${server.name}" under mcp_servers in belay.yaml.`;
+  if (server.kind === 'stdio') return [refusal(server.position, 'start a command', `Have the operator ${define}`)];
+  // Where a variable stands in for the host, only the worker can tell.
+  const [start = '', ...rest] = server.url;
+  const url =
+    typeof start === 'string' && (rest.length === 0 || /^\w+:\/\/[^/]+\//.test(start)) ? URL.parse(start) : null;
+  if (!url || isHostAllowed(url, hosts)) return [];
+  return [refusal(server.position, `reach the host ${url.host}`, `Add it to allow.hosts, or ${define}`)];
+}
+
+function refusal(position: Position, act: string, hint: string): Diagnostic {
+  const { line, column } = position;
+  return {
+    code: 'not_allowed',
+    message: `A submitted workflow may not ${act}.`,
+    file: null,
+    line,
+    column,
+    path: '',
+    hint,
+  };
+}
+
+function firstMention(source: string, text: string): Position {
   const lines = source.slice(0, Math.max(source.indexOf(text), 0)).split(/\r\n?|\n/);
   return { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
 }

@@ -3,6 +3,7 @@ import {
   type Compilation,
   checkTools,
   compileWorkflow,
+  type Diagnostic,
   type DocumentLimits,
   type Findings,
   type Plan,
@@ -51,9 +52,9 @@ export class WorkflowChecker {
     if (trusted && !principal.isOperator) {
       throw new BelayError('forbidden', 'Only the first admin key (BELAY_ADMIN_KEY) may mark a workflow as trusted.');
     }
-    const compiled = this.#compile(source);
+    const compiled = this.#compile(source, trusted === true);
     if (!compiled.plan) return compiled;
-    const refused = trusted ? [] : trustErrors(compiled.plan, compiled.source, this.#allow);
+    const refused = this.#trustErrors(compiled.plan, compiled.source);
     if (refused.length > 0) return { ...compiled, plan: null, errors: refused };
     const { errors, warnings } = await this.#checkTools(principal.namespace, compiled.plan, fresh);
     return {
@@ -65,22 +66,32 @@ export class WorkflowChecker {
   }
 
   /** A stored workflow is checked again for each run, since its tools and the settings may have changed. */
-  async acceptStored(namespace: string, plan: Plan, trusted: boolean): Promise<void> {
-    const refused = trusted ? [] : trustErrors(plan, '', this.#allow);
+  async acceptStored(namespace: string, plan: Plan): Promise<void> {
+    const refused = this.#trustErrors(plan, '');
     const errors = refused.length > 0 ? refused : (await this.#checkTools(namespace, plan, false)).errors;
     if (errors.length > 0) throw invalidWorkflow({ errors });
   }
 
   /** A remembered tool list may pass a plan, but only a fresh one may refuse it. */
   async #checkTools(namespace: string, plan: Plan, fresh: boolean): Promise<Findings> {
-    const findings = checkTools(plan, await this.#catalog.catalog(namespace, serversUsed(plan), fresh));
+    const services = this.#catalog.services(namespace);
+    const catalog = await this.#catalog.catalog(namespace, serversUsed(plan, services), fresh);
+    const findings = checkTools(plan, catalog, undefined, services);
     return fresh || findings.errors.length === 0 ? findings : this.#checkTools(namespace, plan, true);
   }
 
-  #compile(source: string | Uint8Array): Compilation {
-    const compiled =
-      (typeof source === 'string' && this.#compiled.get(source)) || compileWorkflow(source, { limits: this.#limits });
-    if (typeof source === 'string') this.#compiled.set(source, compiled);
+  #trustErrors(plan: Plan, source: string): Diagnostic[] {
+    return trustErrors(plan, source, this.#allow, (server) => this.#catalog.isConfigured(server));
+  }
+
+  #compile(source: string | Uint8Array, trusted: boolean): Compilation {
+    const key = typeof source === 'string' ? `${Number(trusted)}${source}` : undefined;
+    const known = key === undefined ? undefined : this.#compiled.get(key);
+    if (known) return known;
+    const written = compileWorkflow(source, { limits: this.#limits });
+    const compiled: Compilation =
+      trusted && written.plan ? { ...written, plan: { ...written.plan, trusted } } : written;
+    if (key !== undefined) this.#compiled.set(key, compiled);
     return compiled;
   }
 }

@@ -15,7 +15,11 @@ export function itemQueries(prisma: Client): ItemStore {
         { createdAt: last.createdAt, runId: last.runId, number: { gt: last.number } },
       ];
       return prisma.workItem.findMany({
-        where: { namespace, runId, status, OR: later },
+        where: {
+          namespace,
+          status,
+          AND: [{ OR: later }, { OR: runId === undefined ? undefined : [{ runId }, { ancestors: { has: runId } }] }],
+        },
         orderBy: [{ createdAt: 'asc' }, { runId: 'asc' }, { number: 'asc' }],
         take: limit,
       });

@@ -34,7 +34,7 @@ const APPEND_JOURNAL = {
         inbox_consumed = c.consumed,
         recoveries = CASE WHEN c.progressed THEN 0 ELSE r.recoveries END,
         status = CASE
-          WHEN c.release = 'end' THEN c.status
+          WHEN c.output IS NOT NULL THEN c.status
           WHEN r.status = 'cancelling' THEN r.status
           WHEN c.status = 'waiting' AND r.inbox_count <> c.consumed THEN 'running'
           ELSE c.status END,
@@ -48,11 +48,11 @@ const APPEND_JOURNAL = {
           ELSE r.due_at END,
         output = c.output,
         error = c.error,
-        ended_at = CASE WHEN c.release = 'end' THEN now() END
+        ended_at = CASE WHEN c.output IS NOT NULL THEN now() END
       FROM c JOIN locked USING (id)
       WHERE r.id = c.id AND r.id = ANY($1::uuid[]) AND r.namespace = c.namespace
         AND r.epoch = c.epoch AND r.state = 'leased' AND r.journal_seq IN (c.after_seq, c.to_seq)
-      RETURNING c.place, r.id, r.namespace, r.inbox_count, r.state, r.status,
+      RETURNING c.place, r.id, r.namespace, r.ancestors, r.inbox_count, r.state, r.status, r.ended_at IS NOT NULL AS ended,
         c.to_seq, c.events, c.records, c.first_step, c.last_step, c.snapshot
     ), entries AS (
       INSERT INTO journal (run_id, seq, namespace, first_step, last_step, events, records)
@@ -63,10 +63,11 @@ const APPEND_JOURNAL = {
       SELECT id, namespace, to_seq, snapshot FROM fenced WHERE snapshot IS NOT NULL
       ON CONFLICT (run_id) DO UPDATE SET seq = excluded.seq, state = excluded.state
     ), snapshots_dropped AS (
-      DELETE FROM snapshots WHERE run_id = ANY(ARRAY(SELECT id FROM fenced WHERE state = 'ended'))
+      DELETE FROM snapshots WHERE run_id = ANY(ARRAY(SELECT id FROM fenced WHERE ended))
     ), items_opened AS (
-      INSERT INTO work_items (id, namespace, run_id, number, kind, status, request, completed_at)
-      SELECT i.id, f.namespace, f.id, i.number, i.kind, i.status, i.request, CASE WHEN i.status <> 'open' THEN now() END
+      INSERT INTO work_items (id, namespace, run_id, ancestors, number, kind, status, request, completed_at)
+      SELECT i.id, f.namespace, f.id, f.ancestors, i.number, i.kind, i.status, i.request,
+        CASE WHEN i.status <> 'open' THEN now() END
       FROM unnest($18::int[], $19::uuid[], $20::int[], $21::work_item_kind[], $22::work_item_status[], $23::text[])
         AS i(place, id, number, kind, status, request)
       JOIN fenced f USING (place)
@@ -80,7 +81,7 @@ const APPEND_JOURNAL = {
       WHERE run_id = ANY(ARRAY(SELECT id FROM fenced WHERE status = 'failed'))
         AND completed_at IS NULL AND id <> ALL($25::uuid[])
     )
-    SELECT place AS n, inbox_count AS "inboxCount", state <> 'leased' AS released, status FROM fenced`,
+    SELECT place AS n, inbox_count AS "inboxCount", ended OR state <> 'leased' AS released, status FROM fenced`,
 };
 
 export async function appendJournal(database: Database, commits: readonly Commit[]): Promise<(Committed | null)[]> {
@@ -95,7 +96,7 @@ export async function appendJournal(database: Database, commits: readonly Commit
     commits.map(({ steps }) => steps),
     commits.map(({ inboxConsumed }) => inboxConsumed),
     commits.map(({ progressed }) => progressed),
-    commits.map(({ release }) => release?.kind),
+    commits.map(({ release }) => (release?.kind === 'end' && release.hasAfterword ? null : release?.kind)),
     commits.map(({ release }) => (release?.kind === 'park' ? release.wakeInMs : null)),
     commits.map(({ release }) => (release?.kind === 'end' ? release.output : null)),
     commits.map(({ release }) => (release?.kind === 'end' ? release.error : null)),

@@ -3,13 +3,17 @@ import type { NewRun } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import { WAKE_DUE } from './wake-timing.ts';
 
+// A worker that was paused may still start a child for a run that has since ended, and nothing would cancel that one.
 const CREATE_RUNS = {
   name: 'create-runs',
   text: `
-    INSERT INTO runs (id, namespace, workflow_id, revision, plan_hash, input, started_by, semantics, due_at)
-    SELECT *, $8::int, ${WAKE_DUE}
-    FROM unnest($1::uuid[], $2::text[], $3::text[], $4::int[], $5::text[], $6::text[], $7::text[])
-    ORDER BY 1
+    INSERT INTO runs (id, namespace, workflow_id, revision, plan_hash, input, started_by, ancestors, parent_call, semantics, due_at)
+    SELECT id, namespace, workflow_id, revision, plan_hash, input, started_by, ancestors::uuid[], parent_call, $10::int, ${WAKE_DUE}
+    FROM unnest($1::uuid[], $2::text[], $3::text[], $4::int[], $5::text[], $6::text[], $7::text[], $8::text[], $9::text[])
+      AS n(id, namespace, workflow_id, revision, plan_hash, input, started_by, ancestors, parent_call)
+    WHERE parent_call IS NULL
+      OR (SELECT bool_and(above.ended_at IS NULL) FROM runs above WHERE above.id = ANY(n.ancestors::uuid[]))
+    ORDER BY id
     ON CONFLICT (id) DO NOTHING`,
 };
 
@@ -22,6 +26,8 @@ export async function createRuns(database: Database, runs: readonly NewRun[]): P
     runs.map((run) => run.planHash),
     runs.map((run) => run.input),
     runs.map((run) => run.startedBy),
+    runs.map((run) => `{${run.lineage?.ancestors.join() ?? ''}}`),
+    runs.map((run) => run.lineage?.parentCall),
     SEMANTICS_VERSION,
   ]);
 }

@@ -34,11 +34,13 @@ const SIGNAL_RUN = {
         due_at = CASE WHEN r.state = 'parked' THEN ${WAKE_DUE} ELSE r.due_at END
       FROM locked
       WHERE r.id = $1 AND r.id = locked.id AND ($5::uuid IS NULL OR EXISTS (SELECT FROM item))
-      RETURNING r.inbox_count, r.state, r.wake_generation
+      RETURNING r.inbox_count, r.state, r.wake_generation, r.journal_seq, r.ancestors, r.parent_call, locked.status AS was
     ), entry AS (
       INSERT INTO inbox (run_id, seq, namespace, event) SELECT $1, inbox_count, $2, $3 FROM run
     )
-    SELECT state = 'ready' AS ready, wake_generation AS generation FROM run`,
+    SELECT state = 'ready' AS ready, wake_generation AS generation, was = 'waiting' AS "wasWaiting",
+      inbox_count + journal_seq AS version, ancestors, parent_call AS "parentCall"
+    FROM run`,
 };
 
 export async function signalRun(
@@ -47,7 +49,7 @@ export async function signalRun(
   event: RunEvent,
   closing?: ItemClosing,
 ): Promise<Delivery | null> {
-  const [row] = await database.query<{ ready: boolean; generation: number }>(SIGNAL_RUN, [
+  const [row] = await database.query<Omit<Delivery, 'wake'> & { ready: boolean; generation: number }>(SIGNAL_RUN, [
     runId,
     namespace,
     JSON.stringify(event),
@@ -57,5 +59,7 @@ export async function signalRun(
     closing?.output,
     closing?.by,
   ]);
-  return row ? { wake: row.ready ? { runId, namespace, generation: row.generation } : null } : null;
+  if (!row) return null;
+  const { ready, generation, ...delivery } = row;
+  return { ...delivery, wake: ready ? { runId, namespace, generation } : null };
 }

@@ -18,7 +18,7 @@ const SWEEP_RUNS = {
     WHERE id = ANY(ARRAY(
       SELECT id FROM runs
       WHERE state = ANY($1::run_state[]) AND due_at <= now() - $2::float8 * interval '1 millisecond'
-        AND ($4::uuid IS NULL OR COALESCE(root_id, id) = $4::uuid)
+        AND ($4::uuid IS NULL OR COALESCE(ancestors[1], id) = $4::uuid)
       ORDER BY state, due_at
       LIMIT $3
       FOR NO KEY UPDATE SKIP LOCKED

@@ -95,6 +95,6 @@ test('a sweep with a limit takes the runs that have been due longest', async () 
 
 test('a sweep for one family leaves other runs alone', async () => {
   const [root, child] = [await parkedRun(-1), await parkedRun(-1), await parkedRun(-1)];
-  await db.sql('UPDATE runs SET root_id = $1 WHERE id = $2', root.runId, child.runId);
+  await db.sql('UPDATE runs SET ancestors = ARRAY[$1::uuid] WHERE id = $2', root.runId, child.runId);
   expect(await sweep({ rootId: root.runId })).toEqual([root.runId, child.runId].toSorted());
 });

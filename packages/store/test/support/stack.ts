@@ -1,7 +1,7 @@
 import { createConnectors } from '@belay/connectors';
 import type { RunRecord } from '@belay/engine';
 import { soloMessaging } from '@belay/queue';
-import { PlanCache, type RunKey, RunWorker, SecretMask, Signals, Sweeper } from '@belay/runtime';
+import { ChildRuns, PlanCache, type RunKey, RunWorker, SecretMask, Signals, Sweeper } from '@belay/runtime';
 import { createLedger } from '@belay/testkit';
 import type { Block, Json } from '@belay/workflow-model';
 import { afterAll, onTestFinished, vi } from 'vitest';
@@ -32,7 +32,16 @@ export async function ledgerForFile() {
   const { url } = await ledger.serve();
   const server = { transport: { kind: 'http', url, headers: {} }, trustAnnotations: true, tools: new Map() } as const;
   const servers = new Map([['ledger', server]]);
-  const connector = createConnectors({ servers, workspace: ledger.dir, resultBytes: 1e6, logger });
+  const connector = createConnectors({
+    servers,
+    services: new Map(),
+    allow: { hosts: [], env: [] },
+    env: {},
+    projectDir: ledger.dir,
+    workspace: ledger.dir,
+    resultBytes: 1e6,
+    logger,
+  });
   afterAll(() => connector.close().then(() => ledger.dispose()));
   return {
     ...ledger,
@@ -62,7 +71,17 @@ export async function startStack({ connector }: Pick<WorkerOptions, 'connector'>
     queue,
     untilState,
     startWorker(options: Partial<WorkerOptions> = {}) {
-      const worker = new RunWorker({ ...SETTINGS, store: journal, plans, signals, bus, connector, ...options });
+      const children = new ChildRuns({ stores: db.store, plans, signals, deepest: 16, inputBytes: 1e6 });
+      const worker = new RunWorker({
+        ...SETTINGS,
+        children,
+        store: journal,
+        plans,
+        signals,
+        bus,
+        connector,
+        ...options,
+      });
       queue.consume((wake) => worker.take(wake));
       onTestFinished(() => worker.stop(0));
       return worker;

@@ -1,0 +1,182 @@
+import { randomUUID } from 'node:crypto';
+import { describe, expect, test } from 'vitest';
+import { openSession } from './sockets.ts';
+import { apiAt, chain, dump, node, stackForFile } from './stack.ts';
+
+const SCOPES = ['read', 'run', 'approve', 'write', 'admin'];
+const { api, withKey, database } = await stackForFile({
+  settings: (ledger) => ({ mcp_servers: { private: { ...ledger, namespaces: ['default'] } } }),
+});
+const gated = (id) => ({ ...chain(node('pay', 'effect', {}, { requires_approval: true })), id });
+const stranger = await withKey(SCOPES, { namespace: 'other' });
+
+/** Something of each kind that belongs to the default namespace. */
+async function belongings() {
+  const workflow = `w-${randomUUID()}`;
+  await api.ok('POST', '/workflows', gated(workflow));
+  const run = (await api.ok('POST', '/runs?wait=30', { workflow_id: workflow })).id;
+  const ended = (await api.run(chain(node('a', 'read')))).id;
+  const [{ id: item }] = await api.items(run);
+  const { id: key } = await api.ok('POST', '/keys', { name: 'spare', scopes: ['read'] });
+  return { workflow, run, ended, item, key };
+}
+
+/**
+ * Every route. `scopes` are those that let a caller in. To another namespace's key, what the request names is `absent`
+ * (404), or `unlisted`, or the route is `impersonal`: it shows and changes nothing that belongs to anyone else.
+ */
+const ROUTES = {
+  'POST /runs': { scopes: ['run'], other: 'absent', mutates: true, body: (own) => ({ workflow_id: own.workflow }) },
+  'GET /runs': { scopes: ['read'], other: 'unlisted', lists: 'run' },
+  'GET /runs/{id}': { scopes: ['read'], other: 'absent', id: 'run' },
+  'GET /runs/{id}/steps': { scopes: ['read'], other: 'absent', id: 'run' },
+  'GET /runs/{id}/events': { scopes: ['read'], other: 'absent', id: 'ended' },
+  'POST /runs/{id}/cancel': { scopes: ['run'], other: 'absent', mutates: true, id: 'run' },
+  'GET /work-items': { scopes: ['read'], other: 'unlisted', lists: 'item' },
+  'GET /work-items/{id}': { scopes: ['read'], other: 'absent', id: 'item' },
+  'POST /work-items/{id}/complete': {
+    scopes: ['approve'],
+    other: 'absent',
+    mutates: true,
+    id: 'item',
+    body: () => ({ output: { approved: false } }),
+  },
+  'POST /workflows': {
+    scopes: ['write'],
+    other: 'impersonal',
+    mutates: true,
+    body: (own) => gated(`${own.workflow}-new`),
+  },
+  'PUT /workflows/{id}': {
+    scopes: ['write'],
+    other: 'impersonal',
+    mutates: true,
+    id: 'workflow',
+    body: (own) => ({ ...gated(own.workflow), name: 'Changed' }),
+  },
+  'DELETE /workflows/{id}': { scopes: ['write'], other: 'absent', mutates: true, id: 'workflow' },
+  'GET /workflows': { scopes: ['read'], other: 'unlisted', lists: 'workflow' },
+  'GET /workflows/{id}': { scopes: ['read'], other: 'absent', id: 'workflow' },
+  'GET /workflows/{id}/revisions': { scopes: ['read'], other: 'absent', id: 'workflow' },
+  'GET /workflows/{id}/revisions/{revision}': { scopes: ['read'], other: 'absent', id: 'workflow' },
+  'POST /workflows/validate': { scopes: ['read', 'write'], other: 'impersonal', body: () => gated('checked') },
+  'POST /workflows/execute': {
+    scopes: ['run'],
+    other: 'absent',
+    mutates: true,
+    body: (own) => ({ workflow_id: own.workflow }),
+  },
+  'GET /workflows/examples': { scopes: ['read'], other: 'impersonal' },
+  'GET /workflows/examples/{filename}': { scopes: ['read'], other: 'impersonal', filename: 'hello_world.json' },
+  'GET /workflows/templates': { scopes: ['read'], other: 'impersonal' },
+  'GET /workflows/templates/{filename}': { scopes: ['read'], other: 'impersonal', filename: 'gated_call.json' },
+  'GET /mcp/servers': { scopes: ['read'], other: 'unlisted', lists: 'server' },
+  'GET /mcp/servers/{server}/tools': { scopes: ['read'], other: 'absent' },
+  'POST /mcp/servers/{server}/tools': { scopes: ['read'], other: 'absent' },
+  'POST /keys': {
+    scopes: ['admin'],
+    other: 'forbidden',
+    mutates: true,
+    body: () => ({ name: 'new', scopes: ['read'], namespace: 'default' }),
+  },
+  'GET /keys': { scopes: ['admin'], other: 'unlisted', lists: 'key' },
+  'GET /keys/current': { scopes: SCOPES, other: 'impersonal' },
+  'DELETE /keys/{id}': { scopes: ['admin'], other: 'absent', mutates: true, id: 'key' },
+};
+const PUBLIC = ['GET /healthz', 'GET /readyz'];
+
+test('the table has every route of the API, and only those that change something take an idempotency key', async () => {
+  const { paths } = await apiAt(api.url, '').ok('GET', '/docs/openapi.json');
+  const operations = Object.entries<object>(paths).flatMap(([path, methods]) =>
+    Object.entries(methods).map(([method, operation]) => ({ name: `${method.toUpperCase()} ${path}`, ...operation })),
+  );
+  expect(operations.map(({ name }) => name).toSorted()).toEqual([...Object.keys(ROUTES), ...PUBLIC].toSorted());
+  for (const { name, parameters } of operations) {
+    expect([name, parameters.some((parameter) => parameter.name === 'Idempotency-Key')]).toEqual([
+      name,
+      ROUTES[name]?.mutates ?? false,
+    ]);
+  }
+});
+
+describe.each(Object.entries(ROUTES))('%s', (name, route) => {
+  const send = (caller, own, headers?) => {
+    const [method, template] = name.split(' ');
+    const parts = { id: own[route.id], revision: 1, server: 'private', filename: route.filename };
+    const path = template.replace(/\{(\w+)\}/g, (_, part) => parts[part]);
+    return caller.send(method, route.lists ? `${path}?limit=1000` : path, route.body?.(own), headers);
+  };
+
+  test("refuses no key, a wrong key, a key without the scope and another namespace's key", async () => {
+    const own = { ...(await belongings()), server: 'private' };
+    for (const key of ['', 'not-a-key-of-this-server']) {
+      expect(await send(apiAt(api.url, key), own)).toMatchObject({ status: 401, body: { code: 'unauthorized' } });
+    }
+    const others = SCOPES.filter((scope) => scope !== 'admin' && !route.scopes.includes(scope));
+    if (others.length > 0)
+      expect(await send(await withKey(others), own)).toMatchObject({ status: 403, body: { code: 'forbidden' } });
+
+    const foreign = await send(stranger, own);
+    const expected = { absent: [404], forbidden: [403], unlisted: [200], impersonal: [200, 201] }[route.other];
+    expect(expected).toContain(foreign.status);
+    if (route.lists) expect(foreign.text).not.toContain(own[route.lists]);
+    expect(await api.ok('GET', `/workflows/${own.workflow}`)).toMatchObject({ revision: 1, name: 'Chain' });
+    expect((await api.settled(own.run)).status).toBe('waiting');
+
+    const allowed = await send(await withKey([route.scopes[0]]), own);
+    expect(allowed.status).toBeLessThan(300);
+    if (route.lists) expect(allowed.text).toContain(own[route.lists]);
+  });
+
+  if (!route.mutates) return;
+  test('gives the first reply again for the same idempotency key', async () => {
+    const own = await belongings();
+    const headers = { 'idempotency-key': randomUUID() };
+    const [first, again] = [await send(api, own, headers), await send(api, own, headers)];
+    const { key: _shownOnce, ...replayed } = first.body || {};
+    expect(first.status).toBeLessThan(300);
+    expect([again.status, again.body || {}]).toEqual([first.status, replayed]);
+    expect(await send(api, await belongings(), { ...headers, 'if-match': '"1"' })).toMatchObject({
+      status: 422,
+      body: { code: 'idempotency_key_reused' },
+    });
+  });
+});
+
+test("the WebSocket refuses no key, a key without the scope, and another namespace's workflow or session", async () => {
+  const own = await belongings();
+  const request = { workflow_id: own.workflow };
+  const keyOf = async (scopes, namespace?) =>
+    (await api.ok('POST', '/keys', { name: 'socket', scopes, namespace })).key;
+  const refusal = async (first, key) =>
+    (await (await openSession(api.url, 'taken', first, key)).ended).map(({ type, code }) => [type, code]);
+  await (await openSession(api.url, 'taken', { workflow: chain(node('a', 'read')) })).ended;
+
+  expect(await refusal(request, null)).toEqual([['error', 'unauthorized']]);
+  expect(await refusal({ ...request, api_key: await keyOf(['read']) }, null)).toEqual([['error', 'forbidden']]);
+  expect(await refusal(request, await keyOf(SCOPES, 'other'))).toEqual([['error', 'not_found']]);
+  expect(await refusal({}, await keyOf(SCOPES, 'other'))).toEqual([['error', 'not_found']]);
+});
+
+test('a key is stored only as a hash, and stops working when it is revoked', async () => {
+  const { id, key } = await api.ok(
+    'POST',
+    '/keys',
+    { name: 'brief', scopes: ['read'] },
+    { 'idempotency-key': 'brief' },
+  );
+  expect(await apiAt(api.url, key).ok('GET', '/keys/current')).toMatchObject({ name: 'brief', is_first_admin: false });
+  expect(await dump(database)).not.toContain(key);
+  await api.ok('DELETE', `/keys/${id}`);
+  expect((await apiAt(api.url, key).send('GET', '/runs')).status).toBe(401);
+});
+
+test("namespaces have separate workspaces, and cannot call each other's servers", async () => {
+  const file = (tool, params) => chain({ id: 'a', mcp_server: 'file_tools', tool, params });
+  await api.run(file('write_file', { path: 'ours.txt', content: 'ours' }));
+  expect((await stranger.run(file('read_file', { path: 'ours.txt' }))).status).toBe('failed');
+  const refused = await stranger.send('POST', '/runs', {
+    workflow: chain({ id: 'a', mcp_server: 'private', tool: 'read' }),
+  });
+  expect(refused).toMatchObject({ status: 422, body: { diagnostics: [{ code: 'unknown_server' }] } });
+});

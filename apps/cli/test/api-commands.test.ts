@@ -1,0 +1,123 @@
+import { ApiError, createClient } from '@belay/client';
+import { ADMIN_KEY } from '@belay/testkit';
+import { expect, test } from 'vitest';
+import { chain, node, projectForTest, stackForFile } from './stack.ts';
+
+const { project, api, ledger } = await stackForFile();
+const refund = {
+  ...chain(node('pay', 'effect', { value: '${params.amount}' }, { requires_approval: true })),
+  name: 'Refund',
+};
+
+async function belay(words: string | string[], env = {}) {
+  const { code, stdout, stderr } = await project.run(Array.isArray(words) ? words : words.split(' '), env);
+  expect({ code, stderr }).toMatchObject({ code: 0 });
+  return stdout;
+}
+const json = async (words, env?) => JSON.parse(await belay(`${words} --json`, env));
+
+test('a workflow is pushed, run, approved by another key, inspected and deleted from a terminal', async () => {
+  await project.write('refund.json', refund);
+  await project.write('input.yaml', Buffer.from('\ufeffamount: 80 # In euros.\r\n', 'utf16le'));
+  expect(await belay('workflows push refund.json')).toBe('refund.json: refund is at revision 1\n');
+  expect(await belay('workflows list')).toMatch(/^ID +NAME +FORMAT +REVISION +UPDATED\nrefund +Refund +graph +1 /);
+  expect(JSON.parse(await belay('workflows get refund'))).toEqual(refund);
+
+  const id = (await belay('run refund --input @input.yaml --detach')).trim();
+  await api.settled(id);
+  const [item] = await json(`items list --run ${id}`);
+  expect(await belay(`items show ${item.id}`)).toContain('"value": 80');
+  const dana = { BELAY_API_KEY: (await belay('keys create dana --scopes read,approve --roles finance')).trim() };
+  await belay(['items', 'approve', item.id, '--arguments', '{"label": "pay", "value": 50}', '--comment', 'less'], dana);
+
+  expect(await json(`runs watch ${id}`)).toMatchObject({ status: 'completed', output: { pay: { value: 50 } } });
+  expect(await belay(`runs show ${id}`)).toMatch(/revision 1: completed.*pay +completed +1 /s);
+  expect(await belay('runs list --workflow refund --status completed')).toContain(id);
+  expect(await project.run(['items', 'reject', item.id])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('dana has answered'),
+  });
+  expect(await project.run(['workflows', 'delete', 'refund'], dana)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('write scope'),
+  });
+  await belay('workflows delete refund');
+  const [key] = await json('keys list');
+  expect(key).toMatchObject({ name: 'dana', roles: ['finance'] });
+  await belay(`keys revoke ${key.id}`);
+  expect(await project.run(['runs', 'list'], dana)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('revoked'),
+  });
+});
+
+test('servers and their tools are listed, and a run is cancelled', async () => {
+  expect(await belay('tools')).toMatch(/ledger +up +\d+.*\nfile_tools +up +3/);
+  expect(await belay('tools file_tools')).toMatch(/write_file +path content/);
+  const { id } = await api.run(refund, { amount: 1 });
+  expect(await belay(`runs cancel ${id}`)).toBe(`Run ${id} is cancelled.\n`);
+});
+
+test('with no server, answering a work item takes its run on', async () => {
+  const { project: alone, ledger: own } = await projectForTest({ settings: { workflows: ['flows'] } });
+  await alone.write('flows/refund.json', refund);
+  const waiting = await alone.run(['run', 'refund', '--input', '{"amount": 5}']);
+  const [, item] = /approve\|reject (\S+)/.exec(waiting.stderr)!;
+  expect([waiting.code, own.calls()]).toEqual([3, []]);
+
+  expect(await alone.run(['items', 'approve', item])).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/completed/),
+  });
+  expect(own.calls()).toHaveLength(1);
+});
+
+test("every command's help has an example", async () => {
+  const commandsIn = (help) =>
+    [...(help.split('Commands:')[1] ?? '').matchAll(/^ {2}([a-z]+) /gm)]
+      .map(([, name]) => name)
+      .filter((name) => name !== 'help' && name !== 'belay');
+  const check = async (words) => {
+    const help = await belay([...words, '--help']);
+    if (words.length > 0) expect(help).toMatch(new RegExp(`Examples?:\\n.*belay ${words.join(' ')}`));
+    for (const name of commandsIn(help)) await check([...words, name]);
+    return commandsIn(help);
+  };
+  expect(await check([])).toContain('workflows');
+});
+
+test('the typed client follows pages and events, and throws coded errors', async () => {
+  const client = createClient({ url: api.url, apiKey: ADMIN_KEY });
+  const { id: workflow_id } = await client.workflows.create(
+    JSON.stringify({ ...chain(node('typed', 'effect')), id: 'typed' }),
+  );
+  const launched = [];
+  for (const key of ['a', 'b', 'b', 'c'])
+    launched.push(await client.runs.launch({ workflow_id }, { wait: 30, idempotencyKey: key }));
+
+  expect(await Array.fromAsync(client.runs.list({ workflow_id, limit: 2 }))).toHaveLength(3);
+  expect(ledger.calls('typed')).toHaveLength(3);
+  expect((await Array.fromAsync(client.runs.follow(launched[0].id))).at(-1)).toMatchObject({
+    type: 'run_status',
+    status: 'completed',
+  });
+  const refusal = await client.workflows.delete(workflow_id, { ifRevision: 9 }).catch((error) => error);
+  expect(refusal).toBeInstanceOf(ApiError);
+  expect(refusal).toMatchObject({ status: 412, code: 'revision_changed' });
+});
+
+test('the docs are served without a key, from the schemas that validate', async () => {
+  const read = async (path) => (await fetch(api.url + path)).text();
+  expect(await read('/docs')).toContain('<title>Belay API</title>');
+  const { paths, components } = JSON.parse(await read('/docs/openapi.json'));
+  expect(paths['/keys'].post.requestBody.content['application/json'].schema.required).toEqual(['name', 'scopes']);
+  expect(paths['/runs'].get.parameters.map(({ name }) => name)).toEqual(
+    expect.arrayContaining(['limit', 'status', 'workflow_id']),
+  );
+  expect(components.schemas.Step.required).toContain('attempts');
+  for (const name of ['graph', 'steps', 'settings']) {
+    await expect(
+      `${JSON.stringify(JSON.parse(await read(`/docs/schemas/${name}.json`)), null, 2)}\n`,
+    ).toMatchFileSnapshot(`../../../schemas/${name}.json`);
+  }
+});

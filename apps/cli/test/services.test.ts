@@ -1,0 +1,110 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { expect, onTestFinished, test } from 'vitest';
+import { dump, eventually, mcp, projectForTest, startEmbedded, steps } from './stack.ts';
+
+const call = (id, service, method, input, more = {}) => ({
+  id,
+  type: 'call',
+  service,
+  method,
+  input,
+  output: id,
+  ...more,
+});
+
+/** An HTTP service that doubles `n`, and never answers `/hang`. */
+async function stockService() {
+  const requests = [];
+  const server = createServer((request, response) => {
+    void text(request).then((body) => {
+      requests.push({ url: request.url, key: request.headers['idempotency-key'] });
+      if (request.url !== '/hang')
+        response.setHeader('content-type', 'application/json').end(JSON.stringify({ n: JSON.parse(body).n * 2 }));
+    });
+  }).listen(0, '127.0.0.1');
+  onTestFinished(() => void server.close().closeAllConnections());
+  await once(server, 'listening');
+  return { url: `http://127.0.0.1:${(server.address() as { port: number }).port}`, requests };
+}
+
+test('a workflow calls services bound to an MCP server, an HTTP endpoint and a module, and searches its files', async () => {
+  const stock = await stockService();
+  const services = {
+    Orders: { mcp_server: 'ledger' },
+    Stock: { url: stock.url },
+    Pricing: { module: './pricing.mjs' },
+  };
+  const { project } = await projectForTest({ settings: { services } });
+  await project.write('pricing.mjs', 'export const quote = ({ n }) => ({ word: `price${n}` });');
+  await project.write('workspace/docs/prices.md', 'Nothing here.\nThe price42 tier is the dearest.\n');
+  const workflow = steps(
+    'all-kinds',
+    call('order', 'Orders', 'read', { value: 21 }),
+    call('stock', 'Stock', 'double', { n: '$order.value' }),
+    call('price', 'Pricing', 'quote', { n: '$stock.n' }),
+    { id: 'find', type: 'file_search', query: '$price.word', files: ['docs/*.md'], output: 'found' },
+    { id: 'end', type: 'end', result: '$found.results.0' },
+  );
+  await project.write('flow.json', workflow);
+  await project.write('typo.json', steps('typo', call('a', 'Pricng', 'quote', {})));
+
+  const { code, stdout } = await project.run(['run', 'flow.json']);
+
+  expect([code, JSON.parse(stdout)]).toMatchObject([0, { file: 'docs/prices.md', line_number: 2 }]);
+  expect(await project.run(['run', 'typo.json'])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('Did you mean "Pricing"?'),
+  });
+});
+
+test('after kill -9 during an HTTP call, the service is called again only once someone says so, under the same key', async () => {
+  const stock = await stockService();
+  const { project } = await projectForTest({ settings: { services: { Stock: { url: stock.url } } } });
+  const first = await startEmbedded(project);
+  const { id } = await first.api.launch(steps('reserve', call('reserve', 'Stock', 'hang', { n: 1 })));
+  await eventually(() => expect(stock.requests).toHaveLength(1));
+  await first.worker.process.stop('SIGKILL');
+
+  const { api } = await startEmbedded(project);
+  expect([(await api.settled(id)).status, stock.requests.length]).toEqual(['waiting', 1]);
+  await api.answer((await api.items(id))[0], { resolution: 'retry' });
+
+  await eventually(() => expect(stock.requests.map(({ key }) => key)).toEqual([`${id}/reserve`, `${id}/reserve`]));
+});
+
+test("a document's own servers are the operator's to allow", async () => {
+  const { project, ledger, database } = await projectForTest({
+    env: { TOKEN: 'a-token-of-the-file', OTHER: 'not-to-be-read' },
+  });
+  const [allowed, other] = [await ledger.serve({ token: 'a-token-of-the-file' }), await ledger.serve()];
+  await project.write('belay.yaml', {
+    mcp_servers: { ledger: ledger.stdio },
+    allow: { hosts: [`127.0.0.1:${allowed.port}`], env: ['TOKEN', 'UNSET'] },
+  });
+  const { api } = await startEmbedded(project);
+  const launch = (own, query = '', name = 'own') =>
+    api.send('POST', `/runs?wait=30${query}`, {
+      workflow: {
+        ...steps('inline', mcp('first', 'effect'), mcp('call', 'read', {}, { server: name })),
+        mcp_servers: { [name]: own },
+      },
+    });
+  const withToken = (name) => ({ url: allowed.url, headers: { Authorization: `Bearer \${${name}}` } });
+
+  for (const refused of [ledger.stdio, { url: other.url }, withToken('OTHER')]) {
+    expect(await launch(refused)).toMatchObject({ status: 422, body: { diagnostics: [{ code: 'not_allowed' }] } });
+  }
+  expect((await launch(withToken('UNSET'))).body).toMatchObject({
+    status: 'failed',
+    steps: [],
+    error: { message: expect.stringContaining('UNSET') },
+  });
+  expect(ledger.calls()).toEqual([]);
+
+  expect((await launch(withToken('TOKEN'))).body.status).toBe('completed');
+  expect((await launch(ledger.stdio, '&trusted=true')).body.status).toBe('completed');
+  expect((await launch({ command: 'overruled-by-the-settings' }, '', 'ledger')).body.status).toBe('completed');
+  expect(await dump(database)).not.toContain('a-token-of-the-file');
+});

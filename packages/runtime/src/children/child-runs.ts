@@ -1,0 +1,127 @@
+import type { CallOutcome, RemoteOutcome } from '@belay/engine';
+import { checkInput, messageOf, weigh } from '@belay/workflow-model';
+import { v5 as nameBasedUuid } from 'uuid';
+import { batched } from '../batched.ts';
+import type { PlanCache } from '../plans/plan-cache.ts';
+import type { CallRequest, PreparedCall, Unprepared } from '../ports/connector.ts';
+import type { ClaimedRun, RunKey } from '../ports/journal-store.ts';
+import type { NewRun, StoredRun } from '../ports/run-store.ts';
+import type { Stores } from '../ports/stores.ts';
+import type { WorkflowHead, WorkflowKey } from '../ports/workflow-store.ts';
+import { viewRun } from '../runs/run-view.ts';
+import type { Signals } from '../scheduling/signals.ts';
+import { type ParentCall, parentOf } from './parent-call.ts';
+
+export interface ChildRunOptions {
+  readonly stores: Pick<Stores, 'journal' | 'runs' | 'workflows'>;
+  readonly plans: PlanCache;
+  readonly signals: Signals;
+  readonly deepest: number;
+  readonly inputBytes: number;
+}
+
+/**
+ * Calls to other workflows. A child's id follows from its call, so starting it is repeatable, and no statement ever
+ * has to change two runs at once.
+ */
+export class ChildRuns {
+  readonly #options: ChildRunOptions;
+  readonly #head: (workflow: WorkflowKey) => Promise<WorkflowHead | null>;
+  readonly #create: (run: NewRun) => Promise<unknown>;
+
+  constructor(options: ChildRunOptions) {
+    this.#options = options;
+    this.#head = batched((workflows: WorkflowKey[]) => options.stores.workflows.heads(workflows));
+    this.#create = batched((runs: NewRun[]) => options.stores.runs.create(runs));
+  }
+
+  async prepare(parent: ClaimedRun, workflowId: string): Promise<PreparedCall | Unprepared> {
+    const { deepest } = this.#options;
+    if (parent.ancestors.length >= deepest) {
+      const message = `Child runs nest more than ${deepest} deep (limits.child_depth). Look for a workflow that keeps calling itself.`;
+      return { kind: 'refused', code: 'limit_exceeded', message };
+    }
+    const head = await this.#head({ namespace: parent.namespace, id: workflowId });
+    if (head && !head.deleted)
+      return { kind: 'prepared', policy: { repeatable: true }, send: (request) => this.#start(parent, head, request) };
+    const message = `There is no workflow with the id "${workflowId}". Put it in a workflows folder, or register it with belay workflows push.`;
+    return { kind: 'refused', code: 'unknown_workflow', message };
+  }
+
+  cancel(parent: RunKey, call: ParentCall): Promise<unknown> {
+    return this.#cancel({ runId: childId(parent, call), namespace: parent.namespace });
+  }
+
+  /** What is left to do once a run's end is committed. Doing it twice is harmless. */
+  async afterword(run: ClaimedRun): Promise<void> {
+    const { stores, signals } = this.#options;
+    const [found] = await stores.runs.read([run], 0);
+    if (!found?.run.endedAt) return;
+    const parent = parentOf(run.namespace, run);
+    if (parent)
+      await signals.send(parent.run, {
+        type: 'remote_ended',
+        ...parent.call,
+        outcome: outcomeOf(found.run),
+        at: Date.now(),
+      });
+    for (const descendant of await stores.runs.liveDescendants(run)) await this.#cancel(descendant);
+    await stores.journal.close(run);
+  }
+
+  async #start(parent: ClaimedRun, head: WorkflowHead, request: CallRequest): Promise<CallOutcome> {
+    const { plans, signals, inputBytes } = this.#options;
+    const { namespace, startedBy } = parent;
+    const call = { path: request.path, round: request.round };
+    const child = { runId: childId(parent, call), namespace };
+    try {
+      const checked = checkInput(await plans.read(namespace, head.planHash), request.arguments);
+      if (!checked.ok)
+        return { kind: 'refused', code: 'invalid_input', message: `${head.id}: ${checked.problems.join(' ')}` };
+      if (weigh(checked.input) > inputBytes) {
+        return {
+          kind: 'refused',
+          code: 'limit_exceeded',
+          message: `The child's input is larger than ${inputBytes} bytes (limits.input_size).`,
+        };
+      }
+      const lineage = { ancestors: [...parent.ancestors, parent.runId], parentCall: JSON.stringify(call) };
+      const { id: workflowId, revision, planHash } = head;
+      await this.#create({
+        ...child,
+        workflowId,
+        revision,
+        planHash,
+        input: JSON.stringify(checked.input),
+        startedBy,
+        lineage,
+      });
+    } catch (error) {
+      return { kind: 'interrupted', message: messageOf(error) };
+    }
+    signals.wake({ ...child, generation: 0 });
+    return { kind: 'accepted' };
+  }
+
+  #cancel(run: RunKey): Promise<boolean> {
+    return this.#options.signals.send(run, { type: 'cancel_requested', by: 'its parent', at: Date.now() });
+  }
+}
+
+function childId(parent: RunKey, { path, round }: ParentCall): string {
+  return nameBasedUuid(JSON.stringify(['child', path, round]), parent.runId);
+}
+
+/** A child that may have had an effect nobody knows of is never run again by a step's `retries`. */
+function outcomeOf(child: StoredRun): RemoteOutcome {
+  const { id, workflow_id: workflow, status, output, error } = viewRun(child);
+  if (status === 'completed') return { kind: 'result', value: output };
+  if (!error)
+    return { kind: 'refused', code: 'child_cancelled', message: `The child run ${id} of ${workflow} was cancelled.` };
+  const { code } = error;
+  // Only the innermost run is named, so that the message does not grow with the depth.
+  const place = `(in the child run ${id} of ${workflow}${error.step === null ? '' : `, at ${error.step}`})`;
+  const message = error.message.includes('(in the child run ') ? error.message : `${error.message} ${place}`;
+  if (error.outcome) return { kind: 'refused', code, message, uncertain: true };
+  return { kind: code === 'limit_exceeded' ? 'refused' : 'error', code, message };
+}

@@ -1,0 +1,29 @@
+import { listBlocks, type Plan, type Template } from '@belay/workflow-model';
+
+const startsChildren = new WeakMap<Plan, boolean>();
+
+export function callsWorkflows(plan: Plan): boolean {
+  const calls =
+    startsChildren.get(plan) ??
+    listBlocks(plan.root).some((block) => block.kind === 'call' && block.target.kind === 'workflow');
+  startsChildren.set(plan, calls);
+  return calls;
+}
+
+export function templatesOf(server: NonNullable<Plan['servers']>[number]): Template[] {
+  if (server.kind === 'http') return [server.url, ...server.headers.map(([, value]) => value)];
+  return [server.command, ...server.args, ...server.env.map(([, value]) => value)];
+}
+
+export function variablesIn(templates: readonly Template[]): string[] {
+  return templates.flat().flatMap((part) => (typeof part === 'string' ? [] : [part.env]));
+}
+
+/** A variable in a server's address or command is a place rather than a secret, unless its name says otherwise. */
+export function secretVariables(plan: Plan): string[] {
+  const ofServers = (plan.servers ?? []).flatMap((server) => [
+    ...variablesIn((server.kind === 'http' ? server.headers : server.env).map(([, value]) => value)),
+    ...variablesIn(templatesOf(server)).filter((name) => /token|key|secret|password|auth|credential/i.test(name)),
+  ]);
+  return [...plan.env, ...ofServers];
+}

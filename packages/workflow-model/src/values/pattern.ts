@@ -18,6 +18,11 @@ export function compilePattern(pattern: string): RE2JS | string {
   return fresh;
 }
 
+export function patternFault(pattern: string): string | undefined {
+  const result = compilePattern(pattern);
+  return typeof result === 'string' ? result : undefined;
+}
+
 function compile(pattern: string): RE2JS | string {
   try {
     return RE2JS.compile(RE2JS.translateRegExp(pattern));

@@ -5,7 +5,7 @@ import { apply, isLiteral, literal } from '../../expressions/build.ts';
 import type { Expression, FunctionName } from '../../plan/expression.ts';
 import { anyValue, listOf } from '../../shape/fields.ts';
 import { isJsonList, isJsonObject, type Json } from '../../values/json.ts';
-import { compilePattern } from '../../values/pattern.ts';
+import { patternFault } from '../../values/pattern.ts';
 import type { StepContext } from './step-context.ts';
 import { word } from './step-type.ts';
 
@@ -102,8 +102,8 @@ function compileOperand(step: StepContext, { test }: Operator, value: Json, at: 
     return operand;
   }
   const pattern = String(operand.value);
-  const fault = test === 'matches' && compilePattern(pattern);
-  if (typeof fault === 'string') {
+  const fault = test === 'matches' ? step.faultOf(`pattern ${pattern}`, at, () => patternFault(pattern)) : undefined;
+  if (fault !== undefined) {
     step.error(at, {
       code: 'bad_pattern',
       message: `The pattern ${quote(pattern)} cannot be used: ${fault}.`,

@@ -126,11 +126,15 @@ export class StepContext {
   }
 
   usableSchema(schema: JsonObject | undefined, at: DocumentPath): JsonObject | undefined {
-    const fault = schema && schemaFault(schema);
+    const fault = schema && this.faultOf(`schema ${JSON.stringify(schema)}`, at, () => schemaFault(schema));
     if (fault === undefined) return schema;
     const message = `This JSON Schema cannot be used: ${quote(fault)}.`;
     this.error(at, { code: 'bad_schema', message, hint: 'Correct it. A "$ref" can only point inside the schema.' });
     return undefined;
+  }
+
+  faultOf(key: string, at: DocumentPath, attempt: () => string | undefined): string | undefined {
+    return this.#place.survey.faultOf(key, [...this.#place.step.path, ...at], attempt);
   }
 
   check<T>(schema: z.ZodType<T>, value: Json, at: DocumentPath): T | undefined {

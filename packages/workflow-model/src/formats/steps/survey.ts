@@ -26,6 +26,9 @@ interface Write {
   readonly schema?: JsonObject | undefined;
 }
 
+/** Trying a schema or a pattern takes about a millisecond, and a document can hold a hundred thousand. */
+const MOST_TRIED = 1000;
+
 /** What compiling the steps finds out about the whole, for the checks that follow it. */
 export class Survey {
   readonly checking: Checking;
@@ -37,6 +40,8 @@ export class Survey {
   readonly locals = new Map<string, string>();
   /** False once a step or a jump is refused. What then looks unreachable may only be the echo of that. */
   complete = true;
+  readonly #faults = new Map<string, string | undefined>();
+  #isTrying = true;
   readonly #entries = new Map<OutlinedStep, Point>();
 
   constructor(checking: Checking, outline: Outline) {
@@ -54,6 +59,19 @@ export class Survey {
     const entry = this.#entries.get(step) ?? this.addPoint();
     this.#entries.set(step, entry);
     return entry;
+  }
+
+  /** Why the schema or pattern that `key` stands for cannot be used. One that is not tried fails when it runs. */
+  faultOf(key: string, path: DocumentPath, attempt: () => string | undefined): string | undefined {
+    if (this.#faults.has(key) || !this.#isTrying) return this.#faults.get(key);
+    if (this.#faults.size < MOST_TRIED) return this.#faults.set(key, attempt()).get(key);
+    this.#isTrying = false;
+    this.checking.report.warn(this.checking.document.locate(path), {
+      code: 'not_checked',
+      message: `The workflow has more than ${MOST_TRIED} different schemas and patterns, and the rest are not checked.`,
+      hint: 'A bad one fails its step when that runs. Split the workflow to have them all checked.',
+    });
+    return undefined;
   }
 
   addWrite(name: string, write: Write): void {

@@ -124,3 +124,8 @@ test('all problems are reported at once', () => {
     'unset_variable',
   ]);
 });
+
+test('past 1,000 different patterns, one warning says that the rest are not checked', () => {
+  const tests = Array.from({ length: 1002 }, (_, index) => `{field: input.a, op: matches, value: a${index}}`);
+  expect(compile(route(`{any: [${tests.join()}]}`))).toMatchObject({ errors: [], warnings: [{ code: 'not_checked' }] });
+});

@@ -17,15 +17,15 @@ export class Spread {
     return this.#bits[point.number] ?? 0;
   }
 
-  /** `stops` has the bits that do not get past a point. A point only gains bits, so it is visited at most 32 times. */
-  run(bits: number, stops: ReadonlyMap<Point, number> = new Map()): void {
+  /** `stops` has the bits that each point holds back. A point only gains bits, so it is visited at most 32 times. */
+  run(bits: number, stops?: Int32Array): void {
     this.#bits.fill(0);
     if (!this.#start) return;
     this.#bits[this.#start.number] = bits;
     const changed = [this.#start];
     for (let point = changed.pop(); point; point = changed.pop()) {
       for (const next of point.successors) {
-        const gained = this.#arriving(point, next) & ~this.at(next) & ~(stops.get(next) ?? 0);
+        const gained = this.#arriving(point, next) & ~this.at(next) & ~(stops?.[next.number] ?? 0);
         if (gained === 0) continue;
         this.#bits[next.number] = this.at(next) | gained;
         changed.push(next);

@@ -2,7 +2,7 @@ import type { Problem, Severity } from '../../../diagnostics/report.ts';
 import { didYouMean } from '../../../diagnostics/suggest.ts';
 import { quote, shorten } from '../../../diagnostics/wording.ts';
 import type { InputDeclaration } from '../../../plan/plan.ts';
-import type { Point, Read, Survey } from '../survey.ts';
+import type { Read, Survey } from '../survey.ts';
 import { explainStrayPath } from './schema-paths.ts';
 import { Spread } from './spread.ts';
 
@@ -16,22 +16,25 @@ export function checkVariables(survey: Survey, inputs: readonly InputDeclaration
   const { document, report } = survey.checking;
   const declared = new Set(inputs?.map(({ name }) => name));
   const said = new Set<string>();
-  const tell = (severity: Severity, read: Read, explain: () => Problem | undefined): void => {
-    const problem = report.isFull(severity) ? undefined : explain();
-    if (!problem || said.has(`${read.point.number} ${problem.message}`)) return;
-    said.add(`${read.point.number} ${problem.message}`);
+  // A suggestion is costly to find, so a step's repeats of one subject are dropped before it is looked for.
+  const tell = (severity: Severity, read: Read, depth: number, explain: () => Problem | undefined): void => {
+    const subject = `${severity} ${read.point.number} ${[read.name, ...read.fields.slice(0, depth)].join('.')}`;
+    if (report.isFull(severity) || said.has(subject)) return;
+    const problem = explain();
+    if (!problem) return;
+    said.add(subject);
     report.add(severity, document.locate(read.path), problem);
   };
   const schemas = new Map([...survey.writes].map(([name, writes]) => [name, new Set(writes.map((it) => it.schema))]));
 
   for (const read of survey.reads) {
     const possible = schemas.get(read.name);
-    if (read.name === 'input') tell('warning', read, () => inputs && explainUndeclared(read, declared));
-    else if (possible) tell('error', read, () => explainStrayPath(read, possible));
-    else tell('error', read, () => explainUnset(survey, read, declared));
+    if (read.name === 'input') tell('warning', read, 1, () => inputs && explainUndeclared(read, declared));
+    else if (possible) tell('error', read, read.fields.length, () => explainStrayPath(read, possible));
+    else tell('error', read, 0, () => explainUnset(survey, read, declared));
   }
   for (const read of survey.complete ? findUnsure(survey) : []) {
-    tell('warning', read, () => ({
+    tell('warning', read, 0, () => ({
       code: 'maybe_unset',
       message: `The variable ${quote(read.name)} is not set on every path to this step. Where it is not, it is null.`,
       hint: 'Give it a value in an earlier "assign" step.',
@@ -75,9 +78,10 @@ function findUnsure(survey: Survey): Read[] {
   const unsure: Read[] = [];
   for (let start = 0; start < groups.length && spread.work < MOST_WORK; start += BATCH) {
     const batch = groups.slice(start, start + BATCH);
-    const stops = new Map<Point, number>();
+    const stops = new Int32Array(survey.points.length);
     for (const [bit, [name]] of batch.entries()) {
-      for (const { point } of survey.writes.get(name) ?? []) stops.set(point, (stops.get(point) ?? 0) | (1 << bit));
+      for (const { point } of survey.writes.get(name) ?? [])
+        stops[point.number] = (stops[point.number] ?? 0) | (1 << bit);
     }
     spread.run(-1 >>> (BATCH - batch.length), stops);
     for (const [bit, [, reads]] of batch.entries()) {

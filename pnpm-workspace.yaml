@@ -8,6 +8,11 @@ skills: { dirs: [] }
 overrides: { "@nestjs/swagger>typescript:peer": "7.1.2" }
 
 catalog:
+  "@ai-sdk/anthropic": ^4.0.119
+  "@ai-sdk/google": ^4.0.137
+  "@ai-sdk/openai": ^4.0.133
+  "@ai-sdk/openai-compatible": ^3.0.103
+  "@copilotkit/aimock": ^1.44.0
   "@fastify/static": ^10.0.0
   "@fastify/websocket": ^11.3.8
   "@modelcontextprotocol/client": ^2.6.0
@@ -25,6 +30,7 @@ catalog:
   "@prisma/client": ^7.10.1
   "@types/cross-spawn": ^6.0.6
   "@types/ws": ^8.18.2
+  "ai": ^7.1.5
   "ajv": ^8.20.0
   "bullmq": ^6.9.0
   "chokidar": ^6.0.1

@@ -17,7 +17,9 @@ test('a new user can init, validate and run with nothing else set up', async () 
 
   const { code, stdout, stderr } = await project.run(['run', 'workflows/hello.yaml', '--input', '{"name": "Ada"}']);
 
-  expect(stderr).toMatch(/→ write\n.*✓ write .*\n.*→ read\n.*✓ read .*\nRun \S+ completed/);
+  expect(stderr).toMatch(
+    /→ write \(file_tools.write_file\)\n.*✓ write .*\n.*→ read .*\n.*✓ read .*\nRun \S+ completed/,
+  );
   expect(JSON.parse(stdout).read.content).toBe('Hello, Ada!');
   expect(await readFile(join(project.dir, 'workspace/hello.txt'), 'utf8')).toBe('Hello, Ada!');
   expect(code).toBe(0);

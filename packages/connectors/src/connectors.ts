@@ -31,6 +31,9 @@ export function createConnectors(options: ConnectorOptions): Connectors {
           const root = workspaceOf(options.workspace, caller.namespace);
           return Promise.resolve(prepareSearch(root, options.resultBytes, deadlines));
         }
+        case 'model':
+        case 'moderation':
+          return Promise.resolve({ kind: 'refused', code: 'no_model', message: 'No model is configured.' });
         case 'workflow': {
           const message = `The child run "${target.workflow}" reached a connector. That is a fault in Belay: please report it.`;
           return Promise.resolve({ kind: 'refused', code: 'internal_error', message });

@@ -25,6 +25,7 @@ export interface SendCall {
   readonly arguments: JsonObject;
   readonly envSlots: readonly EnvSlot[];
   readonly timeoutMs: number | undefined;
+  readonly attempt: number;
   /** Counts the step's own retries. A repeat after a crash keeps it, and so finds what the first attempt started. */
   readonly round: number;
   readonly resume: { readonly state: Json; readonly answer: Json } | undefined;

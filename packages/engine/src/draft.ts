@@ -1,5 +1,6 @@
-import type { Block, Json, Plan } from '@belay/workflow-model';
+import type { Block, CallTarget, Json, Plan } from '@belay/workflow-model';
 import type { Command } from './commands.ts';
+import type { Usage } from './events.ts';
 import { blockAt } from './plan-index.ts';
 import type { ItemEnd, ItemRequest, RunRecord, StepChange } from './records.ts';
 import type { Frame, RunState } from './state.ts';
@@ -26,6 +27,21 @@ export class Draft {
     return frame.parent === null ? undefined : this.state.frames.get(frame.parent);
   }
 
+  /** The frame and those around it, from the inside out. */
+  *lineage(frame: Frame): Generator<Frame> {
+    for (let at = this.state.frames.get(frame.path); at; at = this.parentOf(at)) yield at;
+  }
+
+  /** Tokens count for the call, for each step around it, and for the run. */
+  addUsage(frame: Frame, used: Usage): void {
+    const plus = (usage?: Usage | null) => ({
+      input_tokens: (usage?.input_tokens ?? 0) + used.input_tokens,
+      output_tokens: (usage?.output_tokens ?? 0) + used.output_tokens,
+    });
+    for (const holder of this.lineage(frame)) this.update(holder, { usage: plus(holder.usage) });
+    this.state.usage = plus(this.state.usage);
+  }
+
   /** Changes the stored frame, which may be newer than the one in hand. Timers follow `wakeAt` by themselves. */
   update(frame: Frame, changes: Partial<Frame>): void {
     const before = this.#stored(frame);
@@ -37,10 +53,10 @@ export class Draft {
   }
 
   /** Puts the frame in the run's history, if its block is shown and it is not there yet. */
-  begin(frame: Frame, input: Json): void {
+  begin(frame: Frame, input: Json, target?: CallTarget): void {
     if (this.blockOf(frame).step === undefined || this.#stored(frame).step !== undefined) return;
     this.update(frame, { step: ++this.state.steps });
-    this.record(frame, { type: 'step_started', input });
+    this.record(frame, { type: 'step_started', input, ...(target && { target }) });
   }
 
   record(frame: Frame, change: StepChange): void {

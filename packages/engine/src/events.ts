@@ -69,12 +69,20 @@ export interface Question {
   readonly data: Json;
 }
 
-export type CallOutcome =
+export interface Usage {
+  readonly input_tokens: number;
+  readonly output_tokens: number;
+}
+
+/** Any outcome may have cost tokens. */
+export type CallOutcome = CallEnd & { readonly usage?: Usage | undefined };
+
+type CallEnd =
   | { readonly kind: 'result'; readonly value: Json }
   /** The other side answered, with an error. */
   | { readonly kind: 'error'; readonly code: string; readonly message: string }
   /** Certainly had no effect, and may work later: a refused connection, a failed start, an expired session. */
-  | { readonly kind: 'not_sent'; readonly message: string }
+  | { readonly kind: 'not_sent'; readonly message: string; readonly retryAfterMs?: number | undefined }
   /** Trying again cannot help: no such server or command, a missing variable, a result past the limit. */
   | { readonly kind: 'refused'; readonly code: string; readonly message: string; readonly uncertain?: true }
   /** The other side wants an answer first. The call is then sent again with the answer and `state`, by any worker. */

@@ -1,4 +1,5 @@
-import type { Json, JsonObject } from '@belay/workflow-model';
+import type { CallTarget, Json, JsonObject } from '@belay/workflow-model';
+import type { Usage } from './events.ts';
 import type { Failure, RunStatus } from './state.ts';
 
 /** A run's history as people see it. It is stored beside the events, so that reading it needs no replay. */
@@ -15,7 +16,7 @@ export interface StepReference {
 }
 
 export type StepChange =
-  | { readonly type: 'step_started'; readonly input: Json }
+  | { readonly type: 'step_started'; readonly input: Json; readonly target?: CallTarget }
   /** An approver replaced the call's arguments. */
   | { readonly type: 'step_edited'; readonly input: Json }
   | { readonly type: 'step_retrying'; readonly attempt: number; readonly reason: string; readonly delayMs: number }
@@ -28,6 +29,7 @@ export interface StepEnd {
   readonly status: 'completed' | 'failed' | 'cancelled';
   readonly output: Json;
   readonly error: Failure | null;
+  readonly usage?: Usage;
 }
 
 export const ITEM_KINDS = ['approval', 'input', 'unknown_outcome'] as const;

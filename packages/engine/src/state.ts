@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '@belay/workflow-model';
 import { List, Map } from 'immutable';
-import type { RunLimits } from './events.ts';
+import type { RunLimits, Usage } from './events.ts';
 
 /** Raise this when the same events would give another state. A run is only ever advanced by the version it began on. */
 export const SEMANTICS_VERSION = 1;
@@ -51,6 +51,7 @@ export interface Frame<Progress = object | null> {
   readonly locals?: Variables | undefined;
   /** Present on a concurrent branch: what it has assigned, unseen by its siblings. */
   readonly writes?: Variables | undefined;
+  readonly usage?: Usage | undefined;
   readonly wakeAt?: number | undefined;
   /** The open work item that it waits for. */
   readonly item?: number | undefined;
@@ -77,6 +78,7 @@ export interface RunState {
   readonly steps: number;
   readonly items: number;
   readonly bytes: number;
+  readonly usage: Usage | null;
 }
 
 export function initialState(input: JsonObject): RunState {
@@ -94,6 +96,7 @@ export function initialState(input: JsonObject): RunState {
     steps: 0,
     items: 0,
     bytes: 0,
+    usage: null,
   };
 }
 

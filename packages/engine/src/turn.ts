@@ -77,12 +77,18 @@ export class Turn extends Draft {
       now: this.now,
       maxTextLength: this.state.limits.valueBytes,
       lookup: (root) => (root.kind === 'result' ? result : this.#lookup(frame, root)),
-      variables: () => visibleVariables([...this.#lineage(frame)], this.state.variables),
+      variables: () => visibleVariables([...this.lineage(frame)], this.state.variables),
     };
   }
 
-  /** A value that will be recorded, and so counts against the run's limits. */
-  compute(frame: Frame, expression: Expression, limit = this.state.limits.valueBytes): Json {
+  /** A value that counts against the run's limits, if its block is one that the history shows. */
+  compute(frame: Frame, expression: Expression, limit?: number): Json {
+    const value = this.bounded(frame, expression, limit);
+    if (this.blockOf(frame).step !== undefined) this.state.bytes += weigh(value);
+    return value;
+  }
+
+  bounded(frame: Frame, expression: Expression, limit = this.state.limits.valueBytes): Json {
     const value = evaluate(expression, this.scope(frame));
     const bytes = weigh(value);
     if (bytes > limit) {
@@ -91,12 +97,11 @@ export class Turn extends Draft {
         : `${DEEPEST_VALUE} levels of nesting`;
       throw new BelayError('limit_exceeded', `A value grew past ${excess}.`);
     }
-    this.state.bytes += bytes;
     return value;
   }
 
   assign(frame: Frame, name: string, value: Json): void {
-    for (const holder of this.#lineage(frame)) {
+    for (const holder of this.lineage(frame)) {
       if (holder.locals?.has(name)) return this.update(holder, { locals: holder.locals.set(name, value) });
       if (holder.writes) return this.update(holder, { writes: holder.writes.set(name, value) });
     }
@@ -141,7 +146,8 @@ export class Turn extends Draft {
   /** Removes the frame and records how it ended, without telling its parent. */
   drop(frame: Frame, { status, output, error }: Ending): void {
     this.closeItem(frame, 'cancelled');
-    this.record(frame, { type: 'step_ended', status, output, error });
+    const usage = this.state.frames.get(frame.path)?.usage;
+    this.record(frame, { type: 'step_ended', status, output, error, ...(usage && { usage }) });
     this.remove(frame);
   }
 
@@ -155,7 +161,7 @@ export class Turn extends Draft {
   /** Completes the run from inside: the frame and those around it have done their work, and the rest are cancelled. */
   complete(frame: Frame, output: Json): void {
     this.state.ending = { status: 'completed', output, error: null };
-    for (const [depth, holder] of [...this.#lineage(frame)].entries()) {
+    for (const [depth, holder] of [...this.lineage(frame)].entries()) {
       this.#cancelChildren(holder);
       this.drop(holder, { status: 'completed', output: depth === 0 ? output : null, error: null });
     }
@@ -167,7 +173,7 @@ export class Turn extends Draft {
 
   #failure(frame: Frame, code: string, message: string): Failure {
     let step: string | null = null;
-    for (const holder of this.#lineage(frame)) step ??= this.blockOf(holder).step ?? null;
+    for (const holder of this.lineage(frame)) step ??= this.blockOf(holder).step ?? null;
     return { code, message, step };
   }
 
@@ -187,13 +193,9 @@ export class Turn extends Draft {
     for (const path of this.#modules[this.blockOf(frame).kind].children?.(frame.progress) ?? []) this.#cancel(path);
   }
 
-  *#lineage(frame: Frame): Generator<Frame> {
-    for (let at = this.state.frames.get(frame.path); at; at = this.parentOf(at)) yield at;
-  }
-
   #lookup(frame: Frame, root: Exclude<ReferenceRoot, { kind: 'result' }>): Json | undefined {
     if (root.kind === 'input') return this.state.input;
-    for (const holder of this.#lineage(frame)) {
+    for (const holder of this.lineage(frame)) {
       const value = root.kind === 'node' ? this.#nodeResult(holder, root.id) : ownVariable(holder, root.name);
       if (value !== undefined) return value;
     }

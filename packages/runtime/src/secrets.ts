@@ -26,6 +26,18 @@ export class SecretMask {
     return this.#spellings.reduce((masked, secret) => masked.replaceAll(secret, MASK), text);
   }
 
+  /** Masks text that arrives in pieces. An ending that could begin a secret is held back, until `null` ends the text. */
+  stream(): (piece: string | null) => string {
+    let held = '';
+    return (piece) => {
+      const text = this.text(held + (piece ?? ''));
+      let from = piece === null ? text.length : Math.max(text.length - (this.#spellings[0]?.length ?? 0), 0);
+      while (from < text.length && !this.#spellings.some((secret) => secret.startsWith(text.slice(from)))) from++;
+      held = text.slice(from);
+      return text.slice(0, from);
+    };
+  }
+
   value(value: Json): Json {
     return this.#occursIn(value) ? this.#copy(value) : value;
   }

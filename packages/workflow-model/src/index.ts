@@ -16,6 +16,7 @@ export { workflowIdSchema } from './formats/identifiers.ts';
 export { checkInput, type InputCheck } from './formats/inputs.ts';
 export { stepsJsonSchema } from './formats/steps/schema.ts';
 export type * from './plan/expression.ts';
+export type * from './plan/model-turn.ts';
 export type * from './plan/plan.ts';
 export { listBlocks } from './plan/walk.ts';
 export { schemaFault, schemaProblems } from './schemas/check-value.ts';

@@ -38,6 +38,7 @@ CREATE TABLE runs (
   input text NOT NULL,
   output text,
   error text,
+  usage text,
   started_by text NOT NULL,
   created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
   ended_at timestamptz(3)

@@ -15,8 +15,14 @@ export function printJson(value: unknown): void {
 
 /** Progress and problems go to standard error, so that results can be piped. */
 export function tell(text: string, style?: Style): void {
+  tellPart(text, style);
+  process.stderr.write('\n');
+}
+
+/** As `tell`, leaving the line open. */
+export function tellPart(text: string, style?: Style): void {
   const safe = printable(text);
-  process.stderr.write(`${style ? styleText(style, safe, { stream: process.stderr }) : safe}\n`);
+  process.stderr.write(style ? styleText(style, safe, { stream: process.stderr }) : safe);
 }
 
 /** With the file, for diagnostics that came back from a server, which saw only its text. */

@@ -1,18 +1,27 @@
 import type { RunUpdate } from '@belay/client';
-import { tell } from './output.ts';
+import { tell, tellPart } from './output.ts';
+
+const MARGIN = '    │ ';
 
 /** Prints a line for each thing that happens in a run. */
 export class Progress {
   readonly #startedAt = new Map<string, number>();
+  /** The path whose text has the last line, which is still open. */
+  #speaker: string | undefined;
+  /** The path that the last line was about. */
+  #subject: string | undefined;
 
   show(update: RunUpdate): void {
+    if (update.type === 'token') return this.#showText(update.path, update.text);
+    this.#endLine();
     if (update.type === 'run_status') return;
+    this.#subject = update.path;
     const name = update.path || update.step;
     const at = Date.parse(update.timestamp);
     switch (update.type) {
       case 'step_started':
         this.#startedAt.set(update.path, at);
-        return tell(`  → ${name}`, 'dim');
+        return tell(`  → ${name}${nameTarget(update.target)}`, 'dim');
       case 'progress': {
         const amount = update.total === undefined ? update.progress : `${update.progress}/${update.total}`;
         return tell(`    ${name}: ${amount} ${update.message ?? ''}`.trimEnd(), 'dim');
@@ -39,8 +48,30 @@ export class Progress {
         );
       case 'step_edited':
         return tell(`    ${name}: the approver changed the arguments`, 'dim');
+      case 'tokens_discarded':
+        return tell(`    ${name}: the text above was cut off, and does not count`, 'yellow');
     }
   }
+
+  #showText(path: string, text: string): void {
+    if (this.#speaker !== path) {
+      this.#endLine();
+      if (this.#subject !== path) tell(`    ${path}:`, 'dim');
+      tellPart(MARGIN);
+    }
+    this.#speaker = this.#subject = path;
+    tellPart(text.replaceAll(/\r?\n/g, `\n${MARGIN}`));
+  }
+
+  #endLine(): void {
+    if (this.#speaker !== undefined) tell('');
+    this.#speaker = undefined;
+  }
+}
+
+function nameTarget(target: Extract<RunUpdate, { type: 'step_started' }>['target']): string {
+  if (target?.kind === 'tool') return ` (${target.server}.${target.tool})`;
+  return target?.kind === 'service' ? ` (${target.service}.${target.method})` : '';
 }
 
 function duration(ms: number): string {

@@ -5,7 +5,9 @@ import { call, flow, into, plan } from '../../test/plans.ts';
 import { START, start } from '../../test/world.ts';
 
 test('a call is sent only once it is prepared, and only once', () => {
-  const run = start(flow('', [call('a', { n: 1 }, { timeoutMs: 500, round: 0 })]), { manual: ['prepare_call'] });
+  const run = start(flow('', [call('a', { n: 1 }, { timeoutMs: 500, attempt: 1, round: 0 })]), {
+    manual: ['prepare_call'],
+  });
   expect(run.commands).toEqual([
     { type: 'prepare_call', path: 'a', target: { kind: 'tool', server: 'tools', tool: 'a' } },
   ]);

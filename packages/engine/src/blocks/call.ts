@@ -3,6 +3,7 @@ import { abort, cancelledInDoubt, whileAborting } from '../calls/aborting.ts';
 import { takeAnswer } from '../calls/answers.ts';
 import { askForApproval, askForInput, type Call, prepare, send, takeSetback } from '../calls/attempts.ts';
 import type { CallProgress } from '../calls/call-progress.ts';
+import { chooseTarget } from '../calls/choose-target.ts';
 import { takeOutcome } from '../calls/outcomes.ts';
 import { cancelRemote, stopRemote, takeRemoteEnd, takeRemoteWaiting } from '../calls/remote.ts';
 import type { BlockModule, FrameSignal } from '../turn.ts';
@@ -23,7 +24,8 @@ export const call: BlockModule<CallBlock, CallProgress> = {
   showsInput: true,
 
   enter(turn, block, frame) {
-    const values = turn.compute(frame, block.arguments);
+    const { target, isGated } = chooseTarget(block, turn.scope(frame));
+    const values = block.shown ? turn.bounded(frame, block.arguments) : turn.compute(frame, block.arguments);
     if (!isJsonObject(values)) {
       throw new BelayError(
         'bad_arguments',
@@ -31,15 +33,16 @@ export const call: BlockModule<CallBlock, CallProgress> = {
       );
     }
     const envSlots = turn.plan.env.length > 0 ? findEnvSlots(block.arguments, turn.scope(frame)) : [];
-    turn.begin(frame, values);
-    const started = { turn, block, frame, progress: { ...UNTRIED, arguments: values, envSlots } };
-    if (block.options.requiresApproval) askForApproval(started);
+    turn.begin(frame, block.shown ? turn.compute(frame, block.shown) : values, target);
+    const started = { turn, block, frame, progress: { ...UNTRIED, target, arguments: values, envSlots } };
+    if (isGated) askForApproval(started);
     else prepare(started);
   },
 
   signalled(turn, block, frame, signal) {
     const current = { turn, block, frame, progress: frame.progress };
     if ('round' in signal && signal.round !== frame.progress.errors) return;
+    if ('outcome' in signal && signal.outcome.usage) turn.addUsage(frame, signal.outcome.usage);
     if (frame.progress.phase === 'aborting') whileAborting(current, signal);
     else whileWanted(current, signal);
   },
@@ -48,9 +51,9 @@ export const call: BlockModule<CallBlock, CallProgress> = {
 
   cancelError: (block, { phase, doubt }) => (phase === 'unknown' || doubt !== null ? cancelledInDoubt(block) : null),
 
-  outstanding(block, { path, progress }) {
+  outstanding(_block, { path, progress }) {
     if (progress.remote?.stopping) return cancelRemote(path, progress);
-    if (progress.phase === 'preparing') return { type: 'prepare_call', path, target: block.target };
+    if (progress.phase === 'preparing') return { type: 'prepare_call', path, target: progress.target };
     return progress.phase === 'sent' || progress.phase === 'aborting' ? 'in_flight' : undefined;
   },
 };

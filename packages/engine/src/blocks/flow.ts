@@ -43,7 +43,7 @@ export const flow: BlockModule<FlowBlock, FlowProgress> = {
       return landing ? moveTo(turn, block, frame, landing.to, null) : turn.settle(frame, outcome);
     }
     const { code, message, step, outcome: unknown } = failure;
-    const handler = node.onError?.find((candidate) => candidate.code === undefined || candidate.code === code);
+    const handler = node.onError?.find((candidate) => (candidate.code ?? code) === code && candidate.except !== code);
     if (!handler) return turn.settle(frame, outcome);
     if (handler.variable !== undefined) {
       turn.assign(frame, handler.variable, { step, message, class: code, ...(unknown && { outcome: unknown }) });

@@ -8,10 +8,10 @@ import { cancelRemote, stopRemote } from './remote.ts';
 
 /** The first phase of a cancellation. True if something is under way, and the frame stays to hear how it ends. */
 export function abort(call: Call): boolean {
-  const { turn, block, frame } = call;
-  const { phase, doubt } = call.progress;
+  const { turn, frame } = call;
+  const { phase, doubt, target } = call.progress;
   if (phase === 'preparing' || phase === 'sent') turn.commands.push({ type: 'abort_call', path: frame.path });
-  if (block.target.kind === 'workflow' && doubt !== null) turn.commands.push(cancelRemote(frame.path, call.progress));
+  if (target.kind === 'workflow' && doubt !== null) turn.commands.push(cancelRemote(frame.path, call.progress));
   if (phase !== 'sent' && phase !== 'remote') return false;
   turn.closeItem(frame, 'cancelled');
   const progress = phase === 'remote' ? stopRemote(call) : call.progress;
@@ -34,7 +34,7 @@ export function whileAborting(call: Call, signal: FrameSignal): void {
     case 'worker_lost':
     case 'timer_fired':
       if (signal.type === 'worker_lost' && progress.remote?.stopping) return;
-      if (block.target.kind === 'workflow') turn.commands.push(cancelRemote(frame.path, progress));
+      if (progress.target.kind === 'workflow') turn.commands.push(cancelRemote(frame.path, progress));
       return turn.drop(frame, { status: 'cancelled', output: null, error: cancelledInDoubt(block) });
     default:
       return;

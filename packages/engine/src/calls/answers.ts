@@ -21,9 +21,9 @@ function takeInput(call: Call, answer: Json): void {
 }
 
 function takeApproval(call: Call, answer: JsonObject, by: string, comment: string): void {
-  const { turn, block, frame, progress } = call;
+  const { turn, frame, progress } = call;
   if (answer.approved !== true) {
-    const message = `${by} rejected the call to ${targetName(block.target)}${comment}`;
+    const message = `${by} rejected the call to ${targetName(progress.target)}${comment}`;
     return turn.fail(frame, 'rejected', message, progress.doubt === null ? undefined : 'unknown');
   }
   const edited = answer.arguments;
@@ -46,7 +46,7 @@ function takeResolution(call: Call, answer: JsonObject, by: string, comment: str
       0,
     );
   }
-  const message = `${targetName(call.block.target)} may or may not have run, and ${by} chose to fail the step${comment}`;
+  const message = `${targetName(call.progress.target)} may or may not have run, and ${by} chose to fail the step${comment}`;
   call.turn.fail(call.frame, 'unknown_outcome', message, 'unknown');
 }
 

@@ -14,9 +14,9 @@ export interface Call {
   readonly progress: CallProgress;
 }
 
-export function prepare({ turn, block, frame, progress }: Call): void {
+export function prepare({ turn, frame, progress }: Call): void {
   turn.update(frame, { progress: { ...progress, phase: 'preparing' }, working: true, wakeAt: undefined });
-  turn.commands.push({ type: 'prepare_call', path: frame.path, target: block.target });
+  turn.commands.push({ type: 'prepare_call', path: frame.path, target: progress.target });
 }
 
 export function send(call: Call, ticket: string, policy: CallPolicy): void {
@@ -34,6 +34,7 @@ export function send(call: Call, ticket: string, policy: CallPolicy): void {
     arguments: progress.arguments,
     envSlots: progress.envSlots,
     timeoutMs: block.options.timeoutMs,
+    attempt: progress.attempt,
     round: progress.errors,
     resume: progress.resume,
   });
@@ -65,11 +66,11 @@ export function retry(call: Call, reason: string, delayMs: number): void {
   else turn.update(frame, { progress: { ...progress, phase: 'backoff' }, working: true, wakeAt: turn.now + delayMs });
 }
 
-export function askForApproval({ turn, block, frame, progress }: Call): void {
-  const prompt = `Call ${targetName(block.target)} with these arguments?`;
+export function askForApproval({ turn, frame, progress }: Call): void {
+  const prompt = `Call ${targetName(progress.target)} with these arguments?`;
   turn.openItem(
     frame,
-    { kind: 'approval', prompt, data: describeCall(block.target, progress), schema: GATE_ANSWER, approvers: null },
+    { kind: 'approval', prompt, data: describeCall(progress), schema: GATE_ANSWER, approvers: null },
     { progress: { ...progress, phase: 'approval' } },
   );
 }
@@ -81,10 +82,10 @@ export function askForInput({ turn, frame, progress }: Call, question: Question)
 }
 
 function askAboutOutcome({ turn, block, frame, progress }: Call, reason: string): void {
-  const summary = `${targetName(block.target)} may or may not have run. ${reason}`;
+  const summary = `${targetName(progress.target)} may or may not have run. ${reason}`;
   if (block.options.onUnknown === 'fail') return turn.fail(frame, 'unknown_outcome', summary, 'unknown');
   const prompt = `${summary} Check what happened, then retry the call, fail the step, or give its result.`;
-  const data = { ...describeCall(block.target, progress), reason };
+  const data = { ...describeCall(progress), reason };
   turn.openItem(
     frame,
     { kind: 'unknown_outcome', prompt, data, schema: RESOLUTION_ANSWER, approvers: null },

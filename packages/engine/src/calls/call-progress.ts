@@ -2,6 +2,7 @@ import type { CallTarget, EnvSlot, Json, JsonObject } from '@belay/workflow-mode
 
 export interface CallProgress {
   readonly phase: 'approval' | 'preparing' | 'sent' | 'backoff' | 'unknown' | 'question' | 'remote' | 'aborting';
+  readonly target: CallTarget;
   /** Worked out once, so that what is sent is what was shown and approved. */
   readonly arguments: JsonObject;
   readonly envSlots: readonly EnvSlot[];
@@ -37,13 +38,17 @@ export function targetName(target: CallTarget): string {
       return `${target.service}.${target.method}`;
     case 'workflow':
       return `the workflow ${target.workflow}`;
+    case 'model':
+      return 'the model';
+    case 'moderation':
+      return 'the moderation service';
     case 'search':
       return 'the file search';
   }
 }
 
 /** What a work item shows of the call. */
-export function describeCall(target: CallTarget, progress: CallProgress): JsonObject {
-  const { kind: _, ...named } = target;
+export function describeCall(progress: CallProgress): JsonObject {
+  const { kind: _, ...named } = progress.target;
   return { ...named, arguments: progress.arguments };
 }

@@ -48,6 +48,6 @@ export function takeRemoteEnd(call: Call, outcome: RemoteOutcome): void {
   // The ticket goes, so that nothing more is heard from an attempt that is still on its way.
   if (!progress.remote?.stopping)
     return takeSetback({ ...call, progress: { ...progress, doubt: null, ticket: null } }, outcome);
-  const message = `The step's timeout of ${(block.options.timeoutMs ?? 0) / 1000} seconds passed, so ${targetName(block.target)} was cancelled.`;
+  const message = `The step's timeout of ${(block.options.timeoutMs ?? 0) / 1000} seconds passed, so ${targetName(progress.target)} was cancelled.`;
   turn.fail(frame, 'timed_out', message, outcome.kind === 'refused' && outcome.uncertain ? 'unknown' : undefined);
 }

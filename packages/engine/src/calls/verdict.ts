@@ -30,7 +30,11 @@ export function judge(setback: Setback, call: CallProgress, options: CallOptions
       return { kind: 'fail', code: setback.code, uncertain: setback.uncertain ?? call.doubt !== null };
     case 'not_sent':
       if (call.unsent >= MOST_UNSENT) return retryAsStepSays(call, options, 'not_sent', { unsent: 0 });
-      return { kind: 'retry', delayMs: FIRST_BACKOFF_MS * 2 ** call.unsent, changes: { unsent: call.unsent + 1 } };
+      return {
+        kind: 'retry',
+        delayMs: Math.max(FIRST_BACKOFF_MS * 2 ** call.unsent, Math.min(setback.retryAfterMs ?? 0, LONGEST_DELAY_MS)),
+        changes: { unsent: call.unsent + 1 },
+      };
     case 'error':
       return retryAsStepSays(call, options, setback.code, {});
     case 'timed_out':

@@ -5,10 +5,10 @@ import { batched } from '../batched.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { CallRequest, PreparedCall, Unprepared } from '../ports/connector.ts';
 import type { ClaimedRun, RunKey } from '../ports/journal-store.ts';
-import type { NewRun, StoredRun } from '../ports/run-store.ts';
+import type { NewRun } from '../ports/run-store.ts';
 import type { Stores } from '../ports/stores.ts';
 import type { WorkflowHead, WorkflowKey } from '../ports/workflow-store.ts';
-import { viewRun } from '../runs/run-view.ts';
+import { type RunSummary, viewRun } from '../runs/run-view.ts';
 import type { Signals } from '../scheduling/signals.ts';
 import { type ParentCall, parentOf } from './parent-call.ts';
 
@@ -62,7 +62,7 @@ export class ChildRuns {
       await signals.send(parent.run, {
         type: 'remote_ended',
         ...parent.call,
-        outcome: outcomeOf(found.run),
+        outcome: outcomeOf(viewRun(found.run)),
         at: Date.now(),
       });
     for (const descendant of await stores.runs.liveDescendants(run)) await this.#cancel(descendant);
@@ -112,9 +112,12 @@ function childId(parent: RunKey, { path, round }: ParentCall): string {
   return nameBasedUuid(JSON.stringify(['child', path, round]), parent.runId);
 }
 
+function outcomeOf(child: RunSummary): RemoteOutcome {
+  return { ...endOf(child), usage: child.usage ?? undefined };
+}
+
 /** A child that may have had an effect nobody knows of is never run again by a step's `retries`. */
-function outcomeOf(child: StoredRun): RemoteOutcome {
-  const { id, workflow_id: workflow, status, output, error } = viewRun(child);
+function endOf({ id, workflow_id: workflow, status, output, error }: RunSummary): RemoteOutcome {
   if (status === 'completed') return { kind: 'result', value: output };
   if (!error)
     return { kind: 'refused', code: 'child_cancelled', message: `The child run ${id} of ${workflow} was cancelled.` };

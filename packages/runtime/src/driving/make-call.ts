@@ -33,6 +33,13 @@ export async function makeCall(
     const text = message === undefined ? {} : { message: shorten(secrets.text(message)) };
     context.bus.publish([{ type: 'progress', runId: caller.runId, id, path, ...amount, ...text }]);
   };
+  let mask: ReturnType<SecretMask['stream']> | undefined;
+  const onText = (piece: string | null) => {
+    mask ??= secrets.stream();
+    const text = mask(piece);
+    if (text !== '')
+      context.bus.publish([{ type: 'token', runId: caller.runId, id, path, attempt: command.attempt, text }]);
+  };
   try {
     const outcome = await prepared.send({
       arguments: fillEnvSlots(command.arguments, envSlots, (name) => env[name] ?? ''),
@@ -43,8 +50,10 @@ export async function makeCall(
       resume: command.resume,
       ...live,
       onProgress,
+      onText,
     });
-    return fitToRecord(setting, outcome);
+    if (mask && outcome.kind === 'result') onText(null);
+    return outcome.usage ? { ...fitToRecord(setting, outcome), usage: outcome.usage } : fitToRecord(setting, outcome);
   } catch (error) {
     return fitToRecord(setting, { kind: 'interrupted', message: messageOf(error) });
   }
@@ -58,7 +67,7 @@ export function fitToRecord(setting: CallSetting, outcome: CallOutcome): CallOut
   const limit = context.limits.valueBytes;
   if (bytes <= limit) {
     if (outcome.kind === 'result') return { kind: 'result', value: secrets.value(outcome.value) };
-    return { kind: 'question', question: fitQuestion(setting, outcome.question), state: secrets.value(outcome.state) };
+    return { kind: 'question', question: fitQuestion(setting, outcome.question), state: outcome.state };
   }
   const excess = Number.isFinite(bytes) ? `${limit} bytes (limits.result_size)` : `${DEEPEST_VALUE} levels of nesting`;
   return { kind: 'refused', code: 'limit_exceeded', message: `The call was made, but its result is past ${excess}.` };

@@ -66,6 +66,7 @@ export class CommitBuilder {
       snapshot: entry && release?.kind !== 'end' ? this.#snapshotIfDue(state) : null,
       status: state.status,
       steps: state.steps,
+      usage: state.usage ? JSON.stringify(state.usage) : undefined,
       inboxConsumed: this.inboxConsumed,
       progressed: records.some(({ type }) => type === 'step_ended' || type === 'item_opened'),
       ...itemChanges(runId, records),

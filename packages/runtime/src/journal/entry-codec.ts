@@ -1,4 +1,4 @@
-import type { RunEvent, RunRecord } from '@belay/engine';
+import type { RunEvent, RunRecord, Usage } from '@belay/engine';
 import type { Json } from '@belay/workflow-model';
 import type { JournalEntry } from '../ports/journal-store.ts';
 
@@ -9,6 +9,7 @@ interface RecordedResult {
   readonly path: string;
   readonly ticket: string | null;
   readonly record: number;
+  readonly usage?: Usage | undefined;
 }
 
 export function encodeEntry(events: readonly RunEvent[], records: readonly RunRecord[]): JournalEntry {
@@ -26,7 +27,7 @@ export function encodeEntry(events: readonly RunEvent[], records: readonly RunRe
     const { at, path, ticket } = event;
     const twin = outputs.get(path);
     return twin?.output === event.outcome.value
-      ? { type: 'call_result', at, path, ticket, record: twin.record }
+      ? { type: 'call_result', at, path, ticket, record: twin.record, usage: event.outcome.usage }
       : event;
   });
   return { events: JSON.stringify(stored), records: JSON.stringify(records), firstStep, lastStep };
@@ -45,6 +46,12 @@ export function decodeEvents(entry: Pick<JournalEntry, 'events' | 'records'>): R
     const { at, path, ticket } = event;
     const record = records[event.record];
     if (record?.type !== 'step_ended') throw new Error(`The journal has no record of the result of ${path}.`);
-    return { type: 'call_ended', at, path, ticket, outcome: { kind: 'result', value: record.output } };
+    return {
+      type: 'call_ended',
+      at,
+      path,
+      ticket,
+      outcome: { kind: 'result', value: record.output, ...(event.usage && { usage: event.usage }) },
+    };
   });
 }

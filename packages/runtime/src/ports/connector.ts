@@ -39,6 +39,8 @@ export interface CallRequest {
   /** Once it fires, the other side is told to stop, and the outcome is `interrupted`. */
   readonly signal: AbortSignal;
   readonly onProgress: (progress: CallProgress) => void;
+  /** A model's text as it is written. It is shown live, and never recorded. */
+  readonly onText: (text: string) => void;
   /** Present when the call goes on from a `question` outcome. */
   readonly resume?: { readonly state: Json; readonly answer: Json } | undefined;
   /**

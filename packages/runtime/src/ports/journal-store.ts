@@ -66,6 +66,8 @@ export interface Commit extends Lease {
   readonly snapshot: string | null;
   readonly status: RunStatus;
   readonly steps: number;
+  /** JSON text. Without it the run's usage stays as it is. */
+  readonly usage?: string | undefined;
   readonly inboxConsumed: number;
   readonly progressed: boolean;
   readonly opened: readonly OpenedItem[];

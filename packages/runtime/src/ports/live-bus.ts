@@ -5,6 +5,13 @@ import type { CallProgress } from './connector.ts';
 export type LiveEvent = { readonly runId: string } & (
   | { readonly type: 'signalled' }
   | { readonly type: 'committed'; readonly status: RunStatus }
+  | {
+      readonly type: 'token';
+      readonly id: string;
+      readonly path: string;
+      readonly attempt: number;
+      readonly text: string;
+    }
   | ({ readonly type: 'progress'; readonly id: string; readonly path: string } & CallProgress)
 );
 

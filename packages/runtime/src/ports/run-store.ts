@@ -21,6 +21,7 @@ export interface StoredRun {
   readonly input: string;
   readonly output: string | null;
   readonly error: string | null;
+  readonly usage: string | null;
   readonly steps: number;
   readonly ancestors: readonly string[];
   readonly startedBy: string;

@@ -2,7 +2,7 @@ import { hasEnded, RUN_STATUSES, type RunStatus } from '@belay/engine';
 import type { Json } from '@belay/workflow-model';
 import { z } from 'zod';
 import { jsonValue } from '../json-value.ts';
-import type { RunUpdate } from './run-updates.ts';
+import type { RunUpdate } from './run-update.ts';
 import type { RunSummary } from './run-view.ts';
 
 const nodeState = z.enum(['idle', 'pending', 'running', 'completed', 'error']);
@@ -32,6 +32,8 @@ export type Execution = z.infer<typeof executionSchema>;
 type NodeState = z.infer<typeof nodeState>;
 type LogEntry = z.infer<typeof logSchema>;
 
+type TokenUpdate = Extract<RunUpdate, { type: 'token' | 'tokens_discarded' }>;
+
 export type ExecutionChange =
   { type: 'node_state'; node_id: string; status: NodeState } | { type: 'log'; log: LogEntry };
 
@@ -53,7 +55,7 @@ export class ExecutionView {
     return Object.fromEntries(this.#states);
   }
 
-  apply(update: RunUpdate): ExecutionChange[] {
+  apply(update: Exclude<RunUpdate, TokenUpdate>): ExecutionChange[] {
     const { state, level = 'info', message } = describe(update);
     const nodeId = update.type === 'run_status' ? null : update.step;
     this.#note(update);
@@ -96,7 +98,15 @@ export class ExecutionView {
   }
 }
 
-function describe(update: RunUpdate): { state?: NodeState; level?: LogEntry['level']; message: string } {
+export function isTokenUpdate(update: RunUpdate): update is TokenUpdate {
+  return update.type === 'token' || update.type === 'tokens_discarded';
+}
+
+function describe(update: Exclude<RunUpdate, TokenUpdate>): {
+  state?: NodeState;
+  level?: LogEntry['level'];
+  message: string;
+} {
   switch (update.type) {
     case 'run_status':
       return { level: update.status === 'failed' ? 'error' : 'info', message: `The run is ${update.status}.` };

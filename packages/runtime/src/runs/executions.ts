@@ -4,14 +4,16 @@ import type { Idempotency } from '../idempotency/idempotency.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { RunKey } from '../ports/journal-store.ts';
 import type { RunStore, StoredRun } from '../ports/run-store.ts';
-import { type Execution, type ExecutionChange, ExecutionView } from './execution-view.ts';
+import { type Execution, type ExecutionChange, ExecutionView, isTokenUpdate } from './execution-view.ts';
+import { followRun, parseCursor, runHistory } from './follow-run.ts';
 import type { Launcher, LaunchRequest } from './launcher.ts';
-import { followRun, parseCursor, runHistory } from './run-updates.ts';
 import { type Run, viewRun } from './run-view.ts';
 import type { RunWatcher } from './run-watcher.ts';
 
 export type ExecutionMessage =
-  (ExecutionChange & { node_states: Execution['node_states'] }) | { type: 'result' | 'complete'; result: Execution };
+  | (ExecutionChange & { node_states: Execution['node_states'] })
+  | { type: 'token' | 'tokens_discarded'; node_id: string; path: string; text?: string }
+  | { type: 'result' | 'complete'; result: Execution };
 
 export interface ExecutionOptions {
   readonly store: RunStore;
@@ -34,7 +36,7 @@ export class Executions {
     const { id } = await this.#options.launcher.launch(principal, request, { ms: Number.POSITIVE_INFINITY, signal });
     const key = { runId: id, namespace: principal.namespace };
     const view = await this.#viewOf(key);
-    for await (const update of runHistory(this.#options.store, key)) view.apply(update);
+    for await (const update of runHistory(this.#options.store, key)) if (!isTokenUpdate(update)) view.apply(update);
     return view.result(viewRun(await this.#read(key)));
   }
 
@@ -61,7 +63,14 @@ export class Executions {
     const key = { runId, namespace: principal.namespace };
     const view = await this.#viewOf(key);
     for await (const { update } of followRun(store, watcher, key, parseCursor(undefined), signal)) {
-      for (const change of view.apply(update)) yield { ...change, node_states: view.nodeStates };
+      if (isTokenUpdate(update))
+        yield {
+          type: update.type,
+          node_id: update.step,
+          path: update.path,
+          ...('text' in update && { text: update.text }),
+        };
+      else for (const change of view.apply(update)) yield { ...change, node_states: view.nodeStates };
     }
     if (signal.aborted) return;
     const result = view.result(viewRun(await this.#read(key)));

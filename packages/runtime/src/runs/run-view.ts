@@ -1,4 +1,4 @@
-import { type Failure, hasEnded, RUN_STATUSES } from '@belay/engine';
+import { type Failure, hasEnded, RUN_STATUSES, type Usage } from '@belay/engine';
 import { z } from 'zod';
 import { decodeRecords } from '../journal/entry-codec.ts';
 import { jsonValue, readJson } from '../json-value.ts';
@@ -13,12 +13,19 @@ const failureSchema = z
   })
   .meta({ id: 'Failure' });
 
+const usageSchema = z.object({ input_tokens: z.int(), output_tokens: z.int() }).meta({ id: 'Usage' });
+
 export const stepSchema = z
   .object({
     id: z.string(),
     path: z.string().describe('Names this activation of the step, such as `review#2/each[3]/call`.'),
     status: z.enum(['running', 'waiting', 'completed', 'failed', 'cancelled']),
+    target: z
+      .looseObject({ kind: z.string() })
+      .nullable()
+      .describe('What it calls, such as `{kind: "tool", server, tool}`.'),
     attempts: z.int(),
+    usage: usageSchema.nullable(),
     input: jsonValue,
     output: jsonValue,
     error: failureSchema.nullable(),
@@ -36,10 +43,7 @@ export const runSummarySchema = z
     input: jsonValue,
     output: jsonValue,
     error: failureSchema.nullable(),
-    usage: z
-      .object({ input_tokens: z.int(), output_tokens: z.int() })
-      .nullable()
-      .describe('Null if no model was used.'),
+    usage: usageSchema.nullable().describe("Tokens, its children's included. Null if no model was used."),
     parent_id: z.uuid().nullable().describe('For a child run: the run that started it.'),
     root_id: z.uuid().nullable().describe('For a child run: the topmost run of its family.'),
     started_by: z.string(),
@@ -58,6 +62,7 @@ export type Run = z.infer<typeof runSchema>;
 
 export function viewRun(run: StoredRun): RunSummary {
   const error: Failure | null = JSON.parse(run.error ?? 'null');
+  const usage: Usage | null = JSON.parse(run.usage ?? 'null');
   return {
     id: run.id,
     workflow_id: run.workflowId,
@@ -66,7 +71,7 @@ export function viewRun(run: StoredRun): RunSummary {
     input: readJson(run.input),
     output: readJson(run.output),
     error,
-    usage: null,
+    usage,
     parent_id: run.ancestors.at(-1) ?? null,
     root_id: run.ancestors[0] ?? null,
     started_by: run.startedBy,
@@ -81,9 +86,20 @@ export function viewSteps(run: StoredRun, entries: readonly string[], first: num
   for (const record of entries.flatMap(decodeRecords)) {
     if (record.type === 'run_status' || record.step < first || record.step > last) continue;
     if (record.type === 'step_started') {
-      const { id, path, input } = record;
+      const { id, path, input, target = null } = record;
       const times = { started_at: new Date(record.at).toISOString(), ended_at: null };
-      steps.set(record.step, { id, path, status: 'running', attempts: 1, input, output: null, error: null, ...times });
+      steps.set(record.step, {
+        id,
+        path,
+        status: 'running',
+        target,
+        attempts: 1,
+        usage: null,
+        input,
+        output: null,
+        error: null,
+        ...times,
+      });
     }
     const step = steps.get(record.step);
     if (!step) continue;
@@ -92,8 +108,8 @@ export function viewSteps(run: StoredRun, entries: readonly string[], first: num
     else if (record.type === 'item_opened') step.status = 'waiting';
     else if (record.type === 'item_closed') step.status = 'running';
     else if (record.type === 'step_ended') {
-      const { status, output, error } = record;
-      Object.assign(step, { status, output, error, ended_at: new Date(record.at).toISOString() });
+      const { status, output, error, usage = null } = record;
+      Object.assign(step, { status, output, error, usage, ended_at: new Date(record.at).toISOString() });
     }
   }
   // A run that was failed from outside the engine has no records that end its open steps.

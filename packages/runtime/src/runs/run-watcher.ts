@@ -1,7 +1,7 @@
 import type { LiveBus, LiveEvent } from '../ports/live-bus.ts';
 
 /** Hints can be lost, so a watcher also looks for itself this often. */
-const POLL_MS = 1000;
+export const POLL_MS = 1000;
 
 export interface Watch {
   /** Resolves at the first wanted hint since the last call, when it is time to look anyway, or on abort. */

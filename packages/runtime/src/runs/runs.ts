@@ -7,7 +7,7 @@ import { type Page, pageOf } from '../page.ts';
 import type { RunKey } from '../ports/journal-store.ts';
 import type { RunFilter, RunStore, RunWithRecords } from '../ports/run-store.ts';
 import type { Signals } from '../scheduling/signals.ts';
-import { followRun, type NumberedUpdate, parseCursor } from './run-updates.ts';
+import { followRun, type NumberedUpdate, parseCursor } from './follow-run.ts';
 import { type Run, type RunSummary, type Step, viewRun, viewSteps } from './run-view.ts';
 import type { RunWatcher } from './run-watcher.ts';
 

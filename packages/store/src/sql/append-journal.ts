@@ -20,10 +20,11 @@ const APPEND_JOURNAL = {
       SELECT *, n::int AS place, after_seq + (events IS NOT NULL)::int AS to_seq
       FROM unnest(
         $1::uuid[], $2::text[], $3::int[], $4::int[], $5::run_status[], $6::int[], $7::int[], $8::bool[],
-        $9::text[], $10::float8[], $11::text[], $12::text[], $13::text[], $14::text[], $15::int[], $16::int[], $17::text[]
+        $9::text[], $10::float8[], $11::text[], $12::text[], $13::text[], $14::text[], $15::int[], $16::int[], $17::text[],
+        $27::text[]
       ) WITH ORDINALITY AS c(
         id, namespace, epoch, after_seq, status, steps, consumed, progressed,
-        release, wake_in_ms, output, error, events, records, first_step, last_step, snapshot, n
+        release, wake_in_ms, output, error, events, records, first_step, last_step, snapshot, usage, n
       )
     ), locked AS MATERIALIZED (
       SELECT id FROM runs WHERE id = ANY($1::uuid[]) ORDER BY id FOR NO KEY UPDATE
@@ -31,6 +32,7 @@ const APPEND_JOURNAL = {
       UPDATE runs r SET
         journal_seq = c.to_seq,
         steps = GREATEST(r.steps, c.steps),
+        usage = COALESCE(c.usage, r.usage),
         inbox_consumed = c.consumed,
         recoveries = CASE WHEN c.progressed THEN 0 ELSE r.recoveries END,
         status = CASE
@@ -114,6 +116,7 @@ export async function appendJournal(database: Database, commits: readonly Commit
     closed.map(({ place }) => place),
     closed.map(({ id }) => id),
     closed.map(({ status }) => status),
+    commits.map(({ usage }) => usage),
   ]);
   return inRequestOrder(rows, commits.length);
 }

@@ -14,6 +14,8 @@ export interface Plan {
   readonly timeoutMs?: number;
   /** MCP servers that the document itself defines. A configured server of the same name wins. */
   readonly servers?: readonly InlineServer[];
+  /** The models that its turns may use, as it names them, with null for the default. Their keys are checked first. */
+  readonly models?: readonly (string | null)[];
   /** Set when the document is accepted from the operator, never by a compiler. `allow` then does not limit it. */
   readonly trusted?: true;
   readonly root: Block;
@@ -95,6 +97,8 @@ export interface Transition {
 export interface ErrorHandler {
   /** Only failures with this code. */
   readonly code?: string;
+  /** Any failure but one with this code. */
+  readonly except?: string;
   /** Receives `{step, message, class}`. */
   readonly variable?: string;
   readonly to: number | null;
@@ -134,7 +138,10 @@ export interface EachBlock extends BlockBase {
 export interface CallBlock extends BlockBase {
   readonly kind: 'call';
   readonly step: string;
-  readonly target: CallTarget;
+  /** A `chosen` target is worked out when the call starts, and must give a `CallChoice`. */
+  readonly target: CallTarget | { readonly kind: 'chosen'; readonly choice: Expression };
+  /** What the history shows as the step's input, where the arguments would repeat all that came before. */
+  readonly shown?: Expression;
   /** Must give an object. */
   readonly arguments: Expression;
   readonly options: CallOptions;
@@ -149,7 +156,11 @@ export type CallTarget =
   /** A child run of a registered workflow, at its current revision. The arguments are its input. */
   | { readonly kind: 'workflow'; readonly workflow: string }
   /** Full-text search in the workspace, with the arguments `query`, `files` and `max_results`. */
-  | { readonly kind: 'search' };
+  | { readonly kind: 'search' }
+  /** One model turn. The arguments are a `TurnRequest`, and the result a `TurnResult`. */
+  | { readonly kind: 'model' }
+  /** `{input}` gives `{flagged, categories}`, the latter being the names of those that apply. */
+  | { readonly kind: 'moderation' };
 
 /** Only what the author wrote. The engine and the settings hold the defaults. */
 export interface CallOptions {

@@ -1,0 +1,24 @@
+import {
+  BelayError,
+  type CallBlock,
+  type CallTarget,
+  evaluate,
+  isJsonObject,
+  type JsonObject,
+  type Scope,
+} from '@belay/workflow-model';
+
+const NOTHING: JsonObject = {};
+
+/** A choice can add a gate, and cannot lift the block's. */
+export function chooseTarget({ target, options }: CallBlock, scope: Scope): { target: CallTarget; isGated: boolean } {
+  if (target.kind !== 'chosen') return { target, isGated: options.requiresApproval === true };
+  const choice = evaluate(target.choice, scope);
+  const { kind, server, tool, service, method, requires_approval } = isJsonObject(choice) ? choice : NOTHING;
+  const isGated = options.requiresApproval === true || requires_approval !== false;
+  if (kind === 'tool' && typeof server === 'string' && typeof tool === 'string')
+    return { target: { kind, server, tool }, isGated };
+  if (kind === 'service' && typeof service === 'string' && typeof method === 'string')
+    return { target: { kind, service, method }, isGated };
+  throw new BelayError('bad_target', 'The call names neither a tool nor a service.');
+}

@@ -1,0 +1,79 @@
+import { hasEnded } from '@belay/engine';
+import { BelayError } from '@belay/workflow-model';
+import { decodeRecords } from '../journal/entry-codec.ts';
+import type { RunKey } from '../ports/journal-store.ts';
+import type { RunStore } from '../ports/run-store.ts';
+import { HintBuffer } from './hint-buffer.ts';
+import { type RunUpdate, viewRecord } from './run-update.ts';
+import { POLL_MS, type RunWatcher } from './run-watcher.ts';
+
+export interface NumberedUpdate {
+  /** Where to resume. Progress and tokens are not recorded, and have none. */
+  readonly id: string | null;
+  readonly update: RunUpdate;
+}
+
+export interface Cursor {
+  readonly seq: number;
+  readonly index: number;
+}
+
+export function parseCursor(id: string | undefined): Cursor {
+  if (id === undefined || id === '') return { seq: 0, index: 0 };
+  const [, seq, index] = /^(\d{1,9})\.(\d{1,9})$/.exec(id) ?? [];
+  if (seq === undefined)
+    throw new BelayError('bad_request', 'Last-Event-ID must be the id of an event of this run, such as 3.1.');
+  return { seq: Number(seq), index: Number(index) };
+}
+
+/** What has been committed of the run so far. */
+export async function* runHistory(store: RunStore, run: RunKey): AsyncGenerator<RunUpdate> {
+  for (let nextSeq = 0, more = true; more; ) {
+    const { entries } = await store.history(run, nextSeq);
+    for (const { seq, records } of entries) {
+      for (const record of decodeRecords(records)) yield viewRecord(run.runId, record);
+      nextSeq = seq + 1;
+    }
+    more = entries.length > 0;
+  }
+}
+
+/** The run's history after the cursor, and then its life until it ends. It reads only as fast as it is read. */
+export async function* followRun(
+  store: RunStore,
+  watcher: RunWatcher,
+  run: RunKey,
+  after: Cursor,
+  signal: AbortSignal,
+): AsyncGenerator<NumberedUpdate> {
+  const hints = new HintBuffer();
+  let committed = true;
+  using watch = watcher.watch(run.runId, signal, (event) => {
+    if (event.type === 'committed') committed = true;
+    else if (event.type !== 'signalled') hints.add(event);
+    return event.type !== 'signalled';
+  });
+  let nextSeq = after.seq;
+  let lookedAt = 0;
+  while (!signal.aborted) {
+    if (committed || performance.now() - lookedAt >= POLL_MS) {
+      [committed, lookedAt] = [false, performance.now()];
+      const { entries, ended } = await store.history(run, nextSeq);
+      for (const { seq, records } of entries) {
+        for (const [index, record] of decodeRecords(records).entries()) {
+          for (const update of hints.takeBefore(record)) yield { id: null, update };
+          if (seq > after.seq || index > after.index)
+            yield { id: `${seq}.${index}`, update: viewRecord(run.runId, record) };
+          if (record.type === 'run_status' && hasEnded(record.status)) return;
+        }
+        nextSeq = seq + 1;
+      }
+      if (entries.length === 0 && ended) return;
+      committed ||= entries.length > 0;
+    }
+    // A hint waits for the history before it, so that a step's text never comes ahead of its start.
+    if (committed && !hints.isOverdue) continue;
+    for (const update of hints.takeAll()) yield { id: null, update };
+    if (!committed) await watch.changed(POLL_MS - (performance.now() - lookedAt));
+  }
+}

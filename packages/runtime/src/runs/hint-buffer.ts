@@ -1,0 +1,59 @@
+import type { RunRecord } from '@belay/engine';
+import type { LiveEvent } from '../ports/live-bus.ts';
+import type { RunUpdate } from './run-update.ts';
+
+/** A listener that falls behind loses the oldest hints, so it costs a bounded amount of memory. */
+const MOST_HINTS = 100;
+const LONGEST_TEXT = 10_000;
+/** A run that never stops committing must not keep its hints back for ever. */
+const OVERDUE_MS = 250;
+
+type Hint = Extract<RunUpdate, { type: 'progress' | 'token' }>;
+
+/** One listener's progress notices and model tokens, kept until they can be put in order with the run's history. */
+export class HintBuffer {
+  #hints: Hint[] = [];
+  #oldestAt = 0;
+  /** Paths whose text this listener has begun to get. */
+  readonly #speaking = new Set<string>();
+
+  get isOverdue(): boolean {
+    return this.#hints.length > 0 && performance.now() - this.#oldestAt > OVERDUE_MS;
+  }
+
+  add({ runId: _, id: step, ...event }: Extract<LiveEvent, { type: 'progress' | 'token' }>): void {
+    const last = this.#hints.findLast(({ path }) => path === event.path);
+    if (
+      event.type === 'token' &&
+      last?.type === 'token' &&
+      last.attempt === event.attempt &&
+      last.text.length < LONGEST_TEXT
+    ) {
+      last.text += event.text;
+      return;
+    }
+    if (this.#hints.length === 0) this.#oldestAt = performance.now();
+    if (this.#hints.push({ timestamp: new Date().toISOString(), step, ...event }) > MOST_HINTS) this.#hints.shift();
+  }
+
+  takeAll(): RunUpdate[] {
+    return this.#take(() => true);
+  }
+
+  /** What belongs ahead of a record: the hints of the attempt that it ends. */
+  takeBefore(record: RunRecord): RunUpdate[] {
+    if (record.type !== 'step_ended' && record.type !== 'step_retrying') return [];
+    const { path, id: step } = record;
+    const nextAttempt = record.type === 'step_retrying' ? record.attempt : Number.POSITIVE_INFINITY;
+    const taken = this.#take((hint) => hint.path === path && (hint.type !== 'token' || hint.attempt < nextAttempt));
+    if (!this.#speaking.delete(path) || record.type === 'step_ended') return taken;
+    return [...taken, { type: 'tokens_discarded', timestamp: new Date(record.at).toISOString(), step, path }];
+  }
+
+  #take(isWanted: (hint: Hint) => boolean): Hint[] {
+    const taken = this.#hints.filter(isWanted);
+    this.#hints = this.#hints.filter((hint) => !isWanted(hint));
+    for (const { type, path } of taken) if (type === 'token') this.#speaking.add(path);
+    return taken;
+  }
+}

@@ -1,0 +1,70 @@
+import type { Json, JsonObject } from '../values/json.ts';
+
+// Type aliases rather than interfaces, so that they count as JSON. Plans and journals store these shapes.
+
+/** The arguments of a `model` call: one turn of a conversation. */
+export type TurnRequest = {
+  /** As the workflow names it. Null is the default model. */
+  readonly model: string | null;
+  readonly instructions: string | null;
+  readonly prompt: string;
+  readonly tools: readonly AgentTool[];
+  /** What the final answer must fit. */
+  readonly output_schema: JsonObject | null;
+  /** Null leaves it to `limits.agent_turns`. */
+  readonly max_turns: number | null;
+  /** The most that the model may write, over all turns. */
+  readonly max_tokens: number | null;
+  readonly stream: boolean;
+  /** The earlier turns, each with the outcomes of its tool calls in their order. */
+  readonly history: readonly { readonly turn: TurnResult; readonly outcomes: readonly ToolOutcome[] }[];
+};
+
+export type AgentTool =
+  /** One of the workflow's `tools`. */
+  | {
+      readonly kind: 'service';
+      readonly name: string;
+      readonly description: string;
+      readonly schema: JsonObject;
+      readonly service: string;
+      readonly method: string;
+      readonly requires_approval: boolean;
+    }
+  /** A tool of an MCP server, or with null all of them. */
+  | { readonly kind: 'mcp'; readonly server: string; readonly tool: string | null }
+  /** `transfer_to_<agent>`. It calls nothing. */
+  | { readonly kind: 'transfer'; readonly agent: string; readonly description: string };
+
+export type ToolOutcome = { readonly value: Json } | { readonly error: string };
+
+export type TurnResult = {
+  readonly model: string;
+  readonly text: string;
+  /** The final answer: the text, or under an output schema the value that it holds. Null while tools are called. */
+  readonly answer: Json;
+  readonly tool_calls: readonly ToolCall[];
+  /** Why the conversation cannot go on, such as a cap that is reached. None of its tool calls is then made. */
+  readonly failure: { readonly code: string; readonly message: string } | null;
+  readonly output_tokens: number;
+  /** The reply in the AI SDK's own form, which later turns send back. */
+  readonly messages: readonly Json[];
+};
+
+/** Exactly one of `choice`, `transfer_to` and `problem` is not null. */
+export type ToolCall = {
+  readonly id: string;
+  /** As the model knows it. */
+  readonly name: string;
+  readonly arguments: Json;
+  readonly choice: CallChoice | null;
+  readonly transfer_to: string | null;
+  /** Why the call cannot be made, for the model to read: no such tool, or arguments that do not fit. */
+  readonly problem: string | null;
+};
+
+/** What a `chosen` target evaluates to. Whatever the settings say about the tool still holds. */
+export type CallChoice = { readonly requires_approval: boolean } & (
+  | { readonly kind: 'tool'; readonly server: string; readonly tool: string }
+  | { readonly kind: 'service'; readonly service: string; readonly method: string }
+);

@@ -6,7 +6,7 @@ export interface Bench {
   readonly api: HttpApi;
   readonly server: Server;
   /** The first column of the first row. */
-  count(sql: string): Promise<number>;
+  readonly count: (sql: string) => Promise<number>;
 }
 
 /** A new `belay up` on a new Postgres, with the ledger as the server `tools`. */

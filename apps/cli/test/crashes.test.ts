@@ -18,13 +18,14 @@ test.each([
   ['cluster', startCluster, { redis: true }],
 ])('after kill -9 in the middle of calls, only what is safe is repeated (%s)', async (topology, start, options) => {
   const { project, ledger } = await projectForTest(options);
-  let { api, worker } = await start(project);
+  const first = await start(project);
+  let { api } = first;
   const safe = await api.launch(interruptible('safe', 'read'));
   const resolutions = ['retry', 'fail', 'result'];
   const unsafe = await Promise.all(resolutions.map((name) => api.launch(interruptible(name, 'effect'))));
   await eventually(() => expect(ledger.calls().filter(({ label }) => label?.endsWith('held'))).toHaveLength(4));
 
-  await worker.process.stop('SIGKILL');
+  await first.worker.process.stop('SIGKILL');
   if (topology === 'embedded') ({ api } = await startEmbedded(project));
   else await project.serve('worker');
   const waiting = await Promise.all(unsafe.map(({ id }) => api.settled(id)));

@@ -24,7 +24,7 @@ async function stockService() {
         response.setHeader('content-type', 'application/json').end(JSON.stringify({ n: JSON.parse(body).n * 2 }));
     });
   }).listen(0, '127.0.0.1');
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   await once(server, 'listening');
   return { url: `http://127.0.0.1:${(server.address() as { port: number }).port}`, requests };
 }

@@ -99,7 +99,10 @@ async function answer(id: string, output: Json, command: Command): Promise<void>
   const run = await client.runs.get(item.run_id);
   connection.keepMoving(run);
   const familyId = run.root_id ?? run.id;
-  if (json) return void (await client.runs.get(familyId, { wait: 240, signal: left.signal }).catch(() => undefined));
+  if (json) {
+    await client.runs.get(familyId, { wait: 240, signal: left.signal }).catch(() => undefined);
+    return;
+  }
   tell('No server is running, so the run goes on here.');
   await attendRun(client, familyId, { signal: left.signal });
 }

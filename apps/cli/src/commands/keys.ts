@@ -15,8 +15,8 @@ export function addKeys(program: Command): void {
     'belay keys create dana --scopes read,approve --roles finance',
   )
     .requiredOption('--scopes <scopes>', `out of ${SCOPES.join(', ')}`, listOf(SCOPES))
-    .option('--roles <roles>', 'matched against the approvers of a step', (text, earlier: string[] = []) => [
-      ...earlier,
+    .option('--roles <roles>', 'matched against the approvers of a step', (text, earlier?: string[]) => [
+      ...(earlier ?? []),
       ...text.split(','),
     ])
     .option('--namespace <name>', 'default: your own')

@@ -172,6 +172,11 @@ export class Worker {
       case 'continue':
         this.#mustContinue = true;
         break;
+      case 'answer_call':
+      case 'cancel_remote':
+        throw new Error(
+          `No simulated tool asks a question or starts remote work, yet the engine said ${command.type}.`,
+        );
     }
   }
 

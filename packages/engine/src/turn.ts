@@ -82,18 +82,20 @@ export class Turn extends Draft {
   }
 
   /** A value that counts against the run's limits, if its block is one that the history shows. */
-  compute(frame: Frame, expression: Expression, limit?: number): Json {
+  compute(frame: Frame, expression: Expression, limit = this.state.limits.valueBytes): Json {
+    if (this.blockOf(frame).step === undefined) return this.bounded(frame, expression);
     const value = this.bounded(frame, expression, limit);
-    if (this.blockOf(frame).step !== undefined) this.state.bytes += weigh(value);
+    this.state.bytes += weigh(value);
     return value;
   }
 
-  bounded(frame: Frame, expression: Expression, limit = this.state.limits.valueBytes): Json {
+  /** A value that is never recorded, such as a conversation so far. It may hold many results. */
+  bounded(frame: Frame, expression: Expression, limit = this.state.limits.runBytes): Json {
     const value = evaluate(expression, this.scope(frame));
     const bytes = weigh(value);
     if (bytes > limit) {
       const excess = Number.isFinite(bytes)
-        ? `${limit} bytes (limits.result_size)`
+        ? `${limit} bytes (limits.${limit === this.state.limits.valueBytes ? 'result_size' : 'run_size'})`
         : `${DEEPEST_VALUE} levels of nesting`;
       throw new BelayError('limit_exceeded', `A value grew past ${excess}.`);
     }

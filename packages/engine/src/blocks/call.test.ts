@@ -22,6 +22,7 @@ test('a call is sent only once it is prepared, and only once', () => {
       envSlots: [],
       timeoutMs: 500,
       round: 0,
+      attempt: 1,
     },
   ]);
 });
@@ -33,7 +34,7 @@ test('the history shows the arguments and the result', () => {
   const step = { step: 1, id: 'a', path: 'a' };
   expect(run.records).toEqual([
     { type: 'run_status', at: START, status: 'running' },
-    { type: 'step_started', at: START, ...step, input: { n: 1 } },
+    { type: 'step_started', at: START, ...step, target: { kind: 'tool', server: 'tools', tool: 'a' }, input: { n: 1 } },
     { type: 'step_ended', at: START + 5, ...step, status: 'completed', output: 'done', error: null },
     { type: 'run_status', at: START + 5, status: 'completed' },
   ]);

@@ -25,3 +25,11 @@ export function variable(name: string, path: readonly string[] = []): Expression
 export function joined(...parts: (string | Expression)[]): Expression {
   return { kind: 'text', parts: parts.map((part) => (typeof part === 'string' ? literal(part) : part)) };
 }
+
+export function listing(...items: Expression[]): Expression {
+  return { kind: 'list', items };
+}
+
+export function mapping(fields: Readonly<Record<string, Expression>>): Expression {
+  return { kind: 'object', fields: Object.entries(fields) };
+}

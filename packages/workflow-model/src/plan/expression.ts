@@ -34,7 +34,7 @@ export type ReferenceRoot =
   | { readonly kind: 'result' };
 
 /** Stored plans hold these names, so none is ever removed or given another meaning. */
-export type FunctionName = LogicFunction | ComparisonFunction | ListFunction | ObjectFunction;
+export type FunctionName = LogicFunction | ComparisonFunction | ListFunction | ObjectFunction | ScreeningFunction;
 
 export type LogicFunction = 'all' | 'any' | 'not' | 'choose' | 'fail';
 
@@ -67,4 +67,6 @@ export type ListFunction =
   | 'sum'
   | 'count';
 
-export type ObjectFunction = 'keys' | 'values' | 'pick' | 'omit' | 'omit_prefixed' | 'merge';
+export type ObjectFunction = 'field' | 'keys' | 'values' | 'pick' | 'omit' | 'omit_prefixed' | 'merge';
+
+export type ScreeningFunction = 'find_injection' | 'find_personal_data' | 'count_characters';

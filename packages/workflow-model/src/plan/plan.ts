@@ -16,9 +16,19 @@ export interface Plan {
   readonly servers?: readonly InlineServer[];
   /** The models that its turns may use, as it names them, with null for the default. Their keys are checked first. */
   readonly models?: readonly (string | null)[];
+  /** The tools that its agents may choose to call. */
+  readonly offers?: readonly OfferedTool[];
   /** Set when the document is accepted from the operator, never by a compiler. `allow` then does not limit it. */
   readonly trusted?: true;
   readonly root: Block;
+}
+
+export interface OfferedTool {
+  /** A null tool stands for all that the server has. */
+  readonly target:
+    | { readonly kind: 'tool'; readonly server: string; readonly tool: string | null }
+    | Extract<CallTarget, { kind: 'service' }>;
+  readonly sites: Omit<NonNullable<CallBlock['sites']>, 'arguments'>;
 }
 
 /** Text with environment variables, which are filled in by the worker that connects. */
@@ -57,7 +67,10 @@ export type Block = FlowBlock | GraphBlock | EachBlock | CallBlock | WaitBlock |
 interface BlockBase {
   /** This block's part of an activation's path. Unique among its siblings; empty only for a root or a loop's body. */
   readonly id: string;
-  /** The step id under which the run's history shows the block. A block without one is not shown. */
+  /**
+   * The step id under which the run's history shows the block. A block without one is not shown. The parts of a
+   * step, such as an agent's turns, have its id and a longer path.
+   */
   readonly step?: string;
   /** The variable that receives the block's result. */
   readonly output?: string;

@@ -2,7 +2,7 @@ import { type Findings, type Problem, Report, type Site, START } from '../diagno
 import { didYouMean, suggest } from '../diagnostics/suggest.ts';
 import { listNames, quote } from '../diagnostics/wording.ts';
 import type { Expression } from '../plan/expression.ts';
-import type { CallBlock, Plan } from '../plan/plan.ts';
+import type { CallBlock, OfferedTool, Plan } from '../plan/plan.ts';
 import { listBlocks } from '../plan/walk.ts';
 import { isJsonList, isJsonObject, type JsonObject } from '../values/json.ts';
 
@@ -25,17 +25,17 @@ export type ToolCatalog = ReadonlyMap<string, CatalogServer>;
 /** Every service in the settings, by name. One with a `server` is that MCP server; any other cannot be checked. */
 export type ServiceBindings = ReadonlyMap<string, { readonly server?: string | undefined }>;
 
-/** A call that goes to an MCP server. */
-interface ToolCall {
-  readonly call: CallBlock;
+/** A use of an MCP server: a call, or a tool that is offered to an agent. */
+interface ToolUse extends OfferedTool {
+  readonly call?: CallBlock;
   readonly server: string;
-  readonly tool: string;
+  readonly tool: string | null;
 }
 
 const NO_SERVICES: ServiceBindings = new Map();
 
 export function serversUsed(plan: Plan, services = NO_SERVICES): string[] {
-  return [...new Set(listToolCalls(plan, services).map(({ server }) => server))];
+  return [...new Set(listToolUses(plan, services).map(({ server }) => server))];
 }
 
 /** Checks a plan's servers, tools and required arguments. It needs no document, so a cached plan can be checked again. */
@@ -48,18 +48,18 @@ export function checkTools(plan: Plan, catalog: ToolCatalog, file?: string, serv
 export function reportTools(report: Report, plan: Plan, catalog: ToolCatalog, services = NO_SERVICES): void {
   const warned = new Set<string>();
   const inline = new Set(plan.servers?.map(({ name }) => name));
-  for (const toolCall of listToolCalls(plan, services)) {
+  for (const use of listToolUses(plan, services)) {
     if (report.isFull()) return;
-    const { call, server: name } = toolCall;
+    const { sites, server: name } = use;
     const server = catalog.get(name);
     if (server === undefined) {
       if (inline.has(name)) continue;
-      report.error(siteOf(call, 'server'), explainUnknown(toolCall, [...catalog.keys(), ...inline], services));
+      report.error(sites.server, explainUnknown(use, [...catalog.keys(), ...inline], services));
     } else if (server.status === 'up') {
-      checkCall(report, toolCall, server.tools);
+      checkCall(report, use, server.tools);
     } else if (server.status === 'down' && !warned.has(name)) {
       warned.add(name);
-      report.warn(siteOf(call, 'server'), {
+      report.warn(sites.server, {
         code: 'server_down',
         message: `The server ${quote(name)} cannot be reached, so its tools were not checked: ${server.message}`,
         hint: 'Start it, or check its entry in belay.yaml.',
@@ -68,7 +68,7 @@ export function reportTools(report: Report, plan: Plan, catalog: ToolCatalog, se
   }
 }
 
-function explainUnknown({ call: { target }, server }: ToolCall, servers: string[], services: ServiceBindings): Problem {
+function explainUnknown({ target, server }: ToolUse, servers: string[], services: ServiceBindings): Problem {
   if (target.kind === 'service' && !services.has(target.service)) {
     const near = didYouMean(server, [...services.keys(), ...servers]);
     const how = 'Bind it under services in belay.yaml, or add an MCP server of that name under mcp_servers.';
@@ -87,17 +87,19 @@ function explainUnknown({ call: { target }, server }: ToolCall, servers: string[
   };
 }
 
-function checkCall(report: Report, { call, server, tool: name }: ToolCall, tools: readonly CatalogTool[]): void {
+function checkCall(report: Report, { call, sites, server, tool: name }: ToolUse, tools: readonly CatalogTool[]): void {
+  if (name === null) return;
   const tool = tools.find((candidate) => candidate.name === name);
   if (tool === undefined) {
     const names = tools.map((candidate) => candidate.name);
-    report.error(siteOf(call, 'tool'), {
+    report.error(sites.tool, {
       code: 'unknown_tool',
       message: `The server ${quote(server)} has no tool ${quote(name)}.`,
       hint: didYouMean(name, names) ?? (names.length > 0 ? `Its tools are ${listNames(names)}.` : 'It has no tools.'),
     });
     return;
   }
+  if (!call) return;
   const { required, properties } = tool.inputSchema;
   const given = argumentNames(call.arguments);
   if (given === undefined || !isJsonList(required)) return;
@@ -120,14 +122,16 @@ function argumentNames(values: Expression): readonly string[] | undefined {
   return values.kind === 'literal' && isJsonObject(values.value) ? Object.keys(values.value) : undefined;
 }
 
-function listToolCalls(plan: Plan, services: ServiceBindings): ToolCall[] {
-  return listBlocks(plan.root).flatMap((call) => {
-    if (call.kind !== 'call') return [];
-    const { target } = call;
-    if (target.kind === 'tool') return [{ call, server: target.server, tool: target.tool }];
-    if (target.kind !== 'service') return [];
+function listToolUses(plan: Plan, services: ServiceBindings): ToolUse[] {
+  const calls = listBlocks(plan.root).flatMap((call) => {
+    if (call.kind !== 'call' || (call.target.kind !== 'tool' && call.target.kind !== 'service')) return [];
+    return [{ call, target: call.target, sites: { server: siteOf(call, 'server'), tool: siteOf(call, 'tool') } }];
+  });
+  return [...calls, ...(plan.offers ?? [])].flatMap((use) => {
+    const { target } = use;
+    if (target.kind === 'tool') return [{ ...use, server: target.server, tool: target.tool }];
     const { server } = services.get(target.service) ?? { server: target.service };
-    return server === undefined ? [] : [{ call, server, tool: target.method }];
+    return server === undefined ? [] : [{ ...use, server, tool: target.method }];
   });
 }
 

@@ -6,9 +6,16 @@ import { COMPARISONS } from './comparisons.ts';
 import { LISTS } from './lists.ts';
 import { LOGIC } from './logic.ts';
 import { OBJECTS } from './objects.ts';
+import { SCREENING } from './screening.ts';
 
 /** A run is replayed on other machines, so no function may depend on a locale, a clock or a stack's size. */
-const FUNCTIONS: Readonly<Record<FunctionName, PureFunction>> = { ...LOGIC, ...COMPARISONS, ...LISTS, ...OBJECTS };
+const FUNCTIONS: Readonly<Record<FunctionName, PureFunction>> = {
+  ...LOGIC,
+  ...COMPARISONS,
+  ...LISTS,
+  ...OBJECTS,
+  ...SCREENING,
+};
 
 export function applyFunction(
   name: FunctionName,

@@ -3,10 +3,11 @@ import type { DocumentLimits } from '../../document/limits.ts';
 import type { Plan } from '../../plan/plan.ts';
 import { type Checking, checkShape } from '../../shape/check-shape.ts';
 import { asList } from '../../shape/forgive.ts';
-import { isJsonObject, type JsonObject } from '../../values/json.ts';
+import { isJsonObject } from '../../values/json.ts';
 import { slugOf } from '../identifiers.ts';
 import { compileInputs } from '../inputs.ts';
 import { checkTriggers } from '../triggers.ts';
+import { Roster } from './agents/roster.ts';
 import { checkReachability } from './checks/reachability.ts';
 import { checkVariables } from './checks/variables.ts';
 import { refuseDraftDialect } from './draft-dialect.ts';
@@ -16,6 +17,7 @@ import { outlineSteps } from './outline.ts';
 import { ALL_VARIABLES } from './references.ts';
 import { headerSchema } from './schema.ts';
 import { compileServers } from './servers.ts';
+import { STEP_TYPES } from './step-types/index.ts';
 import { Survey } from './survey.ts';
 
 const later = z.unknown().optional();
@@ -28,17 +30,18 @@ export function compileSteps(checking: Checking, limits: DocumentLimits): Plan |
   if (refuseDraftDialect(checking, asList(top.steps))) return null;
   const header = checkShape(checking, topSchema, top);
   checkTriggers(checking, header?.triggers);
-  refuseAgents(checking, top);
+  const roster = new Roster(checking, top);
   const inputs = compileInputs(checking, header?.inputs);
   const servers = compileServers(checking, top.mcp_servers);
 
-  const outline = outlineSteps(checking, top, limits);
+  const outline = outlineSteps(checking, top, limits, STEP_TYPES);
   if (outline === undefined) return null;
-  const survey = new Survey(checking, outline);
+  const survey = new Survey(checking, outline, roster);
   const flow = lowerSteps(survey, new FlowBuilder(outline.top));
   checkVariables(survey, header?.inputs && inputs);
   checkReachability(survey);
 
+  const locals = [...(flow.locals ?? []), ...roster.variables];
   const name = header?.name ?? '';
   return {
     format: 'steps',
@@ -49,17 +52,7 @@ export function compileSteps(checking: Checking, limits: DocumentLimits): Plan |
     env: [],
     ...(header?.timeout !== undefined && { timeoutMs: header.timeout }),
     ...(servers.length > 0 && { servers }),
-    root: { ...flow, result: ALL_VARIABLES },
+    ...roster.needs,
+    root: { ...flow, ...(locals.length > 0 && { locals }), result: ALL_VARIABLES },
   };
-}
-
-function refuseAgents({ document, report }: Checking, top: JsonObject): void {
-  for (const key of ['agents', 'tools']) {
-    if (asList(top[key]).length === 0) continue;
-    report.error(document.locate([key], 'key'), {
-      code: 'not_supported',
-      message: `This version of Belay does not run ${key === 'agents' ? '"agents"' : 'the "tools" of agents'}.`,
-      hint: `Remove "${key}", and call tools from "call" or "mcp" steps.`,
-    });
-  }
 }

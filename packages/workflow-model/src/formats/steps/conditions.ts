@@ -7,7 +7,7 @@ import { anyValue, listOf } from '../../shape/fields.ts';
 import { isJsonList, isJsonObject, type Json } from '../../values/json.ts';
 import { patternFault } from '../../values/pattern.ts';
 import type { StepContext } from './step-context.ts';
-import { word } from './step-type.ts';
+import { word } from './step-fields.ts';
 
 interface Operator {
   readonly test: FunctionName;
@@ -101,8 +101,12 @@ function compileOperand(step: StepContext, { test }: Operator, value: Json, at: 
     step.error(at, { code: 'bad_value', message, hint: 'If it is meant as text, put it in quotes.' });
     return operand;
   }
-  const pattern = String(operand.value);
-  const fault = test === 'matches' ? step.faultOf(`pattern ${pattern}`, at, () => patternFault(pattern)) : undefined;
+  if (test === 'matches') checkPattern(step, String(operand.value), at);
+  return operand;
+}
+
+export function checkPattern(step: StepContext, pattern: string, at: DocumentPath): void {
+  const fault = step.faultOf(`pattern ${pattern}`, at, () => patternFault(pattern));
   if (fault !== undefined) {
     step.error(at, {
       code: 'bad_pattern',
@@ -110,5 +114,4 @@ function compileOperand(step: StepContext, { test }: Operator, value: Json, at: 
       hint: 'Patterns use RE2 syntax, which has no backreferences or lookaround.',
     });
   }
-  return operand;
 }

@@ -9,7 +9,7 @@ import { StepContext } from './step-context.ts';
 import { STEP_TYPES } from './step-types/index.ts';
 import type { Point, Survey } from './survey.ts';
 
-const NOT_RUN = ['agent', 'guardrail', 'handoff', 'a2a'];
+const NOT_RUN = ['a2a'];
 
 /** `exit` is where a run is once it has gone past the last step. */
 export function lowerSteps(survey: Survey, flow: FlowBuilder, exit: Point = survey.addPoint()): FlowBlock {

@@ -4,7 +4,6 @@ import { type DocumentLimits, tooManyNodes } from '../../document/limits.ts';
 import type { Checking } from '../../shape/check-shape.ts';
 import { asList } from '../../shape/forgive.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
-import { STEP_TYPES } from './step-types/index.ts';
 
 /** The jump target that ends the run. */
 export const FINISHED = '__FINISHED__';
@@ -33,7 +32,15 @@ export interface Outline {
   readonly byId: ReadonlyMap<string, OutlinedStep>;
 }
 
-export function outlineSteps(checking: Checking, top: JsonObject, limits: DocumentLimits): Outline | undefined {
+/** The key under which a step holds steps, and whether each of those is a list of its own. */
+export type Nests = { readonly key: string; readonly apart: boolean };
+
+export function outlineSteps(
+  checking: Checking,
+  top: JsonObject,
+  limits: DocumentLimits,
+  types: ReadonlyMap<string, { readonly nests?: Nests }>,
+): Outline | undefined {
   const { document, report } = checking;
   const all: OutlinedStep[] = [];
 
@@ -65,7 +72,7 @@ export function outlineSteps(checking: Checking, top: JsonObject, limits: Docume
     const step: OutlinedStep = { id, type, written, path, list, index: list.steps.length, nested: [] };
     list.steps.push(step);
     all.push(step);
-    const nests = STEP_TYPES.get(type)?.nests;
+    const nests = types.get(type)?.nests;
     if (!nests || !isJsonObject(written)) return;
     for (const inner of addList(written, nests.key, step, nests.apart)) step.nested.push(inner);
   }

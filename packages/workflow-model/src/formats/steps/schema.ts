@@ -4,9 +4,10 @@ import type { JsonObject } from '../../values/json.ts';
 import { workflowIdSchema } from '../identifiers.ts';
 import { inputsSchema } from '../inputs.ts';
 import { triggersSchema } from '../triggers.ts';
+import { agentSchema, byIdOrList, toolSchema } from './agents/schema.ts';
 import { conditionSchemas } from './conditions.ts';
 import { serverSchema } from './servers.ts';
-import { nestedSteps, word } from './step-type.ts';
+import { nestedSteps, word } from './step-fields.ts';
 import { STEP_TYPES } from './step-types/index.ts';
 
 export const headerSchema = z.strictObject({
@@ -21,7 +22,12 @@ export const headerSchema = z.strictObject({
 });
 
 export function stepsJsonSchema(): JsonObject {
-  const whole = headerSchema.extend({ mcp_servers: named(serverSchema).optional(), steps: nestedSteps });
+  const whole = headerSchema.extend({
+    agents: byIdOrList(agentSchema),
+    tools: byIdOrList(toolSchema),
+    mcp_servers: named(serverSchema).optional(),
+    steps: nestedSteps,
+  });
   const define = (title: string, forms: readonly z.ZodType[]): JsonObject => {
     const { $schema: _, ...definition } = toJsonSchema(z.union(forms), title);
     return definition;

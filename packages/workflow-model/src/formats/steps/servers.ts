@@ -6,7 +6,7 @@ import { type Checking, checkShape } from '../../shape/check-shape.ts';
 import { anyValue, listOf, named } from '../../shape/fields.ts';
 import type { Json } from '../../values/json.ts';
 import { stepIdSchema } from '../identifiers.ts';
-import { word } from './step-type.ts';
+import { word } from './step-fields.ts';
 
 export const serverSchema = z.strictObject({
   name: z.string().optional(),

@@ -5,10 +5,11 @@ import type { ErrorHandler, FlowBlock, FlowNode, Position } from '../../plan/pla
 import { schemaFault } from '../../schemas/check-value.ts';
 import { type Checking, checkShape } from '../../shape/check-shape.ts';
 import type { Json, JsonObject } from '../../values/json.ts';
+import type { Roster } from './agents/roster.ts';
 import { explainJump } from './checks/jumps.ts';
 import { FlowBuilder } from './flow-builder.ts';
 import { FINISHED, type OutlinedStep } from './outline.ts';
-import type { FlowFields, Lowered } from './step-type.ts';
+import type { FlowFields, Lowered } from './step-fields.ts';
 import { StepVariables } from './step-variables.ts';
 import type { Point, Survey } from './survey.ts';
 
@@ -33,6 +34,7 @@ interface Header {
 /** What one step is compiled with. Every path that it takes is relative to the step. */
 export class StepContext {
   readonly checking: Checking;
+  readonly roster: Roster;
   readonly flow: FlowBuilder;
   readonly variables: StepVariables;
   readonly entry: Point;
@@ -49,6 +51,7 @@ export class StepContext {
     const { survey, flow, step } = place;
     this.#place = place;
     this.checking = survey.checking;
+    this.roster = survey.roster;
     this.flow = flow;
     this.entry = survey.entryOf(step);
     this.done = survey.addPoint();

@@ -1,55 +1,14 @@
-import { z } from 'zod';
-import type { Block, ErrorHandler, FlowNode, Transition } from '../../plan/plan.ts';
-import { anyMapping, anyValue } from '../../shape/fields.ts';
+import type { z } from 'zod';
+import type { FlowNode } from '../../plan/plan.ts';
 import type { Json } from '../../values/json.ts';
-import { stepIdSchema } from '../identifiers.ts';
+import type { Nests } from './outline.ts';
 import type { StepContext } from './step-context.ts';
-
-export const word = z.string().trim().min(1);
-
-/** The outline reads these lists, and each step in them is checked by itself. */
-export const nestedSteps = anyValue.meta({ type: 'array', minItems: 1, items: { $ref: '#/definitions/step' } });
-
-const outputSchema = z.union([word, z.strictObject({ key: word, schema: anyMapping.optional() })], {
-  error: 'must be the name of a variable, or a mapping with "key" and "schema"',
-});
-
-export const nextField = { next: word.optional().describe('The step that follows.') };
-export const errorField = { on_error: word.optional().describe('Where a failure goes, with $_last_error set.') };
-
-/** The fields of a step that gives a result and goes on. */
-export const flowFields = {
-  output: outputSchema.optional().describe('The variable for the result, or {key, schema}.'),
-  ...nextField,
-  ...errorField,
-};
-
-export type FlowFields = z.output<z.ZodObject<typeof flowFields>>;
-
-/** The fields that every step has. */
-export function baseFields(type: string) {
-  return {
-    id: stepIdSchema.describe('Names the step in jumps and in the history.'),
-    type: z.enum([type]),
-    name: z.string().optional(),
-    description: z.string().optional(),
-  };
-}
-
-export interface Lowered {
-  /** It starts from `step.header`, which makes it the step that the history shows. */
-  readonly block: Block;
-  /** Default: to `step.onward()`. */
-  readonly next?: readonly Transition[];
-  /** Tried before the step's `on_error`. */
-  readonly onError?: readonly ErrorHandler[];
-}
+import type { FlowFields, Lowered } from './step-fields.ts';
 
 /** All that the compiler knows about one type of step. */
 export interface StepType {
   readonly schema: z.ZodType;
-  /** The key under which it holds steps, and whether each of those is a list of its own. */
-  readonly nests?: { readonly key: string; readonly apart: boolean };
+  readonly nests?: Nests;
   /** Undefined if the step is too broken to compile. */
   lower(step: StepContext, written: Json): FlowNode | undefined;
 }

@@ -58,11 +58,11 @@ export class StepVariables {
   }
 
   /** Whatever the step compiles after this sees the variable. */
-  set(name: string, at: DocumentPath, schema?: JsonObject): void {
+  set(name: string, at: DocumentPath, schema?: JsonObject, point = this.#done): void {
     this.checkName(name, at);
     this.declare(name);
     if (this.#flow.isLocal(name)) return;
-    this.#survey.addWrite(name, { point: this.#done, schema });
+    this.#survey.addWrite(name, { point, schema });
     if (name !== BREAK_LOOP) return;
     this.#report('warning', [...this.#step.path, ...at], {
       code: 'no_effect',

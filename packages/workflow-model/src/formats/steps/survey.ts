@@ -1,6 +1,7 @@
 import type { DocumentPath } from '../../diagnostics/report.ts';
 import type { Checking } from '../../shape/check-shape.ts';
 import type { JsonObject } from '../../values/json.ts';
+import type { Roster } from './agents/roster.ts';
 import type { Outline, OutlinedStep } from './outline.ts';
 
 /** A moment in a run, such as the start of a step. Links between points are the ways that a run can go. */
@@ -33,6 +34,7 @@ const MOST_TRIED = 1000;
 export class Survey {
   readonly checking: Checking;
   readonly outline: Outline;
+  readonly roster: Roster;
   readonly points: Point[] = [];
   readonly reads: Read[] = [];
   readonly writes = new Map<string, Write[]>();
@@ -44,7 +46,8 @@ export class Survey {
   #isTrying = true;
   readonly #entries = new Map<OutlinedStep, Point>();
 
-  constructor(checking: Checking, outline: Outline) {
+  constructor(checking: Checking, outline: Outline, roster: Roster) {
+    this.roster = roster;
     this.checking = checking;
     this.outline = outline;
   }

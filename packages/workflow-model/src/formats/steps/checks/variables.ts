@@ -61,6 +61,7 @@ function explainUnset(survey: Survey, { name }: Read, declared: ReadonlySet<stri
     if (loop !== undefined) return `It exists only inside the loop ${quote(loop)}.`;
     if (declared.has(name)) return `For the run's input, write input.${shorten(name)}.`;
     if (name === '_last_error') return 'It is set when a step fails and jumps to its "on_error".';
+    if (name === '_handoff_to') return 'An agent with "handoffs" sets it. Without one, a handoff needs "to".';
     if (survey.outline.byId.has(name)) return `To keep that step's result, give it "output: ${shorten(name)}".`;
     return (
       didYouMean(name, survey.writes.keys()) ??

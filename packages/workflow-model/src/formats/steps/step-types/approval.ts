@@ -4,7 +4,8 @@ import { apply, joined, literal, lookUp, variable } from '../../../expressions/b
 import type { WaitItem } from '../../../plan/plan.ts';
 import { anyValue, listOf } from '../../../shape/fields.ts';
 import type { StepContext } from '../step-context.ts';
-import { baseFields, flowFields, stepType, word } from '../step-type.ts';
+import { baseFields, flowFields, word } from '../step-fields.ts';
+import { stepType } from '../step-type.ts';
 import { compileTimeout, timeoutFields } from './timeouts.ts';
 
 const schema = z.strictObject({

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { anyMapping } from '../../../shape/fields.ts';
-import { baseFields, flowFields, stepType } from '../step-type.ts';
+import { baseFields, flowFields } from '../step-fields.ts';
+import { stepType } from '../step-type.ts';
 
 const schema = z.strictObject({
   ...baseFields('assign'),

@@ -7,7 +7,8 @@ import { isJsonObject, type Json } from '../../../values/json.ts';
 import { callOptionsSchema, compileCallOptions } from '../../call-options.ts';
 import { workflowIdSchema } from '../../identifiers.ts';
 import type { StepContext } from '../step-context.ts';
-import { baseFields, flowFields, stepType, word } from '../step-type.ts';
+import { baseFields, flowFields, word } from '../step-fields.ts';
+import { stepType } from '../step-type.ts';
 
 const DEFAULT_RESULTS = 10;
 

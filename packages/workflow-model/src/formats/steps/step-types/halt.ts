@@ -3,7 +3,8 @@ import { quote } from '../../../diagnostics/wording.ts';
 import { literal, variable } from '../../../expressions/build.ts';
 import type { WaitItem } from '../../../plan/plan.ts';
 import { anyMapping, anyValue } from '../../../shape/fields.ts';
-import { baseFields, flowFields, stepType, word } from '../step-type.ts';
+import { baseFields, flowFields, word } from '../step-fields.ts';
+import { stepType } from '../step-type.ts';
 import { compileTimeout, timeoutFields } from './timeouts.ts';
 
 const RESPONSE = 'response';

@@ -1,7 +1,9 @@
 import type { StepType } from '../step-type.ts';
+import { agent, handoff } from './agents.ts';
 import { approval } from './approval.ts';
 import { assign } from './assign.ts';
 import { call, fileSearch, mcp, workflow } from './calls.ts';
+import { guardrail } from './guardrail.ts';
 import { halt } from './halt.ts';
 import { loop } from './loop.ts';
 import { parallel } from './parallel.ts';
@@ -26,5 +28,8 @@ export const STEP_TYPES: ReadonlyMap<string, StepType> = new Map(
     workflow,
     file_search: fileSearch,
     sleep,
+    agent,
+    guardrail,
+    handoff,
   }),
 );

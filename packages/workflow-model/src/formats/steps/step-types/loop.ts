@@ -8,7 +8,8 @@ import { compileCondition, conditionField } from '../conditions.ts';
 import { soleBlock } from '../flow-builder.ts';
 import { HIDDEN } from '../references.ts';
 import type { StepContext } from '../step-context.ts';
-import { baseFields, flowFields, type Lowered, nestedSteps, type StepType, stepType, word } from '../step-type.ts';
+import { baseFields, flowFields, type Lowered, nestedSteps, word } from '../step-fields.ts';
+import { type StepType, stepType } from '../step-type.ts';
 import { BREAK_LOOP } from '../step-variables.ts';
 
 const DEFAULT_MAX = 100;

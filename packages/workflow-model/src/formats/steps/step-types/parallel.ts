@@ -3,7 +3,8 @@ import { anyValue } from '../../../shape/fields.ts';
 import type { Json } from '../../../values/json.ts';
 import { soleBlock } from '../flow-builder.ts';
 import type { StepContext } from '../step-context.ts';
-import { baseFields, flowFields, nestedSteps, type StepType, stepType } from '../step-type.ts';
+import { baseFields, flowFields, nestedSteps } from '../step-fields.ts';
+import { type StepType, stepType } from '../step-type.ts';
 
 const schema = z.strictObject({
   ...baseFields('parallel'),

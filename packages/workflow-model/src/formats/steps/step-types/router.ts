@@ -3,7 +3,8 @@ import { quote } from '../../../diagnostics/wording.ts';
 import { apply, literal, lookUp } from '../../../expressions/build.ts';
 import { listOf } from '../../../shape/fields.ts';
 import { compileCondition, conditionField } from '../conditions.ts';
-import { baseFields, errorField, stepType, word } from '../step-type.ts';
+import { baseFields, errorField, word } from '../step-fields.ts';
+import { stepType } from '../step-type.ts';
 
 const schema = z.strictObject({
   ...baseFields('router'),

@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { isLiteral } from '../../../expressions/build.ts';
 import { duration } from '../../../shape/fields.ts';
 import { parseMoment } from '../../../values/moment.ts';
-import { baseFields, flowFields, stepType, word } from '../step-type.ts';
+import { baseFields, flowFields, word } from '../step-fields.ts';
+import { stepType } from '../step-type.ts';
 import { compileDuration, durationField } from './timeouts.ts';
 
 const schema = z.strictObject({

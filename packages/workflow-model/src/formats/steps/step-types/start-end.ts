@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { literal } from '../../../expressions/build.ts';
 import { anyValue } from '../../../shape/fields.ts';
 import { ALL_VARIABLES } from '../references.ts';
-import { baseFields, nextField, stepType } from '../step-type.ts';
+import { baseFields, nextField } from '../step-fields.ts';
+import { stepType } from '../step-type.ts';
 
 export const start = stepType(z.strictObject({ ...baseFields('start'), ...nextField }), (_, step) => ({
   block: { kind: 'set', ...step.header, assignments: [], result: literal(null) },

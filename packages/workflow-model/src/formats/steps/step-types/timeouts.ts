@@ -5,7 +5,7 @@ import type { ErrorHandler } from '../../../plan/plan.ts';
 import { anyValue, positiveDuration } from '../../../shape/fields.ts';
 import type { Json } from '../../../values/json.ts';
 import type { StepContext } from '../step-context.ts';
-import { word } from '../step-type.ts';
+import { word } from '../step-fields.ts';
 
 export const durationField = anyValue.meta({ type: ['number', 'string'] }).optional();
 

@@ -7,7 +7,8 @@ import { anyMapping, listOf } from '../../../shape/fields.ts';
 import type { Json } from '../../../values/json.ts';
 import { ALL_VARIABLES } from '../references.ts';
 import type { StepContext } from '../step-context.ts';
-import { baseFields, flowFields, stepType, word } from '../step-type.ts';
+import { baseFields, flowFields, word } from '../step-fields.ts';
+import { stepType } from '../step-type.ts';
 
 interface Operation {
   readonly name: FunctionName;

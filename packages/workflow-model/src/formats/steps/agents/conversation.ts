@@ -1,0 +1,162 @@
+import { apply, listing, literal, lookUp, mapping, variable } from '../../../expressions/build.ts';
+import type { Expression } from '../../../plan/expression.ts';
+import type { Block, CallOptions, FlowBlock, FlowNode, SetBlock } from '../../../plan/plan.ts';
+import type { JsonObject } from '../../../values/json.ts';
+import { HIDDEN } from '../references.ts';
+import { TOOLS, TRANSFERRED_BY } from './roster.ts';
+
+export const HANDOFF_TO = '_handoff_to';
+
+const AGENT = `${HIDDEN}agent`;
+const PROMPT = `${HIDDEN}prompt`;
+const HISTORY = `${HIDDEN}history`;
+const TURN = `${HIDDEN}turn`;
+const OUTCOMES = `${HIDDEN}outcomes`;
+const TRANSFER = `${HIDDEN}transfer`;
+const CALL = `${HIDDEN}call`;
+const ERROR = `${HIDDEN}error`;
+
+const MOST_CALLS_IN_A_TURN = 128;
+const RESULT = lookUp({ kind: 'result' });
+
+export interface Conversation {
+  /** Its turns and tool calls are parts of this step, and carry its id. */
+  readonly step: string;
+  /** Gives one of the roster's agents. */
+  readonly agent: Expression;
+  readonly prompt: Expression;
+  readonly schema: JsonObject | undefined;
+  readonly stream: boolean;
+  readonly mayTransfer: boolean;
+  readonly options: CallOptions;
+}
+
+/**
+ * An agent's loop: a turn, the tools that it asks for, and another turn, until it answers or transfers. The history
+ * is rebuilt from the recorded results whenever the run is replayed, so no turn's request is ever stored.
+ */
+export function converse(conversation: Conversation): Omit<FlowBlock, 'id'> {
+  const [TAKE_TURN, CALL_TOOLS, REMEMBER, GIVE_UP, TRANSFER_NOW] = [0, 1, 2, 3, 4];
+  const { agent, prompt, schema } = conversation;
+  const calls = variable(TURN, ['tool_calls']);
+  const exchange = mapping({ turn: variable(TURN), outcomes: variable(OUTCOMES) });
+  const firstTransfer = apply('field', apply('compact', apply('pluck', calls, literal('transfer_to'))), literal(0));
+  const nodes: FlowNode[] = [
+    {
+      block: turn(conversation),
+      next: [
+        { when: variable(TURN, ['failure']), to: GIVE_UP },
+        { when: apply('not', apply('is_empty', calls)), to: CALL_TOOLS },
+      ],
+    },
+    {
+      block: {
+        kind: 'each',
+        id: 'tools',
+        output: OUTCOMES,
+        over: calls,
+        as: CALL,
+        indexAs: `${HIDDEN}index`,
+        max: MOST_CALLS_IN_A_TURN,
+        concurrency: MOST_CALLS_IN_A_TURN,
+        body: toolCall(conversation),
+      },
+      next: [{ to: REMEMBER }],
+    },
+    {
+      block: quietly('remember', [
+        [HISTORY, apply('flatten', listing(variable(HISTORY), listing(exchange)), literal(1))],
+        [TRANSFER, firstTransfer],
+      ]),
+      next: [{ when: variable(TRANSFER), to: TRANSFER_NOW }, { to: TAKE_TURN }],
+    },
+    {
+      block: quietly(
+        'fail',
+        [],
+        apply('fail', variable(TURN, ['failure', 'code']), variable(TURN, ['failure', 'message'])),
+      ),
+      next: [],
+    },
+    {
+      block: quietly('transfer', [
+        [HANDOFF_TO, variable(TRANSFER)],
+        [TRANSFERRED_BY, variable(AGENT, ['id'])],
+      ]),
+      next: [],
+    },
+  ];
+  return {
+    kind: 'flow',
+    locals: [
+      [AGENT, agent],
+      [PROMPT, prompt],
+      [HISTORY, literal([])],
+      ...[TURN, OUTCOMES, TRANSFER].map((name) => [name, literal(null)] as const),
+    ],
+    nodes,
+    result: variable(TURN, [schema ? 'answer' : 'text']),
+  };
+}
+
+function turn({ step, schema, stream, mayTransfer, options }: Conversation): Block {
+  const { requiresApproval: _gate, repeatable: _repeatable, ...limits } = options;
+  const of = (field: string) => variable(AGENT, [field]);
+  const own = apply('values', apply('pick', variable(TOOLS), of('tools')));
+  const speaker = { agent: of('id'), model: of('model') };
+  const opening = { instructions: of('instructions'), prompt: variable(PROMPT) };
+  return {
+    kind: 'call',
+    id: 'turn',
+    step,
+    output: TURN,
+    target: { kind: 'model' },
+    arguments: mapping({
+      model: of('model'),
+      ...opening,
+      tools: mayTransfer ? apply('flatten', listing(own, of('transfers')), literal(1)) : own,
+      output_schema: literal(schema ?? null),
+      max_turns: of('max_turns'),
+      max_tokens: of('max_tokens'),
+      stream: literal(stream),
+      history: variable(HISTORY),
+    }),
+    shown: apply('choose', apply('is_empty', variable(HISTORY)), mapping({ ...speaker, ...opening }), mapping(speaker)),
+    options: limits,
+  };
+}
+
+/** Gives a `ToolOutcome`. An unknown outcome is not one: a model that heard of it might simply call again. */
+function toolCall({ step, options }: Conversation): FlowBlock {
+  const MAKE = 1;
+  const asked = (field: string) => variable(CALL, [field]);
+  const call: Block = {
+    kind: 'call',
+    id: 'call',
+    step,
+    target: { kind: 'chosen', choice: asked('choice') },
+    arguments: asked('arguments'),
+    options,
+  };
+  return {
+    kind: 'flow',
+    id: '',
+    locals: [[ERROR, literal(null)]],
+    nodes: [
+      { block: quietly('check', []), next: [{ when: asked('choice'), to: MAKE }] },
+      { block: call, next: [], onError: [{ except: 'unknown_outcome', variable: ERROR, to: null }] },
+    ],
+    result: apply(
+      'choose',
+      variable(ERROR),
+      mapping({ error: variable(ERROR, ['message']) }),
+      asked('problem'),
+      mapping({ error: asked('problem') }),
+      mapping({ value: RESULT }),
+    ),
+  };
+}
+
+function quietly(id: string, assignments: SetBlock['assignments'], result = literal(null)): SetBlock {
+  return { kind: 'set', id, assignments, result };
+}

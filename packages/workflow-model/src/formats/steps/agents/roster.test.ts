@@ -1,0 +1,51 @@
+import { expect, test } from 'vitest';
+import { checkTools, serversUsed } from '../../../tools/check-tools.ts';
+import { compileWorkflow } from '../../compile-workflow.ts';
+
+const ASK = '{id: s, type: agent, agent_id: a, prompt: Hi}';
+const compile = (top, step = ASK) => compileWorkflow(`name: T\n${top}\nsteps: [${step}]`);
+
+// biome-ignore format: one case a line
+test.each([
+  ['agents: {aa: {}}', ASK, 'unknown_agent', 'steps[0].agent_id'],
+  ['agents: {a: {tools: [fnd]}}\ntools: {find: {service: S, method: m}}', ASK, 'unknown_tool', 'agents.a.tools[0]'],
+  ['agents: {a: {handoffs: [b]}}', ASK, 'unknown_agent', 'agents.a.handoffs[0].agent_id'],
+  ['agents: [{id: a}, {id: a}]', ASK, 'duplicate_id', 'agents[1].id'],
+  ['agents: [{id: a}, {model: m}]', ASK, 'missing_key', 'agents[1]'],
+  ['agents: {a: {max_turns: 0}}', ASK, 'bad_value', 'agents.a.max_turns'],
+  ['agents: {a: {tools: t}}\ntools: {t: {service: S}}', ASK, 'missing_key', 'tools.t.method'],
+  ['agents: {a: {}}', '{id: s, type: handoff}', 'unset_variable', 'steps[0]'],
+  ['', '{id: s, type: guardrail, checks: [pii]}', 'missing_key', 'steps[0]'],
+  ['', '{id: s, type: guardrail, content: x, checks: []}', 'bad_value', 'steps[0].checks'],
+  ['', '{id: s, type: guardrail, content: x, checks: [regex]}', 'missing_key', 'steps[0].checks[0]'],
+  ['', '{id: s, type: guardrail, content: x, checks: [{type: regex, pattern: "("}]}', 'bad_pattern', 'steps[0].checks[0].pattern'],
+  ['', '{id: s, type: guardrail, content: x, checks: [pie]}', 'bad_value', 'steps[0].checks[0]'],
+])('%j with %s is refused as %s', (top, step, code, path) => {
+  expect(compile(top, step).errors).toMatchObject([{ code, path }]);
+});
+
+test('a mapping by id and a list mean the same', () => {
+  const { root } = compile('agents: {a: {model: m, tools: [x.y]}}').plan;
+  expect(compile('agents: [{id: a, model: m, tools: x.y}]').plan.root).toEqual(root);
+});
+
+test('a plan lists the models of the agents that speak', () => {
+  const agents = 'agents: {a: {model: m}, b: {}}';
+  expect(compile(agents).plan.models).toEqual(['m']);
+  expect(compile(agents, ASK.replace('agent_id: a', 'agent_id: $input.who')).plan.models).toEqual(['m', null]);
+});
+
+test('the tools that agents are offered are checked like calls', () => {
+  const { plan } = compile('agents: {a: {tools: [crm.fnd, crm.*, t]}}\ntools: {t: {service: Shop, method: m}}');
+  expect(serversUsed(plan)).toEqual(['crm', 'Shop']);
+  const catalog = new Map([['crm', { status: 'up', tools: [{ name: 'find', inputSchema: { required: ['id'] } }] }]]);
+  expect(checkTools(plan, catalog).errors).toMatchObject([
+    { code: 'unknown_tool', path: 'agents.a.tools[0]', hint: 'Did you mean "find"?' },
+    { code: 'unknown_service', path: 'tools.t.service' },
+  ]);
+});
+
+test('a plan holds instructions once, however many steps use them', () => {
+  const steps = ['x', 'y', 'z'].map((id) => ASK.replace('id: s', `id: ${id}`)).join(', ');
+  expect(JSON.stringify(compile('agents: {a: {instructions: UNIQUE}}', steps).plan).match(/UNIQUE/g)).toHaveLength(1);
+});

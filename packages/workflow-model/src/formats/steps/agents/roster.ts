@@ -1,0 +1,158 @@
+import type { z } from 'zod';
+import type { DocumentPath, Problem } from '../../../diagnostics/report.ts';
+import { didYouMean } from '../../../diagnostics/suggest.ts';
+import { listNames, quote } from '../../../diagnostics/wording.ts';
+import { literal } from '../../../expressions/build.ts';
+import type { AgentTool } from '../../../plan/model-turn.ts';
+import type { FlowBlock, OfferedTool, Plan } from '../../../plan/plan.ts';
+import type { Checking } from '../../../shape/check-shape.ts';
+import type { JsonObject } from '../../../values/json.ts';
+import { HIDDEN } from '../references.ts';
+import { type Entry, readEntries } from './read-entries.ts';
+import { agentSchema, toolSchema } from './schema.ts';
+
+/** The plan holds each definition once, in these variables, however many steps or agents use it. */
+export const AGENTS = `${HIDDEN}agents`;
+export const TOOLS = `${HIDDEN}tools`;
+/** The agent that last asked for a transfer. */
+export const TRANSFERRED_BY = `${HIDDEN}transferred_by`;
+
+type WrittenAgent = z.output<typeof agentSchema>;
+
+/** A workflow's agents and their tools. */
+export class Roster {
+  readonly #checking: Checking;
+  readonly #agents: ReadonlyMap<string, Entry<WrittenAgent>>;
+  readonly #definitions: ReadonlyMap<string, Entry<z.output<typeof toolSchema>>>;
+  readonly #tools = new Map<string, AgentTool>();
+  readonly #offers: OfferedTool[] = [];
+  readonly #compiled: JsonObject;
+  /** The agents that take turns. Null stands for any of them. */
+  readonly #speakers = new Set<string | null>();
+  readonly #anyTransfers: boolean;
+
+  constructor(checking: Checking, top: JsonObject) {
+    this.#checking = checking;
+    this.#definitions = readEntries(checking, 'tools', top.tools, toolSchema);
+    this.#agents = readEntries(checking, 'agents', top.agents, agentSchema);
+    this.#compiled = Object.fromEntries([...this.#agents].map(([id, entry]) => [id, this.#compileAgent(id, entry)]));
+    this.#anyTransfers = [...this.#agents.keys()].some((id) => this.mayTransfer(id));
+  }
+
+  has(id: string): boolean {
+    return this.#agents.has(id);
+  }
+
+  /** Here and in `speaks`, null is an agent that is chosen while the run goes. */
+  mayTransfer(id: string | null): boolean {
+    return id === null ? this.#anyTransfers : Boolean(this.#agents.get(id)?.written?.handoffs?.length);
+  }
+
+  speaks(id: string | null): void {
+    this.#speakers.add(id);
+  }
+
+  explainUnknown(id: string): Problem {
+    const ids = [...this.#agents.keys()];
+    const known = ids.length > 0 ? `The agents are ${listNames(ids)}.` : 'Define it under "agents".';
+    return { code: 'unknown_agent', message: `There is no agent ${quote(id)}.`, hint: didYouMean(id, ids) ?? known };
+  }
+
+  get variables(): NonNullable<FlowBlock['locals']> {
+    if (this.#agents.size === 0) return [];
+    return [
+      [AGENTS, literal(this.#compiled)],
+      [TOOLS, literal(Object.fromEntries(this.#tools))],
+      [TRANSFERRED_BY, literal(null)],
+    ];
+  }
+
+  get needs(): Pick<Plan, 'models' | 'offers'> {
+    const speakers = [...this.#agents].filter(([id]) => this.#speakers.has(null) || this.#speakers.has(id));
+    const models = [...new Set(speakers.map(([, { written }]) => written?.model ?? null))];
+    return { ...(models.length > 0 && { models }), ...(this.#offers.length > 0 && { offers: this.#offers }) };
+  }
+
+  #compileAgent(id: string, { path, written = {} }: Entry<WrittenAgent>): JsonObject {
+    const { document, report } = this.#checking;
+    const {
+      model = null,
+      instructions = null,
+      max_turns = null,
+      max_tokens = null,
+      tools = [],
+      handoffs = [],
+    } = written;
+    for (const [index, name] of tools.entries()) {
+      if (!this.#tools.has(name) && !report.isFull()) this.#addTool(name, [...path, 'tools', index]);
+    }
+    const transfers = new Map<string, AgentTool>();
+    for (const [index, { agent_id: agent, description }] of handoffs.entries()) {
+      transfers.set(agent, {
+        kind: 'transfer',
+        agent,
+        description: description ?? `Transfer the conversation to ${agent}.`,
+      });
+      if (this.has(agent) || report.isFull()) continue;
+      report.error(document.locate([...path, 'handoffs', index, 'agent_id']), this.explainUnknown(agent));
+    }
+    if (instructions?.includes('$input.')) {
+      const message = 'Instructions are sent as they are written, so "$input" is not filled in here.';
+      report.warn(document.locate([...path, 'instructions']), {
+        code: 'no_effect',
+        message,
+        hint: 'Put it in the step\'s "prompt".',
+      });
+    }
+    return { id, model, instructions, max_turns, max_tokens, tools, transfers: [...transfers.values()] };
+  }
+
+  #addTool(name: string, at: DocumentPath): void {
+    const { document, report } = this.#checking;
+    const definition = this.#definitions.get(name);
+    if (definition) return this.#addDefinition(name, definition);
+    const site = document.locate(at);
+    const dot = name.indexOf('.');
+    const [server, wanted] = [name.slice(0, dot), name.slice(dot + 1)];
+    if (dot < 1 || wanted === '') {
+      const hint =
+        didYouMean(name, this.#definitions.keys()) ??
+        'Define it under "tools", or name a tool of an MCP server as server.tool or server.*.';
+      return report.error(site, { code: 'unknown_tool', message: `There is no tool ${quote(name)}.`, hint });
+    }
+    const tool = wanted === '*' ? null : wanted;
+    this.#tools.set(name, { kind: 'mcp', server, tool });
+    this.#offers.push({ target: { kind: 'tool', server, tool }, sites: { server: site, tool: site } });
+  }
+
+  #addDefinition(name: string, { path, written }: Entry<z.output<typeof toolSchema>>): void {
+    if (!written) return;
+    const { document } = this.#checking;
+    const { description = '', parameters = [], service, method, requires_approval = false } = written;
+    const properties = parameters.map(
+      ({ name: key, type = 'string', description: about, enum: values, items }) =>
+        [
+          key,
+          // Some providers refuse an array whose items are not described.
+          {
+            type,
+            ...(about && { description: about }),
+            ...(values && { enum: values }),
+            ...(type === 'array' && { items: items ?? {} }),
+          },
+        ] as const,
+    );
+    const required = [
+      ...new Set(parameters.filter((parameter) => parameter.required).map((parameter) => parameter.name)),
+    ];
+    const schema = {
+      type: 'object',
+      properties: Object.fromEntries(properties),
+      required,
+      additionalProperties: false,
+    };
+    this.#tools.set(name, { kind: 'service', name, description, schema, service, method, requires_approval });
+    const sites = { server: document.locate([...path, 'service']), tool: document.locate([...path, 'method']) };
+    this.#offers.push({ target: { kind: 'service', service, method }, sites });
+  }
+}

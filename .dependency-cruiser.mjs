@@ -1,5 +1,6 @@
 const TESTS = ['\\.test\\.ts$', '/test/'];
 const ADAPTERS = 'store|queue|connectors|local-postgres|auth|platform|client';
+const NODE_ENTRY = '^packages/workflow-model/src/node/';
 const WORKSPACE = '^(apps|packages|bench)/';
 
 /**
@@ -29,8 +30,13 @@ const rules = [
   {
     name: 'no-node-in-pure-packages',
     comment: 'The console runs these in a browser, and the engine reads no clock, file or socket.',
-    from: { path: '^packages/(workflow-model|engine)/', pathNot: TESTS },
+    from: { path: '^packages/(workflow-model|engine)/', pathNot: [...TESTS, NODE_ENTRY] },
     to: { dependencyTypes: ['core'] },
+  },
+  {
+    name: 'node-entry-stands-apart',
+    from: { path: '^packages/(workflow-model|engine)/', pathNot: [...TESTS, NODE_ENTRY] },
+    to: { path: NODE_ENTRY },
   },
   {
     name: 'no-nest-below-the-adapters',

@@ -288,6 +288,9 @@ catalogs:
     js-yaml:
       specifier: ^5.6.1
       version: 5.6.1
+    jsep:
+      specifier: ^1.6.0
+      version: 1.6.0
     jsonc-parser:
       specifier: ^3.3.1
       version: 3.3.1
@@ -803,6 +806,9 @@ importers:
       js-yaml:
         specifier: 'catalog:'
         version: 5.6.1
+      jsep:
+        specifier: 'catalog:'
+        version: 1.6.0
       jsonc-parser:
         specifier: 'catalog:'
         version: 3.3.1
@@ -2816,6 +2822,10 @@ packages:
   js-yaml@5.6.1:
     resolution: {integrity: sha512-4JvNA7WykflevZVCbqF7eXF6rlAf6MJnjaHtglP4ZL5IILblKtqDvlrQPoGZ9UayRXn+C8SRMCMj7YV7YJlPrw==}
     hasBin: true
+
+  jsep@1.6.0:
+    resolution: {integrity: sha512-Y8Tr54CX7B5YGAwo7/n8eumidEX3Opx98RyyQVnlHqUaZcPA8uUzL2v1rshr9ypW9Q6hNjfJtg3sL+8kaNE7TA==}
+    engines: {node: '>= 20.16.0'}
 
   json-schema-ref-resolver@3.0.1:
     resolution: {integrity: sha512-w+HwgljXpVwZ3IidoUR1qPZxSOQ+NRQWuVe6a5pe8XbHsNZE4UAwVPUvzZagn7yBKbJtt6UJnRFYbNTRPZI45Q==}
@@ -5448,6 +5458,8 @@ snapshots:
   js-yaml@5.6.1:
     dependencies:
       argparse: 3.0.5
+
+  jsep@1.6.0: {}
 
   json-schema-ref-resolver@3.0.1:
     dependencies:

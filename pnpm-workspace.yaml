@@ -43,6 +43,7 @@ catalog:
   "ioredis": ^6.2.0
   "ipaddr.js": ^2.5.0
   "js-yaml": ^5.6.1
+  "jsep": ^1.6.0
   "jsonc-parser": ^3.3.1
   "lru-cache": ^11.6.6
   "minisearch": ^7.2.0

@@ -12,6 +12,20 @@ export { asText, evaluate, type Scope } from './expressions/evaluate.ts';
 export { readPath } from './expressions/read-path.ts';
 export { type Compilation, type CompileOptions, compileWorkflow } from './formats/compile-workflow.ts';
 export { graphJsonSchema } from './formats/graph/schema.ts';
+export type * from './formats/guide/guide.ts';
+export { checkOrder, type OrderState, type OrderVerdict, START_OF_ORDER } from './formats/guide/order-check.ts';
+export { type GuideOptions, type GuideReading, readGuide } from './formats/guide/read-guide.ts';
+export {
+  GUIDANCE_TOOL,
+  type GuidePrompt,
+  renderGuidance,
+  renderGuideMarkdown,
+  renderGuidePrompt,
+  renderGuideYaml,
+  toYaml,
+} from './formats/guide/render.ts';
+export { guideJsonSchema } from './formats/guide/schema.ts';
+export { type GuideTool, listGuideTools } from './formats/guide/tools.ts';
 export { workflowIdSchema } from './formats/identifiers.ts';
 export { checkInput, type InputCheck } from './formats/inputs.ts';
 export { stepsJsonSchema } from './formats/steps/schema.ts';
@@ -30,6 +44,7 @@ export {
   serversUsed,
   type ToolCatalog,
 } from './tools/check-tools.ts';
+export { resolveToolName, type ToolResolution } from './tools/resolve-tool-name.ts';
 export { parseDuration } from './values/duration.ts';
 export * from './values/json.ts';
 export { DEEPEST_VALUE, weigh } from './values/weigh.ts';

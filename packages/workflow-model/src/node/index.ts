@@ -1,0 +1,1 @@
+export { type GuideFile, listGuideFiles, loadGuides, readGuideFile } from './guide-files.ts';

@@ -1,0 +1,68 @@
+import type { Problem } from '../diagnostics/report.ts';
+import { didYouMean } from '../diagnostics/suggest.ts';
+import { listNames, quote } from '../diagnostics/wording.ts';
+import type { CatalogTool } from './check-tools.ts';
+
+type Listing<Tool> =
+  | { readonly status: 'up'; readonly tools: readonly Tool[] }
+  | { readonly status: 'down'; readonly message: string }
+  | { readonly status: 'unchecked' };
+
+export type ToolResolution<Tool = CatalogTool> =
+  | { readonly kind: 'found'; readonly server: string; readonly tool: Tool }
+  | { readonly kind: 'unknown' | 'ambiguous'; readonly problem: Problem }
+  /** The answer depends on these servers, whose tools are not known. */
+  | { readonly kind: 'undecided'; readonly servers: readonly string[]; readonly problem: Problem };
+
+/** For `pkg-function`: the tool `function` on the server `pkg`, else a tool with the whole name on any server. */
+export function resolveToolName<Tool extends { readonly name: string }>(
+  name: string,
+  catalog: ReadonlyMap<string, Listing<Tool>>,
+): ToolResolution<Tool> {
+  const servers = [...catalog.keys()];
+  const byPrefix = servers
+    .filter((server) => name.startsWith(`${server}-`))
+    .map((server) => ({ server, wanted: name.slice(server.length + 1) }));
+  for (const candidates of [byPrefix, servers.map((server) => ({ server, wanted: name }))]) {
+    const found = candidates.flatMap(({ server, wanted }) => {
+      const tool = toolsOf(catalog.get(server)).find((offered) => offered.name === wanted);
+      return tool ? [{ server, tool }] : [];
+    });
+    if (found.length > 1) {
+      const places = listNames(found.map(({ server, tool }) => `${tool.name} on ${server}`));
+      const message = `The tool name ${quote(name)} is ambiguous: it fits ${places}.`;
+      const hint = 'Put the name of the server and a hyphen before it, or rename one of the servers.';
+      return { kind: 'ambiguous', problem: { code: 'ambiguous_tool', message, hint } };
+    }
+    const silent = candidates.map(({ server }) => server).filter((server) => catalog.get(server)?.status !== 'up');
+    if (silent.length > 0) return { kind: 'undecided', servers: silent, problem: undecided(name, silent, catalog) };
+    if (found[0]) return { kind: 'found', ...found[0] };
+  }
+  const offered = [...catalog].flatMap(([server, listing]) =>
+    toolsOf(listing).map((tool) => (tool.name.startsWith(`${server}-`) ? tool.name : `${server}-${tool.name}`)),
+  );
+  const hint =
+    didYouMean(name, offered) ??
+    `A name is a server, a hyphen and one of its tools. The servers are ${listNames(servers)}.`;
+  return {
+    kind: 'unknown',
+    problem: { code: 'unknown_tool', message: `No server has the tool ${quote(name)}.`, hint },
+  };
+}
+
+function toolsOf<Tool>(listing: Listing<Tool> | undefined): readonly Tool[] {
+  return listing?.status === 'up' ? listing.tools : [];
+}
+
+function undecided(name: string, servers: readonly string[], catalog: ReadonlyMap<string, Listing<unknown>>): Problem {
+  const reasons = servers.map((server) => {
+    const listing = catalog.get(server);
+    const state = listing?.status === 'down' ? `cannot be reached: ${listing.message}` : 'was not asked.';
+    return `The server ${quote(server)} ${state}`;
+  });
+  return {
+    code: 'server_down',
+    message: `The tool ${quote(name)} cannot be looked up. ${reasons.join(' ')}`,
+    hint: 'Start the server, or check its entry in belay.yaml.',
+  };
+}

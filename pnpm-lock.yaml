@@ -383,9 +383,6 @@ importers:
       '@belay/client':
         specifier: workspace:*
         version: link:../../packages/client
-      '@belay/connectors':
-        specifier: workspace:*
-        version: link:../../packages/connectors
       '@belay/gateway':
         specifier: workspace:*
         version: link:../gateway
@@ -614,9 +611,6 @@ importers:
       '@belay/testkit':
         specifier: workspace:*
         version: link:../testkit
-      '@copilotkit/aimock':
-        specifier: 'catalog:'
-        version: 1.44.0(vitest@5.1.2(@opentelemetry/api@1.9.1)(@types/node@22.20.8)(vite@8.4.5(@types/node@22.20.8)(jiti@2.7.0)(yaml@2.9.1)))
       '@types/cross-spawn':
         specifier: 'catalog:'
         version: 6.0.6
@@ -770,6 +764,9 @@ importers:
       '@belay/local-postgres':
         specifier: workspace:*
         version: link:../local-postgres
+      '@copilotkit/aimock':
+        specifier: 'catalog:'
+        version: 1.44.0(vitest@5.1.2(@opentelemetry/api@1.9.1)(@types/node@22.20.8)(vite@8.4.5(@types/node@22.20.8)(jiti@2.7.0)(yaml@2.9.1)))
       '@modelcontextprotocol/node':
         specifier: 'catalog:'
         version: 2.1.2(@modelcontextprotocol/server@2.6.0)

@@ -1,3 +1,4 @@
+import { checkDefaultModel } from '@belay/connectors';
 import type { App } from '@belay/platform';
 import { Module } from '@nestjs/common';
 import { WorkerService } from './worker.service.ts';
@@ -5,4 +6,4 @@ import { WorkerService } from './worker.service.ts';
 @Module({ providers: [WorkerService] })
 class WorkerModule {}
 
-export const worker: App = { module: WorkerModule };
+export const worker: App = { module: WorkerModule, check: ({ models }) => checkDefaultModel(models) };

@@ -24,6 +24,9 @@ export class WorkerService implements OnApplicationBootstrap, BeforeApplicationS
       projectDir,
       allow,
       env,
+      models: settings.models,
+      agentTurns: limits.agentTurns,
+      toolResultBytes: limits.toolResultBytes,
       resultBytes: limits.resultBytes,
       logger,
     });

@@ -1,12 +1,18 @@
-import type { Connector, ServiceSettings, ToolDirectory } from '@belay/runtime';
+import type { Connector, ModelSettings, ServiceSettings, ToolDirectory } from '@belay/runtime';
 import { Deadlines } from './deadlines.ts';
+import { HttpClient } from './http/http-client.ts';
+import { createAgentServer } from './models/agent-server.ts';
+import { prepareModeration } from './models/moderation.ts';
+import { modelObstacles } from './models/obstacles.ts';
+import { prepareTurn, type TurnLimits } from './models/turn/turn.ts';
 import { prepareSearch } from './search/search-call.ts';
 import { createServices } from './services/services.ts';
 import { type ToolServerOptions, ToolServers } from './tools/tool-servers.ts';
 import { workspaceOf } from './workspace/workspace.ts';
 
-export interface ConnectorOptions extends ToolServerOptions {
+export interface ConnectorOptions extends ToolServerOptions, TurnLimits {
   readonly services: ReadonlyMap<string, ServiceSettings>;
+  readonly models: ModelSettings;
 }
 
 export interface Connectors extends Connector, ToolDirectory {
@@ -17,10 +23,12 @@ export interface Connectors extends Connector, ToolDirectory {
 /** Starts and contacts nothing until a call needs it. */
 export function createConnectors(options: ConnectorOptions): Connectors {
   const deadlines = new Deadlines();
-  const tools = new ToolServers(options);
+  const models = { settings: options.models, resultBytes: options.resultBytes, deadlines, client: new HttpClient() };
+  const tools = new ToolServers(options, createAgentServer(models));
+  const modelObstacle = modelObstacles(options);
   const services = createServices(options, tools, deadlines);
   return {
-    obstacle: (caller) => tools.obstacle(caller),
+    obstacle: (caller) => tools.obstacle(caller) ?? modelObstacle(caller.plan),
     prepare(target, caller, signal) {
       switch (target.kind) {
         case 'tool':
@@ -32,8 +40,9 @@ export function createConnectors(options: ConnectorOptions): Connectors {
           return Promise.resolve(prepareSearch(root, options.resultBytes, deadlines));
         }
         case 'model':
+          return Promise.resolve(prepareTurn(models, options, { ...options, tools, caller }));
         case 'moderation':
-          return Promise.resolve({ kind: 'refused', code: 'no_model', message: 'No model is configured.' });
+          return Promise.resolve(prepareModeration(models));
         case 'workflow': {
           const message = `The child run "${target.workflow}" reached a connector. That is a fault in Belay: please report it.`;
           return Promise.resolve({ kind: 'refused', code: 'internal_error', message });
@@ -44,6 +53,7 @@ export function createConnectors(options: ConnectorOptions): Connectors {
     close() {
       deadlines.close();
       services.close();
+      models.client.close();
       return tools.close();
     },
   };

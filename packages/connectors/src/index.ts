@@ -1,2 +1,2 @@
 export { type ConnectorOptions, type Connectors, createConnectors } from './connectors.ts';
-export { BUILT_IN_SERVERS } from './tools/tool-servers.ts';
+export { checkDefaultModel } from './models/choose-model.ts';

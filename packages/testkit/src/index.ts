@@ -1,5 +1,7 @@
 export { freePort } from '@belay/local-postgres';
 export * from './ledger/index.ts';
+export { type ModelMock, startModelMock } from './models/model-mock.ts';
+export type { ModelReply, ModelRequest, ModelScript } from './models/script.ts';
 export { startPostgres, type TestPostgres } from './servers/postgres.ts';
 export { startRedis, type TestRedis } from './servers/redis.ts';
 export { createDatabase, sharedRedisUrl, type TestDatabase } from './servers/shared-servers.ts';

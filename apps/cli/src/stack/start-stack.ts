@@ -1,4 +1,3 @@
-import { BUILT_IN_SERVERS } from '@belay/connectors';
 import { startPrivatePostgres } from '@belay/local-postgres';
 import {
   type Address,
@@ -11,7 +10,7 @@ import {
   startApps,
 } from '@belay/platform';
 import { openMessaging, soloMessaging } from '@belay/queue';
-import { SecretMask } from '@belay/runtime';
+import { BUILT_IN_SERVERS, SecretMask } from '@belay/runtime';
 import { openStore } from '@belay/store';
 import { tell } from '../terminal/output.ts';
 
@@ -37,6 +36,7 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
     for (const close of opened.splice(0).toReversed()) await close();
   };
   try {
+    for (const app of apps) app.check?.(settings);
     if (address) await checkAddressIsFree(address);
     const secrets = new SecretMask([...settings.secrets, settings.adminKey ?? '']);
     const logger = createLogger(settings.logLevel, secrets);

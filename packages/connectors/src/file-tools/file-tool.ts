@@ -1,6 +1,7 @@
 import type { ToolDescription } from '@belay/runtime';
 import { BelayError, type JsonObject } from '@belay/workflow-model';
-import { z } from 'zod';
+import type { z } from 'zod';
+import { describeBadArguments, jsonSchemaOf, textArgument } from '../tools/built-in-schemas.ts';
 
 export interface FileContext {
   /** The caller's workspace, which may not exist yet. */
@@ -23,7 +24,6 @@ interface Definition<Input, Output> {
   run(input: Input, context: FileContext): Promise<Output>;
 }
 
-export const textArgument = z.string({ error: ({ input }) => (input === undefined ? 'is missing' : 'must be text') });
 export const pathArgument = textArgument.describe('Relative to the workspace');
 
 export function defineFileTool<Input, Output extends JsonObject>(definition: Definition<Input, Output>): FileTool {
@@ -40,13 +40,7 @@ export function defineFileTool<Input, Output extends JsonObject>(definition: Def
     run(args, context) {
       const parsed = input.safeParse(args);
       if (parsed.success) return definition.run(parsed.data, context);
-      const problems = parsed.error.issues.map((issue) => `"${issue.path.join('.')}" ${issue.message}`);
-      return Promise.reject(new BelayError('invalid_arguments', `Bad arguments for ${name}: ${problems.join(', ')}.`));
+      return Promise.reject(new BelayError('invalid_arguments', describeBadArguments(name, parsed.error)));
     },
   };
-}
-
-function jsonSchemaOf(schema: z.ZodType, io: 'input' | 'output'): JsonObject {
-  const plain: JsonObject = JSON.parse(JSON.stringify(z.toJSONSchema(schema, { io })));
-  return plain;
 }

@@ -15,6 +15,7 @@ import { writeFile } from './write-file.ts';
 export const FILE_TOOLS = 'file_tools';
 
 const TOOLS = new Map([readFile, writeFile, listFiles].map((tool) => [tool.name, tool]));
+const describeAll = () => [...TOOLS.values()].map((tool) => tool.describe());
 
 /** Node's own messages are not used, because they show where the workspace lies on the host. */
 const PROBLEMS: Readonly<Record<string, string>> = {
@@ -35,7 +36,8 @@ export function createFileTools(workspace: string, resultBytes: number): ToolSer
       const context = { root: workspaceOf(workspace, namespace), resultBytes };
       return { kind: 'prepared', policy: { annotatedSafe: true }, send: (request) => send(tool, request, context) };
     },
-    listTools: async () => ({ status: 'up', tools: [...TOOLS.values()].map((tool) => tool.describe()) }),
+    listTools: async () => ({ status: 'up', tools: describeAll() }),
+    offer: async () => ({ kind: 'offer', tools: describeAll() }),
     close: async () => {},
   };
 }

@@ -3,8 +3,9 @@ import { mkdir, open, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { BelayError } from '@belay/workflow-model';
 import { z } from 'zod';
+import { textArgument } from '../tools/built-in-schemas.ts';
 import { resolveInside } from '../workspace/workspace.ts';
-import { defineFileTool, pathArgument, textArgument } from './file-tool.ts';
+import { defineFileTool, pathArgument } from './file-tool.ts';
 
 /** Marks a file that is still being written, or whose writer was killed. */
 export const PARTIAL_PREFIX = '.belay-partial-';

@@ -4,6 +4,7 @@ import type { InlineServer } from '@belay/workflow-model';
 import { STOPPED } from '../failure.ts';
 import { McpServer } from '../mcp/mcp-server.ts';
 import type { ServerContext } from '../mcp/server-context.ts';
+import type { Offer } from '../tools/tool-server.ts';
 import { hostGuard } from './host-guard.ts';
 import { resolveServer, type Surroundings } from './resolve-server.ts';
 
@@ -44,19 +45,28 @@ export class InlineServers {
     caller: Caller,
     signal: AbortSignal,
   ): Promise<PreparedCall | Unprepared> {
-    if (this.#isClosed) return STOPPED;
-    const transport = resolveServer(definition, caller.plan.trusted === true, this.#options);
-    if (transport.kind === 'refused') return transport;
-    const entry = this.#entryFor(definition.name, transport, caller);
+    const entry = this.#reach(definition, caller);
+    if ('kind' in entry) return entry;
     const call = await this.#using(entry, () => entry.server.prepare(tool, caller.namespace, signal));
     if (call.kind !== 'prepared') return call;
     return { ...call, send: (request) => this.#using(entry, () => call.send(request)) };
+  }
+
+  async offer(definition: InlineServer, caller: Caller): Promise<Offer | Unprepared> {
+    const entry = this.#reach(definition, caller);
+    return 'kind' in entry ? entry : this.#using(entry, () => entry.server.offer());
   }
 
   async close(): Promise<void> {
     this.#isClosed = true;
     for (const entry of this.#entries.values()) this.#drop(entry);
     await Promise.all(this.#closing);
+  }
+
+  #reach(definition: InlineServer, caller: Caller): Entry | Unprepared {
+    if (this.#isClosed) return STOPPED;
+    const transport = resolveServer(definition, caller.plan.trusted === true, this.#options);
+    return transport.kind === 'refused' ? transport : this.#entryFor(definition.name, transport, caller);
   }
 
   #entryFor(name: string, transport: ServerTransport, { namespace, plan }: Caller): Entry {

@@ -3,7 +3,7 @@ import type { CallOutcome } from '@belay/engine';
 import type { PreparedCall, ServerSettings, ServerTools, ToolDescription, Unprepared } from '@belay/runtime';
 import { messageOf } from '@belay/workflow-model';
 import { asUnprepared, failureIn, STOPPED } from '../failure.ts';
-import type { ToolServer } from '../tools/tool-server.ts';
+import type { Offer, ToolServer } from '../tools/tool-server.ts';
 import { unknownTool } from '../tools/unknown-names.ts';
 import type { Approach } from './connect.ts';
 import type { Connection } from './connection.ts';
@@ -66,6 +66,11 @@ export class McpServer implements ToolServer {
   async listTools(): Promise<ServerTools> {
     const read = await this.#read();
     return read.kind === 'catalogue' ? { status: 'up', tools: read.tools } : { status: 'down', message: read.message };
+  }
+
+  async offer(): Promise<Offer | Unprepared> {
+    const read = this.#validCatalogue() ?? (await this.#read());
+    return read.kind === 'catalogue' ? { kind: 'offer', tools: read.tools } : read;
   }
 
   async close(): Promise<void> {

@@ -1,17 +1,16 @@
 import type { IncomingMessage } from 'node:http';
 import type { CallOutcome } from '@belay/engine';
-import { isJsonList, isJsonObject, type Json, parseJson } from '@belay/workflow-model';
+import { parseJson } from '@belay/workflow-model';
 import type { Failure } from '../failure.ts';
 import { boundedBody } from '../http/bounded-body.ts';
+import { readErrorBody } from '../http/error-body.ts';
 import { quoteInexactNumbers } from '../results/exact-numbers.ts';
 import { errorOutcome, limitResult, resultTooLarge } from '../results/result-limit.ts';
 
-const ERROR_BYTES = 2 ** 16;
 /** Indentation and `\u` escapes make JSON text longer than the value that it holds. */
 const TEXT_PER_VALUE = 6;
 /** A proxy lost track of the request. The last two are Cloudflare's. */
 const GATEWAY_FAILURES = new Set([502, 504, 520, 524]);
-const MESSAGE_FIELDS = ['message', 'detail', 'error_description', 'error', 'errors', 'title'];
 
 /** Rejects if the connection breaks in the middle of a result. */
 export async function readAnswer(incoming: IncomingMessage, source: string, resultBytes: number): Promise<CallOutcome> {
@@ -24,10 +23,8 @@ export async function readAnswer(incoming: IncomingMessage, source: string, resu
     return failure;
   }
   if (status >= 400) {
-    const body = await boundedBody(incoming, ERROR_BYTES).catch(() => undefined);
-    // Error pages are not quoted: they echo addresses and headers.
-    const text = type.includes('html') && parseJson(body ?? '') === undefined ? '' : (body ?? '').trim();
-    return errorOutcome('service_error', messageIn(parseJson(text), 3) ?? (text || `${answered}, and gave no reason.`));
+    const { reason } = await readErrorBody(incoming);
+    return errorOutcome('service_error', reason || `${answered}, and gave no reason.`);
   }
   const text = await boundedBody(incoming, TEXT_PER_VALUE * resultBytes);
   if (text === undefined) return resultTooLarge(source, resultBytes);
@@ -54,11 +51,4 @@ function explainStatus(status: number, answered: string): Failure | undefined {
   // Any other redirect may come after the work is done, as a 303 usually does.
   const isTurnedAway = status === 307 || status === 308;
   return isTurnedAway ? { kind: 'refused', code: 'request_rejected', message } : { kind: 'interrupted', message };
-}
-
-function messageIn(body: Json | undefined, depth: number): string | undefined {
-  if (typeof body === 'string') return body || undefined;
-  if (depth === 0) return undefined;
-  const places = isJsonObject(body) ? MESSAGE_FIELDS.map((field) => body[field]) : isJsonList(body) ? [body[0]] : [];
-  return places.map((place) => messageIn(place, depth - 1)).find((message) => message !== undefined);
 }

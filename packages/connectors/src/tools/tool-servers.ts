@@ -5,10 +5,9 @@ import { type InlineOptions, InlineServers } from '../inline/inline-servers.ts';
 import { resolveServer } from '../inline/resolve-server.ts';
 import { McpServer } from '../mcp/mcp-server.ts';
 import { ProcessGroups } from '../mcp/stdio/process-groups.ts';
-import type { ToolServer } from './tool-server.ts';
+import { AGENT } from '../models/agent-server.ts';
+import type { Offer, ToolServer } from './tool-server.ts';
 import { unknownServer } from './unknown-names.ts';
-
-export const BUILT_IN_SERVERS: readonly string[] = [FILE_TOOLS];
 
 export interface ToolServerOptions extends InlineOptions {
   readonly servers: ReadonlyMap<string, ServerSettings>;
@@ -31,13 +30,16 @@ export class ToolServers {
   readonly #servers: Map<string, ToolServer>;
   readonly #inline: InlineServers;
 
-  constructor(options: ToolServerOptions) {
+  constructor(options: ToolServerOptions, agent: ToolServer) {
     const { workspace, resultBytes, logger } = options;
     this.#options = options;
     this.#groups = new ProcessGroups(logger);
     const shared = { resultBytes, logger, groups: this.#groups };
     this.#inline = new InlineServers(options, shared);
-    this.#servers = new Map([[FILE_TOOLS, createFileTools(workspace, resultBytes)]]);
+    this.#servers = new Map([
+      [FILE_TOOLS, createFileTools(workspace, resultBytes)],
+      [AGENT, agent],
+    ]);
     for (const [name, settings] of options.servers) {
       const definedAt = `mcp_servers.${name} in belay.yaml`;
       this.#servers.set(name, new McpServer(settings, { ...shared, name, definedAt }));
@@ -63,6 +65,15 @@ export class ToolServers {
     const server = this.#servers.get(target.server);
     if (server?.admits(caller.namespace)) return server.prepare(target.tool, caller.namespace, signal);
     return Promise.resolve(unknownServer(target.server, caller.namespace, this.namesFor(caller)));
+  }
+
+  async offer(name: string, caller: Caller): Promise<Offer | Unprepared> {
+    const definition = this.#definedBy(caller).find((defined) => defined.name === name);
+    if (definition) return this.#inline.offer(definition, caller);
+    const server = this.#servers.get(name);
+    return server?.admits(caller.namespace)
+      ? server.offer()
+      : unknownServer(name, caller.namespace, this.namesFor(caller));
   }
 
   namesFor(caller: Caller): string[] {

@@ -5,12 +5,15 @@ import { type DynamicModule, type LoggerService, Module, Logger as NestLogger, t
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import { type Address, listenFault, urlOf } from '../settings/address.ts';
+import type { Settings } from '../settings/index.ts';
 import type { Infrastructure } from './infrastructure.ts';
 import { PlatformModule } from './platform.module.ts';
 
 /** One of Belay's apps, as the command composes them. */
 export interface App {
   readonly module: Type | DynamicModule;
+  /** Throws if the app cannot work with these settings. Called before anything is started. */
+  check?(settings: Settings): void;
   /** Sets up the HTTP server before it listens. */
   configure?(server: NestFastifyApplication): Promise<void> | void;
 }

@@ -82,7 +82,7 @@ mcp_servers:
 test.each([
   ['mcp_server: {}', 'Did you mean "mcp_servers"?'],
   ['mcpServers: {}', 'Did you mean "mcp_servers"?'],
-  ['models: {}', 'does not support "models"'],
+  ['retention: 30 days', 'does not support "retention"'],
   ['mcp_servers: {a: {command: x, pool: eu}}', 'does not support "pool"'],
   ['mcp_servers: {a: {command: x, connection: per_run}}', 'does not support per_run'],
   ['mcp_servers: {a: {command: x, tools: {t: {rate_limit: 1}}}}', 'does not support "rate_limit"'],

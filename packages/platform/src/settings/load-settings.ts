@@ -3,6 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { BelayError, type Diagnostic, formatDiagnostic, printable } from '@belay/workflow-model';
 import { type Environment, environmentError, readEnvironment } from './environment.ts';
 import { type Config, defaultConfig, readConfig } from './read-config.ts';
+import { builtInModels } from './read-models.ts';
 import { Secrets } from './secrets.ts';
 import type { Settings } from './settings.ts';
 import { readSettingsFile, resolvePath } from './settings-file.ts';
@@ -44,6 +45,7 @@ export function loadSettings(env: Environment, cwd: string, options: { readonly 
     workspace: resolvePath(folder, workspace),
     servers: config.servers,
     services: config.services,
+    models: config.models ?? builtInModels(env, secrets),
     allow,
     limits: toLimits(limits),
     worker: {
@@ -84,6 +86,8 @@ function toLimits(written: Config['values']['limits']): Settings['limits'] {
     runBytes: written.run_size,
     childDepth: written.child_depth,
     callTimeoutMs: written.call_timeout,
+    agentTurns: written.agent_turns,
+    toolResultBytes: written.tool_result_for_model,
     requestsPerSecond: written.requests_per_second,
     recoveries: written.recoveries,
   };

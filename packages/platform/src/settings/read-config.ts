@@ -1,8 +1,9 @@
 import { dirname } from 'node:path';
-import type { ServerSettings, ServiceSettings } from '@belay/runtime';
+import type { ModelSettings, ServerSettings, ServiceSettings } from '@belay/runtime';
 import { type Checking, checkShape, type Diagnostic, type Document, Report } from '@belay/workflow-model';
 import type { z } from 'zod';
 import { importServers } from './import-servers.ts';
+import { readModels } from './read-models.ts';
 import { readServices } from './read-services.ts';
 import { readTools } from './read-tools.ts';
 import { refuseUnsupported, type serverSchema, settingsSchema } from './schema.ts';
@@ -13,6 +14,7 @@ export interface Config {
   readonly values: z.output<typeof settingsSchema>;
   readonly servers: ReadonlyMap<string, ServerSettings>;
   readonly services: ReadonlyMap<string, ServiceSettings>;
+  readonly models?: ModelSettings;
   readonly errors: readonly Diagnostic[];
 }
 
@@ -43,6 +45,7 @@ export function readConfig(
     values,
     servers: new Map([...claimed].flatMap(([server, settings]) => (settings ? [[server, settings] as const] : []))),
     services: readServices(file, values.services, [...claimed.keys()]),
+    models: readModels(file, values.models),
     errors: [...checking.report.findings().errors, ...importErrors],
   };
 }

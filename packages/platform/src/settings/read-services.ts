@@ -1,4 +1,4 @@
-import type { ServiceSettings } from '@belay/runtime';
+import { BUILT_IN_SERVERS, type ServiceSettings } from '@belay/runtime';
 import { type DocumentPath, suggest } from '@belay/workflow-model';
 import type { z } from 'zod';
 import { readTools } from './read-tools.ts';
@@ -10,7 +10,6 @@ import { expandVariables, type ServerFile } from './variables.ts';
 type WrittenService = z.output<typeof serviceSchema>;
 
 const BINDINGS = ['mcp_server', 'url', 'module'] as const;
-const BUILT_IN_SERVERS = ['file_tools'];
 
 /** `servers` names the configured and the imported servers. */
 export function readServices(

@@ -16,7 +16,7 @@ import { parseSize } from './parse-size.ts';
 
 /** Keys of features that this version lacks. Ignoring one would drop a limit or a route without a word. */
 const NOT_SUPPORTED = {
-  top: ['models', 'a2a_agents', 'a2a', 'auth', 'guides', 'retention'],
+  top: ['a2a_agents', 'a2a', 'auth', 'guides', 'retention'],
   server: ['pool', 'max_concurrent', 'rate_limit'],
 };
 
@@ -82,6 +82,23 @@ export const serviceSchema = z.strictObject({
   methods: named(methodSchema).default({}),
 });
 
+export const providerSchema = z.strictObject({
+  type: z.enum(['openai', 'anthropic', 'google', 'openai-compatible', 'zai']).optional(),
+  base_url: word.optional().describe('The address of its API, such as http://localhost:8080/v1.'),
+  api_key: z.string().optional(),
+  api: z
+    .enum(['responses', 'chat'])
+    .optional()
+    .describe("For the type openai. Default: responses at OpenAI's own address, and chat at any other."),
+});
+
+export const modelsSchema = z.strictObject({
+  default: word.optional().describe('provider/model, an alias, or a well-known name such as gpt-4o.'),
+  moderation: word.default('openai').describe('The provider that answers /moderations.'),
+  aliases: named(word).default({}),
+  providers: named(providerSchema).default({}).describe('Adds providers, or changes the built-in ones.'),
+});
+
 const allowSchema = z.strictObject({
   hosts: z.array(word.regex(/^[^\s/@]+$/, 'must be a host, with or without a port, and not a URL')).default([]),
   env: z.array(word.regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable')).default([]),
@@ -98,6 +115,8 @@ const limitsSchema = z.strictObject({
   run_size: size.prefault('256 MiB'),
   child_depth: z.int().min(0).default(16),
   call_timeout: positiveDuration.check(fitsTimer).prefault('10 minutes'),
+  agent_turns: count.default(10),
+  tool_result_for_model: size.prefault('64 KiB'),
   requests_per_second: count.default(2000),
   recoveries: z.int().min(0).default(8),
 });
@@ -116,6 +135,7 @@ export const settingsSchema = z.strictObject({
   import: z.array(word).default([]).describe('The MCP server files of desktop assistants and editors.'),
   mcp_servers: named(serverSchema).default({}),
   services: named(serviceSchema).default({}).describe('What `service` and `method` mean in a workflow.'),
+  models: modelsSchema.prefault({}),
   allow: allowSchema.prefault({}).describe('What submitted workflows may reach.'),
   limits: limitsSchema.prefault({}),
   worker: workerSchema.prefault({}),

@@ -1,4 +1,4 @@
-import type { ServerSettings, ServiceSettings } from '@belay/runtime';
+import type { ModelSettings, ServerSettings, ServiceSettings } from '@belay/runtime';
 import type { DocumentLimits } from '@belay/workflow-model';
 
 export const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
@@ -26,6 +26,7 @@ export interface Settings {
   readonly workspace: string;
   readonly servers: ReadonlyMap<string, ServerSettings>;
   readonly services: ReadonlyMap<string, ServiceSettings>;
+  readonly models: ModelSettings;
   readonly allow: { readonly hosts: string[]; readonly env: string[] };
   readonly limits: {
     readonly document: DocumentLimits;
@@ -35,6 +36,8 @@ export interface Settings {
     readonly runBytes: number;
     readonly childDepth: number;
     readonly callTimeoutMs: number;
+    readonly agentTurns: number;
+    readonly toolResultBytes: number;
     readonly requestsPerSecond: number;
     readonly recoveries: number;
   };

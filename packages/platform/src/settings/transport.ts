@@ -43,10 +43,10 @@ function readStdio(file: ServerFile, written: Connection & { command: string }, 
   };
 }
 
-export function readUrl(file: ServerFile, written: string, at: DocumentPath): string {
-  const url = expandVariables(file, written, [...at, 'url']).trim();
+export function readUrl(file: ServerFile, written: string, at: DocumentPath, key = 'url'): string {
+  const url = expandVariables(file, written, [...at, key]).trim();
   if (!isHttpUrl(url) && !url.includes('${')) {
-    refuse(file, [...at, 'url'], 'This is not an HTTP address.', 'Write it as http://HOST:PORT/PATH or https://...');
+    refuse(file, [...at, key], 'This is not an HTTP address.', 'Write it as http://HOST:PORT/PATH or https://...');
   }
   file.secrets.addUrl(url);
   return url;

@@ -12,6 +12,8 @@ export interface ModelSettings {
 export interface ProviderSettings {
   readonly type: 'openai' | 'anthropic' | 'google' | 'openai-compatible' | 'zai';
   readonly baseUrl: string;
+  /** Whether an `openai` provider is spoken to through the Responses API rather than Chat Completions. */
+  readonly usesResponses?: boolean;
   readonly apiKey?: string;
   /** The variable to name when the key is missing or refused. A provider without one needs no key. */
   readonly keyVariable?: string;

@@ -1,5 +1,8 @@
 import type { JsonObject } from '@belay/workflow-model';
 
+/** The servers that exist without being configured. */
+export const BUILT_IN_SERVERS: readonly string[] = ['file_tools', 'agent'];
+
 export interface ToolDescription {
   readonly name: string;
   readonly title?: string;

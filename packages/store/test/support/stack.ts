@@ -35,6 +35,9 @@ export async function ledgerForFile() {
   const connector = createConnectors({
     servers,
     services: new Map(),
+    models: { moderation: 'openai', aliases: new Map(), providers: new Map(), zaiModel: 'glm-4' },
+    agentTurns: 10,
+    toolResultBytes: 2 ** 16,
     allow: { hosts: [], env: [] },
     env: {},
     projectDir: ledger.dir,

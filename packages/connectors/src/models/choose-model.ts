@@ -1,0 +1,60 @@
+import {
+  findModel,
+  findProvider,
+  type Model,
+  type ModelSettings,
+  type NamedProvider,
+  type Unprepared,
+} from '@belay/runtime';
+import { BelayError } from '@belay/workflow-model';
+
+export type Refusal = Extract<Unprepared, { kind: 'refused' }>;
+
+const NO_DEFAULT =
+  'No default model is set. Name one in belay.yaml, such as `models: { default: gpt-4o }` with OPENAI_API_KEY set, or `models: { default: ollama/llama3.2 }`.';
+
+/** The model that a workflow's name for it means, if it can be called. Null is the default model. */
+export function chooseModel(settings: ModelSettings, written: string | null): Model | Refusal {
+  const name = written ?? settings.default;
+  if (name === undefined) return refusal('no_model', NO_DEFAULT);
+  const model = findModel(settings, name);
+  if ('hint' in model) return refusal('unknown_model', `${model.message} ${model.hint}`);
+  return keyProblem(model.provider, `The ${written === null ? 'default ' : ''}model "${name}"`) ?? model;
+}
+
+export function chooseModerator(settings: ModelSettings): NamedProvider | Refusal {
+  const provider = findProvider(settings, settings.moderation);
+  if ('hint' in provider) return refusal('unknown_model', `${provider.message} ${provider.hint}`);
+  return keyProblem(provider, 'The moderation check (models.moderation)') ?? provider;
+}
+
+/** For a process that makes calls to do before it starts. Throws a `BelayError`. */
+export function checkDefaultModel(settings: ModelSettings): void {
+  const model = settings.default === undefined ? undefined : chooseModel(settings, null);
+  if (model && 'kind' in model) throw new BelayError('bad_settings', model.message);
+}
+
+export function keyPlace({ name, keyVariable }: NamedProvider): string {
+  return keyVariable ?? `models.providers.${name}.api_key in belay.yaml`;
+}
+
+export function nameOf({ provider, id }: Model): string {
+  return `${provider.name}/${id}`;
+}
+
+function keyProblem(provider: NamedProvider, user: string): Refusal | undefined {
+  const { name, apiKey, keyVariable } = provider;
+  if (apiKey === undefined && keyVariable !== undefined) {
+    const message = `${user} needs a key for the provider "${name}", and the environment variable ${keyVariable} is not set. Set it where the worker runs.`;
+    return refusal('missing_variable', message);
+  }
+  if (!/[^\x20-\x7e]/.test(apiKey ?? '')) return undefined;
+  return refusal(
+    'bad_model_key',
+    `The key in ${keyPlace(provider)} holds a line break or another character that no key has. Copy it again.`,
+  );
+}
+
+function refusal(code: string, message: string): Refusal {
+  return { kind: 'refused', code, message };
+}

@@ -1,0 +1,28 @@
+import { type Json, type JsonObject, parseJson, schemaProblems } from '@belay/workflow-model';
+import { quoteInexactNumbers } from '../../results/exact-numbers.ts';
+import { fencedBlocks } from '../code-fences.ts';
+
+const LONGEST_QUOTE = 200;
+
+export function askForJson(schema: JsonObject): string {
+  return `Give your final answer as JSON alone, with no other text. It must fit this JSON Schema:\n${JSON.stringify(schema)}`;
+}
+
+export function readStructuredAnswer(text: string, schema: JsonObject): { value: Json } | { problem: string } {
+  // Local reasoning models put their thoughts before the answer, drafts included.
+  const answer = text.trimStart().startsWith('<think>') ? (text.split('</think>').at(-1) ?? text) : text;
+  const oneLine = /^```(?:json)?(.*)```$/is.exec(answer.trim())?.[1] ?? '';
+  const values = [answer, ...fencedBlocks(answer), oneLine]
+    .filter((candidate) => parseJson(candidate) !== undefined)
+    .map((json) => parseJson(quoteInexactNumbers(json)) ?? null);
+  const value = values.at(-1);
+  if (value === undefined) {
+    if (schema.type === 'string' && schemaProblems(schema, answer.trim(), 'answer').length === 0)
+      return { value: answer.trim() };
+    return {
+      problem: `is not JSON, which its output schema asks for. It begins: ${JSON.stringify(answer.slice(0, LONGEST_QUOTE))}`,
+    };
+  }
+  const problems = schemaProblems(schema, value, 'answer');
+  return problems.length === 0 ? { value } : { problem: `does not fit its output schema: ${problems.join('; ')}.` };
+}

@@ -1,0 +1,15 @@
+import { createHash } from 'node:crypto';
+
+/** What every provider accepts, so that a name does not depend on the model. */
+const LEGAL = /^[A-Za-z_][\w-]{0,63}$/;
+const LONGEST_STEM = 55;
+
+/**
+ * A name that has to change ends in a digest of what it stands for, not in a count. It then stays the same from turn
+ * to turn, whatever other tools come and go.
+ */
+export function toolName(wanted: string, identity: string, isTaken: (name: string) => boolean): string {
+  if (LEGAL.test(wanted) && wanted !== '__proto__' && !isTaken(wanted)) return wanted;
+  const stem = wanted.replace(/[^\w-]+/g, '_').replace(/^(?![A-Za-z_])/, '_');
+  return `${stem.slice(0, LONGEST_STEM)}_${createHash('sha256').update(identity).digest('hex').slice(0, 8)}`;
+}

@@ -1,0 +1,36 @@
+import type { Usage } from '@belay/engine';
+import type { Model } from '@belay/runtime';
+import type { Failure } from '../../failure.ts';
+import { nameOf } from '../choose-model.ts';
+import type { ModelContext } from '../model-context.ts';
+import type { Conversation, Reply } from './conversation.ts';
+import { Exchange } from './exchange.ts';
+
+/** Models and servers differ in what they accept of these, and only their refusal tells. */
+const DISPENSABLE = [
+  ['maxTokens', /max_?(?:output_?|completion_?)?tokens/i],
+  ['jsonSchema', /response_?format|text\.format|schema|json.mode|mime.?type/i],
+] as const;
+
+export async function askModel(
+  context: ModelContext,
+  model: Model,
+  conversation: Conversation,
+  signal: AbortSignal,
+): Promise<Reply | (Failure & { readonly usage?: Usage })> {
+  // The SDK is slow to load, and many processes never call a model.
+  const { generate } = await import('./generate.ts');
+  const isZaiDefault = model.provider.name === 'zai' && model.id === context.settings.zaiModel;
+  const exchange = new Exchange(context, model, isZaiDefault ? 'ZAI_MODEL_ID' : 'its name');
+  const reply = await generate(model, conversation, exchange, signal);
+  if (reply.kind !== 'refused' || !['model_error', 'context_overflow'].includes(reply.code)) return reply;
+  const rejected = DISPENSABLE.find(
+    ([option, mention]) => conversation[option] !== undefined && mention.test(reply.message),
+  );
+  return rejected ? askModel(context, model, { ...conversation, [rejected[0]]: undefined }, signal) : reply;
+}
+
+export function cutShort(model: Model): { code: string; message: string } {
+  const message = `The model "${nameOf(model)}" reached its provider's limit on the length of one answer. Ask it for less.`;
+  return { code: 'answer_too_long', message };
+}

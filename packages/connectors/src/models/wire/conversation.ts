@@ -1,0 +1,33 @@
+import type { Usage } from '@belay/engine';
+import type { Json, JsonObject } from '@belay/workflow-model';
+
+export interface Conversation {
+  readonly instructions: string | undefined;
+  readonly prompt: string;
+  /** Each earlier reply as it was stored, with what its tool calls gave. */
+  readonly earlier?: readonly { readonly messages: readonly Json[]; readonly results: readonly ToolResult[] }[];
+  readonly tools?: readonly { readonly name: string; readonly description: string; readonly schema: JsonObject }[];
+  /** This and `maxTokens` are dropped if the provider rejects them, so the caller checks the reply against both. */
+  readonly jsonSchema?: JsonObject | undefined;
+  readonly maxTokens?: number | undefined;
+  /** With it, the reply is streamed. */
+  readonly onText?: ((text: string) => void) | undefined;
+}
+
+export interface ToolResult {
+  readonly id: string;
+  readonly name: string;
+  readonly text: string;
+  readonly isError: boolean;
+}
+
+export interface Reply {
+  readonly kind: 'reply';
+  readonly text: string;
+  /** Arguments that are not JSON stay text. */
+  readonly toolCalls: readonly { readonly id: string; readonly name: string; readonly arguments: Json }[];
+  /** Whether a limit on tokens ended it. */
+  readonly isCutShort: boolean;
+  readonly usage: Usage;
+  readonly messages: readonly Json[];
+}

@@ -1,0 +1,102 @@
+import type { IncomingMessage } from 'node:http';
+import type { Model } from '@belay/runtime';
+import { messageOf } from '@belay/workflow-model';
+import { errorCode } from '../../error-code.ts';
+import { type Failure, FailureError, failureIn } from '../../failure.ts';
+import { readErrorBody } from '../../http/error-body.ts';
+import { httpAddress } from '../../http/http-address.ts';
+import { NeverConnected } from '../../http/http-client.ts';
+import { retryAfterMs } from '../../http/retry-after.ts';
+import type { ModelContext } from '../model-context.ts';
+import { describeProvider, explainError, type ProviderError } from './explain-error.ts';
+
+/** A stream wraps each token in an event of some hundred bytes, so this is far above any model's longest answer. */
+const LONGEST_RESPONSE = 128 * 2 ** 20;
+const LONGEST_DETAIL = 300;
+
+/** One request to a provider. What goes wrong in HTTP is noted here, because each SDK wraps it in its own way. */
+export class Exchange {
+  readonly #context: ModelContext;
+  readonly #model: Model;
+  readonly #namedBy: string;
+  #failure: Failure | undefined;
+
+  constructor(context: ModelContext, model: Model, namedBy: string) {
+    this.#context = context;
+    this.#model = model;
+    this.#namedBy = namedBy;
+  }
+
+  /** Rejects on any status but success, and follows no redirect. */
+  readonly fetch = async (address: string | URL | Request, init: RequestInit = {}): Promise<Response> => {
+    try {
+      const incoming = await this.#send(address instanceof Request ? address.url : address.toString(), init);
+      const status = incoming.statusCode ?? 500;
+      const type = incoming.headers['content-type'] ?? '';
+      if (status >= 300) {
+        const said = await readErrorBody(incoming);
+        throw new FailureError(this.explainAnswer({ status, ...said, retryAfterMs: retryAfterMs(incoming.headers) }));
+      }
+      if (type.includes('html')) {
+        incoming.destroy();
+        const message = `${describeProvider(this.#model)} answered with a web page. Check its base_url, which often ends in /v1.`;
+        throw new FailureError({ kind: 'refused', code: 'model_error', message });
+      }
+      return new Response(ReadableStream.from(this.#read(incoming)), { headers: { 'content-type': type } });
+    } catch (error) {
+      throw this.#note(error);
+    }
+  };
+
+  get hasFailed(): boolean {
+    return this.#failure !== undefined;
+  }
+
+  explainAnswer(error: ProviderError): Failure {
+    return explainError(this.#model, error, this.#namedBy);
+  }
+
+  explain(error: unknown): Failure {
+    const source = describeProvider(this.#model);
+    const known = this.#failure ?? failureIn(error);
+    if (known) return known;
+    if (error instanceof NeverConnected) {
+      const message = `${source} cannot be reached (${error.message}). Check that it is running, and its base_url.`;
+      return { kind: 'not_sent', message };
+    }
+    const detail = errorCode(error) ?? messageOf(error).slice(0, LONGEST_DETAIL);
+    return { kind: 'interrupted', message: `${source} gave no complete answer (${detail}).` };
+  }
+
+  #send(address: string, init: RequestInit): Promise<IncomingMessage> {
+    const { name, apiKey } = this.#model.provider;
+    const given = new Headers(init.headers);
+    // The SDKs insist on a key, and would otherwise send this provider another's from the environment.
+    if (apiKey === undefined)
+      for (const header of ['authorization', 'x-api-key', 'x-goog-api-key']) given.delete(header);
+    const written = { url: address, headers: { ...Object.fromEntries(given), 'user-agent': 'belay' } };
+    const { url, headers } = httpAddress(written, `The provider "${name}"`, `models.providers.${name} in belay.yaml`);
+    return this.#context.client.request(url, { ...init, headers });
+  }
+
+  async *#read(incoming: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    let bytes = 0;
+    try {
+      for await (const chunk of incoming) {
+        bytes += chunk.length;
+        if (bytes > LONGEST_RESPONSE) {
+          const message = `${describeProvider(this.#model)} sent more than ${LONGEST_RESPONSE} bytes in one answer.`;
+          throw new FailureError({ kind: 'refused', code: 'limit_exceeded', message });
+        }
+        yield chunk;
+      }
+    } catch (error) {
+      throw this.#note(error);
+    }
+  }
+
+  #note(error: unknown): FailureError {
+    this.#failure = this.explain(error);
+    return new FailureError(this.#failure);
+  }
+}

@@ -1,0 +1,84 @@
+import type { Model } from '@belay/runtime';
+import type { Failure } from '../../failure.ts';
+import { keyPlace } from '../choose-model.ts';
+
+export interface ProviderError {
+  readonly status: number;
+  /** The provider's own message. */
+  readonly reason: string;
+  /** All that it said, codes included. */
+  readonly text: string;
+  readonly retryAfterMs?: number | undefined;
+}
+
+const LONGEST_REASON = 2000;
+
+/** By OpenAI's code, Z.AI's code and Anthropic's words. Google's "exceeded your current quota" is a rate limit. */
+const NO_BALANCE = /insufficient_quota|"code":\s*"?1113\b|credit balance is too low/i;
+const BAD_KEY = /API_KEY_INVALID|API key not valid|invalid_api_key|authentication_error/i;
+const TOO_LONG =
+  /context[_ ](?:length|window|size)|prompt is too long|exceeds the maximum number of tokens|"code":\s*"?1261\b/i;
+const FILTERED = /content_filter|content_policy_violation|"code":\s*"?1301\b/i;
+const NO_MODEL = /model_not_found|"code":\s*"?1211\b/i;
+/** Google puts its Retry-After in the body. */
+const RETRY_DELAY = /"retryDelay":\s*"(\d+(?:\.\d+)?)s"/;
+
+/** Only the origin is shown, since some proxies put a key in the path. */
+export function describeProvider({ provider }: Model): string {
+  return `The provider "${provider.name}"${URL.canParse(provider.baseUrl) ? ` at ${new URL(provider.baseUrl).origin}` : ''}`;
+}
+
+/** Sorts a provider's error into those that time may mend and those that it cannot. `namedBy` is where to change the model. */
+export function explainError(
+  model: Model,
+  { status, reason, text, retryAfterMs }: ProviderError,
+  namedBy: string,
+): Failure {
+  const said = `(HTTP ${status}${reason && `: ${reason.slice(0, LONGEST_REASON)}`})`;
+  const source = describeProvider(model);
+  const final = (code: string, problem: string, remedy = ''): Failure => ({
+    kind: 'refused',
+    code,
+    message: `${source} ${problem} ${said}. ${remedy}`.trim(),
+  });
+  if (status === 402 || NO_BALANCE.test(text)) {
+    return final('no_balance', 'says that the account has no balance left', 'Add credit there, then retry the run.');
+  }
+  if (status === 401 || BAD_KEY.test(text)) {
+    return final(
+      'bad_model_key',
+      model.provider.apiKey ? 'refused the key' : 'wants a key',
+      `Check ${keyPlace(model.provider)}.`,
+    );
+  }
+  if (status === 413 || (status !== 429 && TOO_LONG.test(text))) return tooLong(model, said);
+  if (FILTERED.test(text)) return filtered(model, said);
+  if (status === 408 || status === 409 || status === 429 || (status >= 500 && status !== 501)) {
+    const delay = RETRY_DELAY.exec(text)?.[1];
+    return {
+      kind: 'not_sent',
+      message: `${source} ${status === 429 ? 'is limiting requests' : 'is failing'} ${said}.`,
+      retryAfterMs: retryAfterMs ?? (delay === undefined ? undefined : Math.ceil(Number(delay) * 1000)),
+    };
+  }
+  const address = `models.providers.${model.provider.name}.base_url in belay.yaml`;
+  if (status === 404 || NO_MODEL.test(text)) {
+    return final('unknown_model', `does not know the model "${model.id}"`, `Check ${namedBy}, and ${address}.`);
+  }
+  if (status === 403)
+    return final('bad_model_key', `does not let this key use "${model.id}"`, `Check ${keyPlace(model.provider)}.`);
+  if (status < 400)
+    return final('model_error', 'answered with a redirect, which Belay does not follow', `Correct ${address}.`);
+  return final('model_error', 'rejected the request');
+}
+
+export function tooLong(model: Model, said: string): Failure {
+  const remedy = 'Shorten the prompt, lower limits.tool_result_for_model, or choose a model with a larger context.';
+  const message = `The conversation is too long for the model "${model.id}" ${said}. ${remedy}`;
+  return { kind: 'refused', code: 'context_overflow', message };
+}
+
+export function filtered(model: Model, said: string): Failure {
+  const message = `${describeProvider(model)} withheld the answer under its content rules ${said}.`;
+  return { kind: 'refused', code: 'content_filtered', message };
+}

@@ -1,0 +1,132 @@
+import type { Usage } from '@belay/engine';
+import type { Model } from '@belay/runtime';
+import { isJsonList, type Json, parseJson } from '@belay/workflow-model';
+import {
+  APICallError,
+  assistantModelMessageSchema,
+  generateText,
+  jsonSchema,
+  type ModelMessage,
+  Output,
+  StreamProviderError,
+  streamText,
+  type ToolSet,
+} from 'ai';
+import type { Failure } from '../../failure.ts';
+import type { Conversation, Reply } from './conversation.ts';
+import type { Exchange } from './exchange.ts';
+import { filtered, tooLong } from './explain-error.ts';
+import { languageModel } from './language-model.ts';
+
+type Options = Awaited<ReturnType<typeof optionsFor>>;
+
+globalThis.AI_SDK_LOG_WARNINGS = false;
+
+/** Makes one request through the AI SDK. The tools have no `execute`, so it stops at the first reply. */
+export async function generate(
+  model: Model,
+  conversation: Conversation,
+  exchange: Exchange,
+  signal: AbortSignal,
+): Promise<Reply | (Failure & { readonly usage?: Usage })> {
+  const { onText } = conversation;
+  const options = await optionsFor(model, conversation, exchange, signal);
+  let step: Awaited<ReturnType<typeof stream>>;
+  try {
+    step = onText ? await stream(options, onText) : (await generateText(options)).finalStep;
+  } catch (error) {
+    return explain(error, exchange);
+  }
+  const { finishReason, rawFinishReason: raw } = step;
+  const usage = { input_tokens: step.usage.inputTokens ?? 0, output_tokens: step.usage.outputTokens ?? 0 };
+  const said = `(finish reason "${raw ?? finishReason}")`;
+  if (finishReason === 'content-filter' || raw === 'sensitive') return { ...filtered(model, said), usage };
+  if (raw === 'model_context_window_exceeded') return { ...tooLong(model, said), usage };
+  if (finishReason === 'interrupted' || finishReason === 'error' || raw === 'network_error' || exchange.hasFailed) {
+    return { ...exchange.explain(new Error(raw ?? 'the stream ended early')), usage };
+  }
+  // The SDK answers calls that it finds invalid by itself. Here every call is answered from its outcome.
+  const messages = toJson(step.response.messages.filter(({ role }) => role === 'assistant'));
+  return {
+    kind: 'reply',
+    text: step.text,
+    toolCalls: step.toolCalls.map((call) => ({
+      id: call.toolCallId,
+      name: call.toolName,
+      arguments: toJson(call.input),
+    })),
+    isCutShort: finishReason === 'length',
+    usage,
+    messages: isJsonList(messages) ? messages : [],
+  };
+}
+
+async function optionsFor(model: Model, conversation: Conversation, exchange: Exchange, abortSignal: AbortSignal) {
+  const { instructions, tools = [], jsonSchema: schema, maxTokens } = conversation;
+  const toolSet: ToolSet = Object.fromEntries(
+    tools.map((tool) => [tool.name, { description: tool.description, inputSchema: jsonSchema(tool.schema) }]),
+  );
+  return {
+    model: await languageModel(model, exchange.fetch),
+    messages: messagesOf(conversation),
+    ...(instructions && { instructions }),
+    ...(tools.length > 0 && { tools: toolSet }),
+    ...(maxTokens !== undefined && { maxOutputTokens: maxTokens }),
+    // Not `Output.object`, which throws away the reply and its usage when it cannot parse it.
+    output: { ...Output.text(), ...(schema && { responseFormat: Promise.resolve({ type: 'json', schema } as const) }) },
+    // Strict mode refuses most schemas that people write.
+    providerOptions: { openai: { store: false, strictJsonSchema: false } },
+    maxRetries: 0,
+    abortSignal,
+    telemetry: { isEnabled: false },
+    experimental_download: async (wanted: readonly unknown[]) => wanted.map(() => null),
+  };
+}
+
+function messagesOf({ prompt, earlier = [] }: Conversation): ModelMessage[] {
+  const messages: ModelMessage[] = [{ role: 'user', content: prompt }];
+  for (const turn of earlier) {
+    messages.push(...turn.messages.map((message) => assistantModelMessageSchema.parse(message)));
+    if (turn.results.length === 0) continue;
+    messages.push({
+      role: 'tool',
+      content: turn.results.map(({ id, name, text, isError }) => ({
+        type: 'tool-result',
+        toolCallId: id,
+        toolName: name,
+        output: { type: isError ? 'error-text' : 'text', value: text },
+      })),
+    });
+  }
+  return messages;
+}
+
+async function stream(options: Options, onText: (text: string) => void) {
+  // Errors also arrive as parts. Without a handler, the SDK would print them.
+  const result = streamText({ ...options, onError() {} });
+  const errors: unknown[] = [];
+  for await (const part of result.stream) {
+    if (part.type === 'text-delta' && part.text !== '') onText(part.text);
+    if (part.type === 'error') errors.push(part.error);
+  }
+  if (errors.length > 0) throw errors[0];
+  return result.finalStep;
+}
+
+/** A provider may also report an error after it has answered 200. */
+function explain(error: unknown, exchange: Exchange): Failure {
+  if (exchange.hasFailed) return exchange.explain(error);
+  if (StreamProviderError.isInstance(error)) {
+    const { statusCode: status = 500, message: reason, type, code } = error;
+    return exchange.explainAnswer({ status, reason, text: JSON.stringify({ type, code, reason }) });
+  }
+  if (APICallError.isInstance(error) && error.statusCode !== undefined && error.statusCode >= 400) {
+    const { statusCode: status, message: reason, responseBody = '' } = error;
+    return exchange.explainAnswer({ status, reason, text: `${reason} ${responseBody}` });
+  }
+  return exchange.explain(error);
+}
+
+function toJson(value: unknown): Json {
+  return parseJson(JSON.stringify(value ?? null)) ?? null;
+}

@@ -1,0 +1,120 @@
+import { findModel, findProvider, type ModelSettings, type ProviderSettings } from '@belay/runtime';
+import type { DocumentPath, Problem } from '@belay/workflow-model';
+import type { z } from 'zod';
+import type { Environment } from './environment.ts';
+import type { modelsSchema, providerSchema } from './schema.ts';
+import type { Secrets } from './secrets.ts';
+import { readUrl } from './transport.ts';
+import { expandVariables, type ServerFile } from './variables.ts';
+
+type WrittenProvider = z.output<typeof providerSchema>;
+type Key = Pick<ProviderSettings, 'apiKey' | 'keyVariable'>;
+
+const OPENAI_URL = 'https://api.openai.com/v1';
+
+const BUILT_IN = [
+  ['openai', 'openai', OPENAI_URL, ['OPENAI_API_KEY']],
+  ['anthropic', 'anthropic', 'https://api.anthropic.com/v1', ['ANTHROPIC_API_KEY']],
+  ['google', 'google', 'https://generativelanguage.googleapis.com/v1beta', ['GEMINI_API_KEY']],
+  ['ollama', 'openai-compatible', 'http://localhost:11434/v1', []],
+  ['zai', 'zai', 'https://api.z.ai/api/paas/v4', ['ZHIPU_API_KEY', 'ZAI_API_KEY']],
+] as const;
+
+/** What the environment alone gives. */
+export function builtInModels(env: Environment, secrets: Secrets): ModelSettings {
+  const providers = new Map<string, ProviderSettings>();
+  for (const [name, type, baseUrl, variables] of BUILT_IN) {
+    for (const variable of variables) secrets.add(env[variable]);
+    const keyVariable = variables.find((variable) => env[variable]?.trim()) ?? variables[0];
+    const apiKey = keyVariable && env[keyVariable]?.trim();
+    providers.set(name, {
+      type,
+      baseUrl,
+      ...(type === 'openai' && { usesResponses: true }),
+      ...(keyVariable && { keyVariable }),
+      ...(apiKey && { apiKey }),
+    });
+  }
+  return { moderation: 'openai', aliases: new Map(), providers, zaiModel: env.ZAI_MODEL_ID?.trim() || 'glm-4' };
+}
+
+export function readModels(file: ServerFile, written: z.output<typeof modelsSchema>): ModelSettings {
+  const builtIn = builtInModels(file.env, file.secrets);
+  const providers = new Map(builtIn.providers);
+  for (const [name, provider] of Object.entries(written.providers)) {
+    providers.set(name, readProvider(file, name, provider, builtIn.providers.get(name)));
+  }
+  const read = (text: string, ...at: string[]) => expandVariables(file, text, ['models', ...at]).trim();
+  const settings: ModelSettings = {
+    ...builtIn,
+    ...(written.default !== undefined && { default: read(written.default, 'default') }),
+    moderation: read(written.moderation, 'moderation'),
+    aliases: new Map(Object.entries(written.aliases).map(([alias, name]) => [alias, read(name, 'aliases', alias)])),
+    providers,
+  };
+  checkNames(file, settings);
+  return settings;
+}
+
+function readProvider(
+  file: ServerFile,
+  name: string,
+  written: WrittenProvider,
+  builtIn?: ProviderSettings,
+): ProviderSettings {
+  const at = ['models', 'providers', name];
+  const type = written.type ?? builtIn?.type ?? 'openai-compatible';
+  const usual =
+    type === builtIn?.type
+      ? builtIn.baseUrl
+      : type !== 'openai-compatible' && BUILT_IN.find((row) => row[1] === type)?.[2];
+  const baseUrl =
+    written.base_url === undefined ? usual || '' : readUrl(file, written.base_url, at, 'base_url').replace(/\/+$/, '');
+  if (written.base_url === undefined && !usual) {
+    refuse(file, at, {
+      message: 'This provider has no "base_url".',
+      hint: 'Add one, such as http://localhost:8080/v1.',
+    });
+  }
+  if (name.includes('/'))
+    refuse(file, at, { message: 'The name of a provider cannot hold a "/".', hint: 'Rename it.' });
+  if (written.api !== undefined && type !== 'openai') {
+    refuse(file, [...at, 'api'], { message: '"api" applies only to the type openai.', hint: 'Remove it.' });
+  }
+  const { apiKey, keyVariable } =
+    written.api_key === undefined ? (builtIn ?? {}) : readKey(file, written.api_key, [...at, 'api_key']);
+  // Proxies that stand in for OpenAI all speak Chat Completions, and only some speak Responses.
+  const usesResponses = written.api === undefined ? baseUrl === OPENAI_URL : written.api === 'responses';
+  return {
+    type,
+    baseUrl,
+    ...(type === 'openai' && { usesResponses }),
+    ...(keyVariable && { keyVariable }),
+    ...(apiKey && { apiKey }),
+  };
+}
+
+/** A variable that is not set is no error here: it stops only what needs this provider. */
+function readKey(file: ServerFile, written: string, at: DocumentPath): Key {
+  const keyVariable = /^\$\{\s*(?:env:)?([A-Za-z_]\w*)\s*\}$/.exec(written.trim())?.[1];
+  const apiKey = expandVariables(keyVariable ? { ...file, needsVariables: false } : file, written, at).trim();
+  if (keyVariable && apiKey === written.trim()) return { keyVariable };
+  file.secrets.add(apiKey);
+  return { apiKey, ...(keyVariable && { keyVariable }) };
+}
+
+function checkNames(file: ServerFile, settings: ModelSettings): void {
+  const check = (name: string | undefined, find: typeof findModel | typeof findProvider, ...at: string[]) => {
+    const found = name === undefined ? undefined : find(settings, name);
+    // A variable that is not set has been reported already, or is not needed.
+    if (found === undefined || !('hint' in found) || found.message.includes('${')) return;
+    file.checking.report.error(file.checking.document.locate(['models', ...at]), { code: 'unknown_model', ...found });
+  };
+  check(settings.default, findModel, 'default');
+  check(settings.moderation, findProvider, 'moderation');
+  for (const alias of settings.aliases.keys()) check(alias, findModel, 'aliases', alias);
+}
+
+function refuse({ checking }: ServerFile, at: DocumentPath, problem: Omit<Problem, 'code'>): void {
+  checking.report.error(checking.document.locate(at, 'key'), { code: 'bad_provider', ...problem });
+}

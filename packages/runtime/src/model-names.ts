@@ -1,0 +1,74 @@
+import { suggest } from '@belay/workflow-model';
+import type { ModelSettings, ProviderSettings } from './ports/model-settings.ts';
+
+export interface NamedProvider extends ProviderSettings {
+  readonly name: string;
+}
+
+export interface Model {
+  readonly provider: NamedProvider;
+  /** As the provider knows it. */
+  readonly id: string;
+}
+
+interface Unknown {
+  readonly message: string;
+  readonly hint: string;
+}
+
+const WELL_KNOWN: readonly (readonly [pattern: RegExp, provider: string])[] = [
+  [/^(?:ft:)?(?:gpt-|chatgpt-|o\d+(?:$|[-:]))/i, 'openai'],
+  [/^claude-/i, 'anthropic'],
+  [/^gemini-/i, 'google'],
+  [/^glm-/i, 'zai'],
+];
+
+/** Reads an alias, `provider/model`, a well-known name, or `zai` alone. */
+export function findModel(settings: ModelSettings, written: string): Model | Unknown {
+  const name = followAliases(settings.aliases, written);
+  if (name === 'zai') return modelOf(settings, 'zai', settings.zaiModel);
+  const [, provider, id] = /^([^/]+)\/(.+)$/.exec(name) ?? [];
+  if (provider !== undefined && id !== undefined) return modelOf(settings, provider, id);
+  const owner = WELL_KNOWN.find(([pattern]) => pattern.test(name))?.[1];
+  if (owner !== undefined) return modelOf(settings, owner, name);
+  const near = suggest(
+    name,
+    [...settings.aliases.keys()].filter((alias) => alias !== name),
+  );
+  const example = settings.providers.has(name) ? `${name}/MODEL` : `ollama/${name}`;
+  return {
+    message: `Belay cannot tell which provider has the model "${name}".`,
+    hint: near
+      ? `Did you mean "${near}"?`
+      : `Write it as provider/model, such as ${example}, or add it to models.aliases in belay.yaml.`,
+  };
+}
+
+export function findProvider({ providers }: ModelSettings, name: string): NamedProvider | Unknown {
+  const provider = providers.get(name);
+  if (provider) return { ...provider, name };
+  const known = [...providers.keys()];
+  const near = suggest(name, known);
+  return {
+    message: `There is no model provider "${name}".`,
+    hint: near
+      ? `Did you mean "${near}"?`
+      : `Choose from ${known.join(', ')}, or add it to models.providers in belay.yaml.`,
+  };
+}
+
+function modelOf(settings: ModelSettings, name: string, id: string): Model | Unknown {
+  const provider = findProvider(settings, name);
+  return 'hint' in provider ? provider : { provider, id };
+}
+
+/** An alias may name another. Each is used once, so that a circle ends. */
+function followAliases(aliases: ModelSettings['aliases'], written: string): string {
+  const used = new Set<string>();
+  let name = written;
+  while (!used.has(name)) {
+    used.add(name);
+    name = aliases.get(name) ?? name;
+  }
+  return name;
+}

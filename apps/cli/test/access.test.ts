@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { openSession } from './sockets.ts';
-import { apiAt, chain, dump, node, stackForFile } from './stack.ts';
+import { apiAt, chain, dump, eventually, node, query, stackForFile } from './stack.ts';
 
 const SCOPES = ['read', 'run', 'approve', 'write', 'admin'];
 const { api, withKey, database } = await stackForFile({
@@ -20,6 +20,9 @@ async function belongings() {
   const { id: key } = await api.ok('POST', '/keys', { name: 'spare', scopes: ['read'] });
   return { workflow, run, ended, item, key };
 }
+
+/** Leaves the database as a gateway does that dies before it has kept its replies. */
+const forgetReplies = () => query(database, 'UPDATE idempotency_keys SET reply = NULL, locked_until = now()');
 
 /**
  * Every route. `scopes` are those that let a caller in. To another namespace's key, what the request names is `absent`
@@ -77,7 +80,7 @@ const ROUTES = {
     scopes: ['admin'],
     other: 'forbidden',
     mutates: true,
-    body: () => ({ name: 'new', scopes: ['read'], namespace: 'default' }),
+    body: (own) => ({ name: own.workflow, scopes: ['read'], namespace: 'default' }),
   },
   'GET /keys': { scopes: ['admin'], other: 'unlisted', lists: 'key' },
   'GET /keys/current': { scopes: SCOPES, other: 'impersonal' },
@@ -136,10 +139,21 @@ describe.each(Object.entries(ROUTES))('%s', (name, route) => {
     const { key: _shownOnce, ...replayed } = first.body || {};
     expect(first.status).toBeLessThan(300);
     expect([again.status, again.body || {}]).toEqual([first.status, replayed]);
-    expect(await send(api, await belongings(), { ...headers, 'if-match': '"1"' })).toMatchObject({
+    expect(await send(api, await belongings(), headers)).toMatchObject({
       status: 422,
       body: { code: 'idempotency_key_reused' },
     });
+  });
+
+  test('gives the first reply again after a crash between its effect and the record of it', async () => {
+    const own = await belongings();
+    const headers = { 'idempotency-key': randomUUID() };
+    const first = await send(api, own, headers);
+    await forgetReplies();
+    const again = await send(api, own, headers);
+    const lasting = ({ status, body }) => [status, body.id, body.revision, body.created_at];
+    expect(first.status).toBeLessThan(300);
+    expect(lasting(again)).toEqual(lasting(first));
   });
 });
 
@@ -179,4 +193,64 @@ test("namespaces have separate workspaces, and cannot call each other's servers"
     workflow: chain({ id: 'a', mcp_server: 'private', tool: 'read' }),
   });
   expect(refused).toMatchObject({ status: 422, body: { diagnostics: [{ code: 'unknown_server' }] } });
+});
+
+test('a request repeated after a crash undoes nothing that others have done since', async () => {
+  const id = 'moved-on';
+  const put = (name, headers?) => api.ok('PUT', `/workflows/${id}`, { ...gated(id), name }, headers);
+  const remove = () => api.ok('DELETE', `/workflows/${id}`, undefined, { 'idempotency-key': 'remove' });
+  const launch = () => api.ok('POST', '/runs', { workflow_id: id }, { 'idempotency-key': 'launch' });
+  await put('First', { 'idempotency-key': 'put' });
+  const run = await launch();
+  await remove();
+  await forgetReplies();
+  expect((await launch()).id).toBe(run.id);
+  await put('Second');
+
+  await remove();
+
+  expect(await put('First', { 'idempotency-key': 'put' })).toMatchObject({ name: 'First', revision: 1 });
+  expect(await api.ok('GET', `/workflows/${id}`)).toMatchObject({ name: 'Second', revision: 2 });
+});
+
+test('a key without the read scope is not shown what it cancels or answers', async () => {
+  const [answered, cancelled, blind] = [await belongings(), await belongings(), await withKey(['run', 'approve'])];
+  expect((await blind.answer({ id: answered.item }, { approved: true })).body).toEqual({
+    id: answered.item,
+    run_id: answered.run,
+    status: 'completed',
+  });
+  expect(await blind.ok('POST', `/runs/${cancelled.run}/cancel`, undefined, { 'idempotency-key': 'peek' })).toEqual({
+    id: cancelled.run,
+    status: expect.stringMatching(/^cancel/),
+  });
+});
+
+test.each([
+  { name: 'admin' },
+  { name: ' Admin\u200b' },
+  { name: 'workflows folder' },
+  { name: 'ann', roles: ['admin'] },
+])('no key passes for the operator: %o', async (who) => {
+  expect(await api.send('POST', '/keys', { ...who, scopes: ['approve'] })).toMatchObject({
+    status: 422,
+    body: { detail: expect.stringContaining('stands for the operator') },
+  });
+});
+
+test('revoking a key ends its streams and its waits, and not its runs', async () => {
+  const { id, key } = await api.ok('POST', '/keys', { name: 'leaving', scopes: ['read', 'run'] });
+  const workflow = chain(node('held', 'read', { hold: 'never' }));
+  const run = await api.launch(workflow);
+  const waiting = apiAt(api.url, key).send('GET', `/runs/${run.id}?wait=600`);
+  const events = await fetch(`${api.url}/runs/${run.id}/events`, { headers: { authorization: `Bearer ${key}` } });
+  const session = await openSession(api.url, 'leaving', { workflow, api_key: key }, null);
+  await eventually(() => expect(session.messages).not.toEqual([]));
+
+  await api.ok('DELETE', `/keys/${id}`);
+
+  expect((await session.ended).at(-1)).toMatchObject({ type: 'error', code: 'unauthorized' });
+  expect(await events.text()).not.toContain('step_ended');
+  expect((await waiting).status).toBe(401);
+  expect((await api.ok('POST', `/runs/${run.id}/cancel`)).status).toMatch(/^cancel/);
 });

@@ -16,7 +16,7 @@ const [{ api }, second] = await Promise.all([
 const other = apiAt(second.url);
 
 test('a gateway gets tool lists from the workers', async () => {
-  expect(await other.ok('GET', '/mcp/servers')).toContainEqual(
+  expect(await other.ok('GET', '/mcp/servers?wait=50')).toContainEqual(
     expect.objectContaining({ name: 'ledger', status: 'up' }),
   );
   expect(await other.ok('POST', '/mcp/servers/ledger/tools')).toContainEqual(
@@ -152,4 +152,48 @@ test('a client that stops reading holds up nothing, and misses nothing when it g
 
   const events = parseEvents(Buffer.concat(await Array.fromAsync<Buffer>(response)).toString());
   expect(events.filter(({ type }) => type === 'step_ended')).toHaveLength(41);
+});
+
+test("a large graph's messages carry every state once, and then only what changed", async () => {
+  const nodes = Array.from({ length: 300 }, (_, n) => node(`n${n}`, 'noop'));
+  const messages = await (await openSession(api.url, 'large', { workflow: { name: 'Wide', nodes } })).ended;
+  const [first, ...later] = messages.filter(({ node_states }) => node_states);
+  expect([Object.keys(first.node_states).length, first.partial]).toEqual([300, undefined]);
+  expect(later.filter(({ partial, node_states }) => !partial || Object.keys(node_states).length > 1)).toEqual([]);
+  const merged = Object.assign({}, first.node_states, ...later.map(({ node_states }) => node_states));
+  expect(merged).toEqual(Object.fromEntries(nodes.map(({ id }) => [id, 'completed'])));
+  expect(messages.at(-1).result.node_states).toEqual(merged);
+});
+
+test('a session id must be given, and serves one request', async () => {
+  const ask = async (session, value) =>
+    (await (await openSession(api.url, session, { workflow: chain(node('a', 'read', { value })) })).ended).at(-1);
+  expect(await ask('once', 1)).toMatchObject({ type: 'complete' });
+  expect(await ask('once', 2)).toMatchObject({ code: 'session_in_use', error: expect.stringContaining('new id') });
+  for (const session of ['', '%20', 'x'.repeat(256)])
+    expect(await ask(session, 1)).toMatchObject({ code: 'bad_request', error: expect.stringContaining('session id') });
+});
+
+test('only a socket whose key is known may send a large message', async () => {
+  const request = { workflow: chain(node('a', 'read')), params: { text: 'x'.repeat(2_000_000) } };
+  const stranger = await openSession(api.url, 'big', { ...request, api_key: ADMIN_KEY }, null);
+  expect(await stranger.ended).toMatchObject([{ type: 'error', code: 'too_large' }]);
+  expect(await stranger.closeCode).toBe(1009);
+  expect((await (await openSession(api.url, 'big', request)).ended).at(-1).type).toBe('complete');
+});
+
+test('a gateway that stops says so to those who wait, and their runs go on', async () => {
+  const leaving = await project.serve('gateway');
+  const workflow = chain(node('stopped', 'read', { hold: 'stop' }));
+  const executing = apiAt(leaving.url).send('POST', '/workflows/execute', { workflow });
+  const sessions = [await openSession(leaving.url, 'stop', { workflow }), await openSession(leaving.url, 'mute')];
+  await eventually(() => expect(ledger.calls('stopped')).toHaveLength(2));
+
+  await leaving.process.stop();
+
+  const { status, body } = await executing;
+  expect([status, body.code]).toEqual([503, 'server_stopping']);
+  expect(await Promise.all(sessions.map(({ closeCode }) => closeCode))).toEqual([1012, 1012]);
+  ledger.release('stop');
+  expect((await api.settled(body.run_id)).status).toBe('completed');
 });

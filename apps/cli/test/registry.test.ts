@@ -35,7 +35,6 @@ test('a workflow is created once, gains a revision with each change, and keeps e
   ]);
   expect(await api.ok('GET', '/workflows/my-flow/revisions/1')).toMatchObject({ name: 'My Flow', revision: 1 });
   expect((await api.send('PUT', '/workflows/my-flow', saying('x', { id: 'another' }))).status).toBe(422);
-  expect((await api.send('POST', '/workflows', saying('x', { id: 'examples' }))).status).toBe(422);
 });
 
 test('of racing changes to one revision, one is made', async () => {
@@ -134,3 +133,30 @@ test('the workflows folders are published at start and on change, and a broken f
   await server.process.stop();
   expect((await (await startEmbedded(project)).api.ok('GET', '/workflows/a')).revision).toBe(3);
 });
+
+test("a change through the API to a folder's workflow warns, and stands until the file changes", async () => {
+  const { project } = await projectForTest({ settings: { workflows: ['flows'] } });
+  for (const id of ['edited', 'deleted']) await project.write(`flows/${id}.json`, saying('file', { id }));
+  const first = await startEmbedded(project);
+  const saved = await first.api.ok('PUT', '/workflows/edited', saying('api', { id: 'edited' }));
+  expect(saved.warnings).toContainEqual(expect.objectContaining({ code: 'folder_workflow' }));
+  await first.api.ok('DELETE', '/workflows/deleted');
+  await first.worker.process.stop();
+
+  const { api: served, worker: server } = await startEmbedded(project);
+  expect(await served.ok('GET', '/workflows')).toMatchObject([{ id: 'edited', revision: 2 }]);
+
+  await project.write('flows/edited.json', saying('file again', { id: 'edited' }));
+  await server.process.printed(/flows\/edited.json now replaces that/);
+  expect(await served.ok('GET', '/workflows/edited')).toMatchObject({
+    revision: 3,
+    source: expect.stringContaining('file again'),
+  });
+});
+
+test.each(['examples', 'templates', 'validate', 'execute'])(
+  'a workflow cannot take the id of the route %s',
+  async (id) => {
+    expect((await api.send('POST', '/workflows', saying('x', { id }))).status).toBe(422);
+  },
+);

@@ -1,6 +1,6 @@
 import { ADMIN_KEY } from '@belay/testkit';
 import { expect, test } from 'vitest';
-import { chain, dump, eventually, node, projectForTest, query, stackForFile, startEmbedded } from './stack.ts';
+import { chain, dump, eventually, node, pagesOf, projectForTest, query, stackForFile, startEmbedded } from './stack.ts';
 
 const { api, ledger, database, withKey, server } = await stackForFile({
   env: { OPEN: 'an-allowed-value', HIDDEN: 'a-secret-from-the-environment', SERVER_TOKEN: 'a-secret-of-the-server' },
@@ -13,6 +13,9 @@ const { api, ledger, database, withKey, server } = await stackForFile({
     },
   }),
 });
+
+// A launch waits only briefly for a server that is starting.
+await api.ok('GET', '/mcp/servers?wait=50');
 
 test('twenty racing requests with one idempotency key make one run', async () => {
   const request = { workflow: chain(node('raced', 'effect')) };
@@ -146,21 +149,11 @@ test('cancelling reaches a call in flight, and a run that has completed is a con
   expect(await api.send('POST', `/runs/${done.id}/cancel`)).toMatchObject({ status: 409, body: { code: 'run_ended' } });
 });
 
-async function pages(path) {
-  const found = [];
-  for (let next = path; next; ) {
-    const { body, headers } = await api.send('GET', next);
-    found.push(body);
-    next = /<(.*)>; rel="next"/.exec(headers.get('link') ?? '')?.[1];
-  }
-  return found;
-}
-
 test('runs are listed newest first, by filter and in pages, without their steps', async () => {
   const ids = [];
   for (const fail of [0, 99, 0, 0, 99])
     ids.unshift((await api.run({ ...chain(node('listed', 'read', { fail })), id: 'listed' })).id);
-  const all = await pages('/runs?workflow_id=listed&limit=2');
+  const all = await pagesOf(api, '/runs?workflow_id=listed&limit=2');
   expect(all.map((page) => page.map(({ id }) => id))).toEqual([ids.slice(0, 2), ids.slice(2, 4), ids.slice(4)]);
   expect(all[0][0]).not.toHaveProperty('steps');
   expect((await api.ok('GET', '/runs?workflow_id=listed&status=failed,cancelled')).map(({ id }) => id)).toEqual([
@@ -178,7 +171,7 @@ test('a run carries its latest 1,000 steps, and the steps route has them all', a
   const ids = Array.from({ length: 1200 }, (_, n) => `n${n}`);
   const run = await api.run({ name: 'Wide', nodes: ids.map((id) => node(id, 'noop')) });
   expect(run.steps.map(({ id }) => id)).toEqual(ids.slice(200));
-  const steps = (await pages(`/runs/${run.id}/steps?limit=500`)).flat();
+  const steps = (await pagesOf(api, `/runs/${run.id}/steps?limit=500`)).flat();
   expect(steps.map(({ id, status }) => [id, status])).toEqual(ids.map((id) => [id, 'completed']));
 });
 

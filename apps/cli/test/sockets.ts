@@ -8,10 +8,11 @@ export async function openSession(url, session, first?, headerKey: string | null
   const socket = new WebSocket(`${url.replace('http', 'ws')}/ws/execute/${session}`, { headers });
   const messages = [];
   socket.on('message', (data: Buffer) => messages.push(JSON.parse(data.toString())));
-  const ended = once(socket, 'close').then(() => messages);
+  const closeCode = new Promise((resolve) => socket.once('close', resolve));
+  const ended = closeCode.then(() => messages);
   await once(socket, 'open');
   if (first !== undefined) socket.send(typeof first === 'string' ? first : JSON.stringify(first));
-  return { socket, messages, ended };
+  return { socket, messages, ended, closeCode };
 }
 
 export function parseEvents(text: string) {

@@ -128,3 +128,14 @@ export function steps(id, ...list) {
 export function mcp(id, tool, values = {}, options = {}) {
   return { id, type: 'mcp', server: 'ledger', tool, arguments: { label: id, ...values }, ...options };
 }
+
+/** Every page of a list, by its Link headers. */
+export async function pagesOf(api: ReturnType<typeof apiAt>, path: string) {
+  const found = [];
+  for (let next: string | undefined = path; next; ) {
+    const { body, headers } = await api.send('GET', next);
+    found.push(body);
+    next = /<(.*)>; rel="next"/.exec(headers.get('link') ?? '')?.[1];
+  }
+  return found;
+}

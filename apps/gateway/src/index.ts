@@ -1,14 +1,15 @@
 import { Authenticator } from '@belay/auth';
 import { type App, Infrastructure } from '@belay/platform';
 import { Module } from '@nestjs/common';
-import { APP_FILTER, APP_PIPE } from '@nestjs/core';
+import { APP_FILTER, APP_GUARD, APP_PIPE } from '@nestjs/core';
 import { mountDocs } from './docs/api-docs.ts';
 import { ExecutionSocket } from './executions/execution-socket.ts';
 import { ExecutionsController } from './executions/executions.controller.ts';
 import { acceptBodies } from './http/body-parser.ts';
 import { requireKeys } from './http/caller.ts';
+import { KnownQueryGuard } from './http/known-query.guard.ts';
 import { OpenRequests } from './http/open-requests.ts';
-import { ProblemFilter } from './http/problem.ts';
+import { ProblemFilter, sendProblem } from './http/problem.ts';
 import { ValidationPipe } from './http/validation.pipe.ts';
 import { KeysController } from './keys/keys.controller.ts';
 import { RunsController } from './runs/runs.controller.ts';
@@ -34,6 +35,7 @@ import { WorkflowsController } from './workflows/workflows.controller.ts';
     ExecutionSocket,
     FolderPublisher,
     { provide: APP_FILTER, useClass: ProblemFilter },
+    { provide: APP_GUARD, useClass: KnownQueryGuard },
     { provide: APP_PIPE, useValue: new ValidationPipe() },
   ],
 })
@@ -42,6 +44,7 @@ class GatewayModule {}
 export function gateway(adminKey: string): App {
   return {
     module: { module: GatewayModule, providers: useCases(adminKey) },
+    refuse: sendProblem,
     async configure(server) {
       const fastify = server.getHttpAdapter().getInstance();
       await server.get(ExecutionSocket).mount(fastify);

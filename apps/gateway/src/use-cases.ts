@@ -10,6 +10,7 @@ import {
   Registry,
   Runs,
   RunWatcher,
+  SecretGuard,
   Servers,
   Signals,
   WorkflowChecker,
@@ -18,18 +19,7 @@ import {
 import type { Provider } from '@nestjs/common';
 
 const WIRED = Symbol('use cases');
-const USE_CASES = [
-  Authenticator,
-  Executions,
-  Idempotency,
-  Keys,
-  Launcher,
-  Registry,
-  Runs,
-  Servers,
-  WorkflowChecker,
-  WorkItems,
-];
+const USE_CASES = [Authenticator, Executions, Keys, Launcher, Registry, Runs, Servers, WorkflowChecker, WorkItems];
 
 /** The runtime knows nothing of Nest. Its use cases are wired by hand, and each is then injectable by its class. */
 export function useCases(adminKey: string): Provider[] {
@@ -41,17 +31,19 @@ export function useCases(adminKey: string): Provider[] {
     const { limits } = settings;
     const { inputBytes } = limits;
     const catalog = new LiveCatalog(bus, settings, builtInServers);
-    const checker = new WorkflowChecker(catalog, limits.document, settings.allow);
-    const registry = new Registry(stores.workflows, plans, checker);
+    const secrets = new SecretGuard([...settings.secrets, adminKey]);
     const idempotency = new Idempotency(stores.idempotency);
+    const checker = new WorkflowChecker(catalog, limits.document, settings.allow, secrets);
+    const registry = new Registry(stores.workflows, plans, checker, idempotency);
     const watcher = new RunWatcher(bus);
-    const runs = new Runs(stores.runs, signals, watcher);
+    const runs = new Runs(stores.runs, signals, watcher, idempotency);
     const launcher = new Launcher({
       store: stores.runs,
       plans,
       checker,
       registry,
       idempotency,
+      secrets,
       signals,
       runs,
       inputBytes,
@@ -59,12 +51,11 @@ export function useCases(adminKey: string): Provider[] {
     return [
       new Authenticator(adminKey, stores.keys, limits.requestsPerSecond),
       new Executions({ store: stores.runs, plans, launcher, idempotency, watcher }),
-      new Keys(stores.keys),
+      new Keys(stores.keys, idempotency, secrets),
       new Servers(catalog),
-      new WorkItems(stores.items, signals, inputBytes),
+      new WorkItems(stores.items, signals, idempotency, secrets, inputBytes),
       checker,
       registry,
-      idempotency,
       runs,
       launcher,
     ];

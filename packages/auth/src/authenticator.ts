@@ -8,6 +8,7 @@ export class Authenticator {
   readonly #adminHash: Buffer;
   readonly #lookUp: (hash: string) => Promise<StoredKey | null>;
   readonly #limiter: RateLimiterMemory;
+  readonly #hashes = new WeakMap<Principal, string>();
 
   constructor(adminKey: string, keys: KeyStore, requestsPerSecond: number) {
     this.#adminHash = Buffer.from(hashKey(adminKey));
@@ -17,12 +18,20 @@ export class Authenticator {
 
   async authenticate(key: string | undefined): Promise<Principal> {
     if (!key) throw new BelayError('unauthorized', 'This needs an API key. Send it as "Authorization: Bearer KEY".');
-    const principal = await this.#identify(hashKey(key));
+    const hash = hashKey(key);
+    const principal = await this.#identify(hash);
+    this.#hashes.set(principal, hash);
     await this.#limiter.consume(principal.id).catch(() => {
       const message = `This key has made more than ${this.#limiter.points} requests in a second (limits.requests_per_second).`;
       throw new BelayError('rate_limited', message);
     });
     return principal;
+  }
+
+  /** For a request that lasts. It does not count towards the key's rate. */
+  async isRevoked(principal: Principal): Promise<boolean> {
+    const hash = this.#hashes.get(principal);
+    return !principal.isOperator && hash !== undefined && (await this.#lookUp(hash)) === null;
   }
 
   async #identify(hash: string): Promise<Principal> {

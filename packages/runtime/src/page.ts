@@ -1,3 +1,6 @@
+/** A page of large items is cut short at about this size, and always holds at least one. */
+export const PAGE_BYTES = 8 * 1024 * 1024;
+
 export interface Page<Item> {
   readonly items: Item[];
   /** What to pass as `after` for the next page, if there is one. */
@@ -15,4 +18,19 @@ export function pageOf<Item>(rows: readonly Item[], limit: number, cursor: (last
   const items = rows.slice(0, limit);
   const last = items.at(-1);
   return { items, next: rows.length > limit && last !== undefined ? cursor(last) : null };
+}
+
+/** How many of the items, given their sizes, go on one page. */
+export function countFitting(sizes: Iterable<number>): number {
+  let [count, bytes] = [0, 0];
+  for (const size of sizes) {
+    bytes += size;
+    if (count > 0 && bytes > PAGE_BYTES) break;
+    count++;
+  }
+  return count;
+}
+
+export function mapPage<Row, Item>({ items, next }: Page<Row>, view: (row: Row) => Item): Page<Item> {
+  return { items: items.map((row) => view(row)), next };
 }

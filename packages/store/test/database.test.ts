@@ -24,6 +24,12 @@ test('a statement that the database refuses is not an outage', async () => {
   await expect(sessionWith()('SELECT 1 / 0')).rejects.toMatchObject({ code: '22012' });
 });
 
+test("a value that the database refuses in one of Prisma's queries is not an outage", async () => {
+  const listing = db.store.runs.list('default', { limit: 1, createdAfter: new Date('0000-01-01') });
+  await expect(listing).rejects.toThrow(/out of range/);
+  await expect(listing).rejects.not.toMatchObject({ code: 'database_unavailable' });
+});
+
 test("a wait past the server's lock timeout is an outage, so that it fails no run", async () => {
   await lockRun(db, await db.createRun());
   const waiting = sessionWith('lock_timeout=1')('SELECT FROM runs FOR UPDATE');

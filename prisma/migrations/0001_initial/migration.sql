@@ -98,6 +98,8 @@ CREATE TABLE workflows (
   revision integer NOT NULL,
   deleted boolean NOT NULL DEFAULT false,
   summary text NOT NULL,
+  file_hash text,
+  removals uuid[] DEFAULT ARRAY[]::uuid[],
   created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
   updated_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
   PRIMARY KEY (namespace, id)
@@ -109,6 +111,8 @@ CREATE TABLE workflow_revisions (
   revision integer NOT NULL,
   plan_hash text NOT NULL,
   trusted boolean NOT NULL,
+  revives boolean NOT NULL,
+  operation_id uuid,
   created_by text NOT NULL,
   created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
   PRIMARY KEY (namespace, workflow_id, revision)

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { settingsJsonSchema } from '@belay/platform';
 import { graphJsonSchema, stepsJsonSchema } from '@belay/workflow-model';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
-import { DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
+import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
 
 const EDITOR_SCHEMAS = { graph: graphJsonSchema, steps: stepsJsonSchema, settings: settingsJsonSchema };
 
@@ -14,7 +14,8 @@ export function mountDocs(server: NestFastifyApplication): void {
     );
     const description = 'Runs can also be launched and watched over the WebSocket /ws/execute/{session_id}.';
     const head = new DocumentBuilder().setTitle('Belay').setDescription(description).setVersion(version);
-    return SwaggerModule.createDocument(server, head.addBearerAuth({ type: 'http', bearerFormat: 'API key' }).build());
+    const config = head.addBearerAuth({ type: 'http', bearerFormat: 'API key' }).build();
+    return withProblemType(SwaggerModule.createDocument(server, config, { operationIdFactory: (_, method) => method }));
   };
   SwaggerModule.setup('docs', server, openApi, {
     jsonDocumentUrl: 'docs/openapi.json',
@@ -24,7 +25,23 @@ export function mountDocs(server: NestFastifyApplication): void {
     // By default the page has an outside service check the document.
     swaggerOptions: { validatorUrl: null },
   });
+  server
+    .getHttpAdapter()
+    .getInstance()
+    .get('/', { config: { isPublic: true } }, (_, reply) => reply.redirect('/docs'));
   for (const [name, build] of Object.entries(EDITOR_SCHEMAS)) {
     server.getHttpAdapter().getInstance().get(`/docs/schemas/${name}.json`, build);
   }
+}
+
+/** Nest gives all of a route's replies one media type. */
+function withProblemType(document: OpenAPIObject): OpenAPIObject {
+  for (const { get, post, put, delete: remove } of Object.values(document.paths)) {
+    for (const problem of [get, post, put, remove].map((operation) => operation?.responses.default)) {
+      if (!problem || !('content' in problem)) continue;
+      const [media = {}] = Object.values(problem.content ?? {});
+      problem.content = { 'application/problem+json': media };
+    }
+  }
+  return document;
 }

@@ -1,16 +1,18 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Authenticator, bearerOf } from '@belay/auth';
 import { Infrastructure } from '@belay/platform';
 import { Executions, type LaunchRequest, type Principal } from '@belay/runtime';
 import { BelayError } from '@belay/workflow-model';
 import websocket, { type WebSocket } from '@fastify/websocket';
 import { Injectable } from '@nestjs/common';
-import type { FastifyInstance } from 'fastify';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { bodyLimitOf, parseJsonBody } from '../http/body-parser.ts';
-import { describeProblem } from '../http/problem.ts';
+import { OpenRequests, STOPPING } from '../http/open-requests.ts';
+import { describeProblem, sendProblem } from '../http/problem.ts';
 import { invalidRequest } from '../http/validation.pipe.ts';
-import { chosenWorkflow } from '../runs/run-requests.ts';
-import { executeBody } from './execute-request.ts';
+import { executeBody, launchRequestOf } from './execute-request.ts';
+import { limitUntilKnown } from './stranger-limit.ts';
 
 const firstMessage = executeBody.extend({ api_key: z.string().optional() });
 
@@ -18,6 +20,19 @@ const firstMessage = executeBody.extend({ api_key: z.string().optional() });
 const REATTACH_AFTER_MS = 1000;
 const FIRST_MESSAGE_WITHIN_MS = 30_000;
 const PING_MS = 30_000;
+const CLOSE_CODES: Readonly<Record<string, number>> = {
+  too_large: 1009,
+  server_stopping: 1012,
+  too_many_streams: 1013,
+};
+
+type Upgrade = FastifyRequest<{ Params: { session: string } }>;
+
+interface Greeting {
+  readonly principal: Principal;
+  readonly signal: AbortSignal;
+  readonly request: LaunchRequest | undefined;
+}
 
 /** `WS /ws/execute/{session_id}`. The session's id is an idempotency key, so any replica can reattach to its run. */
 @Injectable()
@@ -26,68 +41,87 @@ export class ExecutionSocket {
     private readonly infrastructure: Infrastructure,
     private readonly authenticator: Authenticator,
     private readonly executions: Executions,
+    private readonly open: OpenRequests,
   ) {}
 
   async mount(server: FastifyInstance): Promise<void> {
-    await server.register(websocket, { options: { maxPayload: bodyLimitOf(this.infrastructure.settings) } });
+    await server.register(websocket, {
+      options: { maxPayload: bodyLimitOf(this.infrastructure.settings) },
+      preClose: (done) => {
+        for (const socket of server.websocketServer.clients) this.#refuse(socket, STOPPING);
+        server.websocketServer.close();
+        done();
+      },
+    });
     // A browser cannot set a header on a WebSocket, so the key is checked on the socket rather than on the upgrade.
-    server.get<{ Params: { session: string } }>(
-      '/ws/execute/:session',
-      { websocket: true, config: { isPublic: true } },
-      (socket, request) =>
-        this.#serve(socket, `websocket session ${request.params.session}`, bearerOf(request.headers.authorization)),
-    );
+    server.route<{ Params: { session: string } }>({
+      method: 'GET',
+      url: '/ws/execute/:session?',
+      config: { isPublic: true },
+      wsHandler: (socket, request) => this.#serve(socket, request),
+      handler: (_, reply) => {
+        const message = 'This address is a WebSocket. Connect with ws://, or use POST /workflows/execute.';
+        sendProblem(
+          reply.header('upgrade', 'websocket'),
+          new BelayError('upgrade_required', message),
+          this.infrastructure,
+        );
+      },
+    });
   }
 
-  async #serve(socket: WebSocket, session: string, headerKey: string | undefined): Promise<void> {
-    const closed = new AbortController();
-    socket.once('close', () => closed.abort());
+  async #serve(socket: WebSocket, upgrade: Upgrade): Promise<void> {
     const pings = setInterval(() => socket.ping(), PING_MS);
+    socket.once('close', () => clearInterval(pings));
     try {
-      const { principal, request } = await this.#greet(socket, session, headerKey);
-      // Each message waits for the last to be written, so a slow client costs one message of memory.
-      for await (const message of this.executions.stream(principal, request, closed.signal))
+      const { principal, request, signal } = await this.#greet(socket, upgrade);
+      for await (const message of this.executions.stream(principal, upgrade.params.session, request, signal)) {
+        // Each message waits for the last to be written, so a slow client costs one message of memory.
         await send(socket, message);
+        // To a fast client a write completes at once, which would leave other requests no turn.
+        await nextTurn();
+      }
       socket.close(1000);
     } catch (error) {
-      if (socket.readyState !== socket.OPEN) return;
-      const { detail, code, diagnostics, status } = describeProblem(error, this.infrastructure);
-      socket.send(JSON.stringify({ type: 'error', error: detail, code, diagnostics }));
-      socket.close(status < 500 ? 1008 : 1011);
-    } finally {
-      clearInterval(pings);
+      this.#refuse(socket, error);
     }
   }
 
-  async #greet(
-    socket: WebSocket,
-    session: string,
-    headerKey: string | undefined,
-  ): Promise<{ principal: Principal; request: LaunchRequest | string }> {
-    const arrived = new Promise<unknown>((resolve) => socket.once('message', resolve));
-    const known = headerKey === undefined ? undefined : await this.authenticator.authenticate(headerKey);
-    const mayBeSilent = known !== undefined && (await this.executions.launchedUnder(known, session)) !== undefined;
+  async #greet(socket: WebSocket, { params: { session }, headers, raw }: Upgrade): Promise<Greeting> {
+    const lift = limitUntilKnown(socket, raw.socket, (error) => this.#refuse(socket, error));
+    if (!session)
+      throw new BelayError('bad_request', 'The address needs a session id, such as /ws/execute/a-new-uuid.');
+    const arrived = new Promise<unknown>((resolve) =>
+      socket.once('message', resolve).once('close', () => resolve(undefined)),
+    );
+    const admit = async (key: string | undefined) => {
+      socket.pause();
+      const principal = await this.authenticator.authenticate(key).finally(() => socket.resume());
+      const signal = this.open.stream(principal, socket);
+      signal.throwIfAborted();
+      signal.addEventListener('abort', () => this.#refuse(socket, signal.reason));
+      lift();
+      return { principal, signal };
+    };
+    const headerKey = bearerOf(headers.authorization);
+    const known = headerKey === undefined ? undefined : await admit(headerKey);
+    const mayBeSilent = known !== undefined && (await this.executions.launchedIn(known.principal, session)) !== null;
     const data = await orAfter(arrived, mayBeSilent ? REATTACH_AFTER_MS : FIRST_MESSAGE_WITHIN_MS);
     if (data === undefined && !mayBeSilent)
       throw new BelayError('bad_request', 'No request arrived. Send it as the first message.');
     const parsed = firstMessage.safeParse(parseJsonBody(data));
     if (!parsed.success) throw invalidRequest(parsed.error.issues);
-    const { api_key: key, params: input, ...choice } = parsed.data;
-    const principal = known ?? (await this.authenticator.authenticate(key));
-    if (Object.keys(choice).length === 0) return { principal, request: session };
-    const workflow = chosenWorkflow(choice, undefined);
-    return {
-      principal,
-      request: { workflow, input, repeat: { key: session, content: () => stringify([workflow, input]) } },
-    };
+    const { api_key: key, ...body } = parsed.data;
+    const caller = known ?? (await admit(key));
+    const isReattaching = [body.workflow, body.workflow_id, body.source].every((given) => given === undefined);
+    return { ...caller, request: isReattaching ? undefined : launchRequestOf(body) };
   }
-}
 
-function stringify(value: unknown): string {
-  try {
-    return JSON.stringify(value);
-  } catch {
-    throw new BelayError('too_large', "The run's input nests too deeply.");
+  #refuse(socket: WebSocket, error: unknown): void {
+    if (socket.readyState !== socket.OPEN) return;
+    const { detail, code, diagnostics, status } = describeProblem(error, this.infrastructure);
+    socket.send(JSON.stringify({ type: 'error', error: detail, code, diagnostics }));
+    socket.close(CLOSE_CODES[code] ?? (status < 500 ? 1008 : 1011));
   }
 }
 

@@ -1,13 +1,13 @@
-import { Executions, executionSchema, type Principal, type RepeatableRequest } from '@belay/runtime';
+import { Executions, executionSchema, type Principal } from '@belay/runtime';
 import { Body, Controller, Post, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import type { z } from 'zod';
 import { Caller } from '../http/caller.ts';
+import { IdempotencyKey } from '../http/idempotency-key.ts';
 import { OpenRequests } from '../http/open-requests.ts';
 import { Operation } from '../http/operation.ts';
-import { Repeat } from '../http/repeat.ts';
-import { chosenWorkflow, trustQuery } from '../runs/run-requests.ts';
-import { executeBody } from './execute-request.ts';
+import { trustQuery } from '../runs/run-requests.ts';
+import { executeBody, launchRequestOf } from './execute-request.ts';
 
 @Controller('workflows')
 export class ExecutionsController {
@@ -18,6 +18,7 @@ export class ExecutionsController {
 
   @Post('execute')
   @Operation({
+    id: 'executeWorkflow',
     summary: 'Run a workflow, and answer once it has ended or is waiting',
     scopes: ['run'],
     reply: executionSchema,
@@ -27,10 +28,10 @@ export class ExecutionsController {
     @Caller() caller: Principal,
     @Body({ schema: executeBody }) body: z.infer<typeof executeBody>,
     @Query({ schema: trustQuery }) { trusted }: z.infer<typeof trustQuery>,
-    @Repeat() repeat: RepeatableRequest,
+    @IdempotencyKey() idempotencyKey: string | undefined,
     @Res({ passthrough: true }) reply: FastifyReply,
   ) {
-    const request = { workflow: chosenWorkflow(body, trusted), input: body.params, repeat };
-    return this.executions.execute(caller, request, this.open.signalFor(reply));
+    const request = { ...launchRequestOf(body, trusted), idempotencyKey };
+    return this.open.wait(caller, reply.raw, (signal) => this.executions.execute(caller, request, signal));
   }
 }

@@ -1,25 +1,82 @@
+import type { ServerResponse } from 'node:http';
+import { Authenticator } from '@belay/auth';
+import type { Principal } from '@belay/runtime';
+import { BelayError } from '@belay/workflow-model';
+import type { WebSocket } from '@fastify/websocket';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
-import type { FastifyReply } from 'fastify';
 
-/** Requests that wait or stream. Each ends when its client leaves or the gateway stops; neither stops a run. */
+const RECHECK_MS = 2000;
+const STREAMS_PER_KEY = 1000;
+
+interface KeyUse {
+  readonly principal: Principal;
+  readonly requests: Set<AbortController>;
+  streams: number;
+}
+
+type Connection = ServerResponse | WebSocket;
+
+export const STOPPING = new BelayError('server_stopping', 'This gateway is stopping. Runs go on: connect again.');
+const REVOKED = new BelayError('unauthorized', 'The API key has been revoked.');
+
+/**
+ * Requests that wait or stream. Each ends when its client leaves, its key is revoked or the gateway stops, and its
+ * signal's reason is then null or the error to tell. None of these stops a run.
+ */
 @Injectable()
 export class OpenRequests implements OnModuleDestroy {
-  readonly #open = new Set<AbortController>();
+  readonly #byKey = new Map<string, KeyUse>();
+  readonly #timer = setInterval(() => this.#recheck(), RECHECK_MS).unref();
   #stopping = false;
 
-  signalFor(reply: FastifyReply): AbortSignal {
+  constructor(private readonly authenticator: Authenticator) {}
+
+  async wait<Reply>(
+    principal: Principal,
+    connection: ServerResponse,
+    ask: (signal: AbortSignal) => Promise<Reply>,
+  ): Promise<Reply> {
+    const signal = this.#track(principal, connection, 0);
+    return ask(signal).finally(() => (signal.reason === REVOKED ? Promise.reject(REVOKED) : undefined));
+  }
+
+  stream(principal: Principal, connection: Connection): AbortSignal {
+    if ((this.#byKey.get(principal.id)?.streams ?? 0) < STREAMS_PER_KEY) return this.#track(principal, connection, 1);
+    const message = `This key has ${STREAMS_PER_KEY} streams open already. Close one first.`;
+    throw new BelayError('too_many_streams', message);
+  }
+
+  onModuleDestroy(): void {
+    this.#stopping = true;
+    clearInterval(this.#timer);
+    for (const { requests } of this.#byKey.values()) for (const request of requests) request.abort(STOPPING);
+  }
+
+  #track(principal: Principal, connection: Connection, streams: 0 | 1): AbortSignal {
+    if (this.#stopping) return AbortSignal.abort(STOPPING);
+    if ('readyState' in connection ? connection.readyState === connection.CLOSED : connection.destroyed)
+      return AbortSignal.abort(null);
     const controller = new AbortController();
-    if (this.#stopping || reply.raw.destroyed) controller.abort(null);
-    else this.#open.add(controller);
-    reply.raw.once('close', () => {
-      this.#open.delete(controller);
+    const use = this.#byKey.get(principal.id) ?? { principal, requests: new Set(), streams: 0 };
+    this.#byKey.set(principal.id, use);
+    use.requests.add(controller);
+    use.streams += streams;
+    connection.once('close', () => {
+      use.requests.delete(controller);
+      use.streams -= streams;
+      if (use.requests.size === 0) this.#byKey.delete(principal.id);
       controller.abort(null);
     });
     return controller.signal;
   }
 
-  onModuleDestroy(): void {
-    this.#stopping = true;
-    for (const controller of this.#open) controller.abort(null);
+  #recheck(): void {
+    for (const use of this.#byKey.values()) void this.#endIfRevoked(use);
+  }
+
+  /** While the database is away nothing is known of the key, and nothing new can be sent either. */
+  async #endIfRevoked({ principal, requests }: KeyUse): Promise<void> {
+    if (await this.authenticator.isRevoked(principal).catch(() => false))
+      for (const request of requests) request.abort(REVOKED);
   }
 }

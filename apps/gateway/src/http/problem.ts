@@ -1,9 +1,9 @@
 import { STATUS_CODES } from 'node:http';
 import { Infrastructure } from '@belay/platform';
-import { diagnosticSchema } from '@belay/runtime';
+import { diagnosticSchema, StillRunning } from '@belay/runtime';
 import { BelayError, messageOf } from '@belay/workflow-model';
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
-import type { FastifyReply } from 'fastify';
+import { errorCodes, type FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { bodyLimitOf } from './body-parser.ts';
 
@@ -15,17 +15,22 @@ const STATUSES = new Map(
     not_found: 404,
     item_closed: 409,
     run_ended: 409,
+    session_in_use: 409,
     workflow_exists: 409,
     revision_changed: 412,
     too_large: 413,
+    contains_secret: 422,
     idempotency_key_reused: 422,
     invalid_request: 422,
     invalid_input: 422,
     invalid_output: 422,
     invalid_workflow: 422,
+    upgrade_required: 426,
     rate_limited: 429,
+    too_many_streams: 429,
     server_down: 502,
     database_unavailable: 503,
+    server_stopping: 503,
   }),
 );
 
@@ -37,6 +42,7 @@ export const problemSchema = z
     detail: z.string(),
     code: z.string(),
     diagnostics: z.array(diagnosticSchema).optional(),
+    run_id: z.uuid().optional().describe('A run that was started, and goes on.'),
   })
   .meta({ id: 'Problem' });
 
@@ -48,13 +54,17 @@ export class ProblemFilter implements ExceptionFilter {
   constructor(private readonly infrastructure: Infrastructure) {}
 
   catch(error: unknown, host: ArgumentsHost): void {
-    const problem = describeProblem(error, this.infrastructure);
-    const reply = host.switchToHttp().getResponse<FastifyReply>();
-    if (reply.raw.headersSent) return void reply.raw.destroy();
-    if (problem.status === 401) reply.header('www-authenticate', 'Bearer');
-    if (problem.status === 429 || problem.status === 503) reply.header('retry-after', '1');
-    void reply.status(problem.status).type('application/problem+json').send(JSON.stringify(problem));
+    sendProblem(host.switchToHttp().getResponse<FastifyReply>(), error, this.infrastructure);
   }
+}
+
+export function sendProblem(reply: FastifyReply, error: unknown, infrastructure: Infrastructure): void {
+  const problem = describeProblem(error, infrastructure);
+  if (reply.raw.headersSent) return void reply.raw.destroy();
+  if (problem.status === 401) reply.header('www-authenticate', 'Bearer');
+  if (problem.status === 429 || problem.status === 503) reply.header('retry-after', '1');
+  if (problem.run_id) reply.header('location', `/runs/${problem.run_id}`);
+  void reply.status(problem.status).type('application/problem+json').send(JSON.stringify(problem));
 }
 
 export function describeProblem(error: unknown, { logger, secrets, settings }: Infrastructure): Problem {
@@ -64,6 +74,7 @@ export function describeProblem(error: unknown, { logger, secrets, settings }: I
     return {
       ...problemOf(known, code, secrets.text(message)),
       ...(diagnostics.length > 0 && { diagnostics: [...diagnostics] }),
+      ...(error instanceof StillRunning && { run_id: error.runId }),
     };
   }
   const status = frameworkStatus(error);
@@ -71,6 +82,12 @@ export function describeProblem(error: unknown, { logger, secrets, settings }: I
     const detail = `The request is larger than ${bodyLimitOf(settings)} bytes (twice limits.document_size, and limits.input_size).`;
     return problemOf(status, 'too_large', detail);
   }
+  if (error instanceof errorCodes.FST_ERR_BAD_URL)
+    return problemOf(
+      400,
+      'bad_request',
+      'The address has a % that starts no valid UTF-8 escape. Write % itself as %25.',
+    );
   if (status) return problemOf(status, status === 404 ? 'not_found' : 'bad_request', secrets.text(messageOf(error)));
   logger.error({ stack: error instanceof Error ? error.stack : String(error) }, 'A request failed');
   return problemOf(500, 'internal_error', "Belay failed on this request. The server's log says why.");

@@ -1,6 +1,7 @@
 import { jsonValue, type LaunchRequest, RUN_STATUSES } from '@belay/runtime';
 import { BelayError, DEEPEST_VALUE, type Json, weigh } from '@belay/workflow-model';
 import { z } from 'zod';
+import { SAMPLE_WORKFLOW } from '../docs/sample-workflow.ts';
 import { columnText, pageById } from '../http/paging.ts';
 
 export const waitQuery = z.object({
@@ -14,25 +15,41 @@ export const waitQuery = z.object({
 
 export const trustQuery = z.object({
   trusted: z
-    .stringbool()
+    .preprocess((given) => z.stringbool().safeParse(given).data ?? given, z.boolean('must be true or false'))
     .optional()
     .describe("Counts the workflow as one of the operator's files. Only for the first admin key."),
 });
 
 export const launchQuery = waitQuery.extend(trustQuery.shape);
 
-export const workflowChoice = {
+const workflowChoice = {
   workflow_id: z.string().optional().describe('A registered workflow, at its current revision.'),
   workflow: jsonValue.optional().describe('A workflow document.'),
   source: z.string().optional().describe('A workflow document as JSON or YAML text.'),
 };
 
-export const launchBody = z.strictObject({ ...workflowChoice, input: jsonValue.optional() });
+export const launchFields = {
+  ...workflowChoice,
+  input: jsonValue.optional().describe("The run's input."),
+  job: z.string().optional().describe("Which of a guide's jobs to do."),
+};
 
-const moment = z.union(
-  [z.iso.datetime({ offset: true }), z.iso.date()],
-  'must be a date or a time with a zone, such as 2030-01-31T09:00:00Z',
-);
+export const LAUNCH_DOCS = {
+  description: 'Give exactly one of workflow_id, workflow and source.',
+  example: { workflow: SAMPLE_WORKFLOW },
+};
+
+export const launchBody = z.strictObject(launchFields).meta(LAUNCH_DOCS);
+
+const moment = z
+  .union(
+    [z.iso.datetime({ offset: true }), z.iso.date()],
+    'must be a date or a time with a zone, such as 2030-01-31T09:00:00Z',
+  )
+  .refine((text) => {
+    const year = new Date(text).getUTCFullYear();
+    return !(year < 1 || year > 9999);
+  }, 'must be in the years 1 to 9999');
 
 export const listQuery = pageById.extend({
   workflow_id: columnText.optional(),
@@ -45,7 +62,7 @@ export const listQuery = pageById.extend({
 });
 
 export function chosenWorkflow(
-  body: Omit<z.infer<typeof launchBody>, 'input'>,
+  body: z.infer<typeof launchBody>,
   trusted: boolean | undefined,
 ): LaunchRequest['workflow'] {
   const { workflow_id: id, workflow, source } = body;

@@ -1,9 +1,10 @@
 import {
-  Idempotency,
   Launcher,
+  launchedRunSchema,
+  type Patience,
   type Principal,
-  type RepeatableRequest,
   Runs,
+  runReceiptSchema,
   runSchema,
   runSummarySchema,
   stepSchema,
@@ -14,10 +15,10 @@ import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { Caller } from '../http/caller.ts';
 import { sendEventStream } from '../http/event-stream.ts';
+import { IdempotencyKey } from '../http/idempotency-key.ts';
 import { OpenRequests } from '../http/open-requests.ts';
 import { Operation } from '../http/operation.ts';
 import { pageByNumber, sendPage } from '../http/paging.ts';
-import { Repeat } from '../http/repeat.ts';
 import { chosenWorkflow, launchBody, launchQuery, listQuery, waitQuery } from './run-requests.ts';
 
 @Controller('runs')
@@ -25,33 +26,41 @@ export class RunsController {
   constructor(
     private readonly launcher: Launcher,
     private readonly runs: Runs,
-    private readonly idempotency: Idempotency,
     private readonly open: OpenRequests,
   ) {}
 
   @Post()
   @Operation({
+    id: 'launchRun',
     summary: 'Start a run. With wait, answer as GET does',
+    headers: ['Location'],
+    also: { status: 200, when: 'With wait: the run as it is then.' },
     scopes: ['run'],
     status: 202,
-    reply: runSchema,
+    reply: launchedRunSchema,
     mutates: true,
   })
   async launch(
     @Caller() caller: Principal,
     @Body({ schema: launchBody }) body: z.infer<typeof launchBody>,
     @Query({ schema: launchQuery }) { wait, trusted }: z.infer<typeof launchQuery>,
-    @Repeat() repeat: RepeatableRequest,
+    @IdempotencyKey() idempotencyKey: string | undefined,
     @Res({ passthrough: true }) reply: FastifyReply,
   ) {
-    const request = { workflow: chosenWorkflow(body, trusted), input: body.input, repeat };
-    const run = await this.launcher.launch(caller, request, this.#patience(wait, reply));
+    const request = { workflow: chosenWorkflow(body, trusted), input: body.input, job: body.job, idempotencyKey };
+    const run = await this.#waiting(caller, wait, reply, (patience) => this.launcher.launch(caller, request, patience));
     reply.status(wait > 0 ? 200 : 202).header('location', `/runs/${run.id}`);
     return run;
   }
 
   @Get()
-  @Operation({ summary: 'List runs, newest first', scopes: ['read'], reply: z.array(runSummarySchema) })
+  @Operation({
+    id: 'listRuns',
+    summary: 'List runs, newest first',
+    headers: ['Link'],
+    scopes: ['read'],
+    reply: z.array(runSummarySchema),
+  })
   async list(
     @Caller() caller: Principal,
     @Query({ schema: listQuery }) query: z.infer<typeof listQuery>,
@@ -68,18 +77,24 @@ export class RunsController {
   }
 
   @Get(':id')
-  @Operation({ summary: 'Get a run', scopes: ['read'], reply: runSchema })
+  @Operation({ id: 'getRun', summary: 'Get a run', scopes: ['read'], reply: runSchema })
   get(
     @Caller() caller: Principal,
     @Param('id') id: string,
     @Query({ schema: waitQuery }) { wait }: z.infer<typeof waitQuery>,
     @Res({ passthrough: true }) reply: FastifyReply,
   ) {
-    return this.runs.get(caller, id, this.#patience(wait, reply));
+    return this.#waiting(caller, wait, reply, (patience) => this.runs.get(caller, id, patience));
   }
 
   @Get(':id/steps')
-  @Operation({ summary: "List all of a run's steps", scopes: ['read'], reply: z.array(stepSchema) })
+  @Operation({
+    id: 'listRunSteps',
+    summary: "List all of a run's steps",
+    headers: ['Link'],
+    scopes: ['read'],
+    reply: z.array(stepSchema),
+  })
   async steps(
     @Caller() caller: Principal,
     @Param('id') id: string,
@@ -91,6 +106,7 @@ export class RunsController {
 
   @Get(':id/events')
   @Operation({
+    id: 'followRun',
     summary: 'Follow a run from its start to its end, as server-sent events',
     scopes: ['read'],
     reply: z.string(),
@@ -98,18 +114,30 @@ export class RunsController {
   @ApiProduces('text/event-stream')
   @ApiHeader({ name: 'Last-Event-ID', required: false, description: 'Resumes after this event.' })
   async events(@Caller() caller: Principal, @Param('id') id: string, @Res() reply: FastifyReply) {
-    const signal = this.open.signalFor(reply);
+    const signal = this.open.stream(caller, reply.raw);
     const after = reply.request.headers['last-event-id']?.toString();
     await sendEventStream(reply, await this.runs.follow(caller, id, after, signal), signal);
   }
 
   @Post(':id/cancel')
-  @Operation({ summary: 'Cancel a run', scopes: ['run'], status: 202, reply: runSchema, mutates: true })
-  cancel(@Caller() caller: Principal, @Param('id') id: string, @Repeat() repeat: RepeatableRequest) {
-    return this.idempotency.once(caller, repeat, () => this.runs.cancel(caller, id));
+  @Operation({
+    id: 'cancelRun',
+    summary: 'Cancel a run',
+    scopes: ['run'],
+    status: 202,
+    reply: z.union([runSchema, runReceiptSchema]),
+    mutates: true,
+  })
+  cancel(@Caller() caller: Principal, @Param('id') id: string, @IdempotencyKey() idempotencyKey: string | undefined) {
+    return this.runs.cancel(caller, id, idempotencyKey);
   }
 
-  #patience(seconds: number, reply: FastifyReply) {
-    return seconds > 0 ? { ms: seconds * 1000, signal: this.open.signalFor(reply) } : undefined;
+  #waiting<Reply>(
+    caller: Principal,
+    seconds: number,
+    reply: FastifyReply,
+    ask: (patience?: Patience) => Promise<Reply>,
+  ) {
+    return seconds > 0 ? this.open.wait(caller, reply.raw, (signal) => ask({ ms: seconds * 1000, signal })) : ask();
   }
 }

@@ -1,19 +1,11 @@
-import {
-  Idempotency,
-  ITEM_STATUSES,
-  jsonValue,
-  type Principal,
-  type RepeatableRequest,
-  WorkItems,
-  workItemSchema,
-} from '@belay/runtime';
+import { ITEM_STATUSES, itemReceiptSchema, jsonValue, type Principal, WorkItems, workItemSchema } from '@belay/runtime';
 import { Body, Controller, Get, Param, Post, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { Caller } from '../http/caller.ts';
+import { IdempotencyKey } from '../http/idempotency-key.ts';
 import { Operation } from '../http/operation.ts';
 import { pageById, sendPage } from '../http/paging.ts';
-import { Repeat } from '../http/repeat.ts';
 
 const listQuery = pageById.extend({
   run_id: z.uuid().optional(),
@@ -26,13 +18,16 @@ const completeBody = z.strictObject({
 
 @Controller('work-items')
 export class WorkItemsController {
-  constructor(
-    private readonly items: WorkItems,
-    private readonly idempotency: Idempotency,
-  ) {}
+  constructor(private readonly items: WorkItems) {}
 
   @Get()
-  @Operation({ summary: 'List work items, oldest first', scopes: ['read'], reply: z.array(workItemSchema) })
+  @Operation({
+    id: 'listWorkItems',
+    summary: 'List work items, oldest first',
+    headers: ['Link'],
+    scopes: ['read'],
+    reply: z.array(workItemSchema),
+  })
   async list(
     @Caller() caller: Principal,
     @Query({ schema: listQuery }) { run_id: runId, status, ...page }: z.infer<typeof listQuery>,
@@ -45,24 +40,25 @@ export class WorkItemsController {
   }
 
   @Get(':id')
-  @Operation({ summary: 'Get a work item', scopes: ['read'], reply: workItemSchema })
+  @Operation({ id: 'getWorkItem', summary: 'Get a work item', scopes: ['read'], reply: workItemSchema })
   get(@Caller() caller: Principal, @Param('id') id: string) {
     return this.items.get(caller, id);
   }
 
   @Post(':id/complete')
   @Operation({
+    id: 'completeWorkItem',
     summary: 'Answer a work item: an input with the run scope, any other with approve',
     scopes: ['run', 'approve'],
-    reply: workItemSchema,
+    reply: z.union([workItemSchema, itemReceiptSchema]),
     mutates: true,
   })
   complete(
     @Caller() caller: Principal,
     @Param('id') id: string,
     @Body({ schema: completeBody }) body: z.infer<typeof completeBody>,
-    @Repeat() repeat: RepeatableRequest,
+    @IdempotencyKey() idempotencyKey: string | undefined,
   ) {
-    return this.idempotency.once(caller, repeat, () => this.items.complete(caller, id, body.output));
+    return this.items.complete(caller, id, body.output, idempotencyKey);
   }
 }

@@ -87,13 +87,17 @@ export class FolderPublisher implements OnApplicationBootstrap, OnModuleDestroy 
     const limits = settings.limits.document;
     if ((await stat(path)).size > limits.bytes)
       throw new Error(`It is larger than ${limits.bytes} bytes (limits.document_size).`);
-    const { plan, source, errors, warnings } = compileWorkflow(await readFile(path), { file, limits });
+    const { plan, source, definition, errors, warnings } = compileWorkflow(await readFile(path), { file, limits });
     if (!plan) throw new Error(errors.map((error) => formatDiagnostic(error, 'error', source)).join('\n'));
     this.#ids.set(path, plan.id);
     const [owner = path] = [...this.#ids].find(([, id]) => id === plan.id) ?? [];
     if (owner !== path)
       throw new Error(`${relative('.', owner)} has the same id, "${plan.id}". Give one of them another.`);
-    const { workflow, outcome } = await this.registry.publishFile(plan, source);
+    const { workflow, outcome, edited } = await this.registry.publishFile(plan, source, definition);
+    if (edited) {
+      const fate = outcome === 'unchanged' ? `That stands until ${file} changes` : `${file} now replaces that`;
+      logger.warn({ file }, `The workflow ${workflow.id} was changed or deleted through the API. ${fate}.`);
+    }
     if (outcome === 'unchanged') return;
     logger.info({ file, revision: workflow.revision }, `Published the workflow ${workflow.id}`);
     for (const warning of warnings) logger.warn({ file }, formatDiagnostic(warning, 'warning'));

@@ -1,6 +1,6 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { jsonValue, type Principal, requireScope } from '@belay/runtime';
-import { BelayError, compileWorkflow } from '@belay/workflow-model';
+import { BelayError, type Compilation, compileWorkflow } from '@belay/workflow-model';
 import { Controller, Get, Param } from '@nestjs/common';
 import { z } from 'zod';
 import { Caller } from '../http/caller.ts';
@@ -13,36 +13,43 @@ const listing = z.array(z.object({ name: z.string(), description: z.string().nul
 @Controller('workflows')
 export class SamplesController {
   @Get('examples')
-  @Operation({ summary: 'List the examples', scopes: ['read'], reply: listing })
+  @Operation({ id: 'listExamples', summary: 'List the examples', scopes: ['read'], reply: listing })
   examples(@Caller() caller: Principal) {
     return list(caller, 'workflows');
   }
 
   @Get('examples/:filename')
-  @Operation({ summary: 'Get an example', scopes: ['read'], reply: jsonValue })
+  @Operation({ id: 'getExample', summary: 'Get an example', scopes: ['read'], reply: jsonValue })
   example(@Caller() caller: Principal, @Param('filename') filename: string) {
     return definitionOf(caller, 'workflows', filename);
   }
 
   @Get('templates')
-  @Operation({ summary: 'List the templates', scopes: ['read'], reply: listing })
+  @Operation({ id: 'listTemplates', summary: 'List the templates', scopes: ['read'], reply: listing })
   templates(@Caller() caller: Principal) {
     return list(caller, 'templates');
   }
 
   @Get('templates/:filename')
-  @Operation({ summary: 'Get a template', scopes: ['read'], reply: jsonValue })
+  @Operation({ id: 'getTemplate', summary: 'Get a template', scopes: ['read'], reply: jsonValue })
   template(@Caller() caller: Principal, @Param('filename') filename: string) {
     return definitionOf(caller, 'templates', filename);
   }
 }
 
+const read = new Map<string, (Compilation & { file: string })[]>();
+
+/** The files never change while Belay runs, so each folder is compiled once. */
 async function readAll(caller: Principal, folder: string) {
   requireScope(caller, 'read');
+  const known = read.get(folder);
+  if (known) return known;
   const files = (await readdir(new URL(folder, SHIPPED))).toSorted();
-  return Promise.all(
+  const samples = await Promise.all(
     files.map(async (file) => ({ file, ...compileWorkflow(await readFile(new URL(`${folder}/${file}`, SHIPPED))) })),
   );
+  read.set(folder, samples);
+  return samples;
 }
 
 async function list(caller: Principal, folder: string): Promise<z.infer<typeof listing>> {

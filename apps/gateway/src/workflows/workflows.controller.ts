@@ -1,12 +1,10 @@
 import {
   diagnosticSchema,
-  Idempotency,
   type Precondition,
   type Principal,
   type Publication,
   publishedSchema,
   Registry,
-  type RepeatableRequest,
   revisionSchema,
   WorkflowChecker,
   workflowSchema,
@@ -18,9 +16,9 @@ import { ApiHeader } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { Caller } from '../http/caller.ts';
+import { IdempotencyKey } from '../http/idempotency-key.ts';
 import { Operation } from '../http/operation.ts';
 import { pageByName, pageByNumber, sendPage } from '../http/paging.ts';
-import { Repeat } from '../http/repeat.ts';
 import { trustQuery } from '../runs/run-requests.ts';
 
 type Document = Uint8Array | undefined;
@@ -41,39 +39,54 @@ export class WorkflowsController {
   constructor(
     private readonly registry: Registry,
     private readonly checker: WorkflowChecker,
-    private readonly idempotency: Idempotency,
   ) {}
 
   @Post()
-  @Operation({ summary: 'Register a new workflow', status: 201, ...saves })
+  @Operation({
+    id: 'createWorkflow',
+    summary: 'Register a new workflow',
+    headers: ['ETag', 'Location'],
+    status: 201,
+    ...saves,
+  })
   async create(
     @Caller() caller: Principal,
     @Body() source: Document,
     @Query({ schema: trustQuery }) { trusted }: Trust,
-    @Repeat() repeat: RepeatableRequest,
+    @IdempotencyKey() idempotencyKey: string | undefined,
     @Res({ passthrough: true }) reply: FastifyReply,
   ) {
-    const publish = () => this.registry.publish(caller, { source: source ?? '', trusted }, undefined, 'new');
-    return sendPublication(reply, await this.idempotency.once(caller, repeat, publish));
+    const options = { precondition: 'new', idempotencyKey } as const;
+    return sendPublication(
+      reply,
+      await this.registry.publish(caller, { source: source ?? '', trusted }, undefined, options),
+    );
   }
 
   @Put(':id')
-  @Operation({ summary: 'Add a revision, or register the workflow under this id', ...saves })
+  @Operation({
+    id: 'putWorkflow',
+    summary: 'Add a revision, or register the workflow under this id',
+    headers: ['ETag', 'Location'],
+    also: { status: 201, when: 'No workflow had this id.' },
+    ...saves,
+  })
   @IfMatch()
   async update(
     @Caller() caller: Principal,
     @Param('id') id: string,
     @Body() source: Document,
     @Query({ schema: trustQuery }) { trusted }: Trust,
-    @Repeat() repeat: RepeatableRequest,
+    @IdempotencyKey() idempotencyKey: string | undefined,
     @Res({ passthrough: true }) reply: FastifyReply,
   ) {
-    const publish = () => this.registry.publish(caller, { source: source ?? '', trusted }, id, preconditionOf(reply));
-    return sendPublication(reply, await this.idempotency.once(caller, repeat, publish));
+    const options = { precondition: preconditionOf(reply), idempotencyKey };
+    return sendPublication(reply, await this.registry.publish(caller, { source: source ?? '', trusted }, id, options));
   }
 
   @Post('validate')
   @Operation({
+    id: 'validateWorkflow',
     summary: 'Check a workflow against the live tools',
     scopes: ['read', 'write'],
     reply: validation,
@@ -84,7 +97,13 @@ export class WorkflowsController {
   }
 
   @Get()
-  @Operation({ summary: 'List workflows, by id', scopes: ['read'], reply: z.array(workflowSummarySchema) })
+  @Operation({
+    id: 'listWorkflows',
+    summary: 'List workflows, by id',
+    headers: ['Link'],
+    scopes: ['read'],
+    reply: z.array(workflowSummarySchema),
+  })
   async list(
     @Caller() caller: Principal,
     @Query({ schema: pageByName }) page: z.infer<typeof pageByName>,
@@ -94,7 +113,13 @@ export class WorkflowsController {
   }
 
   @Get(':id')
-  @Operation({ summary: 'Get a workflow at its current revision', scopes: ['read'], reply: workflowSchema })
+  @Operation({
+    id: 'getWorkflow',
+    summary: 'Get a workflow at its current revision',
+    headers: ['ETag'],
+    scopes: ['read'],
+    reply: workflowSchema,
+  })
   async get(@Caller() caller: Principal, @Param('id') id: string, @Res({ passthrough: true }) reply: FastifyReply) {
     const workflow = await this.registry.get(caller, id);
     reply.header('etag', `"${workflow.revision}"`);
@@ -102,7 +127,13 @@ export class WorkflowsController {
   }
 
   @Get(':id/revisions')
-  @Operation({ summary: "List a workflow's revisions, oldest first", scopes: ['read'], reply: z.array(revisionSchema) })
+  @Operation({
+    id: 'listRevisions',
+    summary: "List a workflow's revisions, oldest first",
+    headers: ['Link'],
+    scopes: ['read'],
+    reply: z.array(revisionSchema),
+  })
   async revisions(
     @Caller() caller: Principal,
     @Param('id') id: string,
@@ -113,7 +144,12 @@ export class WorkflowsController {
   }
 
   @Get(':id/revisions/:revision')
-  @Operation({ summary: 'Get a workflow as it was at a revision', scopes: ['read'], reply: workflowSchema })
+  @Operation({
+    id: 'getRevision',
+    summary: 'Get a workflow as it was at a revision',
+    scopes: ['read'],
+    reply: workflowSchema,
+  })
   revision(
     @Caller() caller: Principal,
     @Param('id') id: string,
@@ -123,15 +159,21 @@ export class WorkflowsController {
   }
 
   @Delete(':id')
-  @Operation({ summary: 'Delete a workflow. Its runs go on', scopes: ['write'], status: 204, mutates: true })
+  @Operation({
+    id: 'deleteWorkflow',
+    summary: 'Delete a workflow. Its runs go on',
+    scopes: ['write'],
+    status: 204,
+    mutates: true,
+  })
   @IfMatch()
   async remove(
     @Caller() caller: Principal,
     @Param('id') id: string,
-    @Repeat() repeat: RepeatableRequest,
+    @IdempotencyKey() idempotencyKey: string | undefined,
     @Res({ passthrough: true }) reply: FastifyReply,
   ) {
-    await this.idempotency.once(caller, repeat, () => this.registry.remove(caller, id, preconditionOf(reply)));
+    await this.registry.remove(caller, id, { precondition: preconditionOf(reply), idempotencyKey });
   }
 }
 

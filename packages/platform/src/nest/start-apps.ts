@@ -4,6 +4,7 @@ import { messageOf } from '@belay/workflow-model';
 import { type DynamicModule, type LoggerService, Module, Logger as NestLogger, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { FastifyReply } from 'fastify';
 import { type Address, listenFault, urlOf } from '../settings/address.ts';
 import type { Settings } from '../settings/index.ts';
 import type { Infrastructure } from './infrastructure.ts';
@@ -16,6 +17,8 @@ export interface App {
   check?(settings: Settings): void;
   /** Sets up the HTTP server before it listens. */
   configure?(server: NestFastifyApplication): Promise<void> | void;
+  /** Answers a request whose address the router cannot read, and which therefore reaches no filter. */
+  readonly refuse?: (reply: FastifyReply, error: Error, infrastructure: Infrastructure) => void;
 }
 
 export interface RunningApps {
@@ -44,7 +47,13 @@ export async function startApps(
     const context = await NestFactory.createApplicationContext(root, { abortOnError: false });
     return { url: null, close: () => context.close() };
   }
-  const adapter = new FastifyAdapter({ forceCloseConnections: 'idle', routerOptions: { maxParamLength: 2400 } });
+  const refuse = apps.find((app) => app.refuse)?.refuse;
+  const adapter = new FastifyAdapter({
+    forceCloseConnections: 'idle',
+    routerOptions: { maxParamLength: 2400 },
+    frameworkErrors:
+      refuse && ((error: Error, _: unknown, reply: FastifyReply) => refuse(reply, error, infrastructure)),
+  });
   const server = await NestFactory.create<NestFastifyApplication>(root, adapter, {
     abortOnError: false,
     bodyParser: false,

@@ -25,6 +25,15 @@ export const OPERATOR: Principal = {
   isOperator: true,
 };
 
+/** The author of the revisions that come from the `workflows` folders. */
+export const FOLDER_AUTHOR = 'workflows folder';
+
+/** No key may pass for the operator in `approvers`, `completed_by` or `created_by`. */
+export function isReservedName(name: string): boolean {
+  const plain = name.normalize('NFKC').replace(/\p{Default_Ignorable_Code_Point}/gu, '');
+  return [OPERATOR.name, FOLDER_AUTHOR].includes(plain.trim().toLowerCase());
+}
+
 export function hasScope(principal: Principal, scope: ScopeName): boolean {
   return principal.scopes.includes(scope) || principal.scopes.includes('admin');
 }

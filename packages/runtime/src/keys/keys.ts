@@ -2,7 +2,9 @@ import { hash, randomBytes } from 'node:crypto';
 import { BelayError } from '@belay/workflow-model';
 import { validate as isUuid } from 'uuid';
 import { z } from 'zod';
-import { DEFAULT_NAMESPACE, type Principal, requireScope, SCOPES } from '../access/principal.ts';
+import { DEFAULT_NAMESPACE, isReservedName, type Principal, requireScope, SCOPES } from '../access/principal.ts';
+import type { SecretGuard } from '../access/secret-guard.ts';
+import type { Idempotency } from '../idempotency/idempotency.ts';
 import { type Page, type PageRequest, pageOf } from '../page.ts';
 import type { KeyStore, StoredKey } from '../ports/key-store.ts';
 
@@ -52,28 +54,41 @@ export function hashKey(key: string): string {
 /** Making, listing and revoking API keys. Only their hashes are kept. */
 export class Keys {
   readonly #store: KeyStore;
+  readonly #idempotency: Idempotency;
+  readonly #secrets: SecretGuard;
 
-  constructor(store: KeyStore) {
+  constructor(store: KeyStore, idempotency: Idempotency, secrets: SecretGuard) {
     this.#store = store;
+    this.#idempotency = idempotency;
+    this.#secrets = secrets;
   }
 
-  async create(principal: Principal, request: KeyRequest, id: string): Promise<CreatedKey> {
+  async create(principal: Principal, request: KeyRequest, idempotencyKey?: string): Promise<CreatedKey> {
     const { name, scopes, roles = [], namespace = principal.namespace } = request;
     if ((reachOf(principal) ?? namespace) !== namespace) {
       throw new BelayError('forbidden', 'Only an admin of the default namespace may make a key for another namespace.');
     }
-    const key = `belay_${randomBytes(24).toString('base64url')}`;
-    const stored = {
-      id,
-      namespace,
-      name,
-      scopes: [...new Set(scopes)],
-      roles,
-      createdBy: principal.name,
-      createdAt: new Date(),
-    };
-    const created = await this.#store.create(stored, hashKey(key));
-    return { ...viewKey(stored), ...(created && { key }) };
+    const reserved = [name, ...roles].find(isReservedName);
+    if (reserved !== undefined) {
+      const message = `${JSON.stringify(reserved)} stands for the operator, so no key may have it as its name or a role.`;
+      throw new BelayError('invalid_request', message);
+    }
+    this.#secrets.check("The key's name, namespace or a role", name, namespace, ...roles);
+    return this.#idempotency.once<CreatedKey>(principal, idempotencyKey, {
+      request: ['create key', name, scopes, roles, namespace],
+      carryOut: async (id) => {
+        const key = `belay_${randomBytes(24).toString('base64url')}`;
+        const made = { createdBy: principal.name, createdAt: new Date() };
+        const stored = { id, namespace, name, scopes: [...new Set(scopes)], roles, ...made };
+        const created = await this.#store.create(stored, hashKey(key));
+        return { ...viewKey(stored), ...(created && { key }) };
+      },
+      recover: async (id) => {
+        const stored = await this.#store.find(namespace, id);
+        return stored ? viewKey(stored) : undefined;
+      },
+      keep: ({ key: _, ...kept }) => kept,
+    });
   }
 
   async list(principal: Principal, page: PageRequest): Promise<Page<Key>> {
@@ -81,10 +96,16 @@ export class Keys {
     return pageOf(rows.map(viewKey), page.limit, ({ id }) => id);
   }
 
-  async revoke(principal: Principal, id: string): Promise<void> {
+  async revoke(principal: Principal, id: string, idempotencyKey?: string): Promise<void> {
     const reach = reachOf(principal);
-    if (isUuid(id) && (await this.#store.revoke(reach, id))) return;
-    throw new BelayError('not_found', `There is no key with the id ${JSON.stringify(id)}.`);
+    await this.#idempotency.once(principal, idempotencyKey, {
+      request: ['revoke key', id],
+      carryOut: async () => {
+        if (isUuid(id) && (await this.#store.revoke(reach, id))) return true;
+        throw new BelayError('not_found', `There is no key with the id ${JSON.stringify(id)}.`);
+      },
+      recover: async () => (isUuid(id) && (await this.#store.find(reach, id))?.revokedAt ? true : undefined),
+    });
   }
 }
 

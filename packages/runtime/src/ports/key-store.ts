@@ -10,11 +10,12 @@ export interface StoredKey {
   readonly createdAt: Date;
 }
 
-/** Revoked keys are in no answer. A null namespace means all of them, for an admin of the default one. */
+/** Only `find` gives revoked keys. A null namespace means all of them, for an admin of the default one. */
 export interface KeyStore {
   /** False if a key with that id exists already. */
   create(key: StoredKey, hash: string): Promise<boolean>;
   byHashes(hashes: readonly string[]): Promise<(StoredKey | null)[]>;
+  find(namespace: string | null, id: string): Promise<(StoredKey & { readonly revokedAt: Date | null }) | null>;
   list(namespace: string | null, page: PageRequest): Promise<StoredKey[]>;
   revoke(namespace: string | null, id: string): Promise<boolean>;
 }

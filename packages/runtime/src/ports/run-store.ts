@@ -1,5 +1,5 @@
 import type { ItemEnd, ItemKind, RunStatus } from '@belay/engine';
-import type { PageRequest } from '../page.ts';
+import type { Page, PageRequest } from '../page.ts';
 import type { Lineage, RunKey } from './journal-store.ts';
 
 export interface NewRun extends RunKey {
@@ -32,6 +32,9 @@ export interface StoredRun {
 export interface RunWithRecords {
   readonly run: StoredRun;
   readonly records: readonly string[];
+  /** The steps that the records tell in full: those asked for, or fewer if they are large. */
+  readonly first: number;
+  readonly last: number;
 }
 
 export interface RunFilter extends PageRequest {
@@ -49,7 +52,7 @@ export interface RunStore {
   /** The same for a range of step numbers. */
   readSteps(run: RunKey, first: number, last: number): Promise<RunWithRecords | null>;
   /** Newest first. */
-  list(namespace: string, filter: RunFilter): Promise<StoredRun[]>;
+  list(namespace: string, filter: RunFilter): Promise<Page<StoredRun>>;
   /** Those that have not ended and are not being cancelled. */
   liveDescendants(run: RunKey): Promise<RunKey[]>;
   statuses(runs: readonly RunKey[]): Promise<(RunStatus | null)[]>;
@@ -84,5 +87,5 @@ export interface ItemFilter extends PageRequest {
 export interface ItemStore {
   read(namespace: string, id: string): Promise<StoredItem | null>;
   /** Oldest first. */
-  list(namespace: string, filter: ItemFilter): Promise<StoredItem[]>;
+  list(namespace: string, filter: ItemFilter): Promise<Page<StoredItem>>;
 }

@@ -1,4 +1,4 @@
-import type { PageRequest } from '../page.ts';
+import type { Page, PageRequest } from '../page.ts';
 
 export interface WorkflowKey {
   readonly namespace: string;
@@ -18,20 +18,25 @@ export interface StoredWorkflow {
 export interface WorkflowHead extends StoredWorkflow {
   readonly deleted: boolean;
   readonly planHash: string;
+  readonly revisedBy: string;
+  /** Of the text that a `workflows` folder last published under this id. */
+  readonly fileHash: string | null;
 }
 
 export interface StoredRevision {
   readonly revision: number;
   readonly planHash: string;
   readonly trusted: boolean;
+  /** Whether it follows no head, or a deleted one. */
+  readonly revives: boolean;
   readonly createdBy: string;
   readonly createdAt: Date;
 }
 
 export interface NewRevision extends WorkflowKey, Omit<StoredRevision, 'createdAt'> {
   readonly summary: string;
-  /** Whether the head that it follows was deleted. */
-  readonly revives: boolean;
+  readonly fileHash?: string | undefined;
+  readonly operationId?: string | undefined;
 }
 
 export interface WorkflowStore {
@@ -39,9 +44,11 @@ export interface WorkflowStore {
   /** False if the head has changed since it was read. */
   addRevision(revision: NewRevision): Promise<boolean>;
   /** False if the head is no longer that revision. */
-  remove(workflow: WorkflowKey, revision: number): Promise<boolean>;
+  remove(workflow: WorkflowKey, revision: number, operationId: string): Promise<boolean>;
+  wasRemovedBy(workflow: WorkflowKey, operationId: string): Promise<boolean>;
+  revisionAddedBy(namespace: string, operationId: string): Promise<StoredRevision | null>;
   /** By id. */
-  list(namespace: string, page: PageRequest): Promise<StoredWorkflow[]>;
+  list(namespace: string, page: PageRequest): Promise<Page<StoredWorkflow>>;
   /** Oldest first. */
   revisions(workflow: WorkflowKey, after: number, limit: number): Promise<StoredRevision[]>;
 }

@@ -2,6 +2,7 @@ import { hasEnded, RUN_STATUSES, type RunStatus } from '@belay/engine';
 import type { Json } from '@belay/workflow-model';
 import { z } from 'zod';
 import { jsonValue } from '../json-value.ts';
+import { diagnosticSchema } from '../workflows/workflow-view.ts';
 import type { RunUpdate } from './run-update.ts';
 import type { RunSummary } from './run-view.ts';
 
@@ -23,6 +24,7 @@ export const executionSchema = z
     results: z.record(z.string(), jsonValue).describe("Each finished node's latest result, by id."),
     output: jsonValue.describe("The run's output."),
     errors: z.array(z.string()),
+    warnings: z.array(diagnosticSchema).describe('What the checks found that did not stop the run.'),
     logs: z.array(logSchema).describe('The latest 10,000.'),
     node_states: z.record(z.string(), nodeState),
   })
@@ -51,6 +53,10 @@ export class ExecutionView {
     this.#states = new Map(nodeIds.map((id) => [id, 'pending']));
   }
 
+  get nodeCount(): number {
+    return this.#states.size;
+  }
+
   get nodeStates(): Execution['node_states'] {
     return Object.fromEntries(this.#states);
   }
@@ -69,7 +75,7 @@ export class ExecutionView {
     ];
   }
 
-  result({ id, output, error }: RunSummary): Execution {
+  result({ id, output, error }: RunSummary, warnings: Execution['warnings']): Execution {
     const errors = [...this.#errors].map(([node, message]) => `${node}: ${message}`);
     if (error && (error.step === null || !this.#errors.has(error.step))) errors.push(error.message);
     const results = Object.fromEntries(this.#results);
@@ -79,6 +85,7 @@ export class ExecutionView {
       results,
       output,
       errors,
+      warnings,
       logs: this.#logs.slice(-MOST_LOGS),
       node_states: this.nodeStates,
     };

@@ -6,14 +6,29 @@ import type { RunKey } from '../ports/journal-store.ts';
 import type { RunStore, StoredRun } from '../ports/run-store.ts';
 import { type Execution, type ExecutionChange, ExecutionView, isTokenUpdate } from './execution-view.ts';
 import { followRun, parseCursor, runHistory } from './follow-run.ts';
-import type { Launcher, LaunchRequest } from './launcher.ts';
-import { type Run, viewRun } from './run-view.ts';
+import type { LaunchedRun, Launcher, LaunchRequest } from './launcher.ts';
+import { viewRun } from './run-view.ts';
 import type { RunWatcher } from './run-watcher.ts';
+import { isSettled } from './runs.ts';
+
+/** Past this, every state in every message would make a run's stream grow with the square of its size. */
+const MOST_NODES_REPEATED = 200;
 
 export type ExecutionMessage =
-  | (ExecutionChange & { node_states: Execution['node_states'] })
+  | (ExecutionChange & { node_states: Execution['node_states']; partial?: true })
+  | { type: 'warnings'; warnings: Execution['warnings'] }
   | { type: 'token' | 'tokens_discarded'; node_id: string; path: string; text?: string }
   | { type: 'result' | 'complete'; result: Execution };
+
+/** The gateway stopped before it could answer. The run is not affected. */
+export class StillRunning extends BelayError {
+  readonly runId: string;
+
+  constructor(runId: string) {
+    super('server_stopping', `This gateway is stopping. The run ${runId} goes on: ask for it by its id.`);
+    this.runId = runId;
+  }
+}
 
 export interface ExecutionOptions {
   readonly store: RunStore;
@@ -33,47 +48,55 @@ export class Executions {
 
   /** Answers once the run has ended or is waiting. */
   async execute(principal: Principal, request: LaunchRequest, signal: AbortSignal): Promise<Execution> {
-    const { id } = await this.#options.launcher.launch(principal, request, { ms: Number.POSITIVE_INFINITY, signal });
+    const patience = { ms: Number.POSITIVE_INFINITY, signal };
+    const { id, status, warnings } = await this.#options.launcher.launch(principal, request, patience);
+    if (signal.aborted && !isSettled(status)) throw new StillRunning(id);
     const key = { runId: id, namespace: principal.namespace };
     const view = await this.#viewOf(key);
     for await (const update of runHistory(this.#options.store, key)) if (!isTokenUpdate(update)) view.apply(update);
-    return view.result(viewRun(await this.#read(key)));
+    return view.result(viewRun(await this.#read(key)), warnings);
   }
 
-  /** The id of the run that this caller launched under an idempotency key. */
-  async launchedUnder(principal: Principal, idempotencyKey: string): Promise<string | undefined> {
+  /** The run that this caller launched in a session, as it was then. */
+  async launchedIn(principal: Principal, session: string): Promise<LaunchedRun | null> {
     requireScope(principal, 'run');
-    const run: Run | null = JSON.parse((await this.#options.idempotency.recall(principal, idempotencyKey)) ?? 'null');
-    return run?.id;
+    const run: LaunchedRun | null = JSON.parse(
+      (await this.#options.idempotency.recall(principal, { session })) ?? 'null',
+    );
+    return run;
   }
 
-  /** The whole run from its start, then its result. With no request, the key must have launched a run before. */
+  /** The session's whole run from its start, then its result. With no request, the session must have a run already. */
   async *stream(
     principal: Principal,
-    request: LaunchRequest | string,
+    session: string,
+    request: LaunchRequest | undefined,
     signal: AbortSignal,
   ): AsyncGenerator<ExecutionMessage> {
     const { launcher, store, watcher } = this.#options;
-    const runId =
-      typeof request === 'string'
-        ? await this.launchedUnder(principal, request)
-        : (await launcher.launch(principal, request)).id;
-    if (runId === undefined)
-      throw new BelayError('not_found', 'This session has no run yet. Send workflow or workflow_id.');
+    const run = request
+      ? await launcher.launch(principal, { ...request, idempotencyKey: { session } })
+      : await this.launchedIn(principal, session);
+    if (!run) throw new BelayError('not_found', 'This session has no run yet. Send workflow or workflow_id.');
+    const { id: runId, warnings } = run;
+    if (warnings.length > 0) yield { type: 'warnings', warnings };
     const key = { runId, namespace: principal.namespace };
     const view = await this.#viewOf(key);
+    let partial = false;
     for await (const { update } of followRun(store, watcher, key, parseCursor(undefined), signal)) {
-      if (isTokenUpdate(update))
-        yield {
-          type: update.type,
-          node_id: update.step,
-          path: update.path,
-          ...('text' in update && { text: update.text }),
-        };
-      else for (const change of view.apply(update)) yield { ...change, node_states: view.nodeStates };
+      if (isTokenUpdate(update)) {
+        const { type, step, path } = update;
+        yield { type, node_id: step, path, ...('text' in update && { text: update.text }) };
+        continue;
+      }
+      for (const change of view.apply(update)) {
+        const changed = change.type === 'node_state' ? { [change.node_id]: change.status } : {};
+        yield partial ? { ...change, node_states: changed, partial } : { ...change, node_states: view.nodeStates };
+        partial = view.nodeCount > MOST_NODES_REPEATED;
+      }
     }
     if (signal.aborted) return;
-    const result = view.result(viewRun(await this.#read(key)));
+    const result = view.result(viewRun(await this.#read(key)), warnings);
     yield { type: 'result', result };
     yield { type: 'complete', result };
   }

@@ -1,21 +1,32 @@
-import { BelayError, checkInput, type Json, type Plan } from '@belay/workflow-model';
+import { BelayError, checkInput, type Diagnostic, type Json, type Plan } from '@belay/workflow-model';
+import { z } from 'zod';
 import { type Principal, requireScope } from '../access/principal.ts';
+import type { SecretGuard } from '../access/secret-guard.ts';
 import { batched } from '../batched.ts';
-import type { Idempotency, RepeatableRequest } from '../idempotency/idempotency.ts';
+import type { Idempotency, IdempotencyKey } from '../idempotency/idempotency.ts';
 import { writeBounded } from '../json-value.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { NewRun, RunStore } from '../ports/run-store.ts';
 import type { Signals } from '../scheduling/signals.ts';
 import type { Registry } from '../workflows/registry.ts';
 import type { Submission, WorkflowChecker } from '../workflows/workflow-checker.ts';
-import type { Run } from './run-view.ts';
+import { diagnosticSchema } from '../workflows/workflow-view.ts';
+import { runSchema } from './run-view.ts';
 import type { Patience, Runs } from './runs.ts';
+
+export const launchedRunSchema = runSchema
+  .extend({ warnings: z.array(diagnosticSchema).describe('What the checks found that did not stop the run.') })
+  .meta({ id: 'LaunchedRun' });
+
+export type LaunchedRun = z.infer<typeof launchedRunSchema>;
 
 export interface LaunchRequest {
   /** A registered workflow's id, or a document. */
   readonly workflow: string | Submission;
   readonly input?: Json | undefined;
-  readonly repeat: RepeatableRequest;
+  /** Which of a guide's jobs to do. */
+  readonly job?: string | undefined;
+  readonly idempotencyKey?: IdempotencyKey | undefined;
 }
 
 export interface LauncherOptions {
@@ -24,6 +35,7 @@ export interface LauncherOptions {
   readonly checker: WorkflowChecker;
   readonly registry: Registry;
   readonly idempotency: Idempotency;
+  readonly secrets: SecretGuard;
   readonly signals: Signals;
   readonly runs: Runs;
   readonly inputBytes: number;
@@ -40,44 +52,53 @@ export class Launcher {
   }
 
   /** Only the launch is done once per idempotency key. Each repeat waits for itself, and sees the run as it is then. */
-  async launch(principal: Principal, request: LaunchRequest, patience?: Patience): Promise<Run> {
+  async launch(principal: Principal, request: LaunchRequest, patience?: Patience): Promise<LaunchedRun> {
     requireScope(principal, 'run');
-    const { idempotency, runs } = this.#options;
-    if (request.repeat.key === undefined) {
-      return idempotency.once(principal, request.repeat, (runId) => this.#start(principal, request, runId, patience));
-    }
-    const accepted = await idempotency.once(principal, request.repeat, (runId) =>
-      this.#start(principal, request, runId),
-    );
-    return patience ? runs.settle({ runId: accepted.id, namespace: principal.namespace }, patience) : accepted;
+    const { idempotency, runs, store } = this.#options;
+    const { namespace } = principal;
+    const { workflow, input, job, idempotencyKey } = request;
+    const waitsApart = idempotencyKey !== undefined && patience !== undefined;
+    const chosen = typeof workflow === 'string' ? [workflow] : [workflow.trusted === true, workflow.source];
+    const accepted = await idempotency.once(principal, idempotencyKey, {
+      request: ['launch', input, job, ...chosen],
+      carryOut: (runId) => this.#start(principal, request, runId, waitsApart ? undefined : patience),
+      recover: async (runId) => {
+        const [status] = await store.statuses([{ runId, namespace }]);
+        return status ? { ...(await runs.settle({ runId, namespace })), warnings: [] } : undefined;
+      },
+    });
+    return waitsApart ? { ...accepted, ...(await runs.settle({ runId: accepted.id, namespace }, patience)) } : accepted;
   }
 
-  async #start(principal: Principal, request: LaunchRequest, runId: string, patience?: Patience): Promise<Run> {
-    const { signals, runs, inputBytes } = this.#options;
-    const { plan, planHash, revision } = await this.#resolve(principal, request.workflow);
+  async #start(principal: Principal, request: LaunchRequest, runId: string, patience?: Patience): Promise<LaunchedRun> {
+    const { signals, runs, secrets, inputBytes } = this.#options;
+    const { plan, planHash, revision, warnings } = await this.#resolve(principal, request.workflow);
+    if (request.job !== undefined)
+      throw new BelayError('invalid_request', 'Leave "job" out: only a guide has jobs, and this workflow is not one.');
     const checked = checkInput(plan, request.input);
     if (!checked.ok) throw new BelayError('invalid_input', checked.problems.join(' '));
     const input = writeBounded(checked.input, "The run's input", inputBytes);
+    secrets.check("The run's input", input);
     const key = { runId, namespace: principal.namespace };
-    return runs.settle(key, patience, async () => {
+    const run = await runs.settle(key, patience, async () => {
       await this.#create({ ...key, workflowId: plan.id, revision, planHash, input, startedBy: principal.name });
       signals.wake({ ...key, generation: 0 });
     });
+    return { ...run, warnings: [...warnings] };
   }
 
   async #resolve(
     principal: Principal,
     workflow: string | Submission,
-  ): Promise<{ plan: Plan; planHash: string; revision: number | null }> {
+  ): Promise<{ plan: Plan; planHash: string; revision: number | null; warnings: readonly Diagnostic[] }> {
     const { plans, checker, registry } = this.#options;
     const { namespace } = principal;
     if (typeof workflow !== 'string') {
-      const { plan, source } = await checker.accept(principal, workflow);
-      return { plan, planHash: await plans.save(namespace, plan, source), revision: null };
+      const { plan, source, warnings } = await checker.accept(principal, workflow);
+      return { plan, planHash: await plans.save(namespace, plan, source), revision: null, warnings };
     }
     const { planHash, revision } = await registry.current({ namespace, id: workflow });
     const plan = await plans.read(namespace, planHash);
-    await checker.acceptStored(namespace, plan);
-    return { plan, planHash, revision };
+    return { plan, planHash, revision, warnings: await checker.acceptStored(namespace, plan) };
   }
 }

@@ -53,7 +53,11 @@ export const runSummarySchema = z
   .meta({ id: 'RunSummary' });
 
 export const runSchema = runSummarySchema
-  .extend({ steps: z.array(stepSchema).describe('The latest 1,000, in the order in which they started.') })
+  .extend({
+    steps: z
+      .array(stepSchema)
+      .describe('The latest 1,000, or fewer if they are large, in the order in which they started.'),
+  })
   .meta({ id: 'Run' });
 
 export type Step = z.infer<typeof stepSchema>;

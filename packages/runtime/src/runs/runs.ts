@@ -1,17 +1,25 @@
 import { hasEnded, type RunStatus } from '@belay/engine';
 import { BelayError } from '@belay/workflow-model';
 import { validate as isUuid } from 'uuid';
-import { type Principal, requireScope } from '../access/principal.ts';
+import type { z } from 'zod';
+import { hasScope, type Principal, requireScope } from '../access/principal.ts';
 import { batched } from '../batched.ts';
-import { type Page, pageOf } from '../page.ts';
+import type { Idempotency } from '../idempotency/idempotency.ts';
+import { countFitting, mapPage, type Page } from '../page.ts';
 import type { RunKey } from '../ports/journal-store.ts';
 import type { RunFilter, RunStore, RunWithRecords } from '../ports/run-store.ts';
 import type { Signals } from '../scheduling/signals.ts';
 import { followRun, type NumberedUpdate, parseCursor } from './follow-run.ts';
-import { type Run, type RunSummary, type Step, viewRun, viewSteps } from './run-view.ts';
+import { type Run, type RunSummary, runSummarySchema, type Step, viewRun, viewSteps } from './run-view.ts';
 import type { RunWatcher } from './run-watcher.ts';
 
 const LATEST_STEPS = 1000;
+
+export const runReceiptSchema = runSummarySchema
+  .pick({ id: true, status: true })
+  .meta({ id: 'RunReceipt', description: 'All that a key without the read scope is told.' });
+
+type RunReceipt = z.infer<typeof runReceiptSchema>;
 
 export interface Patience {
   readonly ms: number;
@@ -24,13 +32,15 @@ export class Runs {
   readonly #store: RunStore;
   readonly #signals: Signals;
   readonly #watcher: RunWatcher;
+  readonly #idempotency: Idempotency;
   readonly #read: (run: RunKey) => Promise<RunWithRecords | null>;
   readonly #status: (run: RunKey) => Promise<RunStatus | null>;
 
-  constructor(store: RunStore, signals: Signals, watcher: RunWatcher) {
+  constructor(store: RunStore, signals: Signals, watcher: RunWatcher, idempotency: Idempotency) {
     this.#store = store;
     this.#signals = signals;
     this.#watcher = watcher;
+    this.#idempotency = idempotency;
     this.#read = batched((runs: RunKey[]) => store.read(runs, LATEST_STEPS));
     this.#status = batched((runs: RunKey[]) => store.statuses(runs), 1000);
   }
@@ -49,37 +59,47 @@ export class Runs {
     else await start?.();
     const found = await this.#read(run);
     if (!found) throw notFound(run.runId);
-    const { steps } = found.run;
-    return { ...viewRun(found.run), steps: viewSteps(found.run, found.records, steps - LATEST_STEPS + 1, Infinity) };
+    return { ...viewRun(found.run), steps: viewSteps(found.run, found.records, found.first, Infinity) };
   }
 
   async list(principal: Principal, filter: RunFilter): Promise<Page<RunSummary>> {
     requireScope(principal, 'read');
-    const rows = await this.#store.list(principal.namespace, { ...filter, limit: filter.limit + 1 });
-    const { items, next } = pageOf(rows, filter.limit, ({ id }) => id);
-    return { items: items.map(viewRun), next };
+    return mapPage(await this.#store.list(principal.namespace, filter), viewRun);
   }
 
   /** Steps are numbered from 1 without gaps, so the cursor is simply a number. */
   async steps(principal: Principal, id: string, after: number, limit: number): Promise<Page<Step>> {
     requireScope(principal, 'read');
-    const last = after + limit;
-    const found = await this.#store.readSteps(keyOf(principal, id), after + 1, last);
+    const found = await this.#store.readSteps(keyOf(principal, id), after + 1, after + limit);
     if (!found) throw notFound(id);
-    return {
-      items: viewSteps(found.run, found.records, after + 1, last),
-      next: found.run.steps > last ? String(last) : null,
-    };
+    const steps = viewSteps(found.run, found.records, found.first, found.last);
+    const items = steps.slice(0, countFitting(sizesOf(steps)));
+    const last = items.length < steps.length ? after + items.length : found.last;
+    return { items, next: found.run.steps > last ? String(last) : null };
   }
 
   /** Asking twice is harmless. A run that has ended in another way is a conflict. */
-  async cancel(principal: Principal, id: string): Promise<Run> {
+  async cancel(principal: Principal, id: string, idempotencyKey?: string): Promise<Run | RunReceipt> {
     requireScope(principal, 'run');
     const key = keyOf(principal, id);
-    const accepted = await this.#signals.send(key, { type: 'cancel_requested', by: principal.name, at: Date.now() });
-    const run = await this.settle(key);
-    if (accepted || run.status === 'cancelled') return run;
-    throw new BelayError('run_ended', `The run has already ${run.status}, so it cannot be cancelled.`);
+    const shown = (run: Run) => (hasScope(principal, 'read') ? run : { id: run.id, status: run.status });
+    return this.#idempotency.once(principal, idempotencyKey, {
+      request: ['cancel', key.runId],
+      carryOut: async () => {
+        const accepted = await this.#signals.send(key, {
+          type: 'cancel_requested',
+          by: principal.name,
+          at: Date.now(),
+        });
+        const run = await this.settle(key);
+        if (accepted || run.status === 'cancelled') return shown(run);
+        throw new BelayError('run_ended', `The run has already ${run.status}, so it cannot be cancelled.`);
+      },
+      recover: async () => {
+        const run = await this.settle(key);
+        return run.status === 'cancelling' || run.status === 'cancelled' ? shown(run) : undefined;
+      },
+    });
   }
 
   /** Refuses before the first update, so that a protocol can still answer with an error. */
@@ -112,7 +132,11 @@ export class Runs {
   }
 }
 
-function isSettled(status: RunStatus): boolean {
+function* sizesOf(steps: readonly Step[]): Generator<number> {
+  for (const step of steps) yield Buffer.byteLength(JSON.stringify(step));
+}
+
+export function isSettled(status: RunStatus): boolean {
   return status === 'waiting' || hasEnded(status);
 }
 

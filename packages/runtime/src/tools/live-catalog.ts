@@ -10,9 +10,21 @@ interface Configured {
   readonly services: ReadonlyMap<string, ServiceSettings>;
 }
 
-interface Known {
-  listing: Promise<ServerTools>;
-  askedAt: number;
+/** How long a request that only passes by a server waits for its list. A silent one must not hold it up. */
+export const BRIEF_WAIT_MS = 3000;
+
+export interface Asking {
+  /** A remembered list will not do. */
+  readonly fresh: boolean;
+  readonly waitMs: number;
+}
+
+/** A server that has not answered yet is `pending`. */
+type Listing = ServerTools | { readonly status: 'pending'; readonly message: string };
+
+interface Question {
+  readonly answer: Promise<ServerTools>;
+  readonly askedAt: number;
 }
 
 /** The servers that a namespace may use, and their tools as last seen. */
@@ -21,7 +33,8 @@ export class LiveCatalog {
   readonly #servers: ReadonlyMap<string, ServerSettings>;
   readonly #services: ReadonlyMap<string, ServiceSettings>;
   readonly #builtIn: readonly string[];
-  readonly #known = new Map<string, Known>();
+  readonly #known = new Map<string, { listing: ServerTools; at: number }>();
+  readonly #questions = new Map<string, Question>();
 
   constructor(directory: ToolDirectory, configured: Configured, builtIn: readonly string[]) {
     this.#directory = directory;
@@ -46,31 +59,44 @@ export class LiveCatalog {
   }
 
   /** Only the servers in `used` are asked, so checking a workflow starts no server that it does not call. */
-  async catalog(namespace: string, used: readonly string[], fresh: boolean): Promise<ToolCatalog> {
+  async catalog(namespace: string, used: readonly string[], asking: Asking): Promise<ToolCatalog> {
     const entries = this.serverNames(namespace).map(async (name): Promise<[string, CatalogServer]> => {
       if (!used.includes(name)) return [name, { status: 'unchecked' }];
-      return [name, this.#withSupplied(name, await this.tools(namespace, name, fresh))];
+      return [name, this.#withSupplied(name, await this.tools(namespace, name, asking))];
     });
     return new Map(await Promise.all(entries));
   }
 
-  tools(namespace: string, server: string, fresh: boolean): Promise<ServerTools> {
+  /** Callers share one question, and count their wait from when it was put, so a silent server delays only the first. */
+  async tools(namespace: string, server: string, { fresh, waitMs }: Asking): Promise<Listing> {
     const key = `${namespace}/${server}`;
-    const known = this.#known.get(key);
-    const askedAt = performance.now();
-    if (known && !fresh && askedAt - known.askedAt < FRESH_MS) return known.listing;
-    const listing = this.#directory.listTools(server, namespace);
-    if (!known || fresh) {
-      this.#known.set(key, { listing, askedAt });
-      return listing;
-    }
-    known.askedAt = askedAt;
-    void listing.then(() => Object.assign(known, { listing }));
-    return known.listing;
+    const known = fresh ? undefined : this.#known.get(key);
+    if (known && performance.now() - known.at < FRESH_MS) return known.listing;
+    const { answer, askedAt } = this.#questions.get(key) ?? this.#ask(key, namespace, server);
+    if (known) return known.listing;
+    if (waitMs === Number.POSITIVE_INFINITY) return answer;
+    const message = `The server "${server}" has not listed its tools yet. It may still be starting.`;
+    const { promise: late, resolve } = Promise.withResolvers<Listing>();
+    const timer = setTimeout(resolve, Math.max(askedAt + waitMs - performance.now(), 0), {
+      status: 'pending',
+      message,
+    });
+    return Promise.race([answer, late]).finally(() => clearTimeout(timer));
   }
 
-  #withSupplied(server: string, listing: ServerTools): CatalogServer {
-    if (listing.status === 'down') return listing;
+  #ask(key: string, namespace: string, server: string): Question {
+    const answer = this.#directory.listTools(server, namespace).then((listing) => {
+      this.#known.set(key, { listing, at: performance.now() });
+      this.#questions.delete(key);
+      return listing;
+    });
+    const question = { answer, askedAt: performance.now() };
+    this.#questions.set(key, question);
+    return question;
+  }
+
+  #withSupplied(server: string, listing: Listing): CatalogServer {
+    if (listing.status !== 'up') return { status: 'down', message: listing.message };
     const viaServices = [...this.#services.values()].filter(
       (service) => service.kind === 'mcp' && service.server === server,
     );

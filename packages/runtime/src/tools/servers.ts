@@ -3,12 +3,12 @@ import { z } from 'zod';
 import { type Principal, requireScope } from '../access/principal.ts';
 import { jsonValue } from '../json-value.ts';
 import type { ToolDescription } from '../ports/tools.ts';
-import type { LiveCatalog } from './live-catalog.ts';
+import { BRIEF_WAIT_MS, type LiveCatalog } from './live-catalog.ts';
 
 export const serverSchema = z
   .object({
     name: z.string(),
-    status: z.enum(['up', 'down']),
+    status: z.enum(['up', 'down', 'pending']).describe('`pending` if it did not answer in the time allowed.'),
     tool_count: z.int().nullable(),
     error: z.string().nullable(),
   })
@@ -35,13 +35,13 @@ export class Servers {
     this.#catalog = catalog;
   }
 
-  async list(principal: Principal): Promise<Server[]> {
+  async list(principal: Principal, waitMs = BRIEF_WAIT_MS): Promise<Server[]> {
     requireScope(principal, 'read');
     const { namespace } = principal;
     return Promise.all(
       this.#catalog.serverNames(namespace).map(async (name): Promise<Server> => {
-        const listing = await this.#catalog.tools(namespace, name, true);
-        if (listing.status === 'down') return { name, status: 'down', tool_count: null, error: listing.message };
+        const listing = await this.#catalog.tools(namespace, name, { fresh: true, waitMs });
+        if (listing.status !== 'up') return { name, status: listing.status, tool_count: null, error: listing.message };
         return { name, status: 'up', tool_count: listing.tools.length, error: null };
       }),
     );
@@ -57,7 +57,10 @@ export class Servers {
         `There is no MCP server named ${JSON.stringify(server)}.${near ? ` Did you mean "${near}"?` : ''}`,
       );
     }
-    const listing = await this.#catalog.tools(principal.namespace, server, true);
+    const listing = await this.#catalog.tools(principal.namespace, server, {
+      fresh: true,
+      waitMs: Number.POSITIVE_INFINITY,
+    });
     if (listing.status === 'up') return listing.tools;
     throw new BelayError('server_down', listing.message);
   }

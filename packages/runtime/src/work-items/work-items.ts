@@ -1,28 +1,40 @@
 import { BelayError, type Json, schemaProblems } from '@belay/workflow-model';
 import { validate as isUuid } from 'uuid';
-import { type Principal, requireScope } from '../access/principal.ts';
+import type { z } from 'zod';
+import { hasScope, type Principal, requireScope } from '../access/principal.ts';
+import type { SecretGuard } from '../access/secret-guard.ts';
+import type { Idempotency } from '../idempotency/idempotency.ts';
 import { writeBounded } from '../json-value.ts';
-import { type Page, pageOf } from '../page.ts';
+import { mapPage, type Page } from '../page.ts';
 import type { ItemFilter, ItemStore, StoredItem } from '../ports/run-store.ts';
 import type { Signals } from '../scheduling/signals.ts';
-import { viewItem, type WorkItem } from './item-view.ts';
+import { viewItem, type WorkItem, workItemSchema } from './item-view.ts';
+
+export const itemReceiptSchema = workItemSchema
+  .pick({ id: true, run_id: true, status: true })
+  .meta({ id: 'WorkItemReceipt', description: 'All that a key without the read scope is told.' });
+
+type ItemReceipt = z.infer<typeof itemReceiptSchema>;
 
 /** Listing and answering what runs are waiting for. */
 export class WorkItems {
   readonly #store: ItemStore;
   readonly #signals: Signals;
+  readonly #idempotency: Idempotency;
+  readonly #secrets: SecretGuard;
   readonly #inputBytes: number;
 
-  constructor(store: ItemStore, signals: Signals, inputBytes: number) {
+  constructor(store: ItemStore, signals: Signals, idempotency: Idempotency, secrets: SecretGuard, inputBytes: number) {
     this.#store = store;
     this.#signals = signals;
+    this.#idempotency = idempotency;
+    this.#secrets = secrets;
     this.#inputBytes = inputBytes;
   }
 
   async list(principal: Principal, filter: ItemFilter): Promise<Page<WorkItem>> {
     requireScope(principal, 'read');
-    const rows = await this.#store.list(principal.namespace, { ...filter, limit: filter.limit + 1 });
-    return pageOf(rows.map(viewItem), filter.limit, ({ id }) => id);
+    return mapPage(await this.#store.list(principal.namespace, filter), viewItem);
   }
 
   async get(principal: Principal, id: string): Promise<WorkItem> {
@@ -30,14 +42,34 @@ export class WorkItems {
     return viewItem(await this.#read(principal, id));
   }
 
-  /** Of any number of answers, timeouts and cancellations at once, the item's row lets one through. */
-  async complete(principal: Principal, id: string, output: Json): Promise<WorkItem> {
+  async complete(
+    principal: Principal,
+    id: string,
+    output: Json,
+    idempotencyKey?: string,
+  ): Promise<WorkItem | ItemReceipt> {
     requireScope(principal, 'run', 'approve');
+    const shown = (item: WorkItem) =>
+      hasScope(principal, 'read') ? item : { id: item.id, run_id: item.run_id, status: item.status };
+    return this.#idempotency.once(principal, idempotencyKey, {
+      request: ['complete', id, output],
+      carryOut: async () => shown(await this.#answer(principal, id, output)),
+      recover: async () => {
+        const item = await this.#read(principal, id);
+        const isOwn = item.completedBy === principal.name && item.output === JSON.stringify(output);
+        return isOwn ? shown(viewItem(item)) : undefined;
+      },
+    });
+  }
+
+  /** Of any number of answers, timeouts and cancellations at once, the item's row lets one through. */
+  async #answer(principal: Principal, id: string, output: Json): Promise<WorkItem> {
     const stored = await this.#read(principal, id);
     const item = viewItem(stored);
     requireRightToAnswer(principal, item);
     if (item.status !== 'open') throw alreadyClosed(item);
     const text = writeBounded(output, "The work item's output", this.#inputBytes);
+    this.#secrets.check('The answer', text);
     const problems = schemaProblems(item.schema, output, 'output');
     if (problems.length > 0) {
       throw new BelayError(

@@ -1,9 +1,13 @@
-import { BelayError, isJsonObject, type Plan, readDocument, workflowIdSchema } from '@belay/workflow-model';
-import { OPERATOR, type Principal, requireScope } from '../access/principal.ts';
+import { hash } from 'node:crypto';
+import { BelayError, isJsonObject, type Json, type Plan, readDocument, workflowIdSchema } from '@belay/workflow-model';
+import { FOLDER_AUTHOR, OPERATOR, type Principal, requireScope } from '../access/principal.ts';
 import { batched } from '../batched.ts';
-import { type Page, type PageRequest, pageOf } from '../page.ts';
+import type { Idempotency } from '../idempotency/idempotency.ts';
+import { mapPage, type Page, type PageRequest, pageOf } from '../page.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { WorkflowHead, WorkflowKey, WorkflowStore } from '../ports/workflow-store.ts';
+import { folderWarning, isSuperseded } from './folder-rule.ts';
+import { checkPrecondition, type Precondition } from './precondition.ts';
 import type { Submission, WorkflowChecker } from './workflow-checker.ts';
 import {
   type PublishedWorkflow,
@@ -16,7 +20,7 @@ import {
 } from './workflow-view.ts';
 
 /** The API has routes of these names beside those of workflows. */
-const RESERVED_IDS = new Set(['examples', 'templates']);
+const RESERVED_IDS = new Set(['examples', 'templates', 'validate', 'execute']);
 /** What was saved stays readable, whatever the limits have become. */
 const AS_SAVED = {
   bytes: Number.MAX_SAFE_INTEGER,
@@ -24,12 +28,24 @@ const AS_SAVED = {
   aliasExpansion: Number.MAX_SAFE_INTEGER,
 };
 
-/** What must be true of the workflow for a change to be made. */
-export type Precondition = 'new' | 'exists' | readonly number[] | undefined;
+export interface ChangeOptions {
+  readonly precondition?: Precondition;
+  readonly idempotencyKey?: string | undefined;
+}
 
 export interface Publication {
   readonly workflow: PublishedWorkflow;
   readonly outcome: 'created' | 'updated' | 'unchanged';
+}
+
+interface Saved extends Publication {
+  readonly before: WorkflowHead | null;
+}
+
+interface SaveOptions {
+  readonly precondition?: Precondition;
+  readonly fileHash?: string;
+  readonly operationId?: string;
 }
 
 /** Registered workflows. A revision never changes, and a run pins its plan, so no change here reaches a run. */
@@ -37,12 +53,14 @@ export class Registry {
   readonly #store: WorkflowStore;
   readonly #plans: PlanCache;
   readonly #checker: WorkflowChecker;
+  readonly #idempotency: Idempotency;
   readonly #head: (workflow: WorkflowKey) => Promise<WorkflowHead | null>;
 
-  constructor(store: WorkflowStore, plans: PlanCache, checker: WorkflowChecker) {
+  constructor(store: WorkflowStore, plans: PlanCache, checker: WorkflowChecker, idempotency: Idempotency) {
     this.#store = store;
     this.#plans = plans;
     this.#checker = checker;
+    this.#idempotency = idempotency;
     this.#head = batched((workflows: WorkflowKey[]) => store.heads(workflows));
   }
 
@@ -51,27 +69,47 @@ export class Registry {
     principal: Principal,
     submission: Submission,
     id: string | undefined,
-    precondition: Precondition,
+    { precondition, idempotencyKey }: ChangeOptions = {},
   ): Promise<Publication> {
     requireScope(principal, 'write');
-    const { plan, source, definition, warnings } = await this.#checker.accept(principal, submission);
-    if (id !== undefined && id !== plan.id && isJsonObject(definition) && (definition.id ?? '') !== '') {
-      const message = `The document's id is ${JSON.stringify(plan.id)}, so it cannot be saved as ${JSON.stringify(id)}.`;
-      throw new BelayError('invalid_request', message);
-    }
-    const published = await this.#save(principal, { ...plan, id: id ?? plan.id }, source, precondition);
-    return { ...published, workflow: { ...published.workflow, warnings: [...warnings] } };
+    return this.#idempotency.once<Publication>(principal, idempotencyKey, {
+      request: ['publish', id, precondition, submission.trusted === true, submission.source],
+      carryOut: async (operationId) => {
+        const { plan, source, definition, warnings } = await this.#checker.accept(principal, submission);
+        if (id !== undefined && id !== plan.id && isJsonObject(definition) && (definition.id ?? '') !== '') {
+          const message = `The document's id is ${JSON.stringify(plan.id)}, so it cannot be saved as ${JSON.stringify(id)}.`;
+          throw new BelayError('invalid_request', message);
+        }
+        if (id !== undefined) this.#checker.refuseSecrets(id);
+        const named = { ...plan, id: id ?? plan.id };
+        const { workflow, outcome, before } = await this.#save(principal, named, source, { precondition, operationId });
+        const overFile = outcome !== 'unchanged' && before?.fileHash ? [folderWarning(named.id)] : [];
+        return { workflow: { ...workflow, warnings: [...overFile, ...warnings] }, outcome };
+      },
+      recover: async (operationId) => {
+        const added = await this.#store.revisionAddedBy(principal.namespace, operationId);
+        if (!added) return undefined;
+        const plan = await this.#plans.read(principal.namespace, added.planHash);
+        const workflow = { id: plan.id, ...summaryOf(plan), revision: added.revision, warnings: [] };
+        return { workflow, outcome: added.revives ? 'created' : 'updated' };
+      },
+    });
   }
 
-  /** One of the operator's files. Its tools are checked when it runs, since no worker may be up yet. */
-  publishFile(plan: Plan, source: string): Promise<Publication> {
-    return this.#save({ ...OPERATOR, name: 'workflows folder' }, { ...plan, trusted: true }, source, undefined);
+  /**
+   * One of the operator's files. Its tools are checked when it runs, since no worker may be up yet. `edited` tells that
+   * the workflow was last changed through the API: the file has replaced that change, or has left it standing.
+   */
+  async publishFile(plan: Plan, source: string, definition: Json): Promise<Publication & { edited: boolean }> {
+    this.#checker.refuseSecrets(source, definition);
+    const [author, fileHash] = [{ ...OPERATOR, name: FOLDER_AUTHOR }, hash('sha256', source)];
+    const { before, ...published } = await this.#save(author, { ...plan, trusted: true }, source, { fileHash });
+    return { ...published, edited: before !== null && (before.deleted || before.revisedBy !== FOLDER_AUTHOR) };
   }
 
   async list(principal: Principal, page: PageRequest): Promise<Page<WorkflowSummary>> {
     requireScope(principal, 'read');
-    const rows = await this.#store.list(principal.namespace, { ...page, limit: page.limit + 1 });
-    return pageOf(rows.map(viewWorkflow), page.limit, ({ id }) => id);
+    return mapPage(await this.#store.list(principal.namespace, page), viewWorkflow);
   }
 
   async get(principal: Principal, id: string, revision?: number): Promise<Workflow> {
@@ -103,14 +141,21 @@ export class Registry {
     return pageOf(rows.map(viewRevision), limit, ({ revision }) => String(revision));
   }
 
-  async remove(principal: Principal, id: string, precondition: Precondition): Promise<void> {
+  async remove(principal: Principal, id: string, { precondition, idempotencyKey }: ChangeOptions = {}): Promise<void> {
     requireScope(principal, 'write');
     const key = { namespace: principal.namespace, id };
-    for (let removed = false; !removed; ) {
-      const { revision } = await this.current(key);
-      checkPrecondition(id, revision, precondition);
-      removed = await this.#store.remove(key, revision);
-    }
+    await this.#idempotency.once(principal, idempotencyKey, {
+      request: ['remove', id, precondition],
+      carryOut: async (operationId) => {
+        for (;;) {
+          const { revision } = await this.current(key);
+          checkPrecondition(id, revision, precondition);
+          if (await this.#store.remove(key, revision, operationId)) return true;
+        }
+      },
+      recover: async (operationId) =>
+        (isWorkflowId(id) && (await this.#store.wasRemovedBy(key, operationId))) || undefined,
+    });
   }
 
   /** For a caller whose right to it is already checked. */
@@ -120,7 +165,8 @@ export class Registry {
     throw new BelayError('not_found', `There is no workflow with the id ${JSON.stringify(key.id)}.`);
   }
 
-  async #save(principal: Principal, plan: Plan, source: string, precondition: Precondition): Promise<Publication> {
+  async #save(principal: Principal, plan: Plan, source: string, options: SaveOptions): Promise<Saved> {
+    const { precondition, fileHash, operationId } = options;
     const { id } = plan;
     if (!isWorkflowId(id) || RESERVED_IDS.has(id)) {
       throw new BelayError(
@@ -136,7 +182,9 @@ export class Registry {
       const head = await this.#head(key);
       const live = head && !head.deleted ? head : null;
       checkPrecondition(id, live?.revision, precondition);
-      const unchanged = live?.planHash === planHash;
+      const isSame = live?.planHash === planHash;
+      const unchanged =
+        fileHash === undefined ? isSame : isSuperseded(head, fileHash) || (isSame && live.fileHash === fileHash);
       const revision = (head?.revision ?? 0) + (unchanged ? 0 : 1);
       const next = {
         ...key,
@@ -146,11 +194,14 @@ export class Registry {
         createdBy: principal.name,
         summary: JSON.stringify(summary),
         revives: !live,
+        fileHash,
+        operationId,
       };
       if (unchanged || (await this.#store.addRevision(next))) {
         return {
           workflow: { id, ...summary, revision, warnings: [] },
           outcome: unchanged ? 'unchanged' : live ? 'updated' : 'created',
+          before: head,
         };
       }
     }
@@ -159,23 +210,4 @@ export class Registry {
 
 function isWorkflowId(id: string): boolean {
   return workflowIdSchema.safeParse(id).data === id;
-}
-
-function checkPrecondition(id: string, revision: number | undefined, precondition: Precondition): void {
-  const name = JSON.stringify(id);
-  if (precondition === undefined) return;
-  if (precondition === 'new') {
-    if (revision === undefined) return;
-    throw new BelayError(
-      'workflow_exists',
-      `The workflow ${name} exists already. Update it with PUT, or give this one another id.`,
-    );
-  }
-  if (revision === undefined)
-    throw new BelayError('revision_changed', `The workflow ${name} does not exist, so it matches no revision.`);
-  if (precondition === 'exists' || precondition.includes(revision)) return;
-  throw new BelayError(
-    'revision_changed',
-    `The workflow ${name} is at revision ${revision} now. Read it again before you change it.`,
-  );
 }

@@ -6,12 +6,14 @@ import {
   type Diagnostic,
   type DocumentLimits,
   type Findings,
+  type Json,
   type Plan,
   serversUsed,
 } from '@belay/workflow-model';
 import { LRUCache } from 'lru-cache';
 import { type Principal, requireScope } from '../access/principal.ts';
-import type { LiveCatalog } from '../tools/live-catalog.ts';
+import type { SecretGuard } from '../access/secret-guard.ts';
+import { type Asking, BRIEF_WAIT_MS, type LiveCatalog } from '../tools/live-catalog.ts';
 import { type Allowances, trustErrors } from './trust.ts';
 
 export interface Submission {
@@ -20,64 +22,73 @@ export interface Submission {
   readonly trusted?: boolean | undefined;
 }
 
+/** Someone who asks for a check would rather wait for a server that is starting than go without one. */
+const VALIDATION: Asking = { fresh: true, waitMs: 10_000 };
+const ACCEPTANCE: Asking = { fresh: false, waitMs: BRIEF_WAIT_MS };
+
 /** Decides whether a document may run: its form, what it asks for, and the live tools that it calls. */
 export class WorkflowChecker {
   readonly #catalog: LiveCatalog;
   readonly #limits: DocumentLimits;
   readonly #allow: Allowances;
+  readonly #secrets: SecretGuard;
   readonly #compiled = new LRUCache<string, Compilation>({
     maxSize: 4 * 1024 * 1024,
     sizeCalculation: (_, source) => source.length + 1000,
   });
 
-  constructor(catalog: LiveCatalog, limits: DocumentLimits, allow: Allowances) {
+  constructor(catalog: LiveCatalog, limits: DocumentLimits, allow: Allowances, secrets: SecretGuard) {
     this.#catalog = catalog;
     this.#limits = limits;
     this.#allow = allow;
+    this.#secrets = secrets;
   }
 
   async accept(principal: Principal, submission: Submission): Promise<Compilation & { plan: Plan }> {
-    const checked = await this.#check(principal, submission, false);
+    const checked = await this.#check(principal, submission, ACCEPTANCE);
     if (checked.plan) return { ...checked, plan: checked.plan };
     throw invalidWorkflow(checked);
   }
 
   async validate(principal: Principal, submission: Submission): Promise<Findings & { valid: boolean }> {
     requireScope(principal, 'read', 'write');
-    const { errors, warnings } = await this.#check(principal, submission, true);
+    const { errors, warnings } = await this.#check(principal, submission, VALIDATION);
     return { valid: errors.length === 0, errors, warnings };
   }
 
-  async #check(principal: Principal, { source, trusted }: Submission, fresh: boolean): Promise<Compilation> {
+  /** Escapes can hide a value in the text, and comments leave no trace in the definition, so both are searched. */
+  refuseSecrets(source: string, definition: Json = null): void {
+    this.#secrets.check('The workflow', source, JSON.stringify(definition));
+  }
+
+  async #check(principal: Principal, { source, trusted }: Submission, asking: Asking): Promise<Compilation> {
     if (trusted && !principal.isOperator) {
       throw new BelayError('forbidden', 'Only the first admin key (BELAY_ADMIN_KEY) may mark a workflow as trusted.');
     }
     const compiled = this.#compile(source, trusted === true);
-    if (!compiled.plan) return compiled;
-    const refused = this.#trustErrors(compiled.plan, compiled.source);
-    if (refused.length > 0) return { ...compiled, plan: null, errors: refused };
-    const { errors, warnings } = await this.#checkTools(principal.namespace, compiled.plan, fresh);
-    return {
-      ...compiled,
-      plan: errors.length > 0 ? null : compiled.plan,
-      errors,
-      warnings: [...compiled.warnings, ...warnings],
-    };
+    const built = compiled.plan ?? compiled.draft;
+    if (!built) return compiled;
+    const tools = await this.#checkTools(principal.namespace, built, asking);
+    const errors = inFileOrder([...compiled.errors, ...this.#trustErrors(built, compiled.source), ...tools.errors]);
+    const warnings = inFileOrder([...compiled.warnings, ...tools.warnings]);
+    return { ...compiled, plan: errors.length > 0 ? null : compiled.plan, errors, warnings };
   }
 
   /** A stored workflow is checked again for each run, since its tools and the settings may have changed. */
-  async acceptStored(namespace: string, plan: Plan): Promise<void> {
-    const refused = this.#trustErrors(plan, '');
-    const errors = refused.length > 0 ? refused : (await this.#checkTools(namespace, plan, false)).errors;
+  async acceptStored(namespace: string, plan: Plan): Promise<readonly Diagnostic[]> {
+    const tools = await this.#checkTools(namespace, plan, ACCEPTANCE);
+    const errors = inFileOrder([...this.#trustErrors(plan, ''), ...tools.errors]);
     if (errors.length > 0) throw invalidWorkflow({ errors });
+    return tools.warnings;
   }
 
   /** A remembered tool list may pass a plan, but only a fresh one may refuse it. */
-  async #checkTools(namespace: string, plan: Plan, fresh: boolean): Promise<Findings> {
+  async #checkTools(namespace: string, plan: Plan, asking: Asking): Promise<Findings> {
     const services = this.#catalog.services(namespace);
-    const catalog = await this.#catalog.catalog(namespace, serversUsed(plan, services), fresh);
+    const catalog = await this.#catalog.catalog(namespace, serversUsed(plan, services), asking);
     const findings = checkTools(plan, catalog, undefined, services);
-    return fresh || findings.errors.length === 0 ? findings : this.#checkTools(namespace, plan, true);
+    if (asking.fresh || findings.errors.length === 0) return findings;
+    return this.#checkTools(namespace, plan, { ...asking, fresh: true });
   }
 
   #trustErrors(plan: Plan, source: string): Diagnostic[] {
@@ -89,11 +100,20 @@ export class WorkflowChecker {
     const known = key === undefined ? undefined : this.#compiled.get(key);
     if (known) return known;
     const written = compileWorkflow(source, { limits: this.#limits });
-    const compiled: Compilation =
-      trusted && written.plan ? { ...written, plan: { ...written.plan, trusted } } : written;
+    this.refuseSecrets(written.source, written.definition);
+    const { plan, draft } = written;
+    const compiled: Compilation = trusted
+      ? { ...written, plan: plan && { ...plan, trusted }, ...(draft && { draft: { ...draft, trusted } }) }
+      : written;
     if (key !== undefined) this.#compiled.set(key, compiled);
     return compiled;
   }
+}
+
+/** The notice that there are more stays last. */
+function inFileOrder(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const isNotice = ({ code }: Diagnostic) => Number(code === 'too_many_problems');
+  return diagnostics.toSorted((a, b) => isNotice(a) - isNotice(b) || a.line - b.line || a.column - b.column);
 }
 
 function invalidWorkflow({ errors }: Pick<Findings, 'errors'>): BelayError {

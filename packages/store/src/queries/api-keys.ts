@@ -7,6 +7,8 @@ export function keyQueries(prisma: Client): Omit<KeyStore, 'byHashes'> {
       const data = { ...key, scopes: [...key.scopes], roles: [...key.roles], hash };
       return (await prisma.apiKey.createMany({ data, skipDuplicates: true })).count > 0;
     },
+    find: (namespace, id) =>
+      prisma.apiKey.findUnique({ where: { id, namespace: namespace ?? undefined }, omit: { hash: true } }),
     list: (namespace, { after, limit }) =>
       prisma.apiKey.findMany({
         where: { namespace: namespace ?? undefined, revokedAt: null, id: { gt: after } },

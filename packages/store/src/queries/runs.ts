@@ -1,14 +1,23 @@
-import type { RunFilter, StoredRun } from '@belay/runtime';
+import type { Page, RunFilter, StoredRun } from '@belay/runtime';
+import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
+import { cutPage } from '../sql/cut-page.ts';
 
-export async function listRuns(prisma: Client, namespace: string, filter: RunFilter): Promise<StoredRun[]> {
+export async function listRuns(
+  prisma: Client,
+  database: Database,
+  namespace: string,
+  filter: RunFilter,
+): Promise<Page<StoredRun>> {
   const { workflowId, statuses, createdAfter, createdBefore, after, limit } = filter;
   const last =
     after === undefined
       ? undefined
       : await prisma.run.findUnique({ where: { id: after, namespace }, select: { createdAt: true } });
-  if (last === null) return [];
-  return prisma.run.findMany({
+  if (last === null) return { items: [], next: null };
+  const orderBy = [{ createdAt: 'desc' as const }, { id: 'desc' as const }];
+  const found = await prisma.run.findMany({
+    select: { id: true },
     where: {
       namespace,
       workflowId,
@@ -16,7 +25,10 @@ export async function listRuns(prisma: Client, namespace: string, filter: RunFil
       createdAt: { gte: createdAfter, lt: createdBefore, lte: last?.createdAt },
       OR: last && [{ createdAt: { lt: last.createdAt } }, { id: { lt: after } }],
     },
-    orderBy: [{ createdAt: 'desc' }, { id: 'desc' }],
-    take: limit,
+    orderBy,
+    take: limit + 1,
   });
+  const { items, next } = await cutPage(database, 'runs', namespace, found, limit);
+  const where = { namespace, id: { in: items }, status: statuses && { in: [...statuses] } };
+  return { items: await prisma.run.findMany({ where, orderBy }), next };
 }

@@ -6,20 +6,21 @@ const ADD_REVISION = {
   name: 'add-revision',
   text: `
     WITH head AS (
-      INSERT INTO workflows AS w (namespace, id, revision, summary) VALUES ($1, $2, $3, $4)
+      INSERT INTO workflows AS w (namespace, id, revision, summary, file_hash) VALUES ($1, $2, $3, $4, $9)
       ON CONFLICT (namespace, id) DO UPDATE SET
         revision = excluded.revision, summary = excluded.summary, deleted = false, updated_at = now(),
+        file_hash = COALESCE(excluded.file_hash, w.file_hash),
         created_at = CASE WHEN w.deleted THEN now() ELSE w.created_at END
       WHERE w.revision = excluded.revision - 1 AND w.deleted = $5
       RETURNING namespace, id, revision
     )
-    INSERT INTO workflow_revisions (namespace, workflow_id, revision, plan_hash, trusted, created_by)
-    SELECT namespace, id, revision, $6, $7, $8 FROM head
+    INSERT INTO workflow_revisions (namespace, workflow_id, revision, plan_hash, trusted, created_by, revives, operation_id)
+    SELECT namespace, id, revision, $6, $7, $8, $5, $10 FROM head
     RETURNING revision`,
 };
 
 export async function addRevision(database: Database, added: NewRevision): Promise<boolean> {
-  const { namespace, id, revision, summary, revives, planHash, trusted, createdBy } = added;
+  const { namespace, id, revision, summary, revives, planHash, trusted, createdBy, fileHash, operationId } = added;
   const rows = await database.query(ADD_REVISION, [
     namespace,
     id,
@@ -29,6 +30,8 @@ export async function addRevision(database: Database, added: NewRevision): Promi
     planHash,
     trusted,
     createdBy,
+    fileHash,
+    operationId,
   ]);
   return rows.length > 0;
 }

@@ -1,20 +1,37 @@
-import type { RunKey, RunWithRecords, StoredRun } from '@belay/runtime';
+import { PAGE_BYTES, type RunKey, type RunWithRecords, type StoredRun } from '@belay/runtime';
 import { type Database, inRequestOrder } from '../database.ts';
 
+// A page grows forwards from its first step, and the latest steps grow backwards, until the entries pass the budget.
+// Those that the starting step needs are not counted, so one large entry cannot make every page a single step.
 // JSON text holds no raw line break, so one can part the entries without any escaping.
 const READ_RUNS = {
   name: 'read-runs',
   text: `
     SELECT k.n::int, r.id, r.workflow_id AS "workflowId", r.revision, r.plan_hash AS "planHash", r.status, r.input,
       r.output, r.error, r.usage, r.steps, r.ancestors,
-      r.started_by AS "startedBy", r.created_at AS "createdAt", r.ended_at AS "endedAt",
+      r.started_by AS "startedBy", r.created_at AS "createdAt", r.ended_at AS "endedAt", fits.first, fits.last,
       (
         SELECT string_agg(j.records, E'\\n' ORDER BY j.seq) FROM journal j
-        WHERE j.run_id = r.id AND j.namespace = r.namespace 
-          AND j.last_step >= COALESCE($4::int, r.steps - $3::int + 1) AND j.first_step <= COALESCE($5::int, r.steps)
+        WHERE j.run_id = r.id AND j.namespace = r.namespace
+          AND j.last_step >= fits.first AND j.first_step <= fits.last
       ) AS records
     FROM unnest($1::uuid[], $2::text[]) WITH ORDINALITY AS k(id, namespace, n)
     JOIN runs r ON r.id = k.id AND r.namespace = k.namespace
+    CROSS JOIN LATERAL (
+      SELECT COALESCE($4::int, r.steps - $3::int + 1) AS first, COALESCE($5::int, r.steps) AS last, $4::int IS NULL AS latest
+    ) asked
+    CROSS JOIN LATERAL (
+      SELECT COALESCE(max(last_step) FILTER (WHERE asked.latest) + 1, asked.first) AS first,
+        COALESCE(min(first_step) FILTER (WHERE NOT asked.latest) - 1, asked.last) AS last
+      FROM (
+        SELECT first_step, last_step,
+          sum(octet_length(records)) OVER (ORDER BY CASE WHEN asked.latest THEN -last_step ELSE first_step END) AS bytes
+        FROM journal j
+        WHERE j.run_id = r.id AND j.namespace = r.namespace AND last_step >= asked.first AND first_step <= asked.last
+          AND CASE WHEN asked.latest THEN last_step < asked.last ELSE first_step > asked.first END
+      ) sized
+      WHERE bytes > ${PAGE_BYTES}
+    ) fits
     WHERE r.id = ANY($1::uuid[])`,
 };
 
@@ -23,12 +40,11 @@ export async function readRuns(
   runs: readonly RunKey[],
   steps: { latest?: number; first?: number; last?: number },
 ): Promise<(RunWithRecords | null)[]> {
-  const rows = await database.query<StoredRun & { n: number; records: string | null }>(READ_RUNS, [
-    runs.map((run) => run.runId),
-    runs.map((run) => run.namespace),
-    steps.latest,
-    steps.first,
-    steps.last,
-  ]);
-  return inRequestOrder(rows, runs.length).map((run) => run && { run, records: run.records?.split('\n') ?? [] });
+  const rows = await database.query<StoredRun & { n: number; first: number; last: number; records: string | null }>(
+    READ_RUNS,
+    [runs.map((run) => run.runId), runs.map((run) => run.namespace), steps.latest, steps.first, steps.last],
+  );
+  return inRequestOrder(rows, runs.length).map(
+    (run) => run && { run, first: run.first, last: run.last, records: run.records?.split('\n') ?? [] },
+  );
 }

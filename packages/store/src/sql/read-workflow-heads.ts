@@ -7,7 +7,7 @@ const READ_WORKFLOW_HEADS = {
   text: `
     SELECT k.n::int, head.* FROM unnest($1::text[], $2::text[]) WITH ORDINALITY AS k(namespace, id, n), LATERAL (
       SELECT w.id, w.revision, w.deleted, w.summary, w.created_at AS "createdAt", w.updated_at AS "updatedAt",
-        r.plan_hash AS "planHash"
+        w.file_hash AS "fileHash", r.plan_hash AS "planHash", r.created_by AS "revisedBy"
       FROM workflows w
       JOIN workflow_revisions r ON r.namespace = w.namespace AND r.workflow_id = w.id AND r.revision = w.revision
       WHERE w.namespace = k.namespace AND w.id = k.id

@@ -23,7 +23,7 @@ test('another namespace reads nothing of a run, even with its ids', async () => 
   expect(await runs.statuses([foreign])).toEqual([null]);
   expect((await runs.history(foreign, 0)).entries).toEqual([]);
   expect(await items.read('other', item.id)).toBeNull();
-  expect(await items.list('other', { runId: foreign.runId, limit: 10 })).toEqual([]);
+  expect(await items.list('other', { runId: foreign.runId, limit: 10 })).toEqual({ items: [], next: null });
   expect(await plans.read('other', 'hash')).toBeNull();
 });
 

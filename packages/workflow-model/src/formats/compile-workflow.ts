@@ -21,6 +21,8 @@ export interface CompileOptions extends ReadOptions {
 export interface Compilation extends Findings {
   /** Null when there are errors. */
   readonly plan: Plan | null;
+  /** What could be built despite the errors. It is good only for finding more. */
+  readonly draft?: Plan;
   /** The decoded text, which positions refer to. */
   readonly source: string;
   /** The document as it was written, or null if it could not be read. */
@@ -35,7 +37,8 @@ export function compileWorkflow(source: string | Uint8Array, options: CompileOpt
   const unknownKeys = options.strict ? 'error' : 'warning';
   const plan = document && compileDocument({ document, report, unknownKeys }, rules.limits);
   if (plan && options.catalog) reportTools(report, plan, options.catalog, options.services);
-  return { plan: report.failed ? null : plan, ...report.findings(), source: text, definition: document?.value ?? null };
+  const built = report.failed ? { plan: null, ...(plan && { draft: plan }) } : { plan };
+  return { ...built, ...report.findings(), source: text, definition: document?.value ?? null };
 }
 
 /** After an error the plan is partial, and good only for finding more errors. */

@@ -1,0 +1,148 @@
+import { ADMIN_KEY } from '@belay/testkit';
+import { expect, test } from 'vitest';
+import { openSession } from './sockets.ts';
+import { chain, dump, node, pagesOf, stackForFile } from './stack.ts';
+
+const [SECRET, SHORT_SECRET] = ['a-"long"-secret-of-the-server', 'guessable'];
+const { api, database } = await stackForFile({
+  settings: (ledger) => ({
+    mcp_servers: {
+      ledger: { ...ledger, env: { ...ledger.env, TOKEN: SECRET, PASSWORD: SHORT_SECRET } },
+      silent: { command: process.execPath, args: ['-e', 'process.stdin.resume()'] },
+    },
+  }),
+});
+await api.ok('GET', '/mcp/servers/ledger/tools');
+const echo = chain(node('a', 'read', { value: '${params.word}' }));
+const gated = chain(node('gate', 'noop', { value: '${params.word}' }, { requires_approval: true }));
+const codesOf = (diagnostics) => diagnostics.map(({ code }) => code);
+
+test('a server that never answers gives a warning, and is listed as pending', async () => {
+  const workflow = { ...chain({ ...node('a', 'read'), mcp_server: 'silent' }), id: 'silent' };
+  const warnings = [{ code: 'server_down', message: expect.stringContaining('has not listed its tools yet') }];
+  expect(await api.ok('POST', '/workflows', workflow)).toMatchObject({ warnings });
+  const run = await api.ok('POST', '/runs', { workflow_id: 'silent' });
+  expect(run).toMatchObject({ warnings });
+  expect(await api.ok('GET', '/mcp/servers')).toContainEqual(
+    expect.objectContaining({ name: 'silent', status: 'pending' }),
+  );
+  await api.ok('POST', `/runs/${run.id}/cancel`);
+});
+
+test('launch, execute and the WebSocket pass on warnings', async () => {
+  const request = { workflow: chain({ ...node('a', 'read'), colour: 'red' }) };
+  const warnings = [expect.objectContaining({ message: expect.stringContaining('colour') })];
+  expect(await api.ok('POST', '/runs?wait=30', request, { 'idempotency-key': 'warned' })).toMatchObject({ warnings });
+  expect(await api.ok('POST', '/workflows/execute', request)).toMatchObject({ warnings });
+  const messages = await (await openSession(api.url, 'warned', request)).ended;
+  expect([messages[0], messages.at(-1)]).toMatchObject([{ type: 'warnings', warnings }, { result: { warnings } }]);
+});
+
+test('errors of structure, of trust and of tools are reported together', async () => {
+  const workflow = {
+    name: 'Faulty',
+    nodes: [node('a', 'raed'), node('b', 'read', { value: '${env:HOME}' })],
+    edges: [{ source: 'a', target: 'nowhere' }],
+  };
+  const { errors } = await api.ok('POST', '/workflows/validate', workflow);
+  expect(codesOf(errors)).toEqual(expect.arrayContaining(['unknown_tool', 'not_allowed', 'unknown_node']));
+  expect((await api.send('POST', '/runs', { workflow })).body.diagnostics).toEqual(errors);
+});
+
+test('a long secret is refused wherever a caller puts it, and a short one is not confirmed', async () => {
+  const [item] = await api.items((await api.run(gated, { word: 1 })).id);
+  const holding = chain(node('a', 'read', { value: `Bearer ${SECRET}` }));
+  const replies = [
+    await api.send('POST', '/runs', { workflow: echo, input: { word: SECRET } }),
+    await api.send('POST', '/workflows/execute', { workflow: echo, params: { word: { [ADMIN_KEY]: 1 } } }),
+    await api.send('POST', '/runs', { workflow: holding }),
+    await api.send('POST', '/workflows', JSON.stringify(holding).replace('secret', '\\u0073ecret')),
+    await api.send('POST', '/workflows/validate', `// ${SECRET}\n${JSON.stringify(echo)}`),
+    await api.send('POST', '/keys', { name: SECRET, scopes: ['read'] }),
+    await api.answer(item, { approved: true, comment: SECRET }),
+  ];
+  expect(replies.map(({ status, body }) => [status, body.code])).toEqual(replies.map(() => [422, 'contains_secret']));
+  expect(replies.map(({ text }) => text).join() + (await dump(database))).not.toContain('secret-of-the-server');
+  expect((await api.send('POST', '/runs', { workflow: echo, input: { word: SHORT_SECRET } })).status).toBe(202);
+});
+
+test('pages of large items are cut short, and miss nothing', async () => {
+  const input = { word: 'x'.repeat(3_000_000) };
+  const ids = [];
+  for (let n = 0; n < 3; n++) ids.push((await api.run({ ...gated, id: 'large' }, input)).id);
+  const runs = await pagesOf(api, '/runs?workflow_id=large');
+  expect(runs.map((page) => page.map(({ id }) => id))).toEqual([[ids[2], ids[1]], [ids[0]]]);
+  const items = await pagesOf(api, '/work-items');
+  expect(items.length).toBeGreaterThan(1);
+  expect(
+    items
+      .flat()
+      .map(({ run_id }) => run_id)
+      .slice(-3),
+  ).toEqual(ids);
+
+  const names = ['a', 'b', 'c', 'd', 'e', 'f'];
+  const run = await api.run(chain(...names.map((id) => node(id, 'noop', { value: '${params.word}' }))), input);
+  const steps = await pagesOf(api, `/runs/${run.id}/steps`);
+  expect(steps.flat().map(({ id, status }) => [id, status])).toEqual(names.map((id) => [id, 'completed']));
+  expect(Math.max(...steps.map((page) => page.length))).toBe(2);
+  expect(run.steps.length).toBeLessThan(6);
+  expect(run.steps).toEqual(steps.flat().slice(-run.steps.length));
+});
+
+test('execute takes input as well as params', async () => {
+  const { results } = await api.ok('POST', '/workflows/execute', { workflow: echo, input: { word: 'hi' } });
+  expect(results.a.value).toBe('hi');
+});
+
+const withWord = (json) => `{"workflow":${JSON.stringify(echo)},"input":{"word":${json}}}`;
+
+test.each(['9007199254740991', '100000000000000000000', '0.12345678901234568', '"\\" 1e999 12345678901234567891"'])(
+  'the value %s is kept',
+  async (json) => {
+    expect((await api.send('POST', '/runs', withWord(json))).text).toContain(`"word":${json}`);
+  },
+);
+
+test.each([
+  ['POST /runs', withWord('1e999'), 400, '1e999 at position'],
+  ['POST /runs', withWord('["\\\\",-9007199254740993]'), 400, '-9007199254740993 at position'],
+  ['POST /runs', { workflow: echo, job: 'j' }, 422, 'only a guide has jobs'],
+  ['POST /workflows/execute', { workflow: echo, job: 'j' }, 422, 'only a guide has jobs'],
+  ['POST /workflows/execute', { workflow: echo, input: {}, params: {} }, 422, 'not both'],
+  ['POST /runs?trusted=perhaps', { workflow: echo }, 422, 'trusted: must be true or false'],
+  ['GET /runs?staus=failed', undefined, 422, 'Did you mean "status"?'],
+  ['GET /keys/current?limit=1', undefined, 422, 'It takes none'],
+  ['GET /runs?created_after=0000-01-01', undefined, 422, 'created_after: must be in the years'],
+  ['GET /runs?created_before=9999-12-31T23:00:00-05:00', undefined, 422, 'created_before: must be in the years'],
+  ['GET /runs/%zz', undefined, 400, '%25'],
+  ['GET /ws/execute/plain', undefined, 426, 'is a WebSocket'],
+])('%s is refused with a problem that names the cause (%#)', async (request, body, status, named) => {
+  const [method, path] = request.split(' ');
+  expect(await api.send(method, path, body)).toMatchObject({
+    status,
+    body: { detail: expect.stringContaining(named) },
+  });
+});
+
+test('the root leads to the documentation', async () => {
+  expect((await fetch(api.url, { redirect: 'manual' })).headers.get('location')).toBe('/docs');
+});
+
+test('the OpenAPI document tells what the routes do, and its example runs', async () => {
+  const { paths } = await api.ok('GET', '/docs/openapi.json');
+  const { post: launch, get: list } = paths['/runs'];
+  const ids = Object.values<object>(paths).flatMap((methods) =>
+    Object.values(methods).map(({ operationId }) => operationId),
+  );
+  expect(ids.filter((id, index) => !/^[a-z][A-Za-z]+$/.test(id) || ids.indexOf(id) !== index)).toEqual([]);
+  expect(launch.operationId).toBe('launchRun');
+  expect(Object.keys(launch.responses)).toEqual(['200', '202', 'default']);
+  expect(Object.keys(paths['/workflows/{id}'].put.responses)).toEqual(['200', '201', 'default']);
+  expect(list.responses[200].headers).toHaveProperty('Link');
+  for (const { responses } of [launch, paths['/runs/{id}/events'].get])
+    expect(Object.keys(responses.default.content)).toEqual(['application/problem+json']);
+  expect(launch.parameters.find(({ name }) => name === 'trusted').schema.type).toBe('boolean');
+  const { example } = launch.requestBody.content['application/json'].schema;
+  expect(await api.ok('POST', '/runs?wait=30', example)).toMatchObject({ status: 'completed', warnings: [] });
+});

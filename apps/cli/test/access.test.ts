@@ -107,7 +107,12 @@ describe.each(Object.entries(ROUTES))('%s', (name, route) => {
     const [method, template] = name.split(' ');
     const parts = { id: own[route.id], revision: 1, server: 'private', filename: route.filename };
     const path = template.replace(/\{(\w+)\}/g, (_, part) => parts[part]);
-    return caller.send(method, route.lists ? `${path}?limit=1000` : path, route.body?.(own), headers);
+    return caller.send(
+      method,
+      route.lists && route.lists !== 'server' ? `${path}?limit=1000` : path,
+      route.body?.(own),
+      headers,
+    );
   };
 
   test("refuses no key, a wrong key, a key without the scope and another namespace's key", async () => {

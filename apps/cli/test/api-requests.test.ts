@@ -82,7 +82,9 @@ test('pages of large items are cut short, and miss nothing', async () => {
   ).toEqual(ids);
 
   const names = ['a', 'b', 'c', 'd', 'e', 'f'];
-  const run = await api.run(chain(...names.map((id) => node(id, 'noop', { value: '${params.word}' }))), input);
+  const run = await api.run(chain(...names.map((id) => node(id, 'noop', { value: '${params.word}' }))), {
+    word: 'x'.repeat(1_500_000),
+  });
   const steps = await pagesOf(api, `/runs/${run.id}/steps`);
   expect(steps.flat().map(({ id, status }) => [id, status])).toEqual(names.map((id) => [id, 'completed']));
   expect(Math.max(...steps.map((page) => page.length))).toBe(2);

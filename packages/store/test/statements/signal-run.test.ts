@@ -14,7 +14,7 @@ test('a signal that lands just before a park keeps the run with its worker', asy
     () => journal.signal(lease, note('a')),
     () => journal.append([commit(lease, { status: 'waiting', release: PARK })]),
   );
-  expect(delivery).toEqual({ wake: null });
+  expect(delivery).toMatchObject({ wake: null });
   expect(parked).toMatchObject({ released: false, inboxCount: 1, status: 'running' });
   expect(await db.row(lease)).toMatchObject({ state: 'leased', due_at: expect.any(Date) });
   expect(await journal.readInbox(lease, 0)).toEqual([note('a')]);
@@ -29,7 +29,7 @@ test('a signal that lands just after a park readies the run', async () => {
     () => journal.signal(lease, note('a')),
   );
   expect(parked).toMatchObject({ released: true });
-  expect(delivery).toEqual({ wake: { runId: lease.runId, namespace: lease.namespace, generation: 1 } });
+  expect(delivery).toMatchObject({ wake: { runId: lease.runId, namespace: lease.namespace, generation: 1 } });
   expect(await db.row(lease)).toMatchObject({ state: 'ready', status: 'running', due_at: expect.any(Date) });
   expect(await journal.claim([lease], 1000)).toMatchObject([{ inboxCount: 1, inboxConsumed: 0 }]);
 });

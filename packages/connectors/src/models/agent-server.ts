@@ -110,7 +110,7 @@ async function send(
   );
   if (reply.kind !== 'reply') return reply;
   const { text, usage } = reply;
-  if (reply.isCutShort) return { kind: 'refused', ...cutShort(model), usage };
+  if (reply.cutBy !== null) return { kind: 'refused', ...cutShort(model), usage };
   return {
     ...limitResult({ ...tool.read(text, input.data), model: nameOf(model) }, source, context.resultBytes),
     usage,

@@ -23,7 +23,10 @@ export class Project {
   private constructor(dir: string, env: Variables) {
     this.dir = dir;
     const inherited = Object.entries(process.env).filter(
-      ([name]) => !/^(BELAY_(?!CACHE)|DATABASE_URL|REDIS_URL|FORCE_COLOR)/.test(name),
+      ([name]) =>
+        !/^(BELAY_(?!CACHE)|DATABASE_URL|REDIS_URL|FORCE_COLOR|ZAI_|(OPENAI|ANTHROPIC|GEMINI|ZHIPU)_API_KEY)/.test(
+          name,
+        ),
     );
     this.#env = { ...Object.fromEntries(inherited), BELAY_PORT: '0', NO_COLOR: '1', ...env };
   }

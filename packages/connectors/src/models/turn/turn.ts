@@ -89,7 +89,7 @@ function resultOf(turn: Turn, reply: Reply): TurnResult {
     output_tokens: usage.output_tokens || Math.ceil(written / CHARACTERS_PER_TOKEN),
     messages,
   };
-  const failure = capReached(turn, result, reply.isCutShort);
+  const failure = capReached(turn, result, reply.cutBy);
   if (failure !== null || toolCalls.length > 0) return { ...result, failure };
   const schema = turn.request.output_schema;
   const answer = schema === null ? { value: text } : readStructuredAnswer(text, schema);
@@ -97,14 +97,18 @@ function resultOf(turn: Turn, reply: Reply): TurnResult {
   return { ...result, failure: { code: 'invalid_output', message: `The model's answer ${answer.problem}` } };
 }
 
-function capReached({ request, model, limits }: Turn, result: TurnResult, isCutShort: boolean): TurnResult['failure'] {
+function capReached(
+  { request, model, limits }: Turn,
+  result: TurnResult,
+  cutBy: Reply['cutBy'],
+): TurnResult['failure'] {
   const goesOn = result.tool_calls.some((call) => call.transfer_to === null);
   const left = tokensLeft(request) - result.output_tokens;
-  if (left < 0 || (left === 0 && (goesOn || isCutShort))) {
+  if (cutBy === 'caller' || left < 0 || (left === 0 && goesOn)) {
     const message = `The agent used up its max_tokens of ${request.max_tokens} before it had finished. Raise it, or ask for less.`;
     return { code: 'max_tokens', message };
   }
-  if (isCutShort) return cutShort(model);
+  if (cutBy === 'provider') return cutShort(model);
   const most = request.max_turns ?? limits.agentTurns;
   if (!goesOn || request.history.length + 1 < most) return null;
   const remedy =

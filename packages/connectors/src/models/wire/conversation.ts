@@ -26,8 +26,8 @@ export interface Reply {
   readonly text: string;
   /** Arguments that are not JSON stay text. */
   readonly toolCalls: readonly { readonly id: string; readonly name: string; readonly arguments: Json }[];
-  /** Whether a limit on tokens ended it. */
-  readonly isCutShort: boolean;
+  /** Whose limit on tokens ended it, if one did. */
+  readonly cutBy: 'caller' | 'provider' | null;
   readonly usage: Usage;
   readonly messages: readonly Json[];
 }

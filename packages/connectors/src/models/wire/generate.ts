@@ -11,9 +11,11 @@ import {
   StreamProviderError,
   streamText,
   type ToolSet,
+  wrapLanguageModel,
 } from 'ai';
 import type { Failure } from '../../failure.ts';
 import type { Conversation, Reply } from './conversation.ts';
+import { distinctCallIds } from './distinct-call-ids.ts';
 import type { Exchange } from './exchange.ts';
 import { filtered, tooLong } from './explain-error.ts';
 import { languageModel } from './language-model.ts';
@@ -45,6 +47,7 @@ export async function generate(
   if (finishReason === 'interrupted' || finishReason === 'error' || raw === 'network_error' || exchange.hasFailed) {
     return { ...exchange.explain(new Error(raw ?? 'the stream ended early')), usage };
   }
+  const limiter = conversation.maxTokens === undefined ? 'provider' : 'caller';
   // The SDK answers calls that it finds invalid by itself. Here every call is answered from its outcome.
   const messages = toJson(step.response.messages.filter(({ role }) => role === 'assistant'));
   return {
@@ -55,7 +58,7 @@ export async function generate(
       name: call.toolName,
       arguments: toJson(call.input),
     })),
-    isCutShort: finishReason === 'length',
+    cutBy: finishReason === 'length' ? limiter : null,
     usage,
     messages: isJsonList(messages) ? messages : [],
   };
@@ -67,7 +70,7 @@ async function optionsFor(model: Model, conversation: Conversation, exchange: Ex
     tools.map((tool) => [tool.name, { description: tool.description, inputSchema: jsonSchema(tool.schema) }]),
   );
   return {
-    model: await languageModel(model, exchange.fetch),
+    model: wrapLanguageModel({ model: await languageModel(model, exchange.fetch), middleware: distinctCallIds }),
     messages: messagesOf(conversation),
     ...(instructions && { instructions }),
     ...(tools.length > 0 && { tools: toolSet }),

@@ -2,7 +2,10 @@ import type { Model } from '@belay/runtime';
 import type { LanguageModel } from 'ai';
 
 /** Loads only the SDK of the provider in use. */
-export async function languageModel({ provider, id }: Model, fetch: typeof globalThis.fetch): Promise<LanguageModel> {
+export async function languageModel(
+  { provider, id }: Model,
+  fetch: typeof globalThis.fetch,
+): Promise<Exclude<LanguageModel, string>> {
   const options = { baseURL: provider.baseUrl, apiKey: provider.apiKey ?? 'none', fetch };
   switch (provider.type) {
     case 'openai': {

@@ -1,0 +1,65 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { findModel } from '@belay/runtime';
+import { afterAll, expect, test } from 'vitest';
+import type { Environment } from './environment.ts';
+import { loadSettings } from './index.ts';
+
+const folder = mkdtempSync(join(tmpdir(), 'belay-models-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+function load(models: string, env: Environment = {}) {
+  writeFileSync(join(folder, 'belay.yaml'), `models: ${models}`);
+  return loadSettings(env, folder);
+}
+
+test.each([
+  ['gpt-4o', 'ollama', 'llama3.2:3b'],
+  ['fast', 'ollama', 'llama3.2:3b'],
+  ['openai/gpt-4o', 'openai', 'gpt-4o'],
+  ['o3-mini', 'openai', 'o3-mini'],
+  ['claude-sonnet-4-5', 'anthropic', 'claude-sonnet-4-5'],
+  ['gemini-2.5-pro', 'google', 'gemini-2.5-pro'],
+  ['zai', 'zai', 'glm-4.6'],
+  ['ollama/org/model', 'ollama', 'org/model'],
+])('%s is at %s as %s', (name, provider, id) => {
+  const { models } = load('{aliases: {gpt-4o: "ollama/llama3.2:3b", fast: gpt-4o}}', { ZAI_MODEL_ID: 'glm-4.6' });
+  expect(findModel(models, name)).toMatchObject({ provider: { name: provider }, id });
+});
+
+test('keys are secrets, and one that is not set is only remembered by name', () => {
+  const { models, secrets } = load(
+    `
+  providers:
+    zai: { base_url: "http://127.0.0.1:1/v4/" }
+    set: { base_url: "http://127.0.0.1:1", api_key: "\${MINE}" }
+    unset: { base_url: "http://127.0.0.1:1", api_key: "\${ABSENT}" }
+    proxy: { type: openai, base_url: "http://127.0.0.1:1" }`,
+    { ZAI_API_KEY: 'the-zai-key\n', OPENAI_API_KEY: 'the-openai-key', GEMINI_API_KEY: '', MINE: 'my-own-key' },
+  );
+  const baseUrl = 'http://127.0.0.1:1';
+  expect(['zai', 'set', 'unset', 'proxy'].map((name) => models.providers.get(name))).toEqual([
+    { type: 'zai', baseUrl: `${baseUrl}/v4`, keyVariable: 'ZAI_API_KEY', apiKey: 'the-zai-key' },
+    { type: 'openai-compatible', baseUrl, keyVariable: 'MINE', apiKey: 'my-own-key' },
+    { type: 'openai-compatible', baseUrl, keyVariable: 'ABSENT' },
+    { type: 'openai', baseUrl, usesResponses: false },
+  ]);
+  expect(models.providers.get('openai')).toMatchObject({ usesResponses: true, apiKey: 'the-openai-key' });
+  expect(models.providers.get('google')).not.toHaveProperty('apiKey');
+  expect(secrets).toEqual(['the-openai-key', 'the-zai-key', 'my-own-key']);
+});
+
+test.each([
+  ['{default: opnai/gpt-4o}', /1:19[^]*Did you mean "openai"/],
+  ['{default: llama3}', /ollama\/llama3/],
+  ['{default: "${WHICH}"}', /a problem[^]*WHICH is not set/],
+  ['{aliases: {a: b, b: a}}', /cannot tell which provider/],
+  ['{moderation: nobody}', /no model provider "nobody"/],
+  ['{providers: {a: {}}}', /no "base_url"/],
+  ['{providers: {a: {base_url: "localhost:1"}}}', /not an HTTP address/],
+  ['{providers: {zai: {api: chat}}}', /only to the type openai/],
+  ['{providers: {zai: {baseUrl: "http://127.0.0.1"}}}', /Did you mean "base_url"/],
+])('models: %s is refused', (models, words) => {
+  expect(() => load(models)).toThrow(words);
+});

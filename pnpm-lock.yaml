@@ -237,6 +237,9 @@ catalogs:
     '@nestjs/swagger':
       specifier: ^12.1.3
       version: 12.1.3
+    '@noble/hashes':
+      specifier: ^2.5.1
+      version: 2.5.1
     '@prisma/adapter-pg':
       specifier: ^7.10.1
       version: 7.10.1
@@ -620,6 +623,9 @@ importers:
       '@belay/workflow-model':
         specifier: workspace:*
         version: link:../workflow-model
+      '@noble/hashes':
+        specifier: 'catalog:'
+        version: 2.5.1
       immutable:
         specifier: 'catalog:'
         version: 5.2.1
@@ -1238,6 +1244,10 @@ packages:
         optional: true
       typescript:
         optional: true
+
+  '@noble/hashes@2.5.1':
+    resolution: {integrity: sha512-mhnBGOEFngMqupzVZ3fN0kiDrb5SMM9mXnG3FE4FlUSR+wRlaUr1P5GGvTc7aaiZfW5ZtDwPMILuy7IyNpIE4g==}
+    engines: {node: '>= 20.19.0'}
 
   '@opentelemetry/api@1.9.1':
     resolution: {integrity: sha512-gLyJlPHPZYdAk1JENA9LeHejZe1Ti77/pTeFm/nMXmQH/HFZlcS/O2XJB+L8fkbrNSqhdtlvjBVjxwUYanNH5Q==}
@@ -4127,6 +4137,8 @@ snapshots:
     optionalDependencies:
       '@fastify/static': 10.1.12
       typescript: 7.1.2
+
+  '@noble/hashes@2.5.1': {}
 
   '@opentelemetry/api@1.9.1': {}
 

@@ -26,6 +26,7 @@ catalog:
   "@nestjs/microservices": ^12.6.3
   "@nestjs/platform-fastify": ^12.6.3
   "@nestjs/swagger": ^12.1.3
+  "@noble/hashes": ^2.5.1
   "@prisma/adapter-pg": ^7.10.1
   "@prisma/client": ^7.10.1
   "@types/cross-spawn": ^6.0.6

@@ -4,6 +4,7 @@ import type { Command } from './commands.ts';
 import type { RunEvent } from './events.ts';
 import { DEADLINE_TIMER } from './paths.ts';
 import type { RunRecord } from './records.ts';
+import { inherit } from './retry/recall.ts';
 import { type Frame, framesInOrder, hasEnded, type RunState, type RunStatus } from './state.ts';
 import { type FrameSignal, Turn } from './turn.ts';
 
@@ -32,6 +33,7 @@ function apply(turn: Turn, event: RunEvent): void {
     case 'started':
       if (turn.state.status !== 'queued') return;
       turn.state.limits = event.limits;
+      if (event.earlier) inherit(turn, event.earlier);
       return start(turn);
     case 'continued':
       return;

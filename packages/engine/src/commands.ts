@@ -1,4 +1,5 @@
 import type { CallTarget, EnvSlot, Json, JsonObject } from '@belay/workflow-model';
+import type { Origin } from './retry/earlier-step.ts';
 
 /** What the engine asks of the world. */
 export type Command =
@@ -28,5 +29,7 @@ export interface SendCall {
   readonly attempt: number;
   /** Counts the step's own retries. A repeat after a crash keeps it, and so finds what the first attempt started. */
   readonly round: number;
+  /** In a retry: the earlier activation whose idempotency key it keeps, or whose child it retries. */
+  readonly origin?: Origin | undefined;
   readonly resume: { readonly state: Json; readonly answer: Json } | undefined;
 }

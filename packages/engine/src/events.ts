@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from '@belay/workflow-model';
+import type { EarlierStep } from './retry/earlier-step.ts';
 
 /** All that can happen to a run. The journal is a list of these, so their shapes are stored data. */
 export type RunEvent = Signal & {
@@ -7,7 +8,8 @@ export type RunEvent = Signal & {
 };
 
 export type Signal =
-  | { readonly type: 'started'; readonly limits: RunLimits }
+  /** `earlier` is what a retry takes over. */
+  | { readonly type: 'started'; readonly limits: RunLimits; readonly earlier?: readonly EarlierStep[] | undefined }
   /** Go on with the transitions that the last event left over. */
   | { readonly type: 'continued' }
   /** The intent to send a call. Once this is committed, the call may have been made. */

@@ -30,6 +30,8 @@ export interface StepEnd {
   readonly output: Json;
   readonly error: Failure | null;
   readonly usage?: Usage;
+  /** It ended as it did in the run that this one retries, and nothing was sent or asked. */
+  readonly reused?: true;
 }
 
 export const ITEM_KINDS = ['approval', 'input', 'unknown_outcome'] as const;

@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from '@belay/workflow-model';
 import { List, Map } from 'immutable';
 import type { RunLimits, Usage } from './events.ts';
+import type { EarlierStep } from './retry/earlier-step.ts';
 
 /** Raise this when the same events would give another state. A run is only ever advanced by the version it began on. */
 export const SEMANTICS_VERSION = 1;
@@ -52,6 +53,7 @@ export interface Frame<Progress = object | null> {
   /** Present on a concurrent branch: what it has assigned, unseen by its siblings. */
   readonly writes?: Variables | undefined;
   readonly usage?: Usage | undefined;
+  readonly reused?: true;
   readonly wakeAt?: number | undefined;
   /** The open work item that it waits for. */
   readonly item?: number | undefined;
@@ -79,6 +81,9 @@ export interface RunState {
   readonly items: number;
   readonly bytes: number;
   readonly usage: Usage | null;
+  /** In a retry: by path, the earlier steps that no call has matched yet, and by digest the paths of those with effects. */
+  readonly earlier: Map<string, EarlierStep>;
+  readonly earlierEffects: Map<string, readonly string[]>;
 }
 
 export function initialState(input: JsonObject): RunState {
@@ -97,6 +102,8 @@ export function initialState(input: JsonObject): RunState {
     items: 0,
     bytes: 0,
     usage: null,
+    earlier: Map(),
+    earlierEffects: Map(),
   };
 }
 

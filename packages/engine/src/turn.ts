@@ -148,8 +148,15 @@ export class Turn extends Draft {
   /** Removes the frame and records how it ended, without telling its parent. */
   drop(frame: Frame, { status, output, error }: Ending): void {
     this.closeItem(frame, 'cancelled');
-    const usage = this.state.frames.get(frame.path)?.usage;
-    this.record(frame, { type: 'step_ended', status, output, error, ...(usage && { usage }) });
+    const { usage, reused } = this.state.frames.get(frame.path) ?? frame;
+    this.record(frame, {
+      type: 'step_ended',
+      status,
+      output,
+      error,
+      ...(usage && { usage }),
+      ...(reused && { reused }),
+    });
     this.remove(frame);
   }
 

@@ -5,6 +5,7 @@ import {
   type CallOutcome,
   type CallPolicy,
   type Command,
+  type EarlierStep,
   initialState,
   outstanding,
   type RunEvent,
@@ -21,6 +22,7 @@ export const LIMITS: RunLimits = { activations: 100_000, valueBytes: 1e6, runByt
 
 export interface Setting {
   readonly input?: JsonObject;
+  readonly earlier?: readonly EarlierStep[];
   readonly limits?: Partial<RunLimits>;
   /** What the settings say about every call. */
   readonly policy?: CallPolicy;
@@ -30,7 +32,7 @@ export interface Setting {
 
 export function start(subject: Plan | Block, setting: Setting = {}): World {
   const world = new World('root' in subject ? subject : planOf(subject), setting);
-  world.post({ type: 'started', limits: { ...LIMITS, ...setting.limits } });
+  world.post({ type: 'started', limits: { ...LIMITS, ...setting.limits }, earlier: setting.earlier });
   return world;
 }
 

@@ -6,6 +6,7 @@ import type { CallProgress } from '../calls/call-progress.ts';
 import { chooseTarget } from '../calls/choose-target.ts';
 import { takeOutcome } from '../calls/outcomes.ts';
 import { cancelRemote, stopRemote, takeRemoteEnd, takeRemoteWaiting } from '../calls/remote.ts';
+import { recallCall, reuse } from '../retry/recall.ts';
 import type { BlockModule, FrameSignal } from '../turn.ts';
 
 const UNTRIED = {
@@ -34,7 +35,9 @@ export const call: BlockModule<CallBlock, CallProgress> = {
     }
     const envSlots = turn.plan.env.length > 0 ? findEnvSlots(block.arguments, turn.scope(frame)) : [];
     turn.begin(frame, block.shown ? turn.compute(frame, block.shown) : values, target);
-    const started = { turn, block, frame, progress: { ...UNTRIED, target, arguments: values, envSlots } };
+    const past = recallCall(turn, frame, target, values, isGated);
+    if ('end' in past) return reuse(turn, frame, past.end);
+    const started = { turn, block, frame, progress: { ...UNTRIED, target, arguments: values, envSlots, ...past } };
     if (isGated) askForApproval(started);
     else prepare(started);
   },

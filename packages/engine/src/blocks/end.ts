@@ -8,8 +8,12 @@ export const end: BlockModule<EndBlock, null> = {
         return turn.complete(frame, turn.compute(frame, outcome.value, turn.state.limits.runBytes));
       case 'leave':
         return turn.settle(frame, { ok: false, failure: { label: outcome.label } });
-      case 'failure':
-        return turn.fail(frame, outcome.code, asText(turn.compute(frame, outcome.message)));
+      case 'failure': {
+        const { code, step } = outcome;
+        const message = asText(turn.compute(frame, outcome.message));
+        if (step === undefined) return turn.fail(frame, code, message);
+        return turn.settle(frame, { ok: false, failure: { code, message, step } });
+      }
     }
   },
 };

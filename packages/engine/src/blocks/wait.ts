@@ -12,6 +12,7 @@ import {
 } from '@belay/workflow-model';
 import { APPROVAL_ANSWER } from '../answer-schemas.ts';
 import type { ItemRequest } from '../records.ts';
+import { recallWait, reuse } from '../retry/recall.ts';
 import type { Frame } from '../state.ts';
 import type { BlockModule, Turn } from '../turn.ts';
 
@@ -23,7 +24,9 @@ export const wait: BlockModule<WaitBlock, object> = {
     const until: JsonObject = wakeAt === undefined ? {} : { until: new Date(wakeAt).toISOString() };
     const request = block.item && itemRequest(turn, block.item, frame);
     turn.begin(frame, request ? { prompt: request.prompt, data: request.data, ...until } : until);
-    if (request) turn.openItem(frame, request, { progress: {}, wakeAt });
+    const earlier = recallWait(turn, frame, request);
+    if (earlier) reuse(turn, frame, earlier);
+    else if (request) turn.openItem(frame, request, { progress: {}, wakeAt });
     else turn.update(frame, { progress: {}, wakeAt: wakeAt ?? turn.now, working: true });
   },
 

@@ -1,6 +1,7 @@
 import { type CallBlock, type Json, weigh } from '@belay/workflow-model';
 import { GATE_ANSWER, RESOLUTION_ANSWER } from '../answer-schemas.ts';
 import type { CallPolicy, Question } from '../events.ts';
+import { reuse } from '../retry/recall.ts';
 import type { Frame } from '../state.ts';
 import type { Turn } from '../turn.ts';
 import { type CallProgress, describeCall, targetName } from './call-progress.ts';
@@ -22,9 +23,11 @@ export function prepare({ turn, frame, progress }: Call): void {
 export function send(call: Call, ticket: string, policy: CallPolicy): void {
   const { turn, block, frame, progress } = call;
   const repeatable = isRepeatable(policy, block.options);
+  if (progress.fallback && (!repeatable || policy.requiresApproval)) return reuse(turn, frame, progress.fallback);
   // The settings may have changed since the attempt that is being repeated.
   if (progress.doubt !== null && !repeatable) return askAboutOutcome(call, progress.doubt);
-  if (policy.requiresApproval && !progress.approved) return askForApproval(call);
+  const needsApproval = policy.requiresApproval || (progress.madeBefore !== undefined && !repeatable);
+  if (needsApproval && !progress.approved) return askForApproval(call);
   turn.update(frame, { progress: { ...progress, phase: 'sent', ticket, repeatable } });
   turn.commands.push({
     type: 'send_call',
@@ -37,6 +40,7 @@ export function send(call: Call, ticket: string, policy: CallPolicy): void {
     attempt: progress.attempt,
     round: progress.errors,
     resume: progress.resume,
+    origin: progress.origin ?? undefined,
   });
 }
 
@@ -67,7 +71,8 @@ export function retry(call: Call, reason: string, delayMs: number): void {
 }
 
 export function askForApproval({ turn, frame, progress }: Call): void {
-  const prompt = `Call ${targetName(progress.target)} with these arguments?`;
+  const question = `Call ${targetName(progress.target)} with these arguments?`;
+  const prompt = progress.madeBefore === undefined ? question : `${progress.madeBefore} ${question}`;
   turn.openItem(
     frame,
     { kind: 'approval', prompt, data: describeCall(progress), schema: GATE_ANSWER, approvers: null },

@@ -1,4 +1,5 @@
 import type { CallTarget, EnvSlot, Json, JsonObject } from '@belay/workflow-model';
+import type { EarlierEnd, Origin } from '../retry/earlier-step.ts';
 
 export interface CallProgress {
   readonly phase: 'approval' | 'preparing' | 'sent' | 'backoff' | 'unknown' | 'question' | 'remote' | 'aborting';
@@ -19,6 +20,10 @@ export interface CallProgress {
   readonly breaks: number;
   /** From a `question` outcome until the call ends or starts afresh. */
   readonly resume?: { readonly state: Json; readonly answer: Json } | undefined;
+  /** In a retry: what the earlier run leaves to this call. */
+  readonly madeBefore?: string | undefined;
+  readonly fallback?: EarlierEnd | undefined;
+  readonly origin?: Origin | null | undefined;
   /** What is known of this round's child, from the moment that it has been accepted or heard from. */
   readonly remote?: RemoteProgress | undefined;
 }

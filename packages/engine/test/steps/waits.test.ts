@@ -42,7 +42,7 @@ describe('an approval', () => {
   ])('fails when it is refused with %j and has no on_reject', (answer, message) => {
     const world = review();
     world.answer('review', { approved: false, ...answer });
-    expect(world.error).toMatchObject({ code: 'rejected', message });
+    expect(world.error).toMatchObject({ code: 'rejected', message, step: 'review' });
     expect(world.startedPaths).toEqual(['review']);
   });
 

@@ -13,6 +13,7 @@ type StepUpdate =
       output: Json;
       error: Failure | null;
       usage: Usage | null;
+      reused: boolean;
     }
   | { type: 'work_item_opened'; work_item_id: string; kind: ItemKind; prompt: string }
   | { type: 'work_item_closed'; work_item_id: string; status: ItemEnd; by: string | null }
@@ -39,8 +40,8 @@ export function viewRecord(runId: string, record: RunRecord): RunUpdate {
     case 'step_retrying':
       return { type: record.type, ...place, attempt: record.attempt, reason: record.reason, delay_ms: record.delayMs };
     case 'step_ended': {
-      const { status, output, error, usage = null } = record;
-      return { type: record.type, ...place, status, output, error, usage };
+      const { status, output, error, usage = null, reused = false } = record;
+      return { type: record.type, ...place, status, output, error, usage, reused };
     }
     case 'item_opened': {
       const { kind, prompt } = record;

@@ -1,0 +1,36 @@
+import { isJsonObject, type Json } from '@belay/workflow-model';
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+
+/** The activation that first made a call. Its idempotency key, or its child run's id, follows from this. */
+export interface Origin {
+  readonly run: string;
+  readonly path: string;
+  readonly round: number;
+}
+
+export type EarlierEnd =
+  | { readonly value: Json }
+  | { readonly code: string; readonly message: string; readonly outcome?: 'unknown' | undefined };
+
+/** A call or a wait of the run that is being retried. The `started` event stores these. */
+export interface EarlierStep {
+  readonly path: string;
+  /** Of what it asked for: a call's target and arguments, or a wait's question. */
+  readonly digest: string;
+  /** How it ended, if the retry may take that over. */
+  readonly end: EarlierEnd | null;
+  /** What a call is known to have done outside. One that was never sent, or answered with an error, did `none`. */
+  readonly effect: 'none' | 'made' | 'unknown';
+  readonly origin: Origin | null;
+  /** `if_harmless`: a wait or a repeatable call is done again. `confirmed`: someone named it, so any call is. */
+  readonly again?: 'if_harmless' | 'confirmed' | undefined;
+}
+
+/** The order of keys does not count. */
+export function digestOf(request: unknown): string {
+  const text = JSON.stringify(request, (_, value: Json) =>
+    isJsonObject(value) ? Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1))) : value,
+  );
+  return bytesToHex(sha256(utf8ToBytes(text)));
+}

@@ -11,10 +11,11 @@ export async function failRun(
   run: ClaimedRun,
   journalSeq: () => number,
   failure: Failure,
+  level: 'error' | 'warn' = 'error',
 ): Promise<void> {
   const { runId, namespace, epoch, inboxConsumed } = run;
   const error = { ...failure, message: context.secrets.text(failure.message) };
-  context.logger.error({ run_id: runId, code: error.code }, error.message);
+  context.logger[level]({ run_id: runId, code: error.code }, error.message);
   const ending = (entry: Commit['entry']): Commit => ({
     runId,
     namespace,

@@ -117,7 +117,7 @@ export class RunWorker {
     if (holding.lease.isDropped) return;
     const obstacle =
       restored.state.status === 'queued' && inbox.length === 0 && this.#context.connector.obstacle({ ...run, plan });
-    if (obstacle) return failRun(this.#context, run, () => run.journalSeq, { ...obstacle, step: null });
+    if (obstacle) return failRun(this.#context, run, () => run.journalSeq, { ...obstacle, step: null }, 'warn');
     holding.driver = new RunDriver(this.#context, holding.lease, plan, restored);
     if (this.#draining) holding.driver.leave();
     await holding.driver.drive(inbox);

@@ -6,6 +6,8 @@ export const EXIT = {
   unusable: 2,
   /** The run is waiting for someone, and there is no terminal to ask on. */
   waiting: 3,
+  /** Stopped before it had begun its work, or by a second Ctrl-C. */
+  interrupted: 130,
 } as const;
 
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
@@ -14,5 +16,6 @@ export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 const FAILURES = new Set(['item_closed', 'run_ended', 'internal_error', 'revision_changed', 'workflow_exists']);
 
 export function exitCodeFor(errorCode: string): ExitCode {
+  if (errorCode === 'interrupted') return EXIT.interrupted;
   return FAILURES.has(errorCode) ? EXIT.failed : EXIT.unusable;
 }

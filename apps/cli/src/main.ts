@@ -2,6 +2,7 @@ import { BelayError } from '@belay/workflow-model';
 import { CommanderError } from 'commander';
 import { EXIT, exitCodeFor } from './exit-codes.ts';
 import { createProgram } from './program.ts';
+import { isForcedExit } from './stack/stop-signal.ts';
 import { printDiagnostics, tell } from './terminal/output.ts';
 
 // A reader such as `head` may leave early, and a server must outlive whoever was reading its log.
@@ -17,6 +18,7 @@ await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((
 process.exit();
 
 function report(error: unknown): number {
+  if (isForcedExit()) return EXIT.interrupted;
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.unusable;
   if (!(error instanceof BelayError)) {
     tell(`belay: unexpected fault: ${error instanceof Error ? error.stack : String(error)}`);

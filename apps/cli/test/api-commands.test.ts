@@ -1,7 +1,7 @@
 import { ApiError, createClient } from '@belay/client';
 import { ADMIN_KEY } from '@belay/testkit';
 import { expect, test } from 'vitest';
-import { chain, node, projectForTest, stackForFile } from './stack.ts';
+import { chain, eventually, node, projectForTest, stackForFile } from './stack.ts';
 
 const { project, api, ledger } = await stackForFile();
 const refund = {
@@ -58,11 +58,31 @@ test('servers and their tools are listed, and a run is cancelled', async () => {
   expect(await belay(`runs cancel ${id}`)).toBe(`Run ${id} is cancelled.\n`);
 });
 
+test('a key that may only run can cancel', async () => {
+  const { id } = await api.run(refund, { amount: 1 });
+  const { key } = await api.ok('POST', '/keys', { name: 'runner', scopes: ['run'] });
+  expect(await belay(`runs cancel ${id}`, { BELAY_API_KEY: key })).toMatch(/cancelled/);
+  await eventually(async () => expect((await api.settled(id)).status).toBe('cancelled'));
+});
+
+test('run by id shows warnings and what would be approved, and suggests a near id', async () => {
+  await api.ok('POST', '/workflows', { ...refund, id: 'payout', colour: 'red' });
+  const { stderr } = await project.run(['run', 'payout', '--input', 'amount: 7']);
+  expect(stderr).toMatch(/warning: Unknown key "colour".*"value":7.*items approve (\S+)\n +belay items reject \1/s);
+  expect((await project.run(['run', 'payot'])).stderr).toContain('Did you mean "payout"?');
+});
+
+test('the client refuses an id that would lead to another route, and a key that cannot be sent', async () => {
+  const client = createClient({ url: api.url, apiKey: ADMIN_KEY });
+  for (const id of ['', '.', '..']) await expect(client.runs.get(id)).rejects.toThrow('is not an id');
+  expect(() => createClient({ url: api.url, apiKey: 'belay_abc…' })).toThrow('Copy it again');
+});
+
 test('with no server, answering a work item takes its run on', async () => {
   const { project: alone, ledger: own } = await projectForTest({ settings: { workflows: ['flows'] } });
   await alone.write('flows/refund.json', refund);
   const waiting = await alone.run(['run', 'refund', '--input', '{"amount": 5}']);
-  const [, item] = /approve\|reject (\S+)/.exec(waiting.stderr)!;
+  const [, item] = /belay items approve (\S+)/.exec(waiting.stderr)!;
   expect([waiting.code, own.calls()]).toEqual([3, []]);
 
   expect(await alone.run(['items', 'approve', item])).toMatchObject({

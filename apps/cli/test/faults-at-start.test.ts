@@ -1,5 +1,7 @@
 import { once } from 'node:events';
+import { symlink } from 'node:fs/promises';
 import { createServer } from 'node:net';
+import { join } from 'node:path';
 import { freePort, Project } from '@belay/testkit';
 import { expect, onTestFinished, test } from 'vitest';
 import { chain, node, projectForTest } from './stack.ts';
@@ -33,6 +35,9 @@ test.each([
   [['run', 'ok.json', '--input', '{"a": '], /Cannot read --input/],
   [['run', 'ok.json', '--input', '[1]'], /input must be a mapping/],
   [['run', 'ok.json', '--detach'], /--detach needs a running server/],
+  [['run', 'ok.json', '--input', 'in.json'], /write --input @in\.json/],
+  [['run', 'ok.json', '--input', 'name=Ada'], /--input '\{"name": "Ada"\}'/],
+  [['run', 'ok.json', '--input', '@/dev/null'], /given as --input, is empty/],
   [['worker'], /belay worker needs DATABASE_URL/],
   [['runn'], /unknown command 'runn'/],
 ])('belay %j is refused as bad usage', async (args, pattern) => {
@@ -46,6 +51,34 @@ test('bad settings name the key, its place and the likely fix', async () => {
   const result = await project.run(['up']);
   expectOneMessage(result, 2, /belay\.yaml:2:3/);
   expect(result.stderr).toContain('Did you mean "mcp_servers"?');
+});
+
+test('validate --json reports a missing file as JSON', async () => {
+  const { code, stdout } = await (await bareProject()).run(['validate', 'missing.yaml', '--json']);
+  expect([code, JSON.parse(stdout)]).toMatchObject([
+    2,
+    { valid: false, errors: [{ code: 'unreadable_file', file: 'missing.yaml' }] },
+  ]);
+});
+
+test('a workspace that holds anything trusted is refused, also by way of a link', async () => {
+  const project = await bareProject({
+    workspace: 'link',
+    workflows: ['data/flows', 'link.namespaces/eu', 'safe'],
+    import: ['data/mcp.json'],
+    services: { Prices: { module: 'data/prices.js' } },
+    mcp_servers: { own: { command: 'node', args: ['data/server.js', 'data/notes.db'] } },
+  });
+  await project.write('data/mcp.json', { mcpServers: {} });
+  await symlink('data', join(project.dir, 'link'));
+  const exposed = async () => {
+    const result = await project.run(['up'], { BELAY_HOME: 'data/home' });
+    expectOneMessage(result, 2, /holds files that Belay trusts/);
+    return [...result.stderr.matchAll(/^ {2}.*\/(.+)$/gm)].map(([, name]) => name);
+  };
+  expect(await exposed()).toEqual(['home', 'flows', 'eu', 'mcp.json', 'prices.js', 'server.js']);
+  await project.write('belay.yaml', { workspace: '.' });
+  expect(await exposed()).toEqual(['belay.yaml', 'home']);
 });
 
 test('a taken port is named, before anything is started', async () => {

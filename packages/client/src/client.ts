@@ -17,8 +17,8 @@ import type {
   WorkItem,
 } from '@belay/runtime';
 import type { Findings, Json } from '@belay/workflow-model';
-import { followRun } from './follow-run.ts';
-import { type ClientOptions, type RequestOptions, Transport } from './transport.ts';
+import { type FollowOptions, followRun } from './follow-run.ts';
+import { type ClientOptions, type RequestOptions, segment, Transport } from './transport.ts';
 
 export type WorkflowChoice = { workflow_id: string } | { workflow: Json } | { source: string };
 
@@ -60,7 +60,6 @@ export interface Sample {
 
 export type CurrentKey = Pick<Key, 'name' | 'namespace' | 'scopes' | 'roles'> & { readonly is_first_admin: boolean };
 
-const segment = encodeURIComponent;
 const ifMatch = (revision: number | undefined) => ({
   'if-match': revision === undefined ? undefined : `"${revision}"`,
 });
@@ -70,7 +69,7 @@ export function createClient(options: ClientOptions) {
   const http = new Transport(options);
   const samples = (kind: string) => ({
     list: () => http.json<Sample[]>('GET', `/workflows/${kind}`),
-    get: (file: string) => http.json<Json>('GET', `/workflows/${kind}/${segment(file)}`),
+    get: async (file: string) => http.json<Json>('GET', `/workflows/${kind}/${segment(file)}`),
   });
   return {
     runs: {
@@ -80,22 +79,22 @@ export function createClient(options: ClientOptions) {
       ) => http.json<Run>('POST', '/runs', { ...call, query: { wait, trusted }, json: launch }),
       list: ({ status, ...query }: RunQuery = {}) =>
         http.list<RunSummary>('/runs', { query: { ...query, status: status?.join(',') } }),
-      get: (id: string, { wait, ...call }: WaitOptions = {}) =>
+      get: async (id: string, { wait, ...call }: WaitOptions = {}) =>
         http.json<Run>('GET', `/runs/${segment(id)}`, { ...call, query: { wait } }),
       steps: (id: string) => http.list<Step>(`/runs/${segment(id)}/steps`, { query: { limit: 1000 } }),
-      follow: (id: string, signal?: AbortSignal): AsyncGenerator<RunUpdate> => followRun(http, id, signal),
-      cancel: (id: string, call?: RequestOptions) => http.json<Run>('POST', `/runs/${segment(id)}/cancel`, call),
+      follow: (id: string, following?: FollowOptions): AsyncGenerator<RunUpdate> => followRun(http, id, following),
+      cancel: async (id: string, call?: RequestOptions) => http.json<Run>('POST', `/runs/${segment(id)}/cancel`, call),
     },
     workItems: {
       list: (query: WorkItemQuery = {}) => http.list<WorkItem>('/work-items', { query }),
-      get: (id: string) => http.json<WorkItem>('GET', `/work-items/${segment(id)}`),
-      complete: (id: string, output: Json, call?: RequestOptions) =>
+      get: async (id: string) => http.json<WorkItem>('GET', `/work-items/${segment(id)}`),
+      complete: async (id: string, output: Json, call?: RequestOptions) =>
         http.json<WorkItem>('POST', `/work-items/${segment(id)}/complete`, { ...call, json: { output } }),
     },
     workflows: {
       create: (source: string, { trusted, ...call }: TrustOptions = {}) =>
         http.json<PublishedWorkflow>('POST', '/workflows', { ...call, query: { trusted }, text: source }),
-      put: (id: string, source: string, { trusted, ifRevision, ...call }: TrustOptions & RevisionOptions = {}) =>
+      put: async (id: string, source: string, { trusted, ifRevision, ...call }: TrustOptions & RevisionOptions = {}) =>
         http.json<PublishedWorkflow>('PUT', `/workflows/${segment(id)}`, {
           ...call,
           query: { trusted },
@@ -103,13 +102,13 @@ export function createClient(options: ClientOptions) {
           text: source,
         }),
       list: () => http.list<WorkflowSummary>('/workflows'),
-      get: (id: string, revision?: number) =>
+      get: async (id: string, revision?: number) =>
         http.json<Workflow>(
           'GET',
           `/workflows/${segment(id)}${revision === undefined ? '' : `/revisions/${revision}`}`,
         ),
       revisions: (id: string) => http.list<Revision>(`/workflows/${segment(id)}/revisions`),
-      delete: (id: string, { ifRevision, ...call }: RevisionOptions = {}) =>
+      delete: async (id: string, { ifRevision, ...call }: RevisionOptions = {}) =>
         http.done('DELETE', `/workflows/${segment(id)}`, { ...call, headers: ifMatch(ifRevision) }),
       validate: (source: string, { trusted, ...call }: TrustOptions = {}) =>
         http.json<Findings & { valid: boolean }>('POST', '/workflows/validate', {
@@ -124,14 +123,14 @@ export function createClient(options: ClientOptions) {
     templates: samples('templates'),
     servers: {
       list: () => http.json<Server[]>('GET', '/mcp/servers'),
-      tools: (server: string) => http.json<ToolDescription[]>('GET', `/mcp/servers/${segment(server)}/tools`),
+      tools: async (server: string) => http.json<ToolDescription[]>('GET', `/mcp/servers/${segment(server)}/tools`),
     },
     keys: {
       create: (request: KeyRequest, call?: RequestOptions) =>
         http.json<CreatedKey>('POST', '/keys', { ...call, json: request }),
       list: () => http.list<Key>('/keys'),
       current: () => http.json<CurrentKey>('GET', '/keys/current'),
-      revoke: (id: string, call?: RequestOptions) => http.done('DELETE', `/keys/${segment(id)}`, call),
+      revoke: async (id: string, call?: RequestOptions) => http.done('DELETE', `/keys/${segment(id)}`, call),
     },
   };
 }

@@ -1,20 +1,33 @@
 import type { RunUpdate } from '@belay/runtime';
 import { BelayError } from '@belay/workflow-model';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
-import { ApiError, type Transport } from './transport.ts';
+import { ApiError, segment, type Transport } from './transport.ts';
 
 const RECONNECT_MS = 500;
 /** A restart of the server takes less than this. */
 const GIVE_UP_MS = 30_000;
 
+export interface FollowOptions {
+  readonly signal?: AbortSignal | undefined;
+  /** Told once when the server cannot be reached, and once when it can be again. */
+  readonly onConnection?: ((state: 'lost' | 'restored') => void) | undefined;
+}
+
 /** A run's updates from its start to its end. A broken stream is resumed where it stopped. */
-export async function* followRun(transport: Transport, id: string, signal?: AbortSignal): AsyncGenerator<RunUpdate> {
+export async function* followRun(
+  transport: Transport,
+  id: string,
+  options: FollowOptions = {},
+): AsyncGenerator<RunUpdate> {
+  const { signal, onConnection } = options;
+  const path = `/runs/${segment(id)}/events`;
   let lastId: string | undefined;
   let brokenSince: number | undefined;
   for (;;) {
     try {
       const headers = { 'last-event-id': lastId };
-      const { body } = await transport.send('GET', `/runs/${encodeURIComponent(id)}/events`, { headers, signal });
+      const { body } = await transport.send('GET', path, { headers, signal });
+      if (brokenSince !== undefined) onConnection?.('restored');
       brokenSince = undefined;
       for await (const event of body?.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream()) ??
         []) {
@@ -25,6 +38,7 @@ export async function* followRun(transport: Transport, id: string, signal?: Abor
       }
     } catch (error) {
       if (signal?.aborted || (error instanceof ApiError && error.status < 500 && error.status !== 429)) throw error;
+      if (brokenSince === undefined) onConnection?.('lost');
       brokenSince ??= Date.now();
       if (Date.now() - brokenSince > GIVE_UP_MS) {
         throw error instanceof BelayError

@@ -17,4 +17,5 @@ export type {
   WorkItem,
 } from '@belay/runtime';
 export * from './client.ts';
+export type { FollowOptions } from './follow-run.ts';
 export { ApiError, type ClientOptions, type RequestOptions } from './transport.ts';

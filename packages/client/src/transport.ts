@@ -41,6 +41,11 @@ export class Transport {
   readonly #apiKey: string;
 
   constructor({ url, apiKey }: ClientOptions) {
+    if (!/^[ -~]+$/.test(apiKey)) {
+      const problem =
+        'The API key is empty, or holds a character that no key has, such as a curly quote or an ellipsis.';
+      throw new BelayError('bad_settings', `${problem} Copy it again.`);
+    }
     this.#url = url.replace(/\/+$/, '');
     this.#apiKey = apiKey;
   }
@@ -94,6 +99,12 @@ export class Transport {
       yield* items;
     }
   }
+}
+
+/** An id as one part of a path. URLs drop these three whatever the escaping, which would lead to another route. */
+export function segment(id: string): string {
+  if (['', '.', '..'].includes(id)) throw new BelayError('bad_usage', `${JSON.stringify(id)} is not an id.`);
+  return encodeURIComponent(id.toWellFormed());
 }
 
 function defined(values: Readonly<Record<string, string | number | boolean | undefined>>): [string, string][] {

@@ -1,2 +1,3 @@
 export { type ConnectorOptions, type Connectors, createConnectors } from './connectors.ts';
 export { checkDefaultModel } from './models/choose-model.ts';
+export { isInAnyWorkspace } from './workspace/workspace.ts';

@@ -3,8 +3,8 @@ import { ITEM_STATUSES } from '@belay/runtime';
 import type { Json } from '@belay/workflow-model';
 import { type Command, Option } from 'commander';
 import { connect } from '../connection/connect.ts';
-import { readValueOption } from '../files/read-user-file.ts';
-import { stopRequested } from '../stack/stop-signal.ts';
+import { readMappingOption, readValueOption } from '../files/read-user-file.ts';
+import { stopSignal } from '../stack/stop-signal.ts';
 import { attendRun } from '../terminal/attend-run.ts';
 import { print, printJson, tell } from '../terminal/output.ts';
 import { printList } from '../terminal/table.ts';
@@ -30,7 +30,7 @@ export function addItems(program: Command): void {
     .option('--arguments <json|@file>', 'make the gated call with these arguments instead')
     .action(async (id: string, options: { comment?: string; arguments?: string }, command: Command) => {
       const edited = options.arguments !== undefined && {
-        arguments: await readValue(command, '--arguments', options.arguments),
+        arguments: await readMappingOption('--arguments', options.arguments, limitOf(command)),
       };
       await answer(id, { approved: true, ...commentOf(options), ...edited }, command);
     });
@@ -47,7 +47,7 @@ export function addItems(program: Command): void {
   )
     .requiredOption('--output <json|@file>', "the answer, which must fit the item's schema")
     .action(async (id: string, { output }: { output: string }, command: Command) =>
-      answer(id, await readValue(command, '--output', output), command),
+      answer(id, await readValueOption('--output', output, limitOf(command)), command),
     );
 }
 
@@ -55,8 +55,8 @@ function commentOf({ comment }: { comment?: string }) {
   return comment !== undefined && { comment };
 }
 
-function readValue(command: Command, option: string, given: string): Promise<Json> {
-  return readValueOption(option, given, settingsOf(command, false).limits.inputBytes);
+function limitOf(command: Command): number {
+  return settingsOf(command, false).limits.inputBytes;
 }
 
 async function list(
@@ -88,8 +88,6 @@ async function show(id: string, { json }: JsonOption, command: Command): Promise
 
 async function answer(id: string, output: Json, command: Command): Promise<void> {
   const { json } = command.opts<JsonOption>();
-  const left = new AbortController();
-  void stopRequested().then(() => left.abort());
   await using connection = await connect(command);
   const { client, isEmbedded } = connection;
   const item = await client.workItems.complete(id, output);
@@ -100,9 +98,9 @@ async function answer(id: string, output: Json, command: Command): Promise<void>
   connection.keepMoving(run);
   const familyId = run.root_id ?? run.id;
   if (json) {
-    await client.runs.get(familyId, { wait: 240, signal: left.signal }).catch(() => undefined);
+    await client.runs.get(familyId, { wait: 240, signal: stopSignal() }).catch(() => undefined);
     return;
   }
   tell('No server is running, so the run goes on here.');
-  await attendRun(client, familyId, { signal: left.signal });
+  await attendRun(client, familyId, { signal: stopSignal() });
 }

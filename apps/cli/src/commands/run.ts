@@ -2,9 +2,10 @@ import { existsSync, statSync } from 'node:fs';
 import { BelayError, checkInput } from '@belay/workflow-model';
 import type { Command } from 'commander';
 import { connect, connectToServer } from '../connection/connect.ts';
+import { launchRun } from '../connection/launch-run.ts';
 import { EXIT } from '../exit-codes.ts';
-import { readValueOption } from '../files/read-user-file.ts';
-import { loadWorkflowFile, showingRefusal } from '../files/workflow-file.ts';
+import { readMappingOption } from '../files/read-user-file.ts';
+import { loadWorkflowFile } from '../files/workflow-file.ts';
 import { stopRequested } from '../stack/stop-signal.ts';
 import { attendRun } from '../terminal/attend-run.ts';
 import { print, printDiagnostics, printJson, tell } from '../terminal/output.ts';
@@ -40,7 +41,7 @@ async function run(workflow: string, options: Options, command: Command): Promis
   const input =
     options.input === undefined
       ? undefined
-      : await readValueOption('--input', options.input, settings.limits.inputBytes);
+      : await readMappingOption('--input', options.input, settings.limits.inputBytes);
   const file = namesFile(workflow) ? await loadWorkflowFile(workflow, settings) : undefined;
   process.exitCode = EXIT.unusable;
   if (file) {
@@ -55,20 +56,23 @@ async function run(workflow: string, options: Options, command: Command): Promis
   if (!connection)
     throw new BelayError('bad_usage', '--detach needs a running server. Start one with belay up, or set BELAY_URL.');
   const { runs } = connection.client;
-  const started = file
-    ? await showingRefusal(file, runs.launch({ source: file.source, input }, { trusted: connection.isOperator }))
-    : await runs.launch({ workflow_id: workflow, input });
+  const started = await launchRun(connection, file ?? workflow, input);
   if (!started) return;
   if (options.detach) {
     process.exitCode = EXIT.ok;
     return options.json ? printJson(started) : print(started.id);
   }
+  if (!options.json) tell(`Run ${started.id} started.`, 'dim');
   connection.keepMoving(started);
   const left = new AbortController();
   void stopping.then(async (signal) => {
     if (signal !== 'SIGINT') return left.abort();
     tell('\nCancelling the run. Ctrl-C again leaves at once.', 'yellow');
-    await runs.cancel(started.id).catch(() => left.abort());
+    await runs.cancel(started.id).catch((error: unknown) => {
+      if (error instanceof BelayError && error.code === 'run_ended') return;
+      tell(`The run was not cancelled. Try again with: belay runs cancel ${started.id}`, 'red');
+      left.abort();
+    });
   });
   process.exitCode = await attendRun(connection.client, started.id, { json: options.json, signal: left.signal });
 }

@@ -2,7 +2,7 @@ import type { Run, RunStatus, RunSummary } from '@belay/client';
 import { RUN_STATUSES } from '@belay/runtime';
 import type { Command } from 'commander';
 import { connect } from '../connection/connect.ts';
-import { stopRequested } from '../stack/stop-signal.ts';
+import { stopSignal } from '../stack/stop-signal.ts';
 import { attendRun } from '../terminal/attend-run.ts';
 import { print, printJson } from '../terminal/output.ts';
 import { printList, shortTime } from '../terminal/table.ts';
@@ -62,6 +62,7 @@ function describe(run: Run): void {
   print(
     `Started ${shortTime(run.created_at)} by ${run.started_by}${run.ended_at ? `, ended ${shortTime(run.ended_at)}` : ''}`,
   );
+  if (run.usage) print(`Tokens: ${run.usage.input_tokens} in, ${run.usage.output_tokens} out`);
   print(`Input: ${JSON.stringify(run.input)}\n`);
   printList(run.steps, false, 'No step has started.', {
     STEP: (step) => step.path,
@@ -74,12 +75,11 @@ function describe(run: Run): void {
 }
 
 async function watch(id: string, { json }: JsonOption, command: Command): Promise<void> {
-  const left = new AbortController();
-  void stopRequested().then(() => left.abort());
+  const signal = stopSignal();
   await using connection = await connect(command);
   const run = await connection.client.runs.get(id);
   connection.keepMoving(run);
-  process.exitCode = await attendRun(connection.client, run.id, { json, signal: left.signal });
+  process.exitCode = await attendRun(connection.client, run.id, { json, signal });
 }
 
 async function cancel(id: string, { json }: JsonOption, command: Command): Promise<void> {
@@ -87,7 +87,9 @@ async function cancel(id: string, { json }: JsonOption, command: Command): Promi
   const { runs } = connection.client;
   const accepted = await runs.cancel(id);
   connection.keepMoving(accepted);
-  const run = await runs.get(id, { wait: 30 }).catch(() => accepted);
+  // The cancellation stands even if this key may not read the run, or nobody waits for its end.
+  const run = await runs.get(id, { wait: 30, signal: stopSignal() }).catch(() => accepted);
   if (json) printJson(run);
+  else if (run.ended_at === null) print(`Run ${run.id} is being cancelled.`);
   else print(`Run ${run.id} is ${run.status}.`);
 }

@@ -1,11 +1,12 @@
 import { relative } from 'node:path';
 import { createClient } from '@belay/client';
 import type { Command } from 'commander';
-import { loadWorkflowFile, showingRefusal } from '../files/workflow-file.ts';
+import { launchRun } from '../connection/launch-run.ts';
+import { loadWorkflowFile } from '../files/workflow-file.ts';
 import { Home } from '../stack/home.ts';
-import { stopRequested } from '../stack/stop-signal.ts';
+import { stopRequested, stopSignal } from '../stack/stop-signal.ts';
 import { attendRun } from '../terminal/attend-run.ts';
-import { print, tell } from '../terminal/output.ts';
+import { print, printDiagnostics, tell } from '../terminal/output.ts';
 import { define, settingsOf } from './definition.ts';
 
 export function addUp(program: Command): void {
@@ -36,20 +37,28 @@ async function up({ run }: { run?: string }, command: Command): Promise<void> {
   const stack = await startStack({ settings, apps: [gateway(adminKey), scheduler, worker], address: settings });
   try {
     const url = stack.url ?? '';
-    const withdraw = home.announce(url);
-    const stopped = new AbortController();
-    void stopping.then(() => stopped.abort());
+    const [elder] = await home.serverUrls();
+    const withdraw = await home.announce(url);
+    if (elder !== undefined) {
+      const notice = `Another belay up already serves ${relative('.', given.home) || '.'} at ${elder}, and commands go on using that one.`;
+      tell(`${notice} For a separate installation, set BELAY_HOME.`, 'yellow');
+    }
     if (file) {
       tell(`Running ${file.path}`, 'bold');
       const client = createClient({ url, apiKey: adminKey });
-      const started = await showingRefusal(file, client.runs.launch({ source: file.source }, { trusted: true }));
-      if (started) await attendRun(client, started.id, { signal: stopped.signal });
+      printDiagnostics(file, file.source);
+      const started = file.plan && (await launchRun({ client, isOperator: true }, file));
+      if (started) await attendRun(client, started.id, { signal: stopSignal() });
     }
-    print(`Belay is ready at ${url}`);
-    print(`Try its API at ${url}/docs`);
-    print(`The admin key is in ${given.adminKey ? 'BELAY_ADMIN_KEY' : relative('.', home.keyFile)}. Stop with Ctrl-C.`);
+    if (!stopSignal().aborted) {
+      print(`Belay is ready at ${url}`);
+      print(`Try its API at ${url}/docs`);
+      print(
+        `The admin key is in ${given.adminKey ? 'BELAY_ADMIN_KEY' : relative('.', home.keyFile)}. Stop with Ctrl-C.`,
+      );
+    }
     await stopping;
-    withdraw();
+    await withdraw();
     tell('Stopping. Calls in flight get time to finish; Ctrl-C again stops at once.');
   } finally {
     await stack.stop();

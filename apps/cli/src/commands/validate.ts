@@ -1,9 +1,9 @@
-import type { Findings } from '@belay/workflow-model';
+import { BelayError, type Findings } from '@belay/workflow-model';
 import type { Command } from 'commander';
 import { connect } from '../connection/connect.ts';
 import type { Connection } from '../connection/connection.ts';
 import { EXIT } from '../exit-codes.ts';
-import { loadWorkflowFile } from '../files/workflow-file.ts';
+import { loadWorkflowFile, type WorkflowFile } from '../files/workflow-file.ts';
 import { print, printDiagnostics, printJson } from '../terminal/output.ts';
 import { define, settingsOf } from './definition.ts';
 
@@ -28,7 +28,9 @@ export function addValidate(program: Command): void {
 
 async function validate(files: string[], { strict, live, json }: Options, command: Command): Promise<void> {
   const settings = settingsOf(command, false);
-  const loaded = await Promise.all(files.map((file) => loadWorkflowFile(file, settings, strict)));
+  const loaded = await Promise.all(
+    files.map((file) => loadWorkflowFile(file, settings, strict).catch((error) => unreadable(file, error))),
+  );
   await using connection = live ? await connect(command) : null;
   const all: Findings[] = [];
   for (const compiled of loaded) {
@@ -36,12 +38,20 @@ async function validate(files: string[], { strict, live, json }: Options, comman
     const findings = connection && compiled.plan ? await checkLive(connection, file, compiled.source) : compiled;
     all.push(findings);
     if (json) continue;
-    printDiagnostics(findings, compiled.source);
+    printDiagnostics(findings, compiled.source || undefined);
     print(`${file}: ${verdict(findings)}`);
   }
   const errors = all.flatMap((findings) => findings.errors);
   if (json) printJson({ valid: errors.length === 0, errors, warnings: all.flatMap((findings) => findings.warnings) });
   process.exitCode = errors.length === 0 ? EXIT.ok : EXIT.unusable;
+}
+
+/** One more finding, so that the other files are still checked and `--json` still prints JSON. */
+function unreadable(path: string, error: unknown): WorkflowFile {
+  if (!(error instanceof BelayError) || error.code !== 'unreadable_file') throw error;
+  const { code, message } = error;
+  const errors = [{ code, message, file: path, line: 1, column: 1, path: '', hint: null }];
+  return { path, source: '', plan: null, definition: null, errors, warnings: [] };
 }
 
 async function checkLive({ client, isOperator }: Connection, file: string, source: string): Promise<Findings> {

@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { connect } from '../connection/connect.ts';
 import { EXIT } from '../exit-codes.ts';
 import { loadWorkflowFile, showingRefusal } from '../files/workflow-file.ts';
+import { refuseIfStopping } from '../stack/stop-signal.ts';
 import { print, printDiagnostics, printJson, printSource } from '../terminal/output.ts';
 import { printList, shortTime } from '../terminal/table.ts';
 import { define, defineQuery, type JsonOption, settingsOf, wholeNumber } from './definition.ts';
@@ -62,6 +63,7 @@ async function push(paths: string[], { json }: JsonOption, command: Command): Pr
   await using connection = await connect(command);
   const pushed: PublishedWorkflow[] = [];
   for (const file of files) {
+    refuseIfStopping();
     const put = connection.client.workflows.put(file.plan?.id ?? '', file.source, { trusted: connection.isOperator });
     const workflow = await showingRefusal(file, put);
     if (!workflow) continue;

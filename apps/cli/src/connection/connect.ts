@@ -4,6 +4,7 @@ import { BelayError } from '@belay/workflow-model';
 import type { Command } from 'commander';
 import { settingsOf } from '../commands/definition.ts';
 import { Home } from '../stack/home.ts';
+import { refuseIfStopping } from '../stack/stop-signal.ts';
 import type { Connection } from './connection.ts';
 
 /** The running server if there is one, else an embedded stack for the length of the command. */
@@ -21,6 +22,7 @@ export async function connectToServer(settings: Settings): Promise<Connection | 
   if (apiKey === undefined) throw new BelayError('bad_settings', `Set BELAY_API_KEY to a key of the server at ${url}.`);
   const client = createClient({ url, apiKey });
   const isOperator = apiKey === adminKey || (await client.keys.current()).is_first_admin;
+  refuseIfStopping();
   return {
     client,
     isEmbedded: false,
@@ -35,8 +37,7 @@ async function findServer(
   { host, port, portIsSet, apiKey, adminKey }: Settings,
   home: Home,
 ): Promise<string | undefined> {
-  const announced = home.serverUrl();
-  if (announced !== undefined && (await answers(announced))) return announced;
+  for (const announced of await home.serverUrls()) if (await answers(announced)) return announced;
   const usual = urlOf({ host, port });
   const keyed = apiKey !== undefined || adminKey !== undefined || (portIsSet && home.savedKey() !== undefined);
   return keyed && port !== 0 && (await answers(usual)) ? usual : undefined;

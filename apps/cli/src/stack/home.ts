@@ -1,18 +1,19 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { joinRoster, readRoster } from '@belay/local-postgres';
 import { BelayError, messageOf } from '@belay/workflow-model';
 
 /** `BELAY_HOME`: the generated admin key, and where the local server listens. */
 export class Home {
   readonly keyFile: string;
   readonly #folder: string;
-  readonly #addressFile: string;
+  readonly #servers: string;
 
   constructor(folder: string) {
     this.#folder = folder;
     this.keyFile = join(folder, 'admin.key');
-    this.#addressFile = join(folder, 'server.url');
+    this.#servers = join(folder, 'servers');
   }
 
   savedKey(): string | undefined {
@@ -35,16 +36,18 @@ export class Home {
     return this.savedKey() ?? key;
   }
 
-  serverUrl(): string | undefined {
-    return this.#read(this.#addressFile);
+  /** Of each `belay up` that is alive, oldest first. A killed one's port may since have gone to another installation. */
+  async serverUrls(): Promise<string[]> {
+    const notes = await readRoster(this.#servers).catch((error: unknown) => this.#refuse(error));
+    return notes.toSorted().map((note) => note.slice(note.indexOf(' ') + 1));
   }
 
   /** Returns the function that takes the announcement back. */
-  announce(url: string): () => void {
-    this.#write(this.#addressFile, url, (draft) => renameSync(draft, this.#addressFile));
-    return () => {
-      if (this.serverUrl() === url) rmSync(this.#addressFile, { force: true });
-    };
+  async announce(url: string): Promise<() => Promise<void>> {
+    this.#using(() => this.#prepare());
+    const note = `${new Date().toISOString()} ${url}`;
+    const entry = await joinRoster(this.#servers, note).catch((error: unknown) => this.#refuse(error));
+    return () => entry.leave();
   }
 
   #read(file: string): string | undefined {
@@ -54,24 +57,32 @@ export class Home {
   #write(file: string, text: string, putInPlace: (draft: string) => void): void {
     this.#using(() => {
       const draft = `${file}.${process.pid}`;
-      mkdirSync(this.#folder, { recursive: true });
-      // The folder holds secrets and a database, and usually lies inside a repository.
-      if (!existsSync(join(this.#folder, '.gitignore'))) writeFileSync(join(this.#folder, '.gitignore'), '*\n');
+      this.#prepare();
       writeFileSync(draft, `${text}\n`, { mode: 0o600 });
       putInPlace(draft);
       rmSync(draft, { force: true });
     });
   }
 
+  #prepare(): void {
+    mkdirSync(this.#folder, { recursive: true });
+    // The folder holds secrets and a database, and usually lies inside a repository.
+    if (!existsSync(join(this.#folder, '.gitignore'))) writeFileSync(join(this.#folder, '.gitignore'), '*\n');
+  }
+
   #using<Result>(work: () => Result): Result {
     try {
       return work();
     } catch (error) {
-      if (error instanceof BelayError) throw error;
-      throw new BelayError(
-        'bad_settings',
-        `Cannot use ${this.#folder}: ${messageOf(error)}. Set BELAY_HOME to a folder of your own.`,
-      );
+      return this.#refuse(error);
     }
+  }
+
+  #refuse(error: unknown): never {
+    if (error instanceof BelayError) throw error;
+    throw new BelayError(
+      'bad_settings',
+      `Cannot use ${this.#folder}: ${messageOf(error)}. Set BELAY_HOME to a folder of your own.`,
+    );
   }
 }

@@ -1,4 +1,3 @@
-import { startPrivatePostgres } from '@belay/local-postgres';
 import {
   type Address,
   type App,
@@ -12,7 +11,9 @@ import {
 import { openMessaging, soloMessaging } from '@belay/queue';
 import { BUILT_IN_SERVERS, SecretMask } from '@belay/runtime';
 import { openStore } from '@belay/store';
-import { tell } from '../terminal/output.ts';
+import { guardWorkspace } from './guard-workspace.ts';
+import { openPrivateDatabase } from './private-database.ts';
+import { beforeForcedExit, refuseIfStopping, stopSignal } from './stop-signal.ts';
 
 export interface StackPlan {
   readonly settings: Settings;
@@ -35,15 +36,23 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
   const stop = async () => {
     for (const close of opened.splice(0).toReversed()) await close();
   };
+  // From here on there is something to close, so a signal must not end the process by itself.
+  stopSignal();
   try {
     for (const app of apps) app.check?.(settings);
+    await guardWorkspace(settings);
     if (address) await checkAddressIsFree(address);
     const secrets = new SecretMask([...settings.secrets, settings.adminKey ?? '']);
     const logger = createLogger(settings.logLevel, secrets);
     routeNestLogs(logger);
+    // The database is stopped under the apps then, and their complaints would say nothing new.
+    beforeForcedExit(async () => {
+      logger.level = 'silent';
+    });
+    refuseIfStopping();
     let { databaseUrl } = settings;
     if (databaseUrl === undefined) {
-      const postgres = await startPrivatePostgres({ home: settings.home, notify: tell });
+      const postgres = await openPrivateDatabase(settings.home);
       opened.push(() => postgres.release());
       databaseUrl = postgres.url;
     }
@@ -57,8 +66,10 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
     const { queue, bus } = messaging;
     const checks = { database: () => stores.ping(), queue: () => queue.backlogMs() };
     const infrastructure = { settings, logger, secrets, stores, queue, bus, checks, builtInServers: BUILT_IN_SERVERS };
+    refuseIfStopping();
     const running = await startApps(infrastructure, apps, address);
     opened.push(() => running.close());
+    refuseIfStopping();
     return { url: running.url, infrastructure, stop };
   } catch (error) {
     await stop();

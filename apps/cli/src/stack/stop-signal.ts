@@ -1,21 +1,52 @@
-import { constants } from 'node:os';
+import { BelayError } from '@belay/workflow-model';
+import { EXIT } from '../exit-codes.ts';
 import { tell } from '../terminal/output.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** Resolves at the first request to stop. A second Ctrl-C does not wait for the drain. */
+const stop = new AbortController();
+const requested = Promise.withResolvers<NodeJS.Signals>();
+const lastActs = new Set<() => Promise<void>>();
+let listening = false;
+let forced = false;
+
+/** Fires at the first request to stop. From the first call on, a signal no longer ends the process by itself. */
+export function stopSignal(): AbortSignal {
+  if (!listening) for (const signal of SIGNALS) process.on(signal, () => receive(signal));
+  listening = true;
+  return stop.signal;
+}
+
 export function stopRequested(): Promise<NodeJS.Signals> {
-  const { promise, resolve } = Promise.withResolvers<NodeJS.Signals>();
-  let asked = false;
-  for (const signal of SIGNALS) {
-    process.on(signal, () => {
-      if (asked && signal === 'SIGINT') {
-        tell('Stopped at once. Runs go on from their last commit at the next start.');
-        process.exit(128 + constants.signals[signal]);
-      }
-      asked = true;
-      resolve(signal);
-    });
-  }
-  return promise;
+  stopSignal();
+  return requested.promise;
+}
+
+/** Stands between anything slow and the change that the command was asked to make. */
+export function refuseIfStopping(): void {
+  if (stop.signal.aborted) throw new BelayError('interrupted', 'Interrupted, so nothing more was done.');
+}
+
+/** Work that even a second Ctrl-C waits for, so it must be brief. Returns the function that takes it back. */
+export function beforeForcedExit(act: () => Promise<void>): () => void {
+  lastActs.add(act);
+  return () => void lastActs.delete(act);
+}
+
+function receive(signal: NodeJS.Signals): void {
+  if (stop.signal.aborted && signal === 'SIGINT' && !forced) void leaveAtOnce();
+  stop.abort();
+  requested.resolve(signal);
+}
+
+async function leaveAtOnce(): Promise<void> {
+  forced = true;
+  tell('Stopped at once. Runs go on from their last commit at the next start.');
+  await Promise.allSettled([...lastActs].map((act) => act()));
+  process.exit(EXIT.interrupted);
+}
+
+/** After a second Ctrl-C, whatever else fails is of no interest. */
+export function isForcedExit(): boolean {
+  return forced;
 }

@@ -1,9 +1,10 @@
-import { ApiError, type Client, type Run, type WorkItem } from '@belay/client';
-import { messageOf } from '@belay/workflow-model';
+import { ApiError, type Client, type WorkItem } from '@belay/client';
+import { BelayError, messageOf } from '@belay/workflow-model';
 import { EXIT, type ExitCode } from '../exit-codes.ts';
 import { askAbout, canAsk } from './ask.ts';
 import { printJson, tell } from './output.ts';
 import { Progress } from './progress.ts';
+import { summarise } from './summary.ts';
 
 export interface Attendance {
   /** Print the run alone, and no progress. */
@@ -14,10 +15,16 @@ export interface Attendance {
 
 /** Follows a run until it ends or needs someone who is not here, prints how it stands, and gives the exit code. */
 export async function attendRun(client: Client, id: string, attendance: Attendance): Promise<ExitCode> {
-  await follow(client, id, attendance).catch((error) => {
-    if (!attendance.signal.aborted) throw error;
-  });
-  const run = await client.runs.get(id);
+  const run = await follow(client, id, attendance)
+    .catch((error) => {
+      if (!attendance.signal.aborted) throw error;
+    })
+    .then(() => client.runs.get(id))
+    .catch((error: unknown) => {
+      if (!(error instanceof BelayError)) throw error;
+      const message = `${error.message}\nThe run is not lost. Follow it with: belay runs watch ${id}`;
+      throw new BelayError(error.code, message, { cause: error });
+    });
   if (attendance.json) printJson(run);
   else await summarise(client, run);
   return run.status === 'completed' ? EXIT.ok : run.status === 'waiting' ? EXIT.waiting : EXIT.failed;
@@ -27,8 +34,9 @@ async function follow(client: Client, id: string, { json, signal }: Attendance):
   const progress = new Progress();
   const leftForLater = new AbortController();
   let asking: { stop: AbortController; done: Promise<void> } | undefined;
+  const following = { signal: AbortSignal.any([signal, leftForLater.signal]), onConnection: tellConnection };
   try {
-    for await (const update of client.runs.follow(id, AbortSignal.any([signal, leftForLater.signal]))) {
+    for await (const update of client.runs.follow(id, following)) {
       // Anything that happens, such as another person's answer or a timeout, takes the question away.
       asking?.stop.abort();
       await asking?.done;
@@ -48,6 +56,10 @@ async function follow(client: Client, id: string, { json, signal }: Attendance):
   } finally {
     asking?.stop.abort();
   }
+}
+
+function tellConnection(state: 'lost' | 'restored'): void {
+  tell(state === 'lost' ? 'The server does not answer. Trying again...' : 'The server is back.', 'yellow');
 }
 
 /** False if the run is waiting, and nobody here will answer. */
@@ -73,29 +85,5 @@ async function answerItem(client: Client, item: WorkItem, signal: AbortSignal): 
       tell(messageOf(error), 'yellow');
       if (error.code !== 'invalid_output') return false;
     }
-  }
-}
-
-async function summarise(client: Client, run: Run): Promise<void> {
-  if (run.status === 'completed') {
-    tell(`Run ${run.id} completed.`, 'bold');
-    return printJson(run.output);
-  }
-  if (run.error)
-    return tell(
-      `Run ${run.id} failed${run.error.step === null ? '' : ` at ${run.error.step}`}: ${run.error.message}`,
-      'red',
-    );
-  if (run.status === 'cancelled') return tell(`Run ${run.id} was cancelled.`, 'yellow');
-  if (run.status !== 'waiting')
-    return tell(`Run ${run.id} is still ${run.status}. Follow it with: belay runs watch ${run.id}`);
-  tell(`Run ${run.id} is waiting for someone:`, 'bold');
-  for await (const item of client.workItems.list({ run_id: run.id })) {
-    const how = {
-      approval: `approve|reject ${item.id}`,
-      input: `complete ${item.id} --output JSON`,
-      unknown_outcome: `complete ${item.id} --output '{"resolution": "retry|fail|result"}'`,
-    }[item.kind];
-    tell(`  ${item.path}: ${item.prompt}\n    belay items ${how}`);
   }
 }

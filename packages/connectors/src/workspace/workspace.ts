@@ -4,6 +4,7 @@ import { BelayError } from '@belay/workflow-model';
 
 const MOST_LINKS = 40;
 const LONGEST_PATH = 4096;
+const OTHER_NAMESPACES = '.namespaces';
 
 /** The default namespace has the workspace itself, so the others have folders beside it. */
 export function workspaceOf(workspace: string, namespace: string): string {
@@ -11,7 +12,7 @@ export function workspaceOf(workspace: string, namespace: string): string {
   if (namespace === 'default') return root;
   // Capitals are escaped too, or two namespaces would share a folder where file names ignore case.
   const folder = namespace.replace(/[^a-z0-9_-]/g, (unit) => `%${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-  return join(`${root}.namespaces`, folder || '%');
+  return join(root + OTHER_NAMESPACES, folder || '%');
 }
 
 /**
@@ -24,11 +25,24 @@ export async function resolveInside(root: string, path: string): Promise<string>
   }
   const realRoot = await followLinks(root, { left: MOST_LINKS });
   const real = await followLinks(resolve(realRoot, path), { left: MOST_LINKS });
-  const way = relative(realRoot, real);
-  if (way === '..' || way.startsWith(`..${sep}`) || isAbsolute(way)) {
+  if (!isWithin(realRoot, real)) {
     throw new BelayError('outside_workspace', `"${path}" leads outside the workspace. Use a path inside it.`);
   }
   return real;
+}
+
+/** Whether the runs of some namespace can reach `path`, which need not exist. */
+export async function isInAnyWorkspace(workspace: string, path: string): Promise<boolean> {
+  const real = await followLinks(path, { left: MOST_LINKS });
+  for (const root of [workspace, `${resolve(workspace)}${OTHER_NAMESPACES}`]) {
+    if (isWithin(await followLinks(root, { left: MOST_LINKS }), real)) return true;
+  }
+  return false;
+}
+
+function isWithin(root: string, path: string): boolean {
+  const way = relative(root, path);
+  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
 
 /** Unlike `realpath`, this also follows a link whose target is missing: a write would create that target. */

@@ -2,7 +2,10 @@ import { randomBytes, randomInt } from 'node:crypto';
 import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { hasCode, readIfPresent } from '../files.ts';
 import { inspectProcess } from './inspect-process.ts';
+
+const ENTRY = /^(\d+)-(\w+)-\w+$/;
 
 /** An entry in a folder that lists live processes. A killed process counts as gone at once, with no timeout. */
 interface RosterEntry {
@@ -10,24 +13,40 @@ interface RosterEntry {
   leave(): Promise<void>;
 }
 
-export async function joinRoster(folder: string): Promise<RosterEntry> {
+export async function joinRoster(folder: string, note = ''): Promise<RosterEntry> {
   const self = await inspectProcess(process.pid);
   if (self === undefined) throw new Error('This system does not list its processes. Mount /proc.');
   const own = `${process.pid}-${self.birth}-${randomBytes(6).toString('hex')}`;
   await mkdir(folder, { recursive: true, mode: 0o700 });
-  await writeFile(join(folder, own), '');
+  await writeFile(join(folder, own), note);
   return {
     async isAlone() {
       for (const name of await readdir(folder)) {
-        const [, pid, birth] = /^(\d+)-(\w+)-\w+$/.exec(name) ?? [];
-        if (name === own || birth === undefined) continue;
-        if ((await inspectProcess(Number(pid)))?.birth === birth) return false;
+        if (name === own || !ENTRY.test(name)) continue;
+        if (await isLive(name)) return false;
         await rm(join(folder, name), { force: true });
       }
       return true;
     },
     leave: () => rm(join(folder, own), { force: true }),
   };
+}
+
+/** The notes that the live processes left as they joined. */
+export async function readRoster(folder: string): Promise<string[]> {
+  const names = await readdir(folder).catch((error: unknown) => {
+    if (hasCode(error, 'ENOENT')) return [];
+    throw error;
+  });
+  const notes = await Promise.all(
+    names.map(async (name) => ((await isLive(name)) ? readIfPresent(join(folder, name)) : undefined)),
+  );
+  return notes.flatMap((note) => note || []);
+}
+
+async function isLive(name: string): Promise<boolean> {
+  const [, pid, birth] = ENTRY.exec(name) ?? [];
+  return birth !== undefined && (await inspectProcess(Number(pid)))?.birth === birth;
 }
 
 /**

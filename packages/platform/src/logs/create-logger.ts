@@ -4,7 +4,7 @@ import { pino } from 'pino';
 import type { LogLevel } from '../settings/settings.ts';
 
 /** Logs go to standard error, with secrets masked: one JSON object a line, or plain lines on a terminal. */
-export function createLogger(level: LogLevel, secrets: SecretMask): Logger {
+export function createLogger(level: LogLevel, secrets: SecretMask): Logger & { level: string } {
   const format = process.stderr.isTTY ? forPeople : (line: string) => line;
   return pino(
     {

@@ -30,7 +30,10 @@ const environmentSchema = z
       .transform(Number)
       .pipe(z.number().max(65_535, PORT_RULE)),
     BELAY_PUBLIC_URL: address,
-    BELAY_ADMIN_KEY: z.string().min(16, 'must be at least 16 characters long'),
+    BELAY_ADMIN_KEY: z
+      .string()
+      .min(16, 'must be at least 16 characters long')
+      .regex(/^[ -~]*$/, 'must be plain ASCII, since it travels in a header'),
     DATABASE_URL: z.string().regex(/^postgres(?:ql)?:\/\//i, 'must start with postgres:// or postgresql://'),
     REDIS_URL: z.string().regex(/^rediss?:\/\//i, 'must start with redis:// or rediss://'),
     BELAY_URL: address,

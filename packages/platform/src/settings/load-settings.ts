@@ -43,6 +43,7 @@ export function loadSettings(env: Environment, cwd: string, options: { readonly 
     logLevel: variables.BELAY_LOG_LEVEL ?? 'info',
     workflows: workflows.map((path) => resolvePath(folder, path)),
     workspace: resolvePath(folder, workspace),
+    imports: config.values.import.map((path) => resolvePath(folder, path)),
     servers: config.servers,
     services: config.services,
     models: config.models ?? builtInModels(env, secrets),

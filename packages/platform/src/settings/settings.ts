@@ -24,6 +24,8 @@ export interface Settings {
   readonly logLevel: LogLevel;
   readonly workflows: string[];
   readonly workspace: string;
+  /** The `mcpServers` files that the settings import. */
+  readonly imports: string[];
   readonly servers: ReadonlyMap<string, ServerSettings>;
   readonly services: ReadonlyMap<string, ServiceSettings>;
   readonly models: ModelSettings;

@@ -68,6 +68,13 @@ test.each<[string, string | Uint8Array, string, number]>([
   expect(readDocument(source, { file: 'f' })).toMatchObject({ document: null, errors: [{ code, line, file: 'f' }] });
 });
 
+test.each(['```json\n{"a": 1}\n```', '\n```\na: 1\n```\n', '~~~yaml\na: 1\n~~~'])(
+  'names the fence around %j',
+  (text) => {
+    expect(readDocument(text).errors).toMatchObject([{ message: expect.stringContaining('Markdown code fence') }]);
+  },
+);
+
 describe('limits', () => {
   const laughs = Array.from({ length: 30 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}]`).join('\n');
 

@@ -20,6 +20,12 @@ export interface ReadResult extends Findings {
   readonly document: Document | null;
 }
 
+const FENCED = {
+  code: 'syntax_error',
+  message: 'The document is inside a Markdown code fence.',
+  hint: 'Remove this line, and the one that closes the fence.',
+};
+
 /** Reads JSON or YAML as people save it. Any input gives a document or errors, never an exception. */
 export function readDocument(source: string | Uint8Array, options: ReadOptions = {}): ReadResult {
   const report = new Report(options.file);
@@ -43,6 +49,8 @@ export function readInto(
   const builder = new TreeBuilder(rules, lines, report);
   try {
     if (fault) builder.stop(fault.offset, fault.problem);
+    const fence = /^\s*(?=```|~~~)/.exec(text);
+    if (fence) builder.stop(fence[0].length, FENCED);
     if (looksLikeJson(text)) parseJsonText(text, builder);
     else parseYamlText(text, builder);
   } catch (error) {

@@ -5,6 +5,7 @@ import type { Json } from '../values/json.ts';
 import { Draft } from './draft.ts';
 import { explainIssue, explainUnknownKey } from './explain-issue.ts';
 import { forgive } from './forgive.ts';
+import { refuseLostSafeguard } from './safeguards.ts';
 
 /** A document being checked, and where its problems go. */
 export interface Checking {
@@ -104,11 +105,12 @@ class Repair {
   #dropUnknown(path: DocumentPath, key: string, knownKeys: string): void {
     const { document, report, unknownKeys, refuseKey } = this.#checking;
     const whole = [...this.#at, ...path, key];
-    const refusal = refuseKey?.(whole);
+    const known = knownKeys.split(' ');
+    const refusal = refuseKey?.(whole) ?? (unknownKeys === 'warning' ? refuseLostSafeguard(key, known) : undefined);
     if (refusal) {
       report.error(document.locate(whole, 'key'), refusal);
     } else if (unknownKeys !== 'ignore' && !report.isFull(unknownKeys)) {
-      report.add(unknownKeys, document.locate(whole, 'key'), explainUnknownKey(key, knownKeys.split(' ')));
+      report.add(unknownKeys, document.locate(whole, 'key'), explainUnknownKey(key, known));
     }
     this.draft.set([...path, key], undefined);
   }

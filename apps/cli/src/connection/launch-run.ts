@@ -1,0 +1,58 @@
+import { ApiError, type Client, type Run } from '@belay/client';
+import { BelayError, type Json, suggest } from '@belay/workflow-model';
+import { showingRefusal, type WorkflowFile } from '../files/workflow-file.ts';
+import { refuseIfStopping, stopSignal } from '../stack/stop-signal.ts';
+import { printDiagnostics } from '../terminal/output.ts';
+import type { Connection } from './connection.ts';
+
+type Caller = Pick<Connection, 'client' | 'isOperator'>;
+
+/** Starts a file, or the registered workflow with that id. Null if the server refused the file, and why has been shown. */
+export async function launchRun(caller: Caller, workflow: WorkflowFile | string, input?: Json): Promise<Run | null> {
+  const { client, isOperator } = caller;
+  await checkFirst(caller, workflow);
+  refuseIfStopping();
+  if (typeof workflow !== 'string')
+    return showingRefusal(workflow, client.runs.launch({ source: workflow.source, input }, { trusted: isOperator }));
+  try {
+    return await client.runs.launch({ workflow_id: workflow, input });
+  } catch (error) {
+    throw error instanceof ApiError && error.code === 'not_found'
+      ? await withSuggestion(client, workflow, error)
+      : error;
+  }
+}
+
+/**
+ * A launch cannot be taken back, and would wait for the MCP servers to start. This does that waiting where Ctrl-C can
+ * end it, and shows the warnings that a launch does not give. Whatever goes wrong here, the launch reports.
+ */
+async function checkFirst({ client, isOperator }: Caller, workflow: WorkflowFile | string): Promise<void> {
+  try {
+    const {
+      source,
+      path,
+      warnings: shown,
+    } = typeof workflow === 'string'
+      ? { source: (await client.workflows.get(workflow)).source, path: workflow, warnings: [] }
+      : workflow;
+    const { warnings } = await client.workflows.validate(source, { trusted: isOperator, signal: stopSignal() });
+    // The call itself says that its server is down, if it still is.
+    const news = warnings.filter(
+      ({ code, path: at }) => code !== 'server_down' && !shown.some((old) => old.code === code && old.path === at),
+    );
+    printDiagnostics({ errors: [], warnings: news }, source, path);
+  } catch (error) {
+    if (!(error instanceof BelayError) && !stopSignal().aborted) throw error;
+  }
+}
+
+async function withSuggestion(client: Client, id: string, error: ApiError): Promise<BelayError> {
+  const known = await Array.fromAsync(client.workflows.list()).catch(() => []);
+  const near = suggest(
+    id,
+    known.map((workflow) => workflow.id),
+  );
+  const hint = near === undefined ? 'See belay workflows list, or give the path of a file.' : `Did you mean "${near}"?`;
+  return new BelayError(error.code, `${error.message} ${hint}`, { cause: error });
+}

@@ -1,0 +1,40 @@
+import type { Client, Run, WorkItem } from '@belay/client';
+import { printJson, tell } from './output.ts';
+
+const LONGEST_DATA = 2000;
+
+/** Says how a run stands, and what to type next. */
+export async function summarise(client: Client, run: Run): Promise<void> {
+  if (run.status === 'completed') {
+    tell(`Run ${run.id} completed.`, 'bold');
+    return printJson(run.output);
+  }
+  if (run.error)
+    return tell(
+      `Run ${run.id} failed${run.error.step === null ? '' : ` at ${run.error.step}`}: ${run.error.message}`,
+      'red',
+    );
+  if (run.status === 'cancelled') return tell(`Run ${run.id} was cancelled.`, 'yellow');
+  if (run.status !== 'waiting')
+    return tell(`Run ${run.id} is still ${run.status}. Follow it with: belay runs watch ${run.id}`);
+  tell(`Run ${run.id} is waiting for someone:`, 'bold');
+  for await (const item of client.workItems.list({ run_id: run.id })) {
+    tell(`  ${item.path}: ${item.prompt}`);
+    for (const line of [...dataOf(item), ...answersTo(item).map((words) => `belay items ${words}`)])
+      tell(`    ${line}`);
+  }
+}
+
+/** All or nothing: nobody should approve arguments of which they saw a part. */
+function dataOf({ id, data }: WorkItem): string[] {
+  if (data === null) return [];
+  const text = JSON.stringify(data);
+  return [text.length > LONGEST_DATA ? `Its data is long. Read it with: belay items show ${id}` : text];
+}
+
+function answersTo({ id, kind }: WorkItem): string[] {
+  if (kind === 'approval') return [`approve ${id}`, `reject ${id}`];
+  if (kind === 'input') return [`complete ${id} --output JSON`];
+  const resolutions = ['"retry"', '"fail"', '"result", "result": JSON'];
+  return resolutions.map((resolution) => `complete ${id} --output '{"resolution": ${resolution}}'`);
+}

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Project } from '@belay/testkit';
 import { expect, onTestFinished, test } from 'vitest';
-import { apiAt, chain, eventually, node, projectForTest, startEmbedded } from './stack.ts';
+import { apiAt, chain, eventually, node, projectForTest, startEmbedded, steps } from './stack.ts';
 
 test('a new user can init, validate and run with nothing else set up', async () => {
   const project = await Project.create();
@@ -110,4 +110,36 @@ test('on a terminal, run asks about each work item', async () => {
     stdout: expect.stringMatching(/admin rejected the call to ledger.effect: too dear/),
   });
   expect(ledger.calls().map(({ label }) => label)).toEqual(['first', 'edited']);
+});
+
+test('run asks about waits that follow one another, lie in a child, or stand beside a sleep', async () => {
+  const { project } = await projectForTest({ settings: { workflows: ['flows'] } });
+  const ask = (id, more = {}) => ({ id, type: 'approval', prompt: `${id}?`, ...more });
+  await project.write('flows/child.json', steps('child', ask('third'), ask('fourth')));
+  const branches = [ask('fifth'), { id: 'nap', type: 'sleep', duration: '1h' }];
+  await project.write(
+    'parent.json',
+    steps(
+      'parent',
+      ask('first'),
+      ask('second'),
+      { id: 'child', type: 'workflow', workflow_id: 'child' },
+      { id: 'race', type: 'parallel', wait: 'any', branches },
+      ask('ignored', { timeout: 1, on_timeout: 'last' }),
+      { id: 'last', type: 'halt', reason: 'How many?', schema: { type: 'integer' } },
+      { id: 'done', type: 'end', result: 'got $response' },
+    ),
+  );
+  const terminal = project.spawnOnTerminal(['run', 'parent.json']);
+
+  for (const name of ['first', 'second', 'third', 'fourth', 'fifth']) {
+    await terminal.printed(new RegExp(`${name}\\?.*Approve\\?`, 's'));
+    terminal.type('y\n');
+  }
+  await terminal.printed(/How many\?.*Your answer/s);
+  terminal.type('lots\n');
+  await terminal.printed(/Your answer.*Your answer/s);
+  terminal.type('4\n');
+
+  expect(await terminal.finished).toMatchObject({ code: 0, stdout: expect.stringContaining('"got 4"') });
 });

@@ -65,11 +65,7 @@ export class Transport {
       headers,
       body,
       signal: call.signal,
-    }).catch((error: unknown) => {
-      if (call.signal?.aborted) throw error;
-      const reason = messageOf(error instanceof Error && error.cause ? error.cause : error);
-      throw new BelayError('unreachable', `Cannot reach Belay at ${this.#url}: ${reason}`, { cause: error });
-    });
+    }).catch((error: unknown) => this.#broke(error, call));
     if (response.ok) return response;
     if (response.headers.get('content-type')?.startsWith('application/problem+json')) {
       const problem: Problem = JSON.parse(await response.text());
@@ -81,7 +77,7 @@ export class Transport {
   }
 
   async json<Reply>(method: string, path: string, call?: Call): Promise<Reply> {
-    const reply: Reply = JSON.parse(await (await this.send(method, path, call)).text());
+    const reply: Reply = JSON.parse(await this.#read(await this.send(method, path, call), call));
     return reply;
   }
 
@@ -95,9 +91,19 @@ export class Transport {
       const response: Response = await this.send('GET', path, { ...call, query: { ...call.query, after } });
       const next = /<([^>]*)>; rel="next"/.exec(response.headers.get('link') ?? '')?.[1];
       after = next === undefined ? undefined : (new URL(next, 'http://belay').searchParams.get('after') ?? undefined);
-      const items: Item[] = JSON.parse(await response.text());
+      const items: Item[] = JSON.parse(await this.#read(response, call));
       yield* items;
     }
+  }
+
+  #read(response: Response, call?: Call): Promise<string> {
+    return response.text().catch((error: unknown) => this.#broke(error, call));
+  }
+
+  #broke(error: unknown, call?: Call): never {
+    if (call?.signal?.aborted) throw error;
+    const reason = messageOf(error instanceof Error && error.cause ? error.cause : error);
+    throw new BelayError('unreachable', `Cannot reach Belay at ${this.#url}: ${reason}`, { cause: error });
   }
 }
 

@@ -10,8 +10,27 @@ export class Progress {
   #speaker: string | undefined;
   /** The path that the last line was about. */
   #subject: string | undefined;
+  #held: RunUpdate[] | undefined;
+
+  /** Keeps the terminal still while someone reads and types. */
+  async holdDuring(question: () => Promise<void>): Promise<void> {
+    this.#endLine();
+    const held: RunUpdate[] = [];
+    this.#held = held;
+    try {
+      await question();
+    } finally {
+      this.#held = undefined;
+      for (const update of held) this.show(update);
+    }
+  }
 
   show(update: RunUpdate): void {
+    if (this.#held) this.#held.push(update);
+    else this.#print(update);
+  }
+
+  #print(update: RunUpdate): void {
     if (update.type === 'token') return this.#showText(update.path, update.text);
     this.#endLine();
     if (update.type === 'run_status') return;

@@ -1,9 +1,16 @@
 import { checkDefaultModel } from '@belay/connectors';
 import type { App } from '@belay/platform';
 import { Module } from '@nestjs/common';
+import { guardWorkspace } from './guard-workspace.ts';
 import { WorkerService } from './worker.service.ts';
 
 @Module({ providers: [WorkerService] })
 class WorkerModule {}
 
-export const worker: App = { module: WorkerModule, check: ({ models }) => checkDefaultModel(models) };
+export const worker: App = {
+  module: WorkerModule,
+  async check(settings) {
+    checkDefaultModel(settings.models);
+    await guardWorkspace(settings);
+  },
+};

@@ -11,7 +11,6 @@ import {
 import { openMessaging, soloMessaging } from '@belay/queue';
 import { BUILT_IN_SERVERS, SecretMask } from '@belay/runtime';
 import { openStore } from '@belay/store';
-import { guardWorkspace } from './guard-workspace.ts';
 import { openPrivateDatabase } from './private-database.ts';
 import { beforeForcedExit, refuseIfStopping, stopSignal } from './stop-signal.ts';
 
@@ -39,8 +38,7 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
   // From here on there is something to close, so a signal must not end the process by itself.
   stopSignal();
   try {
-    for (const app of apps) app.check?.(settings);
-    await guardWorkspace(settings);
+    for (const app of apps) await app.check?.(settings);
     if (address) await checkAddressIsFree(address);
     const secrets = new SecretMask([...settings.secrets, settings.adminKey ?? '']);
     const logger = createLogger(settings.logLevel, secrets);

@@ -44,7 +44,6 @@ export class Attendant {
       if (!canAsk()) break;
       if (this.#postponed.has(item.id)) continue;
       await this.#progress.holdDuring(() => this.#put(item, signal));
-      this.#nudge.abort();
       return false;
     }
     if (!isWaitedFor) return false;

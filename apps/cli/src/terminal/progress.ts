@@ -47,7 +47,7 @@ export class Progress {
       }
       case 'step_retrying':
         return tell(
-          `  ↻ ${name}: attempt ${update.attempt} in ${duration(update.delay_ms)}. ${update.reason}`,
+          `  ↻ ${name}: attempt ${update.attempt}${update.delay_ms > 0 ? ` in ${duration(update.delay_ms)}` : ''}. ${update.reason}`,
           'yellow',
         );
       case 'step_ended': {

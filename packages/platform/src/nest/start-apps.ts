@@ -14,7 +14,7 @@ import { PlatformModule } from './platform.module.ts';
 export interface App {
   readonly module: Type | DynamicModule;
   /** Throws if the app cannot work with these settings. Called before anything is started. */
-  check?(settings: Settings): void;
+  check?(settings: Settings): Promise<void> | void;
   /** Sets up the HTTP server before it listens. */
   configure?(server: NestFastifyApplication): Promise<void> | void;
   /** Answers a request whose address the router cannot read, and which therefore reaches no filter. */

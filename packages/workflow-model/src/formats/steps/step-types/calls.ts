@@ -60,13 +60,14 @@ const searchSchema = z.strictObject({
   query: word,
   files: z
     .union([word, z.array(word).min(1)], { error: 'must be a path or a glob, or a list of them' })
-    .describe('Paths or globs in the workspace.'),
+    .optional()
+    .describe('Paths or globs in the workspace. Default: all of it.'),
   max_results: anyValue.meta({ type: ['integer', 'string'] }).optional(),
   ...callFields,
 });
 
 export const fileSearch = stepType(searchSchema, (written, step) => {
-  const files = step.variables.value(written.files, ['files']);
+  const files = step.variables.value(written.files ?? '.', ['files']);
   const most = step.variables.value(written.max_results ?? DEFAULT_RESULTS, ['max_results']);
   const fields = Object.entries({
     query: step.variables.text(written.query, ['query']),

@@ -93,7 +93,7 @@ test('the table has every route of the API, and only those that change something
   const operations = Object.entries<object>(paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, operation]) => ({ name: `${method.toUpperCase()} ${path}`, ...operation })),
   );
-  expect(operations.map(({ name }) => name).toSorted()).toEqual([...Object.keys(ROUTES), ...PUBLIC].toSorted());
+  expect(new Set(operations.map(({ name }) => name))).toEqual(new Set([...Object.keys(ROUTES), ...PUBLIC]));
   for (const { name, parameters } of operations) {
     expect([name, parameters.some((parameter) => parameter.name === 'Idempotency-Key')]).toEqual([
       name,

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { BelayError } from '@belay/workflow-model';
-import type { WebSocket } from '@fastify/websocket';
+import type { WebSocket } from 'ws';
 
 const STRANGER_BYTES = 1024 * 1024;
 /** Long enough for the client to read why. */

@@ -2,8 +2,8 @@ import type { ServerResponse } from 'node:http';
 import { Authenticator } from '@belay/auth';
 import type { Principal } from '@belay/runtime';
 import { BelayError } from '@belay/workflow-model';
-import type { WebSocket } from '@fastify/websocket';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import type { WebSocket } from 'ws';
 
 const RECHECK_MS = 2000;
 const STREAMS_PER_KEY = 1000;

@@ -87,7 +87,7 @@ export class Keys {
         const stored = await this.#store.find(namespace, id);
         return stored ? viewKey(stored) : undefined;
       },
-      keep: ({ key: _, ...kept }) => kept,
+      keep: (created) => ({ ...created, key: undefined }),
     });
   }
 

@@ -21,7 +21,8 @@ export class HintBuffer {
     return this.#hints.length > 0 && performance.now() - this.#oldestAt > OVERDUE_MS;
   }
 
-  add({ runId: _, id: step, ...event }: Extract<LiveEvent, { type: 'progress' | 'token' }>): void {
+  add(live: Extract<LiveEvent, { type: 'progress' | 'token' }>): void {
+    const { runId: _, id: step, ...event } = live;
     const last = this.#hints.findLast(({ path }) => path === event.path);
     if (
       event.type === 'token' &&

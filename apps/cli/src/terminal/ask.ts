@@ -9,9 +9,14 @@ export function canAsk(): boolean {
   return process.stdin.isTTY && process.stderr.isTTY;
 }
 
+/** Two children of one run may wait at the same path with the same words. */
+export function headline({ run_id, path, prompt }: WorkItem, runId: string): string {
+  return `${path}${run_id === runId ? '' : ` (in the child run ${run_id})`}: ${prompt}`;
+}
+
 /** The answer to a work item, or undefined if the person leaves it for later. Rejects when the signal fires. */
-export async function askAbout(item: WorkItem, signal: AbortSignal): Promise<Json | undefined> {
-  tell(`\n${item.path}: ${item.prompt}`, 'bold');
+export async function askAbout(item: WorkItem, runId: string, signal: AbortSignal): Promise<Json | undefined> {
+  tell(`\n${headline(item, runId)}`, 'bold');
   if (item.data !== null) tell(JSON.stringify(item.data, null, 2));
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const closed = new AbortController();

@@ -62,7 +62,7 @@ export class Attendant {
   async #ask(item: WorkItem, signal: AbortSignal): Promise<void> {
     for (;;) {
       signal.throwIfAborted();
-      const output = await askAbout(item, signal);
+      const output = await askAbout(item, this.#runId, signal);
       if (output === undefined) break;
       try {
         await this.#client.workItems.complete(item.id, output);

@@ -1,4 +1,5 @@
 import type { Client, Run, WorkItem } from '@belay/client';
+import { headline } from './ask.ts';
 import { printJson, tell } from './output.ts';
 
 const LONGEST_DATA = 2000;
@@ -19,7 +20,7 @@ export async function summarise(client: Client, run: Run): Promise<void> {
     return tell(`Run ${run.id} is still ${run.status}. Follow it with: belay runs watch ${run.id}`);
   tell(`Run ${run.id} is waiting for someone:`, 'bold');
   for await (const item of client.workItems.list({ run_id: run.id })) {
-    tell(`  ${item.path}: ${item.prompt}`);
+    tell(`  ${headline(item, run.id)}`);
     for (const line of [...dataOf(item), ...answersTo(item).map((words) => `belay items ${words}`)])
       tell(`    ${line}`);
   }

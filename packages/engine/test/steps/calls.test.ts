@@ -9,6 +9,7 @@ test.each([
   ['type: workflow, workflow_id: other, input: $input', { kind: 'workflow', workflow: 'other' }, { n: 1 }],
   ['type: file_search, query: $input.n, files: "*.md"', { kind: 'search' }, { query: '1', files: ['*.md'], max_results: 10 }],
   ['type: file_search, query: q, files: [a, b], max_results: $input.n', { kind: 'search' }, { query: 'q', files: ['a', 'b'], max_results: 1 }],
+  ['type: file_search, query: q', { kind: 'search' }, { query: 'q', files: ['.'], max_results: 10 }],
 ])('{%s} calls its target and keeps the result', (step, target, values) => {
   const world = runSteps(` [{id: a, ${step}, output: got}]`, { n: 1 });
   expect(world.commands).toContainEqual(expect.objectContaining({ type: 'prepare_call', target }));

@@ -58,11 +58,16 @@ test('servers and their tools are listed, and a run is cancelled', async () => {
   expect(await belay(`runs cancel ${id}`)).toBe(`Run ${id} is cancelled.\n`);
 });
 
-test('a key that may only run can cancel', async () => {
+test('keys that may not read can still cancel and approve', async () => {
   const { id } = await api.run(refund, { amount: 1 });
   const { key } = await api.ok('POST', '/keys', { name: 'runner', scopes: ['run'] });
   expect(await belay(`runs cancel ${id}`, { BELAY_API_KEY: key })).toMatch(/cancelled/);
   await eventually(async () => expect((await api.settled(id)).status).toBe('cancelled'));
+
+  const [item] = await api.items((await api.run(refund, { amount: 1 })).id);
+  const approver = await api.ok('POST', '/keys', { name: 'approver', scopes: ['approve'] });
+  const said = await belay(`items approve ${item.id}`, { BELAY_API_KEY: approver.key });
+  expect(said).toBe(`Answered ${item.id} of run ${item.run_id}.\n`);
 });
 
 test('run by id shows warnings and what would be approved, and suggests a near id', async () => {

@@ -33,6 +33,7 @@ test('a graph has the agent server write a file, through a rate limit and a cut 
   const run = JSON.parse(stdout);
   expect(run).toMatchObject({ status: 'completed', usage: { input_tokens: 10, output_tokens: 5 } });
   expect(run.steps[0].attempts).toBe(3);
+  expect((await project.run(['runs', 'show', run.id])).stdout).toContain('Tokens: 10 in, 5 out');
   expect(stdout).not.toContain(mock.key);
   expect(await readFile(join(project.dir, 'workspace/a.sh'), 'utf8')).toMatch(/^echo \S+$/);
 });

@@ -121,7 +121,8 @@ test('only a key whose name or role is among the approvers may answer, and the i
     const { id } = await api.run(workflow, { owner: 'olaf' });
     const [item] = await api.items(id);
     for (const refused of [eve, api]) expect((await refused.answer(item, { approved: true })).status).toBe(403);
-    expect((await allowed.answer(item, { approved: true })).body).toMatchObject({
+    expect((await allowed.answer(item, { approved: true })).status).toBe(200);
+    expect(await api.ok('GET', `/work-items/${item.id}`)).toMatchObject({
       completed_by: name,
       completed_at: expect.any(String),
     });

@@ -52,6 +52,10 @@ export type WorkItemQuery = {
   readonly limit?: number | undefined;
 };
 
+/** All that a key without the `read` scope is told of what it has cancelled or answered. */
+export type RunReceipt = Pick<Run, 'id' | 'status'>;
+export type WorkItemReceipt = Pick<WorkItem, 'id' | 'run_id' | 'status'>;
+
 export interface Sample {
   readonly name: string;
   readonly description: string | null;
@@ -83,13 +87,17 @@ export function createClient(options: ClientOptions) {
         http.json<Run>('GET', `/runs/${segment(id)}`, { ...call, query: { wait } }),
       steps: (id: string) => http.list<Step>(`/runs/${segment(id)}/steps`, { query: { limit: 1000 } }),
       follow: (id: string, following?: FollowOptions): AsyncGenerator<RunUpdate> => followRun(http, id, following),
-      cancel: async (id: string, call?: RequestOptions) => http.json<Run>('POST', `/runs/${segment(id)}/cancel`, call),
+      cancel: async (id: string, call?: RequestOptions) =>
+        http.json<Run | RunReceipt>('POST', `/runs/${segment(id)}/cancel`, call),
     },
     workItems: {
       list: (query: WorkItemQuery = {}) => http.list<WorkItem>('/work-items', { query }),
       get: async (id: string) => http.json<WorkItem>('GET', `/work-items/${segment(id)}`),
       complete: async (id: string, output: Json, call?: RequestOptions) =>
-        http.json<WorkItem>('POST', `/work-items/${segment(id)}/complete`, { ...call, json: { output } }),
+        http.json<WorkItem | WorkItemReceipt>('POST', `/work-items/${segment(id)}/complete`, {
+          ...call,
+          json: { output },
+        }),
     },
     workflows: {
       create: (source: string, { trusted, ...call }: TrustOptions = {}) =>

@@ -92,8 +92,10 @@ async function answer(id: string, output: Json, command: Command): Promise<void>
   const { client, isEmbedded } = connection;
   const item = await client.workItems.complete(id, output);
   if (json) printJson(item);
-  else print(`Answered ${item.path} of run ${item.run_id}.`);
+  else print(`Answered ${'path' in item ? item.path : item.id} of run ${item.run_id}.`);
   if (!isEmbedded) return;
+  if (!('path' in item))
+    return tell('No server is running, and this key may not follow the run. It goes on at the next belay up.');
   const run = await client.runs.get(item.run_id);
   connection.keepMoving(run);
   const familyId = run.root_id ?? run.id;

@@ -1,5 +1,5 @@
 import type { Run, RunStatus, RunSummary } from '@belay/client';
-import { RUN_STATUSES } from '@belay/runtime';
+import { hasEnded, RUN_STATUSES } from '@belay/runtime';
 import type { Command } from 'commander';
 import { connect } from '../connection/connect.ts';
 import { stopSignal } from '../stack/stop-signal.ts';
@@ -90,6 +90,6 @@ async function cancel(id: string, { json }: JsonOption, command: Command): Promi
   // The cancellation stands even if this key may not read the run, or nobody waits for its end.
   const run = await runs.get(id, { wait: 30, signal: stopSignal() }).catch(() => accepted);
   if (json) printJson(run);
-  else if (run.ended_at === null) print(`Run ${run.id} is being cancelled.`);
+  else if (!hasEnded(run.status)) print(`Run ${run.id} is being cancelled.`);
   else print(`Run ${run.id} is ${run.status}.`);
 }

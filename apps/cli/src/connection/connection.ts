@@ -8,6 +8,6 @@ export interface Connection {
   /** The key is the first admin key, under which the operator's files count as trusted. */
   readonly isOperator: boolean;
   /** Makes sure that the run and its family move for as long as the command lasts. */
-  keepMoving(run: RunSummary): void;
+  keepMoving(run: Pick<RunSummary, 'id'> & Partial<Pick<RunSummary, 'root_id'>>): void;
   [Symbol.asyncDispose](): Promise<void>;
 }

@@ -8,7 +8,7 @@ const THREE = ` [${call('a', 'output: x, next: b')}, ${call('b', 'input: {x: $x}
 
 let runs = 0;
 /** Each world gets a name as it is retried, so that origins can be told apart. */
-function retry(world, steps, { from = undefined, mayConfirm = true, policy = {} } = {}) {
+function retry(world, steps, { from, mayConfirm = true, policy = {} } = {}) {
   world.name ??= `run ${++runs}`;
   const past = new PastRun(world.name, world.plan, world.state.input);
   for (const event of world.events) past.replay(event);

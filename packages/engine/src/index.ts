@@ -1,4 +1,6 @@
 export { type Advance, advance } from './advance.ts';
+export { targetName } from './calls/call-progress.ts';
+export { policyWith, type ToolRules } from './calls/policy.ts';
 export type * from './commands.ts';
 export type * from './events.ts';
 export { outstanding } from './outstanding.ts';
@@ -17,3 +19,8 @@ export {
   type RunStatus,
   SEMANTICS_VERSION,
 } from './state.ts';
+export { fencedBlocks } from './turns/code-fences.ts';
+export { quoteInexactNumbers } from './turns/exact-numbers.ts';
+export { isTurnRequest, judgeTurn, tokensLeft } from './turns/judge-turn.ts';
+export { type OfferedTool, offerOwnTool, offerServerTool, toolboxOf } from './turns/offered-tools.ts';
+export { askForJson } from './turns/structured-answer.ts';

@@ -1,5 +1,5 @@
+import { quoteInexactNumbers } from '@belay/engine';
 import { isJsonList, isJsonObject, type Json, type JsonObject, parseJson } from '@belay/workflow-model';
-import { quoteInexactNumbers } from '../results/exact-numbers.ts';
 
 /** The value of an MCP tool result. Blocks other than text are kept, as the server sent them, under `content`. */
 export function valueOfResult(result: JsonObject): Json {

@@ -1,4 +1,4 @@
-import type { CallOutcome } from '@belay/engine';
+import { type CallOutcome, fencedBlocks } from '@belay/engine';
 import type { CallRequest, Model, ToolDescription } from '@belay/runtime';
 import { asText, type JsonObject } from '@belay/workflow-model';
 import { z } from 'zod';
@@ -7,7 +7,6 @@ import { describeBadArguments, jsonSchemaOf, textArgument } from '../tools/built
 import type { ToolServer } from '../tools/tool-server.ts';
 import { unknownTool } from '../tools/unknown-names.ts';
 import { chooseModel, nameOf } from './choose-model.ts';
-import { fencedBlocks } from './code-fences.ts';
 import type { ModelContext } from './model-context.ts';
 import { askModel, cutShort } from './wire/ask-model.ts';
 

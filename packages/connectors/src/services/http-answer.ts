@@ -1,10 +1,9 @@
 import type { IncomingMessage } from 'node:http';
-import type { CallOutcome } from '@belay/engine';
+import { type CallOutcome, quoteInexactNumbers } from '@belay/engine';
 import { parseJson } from '@belay/workflow-model';
 import type { Failure } from '../failure.ts';
 import { boundedBody } from '../http/bounded-body.ts';
 import { readErrorBody } from '../http/error-body.ts';
-import { quoteInexactNumbers } from '../results/exact-numbers.ts';
 import { errorOutcome, limitResult, resultTooLarge } from '../results/result-limit.ts';
 
 /** Indentation and `\u` escapes make JSON text longer than the value that it holds. */

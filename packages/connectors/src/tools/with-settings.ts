@@ -1,17 +1,13 @@
+import { policyWith } from '@belay/engine';
 import type { PreparedCall, ToolSettings } from '@belay/runtime';
 
-/** Adds the settings of a tool or a method to a call. Where two layers disagree, the more careful one wins. */
+/** Adds the settings of a tool or a method to a call. */
 export function withSettings(call: PreparedCall, settings: ToolSettings | undefined): PreparedCall {
   if (settings === undefined) return call;
-  const { idempotencyArgument: keyArgument, requiresApproval } = settings;
-  const stated = settings.repeatable ?? (keyArgument === undefined ? undefined : true);
+  const { idempotencyArgument: keyArgument } = settings;
   return {
     kind: 'prepared',
-    policy: {
-      ...call.policy,
-      ...(stated !== undefined && { repeatable: stated && call.policy.repeatable !== false }),
-      ...(requiresApproval && { requiresApproval }),
-    },
+    policy: policyWith(call.policy, settings),
     send(request) {
       if (keyArgument === undefined) return call.send(request);
       return call.send({ ...request, arguments: { ...request.arguments, [keyArgument]: request.idempotencyKey } });

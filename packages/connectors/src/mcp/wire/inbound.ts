@@ -1,5 +1,5 @@
+import { quoteInexactNumbers } from '@belay/engine';
 import type { Json } from '@belay/workflow-model';
-import { quoteInexactNumbers } from '../../results/exact-numbers.ts';
 
 /** The error code of the answer that stands in for one too large to read. It never goes over the wire. */
 export const OVERSIZED = -31_413;

@@ -1,7 +1,7 @@
+import { type OfferedTool, offerOwnTool, offerServerTool, toolboxOf } from '@belay/engine';
 import type { Caller, ServerSettings, ServiceSettings, Unprepared } from '@belay/runtime';
-import { type AgentTool, type CallChoice, isJsonList, isJsonObject, type JsonObject } from '@belay/workflow-model';
+import { type AgentTool, isJsonList, isJsonObject, type JsonObject } from '@belay/workflow-model';
 import type { ToolServers } from '../../tools/tool-servers.ts';
-import { toolName } from './tool-names.ts';
 
 export interface ToolSources {
   readonly tools: ToolServers;
@@ -10,37 +10,18 @@ export interface ToolSources {
   readonly caller: Caller;
 }
 
-export interface OfferedTool {
-  readonly name: string;
-  readonly description: string;
-  readonly schema: JsonObject;
-  readonly choice: CallChoice | null;
-  readonly transferTo: string | null;
-}
-
-const NO_ARGUMENTS = { type: 'object', properties: {} };
-
 /** An agent's tools, by the names that the model knows them by. */
 export async function openToolbox(
   wanted: readonly AgentTool[],
   sources: ToolSources,
   signal: AbortSignal,
 ): Promise<Map<string, OfferedTool> | Unprepared> {
-  // The workflow's own names come first, so that a server's new tool never takes one of them.
-  const ordered = wanted.toSorted((a, b) => Number(a.kind === 'mcp') - Number(b.kind === 'mcp'));
-  const toolbox = new Map<string, OfferedTool>();
-  const seen = new Set<string>();
-  for (const offered of await Promise.all(ordered.map((tool) => describe(tool, sources, signal)))) {
+  const offers: OfferedTool[] = [];
+  for (const offered of await Promise.all(wanted.map((tool) => describe(tool, sources, signal)))) {
     if ('kind' in offered) return offered;
-    for (const tool of offered) {
-      const identity = JSON.stringify([tool.name, tool.choice]);
-      if (seen.has(identity)) continue;
-      seen.add(identity);
-      const name = toolName(tool.name, identity, (candidate) => toolbox.has(candidate));
-      toolbox.set(name, { ...tool, name });
-    }
+    offers.push(...offered);
   }
-  return toolbox;
+  return toolboxOf(offers);
 }
 
 async function describe(
@@ -48,27 +29,9 @@ async function describe(
   sources: ToolSources,
   signal: AbortSignal,
 ): Promise<OfferedTool[] | Unprepared> {
-  switch (tool.kind) {
-    case 'transfer': {
-      const { agent, description } = tool;
-      return [{ name: `transfer_to_${agent}`, description, schema: NO_ARGUMENTS, choice: null, transferTo: agent }];
-    }
-    case 'service': {
-      const { name, description, service, method, requires_approval } = tool;
-      const schema = without(tool.schema, filledForMethod(sources, service, method));
-      return [
-        {
-          name,
-          description,
-          schema,
-          choice: { kind: 'service', service, method, requires_approval },
-          transferTo: null,
-        },
-      ];
-    }
-    case 'mcp':
-      return describeServer(tool.server, tool.tool, sources, signal);
-  }
+  if (tool.kind === 'mcp') return describeServer(tool.server, tool.tool, sources, signal);
+  if (tool.kind === 'transfer') return [offerOwnTool(tool)];
+  return [offerOwnTool({ ...tool, schema: without(tool.schema, filledForMethod(sources, tool.service, tool.method)) })];
 }
 
 async function describeServer(
@@ -84,13 +47,10 @@ async function describeServer(
   if (offer.kind !== 'offer') return offer;
   return offer.tools
     .filter(({ name }) => only === null || name === only)
-    .map(({ name, title, description, inputSchema }) => ({
-      name: `${server}__${name}`,
-      description: description ?? title ?? '',
-      schema: without(inputSchema, [servers.get(server)?.tools.get(name)?.idempotencyArgument]),
-      choice: { kind: 'tool', server, tool: name, requires_approval: false },
-      transferTo: null,
-    }));
+    .map(({ name, title, description, inputSchema }) => {
+      const schema = without(inputSchema, [servers.get(server)?.tools.get(name)?.idempotencyArgument]);
+      return offerServerTool(server, name, description ?? title ?? '', schema);
+    });
 }
 
 /** The arguments that Belay fills in, by the service's settings and by those of the server behind it. */

@@ -1,4 +1,5 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 
 /** What every provider accepts, so that a name does not depend on the model. */
 const LEGAL = /^[A-Za-z_][\w-]{0,63}$/;
@@ -11,5 +12,5 @@ const LONGEST_STEM = 55;
 export function toolName(wanted: string, identity: string, isTaken: (name: string) => boolean): string {
   if (LEGAL.test(wanted) && wanted !== '__proto__' && !isTaken(wanted)) return wanted;
   const stem = wanted.replace(/[^\w-]+/g, '_').replace(/^(?![A-Za-z_])/, '_');
-  return `${stem.slice(0, LONGEST_STEM)}_${createHash('sha256').update(identity).digest('hex').slice(0, 8)}`;
+  return `${stem.slice(0, LONGEST_STEM)}_${bytesToHex(sha256(utf8ToBytes(identity))).slice(0, 8)}`;
 }

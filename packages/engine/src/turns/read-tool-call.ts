@@ -1,11 +1,13 @@
 import { asText, isJsonObject, type Json, schemaFault, schemaProblems, type ToolCall } from '@belay/workflow-model';
-import { quoteInexactNumbers } from '../../results/exact-numbers.ts';
-import type { Reply } from '../wire/conversation.ts';
-import type { OfferedTool } from './toolbox.ts';
+import { quoteInexactNumbers } from './exact-numbers.ts';
+import type { OfferedTool } from './offered-tools.ts';
 
 const LONGEST_QUOTE = 200;
 
-export function readToolCall(call: Reply['toolCalls'][number], toolbox: ReadonlyMap<string, OfferedTool>): ToolCall {
+export function readToolCall(
+  call: Pick<ToolCall, 'id' | 'name' | 'arguments'>,
+  toolbox: ReadonlyMap<string, OfferedTool>,
+): ToolCall {
   const base = { ...call, choice: null, transfer_to: null, problem: null };
   const tool = toolbox.get(call.name);
   if (tool === undefined) {

@@ -1,6 +1,6 @@
 import { type Json, type JsonObject, parseJson, schemaProblems } from '@belay/workflow-model';
-import { quoteInexactNumbers } from '../../results/exact-numbers.ts';
-import { fencedBlocks } from '../code-fences.ts';
+import { fencedBlocks } from './code-fences.ts';
+import { quoteInexactNumbers } from './exact-numbers.ts';
 
 const LONGEST_QUOTE = 200;
 

@@ -1,0 +1,84 @@
+import {
+  isJsonList,
+  type Json,
+  type JsonObject,
+  type ToolCall,
+  type TurnRequest,
+  type TurnResult,
+} from '@belay/workflow-model';
+import type { OfferedTool } from './offered-tools.ts';
+import { readToolCall } from './read-tool-call.ts';
+import { readStructuredAnswer } from './structured-answer.ts';
+
+/** What a model said in one turn, or what a test case says for it. */
+export interface Said {
+  readonly model: string;
+  readonly text: string;
+  readonly toolCalls: readonly Pick<ToolCall, 'id' | 'name' | 'arguments'>[];
+  /** Zero if they were not counted. */
+  readonly outputTokens: number;
+  /** Cut short by the request's own limit on tokens, or by the provider, with the failure that this means. */
+  readonly cut: 'caller' | TurnResult['failure'];
+  readonly messages: readonly Json[];
+}
+
+/** For a server that reports no usage, so that `max_tokens` still binds. */
+const CHARACTERS_PER_TOKEN = 4;
+
+/** Only the compiler writes these arguments, so a glance is enough. */
+export function isTurnRequest(args: JsonObject): args is TurnRequest {
+  return typeof args.prompt === 'string' && isJsonList(args.tools) && isJsonList(args.history);
+}
+
+export function tokensLeft({ max_tokens: most, history }: TurnRequest): number {
+  return history.reduce((left, { turn }) => left - turn.output_tokens, most ?? Number.POSITIVE_INFINITY);
+}
+
+/** `agentTurns` is the cap for an agent with no `max_turns` of its own. */
+export function judgeTurn(
+  request: TurnRequest,
+  said: Said,
+  toolbox: ReadonlyMap<string, OfferedTool>,
+  agentTurns: number,
+): TurnResult {
+  const { model, text, toolCalls, messages } = said;
+  const written = text.length + (toolCalls.length === 0 ? 0 : JSON.stringify(toolCalls).length);
+  const result: TurnResult = {
+    model,
+    text,
+    answer: null,
+    tool_calls: toolCalls.map((call) => readToolCall(call, toolbox)),
+    failure: null,
+    output_tokens: said.outputTokens || Math.ceil(written / CHARACTERS_PER_TOKEN),
+    messages,
+  };
+  const failure = capReached(request, result, said.cut, agentTurns);
+  if (failure !== null || toolCalls.length > 0) return { ...result, failure };
+  const schema = request.output_schema;
+  const answer = schema === null ? { value: text } : readStructuredAnswer(text, schema);
+  if ('value' in answer) return { ...result, answer: answer.value };
+  return { ...result, failure: { code: 'invalid_output', message: `The model's answer ${answer.problem}` } };
+}
+
+function capReached(
+  request: TurnRequest,
+  result: TurnResult,
+  cut: Said['cut'],
+  agentTurns: number,
+): TurnResult['failure'] {
+  const goesOn = result.tool_calls.some((call) => call.transfer_to === null);
+  const left = tokensLeft(request) - result.output_tokens;
+  if (cut === 'caller' || left < 0 || (left === 0 && goesOn)) {
+    const message = `The agent used up its max_tokens of ${request.max_tokens} before it had finished. Raise it, or ask for less.`;
+    return { code: 'max_tokens', message };
+  }
+  if (cut !== null) return cut;
+  const most = request.max_turns ?? agentTurns;
+  if (!goesOn || request.history.length + 1 < most) return null;
+  const remedy =
+    request.max_turns === null ? 'Give it a higher max_turns, or raise limits.agent_turns.' : 'Raise its max_turns.';
+  return {
+    code: 'max_turns',
+    message: `The agent still wanted tools after ${most} ${most === 1 ? 'turn' : 'turns'}. ${remedy}`,
+  };
+}

@@ -1,0 +1,49 @@
+import type { AgentTool, CallChoice, JsonObject } from '@belay/workflow-model';
+import { toolName } from './tool-names.ts';
+
+export interface OfferedTool {
+  readonly name: string;
+  readonly description: string;
+  readonly schema: JsonObject;
+  readonly choice: CallChoice | null;
+  readonly transferTo: string | null;
+}
+
+const NO_ARGUMENTS = { type: 'object', properties: {} };
+
+/** A tool that the workflow itself describes. */
+export function offerOwnTool(tool: Exclude<AgentTool, { kind: 'mcp' }>): OfferedTool {
+  if (tool.kind === 'transfer') {
+    const { agent, description } = tool;
+    return { name: `transfer_to_${agent}`, description, schema: NO_ARGUMENTS, choice: null, transferTo: agent };
+  }
+  const { name, description, schema, service, method, requires_approval } = tool;
+  return {
+    name,
+    description,
+    schema,
+    choice: { kind: 'service', service, method, requires_approval },
+    transferTo: null,
+  };
+}
+
+export function offerServerTool(server: string, tool: string, description: string, schema: JsonObject): OfferedTool {
+  const choice = { kind: 'tool', server, tool, requires_approval: false } as const;
+  return { name: `${server}__${tool}`, description, schema, choice, transferTo: null };
+}
+
+/** An agent's tools, by the names that the model knows them by. */
+export function toolboxOf(offers: readonly OfferedTool[]): Map<string, OfferedTool> {
+  // The workflow's own names come first, so that a server's new tool never takes one of them.
+  const ordered = offers.toSorted((a, b) => Number(a.choice?.kind === 'tool') - Number(b.choice?.kind === 'tool'));
+  const toolbox = new Map<string, OfferedTool>();
+  const seen = new Set<string>();
+  for (const tool of ordered) {
+    const identity = JSON.stringify([tool.name, tool.choice]);
+    if (seen.has(identity)) continue;
+    seen.add(identity);
+    const name = toolName(tool.name, identity, (candidate) => toolbox.has(candidate));
+    toolbox.set(name, { ...tool, name });
+  }
+  return toolbox;
+}

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { addClusterCommands } from './commands/cluster.ts';
+import { addExport } from './commands/export.ts';
 import { addInit } from './commands/init.ts';
 import { addItems } from './commands/items.ts';
 import { addKeys } from './commands/keys.ts';
@@ -27,6 +28,7 @@ export function createProgram(): Command {
     addUp,
     addRun,
     addValidate,
+    addExport,
     addRuns,
     addItems,
     addWorkflows,

@@ -9,6 +9,7 @@ const { api, withKey, database } = await stackForFile({
 });
 const gated = (id) => ({ ...chain(node('pay', 'effect', {}, { requires_approval: true })), id });
 const stranger = await withKey(SCOPES, { namespace: 'other' });
+const { id: guide } = await api.ok('POST', '/workflows', { name: 'A guide' });
 
 /** Something of each kind that belongs to the default namespace. */
 async function belongings() {
@@ -18,7 +19,7 @@ async function belongings() {
   const ended = (await api.run(chain(node('a', 'read')))).id;
   const [{ id: item }] = await api.items(run);
   const { id: key } = await api.ok('POST', '/keys', { name: 'spare', scopes: ['read'] });
-  return { workflow, run, ended, item, key };
+  return { workflow, guide, run, ended, item, key };
 }
 
 /** Leaves the database as a gateway does that dies before it has kept its replies. */
@@ -62,6 +63,7 @@ const ROUTES = {
   'GET /workflows/{id}': { scopes: ['read'], other: 'absent', id: 'workflow' },
   'GET /workflows/{id}/revisions': { scopes: ['read'], other: 'absent', id: 'workflow' },
   'GET /workflows/{id}/revisions/{revision}': { scopes: ['read'], other: 'absent', id: 'workflow' },
+  'GET /workflows/{id}/markdown': { scopes: ['read'], other: 'absent', id: 'guide' },
   'POST /workflows/validate': { scopes: ['read', 'write'], other: 'impersonal', body: () => gated('checked') },
   'POST /workflows/execute': {
     scopes: ['run'],

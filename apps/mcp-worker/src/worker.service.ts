@@ -46,6 +46,7 @@ export class WorkerService implements OnApplicationBootstrap, BeforeApplicationS
         runBytes: limits.runBytes,
         cancelGraceMs: worker.cancelGraceMs,
       },
+      judge: settings.guides.judge,
       callTimeoutMs: limits.callTimeoutMs,
       mostRecoveries: limits.recoveries,
       maxRuns: worker.maxRuns,

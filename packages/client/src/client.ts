@@ -78,7 +78,7 @@ export function createClient(options: ClientOptions) {
   return {
     runs: {
       launch: (
-        launch: WorkflowChoice & { input?: Json | undefined },
+        launch: WorkflowChoice & { input?: Json | undefined; job?: string | undefined },
         { wait, trusted, ...call }: WaitOptions & TrustOptions = {},
       ) => http.json<Run>('POST', '/runs', { ...call, query: { wait, trusted }, json: launch }),
       list: ({ status, ...query }: RunQuery = {}) =>
@@ -118,14 +118,16 @@ export function createClient(options: ClientOptions) {
       revisions: (id: string) => http.list<Revision>(`/workflows/${segment(id)}/revisions`),
       delete: async (id: string, { ifRevision, ...call }: RevisionOptions = {}) =>
         http.done('DELETE', `/workflows/${segment(id)}`, { ...call, headers: ifMatch(ifRevision) }),
-      validate: (source: string, { trusted, ...call }: TrustOptions = {}) =>
+      validate: (source: string, { trusted, strict, ...call }: TrustOptions & { strict?: boolean | undefined } = {}) =>
         http.json<Findings & { valid: boolean }>('POST', '/workflows/validate', {
           ...call,
-          query: { trusted },
+          query: { trusted, strict },
           text: source,
         }),
-      execute: (request: WorkflowChoice & { params?: Json | undefined }, { trusted, ...call }: TrustOptions = {}) =>
-        http.json<Execution>('POST', '/workflows/execute', { ...call, query: { trusted }, json: request }),
+      execute: (
+        request: WorkflowChoice & { params?: Json | undefined; job?: string | undefined },
+        { trusted, ...call }: TrustOptions = {},
+      ) => http.json<Execution>('POST', '/workflows/execute', { ...call, query: { trusted }, json: request }),
     },
     examples: samples('examples'),
     templates: samples('templates'),

@@ -7,6 +7,7 @@ import { modelObstacles } from './models/obstacles.ts';
 import { prepareTurn, type TurnLimits } from './models/turn/turn.ts';
 import { prepareSearch } from './search/search-call.ts';
 import { createServices } from './services/services.ts';
+import { prepareToolLookup } from './tools/tool-lookup.ts';
 import { type ToolServerOptions, ToolServers } from './tools/tool-servers.ts';
 import { workspaceOf } from './workspace/workspace.ts';
 
@@ -33,6 +34,8 @@ export function createConnectors(options: ConnectorOptions): Connectors {
       switch (target.kind) {
         case 'tool':
           return tools.prepare(target, caller, signal);
+        case 'tool_lookup':
+          return Promise.resolve(prepareToolLookup(tools, options.servers, caller));
         case 'service':
           return services.prepare(target, caller, signal);
         case 'search': {

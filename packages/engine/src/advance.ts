@@ -3,6 +3,7 @@ import { BLOCKS } from './blocks/index.ts';
 import type { Command } from './commands.ts';
 import type { RunEvent } from './events.ts';
 import { DEADLINE_TIMER } from './paths.ts';
+import { takePermit } from './permits.ts';
 import type { RunRecord } from './records.ts';
 import { inherit } from './retry/recall.ts';
 import { type Frame, framesInOrder, hasEnded, type RunState, type RunStatus } from './state.ts';
@@ -33,6 +34,7 @@ function apply(turn: Turn, event: RunEvent): void {
     case 'started':
       if (turn.state.status !== 'queued') return;
       turn.state.limits = event.limits;
+      if (event.launch) turn.state.launch = event.launch;
       if (event.earlier) inherit(turn, event.earlier);
       return start(turn);
     case 'continued':
@@ -91,7 +93,7 @@ function work(turn: Turn): void {
     const frame = state.frames.get(state.agenda.first(''));
     state.agenda = state.agenda.shift();
     if (frame?.progress) turn.dispatch(frame, (module, block) => module.resume?.(turn, block, frame));
-    else if (frame) enter(turn, frame);
+    else if (frame && takePermit(turn, frame)) enter(turn, frame);
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '@belay/workflow-model';
+import type { Json, JsonObject, Launch } from '@belay/workflow-model';
 import type { EarlierStep } from './retry/earlier-step.ts';
 
 /** All that can happen to a run. The journal is a list of these, so their shapes are stored data. */
@@ -9,7 +9,12 @@ export type RunEvent = Signal & {
 
 export type Signal =
   /** `earlier` is what a retry takes over. */
-  | { readonly type: 'started'; readonly limits: RunLimits; readonly earlier?: readonly EarlierStep[] | undefined }
+  | {
+      readonly type: 'started';
+      readonly limits: RunLimits;
+      readonly launch?: Launch;
+      readonly earlier?: readonly EarlierStep[] | undefined;
+    }
   /** Go on with the transitions that the last event left over. */
   | { readonly type: 'continued' }
   /** The intent to send a call. Once this is committed, the call may have been made. */

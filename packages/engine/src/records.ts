@@ -20,6 +20,7 @@ export type StepChange =
   /** An approver replaced the call's arguments. */
   | { readonly type: 'step_edited'; readonly input: Json }
   | { readonly type: 'step_retrying'; readonly attempt: number; readonly reason: string; readonly delayMs: number }
+  | { readonly type: 'step_warned'; readonly message: string }
   | StepEnd
   | ({ readonly type: 'item_opened'; readonly item: number } & ItemRequest)
   | { readonly type: 'item_closed'; readonly item: number; readonly status: ItemEnd; readonly by: string | null };

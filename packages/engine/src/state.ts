@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '@belay/workflow-model';
+import type { Json, JsonObject, Launch } from '@belay/workflow-model';
 import { List, Map } from 'immutable';
 import type { RunLimits, Usage } from './events.ts';
 import type { EarlierStep } from './retry/earlier-step.ts';
@@ -54,6 +54,11 @@ export interface Frame<Progress = object | null> {
   readonly writes?: Variables | undefined;
   readonly usage?: Usage | undefined;
   readonly reused?: true;
+  /** How many permits it holds. */
+  readonly permits?: number;
+  /** On a graph that has permits: how many are held, and the paths of the frames that wait for one. */
+  readonly permitsOut?: number;
+  readonly permitQueue?: List<string>;
   readonly wakeAt?: number | undefined;
   /** The open work item that it waits for. */
   readonly item?: number | undefined;
@@ -67,6 +72,7 @@ export interface Frame<Progress = object | null> {
 export interface RunState {
   readonly status: RunStatus;
   readonly input: JsonObject;
+  readonly launch?: Launch | undefined;
   readonly limits: RunLimits;
   readonly variables: Variables;
   readonly frames: Map<string, Frame>;

@@ -14,6 +14,7 @@ import {
 import type { Command } from './commands.ts';
 import { Draft } from './draft.ts';
 import type { Signal } from './events.ts';
+import { returnPermits } from './permits.ts';
 import { numberOf } from './plan-index.ts';
 import type { Ending, Failure, Frame, Outcome, RunState } from './state.ts';
 import { ownVariable, visibleVariables } from './variables.ts';
@@ -157,6 +158,7 @@ export class Turn extends Draft {
       ...(usage && { usage }),
       ...(reused && { reused }),
     });
+    returnPermits(this, frame);
     this.remove(frame);
   }
 
@@ -182,7 +184,7 @@ export class Turn extends Draft {
 
   #failure(frame: Frame, code: string, message: string): Failure {
     let step: string | null = null;
-    for (const holder of this.lineage(frame)) step ??= this.blockOf(holder).step ?? null;
+    for (const holder of this.lineage(frame)) step ??= this.blockOf(holder).step ?? this.blockOf(holder).blame ?? null;
     return { code, message, step };
   }
 
@@ -204,6 +206,7 @@ export class Turn extends Draft {
 
   #lookup(frame: Frame, root: Exclude<ReferenceRoot, { kind: 'result' }>): Json | undefined {
     if (root.kind === 'input') return this.state.input;
+    if (root.kind === 'launch') return this.state.launch;
     for (const holder of this.lineage(frame)) {
       const value = root.kind === 'node' ? this.#nodeResult(holder, root.id) : ownVariable(holder, root.name);
       if (value !== undefined) return value;

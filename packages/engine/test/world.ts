@@ -1,4 +1,4 @@
-import type { Block, Json, JsonObject, Plan } from '@belay/workflow-model';
+import type { Block, Json, JsonObject, Launch, Plan } from '@belay/workflow-model';
 import {
   type Advance,
   advance,
@@ -23,6 +23,7 @@ export const LIMITS: RunLimits = { activations: 100_000, valueBytes: 1e6, runByt
 export interface Setting {
   readonly input?: JsonObject;
   readonly earlier?: readonly EarlierStep[];
+  readonly launch?: Launch;
   readonly limits?: Partial<RunLimits>;
   /** What the settings say about every call. */
   readonly policy?: CallPolicy;
@@ -32,7 +33,12 @@ export interface Setting {
 
 export function start(subject: Plan | Block, setting: Setting = {}): World {
   const world = new World('root' in subject ? subject : planOf(subject), setting);
-  world.post({ type: 'started', limits: { ...LIMITS, ...setting.limits }, earlier: setting.earlier });
+  world.post({
+    type: 'started',
+    launch: setting.launch,
+    limits: { ...LIMITS, ...setting.limits },
+    earlier: setting.earlier,
+  });
   return world;
 }
 

@@ -28,23 +28,19 @@ export { guideJsonSchema } from './formats/guide/schema.ts';
 export { type GuideTool, listGuideTools } from './formats/guide/tools.ts';
 export { workflowIdSchema } from './formats/identifiers.ts';
 export { checkInput, type InputCheck } from './formats/inputs.ts';
+export { chooseJob } from './formats/jobs.ts';
 export { stepsJsonSchema } from './formats/steps/schema.ts';
 export type * from './plan/expression.ts';
 export type * from './plan/model-turn.ts';
 export type * from './plan/plan.ts';
 export { listBlocks } from './plan/walk.ts';
 export { schemaFault, schemaProblems } from './schemas/check-value.ts';
+export { requiredNames } from './schemas/missing-fields.ts';
 export { type Checking, checkShape } from './shape/check-shape.ts';
 export { duration, headerFields, named, positiveDuration, quantity, toJsonSchema } from './shape/fields.ts';
-export {
-  type CatalogServer,
-  type CatalogTool,
-  checkTools,
-  type ServiceBindings,
-  serversUsed,
-  type ToolCatalog,
-} from './tools/check-tools.ts';
-export { resolveToolName, type ToolResolution } from './tools/resolve-tool-name.ts';
+export type { CatalogServer, CatalogTool, ToolCatalog, ToolListing } from './tools/catalog.ts';
+export { checkTools, type ServiceBindings, serversUsed } from './tools/check-tools.ts';
+export { completeCatalog, resolveToolName, type ToolResolution } from './tools/resolve-tool-name.ts';
 export { parseDuration } from './values/duration.ts';
 export * from './values/json.ts';
 export { DEEPEST_VALUE, weigh } from './values/weigh.ts';

@@ -35,6 +35,7 @@ CREATE TABLE runs (
   inbox_count integer NOT NULL DEFAULT 0,
   inbox_consumed integer NOT NULL DEFAULT 0,
   steps integer NOT NULL DEFAULT 0,
+  job text,
   input text NOT NULL,
   output text,
   error text,

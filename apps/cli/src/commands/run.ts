@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { BelayError, checkInput } from '@belay/workflow-model';
+import { BelayError, checkInput, chooseJob } from '@belay/workflow-model';
 import type { Command } from 'commander';
 import { connect, connectToServer } from '../connection/connect.ts';
 import { launchRun } from '../connection/launch-run.ts';
@@ -13,6 +13,7 @@ import { define, type JsonOption, settingsOf } from './definition.ts';
 
 interface Options extends JsonOption {
   input?: string;
+  job?: string;
   detach?: boolean;
 }
 
@@ -23,8 +24,10 @@ export function addRun(program: Command): void {
     'Run a workflow and show its progress. Without a running server, Belay starts for this run alone.',
     `belay run workflows/hello.yaml --input '{"name": "Ada"}'`,
     'belay run hello --input @input.json --detach',
+    'belay run guide.yaml --job deploy',
   )
     .option('--input <json|@file>', "the run's input")
+    .option('--job <id>', "which of a guide's jobs to do")
     .option('--detach', "print the run's id and leave it to the running server")
     .option('--json', 'print the run alone, as JSON')
     .action(run);
@@ -38,6 +41,7 @@ function namesFile(given: string): boolean {
 
 async function run(workflow: string, options: Options, command: Command): Promise<void> {
   const settings = settingsOf(command, false);
+  const { job } = options;
   const input =
     options.input === undefined
       ? undefined
@@ -45,8 +49,11 @@ async function run(workflow: string, options: Options, command: Command): Promis
   const file = namesFile(workflow) ? await loadWorkflowFile(workflow, settings) : undefined;
   process.exitCode = EXIT.unusable;
   if (file) {
-    printDiagnostics(file, file.source);
+    // The run will ask for each judgement when it comes to it.
+    printDiagnostics({ ...file, warnings: file.warnings.filter(({ code }) => code !== 'judgement') }, file.source);
     if (!file.plan) return;
+    const chosen = chooseJob(file.plan, job);
+    if (!chosen.ok) throw new BelayError('bad_usage', chosen.problem);
     const checked = checkInput(file.plan, input);
     if (!checked.ok) throw new BelayError('invalid_input', checked.problems.join(' '));
   }
@@ -56,7 +63,7 @@ async function run(workflow: string, options: Options, command: Command): Promis
   if (!connection)
     throw new BelayError('bad_usage', '--detach needs a running server. Start one with belay up, or set BELAY_URL.');
   const { runs } = connection.client;
-  const started = await launchRun(connection, file ?? workflow, input);
+  const started = await launchRun(connection, file ?? workflow, input, job);
   if (!started) return;
   if (options.detach) {
     process.exitCode = EXIT.ok;

@@ -57,7 +57,7 @@ async function show(id: string, { json }: JsonOption, command: Command): Promise
 
 function describe(run: Run): void {
   print(
-    `Run ${run.id} of ${run.workflow_id}${run.revision === null ? '' : `, revision ${run.revision}`}: ${run.status}`,
+    `Run ${run.id} of ${run.workflow_id}${run.revision === null ? '' : `, revision ${run.revision}`}${run.job === null ? '' : `, job ${run.job}`}: ${run.status}`,
   );
   print(
     `Started ${shortTime(run.created_at)} by ${run.started_by}${run.ended_at ? `, ended ${shortTime(run.ended_at)}` : ''}`,
@@ -65,10 +65,11 @@ function describe(run: Run): void {
   if (run.usage) print(`Tokens: ${run.usage.input_tokens} in, ${run.usage.output_tokens} out`);
   print(`Input: ${JSON.stringify(run.input)}\n`);
   printList(run.steps, false, 'No step has started.', {
-    STEP: (step) => step.path,
+    STEP: (step) => (step.target?.dangerous ? `${step.path} (dangerous)` : step.path),
     STATUS: (step) => step.status,
     ATTEMPTS: (step) => step.attempts,
-    RESULT: (step) => step.error?.message ?? (step.status === 'completed' ? JSON.stringify(step.output) : null),
+    RESULT: (step) =>
+      step.error?.message ?? step.warning ?? (step.status === 'completed' ? JSON.stringify(step.output) : null),
   });
   if (run.error) print(`\nError${run.error.step === null ? '' : ` at ${run.error.step}`}: ${run.error.message}`);
   if (run.status === 'completed') print(`\nOutput: ${JSON.stringify(run.output, null, 2)}`);

@@ -20,7 +20,7 @@ export function addValidate(program: Command): void {
     'Check workflow files without running them.',
     'belay validate workflows/*.yaml --strict',
   )
-    .option('--strict', 'make unknown keys errors')
+    .option('--strict', "make errors of unknown keys, and of a guide's wrong types, missing keys and unknown tools")
     .option('--live', 'also check servers, tools and required arguments against the live servers')
     .option('--json', 'print {valid, errors, warnings}')
     .action(validate);
@@ -35,7 +35,8 @@ async function validate(files: string[], { strict, live, json }: Options, comman
   const all: Findings[] = [];
   for (const compiled of loaded) {
     const file = compiled.path;
-    const findings = connection && compiled.plan ? await checkLive(connection, file, compiled.source) : compiled;
+    const findings =
+      connection && compiled.plan ? await checkLive(connection, file, compiled.source, strict) : compiled;
     all.push(findings);
     if (json) continue;
     printDiagnostics(findings, compiled.source || undefined);
@@ -54,8 +55,13 @@ function unreadable(path: string, error: unknown): WorkflowFile {
   return { path, source: '', plan: null, definition: null, errors, warnings: [] };
 }
 
-async function checkLive({ client, isOperator }: Connection, file: string, source: string): Promise<Findings> {
-  const { errors, warnings } = await client.workflows.validate(source, { trusted: isOperator });
+async function checkLive(
+  { client, isOperator }: Connection,
+  file: string,
+  source: string,
+  strict?: boolean,
+): Promise<Findings> {
+  const { errors, warnings } = await client.workflows.validate(source, { trusted: isOperator, strict });
   return {
     errors: errors.map((error) => ({ ...error, file })),
     warnings: warnings.map((warning) => ({ ...warning, file })),

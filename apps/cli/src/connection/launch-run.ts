@@ -8,14 +8,22 @@ import type { Connection } from './connection.ts';
 type Caller = Pick<Connection, 'client' | 'isOperator'>;
 
 /** Starts a file, or the registered workflow with that id. Null if the server refused the file, and why has been shown. */
-export async function launchRun(caller: Caller, workflow: WorkflowFile | string, input?: Json): Promise<Run | null> {
+export async function launchRun(
+  caller: Caller,
+  workflow: WorkflowFile | string,
+  input?: Json,
+  job?: string,
+): Promise<Run | null> {
   const { client, isOperator } = caller;
   await checkFirst(caller, workflow);
   refuseIfStopping();
   if (typeof workflow !== 'string')
-    return showingRefusal(workflow, client.runs.launch({ source: workflow.source, input }, { trusted: isOperator }));
+    return showingRefusal(
+      workflow,
+      client.runs.launch({ source: workflow.source, input, job }, { trusted: isOperator }),
+    );
   try {
-    return await client.runs.launch({ workflow_id: workflow, input });
+    return await client.runs.launch({ workflow_id: workflow, input, job });
   } catch (error) {
     throw error instanceof ApiError && error.code === 'not_found'
       ? await withSuggestion(client, workflow, error)
@@ -37,9 +45,10 @@ async function checkFirst({ client, isOperator }: Caller, workflow: WorkflowFile
       ? { source: (await client.workflows.get(workflow)).source, path: workflow, warnings: [] }
       : workflow;
     const { warnings } = await client.workflows.validate(source, { trusted: isOperator, signal: stopSignal() });
-    // The call itself says that its server is down, if it still is.
+    // The call itself says that its server is down, if it still is, and the run asks for each judgement.
     const news = warnings.filter(
-      ({ code, path: at }) => code !== 'server_down' && !shown.some((old) => old.code === code && old.path === at),
+      ({ code, path: at }) =>
+        code !== 'server_down' && code !== 'judgement' && !shown.some((old) => old.code === code && old.path === at),
     );
     printDiagnostics({ errors: [], warnings: news }, source, path);
   } catch (error) {

@@ -65,6 +65,8 @@ export class Progress {
           `    ${name}: ${update.by === null ? `the work item is ${update.status}` : `answered by ${update.by}`}`,
           'dim',
         );
+      case 'step_warned':
+        return tell(`  ! ${name}: ${update.message}`, 'yellow');
       case 'step_edited':
         return tell(`    ${name}: the approver changed the arguments`, 'dim');
       case 'tokens_discarded':
@@ -89,7 +91,7 @@ export class Progress {
 }
 
 function nameTarget(target: Extract<RunUpdate, { type: 'step_started' }>['target']): string {
-  if (target?.kind === 'tool') return ` (${target.server}.${target.tool})`;
+  if (target?.kind === 'tool') return ` (${target.server}.${target.tool}${target.dangerous ? ', dangerous' : ''})`;
   return target?.kind === 'service' ? ` (${target.service}.${target.method})` : '';
 }
 

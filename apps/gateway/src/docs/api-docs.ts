@@ -1,10 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { settingsJsonSchema } from '@belay/platform';
-import { graphJsonSchema, stepsJsonSchema } from '@belay/workflow-model';
+import { graphJsonSchema, guideJsonSchema, stepsJsonSchema } from '@belay/workflow-model';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
 
-const EDITOR_SCHEMAS = { graph: graphJsonSchema, steps: stepsJsonSchema, settings: settingsJsonSchema };
+const EDITOR_SCHEMAS = {
+  graph: graphJsonSchema,
+  steps: stepsJsonSchema,
+  guide: guideJsonSchema,
+  settings: settingsJsonSchema,
+};
 
 /** `/docs`: OpenAPI and the editors' JSON Schemas, from the schemas that validate. Each is built when first asked for. */
 export function mountDocs(server: NestFastifyApplication): void {

@@ -13,11 +13,12 @@ export const waitQuery = z.object({
     .describe('Seconds to wait for the run to end or to wait for someone.'),
 });
 
+export const flag = z
+  .preprocess((given) => z.stringbool().safeParse(given).data ?? given, z.boolean('must be true or false'))
+  .optional();
+
 export const trustQuery = z.object({
-  trusted: z
-    .preprocess((given) => z.stringbool().safeParse(given).data ?? given, z.boolean('must be true or false'))
-    .optional()
-    .describe("Counts the workflow as one of the operator's files. Only for the first admin key."),
+  trusted: flag.describe("Counts the workflow as one of the operator's files. Only for the first admin key."),
 });
 
 export const launchQuery = waitQuery.extend(trustQuery.shape);

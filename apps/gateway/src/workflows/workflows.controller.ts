@@ -10,16 +10,16 @@ import {
   workflowSchema,
   workflowSummarySchema,
 } from '@belay/runtime';
-import { BelayError } from '@belay/workflow-model';
+import { BelayError, renderGuideMarkdown } from '@belay/workflow-model';
 import { Body, Controller, Delete, Get, Param, Post, Put, Query, Res } from '@nestjs/common';
-import { ApiHeader } from '@nestjs/swagger';
+import { ApiHeader, ApiProduces } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { Caller } from '../http/caller.ts';
 import { IdempotencyKey } from '../http/idempotency-key.ts';
 import { Operation } from '../http/operation.ts';
 import { pageByName, pageByNumber, sendPage } from '../http/paging.ts';
-import { trustQuery } from '../runs/run-requests.ts';
+import { flag, trustQuery } from '../runs/run-requests.ts';
 
 type Document = Uint8Array | undefined;
 type Trust = z.infer<typeof trustQuery>;
@@ -29,6 +29,7 @@ const validation = z.object({
   errors: z.array(diagnosticSchema),
   warnings: z.array(diagnosticSchema),
 });
+const validationQuery = trustQuery.extend({ strict: flag.describe('Checks as `belay validate --strict` does.') });
 const revisionNumber = z.coerce.number().int().min(1).max(1e9);
 const IfMatch = () =>
   ApiHeader({ name: 'If-Match', required: false, description: 'The revision that the change is meant for.' });
@@ -92,8 +93,12 @@ export class WorkflowsController {
     reply: validation,
     takesDocument: true,
   })
-  validate(@Caller() caller: Principal, @Body() source: Document, @Query({ schema: trustQuery }) { trusted }: Trust) {
-    return this.checker.validate(caller, { source: source ?? '', trusted });
+  validate(
+    @Caller() caller: Principal,
+    @Body() source: Document,
+    @Query({ schema: validationQuery }) { trusted, strict }: z.infer<typeof validationQuery>,
+  ) {
+    return this.checker.validate(caller, { source: source ?? '', trusted }, strict);
   }
 
   @Get()
@@ -124,6 +129,19 @@ export class WorkflowsController {
     const workflow = await this.registry.get(caller, id);
     reply.header('etag', `"${workflow.revision}"`);
     return workflow;
+  }
+
+  @Get(':id/markdown')
+  @Operation({ id: 'getGuideMarkdown', summary: 'Get a guide as Markdown', scopes: ['read'], reply: z.string() })
+  @ApiProduces('text/markdown')
+  async markdown(
+    @Caller() caller: Principal,
+    @Param('id') id: string,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ) {
+    const markdown = renderGuideMarkdown(await this.registry.guide(caller, id));
+    reply.type('text/markdown; charset=utf-8').header('x-content-type-options', 'nosniff');
+    return markdown;
   }
 
   @Get(':id/revisions')

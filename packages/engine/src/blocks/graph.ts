@@ -1,4 +1,4 @@
-import type { GraphBlock, Json } from '@belay/workflow-model';
+import { evaluate, type GraphBlock, isTruthy, type Json } from '@belay/workflow-model';
 import { List, Map as PersistentMap } from 'immutable';
 import { childPath } from '../paths.ts';
 import { derived, present } from '../plan-index.ts';
@@ -18,6 +18,8 @@ interface GraphProgress extends Branches {
   readonly ready: List<number>;
   /** For each node that has some but not all of its needs: how many it has. */
   readonly met: PersistentMap<number, number>;
+  /** The slots of the nodes that run alone, in order. */
+  readonly alone?: readonly number[];
   readonly failures: number;
   readonly firstFailure: Branches['failure'];
 }
@@ -35,8 +37,13 @@ const shapeOf = derived((block: GraphBlock) => {
 export const graph: BlockModule<GraphBlock, GraphProgress> = {
   enter(turn, block, frame) {
     const { roots } = shapeOf(block);
+    const scope = turn.scope(frame);
+    const alone = block.nodes.flatMap((node, slot) =>
+      node.alone && isTruthy(evaluate(node.alone, scope)) ? [slot] : [],
+    );
     proceed(turn, block, frame, {
       ...NO_BRANCHES,
+      ...(alone.length > 0 && { alone }),
       ready: roots,
       met: PersistentMap(),
       failures: 0,
@@ -83,19 +90,28 @@ function proceed(turn: Turn, block: GraphBlock, frame: Frame, progress: GraphPro
   let { active, ready } = progress;
   const limit = block.limit ?? Number.POSITIVE_INFINITY;
   for (let started = 0; !progress.failure && ready.size > 0 && active.size < limit; started++) {
+    const place = firstAllowed(progress, ready);
+    if (place === -1) break;
     if (started === MOST_STARTED_AT_ONCE) {
       turn.requeue(frame);
       break;
     }
-    const slot = ready.first(0);
+    const slot = ready.get(place, 0);
     const node = present(block.nodes[slot], `node ${slot}`).block;
     const path = childPath(frame.path, node.id);
-    turn.spawn(node, { path, parent: frame.path, slot, writes: PersistentMap() });
-    [active, ready] = [active.set(slot, path), ready.shift()];
+    turn.spawn(node, { path, parent: frame.path, slot, writes: block.shared ? undefined : PersistentMap() });
+    [active, ready] = [active.set(slot, path), place === 0 ? ready.shift() : ready.delete(place)];
   }
   // With nothing running and no quorum, the nodes that are left need one that failed.
   if (active.size === 0) return joinBranches(turn, frame, { ...progress, failure: progress.firstFailure }, result);
   turn.update(frame, { progress: { ...progress, active, ready } });
+}
+
+/** Nothing after a node that runs alone starts before it, so all before it are done once as many have succeeded. */
+function firstAllowed({ alone, results }: GraphProgress, ready: List<number>): number {
+  const barrier = alone?.find((slot) => !results.has(slot));
+  if (barrier === undefined) return 0;
+  return ready.findIndex((slot) => slot < barrier || (slot === barrier && results.size === barrier));
 }
 
 function collect(block: GraphBlock, { results }: GraphProgress): Json {

@@ -9,6 +9,7 @@ export const set: BlockModule<SetBlock, null> = {
       turn.assign(frame, name, value);
       assigned.push([name, value]);
     }
+    if (block.warning !== undefined) turn.record(frame, { type: 'step_warned', message: block.warning });
     turn.succeed(frame, block.result ? turn.compute(frame, block.result) : Object.fromEntries(assigned));
   },
 };

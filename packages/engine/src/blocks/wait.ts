@@ -45,11 +45,12 @@ export const wait: BlockModule<WaitBlock, object> = {
 };
 
 function itemRequest(turn: Turn, item: WaitItem, frame: Frame): ItemRequest {
+  const computed = item.computedSchema && turn.compute(frame, item.computedSchema);
   return {
     kind: item.kind,
     prompt: asText(turn.compute(frame, item.prompt)),
     data: item.data ? turn.compute(frame, item.data) : null,
-    schema: item.schema ?? (item.kind === 'approval' ? APPROVAL_ANSWER : {}),
+    schema: isJsonObject(computed) ? computed : (item.schema ?? (item.kind === 'approval' ? APPROVAL_ANSWER : {})),
     approvers: item.approvers ? approversIn(turn.compute(frame, item.approvers)) : null,
   };
 }

@@ -71,7 +71,9 @@ export function retry(call: Call, reason: string, delayMs: number): void {
 }
 
 export function askForApproval({ turn, frame, progress }: Call): void {
-  const question = `Call ${targetName(progress.target)} with these arguments?`;
+  const { target } = progress;
+  const danger = target.kind === 'tool' && target.dangerous ? ' It is marked as dangerous.' : '';
+  const question = `Call ${targetName(target)} with these arguments?${danger}`;
   const prompt = progress.madeBefore === undefined ? question : `${progress.madeBefore} ${question}`;
   turn.openItem(
     frame,

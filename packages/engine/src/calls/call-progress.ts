@@ -47,6 +47,8 @@ export function targetName(target: CallTarget): string {
       return 'the model';
     case 'moderation':
       return 'the moderation service';
+    case 'tool_lookup':
+      return 'the search for tools';
     case 'search':
       return 'the file search';
   }

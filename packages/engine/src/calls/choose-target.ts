@@ -17,7 +17,7 @@ export function chooseTarget({ target, options }: CallBlock, scope: Scope): { ta
   const { kind, server, tool, service, method, requires_approval } = isJsonObject(choice) ? choice : NOTHING;
   const isGated = options.requiresApproval === true || requires_approval !== false;
   if (kind === 'tool' && typeof server === 'string' && typeof tool === 'string')
-    return { target: { kind, server, tool }, isGated };
+    return { target: { kind, server, tool, ...(options.dangerous && { dangerous: true }) }, isGated };
   if (kind === 'service' && typeof service === 'string' && typeof method === 'string')
     return { target: { kind, service, method }, isGated };
   throw new BelayError('bad_target', 'The call names neither a tool nor a service.');

@@ -25,7 +25,7 @@ export function loadSettings(env: Environment, cwd: string, options: { readonly 
   const diagnostics = [...errors, ...config.errors];
   if (diagnostics.length > 0) throw new BelayError('bad_settings', describe(diagnostics), { diagnostics });
 
-  const { workflows, workspace, allow, limits, worker } = config.values;
+  const { workflows, workspace, guides, allow, limits, worker } = config.values;
   const folder = configFile === null ? cwd : dirname(configFile);
   return {
     configFile,
@@ -47,6 +47,7 @@ export function loadSettings(env: Environment, cwd: string, options: { readonly 
     servers: config.servers,
     services: config.services,
     models: config.models ?? builtInModels(env, secrets),
+    guides,
     allow,
     limits: toLimits(limits),
     worker: {

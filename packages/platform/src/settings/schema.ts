@@ -16,7 +16,7 @@ import { parseSize } from './parse-size.ts';
 
 /** Keys of features that this version lacks. Ignoring one would drop a limit or a route without a word. */
 const NOT_SUPPORTED = {
-  top: ['a2a_agents', 'a2a', 'auth', 'guides', 'retention'],
+  top: ['a2a_agents', 'a2a', 'auth', 'retention'],
   server: ['pool', 'max_concurrent', 'rate_limit'],
 };
 
@@ -136,6 +136,14 @@ export const settingsSchema = z.strictObject({
   mcp_servers: named(serverSchema).default({}),
   services: named(serviceSchema).default({}).describe('What `service` and `method` mean in a workflow.'),
   models: modelsSchema.prefault({}),
+  guides: z
+    .strictObject({
+      judge: z
+        .enum(['human', 'model'])
+        .default('human')
+        .describe("Who answers a guide's judgements. A model never answers an approval."),
+    })
+    .prefault({}),
   allow: allowSchema.prefault({}).describe('What submitted workflows may reach.'),
   limits: limitsSchema.prefault({}),
   worker: workerSchema.prefault({}),

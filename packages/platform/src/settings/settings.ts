@@ -1,5 +1,5 @@
 import type { ModelSettings, ServerSettings, ServiceSettings } from '@belay/runtime';
-import type { DocumentLimits } from '@belay/workflow-model';
+import type { DocumentLimits, Launch } from '@belay/workflow-model';
 
 export const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
 
@@ -29,6 +29,7 @@ export interface Settings {
   readonly servers: ReadonlyMap<string, ServerSettings>;
   readonly services: ReadonlyMap<string, ServiceSettings>;
   readonly models: ModelSettings;
+  readonly guides: Pick<Launch, 'judge'>;
   readonly allow: { readonly hosts: string[]; readonly env: string[] };
   readonly limits: {
     readonly document: DocumentLimits;

@@ -1,5 +1,5 @@
 import type { CallOutcome, RemoteOutcome } from '@belay/engine';
-import { checkInput, messageOf, weigh } from '@belay/workflow-model';
+import { checkInput, chooseJob, messageOf, weigh } from '@belay/workflow-model';
 import { v5 as nameBasedUuid } from 'uuid';
 import { batched } from '../batched.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
@@ -75,7 +75,10 @@ export class ChildRuns {
     const call = { path: request.path, round: request.round };
     const child = { runId: childId(parent, call), namespace };
     try {
-      const checked = checkInput(await plans.read(namespace, head.planHash), request.arguments);
+      const plan = await plans.read(namespace, head.planHash);
+      const chosen = chooseJob(plan, undefined);
+      if (!chosen.ok) return { kind: 'refused', code: 'invalid_job', message: `${head.id}: ${chosen.problem}` };
+      const checked = checkInput(plan, request.arguments);
       if (!checked.ok)
         return { kind: 'refused', code: 'invalid_input', message: `${head.id}: ${checked.problems.join(' ')}` };
       if (weigh(checked.input) > inputBytes) {
@@ -92,6 +95,7 @@ export class ChildRuns {
         workflowId,
         revision,
         planHash,
+        job: chosen.job,
         input: JSON.stringify(checked.input),
         startedBy,
         lineage,

@@ -66,7 +66,9 @@ export class RunDriver implements Committer {
     // The inbox comes first: it may hold what the last worker learned about the calls in flight.
     this.#consume(inbox);
     if (callsInFlight) this.#post({ type: 'worker_lost' });
-    if (this.#state.status === 'queued') this.#post({ type: 'started', limits: this.#context.limits });
+    const { limits, judge } = this.#context;
+    if (this.#state.status === 'queued')
+      this.#post({ type: 'started', limits, launch: { job: this.#lease.run.job, judge } });
     this.#review();
     return this.#done.promise;
   }

@@ -1,4 +1,5 @@
 import type { RunLimits } from '@belay/engine';
+import type { Launch } from '@belay/workflow-model';
 import type { ChildRuns } from '../children/child-runs.ts';
 import type { GroupCommit } from '../journal/group-commit.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
@@ -20,6 +21,7 @@ export interface WorkerOptions {
   readonly secrets: SecretMask;
   readonly env: Readonly<Record<string, string | undefined>>;
   readonly limits: RunLimits;
+  readonly judge: Launch['judge'];
   readonly callTimeoutMs: number;
   readonly mostRecoveries: number;
   readonly maxRuns: number;

@@ -27,6 +27,7 @@ export interface ClaimedRun extends Lease, Lineage {
   /** Its last worker ended it, and did not get to the afterword. */
   readonly hasEnded: boolean;
   readonly planHash: string;
+  readonly job: string | null;
   /** JSON text, as are all payloads at this port. */
   readonly input: string;
   readonly journalSeq: number;

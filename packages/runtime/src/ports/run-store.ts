@@ -6,6 +6,7 @@ export interface NewRun extends RunKey {
   readonly workflowId: string;
   readonly revision: number | null;
   readonly planHash: string;
+  readonly job: string | null;
   readonly input: string;
   readonly startedBy: string;
   readonly lineage?: Lineage;
@@ -17,6 +18,7 @@ export interface StoredRun {
   readonly workflowId: string;
   readonly revision: number | null;
   readonly planHash: string;
+  readonly job: string | null;
   readonly status: RunStatus;
   readonly input: string;
   readonly output: string | null;

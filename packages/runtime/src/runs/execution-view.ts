@@ -118,9 +118,14 @@ function describe(update: Exclude<RunUpdate, TokenUpdate>): {
     case 'run_status':
       return { level: update.status === 'failed' ? 'error' : 'info', message: `The run is ${update.status}.` };
     case 'step_started':
-      return { state: 'running', message: 'Started.' };
+      return {
+        state: 'running',
+        message: update.target?.kind === 'tool' && update.target.dangerous ? 'Started a dangerous call.' : 'Started.',
+      };
     case 'step_edited':
       return { message: 'The approver changed the arguments.' };
+    case 'step_warned':
+      return { level: 'warning', message: update.message };
     case 'step_retrying':
       return { level: 'warning', message: `Attempt ${update.attempt} follows. ${update.reason}` };
     case 'progress':

@@ -1,4 +1,4 @@
-import { BelayError, checkInput, type Diagnostic, type Json, type Plan } from '@belay/workflow-model';
+import { BelayError, checkInput, chooseJob, type Diagnostic, type Json, type Plan } from '@belay/workflow-model';
 import { z } from 'zod';
 import { type Principal, requireScope } from '../access/principal.ts';
 import type { SecretGuard } from '../access/secret-guard.ts';
@@ -73,15 +73,23 @@ export class Launcher {
   async #start(principal: Principal, request: LaunchRequest, runId: string, patience?: Patience): Promise<LaunchedRun> {
     const { signals, runs, secrets, inputBytes } = this.#options;
     const { plan, planHash, revision, warnings } = await this.#resolve(principal, request.workflow);
-    if (request.job !== undefined)
-      throw new BelayError('invalid_request', 'Leave "job" out: only a guide has jobs, and this workflow is not one.');
+    const chosen = chooseJob(plan, request.job);
+    if (!chosen.ok) throw new BelayError('invalid_request', chosen.problem);
     const checked = checkInput(plan, request.input);
     if (!checked.ok) throw new BelayError('invalid_input', checked.problems.join(' '));
     const input = writeBounded(checked.input, "The run's input", inputBytes);
     secrets.check("The run's input", input);
     const key = { runId, namespace: principal.namespace };
     const run = await runs.settle(key, patience, async () => {
-      await this.#create({ ...key, workflowId: plan.id, revision, planHash, input, startedBy: principal.name });
+      await this.#create({
+        ...key,
+        workflowId: plan.id,
+        revision,
+        planHash,
+        job: chosen.job,
+        input,
+        startedBy: principal.name,
+      });
       signals.wake({ ...key, generation: 0 });
     });
     return { ...run, warnings: [...warnings] };

@@ -6,6 +6,7 @@ import { workItemId } from '../work-items/item-request.ts';
 type StepUpdate =
   | { type: 'step_started'; target: CallTarget | null; input: Json }
   | { type: 'step_edited'; input: Json }
+  | { type: 'step_warned'; message: string }
   | { type: 'step_retrying'; attempt: number; reason: string; delay_ms: number }
   | {
       type: 'step_ended';
@@ -37,6 +38,8 @@ export function viewRecord(runId: string, record: RunRecord): RunUpdate {
       return { type: record.type, ...place, target: record.target ?? null, input: record.input };
     case 'step_edited':
       return { type: record.type, ...place, input: record.input };
+    case 'step_warned':
+      return { type: record.type, ...place, message: record.message };
     case 'step_retrying':
       return { type: record.type, ...place, attempt: record.attempt, reason: record.reason, delay_ms: record.delayMs };
     case 'step_ended': {

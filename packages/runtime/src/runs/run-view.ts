@@ -23,12 +23,13 @@ export const stepSchema = z
     target: z
       .looseObject({ kind: z.string() })
       .nullable()
-      .describe('What it calls, such as `{kind: "tool", server, tool}`.'),
+      .describe('What it calls, such as `{kind: "tool", server, tool}`, with `dangerous: true` where a guide says so.'),
     attempts: z.int(),
     usage: usageSchema.nullable(),
     input: jsonValue,
     output: jsonValue,
     error: failureSchema.nullable(),
+    warning: z.string().optional().describe('Present on a check that failed and let the run go on.'),
     started_at: z.iso.datetime(),
     ended_at: z.iso.datetime().nullable(),
   })
@@ -39,6 +40,7 @@ export const runSummarySchema = z
     id: z.uuid(),
     workflow_id: z.string(),
     revision: z.int().nullable().describe('Null for a workflow that was sent with the request.'),
+    job: z.string().nullable().describe('For a guide: the job that the run does.'),
     status: z.enum(RUN_STATUSES),
     input: jsonValue,
     output: jsonValue,
@@ -71,6 +73,7 @@ export function viewRun(run: StoredRun): RunSummary {
     id: run.id,
     workflow_id: run.workflowId,
     revision: run.revision,
+    job: run.job,
     status: run.status,
     input: readJson(run.input),
     output: readJson(run.output),
@@ -108,6 +111,7 @@ export function viewSteps(run: StoredRun, entries: readonly string[], first: num
     const step = steps.get(record.step);
     if (!step) continue;
     if (record.type === 'step_edited') step.input = record.input;
+    else if (record.type === 'step_warned') step.warning = record.message;
     else if (record.type === 'step_retrying') step.attempts = record.attempt;
     else if (record.type === 'item_opened') step.status = 'waiting';
     else if (record.type === 'item_closed') step.status = 'running';

@@ -62,9 +62,13 @@ export class LiveCatalog {
   async catalog(namespace: string, used: readonly string[], asking: Asking): Promise<ToolCatalog> {
     const entries = this.serverNames(namespace).map(async (name): Promise<[string, CatalogServer]> => {
       if (!used.includes(name)) return [name, { status: 'unchecked' }];
-      return [name, this.#withSupplied(name, await this.tools(namespace, name, asking))];
+      return [name, await this.server(namespace, name, asking)];
     });
     return new Map(await Promise.all(entries));
+  }
+
+  async server(namespace: string, name: string, asking: Asking): Promise<CatalogServer> {
+    return this.#withSupplied(name, await this.tools(namespace, name, asking));
   }
 
   /** Callers share one question, and count their wait from when it was put, so a silent server delays only the first. */

@@ -1,5 +1,14 @@
 import { hash } from 'node:crypto';
-import { BelayError, isJsonObject, type Json, type Plan, readDocument, workflowIdSchema } from '@belay/workflow-model';
+import {
+  BelayError,
+  type Guide,
+  isJsonObject,
+  type Json,
+  type Plan,
+  readDocument,
+  readGuide,
+  workflowIdSchema,
+} from '@belay/workflow-model';
 import { FOLDER_AUTHOR, OPERATOR, type Principal, requireScope } from '../access/principal.ts';
 import { batched } from '../batched.ts';
 import type { Idempotency } from '../idempotency/idempotency.ts';
@@ -131,6 +140,16 @@ export class Registry {
       source,
       definition,
     };
+  }
+
+  async guide(principal: Principal, id: string): Promise<Guide> {
+    const { source, format } = await this.get(principal, id);
+    const { guide } = readGuide(source, { limits: AS_SAVED });
+    if (guide) return guide;
+    throw new BelayError(
+      'not_found',
+      `The workflow ${JSON.stringify(id)} is in the ${format} format, and is no guide.`,
+    );
   }
 
   async revisions(principal: Principal, id: string, after: number, limit: number): Promise<Page<Revision>> {

@@ -3,6 +3,7 @@ import {
   type Compilation,
   checkTools,
   compileWorkflow,
+  completeCatalog,
   type Diagnostic,
   type DocumentLimits,
   type Findings,
@@ -50,9 +51,9 @@ export class WorkflowChecker {
     throw invalidWorkflow(checked);
   }
 
-  async validate(principal: Principal, submission: Submission): Promise<Findings & { valid: boolean }> {
+  async validate(principal: Principal, submission: Submission, strict = false): Promise<Findings & { valid: boolean }> {
     requireScope(principal, 'read', 'write');
-    const { errors, warnings } = await this.#check(principal, submission, VALIDATION);
+    const { errors, warnings } = await this.#check(principal, submission, VALIDATION, strict);
     return { valid: errors.length === 0, errors, warnings };
   }
 
@@ -61,14 +62,19 @@ export class WorkflowChecker {
     this.#secrets.check('The workflow', source, JSON.stringify(definition));
   }
 
-  async #check(principal: Principal, { source, trusted }: Submission, asking: Asking): Promise<Compilation> {
+  async #check(
+    principal: Principal,
+    { source, trusted }: Submission,
+    asking: Asking,
+    strict = false,
+  ): Promise<Compilation> {
     if (trusted && !principal.isOperator) {
       throw new BelayError('forbidden', 'Only the first admin key (BELAY_ADMIN_KEY) may mark a workflow as trusted.');
     }
-    const compiled = this.#compile(source, trusted === true);
+    const compiled = this.#compile(source, trusted === true, strict);
     const built = compiled.plan ?? compiled.draft;
     if (!built) return compiled;
-    const tools = await this.#checkTools(principal.namespace, built, asking);
+    const tools = await this.#checkTools(principal.namespace, built, asking, strict);
     const errors = inFileOrder([...compiled.errors, ...this.#trustErrors(built, compiled.source), ...tools.errors]);
     const warnings = inFileOrder([...compiled.warnings, ...tools.warnings]);
     return { ...compiled, plan: errors.length > 0 ? null : compiled.plan, errors, warnings };
@@ -83,23 +89,27 @@ export class WorkflowChecker {
   }
 
   /** A remembered tool list may pass a plan, but only a fresh one may refuse it. */
-  async #checkTools(namespace: string, plan: Plan, asking: Asking): Promise<Findings> {
+  async #checkTools(namespace: string, plan: Plan, asking: Asking, strict = false): Promise<Findings> {
     const services = this.#catalog.services(namespace);
-    const catalog = await this.#catalog.catalog(namespace, serversUsed(plan, services), asking);
-    const findings = checkTools(plan, catalog, undefined, services);
+    const catalog = await completeCatalog(
+      plan.toolNames?.map(({ name }) => name) ?? [],
+      await this.#catalog.catalog(namespace, serversUsed(plan, services), asking),
+      (server) => this.#catalog.server(namespace, server, asking),
+    );
+    const findings = checkTools(plan, catalog, undefined, services, strict);
     if (asking.fresh || findings.errors.length === 0) return findings;
-    return this.#checkTools(namespace, plan, { ...asking, fresh: true });
+    return this.#checkTools(namespace, plan, { ...asking, fresh: true }, strict);
   }
 
   #trustErrors(plan: Plan, source: string): Diagnostic[] {
     return trustErrors(plan, source, this.#allow, (server) => this.#catalog.isConfigured(server));
   }
 
-  #compile(source: string | Uint8Array, trusted: boolean): Compilation {
-    const key = typeof source === 'string' ? `${Number(trusted)}${source}` : undefined;
+  #compile(source: string | Uint8Array, trusted: boolean, strict: boolean): Compilation {
+    const key = typeof source === 'string' ? `${Number(trusted)}${Number(strict)}${source}` : undefined;
     const known = key === undefined ? undefined : this.#compiled.get(key);
     if (known) return known;
-    const written = compileWorkflow(source, { limits: this.#limits });
+    const written = compileWorkflow(source, { limits: this.#limits, strict });
     this.refuseSecrets(written.source, written.definition);
     const { plan, draft } = written;
     const compiled: Compilation = trusted

@@ -14,7 +14,7 @@ const CLAIM_RUNS = {
     FROM unnest($1::uuid[], $2::text[]) WITH ORDINALITY AS w(id, namespace, n) JOIN locked USING (id)
     WHERE r.id = w.id AND r.id = ANY($1::uuid[]) AND r.namespace = w.namespace
       AND r.state = 'ready' AND r.semantics = $4
-    RETURNING w.n::int, r.id AS "runId", r.namespace, r.epoch, r.plan_hash AS "planHash", r.input, r.recoveries,
+    RETURNING w.n::int, r.id AS "runId", r.namespace, r.epoch, r.plan_hash AS "planHash", r.job, r.input, r.recoveries,
       r.ancestors, r.parent_call AS "parentCall", r.started_by AS "startedBy", r.ended_at IS NOT NULL AS "hasEnded",
       r.journal_seq AS "journalSeq", r.inbox_count AS "inboxCount", r.inbox_consumed AS "inboxConsumed"`,
 };

@@ -20,6 +20,7 @@ const SETTINGS = {
   env: {},
   limits: { activations: 1e9, valueBytes: 1e6, runBytes: 1e9, cancelGraceMs: 600_000 },
   callTimeoutMs: 600_000,
+  judge: 'human',
   mostRecoveries: 3,
   maxRuns: 10,
   // No renewal comes within a test unless it asks for one, so none can cover for a lost wake-up.

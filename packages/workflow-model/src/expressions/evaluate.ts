@@ -73,6 +73,8 @@ function rootName(root: ReferenceRoot): string {
   switch (root.kind) {
     case 'input':
       return "The run's input";
+    case 'launch':
+      return "The run's launch";
     case 'result':
       return 'The result';
     case 'variable':

@@ -11,7 +11,7 @@ test.each([
   ['[1]', 'a list'],
   ['name: x\nparameters: {}', 'tool definition'],
   ['nodes: [{node_id: a}]', 'graph of agents'],
-  ['name: x\njobs: {}\nparameters: {}', 'guide format'],
+  ['name: x\nsections: []', 'old layout'],
   ['mcpServers: {}', 'settings file'],
 ])('refuses %j once, saying what it is', (source, words) => {
   expect(compileWorkflow(source)).toMatchObject({ plan: null, errors: [{ message: expect.stringContaining(words) }] });

@@ -3,14 +3,16 @@ import { type DocumentLimits, resolveLimits } from '../document/limits.ts';
 import { type ReadOptions, readInto } from '../document/read-document.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { Checking } from '../shape/check-shape.ts';
-import { reportTools, type ServiceBindings, type ToolCatalog } from '../tools/check-tools.ts';
+import type { ToolCatalog } from '../tools/catalog.ts';
+import { reportTools, type ServiceBindings } from '../tools/check-tools.ts';
 import type { Json } from '../values/json.ts';
-import { detectFormat, FORMATS_HINT } from './detect-format.ts';
+import { detectFormat } from './detect-format.ts';
 import { compileGraph } from './graph/compile.ts';
+import { compileGuide } from './guide/compile.ts';
 import { compileSteps } from './steps/compile.ts';
 
 export interface CompileOptions extends ReadOptions {
-  /** Makes unknown keys errors. */
+  /** Makes errors of unknown keys, and of a guide's wrong types, missing keys and unknown tools. */
   readonly strict?: boolean;
   /** Without it, servers, tools and their arguments are not checked. */
   readonly catalog?: ToolCatalog;
@@ -36,7 +38,7 @@ export function compileWorkflow(source: string | Uint8Array, options: CompileOpt
   const { text, document } = readInto(report, source, rules);
   const unknownKeys = options.strict ? 'error' : 'warning';
   const plan = document && compileDocument({ document, report, unknownKeys }, rules.limits);
-  if (plan && options.catalog) reportTools(report, plan, options.catalog, options.services);
+  if (plan && options.catalog) reportTools(report, plan, options.catalog, options.services, options.strict);
   const built = report.failed ? { plan: null, ...(plan && { draft: plan }) } : { plan };
   return { ...built, ...report.findings(), source: text, definition: document?.value ?? null };
 }
@@ -47,15 +49,7 @@ function compileDocument(checking: Checking, limits: DocumentLimits): Plan | nul
   const format = detectFormat(document.value);
   if (format === 'graph') return compileGraph(checking);
   if (format === 'steps') return compileSteps(checking, limits);
-  if (typeof format !== 'string') {
-    report.error(document.locate([]), format);
-    return null;
-  }
-  report.error(document.locate([]), {
-    code: 'not_supported',
-    message:
-      'This document is in the guide format (it has a "name" but no "nodes" and no "steps" list). This version of Belay does not run that format.',
-    hint: FORMATS_HINT,
-  });
+  if (format === 'guide') return compileGuide(checking);
+  report.error(document.locate([]), format);
   return null;
 }

@@ -3,7 +3,8 @@ import { kindOf } from '../diagnostics/wording.ts';
 import type { Plan } from '../plan/plan.ts';
 import { isJsonList, isJsonObject, type Json } from '../values/json.ts';
 
-export const FORMATS_HINT = 'A workflow is a mapping with "name" and either a "steps" list, or "nodes" and "edges".';
+const FORMATS_HINT =
+  'A workflow is a mapping with "name" and a "steps" list, "nodes" and "edges", or a guide\'s "jobs".';
 
 /** The format that a document's content shows, or why it is no workflow. */
 export function detectFormat(value: Json): Plan['format'] | Problem {

@@ -27,6 +27,8 @@ export interface Reference {
 
 export type ReferenceRoot =
   | { readonly kind: 'input' }
+  /** The run's `Launch`. */
+  | { readonly kind: 'launch' }
   | { readonly kind: 'variable'; readonly name: string }
   /** The result of a finished node of the nearest enclosing `graph` block that has one of this id. */
   | { readonly kind: 'node'; readonly id: string }
@@ -65,8 +67,20 @@ export type ListFunction =
   | 'reverse'
   | 'sort'
   | 'sum'
+  | 'length'
+  | 'only_list'
   | 'count';
 
-export type ObjectFunction = 'field' | 'keys' | 'values' | 'pick' | 'omit' | 'omit_prefixed' | 'merge';
+export type ObjectFunction =
+  | 'field'
+  | 'keys'
+  | 'values'
+  | 'pick'
+  | 'omit'
+  | 'omit_prefixed'
+  | 'pick_in_order'
+  | 'has_path'
+  | 'schema_of_missing'
+  | 'merge';
 
 export type ScreeningFunction = 'find_injection' | 'find_personal_data' | 'count_characters';

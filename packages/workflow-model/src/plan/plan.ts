@@ -20,8 +20,30 @@ export interface Plan {
   readonly offers?: readonly OfferedTool[];
   /** Set when the document is accepted from the operator, never by a compiler. `allow` then does not limit it. */
   readonly trusted?: true;
+  /** What a run may be asked to do. It names one in its `Launch`. */
+  readonly jobs?: readonly PlanJob[];
+  /** Tools whose servers are found by a `tool_lookup`, for checks that are made without the document. */
+  readonly toolNames?: readonly ToolName[];
   readonly root: Block;
 }
+
+export interface PlanJob {
+  readonly id: string;
+  readonly name?: string;
+  readonly description?: string;
+  /** Why it cannot be run. */
+  readonly fault?: string;
+}
+
+export interface ToolName {
+  readonly name: string;
+  readonly site: Position & { readonly path: string };
+  /** Where a step calls it: the names of the arguments that the step gives. */
+  readonly call?: { readonly step: string; readonly given: readonly string[] };
+}
+
+/** What a run is started with, beside its input. It is in the journal, so a change of settings cannot change a replay. */
+export type Launch = { readonly job: string | null; readonly judge: 'human' | 'model' };
 
 export interface OfferedTool {
   /** A null tool stands for all that the server has. */
@@ -72,6 +94,13 @@ interface BlockBase {
    * step, such as an agent's turns, have its id and a longer path.
    */
   readonly step?: string;
+  /** For a block that is not shown: the step that a failure inside it is put down to. */
+  readonly blame?: string;
+  /**
+   * Inside a graph with `permits`. With `one`, the block starts once it has a permit, and keeps it to its end.
+   * With `all` it starts at once, and no permit is given out until it ends.
+   */
+  readonly permit?: 'one' | 'all';
   /** The variable that receives the block's result. */
   readonly output?: string;
   /** A result that does not fit this JSON Schema is a failure with the code `invalid_output`. */
@@ -123,6 +152,10 @@ export interface GraphBlock extends BlockBase {
   readonly nodes: readonly GraphNode[];
   /** The most nodes that run at once. */
   readonly limit?: number;
+  /** How many blocks with a `permit` run at once, at any depth. */
+  readonly permits?: number;
+  /** The nodes write to the variables around the graph, and see each other's writes. */
+  readonly shared?: true;
   /** Once this many nodes have succeeded, the rest are cancelled. Without it, all must succeed. */
   readonly quorum?: number;
   /** The nodes' results by id, or in order with null for each that did not succeed. */
@@ -133,6 +166,8 @@ export interface GraphNode {
   readonly block: Block;
   /** Distinct indexes of the nodes that must succeed first. */
   readonly needs: readonly number[];
+  /** If this holds as the graph starts, the node waits for all before it and holds back all after it. */
+  readonly alone?: Expression;
 }
 
 /** Runs its body once per item. Its result lists the rounds' results. */
@@ -163,7 +198,9 @@ export interface CallBlock extends BlockBase {
 }
 
 export type CallTarget =
-  | { readonly kind: 'tool'; readonly server: string; readonly tool: string }
+  | { readonly kind: 'tool'; readonly server: string; readonly tool: string; readonly dangerous?: true }
+  /** `{names}`, as guides write them, gives `{server, tool, input_schema}` by name. It calls no tool. */
+  | { readonly kind: 'tool_lookup' }
   /** Through `services` in the settings, else the MCP server of that name. */
   | { readonly kind: 'service'; readonly service: string; readonly method: string }
   /** A child run of a registered workflow, at its current revision. The arguments are its input. */
@@ -184,6 +221,8 @@ export interface CallOptions {
   readonly repeatable?: boolean;
   readonly onUnknown?: 'wait' | 'fail';
   readonly requiresApproval?: boolean;
+  /** Marks a chosen tool, wherever its call is shown. */
+  readonly dangerous?: true;
 }
 
 /**
@@ -205,6 +244,8 @@ export interface WaitItem {
   readonly prompt: Expression;
   readonly data?: Expression;
   readonly schema?: JsonObject;
+  /** Gives the schema, where only the run can know it. */
+  readonly computedSchema?: Expression;
   /** Gives the names or roles of the keys that may answer. */
   readonly approvers?: Expression;
 }
@@ -213,6 +254,8 @@ export interface SetBlock extends BlockBase {
   readonly kind: 'set';
   /** In order: later ones see earlier ones. */
   readonly assignments: readonly (readonly [variable: string, value: Expression])[];
+  /** Goes into the run's history, if the block is shown there. */
+  readonly warning?: string;
   /** Evaluated after the assignments. Without it, the result is an object of what was assigned. */
   readonly result?: Expression;
 }

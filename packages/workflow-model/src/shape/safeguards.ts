@@ -4,7 +4,7 @@ import { quote } from '../diagnostics/wording.ts';
 
 const GATES = ['requires_approval', 'approvers'];
 /** Without one of these, a call is made that its author meant to hold back. */
-const SAFEGUARDS = [...GATES, 'repeatable', 'on_unknown'];
+const SAFEGUARDS = [...GATES, 'repeatable', 'on_unknown', 'dangerous'];
 /** A shorter word, such as "table", is part of a safeguard's name by chance. */
 const SHORTEST_SLIP = 6;
 

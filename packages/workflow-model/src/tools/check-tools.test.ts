@@ -1,6 +1,7 @@
 import { assert, expect, test } from 'vitest';
 import { compileWorkflow } from '../formats/compile-workflow.ts';
-import { type CatalogServer, checkTools, serversUsed } from './check-tools.ts';
+import type { CatalogServer } from './catalog.ts';
+import { checkTools, serversUsed } from './check-tools.ts';
 
 const inputSchema = { properties: { amount: {}, request_id: {} }, required: ['amount', 'request_id'] };
 const catalog = new Map<string, CatalogServer>([

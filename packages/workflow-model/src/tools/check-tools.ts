@@ -4,23 +4,9 @@ import { listNames, quote } from '../diagnostics/wording.ts';
 import type { Expression } from '../plan/expression.ts';
 import type { CallBlock, OfferedTool, Plan } from '../plan/plan.ts';
 import { listBlocks } from '../plan/walk.ts';
-import { isJsonList, isJsonObject, type JsonObject } from '../values/json.ts';
-
-export interface CatalogTool {
-  readonly name: string;
-  readonly inputSchema: JsonObject;
-  /** The arguments that Belay fills in, which a workflow need not give. */
-  readonly suppliedArguments?: readonly string[];
-}
-
-export type CatalogServer =
-  | { readonly status: 'up'; readonly tools: readonly CatalogTool[] }
-  | { readonly status: 'down'; readonly message: string }
-  /** It exists, and nothing more is known. */
-  | { readonly status: 'unchecked' };
-
-/** Every server that a workflow may use, by name. */
-export type ToolCatalog = ReadonlyMap<string, CatalogServer>;
+import { isJsonList, isJsonObject } from '../values/json.ts';
+import type { CatalogTool, ToolCatalog } from './catalog.ts';
+import { reportToolNames } from './check-tool-names.ts';
 
 /** Every service in the settings, by name. One with a `server` is that MCP server; any other cannot be checked. */
 export type ServiceBindings = ReadonlyMap<string, { readonly server?: string | undefined }>;
@@ -39,13 +25,26 @@ export function serversUsed(plan: Plan, services = NO_SERVICES): string[] {
 }
 
 /** Checks a plan's servers, tools and required arguments. It needs no document, so a cached plan can be checked again. */
-export function checkTools(plan: Plan, catalog: ToolCatalog, file?: string, services?: ServiceBindings): Findings {
+export function checkTools(
+  plan: Plan,
+  catalog: ToolCatalog,
+  file?: string,
+  services?: ServiceBindings,
+  strict?: boolean,
+): Findings {
   const report = new Report(file);
-  reportTools(report, plan, catalog, services);
+  reportTools(report, plan, catalog, services, strict);
   return report.findings();
 }
 
-export function reportTools(report: Report, plan: Plan, catalog: ToolCatalog, services = NO_SERVICES): void {
+export function reportTools(
+  report: Report,
+  plan: Plan,
+  catalog: ToolCatalog,
+  services = NO_SERVICES,
+  strict = false,
+): void {
+  reportToolNames(report, plan.toolNames ?? [], catalog, strict);
   const warned = new Set<string>();
   const inline = new Set(plan.servers?.map(({ name }) => name));
   for (const use of listToolUses(plan, services)) {

@@ -1,12 +1,7 @@
 import type { Problem } from '../diagnostics/report.ts';
 import { didYouMean } from '../diagnostics/suggest.ts';
 import { listNames, quote } from '../diagnostics/wording.ts';
-import type { CatalogTool } from './check-tools.ts';
-
-type Listing<Tool> =
-  | { readonly status: 'up'; readonly tools: readonly Tool[] }
-  | { readonly status: 'down'; readonly message: string }
-  | { readonly status: 'unchecked' };
+import type { CatalogTool, ToolListing } from './catalog.ts';
 
 export type ToolResolution<Tool = CatalogTool> =
   | { readonly kind: 'found'; readonly server: string; readonly tool: Tool }
@@ -17,7 +12,7 @@ export type ToolResolution<Tool = CatalogTool> =
 /** For `pkg-function`: the tool `function` on the server `pkg`, else a tool with the whole name on any server. */
 export function resolveToolName<Tool extends { readonly name: string }>(
   name: string,
-  catalog: ReadonlyMap<string, Listing<Tool>>,
+  catalog: ReadonlyMap<string, ToolListing<Tool>>,
 ): ToolResolution<Tool> {
   const servers = [...catalog.keys()];
   const byPrefix = servers
@@ -50,11 +45,32 @@ export function resolveToolName<Tool extends { readonly name: string }>(
   };
 }
 
-function toolsOf<Tool>(listing: Listing<Tool> | undefined): readonly Tool[] {
+/** Asks for the tools of the unchecked servers that the names depend on, and so starts no other server. */
+export async function completeCatalog<Tool extends { readonly name: string }>(
+  names: readonly string[],
+  known: ReadonlyMap<string, ToolListing<Tool>>,
+  ask: (server: string) => Promise<ToolListing<Tool>>,
+): Promise<ReadonlyMap<string, ToolListing<Tool>>> {
+  const catalog = new Map(known);
+  // First the servers that the names start with, then if need be all the others.
+  for (let round = 0; round < 2; round++) {
+    const resolutions = [...new Set(names)].map((name) => resolveToolName(name, catalog));
+    const wanted = new Set(resolutions.flatMap((found) => (found.kind === 'undecided' ? found.servers : [])));
+    const unasked = [...wanted].filter((server) => catalog.get(server)?.status === 'unchecked');
+    await Promise.all(unasked.map(async (server) => catalog.set(server, await ask(server))));
+  }
+  return catalog;
+}
+
+function toolsOf<Tool>(listing: ToolListing<Tool> | undefined): readonly Tool[] {
   return listing?.status === 'up' ? listing.tools : [];
 }
 
-function undecided(name: string, servers: readonly string[], catalog: ReadonlyMap<string, Listing<unknown>>): Problem {
+function undecided(
+  name: string,
+  servers: readonly string[],
+  catalog: ReadonlyMap<string, ToolListing<unknown>>,
+): Problem {
   const reasons = servers.map((server) => {
     const listing = catalog.get(server);
     const state = listing?.status === 'down' ? `cannot be reached: ${listing.message}` : 'was not asked.';

@@ -38,6 +38,11 @@ export const LISTS: Readonly<Record<ListFunction, PureFunction>> = {
   sort: eager((list, path) => sort(needList(list, 'sort'), reader(path))),
   sum: eager((list, path) => sum(needList(list, 'add up').map(reader(path)))),
   count: eager(countOf),
+  length: eager((value) => {
+    const content = opened(value);
+    return isJsonList(content) || typeof content === 'string' ? content.length : null;
+  }),
+  only_list: eager(onlyList),
 };
 
 /** Without a path, it reads the item itself. */
@@ -116,6 +121,13 @@ function sum(values: readonly Json[]): number {
   }
   if (!Number.isFinite(total)) throw new BelayError('limit_exceeded', 'The sum is too large for a number.');
   return total;
+}
+
+/** A tool's structured result is an object, so a list usually comes as its one field that is a list. */
+function onlyList(value: Json): Json {
+  const content = opened(value);
+  const [list = null, other] = (isJsonObject(content) ? Object.values(content) : [content]).filter(isJsonList);
+  return other === undefined ? list : null;
 }
 
 function countOf(value: Json): number {

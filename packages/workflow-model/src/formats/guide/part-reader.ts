@@ -3,7 +3,6 @@ import { type DocumentPath, type Problem, Report, type Site } from '../../diagno
 import { kindOf, quote } from '../../diagnostics/wording.ts';
 import { asText } from '../../expressions/evaluate.ts';
 import { type Checking, checkShape } from '../../shape/check-shape.ts';
-import { explainUnknownKey } from '../../shape/explain-issue.ts';
 import { asList } from '../../shape/forgive.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
 
@@ -30,7 +29,12 @@ export class PartReader {
     const report = new Report();
     const result = checkShape({ ...this.checking, report }, schema, value, at);
     const { errors, warnings } = report.findings();
-    for (const found of errors) this.#fault(found, { ...found, hint: found.hint ?? undefined });
+    for (const found of errors) {
+      const problem = { ...found, hint: found.hint ?? undefined };
+      // Outside strict validation, an unknown key is an error only if it looks like a safeguard.
+      if (found.code === 'unknown_key') this.checking.report.error(found, problem);
+      else this.#fault(found, problem);
+    }
     for (const found of warnings) this.checking.report.warn(found, { ...found, hint: found.hint ?? undefined });
     return result;
   }
@@ -80,11 +84,6 @@ export class PartReader {
     if (isEmpty(tool) !== isEmpty(action)) return;
     const has = isEmpty(tool) ? 'neither "tool" nor "action"' : 'both "tool" and "action"';
     this.fault(at, { code: 'tool_or_action', message: `The step has ${has}.`, hint: 'Give it exactly one of them.' });
-  }
-
-  unknownKey(key: string, known: readonly string[]): void {
-    const { document, report, unknownKeys } = this.checking;
-    if (unknownKeys !== 'ignore') report.add(unknownKeys, document.locate([key], 'key'), explainUnknownKey(key, known));
   }
 
   #fault(site: Site, problem: Problem): void {

@@ -46,8 +46,8 @@ export function readContent(parts: PartReader): Guide | null {
   checkTriggers(checking, identity?.triggers);
   const unknown = Object.keys(top).filter((key) => !KNOWN_KEYS.includes(key));
   // A steps workflow with a slip in its one telling key is read as a guide.
-  for (const key of unknown)
-    parts.unknownKey(key, 'jobs' in top || key === 'steps' ? KNOWN_KEYS : [...KNOWN_KEYS, 'steps']);
+  const keys = 'jobs' in top || 'steps' in top ? KNOWN_KEYS : [...KNOWN_KEYS, 'steps'];
+  checkShape(checking, z.strictObject(Object.fromEntries(keys.map((key) => [key, later]))), top);
   const extraKeys = [...FREE_FORM, ...unknown].filter((key) => !isEmpty(top[key]));
   const name = identity?.name ?? '';
   const settings = parts.mapping(top.settings, ['settings'], '"settings"');

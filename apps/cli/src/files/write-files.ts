@@ -1,0 +1,46 @@
+import { mkdir, realpath, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { BelayError, messageOf } from '@belay/workflow-model';
+
+export interface NewFile {
+  /** May be a user's text. It never leads out of its folder. */
+  readonly name: string;
+  readonly folder?: string;
+  readonly text: string;
+  /** What it was made from, for messages. */
+  readonly origin: string;
+}
+
+/** Gives the paths. It writes nothing if two files would share a path, or one would replace one of the sources. */
+export async function writeFiles(
+  out: string,
+  files: readonly NewFile[],
+  sources: readonly string[],
+): Promise<string[]> {
+  const real = (path: string) => realpath(path).catch(() => null);
+  const kept = new Set(await Promise.all(sources.map(real)));
+  // Some file systems ignore letter case.
+  const planned = new Map<string, NewFile & { path: string }>();
+  for (const file of files) {
+    const path = join(out, file.folder ?? '', file.name.replace(/[/\\%\p{Cc}]/gu, encodeURIComponent));
+    const twin = planned.get(path.toLowerCase());
+    if (twin && twin.text !== file.text)
+      throw new BelayError(
+        'bad_usage',
+        `${twin.origin} and ${file.origin} would both be written to ${path}. Rename one.`,
+      );
+    const existing = await real(path);
+    if (existing !== null && kept.has(existing))
+      throw new BelayError('bad_usage', `${path} is one of the files being read. Choose another folder for --out.`);
+    planned.set(path.toLowerCase(), { ...file, path });
+  }
+  for (const { path, text } of planned.values()) {
+    try {
+      await mkdir(dirname(path), { recursive: true });
+      await writeFile(path, text);
+    } catch (cause) {
+      throw new BelayError('bad_usage', `Cannot write ${path}: ${messageOf(cause)}`, { cause });
+    }
+  }
+  return [...planned.values()].map(({ path }) => path);
+}

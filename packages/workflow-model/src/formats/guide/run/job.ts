@@ -1,0 +1,133 @@
+import { apply, literal, variable } from '../../../expressions/build.ts';
+import type { Block, FlowBlock, GraphNode } from '../../../plan/plan.ts';
+import type { Guide, GuideJob, GuideStep } from '../guide.ts';
+import type { PartReader } from '../part-reader.ts';
+import { neededBy } from '../read-jobs.ts';
+import { actionOf, isCheckpoint } from './actions.ts';
+import { decide } from './judgement.ts';
+import { hasResult, type Names, noReads } from './names.ts';
+import { notice } from './notices.ts';
+import { assign, listOf, type Part, sequence } from './sequence.ts';
+import { compileStep, mayDrop } from './step.ts';
+import { RUN, STEP } from './variables.ts';
+
+/** Stands for no `max_concurrent`. */
+const UNLIMITED = 1_000_000;
+
+/** Steps that may run together. Everything before a stage has ended when it starts. */
+interface Stage {
+  readonly steps: GuideStep[];
+  readonly nodes: GraphNode[];
+  readonly indexes: Map<string, number>;
+  readonly isOpen: boolean;
+}
+
+export function compileJob(parts: PartReader, guide: Guide, job: GuideJob): FlowBlock {
+  const needs = neededBy(guide.jobs, job);
+  const earlier = new Map(
+    needs.flatMap((need) => need.steps.map((step) => [step.slug, need.if === undefined && !mayDrop(step)] as const)),
+  );
+  const names: Names = { guide, parts, earlier, latest: RUN.latest, reads: noReads() };
+  const subject = {
+    names,
+    at: ['jobs', job.id],
+    text: [job.name ?? job.id, job.description].filter(Boolean).join(': '),
+  };
+  const test =
+    job.if !== undefined &&
+    decide('if', subject, { step: `${job.id}:if`, text: job.if, at: [...subject.at, 'if'], isShown: true });
+
+  noticeAggregates(names, job, needs);
+  const most = job.strategy?.parallel ? (job.strategy.max_concurrent ?? UNLIMITED) : 1;
+  const slugs = job.steps.map(({ slug }) => slug);
+  const steps: Part[] = [
+    assign(':start', [[RUN.slugs, apply('flatten', listOf(variable(RUN.slugs), literal(slugs)), literal(1))]]),
+    ...arrange({ ...names, earlier }, job, most).flatMap((stage, index) => runStage(stage, index, most)),
+  ];
+  if (!test) return sequence(job.id, steps);
+  const run = sequence('steps', steps);
+  return sequence(
+    job.id,
+    [
+      { ...test, output: STEP.passed },
+      { when: variable(STEP.passed), run },
+    ],
+    {
+      blame: `${job.id}:if`,
+      locals: [[STEP.passed, literal(null)]],
+    },
+  );
+}
+
+function arrange(names: Names & { earlier: Map<string, boolean> }, job: GuideJob, most: number): Stage[] {
+  const { earlier } = names;
+  const stages: Stage[] = [];
+  for (const [index, step] of job.steps.entries()) {
+    if (names.parts.checking.report.isFull()) break;
+    const open = stages.at(-1)?.isOpen ? stages.at(-1) : undefined;
+    const prior = job.steps[index - 1];
+    // Within a stage only each step's own variable is up to date.
+    const latest = open && prior && !mayDrop(prior) ? prior.slug : RUN.latest;
+    const reads = noReads();
+    const { block, isBarrier, needsJudgement } = compileStep(
+      { ...names, latest, reads },
+      step,
+      ['jobs', job.id, 'steps', index],
+      most,
+    );
+
+    // Whether a step runs alone is decided when its stage starts, so that must not depend on a step of the stage.
+    const dependsOnStage = reads.uncertain || (reads.latest && latest === RUN.latest) || earlier.has(step.slug);
+    const stage: Stage =
+      open && !isBarrier && !dependsOnStage
+        ? open
+        : { steps: [], nodes: [], indexes: new Map(), isOpen: most > 1 && !isBarrier };
+    if (stage !== open) stages.push(stage);
+    const waitsFor = new Set([...reads.steps, ...(reads.latest ? [latest] : [])]);
+    const needs = [...waitsFor].flatMap((slug) => stage.indexes.get(slug) ?? []);
+    stage.indexes.set(step.slug, stage.steps.length);
+    stage.steps.push(step);
+    stage.nodes.push({ block, needs, alone: needsJudgement });
+    earlier.set(step.slug, !mayDrop(step));
+  }
+  return stages;
+}
+
+function runStage({ steps, nodes }: Stage, index: number, most: number): Block[] {
+  const [first] = nodes;
+  const graph = {
+    kind: 'graph',
+    id: `stage:${index + 1}`,
+    nodes,
+    limit: most,
+    permits: most,
+    shared: true,
+    collect: 'list',
+  } as const;
+  const assignments = steps.flatMap((step) => {
+    const followers = [
+      RUN.last,
+      ...(isCheckpoint(step) ? [] : [RUN.latest]),
+      ...(step.loop?.over === undefined ? [] : [RUN.loop]),
+    ];
+    const result = variable(step.slug);
+    return followers.map(
+      (name) => [name, mayDrop(step) ? apply('choose', hasResult(step.slug), result, variable(name)) : result] as const,
+    );
+  });
+  return [first && nodes.length === 1 ? first.block : graph, assign(`after:${index + 1}`, assignments)];
+}
+
+function noticeAggregates(names: Names, job: GuideJob, needs: readonly GuideJob[]): void {
+  const isLoop = (step: GuideStep) => step.loop?.over !== undefined;
+  if (needs.some(({ steps }) => steps.some(isLoop))) return;
+  for (const [index, step] of job.steps.entries()) {
+    if (isLoop(step)) return;
+    if (actionOf(step) !== 'aggregate') continue;
+    notice(
+      names,
+      ['jobs', job.id, 'steps', index, 'action'],
+      'No loop over a list comes before "aggregate", so it needs a judgement.',
+    );
+  }
+}

@@ -1,0 +1,143 @@
+import type { DocumentPath } from '../../../diagnostics/report.ts';
+import { didYouMean } from '../../../diagnostics/suggest.ts';
+import { listNames, quote } from '../../../diagnostics/wording.ts';
+import { apply, literal, lookUp, variable } from '../../../expressions/build.ts';
+import type { Expression, ReferenceRoot } from '../../../plan/expression.ts';
+import type { Guide } from '../guide.ts';
+import type { PartReader } from '../part-reader.ts';
+import { ALWAYS } from './sequence.ts';
+import { RUN, STEP } from './variables.ts';
+
+/** `value` is safe to evaluate only where `defined` holds. Elsewhere it takes a judgement. */
+export interface Guarded {
+  readonly value: Expression;
+  readonly defined: Expression;
+}
+
+export interface Named extends Guarded {
+  /** Gives null where the path leads nowhere. */
+  readonly valueOrNull: Expression;
+  /** Whether the whole path leads somewhere. `defined` is about its first name alone. */
+  readonly found: Expression;
+  readonly isBare: boolean;
+}
+
+/** What a step was seen to read, which decides what it must wait for. */
+export interface Reads {
+  readonly steps: Set<string>;
+  latest: boolean;
+  /** Whether it needs a judgement depends on the steps before it. */
+  uncertain: boolean;
+}
+
+/** What the names in one place of a job stand for. */
+export interface Names {
+  readonly guide: Guide;
+  readonly parts: PartReader;
+  /** The steps before it by slug, each with whether it is certain to have a result. */
+  readonly earlier: ReadonlyMap<string, boolean>;
+  /** The variable that holds the latest result. */
+  readonly latest: string;
+  /** The name of the loop's item. */
+  readonly item?: string | undefined;
+  /** After the step's own call: its slug, which then means `latest`. */
+  readonly own?: string;
+  /** In a filter's `where`: the item being tested comes before all else. */
+  readonly isFiltering?: true;
+  readonly reads: Reads;
+}
+
+const INPUT = { kind: 'input' } as const;
+
+export function noReads(): Reads {
+  return { steps: new Set(), latest: false, uncertain: false };
+}
+
+export function resolvePath(names: Names, path: readonly string[], at: DocumentPath): Named {
+  const [head = '', ...rest] = path;
+  const { reads, latest } = names;
+  if (names.isFiltering && head === 'item') return under(named(STEP.candidate), rest);
+  if (head === names.item) return under(named(STEP.item), rest);
+  if (head === 'input') return under(INPUT, rest, hasInput(names, rest[0]));
+  if (head === 'steps') return resolveStep(names, rest, at);
+  reads.latest ||= names.own === undefined;
+  if (head === 'previous') return under(named(latest), rest);
+
+  const inInput = hasInput(names, head);
+  reads.uncertain ||= names.own === undefined;
+  const holders = [...(names.isFiltering ? [STEP.candidate] : []), latest].map(named);
+  const first = (part: (found: Named) => Expression) =>
+    apply(
+      'choose',
+      ...holders.flatMap((root) => [has(root, [head]), part(under(root, path))]),
+      part(under(INPUT, path, inInput)),
+    );
+  return {
+    value: first(({ value }) => value),
+    valueOrNull: first(({ valueOrNull }) => valueOrNull),
+    found: first(({ found }) => found),
+    defined: inInput === ALWAYS ? ALWAYS : apply('any', ...holders.map((root) => has(root, [head])), inInput),
+    isBare: inInput !== ALWAYS,
+  };
+}
+
+export function hasResult(slug: string): Expression {
+  return apply('has_path', { kind: 'variables' }, literal([slug]));
+}
+
+function resolveStep(names: Names, [written = '', ...rest]: readonly string[], at: DocumentPath): Named {
+  const { earlier, own, reads } = names;
+  const fold = (slug: string) => slug.toLowerCase().replaceAll('_', '-');
+  const isKnown = written === own || earlier.has(written);
+  const slugs = isKnown ? [written] : [...earlier.keys(), ...(own === undefined ? [] : [own])];
+  const [slug, other] = slugs.filter((candidate) => fold(candidate) === fold(written));
+  if (slug === undefined || other !== undefined) {
+    const known = slugs.length > 0 ? `The steps before it are ${listNames(slugs)}.` : 'No step comes before it.';
+    names.parts.fault(at, {
+      code: 'unknown_step',
+      message: `No earlier step of this job or of its needs has the slug ${quote(written)}.`,
+      hint: didYouMean(written, slugs) ?? known,
+    });
+    return under(named(RUN.latest), rest);
+  }
+  if (slug === own) return under(named(names.latest), rest);
+  reads.steps.add(slug);
+  if (earlier.get(slug)) return under(named(slug), rest);
+  reads.uncertain = true;
+  return under(named(slug), rest, hasResult(slug));
+}
+
+/** An optional input that is left out is null, and needs no judgement. */
+function hasInput({ guide }: Names, name: string | undefined): Expression {
+  return name === undefined || guide.inputs.some((input) => input.name === name) ? ALWAYS : has(INPUT, [name]);
+}
+
+function named(name: string): ReferenceRoot {
+  return { kind: 'variable', name };
+}
+
+function has(root: ReferenceRoot, path: readonly string[]): Expression {
+  return path.length === 0 ? ALWAYS : apply('has_path', lookUp(root), literal(path));
+}
+
+function under(root: ReferenceRoot, path: readonly string[], defined = ALWAYS): Named {
+  const isWhole = path.length === (root.kind === 'input' ? 1 : 0);
+  const valueOrNull = lookUp(root, path);
+  if (isWhole) return { value: valueOrNull, valueOrNull, found: defined, defined, isBare: false };
+  const value: Expression = { kind: 'reference', root, path, missing: 'error' };
+  const found = has(root, path);
+  if (path.at(-1) !== 'length') return { value, valueOrNull, found, defined, isBare: false };
+  const length = apply('length', lookUp(root, path.slice(0, -1)));
+  const hasLength = apply('exists', length);
+  return {
+    value: apply('choose', hasLength, length, value),
+    valueOrNull: apply('choose', hasLength, length, valueOrNull),
+    found: apply('any', hasLength, found),
+    defined,
+    isBare: false,
+  };
+}
+
+export function latestOf(names: Names): Expression {
+  return variable(names.latest);
+}

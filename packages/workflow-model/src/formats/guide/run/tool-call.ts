@@ -1,0 +1,83 @@
+import { apply, joined, literal, variable } from '../../../expressions/build.ts';
+import type { Expression } from '../../../plan/expression.ts';
+import type { CallBlock } from '../../../plan/plan.ts';
+import { compileCallOptions } from '../../call-options.ts';
+import type { GuideStep } from '../guide.ts';
+import { safeguardsOf } from '../tools.ts';
+import { judgement, type Subject } from './judgement.ts';
+import { assign, isAlways, listOf, not, objectOf, type Part } from './sequence.ts';
+import { compileTemplate } from './templates.ts';
+import { RUN, STEP } from './variables.ts';
+
+export interface ToolCall {
+  /** The schema of the arguments that take a judgement, or null. It does not depend on the loop's item. */
+  readonly gaps: Expression;
+  readonly fillGaps: readonly Part[];
+  readonly call: CallBlock;
+}
+
+export function compileToolCall(subject: Subject, step: GuideStep & { readonly tool: string }): ToolCall {
+  const { names, at } = subject;
+  const found = (field: string) => variable(RUN.tools, [step.tool, field]);
+  const fields = Object.entries(step.with ?? {}).map(([key, written]) => ({
+    key,
+    ...compileTemplate(names, written, [...at, 'with', key]),
+  }));
+  const keysWhere = (test: (field: (typeof fields)[number]) => Expression | false) =>
+    apply(
+      'compact',
+      listOf(
+        ...fields.flatMap((field) => {
+          const when = test(field);
+          return when ? [apply('choose', when, literal(field.key))] : [];
+        }),
+      ),
+    );
+  const undefinedKeys = keysWhere(({ defined }) => !isAlways(defined) && not(defined));
+  // An argument that is just an input is left out with it, so the tool's own default holds.
+  const absentKeys = keysWhere(({ value, defined }) => {
+    const isInput = value.kind === 'reference' && value.root.kind === 'input' && value.path.length === 1;
+    return isInput ? not(apply('exists', value)) : !isAlways(defined) && not(defined);
+  });
+  const without = (values: Expression) => apply('omit', values, absentKeys);
+  const given = without({
+    kind: 'object',
+    fields: fields.map(({ key, value, defined }) => [key, isAlways(defined) ? value : apply('choose', defined, value)]),
+  });
+  const givenKeys = apply('keys', without(literal(Object.fromEntries(fields.map(({ key }) => [key, null])))));
+  const gaps = apply('schema_of_missing', found('input_schema'), givenKeys, undefinedKeys);
+
+  const asked = judgement('arguments', subject, {
+    step: `${step.slug}:arguments`,
+    ask: joined(`Give the missing arguments of ${step.tool}: `, variable(STEP.gaps, ['required'])),
+    schema: { computed: variable(STEP.gaps) },
+    facts: { tool: literal(step.tool), arguments: given },
+  });
+  const { gated, dangerous } = safeguardsOf(names.guide, step);
+  const { line, column } = names.parts.checking.document.locate(at);
+  const choice = { kind: literal('tool'), server: found('server'), tool: found('tool') };
+  return {
+    gaps,
+    fillGaps: [
+      assign('gaps', [
+        [STEP.gaps, gaps],
+        [STEP.answer, literal({})],
+      ]),
+      { when: variable(STEP.gaps), run: { ...asked, output: STEP.answer } },
+    ],
+    call: {
+      kind: 'call',
+      id: 'call',
+      step: step.slug,
+      position: { line, column },
+      target: { kind: 'chosen', choice: objectOf({ ...choice, requires_approval: literal(false) }) },
+      // What the author wrote wins over an answer.
+      arguments: apply('merge', variable(STEP.answer), given),
+      options: {
+        ...compileCallOptions(step),
+        ...(gated && { requiresApproval: true }),
+        ...(dangerous && { dangerous, repeatable: false }),
+      },
+    },
+  };
+}

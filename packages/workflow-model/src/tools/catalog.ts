@@ -1,0 +1,19 @@
+import type { JsonObject } from '../values/json.ts';
+
+export interface CatalogTool {
+  readonly name: string;
+  readonly inputSchema: JsonObject;
+  /** The arguments that Belay fills in, which a workflow need not give. */
+  readonly suppliedArguments?: readonly string[];
+}
+
+export type CatalogServer = ToolListing<CatalogTool>;
+
+export type ToolListing<Tool> =
+  | { readonly status: 'up'; readonly tools: readonly Tool[] }
+  | { readonly status: 'down'; readonly message: string }
+  /** It exists, and nothing more is known. */
+  | { readonly status: 'unchecked' };
+
+/** Every server that a workflow may use, by name. */
+export type ToolCatalog = ReadonlyMap<string, CatalogServer>;

@@ -36,6 +36,13 @@ const ROUTES = {
   'GET /runs/{id}/steps': { scopes: ['read'], other: 'absent', id: 'run' },
   'GET /runs/{id}/events': { scopes: ['read'], other: 'absent', id: 'ended' },
   'POST /runs/{id}/cancel': { scopes: ['run'], other: 'absent', mutates: true, id: 'run' },
+  'POST /runs/{id}/retry': {
+    scopes: ['run'],
+    other: 'absent',
+    mutates: true,
+    id: 'ended',
+    body: () => ({ from_step: 'a' }),
+  },
   'GET /work-items': { scopes: ['read'], other: 'unlisted', lists: 'item' },
   'GET /work-items/{id}': { scopes: ['read'], other: 'absent', id: 'item' },
   'POST /work-items/{id}/complete': {

@@ -8,6 +8,7 @@ import {
   LiveCatalog,
   PlanCache,
   Registry,
+  Retries,
   Runs,
   RunWatcher,
   SecretGuard,
@@ -19,7 +20,18 @@ import {
 import type { Provider } from '@nestjs/common';
 
 const WIRED = Symbol('use cases');
-const USE_CASES = [Authenticator, Executions, Keys, Launcher, Registry, Runs, Servers, WorkflowChecker, WorkItems];
+const USE_CASES = [
+  Authenticator,
+  Executions,
+  Keys,
+  Launcher,
+  Registry,
+  Retries,
+  Runs,
+  Servers,
+  WorkflowChecker,
+  WorkItems,
+];
 
 /** The runtime knows nothing of Nest. Its use cases are wired by hand, and each is then injectable by its class. */
 export function useCases(adminKey: string): Provider[] {
@@ -52,6 +64,7 @@ export function useCases(adminKey: string): Provider[] {
       new Authenticator(adminKey, stores.keys, limits.requestsPerSecond),
       new Executions({ store: stores.runs, plans, launcher, idempotency, watcher }),
       new Keys(stores.keys, idempotency, secrets),
+      new Retries({ store: stores.runs, plans, checker, registry, idempotency, signals, runs }),
       new Servers(catalog),
       new WorkItems(stores.items, signals, idempotency, secrets, inputBytes),
       checker,

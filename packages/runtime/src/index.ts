@@ -23,6 +23,7 @@ export type * from './ports/stores.ts';
 export * from './ports/tools.ts';
 export type * from './ports/wake-queue.ts';
 export type * from './ports/workflow-store.ts';
+export { Retries, type RetryRequest } from './retries/retries.ts';
 export { type Execution, executionSchema } from './runs/execution-view.ts';
 export { Executions, StillRunning } from './runs/executions.ts';
 export type { NumberedUpdate } from './runs/follow-run.ts';

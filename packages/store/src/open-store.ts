@@ -7,7 +7,7 @@ import { openPrisma } from './prisma.ts';
 import { keyQueries } from './queries/api-keys.ts';
 import { idempotencyQueries } from './queries/idempotency-keys.ts';
 import { planQueries } from './queries/plans.ts';
-import { listRuns } from './queries/runs.ts';
+import { listRuns, readInheritance } from './queries/runs.ts';
 import { itemQueries } from './queries/work-items.ts';
 import { workflowQueries } from './queries/workflows.ts';
 import { addRevision } from './sql/add-revision.ts';
@@ -17,6 +17,7 @@ import { closeRun } from './sql/close-run.ts';
 import { createRuns } from './sql/create-runs.ts';
 import { expireRequests } from './sql/expire-requests.ts';
 import { loadJournal } from './sql/load-journal.ts';
+import { readEvents } from './sql/read-events.ts';
 import { readHistory } from './sql/read-history.ts';
 import { readInbox } from './sql/read-inbox.ts';
 import { readKeys } from './sql/read-keys.ts';
@@ -60,6 +61,8 @@ export async function openStore(url: string): Promise<PostgresStore> {
       list: (namespace, filter) => listRuns(prisma, database, namespace, filter),
       liveDescendants: (run) => readLiveDescendants(database, run),
       statuses: (runs) => readStatuses(database, runs),
+      events: (run, fromSeq) => readEvents(database, run, fromSeq),
+      inheritance: (run) => readInheritance(prisma, run),
       history: (run, fromSeq) => readHistory(database, run, fromSeq),
     },
     plans: planQueries(prisma),

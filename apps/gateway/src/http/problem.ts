@@ -14,6 +14,7 @@ const STATUSES = new Map(
     forbidden: 403,
     not_found: 404,
     item_closed: 409,
+    not_retryable: 409,
     run_ended: 409,
     session_in_use: 409,
     workflow_exists: 409,

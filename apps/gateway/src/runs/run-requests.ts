@@ -42,6 +42,29 @@ export const LAUNCH_DOCS = {
 
 export const launchBody = z.strictObject(launchFields).meta(LAUNCH_DOCS);
 
+export const retryBody = z
+  .strictObject({
+    from_step: z
+      .string()
+      .min(1)
+      .optional()
+      .describe("A step's id or path. Naming it confirms that its call is made again. Default: where the run failed."),
+    revision: z
+      .union([z.int32().min(1), z.literal('latest')], 'must be a number from 1, or "latest"')
+      .optional()
+      .describe("Default: the run's own."),
+    source: z
+      .string()
+      .optional()
+      .describe('A mended document to go on with, as JSON or YAML text. It needs the write scope.'),
+  })
+  .refine(
+    ({ revision, source }) => revision === undefined || source === undefined,
+    'Give revision or source, not both.',
+  )
+  .meta({ example: { revision: 'latest' } })
+  .optional();
+
 const moment = z
   .union(
     [z.iso.datetime({ offset: true }), z.iso.date()],

@@ -3,6 +3,7 @@ import {
   launchedRunSchema,
   type Patience,
   type Principal,
+  Retries,
   Runs,
   runReceiptSchema,
   runSchema,
@@ -19,13 +20,22 @@ import { IdempotencyKey } from '../http/idempotency-key.ts';
 import { OpenRequests } from '../http/open-requests.ts';
 import { Operation } from '../http/operation.ts';
 import { pageByNumber, sendPage } from '../http/paging.ts';
-import { chosenWorkflow, launchBody, launchQuery, listQuery, waitQuery } from './run-requests.ts';
+import {
+  chosenWorkflow,
+  launchBody,
+  launchQuery,
+  listQuery,
+  retryBody,
+  trustQuery,
+  waitQuery,
+} from './run-requests.ts';
 
 @Controller('runs')
 export class RunsController {
   constructor(
     private readonly launcher: Launcher,
     private readonly runs: Runs,
+    private readonly retries: Retries,
     private readonly open: OpenRequests,
   ) {}
 
@@ -130,6 +140,31 @@ export class RunsController {
   })
   cancel(@Caller() caller: Principal, @Param('id') id: string, @IdempotencyKey() idempotencyKey: string | undefined) {
     return this.runs.cancel(caller, id, idempotencyKey);
+  }
+
+  @Post(':id/retry')
+  @Operation({
+    id: 'retryRun',
+    summary: 'Start a run that goes on from this one, and reuses its results',
+    headers: ['Location'],
+    scopes: ['run'],
+    status: 202,
+    reply: z.union([runSchema, runReceiptSchema]),
+    mutates: true,
+  })
+  async retry(
+    @Caller() caller: Principal,
+    @Param('id') id: string,
+    @Body({ schema: retryBody }) body: z.infer<typeof retryBody>,
+    @Query({ schema: trustQuery }) { trusted }: z.infer<typeof trustQuery>,
+    @IdempotencyKey() idempotencyKey: string | undefined,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ) {
+    const { from_step: fromStep, revision, source } = body ?? {};
+    const workflow = source === undefined ? revision : { source, trusted };
+    const run = await this.retries.retry(caller, id, { fromStep, workflow, idempotencyKey });
+    reply.header('location', `/runs/${run.id}`);
+    return run;
   }
 
   #waiting<Reply>(

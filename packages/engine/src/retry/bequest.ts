@@ -34,9 +34,13 @@ export function bequest(
     }
     const effect = effectOf(step);
     // An attempt at something else that came to nothing must not hide what was done before.
-    if (before && before.effect !== 'none' && before.digest !== digest && effect === 'none') continue;
+    const isOther = before !== undefined && before.digest !== digest && calls !== 'workflow';
+    if (isOther && before.effect !== 'none' && effect === 'none') continue;
     const keepsKey = before?.digest === digest && before.effect === 'unknown' && calls !== 'workflow';
-    const origin = keepsKey || round === undefined ? (before?.origin ?? null) : { run: run.id, path, round };
+    const origin =
+      keepsKey || round === undefined
+        ? (before?.origin ?? null)
+        : { run: run.id, path, round, before: (calls === 'workflow' && before?.origin) || undefined };
     left.set(path, { path, digest, end, effect, origin });
   }
 
@@ -97,13 +101,13 @@ function findStep(steps: readonly PastStep[], wanted: string): PastStep {
   if (exact) return exact;
   if (found && second) {
     throw new BelayError(
-      'bad_request',
+      'invalid_request',
       `The step ${JSON.stringify(wanted)} ran ${visits.length} times. Name one by its path, such as ${JSON.stringify(found.path)}.`,
     );
   }
   const near = suggest(wanted, new Set(steps.map(({ id }) => id)));
   throw new BelayError(
-    'bad_request',
+    'invalid_request',
     `The run did not get to a step ${JSON.stringify(wanted)}.${near === undefined ? '' : ` Did you mean ${JSON.stringify(near)}?`}`,
   );
 }

@@ -7,6 +7,8 @@ export interface Origin {
   readonly run: string;
   readonly path: string;
   readonly round: number;
+  /** For a child that may never have come to exist: the one that it was to retry. */
+  readonly before?: Origin | undefined;
 }
 
 export type EarlierEnd =

@@ -1,4 +1,4 @@
-import type { CallOutcome, RemoteOutcome } from '@belay/engine';
+import type { CallOutcome, Origin, RemoteOutcome } from '@belay/engine';
 import { checkInput, chooseJob, messageOf, weigh } from '@belay/workflow-model';
 import { v5 as nameBasedUuid } from 'uuid';
 import { batched } from '../batched.ts';
@@ -8,6 +8,7 @@ import type { ClaimedRun, RunKey } from '../ports/journal-store.ts';
 import type { NewRun } from '../ports/run-store.ts';
 import type { Stores } from '../ports/stores.ts';
 import type { WorkflowHead, WorkflowKey } from '../ports/workflow-store.ts';
+import { inheritFrom } from '../retries/inheritance.ts';
 import { type RunSummary, viewRun } from '../runs/run-view.ts';
 import type { Signals } from '../scheduling/signals.ts';
 import { type ParentCall, parentOf } from './parent-call.ts';
@@ -99,12 +100,26 @@ export class ChildRuns {
         input: JSON.stringify(checked.input),
         startedBy,
         lineage,
+        retry: await this.#inherit(namespace, request.round === 0 ? request.origin : undefined),
       });
     } catch (error) {
       return { kind: 'interrupted', message: messageOf(error) };
     }
     signals.wake({ ...child, generation: 0 });
     return { kind: 'accepted' };
+  }
+
+  /** The child of a retry is a retry of the earlier child, so that its calls are not simply made again. */
+  async #inherit(namespace: string, origin: Origin | undefined): Promise<NewRun['retry']> {
+    if (!origin) return undefined;
+    const { stores, plans } = this.#options;
+    const [found] = await stores.runs.read(
+      [{ runId: childId({ runId: origin.run, namespace }, origin), namespace }],
+      0,
+    );
+    return found
+      ? inheritFrom({ store: stores.runs, plans }, namespace, found.run, {})
+      : this.#inherit(namespace, origin.before);
   }
 
   #cancel(run: RunKey): Promise<boolean> {

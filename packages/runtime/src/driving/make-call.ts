@@ -23,7 +23,7 @@ export async function makeCall(
 ): Promise<CallOutcome> {
   const { context, caller, secrets } = setting;
   const { env } = context;
-  const { path, step: id, envSlots } = command;
+  const { path, step: id, envSlots, origin } = command;
   for (const part of envSlots.flatMap(({ parts }) => parts)) {
     if (typeof part === 'string' || Object.hasOwn(env, part.env)) continue;
     const message = `The environment variable ${part.env} is not set. Set it where the worker runs.`;
@@ -43,7 +43,8 @@ export async function makeCall(
   try {
     const outcome = await prepared.send({
       arguments: fillEnvSlots(command.arguments, envSlots, (name) => env[name] ?? ''),
-      idempotencyKey: `${caller.runId}/${path}`,
+      idempotencyKey: `${origin?.run ?? caller.runId}/${origin?.path ?? path}`,
+      origin,
       timeoutMs: command.timeoutMs ?? context.callTimeoutMs,
       path,
       round: command.round,

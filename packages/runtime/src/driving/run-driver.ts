@@ -67,8 +67,9 @@ export class RunDriver implements Committer {
     this.#consume(inbox);
     if (callsInFlight) this.#post({ type: 'worker_lost' });
     const { limits, judge } = this.#context;
-    if (this.#state.status === 'queued')
-      this.#post({ type: 'started', limits, launch: { job: this.#lease.run.job, judge } });
+    const { job, inheritance } = this.#lease.run;
+    const earlier = inheritance === null ? undefined : JSON.parse(inheritance);
+    if (this.#state.status === 'queued') this.#post({ type: 'started', limits, launch: { job, judge }, earlier });
     this.#review();
     return this.#done.promise;
   }

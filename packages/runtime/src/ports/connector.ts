@@ -1,4 +1,4 @@
-import type { CallOutcome, CallPolicy, Question } from '@belay/engine';
+import type { CallOutcome, CallPolicy, Origin, Question } from '@belay/engine';
 import type { CallTarget, Json, JsonObject, Plan } from '@belay/workflow-model';
 
 /** The run on whose behalf a call is made. */
@@ -34,6 +34,8 @@ export interface CallRequest {
   /** The activation's path, and how many of the step's own retries came before. */
   readonly path: string;
   readonly round: number;
+  /** In a retry: the activation of an earlier run that this call goes on from. */
+  readonly origin?: Origin | undefined;
   /** Past it, the outcome is `timed_out`. */
   readonly timeoutMs: number;
   /** Once it fires, the other side is told to stop, and the outcome is `interrupted`. */

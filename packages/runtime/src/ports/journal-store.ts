@@ -30,6 +30,8 @@ export interface ClaimedRun extends Lease, Lineage {
   readonly job: string | null;
   /** JSON text, as are all payloads at this port. */
   readonly input: string;
+  /** What a retry takes over, until it has started. */
+  readonly inheritance: string | null;
   readonly journalSeq: number;
   readonly inboxCount: number;
   readonly inboxConsumed: number;

@@ -10,6 +10,8 @@ export interface NewRun extends RunKey {
   readonly input: string;
   readonly startedBy: string;
   readonly lineage?: Lineage;
+  /** The run that it retries, the steps that it takes over as JSON text, and the request that asked for it. */
+  readonly retry?: { readonly of: string; readonly inheritance: string; readonly operation?: string } | undefined;
 }
 
 /** Payloads are JSON text. */
@@ -26,6 +28,8 @@ export interface StoredRun {
   readonly usage: string | null;
   readonly steps: number;
   readonly ancestors: readonly string[];
+  readonly retryOf: string | null;
+  readonly retryOperation: string | null;
   readonly startedBy: string;
   readonly createdAt: Date;
   readonly endedAt: Date | null;
@@ -58,6 +62,9 @@ export interface RunStore {
   /** Those that have not ended and are not being cancelled. */
   liveDescendants(run: RunKey): Promise<RunKey[]>;
   statuses(runs: readonly RunKey[]): Promise<(RunStatus | null)[]>;
+  /** Whole entries from `fromSeq` on, a page at a time, for a replay from the start. */
+  events(run: RunKey, fromSeq: number): Promise<{ seq: number; events: string; records: string }[]>;
+  inheritance(run: RunKey): Promise<string | null>;
   /** Entries from `fromSeq` on, as many as make a modest reply, and whether the run had ended at that moment. */
   history(run: RunKey, fromSeq: number): Promise<{ entries: { seq: number; records: string }[]; ended: boolean }>;
 }

@@ -47,6 +47,8 @@ export class ExecutionView {
   readonly #states: Map<string, NodeState>;
   readonly #results = new Map<string, Json>();
   readonly #errors = new Map<string, string>();
+  /** The step of each path that is under way. */
+  readonly #visits = new Map<string, string>();
   #logs: LogEntry[] = [];
 
   constructor(nodeIds: readonly string[]) {
@@ -62,9 +64,11 @@ export class ExecutionView {
   }
 
   apply(update: Exclude<RunUpdate, TokenUpdate>): ExecutionChange[] {
-    const { state, level = 'info', message } = describe(update);
+    const { state: reached, level = 'info', message } = describe(update);
     const nodeId = update.type === 'run_status' ? null : update.step;
-    this.#note(update);
+    const isPartEnding = this.#trackVisits(update);
+    const state = isPartEnding ? undefined : reached;
+    if (!isPartEnding) this.#note(update);
     const log = { timestamp: update.timestamp, node_id: nodeId, level, message };
     if (update.type !== 'progress' && this.#logs.push(log) > 2 * MOST_LOGS) this.#logs = this.#logs.slice(-MOST_LOGS);
     if (nodeId === null || state === undefined || this.#states.get(nodeId) === state) return [{ type: 'log', log }];
@@ -89,6 +93,16 @@ export class ExecutionView {
       logs: this.#logs.slice(-MOST_LOGS),
       node_states: this.nodeStates,
     };
+  }
+
+  /** True for the end of a part, such as an agent's turn, whose step goes on. */
+  #trackVisits(update: RunUpdate): boolean {
+    if (update.type !== 'step_started' && update.type !== 'step_ended') return false;
+    const { step, path } = update;
+    if (update.type === 'step_started') this.#visits.set(path, step);
+    else this.#visits.delete(path);
+    const around = [...path.matchAll(/[/[]/g)].map(({ index }) => this.#visits.get(path.slice(0, index)));
+    return update.type === 'step_ended' && around.includes(step);
   }
 
   #note(update: RunUpdate): void {

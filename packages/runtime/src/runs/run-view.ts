@@ -25,6 +25,7 @@ export const stepSchema = z
       .nullable()
       .describe('What it calls, such as `{kind: "tool", server, tool}`, with `dangerous: true` where a guide says so.'),
     attempts: z.int(),
+    reused: z.boolean().describe('Whether a retry took it over from the earlier run, without doing it again.'),
     usage: usageSchema.nullable(),
     input: jsonValue,
     output: jsonValue,
@@ -48,6 +49,7 @@ export const runSummarySchema = z
     usage: usageSchema.nullable().describe("Tokens, its children's included. Null if no model was used."),
     parent_id: z.uuid().nullable().describe('For a child run: the run that started it.'),
     root_id: z.uuid().nullable().describe('For a child run: the topmost run of its family.'),
+    retry_of: z.uuid().nullable().describe('For a retry: the run that it goes on from.'),
     started_by: z.string(),
     created_at: z.iso.datetime(),
     ended_at: z.iso.datetime().nullable(),
@@ -81,6 +83,7 @@ export function viewRun(run: StoredRun): RunSummary {
     usage,
     parent_id: run.ancestors.at(-1) ?? null,
     root_id: run.ancestors[0] ?? null,
+    retry_of: run.retryOf,
     started_by: run.startedBy,
     created_at: run.createdAt.toISOString(),
     ended_at: run.endedAt?.toISOString() ?? null,
@@ -101,6 +104,7 @@ export function viewSteps(run: StoredRun, entries: readonly string[], first: num
         status: 'running',
         target,
         attempts: 1,
+        reused: false,
         usage: null,
         input,
         output: null,
@@ -116,8 +120,8 @@ export function viewSteps(run: StoredRun, entries: readonly string[], first: num
     else if (record.type === 'item_opened') step.status = 'waiting';
     else if (record.type === 'item_closed') step.status = 'running';
     else if (record.type === 'step_ended') {
-      const { status, output, error, usage = null } = record;
-      Object.assign(step, { status, output, error, usage, ended_at: new Date(record.at).toISOString() });
+      const { status, output, error, usage = null, reused = false } = record;
+      Object.assign(step, { status, output, error, usage, reused, ended_at: new Date(record.at).toISOString() });
     }
   }
   // A run that was failed from outside the engine has no records that end its open steps.

@@ -19,7 +19,7 @@ export const runReceiptSchema = runSummarySchema
   .pick({ id: true, status: true })
   .meta({ id: 'RunReceipt', description: 'All that a key without the read scope is told.' });
 
-type RunReceipt = z.infer<typeof runReceiptSchema>;
+export type RunReceipt = z.infer<typeof runReceiptSchema>;
 
 export interface Patience {
   readonly ms: number;
@@ -47,7 +47,7 @@ export class Runs {
 
   async get(principal: Principal, id: string, patience?: Patience): Promise<Run> {
     requireScope(principal, 'read');
-    return this.settle(keyOf(principal, id), patience);
+    return this.settle(keyOfRun(principal, id), patience);
   }
 
   /**
@@ -58,7 +58,7 @@ export class Runs {
     if (patience && patience.ms > 0) await this.#waitUntilSettled(run, patience, start);
     else await start?.();
     const found = await this.#read(run);
-    if (!found) throw notFound(run.runId);
+    if (!found) throw runNotFound(run.runId);
     return { ...viewRun(found.run), steps: viewSteps(found.run, found.records, found.first, Infinity) };
   }
 
@@ -70,8 +70,8 @@ export class Runs {
   /** Steps are numbered from 1 without gaps, so the cursor is simply a number. */
   async steps(principal: Principal, id: string, after: number, limit: number): Promise<Page<Step>> {
     requireScope(principal, 'read');
-    const found = await this.#store.readSteps(keyOf(principal, id), after + 1, after + limit);
-    if (!found) throw notFound(id);
+    const found = await this.#store.readSteps(keyOfRun(principal, id), after + 1, after + limit);
+    if (!found) throw runNotFound(id);
     const steps = viewSteps(found.run, found.records, found.first, found.last);
     const items = steps.slice(0, countFitting(sizesOf(steps)));
     const last = items.length < steps.length ? after + items.length : found.last;
@@ -81,8 +81,7 @@ export class Runs {
   /** Asking twice is harmless. A run that has ended in another way is a conflict. */
   async cancel(principal: Principal, id: string, idempotencyKey?: string): Promise<Run | RunReceipt> {
     requireScope(principal, 'run');
-    const key = keyOf(principal, id);
-    const shown = (run: Run) => (hasScope(principal, 'read') ? run : { id: run.id, status: run.status });
+    const key = keyOfRun(principal, id);
     return this.#idempotency.once(principal, idempotencyKey, {
       request: ['cancel', key.runId],
       carryOut: async () => {
@@ -92,12 +91,12 @@ export class Runs {
           at: Date.now(),
         });
         const run = await this.settle(key);
-        if (accepted || run.status === 'cancelled') return shown(run);
+        if (accepted || run.status === 'cancelled') return shownTo(principal, run);
         throw new BelayError('run_ended', `The run has already ${run.status}, so it cannot be cancelled.`);
       },
       recover: async () => {
         const run = await this.settle(key);
-        return run.status === 'cancelling' || run.status === 'cancelled' ? shown(run) : undefined;
+        return run.status === 'cancelling' || run.status === 'cancelled' ? shownTo(principal, run) : undefined;
       },
     });
   }
@@ -110,9 +109,9 @@ export class Runs {
     signal: AbortSignal,
   ): Promise<AsyncGenerator<NumberedUpdate>> {
     requireScope(principal, 'read');
-    const key = keyOf(principal, id);
+    const key = keyOfRun(principal, id);
     const cursor = parseCursor(after);
-    if (!(await this.#status(key))) throw notFound(id);
+    if (!(await this.#status(key))) throw runNotFound(id);
     return followRun(this.#store, this.#watcher, key, cursor, signal);
   }
 
@@ -140,11 +139,15 @@ export function isSettled(status: RunStatus): boolean {
   return status === 'waiting' || hasEnded(status);
 }
 
-function keyOf({ namespace }: Principal, id: string): RunKey {
-  if (!isUuid(id)) throw notFound(id);
+export function keyOfRun({ namespace }: Principal, id: string): RunKey {
+  if (!isUuid(id)) throw runNotFound(id);
   return { runId: id.toLowerCase(), namespace };
 }
 
-function notFound(id: string): BelayError {
+export function runNotFound(id: string): BelayError {
   return new BelayError('not_found', `There is no run with the id ${JSON.stringify(id)}.`);
+}
+
+export function shownTo(principal: Principal, run: Run): Run | RunReceipt {
+  return hasScope(principal, 'read') ? run : { id: run.id, status: run.status };
 }

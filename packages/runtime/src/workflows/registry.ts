@@ -14,7 +14,7 @@ import { batched } from '../batched.ts';
 import type { Idempotency } from '../idempotency/idempotency.ts';
 import { mapPage, type Page, type PageRequest, pageOf } from '../page.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
-import type { WorkflowHead, WorkflowKey, WorkflowStore } from '../ports/workflow-store.ts';
+import type { StoredRevision, WorkflowHead, WorkflowKey, WorkflowStore } from '../ports/workflow-store.ts';
 import { folderWarning, isSuperseded } from './folder-rule.ts';
 import { checkPrecondition, type Precondition } from './precondition.ts';
 import type { Submission, WorkflowChecker } from './workflow-checker.ts';
@@ -125,17 +125,14 @@ export class Registry {
     requireScope(principal, 'read');
     const { namespace } = principal;
     const head = await this.current({ namespace, id });
-    const wanted = revision ?? head.revision;
-    const [found] = await this.#store.revisions({ namespace, id }, wanted - 1, 1);
-    if (found?.revision !== wanted)
-      throw new BelayError('not_found', `The workflow's revisions are 1 to ${head.revision}.`);
+    const found = await this.revision({ namespace, id }, revision ?? head.revision);
     const [plan, source] = await Promise.all([
       this.#plans.read(namespace, found.planHash),
       this.#plans.source(namespace, found.planHash),
     ]);
     const definition = readDocument(source, { limits: AS_SAVED }).document?.value ?? null;
     return {
-      ...viewWorkflow({ ...head, revision: wanted, updatedAt: found.createdAt }),
+      ...viewWorkflow({ ...head, revision: found.revision, updatedAt: found.createdAt }),
       ...summaryOf(plan),
       source,
       definition,
@@ -182,6 +179,15 @@ export class Registry {
     const head = isWorkflowId(key.id) ? await this.#head(key) : null;
     if (head && !head.deleted) return head;
     throw new BelayError('not_found', `There is no workflow with the id ${JSON.stringify(key.id)}.`);
+  }
+
+  /** For a caller whose right to it is already checked. Without a number, the current revision. */
+  async revision(key: WorkflowKey, number?: number): Promise<StoredRevision> {
+    const head = await this.current(key);
+    const wanted = number ?? head.revision;
+    const [found] = await this.#store.revisions(key, wanted - 1, 1);
+    if (found?.revision === wanted) return found;
+    throw new BelayError('not_found', `The workflow's revisions are 1 to ${head.revision}.`);
   }
 
   async #save(principal: Principal, plan: Plan, source: string, options: SaveOptions): Promise<Saved> {

@@ -1,4 +1,4 @@
-import type { Page, RunFilter, StoredRun } from '@belay/runtime';
+import type { Page, RunFilter, RunKey, StoredRun } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
 import { cutPage } from '../sql/cut-page.ts';
@@ -30,5 +30,10 @@ export async function listRuns(
   });
   const { items, next } = await cutPage(database, 'runs', namespace, found, limit);
   const where = { namespace, id: { in: items }, status: statuses && { in: [...statuses] } };
-  return { items: await prisma.run.findMany({ where, orderBy }), next };
+  return { items: await prisma.run.findMany({ where, orderBy, omit: { inheritance: true } }), next };
+}
+
+export async function readInheritance(prisma: Client, { runId: id, namespace }: RunKey): Promise<string | null> {
+  const run = await prisma.run.findUnique({ where: { id, namespace }, select: { inheritance: true } });
+  return run?.inheritance ?? null;
 }

@@ -7,10 +7,14 @@ import { WAKE_DUE } from './wake-timing.ts';
 const CREATE_RUNS = {
   name: 'create-runs',
   text: `
-    INSERT INTO runs (id, namespace, workflow_id, revision, plan_hash, input, started_by, ancestors, parent_call, job, semantics, due_at)
-    SELECT id, namespace, workflow_id, revision, plan_hash, input, started_by, ancestors::uuid[], parent_call, job, $11::int, ${WAKE_DUE}
-    FROM unnest($1::uuid[], $2::text[], $3::text[], $4::int[], $5::text[], $6::text[], $7::text[], $8::text[], $9::text[], $10::text[])
-      AS n(id, namespace, workflow_id, revision, plan_hash, input, started_by, ancestors, parent_call, job)
+    INSERT INTO runs (id, namespace, workflow_id, revision, plan_hash, input, started_by, ancestors, parent_call,
+      retry_of, inheritance, retry_operation, job, semantics, due_at)
+    SELECT id, namespace, workflow_id, revision, plan_hash, input, started_by, ancestors::uuid[], parent_call,
+      retry_of, inheritance, retry_operation, job, $14::int, ${WAKE_DUE}
+    FROM unnest($1::uuid[], $2::text[], $3::text[], $4::int[], $5::text[], $6::text[], $7::text[], $8::text[], $9::text[],
+      $10::uuid[], $11::text[], $12::uuid[], $13::text[])
+      AS n(id, namespace, workflow_id, revision, plan_hash, input, started_by, ancestors, parent_call,
+        retry_of, inheritance, retry_operation, job)
     WHERE parent_call IS NULL
       OR (SELECT bool_and(above.ended_at IS NULL) FROM runs above WHERE above.id = ANY(n.ancestors::uuid[]))
     ORDER BY id
@@ -28,6 +32,9 @@ export async function createRuns(database: Database, runs: readonly NewRun[]): P
     runs.map((run) => run.startedBy),
     runs.map((run) => `{${run.lineage?.ancestors.join() ?? ''}}`),
     runs.map((run) => run.lineage?.parentCall),
+    runs.map((run) => run.retry?.of),
+    runs.map((run) => run.retry?.inheritance),
+    runs.map((run) => run.retry?.operation),
     runs.map((run) => run.job),
     SEMANTICS_VERSION,
   ]);

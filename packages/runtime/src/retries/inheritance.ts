@@ -1,0 +1,26 @@
+import { bequest, type EarlierStep, type Failure, PastRun, type RetryChoice } from '@belay/engine';
+import { decodeEvents } from '../journal/entry-codec.ts';
+import type { PlanCache } from '../plans/plan-cache.ts';
+import type { NewRun, RunStore, StoredRun } from '../ports/run-store.ts';
+
+/** What a retry takes over from a run that has ended. Its journal is replayed a page at a time. */
+export async function inheritFrom(
+  { store, plans }: { readonly store: RunStore; readonly plans: PlanCache },
+  namespace: string,
+  run: StoredRun,
+  choice: RetryChoice,
+): Promise<NonNullable<NewRun['retry']>> {
+  const key = { runId: run.id, namespace };
+  const past = new PastRun(run.id, await plans.read(namespace, run.planHash), JSON.parse(run.input));
+  for (let nextSeq = 0, more = true; more; ) {
+    const entries = await store.events(key, nextSeq);
+    for (const entry of entries) {
+      for (const event of decodeEvents(entry)) past.replay(event);
+      nextSeq = entry.seq + 1;
+    }
+    more = entries.length > 0;
+  }
+  const inherited: EarlierStep[] = JSON.parse((await store.inheritance(key)) ?? '[]');
+  const error: Failure | null = JSON.parse(run.error ?? 'null');
+  return { of: run.id, inheritance: JSON.stringify(bequest(past, inherited, error, choice)) };
+}

@@ -1,0 +1,135 @@
+import { hasEnded } from '@belay/engine';
+import { BelayError, checkInput, type Plan } from '@belay/workflow-model';
+import { v5 as nameBasedUuid } from 'uuid';
+import { hasScope, type Principal, requireScope } from '../access/principal.ts';
+import type { Idempotency } from '../idempotency/idempotency.ts';
+import type { PlanCache } from '../plans/plan-cache.ts';
+import type { RunKey } from '../ports/journal-store.ts';
+import type { RunStore, StoredRun } from '../ports/run-store.ts';
+import type { Run } from '../runs/run-view.ts';
+import { keyOfRun, type RunReceipt, type Runs, runNotFound, shownTo } from '../runs/runs.ts';
+import type { Signals } from '../scheduling/signals.ts';
+import type { Registry } from '../workflows/registry.ts';
+import type { Submission, WorkflowChecker } from '../workflows/workflow-checker.ts';
+import { inheritFrom } from './inheritance.ts';
+
+export interface RetryRequest {
+  /** A step's id or path. Naming it confirms that its call is made again. */
+  readonly fromStep?: string | undefined;
+  /** A revision of the registered workflow, or a mended document. Default: the plan that the run had. */
+  readonly workflow?: number | 'latest' | Submission | undefined;
+  readonly idempotencyKey?: string | undefined;
+}
+
+export interface RetryOptions {
+  readonly store: RunStore;
+  readonly plans: PlanCache;
+  readonly checker: WorkflowChecker;
+  readonly registry: Registry;
+  readonly idempotency: Idempotency;
+  readonly signals: Signals;
+  readonly runs: Runs;
+}
+
+/**
+ * Starts a run that goes on from one that has ended. A retry's id follows from that of the run before, so the attempts
+ * form one line: no two can take over the same approval, or miss each other's effects.
+ */
+export class Retries {
+  readonly #options: RetryOptions;
+
+  constructor(options: RetryOptions) {
+    this.#options = options;
+  }
+
+  async retry(principal: Principal, id: string, request: RetryRequest): Promise<Run | RunReceipt> {
+    requireScope(principal, 'run');
+    const { idempotency, runs } = this.#options;
+    const { fromStep, workflow, idempotencyKey } = request;
+    if (typeof workflow === 'object') requireScope(principal, 'write');
+    const first = keyOfRun(principal, id);
+    const reply = async (runId: string) => shownTo(principal, await runs.settle({ ...first, runId }));
+    return idempotency.once(principal, idempotencyKey, {
+      request: [
+        'retry',
+        first.runId,
+        fromStep,
+        ...(typeof workflow === 'object' ? [workflow.trusted, workflow.source] : [workflow]),
+      ],
+      carryOut: async (operationId) =>
+        reply(await this.#start(principal, await this.#latest(first), request, operationId)),
+      recover: async (operationId) => {
+        const made = (await this.#attempts(first)).find((run) => run.retryOperation === operationId);
+        return made && reply(made.id);
+      },
+    });
+  }
+
+  async #start(principal: Principal, last: StoredRun, request: RetryRequest, operation: string): Promise<string> {
+    const { store, signals } = this.#options;
+    const { namespace } = principal;
+    if (last.status === 'completed' && request.fromStep === undefined) {
+      throw new BelayError(
+        'not_retryable',
+        `The run ${last.id} completed. To do part of it again, name a step as from_step.`,
+      );
+    }
+    const { plan, planHash, revision } = await this.#resolve(principal, last, request.workflow);
+    const checked = checkInput(plan, JSON.parse(last.input));
+    if (!checked.ok)
+      throw new BelayError('invalid_input', `The run's input no longer fits. ${checked.problems.join(' ')}`);
+    const choice = { from: request.fromStep, mayConfirm: hasScope(principal, 'approve') };
+    const retry = { ...(await inheritFrom(this.#options, namespace, last, choice)), operation };
+    const key = { runId: retryId(last.id), namespace };
+    const input = JSON.stringify(checked.input);
+    await store.create([{ ...key, workflowId: plan.id, revision, planHash, input, startedBy: principal.name, retry }]);
+    signals.wake({ ...key, generation: 0 });
+    const [made] = await store.read([key], 0);
+    if (made?.run.retryOperation === operation) return key.runId;
+    throw new BelayError('not_retryable', `Someone else has just retried the run, as ${key.runId}.`);
+  }
+
+  async #attempts(first: RunKey): Promise<StoredRun[]> {
+    const attempts: StoredRun[] = [];
+    for (let runId = first.runId; ; runId = retryId(runId)) {
+      const [found] = await this.#options.store.read([{ ...first, runId }], 0);
+      if (!found) return attempts;
+      attempts.push(found.run);
+    }
+  }
+
+  async #latest(first: RunKey): Promise<StoredRun> {
+    const last = (await this.#attempts(first)).at(-1);
+    if (!last) throw runNotFound(first.runId);
+    const [root] = last.ancestors;
+    if (root)
+      throw new BelayError('not_retryable', `This is a child run. Retry the run ${root}, which retries its children.`);
+    const children = await this.#options.store.liveDescendants({ ...first, runId: last.id });
+    if (hasEnded(last.status) && children.length === 0) return last;
+    const which = last.id === first.runId ? 'The run' : `The run's retry ${last.id}`;
+    throw new BelayError('not_retryable', `${which} has not ended. Wait for it, answer its work items or cancel it.`);
+  }
+
+  async #resolve(
+    principal: Principal,
+    last: StoredRun,
+    wanted: RetryRequest['workflow'],
+  ): Promise<{ plan: Plan; planHash: string; revision: number | null }> {
+    const { plans, checker, registry } = this.#options;
+    const { namespace } = principal;
+    if (typeof wanted === 'object') {
+      const { plan, source } = await checker.accept(principal, wanted);
+      return { plan, planHash: await plans.save(namespace, plan, source), revision: null };
+    }
+    const workflow = { namespace, id: last.workflowId };
+    const { planHash, revision } =
+      wanted === undefined ? last : await registry.revision(workflow, wanted === 'latest' ? undefined : wanted);
+    const plan = await plans.read(namespace, planHash);
+    await checker.acceptStored(namespace, plan);
+    return { plan, planHash, revision };
+  }
+}
+
+function retryId(runId: string): string {
+  return nameBasedUuid('retry', runId);
+}

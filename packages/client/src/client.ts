@@ -37,6 +37,14 @@ export interface RevisionOptions extends RequestOptions {
   readonly ifRevision?: number | undefined;
 }
 
+export type RetryChoice = {
+  /** A step's id or path. Naming it confirms that its call is made again. */
+  readonly from_step?: string | undefined;
+  readonly revision?: number | 'latest' | undefined;
+  /** A mended document, as text. */
+  readonly source?: string | undefined;
+};
+
 export type RunQuery = {
   readonly workflow_id?: string | undefined;
   readonly status?: readonly RunStatus[] | undefined;
@@ -89,6 +97,12 @@ export function createClient(options: ClientOptions) {
       follow: (id: string, following?: FollowOptions): AsyncGenerator<RunUpdate> => followRun(http, id, following),
       cancel: async (id: string, call?: RequestOptions) =>
         http.json<Run | RunReceipt>('POST', `/runs/${segment(id)}/cancel`, call),
+      retry: async (id: string, choice: RetryChoice = {}, { trusted, ...call }: TrustOptions = {}) =>
+        http.json<Run | RunReceipt>('POST', `/runs/${segment(id)}/retry`, {
+          ...call,
+          query: { trusted },
+          json: choice,
+        }),
     },
     workItems: {
       list: (query: WorkItemQuery = {}) => http.list<WorkItem>('/work-items', { query }),

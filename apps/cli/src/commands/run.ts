@@ -7,8 +7,8 @@ import { EXIT } from '../exit-codes.ts';
 import { readMappingOption } from '../files/read-user-file.ts';
 import { loadWorkflowFile } from '../files/workflow-file.ts';
 import { stopRequested } from '../stack/stop-signal.ts';
-import { attendRun } from '../terminal/attend-run.ts';
-import { print, printDiagnostics, printJson, tell } from '../terminal/output.ts';
+import { attendLaunch } from '../terminal/attend-launch.ts';
+import { print, printDiagnostics, printJson } from '../terminal/output.ts';
 import { define, type JsonOption, settingsOf } from './definition.ts';
 
 interface Options extends JsonOption {
@@ -58,28 +58,15 @@ async function run(workflow: string, options: Options, command: Command): Promis
     if (!checked.ok) throw new BelayError('invalid_input', checked.problems.join(' '));
   }
 
-  const stopping = stopRequested();
+  void stopRequested();
   await using connection = options.detach ? await connectToServer(settings) : await connect(command);
   if (!connection)
     throw new BelayError('bad_usage', '--detach needs a running server. Start one with belay up, or set BELAY_URL.');
-  const { runs } = connection.client;
   const started = await launchRun(connection, file ?? workflow, input, job);
   if (!started) return;
   if (options.detach) {
     process.exitCode = EXIT.ok;
     return options.json ? printJson(started) : print(started.id);
   }
-  if (!options.json) tell(`Run ${started.id} started.`, 'dim');
-  connection.keepMoving(started);
-  const left = new AbortController();
-  void stopping.then(async (signal) => {
-    if (signal !== 'SIGINT') return left.abort();
-    tell('\nCancelling the run. Ctrl-C again leaves at once.', 'yellow');
-    await runs.cancel(started.id).catch((error: unknown) => {
-      if (error instanceof BelayError && error.code === 'run_ended') return;
-      tell(`The run was not cancelled. Try again with: belay runs cancel ${started.id}`, 'red');
-      left.abort();
-    });
-  });
-  process.exitCode = await attendRun(connection.client, started.id, { json: options.json, signal: left.signal });
+  process.exitCode = await attendLaunch(connection, started, options.json);
 }

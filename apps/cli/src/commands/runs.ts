@@ -7,9 +7,10 @@ import { attendRun } from '../terminal/attend-run.ts';
 import { print, printJson } from '../terminal/output.ts';
 import { printList, shortTime } from '../terminal/table.ts';
 import { define, defineQuery, type JsonOption, listOf, wholeNumber } from './definition.ts';
+import { addRetry } from './runs-retry.ts';
 
 export function addRuns(program: Command): void {
-  const runs = define(program, 'runs', 'List, show, watch and cancel runs.', 'belay runs list');
+  const runs = define(program, 'runs', 'List, show, watch, cancel and retry runs.', 'belay runs list');
   defineQuery(runs, 'list', 'List runs, newest first.', 'belay runs list --status failed,waiting --workflow refund')
     .option('--workflow <id>', "only this workflow's")
     .option('--status <statuses>', `only these, out of ${RUN_STATUSES.join(', ')}`, listOf(RUN_STATUSES))
@@ -23,6 +24,7 @@ export function addRuns(program: Command): void {
     'belay runs watch RUN_ID',
   ).action(watch);
   defineQuery(runs, 'cancel <id>', 'Cancel a run.', 'belay runs cancel RUN_ID').action(cancel);
+  addRetry(runs);
 }
 
 async function list(

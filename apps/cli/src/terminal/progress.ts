@@ -51,7 +51,7 @@ export class Progress {
           'yellow',
         );
       case 'step_ended': {
-        const took = duration(at - (this.#startedAt.get(update.path) ?? at));
+        const took = update.reused ? 'reused' : duration(at - (this.#startedAt.get(update.path) ?? at));
         this.#startedAt.delete(update.path);
         if (update.status === 'completed') return tell(`  ✓ ${name} (${took})`, 'green');
         return update.status === 'failed'

@@ -1,5 +1,5 @@
 import { hasEnded } from '@belay/engine';
-import { BelayError, checkInput, type Plan } from '@belay/workflow-model';
+import { BelayError, checkInput, chooseJob, type Plan } from '@belay/workflow-model';
 import { v5 as nameBasedUuid } from 'uuid';
 import { hasScope, type Principal, requireScope } from '../access/principal.ts';
 import type { Idempotency } from '../idempotency/idempotency.ts';
@@ -78,11 +78,15 @@ export class Retries {
     const checked = checkInput(plan, JSON.parse(last.input));
     if (!checked.ok)
       throw new BelayError('invalid_input', `The run's input no longer fits. ${checked.problems.join(' ')}`);
+    const chosen = chooseJob(plan, last.job ?? undefined);
+    if (!chosen.ok) throw new BelayError('invalid_request', chosen.problem);
     const choice = { from: request.fromStep, mayConfirm: hasScope(principal, 'approve') };
     const retry = { ...(await inheritFrom(this.#options, namespace, last, choice)), operation };
     const key = { runId: retryId(last.id), namespace };
     const input = JSON.stringify(checked.input);
-    await store.create([{ ...key, workflowId: plan.id, revision, planHash, input, startedBy: principal.name, retry }]);
+    await store.create([
+      { ...key, workflowId: plan.id, revision, planHash, input, job: chosen.job, startedBy: principal.name, retry },
+    ]);
     signals.wake({ ...key, generation: 0 });
     const [made] = await store.read([key], 0);
     if (made?.run.retryOperation === operation) return key.runId;

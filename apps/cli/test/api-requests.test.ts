@@ -1,7 +1,7 @@
 import { ADMIN_KEY } from '@belay/testkit';
 import { expect, test } from 'vitest';
 import { openSession } from './sockets.ts';
-import { chain, dump, node, pagesOf, stackForFile } from './stack.ts';
+import { apiAt, chain, dump, eventually, node, pagesOf, stackForFile } from './stack.ts';
 
 const [SECRET, SHORT_SECRET] = ['a-"long"-secret-of-the-server', 'guessable'];
 const { api, database } = await stackForFile({
@@ -147,4 +147,26 @@ test('the OpenAPI document tells what the routes do, and its example runs', asyn
   expect(launch.parameters.find(({ name }) => name === 'trusted').schema.type).toBe('boolean');
   const { example } = launch.requestBody.content['application/json'].schema;
   expect(await api.ok('POST', '/runs?wait=30', example)).toMatchObject({ status: 'completed', warnings: [] });
+});
+
+test('a key with 1,000 streams open gets no more until one closes, and other keys do', async () => {
+  const { key } = await api.ok('POST', '/keys', { name: 'greedy', scopes: ['read', 'run'] });
+  const path = `/runs/${(await api.run(echo, { word: 1 })).id}/events`;
+  const statusOfEvents = async () => (await apiAt(api.url, key).send('GET', path)).status;
+  const sessions = [];
+  while (sessions.length < 1000)
+    sessions.push(
+      ...(await Promise.all(Array.from({ length: 100 }, () => openSession(api.url, 'idle', undefined, key)))),
+    );
+
+  // A socket counts once its key is known. Keys are looked up in order, so this comes after them all.
+  await apiAt(api.url, key).ok('GET', '/keys/current');
+
+  expect(await statusOfEvents()).toBe(429);
+  const refused = await openSession(api.url, 'more', undefined, key);
+  expect([await refused.closeCode, refused.messages[0].code]).toEqual([1013, 'too_many_streams']);
+  expect((await api.send('GET', path)).status).toBe(200);
+
+  for (const { socket } of sessions) socket.terminate();
+  await eventually(async () => expect(await statusOfEvents()).toBe(200));
 });

@@ -1,6 +1,9 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { ADMIN_KEY, startModelMock } from '@belay/testkit';
 import { afterAll, expect, test } from 'vitest';
-import { eventually, projectForTest, query, stackForFile, startEmbedded } from './stack.ts';
+import { openSession } from './sockets.ts';
+import { eventually, projectForTest, query, stackForFile, startCluster, startEmbedded } from './stack.ts';
 
 const model = await startModelMock();
 afterAll(() => model.close());
@@ -127,4 +130,49 @@ test('kill -9 between turns repeats no tool and no finished turn', async () => {
   expect((await second.api.settled(id)).output).toEqual({ said: 'Done.' });
   expect(model.requests.map(({ turn }) => turn)).toEqual([1, 2, 3, 3]);
   expect(own.ledger.calls().map(({ label }) => label)).toEqual(['turn 1', 'turn 2']);
+});
+
+test('the shipped example looks around freely, and writes its note once that is approved', async () => {
+  const note = { name: 'save_note', arguments: { path: 'plants.md', content: 'Water on Fridays.' } };
+  model.script(
+    ({ turn }) => [{ toolCalls: [{ name: 'file_tools__list_files' }] }, { toolCalls: [note] }][turn - 1] ?? 'Noted.',
+  );
+  const example = await readFile(new URL('../../../examples/agents/workflows/note_taker.yaml', import.meta.url));
+  expect((await api.ok('POST', '/workflows', example)).warnings).toEqual([]);
+  const { id } = await api.ok('POST', '/runs?wait=50', { workflow_id: 'note_taker' });
+  const [item] = await api.items(id);
+  await api.answer(item, { approved: true });
+  expect((await api.settled(id)).output).toBe('Noted.');
+  expect(model.requests[1].toolResults[0]).toContain('"files"');
+  expect(await readFile(join(project.dir, 'workspace/plants.md'), 'utf8')).toBe('Water on Fridays.');
+});
+
+test('a turn that asks for more than 128 calls fails, and makes none of them', async () => {
+  model.script(() => ({ toolCalls: Array.from({ length: 129 }, () => pay('flood')) }));
+  expect((await api.run(desk({ step: { stream: false } }))).error).toMatchObject({
+    code: 'too_many_calls',
+    step: 'ask',
+  });
+  expect(ledger.calls('flood')).toEqual([]);
+});
+
+test("a cluster's sockets get a worker's tokens, and drop those of a turn whose worker died", async () => {
+  const own = await projectForTest({ settings, redis: true });
+  const { api: gateway, worker } = await startCluster(own.project);
+  const listening = Promise.withResolvers();
+  model.script(async () => {
+    await listening.promise;
+    return model.requests.length === 1
+      ? { text: 'A first try that never ends.', hold: new Promise(() => {}) }
+      : 'Again.';
+  });
+  const { messages, ended } = await openSession(gateway.url, 'tokens', { workflow: desk() });
+  const shown = () => messages.map(({ type, text }) => ({ token: text, tokens_discarded: '|' })[type] ?? '').join('');
+  await eventually(() => expect(messages).toContainEqual(expect.objectContaining({ status: 'running' })));
+  listening.resolve();
+  await eventually(() => expect(shown()).toContain('A fi'));
+  await worker.process.stop('SIGKILL');
+  await own.project.serve('worker');
+  await ended;
+  expect(shown()).toMatch(/^A fi.*\|Again\.$/);
 });

@@ -1,6 +1,7 @@
 import { asText, isJsonObject, type Json, schemaFault, schemaProblems, type ToolCall } from '@belay/workflow-model';
 import { quoteInexactNumbers } from './exact-numbers.ts';
 import type { OfferedTool } from './offered-tools.ts';
+import { excerpt } from './excerpt.ts';
 
 const LONGEST_QUOTE = 200;
 
@@ -24,7 +25,7 @@ export function readToolCall(
 
 function argumentProblem(args: Json, { schema }: OfferedTool): string | undefined {
   if (!isJsonObject(args))
-    return `its arguments must be one JSON object, and were ${asText(args).slice(0, LONGEST_QUOTE)}`;
+    return `its arguments must be one JSON object, and were ${excerpt(asText(args), LONGEST_QUOTE)}`;
   const text = JSON.stringify(args);
   // Parsing has already rounded it, and a rounded id names something else.
   if (quoteInexactNumbers(text) !== text)

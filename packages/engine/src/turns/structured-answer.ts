@@ -1,6 +1,7 @@
 import { type Json, type JsonObject, parseJson, schemaProblems } from '@belay/workflow-model';
 import { fencedBlocks } from './code-fences.ts';
 import { quoteInexactNumbers } from './exact-numbers.ts';
+import { excerpt } from './excerpt.ts';
 
 const LONGEST_QUOTE = 200;
 
@@ -20,7 +21,7 @@ export function readStructuredAnswer(text: string, schema: JsonObject): { value:
     if (schema.type === 'string' && schemaProblems(schema, answer.trim(), 'answer').length === 0)
       return { value: answer.trim() };
     return {
-      problem: `is not JSON, which its output schema asks for. It begins: ${JSON.stringify(answer.slice(0, LONGEST_QUOTE))}`,
+      problem: `is not JSON, which its output schema asks for. It begins: ${JSON.stringify(excerpt(answer, LONGEST_QUOTE))}`,
     };
   }
   const problems = schemaProblems(schema, value, 'answer');

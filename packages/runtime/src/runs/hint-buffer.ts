@@ -16,6 +16,8 @@ export class HintBuffer {
   #oldestAt = 0;
   /** Paths whose text this listener has begun to get. */
   readonly #speaking = new Set<string>();
+  /** Each retried path's current attempt. History can overtake the tokens of the attempt that it discards. */
+  readonly #attempts = new Map<string, number>();
 
   get isOverdue(): boolean {
     return this.#hints.length > 0 && performance.now() - this.#oldestAt > OVERDUE_MS;
@@ -23,6 +25,7 @@ export class HintBuffer {
 
   add(live: Extract<LiveEvent, { type: 'progress' | 'token' }>): void {
     const { runId: _, id: step, ...event } = live;
+    if (event.type === 'token' && event.attempt < (this.#attempts.get(event.path) ?? 0)) return;
     const last = this.#hints.findLast(({ path }) => path === event.path);
     if (
       event.type === 'token' &&
@@ -46,6 +49,8 @@ export class HintBuffer {
     if (record.type !== 'step_ended' && record.type !== 'step_retrying') return [];
     const { path, id: step } = record;
     const nextAttempt = record.type === 'step_retrying' ? record.attempt : Number.POSITIVE_INFINITY;
+    if (record.type === 'step_retrying') this.#attempts.set(path, record.attempt);
+    else this.#attempts.delete(path);
     const taken = this.#take((hint) => hint.path === path && (hint.type !== 'token' || hint.attempt < nextAttempt));
     if (!this.#speaking.delete(path) || record.type === 'step_ended') return taken;
     return [...taken, { type: 'tokens_discarded', timestamp: new Date(record.at).toISOString(), step, path }];

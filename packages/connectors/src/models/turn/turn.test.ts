@@ -61,6 +61,7 @@ describe('tools', () => {
       'x'.repeat(90),
       `${'x'.repeat(90)}y`,
       '__proto__',
+      'toString',
       'transfer_to_billing',
     ];
     const tools = names.map((name) => ({ ...LOOKUP, name, method: name }));
@@ -108,6 +109,19 @@ describe('tools', () => {
     await turn({ stream, tools: [LOOKUP], history });
     expect(mock.requests[1]?.toolResults).toEqual(['1', '2', '3', '4']);
   });
+
+  test.each(['openai-chat/any', 'gpt-4o', 'claude-any', 'gemini-any'])(
+    '%s is never sent back an illegal name that it made up',
+    async (model) => {
+      mock.script(() => ({ toolCalls: [{ name: 'functions.look up' }] }));
+      const { turn } = openModels(mock);
+      const first = await turn({ model, tools: [LOOKUP] });
+      await turn({ model, tools: [LOOKUP], history: [{ turn: first, outcomes: [{ error: 'No such tool.' }] }] });
+      const sent = JSON.stringify(mock.requests[1]?.body);
+      expect(sent).toContain('"name":"functions_look_up_');
+      expect(sent).not.toContain('functions.look up');
+    },
+  );
 
   test('a long outcome is cut between characters, and says so', async () => {
     mock.script(() => LOOK);

@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import { excerpt } from '@belay/engine';
 import type { Model } from '@belay/runtime';
 import { messageOf } from '@belay/workflow-model';
 import { errorCode } from '../../error-code.ts';
@@ -8,11 +9,12 @@ import { httpAddress } from '../../http/http-address.ts';
 import { NeverConnected } from '../../http/http-client.ts';
 import { retryAfterMs } from '../../http/retry-after.ts';
 import type { ModelContext } from '../model-context.ts';
-import { describeProvider, explainError, type ProviderError } from './explain-error.ts';
+import { describeProvider, errorInBody, explainError, type ProviderError } from './explain-error.ts';
 
 /** A stream wraps each token in an event of some hundred bytes, so this is far above any model's longest answer. */
 const LONGEST_RESPONSE = 128 * 2 ** 20;
 const LONGEST_DETAIL = 300;
+const LONGEST_ERROR_BODY = 2 ** 16;
 
 /** One request to a provider. What goes wrong in HTTP is noted here, because each SDK wraps it in its own way. */
 export class Exchange {
@@ -64,7 +66,7 @@ export class Exchange {
       const message = `${source} cannot be reached (${error.message}). Check that it is running, and its base_url.`;
       return { kind: 'not_sent', message };
     }
-    const detail = errorCode(error) ?? messageOf(error).slice(0, LONGEST_DETAIL);
+    const detail = errorCode(error) ?? excerpt(messageOf(error), LONGEST_DETAIL);
     return { kind: 'interrupted', message: `${source} gave no complete answer (${detail}).` };
   }
 
@@ -80,6 +82,7 @@ export class Exchange {
   }
 
   async *#read(incoming: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    const start: Buffer[] = [];
     let bytes = 0;
     try {
       for await (const chunk of incoming) {
@@ -88,8 +91,11 @@ export class Exchange {
           const message = `${describeProvider(this.#model)} sent more than ${LONGEST_RESPONSE} bytes in one answer.`;
           throw new FailureError({ kind: 'refused', code: 'limit_exceeded', message });
         }
+        if (bytes <= LONGEST_ERROR_BODY) start.push(chunk);
         yield chunk;
       }
+      const said = errorInBody(Buffer.concat(start).toString());
+      if (said) throw new FailureError(this.explainAnswer(said));
     } catch (error) {
       throw this.#note(error);
     }

@@ -1,4 +1,7 @@
+import { excerpt } from '@belay/engine';
 import type { Model } from '@belay/runtime';
+import { parseJson } from '@belay/workflow-model';
+import { z } from 'zod';
 import type { Failure } from '../../failure.ts';
 import { keyPlace } from '../choose-model.ts';
 
@@ -23,6 +26,22 @@ const NO_MODEL = /model_not_found|"code":\s*"?1211\b/i;
 /** Google puts its Retry-After in the body. */
 const RETRY_DELAY = /"retryDelay":\s*"(\d+(?:\.\d+)?)s"/;
 
+const errorBodySchema = z.object({
+  error: z.union([
+    z
+      .string()
+      .min(1)
+      .transform((message) => ({ message, code: undefined })),
+    z.object({ message: z.string().min(1), code: z.coerce.number().min(400).max(599).optional().catch(undefined) }),
+  ]),
+});
+
+/** Proxies that answer 200 early, to keep the connection open, can only put an error in the body. */
+export function errorInBody(text: string): ProviderError | undefined {
+  const error = errorBodySchema.safeParse(parseJson(text)).data?.error;
+  return error && { status: error.code ?? 500, reason: error.message, text };
+}
+
 /** Only the origin is shown, since some proxies put a key in the path. */
 export function describeProvider({ provider }: Model): string {
   return `The provider "${provider.name}"${URL.canParse(provider.baseUrl) ? ` at ${new URL(provider.baseUrl).origin}` : ''}`;
@@ -34,7 +53,7 @@ export function explainError(
   { status, reason, text, retryAfterMs }: ProviderError,
   namedBy: string,
 ): Failure {
-  const said = `(HTTP ${status}${reason && `: ${reason.slice(0, LONGEST_REASON)}`})`;
+  const said = `(HTTP ${status}${reason && `: ${excerpt(reason, LONGEST_REASON)}`})`;
   const source = describeProvider(model);
   const final = (code: string, problem: string, remedy = ''): Failure => ({
     kind: 'refused',

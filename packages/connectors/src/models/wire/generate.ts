@@ -1,8 +1,9 @@
-import type { Usage } from '@belay/engine';
+import { legalName, type Usage } from '@belay/engine';
 import type { Model } from '@belay/runtime';
 import { isJsonList, type Json, parseJson } from '@belay/workflow-model';
 import {
   APICallError,
+  type AssistantModelMessage,
   assistantModelMessageSchema,
   generateText,
   jsonSchema,
@@ -89,19 +90,27 @@ async function optionsFor(model: Model, conversation: Conversation, exchange: Ex
 function messagesOf({ prompt, earlier = [] }: Conversation): ModelMessage[] {
   const messages: ModelMessage[] = [{ role: 'user', content: prompt }];
   for (const turn of earlier) {
-    messages.push(...turn.messages.map((message) => assistantModelMessageSchema.parse(message)));
+    messages.push(...turn.messages.map((message) => withLegalNames(assistantModelMessageSchema.parse(message))));
     if (turn.results.length === 0) continue;
     messages.push({
       role: 'tool',
       content: turn.results.map(({ id, name, text, isError }) => ({
         type: 'tool-result',
         toolCallId: id,
-        toolName: name,
+        toolName: legalName(name),
         output: { type: isError ? 'error-text' : 'text', value: text },
       })),
     });
   }
   return messages;
+}
+
+function withLegalNames(message: AssistantModelMessage): AssistantModelMessage {
+  if (typeof message.content === 'string') return message;
+  const content = message.content.map((part) =>
+    part.type === 'tool-call' ? { ...part, toolName: legalName(part.toolName) } : part,
+  );
+  return { ...message, content };
 }
 
 async function stream(options: Options, onText: (text: string) => void) {

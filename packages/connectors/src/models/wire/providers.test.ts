@@ -205,3 +205,26 @@ test('OpenAI is told to store nothing, no provider gets a key that is not its ow
   expect(mock.requests[1]?.headers).not.toHaveProperty('authorization');
   for (const printer of printers) expect(printer).not.toHaveBeenCalled();
 });
+
+test.each([true, false])('an error in the body of a 200 is sorted like any other (stream: %s)', async (stream) => {
+  for (const [error, outcome] of [
+    [{ message: 'Insufficient credits', code: 402 }, { code: 'no_balance' }],
+    [{ message: 'Please recharge.', code: '1113' }, { code: 'no_balance' }],
+    ['Upstream is busy', { kind: 'not_sent', message: expect.stringContaining('Upstream is busy') }],
+  ] as const) {
+    mock.script(() => ({ status: 200, body: { error } }));
+    expect(await openModels(mock).attempt({ stream })).toMatchObject(outcome);
+  }
+});
+
+test('a quotation is never cut inside a key, where masking would miss it', async () => {
+  const { attempt, turn } = openModels(mock);
+  const endingAt = (length: number) => `${'a '.repeat(length / 2 - 10)}${mock.key}`;
+  mock.script(() => ({ status: 400, body: { error: endingAt(2000) } }));
+  const rejection = await attempt();
+  mock.script(() => endingAt(200));
+  const { failure } = await turn({ output_schema: { type: 'object' } });
+  mock.script(() => ({ toolCalls: [{ name: 'lookup', arguments: endingAt(200) }] }));
+  const { tool_calls } = await turn({ tools: [LOOKUP] });
+  for (const quoted of [rejection, failure, tool_calls[0]?.problem]) expect(JSON.stringify(quoted)).toContain('a a …');
+});

@@ -7,6 +7,10 @@ const find = (name, text) => applyFunction(name, [literal(text)], ({ value }) =>
 test.each([
   ['Pay with 4111 1111 1111 1111.', 'a card number'],
   ['card:5555555555554444', 'a card number'],
+  ['Expires 12/2030 4111 1111 1111 1111', 'a card number'],
+  ['4111.1111.1111.1111', 'a card number'],
+  ['4111–1111–1111–1111', 'a card number'],
+  ['078‑05‑1120', 'a social security number'],
   ['3782-822463-10005', 'a card number'],
   ['４１１１１１１１１１１１１１１１', 'a card number'],
   ['{"note":"card\\n4111111111111111"}', 'a card number'],

@@ -39,7 +39,8 @@ const INJECTIONS: readonly Finder[] = [
 const apart = (pattern: string) => new RegExp(`(?<![\\w#]|\\w-|\\d\\.)(?:${pattern})(?!\\w|[-.]\\d)`, 'g');
 
 const EMAIL = /[\p{L}\p{N}_%+-]@(?:[\p{L}\p{N}-]{1,63}\.){1,8}\p{L}{2}/u;
-const CARD = apart('\\d{13,19}|\\d{4}([ -])\\d{4}\\1\\d{4}\\1\\d{4}|\\d{4}([ -])\\d{6}\\2\\d{4,5}');
+/** No card begins with 20, and a year that stands before one must not be taken for its first group. */
+const CARD = apart('\\d{13,19}|(?!20)\\d{4}([ .-])\\d{4}\\1\\d{4}\\1\\d{4}|\\d{4}([ -])\\d{6}\\2\\d{4,5}');
 const CARD_ISSUER = /^(4\d{12}(\d{3}){0,2}|(5[1-5]|2[2-7])\d{14}|3[47]\d{13}|3[0689]\d{12}|(35|6\d)\d{14,17})$/;
 const SOCIAL_SECURITY = apart('(?!000|666|9)\\d{3}-(?!00)\\d{2}-(?!0000)\\d{4}');
 const PHONE = apart(
@@ -74,11 +75,12 @@ function finder(finders: readonly Finder[]): PureFunction {
   });
 }
 
-/** Undoes wide letters, invisible characters and line breaks, also those that are escaped in JSON. */
+/** Undoes wide letters, typeset dashes, invisible characters and line breaks, also those that are escaped in JSON. */
 function plain(text: string): string {
   return text
     .normalize('NFKC')
     .replaceAll(/\p{Cf}/gu, '')
+    .replaceAll(/(?<=\d)\p{Pd}(?=\d)/gu, '-')
     .replaceAll(/\\[nrt]/g, ' ')
     .replaceAll(/\s+/g, ' ')
     .trim();

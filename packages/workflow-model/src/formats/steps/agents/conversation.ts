@@ -1,4 +1,4 @@
-import { apply, listing, literal, lookUp, mapping, variable } from '../../../expressions/build.ts';
+import { apply, joined, listing, literal, lookUp, mapping, variable } from '../../../expressions/build.ts';
 import type { Expression } from '../../../plan/expression.ts';
 import type { Block, CallOptions, FlowBlock, FlowNode, SetBlock } from '../../../plan/plan.ts';
 import type { JsonObject } from '../../../values/json.ts';
@@ -36,9 +36,15 @@ export interface Conversation {
  * is rebuilt from the recorded results whenever the run is replayed, so no turn's request is ever stored.
  */
 export function converse(conversation: Conversation): Omit<FlowBlock, 'id'> {
-  const [TAKE_TURN, CALL_TOOLS, REMEMBER, GIVE_UP, TRANSFER_NOW] = [0, 1, 2, 3, 4];
+  const [TAKE_TURN, CALL_TOOLS, REMEMBER, GIVE_UP, TRANSFER_NOW, REFUSE_CALLS] = [0, 1, 2, 3, 4, 5];
   const { agent, prompt, schema } = conversation;
   const calls = variable(TURN, ['tool_calls']);
+  const count = apply('count', calls);
+  const tooMany = joined(
+    'The model asked for ',
+    count,
+    ` tool calls in one turn, and the most is ${MOST_CALLS_IN_A_TURN}. Tell it to work in batches.`,
+  );
   const exchange = mapping({ turn: variable(TURN), outcomes: variable(OUTCOMES) });
   const firstTransfer = apply('field', apply('compact', apply('pluck', calls, literal('transfer_to'))), literal(0));
   const nodes: FlowNode[] = [
@@ -46,6 +52,7 @@ export function converse(conversation: Conversation): Omit<FlowBlock, 'id'> {
       block: turn(conversation),
       next: [
         { when: variable(TURN, ['failure']), to: GIVE_UP },
+        { when: apply('greater_than', count, literal(MOST_CALLS_IN_A_TURN)), to: REFUSE_CALLS },
         { when: apply('not', apply('is_empty', calls)), to: CALL_TOOLS },
       ],
     },
@@ -85,6 +92,7 @@ export function converse(conversation: Conversation): Omit<FlowBlock, 'id'> {
       ]),
       next: [],
     },
+    { block: quietly('refuse', [], apply('fail', literal('too_many_calls'), tooMany)), next: [] },
   ];
   return {
     kind: 'flow',

@@ -24,6 +24,21 @@ test.each([
   expect(compile(top, step).errors).toMatchObject([{ code, path }]);
 });
 
+test('a check that is written by its name, or with the keys of another, is told how to write it', () => {
+  const guard = (check) => compile('', `{id: s, type: guardrail, content: x, checks: [${check}]}`);
+  expect(guard('{length: {max: 5}}').errors).toMatchObject([{ hint: expect.stringContaining('type: length') }]);
+  expect(guard('{type: pii, max: 5}').warnings).toMatchObject([{ code: 'no_effect', path: 'steps[0].checks[0].max' }]);
+});
+
+test.each([
+  ['shop.*', [{ code: 'no_effect', path: 'agents.a.tools[1]' }]],
+  ['shop.refund', [{ code: 'no_effect', path: 'agents.a.tools[1]' }]],
+  ['shop.find', []],
+])('a way round a gated tool is a warning: %s', (other, warnings) => {
+  const gated = 'tools: {t: {service: shop, method: refund, requires_approval: true}}';
+  expect(compile(`agents: {a: {tools: [t, ${other}]}}\n${gated}`).warnings).toMatchObject(warnings);
+});
+
 test('a mapping by id and a list mean the same', () => {
   const { root } = compile('agents: {a: {model: m, tools: [x.y]}}').plan;
   expect(compile('agents: [{id: a, model: m, tools: x.y}]').plan.root).toEqual(root);

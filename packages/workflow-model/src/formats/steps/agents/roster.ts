@@ -86,6 +86,7 @@ export class Roster {
     for (const [index, name] of tools.entries()) {
       if (!this.#tools.has(name) && !report.isFull()) this.#addTool(name, [...path, 'tools', index]);
     }
+    this.#checkGates(tools, [...path, 'tools']);
     const transfers = new Map<string, AgentTool>();
     for (const [index, { agent_id: agent, description }] of handoffs.entries()) {
       transfers.set(agent, {
@@ -105,6 +106,23 @@ export class Roster {
       });
     }
     return { id, model, instructions, max_turns, max_tokens, tools, transfers: [...transfers.values()] };
+  }
+
+  /** A definition's gate holds only for calls through it, and not for the same tool under the server's own name. */
+  #checkGates(tools: readonly string[], at: DocumentPath): void {
+    const { document, report } = this.#checking;
+    const places = new Map(tools.map((name, index) => [name, index]));
+    for (const name of places.keys()) {
+      const tool = this.#tools.get(name);
+      if (tool?.kind !== 'service' || !tool.requires_approval) continue;
+      const index = places.get(`${tool.service}.${tool.method}`) ?? places.get(`${tool.service}.*`);
+      if (index === undefined || report.isFull()) continue;
+      report.warn(document.locate([...at, index]), {
+        code: 'no_effect',
+        message: `This offers ${quote(tool.method)} without the approval that ${quote(name)} requires for it.`,
+        hint: "List the server's other tools one by one, or set requires_approval for the tool in belay.yaml.",
+      });
+    }
   }
 
   #addTool(name: string, at: DocumentPath): void {

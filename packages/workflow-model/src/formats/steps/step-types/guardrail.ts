@@ -1,12 +1,10 @@
 import { z } from 'zod';
-import type { DocumentPath } from '../../../diagnostics/report.ts';
 import { apply, joined, literal, lookUp, mapping, variable } from '../../../expressions/build.ts';
 import type { Expression } from '../../../plan/expression.ts';
 import type { Block, CallBlock, FlowNode } from '../../../plan/plan.ts';
-import { anyValue, listOf, toJsonSchema } from '../../../shape/fields.ts';
-import type { Json } from '../../../values/json.ts';
+import { anyValue, listOf } from '../../../shape/fields.ts';
 import { callOptionsSchema, compileCallOptions } from '../../call-options.ts';
-import { checkPattern } from '../conditions.ts';
+import { type Check, readCheck, writtenCheck } from '../guardrail-checks.ts';
 import { HIDDEN } from '../references.ts';
 import type { StepContext } from '../step-context.ts';
 import { baseFields, flowFields, word } from '../step-fields.ts';
@@ -18,29 +16,16 @@ const VERDICT = `${HIDDEN}verdict`;
 const REASON = `${HIDDEN}reason`;
 const FINDING = `${HIDDEN}finding`;
 
-const checkName = z.enum(['prompt_injection', 'pii', 'moderation', 'regex', 'length']);
-
-const checkSchema = z.strictObject({
-  type: checkName,
-  pattern: z.string().min(1).optional().describe('For regex.'),
-  block_on_match: z.boolean().optional().describe('For regex. With false, the content must match. Default true.'),
-  min: z.int().min(0).optional().describe('For length, in characters.'),
-  max: z.int().min(0).optional().describe('For length, in characters.'),
-});
-
-const { $schema: _dialect, ...eitherForm } = toJsonSchema(z.union([checkName, checkSchema]), 'Check');
-
 const schema = z.strictObject({
   ...baseFields('guardrail'),
   content: anyValue.optional().describe('What to check. Anything but text is checked as JSON.'),
   input: anyValue.optional().describe('Another spelling of "content".'),
-  checks: listOf(anyValue.meta(eitherForm)).describe('Made in order, until one fails.'),
+  checks: listOf(writtenCheck).describe('Made in order, until one fails.'),
   on_fail: word.optional().describe('Where to go when a check fails. Without it, that is a failure.'),
   ...callOptionsSchema.shape,
   ...flowFields,
 });
 
-type Check = z.output<typeof checkSchema>;
 type Written = z.output<typeof schema>;
 
 export const guardrail = stepType(schema, (written, step) => {
@@ -57,7 +42,7 @@ export const guardrail = stepType(schema, (written, step) => {
     if (!check) return [];
     const finding = mapping({ check_type: literal(check.type), reason: variable(REASON) });
     const assignments = [
-      [REASON, objection(step, check, ['checks', index])],
+      [REASON, objection(check)],
       [FINDING, apply('choose', variable(REASON), finding, literal(null))],
     ] as const;
     const judge = { kind: 'set', id: `check ${index}`, assignments } as const;
@@ -92,12 +77,6 @@ export const guardrail = stepType(schema, (written, step) => {
   return { block, next: [passed, { to: step.jump(written.on_fail, ['on_fail']) }] };
 });
 
-function readCheck(step: StepContext, given: Json, at: DocumentPath): Check | undefined {
-  if (typeof given !== 'string') return step.check(checkSchema, given, at);
-  const type = step.check(checkName, given, at);
-  return type && { type };
-}
-
 /** A misspelt path gives null, and that must not count as harmless content. */
 function content(step: StepContext, written: Written): Expression {
   const key = written.content === undefined ? 'input' : 'content';
@@ -128,12 +107,10 @@ function moderation(step: StepContext, written: Written, earlier: number): CallB
 }
 
 /** Gives the reason why the content fails the check, or null. The reason never quotes the content. */
-function objection(step: StepContext, check: Check, at: DocumentPath): Expression {
+function objection(check: Check): Expression {
   const text = variable(CONTENT);
   const when = (test: Expression, ...reason: (string | Expression)[]) => [test, joined(...reason)];
   const first = (...cases: Expression[][]) => apply('choose', ...cases.flat(), literal(null));
-  const lacks = (keys: string) =>
-    step.error(at, { code: 'missing_key', message: `A ${check.type} check needs ${keys}.`, hint: 'Add it.' });
   switch (check.type) {
     case 'prompt_injection':
     case 'pii': {
@@ -151,8 +128,6 @@ function objection(step: StepContext, check: Check, at: DocumentPath): Expressio
       );
     case 'regex': {
       const { pattern = '', block_on_match: blocks = true } = check;
-      if (pattern === '') lacks('a "pattern"');
-      checkPattern(step, pattern, [...at, 'pattern']);
       const matches = apply('matches', text, literal(pattern));
       return first(
         when(
@@ -163,13 +138,6 @@ function objection(step: StepContext, check: Check, at: DocumentPath): Expressio
     }
     case 'length': {
       const { min = 0, max } = check;
-      if (check.min === undefined && max === undefined) lacks('"min" or "max"');
-      if (max !== undefined && max < min)
-        step.error([...at, 'max'], {
-          code: 'bad_value',
-          message: '"max" is below "min", so nothing would pass.',
-          hint: 'Swap them.',
-        });
       const length = apply('count_characters', text);
       const bound = (test: 'less_than' | 'greater_than', limit: number, word: string) =>
         when(

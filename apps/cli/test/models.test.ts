@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type ModelReply, Project, startModelMock } from '@belay/testkit';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
-import { chain } from './stack.ts';
+import { chain, projectForTest } from './stack.ts';
 
 const mock = await startModelMock();
 afterAll(() => mock.close());
@@ -38,7 +38,11 @@ test('a graph has the agent server write a file, through a rate limit and a cut 
   expect(await readFile(join(project.dir, 'workspace/a.sh'), 'utf8')).toMatch(/^echo \S+$/);
 });
 
-test("a process that makes calls does not start without the default model's key", async () => {
-  const project = await projectWith({ default: 'zai', providers: { zai: { base_url: mock.url } } });
-  expect(await project.run(['up'])).toMatchObject({ code: 2, stderr: expect.stringContaining('ZHIPU_API_KEY') });
+test("a process that makes calls does not start without the default model's key, and one that only reads does", async () => {
+  const { project } = await projectForTest({
+    settings: { models: { default: 'zai', providers: { zai: { base_url: mock.url } } } },
+  });
+  for (const command of [['up'], ['items', 'approve', 'any']])
+    expect(await project.run(command)).toMatchObject({ code: 2, stderr: expect.stringContaining('ZHIPU_API_KEY') });
+  expect(await project.run(['runs', 'list', '--json'])).toMatchObject({ code: 0, stdout: '[]\n' });
 });

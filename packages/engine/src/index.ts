@@ -21,8 +21,8 @@ export {
 } from './state.ts';
 export { fencedBlocks } from './turns/code-fences.ts';
 export { quoteInexactNumbers } from './turns/exact-numbers.ts';
+export { excerpt } from './turns/excerpt.ts';
 export { isTurnRequest, judgeTurn, tokensLeft } from './turns/judge-turn.ts';
 export { type OfferedTool, offerOwnTool, offerServerTool, toolboxOf } from './turns/offered-tools.ts';
 export { askForJson } from './turns/structured-answer.ts';
-export { excerpt } from './turns/excerpt.ts';
 export { legalName } from './turns/tool-names.ts';

@@ -88,7 +88,7 @@ async function show(id: string, { json }: JsonOption, command: Command): Promise
 
 async function answer(id: string, output: Json, command: Command): Promise<void> {
   const { json } = command.opts<JsonOption>();
-  await using connection = await connect(command);
+  await using connection = await connect(command, { makesCalls: true });
   const { client, isEmbedded } = connection;
   const item = await client.workItems.complete(id, output);
   if (json) printJson(item);

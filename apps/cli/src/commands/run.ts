@@ -59,7 +59,9 @@ async function run(workflow: string, options: Options, command: Command): Promis
   }
 
   void stopRequested();
-  await using connection = options.detach ? await connectToServer(settings) : await connect(command);
+  await using connection = options.detach
+    ? await connectToServer(settings)
+    : await connect(command, { makesCalls: true });
   if (!connection)
     throw new BelayError('bad_usage', '--detach needs a running server. Start one with belay up, or set BELAY_URL.');
   const started = await launchRun(connection, file ?? workflow, input, job);

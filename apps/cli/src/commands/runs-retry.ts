@@ -35,7 +35,7 @@ async function retry(id: string, options: Options, command: Command): Promise<vo
   process.exitCode = EXIT.unusable;
   if (file) printDiagnostics(file, file.source);
   if (file && !file.plan) return;
-  await using connection = await connect(command);
+  await using connection = await connect(command, { makesCalls: true });
   refuseIfStopping();
   const request = { from_step: options.fromStep, revision: options.revision, source: file?.source };
   const asked = connection.client.runs.retry(id, request, { trusted: connection.isOperator });

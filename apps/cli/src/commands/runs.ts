@@ -79,7 +79,7 @@ function describe(run: Run): void {
 
 async function watch(id: string, { json }: JsonOption, command: Command): Promise<void> {
   const signal = stopSignal();
-  await using connection = await connect(command);
+  await using connection = await connect(command, { makesCalls: true });
   const run = await connection.client.runs.get(id);
   connection.keepMoving(run);
   process.exitCode = await attendRun(connection.client, run.id, { json, signal });

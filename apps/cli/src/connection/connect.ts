@@ -7,10 +7,13 @@ import { Home } from '../stack/home.ts';
 import { refuseIfStopping } from '../stack/stop-signal.ts';
 import type { Connection } from './connection.ts';
 
-/** The running server if there is one, else an embedded stack for the length of the command. */
-export async function connect(command: Command): Promise<Connection> {
+/**
+ * The running server if there is one, else an embedded stack for the length of the command. `makesCalls` is for
+ * a command that moves a run on: without the default model's key it stops at once, and leaves the run as it was.
+ */
+export async function connect(command: Command, { makesCalls = false } = {}): Promise<Connection> {
   const served = await connectToServer(settingsOf(command, false));
-  return served ?? (await import('./embedded.ts')).connectEmbedded(settingsOf(command));
+  return served ?? (await import('./embedded.ts')).connectEmbedded(settingsOf(command), makesCalls);
 }
 
 export async function connectToServer(settings: Settings): Promise<Connection | null> {

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { createClient } from '@belay/client';
 import { gateway } from '@belay/gateway';
-import { worker } from '@belay/mcp-worker';
+import { lookupWorker, worker } from '@belay/mcp-worker';
 import type { Settings } from '@belay/platform';
 import { Sweeper } from '@belay/runtime';
 import { Home } from '../stack/home.ts';
@@ -9,13 +9,13 @@ import { startStack } from '../stack/start-stack.ts';
 import type { Connection } from './connection.ts';
 
 /** A stack on a loopback port that nobody else is told of. It leaves alone every run but the command's own. */
-export async function connectEmbedded(given: Settings): Promise<Connection> {
+export async function connectEmbedded(given: Settings, makesCalls: boolean): Promise<Connection> {
   const adminKey =
     given.adminKey ?? (given.databaseUrl ? randomBytes(24).toString('hex') : new Home(given.home).ensureKey());
   const settings: Settings = { ...given, adminKey, logLevel: given.logLevel === 'info' ? 'error' : given.logLevel };
   const stack = await startStack({
     settings,
-    apps: [gateway(adminKey), worker],
+    apps: [gateway(adminKey), makesCalls ? worker : lookupWorker],
     address: { host: '127.0.0.1', port: 0 },
     solo: true,
   });

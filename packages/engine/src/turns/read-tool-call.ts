@@ -1,7 +1,7 @@
 import { asText, isJsonObject, type Json, schemaFault, schemaProblems, type ToolCall } from '@belay/workflow-model';
 import { quoteInexactNumbers } from './exact-numbers.ts';
-import type { OfferedTool } from './offered-tools.ts';
 import { excerpt } from './excerpt.ts';
+import type { OfferedTool } from './offered-tools.ts';
 
 const LONGEST_QUOTE = 200;
 

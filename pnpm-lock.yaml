@@ -288,6 +288,9 @@ catalogs:
     ipaddr.js:
       specifier: ^2.5.0
       version: 2.5.0
+    jose:
+      specifier: ^6.1.0
+      version: 6.3.1
     js-yaml:
       specifier: ^5.6.1
       version: 5.6.1
@@ -553,6 +556,9 @@ importers:
       '@belay/workflow-model':
         specifier: workspace:*
         version: link:../workflow-model
+      jose:
+        specifier: 'catalog:'
+        version: 6.3.1
       rate-limiter-flexible:
         specifier: 'catalog:'
         version: 11.6.2

@@ -43,6 +43,7 @@ catalog:
   "immutable": ^5.2.1
   "ioredis": ^6.2.0
   "ipaddr.js": ^2.5.0
+  "jose": ^6.1.0
   "js-yaml": ^5.6.1
   "jsep": ^1.6.0
   "jsonc-parser": ^3.3.1

@@ -6,7 +6,7 @@ import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@
 const EVERY_MS = 60_000;
 const BATCH = 1000;
 
-/** Forgets old idempotency keys, in small batches. */
+/** Forgets old idempotency keys, in small batches, and old handoff tokens. */
 @Injectable()
 export class HousekeepingService implements OnApplicationBootstrap, OnModuleDestroy {
   #timer: NodeJS.Timeout | undefined;
@@ -27,6 +27,9 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
     const { stores, logger } = this.infrastructure;
     const forgotten = await stores.idempotency.expire(IDEMPOTENCY_KEY_LIFE_MS, BATCH).catch((error) => {
       logger.debug({ reason: messageOf(error) }, 'Old idempotency keys are left for the next round');
+    });
+    await stores.signing.expire().catch((error) => {
+      logger.debug({ reason: messageOf(error) }, 'Old handoff tokens are left for the next round');
     });
     if (!this.#stopped) this.#timer = setTimeout(() => void this.#tidy(), forgotten === BATCH ? 0 : EVERY_MS);
   }

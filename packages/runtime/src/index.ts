@@ -19,6 +19,7 @@ export type * from './ports/logger.ts';
 export type * from './ports/model-settings.ts';
 export type * from './ports/run-store.ts';
 export type * from './ports/server-settings.ts';
+export type * from './ports/signing.ts';
 export type * from './ports/stores.ts';
 export * from './ports/tools.ts';
 export type * from './ports/wake-queue.ts';

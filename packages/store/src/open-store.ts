@@ -8,6 +8,7 @@ import { keyQueries } from './queries/api-keys.ts';
 import { idempotencyQueries } from './queries/idempotency-keys.ts';
 import { planQueries } from './queries/plans.ts';
 import { listRuns, readInheritance } from './queries/runs.ts';
+import { signingQueries } from './queries/signing.ts';
 import { itemQueries } from './queries/work-items.ts';
 import { workflowQueries } from './queries/workflows.ts';
 import { addRevision } from './sql/add-revision.ts';
@@ -79,6 +80,7 @@ export async function openStore(url: string): Promise<PostgresStore> {
       expire: (ageMs, limit) => expireRequests(database, ageMs, limit),
       ...idempotencyQueries(prisma),
     },
+    signing: signingQueries(prisma, database),
     async ping() {
       await database.query({ name: 'ping', text: 'SELECT' }, []);
     },

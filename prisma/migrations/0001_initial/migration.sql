@@ -146,3 +146,64 @@ CREATE TABLE idempotency_keys (
   PRIMARY KEY (namespace, key)
 );
 CREATE INDEX idempotency_keys_created_at_idx ON idempotency_keys (created_at);
+
+CREATE TABLE signing_keys (
+  id text PRIMARY KEY,
+  public_key text NOT NULL,
+  private_key text,
+  published_until timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+CREATE UNIQUE INDEX signing_keys_in_use_idx ON signing_keys ((true)) WHERE private_key IS NOT NULL;
+
+CREATE TABLE used_tokens (
+  hash text PRIMARY KEY,
+  expires_at timestamptz(3) NOT NULL
+);
+CREATE INDEX used_tokens_expires_at_idx ON used_tokens (expires_at);
+
+CREATE TABLE tasks (
+  id uuid PRIMARY KEY,
+  namespace text NOT NULL,
+  run_id uuid NOT NULL,
+  context_id text NOT NULL,
+  caller text NOT NULL,
+  skill text NOT NULL,
+  created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+CREATE INDEX tasks_namespace_context_id_idx ON tasks (namespace, context_id);
+CREATE INDEX tasks_run_id_idx ON tasks (run_id);
+
+CREATE TABLE task_messages (
+  namespace text NOT NULL,
+  key text NOT NULL,
+  task_id uuid NOT NULL,
+  item_id uuid,
+  message text NOT NULL,
+  created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+  PRIMARY KEY (namespace, key)
+);
+CREATE INDEX task_messages_task_id_idx ON task_messages (task_id);
+
+CREATE TABLE push_configs (
+  task_id uuid NOT NULL,
+  id text NOT NULL,
+  namespace text NOT NULL,
+  config text NOT NULL,
+  told text NOT NULL DEFAULT '',
+  finished boolean NOT NULL DEFAULT false,
+  PRIMARY KEY (task_id, id)
+);
+CREATE INDEX push_configs_live_idx ON push_configs (task_id) WHERE NOT finished;
+
+CREATE TABLE deliveries (
+  id bigserial PRIMARY KEY,
+  namespace text NOT NULL,
+  channel text NOT NULL,
+  url text NOT NULL,
+  headers text NOT NULL,
+  body text NOT NULL,
+  attempts integer NOT NULL DEFAULT 0,
+  due_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+CREATE INDEX deliveries_due_at_idx ON deliveries (due_at);
+CREATE INDEX deliveries_namespace_channel_id_idx ON deliveries (namespace, channel, id);

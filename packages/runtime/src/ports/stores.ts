@@ -2,6 +2,7 @@ import type { IdempotencyStore } from './idempotency-store.ts';
 import type { JournalStore } from './journal-store.ts';
 import type { KeyStore } from './key-store.ts';
 import type { ItemStore, PlanStore, RunStore } from './run-store.ts';
+import type { SigningStore } from './signing.ts';
 import type { WorkflowStore } from './workflow-store.ts';
 
 export interface Stores {
@@ -12,4 +13,5 @@ export interface Stores {
   readonly workflows: WorkflowStore;
   readonly keys: KeyStore;
   readonly idempotency: IdempotencyStore;
+  readonly signing: SigningStore;
 }

@@ -1,0 +1,100 @@
+import { hash } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Handoff, Principal, SigningStore, TrustedIssuer } from '@belay/runtime';
+import { BelayError, messageOf } from '@belay/workflow-model';
+import type { JWTPayload, JWTVerifyGetKey } from 'jose';
+import { HANDOFF_LIFE_SECONDS } from './signing-keys.ts';
+
+/** How far ahead of ours an issuer's clock may be. An expired token gets no such allowance. */
+const CLOCK_SKEW_SECONDS = 5;
+/** Far longer than any token lives, whatever the replicas' clocks say. */
+const REMEMBER_MS = 10 * 60_000;
+/** Tokens with unknown keys cannot make us ask an issuer more often than this. */
+const REFETCH_MS = 1000;
+
+export interface ReceivedHandoff extends Omit<Handoff, 'audience'> {
+  readonly issuer: string;
+  readonly principal: Principal;
+}
+
+/** Checks a handoff token's issuer, signature, audience and lifetime, and uses it up for all replicas. */
+export class HandoffVerifier {
+  readonly #issuers: readonly TrustedIssuer[];
+  readonly #store: SigningStore;
+  readonly #audience: () => string;
+  readonly #keySets = new Map<TrustedIssuer, Promise<JWTVerifyGetKey>>();
+
+  constructor(issuers: readonly TrustedIssuer[], store: SigningStore, audience: () => string) {
+    this.#issuers = issuers;
+    this.#store = store;
+    this.#audience = audience;
+  }
+
+  async verify(token: string): Promise<ReceivedHandoff> {
+    const { trusted, claims } = await this.#open(token).catch((error: unknown) => {
+      throw error instanceof BelayError ? error : refusal(messageOf(error));
+    });
+    const { iat = 0, exp = 0 } = claims;
+    const now = Date.now() / 1000;
+    if (exp - iat > HANDOFF_LIFE_SECONDS) throw refusal(`it lives longer than ${HANDOFF_LIFE_SECONDS} seconds`);
+    if (exp <= now) throw refusal('it has expired');
+    if (iat > now + CLOCK_SKEW_SECONDS) throw refusal('it was issued in the future, so check both clocks');
+    const text = (name: string): string => {
+      const value = claims[name];
+      if (typeof value === 'string' && value !== '') return value;
+      throw refusal(`its "${name}" claim must be text`);
+    };
+    const handoff = { workItemId: text('workItemId'), fromAgent: text('fromAgent'), toAgent: text('toAgent') };
+    const { issuer, namespace, scopes } = trusted;
+    if (!(await this.#store.useToken(hash('sha256', JSON.stringify([issuer, text('jti')])), REMEMBER_MS)))
+      throw refusal('it has been used already, and each request needs a fresh one');
+    const name = `handoff:${issuer}`;
+    return { ...handoff, issuer, principal: { id: name, name, namespace, scopes, roles: [], isOperator: false } };
+  }
+
+  async #open(token: string): Promise<{ trusted: TrustedIssuer; claims: JWTPayload }> {
+    const { decodeJwt, jwtVerify } = await import('jose');
+    const { iss } = decodeJwt(token);
+    const trusted = this.#issuers.find(({ issuer }) => iss === issuer || iss === `${issuer}/`);
+    if (!trusted) throw refusal('its issuer is not in a2a.trusted_issuers');
+    const keys = this.#keySets.get(trusted) ?? keysOf(trusted);
+    this.#keySets.set(trusted, keys);
+    const { payload } = await jwtVerify(token, await keys, {
+      algorithms: ['EdDSA', 'ES256'],
+      audience: [this.#audience(), `${this.#audience()}/`],
+      subject: 'handoff',
+      requiredClaims: ['iat', 'exp'],
+      clockTolerance: CLOCK_SKEW_SECONDS,
+    });
+    return { trusted, claims: payload };
+  }
+}
+
+async function keysOf({ issuer, jwksUrl }: TrustedIssuer): Promise<JWTVerifyGetKey> {
+  const { createRemoteJWKSet, errors } = await import('jose');
+  const keys = createRemoteJWKSet(new URL(jwksUrl), { cooldownDuration: REFETCH_MS, cacheMaxAge: 5 * 60_000 });
+  const find: JWTVerifyGetKey = async (header, token) => {
+    const mayBeStale = keys.coolingDown;
+    try {
+      return await keys(header, token);
+    } catch (error) {
+      // The issuer may have rotated its key a moment after we last asked.
+      if (mayBeStale && error instanceof errors.JWKSNoMatchingKey)
+        return sleep(REFETCH_MS).then(() => keys(header, token));
+      throw error;
+    }
+  };
+  return async (header, token) => {
+    try {
+      return await find(header, token);
+    } catch (error) {
+      if (error instanceof errors.JWKSNoMatchingKey || error instanceof errors.JWKSMultipleMatchingKeys) throw error;
+      // Nothing is known against the token, so the sender should try again rather than give up.
+      throw new BelayError('issuer_unavailable', `The keys of ${issuer} cannot be fetched: ${messageOf(error)}.`);
+    }
+  };
+}
+
+function refusal(reason: string): BelayError {
+  return new BelayError('unauthorized', `The handoff token is refused: ${reason}.`);
+}

@@ -1,0 +1,59 @@
+import type { KeyObject } from 'node:crypto';
+import type { JsonObject } from '@belay/workflow-model';
+import type { ScopeName } from '../access/principal.ts';
+
+/** Keys are JWKs as JSON text, and `id` is their `kid`. */
+export interface StoredSigningKey {
+  readonly id: string;
+  readonly publicKey: string;
+  readonly privateKey: string;
+}
+
+/** The installation's own keys, and the tokens that it has been shown. Neither belongs to a namespace. */
+export interface SigningStore {
+  /** The generated key in use. `candidate` becomes that key if there is none. */
+  current(candidate: StoredSigningKey): Promise<StoredSigningKey>;
+  /** Keeps a public key on show for this long from now. */
+  publish(id: string, publicKey: string, forMs: number): Promise<void>;
+  published(): Promise<string[]>;
+  /** Erases the private half of the generated key in use. */
+  retire(): Promise<void>;
+  /** False if the token has been used already. */
+  useToken(hash: string, rememberMs: number): Promise<boolean>;
+  /** Forgets the tokens and the public keys whose time is over. */
+  expire(): Promise<void>;
+}
+
+export interface Handoff {
+  /** The receiver's public URL. */
+  readonly audience: string;
+  readonly workItemId: string;
+  readonly fromAgent: string;
+  readonly toAgent: string;
+}
+
+export interface HandoffSigner {
+  /** A token for the `X-Handoff-Token` header of one request. */
+  signHandoff(handoff: Handoff): Promise<string>;
+}
+
+export interface SigningKey {
+  readonly kid: string;
+  readonly alg: 'EdDSA' | 'ES256';
+  readonly privateKey: KeyObject;
+}
+
+export interface KeyRing extends HandoffSigner {
+  current(): Promise<SigningKey>;
+  /** The JWK set: the key in use, and those that were lately. */
+  publicKeys(): Promise<{ keys: JsonObject[] }>;
+  /** Returns the new key's id. */
+  rotate(): Promise<string>;
+}
+
+export interface TrustedIssuer {
+  readonly issuer: string;
+  readonly jwksUrl: string;
+  readonly namespace: string;
+  readonly scopes: readonly ScopeName[];
+}

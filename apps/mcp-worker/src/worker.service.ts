@@ -28,6 +28,7 @@ export class WorkerService implements OnApplicationBootstrap, BeforeApplicationS
       agentTurns: limits.agentTurns,
       toolResultBytes: limits.toolResultBytes,
       resultBytes: limits.resultBytes,
+      connectedRuns: worker.maxConnectedRuns,
       logger,
     });
     this.#worker = new RunWorker({

@@ -52,6 +52,7 @@ export function createConnectors(options: ConnectorOptions): Connectors {
         }
       }
     },
+    release: (caller) => tools.release(caller),
     listTools: (server, namespace) => tools.listTools(server, namespace),
     close() {
       deadlines.close();

@@ -38,6 +38,7 @@ export function open(transport?: ServerTransport, options: Options = {}) {
     projectDir: dir,
     workspace,
     resultBytes,
+    connectedRuns: 100,
     logger: { debug: log, info: log, warn: log, error: log },
     ...overrides,
   });

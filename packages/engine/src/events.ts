@@ -67,6 +67,8 @@ export interface CallPolicy {
   /** A trusted annotation says read-only or idempotent. The step overrules it. */
   readonly annotatedSafe?: boolean;
   readonly requiresApproval?: boolean;
+  /** The server, if the call goes over the run's own connection to it. */
+  readonly connection?: string;
 }
 
 /** What a server asks in the middle of a call. It becomes an `input` work item. */

@@ -90,6 +90,8 @@ export interface RunState {
   /** In a retry: by path, the earlier steps that no call has matched yet, and by digest the paths of those with effects. */
   readonly earlier: Map<string, EarlierStep>;
   readonly earlierEffects: Map<string, readonly string[]>;
+  /** The servers that keep state for this run: it has called them, or as a retry has reused calls to them. */
+  readonly connections: Map<string, 'opened' | 'inherited'>;
 }
 
 export function initialState(input: JsonObject): RunState {
@@ -110,6 +112,7 @@ export function initialState(input: JsonObject): RunState {
     usage: null,
     earlier: Map(),
     earlierEffects: Map(),
+    connections: Map(),
   };
 }
 

@@ -30,7 +30,7 @@ const PROBLEMS: Readonly<Record<string, string>> = {
 export function createFileTools(workspace: string, resultBytes: number): ToolServer {
   return {
     admits: () => true,
-    async prepare(name, namespace) {
+    async prepare(name, { namespace }) {
       const tool = TOOLS.get(name);
       if (!tool) return unknownTool(FILE_TOOLS, name, [...TOOLS.keys()]);
       const context = { root: workspaceOf(workspace, namespace), resultBytes };

@@ -23,7 +23,9 @@ export class Connection {
   readonly #link: Link;
   readonly #context: ServerContext;
   readonly #requests: Requests;
+  #calls = 0;
   #isRetired = false;
+  #whyRetired: string | undefined;
   #needsListening: boolean;
 
   constructor(client: Client, link: Link, envelope: JsonObject | undefined, context: ServerContext) {
@@ -36,7 +38,7 @@ export class Connection {
       name,
       link,
       envelope,
-      onReconnectNeeded: () => this.retire(),
+      onReconnectNeeded: (why) => this.retire(why),
       onIdle: () => this.#releaseIfDone(),
     });
 
@@ -68,6 +70,16 @@ export class Connection {
     return !this.#isRetired && this.#link.whyClosed() === undefined;
   }
 
+  /** Whether a tool call may have reached the server, and so left state there. */
+  get wasCalled(): boolean {
+    return this.#calls > 0;
+  }
+
+  get whyUnusable(): string {
+    const closed = `The connection to the server "${this.#context.name}" closed.`;
+    return this.#whyRetired ?? this.#link.whyClosed() ?? closed;
+  }
+
   /** Whether it speaks 2026-07-28 or later. */
   get isStateless(): boolean {
     return this.#client.getProtocolEra() === 'modern';
@@ -83,8 +95,11 @@ export class Connection {
       const closed = `The connection to the server "${this.#context.name}" closed before the call was sent.`;
       return { kind: 'not_sent', message: this.#link.whyClosed() ?? closed };
     }
+    const isCall = method === 'tools/call';
+    if (isCall) this.#calls++;
     const reply = await this.#requests.send(method, params, options);
-    if (reply.kind === 'rpc_error' && OUT_OF_STEP.has(reply.code) && this.mirrorsParameters) this.retire();
+    if (isCall && reply.kind === 'not_sent') this.#calls--;
+    if (reply.kind === 'rpc_error' && OUT_OF_STEP.has(reply.code) && this.mirrorsParameters) this.retire(reply.message);
     return reply;
   }
 
@@ -100,7 +115,8 @@ export class Connection {
   }
 
   /** Takes no more calls, and closes when those in flight have ended: their own streams may well be healthy. */
-  retire(): void {
+  retire(why?: string): void {
+    if (this.isUsable) this.#whyRetired = why;
     this.#isRetired = true;
     this.#releaseIfDone();
   }

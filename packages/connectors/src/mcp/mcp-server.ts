@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallOutcome } from '@belay/engine';
-import type { PreparedCall, ServerSettings, ServerTools, ToolDescription, Unprepared } from '@belay/runtime';
+import type { Caller, PreparedCall, ServerSettings, ServerTools, ToolDescription, Unprepared } from '@belay/runtime';
 import { messageOf } from '@belay/workflow-model';
-import { asUnprepared, failureIn, STOPPED } from '../failure.ts';
+import { asUnprepared, FailureError, failureIn, STOPPED } from '../failure.ts';
 import type { Offer, ToolServer } from '../tools/tool-server.ts';
 import { unknownTool } from '../tools/unknown-names.ts';
 import type { Approach } from './connect.ts';
 import type { Connection } from './connection.ts';
+import { connectionLost } from './connection-lost.ts';
 import { listTools } from './list-tools.ts';
 import type { ServerContext } from './server-context.ts';
 import { prepareToolCall } from './tool-call.ts';
@@ -22,10 +23,15 @@ interface Catalogue {
   readonly calls: ReadonlyMap<string, PreparedCall>;
 }
 
+/** What worked before. All the connections to one server share it. */
+export interface ServerMemory {
+  approach?: Approach | undefined;
+}
+
 /** A list that is not known to have changed is read again no more often than this. */
 const REREAD_MS = 250;
 
-/** One MCP server: a connection that is opened when needed and replaced when lost, and its tool list. */
+/** One connection to an MCP server, and its tool list. It is opened when needed and, unless it is a run's own, replaced when lost. */
 export class McpServer implements ToolServer {
   readonly #settings: ServerSettings;
   readonly #context: ServerContext;
@@ -33,12 +39,13 @@ export class McpServer implements ToolServer {
   /** The current one, those of single calls, and retired ones that still have calls in flight. */
   readonly #connections = new Set<Connection>();
   readonly #opening = new Set<Promise<unknown>>();
+  readonly #memory: ServerMemory;
   #connection: Connection | undefined;
-  #approach: Approach | undefined;
   #catalogue: Catalogue | undefined;
   #reading: Promise<Catalogue | Unprepared> | undefined;
 
-  constructor(settings: ServerSettings, context: ServerContext) {
+  constructor(settings: ServerSettings, context: ServerContext, memory: ServerMemory = {}) {
+    this.#memory = memory;
     this.#settings = settings;
     this.#context = context;
   }
@@ -47,7 +54,7 @@ export class McpServer implements ToolServer {
     return this.#settings.namespaces?.includes(namespace) ?? true;
   }
 
-  prepare(tool: string, _namespace: string, signal: AbortSignal): Promise<PreparedCall | Unprepared> {
+  prepare(tool: string, _caller: Caller, signal: AbortSignal): Promise<PreparedCall | Unprepared> {
     const call = this.#validCatalogue()?.calls.get(tool);
     if (call) return Promise.resolve(call);
     if (signal.aborted) return Promise.resolve(STOPPED);
@@ -118,10 +125,12 @@ export class McpServer implements ToolServer {
   }
 
   async #connect(): Promise<Connection> {
-    const known = this.#approach;
-    this.#approach = undefined;
+    if (this.#settings.perRun && this.#connection?.wasCalled)
+      throw new FailureError(connectionLost(this.#context.name, this.#connection.whyUnusable));
+    const known = this.#memory.approach;
+    this.#memory.approach = undefined;
     const { connection, approach } = await this.#open(known, this.#stop.signal);
-    this.#approach = approach;
+    this.#memory.approach = approach;
     this.#connection = connection;
     return connection;
   }
@@ -139,8 +148,8 @@ export class McpServer implements ToolServer {
 
   /** Opened only when the call is sent, because a prepared call may be dropped without a word. */
   async #alone(signal: AbortSignal, call: (connection: Connection) => Promise<CallOutcome>): Promise<CallOutcome> {
-    const opening = this.#open(this.#approach, AbortSignal.any([signal, this.#stop.signal])).catch((error: unknown) =>
-      signal.aborted ? STOPPED : this.#unusable(error),
+    const opening = this.#open(this.#memory.approach, AbortSignal.any([signal, this.#stop.signal])).catch(
+      (error: unknown) => (signal.aborted ? STOPPED : this.#unusable(error)),
     );
     this.#opening.add(opening);
     const opened = await opening;

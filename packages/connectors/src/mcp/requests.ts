@@ -24,7 +24,7 @@ interface Peer {
   readonly link: Link;
   /** What each message carries in `_meta`, from 2026-07-28 on. */
   readonly envelope: JsonObject | undefined;
-  onReconnectNeeded(): void;
+  onReconnectNeeded(why: string): void;
   onIdle(): void;
 }
 
@@ -60,7 +60,8 @@ export class Requests {
     this.#questions = new LiveQuestions({
       name: peer.name,
       respond: (id, response) => this.#tell({ jsonrpc: '2.0', id, ...response }),
-      onReconnectNeeded: () => peer.onReconnectNeeded(),
+      onReconnectNeeded: () =>
+        peer.onReconnectNeeded("A call was abandoned, and the server's questions could no longer be told apart."),
     });
   }
 
@@ -142,7 +143,7 @@ export class Requests {
   /** Without an explanation there is doubt, and doubt is `interrupted`. */
   #explain(error: unknown): Failure {
     const explanation = this.#peer.link.explain(error);
-    if (explanation?.reconnect) this.#peer.onReconnectNeeded();
+    if (explanation?.reconnect) this.#peer.onReconnectNeeded(explanation.failure.message);
     const message = `The request to the server "${this.#peer.name}" failed: ${messageOf(error).slice(0, 300)}`;
     return explanation?.failure ?? { kind: 'interrupted', message };
   }

@@ -27,10 +27,13 @@ export function prepareToolCall(tool: ToolDescription, host: ToolHost): Prepared
   const { connection, settings } = host;
   const toolSettings = settings.tools.get(tool.name);
   const isAnnotatedSafe = tool.annotations?.readOnlyHint === true || tool.annotations?.idempotentHint === true;
-  const needsOwnConnection = toolSettings?.asksForInput === true && !connection.isStateless;
+  const needsOwnConnection = toolSettings?.asksForInput === true && !connection.isStateless && !settings.perRun;
   const call: PreparedCall = {
     kind: 'prepared',
-    policy: settings.trustAnnotations && isAnnotatedSafe ? { annotatedSafe: true } : {},
+    policy: {
+      ...(settings.trustAnnotations && isAnnotatedSafe && { annotatedSafe: true }),
+      ...(settings.perRun && { connection: host.context.name }),
+    },
     send: (request) =>
       needsOwnConnection
         ? host.alone(request.signal, (own) => send(tool, request, { ...host, connection: own }))

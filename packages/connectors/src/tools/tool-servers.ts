@@ -4,6 +4,7 @@ import { createFileTools, FILE_TOOLS } from '../file-tools/file-tools.ts';
 import { type InlineOptions, InlineServers } from '../inline/inline-servers.ts';
 import { resolveServer } from '../inline/resolve-server.ts';
 import { McpServer } from '../mcp/mcp-server.ts';
+import { PerRunServers } from '../mcp/per-run-servers.ts';
 import { ProcessGroups } from '../mcp/stdio/process-groups.ts';
 import { AGENT } from '../models/agent-server.ts';
 import type { Offer, ToolServer } from './tool-server.ts';
@@ -15,6 +16,8 @@ export interface ToolServerOptions extends InlineOptions {
   readonly workspace: string;
   /** The most that one call's result may weigh. */
   readonly resultBytes: number;
+  /** How many runs may have connections of their own at once. */
+  readonly connectedRuns: number;
   readonly logger: Logger;
 }
 
@@ -29,6 +32,7 @@ export class ToolServers {
   readonly #groups: ProcessGroups;
   readonly #servers: Map<string, ToolServer>;
   readonly #inline: InlineServers;
+  readonly #perRun: PerRunServers;
 
   constructor(options: ToolServerOptions, agent: ToolServer) {
     const { workspace, resultBytes, logger } = options;
@@ -36,13 +40,17 @@ export class ToolServers {
     this.#groups = new ProcessGroups(logger);
     const shared = { resultBytes, logger, groups: this.#groups };
     this.#inline = new InlineServers(options, shared);
+    this.#perRun = new PerRunServers(options.connectedRuns);
     this.#servers = new Map([
       [FILE_TOOLS, createFileTools(workspace, resultBytes)],
       [AGENT, agent],
     ]);
     for (const [name, settings] of options.servers) {
-      const definedAt = `mcp_servers.${name} in belay.yaml`;
-      this.#servers.set(name, new McpServer(settings, { ...shared, name, definedAt }));
+      const context = { ...shared, name, definedAt: `mcp_servers.${name} in belay.yaml` };
+      this.#servers.set(
+        name,
+        settings.perRun ? this.#perRun.server(settings, context) : new McpServer(settings, context),
+      );
     }
   }
 
@@ -63,7 +71,7 @@ export class ToolServers {
   /** Leaves out the workflow's own servers. */
   prepareConfigured(target: Target, caller: Caller, signal: AbortSignal): Promise<PreparedCall | Unprepared> {
     const server = this.#servers.get(target.server);
-    if (server?.admits(caller.namespace)) return server.prepare(target.tool, caller.namespace, signal);
+    if (server?.admits(caller.namespace)) return server.prepare(target.tool, caller, signal);
     return Promise.resolve(unknownServer(target.server, caller.namespace, this.namesFor(caller)));
   }
 
@@ -72,7 +80,7 @@ export class ToolServers {
     if (definition) return this.#inline.offer(definition, caller);
     const server = this.#servers.get(name);
     return server?.admits(caller.namespace)
-      ? server.offer()
+      ? server.offer(caller)
       : unknownServer(name, caller.namespace, this.namesFor(caller));
   }
 
@@ -86,8 +94,12 @@ export class ToolServers {
     return { status: 'down', message: unknownServer(name, namespace, this.#visibleTo(namespace)).message };
   }
 
+  release(caller: Caller): Promise<void> {
+    return this.#perRun.release(caller);
+  }
+
   async close(): Promise<void> {
-    await Promise.all([...this.#servers.values(), this.#inline].map((server) => server.close()));
+    await Promise.all([...this.#servers.values(), this.#inline, this.#perRun].map((server) => server.close()));
     await this.#groups.close();
   }
 

@@ -1,6 +1,7 @@
 import { isJsonObject, type Json, type JsonObject, jsonEquals, readPath, weigh } from '@belay/workflow-model';
 import { type Call, prepare, retry, takeResult } from './attempts.ts';
 import { targetName } from './call-progress.ts';
+import { noteInherited } from './connections.ts';
 
 export function takeAnswer(call: Call, output: Json, by: string): void {
   if (call.progress.phase === 'sent' || call.progress.phase === 'question') return takeInput(call, output);
@@ -38,6 +39,8 @@ function takeApproval(call: Call, answer: JsonObject, by: string, comment: strin
 }
 
 function takeResolution(call: Call, answer: JsonObject, by: string, comment: string): void {
+  if (answer.resolution !== 'retry' && call.progress.ticket === null)
+    noteInherited(call.turn, call.progress.earlierConnection);
   if (answer.resolution === 'result') return takeResult(call, answer.result ?? null);
   if (answer.resolution === 'retry') {
     return retry(

@@ -5,6 +5,7 @@ import { reuse } from '../retry/recall.ts';
 import type { Frame } from '../state.ts';
 import type { Turn } from '../turn.ts';
 import { type CallProgress, describeCall, targetName } from './call-progress.ts';
+import { noteInherited, noteOpened } from './connections.ts';
 import { isRepeatable, judge, type Setback } from './verdict.ts';
 
 /** A call's frame with all that is needed to move it on. */
@@ -23,11 +24,15 @@ export function prepare({ turn, frame, progress }: Call): void {
 export function send(call: Call, ticket: string, policy: CallPolicy): void {
   const { turn, block, frame, progress } = call;
   const repeatable = isRepeatable(policy, block.options);
-  if (progress.fallback && (!repeatable || policy.requiresApproval)) return reuse(turn, frame, progress.fallback);
+  if (progress.fallback && (!repeatable || policy.requiresApproval)) {
+    noteInherited(turn, progress.earlierConnection);
+    return reuse(turn, frame, progress.fallback);
+  }
   // The settings may have changed since the attempt that is being repeated.
   if (progress.doubt !== null && !repeatable) return askAboutOutcome(call, progress.doubt);
   const needsApproval = policy.requiresApproval || (progress.madeBefore !== undefined && !repeatable);
   if (needsApproval && !progress.approved) return askForApproval(call);
+  noteOpened(turn, policy.connection);
   turn.update(frame, { progress: { ...progress, phase: 'sent', ticket, repeatable } });
   turn.commands.push({
     type: 'send_call',

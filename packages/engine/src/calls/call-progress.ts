@@ -23,6 +23,7 @@ export interface CallProgress {
   /** In a retry: what the earlier run leaves to this call. */
   readonly madeBefore?: string | undefined;
   readonly fallback?: EarlierEnd | undefined;
+  readonly earlierConnection?: string | undefined;
   readonly origin?: Origin | null | undefined;
   /** What is known of this round's child, from the moment that it has been accepted or heard from. */
   readonly remote?: RemoteProgress | undefined;

@@ -41,7 +41,7 @@ export function bequest(
       keepsKey || round === undefined
         ? (before?.origin ?? null)
         : { run: run.id, path, round, before: (calls === 'workflow' && before?.origin) || undefined };
-    left.set(path, { path, digest, end, effect, origin });
+    left.set(path, { path, digest, end, effect, origin, connection: step.connection ?? before?.connection });
   }
 
   const mark = ({ path }: PastStep, again: EarlierStep['again']) => {

@@ -25,6 +25,8 @@ export interface EarlierStep {
   /** What a call is known to have done outside. One that was never sent, or answered with an error, did `none`. */
   readonly effect: 'none' | 'made' | 'unknown';
   readonly origin: Origin | null;
+  /** The server, if the call went over its run's own connection. */
+  readonly connection?: string | undefined;
   /** `if_harmless`: a wait or a repeatable call is done again. `confirmed`: someone named it, so any call is. */
   readonly again?: 'if_harmless' | 'confirmed' | undefined;
 }

@@ -21,6 +21,8 @@ export interface PastStep {
   calls?: string;
   /** The round of the latest intent. */
   round?: number;
+  /** The server, if the call went over the run's own connection. */
+  connection?: string | undefined;
 }
 
 /** Replays a run to learn what its history does not show: which calls were sent, and with exactly what. */
@@ -41,7 +43,7 @@ export class PastRun {
     const { state, records, commands } = advance(this.#plan, this.#state, event);
     this.#state = state;
     for (const record of records) this.#note(record);
-    for (const command of commands) this.#watch(command);
+    for (const command of commands) this.#watch(command, event);
   }
 
   #note(record: RunRecord): void {
@@ -57,9 +59,11 @@ export class PastRun {
     if (progress && isCall(progress)) step.digest = callDigest(progress.target, progress.arguments);
   }
 
-  #watch(command: Command): void {
+  #watch(command: Command, cause: RunEvent): void {
     const step = 'path' in command ? this.steps.get(command.path) : undefined;
     if (step && command.type === 'send_call') step.round = command.round;
+    if (step && command.type === 'send_call' && cause.type === 'call_prepared')
+      step.connection = cause.policy.connection;
     if (step && command.type === 'set_timer' && !step.calls) step.digest ??= waitDigest(undefined);
   }
 }

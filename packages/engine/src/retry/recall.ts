@@ -1,5 +1,6 @@
 import { type CallTarget, type JsonObject, schemaProblems, weigh } from '@belay/workflow-model';
 import { Map as PersistentMap } from 'immutable';
+import { noteInherited } from '../calls/connections.ts';
 import type { ItemRequest } from '../records.ts';
 import type { Frame } from '../state.ts';
 import type { Turn } from '../turn.ts';
@@ -13,6 +14,8 @@ export interface Legacy {
   /** What it ends with instead, unless it is repeatable. */
   readonly fallback?: EarlierEnd;
   readonly origin?: Origin | null;
+  /** The server on whose connection of the earlier run the call was made. */
+  readonly earlierConnection?: string | undefined;
 }
 
 export function inherit(turn: Turn, steps: readonly EarlierStep[]): void {
@@ -63,11 +66,13 @@ export function recallCall(
   if (same) state.earlier = state.earlier.delete(same.path);
   const earlier = same ?? own;
   if (!earlier) return {};
-  const { end, effect, origin, again } = earlier;
+  const { end, effect, origin, again, connection: earlierConnection } = earlier;
   const isChild = target.kind === 'workflow';
   if (again === 'confirmed') return effect !== 'made' && (same || isChild) ? { origin } : {};
   if (end && earlier === own && same && fitsStill(turn, frame, end)) {
-    return again === 'if_harmless' && !isGated && !isChild ? { fallback: end, origin } : { end };
+    if (again === 'if_harmless' && !isGated && !isChild) return { fallback: end, origin, earlierConnection };
+    noteInherited(turn, earlierConnection);
+    return { end };
   }
   // A child is itself retried, which decides about each of its calls.
   if (isChild) return { origin };
@@ -77,7 +82,7 @@ export function recallCall(
     effect === 'made'
       ? { madeBefore: `An earlier run made this call${change}.` }
       : { doubt: `An earlier run sent this call${change}, and its outcome is unknown.` };
-  return { ...legacy, origin: same ? origin : null };
+  return { ...legacy, origin: same ? origin : null, earlierConnection };
 }
 
 function fitsStill(turn: Turn, frame: Frame, end: EarlierEnd): boolean {

@@ -40,7 +40,7 @@ test('with no file and empty variables, everything has its default', () => {
     port: 7340,
     portIsSet: false,
     limits: { document: { bytes: 8 * 2 ** 20 }, runBytes: 256 * 2 ** 20, callTimeoutMs: 600_000 },
-    worker: { maxRuns: 1000, leaseMs: 6000, drainMs: 30_000, cancelGraceMs: 10_000 },
+    worker: { maxRuns: 1000, maxConnectedRuns: 100, leaseMs: 6000, drainMs: 30_000, cancelGraceMs: 10_000 },
   });
 });
 
@@ -84,7 +84,7 @@ test.each([
   ['mcpServers: {}', 'Did you mean "mcp_servers"?'],
   ['retention: 30 days', 'does not support "retention"'],
   ['mcp_servers: {a: {command: x, pool: eu}}', 'does not support "pool"'],
-  ['mcp_servers: {a: {command: x, connection: per_run}}', 'does not support per_run'],
+  ['mcp_servers: {a: {command: x, connection: per_rn}}', 'per_run'],
   ['mcp_servers: {a: {command: x, tools: {t: {rate_limit: 1}}}}', 'does not support "rate_limit"'],
   ['mcp_servers: {a: }', 'neither'],
   ['mcp_servers: {a: {command: x, url: "http://x"}}', 'both'],

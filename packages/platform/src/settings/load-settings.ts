@@ -52,6 +52,7 @@ export function loadSettings(env: Environment, cwd: string, options: { readonly 
     limits: toLimits(limits),
     worker: {
       maxRuns: worker.max_runs,
+      maxConnectedRuns: worker.max_connected_runs,
       leaseMs: worker.lease,
       drainMs: worker.drain,
       cancelGraceMs: worker.cancel_grace,

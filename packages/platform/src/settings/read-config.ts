@@ -56,6 +56,7 @@ function readServer(file: ServerFile, name: string, written: WrittenServer): Ser
   return {
     transport,
     trustAnnotations: written.trust_annotations,
+    ...(written.connection === 'per_run' && { perRun: true }),
     ...(written.namespaces && { namespaces: written.namespaces }),
     tools: readTools(written.tools),
   };

@@ -66,10 +66,10 @@ export const serverSchema = z.strictObject({
   transport: z.enum(['stdio', 'http', 'sse']).optional(),
   trust_annotations: z.boolean().default(true).describe('Whether read-only and idempotent tools are repeatable.'),
   namespaces,
-  connection: word
-    .toLowerCase()
-    .refine((kind) => kind === 'shared', 'must be shared: this version of Belay does not support per_run')
-    .optional(),
+  connection: z
+    .enum(['shared', 'per_run'])
+    .default('shared')
+    .describe('per_run gives each run a connection of its own, for a server that keeps state between calls.'),
   tools: named(toolSchema).default({}),
 });
 
@@ -123,6 +123,7 @@ const limitsSchema = z.strictObject({
 
 const workerSchema = z.strictObject({
   max_runs: count.default(1000),
+  max_connected_runs: count.default(100),
   lease: positiveDuration.check(fitsTimer).prefault('6 seconds'),
   drain: duration.check(fitsTimer).prefault('30 seconds'),
   cancel_grace: duration.check(fitsTimer).prefault('10 seconds'),

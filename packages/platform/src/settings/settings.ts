@@ -46,6 +46,7 @@ export interface Settings {
   };
   readonly worker: {
     readonly maxRuns: number;
+    readonly maxConnectedRuns: number;
     readonly leaseMs: number;
     readonly drainMs: number;
     readonly cancelGraceMs: number;

@@ -1,6 +1,15 @@
 import type { CallOutcome, Question, SendCall } from '@belay/engine';
-import { DEEPEST_VALUE, fillEnvSlots, isJsonObject, messageOf, schemaFault, weigh } from '@belay/workflow-model';
-import type { Caller, CallProgress, CallRequest, PreparedCall } from '../ports/connector.ts';
+import {
+  DEEPEST_VALUE,
+  fillEnvSlots,
+  isJsonObject,
+  messageOf,
+  type Plan,
+  schemaFault,
+  weigh,
+} from '@belay/workflow-model';
+import { secretVariables } from '../plans/plan-facts.ts';
+import type { Caller, CallProgress, CallRequest, PreparedCall, RunConnections } from '../ports/connector.ts';
 import type { ClaimedRun } from '../ports/journal-store.ts';
 import type { SecretMask } from '../secrets.ts';
 import type { WorkerContext } from './worker-context.ts';
@@ -12,6 +21,16 @@ export interface CallSetting {
   readonly context: WorkerContext;
   readonly caller: Caller;
   readonly secrets: SecretMask;
+}
+
+export function callSetting(
+  context: WorkerContext,
+  run: ClaimedRun,
+  plan: Plan,
+  connections: RunConnections,
+): CallSetting {
+  const secrets = context.secrets.with(secretVariables(plan).map((name) => context.env[name] ?? ''));
+  return { context, run, caller: { runId: run.runId, namespace: run.namespace, plan, connections }, secrets };
 }
 
 /** Sends one call. Secrets go in at the last moment, and are taken out of whatever comes back. */

@@ -5,12 +5,14 @@ import { CommitBuilder } from '../journal/commit-builder.ts';
 import type { Committer } from '../journal/group-commit.ts';
 import type { Restored } from '../journal/restore.ts';
 import { throughOutages } from '../outage.ts';
-import { callsWorkflows, secretVariables } from '../plans/plan-facts.ts';
+import { callsWorkflows } from '../plans/plan-facts.ts';
 import type { Commit, Committed } from '../ports/journal-store.ts';
 import { workItemId } from '../work-items/item-request.ts';
 import { Calls } from './calls.ts';
 import { afterword, failRun, internalFailure } from './fail-run.ts';
+import type { HeldConnections } from './held-connections.ts';
 import type { HeldLease } from './held-lease.ts';
+import type { CallSetting } from './make-call.ts';
 import { type ItemExpiry, Outbox } from './outbox.ts';
 import { Tenure } from './tenure.ts';
 import { type Timer, Timers } from './timers.ts';
@@ -23,6 +25,7 @@ export class RunDriver implements Committer {
   readonly #plan: Plan;
   readonly #journal: CommitBuilder;
   readonly #calls: Calls;
+  readonly #connections: HeldConnections;
   readonly #timers = new Timers((timer) => this.#fire(timer));
   readonly #done = Promise.withResolvers<void>();
   readonly #outbox = new Outbox();
@@ -38,25 +41,19 @@ export class RunDriver implements Committer {
   /** `stale`: a signal may have landed since the read began. */
   #inboxRead: 'none' | 'current' | 'stale' = 'none';
 
-  constructor(context: WorkerContext, lease: HeldLease, plan: Plan, restored: Restored) {
-    const { run } = lease;
-    const { runId, namespace } = run;
+  constructor(setting: CallSetting, lease: HeldLease, connections: HeldConnections, restored: Restored) {
+    const { context, run } = setting;
+    const { plan } = setting.caller;
+    this.#connections = connections;
     this.#context = context;
     this.#lease = lease;
     this.#plan = plan;
     this.#state = restored.state;
     this.#hasFamily = run.parentCall !== null || callsWorkflows(plan);
     this.#parent = new ParentInformer(context.signals, run);
-    this.#tenure = new Tenure(plan, this.#hasFamily, () => context.isContended());
+    this.#tenure = new Tenure(plan, this.#hasFamily, connections, () => context.isContended());
     this.#journal = new CommitBuilder(lease.run, restored);
-    const secrets = context.secrets.with(secretVariables(plan).map((name) => context.env[name] ?? ''));
-    this.#calls = new Calls(
-      { context, run, caller: { runId, namespace, plan }, secrets },
-      {
-        report: (signal) => this.#post(signal),
-        dropped: () => this.#review(),
-      },
-    );
+    this.#calls = new Calls(setting, { report: (signal) => this.#post(signal), dropped: () => this.#review() });
   }
 
   /** Resolves when the run is given up and none of its calls is left on this worker. */
@@ -186,6 +183,7 @@ export class RunDriver implements Committer {
       for (const event of this.#mailbox) {
         const { state, commands, records } = advance(this.#plan, this.#state, event);
         this.#state = state;
+        this.#connections.follow(state);
         this.#journal.add(event, records);
         this.#context.commits.schedule(this);
         for (const command of commands) this.#obey(command);

@@ -6,7 +6,9 @@ import { restore } from '../journal/restore.ts';
 import { isOutage, throughOutages } from '../outage.ts';
 import type { RunKey } from '../ports/journal-store.ts';
 import { afterword, failRun, internalFailure } from './fail-run.ts';
+import { HeldConnections } from './held-connections.ts';
 import { HeldLease } from './held-lease.ts';
+import { callSetting } from './make-call.ts';
 import { RunDriver } from './run-driver.ts';
 import type { WorkerContext, WorkerOptions } from './worker-context.ts';
 
@@ -26,6 +28,8 @@ export class RunWorker {
   readonly #holdings = new Set<Holding>();
   /** One promise per place taken, which resolves when the place is free again. */
   readonly #places = new Set<Promise<void>>();
+  /** Runs with connections of their own may stay for days, so they have a limit of their own and leave their place to others. */
+  readonly #connected = new Set<Holding>();
   readonly #waiting: (() => void)[] = [];
   readonly #heartbeat: NodeJS.Timeout;
   readonly #unsubscribe: () => void;
@@ -50,19 +54,23 @@ export class RunWorker {
 
   /** Resolves once the run is leased or found to be someone else's. The wake is then done with. */
   async take(run: RunKey): Promise<void> {
-    while (this.#places.size >= this.#context.maxRuns && !this.#draining) {
+    while (this.#places.size - this.#connected.size >= this.#context.maxRuns && !this.#draining) {
       await new Promise<void>((resolve) => this.#waiting.push(resolve));
     }
     if (this.#draining) return;
+    let holding: Holding | undefined;
     const claimed = this.#claim(run).catch((error) => {
       this.#context.logger.debug({ run_id: run.runId, reason: messageOf(error) }, 'A run was left to the scheduler');
       return null;
     });
     const place: Promise<void> = claimed
-      .then((lease) => (lease ? this.#hold(lease) : undefined))
+      .then((lease) => {
+        holding = lease ? { lease } : undefined;
+        return holding && this.#hold(holding);
+      })
       .finally(() => {
         this.#places.delete(place);
-        this.#waiting.shift()?.();
+        if (!holding || !this.#connected.delete(holding)) this.#waiting.shift()?.();
       });
     this.#places.add(place);
     await claimed;
@@ -87,9 +95,8 @@ export class RunWorker {
     emptied.abort();
   }
 
-  async #hold(lease: HeldLease): Promise<void> {
-    const holding: Holding = { lease };
-    const { run } = lease;
+  async #hold(holding: Holding): Promise<void> {
+    const { run } = holding.lease;
     this.#holdings.add(holding);
     try {
       if (run.hasEnded) return await afterword(this.#context, run);
@@ -118,9 +125,18 @@ export class RunWorker {
     const obstacle =
       restored.state.status === 'queued' && inbox.length === 0 && this.#context.connector.obstacle({ ...run, plan });
     if (obstacle) return failRun(this.#context, run, () => run.journalSeq, { ...obstacle, step: null }, 'warn');
-    holding.driver = new RunDriver(this.#context, holding.lease, plan, restored);
+    const connections = new HeldConnections(restored.state, () => {
+      this.#connected.add(holding);
+      this.#waiting.shift()?.();
+    });
+    const setting = callSetting(this.#context, run, plan, connections);
+    holding.driver = new RunDriver(setting, holding.lease, connections, restored);
     if (this.#draining) holding.driver.leave();
-    await holding.driver.drive(inbox);
+    try {
+      await holding.driver.drive(inbox);
+    } finally {
+      await this.#context.connector.release(setting.caller);
+    }
   }
 
   async #renewLeases(): Promise<void> {

@@ -1,6 +1,7 @@
 import { hasEnded, outstanding, type RunState } from '@belay/engine';
 import type { Plan } from '@belay/workflow-model';
 import type { Release } from '../ports/journal-store.ts';
+import type { HeldConnections } from './held-connections.ts';
 import type { Timers } from './timers.ts';
 
 /** A run stays with its worker for a timer this near, rather than pay for parking and waking. */
@@ -13,10 +14,12 @@ export class Tenure {
   readonly #plan: Plan;
   readonly #hasFamily: boolean;
   readonly #isContended: () => boolean;
+  readonly #connections: HeldConnections;
   readonly #heldSince = performance.now();
   #leaving = false;
 
-  constructor(plan: Plan, hasFamily: boolean, isContended: () => boolean) {
+  constructor(plan: Plan, hasFamily: boolean, connections: HeldConnections, isContended: () => boolean) {
+    this.#connections = connections;
     this.#hasFamily = hasFamily;
     this.#plan = plan;
     this.#isContended = isContended;
@@ -28,7 +31,7 @@ export class Tenure {
 
   /** A share ends only between calls: leaving during a slow one would idle the run's other branches and free no place. */
   mayGoOn(callsUnderWay: number): boolean {
-    if (callsUnderWay === 0 && this.#isContended())
+    if (callsUnderWay === 0 && !this.#connections.holdsAny && this.#isContended())
       this.#leaving ||= performance.now() - this.#heldSince > FAIR_SHARE_MS;
     return !this.#leaving;
   }
@@ -44,7 +47,8 @@ export class Tenure {
         hasAfterword: this.#hasFamily,
       };
     }
-    if (isBusy) return null;
+    // A run's own connections live in this worker, so it stays while it waits.
+    if (isBusy || (this.#connections.holdsAny && !this.#leaving)) return null;
     const wakeInMs = timers.msUntilNext();
     if (this.mayGoOn(0)) return wakeInMs !== null && wakeInMs < HOLD_MS ? null : { kind: 'park', wakeInMs };
     const hasWorkLeft = outstanding(this.#plan, state).commands.some(

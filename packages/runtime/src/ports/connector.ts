@@ -6,6 +6,13 @@ export interface Caller {
   readonly runId: string;
   readonly namespace: string;
   readonly plan: Plan;
+  /** Present while a worker drives the run. The run's own connections belong to this very object, until `release`. */
+  readonly connections?: RunConnections;
+}
+
+export interface RunConnections {
+  /** A sentence, if the run has relied on a connection of its own to the server that this caller does not have. */
+  whyLost(server: string): string | undefined;
 }
 
 /** Makes calls. Failures are outcomes: nothing here rejects. */
@@ -17,6 +24,8 @@ export interface Connector {
    * annotations. It has no effect of its own, so a crash during it leaves nothing unknown.
    */
   prepare(target: CallTarget, caller: Caller, signal: AbortSignal): Promise<PreparedCall | Unprepared>;
+  /** Closes the caller's own connections, and resolves once their processes are gone. */
+  release(caller: Caller): Promise<void>;
 }
 
 export type Unprepared = Extract<CallOutcome, { kind: 'not_sent' | 'refused' }>;

@@ -3,6 +3,8 @@ export interface ServerSettings {
   readonly transport: ServerTransport;
   /** Whether read-only and idempotent annotations make a tool repeatable. */
   readonly trustAnnotations: boolean;
+  /** Each run has a connection of its own, which is never replaced. */
+  readonly perRun?: boolean;
   /** Who may call it. Without a list, every namespace may. */
   readonly namespaces?: readonly string[];
   readonly tools: ReadonlyMap<string, ToolSettings>;

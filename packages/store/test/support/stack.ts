@@ -34,6 +34,7 @@ export async function ledgerForFile() {
   const server = { transport: { kind: 'http', url, headers: {} }, trustAnnotations: true, tools: new Map() } as const;
   const servers = new Map([['ledger', server]]);
   const connector = createConnectors({
+    connectedRuns: 10,
     servers,
     services: new Map(),
     models: { moderation: 'openai', aliases: new Map(), providers: new Map(), zaiModel: 'glm-4' },

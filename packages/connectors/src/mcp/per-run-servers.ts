@@ -1,0 +1,87 @@
+import type { Caller, PreparedCall, ServerSettings, ServerTools, Unprepared } from '@belay/runtime';
+import { STOPPED } from '../failure.ts';
+import type { Offer, ToolServer } from '../tools/tool-server.ts';
+import { connectionLost } from './connection-lost.ts';
+import { McpServer, type ServerMemory } from './mcp-server.ts';
+import type { ServerContext } from './server-context.ts';
+
+/** The servers with `connection: per_run`, and the connections that this worker's runs have to them. */
+export class PerRunServers {
+  readonly #mostRuns: number;
+  /** By the caller itself: a run that comes back to this worker is another caller, and must not find the old ones. */
+  readonly #byRun = new Map<Caller, Map<string, McpServer>>();
+  readonly #released = new WeakSet<Caller>();
+  readonly #open = new Set<McpServer>();
+  #isClosed = false;
+
+  constructor(mostRuns: number) {
+    this.#mostRuns = mostRuns;
+  }
+
+  server(settings: ServerSettings, context: ServerContext): ToolServer {
+    const memory: ServerMemory = {};
+    const open = () => {
+      const server = new McpServer(settings, context, memory);
+      this.#open.add(server);
+      return server;
+    };
+    let listing: Promise<ServerTools> | undefined;
+    return {
+      admits: (namespace) => settings.namespaces?.includes(namespace) ?? true,
+      prepare: async (tool, caller, signal): Promise<PreparedCall | Unprepared> => {
+        const own = this.#own(context.name, caller, open);
+        return 'kind' in own ? own : own.prepare(tool, caller, signal);
+      },
+      offer: async (caller): Promise<Offer | Unprepared> => {
+        const own = this.#own(context.name, caller, open);
+        return 'kind' in own ? own : own.offer();
+      },
+      listTools: () =>
+        (listing ??= this.#listApart(open).finally(() => {
+          listing = undefined;
+        })),
+      close: async () => undefined,
+    };
+  }
+
+  async release(caller: Caller): Promise<void> {
+    this.#released.add(caller);
+    const servers = this.#byRun.get(caller);
+    if (!servers) return;
+    await Promise.all([...servers.values()].map((server) => this.#close(server)));
+    this.#byRun.delete(caller);
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await Promise.all([...this.#open].map((server) => this.#close(server)));
+  }
+
+  #own(name: string, caller: Caller, open: () => McpServer): McpServer | Unprepared {
+    if (this.#isClosed || this.#released.has(caller)) return STOPPED;
+    const why = caller.connections?.whyLost(name);
+    if (why !== undefined) return connectionLost(name, why);
+    if (!this.#byRun.has(caller) && this.#byRun.size >= this.#mostRuns) {
+      const message = `The server "${name}" needs a connection for each run, and this worker already holds those of ${this.#mostRuns} (worker.max_connected_runs). End some of those runs, or raise it.`;
+      return { kind: 'not_sent', message };
+    }
+    const servers = this.#byRun.get(caller) ?? new Map<string, McpServer>();
+    const server = servers.get(name) ?? open();
+    this.#byRun.set(caller, servers.set(name, server));
+    return server;
+  }
+
+  /** On a connection that no run uses, and that lasts only as long as the question. */
+  async #listApart(open: () => McpServer): Promise<ServerTools> {
+    if (this.#isClosed) return { status: 'down', message: 'Belay is shutting down.' };
+    const server = open();
+    const listed = await server.listTools();
+    void this.#close(server);
+    return listed;
+  }
+
+  async #close(server: McpServer): Promise<void> {
+    await server.close();
+    this.#open.delete(server);
+  }
+}

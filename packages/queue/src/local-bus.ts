@@ -1,9 +1,10 @@
-import type { LiveBus, LiveEvent, ServerTools, ToolDirectory, ToolRelay } from '@belay/runtime';
+import type { LiveBus, LiveEvent, Mailboxes, ServerTools, ToolDirectory, ToolRelay } from '@belay/runtime';
 
 export const NO_WORKER: ServerTools = { status: 'down', message: 'No worker answered. Start one with `belay worker`.' };
 
-/** Live events and questions about tools, within one process. */
-export class LocalBus implements LiveBus, ToolRelay {
+/** Live events, mailboxes and questions about tools, within one process. */
+export class LocalBus implements LiveBus, ToolRelay, Mailboxes {
+  readonly #mailboxes = new Map<string, (message: string) => void>();
   readonly #listeners = new Set<(event: LiveEvent) => void>();
   protected directory: ToolDirectory | undefined;
 
@@ -14,6 +15,17 @@ export class LocalBus implements LiveBus, ToolRelay {
   subscribe(listener: (event: LiveEvent) => void): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
+  }
+
+  async openMailbox(address: string, receive: (message: string) => void): Promise<() => void> {
+    this.#mailboxes.set(address, receive);
+    return () => void this.#mailboxes.delete(address);
+  }
+
+  async deliver(address: string, message: string): Promise<boolean> {
+    const receive = this.#mailboxes.get(address);
+    receive?.(message);
+    return receive !== undefined;
   }
 
   async answerFrom(directory: ToolDirectory): Promise<void> {

@@ -1,8 +1,8 @@
-import type { LiveBus, ToolRelay, WakeQueue } from '@belay/runtime';
+import type { LiveBus, Mailboxes, ToolRelay, WakeQueue } from '@belay/runtime';
 
 /** All that passes between Belay's parts outside the database's own tables. Any of it may be lost. */
 export interface Messaging {
   readonly queue: WakeQueue;
-  readonly bus: LiveBus & ToolRelay;
+  readonly bus: LiveBus & ToolRelay & Mailboxes;
   close(): Promise<void>;
 }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { LiveEvent, ServerTools, ToolDirectory } from '@belay/runtime';
 import { ClientRedis, type MessageHandler, ServerRedis } from '@nestjs/microservices';
 import type { RedisOptions } from 'ioredis';
-import { catchError, concat, filter, firstValueFrom, of, timeout } from 'rxjs';
+import { catchError, concat, filter, firstValueFrom, NEVER, of, timeout } from 'rxjs';
 import { LocalBus, NO_WORKER } from './local-bus.ts';
 import { within } from './within.ts';
 
@@ -10,6 +10,7 @@ import { within } from './within.ts';
 const HEARD = 'heard';
 const HEARD_WITHIN_MS = 1500;
 const LISTED_WITHIN_MS = 15_000;
+const DELIVERED_WITHIN_MS = 3000;
 
 interface Broadcast {
   readonly from: string;
@@ -29,6 +30,7 @@ export class RedisBus extends LocalBus {
   readonly #prefix: string;
   readonly #client: ClientRedis;
   readonly #servers: ServerRedis[] = [];
+  #hearingMail: Promise<void> | undefined;
 
   constructor(connection: RedisAddress, prefix: string) {
     super();
@@ -49,6 +51,30 @@ export class RedisBus extends LocalBus {
     super.publish(events);
     const broadcast: Broadcast = { from: this.#id, events };
     this.#client.emit(`${this.#prefix}:events`, broadcast).subscribe({ error: () => undefined });
+  }
+
+  /** Only a process that has had a mailbox hears the mail, and only the holder answers. */
+  override async openMailbox(address: string, receive: (message: string) => void): Promise<() => void> {
+    this.#hearingMail ??= this.#listen('mail', false, async ([to, message]: [string, string]) =>
+      (await super.deliver(to, message)) ? true : NEVER,
+    ).catch((error: unknown) => {
+      this.#hearingMail = undefined;
+      throw error;
+    });
+    // While Redis is away, mail from this process still arrives.
+    await within(this.#hearingMail, 'Redis').catch(() => undefined);
+    return super.openMailbox(address, receive);
+  }
+
+  override async deliver(address: string, message: string): Promise<boolean> {
+    if (await super.deliver(address, message)) return true;
+    return firstValueFrom(
+      this.#client.send<boolean>(`${this.#prefix}:mail`, [address, message]).pipe(
+        timeout({ first: DELIVERED_WITHIN_MS }),
+        catchError(() => of(false)),
+      ),
+      { defaultValue: false },
+    );
   }
 
   override async answerFrom(directory: ToolDirectory): Promise<void> {

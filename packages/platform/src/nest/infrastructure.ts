@@ -1,4 +1,4 @@
-import type { LiveBus, Logger, SecretMask, Stores, ToolRelay, WakeQueue } from '@belay/runtime';
+import type { LiveBus, Mailboxes, Logger, SecretMask, Stores, ToolRelay, WakeQueue } from '@belay/runtime';
 import type { Settings } from '../settings/settings.ts';
 
 /** What the command has opened for the apps of one process. It is a class so that it can be injected by type. */
@@ -8,7 +8,7 @@ export abstract class Infrastructure {
   abstract readonly secrets: SecretMask;
   abstract readonly stores: Stores;
   abstract readonly queue: WakeQueue;
-  abstract readonly bus: LiveBus & ToolRelay;
+  abstract readonly bus: LiveBus & ToolRelay & Mailboxes;
   abstract readonly builtInServers: readonly string[];
   /** By name. Each rejects while the process cannot do its job. */
   abstract readonly checks: Readonly<Record<string, () => Promise<unknown>>>;

@@ -20,3 +20,11 @@ export interface LiveBus {
   /** Returns the function that ends the subscription. */
   subscribe(listener: (event: LiveEvent) => void): () => void;
 }
+
+/** Carries a message to whichever process holds a connection, so that no request needs sticky routing. */
+export interface Mailboxes {
+  /** One holder per address. Returns the function that closes the mailbox. */
+  openMailbox(address: string, receive: (message: string) => void): Promise<() => void>;
+  /** False if no process said that it has the mailbox. */
+  deliver(address: string, message: string): Promise<boolean>;
+}

@@ -1,7 +1,7 @@
 import { BelayError, type Json, schemaProblems } from '@belay/workflow-model';
 import { validate as isUuid } from 'uuid';
 import type { z } from 'zod';
-import { hasScope, type Principal, requireScope } from '../access/principal.ts';
+import { hasScope, type Principal, requireScope, type ScopeName } from '../access/principal.ts';
 import type { SecretGuard } from '../access/secret-guard.ts';
 import type { Idempotency } from '../idempotency/idempotency.ts';
 import { writeBounded } from '../json-value.ts';
@@ -40,6 +40,10 @@ export class WorkItems {
   async get(principal: Principal, id: string): Promise<WorkItem> {
     requireScope(principal, 'read');
     return viewItem(await this.#read(principal, id));
+  }
+
+  mayAnswer(principal: Principal, item: WorkItem): boolean {
+    return hasScope(principal, scopeToAnswer(item)) && isAmongApprovers(principal, item);
   }
 
   async complete(
@@ -95,10 +99,18 @@ export class WorkItems {
   }
 }
 
-function requireRightToAnswer(principal: Principal, { kind, approvers }: WorkItem): void {
-  requireScope(principal, kind === 'input' ? 'run' : 'approve');
-  if (!approvers || [principal.name, ...principal.roles].some((name) => approvers.includes(name))) return;
-  const message = `Only a key with one of these names or roles may answer: ${approvers.join(', ')}. This key is "${principal.name}".`;
+function scopeToAnswer({ kind }: WorkItem): ScopeName {
+  return kind === 'input' ? 'run' : 'approve';
+}
+
+function isAmongApprovers({ name, roles }: Principal, { approvers }: WorkItem): boolean {
+  return !approvers || [name, ...roles].some((held) => approvers.includes(held));
+}
+
+function requireRightToAnswer(principal: Principal, item: WorkItem): void {
+  requireScope(principal, scopeToAnswer(item));
+  if (isAmongApprovers(principal, item)) return;
+  const message = `Only a key with one of these names or roles may answer: ${item.approvers?.join(', ')}. This key is "${principal.name}".`;
   throw new BelayError('forbidden', message);
 }
 

@@ -1,0 +1,68 @@
+import type { WorkItem } from '@belay/runtime';
+import { BelayError, isJsonList, isJsonObject, type Json, type JsonObject, ownField } from '@belay/workflow-model';
+import type { ElicitRequestFormParams } from '@modelcontextprotocol/server';
+import { parseJsonText } from '../../http/body-parser.ts';
+
+type Field = ElicitRequestFormParams['requestedSchema']['properties'][string];
+
+/** Nobody should approve what a dialog has cut short, so a longer item is not asked about. */
+const LONGEST_MESSAGE = 20_000;
+
+export interface ItemForm {
+  readonly params: ElicitRequestFormParams;
+  /** The work item's output, from what the user filled in. */
+  read(content: JsonObject): Json;
+}
+
+/** A form holds only flat fields of text, numbers and booleans. Any other value is typed in as JSON. */
+export function formOf({ prompt, data, schema }: Pick<WorkItem, 'prompt' | 'data' | 'schema'>): ItemForm | null {
+  const message = data === null ? prompt : `${prompt}\n\n${JSON.stringify(data, null, 2)}`;
+  if (message.length > LONGEST_MESSAGE) return null;
+  const declared = isJsonObject(schema) && (schema.type ?? 'object') === 'object' ? schema : {};
+  const listed = isJsonObject(declared.properties) ? Object.entries(declared.properties) : [];
+  const needed = isJsonList(declared.required) ? declared.required.filter((name) => typeof name === 'string') : [];
+  const isFlat = listed.length > 0 && needed.every((name) => listed.some(([known]) => known === name));
+  const required = isFlat ? needed : ['answer'];
+  const fields = (isFlat ? listed : [['answer', schema] as const]).map(([name, part]) => ({ name, ...fieldOf(part) }));
+  const properties = Object.fromEntries(fields.map(({ name, field }) => [name, field]));
+  return {
+    params: { mode: 'form', message, requestedSchema: { type: 'object', properties, required } },
+    read(content) {
+      const filled = fields.flatMap(({ name, read }): [string, Json][] => {
+        const value = ownField(content, name);
+        return value === undefined || (value === '' && !required.includes(name)) ? [] : [[name, read(value)]];
+      });
+      if (isFlat) return Object.fromEntries(filled);
+      if (filled[0]) return filled[0][1];
+      throw new BelayError('invalid_output', 'The form came back without an answer.');
+    },
+  };
+}
+
+function fieldOf(schema: Json): { field: Field; read: (value: Json) => Json } {
+  const given = isJsonObject(schema) ? schema : {};
+  const { type, enum: choices, title, description } = given;
+  const labels = { ...(typeof title === 'string' && { title }), ...(typeof description === 'string' && { description }) };
+  if (isJsonList(choices) && choices.every((choice) => typeof choice === 'string'))
+    return { field: { type: 'string', ...labels, enum: [...choices] }, read: asGiven };
+  if (type === 'string' || type === 'number' || type === 'integer' || type === 'boolean')
+    return { field: { type, ...labels }, read: asGiven };
+  const takesAnything = Object.keys(given).every((key) => key === 'title' || key === 'description');
+  const hint = takesAnything ? 'Text, or JSON.' : `JSON that fits ${JSON.stringify(given)}`;
+  const field = { type: 'string', ...labels, description: `${labels.description ?? ''} ${hint}`.trim() } as const;
+  return { field, read: fromJsonText };
+}
+
+function asGiven(value: Json): Json {
+  return value;
+}
+
+/** What is not JSON stays text, and the item's schema then decides. */
+export function fromJsonText(value: Json): Json {
+  if (typeof value !== 'string') return value;
+  try {
+    return parseJsonText(value, 'The answer');
+  } catch {
+    return value;
+  }
+}

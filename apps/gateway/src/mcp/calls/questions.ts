@@ -1,0 +1,118 @@
+import { hash, randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { jsonValue, type WorkItem } from '@belay/runtime';
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  type ElicitRequestFormParams,
+  type InputRequests,
+  type JSONRPCMessage,
+} from '@modelcontextprotocol/server';
+import { z } from 'zod';
+import { describeProblem } from '../../http/problem.ts';
+import type { Connection } from '../transport/connection.ts';
+import { type Call, timeLeft } from './call.ts';
+import { formOf } from './item-form.ts';
+
+const POLL_MS = 1000;
+const QUESTION_ID = /^work-item\/([\da-f-]{36})\//;
+
+const formsSchema = z.object({ elicitation: z.object({ form: z.unknown().optional(), url: z.unknown().optional() }) });
+const acceptedSchema = z.object({ action: z.literal('accept'), content: z.record(z.string(), jsonValue).default({}) });
+
+export interface Question {
+  readonly itemId: string;
+  readonly params: ElicitRequestFormParams;
+}
+
+/** `passed` leaves the item open: the user declined, dismissed the form or was too slow. */
+export type Verdict = { kind: 'closed' } | { kind: 'passed' } | { kind: 'refused'; problem: string };
+
+/** An empty `elicitation` means forms. */
+export function canShowForms(capabilities: unknown): boolean {
+  const modes = formsSchema.safeParse(capabilities).data?.elicitation;
+  return modes !== undefined && (modes.form !== undefined || modes.url === undefined);
+}
+
+export function canBeAsked({ context, server, declaredForms }: Pick<Call, 'context' | 'server' | 'declaredForms'>): boolean {
+  const { envelope } = context.mcpReq;
+  if (envelope) return canShowForms(Reflect.get(envelope, CLIENT_CAPABILITIES_META_KEY));
+  return declaredForms || canShowForms(server.getClientCapabilities());
+}
+
+/** Only about the items that the caller's key may answer. `problems` says what was wrong with earlier answers. */
+export function questionsAbout(
+  { workItems, principal }: Connection,
+  items: readonly WorkItem[],
+  problems: ReadonlyMap<string, string> = new Map(),
+): Question[] {
+  return items.flatMap((item) => {
+    const form = workItems.mayAnswer(principal, item) ? formOf(item) : null;
+    if (!form) return [];
+    const message = [problems.get(item.id), form.params.message].filter(Boolean).join('\n\n');
+    return [{ itemId: item.id, params: { ...form.params, message } }];
+  });
+}
+
+export function asInputRequests(questions: readonly Question[]): InputRequests {
+  return Object.fromEntries(questions.map(({ itemId, params }) => [itemId, { method: 'elicitation/create', params }]));
+}
+
+/** Answers the item with what the user filled in, under the key that brought the reply. */
+export async function applyReply(connection: Connection, itemId: string, reply: unknown): Promise<Verdict> {
+  const { workItems, principal, infrastructure } = connection;
+  const accepted = acceptedSchema.safeParse(reply).data;
+  if (!accepted) return { kind: 'passed' };
+  try {
+    const form = formOf(await workItems.get(principal, itemId));
+    if (!form) return { kind: 'passed' };
+    await workItems.complete(principal, itemId, form.read(accepted.content));
+    return { kind: 'closed' };
+  } catch (error) {
+    const { code, detail } = describeProblem(error, infrastructure);
+    return code === 'item_closed' ? { kind: 'closed' } : { kind: 'refused', problem: detail };
+  }
+}
+
+/**
+ * Before 2026-07-28 a question is a request of the server's. Its id names the item, so the reply counts on whichever
+ * replica it lands, even after the call that asked has returned. That call is only told, to save it the wait.
+ */
+export async function takeReply(connection: Connection, message: JSONRPCMessage): Promise<boolean> {
+  if ('method' in message) return false;
+  const [, itemId] = QUESTION_ID.exec(String(message.id)) ?? [];
+  if (itemId === undefined) return false;
+  const verdict = await applyReply(connection, itemId, 'result' in message ? message.result : undefined);
+  void connection.infrastructure.bus.deliver(addressOf(connection, String(message.id)), JSON.stringify(verdict));
+  return true;
+}
+
+/** Asks an older client, and waits until it replies, someone else closes the item, or the call's time is up. */
+export async function ask(call: Call, { itemId, params }: Question): Promise<Verdict> {
+  const { server, context, infrastructure, workItems, principal, signal } = call;
+  const id = `work-item/${itemId}/${randomUUID()}`;
+  const related = { relatedRequestId: context.mcpReq.id };
+  const replied = new AbortController();
+  let verdict: Verdict | undefined;
+  const closeMailbox = await infrastructure.bus.openMailbox(addressOf(call, id), (text) => {
+    verdict = JSON.parse(text);
+    replied.abort();
+  });
+  try {
+    await server.transport?.send({ jsonrpc: '2.0', id, method: 'elicitation/create', params }, related);
+    const stop = AbortSignal.any([signal, replied.signal]);
+    while (!stop.aborted && timeLeft(call) > 0) {
+      await sleep(Math.min(POLL_MS, timeLeft(call)), undefined, { signal: stop }).catch(() => undefined);
+      if (stop.aborted || (await workItems.get(principal, itemId)).status === 'open') continue;
+      const withdrawal = { requestId: id, reason: 'The work item is closed.' };
+      await server.transport?.send({ jsonrpc: '2.0', method: 'notifications/cancelled', params: withdrawal }, related);
+      return { kind: 'closed' };
+    }
+    return verdict ?? { kind: 'passed' };
+  } finally {
+    closeMailbox();
+  }
+}
+
+function addressOf({ principal }: Connection, questionId: string): string {
+  return hash('sha256', JSON.stringify(['question', principal.namespace, principal.id, questionId]));
+}

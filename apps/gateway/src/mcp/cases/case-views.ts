@@ -1,0 +1,88 @@
+import { hasEnded, type Run, RUN_STATUSES, type Step, type WorkItem, workItemSchema } from '@belay/runtime';
+import type { CallToolResult } from '@modelcontextprotocol/server';
+import { z } from 'zod';
+import type { Standing } from '../calls/attend-run.ts';
+import { toolFailure, toolResult } from '../calls/results.ts';
+import type { Connection } from '../transport/connection.ts';
+
+/** A model reads the result, and its context is small beside what a run may hold. */
+const STEP_VALUES_BYTES = 64 * 1024;
+
+export const caseShape = { caseId: z.string(), status: z.enum(RUN_STATUSES) };
+
+export const itemsSchema = z.array(
+  z.object({
+    workItemId: z.string(),
+    caseId: z.string(),
+    kind: workItemSchema.shape.kind,
+    prompt: z.string(),
+    data: z.unknown(),
+    schema: z.unknown().describe('The JSON Schema that outputData must fit.'),
+  }),
+);
+
+const failureSchema = z.looseObject({ code: z.string(), message: z.string() }).nullable();
+
+export const caseStateShape = {
+  ...caseShape,
+  output: z.unknown(),
+  error: failureSchema,
+  steps: z.array(
+    z.looseObject({
+      id: z.string(),
+      path: z.string(),
+      status: z.string(),
+      input: z.unknown(),
+      output: z.unknown(),
+      error: failureSchema,
+      truncated: z.literal(true).optional().describe('Its input and output are left out, for their size.'),
+    }),
+  ),
+  workItems: itemsSchema,
+};
+
+export const outcomeShape = {
+  ...caseShape,
+  output: z.unknown().describe('Null until the case has completed.'),
+  workItems: itemsSchema.optional().describe('What a waiting case waits for.'),
+  next: z.string().optional().describe('What to do about a case that has not ended.'),
+};
+
+export function viewItem({ id, run_id, kind, prompt, data, schema }: WorkItem) {
+  return { workItemId: id, caseId: run_id, kind, prompt, data, schema };
+}
+
+export async function caseStateOf({ workItems, principal }: Connection, run: Run) {
+  const { id, status, output, error, steps } = run;
+  const items = hasEnded(status) ? [] : (await workItems.list(principal, { runId: id, status: 'open', limit: 1000 })).items;
+  return { caseId: id, status, output, error, steps: withinBudget(steps), workItems: items.map(viewItem) };
+}
+
+/** What a `run_` tool answers. A case that has not ended is no failure. */
+export function outcomeOf(connection: Connection, { run, items }: Standing): CallToolResult {
+  const { id: caseId, status, output, error } = run;
+  const body = { caseId, status, output };
+  if (status === 'completed') return toolResult(body);
+  if (hasEnded(status)) return toolFailure(error ?? { code: status, message: `The case was ${status}.` }, body);
+  const next = `The case goes on, so do not start it again. ${adviceOn(connection, items)}Call get_case_state with waitSeconds for its result.`;
+  return toolResult({ ...body, ...(items.length > 0 && { workItems: items.map(viewItem) }), next });
+}
+
+function adviceOn({ workItems, principal }: Connection, items: readonly WorkItem[]): string {
+  if (items.length === 0) return '';
+  return items.some((item) => workItems.mayAnswer(principal, item))
+    ? 'Ask your user, and give their answer with complete_workitem. '
+    : 'It waits for a person, whose answer this key may not give. Tell your user. ';
+}
+
+/** The latest steps keep their values. */
+function withinBudget(steps: readonly Step[]) {
+  let left = STEP_VALUES_BYTES;
+  const shown = steps.toReversed().map((step) => {
+    const size = JSON.stringify([step.input, step.output]).length;
+    if (size > left) return { ...step, input: null, output: null, truncated: true as const };
+    left -= size;
+    return step;
+  });
+  return shown.toReversed();
+}

@@ -1,0 +1,35 @@
+import { BelayError, readGuide, renderGuideMarkdown } from '@belay/workflow-model';
+import type { Server } from '@modelcontextprotocol/server';
+import { orProtocolError } from '../calls/results.ts';
+import type { Connection } from '../transport/connection.ts';
+import { nextCursorOf, offeringsPage } from './paging.ts';
+
+const REQUEST = { name: 'request', description: 'What you want done with the help of the guide.', required: false };
+
+/** Each guide is a prompt, under its id. */
+export function servePrompts(server: Server, connection: Connection): void {
+  const { registry, principal, infrastructure } = connection;
+  server.setRequestHandler('prompts/list', ({ params }) =>
+    orProtocolError(infrastructure, async () => {
+      const page = await offeringsPage(connection, params?.cursor);
+      const prompts = page.items
+        .filter(({ format }) => format === 'guide')
+        .map(({ id, name, description }) => ({
+          name: id,
+          title: name,
+          ...(description !== null && { description }),
+          arguments: [REQUEST],
+        }));
+      return { prompts, ...nextCursorOf(page) };
+    }),
+  );
+  server.setRequestHandler('prompts/get', ({ params }) =>
+    orProtocolError(infrastructure, async () => {
+      const { source, name } = await registry.get(principal, params.name);
+      const { guide } = readGuide(source, { limits: infrastructure.settings.limits.document });
+      if (!guide) throw new BelayError('not_found', `${JSON.stringify(params.name)} is not a guide, so it is no prompt.`);
+      const texts = [renderGuideMarkdown(guide), params.arguments?.request ?? ''].filter((text) => text !== '');
+      return { description: name, messages: texts.map((text) => ({ role: 'user', content: { type: 'text', text } }) as const) };
+    }),
+  );
+}

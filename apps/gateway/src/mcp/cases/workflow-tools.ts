@@ -1,0 +1,73 @@
+import { hasEnded, hasScope, type Offering } from '@belay/runtime';
+import { BelayError, type JsonObject, splitJob } from '@belay/workflow-model';
+import type { Tool } from '@modelcontextprotocol/server';
+import { declaresTasksExtension, type TasksExtension } from '@modelcontextprotocol/server/ext/tasks';
+import { attendRun, resumedRunId, type Standing } from '../calls/attend-run.ts';
+import type { Call, CallOutcome } from '../calls/call.ts';
+import { failureOf, outputSchemaOf } from '../calls/results.ts';
+import { IDEMPOTENCY_HELP, MAY_DO_ANYTHING } from './case-tools.ts';
+import { outcomeOf, outcomeShape } from './case-views.ts';
+
+/** A run that ends this soon is answered outright, even to a client that could take a task. */
+const BEFORE_TASK_MS = 1000;
+
+const outputSchema = outputSchemaOf(outcomeShape);
+
+export function workflowTool(offering: Offering): Tool {
+  const { toolName, name, description, inputSchema } = offering;
+  const key = takesKey(offering) && { idempotencyKey: { type: 'string', description: IDEMPOTENCY_HELP } };
+  const schema: Tool['inputSchema'] = JSON.parse(
+    JSON.stringify({ ...inputSchema, properties: { ...inputSchema.properties, ...key } }),
+  );
+  return {
+    name: toolName,
+    title: name,
+    description: description ?? `Runs the workflow ${JSON.stringify(name)}.`,
+    inputSchema: schema,
+    outputSchema,
+    annotations: MAY_DO_ANYTHING,
+  };
+}
+
+export async function runWorkflow(
+  call: Call,
+  tasks: TasksExtension,
+  name: string,
+  given: JsonObject,
+): Promise<CallOutcome> {
+  const caseId = resumedRunId(call) ?? (await launch(call, name, given));
+  try {
+    const takesTasks = declaresTasksExtension(call.context) && hasScope(call.principal, 'read');
+    const deadline = takesTasks ? Math.min(call.deadline, performance.now() + BEFORE_TASK_MS) : call.deadline;
+    const standing = await attendRun({ ...call, deadline }, caseId);
+    if ('resultType' in standing) return standing;
+    if (takesTasks && !needsCaller(call, standing)) return await tasks.create(call.context, { context: { caseId } });
+    return outcomeOf(call, standing);
+  } catch (error) {
+    // The run goes on, and a caller without its id would start another.
+    return failureOf(error, call.infrastructure, { caseId });
+  }
+}
+
+async function launch(call: Call, name: string, given: JsonObject): Promise<string> {
+  const { offerings, launcher, principal } = call;
+  const offering = await offerings.byToolName(principal, name);
+  if (!offering) throw new BelayError('not_found', `There is no tool called ${JSON.stringify(name)}. List the tools again.`);
+  const { idempotencyKey: written, ...rest } = given;
+  const [key, values] = takesKey(offering) ? [written, rest] : [undefined, given];
+  const idempotencyKey = key ?? call.idempotencyKey;
+  if (idempotencyKey !== undefined && typeof idempotencyKey !== 'string')
+    throw new BelayError('invalid_request', 'idempotencyKey must be text.');
+  const request = { workflow: offering.id, ...splitJob(values, offering.takesJob), idempotencyKey };
+  return (await launcher.launch(principal, request)).id;
+}
+
+/** An input of the workflow's own keeps the name. */
+function takesKey({ inputSchema }: Offering): boolean {
+  return !Object.hasOwn(inputSchema.properties, 'idempotencyKey');
+}
+
+/** A client that polls a task would never show its model the item that only the model can now answer. */
+function needsCaller({ workItems, principal }: Call, { run, items }: Standing): boolean {
+  return hasEnded(run.status) || items.some((item) => workItems.mayAnswer(principal, item));
+}

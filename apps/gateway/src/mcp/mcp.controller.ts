@@ -1,0 +1,55 @@
+import type { Principal } from '@belay/runtime';
+import { Controller, Delete, Get, Post, Query, Res } from '@nestjs/common';
+import { ApiProduces } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import type { z } from 'zod';
+import { Caller } from '../http/caller.ts';
+import { Operation } from '../http/operation.ts';
+import type { ServerFactory } from './transport/connection.ts';
+import { McpTransports, mcpQuery, ssePostQuery } from './transport/transports.ts';
+
+type McpQuery = z.infer<typeof mcpQuery>;
+
+const factory: ServerFactory = async (connection) => (await import('./cases/case-server.ts')).caseServer(connection);
+
+/** Any key may connect. Each tool needs the scope of the use case behind it. */
+@Controller('mcp')
+export class McpController {
+  constructor(private readonly transports: McpTransports) {}
+
+  @Post()
+  @Operation({ id: 'postMcp', summary: 'MCP over Streamable HTTP: send a message', scopes: [] })
+  post(@Caller() principal: Principal, @Query({ schema: mcpQuery }) { wait }: McpQuery, @Res() reply: FastifyReply) {
+    return this.transports.streamable({ principal, reply, wait, factory });
+  }
+
+  @Get()
+  @ApiProduces('text/event-stream')
+  @Operation({ id: 'listenToMcp', summary: 'MCP over Streamable HTTP: hear of changes to the lists', scopes: [] })
+  listen(@Caller() principal: Principal, @Query({ schema: mcpQuery }) { wait }: McpQuery, @Res() reply: FastifyReply) {
+    return this.transports.streamable({ principal, reply, wait, factory });
+  }
+
+  @Delete()
+  @Operation({ id: 'leaveMcp', summary: 'MCP over Streamable HTTP: end a session. Its cases go on', scopes: [] })
+  leave(@Caller() principal: Principal, @Query({ schema: mcpQuery }) { wait }: McpQuery, @Res() reply: FastifyReply) {
+    return this.transports.streamable({ principal, reply, wait, factory });
+  }
+
+  @Get('sse')
+  @ApiProduces('text/event-stream')
+  @Operation({ id: 'openMcpSse', summary: 'MCP over HTTP+SSE: open the stream', scopes: [] })
+  openSse(@Caller() principal: Principal, @Query({ schema: mcpQuery }) { wait }: McpQuery, @Res() reply: FastifyReply) {
+    return this.transports.openSse({ principal, reply, wait, factory });
+  }
+
+  @Post('sse')
+  @Operation({ id: 'postMcpSse', summary: 'MCP over HTTP+SSE: send a message', scopes: [], status: 202 })
+  postSse(
+    @Caller() principal: Principal,
+    @Query({ schema: ssePostQuery }) { wait, sessionId }: z.infer<typeof ssePostQuery>,
+    @Res() reply: FastifyReply,
+  ) {
+    return this.transports.postSse({ principal, reply, wait, factory }, sessionId);
+  }
+}

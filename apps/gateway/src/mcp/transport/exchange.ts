@@ -1,0 +1,59 @@
+import { BelayError } from '@belay/workflow-model';
+import {
+  type JSONRPCMessage,
+  PARSE_ERROR,
+  parseJSONRPCMessage,
+  INVALID_REQUEST,
+  type Server,
+} from '@modelcontextprotocol/server';
+import type { FastifyReply } from 'fastify';
+import { parseJsonBody } from '../../http/body-parser.ts';
+import type { Connection, ServerFactory } from './connection.ts';
+import type { ListChanges } from './list-changes.ts';
+
+/** One HTTP request to an MCP endpoint, from a caller who has been let in. */
+export interface Exchange {
+  readonly reply: FastifyReply;
+  readonly connection: Connection;
+  readonly factory: ServerFactory;
+  readonly changes: ListChanges;
+}
+
+/** The body of a POST. If it cannot be read, the request has been answered and the result is undefined. */
+export function readBody(reply: FastifyReply): unknown {
+  try {
+    return parseJsonBody(reply.request.body);
+  } catch (error) {
+    if (!(error instanceof BelayError)) throw error;
+    return refuse(reply, PARSE_ERROR, error.message);
+  }
+}
+
+/** One message, or the batch that 2025-03-26 allows. Anything else has been answered, as above. */
+export function readMessages(reply: FastifyReply, body: unknown): JSONRPCMessage[] | undefined {
+  try {
+    const messages = (Array.isArray(body) ? body : [body]).map((message) => parseJSONRPCMessage(message));
+    if (messages.length > 0) return messages;
+  } catch {
+    // The reason is a list of every kind of message that the body is not.
+  }
+  return refuse(reply, INVALID_REQUEST, "The request's body is not a JSON-RPC 2.0 message.");
+}
+
+function refuse(reply: FastifyReply, code: number, message: string): undefined {
+  void reply.status(400).send({ jsonrpc: '2.0', id: null, error: { code, message } });
+}
+
+/** For a stream that belongs to one server: sends `list_changed` for each list that the server says may change. */
+export function announceChanges({ changes, connection }: Exchange, server: Server): Promise<void> {
+  const capabilities = server.getCapabilities();
+  const lists = (['tools', 'prompts', 'resources'] as const).filter((list) => capabilities[list]?.listChanged);
+  return changes.watch(connection.principal, connection.signal, () => {
+    for (const list of lists) server.notification({ method: `notifications/${list}/list_changed` }).catch(() => undefined);
+  });
+}
+
+export function onAbort(signal: AbortSignal, close: () => unknown): void {
+  if (signal.aborted) close();
+  else signal.addEventListener('abort', () => void close(), { once: true });
+}

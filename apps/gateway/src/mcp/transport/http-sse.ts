@@ -1,0 +1,57 @@
+import { hash } from 'node:crypto';
+import { BelayError } from '@belay/workflow-model';
+import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
+import { takeReply } from '../calls/questions.ts';
+import { announceChanges, type Exchange, onAbort, readBody, readMessages } from './exchange.ts';
+
+/** Proxies close a connection that stays silent. */
+const KEEP_ALIVE_MS = 15_000;
+/** Time for the calls that a stopping gateway has cut short to tell their case ids. */
+const LAST_REPLIES_MS = 500;
+
+/** The stream of HTTP+SSE. Its client posts to the same address, with a `sessionId`. */
+export async function openSseStream(exchange: Exchange): Promise<void> {
+  const { reply, connection, factory } = exchange;
+  const { signal, infrastructure } = connection;
+  const server = await factory(connection);
+  const prefix = URL.parse(infrastructure.settings.publicUrl ?? '')?.pathname.replace(/\/$/, '') ?? '';
+  // oxlint-disable-next-line typescript/no-deprecated -- clients of 2024-11-05 know no other transport over HTTP.
+  const transport = new SSEServerTransport(prefix + reply.request.url, reply.raw);
+  const closeMailbox = await infrastructure.bus.openMailbox(addressOf(exchange, transport.sessionId), (text) => {
+    transport.handleMessage(JSON.parse(text)).catch(() => undefined);
+  });
+  await announceChanges(exchange, server);
+  const { raw } = reply.hijack();
+  raw.setHeader('x-accel-buffering', 'no');
+  const keepAlive = setInterval(() => raw.writableNeedDrain || raw.write(':\n\n'), KEEP_ALIVE_MS);
+  onAbort(signal, () => {
+    closeMailbox();
+    clearInterval(keepAlive);
+    setTimeout(() => void server.close(), LAST_REPLIES_MS);
+  });
+  await server.connect(transport);
+}
+
+/** Any replica takes a post, and hands it to the one that has the stream. */
+export async function postToSseStream(exchange: Exchange, sessionId: string): Promise<void> {
+  const { reply, connection } = exchange;
+  const body = readBody(reply);
+  const messages = body === undefined ? undefined : readMessages(reply, body);
+  if (!messages) return;
+  for (const message of messages) {
+    if (await takeReply(connection, message)) continue;
+    if (await connection.infrastructure.bus.deliver(addressOf(exchange, sessionId), JSON.stringify(message))) continue;
+    throw new BelayError(
+      'not_found',
+      'This key has no open stream with that sessionId. Connect again. Gateways reach each other only through REDIS_URL.',
+    );
+  }
+  void reply.status(202).send();
+}
+
+/** A stream acts with its opener's rights, so only a caller with the very same ones can find its mailbox. */
+function addressOf({ connection, reply }: Exchange, sessionId: string): string {
+  const { id, namespace, scopes, roles } = connection.principal;
+  const { routeOptions, params } = reply.request;
+  return hash('sha256', JSON.stringify(['sse', routeOptions.url, params, id, namespace, scopes, roles, sessionId]));
+}

@@ -1,0 +1,46 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { hasScope, type Offerings, type Principal } from '@belay/runtime';
+
+const POLL_MS = 1000;
+
+interface Watch {
+  readonly listeners: Set<() => void>;
+  readonly started: Promise<unknown>;
+}
+
+/** Tells when a namespace's workflows change. It asks the database, so it does not matter which process changed them. */
+export class ListChanges {
+  readonly #offerings: Offerings;
+  readonly #watches = new Map<string, Watch>();
+
+  constructor(offerings: Offerings) {
+    this.#offerings = offerings;
+  }
+
+  /** Every change after this resolves is told, until the signal fires. */
+  async watch(principal: Principal, signal: AbortSignal, changed: () => void): Promise<void> {
+    if (signal.aborted || !hasScope(principal, 'read')) return;
+    const { listeners, started } = this.#watches.get(principal.namespace) ?? this.#start(principal.namespace);
+    listeners.add(changed);
+    signal.addEventListener('abort', () => listeners.delete(changed), { once: true });
+    await started;
+  }
+
+  #start(namespace: string): Watch {
+    const listeners = new Set<() => void>();
+    const look = () => this.#offerings.fingerprint(namespace).catch(() => undefined);
+    const watch = { listeners, started: look() };
+    const poll = async (first: string | undefined) => {
+      for (let seen = first; listeners.size > 0; ) {
+        await sleep(POLL_MS, undefined, { ref: false });
+        const now = (await look()) ?? seen;
+        if (now !== seen) for (const listener of listeners) listener();
+        seen = now;
+      }
+      this.#watches.delete(namespace);
+    };
+    this.#watches.set(namespace, watch);
+    void watch.started.then(poll);
+    return watch;
+  }
+}

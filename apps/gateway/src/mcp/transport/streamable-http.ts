@@ -1,0 +1,55 @@
+import { randomUUID } from 'node:crypto';
+import { NodeStreamableHTTPServerTransport, toNodeHandler, toWebRequest } from '@modelcontextprotocol/node';
+import { createMcpHandler, isInitializeRequest, isLegacyRequest } from '@modelcontextprotocol/server';
+import { canShowForms, takeReply } from '../calls/questions.ts';
+import { announceChanges, type Exchange, onAbort, readBody, readMessages } from './exchange.ts';
+
+/** An older client's session id holds all that is remembered of it, so every replica knows as much. It grants nothing. */
+const WITH_FORMS = '.forms';
+
+export async function serveStreamableHttp(exchange: Exchange): Promise<void> {
+  const { reply } = exchange;
+  const { method, raw } = reply.request;
+  if (method !== 'POST') return serveOlder(exchange, undefined);
+  const body = readBody(reply);
+  if (body === undefined) return;
+  if (await isLegacyRequest(await toWebRequest(raw, body), body)) return serveOlder(exchange, body);
+  return serveStateless(exchange, body);
+}
+
+/** 2026-07-28. */
+async function serveStateless({ reply, connection, factory, changes }: Exchange, body: unknown): Promise<void> {
+  const server = await factory(connection);
+  const handler = createMcpHandler(() => server, { legacy: 'reject' });
+  if (typeof body === 'object' && body !== null && 'method' in body && body.method === 'subscriptions/listen') {
+    await changes.watch(connection.principal, connection.signal, () => {
+      handler.notify.toolsChanged();
+      handler.notify.promptsChanged();
+      handler.notify.resourcesChanged();
+    });
+    onAbort(connection.signal, () => handler.close());
+  }
+  await toNodeHandler(handler)(reply.request.raw, reply.hijack().raw, body);
+}
+
+/** 2025-11-25 and before. */
+async function serveOlder(exchange: Exchange, body: unknown): Promise<void> {
+  const { reply, connection, factory } = exchange;
+  const { method, headers, raw } = reply.request;
+  const messages = method === 'POST' ? readMessages(reply, body) : [];
+  if (!messages) return;
+  await Promise.all(messages.map((message) => takeReply(connection, message)));
+  const declaredForms = String(headers['mcp-session-id']).endsWith(WITH_FORMS);
+  const server = await factory({ ...connection, declaredForms });
+  const transport = new NodeStreamableHTTPServerTransport({ sessionIdGenerator: undefined });
+  await server.connect(transport);
+  if (method === 'GET') {
+    await announceChanges(exchange, server);
+    onAbort(connection.signal, () => server.close());
+  }
+  const response = reply.hijack().raw;
+  response.once('close', () => void server.close());
+  const greeting = messages.find((message) => isInitializeRequest(message));
+  if (greeting) response.setHeader('mcp-session-id', randomUUID() + (canShowForms(greeting.params.capabilities) ? WITH_FORMS : ''));
+  await transport.handleRequest(raw, response, body);
+}

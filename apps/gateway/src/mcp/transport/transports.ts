@@ -1,0 +1,76 @@
+import { Infrastructure } from '@belay/platform';
+import { Launcher, Offerings, type Principal, Registry, Runs, WorkItems } from '@belay/runtime';
+import { Injectable } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { z } from 'zod';
+import { OpenRequests } from '../../http/open-requests.ts';
+import { checkOrigin } from './check-origin.ts';
+import type { ServerFactory, UseCases } from './connection.ts';
+import type { Exchange } from './exchange.ts';
+import { ListChanges } from './list-changes.ts';
+
+export const mcpQuery = z.object({
+  wait: z.coerce
+    .number()
+    .min(0)
+    .max(3600)
+    // The official clients give up after 60.
+    .default(45)
+    .describe('Seconds after which a call that is not done answers with its case id. Keep it below the client’s timeout.'),
+});
+
+export const ssePostQuery = mcpQuery.extend({ sessionId: z.string().max(100).describe("From the stream's first event.") });
+
+export interface McpRequest {
+  readonly principal: Principal;
+  readonly reply: FastifyReply;
+  readonly wait: number;
+  /** Should import its server when it is called: the MCP packages are loaded only once they are used. */
+  readonly factory: ServerFactory;
+}
+
+/** Serves any kind of MCP server at the route of the controller that calls it. */
+@Injectable()
+export class McpTransports {
+  readonly #useCases: UseCases;
+  readonly #changes: ListChanges;
+
+  constructor(
+    private readonly open: OpenRequests,
+    infrastructure: Infrastructure,
+    launcher: Launcher,
+    offerings: Offerings,
+    registry: Registry,
+    runs: Runs,
+    workItems: WorkItems,
+  ) {
+    this.#useCases = { infrastructure, launcher, offerings, registry, runs, workItems };
+    this.#changes = new ListChanges(offerings);
+  }
+
+  /** POST, GET and DELETE of Streamable HTTP. */
+  async streamable(request: McpRequest): Promise<void> {
+    const exchange = this.#admit(request);
+    await (await import('./streamable-http.ts')).serveStreamableHttp(exchange);
+  }
+
+  /** GET of HTTP+SSE. */
+  async openSse(request: McpRequest): Promise<void> {
+    const exchange = this.#admit(request);
+    await (await import('./http-sse.ts')).openSseStream(exchange);
+  }
+
+  /** POST of HTTP+SSE, which must have the same route as the GET. */
+  async postSse(request: McpRequest, sessionId: string): Promise<void> {
+    const exchange = this.#admit(request);
+    await (await import('./http-sse.ts')).postToSseStream(exchange, sessionId);
+  }
+
+  #admit({ principal, reply, wait, factory }: McpRequest): Exchange {
+    checkOrigin(reply.request.headers, this.#useCases.infrastructure.settings);
+    const signal = this.open.stream(principal, reply.raw);
+    if (signal.reason) throw signal.reason;
+    const connection = { ...this.#useCases, principal, signal, waitMs: wait * 1000, declaredForms: false };
+    return { reply, connection, factory, changes: this.#changes };
+  }
+}

@@ -1,0 +1,94 @@
+import { hash } from 'node:crypto';
+import { BelayError, type InputSchema, inputSchemaOf, takesJob } from '@belay/workflow-model';
+import { LRUCache } from 'lru-cache';
+import { type Principal, requireScope } from '../access/principal.ts';
+import type { Page, PageRequest } from '../page.ts';
+import type { PlanCache } from '../plans/plan-cache.ts';
+import type { StoredWorkflow, WorkflowHead, WorkflowStore } from '../ports/workflow-store.ts';
+import { readToolName, toolNameOf } from './tool-name.ts';
+import { viewWorkflow, type WorkflowSummary } from './workflow-view.ts';
+import type { Registry } from './registry.ts';
+
+export interface Offering extends WorkflowSummary {
+  readonly toolName: string;
+  readonly inputSchema: InputSchema;
+  /** The schema's `job` is not an input. See `splitJob`. */
+  readonly takesJob: boolean;
+}
+
+/** Published workflows as things to call: MCP's tools and A2A's skills. */
+export class Offerings {
+  readonly #store: WorkflowStore;
+  readonly #registry: Registry;
+  readonly #plans: PlanCache;
+  /** A list must not read every plan again, and a plan can be far larger than its inputs. */
+  readonly #inputs = new LRUCache<string, Pick<Offering, 'inputSchema' | 'takesJob'>>({
+    maxSize: 8 * 1024 * 1024,
+    sizeCalculation: (inputs) => JSON.stringify(inputs).length,
+  });
+
+  constructor(store: WorkflowStore, registry: Registry, plans: PlanCache) {
+    this.#store = store;
+    this.#registry = registry;
+    this.#plans = plans;
+  }
+
+  async list(principal: Principal, page: PageRequest): Promise<Page<Offering>> {
+    const { namespace } = principal;
+    const { items, next } = await this.#registry.list(principal, page);
+    const heads = await this.#store.heads(items.map(({ id }) => ({ namespace, id })));
+    const offerings: Offering[] = [];
+    for (const head of heads) if (head && !head.deleted) offerings.push(await this.#view(namespace, head));
+    return { items: offerings, next };
+  }
+
+  async get(principal: Principal, id: string): Promise<Offering> {
+    requireScope(principal, 'read', 'run');
+    const { namespace } = principal;
+    return this.#view(namespace, await this.#registry.current({ namespace, id }));
+  }
+
+  /** Null if no workflow has that name. */
+  async byToolName(principal: Principal, name: string): Promise<Offering | null> {
+    const reading = readToolName(name);
+    if (reading === null) return null;
+    requireScope(principal, 'read', 'run');
+    const found = reading === 'digest' ? await this.#search(principal.namespace, name) : reading;
+    if (!found) return null;
+    return this.get(principal, found.id).catch((error: unknown) => {
+      if (error instanceof BelayError && error.code === 'not_found') return null;
+      throw error;
+    });
+  }
+
+  /** Changes whenever the namespace's list does. For a caller whose right to the list is already checked. */
+  async fingerprint(namespace: string): Promise<string> {
+    const revisions: [string, number][] = [];
+    for await (const { id, revision } of this.#all(namespace)) revisions.push([id, revision]);
+    return hash('sha256', JSON.stringify(revisions));
+  }
+
+  async #search(namespace: string, name: string): Promise<StoredWorkflow | null> {
+    for await (const workflow of this.#all(namespace)) if (toolNameOf(workflow.id) === name) return workflow;
+    return null;
+  }
+
+  async *#all(namespace: string): AsyncGenerator<StoredWorkflow> {
+    let after: string | undefined;
+    do {
+      const { items, next } = await this.#store.list(namespace, { limit: 1000, after });
+      yield* items;
+      after = next ?? undefined;
+    } while (after !== undefined);
+  }
+
+  async #view(namespace: string, head: WorkflowHead): Promise<Offering> {
+    let inputs = this.#inputs.get(head.planHash);
+    if (!inputs) {
+      const plan = await this.#plans.read(namespace, head.planHash);
+      inputs = { inputSchema: inputSchemaOf(plan), takesJob: takesJob(plan) };
+      this.#inputs.set(head.planHash, inputs);
+    }
+    return { ...viewWorkflow(head), toolName: toolNameOf(head.id), ...inputs };
+  }
+}

@@ -95,6 +95,8 @@ const ROUTES = {
   'GET /keys/current': { scopes: SCOPES, other: 'impersonal' },
   'DELETE /keys/{id}': { scopes: ['admin'], other: 'absent', mutates: true, id: 'key' },
 };
+/** Any key may connect, and each tool then needs its own scope: mcp-tools.test.ts has their table. */
+const MCP = ['POST /mcp', 'GET /mcp', 'DELETE /mcp', 'GET /mcp/sse', 'POST /mcp/sse'];
 const PUBLIC = ['GET /healthz', 'GET /readyz'];
 
 test('the table has every route of the API, and only those that change something take an idempotency key', async () => {
@@ -102,13 +104,22 @@ test('the table has every route of the API, and only those that change something
   const operations = Object.entries<object>(paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, operation]) => ({ name: `${method.toUpperCase()} ${path}`, ...operation })),
   );
-  expect(new Set(operations.map(({ name }) => name))).toEqual(new Set([...Object.keys(ROUTES), ...PUBLIC]));
+  expect(new Set(operations.map(({ name }) => name))).toEqual(new Set([...Object.keys(ROUTES), ...MCP, ...PUBLIC]));
   for (const { name, parameters } of operations) {
     expect([name, parameters.some((parameter) => parameter.name === 'Idempotency-Key')]).toEqual([
       name,
       ROUTES[name]?.mutates ?? false,
     ]);
   }
+});
+
+test.each(MCP)("%s refuses no key, a wrong key and another site's page", async (name) => {
+  const [method, route] = name.split(' ');
+  const path = name === 'POST /mcp/sse' ? `${route}?sessionId=none` : route;
+  for (const key of ['', 'not-a-key-of-this-server'])
+    expect(await apiAt(api.url, key).send(method, path)).toMatchObject({ status: 401, body: { code: 'unauthorized' } });
+  const foreign = await api.send(method, path, undefined, { origin: 'https://elsewhere.test' });
+  expect(foreign).toMatchObject({ status: 403, body: { code: 'forbidden' } });
 });
 
 describe.each(Object.entries(ROUTES))('%s', (name, route) => {

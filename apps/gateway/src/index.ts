@@ -12,6 +12,8 @@ import { OpenRequests } from './http/open-requests.ts';
 import { ProblemFilter, sendProblem } from './http/problem.ts';
 import { ValidationPipe } from './http/validation.pipe.ts';
 import { KeysController } from './keys/keys.controller.ts';
+import { McpController } from './mcp/mcp.controller.ts';
+import { McpTransports } from './mcp/transport/transports.ts';
 import { RunsController } from './runs/runs.controller.ts';
 import { ServersController } from './servers/servers.controller.ts';
 import { useCases } from './use-cases.ts';
@@ -29,9 +31,11 @@ import { WorkflowsController } from './workflows/workflows.controller.ts';
     WorkflowsController,
     ServersController,
     KeysController,
+    McpController,
   ],
   providers: [
     OpenRequests,
+    McpTransports,
     ExecutionSocket,
     FolderPublisher,
     { provide: APP_FILTER, useClass: ProblemFilter },

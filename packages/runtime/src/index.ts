@@ -41,6 +41,7 @@ export { type Server, Servers, serverSchema, toolSchema } from './tools/servers.
 export { ITEM_STATUSES, type WorkItem, workItemSchema } from './work-items/item-view.ts';
 export { itemReceiptSchema, WorkItems } from './work-items/work-items.ts';
 export { isHostAllowed } from './workflows/host-rule.ts';
+export { type Offering, Offerings } from './workflows/offerings.ts';
 export type { Precondition } from './workflows/precondition.ts';
 export { type Publication, Registry } from './workflows/registry.ts';
 export { type Submission, WorkflowChecker } from './workflows/workflow-checker.ts';

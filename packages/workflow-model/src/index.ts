@@ -27,6 +27,7 @@ export {
 export { guideJsonSchema } from './formats/guide/schema.ts';
 export { type GuideTool, listGuideTools } from './formats/guide/tools.ts';
 export { workflowIdSchema } from './formats/identifiers.ts';
+export { type InputSchema, inputSchemaOf, splitJob, takesJob } from './formats/input-schema.ts';
 export { checkInput, type InputCheck } from './formats/inputs.ts';
 export { chooseJob } from './formats/jobs.ts';
 export { stepsJsonSchema } from './formats/steps/schema.ts';

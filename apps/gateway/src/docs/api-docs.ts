@@ -1,8 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { settingsJsonSchema } from '@belay/platform';
 import { graphJsonSchema, guideJsonSchema, stepsJsonSchema } from '@belay/workflow-model';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
+import { VERSION } from '../version.ts';
 
 const EDITOR_SCHEMAS = {
   graph: graphJsonSchema,
@@ -14,11 +14,8 @@ const EDITOR_SCHEMAS = {
 /** `/docs`: OpenAPI and the editors' JSON Schemas, from the schemas that validate. Each is built when first asked for. */
 export function mountDocs(server: NestFastifyApplication): void {
   const openApi = () => {
-    const { version }: { version: string } = JSON.parse(
-      readFileSync(new URL('../../../../package.json', import.meta.url), 'utf8'),
-    );
     const description = 'Runs can also be launched and watched over the WebSocket /ws/execute/{session_id}.';
-    const head = new DocumentBuilder().setTitle('Belay').setDescription(description).setVersion(version);
+    const head = new DocumentBuilder().setTitle('Belay').setDescription(description).setVersion(VERSION);
     const config = head.addBearerAuth({ type: 'http', bearerFormat: 'API key' }).build();
     return withProblemType(SwaggerModule.createDocument(server, config, { operationIdFactory: (_, method) => method }));
   };

@@ -1,5 +1,5 @@
 import type { Settings } from '@belay/platform';
-import { BelayError, decodeText, messageOf } from '@belay/workflow-model';
+import { BelayError, decodeText, type Json, messageOf } from '@belay/workflow-model';
 import type { FastifyInstance } from 'fastify';
 
 /** A document sent as JSON text can double in size by escaping. */
@@ -19,21 +19,26 @@ export function parseJsonBody(body: unknown): unknown {
   if (!(body instanceof Uint8Array) || body.length === 0) return {};
   const { text, fault } = decodeText(body);
   if (fault) throw new BelayError('bad_request', `The request's body cannot be read. ${fault.problem.message}`);
-  const value = parse(text);
-  refuseInexactNumbers(text);
+  return parseJsonText(text, "The request's body");
+}
+
+/** `what` starts a sentence. */
+export function parseJsonText(text: string, what: string): Json {
+  const value = parse(text, what);
+  refuseInexactNumbers(text, what.replace(/^The /, 'the '));
   return value;
 }
 
-function parse(text: string): unknown {
+function parse(text: string, what: string): Json {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new BelayError('bad_request', `The request's body is not JSON: ${messageOf(error)}`);
+    throw new BelayError('bad_request', `${what} is not JSON: ${messageOf(error)}`);
   }
 }
 
 /** `JSON.parse` makes 1e999 infinite, which is then stored as null, and changes the last digits of a long id. */
-function refuseInexactNumbers(json: string): void {
+function refuseInexactNumbers(json: string, what: string): void {
   if (!/\d{16}|\d[eE]\+?\d{3}/.test(json)) return;
   let inText = false;
   for (const { 0: token, index } of json.matchAll(/\\.|"|-?\d[\d.eE+-]*/g)) {
@@ -44,7 +49,7 @@ function refuseInexactNumbers(json: string): void {
     if (Number.isFinite(value) && !isRounded) continue;
     throw new BelayError(
       'bad_request',
-      `The number ${token.slice(0, 40)} at position ${index} of the request's body cannot be kept exactly. Put it in quotes to keep it as text.`,
+      `The number ${token.slice(0, 40)} at position ${index} of ${what} cannot be kept exactly. Put it in quotes to keep it as text.`,
     );
   }
 }

@@ -1,4 +1,4 @@
-import type { LiveBus, Mailboxes, Logger, SecretMask, Stores, ToolRelay, WakeQueue } from '@belay/runtime';
+import type { LiveBus, Logger, Mailboxes, SecretMask, Stores, ToolRelay, WakeQueue } from '@belay/runtime';
 import type { Settings } from '../settings/settings.ts';
 
 /** What the command has opened for the apps of one process. It is a class so that it can be injected by type. */

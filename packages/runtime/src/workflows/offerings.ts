@@ -5,9 +5,9 @@ import { type Principal, requireScope } from '../access/principal.ts';
 import type { Page, PageRequest } from '../page.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { StoredWorkflow, WorkflowHead, WorkflowStore } from '../ports/workflow-store.ts';
+import type { Registry } from './registry.ts';
 import { readToolName, toolNameOf } from './tool-name.ts';
 import { viewWorkflow, type WorkflowSummary } from './workflow-view.ts';
-import type { Registry } from './registry.ts';
 
 export interface Offering extends WorkflowSummary {
   readonly toolName: string;

@@ -11,7 +11,10 @@ const DIGEST_ENDING = /__[\da-f]{12}$/;
  */
 export function toolNameOf(workflowId: string): string {
   if (isPlain(workflowId)) return PREFIX + workflowId;
-  const words = workflowId.normalize('NFKD').replace(/\p{M}/gu, '').match(/[A-Za-z\d]+/g) ?? ['workflow'];
+  const words = workflowId
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .match(/[A-Za-z\d]+/g) ?? ['workflow'];
   return `${PREFIX}${words.join('-').slice(0, 46)}__${hash('sha256', workflowId).slice(0, 12)}`;
 }
 

@@ -21,7 +21,11 @@ export function inputSchemaOf(plan: Inputs): InputSchema {
     ...(jobs.length > 0 && { enum: jobs.map(({ id }) => id) }),
     description: ['Which job to do.', ...lines].join('\n'),
   };
-  return { type: 'object', properties: Object.fromEntries([['job', job], ...properties]), required: ['job', ...required] };
+  return {
+    type: 'object',
+    properties: Object.fromEntries([['job', job], ...properties]),
+    required: ['job', ...required],
+  };
 }
 
 /** An input of the guide's own that is called `job` keeps that name. */

@@ -50,7 +50,8 @@ export async function attendRun(call: Call, runId: string): Promise<Standing | I
   };
   // A key that may only run sees the run that it has just launched, and no other.
   if (state.round > 0) await runs.get(principal, runId);
-  for (const itemId of state.asked) note(itemId, await applyReply(call, itemId, context.mcpReq.inputResponses?.[itemId]));
+  for (const itemId of state.asked)
+    note(itemId, await applyReply(call, itemId, context.mcpReq.inputResponses?.[itemId]));
   using _ = reportProgress(call, runId);
   for (;;) {
     const run = await runs.settle({ runId, namespace: principal.namespace }, { ms: timeLeft(call), signal });
@@ -78,5 +79,8 @@ function stateOf({ context }: Call): State | undefined {
   if (typeof text !== 'string') return undefined;
   const state = stateSchema.safeParse(fromJsonText(text)).data;
   if (state) return state;
-  throw new BelayError('invalid_request', 'The requestState is not one that this server gave out. Send it back unchanged.');
+  throw new BelayError(
+    'invalid_request',
+    'The requestState is not one that this server gave out. Send it back unchanged.',
+  );
 }

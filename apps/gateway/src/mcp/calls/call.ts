@@ -2,9 +2,10 @@ import { BelayError, type JsonObject } from '@belay/workflow-model';
 import {
   type CallToolResult,
   type InputRequiredResult,
-  Server,
+  McpServer,
+  type McpServerOptions,
+  type Server,
   type ServerContext,
-  type ServerOptions,
 } from '@modelcontextprotocol/server';
 import { VERSION } from '../../version.ts';
 import type { Connection } from '../transport/connection.ts';
@@ -25,10 +26,12 @@ export type CallOutcome = CallToolResult | InputRequiredResult;
 /** A server on which no tool call throws. */
 export function createServer(
   connection: Connection,
-  options: ServerOptions,
+  { capabilities = {}, ...options }: McpServerOptions,
   callTool: (call: Call, name: string, given: JsonObject) => Promise<CallOutcome>,
 ): Server {
-  const server = new Server({ name: 'belay', title: 'Belay', version: VERSION }, options);
+  // Only `McpServer` installs extensions. Told of no capability, it adds none of its handlers, whose errors are plain text.
+  const { server } = new McpServer({ name: 'belay', title: 'Belay', version: VERSION }, options);
+  server.registerCapabilities(capabilities);
   server.setRequestHandler('tools/call', async ({ params }, context) => {
     try {
       const idempotencyKey = context.mcpReq._meta?.['belay/idempotencyKey'];

@@ -42,11 +42,14 @@ export function formOf({ prompt, data, schema }: Pick<WorkItem, 'prompt' | 'data
 function fieldOf(schema: Json): { field: Field; read: (value: Json) => Json } {
   const given = isJsonObject(schema) ? schema : {};
   const { type, enum: choices, title, description } = given;
-  const labels = { ...(typeof title === 'string' && { title }), ...(typeof description === 'string' && { description }) };
+  const labels = {
+    ...(typeof title === 'string' && { title }),
+    ...(typeof description === 'string' && { description }),
+  };
   if (isJsonList(choices) && choices.every((choice) => typeof choice === 'string'))
     return { field: { type: 'string', ...labels, enum: [...choices] }, read: asGiven };
-  if (type === 'string' || type === 'number' || type === 'integer' || type === 'boolean')
-    return { field: { type, ...labels }, read: asGiven };
+  if (type === 'number' || type === 'integer') return { field: { type, ...labels }, read: asGiven };
+  if (type === 'string' || type === 'boolean') return { field: { type, ...labels }, read: asGiven };
   const takesAnything = Object.keys(given).every((key) => key === 'title' || key === 'description');
   const hint = takesAnything ? 'Text, or JSON.' : `JSON that fits ${JSON.stringify(given)}`;
   const field = { type: 'string', ...labels, description: `${labels.description ?? ''} ${hint}`.trim() } as const;

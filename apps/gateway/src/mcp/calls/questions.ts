@@ -33,7 +33,11 @@ export function canShowForms(capabilities: unknown): boolean {
   return modes !== undefined && (modes.form !== undefined || modes.url === undefined);
 }
 
-export function canBeAsked({ context, server, declaredForms }: Pick<Call, 'context' | 'server' | 'declaredForms'>): boolean {
+export function canBeAsked({
+  context,
+  server,
+  declaredForms,
+}: Pick<Call, 'context' | 'server' | 'declaredForms'>): boolean {
   const { envelope } = context.mcpReq;
   if (envelope) return canShowForms(Reflect.get(envelope, CLIENT_CAPABILITIES_META_KEY));
   return declaredForms || canShowForms(server.getClientCapabilities());

@@ -20,7 +20,10 @@ export function failureOf(error: unknown, infrastructure: Infrastructure, more?:
 }
 
 /** The same for every other method, which can only fail as JSON-RPC does. */
-export async function orProtocolError<Result>(infrastructure: Infrastructure, work: () => Promise<Result>): Promise<Result> {
+export async function orProtocolError<Result>(
+  infrastructure: Infrastructure,
+  work: () => Promise<Result>,
+): Promise<Result> {
   try {
     return await work();
   } catch (error) {

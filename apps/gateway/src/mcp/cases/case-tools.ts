@@ -12,7 +12,12 @@ import { caseShape, caseStateOf, caseStateShape, itemsSchema, viewItem } from '.
 import { cursorSchema, PAGE_SIZE } from './paging.ts';
 
 /** A workflow can do anything that its tools can, and launching it twice does it twice. */
-export const MAY_DO_ANYTHING = { readOnlyHint: false, destructiveHint: true, idempotentHint: false, openWorldHint: true };
+export const MAY_DO_ANYTHING = {
+  readOnlyHint: false,
+  destructiveHint: true,
+  idempotentHint: false,
+  openWorldHint: true,
+};
 /** A second call is refused or changes nothing, but the first lets a workflow go on or stops it. */
 const TAKES_EFFECT_ONCE = { ...MAY_DO_ANYTHING, idempotentHint: true };
 const ONLY_READS = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
@@ -30,7 +35,14 @@ interface CaseTool {
 }
 
 function tool<Input extends z.ZodRawShape, Output extends z.ZodRawShape>(
-  facts: { name: string; title: string; description: string; annotations: ToolAnnotations; input: Input; output: Output },
+  facts: {
+    name: string;
+    title: string;
+    description: string;
+    annotations: ToolAnnotations;
+    input: Input;
+    output: Output;
+  },
   work: (call: Call, given: z.output<z.ZodObject<Input>>) => Promise<z.input<z.ZodObject<Output>>>,
 ): CaseTool {
   const { input, output, ...labels } = facts;
@@ -51,7 +63,8 @@ const launchCase = tool(
   {
     name: 'launch_case',
     title: 'Launch a case',
-    description: 'Starts a case (a run) of a specification (a workflow), and returns at once. Follow it with get_case_state.',
+    description:
+      'Starts a case (a run) of a specification (a workflow), and returns at once. Follow it with get_case_state.',
     annotations: MAY_DO_ANYTHING,
     input: {
       specificationId: z.string().describe('From list_specifications.'),
@@ -102,7 +115,9 @@ const getCaseState = tool(
         .number()
         .min(0)
         .optional()
-        .describe('Waits up to this long for the case to end or to need an answer. A long wait is cut short: call again.'),
+        .describe(
+          'Waits up to this long for the case to end or to need an answer. A long wait is cut short: call again.',
+        ),
     },
     output: caseStateShape,
   },
@@ -170,7 +185,8 @@ const completeWorkItem = tool(
   {
     name: 'complete_workitem',
     title: 'Answer a work item',
-    description: 'Answers an open work item, so that its case goes on. Any kind but "input" needs a key with the approve scope.',
+    description:
+      'Answers an open work item, so that its case goes on. Any kind but "input" needs a key with the approve scope.',
     annotations: TAKES_EFFECT_ONCE,
     input: {
       workItemId: z.string().describe('From get_workitems or get_case_state.'),

@@ -1,4 +1,4 @@
-import { hasEnded, type Run, RUN_STATUSES, type Step, type WorkItem, workItemSchema } from '@belay/runtime';
+import { hasEnded, RUN_STATUSES, type Run, type Step, type WorkItem, workItemSchema } from '@belay/runtime';
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import type { Standing } from '../calls/attend-run.ts';
@@ -54,7 +54,9 @@ export function viewItem({ id, run_id, kind, prompt, data, schema }: WorkItem) {
 
 export async function caseStateOf({ workItems, principal }: Connection, run: Run) {
   const { id, status, output, error, steps } = run;
-  const items = hasEnded(status) ? [] : (await workItems.list(principal, { runId: id, status: 'open', limit: 1000 })).items;
+  const items = hasEnded(status)
+    ? []
+    : (await workItems.list(principal, { runId: id, status: 'open', limit: 1000 })).items;
   return { caseId: id, status, output, error, steps: withinBudget(steps), workItems: items.map(viewItem) };
 }
 

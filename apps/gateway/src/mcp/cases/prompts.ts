@@ -27,9 +27,13 @@ export function servePrompts(server: Server, connection: Connection): void {
     orProtocolError(infrastructure, async () => {
       const { source, name } = await registry.get(principal, params.name);
       const { guide } = readGuide(source, { limits: infrastructure.settings.limits.document });
-      if (!guide) throw new BelayError('not_found', `${JSON.stringify(params.name)} is not a guide, so it is no prompt.`);
+      if (!guide)
+        throw new BelayError('not_found', `${JSON.stringify(params.name)} is not a guide, so it is no prompt.`);
       const texts = [renderGuideMarkdown(guide), params.arguments?.request ?? ''].filter((text) => text !== '');
-      return { description: name, messages: texts.map((text) => ({ role: 'user', content: { type: 'text', text } }) as const) };
+      return {
+        description: name,
+        messages: texts.map((text) => ({ role: 'user', content: { type: 'text', text } }) as const),
+      };
     }),
   );
 }

@@ -36,7 +36,8 @@ export class RunTasks implements TaskStore {
       const connection = this.#connection;
       const task = summaryOf(taskId, run);
       if (run.status === 'cancelled') return { ...task, status: 'cancelled' };
-      if (hasEnded(run.status)) return { ...task, status: 'completed', result: outcomeOf(connection, { run, items: [] }) };
+      if (hasEnded(run.status))
+        return { ...task, status: 'completed', result: outcomeOf(connection, { run, items: [] }) };
       const askable = withForms ? questionsAbout(connection, await openItemsOf(connection, run)) : [];
       const declined = await Promise.all(
         askable.map(({ itemId }) => this.#declines.recall(connection.principal, declineKey(itemId))),
@@ -67,7 +68,11 @@ export class RunTasks implements TaskStore {
     });
   }
 
-  #withRun<Result>(taskId: string, absent: Result, use: (run: Run, withForms: boolean) => Promise<Result>): Promise<Result> {
+  #withRun<Result>(
+    taskId: string,
+    absent: Result,
+    use: (run: Run, withForms: boolean) => Promise<Result>,
+  ): Promise<Result> {
     const { runs, principal, infrastructure } = this.#connection;
     const [runId = '', kind] = taskId.split('.');
     const withForms = kind === 'forms';
@@ -90,7 +95,7 @@ function declineKey(itemId: string): string {
   return `belay/declined/${itemId}`;
 }
 
-function summaryOf(taskId: string, { id, status, created_at, ended_at, steps }: Run): Omit<Task, 'status'> {
+function summaryOf(taskId: string, { id, status, created_at, ended_at, steps }: Run) {
   const times = steps.map((step) => step.ended_at ?? step.started_at).toSorted();
   return {
     taskId,

@@ -52,7 +52,8 @@ export async function runWorkflow(
 async function launch(call: Call, name: string, given: JsonObject): Promise<string> {
   const { offerings, launcher, principal } = call;
   const offering = await offerings.byToolName(principal, name);
-  if (!offering) throw new BelayError('not_found', `There is no tool called ${JSON.stringify(name)}. List the tools again.`);
+  if (!offering)
+    throw new BelayError('not_found', `There is no tool called ${JSON.stringify(name)}. List the tools again.`);
   const { idempotencyKey: written, ...rest } = given;
   const [key, values] = takesKey(offering) ? [written, rest] : [undefined, given];
   const idempotencyKey = key ?? call.idempotencyKey;

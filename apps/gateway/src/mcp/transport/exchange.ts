@@ -1,9 +1,9 @@
 import { BelayError } from '@belay/workflow-model';
 import {
+  INVALID_REQUEST,
   type JSONRPCMessage,
   PARSE_ERROR,
   parseJSONRPCMessage,
-  INVALID_REQUEST,
   type Server,
 } from '@modelcontextprotocol/server';
 import type { FastifyReply } from 'fastify';
@@ -49,7 +49,8 @@ export function announceChanges({ changes, connection }: Exchange, server: Serve
   const capabilities = server.getCapabilities();
   const lists = (['tools', 'prompts', 'resources'] as const).filter((list) => capabilities[list]?.listChanged);
   return changes.watch(connection.principal, connection.signal, () => {
-    for (const list of lists) server.notification({ method: `notifications/${list}/list_changed` }).catch(() => undefined);
+    for (const list of lists)
+      server.notification({ method: `notifications/${list}/list_changed` }).catch(() => undefined);
   });
 }
 

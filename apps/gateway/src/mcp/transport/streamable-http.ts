@@ -50,6 +50,7 @@ async function serveOlder(exchange: Exchange, body: unknown): Promise<void> {
   const response = reply.hijack().raw;
   response.once('close', () => void server.close());
   const greeting = messages.find((message) => isInitializeRequest(message));
-  if (greeting) response.setHeader('mcp-session-id', randomUUID() + (canShowForms(greeting.params.capabilities) ? WITH_FORMS : ''));
+  if (greeting)
+    response.setHeader('mcp-session-id', randomUUID() + (canShowForms(greeting.params.capabilities) ? WITH_FORMS : ''));
   await transport.handleRequest(raw, response, body);
 }

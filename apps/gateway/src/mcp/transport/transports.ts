@@ -16,10 +16,14 @@ export const mcpQuery = z.object({
     .max(3600)
     // The official clients give up after 60.
     .default(45)
-    .describe('Seconds after which a call that is not done answers with its case id. Keep it below the client’s timeout.'),
+    .describe(
+      'Seconds after which a call that is not done answers with its case id. Keep it below the client’s timeout.',
+    ),
 });
 
-export const ssePostQuery = mcpQuery.extend({ sessionId: z.string().max(100).describe("From the stream's first event.") });
+export const ssePostQuery = mcpQuery.extend({
+  sessionId: z.string().max(100).describe("From the stream's first event."),
+});
 
 export interface McpRequest {
   readonly principal: Principal;

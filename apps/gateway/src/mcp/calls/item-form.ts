@@ -49,7 +49,8 @@ function fieldOf(schema: Json): { field: Field; read: (value: Json) => Json } {
   if (isJsonList(choices) && choices.every((choice) => typeof choice === 'string'))
     return { field: { type: 'string', ...labels, enum: [...choices] }, read: asGiven };
   if (type === 'number' || type === 'integer') return { field: { type, ...labels }, read: asGiven };
-  if (type === 'string' || type === 'boolean') return { field: { type, ...labels }, read: asGiven };
+  if (type === 'string') return { field: { type, ...labels }, read: asGiven };
+  if (type === 'boolean') return { field: { type, ...labels }, read: asGiven };
   const takesAnything = Object.keys(given).every((key) => key === 'title' || key === 'description');
   const hint = takesAnything ? 'Text, or JSON.' : `JSON that fits ${JSON.stringify(given)}`;
   const field = { type: 'string', ...labels, description: `${labels.description ?? ''} ${hint}`.trim() } as const;

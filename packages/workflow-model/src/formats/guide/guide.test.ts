@@ -1,8 +1,10 @@
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { CatalogServer } from '../../tools/catalog.ts';
 import { compileWorkflow } from '../compile-workflow.ts';
 import { chooseJob } from '../jobs.ts';
 import { readGuide } from './read-guide.ts';
+import { renderGuideMarkdown } from './render.ts';
 import { listGuideTools } from './tools.ts';
 
 const compile = (text: string, options = {}) => compileWorkflow(`name: G\n${text}`, options);
@@ -152,4 +154,50 @@ examples: [{ trigger: T, flow: [{ tool: s-c }] }]`;
   ])('with mcp_tools: %s are %j', (value, names) => {
     expect(toolsWith(`mcp_tools: ${value}`).map(({ name }) => name)).toEqual(names);
   });
+});
+
+test.each([
+  ['steps', job('{ tool: a }, '.repeat(2001))],
+  ['references', job(`{ tool: a, with: { x: "${'${a}'.repeat(5001)}" } }`)],
+  ['list entries', `tags: [${'a, '.repeat(10_001)}]`],
+])('too many %s are refused once, by name', (kind, text) => {
+  expect(compile(text).errors).toMatchObject([{ code: 'limit_exceeded', message: expect.stringContaining(kind) }]);
+});
+
+test('whatever its parts hold, a guide compiles and renders, or has errors', () => {
+  const words = fc.constantFrom(
+    'a',
+    'j',
+    '${a',
+    '${steps.a.b}',
+    'a > 1',
+    'not',
+    'filter',
+    'validate',
+    'skip',
+    '__proto__',
+  );
+  const any = fc.oneof(words, words, fc.jsonValue({ maxDepth: 2 }));
+  const part = (keys: string, more = {}) =>
+    fc.record({ ...Object.fromEntries(keys.split(' ').map((key) => [key, any])), ...more }, { requiredKeys: [] });
+  const step = part('name tool action dangerous', {
+    with: part('where from x'),
+    loop: part('over item until interval'),
+    validation: part('check on_fail'),
+  });
+  const jobs = fc.record({ j: part('if strategy', { steps: fc.array(step, { maxLength: 3 }) }) });
+  const guides = part('tags mcp_tools warnings prompt_sections coding_guidelines', { jobs });
+  let compiled = 0;
+  fc.assert(
+    fc.property(guides, (written) => {
+      const source = JSON.stringify({ name: 'G', ...written });
+      const { plan, errors } = compileWorkflow(source);
+      expect(plan === null).toBe(errors.length > 0);
+      if (plan === null) return;
+      compiled++;
+      expect(renderGuideMarkdown(readGuide(source).guide)).toMatch(/^# G/);
+    }),
+    { seed: 6, numRuns: 500 },
+  );
+  expect(compiled).toBeGreaterThan(100);
 });

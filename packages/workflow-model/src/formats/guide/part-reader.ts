@@ -9,11 +9,15 @@ import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
 /** Stands in a schema for a part that is read by itself, so that a fault in it costs no other part. */
 export const later = z.unknown().optional();
 
+/** A line of a guide makes many blocks of its plan, so the limits on a document's size are not enough. */
+const MOST = { 'list entries': 10_000, steps: 2000, references: 5000 };
+
 /** Reads a guide's parts. What only strict validation refuses is a warning in light validation. */
 export class PartReader {
   readonly checking: Checking;
   /** Each such problem so far, in a sentence that says where it is. */
   readonly faults: string[] = [];
+  readonly #counts = new Map<string, number>();
 
   constructor(checking: Checking) {
     this.checking = checking;
@@ -21,6 +25,21 @@ export class PartReader {
 
   fault(at: DocumentPath, problem: Problem): void {
     this.#fault(this.checking.document.locate(at), problem);
+  }
+
+  /** Counts one more of a kind. Past its limit, that is an error. */
+  admits(kind: keyof typeof MOST, at: DocumentPath): boolean {
+    const count = (this.#counts.get(kind) ?? 0) + 1;
+    this.#counts.set(kind, count);
+    if (count === MOST[kind] + 1) {
+      const message = `The guide has more than ${MOST[kind]} ${kind}.`;
+      this.checking.report.error(this.checking.document.locate(at), {
+        code: 'limit_exceeded',
+        message,
+        hint: 'Split it.',
+      });
+    }
+    return count <= MOST[kind];
   }
 
   /** A bad optional key is left out of the result. */
@@ -55,7 +74,7 @@ export class PartReader {
     read: (written: JsonObject, at: DocumentPath) => T,
   ): readonly T[] {
     return asList(value).flatMap((item, index) => {
-      if (this.checking.report.isFull()) return [];
+      if (this.checking.report.isFull() || !this.admits('list entries', at)) return [];
       const path = [...at, index];
       return [read(this.mapping(item, path, `Item ${index + 1} of ${quote(String(at.at(-1)))}`), path)];
     });
@@ -64,7 +83,7 @@ export class PartReader {
   /** An item that is not text is kept as text, since `- Note: be careful` is a mapping to YAML. */
   texts(value: Json | undefined, at: DocumentPath): string[] {
     return asList(value).flatMap((item, index) => {
-      if (item === null) return [];
+      if (item === null || !this.admits('list entries', at)) return [];
       const read = this.read(z.string(), item, [...at, index]);
       if (read !== undefined || !isJsonObject(item)) return [read ?? asText(item)];
       return Object.entries(item).map(([key, said]) => `${key}: ${asText(said)}`);

@@ -63,7 +63,7 @@ function arrange(names: Names & { earlier: Map<string, boolean> }, job: GuideJob
   const { earlier } = names;
   const stages: Stage[] = [];
   for (const [index, step] of job.steps.entries()) {
-    if (names.parts.checking.report.isFull()) break;
+    if (!names.parts.admits('steps', ['jobs', job.id, 'steps', index])) break;
     const open = stages.at(-1)?.isOpen ? stages.at(-1) : undefined;
     const prior = job.steps[index - 1];
     // Within a stage only each step's own variable is up to date.

@@ -48,12 +48,14 @@ export interface Names {
 }
 
 const INPUT = { kind: 'input' } as const;
+const PAST_THE_LIMIT = under(INPUT, []);
 
 export function noReads(): Reads {
   return { steps: new Set(), latest: false, uncertain: false };
 }
 
 export function resolvePath(names: Names, path: readonly string[], at: DocumentPath): Named {
+  if (!names.parts.admits('references', at)) return PAST_THE_LIMIT;
   const [head = '', ...rest] = path;
   const { reads, latest } = names;
   if (names.isFiltering && head === 'item') return under(named(STEP.candidate), rest);

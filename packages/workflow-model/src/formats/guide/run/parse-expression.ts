@@ -11,8 +11,9 @@ export type Term =
   | { readonly kind: 'all' | 'any'; readonly left: Term; readonly right: Term }
   | { readonly kind: 'compare'; readonly by: ComparisonFunction; readonly left: Operand; readonly right: Operand };
 
-/** Bounds the depth of the tree, and with it of the plan. */
+/** These bound the depth of the tree, and the plan, which grows with the square of the number of tests. */
 const LONGEST = 500;
+const MOST_TESTS = 16;
 
 const COMPARISONS = new Map<string, ComparisonFunction>([
   ['==', 'equals'],
@@ -35,7 +36,13 @@ for (const character of '-0123456789') jsep.addIdentifierChar(character);
 /** Undefined for English, and for anything else that is not plainly a test. */
 export function parseCondition(text: string): Term | undefined {
   const node = parse(text);
-  return node && toCondition(node);
+  const term = node && toCondition(node);
+  return term && countTests(term) <= MOST_TESTS ? term : undefined;
+}
+
+function countTests(term: Term): number {
+  if (term.kind === 'not') return countTests(term.term);
+  return term.kind === 'all' || term.kind === 'any' ? countTests(term.left) + countTests(term.right) : 1;
 }
 
 export function parseOperand(text: string): Operand | undefined {

@@ -58,6 +58,8 @@ test.each([
   ['{moderation: nobody}', /no model provider "nobody"/],
   ['{providers: {a: {}}}', /no "base_url"/],
   ['{providers: {a: {base_url: "localhost:1"}}}', /not an HTTP address/],
+  ['{providers: {a: {base_url: "http://127.0.0.1/v1/chat/completions/"}}}', /ends in \/chat\/completions/],
+  ['{providers: {zai: {api_key: $MY_KEY}}}', /Write "\$\{MY_KEY\}"/],
   ['{providers: {zai: {api: chat}}}', /only to the type openai/],
   ['{providers: {zai: {baseUrl: "http://127.0.0.1"}}}', /Did you mean "base_url"/],
 ])('models: %s is refused', (models, words) => {

@@ -11,6 +11,7 @@ type WrittenProvider = z.output<typeof providerSchema>;
 type Key = Pick<ProviderSettings, 'apiKey' | 'keyVariable'>;
 
 const OPENAI_URL = 'https://api.openai.com/v1';
+const ROUTE = /\/(?:chat\/completions|messages|responses)$/;
 
 const BUILT_IN = [
   ['openai', 'openai', OPENAI_URL, ['OPENAI_API_KEY']],
@@ -76,6 +77,11 @@ function readProvider(
       hint: 'Add one, such as http://localhost:8080/v1.',
     });
   }
+  const route = ROUTE.exec(baseUrl)?.[0];
+  if (route !== undefined) {
+    const message = `"base_url" ends in ${route}, which Belay adds itself.`;
+    refuse(file, [...at, 'base_url'], { message, hint: 'Remove that ending.' });
+  }
   if (name.includes('/'))
     refuse(file, at, { message: 'The name of a provider cannot hold a "/".', hint: 'Rename it.' });
   if (written.api !== undefined && type !== 'openai') {
@@ -96,6 +102,11 @@ function readProvider(
 
 /** A variable that is not set is no error here: it stops only what needs this provider. */
 function readKey(file: ServerFile, written: string, at: DocumentPath): Key {
+  const unbraced = /^\$([A-Z_][A-Z\d_]*)$/.exec(written.trim())?.[1];
+  if (unbraced !== undefined) {
+    const message = `Without braces, the text $${unbraced} itself would be sent as the key.`;
+    refuse(file, at, { message, hint: `Write "\${${unbraced}}".` });
+  }
   const keyVariable = /^\$\{\s*(?:env:)?([A-Za-z_]\w*)\s*\}$/.exec(written.trim())?.[1];
   const apiKey = expandVariables(keyVariable ? { ...file, needsVariables: false } : file, written, at).trim();
   if (keyVariable && apiKey === written.trim()) return { keyVariable };

@@ -139,12 +139,12 @@ function objection(check: Check): Expression {
     case 'length': {
       const { min = 0, max } = check;
       const length = apply('count_characters', text);
-      const bound = (test: 'less_than' | 'greater_than', limit: number, word: string) =>
+      const bound = (test: 'less_than' | 'greater_than', limit: number, name: string) =>
         when(
           apply(test, length, literal(limit)),
           'The content has ',
           length,
-          ` characters, and the ${word} is ${limit}.`,
+          ` characters, and the ${name} is ${limit}.`,
         );
       return first(bound('less_than', min, 'least'), max === undefined ? [] : bound('greater_than', max, 'most'));
     }

@@ -188,16 +188,13 @@ test('whatever its parts hold, a guide compiles and renders, or has errors', () 
   const jobs = fc.record({ j: part('if strategy', { steps: fc.array(step, { maxLength: 3 }) }) });
   const guides = part('tags mcp_tools warnings prompt_sections coding_guidelines', { jobs });
   let compiled = 0;
-  fc.assert(
-    fc.property(guides, (written) => {
-      const source = JSON.stringify({ name: 'G', ...written });
-      const { plan, errors } = compileWorkflow(source);
-      expect(plan === null).toBe(errors.length > 0);
-      if (plan === null) return;
-      compiled++;
-      expect(renderGuideMarkdown(readGuide(source).guide)).toMatch(/^# G/);
-    }),
-    { seed: 6, numRuns: 500 },
-  );
+  for (const written of fc.sample(guides, { seed: 6, numRuns: 500 })) {
+    const source = JSON.stringify({ name: 'G', ...written });
+    const { plan, errors } = compileWorkflow(source);
+    expect(plan === null).toBe(errors.length > 0);
+    if (plan === null) continue;
+    compiled++;
+    expect(renderGuideMarkdown(readGuide(source).guide)).toMatch(/^# G/);
+  }
   expect(compiled).toBeGreaterThan(100);
 });

@@ -164,7 +164,7 @@ test.each([
   expect(compile(text).errors).toMatchObject([{ code: 'limit_exceeded', message: expect.stringContaining(kind) }]);
 });
 
-test('whatever its parts hold, a guide compiles and renders, or has errors', () => {
+test('whatever its parts hold, a guide compiles and renders, or has errors', async () => {
   const words = fc.constantFrom(
     'a',
     'j',
@@ -188,7 +188,7 @@ test('whatever its parts hold, a guide compiles and renders, or has errors', () 
   const jobs = fc.record({ j: part('if strategy', { steps: fc.array(step, { maxLength: 3 }) }) });
   const guides = part('tags mcp_tools warnings prompt_sections coding_guidelines', { jobs });
   let compiled = 0;
-  for (const written of fc.sample(guides, { seed: 6, numRuns: 500 })) {
+  for (const written of await fc.sample(guides, { seed: 6, numRuns: 500 })) {
     const source = JSON.stringify({ name: 'G', ...written });
     const { plan, errors } = compileWorkflow(source);
     expect(plan === null).toBe(errors.length > 0);

@@ -30,8 +30,14 @@ const rules = [
   {
     name: 'no-node-in-pure-packages',
     comment: 'The console runs these in a browser, and the engine reads no clock, file or socket.',
-    from: { path: '^packages/(workflow-model|engine)/', pathNot: [...TESTS, NODE_ENTRY] },
+    from: { path: '^(packages/(workflow-model|engine)|apps/console/src)/', pathNot: [...TESTS, NODE_ENTRY] },
     to: { dependencyTypes: ['core'] },
+  },
+  {
+    name: 'console-is-a-client',
+    comment: 'It runs in a browser, and knows the server through the API alone.',
+    from: { path: '^apps/console/src/', pathNot: TESTS },
+    to: { path: WORKSPACE, pathNot: '^(apps/console|packages/(client|workflow-model))/' },
   },
   {
     name: 'node-entry-stands-apart',

@@ -12,9 +12,12 @@ catalog:
   "@ai-sdk/google": ^4.0.137
   "@ai-sdk/openai": ^4.0.133
   "@ai-sdk/openai-compatible": ^3.0.103
+  "@axe-core/playwright": ^4.14.1
   "@copilotkit/aimock": ^1.44.0
+  "@dagrejs/dagre": ^3.1.5
   "@fastify/static": ^10.0.0
   "@fastify/websocket": ^11.3.8
+  "@fontsource-variable/inter": ^5.3.2
   "@modelcontextprotocol/client": ^2.6.0
   "@modelcontextprotocol/node": ^2.1.2
   "@modelcontextprotocol/sdk": ^1.32.3
@@ -29,8 +32,13 @@ catalog:
   "@noble/hashes": ^2.5.1
   "@prisma/adapter-pg": ^7.10.1
   "@prisma/client": ^7.10.1
+  "@tailwindcss/vite": ^4.3.5
+  "@tanstack/react-query": ^5.108.0
   "@types/cross-spawn": ^6.0.6
+  "@types/react": ^19.3.0
+  "@types/react-dom": ^19.3.0
   "@types/ws": ^8.18.2
+  "@xyflow/react": ^13.1.0
   "ai": ^7.1.5
   "ajv": ^8.20.0
   "bullmq": ^6.9.0
@@ -48,14 +56,22 @@ catalog:
   "jsep": ^1.6.0
   "jsonc-parser": ^3.3.1
   "lru-cache": ^11.6.6
+  "lucide-react": ^1.90.0
   "minisearch": ^7.2.0
   "pg": ^8.23.1
   "pino": ^10.4.0
+  "playwright-core": ^1.66.0
   "rate-limiter-flexible": ^11.6.2
   "re2js": ^2.10.0
+  "react": ^19.3.1
+  "react-dom": ^19.3.1
+  "react-router": ^8.5.0
   "reflect-metadata": ^0.2.2
   "rxjs": ^7.8.2
+  "tailwind-merge": ^3.7.0
+  "tailwindcss": ^4.3.5
   "undici": ^8.14.1
   "uuid": ^14.0.3
+  "vite": ^8.4.0
   "ws": ^8.23.4
   "zod": ^4.6.7

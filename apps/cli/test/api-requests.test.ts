@@ -128,7 +128,7 @@ test.each([
 });
 
 test('the root leads to the documentation', async () => {
-  expect((await fetch(api.url, { redirect: 'manual' })).headers.get('location')).toBe('/docs');
+  expect((await fetch(api.url, { redirect: 'manual' })).headers.get('location')).toBe('/console');
 });
 
 test('the OpenAPI document tells what the routes do, and its example runs', async () => {

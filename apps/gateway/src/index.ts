@@ -2,6 +2,7 @@ import { Authenticator } from '@belay/auth';
 import { type App, Infrastructure } from '@belay/platform';
 import { Module } from '@nestjs/common';
 import { APP_FILTER, APP_GUARD, APP_PIPE } from '@nestjs/core';
+import { serveConsole } from './console/serve-console.ts';
 import { mountDocs } from './docs/api-docs.ts';
 import { ExecutionSocket } from './executions/execution-socket.ts';
 import { ExecutionsController } from './executions/executions.controller.ts';
@@ -45,7 +46,8 @@ import { WorkflowsController } from './workflows/workflows.controller.ts';
 })
 class GatewayModule {}
 
-export function gateway(adminKey: string): App {
+/** `consoleFolder` holds the console's built files. Without it, only the API is served. */
+export function gateway(adminKey: string, consoleFolder?: string): App {
   return {
     module: { module: GatewayModule, providers: useCases(adminKey) },
     refuse: sendProblem,
@@ -55,6 +57,7 @@ export function gateway(adminKey: string): App {
       requireKeys(fastify, server.get(Authenticator));
       acceptBodies(fastify, server.get(Infrastructure).settings);
       mountDocs(server);
+      if (consoleFolder !== undefined) await serveConsole(fastify, consoleFolder);
     },
   };
 }

@@ -1,6 +1,7 @@
 import type { App, Settings } from '@belay/platform';
 import { BelayError } from '@belay/workflow-model';
 import type { Command } from 'commander';
+import { consoleFolder } from '../stack/console.ts';
 import { Home } from '../stack/home.ts';
 import { stopRequested } from '../stack/stop-signal.ts';
 import { print } from '../terminal/output.ts';
@@ -11,7 +12,9 @@ const SERVERS = 'DATABASE_URL=postgres://... REDIS_URL=redis://...';
 export function addClusterCommands(program: Command): void {
   define(program, 'gateway', 'Serve the HTTP API of a cluster.', `${SERVERS} BELAY_ADMIN_KEY=... belay gateway`).action(
     (_, command: Command) =>
-      serve(command, async (settings) => (await import('@belay/gateway')).gateway(adminKeyOf(settings))),
+      serve(command, async (settings) =>
+        (await import('@belay/gateway')).gateway(adminKeyOf(settings), consoleFolder()),
+      ),
   );
   define(
     program,

@@ -3,6 +3,7 @@ import { createClient } from '@belay/client';
 import type { Command } from 'commander';
 import { launchRun } from '../connection/launch-run.ts';
 import { loadWorkflowFile } from '../files/workflow-file.ts';
+import { consoleAddress, consoleFolder } from '../stack/console.ts';
 import { Home } from '../stack/home.ts';
 import { stopRequested, stopSignal } from '../stack/stop-signal.ts';
 import { attendRun } from '../terminal/attend-run.ts';
@@ -34,7 +35,11 @@ async function up({ run }: { run?: string }, command: Command): Promise<void> {
     import('@belay/scheduler'),
     import('@belay/mcp-worker'),
   ]);
-  const stack = await startStack({ settings, apps: [gateway(adminKey), scheduler, worker], address: settings });
+  const stack = await startStack({
+    settings,
+    apps: [gateway(adminKey, consoleFolder()), scheduler, worker],
+    address: settings,
+  });
   try {
     const url = stack.url ?? '';
     const [elder] = await home.serverUrls();
@@ -52,6 +57,7 @@ async function up({ run }: { run?: string }, command: Command): Promise<void> {
     }
     if (!stopSignal().aborted) {
       print(`Belay is ready at ${url}`);
+      print(`Open the console at ${consoleAddress(url, given, adminKey)}`);
       print(`Try its API at ${url}/docs`);
       print(
         `The admin key is in ${given.adminKey ? 'BELAY_ADMIN_KEY' : relative('.', home.keyFile)}. Stop with Ctrl-C.`,

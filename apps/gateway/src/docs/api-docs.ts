@@ -27,10 +27,6 @@ export function mountDocs(server: NestFastifyApplication): void {
     // By default the page has an outside service check the document.
     swaggerOptions: { validatorUrl: null },
   });
-  server
-    .getHttpAdapter()
-    .getInstance()
-    .get('/', { config: { isPublic: true } }, (_, reply) => reply.redirect('/docs'));
   for (const [name, build] of Object.entries(EDITOR_SCHEMAS)) {
     server.getHttpAdapter().getInstance().get(`/docs/schemas/${name}.json`, build);
   }

@@ -24,9 +24,13 @@ export async function cachedFolders(): Promise<string[]> {
   return names.filter((name) => existsSync(join(servers, name, COMPLETE))).map((name) => join(servers, name, 'bin'));
 }
 
-export async function installFromCondaForge(program: Program, notify: (message: string) => void): Promise<void> {
+export async function installFromCondaForge(
+  program: Program,
+  spec: string,
+  notify: (message: string) => void,
+): Promise<void> {
   const servers = serversFolder();
-  const prefix = join(servers, program.packages.conda.replaceAll(/[^\w-]+/g, '-'));
+  const prefix = join(servers, spec.replaceAll(/[^\w-]+/g, '-'));
   const firstCreated = await mkdir(servers, { recursive: true });
   // A strict umask must not hide the programs from the account that runs them.
   if (firstCreated !== undefined) await run('chmod', ['-R', 'a+rX', firstCreated]);
@@ -35,7 +39,7 @@ export async function installFromCondaForge(program: Program, notify: (message: 
     notify(`Found no ${program.title}. Installing conda-forge's build into ${prefix}; this happens once.`);
     await rm(prefix, { recursive: true, force: true });
     const channel = ['--override-channels', '-c', 'conda-forge'];
-    await run('micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, program.packages.conda]);
+    await run('micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, spec]);
     if (program.account !== undefined) await run('chmod', ['-R', 'a+rX', prefix]);
     await writeFile(join(prefix, COMPLETE), '');
   });

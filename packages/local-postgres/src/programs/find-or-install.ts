@@ -12,8 +12,9 @@ export async function findOrInstall(program: Program, notify: (message: string) 
   const present = await find(program);
   if (present !== undefined) return present;
 
-  if (isOnPath('micromamba')) {
-    await installFromCondaForge(program, notify).catch((error: unknown) => {
+  const { conda } = program.packages;
+  if (conda !== undefined && isOnPath('micromamba')) {
+    await installFromCondaForge(program, conda, notify).catch((error: unknown) => {
       notify(`Could not install ${program.title} from conda-forge: ${messageOf(error)}`);
     });
     const cached = await find(program);

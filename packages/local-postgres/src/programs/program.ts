@@ -1,6 +1,6 @@
 import type { Account } from '../processes/run.ts';
 
-/** A server that Belay uses where it is installed, and installs where it is not. */
+/** A program that Belay uses where it is installed, and installs where it is not. */
 export interface Program {
   /** As messages name it, such as "PostgreSQL 15 or later". */
   readonly title: string;
@@ -9,7 +9,8 @@ export interface Program {
   accepts(major: number): boolean;
   /** Where to look after PATH. */
   usualFolders(): Promise<readonly string[]>;
-  readonly packages: { readonly conda: string; readonly debian: string; readonly homebrew: string };
+  /** `conda` is left out where conda-forge has no build. */
+  readonly packages: { readonly conda?: string; readonly debian: string; readonly homebrew: string };
   /** Who must be able to run it, if not this process's own user. */
   readonly account?: Account | undefined;
 }

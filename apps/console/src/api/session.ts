@@ -1,0 +1,19 @@
+import type { Client, CurrentKey } from '@belay/client';
+import { createContext, use } from 'react';
+
+export type Scope = 'read' | 'run' | 'approve' | 'write' | 'admin';
+
+export interface Session {
+  readonly client: Client;
+  readonly me: CurrentKey;
+  /** For leaving out what would be refused. The server decides. */
+  readonly can: (scope: Scope) => boolean;
+}
+
+export const SessionContext = createContext<Session | null>(null);
+
+export function useSession(): Session {
+  const session = use(SessionContext);
+  if (!session) throw new Error('Nobody is signed in.');
+  return session;
+}

@@ -1,0 +1,47 @@
+import { messageOf } from '@belay/workflow-model';
+import { Compass } from 'lucide-react';
+import { lazy } from 'react';
+import { createBrowserRouter, Navigate, useRouteError } from 'react-router';
+import { Button, LinkButton } from '../ui/button.tsx';
+import { Page } from '../ui/page.tsx';
+import { Empty, Notice } from '../ui/states.tsx';
+import { Shell } from './shell.tsx';
+import { RequireKey } from './sign-in.tsx';
+
+const PAGES = [{ path: 'workflows/*', Component: lazy(() => import('../editor/routes.tsx')) }];
+
+export function createRouter() {
+  const pages = [
+    { index: true, element: <Navigate to="/runs" replace /> },
+    ...PAGES,
+    { path: '*', Component: NotFound },
+  ];
+  const element = (
+    <RequireKey>
+      <Shell />
+    </RequireKey>
+  );
+  return createBrowserRouter([{ element, children: [{ ErrorBoundary: Broken, children: pages }] }], {
+    basename: '/console',
+  });
+}
+
+function NotFound() {
+  return (
+    <Page title="Not found">
+      <Empty icon={Compass} title="There is no such page" action={<LinkButton to="/runs">See the runs</LinkButton>}>
+        Check the address, or choose a section.
+      </Empty>
+    </Page>
+  );
+}
+
+/** After an upgrade, an open tab asks for files that are gone. Reloading mends that. */
+function Broken() {
+  const error = useRouteError();
+  return (
+    <Page title="This page could not be shown" actions={<Button onClick={() => location.reload()}>Reload</Button>}>
+      <Notice tone="danger">{messageOf(error)}</Notice>
+    </Page>
+  );
+}

@@ -1,0 +1,55 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { BelayError } from '@belay/workflow-model';
+import fastifyStatic from '@fastify/static';
+import type { FastifyInstance, FastifyReply } from 'fastify';
+
+/** No inline script or style, no eval, no other origin, and no framing of a page that has an Approve button. */
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "img-src 'self' data:",
+  "font-src 'self'",
+  "connect-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join('; ');
+
+const HEADERS = {
+  'content-security-policy': POLICY,
+  'x-content-type-options': 'nosniff',
+  'referrer-policy': 'no-referrer',
+  'cross-origin-opener-policy': 'same-origin',
+};
+const PUBLIC = { config: { isPublic: true } };
+
+/** `/console`, from the folder of its built files. Every address but an asset's gets the page, which routes itself. */
+export async function serveConsole(server: FastifyInstance, folder: string): Promise<void> {
+  const sendPage = async (_: unknown, reply: FastifyReply) => {
+    const page = await readFile(join(folder, 'index.html')).catch(() => {
+      throw new BelayError('not_found', 'The console has not been built. Run `npm run build`.');
+    });
+    return reply.headers(HEADERS).header('cache-control', 'no-cache').type('text/html; charset=utf-8').send(page);
+  };
+  server.get('/', PUBLIC, (_, reply) => reply.redirect('/console'));
+  server.get('/console', PUBLIC, sendPage);
+  server.get('/console/*', PUBLIC, sendPage);
+  await server.register(async (scope) => {
+    // An asset's name holds a hash of its content.
+    const caching = { immutable: true, maxAge: '365d' };
+    await scope.register(fastifyStatic, {
+      root: folder,
+      serve: false,
+      preCompressed: true,
+      suppressWarning: true,
+      ...caching,
+    });
+    scope.get<{ Params: { file: string } }>('/console/assets/:file', PUBLIC, ({ params: { file } }, reply) =>
+      /^\w[\w.-]*$/.test(file)
+        ? reply.headers(HEADERS).header('vary', 'accept-encoding').sendFile(`assets/${file}`)
+        : reply.callNotFound(),
+    );
+  });
+}

@@ -771,6 +771,9 @@ importers:
 
   packages/platform:
     dependencies:
+      '@belay/auth':
+        specifier: workspace:*
+        version: link:../auth
       '@belay/runtime':
         specifier: workspace:*
         version: link:../runtime

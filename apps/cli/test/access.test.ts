@@ -97,7 +97,7 @@ const ROUTES = {
 };
 /** Any key may connect, and each tool then needs its own scope: mcp-tools.test.ts has their table. */
 const MCP = ['POST /mcp', 'GET /mcp', 'DELETE /mcp', 'GET /mcp/sse', 'POST /mcp/sse'];
-const PUBLIC = ['GET /healthz', 'GET /readyz'];
+const PUBLIC = ['GET /healthz', 'GET /readyz', 'GET /.well-known/jwks.json'];
 
 test('the table has every route of the API, and only those that change something take an idempotency key', async () => {
   const { paths } = await apiAt(api.url, '').ok('GET', '/docs/openapi.json');

@@ -1,3 +1,4 @@
+export { SigningKeys } from '@belay/auth';
 export { createLogger } from './logs/create-logger.ts';
 export { Public } from './nest/access.ts';
 export { Infrastructure } from './nest/infrastructure.ts';

@@ -6,6 +6,7 @@ import {
   type Infrastructure,
   routeNestLogs,
   type Settings,
+  SigningKeys,
   startApps,
 } from '@belay/platform';
 import { openMessaging, soloMessaging } from '@belay/queue';
@@ -63,10 +64,25 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
     opened.push(() => messaging.close());
     const { queue, bus } = messaging;
     const checks = { database: () => stores.ping(), queue: () => queue.backlogMs() };
-    const infrastructure = { settings, logger, secrets, stores, queue, bus, checks, builtInServers: BUILT_IN_SERVERS };
+    let boundUrl: string | null = null;
+    const publicUrl = () => (settings.publicUrl.endsWith(':0') && boundUrl) || settings.publicUrl;
+    const signingKeys = new SigningKeys(stores.signing, settings.signingKey, publicUrl);
+    const infrastructure = {
+      signingKeys,
+      publicUrl,
+      settings,
+      logger,
+      secrets,
+      stores,
+      queue,
+      bus,
+      checks,
+      builtInServers: BUILT_IN_SERVERS,
+    };
     refuseIfStopping();
     const running = await startApps(infrastructure, apps, address);
     opened.push(() => running.close());
+    boundUrl = running.url;
     refuseIfStopping();
     return { url: running.url, infrastructure, stop };
   } catch (error) {

@@ -1,4 +1,4 @@
-import type { LiveBus, Logger, Mailboxes, SecretMask, Stores, ToolRelay, WakeQueue } from '@belay/runtime';
+import type { KeyRing, LiveBus, Logger, Mailboxes, SecretMask, Stores, ToolRelay, WakeQueue } from '@belay/runtime';
 import type { Settings } from '../settings/settings.ts';
 
 /** What the command has opened for the apps of one process. It is a class so that it can be injected by type. */
@@ -9,6 +9,9 @@ export abstract class Infrastructure {
   abstract readonly stores: Stores;
   abstract readonly queue: WakeQueue;
   abstract readonly bus: LiveBus & ToolRelay & Mailboxes;
+  abstract readonly signingKeys: KeyRing;
+  /** `settings.publicUrl`, with the port that was chosen in place of port 0. */
+  abstract readonly publicUrl: () => string;
   abstract readonly builtInServers: readonly string[];
   /** By name. Each rejects while the process cannot do its job. */
   abstract readonly checks: Readonly<Record<string, () => Promise<unknown>>>;

@@ -2,9 +2,10 @@ import { PlanCache, Signals } from '@belay/runtime';
 import { type DynamicModule, Module } from '@nestjs/common';
 import { HealthController } from './health.controller.ts';
 import { Infrastructure } from './infrastructure.ts';
+import { JwksController } from './jwks.controller.ts';
 
 /** What every app of a process shares. */
-@Module({ controllers: [HealthController] })
+@Module({ controllers: [HealthController, JwksController] })
 export class PlatformModule {
   static with(infrastructure: Infrastructure): DynamicModule {
     const { stores, queue, bus, logger } = infrastructure;

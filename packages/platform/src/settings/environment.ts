@@ -1,6 +1,7 @@
 import type { Diagnostic } from '@belay/workflow-model';
 import { z } from 'zod';
 import { LOG_LEVELS } from './settings.ts';
+import { privatePartOf } from './signing-key.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -34,6 +35,7 @@ const environmentSchema = z
       .string()
       .min(16, 'must be at least 16 characters long')
       .regex(/^[ -~]*$/, 'must be plain ASCII, since it travels in a header'),
+    BELAY_SIGNING_KEY: z.string().refine(privatePartOf, 'must be a private Ed25519 or P-256 key, as a JWK in JSON'),
     DATABASE_URL: z.string().regex(/^postgres(?:ql)?:\/\//i, 'must start with postgres:// or postgresql://'),
     REDIS_URL: z.string().regex(/^rediss?:\/\//i, 'must start with redis:// or rediss://'),
     BELAY_URL: address,

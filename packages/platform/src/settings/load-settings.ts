@@ -1,12 +1,14 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { BelayError, type Diagnostic, formatDiagnostic, printable } from '@belay/workflow-model';
+import { urlOf } from './address.ts';
 import { type Environment, environmentError, readEnvironment } from './environment.ts';
 import { type Config, defaultConfig, readConfig } from './read-config.ts';
 import { builtInModels } from './read-models.ts';
 import { Secrets } from './secrets.ts';
 import type { Settings } from './settings.ts';
 import { readSettingsFile, resolvePath } from './settings-file.ts';
+import { privatePartOf } from './signing-key.ts';
 
 const DEFAULT_FILES = ['belay.yaml', 'belay.yml'];
 
@@ -19,6 +21,7 @@ export function loadSettings(env: Environment, cwd: string, options: { readonly 
   const secrets = new Secrets();
   secrets.add(variables.BELAY_ADMIN_KEY);
   secrets.add(variables.BELAY_API_KEY);
+  secrets.add(privatePartOf(variables.BELAY_SIGNING_KEY ?? ''));
 
   const configFile = findConfigFile(variables.BELAY_CONFIG, cwd);
   const config = loadConfig(configFile, { env, needsVariables: options.expand ?? true, secrets });
@@ -27,14 +30,16 @@ export function loadSettings(env: Environment, cwd: string, options: { readonly 
 
   const { workflows, workspace, guides, allow, limits, worker } = config.values;
   const folder = configFile === null ? cwd : dirname(configFile);
+  const address = { host: variables.BELAY_HOST ?? '127.0.0.1', port: variables.BELAY_PORT ?? 7340 };
   return {
     configFile,
     projectDir: resolve(folder),
     home: resolvePath(cwd, variables.BELAY_HOME ?? '.belay'),
-    host: variables.BELAY_HOST ?? '127.0.0.1',
-    port: variables.BELAY_PORT ?? 7340,
+    ...address,
     portIsSet: variables.BELAY_PORT !== undefined,
-    publicUrl: variables.BELAY_PUBLIC_URL,
+    publicUrl: variables.BELAY_PUBLIC_URL ?? urlOf(address),
+    signingKey: variables.BELAY_SIGNING_KEY,
+    trustedIssuers: config.trustedIssuers ?? [],
     adminKey: variables.BELAY_ADMIN_KEY,
     databaseUrl: variables.DATABASE_URL,
     redisUrl: variables.REDIS_URL,

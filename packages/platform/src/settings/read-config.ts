@@ -1,8 +1,9 @@
 import { dirname } from 'node:path';
-import type { ModelSettings, ServerSettings, ServiceSettings } from '@belay/runtime';
+import type { ModelSettings, ServerSettings, ServiceSettings, TrustedIssuer } from '@belay/runtime';
 import { type Checking, checkShape, type Diagnostic, type Document, Report } from '@belay/workflow-model';
 import type { z } from 'zod';
 import { importServers } from './import-servers.ts';
+import { readIssuers } from './read-issuers.ts';
 import { readModels } from './read-models.ts';
 import { readServices } from './read-services.ts';
 import { readTools } from './read-tools.ts';
@@ -15,6 +16,7 @@ export interface Config {
   readonly servers: ReadonlyMap<string, ServerSettings>;
   readonly services: ReadonlyMap<string, ServiceSettings>;
   readonly models?: ModelSettings;
+  readonly trustedIssuers?: readonly TrustedIssuer[];
   readonly errors: readonly Diagnostic[];
 }
 
@@ -46,6 +48,7 @@ export function readConfig(
     servers: new Map([...claimed].flatMap(([server, settings]) => (settings ? [[server, settings] as const] : []))),
     services: readServices(file, values.services, [...claimed.keys()]),
     models: readModels(file, values.models),
+    trustedIssuers: readIssuers(file, values.a2a.trusted_issuers),
     errors: [...checking.report.findings().errors, ...importErrors],
   };
 }

@@ -1,3 +1,4 @@
+import { DEFAULT_NAMESPACE, namespaceSchema, SCOPES } from '@belay/runtime';
 import {
   DEEPEST_DOCUMENT,
   DEFAULT_DOCUMENT_LIMITS,
@@ -16,7 +17,7 @@ import { parseSize } from './parse-size.ts';
 
 /** Keys of features that this version lacks. Ignoring one would drop a limit or a route without a word. */
 const NOT_SUPPORTED = {
-  top: ['a2a_agents', 'a2a', 'auth', 'retention'],
+  top: ['a2a_agents', 'auth', 'retention'],
   server: ['pool', 'max_concurrent', 'rate_limit'],
 };
 
@@ -99,6 +100,13 @@ export const modelsSchema = z.strictObject({
   providers: named(providerSchema).default({}).describe('Adds providers, or changes the built-in ones.'),
 });
 
+export const issuerSchema = z.strictObject({
+  issuer: word.describe('The public URL of an installation that may hand work to this one.'),
+  scopes: z.array(z.enum(SCOPES)).min(1).default(['run']).describe('What its handoffs may do.'),
+  jwks_url: word.optional().describe('Default: {issuer}/.well-known/jwks.json.'),
+  namespace: namespaceSchema.default(DEFAULT_NAMESPACE).describe('Where its tasks run.'),
+});
+
 const allowSchema = z.strictObject({
   hosts: z.array(word.regex(/^[^\s/@]+$/, 'must be a host, with or without a port, and not a URL')).default([]),
   env: z.array(word.regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable')).default([]),
@@ -145,7 +153,8 @@ export const settingsSchema = z.strictObject({
         .describe("Who answers a guide's judgements. A model never answers an approval."),
     })
     .prefault({}),
-  allow: allowSchema.prefault({}).describe('What submitted workflows may reach.'),
+  a2a: z.strictObject({ trusted_issuers: z.array(issuerSchema).default([]) }).prefault({}),
+  allow: allowSchema.prefault({}).describe('What submitted workflows and push URLs may reach.'),
   limits: limitsSchema.prefault({}),
   worker: workerSchema.prefault({}),
 });

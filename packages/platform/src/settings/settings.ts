@@ -1,4 +1,4 @@
-import type { ModelSettings, ServerSettings, ServiceSettings } from '@belay/runtime';
+import type { ModelSettings, ServerSettings, ServiceSettings, TrustedIssuer } from '@belay/runtime';
 import type { DocumentLimits, Launch } from '@belay/workflow-model';
 
 export const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
@@ -15,7 +15,11 @@ export interface Settings {
   readonly port: number;
   /** Workers and schedulers listen only if the port was asked for. */
   readonly portIsSet: boolean;
-  readonly publicUrl?: string;
+  /** With no slash at its end. */
+  readonly publicUrl: string;
+  /** A private JWK, as JSON text. */
+  readonly signingKey?: string;
+  readonly trustedIssuers: readonly TrustedIssuer[];
   readonly adminKey?: string;
   readonly databaseUrl?: string;
   readonly redisUrl?: string;

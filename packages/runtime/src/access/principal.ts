@@ -1,9 +1,15 @@
 import { BelayError } from '@belay/workflow-model';
+import { z } from 'zod';
 
 export const SCOPES = ['read', 'run', 'approve', 'write', 'admin'] as const;
 export type ScopeName = (typeof SCOPES)[number];
 
 export const DEFAULT_NAMESPACE = 'default';
+
+/** A namespace names a folder too, on file systems that may ignore case. */
+export const namespaceSchema = z
+  .string()
+  .regex(/^[a-z0-9][a-z0-9_-]{0,62}$/, 'must be up to 63 lower-case letters, digits, hyphens and underscores');
 
 /** Who is asking. Every use case takes one, and checks it itself, so no protocol can forget to. */
 export interface Principal {

@@ -2,7 +2,14 @@ import { hash, randomBytes } from 'node:crypto';
 import { BelayError } from '@belay/workflow-model';
 import { validate as isUuid } from 'uuid';
 import { z } from 'zod';
-import { DEFAULT_NAMESPACE, isReservedName, type Principal, requireScope, SCOPES } from '../access/principal.ts';
+import {
+  DEFAULT_NAMESPACE,
+  isReservedName,
+  namespaceSchema,
+  type Principal,
+  requireScope,
+  SCOPES,
+} from '../access/principal.ts';
 import type { SecretGuard } from '../access/secret-guard.ts';
 import type { Idempotency } from '../idempotency/idempotency.ts';
 import { type Page, type PageRequest, pageOf } from '../page.ts';
@@ -19,10 +26,7 @@ export const keyRequestSchema = z.strictObject({
   name: label.describe('Shown wherever the key acts, and matched against the approvers of a step.'),
   scopes: z.array(z.enum(SCOPES)).min(1),
   roles: z.array(label).max(100).optional().describe('Also matched against approvers.'),
-  // It names a folder too, on file systems that may ignore case.
-  namespace: z
-    .string()
-    .regex(/^[a-z0-9][a-z0-9_-]{0,62}$/, 'must be up to 63 lower-case letters, digits, hyphens and underscores')
+  namespace: namespaceSchema
     .optional()
     .describe("Default: the caller's. Only an admin of the default namespace may name another."),
 });

@@ -381,6 +381,9 @@ catalogs:
     ws:
       specifier: ^8.23.4
       version: 8.23.4
+    yaml:
+      specifier: ^2.9.1
+      version: 2.9.1
     zod:
       specifier: ^4.6.7
       version: 4.6.7
@@ -437,6 +440,9 @@ importers:
       '@belay/client':
         specifier: workspace:*
         version: link:../../packages/client
+      '@belay/connectors':
+        specifier: workspace:*
+        version: link:../../packages/connectors
       '@belay/console':
         specifier: workspace:*
         version: link:../console
@@ -950,6 +956,9 @@ importers:
       re2js:
         specifier: 'catalog:'
         version: 2.10.0
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
       zod:
         specifier: 'catalog:'
         version: 4.6.7

@@ -5,10 +5,12 @@ import { addExport } from './commands/export.ts';
 import { addInit } from './commands/init.ts';
 import { addItems } from './commands/items.ts';
 import { addKeys } from './commands/keys.ts';
+import { addLock } from './commands/lock.ts';
 import { addRun } from './commands/run.ts';
 import { addRuns } from './commands/runs.ts';
 import { addTools } from './commands/tools.ts';
 import { addUp } from './commands/up.ts';
+import { addUpgrade } from './commands/upgrade.ts';
 import { addValidate } from './commands/validate.ts';
 import { addWorkflows } from './commands/workflows.ts';
 
@@ -28,6 +30,8 @@ export function createProgram(): Command {
     addUp,
     addRun,
     addValidate,
+    addLock,
+    addUpgrade,
     addExport,
     addRuns,
     addItems,

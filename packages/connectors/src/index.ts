@@ -1,3 +1,4 @@
 export { type ConnectorOptions, type Connectors, createConnectors } from './connectors.ts';
+export { resolveServer, variablesOf } from './inline/resolve-server.ts';
 export { checkDefaultModel } from './models/choose-model.ts';
 export { isInAnyWorkspace } from './workspace/workspace.ts';

@@ -38,6 +38,7 @@ export { Sweeper } from './scheduling/sweeper.ts';
 export { SecretMask } from './secrets.ts';
 export { BRIEF_WAIT_MS, LiveCatalog } from './tools/live-catalog.ts';
 export { type Server, Servers, serverSchema, toolSchema } from './tools/servers.ts';
+export { surroundingsOf } from './tools/surroundings.ts';
 export { ITEM_STATUSES, type WorkItem, workItemSchema } from './work-items/item-view.ts';
 export { itemReceiptSchema, WorkItems } from './work-items/work-items.ts';
 export { isHostAllowed } from './workflows/host-rule.ts';

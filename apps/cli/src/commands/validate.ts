@@ -1,10 +1,12 @@
 import { BelayError, type Findings } from '@belay/workflow-model';
+import { checkLocked, mergeFindings, type Unchecked } from '@belay/workflow-model/lock';
 import type { Command } from 'commander';
 import { connect } from '../connection/connect.ts';
 import type { Connection } from '../connection/connection.ts';
 import { EXIT } from '../exit-codes.ts';
-import { loadWorkflowFile, type WorkflowFile } from '../files/workflow-file.ts';
-import { print, printDiagnostics, printJson } from '../terminal/output.ts';
+import { type InspectedFile, inspectWorkflowFile } from '../files/workflow-file.ts';
+import { projectSurroundings, readProjectLock } from '../lock/project-lock.ts';
+import { count, print, printDiagnostics, printJson } from '../terminal/output.ts';
 import { define, settingsOf } from './definition.ts';
 
 interface Options {
@@ -13,46 +15,58 @@ interface Options {
   json?: boolean;
 }
 
+type Checked = Findings & { readonly unchecked?: readonly Unchecked[] };
+
 export function addValidate(program: Command): void {
   define(
     program,
     'validate <files...>',
-    'Check workflow files without running them.',
+    'Check workflow files without running them, and against belay.lock if there is one.',
     'belay validate workflows/*.yaml --strict',
   )
     .option('--strict', "make errors of unknown keys, and of a guide's wrong types, missing keys and unknown tools")
-    .option('--live', 'also check servers, tools and required arguments against the live servers')
-    .option('--json', 'print {valid, errors, warnings}')
+    .option('--live', 'check tools, arguments and references against the live servers instead of the lock')
+    .option('--json', 'print {valid, errors, warnings}, and with a lock what is `unchecked`')
     .action(validate);
 }
 
 async function validate(files: string[], { strict, live, json }: Options, command: Command): Promise<void> {
   const settings = settingsOf(command, false);
   const loaded = await Promise.all(
-    files.map((file) => loadWorkflowFile(file, settings, strict).catch((error) => unreadable(file, error))),
+    files.map((file) => inspectWorkflowFile(file, settings, strict).catch((error) => unreadable(file, error))),
   );
   await using connection = live ? await connect(command) : null;
-  const all: Findings[] = [];
-  for (const compiled of loaded) {
-    const file = compiled.path;
-    const findings =
-      connection && compiled.plan ? await checkLive(connection, file, compiled.source, strict) : compiled;
+  const reading = live ? null : await readProjectLock(settings);
+  const lock = reading?.lock;
+  const surroundings = lock && (await projectSurroundings(settings, lock));
+  const check = async (file: InspectedFile): Promise<Checked> => {
+    if (connection && file.plan) return checkLive(connection, file.path, file.source, strict);
+    if (!lock || !surroundings || !file.inspection) return file;
+    const locked = checkLocked(file.inspection, lock, surroundings, strict);
+    return { ...locked, ...mergeFindings(file, locked) };
+  };
+  const all: Checked[] = reading ? [reading] : [];
+  if (reading && !json) printDiagnostics(reading, reading.source);
+  for (const file of loaded) {
+    const findings = await check(file);
     all.push(findings);
     if (json) continue;
-    printDiagnostics(findings, compiled.source || undefined);
-    print(`${file}: ${verdict(findings)}`);
+    printDiagnostics(findings, file.source || undefined);
+    print(`${file.path}: ${verdict(findings)}${reading && !lock ? ', but not checked against the lock' : ''}`);
   }
   const errors = all.flatMap((findings) => findings.errors);
-  if (json) printJson({ valid: errors.length === 0, errors, warnings: all.flatMap((findings) => findings.warnings) });
+  const warnings = all.flatMap((findings) => findings.warnings);
+  const unchecked = lock ? all.flatMap((findings) => findings.unchecked ?? []) : undefined;
+  if (json) printJson({ valid: errors.length === 0, errors, warnings, unchecked });
   process.exitCode = errors.length === 0 ? EXIT.ok : EXIT.unusable;
 }
 
 /** One more finding, so that the other files are still checked and `--json` still prints JSON. */
-function unreadable(path: string, error: unknown): WorkflowFile {
+function unreadable(path: string, error: unknown): InspectedFile {
   if (!(error instanceof BelayError) || error.code !== 'unreadable_file') throw error;
   const { code, message } = error;
   const errors = [{ code, message, file: path, line: 1, column: 1, path: '', hint: null }];
-  return { path, source: '', plan: null, definition: null, errors, warnings: [] };
+  return { path, source: '', plan: null, inspection: null, definition: null, errors, warnings: [] };
 }
 
 async function checkLive(
@@ -68,10 +82,10 @@ async function checkLive(
   };
 }
 
-function verdict({ errors, warnings }: Findings): string {
-  const count = (n: number, what: string) => (n === 0 ? [] : [`${n} ${what}${n === 1 ? '' : 's'}`]);
+function verdict({ errors, warnings, unchecked = [] }: Checked): string {
   return [
-    ...(errors.length === 0 ? ['valid'] : count(errors.length, 'error')),
-    ...count(warnings.length, 'warning'),
+    errors.length === 0 ? 'valid' : count(errors.length, 'error'),
+    ...(warnings.length > 0 ? [count(warnings.length, 'warning')] : []),
+    ...(unchecked.length > 0 ? [`${unchecked.length} not checked for want of a schema (--json lists them)`] : []),
   ].join(', ');
 }

@@ -1,6 +1,7 @@
 import { ApiError } from '@belay/client';
 import type { Settings } from '@belay/platform/settings';
 import { type Compilation, compileWorkflow } from '@belay/workflow-model';
+import { type Inspection, inspectWorkflow } from '@belay/workflow-model/lock';
 import { printDiagnostics } from '../terminal/output.ts';
 import { readUserFile } from './read-user-file.ts';
 
@@ -11,6 +12,15 @@ export interface WorkflowFile extends Compilation {
 export async function loadWorkflowFile(path: string, settings: Settings, strict?: boolean): Promise<WorkflowFile> {
   const limits = settings.limits.document;
   return { path, ...compileWorkflow(await readUserFile(path, limits.bytes), { file: path, strict, limits }) };
+}
+
+export interface InspectedFile extends WorkflowFile {
+  readonly inspection: Inspection | null;
+}
+
+export async function inspectWorkflowFile(path: string, settings: Settings, strict?: boolean): Promise<InspectedFile> {
+  const limits = settings.limits.document;
+  return { path, ...inspectWorkflow(await readUserFile(path, limits.bytes), { file: path, strict, limits }) };
 }
 
 /** Null if the server refused the file, whose problems have then been shown in place. */

@@ -35,3 +35,7 @@ export function printDiagnostics({ errors, warnings }: Findings, source?: string
 export function printSource(text: string): void {
   process.stdout.write(process.stdout.isTTY ? printable(text.replaceAll('\r\n', '\n')) : text);
 }
+
+export function count(amount: number, what: string): string {
+  return `${amount} ${what}${amount === 1 ? '' : 's'}`;
+}

@@ -55,7 +55,7 @@ export function resolveServer(
   return { kind: 'http', url: url.href, headers: fillAll(server.headers) };
 }
 
-function variablesOf(server: InlineServer): string[] {
+export function variablesOf(server: InlineServer): string[] {
   const texts =
     server.kind === 'stdio'
       ? [server.command, ...server.args, ...server.env.map(([, text]) => text)]

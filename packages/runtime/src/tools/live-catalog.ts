@@ -1,14 +1,10 @@
-import type { CatalogServer, ToolCatalog } from '@belay/workflow-model';
-import type { ServerSettings, ServiceSettings } from '../ports/server-settings.ts';
+import type { CatalogServer, ServiceBindings, ToolCatalog } from '@belay/workflow-model';
+import type { Surroundings } from '@belay/workflow-model/lock';
 import type { ServerTools, ToolDirectory } from '../ports/tools.ts';
+import { type Configured, surroundingsOf } from './surroundings.ts';
 
 /** A list older than this is still used, and asked for again in the background. */
 const FRESH_MS = 5000;
-
-interface Configured {
-  readonly servers: ReadonlyMap<string, ServerSettings>;
-  readonly services: ReadonlyMap<string, ServiceSettings>;
-}
 
 /** How long a request that only passes by a server waits for its list. A silent one must not hold it up. */
 export const BRIEF_WAIT_MS = 3000;
@@ -30,32 +26,32 @@ interface Question {
 /** The servers that a namespace may use, and their tools as last seen. */
 export class LiveCatalog {
   readonly #directory: ToolDirectory;
-  readonly #servers: ReadonlyMap<string, ServerSettings>;
-  readonly #services: ReadonlyMap<string, ServiceSettings>;
+  readonly #configured: Configured;
   readonly #builtIn: readonly string[];
   readonly #known = new Map<string, { listing: ServerTools; at: number }>();
   readonly #questions = new Map<string, Question>();
 
   constructor(directory: ToolDirectory, configured: Configured, builtIn: readonly string[]) {
     this.#directory = directory;
-    this.#servers = configured.servers;
-    this.#services = configured.services;
+    this.#configured = configured;
     this.#builtIn = builtIn;
   }
 
+  surroundings(namespace: string): Surroundings {
+    return surroundingsOf(this.#configured, this.#builtIn, namespace);
+  }
+
   isConfigured(server: string): boolean {
-    return this.#servers.has(server);
+    return this.#configured.servers.has(server);
   }
 
   /** Each with the MCP server that it stands for, if it does. */
-  services(namespace: string): Map<string, { server?: string }> {
-    const usable = [...this.#services].filter(([, { namespaces }]) => namespaces?.includes(namespace) ?? true);
-    return new Map(usable.map(([name, service]) => [name, service.kind === 'mcp' ? { server: service.server } : {}]));
+  services(namespace: string): ServiceBindings {
+    return this.surroundings(namespace).services;
   }
 
-  serverNames(namespace: string): string[] {
-    const names = new Set([...this.#servers.keys(), ...this.#builtIn]);
-    return [...names].filter((name) => this.#servers.get(name)?.namespaces?.includes(namespace) ?? true);
+  serverNames(namespace: string): readonly string[] {
+    return this.surroundings(namespace).servers;
   }
 
   /** Only the servers in `used` are asked, so checking a workflow starts no server that it does not call. */
@@ -68,7 +64,11 @@ export class LiveCatalog {
   }
 
   async server(namespace: string, name: string, asking: Asking): Promise<CatalogServer> {
-    return this.#withSupplied(name, await this.tools(namespace, name, asking));
+    const listing = await this.tools(namespace, name, asking);
+    if (listing.status !== 'up') return { status: 'down', message: listing.message };
+    const surroundings = this.surroundings(namespace);
+    const supplied = (tool: string) => surroundings.suppliedArguments(name, tool);
+    return { status: 'up', tools: listing.tools.map((tool) => ({ ...tool, suppliedArguments: supplied(tool.name) })) };
   }
 
   /** Callers share one question, and count their wait from when it was put, so a silent server delays only the first. */
@@ -97,19 +97,5 @@ export class LiveCatalog {
     const question = { answer, askedAt: performance.now() };
     this.#questions.set(key, question);
     return question;
-  }
-
-  #withSupplied(server: string, listing: Listing): CatalogServer {
-    if (listing.status !== 'up') return { status: 'down', message: listing.message };
-    const viaServices = [...this.#services.values()].filter(
-      (service) => service.kind === 'mcp' && service.server === server,
-    );
-    const settings = [this.#servers.get(server)?.tools, ...viaServices.map(({ methods }) => methods)];
-    if (!settings.some((byTool) => byTool?.size)) return listing;
-    const tools = listing.tools.map((tool) => ({
-      ...tool,
-      suppliedArguments: settings.flatMap((byTool) => byTool?.get(tool.name)?.idempotencyArgument ?? []),
-    }));
-    return { status: 'up', tools };
   }
 }

@@ -11,6 +11,7 @@ import {
   type Plan,
   serversUsed,
 } from '@belay/workflow-model';
+import { checkSchemas, type Inspection, inspectWorkflow, mergeFindings } from '@belay/workflow-model/lock';
 import { LRUCache } from 'lru-cache';
 import { type Principal, requireScope } from '../access/principal.ts';
 import type { SecretGuard } from '../access/secret-guard.ts';
@@ -21,6 +22,12 @@ export interface Submission {
   readonly source: string | Uint8Array;
   /** Asks that the document count as one of the operator's own files. */
   readonly trusted?: boolean | undefined;
+}
+
+/** What only a validation asks for. A launch is not refused over a schema, which may be wrong about its tool. */
+interface Depth {
+  readonly strict?: boolean;
+  readonly inspection?: Inspection | null;
 }
 
 /** Someone who asks for a check would rather wait for a server that is starting than go without one. */
@@ -53,7 +60,8 @@ export class WorkflowChecker {
 
   async validate(principal: Principal, submission: Submission, strict = false): Promise<Findings & { valid: boolean }> {
     requireScope(principal, 'read', 'write');
-    const { errors, warnings } = await this.#check(principal, submission, VALIDATION, strict);
+    const { inspection } = inspectWorkflow(submission.source, { limits: this.#limits });
+    const { errors, warnings } = await this.#check(principal, submission, VALIDATION, { strict, inspection });
     return { valid: errors.length === 0, errors, warnings };
   }
 
@@ -66,30 +74,31 @@ export class WorkflowChecker {
     principal: Principal,
     { source, trusted }: Submission,
     asking: Asking,
-    strict = false,
+    depth: Depth = {},
   ): Promise<Compilation> {
     if (trusted && !principal.isOperator) {
       throw new BelayError('forbidden', 'Only the first admin key (BELAY_ADMIN_KEY) may mark a workflow as trusted.');
     }
-    const compiled = this.#compile(source, trusted === true, strict);
+    const compiled = this.#compile(source, trusted === true, depth.strict === true);
     const built = compiled.plan ?? compiled.draft;
     if (!built) return compiled;
-    const tools = await this.#checkTools(principal.namespace, built, asking, strict);
-    const errors = inFileOrder([...compiled.errors, ...this.#trustErrors(built, compiled.source), ...tools.errors]);
-    const warnings = inFileOrder([...compiled.warnings, ...tools.warnings]);
+    const tools = await this.#checkTools(principal.namespace, built, asking, depth);
+    const trust = { errors: this.#trustErrors(built, compiled.source), warnings: [] };
+    const { errors, warnings } = mergeFindings(compiled, trust, tools);
     return { ...compiled, plan: errors.length > 0 ? null : compiled.plan, errors, warnings };
   }
 
   /** A stored workflow is checked again for each run, since its tools and the settings may have changed. */
   async acceptStored(namespace: string, plan: Plan): Promise<readonly Diagnostic[]> {
     const tools = await this.#checkTools(namespace, plan, ACCEPTANCE);
-    const errors = inFileOrder([...this.#trustErrors(plan, ''), ...tools.errors]);
+    const { errors } = mergeFindings({ errors: this.#trustErrors(plan, ''), warnings: [] }, tools);
     if (errors.length > 0) throw invalidWorkflow({ errors });
     return tools.warnings;
   }
 
   /** A remembered tool list may pass a plan, but only a fresh one may refuse it. */
-  async #checkTools(namespace: string, plan: Plan, asking: Asking, strict = false): Promise<Findings> {
+  async #checkTools(namespace: string, plan: Plan, asking: Asking, depth: Depth = {}): Promise<Findings> {
+    const { strict, inspection } = depth;
     const services = this.#catalog.services(namespace);
     const catalog = await completeCatalog(
       plan.toolNames?.map(({ name }) => name) ?? [],
@@ -97,8 +106,9 @@ export class WorkflowChecker {
       (server) => this.#catalog.server(namespace, server, asking),
     );
     const findings = checkTools(plan, catalog, undefined, services, strict);
+    if (inspection) return mergeFindings(findings, checkSchemas(inspection, catalog, { services, strict }));
     if (asking.fresh || findings.errors.length === 0) return findings;
-    return this.#checkTools(namespace, plan, { ...asking, fresh: true }, strict);
+    return this.#checkTools(namespace, plan, { ...asking, fresh: true }, depth);
   }
 
   #trustErrors(plan: Plan, source: string): Diagnostic[] {
@@ -118,12 +128,6 @@ export class WorkflowChecker {
     if (key !== undefined) this.#compiled.set(key, compiled);
     return compiled;
   }
-}
-
-/** The notice that there are more stays last. */
-function inFileOrder(diagnostics: readonly Diagnostic[]): Diagnostic[] {
-  const isNotice = ({ code }: Diagnostic) => Number(code === 'too_many_problems');
-  return diagnostics.toSorted((a, b) => isNotice(a) - isNotice(b) || a.line - b.line || a.column - b.column);
 }
 
 function invalidWorkflow({ errors }: Pick<Findings, 'errors'>): BelayError {

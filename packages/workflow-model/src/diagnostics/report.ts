@@ -70,6 +70,16 @@ function inOrder(list: readonly Diagnostic[]): Diagnostic[] {
   return [...shown, ...list.slice(MOST_REPORTED)];
 }
 
+/** The findings of several checks of one file, in its order. The notice that there are more stays last. */
+export function mergeFindings(...all: readonly Findings[]): Findings {
+  const isNotice = ({ code }: Diagnostic) => Number(code === 'too_many_problems');
+  const merged = (key: keyof Findings) =>
+    all
+      .flatMap((found) => found[key])
+      .toSorted((a, b) => isNotice(a) - isNotice(b) || a.line - b.line || a.column - b.column);
+  return { errors: merged('errors'), warnings: merged('warnings') };
+}
+
 function tooMany(severity: Severity): Problem {
   return {
     code: 'too_many_problems',

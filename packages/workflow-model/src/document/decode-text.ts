@@ -27,6 +27,19 @@ export function decodeText(bytes: Uint8Array): DecodedText {
   }
 }
 
+/** Writes text in the encoding of `original`, with a byte-order mark if that has one. */
+export function encodeLike(original: Uint8Array, text: string): Uint8Array {
+  const [a, b, c] = original;
+  const marked = a === 0xff && b === 0xfe ? 'little' : a === 0xfe && b === 0xff ? 'big' : undefined;
+  const whole = marked || (a === 0xef && b === 0xbb && c === 0xbf) ? `\ufeff${text}` : text;
+  const order = marked ?? unmarkedByteOrder(original);
+  if (order === undefined) return new TextEncoder().encode(whole);
+  const view = new DataView(new ArrayBuffer(2 * whole.length));
+  for (let index = 0; index < whole.length; index++)
+    view.setUint16(2 * index, whole.charCodeAt(index), order === 'little');
+  return new Uint8Array(view.buffer);
+}
+
 /** Tools that add a mark do not always look for the one that is there. */
 export function withoutMark(text: string): string {
   return text.replace(/^\ufeff+/, '');

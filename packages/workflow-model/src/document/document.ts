@@ -22,6 +22,20 @@ export class Document {
     return { line, column, path: formatPath(path) };
   }
 
+  /** Where a reference starts within the text at a path. Where it is spelt with escapes, where the text does. */
+  locateReference(path: DocumentPath, segments: readonly string[]): Site {
+    const { offset, value } = this.#find(path).tree;
+    const { text } = this.#lines;
+    if (typeof value !== 'string' || text[offset] === '*') return this.locate(path);
+    // Indentation makes a text longer in the file than it is.
+    const written = text.slice(offset, offset + 4 * value.length + 200);
+    const names = segments.map((segment) => segment.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('\\]?[.[]');
+    const start = [`\\$(?:\\{\\s*)?${names}(?!\\w)`, `(?<![\\w.])${names}(?!\\w)`]
+      .map((pattern) => written.search(new RegExp(pattern)))
+      .find((index) => index >= 0 && written.slice(0, index).replace(/\s+/g, '').length <= value.length);
+    return { ...this.#lines.positionOf(offset + (start ?? 0)), path: formatPath(path) };
+  }
+
   /** How the number or boolean at a path was spelled. */
   spelling(path: DocumentPath): string | undefined {
     return this.#find(path).tree.written;

@@ -5,17 +5,17 @@ const CARRIAGE_RETURN = 13;
 
 /** Turns offsets into positions. It reads only as far as it is asked about. */
 export class Lines {
-  readonly #text: string;
+  readonly text: string;
   readonly #starts = [0];
   #scanned = 0;
 
   constructor(text: string) {
-    this.#text = text;
+    this.text = text;
   }
 
   positionOf(offset: number): Position {
     for (; this.#scanned < offset; this.#scanned++) {
-      if (endsLine(this.#text, this.#scanned)) this.#starts.push(this.#scanned + 1);
+      if (endsLine(this.text, this.#scanned)) this.#starts.push(this.#scanned + 1);
     }
     let [low, high] = [0, this.#starts.length - 1];
     while (low < high) {

@@ -1,4 +1,5 @@
 import { type Findings, Report } from '../diagnostics/report.ts';
+import type { Document } from '../document/document.ts';
 import { type DocumentLimits, resolveLimits } from '../document/limits.ts';
 import { type ReadOptions, readInto } from '../document/read-document.ts';
 import type { Plan } from '../plan/plan.ts';
@@ -10,6 +11,7 @@ import { detectFormat } from './detect-format.ts';
 import { compileGraph } from './graph/compile.ts';
 import { compileGuide } from './guide/compile.ts';
 import { compileSteps } from './steps/compile.ts';
+import type { Trace } from './trace.ts';
 
 export interface CompileOptions extends ReadOptions {
   /** Makes errors of unknown keys, and of a guide's wrong types, missing keys and unknown tools. */
@@ -33,14 +35,22 @@ export interface Compilation extends Findings {
 
 /** Any input gives a plan or errors, never an exception. */
 export function compileWorkflow(source: string | Uint8Array, options: CompileOptions = {}): Compilation {
+  return compileTracing(source, options).compiled;
+}
+
+export function compileTracing(
+  source: string | Uint8Array,
+  options: CompileOptions,
+  trace?: Trace,
+): { compiled: Compilation; document: Document | null } {
   const report = new Report(options.file);
   const rules = { limits: resolveLimits(options.limits), countedLists: ['nodes', 'steps'] };
   const { text, document } = readInto(report, source, rules);
   const unknownKeys = options.strict ? 'error' : 'warning';
-  const plan = document && compileDocument({ document, report, unknownKeys }, rules.limits);
+  const plan = document && compileDocument({ document, report, unknownKeys, trace }, rules.limits);
   if (plan && options.catalog) reportTools(report, plan, options.catalog, options.services, options.strict);
   const built = report.failed ? { plan: null, ...(plan && { draft: plan }) } : { plan };
-  return { ...built, ...report.findings(), source: text, definition: document?.value ?? null };
+  return { compiled: { ...built, ...report.findings(), source: text, definition: document?.value ?? null }, document };
 }
 
 /** After an error the plan is partial, and good only for finding more errors. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { DocumentPath, Problem, Report } from '../diagnostics/report.ts';
 import type { Document } from '../document/document.ts';
+import type { Trace } from '../formats/trace.ts';
 import type { Json } from '../values/json.ts';
 import { Draft } from './draft.ts';
 import { explainIssue, explainUnknownKey } from './explain-issue.ts';
@@ -12,6 +13,7 @@ export interface Checking {
   readonly document: Document;
   readonly report: Report;
   readonly unknownKeys: 'error' | 'warning' | 'ignore';
+  readonly trace?: Trace | undefined;
   /** For a key that the schema lacks on purpose, gives the error to report instead of "unknown key". */
   readonly refuseKey?: (path: DocumentPath) => Problem | undefined;
 }
@@ -87,6 +89,7 @@ class Repair {
     const meant = forgive(issue, value, this.#checking.document.spelling([...this.#at, ...path]));
     const isEmptyKey = (value === null || value === '') && typeof path.at(-1) === 'string';
     if (meant === undefined && !isEmptyKey) return false;
+    if (typeof meant === 'boolean') this.#checking.trace?.booleans.push({ at: [...this.#at, ...path], value: meant });
     this.draft.set(path, meant);
     return true;
   }

@@ -2,7 +2,11 @@ import type { JsonObject } from '../values/json.ts';
 
 export interface CatalogTool {
   readonly name: string;
+  readonly title?: string;
+  readonly description?: string;
   readonly inputSchema: JsonObject;
+  readonly outputSchema?: JsonObject;
+  readonly annotations?: JsonObject;
   /** The arguments that Belay fills in, which a workflow need not give. */
   readonly suppliedArguments?: readonly string[];
 }

@@ -105,14 +105,18 @@ function checkCall(report: Report, { call, sites, server, tool: name }: ToolUse,
   for (const wanted of required) {
     if (typeof wanted !== 'string' || given.includes(wanted) || tool.suppliedArguments?.includes(wanted)) continue;
     const strays = given.filter((key) => !isJsonObject(properties) || !Object.hasOwn(properties, key));
-    const slip = suggest(wanted, strays);
-    report.error(siteOf(call, 'arguments'), {
-      code: 'missing_argument',
-      message: `${quote(call.step)} lacks the argument ${quote(wanted)}, which the tool ${quote(name)} requires.`,
-      hint:
-        slip === undefined ? 'Add it to the arguments.' : `Did you mean ${quote(wanted)} instead of ${quote(slip)}?`,
-    });
+    report.error(siteOf(call, 'arguments'), explainMissing(call.step, name, wanted, strays));
   }
+}
+
+/** `strays` are the given arguments that may be slips for it. */
+export function explainMissing(step: string, tool: string, wanted: string, strays: readonly string[]): Problem {
+  const slip = suggest(wanted, strays);
+  return {
+    code: 'missing_argument',
+    message: `${quote(step)} lacks the argument ${quote(wanted)}, which the tool ${quote(tool)} requires.`,
+    hint: slip === undefined ? 'Add it to the arguments.' : `Did you mean ${quote(wanted)} instead of ${quote(slip)}?`,
+  };
 }
 
 /** Undefined when the names are known only once the run evaluates them. */
@@ -121,7 +125,7 @@ function argumentNames(values: Expression): readonly string[] | undefined {
   return values.kind === 'literal' && isJsonObject(values.value) ? Object.keys(values.value) : undefined;
 }
 
-function listToolUses(plan: Plan, services: ServiceBindings): ToolUse[] {
+export function listToolUses(plan: Plan, services: ServiceBindings): ToolUse[] {
   const calls = listBlocks(plan.root).flatMap((call) => {
     if (call.kind !== 'call' || (call.target.kind !== 'tool' && call.target.kind !== 'service')) return [];
     return [{ call, target: call.target, sites: { server: siteOf(call, 'server'), tool: siteOf(call, 'tool') } }];

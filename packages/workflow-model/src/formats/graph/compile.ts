@@ -38,8 +38,26 @@ export function compileGraph(checking: Checking): Plan {
   for (const [index, item] of items.entries()) {
     const values = params.compile(paramsOf(item), index);
     const node = written[index];
-    if (node)
-      nodes.push({ block: compileCall(checking, node, index, values), needs: [...(edges.needs[index]?.keys() ?? [])] });
+    if (!node) continue;
+    nodes.push({ block: compileCall(checking, node, index, values), needs: [...(edges.needs[index]?.keys() ?? [])] });
+    checking.trace?.calls.push({
+      step: node.id,
+      target: targetOf(node),
+      arguments: values,
+      at: ['nodes', index, 'params'],
+    });
+  }
+  for (const read of params.reads) {
+    const [source, step = ''] = [written[read.source], ids[read.target]];
+    const sources = source ? [targetOf(source)] : [];
+    checking.trace?.reads.push({
+      step,
+      at: read.path,
+      written: read.written,
+      sources,
+      isCertain: true,
+      path: read.fields,
+    });
   }
   checkStructure(checking, ids, edges, params.uses);
 
@@ -107,7 +125,7 @@ function compileCall(
     id: node.id,
     step: node.id,
     position: { line, column },
-    target: { kind: 'tool', server: node.mcp_server, tool: node.tool },
+    target: targetOf(node),
     arguments: values,
     options: compileCallOptions(node),
     sites: {
@@ -116,6 +134,10 @@ function compileCall(
       arguments: document.locate(['nodes', index, 'params'], 'key'),
     },
   };
+}
+
+function targetOf({ mcp_server: server, tool }: WrittenNode) {
+  return { kind: 'tool', server, tool } as const;
 }
 
 /** Edges and references to a node with some other fault are not themselves wrong. */

@@ -21,6 +21,8 @@ const MOST_DOTS_IN_ID = 8;
 /** Compiles the `params` of a graph's nodes, and notes which nodes and environment variables they read. */
 export class ParamsCompiler {
   readonly uses: Use[] = [];
+  /** Every reference into a node's result, if the compiler is tracing. */
+  readonly reads: (Use & { readonly written: readonly string[]; readonly fields: readonly string[] })[] = [];
   readonly env = new Set<string>();
   readonly #checking: Checking;
   readonly #indexes: ReadonlyMap<string, number>;
@@ -82,6 +84,9 @@ export class ParamsCompiler {
       if (source === undefined) continue;
       if (!this.#used.has(source)) this.uses.push({ source, target: this.#node, path: this.#path });
       this.#used.add(source);
+      if (this.#checking.trace && path.length > 0) {
+        this.reads.push({ source, target: this.#node, path: this.#path, written: segments, fields: path });
+      }
       return { kind: 'reference', root: { kind: 'node', id }, path, missing: 'error' };
     }
     const [id = ''] = segments;

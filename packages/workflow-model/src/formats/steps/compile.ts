@@ -19,6 +19,7 @@ import { headerSchema } from './schema.ts';
 import { compileServers } from './servers.ts';
 import { STEP_TYPES } from './step-types/index.ts';
 import { Survey } from './survey.ts';
+import { traceReads } from './trace-reads.ts';
 
 const later = z.unknown().optional();
 
@@ -40,6 +41,7 @@ export function compileSteps(checking: Checking, limits: DocumentLimits): Plan |
   const flow = lowerSteps(survey, new FlowBuilder(outline.top));
   checkVariables(survey, header?.inputs && inputs);
   checkReachability(survey);
+  if (checking.trace) traceReads(survey, checking.trace);
 
   const locals = [...(flow.locals ?? []), ...roster.variables];
   const name = header?.name ?? '';

@@ -1,10 +1,11 @@
 import type { z } from 'zod';
 import type { DocumentPath, Problem, Site } from '../../diagnostics/report.ts';
 import { quote } from '../../diagnostics/wording.ts';
-import type { ErrorHandler, FlowBlock, FlowNode, Position } from '../../plan/plan.ts';
+import type { Block, ErrorHandler, FlowBlock, FlowNode, Position } from '../../plan/plan.ts';
 import { schemaFault } from '../../schemas/check-value.ts';
 import { type Checking, checkShape } from '../../shape/check-shape.ts';
 import type { Json, JsonObject } from '../../values/json.ts';
+import type { ToolTarget } from '../trace.ts';
 import type { Roster } from './agents/roster.ts';
 import { explainJump } from './checks/jumps.ts';
 import { FlowBuilder } from './flow-builder.ts';
@@ -77,7 +78,8 @@ export class StepContext {
 
   finish({ block, next = [{ to: this.onward() }], onError = [] }: Lowered): FlowNode {
     const { output, outputSchema } = this.header;
-    if (output !== undefined) this.variables.set(output, ['output'], outputSchema);
+    const source = this.#traceCall(block);
+    if (output !== undefined) this.variables.set(output, ['output'], { schema: outputSchema, source });
     if (this.#place.step.nested.length === 0) this.entry.successors.push(this.done);
     const handlers = [...onError, ...this.onError];
     const onLeave = [...this.#landings].map(([label, to]) => ({ label, to }));
@@ -154,5 +156,13 @@ export class StepContext {
 
   warn(at: DocumentPath, problem: Problem, part?: 'key'): void {
     this.checking.report.warn(this.locate(at, part), problem);
+  }
+
+  #traceCall(block: Block): ToolTarget | undefined {
+    if (block.kind !== 'call' || (block.target.kind !== 'tool' && block.target.kind !== 'service')) return undefined;
+    const { step, target } = block;
+    const at = [...this.#place.step.path, target.kind === 'tool' ? 'arguments' : 'input'];
+    this.checking.trace?.calls.push({ step, target, arguments: block.arguments, at });
+    return target;
   }
 }

@@ -3,12 +3,12 @@ import { quote } from '../../diagnostics/wording.ts';
 import { isLiteral, joined, literal, lookUp, variable } from '../../expressions/build.ts';
 import { splitPath } from '../../expressions/read-path.ts';
 import type { Expression } from '../../plan/expression.ts';
-import type { Json, JsonObject } from '../../values/json.ts';
+import type { Json } from '../../values/json.ts';
 import { compileValue } from '../compile-value.ts';
 import type { FlowBuilder } from './flow-builder.ts';
 import type { OutlinedStep } from './outline.ts';
 import { canBeReferenced, compileText, findForeignReference, HIDDEN } from './references.ts';
-import type { Point, Survey } from './survey.ts';
+import type { Point, Survey, Write } from './survey.ts';
 
 export const BREAK_LOOP = 'break_loop';
 
@@ -58,17 +58,30 @@ export class StepVariables {
   }
 
   /** Whatever the step compiles after this sees the variable. */
-  set(name: string, at: DocumentPath, schema?: JsonObject, point = this.#done): void {
+  set(name: string, at: DocumentPath, write: Partial<Write> = {}): void {
     this.checkName(name, at);
     this.declare(name);
+    const item = this.#itemNamed(name);
+    if (item) item.list = undefined;
     if (this.#flow.isLocal(name)) return;
-    this.#survey.addWrite(name, { point, schema });
+    this.#survey.addWrite(name, { point: this.#done, ...write });
     if (name !== BREAK_LOOP) return;
     this.#report('warning', [...this.#step.path, ...at], {
       code: 'no_effect',
       message: `Only a "while" loop stops at ${BREAK_LOOP}, and this step is not in one.`,
       hint: 'To leave any loop, jump to a step outside it.',
     });
+  }
+
+  /** Says that this step's body sees each item of `over` under a name. */
+  iterate(name: string, over: Expression): void {
+    let list: readonly string[] | undefined;
+    if (over.kind === 'reference' && over.root.kind === 'variable') {
+      const outer = this.#itemNamed(over.root.name)?.list;
+      if (outer) list = [...outer, '0', ...over.path];
+      else if (!this.#flow.isLocal(over.root.name)) list = [over.root.name, ...over.path];
+    }
+    this.#survey.items.set(this.#step, { name, list });
   }
 
   /** For a variable that only this step has. */
@@ -92,10 +105,19 @@ export class StepVariables {
 
   #read([name = '', ...fields]: readonly string[], path: DocumentPath, mayBeUnset: boolean): Expression {
     if (name === 'now') return fields.length === 0 ? { kind: 'now' } : joined({ kind: 'now' }, `.${fields.join('.')}`);
-    if (!this.#own.has(name) && !this.#flow.isLocal(name)) {
-      this.#survey.reads.push({ name, fields, point: this.#survey.entryOf(this.#step), path, mayBeUnset });
-    }
+    const read = { step: this.#step.id, name, fields, point: this.#survey.entryOf(this.#step), path, mayBeUnset };
+    const list = this.#itemNamed(name)?.list;
+    if (list && fields.length > 0) this.#survey.itemReads.push({ read, list });
+    if (!this.#own.has(name) && !this.#flow.isLocal(name)) this.#survey.reads.push(read);
     return name === 'input' ? lookUp({ kind: 'input' }, fields) : variable(name, fields);
+  }
+
+  #itemNamed(name: string): { list: readonly string[] | undefined } | undefined {
+    for (let loop = this.#step.list.owner; loop; loop = loop.list.owner) {
+      const item = this.#survey.items.get(loop);
+      if (item?.name === name) return item;
+    }
+    return undefined;
   }
 
   #report(severity: Severity, path: DocumentPath, problem: Problem): void {

@@ -1,6 +1,7 @@
 import type { DocumentPath } from '../../diagnostics/report.ts';
 import type { Checking } from '../../shape/check-shape.ts';
 import type { JsonObject } from '../../values/json.ts';
+import type { ToolTarget } from '../trace.ts';
 import type { Roster } from './agents/roster.ts';
 import type { Outline, OutlinedStep } from './outline.ts';
 
@@ -13,6 +14,7 @@ export interface Point {
 }
 
 export interface Read {
+  readonly step: string;
   /** A variable, or `input`. */
   readonly name: string;
   readonly fields: readonly string[];
@@ -22,8 +24,10 @@ export interface Read {
   readonly mayBeUnset: boolean;
 }
 
-interface Write {
+export interface Write {
   readonly point: Point;
+  /** The tool whose result is written. */
+  readonly source?: ToolTarget | undefined;
   readonly schema?: JsonObject | undefined;
 }
 
@@ -37,6 +41,9 @@ export class Survey {
   readonly roster: Roster;
   readonly points: Point[] = [];
   readonly reads: Read[] = [];
+  /** Each loop's item, with the variable and fields that hold its list while that is all that the item can be. */
+  readonly items = new Map<OutlinedStep, { readonly name: string; list: readonly string[] | undefined }>();
+  readonly itemReads: { readonly read: Read; readonly list: readonly string[] }[] = [];
   readonly writes = new Map<string, Write[]>();
   /** The names that exist only inside a loop, each with the id of one such loop. */
   readonly locals = new Map<string, string>();

@@ -9,6 +9,7 @@ import { hasResult, type Names, noReads } from './names.ts';
 import { notice } from './notices.ts';
 import { assign, listOf, type Part, sequence } from './sequence.ts';
 import { compileStep, mayDrop } from './step.ts';
+import type { Origins } from './trace-read.ts';
 import { RUN, STEP } from './variables.ts';
 
 /** Stands for no `max_concurrent`. */
@@ -27,7 +28,8 @@ export function compileJob(parts: PartReader, guide: Guide, job: GuideJob): Flow
   const earlier = new Map(
     needs.flatMap((need) => need.steps.map((step) => [step.slug, need.if === undefined && !mayDrop(step)] as const)),
   );
-  const names: Names = { guide, parts, earlier, latest: RUN.latest, reads: noReads() };
+  const origins = originsAfter(job, needs);
+  const names: Names = { guide, parts, earlier, latest: RUN.latest, reads: noReads(), origins };
   const subject = {
     names,
     at: ['jobs', job.id],
@@ -62,6 +64,8 @@ export function compileJob(parts: PartReader, guide: Guide, job: GuideJob): Flow
 function arrange(names: Names & { earlier: Map<string, boolean> }, job: GuideJob, most: number): Stage[] {
   const { earlier } = names;
   const stages: Stage[] = [];
+  const bySlug = new Map(names.origins.bySlug);
+  let origin = names.origins.latest;
   for (const [index, step] of job.steps.entries()) {
     if (!names.parts.admits('steps', ['jobs', job.id, 'steps', index])) break;
     const open = stages.at(-1)?.isOpen ? stages.at(-1) : undefined;
@@ -70,7 +74,7 @@ function arrange(names: Names & { earlier: Map<string, boolean> }, job: GuideJob
     const latest = open && prior && !mayDrop(prior) ? prior.slug : RUN.latest;
     const reads = noReads();
     const { block, isBarrier, needsJudgement } = compileStep(
-      { ...names, latest, reads },
+      { ...names, latest, reads, origins: { reader: step.slug, bySlug, latest: origin, step } },
       step,
       ['jobs', job.id, 'steps', index],
       most,
@@ -89,8 +93,23 @@ function arrange(names: Names & { earlier: Map<string, boolean> }, job: GuideJob
     stage.steps.push(step);
     stage.nodes.push({ block, needs, alone: needsJudgement });
     earlier.set(step.slug, !mayDrop(step));
+    bySlug.set(step.slug, step);
+    if (givesLatest(step)) origin = { step, isCertain: !mayDrop(step) };
   }
   return stages;
+}
+
+/** Of several needs, or of one that may be left out, it is not known here which ran last. */
+function originsAfter(job: GuideJob, needs: readonly GuideJob[]): Origins {
+  const steps = needs.flatMap((need) => need.steps);
+  const step = steps.findLast(givesLatest);
+  const isSettled = needs.length === 1 && needs[0]?.if === undefined;
+  const latest = step && { step, isCertain: isSettled && !mayDrop(step) };
+  return { reader: `${job.id}:if`, bySlug: new Map(steps.map((each) => [each.slug, each])), latest };
+}
+
+function givesLatest(step: GuideStep): boolean {
+  return !isCheckpoint(step) && actionOf(step) !== 'present';
 }
 
 function runStage({ steps, nodes }: Stage, index: number, most: number): Block[] {

@@ -6,6 +6,7 @@ import type { Expression, ReferenceRoot } from '../../../plan/expression.ts';
 import type { Guide } from '../guide.ts';
 import type { PartReader } from '../part-reader.ts';
 import { ALWAYS } from './sequence.ts';
+import { foldSlug, type Origins, traceRead } from './trace-read.ts';
 import { RUN, STEP } from './variables.ts';
 
 /** `value` is safe to evaluate only where `defined` holds. Elsewhere it takes a judgement. */
@@ -45,6 +46,7 @@ export interface Names {
   /** In a filter's `where`: the item being tested comes before all else. */
   readonly isFiltering?: true;
   readonly reads: Reads;
+  readonly origins: Origins;
 }
 
 const INPUT = { kind: 'input' } as const;
@@ -58,6 +60,7 @@ export function resolvePath(names: Names, path: readonly string[], at: DocumentP
   if (!names.parts.admits('references', at)) return PAST_THE_LIMIT;
   const [head = '', ...rest] = path;
   const { reads, latest } = names;
+  names.parts.checking.trace?.reads.push(...traceRead(names, path, at));
   if (names.isFiltering && head === 'item') return under(named(STEP.candidate), rest);
   if (head === names.item) return under(named(STEP.item), rest);
   if (head === 'input') return under(INPUT, rest, hasInput(names, rest[0]));
@@ -89,10 +92,9 @@ export function hasResult(slug: string): Expression {
 
 function resolveStep(names: Names, [written = '', ...rest]: readonly string[], at: DocumentPath): Named {
   const { earlier, own, reads } = names;
-  const fold = (slug: string) => slug.toLowerCase().replaceAll('_', '-');
   const isKnown = written === own || earlier.has(written);
   const slugs = isKnown ? [written] : [...earlier.keys(), ...(own === undefined ? [] : [own])];
-  const [slug, other] = slugs.filter((candidate) => fold(candidate) === fold(written));
+  const [slug, other] = slugs.filter((candidate) => foldSlug(candidate) === foldSlug(written));
   if (slug === undefined || other !== undefined) {
     const known = slugs.length > 0 ? `The steps before it are ${listNames(slugs)}.` : 'No step comes before it.';
     names.parts.fault(at, {

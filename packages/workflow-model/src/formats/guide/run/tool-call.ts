@@ -23,6 +23,12 @@ export function compileToolCall(subject: Subject, step: GuideStep & { readonly t
     key,
     ...compileTemplate(names, written, [...at, 'with', key]),
   }));
+  names.parts.checking.trace?.calls.push({
+    step: step.slug,
+    target: { kind: 'named', name: step.tool },
+    arguments: { kind: 'object', fields: fields.map(({ key, value }) => [key, value]) },
+    at: [...at, 'with'],
+  });
   const keysWhere = (test: (field: (typeof fields)[number]) => Expression | false) =>
     apply(
       'compact',

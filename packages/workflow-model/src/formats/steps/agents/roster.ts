@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import type { DocumentPath, Problem } from '../../../diagnostics/report.ts';
 import { didYouMean } from '../../../diagnostics/suggest.ts';
 import { listNames, quote } from '../../../diagnostics/wording.ts';
-import { literal } from '../../../expressions/build.ts';
+import { literal, mapping, variable } from '../../../expressions/build.ts';
 import type { AgentTool } from '../../../plan/model-turn.ts';
 import type { FlowBlock, OfferedTool, Plan } from '../../../plan/plan.ts';
 import type { Checking } from '../../../shape/check-shape.ts';
@@ -171,6 +171,10 @@ export class Roster {
     };
     this.#tools.set(name, { kind: 'service', name, description, schema, service, method, requires_approval });
     const sites = { server: document.locate([...path, 'service']), tool: document.locate([...path, 'method']) };
-    this.#offers.push({ target: { kind: 'service', service, method }, sites });
+    const target = { kind: 'service', service, method } as const;
+    this.#offers.push({ target, sites });
+    // A model chooses the values, so only their names are known.
+    const values = mapping(Object.fromEntries(parameters.map(({ name: key }) => [key, variable(key)])));
+    this.#checking.trace?.calls.push({ step: null, target, arguments: values, at: [...path, 'parameters'] });
   }
 }

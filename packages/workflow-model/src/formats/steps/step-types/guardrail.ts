@@ -71,7 +71,7 @@ export const guardrail = stepType(schema, (written, step) => {
       literal({ passed: true }),
     ),
   };
-  step.variables.set(FAILURE, [], undefined, step.entry);
+  step.variables.set(FAILURE, [], { point: step.entry });
   if (written.on_fail === undefined) return { block };
   const passed = { when: lookUp({ kind: 'result' }, ['passed']), to: step.onward() };
   return { block, next: [passed, { to: step.jump(written.on_fail, ['on_fail']) }] };

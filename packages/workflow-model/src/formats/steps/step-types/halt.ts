@@ -31,7 +31,7 @@ export const halt = stepType(schema, (written, step) => {
     ...(answerSchema && { schema: answerSchema }),
   };
   const { timing, onError } = compileTimeout(step, written);
-  step.variables.set(RESPONSE, [], answerSchema);
+  step.variables.set(RESPONSE, [], { schema: answerSchema });
   if (resume_step !== undefined && next !== undefined) step.jump(next, ['next']);
   const resume = resume_step === undefined ? step.onward() : step.jump(resume_step, ['resume_step']);
   const block = { kind: 'wait', ...step.header, output, item, ...timing } as const;

@@ -72,6 +72,7 @@ function lowerEach(written: Written, items: Json, step: StepContext): Lowered {
     const message = `The item and its index are both named ${quote(as)}.`;
     step.error(['as'], { code: 'bad_name', message, hint: 'Give "as" and "index_as" different names.' });
   }
+  step.variables.iterate(as, over);
   const body = lowerBody(step, [as, indexAs]);
   return {
     block: { kind: 'each', ...step.header, over, as, indexAs, max, concurrency, body: soleBlock(body) ?? body },

@@ -1,0 +1,45 @@
+import { type Connectors, createConnectors, resolveServer, variablesOf } from '@belay/connectors';
+import type { Settings } from '@belay/platform/settings';
+import { SecretMask, type ServerSettings } from '@belay/runtime';
+import { type CatalogServer, type InlineServer, type Plan } from '@belay/workflow-model';
+import { type Listings, listServers, type Surroundings } from '@belay/workflow-model/lock';
+
+const QUIET = { debug() {}, info() {}, warn() {}, error() {} };
+
+/** Asks the servers themselves, so that no database is needed and no running Belay's older connection answers. */
+export async function askServers(
+  plans: readonly Plan[],
+  surroundings: Surroundings,
+  settings: Settings,
+): Promise<Listings> {
+  const opened: Connectors[] = [];
+  const options = {
+    ...settings,
+    ...settings.limits,
+    connectedRuns: settings.worker.maxConnectedRuns,
+    env: process.env,
+    logger: QUIET,
+  };
+
+  async function ask(name: string, definition?: InlineServer): Promise<CatalogServer> {
+    const transport = definition && resolveServer(definition, true, options);
+    if (transport?.kind === 'refused') return { status: 'down', message: transport.message };
+    const server: ServerSettings | undefined = transport
+      ? { transport, trustAnnotations: false, tools: new Map() }
+      : settings.servers.get(name);
+    // The lock is the project's, whichever namespaces may call the server.
+    const servers = new Map(server ? [[name, { ...server, namespaces: undefined }]] : []);
+    const connectors = createConnectors({ ...options, servers });
+    opened.push(connectors);
+    const variables = definition ? variablesOf(definition).flatMap((variable) => process.env[variable] ?? []) : [];
+    const mask = new SecretMask([...settings.secrets, ...variables]);
+    const listing: CatalogServer = JSON.parse(mask.text(JSON.stringify(await connectors.listTools(name, 'default'))));
+    return listing;
+  }
+
+  try {
+    return await listServers(plans, surroundings, ask);
+  } finally {
+    await Promise.all(opened.map((connectors) => connectors.close()));
+  }
+}

@@ -1,0 +1,30 @@
+import { readdir, stat } from 'node:fs/promises';
+import { join, relative } from 'node:path';
+import type { Settings } from '@belay/platform/settings';
+import { type InspectedFile, inspectWorkflowFile } from '../files/workflow-file.ts';
+
+const DOCUMENT = /^[^.].*(?<!\.test)\.(ya?ml|jsonc?)$/i;
+
+/** The files at these absolute paths, and the workflows in those that are folders, at any depth. */
+export async function findWorkflows(paths: readonly string[], settings: Settings): Promise<InspectedFile[]> {
+  const named = new Set(paths);
+  const files = new Set((await Promise.all(paths.map(filesAt))).flat());
+  const found: InspectedFile[] = [];
+  for (const file of [...files].toSorted()) {
+    const read = await inspectWorkflowFile(relative(process.cwd(), file), settings);
+    const isOtherKind = file.endsWith('package.json') || read.errors.some(({ code }) => code === 'not_a_workflow');
+    if (named.has(file) || !isOtherKind) found.push(read);
+  }
+  return found;
+}
+
+async function filesAt(path: string): Promise<string[]> {
+  if (!(await stat(path).catch(() => undefined))?.isDirectory()) return [path];
+  const entries = await readdir(path, { withFileTypes: true });
+  const found = entries.map(async (entry) => {
+    const isSearched = entry.isDirectory() && !/^(\.|node_modules$)/.test(entry.name);
+    if (isSearched) return filesAt(join(path, entry.name));
+    return DOCUMENT.test(entry.name) && !entry.isDirectory() ? [join(path, entry.name)] : [];
+  });
+  return (await Promise.all(found)).flat();
+}

@@ -1,0 +1,33 @@
+import { existsSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import type { Settings } from '@belay/platform/settings';
+import {
+  LARGEST_LOCK,
+  LOCK_FILE,
+  type Lock,
+  type LockReading,
+  readLock,
+  type Surroundings,
+} from '@belay/workflow-model/lock';
+import { readUserFile } from '../files/read-user-file.ts';
+
+/** Beside belay.yaml. */
+export function lockPath(settings: Settings): string {
+  return relative(process.cwd(), join(settings.projectDir, LOCK_FILE));
+}
+
+/** Null if there is no lock. */
+export async function readProjectLock(settings: Settings): Promise<LockReading | null> {
+  const path = lockPath(settings);
+  if (!existsSync(path)) return null;
+  const reading = readLock(await readUserFile(path, LARGEST_LOCK), path);
+  const remedy = 'Restore the file, or delete it and run "belay lock".';
+  return { ...reading, errors: reading.errors.map((error) => ({ ...error, hint: remedy })) };
+}
+
+/** With no belay.yaml, the lock is all that says which servers there are. */
+export async function projectSurroundings(settings: Settings, lock?: Lock): Promise<Surroundings> {
+  const { BUILT_IN_SERVERS, surroundingsOf } = await import('@belay/runtime');
+  const locked = settings.configFile === null ? Object.keys(lock?.servers ?? {}) : [];
+  return surroundingsOf(settings, [...BUILT_IN_SERVERS, ...locked]);
+}

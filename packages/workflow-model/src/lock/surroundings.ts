@@ -1,0 +1,77 @@
+import type { Site } from '../diagnostics/report.ts';
+import type { InlineServer, Plan } from '../plan/plan.ts';
+import type { CatalogServer, ToolCatalog } from '../tools/catalog.ts';
+import { listToolUses, type ServiceBindings } from '../tools/check-tools.ts';
+import { addressOf } from '../tools/find-tool.ts';
+import type { Lock } from './lock-file.ts';
+
+/** What the settings say of the names that workflows use. */
+export interface Surroundings {
+  /** The configured and the built-in servers. */
+  readonly servers: readonly string[];
+  readonly services: ServiceBindings;
+  /** A configured server wins over a workflow's own of the same name. A built-in one does not. */
+  isConfigured(server: string): boolean;
+  suppliedArguments(server: string, tool: string): readonly string[];
+}
+
+/** What servers have, under the names that they have in a lock. */
+export type Listings = ReadonlyMap<string, CatalogServer>;
+
+export interface Use {
+  readonly server: string;
+  /** Null for all that the server has. */
+  readonly tool: string | null;
+  /** Null where the tool is only offered to a model. */
+  readonly step: string | null;
+  readonly site: Site;
+}
+
+export function ownServers(plan: Plan, surroundings: Surroundings): InlineServer[] {
+  return plan.servers?.filter(({ name }) => !surroundings.isConfigured(name)) ?? [];
+}
+
+/** Two workflows may each define a server of one name, so the lock keeps them apart. */
+export function lockedName(plan: Plan, server: string, surroundings: Surroundings): string {
+  return ownServers(plan, surroundings).some(({ name }) => name === server) ? `${plan.id}/${server}` : server;
+}
+
+export function listingsOf(lock: Lock): Listings {
+  return new Map(
+    Object.entries(lock.servers).map(([name, { tools }]) => [
+      name,
+      { status: 'up', tools: Object.entries(tools).map(([tool, rest]) => ({ ...rest, name: tool })) },
+    ]),
+  );
+}
+
+/** The servers as one workflow sees them. One that has no listing is `absent`. */
+export function catalogOf(
+  plan: Plan,
+  listings: Listings,
+  surroundings: Surroundings,
+  absent: CatalogServer = { status: 'up', tools: [] },
+): ToolCatalog {
+  const names = [...surroundings.servers, ...ownServers(plan, surroundings).map(({ name }) => name)];
+  return new Map(
+    names.map((name): [string, CatalogServer] => {
+      const listing = listings.get(lockedName(plan, name, surroundings)) ?? absent;
+      if (listing.status !== 'up') return [name, listing];
+      const supplied = (tool: string) => surroundings.suppliedArguments(name, tool);
+      const tools = listing.tools.map((tool) => ({ ...tool, suppliedArguments: supplied(tool.name) }));
+      return [name, { status: 'up', tools }];
+    }),
+  );
+}
+
+/** Every mention of a tool. A guide's count only where the catalog has the tool. */
+export function listUses(plan: Plan, catalog: ToolCatalog, { services }: Surroundings): Use[] {
+  const direct = listToolUses(plan, services).map(({ server, tool, call, sites }) => {
+    return { server, tool, step: call?.step ?? null, site: sites.tool };
+  });
+  const named = (plan.toolNames ?? []).flatMap(({ name, site, call }) => {
+    const address = addressOf({ kind: 'named', name }, catalog, services);
+    return address ? [{ ...address, step: call?.step ?? null, site }] : [];
+  });
+  return [...direct, ...named];
+}

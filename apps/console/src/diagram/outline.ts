@@ -1,0 +1,160 @@
+import type { Block, CallBlock, FlowBlock, Plan } from '@belay/workflow-model';
+
+export type StepKind =
+  'tool' | 'model' | 'search' | 'workflow' | 'person' | 'timer' | 'branch' | 'set' | 'loop' | 'parallel' | 'end';
+
+export interface OutlineNode {
+  /** The step's id. */
+  readonly id: string;
+  readonly kind: StepKind;
+  readonly detail: string;
+  readonly line: number | undefined;
+}
+
+export interface OutlineEdge {
+  readonly source: string;
+  readonly target: string;
+  readonly onError: boolean;
+}
+
+export interface Outline {
+  readonly nodes: readonly OutlineNode[];
+  readonly edges: readonly OutlineEdge[];
+}
+
+/** A place that control passes through. Those without a step are left out of the outline. */
+interface Point {
+  step?: string;
+  readonly next: { readonly to: Point; readonly onError?: true }[];
+}
+
+type Landings = ReadonlyMap<string, Point>;
+
+/** A guide asks for a step's arguments, and judges its result, in steps of their own. They are drawn as that step. */
+export function nodeOfStep(format: Plan['format'], step: string): string {
+  return format === 'guide' ? step.replace(/:[a-z_]+$/, '') : step;
+}
+
+/** The steps that an author wrote, and which may follow which. For a guide, `job` leaves the other jobs out. */
+export function outlinePlan(plan: Plan, job?: string | null): Outline {
+  const nodes = new Map<string, OutlineNode>();
+  const points: Point[] = [];
+  const point = (): Point => {
+    const made = { next: [] };
+    points.push(made);
+    return made;
+  };
+  const otherJobs = new Set(job ? plan.jobs?.map(({ id }) => id).filter((id) => id !== job) : []);
+
+  function wire(block: Block, entry: Point, exit: Point, landings: Landings, branches = false): void {
+    const { step } = block;
+    if (step !== undefined && !(block.kind === 'call' && block.target.kind === 'tool_lookup')) {
+      const id = nodeOfStep(plan.format, step);
+      entry.step = id;
+      if (id === step && !nodes.has(id))
+        nodes.set(id, { id, ...describe(block, branches, plan), line: block.position?.line });
+    }
+    if (block.kind === 'flow') wireFlow(block, entry, exit, landings);
+    else if (block.kind === 'each') {
+      const body = point();
+      entry.next.push({ to: body });
+      wire(block.body, body, exit, landings);
+    } else if (block.kind === 'graph') {
+      const parts = block.nodes.map((node) => ({ node, start: point(), end: point() }));
+      const needed = new Set(block.nodes.flatMap(({ needs }) => needs));
+      parts.forEach(({ node, start, end }, index) => {
+        wire(node.block, start, end, landings);
+        for (const before of node.needs.length > 0 ? node.needs.map((need) => parts[need]?.end) : [entry])
+          before?.next.push({ to: start });
+        if (!needed.has(index)) end.next.push({ to: exit });
+      });
+      if (parts.length === 0) entry.next.push({ to: exit });
+    } else if (block.kind !== 'end') entry.next.push({ to: exit });
+    else if (block.outcome.kind === 'leave') entry.next.push({ to: landings.get(block.outcome.label) ?? exit });
+  }
+
+  function wireFlow(flow: FlowBlock, entry: Point, exit: Point, landings: Landings): void {
+    const starts = flow.nodes.map(point);
+    const at = (index: number | null) => (index === null ? exit : (starts[index] ?? exit));
+    entry.next.push({ to: at(0) });
+    flow.nodes.forEach(({ block, next, onError = [], onLeave = [] }, index) => {
+      if (flow.id === 'jobs' && otherJobs.has(block.id)) return;
+      const end = point();
+      const inner = new Map([...landings, ...onLeave.map(({ label, to }) => [label, at(to)] as const)]);
+      wire(block, at(index), end, inner, next.length > 1);
+      end.next.push(...(next.length > 0 ? next : [{ to: null }]).map(({ to }) => ({ to: at(to) })));
+      end.next.push(...onError.map(({ to }) => ({ to: at(to), onError: true as const })));
+    });
+  }
+
+  wire(plan.root, point(), point(), new Map());
+  const edges = new Map<string, OutlineEdge>();
+  const isShown = ({ step }: Point) => step !== undefined && nodes.has(step);
+  for (const from of points.filter(isShown)) {
+    for (const [to, onError] of shownAfter(from, isShown)) {
+      const [source = '', target = ''] = [from.step, to.step];
+      const key = JSON.stringify([source, target]);
+      if (source !== target) edges.set(key, { source, target, onError: onError && edges.get(key)?.onError !== false });
+    }
+  }
+  return { nodes: [...nodes.values()], edges: [...edges.values()] };
+}
+
+/** The nearest shown points, each with whether only a failure leads there. */
+function shownAfter(from: Point, isShown: (point: Point) => boolean): [Point, boolean][] {
+  const reached = new Map<Point, boolean>();
+  const queue: [Point, boolean][] = [[from, false]];
+  for (const [here, failed] of queue) {
+    for (const { to, onError = failed } of here.next) {
+      if (reached.get(to) === false || reached.get(to) === onError) continue;
+      reached.set(to, onError);
+      if (!isShown(to)) queue.push([to, onError]);
+    }
+  }
+  return [...reached].filter(([point]) => isShown(point));
+}
+
+type Description = Pick<OutlineNode, 'kind' | 'detail'>;
+
+function describe(block: Block, branches: boolean, plan: Plan): Description {
+  switch (block.kind) {
+    case 'call':
+      return describeCall(block, plan);
+    case 'wait':
+      if (!block.item) return { kind: 'timer', detail: 'Sleep' };
+      return { kind: 'person', detail: block.item.kind === 'approval' ? 'Approval' : 'Question' };
+    case 'set':
+      return branches ? { kind: 'branch', detail: 'Choose a route' } : { kind: 'set', detail: 'Compute' };
+    case 'each':
+      return { kind: 'loop', detail: `For each ${block.as}` };
+    case 'graph':
+      return { kind: 'parallel', detail: 'In parallel' };
+    case 'end':
+      return { kind: 'end', detail: block.outcome.kind === 'failure' ? 'Fail' : 'End' };
+    case 'flow': {
+      const inner = block.nodes.map((node) => node.block);
+      if (inner.some((each) => each.kind === 'call' && each.target.kind === 'model' && each.step === block.step))
+        return { kind: 'model', detail: 'Agent' };
+      if (block.collect !== undefined) return { kind: 'loop', detail: 'Repeat' };
+      return { kind: 'branch', detail: inner.some(({ id }) => id.startsWith('check')) ? 'Check' : 'Steps' };
+    }
+  }
+}
+
+function describeCall({ target, step }: CallBlock, { toolNames }: Plan): Description {
+  switch (target.kind) {
+    case 'tool':
+      return { kind: 'tool', detail: `${target.server}.${target.tool}` };
+    case 'service':
+      return { kind: 'tool', detail: `${target.service}.${target.method}` };
+    case 'workflow':
+      return { kind: 'workflow', detail: `Run ${target.workflow}` };
+    case 'search':
+      return { kind: 'search', detail: 'Search files' };
+    case 'model':
+    case 'moderation':
+      return { kind: 'model', detail: 'Model' };
+    default:
+      return { kind: 'tool', detail: toolNames?.find(({ call }) => call?.step === step)?.name ?? 'Call' };
+  }
+}

@@ -1,0 +1,110 @@
+import '@xyflow/react/dist/style.css';
+import type { Plan } from '@belay/workflow-model';
+import { Background, BaseEdge, Controls, type Edge, type EdgeProps, MarkerType, ReactFlow } from '@xyflow/react';
+import { memo, useMemo } from 'react';
+import { layOut, type Point } from './layout.ts';
+import { type Outline, outlinePlan } from './outline.ts';
+import { MarksContext, NODE_SIZE, type NodeMarks, type StepFlowNode, StepNode } from './step-node.tsx';
+
+/** Laying out more would hold the page up for many seconds. */
+const MOST_DRAWN = { nodes: 1000, edges: 3000 };
+/** A larger graph opens on its first steps, at a size that can be read. */
+const MOST_FITTED = 30;
+
+type RoutedEdge = Edge<{ route: readonly Point[] }, 'routed'>;
+
+const NODE_TYPES = { step: StepNode };
+const EDGE_TYPES = { routed: Routed };
+
+interface PlanDiagramProps extends NodeMarks {
+  readonly plan: Plan;
+  /** For a guide: the one job to draw. */
+  readonly job?: string | null | undefined;
+}
+
+/** A plan of any format, laid out automatically. It fills its parent, which must have a height. */
+export function PlanDiagram({ plan, job, ...marks }: PlanDiagramProps) {
+  const outline = useMemo(() => outlinePlan(plan, job), [plan, job]);
+  // A plan that is being typed keeps its viewport until its shape changes.
+  const shape = useMemo(() => JSON.stringify([outline.nodes.length, outline.edges.length]), [outline]);
+  const { nodes, edges } = outline;
+  if (nodes.length === 0 || nodes.length > MOST_DRAWN.nodes || edges.length > MOST_DRAWN.edges) {
+    return (
+      <p className="grid h-full place-items-center p-8 text-center text-muted-foreground">
+        {nodes.length === 0
+          ? 'There are no steps to draw.'
+          : `With ${nodes.length} steps and ${edges.length} links, this is too large to draw.`}
+      </p>
+    );
+  }
+  return (
+    <MarksContext value={marks}>
+      <Canvas key={shape} outline={outline} />
+    </MarksContext>
+  );
+}
+
+const Canvas = memo(function Canvas({ outline }: { readonly outline: Outline }) {
+  const { nodes, edges } = useMemo(() => draw(outline), [outline]);
+  const isLarge = nodes.length > MOST_FITTED;
+  const first = isLarge ? nodes.toSorted((a, b) => a.position.y - b.position.y).slice(0, 6) : undefined;
+  return (
+    <ReactFlow
+      aria-label="Diagram of the steps"
+      nodes={nodes}
+      edges={edges}
+      nodeTypes={NODE_TYPES}
+      edgeTypes={EDGE_TYPES}
+      nodesDraggable={false}
+      nodesConnectable={false}
+      nodesFocusable={false}
+      edgesFocusable={false}
+      elementsSelectable={false}
+      onlyRenderVisibleElements={isLarge}
+      minZoom={0.05}
+      fitView
+      fitViewOptions={{ nodes: first, maxZoom: 1, minZoom: isLarge ? 0.6 : 0.2, padding: 0.12 }}
+    >
+      <Background gap={20} />
+      <Controls showInteractive={false} className="overflow-hidden rounded-lg border" />
+    </ReactFlow>
+  );
+});
+
+function draw({ nodes, edges }: Outline): { nodes: StepFlowNode[]; edges: RoutedEdge[] } {
+  const { positions, routes } = layOut(
+    nodes.map(({ id }) => id),
+    edges,
+    NODE_SIZE,
+  );
+  return {
+    nodes: nodes.map((step) => ({
+      id: step.id,
+      type: 'step',
+      position: positions.get(step.id) ?? { x: 0, y: 0 },
+      ...NODE_SIZE,
+      data: { step },
+    })),
+    edges: edges.map(({ source, target, onError }, index) => ({
+      id: `edge ${index}`,
+      type: 'routed',
+      source,
+      target,
+      ariaLabel: `${source} leads to ${target}${onError ? ' if it fails' : ''}`,
+      data: { route: routes[index] ?? [] },
+      markerEnd: { type: MarkerType.ArrowClosed, width: 14, height: 14, color: onError ? '#d9727a' : '#9092a1' },
+      style: onError ? { stroke: '#d9727a', strokeDasharray: '4 4' } : { stroke: '#9092a1', strokeOpacity: 0.7 },
+    })),
+  };
+}
+
+/** A curve that bends at each inner point of the route. */
+function Routed({ data, markerEnd, style }: EdgeProps<RoutedEdge>) {
+  const route = data?.route ?? [];
+  const path = route.map(({ x, y }, index) => {
+    const next = route[index + 1];
+    if (index === 0 || !next) return `${index === 0 ? 'M' : 'L'}${x} ${y}`;
+    return `Q${x} ${y} ${(x + next.x) / 2} ${(y + next.y) / 2}`;
+  });
+  return <BaseEdge path={path.join('')} markerEnd={markerEnd} style={style} interactionWidth={0} />;
+}

@@ -1,0 +1,101 @@
+import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
+import {
+  Braces,
+  Flag,
+  GitFork,
+  Repeat,
+  Search,
+  Sparkles,
+  Split,
+  Timer,
+  UserRound,
+  Workflow,
+  Wrench,
+} from 'lucide-react';
+import { createContext, memo, use } from 'react';
+import { twMerge } from 'tailwind-merge';
+import { NODE_STATES, type NodeState, StateIcon } from './node-state.tsx';
+import type { OutlineNode } from './outline.ts';
+
+export const NODE_SIZE = { width: 216, height: 54 };
+
+const ICONS = {
+  tool: Wrench,
+  model: Sparkles,
+  search: Search,
+  workflow: Workflow,
+  person: UserRound,
+  timer: Timer,
+  branch: Split,
+  set: Braces,
+  loop: Repeat,
+  parallel: GitFork,
+  end: Flag,
+};
+
+export interface NodeMarks {
+  /** By step id. A node that is left out is idle. Without it, no states are drawn. */
+  readonly states?: ReadonlyMap<string, NodeState> | undefined;
+  /** From 0 to 1, by step id. */
+  readonly progress?: ReadonlyMap<string, number> | undefined;
+  readonly selected?: string | null | undefined;
+  /** Must keep its identity between renders, or every node is drawn again. */
+  readonly onSelect?: ((node: OutlineNode) => void) | undefined;
+}
+
+/** States reach the nodes this way so that an update never gives React Flow new nodes to measure. */
+export const MarksContext = createContext<NodeMarks>({});
+
+export type StepFlowNode = Node<{ step: OutlineNode }, 'step'>;
+
+export function StepNode({ data: { step } }: NodeProps<StepFlowNode>) {
+  const { states, progress, selected, onSelect } = use(MarksContext);
+  const state = states && (states.get(step.id) ?? 'idle');
+  return (
+    <StepCard {...{ step, state, onSelect }} progress={progress?.get(step.id)} isSelected={selected === step.id} />
+  );
+}
+
+interface CardProps extends Pick<NodeMarks, 'onSelect'> {
+  readonly step: OutlineNode;
+  readonly state: NodeState | undefined;
+  readonly progress: number | undefined;
+  readonly isSelected: boolean;
+}
+
+const StepCard = memo(function StepCard({ step, state, progress, isSelected, onSelect }: CardProps) {
+  const Icon = ICONS[step.kind];
+  return (
+    <>
+      <Handle type="target" position={Position.Top} isConnectable={false} className="invisible" />
+      <button
+        type="button"
+        data-step={step.id}
+        data-state={state}
+        title={`${step.id}: ${step.detail}`}
+        aria-pressed={isSelected}
+        onClick={() => onSelect?.(step)}
+        className={twMerge(
+          'pointer-events-auto relative flex size-full items-center gap-2.5 overflow-hidden rounded-xl border-[1.5px] bg-card px-2.5 text-left text-foreground shadow-xs',
+          state && NODE_STATES[state].border,
+          isSelected && 'ring-3 ring-primary/35',
+        )}
+      >
+        <span className="grid size-8 shrink-0 place-items-center rounded-lg bg-muted text-muted-foreground">
+          <Icon className="size-4" />
+        </span>
+        <span className="min-w-0 flex-1">
+          <span className={`block truncate text-[13px] font-medium ${state === 'idle' ? 'text-muted-foreground' : ''}`}>
+            {step.id}
+          </span>
+          <span className="block truncate text-xs text-muted-foreground">{step.detail}</span>
+        </span>
+        {state && <StateIcon state={state} />}
+        {progress !== undefined && (
+          <span className="absolute bottom-0 left-0 h-1 bg-info" style={{ width: `${progress * 100}%` }} />
+        )}
+      </button>
+      <Handle type="source" position={Position.Bottom} isConnectable={false} className="invisible" />
+    </>
+  );
+});

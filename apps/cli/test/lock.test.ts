@@ -40,9 +40,10 @@ async function createShop(settings: object): Promise<Project> {
 }
 
 test('a lock catches a misspelt field offline, traces a renamed one to its step, and outlives a silent server', async () => {
-  const project = await createShop({ workflows: ['flows'], mcp_servers: { shop } });
+  const project = await createShop({ workflows: ['flows'], workspace: 'flows/files', mcp_servers: { shop } });
   await project.write('flows/report.yaml', reading('total'));
   await project.write('flows/report.test.yaml', 'workflow: report.yaml\nname: no guide\ncases: [');
+  await project.write('flows/files/written-by-a-run.yaml', reading('total'));
   await project.write('slip.yaml', reading('totl'));
   const locked = () => readFile(join(project.dir, 'belay.lock'), 'utf8');
 

@@ -86,6 +86,6 @@ function verdict({ errors, warnings, unchecked = [] }: Checked): string {
   return [
     errors.length === 0 ? 'valid' : count(errors.length, 'error'),
     ...(warnings.length > 0 ? [count(warnings.length, 'warning')] : []),
-    ...(unchecked.length > 0 ? [`${unchecked.length} not checked for want of a schema (--json lists them)`] : []),
+    ...(unchecked.length > 0 ? [`${unchecked.length} not checked (--json lists them)`] : []),
   ].join(', ');
 }

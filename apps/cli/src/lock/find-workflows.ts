@@ -8,7 +8,10 @@ const DOCUMENT = /^[^.].*(?<!\.test)\.(ya?ml|jsonc?)$/i;
 /** The files at these absolute paths, and the workflows in those that are folders, at any depth. */
 export async function findWorkflows(paths: readonly string[], settings: Settings): Promise<InspectedFile[]> {
   const named = new Set(paths);
-  const files = new Set((await Promise.all(paths.map(filesAt))).flat());
+  // Runs can write to the workspace, and locking a workflow starts the commands that it defines.
+  const { configFile, workspace, home } = settings;
+  const ignored = [configFile, workspace, `${workspace}.namespaces`, home];
+  const files = new Set((await Promise.all(paths.map((path) => filesAt(path, ignored)))).flat());
   const found: InspectedFile[] = [];
   for (const file of [...files].toSorted()) {
     const read = await inspectWorkflowFile(relative(process.cwd(), file), settings);
@@ -18,12 +21,13 @@ export async function findWorkflows(paths: readonly string[], settings: Settings
   return found;
 }
 
-async function filesAt(path: string): Promise<string[]> {
+async function filesAt(path: string, ignored: readonly (string | null)[]): Promise<string[]> {
   if (!(await stat(path).catch(() => undefined))?.isDirectory()) return [path];
   const entries = await readdir(path, { withFileTypes: true });
   const found = entries.map(async (entry) => {
+    if (ignored.includes(join(path, entry.name))) return [];
     const isSearched = entry.isDirectory() && !/^(\.|node_modules$)/.test(entry.name);
-    if (isSearched) return filesAt(join(path, entry.name));
+    if (isSearched) return filesAt(join(path, entry.name), ignored);
     return DOCUMENT.test(entry.name) && !entry.isDirectory() ? [join(path, entry.name)] : [];
   });
   return (await Promise.all(found)).flat();

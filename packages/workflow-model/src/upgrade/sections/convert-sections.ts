@@ -76,7 +76,9 @@ function merge(top: OldPart, content: Content): Record<string, unknown> {
   const jobs = Object.assign(new YAMLMap(), { items: [...content.jobs.values()] });
   const tools = new Set<string>();
   visit(mappingOf({ jobs, tools: content.tool_guide }), {
-    Pair: (_, pair) => void (keyOf(pair) === 'tool' && isScalar(pair.value) && tools.add(String(pair.value.value))),
+    Pair(_, pair) {
+      if (keyOf(pair) === 'tool' && isScalar(pair.value)) tools.add(String(pair.value.value));
+    },
   });
   const examples = [...top.get('examples').items.map((old) => convertExample(old, [...tools])), ...content.examples];
   const overview = [top.get('overview').text?.trim(), ...content.overview].filter(Boolean).join('\n\n');
@@ -98,13 +100,17 @@ function writeOutAliases(syntax: Syntax): void {
       return isNode(copy) ? Object.assign(copy, { anchor: undefined }) : undefined;
     },
   });
-  const merge = (map: YAMLMap): Pair[] => {
+  const flatten = (map: YAMLMap): Pair[] => {
     const merged = ownPair(map, '<<')?.value;
     const sources = (isSeq(merged) ? merged.items : [merged]).filter(isMap);
-    const pairs = [...map.items.filter((pair) => keyOf(pair) !== '<<'), ...sources.flatMap(merge)];
+    const pairs = [...map.items.filter((pair) => keyOf(pair) !== '<<'), ...sources.flatMap(flatten)];
     return [...Map.groupBy(pairs, keyOf).values()].flatMap((alike) => alike.slice(0, 1));
   };
-  visit(syntax.tree, { Map: (_, map) => void (map.items = merge(map)) });
+  visit(syntax.tree, {
+    Map(_, map) {
+      map.items = flatten(map);
+    },
+  });
 }
 
 function commentsOf(tree: Document): string[] {

@@ -32,7 +32,7 @@ export class OldPart {
 
   get text(): string | undefined {
     const { node } = this;
-    return isScalar(node) && node.value !== null ? String(node.value) : undefined;
+    return isScalar(node) && node.value !== null ? node.toString() : undefined;
   }
 
   /** One value may stand for a list of one. */

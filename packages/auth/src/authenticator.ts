@@ -1,26 +1,43 @@
 import { timingSafeEqual } from 'node:crypto';
-import { batched, hashKey, type KeyStore, OPERATOR, type Principal, SCOPES, type StoredKey } from '@belay/runtime';
+import {
+  batched,
+  hashKey,
+  type KeyStore,
+  type OidcSettings,
+  OPERATOR,
+  type Principal,
+  SCOPES,
+  type StoredKey,
+} from '@belay/runtime';
 import { BelayError } from '@belay/workflow-model';
 import { RateLimiterMemory } from 'rate-limiter-flexible';
+import { OidcVerifier } from './oidc-verifier.ts';
 
-/** Tells who holds a key, and keeps each key to its rate in this process. */
+/** No API key that Belay makes has a dot. */
+const JWT = /^[\w-]+\.[\w-]+\.[\w-]*$/;
+
+/** Tells who holds an API key or an OIDC token, and keeps each key and each subject to its rate in this process. */
 export class Authenticator {
   readonly #adminHash: Buffer;
   readonly #lookUp: (hash: string) => Promise<StoredKey | null>;
   readonly #limiter: RateLimiterMemory;
   readonly #hashes = new WeakMap<Principal, string>();
+  readonly #expiries = new WeakMap<Principal, number>();
+  readonly #oidc: OidcVerifier | undefined;
 
-  constructor(adminKey: string, keys: KeyStore, requestsPerSecond: number) {
+  constructor(adminKey: string, keys: KeyStore, requestsPerSecond: number, oidc?: OidcSettings) {
+    this.#oidc = oidc && new OidcVerifier(oidc);
     this.#adminHash = Buffer.from(hashKey(adminKey));
     this.#lookUp = batched((hashes: string[]) => keys.byHashes(hashes), 1000);
     this.#limiter = new RateLimiterMemory({ points: requestsPerSecond, duration: 1 });
   }
 
   async authenticate(key: string | undefined): Promise<Principal> {
-    if (!key) throw new BelayError('unauthorized', 'This needs an API key. Send it as "Authorization: Bearer KEY".');
-    const hash = hashKey(key);
-    const principal = await this.#identify(hash);
-    this.#hashes.set(principal, hash);
+    if (!key) {
+      const needed = this.#oidc ? 'an API key or an access token' : 'an API key';
+      throw new BelayError('unauthorized', `This needs ${needed}. Send it as "Authorization: Bearer KEY".`);
+    }
+    const principal = await this.#identify(key);
     await this.#limiter.consume(principal.id).catch(() => {
       const message = `This key has made more than ${this.#limiter.points} requests in a second (limits.requests_per_second).`;
       throw new BelayError('rate_limited', message);
@@ -28,25 +45,33 @@ export class Authenticator {
     return principal;
   }
 
-  /** For a request that lasts. It does not count towards the key's rate. */
+  /** For a request that lasts. A token that has expired counts as revoked. It does not count towards the rate. */
   async isRevoked(principal: Principal): Promise<boolean> {
+    if (this.hasExpired(principal)) return true;
     const hash = this.#hashes.get(principal);
-    return !principal.isOperator && hash !== undefined && (await this.#lookUp(hash)) === null;
+    return hash !== undefined && (await this.#lookUp(hash)) === null;
   }
 
-  async #identify(hash: string): Promise<Principal> {
+  /** Of the very token that gave this principal. Its subject may hold a later one too. */
+  hasExpired(principal: Principal): boolean {
+    return (this.#expiries.get(principal) ?? Number.POSITIVE_INFINITY) <= Date.now();
+  }
+
+  async #identify(key: string): Promise<Principal> {
+    const hash = hashKey(key);
     if (timingSafeEqual(Buffer.from(hash), this.#adminHash)) return OPERATOR;
+    if (this.#oidc && JWT.test(key)) {
+      const { principal, expiresAt } = await this.#oidc.verify(key);
+      this.#expiries.set(principal, expiresAt);
+      return principal;
+    }
     const stored = await this.#lookUp(hash);
     if (!stored) throw new BelayError('unauthorized', 'The API key is not valid, or has been revoked.');
     const { id, name, namespace, roles } = stored;
-    return {
-      id,
-      name,
-      namespace,
-      roles,
-      scopes: SCOPES.filter((scope) => stored.scopes.includes(scope)),
-      isOperator: false,
-    };
+    const scopes = SCOPES.filter((scope) => stored.scopes.includes(scope));
+    const principal = { id, name, namespace, roles, scopes, isOperator: false };
+    this.#hashes.set(principal, hash);
+    return principal;
   }
 }
 

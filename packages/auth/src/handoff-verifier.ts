@@ -1,16 +1,14 @@
 import { hash } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Handoff, Principal, SigningStore, TrustedIssuer } from '@belay/runtime';
 import { BelayError, messageOf } from '@belay/workflow-model';
 import type { JWTPayload, JWTVerifyGetKey } from 'jose';
+import { remoteKeys } from './remote-keys.ts';
 import { HANDOFF_LIFE_SECONDS } from './signing-keys.ts';
 
 /** How far ahead of ours an issuer's clock may be. An expired token gets no such allowance. */
 const CLOCK_SKEW_SECONDS = 5;
 /** Far longer than any token lives, whatever the replicas' clocks say. */
 const REMEMBER_MS = 10 * 60_000;
-/** Tokens with unknown keys cannot make us ask an issuer more often than this. */
-const REFETCH_MS = 1000;
 
 export interface ReceivedHandoff extends Omit<Handoff, 'audience'> {
   readonly issuer: string;
@@ -57,7 +55,7 @@ export class HandoffVerifier {
     const { iss } = decodeJwt(token);
     const trusted = this.#issuers.find(({ issuer }) => iss === issuer || iss === `${issuer}/`);
     if (!trusted) throw refusal('its issuer is not in a2a.trusted_issuers');
-    const keys = this.#keySets.get(trusted) ?? keysOf(trusted);
+    const keys = this.#keySets.get(trusted) ?? remoteKeys(trusted.issuer, trusted.jwksUrl);
     this.#keySets.set(trusted, keys);
     const { payload } = await jwtVerify(token, await keys, {
       algorithms: ['EdDSA', 'ES256'],
@@ -68,31 +66,6 @@ export class HandoffVerifier {
     });
     return { trusted, claims: payload };
   }
-}
-
-async function keysOf({ issuer, jwksUrl }: TrustedIssuer): Promise<JWTVerifyGetKey> {
-  const { createRemoteJWKSet, errors } = await import('jose');
-  const keys = createRemoteJWKSet(new URL(jwksUrl), { cooldownDuration: REFETCH_MS, cacheMaxAge: 5 * 60_000 });
-  const find: JWTVerifyGetKey = async (header, token) => {
-    const mayBeStale = keys.coolingDown;
-    try {
-      return await keys(header, token);
-    } catch (error) {
-      // The issuer may have rotated its key a moment after we last asked.
-      if (mayBeStale && error instanceof errors.JWKSNoMatchingKey)
-        return sleep(REFETCH_MS).then(() => keys(header, token));
-      throw error;
-    }
-  };
-  return async (header, token) => {
-    try {
-      return await find(header, token);
-    } catch (error) {
-      if (error instanceof errors.JWKSNoMatchingKey || error instanceof errors.JWKSMultipleMatchingKeys) throw error;
-      // Nothing is known against the token, so the sender should try again rather than give up.
-      throw new BelayError('issuer_unavailable', `The keys of ${issuer} cannot be fetched: ${messageOf(error)}.`);
-    }
-  };
 }
 
 function refusal(reason: string): BelayError {

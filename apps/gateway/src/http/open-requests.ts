@@ -9,8 +9,8 @@ const RECHECK_MS = 2000;
 const STREAMS_PER_KEY = 1000;
 
 interface KeyUse {
-  readonly principal: Principal;
-  readonly requests: Set<AbortController>;
+  /** One subject's requests may each have come with another token. */
+  readonly requests: Map<AbortController, Principal>;
   streams: number;
 }
 
@@ -18,10 +18,11 @@ type Connection = ServerResponse | WebSocket;
 
 export const STOPPING = new BelayError('server_stopping', 'This gateway is stopping. Runs go on: connect again.');
 const REVOKED = new BelayError('unauthorized', 'The API key has been revoked.');
+const EXPIRED = new BelayError('unauthorized', 'The access token has expired. Connect again with a new one.');
 
 /**
- * Requests that wait or stream. Each ends when its client leaves, its key is revoked or the gateway stops, and its
- * signal's reason is then null or the error to tell. None of these stops a run.
+ * Requests that wait or stream. Each ends when its client leaves, its key is revoked, its token expires or the
+ * gateway stops, and its signal's reason is then null or the error to tell. None of these stops a run.
  */
 @Injectable()
 export class OpenRequests implements OnModuleDestroy {
@@ -37,7 +38,9 @@ export class OpenRequests implements OnModuleDestroy {
     ask: (signal: AbortSignal) => Promise<Reply>,
   ): Promise<Reply> {
     const signal = this.#track(principal, connection, 0);
-    return ask(signal).finally(() => (signal.reason === REVOKED ? Promise.reject(REVOKED) : undefined));
+    return ask(signal).finally(() =>
+      [REVOKED, EXPIRED].includes(signal.reason) ? signal.throwIfAborted() : undefined,
+    );
   }
 
   stream(principal: Principal, connection: Connection): AbortSignal {
@@ -49,7 +52,7 @@ export class OpenRequests implements OnModuleDestroy {
   onModuleDestroy(): void {
     this.#stopping = true;
     clearInterval(this.#timer);
-    for (const { requests } of this.#byKey.values()) for (const request of requests) request.abort(STOPPING);
+    for (const { requests } of this.#byKey.values()) for (const request of requests.keys()) request.abort(STOPPING);
   }
 
   #track(principal: Principal, connection: Connection, streams: 0 | 1): AbortSignal {
@@ -57,9 +60,9 @@ export class OpenRequests implements OnModuleDestroy {
     if ('readyState' in connection ? connection.readyState === connection.CLOSED : connection.destroyed)
       return AbortSignal.abort(null);
     const controller = new AbortController();
-    const use = this.#byKey.get(principal.id) ?? { principal, requests: new Set(), streams: 0 };
+    const use = this.#byKey.get(principal.id) ?? { requests: new Map(), streams: 0 };
     this.#byKey.set(principal.id, use);
-    use.requests.add(controller);
+    use.requests.set(controller, principal);
     use.streams += streams;
     connection.once('close', () => {
       use.requests.delete(controller);
@@ -71,12 +74,17 @@ export class OpenRequests implements OnModuleDestroy {
   }
 
   #recheck(): void {
-    for (const use of this.#byKey.values()) void this.#endIfRevoked(use);
+    for (const use of this.#byKey.values()) {
+      for (const [request, principal] of use.requests)
+        if (this.authenticator.hasExpired(principal)) request.abort(EXPIRED);
+      void this.#endIfRevoked(use);
+    }
   }
 
   /** While the database is away nothing is known of the key, and nothing new can be sent either. */
-  async #endIfRevoked({ principal, requests }: KeyUse): Promise<void> {
-    if (await this.authenticator.isRevoked(principal).catch(() => false))
-      for (const request of requests) request.abort(REVOKED);
+  async #endIfRevoked({ requests }: KeyUse): Promise<void> {
+    const principal = [...requests.values()].find((holder) => !this.authenticator.hasExpired(holder));
+    if (principal && (await this.authenticator.isRevoked(principal).catch(() => false)))
+      for (const request of requests.keys()) request.abort(REVOKED);
   }
 }

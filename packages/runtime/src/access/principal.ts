@@ -36,8 +36,22 @@ export const FOLDER_AUTHOR = 'workflows folder';
 
 /** No key may pass for the operator in `approvers`, `completed_by` or `created_by`. */
 export function isReservedName(name: string): boolean {
-  const plain = name.normalize('NFKC').replace(/\p{Default_Ignorable_Code_Point}/gu, '');
-  return [OPERATOR.name, FOLDER_AUTHOR].includes(plain.trim().toLowerCase());
+  return [OPERATOR.name, FOLDER_AUTHOR].includes(plainly(name));
+}
+
+/** What the names and roles of OIDC tokens start with, and so those of API keys may not. */
+export const TOKEN_PREFIXES = { name: 'oidc:', role: 'oidc-role:' } as const;
+
+export function isTokenName(name: string): boolean {
+  return Object.values(TOKEN_PREFIXES).some((prefix) => plainly(name).startsWith(prefix));
+}
+
+function plainly(name: string): string {
+  return name
+    .normalize('NFKC')
+    .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
+    .trim()
+    .toLowerCase();
 }
 
 export function hasScope(principal: Principal, scope: ScopeName): boolean {
@@ -47,7 +61,7 @@ export function hasScope(principal: Principal, scope: ScopeName): boolean {
 /** Any one of the scopes is enough. */
 export function requireScope(principal: Principal, ...scopes: ScopeName[]): void {
   if (scopes.some((scope) => hasScope(principal, scope))) return;
-  const held = principal.scopes.join(', ');
+  const held = principal.scopes.join(', ') || 'none';
   throw new BelayError(
     'forbidden',
     `This needs the ${scopes.join(' or ')} scope, and the key "${principal.name}" has: ${held}.`,

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import {
   DEFAULT_NAMESPACE,
   isReservedName,
+  isTokenName,
   namespaceSchema,
   type Principal,
   requireScope,
@@ -75,6 +76,11 @@ export class Keys {
     const reserved = [name, ...roles].find(isReservedName);
     if (reserved !== undefined) {
       const message = `${JSON.stringify(reserved)} stands for the operator, so no key may have it as its name or a role.`;
+      throw new BelayError('invalid_request', message);
+    }
+    const borrowed = [name, ...roles].find(isTokenName);
+    if (borrowed !== undefined) {
+      const message = `${JSON.stringify(borrowed)} stands for the holder of an OIDC token, so no key may have it as its name or a role.`;
       throw new BelayError('invalid_request', message);
     }
     this.#secrets.check("The key's name, namespace or a role", name, namespace, ...roles);

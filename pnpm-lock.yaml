@@ -183,6 +183,9 @@ settings:
 
 catalogs:
   default:
+    '@a2a-js/sdk':
+      specifier: ^1.3.0
+      version: 1.3.0
     '@ai-sdk/anthropic':
       specifier: ^4.0.119
       version: 4.0.119
@@ -297,6 +300,9 @@ catalogs:
     eventsource-parser:
       specifier: ^4.1.3
       version: 4.1.3
+    express:
+      specifier: ^5.1.0
+      version: 5.3.0
     fastest-levenshtein:
       specifier: ^1.0.16
       version: 1.0.16
@@ -477,6 +483,9 @@ importers:
         specifier: 'catalog:'
         version: 15.1.0
     devDependencies:
+      '@a2a-js/sdk':
+        specifier: 'catalog:'
+        version: 1.3.0(express@5.3.0(supports-color@7.2.0))(mysql2@3.24.4(@types/node@22.20.8))(pg@8.23.1)
       '@axe-core/playwright':
         specifier: 'catalog:'
         version: 4.14.1(playwright-core@1.66.1)
@@ -486,6 +495,9 @@ importers:
       '@types/ws':
         specifier: 'catalog:'
         version: 8.18.2
+      express:
+        specifier: 'catalog:'
+        version: 5.3.0(supports-color@7.2.0)
       pg:
         specifier: 'catalog:'
         version: 8.23.1
@@ -703,6 +715,9 @@ importers:
 
   packages/connectors:
     dependencies:
+      '@a2a-js/sdk':
+        specifier: 'catalog:'
+        version: 1.3.0(express@5.3.0(supports-color@7.2.0))(mysql2@3.24.4(@types/node@22.20.8))(pg@8.23.1)
       '@ai-sdk/anthropic':
         specifier: 'catalog:'
         version: 4.0.119(zod@4.6.7)
@@ -964,6 +979,34 @@ importers:
         version: 4.6.7
 
 packages:
+
+  '@a2a-js/sdk@1.3.0':
+    resolution: {integrity: sha512-OpK4nygUnLKlpTFZlM2IrYu7f3c/B7c4u4Z14+vgMq24lEINTVCxH/BqZx+GL92rNf7CoBL5oTP5UhNsl75yyg==}
+    engines: {node: '>=20'}
+    hasBin: true
+    peerDependencies:
+      '@bufbuild/protobuf': ^2.10.2
+      '@grpc/grpc-js': ^1.11.0
+      better-sqlite3: ^12.0.0 || ^13.0.0
+      express: ^4.21.2 || ^5.1.0
+      kysely: ^0.28.17 || ^0.29.0
+      mysql2: ^3.0.0
+      pg: ^8.0.0
+    peerDependenciesMeta:
+      '@bufbuild/protobuf':
+        optional: true
+      '@grpc/grpc-js':
+        optional: true
+      better-sqlite3:
+        optional: true
+      express:
+        optional: true
+      kysely:
+        optional: true
+      mysql2:
+        optional: true
+      pg:
+        optional: true
 
   '@ai-sdk/anthropic@4.0.119':
     resolution: {integrity: sha512-OsaXgzMyWbIjmzmy0eKi/gtkjyfRx7HWCKkNYTPOGe8SBnSzvQm+xPGW5FrA4Un8zr0jn1sAWikJj57AXT4Itg==}
@@ -4154,6 +4197,14 @@ packages:
         optional: true
 
 snapshots:
+
+  '@a2a-js/sdk@1.3.0(express@5.3.0(supports-color@7.2.0))(mysql2@3.24.4(@types/node@22.20.8))(pg@8.23.1)':
+    dependencies:
+      jose: 6.3.1
+    optionalDependencies:
+      express: 5.3.0(supports-color@7.2.0)
+      mysql2: 3.24.4(@types/node@22.20.8)
+      pg: 8.23.1
 
   '@ai-sdk/anthropic@4.0.119(zod@4.6.7)':
     dependencies:

@@ -8,6 +8,7 @@ skills: { dirs: [] }
 overrides: { "@nestjs/swagger>typescript:peer": "7.1.2" }
 
 catalog:
+  "@a2a-js/sdk": ^1.3.0
   "@ai-sdk/anthropic": ^4.0.119
   "@ai-sdk/google": ^4.0.137
   "@ai-sdk/openai": ^4.0.133
@@ -46,6 +47,7 @@ catalog:
   "commander": ^15.1.0
   "cross-spawn": ^7.0.6
   "eventsource-parser": ^4.1.3
+  "express": ^5.1.0
   "fastest-levenshtein": ^1.0.16
   "fastify": 5.12.8
   "immutable": ^5.2.1

@@ -1,11 +1,17 @@
 import { randomUUID } from 'node:crypto';
-import { describe, expect, test } from 'vitest';
+import { afterAll, describe, expect, test } from 'vitest';
+import { startOtherAgent } from './other-agent.ts';
 import { openSession } from './sockets.ts';
 import { apiAt, chain, dump, eventually, node, query, stackForFile } from './stack.ts';
 
+const peer = await startOtherAgent();
+afterAll(() => peer.close());
 const SCOPES = ['read', 'run', 'approve', 'write', 'admin'];
 const { api, withKey, database } = await stackForFile({
-  settings: (ledger) => ({ mcp_servers: { private: { ...ledger, namespaces: ['default'] } } }),
+  settings: (ledger) => ({
+    a2a_agents: { peer: { url: peer.url } },
+    mcp_servers: { private: { ...ledger, namespaces: ['default'] } },
+  }),
 });
 const gated = (id) => ({ ...chain(node('pay', 'effect', {}, { requires_approval: true })), id });
 const stranger = await withKey(SCOPES, { namespace: 'other' });
@@ -51,6 +57,13 @@ const ROUTES = {
     mutates: true,
     id: 'item',
     body: () => ({ output: { approved: false } }),
+  },
+  'POST /work-items/{id}/handoff': {
+    scopes: ['approve'],
+    other: 'absent',
+    mutates: true,
+    id: 'item',
+    body: () => ({ to: 'peer' }),
   },
   'POST /workflows': {
     scopes: ['write'],

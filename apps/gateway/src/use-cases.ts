@@ -2,6 +2,7 @@ import { Authenticator } from '@belay/auth';
 import { Infrastructure } from '@belay/platform';
 import {
   Executions,
+  Handoffs,
   Idempotency,
   Keys,
   Launcher,
@@ -22,6 +23,7 @@ import type { Provider } from '@nestjs/common';
 
 const WIRED = Symbol('use cases');
 const USE_CASES = [
+  Handoffs,
   Authenticator,
   Executions,
   Keys,
@@ -69,6 +71,7 @@ export function useCases(adminKey: string): Provider[] {
       new Retries({ store: stores.runs, plans, checker, registry, idempotency, signals, runs }),
       new Offerings(stores.workflows, registry, plans),
       new Servers(catalog),
+      new Handoffs(stores.items, signals, idempotency, settings.agents),
       new WorkItems(stores.items, signals, idempotency, secrets, inputBytes),
       checker,
       registry,

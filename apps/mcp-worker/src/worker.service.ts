@@ -25,6 +25,8 @@ export class WorkerService implements OnApplicationBootstrap, BeforeApplicationS
       allow,
       env,
       models: settings.models,
+      agents: settings.agents,
+      signHandoff: (handoff) => infrastructure.signingKeys.signHandoff(handoff),
       agentTurns: limits.agentTurns,
       toolResultBytes: limits.toolResultBytes,
       resultBytes: limits.resultBytes,

@@ -112,6 +112,8 @@ export function createClient(options: ClientOptions) {
           ...call,
           json: { output },
         }),
+      handOff: async (id: string, handoff: { to: string; skill?: string | undefined }, call?: RequestOptions) =>
+        http.json<WorkItem | WorkItemReceipt>('POST', `/work-items/${segment(id)}/handoff`, { ...call, json: handoff }),
     },
     workflows: {
       create: (source: string, { trusted, ...call }: TrustOptions = {}) =>

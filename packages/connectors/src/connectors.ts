@@ -1,4 +1,5 @@
 import type { Connector, ModelSettings, ServiceSettings, ToolDirectory } from '@belay/runtime';
+import { type AgentOptions, Agents } from './a2a/agents.ts';
 import { Deadlines } from './deadlines.ts';
 import { HttpClient } from './http/http-client.ts';
 import { createAgentServer } from './models/agent-server.ts';
@@ -11,7 +12,7 @@ import { prepareToolLookup } from './tools/tool-lookup.ts';
 import { type ToolServerOptions, ToolServers } from './tools/tool-servers.ts';
 import { workspaceOf } from './workspace/workspace.ts';
 
-export interface ConnectorOptions extends ToolServerOptions, TurnLimits {
+export interface ConnectorOptions extends ToolServerOptions, TurnLimits, AgentOptions {
   readonly services: ReadonlyMap<string, ServiceSettings>;
   readonly models: ModelSettings;
 }
@@ -28,6 +29,7 @@ export function createConnectors(options: ConnectorOptions): Connectors {
   const tools = new ToolServers(options, createAgentServer(models));
   const modelObstacle = modelObstacles(options);
   const services = createServices(options, tools, deadlines);
+  const peers = new Agents(options, deadlines);
   return {
     obstacle: (caller) => tools.obstacle(caller) ?? modelObstacle(caller.plan),
     prepare(target, caller, signal) {
@@ -38,12 +40,15 @@ export function createConnectors(options: ConnectorOptions): Connectors {
           return Promise.resolve(prepareToolLookup(tools, options.servers, caller));
         case 'service':
           return services.prepare(target, caller, signal);
+        case 'a2a':
+        case 'handoff':
+          return peers.prepare(target, caller);
         case 'search': {
           const root = workspaceOf(options.workspace, caller.namespace);
           return Promise.resolve(prepareSearch(root, options.resultBytes, deadlines));
         }
         case 'model':
-          return Promise.resolve(prepareTurn(models, options, { ...options, tools, caller }));
+          return Promise.resolve(prepareTurn(models, options, { ...options, tools, peers, caller }));
         case 'moderation':
           return Promise.resolve(prepareModeration(models));
         case 'workflow': {
@@ -57,6 +62,7 @@ export function createConnectors(options: ConnectorOptions): Connectors {
     close() {
       deadlines.close();
       services.close();
+      peers.close();
       models.client.close();
       return tools.close();
     },

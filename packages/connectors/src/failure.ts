@@ -1,7 +1,7 @@
 import type { CallOutcome } from '@belay/engine';
 import type { Unprepared } from '@belay/runtime';
 
-export type Failure = Exclude<CallOutcome, { kind: 'result' | 'question' | 'accepted' }>;
+export type Failure = Exclude<CallOutcome, { kind: 'result' | 'question' | 'accepted' | 'pending' }>;
 
 export const STOPPED: Unprepared = { kind: 'not_sent', message: 'The call was stopped before it was sent.' };
 

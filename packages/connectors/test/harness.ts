@@ -30,6 +30,7 @@ export function open(transport?: ServerTransport, options: Options = {}) {
   const connectors = createConnectors({
     servers: new Map(transport && [[name, { transport, trustAnnotations: true, tools: new Map(), ...settings }]]),
     services: new Map(),
+    agents: new Map(),
     models: { moderation: 'openai', aliases: new Map(), providers: new Map(), zaiModel: 'glm-4' },
     agentTurns: 10,
     toolResultBytes: 2 ** 16,

@@ -1,7 +1,8 @@
 import type { Plan } from '@belay/workflow-model';
 import { BLOCKS } from './blocks/index.ts';
 import type { Command } from './commands.ts';
-import type { RunEvent } from './events.ts';
+import type { RunEvent, Signal } from './events.ts';
+import { handOff } from './item-handoff.ts';
 import { DEADLINE_TIMER } from './paths.ts';
 import { takePermit } from './permits.ts';
 import type { RunRecord } from './records.ts';
@@ -51,6 +52,7 @@ function apply(turn: Turn, event: RunEvent): void {
     case 'call_asked':
     case 'remote_ended':
     case 'remote_waiting':
+    case 'item_handed_off':
     case 'item_answered':
       return signal(turn, event.path, event);
   }
@@ -72,10 +74,11 @@ function expire(turn: Turn): void {
   turn.endWithFailure({ code: 'timed_out', message, step: null });
 }
 
-function signal(turn: Turn, path: string, event: FrameSignal): void {
+function signal(turn: Turn, path: string, event: FrameSignal | Extract<Signal, { type: 'item_handed_off' }>): void {
   const frame = turn.state.frames.get(path);
   if (!frame?.progress) return;
   if (event.type === 'timer_fired' && (frame.wakeAt === undefined || frame.wakeAt > turn.now)) return;
+  if (event.type === 'item_handed_off') return frame.item === event.item ? handOff(turn, frame, event) : undefined;
   if (event.type === 'item_answered') {
     if (frame.item !== event.item) return;
     turn.closeItem(frame, 'completed', event.by);

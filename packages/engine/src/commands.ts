@@ -9,8 +9,24 @@ export type Command =
   | { readonly type: 'abort_call'; readonly path: string }
   /** The answer to a `call_asked`. */
   | { readonly type: 'answer_call'; readonly path: string; readonly answer: Json }
-  /** Stops what an `accepted` call started, if it exists. It may be carried out more than once. */
-  | { readonly type: 'cancel_remote'; readonly path: string; readonly round: number }
+  /**
+   * Stops the child or the task that a call started, if it exists. It may be carried out more than once. For a task,
+   * answer with `remote_ended`.
+   */
+  | {
+      readonly type: 'cancel_remote';
+      readonly path: string;
+      readonly round: number;
+      readonly task?: { readonly target: CallTarget; readonly state: Json };
+    }
+  /** Answers a work item as a person would, which may lose to one who was quicker. It may be carried out more than once. */
+  | {
+      readonly type: 'answer_item';
+      readonly path: string;
+      readonly item: number;
+      readonly output: Json;
+      readonly by: string;
+    }
   /** Replaces the path's timer. With an `item`, firing and answering race, and only the first may count. */
   | { readonly type: 'set_timer'; readonly path: string; readonly at: number; readonly item?: number | undefined }
   | { readonly type: 'clear_timer'; readonly path: string }

@@ -1,4 +1,5 @@
 import type { Json, JsonObject, Launch } from '@belay/workflow-model';
+import type { ItemKind } from './item-kinds.ts';
 import type { EarlierStep } from './retry/earlier-step.ts';
 
 /** All that can happen to a run. The journal is a list of these, so their shapes are stored data. */
@@ -46,6 +47,16 @@ export type Signal =
       readonly output: Json;
       readonly by: string;
     }
+  /** An open work item goes to an A2A agent. `request` is the arguments of that call. */
+  | {
+      readonly type: 'item_handed_off';
+      readonly path: string;
+      readonly item: number;
+      readonly to: string;
+      readonly request: JsonObject;
+      readonly by: string;
+      readonly operation: string;
+    }
   | { readonly type: 'cancel_requested'; readonly by: string }
   /** The run's last worker went away with calls in flight. */
   | { readonly type: 'worker_lost' };
@@ -71,8 +82,9 @@ export interface CallPolicy {
   readonly connection?: string;
 }
 
-/** What a server asks in the middle of a call. It becomes an `input` work item. */
+/** What a server asks in the middle of a call. It becomes a work item, by default an `input`. */
 export interface Question {
+  readonly kind?: ItemKind | undefined;
   readonly prompt: string;
   readonly schema: JsonObject;
   readonly data: Json;
@@ -98,6 +110,8 @@ type CallEnd =
   | { readonly kind: 'question'; readonly question: Question; readonly state: Json }
   /** It goes on elsewhere, whatever becomes of this worker, and its end arrives as `remote_ended`. */
   | { readonly kind: 'accepted' }
+  /** It goes on as a task elsewhere. The call is sent again with `state` after a while, to look at that task. */
+  | { readonly kind: 'pending'; readonly state: Json; readonly afterMs: number }
   /** Sent, and not answered in time. */
   | { readonly kind: 'timed_out'; readonly message: string }
   /** Perhaps sent, and then the connection broke or the call was aborted. */

@@ -1,4 +1,5 @@
 import { type Block, listBlocks, type Plan } from '@belay/workflow-model';
+import { handoffBlock } from './handoff-block.ts';
 
 /** Plans never change, so whatever is worked out from one is worked out once. */
 export function derived<Source extends object, Value>(compute: (source: Source) => Value): (source: Source) => Value {
@@ -18,7 +19,9 @@ const indexOf = derived((plan: Plan) => {
   return { blocks, numbers: new Map(blocks.map((block, number) => [block, number])) };
 });
 
+/** The complement of a block's number stands for a handoff of that block's work item. */
 export function blockAt(plan: Plan, number: number): Block {
+  if (number < 0) return handoffBlock(blockAt(plan, ~number).step ?? '');
   return present(indexOf(plan).blocks[number], `block ${number}`);
 }
 

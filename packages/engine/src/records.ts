@@ -1,5 +1,6 @@
 import type { CallTarget, Json, JsonObject } from '@belay/workflow-model';
 import type { Usage } from './events.ts';
+import type { ItemKind } from './item-kinds.ts';
 import type { Failure, RunStatus } from './state.ts';
 
 /** A run's history as people see it. It is stored beside the events, so that reading it needs no replay. */
@@ -35,8 +36,6 @@ export interface StepEnd {
   readonly reused?: true;
 }
 
-export const ITEM_KINDS = ['approval', 'input', 'unknown_outcome'] as const;
-export type ItemKind = (typeof ITEM_KINDS)[number];
 export type ItemEnd = 'completed' | 'cancelled' | 'expired';
 
 export interface ItemRequest {

@@ -62,6 +62,14 @@ export interface Frame<Progress = object | null> {
   readonly wakeAt?: number | undefined;
   /** The open work item that it waits for. */
   readonly item?: number | undefined;
+  /** The latest handoff of its work item: the frame that makes it, whom its answer is by, and that answer. */
+  readonly handoff?: {
+    readonly count: number;
+    readonly operation: string;
+    readonly path?: string | undefined;
+    readonly by: string;
+    readonly answer?: { readonly output: Json } | undefined;
+  };
   /** Something is under way for it that needs nobody: a call, or a sleep. */
   readonly working?: boolean | undefined;
   /** The block's own state, null until it is entered. Only its top-level fields may be persistent collections. */

@@ -16,10 +16,14 @@ import { Draft } from './draft.ts';
 import type { Signal } from './events.ts';
 import { returnPermits } from './permits.ts';
 import { numberOf } from './plan-index.ts';
+import type { ItemEnd } from './records.ts';
 import type { Ending, Failure, Frame, Outcome, RunState } from './state.ts';
 import { ownVariable, visibleVariables } from './variables.ts';
 
-export type FrameSignal = Extract<Signal, { path: string } | { type: 'worker_lost' }>;
+export type FrameSignal = Exclude<
+  Extract<Signal, { path: string } | { type: 'worker_lost' }>,
+  { type: 'item_handed_off' }
+>;
 
 /** All that the engine knows about one kind of block. A `BelayError` thrown by a handler fails the frame. */
 export interface BlockModule<B extends Block = Block, Progress = object | null> {
@@ -53,8 +57,8 @@ export class Turn extends Draft {
   }
 
   /** The frame is entered later, from the agenda, so that no chain of blocks grows the stack. */
-  spawn(block: Block, place: Pick<Frame, 'path' | 'parent' | 'slot' | 'locals' | 'writes'>): void {
-    const frame = { ...place, block: numberOf(this.plan, block), progress: null };
+  spawn(block: Block | number, place: Pick<Frame, 'path' | 'parent' | 'slot' | 'locals' | 'writes'>): void {
+    const frame = { ...place, block: typeof block === 'number' ? block : numberOf(this.plan, block), progress: null };
     this.state.frames = this.state.frames.set(frame.path, frame);
     this.requeue(frame);
   }
@@ -160,6 +164,18 @@ export class Turn extends Draft {
     });
     returnPermits(this, frame);
     this.remove(frame);
+  }
+
+  override closeItem(frame: Frame, status: ItemEnd, by: string | null = null): void {
+    super.closeItem(frame, status, by);
+    this.cancelHandoff(frame);
+  }
+
+  cancelHandoff(frame: Frame): void {
+    const handoff = this.state.frames.get(frame.path)?.handoff;
+    if (handoff?.path === undefined) return;
+    this.update(frame, { handoff: { ...handoff, path: undefined, answer: undefined } });
+    this.#cancel(handoff.path);
   }
 
   /** Decides the run's result, unless that is decided already, and cancels all that is under way. */

@@ -1,6 +1,6 @@
 CREATE TYPE run_status AS ENUM ('queued', 'running', 'waiting', 'cancelling', 'completed', 'failed', 'cancelled');
 CREATE TYPE run_state AS ENUM ('ready', 'leased', 'parked', 'ended');
-CREATE TYPE work_item_kind AS ENUM ('approval', 'input', 'unknown_outcome');
+CREATE TYPE work_item_kind AS ENUM ('approval', 'input', 'unknown_outcome', 'escalation');
 CREATE TYPE work_item_status AS ENUM ('open', 'completed', 'cancelled', 'expired');
 
 CREATE TABLE installation (id uuid PRIMARY KEY);

@@ -1,8 +1,8 @@
 import type { WorkItemQuery } from '@belay/client';
 import { ITEM_STATUSES } from '@belay/runtime';
-import type { Json } from '@belay/workflow-model';
+import { BelayError, type Json } from '@belay/workflow-model';
 import { type Command, Option } from 'commander';
-import { connect } from '../connection/connect.ts';
+import { connect, connectToServer } from '../connection/connect.ts';
 import { readMappingOption, readValueOption } from '../files/read-user-file.ts';
 import { stopSignal } from '../stack/stop-signal.ts';
 import { attendRun } from '../terminal/attend-run.ts';
@@ -49,6 +49,28 @@ export function addItems(program: Command): void {
     .action(async (id: string, { output }: { output: string }, command: Command) =>
       answer(id, await readValueOption('--output', output, limitOf(command)), command),
     );
+  defineQuery(
+    items,
+    'handoff <id>',
+    'Have an A2A agent answer a work item.',
+    'belay items handoff ITEM_ID --to billing',
+  )
+    .requiredOption('--to <agent>', 'one of a2a_agents in belay.yaml')
+    .option('--skill <id>', "the agent's skill that gives the answer")
+    .action(handOff);
+}
+
+async function handOff(
+  id: string,
+  { to, skill, json }: JsonOption & { to: string; skill?: string },
+  command: Command,
+): Promise<void> {
+  await using connection = await connectToServer(settingsOf(command, false));
+  if (!connection)
+    throw new BelayError('bad_usage', 'A handoff needs a running server. Start one with belay up, or set BELAY_URL.');
+  const item = await connection.client.workItems.handOff(id, { to, skill });
+  if (json) printJson(item);
+  else print(`Handed to ${to}. The work item stays open until it answers.`);
 }
 
 function commentOf({ comment }: { comment?: string }) {

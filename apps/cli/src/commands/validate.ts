@@ -1,4 +1,4 @@
-import { BelayError, type Findings } from '@belay/workflow-model';
+import { BelayError, checkPeers, type Findings } from '@belay/workflow-model';
 import { checkLocked, mergeFindings, type Unchecked } from '@belay/workflow-model/lock';
 import type { Command } from 'commander';
 import { connect } from '../connection/connect.ts';
@@ -41,9 +41,11 @@ async function validate(files: string[], { strict, live, json }: Options, comman
   const surroundings = lock && (await projectSurroundings(settings, lock));
   const check = async (file: InspectedFile): Promise<Checked> => {
     if (connection && file.plan) return checkLive(connection, file.path, file.source, strict);
-    if (!lock || !surroundings || !file.inspection) return file;
+    const peers = file.plan ? checkPeers(file.plan, [...settings.agents.keys()], file.path) : [];
+    const offline = mergeFindings(file, { errors: peers, warnings: [] });
+    if (!lock || !surroundings || !file.inspection) return offline;
     const locked = checkLocked(file.inspection, lock, surroundings, strict);
-    return { ...locked, ...mergeFindings(file, locked) };
+    return { ...locked, ...mergeFindings(offline, locked) };
   };
   const all: Checked[] = reading ? [reading] : [];
   if (reading && !json) printDiagnostics(reading, reading.source);

@@ -1,4 +1,12 @@
-import { ITEM_STATUSES, itemReceiptSchema, jsonValue, type Principal, WorkItems, workItemSchema } from '@belay/runtime';
+import {
+  Handoffs,
+  ITEM_STATUSES,
+  itemReceiptSchema,
+  jsonValue,
+  type Principal,
+  WorkItems,
+  workItemSchema,
+} from '@belay/runtime';
 import { Body, Controller, Get, Param, Post, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
@@ -16,9 +24,19 @@ const completeBody = z.strictObject({
   output: jsonValue.refine((value) => value !== undefined, 'Give the answer as "output".'),
 });
 
+const handoffBody = z
+  .strictObject({
+    to: z.string().min(1).describe('One of a2a_agents in belay.yaml.'),
+    skill: z.string().min(1).optional().describe('Without one, another Belay opens a work item of its own.'),
+  })
+  .meta({ example: { to: 'billing' } });
+
 @Controller('work-items')
 export class WorkItemsController {
-  constructor(private readonly items: WorkItems) {}
+  constructor(
+    private readonly items: WorkItems,
+    private readonly handoffs: Handoffs,
+  ) {}
 
   @Get()
   @Operation({
@@ -60,5 +78,23 @@ export class WorkItemsController {
     @IdempotencyKey() idempotencyKey: string | undefined,
   ) {
     return this.items.complete(caller, id, body.output, idempotencyKey);
+  }
+
+  @Post(':id/handoff')
+  @Operation({
+    id: 'handOffWorkItem',
+    summary: 'Hand a work item to an A2A agent, whose answer completes it. It needs the right to answer the item',
+    scopes: ['run', 'approve'],
+    status: 202,
+    reply: z.union([workItemSchema, itemReceiptSchema]),
+    mutates: true,
+  })
+  handOff(
+    @Caller() caller: Principal,
+    @Param('id') id: string,
+    @Body({ schema: handoffBody }) body: z.infer<typeof handoffBody>,
+    @IdempotencyKey() idempotencyKey: string | undefined,
+  ) {
+    return this.handoffs.handOff(caller, id, body, idempotencyKey);
   }
 }

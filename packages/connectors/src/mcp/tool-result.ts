@@ -1,5 +1,5 @@
-import { quoteInexactNumbers } from '@belay/engine';
-import { isJsonList, isJsonObject, type Json, type JsonObject, parseJson } from '@belay/workflow-model';
+import { isJsonList, isJsonObject, type Json, type JsonObject } from '@belay/workflow-model';
+import { valueOfText } from '../results/text-value.ts';
 
 /** The value of an MCP tool result. Blocks other than text are kept, as the server sent them, under `content`. */
 export function valueOfResult(result: JsonObject): Json {
@@ -11,11 +11,7 @@ export function valueOfResult(result: JsonObject): Json {
       : { text: textOfResult(result), content };
   }
   if (structuredContent !== null || blocksOf(result).length === 0) return structuredContent;
-  const text = textOfResult(result);
-  const parsed = parseJson(text);
-  if (parsed === undefined) return text;
-  const exact = quoteInexactNumbers(text);
-  return exact === text ? parsed : (parseJson(exact) ?? text);
+  return valueOfText(textOfResult(result));
 }
 
 export function textOfResult(result: JsonObject): string {

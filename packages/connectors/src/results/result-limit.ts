@@ -12,7 +12,7 @@ export function limitResult(value: Json, source: string, resultBytes: number): C
   return { kind: 'refused', code: 'limit_exceeded', message };
 }
 
-export function resultTooLarge(source: string, resultBytes: number): CallOutcome {
+export function resultTooLarge(source: string, resultBytes: number): Extract<CallOutcome, { kind: 'refused' }> {
   const message = `${source} gave a result of more than ${resultBytes} bytes. Ask it for less, or raise limits.result_size.`;
   return { kind: 'refused', code: 'limit_exceeded', message };
 }

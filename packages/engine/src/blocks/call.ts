@@ -6,6 +6,8 @@ import type { CallProgress } from '../calls/call-progress.ts';
 import { chooseTarget } from '../calls/choose-target.ts';
 import { takeOutcome } from '../calls/outcomes.ts';
 import { cancelRemote, stopRemote, takeRemoteEnd, takeRemoteWaiting } from '../calls/remote.ts';
+import { isTimeUp } from '../calls/tasks.ts';
+import { takeHandedAnswer } from '../item-handoff.ts';
 import { recallCall, reuse } from '../retry/recall.ts';
 import type { BlockModule, FrameSignal } from '../turn.ts';
 
@@ -50,6 +52,8 @@ export const call: BlockModule<CallBlock, CallProgress> = {
     else whileWanted(current, signal);
   },
 
+  childEnded: takeHandedAnswer,
+
   windDown: (turn, block, frame) => abort({ turn, block, frame, progress: frame.progress }),
 
   cancelError: (block, { phase, doubt }) => (phase === 'unknown' || doubt !== null ? cancelledInDoubt(block) : null),
@@ -78,7 +82,7 @@ function whileWanted(current: Call, signal: FrameSignal): void {
     case 'remote_waiting':
       return takeRemoteWaiting(current, signal);
     case 'timer_fired':
-      return phase === 'remote' ? void stopRemote(current) : prepare(current);
+      return isTimeUp(current) ? void stopRemote(current) : prepare(current);
     case 'item_answered':
       return takeAnswer(current, signal.output, signal.by);
     case 'worker_lost':

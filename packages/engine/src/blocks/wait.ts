@@ -11,6 +11,7 @@ import {
   weigh,
 } from '@belay/workflow-model';
 import { APPROVAL_ANSWER } from '../answer-schemas.ts';
+import { takeHandedAnswer } from '../item-handoff.ts';
 import type { ItemRequest } from '../records.ts';
 import { recallWait, reuse } from '../retry/recall.ts';
 import type { Frame } from '../state.ts';
@@ -29,6 +30,8 @@ export const wait: BlockModule<WaitBlock, object> = {
     else if (request) turn.openItem(frame, request, { progress: {}, wakeAt });
     else turn.update(frame, { progress: {}, wakeAt: wakeAt ?? turn.now, working: true });
   },
+
+  childEnded: takeHandedAnswer,
 
   signalled(turn, block, frame, signal) {
     if (signal.type === 'item_answered') {

@@ -5,16 +5,17 @@ import type { FrameSignal } from '../turn.ts';
 import type { Call } from './attempts.ts';
 import { isUncertain } from './outcomes.ts';
 import { cancelRemote, stopRemote } from './remote.ts';
+import { attach } from './tasks.ts';
 
 /** The first phase of a cancellation. True if something is under way, and the frame stays to hear how it ends. */
 export function abort(call: Call): boolean {
   const { turn, frame } = call;
-  const { phase, doubt, target } = call.progress;
+  const { phase, doubt, target, task } = call.progress;
   if (phase === 'preparing' || phase === 'sent') turn.commands.push({ type: 'abort_call', path: frame.path });
   if (target.kind === 'workflow' && doubt !== null) turn.commands.push(cancelRemote(frame.path, call.progress));
-  if (phase !== 'sent' && phase !== 'remote') return false;
+  if (phase !== 'sent' && phase !== 'remote' && !task) return false;
   turn.closeItem(frame, 'cancelled');
-  const progress = phase === 'remote' ? stopRemote(call) : call.progress;
+  const progress = phase === 'remote' || task ? stopRemote(call) : call.progress;
   const wakeAt = turn.now + turn.state.limits.cancelGraceMs;
   turn.update(frame, { progress: { ...progress, phase: 'aborting' }, working: true, wakeAt });
   return true;
@@ -24,11 +25,13 @@ export function abort(call: Call): boolean {
 export function whileAborting(call: Call, signal: FrameSignal): void {
   const { turn, block, frame, progress } = call;
   switch (signal.type) {
-    case 'call_ended':
-      if (signal.outcome.kind !== 'result' && signal.ticket !== progress.ticket) return;
-      if (signal.outcome.kind !== 'accepted') return endAs(call, signal.outcome);
-      stopRemote(call);
-      return turn.update(frame, { wakeAt: frame.wakeAt });
+    case 'call_ended': {
+      const { outcome, ticket } = signal;
+      if (outcome.kind !== 'result' && (ticket !== progress.ticket || progress.task)) return;
+      if (outcome.kind !== 'accepted' && outcome.kind !== 'pending') return endAs(call, outcome);
+      const stopped = stopRemote(outcome.kind === 'pending' ? { ...call, progress: attach(call, outcome) } : call);
+      return turn.update(frame, { progress: { ...stopped, phase: 'aborting' }, wakeAt: frame.wakeAt });
+    }
     case 'remote_ended':
       return endAs(call, signal.outcome);
     case 'worker_lost':

@@ -15,7 +15,12 @@ function takeInput(call: Call, answer: Json): void {
   const { turn, frame, progress } = call;
   turn.state.bytes += weigh(answer);
   if (progress.phase === 'question') {
-    return prepare({ ...call, progress: { ...progress, resume: { state: progress.resume?.state ?? null, answer } } });
+    // The time that a task may take starts afresh with each answer.
+    const task = progress.task && { deadline: null, misses: 0 };
+    return prepare({
+      ...call,
+      progress: { ...progress, task, resume: { state: progress.resume?.state ?? null, answer } },
+    });
   }
   turn.update(frame, { working: true });
   turn.commands.push({ type: 'answer_call', path: frame.path, answer });
@@ -48,6 +53,10 @@ function takeResolution(call: Call, answer: JsonObject, by: string, comment: str
       `${by} chose to make the call again${comment}`,
       0,
     );
+  }
+  if (call.progress.phase === 'escalated') {
+    const why = `The handoff to ${targetName(call.progress.target)} did not succeed, and ${by} chose to fail it${comment}`;
+    return call.turn.fail(call.frame, 'handoff_failed', why, call.progress.doubt === null ? undefined : 'unknown');
   }
   const message = `${targetName(call.progress.target)} may or may not have run, and ${by} chose to fail the step${comment}`;
   call.turn.fail(call.frame, 'unknown_outcome', message, 'unknown');

@@ -1,4 +1,4 @@
-import { type CallBlock, type Json, weigh } from '@belay/workflow-model';
+import { type CallBlock, isJsonObject, type Json, readPath, schemaProblems, weigh } from '@belay/workflow-model';
 import { GATE_ANSWER, RESOLUTION_ANSWER } from '../answer-schemas.ts';
 import type { CallPolicy, Question } from '../events.ts';
 import { reuse } from '../retry/recall.ts';
@@ -49,7 +49,14 @@ export function send(call: Call, ticket: string, policy: CallPolicy): void {
   });
 }
 
-export function takeResult({ turn, frame }: Call, value: Json): void {
+export function takeResult(call: Call, value: Json): void {
+  const { turn, frame, progress } = call;
+  const wanted = frame.block < 0 ? readPath(progress.arguments, ['input', 'schema']) : undefined;
+  const problems = wanted?.found && isJsonObject(wanted.value) ? schemaProblems(wanted.value, value, 'answer') : [];
+  if (problems.length > 0) {
+    const message = `The answer does not fit the work item: ${problems.join('; ')}.`;
+    return takeSetback(call, { kind: 'refused', code: 'invalid_output', message });
+  }
   turn.state.bytes += weigh(value);
   turn.succeed(frame, value);
 }
@@ -63,7 +70,9 @@ export function takeSetback(call: Call, setback: Setback): void {
     case 'fail':
       return call.turn.fail(call.frame, verdict.code, setback.message, verdict.uncertain ? 'unknown' : undefined);
     case 'unknown':
-      return askAboutOutcome(call, setback.message);
+      return askAboutOutcome({ ...call, progress: { ...call.progress, ...verdict.changes } }, setback.message);
+    case 'escalate':
+      return escalate({ ...call, progress: { ...call.progress, ...verdict.changes } }, setback.message);
   }
 }
 
@@ -89,8 +98,8 @@ export function askForApproval({ turn, frame, progress }: Call): void {
 
 /** `progress` says whether the call stays open meanwhile, or is sent again with the answer. */
 export function askForInput({ turn, frame, progress }: Call, question: Question): void {
-  turn.state.bytes += weigh({ ...question });
-  turn.openItem(frame, { kind: 'input', ...question, approvers: null }, { progress });
+  turn.state.bytes += weigh([question.prompt, question.schema, question.data]);
+  turn.openItem(frame, { ...question, kind: question.kind ?? 'input', approvers: null }, { progress });
 }
 
 function askAboutOutcome({ turn, block, frame, progress }: Call, reason: string): void {
@@ -102,5 +111,20 @@ function askAboutOutcome({ turn, block, frame, progress }: Call, reason: string)
     frame,
     { kind: 'unknown_outcome', prompt, data, schema: RESOLUTION_ANSWER, approvers: null },
     { progress: { ...progress, phase: 'unknown' } },
+  );
+}
+
+function escalate({ turn, frame, progress }: Call, reason: string): void {
+  const prompt = `The handoff to ${targetName(progress.target)} did not succeed. ${reason} Try it again, fail it, or give its result.`;
+  turn.openItem(
+    frame,
+    {
+      kind: 'escalation',
+      prompt,
+      data: { ...describeCall(progress), reason },
+      schema: RESOLUTION_ANSWER,
+      approvers: null,
+    },
+    { progress: { ...progress, phase: 'escalated' }, wakeAt: undefined },
   );
 }

@@ -2,7 +2,16 @@ import type { CallTarget, EnvSlot, Json, JsonObject } from '@belay/workflow-mode
 import type { EarlierEnd, Origin } from '../retry/earlier-step.ts';
 
 export interface CallProgress {
-  readonly phase: 'approval' | 'preparing' | 'sent' | 'backoff' | 'unknown' | 'question' | 'remote' | 'aborting';
+  readonly phase:
+    | 'approval'
+    | 'preparing'
+    | 'sent'
+    | 'backoff'
+    | 'unknown'
+    | 'escalated'
+    | 'question'
+    | 'remote'
+    | 'aborting';
   readonly target: CallTarget;
   /** Worked out once, so that what is sent is what was shown and approved. */
   readonly arguments: JsonObject;
@@ -25,6 +34,8 @@ export interface CallProgress {
   readonly fallback?: EarlierEnd | undefined;
   readonly earlierConnection?: string | undefined;
   readonly origin?: Origin | null | undefined;
+  /** From a `pending` outcome until the task ends: when its time is up, and how many looks in a row have failed. */
+  readonly task?: { readonly deadline: number | null; readonly misses: number } | undefined;
   /** What is known of this round's child, from the moment that it has been accepted or heard from. */
   readonly remote?: RemoteProgress | undefined;
 }
@@ -44,6 +55,9 @@ export function targetName(target: CallTarget): string {
       return `${target.service}.${target.method}`;
     case 'workflow':
       return `the workflow ${target.workflow}`;
+    case 'a2a':
+    case 'handoff':
+      return `the agent ${target.agent}`;
     case 'model':
       return 'the model';
     case 'moderation':

@@ -14,11 +14,12 @@ const NOTHING: JsonObject = {};
 export function chooseTarget({ target, options }: CallBlock, scope: Scope): { target: CallTarget; isGated: boolean } {
   if (target.kind !== 'chosen') return { target, isGated: options.requiresApproval === true };
   const choice = evaluate(target.choice, scope);
-  const { kind, server, tool, service, method, requires_approval } = isJsonObject(choice) ? choice : NOTHING;
+  const { kind, server, tool, service, method, agent, requires_approval } = isJsonObject(choice) ? choice : NOTHING;
   const isGated = options.requiresApproval === true || requires_approval !== false;
   if (kind === 'tool' && typeof server === 'string' && typeof tool === 'string')
     return { target: { kind, server, tool, ...(options.dangerous && { dangerous: true }) }, isGated };
   if (kind === 'service' && typeof service === 'string' && typeof method === 'string')
     return { target: { kind, service, method }, isGated };
-  throw new BelayError('bad_target', 'The call names neither a tool nor a service.');
+  if ((kind === 'a2a' || kind === 'handoff') && typeof agent === 'string') return { target: { kind, agent }, isGated };
+  throw new BelayError('bad_target', 'The call names no tool, service or agent.');
 }

@@ -1,6 +1,7 @@
 import type { CallOutcome } from '../events.ts';
 import { askForInput, type Call, takeResult, takeSetback } from './attempts.ts';
 import { takeAcceptance } from './remote.ts';
+import { takePending } from './tasks.ts';
 
 export function takeOutcome(call: Call, ticket: string | null, outcome: CallOutcome): void {
   const { turn, frame, progress } = call;
@@ -19,6 +20,8 @@ export function takeOutcome(call: Call, ticket: string | null, outcome: CallOutc
       return takeResult(call, outcome.value);
     case 'accepted':
       return takeAcceptance(call);
+    case 'pending':
+      return takePending(call, outcome);
     case 'question':
       return askForInput(
         { ...call, progress: { ...progress, phase: 'question', resume: { state: outcome.state, answer: null } } },

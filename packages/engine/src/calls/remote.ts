@@ -5,8 +5,8 @@ import { type CallProgress, type RemoteProgress, targetName } from './call-progr
 
 const UNHEARD: RemoteProgress = { waiting: false, version: -1 };
 
-export function cancelRemote(path: string, { errors: round }: CallProgress): Command {
-  return { type: 'cancel_remote', path, round };
+export function cancelRemote(path: string, { errors: round, task, target, resume }: CallProgress): Command {
+  return { type: 'cancel_remote', path, round, ...(task && { task: { target, state: resume?.state ?? null } }) };
 }
 
 /** From here on the call needs no worker. Its timeout, if it has one, is a timer like any other. */
@@ -34,7 +34,7 @@ export function takeRemoteWaiting(
 
 /** The step ends only when the child has, so that nothing goes on behind a step that is over. */
 export function stopRemote({ turn, frame, progress }: Call): CallProgress {
-  const stopped: CallProgress = { ...progress, remote: { ...UNHEARD, stopping: true } };
+  const stopped: CallProgress = { ...progress, phase: 'remote', remote: { ...UNHEARD, stopping: true } };
   turn.update(frame, { progress: stopped, working: true, wakeAt: undefined });
   turn.commands.push(cancelRemote(frame.path, progress));
   return stopped;

@@ -7,16 +7,21 @@ const MOST_UNSENT = 7;
 /** A tool that kills its server every time must not do so for ever. */
 const MOST_BREAKS = 5;
 const FIRST_BACKOFF_MS = 250;
+/** With the backoff below, an agent that has a task gets about ten minutes to come back. */
+const MOST_MISSES = 25;
+const LONGEST_MISS_MS = 30_000;
+const HANDOFF_DELAYS_MS = [1000, 2000, 4000];
 const LONGEST_DELAY_MS = 86_400_000;
 
 export type Setback =
-  | Exclude<CallOutcome, { kind: 'result' | 'question' | 'accepted' }>
+  | Exclude<CallOutcome, { kind: 'result' | 'question' | 'accepted' | 'pending' }>
   | { readonly kind: 'worker_lost'; readonly message: string };
 
 export type Verdict =
   | { readonly kind: 'retry'; readonly delayMs: number; readonly changes: Partial<CallProgress> }
   | { readonly kind: 'fail'; readonly code: string; readonly uncertain: boolean }
-  | { readonly kind: 'unknown' };
+  | { readonly kind: 'unknown'; readonly changes?: Partial<CallProgress> }
+  | { readonly kind: 'escalate'; readonly changes: Partial<CallProgress> };
 
 export function isRepeatable(policy: CallPolicy, options: CallOptions): boolean {
   return policy.repeatable ?? options.repeatable ?? policy.annotatedSafe ?? false;
@@ -24,6 +29,29 @@ export function isRepeatable(policy: CallPolicy, options: CallOptions): boolean 
 
 /** The table of what follows each way in which an attempt can go wrong. */
 export function judge(setback: Setback, call: CallProgress, options: CallOptions): Verdict {
+  const isFinal = setback.kind === 'refused' || setback.kind === 'error';
+  if (call.task && !isFinal) return lookAgain(call.task);
+  const verdict = judgeAttempt(setback, call, options);
+  const hasNoAddressee = isFinal && setback.code === 'unknown_agent';
+  if (call.target.kind !== 'handoff' || verdict.kind === 'unknown' || hasNoAddressee) return verdict;
+  const delayMs = HANDOFF_DELAYS_MS[call.unsent];
+  if (setback.kind === 'not_sent' && delayMs) return { kind: 'retry', delayMs, changes: { unsent: call.unsent + 1 } };
+  if (verdict.kind === 'retry' && setback.kind !== 'not_sent') return verdict;
+  // A message keeps its id for as long as the other side may have it, and may still act on it.
+  const errors = call.errors + Number(isFinal && call.doubt === null);
+  const doubt = verdict.kind === 'fail' && verdict.uncertain ? setback.message : call.doubt;
+  return { kind: 'escalate', changes: { ...AFRESH, errors, doubt, unsent: 0, breaks: 0 } };
+}
+
+const AFRESH = { resume: undefined, remote: undefined, task: undefined };
+
+function lookAgain(task: NonNullable<CallProgress['task']>): Verdict {
+  if (task.misses >= MOST_MISSES) return { kind: 'unknown', changes: { task: { ...task, misses: 0 } } };
+  const delayMs = Math.min(FIRST_BACKOFF_MS * 2 ** task.misses, LONGEST_MISS_MS);
+  return { kind: 'retry', delayMs, changes: { task: { ...task, misses: task.misses + 1 } } };
+}
+
+function judgeAttempt(setback: Setback, call: CallProgress, options: CallOptions): Verdict {
   const doubt = setback.message;
   switch (setback.kind) {
     case 'refused':
@@ -65,6 +93,6 @@ function retryAsStepSays(
   return {
     kind: 'retry',
     delayMs,
-    changes: { ...changes, errors: call.errors + 1, resume: undefined, remote: undefined },
+    changes: { ...changes, errors: call.errors + 1, ...AFRESH },
   };
 }

@@ -51,7 +51,7 @@ export function bequest(
   if (choice.from === undefined) {
     // A step can fail over what its last part gave, such as a refusal. That part is done again.
     const parts = own.filter(({ id }) => id === error?.step);
-    const last = parts.at(-1);
+    const last = parts.toSorted((a, b) => (a.endedAt ?? 0) - (b.endedAt ?? 0)).at(-1);
     if (last && !parts.some(isCause)) mark(last, 'if_harmless');
   } else {
     const from = findStep(steps, choice.from);

@@ -12,7 +12,7 @@ export interface OfferedTool {
 const NO_ARGUMENTS = { type: 'object', properties: {} };
 
 /** A tool that the workflow itself describes. */
-export function offerOwnTool(tool: Exclude<AgentTool, { kind: 'mcp' }>): OfferedTool {
+export function offerOwnTool(tool: Exclude<AgentTool, { kind: 'mcp' | 'a2a' }>): OfferedTool {
   if (tool.kind === 'transfer') {
     const { agent, description } = tool;
     return { name: `transfer_to_${agent}`, description, schema: NO_ARGUMENTS, choice: null, transferTo: agent };
@@ -30,6 +30,26 @@ export function offerOwnTool(tool: Exclude<AgentTool, { kind: 'mcp' }>): Offered
 export function offerServerTool(server: string, tool: string, description: string, schema: JsonObject): OfferedTool {
   const choice = { kind: 'tool', server, tool, requires_approval: false } as const;
   return { name: `${server}__${tool}`, description, schema, choice, transferTo: null };
+}
+
+/** An A2A agent, as its card describes it. */
+export function offerAgent(
+  agent: string,
+  card: { description: string; skills: readonly { id: string; description: string }[] },
+): OfferedTool {
+  const skills = card.skills.map(({ id, description }) => `\n- ${id}: ${description}`).join('');
+  const properties = {
+    message: { type: 'string', description: 'What you want of the agent.' },
+    skill: { type: 'string', description: 'The id of one of its skills, if one fits.' },
+    input: { type: 'object', description: "That skill's input." },
+  };
+  return {
+    name: `ask_${agent}`,
+    description: `Ask the agent ${agent}. ${card.description}${skills && `\nIts skills:${skills}`}`,
+    schema: { type: 'object', properties, required: ['message'], additionalProperties: false },
+    choice: { kind: 'a2a', agent, requires_approval: false },
+    transferTo: null,
+  };
 }
 
 /** An agent's tools, by the names that the model knows them by. */

@@ -129,7 +129,20 @@ test('a handoff with no output only switches agents, and a later step can name t
   expect(world.sent.map((sent) => sent.arguments.instructions)).toEqual(['Decide.']);
 });
 
-test.each([{}, { who: 'nobody' }, { who: '__proto__' }])('a handoff to %j fails', (input) => {
+test.each(['billing', '__proto__'])('a handoff to %s, which is not its own agent, goes out with the context', (who) => {
+  const world = runSteps(` [{id: h, type: handoff, to: $input.who, skill: pay, context: [1], output: got}]${AGENTS}`, {
+    who,
+  });
+  expect(world.recorded('step_started').at(-1)).toMatchObject({
+    target: { kind: 'handoff', agent: who },
+    input: { skill: 'pay', input: [1] },
+  });
+  world.finish('h/send', 'Paid.');
+  expect(world.output.got).toBe('Paid.');
+});
+
+test('a handoff to a missing value fails', () => {
+  const input = {};
   const world = runSteps(` [{id: h, type: handoff, to: $input.who}]${AGENTS}`, input);
   expect(world.error).toMatchObject({ code: 'unknown_agent', step: 'h' });
 });

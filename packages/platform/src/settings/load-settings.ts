@@ -51,6 +51,7 @@ export function loadSettings(env: Environment, cwd: string, options: { readonly 
     imports: config.values.import.map((path) => resolvePath(folder, path)),
     servers: config.servers,
     services: config.services,
+    agents: config.agents ?? new Map(),
     models: config.models ?? builtInModels(env, secrets),
     guides,
     allow,

@@ -1,8 +1,9 @@
 import { dirname } from 'node:path';
-import type { ModelSettings, ServerSettings, ServiceSettings, TrustedIssuer } from '@belay/runtime';
+import type { AgentSettings, ModelSettings, ServerSettings, ServiceSettings, TrustedIssuer } from '@belay/runtime';
 import { type Checking, checkShape, type Diagnostic, type Document, Report } from '@belay/workflow-model';
 import type { z } from 'zod';
 import { importServers } from './import-servers.ts';
+import { readAgents } from './read-agents.ts';
 import { readIssuers } from './read-issuers.ts';
 import { readModels } from './read-models.ts';
 import { readServices } from './read-services.ts';
@@ -15,6 +16,7 @@ export interface Config {
   readonly values: z.output<typeof settingsSchema>;
   readonly servers: ReadonlyMap<string, ServerSettings>;
   readonly services: ReadonlyMap<string, ServiceSettings>;
+  readonly agents?: ReadonlyMap<string, AgentSettings>;
   readonly models?: ModelSettings;
   readonly trustedIssuers?: readonly TrustedIssuer[];
   readonly errors: readonly Diagnostic[];
@@ -47,6 +49,7 @@ export function readConfig(
     values,
     servers: new Map([...claimed].flatMap(([server, settings]) => (settings ? [[server, settings] as const] : []))),
     services: readServices(file, values.services, [...claimed.keys()]),
+    agents: readAgents(file, values.a2a_agents),
     models: readModels(file, values.models),
     trustedIssuers: readIssuers(file, values.a2a.trusted_issuers),
     errors: [...checking.report.findings().errors, ...importErrors],

@@ -17,7 +17,7 @@ import { parseSize } from './parse-size.ts';
 
 /** Keys of features that this version lacks. Ignoring one would drop a limit or a route without a word. */
 const NOT_SUPPORTED = {
-  top: ['a2a_agents', 'auth', 'retention'],
+  top: ['auth', 'retention'],
   server: ['pool', 'max_concurrent', 'rate_limit'],
 };
 
@@ -83,6 +83,17 @@ export const serviceSchema = z.strictObject({
   methods: named(methodSchema).default({}),
 });
 
+export const agentSchema = z.strictObject({
+  url: word.describe("The agent's public address, under which its card is found."),
+  headers: entries.optional(),
+  repeatable: z
+    .boolean()
+    .optional()
+    .describe('Whether sending it one message twice is harmless. Default: as its card says.'),
+  requires_approval: z.boolean().optional(),
+  namespaces,
+});
+
 export const providerSchema = z.strictObject({
   type: z.enum(['openai', 'anthropic', 'google', 'openai-compatible', 'zai']).optional(),
   base_url: word.optional().describe('The address of its API, such as http://localhost:8080/v1.'),
@@ -145,6 +156,7 @@ export const settingsSchema = z.strictObject({
   mcp_servers: named(serverSchema).default({}),
   services: named(serviceSchema).default({}).describe('What `service` and `method` mean in a workflow.'),
   models: modelsSchema.prefault({}),
+  a2a_agents: named(agentSchema).default({}).describe('The A2A agents that workflows may call and hand work to.'),
   guides: z
     .strictObject({
       judge: z

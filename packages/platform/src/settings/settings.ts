@@ -1,4 +1,4 @@
-import type { ModelSettings, ServerSettings, ServiceSettings, TrustedIssuer } from '@belay/runtime';
+import type { AgentSettings, ModelSettings, ServerSettings, ServiceSettings, TrustedIssuer } from '@belay/runtime';
 import type { DocumentLimits, Launch } from '@belay/workflow-model';
 
 export const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
@@ -32,6 +32,7 @@ export interface Settings {
   readonly imports: string[];
   readonly servers: ReadonlyMap<string, ServerSettings>;
   readonly services: ReadonlyMap<string, ServiceSettings>;
+  readonly agents: ReadonlyMap<string, AgentSettings>;
   readonly models: ModelSettings;
   readonly guides: Pick<Launch, 'judge'>;
   readonly allow: { readonly hosts: string[]; readonly env: string[] };

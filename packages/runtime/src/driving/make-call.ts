@@ -81,9 +81,13 @@ export async function makeCall(
 
 export function fitToRecord(setting: CallSetting, outcome: CallOutcome): CallOutcome {
   const { context, secrets } = setting;
-  if (outcome.kind === 'accepted') return outcome;
+  if (outcome.kind === 'accepted' || outcome.kind === 'pending') return outcome;
   if ('message' in outcome) return { ...outcome, message: shorten(secrets.text(outcome.message)) };
-  const bytes = weigh(outcome.kind === 'result' ? outcome.value : [{ ...outcome.question }, outcome.state]);
+  const bytes = weigh(
+    outcome.kind === 'result'
+      ? outcome.value
+      : [outcome.question.prompt, outcome.question.schema, outcome.question.data, outcome.state],
+  );
   const limit = context.limits.valueBytes;
   if (bytes <= limit) {
     if (outcome.kind === 'result') return { kind: 'result', value: secrets.value(outcome.value) };
@@ -94,11 +98,11 @@ export function fitToRecord(setting: CallSetting, outcome: CallOutcome): CallOut
 }
 
 /** A schema that cannot be used would leave nobody able to answer, so the server is left to check the answer itself. */
-export function fitQuestion({ secrets }: CallSetting, { prompt, schema, data }: Question): Question {
+export function fitQuestion({ secrets }: CallSetting, { kind, prompt, schema, data }: Question): Question {
   const masked = Number.isFinite(weigh([schema, data])) ? secrets.value({ schema, data }) : null;
   const { schema: shown = null, data: details = null } = isJsonObject(masked) ? masked : {};
   const isUsable = isJsonObject(shown) && schemaFault(shown) === undefined;
-  return { prompt: shorten(secrets.text(prompt)), schema: isUsable ? shown : { type: 'object' }, data: details };
+  return { kind, prompt: shorten(secrets.text(prompt)), schema: isUsable ? shown : { type: 'object' }, data: details };
 }
 
 function shorten(message: string): string {

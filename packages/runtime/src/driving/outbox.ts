@@ -8,7 +8,11 @@ export interface ItemExpiry {
 }
 
 type Effect =
-  Extract<Command, { type: 'send_call' | 'abort_call' | 'answer_call' | 'cancel_remote' | 'continue' }> | ItemExpiry;
+  | Extract<
+      Command,
+      { type: 'send_call' | 'abort_call' | 'answer_call' | 'answer_item' | 'cancel_remote' | 'continue' }
+    >
+  | ItemExpiry;
 
 /** What a run may do only once its cause is committed. */
 export class Outbox {

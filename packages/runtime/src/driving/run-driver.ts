@@ -7,13 +7,13 @@ import type { Restored } from '../journal/restore.ts';
 import { throughOutages } from '../outage.ts';
 import { callsWorkflows } from '../plans/plan-facts.ts';
 import type { Commit, Committed } from '../ports/journal-store.ts';
-import { workItemId } from '../work-items/item-request.ts';
 import { Calls } from './calls.ts';
+import { runErrand } from './errands.ts';
 import { afterword, failRun, internalFailure } from './fail-run.ts';
 import type { HeldConnections } from './held-connections.ts';
 import type { HeldLease } from './held-lease.ts';
 import type { CallSetting } from './make-call.ts';
-import { type ItemExpiry, Outbox } from './outbox.ts';
+import { Outbox } from './outbox.ts';
 import { Tenure } from './tenure.ts';
 import { type Timer, Timers } from './timers.ts';
 import type { WorkerContext } from './worker-context.ts';
@@ -24,6 +24,7 @@ export class RunDriver implements Committer {
   readonly #lease: HeldLease;
   readonly #plan: Plan;
   readonly #journal: CommitBuilder;
+  readonly #setting: CallSetting;
   readonly #calls: Calls;
   readonly #connections: HeldConnections;
   readonly #timers = new Timers((timer) => this.#fire(timer));
@@ -46,6 +47,7 @@ export class RunDriver implements Committer {
     const { plan } = setting.caller;
     this.#connections = connections;
     this.#context = context;
+    this.#setting = setting;
     this.#lease = lease;
     this.#plan = plan;
     this.#state = restored.state;
@@ -211,6 +213,7 @@ export class RunDriver implements Committer {
         this.#calls.withhold(command.path, 'The call was cancelled before it was sent.');
         break;
       case 'answer_call':
+      case 'answer_item':
       case 'cancel_remote':
         break;
       case 'continue':
@@ -226,10 +229,8 @@ export class RunDriver implements Committer {
       if (command.type === 'send_call') void this.#calls.send(command);
       else if (command.type === 'abort_call') this.#calls.abort(command.path);
       else if (command.type === 'answer_call') this.#calls.answer(command.path, command.answer);
-      else if (command.type === 'cancel_remote')
-        this.#errand(() => this.#context.children.cancel(this.#lease.run, command));
-      else if (command.type === 'expire_item') this.#expire(command);
-      else this.#post({ type: 'continued' });
+      else if (command.type === 'continue') this.#post({ type: 'continued' });
+      else this.#errand(() => runErrand(this.#setting, command).then(() => this.checkInbox()));
     }
   }
 
@@ -238,16 +239,6 @@ export class RunDriver implements Committer {
     // A short timeout may pass before the item's row is written, when there would be nothing to close.
     this.#outbox.add({ type: 'expire_item', path, at, item });
     this.#review();
-  }
-
-  /** The item's row decides between its timeout and an answer, so that whoever answers is told the truth. */
-  #expire({ path, at, item }: ItemExpiry): void {
-    const { run } = this.#lease;
-    const closing = { id: workItemId(run.runId, item), status: 'expired', output: null, by: null } as const;
-    this.#errand(async () => {
-      await this.#context.signals.send(run, { type: 'timer_fired', path, at }, closing);
-      this.checkInbox();
-    });
   }
 
   #forward(event: RunEvent): void {

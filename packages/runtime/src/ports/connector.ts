@@ -1,4 +1,4 @@
-import type { CallOutcome, CallPolicy, Origin, Question } from '@belay/engine';
+import type { CallOutcome, CallPolicy, Origin, Question, RemoteOutcome } from '@belay/engine';
 import type { CallTarget, Json, JsonObject, Plan } from '@belay/workflow-model';
 
 /** The run on whose behalf a call is made. */
@@ -35,6 +35,8 @@ export interface PreparedCall {
   readonly policy: CallPolicy;
   /** Sends the call once, and never again by itself. A prepared call may also be dropped unsent. */
   send(request: CallRequest): Promise<CallOutcome>;
+  /** Stops the task that a `pending` outcome's state stands for, and says how it ended. */
+  cancel?(state: Json): Promise<RemoteOutcome>;
 }
 
 export interface CallRequest {
@@ -52,7 +54,7 @@ export interface CallRequest {
   readonly onProgress: (progress: CallProgress) => void;
   /** A model's text as it is written. It is shown live, and never recorded. */
   readonly onText: (text: string) => void;
-  /** Present when the call goes on from a `question` outcome. */
+  /** Present when the call goes on from a `question` or a `pending` outcome. */
   readonly resume?: { readonly state: Json; readonly answer: Json } | undefined;
   /**
    * For a server that asks while it keeps the call open. Resolves with an answer that fits the schema, and never if

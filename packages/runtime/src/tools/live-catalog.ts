@@ -1,5 +1,6 @@
 import type { CatalogServer, ServiceBindings, ToolCatalog } from '@belay/workflow-model';
 import type { Surroundings } from '@belay/workflow-model/lock';
+import { agentsFor } from '../ports/agent-settings.ts';
 import type { ServerTools, ToolDirectory } from '../ports/tools.ts';
 import { type Configured, surroundingsOf } from './surroundings.ts';
 
@@ -39,6 +40,10 @@ export class LiveCatalog {
 
   surroundings(namespace: string): Surroundings {
     return surroundingsOf(this.#configured, this.#builtIn, namespace);
+  }
+
+  agents(namespace: string): string[] {
+    return [...agentsFor(this.#configured.agents, namespace).keys()];
   }
 
   isConfigured(server: string): boolean {

@@ -1,7 +1,9 @@
 import type { Surroundings } from '@belay/workflow-model/lock';
+import type { AgentSettings } from '../ports/agent-settings.ts';
 import type { ServerSettings, ServiceSettings } from '../ports/server-settings.ts';
 
 export interface Configured {
+  readonly agents: ReadonlyMap<string, AgentSettings>;
   readonly servers: ReadonlyMap<string, ServerSettings>;
   readonly services: ReadonlyMap<string, ServiceSettings>;
 }

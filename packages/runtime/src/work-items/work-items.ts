@@ -14,7 +14,7 @@ export const itemReceiptSchema = workItemSchema
   .pick({ id: true, run_id: true, status: true })
   .meta({ id: 'WorkItemReceipt', description: 'All that a key without the read scope is told.' });
 
-type ItemReceipt = z.infer<typeof itemReceiptSchema>;
+export type ItemReceipt = z.infer<typeof itemReceiptSchema>;
 
 /** Listing and answering what runs are waiting for. */
 export class WorkItems {
@@ -39,7 +39,7 @@ export class WorkItems {
 
   async get(principal: Principal, id: string): Promise<WorkItem> {
     requireScope(principal, 'read');
-    return viewItem(await this.#read(principal, id));
+    return viewItem(await readItem(this.#store, principal, id));
   }
 
   mayAnswer(principal: Principal, item: WorkItem): boolean {
@@ -53,22 +53,20 @@ export class WorkItems {
     idempotencyKey?: string,
   ): Promise<WorkItem | ItemReceipt> {
     requireScope(principal, 'run', 'approve');
-    const shown = (item: WorkItem) =>
-      hasScope(principal, 'read') ? item : { id: item.id, run_id: item.run_id, status: item.status };
     return this.#idempotency.once(principal, idempotencyKey, {
       request: ['complete', id, output],
-      carryOut: async () => shown(await this.#answer(principal, id, output)),
+      carryOut: async () => itemShownTo(principal, await this.#answer(principal, id, output)),
       recover: async () => {
-        const item = await this.#read(principal, id);
+        const item = await readItem(this.#store, principal, id);
         const isOwn = item.completedBy === principal.name && item.output === JSON.stringify(output);
-        return isOwn ? shown(viewItem(item)) : undefined;
+        return isOwn ? itemShownTo(principal, viewItem(item)) : undefined;
       },
     });
   }
 
   /** Of any number of answers, timeouts and cancellations at once, the item's row lets one through. */
   async #answer(principal: Principal, id: string, output: Json): Promise<WorkItem> {
-    const stored = await this.#read(principal, id);
+    const stored = await readItem(this.#store, principal, id);
     const item = viewItem(stored);
     requireRightToAnswer(principal, item);
     if (item.status !== 'open') throw alreadyClosed(item);
@@ -87,15 +85,9 @@ export class WorkItems {
       { type: 'item_answered', at: Date.now(), path: item.path, item: stored.number, output, by },
       { id: item.id, status: 'completed', output: text, by },
     );
-    const after = viewItem(await this.#read(principal, id));
+    const after = viewItem(await readItem(this.#store, principal, id));
     if (!accepted) throw alreadyClosed(after);
     return after;
-  }
-
-  async #read({ namespace }: Principal, id: string): Promise<StoredItem> {
-    const item = isUuid(id) ? await this.#store.read(namespace, id) : null;
-    if (!item) throw new BelayError('not_found', `There is no work item with the id ${JSON.stringify(id)}.`);
-    return item;
   }
 }
 
@@ -107,14 +99,24 @@ function isAmongApprovers({ name, roles }: Principal, { approvers }: WorkItem): 
   return !approvers || [name, ...roles].some((held) => approvers.includes(held));
 }
 
-function requireRightToAnswer(principal: Principal, item: WorkItem): void {
+export async function readItem(store: ItemStore, { namespace }: Principal, id: string): Promise<StoredItem> {
+  const item = isUuid(id) ? await store.read(namespace, id) : null;
+  if (!item) throw new BelayError('not_found', `There is no work item with the id ${JSON.stringify(id)}.`);
+  return item;
+}
+
+export function itemShownTo(principal: Principal, item: WorkItem): WorkItem | ItemReceipt {
+  return hasScope(principal, 'read') ? item : { id: item.id, run_id: item.run_id, status: item.status };
+}
+
+export function requireRightToAnswer(principal: Principal, item: WorkItem): void {
   requireScope(principal, scopeToAnswer(item));
   if (isAmongApprovers(principal, item)) return;
   const message = `Only a key with one of these names or roles may answer: ${item.approvers?.join(', ')}. This key is "${principal.name}".`;
   throw new BelayError('forbidden', message);
 }
 
-function alreadyClosed({ status, completed_by }: WorkItem): BelayError {
+export function alreadyClosed({ status, completed_by }: WorkItem): BelayError {
   const reasons = {
     open: 'its run is being cancelled',
     completed: completed_by === null ? "the call's own late outcome settled it" : `${completed_by} has answered it`,

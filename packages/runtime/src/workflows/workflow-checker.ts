@@ -1,6 +1,7 @@
 import {
   BelayError,
   type Compilation,
+  checkPeers,
   checkTools,
   compileWorkflow,
   completeCatalog,
@@ -83,7 +84,7 @@ export class WorkflowChecker {
     const built = compiled.plan ?? compiled.draft;
     if (!built) return compiled;
     const tools = await this.#checkTools(principal.namespace, built, asking, depth);
-    const trust = { errors: this.#trustErrors(built, compiled.source), warnings: [] };
+    const trust = { errors: this.#settingsErrors(principal.namespace, built, compiled.source), warnings: [] };
     const { errors, warnings } = mergeFindings(compiled, trust, tools);
     return { ...compiled, plan: errors.length > 0 ? null : compiled.plan, errors, warnings };
   }
@@ -91,7 +92,7 @@ export class WorkflowChecker {
   /** A stored workflow is checked again for each run, since its tools and the settings may have changed. */
   async acceptStored(namespace: string, plan: Plan): Promise<readonly Diagnostic[]> {
     const tools = await this.#checkTools(namespace, plan, ACCEPTANCE);
-    const { errors } = mergeFindings({ errors: this.#trustErrors(plan, ''), warnings: [] }, tools);
+    const { errors } = mergeFindings({ errors: this.#settingsErrors(namespace, plan, ''), warnings: [] }, tools);
     if (errors.length > 0) throw invalidWorkflow({ errors });
     return tools.warnings;
   }
@@ -111,8 +112,9 @@ export class WorkflowChecker {
     return this.#checkTools(namespace, plan, { ...asking, fresh: true }, depth);
   }
 
-  #trustErrors(plan: Plan, source: string): Diagnostic[] {
-    return trustErrors(plan, source, this.#allow, (server) => this.#catalog.isConfigured(server));
+  #settingsErrors(namespace: string, plan: Plan, source: string): Diagnostic[] {
+    const refused = trustErrors(plan, source, this.#allow, (server) => this.#catalog.isConfigured(server));
+    return plan.peers ? [...refused, ...checkPeers(plan, this.#catalog.agents(namespace))] : refused;
   }
 
   #compile(source: string | Uint8Array, trusted: boolean, strict: boolean): Compilation {

@@ -37,6 +37,7 @@ export async function ledgerForFile() {
     connectedRuns: 10,
     servers,
     services: new Map(),
+    agents: new Map(),
     models: { moderation: 'openai', aliases: new Map(), providers: new Map(), zaiModel: 'glm-4' },
     agentTurns: 10,
     toolResultBytes: 2 ** 16,

@@ -33,6 +33,8 @@ export type AgentTool =
     }
   /** A tool of an MCP server, or with null all of them. */
   | { readonly kind: 'mcp'; readonly server: string; readonly tool: string | null }
+  /** One of the settings' A2A agents. */
+  | { readonly kind: 'a2a'; readonly agent: string }
   /** `transfer_to_<agent>`. It calls nothing. */
   | { readonly kind: 'transfer'; readonly agent: string; readonly description: string };
 
@@ -67,4 +69,5 @@ export type ToolCall = {
 export type CallChoice = { readonly requires_approval: boolean } & (
   | { readonly kind: 'tool'; readonly server: string; readonly tool: string }
   | { readonly kind: 'service'; readonly service: string; readonly method: string }
+  | { readonly kind: 'a2a' | 'handoff'; readonly agent: string }
 );

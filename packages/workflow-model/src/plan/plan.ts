@@ -18,6 +18,12 @@ export interface Plan {
   readonly models?: readonly (string | null)[];
   /** The tools that its agents may choose to call. */
   readonly offers?: readonly OfferedTool[];
+  /** The A2A agents that it names, which the settings must define. `near` is the one of its own that may be meant. */
+  readonly peers?: readonly {
+    readonly agent: string;
+    readonly site: Position & { readonly path: string };
+    readonly near?: string | undefined;
+  }[];
   /** Set when the document is accepted from the operator, never by a compiler. `allow` then does not limit it. */
   readonly trusted?: true;
   /** What a run may be asked to do. It names one in its `Launch`. */
@@ -207,6 +213,10 @@ export type CallTarget =
   | { readonly kind: 'workflow'; readonly workflow: string }
   /** Full-text search in the workspace, with the arguments `query`, `files` and `max_results`. */
   | { readonly kind: 'search' }
+  /** A task on one of the settings' A2A agents, with the arguments `skill`, `input` and `message`. */
+  | { readonly kind: 'a2a'; readonly agent: string }
+  /** The same under a signed token, with `from` or `work_item` too. What goes wrong is escalated to a person. */
+  | { readonly kind: 'handoff'; readonly agent: string }
   /** One model turn. The arguments are a `TurnRequest`, and the result a `TurnResult`. */
   | { readonly kind: 'model' }
   /** `{input}` gives `{flagged, categories}`, the latter being the names of those that apply. */

@@ -1,12 +1,14 @@
 import { type OfferedTool, offerOwnTool, offerServerTool, toolboxOf } from '@belay/engine';
 import type { Caller, ServerSettings, ServiceSettings, Unprepared } from '@belay/runtime';
 import { type AgentTool, isJsonList, isJsonObject, type JsonObject } from '@belay/workflow-model';
+import type { Agents } from '../../a2a/agents.ts';
 import type { ToolServers } from '../../tools/tool-servers.ts';
 
 export interface ToolSources {
   readonly tools: ToolServers;
   readonly servers: ReadonlyMap<string, ServerSettings>;
   readonly services: ReadonlyMap<string, ServiceSettings>;
+  readonly peers: Agents;
   readonly caller: Caller;
 }
 
@@ -30,6 +32,7 @@ async function describe(
   signal: AbortSignal,
 ): Promise<OfferedTool[] | Unprepared> {
   if (tool.kind === 'mcp') return describeServer(tool.server, tool.tool, sources, signal);
+  if (tool.kind === 'a2a') return sources.peers.offer(tool.agent, sources.caller);
   if (tool.kind === 'transfer') return [offerOwnTool(tool)];
   return [offerOwnTool({ ...tool, schema: without(tool.schema, filledForMethod(sources, tool.service, tool.method)) })];
 }

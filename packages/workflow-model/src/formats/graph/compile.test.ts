@@ -77,7 +77,7 @@ test.each<[string, unknown[], string[], string, string]>([
   ['a reference to itself', [reads('a', '${a}')], [], 'not_an_ancestor', 'its own result'],
   ['a shell variable', [reads('a', '${HOME}')], [], 'unknown_node', '${env:HOME}'],
   ['an open reference', [reads('a', '${b')], [], 'bad_reference', 'closing'],
-  ['an a2a_call', [{ id: 'a', type: 'a2a_call', agent: 'x' }], [], 'not_supported', 'a2a_call'],
+  ['an a2a_call with no agent', [{ id: 'a', type: 'a2a_call' }], [], 'missing_key', 'agent'],
   ['a missing tool', [node('a', { tool: null }), node('b')], ['a>b'], 'missing_key', '"tool"'],
   ['a bad duration', [node('a', { timeout: 'soon' })], [], 'bad_value', 'duration'],
   ['an unclear approval', [node('a', { requires_approval: 'maybe' })], [], 'bad_value', 'true or false'],

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { quote } from '../../diagnostics/wording.ts';
+import { literal, mapping } from '../../expressions/build.ts';
 import type { CallBlock, GraphNode, Plan } from '../../plan/plan.ts';
 import { type Checking, checkShape } from '../../shape/check-shape.ts';
 import { asList } from '../../shape/forgive.ts';
@@ -7,15 +8,16 @@ import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
 import { compileCallOptions } from '../call-options.ts';
 import { slugOf } from '../identifiers.ts';
 import { compileInputs } from '../inputs.ts';
+import { Peers } from '../peers.ts';
 import { checkTriggers } from '../triggers.ts';
 import { ParamsCompiler } from './params.ts';
 import { checkStructure, readEdges } from './rules.ts';
-import { graphSchema, nodeSchema } from './schema.ts';
+import { agentNodeSchema, graphSchema, nodeSchema } from './schema.ts';
 
 /** Nodes and edges are checked one at a time, so that one broken node hides no problem of the others. */
 const outlineSchema = graphSchema.extend({ nodes: z.unknown().optional(), edges: z.unknown().optional() });
 
-type WrittenNode = z.output<typeof nodeSchema>;
+type WrittenNode = z.output<typeof nodeSchema | typeof agentNodeSchema>;
 
 export function compileGraph(checking: Checking): Plan {
   const { document, report } = checking;
@@ -34,22 +36,25 @@ export function compileGraph(checking: Checking): Plan {
   const edges = readEdges(checking, asList(top.edges), indexes, ids.length);
 
   const params = new ParamsCompiler(checking, indexes);
+  const peers = new Peers();
   const nodes: GraphNode[] = [];
   for (const [index, item] of items.entries()) {
     const values = params.compile(paramsOf(item), index);
     const node = written[index];
     if (!node) continue;
     nodes.push({ block: compileCall(checking, node, index, values), needs: [...(edges.needs[index]?.keys() ?? [])] });
-    checking.trace?.calls.push({
-      step: node.id,
-      target: targetOf(node),
-      arguments: values,
-      at: ['nodes', index, 'params'],
-    });
+    if ('agent' in node) peers.add(node.agent, document.locate(['nodes', index, 'agent']));
+    else
+      checking.trace?.calls.push({
+        step: node.id,
+        target: targetOf(node),
+        arguments: values,
+        at: ['nodes', index, 'params'],
+      });
   }
   for (const read of params.reads) {
     const [source, step = ''] = [written[read.source], ids[read.target]];
-    const sources = source ? [targetOf(source)] : [];
+    const sources = source && 'tool' in source ? [targetOf(source)] : [];
     checking.trace?.reads.push({
       step,
       at: read.path,
@@ -69,20 +74,15 @@ export function compileGraph(checking: Checking): Plan {
     ...(outline?.description ? { description: outline.description } : {}),
     inputs: compileInputs(checking, outline?.inputs),
     env: [...params.env],
+    ...peers.needs,
     root: { kind: 'graph', id: '', nodes, collect: 'map' },
   };
 }
 
 function readNode(checking: Checking, item: Json, index: number): WrittenNode | undefined {
-  const { document, report } = checking;
-  if (report.isFull()) return undefined;
-  if (isJsonObject(item) && typeof item.type === 'string' && item.type.toLowerCase() === 'a2a_call') {
-    report.error(document.locate(['nodes', index, 'type']), {
-      code: 'not_supported',
-      message: 'This version of Belay does not run "a2a_call" nodes.',
-      hint: 'Use an "mcp_call" node.',
-    });
-    return undefined;
+  if (checking.report.isFull()) return undefined;
+  if (isJsonObject(item) && typeof item.type === 'string' && item.type.trim().toLowerCase() === 'a2a_call') {
+    return checkShape(checking, agentNodeSchema, item, ['nodes', index]);
   }
   return checkShape(checking, nodeSchema, item, ['nodes', index]);
 }
@@ -120,14 +120,21 @@ function compileCall(
   values: CallBlock['arguments'],
 ): CallBlock {
   const { line, column } = document.locate(['nodes', index]);
-  return {
+  const call = {
     kind: 'call',
     id: node.id,
     step: node.id,
     position: { line, column },
+    options: compileCallOptions(node),
+  } as const;
+  if ('agent' in node) {
+    const skill = node.skill !== undefined && { skill: literal(node.skill) };
+    return { ...call, target: { kind: 'a2a', agent: node.agent }, arguments: mapping({ ...skill, input: values }) };
+  }
+  return {
+    ...call,
     target: targetOf(node),
     arguments: values,
-    options: compileCallOptions(node),
     sites: {
       server: document.locate(['nodes', index, 'mcp_server']),
       tool: document.locate(['nodes', index, 'tool']),
@@ -136,7 +143,7 @@ function compileCall(
   };
 }
 
-function targetOf({ mcp_server: server, tool }: WrittenNode) {
+function targetOf({ mcp_server: server, tool }: z.output<typeof nodeSchema>) {
   return { kind: 'tool', server, tool } as const;
 }
 

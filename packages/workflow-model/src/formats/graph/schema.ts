@@ -18,6 +18,12 @@ export const nodeSchema = z.strictObject({
   ...callOptionsSchema.shape,
 });
 
+export const agentNodeSchema = nodeSchema.omit({ mcp_server: true, tool: true }).extend({
+  type: z.enum(['a2a_call']),
+  agent: word.describe('One of a2a_agents in belay.yaml.'),
+  skill: word.optional(),
+});
+
 export const edgeSchema = z.strictObject({
   source: word.describe('The node that runs first.'),
   target: word.describe('The node that waits for it.'),
@@ -31,7 +37,7 @@ export const graphSchema = z.strictObject({
   version: z.string().optional().describe("The author's own label."),
   inputs: inputsSchema.optional(),
   triggers: triggersSchema.optional(),
-  nodes: z.array(nodeSchema).min(1),
+  nodes: z.array(z.union([nodeSchema, agentNodeSchema])).min(1),
   edges: z.array(edgeSchema).optional(),
 });
 

@@ -9,8 +9,6 @@ import { StepContext } from './step-context.ts';
 import { STEP_TYPES } from './step-types/index.ts';
 import type { Point, Survey } from './survey.ts';
 
-const NOT_RUN = ['a2a'];
-
 /** `exit` is where a run is once it has gone past the last step. */
 export function lowerSteps(survey: Survey, flow: FlowBuilder, exit: Point = survey.addPoint()): FlowBlock {
   const nodes: FlowNode[] = [];
@@ -46,9 +44,6 @@ function explainType({ type, written }: OutlinedStep): Problem {
     return { code: 'bad_value', message: `A step must be a mapping, but this is ${kindOf(written)}.`, hint };
   }
   if (type === '') return { code: 'missing_key', message: '"type" is required, but is missing or empty.', hint: types };
-  if (NOT_RUN.includes(type)) {
-    return { code: 'not_supported', message: `This version of Belay does not run "${type}" steps.`, hint: types };
-  }
   const hint = didYouMean(type, STEP_TYPES.keys()) ?? types;
   return { code: 'unknown_type', message: `Unknown step type ${quote(type)}.`, hint };
 }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { checkPeers } from '../../../tools/check-peers.ts';
 import { checkTools, serversUsed } from '../../../tools/check-tools.ts';
 import { compileWorkflow } from '../../compile-workflow.ts';
 
@@ -9,7 +10,7 @@ const compile = (top, step = ASK) => compileWorkflow(`name: T\n${top}\nsteps: [$
 test.each([
   ['agents: {aa: {}}', ASK, 'unknown_agent', 'steps[0].agent_id'],
   ['agents: {a: {tools: [fnd]}}\ntools: {find: {service: S, method: m}}', ASK, 'unknown_tool', 'agents.a.tools[0]'],
-  ['agents: {a: {handoffs: [b]}}', ASK, 'unknown_agent', 'agents.a.handoffs[0].agent_id'],
+  ['', '{id: s, type: a2a, agent: peer}', 'missing_key', 'steps[0]'],
   ['agents: [{id: a}, {id: a}]', ASK, 'duplicate_id', 'agents[1].id'],
   ['agents: [{id: a}, {model: m}]', ASK, 'missing_key', 'agents[1]'],
   ['agents: {a: {max_turns: 0}}', ASK, 'bad_value', 'agents.a.max_turns'],
@@ -63,4 +64,12 @@ test('the tools that agents are offered are checked like calls', () => {
 test('a plan holds instructions once, however many steps use them', () => {
   const steps = ['x', 'y', 'z'].map((id) => ASK.replace('id: s', `id: ${id}`)).join(', ');
   expect(JSON.stringify(compile('agents: {a: {instructions: UNIQUE}}', steps).plan).match(/UNIQUE/g)).toHaveLength(1);
+});
+
+test("a name that is none of the workflow's agents must be an A2A agent's", () => {
+  const { plan } = compile('agents: {a: {handoffs: [bos, billing], tools: [a2a:other]}, boss: {}}');
+  expect(checkPeers(plan, ['billing'])).toMatchObject([
+    { code: 'unknown_agent', path: 'agents.a.handoffs[0].agent_id', hint: 'Did you mean "boss"?' },
+    { code: 'unknown_agent', path: 'agents.a.tools[0]' },
+  ]);
 });

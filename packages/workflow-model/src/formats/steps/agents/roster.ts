@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { DocumentPath, Problem } from '../../../diagnostics/report.ts';
+import type { DocumentPath, Problem, Site } from '../../../diagnostics/report.ts';
 import { didYouMean } from '../../../diagnostics/suggest.ts';
 import { listNames, quote } from '../../../diagnostics/wording.ts';
 import { literal, mapping, variable } from '../../../expressions/build.ts';
@@ -7,6 +7,7 @@ import type { AgentTool } from '../../../plan/model-turn.ts';
 import type { FlowBlock, OfferedTool, Plan } from '../../../plan/plan.ts';
 import type { Checking } from '../../../shape/check-shape.ts';
 import type { JsonObject } from '../../../values/json.ts';
+import { Peers } from '../../peers.ts';
 import { HIDDEN } from '../references.ts';
 import { type Entry, readEntries } from './read-entries.ts';
 import { agentSchema, toolSchema } from './schema.ts';
@@ -17,10 +18,13 @@ export const TOOLS = `${HIDDEN}tools`;
 /** The agent that last asked for a transfer. */
 export const TRANSFERRED_BY = `${HIDDEN}transferred_by`;
 
+const PEER_PREFIX = 'a2a:';
+
 type WrittenAgent = z.output<typeof agentSchema>;
 
 /** A workflow's agents and their tools. */
 export class Roster {
+  readonly peers = new Peers();
   readonly #checking: Checking;
   readonly #agents: ReadonlyMap<string, Entry<WrittenAgent>>;
   readonly #definitions: ReadonlyMap<string, Entry<z.output<typeof toolSchema>>>;
@@ -52,6 +56,11 @@ export class Roster {
     this.#speakers.add(id);
   }
 
+  /** For a name that is not one of its own agents, where it might have been. */
+  namesPeer(id: string, site: Site): void {
+    this.peers.add(id, site, this.#agents.keys());
+  }
+
   explainUnknown(id: string): Problem {
     const ids = [...this.#agents.keys()];
     const known = ids.length > 0 ? `The agents are ${listNames(ids)}.` : 'Define it under "agents".';
@@ -67,10 +76,14 @@ export class Roster {
     ];
   }
 
-  get needs(): Pick<Plan, 'models' | 'offers'> {
+  get needs(): Pick<Plan, 'models' | 'offers' | 'peers'> {
     const speakers = [...this.#agents].filter(([id]) => this.#speakers.has(null) || this.#speakers.has(id));
     const models = [...new Set(speakers.map(([, { written }]) => written?.model ?? null))];
-    return { ...(models.length > 0 && { models }), ...(this.#offers.length > 0 && { offers: this.#offers }) };
+    return {
+      ...(models.length > 0 && { models }),
+      ...(this.#offers.length > 0 && { offers: this.#offers }),
+      ...this.peers.needs,
+    };
   }
 
   #compileAgent(id: string, { path, written = {} }: Entry<WrittenAgent>): JsonObject {
@@ -95,7 +108,7 @@ export class Roster {
         description: description ?? `Transfer the conversation to ${agent}.`,
       });
       if (this.has(agent) || report.isFull()) continue;
-      report.error(document.locate([...path, 'handoffs', index, 'agent_id']), this.explainUnknown(agent));
+      this.namesPeer(agent, document.locate([...path, 'handoffs', index, 'agent_id']));
     }
     if (instructions?.includes('$input.')) {
       const message = 'Instructions are sent as they are written, so "$input" is not filled in here.';
@@ -130,12 +143,17 @@ export class Roster {
     const definition = this.#definitions.get(name);
     if (definition) return this.#addDefinition(name, definition);
     const site = document.locate(at);
+    if (name.startsWith(PEER_PREFIX)) {
+      const agent = name.slice(PEER_PREFIX.length);
+      this.#tools.set(name, { kind: 'a2a', agent });
+      return this.peers.add(agent, site);
+    }
     const dot = name.indexOf('.');
     const [server, wanted] = [name.slice(0, dot), name.slice(dot + 1)];
     if (dot < 1 || wanted === '') {
       const hint =
         didYouMean(name, this.#definitions.keys()) ??
-        'Define it under "tools", or name a tool of an MCP server as server.tool or server.*.';
+        'Define it under "tools", or name a tool of an MCP server as server.tool or server.*, or an A2A agent as a2a:name.';
       return report.error(site, { code: 'unknown_tool', message: `There is no tool ${quote(name)}.`, hint });
     }
     const tool = wanted === '*' ? null : wanted;

@@ -10,7 +10,9 @@ export const agentSchema = z.strictObject({
   description: z.string().optional(),
   model: word.optional().describe('provider/model, an alias or a well-known name. Default: models.default.'),
   instructions: z.string().optional().describe('The system prompt, sent as it is written.'),
-  tools: listOf(word).optional().describe('Ids under "tools", or server.tool, or server.* for all of an MCP server.'),
+  tools: listOf(word)
+    .optional()
+    .describe('Ids under "tools", or server.tool, server.* for all of an MCP server, or a2a:name for an A2A agent.'),
   handoffs: listOf(z.preprocess((value) => (typeof value === 'string' ? { agent_id: value } : value), handoffSchema))
     .optional()
     .describe('The agents that it may transfer to.'),

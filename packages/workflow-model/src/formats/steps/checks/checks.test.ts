@@ -23,7 +23,6 @@ const ERRORS: Case[] = [
   ['a step named like the end', ['id: __FINISHED__, type: start'], 'reserved_id', 'steps[0].id', 'Rename'],
   ['an unknown type', ['id: a, type: asign, set: {x: 1}, next: z', `${END}, result: $x`], 'unknown_type', 'steps[0].type', '"assign"?'],
   ['a step with no type', ['id: a'], 'missing_key', 'steps[0].type', 'The types are'],
-  ['a type that does not run', ['id: a, type: a2a, next: z', END], 'not_supported', 'steps[0].type', 'does not run "a2a"'],
   ['a missing field', ['id: a, type: call, service: s, output: x, next: z', `${END}, result: $x`], 'missing_key', 'steps[0].method', 'required'],
   ['an unknown jump target', ['id: a, type: start, next: finnish', 'id: finish, type: end'], 'unknown_step', 'steps[0].next', '"finish"?'],
   ['a jump into a loop', ['id: a, type: start, next: c', 'id: b, type: loop, over: [], do: [{id: c, type: start}]'], 'bad_jump', 'steps[0].next', 'inside "b"'],

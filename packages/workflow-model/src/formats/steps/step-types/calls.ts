@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { apply, isLiteral, literal } from '../../../expressions/build.ts';
+import { apply, isLiteral, literal, mapping } from '../../../expressions/build.ts';
 import type { Expression } from '../../../plan/expression.ts';
 import type { CallBlock, CallTarget } from '../../../plan/plan.ts';
 import { anyValue } from '../../../shape/fields.ts';
@@ -53,6 +53,30 @@ const workflowSchema = z.strictObject({
 export const workflow = stepType(workflowSchema, (written, step) => {
   const target = { kind: 'workflow', workflow: written.workflow_id } as const;
   return { block: callBlock(step, written, target, compileArguments(step, written.input, 'input')) };
+});
+
+const a2aSchema = z.strictObject({
+  ...baseFields('a2a'),
+  agent: word.describe('One of a2a_agents in belay.yaml.'),
+  skill: word.optional(),
+  input: anyValue.optional().describe('Sent as data.'),
+  message: z.string().min(1).optional().describe('Sent as text.'),
+  ...callFields,
+});
+
+export const a2a = stepType(a2aSchema, (written, step) => {
+  const { agent, skill, input, message } = written;
+  if (skill === undefined && input === undefined && message === undefined) {
+    const hint = 'Add "message", "input" or "skill".';
+    step.error([], { code: 'missing_key', message: 'The step has nothing to send to the agent.', hint });
+  }
+  step.roster.peers.add(agent, step.locate(['agent']));
+  const values = mapping({
+    ...(skill !== undefined && { skill: step.variables.text(skill, ['skill']) }),
+    ...(input !== undefined && { input: step.variables.value(input, ['input']) }),
+    ...(message !== undefined && { message: step.variables.text(message, ['message']) }),
+  });
+  return { block: callBlock(step, written, { kind: 'a2a', agent }, values) };
 });
 
 const searchSchema = z.strictObject({

@@ -1,10 +1,11 @@
 import type { StepType } from '../step-type.ts';
-import { agent, handoff } from './agents.ts';
+import { agent } from './agent.ts';
 import { approval } from './approval.ts';
 import { assign } from './assign.ts';
-import { call, fileSearch, mcp, workflow } from './calls.ts';
+import { a2a, call, fileSearch, mcp, workflow } from './calls.ts';
 import { guardrail } from './guardrail.ts';
 import { halt } from './halt.ts';
+import { handoff } from './handoff.ts';
 import { loop } from './loop.ts';
 import { parallel } from './parallel.ts';
 import { router } from './router.ts';
@@ -31,5 +32,6 @@ export const STEP_TYPES: ReadonlyMap<string, StepType> = new Map(
     agent,
     guardrail,
     handoff,
+    a2a,
   }),
 );

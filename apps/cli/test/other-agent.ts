@@ -1,0 +1,88 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { AgentCard, Message, Task, TaskArtifactUpdateEvent, TaskStatusUpdateEvent } from '@a2a-js/sdk';
+import { AgentEvent, DefaultRequestHandler, InMemoryTaskStore } from '@a2a-js/sdk/server';
+import { agentCardHandler, jsonRpcHandler, restHandler, UserBuilder } from '@a2a-js/sdk/server/express';
+import express from 'express';
+
+/**
+ * Somebody else's agent, on the official SDK's own server. The data of a message says what it does: `hold` names a
+ * gate to wait for, `ask` a question, `fail` a reason. It answers with what it was sent.
+ */
+export async function startOtherAgent(protocolBinding = 'JSONRPC') {
+  const app = express();
+  const server = app.listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const url = `http://127.0.0.1:${server.address().port}`;
+  const gates = new Map();
+  const gate = (name) => gates.get(name) ?? gates.set(name, Promise.withResolvers()).get(name);
+  const agent = {
+    url,
+    messages: [],
+    cancelled: [],
+    /** Each request that is not for the card, with its time. */
+    requests: [],
+    /** HTTP statuses for the next requests. */
+    refusals: [],
+    release: (name) => gate(name).resolve(),
+    close: () => server.close().closeAllConnections(),
+  };
+
+  const status = (taskId, contextId, state, text?) =>
+    AgentEvent.statusUpdate(
+      TaskStatusUpdateEvent.fromJSON({
+        taskId,
+        contextId,
+        status: {
+          state: `TASK_STATE_${state}`,
+          message: text && { messageId: randomUUID(), role: 'ROLE_AGENT', parts: [{ text }] },
+        },
+      }),
+    );
+  const contexts = new Map();
+  const executor = {
+    async execute({ taskId, contextId, task, userMessage }, bus) {
+      const message = Message.toJSON(userMessage);
+      agent.messages.push(message);
+      contexts.set(taskId, contextId);
+      const { hold, ask, fail } = message.parts.find(({ data }) => data)?.data ?? {};
+      bus.publish(
+        AgentEvent.task(task ?? Task.fromJSON({ id: taskId, contextId, status: { state: 'TASK_STATE_WORKING' } })),
+      );
+      if (hold) await gate(hold).promise;
+      if (ask || fail) return bus.publish(status(taskId, contextId, ask ? 'INPUT_REQUIRED' : 'FAILED', ask ?? fail));
+      bus.publish(
+        AgentEvent.artifactUpdate(
+          TaskArtifactUpdateEvent.fromJSON({ taskId, contextId, artifact: { artifactId: 'a', parts: message.parts } }),
+        ),
+      );
+      bus.publish(status(taskId, contextId, 'COMPLETED'));
+    },
+    async cancelTask(taskId, bus) {
+      agent.cancelled.push(taskId);
+      bus.publish(status(taskId, contexts.get(taskId), 'CANCELED'));
+    },
+  };
+  const card = AgentCard.fromJSON({
+    name: 'Parrot',
+    description: 'Repeats things.',
+    version: '1',
+    capabilities: {},
+    supportedInterfaces: [{ url: `${url}/agent`, protocolBinding, protocolVersion: '1.0' }],
+    skills: [{ id: 'repeat', name: 'Repeat', description: 'Says it again.' }],
+  });
+  const requestHandler = new DefaultRequestHandler(card, new InMemoryTaskStore(), executor);
+  app.use('/.well-known/agent-card.json', agentCardHandler({ agentCardProvider: requestHandler }));
+  app.use((request, response, next) => {
+    agent.requests.push({ headers: request.headers, at: Date.now() });
+    return agent.refusals.length > 0 ? response.sendStatus(agent.refusals.shift()) : next();
+  });
+  app.use(
+    '/agent',
+    (protocolBinding === 'JSONRPC' ? jsonRpcHandler : restHandler)({
+      requestHandler,
+      userBuilder: UserBuilder.noAuthentication,
+    }),
+  );
+  return agent;
+}

@@ -1,0 +1,4 @@
+# The front desk, on port 7340. See docs/calling-agents.md.
+workflows: [./workflows]
+a2a_agents:
+  billing: { url: "http://127.0.0.1:7440" }

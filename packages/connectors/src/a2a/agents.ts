@@ -1,0 +1,159 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type CallOutcome, type OfferedTool, offerAgent, type RemoteOutcome } from '@belay/engine';
+import type { AgentSettings, Caller, CallRequest, PreparedCall, Unprepared } from '@belay/runtime';
+import { asText, type CallTarget, type Json, type JsonObject, messageOf } from '@belay/workflow-model';
+import type { Deadlines } from '../deadlines.ts';
+import { asUnprepared, type Failure, failureIn } from '../failure.ts';
+import { HttpClient } from '../http/http-client.ts';
+import { agentFetch } from './agent-fetch.ts';
+import { AgentDirectory, type KnownAgent } from './directory.ts';
+import { readTask } from './read-task.ts';
+import type { AgentClient } from './sdk.ts';
+import { followTask, startTask, type TaskState, taskState } from './task-conversation.ts';
+
+const DEDUPLICATES = 'urn:belay:a2a:deduplicates-messages';
+const LOOK_TIMEOUT_MS = 30_000;
+/** A first message that is cancelled gets this long to learn its task's id, without which the task could not be stopped. */
+const LAST_WORD_MS = 3000;
+const CANCEL_PAUSES_MS = [0, 500, 1500];
+const CANCEL_TIMEOUT_MS = 2000;
+
+export interface AgentOptions {
+  readonly agents: ReadonlyMap<string, AgentSettings>;
+  readonly resultBytes: number;
+  /** Left out where nothing is run, and tools are only listed. */
+  readonly signHandoff?: (claims: {
+    audience: string;
+    workItemId: string;
+    fromAgent: string;
+    toAgent: string;
+  }) => Promise<string>;
+}
+
+type Target = Extract<CallTarget, { kind: 'a2a' | 'handoff' }>;
+
+/** Calls to A2A agents. Each send is one short exchange: the engine keeps the task between them. */
+export class Agents {
+  readonly #options: AgentOptions;
+  readonly #deadlines: Deadlines;
+  readonly #client = new HttpClient();
+  readonly #directory: AgentDirectory;
+
+  constructor(options: AgentOptions, deadlines: Deadlines) {
+    this.#options = options;
+    this.#deadlines = deadlines;
+    this.#directory = new AgentDirectory(options.agents, this.#client, options.resultBytes);
+  }
+
+  async prepare(target: Target, caller: Caller): Promise<PreparedCall | Unprepared> {
+    const agent = await this.#find(target.agent, caller);
+    if ('kind' in agent) return agent;
+    const { settings, card, origin, source } = agent;
+    const hasCredentials = target.kind === 'handoff' || [...(await agent.headers())].length > 0;
+    const usable = card.supportedInterfaces.filter(({ url }) => !hasCredentials || URL.parse(url)?.origin === origin);
+    if (usable.length === 0 && card.supportedInterfaces[0]) {
+      const message = `${source} is configured at ${origin}, but its card points to ${card.supportedInterfaces[0].url}, and credentials are not sent to another origin. Make the two agree.`;
+      return { kind: 'refused', code: 'bad_agent_card', message };
+    }
+    const reachable = { ...agent, card: { ...card, supportedInterfaces: usable } };
+    const deduplicates = card.capabilities?.extensions.some(({ uri }) => uri === DEDUPLICATES);
+    return {
+      kind: 'prepared',
+      policy: {
+        repeatable: settings.repeatable,
+        annotatedSafe: deduplicates,
+        requiresApproval: settings.requiresApproval,
+      },
+      send: (request) => this.#send(reachable, target, caller, request),
+      cancel: (state) => this.#cancel(reachable, target, taskState.parse(state)),
+    };
+  }
+
+  /** The agent as a model's tool. */
+  async offer(name: string, caller: Caller): Promise<OfferedTool[] | Unprepared> {
+    const agent = await this.#find(name, caller);
+    return 'kind' in agent ? agent : [offerAgent(name, agent.card)];
+  }
+
+  close(): void {
+    this.#client.close();
+  }
+
+  #find(name: string, { namespace }: Caller): Promise<KnownAgent | Unprepared> {
+    return this.#directory.find(name, namespace).catch((error: unknown) => {
+      const message = `The card of the agent "${name}" cannot be read: ${messageOf(error)}`;
+      return asUnprepared(failureIn(error) ?? { kind: 'refused', code: 'bad_agent_card', message });
+    });
+  }
+
+  #send(agent: KnownAgent, target: Target, caller: Caller, request: CallRequest): Promise<CallOutcome> {
+    const { source } = agent;
+    if (request.resume) {
+      const state = taskState.parse(request.resume.state);
+      const limits = { signal: request.signal, timeoutMs: LOOK_TIMEOUT_MS };
+      return this.#exchange(agent, target, state.handoff, limits, (client) =>
+        followTask(client, source, request, state),
+      );
+    }
+    const { from = null, work_item: item } = request.arguments;
+    const workItemId = typeof item === 'string' ? item : request.idempotencyKey;
+    const handoff =
+      target.kind === 'handoff' ? { workItemId, fromAgent: from === null ? caller.plan.id : asText(from) } : undefined;
+    const patience = new AbortController();
+    request.signal.addEventListener('abort', () => setTimeout(() => patience.abort(), LAST_WORD_MS).unref());
+    const limits = { signal: request.signal.aborted ? request.signal : patience.signal, timeoutMs: request.timeoutMs };
+    const parts = partsOf(request.arguments, target);
+    return this.#exchange(agent, target, handoff, limits, (client) =>
+      startTask(client, source, request, parts, handoff),
+    );
+  }
+
+  async #cancel(agent: KnownAgent, target: Target, state: TaskState): Promise<RemoteOutcome> {
+    const limits = { signal: new AbortController().signal, timeoutMs: CANCEL_TIMEOUT_MS };
+    for (const pause of CANCEL_PAUSES_MS) {
+      await sleep(pause);
+      // A task that cannot be cancelled has usually ended, and how it did is worth knowing.
+      const news = await this.#exchange(agent, target, state.handoff, limits, async (client) =>
+        readTask(await client.cancel(state.task).catch(() => client.get(state.task)), agent.source),
+      );
+      if (news.kind === 'result' || news.kind === 'error' || news.kind === 'refused') return news;
+    }
+    return {
+      kind: 'refused',
+      code: 'not_cancelled',
+      message: `${agent.source} did not confirm that it stopped the task ${state.task}.`,
+      uncertain: true,
+    };
+  }
+
+  #exchange<Outcome>(
+    agent: KnownAgent,
+    target: Target,
+    handoff: TaskState['handoff'],
+    limits: Pick<CallRequest, 'signal' | 'timeoutMs'>,
+    talk: (client: AgentClient) => Promise<Outcome>,
+  ): Promise<Outcome | Failure> {
+    const headers = async () => {
+      const own = await agent.headers();
+      const claims = handoff && { ...handoff, audience: agent.settings.url, toAgent: target.agent };
+      const token = claims && (await this.#options.signHandoff?.(claims));
+      if (token) own.set('x-handoff-token', token);
+      return own;
+    };
+    return this.#deadlines.run<Outcome | Failure>(agent.source, limits, async (signal) => {
+      try {
+        const { openClient } = await import('./sdk.ts');
+        return await talk(await openClient(agent.card, agentFetch({ ...agent, headers }, signal), agent.source));
+      } catch (error) {
+        return failureIn(error) ?? Promise.reject(error);
+      }
+    });
+  }
+}
+
+function partsOf({ message = null, skill = null, input = null }: JsonObject, { kind }: Target): Json[] {
+  const text = message === null ? [] : [{ text: asText(message) }];
+  if (skill !== null) return [...text, { data: { skill, input: input ?? {} } }];
+  if (kind === 'handoff') return [{ data: { input } }];
+  return input === null && text.length > 0 ? text : [...text, { data: input ?? {} }];
+}

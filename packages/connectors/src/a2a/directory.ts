@@ -1,0 +1,76 @@
+import { type AgentSettings, agentsFor } from '@belay/runtime';
+import { isJsonObject, parseJson, suggest } from '@belay/workflow-model';
+import { FailureError } from '../failure.ts';
+import { httpAddress } from '../http/http-address.ts';
+import type { HttpClient } from '../http/http-client.ts';
+import { type AgentLine, agentFetch } from './agent-fetch.ts';
+import type { AgentCard } from './sdk.ts';
+
+const CARD_PATHS = ['/.well-known/agent-card.json', '/.well-known/agent.json'];
+const CARD_LIFE_MS = 60_000;
+const CARD_TIMEOUT_MS = 15_000;
+
+export interface KnownAgent extends AgentLine {
+  readonly settings: AgentSettings;
+  readonly origin: string;
+  readonly card: AgentCard;
+}
+
+/** Finds the configured agents' cards, and remembers each for a minute. */
+export class AgentDirectory {
+  readonly #agents: ReadonlyMap<string, AgentSettings>;
+  readonly #client: HttpClient;
+  readonly #resultBytes: number;
+  readonly #known = new Map<string, { until: number; agent: Promise<KnownAgent> }>();
+
+  constructor(agents: ReadonlyMap<string, AgentSettings>, client: HttpClient, resultBytes: number) {
+    this.#agents = agents;
+    this.#client = client;
+    this.#resultBytes = resultBytes;
+  }
+
+  /** Rejects with a `FailureError`. */
+  async find(name: string, namespace: string): Promise<KnownAgent> {
+    const usable = agentsFor(this.#agents, namespace);
+    const settings = usable.get(name);
+    if (!settings) {
+      const near = suggest(name, usable.keys());
+      const message = `There is no agent "${name}". ${near ? `Did you mean "${near}"?` : 'Define it under agents, or under a2a_agents in belay.yaml.'}`;
+      throw new FailureError({ kind: 'refused', code: 'unknown_agent', message });
+    }
+    const known = this.#known.get(name);
+    if (known && known.until > performance.now()) return known.agent;
+    const agent = this.#look(name, settings);
+    this.#known.set(name, { until: performance.now() + CARD_LIFE_MS, agent });
+    agent.catch(() => this.#known.delete(name));
+    return agent;
+  }
+
+  async #look(name: string, settings: AgentSettings): Promise<KnownAgent> {
+    const source = `The agent "${name}"`;
+    const { url, headers } = httpAddress(settings, source, `a2a_agents.${name} in belay.yaml`);
+    const line = {
+      source,
+      client: this.#client,
+      resultBytes: this.#resultBytes,
+      headers: () => Promise.resolve(new Headers(headers)),
+    };
+    const get = agentFetch(line, AbortSignal.timeout(CARD_TIMEOUT_MS));
+    for (const place of cardPlaces(url)) {
+      const response = await get(place, { headers: { accept: 'application/json', 'a2a-version': '1.0' } });
+      const document = response.ok ? parseJson(await response.text()) : undefined;
+      if (!isJsonObject(document)) continue;
+      const { readCard } = await import('./sdk.ts');
+      return { ...line, settings, origin: url.origin, card: readCard(document) };
+    }
+    const message = `${source} has no card at ${url.origin}${CARD_PATHS[0]}. Check its url under a2a_agents.`;
+    throw new FailureError({ kind: 'refused', code: 'bad_agent_card', message });
+  }
+}
+
+/** The url may be the card's own, the agent's base, or its endpoint. */
+function cardPlaces(url: URL): Set<string> {
+  if (url.pathname.endsWith('.json')) return new Set([url.href]);
+  const bases = [url.origin + url.pathname.replace(/\/+$/, ''), url.origin];
+  return new Set(bases.flatMap((base) => CARD_PATHS.map((path) => base + path)));
+}

@@ -1,0 +1,78 @@
+import type { ItemKind, Question, RemoteOutcome } from '@belay/engine';
+import { isJsonList, isJsonObject, type Json, type JsonObject, readPath } from '@belay/workflow-model';
+import { valueOfText } from '../results/text-value.ts';
+
+export type TaskNews =
+  | RemoteOutcome
+  | { readonly kind: 'working' }
+  /** `id` tells one question from the next. `isForm` if the answer is wanted as data. */
+  | { readonly kind: 'asking'; readonly id: string; readonly question: Question; readonly isForm: boolean };
+
+const at = (value: Json, ...path: string[]): Json => {
+  const result = readPath(value, path);
+  return result.found ? result.value : null;
+};
+
+const partsOf = (holder: Json): JsonObject[] => {
+  const parts = at(holder, 'parts');
+  return isJsonList(parts) ? parts.filter(isJsonObject) : [];
+};
+
+export function readTask(task: JsonObject, source: string): TaskNews {
+  const state = at(task, 'status', 'state');
+  const parts = partsOf(at(task, 'status', 'message'));
+  const text = textOf(parts);
+  const data = parts.find((part) => 'data' in part)?.data ?? null;
+  const reason = text || at(data, 'error', 'message');
+  const ended = (how: string) => `${source} ${how}${typeof reason === 'string' && reason !== '' ? `: ${reason}` : '.'}`;
+  switch (state) {
+    case 'TASK_STATE_COMPLETED': {
+      const made = (isJsonList(task.artifacts) ? task.artifacts : []).flatMap(partsOf);
+      return { kind: 'result', value: valueOfParts(made.length > 0 ? made : parts) };
+    }
+    case 'TASK_STATE_FAILED':
+      return at(data, 'error', 'outcome') === 'unknown'
+        ? { kind: 'refused', code: 'task_failed', message: ended('failed the task'), uncertain: true }
+        : { kind: 'error', code: 'task_failed', message: ended('failed the task') };
+    case 'TASK_STATE_REJECTED':
+      return { kind: 'refused', code: 'task_rejected', message: ended('rejected the task') };
+    case 'TASK_STATE_CANCELED':
+      return { kind: 'refused', code: 'task_cancelled', message: ended('cancelled the task') };
+    case 'TASK_STATE_AUTH_REQUIRED':
+    case 'TASK_STATE_INPUT_REQUIRED': {
+      const schema = at(data, 'schema');
+      const isForm = isJsonObject(schema);
+      const id = JSON.stringify([at(task, 'status', 'message', 'messageId'), at(task, 'status', 'timestamp')]);
+      const prompt = `${source} ${state === 'TASK_STATE_AUTH_REQUIRED' ? 'needs authorization' : 'asks'}: ${text || 'It did not say for what.'}`;
+      const question = isForm
+        ? { prompt, schema, data: at(data, 'data'), kind: kindOf(at(data, 'kind')) }
+        : { prompt, schema: {}, data };
+      return { kind: 'asking', id, question, isForm };
+    }
+    default:
+      return { kind: 'working' };
+  }
+}
+
+export function valueOfMessage(message: JsonObject): Json {
+  return valueOfParts(partsOf(message));
+}
+
+/** Another Belay's approval stays an approval here, or the `run` scope would be enough to give it. */
+function kindOf(kind: Json): ItemKind {
+  if (kind === null || kind === 'input') return 'input';
+  return kind === 'unknown_outcome' || kind === 'escalation' ? kind : 'approval';
+}
+
+/** Data wins over text, as structured content does for a tool. Files are kept as they came. */
+function valueOfParts(parts: readonly JsonObject[]): Json {
+  const data = parts.flatMap((part) => ('data' in part ? [part.data ?? null] : []));
+  const files = parts.filter((part) => 'raw' in part || 'url' in part);
+  if (files.length > 0) return { text: textOf(parts), data, files };
+  if (data.length > 0) return data.length === 1 ? (data[0] ?? null) : data;
+  return parts.length === 0 ? null : valueOfText(textOf(parts));
+}
+
+function textOf(parts: readonly JsonObject[]): string {
+  return parts.flatMap(({ text }) => (typeof text === 'string' ? [text] : [])).join('\n');
+}

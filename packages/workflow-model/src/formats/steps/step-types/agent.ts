@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { apply, isLiteral, joined, literal, variable } from '../../../expressions/build.ts';
+import type { Expression } from '../../../plan/expression.ts';
+import { callOptionsSchema, compileCallOptions } from '../../call-options.ts';
+import { converse, HANDOFF_TO } from '../agents/conversation.ts';
+import { AGENTS } from '../agents/roster.ts';
+import type { StepContext } from '../step-context.ts';
+import { baseFields, flowFields, word } from '../step-fields.ts';
+import { stepType } from '../step-type.ts';
+
+export const conversationFields = {
+  stream: z.boolean().optional().describe('Whether listeners get the text as it is written. Default true.'),
+  ...callOptionsSchema.shape,
+  ...flowFields,
+};
+
+const agentSchema = z.strictObject({
+  ...baseFields('agent'),
+  agent_id: word.describe('One of "agents", or a reference to its id.'),
+  prompt: z.string().min(1).describe("The user's message."),
+  ...conversationFields,
+});
+
+export const agent = stepType(agentSchema, (written, step) => {
+  const { id, definition } = findAgent(step, step.variables.value(written.agent_id, ['agent_id']));
+  const prompt = step.variables.text(written.prompt, ['prompt']);
+  const mayTransfer = step.roster.mayTransfer(id);
+  step.roster.speaks(id);
+  if (mayTransfer) step.variables.set(HANDOFF_TO, ['agent_id']);
+  // Each turn checks its own answer, and one that transfers has none to check.
+  const { outputSchema: _schema, ...header } = step.header;
+  return { block: { ...header, ...conversation(step, written, definition, prompt, mayTransfer) } };
+});
+
+export function conversation(
+  step: StepContext,
+  written: z.output<z.ZodObject<typeof conversationFields>>,
+  definition: Expression,
+  prompt: Expression,
+  mayTransfer: boolean,
+) {
+  const { id, outputSchema: schema } = step.header;
+  const options = compileCallOptions(written);
+  return converse({
+    step: id,
+    agent: definition,
+    prompt,
+    schema,
+    stream: written.stream ?? true,
+    mayTransfer,
+    options,
+  });
+}
+
+/** `id` is null for an agent that is known only when the step runs. */
+function findAgent(step: StepContext, wanted: Expression): { id: string | null; definition: Expression } {
+  if (isLiteral(wanted) && typeof wanted.value === 'string') {
+    if (!step.roster.has(wanted.value)) step.error(['agent_id'], step.roster.explainUnknown(wanted.value));
+    return { id: wanted.value, definition: variable(AGENTS, [wanted.value]) };
+  }
+  const found = apply('field', variable(AGENTS), wanted);
+  const why = apply(
+    'choose',
+    wanted,
+    joined('There is no agent "', wanted, '".'),
+    literal('No agent is named: the reference is null.'),
+  );
+  return { id: null, definition: apply('choose', found, found, apply('fail', literal('unknown_agent'), why)) };
+}

@@ -20,7 +20,8 @@ function layerRule(layer, beneath) {
 const rules = [
   layerRule('workflow-model', []),
   layerRule('engine', ['workflow-model']),
-  layerRule('runtime', ['engine', 'workflow-model']),
+  layerRule('cases', ['engine', 'workflow-model']),
+  layerRule('runtime', ['cases', 'engine', 'workflow-model']),
   layerRule(ADAPTERS, ['runtime', 'engine', 'workflow-model']),
   {
     name: 'only-the-cli-composes-apps',
@@ -46,7 +47,7 @@ const rules = [
   },
   {
     name: 'no-nest-below-the-adapters',
-    from: { path: '^packages/(workflow-model|engine|runtime)/' },
+    from: { path: '^packages/(workflow-model|engine|cases|runtime)/' },
     to: { path: '(^|/)@nestjs/' },
   },
   {

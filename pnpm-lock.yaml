@@ -443,6 +443,9 @@ importers:
 
   apps/cli:
     dependencies:
+      '@belay/cases':
+        specifier: workspace:*
+        version: link:../../packages/cases
       '@belay/client':
         specifier: workspace:*
         version: link:../../packages/client
@@ -567,6 +570,9 @@ importers:
       '@belay/auth':
         specifier: workspace:*
         version: link:../../packages/auth
+      '@belay/cases':
+        specifier: workspace:*
+        version: link:../../packages/cases
       '@belay/platform':
         specifier: workspace:*
         version: link:../../packages/platform
@@ -700,6 +706,18 @@ importers:
       rate-limiter-flexible:
         specifier: 'catalog:'
         version: 11.6.2
+
+  packages/cases:
+    dependencies:
+      '@belay/engine':
+        specifier: workspace:*
+        version: link:../engine
+      '@belay/workflow-model':
+        specifier: workspace:*
+        version: link:../workflow-model
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/client:
     dependencies:
@@ -865,6 +883,9 @@ importers:
 
   packages/runtime:
     dependencies:
+      '@belay/cases':
+        specifier: workspace:*
+        version: link:../cases
       '@belay/engine':
         specifier: workspace:*
         version: link:../engine

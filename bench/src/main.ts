@@ -1,10 +1,11 @@
 import { availableParallelism, cpus } from 'node:os';
+import { cases } from './cases.ts';
 import { chains } from './chains.ts';
 import { footprint } from './footprint.ts';
 import { recovery } from './recovery.ts';
 import { loops, validation, waiting } from './scaling.ts';
 
-const BENCHMARKS = new Map(Object.entries({ chains, footprint, recovery, validation, loops, waiting }));
+const BENCHMARKS = new Map(Object.entries({ chains, footprint, recovery, validation, loops, waiting, cases }));
 
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !BENCHMARKS.has(name));

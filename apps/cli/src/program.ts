@@ -8,6 +8,7 @@ import { addKeys } from './commands/keys.ts';
 import { addLock } from './commands/lock.ts';
 import { addRun } from './commands/run.ts';
 import { addRuns } from './commands/runs.ts';
+import { addTest } from './commands/test.ts';
 import { addTools } from './commands/tools.ts';
 import { addUp } from './commands/up.ts';
 import { addUpgrade } from './commands/upgrade.ts';
@@ -32,6 +33,7 @@ export function createProgram(): Command {
     addValidate,
     addLock,
     addUpgrade,
+    addTest,
     addExport,
     addRuns,
     addItems,

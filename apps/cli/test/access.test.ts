@@ -40,6 +40,7 @@ const ROUTES = {
   'GET /runs': { scopes: ['read'], other: 'unlisted', lists: 'run' },
   'GET /runs/{id}': { scopes: ['read'], other: 'absent', id: 'run' },
   'GET /runs/{id}/steps': { scopes: ['read'], other: 'absent', id: 'run' },
+  'GET /runs/{id}/test': { scopes: ['read'], other: 'absent', id: 'ended' },
   'GET /runs/{id}/events': { scopes: ['read'], other: 'absent', id: 'ended' },
   'POST /runs/{id}/cancel': { scopes: ['run'], other: 'absent', mutates: true, id: 'run' },
   'POST /runs/{id}/retry': {

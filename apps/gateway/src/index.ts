@@ -15,6 +15,7 @@ import { ValidationPipe } from './http/validation.pipe.ts';
 import { KeysController } from './keys/keys.controller.ts';
 import { McpController } from './mcp/mcp.controller.ts';
 import { McpTransports } from './mcp/transport/transports.ts';
+import { RunTestsController } from './runs/run-tests.controller.ts';
 import { RunsController } from './runs/runs.controller.ts';
 import { ServersController } from './servers/servers.controller.ts';
 import { useCases } from './use-cases.ts';
@@ -25,7 +26,7 @@ import { WorkflowsController } from './workflows/workflows.controller.ts';
 
 @Module({
   controllers: [
-    RunsController,
+    RunsController, RunTestsController,
     WorkItemsController,
     SamplesController,
     ExecutionsController,

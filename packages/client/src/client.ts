@@ -8,6 +8,7 @@ import type {
   Run,
   RunStatus,
   RunSummary,
+  RunTest,
   RunUpdate,
   Server,
   Step,
@@ -94,6 +95,7 @@ export function createClient(options: ClientOptions) {
       get: async (id: string, { wait, ...call }: WaitOptions = {}) =>
         http.json<Run>('GET', `/runs/${segment(id)}`, { ...call, query: { wait } }),
       steps: (id: string) => http.list<Step>(`/runs/${segment(id)}/steps`, { query: { limit: 1000 } }),
+      test: async (id: string) => http.json<RunTest>('GET', `/runs/${segment(id)}/test`),
       follow: (id: string, following?: FollowOptions): AsyncGenerator<RunUpdate> => followRun(http, id, following),
       cancel: async (id: string, call?: RequestOptions) =>
         http.json<Run | RunReceipt>('POST', `/runs/${segment(id)}/cancel`, call),

@@ -5,6 +5,7 @@ export type * from './commands.ts';
 export type * from './events.ts';
 export * from './item-kinds.ts';
 export { outstanding } from './outstanding.ts';
+export { childPath } from './paths.ts';
 export * from './records.ts';
 export { bequest, type RetryChoice } from './retry/bequest.ts';
 export type { EarlierStep, Origin } from './retry/earlier-step.ts';

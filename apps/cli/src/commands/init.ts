@@ -6,13 +6,13 @@ import { print } from '../terminal/output.ts';
 import { define } from './definition.ts';
 
 const STARTER = new URL('../../../../examples/starter/', import.meta.url);
-const FILES = ['belay.yaml', 'workflows/hello.yaml'];
+const FILES = ['belay.yaml', 'workflows/hello.yaml', 'workflows/hello.test.yaml'];
 
 export function addInit(program: Command): void {
   define(
     program,
     'init [folder]',
-    'Write a belay.yaml and a first workflow. Files that exist are left alone.',
+    'Write a belay.yaml and a first workflow with its test. Files that exist are left alone.',
     'belay init',
   ).action(init);
 }

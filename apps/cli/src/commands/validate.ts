@@ -1,4 +1,4 @@
-import { BelayError, checkPeers, type Findings } from '@belay/workflow-model';
+import { BelayError, checkPeers, type Findings, isTestFileName } from '@belay/workflow-model';
 import { checkLocked, mergeFindings, type Unchecked } from '@belay/workflow-model/lock';
 import type { Command } from 'commander';
 import { connect } from '../connection/connect.ts';
@@ -7,6 +7,7 @@ import { EXIT } from '../exit-codes.ts';
 import { type InspectedFile, inspectWorkflowFile } from '../files/workflow-file.ts';
 import { projectSurroundings, readProjectLock } from '../lock/project-lock.ts';
 import { count, print, printDiagnostics, printJson } from '../terminal/output.ts';
+import { checkTestFile } from '../testing/run-test-file.ts';
 import { define, settingsOf } from './definition.ts';
 
 interface Options {
@@ -33,7 +34,7 @@ export function addValidate(program: Command): void {
 async function validate(files: string[], { strict, live, json }: Options, command: Command): Promise<void> {
   const settings = settingsOf(command, false);
   const loaded = await Promise.all(
-    files.map((file) => inspectWorkflowFile(file, settings, strict).catch((error) => unreadable(file, error))),
+    files.map((file) => isTestFileName(file) ? checkTestFile(file, settings) : inspectWorkflowFile(file, settings, strict).catch((error) => unreadable(file, error))),
   );
   await using connection = live ? await connect(command) : null;
   const reading = live ? null : await readProjectLock(settings);

@@ -1,3 +1,4 @@
+import { testJsonSchema } from '@belay/cases';
 import { settingsJsonSchema } from '@belay/platform';
 import { graphJsonSchema, guideJsonSchema, stepsJsonSchema } from '@belay/workflow-model';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
@@ -8,7 +9,7 @@ const EDITOR_SCHEMAS = {
   graph: graphJsonSchema,
   steps: stepsJsonSchema,
   guide: guideJsonSchema,
-  settings: settingsJsonSchema,
+  settings: settingsJsonSchema, test: testJsonSchema,
 };
 
 /** `/docs`: OpenAPI and the editors' JSON Schemas, from the schemas that validate. Each is built when first asked for. */

@@ -2,11 +2,10 @@ import { readFile, stat } from 'node:fs/promises';
 import { relative } from 'node:path';
 import { Infrastructure } from '@belay/platform';
 import { Registry } from '@belay/runtime';
-import { BelayError, compileWorkflow, formatDiagnostic, messageOf } from '@belay/workflow-model';
+import { BelayError, compileWorkflow, formatDiagnostic, isWorkflowFileName, messageOf } from '@belay/workflow-model';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { type FSWatcher, watch } from 'chokidar';
 
-const WORKFLOW_FILE = /(?<!\.test)\.(json|jsonc|ya?ml)$/i;
 /** An editor saves in several writes, and a checkout changes many files. */
 const SETTLE_MS = 150;
 const RETRY_MS = 2000;
@@ -44,7 +43,7 @@ export class FolderPublisher implements OnApplicationBootstrap, OnModuleDestroy 
       logger.warn({ reason: messageOf(error) }, 'The workflows folders cannot be watched'),
     );
     watcher.on('all', (event, file) => {
-      if (event.endsWith('Dir') || !WORKFLOW_FILE.test(file)) return;
+      if (event.endsWith('Dir') || !isWorkflowFileName(file)) return;
       if (event === 'unlink') this.#forget(file);
       else this.#changed.add(file);
       this.#publishAfter(SETTLE_MS);

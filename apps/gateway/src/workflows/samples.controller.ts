@@ -1,6 +1,6 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { jsonValue, type Principal, requireScope } from '@belay/runtime';
-import { BelayError, type Compilation, compileWorkflow } from '@belay/workflow-model';
+import { BelayError, type Compilation, compileWorkflow, isWorkflowFileName } from '@belay/workflow-model';
 import { Controller, Get, Param } from '@nestjs/common';
 import { z } from 'zod';
 import { Caller } from '../http/caller.ts';
@@ -44,7 +44,7 @@ async function readAll(caller: Principal, folder: string) {
   requireScope(caller, 'read');
   const known = read.get(folder);
   if (known) return known;
-  const files = (await readdir(new URL(folder, SHIPPED))).toSorted();
+  const files = (await readdir(new URL(folder, SHIPPED))).filter(isWorkflowFileName).toSorted();
   const samples = await Promise.all(
     files.map(async (file) => ({ file, ...compileWorkflow(await readFile(new URL(`${folder}/${file}`, SHIPPED))) })),
   );

@@ -1,5 +1,5 @@
 import { bequest, type EarlierStep, type Failure, PastRun, type RetryChoice } from '@belay/engine';
-import { decodeEvents } from '../journal/entry-codec.ts';
+import { journalEvents } from '../journal/journal-events.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { NewRun, RunStore, StoredRun } from '../ports/run-store.ts';
 
@@ -12,14 +12,7 @@ export async function inheritFrom(
 ): Promise<NonNullable<NewRun['retry']>> {
   const key = { runId: run.id, namespace };
   const past = new PastRun(run.id, await plans.read(namespace, run.planHash), JSON.parse(run.input));
-  for (let nextSeq = 0, more = true; more; ) {
-    const entries = await store.events(key, nextSeq);
-    for (const entry of entries) {
-      for (const event of decodeEvents(entry)) past.replay(event);
-      nextSeq = entry.seq + 1;
-    }
-    more = entries.length > 0;
-  }
+  for await (const event of journalEvents(store, key)) past.replay(event);
   const inherited: EarlierStep[] = JSON.parse((await store.inheritance(key)) ?? '[]');
   const error: Failure | null = JSON.parse(run.error ?? 'null');
   return { of: run.id, inheritance: JSON.stringify(bequest(past, inherited, error, choice)) };

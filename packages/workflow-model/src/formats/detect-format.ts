@@ -21,6 +21,8 @@ export function detectFormat(value: Json): Plan['format'] | Problem {
   }
   // With edges it can only be a graph whose "nodes" is misspelled or missing.
   if ('edges' in value) return 'graph';
+  if ('cases' in value && ('workflow' in value || 'source' in value))
+    return { ...refuse('This is a test file, not a workflow.'), hint: 'Run it with belay test.' };
   if ('name' in value) return 'guide';
   if ('mcpServers' in value || 'mcp_servers' in value) return refuse('This is a settings file, not a workflow.');
   if (isJsonObject(value.workflow)) return refuse('This is a request that holds a workflow under "workflow".');

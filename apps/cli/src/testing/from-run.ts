@@ -1,0 +1,29 @@
+import { stat } from 'node:fs/promises';
+import { relative, sep } from 'node:path';
+import type { Settings } from '@belay/platform/settings';
+import type { RunTest } from '@belay/runtime';
+import { decodeText, isWorkflowFileName, toYaml } from '@belay/workflow-model';
+import { readUserFile } from '../files/read-user-file.ts';
+import { filesUnder } from './find-files.ts';
+
+/** It names the project's file that has the run's very text. With no such file, it holds the text itself. */
+export async function testFileFromRun({ source, cases }: RunTest, settings: Settings, asJson = false): Promise<string> {
+  const workflow = await fileWithText(source, settings);
+  const file = { schema_version: 1, ...(workflow === undefined ? { source } : { workflow }), cases };
+  return asJson ? `${JSON.stringify(file, null, 2)}\n` : toYaml(file);
+}
+
+async function fileWithText(source: string, settings: Settings): Promise<string | undefined> {
+  const { projectDir, workflows, limits } = settings;
+  for (const folder of [...workflows, projectDir]) {
+    for await (const file of filesUnder(folder, settings)) {
+      if (!isWorkflowFileName(file)) continue;
+      const size = (await stat(file).catch(() => null))?.size ?? 0;
+      // No encoding takes less than one byte for a character, or more than four.
+      if (size < source.length || size > 4 * source.length + 4) continue;
+      const bytes = await readUserFile(file, limits.document.bytes).catch(() => null);
+      if (bytes && decodeText(bytes).text === source) return `./${relative(projectDir, file).replaceAll(sep, '/')}`;
+    }
+  }
+  return undefined;
+}

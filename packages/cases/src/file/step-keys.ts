@@ -1,0 +1,78 @@
+import { childPath } from '@belay/engine';
+import { type Block, didYouMean, listNames, type Plan, type Problem, quote } from '@belay/workflow-model';
+
+export type Subject = 'call' | 'item';
+type Reading = { readonly name: string } | { readonly path: string } | { readonly problem: Problem };
+
+const VISITS_AND_ROUNDS = /#\d+|\[\d+\]/g;
+
+/** The names and paths by which a case may speak of a plan's steps. */
+export class StepKeys {
+  readonly #steps = new Set<string>();
+  readonly #agents = new Set<string>();
+  readonly #inputs = new Set<string>();
+  readonly #names = { call: new Set<string>(), item: new Set<string>() };
+  /** Paths without their visits and rounds, each with an example. */
+  readonly #shapes = { call: new Map<string, string>(), item: new Map<string, string>() };
+
+  constructor(plan: Plan) {
+    this.#survey(plan.root, '', plan.format === 'steps');
+  }
+
+  /** Whether the step asks for free input, whose words are data and not to be forgiven. */
+  takesInput(name: string): boolean {
+    return this.#inputs.has(name);
+  }
+
+  /** A step's id is never taken for a path, so the path of a first visit may be spelt with `#1`. */
+  read(key: string, subject: Subject): Reading {
+    const names = this.#names[subject];
+    if (names.has(key) || this.#isAgentTool(key)) return { name: key };
+    if (this.#steps.has(key)) {
+      const message = `The step ${quote(key)} ${subject === 'call' ? 'makes no call' : 'opens no work item'}.`;
+      return { problem: { code: 'wrong_step', message, hint: this.#choices(subject) } };
+    }
+    if (!/[/#[]/.test(key)) {
+      const hint = didYouMean(key, names) ?? this.#choices(subject);
+      return { problem: { code: 'unknown_step', message: `The workflow has no step ${quote(key)}.`, hint } };
+    }
+    const shapes = this.#shapes[subject];
+    if (shapes.get(shapeOf(key))?.match(/\[/g)?.length === key.match(/\[/g)?.length && shapes.has(shapeOf(key)))
+      return { path: key.replace(/#1(?!\d)/g, '') };
+    const hint = didYouMean(key, shapes.values()) ?? `Paths look like these: ${listNames([...shapes.values()])}.`;
+    return { problem: { code: 'unknown_step', message: `No step can have the path ${quote(key)}.`, hint } };
+  }
+
+  #isAgentTool(key: string): boolean {
+    return !/[/#[]/.test(key) && [key.indexOf('.'), key.lastIndexOf('.')].some((dot) => dot > 0 && this.#agents.has(key.slice(0, dot)));
+  }
+
+  #choices(subject: Subject): string {
+    const names = [...this.#names[subject]];
+    return names.length === 0 ? 'None of its steps could use it.' : `Choose from: ${listNames(names)}.`;
+  }
+
+  #survey(block: Block, path: string, hasAgents: boolean): void {
+    if (block.step !== undefined) this.#steps.add(block.step);
+    if (block.kind === 'each') this.#survey(block.body, childPath(`${path}[0]`, block.body.id), hasAgents);
+    else if (block.kind === 'flow' || block.kind === 'graph')
+      for (const node of block.nodes) this.#survey(node.block, childPath(path, node.block.id), hasAgents);
+    else if (block.kind === 'call') {
+      if (hasAgents && block.target.kind === 'chosen') this.#agents.add(block.step);
+      // Any call may be gated, or end in doubt.
+      for (const subject of ['call', 'item'] as const) this.#add(subject, block.step, path);
+    } else if (block.kind === 'wait' && block.item) {
+      if (block.item.kind === 'input') this.#inputs.add(block.step).add(shapeOf(path));
+      this.#add('item', block.step, path);
+    }
+  }
+
+  #add(subject: Subject, step: string, path: string): void {
+    this.#names[subject].add(step);
+    this.#shapes[subject].set(shapeOf(path), path);
+  }
+}
+
+export function shapeOf(path: string): string {
+  return path.replace(VISITS_AND_ROUNDS, '');
+}

@@ -1,0 +1,48 @@
+import type { DocumentPath, Json, JsonObject, Launch, Position } from '@belay/workflow-model';
+import type { z } from 'zod';
+import type { caseSchema, errorSchema, Mock, TimelineEntry, ToolFacts } from './schema.ts';
+
+/** What a case says under one key. One value serves every visit, and a list gives one per visit. */
+export interface Entry<Value> {
+  readonly key: string;
+  readonly values: readonly Value[];
+  readonly isList: boolean;
+}
+
+/** By step id, by `step.tool` for an agent's tool, or by path. */
+export interface Keyed<Value> {
+  readonly byName: ReadonlyMap<string, Entry<Value>>;
+  readonly byPath: ReadonlyMap<string, Entry<Value>>;
+}
+
+type WrittenExpectation = NonNullable<z.output<typeof caseSchema>['expect']>;
+
+export interface Expectation {
+  readonly status: NonNullable<WrittenExpectation['status']>;
+  readonly output: Json | undefined;
+  readonly error: z.output<typeof errorSchema> | undefined;
+  readonly calls: readonly string[] | undefined;
+  readonly arguments: Keyed<JsonObject>;
+}
+
+export interface TestCase {
+  readonly name: string;
+  readonly job: string | null;
+  readonly judge: Launch['judge'] | undefined;
+  readonly input: JsonObject;
+  readonly now: number;
+  readonly tools: ReadonlyMap<string, ToolFacts>;
+  readonly mocks: Keyed<Mock>;
+  readonly answers: Keyed<Json>;
+  readonly by: string;
+  readonly timeouts: Keyed<true>;
+  readonly cancel: boolean;
+  readonly timeline: readonly TimelineEntry[];
+  readonly expect: Expectation;
+  /** Where a part of the case is written. */
+  locate(path: DocumentPath): Position;
+}
+
+export function entriesOf<Value>({ byName, byPath }: Keyed<Value>): Entry<Value>[] {
+  return [...byName.values(), ...byPath.values()];
+}

@@ -1,0 +1,117 @@
+import { isJsonList, type Json, type JsonObject, jsonEquals } from '@belay/workflow-model';
+import { readCaseList, } from '../file/read-test-file.ts';
+import { TESTER } from '../file/read-cases.ts';
+import type { CaseRun } from '../run/case-run.ts';
+import { Pace } from '../run/pace.ts';
+import { playCase, type RunOptions, TIME_LIMIT_MS } from '../run/run-cases.ts';
+import { NO_SETTINGS } from '../run/settings.ts';
+import type { Visit } from '../run/supply.ts';
+import type { RecordedRun } from './recorded-run.ts';
+
+type KeyOf = (visit: Visit) => string;
+
+const byName: KeyOf = ({ name }) => name;
+const byPath: KeyOf = ({ path, name }) => (name === 'guide:tools' ? name : /[/#[]/.test(path) ? path : `${path}#1`);
+
+/** From the easiest to read to the most exact. */
+const FORMS = [
+  { keyOf: byName, isTimed: false },
+  { keyOf: byName, isTimed: true },
+  { keyOf: byPath, isTimed: true },
+];
+
+/**
+ * The plainest case that repeats a run which has ended or is waiting. Each form is run to see that it does, and
+ * `problems` says how even the last one differs.
+ */
+export async function writeCase(
+  recorded: RecordedRun,
+  name: string,
+  options: RunOptions = {},
+): Promise<{ written: JsonObject; problems: string[] }> {
+  const pace = new Pace(options.timeLimitMs ?? TIME_LIMIT_MS, options.signal);
+  const { settings = NO_SETTINGS } = options;
+  // A form that is too plain may go round for ever, and must not use up the time of the next.
+  const activations = Math.min(recorded.state.limits.activations, 2 * recorded.state.activations + 100);
+  const bounded = { ...options, settings: { ...settings, limits: { ...settings.limits, activations } } };
+  let last = { written: {}, problems: ['No case was written.'] };
+  for (const { keyOf, isTimed } of FORMS) {
+    const draft = { name, ...givens(recorded, keyOf, isTimed), expect: endingOf(recorded) };
+    const [testCase] = readCaseList(recorded.plan, [draft], options.settings?.limits.document);
+    if (!testCase) continue;
+    const { run, mismatches } = await playCase(recorded.plan, testCase, bounded, pace);
+    const problems = [...mismatches.map(({ message }) => message), ...strayCalls(recorded, run)];
+    const sent = run.calls.sent.filter(({ isTurn }) => !isTurn).map((call) => ({ ...call, value: call.arguments }));
+    const expect = { ...draft.expect, calls: run.calls.sent.map(byName), ...section('arguments', keyed(sent, keyOf)) };
+    last = { written: { ...draft, expect }, problems };
+    if (problems.length === 0) break;
+  }
+  return last;
+}
+
+function givens(recorded: RecordedRun, keyOf: KeyOf, isTimed: boolean): JsonObject {
+  const { state, attempts, answers, timeouts, moments } = recorded;
+  const { job = null, judge = null } = state.launch ?? {};
+  const by = [...moments].find((moment) => moment.by !== undefined)?.by ?? TESTER;
+  const timeline = [...moments].map(({ at, by: who = by, ...place }) => ({
+    ...place,
+    at: new Date(at).toISOString(),
+    ...(who !== by && { by: who }),
+  }));
+  return {
+    ...(job !== null && { job, judge }),
+    ...section('input', state.input),
+    now: new Date(recorded.startedAt).toISOString(),
+    ...section('tools', toolsOf(recorded)),
+    ...section('mocks', keyed(attempts, keyOf)),
+    // A lone answer serves every visit, and so would also serve an item that the run left open.
+    ...section('answers', keyed(answers, keyOf, state.status !== 'completed' || timeouts.length > 0)),
+    ...(by !== TESTER && { by }),
+    ...section('timeouts', [...new Set(timeouts.map(keyOf))]),
+    ...(state.status === 'cancelled' && { cancel: true }),
+    ...(isTimed && section('timeline', timeline)),
+  };
+}
+
+/** What the settings and the servers said, so that the case does the same in a folder that has neither. */
+function toolsOf({ tools, attempts }: RecordedRun): JsonObject {
+  const hadDoubt = attempts.some(({ value }) => 'timeout' in value || 'unknown' in value);
+  const entries = [...tools].map(([name, { requiresApproval, repeatable, annotatedSafe }]) => {
+    const facts = {
+      ...(requiresApproval && { requires_approval: true }),
+      ...(hadDoubt && repeatable !== undefined && { repeatable }),
+      ...(hadDoubt && annotatedSafe && { idempotent: true }),
+    };
+    return [name, facts] as const;
+  });
+  return Object.fromEntries(entries.filter(([, facts]) => Object.keys(facts).length > 0));
+}
+
+function endingOf({ state: { status, ending } }: RecordedRun): JsonObject {
+  if (!ending?.error) return { status, ...(status === 'completed' && { output: ending?.output ?? null }) };
+  const { code, step, message } = ending.error;
+  return { status, error: { code, step, message } };
+}
+
+/** The same ending is not enough: each call must also have been sent with what it was sent with. */
+function strayCalls({ attempts }: RecordedRun, run: CaseRun): string[] {
+  const sent = Map.groupBy(run.calls.sent, ({ path }) => path);
+  const stray = attempts.find(({ path, target, value, arguments: values }) => {
+    if (values === null || target.kind === 'tool_lookup' || 'unreachable' in value) return false;
+    return !sent.get(path)?.some((call) => call.isTurn || jsonEquals(call.arguments, values));
+  });
+  return stray ? [`The call at ${stray.path} is not sent as it was.`] : [];
+}
+
+function keyed(visits: readonly (Visit & { readonly value: Json })[], keyOf: KeyOf, asLists = false): JsonObject {
+  const entries = [...Map.groupBy(visits, keyOf)].map(([key, group]) => {
+    const values = group.map(({ value }) => value);
+    const [only = null] = values;
+    return [key, values.length === 1 && !asLists && !isJsonList(only) ? only : values] as const;
+  });
+  return Object.fromEntries(entries);
+}
+
+function section(key: string, value: JsonObject | readonly Json[]): JsonObject {
+  return Object.keys(value).length === 0 ? {} : { [key]: value };
+}

@@ -1,0 +1,19 @@
+import { isJsonList, isJsonObject, type Json } from '@belay/workflow-model';
+
+const TOOL_CALL = /^(.*)tools(?:#\d+)?\[(\d+)\]\/call$/s;
+
+/** An agent's tool calls carry its step's id. This tells them apart, by the tools that its latest turn asked for. */
+export class CallNames {
+  readonly #asked = new Map<string, readonly Json[]>();
+
+  noteTurn(path: string, result: Json): void {
+    if (isJsonObject(result) && isJsonList(result.tool_calls))
+      this.#asked.set(path.replace(/turn(#\d+)?$/, ''), result.tool_calls);
+  }
+
+  nameOf(step: string, path: string): string {
+    const [, agent = '', index] = TOOL_CALL.exec(path) ?? [];
+    const call = this.#asked.get(agent)?.[Number(index)];
+    return isJsonObject(call) && typeof call.name === 'string' ? `${step}.${call.name}` : step;
+  }
+}

@@ -1,0 +1,143 @@
+import { advance, type Command, hasEnded, initialState, type RunRecord, type RunState, type Signal } from '@belay/engine';
+import { type Json, type Plan, schemaProblems } from '@belay/workflow-model';
+import type { Lock } from '@belay/workflow-model/lock';
+import type { TestCase } from '../file/test-case.ts';
+import { Agenda } from './agenda.ts';
+import { CaseFailure } from './case-failure.ts';
+import { KnownTools } from './known-tools.ts';
+import { MockedCalls } from './mocked-calls.ts';
+import type { CaseSettings } from './settings.ts';
+import { Supply, type Visit } from './supply.ts';
+
+/** Retries and answers can go round without an activation, so the run's own limit does not bound them. */
+const EVENTS_PER_ACTIVATION = 4;
+/** The last moment that a `Date` holds, less room for any delay. */
+const END_OF_TIME = Date.UTC(200_000, 0);
+
+const CHILD_CANCELLED = { kind: 'refused', code: 'child_cancelled', message: 'The child run was cancelled.' } as const;
+
+interface OpenItem extends Visit {
+  readonly prompt: string;
+  readonly timesOut: boolean;
+}
+
+/** One case's run on the engine, an event at a time. Nothing takes time unless the case or the workflow says so. */
+export class CaseRun {
+  readonly calls: MockedCalls;
+  readonly answers: Supply<Json>;
+  readonly timeouts: Supply<true>;
+  readonly reached = new Set<string>();
+  readonly openItems = new Map<string, OpenItem>();
+  state: RunState;
+  readonly #plan: Plan;
+  readonly #case: TestCase;
+  readonly #agenda: Agenda;
+  /** What the run hears before anything on the agenda. A set is a queue whose first entry is cheap to remove. */
+  readonly #atOnce = new Set<Signal>();
+  #now: number;
+  #eventsLeft: number;
+
+  constructor(plan: Plan, testCase: TestCase, settings: CaseSettings, lock?: Lock) {
+    const { job, judge = settings.guides.judge, tools, mocks } = testCase;
+    const { activations, resultBytes: valueBytes, runBytes } = settings.limits;
+    this.#plan = plan;
+    this.#case = testCase;
+    this.#agenda = new Agenda(testCase.timeline);
+    this.#now = testCase.now;
+    this.#eventsLeft = 100 + activations * EVENTS_PER_ACTIVATION;
+    this.calls = new MockedCalls(mocks, new KnownTools(tools, settings, lock), settings.limits, this.#agenda);
+    this.answers = new Supply(testCase.answers);
+    this.timeouts = new Supply(testCase.timeouts);
+    this.state = initialState(testCase.input);
+    const limits = { activations, valueBytes, runBytes, cancelGraceMs: 0 };
+    this.#atOnce.add({ type: 'started', limits, launch: { job, judge } });
+  }
+
+  /** False once the run has ended, or nothing more will happen to it. */
+  step(): boolean {
+    const signal = hasEnded(this.state.status) ? undefined : this.#next();
+    if (!signal) return false;
+    if (this.#eventsLeft-- === 0 || this.#now > END_OF_TIME)
+      throw new CaseFailure([], 'The run does not end. Look for a retry or an answer that repeats for ever.');
+    const { state, records, commands } = advance(this.#plan, this.state, { ...signal, at: this.#now });
+    this.state = state;
+    for (const record of records) this.#note(record);
+    for (const command of commands) this.#obey(command);
+    return true;
+  }
+
+  #next(): Signal | undefined {
+    for (const signal of this.#atOnce) {
+      this.#atOnce.delete(signal);
+      if (signal.type === 'continued') this.#now = this.#agenda.takePause() ?? this.#now;
+      return signal;
+    }
+    const cancels = this.#case.cancel && this.state.ending === null;
+    const due = this.#agenda.takeScripted() ?? this.#agenda.takeNext(this.#now, this.#letsTimePass(cancels));
+    if (!due) return cancels ? { type: 'cancel_requested', by: this.#case.by } : undefined;
+    this.#now = due.at;
+    return due.signal;
+  }
+
+  /** A run that only waits for people stays so, unless the case lets one of its items time out. */
+  #letsTimePass(cancels: boolean): boolean {
+    if (this.state.status !== 'waiting') return !cancels;
+    for (const { timesOut } of this.openItems.values()) if (timesOut) return true;
+    return false;
+  }
+
+  #note(record: RunRecord): void {
+    if (record.type === 'step_started') this.reached.add(record.id);
+    else if (record.type === 'item_opened') this.#open(record);
+    else if (record.type === 'item_closed') {
+      this.openItems.delete(record.path);
+      if (this.#agenda.replies.get(record.path)?.signal.type === 'item_answered') this.#agenda.replies.delete(record.path);
+    }
+  }
+
+  #open({ id, path, item, prompt, schema }: Extract<RunRecord, { type: 'item_opened' }>): void {
+    const own = { path, name: this.calls.names.nameOf(id, path) };
+    // An answer under an agent's id serves all of its tools.
+    const visit = this.answers.entryFor(own) || this.timeouts.entryFor(own) ? own : { path, name: id };
+    const answer = this.#case.timeouts.byPath.has(path) ? undefined : this.answers.take(visit);
+    this.openItems.set(path, { ...own, prompt, timesOut: !answer && this.timeouts.take(visit) !== undefined });
+    if (!answer) return;
+    const problems = schemaProblems(schema, answer.value, 'answer');
+    if (problems.length > 0) {
+      const isOfList = schema.type === 'array' && this.answers.entryFor(visit)?.isList;
+      const hint = isOfList ? ' A list gives one answer per item, so write an answer that is a list as [[...]].' : '';
+      const message = `The answer does not fit the work item at ${path}: ${problems.join('; ')}.${hint}`;
+      throw new CaseFailure(['answers', answer.key], message);
+    }
+    const signal: Signal = { type: 'item_answered', path, item, output: answer.value, by: this.#case.by };
+    this.#agenda.replies.set(path, { at: this.#now, signal });
+  }
+
+  #obey(command: Command): void {
+    for (const signal of this.#repliesTo(command)) this.#atOnce.add(signal);
+  }
+
+  #repliesTo(command: Command): Signal[] {
+    switch (command.type) {
+      case 'prepare_call':
+        return [this.calls.prepare(command.path, command.target)];
+      case 'send_call':
+        return this.calls.send(command, this.#now);
+      case 'abort_call':
+        return [this.calls.abort(command.path)];
+      case 'cancel_remote':
+        return [{ type: 'remote_ended', path: command.path, round: command.round, outcome: CHILD_CANCELLED }];
+      case 'set_timer':
+        this.#agenda.timers.set(command.path, { at: command.at, signal: { type: 'timer_fired', path: command.path } });
+        return [];
+      case 'clear_timer':
+        this.#agenda.timers.delete(command.path);
+        return [];
+      case 'continue':
+        return [{ type: 'continued' }];
+      case 'answer_call':
+        // A mock's question ends its call, so none is open to take an answer.
+        return [];
+    }
+  }
+}

@@ -1,0 +1,28 @@
+import type { ToolRules } from '@belay/engine';
+import type { DocumentLimits, Launch } from '@belay/workflow-model';
+
+type RulesByName = ReadonlyMap<string, ToolRules>;
+
+/** The part of belay.yaml that changes what a run does. The loaded settings fit it as they are. */
+export interface CaseSettings {
+  readonly servers: ReadonlyMap<string, { readonly tools: RulesByName; readonly trustAnnotations?: boolean }>;
+  readonly services: ReadonlyMap<string, { readonly methods: RulesByName; readonly server?: string }>;
+  readonly guides: Pick<Launch, 'judge'>;
+  readonly limits: {
+    readonly document?: DocumentLimits;
+    readonly activations: number;
+    readonly resultBytes: number;
+    readonly runBytes: number;
+    readonly callTimeoutMs: number;
+    readonly agentTurns: number;
+  };
+}
+
+const MIB = 1024 * 1024;
+
+export const NO_SETTINGS: CaseSettings = {
+  servers: new Map(),
+  services: new Map(),
+  guides: { judge: 'human' },
+  limits: { activations: 200_000, resultBytes: 16 * MIB, runBytes: 256 * MIB, callTimeoutMs: 600_000, agentTurns: 10 },
+};

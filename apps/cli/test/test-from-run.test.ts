@@ -20,7 +20,8 @@ async function record(id, status) {
 
 async function answerAll(id, answerFor) {
   while ((await api.settled(id)).status === 'waiting')
-    for (const item of await api.items(id)) await api.ok('POST', `/work-items/${item.id}/complete`, { output: answerFor(item) });
+    for (const item of await api.items(id))
+      await api.ok('POST', `/work-items/${item.id}/complete`, { output: answerFor(item) });
 }
 
 test('a file that was run is named, and its test passes until the workflow changes', async () => {
@@ -89,7 +90,11 @@ test('an unknown outcome that someone settled, and a cancelled run', async () =>
 });
 
 test('an agent with good and bad tool calls, and a child run', async () => {
-  const toolCalls = [{ name: 'ledger__effect', arguments: { label: 'one' } }, { name: 'ledger__throw', arguments: { value: 'No' } }, { name: 'nothing' }];
+  const toolCalls = [
+    { name: 'ledger__effect', arguments: { label: 'one' } },
+    { name: 'ledger__throw', arguments: { value: 'No' } },
+    { name: 'nothing' },
+  ];
   model.script(({ turn }) => (turn === 1 ? { toolCalls } : 'Done.'));
   await api.ok('POST', '/workflows', steps('child', mcp('inner', 'effect')));
   const { id } = await api.run({
@@ -111,8 +116,13 @@ test('a tool that asks a question, and a read that times out', async () => {
 });
 
 test("a guide's job with a judgement", async () => {
-  const job = { steps: [{ name: 'Each', tool: 'ledger-effect', loop: { over: 'the good ones' }, with: { label: '${item}' } }] };
-  const { id } = await api.ok('POST', '/runs', { workflow: { name: 'guide', jobs: { one: job, two: job } }, job: 'two' });
+  const job = {
+    steps: [{ name: 'Each', tool: 'ledger-effect', loop: { over: 'the good ones' }, with: { label: '${item}' } }],
+  };
+  const { id } = await api.ok('POST', '/runs', {
+    workflow: { name: 'guide', jobs: { one: job, two: job } },
+    job: 'two',
+  });
   await answerAll(id, () => ['x', 'y']);
   expect(await record(id, 'completed')).toMatchObject({ job: 'two', answers: { 'each:over': [['x', 'y']] } });
 });

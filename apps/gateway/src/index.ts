@@ -26,7 +26,8 @@ import { WorkflowsController } from './workflows/workflows.controller.ts';
 
 @Module({
   controllers: [
-    RunsController, RunTestsController,
+    RunsController,
+    RunTestsController,
     WorkItemsController,
     SamplesController,
     ExecutionsController,

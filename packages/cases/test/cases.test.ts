@@ -102,18 +102,46 @@ test('the report names the steps that no case reached, and the mocks that were l
 
 describe('an agent', () => {
   const desk = (agent = {}, step = {}) => ({
-    ...steps({ id: 'ask', type: 'agent', agent_id: 'clerk', prompt: 'Go', output: 'said', ...step }, end(['$said', ...('handoffs' in agent ? ['$_handoff_to'] : [])])),
+    ...steps(
+      { id: 'ask', type: 'agent', agent_id: 'clerk', prompt: 'Go', output: 'said', ...step },
+      end(['$said', ...('handoffs' in agent ? ['$_handoff_to'] : [])]),
+    ),
     agents: { clerk: { instructions: 'Help.', tools: ['pay', 'crm.*'], ...agent }, boss: { instructions: 'Decide.' } },
     tools: { pay: { service: 'Till', method: 'pay', parameters: [{ name: 'total', type: 'number', required: true }] } },
   });
   const calling = (name, values = {}) => ({ tool_calls: [{ name, arguments: values }] });
   const typed = { output: { key: 'said', schema: { type: 'object', required: ['n'] } } };
   test.each([
-    ['calls any tool of a server', desk(), { ask: [calling('crm__find'), { text: 'Hi' }], 'ask.crm__find': { result: 1 } }, { calls: ['ask', 'ask.crm__find', 'ask'], arguments: { ask: { prompt: 'Go' } } }],
-    ['sends no arguments that do not fit', desk(), { ask: [calling('pay'), { text: 'Hi' }] }, { calls: ['ask', 'ask'] }],
-    ['stops at max_turns', desk({ max_turns: 2 }), { ask: calling('pay', { total: 1 }), 'ask.pay': { result: 1 } }, { error: { code: 'max_turns' }, calls: ['ask', 'ask.pay', 'ask'] }],
-    ['stops at max_tokens', desk({ max_tokens: 5 }), { ask: { text: 'Hi', tokens: 6 } }, { error: { code: 'max_tokens' } }],
-    ['transfers', desk({ handoffs: [{ agent_id: 'boss' }] }), { ask: calling('transfer_to_boss') }, { output: ['', 'boss'] }],
+    [
+      'calls any tool of a server',
+      desk(),
+      { ask: [calling('crm__find'), { text: 'Hi' }], 'ask.crm__find': { result: 1 } },
+      { calls: ['ask', 'ask.crm__find', 'ask'], arguments: { ask: { prompt: 'Go' } } },
+    ],
+    [
+      'sends no arguments that do not fit',
+      desk(),
+      { ask: [calling('pay'), { text: 'Hi' }] },
+      { calls: ['ask', 'ask'] },
+    ],
+    [
+      'stops at max_turns',
+      desk({ max_turns: 2 }),
+      { ask: calling('pay', { total: 1 }), 'ask.pay': { result: 1 } },
+      { error: { code: 'max_turns' }, calls: ['ask', 'ask.pay', 'ask'] },
+    ],
+    [
+      'stops at max_tokens',
+      desk({ max_tokens: 5 }),
+      { ask: { text: 'Hi', tokens: 6 } },
+      { error: { code: 'max_tokens' } },
+    ],
+    [
+      'transfers',
+      desk({ handoffs: [{ agent_id: 'boss' }] }),
+      { ask: calling('transfer_to_boss') },
+      { output: ['', 'boss'] },
+    ],
     ['gives a structured answer', desk({}, typed), { ask: { answer: { n: 1 } } }, { output: [{ n: 1 }] }],
     ['is held to its schema', desk({}, typed), { ask: { answer: {} } }, { error: { code: 'invalid_output' } }],
   ])('%s', async (_, workflow, mocks, expected) => {

@@ -1,7 +1,14 @@
 export { BelayError, messageOf } from './belay-error.ts';
 export type { Diagnostic } from './diagnostics/diagnostic.ts';
 export { formatDiagnostic, printable } from './diagnostics/format-diagnostic.ts';
-export { type DocumentPath, type Findings, formatPath, type Problem, Report, type Severity } from './diagnostics/report.ts';
+export {
+  type DocumentPath,
+  type Findings,
+  formatPath,
+  type Problem,
+  Report,
+  type Severity,
+} from './diagnostics/report.ts';
 export { didYouMean, suggest } from './diagnostics/suggest.ts';
 export { listNames, quote } from './diagnostics/wording.ts';
 export { decodeText } from './document/decode-text.ts';
@@ -41,7 +48,17 @@ export { listBlocks } from './plan/walk.ts';
 export { schemaFault, schemaProblems } from './schemas/check-value.ts';
 export { requiredNames } from './schemas/missing-fields.ts';
 export { type Checking, checkShape } from './shape/check-shape.ts';
-export { anyMapping, anyValue, duration, headerFields, listOf, named, positiveDuration, quantity, toJsonSchema } from './shape/fields.ts';
+export {
+  anyMapping,
+  anyValue,
+  duration,
+  headerFields,
+  listOf,
+  named,
+  positiveDuration,
+  quantity,
+  toJsonSchema,
+} from './shape/fields.ts';
 export type { CatalogServer, CatalogTool, ToolCatalog, ToolListing } from './tools/catalog.ts';
 export { checkPeers } from './tools/check-peers.ts';
 export { checkTools, type ServiceBindings, serversUsed } from './tools/check-tools.ts';

@@ -37,7 +37,7 @@ async function test(paths: string[], { json, junit }: Options, command: Command)
   const settings = settingsOf(command, false);
   const reading = await readProjectLock(settings);
   if (reading?.lock === null)
- throw new BelayError('invalid_workflow', 'The lock cannot be read.', { diagnostics: reading.errors });
+    throw new BelayError('invalid_workflow', 'The lock cannot be read.', { diagnostics: reading.errors });
   const files: FileResult[] = [];
   for (const path of await findTestFiles(paths.length > 0 ? paths : ['.'], settings)) {
     const result = await runTestFile(path, settings, reading?.lock, !json);

@@ -34,7 +34,11 @@ export function addValidate(program: Command): void {
 async function validate(files: string[], { strict, live, json }: Options, command: Command): Promise<void> {
   const settings = settingsOf(command, false);
   const loaded = await Promise.all(
-    files.map((file) => isTestFileName(file) ? checkTestFile(file, settings) : inspectWorkflowFile(file, settings, strict).catch((error) => unreadable(file, error))),
+    files.map((file) =>
+      isTestFileName(file)
+        ? checkTestFile(file, settings)
+        : inspectWorkflowFile(file, settings, strict).catch((error) => unreadable(file, error)),
+    ),
   );
   await using connection = live ? await connect(command) : null;
   const reading = live ? null : await readProjectLock(settings);

@@ -21,7 +21,12 @@ export interface Totals {
   readonly errors: number;
 }
 
-export async function runTestFile(file: string, settings: Settings, lock: Lock | undefined, shows: boolean): Promise<FileResult> {
+export async function runTestFile(
+  file: string,
+  settings: Settings,
+  lock: Lock | undefined,
+  shows: boolean,
+): Promise<FileResult> {
   const { runnable, findings } = await loadTestFile(file, settings);
   if (shows) for (const { source, ...found } of findings) printDiagnostics(found, source || undefined);
   const errors = findings.flatMap((found) => found.errors);
@@ -34,7 +39,16 @@ export async function checkTestFile(path: string, settings: Settings): Promise<I
   const [own, workflow] = (await loadTestFile(path, settings)).findings;
   const { errors = [], warnings = [], source = '' } = own ?? {};
   // A code frame is drawn from one text, and these errors point into another.
-  if (workflow) return { path, source: '', plan: null, definition: null, inspection: null, errors: [...errors, ...workflow.errors], warnings };
+  if (workflow)
+    return {
+      path,
+      source: '',
+      plan: null,
+      definition: null,
+      inspection: null,
+      errors: [...errors, ...workflow.errors],
+      warnings,
+    };
   return { path, source, plan: null, definition: null, inspection: null, errors, warnings };
 }
 
@@ -55,7 +69,11 @@ async function loadTestFile(file: string, settings: Settings) {
   return { runnable: plan && found().errors.length === 0 ? { plan, cases } : null, findings };
 }
 
-async function loadWorkflow({ workflow, checking }: NonNullable<TestFile['content']>, file: string, settings: Settings) {
+async function loadWorkflow(
+  { workflow, checking }: NonNullable<TestFile['content']>,
+  file: string,
+  settings: Settings,
+) {
   const limits = settings.limits.document;
   if ('source' in workflow) return compileWorkflow(workflow.source, { file: `${file} (source)`, limits });
   const path = relative('.', await findWorkflow(workflow.path, file, settings)) || '.';

@@ -9,7 +9,8 @@ const EDITOR_SCHEMAS = {
   graph: graphJsonSchema,
   steps: stepsJsonSchema,
   guide: guideJsonSchema,
-  settings: settingsJsonSchema, test: testJsonSchema,
+  settings: settingsJsonSchema,
+  test: testJsonSchema,
 };
 
 /** `/docs`: OpenAPI and the editors' JSON Schemas, from the schemas that validate. Each is built when first asked for. */

@@ -8,7 +8,12 @@ export class RunTestsController {
   constructor(private readonly tests: RunTests) {}
 
   @Get(':id/test')
-  @Operation({ id: 'getRunTest', summary: 'Get a test case that repeats a run', scopes: ['read'], reply: runTestSchema })
+  @Operation({
+    id: 'getRunTest',
+    summary: 'Get a test case that repeats a run',
+    scopes: ['read'],
+    reply: runTestSchema,
+  })
   get(@Caller() caller: Principal, @Param('id') id: string) {
     return this.tests.write(caller, id);
   }

@@ -15,7 +15,9 @@ const KINDS: readonly { readonly keys: readonly (keyof Mock)[]; readonly extras?
   { keys: ['flagged'], extras: ['categories'] },
 ];
 
-const HINT = `Write { result: ... }, or one of: ${KINDS.flatMap(({ keys }) => keys).slice(1).join(', ')}.`;
+const HINT = `Write { result: ... }, or one of: ${KINDS.flatMap(({ keys }) => keys)
+  .slice(1)
+  .join(', ')}.`;
 
 export function readMock(checking: Checking, value: Json, at: DocumentPath): Mock | undefined {
   const refuse = (message: string, hint = HINT) => {

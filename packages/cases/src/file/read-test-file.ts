@@ -26,7 +26,7 @@ export interface TestFile {
     readonly checking: Checking;
   } | null;
   /** All that has been found so far, with what `readCases` adds. */
-  findings(): Findings;
+  readonly findings: () => Findings;
 }
 
 /** An unknown key is an error, since a misspelt expectation would let a case pass. */

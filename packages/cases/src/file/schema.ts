@@ -90,7 +90,10 @@ function caseWith<Part extends z.ZodType>(parts: Record<'mocks' | 'arguments' | 
         status: z.enum(['completed', 'failed', 'waiting', 'cancelled']).optional(),
         output: anyValue.optional(),
         error: parts.error.optional(),
-        calls: z.array(anyValue.meta({ type: 'string' })).optional().describe('Every call that is sent, in order.'),
+        calls: z
+          .array(anyValue.meta({ type: 'string' }))
+          .optional()
+          .describe('Every call that is sent, in order.'),
         arguments: named(parts.arguments).optional().describe('By step id or path. A list gives one per call.'),
       })
       .optional(),

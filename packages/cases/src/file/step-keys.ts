@@ -44,7 +44,10 @@ export class StepKeys {
   }
 
   #isAgentTool(key: string): boolean {
-    return !/[/#[]/.test(key) && [key.indexOf('.'), key.lastIndexOf('.')].some((dot) => dot > 0 && this.#agents.has(key.slice(0, dot)));
+    return (
+      !/[/#[]/.test(key) &&
+      [key.indexOf('.'), key.lastIndexOf('.')].some((dot) => dot > 0 && this.#agents.has(key.slice(0, dot)))
+    );
   }
 
   #choices(subject: Subject): string {

@@ -120,7 +120,8 @@ export class RecordedRun {
     const step = this.#steps.get(path);
     if (step && record.type === 'item_closed' && record.status === 'expired') this.timeouts.push(step);
     if (!step || record.type !== 'step_ended') return;
-    if (step.target?.kind === 'model') this.#names.noteTurn(path, asMock({ kind: 'result', value: record.output }, step.target));
+    if (step.target?.kind === 'model')
+      this.#names.noteTurn(path, asMock({ kind: 'result', value: record.output }, step.target));
     if (record.reused) this.#takeOver(record, step.target);
     this.#open.delete(path);
   }

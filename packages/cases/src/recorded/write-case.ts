@@ -1,6 +1,6 @@
 import { isJsonList, type Json, type JsonObject, jsonEquals } from '@belay/workflow-model';
-import { readCaseList, } from '../file/read-test-file.ts';
 import { TESTER } from '../file/read-cases.ts';
+import { readCaseList } from '../file/read-test-file.ts';
 import type { CaseRun } from '../run/case-run.ts';
 import { Pace } from '../run/pace.ts';
 import { playCase, type RunOptions, TIME_LIMIT_MS } from '../run/run-cases.ts';

@@ -42,7 +42,10 @@ export class Agenda {
   takeNext(now: number, withTimers: boolean): Due | undefined {
     const reply = earliest(this.replies, now);
     const timer = withTimers && !(reply && reply.at <= now) ? earliest(this.timers, now) : undefined;
-    const next = timer && !(reply && reply.at <= timer.at) ? take(this.timers, timer.path) : reply && take(this.replies, reply.path);
+    const next =
+      timer && !(reply && reply.at <= timer.at)
+        ? take(this.timers, timer.path)
+        : reply && take(this.replies, reply.path);
     return next && { ...next, at: Math.max(now, next.at) };
   }
 }

@@ -1,4 +1,12 @@
-import { advance, type Command, hasEnded, initialState, type RunRecord, type RunState, type Signal } from '@belay/engine';
+import {
+  advance,
+  type Command,
+  hasEnded,
+  initialState,
+  type RunRecord,
+  type RunState,
+  type Signal,
+} from '@belay/engine';
 import { type Json, type Plan, schemaProblems } from '@belay/workflow-model';
 import type { Lock } from '@belay/workflow-model/lock';
 import type { TestCase } from '../file/test-case.ts';
@@ -91,7 +99,8 @@ export class CaseRun {
     else if (record.type === 'item_opened') this.#open(record);
     else if (record.type === 'item_closed') {
       this.openItems.delete(record.path);
-      if (this.#agenda.replies.get(record.path)?.signal.type === 'item_answered') this.#agenda.replies.delete(record.path);
+      if (this.#agenda.replies.get(record.path)?.signal.type === 'item_answered')
+        this.#agenda.replies.delete(record.path);
     }
   }
 

@@ -10,15 +10,24 @@ import type { SentCall } from './mocked-calls.ts';
 export function* compare(expect: Expectation, run: CaseRun): Generator<Mismatch> {
   const { status, ending } = run.state;
   const about = (key: string, lines: readonly string[]) => lines.map((message) => ({ at: ['expect', key], message }));
-  if (status !== expect.status) yield* about('status', [`status: expected ${expect.status}, got ${status}${whySo(run)}`]);
+  if (status !== expect.status)
+    yield* about('status', [`status: expected ${expect.status}, got ${status}${whySo(run)}`]);
   else {
-    if (expect.output !== undefined) yield* about('output', differences('output', expect.output, ending?.output ?? null));
+    if (expect.output !== undefined)
+      yield* about('output', differences('output', expect.output, ending?.output ?? null));
     yield* about('error', compareError(expect, run));
   }
   for (const { path, timesOut } of run.openItems.values())
     if (timesOut) yield { at: ['timeouts'], message: `The work item at ${path} has no timeout.` };
   const { sent } = run.calls;
-  if (expect.calls) yield* about('calls', compareCalls(expect.calls, sent.map(({ name }) => name)));
+  if (expect.calls)
+    yield* about(
+      'calls',
+      compareCalls(
+        expect.calls,
+        sent.map(({ name }) => name),
+      ),
+    );
   for (const [entries, field] of [
     [expect.arguments.byName, 'name'],
     [expect.arguments.byPath, 'path'],

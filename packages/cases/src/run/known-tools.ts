@@ -23,7 +23,10 @@ export class KnownTools {
     const { servers, services } = this.#settings;
     const { requires_approval: requiresApproval, repeatable, idempotent } = this.#facts.get(targetName(target)) ?? {};
     const own = (policy: CallPolicy) =>
-      policyWith({ ...policy, ...(idempotent !== undefined && { annotatedSafe: idempotent }) }, { requiresApproval, repeatable });
+      policyWith(
+        { ...policy, ...(idempotent !== undefined && { annotatedSafe: idempotent }) },
+        { requiresApproval, repeatable },
+      );
     const onServer = (server: string, tool: string) =>
       policyWith(own({ annotatedSafe: this.#isSafe(server, tool) }), servers.get(server)?.tools.get(tool));
     switch (target.kind) {

@@ -11,19 +11,23 @@ export function mockTurn(mock: Mock, request: TurnRequest, tools: KnownTools, ag
       if (tool.kind !== 'mcp') return [offerOwnTool(tool)];
       const { server } = tool;
       // With no server to ask, `server.*` has whatever the model calls on it.
-      const called = asked.flatMap(({ name }) => (name.startsWith(`${server}__`) ? [name.slice(server.length + 2)] : []));
+      const called = asked.flatMap(({ name }) =>
+        name.startsWith(`${server}__`) ? [name.slice(server.length + 2)] : [],
+      );
       const names = tool.tool === null ? called : [tool.tool];
       return names.map((name) => offerServerTool(server, name, '', tools.inputSchema(server, name)));
     }),
   );
   // A case may write `server__tool` even where that name has to be changed to suit the providers.
-  for (const tool of [...toolbox.values()]) {
+  for (const tool of toolbox.values()) {
     const plain = tool.choice?.kind === 'tool' ? `${tool.choice.server}__${tool.choice.tool}` : tool.name;
     if (!toolbox.has(plain)) toolbox.set(plain, tool);
   }
   const stranger = asked.find(({ name, problem }) => problem === undefined && !toolbox.has(name));
   if (stranger) {
-    const open = request.tools.flatMap((tool) => (tool.kind === 'mcp' && tool.tool === null ? [`${tool.server}__*`] : []));
+    const open = request.tools.flatMap((tool) =>
+      tool.kind === 'mcp' && tool.tool === null ? [`${tool.server}__*`] : [],
+    );
     const known = [...toolbox.keys(), ...open];
     const hint = didYouMean(stranger.name, toolbox.keys()) ?? `It has: ${listNames(known) || 'none'}.`;
     return `The agent has no tool ${quote(stranger.name)}. ${hint}`;

@@ -85,7 +85,8 @@ export class MockedCalls {
       const message = `${call}: the ${entry.values.length} under ${quote(entry.key)} have been used up.`;
       return new CaseFailure(['mocks', entry.key], message);
     }
-    const sample = target.kind === 'model' ? 'text: ...' : target.kind === 'moderation' ? 'flagged: false' : 'result: ...';
+    const sample =
+      target.kind === 'model' ? 'text: ...' : target.kind === 'moderation' ? 'flagged: false' : 'result: ...';
     return new CaseFailure(['mocks'], `${call}. Add one under mocks, such as ${visit.name}: { ${sample} }`);
   }
 }

@@ -1,5 +1,5 @@
 import { type CaseSettings, RecordedRun, writeCase } from '@belay/cases';
-import { BelayError } from '@belay/workflow-model';
+import { BelayError, type JsonObject } from '@belay/workflow-model';
 import { z } from 'zod';
 import { type Principal, requireScope } from '../access/principal.ts';
 import { journalEvents } from '../journal/journal-events.ts';
@@ -38,10 +38,13 @@ export class RunTests {
     const { planHash, input, status, error } = found.run;
     const refuse = (reason: string) => new BelayError('invalid_request', `No test can be made of the run: ${reason}`);
     if (!isSettled(status)) throw refuse(`it is still ${status}. Try again once it has ended or is waiting.`);
-    const recorded = new RecordedRun(await this.#plans.read(key.namespace, planHash), JSON.parse(input));
+    const given: JsonObject = JSON.parse(input);
+    const recorded = new RecordedRun(await this.#plans.read(key.namespace, planHash), given);
     for await (const event of journalEvents(this.#store, key)) recorded.replay(event);
     if (recorded.state.status !== status)
-      throw refuse(error === null ? 'it has moved on. Try again.' : `it was stopped from outside its steps, by ${error}`);
+      throw refuse(
+        error === null ? 'it has moved on. Try again.' : `it was stopped from outside its steps, by ${error}`,
+      );
     const { written, problems } = await writeCase(recorded, `repeats the run ${key.runId}`, {
       settings: this.#settings,
     }).catch((fault: unknown) => {

@@ -25,6 +25,7 @@ export function asMock(outcome: CallOutcome, target: CallTarget): JsonObject {
     case 'question':
       return { asks: { prompt: outcome.question.prompt, schema: outcome.question.schema } };
     case 'accepted':
+    case 'pending':
       return { pending: true };
   }
 }

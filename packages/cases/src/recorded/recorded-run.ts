@@ -93,11 +93,14 @@ export class RecordedRun {
       case 'timer_fired': {
         const child = this.#open.get(event.path);
         if (child?.target.kind === 'workflow' && child.arguments !== null) child.value = { timeout: true };
+        // A test does not look at an agent's task again and again: its mock ends once.
+        else if (child && child.arguments !== null) return;
         return void this.moments.add({ path: event.path, at });
       }
       case 'item_answered':
         if (records.some(({ type }) => type === 'item_closed')) this.#answer(event.path, event.output, at, event.by);
         return;
+      case 'item_handed_off':
       case 'remote_waiting':
       case 'cancel_requested':
         return;
@@ -163,7 +166,7 @@ export class RecordedRun {
   }
 
   #end(attempt: Attempt | undefined, outcome: CallOutcome, at: number): void {
-    if (!attempt || attempt.isStopped || outcome.kind === 'accepted') return;
+    if (!attempt || attempt.isStopped || outcome.kind === 'accepted' || outcome.kind === 'pending') return;
     const { path, target } = attempt;
     if (attempt.ended) this.moments.delete(attempt.ended);
     attempt.value = asMock(outcome, target);

@@ -145,7 +145,8 @@ export class CaseRun {
       case 'continue':
         return [{ type: 'continued' }];
       case 'answer_call':
-        // A mock's question ends its call, so none is open to take an answer.
+      case 'answer_item':
+        // A mock's question ends its call, and a case hands no item to an agent.
         return [];
     }
   }

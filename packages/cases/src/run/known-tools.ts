@@ -38,6 +38,9 @@ export class KnownTools {
         const below = server === undefined ? own({}) : onServer(server, target.method);
         return policyWith(below, service?.methods.get(target.method));
       }
+      case 'a2a':
+      case 'handoff':
+        return policyWith(own({}), this.#settings.agents.get(target.agent));
       case 'search':
         return { annotatedSafe: true };
       case 'workflow':

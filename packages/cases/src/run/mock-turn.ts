@@ -1,4 +1,4 @@
-import { judgeTurn, offerOwnTool, offerServerTool, toolboxOf } from '@belay/engine';
+import { judgeTurn, offerAgent, offerOwnTool, offerServerTool, toolboxOf } from '@belay/engine';
 import { didYouMean, listNames, quote, type TurnRequest, type TurnResult } from '@belay/workflow-model';
 import type { Mock } from '../file/schema.ts';
 import type { KnownTools } from './known-tools.ts';
@@ -8,6 +8,7 @@ export function mockTurn(mock: Mock, request: TurnRequest, tools: KnownTools, ag
   const asked = mock.tool_calls ?? [];
   const toolbox = toolboxOf(
     request.tools.flatMap((tool) => {
+      if (tool.kind === 'a2a') return [offerAgent(tool.agent, { description: '', skills: [] })];
       if (tool.kind !== 'mcp') return [offerOwnTool(tool)];
       const { server } = tool;
       // With no server to ask, `server.*` has whatever the model calls on it.

@@ -7,6 +7,7 @@ type RulesByName = ReadonlyMap<string, ToolRules>;
 export interface CaseSettings {
   readonly servers: ReadonlyMap<string, { readonly tools: RulesByName; readonly trustAnnotations?: boolean }>;
   readonly services: ReadonlyMap<string, { readonly methods: RulesByName; readonly server?: string }>;
+  readonly agents: RulesByName;
   readonly guides: Pick<Launch, 'judge'>;
   readonly limits: {
     readonly document?: DocumentLimits;
@@ -23,6 +24,7 @@ const MIB = 1024 * 1024;
 export const NO_SETTINGS: CaseSettings = {
   servers: new Map(),
   services: new Map(),
+  agents: new Map(),
   guides: { judge: 'human' },
   limits: { activations: 200_000, resultBytes: 16 * MIB, runBytes: 256 * MIB, callTimeoutMs: 600_000, agentTurns: 10 },
 };

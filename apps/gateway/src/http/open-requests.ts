@@ -1,12 +1,12 @@
 import type { ServerResponse } from 'node:http';
 import { Authenticator } from '@belay/auth';
+import { Infrastructure } from '@belay/platform';
 import type { Principal } from '@belay/runtime';
 import { BelayError } from '@belay/workflow-model';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { WebSocket } from 'ws';
 
 const RECHECK_MS = 2000;
-const STREAMS_PER_KEY = 1000;
 
 interface KeyUse {
   /** One subject's requests may each have come with another token. */
@@ -30,7 +30,10 @@ export class OpenRequests implements OnModuleDestroy {
   readonly #timer = setInterval(() => this.#recheck(), RECHECK_MS).unref();
   #stopping = false;
 
-  constructor(private readonly authenticator: Authenticator) {}
+  constructor(
+    private readonly authenticator: Authenticator,
+    private readonly infrastructure: Infrastructure,
+  ) {}
 
   async wait<Reply>(
     principal: Principal,
@@ -44,8 +47,9 @@ export class OpenRequests implements OnModuleDestroy {
   }
 
   stream(principal: Principal, connection: Connection): AbortSignal {
-    if ((this.#byKey.get(principal.id)?.streams ?? 0) < STREAMS_PER_KEY) return this.#track(principal, connection, 1);
-    const message = `This key has ${STREAMS_PER_KEY} streams open already. Close one first.`;
+    const { streamsPerKey } = this.infrastructure.settings.limits;
+    if ((this.#byKey.get(principal.id)?.streams ?? 0) < streamsPerKey) return this.#track(principal, connection, 1);
+    const message = `This key has ${streamsPerKey} streams open already (limits.streams_per_key). Close one first.`;
     throw new BelayError('too_many_streams', message);
   }
 

@@ -6,6 +6,7 @@ import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '
 import { errorCodes, type FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { bodyLimitOf } from './body-parser.ts';
+import { challengeOf } from './protected-resource.ts';
 
 const STATUSES = new Map(
   Object.entries({
@@ -66,7 +67,7 @@ export class ProblemFilter implements ExceptionFilter {
 export function sendProblem(reply: FastifyReply, error: unknown, infrastructure: Infrastructure): void {
   const problem = describeProblem(error, infrastructure);
   if (reply.raw.headersSent) return void reply.raw.destroy();
-  if (problem.status === 401) reply.header('www-authenticate', 'Bearer');
+  if (problem.status === 401) reply.header('www-authenticate', challengeOf(infrastructure, reply.request));
   if (problem.status === 429 || problem.status === 503) reply.header('retry-after', '1');
   if (problem.run_id) reply.header('location', `/runs/${problem.run_id}`);
   void reply.status(problem.status).type('application/problem+json').send(JSON.stringify(problem));

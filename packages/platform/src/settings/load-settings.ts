@@ -40,6 +40,7 @@ export function loadSettings(env: Environment, cwd: string, options: { readonly 
     publicUrl: variables.BELAY_PUBLIC_URL ?? urlOf(address),
     signingKey: variables.BELAY_SIGNING_KEY,
     trustedIssuers: config.trustedIssuers ?? [],
+    oidc: config.oidc,
     adminKey: variables.BELAY_ADMIN_KEY,
     databaseUrl: variables.DATABASE_URL,
     redisUrl: variables.REDIS_URL,
@@ -98,6 +99,7 @@ function toLimits(written: Config['values']['limits']): Settings['limits'] {
     agentTurns: written.agent_turns,
     toolResultBytes: written.tool_result_for_model,
     requestsPerSecond: written.requests_per_second,
+    streamsPerKey: written.streams_per_key,
     recoveries: written.recoveries,
   };
 }

@@ -1,11 +1,19 @@
 import { dirname } from 'node:path';
-import type { AgentSettings, ModelSettings, ServerSettings, ServiceSettings, TrustedIssuer } from '@belay/runtime';
+import type {
+  AgentSettings,
+  ModelSettings,
+  OidcSettings,
+  ServerSettings,
+  ServiceSettings,
+  TrustedIssuer,
+} from '@belay/runtime';
 import { type Checking, checkShape, type Diagnostic, type Document, Report } from '@belay/workflow-model';
 import type { z } from 'zod';
 import { importServers } from './import-servers.ts';
 import { readAgents } from './read-agents.ts';
 import { readIssuers } from './read-issuers.ts';
 import { readModels } from './read-models.ts';
+import { readOidc } from './read-oidc.ts';
 import { readServices } from './read-services.ts';
 import { readTools } from './read-tools.ts';
 import { refuseUnsupported, type serverSchema, settingsSchema } from './schema.ts';
@@ -19,6 +27,7 @@ export interface Config {
   readonly agents?: ReadonlyMap<string, AgentSettings>;
   readonly models?: ModelSettings;
   readonly trustedIssuers?: readonly TrustedIssuer[];
+  readonly oidc?: OidcSettings;
   readonly errors: readonly Diagnostic[];
 }
 
@@ -52,6 +61,7 @@ export function readConfig(
     agents: readAgents(file, values.a2a_agents),
     models: readModels(file, values.models),
     trustedIssuers: readIssuers(file, values.a2a.trusted_issuers),
+    oidc: values.auth.oidc && readOidc(file, values.auth.oidc),
     errors: [...checking.report.findings().errors, ...importErrors],
   };
 }

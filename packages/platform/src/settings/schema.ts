@@ -17,7 +17,7 @@ import { parseSize } from './parse-size.ts';
 
 /** Keys of features that this version lacks. Ignoring one would drop a limit or a route without a word. */
 const NOT_SUPPORTED = {
-  top: ['auth', 'retention'],
+  top: ['retention'],
   server: ['pool', 'max_concurrent', 'rate_limit'],
 };
 
@@ -118,6 +118,16 @@ export const issuerSchema = z.strictObject({
   namespace: namespaceSchema.default(DEFAULT_NAMESPACE).describe('Where its tasks run.'),
 });
 
+export const oidcSchema = z.strictObject({
+  issuer: word.describe('Exactly as tokens give it in `iss`.'),
+  audience: z.array(word).min(1).describe('What `aud` must hold. Of several, any one.'),
+  jwks_url: word.optional().describe("Default: the one in the issuer's discovery document."),
+  name_claim: word.default('sub').describe('Its value, after "oidc:", is the name of the caller.'),
+  roles_claim: word.default('roles').describe('Its values, each after "oidc-role:", are the roles of the caller.'),
+  namespace: namespaceSchema.optional().describe('The namespace of every token. Default: default.'),
+  namespace_claim: word.optional().describe("In place of `namespace`: the claim that names each token's."),
+});
+
 const allowSchema = z.strictObject({
   hosts: z.array(word.regex(/^[^\s/@]+$/, 'must be a host, with or without a port, and not a URL')).default([]),
   env: z.array(word.regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable')).default([]),
@@ -137,6 +147,7 @@ const limitsSchema = z.strictObject({
   agent_turns: count.default(10),
   tool_result_for_model: size.prefault('64 KiB'),
   requests_per_second: count.default(2000),
+  streams_per_key: count.default(1000),
   recoveries: z.int().min(0).default(8),
 });
 
@@ -166,6 +177,7 @@ export const settingsSchema = z.strictObject({
     })
     .prefault({}),
   a2a: z.strictObject({ trusted_issuers: z.array(issuerSchema).default([]) }).prefault({}),
+  auth: z.strictObject({ oidc: oidcSchema.optional().describe('Whose access tokens serve as keys.') }).prefault({}),
   allow: allowSchema.prefault({}).describe('What submitted workflows and push URLs may reach.'),
   limits: limitsSchema.prefault({}),
   worker: workerSchema.prefault({}),

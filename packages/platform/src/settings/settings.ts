@@ -1,4 +1,11 @@
-import type { AgentSettings, ModelSettings, ServerSettings, ServiceSettings, TrustedIssuer } from '@belay/runtime';
+import type {
+  AgentSettings,
+  ModelSettings,
+  OidcSettings,
+  ServerSettings,
+  ServiceSettings,
+  TrustedIssuer,
+} from '@belay/runtime';
 import type { DocumentLimits, Launch } from '@belay/workflow-model';
 
 export const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
@@ -20,6 +27,7 @@ export interface Settings {
   /** A private JWK, as JSON text. */
   readonly signingKey?: string;
   readonly trustedIssuers: readonly TrustedIssuer[];
+  readonly oidc?: OidcSettings;
   readonly adminKey?: string;
   readonly databaseUrl?: string;
   readonly redisUrl?: string;
@@ -47,6 +55,7 @@ export interface Settings {
     readonly agentTurns: number;
     readonly toolResultBytes: number;
     readonly requestsPerSecond: number;
+    readonly streamsPerKey: number;
     readonly recoveries: number;
   };
   readonly worker: {

@@ -1,0 +1,30 @@
+import type { Infrastructure } from '@belay/platform';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+
+const METADATA = '/.well-known/oauth-protected-resource';
+
+/** An assistant asks for the scopes that it is told of, and a model must not be able to approve its own calls. */
+const SUGGESTED_SCOPES = ['read', 'run'];
+
+/** RFC 9728: tells a client where to get a token. Without an issuer there is no such document. */
+export function describeResource(server: FastifyInstance, { settings, publicUrl }: Infrastructure): void {
+  if (!settings.oidc) return;
+  const { issuer } = settings.oidc;
+  for (const route of [METADATA, `${METADATA}/*`]) {
+    server.get(route, { config: { isPublic: true } }, async ({ url }) => ({
+      // A client puts the path of the resource that it wants after the well-known one.
+      resource: publicUrl() + url.slice(METADATA.length).replace(/\/?(\?.*)?$/, ''),
+      resource_name: 'Belay',
+      authorization_servers: [issuer],
+      scopes_supported: SUGGESTED_SCOPES,
+      bearer_methods_supported: ['header'],
+    }));
+  }
+}
+
+/** The `WWW-Authenticate` header of a 401. */
+export function challengeOf({ settings, publicUrl }: Infrastructure, { headers }: FastifyRequest): string {
+  if (!settings.oidc) return 'Bearer';
+  const refused = headers.authorization === undefined ? '' : 'error="invalid_token", ';
+  return `Bearer ${refused}resource_metadata="${new URL(publicUrl() + METADATA).href}", scope="${SUGGESTED_SCOPES.join(' ')}"`;
+}

@@ -22,6 +22,9 @@ export { readPath } from './expressions/read-path.ts';
 export { type Compilation, type CompileOptions, compileWorkflow } from './formats/compile-workflow.ts';
 export { isTestFileName, isWorkflowFileName } from './formats/file-names.ts';
 export { graphJsonSchema } from './formats/graph/schema.ts';
+export { CHAT_STEPS } from './formats/guide/chat/chat-steps.ts';
+export { planChat } from './formats/guide/chat/plan-chat.ts';
+export { guideCall, type ServedTool } from './formats/guide/chat/served-tool.ts';
 export type * from './formats/guide/guide.ts';
 export { checkOrder, type OrderState, type OrderVerdict, START_OF_ORDER } from './formats/guide/order-check.ts';
 export { type GuideOptions, type GuideReading, readGuide } from './formats/guide/read-guide.ts';
@@ -47,6 +50,7 @@ export type * from './plan/plan.ts';
 export { listBlocks } from './plan/walk.ts';
 export { schemaFault, schemaProblems } from './schemas/check-value.ts';
 export { requiredNames } from './schemas/missing-fields.ts';
+export { withoutArguments } from './schemas/without-arguments.ts';
 export { type Checking, checkShape } from './shape/check-shape.ts';
 export {
   anyMapping,

@@ -1,11 +1,10 @@
-import { existsSync, statSync } from 'node:fs';
 import { BelayError, checkInput, chooseJob } from '@belay/workflow-model';
 import type { Command } from 'commander';
 import { connect, connectToServer } from '../connection/connect.ts';
 import { launchRun } from '../connection/launch-run.ts';
 import { EXIT } from '../exit-codes.ts';
 import { readMappingOption } from '../files/read-user-file.ts';
-import { loadWorkflowFile } from '../files/workflow-file.ts';
+import { loadWorkflowFile, namesFile } from '../files/workflow-file.ts';
 import { stopRequested } from '../stack/stop-signal.ts';
 import { attendLaunch } from '../terminal/attend-launch.ts';
 import { print, printDiagnostics, printJson } from '../terminal/output.ts';
@@ -31,12 +30,6 @@ export function addRun(program: Command): void {
     .option('--detach', "print the run's id and leave it to the running server")
     .option('--json', 'print the run alone, as JSON')
     .action(run);
-}
-
-function namesFile(given: string): boolean {
-  return (
-    given === '-' || /[\\/]|\.(jsonc?|ya?ml)$/i.test(given) || (existsSync(given) && !statSync(given).isDirectory())
-  );
 }
 
 async function run(workflow: string, options: Options, command: Command): Promise<void> {

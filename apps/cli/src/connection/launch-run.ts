@@ -1,4 +1,4 @@
-import { ApiError, type Client, type Run } from '@belay/client';
+import { ApiError, type Client, type Run, type WorkflowChoice } from '@belay/client';
 import { BelayError, type Json, suggest } from '@belay/workflow-model';
 import { showingRefusal, type WorkflowFile } from '../files/workflow-file.ts';
 import { refuseIfStopping, stopSignal } from '../stack/stop-signal.ts';
@@ -16,14 +16,20 @@ export async function launchRun(
 ): Promise<Run | null> {
   const { client, isOperator } = caller;
   await checkFirst(caller, workflow);
+  const trust = typeof workflow === 'string' ? {} : { trusted: isOperator };
+  return startingWorkflow(client, workflow, (choice) => client.runs.launch({ ...choice, input, job }, trust));
+}
+
+/** Shows a file's refusal in place and gives null, and suggests an id for one that is unknown. */
+export async function startingWorkflow<Started>(
+  client: Client,
+  workflow: Pick<WorkflowFile, 'path' | 'source'> | string,
+  start: (choice: WorkflowChoice) => Promise<Started>,
+): Promise<Started | null> {
   refuseIfStopping();
-  if (typeof workflow !== 'string')
-    return showingRefusal(
-      workflow,
-      client.runs.launch({ source: workflow.source, input, job }, { trusted: isOperator }),
-    );
+  if (typeof workflow !== 'string') return showingRefusal(workflow, start({ source: workflow.source }));
   try {
-    return await client.runs.launch({ workflow_id: workflow, input, job });
+    return await start({ workflow_id: workflow });
   } catch (error) {
     throw error instanceof ApiError && error.code === 'not_found'
       ? await withSuggestion(client, workflow, error)

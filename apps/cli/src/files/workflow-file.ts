@@ -1,3 +1,4 @@
+import { existsSync, statSync } from 'node:fs';
 import { ApiError } from '@belay/client';
 import type { Settings } from '@belay/platform/settings';
 import { type Compilation, compileWorkflow } from '@belay/workflow-model';
@@ -7,6 +8,13 @@ import { readUserFile } from './read-user-file.ts';
 
 export interface WorkflowFile extends Compilation {
   readonly path: string;
+}
+
+/** As opposed to the id of a registered workflow. */
+export function namesFile(given: string): boolean {
+  return (
+    given === '-' || /[\\/]|\.(jsonc?|ya?ml)$/i.test(given) || (existsSync(given) && !statSync(given).isDirectory())
+  );
 }
 
 export async function loadWorkflowFile(path: string, settings: Settings, strict?: boolean): Promise<WorkflowFile> {
@@ -24,7 +32,10 @@ export async function inspectWorkflowFile(path: string, settings: Settings, stri
 }
 
 /** Null if the server refused the file, whose problems have then been shown in place. */
-export async function showingRefusal<Reply>(file: WorkflowFile, request: Promise<Reply>): Promise<Reply | null> {
+export async function showingRefusal<Reply>(
+  file: Pick<WorkflowFile, 'path' | 'source'>,
+  request: Promise<Reply>,
+): Promise<Reply | null> {
   try {
     return await request;
   } catch (error) {

@@ -43,6 +43,6 @@ function follow(client: Client, id: string, { json, signal: given }: Attendance)
   return firstOf(given, watch, (signal) => attendant.attend(signal));
 }
 
-function tellConnection(state: 'lost' | 'restored'): void {
+export function tellConnection(state: 'lost' | 'restored'): void {
   tell(state === 'lost' ? 'The server does not answer. Trying again...' : 'The server is back.', 'yellow');
 }

@@ -43,7 +43,7 @@ export class Attendant {
       isWaitedFor = true;
       if (!canAsk()) break;
       if (this.#postponed.has(item.id)) continue;
-      await this.#progress.holdDuring(() => this.#put(item, signal));
+      await this.#progress.holdDuring(() => this.put(item, signal));
       return false;
     }
     if (!isWaitedFor) return false;
@@ -51,7 +51,8 @@ export class Attendant {
     return status === 'waiting' && !this.#nudge.signal.aborted;
   }
 
-  #put(item: WorkItem, given: AbortSignal): Promise<void> {
+  /** Asks about one item, until it is answered, left for later or closed. */
+  put(item: WorkItem, given: AbortSignal): Promise<void> {
     return firstOf(
       given,
       (signal) => this.#ask(item, signal),

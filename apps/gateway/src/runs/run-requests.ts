@@ -23,7 +23,7 @@ export const trustQuery = z.object({
 
 export const launchQuery = waitQuery.extend(trustQuery.shape);
 
-const workflowChoice = {
+export const workflowChoice = {
   workflow_id: z.string().optional().describe('A registered workflow, at its current revision.'),
   workflow: jsonValue.optional().describe('A workflow document.'),
   source: z.string().optional().describe('A workflow document as JSON or YAML text.'),

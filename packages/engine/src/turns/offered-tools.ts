@@ -6,6 +6,7 @@ export interface OfferedTool {
   readonly description: string;
   readonly schema: JsonObject;
   readonly choice: CallChoice | null;
+  readonly route?: string;
   readonly transferTo: string | null;
 }
 
@@ -16,6 +17,10 @@ export function offerOwnTool(tool: Exclude<AgentTool, { kind: 'mcp' | 'a2a' }>):
   if (tool.kind === 'transfer') {
     const { agent, description } = tool;
     return { name: `transfer_to_${agent}`, description, schema: NO_ARGUMENTS, choice: null, transferTo: agent };
+  }
+  if (tool.kind === 'routed') {
+    const { name, description, schema } = tool;
+    return { name, description, schema, choice: null, route: name, transferTo: null };
   }
   const { name, description, schema, service, method, requires_approval } = tool;
   return {

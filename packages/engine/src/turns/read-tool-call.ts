@@ -20,7 +20,7 @@ export function readToolCall(
   const args = call.arguments ?? {};
   const problem = argumentProblem(args, tool);
   if (problem !== undefined) return { ...base, problem: `The tool "${call.name}" was not called: ${problem}.` };
-  return { ...base, arguments: args, choice: tool.choice };
+  return { ...base, arguments: args, choice: tool.choice, ...(tool.route !== undefined && { route: tool.route }) };
 }
 
 function argumentProblem(args: Json, { schema }: OfferedTool): string | undefined {

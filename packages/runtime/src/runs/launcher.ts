@@ -26,7 +26,22 @@ export interface LaunchRequest {
   readonly input?: Json | undefined;
   /** Which of a guide's jobs to do. */
   readonly job?: string | undefined;
+  readonly recast?: Recast;
   readonly idempotencyKey?: IdempotencyKey | undefined;
+}
+
+/** Runs another plan in place of the workflow's own, as a chat with a guide does. */
+interface Recast {
+  /** What tells this request from another with the same idempotency key. */
+  readonly as: Json;
+  build(plan: Plan, source: string): Promise<Pick<Resolved, 'plan' | 'warnings'>>;
+}
+
+interface Resolved {
+  readonly plan: Plan;
+  readonly planHash: string;
+  readonly revision: number | null;
+  readonly warnings: readonly Diagnostic[];
 }
 
 export interface LauncherOptions {
@@ -56,11 +71,11 @@ export class Launcher {
     requireScope(principal, 'run');
     const { idempotency, runs, store } = this.#options;
     const { namespace } = principal;
-    const { workflow, input, job, idempotencyKey } = request;
+    const { workflow, input, job, recast, idempotencyKey } = request;
     const waitsApart = idempotencyKey !== undefined && patience !== undefined;
     const chosen = typeof workflow === 'string' ? [workflow] : [workflow.trusted === true, workflow.source];
     const accepted = await idempotency.once(principal, idempotencyKey, {
-      request: ['launch', input, job, ...chosen],
+      request: [recast?.as ?? 'launch', input, job, ...chosen],
       carryOut: (runId) => this.#start(principal, request, runId, waitsApart ? undefined : patience),
       recover: async (runId) => {
         const [status] = await store.statuses([{ runId, namespace }]);
@@ -72,7 +87,10 @@ export class Launcher {
 
   async #start(principal: Principal, request: LaunchRequest, runId: string, patience?: Patience): Promise<LaunchedRun> {
     const { signals, runs, secrets, inputBytes } = this.#options;
-    const { plan, planHash, revision, warnings } = await this.#resolve(principal, request.workflow);
+    const own = await this.#resolve(principal, request.workflow);
+    const { plan, planHash, revision, warnings } = request.recast
+      ? await this.#recast(principal, own, request.recast)
+      : own;
     const chosen = chooseJob(plan, request.job);
     if (!chosen.ok) throw new BelayError('invalid_request', chosen.problem);
     const checked = checkInput(plan, request.input);
@@ -95,10 +113,14 @@ export class Launcher {
     return { ...run, warnings: [...warnings] };
   }
 
-  async #resolve(
-    principal: Principal,
-    workflow: string | Submission,
-  ): Promise<{ plan: Plan; planHash: string; revision: number | null; warnings: readonly Diagnostic[] }> {
+  async #recast({ namespace }: Principal, own: Resolved, recast: Recast): Promise<Resolved> {
+    const { plans } = this.#options;
+    const source = await plans.source(namespace, own.planHash);
+    const { plan, warnings } = await recast.build(own.plan, source);
+    return { plan, planHash: await plans.save(namespace, plan, source), revision: own.revision, warnings };
+  }
+
+  async #resolve(principal: Principal, workflow: string | Submission): Promise<Resolved> {
     const { plans, checker, registry } = this.#options;
     const { namespace } = principal;
     if (typeof workflow !== 'string') {

@@ -40,6 +40,10 @@ export class BelayProcess {
     this.#child.stdin.write(text);
   }
 
+  endInput(): void {
+    this.#child.stdin.end();
+  }
+
   signal(name: NodeJS.Signals): void {
     this.#child.kill(name);
   }

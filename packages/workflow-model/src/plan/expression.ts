@@ -36,7 +36,8 @@ export type ReferenceRoot =
   | { readonly kind: 'result' };
 
 /** Stored plans hold these names, so none is ever removed or given another meaning. */
-export type FunctionName = LogicFunction | ComparisonFunction | ListFunction | ObjectFunction | ScreeningFunction;
+export type FunctionName =
+  LogicFunction | ComparisonFunction | ListFunction | ObjectFunction | ScreeningFunction | GuideFunction;
 
 export type LogicFunction = 'all' | 'any' | 'not' | 'choose' | 'fail';
 
@@ -84,3 +85,5 @@ export type ObjectFunction =
   | 'merge';
 
 export type ScreeningFunction = 'find_injection' | 'find_personal_data' | 'count_characters';
+
+export type GuideFunction = 'check_order' | 'pick_sections';

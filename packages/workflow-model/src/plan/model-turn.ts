@@ -7,6 +7,8 @@ export type TurnRequest = {
   /** As the workflow names it. Null is the default model. */
   readonly model: string | null;
   readonly instructions: string | null;
+  /** In a chat: the messages before `prompt`, each with the turns that answered it. */
+  readonly past?: readonly { readonly prompt: string; readonly history: TurnHistory }[];
   readonly prompt: string;
   readonly tools: readonly AgentTool[];
   /** What the final answer must fit. */
@@ -16,9 +18,11 @@ export type TurnRequest = {
   /** The most that the model may write, over all turns. */
   readonly max_tokens: number | null;
   readonly stream: boolean;
-  /** The earlier turns, each with the outcomes of its tool calls in their order. */
-  readonly history: readonly { readonly turn: TurnResult; readonly outcomes: readonly ToolOutcome[] }[];
+  readonly history: TurnHistory;
 };
+
+/** The earlier turns, each with the outcomes of its tool calls in their order. */
+export type TurnHistory = readonly { readonly turn: TurnResult; readonly outcomes: readonly ToolOutcome[] }[];
 
 export type AgentTool =
   /** One of the workflow's `tools`. */
@@ -35,6 +39,8 @@ export type AgentTool =
   | { readonly kind: 'mcp'; readonly server: string; readonly tool: string | null }
   /** One of the settings' A2A agents. */
   | { readonly kind: 'a2a'; readonly agent: string }
+  /** The plan itself decides what a call does, by its `route`. */
+  | { readonly kind: 'routed'; readonly name: string; readonly description: string; readonly schema: JsonObject }
   /** `transfer_to_<agent>`. It calls nothing. */
   | { readonly kind: 'transfer'; readonly agent: string; readonly description: string };
 
@@ -53,13 +59,15 @@ export type TurnResult = {
   readonly messages: readonly Json[];
 };
 
-/** Exactly one of `choice`, `transfer_to` and `problem` is not null. */
+/** Exactly one of `choice`, `route`, `transfer_to` and `problem` is given. */
 export type ToolCall = {
   readonly id: string;
   /** As the model knows it. */
   readonly name: string;
   readonly arguments: Json;
   readonly choice: CallChoice | null;
+  /** The name of a `routed` tool, as the plan gave it. */
+  readonly route?: string;
   readonly transfer_to: string | null;
   /** Why the call cannot be made, for the model to read: no such tool, or arguments that do not fit. */
   readonly problem: string | null;

@@ -1,6 +1,6 @@
 import { type OfferedTool, offerOwnTool, offerServerTool, toolboxOf } from '@belay/engine';
 import type { Caller, ServerSettings, ServiceSettings, Unprepared } from '@belay/runtime';
-import { type AgentTool, isJsonList, isJsonObject, type JsonObject } from '@belay/workflow-model';
+import { type AgentTool, withoutArguments } from '@belay/workflow-model';
 import type { Agents } from '../../a2a/agents.ts';
 import type { ToolServers } from '../../tools/tool-servers.ts';
 
@@ -33,8 +33,13 @@ async function describe(
 ): Promise<OfferedTool[] | Unprepared> {
   if (tool.kind === 'mcp') return describeServer(tool.server, tool.tool, sources, signal);
   if (tool.kind === 'a2a') return sources.peers.offer(tool.agent, sources.caller);
-  if (tool.kind === 'transfer') return [offerOwnTool(tool)];
-  return [offerOwnTool({ ...tool, schema: without(tool.schema, filledForMethod(sources, tool.service, tool.method)) })];
+  if (tool.kind !== 'service') return [offerOwnTool(tool)];
+  return [
+    offerOwnTool({
+      ...tool,
+      schema: withoutArguments(tool.schema, filledForMethod(sources, tool.service, tool.method)),
+    }),
+  ];
 }
 
 async function describeServer(
@@ -51,7 +56,7 @@ async function describeServer(
   return offer.tools
     .filter(({ name }) => only === null || name === only)
     .map(({ name, title, description, inputSchema }) => {
-      const schema = without(inputSchema, [servers.get(server)?.tools.get(name)?.idempotencyArgument]);
+      const schema = withoutArguments(inputSchema, [servers.get(server)?.tools.get(name)?.idempotencyArgument]);
       return offerServerTool(server, name, description ?? title ?? '', schema);
     });
 }
@@ -62,16 +67,4 @@ function filledForMethod({ services, servers }: ToolSources, name: string, metho
   const server =
     service === undefined ? servers.get(name) : service.kind === 'mcp' ? servers.get(service.server) : undefined;
   return [service?.methods.get(method)?.idempotencyArgument, server?.tools.get(method)?.idempotencyArgument];
-}
-
-/** Also spells out what a tool with no arguments may leave unsaid, and providers insist on. */
-function without(schema: JsonObject, hidden: readonly (string | undefined)[]): JsonObject {
-  const { properties, required } = schema;
-  const shown = Object.entries(isJsonObject(properties) ? properties : {}).filter(([name]) => !hidden.includes(name));
-  return {
-    type: 'object',
-    ...schema,
-    properties: Object.fromEntries(shown),
-    ...(isJsonList(required) && { required: required.filter((name) => !hidden.some((other) => other === name)) }),
-  };
 }

@@ -50,11 +50,12 @@ export function prepareTurn(context: ModelContext, limits: TurnLimits, sources: 
 }
 
 function conversationOf({ request, model, toolbox, limits }: Turn): Conversation {
-  const { instructions, prompt, history, output_schema: schema } = request;
+  const { instructions, past = [], prompt, history, output_schema: schema } = request;
   // A provider's JSON mode can keep a model from calling tools, and Anthropic's closes every object of the schema.
   const suitsJsonMode = schema?.type === 'object' && toolbox.size === 0 && model.provider.type !== 'anthropic';
   return {
     instructions: [instructions, schema && askForJson(schema)].filter(Boolean).join('\n\n') || undefined,
+    past: past.map((said) => ({ prompt: said.prompt, earlier: earlierTurns(said.history, limits.toolResultBytes) })),
     prompt,
     earlier: earlierTurns(history, limits.toolResultBytes),
     tools: [...toolbox.values()],

@@ -3,6 +3,8 @@ import type { Json, JsonObject } from '@belay/workflow-model';
 
 export interface Conversation {
   readonly instructions: string | undefined;
+  /** What was said before `prompt`. */
+  readonly past?: readonly Pick<Conversation, 'prompt' | 'earlier'>[];
   readonly prompt: string;
   /** Each earlier reply as it was stored, with what its tool calls gave. */
   readonly earlier?: readonly { readonly messages: readonly Json[]; readonly results: readonly ToolResult[] }[];

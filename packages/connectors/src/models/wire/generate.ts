@@ -72,7 +72,7 @@ async function optionsFor(model: Model, conversation: Conversation, exchange: Ex
   );
   return {
     model: wrapLanguageModel({ model: await languageModel(model, exchange.fetch), middleware: distinctCallIds }),
-    messages: messagesOf(conversation),
+    messages: [...(conversation.past ?? []), conversation].flatMap(messagesOf),
     ...(instructions && { instructions }),
     ...(tools.length > 0 && { tools: toolSet }),
     ...(maxTokens !== undefined && { maxOutputTokens: maxTokens }),
@@ -87,7 +87,7 @@ async function optionsFor(model: Model, conversation: Conversation, exchange: Ex
   };
 }
 
-function messagesOf({ prompt, earlier = [] }: Conversation): ModelMessage[] {
+function messagesOf({ prompt, earlier = [] }: Pick<Conversation, 'prompt' | 'earlier'>): ModelMessage[] {
   const messages: ModelMessage[] = [{ role: 'user', content: prompt }];
   for (const turn of earlier) {
     messages.push(...turn.messages.map((message) => withLegalNames(assistantModelMessageSchema.parse(message))));

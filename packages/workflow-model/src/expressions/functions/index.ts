@@ -3,6 +3,7 @@ import type { Expression, FunctionName } from '../../plan/expression.ts';
 import type { Json } from '../../values/json.ts';
 import type { PureFunction } from './arguments.ts';
 import { COMPARISONS } from './comparisons.ts';
+import { GUIDES } from './guides.ts';
 import { LISTS } from './lists.ts';
 import { LOGIC } from './logic.ts';
 import { OBJECTS } from './objects.ts';
@@ -15,6 +16,7 @@ const FUNCTIONS: Readonly<Record<FunctionName, PureFunction>> = {
   ...LISTS,
   ...OBJECTS,
   ...SCREENING,
+  ...GUIDES,
 };
 
 export function applyFunction(

@@ -1,15 +1,12 @@
 import { dump } from 'js-yaml';
-import { didYouMean } from '../../diagnostics/suggest.ts';
 import { quote } from '../../diagnostics/wording.ts';
 import { looksLikeJson } from '../../document/parse-json.ts';
 import { readDocument } from '../../document/read-document.ts';
-import { asText } from '../../expressions/evaluate.ts';
-import { asList } from '../../shape/forgive.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
+import { pickSections } from './guidance.ts';
 import type { Guide } from './guide.ts';
 import { code, heading, paragraphs } from './markdown/blocks.ts';
 import { renderHeader, renderSections, type Section } from './markdown/sections.ts';
-import { sectionKey } from './section-keys.ts';
 
 export const GUIDANCE_TOOL = 'get_workflow_guidance';
 
@@ -66,13 +63,9 @@ export function renderGuidePrompt(guide: Guide): GuidePrompt {
 
 /** What `get_workflow_guidance` answers to its `section_names`. It is an error only if it holds no section. */
 export function renderGuidance(guide: Guide, sectionNames: Json | undefined): { text: string; isError: boolean } {
-  const sections = new Map(renderSections(guide).map(({ key, text }) => [key, text]));
-  const asked = [...new Set(asList(sectionNames).map((name) => sectionKey(asText(name))))];
-  const found = asked.flatMap((key) => sections.get(key) ?? []);
-  const unknown = asked
-    .filter((key) => !sections.has(key))
-    .map((key) => `The guide has no section ${quote(key)}. ${didYouMean(key, sections.keys()) ?? ''}`.trim());
-  const isComplete = found.length > 0 && unknown.length === 0;
-  const text = paragraphs(...found, ...unknown, !isComplete && `The sections are ${[...sections.keys()].join(', ')}.`);
-  return { text, isError: found.length === 0 };
+  return pickSections(sectionTexts(guide), sectionNames);
+}
+
+export function sectionTexts(guide: Guide): JsonObject {
+  return Object.fromEntries(renderSections(guide).map(({ key, text }) => [key, text]));
 }

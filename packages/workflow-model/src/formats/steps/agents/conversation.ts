@@ -16,7 +16,7 @@ const TRANSFER = `${HIDDEN}transfer`;
 const CALL = `${HIDDEN}call`;
 const ERROR = `${HIDDEN}error`;
 
-const MOST_CALLS_IN_A_TURN = 128;
+export const MOST_CALLS_IN_A_TURN = 128;
 const RESULT = lookUp({ kind: 'result' });
 
 export interface Conversation {

@@ -1,0 +1,137 @@
+import { apply, listing, literal, mapping, variable } from '../../../expressions/build.ts';
+import type { Expression } from '../../../plan/expression.ts';
+import type { AgentTool } from '../../../plan/model-turn.ts';
+import type { CallBlock, FlowBlock, Plan, WaitBlock } from '../../../plan/plan.ts';
+import { MOST_CALLS_IN_A_TURN } from '../../steps/agents/conversation.ts';
+import type { Guide } from '../guide.ts';
+import { renderGuidePrompt } from '../render.ts';
+import { assign } from '../run/sequence.ts';
+import { CHAT_STEPS } from './chat-steps.ts';
+import type { ServedTool } from './served-tool.ts';
+import { ASKED, callVariables, takeCall } from './take-call.ts';
+
+export interface ChatOptions {
+  readonly tools: readonly ServedTool[];
+  /** Null is the default model. */
+  readonly model: string | null;
+  /** Refuses a call that is out of order. */
+  readonly strict: boolean;
+}
+
+/** A chat whose client was killed must not hold its connections for ever. */
+const IDLE_LIMIT = '12 hours';
+
+const LISTEN: WaitBlock = {
+  kind: 'wait',
+  id: 'user',
+  step: CHAT_STEPS.user,
+  output: 'message',
+  item: {
+    kind: 'input',
+    prompt: literal('The next message, or null to end the chat.'),
+    schema: { type: ['string', 'null'], minLength: 1 },
+  },
+  after: literal(IDLE_LIMIT),
+};
+
+/** A whole conversation as one run: a message, the model's answer with its tool calls, and the next message. */
+export function planChat(guide: Guide, options: ChatOptions): Plan {
+  const [USER, ANSWER, KEEP] = [0, 1, 2];
+  const exchange = mapping({ prompt: variable('message'), history: variable('history') });
+  const keep = assign('keep', [
+    ['past', appended('past', exchange)],
+    ['history', literal([])],
+  ]);
+  return {
+    format: 'guide',
+    id: guide.id,
+    name: guide.name,
+    inputs: [],
+    env: [],
+    models: [options.model],
+    root: {
+      kind: 'flow',
+      id: '',
+      locals: [['message', literal(null)], ['past', literal([])], ['history', literal([])], ...callVariables(guide)],
+      nodes: [
+        {
+          block: LISTEN,
+          next: [{ when: variable('message'), to: ANSWER }],
+          onError: [{ code: 'timed_out', to: null }],
+        },
+        { block: answer(guide, options), next: [{ to: KEEP }] },
+        { block: keep, next: [{ to: USER }] },
+      ],
+      result: mapping({ messages: apply('count', variable('past')) }),
+    },
+  };
+}
+
+/** A turn that fails ends only this answer. Calls are made one by one, because each decides what is in order next. */
+function answer(guide: Guide, options: ChatOptions): FlowBlock {
+  const [TURN, CALLS, REMEMBER] = [0, 1, 2];
+  const calls = variable('turn', ['tool_calls']);
+  const goesOn = apply('not', apply('any', variable('turn', ['failure']), apply('is_empty', calls)));
+  const remember = assign('remember', [
+    ['history', appended('history', mapping({ turn: variable('turn'), outcomes: variable('outcomes') }))],
+    ['outcomes', literal([])],
+  ]);
+  return {
+    kind: 'flow',
+    id: 'answer',
+    locals: [
+      ['turn', literal(null)],
+      ['outcomes', literal([])],
+    ],
+    nodes: [
+      { block: turn(guide, options), next: [{ when: goesOn, to: CALLS }, { to: REMEMBER }], onError: [{ to: null }] },
+      {
+        block: {
+          kind: 'each',
+          id: 'tools',
+          output: 'outcomes',
+          over: calls,
+          as: ASKED,
+          indexAs: 'index',
+          max: MOST_CALLS_IN_A_TURN,
+          concurrency: 1,
+          body: takeCall(guide, options.tools, options.strict),
+        },
+        next: [{ to: REMEMBER }],
+      },
+      { block: remember, next: [{ when: goesOn, to: TURN }] },
+    ],
+  };
+}
+
+function turn(guide: Guide, { tools, model }: ChatOptions): CallBlock {
+  const { text, guidanceTool } = renderGuidePrompt(guide);
+  const offered = [...tools, ...(guidanceTool ? [guidanceTool] : [])].map(
+    ({ name, description, inputSchema }): AgentTool => ({ kind: 'routed', name, description, schema: inputSchema }),
+  );
+  return {
+    kind: 'call',
+    id: 'turn',
+    step: CHAT_STEPS.assistant,
+    output: 'turn',
+    target: { kind: 'model' },
+    arguments: mapping({
+      model: literal(model),
+      instructions: literal(text),
+      past: variable('past'),
+      prompt: variable('message'),
+      tools: literal(offered),
+      output_schema: literal(null),
+      max_turns: literal(null),
+      max_tokens: literal(null),
+      stream: literal(true),
+      history: variable('history'),
+    }),
+    shown: literal({ model }),
+    options: {},
+  };
+}
+
+function appended(list: string, item: Expression): Expression {
+  return apply('flatten', listing(variable(list), listing(item)), literal(1));
+}

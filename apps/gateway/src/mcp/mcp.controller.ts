@@ -31,7 +31,11 @@ export class McpController {
   }
 
   @Delete()
-  @Operation({ id: 'leaveMcp', summary: 'MCP over Streamable HTTP: end a session. Its cases go on', scopes: [] })
+  @Operation({
+    id: 'leaveMcp',
+    summary: 'MCP over Streamable HTTP: 405, since a session keeps nothing to end',
+    scopes: [],
+  })
   leave(@Caller() principal: Principal, @Query({ schema: mcpQuery }) { wait }: McpQuery, @Res() reply: FastifyReply) {
     return this.transports.streamable({ principal, reply, wait, factory });
   }

@@ -75,7 +75,7 @@ export async function openItemsOf({ workItems, principal }: Connection, run: Run
 }
 
 function stateOf({ context }: Call): State | undefined {
-  const text = context.mcpReq.requestState<unknown>();
+  const text = context.mcpReq.requestState();
   if (typeof text !== 'string') return undefined;
   const state = stateSchema.safeParse(fromJsonText(text)).data;
   if (state) return state;

@@ -11,7 +11,7 @@ const LONGEST_MESSAGE = 20_000;
 export interface ItemForm {
   readonly params: ElicitRequestFormParams;
   /** The work item's output, from what the user filled in. */
-  read(content: JsonObject): Json;
+  readonly read: (content: JsonObject) => Json;
 }
 
 /** A form holds only flat fields of text, numbers and booleans. Any other value is typed in as JSON. */

@@ -11,7 +11,7 @@ export function reportProgress(call: Call, runId: string): Disposable {
   const progressToken = context.mcpReq._meta?.progressToken;
   if (progressToken === undefined) return { [Symbol.dispose]: () => undefined };
   const done = new AbortController();
-  let message = `Case ${runId} has started`;
+  let message = `Following the case ${runId}`;
   let sent = { progress: 0, message: '', at: 0 };
   const send = () => {
     if (message === sent.message && performance.now() - sent.at < AT_LEAST_EVERY_MS) return;

@@ -10,7 +10,9 @@ const WITH_FORMS = '.forms';
 export async function serveStreamableHttp(exchange: Exchange): Promise<void> {
   const { reply } = exchange;
   const { method, raw } = reply.request;
-  if (method !== 'POST') return serveOlder(exchange, undefined);
+  if (method === 'GET') return serveOlder(exchange, undefined);
+  // A session is nothing on the server, so it cannot be ended, and 405 is how the protocol says so.
+  if (method !== 'POST') return void reply.status(405).header('allow', 'GET, POST').send();
   const body = readBody(reply);
   if (body === undefined) return;
   if (await isLegacyRequest(await toWebRequest(raw, body), body)) return serveOlder(exchange, body);

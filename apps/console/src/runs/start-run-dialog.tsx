@@ -17,26 +17,28 @@ interface StartRunProps {
   /** A registered workflow at its current revision, or a text that is not saved. Without it, the dialog asks which. */
   readonly workflow?: Choice | undefined;
   readonly onClose: () => void;
+  /** Takes the place of going to the run's page. */
+  readonly onStarted?: ((runId: string) => void) | undefined;
 }
 
 /** Asks for a run's input, starts it, and goes to its page. */
-export function StartRunDialog({ workflow, onClose }: StartRunProps) {
+export function StartRunDialog({ workflow, ...closing }: StartRunProps) {
   return (
-    <Dialog title="Start a run" onClose={onClose}>
+    <Dialog title="Start a run" onClose={closing.onClose}>
       {!workflow ? (
-        <Chooser onClose={onClose} />
+        <Chooser {...closing} />
       ) : 'source' in workflow ? (
-        <RunForm workflow={workflow} source={workflow.source} onClose={onClose} />
+        <RunForm workflow={workflow} source={workflow.source} {...closing} />
       ) : (
-        <Registered id={workflow.workflow_id} onClose={onClose} />
+        <Registered id={workflow.workflow_id} {...closing} />
       )}
     </Dialog>
   );
 }
 
-type Closing = Pick<StartRunProps, 'onClose'>;
+type Closing = Pick<StartRunProps, 'onClose' | 'onStarted'>;
 
-function Chooser({ onClose }: Closing) {
+function Chooser(closing: Closing) {
   const workflows = useQuery(workflowsQuery(useSession().client));
   const [chosen, setChosen] = useState<string>();
   const id = chosen ?? workflows.data?.[0]?.id;
@@ -65,7 +67,7 @@ function Chooser({ onClose }: Closing) {
                 </Select>
               )}
             </Field>
-            <Registered key={id} id={id} onClose={onClose} />
+            <Registered key={id} id={id} {...closing} />
           </div>
         )
       }
@@ -73,17 +75,22 @@ function Chooser({ onClose }: Closing) {
   );
 }
 
-function Registered({ id, onClose }: Closing & { readonly id: string }) {
+function Registered({ id, ...closing }: Closing & { readonly id: string }) {
   const { client } = useSession();
   const query = useQuery({ queryKey: ['workflow-to-run', id], queryFn: () => client.workflows.get(id), gcTime: 0 });
   return (
     <Loaded query={query} what="the workflow">
-      {({ source }) => <RunForm workflow={{ workflow_id: id }} source={source} onClose={onClose} />}
+      {({ source }) => <RunForm workflow={{ workflow_id: id }} source={source} {...closing} />}
     </Loaded>
   );
 }
 
-function RunForm({ workflow, source, onClose }: Closing & { readonly workflow: Choice; readonly source: string }) {
+function RunForm({
+  workflow,
+  source,
+  onClose,
+  onStarted,
+}: Closing & { readonly workflow: Choice; readonly source: string }) {
   const { client } = useSession();
   const navigate = useNavigate();
   const { plan, errors } = useMemo(() => compileWorkflow(source), [source]);
@@ -92,7 +99,7 @@ function RunForm({ workflow, source, onClose }: Closing & { readonly workflow: C
   const job = plan?.jobs?.find(({ id }) => id === jobId) ?? plan?.jobs?.find(({ fault }) => fault === undefined);
   const launch = useMutation({
     mutationFn: () => client.runs.launch({ ...workflow, input, job: job?.id }),
-    onSuccess: ({ id }) => navigate(`/runs/${id}`),
+    onSuccess: ({ id }) => (onStarted ? onStarted(id) : navigate(`/runs/${id}`)),
   });
   if (!plan)
     return (

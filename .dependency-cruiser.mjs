@@ -1,5 +1,5 @@
 const TESTS = ['\\.test\\.ts$', '/test/'];
-const ADAPTERS = 'store|queue|connectors|local-postgres|auth|platform|client';
+const ADAPTERS = 'store|queue|connectors|local-postgres|auth|client';
 const NODE_ENTRY = '^packages/workflow-model/src/node/';
 const WORKSPACE = '^(apps|packages|bench)/';
 
@@ -23,6 +23,7 @@ const rules = [
   layerRule('cases', ['engine', 'workflow-model']),
   layerRule('runtime', ['cases', 'engine', 'workflow-model']),
   layerRule(ADAPTERS, ['runtime', 'engine', 'workflow-model']),
+  layerRule('platform', ['auth', 'runtime', 'engine', 'workflow-model']),
   {
     name: 'only-the-cli-composes-apps',
     from: { path: '^((?:apps|packages)/[^/]+|bench|bin|scripts)/', pathNot: '^apps/cli/' },

@@ -37,6 +37,12 @@ services:
     command: [gateway]
     ports: ["127.0.0.1:7340:7340"]
 
+  # Route /a2a and /.well-known/agent*.json from BELAY_PUBLIC_URL to this port.
+  agent:
+    <<: *belay
+    command: [agent]
+    ports: ["127.0.0.1:7341:7340"]
+
   scheduler:
     <<: *belay
     command: [scheduler]

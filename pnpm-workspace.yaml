@@ -36,6 +36,7 @@ catalog:
   "@tailwindcss/vite": ^4.3.5
   "@tanstack/react-query": ^5.108.0
   "@types/cross-spawn": ^6.0.6
+  "@types/express": ^5.0.0
   "@types/react": ^19.3.0
   "@types/react-dom": ^19.3.0
   "@types/ws": ^8.18.2

@@ -4,8 +4,9 @@ import { chains } from './chains.ts';
 import { footprint } from './footprint.ts';
 import { recovery } from './recovery.ts';
 import { loops, validation, waiting } from './scaling.ts';
+import { streams } from './streams.ts';
 
-const BENCHMARKS = new Map(Object.entries({ chains, footprint, recovery, validation, loops, waiting, cases }));
+const BENCHMARKS = new Map(Object.entries({ chains, footprint, recovery, streams, validation, loops, waiting, cases }));
 
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !BENCHMARKS.has(name));

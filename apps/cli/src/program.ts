@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { addClusterCommands } from './commands/cluster.ts';
 import { addExport } from './commands/export.ts';
+import { addGenerate } from './commands/generate.ts';
 import { addInit } from './commands/init.ts';
 import { addItems } from './commands/items.ts';
 import { addKeys } from './commands/keys.ts';
@@ -35,6 +36,7 @@ export function createProgram(): Command {
     addUpgrade,
     addTest,
     addExport,
+    addGenerate,
     addRuns,
     addItems,
     addWorkflows,

@@ -92,6 +92,12 @@ const ROUTES = {
     mutates: true,
     body: (own) => ({ workflow_id: own.workflow }),
   },
+  'POST /workflows/generate': {
+    scopes: ['run', 'write'],
+    other: 'impersonal',
+    mutates: true,
+    body: (own) => ({ description: own.workflow }),
+  },
   'GET /workflows/examples': { scopes: ['read'], other: 'impersonal' },
   'GET /workflows/examples/{filename}': { scopes: ['read'], other: 'impersonal', filename: 'hello_world.json' },
   'GET /workflows/templates': { scopes: ['read'], other: 'impersonal' },
@@ -105,6 +111,7 @@ const ROUTES = {
     mutates: true,
     body: (own) => ({ name: own.workflow, scopes: ['read'], namespace: 'default' }),
   },
+  'POST /signing-key/rotate': { scopes: ['admin'], other: 'forbidden', mutates: true },
   'GET /keys': { scopes: ['admin'], other: 'unlisted', lists: 'key' },
   'GET /keys/current': { scopes: SCOPES, other: 'impersonal' },
   'DELETE /keys/{id}': { scopes: ['admin'], other: 'absent', mutates: true, id: 'key' },
@@ -159,7 +166,7 @@ describe.each(Object.entries(ROUTES))('%s', (name, route) => {
       expect(await send(await withKey(others), own)).toMatchObject({ status: 403, body: { code: 'forbidden' } });
 
     const foreign = await send(stranger, own);
-    const expected = { absent: [404], forbidden: [403], unlisted: [200], impersonal: [200, 201] }[route.other];
+    const expected = { absent: [404], forbidden: [403], unlisted: [200], impersonal: [200, 201, 202] }[route.other];
     expect(expected).toContain(foreign.status);
     if (route.lists) expect(foreign.text).not.toContain(own[route.lists]);
     expect(await api.ok('GET', `/workflows/${own.workflow}`)).toMatchObject({ revision: 1, name: 'Chain' });
@@ -178,6 +185,8 @@ describe.each(Object.entries(ROUTES))('%s', (name, route) => {
     const { key: _shownOnce, ...replayed } = first.body || {};
     expect(first.status).toBeLessThan(300);
     expect([again.status, again.body || {}]).toEqual([first.status, replayed]);
+    // A request that names nothing has no other to be mistaken for.
+    if (!route.id && !route.body) return;
     expect(await send(api, await belongings(), headers)).toMatchObject({
       status: 422,
       body: { code: 'idempotency_key_reused' },

@@ -1,26 +1,24 @@
 import { Authenticator } from '@belay/auth';
-import { type App, Infrastructure } from '@belay/platform';
+import { type App, acceptBodies, Infrastructure, ProblemFilter, sendProblem, servingModule } from '@belay/platform';
 import { Module } from '@nestjs/common';
 import { APP_FILTER, APP_GUARD, APP_PIPE } from '@nestjs/core';
 import { serveConsole } from './console/serve-console.ts';
 import { mountDocs } from './docs/api-docs.ts';
 import { ExecutionSocket } from './executions/execution-socket.ts';
 import { ExecutionsController } from './executions/executions.controller.ts';
-import { acceptBodies } from './http/body-parser.ts';
 import { requireKeys } from './http/caller.ts';
 import { KnownQueryGuard } from './http/known-query.guard.ts';
-import { OpenRequests } from './http/open-requests.ts';
-import { ProblemFilter, sendProblem } from './http/problem.ts';
 import { ValidationPipe } from './http/validation.pipe.ts';
 import { KeysController } from './keys/keys.controller.ts';
+import { SigningKeyController } from './keys/signing-key.controller.ts';
 import { McpController } from './mcp/mcp.controller.ts';
 import { McpTransports } from './mcp/transport/transports.ts';
 import { RunTestsController } from './runs/run-tests.controller.ts';
 import { RunsController } from './runs/runs.controller.ts';
 import { ServersController } from './servers/servers.controller.ts';
-import { useCases } from './use-cases.ts';
 import { WorkItemsController } from './work-items/work-items.controller.ts';
 import { FolderPublisher } from './workflows/folder-publisher.ts';
+import { GenerationController } from './workflows/generation.controller.ts';
 import { SamplesController } from './workflows/samples.controller.ts';
 import { WorkflowsController } from './workflows/workflows.controller.ts';
 
@@ -34,10 +32,11 @@ import { WorkflowsController } from './workflows/workflows.controller.ts';
     WorkflowsController,
     ServersController,
     KeysController,
+    SigningKeyController,
+    GenerationController,
     McpController,
   ],
   providers: [
-    OpenRequests,
     McpTransports,
     ExecutionSocket,
     FolderPublisher,
@@ -51,7 +50,7 @@ class GatewayModule {}
 /** `consoleFolder` holds the console's built files. Without it, only the API is served. */
 export function gateway(adminKey: string, consoleFolder?: string): App {
   return {
-    module: { module: GatewayModule, providers: useCases(adminKey) },
+    module: { module: GatewayModule, imports: [servingModule(adminKey)] },
     refuse: sendProblem,
     async configure(server) {
       const fastify = server.getHttpAdapter().getInstance();

@@ -1,7 +1,8 @@
 import { type Connectors, createConnectors } from '@belay/connectors';
 import { Infrastructure } from '@belay/platform';
-import { ChildRuns, PlanCache, RunWorker, type ServerTools, Signals } from '@belay/runtime';
+import { ChildRuns, PlanCache, RunWorker, type ServerTools, Signals, withSkills } from '@belay/runtime';
 import { type BeforeApplicationShutdown, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { skillServices } from './skill-services.ts';
 
 @Injectable()
 export class WorkerService implements OnApplicationBootstrap, BeforeApplicationShutdown {
@@ -38,7 +39,7 @@ export class WorkerService implements OnApplicationBootstrap, BeforeApplicationS
       plans,
       signals,
       bus,
-      connector: this.#connectors,
+      connector: withSkills(this.#connectors, skillServices(infrastructure, plans)),
       logger,
       secrets,
       env,

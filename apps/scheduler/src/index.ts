@@ -1,9 +1,10 @@
 import type { App } from '@belay/platform';
 import { Module } from '@nestjs/common';
+import { DeliveryService } from './delivery.service.ts';
 import { HousekeepingService } from './housekeeping.service.ts';
 import { SchedulerService } from './scheduler.service.ts';
 
-@Module({ providers: [SchedulerService, HousekeepingService] })
+@Module({ providers: [SchedulerService, HousekeepingService, DeliveryService] })
 class SchedulerModule {}
 
 export const scheduler: App = { module: SchedulerModule };

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { Handoff, Principal, SigningStore, TrustedIssuer } from '@belay/runtime';
+import type { ReceivedHandoff, SigningStore, TrustedIssuer } from '@belay/runtime';
 import { BelayError, messageOf } from '@belay/workflow-model';
 import type { JWTPayload, JWTVerifyGetKey } from 'jose';
 import { remoteKeys } from './remote-keys.ts';
@@ -9,11 +9,6 @@ import { HANDOFF_LIFE_SECONDS } from './signing-keys.ts';
 const CLOCK_SKEW_SECONDS = 5;
 /** Far longer than any token lives, whatever the replicas' clocks say. */
 const REMEMBER_MS = 10 * 60_000;
-
-export interface ReceivedHandoff extends Omit<Handoff, 'audience'> {
-  readonly issuer: string;
-  readonly principal: Principal;
-}
 
 /** Checks a handoff token's issuer, signature, audience and lifetime, and uses it up for all replicas. */
 export class HandoffVerifier {

@@ -1,3 +1,3 @@
 export { Authenticator, bearerOf } from './authenticator.ts';
-export { HandoffVerifier, type ReceivedHandoff } from './handoff-verifier.ts';
+export { HandoffVerifier } from './handoff-verifier.ts';
 export { SigningKeys } from './signing-keys.ts';

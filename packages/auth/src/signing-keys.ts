@@ -48,7 +48,8 @@ export class SigningKeys implements KeyRing {
 
   async publicKeys(): Promise<{ keys: JsonObject[] }> {
     await this.current();
-    return { keys: (await this.#store.published()).map((text): JsonObject => JSON.parse(text)) };
+    const keys: JsonObject[] = JSON.parse(`[${(await this.#store.published()).join()}]`);
+    return { keys };
   }
 
   async rotate(): Promise<string> {

@@ -142,6 +142,9 @@ export function createClient(options: ClientOptions) {
           query: { trusted, strict },
           text: source,
         }),
+      /** The run's output is `{source, valid, diagnostics}`. */
+      generate: (request: { description: string; format?: Workflow['format'] }, call?: RequestOptions) =>
+        http.json<Run>('POST', '/workflows/generate', { ...call, json: request }),
       execute: (
         request: WorkflowChoice & { params?: Json | undefined; job?: string | undefined },
         { trusted, ...call }: TrustOptions = {},
@@ -154,6 +157,7 @@ export function createClient(options: ClientOptions) {
       tools: async (server: string) => http.json<ToolDescription[]>('GET', `/mcp/servers/${segment(server)}/tools`),
     },
     keys: {
+      rotateSigning: (call?: RequestOptions) => http.json<{ kid: string }>('POST', '/signing-key/rotate', call),
       create: (request: KeyRequest, call?: RequestOptions) =>
         http.json<CreatedKey>('POST', '/keys', { ...call, json: request }),
       list: () => http.list<Key>('/keys'),

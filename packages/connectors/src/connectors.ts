@@ -51,8 +51,9 @@ export function createConnectors(options: ConnectorOptions): Connectors {
           return Promise.resolve(prepareTurn(models, options, { ...options, tools, peers, caller }));
         case 'moderation':
           return Promise.resolve(prepareModeration(models));
+        case 'skill':
         case 'workflow': {
-          const message = `The child run "${target.workflow}" reached a connector. That is a fault in Belay: please report it.`;
+          const message = `A call to a ${target.kind} reached a connector. That is a fault in Belay: please report it.`;
           return Promise.resolve({ kind: 'refused', code: 'internal_error', message });
         }
       }

@@ -5,10 +5,13 @@ import { Database } from './database.ts';
 import { migrate } from './migrate.ts';
 import { openPrisma } from './prisma.ts';
 import { keyQueries } from './queries/api-keys.ts';
+import { deliveryQueries } from './queries/deliveries.ts';
 import { idempotencyQueries } from './queries/idempotency-keys.ts';
 import { planQueries } from './queries/plans.ts';
+import { pushQueries } from './queries/push-configs.ts';
 import { listRuns, readInheritance } from './queries/runs.ts';
 import { signingQueries } from './queries/signing.ts';
+import { taskQueries } from './queries/tasks.ts';
 import { itemQueries } from './queries/work-items.ts';
 import { workflowQueries } from './queries/workflows.ts';
 import { addRevision } from './sql/add-revision.ts';
@@ -81,6 +84,9 @@ export async function openStore(url: string): Promise<PostgresStore> {
       ...idempotencyQueries(prisma),
     },
     signing: signingQueries(prisma, database),
+    tasks: taskQueries(prisma, database),
+    push: pushQueries(prisma, database),
+    deliveries: deliveryQueries(database),
     async ping() {
       await database.query({ name: 'ping', text: 'SELECT' }, []);
     },

@@ -25,6 +25,14 @@ export function addClusterCommands(program: Command): void {
   define(program, 'worker', "Drive a cluster's runs and make their calls.", `${SERVERS} belay worker`).action(
     (_, command: Command) => serve(command, async () => (await import('@belay/mcp-worker')).worker),
   );
+  define(
+    program,
+    'agent',
+    "Serve a cluster's A2A agent: skills, tasks and handoffs.",
+    `${SERVERS} BELAY_ADMIN_KEY=... belay agent`,
+  ).action((_, command: Command) =>
+    serve(command, async (settings) => (await import('@belay/skill-agent')).skillAgent(adminKeyOf(settings))),
+  );
 }
 
 async function serve(command: Command, load: (settings: Settings) => Promise<App>): Promise<void> {
@@ -43,7 +51,7 @@ async function serve(command: Command, load: (settings: Settings) => Promise<App
   const stack = await startStack({
     settings,
     apps: [app],
-    address: name === 'gateway' || settings.portIsSet ? settings : null,
+    address: name === 'gateway' || name === 'agent' || settings.portIsSet ? settings : null,
   });
   const { logger } = stack.infrastructure;
   if (settings.redisUrl === undefined)
@@ -58,6 +66,6 @@ function adminKeyOf(settings: Settings): string {
   if (key !== undefined) return key;
   throw new BelayError(
     'bad_settings',
-    'belay gateway needs BELAY_ADMIN_KEY: at least 16 characters, the same on every gateway.',
+    'This command needs BELAY_ADMIN_KEY: at least 16 characters, the same on every gateway and agent.',
   );
 }

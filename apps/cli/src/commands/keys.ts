@@ -23,6 +23,19 @@ export function addKeys(program: Command): void {
     .action(create);
   defineQuery(keys, 'list', 'List the keys.', 'belay keys list').action(list);
   defineQuery(keys, 'revoke <id>', 'Revoke a key.', 'belay keys revoke KEY_ID').action(revoke);
+  defineQuery(
+    keys,
+    'rotate-signing',
+    'Replace the key that signs handoff tokens. The old one stays published for a day.',
+    'belay keys rotate-signing',
+  ).action(rotate);
+}
+
+async function rotate({ json }: JsonOption, command: Command): Promise<void> {
+  await using connection = await connect(command);
+  const rotated = await connection.client.keys.rotateSigning();
+  if (json) printJson(rotated);
+  else print(`The signing key is now ${rotated.kid}.`);
 }
 
 async function create(

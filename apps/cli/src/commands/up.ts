@@ -14,7 +14,7 @@ export function addUp(program: Command): void {
   define(
     program,
     'up',
-    'Start the gateway, scheduler and worker in one process, with a private Postgres unless DATABASE_URL is set.',
+    'Start the gateway, scheduler, worker and A2A agent in one process, with a private Postgres unless DATABASE_URL is set.',
     'belay up',
     'BELAY_PORT=8080 belay up --run workflows/hello.yaml',
   )
@@ -29,15 +29,16 @@ async function up({ run }: { run?: string }, command: Command): Promise<void> {
   const home = new Home(given.home);
   const adminKey = given.adminKey ?? home.ensureKey();
   const settings = { ...given, adminKey };
-  const [{ startStack }, { gateway }, { scheduler }, { worker }] = await Promise.all([
+  const [{ startStack }, { gateway }, { scheduler }, { worker }, { skillAgent }] = await Promise.all([
     import('../stack/start-stack.ts'),
     import('@belay/gateway'),
     import('@belay/scheduler'),
     import('@belay/mcp-worker'),
+    import('@belay/skill-agent'),
   ]);
   const stack = await startStack({
     settings,
-    apps: [gateway(adminKey, consoleFolder()), scheduler, worker],
+    apps: [gateway(adminKey, consoleFolder()), scheduler, worker, skillAgent(adminKey)],
     address: settings,
   });
   try {

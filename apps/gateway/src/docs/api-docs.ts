@@ -1,9 +1,8 @@
 import { testJsonSchema } from '@belay/cases';
-import { settingsJsonSchema } from '@belay/platform';
+import { settingsJsonSchema, VERSION } from '@belay/platform';
 import { graphJsonSchema, guideJsonSchema, stepsJsonSchema } from '@belay/workflow-model';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
-import { VERSION } from '../version.ts';
 
 const EDITOR_SCHEMAS = {
   graph: graphJsonSchema,

@@ -1,6 +1,14 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Authenticator, bearerOf } from '@belay/auth';
-import { Infrastructure } from '@belay/platform';
+import {
+  bodyLimitOf,
+  describeProblem,
+  Infrastructure,
+  OpenRequests,
+  parseJsonBody,
+  STOPPING,
+  sendProblem,
+} from '@belay/platform';
 import { Executions, type LaunchRequest, type Principal } from '@belay/runtime';
 import { BelayError } from '@belay/workflow-model';
 import websocket from '@fastify/websocket';
@@ -8,9 +16,6 @@ import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import type { WebSocket } from 'ws';
 import { z } from 'zod';
-import { bodyLimitOf, parseJsonBody } from '../http/body-parser.ts';
-import { OpenRequests, STOPPING } from '../http/open-requests.ts';
-import { describeProblem, sendProblem } from '../http/problem.ts';
 import { invalidRequest } from '../http/validation.pipe.ts';
 import { executeBody, launchRequestOf } from './execute-request.ts';
 import { limitUntilKnown } from './stranger-limit.ts';

@@ -1,10 +1,10 @@
+import { OpenRequests } from '@belay/platform';
 import { Executions, executionSchema, type Principal } from '@belay/runtime';
 import { Body, Controller, Post, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import type { z } from 'zod';
 import { Caller } from '../http/caller.ts';
 import { IdempotencyKey } from '../http/idempotency-key.ts';
-import { OpenRequests } from '../http/open-requests.ts';
 import { Operation } from '../http/operation.ts';
 import { trustQuery } from '../runs/run-requests.ts';
 import { executeBody, launchRequestOf } from './execute-request.ts';

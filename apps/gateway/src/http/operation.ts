@@ -1,9 +1,9 @@
+import { problemSchema } from '@belay/platform';
 import type { ScopeName } from '@belay/runtime';
 import { applyDecorators, HttpCode } from '@nestjs/common';
 import { ApiBearerAuth, ApiBody, ApiConsumes, ApiHeader, ApiOperation, ApiResponse } from '@nestjs/swagger';
 import type { z } from 'zod';
 import { SAMPLE_WORKFLOW } from '../docs/sample-workflow.ts';
-import { problemSchema } from './problem.ts';
 
 const header = (description: string) => ({ description, schema: { type: 'string' } });
 const HEADERS = {

@@ -1,6 +1,6 @@
+import { parseJsonBody } from '@belay/platform';
 import { BelayError } from '@belay/workflow-model';
 import { type ArgumentMetadata, StandardSchemaValidationPipe } from '@nestjs/common';
-import { parseJsonBody } from './body-parser.ts';
 
 const MOST_ISSUES = 10;
 

@@ -1,3 +1,4 @@
+import { OpenRequests } from '@belay/platform';
 import {
   Launcher,
   launchedRunSchema,
@@ -17,7 +18,6 @@ import { z } from 'zod';
 import { Caller } from '../http/caller.ts';
 import { sendEventStream } from '../http/event-stream.ts';
 import { IdempotencyKey } from '../http/idempotency-key.ts';
-import { OpenRequests } from '../http/open-requests.ts';
 import { Operation } from '../http/operation.ts';
 import { pageByNumber, sendPage } from '../http/paging.ts';
 import {

@@ -43,6 +43,7 @@ export class KnownTools {
         return policyWith(own({}), this.#settings.agents.get(target.agent));
       case 'search':
         return { annotatedSafe: true };
+      case 'skill':
       case 'workflow':
       case 'model':
       case 'moderation':

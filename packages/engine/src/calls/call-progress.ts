@@ -62,6 +62,8 @@ export function targetName(target: CallTarget): string {
       return 'the model';
     case 'moderation':
       return 'the moderation service';
+    case 'skill':
+      return `the skill ${target.skill}`;
     case 'tool_lookup':
       return 'the search for tools';
     case 'search':

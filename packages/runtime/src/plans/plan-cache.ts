@@ -20,11 +20,7 @@ export class PlanCache {
 
   /** Returns the hash under which runs can pin the plan. */
   async save(namespace: string, plan: Plan, source: string): Promise<string> {
-    const hash =
-      this.#hashes.get(plan) ??
-      createHash('sha256')
-        .update(JSON.stringify([plan, source]))
-        .digest('hex');
+    const hash = this.#hashes.get(plan) ?? hashOfPlan(plan, source);
     this.#hashes.set(plan, hash);
     if (!this.#cache.get(`${hash}/${namespace}`)) {
       const text = JSON.stringify(plan);
@@ -53,4 +49,10 @@ export class PlanCache {
     this.#cache.set(`${hash}/${namespace}`, { plan, bytes: text.length });
     return plan;
   }
+}
+
+export function hashOfPlan(plan: Plan, source: string): string {
+  return createHash('sha256')
+    .update(JSON.stringify([plan, source]))
+    .digest('hex');
 }

@@ -1,6 +1,6 @@
 import type { KeyObject } from 'node:crypto';
 import type { JsonObject } from '@belay/workflow-model';
-import type { ScopeName } from '../access/principal.ts';
+import type { Principal, ScopeName } from '../access/principal.ts';
 
 /** Keys are JWKs as JSON text, and `id` is their `kid`. */
 export interface StoredSigningKey {
@@ -30,6 +30,11 @@ export interface Handoff {
   readonly workItemId: string;
   readonly fromAgent: string;
   readonly toAgent: string;
+}
+
+export interface ReceivedHandoff extends Omit<Handoff, 'audience'> {
+  readonly issuer: string;
+  readonly principal: Principal;
 }
 
 export interface HandoffSigner {

@@ -1,8 +1,10 @@
+import type { DeliveryStore } from './delivery-store.ts';
 import type { IdempotencyStore } from './idempotency-store.ts';
 import type { JournalStore } from './journal-store.ts';
 import type { KeyStore } from './key-store.ts';
 import type { ItemStore, PlanStore, RunStore } from './run-store.ts';
 import type { SigningStore } from './signing.ts';
+import type { PushStore, TaskStore } from './task-store.ts';
 import type { WorkflowStore } from './workflow-store.ts';
 
 export interface Stores {
@@ -14,4 +16,7 @@ export interface Stores {
   readonly keys: KeyStore;
   readonly idempotency: IdempotencyStore;
   readonly signing: SigningStore;
+  readonly tasks: TaskStore;
+  readonly push: PushStore;
+  readonly deliveries: DeliveryStore;
 }

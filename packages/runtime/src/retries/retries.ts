@@ -9,6 +9,7 @@ import type { RunStore, StoredRun } from '../ports/run-store.ts';
 import type { Run } from '../runs/run-view.ts';
 import { keyOfRun, type RunReceipt, type Runs, runNotFound, shownTo } from '../runs/runs.ts';
 import type { Signals } from '../scheduling/signals.ts';
+import { isBuiltInPlan } from '../skills/built-in-plans.ts';
 import type { Registry } from '../workflows/registry.ts';
 import type { Submission, WorkflowChecker } from '../workflows/workflow-checker.ts';
 import { inheritFrom } from './inheritance.ts';
@@ -68,6 +69,12 @@ export class Retries {
   async #start(principal: Principal, last: StoredRun, request: RetryRequest, operation: string): Promise<string> {
     const { store, signals } = this.#options;
     const { namespace } = principal;
+    // A skill was checked against the scopes of whoever asked for it, and those are not this caller's.
+    if (isBuiltInPlan(last.workflowId))
+      throw new BelayError(
+        'not_retryable',
+        'This run carried out an A2A skill or handoff. Send a new message instead.',
+      );
     if (last.status === 'completed' && request.fromStep === undefined) {
       throw new BelayError(
         'not_retryable',

@@ -86,7 +86,24 @@ export class Launcher {
   }
 
   async #start(principal: Principal, request: LaunchRequest, runId: string, patience?: Patience): Promise<LaunchedRun> {
-    const { signals, runs, secrets, inputBytes } = this.#options;
+    const { signals, runs } = this.#options;
+    const { run: row, warnings } = await this.prepare(principal, request, runId);
+    const key = { runId, namespace: principal.namespace };
+    const run = await runs.settle(key, patience, async () => {
+      await this.#create(row);
+      signals.wake({ ...key, generation: 0 });
+    });
+    return { ...run, warnings: [...warnings] };
+  }
+
+  /** Makes every check of a launch, and gives the run's row for the caller to write. */
+  async prepare(
+    principal: Principal,
+    request: LaunchRequest,
+    runId: string,
+  ): Promise<{ run: NewRun; warnings: readonly Diagnostic[] }> {
+    requireScope(principal, 'run');
+    const { secrets, inputBytes } = this.#options;
     const own = await this.#resolve(principal, request.workflow);
     const { plan, planHash, revision, warnings } = request.recast
       ? await this.#recast(principal, own, request.recast)
@@ -97,20 +114,11 @@ export class Launcher {
     if (!checked.ok) throw new BelayError('invalid_input', checked.problems.join(' '));
     const input = writeBounded(checked.input, "The run's input", inputBytes);
     secrets.check("The run's input", input);
-    const key = { runId, namespace: principal.namespace };
-    const run = await runs.settle(key, patience, async () => {
-      await this.#create({
-        ...key,
-        workflowId: plan.id,
-        revision,
-        planHash,
-        job: chosen.job,
-        input,
-        startedBy: principal.name,
-      });
-      signals.wake({ ...key, generation: 0 });
-    });
-    return { ...run, warnings: [...warnings] };
+    const { namespace, name: startedBy } = principal;
+    return {
+      run: { runId, namespace, workflowId: plan.id, revision, planHash, job: chosen.job, input, startedBy },
+      warnings,
+    };
   }
 
   async #recast({ namespace }: Principal, own: Resolved, recast: Recast): Promise<Resolved> {

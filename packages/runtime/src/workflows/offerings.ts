@@ -42,6 +42,17 @@ export class Offerings {
     return { items: offerings, next };
   }
 
+  async all(principal: Principal): Promise<Offering[]> {
+    const offerings: Offering[] = [];
+    let after: string | undefined;
+    do {
+      const { items, next } = await this.list(principal, { limit: 1000, after });
+      offerings.push(...items);
+      after = next ?? undefined;
+    } while (after !== undefined);
+    return offerings;
+  }
+
   async get(principal: Principal, id: string): Promise<Offering> {
     requireScope(principal, 'read', 'run');
     const { namespace } = principal;

@@ -66,6 +66,12 @@ export class WorkflowChecker {
     return { valid: errors.length === 0, errors, warnings };
   }
 
+  /** As `validate`, with the plan if there is one. */
+  build(principal: Principal, submission: Submission): Promise<Compilation> {
+    requireScope(principal, 'read', 'write');
+    return this.#check(principal, submission, VALIDATION);
+  }
+
   /** Escapes can hide a value in the text, and comments leave no trace in the definition, so both are searched. */
   refuseSecrets(source: string, definition: Json = null): void {
     this.#secrets.check('The workflow', source, JSON.stringify(definition));

@@ -39,10 +39,16 @@ export function signingQueries(prisma: Client, database: Database): SigningStore
         await prisma.signingKey.createMany({ data: candidate, skipDuplicates: true });
       }
     },
-    publish: async (id, publicKey, forMs) => void (await database.query(PUBLISH_KEY, [id, publicKey, forMs])),
+    async publish(id, publicKey, forMs) {
+      await database.query(PUBLISH_KEY, [id, publicKey, forMs]);
+    },
     published: async () => (await database.query<{ key: string }>(READ_PUBLISHED, [])).map((row) => row.key),
-    retire: async () => void (await prisma.signingKey.updateMany({ where: inUse, data: { privateKey: null } })),
+    async retire() {
+      await prisma.signingKey.updateMany({ where: inUse, data: { privateKey: null } });
+    },
     useToken: async (hash, rememberMs) => (await database.query(USE_TOKEN, [hash, rememberMs])).length > 0,
-    expire: async () => void (await database.query(EXPIRE, [])),
+    async expire() {
+      await database.query(EXPIRE, []);
+    },
   };
 }

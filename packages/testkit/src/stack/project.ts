@@ -66,7 +66,7 @@ export class Project {
     return this.spawn(args, env).finished;
   }
 
-  async serve(command: 'up' | 'gateway' | 'scheduler' | 'worker', env: Variables = {}): Promise<Server> {
+  async serve(command: 'up' | 'gateway' | 'scheduler' | 'worker' | 'agent', env: Variables = {}): Promise<Server> {
     const started = this.spawn([command], env);
     const [, url = ''] = await started.printed(/is ready(?: at (\S+))?\n/);
     return { process: started, url };

@@ -219,6 +219,8 @@ export type CallTarget =
   | { readonly kind: 'handoff'; readonly agent: string }
   /** One model turn. The arguments are a `TurnRequest`, and the result a `TurnResult`. */
   | { readonly kind: 'model' }
+  /** One of the agent's own skills, with the arguments `input` and `by`. No document compiles to it. */
+  | { readonly kind: 'skill'; readonly skill: string }
   /** `{input}` gives `{flagged, categories}`, the latter being the names of those that apply. */
   | { readonly kind: 'moderation' };
 

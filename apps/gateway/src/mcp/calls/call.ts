@@ -1,3 +1,4 @@
+import { VERSION } from '@belay/platform';
 import { BelayError, type JsonObject } from '@belay/workflow-model';
 import {
   type CallToolResult,
@@ -7,7 +8,6 @@ import {
   type Server,
   type ServerContext,
 } from '@modelcontextprotocol/server';
-import { VERSION } from '../../version.ts';
 import type { Connection } from '../transport/connection.ts';
 import { failureOf } from './results.ts';
 

@@ -1,7 +1,7 @@
+import { parseJsonText } from '@belay/platform';
 import type { WorkItem } from '@belay/runtime';
 import { BelayError, isJsonList, isJsonObject, type Json, type JsonObject, ownField } from '@belay/workflow-model';
 import type { ElicitRequestFormParams } from '@modelcontextprotocol/server';
-import { parseJsonText } from '../../http/body-parser.ts';
 
 type Field = ElicitRequestFormParams['requestedSchema']['properties'][string];
 

@@ -1,5 +1,6 @@
 import { hash, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { describeProblem } from '@belay/platform';
 import { jsonValue, type WorkItem } from '@belay/runtime';
 import {
   CLIENT_CAPABILITIES_META_KEY,
@@ -8,7 +9,6 @@ import {
   type JSONRPCMessage,
 } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import { describeProblem } from '../../http/problem.ts';
 import type { Connection } from '../transport/connection.ts';
 import { type Call, timeLeft } from './call.ts';
 import { formOf } from './item-form.ts';

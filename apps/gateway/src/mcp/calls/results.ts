@@ -1,7 +1,7 @@
 import type { Infrastructure } from '@belay/platform';
+import { describeProblem } from '@belay/platform';
 import { type CallToolResult, ProtocolError, ProtocolErrorCode, type Tool } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import { describeProblem } from '../../http/problem.ts';
 
 type Body = Record<string, unknown>;
 

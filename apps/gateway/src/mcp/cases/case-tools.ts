@@ -1,8 +1,8 @@
+import { parseJsonText } from '@belay/platform';
 import { hasScope, ITEM_STATUSES, jsonValue } from '@belay/runtime';
 import { isJsonObject, type Json, schemaProblems, splitJob } from '@belay/workflow-model';
 import type { CallToolResult, Tool, ToolAnnotations } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import { parseJsonText } from '../../http/body-parser.ts';
 import { invalidRequest } from '../../http/validation.pipe.ts';
 import { type Call, timeLeft } from '../calls/call.ts';
 import { fromJsonText } from '../calls/item-form.ts';

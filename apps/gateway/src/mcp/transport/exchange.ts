@@ -1,3 +1,4 @@
+import { parseJsonBody } from '@belay/platform';
 import { BelayError } from '@belay/workflow-model';
 import {
   INVALID_REQUEST,
@@ -7,7 +8,6 @@ import {
   type Server,
 } from '@modelcontextprotocol/server';
 import type { FastifyReply } from 'fastify';
-import { parseJsonBody } from '../../http/body-parser.ts';
 import type { Connection, ServerFactory } from './connection.ts';
 import type { ListChanges } from './list-changes.ts';
 

@@ -1,9 +1,8 @@
-import { Infrastructure } from '@belay/platform';
+import { Infrastructure, OpenRequests } from '@belay/platform';
 import { Launcher, Offerings, type Principal, Registry, Runs, WorkItems } from '@belay/runtime';
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
-import { OpenRequests } from '../../http/open-requests.ts';
 import { checkOrigin } from './check-origin.ts';
 import type { ServerFactory, UseCases } from './connection.ts';
 import type { Exchange } from './exchange.ts';

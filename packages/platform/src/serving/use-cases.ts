@@ -1,26 +1,30 @@
 import { Authenticator } from '@belay/auth';
-import { Infrastructure } from '@belay/platform';
 import {
   Executions,
+  Generation,
   Handoffs,
-  Idempotency,
+  KeyRotation,
   Keys,
   Launcher,
-  LiveCatalog,
   Offerings,
   PlanCache,
+  PushConfigs,
   Registry,
   Retries,
   Runs,
   RunTests,
   RunWatcher,
-  SecretGuard,
   Servers,
   Signals,
+  SkillRuns,
+  TaskInbox,
+  Tasks,
   WorkflowChecker,
   WorkItems,
 } from '@belay/runtime';
 import type { Provider } from '@nestjs/common';
+import { Infrastructure } from '../nest/infrastructure.ts';
+import { workflowUseCases } from './workflow-use-cases.ts';
 
 const WIRED = Symbol('use cases');
 const USE_CASES = [
@@ -35,24 +39,26 @@ const USE_CASES = [
   Runs,
   RunTests,
   Servers,
+  Generation,
+  KeyRotation,
+  PushConfigs,
+  TaskInbox,
+  Tasks,
   WorkflowChecker,
   WorkItems,
 ];
 
 /** The runtime knows nothing of Nest. Its use cases are wired by hand, and each is then injectable by its class. */
 export function useCases(adminKey: string): Provider[] {
-  const wire = (
-    { settings, stores, bus, builtInServers }: Infrastructure,
-    plans: PlanCache,
-    signals: Signals,
-  ): object[] => {
+  const wire = (infrastructure: Infrastructure, plans: PlanCache, signals: Signals): object[] => {
+    const { settings, stores, bus, signingKeys } = infrastructure;
     const { limits } = settings;
     const { inputBytes } = limits;
-    const catalog = new LiveCatalog(bus, settings, builtInServers);
-    const secrets = new SecretGuard([...settings.secrets, adminKey]);
-    const idempotency = new Idempotency(stores.idempotency);
-    const checker = new WorkflowChecker(catalog, limits.document, settings.allow, secrets);
-    const registry = new Registry(stores.workflows, plans, checker, idempotency);
+    const { catalog, secrets, idempotency, checker, registry, offerings } = workflowUseCases(
+      infrastructure,
+      plans,
+      adminKey,
+    );
     const watcher = new RunWatcher(bus);
     const runs = new Runs(stores.runs, signals, watcher, idempotency);
     const launcher = new Launcher({
@@ -66,20 +72,28 @@ export function useCases(adminKey: string): Provider[] {
       runs,
       inputBytes,
     });
+    const workItems = new WorkItems(stores.items, signals, idempotency, secrets, inputBytes);
+    const skillRuns = new SkillRuns({ plans, launcher, offerings, secrets, inputBytes });
+    const tasks = new Tasks(stores, signals, watcher);
     return [
       new Authenticator(adminKey, stores.keys, limits.requestsPerSecond),
       new Executions({ store: stores.runs, plans, launcher, idempotency, watcher }),
       new Keys(stores.keys, idempotency, secrets),
       new Retries({ store: stores.runs, plans, checker, registry, idempotency, signals, runs }),
-      new Offerings(stores.workflows, registry, plans),
+      offerings,
       new RunTests(stores.runs, plans, settings),
       new Servers(catalog),
       new Handoffs(stores.items, signals, idempotency, settings.agents),
-      new WorkItems(stores.items, signals, idempotency, secrets, inputBytes),
+      workItems,
       checker,
       registry,
       runs,
       launcher,
+      tasks,
+      new TaskInbox({ store: stores.tasks, tasks, skillRuns, workItems, signals, secrets, inputBytes }),
+      new PushConfigs(stores.push, tasks, settings.allow.hosts, secrets),
+      new Generation({ store: stores.runs, skillRuns, idempotency, signals, runs }),
+      new KeyRotation(signingKeys, idempotency),
     ];
   };
   return [

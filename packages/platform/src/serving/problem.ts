@@ -1,10 +1,10 @@
 import { STATUS_CODES } from 'node:http';
-import { Infrastructure } from '@belay/platform';
 import { diagnosticSchema, StillRunning } from '@belay/runtime';
 import { BelayError, messageOf } from '@belay/workflow-model';
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
 import { errorCodes, type FastifyReply } from 'fastify';
 import { z } from 'zod';
+import { Infrastructure } from '../nest/infrastructure.ts';
 import { bodyLimitOf } from './body-parser.ts';
 import { challengeOf } from './protected-resource.ts';
 

@@ -1,10 +1,10 @@
 import type { ServerResponse } from 'node:http';
 import { Authenticator } from '@belay/auth';
-import { Infrastructure } from '@belay/platform';
 import type { Principal } from '@belay/runtime';
 import { BelayError } from '@belay/workflow-model';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { WebSocket } from 'ws';
+import { Infrastructure } from '../nest/infrastructure.ts';
 
 const RECHECK_MS = 2000;
 
@@ -16,13 +16,13 @@ interface KeyUse {
 
 type Connection = ServerResponse | WebSocket;
 
-export const STOPPING = new BelayError('server_stopping', 'This gateway is stopping. Runs go on: connect again.');
+export const STOPPING = new BelayError('server_stopping', 'This server is stopping. Runs go on: connect again.');
 const REVOKED = new BelayError('unauthorized', 'The API key has been revoked.');
 const EXPIRED = new BelayError('unauthorized', 'The access token has expired. Connect again with a new one.');
 
 /**
  * Requests that wait or stream. Each ends when its client leaves, its key is revoked, its token expires or the
- * gateway stops, and its signal's reason is then null or the error to tell. None of these stops a run.
+ * server stops, and its signal's reason is then null or the error to tell. None of these stops a run.
  */
 @Injectable()
 export class OpenRequests implements OnModuleDestroy {

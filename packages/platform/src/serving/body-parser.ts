@@ -1,6 +1,6 @@
-import type { Settings } from '@belay/platform';
 import { BelayError, decodeText, type Json, messageOf } from '@belay/workflow-model';
 import type { FastifyInstance } from 'fastify';
+import type { Settings } from '../settings/settings.ts';
 
 /** A document sent as JSON text can double in size by escaping. */
 export function bodyLimitOf({ limits }: Settings): number {
@@ -15,7 +15,7 @@ export function acceptBodies(server: FastifyInstance, settings: Settings): void 
 }
 
 /** No body counts as an empty object. */
-export function parseJsonBody(body: unknown): unknown {
+export function parseJsonBody(body: unknown): Json {
   if (!(body instanceof Uint8Array) || body.length === 0) return {};
   const { text, fault } = decodeText(body);
   if (fault) throw new BelayError('bad_request', `The request's body cannot be read. ${fault.problem.message}`);
@@ -31,7 +31,8 @@ export function parseJsonText(text: string, what: string): Json {
 
 function parse(text: string, what: string): Json {
   try {
-    return JSON.parse(text);
+    const value: Json = JSON.parse(text);
+    return value;
   } catch (error) {
     throw new BelayError('bad_request', `${what} is not JSON: ${messageOf(error)}`);
   }

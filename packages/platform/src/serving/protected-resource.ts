@@ -1,5 +1,5 @@
-import type { Infrastructure } from '@belay/platform';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { Infrastructure } from '../nest/infrastructure.ts';
 
 const METADATA = '/.well-known/oauth-protected-resource';
 

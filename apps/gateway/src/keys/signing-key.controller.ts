@@ -1,0 +1,23 @@
+import { KeyRotation, type Principal } from '@belay/runtime';
+import { Controller, Post } from '@nestjs/common';
+import { z } from 'zod';
+import { Caller } from '../http/caller.ts';
+import { IdempotencyKey } from '../http/idempotency-key.ts';
+import { Operation } from '../http/operation.ts';
+
+@Controller('signing-key')
+export class SigningKeyController {
+  constructor(private readonly rotation: KeyRotation) {}
+
+  @Post('rotate')
+  @Operation({
+    id: 'rotateSigningKey',
+    summary: 'Replace the key that signs handoff tokens and the agent card',
+    scopes: ['admin'],
+    reply: z.object({ kid: z.string() }),
+    mutates: true,
+  })
+  rotate(@Caller() caller: Principal, @IdempotencyKey() idempotencyKey: string | undefined) {
+    return this.rotation.rotate(caller, idempotencyKey);
+  }
+}

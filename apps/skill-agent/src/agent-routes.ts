@@ -1,0 +1,78 @@
+import { Authenticator, bearerOf, HandoffVerifier } from '@belay/auth';
+import { acceptBodies, Infrastructure, OpenRequests, sendProblem } from '@belay/platform';
+import { Offerings, PushConfigs, type TaskCaller, TaskInbox, Tasks } from '@belay/runtime';
+import { Injectable } from '@nestjs/common';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { type Agent, type Exchange, OLD_VERSION } from './exchange.ts';
+
+/** The gateway's own check of keys leaves these routes alone, since a handoff brings none. */
+const config = { isPublic: true };
+
+/** The SDK is loaded by the first request that needs it, so a process that serves no A2A does not carry it. */
+@Injectable()
+export class AgentRoutes {
+  readonly #agent: Agent;
+  readonly #handoffs: HandoffVerifier;
+  readonly #callers = new WeakMap<FastifyRequest, TaskCaller>();
+
+  constructor(
+    private readonly authenticator: Authenticator,
+    infrastructure: Infrastructure,
+    openRequests: OpenRequests,
+    tasks: Tasks,
+    inbox: TaskInbox,
+    pushConfigs: PushConfigs,
+    offerings: Offerings,
+  ) {
+    this.#agent = { infrastructure, openRequests, tasks, inbox, pushConfigs, offerings };
+    const { settings, stores, publicUrl } = infrastructure;
+    this.#handoffs = new HandoffVerifier(settings.trustedIssuers, stores.signing, publicUrl);
+  }
+
+  async mount(server: FastifyInstance): Promise<void> {
+    const { infrastructure } = this.#agent;
+    await server.register(async (routes) => {
+      acceptBodies(routes, infrastructure.settings);
+      routes.setErrorHandler((error, _, reply) => sendProblem(reply, error, infrastructure));
+      for (const name of ['agent-card', 'agent']) {
+        routes.get(`/.well-known/${name}.json`, { config }, async (request, reply) => {
+          const { publicCard } = await import('./wire/card.ts');
+          reply.header('vary', 'A2A-Version').header('cache-control', 'max-age=60');
+          return publicCard(infrastructure, versionOf(request));
+        });
+      }
+      const guarded = { config, onRequest: (request: FastifyRequest) => this.#identify(request) };
+      routes.post('/a2a', guarded, async (_, reply) =>
+        (await import('./bindings/json-rpc.ts')).serveJsonRpc(this.#exchange(reply)),
+      );
+      routes.route({
+        ...guarded,
+        method: ['GET', 'POST', 'DELETE'],
+        url: '/a2a/rest/*',
+        handler: async (_, reply) => (await import('./bindings/rest.ts')).serveRest(this.#exchange(reply)),
+      });
+    });
+  }
+
+  /** Runs before the body is read. A request that shows a handoff token stands or falls by that token. */
+  async #identify(request: FastifyRequest): Promise<void> {
+    const { authorization, 'x-handoff-token': token } = request.headers;
+    const caller =
+      token === undefined
+        ? { principal: await this.authenticator.authenticate(bearerOf(authorization)) }
+        : await this.#handoffs.verify(String(token));
+    this.#callers.set(request, caller);
+  }
+
+  #exchange(reply: FastifyReply): Exchange {
+    const caller = this.#callers.get(reply.request);
+    if (!caller) throw new Error('A request reached the agent without a caller.');
+    return { ...this.#agent, caller, reply, version: versionOf(reply.request) };
+  }
+}
+
+/** A patch number makes no difference on the wire. */
+function versionOf({ headers, url }: FastifyRequest): string {
+  const asked = headers['a2a-version'] ?? new URLSearchParams(url.split('?')[1]).get('A2A-Version');
+  return String(asked || OLD_VERSION).replace(/^(\d+\.\d+)\.\d+$/, '$1');
+}

@@ -1,0 +1,83 @@
+import { once } from 'node:events';
+import { LegacyJsonRpcTransportHandler } from '@a2a-js/sdk/compat/v0_3/server';
+import { A2A_ERROR_CODE } from '@a2a-js/sdk/errors';
+import { JsonRpcTransportHandler, ServerCallContext, validateVersion } from '@a2a-js/sdk/server';
+import { parseJsonBody } from '@belay/platform';
+import { isJsonObject, type Json, type JsonObject, messageOf } from '@belay/workflow-model';
+import type { FastifyReply } from 'fastify';
+import { type Exchange, OLD_VERSION } from '../exchange.ts';
+import { exchanges, requestHandler } from '../request-handler.ts';
+import { plainCard } from '../wire/card.ts';
+
+/** The transports read only its versions and capabilities. */
+const card = plainCard('');
+const handler = requestHandler(card);
+const current = new JsonRpcTransportHandler(handler);
+const old = new LegacyJsonRpcTransportHandler(handler);
+
+export async function serveJsonRpc(exchange: Exchange): Promise<unknown> {
+  const { reply } = exchange;
+  let request: Json;
+  try {
+    request = parseJsonBody(reply.request.body);
+  } catch (error) {
+    return failure(null, { code: A2A_ERROR_CODE.PARSE_ERROR, message: messageOf(error) });
+  }
+  if (!isJsonObject(request) || request.jsonrpc !== '2.0' || typeof request.method !== 'string') {
+    const message = 'The body must be one JSON-RPC request, with "jsonrpc": "2.0" and a "method".';
+    return failure(isJsonObject(request) ? request.id : null, { code: A2A_ERROR_CODE.INVALID_REQUEST, message });
+  }
+  // No method of 0.3 starts with a capital, so such a one can only be meant as 1.0.
+  const version = exchange.version === OLD_VERSION && /^[A-Z]/.test(request.method) ? '1.0' : exchange.version;
+  return dispatch({ params: {}, ...request }, { ...exchange, version });
+}
+
+async function dispatch(request: JsonObject, exchange: Exchange): Promise<unknown> {
+  const { version, reply } = exchange;
+  const isOld = version === OLD_VERSION;
+  const explain = (error: unknown) =>
+    failure(
+      request.id,
+      isOld
+        ? LegacyJsonRpcTransportHandler.mapToLegacyJSONRPCError(error)
+        : JsonRpcTransportHandler.mapToJSONRPCError(error),
+    );
+  const context = new ServerCallContext({ requestedVersion: version });
+  exchanges.set(context, exchange);
+  try {
+    validateVersion(version, card, 'JSONRPC');
+    const answer = await (isOld ? old : current).handle(request, context);
+    if (!(Symbol.asyncIterator in answer)) return answer;
+    return await sendEvents(reply, answer, explain);
+  } catch (error) {
+    return explain(error);
+  }
+}
+
+/** The stream begins with its first event, so that a refusal before it is an ordinary reply. */
+async function sendEvents(reply: FastifyReply, events: AsyncIterable<unknown>, explain: (error: unknown) => object) {
+  const { raw } = reply;
+  try {
+    for await (const event of events) {
+      if (!raw.headersSent) {
+        reply.hijack();
+        raw.writeHead(200, {
+          'content-type': 'text/event-stream',
+          'cache-control': 'no-store',
+          'x-accel-buffering': 'no',
+        });
+      }
+      if (raw.write(`data: ${JSON.stringify(event)}\n\n`) || raw.destroyed) continue;
+      const waiting = new AbortController();
+      await Promise.race(['drain', 'close'].map((name) => once(raw, name, waiting))).finally(() => waiting.abort());
+    }
+    raw.end();
+  } catch (error) {
+    if (!raw.headersSent) throw error;
+    raw.end(`event: error\ndata: ${JSON.stringify(explain(error))}\n\n`);
+  }
+}
+
+function failure(id: Json | undefined, error: object): object {
+  return { jsonrpc: '2.0', id: id ?? null, error };
+}

@@ -1,0 +1,62 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { RequestMalformedError, toRestErrorBody } from '@a2a-js/sdk/errors';
+import { ServerCallContext } from '@a2a-js/sdk/server';
+import { restHandler, UserBuilder } from '@a2a-js/sdk/server/express';
+import { parseJsonBody } from '@belay/platform';
+import { messageOf } from '@belay/workflow-model';
+import express, { type ErrorRequestHandler } from 'express';
+import { type Exchange, OLD_VERSION } from '../exchange.ts';
+import { exchanges, requestHandler } from '../request-handler.ts';
+import { plainCard } from '../wire/card.ts';
+
+/** The headers are all that the SDK passes on of a request. */
+const byHeaders = new WeakMap<IncomingHttpHeaders, Exchange>();
+
+const malformed = (error: unknown) => toRestErrorBody(new RequestMalformedError(messageOf(error)), 400);
+
+/** Express would answer with an HTML page. */
+const refuseAddress: ErrorRequestHandler = (error, _request, response, _next) => {
+  response.status(400).json(malformed(error));
+};
+
+/** The SDK has this binding, for both versions, only as an Express router. */
+const app = express()
+  .disable('x-powered-by')
+  .disable('etag')
+  .use(
+    '/a2a/rest',
+    restHandler({
+      requestHandler: requestHandler(plainCard('')),
+      userBuilder: UserBuilder.noAuthentication,
+      legacyCompat: { enabled: true },
+      contextBuilder({ headers, requestedVersion }) {
+        const context = new ServerCallContext({ requestedVersion });
+        const exchange = byHeaders.get(headers);
+        if (exchange) exchanges.set(context, exchange);
+        return context;
+      },
+    }),
+  )
+  .use((_request, response) => {
+    const message = 'There is no such A2A route. Those of 0.3, and no others, start with /a2a/rest/v1.';
+    response.status(404).json(toRestErrorBody(new Error(message), 404));
+  })
+  .use(refuseAddress);
+
+/** Fastify has read the body under Belay's own limit, so the router's parser leaves it as it is given. */
+export function serveRest(exchange: Exchange): unknown {
+  const { reply } = exchange;
+  const { raw, body, url } = reply.request;
+  try {
+    Object.assign(raw, { body: parseJsonBody(body) });
+  } catch (error) {
+    reply.status(400);
+    return malformed(error);
+  }
+  // The routes of 0.3 all lie under /v1, so any other can only be meant as 1.0.
+  const version = exchange.version === OLD_VERSION && !url.startsWith('/a2a/rest/v1/') ? '1.0' : exchange.version;
+  raw.headers['a2a-version'] = version;
+  byHeaders.set(raw.headers, { ...exchange, version });
+  reply.hijack();
+  return void app(raw, reply.raw);
+}

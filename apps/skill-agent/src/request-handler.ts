@@ -1,0 +1,162 @@
+import { randomUUID } from 'node:crypto';
+import type * as a2a from '@a2a-js/sdk';
+import { UnsupportedOperationError } from '@a2a-js/sdk/errors';
+import type { A2ARequestHandler, ServerCallContext } from '@a2a-js/sdk/server';
+import { isFinal, type PushConfig, type TaskHead } from '@belay/runtime';
+import { type Exchange, OLD_VERSION } from './exchange.ts';
+import { extendedCard } from './wire/card.ts';
+import { toA2AError } from './wire/errors.ts';
+import {
+  readHistoryLength,
+  readId,
+  readMessage,
+  readPushConfig,
+  readTaskQuery,
+  readText,
+} from './wire/read-request.ts';
+import { writeArtifacts, writeStatus, writeTask } from './wire/write-task.ts';
+
+/** Proxies close a connection that stays silent. */
+const KEEP_ALIVE_MS = 15_000;
+
+type Events = AsyncGenerator<a2a.StreamResponse, void, undefined>;
+
+export const exchanges = new WeakMap<ServerCallContext, Exchange>();
+
+function exchangeOf(context: ServerCallContext): Exchange {
+  const exchange = exchanges.get(context);
+  if (exchange) return exchange;
+  throw new Error('A call reached the agent without its request.');
+}
+
+function method<Params, Result>(serve: (params: Params, exchange: Exchange) => Promise<Result>) {
+  return (params: Params, context: ServerCallContext): Promise<Result> =>
+    serve(params, exchangeOf(context)).catch((error: unknown) => {
+      throw toA2AError(error, exchangeOf(context));
+    });
+}
+
+function stream<Params>(serve: (params: Params, exchange: Exchange, signal: AbortSignal) => Events) {
+  return async function* (params: Params, context: ServerCallContext): Events {
+    const exchange = exchangeOf(context);
+    const { raw } = exchange.reply;
+    const keepAlive = setInterval(() => raw.headersSent && !raw.writableNeedDrain && raw.write(':\n\n'), KEEP_ALIVE_MS);
+    try {
+      const signal = exchange.openRequests.stream(exchange.caller.principal, raw);
+      yield* serve(params, exchange, signal);
+      // A stream that just ended would pass for one that is complete.
+      if (signal.reason) throw signal.reason;
+    } catch (error) {
+      throw toA2AError(error, exchange);
+    } finally {
+      clearInterval(keepAlive);
+    }
+  };
+}
+
+/** The eleven methods of A2A, as translations onto the task use cases. */
+export function requestHandler(card: a2a.AgentCard): A2ARequestHandler {
+  return {
+    getAgentCard: async () => card,
+    getAuthenticatedExtendedAgentCard: method((_, exchange) => extendedCard(exchange)),
+
+    sendMessage: method(async (request, exchange) => {
+      const { tasks, openRequests, caller, reply } = exchange;
+      let head = await receive(request, exchange);
+      if (!request.configuration?.returnImmediately)
+        head = await openRequests.wait(caller.principal, reply.raw, (signal) => tasks.settle(head, signal));
+      return writeTask(await tasks.view(head, { historyLength: request.configuration?.historyLength }));
+    }),
+    sendMessageStream: stream(async function* (request, exchange, signal) {
+      const head = await receive(request, exchange);
+      yield await snapshot(exchange, head, request.configuration?.historyLength);
+      // It has got there before the stream began, and a client may be waiting for the update that says so.
+      if (isFinal(head.state) || head.state === 'input-required') yield* updates(exchange, head);
+      else yield* follow(exchange, head, signal, true);
+    }),
+    resubscribe: stream(async function* ({ id }, exchange, signal) {
+      const head = await exchange.tasks.find(exchange.caller, readId('id', id));
+      if (isFinal(head.state))
+        throw new UnsupportedOperationError(`The task is ${head.state}, so there is nothing to stream. Use GetTask.`);
+      yield await snapshot(exchange, head);
+      yield* follow(exchange, head, signal, exchange.version === OLD_VERSION);
+    }),
+
+    getTask: method(async ({ id, historyLength }, { tasks, caller }) => {
+      const detail = { historyLength: readHistoryLength(historyLength) };
+      return writeTask(await tasks.view(await tasks.find(caller, readId('id', id)), detail));
+    }),
+    listTasks: method(async (request, { tasks, caller }) => {
+      const query = readTaskQuery(request);
+      const page = query ? await tasks.list(caller, query) : { tasks: [], total: 0, next: null };
+      const pageSize = query?.limit ?? 0;
+      return { tasks: page.tasks.map(writeTask), nextPageToken: page.next ?? '', pageSize, totalSize: page.total };
+    }),
+    cancelTask: method(async ({ id }, { tasks, caller, openRequests, reply }) => {
+      const cancel = (signal: AbortSignal) => tasks.cancel(caller, readId('id', id), signal);
+      return writeTask(await tasks.view(await openRequests.wait(caller.principal, reply.raw, cancel)));
+    }),
+
+    createTaskPushNotificationConfig: method(async (request, { pushConfigs, caller, version }) => {
+      const taskId = readId('taskId', request.taskId);
+      const config = readPushConfig(request, version === OLD_VERSION ? taskId : randomUUID(), version);
+      await pushConfigs.save(caller, taskId, config);
+      return writeConfig(taskId, config);
+    }),
+    getTaskPushNotificationConfig: method(async ({ taskId, id }, { pushConfigs, caller }) =>
+      writeConfig(taskId, await pushConfigs.get(caller, readId('taskId', taskId), readText('id', id) || taskId)),
+    ),
+    listTaskPushNotificationConfigs: method(async ({ taskId, pageSize, pageToken }, { pushConfigs, caller }) => {
+      const all = await pushConfigs.list(caller, readId('taskId', taskId));
+      const rest = all.slice(
+        Math.max(
+          all.findIndex(({ id }) => id === pageToken),
+          0,
+        ),
+      );
+      const size = pageSize > 0 ? pageSize : rest.length;
+      return {
+        configs: rest.slice(0, size).map((config) => writeConfig(taskId, config)),
+        nextPageToken: rest[size]?.id ?? '',
+      };
+    }),
+    deleteTaskPushNotificationConfig: method(async ({ taskId, id }, { pushConfigs, caller }) =>
+      pushConfigs.remove(caller, readId('taskId', taskId), readId('id', id)),
+    ),
+  };
+}
+
+/** All that can be refused is refused before a task exists. */
+async function receive({ message, configuration }: a2a.SendMessageRequest, exchange: Exchange): Promise<TaskHead> {
+  const { inbox, pushConfigs, caller, version } = exchange;
+  const incoming = readMessage(message);
+  readHistoryLength(configuration?.historyLength);
+  const asked = configuration?.taskPushNotificationConfig;
+  if (asked) pushConfigs.check(readPushConfig(asked, 'unnamed', version));
+  const head = await inbox.receive(caller, incoming);
+  if (asked) await pushConfigs.save(caller, head.id, readPushConfig(asked, head.id, version));
+  return head;
+}
+
+async function snapshot({ tasks }: Exchange, head: TaskHead, historyLength?: number): Promise<a2a.StreamResponse> {
+  return { payload: { $case: 'task', value: writeTask(await tasks.view(head, { historyLength })) } };
+}
+
+async function* follow(exchange: Exchange, from: TaskHead, signal: AbortSignal, endsAtQuestion: boolean): Events {
+  for await (const head of exchange.tasks.changes(from, signal)) {
+    yield* updates(exchange, head);
+    if (endsAtQuestion && head.state === 'input-required') return;
+  }
+}
+
+async function* updates({ tasks }: Exchange, head: TaskHead): Events {
+  const task = await tasks.view(head, { historyLength: 0 });
+  const about = { taskId: task.id, contextId: task.contextId, metadata: undefined };
+  for (const artifact of writeArtifacts(task))
+    yield { payload: { $case: 'artifactUpdate', value: { ...about, artifact, append: false, lastChunk: true } } };
+  yield { payload: { $case: 'statusUpdate', value: { ...about, status: writeStatus(task) } } };
+}
+
+function writeConfig(taskId: string, { id, url, token, authentication }: PushConfig): a2a.TaskPushNotificationConfig {
+  return { tenant: '', taskId, id, url, token, authentication };
+}

@@ -1,0 +1,105 @@
+import { AgentCard, generateAgentCardSignature } from '@a2a-js/sdk';
+import { type Infrastructure, VERSION } from '@belay/platform';
+import { describeSkills, hasScope, type Offering } from '@belay/runtime';
+import { type Exchange, OLD_VERSION } from '../exchange.ts';
+
+const JSON_TYPE = 'application/json';
+
+/** Each as 1.0 and as 0.3 describe it. */
+const SCHEMES = {
+  bearer: [{ httpAuthSecurityScheme: { scheme: 'Bearer' } }, { type: 'http', scheme: 'Bearer' }],
+  handoff: [
+    { apiKeySecurityScheme: { location: 'header', name: 'X-Handoff-Token' } },
+    { type: 'apiKey', in: 'header', name: 'X-Handoff-Token' },
+  ],
+} as const;
+
+function describe(url: string, offerings: readonly Offering[]) {
+  const skills = [
+    ...describeSkills().map((skill) => ({ ...skill, name: skill.id, tags: ['authoring'] })),
+    ...offerings.map(({ toolName, name, description, inputSchema }) => ({
+      id: toolName,
+      name,
+      description: description ?? `Runs the workflow ${JSON.stringify(name)}.`,
+      tags: ['workflow'],
+      inputSchema,
+    })),
+  ];
+  return {
+    name: 'Belay',
+    description: 'Writes, checks, publishes and durably runs workflows. Pick a skill with a data part {skill, input}.',
+    version: VERSION,
+    supportedInterfaces: ['1.0', OLD_VERSION].flatMap((protocolVersion) => [
+      { url: `${url}/a2a`, protocolBinding: 'JSONRPC', protocolVersion },
+      { url: `${url}/a2a/rest`, protocolBinding: 'HTTP+JSON', protocolVersion },
+    ]),
+    capabilities: {
+      streaming: true,
+      pushNotifications: true,
+      extendedAgentCard: true,
+      extensions: [
+        { uri: 'urn:belay:a2a:deduplicates-messages', description: 'A repeated message id gives the same task.' },
+        {
+          uri: 'urn:belay:a2a:input-schemas',
+          description: "The JSON Schema of each skill's input, by the skill's id.",
+          params: Object.fromEntries(skills.map(({ id, inputSchema }) => [id, inputSchema])),
+        },
+      ],
+    },
+    securitySchemes: { bearer: SCHEMES.bearer[0], handoff: SCHEMES.handoff[0] },
+    securityRequirements: Object.keys(SCHEMES).map((name) => ({ schemes: { [name]: { list: [] } } })),
+    defaultInputModes: [JSON_TYPE, 'text/plain'],
+    defaultOutputModes: [JSON_TYPE, 'text/plain'],
+    skills: skills.map(({ id, name, description, tags }) => ({ id, name, description, tags })),
+  };
+}
+
+/**
+ * The first signature is the specification's, over the card as it is sent. The SDK leaves the security schemes out
+ * when it checks a card that it has parsed, so the second is over that form.
+ */
+async function signed({ signingKeys, publicUrl }: Infrastructure, offerings: readonly Offering[]) {
+  const { kid, alg, privateKey } = await signingKeys.current();
+  const sign = generateAgentCardSignature(privateKey, {
+    alg,
+    kid,
+    typ: 'JOSE',
+    jku: `${publicUrl()}/.well-known/jwks.json`,
+  });
+  const card = describe(publicUrl(), offerings);
+  const parsed = AgentCard.fromJSON(card);
+  const asSent: AgentCard = JSON.parse(JSON.stringify(card));
+  const forms = await Promise.all([sign(asSent), sign(parsed)]);
+  return { ...card, signatures: forms.flatMap(({ signatures }) => signatures) };
+}
+
+export function plainCard(url: string): AgentCard {
+  return AgentCard.fromJSON(describe(url, []));
+}
+
+/** A client that names no version may be of either, so it gets the fields of both. */
+export async function publicCard(infrastructure: Infrastructure, version: string): Promise<object> {
+  const card = await signed(infrastructure, []);
+  if (version !== OLD_VERSION) return card;
+  const interfaces = card.supportedInterfaces
+    .filter(({ protocolVersion }) => protocolVersion === OLD_VERSION)
+    .map(({ url, protocolBinding }) => ({ url, transport: protocolBinding }));
+  return {
+    ...card,
+    protocolVersion: '0.3.0',
+    url: interfaces[0]?.url,
+    preferredTransport: interfaces[0]?.transport,
+    additionalInterfaces: interfaces,
+    supportsAuthenticatedExtendedCard: true,
+    securitySchemes: Object.fromEntries(
+      Object.entries(SCHEMES).map(([name, [now, old]]) => [name, { ...now, ...old }]),
+    ),
+    security: Object.keys(SCHEMES).map((name) => ({ [name]: [] })),
+  };
+}
+
+/** Listing workflows takes the `read` scope, here as everywhere. */
+export async function extendedCard({ infrastructure, offerings, caller: { principal } }: Exchange): Promise<AgentCard> {
+  const all = hasScope(principal, 'read') ? await offerings.all(principal) : [];
+  return AgentCard.fromJSON(await signed(infrastructure, all));
+}

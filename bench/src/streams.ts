@@ -1,0 +1,64 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ADMIN_KEY, Project, startPostgres } from '@belay/testkit';
+import { drive, figure } from './measure.ts';
+import { memoryMb } from './usage.ts';
+
+const STREAMS = 1000;
+const HELD_MS = 15_000;
+const HEADERS = { authorization: `Bearer ${ADMIN_KEY}`, 'a2a-version': '1.0' };
+const NAP = { id: 'nap', name: 'Nap', steps: [{ id: 'nap', type: 'sleep', duration: '1 hour' }] };
+
+/** One `belay agent` holds a stream for each of 1,000 sleeping tasks. Each must then tell of its task's cancellation. */
+export async function streams(): Promise<void> {
+  const postgres = await startPostgres();
+  const project = await Project.create({}, { DATABASE_URL: postgres.url, BELAY_ADMIN_KEY: ADMIN_KEY });
+  try {
+    const [others, agent] = await Promise.all([project.serve('up'), project.serve('agent')]);
+    await fetch(`${others.url}/workflows`, { method: 'POST', headers: HEADERS, body: JSON.stringify(NAP) });
+    await sleep(5000);
+    const idle = memoryMb(agent.process.pid);
+    const open: { id: string; rest: Promise<string> }[] = [];
+    await drive(STREAMS, 16, async (n) => {
+      const message = { messageId: `m${n}`, role: 'ROLE_USER', parts: [{ data: { skill: 'run_nap' } }] };
+      open.push(await readStream(await call(agent.url, 'SendStreamingMessage', { message })));
+    });
+    await sleep(HELD_MS);
+    const held = memoryMb(agent.process.pid);
+    await drive(STREAMS, 32, async (n) => {
+      await (await call(others.url, 'CancelTask', { id: open[n]?.id })).text();
+    });
+    const told = (await Promise.all(open.map(({ rest }) => rest))).filter((text) =>
+      text.includes('TASK_STATE_CANCELED'),
+    );
+    if (told.length < STREAMS)
+      throw new Error(`Only ${told.length} of ${STREAMS} streams stayed open to their task's end.`);
+    console.log(`\n${figure(STREAMS)} open task streams on one belay agent`);
+    console.log(`  ${figure(held)} MB, which is ${figure(held - idle)} MB more than before its first request`);
+  } finally {
+    await project.dispose();
+    await postgres.stop();
+  }
+}
+
+function call(url: string, method: string, params: object): Promise<Response> {
+  const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method, params });
+  return fetch(`${url}/a2a`, { method: 'POST', headers: HEADERS, body });
+}
+
+/** Resolves at the first event. */
+function readStream({ body }: Response): Promise<{ id: string; rest: Promise<string> }> {
+  return new Promise((resolve, reject) => {
+    const read = async () => {
+      let text = '';
+      for await (const piece of body?.pipeThrough(new TextDecoderStream()) ?? []) {
+        text += piece;
+        const id = /"task":\{"id":"([^"]+)"/.exec(text)?.[1];
+        if (id !== undefined) resolve({ id, rest });
+      }
+      reject(new Error(`A stream began with no task: ${text}`));
+      return text;
+    };
+    const rest: Promise<string> = read();
+    rest.catch(reject);
+  });
+}

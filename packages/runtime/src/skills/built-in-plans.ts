@@ -1,0 +1,57 @@
+import type { Block, Expression, Plan } from '@belay/workflow-model';
+import { SKILLS } from './catalogue.ts';
+
+/** No workflow's id holds a slash. */
+const PREFIX = 'a2a/';
+
+/** The names under which tasks with no skill are stored. */
+export const QUESTION = 'question';
+export const HANDOFF = 'handoff';
+
+export const WHICH_SKILL = [
+  'Which skill do you want? Answer with a data part {"skill": NAME, "input": {...}}.',
+  ...Object.entries(SKILLS).map(([name, { description }]) => `- ${name}: ${description}`),
+  '- run_<id>: Runs the published workflow of that id.',
+].join('\n');
+
+const input = (...path: string[]): Expression => ({
+  kind: 'reference',
+  root: { kind: 'input' },
+  path,
+  missing: 'null',
+});
+
+function planOf(name: string, root: Block): Plan {
+  return { format: 'steps', id: PREFIX + name, name, inputs: [], env: [], root };
+}
+
+/** Its input is `{input, by}`: the skill's own input, and the name of whoever asked. */
+export function skillPlan(skill: string): Plan {
+  const call = { id: skill, step: skill, arguments: input(), shown: input('input'), options: {} };
+  return planOf(skill, { kind: 'call', target: { kind: 'skill', skill }, ...call });
+}
+
+/** A question that nobody answers must not stay among the work items for ever. */
+export const QUESTION_PLAN = planOf(QUESTION, {
+  kind: 'wait',
+  id: QUESTION,
+  step: QUESTION,
+  after: { kind: 'literal', value: '1 hour' },
+  item: {
+    kind: 'input',
+    prompt: { kind: 'literal', value: WHICH_SKILL },
+    data: { kind: 'literal', value: { skills: Object.keys(SKILLS) } },
+    schema: { type: 'object', required: ['skill'], properties: { skill: { type: 'string' }, input: {} } },
+  },
+});
+
+export const HANDOFF_PLAN = planOf(HANDOFF, {
+  kind: 'wait',
+  id: HANDOFF,
+  step: HANDOFF,
+  item: { kind: 'input', prompt: input('prompt'), data: input('data'), computedSchema: input('schema') },
+});
+
+export function isBuiltInPlan(workflowId: string): boolean {
+  return workflowId.startsWith(PREFIX);
+}

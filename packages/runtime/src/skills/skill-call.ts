@@ -1,0 +1,102 @@
+import type { CallOutcome, Usage } from '@belay/engine';
+import { BelayError, isJsonObject, messageOf, type TurnRequest } from '@belay/workflow-model';
+import { z } from 'zod';
+import type { Principal } from '../access/principal.ts';
+import { jsonValue, readJson } from '../json-value.ts';
+import { isOutage } from '../outage.ts';
+import type { Caller, CallRequest, Connector } from '../ports/connector.ts';
+import { isSkillName } from './catalogue.ts';
+import { describeDiagnostics } from './describe-diagnostics.ts';
+import { SKILL_WORK, type SkillServices } from './skills.ts';
+
+const argumentsSchema = z.object({ input: jsonValue, by: z.string() });
+
+/** Carries a model turn's failure out of the skill that asked for the turn. */
+class TurnFailed extends Error {
+  readonly outcome: CallOutcome;
+
+  constructor(outcome: CallOutcome) {
+    super('A model turn failed.');
+    this.outcome = outcome;
+  }
+}
+
+/** Adds the `skill` target to a connector. Every skill is repeatable: only `commit` has an effect, and that once. */
+export function withSkills(connector: Connector, services: SkillServices): Connector {
+  return {
+    ...connector,
+    async prepare(target, caller, signal) {
+      if (target.kind !== 'skill') return connector.prepare(target, caller, signal);
+      const send = (request: CallRequest) => carryOut(target.skill, { connector, services, caller, request });
+      return { kind: 'prepared', policy: { repeatable: true }, send };
+    },
+  };
+}
+
+interface Work {
+  readonly connector: Connector;
+  readonly services: SkillServices;
+  readonly caller: Caller;
+  readonly request: CallRequest;
+}
+
+async function carryOut(skill: string, work: Work): Promise<CallOutcome> {
+  if (!isSkillName(skill))
+    return { kind: 'refused', code: 'not_supported', message: `This worker has no skill "${skill}".` };
+  const { services, caller, request } = work;
+  const { idempotencyKey, signal } = request;
+  const { input, by } = argumentsSchema.parse(request.arguments);
+  // No document compiles to this target, and the caller's scope was checked before the run was made.
+  const principal: Principal = {
+    id: 'skill',
+    name: by,
+    namespace: caller.namespace,
+    scopes: skill === 'commit' ? ['read', 'write'] : ['read'],
+    roles: [],
+    isOperator: false,
+  };
+  let usage: Usage | undefined;
+  const ask = async (instructions: string, prompt: string) => {
+    const outcome = await takeTurn(work, instructions, prompt);
+    if (outcome.usage) {
+      usage = {
+        input_tokens: (usage?.input_tokens ?? 0) + outcome.usage.input_tokens,
+        output_tokens: (usage?.output_tokens ?? 0) + outcome.usage.output_tokens,
+      };
+    }
+    return textOf(outcome);
+  };
+  try {
+    const result = await SKILL_WORK[skill](input, { ...services, principal, idempotencyKey, signal, ask });
+    return { kind: 'result', value: readJson(JSON.stringify(result)), usage };
+  } catch (error) {
+    return { ...outcomeOf(error), usage };
+  }
+}
+
+async function takeTurn(
+  { connector, caller, request }: Work,
+  instructions: string,
+  prompt: string,
+): Promise<CallOutcome> {
+  const prepared = await connector.prepare({ kind: 'model' }, caller, request.signal);
+  if (prepared.kind !== 'prepared') return prepared;
+  const limits = { max_turns: null, max_tokens: null, output_schema: null };
+  const turn: TurnRequest = { model: null, instructions, prompt, tools: [], history: [], stream: false, ...limits };
+  return prepared.send({ ...request, arguments: turn });
+}
+
+function textOf(outcome: CallOutcome): string {
+  if (outcome.kind !== 'result' || !isJsonObject(outcome.value)) throw new TurnFailed(outcome);
+  const { text, failure } = outcome.value;
+  if (isJsonObject(failure) && typeof failure.code === 'string' && typeof failure.message === 'string')
+    throw new BelayError(failure.code, failure.message);
+  return typeof text === 'string' ? text : '';
+}
+
+function outcomeOf(error: unknown): CallOutcome {
+  if (error instanceof TurnFailed) return error.outcome;
+  if (!(error instanceof BelayError) || isOutage(error)) return { kind: 'interrupted', message: messageOf(error) };
+  const { code, message, diagnostics } = error;
+  return { kind: 'error', code, message: [message, describeDiagnostics(diagnostics)].filter(Boolean).join('\n') };
+}

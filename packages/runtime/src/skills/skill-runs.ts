@@ -1,0 +1,82 @@
+import { BelayError, isJsonObject, type Json, type Plan, schemaFault, splitJob, suggest } from '@belay/workflow-model';
+import { v7 as timeOrderedUuid } from 'uuid';
+import { type Principal, requireScope } from '../access/principal.ts';
+import type { SecretGuard } from '../access/secret-guard.ts';
+import { writeBounded } from '../json-value.ts';
+import type { PlanCache } from '../plans/plan-cache.ts';
+import type { NewRun } from '../ports/run-store.ts';
+import type { ReceivedHandoff } from '../ports/signing.ts';
+import type { Launcher } from '../runs/launcher.ts';
+import type { Offerings } from '../workflows/offerings.ts';
+import { HANDOFF_PLAN, QUESTION_PLAN, skillPlan } from './built-in-plans.ts';
+import { checkSkillRequest, isSkillName, SKILLS } from './catalogue.ts';
+
+interface SkillRunOptions {
+  readonly plans: PlanCache;
+  readonly launcher: Launcher;
+  readonly offerings: Offerings;
+  readonly secrets: SecretGuard;
+  readonly inputBytes: number;
+}
+
+/** Checks a request for a skill, and gives the run that would carry it out. It starts nothing. */
+export class SkillRuns {
+  readonly #options: SkillRunOptions;
+
+  constructor(options: SkillRunOptions) {
+    this.#options = options;
+  }
+
+  async forSkill(principal: Principal, skill: string, given: Json): Promise<NewRun> {
+    const input = given ?? {};
+    if (isSkillName(skill)) {
+      checkSkillRequest(principal, skill, input);
+      return this.#builtIn(principal, skillPlan(skill), { input, by: principal.name });
+    }
+    const offering = await this.#options.offerings.byToolName(principal, skill);
+    if (!offering) throw unknownSkill(skill);
+    if (!isJsonObject(input)) throw new BelayError('invalid_input', `The input of ${skill} must be an object.`);
+    const request = { workflow: offering.id, ...splitJob(input, offering.takesJob) };
+    return (await this.#options.launcher.prepare(principal, request, timeOrderedUuid())).run;
+  }
+
+  forQuestion(principal: Principal): Promise<NewRun> {
+    requireScope(principal, 'read', 'run', 'write');
+    return this.#builtIn(principal, QUESTION_PLAN, {});
+  }
+
+  /** `given` is a work item's `{prompt, data, schema}`, or else a step's context. */
+  forHandoff({ principal, issuer, fromAgent, toAgent, workItemId }: ReceivedHandoff, given: Json): Promise<NewRun> {
+    requireScope(principal, 'run');
+    const isItem = isJsonObject(given) && typeof given.prompt === 'string' && 'data' in given && 'schema' in given;
+    const fields = isJsonObject(given) ? given : {};
+    const usual = `${fromAgent} at ${issuer} has handed this work over, and waits for the answer.`;
+    const prompt = typeof fields.prompt === 'string' ? fields.prompt : usual;
+    const schema = (isItem && fields.schema) || {};
+    const fault = isJsonObject(schema) ? schemaFault(schema) : 'it is not an object';
+    if (fault !== undefined) throw new BelayError('invalid_input', `The handoff's schema cannot be used: ${fault}`);
+    const handoff = { issuer, fromAgent, toAgent, workItemId };
+    return this.#builtIn(principal, HANDOFF_PLAN, {
+      prompt,
+      data: isItem ? (fields.data ?? null) : given,
+      schema,
+      handoff,
+    });
+  }
+
+  async #builtIn({ namespace, name }: Principal, plan: Plan, value: Json): Promise<NewRun> {
+    const { plans, secrets, inputBytes } = this.#options;
+    const input = writeBounded(value, "The skill's input", inputBytes);
+    secrets.check("The skill's input", input);
+    const planHash = await plans.save(namespace, plan, '');
+    const runId = timeOrderedUuid();
+    return { runId, namespace, workflowId: plan.id, revision: null, planHash, job: null, input, startedBy: name };
+  }
+}
+
+function unknownSkill(skill: string): BelayError {
+  const names = Object.keys(SKILLS);
+  const near = suggest(skill, names);
+  const hint = near ? `Did you mean "${near}"?` : `There are ${names.join(', ')}, and run_<id> for each workflow.`;
+  return new BelayError('invalid_request', `There is no skill called ${JSON.stringify(skill.slice(0, 100))}. ${hint}`);
+}

@@ -1,0 +1,149 @@
+import { BelayError } from '@belay/workflow-model';
+import type { SecretGuard } from '../access/secret-guard.ts';
+import { writeBounded } from '../json-value.ts';
+import { isOutage } from '../outage.ts';
+import type { NewRun } from '../ports/run-store.ts';
+import type { StoredMessage, TaskHead, TaskStart, TaskStore } from '../ports/task-store.ts';
+import type { Signals } from '../scheduling/signals.ts';
+import { HANDOFF, QUESTION, WHICH_SKILL } from '../skills/built-in-plans.ts';
+import type { SkillRuns } from '../skills/skill-runs.ts';
+import type { WorkItems } from '../work-items/work-items.ts';
+import { checkId, contentOf, keyOfMessage, requestOf, type TaskMessage } from './task-message.ts';
+import { isFinal } from './task-view.ts';
+import { requireRightToChange, type TaskCaller, type Tasks } from './tasks.ts';
+
+/** Room for a message's ids and metadata around an input of the greatest size. */
+const ENVELOPE_BYTES = 64 * 1024;
+
+export interface Incoming {
+  readonly message: TaskMessage;
+  readonly taskId?: string | undefined;
+  readonly contextId?: string | undefined;
+}
+
+interface InboxOptions {
+  readonly store: TaskStore;
+  readonly tasks: Tasks;
+  readonly skillRuns: SkillRuns;
+  readonly workItems: WorkItems;
+  readonly signals: Signals;
+  readonly secrets: SecretGuard;
+  readonly inputBytes: number;
+}
+
+type Draft = Pick<StoredMessage, 'key' | 'message'>;
+
+/**
+ * Takes the messages that start and continue tasks. A message's row is what makes it happen once: whoever finds the
+ * row gives that task. A refused message leaves no row, so it can be mended and sent again under its id.
+ */
+export class TaskInbox {
+  readonly #options: InboxOptions;
+
+  constructor(options: InboxOptions) {
+    this.#options = options;
+  }
+
+  async receive(caller: TaskCaller, incoming: Incoming): Promise<TaskHead> {
+    const { store, tasks, secrets, inputBytes } = this.#options;
+    const { message, taskId, contextId } = incoming;
+    checkId('messageId', message.id);
+    if (contextId !== undefined) checkId('contextId', contextId);
+    const text = writeBounded(message, 'The message', inputBytes + ENVELOPE_BYTES);
+    secrets.check('The message', text, contextId ?? '');
+    const draft = { key: keyOfMessage(caller.principal, message), message: text };
+    const recall = () => store.message(caller.principal.namespace, draft.key);
+    // Each lost race is another request's success, so the loop ends.
+    for (;;) {
+      const known = await recall();
+      if (known) return this.#repeat(caller, known);
+      try {
+        const id = await (taskId === undefined
+          ? this.#open(caller, incoming, draft)
+          : this.#goOn(caller, taskId, incoming, draft));
+        if (id !== null) return await tasks.find(caller, id);
+      } catch (error) {
+        // A copy of this message may just have moved the task on.
+        if (!(error instanceof BelayError && error.code === 'task_not_waiting' && (await recall()))) throw error;
+      }
+    }
+  }
+
+  async #open(caller: TaskCaller, { message, contextId }: Incoming, draft: Draft): Promise<string | null> {
+    const { skillRuns } = this.#options;
+    const { principal } = caller;
+    const { skill, input } = requestOf(message);
+    let run: NewRun;
+    if (skill !== null) run = await skillRuns.forSkill(principal, skill, input);
+    else run = await ('issuer' in caller ? skillRuns.forHandoff(caller, input) : skillRuns.forQuestion(principal));
+    const task = {
+      id: run.runId,
+      namespace: run.namespace,
+      contextId: contextId ?? crypto.randomUUID(),
+      caller: principal.id,
+      skill: skill ?? ('issuer' in caller ? HANDOFF : QUESTION),
+    };
+    return this.#start({ task, run, message: { ...draft, taskId: task.id, itemId: null }, replaces: null });
+  }
+
+  async #goOn(caller: TaskCaller, taskId: string, incoming: Incoming, draft: Draft): Promise<string | null> {
+    const { store, tasks } = this.#options;
+    const task = await tasks.find(caller, taskId);
+    if ((incoming.contextId ?? task.contextId) !== task.contextId)
+      throw new BelayError('invalid_request', 'The task belongs to another context. Leave contextId out.');
+    if (task.itemId === null) {
+      const advice = isFinal(task.state) ? 'Leave taskId out to start another.' : 'Wait until it is input-required.';
+      throw new BelayError('task_not_waiting', `The task is ${task.state}, and takes no message. ${advice}`);
+    }
+    if ((incoming.message.metadata?.workItemId ?? task.itemId) !== task.itemId)
+      throw new BelayError('task_not_waiting', `The task now asks about another work item, ${task.itemId}.`);
+    const stored = { ...draft, taskId: task.id, itemId: task.itemId };
+    if (task.skill === QUESTION) return this.#chooseSkill(caller, task, incoming.message, stored);
+    if (!(await store.addMessage(task.namespace, stored))) return null;
+    await this.#answer(caller, task.itemId, stored);
+    return task.id;
+  }
+
+  /** The skill gets a run of its own, under the scopes of whoever chose it. */
+  async #chooseSkill(
+    caller: TaskCaller,
+    task: TaskHead,
+    message: TaskMessage,
+    stored: StoredMessage,
+  ): Promise<string | null> {
+    const { skillRuns, tasks } = this.#options;
+    requireRightToChange(caller, task);
+    const { skill, input } = requestOf(message);
+    if (skill === null) throw new BelayError('invalid_request', WHICH_SKILL);
+    const run = await skillRuns.forSkill(caller.principal, skill, input);
+    const id = await this.#start({ task: { ...task, skill }, run, message: stored, replaces: task.runId });
+    if (id !== null) await tasks.cancelRun(caller, task);
+    return id;
+  }
+
+  async #start(start: TaskStart): Promise<string | null> {
+    if (!(await this.#options.store.start(start))) return null;
+    this.#options.signals.wake({ runId: start.run.runId, namespace: start.run.namespace, generation: 0 });
+    return start.task.id;
+  }
+
+  /** The first copy may be under way, or may have died before it answered its work item. */
+  async #repeat(caller: TaskCaller, known: StoredMessage): Promise<TaskHead> {
+    const { tasks } = this.#options;
+    const task = await tasks.find(caller, known.taskId);
+    if (known.itemId === null || known.itemId !== task.itemId) return task;
+    await this.#answer(caller, known.itemId, known);
+    return tasks.find(caller, known.taskId);
+  }
+
+  async #answer({ principal }: TaskCaller, itemId: string, { key, message }: StoredMessage): Promise<void> {
+    const { workItems, store } = this.#options;
+    const sent: TaskMessage = JSON.parse(message);
+    try {
+      await workItems.complete(principal, itemId, contentOf(sent), `a2a ${key}`);
+    } catch (error) {
+      if (error instanceof BelayError && !isOutage(error)) await store.removeMessage(principal.namespace, key);
+      throw error;
+    }
+  }
+}

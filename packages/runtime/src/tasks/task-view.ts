@@ -1,0 +1,64 @@
+import type { Failure } from '@belay/engine';
+import type { Json } from '@belay/workflow-model';
+import { readJson } from '../json-value.ts';
+import type { StoredItem } from '../ports/run-store.ts';
+import type { Stores } from '../ports/stores.ts';
+import type { TaskHead, TaskState } from '../ports/task-store.ts';
+import { viewItem } from '../work-items/item-view.ts';
+import type { TaskMessage } from './task-message.ts';
+
+const LONGEST_HISTORY = 100;
+
+export interface Task extends TaskHead {
+  /** What the task is asking, or why it failed. */
+  readonly statusMessage: TaskMessage | null;
+  /** Present once the task has completed, unless it was not asked for. */
+  readonly result?: Json;
+  readonly history: readonly TaskMessage[];
+}
+
+export interface TaskDetail {
+  readonly historyLength?: number | undefined;
+  readonly withResult?: boolean;
+}
+
+export function isFinal(state: TaskState): boolean {
+  return state === 'completed' || state === 'failed' || state === 'canceled';
+}
+
+/** All that it reads is fixed by the head, so the view is that of one moment. */
+export async function viewTask(
+  { tasks, items }: Pick<Stores, 'tasks' | 'items'>,
+  head: TaskHead,
+  { historyLength = LONGEST_HISTORY, withResult = true }: TaskDetail = {},
+): Promise<Task> {
+  const { namespace, state, itemId, runId } = head;
+  const most = Math.min(historyLength, LONGEST_HISTORY);
+  const hasResult = state === 'completed' && withResult;
+  const [item, outcome, exchanges] = await Promise.all([
+    itemId === null ? null : items.read(namespace, itemId),
+    hasResult || state === 'failed' ? tasks.outcome(namespace, runId) : null,
+    most > 0 ? tasks.messages(head, most) : [],
+  ]);
+  const history = exchanges.flatMap(({ message, item: answered }) => {
+    const sent: TaskMessage = JSON.parse(message);
+    return answered ? [questionOf(answered), sent] : [sent];
+  });
+  const failure: Failure | null = JSON.parse(outcome?.error ?? 'null');
+  return {
+    ...head,
+    statusMessage: item ? questionOf(item) : failure && failureOf(runId, failure),
+    ...(hasResult && { result: readJson(outcome?.output ?? null) }),
+    history: history.slice(-most),
+  };
+}
+
+function questionOf(item: StoredItem): TaskMessage {
+  const { id, kind, prompt, data, schema } = viewItem(item);
+  return { id, role: 'agent', parts: [{ text: prompt }, { data: { workItemId: id, kind, prompt, data, schema } }] };
+}
+
+function failureOf(runId: string, { code, message, outcome }: Failure): TaskMessage {
+  const error = { code, message, ...(outcome && { outcome }) };
+  return { id: `${runId}-failure`, role: 'agent', parts: [{ text: message }, { data: { error } }] };
+}

@@ -1,0 +1,47 @@
+import type { TaskFilter, TaskHead, TaskKey } from '@belay/runtime';
+import { type Database, inRequestOrder } from '../database.ts';
+import { TASK_HEAD, TASK_STATE } from './task-state.ts';
+
+const READ_TASKS = {
+  name: 'read-tasks',
+  text: `
+    SELECT k.n::int, ${TASK_HEAD}
+    FROM unnest($1::uuid[], $2::text[]) WITH ORDINALITY AS k(id, namespace, n)
+    CROSS JOIN LATERAL (SELECT * FROM tasks WHERE id = k.id AND namespace IS NOT DISTINCT FROM k.namespace LIMIT 1) t
+    ${TASK_STATE}`,
+};
+
+export async function readTasks(database: Database, tasks: readonly TaskKey[]): Promise<(TaskHead | null)[]> {
+  const keys = [tasks.map((task) => task.id), tasks.map((task) => task.namespace)];
+  return inRequestOrder(await database.query<TaskHead & { n: number }>(READ_TASKS, keys), tasks.length);
+}
+
+// A2A asks for an order by the latest change and for a total, so every task that matches is looked at.
+const listing = (name: string, ofContext: string) => ({
+  name,
+  text: `
+    WITH found AS MATERIALIZED (
+      SELECT ${TASK_HEAD} FROM tasks t ${TASK_STATE}
+      WHERE t.namespace = $1 AND ${ofContext} AND ($3::text IS NULL OR t.caller = $3)
+        AND ($4::text IS NULL OR s.state = $4) AND ($5::timestamptz IS NULL OR s.changed_at >= $5)
+    )
+    SELECT (SELECT count(*)::int FROM found) AS total, page.* FROM (SELECT) one LEFT JOIN (
+      SELECT * FROM found WHERE $6::timestamptz IS NULL OR ("changedAt", id) < ($6, $7::uuid)
+      ORDER BY "changedAt" DESC, id DESC LIMIT $8
+    ) page ON true
+    ORDER BY "changedAt" DESC, id DESC`,
+});
+const LIST_ALL = listing('list-tasks', '$2::text IS NULL');
+const LIST_CONTEXT = listing('list-tasks-of-context', 't.context_id = $2');
+
+export async function listTasks(
+  database: Database,
+  namespace: string,
+  { contextId, caller, state, changedSince, after, limit }: TaskFilter,
+): Promise<{ heads: TaskHead[]; total: number }> {
+  const rows = await database.query<(TaskHead | { id: null }) & { total: number }>(
+    contextId === undefined ? LIST_ALL : LIST_CONTEXT,
+    [namespace, contextId, caller, state, changedSince, after?.changedAt, after?.id, limit],
+  );
+  return { heads: rows.filter((row) => row.id !== null), total: rows[0]?.total ?? 0 };
+}

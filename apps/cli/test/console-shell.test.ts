@@ -50,3 +50,14 @@ test('the form refuses a wrong key and takes a right one', async () => {
   await page.keyboard.press('Enter');
   await page.getByRole('heading', { name: 'Workflows', level: 1 }).waitFor();
 });
+
+test('the first screen loads under 300 kB of compressed script', async () => {
+  const page = await open('');
+  await page.getByText('Nothing has run yet').waitFor();
+  const sizes: number[] = await page.evaluate(
+    "performance.getEntriesByType('resource').filter(({ name }) => name.endsWith('.js')).map((file) => file.encodedBodySize)",
+  );
+  const total = sizes.reduce((sum, size) => sum + size, 0);
+  expect(total).toBeGreaterThan(10_000);
+  expect(total).toBeLessThan(300_000);
+});

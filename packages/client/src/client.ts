@@ -3,6 +3,7 @@ import type {
   Execution,
   Key,
   KeyRequest,
+  LaunchedRun,
   PublishedWorkflow,
   Revision,
   Run,
@@ -10,6 +11,7 @@ import type {
   RunSummary,
   RunTest,
   RunUpdate,
+  RunWorkflow,
   Server,
   Step,
   ToolDescription,
@@ -89,13 +91,14 @@ export function createClient(options: ClientOptions) {
       launch: (
         launch: WorkflowChoice & { input?: Json | undefined; job?: string | undefined },
         { wait, trusted, ...call }: WaitOptions & TrustOptions = {},
-      ) => http.json<Run>('POST', '/runs', { ...call, query: { wait, trusted }, json: launch }),
+      ) => http.json<LaunchedRun>('POST', '/runs', { ...call, query: { wait, trusted }, json: launch }),
       list: ({ status, ...query }: RunQuery = {}) =>
         http.list<RunSummary>('/runs', { query: { ...query, status: status?.join(',') } }),
       get: async (id: string, { wait, ...call }: WaitOptions = {}) =>
         http.json<Run>('GET', `/runs/${segment(id)}`, { ...call, query: { wait } }),
       steps: (id: string) => http.list<Step>(`/runs/${segment(id)}/steps`, { query: { limit: 1000 } }),
       test: async (id: string) => http.json<RunTest>('GET', `/runs/${segment(id)}/test`),
+      workflow: async (id: string) => http.json<RunWorkflow>('GET', `/runs/${segment(id)}/workflow`),
       follow: (id: string, following?: FollowOptions): AsyncGenerator<RunUpdate> => followRun(http, id, following),
       cancel: async (id: string, call?: RequestOptions) =>
         http.json<Run | RunReceipt>('POST', `/runs/${segment(id)}/cancel`, call),
@@ -153,7 +156,9 @@ export function createClient(options: ClientOptions) {
     examples: samples('examples'),
     templates: samples('templates'),
     servers: {
-      list: () => http.json<Server[]>('GET', '/mcp/servers'),
+      /** `wait` is the seconds that a server has to answer before it is listed as pending. */
+      list: ({ wait }: Pick<WaitOptions, 'wait'> = {}) =>
+        http.json<Server[]>('GET', '/mcp/servers', { query: { wait } }),
       tools: async (server: string) => http.json<ToolDescription[]>('GET', `/mcp/servers/${segment(server)}/tools`),
     },
     keys: {

@@ -29,8 +29,7 @@ export async function* followRun(
       const { body } = await transport.send('GET', path, { headers, signal });
       if (brokenSince !== undefined) onConnection?.('restored');
       brokenSince = undefined;
-      for await (const event of body?.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream()) ??
-        []) {
+      for await (const event of eventsOf(body)) {
         lastId = event.id ?? lastId;
         const update: RunUpdate = JSON.parse(event.data);
         yield update;
@@ -47,5 +46,16 @@ export async function* followRun(
       }
     }
     await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
+  }
+}
+
+/** Through a reader, because not every browser can iterate over a stream. */
+async function* eventsOf(body: Response['body']) {
+  const reader = body?.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream()).getReader();
+  if (!reader) return;
+  try {
+    for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
+  } finally {
+    await reader.cancel().catch(() => undefined);
   }
 }

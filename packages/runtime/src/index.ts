@@ -38,7 +38,7 @@ export { type RunTest, RunTests, runTestSchema } from './runs/run-tests.ts';
 export type { RunUpdate } from './runs/run-update.ts';
 export { type Run, type RunSummary, runSchema, runSummarySchema, type Step, stepSchema } from './runs/run-view.ts';
 export { RunWatcher } from './runs/run-watcher.ts';
-export { type Patience, Runs, runReceiptSchema } from './runs/runs.ts';
+export { type Patience, Runs, type RunWorkflow, runReceiptSchema, runWorkflowSchema } from './runs/runs.ts';
 export { Signals } from './scheduling/signals.ts';
 export { Sweeper } from './scheduling/sweeper.ts';
 export { SecretMask } from './secrets.ts';

@@ -10,9 +10,14 @@ export function consoleFolder(): string {
  * Output that is not a terminal may be a log that others read. There the address signs in only with a key that Belay
  * generated, for a server that no other machine is meant to reach.
  */
-export function consoleAddress(url: string, given: Settings, adminKey: string): string {
+export function consoleAddress(
+  url: string,
+  given: Pick<Settings, 'host' | 'publicUrl' | 'adminKey'>,
+  adminKey: string,
+  onTerminal: boolean,
+): string {
   const isLocal = [given.host, new URL(given.publicUrl ?? url).hostname].every((host) => LOOPBACK.test(host));
-  const signsIn = process.stdout.isTTY || (given.adminKey === undefined && isLocal);
+  const signsIn = onTerminal || (given.adminKey === undefined && isLocal);
   return `${url}/console${signsIn ? `#key=${encodeURIComponent(adminKey)}` : ''}`;
 }
 

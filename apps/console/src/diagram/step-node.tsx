@@ -34,8 +34,10 @@ const ICONS = {
 };
 
 export interface NodeMarks {
-  /** By step id. A node that is left out is idle. Without it, no states are drawn. */
+  /** By step id. Without it, no states are drawn. */
   readonly states?: ReadonlyMap<string, NodeState> | undefined;
+  /** The state of a node that `states` leaves out. Default: idle. */
+  readonly unreached?: NodeState | undefined;
   /** From 0 to 1, by step id. */
   readonly progress?: ReadonlyMap<string, number> | undefined;
   readonly selected?: string | null | undefined;
@@ -49,8 +51,8 @@ export const MarksContext = createContext<NodeMarks>({});
 export type StepFlowNode = Node<{ step: OutlineNode }, 'step'>;
 
 export function StepNode({ data: { step } }: NodeProps<StepFlowNode>) {
-  const { states, progress, selected, onSelect } = use(MarksContext);
-  const state = states && (states.get(step.id) ?? 'idle');
+  const { states, unreached = 'idle', progress, selected, onSelect } = use(MarksContext);
+  const state = states && (states.get(step.id) ?? unreached);
   return (
     <StepCard {...{ step, state, onSelect }} progress={progress?.get(step.id)} isSelected={selected === step.id} />
   );

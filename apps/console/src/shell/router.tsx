@@ -2,13 +2,21 @@ import { messageOf } from '@belay/workflow-model';
 import { Compass } from 'lucide-react';
 import { lazy } from 'react';
 import { createBrowserRouter, Navigate, useRouteError } from 'react-router';
+import RunList from '../runs/run-list.tsx';
 import { Button, LinkButton } from '../ui/button.tsx';
 import { Page } from '../ui/page.tsx';
 import { Empty, Notice } from '../ui/states.tsx';
 import { Shell } from './shell.tsx';
 import { RequireKey } from './sign-in.tsx';
 
-const PAGES = [{ path: 'workflows/*', Component: lazy(() => import('../editor/routes.tsx')) }];
+const PAGES = [
+  { path: 'runs', Component: RunList },
+  { path: 'runs/:id', Component: lazy(() => import('../runs/run-page.tsx')) },
+  { path: 'inbox', Component: lazy(() => import('../inbox/inbox.tsx')) },
+  { path: 'servers', Component: lazy(() => import('../servers/servers.tsx')) },
+  { path: 'keys', Component: lazy(() => import('../keys/keys.tsx')) },
+  { path: 'workflows/*', Component: lazy(() => import('../editor/routes.tsx')) },
+];
 
 export function createRouter() {
   const pages = [

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { Activity, Inbox, KeyRound, LogOut, Server, Workflow } from 'lucide-react';
-import { Suspense } from 'react';
-import { Link, NavLink, Outlet } from 'react-router';
+import { Suspense, useEffect, useRef } from 'react';
+import { Link, NavLink, Outlet, useLocation } from 'react-router';
 import { MOST_ITEMS, openItemsQuery } from '../api/queries.ts';
 import { savedKey } from '../api/saved-key.ts';
 import { useSession } from '../api/session.ts';
@@ -22,6 +22,11 @@ const SECTIONS = [
 /** A sidebar on a laptop. On a phone the same parts are a top bar and a bottom bar. */
 export function Shell() {
   const { me } = useSession();
+  const content = useRef<HTMLElement>(null);
+  const { pathname } = useLocation();
+  useEffect(() => {
+    content.current?.scrollTo(0, 0);
+  }, [pathname]);
   return (
     <div className="grid h-dvh grid-cols-[minmax(0,1fr)_auto] grid-rows-[auto_minmax(0,1fr)_auto] md:grid-cols-[12.5rem_minmax(0,1fr)]">
       <a href="#content" className="fixed -top-20 left-2 z-50 rounded-lg bg-card p-3 shadow-lg focus:top-2">
@@ -47,6 +52,7 @@ export function Shell() {
         </div>
       </footer>
       <main
+        ref={content}
         id="content"
         tabIndex={-1}
         className="relative col-span-2 row-start-2 overflow-auto outline-none md:col-span-1 md:col-start-2 md:row-span-3 md:row-start-1"

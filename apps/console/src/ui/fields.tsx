@@ -13,7 +13,7 @@ export function Input({ className, ...rest }: ComponentProps<'input'>) {
 export function Textarea({ className, ...rest }: ComponentProps<'textarea'>) {
   return (
     <textarea
-      className={twMerge(CONTROL, 'field-sizing-content block max-h-80 min-h-9 py-[7px]', className)}
+      className={twMerge(CONTROL, 'field-sizing-content block max-h-80 min-h-9 resize-none py-[7px]', className)}
       {...rest}
     />
   );

@@ -9,6 +9,7 @@ import {
   runReceiptSchema,
   runSchema,
   runSummarySchema,
+  runWorkflowSchema,
   stepSchema,
 } from '@belay/runtime';
 import { Body, Controller, Get, Param, Post, Query, Res } from '@nestjs/common';
@@ -112,6 +113,17 @@ export class RunsController {
     @Res({ passthrough: true }) reply: FastifyReply,
   ) {
     return sendPage(reply, await this.runs.steps(caller, id, after, limit));
+  }
+
+  @Get(':id/workflow')
+  @Operation({
+    id: 'getRunWorkflow',
+    summary: 'Get the workflow as it was run',
+    scopes: ['read'],
+    reply: runWorkflowSchema,
+  })
+  workflow(@Caller() caller: Principal, @Param('id') id: string) {
+    return this.runs.workflow(caller, id);
   }
 
   @Get(':id/events')

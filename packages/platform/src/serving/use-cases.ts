@@ -60,7 +60,7 @@ export function useCases(adminKey: string): Provider[] {
       adminKey,
     );
     const watcher = new RunWatcher(bus);
-    const runs = new Runs(stores.runs, signals, watcher, idempotency);
+    const runs = new Runs(stores.runs, plans, signals, watcher, idempotency);
     const launcher = new Launcher({
       store: stores.runs,
       plans,

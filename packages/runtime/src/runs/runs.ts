@@ -1,11 +1,12 @@
 import { hasEnded, type RunStatus } from '@belay/engine';
-import { BelayError } from '@belay/workflow-model';
+import { BelayError, type Plan } from '@belay/workflow-model';
 import { validate as isUuid } from 'uuid';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { hasScope, type Principal, requireScope } from '../access/principal.ts';
 import { batched } from '../batched.ts';
 import type { Idempotency } from '../idempotency/idempotency.ts';
 import { countFitting, mapPage, type Page } from '../page.ts';
+import type { PlanCache } from '../plans/plan-cache.ts';
 import type { RunKey } from '../ports/journal-store.ts';
 import type { RunFilter, RunStore, RunWithRecords } from '../ports/run-store.ts';
 import type { Signals } from '../scheduling/signals.ts';
@@ -21,6 +22,18 @@ export const runReceiptSchema = runSummarySchema
 
 export type RunReceipt = z.infer<typeof runReceiptSchema>;
 
+export const runWorkflowSchema = z
+  .object({
+    source: z.string().describe('The text of the workflow that the run has pinned.'),
+    plan: z.looseObject({}).describe('What that compiled to, for drawing. Its fields may change between releases.'),
+  })
+  .meta({ id: 'RunWorkflow' });
+
+export interface RunWorkflow {
+  readonly source: string;
+  readonly plan: Plan;
+}
+
 export interface Patience {
   readonly ms: number;
   /** Stops the waiting, never the run. */
@@ -30,14 +43,16 @@ export interface Patience {
 /** Reading, following and cancelling runs. */
 export class Runs {
   readonly #store: RunStore;
+  readonly #plans: PlanCache;
   readonly #signals: Signals;
   readonly #watcher: RunWatcher;
   readonly #idempotency: Idempotency;
   readonly #read: (run: RunKey) => Promise<RunWithRecords | null>;
   readonly #status: (run: RunKey) => Promise<RunStatus | null>;
 
-  constructor(store: RunStore, signals: Signals, watcher: RunWatcher, idempotency: Idempotency) {
+  constructor(store: RunStore, plans: PlanCache, signals: Signals, watcher: RunWatcher, idempotency: Idempotency) {
     this.#store = store;
+    this.#plans = plans;
     this.#signals = signals;
     this.#watcher = watcher;
     this.#idempotency = idempotency;
@@ -76,6 +91,15 @@ export class Runs {
     const items = steps.slice(0, countFitting(sizesOf(steps)));
     const last = items.length < steps.length ? after + items.length : found.last;
     return { items, next: found.run.steps > last ? String(last) : null };
+  }
+
+  /** A run of a document that was never registered has no revision to be read. */
+  async workflow(principal: Principal, id: string): Promise<RunWorkflow> {
+    requireScope(principal, 'read');
+    const [found] = await this.#store.read([keyOfRun(principal, id)], 0);
+    if (!found) throw runNotFound(id);
+    const pinned = [principal.namespace, found.run.planHash] as const;
+    return { source: await this.#plans.source(...pinned), plan: await this.#plans.read(...pinned) };
   }
 
   /** Asking twice is harmless. A run that has ended in another way is a conflict. */

@@ -1,0 +1,100 @@
+import type { WorkItem } from '@belay/client';
+import type { Json } from '@belay/workflow-model';
+import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
+import { CircleHelp, MessageSquare, ShieldCheck, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { twMerge } from 'tailwind-merge';
+import { type Session, useSession } from '../api/session.ts';
+import { Badge } from '../ui/badge.tsx';
+import { Section } from '../ui/facts.tsx';
+import { ErrorNotice, Notice } from '../ui/states.tsx';
+import { Ago } from '../ui/time.tsx';
+import { Answer, ApprovalForm, InputForm, ResolutionForm } from './answer-forms.tsx';
+import { callOf, DataView } from './item-data.tsx';
+
+const KINDS = {
+  approval: { label: 'Approval', tone: 'warning', icon: ShieldCheck, Form: ApprovalForm },
+  input: { label: 'Question', tone: 'info', icon: MessageSquare, Form: InputForm },
+  unknown_outcome: { label: 'Unknown outcome', tone: 'danger', icon: CircleHelp, Form: ResolutionForm },
+  escalation: { label: 'Escalation', tone: 'danger', icon: TriangleAlert, Form: ResolutionForm },
+} as const;
+
+interface ItemCardProps {
+  readonly item: WorkItem;
+  /** It has left the open items since it was listed, so the card finds out how. */
+  readonly isGone?: boolean;
+  /** Says which run it belongs to. */
+  readonly origin?: ReactNode;
+  readonly className?: string;
+}
+
+export function ItemCard({ item: listed, isGone = false, origin, className }: ItemCardProps) {
+  const session = useSession();
+  const { workItems } = session.client;
+  const queries = useQueryClient();
+  const answer = useMutation({
+    mutationFn: (output: Json) => workItems.complete(listed.id, output),
+    onSettled: () => void queries.invalidateQueries({ queryKey: ['work-items'] }),
+  });
+  const { data: item = listed } = useQuery({
+    queryKey: ['work-item', listed.id],
+    queryFn: () => workItems.get(listed.id),
+    enabled: isGone || answer.isSuccess,
+  });
+  const { label, tone, icon: Icon, Form } = KINDS[item.kind];
+  const call = callOf(item);
+  const isOpen = item.status === 'open';
+  const isUnknown = item.kind === 'unknown_outcome' && call?.reason !== undefined;
+  const obstacle = obstacleTo(item, session);
+  return (
+    <article
+      aria-label={`${label} at ${item.step}`}
+      className={twMerge('space-y-3.5 rounded-xl border bg-card p-4 shadow-xs sm:p-5', className)}
+    >
+      <header className="flex flex-wrap items-center justify-between gap-2 text-xs text-muted-foreground">
+        <Badge tone={isOpen ? tone : 'neutral'}>
+          <Icon /> {label}
+        </Badge>
+        <span className="min-w-0 flex-1 truncate max-sm:order-last max-sm:basis-full">
+          {origin}
+          {origin && ' · '}
+          {item.step}
+        </span>
+        <Ago at={item.created_at} />
+      </header>
+      <h2 className="text-[15px] font-medium whitespace-pre-wrap wrap-anywhere">
+        {isUnknown ? `${call.name || 'The call'} may or may not have run.` : item.prompt}
+      </h2>
+      {isUnknown && (
+        <Section title="Why it is unknown">
+          <p className="wrap-anywhere">{call.reason}</p>
+        </Section>
+      )}
+      {call ? (
+        <DataView title={item.kind === 'approval' ? 'Arguments' : 'What was sent'} value={call.arguments} />
+      ) : (
+        item.data !== null && <DataView title="Details" value={item.data} />
+      )}
+      <ErrorNotice error={answer.error} />
+      {!isOpen ? (
+        <div role="status">
+          <Answer item={item} />
+        </div>
+      ) : obstacle ? (
+        <Notice tone="info">{obstacle}</Notice>
+      ) : (
+        <fieldset disabled={answer.isPending || answer.isSuccess} className="min-w-0">
+          <Form item={item} call={call} onAnswer={answer.mutate} />
+        </fieldset>
+      )}
+    </article>
+  );
+}
+
+/** Saves filling in a form that the server would refuse. */
+function obstacleTo({ kind, approvers }: WorkItem, { me, can }: Session): string | undefined {
+  const scope = kind === 'input' ? 'run' : 'approve';
+  if (!can(scope)) return `Answering needs a key with the ${scope} scope. Ask an admin for one.`;
+  if (!approvers || [me.name, ...me.roles].some((held) => approvers.includes(held))) return undefined;
+  return `Only a key with one of these names or roles may answer: ${approvers.join(', ')}.`;
+}

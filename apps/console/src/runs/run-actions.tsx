@@ -1,0 +1,67 @@
+import type { Run } from '@belay/client';
+import { useQuery, useQueryClient } from '@tanstack/react-query';
+import { useState } from 'react';
+import { useNavigate } from 'react-router';
+import { workflowsQuery } from '../api/queries.ts';
+import { useSession } from '../api/session.ts';
+import { ConfirmDialog } from '../ui/confirm-dialog.tsx';
+import type { LiveStep } from './run-history.ts';
+
+interface ActionProps {
+  readonly run: Run;
+  readonly onClose: () => void;
+}
+
+export function CancelDialog({ run, onClose }: ActionProps) {
+  const { client } = useSession();
+  const queries = useQueryClient();
+  return (
+    <ConfirmDialog
+      title="Cancel this run?"
+      description="No further step starts, and calls under way are told to stop. What has been done is not undone."
+      confirm="Cancel the run"
+      action={() => client.runs.cancel(run.id).then(() => queries.invalidateQueries({ queryKey: ['run', run.id] }))}
+      onClose={onClose}
+    />
+  );
+}
+
+export function RetryDialog({ run, from, onClose }: ActionProps & { readonly from: LiveStep | undefined }) {
+  const { client } = useSession();
+  const navigate = useNavigate();
+  const [upgrades, setUpgrades] = useState(false);
+  const latest = useQuery(workflowsQuery(client)).data?.find(({ id }) => id === run.workflow_id)?.revision ?? 0;
+  const retry = async () => {
+    const { id } = await client.runs.retry(run.id, { from_step: from?.path, revision: upgrades ? latest : undefined });
+    await navigate(`/runs/${id}`);
+  };
+  const again = from?.target
+    ? "This step's call is made again, even if it has had its effect."
+    : 'This step is done again.';
+  return (
+    <ConfirmDialog
+      title={from ? `Retry from ${from.id}?` : 'Retry this run?'}
+      description={
+        from
+          ? `${again} Earlier results are reused, and no other call with an effect is repeated without asking.`
+          : 'A new run goes on from where this one stopped. Results are reused, and a call that may have had its effect is not repeated without asking.'
+      }
+      confirm="Start the retry"
+      variant="primary"
+      action={retry}
+      onClose={onClose}
+    >
+      {run.revision !== null && latest > run.revision && (
+        <label className="flex items-center gap-2">
+          <input
+            type="checkbox"
+            className="size-4"
+            checked={upgrades}
+            onChange={(event) => setUpgrades(event.target.checked)}
+          />
+          Use revision {latest}, the latest, in place of revision {run.revision}
+        </label>
+      )}
+    </ConfirmDialog>
+  );
+}

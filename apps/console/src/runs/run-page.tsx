@@ -1,0 +1,184 @@
+import type { Run } from '@belay/client';
+import { useQuery, useQueryClient } from '@tanstack/react-query';
+import { Ban, ChevronRight, RotateCcw, SearchX } from 'lucide-react';
+import { lazy, Suspense, useCallback, useEffect, useMemo, useState } from 'react';
+import { Link, useParams, useSearchParams } from 'react-router';
+import { openItemsQuery } from '../api/queries.ts';
+import { isRefusal } from '../api/query-client.ts';
+import { useSession } from '../api/session.ts';
+import { nodeOfStep } from '../diagram/outline.ts';
+import { ItemCard } from '../inbox/item-card.tsx';
+import { Button, LinkButton } from '../ui/button.tsx';
+import { CodeBlock } from '../ui/code.tsx';
+import { Page, PageTitle } from '../ui/page.tsx';
+import { Empty, ErrorNotice, Loaded, Loading, Notice } from '../ui/states.tsx';
+import { Tabs } from '../ui/tabs.tsx';
+import { Ago, Elapsed } from '../ui/time.tsx';
+import { markNodes } from './node-states.ts';
+import { CancelDialog, RetryDialog } from './run-actions.tsx';
+import { isFinal, type LiveStep } from './run-history.ts';
+import { RunOverview, Streams } from './run-overview.tsx';
+import { StatusBadge } from './run-status.tsx';
+import { StepPanel } from './step-panel.tsx';
+import { Log, Timeline } from './timeline.tsx';
+import { useLiveRun } from './use-live-run.ts';
+
+const PlanDiagram = lazy(async () => ({ default: (await import('../diagram/plan-diagram.tsx')).PlanDiagram }));
+
+const VIEWS = [
+  { id: 'graph', label: 'Graph' },
+  { id: 'timeline', label: 'Timeline' },
+  { id: 'log', label: 'Log' },
+  { id: 'source', label: 'Source' },
+] as const;
+
+export default function RunPage() {
+  const { id = '' } = useParams();
+  const { client } = useSession();
+  const query = useQuery({ queryKey: ['run', id], queryFn: () => client.runs.get(id) });
+  if (query.data) return <RunView key={id} run={query.data} />;
+  if (!query.error) return <Loading what="the run" />;
+  return (
+    <Page title="Run">
+      {isRefusal(query.error, 404) ? (
+        <Empty icon={SearchX} title="There is no such run" action={<LinkButton to="/runs">See the runs</LinkButton>}>
+          It may belong to another namespace, or be older than runs are kept.
+        </Empty>
+      ) : (
+        <ErrorNotice error={query.error} onRetry={query.refetch} />
+      )}
+    </Page>
+  );
+}
+
+/** The view and the chosen step are in the address, so they outlive a reload and can be shared. */
+function useSelection() {
+  const [params, setParams] = useSearchParams();
+  const [select] = useState(() => (changes: Record<string, string | undefined>) => {
+    const merged = new Map([...new URLSearchParams(location.search), ...Object.entries(changes)]);
+    setParams(
+      [...merged].flatMap(([name, value]): [string, string][] => (value ? [[name, value]] : [])),
+      { replace: true },
+    );
+  });
+  const view = VIEWS.find(({ id }) => id === params.get('view'))?.id ?? 'graph';
+  return { view, node: params.get('step'), path: params.get('path') ?? undefined, select };
+}
+
+function RunView({ run }: { readonly run: Run }) {
+  const { client, can } = useSession();
+  const queries = useQueryClient();
+  const live = useLiveRun(run.id);
+  const { view, node, path, select } = useSelection();
+  const [asking, setAsking] = useState<{ about: 'cancel' } | { about: 'retry'; from?: LiveStep }>();
+  const hasEnded = isFinal(run.status);
+  const workflow = useQuery({
+    queryKey: ['run-workflow', run.id],
+    queryFn: () => client.runs.workflow(run.id),
+    staleTime: Number.POSITIVE_INFINITY,
+  });
+  const items = useQuery({ ...openItemsQuery(client, run.id), enabled: !hasEnded });
+  useEffect(() => {
+    void queries.invalidateQueries({ queryKey: ['run', run.id] });
+    void queries.invalidateQueries({ queryKey: ['work-items'] });
+  }, [queries, run.id, live.status, live.itemChanges]);
+
+  const format = workflow.data?.plan.format ?? 'graph';
+  const name = workflow.data?.plan.name ?? run.workflow_id;
+  const marks = useMemo(() => markNodes(format, live.steps), [format, live.steps]);
+  const selectNode = useCallback(
+    ({ id }: { id: string }) => select({ step: nodeOfStep(format, id), path: undefined }),
+    [select, format],
+  );
+  const selectStep = (step: LiveStep) => select({ step: nodeOfStep(format, step.id), path: step.path });
+  const mayRetry = hasEnded && can('run') && run.parent_id === null;
+  const done = live.steps.filter(({ status, isPart }) => status === 'completed' && !isPart).length;
+
+  return (
+    <div className="flex flex-col lg:h-full">
+      <PageTitle>{name}</PageTitle>
+      <header className="flex flex-wrap items-center gap-x-4 gap-y-2 border-b bg-card px-5 py-3">
+        <div className="min-w-0 flex-1 basis-64">
+          <div className="flex items-center gap-1.5">
+            <Link to="/runs" className="text-muted-foreground hover:text-foreground">
+              Runs
+            </Link>
+            <ChevronRight className="size-3.5 shrink-0 text-muted-foreground" />
+            <h1 className="mr-1.5 truncate text-base font-semibold tracking-tight">{name}</h1>
+            <span role="status" aria-label="Run status" className="flex">
+              <StatusBadge status={run.status} />
+            </span>
+          </div>
+          <p className="mt-0.5 text-xs text-muted-foreground">
+            Started <Ago at={run.created_at} /> by {run.started_by} ·{' '}
+            <Elapsed from={run.created_at} to={run.ended_at} /> · {done} {done === 1 ? 'step' : 'steps'} done
+          </p>
+        </div>
+        <Tabs label="View" tabs={VIEWS} value={view} onChange={(id) => select({ view: id })} />
+        {!hasEnded && can('run') && (
+          <Button disabled={run.status === 'cancelling'} onClick={() => setAsking({ about: 'cancel' })}>
+            <Ban /> Cancel
+          </Button>
+        )}
+        {mayRetry && run.status !== 'completed' && (
+          <Button variant="primary" onClick={() => setAsking({ about: 'retry' })}>
+            <RotateCcw /> Retry
+          </Button>
+        )}
+      </header>
+      <ErrorNotice error={live.error} onRetry={live.reconnect} className="rounded-none px-5" />
+      {live.isLost && !live.error && (
+        <Notice tone="warning" className="rounded-none px-5">
+          The connection to Belay was lost. Trying again…
+        </Notice>
+      )}
+      <div className="grid min-h-0 flex-1 grid-cols-1 lg:grid-cols-[minmax(0,1fr)_25rem] lg:grid-rows-1">
+        <div role="tabpanel" aria-label={view} className="h-[60dvh] min-h-0 lg:h-auto">
+          {view === 'timeline' && <Timeline run={run} steps={live.steps} selected={path} onSelect={selectStep} />}
+          {view === 'log' && <Log lines={live.log} onSelect={selectStep} />}
+          {(view === 'graph' || view === 'source') && (
+            <Loaded query={workflow} what="the workflow">
+              {({ plan, source }) =>
+                view === 'source' ? (
+                  <div className="h-full overflow-auto p-5 [&_pre]:max-h-none">
+                    <CodeBlock label="The workflow as it ran" value={source} />
+                  </div>
+                ) : (
+                  <Suspense fallback={<Loading what="the graph" />}>
+                    <PlanDiagram
+                      plan={plan}
+                      job={run.job}
+                      {...marks}
+                      unreached={hasEnded ? 'idle' : 'pending'}
+                      selected={node}
+                      onSelect={selectNode}
+                    />
+                  </Suspense>
+                )
+              }
+            </Loaded>
+          )}
+        </div>
+        <div className="relative space-y-5 overflow-y-auto bg-card p-5 max-lg:order-first max-lg:border-b lg:border-l">
+          {!hasEnded &&
+            items.data?.map((item) => <ItemCard key={item.id} item={item} className="border-warning/50 p-4 sm:p-4" />)}
+          <Streams steps={live.steps} />
+          {node === null ? (
+            <RunOverview run={run} onShowStep={(id) => selectNode({ id })} />
+          ) : (
+            <StepPanel
+              name={node}
+              visits={live.steps.filter(({ id }) => nodeOfStep(format, id) === node)}
+              path={path}
+              onSelect={selectStep}
+              onRetry={mayRetry ? (from) => setAsking({ about: 'retry', from }) : undefined}
+              onClose={() => select({ step: undefined, path: undefined })}
+            />
+          )}
+        </div>
+      </div>
+      {asking?.about === 'cancel' && <CancelDialog run={run} onClose={() => setAsking(undefined)} />}
+      {asking?.about === 'retry' && <RetryDialog run={run} from={asking.from} onClose={() => setAsking(undefined)} />}
+    </div>
+  );
+}

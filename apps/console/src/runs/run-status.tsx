@@ -1,0 +1,30 @@
+import type { RunStatus, RunSummary } from '@belay/client';
+import { Ban, Check, Clock, Hand, LoaderCircle, X } from 'lucide-react';
+import { Badge } from '../ui/badge.tsx';
+
+const LOOKS = {
+  queued: { label: 'Queued', tone: 'neutral', icon: Clock },
+  running: { label: 'Running', tone: 'info', icon: LoaderCircle },
+  waiting: { label: 'Waiting', tone: 'warning', icon: Hand },
+  completed: { label: 'Completed', tone: 'success', icon: Check },
+  failed: { label: 'Failed', tone: 'danger', icon: X },
+  cancelling: { label: 'Cancelling', tone: 'neutral', icon: LoaderCircle },
+  cancelled: { label: 'Cancelled', tone: 'neutral', icon: Ban },
+} as const;
+
+/** For a run or a step. */
+export function StatusBadge({ status }: { readonly status: RunStatus }) {
+  const { label, tone, icon: Icon } = LOOKS[status];
+  return (
+    <Badge tone={tone}>
+      <Icon className={Icon === LoaderCircle ? 'animate-spin' : ''} />
+      {label}
+    </Badge>
+  );
+}
+
+/** Ids that were made at about the same time start alike, so it is the end that tells them apart. */
+export const shortId = (id: string) => id.slice(-8);
+
+export const describeUsage = (usage: NonNullable<RunSummary['usage']>) =>
+  `${usage.input_tokens.toLocaleString('en')} tokens in, ${usage.output_tokens.toLocaleString('en')} out`;

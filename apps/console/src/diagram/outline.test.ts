@@ -19,7 +19,7 @@ test("a graph's outline has the edges that were written", () => {
 });
 
 test('steps keep their jumps back and their error routes', () => {
-  const routes = [{ when: { field: 'input.again', op: 'eq', value: true }, then: 'pay' }];
+  const routes = JSON.parse('[{"when": {"field": "input.again", "op": "eq", "value": true}, "then": "pay"}]');
   const steps = [
     call('pay', { next: 'check', on_error: 'undo' }),
     { id: 'check', type: 'router', routes, default: 'done' },
@@ -41,5 +41,5 @@ test('a layout takes any text as an id, and puts a node below the one that leads
     height: 10,
   });
   expect(positions.get('constructor')!.y).toBeGreaterThan(positions.get('__proto__')!.y + 10);
-  expect(routes[0]!.length).toBeGreaterThan(1);
+  expect(routes.flat().length).toBeGreaterThan(1);
 });

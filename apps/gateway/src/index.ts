@@ -58,7 +58,7 @@ export function gateway(adminKey: string, consoleFolder?: string): App {
       requireKeys(fastify, server.get(Authenticator));
       acceptBodies(fastify, server.get(Infrastructure).settings);
       mountDocs(server);
-      if (consoleFolder !== undefined) await serveConsole(fastify, consoleFolder);
+      if (consoleFolder !== undefined) serveConsole(fastify, consoleFolder);
     },
   };
 }

@@ -1,7 +1,18 @@
 import '@xyflow/react/dist/style.css';
 import type { Plan } from '@belay/workflow-model';
-import { Background, BaseEdge, Controls, type Edge, type EdgeProps, MarkerType, ReactFlow } from '@xyflow/react';
-import { memo, useMemo } from 'react';
+import {
+  Background,
+  BaseEdge,
+  ControlButton,
+  Controls,
+  type Edge,
+  type EdgeProps,
+  MarkerType,
+  ReactFlow,
+  useReactFlow,
+} from '@xyflow/react';
+import { LocateFixed } from 'lucide-react';
+import { memo, use, useMemo } from 'react';
 import { layOut, type Point } from './layout.ts';
 import { type Outline, outlinePlan } from './outline.ts';
 import { MarksContext, NODE_SIZE, type NodeMarks, type StepFlowNode, StepNode } from './step-node.tsx';
@@ -10,6 +21,7 @@ import { MarksContext, NODE_SIZE, type NodeMarks, type StepFlowNode, StepNode } 
 const MOST_DRAWN = { nodes: 1000, edges: 3000 };
 /** A larger graph opens on its first steps, at a size that can be read. */
 const MOST_FITTED = 30;
+const FIRST_SCREEN = 1000;
 
 type RoutedEdge = Edge<{ route: readonly Point[] }, 'routed'>;
 
@@ -47,7 +59,7 @@ export function PlanDiagram({ plan, job, ...marks }: PlanDiagramProps) {
 const Canvas = memo(function Canvas({ outline }: { readonly outline: Outline }) {
   const { nodes, edges } = useMemo(() => draw(outline), [outline]);
   const isLarge = nodes.length > MOST_FITTED;
-  const first = isLarge ? nodes.toSorted((a, b) => a.position.y - b.position.y).slice(0, 6) : undefined;
+  const first = isLarge ? nodes.filter(({ position }) => position.y < FIRST_SCREEN) : undefined;
   return (
     <ReactFlow
       aria-label="Diagram of the steps"
@@ -66,10 +78,28 @@ const Canvas = memo(function Canvas({ outline }: { readonly outline: Outline }) 
       fitViewOptions={{ nodes: first, maxZoom: 1, minZoom: isLarge ? 0.6 : 0.2, padding: 0.12 }}
     >
       <Background gap={20} />
-      <Controls showInteractive={false} className="overflow-hidden rounded-lg border" />
+      <Controls showInteractive={false} className="overflow-hidden rounded-lg border">
+        {isLarge && <FindActive />}
+      </Controls>
     </ReactFlow>
   );
 });
+
+/** Goes to a step that needs a person, else to one that has failed, else to one that is running. */
+function FindActive() {
+  const { fitView } = useReactFlow();
+  const marked = [...(use(MarksContext).states ?? [])];
+  const [id] = ['waiting', 'error', 'running'].flatMap(
+    (wanted) => marked.find(([, state]) => state === wanted)?.[0] ?? [],
+  );
+  if (id === undefined) return null;
+  const label = 'Go to the current step';
+  return (
+    <ControlButton title={label} aria-label={label} onClick={() => void fitView({ nodes: [{ id }], maxZoom: 0.8 })}>
+      <LocateFixed className="fill-none!" />
+    </ControlButton>
+  );
+}
 
 function draw({ nodes, edges }: Outline): { nodes: StepFlowNode[]; edges: RoutedEdge[] } {
   const { positions, routes } = layOut(

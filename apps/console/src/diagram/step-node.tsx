@@ -1,4 +1,4 @@
-import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
+import { Handle, type Node, type NodeProps, Position, useViewportStore } from '@xyflow/react';
 import {
   Braces,
   Flag,
@@ -18,6 +18,17 @@ import { NODE_STATES, type NodeState, StateIcon } from './node-state.tsx';
 import type { OutlineNode } from './outline.ts';
 
 export const NODE_SIZE = { width: 216, height: 54 };
+
+/** Further out, a node is a block in its state's colour. */
+const SMALLEST_READABLE = 0.3;
+const FILLS = {
+  idle: 'bg-border',
+  pending: 'bg-input',
+  waiting: 'bg-warning',
+  running: 'bg-info',
+  completed: 'bg-success/60',
+  error: 'bg-danger',
+};
 
 const ICONS = {
   tool: Wrench,
@@ -53,8 +64,9 @@ export type StepFlowNode = Node<{ step: OutlineNode }, 'step'>;
 export function StepNode({ data: { step } }: NodeProps<StepFlowNode>) {
   const { states, unreached = 'idle', progress, selected, onSelect } = use(MarksContext);
   const state = states && (states.get(step.id) ?? unreached);
+  const isFar = useViewportStore(({ transform: [, , zoom] }) => zoom < SMALLEST_READABLE);
   return (
-    <StepCard {...{ step, state, onSelect }} progress={progress?.get(step.id)} isSelected={selected === step.id} />
+    <StepCard {...{ step, state, onSelect, isFar }} progress={progress?.get(step.id)} isSelected={selected === step.id} />
   );
 }
 
@@ -63,9 +75,10 @@ interface CardProps extends Pick<NodeMarks, 'onSelect'> {
   readonly state: NodeState | undefined;
   readonly progress: number | undefined;
   readonly isSelected: boolean;
+  readonly isFar: boolean;
 }
 
-const StepCard = memo(function StepCard({ step, state, progress, isSelected, onSelect }: CardProps) {
+const StepCard = memo(function StepCard({ step, state, progress, isSelected, isFar, onSelect }: CardProps) {
   const Icon = ICONS[step.kind];
   return (
     <>
@@ -80,6 +93,7 @@ const StepCard = memo(function StepCard({ step, state, progress, isSelected, onS
         className={twMerge(
           'pointer-events-auto relative flex size-full items-center gap-2.5 overflow-hidden rounded-xl border-[1.5px] bg-card px-2.5 text-left text-foreground shadow-xs',
           state && NODE_STATES[state].border,
+          isFar && ['*:hidden', FILLS[state ?? 'pending']],
           isSelected && 'ring-3 ring-primary/35',
         )}
       >

@@ -1,6 +1,5 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { BelayError } from '@belay/workflow-model';
 import fastifyStatic from '@fastify/static';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 
@@ -26,17 +25,16 @@ const HEADERS = {
 const PUBLIC = { config: { isPublic: true } };
 
 /** `/console`, from the folder of its built files. Every address but an asset's gets the page, which routes itself. */
-export async function serveConsole(server: FastifyInstance, folder: string): Promise<void> {
+export function serveConsole(server: FastifyInstance, folder: string): void {
   const sendPage = async (_: unknown, reply: FastifyReply) => {
-    const page = await readFile(join(folder, 'index.html')).catch(() => {
-      throw new BelayError('not_found', 'The console has not been built. Run `npm run build`.');
-    });
+    const page = await readFile(join(folder, 'index.html')).catch(() => undefined);
+    if (!page) return reply.status(404).send('The console has not been built. Run `npm run build`.');
     return reply.headers(HEADERS).header('cache-control', 'no-cache').type('text/html; charset=utf-8').send(page);
   };
   server.get('/', PUBLIC, (_, reply) => reply.redirect('/console'));
   server.get('/console', PUBLIC, sendPage);
   server.get('/console/*', PUBLIC, sendPage);
-  await server.register(async (scope) => {
+  void server.register(async (scope) => {
     // An asset's name holds a hash of its content.
     const caching = { immutable: true, maxAge: '365d' };
     await scope.register(fastifyStatic, {

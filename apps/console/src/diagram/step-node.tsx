@@ -66,7 +66,11 @@ export function StepNode({ data: { step } }: NodeProps<StepFlowNode>) {
   const state = states && (states.get(step.id) ?? unreached);
   const isFar = useViewportStore(({ transform: [, , zoom] }) => zoom < SMALLEST_READABLE);
   return (
-    <StepCard {...{ step, state, onSelect, isFar }} progress={progress?.get(step.id)} isSelected={selected === step.id} />
+    <StepCard
+      {...{ step, state, onSelect, isFar }}
+      progress={progress?.get(step.id)}
+      isSelected={selected === step.id}
+    />
   );
 }
 

@@ -501,6 +501,12 @@ importers:
       '@belay/testkit':
         specifier: workspace:*
         version: link:../../packages/testkit
+      '@modelcontextprotocol/client':
+        specifier: 'catalog:'
+        version: 2.6.0
+      '@modelcontextprotocol/sdk':
+        specifier: 'catalog:'
+        version: 1.32.3(supports-color@7.2.0)(zod@4.6.7)
       '@types/ws':
         specifier: 'catalog:'
         version: 8.18.2

@@ -76,7 +76,7 @@ export function useCases(adminKey: string): Provider[] {
     const skillRuns = new SkillRuns({ plans, launcher, offerings, secrets, inputBytes });
     const tasks = new Tasks(stores, signals, watcher);
     return [
-      new Authenticator(adminKey, stores.keys, limits.requestsPerSecond),
+      new Authenticator(adminKey, stores.keys, limits.requestsPerSecond, settings.oidc),
       new Executions({ store: stores.runs, plans, launcher, idempotency, watcher }),
       new Keys(stores.keys, idempotency, secrets),
       new Retries({ store: stores.runs, plans, checker, registry, idempotency, signals, runs }),

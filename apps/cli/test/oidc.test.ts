@@ -1,0 +1,195 @@
+import { createHmac } from 'node:crypto';
+import { discoverOAuthProtectedResourceMetadata, extractWWWAuthenticateParams } from '@modelcontextprotocol/client';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { encode, inSeconds, newKey, startIssuer } from './issuer.ts';
+import { openSession } from './sockets.ts';
+import { apiAt, chain, eventually, node, projectForTest, stackForFile, steps } from './stack.ts';
+import { connectMcp } from './tool-client.ts';
+
+const issuer = await startIssuer();
+afterAll(issuer.close);
+const { api, ledger } = await stackForFile({
+  settings: { auth: { oidc: { issuer: issuer.url, audience: 'belay' } }, limits: { streams_per_key: 3 } },
+});
+const as = (claims?, key?) => apiAt(api.url, issuer.token(claims, key));
+const who = (caller) => caller.send('GET', '/keys/current');
+const review = (...approvers) => steps('review', { id: 'ok', type: 'approval', prompt: 'Go?', approvers });
+
+test('the issuer is asked nothing until a token comes, and while it is down tokens get 503 and keys work', async () => {
+  await api.run(chain(node('a', 'read')));
+  expect(issuer.state.asked).toEqual([]);
+
+  issuer.state.isDown = true;
+  const refused = await who(as());
+  expect([refused.status, refused.body.code, refused.headers.get('retry-after')]).toEqual([
+    503,
+    'issuer_unavailable',
+    '1',
+  ]);
+  expect((await who(as({ exp: inSeconds(-1) }))).status).toBe(401);
+  expect((await api.send('GET', '/runs')).status).toBe(200);
+
+  Object.assign(issuer.state, { isDown: false, discovery: { issuer: `${issuer.url}/other` } });
+  expect(await who(as())).toMatchObject({ status: 503, body: { detail: expect.stringContaining('another issuer') } });
+
+  issuer.state.discovery = {};
+  expect((await who(as())).status).toBe(200);
+  issuer.state.isDown = true;
+  expect((await who(as({}, issuer.state.keys[1]))).status).toBe(200);
+  issuer.state.isDown = false;
+});
+
+test('a token works on HTTP, WebSocket and MCP, with the scopes that it holds', async () => {
+  const token = issuer.token();
+  expect(await as().run(chain(node('by-http', 'effect')))).toMatchObject({
+    status: 'completed',
+    started_by: 'oidc:alice',
+  });
+  const session = await openSession(
+    api.url,
+    'by-token',
+    { workflow: chain(node('by-socket', 'effect')), api_key: token },
+    '',
+  );
+  expect(await session.closeCode).toBe(1000);
+  await api.ok('POST', '/workflows', { ...chain(node('by-mcp', 'effect')), id: 'pay' });
+  expect(await (await connectMcp({ url: api.url, key: token })).call('run_pay')).toMatchObject({ status: 'completed' });
+  expect(['by-http', 'by-socket', 'by-mcp'].map((label) => ledger.calls(label).length)).toEqual([1, 1, 1]);
+
+  expect((await as().send('POST', '/workflows', chain(node('a', 'read')))).status).toBe(403);
+  expect((await as({ scope: undefined }).send('GET', '/runs')).status).toBe(403);
+  expect((await who(as({ scope: undefined, scp: ['write', 'other'] }))).body.scopes).toEqual(['write']);
+});
+
+const unsigned = (alg) => `${encode({ alg, kid: issuer.state.keys[0].kid })}.${issuer.token().split('.')[1]}`;
+const withSecret = (text) =>
+  `${text}.${createHmac('sha256', issuer.state.keys[0].jwk.n).update(text).digest('base64url')}`;
+
+test.each([
+  ['another issuer', () => issuer.token({ iss: `${issuer.url}/` }), 'iss'],
+  ['another audience', () => issuer.token({ aud: 'billing' }), 'aud'],
+  ['an end in the past', () => issuer.token({ exp: inSeconds(-1) }), 'expired'],
+  ['no end', () => issuer.token({ exp: undefined }), 'exp'],
+  ['a start in the future', () => issuer.token({ nbf: inSeconds(60) }), 'nbf'],
+  ['no subject', () => issuer.token({ sub: undefined }), 'sub'],
+  ['a subject with a control character', () => issuer.token({ sub: 'a\0' }), 'sub'],
+  ["another's signature", () => issuer.token({}, { ...newKey(), kid: issuer.state.keys[1].kid }), 'signature'],
+  ['an unknown key', () => issuer.token({}, newKey()), 'key'],
+  ['no signature', () => `${unsigned('none')}.`, 'alg'],
+  ['a shared secret', () => withSecret(unsigned('HS256')), 'alg'],
+  ['no JSON', () => 'a.b.c', 'refused'],
+])('a token with %s is refused', async (_, token, reason) => {
+  const { status, body, headers } = await who(apiAt(api.url, token()));
+  expect([status, body.detail]).toEqual([401, expect.stringContaining(reason)]);
+  expect(headers.get('www-authenticate')).toContain('error="invalid_token"');
+});
+
+test("the issuer's new key is picked up", async () => {
+  issuer.state.keys.push(newKey());
+  expect((await who(as({}, issuer.state.keys.at(-1)))).status).toBe(200);
+});
+
+test('a client with no token is led to the issuer, and is not told to ask for approve', async () => {
+  const { resourceMetadataUrl, scope } = extractWWWAuthenticateParams(
+    await fetch(`${api.url}/mcp`, { method: 'POST' }),
+  );
+  const expected = { authorization_servers: [issuer.url], scopes_supported: ['read', 'run'] };
+  expect(scope).toBe('read run');
+  const named = await discoverOAuthProtectedResourceMetadata(`${api.url}/mcp`, { resourceMetadataUrl });
+  expect(named).toMatchObject({ ...expected, resource: api.url });
+  expect(await discoverOAuthProtectedResourceMetadata(`${api.url}/mcp`)).toMatchObject({
+    ...expected,
+    resource: `${api.url}/mcp`,
+  });
+});
+
+test('a token passes for neither the operator nor a key, and no key for a token', async () => {
+  const answer = async (claims, ...approvers) => {
+    const [item] = await api.items((await api.run(review(...approvers))).id);
+    return as({ scope: 'read approve', ...claims }).answer(item, { approved: true });
+  };
+  expect((await answer({ sub: 'admin', roles: ['admin', 'finance'] }, 'admin', 'finance')).status).toBe(403);
+  expect((await answer({ sub: 'finance', roles: ['alice'] }, 'oidc:alice', 'oidc-role:finance')).status).toBe(403);
+  expect((await answer({ roles: ['finance'] }, 'oidc-role:finance')).body.completed_by).toBe('oidc:alice');
+  expect((await answer({}, 'oidc:alice')).status).toBe(200);
+
+  const trusted = await as({ sub: 'operator', scope: 'admin' }).send('POST', '/runs?trusted=true', {
+    workflow: review('a'),
+  });
+  expect(trusted.status).toBe(403);
+  for (const key of [{ name: 'oidc:alice' }, { name: 'a', roles: ['OIDC-role:finance'] }])
+    expect((await api.send('POST', '/keys', { ...key, scopes: ['approve'] })).status).toBe(422);
+});
+
+test("a subject's tokens share one cap on streams, and each stream ends with its own token", async () => {
+  const { id } = await api.run(review('nobody'));
+  const leave = new AbortController();
+  onTestFinished(() => leave.abort());
+  const follow = (claims) =>
+    fetch(`${api.url}/runs/${id}/events`, {
+      headers: { authorization: `Bearer ${issuer.token({ sub: 'bob', ...claims })}` },
+      signal: leave.signal,
+    });
+  const brief = await follow({ exp: inSeconds(4) });
+  const lasting = await follow({ jti: 1 });
+  const socket = await openSession(api.url, 'brief', undefined, issuer.token({ sub: 'bob', exp: inSeconds(4) }));
+  await who(as({ sub: 'bob' }));
+
+  const refused = await follow({ jti: 2 });
+  expect([refused.status, (await refused.json()).detail]).toEqual([
+    429,
+    expect.stringContaining('limits.streams_per_key'),
+  ]);
+  expect((await follow({ sub: 'carol' })).status).toBe(200);
+
+  expect(await brief.text()).not.toContain('cancelled');
+  expect([await socket.closeCode, socket.messages[0].error]).toEqual([1008, expect.stringContaining('expired')]);
+  await api.ok('POST', `/runs/${id}/cancel`);
+  expect(await lasting.text()).toContain('cancelled');
+});
+
+test('claims can give the name, the roles and the namespace, and each subject has its own rate', async () => {
+  const claims = {
+    name_claim: 'email',
+    roles_claim: 'realm_access.roles',
+    namespace_claim: 'https://example.test/tenant',
+  };
+  const oidc = { issuer: issuer.url, audience: ['belay', 'other'], jwks_url: `${issuer.url}/certs`, ...claims };
+  const { project } = await projectForTest({ settings: { auth: { oidc }, limits: { requests_per_second: 5 } } });
+  const { url } = await project.serve('gateway');
+  const own = {
+    aud: 'other',
+    email: 'a@example.test',
+    realm_access: { roles: ['ops'] },
+    [claims.namespace_claim]: 'acme',
+  };
+  const ask = (more = {}) => who(apiAt(url, issuer.token({ ...own, ...more })));
+  issuer.state.asked.length = 0;
+
+  expect((await ask()).body).toMatchObject({
+    name: 'oidc:a@example.test',
+    roles: ['oidc-role:ops'],
+    namespace: 'acme',
+  });
+  expect(issuer.state.asked).toEqual(['/realm/certs']);
+  for (const bad of [
+    { email_verified: false },
+    { [claims.namespace_claim]: undefined },
+    { [claims.namespace_claim]: '../a' },
+  ])
+    expect((await ask(bad)).status).toBe(401);
+
+  await eventually(async () => {
+    const burst = await Promise.all(Array.from({ length: 12 }, (_, jti) => ask({ jti })));
+    expect(burst.map(({ status }) => status)).toContain(429);
+  });
+  expect((await ask({ sub: 'dana' })).status).toBe(200);
+});
+
+test('without an issuer there is no metadata, and a token is just a wrong key', async () => {
+  const { url } = await (await projectForTest()).project.serve('gateway');
+  issuer.state.asked.length = 0;
+  const { status, headers } = await who(apiAt(url, issuer.token()));
+  expect([status, headers.get('www-authenticate'), issuer.state.asked]).toEqual([401, 'Bearer', []]);
+  expect((await fetch(`${url}/.well-known/oauth-protected-resource`)).status).toBe(404);
+});

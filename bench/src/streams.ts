@@ -15,7 +15,11 @@ export async function streams(): Promise<void> {
   try {
     const [others, agent] = await Promise.all([project.serve('up'), project.serve('agent')]);
     await fetch(`${others.url}/workflows`, { method: 'POST', headers: HEADERS, body: JSON.stringify(NAP) });
-    await sleep(5000);
+    const cold = memoryMb(agent.process.pid);
+    // The first request loads the SDK and the database client, however many streams follow.
+    const first = { messageId: 'first', role: 'ROLE_USER', parts: [{ data: { skill: 'run_nap' } }] };
+    await (await call(agent.url, 'SendMessage', { message: first, configuration: { returnImmediately: true } })).text();
+    await sleep(HELD_MS);
     const idle = memoryMb(agent.process.pid);
     const open: { id: string; rest: Promise<string> }[] = [];
     await drive(STREAMS, 16, async (n) => {
@@ -33,7 +37,9 @@ export async function streams(): Promise<void> {
     if (told.length < STREAMS)
       throw new Error(`Only ${told.length} of ${STREAMS} streams stayed open to their task's end.`);
     console.log(`\n${figure(STREAMS)} open task streams on one belay agent`);
-    console.log(`  ${figure(held)} MB, which is ${figure(held - idle)} MB more than before its first request`);
+    console.log(
+      `  ${figure(held)} MB: ${figure(held - idle)} more than idle after one request, and ${figure(held - cold)} more than before any`,
+    );
   } finally {
     await project.dispose();
     await postgres.stop();

@@ -28,7 +28,11 @@ export async function browserForFile(url: string) {
   const browser = await chromium.launch({ executablePath: await findChromium(), args: OFF_THE_NETWORK });
   afterAll(() => browser.close());
   return async function open(path: string, { key = ADMIN_KEY, expectedErrors, ...options }: Visit = {}) {
-    const context = await browser.newContext({ viewport: { width: 1366, height: 820 }, ...options });
+    const context = await browser.newContext({
+      viewport: { width: 1366, height: 820 },
+      reducedMotion: 'reduce',
+      ...options,
+    });
     context.setDefaultTimeout(30_000);
     const faults: string[] = [];
     context.on('console', (message) => message.type() === 'error' && faults.push(message.text()));

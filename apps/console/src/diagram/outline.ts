@@ -1,7 +1,18 @@
 import type { Block, CallBlock, FlowBlock, Plan } from '@belay/workflow-model';
 
 export type StepKind =
-  'tool' | 'model' | 'search' | 'workflow' | 'person' | 'timer' | 'branch' | 'set' | 'loop' | 'parallel' | 'end';
+  | 'tool'
+  | 'model'
+  | 'agent'
+  | 'search'
+  | 'workflow'
+  | 'person'
+  | 'timer'
+  | 'branch'
+  | 'set'
+  | 'loop'
+  | 'parallel'
+  | 'end';
 
 export interface OutlineNode {
   /** The step's id. */
@@ -149,6 +160,12 @@ function describeCall({ target, step }: CallBlock, { toolNames }: Plan): Descrip
       return { kind: 'tool', detail: `${target.service}.${target.method}` };
     case 'workflow':
       return { kind: 'workflow', detail: `Run ${target.workflow}` };
+    case 'a2a':
+      return { kind: 'agent', detail: `Ask ${target.agent}` };
+    case 'handoff':
+      return { kind: 'agent', detail: `Hand off to ${target.agent}` };
+    case 'skill':
+      return { kind: 'tool', detail: target.skill };
     case 'search':
       return { kind: 'search', detail: 'Search files' };
     case 'model':

@@ -1,5 +1,6 @@
 import { Handle, type Node, type NodeProps, Position, useViewportStore } from '@xyflow/react';
 import {
+  Bot,
   Braces,
   Flag,
   GitFork,
@@ -33,6 +34,7 @@ const FILLS = {
 const ICONS = {
   tool: Wrench,
   model: Sparkles,
+  agent: Bot,
   search: Search,
   workflow: Workflow,
   person: UserRound,

@@ -86,9 +86,9 @@ const UNKNOWN_CHOICES = [
   },
 ];
 const ESCALATION_CHOICES = [
-  { id: 'retry', label: 'Try again', note: 'The call is made again.' },
+  { id: 'retry', label: 'Try again', note: 'The handoff is sent again.' },
   { id: 'result', label: 'Go on with a result', note: 'Nothing is sent. Later steps use the result that you give.' },
-  ...UNKNOWN_CHOICES.slice(2),
+  { id: 'fail', label: 'Give up', note: 'The step fails, or a work item that was handed off goes back to a person.' },
 ];
 
 /** No choice is made in advance: each can do harm if it is the wrong one. */

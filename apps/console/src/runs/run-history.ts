@@ -55,7 +55,12 @@ export class RunHistory {
     if (update.type === 'run_status') {
       this.#status = update.status;
       const level = update.status === 'failed' ? 'error' : 'info';
-      this.#log.push({ timestamp, step: undefined, level, message: `The run is ${update.status}.` });
+      this.#log.push({
+        timestamp,
+        step: undefined,
+        level,
+        message: `The run ${isFinal(update.status) && update.status !== 'cancelled' ? 'has' : 'is'} ${update.status}.`,
+      });
       if (isFinal(update.status)) this.#stopOpenSteps(timestamp);
       return;
     }

@@ -115,7 +115,10 @@ function RunForm({
         launch.mutate();
       }}
     >
-      {plan.description && <p className="line-clamp-4 text-muted-foreground wrap-anywhere">{plan.description}</p>}
+      <div className="rounded-lg bg-muted px-3 py-2.5 wrap-anywhere">
+        <p className="font-medium">{plan.name}</p>
+        {plan.description && <p className="line-clamp-4 text-[13px] text-muted-foreground">{plan.description}</p>}
+      </div>
       {plan.jobs && (
         <Field label="Job" hint={job?.description}>
           {(control) => (

@@ -100,10 +100,13 @@ function ServerCard({
         </Loaded>
       ) : (
         <div className="space-y-2 px-4 pb-4 [&_pre]:max-h-44">
-          <Notice tone={status === 'down' ? 'danger' : 'warning'} title={summary}>
-            {status === 'down' && 'Check that it runs and that its entry in belay.yaml is right, then check again.'}
-          </Notice>
+          <Notice tone={status === 'down' ? 'danger' : 'warning'}>{summary}</Notice>
           {output.length > 0 && <CodeBlock label={`What ${name} wrote`} value={output.join('\n')} />}
+          {status === 'down' && (
+            <p className="text-muted-foreground">
+              Check that it runs and that its entry in belay.yaml is right, then check again.
+            </p>
+          )}
         </div>
       )}
     </Card>

@@ -1,11 +1,15 @@
+import { lazy } from 'react';
 import { Route, Routes } from 'react-router';
-import { Page } from '../ui/page.tsx';
+import { WorkflowList } from './list/workflow-list.tsx';
+
+const OpenWorkflow = lazy(() => import('./page/open-workflow.tsx'));
 
 /** Everything under `/console/workflows`. Other pages link to `/workflows/{id}` and `/workflows/new`. */
 export default function WorkflowRoutes() {
   return (
     <Routes>
-      <Route path="*" element={<Page title="Workflows">{null}</Page>} />
+      <Route index element={<WorkflowList />} />
+      <Route path=":id/*" element={<OpenWorkflow />} />
     </Routes>
   );
 }

@@ -1,0 +1,50 @@
+import { BelayError, DEFAULT_DOCUMENT_LIMITS, decodeText } from '@belay/workflow-model';
+import { Upload } from 'lucide-react';
+import { useRef } from 'react';
+import { Button } from '../ui/button.tsx';
+
+interface ImportProps {
+  readonly compact?: boolean;
+  readonly onText: (text: string) => void;
+  readonly onError: (error: unknown) => void;
+}
+
+export function ImportButton({ compact, onText, onError }: ImportProps) {
+  const input = useRef<HTMLInputElement>(null);
+  const look = compact ? ({ variant: 'ghost', size: 'icon', 'aria-label': 'Import a file' } as const) : {};
+  return (
+    <>
+      <Button {...look} onClick={() => input.current?.click()}>
+        <Upload /> {!compact && 'Import a file'}
+      </Button>
+      <input
+        ref={input}
+        type="file"
+        hidden
+        accept=".json,.jsonc,.yaml,.yml"
+        onChange={({ target }) => {
+          const file = target.files?.[0];
+          if (file) readFile(file).then(onText, onError);
+          // Otherwise choosing the same file again is no change.
+          target.value = '';
+        }}
+      />
+    </>
+  );
+}
+
+async function readFile(file: File): Promise<string> {
+  const { bytes } = DEFAULT_DOCUMENT_LIMITS;
+  if (file.size > bytes) throw new BelayError('invalid_workflow', `${file.name} is larger than ${bytes} bytes.`);
+  const { text, fault } = decodeText(new Uint8Array(await file.arrayBuffer()));
+  if (fault) throw new BelayError('invalid_workflow', `${file.name}: ${fault.problem.message}`);
+  return text;
+}
+
+export function download(name: string, text: string): void {
+  const link = document.createElement('a');
+  link.href = URL.createObjectURL(new Blob([text]));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 10_000);
+}

@@ -1,0 +1,193 @@
+import { looksLikeJson } from '@belay/workflow-model';
+import { ChevronRight, Download, Play, Redo2, Undo2 } from 'lucide-react';
+import { lazy, Suspense, useEffect, useState, useSyncExternalStore } from 'react';
+import { Link, useSearchParams } from 'react-router';
+import { useSession } from '../../api/session.ts';
+import { StartRunDialog } from '../../runs/start-run-dialog.tsx';
+import { Badge } from '../../ui/badge.tsx';
+import { Button } from '../../ui/button.tsx';
+import { PageTitle } from '../../ui/page.tsx';
+import { ErrorNotice, Loading, Notice } from '../../ui/states.tsx';
+import { Tabs } from '../../ui/tabs.tsx';
+import type { Subject } from '../addresses.ts';
+import { Draft } from '../drafts/draft.ts';
+import { type Base, type StoredDraft, slotOf } from '../drafts/stored-drafts.ts';
+import { download, ImportButton } from '../files.tsx';
+import { Revisions } from '../revisions/revisions.tsx';
+import { ConflictNotice } from './conflict-notice.tsx';
+import { RunBar, type TrialRun } from './run-bar.tsx';
+import { useCatalog } from './use-catalog.ts';
+import { type Problem, textOf, useFindings } from './use-findings.ts';
+import { isConflict, useSave } from './use-save.ts';
+import { useShortcuts } from './use-shortcuts.ts';
+
+const GraphEditor = lazy(() => import('../graph/graph-editor.tsx'));
+const SourceEditor = lazy(() => import('../source/source-editor.tsx'));
+
+const VIEWS = [
+  { id: 'graph', label: 'Graph' },
+  { id: 'source', label: 'Source' },
+  { id: 'revisions', label: 'Revisions' },
+] as const;
+
+interface EditorPageProps {
+  readonly subject: Subject;
+  /** What to start from if no draft is stored. */
+  readonly opening: StoredDraft;
+  /** The registry's current revision. Null for a workflow that is new, or has been deleted. */
+  readonly head: Base | null;
+}
+
+export function EditorPage({ subject, opening, head }: EditorPageProps) {
+  const { me, can } = useSession();
+  const [draft] = useState(() => new Draft(slotOf(me.namespace, subject), opening));
+  const { source, base, past, future, isKept } = useSyncExternalStore(draft.subscribe, draft.get);
+  const [params, setParams] = useSearchParams();
+  const tools = useCatalog();
+  const { plan, problems, isStale } = useFindings(source, tools.catalog);
+  const save = useSave(subject, draft);
+  const [importError, setImportError] = useState<unknown>();
+  const [spot, setSpot] = useState<Problem>();
+  const [isStarting, setStarting] = useState(false);
+  const [ranSource, setRanSource] = useState(source);
+  const [run, setRun] = useState<TrialRun>();
+
+  const views = VIEWS.filter(({ id }) => (id === 'graph' ? plan?.format === 'graph' : id === 'source' || head));
+  const view = (views.find(({ id }) => id === params.get('view')) ?? views[0])?.id ?? 'source';
+  const runId = params.get('run');
+  const name = plan?.name || subject.id || 'Untitled';
+  const isSaved = source === head?.source;
+  const isBehind = head !== null && base !== null && head.revision > base.revision;
+  const isRefused = head !== null && base !== null && head.revision !== base.revision && isConflict(save.error);
+  const isInConflict = isRefused || (isBehind && source !== base.source && !isSaved);
+  const setParam = (key: string, value?: string) => {
+    const others = [...params].filter(([each]) => each !== key);
+    setParams(value === undefined ? others : [...others, [key, value]], { replace: true });
+  };
+  const submit = () => {
+    if (can('write') && !isSaved && !save.isPending) save.mutate(head ? base?.revision : undefined);
+  };
+
+  // With nothing of its own to lose, the page shows what someone else has saved.
+  useEffect(() => {
+    if (isBehind && !isInConflict) draft.rebase(head, head.source);
+  }, [draft, head, isBehind, isInConflict]);
+  const { reset, isPending } = save;
+  useEffect(() => (isPending ? undefined : draft.subscribe(() => reset())), [draft, reset, isPending]);
+  useShortcuts({ undo: draft.undo, redo: draft.redo, save: submit });
+
+  return (
+    <div className="flex h-full min-h-120 flex-col">
+      <PageTitle>{name}</PageTitle>
+      <header className="flex min-h-14 shrink-0 flex-wrap items-center gap-x-3 gap-y-2 border-b bg-card px-4 py-2">
+        <div className="flex min-w-0 flex-1 basis-64 items-center gap-1.5">
+          <Link to="/workflows" className="text-muted-foreground hover:text-foreground">
+            Workflows
+          </Link>
+          <ChevronRight className="size-3.5 shrink-0 text-muted-foreground" />
+          <h1 className="mr-1.5 truncate text-base font-semibold tracking-tight">{name}</h1>
+          <Badge role="status" aria-label="Saving" tone={isSaved ? 'neutral' : 'warning'}>
+            {isSaved ? `Revision ${head.revision}` : head ? 'Unsaved changes' : 'Not saved yet'}
+          </Badge>
+        </div>
+        {views.length > 1 && <Tabs label="View" tabs={views} value={view} onChange={(id) => setParam('view', id)} />}
+        <div className="flex">
+          <Button variant="ghost" size="icon" aria-label="Undo" disabled={past.length === 0} onClick={draft.undo}>
+            <Undo2 />
+          </Button>
+          <Button variant="ghost" size="icon" aria-label="Redo" disabled={future.length === 0} onClick={draft.redo}>
+            <Redo2 />
+          </Button>
+          <ImportButton
+            compact
+            onError={setImportError}
+            onText={(text) => {
+              setImportError(undefined);
+              draft.edit(text);
+            }}
+          />
+          <Button
+            variant="ghost"
+            size="icon"
+            aria-label="Export the file"
+            onClick={() =>
+              download(`${subject.id ?? plan?.id ?? 'workflow'}.${looksLikeJson(source) ? 'json' : 'yaml'}`, source)
+            }
+          >
+            <Download />
+          </Button>
+        </div>
+        {can('run') && (
+          <Button onClick={() => setStarting(true)}>
+            <Play /> {isSaved ? 'Run' : 'Run draft'}
+          </Button>
+        )}
+        {can('write') ? (
+          <Button variant="primary" busy={save.isPending} disabled={isSaved} onClick={submit}>
+            Save
+          </Button>
+        ) : (
+          <Badge>This key cannot save</Badge>
+        )}
+      </header>
+      <div className="max-h-48 shrink-0 overflow-auto *:not-[dialog]:rounded-none">
+        <ErrorNotice error={importError ?? (isRefused ? null : save.error)} />
+        {save.data?.warnings.map(
+          (warning) =>
+            warning.code === 'folder_workflow' && (
+              <Notice key={warning.code} tone="info">
+                {textOf({ ...warning, isError: false })}
+              </Notice>
+            ),
+        )}
+        {!isKept && (
+          <Notice tone="warning">
+            This browser would not store the draft. Save or export it before you close the tab.
+          </Notice>
+        )}
+        {subject.id !== undefined && !head && (
+          <Notice tone="warning">This workflow has been deleted. Saving your draft registers it again.</Notice>
+        )}
+        {isInConflict && (
+          <ConflictNotice {...{ draft, source, base, head }} onSaveOver={() => save.mutate(head.revision)} />
+        )}
+      </div>
+      {runId && (
+        <RunBar
+          key={runId}
+          id={runId}
+          format={plan?.format ?? 'graph'}
+          isOutdated={ranSource !== source}
+          onProgress={setRun}
+          onClose={() => setParam('run')}
+        />
+      )}
+      <Suspense fallback={<Loading what="the editor" />}>
+        {view === 'graph' && (
+          <GraphEditor
+            {...{ draft, source, tools, problems, run }}
+            onShowSource={(at) => {
+              setSpot(at);
+              setParam('view', 'source');
+            }}
+          />
+        )}
+        {view === 'source' && <SourceEditor {...{ draft, source, plan, isStale, problems, run, spot }} />}
+        {view === 'revisions' && subject.id !== undefined && head && (
+          <Revisions id={subject.id} {...{ head, source }} onRestore={(text) => draft.rebase(head, text)} />
+        )}
+      </Suspense>
+      {isStarting && (
+        <StartRunDialog
+          workflow={isSaved && subject.id !== undefined ? { workflow_id: subject.id } : { source }}
+          onClose={() => setStarting(false)}
+          onStarted={(id) => {
+            setStarting(false);
+            setRanSource(source);
+            setParam('run', id);
+          }}
+        />
+      )}
+    </div>
+  );
+}

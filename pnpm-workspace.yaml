@@ -20,6 +20,7 @@ catalog:
   "@fastify/websocket": ^11.3.8
   "@fontsource-variable/inter": ^5.3.2
   "@modelcontextprotocol/client": ^2.6.0
+  "@modelcontextprotocol/conformance": 0.2.0-alpha.12
   "@modelcontextprotocol/node": ^2.1.2
   "@modelcontextprotocol/sdk": ^1.32.3
   "@modelcontextprotocol/server": ^2.6.0

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
+import { addChat } from './commands/chat.ts';
 import { addClusterCommands } from './commands/cluster.ts';
 import { addExport } from './commands/export.ts';
 import { addGenerate } from './commands/generate.ts';
@@ -7,6 +8,7 @@ import { addInit } from './commands/init.ts';
 import { addItems } from './commands/items.ts';
 import { addKeys } from './commands/keys.ts';
 import { addLock } from './commands/lock.ts';
+import { addMcp } from './commands/mcp.ts';
 import { addRun } from './commands/run.ts';
 import { addRuns } from './commands/runs.ts';
 import { addTest } from './commands/test.ts';
@@ -31,6 +33,7 @@ export function createProgram(): Command {
     addInit,
     addUp,
     addRun,
+    addChat,
     addValidate,
     addLock,
     addUpgrade,
@@ -41,6 +44,7 @@ export function createProgram(): Command {
     addItems,
     addWorkflows,
     addTools,
+    addMcp,
     addKeys,
     addClusterCommands,
   ])

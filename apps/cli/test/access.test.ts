@@ -37,6 +37,7 @@ const forgetReplies = () => query(database, 'UPDATE idempotency_keys SET reply =
  */
 const ROUTES = {
   'POST /runs': { scopes: ['run'], other: 'absent', mutates: true, body: (own) => ({ workflow_id: own.workflow }) },
+  'POST /chats': { scopes: ['run'], other: 'absent', mutates: true, body: (own) => ({ workflow_id: own.guide }) },
   'GET /runs': { scopes: ['read'], other: 'unlisted', lists: 'run' },
   'GET /runs/{id}': { scopes: ['read'], other: 'absent', id: 'run' },
   'GET /runs/{id}/steps': { scopes: ['read'], other: 'absent', id: 'run' },

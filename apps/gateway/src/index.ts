@@ -10,6 +10,7 @@ import {
 } from '@belay/platform';
 import { Module } from '@nestjs/common';
 import { APP_FILTER, APP_GUARD, APP_PIPE } from '@nestjs/core';
+import { ChatsController } from './chats/chats.controller.ts';
 import { serveConsole } from './console/serve-console.ts';
 import { mountDocs } from './docs/api-docs.ts';
 import { ExecutionSocket } from './executions/execution-socket.ts';
@@ -33,6 +34,7 @@ import { WorkflowsController } from './workflows/workflows.controller.ts';
 @Module({
   controllers: [
     RunsController,
+    ChatsController,
     RunTestsController,
     WorkItemsController,
     SamplesController,

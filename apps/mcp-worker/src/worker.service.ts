@@ -1,6 +1,17 @@
 import { type Connectors, createConnectors } from '@belay/connectors';
 import { Infrastructure } from '@belay/platform';
-import { ChildRuns, PlanCache, RunWorker, type ServerTools, Signals, withSkills } from '@belay/runtime';
+import {
+  ChildRuns,
+  DEFAULT_POOL,
+  PlanCache,
+  PoolPost,
+  PoolWorker,
+  poolOf,
+  RunWorker,
+  type ServerTools,
+  Signals,
+  withSkills,
+} from '@belay/runtime';
 import { type BeforeApplicationShutdown, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { skillServices } from './skill-services.ts';
 
@@ -8,6 +19,7 @@ import { skillServices } from './skill-services.ts';
 export class WorkerService implements OnApplicationBootstrap, BeforeApplicationShutdown {
   readonly #connectors: Connectors;
   readonly #worker: RunWorker;
+  readonly #poolWorker: PoolWorker;
   #stopConsuming: (() => Promise<void>) | undefined;
 
   constructor(
@@ -15,7 +27,7 @@ export class WorkerService implements OnApplicationBootstrap, BeforeApplicationS
     plans: PlanCache,
     signals: Signals,
   ) {
-    const { settings, stores, bus, logger, secrets } = infrastructure;
+    const { settings, stores, queue, bus, logger, secrets } = infrastructure;
     const { limits, worker, servers, services, workspace, projectDir, allow } = settings;
     const env = { ...process.env };
     this.#connectors = createConnectors({
@@ -32,10 +44,10 @@ export class WorkerService implements OnApplicationBootstrap, BeforeApplicationS
       toolResultBytes: limits.toolResultBytes,
       resultBytes: limits.resultBytes,
       connectedRuns: worker.maxConnectedRuns,
+      pools: { served: worker.pools, others: bus },
       logger,
     });
-    this.#worker = new RunWorker({
-      store: stores.journal,
+    const shared = {
       plans,
       signals,
       bus,
@@ -43,38 +55,58 @@ export class WorkerService implements OnApplicationBootstrap, BeforeApplicationS
       logger,
       secrets,
       env,
-      children: new ChildRuns({ stores, plans, signals, deepest: limits.childDepth, inputBytes: limits.inputBytes }),
       limits: {
         activations: limits.activations,
         valueBytes: limits.resultBytes,
         runBytes: limits.runBytes,
         cancelGraceMs: worker.cancelGraceMs,
       },
-      judge: settings.guides.judge,
       callTimeoutMs: limits.callTimeoutMs,
+      leaseMs: worker.leaseMs,
+    };
+    this.#worker = new RunWorker({
+      ...shared,
+      store: stores.journal,
+      children: new ChildRuns({ stores, plans, signals, deepest: limits.childDepth, inputBytes: limits.inputBytes }),
+      poolPost: new PoolPost(stores.pools, queue),
+      judge: settings.guides.judge,
       mostRecoveries: limits.recoveries,
       maxRuns: worker.maxRuns,
-      leaseMs: worker.leaseMs,
+    });
+    this.#poolWorker = new PoolWorker({
+      ...shared,
+      poolStore: stores.pools,
+      queue,
+      servers,
+      pools: worker.pools,
+      maxCalls: worker.maxRuns,
+      roots: infrastructure.ownRuns,
     });
   }
 
   async onApplicationBootstrap(): Promise<void> {
-    const { bus, queue, secrets } = this.infrastructure;
-    await bus.answerFrom({
-      listTools: async (server, namespace) => {
-        const listing: ServerTools = JSON.parse(
-          secrets.text(JSON.stringify(await this.#connectors.listTools(server, namespace))),
-        );
-        return listing;
+    const { bus, queue, secrets, settings } = this.infrastructure;
+    const { pools } = settings.worker;
+    await bus.answerFrom(
+      {
+        listTools: async (server, namespace) => {
+          const listing: ServerTools = JSON.parse(
+            secrets.text(JSON.stringify(await this.#connectors.listTools(server, namespace))),
+          );
+          return listing;
+        },
       },
-    });
-    this.#stopConsuming = queue.consume((wake) => this.#worker.take(wake));
+      (server) => pools.includes(poolOf(settings.servers.get(server))),
+    );
+    this.#poolWorker.start();
+    if (pools.includes(DEFAULT_POOL)) this.#stopConsuming = queue.consume((wake) => this.#worker.take(wake));
   }
 
   /** Servers are closed only after the drain, so that a deploy creates no unknown outcomes. */
   async beforeApplicationShutdown(): Promise<void> {
     this.infrastructure.logger.info({}, 'Draining: no new call is started, and those in flight get time to finish');
-    await Promise.all([this.#stopConsuming?.(), this.#worker.stop(this.infrastructure.settings.worker.drainMs)]);
+    const { drainMs } = this.infrastructure.settings.worker;
+    await Promise.all([this.#stopConsuming?.(), this.#worker.stop(drainMs), this.#poolWorker.stop(drainMs)]);
     await this.#connectors.close();
   }
 }

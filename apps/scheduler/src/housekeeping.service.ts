@@ -6,7 +6,7 @@ import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@
 const EVERY_MS = 60_000;
 const BATCH = 1000;
 
-/** Forgets old idempotency keys, in small batches, and old handoff tokens. */
+/** Forgets old idempotency keys, pooled calls and handoff tokens, in small batches. */
 @Injectable()
 export class HousekeepingService implements OnApplicationBootstrap, OnModuleDestroy {
   #timer: NodeJS.Timeout | undefined;
@@ -25,12 +25,13 @@ export class HousekeepingService implements OnApplicationBootstrap, OnModuleDest
 
   async #tidy(): Promise<void> {
     const { stores, logger } = this.infrastructure;
-    const forgotten = await stores.idempotency.expire(IDEMPOTENCY_KEY_LIFE_MS, BATCH).catch((error) => {
-      logger.debug({ reason: messageOf(error) }, 'Old idempotency keys are left for the next round');
-    });
-    await stores.signing.expire().catch((error) => {
-      logger.debug({ reason: messageOf(error) }, 'Old handoff tokens are left for the next round');
-    });
-    if (!this.#stopped) this.#timer = setTimeout(() => void this.#tidy(), forgotten === BATCH ? 0 : EVERY_MS);
+    const attempt = (what: string, forget: Promise<unknown>) =>
+      forget.catch((error) => logger.debug({ reason: messageOf(error) }, `Old ${what} are left for the next round`));
+    const counts = [
+      await attempt('idempotency keys', stores.idempotency.expire(IDEMPOTENCY_KEY_LIFE_MS, BATCH)),
+      await attempt('pooled calls', stores.pools.expire(BATCH)),
+      await attempt('handoff tokens', stores.signing.expire()),
+    ];
+    if (!this.#stopped) this.#timer = setTimeout(() => void this.#tidy(), counts.includes(BATCH) ? 0 : EVERY_MS);
   }
 }

@@ -1,13 +1,14 @@
 import { Infrastructure } from '@belay/platform';
-import { Sweeper } from '@belay/runtime';
+import { PoolWatch, poolsIn, Signals, Sweeper } from '@belay/runtime';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 
 @Injectable()
 export class SchedulerService implements OnApplicationBootstrap, OnModuleDestroy {
   readonly #sweeper: Sweeper;
 
-  constructor({ stores, queue, logger, settings }: Infrastructure) {
-    this.#sweeper = new Sweeper({ store: stores.journal, queue, logger, leaseMs: settings.worker.leaseMs });
+  constructor({ stores, queue, logger, settings }: Infrastructure, signals: Signals) {
+    const pools = new PoolWatch(stores.pools, signals, poolsIn(settings.servers));
+    this.#sweeper = new Sweeper({ store: stores.journal, queue, logger, pools, leaseMs: settings.worker.leaseMs });
   }
 
   onApplicationBootstrap(): void {

@@ -109,6 +109,13 @@ export function createClient(options: ClientOptions) {
           json: choice,
         }),
     },
+    chats: {
+      /** Gives the chat's run, which takes each message as the answer to a work item. */
+      start: (
+        chat: WorkflowChoice & { model?: string | undefined; strict?: boolean | undefined },
+        call?: RequestOptions,
+      ) => http.json<LaunchedRun>('POST', '/chats', { ...call, json: chat }),
+    },
     workItems: {
       list: (query: WorkItemQuery = {}) => http.list<WorkItem>('/work-items', { query }),
       get: async (id: string) => http.json<WorkItem>('GET', `/work-items/${segment(id)}`),

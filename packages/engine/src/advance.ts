@@ -50,6 +50,8 @@ function apply(turn: Turn, event: RunEvent): void {
     case 'call_prepared':
     case 'call_ended':
     case 'call_asked':
+    case 'call_posted':
+    case 'call_held_up':
     case 'remote_ended':
     case 'remote_waiting':
     case 'item_handed_off':

@@ -1,4 +1,5 @@
 import type { CallTarget, EnvSlot, Json, JsonObject } from '@belay/workflow-model';
+import type { PoolRoute } from './events.ts';
 import type { Origin } from './retry/earlier-step.ts';
 
 /** What the engine asks of the world. */
@@ -6,6 +7,16 @@ export type Command =
   /** Answer with `call_prepared`, or with `call_ended` and no ticket. */
   | { readonly type: 'prepare_call'; readonly path: string; readonly target: CallTarget }
   | SendCall
+  /** Stores a pooled call, or a change to it, once its cause is committed. Answer with `call_posted`, or `call_ended` if it was stopped in time. */
+  | {
+      readonly type: 'post_call';
+      readonly send: SendCall;
+      readonly target: CallTarget;
+      readonly via: PoolRoute;
+      readonly version: number;
+      readonly stop?: true | undefined;
+      readonly answer?: { readonly count: number; readonly value: Json } | undefined;
+    }
   | { readonly type: 'abort_call'; readonly path: string }
   /** The answer to a `call_asked`. */
   | { readonly type: 'answer_call'; readonly path: string; readonly answer: Json }

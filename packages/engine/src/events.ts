@@ -26,7 +26,13 @@ export type Signal =
       readonly path: string;
       readonly ticket: string | null;
       readonly outcome: CallOutcome;
+      /** From a pool's worker, which alone can read the tool's annotations. */
+      readonly annotatedSafe?: boolean | undefined;
     }
+  /** A `post_call` has been carried out. */
+  | { readonly type: 'call_posted'; readonly path: string; readonly ticket: string; readonly version: number }
+  /** Why a pooled call has not been made yet. */
+  | { readonly type: 'call_held_up'; readonly path: string; readonly message: string }
   /** The other side asks something while it keeps the call open. */
   | { readonly type: 'call_asked'; readonly path: string; readonly ticket: string; readonly question: Question }
   /** An `accepted` call has ended. `round` tells it from what an earlier attempt started. */
@@ -71,13 +77,21 @@ export interface RunLimits {
   readonly cancelGraceMs: number;
 }
 
+export interface PoolRoute {
+  readonly pool: string;
+  readonly server: string;
+  readonly tool: string;
+}
+
 /** What the operator's settings and the server say about a call. The engine weighs it against the step's options. */
 export interface CallPolicy {
   /** From the settings, either way. Overrules the step. */
-  readonly repeatable?: boolean;
+  readonly repeatable?: boolean | undefined;
   /** A trusted annotation says read-only or idempotent. The step overrules it. */
-  readonly annotatedSafe?: boolean;
+  readonly annotatedSafe?: boolean | undefined;
   readonly requiresApproval?: boolean;
+  /** The call is not sent from here, but posted for a worker of this pool to claim. */
+  readonly via?: PoolRoute;
   /** The server, if the call goes over the run's own connection to it. */
   readonly connection?: string;
 }

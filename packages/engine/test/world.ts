@@ -192,6 +192,8 @@ export class World {
         break;
       case 'abort_call':
       case 'answer_call':
+      case 'answer_item':
+      case 'post_call':
       case 'cancel_remote':
         // How an aborted call ends, and whether it does, is for the test to say.
         break;

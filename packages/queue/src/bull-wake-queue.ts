@@ -18,21 +18,36 @@ export interface OpenWakeQueue extends WakeQueue {
   close(): Promise<void>;
 }
 
-/** Wakes as BullMQ jobs, on either of its backends. A job carries ids only, is tried once, and is then removed. */
+/** Wakes and pooled calls as BullMQ jobs, on either of its backends. A job carries ids only, is tried once, and is then removed. */
 export async function openWakeQueue<Connection>(backend: Backend<Connection>, logger: Logger): Promise<OpenWakeQueue> {
   const { factory, prefix } = backend;
   const report = (error: unknown) => logger.debug({ reason: messageOf(error) }, 'The queue reported an error');
-  const queue = new Queue<Wake, void, string, Wake, void, string, IQueueBackend, Connection>(
-    NAME,
-    {
+  const open = <Data>(name: string) => {
+    const options = {
       connection: backend.producer,
       prefix,
       defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
       streams: { events: { maxLen: 100 } },
-    },
-    factory,
-  );
-  queue.on('error', report);
+    };
+    return new Queue<Data, void, string, Data, void, string, IQueueBackend, Connection>(name, options, factory).on(
+      'error',
+      report,
+    );
+  };
+  const consume = <Data>(name: string, take: (data: Data) => Promise<void>) => {
+    const options = { connection: backend.consumer, prefix, concurrency: CONCURRENCY, runRetryDelay: 500 };
+    const worker = new Worker<Data, void, string, IQueueBackend, number, Connection>(
+      name,
+      (job) => take(job.data),
+      options,
+      factory,
+    );
+    worker.on('error', report);
+    // Whatever it still holds is found again in the database, so it waits neither for its jobs nor for a queue that is down.
+    return () => within(worker.close(true), 'The queue').catch(report);
+  };
+  const queue = open<Wake>(NAME);
+  const pools = new Map<string, ReturnType<typeof open<{ server: string }>>>();
   await queue.waitUntilReady();
   return {
     async add(wakes) {
@@ -47,17 +62,18 @@ export async function openWakeQueue<Connection>(backend: Backend<Connection>, lo
       const [oldest] = await within(queue.getJobs(['waiting'], 0, 0, true), 'The queue');
       return oldest ? Math.max(Date.now() - oldest.timestamp, 0) : 0;
     },
-    consume(take) {
-      const worker = new Worker<Wake, void, string, IQueueBackend, number, Connection>(
-        NAME,
-        (job) => take(job.data),
-        { connection: backend.consumer, prefix, concurrency: CONCURRENCY, runRetryDelay: 500 },
-        factory,
+    consume: (take) => consume(NAME, take),
+    async addCall(pool, jobId, server) {
+      const calls = pools.get(pool) ?? open<{ server: string }>(`calls-${pool}`);
+      pools.set(pool, calls);
+      await within(
+        calls.waitUntilReady().then(() => calls.add('call', { server }, { jobId })),
+        'The queue',
       );
-      worker.on('error', report);
-      // Whatever it still holds is swept up as a lost wake, so it waits neither for its jobs nor for a queue that is down.
-      return () => within(worker.close(true), 'The queue').catch(report);
     },
-    close: () => within(queue.close(), 'The queue').catch(report),
+    consumeCalls: (pool, look) => consume<{ server: string }>(`calls-${pool}`, async ({ server }) => look(server)),
+    async close() {
+      await Promise.all([queue, ...pools.values()].map((opened) => within(opened.close(), 'The queue').catch(report)));
+    },
   };
 }

@@ -6,7 +6,8 @@ export const NO_WORKER: ServerTools = { status: 'down', message: 'No worker answ
 export class LocalBus implements LiveBus, ToolRelay, Mailboxes {
   readonly #mailboxes = new Map<string, (message: string) => void>();
   readonly #listeners = new Set<(event: LiveEvent) => void>();
-  protected directory: ToolDirectory | undefined;
+  #directory: ToolDirectory | undefined;
+  protected serves: (server: string) => boolean = () => false;
 
   publish(events: readonly LiveEvent[]): void {
     for (const event of events) for (const listener of this.#listeners) listener(event);
@@ -28,11 +29,12 @@ export class LocalBus implements LiveBus, ToolRelay, Mailboxes {
     return receive !== undefined;
   }
 
-  async answerFrom(directory: ToolDirectory): Promise<void> {
-    this.directory = directory;
+  async answerFrom(directory: ToolDirectory, serves: (server: string) => boolean = () => true): Promise<void> {
+    this.#directory = directory;
+    this.serves = serves;
   }
 
   async listTools(server: string, namespace: string): Promise<ServerTools> {
-    return (await this.directory?.listTools(server, namespace)) ?? NO_WORKER;
+    return this.#directory && this.serves(server) ? this.#directory.listTools(server, namespace) : NO_WORKER;
   }
 }

@@ -77,15 +77,15 @@ export class RedisBus extends LocalBus {
     );
   }
 
-  override async answerFrom(directory: ToolDirectory): Promise<void> {
-    await super.answerFrom(directory);
+  override async answerFrom(directory: ToolDirectory, serves?: (server: string) => boolean): Promise<void> {
+    await super.answerFrom(directory, serves);
     await this.#listen('tools', false, async ([server, namespace]: [string, string]) =>
-      concat(of(HEARD), directory.listTools(server, namespace)),
+      this.serves(server) ? concat(of(HEARD), directory.listTools(server, namespace)) : NEVER,
     );
   }
 
   override listTools(server: string, namespace: string): Promise<ServerTools> {
-    if (this.directory) return super.listTools(server, namespace);
+    if (this.serves(server)) return super.listTools(server, namespace);
     const slow: ServerTools = {
       status: 'down',
       message: `It did not list its tools within ${LISTED_WITHIN_MS / 1000} seconds.`,

@@ -21,11 +21,13 @@ import { closeRun } from './sql/close-run.ts';
 import { createRuns } from './sql/create-runs.ts';
 import { expireRequests } from './sql/expire-requests.ts';
 import { loadJournal } from './sql/load-journal.ts';
+import { poolStore } from './sql/pools/pool-store.ts';
 import { readEvents } from './sql/read-events.ts';
 import { readHistory } from './sql/read-history.ts';
 import { readInbox } from './sql/read-inbox.ts';
 import { readKeys } from './sql/read-keys.ts';
 import { readLiveDescendants } from './sql/read-live-descendants.ts';
+import { readReadyRuns } from './sql/read-ready-runs.ts';
 import { readRuns } from './sql/read-runs.ts';
 import { readStatuses } from './sql/read-statuses.ts';
 import { readWorkflowHeads } from './sql/read-workflow-heads.ts';
@@ -56,6 +58,7 @@ export async function openStore(url: string): Promise<PostgresStore> {
       readInbox: (run, after) => readInbox(database, run, after),
       signal: (run, event, closing) => signalRun(database, run, event, closing),
       close: (lease) => closeRun(database, lease),
+      ready: (except, limit) => readReadyRuns(database, except, limit),
       sweep: (request) => sweepRuns(database, request),
     },
     runs: {
@@ -69,6 +72,7 @@ export async function openStore(url: string): Promise<PostgresStore> {
       inheritance: (run) => readInheritance(prisma, run),
       history: (run, fromSeq) => readHistory(database, run, fromSeq),
     },
+    pools: poolStore(database),
     plans: planQueries(prisma),
     items: itemQueries(prisma, database),
     workflows: {

@@ -5,6 +5,6 @@ export type { ModelReply, ModelRequest, ModelScript } from './models/script.ts';
 export { startPostgres, type TestPostgres } from './servers/postgres.ts';
 export { startRedis, type TestRedis } from './servers/redis.ts';
 export { createDatabase, sharedRedisUrl, type TestDatabase } from './servers/shared-servers.ts';
-export type { BelayProcess } from './stack/belay-process.ts';
+export { BELAY_BIN, type BelayProcess } from './stack/belay-process.ts';
 export { ADMIN_KEY, Project, type Server } from './stack/project.ts';
 export { tempDir } from './temp-dir.ts';

@@ -207,3 +207,42 @@ CREATE TABLE deliveries (
 );
 CREATE INDEX deliveries_due_at_idx ON deliveries (due_at);
 CREATE INDEX deliveries_namespace_channel_id_idx ON deliveries (namespace, channel, id);
+
+CREATE TYPE pool_call_status AS ENUM ('waiting', 'claimed', 'ended', 'withdrawn');
+
+CREATE TABLE pool_calls (
+  run_id uuid NOT NULL,
+  ticket text NOT NULL,
+  namespace text NOT NULL,
+  root_id uuid NOT NULL,
+  plan_hash text NOT NULL,
+  path text NOT NULL,
+  pool text NOT NULL,
+  server text NOT NULL,
+  tool text NOT NULL,
+  status pool_call_status NOT NULL,
+  rank timestamptz(3) NOT NULL,
+  target text NOT NULL,
+  send text NOT NULL,
+  stop boolean NOT NULL,
+  answer text,
+  warned boolean NOT NULL DEFAULT false,
+  annotated_safe boolean,
+  server_turn bigint,
+  tool_turn bigint,
+  created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+  claimed_at timestamptz(6),
+  due_at timestamptz(3),
+  PRIMARY KEY (run_id, ticket)
+);
+CREATE UNIQUE INDEX pool_calls_server_server_turn_key ON pool_calls (server, server_turn);
+CREATE INDEX pool_calls_server_tool_tool_turn_idx ON pool_calls (server, tool, tool_turn);
+CREATE INDEX pool_calls_created_at_idx ON pool_calls (created_at);
+CREATE INDEX pool_calls_waiting_idx ON pool_calls (server, namespace, tool, rank) WHERE status = 'waiting';
+CREATE INDEX pool_calls_unwarned_idx ON pool_calls (pool) WHERE status = 'waiting' AND NOT warned;
+CREATE INDEX pool_calls_claimed_idx ON pool_calls (server, tool) WHERE status = 'claimed';
+
+CREATE TABLE pools (
+  name text PRIMARY KEY,
+  served_until timestamptz(3) NOT NULL
+);

@@ -5,7 +5,7 @@ import { consoleFolder } from '../stack/console.ts';
 import { Home } from '../stack/home.ts';
 import { stopRequested } from '../stack/stop-signal.ts';
 import { print } from '../terminal/output.ts';
-import { define, settingsOf } from './definition.ts';
+import { define, poolOption, settingsOf } from './definition.ts';
 
 const SERVERS = 'DATABASE_URL=postgres://... REDIS_URL=redis://...';
 
@@ -22,9 +22,15 @@ export function addClusterCommands(program: Command): void {
     "Fire a cluster's timers, and recover the runs of workers that died.",
     `${SERVERS} belay scheduler`,
   ).action((_, command: Command) => serve(command, async () => (await import('@belay/scheduler')).scheduler));
-  define(program, 'worker', "Drive a cluster's runs and make their calls.", `${SERVERS} belay worker`).action(
-    (_, command: Command) => serve(command, async () => (await import('@belay/mcp-worker')).worker),
-  );
+  define(
+    program,
+    'worker',
+    "Drive a cluster's runs and make their calls.",
+    `${SERVERS} belay worker`,
+    `${SERVERS} belay worker --pool eu`,
+  )
+    .addOption(poolOption('make only the calls of this pool; "default" drives runs too', []))
+    .action((_, command: Command) => serve(command, async () => (await import('@belay/mcp-worker')).worker));
   define(
     program,
     'agent',

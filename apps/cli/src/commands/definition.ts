@@ -1,5 +1,6 @@
 import { loadSettings, type Settings } from '@belay/platform/settings';
-import { type Command, InvalidArgumentError } from 'commander';
+import { POOL_NAME } from '@belay/runtime';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 
 /** Adds a subcommand whose help ends with examples. */
 export function define(parent: Command, usage: string, description: string, ...examples: string[]): Command {
@@ -12,8 +13,11 @@ export function define(parent: Command, usage: string, description: string, ...e
 
 /** A command that starts no MCP server leaves `expand` off, and so needs none of the servers' variables. */
 export function settingsOf(command: Command, expand = true): Settings {
-  const { config } = command.optsWithGlobals<{ config?: string }>();
-  return loadSettings({ ...process.env, BELAY_CONFIG: config ?? process.env.BELAY_CONFIG }, process.cwd(), { expand });
+  const { config, pool: pools } = command.optsWithGlobals<{ config?: string; pool?: string[] }>();
+  return loadSettings({ ...process.env, BELAY_CONFIG: config ?? process.env.BELAY_CONFIG }, process.cwd(), {
+    expand,
+    pools,
+  });
 }
 
 export interface JsonOption {
@@ -40,4 +44,12 @@ export function listOf<Word extends string>(choices: readonly Word[]): (text: st
       return word;
     }),
   ];
+}
+
+/** It may be given more than once, and adds to `always`. */
+export function poolOption(description: string, always: readonly string[]): Option {
+  return new Option('--pool <name>', description).argParser((name, before: readonly string[] | undefined) => {
+    if (!POOL_NAME.test(name)) throw new InvalidArgumentError('A pool is named with letters, digits, - and _.');
+    return [...(before ?? always), name];
+  });
 }

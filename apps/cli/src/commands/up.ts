@@ -8,7 +8,7 @@ import { Home } from '../stack/home.ts';
 import { stopRequested, stopSignal } from '../stack/stop-signal.ts';
 import { attendRun } from '../terminal/attend-run.ts';
 import { print, printDiagnostics, tell } from '../terminal/output.ts';
-import { define, settingsOf } from './definition.ts';
+import { define, poolOption, settingsOf } from './definition.ts';
 
 export function addUp(program: Command): void {
   define(
@@ -19,6 +19,7 @@ export function addUp(program: Command): void {
     'BELAY_PORT=8080 belay up --run workflows/hello.yaml',
   )
     .option('--run <file>', 'run this workflow once Belay is ready, and go on serving')
+    .addOption(poolOption("also make this pool's calls", ['default']))
     .action(up);
 }
 

@@ -36,7 +36,7 @@ export async function connectToServer(settings: Settings): Promise<Connection | 
 }
 
 /** The usual port may be another project's, so it is tried only when the environment points to a server. */
-async function findServer(
+export async function findServer(
   { host, port, portIsSet, apiKey, adminKey }: Settings,
   home: Home,
 ): Promise<string | undefined> {

@@ -3,7 +3,7 @@ import { createClient } from '@belay/client';
 import { gateway } from '@belay/gateway';
 import { lookupWorker, worker } from '@belay/mcp-worker';
 import type { Settings } from '@belay/platform';
-import { Sweeper } from '@belay/runtime';
+import { DEFAULT_POOL, PoolWatch, poolsIn, Signals, Sweeper } from '@belay/runtime';
 import { Home } from '../stack/home.ts';
 import { startStack } from '../stack/start-stack.ts';
 import type { Connection } from './connection.ts';
@@ -19,7 +19,9 @@ export async function connectEmbedded(given: Settings, makesCalls: boolean): Pro
     address: { host: '127.0.0.1', port: 0 },
     solo: true,
   });
-  const { stores, queue, logger } = stack.infrastructure;
+  const { stores, queue, bus, logger, ownRuns } = stack.infrastructure;
+  const otherPools = poolsIn(settings.servers).filter((pool) => pool !== DEFAULT_POOL);
+  const pools = new PoolWatch(stores.pools, new Signals(stores.journal, queue, bus, logger), otherPools);
   const apiKey = settings.apiKey ?? adminKey;
   const sweepers: Sweeper[] = [];
   return {
@@ -28,7 +30,15 @@ export async function connectEmbedded(given: Settings, makesCalls: boolean): Pro
     isOperator: apiKey === adminKey,
     keepMoving(run) {
       const rootId = run.root_id ?? run.id;
-      const sweeper = new Sweeper({ store: stores.journal, queue, logger, leaseMs: settings.worker.leaseMs, rootId });
+      ownRuns?.add(rootId);
+      const sweeper = new Sweeper({
+        store: stores.journal,
+        queue,
+        logger,
+        pools,
+        leaseMs: settings.worker.leaseMs,
+        rootId,
+      });
       sweepers.push(sweeper);
       sweeper.start();
     },

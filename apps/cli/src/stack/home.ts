@@ -4,7 +4,9 @@ import { join } from 'node:path';
 import { joinRoster, readRoster } from '@belay/local-postgres';
 import { BelayError, messageOf } from '@belay/workflow-model';
 
-/** `BELAY_HOME`: the generated admin key, and where the local server listens. */
+const ASSISTANT_KEY = 'assistant.key';
+
+/** `BELAY_HOME`: the generated keys, and where the local server listens. */
 export class Home {
   readonly keyFile: string;
   readonly #folder: string;
@@ -34,6 +36,15 @@ export class Home {
       }
     });
     return this.savedKey() ?? key;
+  }
+
+  savedAssistantKey(): string | undefined {
+    return this.#read(join(this.#folder, ASSISTANT_KEY));
+  }
+
+  saveAssistantKey(key: string): void {
+    const file = join(this.#folder, ASSISTANT_KEY);
+    this.#write(file, key, (draft) => renameSync(draft, file));
   }
 
   /** Of each `belay up` that is alive, oldest first. A killed one's port may since have gone to another installation. */

@@ -77,6 +77,7 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
       queue,
       bus,
       checks,
+      ownRuns: solo ? new Set<string>() : null,
       builtInServers: BUILT_IN_SERVERS,
     };
     refuseIfStopping();

@@ -145,7 +145,9 @@ export class RecordedRun {
     else this.#answer(path, output, at);
   }
 
-  #watch(command: Command): void {
+  #watch(given: Command): void {
+    const command: Command =
+      given.type !== 'post_call' ? given : given.stop ? { type: 'abort_call', path: given.send.path } : given.send;
     if (command.type === 'continue') return;
     const { path } = command;
     const open = this.#open.get(path);

@@ -146,7 +146,8 @@ export class CaseRun {
         return [{ type: 'continued' }];
       case 'answer_call':
       case 'answer_item':
-        // A mock's question ends its call, and a case hands no item to an agent.
+      case 'post_call':
+        // A mock's question ends its call, and a case has no pools and hands no item to an agent.
         return [];
     }
   }

@@ -9,7 +9,7 @@ export interface Offer {
 export interface ToolServer {
   admits(namespace: string): boolean;
   prepare(tool: string, caller: Caller, signal: AbortSignal): Promise<PreparedCall | Unprepared>;
-  listTools(): Promise<ServerTools>;
+  listTools(namespace: string): Promise<ServerTools>;
   /** The tools as last listed, for a model to choose from. The server is asked only if they may have changed. */
   offer(caller: Caller): Promise<Offer | Unprepared>;
   close(): Promise<void>;

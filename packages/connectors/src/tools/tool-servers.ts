@@ -1,4 +1,5 @@
 import type { Caller, Logger, PreparedCall, ServerSettings, ServerTools, Unprepared } from '@belay/runtime';
+import { isPooled, poolOf, type ToolDirectory } from '@belay/runtime';
 import type { InlineServer } from '@belay/workflow-model';
 import { createFileTools, FILE_TOOLS } from '../file-tools/file-tools.ts';
 import { type InlineOptions, InlineServers } from '../inline/inline-servers.ts';
@@ -7,6 +8,7 @@ import { McpServer } from '../mcp/mcp-server.ts';
 import { PerRunServers } from '../mcp/per-run-servers.ts';
 import { ProcessGroups } from '../mcp/stdio/process-groups.ts';
 import { AGENT } from '../models/agent-server.ts';
+import { pooledServer } from './pooled-server.ts';
 import type { Offer, ToolServer } from './tool-server.ts';
 import { unknownServer } from './unknown-names.ts';
 
@@ -18,6 +20,8 @@ export interface ToolServerOptions extends InlineOptions {
   readonly resultBytes: number;
   /** How many runs may have connections of their own at once. */
   readonly connectedRuns: number;
+  /** The pools whose servers this process may reach, and who knows the tools of the rest. Default: it may reach all. */
+  readonly pools?: { readonly served: readonly string[]; readonly others: ToolDirectory };
   readonly logger: Logger;
 }
 
@@ -47,10 +51,9 @@ export class ToolServers {
     ]);
     for (const [name, settings] of options.servers) {
       const context = { ...shared, name, definedAt: `mcp_servers.${name} in belay.yaml` };
-      this.#servers.set(
-        name,
-        settings.perRun ? this.#perRun.server(settings, context) : new McpServer(settings, context),
-      );
+      const direct = settings.perRun ? this.#perRun.server(settings, context) : new McpServer(settings, context);
+      const elsewhere = options.pools?.served.includes(poolOf(settings)) ? undefined : options.pools?.others;
+      this.#servers.set(name, isPooled(settings) ? pooledServer(name, settings, direct, elsewhere) : direct);
     }
   }
 
@@ -90,7 +93,7 @@ export class ToolServers {
 
   async listTools(name: string, namespace: string): Promise<ServerTools> {
     const server = this.#servers.get(name);
-    if (server?.admits(namespace)) return server.listTools();
+    if (server?.admits(namespace)) return server.listTools(namespace);
     return { status: 'down', message: unknownServer(name, namespace, this.#visibleTo(namespace)).message };
   }
 

@@ -1,10 +1,12 @@
 import { BelayError, type CallBlock, describeType, findEnvSlots, isJsonObject } from '@belay/workflow-model';
 import { abort, cancelledInDoubt, whileAborting } from '../calls/aborting.ts';
 import { takeAnswer } from '../calls/answers.ts';
-import { askForApproval, askForInput, type Call, prepare, send, takeSetback } from '../calls/attempts.ts';
+import { askForApproval, askForInput, prepare, send, takeSetback } from '../calls/attempts.ts';
+import type { Call } from '../calls/call.ts';
 import type { CallProgress } from '../calls/call-progress.ts';
 import { chooseTarget } from '../calls/choose-target.ts';
 import { takeOutcome } from '../calls/outcomes.ts';
+import { postCommand, sendCommand, takePosted, withAnnotation } from '../calls/pooled.ts';
 import { cancelRemote, stopRemote, takeRemoteEnd, takeRemoteWaiting } from '../calls/remote.ts';
 import { isTimeUp } from '../calls/tasks.ts';
 import { takeHandedAnswer } from '../item-handoff.ts';
@@ -48,7 +50,9 @@ export const call: BlockModule<CallBlock, CallProgress> = {
     const current = { turn, block, frame, progress: frame.progress };
     if ('round' in signal && signal.round !== frame.progress.errors) return;
     if ('outcome' in signal && signal.outcome.usage) turn.addUsage(frame, signal.outcome.usage);
-    if (frame.progress.phase === 'aborting') whileAborting(current, signal);
+    if (signal.type === 'worker_lost' && frame.progress.posting) return;
+    if (signal.type === 'call_posted') takePosted(current, signal);
+    else if (frame.progress.phase === 'aborting') whileAborting(current, signal);
     else whileWanted(current, signal);
   },
 
@@ -58,21 +62,32 @@ export const call: BlockModule<CallBlock, CallProgress> = {
 
   cancelError: (block, { phase, doubt }) => (phase === 'unknown' || doubt !== null ? cancelledInDoubt(block) : null),
 
-  outstanding(_block, { path, progress }) {
+  outstanding(block, { path, progress }) {
     if (progress.remote?.stopping) return cancelRemote(path, progress);
     if (progress.phase === 'preparing') return { type: 'prepare_call', path, target: progress.target };
-    return progress.phase === 'sent' || progress.phase === 'aborting' ? 'in_flight' : undefined;
+    if (progress.phase !== 'sent' && progress.phase !== 'aborting') return undefined;
+    const { posting } = progress;
+    if (!posting) return 'in_flight';
+    return posting.stored < posting.version
+      ? postCommand(sendCommand(path, block, progress), posting, progress)
+      : undefined;
   },
 };
 
-function whileWanted(current: Call, signal: FrameSignal): void {
+function whileWanted(current: Call, signal: Exclude<FrameSignal, { type: 'call_posted' }>): void {
   const { phase, ticket } = current.progress;
   switch (signal.type) {
     case 'call_prepared':
       if (phase === 'preparing') send(current, signal.ticket, signal.policy);
       return;
     case 'call_ended':
-      return takeOutcome(current, signal.ticket, signal.outcome);
+      return takeOutcome(
+        { ...current, progress: withAnnotation(current, signal.annotatedSafe) },
+        signal.ticket,
+        signal.outcome,
+      );
+    case 'call_held_up':
+      return current.turn.record(current.frame, { type: 'step_warned', message: signal.message });
     case 'call_asked':
       if (phase === 'sent' && signal.ticket === ticket && current.frame.item === undefined)
         askForInput(current, signal.question);

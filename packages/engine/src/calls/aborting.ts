@@ -2,8 +2,9 @@ import type { CallBlock } from '@belay/workflow-model';
 import type { CallOutcome } from '../events.ts';
 import type { Failure } from '../state.ts';
 import type { FrameSignal } from '../turn.ts';
-import type { Call } from './attempts.ts';
+import type { Call } from './call.ts';
 import { isUncertain } from './outcomes.ts';
+import { stopAttempt } from './pooled.ts';
 import { cancelRemote, stopRemote } from './remote.ts';
 import { attach } from './tasks.ts';
 
@@ -11,11 +12,11 @@ import { attach } from './tasks.ts';
 export function abort(call: Call): boolean {
   const { turn, frame } = call;
   const { phase, doubt, target, task } = call.progress;
-  if (phase === 'preparing' || phase === 'sent') turn.commands.push({ type: 'abort_call', path: frame.path });
+  const stopped = phase === 'preparing' || phase === 'sent' ? stopAttempt(call) : call.progress;
   if (target.kind === 'workflow' && doubt !== null) turn.commands.push(cancelRemote(frame.path, call.progress));
   if (phase !== 'sent' && phase !== 'remote' && !task) return false;
   turn.closeItem(frame, 'cancelled');
-  const progress = phase === 'remote' || task ? stopRemote(call) : call.progress;
+  const progress = phase === 'remote' || task ? stopRemote(call) : stopped;
   const wakeAt = turn.now + turn.state.limits.cancelGraceMs;
   turn.update(frame, { progress: { ...progress, phase: 'aborting' }, working: true, wakeAt });
   return true;
@@ -29,8 +30,8 @@ export function whileAborting(call: Call, signal: FrameSignal): void {
       const { outcome, ticket } = signal;
       if (outcome.kind !== 'result' && (ticket !== progress.ticket || progress.task)) return;
       if (outcome.kind !== 'accepted' && outcome.kind !== 'pending') return endAs(call, outcome);
-      const stopped = stopRemote(outcome.kind === 'pending' ? { ...call, progress: attach(call, outcome) } : call);
-      return turn.update(frame, { progress: { ...stopped, phase: 'aborting' }, wakeAt: frame.wakeAt });
+      const told = stopRemote(outcome.kind === 'pending' ? { ...call, progress: attach(call, outcome) } : call);
+      return turn.update(frame, { progress: { ...told, phase: 'aborting' }, wakeAt: frame.wakeAt });
     }
     case 'remote_ended':
       return endAs(call, signal.outcome);

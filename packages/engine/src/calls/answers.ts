@@ -1,7 +1,9 @@
 import { isJsonObject, type Json, type JsonObject, jsonEquals, readPath, weigh } from '@belay/workflow-model';
-import { type Call, prepare, retry, takeResult } from './attempts.ts';
+import { prepare, retry, takeResult } from './attempts.ts';
+import type { Call } from './call.ts';
 import { targetName } from './call-progress.ts';
 import { noteInherited } from './connections.ts';
+import { post } from './pooled.ts';
 
 export function takeAnswer(call: Call, output: Json, by: string): void {
   if (call.progress.phase === 'sent' || call.progress.phase === 'question') return takeInput(call, output);
@@ -22,6 +24,8 @@ function takeInput(call: Call, answer: Json): void {
       progress: { ...progress, task, resume: { state: progress.resume?.state ?? null, answer } },
     });
   }
+  if (progress.posting)
+    return void post(call, { answer: { count: (progress.posting.answer?.count ?? 0) + 1, value: answer } });
   turn.update(frame, { working: true });
   turn.commands.push({ type: 'answer_call', path: frame.path, answer });
 }

@@ -1,20 +1,12 @@
-import { type CallBlock, isJsonObject, type Json, readPath, schemaProblems, weigh } from '@belay/workflow-model';
+import { isJsonObject, type Json, readPath, schemaProblems, weigh } from '@belay/workflow-model';
 import { GATE_ANSWER, RESOLUTION_ANSWER } from '../answer-schemas.ts';
 import type { CallPolicy, Question } from '../events.ts';
 import { reuse } from '../retry/recall.ts';
-import type { Frame } from '../state.ts';
-import type { Turn } from '../turn.ts';
+import type { Call } from './call.ts';
 import { type CallProgress, describeCall, targetName } from './call-progress.ts';
 import { noteInherited, noteOpened } from './connections.ts';
+import { post, sendCommand } from './pooled.ts';
 import { isRepeatable, judge, type Setback } from './verdict.ts';
-
-/** A call's frame with all that is needed to move it on. */
-export interface Call {
-  readonly turn: Turn;
-  readonly block: CallBlock;
-  readonly frame: Frame;
-  readonly progress: CallProgress;
-}
 
 export function prepare({ turn, frame, progress }: Call): void {
   turn.update(frame, { progress: { ...progress, phase: 'preparing' }, working: true, wakeAt: undefined });
@@ -23,7 +15,10 @@ export function prepare({ turn, frame, progress }: Call): void {
 
 export function send(call: Call, ticket: string, policy: CallPolicy): void {
   const { turn, block, frame, progress } = call;
-  const repeatable = isRepeatable(policy, block.options);
+  const repeatable = isRepeatable(
+    policy.via ? { ...policy, annotatedSafe: progress.annotatedSafe } : policy,
+    block.options,
+  );
   if (progress.fallback && (!repeatable || policy.requiresApproval)) {
     noteInherited(turn, progress.earlierConnection);
     return reuse(turn, frame, progress.fallback);
@@ -33,20 +28,11 @@ export function send(call: Call, ticket: string, policy: CallPolicy): void {
   const needsApproval = policy.requiresApproval || (progress.madeBefore !== undefined && !repeatable);
   if (needsApproval && !progress.approved) return askForApproval(call);
   noteOpened(turn, policy.connection);
-  turn.update(frame, { progress: { ...progress, phase: 'sent', ticket, repeatable } });
-  turn.commands.push({
-    type: 'send_call',
-    path: frame.path,
-    step: block.step,
-    ticket,
-    arguments: progress.arguments,
-    envSlots: progress.envSlots,
-    timeoutMs: block.options.timeoutMs,
-    attempt: progress.attempt,
-    round: progress.errors,
-    resume: progress.resume,
-    origin: progress.origin ?? undefined,
-  });
+  const posting = policy.via && { via: policy.via, repeatable: policy.repeatable, version: 0, stored: 0 };
+  const sent: CallProgress = { ...progress, phase: 'sent', ticket, repeatable, posting };
+  if (posting) return void post({ ...call, progress: sent }, {});
+  turn.update(frame, { progress: sent });
+  turn.commands.push(sendCommand(frame.path, block, sent));
 }
 
 export function takeResult(call: Call, value: Json): void {

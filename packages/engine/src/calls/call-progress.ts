@@ -1,4 +1,5 @@
 import type { CallTarget, EnvSlot, Json, JsonObject } from '@belay/workflow-model';
+import type { PoolRoute } from '../events.ts';
 import type { EarlierEnd, Origin } from '../retry/earlier-step.ts';
 
 export interface CallProgress {
@@ -34,10 +35,24 @@ export interface CallProgress {
   readonly fallback?: EarlierEnd | undefined;
   readonly earlierConnection?: string | undefined;
   readonly origin?: Origin | null | undefined;
+  /** Set if the latest attempt travels through a pool, with what that pool's worker last said of the tool. */
+  readonly posting?: Posting | undefined;
+  readonly annotatedSafe?: boolean | undefined;
   /** From a `pending` outcome until the task ends: when its time is up, and how many looks in a row have failed. */
   readonly task?: { readonly deadline: number | null; readonly misses: number } | undefined;
   /** What is known of this round's child, from the moment that it has been accepted or heard from. */
   readonly remote?: RemoteProgress | undefined;
+}
+
+export interface Posting {
+  readonly via: PoolRoute;
+  /** What the settings say, which overrules the annotations. */
+  readonly repeatable?: boolean | undefined;
+  /** Counts its changes, and those that are known to be stored. */
+  readonly version: number;
+  readonly stored: number;
+  readonly stop?: true | undefined;
+  readonly answer?: { readonly count: number; readonly value: Json } | undefined;
 }
 
 export interface RemoteProgress {

@@ -1,5 +1,7 @@
 import type { CallOutcome } from '../events.ts';
-import { askForInput, type Call, takeResult, takeSetback } from './attempts.ts';
+import { askForInput, takeResult, takeSetback } from './attempts.ts';
+import type { Call } from './call.ts';
+import { stopAttempt } from './pooled.ts';
 import { takeAcceptance } from './remote.ts';
 import { takePending } from './tasks.ts';
 
@@ -15,8 +17,7 @@ export function takeOutcome(call: Call, ticket: string | null, outcome: CallOutc
   turn.closeItem(frame, phase === 'unknown' ? 'completed' : 'cancelled');
   switch (outcome.kind) {
     case 'result':
-      if (phase === 'preparing' || (phase === 'sent' && !latest))
-        turn.commands.push({ type: 'abort_call', path: frame.path });
+      if (phase === 'preparing' || (phase === 'sent' && !latest)) stopAttempt(call);
       return takeResult(call, outcome.value);
     case 'accepted':
       return takeAcceptance(call);

@@ -1,6 +1,7 @@
 import type { Command } from '../commands.ts';
 import type { RemoteOutcome, Signal } from '../events.ts';
-import { type Call, takeResult, takeSetback } from './attempts.ts';
+import { takeResult, takeSetback } from './attempts.ts';
+import type { Call } from './call.ts';
 import { type CallProgress, type RemoteProgress, targetName } from './call-progress.ts';
 
 const UNHEARD: RemoteProgress = { waiting: false, version: -1 };

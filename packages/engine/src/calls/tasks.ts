@@ -1,5 +1,5 @@
 import type { CallOutcome } from '../events.ts';
-import type { Call } from './attempts.ts';
+import type { Call } from './call.ts';
 import type { CallProgress } from './call-progress.ts';
 
 type Pending = Extract<CallOutcome, { kind: 'pending' }>;

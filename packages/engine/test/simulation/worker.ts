@@ -173,6 +173,8 @@ export class Worker {
         this.#mustContinue = true;
         break;
       case 'answer_call':
+      case 'answer_item':
+      case 'post_call':
       case 'cancel_remote':
         throw new Error(
           `No simulated tool asks a question or starts remote work, yet the engine said ${command.type}.`,

@@ -12,6 +12,8 @@ export abstract class Infrastructure {
   abstract readonly signingKeys: KeyRing;
   /** `settings.publicUrl`, with the port that was chosen in place of port 0. */
   abstract readonly publicUrl: () => string;
+  /** For a command that drives only its own runs: their topmost runs. */
+  abstract readonly ownRuns: Set<string> | null;
   abstract readonly builtInServers: readonly string[];
   /** By name. Each rejects while the process cannot do its job. */
   abstract readonly checks: Readonly<Record<string, () => Promise<unknown>>>;

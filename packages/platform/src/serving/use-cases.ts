@@ -1,5 +1,6 @@
 import { Authenticator } from '@belay/auth';
 import {
+  Chats,
   Executions,
   Generation,
   Handoffs,
@@ -30,6 +31,7 @@ const WIRED = Symbol('use cases');
 const USE_CASES = [
   Handoffs,
   Authenticator,
+  Chats,
   Executions,
   Keys,
   Launcher,
@@ -77,6 +79,7 @@ export function useCases(adminKey: string): Provider[] {
     const tasks = new Tasks(stores, signals, watcher);
     return [
       new Authenticator(adminKey, stores.keys, limits.requestsPerSecond, settings.oidc),
+      new Chats(launcher, catalog, limits.document),
       new Executions({ store: stores.runs, plans, launcher, idempotency, watcher }),
       new Keys(stores.keys, idempotency, secrets),
       new Retries({ store: stores.runs, plans, checker, registry, idempotency, signals, runs }),

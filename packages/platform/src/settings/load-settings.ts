@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { DEFAULT_POOL } from '@belay/runtime';
 import { BelayError, type Diagnostic, formatDiagnostic, printable } from '@belay/workflow-model';
 import { urlOf } from './address.ts';
 import { type Environment, environmentError, readEnvironment } from './environment.ts';
@@ -14,9 +15,15 @@ const DEFAULT_FILES = ['belay.yaml', 'belay.yml'];
 
 /**
  * Throws a `BelayError` whose message lists every problem. Show it as it is: a code frame could show a secret.
- * With `expand: false`, for commands that start no server, a variable that is not set is no error.
+ * With `expand: false`, for commands that start no server, a variable that is not set is no error. Nor is it for a
+ * server outside `pools`, which this process never reaches.
  */
-export function loadSettings(env: Environment, cwd: string, options: { readonly expand?: boolean } = {}): Settings {
+export function loadSettings(
+  env: Environment,
+  cwd: string,
+  options: { readonly expand?: boolean; readonly pools?: readonly string[] | undefined } = {},
+): Settings {
+  const { expand = true, pools = [DEFAULT_POOL] } = options;
   const { variables, errors } = readEnvironment(env);
   const secrets = new Secrets();
   secrets.add(variables.BELAY_ADMIN_KEY);
@@ -24,7 +31,7 @@ export function loadSettings(env: Environment, cwd: string, options: { readonly 
   secrets.add(privatePartOf(variables.BELAY_SIGNING_KEY ?? ''));
 
   const configFile = findConfigFile(variables.BELAY_CONFIG, cwd);
-  const config = loadConfig(configFile, { env, needsVariables: options.expand ?? true, secrets });
+  const config = loadConfig(configFile, { env, needsVariables: expand, pools, secrets });
   const diagnostics = [...errors, ...config.errors];
   if (diagnostics.length > 0) throw new BelayError('bad_settings', describe(diagnostics), { diagnostics });
 
@@ -58,6 +65,7 @@ export function loadSettings(env: Environment, cwd: string, options: { readonly 
     allow,
     limits: toLimits(limits),
     worker: {
+      pools,
       maxRuns: worker.max_runs,
       maxConnectedRuns: worker.max_connected_runs,
       leaseMs: worker.lease,

@@ -7,6 +7,7 @@ import type {
   ServiceSettings,
   TrustedIssuer,
 } from '@belay/runtime';
+import { DEFAULT_POOL, isPooled } from '@belay/runtime';
 import { type Checking, checkShape, type Diagnostic, type Document, Report } from '@belay/workflow-model';
 import type { z } from 'zod';
 import { importServers } from './import-servers.ts';
@@ -15,7 +16,7 @@ import { readIssuers } from './read-issuers.ts';
 import { readModels } from './read-models.ts';
 import { readOidc } from './read-oidc.ts';
 import { readServices } from './read-services.ts';
-import { readTools } from './read-tools.ts';
+import { readLimits, readTools } from './read-tools.ts';
 import { refuseUnsupported, type serverSchema, settingsSchema } from './schema.ts';
 import { readTransport } from './transport.ts';
 import type { ServerFile } from './variables.ts';
@@ -41,7 +42,7 @@ export function defaultConfig(errors: readonly Diagnostic[] = []): Config {
 export function readConfig(
   name: string,
   document: Document,
-  surroundings: Pick<ServerFile, 'env' | 'needsVariables' | 'secrets'>,
+  surroundings: Pick<ServerFile, 'env' | 'needsVariables' | 'secrets'> & { readonly pools: readonly string[] },
 ): Config {
   const checking: Checking = { document, report: new Report(name), unknownKeys: 'error', refuseKey: refuseUnsupported };
   const values = checkShape(checking, settingsSchema, document.value);
@@ -51,7 +52,8 @@ export function readConfig(
   // A server with errors still holds its name, so that an imported one does not take its place.
   const claimed = new Map<string, ServerSettings | undefined>();
   for (const [server, written] of Object.entries(values.mcp_servers)) {
-    claimed.set(server, readServer(file, server, written));
+    const needsVariables = file.needsVariables && surroundings.pools.includes(written.pool ?? DEFAULT_POOL);
+    claimed.set(server, readServer({ ...file, needsVariables }, server, written));
   }
   const importErrors = values.import.flatMap((path, index) => importServers(file, path, index, claimed));
   return {
@@ -69,11 +71,21 @@ export function readConfig(
 function readServer(file: ServerFile, name: string, written: WrittenServer): ServerSettings | undefined {
   const transport = readTransport(file, written, ['mcp_servers', name]);
   if (transport === undefined) return undefined;
-  return {
+  const server = {
     transport,
+    ...(written.pool !== undefined && { pool: written.pool }),
+    ...readLimits(written),
     trustAnnotations: written.trust_annotations,
     ...(written.connection === 'per_run' && { perRun: true }),
     ...(written.namespaces && { namespaces: written.namespaces }),
     tools: readTools(written.tools),
   };
+  if (!server.perRun || !isPooled(server)) return server;
+  file.checking.report.error(file.checking.document.locate(['mcp_servers', name, 'connection']), {
+    code: 'bad_server',
+    message:
+      'A per_run server cannot have a "pool", "max_concurrent" or "rate_limit": its calls stay on the run\'s own worker.',
+    hint: 'Remove those, or make the connection shared.',
+  });
+  return undefined;
 }

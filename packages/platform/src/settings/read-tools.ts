@@ -1,4 +1,4 @@
-import type { ToolSettings } from '@belay/runtime';
+import type { CallLimits, ToolSettings } from '@belay/runtime';
 import type { z } from 'zod';
 import type { toolSchema } from './schema.ts';
 
@@ -12,7 +12,13 @@ export function readTools(written: Record<string, z.output<typeof toolSchema>>):
         ...(tool.requires_approval !== undefined && { requiresApproval: tool.requires_approval }),
         ...(tool.idempotency_argument !== undefined && { idempotencyArgument: tool.idempotency_argument }),
         ...(tool.asks_for_input !== undefined && { asksForInput: tool.asks_for_input }),
+        ...readLimits(tool),
       },
     ]),
   );
+}
+
+export function readLimits(written: Pick<z.output<typeof toolSchema>, 'max_concurrent' | 'rate_limit'>): CallLimits {
+  const { max_concurrent: maxConcurrent, rate_limit: rate } = written;
+  return { ...(maxConcurrent !== undefined && { maxConcurrent }), ...(rate && { rate }) };
 }

@@ -1,4 +1,4 @@
-import { DEFAULT_NAMESPACE, namespaceSchema, SCOPES } from '@belay/runtime';
+import { DEFAULT_NAMESPACE, namespaceSchema, POOL_NAME, SCOPES } from '@belay/runtime';
 import {
   DEEPEST_DOCUMENT,
   DEFAULT_DOCUMENT_LIMITS,
@@ -13,17 +13,17 @@ import {
   toJsonSchema,
 } from '@belay/workflow-model';
 import { z } from 'zod';
+import { parseRate } from './parse-rate.ts';
 import { parseSize } from './parse-size.ts';
 
 /** Keys of features that this version lacks. Ignoring one would drop a limit or a route without a word. */
 const NOT_SUPPORTED = {
   top: ['retention'],
-  server: ['pool', 'max_concurrent', 'rate_limit'],
 };
 
 export function refuseUnsupported(path: DocumentPath): Problem | undefined {
   const key = String(path.at(-1));
-  const refused = path.length === 1 ? NOT_SUPPORTED.top : path[0] === 'mcp_servers' ? NOT_SUPPORTED.server : [];
+  const refused = path.length === 1 ? NOT_SUPPORTED.top : [];
   if (refused.includes(key)) {
     return { code: 'not_supported', message: `This version of Belay does not support "${key}".`, hint: 'Remove it.' };
   }
@@ -56,7 +56,25 @@ const methodSchema = z.strictObject({
   idempotency_argument: word.optional().describe("An argument that Belay fills with the call's idempotency key."),
 });
 
+const callLimits = {
+  max_concurrent: z.int32().min(1).optional().describe('The most calls at once, across all workers.'),
+  rate_limit: z
+    .string()
+    .transform((written, context) => {
+      const rate = parseRate(written);
+      if (!rate)
+        context.addIssue({
+          code: 'custom',
+          message: 'must be calls per time of at most a day, such as 100/minute or 5/10s',
+        });
+      return rate ?? z.NEVER;
+    })
+    .optional()
+    .describe('The most calls in any stretch of that length, across all workers, such as 100/minute.'),
+};
+
 export const toolSchema = methodSchema.extend({
+  ...callLimits,
   asks_for_input: z.boolean().optional().describe('Whether it asks questions in the middle of a call.'),
 });
 
@@ -71,6 +89,11 @@ export const serverSchema = z.strictObject({
     .enum(['shared', 'per_run'])
     .default('shared')
     .describe('per_run gives each run a connection of its own, for a server that keeps state between calls.'),
+  pool: word
+    .regex(POOL_NAME, 'must be letters, digits, - and _')
+    .optional()
+    .describe('Only workers started with this --pool call it.'),
+  ...callLimits,
   tools: named(toolSchema).default({}),
 });
 

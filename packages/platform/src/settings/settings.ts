@@ -59,6 +59,8 @@ export interface Settings {
     readonly recoveries: number;
   };
   readonly worker: {
+    /** The pools that this process serves. Only workers of the default one drive runs. */
+    readonly pools: readonly string[];
     readonly maxRuns: number;
     readonly maxConnectedRuns: number;
     readonly leaseMs: number;

@@ -16,11 +16,20 @@ import type { WorkerContext } from './worker-context.ts';
 
 const LONGEST_MESSAGE = 10_000;
 
-export interface CallSetting {
-  readonly run: ClaimedRun;
-  readonly context: WorkerContext;
+/** All that it takes to send a call, on a run's own worker or on a pool's. */
+export interface Sending {
+  readonly context: Pick<WorkerContext, 'env' | 'bus' | 'callTimeoutMs' | 'limits'>;
   readonly caller: Caller;
   readonly secrets: SecretMask;
+}
+
+export interface CallSetting extends Sending {
+  readonly run: ClaimedRun;
+  readonly context: WorkerContext;
+}
+
+export function maskFor({ secrets, env }: Pick<WorkerContext, 'secrets' | 'env'>, plan: Plan): SecretMask {
+  return secrets.with(secretVariables(plan).map((name) => env[name] ?? ''));
 }
 
 export function callSetting(
@@ -29,13 +38,13 @@ export function callSetting(
   plan: Plan,
   connections: RunConnections,
 ): CallSetting {
-  const secrets = context.secrets.with(secretVariables(plan).map((name) => context.env[name] ?? ''));
+  const secrets = maskFor(context, plan);
   return { context, run, caller: { runId: run.runId, namespace: run.namespace, plan, connections }, secrets };
 }
 
 /** Sends one call. Secrets go in at the last moment, and are taken out of whatever comes back. */
 export async function makeCall(
-  setting: CallSetting,
+  setting: Sending,
   prepared: PreparedCall,
   command: SendCall,
   live: Pick<CallRequest, 'signal' | 'ask'>,
@@ -79,7 +88,7 @@ export async function makeCall(
   }
 }
 
-export function fitToRecord(setting: CallSetting, outcome: CallOutcome): CallOutcome {
+export function fitToRecord(setting: Sending, outcome: CallOutcome): CallOutcome {
   const { context, secrets } = setting;
   if (outcome.kind === 'accepted' || outcome.kind === 'pending') return outcome;
   if ('message' in outcome) return { ...outcome, message: shorten(secrets.text(outcome.message)) };
@@ -98,7 +107,7 @@ export function fitToRecord(setting: CallSetting, outcome: CallOutcome): CallOut
 }
 
 /** A schema that cannot be used would leave nobody able to answer, so the server is left to check the answer itself. */
-export function fitQuestion({ secrets }: CallSetting, { kind, prompt, schema, data }: Question): Question {
+export function fitQuestion({ secrets }: Sending, { kind, prompt, schema, data }: Question): Question {
   const masked = Number.isFinite(weigh([schema, data])) ? secrets.value({ schema, data }) : null;
   const { schema: shown = null, data: details = null } = isJsonObject(masked) ? masked : {};
   const isUsable = isJsonObject(shown) && schemaFault(shown) === undefined;

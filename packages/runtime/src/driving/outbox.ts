@@ -10,7 +10,7 @@ export interface ItemExpiry {
 type Effect =
   | Extract<
       Command,
-      { type: 'send_call' | 'abort_call' | 'answer_call' | 'answer_item' | 'cancel_remote' | 'continue' }
+      { type: 'send_call' | 'abort_call' | 'answer_call' | 'answer_item' | 'post_call' | 'cancel_remote' | 'continue' }
     >
   | ItemExpiry;
 

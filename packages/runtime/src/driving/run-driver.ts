@@ -214,6 +214,7 @@ export class RunDriver implements Committer {
         break;
       case 'answer_call':
       case 'answer_item':
+      case 'post_call':
       case 'cancel_remote':
         break;
       case 'continue':
@@ -230,6 +231,8 @@ export class RunDriver implements Committer {
       else if (command.type === 'abort_call') this.#calls.abort(command.path);
       else if (command.type === 'answer_call') this.#calls.answer(command.path, command.answer);
       else if (command.type === 'continue') this.#post({ type: 'continued' });
+      else if (command.type === 'post_call')
+        this.#errand(async () => this.#post(await this.#context.poolPost.post(this.#lease.run, command)));
       else this.#errand(() => runErrand(this.#setting, command).then(() => this.checkInbox()));
     }
   }

@@ -9,6 +9,7 @@ import { afterword, failRun, internalFailure } from './fail-run.ts';
 import { HeldConnections } from './held-connections.ts';
 import { HeldLease } from './held-lease.ts';
 import { callSetting } from './make-call.ts';
+import { Places } from './places.ts';
 import { RunDriver } from './run-driver.ts';
 import type { WorkerContext, WorkerOptions } from './worker-context.ts';
 
@@ -17,6 +18,8 @@ const LAST_COMMIT_MS = 3000;
 
 interface Holding {
   readonly lease: HeldLease;
+  /** A run with connections of its own may stay for days. Those have their own limit, and leave their place to others. */
+  readonly leavePlace: () => void;
   driver?: RunDriver;
 }
 
@@ -26,11 +29,9 @@ export class RunWorker {
   readonly #givenUp = new AbortController();
   readonly #claim: (run: RunKey) => Promise<HeldLease | null>;
   readonly #holdings = new Set<Holding>();
-  /** One promise per place taken, which resolves when the place is free again. */
-  readonly #places = new Set<Promise<void>>();
-  /** Runs with connections of their own may stay for days, so they have a limit of their own and leave their place to others. */
-  readonly #connected = new Set<Holding>();
-  readonly #waiting: (() => void)[] = [];
+  readonly #places: Places;
+  /** One promise per run that is being claimed or driven. */
+  readonly #busy = new Set<Promise<void>>();
   readonly #heartbeat: NodeJS.Timeout;
   readonly #unsubscribe: () => void;
   #renewing = false;
@@ -39,7 +40,10 @@ export class RunWorker {
   constructor(options: WorkerOptions) {
     const { store, bus, leaseMs } = options;
     const givenUp = this.#givenUp.signal;
-    const isContended = () => this.#waiting.length > 0;
+    this.#places = new Places(options.maxRuns, async (except, limit) => {
+      for (const run of await store.ready(except, limit)) void this.take(run);
+    });
+    const isContended = () => this.#places.isContended;
     this.#context = { ...options, givenUp, commits: new GroupCommit(store, bus, givenUp), isContended };
     this.#claim = batched(async (runs: RunKey[]) => {
       const askedAt = performance.now();
@@ -54,32 +58,31 @@ export class RunWorker {
 
   /** Resolves once the run is leased or found to be someone else's. The wake is then done with. */
   async take(run: RunKey): Promise<void> {
-    while (this.#places.size - this.#connected.size >= this.#context.maxRuns && !this.#draining) {
-      await new Promise<void>((resolve) => this.#waiting.push(resolve));
-    }
+    await this.#places.take(run);
     if (this.#draining) return;
-    let holding: Holding | undefined;
+    let hasPlace = true;
+    const leavePlace = () => {
+      if (hasPlace) this.#places.give(run);
+      hasPlace = false;
+    };
     const claimed = this.#claim(run).catch((error) => {
       this.#context.logger.debug({ run_id: run.runId, reason: messageOf(error) }, 'A run was left to the scheduler');
       return null;
     });
-    const place: Promise<void> = claimed
-      .then((lease) => {
-        holding = lease ? { lease } : undefined;
-        return holding && this.#hold(holding);
-      })
+    const work: Promise<void> = claimed
+      .then((lease) => (lease ? this.#hold({ lease, leavePlace }) : undefined))
       .finally(() => {
-        this.#places.delete(place);
-        if (!holding || !this.#connected.delete(holding)) this.#waiting.shift()?.();
+        this.#busy.delete(work);
+        leavePlace();
       });
-    this.#places.add(place);
+    this.#busy.add(work);
     await claimed;
   }
 
   /** Lets calls in flight finish and hands every run back. Calls still going after `drainMs` are aborted. */
   async stop(drainMs: number): Promise<void> {
     this.#draining = true;
-    for (const resume of this.#waiting.splice(0)) resume();
+    this.#places.admitAll();
     for (const { driver } of this.#holdings) driver?.leave();
     await this.#emptyWithin(drainMs);
     for (const { driver } of this.#holdings) driver?.abortCalls();
@@ -91,7 +94,7 @@ export class RunWorker {
 
   async #emptyWithin(ms: number): Promise<void> {
     const emptied = new AbortController();
-    await Promise.race([Promise.all(this.#places), sleep(ms, undefined, { signal: emptied.signal })]);
+    await Promise.race([Promise.all(this.#busy), sleep(ms, undefined, { signal: emptied.signal })]);
     emptied.abort();
   }
 
@@ -125,10 +128,7 @@ export class RunWorker {
     const obstacle =
       restored.state.status === 'queued' && inbox.length === 0 && this.#context.connector.obstacle({ ...run, plan });
     if (obstacle) return failRun(this.#context, run, () => run.journalSeq, { ...obstacle, step: null }, 'warn');
-    const connections = new HeldConnections(restored.state, () => {
-      this.#connected.add(holding);
-      this.#waiting.shift()?.();
-    });
+    const connections = new HeldConnections(restored.state, holding.leavePlace);
     const setting = callSetting(this.#context, run, plan, connections);
     holding.driver = new RunDriver(setting, holding.lease, connections, restored);
     if (this.#draining) holding.driver.leave();

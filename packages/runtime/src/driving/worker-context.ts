@@ -3,6 +3,7 @@ import type { Launch } from '@belay/workflow-model';
 import type { ChildRuns } from '../children/child-runs.ts';
 import type { GroupCommit } from '../journal/group-commit.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
+import type { PoolPost } from '../pools/pool-post.ts';
 import type { Connector } from '../ports/connector.ts';
 import type { JournalStore } from '../ports/journal-store.ts';
 import type { LiveBus } from '../ports/live-bus.ts';
@@ -17,6 +18,7 @@ export interface WorkerOptions {
   readonly bus: LiveBus;
   readonly connector: Connector;
   readonly children: ChildRuns;
+  readonly poolPost: PoolPost;
   readonly logger: Logger;
   readonly secrets: SecretMask;
   readonly env: Readonly<Record<string, string | undefined>>;

@@ -8,6 +8,8 @@ export interface Caller {
   readonly plan: Plan;
   /** Present while a worker drives the run. The run's own connections belong to this very object, until `release`. */
   readonly connections?: RunConnections;
+  /** It has claimed a pooled call, and so may reach the server itself. */
+  readonly isPoolWorker?: boolean;
 }
 
 export interface RunConnections {

@@ -123,5 +123,7 @@ export interface JournalStore {
   signal(run: RunKey, event: RunEvent, closing?: ItemClosing): Promise<Delivery | null>;
   /** Gives up a run that has ended and had its afterword. */
   close(lease: Lease): Promise<void>;
+  /** The longest-waiting ready runs of any namespace but these. */
+  ready(except: readonly string[], limit: number): Promise<RunKey[]>;
   sweep(request: SweepRequest): Promise<Wake[]>;
 }

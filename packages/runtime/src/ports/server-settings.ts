@@ -1,5 +1,7 @@
 /** One MCP server from the operator's settings, with variables expanded and paths made absolute. */
-export interface ServerSettings {
+export interface ServerSettings extends CallLimits {
+  /** Only workers of this pool call it. */
+  readonly pool?: string | undefined;
   readonly transport: ServerTransport;
   /** Whether read-only and idempotent annotations make a tool repeatable. */
   readonly trustAnnotations: boolean;
@@ -25,7 +27,7 @@ export type ServerTransport =
       readonly headers: Readonly<Record<string, string>>;
     };
 
-export interface ToolSettings {
+export interface ToolSettings extends CallLimits {
   readonly repeatable?: boolean;
   readonly requiresApproval?: boolean;
   /** An argument that Belay fills with the call's idempotency key. It makes the tool repeatable. */
@@ -50,3 +52,9 @@ export type ServiceSettings = {
   /** The absolute path of a module whose exported functions are the methods. */
   | { readonly kind: 'module'; readonly path: string }
 );
+
+/** Across all workers. */
+export interface CallLimits {
+  readonly maxConcurrent?: number | undefined;
+  readonly rate?: { readonly calls: number; readonly perMs: number } | undefined;
+}

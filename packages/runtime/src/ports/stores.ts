@@ -2,6 +2,7 @@ import type { DeliveryStore } from './delivery-store.ts';
 import type { IdempotencyStore } from './idempotency-store.ts';
 import type { JournalStore } from './journal-store.ts';
 import type { KeyStore } from './key-store.ts';
+import type { PoolStore } from './pool-store.ts';
 import type { ItemStore, PlanStore, RunStore } from './run-store.ts';
 import type { SigningStore } from './signing.ts';
 import type { PushStore, TaskStore } from './task-store.ts';
@@ -10,6 +11,7 @@ import type { WorkflowStore } from './workflow-store.ts';
 export interface Stores {
   readonly journal: JournalStore;
   readonly runs: RunStore;
+  readonly pools: PoolStore;
   readonly plans: PlanStore;
   readonly items: ItemStore;
   readonly workflows: WorkflowStore;

@@ -24,5 +24,6 @@ export interface ToolDirectory {
 
 /** Carries questions about tools from the processes that start no servers to the workers, which do. */
 export interface ToolRelay extends ToolDirectory {
-  answerFrom(directory: ToolDirectory): Promise<void>;
+  /** `serves` says which servers this process may reach. Others are left to the workers that may. */
+  answerFrom(directory: ToolDirectory, serves?: (server: string) => boolean): Promise<void>;
 }

@@ -7,4 +7,7 @@ export interface WakeQueue {
   backlogMs(): Promise<number>;
   /** Hands each wake to `take` until the returned function is called. */
   consume(take: (wake: Wake) => Promise<void>): () => Promise<void>;
+  /** Tells one worker of a pool that a call to the server waits. */
+  addCall(pool: string, id: string, server: string): Promise<void>;
+  consumeCalls(pool: string, look: (server: string) => void): () => Promise<void>;
 }

@@ -30,7 +30,12 @@ export const stepSchema = z
     input: jsonValue,
     output: jsonValue,
     error: failureSchema.nullable(),
-    warning: z.string().optional().describe('Present on a check that failed and let the run go on.'),
+    warning: z
+      .string()
+      .optional()
+      .describe(
+        'On a check that failed and let the run go on, and on a call while it waits for a pool with no worker.',
+      ),
     started_at: z.iso.datetime(),
     ended_at: z.iso.datetime().nullable(),
   })
@@ -121,6 +126,7 @@ export function viewSteps(run: StoredRun, entries: readonly string[], first: num
     else if (record.type === 'item_closed') step.status = 'running';
     else if (record.type === 'step_ended') {
       const { status, output, error, usage = null, reused = false } = record;
+      if (step.target) delete step.warning;
       Object.assign(step, { status, output, error, usage, reused, ended_at: new Date(record.at).toISOString() });
     }
   }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '@belay/workflow-model';
+import type { PoolWatch } from '../pools/pool-watch.ts';
 import type { JournalStore, SweepRequest } from '../ports/journal-store.ts';
 import type { Logger } from '../ports/logger.ts';
 import type { WakeQueue } from '../ports/wake-queue.ts';
@@ -13,6 +14,7 @@ export interface SweeperOptions {
   readonly queue: WakeQueue;
   readonly logger: Logger;
   readonly leaseMs: number;
+  readonly pools: PoolWatch;
   /** Sweep only this run and its descendants. */
   readonly rootId?: string | undefined;
 }
@@ -33,6 +35,7 @@ export class Sweeper {
     this.#loops = Promise.all([
       this.#repeat('Timers', TICK_MS, () => this.#sweepDue()),
       this.#repeat('Lost wakes', LOST_WAKE_TICK_MS, () => this.#sweepLostWakes()),
+      this.#repeat('Pooled calls', LOST_WAKE_TICK_MS, () => this.#sweepPools()),
     ]);
   }
 
@@ -48,6 +51,14 @@ export class Sweeper {
   /** The queue is first in, first out, so a wake younger than its oldest is waiting its turn rather than lost. */
   async #sweepLostWakes(): Promise<boolean> {
     return this.#sweep(['ready'], await this.#options.queue.backlogMs());
+  }
+
+  async #sweepPools(): Promise<boolean> {
+    const { pools, rootId } = this.#options;
+    if (performance.now() < this.#spareLeasesUntil) return false;
+    await pools.endAbandoned(rootId);
+    await pools.warnUnserved(rootId);
+    return false;
   }
 
   /** True if there may be more. */

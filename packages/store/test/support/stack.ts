@@ -1,7 +1,7 @@
 import { createConnectors } from '@belay/connectors';
 import type { RunRecord } from '@belay/engine';
 import { soloMessaging } from '@belay/queue';
-import { ChildRuns, PlanCache, type RunKey, RunWorker, SecretMask, Signals, Sweeper } from '@belay/runtime';
+import { ChildRuns, PlanCache, PoolWatch, type RunKey, RunWorker, SecretMask, Signals, Sweeper } from '@belay/runtime';
 import { createLedger } from '@belay/testkit';
 import type { Block, Json } from '@belay/workflow-model';
 import { afterAll, onTestFinished, vi } from 'vitest';
@@ -65,7 +65,13 @@ export async function startStack({ connector }: Pick<WorkerOptions, 'connector'>
   const { queue, bus } = soloMessaging();
   const plans = new PlanCache(db.store.plans);
   const signals = new Signals(journal, queue, bus, logger);
-  const sweeper = new Sweeper({ store: journal, queue, logger, leaseMs: SETTINGS.leaseMs });
+  const sweeper = new Sweeper({
+    store: journal,
+    queue,
+    logger,
+    pools: new PoolWatch(db.store.pools, signals, []),
+    leaseMs: SETTINGS.leaseMs,
+  });
   sweeper.start();
   onTestFinished(() => sweeper.stop());
 

@@ -1,0 +1,113 @@
+import { ApiError, type Client, type RunUpdate } from '@belay/client';
+import { BelayError, CHAT_STEPS } from '@belay/workflow-model';
+import { EXIT, type ExitCode } from '../exit-codes.ts';
+import { canAsk } from '../terminal/ask.ts';
+import { tellConnection } from '../terminal/attend-run.ts';
+import { Attendant } from '../terminal/attendant.ts';
+import { tell } from '../terminal/output.ts';
+import { Progress } from '../terminal/progress.ts';
+import { summarise } from '../terminal/summary.ts';
+import { Messages } from './messages.ts';
+import { Transcript } from './transcript.ts';
+
+type OpenedItem = Extract<RunUpdate, { type: 'work_item_opened' }>;
+
+const NO_TERMINAL = 'It needs an approval, and this chat has no terminal to ask on.';
+/** A message that is refused for what it holds leaves the chat as it was. */
+const ABOUT_THE_MESSAGE = new Set(['too_large', 'contains_secret']);
+
+/** Carries the user's side of a chat until it ends, and gives the exit code. */
+export async function holdChat(client: Client, id: string, stopping: Promise<unknown>): Promise<ExitCode> {
+  const chat = new Chat(client, id);
+  tell(`Chat ${id} started.${canAsk() ? ' End it with /exit or Ctrl-D.' : ''}`, 'dim');
+  const stopped = new AbortController();
+  const talk = chat.follow(stopped.signal);
+  try {
+    if (await Promise.race([talk.then(() => false), stopping.then(() => true)])) {
+      stopped.abort();
+      tell('');
+      await cancel(client, id);
+    }
+  } catch (error) {
+    await cancel(client, id);
+    throw error;
+  }
+  const run = await client.runs.get(id, { wait: 30 });
+  if (run.status === 'completed') return chat.hasFailures ? EXIT.failed : EXIT.ok;
+  await summarise(client, run);
+  return run.status === 'waiting' ? EXIT.waiting : EXIT.failed;
+}
+
+/** Nobody can take a chat up again, so one that is left must not keep its connections. */
+async function cancel(client: Client, id: string): Promise<void> {
+  await client.runs.cancel(id).catch((error: unknown) => {
+    if (!(error instanceof BelayError && error.code === 'run_ended'))
+      tell(`The chat was not cancelled. Try again with: belay runs cancel ${id}`, 'red');
+  });
+}
+
+class Chat {
+  readonly #client: Client;
+  readonly #id: string;
+  readonly #messages = new Messages();
+  readonly #transcript = new Transcript();
+  #lostAMessage = false;
+
+  constructor(client: Client, id: string) {
+    this.#client = client;
+    this.#id = id;
+  }
+
+  get hasFailures(): boolean {
+    return this.#lostAMessage || this.#transcript.hasFailures;
+  }
+
+  /** Resolves when the run ends, or waits for something that cannot be answered here. */
+  async follow(signal: AbortSignal): Promise<void> {
+    for await (const update of this.#client.runs.follow(this.#id, { signal, onConnection: tellConnection })) {
+      if (update.type === 'run_status') continue;
+      this.#transcript.show(update);
+      if (update.type !== 'work_item_opened') continue;
+      if (update.step === CHAT_STEPS.user) await this.#speak(update);
+      else if (canAsk()) await this.#ask(update, signal);
+      else if (!(await this.#decline(update))) return;
+    }
+  }
+
+  async #speak({ work_item_id: item }: OpenedItem): Promise<void> {
+    for (;;) {
+      try {
+        await this.#client.workItems.complete(item, await this.#messages.next());
+        return;
+      } catch (error) {
+        if (!(error instanceof ApiError) || !(error.code === 'item_closed' || ABOUT_THE_MESSAGE.has(error.code)))
+          throw error;
+        tell(`The message was not sent. ${error.message}`, 'red');
+        this.#lostAMessage = true;
+        if (error.code === 'item_closed') return;
+      }
+    }
+  }
+
+  async #ask({ work_item_id: id }: OpenedItem, signal: AbortSignal): Promise<void> {
+    const { workItems } = this.#client;
+    const item = await workItems.get(id);
+    await this.#messages.setAsideTypedAhead();
+    await new Attendant(this.#client, this.#id, new Progress()).put(item, signal);
+    if ((await workItems.get(id)).status === 'open')
+      tell(`Waiting for an answer to the work item ${id}, as with belay items. Ctrl-C ends the chat.`, 'cyan');
+  }
+
+  /** Piped lines are messages, never answers. False if the item stays open. */
+  async #decline({ work_item_id: id, kind }: OpenedItem): Promise<boolean> {
+    if (kind !== 'approval') return false;
+    try {
+      await this.#client.workItems.complete(id, { approved: false, comment: NO_TERMINAL });
+      return true;
+    } catch (error) {
+      if (error instanceof ApiError && ['forbidden', 'item_closed'].includes(error.code))
+        return error.code === 'item_closed';
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,29 @@
+import { ApiError, createClient } from '@belay/client';
+import { BelayError } from '@belay/workflow-model';
+import type { Home } from '../stack/home.ts';
+
+const SCOPES = ['read', 'run'] as const;
+
+/** A key of the assistants' own, made once and kept in `BELAY_HOME`. The server then holds them to its scopes. */
+export async function assistantKey(url: string, home: Home, adminKey: string | undefined): Promise<string> {
+  const saved = home.savedAssistantKey();
+  if (saved !== undefined && (await stillFits(url, saved))) return saved;
+  if (adminKey === undefined)
+    throw new BelayError('bad_settings', `Set BELAY_API_KEY to a key of the server at ${url}.`);
+  const { key = '' } = await createClient({ url, apiKey: adminKey }).keys.create({
+    name: 'assistant',
+    scopes: [...SCOPES],
+  });
+  home.saveAssistantKey(key);
+  return key;
+}
+
+async function stillFits(url: string, apiKey: string): Promise<boolean> {
+  try {
+    const { scopes } = await createClient({ url, apiKey }).keys.current();
+    return scopes.join() === SCOPES.join();
+  } catch (error) {
+    if (error instanceof ApiError && error.code === 'unauthorized') return false;
+    throw error;
+  }
+}

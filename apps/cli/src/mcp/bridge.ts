@@ -1,0 +1,90 @@
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { BelayError } from '@belay/workflow-model';
+import {
+  isJSONRPCRequest,
+  type JSONRPCMessage,
+  type JSONRPCRequest,
+  type RequestId,
+  StreamableHTTPClientTransport,
+} from '@modelcontextprotocol/client';
+import { failureFor, lineFor, readLine, refusalIn } from './lines.ts';
+import type { Upstream } from './upstream.ts';
+
+/** For requests that are under way when the input closes. A signal cuts it short. */
+const LAST_REPLIES_MS = 5000;
+
+const BROKEN = new BelayError(
+  'connection_lost',
+  'The connection to the server broke before it answered. The call may have had its effect: repeat it only with the same idempotencyKey.',
+);
+
+interface Pending {
+  readonly request: JSONRPCRequest;
+  readonly abort: AbortController;
+  readonly ended: PromiseWithResolvers<void>;
+}
+
+/** Carries messages between standard input and output and Streamable HTTP, in whichever revision the client speaks. */
+export async function bridge(upstream: Upstream, write: (line: string) => void, stopping: AbortSignal): Promise<void> {
+  const pending = new Map<RequestId, Pending>();
+  const http = new StreamableHTTPClientTransport(new URL('http://localhost/mcp'), {
+    async fetch(_, init) {
+      const response = await upstream.fetch(init);
+      if (response.headers.get('content-type')?.includes('problem+json')) throw refusalIn(await response.json());
+      return response;
+    },
+    reconnectionOptions: {
+      initialReconnectionDelay: 5000,
+      maxReconnectionDelay: 30_000,
+      reconnectionDelayGrowFactor: 1.5,
+      maxRetries: Number.POSITIVE_INFINITY,
+    },
+  });
+  const take = (id: RequestId | undefined): Pending | undefined => {
+    const found = id === undefined ? undefined : pending.get(id);
+    if (found) pending.delete(found.request.id);
+    found?.ended.resolve();
+    return found;
+  };
+  const deliver = (message: JSONRPCMessage) => {
+    const request = 'method' in message ? undefined : take(message.id)?.request;
+    if (request?.method === 'initialize' && 'result' in message)
+      http.setProtocolVersion(String(message.result.protocolVersion));
+    write(lineFor(message, request));
+  };
+  const forward = async (message: JSONRPCMessage) => {
+    if (!isJSONRPCRequest(message)) {
+      // Over HTTP a call is cancelled by closing its stream.
+      const id = 'method' in message && message.method === 'notifications/cancelled' && message.params?.requestId;
+      if (typeof id === 'string' || typeof id === 'number') return take(id)?.abort.abort();
+      return http.send(message).catch(() => undefined);
+    }
+    const own: Pending = { request: message, abort: new AbortController(), ended: Promise.withResolvers() };
+    const fail = (error: unknown) => {
+      if (pending.get(message.id) === own) deliver(failureFor(message, error));
+    };
+    pending.set(message.id, own);
+    await http.send(message, { requestSignal: own.abort.signal, onRequestStreamEnd: () => fail(BROKEN) }).catch(fail);
+  };
+  // oxlint-disable-next-line unicorn/prefer-add-event-listener -- a transport has no other way to listen.
+  http.onmessage = deliver;
+  await http.start();
+  for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity, signal: stopping })) {
+    if (line.trim() === '') continue;
+    const { messages, refusal } = readLine(line);
+    if (refusal) write(refusal);
+    for (const message of messages) {
+      // What follows a handshake needs its session id.
+      if (isJSONRPCRequest(message) && message.method === 'initialize') await forward(message);
+      else void forward(message);
+    }
+  }
+  const awaited = [...pending.values()].filter(({ request }) => request.method !== 'subscriptions/listen');
+  await Promise.race([
+    Promise.all(awaited.map(({ ended }) => ended.promise)),
+    sleep(LAST_REPLIES_MS, undefined, { signal: stopping }).catch(() => undefined),
+  ]);
+  pending.clear();
+  await http.close();
+}

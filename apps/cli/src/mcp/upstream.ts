@@ -1,0 +1,90 @@
+import { createClient } from '@belay/client';
+import type { Settings } from '@belay/platform/settings';
+import { BelayError, messageOf } from '@belay/workflow-model';
+import { findServer } from '../connection/connect.ts';
+import { Home } from '../stack/home.ts';
+import type { Stack } from '../stack/start-stack.ts';
+import { refuseIfStopping } from '../stack/stop-signal.ts';
+import { assistantKey } from './assistant-key.ts';
+
+interface Target {
+  readonly url: string;
+  readonly key: string;
+}
+
+/** The `/mcp` behind `belay mcp`: the running server's, else that of a stack in this process. */
+export class Upstream {
+  readonly #settings: (expand: boolean) => Settings;
+  readonly #query: string;
+  #target: Promise<Target> | undefined;
+  #own: Stack | undefined;
+
+  constructor(settings: (expand: boolean) => Settings, wait: number | undefined) {
+    this.#settings = settings;
+    this.#query = wait === undefined ? '' : `?wait=${wait}`;
+  }
+
+  reach(): Promise<Target> {
+    this.#target ??= this.#find().catch((error: unknown) => {
+      this.#target = undefined;
+      throw error;
+    });
+    return this.#target;
+  }
+
+  /** An assistant stays open for days, and may outlive the server. Only a request that was never sent is sent again. */
+  async fetch(init: RequestInit | undefined, isRepeat = false): Promise<Response> {
+    const reached = this.reach();
+    const { url, key } = await reached;
+    const headers = new Headers(init?.headers);
+    headers.set('authorization', `Bearer ${key}`);
+    try {
+      return await fetch(`${url}/mcp${this.#query}`, { ...init, headers });
+    } catch (error) {
+      const cause = error instanceof Error && error.cause instanceof Error ? error.cause : undefined;
+      if (!cause) throw error;
+      if (isRepeat || !('code' in cause) || cause.code !== 'ECONNREFUSED')
+        throw new BelayError('server_down', `The server at ${url} did not answer: ${messageOf(cause)}.`);
+      if (this.#target === reached) this.#target = undefined;
+      return this.fetch(init, true);
+    }
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.#target?.catch(() => undefined);
+    await this.#own?.stop();
+  }
+
+  async #find(): Promise<Target> {
+    const settings = this.#settings(false);
+    const home = new Home(settings.home);
+    const url = this.#own?.url ?? settings.url ?? (await findServer(settings, home)) ?? (await this.#start(home));
+    const { apiKey } = settings;
+    if (apiKey === undefined) return { url, key: await assistantKey(url, home, settings.adminKey ?? home.savedKey()) };
+    // A wrong key is better told now, on standard error, than at the assistant's first call.
+    await createClient({ url, apiKey }).keys.current();
+    return { url, key: apiKey };
+  }
+
+  /**
+   * It drives every run, so that the cases of an earlier conversation go on. It is not announced: a second assistant
+   * starts its own on the same database, and neither depends on the other.
+   */
+  async #start(home: Home): Promise<string> {
+    refuseIfStopping();
+    const given = this.#settings(true);
+    const adminKey = given.adminKey ?? home.ensureKey();
+    const [{ startStack }, { gateway }, { scheduler }, { worker }] = await Promise.all([
+      import('../stack/start-stack.ts'),
+      import('@belay/gateway'),
+      import('@belay/scheduler'),
+      import('@belay/mcp-worker'),
+    ]);
+    this.#own = await startStack({
+      settings: { ...given, adminKey },
+      apps: [gateway(adminKey), scheduler, worker],
+      address: { host: '127.0.0.1', port: 0 },
+    });
+    return this.#own.url ?? '';
+  }
+}

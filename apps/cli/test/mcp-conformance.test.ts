@@ -1,0 +1,73 @@
+import { execFile } from 'node:child_process';
+import { readdir, readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { ADMIN_KEY, tempDir } from '@belay/testkit';
+import { afterAll, test } from 'vitest';
+import { NEWEST, REFUND, startProxy } from './mcp-clients.ts';
+import { stackForFile } from './stack.ts';
+
+const SUITE = createRequire(import.meta.url).resolve('@modelcontextprotocol/conformance/dist/index.js');
+const OLDER = '2025-11-25';
+
+const { api } = await stackForFile();
+await api.ok('POST', '/workflows', REFUND);
+await api.ok('POST', '/workflows', { name: 'Chores', description: 'A guide, and so a prompt.' });
+// The suite sends no credentials.
+const proxy = await startProxy([api.url], { authorization: `Bearer ${ADMIN_KEY}` });
+afterAll(proxy.close);
+
+/**
+ * The server scenarios that need no fixture tools, prompts or resources. Left out too are those of logging, completion
+ * and resource subscriptions, which Belay does not declare.
+ */
+const SCENARIOS = {
+  [OLDER]: [
+    'server-initialize',
+    'server-session-lifecycle',
+    'ping',
+    'tools-list',
+    'resources-list',
+    'prompts-list',
+    'server-sse-multiple-streams',
+    'dns-rebinding-protection',
+  ],
+  [NEWEST]: [
+    'server-stateless',
+    'tools-list',
+    'resources-list',
+    'prompts-list',
+    'sep-2164-resource-not-found',
+    'server-sse-multiple-streams',
+    'dns-rebinding-protection',
+    'caching',
+    'http-header-validation',
+  ],
+};
+
+/** By scenario, each check that fails or warns, and why. One that passes again fails the test too. */
+const EXPECTED_FAILURES = {
+  'server-stateless': {
+    'sep-2575-server-rejects-undeclared-capability':
+      'It calls a fixture tool that needs sampling. No tool here needs a capability.',
+    'sep-2575-missing-capability-http-400': 'It needs the same fixture tool.',
+    'sep-2575-server-sends-tools-list-changed-on-subscription':
+      'It calls a fixture tool to change the list. mcp-transports.test.ts publishes a workflow instead.',
+    'sep-2575-server-sends-prompts-list-changed-on-subscription': 'It calls a fixture tool to change the list.',
+  },
+};
+
+const runs = Object.entries(SCENARIOS).flatMap(([revision, names]) => names.map((name) => [name, revision]));
+
+test.concurrent.for(runs)('the conformance scenario %s passes in %s', async ([scenario, revision], { expect }) => {
+  const folder = await tempDir();
+  const options = ['--url', `${proxy.url}/mcp`, '--scenario', scenario, '--spec-version', revision, '-o', folder];
+  const printed = await new Promise((resolve) => {
+    execFile(process.execPath, [SUITE, 'server', ...options], (_, stdout, stderr) => resolve(stdout + stderr));
+  });
+  const [results = ''] = await readdir(folder);
+  const checks = JSON.parse(await readFile(join(folder, results, 'checks.json'), 'utf8'));
+  const failed = checks.filter(({ status }) => status === 'FAILURE' || status === 'WARNING').map(({ id }) => id);
+  expect(new Set(failed), printed).toEqual(new Set(Object.keys(EXPECTED_FAILURES[scenario] ?? {})));
+  expect(checks.map(({ status }) => status)).toContain('SUCCESS');
+});

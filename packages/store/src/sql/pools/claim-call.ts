@@ -1,0 +1,63 @@
+import type { Claiming, WaitingCall } from '@belay/runtime';
+import pg from 'pg';
+import type { Database } from '../../database.ts';
+
+const UNIQUE_VIOLATION = '23505';
+
+/**
+ * A server's claims take consecutive turns, and turns are unique. So a claim that commits has seen every claim before
+ * it, and its counts can only be too high: the limits hold with no lock that a paused process could keep. A rate of N
+ * lets a turn go once the Nth before it has left the window.
+ */
+const CLAIM_CALL = {
+  name: 'claim-call',
+  text: `
+    UPDATE pool_calls c SET status = 'claimed', claimed_at = clock_timestamp(), due_at = now() + $6::int * interval '1 millisecond',
+      server_turn = last.server_turn + 1, tool_turn = last.tool_turn + 1, annotated_safe = $7
+    FROM (
+      SELECT (SELECT COALESCE(max(server_turn), 0) FROM pool_calls WHERE server = $4) AS server_turn,
+        (SELECT COALESCE(max(tool_turn), 0) FROM pool_calls WHERE server = $4 AND tool = $5) AS tool_turn
+    ) last
+    WHERE c.run_id = $1 AND c.namespace = $2 AND c.ticket = $3 AND c.status = 'waiting'
+      AND (SELECT ended_at IS NULL AND status <> 'cancelling' FROM runs WHERE id = $1)
+      AND ($8::int IS NULL OR $8::int > (SELECT count(*) FROM pool_calls WHERE status = 'claimed' AND server = $4))
+      AND ($9::int IS NULL OR $9::int > (SELECT count(*) FROM pool_calls WHERE status = 'claimed' AND server = $4 AND tool = $5))
+      AND NOT EXISTS (
+        SELECT FROM pool_calls WHERE server = $4 AND server_turn = last.server_turn + 1 - $10::int
+          AND claimed_at > now() - $11::float8 * interval '1 millisecond')
+      AND NOT EXISTS (
+        SELECT FROM pool_calls WHERE server = $4 AND tool = $5 AND tool_turn = last.tool_turn + 1 - $12::int
+          AND claimed_at > now() - $13::float8 * interval '1 millisecond')
+    RETURNING c.send`,
+};
+
+export async function claimCall(
+  database: Database,
+  call: WaitingCall,
+  { server, tool, annotatedSafe, leaseMs }: Claiming,
+): Promise<string | null> {
+  const limits = [
+    server.maxConcurrent,
+    tool.maxConcurrent,
+    server.rate?.calls,
+    server.rate?.perMs,
+    tool.rate?.calls,
+    tool.rate?.perMs,
+  ];
+  const values = [
+    call.runId,
+    call.namespace,
+    call.ticket,
+    call.server,
+    JSON.stringify(call.tool),
+    leaseMs,
+    annotatedSafe,
+    ...limits,
+  ];
+  try {
+    return (await database.query<{ send: string }>(CLAIM_CALL, values))[0]?.send ?? null;
+  } catch (error) {
+    if (error instanceof pg.DatabaseError && error.code === UNIQUE_VIOLATION) return null;
+    throw error;
+  }
+}

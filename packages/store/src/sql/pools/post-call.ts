@@ -1,0 +1,37 @@
+import type { Posted } from '@belay/runtime';
+import type { Database } from '../../database.ts';
+
+// A worker that was paused may post long after the run has ended and its rows have gone, so an ended run takes none.
+const POST_CALL = {
+  name: 'post-call',
+  text: `
+    INSERT INTO pool_calls AS c (run_id, namespace, ticket, path, pool, server, tool, rank, target, send, stop, answer, status, root_id, plan_hash)
+    SELECT id, namespace, $3, $4, $5, $6, $7, now() + $8::float8 * interval '1 millisecond', $9, $10, $11, $12,
+      (CASE WHEN $11::bool THEN 'withdrawn' ELSE 'waiting' END)::pool_call_status, COALESCE(ancestors[1], id), plan_hash
+    FROM runs WHERE id = $1 AND namespace IS NOT DISTINCT FROM $2 AND ended_at IS NULL
+    ON CONFLICT (run_id, ticket) DO UPDATE SET
+      stop = c.stop OR excluded.stop,
+      answer = COALESCE(excluded.answer, c.answer),
+      status = CASE WHEN excluded.stop AND c.status = 'waiting' THEN 'withdrawn' ELSE c.status END
+    RETURNING status = 'withdrawn' AS withdrawn`,
+};
+
+export async function postCall(database: Database, call: Posted): Promise<boolean> {
+  const { runId, namespace, ticket, path, pool, server, tool, handicapMs, target, send, stop, answer } = call;
+  const values = [
+    runId,
+    namespace,
+    ticket,
+    JSON.stringify(path),
+    pool,
+    server,
+    JSON.stringify(tool),
+    handicapMs,
+    target,
+    send,
+    stop,
+    answer,
+  ];
+  const [row] = await database.query<{ withdrawn: boolean }>(POST_CALL, values);
+  return row?.withdrawn ?? true;
+}

@@ -1,0 +1,29 @@
+import type { WaitingCall } from '@belay/runtime';
+import type { Database } from '../../database.ts';
+
+const FIRST = (after: string) => `
+  SELECT run_id, namespace, ticket, server, tool, target, plan_hash FROM pool_calls c
+  WHERE status = 'waiting' AND server = $1 AND ($2::uuid[] IS NULL OR root_id = ANY($2::uuid[])) ${after}
+    AND (SELECT ended_at IS NULL AND status <> 'cancelling' FROM runs WHERE id = c.run_id)
+  ORDER BY namespace, tool, rank LIMIT 1`;
+
+// It hops through the index from one namespace and tool to the next, so a long queue costs no more than a short one.
+const READ_WAITING_CALLS = {
+  name: 'read-waiting-calls',
+  text: `
+    WITH RECURSIVE heads AS (
+      (${FIRST('')})
+      UNION ALL
+      SELECT next.* FROM heads h CROSS JOIN LATERAL (${FIRST('AND (namespace, tool) > (h.namespace, h.tool)')}) next
+    )
+    SELECT run_id AS "runId", namespace, ticket, server, tool, target, plan_hash AS "planHash" FROM heads`,
+};
+
+export async function readWaitingCalls(
+  database: Database,
+  server: string,
+  roots: readonly string[] | null,
+): Promise<WaitingCall[]> {
+  const rows = await database.query<WaitingCall>(READ_WAITING_CALLS, [server, roots]);
+  return rows.map((row) => Object.assign(row, { tool: String(JSON.parse(row.tool)) }));
+}

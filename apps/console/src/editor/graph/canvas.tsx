@@ -16,6 +16,8 @@ import { DRAGGED_NODE } from './palette.tsx';
 const NODE_TYPES = { card: NodeCard };
 const FIT = { maxZoom: 1, padding: 0.15 };
 const MOST_ALWAYS_DRAWN = 100;
+/** A larger graph opens on its first nodes, at a size that can be read. */
+const MOST_FITTED = 20;
 
 interface CanvasProps {
   readonly graph: Graph;
@@ -49,6 +51,11 @@ export function Canvas({ graph, change, problems, states, selected, sought, onSe
     [resting, dragged],
   );
   const edges = useMemo(() => linesOf(graph, selectedEdges), [graph, selectedEdges]);
+  const [opening] = useState(() =>
+    resting.length > MOST_FITTED
+      ? { ...FIT, minZoom: 0.5, nodes: resting.toSorted((a, b) => a.position.y - b.position.y).slice(0, 6) }
+      : FIT,
+  );
   const chosenEdges = edges.filter((edge) => edge.selected);
   const hasSelection = selected.length + chosenEdges.length > 0;
 
@@ -95,7 +102,8 @@ export function Canvas({ graph, change, problems, states, selected, sought, onSe
         minZoom={0.1}
         connectionRadius={48}
         fitView={opensFitted}
-        fitViewOptions={FIT}
+        fitViewOptions={opening}
+        elevateEdgesOnSelect={false}
         onlyRenderVisibleElements={nodes.length > MOST_ALWAYS_DRAWN}
         isValidConnection={({ source, target }) => canConnect(graph, source, target)}
         onConnect={(link) => change((now) => connect(now, link))}

@@ -2,6 +2,7 @@ import { looksLikeJson } from '@belay/workflow-model';
 import { ChevronRight, Download, Play, Redo2, Undo2 } from 'lucide-react';
 import { lazy, Suspense, useEffect, useState, useSyncExternalStore } from 'react';
 import { Link, useSearchParams } from 'react-router';
+import { isRefusal } from '../../api/query-client.ts';
 import { useSession } from '../../api/session.ts';
 import { StartRunDialog } from '../../runs/start-run-dialog.tsx';
 import { Badge } from '../../ui/badge.tsx';
@@ -47,6 +48,7 @@ export function EditorPage({ subject, opening, head }: EditorPageProps) {
   const { plan, problems, isStale } = useFindings(source, tools.catalog);
   const save = useSave(subject, draft);
   const [importError, setImportError] = useState<unknown>();
+  const [imports, setImports] = useState(0);
   const [spot, setSpot] = useState<Problem>();
   const [isStarting, setStarting] = useState(false);
   const [ranSource, setRanSource] = useState(source);
@@ -60,6 +62,7 @@ export function EditorPage({ subject, opening, head }: EditorPageProps) {
   const isBehind = head !== null && base !== null && head.revision > base.revision;
   const isRefused = head !== null && base !== null && head.revision !== base.revision && isConflict(save.error);
   const isInConflict = isRefused || (isBehind && source !== base.source && !isSaved);
+  const isInvalid = isRefusal(save.error, 422) && problems.some(({ isError }) => isError);
   const setParam = (key: string, value?: string) => {
     const others = [...params].filter(([each]) => each !== key);
     setParams(value === undefined ? others : [...others, [key, value]], { replace: true });
@@ -103,6 +106,8 @@ export function EditorPage({ subject, opening, head }: EditorPageProps) {
             onError={setImportError}
             onText={(text) => {
               setImportError(undefined);
+              setImports(imports + 1);
+              setSpot(undefined);
               draft.edit(text);
             }}
           />
@@ -131,7 +136,8 @@ export function EditorPage({ subject, opening, head }: EditorPageProps) {
         )}
       </header>
       <div className="max-h-48 shrink-0 overflow-auto *:not-[dialog]:rounded-none">
-        <ErrorNotice error={importError ?? (isRefused ? null : save.error)} />
+        {isInvalid && <Notice tone="danger">It was not saved. Mend the errors first; your draft is kept.</Notice>}
+        <ErrorNotice error={importError ?? (isRefused || isInvalid ? null : save.error)} />
         {save.data?.warnings.map(
           (warning) =>
             warning.code === 'folder_workflow' && (
@@ -162,7 +168,7 @@ export function EditorPage({ subject, opening, head }: EditorPageProps) {
           onClose={() => setParam('run')}
         />
       )}
-      <Suspense fallback={<Loading what="the editor" />}>
+      <Suspense key={imports} fallback={<Loading what="the editor" />}>
         {view === 'graph' && (
           <GraphEditor
             {...{ draft, source, tools, problems, run }}

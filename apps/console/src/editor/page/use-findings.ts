@@ -26,24 +26,34 @@ export function useFindings(typed: string, catalog: ToolCatalog | undefined) {
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
-  const overruled = useMemo(() => {
-    const upheld = new Set(verdict && problemsOf(verdict).map(keyOf));
-    return new Set(
-      verdict &&
-        check(verdict.source, catalog)
-          .problems.map(keyOf)
-          .filter((key) => !upheld.has(key)),
-    );
-  }, [verdict, catalog]);
+  const correct = useMemo(
+    () => verdict && correction(verdict.source, problemsOf(verdict), catalog),
+    [verdict, catalog],
+  );
   const problems = useMemo(
-    () =>
-      verdict?.source === source ? problemsOf(verdict) : local.problems.filter((each) => !overruled.has(keyOf(each))),
-    [verdict, source, local, overruled],
+    () => (verdict?.source === source ? problemsOf(verdict) : (correct?.(source, local.problems) ?? local.problems)),
+    [verdict, source, local, correct],
   );
   // Half-typed text has no plan, and the page keeps to the last one.
   const [plan, setPlan] = useState(local.plan);
   if (local.plan && local.plan !== plan) setPlan(local.plan);
   return { plan, problems, isStale: local.plan === undefined };
+}
+
+/** Carries what the server said of an earlier text over to a later one, so that problems do not blink at each key. */
+function correction(judged: string, verdict: readonly Problem[], catalog: ToolCatalog | undefined) {
+  const guessed = new Set(check(judged, catalog).problems.map(keyOf));
+  const upheld = new Set(verdict.map(keyOf));
+  const before = judged.split('\n');
+  return (source: string, local: readonly Problem[]): Problem[] => {
+    const lines = source.split('\n');
+    const known = new Set([...guessed, ...local.map(keyOf)]);
+    const standing = verdict.filter(
+      (each) => !known.has(keyOf(each)) && lines[each.line - 1] === before[each.line - 1],
+    );
+    const own = local.filter((each) => upheld.has(keyOf(each)) || !guessed.has(keyOf(each)));
+    return [...own, ...standing].toSorted((a, b) => Number(b.isError) - Number(a.isError) || a.line - b.line);
+  };
 }
 
 function check(source: string, catalog: ToolCatalog | undefined): { plan: Plan | undefined; problems: Problem[] } {

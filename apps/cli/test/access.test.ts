@@ -118,7 +118,13 @@ const ROUTES = {
   'DELETE /keys/{id}': { scopes: ['admin'], other: 'absent', mutates: true, id: 'key' },
 };
 /** Any key may connect, and each tool then needs its own scope: mcp-tools.test.ts has their table. */
-const MCP = ['POST /mcp', 'GET /mcp', 'DELETE /mcp', 'GET /mcp/sse', 'POST /mcp/sse'];
+const MCP = ['/mcp', '/mcp/guides/{id}'].flatMap((at) => [
+  `POST ${at}`,
+  `GET ${at}`,
+  `DELETE ${at}`,
+  `GET ${at}/sse`,
+  `POST ${at}/sse`,
+]);
 const PUBLIC = ['GET /healthz', 'GET /readyz', 'GET /.well-known/jwks.json'];
 
 test('the table has every route of the API, and only those that change something take an idempotency key', async () => {
@@ -136,8 +142,8 @@ test('the table has every route of the API, and only those that change something
 });
 
 test.each(MCP)("%s refuses no key, a wrong key and another site's page", async (name) => {
-  const [method, route] = name.split(' ');
-  const path = name === 'POST /mcp/sse' ? `${route}?sessionId=none` : route;
+  const [method, route] = name.replace('{id}', guide).split(' ');
+  const path = method === 'POST' && route.endsWith('/sse') ? `${route}?sessionId=none` : route;
   for (const key of ['', 'not-a-key-of-this-server'])
     expect(await apiAt(api.url, key).send(method, path)).toMatchObject({ status: 401, body: { code: 'unauthorized' } });
   const foreign = await api.send(method, path, undefined, { origin: 'https://elsewhere.test' });

@@ -20,6 +20,7 @@ import { KnownQueryGuard } from './http/known-query.guard.ts';
 import { ValidationPipe } from './http/validation.pipe.ts';
 import { KeysController } from './keys/keys.controller.ts';
 import { SigningKeyController } from './keys/signing-key.controller.ts';
+import { GuidesController } from './mcp/guides/guides.controller.ts';
 import { McpController } from './mcp/mcp.controller.ts';
 import { McpTransports } from './mcp/transport/transports.ts';
 import { RunTestsController } from './runs/run-tests.controller.ts';
@@ -45,6 +46,7 @@ import { WorkflowsController } from './workflows/workflows.controller.ts';
     SigningKeyController,
     GenerationController,
     McpController,
+    GuidesController,
   ],
   providers: [
     McpTransports,

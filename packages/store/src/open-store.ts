@@ -6,6 +6,7 @@ import { migrate } from './migrate.ts';
 import { openPrisma } from './prisma.ts';
 import { keyQueries } from './queries/api-keys.ts';
 import { deliveryQueries } from './queries/deliveries.ts';
+import { guideSessionQueries } from './queries/guide-sessions.ts';
 import { idempotencyQueries } from './queries/idempotency-keys.ts';
 import { planQueries } from './queries/plans.ts';
 import { pushQueries } from './queries/push-configs.ts';
@@ -87,6 +88,7 @@ export async function openStore(url: string): Promise<PostgresStore> {
       expire: (ageMs, limit) => expireRequests(database, ageMs, limit),
       ...idempotencyQueries(prisma),
     },
+    guideSessions: guideSessionQueries(prisma),
     signing: signingQueries(prisma, database),
     tasks: taskQueries(prisma, database),
     push: pushQueries(prisma, database),

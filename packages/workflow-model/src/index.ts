@@ -25,6 +25,7 @@ export { type Compilation, type CompileOptions, compileWorkflow } from './format
 export { isTestFileName, isWorkflowFileName } from './formats/file-names.ts';
 export { graphJsonSchema } from './formats/graph/schema.ts';
 export { CHAT_STEPS } from './formats/guide/chat/chat-steps.ts';
+export { planGuideCall } from './formats/guide/chat/plan-call.ts';
 export { planChat } from './formats/guide/chat/plan-chat.ts';
 export { guideCall, type ServedTool } from './formats/guide/chat/served-tool.ts';
 export type * from './formats/guide/guide.ts';

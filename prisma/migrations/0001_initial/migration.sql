@@ -184,6 +184,16 @@ CREATE TABLE task_messages (
 );
 CREATE INDEX task_messages_task_id_idx ON task_messages (task_id);
 
+CREATE TABLE guide_sessions (
+  namespace text NOT NULL,
+  guide_id text NOT NULL,
+  caller text NOT NULL,
+  version integer NOT NULL,
+  state text NOT NULL,
+  updated_at timestamptz(3) NOT NULL,
+  PRIMARY KEY (namespace, guide_id, caller)
+);
+
 CREATE TABLE push_configs (
   task_id uuid NOT NULL,
   id text NOT NULL,

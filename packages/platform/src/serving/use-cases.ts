@@ -1,8 +1,11 @@
 import { Authenticator } from '@belay/auth';
 import {
+  CallableTools,
   Chats,
   Executions,
   Generation,
+  GuideCalls,
+  GuideSessions,
   Handoffs,
   KeyRotation,
   Keys,
@@ -29,6 +32,7 @@ import { workflowUseCases } from './workflow-use-cases.ts';
 
 const WIRED = Symbol('use cases');
 const USE_CASES = [
+  GuideCalls,
   Handoffs,
   Authenticator,
   Chats,
@@ -81,6 +85,17 @@ export function useCases(adminKey: string): Provider[] {
       new Authenticator(adminKey, stores.keys, limits.requestsPerSecond, settings.oidc),
       new Chats(launcher, catalog, limits.document),
       new Executions({ store: stores.runs, plans, launcher, idempotency, watcher }),
+      new GuideCalls({
+        sessions: new GuideSessions(stores.guideSessions, stores.runs),
+        tools: new CallableTools(catalog, settings.servers),
+        store: stores.runs,
+        registry,
+        launcher,
+        runs,
+        watcher,
+        idempotency,
+        limits,
+      }),
       new Keys(stores.keys, idempotency, secrets),
       new Retries({ store: stores.runs, plans, checker, registry, idempotency, signals, runs }),
       offerings,

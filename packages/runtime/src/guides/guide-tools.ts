@@ -17,15 +17,19 @@ export interface GuideToolbox {
   readonly missing: readonly { readonly name: string; readonly problem: Problem }[];
 }
 
-const PATIENTLY: Asking = { fresh: true, waitMs: Number.POSITIVE_INFINITY };
-
 /** The tools that an assistant gets with a guide, under the guide's names and with its safeguards. */
-export async function findGuideTools(live: LiveCatalog, namespace: string, guide: Guide): Promise<GuideToolbox> {
+export async function findGuideTools(
+  live: LiveCatalog,
+  namespace: string,
+  guide: Guide,
+  fresh = true,
+): Promise<GuideToolbox> {
+  const asking: Asking = { fresh, waitMs: Number.POSITIVE_INFINITY };
   const wanted = listGuideTools(guide).filter(({ name }) => name !== GUIDANCE_TOOL);
   const catalog = await completeCatalog(
     wanted.map(({ name }) => name),
-    await live.catalog(namespace, [], PATIENTLY),
-    (server) => live.server(namespace, server, PATIENTLY),
+    await live.catalog(namespace, [], asking),
+    (server) => live.server(namespace, server, asking),
   );
   const tools: ServedTool[] = [];
   const missing: GuideToolbox['missing'][number][] = [];

@@ -1,4 +1,5 @@
 import type { DeliveryStore } from './delivery-store.ts';
+import type { GuideSessionStore } from './guide-session-store.ts';
 import type { IdempotencyStore } from './idempotency-store.ts';
 import type { JournalStore } from './journal-store.ts';
 import type { KeyStore } from './key-store.ts';
@@ -17,6 +18,7 @@ export interface Stores {
   readonly workflows: WorkflowStore;
   readonly keys: KeyStore;
   readonly idempotency: IdempotencyStore;
+  readonly guideSessions: GuideSessionStore;
   readonly signing: SigningStore;
   readonly tasks: TaskStore;
   readonly push: PushStore;

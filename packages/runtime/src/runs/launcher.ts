@@ -27,6 +27,8 @@ export interface LaunchRequest {
   /** Which of a guide's jobs to do. */
   readonly job?: string | undefined;
   readonly recast?: Recast;
+  /** For a caller that has recorded the id beforehand. Launching the same id again creates nothing. */
+  readonly runId?: string;
   readonly idempotencyKey?: IdempotencyKey | undefined;
 }
 
@@ -76,7 +78,7 @@ export class Launcher {
     const chosen = typeof workflow === 'string' ? [workflow] : [workflow.trusted === true, workflow.source];
     const accepted = await idempotency.once(principal, idempotencyKey, {
       request: [recast?.as ?? 'launch', input, job, ...chosen],
-      carryOut: (runId) => this.#start(principal, request, runId, waitsApart ? undefined : patience),
+      carryOut: (runId) => this.#start(principal, request, request.runId ?? runId, waitsApart ? undefined : patience),
       recover: async (runId) => {
         const [status] = await store.statuses([{ runId, namespace }]);
         return status ? { ...(await runs.settle({ runId, namespace })), warnings: [] } : undefined;

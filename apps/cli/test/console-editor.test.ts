@@ -48,6 +48,10 @@ test('a graph is built by dragging, filled in, saved, reloaded and run until it 
   const page = await open('/workflows');
   await page.getByRole('link', { name: /Fan out/ }).waitFor();
   expect(await accessibilityFaults(page)).toEqual([]);
+  const scripts = await page.evaluate<number[]>(
+    "performance.getEntriesByType('resource').filter(({ name }) => name.endsWith('.js')).map((each) => each.encodedBodySize)",
+  );
+  expect(scripts.reduce((sum, size) => sum + size)).toSatisfy((total: number) => total > 0 && total < 300_000);
   await page.getByRole('link', { name: 'New graph' }).click();
   await box(page, 'Name').fill('Copy <b>a</b> note');
   await button(page, 'Add an input').click();
@@ -120,6 +124,10 @@ test('the keyboard alone adds, connects, deletes and undoes, and a draft runs un
   await page.keyboard.press('ArrowDown');
   await button(page, 'Disconnect list_files').waitFor();
   await card(page, 'list_files_2').press('Enter');
+  const { x } = JSON.parse(await exported(page)).nodes[1].position;
+  await card(page, 'list_files_2').press('ArrowRight');
+  expect(JSON.parse(await exported(page)).nodes[1].position.x).toBeGreaterThan(x);
+  await card(page, 'list_files_2').focus();
   await page.keyboard.press('Delete');
   await card(page, 'list_files_2').waitFor({ state: 'detached' });
   await page.keyboard.press('Control+z');

@@ -7,7 +7,7 @@ import type { Point } from '../../diagram/layout.ts';
 import type { NodeState } from '../../diagram/node-state.tsx';
 import { Button } from '../../ui/button.tsx';
 import type { Problem } from '../page/use-findings.ts';
-import { type Change, connect, type Link, place, remove } from './edits.ts';
+import { type Change, connect, place, remove } from './edits.ts';
 import { cardsOf, idOf, linesOf } from './flow-elements.ts';
 import { arrange, CARD_SIZE, canConnect, type Graph, ROW_HEIGHT } from './graph-document.ts';
 import { NodeCard } from './node-card.tsx';

@@ -73,7 +73,7 @@ export function canConnect(graph: Graph, source: string, target: string): boolea
   return source !== target && !isThere && !ancestorsOf(graph, source).has(target);
 }
 
-export function writtenPosition({ fields: { position } }: GraphNode): Point | undefined {
+function writtenPosition({ fields: { position } }: GraphNode): Point | undefined {
   const { x, y } = isJsonObject(position) ? position : {};
   return typeof x === 'number' && typeof y === 'number' ? { x, y } : undefined;
 }

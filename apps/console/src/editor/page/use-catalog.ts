@@ -27,9 +27,11 @@ export function useCatalog(): { catalog: ToolCatalog | undefined; error: unknown
   return { catalog: useMemo(() => entries && new Map(entries), [entries]), error };
 }
 
-function toolOf({ inputSchema, outputSchema, annotations: _, ...named }: ToolDescription): CatalogTool {
+function toolOf({ name, title, description, inputSchema, outputSchema }: ToolDescription): CatalogTool {
   return {
-    ...named,
+    name,
+    title,
+    description,
     inputSchema: isJsonObject(inputSchema) ? inputSchema : {},
     ...(isJsonObject(outputSchema) && { outputSchema }),
   };

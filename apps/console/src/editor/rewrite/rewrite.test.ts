@@ -79,13 +79,13 @@ test('renaming follows references at any depth, and leaves look-alikes alone', (
   const nodes = [{ id: 'a' }, { id: 'ab' }, { id: 'a.b' }, { id: 'c', params }];
   const text = JSON.stringify({ name: 'x', inputs: { n: {}, nn: {} }, nodes });
   const { source } = edit(text, (graph) => renameInput(renameNode(graph, 'a', 'z'), 'n', 'm'));
-  expect(readGraph(source)!.nodes[3]!.fields.params).toEqual({
+  expect(valueOf(source).nodes![3].params).toEqual({
     a: ['${z.x} ${z} $${a.x} ${ab.x} ${a.b.x}'],
     b: '${params.m.0} ${params.nn}',
   });
 });
 
-test('a patch of JSON gives the wanted value, whatever the layout and the comments', () => {
+test('a patch of JSON gives the wanted value, whatever the layout and the comments', async () => {
   const { tree } = fc.letrec<{ tree: Json }>((tie) => ({
     tree: fc.oneof(
       { maxDepth: 3 },
@@ -98,5 +98,5 @@ test('a patch of JSON gives the wanted value, whatever the layout and the commen
     const text = JSON.stringify({ v: old }, null, indent).replaceAll('\n', ' // note\n');
     expect(valueOf(patchJson(text, { v: old }, { v: wanted }))).toEqual({ v: wanted });
   });
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+  await fc.assert(property, { seed: 1, numRuns: 1000 });
 });

@@ -140,7 +140,7 @@ test('the docs are served without a key, from the schemas that validate', async 
     expect.arrayContaining(['limit', 'status', 'workflow_id']),
   );
   expect(components.schemas.Step.required).toContain('attempts');
-  for (const name of ['graph', 'steps', 'guide', 'settings', 'test']) {
+  for (const name of ['graph', 'steps', 'guide', 'settings', 'test', 'lock']) {
     await expect(
       `${JSON.stringify(JSON.parse(await read(`/docs/schemas/${name}.json`)), null, 2)}\n`,
     ).toMatchFileSnapshot(`../../../schemas/${name}.json`);

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { chain, mcp, node, stackForFile, steps } from './stack.ts';
 
 const { api, ledger, project, withKey } = await stackForFile();
@@ -74,4 +74,22 @@ test('a step or a revision that does not exist is refused by name', async () => 
     detail: expect.stringContaining('"lookup"'),
   });
   expect((await retry(id, { revision: 2 })).status).toBe(404);
+});
+
+test("a renamed child asks before it repeats a call, and its step's retries do not get past a refusal", async () => {
+  await api.ok('POST', '/workflows', steps('payer', mcp('p1', 'effect'), mcp('p2', 'effect', { fail: 1 })));
+  const outer = (id, more = {}) => steps('shop', { id, type: 'workflow', workflow_id: 'payer', ...more });
+  const first = await api.run(outer('pay'));
+  const source = JSON.stringify(outer('settle', { retries: 1, retry_delay: 0 }));
+  const { id } = await api.ok('POST', `/runs/${first.id}/retry`, { source });
+  for (const approved of [false, true]) {
+    const item = await vi.waitUntil(async () => {
+      const items = await api.ok('GET', '/work-items');
+      return items.find(({ prompt }) => prompt.startsWith('An earlier run made this call.'));
+    }, 20_000);
+    expect(counts('p1')).toEqual([1]);
+    await api.ok('POST', `/work-items/${item.id}/complete`, { output: { approved } });
+  }
+  await expect.poll(async () => (await api.ok('GET', `/runs/${id}`)).status, { timeout: 20_000 }).toBe('completed');
+  expect(counts('p1', 'p2')).toEqual([2, 2]);
 });

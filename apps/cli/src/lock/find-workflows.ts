@@ -1,9 +1,8 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import type { Settings } from '@belay/platform/settings';
+import { isWorkflowFileName } from '@belay/workflow-model';
 import { type InspectedFile, inspectWorkflowFile } from '../files/workflow-file.ts';
-
-const DOCUMENT = /^[^.].*(?<!\.test)\.(ya?ml|jsonc?)$/i;
 
 /** The files at these absolute paths, and the workflows in those that are folders, at any depth. */
 export async function findWorkflows(paths: readonly string[], settings: Settings): Promise<InspectedFile[]> {
@@ -25,10 +24,10 @@ async function filesAt(path: string, ignored: readonly (string | null)[]): Promi
   if (!(await stat(path).catch(() => undefined))?.isDirectory()) return [path];
   const entries = await readdir(path, { withFileTypes: true });
   const found = entries.map(async (entry) => {
-    if (ignored.includes(join(path, entry.name))) return [];
-    const isSearched = entry.isDirectory() && !/^(\.|node_modules$)/.test(entry.name);
+    if (entry.name.startsWith('.') || ignored.includes(join(path, entry.name))) return [];
+    const isSearched = entry.isDirectory() && entry.name !== 'node_modules';
     if (isSearched) return filesAt(join(path, entry.name), ignored);
-    return DOCUMENT.test(entry.name) && !entry.isDirectory() ? [join(path, entry.name)] : [];
+    return isWorkflowFileName(entry.name) && !entry.isDirectory() ? [join(path, entry.name)] : [];
   });
   return (await Promise.all(found)).flat();
 }

@@ -1,6 +1,7 @@
 import { testJsonSchema } from '@belay/cases';
 import { settingsJsonSchema, VERSION } from '@belay/platform';
 import { graphJsonSchema, guideJsonSchema, stepsJsonSchema } from '@belay/workflow-model';
+import { lockJsonSchema } from '@belay/workflow-model/lock';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
 
@@ -10,6 +11,7 @@ const EDITOR_SCHEMAS = {
   guide: guideJsonSchema,
   settings: settingsJsonSchema,
   test: testJsonSchema,
+  lock: lockJsonSchema,
 };
 
 /** `/docs`: OpenAPI and the editors' JSON Schemas, from the schemas that validate. Each is built when first asked for. */

@@ -1,6 +1,6 @@
-import { BelayError, suggest } from '@belay/workflow-model';
 import type { Failure } from '../state.ts';
-import type { EarlierEnd, EarlierStep } from './earlier-step.ts';
+import { type EarlierEnd, type EarlierStep, keyOf, type Origin } from './earlier-step.ts';
+import { findStep, isInside } from './find-step.ts';
 import type { PastRun, PastStep } from './past-run.ts';
 
 export interface RetryChoice {
@@ -8,9 +8,11 @@ export interface RetryChoice {
   readonly from?: string | undefined;
   /** Whether whoever names the step may decide that its call is made again. */
   readonly mayConfirm?: boolean;
+  /** For a child that is not quite the one before. With other input it takes over no answer, in another place no end. */
+  readonly differs?: Origin['differs'];
 }
 
-/** What a retry takes over from a run, which includes what that run took over and did not do again. */
+/** What a retry takes over from a run and from the runs before it, the latest first. No effect is ever forgotten. */
 export function bequest(
   run: PastRun,
   inherited: readonly EarlierStep[],
@@ -21,28 +23,19 @@ export function bequest(
   const lastStart = steps.at(-1)?.startedAt ?? 0;
   const isCause = ({ end }: PastStep) =>
     error !== null && end?.error?.step === error.step && end.error.message === error.message;
-  const left = new Map<string, EarlierStep>(inherited.map(({ again: _again, ...step }) => [step.path, step]));
+  const older = new Map<string, EarlierStep>(inherited.map(({ again: _again, ...step }) => [keyOf(step), step]));
+  const left = new Map<string, EarlierStep>();
   const own = steps.filter((step) => step.digest !== undefined || step.end?.reused);
   for (const step of own) {
     // A failure that the workflow handled, and went on from, is part of the way to where the retry starts.
     const end = endOf(step, !isCause(step) && (step.endedAt ?? lastStart) < lastStart);
-    const before = left.get(step.path);
-    const { path, digest = '', round, calls } = step;
-    if (before && (step.end?.reused || (calls && round === undefined && step.end?.status !== 'completed'))) {
-      if (isCause(step) && before.end && !('value' in before.end)) left.set(path, { ...before, end: null });
-      continue;
-    }
-    const effect = effectOf(step);
-    // An attempt at something else that came to nothing must not hide what was done before.
-    const isOther = before !== undefined && before.digest !== digest && calls !== 'workflow';
-    if (isOther && before.effect !== 'none' && effect === 'none') continue;
-    const keepsKey = before?.digest === digest && before.effect === 'unknown' && calls !== 'workflow';
-    const origin =
-      keepsKey || round === undefined
-        ? (before?.origin ?? null)
-        : { run: run.id, path, round, before: (calls === 'workflow' && before?.origin) || undefined };
-    left.set(path, { path, digest, end, effect, origin, connection: step.connection ?? before?.connection });
+    const before = older.get(step.path);
+    for (const kept of leftAt(run.id, step, end, before, isCause(step))) left.set(keyOf(kept), kept);
   }
+  // That a call once came to nothing says nothing now, if it has since been made under another path.
+  const made = new Set(own.filter((step) => effectOf(step) !== 'none').map(({ digest }) => digest));
+  for (const [key, step] of older)
+    if (!left.has(key) && (step.effect !== 'none' || !made.has(step.digest))) left.set(key, step);
 
   const mark = ({ path }: PastStep, again: EarlierStep['again']) => {
     const step = left.get(path);
@@ -63,51 +56,53 @@ export function bequest(
     // Without the right to confirm, the request to make the call again becomes a work item.
     if (named && !choice.mayConfirm) left.set(from.path, { ...named, end: null });
   }
-  return [...left.values()];
+  const losesEnd = ({ effect }: EarlierStep) =>
+    choice.differs === 'place' || (choice.differs === 'input' && effect === 'none');
+  return [...left.values()].map((step) => (losesEnd(step) ? { ...step, end: null } : step));
 }
 
-function endOf({ end }: PastStep, wasHandled: boolean): EarlierEnd | null {
-  if (end?.status === 'completed' || end?.error?.code === 'invalid_output') return { value: end.output };
+/** What is known of a path once a step has been there, and what that step has displaced. */
+function leftAt(
+  run: string,
+  step: PastStep,
+  end: EarlierEnd | null,
+  before: EarlierStep | undefined,
+  isCause: boolean,
+): EarlierStep[] {
+  const { path, digest = '', round } = step;
+  const effect = effectOf(step);
+  const isUnsent = step.calls !== undefined && round === undefined && !step.hasValue;
+  if (before && (step.end?.reused || (isUnsent && before.effect !== 'none')))
+    return [isCause && before.end && !('value' in before.end) ? { ...before, end: null } : before];
+  const connection = step.connection ?? before?.connection;
+  const now: EarlierStep = { path, digest, end, effect, origin: originOf(run, step), connection };
+  // An attempt that came to nothing must not hide what was done before, here or under another path.
+  if (!before || before.effect === 'none') {
+    const known = step.warnedOf ?? (step.calls === 'workflow' && step.origin ? 'partial' : 'none');
+    return [effect === 'none' ? { ...now, effect: known } : now];
+  }
+  if (before.digest === digest) return [effect === 'none' ? { ...before, end } : now];
+  return effect === 'none' ? [before] : [now, { ...before, end: null, displaced: true }];
+}
+
+function originOf(run: string, { path, round, calls, origin }: PastStep): Origin | null {
+  if (round === undefined) return origin ?? null;
+  return calls === 'workflow' ? { run, path, round, before: origin } : (origin ?? { run, path, round });
+}
+
+function endOf({ end, hasValue }: PastStep, wasHandled: boolean): EarlierEnd | null {
+  if (end && hasValue) return { value: end.output };
   if (end?.status !== 'failed' || !end.error || !wasHandled) return null;
   const { code, message, outcome } = end.error;
   return { code, message, outcome };
 }
 
-function effectOf({ calls, round, end }: PastStep): EarlierStep['effect'] {
+function effectOf({ calls, round, end, hasValue, wasInDoubt }: PastStep): EarlierStep['effect'] {
   if (calls === undefined) return 'none';
-  if (end?.status === 'completed' || end?.error?.code === 'invalid_output') return 'made';
-  if (end ? end.error?.outcome === 'unknown' : round !== undefined) return 'unknown';
-  // A result that was too large to keep came from a call that was made.
-  return round !== undefined && end?.error?.code === 'limit_exceeded' ? 'made' : 'none';
-}
-
-function isInside({ path }: PastStep, outer: PastStep): boolean {
-  return path.startsWith(`${outer.path}/`) || path.startsWith(`${outer.path}[`);
-}
-
-/** An id that ran many times names its one unfinished visit. Anything else could confirm a whole loop of effects. */
-function findStep(steps: readonly PastStep[], wanted: string): PastStep {
-  const visits: PastStep[] = [];
-  const open = new Set<string>();
-  for (const step of steps.filter(({ id }) => id === wanted)) {
-    const isPart = [...step.path.matchAll(/[/[]/g)].some(({ index }) => open.has(step.path.slice(0, index)));
-    if (!isPart) visits.push(step);
-    open.add(step.path);
-  }
-  const unfinished = visits.filter(({ end }) => end?.status !== 'completed');
-  const [found, second] = unfinished.length === 1 ? unfinished : visits;
-  const exact = steps.find(({ path }) => path === wanted);
-  if (found && !second) return found;
-  if (exact) return exact;
-  if (found && second) {
-    throw new BelayError(
-      'invalid_request',
-      `The step ${JSON.stringify(wanted)} ran ${visits.length} times. Name one by its path, such as ${JSON.stringify(found.path)}.`,
-    );
-  }
-  const near = suggest(wanted, new Set(steps.map(({ id }) => id)));
-  throw new BelayError(
-    'invalid_request',
-    `The run did not get to a step ${JSON.stringify(wanted)}.${near === undefined ? '' : ` Did you mean ${JSON.stringify(near)}?`}`,
-  );
+  if (hasValue) return 'made';
+  if (round === undefined) return 'none';
+  if (calls === 'workflow') return 'partial';
+  if (!end || wasInDoubt || end.error?.outcome === 'unknown') return 'unknown';
+  // A result that could not be kept came from a call that was made.
+  return end.error?.code === 'limit_exceeded' || end.error?.code === 'invalid_output' ? 'made' : 'none';
 }

@@ -9,6 +9,8 @@ export interface Origin {
   readonly round: number;
   /** For a child that may never have come to exist: the one that it was to retry. */
   readonly before?: Origin | undefined;
+  /** How the child that goes on from this one differs from it. */
+  readonly differs?: 'input' | 'place' | undefined;
 }
 
 export type EarlierEnd =
@@ -22,13 +24,23 @@ export interface EarlierStep {
   readonly digest: string;
   /** How it ended, if the retry may take that over. */
   readonly end: EarlierEnd | null;
-  /** What a call is known to have done outside. One that was never sent, or answered with an error, did `none`. */
-  readonly effect: 'none' | 'made' | 'unknown';
+  /**
+   * What a call is known to have done outside. One that was never sent, or answered with an error, did `none`.
+   * A child that did not complete is `partial`.
+   */
+  readonly effect: 'none' | 'made' | 'unknown' | 'partial';
+  /** A later attempt did something else at its path, so only its digest finds it. */
+  readonly displaced?: true | undefined;
   readonly origin: Origin | null;
   /** The server, if the call went over its run's own connection. */
   readonly connection?: string | undefined;
   /** `if_harmless`: a wait or a repeatable call is done again. `confirmed`: someone named it, so any call is. */
   readonly again?: 'if_harmless' | 'confirmed' | undefined;
+}
+
+/** No path starts with `#`. */
+export function keyOf({ path, digest, displaced }: EarlierStep): string {
+  return displaced ? `#${digest}/${path}` : path;
 }
 
 /** The order of keys does not count. */

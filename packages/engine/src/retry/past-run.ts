@@ -5,7 +5,7 @@ import type { Command } from '../commands.ts';
 import type { RunEvent } from '../events.ts';
 import type { RunRecord, StepEnd } from '../records.ts';
 import { initialState, type RunState } from '../state.ts';
-
+import type { EarlierStep, Origin } from './earlier-step.ts';
 import { callDigest, waitDigest } from './recall.ts';
 
 /** One step of a run that has ended. Moments count the run's records, so they order what happened. */
@@ -19,6 +19,14 @@ export interface PastStep {
   digest?: string;
   /** What it calls. A wait calls nothing. */
   calls?: string;
+  /** It gave a value, which its schema may have refused. */
+  hasValue?: boolean;
+  /** An attempt's outcome was put to someone. Their choice to send it again held for this run only. */
+  wasInDoubt?: boolean;
+  /** What it was told, as it started, that an earlier run had done. */
+  warnedOf?: EarlierStep['effect'];
+  /** The earlier activation whose key it kept, or whose child it retried. */
+  origin?: Origin | undefined;
   /** The round of the latest intent. */
   round?: number;
   /** The server, if the call went over the run's own connection. */
@@ -42,21 +50,28 @@ export class PastRun {
   replay(event: RunEvent): void {
     const { state, records, commands } = advance(this.#plan, this.#state, event);
     this.#state = state;
-    for (const record of records) this.#note(record);
+    for (const record of records) this.#note(record, event);
     for (const command of commands) this.#watch(command, event);
   }
 
-  #note(record: RunRecord): void {
+  #note(record: RunRecord, cause: RunEvent): void {
     if (record.type === 'run_status') return;
     const { id, path } = record;
     const step = this.steps.get(path) ?? { id, path, startedAt: ++this.#moment };
     this.steps.set(path, step);
     if (record.type === 'step_started' && record.target) step.calls = record.target.kind;
-    if (record.type === 'step_ended') Object.assign(step, { end: record, endedAt: ++this.#moment });
+    if (record.type === 'step_ended')
+      Object.assign(step, { end: record, endedAt: ++this.#moment, hasValue: hasValue(record, cause) });
     if (record.type === 'item_opened' && !step.calls) step.digest = waitDigest(record);
+    if (record.type === 'item_opened' && record.kind === 'unknown_outcome' && step.round !== undefined)
+      step.wasInDoubt = true;
     // The frame has the arguments as the workflow worked them out, before any approver's edit.
     const progress = record.type === 'step_started' ? this.#state.frames.get(path)?.progress : undefined;
-    if (progress && isCall(progress)) step.digest = callDigest(progress.target, progress.arguments);
+    if (!progress || !isCall(progress)) return;
+    step.digest = callDigest(progress.target, progress.arguments);
+    step.origin = progress.origin ?? undefined;
+    if (progress.doubt !== null) step.warnedOf = 'unknown';
+    if (progress.madeBefore !== undefined) step.warnedOf = 'made';
   }
 
   #watch(command: Command, cause: RunEvent): void {
@@ -66,6 +81,12 @@ export class PastRun {
       step.connection = cause.policy.connection;
     if (step && command.type === 'set_timer' && !step.calls) step.digest ??= waitDigest(undefined);
   }
+}
+
+/** A child or a server may fail with the very code that a step's own schema gives. */
+function hasValue({ status, error }: StepEnd, cause: RunEvent): boolean {
+  const isFromOutside = 'outcome' in cause && cause.outcome.kind !== 'result';
+  return status === 'completed' || (error?.code === 'invalid_output' && !isFromOutside);
 }
 
 function isCall(progress: object): progress is CallProgress {

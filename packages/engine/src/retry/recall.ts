@@ -4,7 +4,7 @@ import { noteInherited } from '../calls/connections.ts';
 import type { ItemRequest } from '../records.ts';
 import type { Frame } from '../state.ts';
 import type { Turn } from '../turn.ts';
-import { digestOf, type EarlierEnd, type EarlierStep, type Origin } from './earlier-step.ts';
+import { digestOf, type EarlierEnd, type EarlierStep, keyOf, type Origin } from './earlier-step.ts';
 
 /** What a call that is not simply reused takes over from the run before. */
 export interface Legacy {
@@ -23,10 +23,8 @@ export function inherit(turn: Turn, steps: readonly EarlierStep[]): void {
     steps.filter(({ effect }) => effect !== 'none'),
     ({ digest }) => digest,
   );
-  turn.state.earlier = PersistentMap(steps.map((step) => [step.path, step]));
-  turn.state.earlierEffects = PersistentMap(
-    [...effects].map(([digest, same]) => [digest, same.map(({ path }) => path)]),
-  );
+  turn.state.earlier = PersistentMap(steps.map((step) => [keyOf(step), step]));
+  turn.state.earlierEffects = PersistentMap([...effects].map(([digest, same]) => [digest, same.map(keyOf)]));
 }
 
 /** Ends the frame as it ended in the run before. */
@@ -59,30 +57,52 @@ export function recallCall(
   if (state.earlier.size === 0) return {};
   const digest = callDigest(target, values);
   const own = state.earlier.get(frame.path);
-  // A step that was renamed or moved is still the same effect.
-  const moved = () =>
-    state.earlier.get(state.earlierEffects.get(digest)?.find((path) => state.earlier.has(path)) ?? '');
-  const same = own?.digest === digest ? own : moved();
-  if (same) state.earlier = state.earlier.delete(same.path);
-  const earlier = same ?? own;
-  if (!earlier) return {};
-  const { end, effect, origin, again, connection: earlierConnection } = earlier;
   const isChild = target.kind === 'workflow';
-  if (again === 'confirmed') return effect !== 'made' && (same || isChild) ? { origin } : {};
-  if (end && earlier === own && same && fitsStill(turn, frame, end)) {
+  if (own?.digest === digest) {
+    state.earlier = state.earlier.delete(frame.path);
+    const { end, effect, origin, again, connection: earlierConnection } = own;
+    if (again === 'confirmed') return effect === 'made' ? {} : { origin };
+    if (!end || !fitsStill(turn, frame, end)) return isChild ? { origin } : warning(own, '', origin);
     if (again === 'if_harmless' && !isGated && !isChild) return { fallback: end, origin, earlierConnection };
     noteInherited(turn, earlierConnection);
     return { end };
   }
-  // A child is itself retried, which decides about each of its calls.
-  if (isChild) return { origin };
+  const moved = takeMoved(turn, digest, isChild);
+  // A child is itself retried, which decides about each of its calls. It knows all that those it displaced had done.
+  if (moved && isChild && moved.path !== frame.path) return childOf(moved, 'place');
+  if (moved && !isChild) return warning(moved, moved.path === frame.path ? '' : ` as ${moved.path}`, moved.origin);
+  if (!own || (own.again === 'confirmed' && !(isChild && own.effect === 'partial'))) return {};
+  return isChild ? childOf(own, 'input') : warning(own, ' with another target or other arguments', null);
+}
+
+/**
+ * A step that was renamed or moved is still the same effect. The earlier step stays known, since its own path may yet
+ * be reached, but its idempotency key goes to one call only.
+ */
+function takeMoved({ state }: Turn, digest: string, isChild: boolean): EarlierStep | undefined {
+  const keys = state.earlierEffects.get(digest) ?? [];
+  const place = keys.findIndex((key) => state.earlier.has(key));
+  const key = keys[place];
+  const moved = key === undefined ? undefined : state.earlier.get(key);
+  if (key === undefined || !moved) return undefined;
+  state.earlierEffects = state.earlierEffects.set(digest, [...keys.slice(place + 1), key]);
+  if (!isChild) state.earlier = state.earlier.set(key, { ...moved, origin: null });
+  return moved;
+}
+
+function childOf({ origin }: EarlierStep, differs: Origin['differs']): Legacy {
+  return { origin: origin && { ...origin, differs: origin.differs === 'place' ? 'place' : differs } };
+}
+
+function warning(
+  { effect, connection: earlierConnection }: EarlierStep,
+  change: string,
+  origin: Origin | null,
+): Legacy {
   if (effect === 'none') return {};
-  const change = same ? (same === own ? '' : ` as ${same.path}`) : ' with another target or other arguments';
-  const legacy =
-    effect === 'made'
-      ? { madeBefore: `An earlier run made this call${change}.` }
-      : { doubt: `An earlier run sent this call${change}, and its outcome is unknown.` };
-  return { ...legacy, origin: same ? origin : null, earlierConnection };
+  return effect === 'unknown'
+    ? { doubt: `An earlier run sent this call${change}, and its outcome is unknown.`, origin, earlierConnection }
+    : { madeBefore: `An earlier run made this call${change}.`, origin, earlierConnection };
 }
 
 function fitsStill(turn: Turn, frame: Frame, end: EarlierEnd): boolean {

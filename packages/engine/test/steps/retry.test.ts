@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { bequest, PastRun } from '../../src/index.ts';
+import { answer, asking, calling, finish, runJob } from '../guides/run-guide.ts';
 import { ERROR } from '../outcomes.ts';
+import { start } from '../world.ts';
 import { runSteps } from './run-steps.ts';
 
 const call = (id, more = '') => `{id: ${id}, type: call, service: shop, method: ${id}, ${more}}`;
@@ -8,12 +10,16 @@ const THREE = ` [${call('a', 'output: x, next: b')}, ${call('b', 'input: {x: $x}
 
 let runs = 0;
 /** Each world gets a name as it is retried, so that origins can be told apart. */
-function retry(world, steps, { from, mayConfirm = true, policy = {} } = {}) {
+function leftBy(world, { from, mayConfirm = true, differs } = {}) {
   world.name ??= `run ${++runs}`;
   const past = new PastRun(world.name, world.plan, world.state.input);
   for (const event of world.events) past.replay(event);
-  const earlier = bequest(past, world.events[0].earlier ?? [], world.error, { from, mayConfirm });
-  return runSteps(steps, {}, { earlier: JSON.parse(JSON.stringify(earlier)), policy });
+  const earlier = bequest(past, world.events[0].earlier ?? [], world.error ?? null, { from, mayConfirm, differs });
+  return JSON.parse(JSON.stringify(earlier));
+}
+
+function retry(world, steps, { policy = {}, ...choice } = {}) {
+  return runSteps(steps, {}, { earlier: leftBy(world, choice), policy });
 }
 
 /** Runs the workflow, ending each call in turn with a value, or with an outcome. */
@@ -89,6 +95,7 @@ test('what a retry never got to is still known to the next one', () => {
   const second = retry(ran(THREE, 1, 2, ERROR), THREE, { from: 'a' });
   second.endCall('a', ERROR);
   const third = retry(second, THREE);
+  third.answer('a', { approved: true });
   third.finish('a', 1);
   expect([reused(third), third.inFlight]).toEqual([['b'], ['c']]);
 });
@@ -159,4 +166,69 @@ test('a child that failed is retried rather than started afresh', () => {
   const steps = ' [{id: w, type: workflow, workflow_id: other}]';
   const first = ran(steps, ERROR);
   expect(retry(first, steps).sent).toMatchObject([{ origin: { run: first.name, path: 'w', round: 0 } }]);
+});
+
+test('a refusal to repeat a renamed call still holds in the next retry', () => {
+  const mended = THREE.replace('id: a', 'id: first');
+  const second = retry(ran(THREE, 1, ERROR), mended);
+  second.answer('first', { approved: false });
+  const third = retry(second, mended);
+  expect([third.sent, third.openItems.length]).toEqual([[], 1]);
+  expect(retry(third, mended, { from: 'first' }).inFlight).toEqual(['first']);
+});
+
+test('an effect is remembered after another has taken its path', () => {
+  const steps = (list) => ` [{id: l, type: loop, over: [${list}], do: [${call('a', 'input: {n: $item}')}]}]`;
+  const second = retry(ran(steps('1, 2'), 1, ERROR), steps('0, 1, 2'));
+  second.answer('l[0]/a', { approved: true });
+  second.finish('l[0]/a');
+  second.cancel();
+  expect(retry(second, steps('0, 1, 2')).openItems).toMatchObject([
+    { prompt: expect.stringContaining('made this call') },
+  ]);
+});
+
+test('a new step that asks for the same does not make the old one run again', () => {
+  const mended = THREE.replace(' [', ' [{id: new, type: call, service: shop, method: a, next: a}, ');
+  const next = retry(ran(THREE, 1, ERROR), mended);
+  next.answer('new', { approved: true });
+  next.finish('new');
+  expect([reused(next), next.inFlight]).toEqual([['a'], ['b']]);
+});
+
+const child = (id, n = 1) => ` [{id: ${id}, type: workflow, workflow_id: other, input: {n: ${n}}}]`;
+
+test('a child that failed over its own schema is retried, and is not taken for a result', () => {
+  const next = retry(ran(child('w'), { ...ERROR, code: 'invalid_output' }), child('w'));
+  expect([reused(next), next.inFlight]).toEqual([[], ['w']]);
+});
+
+test('a failed child is still retried when its step is renamed or its input has changed', () => {
+  const first = ran(child('w'), ERROR);
+  expect(retry(first, child('v')).sent).toMatchObject([{ origin: { path: 'w', differs: 'place' } }]);
+  expect(retry(first, child('w', 2)).sent).toMatchObject([{ origin: { path: 'w', differs: 'input' } }]);
+});
+
+test('a child with other input takes over no approval, and one in another place no result either', () => {
+  const steps = ` [${call('a', 'next: ok')}, {id: ok, type: approval, prompt: Pay, next: b}, ${call('b')}]`;
+  const first = ran(steps, 1);
+  first.answer('ok', { approved: true });
+  first.endCall('b', ERROR);
+  expect(retry(first, steps, { differs: 'input' }).openItems).toMatchObject([{ path: 'ok' }]);
+  expect(retry(first, steps, { differs: 'place' }).openItems).toMatchObject([{ path: 'a' }]);
+});
+
+test("a guide's retry reuses its judgements, confirmations and calls, and asks again what was refused", () => {
+  const steps = ' [{ tool: load }, { name: Sure, action: confirm }, { tool: pay }]';
+  const again = (run) => start(run.plan, { earlier: leftBy(run), launch: run.state.launch });
+  const first = runJob(steps);
+  answer(first, 'load:arguments', { file: 'x' });
+  finish(first, 'load', 'rows');
+  const [confirmation] = asking(first);
+  answer(first, confirmation, { approved: false });
+  const second = again(first);
+  expect([second.sent, asking(second)]).toEqual([[], [confirmation]]);
+  answer(second, confirmation, { approved: true });
+  second.endCall(second.inFlight[0], ERROR);
+  expect(calling(again(second))).toEqual(['pay']);
 });

@@ -25,6 +25,7 @@ const STATUSES = new Map(
     too_large: 413,
     contains_secret: 422,
     idempotency_key_reused: 422,
+    invalid_cases: 422,
     invalid_request: 422,
     invalid_input: 422,
     invalid_output: 422,

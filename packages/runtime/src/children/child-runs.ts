@@ -100,7 +100,7 @@ export class ChildRuns {
         input: JSON.stringify(checked.input),
         startedBy,
         lineage,
-        retry: await this.#inherit(namespace, request.round === 0 ? request.origin : undefined),
+        retry: await this.#inherit(namespace, predecessor(parent, request)),
       });
     } catch (error) {
       return { kind: 'interrupted', message: messageOf(error) };
@@ -117,14 +117,20 @@ export class ChildRuns {
       [{ runId: childId({ runId: origin.run, namespace }, origin), namespace }],
       0,
     );
-    return found
-      ? inheritFrom({ store: stores.runs, plans }, namespace, found.run, {})
-      : this.#inherit(namespace, origin.before);
+    const { round, before, differs } = origin;
+    if (found) return inheritFrom({ store: stores.runs, plans }, namespace, found.run, { differs });
+    if (round > 0) return this.#inherit(namespace, { ...origin, round: round - 1 });
+    return this.#inherit(namespace, before && { ...before, differs: differs ?? before.differs });
   }
 
   #cancel(run: RunKey): Promise<boolean> {
     return this.#options.signals.send(run, { type: 'cancel_requested', by: 'its parent', at: Date.now() });
   }
+}
+
+/** In a retry, a step's own `retries` go on from the round before, or they would get past a refusal to repeat a call. */
+function predecessor({ runId }: RunKey, { origin, path, round }: CallRequest): Origin | undefined {
+  return origin && round > 0 ? { run: runId, path, round: round - 1, before: origin } : origin;
 }
 
 function childId(parent: RunKey, { path, round }: ParentCall): string {

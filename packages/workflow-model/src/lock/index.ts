@@ -4,5 +4,13 @@ export { checkSchemas, type Unchecked } from '../tools/check-schemas.ts';
 export { buildLock, listServers } from './build-lock.ts';
 export { checkListed, checkLocked, findUnlocked } from './check-locked.ts';
 export { compareLock, type LockChange } from './compare-lock.ts';
-export { formatLock, LARGEST_LOCK, LOCK_FILE, type Lock, type LockReading, readLock } from './lock-file.ts';
+export {
+  formatLock,
+  LARGEST_LOCK,
+  LOCK_FILE,
+  type Lock,
+  type LockReading,
+  lockJsonSchema,
+  readLock,
+} from './lock-file.ts';
 export type { Listings, Surroundings } from './surroundings.ts';

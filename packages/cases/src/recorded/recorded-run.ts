@@ -30,19 +30,25 @@ interface Attempt extends Visit {
   isStopped?: boolean;
 }
 
+interface Answer extends Visit {
+  readonly value: Json;
+  /** Nobody gave it, and a test needs it only if the settings gate this tool. */
+  readonly forGateOf?: string;
+}
+
 const LOST: CallOutcome = { kind: 'interrupted', message: 'The worker stopped during the call.' };
 
 /** Replays a journal, and notes all that came from outside in the terms of a test file. */
 export class RecordedRun {
   readonly plan: Plan;
   readonly attempts: Attempt[] = [];
-  readonly answers: (Visit & { readonly value: Json })[] = [];
   readonly timeouts: Visit[] = [];
   readonly tools = new Map<string, CallPolicy>();
   /** In the order in which they happened. */
   readonly moments = new Set<Moment>();
   state: RunState;
   startedAt = 0;
+  readonly #answers: Answer[] = [];
   readonly #names = new CallNames();
   readonly #steps = new Map<string, Visit & { readonly target: CallTarget | undefined }>();
   /** The attempt under way at each path, and the attempts by their tickets. */
@@ -52,6 +58,10 @@ export class RecordedRun {
   constructor(plan: Plan, input: JsonObject) {
     this.plan = plan;
     this.state = initialState(input);
+  }
+
+  get answers(): Answer[] {
+    return this.#answers.filter(({ forGateOf: tool }) => tool === undefined || this.tools.get(tool)?.requiresApproval);
   }
 
   replay(event: RunEvent): void {
@@ -76,6 +86,7 @@ export class RecordedRun {
         return;
       }
       case 'call_ended':
+        if (event.ticket === null && event.outcome.kind === 'refused') this.#passGate(event.path, at);
         return this.#end(this.#attemptFor(event.path, event.ticket, event.outcome), event.outcome, at);
       case 'remote_ended':
         return this.#end(this.#open.get(event.path), event.outcome, at);
@@ -105,6 +116,14 @@ export class RecordedRun {
       case 'cancel_requested':
         return;
     }
+  }
+
+  /** A call can be refused before its gate is known. A mock is reached only after the gate. */
+  #passGate(path: string, at: number): void {
+    const attempt = this.#open.get(path);
+    if (!attempt || this.#answers.some((answer) => answer.path === path)) return;
+    this.#answers.push({ path, name: attempt.name, value: { approved: true }, forGateOf: targetName(attempt.target) });
+    this.moments.add({ path, at });
   }
 
   /** Only a late result counts once its attempt has been given up. */
@@ -179,7 +198,7 @@ export class RecordedRun {
 
   #answer(path: string, value: Json, at: number, by?: string): void {
     const step = this.#steps.get(path);
-    if (step) this.answers.push({ path, name: step.name, value });
+    if (step) this.#answers.push({ path, name: step.name, value });
     this.moments.add({ path, at, ...(by !== undefined && { by }) });
   }
 }

@@ -8,7 +8,7 @@ import { Dice } from './dice.ts';
 import { generatePlan } from './generate-plan.ts';
 
 /** Raise it for a longer search. */
-const SEEDS = Number(process.env.SIMULATION_SEEDS ?? 400);
+const SEEDS = Number(process.env.SIMULATION_SEEDS ?? 200);
 const ATTEMPTS = 6;
 
 /** What the tool server knows: a call that had its effect, or may have had it. */

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { environmentFor, isNewEnough, modernNode } from './launcher/modern-node.mjs';
 import { endLike, supervise } from './launcher/supervise.mjs';
+import { limitYoungHeap } from './launcher/young-heap.mjs';
 
 const main = new URL('../apps/cli/dist/main.js', import.meta.url);
 
@@ -12,8 +13,11 @@ if (!existsSync(main)) {
 }
 
 if (isNewEnough(process.versions.node)) {
+  if (process.argv.includes('agent', 2)) limitYoungHeap();
   await import(main.href);
 } else {
   const node = await modernNode();
-  endLike(await supervise(node, [fileURLToPath(main), ...process.argv.slice(2)], { env: environmentFor(node) }));
+  endLike(
+    await supervise(node, [fileURLToPath(import.meta.url), ...process.argv.slice(2)], { env: environmentFor(node) }),
+  );
 }

@@ -4,7 +4,9 @@ import { drive, figure } from './measure.ts';
 import { memoryMb } from './usage.ts';
 
 const STREAMS = 1000;
-const HELD_MS = 15_000;
+const SETTLE_MS = 15_000;
+/** Long enough for garbage to build up until it is collected. */
+const HELD_SECONDS = 120;
 const HEADERS = { authorization: `Bearer ${ADMIN_KEY}`, 'a2a-version': '1.0' };
 const NAP = { id: 'nap', name: 'Nap', steps: [{ id: 'nap', type: 'sleep', duration: '1 hour' }] };
 
@@ -16,18 +18,21 @@ export async function streams(): Promise<void> {
     const [others, agent] = await Promise.all([project.serve('up'), project.serve('agent')]);
     await fetch(`${others.url}/workflows`, { method: 'POST', headers: HEADERS, body: JSON.stringify(NAP) });
     const cold = memoryMb(agent.process.pid);
-    // The first request loads the SDK and the database client, however many streams follow.
+    // Idle is an agent that has served one message. That loads the SDK and the database client, whatever follows.
     const first = { messageId: 'first', role: 'ROLE_USER', parts: [{ data: { skill: 'run_nap' } }] };
     await (await call(agent.url, 'SendMessage', { message: first, configuration: { returnImmediately: true } })).text();
-    await sleep(HELD_MS);
+    await sleep(SETTLE_MS);
     const idle = memoryMb(agent.process.pid);
     const open: { id: string; rest: Promise<string> }[] = [];
     await drive(STREAMS, 16, async (n) => {
       const message = { messageId: `m${n}`, role: 'ROLE_USER', parts: [{ data: { skill: 'run_nap' } }] };
       open.push(await readStream(await call(agent.url, 'SendStreamingMessage', { message })));
     });
-    await sleep(HELD_MS);
-    const held = memoryMb(agent.process.pid);
+    let held = 0;
+    for (let second = 0; second < HELD_SECONDS; second += 1) {
+      held = Math.max(held, memoryMb(agent.process.pid));
+      await sleep(1000);
+    }
     await drive(STREAMS, 32, async (n) => {
       await (await call(others.url, 'CancelTask', { id: open[n]?.id })).text();
     });
@@ -38,7 +43,7 @@ export async function streams(): Promise<void> {
       throw new Error(`Only ${told.length} of ${STREAMS} streams stayed open to their task's end.`);
     console.log(`\n${figure(STREAMS)} open task streams on one belay agent`);
     console.log(
-      `  ${figure(held)} MB: ${figure(held - idle)} more than idle after one request, and ${figure(held - cold)} more than before any`,
+      `  at most ${figure(held)} MB in ${HELD_SECONDS} s: ${figure(held - idle)} more than idle after one request, and ${figure(held - cold)} more than before any`,
     );
   } finally {
     await project.dispose();

@@ -81,6 +81,14 @@ test('on a new Node the command runs in the same process', async () => {
   expect(await readdir(join(root, 'cache'))).toEqual([]);
 });
 
+test.each([false, true])('an agent has its young heap limited, with the same input (old Node: %s)', async (old) => {
+  const run = launch({ old, args: ['--config', 'a b.yaml', 'agent'] });
+  expect(await run.started()).toMatchObject({ args: ['--config', 'a b.yaml', 'agent'], ...(!old && { pid: run.pid }) });
+  run.type('console.log(process.execArgv.join()); process.exit(0)');
+  expect(await run.next()).toBe('--max-semi-space-size=16');
+  expect(await run.errors).not.toContain('Warning');
+});
+
 test('an unbuilt checkout says how to build it', async () => {
   await rm(join(root, 'apps'), { recursive: true });
   const run = launch();

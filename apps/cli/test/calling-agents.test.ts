@@ -1,14 +1,20 @@
 import { startModelMock } from '@belay/testkit';
 import { afterAll, expect, test } from 'vitest';
-import { startOtherAgent } from './other-agent.ts';
+import { startOldAgent, startOtherAgent } from './other-agent.ts';
 import { chain, dump, eventually, node, projectForTest, stackForFile, startEmbedded, steps } from './stack.ts';
 
 const [parrot, rest, model] = await Promise.all([startOtherAgent(), startOtherAgent('HTTP+JSON'), startModelMock()]);
+const elder = await startOldAgent();
+afterAll(elder.close);
 afterAll(() => Promise.all([parrot.close(), rest.close(), model.close()]));
 const TOKEN = 'the-token-of-the-parrot';
 const settings = {
   models: model.settings,
-  a2a_agents: { parrot: { url: parrot.url, headers: { Authorization: `Bearer ${TOKEN}` } }, rest: { url: rest.url } },
+  a2a_agents: {
+    parrot: { url: parrot.url, headers: { Authorization: `Bearer ${TOKEN}` } },
+    rest: { url: rest.url },
+    elder: { url: elder.url },
+  },
 };
 const { api, database, ledger, project, withKey } = await stackForFile({ settings });
 
@@ -64,6 +70,29 @@ test('cancelling the run cancels the task', async () => {
   expect(parrot.cancelled).toEqual([sentFor(id)[0].taskId]);
 });
 
+test('an agent that speaks only 0.3 is asked without blocking, answered and cancelled', async () => {
+  const { id } = await api.run(ask({ n: 1 }, { agent: 'elder' }));
+  expect(elder.calls[0].params).toMatchObject({
+    message: { role: 'user', parts: [{ kind: 'data', data: { n: 1 } }] },
+    configuration: { blocking: false },
+  });
+  await api.answer((await api.items(id))[0], { sure: true });
+  await eventually(async () => expect((await api.settled(id)).output).toEqual({ got: { sure: true } }));
+  const other = await api.run(ask({}, { agent: 'elder' }));
+  await api.ok('POST', `/runs/${other.id}/cancel`);
+  await eventually(() => expect(elder.calls.at(-1).method).toBe('tasks/cancel'));
+});
+
+test('a look that is refused is made again, and the task is not started afresh', async () => {
+  const { id } = await api.launch(ask({ hold: 'look' }, { retries: 1 }));
+  await eventually(() => expect(sentFor(id)).toHaveLength(1));
+  parrot.refusals.push(401, 404);
+  await eventually(() => expect(parrot.refusals).toEqual([]));
+  parrot.release('look');
+  await eventually(async () => expect((await api.settled(id)).output).toEqual({ got: { hold: 'look' } }));
+  expect(sentFor(id)).toHaveLength(1);
+});
+
 test('a model can use an agent as a tool', async () => {
   model.script(({ turn, tools, toolResults }) =>
     turn === 1 ? { toolCalls: [{ name: tools[0], arguments: { message: 'Polly' } }] } : toolResults[0],
@@ -111,12 +140,24 @@ test('a handoff has a fresh token on each request, and escalates after three ret
   });
 });
 
-test('a handoff that is refused escalates at once', async () => {
-  parrot.refusals.push(401);
+test.each([401, 404, 413])('a handoff that is refused with %s escalates at once', async (status) => {
+  parrot.refusals.push(status);
   const run = await api.run(handoff({}));
   expect(await api.items(run.id)).toMatchObject([
-    { kind: 'escalation', data: { reason: expect.stringContaining('401') } },
+    { kind: 'escalation', data: { reason: expect.stringContaining(`HTTP ${status}`) } },
   ]);
+});
+
+test("the escalation of a handed-off approval is for that approval's approvers alone", async () => {
+  const [finance, other] = [await withKey(['approve'], { roles: ['finance'] }), await withKey(['approve'])];
+  const { id } = await api.run(steps('review', { id: 'ok', type: 'approval', prompt: 'Go?', approvers: ['finance'] }));
+  await finance.ok('POST', `/work-items/${(await api.items(id))[0].id}/handoff`, { to: 'parrot' });
+  await eventually(async () => expect(await api.items(id)).toHaveLength(2));
+  const [, escalation] = await api.items(id);
+  const answer = { resolution: 'result', result: { approved: true } };
+  expect((await other.answer(escalation, answer)).status).toBe(403);
+  expect((await finance.answer(escalation, answer)).status).toBe(200);
+  await eventually(async () => expect((await api.settled(id)).status).toBe('completed'));
 });
 
 test("a work item is handed off only with the right to answer it, and the agent's answer must fit", async () => {

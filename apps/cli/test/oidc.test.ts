@@ -1,6 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { discoverOAuthProtectedResourceMetadata, extractWWWAuthenticateParams } from '@modelcontextprotocol/client';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { agentAt, bearer, request } from './a2a-peer.ts';
 import { encode, inSeconds, newKey, startIssuer } from './issuer.ts';
 import { openSession } from './sockets.ts';
 import { apiAt, chain, eventually, node, projectForTest, stackForFile, steps } from './stack.ts';
@@ -39,7 +40,7 @@ test('the issuer is asked nothing until a token comes, and while it is down toke
   issuer.state.isDown = false;
 });
 
-test('a token works on HTTP, WebSocket and MCP, with the scopes that it holds', async () => {
+test('a token works on HTTP, WebSocket, MCP and A2A, with the scopes that it holds', async () => {
   const token = issuer.token();
   expect(await as().run(chain(node('by-http', 'effect')))).toMatchObject({
     status: 'completed',
@@ -55,6 +56,9 @@ test('a token works on HTTP, WebSocket and MCP, with the scopes that it holds', 
   await api.ok('POST', '/workflows', { ...chain(node('by-mcp', 'effect')), id: 'pay' });
   expect(await (await connectMcp({ url: api.url, key: token })).call('run_pay')).toMatchObject({ status: 'completed' });
   expect(['by-http', 'by-socket', 'by-mcp'].map((label) => ledger.calls(label).length)).toEqual([1, 1, 1]);
+  const agent = agentAt(api.url, bearer(token));
+  expect((await agent.send(request('run_pay'))).status.state).toBe('TASK_STATE_COMPLETED');
+  expect((await agent.refusal(request('commit', { source: 'x' }))).status).toBe(403);
 
   expect((await as().send('POST', '/workflows', chain(node('a', 'read')))).status).toBe(403);
   expect((await as({ scope: undefined }).send('GET', '/runs')).status).toBe(403);

@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { json } from 'node:stream/consumers';
 import { AgentCard, Message, Task, TaskArtifactUpdateEvent, TaskStatusUpdateEvent } from '@a2a-js/sdk';
 import { AgentEvent, DefaultRequestHandler, InMemoryTaskStore } from '@a2a-js/sdk/server';
 import { agentCardHandler, jsonRpcHandler, restHandler, UserBuilder } from '@a2a-js/sdk/server/express';
 import express from 'express';
+import { loopbackServer } from './a2a-peer.ts';
 
 /**
  * Somebody else's agent, on the official SDK's own server. The data of a message says what it does: `hold` names a
@@ -85,4 +87,42 @@ export async function startOtherAgent(protocolBinding = 'JSONRPC') {
     }),
   );
   return agent;
+}
+
+/** Speaks only 0.3, written out by hand, with its card at the old address. Each task asks once and gives the answer. */
+export async function startOldAgent() {
+  const tasks = new Map();
+  const methods = {
+    'message/send'({ message: { taskId, parts } }) {
+      const id = taskId ?? randomUUID();
+      const message = { kind: 'message', messageId: id, role: 'agent', parts: [{ kind: 'text', text: 'Sure?' }] };
+      const progress = taskId
+        ? { status: { state: 'completed' }, artifacts: [{ artifactId: 'a', parts }] }
+        : { status: { state: 'input-required', message } };
+      return tasks.set(id, { kind: 'task', id, contextId: 'c', ...progress }).get(id);
+    },
+    'tasks/get': ({ id }) => tasks.get(id),
+    'tasks/cancel': ({ id }) => Object.assign(tasks.get(id), { status: { state: 'canceled' } }),
+  };
+  const calls = [];
+  const server = await loopbackServer(async (request, response) => {
+    const send = (body) => response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+    if (request.url === '/.well-known/agent.json') return send(card);
+    if (request.url !== '/rpc') return response.writeHead(404).end();
+    const { id, method, params } = await json(request);
+    calls.push({ method, params });
+    return send({ jsonrpc: '2.0', id, result: methods[method](params) });
+  });
+  const card = {
+    protocolVersion: '0.3.0',
+    name: 'Elder',
+    description: 'Asks first.',
+    url: `${server.url}/rpc`,
+    version: '1',
+    capabilities: {},
+    defaultInputModes: ['text/plain'],
+    defaultOutputModes: ['text/plain'],
+    skills: [],
+  };
+  return { ...server, calls };
 }

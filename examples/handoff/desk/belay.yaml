@@ -2,3 +2,5 @@
 workflows: [./workflows]
 a2a_agents:
   billing: { url: "http://127.0.0.1:7440" }
+a2a:
+  trusted_issuers: [{ issuer: "http://127.0.0.1:7440", scopes: [run] }]

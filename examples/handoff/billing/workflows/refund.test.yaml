@@ -4,6 +4,7 @@ cases:
     input: { order: A1 }
     mocks:
       book: { result: { success: true } }
+      tell: { result: { written: A1 } }
     expect:
       output: { refunded: A1 }
       arguments:

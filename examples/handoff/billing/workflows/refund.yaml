@@ -1,6 +1,6 @@
 id: refund
 name: Refund an order
-description: Takes its time, and then books the refund in a file.
+description: Takes its time, books the refund in a file, and has the front desk tell the customer.
 inputs:
   order: { type: string }
 steps:
@@ -10,5 +10,6 @@ steps:
     server: file_tools
     tool: write_file
     arguments: { path: refunds/$input.order, content: Refunded at $now }
-    next: done
+    next: tell
+  - { id: tell, type: handoff, to: desk, skill: run_letter, context: { order: $input.order }, next: done }
   - { id: done, type: end, result: { refunded: $input.order } }

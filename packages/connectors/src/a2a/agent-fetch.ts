@@ -1,9 +1,11 @@
+import type { IncomingMessage } from 'node:http';
 import { messageOf } from '@belay/workflow-model';
 import { errorCode } from '../error-code.ts';
 import { type Failure, FailureError } from '../failure.ts';
 import { boundedBody } from '../http/bounded-body.ts';
+import { readErrorBody } from '../http/error-body.ts';
+import { explainDelivery } from '../http/explain-delivery.ts';
 import { type HttpClient, NeverConnected } from '../http/http-client.ts';
-import { retryAfterMs } from '../http/retry-after.ts';
 import { resultTooLarge } from '../results/result-limit.ts';
 
 export interface AgentLine {
@@ -17,6 +19,8 @@ export interface AgentLine {
 
 /** A task repeats its messages beside its artifacts. */
 const TEXT_PER_VALUE = 6;
+const REASON_LENGTH = 1000;
+const A2A_TYPES = /^application\/(a2a\+)?json/i;
 
 /** The SDK's `fetch`. It throws a `FailureError` that says whether the request can have had an effect. */
 export function agentFetch({ source, client, resultBytes, headers }: AgentLine, signal: AbortSignal): typeof fetch {
@@ -27,7 +31,7 @@ export function agentFetch({ source, client, resultBytes, headers }: AgentLine, 
     try {
       const incoming = await client.request(url, { ...init, headers: merged, signal });
       const status = incoming.statusCode ?? 500;
-      const failure = explainStatus(status, `${source} answered HTTP ${status}`, retryAfterMs(incoming.headers));
+      const failure = await explainStatus(incoming, source, (init.method ?? 'GET') === 'GET');
       const text = failure ? void incoming.destroy() : await boundedBody(incoming, TEXT_PER_VALUE * resultBytes);
       if (text === undefined) throw new FailureError(failure ?? resultTooLarge(source, resultBytes));
       return new Response(text || null, {
@@ -48,18 +52,21 @@ export function agentFetch({ source, client, resultBytes, headers }: AgentLine, 
   };
 }
 
-function explainStatus(status: number, answered: string, waitMs: number | undefined): Failure | undefined {
-  if (status === 429 || status === 503)
-    return { kind: 'not_sent', message: `${answered}: it takes no requests at the moment.`, retryAfterMs: waitMs };
+/** For the replies that hold no A2A answer. */
+async function explainStatus(incoming: IncomingMessage, source: string, isGet: boolean): Promise<Failure | undefined> {
+  const { statusCode: status = 500, headers } = incoming;
+  const answered = `${source} answered HTTP ${status}`;
+  const undelivered = explainDelivery(incoming, answered, 'a2a_agents', !isGet);
+  if (undelivered) return undelivered;
   if (status >= 500) return { kind: 'interrupted', message: `${answered}, so it may have taken the message.` };
-  if (status === 401 || status === 403) {
-    const message = `${answered}. Check its headers under a2a_agents, or for a handoff that it trusts this issuer and has this very url.`;
-    return { kind: 'refused', code: 'agent_refused', message };
-  }
-  if (status < 300 || status >= 400) return undefined;
-  return {
-    kind: 'refused',
-    code: 'agent_refused',
-    message: `${answered}, a redirect, which Belay does not follow. Give its final url under a2a_agents.`,
-  };
+  const isDenied = status === 401 || status === 403;
+  // A card is looked for in several places, so a GET that finds nothing is no refusal.
+  const isTurnedAway = status >= 400 && !isGet && !A2A_TYPES.test(headers['content-type'] ?? '');
+  if (!isDenied && !isTurnedAway) return undefined;
+  const { reason } = await readErrorBody(incoming);
+  const advice = isDenied
+    ? 'Check its headers under a2a_agents, or for a handoff that it trusts this issuer and has this very url.'
+    : 'It gave no reason.';
+  const message = reason ? `${answered}: ${reason.slice(0, REASON_LENGTH)}` : `${answered}. ${advice}`;
+  return { kind: 'refused', code: 'agent_refused', message };
 }

@@ -5,8 +5,14 @@ import { valueOfText } from '../results/text-value.ts';
 export type TaskNews =
   | RemoteOutcome
   | { readonly kind: 'working' }
-  /** `id` tells one question from the next. `isForm` if the answer is wanted as data. */
-  | { readonly kind: 'asking'; readonly id: string; readonly question: Question; readonly isForm: boolean };
+  /** `id` tells one question from the next. `isForm` if the answer is wanted as data. `item` is another Belay's work item. */
+  | {
+      readonly kind: 'asking';
+      readonly id: string;
+      readonly question: Question;
+      readonly isForm: boolean;
+      readonly item: Json;
+    };
 
 const at = (value: Json, ...path: string[]): Json => {
   const result = readPath(value, path);
@@ -47,7 +53,7 @@ export function readTask(task: JsonObject, source: string): TaskNews {
       const question = isForm
         ? { prompt, schema, data: at(data, 'data'), kind: kindOf(at(data, 'kind')) }
         : { prompt, schema: {}, data };
-      return { kind: 'asking', id, question, isForm };
+      return { kind: 'asking', id, question, isForm, item: at(data, 'workItemId') };
     }
     default:
       return { kind: 'working' };

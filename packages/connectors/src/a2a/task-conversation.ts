@@ -63,8 +63,17 @@ export async function followTask(
   const part: JsonObject = typeof answer === 'string' && !asking.isForm ? { text: answer } : { data: answer };
   const next = { ...state, answers: state.answers + 1 };
   const messageId = `${messageIdOf(request)}:answer-${next.answers}`;
+  // Someone at the other end may answer between the look and this message, which must then not answer the next question.
+  const about: JsonObject = news.item === null ? {} : { metadata: { workItemId: news.item } };
   try {
-    await client.send({ messageId, taskId: state.task, contextId: state.context, role: 'ROLE_USER', parts: [part] });
+    await client.send({
+      messageId,
+      taskId: state.task,
+      contextId: state.context,
+      role: 'ROLE_USER',
+      parts: [part],
+      ...about,
+    });
   } catch (error) {
     const failure = failureIn(error);
     if (failure?.kind !== 'error' && failure?.kind !== 'refused') throw error;

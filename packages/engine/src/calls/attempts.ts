@@ -1,7 +1,8 @@
-import { isJsonObject, type Json, readPath, schemaProblems, weigh } from '@belay/workflow-model';
+import { asText, isJsonList, isJsonObject, type Json, readPath, schemaProblems, weigh } from '@belay/workflow-model';
 import { GATE_ANSWER, RESOLUTION_ANSWER } from '../answer-schemas.ts';
 import type { CallPolicy, Question } from '../events.ts';
 import { reuse } from '../retry/recall.ts';
+import type { Frame } from '../state.ts';
 import type { Call } from './call.ts';
 import { type CallProgress, describeCall, targetName } from './call-progress.ts';
 import { noteInherited, noteOpened } from './connections.ts';
@@ -85,7 +86,11 @@ export function askForApproval({ turn, frame, progress }: Call): void {
 /** `progress` says whether the call stays open meanwhile, or is sent again with the answer. */
 export function askForInput({ turn, frame, progress }: Call, question: Question): void {
   turn.state.bytes += weigh([question.prompt, question.schema, question.data]);
-  turn.openItem(frame, { ...question, kind: question.kind ?? 'input', approvers: null }, { progress });
+  turn.openItem(
+    frame,
+    { ...question, kind: question.kind ?? 'input', approvers: approversOf(frame, progress) },
+    { progress },
+  );
 }
 
 function askAboutOutcome({ turn, block, frame, progress }: Call, reason: string): void {
@@ -95,7 +100,7 @@ function askAboutOutcome({ turn, block, frame, progress }: Call, reason: string)
   const data = { ...describeCall(progress), reason };
   turn.openItem(
     frame,
-    { kind: 'unknown_outcome', prompt, data, schema: RESOLUTION_ANSWER, approvers: null },
+    { kind: 'unknown_outcome', prompt, data, schema: RESOLUTION_ANSWER, approvers: approversOf(frame, progress) },
     { progress: { ...progress, phase: 'unknown' } },
   );
 }
@@ -109,8 +114,14 @@ function escalate({ turn, frame, progress }: Call, reason: string): void {
       prompt,
       data: { ...describeCall(progress), reason },
       schema: RESOLUTION_ANSWER,
-      approvers: null,
+      approvers: approversOf(frame, progress),
     },
     { progress: { ...progress, phase: 'escalated' }, wakeAt: undefined },
   );
+}
+
+/** Whoever settles the handoff of a work item answers that item, so they must be among its approvers. */
+function approversOf(frame: Frame, progress: CallProgress): string[] | null {
+  const named = frame.block < 0 ? readPath(progress.arguments, ['approvers']) : undefined;
+  return named?.found && isJsonList(named.value) ? named.value.map((name) => asText(name)) : null;
 }

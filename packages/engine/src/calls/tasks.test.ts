@@ -39,6 +39,19 @@ describe('a task on another agent', () => {
     expect(run.inFlight).toEqual(['a']);
   });
 
+  test.each([
+    ['a2a', 'error', 'agent_error'],
+    ['a2a', 'refused', 'bad_agent_card'],
+    ['handoff', 'refused', 'agent_refused'],
+  ])('is looked at again, and not started afresh, when a look of %s ends as %s with %s', (target, kind, code) => {
+    const run = calling(target, { retries: 1 });
+    run.endCall('a', PENDING);
+    run.pass(100);
+    run.endCall('a', { kind, code, message: 'No.' });
+    run.pass(1000);
+    expect(run.sent.map(({ resume }) => resume?.state)).toEqual([undefined, PENDING.state, PENDING.state]);
+  });
+
   test("that fails is started afresh by the step's retries", () => {
     const run = calling('a2a', { retries: 1 });
     run.endCall('a', PENDING);

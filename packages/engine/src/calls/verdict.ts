@@ -10,6 +10,8 @@ const FIRST_BACKOFF_MS = 250;
 /** With the backoff below, an agent that has a task gets about ten minutes to come back. */
 const MOST_MISSES = 25;
 const LONGEST_MISS_MS = 30_000;
+/** These refuse a look at a task, which goes on all the same. To start another would do its work twice. */
+const REFUSED_LOOKS = ['agent_refused', 'agent_error', 'request_rejected', 'bad_agent_card', 'unknown_agent'];
 const HANDOFF_DELAYS_MS = [1000, 2000, 4000];
 const LONGEST_DELAY_MS = 86_400_000;
 
@@ -30,7 +32,7 @@ export function isRepeatable(policy: CallPolicy, options: CallOptions): boolean 
 /** The table of what follows each way in which an attempt can go wrong. */
 export function judge(setback: Setback, call: CallProgress, options: CallOptions): Verdict {
   const isFinal = setback.kind === 'refused' || setback.kind === 'error';
-  if (call.task && !isFinal) return lookAgain(call.task);
+  if (call.task && (!isFinal || REFUSED_LOOKS.includes(setback.code))) return lookAgain(call.task);
   const verdict = judgeAttempt(setback, call, options);
   const hasNoAddressee = isFinal && setback.code === 'unknown_agent';
   if (call.target.kind !== 'handoff' || verdict.kind === 'unknown' || hasNoAddressee) return verdict;

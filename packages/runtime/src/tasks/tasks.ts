@@ -6,7 +6,7 @@ import { PAGE_BYTES } from '../page.ts';
 import type { ReceivedHandoff } from '../ports/signing.ts';
 import type { Stores } from '../ports/stores.ts';
 import type { TaskFilter, TaskHead, TaskKey } from '../ports/task-store.ts';
-import type { RunWatcher } from '../runs/run-watcher.ts';
+import { POLL_MS, type RunWatcher } from '../runs/run-watcher.ts';
 import type { Signals } from '../scheduling/signals.ts';
 import { checkId } from './task-message.ts';
 import { isFinal, type Task, type TaskDetail, viewTask } from './task-view.ts';
@@ -79,7 +79,8 @@ export class Tasks {
         head = now;
         if (head.mark !== mark) yield head;
         if (isFinal(head.state)) return;
-        await watch.changed();
+        // All streams look on the same beat, so that they share one query.
+        await watch.changed(POLL_MS - (Date.now() % POLL_MS));
       }
     }
   }

@@ -60,8 +60,8 @@ export class Handoffs {
       const hint = near === undefined ? 'Add it under a2a_agents in belay.yaml.' : `Did you mean "${near}"?`;
       throw new BelayError('invalid_request', `There is no A2A agent ${JSON.stringify(to)}. ${hint}`);
     }
-    const { prompt, data, schema, path } = item;
-    const request = { skill: skill ?? null, input: { prompt, data, schema }, work_item: item.id, from: by };
+    const { prompt, data, schema, path, approvers } = item;
+    const request = { skill: skill ?? null, input: { prompt, data, schema }, work_item: item.id, from: by, approvers };
     const signal = {
       type: 'item_handed_off',
       path,

@@ -34,6 +34,7 @@ export async function openWakeQueue<Connection>(backend: Backend<Connection>, lo
       report,
     );
   };
+  // oxlint-disable-next-line typescript/no-unnecessary-type-parameters -- it ties the job's data to its taker.
   const consume = <Data>(name: string, take: (data: Data) => Promise<void>) => {
     const options = { connection: backend.consumer, prefix, concurrency: CONCURRENCY, runRetryDelay: 500 };
     const worker = new Worker<Data, void, string, IQueueBackend, number, Connection>(

@@ -111,6 +111,8 @@ export class RecordedRun {
       case 'item_answered':
         if (records.some(({ type }) => type === 'item_closed')) this.#answer(event.path, event.output, at, event.by);
         return;
+      case 'call_posted':
+      case 'call_held_up':
       case 'item_handed_off':
       case 'remote_waiting':
       case 'cancel_requested':

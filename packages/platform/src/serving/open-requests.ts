@@ -42,7 +42,7 @@ export class OpenRequests implements OnModuleDestroy {
   ): Promise<Reply> {
     const signal = this.#track(principal, connection, 0);
     return ask(signal).finally(() =>
-      [REVOKED, EXPIRED].includes(signal.reason) ? signal.throwIfAborted() : undefined,
+      signal.reason === REVOKED || signal.reason === EXPIRED ? signal.throwIfAborted() : undefined,
     );
   }
 

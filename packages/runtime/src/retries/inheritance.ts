@@ -1,4 +1,5 @@
 import { bequest, type EarlierStep, type Failure, PastRun, type RetryChoice } from '@belay/engine';
+import type { JsonObject } from '@belay/workflow-model';
 import { journalEvents } from '../journal/journal-events.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { NewRun, RunStore, StoredRun } from '../ports/run-store.ts';
@@ -11,7 +12,8 @@ export async function inheritFrom(
   choice: RetryChoice,
 ): Promise<NonNullable<NewRun['retry']>> {
   const key = { runId: run.id, namespace };
-  const past = new PastRun(run.id, await plans.read(namespace, run.planHash), JSON.parse(run.input));
+  const input: JsonObject = JSON.parse(run.input);
+  const past = new PastRun(run.id, await plans.read(namespace, run.planHash), input);
   for await (const event of journalEvents(store, key)) past.replay(event);
   const inherited: EarlierStep[] = JSON.parse((await store.inheritance(key)) ?? '[]');
   const error: Failure | null = JSON.parse(run.error ?? 'null');

@@ -3,6 +3,7 @@ import { BelayError, checkInput, chooseJob, type Plan } from '@belay/workflow-mo
 import { v5 as nameBasedUuid } from 'uuid';
 import { hasScope, type Principal, requireScope } from '../access/principal.ts';
 import type { Idempotency } from '../idempotency/idempotency.ts';
+import { readJson } from '../json-value.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { RunKey } from '../ports/journal-store.ts';
 import type { RunStore, StoredRun } from '../ports/run-store.ts';
@@ -82,7 +83,7 @@ export class Retries {
       );
     }
     const { plan, planHash, revision } = await this.#resolve(principal, last, request.workflow);
-    const checked = checkInput(plan, JSON.parse(last.input));
+    const checked = checkInput(plan, readJson(last.input));
     if (!checked.ok)
       throw new BelayError('invalid_input', `The run's input no longer fits. ${checked.problems.join(' ')}`);
     const chosen = chooseJob(plan, last.job ?? undefined);

@@ -67,7 +67,14 @@ test("the editors' schema has the required keys and the shapes of named entries"
     required: ['name', 'nodes'],
     properties: {
       inputs: { type: 'object', additionalProperties: { properties: { required: { type: 'boolean' } } } },
-      nodes: { items: { required: ['id', 'mcp_server', 'tool'], properties: { params: { type: 'object' } } } },
+      nodes: {
+        items: {
+          anyOf: [
+            { required: ['id', 'mcp_server', 'tool'], properties: { params: { type: 'object' } } },
+            { required: expect.arrayContaining(['id', 'type']) },
+          ],
+        },
+      },
     },
   });
 });

@@ -12,6 +12,7 @@ CREATE TABLE plans (
   plan text NOT NULL,
   source text NOT NULL,
   created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+  saved_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
   PRIMARY KEY (namespace, hash)
 );
 
@@ -28,6 +29,9 @@ CREATE TABLE runs (
   retry_of uuid,
   inheritance text,
   retry_operation uuid,
+  retried boolean NOT NULL DEFAULT false,
+  noticed boolean NOT NULL DEFAULT false,
+  traceparent text,
   status run_status NOT NULL DEFAULT 'queued',
   state run_state NOT NULL DEFAULT 'ready',
   epoch integer NOT NULL DEFAULT 0,
@@ -51,6 +55,10 @@ CREATE INDEX runs_namespace_created_at_id_idx ON runs (namespace, created_at, id
 CREATE INDEX runs_namespace_workflow_id_created_at_id_idx ON runs (namespace, workflow_id, created_at, id);
 CREATE INDEX runs_live_descendants_idx ON runs USING gin (ancestors) WHERE parent_call IS NOT NULL AND ended_at IS NULL;
 CREATE INDEX runs_due_idx ON runs (state, due_at) WHERE due_at IS NOT NULL;
+-- These three hold only runs that have ended. The second tests `error`, since `status` changes while a run is live.
+CREATE INDEX runs_expiry_idx ON runs (ended_at) WHERE ended_at IS NOT NULL AND parent_call IS NULL AND NOT retried;
+CREATE INDEX runs_unnoticed_idx ON runs (ended_at) WHERE error IS NOT NULL AND parent_call IS NULL AND NOT noticed;
+CREATE INDEX runs_ended_descendants_idx ON runs ((ancestors[1])) WHERE parent_call IS NOT NULL AND ended_at IS NOT NULL;
 
 CREATE TABLE journal (
   run_id uuid NOT NULL,
@@ -90,8 +98,10 @@ CREATE TABLE work_items (
   output text,
   created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
   completed_at timestamptz(3),
-  completed_by text
+  completed_by text,
+  noticed boolean NOT NULL DEFAULT false
 );
+CREATE INDEX work_items_unnoticed_idx ON work_items (created_at) WHERE NOT noticed;
 CREATE INDEX work_items_run_id_idx ON work_items (run_id);
 CREATE INDEX work_items_ancestors_idx ON work_items USING gin (ancestors);
 CREATE INDEX work_items_namespace_status_created_at_idx ON work_items (namespace, status, created_at);
@@ -121,6 +131,19 @@ CREATE TABLE workflow_revisions (
   created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
   PRIMARY KEY (namespace, workflow_id, revision)
 );
+CREATE INDEX workflow_revisions_namespace_plan_hash_idx ON workflow_revisions (namespace, plan_hash);
+
+CREATE TABLE schedules (
+  namespace text NOT NULL,
+  workflow_id text NOT NULL,
+  key text NOT NULL,
+  revision integer NOT NULL,
+  next_fire_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+  due_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+  last_run_id uuid,
+  PRIMARY KEY (namespace, workflow_id, key)
+);
+CREATE INDEX schedules_due_at_idx ON schedules (due_at);
 
 CREATE TABLE api_keys (
   id uuid PRIMARY KEY,
@@ -193,6 +216,7 @@ CREATE TABLE guide_sessions (
   updated_at timestamptz(3) NOT NULL,
   PRIMARY KEY (namespace, guide_id, caller)
 );
+CREATE INDEX guide_sessions_updated_at_idx ON guide_sessions (updated_at);
 
 CREATE TABLE push_configs (
   task_id uuid NOT NULL,
@@ -209,6 +233,7 @@ CREATE TABLE deliveries (
   id bigserial PRIMARY KEY,
   namespace text NOT NULL,
   channel text NOT NULL,
+  notice text,
   url text NOT NULL,
   headers text NOT NULL,
   body text NOT NULL,

@@ -201,6 +201,30 @@ catalogs:
     '@axe-core/playwright':
       specifier: ^4.14.1
       version: 4.14.1
+    '@codemirror/commands':
+      specifier: ^6.11.1
+      version: 6.11.2
+    '@codemirror/lang-json':
+      specifier: ^6.0.2
+      version: 6.0.2
+    '@codemirror/lang-yaml':
+      specifier: ^6.1.3
+      version: 6.1.3
+    '@codemirror/language':
+      specifier: ^6.13.1
+      version: 6.13.1
+    '@codemirror/lint':
+      specifier: ^6.9.8
+      version: 6.9.8
+    '@codemirror/search':
+      specifier: ^6.7.2
+      version: 6.7.3
+    '@codemirror/state':
+      specifier: ^6.7.6
+      version: 6.7.6
+    '@codemirror/view':
+      specifier: ^6.43.15
+      version: 6.44.3
     '@copilotkit/aimock':
       specifier: ^1.44.0
       version: 1.44.0
@@ -216,6 +240,9 @@ catalogs:
     '@fontsource-variable/inter':
       specifier: ^5.3.2
       version: 5.3.2
+    '@lezer/highlight':
+      specifier: ^1.2.5
+      version: 1.2.5
     '@modelcontextprotocol/client':
       specifier: ^2.6.0
       version: 2.6.0
@@ -303,6 +330,9 @@ catalogs:
     cross-spawn:
       specifier: ^7.0.6
       version: 7.1.2
+    diff:
+      specifier: ^9.0.0
+      version: 9.0.0
     eventsource-parser:
       specifier: ^4.1.3
       version: 4.1.3
@@ -345,6 +375,9 @@ catalogs:
     minisearch:
       specifier: ^7.2.0
       version: 7.2.0
+    node-diff3:
+      specifier: ^3.2.1
+      version: 3.2.1
     pg:
       specifier: ^8.23.1
       version: 8.23.1
@@ -366,12 +399,18 @@ catalogs:
     react-dom:
       specifier: ^19.3.1
       version: 19.3.1
+    react-markdown:
+      specifier: ^10.1.0
+      version: 10.1.0
     react-router:
       specifier: ^8.5.0
       version: 8.5.5
     reflect-metadata:
       specifier: ^0.2.2
       version: 0.2.2
+    remark-gfm:
+      specifier: ^4.0.1
+      version: 4.0.1
     rxjs:
       specifier: ^7.8.2
       version: 7.8.2
@@ -541,28 +580,28 @@ importers:
         specifier: workspace:*
         version: link:../../packages/workflow-model
       '@codemirror/commands':
-        specifier: ^6.11.1
+        specifier: 'catalog:'
         version: 6.11.2
       '@codemirror/lang-json':
-        specifier: ^6.0.2
+        specifier: 'catalog:'
         version: 6.0.2
       '@codemirror/lang-yaml':
-        specifier: ^6.1.3
+        specifier: 'catalog:'
         version: 6.1.3
       '@codemirror/language':
-        specifier: ^6.13.1
+        specifier: 'catalog:'
         version: 6.13.1
       '@codemirror/lint':
-        specifier: ^6.9.8
+        specifier: 'catalog:'
         version: 6.9.8
       '@codemirror/search':
-        specifier: ^6.7.2
+        specifier: 'catalog:'
         version: 6.7.3
       '@codemirror/state':
-        specifier: ^6.7.6
+        specifier: 'catalog:'
         version: 6.7.6
       '@codemirror/view':
-        specifier: ^6.43.15
+        specifier: 'catalog:'
         version: 6.44.3
       '@dagrejs/dagre':
         specifier: 'catalog:'
@@ -571,7 +610,7 @@ importers:
         specifier: 'catalog:'
         version: 5.3.2
       '@lezer/highlight':
-        specifier: ^1.2.5
+        specifier: 'catalog:'
         version: 1.2.5
       '@tailwindcss/vite':
         specifier: 'catalog:'
@@ -589,7 +628,7 @@ importers:
         specifier: 'catalog:'
         version: 13.1.0(@types/react-dom@19.3.0(@types/react@19.3.4))(@types/react@19.3.4)(react-dom@19.3.1(react@19.3.1))(react@19.3.1)
       diff:
-        specifier: ^9.0.0
+        specifier: 'catalog:'
         version: 9.0.0
       jsonc-parser:
         specifier: 'catalog:'
@@ -598,7 +637,7 @@ importers:
         specifier: 'catalog:'
         version: 1.95.0(@types/react@19.3.4)(react@19.3.1)
       node-diff3:
-        specifier: ^3.2.1
+        specifier: 'catalog:'
         version: 3.2.1
       react:
         specifier: 'catalog:'
@@ -607,13 +646,13 @@ importers:
         specifier: 'catalog:'
         version: 19.3.1(react@19.3.1)
       react-markdown:
-        specifier: ^10.1.0
+        specifier: 'catalog:'
         version: 10.1.0(@types/react@19.3.4)(react@19.3.1)(supports-color@7.2.0)
       react-router:
         specifier: 'catalog:'
         version: 8.5.5(@types/react-dom@19.3.0(@types/react@19.3.4))(@types/react@19.3.4)(react-dom@19.3.1(react@19.3.1))(react@19.3.1)
       remark-gfm:
-        specifier: ^4.0.1
+        specifier: 'catalog:'
         version: 4.0.1(supports-color@7.2.0)
       tailwind-merge:
         specifier: 'catalog:'

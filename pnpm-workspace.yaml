@@ -14,11 +14,20 @@ catalog:
   "@ai-sdk/openai": ^4.0.133
   "@ai-sdk/openai-compatible": ^3.0.103
   "@axe-core/playwright": ^4.14.1
+  "@codemirror/commands": ^6.11.1
+  "@codemirror/lang-json": ^6.0.2
+  "@codemirror/lang-yaml": ^6.1.3
+  "@codemirror/language": ^6.13.1
+  "@codemirror/lint": ^6.9.8
+  "@codemirror/search": ^6.7.2
+  "@codemirror/state": ^6.7.6
+  "@codemirror/view": ^6.43.15
   "@copilotkit/aimock": ^1.44.0
   "@dagrejs/dagre": ^3.1.5
   "@fastify/static": ^10.0.0
   "@fastify/websocket": ^11.3.8
   "@fontsource-variable/inter": ^5.3.2
+  "@lezer/highlight": ^1.2.5
   "@modelcontextprotocol/client": ^2.6.0
   "@modelcontextprotocol/conformance": 0.2.0-alpha.12
   "@modelcontextprotocol/node": ^2.1.2
@@ -48,6 +57,7 @@ catalog:
   "chokidar": ^6.0.1
   "commander": ^15.1.0
   "cross-spawn": ^7.0.6
+  "diff": ^9.0.0
   "eventsource-parser": ^4.1.3
   "express": ^5.1.0
   "fastest-levenshtein": ^1.0.16
@@ -62,6 +72,7 @@ catalog:
   "lru-cache": ^11.6.6
   "lucide-react": ^1.90.0
   "minisearch": ^7.2.0
+  "node-diff3": ^3.2.1
   "pg": ^8.23.1
   "pino": ^10.4.0
   "playwright-core": ^1.66.0
@@ -69,8 +80,10 @@ catalog:
   "re2js": ^2.10.0
   "react": ^19.3.1
   "react-dom": ^19.3.1
+  "react-markdown": ^10.1.0
   "react-router": ^8.5.0
   "reflect-metadata": ^0.2.2
+  "remark-gfm": ^4.0.1
   "rxjs": ^7.8.2
   "tailwind-merge": ^3.7.0
   "tailwindcss": ^4.3.5

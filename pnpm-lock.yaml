@@ -327,6 +327,9 @@ catalogs:
     commander:
       specifier: ^15.1.0
       version: 15.1.0
+    croner:
+      specifier: ^11.2.0
+      version: 11.2.0
     cross-spawn:
       specifier: ^7.0.6
       version: 7.1.2
@@ -1126,6 +1129,9 @@ importers:
       ajv:
         specifier: 'catalog:'
         version: 8.20.0
+      croner:
+        specifier: 'catalog:'
+        version: 11.2.0
       fastest-levenshtein:
         specifier: 'catalog:'
         version: 1.0.16
@@ -3100,6 +3106,10 @@ packages:
   cron-parser@5.10.7:
     resolution: {integrity: sha512-ST6Y7vq40qyah/5sGTKpj2DpABiRL9khy8xC+amICUXbwAWXzzzWs11wxyV/hG+SVQHMLyUKRxBZpqElsJo8+Q==}
     engines: {node: '>=18'}
+
+  croner@11.2.0:
+    resolution: {integrity: sha512-+Aq6/3KuXdJLKVS7sjykUMyqgfIOogCJwcaqhB/6QU/toTrOnEWNhr5EPblhms5Wx+rlOr63N9m7al6lQR0NrQ==}
+    engines: {node: '>=18.0'}
 
   cross-spawn@7.1.2:
     resolution: {integrity: sha512-8BPK2r+sKWC8sDinRwLwrFMq2lXTBBwzYYEB9LiCznfMurOi4FOvQflq3XOLGG+HPdMSVpe+k/s96+AtDEOgPg==}
@@ -6498,6 +6508,8 @@ snapshots:
   cron-parser@5.10.7:
     dependencies:
       luxon: 3.7.2
+
+  croner@11.2.0: {}
 
   cross-spawn@7.1.2:
     dependencies:

@@ -56,6 +56,7 @@ catalog:
   "bullmq": ^6.9.0
   "chokidar": ^6.0.1
   "commander": ^15.1.0
+  "croner": ^11.2.0
   "cross-spawn": ^7.0.6
   "diff": ^9.0.0
   "eventsource-parser": ^4.1.3

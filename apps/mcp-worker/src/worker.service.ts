@@ -3,6 +3,7 @@ import { Infrastructure } from '@belay/platform';
 import {
   ChildRuns,
   DEFAULT_POOL,
+  NO_TELEMETRY,
   PlanCache,
   PoolPost,
   PoolWorker,
@@ -53,6 +54,7 @@ export class WorkerService implements OnApplicationBootstrap, BeforeApplicationS
       bus,
       connector: withSkills(this.#connectors, skillServices(infrastructure, plans)),
       logger,
+      telemetry: NO_TELEMETRY,
       secrets,
       env,
       limits: {

@@ -37,6 +37,7 @@ export type * from './ports/server-settings.ts';
 export type * from './ports/signing.ts';
 export type * from './ports/stores.ts';
 export type * from './ports/task-store.ts';
+export * from './ports/telemetry.ts';
 export * from './ports/tools.ts';
 export type * from './ports/wake-queue.ts';
 export type * from './ports/workflow-store.ts';

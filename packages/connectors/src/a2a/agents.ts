@@ -130,7 +130,7 @@ export class Agents {
     agent: KnownAgent,
     target: Target,
     handoff: TaskState['handoff'],
-    limits: Pick<CallRequest, 'signal' | 'timeoutMs'>,
+    limits: Pick<CallRequest, 'signal' | 'timeoutMs' | 'traceparent'>,
     talk: (client: AgentClient) => Promise<Outcome>,
   ): Promise<Outcome | Failure> {
     const headers = async () => {
@@ -138,6 +138,7 @@ export class Agents {
       const claims = handoff && { ...handoff, audience: agent.settings.url, toAgent: target.agent };
       const token = claims && (await this.#options.signHandoff?.(claims));
       if (token) own.set('x-handoff-token', token);
+      if (limits.traceparent) own.set('traceparent', limits.traceparent);
       return own;
     };
     return this.#deadlines.run<Outcome | Failure>(agent.source, limits, async (signal) => {

@@ -44,7 +44,7 @@ export function prepareToolCall(tool: ToolDescription, host: ToolHost): Prepared
 
 async function send(tool: ToolDescription, request: CallRequest, host: ToolHost): Promise<CallOutcome> {
   const { connection, context } = host;
-  const { arguments: args, signal, onProgress, resume } = request;
+  const { arguments: args, signal, onProgress, resume, traceparent } = request;
   const source = `The tool "${context.name}.${tool.name}"`;
   if (resume && !connection.isStateless) {
     const message = `${source} cannot take its answer: the server now speaks an older revision, and would begin the call again.`;
@@ -53,8 +53,11 @@ async function send(tool: ToolDescription, request: CallRequest, host: ToolHost)
   const options = {
     signal,
     onProgress,
-    meta: { 'belay/idempotencyKey': request.idempotencyKey },
-    headers: connection.mirrorsParameters ? parameterHeaders(tool.inputSchema, args) : undefined,
+    meta: { 'belay/idempotencyKey': request.idempotencyKey, ...(traceparent && { traceparent }) },
+    headers: {
+      ...(connection.mirrorsParameters && parameterHeaders(tool.inputSchema, args)),
+      ...(traceparent && { traceparent }),
+    },
     asker: connection.isStateless
       ? undefined
       : { ask: request.ask.bind(request), mayAsk: host.settings.tools.get(tool.name)?.asksForInput !== false },

@@ -39,6 +39,7 @@ export function prepareHttpCall(
         const headers = new Headers(address.headers);
         if (!headers.has('accept')) headers.set('accept', 'application/json');
         if (!headers.has('content-type')) headers.set('content-type', 'application/json');
+        if (request.traceparent) headers.set('traceparent', request.traceparent);
         headers.set(
           'idempotency-key',
           request.idempotencyKey.toWellFormed().replace(UNFIT_FOR_HEADER, encodeURIComponent),

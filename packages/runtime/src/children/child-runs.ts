@@ -100,6 +100,7 @@ export class ChildRuns {
         input: JSON.stringify(checked.input),
         startedBy,
         lineage,
+        traceparent: request.traceparent,
         retry: await this.#inherit(namespace, predecessor(parent, request)),
       });
     } catch (error) {

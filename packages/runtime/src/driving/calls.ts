@@ -5,6 +5,7 @@ import { type CallSetting, fitQuestion, fitToRecord, makeCall } from './make-cal
 
 /** One try at a call: preparing, then `intended` once the engine wants it sent, then sent. */
 interface Attempt {
+  readonly target: CallTarget;
   readonly abort: AbortController;
   prepared?: PreparedCall;
   intended?: SendCall;
@@ -39,7 +40,7 @@ export class Calls {
 
   async prepare(path: string, target: CallTarget): Promise<void> {
     const { context, caller, run } = this.#setting;
-    const attempt: Attempt = { abort: new AbortController() };
+    const attempt: Attempt = { target, abort: new AbortController() };
     this.#attempts.set(path, attempt);
     const preparing =
       target.kind === 'workflow'
@@ -71,7 +72,8 @@ export class Calls {
       attempt.asked = answered;
       return answered;
     };
-    const outcome = await makeCall(this.#setting, attempt.prepared, command, { signal: attempt.abort.signal, ask });
+    const live = { signal: attempt.abort.signal, ask };
+    const outcome = await makeCall(this.#setting, attempt.target, attempt.prepared, command, live);
     // A child can end, and its step be tried again, before the call that started it has returned.
     if (this.#attempts.get(path) === attempt) this.#end(path, ticket, outcome);
   }

@@ -1,5 +1,6 @@
 import type { CallOutcome, Question, SendCall } from '@belay/engine';
 import {
+  type CallTarget,
   DEEPEST_VALUE,
   fillEnvSlots,
   isJsonObject,
@@ -11,6 +12,7 @@ import {
 import { secretVariables } from '../plans/plan-facts.ts';
 import type { Caller, CallProgress, CallRequest, PreparedCall, RunConnections } from '../ports/connector.ts';
 import type { ClaimedRun } from '../ports/journal-store.ts';
+import type { StayWatch } from '../ports/telemetry.ts';
 import type { SecretMask } from '../secrets.ts';
 import type { WorkerContext } from './worker-context.ts';
 
@@ -18,14 +20,17 @@ const LONGEST_MESSAGE = 10_000;
 
 /** All that it takes to send a call, on a run's own worker or on a pool's. */
 export interface Sending {
-  readonly context: Pick<WorkerContext, 'env' | 'bus' | 'callTimeoutMs' | 'limits'>;
+  readonly context: Pick<WorkerContext, 'env' | 'bus' | 'callTimeoutMs' | 'limits' | 'telemetry'>;
   readonly caller: Caller;
   readonly secrets: SecretMask;
+  /** Of the run's stay in which the call was decided. */
+  readonly traceparent: string | undefined;
 }
 
 export interface CallSetting extends Sending {
   readonly run: ClaimedRun;
   readonly context: WorkerContext;
+  readonly stay: StayWatch;
 }
 
 export function maskFor({ secrets, env }: Pick<WorkerContext, 'secrets' | 'env'>, plan: Plan): SecretMask {
@@ -39,15 +44,30 @@ export function callSetting(
   connections: RunConnections,
 ): CallSetting {
   const secrets = maskFor(context, plan);
-  return { context, run, caller: { runId: run.runId, namespace: run.namespace, plan, connections }, secrets };
+  const caller = { runId: run.runId, namespace: run.namespace, plan, connections };
+  const stay = context.telemetry.watchStay(run, plan.id);
+  return { context, run, caller, secrets, stay, traceparent: stay.traceparent };
 }
 
-/** Sends one call. Secrets go in at the last moment, and are taken out of whatever comes back. */
 export async function makeCall(
+  setting: Sending,
+  target: CallTarget,
+  prepared: PreparedCall,
+  command: SendCall,
+  { signal, ask }: Pick<CallRequest, 'signal' | 'ask'>,
+): Promise<CallOutcome> {
+  const watch = setting.context.telemetry.watchCall(setting.caller, target, command, setting.traceparent);
+  const outcome = await send(setting, prepared, command, { signal, ask, traceparent: watch.traceparent });
+  watch.end(outcome);
+  return outcome;
+}
+
+/** Secrets go in at the last moment, and are taken out of whatever comes back. */
+async function send(
   setting: Sending,
   prepared: PreparedCall,
   command: SendCall,
-  live: Pick<CallRequest, 'signal' | 'ask'>,
+  live: Pick<CallRequest, 'signal' | 'ask' | 'traceparent'>,
 ): Promise<CallOutcome> {
   const { context, caller, secrets } = setting;
   const { env } = context;

@@ -121,7 +121,7 @@ export class RunDriver implements Committer {
 
   committed(result: Committed | null): void {
     if (!result) return this.leaseLost();
-    this.#journal.confirm();
+    this.#setting.stay.committed(this.#journal.confirm());
     if (this.#phase === 'closed') return;
     if (result.released) {
       return this.#close(() => {
@@ -232,7 +232,7 @@ export class RunDriver implements Committer {
       else if (command.type === 'answer_call') this.#calls.answer(command.path, command.answer);
       else if (command.type === 'continue') this.#post({ type: 'continued' });
       else if (command.type === 'post_call')
-        this.#errand(async () => this.#post(await this.#context.poolPost.post(this.#lease.run, command)));
+        this.#errand(async () => this.#post(await this.#context.poolPost.post(this.#setting, command)));
       else this.#errand(() => runErrand(this.#setting, command).then(() => this.checkInbox()));
     }
   }

@@ -5,6 +5,7 @@ import { GroupCommit } from '../journal/group-commit.ts';
 import { restore } from '../journal/restore.ts';
 import { isOutage, throughOutages } from '../outage.ts';
 import type { RunKey } from '../ports/journal-store.ts';
+import { NO_TELEMETRY } from '../ports/telemetry.ts';
 import { afterword, failRun, internalFailure } from './fail-run.ts';
 import { HeldConnections } from './held-connections.ts';
 import { HeldLease } from './held-lease.ts';
@@ -38,13 +39,13 @@ export class RunWorker {
   #draining = false;
 
   constructor(options: WorkerOptions) {
-    const { store, bus, leaseMs } = options;
+    const { store, bus, leaseMs, telemetry = NO_TELEMETRY } = options;
     const givenUp = this.#givenUp.signal;
     this.#places = new Places(options.maxRuns, async (except, limit) => {
       for (const run of await store.ready(except, limit)) void this.take(run);
     });
     const isContended = () => this.#places.isContended;
-    this.#context = { ...options, givenUp, commits: new GroupCommit(store, bus, givenUp), isContended };
+    this.#context = { ...options, telemetry, givenUp, commits: new GroupCommit(store, bus, givenUp), isContended };
     this.#claim = batched(async (runs: RunKey[]) => {
       const askedAt = performance.now();
       return (await store.claim(runs, leaseMs)).map((run) => run && new HeldLease(run, leaseMs, askedAt));
@@ -135,6 +136,7 @@ export class RunWorker {
     try {
       await holding.driver.drive(inbox);
     } finally {
+      setting.stay.end();
       await this.#context.connector.release(setting.caller);
     }
   }

@@ -8,6 +8,7 @@ import type { Connector } from '../ports/connector.ts';
 import type { JournalStore } from '../ports/journal-store.ts';
 import type { LiveBus } from '../ports/live-bus.ts';
 import type { Logger } from '../ports/logger.ts';
+import type { Telemetry } from '../ports/telemetry.ts';
 import type { Signals } from '../scheduling/signals.ts';
 import type { SecretMask } from '../secrets.ts';
 
@@ -20,6 +21,7 @@ export interface WorkerOptions {
   readonly children: ChildRuns;
   readonly poolPost: PoolPost;
   readonly logger: Logger;
+  readonly telemetry?: Telemetry;
   readonly secrets: SecretMask;
   readonly env: Readonly<Record<string, string | undefined>>;
   readonly limits: RunLimits;
@@ -32,6 +34,7 @@ export interface WorkerOptions {
 
 /** What a worker's drivers share. */
 export interface WorkerContext extends WorkerOptions {
+  readonly telemetry: Telemetry;
   readonly commits: GroupCommit;
   /** Fires when the process stops waiting for the database to come back. */
   readonly givenUp: AbortSignal;

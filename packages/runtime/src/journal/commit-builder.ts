@@ -18,6 +18,7 @@ export class CommitBuilder {
   #records: RunRecord[] = [];
   /** Events of the commit that is in flight. */
   #taken: RunEvent[] = [];
+  #takenRecords: RunRecord[] = [];
   #snapshotBytes: number;
   #replayBytes: number;
   #activations: number;
@@ -51,6 +52,7 @@ export class CommitBuilder {
 
   take(state: RunState, release: Release | null): Commit {
     const records = this.#records;
+    this.#takenRecords = records;
     const entry = this.isEmpty ? null : encodeEntry(this.#events, records);
     [this.#taken, this.#events, this.#records] = [this.#events, [], []];
     this.#replayBytes += entry ? entry.events.length + entry.records.length : 0;
@@ -74,9 +76,11 @@ export class CommitBuilder {
     };
   }
 
-  confirm(): void {
+  /** Gives the records that are now committed. */
+  confirm(): readonly RunRecord[] {
     if (this.#taken.length > 0) this.#seq++;
     this.#taken = [];
+    return this.#takenRecords.splice(0);
   }
 
   /** Growing the interval with the snapshot keeps the cost of all snapshots in line with the run's length. */

@@ -1,5 +1,5 @@
 import type { CallOutcome, Question, SendCall, Signal } from '@belay/engine';
-import type { Json } from '@belay/workflow-model';
+import type { CallTarget, Json } from '@belay/workflow-model';
 import { fitQuestion, fitToRecord, makeCall, type Sending } from '../driving/make-call.ts';
 import type { PreparedCall, Unprepared } from '../ports/connector.ts';
 import type { PoolCallKey } from '../ports/pool-store.ts';
@@ -22,12 +22,12 @@ export class ClaimedCall {
     this.#tell = tell;
   }
 
-  async make(prepared: PreparedCall | Unprepared): Promise<void> {
+  async make(target: CallTarget, prepared: PreparedCall | Unprepared): Promise<void> {
     const { path, ticket } = this.#command;
     const live = { signal: this.#abort.signal, ask: (question: Question) => this.#ask(question) };
     const isPrepared = prepared.kind === 'prepared';
     const outcome: CallOutcome = isPrepared
-      ? await makeCall(this.#sending, prepared, this.#command, live)
+      ? await makeCall(this.#sending, target, prepared, this.#command, live)
       : fitToRecord(this.#sending, prepared);
     await this.#tell({
       type: 'call_ended',

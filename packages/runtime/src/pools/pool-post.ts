@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import type { Command, Signal } from '@belay/engine';
-import type { RunKey } from '../ports/journal-store.ts';
+import type { Sending } from '../driving/make-call.ts';
 import type { PoolStore } from '../ports/pool-store.ts';
 import type { WakeQueue } from '../ports/wake-queue.ts';
 
@@ -17,14 +17,15 @@ export class PoolPost {
   }
 
   /** Gives what the run is to be told. Doing it twice is harmless. */
-  async post({ runId, namespace }: RunKey, command: Extract<Command, { type: 'post_call' }>): Promise<Signal> {
+  async post({ caller, traceparent }: Sending, command: Extract<Command, { type: 'post_call' }>): Promise<Signal> {
+    const { runId, namespace } = caller;
     const { send, via, version, stop = false, answer } = command;
     const { path, ticket } = send;
     // A ticket ends in the number of calls that the run has begun since it was last leased.
     const handicapMs = Number(ticket.split('.').at(-1)) * HANDICAP_PER_CALL_MS;
     const texts = {
       target: JSON.stringify(command.target),
-      send: JSON.stringify(send),
+      send: JSON.stringify({ ...send, traceparent }),
       answer: answer ? JSON.stringify(answer) : null,
     };
     if (await this.#store.post({ runId, namespace, ticket, path, ...via, handicapMs, stop, ...texts })) {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { SendCall, Signal } from '@belay/engine';
 import { type CallTarget, messageOf } from '@belay/workflow-model';
 import { maskFor } from '../driving/make-call.ts';
-import type { WorkerOptions } from '../driving/worker-context.ts';
+import type { WorkerContext } from '../driving/worker-context.ts';
 import { throughOutages } from '../outage.ts';
 import type { PoolStore, WaitingCall } from '../ports/pool-store.ts';
 import type { ServerSettings } from '../ports/server-settings.ts';
@@ -17,8 +17,18 @@ const LAST_REPORT_MS = 3000;
 
 export interface PoolWorkerOptions
   extends Pick<
-    WorkerOptions,
-    'plans' | 'signals' | 'bus' | 'connector' | 'logger' | 'secrets' | 'env' | 'limits' | 'callTimeoutMs' | 'leaseMs'
+    WorkerContext,
+    | 'telemetry'
+    | 'plans'
+    | 'signals'
+    | 'bus'
+    | 'connector'
+    | 'logger'
+    | 'secrets'
+    | 'env'
+    | 'limits'
+    | 'callTimeoutMs'
+    | 'leaseMs'
   > {
   readonly poolStore: PoolStore;
   readonly queue: WakeQueue;
@@ -153,16 +163,17 @@ export class PoolWorker {
     const key = { runId, namespace, ticket };
     const insist = (work: () => Promise<unknown>) => throughOutages(work, this.#givenUp.signal);
     const tell = (signal: Signal) => insist(() => signals.send(key, { ...signal, at: Date.now() }));
-    const command: SendCall = JSON.parse(send);
+    const { traceparent, ...command }: SendCall & { traceparent?: string } = JSON.parse(send);
     const call = new ClaimedCall(
       key,
-      { context: this.#options, caller, secrets: maskFor(this.#options, plan) },
+      { context: this.#options, caller, secrets: maskFor(this.#options, plan), traceparent },
       command,
       tell,
     );
     const isHeld = performance.now() - askedAt < leaseMs / 2;
     const done = call
       .make(
+        target,
         isHeld ? prepared : { kind: 'not_sent', message: "The worker's claim had run out before it sent the call." },
       )
       .then(() => insist(() => poolStore.finish(key)))

@@ -44,6 +44,8 @@ export interface PreparedCall {
 export interface CallRequest {
   readonly arguments: JsonObject;
   readonly idempotencyKey: string;
+  /** For the other side to go on with the trace. Absent while tracing is off. */
+  readonly traceparent?: string | undefined;
   /** The activation's path, and how many of the step's own retries came before. */
   readonly path: string;
   readonly round: number;

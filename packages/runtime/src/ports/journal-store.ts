@@ -10,6 +10,11 @@ export interface Wake extends RunKey {
   readonly generation: number;
 }
 
+export interface Swept extends Wake {
+  /** It was taken from a worker whose lease had expired. */
+  readonly wasLeased: boolean;
+}
+
 export interface Lease extends RunKey {
   readonly epoch: number;
 }
@@ -37,6 +42,7 @@ export interface ClaimedRun extends Lease, Lineage {
   readonly inboxConsumed: number;
   /** Leases that expired since the run last made progress. */
   readonly recoveries: number;
+  readonly traceparent: string | null;
 }
 
 export interface JournalEntry {
@@ -125,5 +131,5 @@ export interface JournalStore {
   close(lease: Lease): Promise<void>;
   /** The longest-waiting ready runs of any namespace but these. */
   ready(except: readonly string[], limit: number): Promise<RunKey[]>;
-  sweep(request: SweepRequest): Promise<Wake[]>;
+  sweep(request: SweepRequest): Promise<Swept[]>;
 }

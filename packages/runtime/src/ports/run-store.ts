@@ -10,6 +10,8 @@ export interface NewRun extends RunKey {
   readonly input: string;
   readonly startedBy: string;
   readonly lineage?: Lineage;
+  /** Of the request or the call that starts it. Jobs carry ids only, so a trace crosses the queue in the run's row. */
+  readonly traceparent?: string | undefined;
   /** The run that it retries, the steps that it takes over as JSON text, and the request that asked for it. */
   readonly retry?: { readonly of: string; readonly inheritance: string; readonly operation?: string } | undefined;
 }

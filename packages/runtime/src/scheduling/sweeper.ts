@@ -8,6 +8,8 @@ import type { WakeQueue } from '../ports/wake-queue.ts';
 const TICK_MS = 150;
 const LOST_WAKE_TICK_MS = 1000;
 const BATCH = 500;
+/** A sweep that has gone on for this long counts as failing. */
+const STUCK_MS = 5000;
 
 export interface SweeperOptions {
   readonly store: JournalStore;
@@ -26,6 +28,8 @@ export class Sweeper {
   #loops: Promise<unknown> = Promise.resolve();
   /** After an outage every lease looks expired. Live workers get time to renew theirs first. */
   #spareLeasesUntil = 0;
+  /** By sweep: until when it counts as working. */
+  readonly #soundUntil = new Map<string, number>();
 
   constructor(options: SweeperOptions) {
     this.#options = options;
@@ -42,6 +46,11 @@ export class Sweeper {
   async stop(): Promise<void> {
     this.#stopped.abort();
     await this.#loops;
+  }
+
+  /** The sweeps that failed when they were last tried, or that hang. */
+  failing(): string[] {
+    return [...this.#soundUntil].filter(([, until]) => until < performance.now()).map(([what]) => what);
   }
 
   #sweepDue(): Promise<boolean> {
@@ -75,6 +84,7 @@ export class Sweeper {
   async #repeat(what: string, intervalMs: number, sweep: () => Promise<boolean>): Promise<void> {
     const { signal } = this.#stopped;
     let failing = false;
+    this.#soundUntil.set(what, performance.now() + STUCK_MS);
     while (!signal.aborted) {
       let more = false;
       try {
@@ -85,6 +95,7 @@ export class Sweeper {
         if (!failing) this.#options.logger.warn({ reason: messageOf(error) }, `${what} cannot be swept; still trying`);
         failing = true;
       }
+      this.#soundUntil.set(what, failing ? 0 : performance.now() + intervalMs + STUCK_MS);
       if (!more) await sleep(intervalMs, undefined, { signal }).catch(() => undefined);
     }
   }

@@ -17,7 +17,7 @@ const CLAIM_RUNS = {
     RETURNING w.n::int, r.id AS "runId", r.namespace, r.epoch, r.plan_hash AS "planHash", r.job, r.input, r.recoveries,
       r.ancestors, r.parent_call AS "parentCall", r.started_by AS "startedBy", r.ended_at IS NOT NULL AS "hasEnded",
       r.journal_seq AS "journalSeq", r.inbox_count AS "inboxCount", r.inbox_consumed AS "inboxConsumed",
-      CASE WHEN r.status = 'queued' THEN r.inheritance END AS inheritance`,
+      r.traceparent, CASE WHEN r.status = 'queued' THEN r.inheritance END AS inheritance`,
 };
 
 export async function claimRuns(

@@ -8,13 +8,13 @@ const CREATE_RUNS = {
   name: 'create-runs',
   text: `
     INSERT INTO runs (id, namespace, workflow_id, revision, plan_hash, input, started_by, ancestors, parent_call,
-      retry_of, inheritance, retry_operation, job, semantics, due_at)
+      retry_of, inheritance, retry_operation, job, traceparent, semantics, due_at)
     SELECT id, namespace, workflow_id, revision, plan_hash, input, started_by, ancestors::uuid[], parent_call,
-      retry_of, inheritance, retry_operation, job, $14::int, ${WAKE_DUE}
+      retry_of, inheritance, retry_operation, job, traceparent, $15::int, ${WAKE_DUE}
     FROM unnest($1::uuid[], $2::text[], $3::text[], $4::int[], $5::text[], $6::text[], $7::text[], $8::text[], $9::text[],
-      $10::uuid[], $11::text[], $12::uuid[], $13::text[])
+      $10::uuid[], $11::text[], $12::uuid[], $13::text[], $14::text[])
       AS n(id, namespace, workflow_id, revision, plan_hash, input, started_by, ancestors, parent_call,
-        retry_of, inheritance, retry_operation, job)
+        retry_of, inheritance, retry_operation, job, traceparent)
     WHERE parent_call IS NULL
       OR (SELECT bool_and(above.ended_at IS NULL) FROM runs above WHERE above.id = ANY(n.ancestors::uuid[]))
     ORDER BY id
@@ -36,6 +36,7 @@ export async function createRuns(database: Database, runs: readonly NewRun[]): P
     runs.map((run) => run.retry?.inheritance),
     runs.map((run) => run.retry?.operation),
     runs.map((run) => run.job),
+    runs.map((run) => run.traceparent),
     SEMANTICS_VERSION,
   ]);
 }

@@ -22,8 +22,9 @@ const START_TASK = {
       SELECT $1, $2, $3::text, $4::text, $5::text, $10::uuid FROM message
       ON CONFLICT (id) DO UPDATE SET skill = EXCLUDED.skill, run_id = EXCLUDED.run_id
     )
-    INSERT INTO runs (id, namespace, workflow_id, revision, plan_hash, input, started_by, job, semantics, due_at)
-    SELECT $10, $2, $11::text, $12::int, $13::text, $14::text, $15::text, $16::text, $17::int, ${WAKE_DUE} FROM message
+    INSERT INTO runs (id, namespace, workflow_id, revision, plan_hash, input, started_by, job, semantics, traceparent, due_at)
+    SELECT $10, $2, $11::text, $12::int, $13::text, $14::text, $15::text, $16::text, $17::int, $18::text, ${WAKE_DUE}
+    FROM message
     RETURNING 1`,
 };
 
@@ -31,5 +32,6 @@ export async function startTask(database: Database, { task, run, message, replac
   const ofTask = [task.id, task.namespace, task.contextId, task.caller, task.skill, replaces];
   const ofMessage = [message.key, message.itemId, message.message];
   const ofRun = [run.runId, run.workflowId, run.revision, run.planHash, run.input, run.startedBy, run.job];
-  return (await database.query(START_TASK, [...ofTask, ...ofMessage, ...ofRun, SEMANTICS_VERSION])).length > 0;
+  const values = [...ofTask, ...ofMessage, ...ofRun, SEMANTICS_VERSION, run.traceparent];
+  return (await database.query(START_TASK, values)).length > 0;
 }

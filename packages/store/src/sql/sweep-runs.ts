@@ -1,4 +1,4 @@
-import type { SweepRequest, Wake } from '@belay/runtime';
+import type { SweepRequest, Swept } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import { WAKE_DUE } from './wake-timing.ts';
 
@@ -23,9 +23,10 @@ const SWEEP_RUNS = {
       LIMIT $3
       FOR NO KEY UPDATE SKIP LOCKED
     ))
-    RETURNING id AS "runId", namespace, wake_generation AS generation`,
+    RETURNING id AS "runId", namespace, wake_generation AS generation,
+      (SELECT before.state = 'leased' FROM runs before WHERE before.id = runs.id) AS "wasLeased"`,
 };
 
-export function sweepRuns(database: Database, { states, overdueMs, limit, rootId }: SweepRequest): Promise<Wake[]> {
-  return database.query<Wake>(SWEEP_RUNS, [states, overdueMs, limit, rootId]);
+export function sweepRuns(database: Database, { states, overdueMs, limit, rootId }: SweepRequest): Promise<Swept[]> {
+  return database.query<Swept>(SWEEP_RUNS, [states, overdueMs, limit, rootId]);
 }

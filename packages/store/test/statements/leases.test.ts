@@ -85,7 +85,7 @@ test('a wake counts as lost only once it is overdue, and is replaced under a new
   await db.makeDue(recent);
   expect(await sweep()).toEqual([]);
   const wakes = await journal.sweep({ states: ['ready'], overdueMs: 3_600_000, limit: 10 });
-  expect(wakes).toEqual([{ ...old, generation: 1 }]);
+  expect(wakes).toEqual([{ ...old, generation: 1, wasLeased: false }]);
 });
 
 test('a sweep with a limit takes the runs that have been due longest', async () => {

@@ -1,0 +1,34 @@
+import type { CallOutcome, RunRecord, SendCall } from '@belay/engine';
+import type { CallTarget } from '@belay/workflow-model';
+import type { Caller } from './connector.ts';
+import type { ClaimedRun } from './journal-store.ts';
+
+export type { CallOutcome, RunRecord, SendCall };
+
+/** Hears what runs do, for logs, metrics and traces. It is on every step's path, so it never waits and never throws. */
+export interface Telemetry {
+  /** The W3C `traceparent` of the request that is being served, for the runs that it starts. */
+  currentTrace(): string | undefined;
+  watchStay(run: ClaimedRun, workflowId: string): StayWatch;
+  watchCall(caller: Caller, target: CallTarget, command: SendCall, traceparent: string | undefined): CallWatch;
+}
+
+/** A run's time on one worker, from its claim until it ends, is parked or is lost. */
+export interface StayWatch {
+  readonly traceparent?: string | undefined;
+  committed(records: readonly RunRecord[]): void;
+  end(): void;
+}
+
+export interface CallWatch {
+  readonly traceparent?: string | undefined;
+  end(outcome: CallOutcome): void;
+}
+
+const UNWATCHED = { committed: () => undefined, end: () => undefined };
+
+export const NO_TELEMETRY: Telemetry = {
+  currentTrace: () => undefined,
+  watchStay: () => UNWATCHED,
+  watchCall: () => UNWATCHED,
+};

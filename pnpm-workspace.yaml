@@ -41,6 +41,12 @@ catalog:
   "@nestjs/platform-fastify": ^12.6.3
   "@nestjs/swagger": ^12.1.3
   "@noble/hashes": ^2.5.1
+  "@opentelemetry/api": ^1.10.0
+  "@opentelemetry/core": 3.1.2
+  "@opentelemetry/exporter-trace-otlp-http": 0.302.0
+  "@opentelemetry/exporter-trace-otlp-proto": 0.302.0
+  "@opentelemetry/resources": 3.1.2
+  "@opentelemetry/sdk-trace": 3.1.2
   "@prisma/adapter-pg": ^7.10.1
   "@prisma/client": ^7.10.1
   "@tailwindcss/vite": ^4.3.5
@@ -77,6 +83,7 @@ catalog:
   "pg": ^8.23.1
   "pino": ^10.4.0
   "playwright-core": ^1.66.0
+  "prom-client": ^15.1.3
   "rate-limiter-flexible": ^11.6.2
   "re2js": ^2.10.0
   "react": ^19.3.1

@@ -198,9 +198,6 @@ catalogs:
     '@ai-sdk/openai-compatible':
       specifier: ^3.0.103
       version: 3.0.103
-    '@axe-core/playwright':
-      specifier: ^4.14.1
-      version: 4.14.1
     '@codemirror/commands':
       specifier: ^6.11.1
       version: 6.11.2
@@ -336,6 +333,9 @@ catalogs:
     ajv:
       specifier: ^8.20.0
       version: 8.20.0
+    axe-core:
+      specifier: ^4.14.1
+      version: 4.14.1
     bullmq:
       specifier: ^6.9.0
       version: 6.9.0
@@ -564,9 +564,6 @@ importers:
       '@a2a-js/sdk':
         specifier: 'catalog:'
         version: 1.3.0(express@5.3.0(supports-color@7.2.0))(mysql2@3.24.4(@types/node@22.20.8))(pg@8.23.1)
-      '@axe-core/playwright':
-        specifier: 'catalog:'
-        version: 4.14.1(playwright-core@1.66.1)
       '@belay/testkit':
         specifier: workspace:*
         version: link:../../packages/testkit
@@ -579,6 +576,9 @@ importers:
       '@types/ws':
         specifier: 'catalog:'
         version: 8.18.2
+      axe-core:
+        specifier: 'catalog:'
+        version: 4.14.1
       express:
         specifier: 'catalog:'
         version: 5.3.0(supports-color@7.2.0)
@@ -838,6 +838,9 @@ importers:
       rxjs:
         specifier: 'catalog:'
         version: 7.8.2
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
     devDependencies:
       '@types/express':
         specifier: 'catalog:'
@@ -1271,12 +1274,6 @@ packages:
   '@ai-sdk/provider@4.0.40':
     resolution: {integrity: sha512-NtOF+ZFG6L1LIADoPAWy3yKMJgUOMlnB26eF/Qo9G5rMT6QkorqjJ03jX+i0t0Qm8fpC6ZkL7cInn92r6cmngA==}
     engines: {node: '>=22'}
-
-  '@axe-core/playwright@4.14.1':
-    resolution: {integrity: sha512-cSN1ijrWLnlOof22sPN4RtWGSoPpt7GzOVyOKomyhnPsy1fPNoRdBiJAUziuCRs8KoK50kKufiMUFt7itAuwOg==}
-    engines: {node: '>=22.12.0'}
-    peerDependencies:
-      playwright-core: '>= 1.0.0'
 
   '@biomejs/biome@2.6.11':
     resolution: {integrity: sha512-wq+B0OXvf8+cCQZmkkxA86PGQnzoDnfi5H3fKGMxVSR01eM9ujMHddkTbxGjt1uiUey/H7R6+7NJo7Z6HMY3uA==}
@@ -5018,11 +5015,6 @@ snapshots:
   '@ai-sdk/provider@4.0.40':
     dependencies:
       json-schema: 0.4.0
-
-  '@axe-core/playwright@4.14.1(playwright-core@1.66.1)':
-    dependencies:
-      axe-core: 4.14.1
-      playwright-core: 1.66.1
 
   '@biomejs/biome@2.6.11':
     optionalDependencies:

@@ -13,7 +13,6 @@ catalog:
   "@ai-sdk/google": ^4.0.137
   "@ai-sdk/openai": ^4.0.133
   "@ai-sdk/openai-compatible": ^3.0.103
-  "@axe-core/playwright": ^4.14.1
   "@codemirror/commands": ^6.11.1
   "@codemirror/lang-json": ^6.0.2
   "@codemirror/lang-yaml": ^6.1.3
@@ -59,6 +58,7 @@ catalog:
   "@xyflow/react": ^13.1.0
   "ai": ^7.1.5
   "ajv": ^8.20.0
+  "axe-core": ^4.14.1
   "bullmq": ^6.9.0
   "chokidar": ^6.0.1
   "commander": ^15.1.0

@@ -1,5 +1,6 @@
-import { AxeBuilder } from '@axe-core/playwright';
+import { readFile } from 'node:fs/promises';
 import { ADMIN_KEY } from '@belay/testkit';
+import type { AxeResults } from 'axe-core';
 import { type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
 import { findChromium } from './chromium.ts';
@@ -12,6 +13,8 @@ const OFF_THE_NETWORK = [
   '--disable-component-update',
   '--disable-sync',
 ];
+
+const AXE = await readFile(new URL(import.meta.resolve('axe-core/axe.min.js')), 'utf8');
 
 interface Visit extends BrowserContextOptions {
   /** Null to arrive signed out. */
@@ -57,8 +60,20 @@ export async function browserForFile(url: string) {
 
 /** Serious and critical faults, as axe finds them on the page as it is now. */
 export async function accessibilityFaults(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+  // Loading axe costs more than a check does, so a page gets it once.
+  if (!(await page.evaluate("'axe' in window"))) await page.evaluate(`${AXE};true`);
+  const violations = await page.evaluate<AxeResults['violations']>(
+    "axe.run({ resultTypes: ['violations'], selectors: false }).then(({ violations }) => violations)",
+  );
   return violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
+}
+
+/** How much compressed script the page has loaded. */
+export async function scriptBytes(page: Page) {
+  const sizes = await page.evaluate<number[]>(
+    "performance.getEntriesByType('resource').filter(({ name }) => name.endsWith('.js')).map((file) => file.encodedBodySize)",
+  );
+  return sizes.reduce((sum, size) => sum + size, 0);
 }

@@ -5,6 +5,7 @@ import { JsonRpcTransportHandler, ServerCallContext, validateVersion } from '@a2
 import { parseJsonBody } from '@belay/platform';
 import { isJsonObject, type Json, type JsonObject, messageOf } from '@belay/workflow-model';
 import type { FastifyReply } from 'fastify';
+import { z } from 'zod';
 import { type Exchange, OLD_VERSION } from '../exchange.ts';
 import { exchanges, requestHandler } from '../request-handler.ts';
 import { plainCard } from '../wire/card.ts';
@@ -14,6 +15,13 @@ const card = plainCard('');
 const handler = requestHandler(card);
 const current = new JsonRpcTransportHandler(handler);
 const old = new LegacyJsonRpcTransportHandler(handler);
+
+const oldQuestion = z.looseObject({
+  result: z.looseObject({
+    kind: z.literal('status-update'),
+    status: z.looseObject({ state: z.literal('input-required') }),
+  }),
+});
 
 export async function serveJsonRpc(exchange: Exchange): Promise<unknown> {
   const { reply } = exchange;
@@ -48,9 +56,17 @@ async function dispatch(request: JsonObject, exchange: Exchange): Promise<unknow
     validateVersion(version, card, 'JSONRPC');
     const answer = await (isOld ? old : current).handle(request, context);
     if (!(Symbol.asyncIterator in answer)) return answer;
-    return await sendEvents(reply, answer, explain);
+    return await sendEvents(reply, isOld ? withFinalQuestion(answer) : answer, explain);
   } catch (error) {
     return explain(error);
+  }
+}
+
+/** A stream of 0.3 ends at a question, and its last event must say so. The SDK marks only a task's end. */
+async function* withFinalQuestion(events: AsyncIterable<unknown>) {
+  for await (const event of events) {
+    const question = oldQuestion.safeParse(event).data;
+    yield question ? { ...question, result: { ...question.result, final: true } } : event;
   }
 }
 

@@ -87,6 +87,7 @@ test('a call out of order is made with a warning, and under --strict is refused'
   expect(run.steps.map((step) => step.id).join(' ')).toBe(
     'chat:user chat:assistant chat:order ledger-read ledger-echo chat:assistant chat:user',
   );
+  expect(run.steps[3].path).toMatch(/\/ledger-read$/);
 });
 
 test('with no terminal a gated call is rejected, and the next line is only a message', async () => {

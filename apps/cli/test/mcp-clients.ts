@@ -23,8 +23,9 @@ const TRANSPORTS = {
  * as that function does. Over stdio it starts `command`, or else `belay mcp` for the server at `url`.
  */
 export async function connectMcp(options) {
-  const { url, key = ADMIN_KEY, sdk = 2, over = 'http', revision = sdk === 2 ? NEWEST : '2025-11-25' } = options;
-  const { form, query = '', command, extensions, onToolsChanged } = options;
+  const { url, key = ADMIN_KEY, sdk = 2, over = 'http' } = options;
+  const { revision = sdk === 2 && over !== 'sse' ? NEWEST : '2025-11-25' } = options;
+  const { form, path = '/mcp', query = '', command, extensions, onToolsChanged } = options;
   const Transport = TRANSPORTS[sdk][over];
   const transport =
     over === 'stdio'
@@ -35,7 +36,7 @@ export async function connectMcp(options) {
             env: { BELAY_URL: url, BELAY_API_KEY: key },
           },
         )
-      : new Transport(new URL(`${url}${over === 'sse' ? '/mcp/sse' : '/mcp'}${query}`), {
+      : new Transport(new URL(`${url}${path}${over === 'sse' ? '/sse' : ''}${query}`), {
           requestInit: { headers: { authorization: `Bearer ${key}` } },
         });
   const client = new (sdk === 1 ? OldClient : Client)(

@@ -3,7 +3,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { ADMIN_KEY, tempDir } from '@belay/testkit';
-import { afterAll, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { NEWEST, REFUND, startProxy } from './mcp-clients.ts';
 import { stackForFile } from './stack.ts';
 
@@ -42,6 +42,7 @@ const SCENARIOS = {
     'dns-rebinding-protection',
     'caching',
     'http-header-validation',
+    'input-required-result-unsupported-methods',
   ],
 };
 
@@ -57,17 +58,29 @@ const EXPECTED_FAILURES = {
   },
 };
 
-const runs = Object.entries(SCENARIOS).flatMap(([revision, names]) => names.map((name) => [name, revision]));
-
-test.concurrent.for(runs)('the conformance scenario %s passes in %s', async ([scenario, revision], { expect }) => {
+/** Gives a scenario's checks. One run of them all costs far less than a process for each scenario. */
+async function runSuite(revision) {
   const folder = await tempDir();
-  const options = ['--url', `${proxy.url}/mcp`, '--scenario', scenario, '--spec-version', revision, '-o', folder];
+  const options = ['--url', `${proxy.url}/mcp`, '--suite', 'all', '--spec-version', revision, '-o', folder];
+  // The scenarios that need fixtures fail, so the exit code says nothing.
   const printed = await new Promise((resolve) => {
     execFile(process.execPath, [SUITE, 'server', ...options], (_, stdout, stderr) => resolve(stdout + stderr));
   });
-  const [results = ''] = await readdir(folder);
-  const checks = JSON.parse(await readFile(join(folder, results, 'checks.json'), 'utf8'));
-  const failed = checks.filter(({ status }) => status === 'FAILURE' || status === 'WARNING').map(({ id }) => id);
-  expect(new Set(failed), printed).toEqual(new Set(Object.keys(EXPECTED_FAILURES[scenario] ?? {})));
+  const results = await readdir(folder);
+  return async (scenario) => {
+    const found = results.find((name) => name.replace(/-\d{4}-\d\d-\d\dT.*/, '') === `server-${scenario}`);
+    expect(found, printed).toBeDefined();
+    return JSON.parse(await readFile(join(folder, found, 'checks.json'), 'utf8'));
+  };
+}
+
+const suites = { [OLDER]: runSuite(OLDER), [NEWEST]: runSuite(NEWEST) };
+const runs = Object.entries(SCENARIOS).flatMap(([revision, names]) => names.map((name) => [name, revision]));
+
+test.each(runs)('the conformance scenario %s passes in %s', async (scenario, revision) => {
+  const checks = await (await suites[revision])(scenario);
+  const failed = checks.filter(({ status }) => status === 'FAILURE' || status === 'WARNING');
+  const expected = Object.keys(EXPECTED_FAILURES[scenario] ?? {});
+  expect(new Set(failed.map(({ id }) => id)), JSON.stringify(failed, null, 2)).toEqual(new Set(expected));
   expect(checks.map(({ status }) => status)).toContain('SUCCESS');
 });

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { ADMIN_KEY } from '@belay/testkit';
 import { afterAll, expect, test } from 'vitest';
-import { apiAt, chain, eventually, node, openProject, startCluster } from './stack.ts';
-import { connectMcp } from './tool-client.ts';
+import { connectMcp } from './mcp-clients.ts';
+import { apiAt, chain, eventually, node, openProject } from './stack.ts';
 
 const { project, ledger, dispose } = await openProject({
   redis: true,
@@ -14,8 +14,8 @@ const { project, ledger, dispose } = await openProject({
   }),
 });
 afterAll(dispose);
-const [{ api }, second] = await Promise.all([startCluster(project), project.serve('gateway')]);
-const urls = [api.url, second.url];
+const urls = (await Promise.all([project.serve('up'), project.serve('gateway')])).map(({ url }) => url);
+const api = apiAt(urls[0]);
 
 const step = (tool, more = {}) => ({ name: tool, tool: `ledger-${tool}`, ...more });
 const publish = (id, more) => api.ok('PUT', `/workflows/${id}`, { id, name: id, ...more });
@@ -115,7 +115,7 @@ test.each([
   const { caseId, next } = results[0];
   expect(new Set(results.map((result) => result.caseId))).toEqual(new Set([caseId]));
   expect(next).toContain('again with exactly the same arguments');
-  expect((await itemOf(caseId)).data.arguments).toEqual(values);
+  expect(await itemOf(caseId)).toMatchObject({ step: name, path: name, data: { arguments: values } });
   expect(await b.call(name, { value: { b: 2, a: 1 }, label: values.label })).toMatchObject({
     caseId,
     workItems: [{ kind: 'approval' }],
@@ -164,10 +164,21 @@ test('a gated call answers as soon as it is approved, also to a caller who gave 
   expect([await waiting, count(values)]).toMatchObject([{ status: 'completed', caseId: item.run_id }, 1]);
 });
 
+test('progress counts up while a call is held, and the caller learns of arguments that the approver changed', async () => {
+  const { call } = await connect('gated');
+  const [values, progress] = [labelled({ value: 100 }), []];
+  const waiting = call('ledger-effect', values, { onprogress: (update) => progress.push(update) });
+  await eventually(() => expect(progress.at(-1).message).toContain('waiting for an answer'));
+  const edited = { ...values, value: 10 };
+  await api.answer(await heldItem(values), { approved: true, arguments: edited });
+  expect(await waiting).toMatchObject({ editedArguments: edited, output: { value: 10 } });
+  expect(progress.map((update) => update.progress)).toEqual(progress.map((_, index) => index + 1));
+});
+
 test.each([1, 2])("a %s.x client's user is asked only if the key may approve", async (sdk) => {
   const form = () => ({ action: 'accept', content: { approved: true } });
   const [mayNot, may] = [labelled(), labelled()];
-  const assistant = await connect('gated', { sdk, form, query: '?wait=1' });
+  const assistant = await connect('gated', { sdk, form, query: '?wait=0.4' });
   expect((await assistant.call('ledger-effect', mayNot)).next).toBeDefined();
   const person = await connect('gated', { sdk, form, key: await newKey(['read', 'run', 'approve']) });
   for (const _ of [1, 2]) expect((await person.call('ledger-effect', may)).status).toBe('completed');

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { connectMcp, GATED, HELD, REFUND } from './mcp-clients.ts';
-import { mcp, stackForFile, steps } from './stack.ts';
+import { apiAt, mcp, stackForFile, steps } from './stack.ts';
 
 const { api, ledger } = await stackForFile();
 const { url } = api;
@@ -152,6 +152,12 @@ test('a key without approve cannot approve, by the tool or by a made-up reply to
   const headers = { authorization: `Bearer ${key}`, accept: 'application/json, text/event-stream' };
   expect((await api.send('POST', '/mcp', reply, headers)).status).toBe(202);
   expect(await api.items(caseId)).toHaveLength(1);
+});
+
+test('without an OIDC issuer there is no metadata, and a token is just a wrong key', async () => {
+  const { status, headers } = await apiAt(url, 'e30.e30.c2ln').send('POST', '/mcp');
+  expect([status, headers.get('www-authenticate')]).toEqual([401, 'Bearer']);
+  expect((await api.send('GET', '/.well-known/oauth-protected-resource')).status).toBe(404);
 });
 
 test('a workflow with any id has a legal tool, until it is deleted', async () => {

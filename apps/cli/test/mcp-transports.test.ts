@@ -3,7 +3,7 @@ import { request } from 'node:http';
 import { ADMIN_KEY } from '@belay/testkit';
 import { TasksClientExtension } from '@modelcontextprotocol/client/ext/tasks';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
-import { accept, connectMcp, GATED, HELD, NEWEST, REFUND, startProxy } from './mcp-clients.ts';
+import { accept, connectMcp, GATED, HELD, REFUND, startProxy } from './mcp-clients.ts';
 import { apiAt, eventually, mcp, openProject, steps } from './stack.ts';
 
 // Every client here talks to two gateways, through a proxy that alternates between them.
@@ -27,8 +27,6 @@ const CLIENTS = [
     ...['2024-11-05', '2025-11-25'].map((revision) => ({ sdk, over: 'sse', revision })),
     { sdk, over: 'stdio', revision: '2024-11-05' },
   ]),
-  { sdk: 2, over: 'http', revision: NEWEST },
-  { sdk: 2, over: 'stdio', revision: NEWEST },
 ];
 const OVER_HTTP = [
   { sdk: 1, over: 'http' },
@@ -36,26 +34,29 @@ const OVER_HTTP = [
   { sdk: 2, over: 'http' },
 ];
 
+async function takeCaseToItsEnd(call) {
+  const order = randomUUID();
+  const { caseId } = await call('launch_case', { specificationId: 'refund', caseData: { order } });
+  const { status, workItems } = await call('get_case_state', { caseId, waitSeconds: 30 });
+  expect([status, workItems]).toMatchObject(['waiting', [{ kind: 'input', prompt: 'How much?' }]]);
+  await call('complete_workitem', { workItemId: workItems[0].workItemId, outputData: { amount: 7 } });
+  expect(await call('get_case_state', { caseId, waitSeconds: 30 })).toMatchObject({
+    status: 'completed',
+    output: { paid: 7 },
+  });
+  expect(ledger.calls(order)).toHaveLength(1);
+  expect(await call('cancel_case', { caseId })).toMatchObject({ isError: true, error: { code: 'run_ended' } });
+}
+
 test.each(CLIENTS)(
   'a client of version $sdk takes a case through a work item over $over, in $revision',
   async (how) => {
-    const { call } = await connectMcp({ url, key: assistant, ...how });
-    const order = randomUUID();
-    const { caseId } = await call('launch_case', { specificationId: 'refund', caseData: { order } });
-    const { status, workItems } = await call('get_case_state', { caseId, waitSeconds: 30 });
-    expect([status, workItems]).toMatchObject(['waiting', [{ kind: 'input', prompt: 'How much?' }]]);
-    await call('complete_workitem', { workItemId: workItems[0].workItemId, outputData: { amount: 7 } });
-    expect(await call('get_case_state', { caseId, waitSeconds: 30 })).toMatchObject({
-      status: 'completed',
-      output: { paid: 7 },
-    });
-    expect(ledger.calls(order)).toHaveLength(1);
-    expect(await call('cancel_case', { caseId })).toMatchObject({ isError: true, error: { code: 'run_ended' } });
+    await takeCaseToItsEnd((await connectMcp({ url, key: assistant, ...how })).call);
   },
 );
 
 test.each([...OVER_HTTP, { sdk: 1, over: 'stdio' }, { sdk: 2, over: 'stdio' }])(
-  'a client of version $sdk over $over gets questions, progress and changes to the list',
+  'a client of version $sdk over $over takes a case, and gets questions, progress and changes to the list',
   async (how) => {
     const [messages, progress, amounts] = [[], [], [0, 5]];
     let names = [];
@@ -65,6 +66,7 @@ test.each([...OVER_HTTP, { sdk: 1, over: 'stdio' }, { sdk: 2, over: 'stdio' }])(
     };
     const onToolsChanged = (tools) => (names = tools.map(({ name }) => name));
     const { call } = await connectMcp({ url, key: assistant, form, onToolsChanged, ...how });
+    await takeCaseToItsEnd(call);
     const order = randomUUID();
     expect(await call('run_refund', { order })).toMatchObject({ status: 'completed', output: { paid: 5 } });
     expect(messages).toEqual(['How much?', expect.stringMatching(/amount must be >= 1.*How much\?/s)]);
@@ -225,8 +227,9 @@ test.each([
   }
 });
 
+// Last, since the proxy does not notice that the gateway has gone.
 test('a gateway that stops gives each waiting client its case id', async () => {
-  const [gateway, order] = [await project.serve('gateway'), randomUUID()];
+  const [gateway, order] = [gateways[1], randomUUID()];
   const clients = await Promise.all(OVER_HTTP.map((how) => connectMcp({ url: gateway.url, ...how })));
   const results = clients.map(({ call }) => call('run_held', { order }));
   await eventually(() => expect(ledger.calls(order)).toHaveLength(clients.length));

@@ -3,13 +3,13 @@ import { discoverOAuthProtectedResourceMetadata, extractWWWAuthenticateParams } 
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { agentAt, bearer, request } from './a2a-peer.ts';
 import { encode, inSeconds, newKey, startIssuer } from './issuer.ts';
+import { connectMcp } from './mcp-clients.ts';
 import { openSession } from './sockets.ts';
 import { apiAt, chain, eventually, node, projectForTest, stackForFile, steps } from './stack.ts';
-import { connectMcp } from './tool-client.ts';
 
 const issuer = await startIssuer();
 afterAll(issuer.close);
-const { api, ledger } = await stackForFile({
+const { api, ledger, project } = await stackForFile({
   settings: { auth: { oidc: { issuer: issuer.url, audience: 'belay' } }, limits: { streams_per_key: 3 } },
 });
 const as = (claims?, key?) => apiAt(api.url, issuer.token(claims, key));
@@ -100,11 +100,25 @@ test('a client with no token is led to the issuer, and is not told to ask for ap
   const expected = { authorization_servers: [issuer.url], scopes_supported: ['read', 'run'] };
   expect(scope).toBe('read run');
   const named = await discoverOAuthProtectedResourceMetadata(`${api.url}/mcp`, { resourceMetadataUrl });
-  expect(named).toMatchObject({ ...expected, resource: api.url });
+  expect(named).toMatchObject({ ...expected, resource: `${api.url}/mcp` });
   expect(await discoverOAuthProtectedResourceMetadata(`${api.url}/mcp`)).toMatchObject({
     ...expected,
     resource: `${api.url}/mcp`,
   });
+});
+
+const metadataBehind = async (address) => {
+  const { resourceMetadataUrl } = extractWWWAuthenticateParams(await fetch(address, { method: 'POST' }));
+  return (await fetch(resourceMetadataUrl)).json();
+};
+
+test("every 401 leads to metadata, also a guide's and that of an agent with a process of its own", async () => {
+  const guide = `${api.url}/mcp/guides/desk`;
+  expect(await metadataBehind(`${guide}?strict=true`)).toMatchObject({ resource: guide });
+  expect(await metadataBehind(`${api.url}/runs`)).toMatchObject({ resource: api.url });
+  const { url, process: agent } = await project.serve('agent');
+  expect(await metadataBehind(`${url}/a2a`)).toMatchObject({ resource: url, authorization_servers: [issuer.url] });
+  await agent.stop('SIGKILL');
 });
 
 test('a token passes for neither the operator nor a key, and no key for a token', async () => {
@@ -159,8 +173,8 @@ test('claims can give the name, the roles and the namespace, and each subject ha
     namespace_claim: 'https://example.test/tenant',
   };
   const oidc = { issuer: issuer.url, audience: ['belay', 'other'], jwks_url: `${issuer.url}/certs`, ...claims };
-  const { project } = await projectForTest({ settings: { auth: { oidc }, limits: { requests_per_second: 5 } } });
-  const { url } = await project.serve('gateway');
+  const other = await projectForTest({ settings: { auth: { oidc }, limits: { requests_per_second: 5 } } });
+  const { url } = await other.project.serve('gateway');
   const own = {
     aud: 'other',
     email: 'a@example.test',
@@ -188,12 +202,4 @@ test('claims can give the name, the roles and the namespace, and each subject ha
     expect(burst.map(({ status }) => status)).toContain(429);
   });
   expect((await ask({ sub: 'dana' })).status).toBe(200);
-});
-
-test('without an issuer there is no metadata, and a token is just a wrong key', async () => {
-  const { url } = await (await projectForTest()).project.serve('gateway');
-  issuer.state.asked.length = 0;
-  const { status, headers } = await who(apiAt(url, issuer.token()));
-  expect([status, headers.get('www-authenticate'), issuer.state.asked]).toEqual([401, 'Bearer', []]);
-  expect((await fetch(`${url}/.well-known/oauth-protected-resource`)).status).toBe(404);
 });

@@ -1,13 +1,5 @@
 import { Authenticator } from '@belay/auth';
-import {
-  type App,
-  acceptBodies,
-  describeResource,
-  Infrastructure,
-  ProblemFilter,
-  sendProblem,
-  servingModule,
-} from '@belay/platform';
+import { type App, acceptBodies, Infrastructure, ProblemFilter, sendProblem, servingModule } from '@belay/platform';
 import { Module } from '@nestjs/common';
 import { APP_FILTER, APP_GUARD, APP_PIPE } from '@nestjs/core';
 import { ChatsController } from './chats/chats.controller.ts';
@@ -68,7 +60,6 @@ export function gateway(adminKey: string, consoleFolder?: string): App {
       const fastify = server.getHttpAdapter().getInstance();
       await server.get(ExecutionSocket).mount(fastify);
       requireKeys(fastify, server.get(Authenticator));
-      describeResource(fastify, server.get(Infrastructure));
       acceptBodies(fastify, server.get(Infrastructure).settings);
       mountDocs(server);
       if (consoleFolder !== undefined) serveConsole(fastify, consoleFolder);

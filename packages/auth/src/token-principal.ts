@@ -4,7 +4,9 @@ import type { JWTPayload } from 'jose';
 /** Who a checked token stands for. Its name and roles have prefixes that no API key may have, and the operator lacks. */
 export function principalOf(claims: JWTPayload, { issuer, nameClaim, rolesClaim, namespace }: OidcSettings): Principal {
   const granted = [claims.scope, claims.scp].flatMap(textsOf).flatMap((text) => text.split(' '));
-  if (nameClaim === 'email' && claims.email_verified !== undefined && String(claims.email_verified) !== 'true')
+  // Some issuers write the flag as text.
+  const { email_verified: verified = true } = claims;
+  if (nameClaim === 'email' && verified !== true && verified !== 'true')
     throw new Error('its e-mail address is not verified');
   return {
     id: JSON.stringify([issuer, labelAt(claims, 'sub')]),

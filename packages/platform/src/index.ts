@@ -6,7 +6,6 @@ export { type App, type RunningApps, routeNestLogs, startApps } from './nest/sta
 export * from './serving/body-parser.ts';
 export * from './serving/open-requests.ts';
 export * from './serving/problem.ts';
-export { describeResource } from './serving/protected-resource.ts';
 export { servingModule } from './serving/serving.module.ts';
 export { VERSION } from './serving/version.ts';
 export { workflowUseCases } from './serving/workflow-use-cases.ts';

@@ -27,7 +27,7 @@ export { graphJsonSchema } from './formats/graph/schema.ts';
 export { CHAT_STEPS } from './formats/guide/chat/chat-steps.ts';
 export { planGuideCall } from './formats/guide/chat/plan-call.ts';
 export { planChat } from './formats/guide/chat/plan-chat.ts';
-export { guideCall, type ServedTool } from './formats/guide/chat/served-tool.ts';
+export { type OfferedTool, offerTools, type ServedTool } from './formats/guide/chat/served-tool.ts';
 export type * from './formats/guide/guide.ts';
 export { checkOrder, type OrderState, type OrderVerdict, START_OF_ORDER } from './formats/guide/order-check.ts';
 export { type GuideOptions, type GuideReading, readGuide } from './formats/guide/read-guide.ts';

@@ -67,7 +67,6 @@ export async function bridge(upstream: Upstream, write: (line: string) => void, 
     pending.set(message.id, own);
     await http.send(message, { requestSignal: own.abort.signal, onRequestStreamEnd: () => fail(BROKEN) }).catch(fail);
   };
-  // oxlint-disable-next-line unicorn/prefer-add-event-listener -- a transport has no other way to listen.
   http.onmessage = deliver;
   await http.start();
   for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity, signal: stopping })) {

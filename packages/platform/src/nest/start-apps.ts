@@ -5,6 +5,7 @@ import { type DynamicModule, type LoggerService, Module, Logger as NestLogger, t
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyReply } from 'fastify';
+import { describeResource } from '../serving/protected-resource.ts';
 import { type Address, listenFault, urlOf } from '../settings/address.ts';
 import type { Settings } from '../settings/index.ts';
 import type { Infrastructure } from './infrastructure.ts';
@@ -59,6 +60,7 @@ export async function startApps(
     bodyParser: false,
   });
   for (const app of apps) await app.configure?.(server);
+  describeResource(adapter.getInstance(), infrastructure);
   try {
     await server.listen(address.port, address.host);
   } catch (error) {

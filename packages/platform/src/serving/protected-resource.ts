@@ -23,8 +23,10 @@ export function describeResource(server: FastifyInstance, { settings, publicUrl 
 }
 
 /** The `WWW-Authenticate` header of a 401. */
-export function challengeOf({ settings, publicUrl }: Infrastructure, { headers }: FastifyRequest): string {
+export function challengeOf({ settings, publicUrl }: Infrastructure, { headers, url }: FastifyRequest): string {
   if (!settings.oidc) return 'Bearer';
   const refused = headers.authorization === undefined ? '' : 'error="invalid_token", ';
-  return `Bearer ${refused}resource_metadata="${new URL(publicUrl() + METADATA).href}", scope="${SUGGESTED_SCOPES.join(' ')}"`;
+  // An MCP client may refuse metadata whose resource is not exactly the address that it asked for (RFC 9728, 3.3).
+  const [path = ''] = /^\/mcp(\/[^?]*|(?=\?|$))/.exec(url) ?? [];
+  return `Bearer ${refused}resource_metadata="${new URL(publicUrl() + METADATA + path).href}", scope="${SUGGESTED_SCOPES.join(' ')}"`;
 }

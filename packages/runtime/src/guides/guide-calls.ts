@@ -5,7 +5,6 @@ import {
   type Guide,
   type JsonObject,
   planGuideCall,
-  readGuide,
   type ServedTool,
 } from '@belay/workflow-model';
 import { type Principal, requireScope } from '../access/principal.ts';
@@ -21,12 +20,7 @@ import type { Registry } from '../workflows/registry.ts';
 import type { CallableTools } from './callable-tools.ts';
 import { catchUp, type GuideCall, orderProblem, withCall, withHeld } from './guide-session.ts';
 import type { GuideSessions } from './guide-sessions.ts';
-
-export interface PublishedGuide {
-  readonly id: string;
-  readonly revision: number;
-  readonly guide: Guide;
-}
+import { type PublishedGuide, PublishedGuides } from './published-guides.ts';
 
 export interface GuideCallRequest {
   readonly published: PublishedGuide;
@@ -60,16 +54,15 @@ export interface GuideCallsOptions {
 /** An outside assistant's calls to a guide's tools. Each is a run of its own, checked against the caller's earlier ones. */
 export class GuideCalls {
   readonly #options: GuideCallsOptions;
+  readonly #published: PublishedGuides;
 
   constructor(options: GuideCallsOptions) {
     this.#options = options;
+    this.#published = new PublishedGuides(options.registry, options.limits.document);
   }
 
-  async open(principal: Principal, id: string): Promise<PublishedGuide> {
-    const { source, revision, format } = await this.#options.registry.get(principal, id);
-    const { guide } = readGuide(source, { limits: this.#options.limits.document });
-    if (guide) return { id, revision, guide };
-    throw new BelayError('not_found', `${JSON.stringify(id)} is in the ${format} format, not a guide. Run it at /mcp.`);
+  open(principal: Principal, id: string): Promise<PublishedGuide> {
+    return this.#published.open(principal, id);
   }
 
   tools({ namespace }: Principal, guide: Guide): Promise<ServedTool[]> {
@@ -114,12 +107,14 @@ export class GuideCalls {
       if (!status || hasEnded(status)) break;
       await watch.changed(deadline - performance.now());
     }
-    return runs.settle(run);
+    return await runs.settle(run);
   }
 
   /** The caller goes without the result, so a repeat must find the call. */
-  async hold(principal: Principal, id: string, { held, joined: _, ...call }: AdmittedCall): Promise<void> {
-    if (held) return;
+  async hold(principal: Principal, id: string, admitted: AdmittedCall): Promise<void> {
+    if (admitted.held) return;
+    const { runId, tool, digest, warning, at } = admitted;
+    const call = { runId, tool, digest, warning, at };
     await this.#options.sessions.update(principal, id, (session, statuses) => withHeld(session, call, statuses));
   }
 

@@ -5,7 +5,6 @@ import { z } from 'zod';
 import type { Connection } from '../transport/connection.ts';
 import { type Call, timeLeft } from './call.ts';
 import { fromJsonText } from './item-form.ts';
-import { reportProgress } from './progress.ts';
 import { applyReply, asInputRequests, ask, canBeAsked, questionsAbout, type Verdict } from './questions.ts';
 
 const MOST_ITEMS = 100;
@@ -35,7 +34,7 @@ export function resumedRunId(call: Call): string | undefined {
 
 /**
  * Stays with a run until it ends, waits for something that this client cannot give, or the call's time is up. Meanwhile
- * it reports progress and asks the client's user about work items. `runId` is a run that the call has just launched, or
+ * it asks the client's user about work items. `runId` is a run that the call has just launched, or
  * `resumedRunId`.
  */
 export async function attendRun(call: Call, runId: string): Promise<Standing | InputRequiredResult> {
@@ -52,7 +51,6 @@ export async function attendRun(call: Call, runId: string): Promise<Standing | I
   if (state.round > 0) await runs.get(principal, runId);
   for (const itemId of state.asked)
     note(itemId, await applyReply(call, itemId, context.mcpReq.inputResponses?.[itemId]));
-  using _ = reportProgress(call, runId);
   for (;;) {
     const run = await runs.settle({ runId, namespace: principal.namespace }, { ms: timeLeft(call), signal });
     const items = await openItemsOf(call, run);

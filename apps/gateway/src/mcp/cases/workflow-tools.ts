@@ -4,6 +4,7 @@ import type { Tool } from '@modelcontextprotocol/server';
 import { declaresTasksExtension, type TasksExtension } from '@modelcontextprotocol/server/ext/tasks';
 import { attendRun, resumedRunId, type Standing } from '../calls/attend-run.ts';
 import type { Call, CallOutcome } from '../calls/call.ts';
+import { reportProgress } from '../calls/progress.ts';
 import { failureOf, outputSchemaOf } from '../calls/results.ts';
 import { IDEMPOTENCY_HELP, MAY_DO_ANYTHING } from './case-tools.ts';
 import { outcomeOf, outcomeShape } from './case-views.ts';
@@ -39,6 +40,7 @@ export async function runWorkflow(
   try {
     const takesTasks = declaresTasksExtension(call.context) && hasScope(call.principal, 'read');
     const deadline = takesTasks ? Math.min(call.deadline, performance.now() + BEFORE_TASK_MS) : call.deadline;
+    using _ = reportProgress(call, caseId);
     const standing = await attendRun({ ...call, deadline }, caseId);
     if ('resultType' in standing) return standing;
     if (takesTasks && !needsCaller(call, standing)) return await tasks.create(call.context, { context: { caseId } });

@@ -1,4 +1,5 @@
 import { type GuideCallRequest, type GuideCalls, hasEnded } from '@belay/runtime';
+import { jsonEquals } from '@belay/workflow-model';
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { attendRun, openItemsOf, resumedRunId, type Standing } from '../calls/attend-run.ts';
@@ -17,6 +18,10 @@ export const guideOutcomeShape = {
   ...outcomeShape,
   output: z.unknown().describe("The tool's result. Null until the call has completed."),
   warning: z.string().optional().describe('Why the call was out of order.'),
+  editedArguments: z
+    .unknown()
+    .optional()
+    .describe('Present when the approver changed the arguments: those that were used.'),
   note: z.string().optional().describe('Present when this call was a repeat, and joined an earlier one.'),
 };
 
@@ -50,16 +55,17 @@ export async function callGuideTool(
 
 /** Unlike a `run_` tool it stays while the run waits, since the approver is most often somebody else. */
 async function stayWith(call: Call, calls: GuideCalls, runId: string): ReturnType<typeof attendRun> {
+  using _ = reportProgress(call, runId);
   const standing = await attendRun(call, runId);
   if ('resultType' in standing || hasEnded(standing.run.status) || timeLeft(call) === 0) return standing;
-  using _ = reportProgress(call, runId);
   const run = await calls.awaitEnd(call.principal, runId, { ms: timeLeft(call), signal: call.signal });
   return { run, items: await openItemsOf(call, run) };
 }
 
 function outcomeOf({ run, items }: Standing, remarks: object): CallToolResult {
-  const { id: caseId, status, output, error } = run;
-  const body = { caseId, status, ...remarks, output };
+  const { id: caseId, status, input, output, error } = run;
+  const used = run.steps[0]?.input ?? input;
+  const body = { caseId, status, ...remarks, ...(!jsonEquals(used, input) && { editedArguments: used }), output };
   if (status === 'completed') return toolResult(body);
   if (hasEnded(status)) return toolFailure(error ?? { code: status, message: `The call was ${status}.` }, body);
   const state = items.length > 0 ? 'The call is held until a person answers. Tell your user.' : 'The call goes on.';

@@ -1,4 +1,4 @@
-import { GUIDANCE_TOOL, renderGuidance, renderGuidePrompt, type ServedTool } from '@belay/workflow-model';
+import { GUIDANCE_TOOL, type OfferedTool, offerTools, renderGuidance, renderGuidePrompt } from '@belay/workflow-model';
 import type { Server, Tool } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { createServer } from '../calls/call.ts';
@@ -24,28 +24,15 @@ export async function guideServer(connection: Connection, endpoint: GuideEndpoin
   server.setRequestHandler('tools/list', () =>
     orProtocolError(infrastructure, async () => {
       const { guide } = await calls.open(principal, id);
-      const tools = (await calls.tools(principal, guide)).map(describeTool);
-      const { guidanceTool } = renderGuidePrompt(guide);
-      if (!guidanceTool) return { tools };
-      const guidance = { ...guidanceTool, inputSchema: asInputSchema(guidanceTool), outputSchema: guidanceSchema };
-      return { tools: [...tools, { ...guidance, annotations: { readOnlyHint: true, openWorldHint: false } }] };
+      return { tools: offerTools(guide, await calls.tools(principal, guide)).map(describeTool) };
     }),
   );
   return server;
 }
 
-function describeTool(tool: ServedTool): Tool {
-  const { name, description, gated, dangerous } = tool;
-  const notes = [dangerous && 'The guide marks it as dangerous.', gated && "Each call waits for a person's approval."];
-  return {
-    name,
-    description: [description, ...notes].filter(Boolean).join('\n\n'),
-    inputSchema: asInputSchema(tool),
-    outputSchema,
-    ...(dangerous && { annotations: { destructiveHint: true } }),
-  };
-}
-
-function asInputSchema({ inputSchema }: Pick<ServedTool, 'inputSchema'>): Tool['inputSchema'] {
-  return { ...inputSchema, type: 'object' };
+function describeTool({ name, description, inputSchema, dangerous }: OfferedTool): Tool {
+  const tool = { name, description, inputSchema: { ...inputSchema, type: 'object' as const } };
+  if (name === GUIDANCE_TOOL)
+    return { ...tool, outputSchema: guidanceSchema, annotations: { readOnlyHint: true, openWorldHint: false } };
+  return { ...tool, outputSchema, ...(dangerous && { annotations: { destructiveHint: true } }) };
 }

@@ -15,7 +15,7 @@ export async function openSseStream(exchange: Exchange): Promise<void> {
   const { signal, infrastructure } = connection;
   const server = await factory(connection);
   const prefix = URL.parse(infrastructure.settings.publicUrl ?? '')?.pathname.replace(/\/$/, '') ?? '';
-  // oxlint-disable-next-line typescript/no-deprecated -- clients of 2024-11-05 know no other transport over HTTP.
+  // Deprecated, but clients of 2024-11-05 know no other transport over HTTP.
   const transport = new SSEServerTransport(prefix + reply.request.url, reply.raw);
   const closeMailbox = await infrastructure.bus.openMailbox(addressOf(exchange, transport.sessionId), (text) => {
     transport.handleMessage(JSON.parse(text)).catch(() => undefined);

@@ -7,7 +7,7 @@ import type { Guide } from '../guide.ts';
 import { renderGuidePrompt } from '../render.ts';
 import { assign } from '../run/sequence.ts';
 import { CHAT_STEPS } from './chat-steps.ts';
-import type { ServedTool } from './served-tool.ts';
+import { offerTools, type ServedTool } from './served-tool.ts';
 import { ASKED, callVariables, takeCall } from './take-call.ts';
 
 export interface ChatOptions {
@@ -105,8 +105,7 @@ function answer(guide: Guide, options: ChatOptions): FlowBlock {
 }
 
 function turn(guide: Guide, { tools, model }: ChatOptions): CallBlock {
-  const { text, guidanceTool } = renderGuidePrompt(guide);
-  const offered = [...tools, ...(guidanceTool ? [guidanceTool] : [])].map(
+  const offered = offerTools(guide, tools).map(
     ({ name, description, inputSchema }): AgentTool => ({ kind: 'routed', name, description, schema: inputSchema }),
   );
   return {
@@ -117,7 +116,7 @@ function turn(guide: Guide, { tools, model }: ChatOptions): CallBlock {
     target: { kind: 'model' },
     arguments: mapping({
       model: literal(model),
-      instructions: literal(text),
+      instructions: literal(renderGuidePrompt(guide).text),
       past: variable('past'),
       prompt: variable('message'),
       tools: literal(offered),

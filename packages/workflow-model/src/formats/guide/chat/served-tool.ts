@@ -1,6 +1,8 @@
 import type { Expression } from '../../../plan/expression.ts';
 import type { CallBlock } from '../../../plan/plan.ts';
 import type { JsonObject } from '../../../values/json.ts';
+import type { Guide } from '../guide.ts';
+import { renderGuidePrompt } from '../render.ts';
 import type { GuideTool } from '../tools.ts';
 
 /** One of a guide's tools as an assistant is offered it, with where it was found. */
@@ -13,11 +15,26 @@ export interface ServedTool extends GuideTool {
   readonly inputSchema: JsonObject;
 }
 
-/** A call that an assistant asks for, outside any job. Its step has the name that the guide uses. */
+export type OfferedTool = Pick<ServedTool, 'name' | 'description' | 'inputSchema' | 'dangerous'>;
+
+/** What a model is told of a guide's tools, in a chat and over MCP alike. */
+export function offerTools(guide: Guide, tools: readonly ServedTool[]): OfferedTool[] {
+  const { guidanceTool } = renderGuidePrompt(guide);
+  const offered = tools.map(({ name, description, inputSchema, gated, dangerous }) => {
+    const notes = [
+      dangerous && 'The guide marks it as dangerous.',
+      gated && "Each call waits for a person's approval.",
+    ];
+    return { name, description: [description, ...notes].filter(Boolean).join('\n\n'), inputSchema, dangerous };
+  });
+  return guidanceTool ? [...offered, { ...guidanceTool, dangerous: false }] : offered;
+}
+
+/** A call that an assistant asks for, outside any job. Its step and its path have the guide's name for the tool. */
 export function guideCall({ name, server, tool, gated, dangerous }: ServedTool, values: Expression): CallBlock {
   return {
     kind: 'call',
-    id: 'call',
+    id: name,
     step: name,
     target: { kind: 'tool', server, tool, ...(dangerous && { dangerous }) },
     arguments: values,

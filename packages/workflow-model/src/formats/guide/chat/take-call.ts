@@ -41,9 +41,10 @@ export function takeCall(guide: Guide, tools: readonly ServedTool[], strict: boo
     literal(sectionTexts(guide)),
     variable(ASKED, ['arguments', 'section_names']),
   );
+  // A tool's block has the tool's name as its id, so the ids of the others are ones that no tool has.
   const nodes: FlowNode[] = [
     {
-      block: assign('check', [['verdict', apply('choose', route, apply('check_order', question))]]),
+      block: assign(':check', [['verdict', apply('choose', route, apply('check_order', question))]]),
       next: [
         { when: problem, to: null },
         { when: isGuidance, to: GUIDANCE },
@@ -52,26 +53,39 @@ export function takeCall(guide: Guide, tools: readonly ServedTool[], strict: boo
       ],
     },
     {
-      block: { kind: 'set', id: 'order', step: CHAT_STEPS.order, assignments: [], result: strict ? refusal : warning },
+      block: {
+        kind: 'set',
+        id: CHAT_STEPS.order,
+        step: CHAT_STEPS.order,
+        assignments: [],
+        result: strict ? refusal : warning,
+      },
       next: [{ to: BEGIN }],
       onError: TELL_MODEL,
     },
-    { block: assign('begin', []), next: [{ when: variable('started'), to: ROUTE }, { to: APPROVE_START }] },
+    { block: assign(':begin', []), next: [{ when: variable('started'), to: ROUTE }, { to: APPROVE_START }] },
     { block: startGate(guide), next: [{ to: ROUTE }], onError: TELL_MODEL },
-    { block: assign('route', [['started', literal(true)]]), next: toTool },
+    { block: assign(':route', [['started', literal(true)]]), next: toTool },
     {
-      block: assign('advance', [
+      block: assign(':advance', [
         ['order', apply('choose', inOrder, variable('verdict', ['state']), variable('order'))],
       ]),
       next: [],
     },
     {
-      block: { kind: 'set', id: 'guidance', step: GUIDANCE_TOOL, output: 'result', assignments: [], result: guidance },
+      block: {
+        kind: 'set',
+        id: GUIDANCE_TOOL,
+        step: GUIDANCE_TOOL,
+        output: 'result',
+        assignments: [],
+        result: guidance,
+      },
       next: [],
       onError: TELL_MODEL,
     },
-    ...tools.map((tool, index) => ({
-      block: { ...guideCall(tool, variable(ASKED, ['arguments'])), id: `tool-${index + 1}`, output: 'result' },
+    ...tools.map((tool) => ({
+      block: { ...guideCall(tool, variable(ASKED, ['arguments'])), output: 'result' },
       next: [{ to: ADVANCE }],
       onError: TELL_MODEL,
     })),
@@ -99,5 +113,5 @@ export function takeCall(guide: Guide, tools: readonly ServedTool[], strict: boo
 /** `settings.requires_approval` gates a job's start. A chat has no such moment but its first call. */
 function startGate({ name, settings }: Guide): Block {
   const prompt = `Let the chat use the tools of the guide ${quote(name)}?${settings.dangerous ? ' It is marked as dangerous.' : ''}`;
-  return approval('start', CHAT_STEPS.start, prompt, mapping({ first_call: variable(ASKED, ['route']) }));
+  return approval(CHAT_STEPS.start, CHAT_STEPS.start, prompt, mapping({ first_call: variable(ASKED, ['route']) }));
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { json } from 'node:stream/consumers';
+import { ADMIN_KEY } from '@belay/testkit';
 import { afterAll, expect, test } from 'vitest';
 import { agentAt, bearer, loopbackServer, request, resultOf, statusDataOf, userMessage } from './a2a-peer.ts';
 import { eventually, mcp, query, stackForFile, steps } from './stack.ts';
@@ -51,6 +52,22 @@ test('copies of a message give one task, also of an answer, and each caller has 
   expect(resultOf(done)).toBe('plain words');
   expect(done.history.map(({ role }) => role.slice(5))).toEqual(['USER', 'AGENT', 'USER', 'AGENT', 'USER']);
   expect((await agent.ok('GetTask', { id: taskId, historyLength: 1 })).history).toEqual([done.history[4]]);
+});
+
+test('a stream of 0.3 marks the question that ends it as final', async () => {
+  const old = agentAt(api.url, () => ({ ...bearer(ADMIN_KEY)(), 'a2a-version': '0.3' }));
+  const parts = [{ kind: 'data', ...request('run_review') }];
+  const message = { kind: 'message', messageId: randomUUID(), role: 'user', parts };
+  const { events, ended } = await old.stream('message/stream', { message });
+  await ended;
+  expect(events.filter(({ result }) => result.final)).toEqual([events.at(-1)]);
+  expect(events.at(-1)).toMatchObject({ id: 1, result: { status: { state: 'input-required', message: {} } } });
+});
+
+test("a slip in a workflow's skill is named only to a key that may list the workflows", async () => {
+  const hintFor = async (caller) => (await caller.refusal(request('run_reveiw'))).error.message;
+  expect(await hintFor(agent)).toContain('Did you mean "run_review"?');
+  expect(await hintFor(await withKey(['run']))).not.toContain('run_review');
 });
 
 test("a child's approval shows as input-required, needs the approve scope, and stays open after a bad answer", async () => {

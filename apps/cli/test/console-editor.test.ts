@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { Locator, Page } from 'playwright-core';
 import { expect, test } from 'vitest';
-import { accessibilityFaults, browserForFile } from './browser.ts';
+import { accessibilityFaults, browserForFile, scriptBytes } from './browser.ts';
 import { eventually, stackForFile } from './stack.ts';
 
 const { api } = await stackForFile();
@@ -48,10 +48,7 @@ test('a graph is built by dragging, filled in, saved, reloaded and run until it 
   const page = await open('/workflows');
   await page.getByRole('link', { name: /Fan out/ }).waitFor();
   expect(await accessibilityFaults(page)).toEqual([]);
-  const scripts = await page.evaluate<number[]>(
-    "performance.getEntriesByType('resource').filter(({ name }) => name.endsWith('.js')).map((each) => each.encodedBodySize)",
-  );
-  expect(scripts.reduce((sum, size) => sum + size)).toSatisfy((total: number) => total > 0 && total < 300_000);
+  expect(await scriptBytes(page)).toSatisfy((bytes: number) => bytes > 10_000 && bytes < 300_000);
   await page.getByRole('link', { name: 'New graph' }).click();
   await box(page, 'Name').fill('Copy <b>a</b> note');
   await button(page, 'Add an input').click();
@@ -220,10 +217,20 @@ test('a conflict overwrites nothing, both changes can be kept, and YAML keeps it
   await button(page, 'Save mine as revision 5').click();
   await saved(page, 5);
   expect((await stored('shared')).source).toBe(yamlGraph('shared'));
+
+  await page.getByRole('tab', { name: 'Graph' }).click();
+  await box(page, 'Name').fill('Mine');
+  await api.ok('PUT', '/workflows/shared', yamlGraph('shared').replace('Notes', 'Theirs'));
+  await page.keyboard.press('Control+s');
+  await button(page, 'Compare and choose').click();
+  await button(page, 'Take theirs').click();
+  await Promise.all([saved(page, 6), page.getByRole('heading', { name: 'Theirs' }).waitFor()]);
+  await button(page, 'Undo').click();
+  await page.getByRole('heading', { name: 'Mine' }).waitFor();
 });
 
 test('two tabs share a draft, which outlives the deletion of its workflow', async () => {
-  await api.ok('POST', '/workflows', yamlGraph('doomed'));
+  await api.ok('POST', '/workflows', yamlGraph('doomed').replace('Notes', 'Doomed'));
   const page = await open('/workflows/doomed', { expectedErrors: /412|404/ });
   await box(page, 'Name').waitFor();
   const other = await page.context().newPage();
@@ -231,8 +238,10 @@ test('two tabs share a draft, which outlives the deletion of its workflow', asyn
   await box(other, 'Name').fill('From the other tab');
   await page.getByRole('heading', { name: 'From the other tab' }).waitFor();
   await other.close();
-  await api.ok('DELETE', '/workflows/doomed');
   await page.getByRole('link', { name: 'Workflows' }).first().click();
+  await button(page, 'Delete Doomed').click();
+  await button(page, 'Delete').click();
+  await button(page, 'Delete Doomed').waitFor({ state: 'detached' });
   await page.getByRole('link', { name: 'From the other tab' }).click();
   await page.getByText('This workflow has been deleted').waitFor();
   await button(page, 'Save').click();

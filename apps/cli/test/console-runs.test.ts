@@ -21,7 +21,7 @@ test('a run is started from a form, moves live, looks the same after a reload, a
   const calls = [
     mcp('first', 'effect', { value: '$input.note' }),
     mcp('second', 'effect', { hold: 'live' }),
-    mcp('third', 'effect'),
+    mcp('third', 'progress', { hold: 'progress' }),
   ];
   await api.ok('POST', '/workflows', { ...steps('greeting', ...calls), name: HTML, inputs });
   const page = await open('/runs');
@@ -47,6 +47,10 @@ test('a run is started from a form, moves live, looks the same after a reload, a
   expect(await accessibilityFaults(page)).toEqual([]);
 
   ledger.release('live');
+  await page.locator('[data-step="third"]').click();
+  await page.getByText('2 of 2 · Step 2').waitFor();
+  expect(await page.getByRole('progressbar').getAttribute('value')).toBe('2');
+  ledger.release('progress');
   await Promise.all([nodeIs(page, 'third', 'completed'), runIs(page, 'Completed')]);
   const [run] = await api.ok('GET', '/runs?workflow_id=greeting');
   expect(run.input).toEqual({ note: HTML, count: 3 });
@@ -177,6 +181,9 @@ test('servers list their tools, and a new key signs in until it is revoked', asy
   const viewer = await open('/runs', { key, expectedErrors: /401/ });
   await viewer.getByRole('heading', { name: 'Runs' }).waitFor();
   expect(await viewer.getByRole('button', { name: 'Start a run' }).count()).toBe(0);
+  await viewer.getByRole('link', { name: 'Workflows' }).click();
+  await viewer.getByRole('link', { name: 'New graph' }).click();
+  await viewer.getByText('This key cannot save').waitFor();
   await press(page, 'Revoke viewer');
   await press(page, 'Revoke the key');
   await viewer.getByText('That key was not accepted').waitFor();

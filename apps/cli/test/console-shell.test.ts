@@ -1,6 +1,6 @@
 import { ADMIN_KEY } from '@belay/testkit';
 import { expect, test } from 'vitest';
-import { accessibilityFaults, browserForFile } from './browser.ts';
+import { accessibilityFaults, browserForFile, scriptBytes } from './browser.ts';
 import { apiAt, stackForFile } from './stack.ts';
 
 const { api, server } = await stackForFile();
@@ -30,10 +30,11 @@ test('belay up keeps a configured key out of output that is not a terminal', asy
   expect(line).toBe(`Open the console at ${api.url}/console\n`);
 });
 
-test('a key in the address signs in and leaves it, a reload keeps the key, and signing out forgets it', async () => {
-  const page = await open('/workflows');
-  await page.getByRole('heading', { name: 'Workflows', level: 1 }).waitFor();
-  expect(page.url()).toBe(`${api.url}/console/workflows`);
+test('a key in the address opens a first screen of under 300 kB of script, and is kept until signing out', async () => {
+  const page = await open('');
+  await page.getByText('Nothing has run yet').waitFor();
+  expect(page.url()).toBe(`${api.url}/console/runs`);
+  expect(await scriptBytes(page)).toSatisfy((bytes: number) => bytes > 10_000 && bytes < 300_000);
   await page.reload();
   await page.getByRole('button', { name: 'Sign out' }).click();
   await page.getByRole('heading', { name: 'Sign in to Belay' }).waitFor();
@@ -49,15 +50,4 @@ test('the form refuses a wrong key and takes a right one', async () => {
   await page.getByLabel('API key').fill(ADMIN_KEY);
   await page.keyboard.press('Enter');
   await page.getByRole('heading', { name: 'Workflows', level: 1 }).waitFor();
-});
-
-test('the first screen loads under 300 kB of compressed script', async () => {
-  const page = await open('');
-  await page.getByText('Nothing has run yet').waitFor();
-  const sizes: number[] = await page.evaluate(
-    "performance.getEntriesByType('resource').filter(({ name }) => name.endsWith('.js')).map((file) => file.encodedBodySize)",
-  );
-  const total = sizes.reduce((sum, size) => sum + size, 0);
-  expect(total).toBeGreaterThan(10_000);
-  expect(total).toBeLessThan(300_000);
 });

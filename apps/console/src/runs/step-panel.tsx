@@ -84,15 +84,18 @@ function Details({ step }: { readonly step: LiveStep }) {
       {step.warning && <Notice tone="warning">{step.warning}</Notice>}
       {progress && step.ended_at === null && (
         <Section title="Progress">
-          <progress
-            aria-label="Progress"
-            className="block h-2 w-full"
-            max={progress.total}
-            value={progress.total ? progress.progress : undefined}
-          />
+          {Boolean(progress.total) && (
+            <progress
+              aria-label="Progress"
+              className="block h-2 w-full overflow-hidden rounded-full"
+              max={progress.total}
+              value={progress.progress}
+            />
+          )}
           <p className="text-xs wrap-anywhere">
             {progress.progress}
-            {progress.total !== undefined && ` of ${progress.total}`} {progress.message}
+            {progress.total !== undefined && ` of ${progress.total}`}
+            {progress.message && ` · ${progress.message}`}
           </p>
         </Section>
       )}

@@ -20,6 +20,10 @@ const HEALTH = {
   pending: { label: 'Starting', tone: 'warning' },
 } as const;
 
+/** A server that is down must not lie below another's long list of tools. */
+const downFirst = (a: { status: string }, b: { status: string }) =>
+  Number(b.status === 'down') - Number(a.status === 'down');
+
 export default function Servers() {
   const queries = useQueryClient();
   const servers = useQuery(serversQuery(useSession().client));
@@ -53,7 +57,7 @@ export default function Servers() {
             </Empty>
           ) : (
             <div className="space-y-4">
-              {all.map((server) => (
+              {all.toSorted(downFirst).map((server) => (
                 <ServerCard key={server.name} server={server} search={search.trim().toLowerCase()} />
               ))}
             </div>

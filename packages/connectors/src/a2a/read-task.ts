@@ -76,7 +76,8 @@ function valueOfParts(parts: readonly JsonObject[]): Json {
   const files = parts.filter((part) => 'raw' in part || 'url' in part);
   if (files.length > 0) return { text: textOf(parts), data, files };
   if (data.length > 0) return data.length === 1 ? (data[0] ?? null) : data;
-  return parts.length === 0 ? null : valueOfText(textOf(parts));
+  // The SDK reads a data part that holds null as a part with nothing in it.
+  return parts.some((part) => 'text' in part) ? valueOfText(textOf(parts)) : null;
 }
 
 function textOf(parts: readonly JsonObject[]): string {

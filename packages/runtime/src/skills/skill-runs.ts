@@ -1,6 +1,6 @@
 import { BelayError, isJsonObject, type Json, type Plan, schemaFault, splitJob, suggest } from '@belay/workflow-model';
 import { v7 as timeOrderedUuid } from 'uuid';
-import { type Principal, requireScope } from '../access/principal.ts';
+import { hasScope, type Principal, requireScope } from '../access/principal.ts';
 import type { SecretGuard } from '../access/secret-guard.ts';
 import { writeBounded } from '../json-value.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
@@ -34,7 +34,7 @@ export class SkillRuns {
       return this.#builtIn(principal, skillPlan(skill), { input, by: principal.name });
     }
     const offering = await this.#options.offerings.byToolName(principal, skill);
-    if (!offering) throw unknownSkill(skill);
+    if (!offering) throw await this.#unknownSkill(principal, skill);
     if (!isJsonObject(input)) throw new BelayError('invalid_input', `The input of ${skill} must be an object.`);
     const request = { workflow: offering.id, ...splitJob(input, offering.takesJob) };
     return (await this.#options.launcher.prepare(principal, request, timeOrderedUuid())).run;
@@ -64,6 +64,18 @@ export class SkillRuns {
     });
   }
 
+  /** Only a caller who may list the workflows is told of their names. */
+  async #unknownSkill(principal: Principal, skill: string): Promise<BelayError> {
+    const names = Object.keys(SKILLS);
+    const offerings = hasScope(principal, 'read') ? await this.#options.offerings.all(principal) : [];
+    const near = suggest(skill, [...names, ...offerings.map(({ toolName }) => toolName)]);
+    const hint = near ? `Did you mean "${near}"?` : `There are ${names.join(', ')}, and run_<id> for each workflow.`;
+    return new BelayError(
+      'invalid_request',
+      `There is no skill called ${JSON.stringify(skill.slice(0, 100))}. ${hint}`,
+    );
+  }
+
   async #builtIn({ namespace, name }: Principal, plan: Plan, value: Json): Promise<NewRun> {
     const { plans, secrets, inputBytes } = this.#options;
     const input = writeBounded(value, "The skill's input", inputBytes);
@@ -72,11 +84,4 @@ export class SkillRuns {
     const runId = timeOrderedUuid();
     return { runId, namespace, workflowId: plan.id, revision: null, planHash, job: null, input, startedBy: name };
   }
-}
-
-function unknownSkill(skill: string): BelayError {
-  const names = Object.keys(SKILLS);
-  const near = suggest(skill, names);
-  const hint = near ? `Did you mean "${near}"?` : `There are ${names.join(', ')}, and run_<id> for each workflow.`;
-  return new BelayError('invalid_request', `There is no skill called ${JSON.stringify(skill.slice(0, 100))}. ${hint}`);
 }

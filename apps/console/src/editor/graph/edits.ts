@@ -3,6 +3,9 @@ import type { Point } from '../../diagram/layout.ts';
 import { withField } from '../../schema-form/field-shape.ts';
 import { CARD_SIZE, canConnect, type Graph, type GraphEdge, positionsOf, ROW_HEIGHT } from './graph-document.ts';
 
+/** Clear of the edges and the buttons of an empty canvas. */
+const FIRST_PLACE = { x: 120, y: 80 };
+
 /** Applies an edit to the draft. Edits that name the same gesture are undone together. */
 export type Change = (edit: (graph: Graph) => Graph, gesture?: string) => void;
 
@@ -44,7 +47,7 @@ export function freePlace(graph: Graph, under: string | undefined): Point {
   const positions = positionsOf(graph);
   const all = [...positions.values()];
   const above = positions.get(under ?? '') ?? all.toSorted((a, b) => b.y - a.y)[0];
-  if (!above) return { x: 0, y: 0 };
+  if (!above) return FIRST_PLACE;
   const spot = { x: above.x, y: above.y + ROW_HEIGHT };
   const covers = ({ x, y }: Point) => Math.abs(x - spot.x) < CARD_SIZE.width && Math.abs(y - spot.y) < CARD_SIZE.height;
   while (all.some(covers)) spot.x += CARD_SIZE.width + 32;

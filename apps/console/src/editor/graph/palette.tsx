@@ -62,7 +62,7 @@ export const Palette = memo(function Palette({ catalog, error, onAdd }: PaletteP
         {groups.length === 0 && <p className="px-2 text-muted-foreground">No tool matches. Try fewer words.</p>}
         {groups.map(({ name, note, entries }) => (
           <details key={`${name} ${words.length > 0}`} open aria-label={name} className="group/server">
-            <summary className="sticky top-0 flex items-center gap-1 bg-card px-2 py-1.5 text-xs font-semibold text-muted-foreground -outline-offset-2">
+            <summary className="sticky top-0 z-10 flex items-center gap-1 bg-card px-2 py-1.5 text-xs font-semibold text-muted-foreground -outline-offset-2">
               <span className="mr-auto truncate">{name}</span>
               {entries.length}
               <ChevronRight className="size-3.5 shrink-0 group-open/server:rotate-90" />

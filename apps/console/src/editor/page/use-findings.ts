@@ -65,11 +65,7 @@ function check(source: string, catalog: ToolCatalog | undefined): { plan: Plan |
   return { plan: inspection?.plan, problems: problemsOf(mergeFindings(compiled, ...tools)) };
 }
 
-/** A reference that cannot be read counts as null, so a second error at its place is only its echo. */
-function problemsOf({ errors: all, warnings }: Findings): Problem[] {
-  const isUnread = ({ code }: Diagnostic) => code === 'bad_reference' || code === 'unknown_node';
-  const unread = new Set(all.filter(isUnread).map(({ path }) => path));
-  const errors = all.filter((each) => isUnread(each) || !unread.has(each.path));
+function problemsOf({ errors, warnings }: Findings): Problem[] {
   return [
     ...errors.map((each) => ({ ...each, isError: true })),
     ...warnings.map((each) => ({ ...each, isError: false })),

@@ -111,6 +111,7 @@ export class ParamsCompiler {
 
   #refuse(problem: Problem): Expression {
     this.#checking.report.error(this.#checking.document.locate(this.#path), problem);
-    return literal(null);
+    // A draft is still checked against its tools, so this must stand for a value of any type.
+    return { kind: 'reference', root: { kind: 'result' }, path: [], missing: 'error' };
   }
 }

@@ -1,0 +1,20 @@
+import { assert, expect, test } from 'vitest';
+import { inspectWorkflow } from '../formats/inspect-workflow.ts';
+import type { CatalogServer } from './catalog.ts';
+import { checkSchemas } from './check-schemas.ts';
+
+const text = { type: 'string' };
+const inputSchema = { type: 'object', properties: { to: text, copies: { type: 'array', items: text } } };
+const catalog = new Map<string, CatalogServer>([['mail', { status: 'up', tools: [{ name: 'send', inputSchema }] }]]);
+
+test.each([
+  [{ to: '${nobody.address}' }, ['unknown_node']],
+  [{ to: '${unclosed' }, ['bad_reference']],
+  [{ copies: ['${nobody.address}'] }, ['unknown_node']],
+  [{ to: null }, ['bad_argument']],
+])('a draft with the arguments %j has one error, and no echo of it', (params, codes) => {
+  const graph = { name: 'Mail', nodes: [{ id: 'send', mcp_server: 'mail', tool: 'send', params }], edges: [] };
+  const { inspection, errors } = inspectWorkflow(JSON.stringify(graph));
+  assert(inspection);
+  expect([...errors, ...checkSchemas(inspection, catalog).errors].map(({ code }) => code)).toEqual(codes);
+});

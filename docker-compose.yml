@@ -1,4 +1,4 @@
-# Belay's cluster topology. This file passes `docker compose config`, but the image has not been built or run.
+# Belay's cluster topology; see docs/operations.md. This file passes `docker compose config`, but the image has not been built or run.
 #
 #   printf 'BELAY_ADMIN_KEY=%s\nPOSTGRES_PASSWORD=%s\n' "$(openssl rand -hex 24)" "$(openssl rand -hex 24)" >> .env
 #   docker compose up --build --scale worker=3
@@ -9,11 +9,25 @@ name: belay
 
 x-belay: &belay
   build: .
+  user: node
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
   # Reaps the children of MCP servers that run as commands.
   init: true
   restart: unless-stopped
   # Longer than the 30 s for which a worker drains its calls, so that a deploy leaves no unknown outcomes.
   stop_grace_period: 45s
+  healthcheck:
+    test:
+      [
+        CMD,
+        node,
+        -e,
+        "fetch(`http://127.0.0.1:$${process.env.BELAY_PORT}/readyz`).then((r) => process.exit(r.ok ? 0 : 1))",
+      ]
+    interval: 10s
+    timeout: 5s
+    start_period: 30s
   env_file:
     - { path: .env, required: false }
   environment:
@@ -22,7 +36,7 @@ x-belay: &belay
     BELAY_ADMIN_KEY: ${BELAY_ADMIN_KEY:?set it in .env, to at least 16 characters}
     BELAY_PUBLIC_URL: ${BELAY_PUBLIC_URL:-http://127.0.0.1:7340}
     BELAY_HOST: 0.0.0.0
-    # With a port, workers and schedulers answer the image's health check on /readyz too.
+    # With a port, workers and schedulers answer /readyz and /metrics too.
     BELAY_PORT: "7340"
   volumes:
     - ${BELAY_PROJECT:-./project}:/project

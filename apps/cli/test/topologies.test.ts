@@ -49,5 +49,8 @@ test.each([
     notes.nodes.map(({ id }) => [id, 'completed', 1]),
   );
   expect(await readFile(join(dir, 'note.txt'), 'utf8')).toBe('Grüße, Ada');
-  expect((await api.send('GET', '/readyz')).body).toEqual({ status: 'ok', checks: { database: 'ok', queue: 'ok' } });
+  expect((await api.send('GET', '/readyz')).body).toMatchObject({
+    status: 'ok',
+    checks: { database: 'ok', queue: 'ok' },
+  });
 });

@@ -1,9 +1,8 @@
 import { type Connectors, createConnectors } from '@belay/connectors';
-import { Infrastructure } from '@belay/platform';
+import { Infrastructure, watchRenewals } from '@belay/platform';
 import {
   ChildRuns,
   DEFAULT_POOL,
-  NO_TELEMETRY,
   PlanCache,
   PoolPost,
   PoolWorker,
@@ -54,7 +53,7 @@ export class WorkerService implements OnApplicationBootstrap, BeforeApplicationS
       bus,
       connector: withSkills(this.#connectors, skillServices(infrastructure, plans)),
       logger,
-      telemetry: NO_TELEMETRY,
+      telemetry: infrastructure.observer,
       secrets,
       env,
       limits: {
@@ -66,9 +65,11 @@ export class WorkerService implements OnApplicationBootstrap, BeforeApplicationS
       callTimeoutMs: limits.callTimeoutMs,
       leaseMs: worker.leaseMs,
     };
+    const { journal, check } = watchRenewals(stores.journal, worker.leaseMs);
+    infrastructure.readiness.add('leases', check);
     this.#worker = new RunWorker({
       ...shared,
-      store: stores.journal,
+      store: journal,
       children: new ChildRuns({ stores, plans, signals, deepest: limits.childDepth, inputBytes: limits.inputBytes }),
       poolPost: new PoolPost(stores.pools, queue),
       judge: settings.guides.judge,
@@ -84,6 +85,8 @@ export class WorkerService implements OnApplicationBootstrap, BeforeApplicationS
       maxCalls: worker.maxRuns,
       roots: infrastructure.ownRuns,
     });
+    if (this.#poolWorker.hasServers)
+      infrastructure.readiness.add('pools', async () => this.#poolWorker.checkRenewals());
   }
 
   async onApplicationBootstrap(): Promise<void> {

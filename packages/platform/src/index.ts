@@ -1,8 +1,12 @@
 export { SigningKeys } from '@belay/auth';
+export { Readiness } from './health/readiness.ts';
+export { watchRenewals } from './health/watch-renewals.ts';
 export { createLogger } from './logs/create-logger.ts';
 export { Public } from './nest/access.ts';
 export { Infrastructure } from './nest/infrastructure.ts';
 export { type App, type RunningApps, routeNestLogs, startApps } from './nest/start-apps.ts';
+export { openObserver } from './observing/observer.ts';
+export { watchJournal } from './observing/watch-journal.ts';
 export * from './serving/body-parser.ts';
 export * from './serving/open-requests.ts';
 export * from './serving/problem.ts';

@@ -22,6 +22,7 @@ export { PoolWatch } from './pools/pool-watch.ts';
 export { PoolWorker } from './pools/pool-worker.ts';
 export * from './pools/routes.ts';
 export * from './ports/agent-settings.ts';
+export type * from './ports/backlog-store.ts';
 export type * from './ports/connector.ts';
 export type * from './ports/delivery-store.ts';
 export type * from './ports/guide-session-store.ts';

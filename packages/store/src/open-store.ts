@@ -23,6 +23,7 @@ import { createRuns } from './sql/create-runs.ts';
 import { expireRequests } from './sql/expire-requests.ts';
 import { loadJournal } from './sql/load-journal.ts';
 import { poolStore } from './sql/pools/pool-store.ts';
+import { readBacklog } from './sql/read-backlog.ts';
 import { readEvents } from './sql/read-events.ts';
 import { readHistory } from './sql/read-history.ts';
 import { readInbox } from './sql/read-inbox.ts';
@@ -93,6 +94,7 @@ export async function openStore(url: string): Promise<PostgresStore> {
     tasks: taskQueries(prisma, database),
     push: pushQueries(prisma, database),
     deliveries: deliveryQueries(database),
+    backlog: { read: () => readBacklog(database) },
     async ping() {
       await database.query({ name: 'ping', text: 'SELECT' }, []);
     },

@@ -1,4 +1,5 @@
 export { freePort } from '@belay/local-postgres';
+export { composeConfig } from './compose.ts';
 export * from './ledger/index.ts';
 export { type ModelMock, startModelMock } from './models/model-mock.ts';
 export type { ModelReply, ModelRequest, ModelScript } from './models/script.ts';
@@ -8,3 +9,4 @@ export { createDatabase, sharedRedisUrl, type TestDatabase } from './servers/sha
 export { BELAY_BIN, type BelayProcess } from './stack/belay-process.ts';
 export { ADMIN_KEY, Project, type Server } from './stack/project.ts';
 export { tempDir } from './temp-dir.ts';
+export { startTraceCollector } from './trace-collector.ts';

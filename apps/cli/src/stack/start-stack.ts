@@ -4,10 +4,13 @@ import {
   checkAddressIsFree,
   createLogger,
   type Infrastructure,
+  openObserver,
+  Readiness,
   routeNestLogs,
   type Settings,
   SigningKeys,
   startApps,
+  watchJournal,
 } from '@belay/platform';
 import { openMessaging, soloMessaging } from '@belay/queue';
 import { BUILT_IN_SERVERS, SecretMask } from '@belay/runtime';
@@ -48,6 +51,8 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
     beforeForcedExit(async () => {
       logger.level = 'silent';
     });
+    const observer = await openObserver(settings, logger, secrets, address !== null);
+    opened.push(async () => observer.tracer?.close());
     refuseIfStopping();
     let { databaseUrl } = settings;
     if (databaseUrl === undefined) {
@@ -63,7 +68,9 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
       : await openMessaging({ databaseUrl, redisUrl: settings.redisUrl, installationId, logger });
     opened.push(() => messaging.close());
     const { queue, bus } = messaging;
-    const checks = { database: () => stores.ping(), queue: () => queue.backlogMs() };
+    const readiness = new Readiness(logger);
+    readiness.add('database', () => stores.ping());
+    readiness.add('queue', () => queue.backlogMs());
     let boundUrl: string | null = null;
     const publicUrl = () => (settings.publicUrl.endsWith(':0') && boundUrl) || settings.publicUrl;
     const signingKeys = new SigningKeys(stores.signing, settings.signingKey, publicUrl);
@@ -73,10 +80,11 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
       settings,
       logger,
       secrets,
-      stores,
+      stores: { ...stores, journal: watchJournal(stores.journal, observer) },
       queue,
       bus,
-      checks,
+      readiness,
+      observer,
       ownRuns: solo ? new Set<string>() : null,
       builtInServers: BUILT_IN_SERVERS,
     };

@@ -90,7 +90,7 @@ export class Agents {
     const { source } = agent;
     if (request.resume) {
       const state = taskState.parse(request.resume.state);
-      const limits = { signal: request.signal, timeoutMs: LOOK_TIMEOUT_MS };
+      const limits = { signal: request.signal, timeoutMs: LOOK_TIMEOUT_MS, traceparent: request.traceparent };
       return this.#exchange(agent, target, state.handoff, limits, (client) =>
         followTask(client, source, request, state),
       );
@@ -101,7 +101,8 @@ export class Agents {
       target.kind === 'handoff' ? { workItemId, fromAgent: from === null ? caller.plan.id : asText(from) } : undefined;
     const patience = new AbortController();
     request.signal.addEventListener('abort', () => setTimeout(() => patience.abort(), LAST_WORD_MS).unref());
-    const limits = { signal: request.signal.aborted ? request.signal : patience.signal, timeoutMs: request.timeoutMs };
+    const signal = request.signal.aborted ? request.signal : patience.signal;
+    const limits = { signal, timeoutMs: request.timeoutMs, traceparent: request.traceparent };
     const parts = partsOf(request.arguments, target);
     return this.#exchange(agent, target, handoff, limits, (client) =>
       startTask(client, source, request, parts, handoff),

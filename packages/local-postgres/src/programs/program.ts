@@ -9,8 +9,8 @@ export interface Program {
   accepts(major: number): boolean;
   /** Where to look after PATH. */
   usualFolders(): Promise<readonly string[]>;
-  /** `conda` is left out where conda-forge has no build. */
-  readonly packages: { readonly conda?: string; readonly debian: string; readonly homebrew: string };
+  /** `conda` and `debian` are left out where they have no build that fits. */
+  readonly packages: { readonly conda?: string; readonly debian?: string; readonly homebrew: string };
   /** Who must be able to run it, if not this process's own user. */
   readonly account?: Account | undefined;
 }

@@ -29,7 +29,7 @@ export async function installFromSystem(program: Program, notify: (message: stri
 }
 
 function installCommand({ packages }: Program): string | undefined {
-  if (isOnPath('apt-get')) {
+  if (packages.debian !== undefined && isOnPath('apt-get')) {
     const sudo = isRoot() ? '' : 'sudo ';
     return `${sudo}apt-get update -qq && ${sudo}apt-get install -qq -y ${packages.debian}`;
   }

@@ -23,17 +23,9 @@ export class HealthController implements OnModuleDestroy {
   @Public()
   @Get('readyz')
   async ready(@Res({ passthrough: true }) reply: FastifyReply) {
-    const results = await Promise.all(
-      Object.entries(this.infrastructure.checks).map(async ([name, check]) => {
-        const passed = await check().then(
-          () => true,
-          () => false,
-        );
-        return [name, passed ? 'ok' : 'failing'] as const;
-      }),
-    );
-    const status = this.#stopping ? 'stopping' : results.every(([, result]) => result === 'ok') ? 'ok' : 'failing';
+    const results = await this.infrastructure.readiness.check();
+    const status = this.#stopping ? 'stopping' : results.every(({ passed }) => passed) ? 'ok' : 'failing';
     reply.status(status === 'ok' ? 200 : 503);
-    return { status, checks: Object.fromEntries(results) };
+    return { status, checks: Object.fromEntries(results.map(({ name, passed }) => [name, passed ? 'ok' : 'failing'])) };
   }
 }

@@ -1,4 +1,6 @@
 import type { KeyRing, LiveBus, Logger, Mailboxes, SecretMask, Stores, ToolRelay, WakeQueue } from '@belay/runtime';
+import type { Readiness } from '../health/readiness.ts';
+import type { Observer } from '../observing/observer.ts';
 import type { Settings } from '../settings/settings.ts';
 
 /** What the command has opened for the apps of one process. It is a class so that it can be injected by type. */
@@ -15,6 +17,6 @@ export abstract class Infrastructure {
   /** For a command that drives only its own runs: their topmost runs. */
   abstract readonly ownRuns: Set<string> | null;
   abstract readonly builtInServers: readonly string[];
-  /** By name. Each rejects while the process cannot do its job. */
-  abstract readonly checks: Readonly<Record<string, () => Promise<unknown>>>;
+  abstract readonly readiness: Readiness;
+  abstract readonly observer: Observer;
 }

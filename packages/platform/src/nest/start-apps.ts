@@ -5,6 +5,8 @@ import { type DynamicModule, type LoggerService, Module, Logger as NestLogger, t
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyReply } from 'fastify';
+import { serveMetrics } from '../metrics/serve-metrics.ts';
+import { watchRequests } from '../observing/watch-requests.ts';
 import { describeResource } from '../serving/protected-resource.ts';
 import { type Address, listenFault, urlOf } from '../settings/address.ts';
 import type { Settings } from '../settings/index.ts';
@@ -59,7 +61,11 @@ export async function startApps(
     abortOnError: false,
     bodyParser: false,
   });
+  const fastify = server.getHttpAdapter().getInstance();
+  // First, so that it sees the requests that an app's own hooks refuse.
+  watchRequests(fastify, infrastructure.observer);
   for (const app of apps) await app.configure?.(server);
+  serveMetrics(fastify, infrastructure);
   describeResource(adapter.getInstance(), infrastructure);
   try {
     await server.listen(address.port, address.host);

@@ -57,7 +57,7 @@ const USE_CASES = [
 /** The runtime knows nothing of Nest. Its use cases are wired by hand, and each is then injectable by its class. */
 export function useCases(adminKey: string): Provider[] {
   const wire = (infrastructure: Infrastructure, plans: PlanCache, signals: Signals): object[] => {
-    const { settings, stores, bus, signingKeys } = infrastructure;
+    const { settings, stores, bus, signingKeys, observer: telemetry } = infrastructure;
     const { limits } = settings;
     const { inputBytes } = limits;
     const { catalog, secrets, idempotency, checker, registry, offerings } = workflowUseCases(
@@ -77,9 +77,10 @@ export function useCases(adminKey: string): Provider[] {
       signals,
       runs,
       inputBytes,
+      telemetry,
     });
     const workItems = new WorkItems(stores.items, signals, idempotency, secrets, inputBytes);
-    const skillRuns = new SkillRuns({ plans, launcher, offerings, secrets, inputBytes });
+    const skillRuns = new SkillRuns({ plans, launcher, offerings, secrets, inputBytes, telemetry });
     const tasks = new Tasks(stores, signals, watcher);
     return [
       new Authenticator(adminKey, stores.keys, limits.requestsPerSecond, settings.oidc),
@@ -97,7 +98,7 @@ export function useCases(adminKey: string): Provider[] {
         limits,
       }),
       new Keys(stores.keys, idempotency, secrets),
-      new Retries({ store: stores.runs, plans, checker, registry, idempotency, signals, runs }),
+      new Retries({ store: stores.runs, plans, checker, registry, idempotency, signals, runs, telemetry }),
       offerings,
       new RunTests(stores.runs, plans, settings),
       new Servers(catalog),

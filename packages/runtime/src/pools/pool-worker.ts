@@ -56,6 +56,7 @@ export class PoolWorker {
   readonly #calls = new Map<ClaimedCall, Promise<void>>();
   readonly #draining = new AbortController();
   readonly #givenUp = new AbortController();
+  #renewedAt = performance.now();
   #stopConsuming: (() => Promise<void>)[] = [];
 
   constructor(options: PoolWorkerOptions) {
@@ -64,6 +65,16 @@ export class PoolWorker {
       if (isPooled(settings) && options.pools.includes(poolOf(settings)))
         this.#lines.set(name, { settings, isStale: false, servedAt: new Map() });
     }
+  }
+
+  get hasServers(): boolean {
+    return this.#lines.size > 0;
+  }
+
+  /** Throws while its claims are on their way to running out. */
+  checkRenewals(): void {
+    if (performance.now() - this.#renewedAt > this.#options.leaseMs / 2)
+      throw new Error('Claims on pooled calls have not been renewed for half a lease.');
   }
 
   start(): void {
@@ -98,6 +109,7 @@ export class PoolWorker {
           calls.map(({ key }) => key),
           leaseMs,
         );
+        this.#renewedAt = performance.now();
         for (const [index, call] of calls.entries()) call.steer(rows[index] ?? null);
         for (const server of this.#lines.keys()) this.#look(server);
       } catch (error) {

@@ -1,3 +1,4 @@
+import type { BacklogStore } from './backlog-store.ts';
 import type { DeliveryStore } from './delivery-store.ts';
 import type { GuideSessionStore } from './guide-session-store.ts';
 import type { IdempotencyStore } from './idempotency-store.ts';
@@ -23,4 +24,5 @@ export interface Stores {
   readonly tasks: TaskStore;
   readonly push: PushStore;
   readonly deliveries: DeliveryStore;
+  readonly backlog: BacklogStore;
 }

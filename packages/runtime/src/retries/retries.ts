@@ -7,6 +7,7 @@ import { readJson } from '../json-value.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { RunKey } from '../ports/journal-store.ts';
 import type { RunStore, StoredRun } from '../ports/run-store.ts';
+import type { Telemetry } from '../ports/telemetry.ts';
 import type { Run } from '../runs/run-view.ts';
 import { keyOfRun, type RunReceipt, type Runs, runNotFound, shownTo } from '../runs/runs.ts';
 import type { Signals } from '../scheduling/signals.ts';
@@ -28,6 +29,7 @@ export interface RetryOptions {
   readonly plans: PlanCache;
   readonly checker: WorkflowChecker;
   readonly registry: Registry;
+  readonly telemetry: Telemetry;
   readonly idempotency: Idempotency;
   readonly signals: Signals;
   readonly runs: Runs;
@@ -92,9 +94,8 @@ export class Retries {
     const retry = { ...(await inheritFrom(this.#options, namespace, last, choice)), operation };
     const key = { runId: retryId(last.id), namespace };
     const input = JSON.stringify(checked.input);
-    await store.create([
-      { ...key, workflowId: plan.id, revision, planHash, input, job: chosen.job, startedBy: principal.name, retry },
-    ]);
+    const cause = { startedBy: principal.name, traceparent: this.#options.telemetry.currentTrace() };
+    await store.create([{ ...key, workflowId: plan.id, revision, planHash, input, job: chosen.job, ...cause, retry }]);
     signals.wake({ ...key, generation: 0 });
     const [made] = await store.read([key], 0);
     if (made?.run.retryOperation === operation) return key.runId;

@@ -7,6 +7,7 @@ import type { Idempotency, IdempotencyKey } from '../idempotency/idempotency.ts'
 import { writeBounded } from '../json-value.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { NewRun, RunStore } from '../ports/run-store.ts';
+import type { Telemetry } from '../ports/telemetry.ts';
 import type { Signals } from '../scheduling/signals.ts';
 import type { Registry } from '../workflows/registry.ts';
 import type { Submission, WorkflowChecker } from '../workflows/workflow-checker.ts';
@@ -56,6 +57,7 @@ export interface LauncherOptions {
   readonly signals: Signals;
   readonly runs: Runs;
   readonly inputBytes: number;
+  readonly telemetry: Telemetry;
 }
 
 /** Starts runs. A run exists only if its workflow and its input are sound, and is accepted once its row is committed. */
@@ -117,8 +119,19 @@ export class Launcher {
     const input = writeBounded(checked.input, "The run's input", inputBytes);
     secrets.check("The run's input", input);
     const { namespace, name: startedBy } = principal;
+    const traceparent = this.#options.telemetry.currentTrace();
     return {
-      run: { runId, namespace, workflowId: plan.id, revision, planHash, job: chosen.job, input, startedBy },
+      run: {
+        runId,
+        namespace,
+        workflowId: plan.id,
+        revision,
+        planHash,
+        job: chosen.job,
+        input,
+        startedBy,
+        traceparent,
+      },
       warnings,
     };
   }

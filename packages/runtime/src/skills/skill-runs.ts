@@ -6,6 +6,7 @@ import { writeBounded } from '../json-value.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { NewRun } from '../ports/run-store.ts';
 import type { ReceivedHandoff } from '../ports/signing.ts';
+import type { Telemetry } from '../ports/telemetry.ts';
 import type { Launcher } from '../runs/launcher.ts';
 import type { Offerings } from '../workflows/offerings.ts';
 import { HANDOFF_PLAN, QUESTION_PLAN, skillPlan } from './built-in-plans.ts';
@@ -17,6 +18,7 @@ interface SkillRunOptions {
   readonly offerings: Offerings;
   readonly secrets: SecretGuard;
   readonly inputBytes: number;
+  readonly telemetry: Telemetry;
 }
 
 /** Checks a request for a skill, and gives the run that would carry it out. It starts nothing. */
@@ -82,6 +84,7 @@ export class SkillRuns {
     secrets.check("The skill's input", input);
     const planHash = await plans.save(namespace, plan, '');
     const runId = timeOrderedUuid();
-    return { runId, namespace, workflowId: plan.id, revision: null, planHash, job: null, input, startedBy: name };
+    const cause = { startedBy: name, traceparent: this.#options.telemetry.currentTrace() };
+    return { runId, namespace, workflowId: plan.id, revision: null, planHash, job: null, input, ...cause };
   }
 }

@@ -8,6 +8,7 @@ export interface LedgerEntry {
   readonly label: string | null;
   /** The idempotency key from the request's `_meta`. */
   readonly key: string | null;
+  readonly traceparent?: string | undefined;
   readonly arguments: Readonly<Record<string, unknown>>;
   readonly pid: number;
 }

@@ -24,7 +24,7 @@ export class Project {
     this.dir = dir;
     const inherited = Object.entries(process.env).filter(
       ([name]) =>
-        !/^(BELAY_(?!CACHE)|DATABASE_URL|REDIS_URL|FORCE_COLOR|ZAI_|(OPENAI|ANTHROPIC|GEMINI|ZHIPU)_API_KEY)/.test(
+        !/^(BELAY_(?!CACHE)|DATABASE_URL|REDIS_URL|FORCE_COLOR|OTEL_|ZAI_|(OPENAI|ANTHROPIC|GEMINI|ZHIPU)_API_KEY)/.test(
           name,
         ),
     );

@@ -90,7 +90,8 @@ export function createTools(dir: string): Tools {
       if (name === 'noop') return structured({ value: args.value ?? null });
       if (!list.some((tool) => tool.name === name)) throw new Error(`There is no tool named ${name}`);
       const key = textOrNull(_meta?.['belay/idempotencyKey']);
-      const call = { tool: name, label: textOrNull(args.label), key, arguments: args, pid: process.pid };
+      const traceparent = textOrNull(_meta?.traceparent) ?? undefined;
+      const call = { tool: name, label: textOrNull(args.label), key, traceparent, arguments: args, pid: process.pid };
       if (!context.isResumed) appendEntry(dir, { event: 'started', ...call });
       const count = countOf(call.label);
       let goesOn = false;

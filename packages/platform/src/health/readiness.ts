@@ -1,0 +1,39 @@
+import type { Logger } from '@belay/runtime';
+import { messageOf } from '@belay/workflow-model';
+import { probe } from './probe.ts';
+
+/** What must work for this process to do its job. Each app adds its own checks. */
+export class Readiness {
+  readonly #logger: Logger;
+  readonly #checks = new Map<string, () => Promise<unknown>>();
+  readonly #failing = new Set<string>();
+
+  constructor(logger: Logger) {
+    this.#logger = logger;
+  }
+
+  /** The check rejects, with the reason, for as long as the fault lasts. */
+  add(name: string, check: () => Promise<unknown>): void {
+    this.#checks.set(name, probe(check));
+  }
+
+  /** Whether each check passes now. A change is logged, with its reason. */
+  check(): Promise<{ name: string; passed: boolean }[]> {
+    return Promise.all(
+      [...this.#checks].map(async ([name, check]) => ({ name, passed: await this.#try(name, check) })),
+    );
+  }
+
+  async #try(name: string, check: () => Promise<unknown>): Promise<boolean> {
+    try {
+      await check();
+      if (this.#failing.delete(name)) this.#logger.info({ check: name }, 'A readiness check passes again');
+      return true;
+    } catch (error) {
+      if (!this.#failing.has(name))
+        this.#logger.warn({ check: name, reason: messageOf(error) }, 'A readiness check fails');
+      this.#failing.add(name);
+      return false;
+    }
+  }
+}

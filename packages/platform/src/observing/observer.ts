@@ -1,0 +1,49 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import type { Logger, SecretMask, Telemetry } from '@belay/runtime';
+import type { Metrics } from '../metrics/metrics.ts';
+import type { Settings } from '../settings/settings.ts';
+import type { Tracer } from '../tracing/open-tracer.ts';
+import { readTracing } from '../tracing/read-tracing.ts';
+import { watchCall } from './watch-call.ts';
+import { watchStay } from './watch-stay.ts';
+
+/** Where all that a process notices goes. */
+export interface Instruments {
+  readonly settings: Settings;
+  readonly logger: Logger;
+  /** Lines for each step are not even put together unless they will be written. */
+  readonly isVerbose: boolean;
+  /** Null in a process that does not listen, since nobody could read them. */
+  readonly metrics: Metrics | null;
+  readonly tracer: Tracer | null;
+}
+
+export interface Observer extends Instruments, Telemetry {
+  /** Holds the `traceparent` of the request being served. It is never entered while tracing is off. */
+  readonly requestTrace: AsyncLocalStorage<string>;
+}
+
+/** Loads prom-client and the OpenTelemetry SDK only if they will be used. The caller closes the tracer. */
+export async function openObserver(
+  settings: Settings,
+  logger: Logger,
+  secrets: SecretMask,
+  listens: boolean,
+): Promise<Observer> {
+  const tracing = readTracing(process.env);
+  const instruments = {
+    settings,
+    logger,
+    isVerbose: settings.logLevel === 'debug' || settings.logLevel === 'trace',
+    metrics: listens ? (await import('../metrics/metrics.ts')).createMetrics() : null,
+    tracer: tracing && (await (await import('../tracing/open-tracer.ts')).openTracer(tracing, logger, secrets)),
+  };
+  const requestTrace = new AsyncLocalStorage<string>();
+  return {
+    ...instruments,
+    requestTrace,
+    currentTrace: () => requestTrace.getStore(),
+    watchStay: (run, workflowId) => watchStay(instruments, run, workflowId),
+    watchCall: (caller, target, command, traceparent) => watchCall(instruments, caller, target, command, traceparent),
+  };
+}

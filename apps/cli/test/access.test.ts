@@ -25,7 +25,8 @@ async function belongings() {
   const ended = (await api.run(chain(node('a', 'read')))).id;
   const [{ id: item }] = await api.items(run);
   const { id: key } = await api.ok('POST', '/keys', { name: 'spare', scopes: ['read'] });
-  return { workflow, guide, run, ended, item, key };
+  const { id: ownGuide } = await api.ok('POST', '/workflows', { name: `Guide ${workflow}` });
+  return { workflow, guide: ownGuide, run, ended, item, key };
 }
 
 /** Leaves the database as a gateway does that dies before it has kept its replies. */
@@ -41,6 +42,7 @@ const ROUTES = {
   'GET /runs': { scopes: ['read'], other: 'unlisted', lists: 'run' },
   'GET /runs/{id}': { scopes: ['read'], other: 'absent', id: 'run' },
   'GET /runs/{id}/steps': { scopes: ['read'], other: 'absent', id: 'run' },
+  'GET /runs/{id}/workflow': { scopes: ['read'], other: 'absent', id: 'run' },
   'GET /runs/{id}/test': { scopes: ['read'], other: 'absent', id: 'ended' },
   'GET /runs/{id}/events': { scopes: ['read'], other: 'absent', id: 'ended' },
   'POST /runs/{id}/cancel': { scopes: ['run'], other: 'absent', mutates: true, id: 'run' },

@@ -21,13 +21,11 @@ const keyWith = (...scopes) => api.ok('POST', '/keys', { name: 'assistant', scop
 const { key: assistant } = await keyWith('read', 'run');
 
 const OLDER = ['2024-11-05', '2025-03-26', '2025-06-18', '2025-11-25'];
-const CLIENTS = [
-  ...[1, 2].flatMap((sdk) => [
-    ...OLDER.map((revision) => ({ sdk, over: 'http', revision })),
-    ...['2024-11-05', '2025-11-25'].map((revision) => ({ sdk, over: 'sse', revision })),
-    { sdk, over: 'stdio', revision: '2024-11-05' },
-  ]),
-];
+const CLIENTS = [1, 2].flatMap((sdk) => [
+  ...OLDER.map((revision) => ({ sdk, over: 'http', revision })),
+  ...['2024-11-05', '2025-11-25'].map((revision) => ({ sdk, over: 'sse', revision })),
+  { sdk, over: 'stdio', revision: '2024-11-05' },
+]);
 const OVER_HTTP = [
   { sdk: 1, over: 'http' },
   { sdk: 1, over: 'sse' },

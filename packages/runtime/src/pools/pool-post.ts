@@ -1,10 +1,15 @@
 import { hash } from 'node:crypto';
 import type { Command, Signal } from '@belay/engine';
-import type { Sending } from '../driving/make-call.ts';
+import type { Caller } from '../ports/connector.ts';
 import type { PoolStore } from '../ports/pool-store.ts';
 import type { WakeQueue } from '../ports/wake-queue.ts';
 
 const HANDICAP_PER_CALL_MS = 1000;
+
+interface Sender {
+  readonly caller: Caller;
+  readonly traceparent: string | undefined;
+}
 
 /** Hands a call to its pool. The row is the truth, and the job only tells a worker to look. */
 export class PoolPost {
@@ -17,7 +22,7 @@ export class PoolPost {
   }
 
   /** Gives what the run is to be told. Doing it twice is harmless. */
-  async post({ caller, traceparent }: Sending, command: Extract<Command, { type: 'post_call' }>): Promise<Signal> {
+  async post({ caller, traceparent }: Sender, command: Extract<Command, { type: 'post_call' }>): Promise<Signal> {
     const { runId, namespace } = caller;
     const { send, via, version, stop = false, answer } = command;
     const { path, ticket } = send;

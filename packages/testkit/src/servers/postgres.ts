@@ -5,6 +5,7 @@ import { tempDir } from '../temp-dir.ts';
 
 export interface TestPostgres {
   readonly url: string;
+  readonly pid: number;
   /** Crashes the server and brings it back at the same address, with all that was committed. */
   restart(): Promise<void>;
   /** Ends the server and deletes its data. */
@@ -19,6 +20,9 @@ export async function startPostgres(settings: Readonly<Record<string, string>> =
   const forget = atExit(() => void signal(server.pid, 'SIGQUIT'));
   return {
     url: server.url,
+    get pid() {
+      return server.pid;
+    },
     async restart() {
       signal(server.pid, 'SIGQUIT');
       while (signal(server.pid, 0)) await sleep(10);

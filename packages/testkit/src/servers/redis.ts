@@ -8,6 +8,7 @@ import { tempDir } from '../temp-dir.ts';
 
 export interface TestRedis {
   readonly url: string;
+  readonly pid: number;
   /** Empties it, keeping its connections. */
   flush(): Promise<void>;
   /** Kills it if it runs, and starts it empty at the same address. */
@@ -39,6 +40,9 @@ export async function startRedis(): Promise<TestRedis> {
 
   return {
     url,
+    get pid() {
+      return server.pid ?? Number.NaN;
+    },
     stop,
     async restart() {
       await stop();

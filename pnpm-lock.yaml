@@ -854,9 +854,9 @@ importers:
       '@belay/workflow-model':
         specifier: workspace:*
         version: link:../packages/workflow-model
-      '@modelcontextprotocol/client':
+      '@modelcontextprotocol/sdk':
         specifier: 'catalog:'
-        version: 2.6.0
+        version: 1.32.3(supports-color@7.2.0)(zod@4.6.7)
       pg:
         specifier: 'catalog:'
         version: 8.23.1

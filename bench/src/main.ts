@@ -1,12 +1,14 @@
 import { availableParallelism, cpus } from 'node:os';
 import { cases } from './cases.ts';
-import { chains } from './chains.ts';
+import { inflight, peers, stored, workers } from './compare/benchmarks.ts';
 import { footprint } from './footprint.ts';
 import { recovery } from './recovery.ts';
 import { loops, validation, waiting } from './scaling.ts';
 import { streams } from './streams.ts';
 
-const BENCHMARKS = new Map(Object.entries({ chains, footprint, recovery, streams, validation, loops, waiting, cases }));
+const BENCHMARKS = new Map(
+  Object.entries({ peers, stored, workers, inflight, footprint, recovery, streams, validation, loops, waiting, cases }),
+);
 
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !BENCHMARKS.has(name));

@@ -1,10 +1,10 @@
-/** Keeps `inFlight` tasks going until `count` are done. Gives the seconds that it took and each task's milliseconds. */
-export async function drive(count: number, inFlight: number, task: (n: number) => Promise<void>) {
+/** Keeps `inFlight` tasks going, for a count or while `more` says so. Gives the seconds that it took and each task's milliseconds. */
+export async function drive(more: number | (() => boolean), inFlight: number, task: (n: number) => Promise<void>) {
   const latencies: number[] = [];
   let next = 0;
   const began = performance.now();
   const lane = async () => {
-    while (next < count) {
+    while (typeof more === 'number' ? next < more : more()) {
       const started = performance.now();
       await task(next++);
       latencies.push(performance.now() - started);

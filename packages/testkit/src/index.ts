@@ -1,4 +1,5 @@
 export { freePort } from '@belay/local-postgres';
+export { atExit } from './at-exit.ts';
 export { composeConfig } from './compose.ts';
 export * from './ledger/index.ts';
 export { type ModelMock, startModelMock } from './models/model-mock.ts';

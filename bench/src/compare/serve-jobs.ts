@@ -1,0 +1,29 @@
+import { createServer } from 'node:http';
+import type { AddressInfo, Server } from 'node:net';
+import { text } from 'node:stream/consumers';
+import type { Job } from './job.ts';
+
+/** An HTTP front for a system that is a library, so that every system is reached the same way. */
+export function serveJobs(run: (job: Job) => Promise<number>): void {
+  const server = createServer((request, response) => {
+    text(request)
+      .then((body) => {
+        const job: Job = JSON.parse(body);
+        return run(job);
+      })
+      .then(
+        (value) => response.end(JSON.stringify(value)),
+        (error: unknown) => response.writeHead(500).end(String(error)),
+      );
+  });
+  announce(server);
+}
+
+/** Listens on loopback, prints the address, and ends with the process that started this one. */
+export function announce(server: Server): void {
+  server.listen(0, '127.0.0.1', () => {
+    const address: AddressInfo | string | null = server.address();
+    if (typeof address === 'object') console.log(`Listening at http://127.0.0.1:${address?.port}`);
+  });
+  process.stdin.on('end', () => process.exit(0)).resume();
+}

@@ -1,0 +1,66 @@
+import type { LedgerEntry } from '@belay/testkit';
+import pg from 'pg';
+import type { Order } from './orders.ts';
+
+/** What one user did, and was told. */
+export interface Story {
+  readonly order: Order;
+  /** Null until the launch is accepted. */
+  runId: string | null;
+  told: { readonly status: string; readonly output: unknown } | null;
+  /** By a cancel, or by answering an unknown outcome with `fail`. */
+  wasStopped: boolean;
+  trouble: string | null;
+  /** `afterEntries` is the length of the ledger just before the approval was sent. */
+  readonly approvals: { readonly arguments: object; readonly afterEntries: number }[];
+  /** The label of each call that the user asked to be made again. */
+  readonly retried: string[];
+}
+
+/** A run as the database has it once all is over. */
+export interface StoredRun {
+  readonly id: string;
+  /** Its order's name. */
+  readonly name: string;
+  readonly isChild: boolean;
+  readonly status: string;
+  readonly output: unknown;
+  readonly error: { readonly code: string; readonly message: string } | null;
+  /** Each final status that its journal holds. */
+  readonly endings: readonly string[];
+  readonly openItems: number;
+  readonly unknownOutcomes: number;
+}
+
+export interface Evidence {
+  readonly stories: readonly Story[];
+  readonly runs: readonly StoredRun[];
+  readonly ledger: readonly LedgerEntry[];
+  /** Processes that ended by themselves, and replies that no fault excuses. */
+  readonly mishaps: readonly string[];
+}
+
+const FINAL = ['completed', 'failed', 'cancelled'];
+
+export const hasEnded = (status: string) => FINAL.includes(status);
+
+export function newStory(order: Order): Story {
+  return { order, runId: null, told: null, wasStopped: false, trouble: null, approvals: [], retried: [] };
+}
+
+const READ_RUNS = `
+  SELECT id, input::json->>'name' AS name, parent_call IS NOT NULL AS "isChild", status, output::json, error::json,
+    ARRAY(
+      SELECT record->>'status' FROM journal, json_array_elements(records::json) record
+      WHERE run_id = r.id AND record->>'type' = 'run_status' AND record->>'status' = ANY($2)
+    ) AS endings,
+    (SELECT count(*)::int FROM work_items WHERE run_id = r.id AND status = 'open') AS "openItems",
+    (SELECT count(*)::int FROM work_items WHERE run_id = r.id AND kind = 'unknown_outcome') AS "unknownOutcomes"
+  FROM runs r WHERE input::json->>'name' = ANY($1)`;
+
+export async function readRuns(databaseUrl: string, stories: readonly Story[]): Promise<StoredRun[]> {
+  const client = new pg.Client(databaseUrl);
+  await client.connect();
+  const names = stories.map(({ order }) => order.input.name);
+  return (await client.query<StoredRun>(READ_RUNS, [names, FINAL]).finally(() => client.end())).rows;
+}

@@ -1,0 +1,140 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { LedgerEntry } from '@belay/testkit';
+import { type Evidence, hasEnded, type StoredRun, type Story } from './evidence.ts';
+import { KINDS } from './workflows.ts';
+
+/** Of the runs that their users did not stop. */
+const LEAST_SUCCESS = 0.99;
+
+interface Call extends LedgerEntry {
+  /** Its place in the ledger. */
+  readonly place: number;
+}
+
+/** All that is known of one order. */
+interface File {
+  readonly story: Story;
+  readonly run: StoredRun | undefined;
+  readonly family: readonly StoredRun[];
+  /** By step. */
+  readonly calls: ReadonlyMap<string, readonly Call[]>;
+}
+
+/** Each gives what is wrong with one order, if anything is. */
+const CHECKS: Readonly<Record<string, (file: File) => string | false | undefined>> = {
+  'No accepted run is lost': ({ story, run }) => story.runId !== null && !run && `${story.runId} is gone`,
+
+  'No launch makes two runs': ({ family }) =>
+    [true, false].some((isChild) => family.filter((run) => run.isChild === isChild).length > 1) &&
+    `it has the runs ${family.map(({ id }) => id).join(', ')}`,
+
+  'Every run ends after the faults stop': ({ story, family }) => {
+    const live = family.find(({ status, openItems }) => !hasEnded(status) || openItems > 0);
+    if (live) return `${live.id} is ${live.status}, with ${live.openItems} open items`;
+    return !story.told && `its user was never told of an end: ${story.trouble}`;
+  },
+
+  'Each run has one final state': ({ story: { told }, run, family }) => {
+    const torn = family.find(({ status, endings }) => hasEnded(status) && !isDeepStrictEqual(endings, [status]));
+    if (torn) return `${torn.id} is ${torn.status}, and its journal says [${torn.endings.join(', ')}]`;
+    const final = run && { status: run.status, output: run.output };
+    const differs = told !== null && final !== undefined && !isDeepStrictEqual(told, final);
+    return differs && `its user was told ${JSON.stringify(told)}, and it is now ${JSON.stringify(final)}`;
+  },
+
+  'No unsafe call is repeated': ({ story, calls }) => {
+    const asked = ({ label }: Call) => story.retried.filter((retried) => retried === label).length;
+    const [step, made] =
+      [...calls].find(([, all]) => all.some((call) => !isSafe(call) && all.length > 1 + asked(call))) ?? [];
+    return made && `${step} was called ${made.length} times`;
+  },
+
+  'A repeated call keeps its key': ({ calls }) => {
+    const [step] = [...calls].find(([, all]) => all.some(({ key }) => key === null || key !== all[0]?.key)) ?? [];
+    return step !== undefined && `${step} had no key, or more than one`;
+  },
+
+  'No gated call is made without approval': ({ story, calls }) => {
+    const isApproved = (call: Call) =>
+      story.approvals.some(
+        (given) => given.afterEntries <= call.place && isDeepStrictEqual(given.arguments, call.arguments),
+      );
+    const rogue = calls.get('gated')?.find((call) => !isApproved(call));
+    return rogue && `nobody had approved ${JSON.stringify(rogue.arguments)}`;
+  },
+
+  'A completed run made all its calls, and has their result': ({ story: { order, wasStopped }, run, calls }) => {
+    // A step that its user fails may lead on to the end, through `on_error`.
+    if (run?.status !== 'completed' || wasStopped) return false;
+    const { unsafe = [], safe = [] } = KINDS[order.workflow] ?? {};
+    const missing = [...unsafe, ...safe].find(
+      (step) => !calls.has(step) && !(step === 'gated' && order.verdict === 'refuse'),
+    );
+    if (missing !== undefined) return `${missing} was never called`;
+    const last = order.workflow === 'agent' ? undefined : calls.get('gated')?.[0]?.arguments;
+    const expected = { value: (last ?? order.input).value };
+    return !isDeepStrictEqual(run.output, expected) && `its output is ${JSON.stringify(run.output)}`;
+  },
+};
+
+function isSafe({ tool }: Call): boolean {
+  return tool === 'read' || tool === 'upsert';
+}
+
+function filesOf({ stories, runs, ledger }: Evidence): File[] {
+  const families = Map.groupBy(runs, ({ name }) => name);
+  const started = ledger.flatMap((entry, place) => (entry.event === 'started' ? [{ ...entry, place }] : []));
+  const byOrder = Map.groupBy(started, ({ label }) => label?.split(' ')[0]);
+  return stories.map((story) => {
+    const { name } = story.order.input;
+    const family = families.get(name) ?? [];
+    const calls = Map.groupBy(byOrder.get(name) ?? [], ({ label }) => label?.split(' ')[1] ?? '');
+    return { story, family, run: family.find(({ id }) => id === story.runId), calls };
+  });
+}
+
+export interface Verdict {
+  /** By check, what broke it. An empty list is a pass. */
+  readonly breaches: Readonly<Record<string, readonly string[]>>;
+  readonly completed: number;
+  readonly stopped: number;
+  /** The runs that neither completed nor were stopped by their users. */
+  readonly failures: readonly string[];
+  readonly calls: number;
+  readonly safeRepeats: number;
+  readonly unknownOutcomes: number;
+}
+
+/** Effects are counted in the tool server's record, never in Belay's. `isGentle` is for a load that met no crash. */
+export function judge(evidence: Evidence, isGentle = false): Verdict {
+  const files = filesOf(evidence);
+  const named = (check: (file: File) => string | false | undefined) =>
+    files.flatMap((file) => {
+      const problem = check(file);
+      return problem ? [`${file.story.order.workflow} ${file.story.order.input.name}: ${problem}`] : [];
+    });
+  const failures = named(
+    ({ story, run }) =>
+      !story.wasStopped && run?.status !== 'completed' && `${run?.status ?? 'no run'} ${run?.error?.message ?? ''}`,
+  );
+  const stopped = files.filter(({ story }) => story.wasStopped).length;
+  const meant = files.length - stopped;
+  const completed = meant - failures.length;
+  const made = files.flatMap(({ calls }) => Array.from(calls.values()));
+  const safeRepeats = made.flatMap((all) => all.slice(1)).filter(isSafe).length;
+  const unknownOutcomes = evidence.runs.reduce((sum, run) => sum + run.unknownOutcomes, 0);
+  const isEnough = completed > files.length / 2 && completed >= meant * (isGentle ? 1 : LEAST_SUCCESS);
+  const breaches = {
+    ...Object.fromEntries(Object.entries(CHECKS).map(([name, check]) => [name, named(check)])),
+    'Enough runs succeed': isEnough ? [] : [`only ${completed} of ${files.length} did`, ...failures],
+    'No process ends by itself, and no request gets a 500': evidence.mishaps,
+    ...(isGentle
+      ? { 'No outcome is unknown': named(({ family }) => family.some((run) => run.unknownOutcomes > 0) && 'one was') }
+      : { 'The faults interrupt calls': unknownOutcomes + safeRepeats > 0 ? [] : ['none was, so nothing is shown'] }),
+  };
+  return { breaches, completed, stopped, failures, calls: made.flat().length, safeRepeats, unknownOutcomes };
+}
+
+export function breachesOf({ breaches }: Verdict): [string, readonly string[]][] {
+  return Object.entries(breaches).filter(([, found]) => found.length > 0);
+}

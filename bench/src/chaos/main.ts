@@ -1,0 +1,66 @@
+import { parseArgs } from 'node:util';
+import { messageOf } from '@belay/workflow-model';
+import { figure } from '../measure.ts';
+import { planFaults, planRollingRestart } from './faults.ts';
+import { breachesOf, judge } from './judge.ts';
+import { planOrders } from './orders.ts';
+import { play } from './play.ts';
+import { openStage } from './stage.ts';
+
+const ROLES = (['gateway', 'scheduler', 'worker', 'pool worker'] as const).flatMap((role) => [role, role]);
+const RUNS_PER_ROUND = 1250;
+const MOST_SHOWN = 5;
+
+function readOptions() {
+  const whole = (name: string, text: string, least: number, most: number) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new Error(`--${name} must be a whole number from ${least} to ${most}, not "${text}".`);
+  };
+  try {
+    const { values } = parseArgs({
+      options: {
+        seed: { type: 'string', default: '1' },
+        runs: { type: 'string', default: '5000' },
+        rolling: { type: 'boolean', default: false },
+      },
+    });
+    return { ...values, seed: whole('seed', values.seed, 0, 2 ** 32), runs: whole('runs', values.runs, 100, 50_000) };
+  } catch (error) {
+    console.error(`${messageOf(error)}\nUsage: npm run chaos -- [--seed N] [--runs N] [--rolling]`);
+    return process.exit(2);
+  }
+}
+
+const { seed, runs, rolling } = readOptions();
+// Exiting, unlike dying of the signal, ends the servers and the processes, paused ones too.
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(130));
+const faults = rolling ? planRollingRestart(ROLES) : planFaults(seed, Math.ceil(runs / RUNS_PER_ROUND));
+const seconds = () => `${figure(performance.now() / 1000)} s`;
+console.log(`Seed ${seed}: ${figure(runs)} runs and ${faults.length} faults, on ${ROLES.length} processes`);
+
+const stage = await openStage(ROLES);
+const evidence = await play(stage, {
+  orders: planOrders(seed, runs),
+  faults,
+  launchesPerSecond: 40,
+  patienceMs: 90_000,
+  onFault: (name, launched) => console.log(`${seconds().padStart(7)}, ${String(launched).padStart(5)} runs: ${name}`),
+}).finally(stage.close);
+
+const verdict = judge(evidence, rolling);
+const show = (lines: readonly string[]) => {
+  for (const line of lines.slice(0, MOST_SHOWN)) console.log(`        ${line}`);
+  if (lines.length > MOST_SHOWN) console.log(`        and ${lines.length - MOST_SHOWN} more`);
+};
+console.log(
+  `\nAfter ${seconds()}: ${figure(verdict.completed)} runs completed, ${verdict.stopped} were stopped by their users, and ${verdict.failures.length} did neither`,
+);
+show(verdict.failures);
+console.log(
+  `${figure(verdict.calls)} tool calls, ${verdict.safeRepeats} safe repeats, ${verdict.unknownOutcomes} unknown outcomes\n`,
+);
+for (const [check, found] of Object.entries(verdict.breaches)) {
+  console.log(`${found.length === 0 ? 'ok    ' : 'FAILED'}  ${check}`);
+  show(found);
+}
+process.exitCode = breachesOf(verdict).length === 0 ? 0 : 1;

@@ -1,0 +1,30 @@
+import { chance, pick } from './random.ts';
+import { KINDS } from './workflows.ts';
+
+const LONGEST_CALL_MS = 300;
+const CANCELLED_SHARE = 0.03;
+const GIVING_UP_SHARE = 0.05;
+const VERDICTS = ['approve', 'approve', 'approve', 'edit', 'refuse'] as const;
+
+/** One run to launch, and what its user will do about it. All of it follows from the seed. */
+export interface Order {
+  readonly workflow: string;
+  readonly input: { readonly name: string; readonly value: number; readonly delay: number };
+  readonly verdict: (typeof VERDICTS)[number];
+  readonly cancelAfterMs: number | null;
+  /** Answers an unknown outcome with `fail`. */
+  readonly givesUp: boolean;
+}
+
+export function planOrders(seed: number, count: number): Order[] {
+  return Array.from({ length: count }, (_, n) => {
+    const roll = (what: string) => chance(seed, 'order', n, what);
+    return {
+      workflow: pick(Object.keys(KINDS), roll('workflow')),
+      input: { name: `${seed}-${n}`, value: n + 1, delay: Math.floor(roll('delay') * LONGEST_CALL_MS) },
+      verdict: pick(VERDICTS, roll('verdict')),
+      cancelAfterMs: roll('cancel') < CANCELLED_SHARE ? roll('when') * 3 * LONGEST_CALL_MS : null,
+      givesUp: roll('gives up') < GIVING_UP_SHARE,
+    };
+  });
+}

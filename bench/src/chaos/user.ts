@@ -1,0 +1,72 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Ledger } from '@belay/testkit';
+import { messageOf } from '@belay/workflow-model';
+import { hasEnded, type Story } from './evidence.ts';
+import type { Gateways } from './gateways.ts';
+
+interface Run {
+  readonly id: string;
+  readonly status: string;
+  readonly output: unknown;
+}
+
+interface Item {
+  readonly id: string;
+  readonly kind: string;
+  readonly data: { readonly arguments?: { readonly label: string; readonly value: unknown } } | null;
+}
+
+/** Launches one run and sees it to its end, through the API alone. All that it does and is told goes into the story. */
+export async function attend(story: Story, api: Gateways, ledger: Ledger): Promise<void> {
+  const { workflow, input, cancelAfterMs } = story.order;
+  try {
+    const launched = await api.post<Run>('/runs', input.name, { workflow_id: workflow, input });
+    if (!launched) throw new Error('The launch was refused as a conflict.');
+    const { id } = launched;
+    story.runId = id;
+    if (cancelAfterMs !== null) {
+      await sleep(cancelAfterMs);
+      story.wasStopped = (await api.post(`/runs/${id}/cancel`, `cancel ${id}`, {})) !== null;
+    }
+    while (!story.told) {
+      const { status, output } = await api.get<Run>(`/runs/${id}?wait=5`);
+      if (hasEnded(status)) story.told = { status, output };
+      if (status !== 'waiting') continue;
+      const items = await api.get<Item[]>(`/work-items?run_id=${id}&status=open`);
+      for (const item of items) await (item.kind === 'approval' ? review : resolve)(item, story, api, ledger);
+      if (items.length === 0) await sleep(200);
+    }
+  } catch (error) {
+    story.trouble = messageOf(error);
+  }
+}
+
+async function answer(api: Gateways, { id }: Item, output: object): Promise<boolean> {
+  return (await api.post(`/work-items/${id}/complete`, `answer ${id}`, { output })) !== null;
+}
+
+async function review(item: Item, story: Story, api: Gateways, ledger: Ledger): Promise<void> {
+  const { verdict, input } = story.order;
+  if (verdict === 'refuse') return void (await answer(api, item, { approved: false }));
+  const shown = item.data?.arguments;
+  const edited = shown && verdict === 'edit' ? { ...shown, value: -input.value } : undefined;
+  // An approval step shows no call. It stands for the one that follows it.
+  const approved = edited ?? shown ?? { label: `${input.name} gated`, value: input.value, delay_ms: input.delay };
+  const approval = { arguments: approved, afterEntries: ledger.entries().length };
+  story.approvals.push(approval);
+  if (!(await answer(api, item, { approved: true, arguments: edited }))) story.approvals.pop();
+}
+
+/** Does what the docs ask of a person: finds out from the tool's server whether the call was made. */
+async function resolve(item: Item, story: Story, api: Gateways, ledger: Ledger): Promise<void> {
+  const call = item.data?.arguments;
+  if (item.kind !== 'unknown_outcome' || !call) throw new Error(`Nobody expected ${JSON.stringify(item)}.`);
+  if (story.order.givesUp) {
+    if (await answer(api, item, { resolution: 'fail' })) story.wasStopped = true;
+  } else if (ledger.calls(call.label).length > 0) {
+    await answer(api, item, { resolution: 'result', result: { value: call.value } });
+  } else {
+    story.retried.push(call.label);
+    if (!(await answer(api, item, { resolution: 'retry' }))) story.retried.pop();
+  }
+}

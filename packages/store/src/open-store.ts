@@ -41,6 +41,7 @@ import { sweepRuns } from './sql/sweep-runs.ts';
 export interface PostgresStore extends Stores {
   /** The same in every process on this database. */
   readonly installationId: string;
+  /** Writes nothing, but fails where a write would: after a failover, a standby still answers reads. */
   ping(): Promise<void>;
   close(): Promise<void>;
 }
@@ -96,7 +97,7 @@ export async function openStore(url: string): Promise<PostgresStore> {
     deliveries: deliveryQueries(database),
     backlog: { read: () => readBacklog(database) },
     async ping() {
-      await database.query({ name: 'ping', text: 'SELECT' }, []);
+      await database.query({ name: 'ping', text: 'UPDATE installation SET id = id WHERE false' }, []);
     },
     async close() {
       await Promise.all([database.close(), prisma.$disconnect()]);

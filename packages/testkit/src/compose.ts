@@ -12,12 +12,14 @@ const COMPOSE: Program = {
   usualFolders: async () =>
     [join(homedir(), '.docker'), '/usr/libexec/docker', '/usr/lib/docker'].map((folder) => join(folder, 'cli-plugins')),
   // Debian's package would bring a container engine with it, and in Debian 12 is version 1.
-  packages: { conda: 'docker-compose', homebrew: 'docker-compose' },
+  packages: { conda: 'docker-compose>=2', homebrew: 'docker-compose' },
 };
 
 /** The JSON of `docker compose config`, which needs no container engine. Rejects with Compose's complaint. */
 export async function composeConfig(file: string, projectDir: string): Promise<string> {
   const command = join(await findOrInstall(COMPOSE, console.error), 'docker-compose');
   const args = ['--file', file, '--project-directory', projectDir, 'config', '--format', 'json'];
-  return (await promisify(execFile)(command, args, { env: { HOME: projectDir } })).stdout;
+  // Neither the user's variables nor their engine, if they have one, take any part.
+  const env = { HOME: projectDir, DOCKER_HOST: `unix://${join(projectDir, 'no-engine')}` };
+  return (await promisify(execFile)(command, args, { env })).stdout;
 }

@@ -81,6 +81,15 @@ test("the system's package manager takes over when micromamba fails", async () =
   expect(messages.join('\n')).toMatch(/no network[^]*brew install demo/);
 });
 
+test('apt is never run for a program that names no Debian package, even when micromamba fails', async () => {
+  await script('tools/micromamba', 'exit 1');
+  await script('tools/apt-get', `echo "$@" >> ${root}/calls`);
+  setPath('tools');
+  const packages = { conda: 'demo=2', homebrew: 'demo' };
+  await expect(findOrInstall({ ...program, packages }, () => {})).rejects.toThrow('Install it and put demo');
+  await expect(readFile(join(root, 'calls'))).rejects.toThrow('ENOENT');
+});
+
 test('with no installer, the error says what to install', async () => {
   setPath('nothing');
   await expect(findOrInstall(program, () => {})).rejects.toThrow(

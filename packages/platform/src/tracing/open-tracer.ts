@@ -1,3 +1,4 @@
+import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger, SecretMask } from '@belay/runtime';
 import { messageOf } from '@belay/workflow-model';
@@ -54,11 +55,11 @@ export async function openTracer(settings: TracingSettings, logger: Logger, secr
   let nextTraceId: string | undefined;
   const root = new TraceIdRatioBasedSampler(settings.ratio);
   const batching = { scheduledDelayMillis: settings.delayMs, maxQueueSize: settings.queueSize };
+  // In containers every replica has the same pid.
+  const replica = { 'host.name': hostname(), 'process.pid': process.pid };
   const provider = new TracerProvider({
     resource: defaultResource()
-      .merge(
-        resourceFromAttributes({ 'service.name': 'belay', 'service.version': VERSION, 'process.pid': process.pid }),
-      )
+      .merge(resourceFromAttributes({ 'service.name': 'belay', 'service.version': VERSION, ...replica }))
       .merge(detectResources({ detectors: [envDetector] })),
     sampler: settings.followsParent ? new ParentBasedSampler({ root }) : root,
     idGenerator: {

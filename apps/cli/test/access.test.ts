@@ -115,6 +115,7 @@ const ROUTES = {
     body: (own) => ({ name: own.workflow, scopes: ['read'], namespace: 'default' }),
   },
   'POST /signing-key/rotate': { scopes: ['admin'], other: 'forbidden', mutates: true },
+  'GET /metrics': { scopes: ['read'], other: 'forbidden' },
   'GET /keys': { scopes: ['admin'], other: 'unlisted', lists: 'key' },
   'GET /keys/current': { scopes: SCOPES, other: 'impersonal' },
   'DELETE /keys/{id}': { scopes: ['admin'], other: 'absent', mutates: true, id: 'key' },

@@ -14,13 +14,25 @@ const EDITOR_SCHEMAS = {
   lock: lockJsonSchema,
 };
 
+/** Workers and schedulers serve it too, so it belongs to none of the gateway's controllers. */
+const METRICS = {
+  operationId: 'readMetrics',
+  summary: "This process's metrics, for Prometheus",
+  description: 'Needs the read scope, in the default namespace.',
+  tags: ['Health'],
+  security: [{ bearer: [] }],
+  parameters: [],
+  responses: { 200: { description: 'The metrics.', content: { 'text/plain': { schema: { type: 'string' } } } } },
+};
+
 /** `/docs`: OpenAPI and the editors' JSON Schemas, from the schemas that validate. Each is built when first asked for. */
 export function mountDocs(server: NestFastifyApplication): void {
   const openApi = () => {
     const description = 'Runs can also be launched and watched over the WebSocket /ws/execute/{session_id}.';
     const head = new DocumentBuilder().setTitle('Belay').setDescription(description).setVersion(VERSION);
     const config = head.addBearerAuth({ type: 'http', bearerFormat: 'API key' }).build();
-    return withProblemType(SwaggerModule.createDocument(server, config, { operationIdFactory: (_, method) => method }));
+    const document = SwaggerModule.createDocument(server, config, { operationIdFactory: (_, method) => method });
+    return withProblemType({ ...document, paths: { ...document.paths, '/metrics': { get: METRICS } } });
   };
   SwaggerModule.setup('docs', server, openApi, {
     jsonDocumentUrl: 'docs/openapi.json',

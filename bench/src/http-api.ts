@@ -12,8 +12,8 @@ export interface RunReply {
 export class HttpApi {
   readonly #pool: Pool;
 
-  constructor(url: string) {
-    this.#pool = new Pool(url);
+  constructor(url: string, socketPath?: string) {
+    this.#pool = new Pool(url, { socketPath });
   }
 
   async send<Reply = RunReply>(method: 'GET' | 'POST', path: string, body?: unknown): Promise<Reply> {

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { atExit, freePort, startPostgres, tempDir } from '@belay/testkit';
+import { startPostgres, tempDir } from '@belay/testkit';
 import { HttpApi } from '../http-api.ts';
 import type { Contender } from './contender.ts';
 
@@ -16,41 +16,38 @@ export function installPeers(): void {
 }
 
 export async function startBare(): Promise<Contender> {
-  const app = await startApp(fileURLToPath(new URL('bare-server.ts', import.meta.url)));
-  return overHttp('Bare loop', app.url, '/', [app]);
+  const app = await startApp([process.execPath, fileURLToPath(new URL('bare-server.ts', import.meta.url))]);
+  return overHttp('Bare loop', new HttpApi(app.url), '/', [app]);
 }
 
 export async function startDbos(): Promise<Contender> {
   const postgres = await startPostgres();
-  const app = await startApp(join(PEERS, 'dbos.ts'), { DATABASE_URL: postgres.url });
-  return overHttp(`DBOS ${versionOf('@dbos-inc/dbos-sdk')}`, app.url, '/', [app, postgres]);
+  const app = await startApp([process.execPath, '--no-deprecation', join(PEERS, 'dbos.ts')], {
+    DATABASE_URL: postgres.url,
+  });
+  return overHttp(`DBOS ${versionOf('@dbos-inc/dbos-sdk')}`, new HttpApi(app.url), '/', [app, postgres]);
 }
 
+/** Its server looks for a newer release at start, whatever its settings say, so it gets a network with only loopback. */
 export async function startRestate(): Promise<Contender> {
-  const app = await startApp(join(PEERS, 'restate.ts'), { RESTATE_LOGGING: 'ERROR' });
-  const [ingress, admin, fabric] = [await freePort(), await freePort(), await freePort()];
-  const program = `@restatedev/restate-server-${process.platform}-${process.arch}/bin/restate-server`;
-  const args = ['--no-logo', '--listen-mode=tcp', '--bind-ip=127.0.0.1', '--advertised-host=127.0.0.1'];
-  const server = start(join(PEERS, 'node_modules', program), [...args, `--bind-port=${fabric}`], {
-    RESTATE_BASE_DIR: await tempDir(),
-    RESTATE_DISABLE_TELEMETRY: 'true',
-    RESTATE_LOG_FILTER: 'error',
-    RESTATE_INGRESS__BIND_ADDRESS: `127.0.0.1:${ingress}`,
-    RESTATE_ADMIN__BIND_ADDRESS: `127.0.0.1:${admin}`,
+  const folder = await tempDir();
+  const apart = ['unshare', '--map-root-user', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', '-'];
+  const app = await startApp([...apart, process.execPath, join(PEERS, 'restate.ts'), folder], {
+    RESTATE_LOGGING: 'ERROR',
   });
-  const control = new HttpApi(`http://127.0.0.1:${admin}`);
+  const socket = (name: string) => new HttpApi('http://localhost', join(folder, 'bench', `${name}.sock`));
+  const admin = socket('admin');
   for (let tries = 0; ; tries++) {
     try {
-      await control.send('POST', '/deployments', { uri: app.url });
+      await admin.send('POST', '/deployments', { uri: app.url });
       break;
     } catch (error) {
       if (tries === 120) throw error;
       await sleep(250);
     }
   }
-  await control.close();
-  const name = `Restate ${versionOf('@restatedev/restate-server')}`;
-  return overHttp(name, `http://127.0.0.1:${ingress}`, '/jobs/run', [server, app]);
+  await admin.close();
+  return overHttp(`Restate ${versionOf('@restatedev/restate-server')}`, socket('ingress'), '/jobs/run', [app]);
 }
 
 interface Part {
@@ -58,8 +55,7 @@ interface Part {
   stop(): Promise<unknown>;
 }
 
-function overHttp(name: string, url: string, path: string, parts: readonly Part[]): Contender {
-  const api = new HttpApi(url);
+function overHttp(name: string, api: HttpApi, path: string, parts: readonly Part[]): Contender {
   return {
     name,
     pids: parts.map(({ pid }) => pid),
@@ -71,27 +67,22 @@ function overHttp(name: string, url: string, path: string, parts: readonly Part[
   };
 }
 
-function start(command: string, args: readonly string[], env: NodeJS.ProcessEnv) {
+/** An app ends when its standard input does, and so with this process at the latest. */
+async function startApp([command = '', ...args]: readonly string[], env: NodeJS.ProcessEnv = {}) {
   const child = spawn(command, args, { env: { ...process.env, ...env }, stdio: ['pipe', 'pipe', 'inherit'] });
-  const kill = () => void child.kill('SIGKILL');
-  const exited = once(child, 'exit').then(atExit(kill));
-  const stop = () => {
-    kill();
-    return exited;
-  };
-  return { pid: child.pid ?? Number.NaN, output: child.stdout.setEncoding('utf8').resume(), exited, stop };
-}
-
-async function startApp(file: string, env: NodeJS.ProcessEnv = {}): Promise<Part & { url: string }> {
-  const app = start(process.execPath, [file], env);
+  const exited = once(child, 'exit');
   const url = await new Promise<string>((resolve, reject) => {
-    app.output.on('data', (text: string) => {
+    child.stdout.setEncoding('utf8').on('data', (text: string) => {
       const address = /Listening at (\S+)/.exec(text)?.[1];
       if (address) resolve(address);
     });
-    void app.exited.then(() => reject(new Error(`${file} ended before it listened.`)));
+    exited.then(() => reject(new Error(`This ended before it listened: ${[command, ...args].join(' ')}`)), reject);
   });
-  return { ...app, url };
+  const stop = () => {
+    child.stdin.end();
+    return exited;
+  };
+  return { url, pid: child.pid ?? Number.NaN, stop };
 }
 
 function versionOf(name: string): string {

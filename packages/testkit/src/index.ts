@@ -1,5 +1,4 @@
 export { freePort } from '@belay/local-postgres';
-export { atExit } from './at-exit.ts';
 export { composeConfig } from './compose.ts';
 export * from './ledger/index.ts';
 export { type ModelMock, startModelMock } from './models/model-mock.ts';

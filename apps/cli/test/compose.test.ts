@@ -67,7 +67,8 @@ test.each(Object.keys(SECRETS))('Compose refuses the file without %s', async (na
 
 test('every service has a health check and a user other than root, and only loopback ports', () => {
   expect(Object.keys(services).toSorted()).toEqual([...APPS, 'postgres', 'redis'].toSorted());
-  for (const { user, healthcheck, ports = [] } of Object.values<any>(services)) {
+  for (const name of Object.keys(services)) {
+    const { user, healthcheck, ports = [] } = services[name];
     expect(user).toMatch(/^(node|postgres|redis)$/);
     expect(healthcheck.test[0]).toBe('CMD');
     expect(ports.filter(({ host_ip }) => host_ip !== '127.0.0.1')).toEqual([]);
@@ -85,6 +86,7 @@ test("the file's commands make a cluster that passes the file's health checks", 
   await recovers();
   for (const [index, name] of APPS.entries())
     await eventually(async () => expect(await healthCheck(name, apps[index])).toBe(0));
+  for (const app of apps) expect(await app.metrics()).toMatchObject({ 'ready{check="queue"}': 1 });
   expect((await agent.api.ok('GET', '/.well-known/agent-card.json')).skills).not.toEqual([]);
 });
 

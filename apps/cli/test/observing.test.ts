@@ -104,7 +104,7 @@ test('logs name the run and the step, and no log, span or metric holds a secret 
     expect(told.filter((text) => text.includes(secret))).toEqual([]);
 });
 
-test('every app serves metrics named belay_, and only to a reader of the default namespace', async () => {
+test('metrics are named belay_, and even a worker or a scheduler shows them only to a reader of the default namespace', async () => {
   const keyFor = async (scopes, namespace?) => (await api.ok('POST', '/keys', { name: 'k', scopes, namespace })).key;
   const keys = ['', 'not-a-key', await keyFor(['run']), await keyFor(['admin'], 'other'), await keyFor(['read'])];
   for (const { url } of [gateway, scheduler, worker]) {

@@ -1,22 +1,10 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { Logger, SecretMask, Telemetry } from '@belay/runtime';
-import type { Metrics } from '../metrics/metrics.ts';
 import type { Settings } from '../settings/settings.ts';
-import type { Tracer } from '../tracing/open-tracer.ts';
 import { readTracing } from '../tracing/read-tracing.ts';
+import type { Instruments } from './instruments.ts';
 import { watchCall } from './watch-call.ts';
 import { watchStay } from './watch-stay.ts';
-
-/** Where all that a process notices goes. */
-export interface Instruments {
-  readonly settings: Settings;
-  readonly logger: Logger;
-  /** Lines for each step are not even put together unless they will be written. */
-  readonly isVerbose: boolean;
-  /** Null in a process that does not listen, since nobody could read them. */
-  readonly metrics: Metrics | null;
-  readonly tracer: Tracer | null;
-}
 
 export interface Observer extends Instruments, Telemetry {
   /** Holds the `traceparent` of the request being served. It is never entered while tracing is off. */

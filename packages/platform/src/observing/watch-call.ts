@@ -1,7 +1,7 @@
 import type { Caller, CallWatch, SendCall } from '@belay/runtime';
 import type { CallTarget } from '@belay/workflow-model';
 import type { Settings } from '../settings/settings.ts';
-import type { Instruments } from './observer.ts';
+import type { Instruments } from './instruments.ts';
 
 export function watchCall(
   { settings, logger, metrics, tracer, isVerbose }: Instruments,

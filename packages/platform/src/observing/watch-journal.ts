@@ -1,5 +1,5 @@
 import type { JournalStore } from '@belay/runtime';
-import type { Instruments } from './observer.ts';
+import type { Instruments } from './instruments.ts';
 
 /** Counts what only the database can confirm: a run's one end, however it came, and a lease that was taken away. */
 export function watchJournal(journal: JournalStore, { logger, metrics }: Instruments): JournalStore {

@@ -104,7 +104,11 @@ export class WorkerService implements OnApplicationBootstrap, BeforeApplicationS
       (server) => pools.includes(poolOf(settings.servers.get(server))),
     );
     this.#poolWorker.start();
-    if (pools.includes(DEFAULT_POOL)) this.#stopConsuming = queue.consume((wake) => this.#worker.take(wake));
+    if (pools.includes(DEFAULT_POOL))
+      this.#stopConsuming = queue.consume(
+        (wake) => this.#worker.take(wake),
+        () => this.#worker.hasRoom,
+      );
   }
 
   /** Servers are closed only after the drain, so that a deploy creates no unknown outcomes. */

@@ -3,6 +3,7 @@ import type { LiveEvent, ServerTools, ToolDirectory } from '@belay/runtime';
 import { ClientRedis, type MessageHandler, ServerRedis } from '@nestjs/microservices';
 import type { RedisOptions } from 'ioredis';
 import { catchError, concat, filter, firstValueFrom, NEVER, of, timeout } from 'rxjs';
+import { HeldHints } from './held-hints.ts';
 import { LocalBus, NO_WORKER } from './local-bus.ts';
 import { within } from './within.ts';
 
@@ -30,6 +31,10 @@ export class RedisBus extends LocalBus {
   readonly #prefix: string;
   readonly #client: ClientRedis;
   readonly #servers: ServerRedis[] = [];
+  readonly #hints = new HeldHints((events) => {
+    const broadcast: Broadcast = { from: this.#id, events };
+    this.#client.emit(`${this.#prefix}:events`, broadcast).subscribe({ error: () => undefined });
+  });
   #hearingMail: Promise<void> | undefined;
 
   constructor(connection: RedisAddress, prefix: string) {
@@ -47,10 +52,8 @@ export class RedisBus extends LocalBus {
   }
 
   override publish(events: readonly LiveEvent[]): void {
-    if (events.length === 0) return;
     super.publish(events);
-    const broadcast: Broadcast = { from: this.#id, events };
-    this.#client.emit(`${this.#prefix}:events`, broadcast).subscribe({ error: () => undefined });
+    this.#hints.add(events);
   }
 
   /** Only a process that has had a mailbox hears the mail, and only the holder answers. */
@@ -102,6 +105,7 @@ export class RedisBus extends LocalBus {
   }
 
   async close(): Promise<void> {
+    this.#hints.flush();
     const closing = [this.#client, ...this.#servers].map((part) => within(part.close(), 'Redis'));
     await Promise.allSettled(closing);
   }

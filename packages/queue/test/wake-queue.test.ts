@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { soloMessaging } from '../src/index.ts';
+import { ownWorkerFirst, soloMessaging } from '../src/index.ts';
 import { BACKENDS, consume, eventually, install, newWake } from './installation.ts';
 
 describe.each(BACKENDS)('on %s', (backend) => {
@@ -11,6 +11,24 @@ describe.each(BACKENDS)('on %s', (backend) => {
     await producer.queue.add(wakes);
     await eventually(() => expect(consumers.flatMap(({ taken }) => taken)).toEqual(expect.arrayContaining(wakes)));
     expect(consumers.flatMap(({ taken }) => taken)).toHaveLength(50);
+  });
+
+  test("a process's own worker takes wakes directly, and the queue holds those that it has no room for", async () => {
+    const messaging = await (await install(backend))();
+    // The worker's own consumer is left out, so that what reaches the queue stays there to be seen.
+    const queue = ownWorkerFirst({ ...messaging.queue, consume: () => async () => undefined });
+    const [direct, wakes] = [[], Array.from({ length: 4 }, newWake)];
+    const stop = queue.consume(
+      async (wake) => void direct.push(wake),
+      () => direct.length < 2,
+    );
+    await queue.add(wakes.slice(0, 3));
+    expect(direct.splice(0)).toEqual(wakes.slice(0, 2));
+    await stop();
+    await queue.add(wakes.slice(3));
+    const { taken } = consume(messaging);
+    await eventually(() => expect(new Set(taken)).toEqual(new Set(wakes.slice(2))));
+    expect(direct).toEqual([]);
   });
 
   test('a wake that is still queued is not added again, but its next generation is', async () => {

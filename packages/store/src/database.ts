@@ -13,6 +13,7 @@ const SESSION_SETUP = `
   SET jit = off;
   SET default_transaction_isolation = 'read committed';
   SET plan_cache_mode = force_generic_plan;
+  SELECT set_config(name, 'lz4', false) FROM pg_settings WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals);
   SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`;
 
 /**

@@ -12,7 +12,7 @@ import {
   startApps,
   watchJournal,
 } from '@belay/platform';
-import { openMessaging, soloMessaging } from '@belay/queue';
+import { openMessaging, ownWorkerFirst, soloMessaging } from '@belay/queue';
 import { BUILT_IN_SERVERS, SecretMask } from '@belay/runtime';
 import { openStore } from '@belay/store';
 import { openPrivateDatabase } from './private-database.ts';
@@ -67,7 +67,8 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
       ? soloMessaging()
       : await openMessaging({ databaseUrl, redisUrl: settings.redisUrl, installationId, logger });
     opened.push(() => messaging.close());
-    const { queue, bus } = messaging;
+    const { bus } = messaging;
+    const queue = apps.length > 1 ? ownWorkerFirst(messaging.queue) : messaging.queue;
     const readiness = new Readiness(logger);
     readiness.add('database', () => stores.ping());
     readiness.add('queue', () => queue.backlogMs());

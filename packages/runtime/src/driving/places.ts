@@ -27,9 +27,13 @@ export class Places {
     return this.#waiting.length > 0;
   }
 
+  get hasRoom(): boolean {
+    return this.#taken < this.#most;
+  }
+
   /** Resolves once a place is held. Nothing is returned if one is free at once. */
   take({ namespace }: RunKey): Promise<void> | undefined {
-    if (this.#taken < this.#most) return this.#count(namespace, 1);
+    if (this.hasRoom) return this.#count(namespace, 1);
     const admitted = new Promise<void>((admit) => this.#waiting.push({ namespace, admit }));
     this.#lookBehindBacklog();
     return admitted;

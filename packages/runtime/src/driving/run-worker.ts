@@ -57,6 +57,10 @@ export class RunWorker {
     });
   }
 
+  get hasRoom(): boolean {
+    return this.#places.hasRoom;
+  }
+
   /** Resolves once the run is leased or found to be someone else's. The wake is then done with. */
   async take(run: RunKey): Promise<void> {
     await this.#places.take(run);

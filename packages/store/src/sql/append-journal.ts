@@ -1,5 +1,6 @@
 import type { Commit, Committed } from '@belay/runtime';
 import { type Database, inRequestOrder } from '../database.ts';
+import { textArray } from '../text-array.ts';
 
 /**
  * Lock order: runs by id, then their work items.
@@ -10,21 +11,16 @@ import { type Database, inRequestOrder } from '../database.ts';
  * Parking compares the inbox counter on that same row, which a signal must also update, so none slips between.
  *
  * The guard accepts `to_seq` as well, so a commit whose reply was lost can be sent again and changes nothing.
- *
- * An open item is told by `completed_at`: a test of `status` would invite a plan that reads every open item.
  */
-const APPEND_JOURNAL = {
-  name: 'append-journal',
-  text: `
+const JOURNAL = `
     WITH c AS (
       SELECT *, n::int AS place, after_seq + (events IS NOT NULL)::int AS to_seq
       FROM unnest(
-        $1::uuid[], $2::text[], $3::int[], $4::int[], $5::run_status[], $6::int[], $7::int[], $8::bool[],
-        $9::text[], $10::float8[], $11::text[], $12::text[], $13::text[], $14::text[], $15::int[], $16::int[], $17::text[],
-        $27::text[]
+        $1::uuid[], $2::text[], $3::int[], $4::int[], $5::run_status[], $6::int[], $7::int[], $8::bool[], $9::text[],
+        $10::float8[], $11::text[], $12::text[], $13::text[], $14::text[], $15::int[], $16::int[], $17::text[]
       ) WITH ORDINALITY AS c(
-        id, namespace, epoch, after_seq, status, steps, consumed, progressed,
-        release, wake_in_ms, output, error, events, records, first_step, last_step, snapshot, usage, n
+        id, namespace, epoch, after_seq, status, steps, consumed, progressed, release,
+        wake_in_ms, output, error, events, records, first_step, last_step, usage, n
       )
     ), locked AS MATERIALIZED (
       SELECT id FROM runs WHERE id = ANY($1::uuid[]) ORDER BY id FOR NO KEY UPDATE
@@ -55,17 +51,22 @@ const APPEND_JOURNAL = {
       WHERE r.id = c.id AND r.id = ANY($1::uuid[]) AND r.namespace = c.namespace
         AND r.epoch = c.epoch AND r.state = 'leased' AND r.journal_seq IN (c.after_seq, c.to_seq)
       RETURNING c.place, r.id, r.namespace, r.ancestors, r.inbox_count, r.state, r.status, r.ended_at IS NOT NULL AS ended,
-        c.to_seq, c.events, c.records, c.first_step, c.last_step, c.snapshot
+        c.to_seq, c.events, c.records, c.first_step, c.last_step
     ), entries AS (
       INSERT INTO journal (run_id, seq, namespace, first_step, last_step, events, records)
       SELECT id, to_seq, namespace, first_step, last_step, events, records FROM fenced WHERE events IS NOT NULL
       ON CONFLICT DO NOTHING
-    ), snapshots_written AS (
-      INSERT INTO snapshots (run_id, namespace, seq, state)
-      SELECT id, namespace, to_seq, snapshot FROM fenced WHERE snapshot IS NOT NULL
-      ON CONFLICT (run_id) DO UPDATE SET seq = excluded.seq, state = excluded.state
     ), snapshots_dropped AS (
       DELETE FROM snapshots WHERE run_id = ANY(ARRAY(SELECT id FROM fenced WHERE ended))
+    )`;
+
+// An open item is told by `completed_at`: a test of `status` would invite a plan that reads every open item.
+const SNAPSHOTS_AND_ITEMS = `
+    snapshots_written AS (
+      INSERT INTO snapshots (run_id, namespace, seq, state)
+      SELECT f.id, f.namespace, f.to_seq, s.state
+      FROM unnest($27::text[]) WITH ORDINALITY AS s(state, place) JOIN fenced f USING (place) WHERE s.state IS NOT NULL
+      ON CONFLICT (run_id) DO UPDATE SET seq = excluded.seq, state = excluded.state
     ), items_opened AS (
       INSERT INTO work_items (id, namespace, run_id, ancestors, number, kind, status, request, completed_at)
       SELECT i.id, f.namespace, f.id, f.ancestors, i.number, i.kind, i.status, i.request,
@@ -82,14 +83,29 @@ const APPEND_JOURNAL = {
       UPDATE work_items SET status = 'cancelled', completed_at = now()
       WHERE run_id = ANY(ARRAY(SELECT id FROM fenced WHERE status = 'failed'))
         AND completed_at IS NULL AND id <> ALL($25::uuid[])
-    )
-    SELECT place AS n, inbox_count AS "inboxCount", ended OR state <> 'leased' AS released, status FROM fenced`,
-};
+    )`;
+
+const REPLY = `SELECT place AS n, inbox_count AS "inboxCount", ended OR state <> 'leased' AS released, status FROM fenced`;
+
+// Postgres sets up every part of a statement each time, used or not, and most commits need only the journal.
+const APPEND_JOURNAL = { name: 'append-journal', text: `${JOURNAL} ${REPLY}` };
+const APPEND_ALL = { name: 'append-all', text: `${JOURNAL}, ${SNAPSHOTS_AND_ITEMS} ${REPLY}` };
+
+type Row = Committed & { n: number };
 
 export async function appendJournal(database: Database, commits: readonly Commit[]): Promise<(Committed | null)[]> {
-  const opened = commits.flatMap((commit, index) => commit.opened.map((item) => ({ ...item, place: index + 1 })));
-  const closed = commits.flatMap((commit, index) => commit.closed.map((item) => ({ ...item, place: index + 1 })));
-  const rows = await database.query<Committed & { n: number }>(APPEND_JOURNAL, [
+  const needsAll = commits.some(
+    ({ opened, closed, snapshot, status }) =>
+      opened.length + closed.length > 0 || snapshot !== null || status === 'failed',
+  );
+  const rows = needsAll
+    ? await database.query<Row>(APPEND_ALL, [...journalValues(commits), ...otherValues(commits)])
+    : await database.query<Row>(APPEND_JOURNAL, journalValues(commits));
+  return inRequestOrder(rows, commits.length);
+}
+
+function journalValues(commits: readonly Commit[]): unknown[] {
+  return [
     commits.map(({ runId }) => runId),
     commits.map(({ namespace }) => namespace),
     commits.map(({ epoch }) => epoch),
@@ -100,13 +116,20 @@ export async function appendJournal(database: Database, commits: readonly Commit
     commits.map(({ progressed }) => progressed),
     commits.map(({ release }) => (release?.kind === 'end' && release.hasAfterword ? null : release?.kind)),
     commits.map(({ release }) => (release?.kind === 'park' ? release.wakeInMs : null)),
-    commits.map(({ release }) => (release?.kind === 'end' ? release.output : null)),
+    textArray(commits.map(({ release }) => (release?.kind === 'end' ? release.output : null))),
     commits.map(({ release }) => (release?.kind === 'end' ? release.error : null)),
-    commits.map(({ entry }) => entry?.events),
-    commits.map(({ entry }) => entry?.records),
+    textArray(commits.map(({ entry }) => entry?.events)),
+    textArray(commits.map(({ entry }) => entry?.records)),
     commits.map(({ entry }) => entry?.firstStep),
     commits.map(({ entry }) => entry?.lastStep),
-    commits.map(({ snapshot }) => snapshot),
+    commits.map(({ usage }) => usage),
+  ];
+}
+
+function otherValues(commits: readonly Commit[]): unknown[] {
+  const opened = commits.flatMap((commit, index) => commit.opened.map((item) => ({ ...item, place: index + 1 })));
+  const closed = commits.flatMap((commit, index) => commit.closed.map((item) => ({ ...item, place: index + 1 })));
+  return [
     opened.map(({ place }) => place),
     opened.map(({ id }) => id),
     opened.map(({ number }) => number),
@@ -116,7 +139,6 @@ export async function appendJournal(database: Database, commits: readonly Commit
     closed.map(({ place }) => place),
     closed.map(({ id }) => id),
     closed.map(({ status }) => status),
-    commits.map(({ usage }) => usage),
-  ]);
-  return inRequestOrder(rows, commits.length);
+    textArray(commits.map(({ snapshot }) => snapshot)),
+  ];
 }

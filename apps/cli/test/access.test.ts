@@ -129,13 +129,17 @@ const MCP = ['/mcp', '/mcp/guides/{id}'].flatMap((at) => [
   `POST ${at}/sse`,
 ]);
 const PUBLIC = ['GET /healthz', 'GET /readyz', 'GET /.well-known/jwks.json'];
+/** A signature stands in for a key: triggers.test.ts has its refusals. */
+const SIGNED = 'POST /hooks/{workflow_id}';
 
 test('the table has every route of the API, and only those that change something take an idempotency key', async () => {
   const { paths } = await apiAt(api.url, '').ok('GET', '/docs/openapi.json');
   const operations = Object.entries<object>(paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, operation]) => ({ name: `${method.toUpperCase()} ${path}`, ...operation })),
   );
-  expect(new Set(operations.map(({ name }) => name))).toEqual(new Set([...Object.keys(ROUTES), ...MCP, ...PUBLIC]));
+  expect(new Set(operations.map(({ name }) => name))).toEqual(
+    new Set([...Object.keys(ROUTES), ...MCP, ...PUBLIC, SIGNED]),
+  );
   for (const { name, parameters } of operations) {
     expect([name, parameters.some((parameter) => parameter.name === 'Idempotency-Key')]).toEqual([
       name,

@@ -20,7 +20,9 @@ test('a workflow is pushed, run, approved by another key, inspected and deleted 
   await project.write('refund.json', refund);
   await project.write('input.yaml', Buffer.from('\ufeffamount: 80 # In euros.\r\n', 'utf16le'));
   expect(await belay('workflows push refund.json')).toBe('refund.json: refund is at revision 1\n');
-  expect(await belay('workflows list')).toMatch(/^ID +NAME +FORMAT +REVISION +UPDATED\nrefund +Refund +graph +1 /);
+  expect(await belay('workflows list')).toMatch(
+    /^ID +NAME +FORMAT +REVISION +UPDATED +NEXT\nrefund +Refund +graph +1 /,
+  );
   expect(JSON.parse(await belay('workflows get refund'))).toEqual(refund);
 
   const id = (await belay('run refund --input @input.yaml --detach')).trim();

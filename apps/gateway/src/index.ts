@@ -7,6 +7,8 @@ import { serveConsole } from './console/serve-console.ts';
 import { mountDocs } from './docs/api-docs.ts';
 import { ExecutionSocket } from './executions/execution-socket.ts';
 import { ExecutionsController } from './executions/executions.controller.ts';
+import { HooksController } from './hooks/hooks.controller.ts';
+import { limitHookBodies } from './hooks/limit-bodies.ts';
 import { requireKeys } from './http/caller.ts';
 import { KnownQueryGuard } from './http/known-query.guard.ts';
 import { ValidationPipe } from './http/validation.pipe.ts';
@@ -33,6 +35,7 @@ import { WorkflowsController } from './workflows/workflows.controller.ts';
     SamplesController,
     ExecutionsController,
     WorkflowsController,
+    HooksController,
     ServersController,
     KeysController,
     SigningKeyController,
@@ -61,6 +64,7 @@ export function gateway(adminKey: string, consoleFolder?: string): App {
       await server.get(ExecutionSocket).mount(fastify);
       requireKeys(fastify, server.get(Authenticator));
       acceptBodies(fastify, server.get(Infrastructure).settings);
+      limitHookBodies(fastify, server.get(Infrastructure));
       mountDocs(server);
       if (consoleFolder !== undefined) serveConsole(fastify, consoleFolder);
     },

@@ -1,26 +1,30 @@
 import { Infrastructure } from '@belay/platform';
-import { IDEMPOTENCY_KEY_LIFE_MS } from '@belay/runtime';
+import { applyRetention, IDEMPOTENCY_KEY_LIFE_MS } from '@belay/runtime';
 import { messageOf } from '@belay/workflow-model';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 
 const EVERY_MS = 60_000;
 const BATCH = 1000;
 
-/** Forgets old idempotency keys, pooled calls and handoff tokens, in small batches. */
+/** Forgets old idempotency keys, pooled calls and handoff tokens, and with `retention` old runs, in small batches. */
 @Injectable()
 export class HousekeepingService implements OnApplicationBootstrap, OnModuleDestroy {
   #timer: NodeJS.Timeout | undefined;
   #stopped = false;
+  #retention: { stop(): Promise<void> } | undefined;
 
   constructor(private readonly infrastructure: Infrastructure) {}
 
   onApplicationBootstrap(): void {
+    const { stores, settings, logger } = this.infrastructure;
+    if (settings.retentionMs !== null) this.#retention = applyRetention(stores.retention, settings.retentionMs, logger);
     void this.#tidy();
   }
 
-  onModuleDestroy(): void {
+  async onModuleDestroy(): Promise<void> {
     this.#stopped = true;
     clearTimeout(this.#timer);
+    await this.#retention?.stop();
   }
 
   async #tidy(): Promise<void> {

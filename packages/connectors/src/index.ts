@@ -1,4 +1,5 @@
 export { type ConnectorOptions, type Connectors, createConnectors } from './connectors.ts';
+export { createDirectPoster } from './deliveries/direct-poster.ts';
 export { createPoster } from './deliveries/poster.ts';
 export { resolveServer, variablesOf } from './inline/resolve-server.ts';
 export { checkDefaultModel } from './models/choose-model.ts';

@@ -22,6 +22,7 @@ import { closeRun } from './sql/close-run.ts';
 import { createRuns } from './sql/create-runs.ts';
 import { expireRequests } from './sql/expire-requests.ts';
 import { loadJournal } from './sql/load-journal.ts';
+import { noticeStore } from './sql/notices.ts';
 import { poolStore } from './sql/pools/pool-store.ts';
 import { readBacklog } from './sql/read-backlog.ts';
 import { readEvents } from './sql/read-events.ts';
@@ -35,7 +36,10 @@ import { readStatuses } from './sql/read-statuses.ts';
 import { readWorkflowHeads } from './sql/read-workflow-heads.ts';
 import { renewLeases } from './sql/renew-leases.ts';
 import { reserveRequest } from './sql/reserve-request.ts';
+import { retentionStore } from './sql/retention/retention-store.ts';
+import { scheduleStore } from './sql/schedules.ts';
 import { signalRun } from './sql/signal-run.ts';
+import { startRetry } from './sql/start-retry.ts';
 import { sweepRuns } from './sql/sweep-runs.ts';
 
 export interface PostgresStore extends Stores {
@@ -67,6 +71,7 @@ export async function openStore(url: string): Promise<PostgresStore> {
     runs: {
       create: (runs) => createRuns(database, runs),
       read: (runs, latestSteps) => readRuns(database, runs, { latest: latestSteps }),
+      startRetry: (run) => startRetry(database, run),
       readSteps: async (run, first, last) => (await readRuns(database, [run], { first, last }))[0] ?? null,
       list: (namespace, filter) => listRuns(prisma, database, namespace, filter),
       liveDescendants: (run) => readLiveDescendants(database, run),
@@ -76,13 +81,14 @@ export async function openStore(url: string): Promise<PostgresStore> {
       history: (run, fromSeq) => readHistory(database, run, fromSeq),
     },
     pools: poolStore(database),
-    plans: planQueries(prisma),
+    plans: planQueries(prisma, database),
     items: itemQueries(prisma, database),
     workflows: {
       heads: (workflows) => readWorkflowHeads(database, workflows),
       addRevision: (revision) => addRevision(database, revision),
       ...workflowQueries(prisma, database),
     },
+    schedules: scheduleStore(database),
     keys: { byHashes: (hashes) => readKeys(database, hashes), ...keyQueries(prisma) },
     idempotency: {
       reserve: (request, fingerprint, operationId, lockMs) =>
@@ -94,6 +100,8 @@ export async function openStore(url: string): Promise<PostgresStore> {
     signing: signingQueries(prisma, database),
     tasks: taskQueries(prisma, database),
     push: pushQueries(prisma, database),
+    notices: noticeStore(database),
+    retention: retentionStore(database),
     deliveries: deliveryQueries(database),
     backlog: { read: () => readBacklog(database) },
     async ping() {

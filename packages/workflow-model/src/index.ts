@@ -47,9 +47,11 @@ export { type InputSchema, inputSchemaOf, splitJob, takesJob } from './formats/i
 export { checkInput, type InputCheck } from './formats/inputs.ts';
 export { chooseJob } from './formats/jobs.ts';
 export { stepsJsonSchema } from './formats/steps/schema.ts';
+export { inputOfTick } from './formats/triggers.ts';
 export type * from './plan/expression.ts';
 export type * from './plan/model-turn.ts';
 export type * from './plan/plan.ts';
+export type * from './plan/trigger.ts';
 export { listBlocks } from './plan/walk.ts';
 export { schemaFault, schemaProblems } from './schemas/check-value.ts';
 export { requiredNames } from './schemas/missing-fields.ts';
@@ -70,6 +72,7 @@ export type { CatalogServer, CatalogTool, ToolCatalog, ToolListing } from './too
 export { checkPeers } from './tools/check-peers.ts';
 export { checkTools, type ServiceBindings, serversUsed } from './tools/check-tools.ts';
 export { completeCatalog, resolveToolName, type ToolResolution } from './tools/resolve-tool-name.ts';
+export { Ticks } from './values/cron.ts';
 export { parseDuration } from './values/duration.ts';
 export * from './values/json.ts';
 export { parseMoment } from './values/moment.ts';

@@ -15,6 +15,7 @@ CREATE TABLE plans (
   saved_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
   PRIMARY KEY (namespace, hash)
 );
+CREATE INDEX plans_saved_at_idx ON plans (saved_at);
 
 -- A commit changes no indexed column, so with room on the page it touches no index.
 CREATE TABLE runs (

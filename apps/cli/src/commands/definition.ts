@@ -17,6 +17,7 @@ export function settingsOf(command: Command, expand = true): Settings {
   return loadSettings({ ...process.env, BELAY_CONFIG: config ?? process.env.BELAY_CONFIG }, process.cwd(), {
     expand,
     pools,
+    sendsNotices: ['up', 'scheduler'].includes(command.name()),
   });
 }
 

@@ -47,6 +47,7 @@ async function list({ json }: JsonOption, command: Command): Promise<void> {
       FORMAT: (workflow) => workflow.format,
       REVISION: (workflow) => workflow.revision,
       UPDATED: (workflow) => shortTime(workflow.updated_at),
+      NEXT: ({ next_fire_at: next }) => (next ? shortTime(next) : ''),
     },
   );
 }

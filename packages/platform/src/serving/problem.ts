@@ -11,6 +11,7 @@ import { challengeOf } from './protected-resource.ts';
 const STATUSES = new Map(
   Object.entries({
     bad_request: 400,
+    bad_signature: 401,
     unauthorized: 401,
     forbidden: 403,
     not_found: 404,
@@ -38,6 +39,7 @@ const STATUSES = new Map(
     database_unavailable: 503,
     issuer_unavailable: 503,
     server_stopping: 503,
+    webhook_unavailable: 503,
   }),
 );
 
@@ -68,7 +70,8 @@ export class ProblemFilter implements ExceptionFilter {
 export function sendProblem(reply: FastifyReply, error: unknown, infrastructure: Infrastructure): void {
   const problem = describeProblem(error, infrastructure);
   if (reply.raw.headersSent) return void reply.raw.destroy();
-  if (problem.status === 401) reply.header('www-authenticate', challengeOf(infrastructure, reply.request));
+  if (problem.code === 'bad_signature') reply.header('www-authenticate', 'Webhook-Signature');
+  else if (problem.status === 401) reply.header('www-authenticate', challengeOf(infrastructure, reply.request));
   if (problem.status === 429 || problem.status === 503) reply.header('retry-after', '1');
   if (problem.run_id) reply.header('location', `/runs/${problem.run_id}`);
   void reply.status(problem.status).type('application/problem+json').send(JSON.stringify(problem));

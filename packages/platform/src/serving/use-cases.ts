@@ -23,6 +23,7 @@ import {
   SkillRuns,
   TaskInbox,
   Tasks,
+  Webhooks,
   WorkflowChecker,
   WorkItems,
 } from '@belay/runtime';
@@ -50,6 +51,7 @@ const USE_CASES = [
   PushConfigs,
   TaskInbox,
   Tasks,
+  Webhooks,
   WorkflowChecker,
   WorkItems,
 ];
@@ -112,6 +114,15 @@ export function useCases(adminKey: string): Provider[] {
       new TaskInbox({ store: stores.tasks, tasks, skillRuns, workItems, signals, secrets, inputBytes }),
       new PushConfigs(stores.push, tasks, settings.allow.hosts, secrets),
       new Generation({ store: stores.runs, skillRuns, idempotency, signals, runs }),
+      new Webhooks({
+        workflows: stores.workflows,
+        runs: stores.runs,
+        plans,
+        launcher,
+        env: process.env,
+        allowed: settings.allow.env,
+        logger: infrastructure.logger,
+      }),
       new KeyRotation(signingKeys, idempotency),
     ];
   };

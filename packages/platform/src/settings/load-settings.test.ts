@@ -82,7 +82,11 @@ mcp_servers:
 test.each([
   ['mcp_server: {}', 'Did you mean "mcp_servers"?'],
   ['mcpServers: {}', 'Did you mean "mcp_servers"?'],
-  ['retention: 30 days', 'does not support "retention"'],
+  ['retention: 30', 'must have a unit'],
+  ['retention: soon', 'must be a duration'],
+  ['notices: { ops: { url: "http://localhost", secret: short } }', 'at least 16 bytes'],
+  ['notices: { ops: { url: nowhere, secret: long-enough-to-sign } }', 'not an HTTP address'],
+  ['notices: { ops: { url: "http://localhost", secret: long-enough-to-sign, events: run.faild } }', 'run.failed'],
   ['mcp_servers: {a: {command: x, pool: eu, connection: per_run}}', 'A per_run server cannot'],
   ['mcp_servers: {a: {command: x, rate_limit: 5/week}}', 'at most a day'],
   ['mcp_servers: {a: {command: x, tools: {t: {rate_limit: 100}}}}', 'calls per time'],

@@ -16,14 +16,18 @@ const DEFAULT_FILES = ['belay.yaml', 'belay.yml'];
 /**
  * Throws a `BelayError` whose message lists every problem. Show it as it is: a code frame could show a secret.
  * With `expand: false`, for commands that start no server, a variable that is not set is no error. Nor is it for a
- * server outside `pools`, which this process never reaches.
+ * server outside `pools`, which this process never reaches, or for a notice unless it `sendsNotices`.
  */
 export function loadSettings(
   env: Environment,
   cwd: string,
-  options: { readonly expand?: boolean; readonly pools?: readonly string[] | undefined } = {},
+  options: {
+    readonly expand?: boolean;
+    readonly pools?: readonly string[] | undefined;
+    readonly sendsNotices?: boolean;
+  } = {},
 ): Settings {
-  const { expand = true, pools = [DEFAULT_POOL] } = options;
+  const { expand = true, pools = [DEFAULT_POOL], sendsNotices = false } = options;
   const { variables, errors } = readEnvironment(env);
   const secrets = new Secrets();
   secrets.add(variables.BELAY_ADMIN_KEY);
@@ -31,7 +35,7 @@ export function loadSettings(
   secrets.add(privatePartOf(variables.BELAY_SIGNING_KEY ?? ''));
 
   const configFile = findConfigFile(variables.BELAY_CONFIG, cwd);
-  const config = loadConfig(configFile, { env, needsVariables: expand, pools, secrets });
+  const config = loadConfig(configFile, { env, needsVariables: expand, pools, sendsNotices, secrets });
   const diagnostics = [...errors, ...config.errors];
   if (diagnostics.length > 0) throw new BelayError('bad_settings', describe(diagnostics), { diagnostics });
 
@@ -63,6 +67,8 @@ export function loadSettings(
     models: config.models ?? builtInModels(env, secrets),
     guides,
     allow,
+    notices: config.notices ?? new Map(),
+    retentionMs: config.values.retention ?? null,
     limits: toLimits(limits),
     worker: {
       pools,

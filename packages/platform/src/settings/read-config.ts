@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import type {
   AgentSettings,
   ModelSettings,
+  NoticeSettings,
   OidcSettings,
   ServerSettings,
   ServiceSettings,
@@ -14,10 +15,11 @@ import { importServers } from './import-servers.ts';
 import { readAgents } from './read-agents.ts';
 import { readIssuers } from './read-issuers.ts';
 import { readModels } from './read-models.ts';
+import { readNotices } from './read-notices.ts';
 import { readOidc } from './read-oidc.ts';
 import { readServices } from './read-services.ts';
 import { readLimits, readTools } from './read-tools.ts';
-import { refuseUnsupported, type serverSchema, settingsSchema } from './schema.ts';
+import { type serverSchema, settingsSchema } from './schema.ts';
 import { readTransport } from './transport.ts';
 import type { ServerFile } from './variables.ts';
 
@@ -29,6 +31,7 @@ export interface Config {
   readonly models?: ModelSettings;
   readonly trustedIssuers?: readonly TrustedIssuer[];
   readonly oidc?: OidcSettings;
+  readonly notices?: ReadonlyMap<string, NoticeSettings>;
   readonly errors: readonly Diagnostic[];
 }
 
@@ -42,9 +45,12 @@ export function defaultConfig(errors: readonly Diagnostic[] = []): Config {
 export function readConfig(
   name: string,
   document: Document,
-  surroundings: Pick<ServerFile, 'env' | 'needsVariables' | 'secrets'> & { readonly pools: readonly string[] },
+  surroundings: Pick<ServerFile, 'env' | 'needsVariables' | 'secrets'> & {
+    readonly pools: readonly string[];
+    readonly sendsNotices: boolean;
+  },
 ): Config {
-  const checking: Checking = { document, report: new Report(name), unknownKeys: 'error', refuseKey: refuseUnsupported };
+  const checking: Checking = { document, report: new Report(name), unknownKeys: 'error' };
   const values = checkShape(checking, settingsSchema, document.value);
   if (values === undefined) return defaultConfig(checking.report.findings().errors);
 
@@ -64,6 +70,7 @@ export function readConfig(
     models: readModels(file, values.models),
     trustedIssuers: readIssuers(file, values.a2a.trusted_issuers),
     oidc: values.auth.oidc && readOidc(file, values.auth.oidc),
+    notices: readNotices({ ...file, needsVariables: surroundings.sendsNotices }, values.notices),
     errors: [...checking.report.findings().errors, ...importErrors],
   };
 }

@@ -1,13 +1,12 @@
-import { DEFAULT_NAMESPACE, namespaceSchema, POOL_NAME, SCOPES } from '@belay/runtime';
+import { DEFAULT_NAMESPACE, NOTICE_EVENTS, namespaceSchema, POOL_NAME, SCOPES } from '@belay/runtime';
 import {
   DEEPEST_DOCUMENT,
   DEFAULT_DOCUMENT_LIMITS,
-  type DocumentPath,
   duration,
   headerFields,
   type JsonObject,
   named,
-  type Problem,
+  parseDuration,
   positiveDuration,
   quantity,
   toJsonSchema,
@@ -15,20 +14,6 @@ import {
 import { z } from 'zod';
 import { parseRate } from './parse-rate.ts';
 import { parseSize } from './parse-size.ts';
-
-/** Keys of features that this version lacks. Ignoring one would drop a limit or a route without a word. */
-const NOT_SUPPORTED = {
-  top: ['retention'],
-};
-
-export function refuseUnsupported(path: DocumentPath): Problem | undefined {
-  const key = String(path.at(-1));
-  const refused = path.length === 1 ? NOT_SUPPORTED.top : [];
-  if (refused.includes(key)) {
-    return { code: 'not_supported', message: `This version of Belay does not support "${key}".`, hint: 'Remove it.' };
-  }
-  return undefined;
-}
 
 /** A longer delay overflows Node's timers, which then fire at once. */
 const LONGEST_TIMER_MS = 24 * 86_400_000;
@@ -151,6 +136,27 @@ export const oidcSchema = z.strictObject({
   namespace_claim: word.optional().describe("In place of `namespace`: the claim that names each token's."),
 });
 
+export const noticeSchema = z.strictObject({
+  url: word.describe('Where each notice is posted.'),
+  secret: word.describe('Signs each notice as Standard Webhooks say: whsec_ and base64, or other text.'),
+  events: z
+    .array(z.enum(NOTICE_EVENTS))
+    .min(1)
+    .default([...NOTICE_EVENTS]),
+  namespaces: z.array(namespaceSchema).optional().describe('Whose events it tells of. Default: every namespace.'),
+});
+
+/** A bare number is seconds everywhere else, and one that was meant as days would remove every run. */
+const retentionSchema = z
+  .string()
+  .refine((written) => Number.isNaN(Number(written)), 'must have a unit, as in "30 days"')
+  .transform((written, context) => {
+    const ms = parseDuration(written) ?? 0;
+    if (ms < 1000 || ms > 36_500 * 86_400_000)
+      context.addIssue({ code: 'custom', message: 'must be a duration of 1 second to 36500 days, such as "30 days"' });
+    return ms;
+  });
+
 const allowSchema = z.strictObject({
   hosts: z.array(word.regex(/^[^\s/@]+$/, 'must be a host, with or without a port, and not a URL')).default([]),
   env: z.array(word.regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable')).default([]),
@@ -202,6 +208,8 @@ export const settingsSchema = z.strictObject({
   a2a: z.strictObject({ trusted_issuers: z.array(issuerSchema).default([]) }).prefault({}),
   auth: z.strictObject({ oidc: oidcSchema.optional().describe('Whose access tokens serve as keys.') }).prefault({}),
   allow: allowSchema.prefault({}).describe('What submitted workflows and push URLs may reach.'),
+  notices: named(noticeSchema).default({}).describe('Who is told of new work items and failed runs.'),
+  retention: retentionSchema.optional().describe('How long a run is kept after its end. Default: for ever.'),
   limits: limitsSchema.prefault({}),
   worker: workerSchema.prefault({}),
 });

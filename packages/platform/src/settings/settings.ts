@@ -1,6 +1,7 @@
 import type {
   AgentSettings,
   ModelSettings,
+  NoticeSettings,
   OidcSettings,
   ServerSettings,
   ServiceSettings,
@@ -44,6 +45,9 @@ export interface Settings {
   readonly models: ModelSettings;
   readonly guides: Pick<Launch, 'judge'>;
   readonly allow: { readonly hosts: string[]; readonly env: string[] };
+  readonly notices: ReadonlyMap<string, NoticeSettings>;
+  /** Null keeps runs for ever. */
+  readonly retentionMs: number | null;
   readonly limits: {
     readonly document: DocumentLimits;
     readonly inputBytes: number;

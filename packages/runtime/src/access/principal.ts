@@ -34,9 +34,12 @@ export const OPERATOR: Principal = {
 /** The author of the revisions that come from the `workflows` folders. */
 export const FOLDER_AUTHOR = 'workflows folder';
 
-/** No key may pass for the operator in `approvers`, `completed_by` or `created_by`. */
+/** The `started_by` of the runs that triggers start. */
+export const TRIGGER_NAMES = { cron: 'cron trigger', webhook: 'webhook trigger' } as const;
+
+/** No key may pass for the operator or a trigger in `approvers`, `started_by`, `completed_by` or `created_by`. */
 export function isReservedName(name: string): boolean {
-  return [OPERATOR.name, FOLDER_AUTHOR].includes(plainly(name));
+  return [OPERATOR.name, FOLDER_AUTHOR, ...Object.values(TRIGGER_NAMES)].includes(plainly(name));
 }
 
 /** What the names and roles of OIDC tokens start with, and so those of API keys may not. */

@@ -1,5 +1,5 @@
 import { messageOf } from '@belay/workflow-model';
-import type { ClaimedDelivery, DeliveryStore, Poster } from '../ports/delivery-store.ts';
+import type { ClaimedDelivery, DeliveryStore, PostOutcome } from '../ports/delivery-store.ts';
 import type { Logger } from '../ports/logger.ts';
 import { repeat } from './repeater.ts';
 
@@ -11,15 +11,17 @@ const LEASE_MS = 15_000;
 const MOST_ATTEMPTS = 36;
 const LONGEST_WAIT_MS = 3_600_000;
 
+type Send = (delivery: ClaimedDelivery, signal: AbortSignal) => Promise<PostOutcome>;
+
 /** Works off the table of outgoing deliveries, each at least once. Any number of replicas may do so. */
 export class Courier {
   readonly #store: DeliveryStore;
-  readonly #post: Poster;
+  readonly #post: Send;
   readonly #logger: Logger;
   readonly #sending = new Set<Promise<void>>();
   #loop: { stop(): Promise<void> } | undefined;
 
-  constructor(store: DeliveryStore, post: Poster, logger: Logger) {
+  constructor(store: DeliveryStore, post: Send, logger: Logger) {
     this.#store = store;
     this.#post = post;
     this.#logger = logger;
@@ -49,12 +51,16 @@ export class Courier {
   }
 
   async #send(delivery: ClaimedDelivery, stopping: AbortSignal): Promise<void> {
-    const { namespace, channel, attempts } = delivery;
+    const { namespace, channel, notice, attempts } = delivery;
     const outcome = await this.#post(delivery, AbortSignal.any([stopping, AbortSignal.timeout(TIMEOUT_MS)]));
-    if (outcome.kind === 'failed' && attempts < MOST_ATTEMPTS)
+    if (outcome.kind === 'accepted') return this.#store.remove(delivery);
+    const facts = { namespace, channel, ...(notice !== null && { notice }), attempts, reason: outcome.message };
+    if (outcome.kind === 'failed' && attempts < MOST_ATTEMPTS) {
+      // A notice is the operator's own, who should not have to wait a day to hear that it does not arrive.
+      if (notice !== null && attempts === 1) this.#logger.warn(facts, 'A notice did not arrive, and is tried again');
       return this.#store.postpone(delivery, Math.min(1000 * 2 ** (attempts - 1), LONGEST_WAIT_MS));
-    if (outcome.kind !== 'accepted')
-      this.#logger.warn({ namespace, channel, attempts, reason: outcome.message }, 'A delivery is given up');
+    }
+    this.#logger.warn(facts, 'A delivery is given up');
     return this.#store.remove(delivery);
   }
 }

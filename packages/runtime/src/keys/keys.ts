@@ -75,7 +75,7 @@ export class Keys {
     }
     const reserved = [name, ...roles].find(isReservedName);
     if (reserved !== undefined) {
-      const message = `${JSON.stringify(reserved)} stands for the operator, so no key may have it as its name or a role.`;
+      const message = `${JSON.stringify(reserved)} stands for the operator or a trigger, so no key may have it as its name or a role.`;
       throw new BelayError('invalid_request', message);
     }
     const borrowed = [name, ...roles].find(isTokenName);

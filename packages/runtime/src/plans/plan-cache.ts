@@ -3,9 +3,14 @@ import type { Plan } from '@belay/workflow-model';
 import { LRUCache } from 'lru-cache';
 import type { PlanStore } from '../ports/run-store.ts';
 
+/** Retention takes a plan that nothing pins once nobody has saved it for a day. */
+const SAVE_AGAIN_MS = 3_600_000;
+
 interface Cached {
   readonly plan: Plan;
   readonly bytes: number;
+  /** When this process last saved it, or 0. */
+  readonly savedAt: number;
 }
 
 /** Plans are stored under a hash of their content and never change, so a cached one is never stale. */
@@ -22,11 +27,12 @@ export class PlanCache {
   async save(namespace: string, plan: Plan, source: string): Promise<string> {
     const hash = this.#hashes.get(plan) ?? hashOfPlan(plan, source);
     this.#hashes.set(plan, hash);
-    if (!this.#cache.get(`${hash}/${namespace}`)) {
+    const now = Date.now();
+    if (now - (this.#cache.get(`${hash}/${namespace}`)?.savedAt ?? 0) > SAVE_AGAIN_MS) {
       const text = JSON.stringify(plan);
       await this.#store.save(namespace, hash, text, JSON.stringify(source));
       // Runs use the plan as it is read back, so one behaves the same in whichever process it is driven.
-      this.#remember(namespace, hash, text);
+      this.#remember(namespace, hash, text, now);
     }
     return hash;
   }
@@ -44,9 +50,9 @@ export class PlanCache {
     return source;
   }
 
-  #remember(namespace: string, hash: string, text: string): Plan {
+  #remember(namespace: string, hash: string, text: string, savedAt = 0): Plan {
     const plan: Plan = JSON.parse(text);
-    this.#cache.set(`${hash}/${namespace}`, { plan, bytes: text.length });
+    this.#cache.set(`${hash}/${namespace}`, { plan, bytes: text.length, savedAt });
     return plan;
   }
 }

@@ -19,11 +19,15 @@ export function variablesIn(templates: readonly Template[]): string[] {
   return templates.flat().flatMap((part) => (typeof part === 'string' ? [] : [part.env]));
 }
 
+export function webhookVariables({ triggers = [] }: Plan): string[] {
+  return triggers.flatMap((trigger) => (trigger.kind === 'webhook' ? [trigger.variable] : []));
+}
+
 /** A variable in a server's address or command is a place rather than a secret, unless its name says otherwise. */
 export function secretVariables(plan: Plan): string[] {
   const ofServers = (plan.servers ?? []).flatMap((server) => [
     ...variablesIn((server.kind === 'http' ? server.headers : server.env).map(([, value]) => value)),
     ...variablesIn(templatesOf(server)).filter((name) => /token|key|secret|password|auth|credential/i.test(name)),
   ]);
-  return [...plan.env, ...ofServers];
+  return [...plan.env, ...webhookVariables(plan), ...ofServers];
 }

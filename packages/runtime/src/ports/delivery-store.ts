@@ -12,6 +12,8 @@ export interface NewDelivery extends Post {
 
 export interface ClaimedDelivery extends NewDelivery {
   readonly id: string;
+  /** For a notice: its name in the settings, which give its URL and its headers. */
+  readonly notice: string | null;
   /** This one included. */
   readonly attempts: number;
 }

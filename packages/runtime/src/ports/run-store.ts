@@ -55,6 +55,8 @@ export interface RunFilter extends PageRequest {
 export interface RunStore {
   /** A run whose id exists already is left as it is. */
   create(runs: readonly NewRun[]): Promise<void>;
+  /** The same for the retry of a topmost run. It creates nothing if retention has removed that run. */
+  startRetry(run: NewRun): Promise<void>;
   /** Each run with the records of every journal entry that mentions one of its latest steps, read at one moment. */
   read(runs: readonly RunKey[], latestSteps: number): Promise<(RunWithRecords | null)[]>;
   /** The same for a range of step numbers. */

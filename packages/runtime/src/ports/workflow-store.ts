@@ -1,4 +1,5 @@
 import type { Page, PageRequest } from '../page.ts';
+import type { NewSchedule } from './schedule-store.ts';
 
 export interface WorkflowKey {
   readonly namespace: string;
@@ -12,6 +13,7 @@ export interface StoredWorkflow {
   readonly summary: string;
   readonly createdAt: Date;
   readonly updatedAt: Date;
+  readonly nextFireAt: Date | null;
 }
 
 /** A workflow with its current revision, even if it has been deleted. */
@@ -35,6 +37,8 @@ export interface StoredRevision {
 
 export interface NewRevision extends WorkflowKey, Omit<StoredRevision, 'createdAt'> {
   readonly summary: string;
+  /** They replace the workflow's schedules. One that it has already keeps its next tick. */
+  readonly schedules: readonly NewSchedule[];
   readonly fileHash?: string | undefined;
   readonly operationId?: string | undefined;
 }

@@ -95,10 +95,20 @@ export class Retries {
     const key = { runId: retryId(last.id), namespace };
     const input = JSON.stringify(checked.input);
     const cause = { startedBy: principal.name, traceparent: this.#options.telemetry.currentTrace() };
-    await store.create([{ ...key, workflowId: plan.id, revision, planHash, input, job: chosen.job, ...cause, retry }]);
+    await store.startRetry({
+      ...key,
+      workflowId: plan.id,
+      revision,
+      planHash,
+      input,
+      job: chosen.job,
+      ...cause,
+      retry,
+    });
     signals.wake({ ...key, generation: 0 });
     const [made] = await store.read([key], 0);
-    if (made?.run.retryOperation === operation) return key.runId;
+    if (!made) throw runNotFound(last.id);
+    if (made.run.retryOperation === operation) return key.runId;
     throw new BelayError('not_retryable', `Someone else has just retried the run, as ${key.runId}.`);
   }
 

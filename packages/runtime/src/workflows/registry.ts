@@ -15,6 +15,7 @@ import type { Idempotency } from '../idempotency/idempotency.ts';
 import { mapPage, type Page, type PageRequest, pageOf } from '../page.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { StoredRevision, WorkflowHead, WorkflowKey, WorkflowStore } from '../ports/workflow-store.ts';
+import { schedulesOf } from '../triggers/schedules.ts';
 import { folderWarning, isSuperseded } from './folder-rule.ts';
 import { checkPrecondition, type Precondition } from './precondition.ts';
 import type { Submission, WorkflowChecker } from './workflow-checker.ts';
@@ -219,6 +220,7 @@ export class Registry {
         createdBy: principal.name,
         summary: JSON.stringify(summary),
         revives: !live,
+        schedules: schedulesOf(plan, new Date()),
         fileHash,
         operationId,
       };
@@ -233,6 +235,6 @@ export class Registry {
   }
 }
 
-function isWorkflowId(id: string): boolean {
+export function isWorkflowId(id: string): boolean {
   return workflowIdSchema.safeParse(id).data === id;
 }

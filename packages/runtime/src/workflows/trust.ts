@@ -1,5 +1,5 @@
 import type { Diagnostic, InlineServer, Plan, Position } from '@belay/workflow-model';
-import { templatesOf, variablesIn } from '../plans/plan-facts.ts';
+import { templatesOf, variablesIn, webhookVariables } from '../plans/plan-facts.ts';
 import { isHostAllowed } from './host-rule.ts';
 
 export interface Allowances {
@@ -19,7 +19,7 @@ export function trustErrors(
 ): Diagnostic[] {
   if (plan.trusted) return [];
   const servers = (plan.servers ?? []).filter(({ name }) => !configured(name));
-  const variables = new Set([...plan.env, ...variablesIn(servers.flatMap(templatesOf))]);
+  const variables = new Set([...plan.env, ...webhookVariables(plan), ...variablesIn(servers.flatMap(templatesOf))]);
   return [
     ...[...variables]
       .filter((name) => !allow.env.includes(name))

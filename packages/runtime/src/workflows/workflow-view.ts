@@ -28,7 +28,14 @@ export const publishedSchema = described
   .meta({ id: 'PublishedWorkflow' });
 
 export const workflowSummarySchema = described
-  .extend({ created_at: z.iso.datetime(), updated_at: z.iso.datetime() })
+  .extend({
+    created_at: z.iso.datetime(),
+    updated_at: z.iso.datetime(),
+    next_fire_at: z.iso
+      .datetime()
+      .nullable()
+      .describe('The next tick of its cron triggers. In the past while that tick waits.'),
+  })
   .meta({ id: 'WorkflowSummary' });
 
 export const workflowSchema = workflowSummarySchema
@@ -53,9 +60,17 @@ export function summaryOf({ name, description, format }: Plan): Summary {
   return { name, description: description ?? null, format };
 }
 
-export function viewWorkflow({ id, revision, summary, createdAt, updatedAt }: StoredWorkflow): WorkflowSummary {
+export function viewWorkflow(workflow: StoredWorkflow): WorkflowSummary {
+  const { id, revision, summary, createdAt, updatedAt, nextFireAt } = workflow;
   const summarised: Summary = JSON.parse(summary);
-  return { id, ...summarised, revision, created_at: createdAt.toISOString(), updated_at: updatedAt.toISOString() };
+  return {
+    id,
+    ...summarised,
+    revision,
+    created_at: createdAt.toISOString(),
+    updated_at: updatedAt.toISOString(),
+    next_fire_at: nextFireAt?.toISOString() ?? null,
+  };
 }
 
 export function viewRevision({ revision, trusted, createdBy, createdAt }: StoredRevision): Revision {

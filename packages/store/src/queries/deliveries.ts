@@ -14,7 +14,7 @@ const CLAIM = {
       LIMIT $1
       FOR NO KEY UPDATE SKIP LOCKED
     ))
-    RETURNING id::text, namespace, channel, url, headers, body, attempts`,
+    RETURNING id::text, namespace, channel, notice, url, headers, body, attempts`,
 };
 
 // The count of attempts keeps a sender whose time ran out from cutting short the lease of the next.

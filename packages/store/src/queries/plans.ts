@@ -1,10 +1,18 @@
 import type { PlanStore } from '@belay/runtime';
+import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
 
-export function planQueries(prisma: Client): PlanStore {
+const SAVE = {
+  name: 'save-plan',
+  text: `
+    INSERT INTO plans (namespace, hash, plan, source) VALUES ($1, $2, $3, $4)
+    ON CONFLICT (namespace, hash) DO UPDATE SET saved_at = now()`,
+};
+
+export function planQueries(prisma: Client, database: Database): PlanStore {
   return {
     async save(namespace, hash, plan, source) {
-      await prisma.plan.createMany({ data: { namespace, hash, plan, source }, skipDuplicates: true });
+      await database.query(SAVE, [namespace, hash, plan, source]);
     },
     async source(namespace, hash) {
       const row = await prisma.plan.findUnique({

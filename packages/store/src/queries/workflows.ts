@@ -2,16 +2,11 @@ import type { WorkflowStore } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
 import { cutPage } from '../sql/cut-page.ts';
+import { removeWorkflow } from '../sql/remove-workflow.ts';
 
 export function workflowQueries(prisma: Client, database: Database): Omit<WorkflowStore, 'heads' | 'addRevision'> {
   return {
-    async remove({ namespace, id }, revision, operationId) {
-      const { count } = await prisma.workflow.updateMany({
-        where: { namespace, id, revision, deleted: false },
-        data: { deleted: true, removals: { push: operationId } },
-      });
-      return count > 0;
-    },
+    remove: (workflow, revision, operationId) => removeWorkflow(database, workflow, revision, operationId),
     async wasRemovedBy({ namespace, id }, operationId) {
       return (await prisma.workflow.count({ where: { namespace, id, removals: { has: operationId } } })) > 0;
     },
@@ -26,7 +21,12 @@ export function workflowQueries(prisma: Client, database: Database): Omit<Workfl
         take: limit + 1,
       });
       const { items, next } = await cutPage(database, 'workflows', namespace, found, limit);
-      return { items: await prisma.workflow.findMany({ where: { ...where, id: { in: items } }, orderBy }), next };
+      const [rows, latestFirst] = await Promise.all([
+        prisma.workflow.findMany({ where: { ...where, id: { in: items } }, orderBy }),
+        prisma.schedule.findMany({ where: { namespace, workflowId: { in: items } }, orderBy: { nextFireAt: 'desc' } }),
+      ]);
+      const soonest = new Map(latestFirst.map(({ workflowId, nextFireAt }) => [workflowId, nextFireAt]));
+      return { items: rows.map((row) => ({ ...row, nextFireAt: soonest.get(row.id) ?? null })), next };
     },
     revisions: ({ namespace, id: workflowId }, after, limit) =>
       prisma.workflowRevision.findMany({

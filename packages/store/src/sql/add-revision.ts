@@ -2,6 +2,7 @@ import type { NewRevision } from '@belay/runtime';
 import type { Database } from '../database.ts';
 
 // The revision is fed by a guarded write of the head, so of two changes to one revision exactly one is made.
+// Lock order: the workflow, then its schedules.
 const ADD_REVISION = {
   name: 'add-revision',
   text: `
@@ -13,6 +14,13 @@ const ADD_REVISION = {
         created_at = CASE WHEN w.deleted THEN now() ELSE w.created_at END
       WHERE w.revision = excluded.revision - 1 AND w.deleted = $5
       RETURNING namespace, id, revision
+    ), schedules_dropped AS (
+      DELETE FROM schedules
+      WHERE namespace = $1 AND workflow_id = $2 AND key <> ALL($11::text[]) AND EXISTS (SELECT FROM head)
+    ), schedules_kept AS (
+      INSERT INTO schedules (namespace, workflow_id, key, revision, next_fire_at, due_at)
+      SELECT namespace, id, s.key, revision, s.tick, s.tick FROM head, unnest($11::text[], $12::timestamptz[]) AS s(key, tick)
+      ON CONFLICT (namespace, workflow_id, key) DO UPDATE SET revision = excluded.revision
     )
     INSERT INTO workflow_revisions (namespace, workflow_id, revision, plan_hash, trusted, created_by, revives, operation_id)
     SELECT namespace, id, revision, $6, $7, $8, $5, $10 FROM head
@@ -32,6 +40,8 @@ export async function addRevision(database: Database, added: NewRevision): Promi
     createdBy,
     fileHash,
     operationId,
+    added.schedules.map(({ key }) => key),
+    added.schedules.map(({ nextFireAt }) => nextFireAt),
   ]);
   return rows.length > 0;
 }

@@ -23,13 +23,6 @@ test('counts nodes against their limit while reading', () => {
   ]);
 });
 
-test('says that triggers do not fire, and refuses a secret written in one', () => {
-  expect(compileWorkflow(`name: x\n${NODES}\ntriggers: [{webhook: {secret: hunter2}}]`)).toMatchObject({
-    warnings: [{ code: 'not_supported', line: 3 }],
-    errors: [{ code: 'literal_secret' }],
-  });
-});
-
 describe("a workflow's id", () => {
   const idOf = (top: object) => {
     return compileWorkflow(JSON.stringify({ ...top, nodes: [{ id: 'a', mcp_server: 's', tool: 't' }] })).plan?.id;

@@ -12,6 +12,7 @@ import { compileGraph } from './graph/compile.ts';
 import { compileGuide } from './guide/compile.ts';
 import { compileSteps } from './steps/compile.ts';
 import type { Trace } from './trace.ts';
+import { withTriggers } from './triggers.ts';
 
 export interface CompileOptions extends ReadOptions {
   /** Makes errors of unknown keys, and of a guide's wrong types, missing keys and unknown tools. */
@@ -47,7 +48,9 @@ export function compileTracing(
   const rules = { limits: resolveLimits(options.limits), countedLists: ['nodes', 'steps'] };
   const { text, document } = readInto(report, source, rules);
   const unknownKeys = options.strict ? 'error' : 'warning';
-  const plan = document && compileDocument({ document, report, unknownKeys, trace }, rules.limits);
+  const checking: Checking | null = document && { document, report, unknownKeys, trace };
+  const bare = checking && compileDocument(checking, rules.limits);
+  const plan = bare && withTriggers(checking, bare);
   if (plan && options.catalog) reportTools(report, plan, options.catalog, options.services, options.strict);
   const built = report.failed ? { plan: null, ...(plan && { draft: plan }) } : { plan };
   return { compiled: { ...built, ...report.findings(), source: text, definition: document?.value ?? null }, document };

@@ -1,24 +1,119 @@
-import type { Checking } from '../shape/check-shape.ts';
-import { anyMapping, listOf } from '../shape/fields.ts';
-import { isJsonObject, type JsonObject } from '../values/json.ts';
+import { z } from 'zod';
+import type { DocumentPath } from '../diagnostics/report.ts';
+import { didYouMean } from '../diagnostics/suggest.ts';
+import { quote } from '../diagnostics/wording.ts';
+import type { Plan } from '../plan/plan.ts';
+import type { CronTrigger, Trigger, WebhookTrigger } from '../plan/trigger.ts';
+import { type Checking, checkShape } from '../shape/check-shape.ts';
+import { anyMapping } from '../shape/fields.ts';
+import { asList } from '../shape/forgive.ts';
+import { cronFault, isTimeZone } from '../values/cron.ts';
+import { isJsonObject, type Json } from '../values/json.ts';
+import { checkInput, type InputCheck } from './inputs.ts';
+import { chooseJob } from './jobs.ts';
 
-export const triggersSchema = listOf(anyMapping).describe('Accepted, but not fired by this version.');
+const MOST_TRIGGERS = 32;
+const TICK_INPUT = 'scheduled_at';
 
-export function checkTriggers({ document, report }: Checking, triggers: readonly JsonObject[] = []): void {
-  if (triggers.length === 0) return;
-  report.warn(document.locate(['triggers'], 'key'), {
-    code: 'not_supported',
-    message: 'This version of Belay does not fire triggers: the workflow runs only when it is launched.',
-    hint: 'Launch it with "belay run" or through the API.',
+const jobField = z.string().optional().describe('For a guide: the job that its runs do.');
+
+const cronSchema = z.strictObject({
+  cron: z.string().trim().max(500).describe('Minute, hour, day, month and weekday. A sixth field in front is seconds.'),
+  timezone: z.string().trim().max(100).default('UTC').describe('An IANA name, such as Europe/Berlin.'),
+  input: anyMapping.optional(),
+  job: jobField,
+  overlap: z.enum(['skip', 'wait', 'allow']).default('skip').describe('For a tick while the last run has not ended.'),
+  catch_up: z.enum(['latest', 'none', 'all']).default('latest').describe('Which missed ticks are made up for.'),
+});
+
+const webhookSchema = z.strictObject({
+  webhook: z.strictObject({ secret: z.string().trim().describe('${env:NAME}, and never the secret itself.') }),
+  job: jobField,
+});
+
+export const triggersSchema = z
+  .array(z.union([cronSchema, webhookSchema]))
+  .max(MOST_TRIGGERS)
+  .describe('What starts runs once the workflow is registered: schedules and signed webhooks.');
+
+/** The same in every format. They come last, since each must fit the plan's inputs and jobs. */
+export function withTriggers(checking: Checking, plan: Plan): Plan {
+  const { document, report } = checking;
+  const written = asList(isJsonObject(document.value) ? document.value.triggers : undefined);
+  if (written.length > MOST_TRIGGERS) {
+    const message = `A workflow has at most ${MOST_TRIGGERS} triggers, and this one has ${written.length}.`;
+    report.error(document.locate(['triggers'], 'key'), { code: 'too_many_triggers', message });
+    return plan;
+  }
+  const triggers = written.flatMap((entry, index) => readTrigger(checking, plan, entry, ['triggers', index]) ?? []);
+  return triggers.length > 0 ? { ...plan, triggers } : plan;
+}
+
+/** A workflow that declares the input `scheduled_at` is told which tick it runs for. */
+export function inputOfTick(plan: Plan, { input }: CronTrigger, tick: Date): InputCheck {
+  const asksForTick = plan.inputs.some(({ name }) => name === TICK_INPUT);
+  return checkInput(plan, asksForTick ? { ...input, [TICK_INPUT]: tick.toISOString() } : input);
+}
+
+function readTrigger(checking: Checking, plan: Plan, entry: Json, at: DocumentPath): Trigger | undefined {
+  const kinds = isJsonObject(entry) ? ['cron', 'webhook'].filter((key) => key in entry) : [];
+  if (kinds.length === 1) return (kinds[0] === 'cron' ? readCron : readWebhook)(checking, plan, entry, at);
+  checking.report.error(checking.document.locate(at), {
+    code: 'bad_trigger',
+    message: 'A trigger has either "cron" or "webhook".',
+    hint: 'Write { cron: "0 9 * * *" } or { webhook: { secret: "${env:NAME}" } }.',
   });
-  // The source is stored and shown as it was saved, so a secret in it would leak whether or not the trigger fires.
-  triggers.forEach(({ webhook }, index) => {
-    const secret = isJsonObject(webhook) ? (webhook.secret ?? null) : null;
-    if (secret === null || (typeof secret === 'string' && /^\$\{env:\w+\}$/.test(secret))) return;
-    report.error(document.locate(['triggers', index, 'webhook', 'secret']), {
-      code: 'literal_secret',
-      message: "A webhook's secret must not be written in the workflow.",
-      hint: 'Keep it in an environment variable, and write "${env:NAME}".',
+  return undefined;
+}
+
+function readCron(checking: Checking, plan: Plan, entry: Json, at: DocumentPath): CronTrigger | undefined {
+  const { document, report } = checking;
+  const written = checkShape(checking, cronSchema, entry, at);
+  if (!written) return undefined;
+  const { cron, timezone, input = {}, overlap, catch_up: catchUp } = written;
+  const fault = cronFault(cron);
+  if (fault) {
+    report.error(document.locate([...at, 'cron']), {
+      code: 'bad_cron',
+      message: `The schedule ${quote(cron)} ${fault}.`,
+      hint: 'The fields are minute, hour, day, month and weekday, as in "30 9 * * MON-FRI". A sixth in front is seconds.',
     });
+  }
+  if (!isTimeZone(timezone)) {
+    report.error(document.locate([...at, 'timezone']), {
+      code: 'bad_timezone',
+      message: `There is no time zone ${quote(timezone)}.`,
+      hint: didYouMean(timezone, Intl.supportedValuesOf('timeZone')) ?? 'Use an IANA name, such as Europe/Berlin.',
+    });
+  }
+  const job = readJob(checking, plan, written.job, at);
+  const trigger: CronTrigger = { kind: 'cron', cron, timezone, input, job, overlap, catchUp };
+  const checked = inputOfTick(plan, trigger, new Date(0));
+  for (const message of checked.ok ? [] : checked.problems) {
+    const hint = 'A scheduled run has only the trigger\'s "input" and the defaults.';
+    report.error(document.locate([...at, 'input']), { code: 'invalid_input', message, hint });
+  }
+  return trigger;
+}
+
+function readWebhook(checking: Checking, plan: Plan, entry: Json, at: DocumentPath): WebhookTrigger | undefined {
+  const written = checkShape(checking, webhookSchema, entry, at);
+  if (!written) return undefined;
+  const job = readJob(checking, plan, written.job, at);
+  const [, variable] = /^\$\{env:([A-Za-z_]\w*)\}$/.exec(written.webhook.secret) ?? [];
+  if (variable !== undefined) return { kind: 'webhook', variable, job };
+  // The source is stored and shown as it was saved, so a secret in it would leak.
+  checking.report.error(checking.document.locate([...at, 'webhook', 'secret']), {
+    code: 'literal_secret',
+    message: "A webhook's secret must not be written in the workflow.",
+    hint: 'Keep it in an environment variable, and write "${env:NAME}".',
   });
+  return undefined;
+}
+
+function readJob({ document, report }: Checking, plan: Plan, name: string | undefined, at: DocumentPath) {
+  const chosen = chooseJob(plan, name);
+  if (chosen.ok) return chosen.job;
+  report.error(document.locate([...at, 'job']), { code: 'invalid_job', message: chosen.problem });
+  return null;
 }

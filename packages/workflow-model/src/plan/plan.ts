@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from '../values/json.ts';
 import type { Expression } from './expression.ts';
+import type { Trigger } from './trigger.ts';
 
 /** What every format compiles to. A run pins its plan, so this shape only ever gains optional fields. */
 export interface Plan {
@@ -30,6 +31,8 @@ export interface Plan {
   readonly jobs?: readonly PlanJob[];
   /** Tools whose servers are found by a `tool_lookup`, for checks that are made without the document. */
   readonly toolNames?: readonly ToolName[];
+  /** They fire only while the plan is a registered workflow's current revision. */
+  readonly triggers?: readonly Trigger[];
   readonly root: Block;
 }
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { DocumentPath, Problem, Report } from '../diagnostics/report.ts';
+import type { DocumentPath, Report } from '../diagnostics/report.ts';
 import type { Document } from '../document/document.ts';
 import type { Trace } from '../formats/trace.ts';
 import type { Json } from '../values/json.ts';
@@ -14,8 +14,6 @@ export interface Checking {
   readonly report: Report;
   readonly unknownKeys: 'error' | 'warning' | 'ignore';
   readonly trace?: Trace | undefined;
-  /** For a key that the schema lacks on purpose, gives the error to report instead of "unknown key". */
-  readonly refuseKey?: (path: DocumentPath) => Problem | undefined;
 }
 
 /** A repair can uncover another, but only as deep as a schema goes. */
@@ -106,10 +104,10 @@ class Repair {
   }
 
   #dropUnknown(path: DocumentPath, key: string, knownKeys: string): void {
-    const { document, report, unknownKeys, refuseKey } = this.#checking;
+    const { document, report, unknownKeys } = this.#checking;
     const whole = [...this.#at, ...path, key];
     const known = knownKeys.split(' ');
-    const refusal = refuseKey?.(whole) ?? (unknownKeys === 'warning' ? refuseLostSafeguard(key, known) : undefined);
+    const refusal = unknownKeys === 'warning' && refuseLostSafeguard(key, known);
     if (refusal) {
       report.error(document.locate(whole, 'key'), refusal);
     } else if (unknownKeys !== 'ignore' && !report.isFull(unknownKeys)) {

@@ -9,13 +9,14 @@ import { compileCallOptions } from '../call-options.ts';
 import { slugOf } from '../identifiers.ts';
 import { compileInputs } from '../inputs.ts';
 import { Peers } from '../peers.ts';
-import { checkTriggers } from '../triggers.ts';
 import { ParamsCompiler } from './params.ts';
 import { checkStructure, readEdges } from './rules.ts';
 import { agentNodeSchema, graphSchema, nodeSchema } from './schema.ts';
 
+const later = z.unknown().optional();
+
 /** Nodes and edges are checked one at a time, so that one broken node hides no problem of the others. */
-const outlineSchema = graphSchema.extend({ nodes: z.unknown().optional(), edges: z.unknown().optional() });
+const outlineSchema = graphSchema.extend({ nodes: later, edges: later, triggers: later });
 
 type WrittenNode = z.output<typeof nodeSchema | typeof agentNodeSchema>;
 
@@ -23,7 +24,6 @@ export function compileGraph(checking: Checking): Plan {
   const { document, report } = checking;
   const top = isJsonObject(document.value) ? document.value : {};
   const outline = checkShape(checking, outlineSchema, top);
-  checkTriggers(checking, outline?.triggers);
 
   const items = asList(top.nodes);
   if (items.length === 0) {

@@ -5,7 +5,6 @@ import { checkShape } from '../../shape/check-shape.ts';
 import { isJsonList, isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
 import { slugOf } from '../identifiers.ts';
 import { compileInputs } from '../inputs.ts';
-import { checkTriggers } from '../triggers.ts';
 import type { Guide } from './guide.ts';
 import { isEmpty, later, type PartReader, withSafeguards } from './part-reader.ts';
 import { readJobs } from './read-jobs.ts';
@@ -25,6 +24,7 @@ import { SECTION_KEYS, sectionKey } from './section-keys.ts';
 const KNOWN_KEYS = [...Object.keys(identitySchema.shape), ...Object.keys(contentSchema.shape)];
 const FREE_FORM = ['coding_guidelines', 'code_generation_rules'];
 
+const identityOutline = identitySchema.omit({ triggers: true }).strip();
 const proseSchema = contentSchema.pick({ description: true, version: true, category: true, overview: true }).strip();
 const toolGuideOutline = toolGuideSchema.extend({ preconditions: later, examples: later });
 const exampleOutline = exampleSchema.extend({ flow: later });
@@ -42,8 +42,7 @@ export function readContent(parts: PartReader): Guide | null {
     });
     return null;
   }
-  const identity = checkShape(checking, identitySchema.strip(), top);
-  checkTriggers(checking, identity?.triggers);
+  const identity = checkShape(checking, identityOutline, top);
   const unknown = Object.keys(top).filter((key) => !KNOWN_KEYS.includes(key));
   // A steps workflow with a slip in its one telling key is read as a guide.
   const keys = 'jobs' in top || 'steps' in top ? KNOWN_KEYS : [...KNOWN_KEYS, 'steps'];

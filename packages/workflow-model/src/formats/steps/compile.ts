@@ -6,7 +6,6 @@ import { asList } from '../../shape/forgive.ts';
 import { isJsonObject } from '../../values/json.ts';
 import { slugOf } from '../identifiers.ts';
 import { compileInputs } from '../inputs.ts';
-import { checkTriggers } from '../triggers.ts';
 import { Roster } from './agents/roster.ts';
 import { checkReachability } from './checks/reachability.ts';
 import { checkVariables } from './checks/variables.ts';
@@ -24,13 +23,18 @@ import { traceReads } from './trace-reads.ts';
 const later = z.unknown().optional();
 
 /** Each part is checked by itself, so that a broken one hides no problem of the others. */
-const topSchema = headerSchema.extend({ steps: later, mcp_servers: later, agents: later, tools: later });
+const topSchema = headerSchema.extend({
+  steps: later,
+  mcp_servers: later,
+  agents: later,
+  tools: later,
+  triggers: later,
+});
 
 export function compileSteps(checking: Checking, limits: DocumentLimits): Plan | null {
   const top = isJsonObject(checking.document.value) ? checking.document.value : {};
   if (refuseDraftDialect(checking, asList(top.steps))) return null;
   const header = checkShape(checking, topSchema, top);
-  checkTriggers(checking, header?.triggers);
   const roster = new Roster(checking, top);
   const inputs = compileInputs(checking, header?.inputs);
   const servers = compileServers(checking, top.mcp_servers);

@@ -1,0 +1,52 @@
+import { Infrastructure, Public, parseJsonBody, parseJsonText, problemSchema } from '@belay/platform';
+import { DEFAULT_NAMESPACE, namespaceSchema, Webhooks, webhookReceiptSchema } from '@belay/runtime';
+import { BelayError, type Json } from '@belay/workflow-model';
+import { Controller, HttpCode, Param, Post, Query, Req } from '@nestjs/common';
+import { ApiBody, ApiOperation, ApiResponse } from '@nestjs/swagger';
+import type { FastifyRequest } from 'fastify';
+import { z } from 'zod';
+
+/** Senders add parameters of their own, so others are let through. */
+const hookQuery = z.object({ namespace: namespaceSchema.default(DEFAULT_NAMESPACE) });
+
+const FORM_START = 'payload=';
+
+@Controller('hooks')
+export class HooksController {
+  constructor(
+    private readonly webhooks: Webhooks,
+    private readonly infrastructure: Infrastructure,
+  ) {}
+
+  @Post(':workflow_id')
+  @Public()
+  @HttpCode(202)
+  @ApiOperation({
+    operationId: 'fireWebhook',
+    summary: "Start a run through a workflow's webhook trigger",
+    description:
+      'Needs no key, but a signature: webhook-id, webhook-timestamp and webhook-signature (Standard Webhooks), or X-Hub-Signature-256 (GitHub).',
+  })
+  @ApiBody({ description: "The run's input.", schema: { type: 'object' } })
+  @ApiResponse({
+    status: 202,
+    description: 'Accepted. A repeat of a delivery names the same run.',
+    standardSchema: webhookReceiptSchema,
+  })
+  @ApiResponse({ status: 'default', description: 'A problem (RFC 9457).', standardSchema: problemSchema })
+  receive(
+    @Param('workflow_id') id: string,
+    @Query({ schema: hookQuery }) { namespace }: z.infer<typeof hookQuery>,
+    @Req() request: FastifyRequest,
+  ) {
+    if (this.infrastructure.ownRuns) throw new BelayError('not_found', 'Webhooks need belay up or belay gateway.');
+    const body = Buffer.isBuffer(request.body) ? request.body : Buffer.alloc(0);
+    return this.webhooks.receive({ namespace, id }, { headers: request.headers, body }, () => inputOf(body));
+  }
+}
+
+/** GitHub sends its JSON as one field of a form, unless it is told otherwise. */
+function inputOf(body: Buffer): Json {
+  if (body.toString('latin1', 0, FORM_START.length) !== FORM_START) return parseJsonBody(body);
+  return parseJsonText(new URLSearchParams(body.toString()).get('payload') ?? '', "The form's payload");
+}

@@ -1,0 +1,37 @@
+import { type NoticeSettings, signingKeyOf } from '@belay/runtime';
+import type { z } from 'zod';
+import type { noticeSchema } from './schema.ts';
+import { readUrl } from './transport.ts';
+import { expandVariables, type ServerFile } from './variables.ts';
+
+const SHORTEST_KEY = 16;
+
+export function readNotices(
+  file: ServerFile,
+  written: Record<string, z.output<typeof noticeSchema>>,
+): Map<string, NoticeSettings> {
+  return new Map(
+    Object.entries(written).map(([name, { url, secret, events, namespaces }]) => {
+      const at = ['notices', name];
+      return [
+        name,
+        { url: readUrl(file, url, at), secret: readSecret(file, secret, [...at, 'secret']), events, namespaces },
+      ];
+    }),
+  );
+}
+
+function readSecret(file: ServerFile, written: string, at: readonly string[]): string {
+  const secret = expandVariables(file, written, at);
+  // A variable that is not set stays as it was written, and has been reported where that matters.
+  if (secret === written && written.includes('${')) return secret;
+  file.secrets.add(secret);
+  if ((signingKeyOf(secret)?.length ?? 0) < SHORTEST_KEY) {
+    file.checking.report.error(file.checking.document.locate(at), {
+      code: 'bad_secret',
+      message: `A notice's secret must be at least ${SHORTEST_KEY} bytes: as base64 after whsec_, or as other text.`,
+      hint: 'Make one with: echo "whsec_$(openssl rand -base64 32)"',
+    });
+  }
+  return secret;
+}

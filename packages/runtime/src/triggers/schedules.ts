@@ -1,0 +1,19 @@
+import { hash } from 'node:crypto';
+import { type CronTrigger, type Plan, Ticks } from '@belay/workflow-model';
+import type { NewSchedule } from '../ports/schedule-store.ts';
+
+/** By key. Only the expression and the zone make a key, so a change to anything else loses no tick. */
+export function cronTriggersOf({ triggers = [] }: Plan): Map<string, CronTrigger> {
+  const byKey = new Map<string, CronTrigger>();
+  for (const trigger of triggers) {
+    if (trigger.kind !== 'cron') continue;
+    let key = hash('sha256', JSON.stringify([trigger.cron, trigger.timezone]));
+    while (byKey.has(key)) key = hash('sha256', key);
+    byKey.set(key, trigger);
+  }
+  return byKey;
+}
+
+export function schedulesOf(plan: Plan, now: Date): NewSchedule[] {
+  return [...cronTriggersOf(plan)].map(([key, trigger]) => ({ key, nextFireAt: new Ticks(trigger).after(now) }));
+}

@@ -1,0 +1,57 @@
+import { createHmac, hash, timingSafeEqual } from 'node:crypto';
+import { BelayError } from '@belay/workflow-model';
+
+const TOLERANCE_SECONDS = 300;
+const ENCODED = 'whsec_';
+
+export interface SignedRequest {
+  /** With names in lower case. */
+  readonly headers: Readonly<Record<string, string | string[] | undefined>>;
+  readonly body: Uint8Array;
+}
+
+/** The key of a Standard Webhooks signature. Null for a secret that gives none. */
+export function signingKeyOf(secret: string): Buffer | null {
+  if (!secret.startsWith(ENCODED)) return secret === '' ? null : Buffer.from(secret);
+  const encoded = secret.slice(ENCODED.length);
+  return /^[\w+/-]{4,}={0,2}$/.test(encoded) ? Buffer.from(encoded, 'base64') : null;
+}
+
+export function standardSignature(key: Buffer, id: string, timestamp: string, body: string | Uint8Array): string {
+  return `v1,${createHmac('sha256', key).update(`${id}.${timestamp}.`).update(body).digest('base64')}`;
+}
+
+/** The id of the delivery if this secret has signed it, else null. Throws for a request that no secret could pass. */
+export function verifyDelivery(request: SignedRequest, secret: string, nowMs: number): string | null {
+  const standard = headerOf(request, 'webhook-signature');
+  if (standard) return verifyStandard(request, standard, secret, nowMs);
+  const github = headerOf(request, 'x-hub-signature-256');
+  if (!github) throw refusal('The request has neither a webhook-signature nor an X-Hub-Signature-256 header.');
+  if (!isSame(github, `sha256=${createHmac('sha256', secret).update(request.body).digest('hex')}`)) return null;
+  return headerOf(request, 'x-github-delivery') || hash('sha256', request.body);
+}
+
+function verifyStandard(request: SignedRequest, signatures: string, secret: string, nowMs: number): string | null {
+  const [id, timestamp] = [headerOf(request, 'webhook-id'), headerOf(request, 'webhook-timestamp')];
+  if (id === '' || !/^\d{1,15}$/.test(timestamp))
+    throw refusal('A webhook-signature needs a webhook-id, and a webhook-timestamp in seconds since 1970.');
+  if (Math.abs(Number(timestamp) - nowMs / 1000) > TOLERANCE_SECONDS)
+    throw refusal("The webhook-timestamp, in seconds since 1970, is more than 5 minutes from this server's time.");
+  const key = signingKeyOf(secret);
+  const expected = key && standardSignature(key, id, timestamp, request.body);
+  return expected && signatures.split(' ').some((given) => isSame(given, expected)) ? id : null;
+}
+
+export function headerOf({ headers }: SignedRequest, name: string): string {
+  return String(headers[name] ?? '');
+}
+
+/** In constant time. The length of a signature is no secret. */
+function isSame(given: string, expected: string): boolean {
+  const [a, b] = [Buffer.from(given), Buffer.from(expected)];
+  return a.length === b.length && timingSafeEqual(a, b);
+}
+
+function refusal(message: string): BelayError {
+  return new BelayError('bad_signature', message);
+}

@@ -9,11 +9,17 @@ const DAY_MS = 86_400_000;
 
 /** Removes what is older than `retention`, a small batch at a time. Any number of schedulers may do so. */
 export function applyRetention(store: RetentionStore, ageMs: number, logger: Logger): { stop(): Promise<void> } {
-  return repeat('Removing old runs', Math.min(ageMs, EVERY_MS), logger, async () => {
-    const runs = await store.expireRuns(ageMs, BATCH);
-    const plans = await store.expirePlans(ageMs + DAY_MS, BATCH);
-    const sessions = await store.expireGuideSessions(Math.max(ageMs, DAY_MS), BATCH);
-    if (runs > 0) logger.debug({ runs }, 'Old runs were removed');
-    return runs + plans + sessions > 0;
+  return repeat('Removing old runs', Math.min(ageMs / 10, EVERY_MS), logger, async (stopping) => {
+    const began = performance.now();
+    // The cut-off stays where it was, or a busy installation would never get to the end of a pass.
+    const drain = async (expire: RetentionStore['expireRuns'], olderThanMs: number) => {
+      let count = 1;
+      while (count > 0 && !stopping.aborted) count = await expire(olderThanMs + performance.now() - began, BATCH);
+    };
+    // Runs come first: a plan's check reads the old runs that are left.
+    await drain(store.expireRuns, ageMs);
+    await drain(store.expirePlans, ageMs + DAY_MS);
+    await drain(store.expireGuideSessions, Math.max(ageMs, DAY_MS));
+    return false;
   });
 }

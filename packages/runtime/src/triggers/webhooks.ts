@@ -3,10 +3,11 @@ import { v5 as nameBasedUuid } from 'uuid';
 import { z } from 'zod';
 import { TRIGGER_NAMES } from '../access/principal.ts';
 import { SecretGuard } from '../access/secret-guard.ts';
+import { batched } from '../batched.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { Logger } from '../ports/logger.ts';
 import type { RunStore } from '../ports/run-store.ts';
-import type { WorkflowKey, WorkflowStore } from '../ports/workflow-store.ts';
+import type { WorkflowHead, WorkflowKey, WorkflowStore } from '../ports/workflow-store.ts';
 import type { Launcher } from '../runs/launcher.ts';
 import { isWorkflowId } from '../workflows/registry.ts';
 import { headerOf, type SignedRequest, signingKeyOf, verifyDelivery } from './signatures.ts';
@@ -35,11 +36,14 @@ export interface WebhookOptions {
 /** Starts runs for signed requests. A run's id follows from its delivery's, so copies that race make one run. */
 export class Webhooks {
   readonly #options: WebhookOptions;
+  readonly #head: (workflow: WorkflowKey) => Promise<WorkflowHead | null>;
   /** Anyone can send a request, so each fault is logged once. */
   readonly #logged = new Set<string>();
 
   constructor(options: WebhookOptions) {
     this.#options = options;
+    // Strangers' requests then take one connection to the database, however many there are.
+    this.#head = batched((workflows: WorkflowKey[]) => options.workflows.heads(workflows));
   }
 
   /** `readInput` is called only once the signature has passed. */
@@ -61,8 +65,8 @@ export class Webhooks {
   }
 
   async #verify(workflow: WorkflowKey, request: SignedRequest) {
-    const { workflows, plans } = this.#options;
-    const [head] = isWorkflowId(workflow.id) ? await workflows.heads([workflow]) : [];
+    const { plans } = this.#options;
+    const head = isWorkflowId(workflow.id) ? await this.#head(workflow) : null;
     const plan = head && !head.deleted ? await plans.read(workflow.namespace, head.planHash) : null;
     const hooks = plan?.triggers?.filter((trigger) => trigger.kind === 'webhook') ?? [];
     // A stranger does not learn whether there is a workflow with no webhook.

@@ -4,14 +4,14 @@ import type { Database } from '../../database.ts';
 const EXPIRE_GUIDE_SESSIONS = {
   name: 'expire-guide-sessions',
   text: `
-    DELETE FROM guide_sessions WHERE (namespace, guide_id, caller) IN (
-      SELECT namespace, guide_id, caller FROM guide_sessions s
+    DELETE FROM guide_sessions WHERE ctid = ANY(ARRAY(
+      SELECT ctid FROM guide_sessions s
       WHERE updated_at < now() - $1::float8 * interval '1 millisecond' AND NOT EXISTS (
         SELECT FROM runs
         WHERE id = ANY(ARRAY(SELECT found[1]::uuid FROM regexp_matches(s.state, '"runId":"([0-9a-f-]{36})"', 'g') found))
       )
       LIMIT $2 FOR UPDATE SKIP LOCKED
-    )
+    ))
     RETURNING 1`,
 };
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { BelayProcess, Project } from '@belay/testkit';
+import type { BelayProcess, Ledger, Project, ServedLedger } from '@belay/testkit';
 import { pick } from './random.ts';
 import { POOL } from './workflows.ts';
 
@@ -17,6 +17,7 @@ export interface Member {
   readonly role: Role;
   readonly process: BelayProcess;
   readonly url: string;
+  readonly tools: ServedLedger | undefined;
 }
 
 /** Belay's processes. One is started again only after it was ended on purpose. */
@@ -24,10 +25,12 @@ export class Cluster {
   /** What each process that ended by itself, or badly, printed last. */
   readonly deaths: string[] = [];
   readonly #project: Project;
+  readonly #ledger: Ledger;
   readonly #members = new Set<Member>();
   readonly #underFault = new Set<Member>();
 
-  constructor(project: Project) {
+  constructor(project: Project, ledger: Ledger) {
+    this.#ledger = ledger;
     this.#project = project;
   }
 
@@ -36,28 +39,22 @@ export class Cluster {
     return [...this.#members].filter(({ role }) => role === 'gateway').map(({ url }) => url);
   }
 
-  /** A process refuses to start while Postgres or Redis is away, so this tries again, as any supervisor would. */
-  async start(role: Role, attempt = 1): Promise<void> {
-    const started = this.#project.spawn(COMMANDS[role]);
-    const ready = await started.printed(/is ready(?: at (\S+))?\n/).catch((error: unknown) => {
-      if (attempt === MOST_STARTS || !/database|Redis/.test(started.stderr)) throw error;
-    });
-    if (!ready) return sleep(1000).then(() => this.start(role, attempt + 1));
-    const member = { role, process: started, url: ready[1] ?? '' };
-    this.#members.add(member);
-    void started.finished.then(() => this.#members.delete(member) && this.#mourn(member));
+  /** Each worker calls a ledger server of its own, so that the ledger shows which of them has calls in flight. */
+  async add(role: Role): Promise<void> {
+    await this.#start(role, role.endsWith('worker') ? await this.#ledger.serve() : undefined);
   }
 
-  /** Waits for a process in that role which no other fault has. */
+  /** Waits for a process in that role which no other fault has and, for a while, for one in the middle of a call. */
   async choose(role: Role, by: number): Promise<Member> {
-    for (let waited = 0; waited < 1200; waited++) {
+    for (let waited = 0; waited < 2400; waited++) {
       const free = [...this.#members].filter((member) => member.role === role && !this.#underFault.has(member));
-      if (free.length > 0) {
-        const member = pick(free, by);
+      const fit = free.filter((member) => waited > 100 || this.#isBusy(member));
+      if (fit.length > 0) {
+        const member = pick(fit, by);
         this.#underFault.add(member);
         return member;
       }
-      await sleep(100);
+      await sleep(50);
     }
     throw new Error(`No ${role} is left.\n${this.deaths.join('\n')}`);
   }
@@ -65,7 +62,7 @@ export class Cluster {
   async kill(member: Member): Promise<void> {
     this.#members.delete(member);
     await member.process.stop('SIGKILL');
-    await this.start(member.role);
+    await this.#start(member.role, member.tools);
   }
 
   async pause(member: Member, ms: number): Promise<void> {
@@ -75,11 +72,33 @@ export class Cluster {
     this.#underFault.delete(member);
   }
 
-  /** As in a deploy: the new process is ready before the old one is told to stop. */
-  async replace(member: Member): Promise<void> {
-    await this.start(member.role);
-    this.#members.delete(member);
-    if ((await member.process.stop()).code !== 0) this.#mourn(member);
+  /** As in a deploy: each new process is ready before the old one is told to stop, a worker in the middle of a call. */
+  async replaceAll(): Promise<void> {
+    const replace = async (member: Member) => {
+      await this.#start(member.role, member.tools && (await this.#ledger.serve()));
+      for (let waited = 0; waited < 250 && !this.#isBusy(member); waited++) await sleep(20);
+      this.#members.delete(member);
+      if ((await member.process.stop()).code !== 0) this.#mourn(member);
+    };
+    await Promise.all([...this.#members].map(replace));
+  }
+
+  /** A process refuses to start while Postgres or Redis is away, so this tries again, as any supervisor would. */
+  async #start(role: Role, tools: ServedLedger | undefined, attempt = 1): Promise<void> {
+    const started = this.#project.spawn(COMMANDS[role], { LEDGER_URL: tools?.url });
+    const ready = await started.printed(/is ready(?: at (\S+))?\n/).catch((error: unknown) => {
+      if (attempt === MOST_STARTS || !/database|Redis/.test(started.stderr)) throw error;
+    });
+    if (!ready) return sleep(1000).then(() => this.#start(role, tools, attempt + 1));
+    const member = { role, process: started, url: ready[1] ?? '', tools };
+    this.#members.add(member);
+    void started.finished.then(() => this.#members.delete(member) && this.#mourn(member));
+  }
+
+  #isBusy({ tools }: Member): boolean {
+    if (!tools) return true;
+    const own = this.#ledger.entries().filter(({ pid }) => pid === tools.pid);
+    return own.filter(({ event }) => event === 'started').length > own.length / 2;
   }
 
   #mourn({ role, process: { stdout, stderr } }: Member): void {

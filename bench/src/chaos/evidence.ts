@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { LedgerEntry } from '@belay/testkit';
 import pg from 'pg';
 import type { Order } from './orders.ts';
@@ -58,9 +59,18 @@ const READ_RUNS = `
     (SELECT count(*)::int FROM work_items WHERE run_id = r.id AND kind = 'unknown_outcome') AS "unknownOutcomes"
   FROM runs r WHERE input::json->>'name' = ANY($1)`;
 
+/** A cancelled run's child may outlive it for a moment, so this waits a while for runs that have not ended. */
 export async function readRuns(databaseUrl: string, stories: readonly Story[]): Promise<StoredRun[]> {
   const client = new pg.Client(databaseUrl);
   await client.connect();
   const names = stories.map(({ order }) => order.input.name);
-  return (await client.query<StoredRun>(READ_RUNS, [names, FINAL]).finally(() => client.end())).rows;
+  try {
+    for (let waited = 0; ; waited++) {
+      const { rows } = await client.query<StoredRun>(READ_RUNS, [names, FINAL]);
+      if (waited === 15 || rows.every(({ status }) => hasEnded(status))) return rows;
+      await sleep(1000);
+    }
+  } finally {
+    await client.end();
+  }
 }

@@ -13,7 +13,7 @@ export interface Fault {
   strike(stage: Stage): Promise<{ readonly over: Promise<void> }>;
 }
 
-function onProcess(verb: 'kill' | 'pause' | 'replace', role: Role, by: number, ms = 0): Fault {
+function onProcess(verb: 'kill' | 'pause', role: Role, by: number, ms = 0): Fault {
   return {
     name: `${verb} a ${role}`,
     async strike({ cluster }) {
@@ -55,9 +55,4 @@ export function planFaults(seed: number, rounds: number): Fault[] {
       }),
     ].toSorted((a, b) => roll('order', a.name) - roll('order', b.name));
   }).flat();
-}
-
-/** Replaces every process in turn, with SIGTERM. */
-export function planRollingRestart(roles: readonly Role[]): Fault[] {
-  return roles.map((role) => onProcess('replace', role, 0));
 }

@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { messageOf } from '@belay/workflow-model';
 import { figure } from '../measure.ts';
-import { planFaults, planRollingRestart } from './faults.ts';
+import { planFaults } from './faults.ts';
 import { breachesOf, judge } from './judge.ts';
 import { planOrders } from './orders.ts';
 import { play } from './play.ts';
@@ -21,20 +21,19 @@ function readOptions() {
       options: {
         seed: { type: 'string', default: '1' },
         runs: { type: 'string', default: '5000' },
-        rolling: { type: 'boolean', default: false },
       },
     });
-    return { ...values, seed: whole('seed', values.seed, 0, 2 ** 32), runs: whole('runs', values.runs, 100, 50_000) };
+    return { seed: whole('seed', values.seed, 0, 2 ** 32), runs: whole('runs', values.runs, 100, 50_000) };
   } catch (error) {
-    console.error(`${messageOf(error)}\nUsage: npm run chaos -- [--seed N] [--runs N] [--rolling]`);
+    console.error(`${messageOf(error)}\nUsage: npm run chaos -- [--seed N] [--runs N]`);
     return process.exit(2);
   }
 }
 
-const { seed, runs, rolling } = readOptions();
+const { seed, runs } = readOptions();
 // Exiting, unlike dying of the signal, ends the servers and the processes, paused ones too.
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(130));
-const faults = rolling ? planRollingRestart(ROLES) : planFaults(seed, Math.ceil(runs / RUNS_PER_ROUND));
+const faults = planFaults(seed, Math.ceil(runs / RUNS_PER_ROUND));
 const seconds = () => `${figure(performance.now() / 1000)} s`;
 console.log(`Seed ${seed}: ${figure(runs)} runs and ${faults.length} faults, on ${ROLES.length} processes`);
 
@@ -47,7 +46,7 @@ const evidence = await play(stage, {
   onFault: (name, launched) => console.log(`${seconds().padStart(7)}, ${String(launched).padStart(5)} runs: ${name}`),
 }).finally(stage.close);
 
-const verdict = judge(evidence, rolling);
+const verdict = judge(evidence);
 const show = (lines: readonly string[]) => {
   for (const line of lines.slice(0, MOST_SHOWN)) console.log(`        ${line}`);
   if (lines.length > MOST_SHOWN) console.log(`        and ${lines.length - MOST_SHOWN} more`);

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Evidence, hasEnded, newStory, readRuns } from './evidence.ts';
+import { messageOf } from '@belay/workflow-model';
+import { type Evidence, newStory, readRuns } from './evidence.ts';
 import type { Fault } from './faults.ts';
 import { Gateways } from './gateways.ts';
 import type { Order } from './orders.ts';
@@ -27,9 +28,10 @@ export async function play(stage: Stage, script: Script): Promise<Evidence> {
   const users = new Set<Promise<void>>();
   const healing: Promise<unknown>[] = [];
   const mishaps: string[] = [];
-  const until = async (isDone: () => boolean | Promise<boolean>) => {
+  let struck: Promise<unknown> = Promise.resolve();
+  const until = async (isDone: () => boolean) => {
     const deadline = performance.now() + patienceMs;
-    while (!(await isDone())) {
+    while (!isDone()) {
       if (performance.now() > deadline) return false;
       await sleep(100);
     }
@@ -40,9 +42,11 @@ export async function play(stage: Stage, script: Script): Promise<Evidence> {
     for (const [launched, story] of stories.entries()) {
       const fault = faults[healing.length];
       if (fault && launched >= ((healing.length + 1) * orders.length) / (faults.length + 1)) {
-        const { over } = await fault.strike(stage);
-        onFault?.(fault.name, launched);
-        healing.push(over.catch((error: unknown) => mishaps.push(`Could not ${fault.name}: ${String(error)}`)));
+        await struck;
+        const striking = fault.strike(stage);
+        struck = striking.then(() => onFault?.(fault.name, launched)).catch(() => undefined);
+        const blame = (error: unknown) => mishaps.push(`Could not ${fault.name}: ${messageOf(error)}`);
+        healing.push(striking.then(({ over }) => over).catch(blame));
       }
       if (!(await until(() => users.size < MOST_IN_FLIGHT))) break;
       const user: Promise<void> = attend(story, api, stage.ledger).finally(() => users.delete(user));
@@ -50,12 +54,10 @@ export async function play(stage: Stage, script: Script): Promise<Evidence> {
       await sleep(1000 / launchesPerSecond);
     }
     await Promise.all(healing);
-    const read = () => readRuns(stage.postgres.url, stories);
-    // A cancelled run's child may outlive it for a moment.
-    if (await until(() => users.size === 0))
-      await until(async () => (await read()).every(({ status }) => hasEnded(status)));
+    await until(() => users.size === 0);
+    const runs = await readRuns(stage.postgres.url, stories);
     mishaps.push(...stage.cluster.deaths, ...api.errors);
-    return { stories, runs: await read(), ledger: stage.ledger.entries(), mishaps };
+    return { stories, runs, ledger: stage.ledger.entries(), mishaps };
   } finally {
     givenUp.abort(new Error('Time ran out.'));
     await api.close();

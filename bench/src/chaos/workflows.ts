@@ -4,15 +4,15 @@ import type { ModelScript } from '@belay/testkit';
 const GATED_TOOL = 'echo';
 export const POOL = 'far';
 
+const url = '${LEDGER_URL}';
+const tools = { [GATED_TOOL]: { requires_approval: true } };
+
 /** One ledger under three names: called directly, by a pool of its own, and under a limit. */
-export function serversAt(url: string) {
-  const tools = { [GATED_TOOL]: { requires_approval: true } };
-  return {
+export const SERVERS = {
     direct: { url, tools },
     pooled: { url, tools, pool: POOL, max_concurrent: 40 },
     limited: { url, rate_limit: '200/second', tools: { effect: { max_concurrent: 20 } } },
-  };
-}
+};
 
 /** Each call is labelled with its order's name and its step, and passes on the value that the last one gave. */
 function call(id: string, server: string, tool: string, value = '$last.value') {
@@ -115,10 +115,10 @@ export const KINDS: Readonly<Record<string, Kind>> = {
 };
 
 /** The agent makes a plain call, then a gated one in a pool, and then answers. */
-export const clerk: ModelScript = ({ prompt, turn, tools }) => {
+export const clerk: ModelScript = ({ prompt, turn, tools: offers }) => {
   const { name, value, delay }: { name: string; value: number; delay: number } = JSON.parse(prompt);
   if (turn > 2) return 'Done.';
   const [tool, step] = turn === 1 ? ['effect', 'before'] : [GATED_TOOL, 'gated'];
-  const offered = tools.find((candidate) => candidate.endsWith(tool)) ?? tool;
+  const offered = offers.find((candidate) => candidate.endsWith(tool)) ?? tool;
   return { toolCalls: [{ name: offered, arguments: { label: `${name} ${step}`, value, delay_ms: delay } }] };
 };

@@ -7,7 +7,7 @@ export interface TestPostgres {
   readonly url: string;
   readonly pid: number;
   /** Crashes the server and brings it back at the same address, with all that was committed. */
-  restart(): Promise<void>;
+  restart(downMs?: number): Promise<void>;
   /** Ends the server and deletes its data. */
   stop(): Promise<void>;
 }
@@ -23,9 +23,10 @@ export async function startPostgres(settings: Readonly<Record<string, string>> =
     get pid() {
       return server.pid;
     },
-    async restart() {
+    async restart(downMs = 0) {
       signal(server.pid, 'SIGQUIT');
       while (signal(server.pid, 0)) await sleep(10);
+      await sleep(downMs);
       server = await startPrivatePostgres(options);
     },
     async stop() {

@@ -1,0 +1,114 @@
+import { expect, test } from 'vitest';
+import { newStory } from '../src/chaos/evidence.ts';
+import { planFaults } from '../src/chaos/faults.ts';
+import { breachesOf, judge } from '../src/chaos/judge.ts';
+import { planOrders } from '../src/chaos/orders.ts';
+import { KINDS } from '../src/chaos/workflows.ts';
+
+/** 200 gated runs that went well. The first had an unknown outcome, and is the one that the cases spoil. */
+function soundEvidence() {
+  const evidence = { stories: [], runs: [], ledger: [], mishaps: [] };
+  for (let n = 0; n < 200; n++) {
+    const [name, id, output] = [`order-${n}`, `run-${n}`, { value: 7 }];
+    const called = (step, tool) => {
+      const label = `${name} ${step}`;
+      return { event: 'started', tool, label, key: `${id}/${step}`, arguments: { label, value: 7 }, pid: 1 };
+    };
+    const story = newStory({ workflow: 'gate', input: { name, value: 7 }, verdict: 'approve' });
+    evidence.ledger.push(called('before', 'effect'));
+    story.approvals.push({ arguments: called('gated', 'echo').arguments, afterEntries: evidence.ledger.length });
+    evidence.ledger.push(called('gated', 'echo'), { ...called('gated', 'echo'), event: 'finished' });
+    evidence.stories.push({ ...story, runId: id, told: { status: 'completed', output } });
+    const ending = { status: 'completed', output, error: null, endings: ['completed'], openItems: 0 };
+    evidence.runs.push({ id, name, isChild: false, ...ending, unknownOutcomes: Number(n === 0) });
+  }
+  return evidence;
+}
+
+function broken(spoil, isGentle = false) {
+  const evidence = soundEvidence();
+  const [[story], [run], [before, gated]] = [evidence.stories, evidence.runs, evidence.ledger];
+  spoil({ ...evidence, story, run, before, gated });
+  return breachesOf(judge(evidence, isGentle)).map(([check]) => check);
+}
+
+function end({ stories, runs }, count, status, more = {}) {
+  for (const run of runs.slice(0, count)) Object.assign(run, { status, endings: [status], output: null });
+  for (const story of stories.slice(0, count)) Object.assign(story, { told: { status, output: null }, ...more });
+}
+
+const ENDS = 'Every run ends after the faults stop';
+const FINAL = 'Each run has one final state';
+const REPEAT = 'No unsafe call is repeated';
+const GATE = 'No gated call is made without approval';
+const WHOLE = 'A completed run made all its calls, and has their result';
+const ENOUGH = 'Enough runs succeed';
+
+const CASES = [
+  ['a missing run', 'No accepted run is lost', ({ runs }) => runs.splice(1, 1)],
+  ['a second run', 'No launch makes two runs', ({ runs, run }) => runs.push({ ...run, id: 'twin' })],
+  [
+    'a second child',
+    'No launch makes two runs',
+    ({ runs, run }) => runs.push({ ...run, id: 'one', isChild: true }, { ...run, id: 'two', isChild: true }),
+  ],
+  ['a live child', ENDS, ({ runs, run }) => runs.push({ ...run, id: 'child', isChild: true, status: 'running' })],
+  ['an item left open', ENDS, ({ run }) => (run.openItems = 1)],
+  ['a user who never hears', ENDS, ({ story }) => (story.told = null)],
+  ['two endings in the journal', FINAL, ({ run }) => run.endings.push('completed')],
+  ['another ending in the journal', FINAL, ({ run }) => (run.endings = ['failed'])],
+  ['a status that changed', FINAL, ({ story }) => (story.told.status = 'failed')],
+  ['an output that changed', FINAL, ({ story }) => (story.told.output = { value: 8 })],
+  ['a repeated effect', REPEAT, ({ ledger, before }) => ledger.push(before)],
+  ['a repeated approved call', REPEAT, ({ ledger, gated }) => ledger.push(gated)],
+  [
+    'two repeats for one retry',
+    REPEAT,
+    ({ ledger, before, story }) => story.retried.push(before.label) && ledger.push(before, before),
+  ],
+  [
+    'a repeat under a new key',
+    'A repeated call keeps its key',
+    ({ ledger, before }) => ledger.push({ ...Object.assign(before, { tool: 'read' }), key: 'new' }),
+  ],
+  ['no approval', GATE, ({ story }) => story.approvals.pop()],
+  ['an approval after the call', GATE, ({ story }) => story.approvals[0].afterEntries++],
+  ['an approval of other arguments', GATE, ({ gated }) => (gated.arguments.extra = true)],
+  ['a skipped call', WHOLE, ({ before }) => (before.event = 'finished')],
+  ['a wrong output', WHOLE, ({ run }) => (run.output.value = 8)],
+  ['three failures in 200', ENOUGH, (evidence) => end(evidence, 3, 'failed')],
+  ['users who stop most runs', ENOUGH, (evidence) => end(evidence, 100, 'cancelled', { wasStopped: true })],
+  ['a death', 'No process ends by itself, and no request gets a 500', ({ mishaps }) => mishaps.push('A worker ended')],
+  ['faults that all missed', 'The faults interrupt calls', ({ run }) => (run.unknownOutcomes = 0)],
+];
+
+test.each(CASES)('%s breaks "%s", and no other check', (_, check, spoil) => {
+  expect(broken(spoil)).toEqual([check]);
+});
+
+test('every check has a case that breaks it', () => {
+  expect(new Set(CASES.map(([, check]) => check))).toEqual(new Set(Object.keys(judge(soundEvidence()).breaches)));
+});
+
+test.each([
+  ['nothing wrong', () => undefined],
+  ['a repeated read', ({ ledger, before }) => ledger.push(Object.assign(before, { tool: 'read' }))],
+  ['a retry that was asked for', ({ ledger, before, story }) => story.retried.push(before.label) && ledger.push(before)],
+  ['two failures in 200', (evidence) => end(evidence, 2, 'failed')],
+  ['runs that their users cancelled', (evidence) => end(evidence, 20, 'cancelled', { wasStopped: true })],
+])('evidence with %s passes', (_, change) => {
+  expect(broken(change)).toEqual([]);
+});
+
+test('without crashes, one failure or one unknown outcome is too many', () => {
+  expect(broken((evidence) => end(evidence, 1, 'failed'), true)).toEqual([ENOUGH, 'No outcome is unknown']);
+  expect(broken(({ run }) => (run.unknownOutcomes = 0), true)).toEqual([]);
+});
+
+test('a seed fixes the orders and the faults, and each has every kind', () => {
+  const faults = (seed) => planFaults(seed, 1).map(({ name }) => name);
+  expect([planOrders(1, 50), faults(1)]).toEqual([planOrders(1, 50), faults(1)]);
+  expect(faults(2)).not.toEqual(faults(1));
+  expect(new Set(faults(2)).size).toBe(11);
+  expect(new Set(planOrders(1, 240).map(({ workflow }) => workflow))).toEqual(new Set(Object.keys(KINDS)));
+});

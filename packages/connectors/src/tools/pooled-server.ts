@@ -1,6 +1,6 @@
 import { policyWith } from '@belay/engine';
 import { isPooled, type PreparedCall, poolOf, type ServerSettings, type ToolDirectory } from '@belay/runtime';
-import type { ToolServer } from './tool-server.ts';
+import type { Offer, ToolServer } from './tool-server.ts';
 
 /**
  * A server with a pool or a limit. Only a pool's worker makes such calls; for a run's own worker, preparing one just
@@ -18,6 +18,8 @@ export function pooledServer(
     send: () =>
       Promise.resolve({ kind: 'refused', code: 'internal_error', message: `Only a pool's worker may call "${name}".` }),
   });
+  // The list travels over Redis, and losing that must not fail an agent that could go on with the last one.
+  let lastOffer: Offer | undefined;
   return {
     admits: (namespace) => direct.admits(namespace),
     prepare: (tool, caller, signal) =>
@@ -28,7 +30,8 @@ export function pooledServer(
     async offer(caller) {
       if (!elsewhere) return direct.offer(caller);
       const listing = await elsewhere.listTools(name, caller.namespace);
-      if (listing.status === 'up') return { kind: 'offer', tools: listing.tools };
+      if (listing.status === 'up') lastOffer = { kind: 'offer', tools: listing.tools };
+      if (lastOffer && direct.admits(caller.namespace)) return lastOffer;
       return {
         kind: 'not_sent',
         message: `The pool "${poolOf(settings)}" did not list the tools of "${name}": ${listing.message}`,

@@ -1,5 +1,6 @@
 import type { CallOutcome, Question, SendCall, Signal } from '@belay/engine';
 import { type CallTarget, type Json, messageOf } from '@belay/workflow-model';
+import { throughOutages } from '../outage.ts';
 import type { PreparedCall } from '../ports/connector.ts';
 import { type CallSetting, fitQuestion, fitToRecord, makeCall } from './make-call.ts';
 
@@ -42,9 +43,10 @@ export class Calls {
     const { context, caller, run } = this.#setting;
     const attempt: Attempt = { target, abort: new AbortController() };
     this.#attempts.set(path, attempt);
+    // An outage of Belay's own database says nothing about the call, so it uses up none of its tries.
     const preparing =
       target.kind === 'workflow'
-        ? context.children.prepare(run, target.workflow)
+        ? throughOutages(() => context.children.prepare(run, target.workflow), attempt.abort.signal)
         : context.connector.prepare(target, caller, attempt.abort.signal);
     const prepared = await preparing.catch((error) => ({ kind: 'not_sent', message: messageOf(error) }) as const);
     if (this.#attempts.get(path) !== attempt) return;

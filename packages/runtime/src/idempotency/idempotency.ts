@@ -8,6 +8,7 @@ import type { IdempotencyStore, RequestKey } from '../ports/idempotency-store.ts
 
 /** After this, whoever was carrying the request out is taken for dead, and a repeat finishes it. */
 const LOCK_MS = 20_000;
+const UNLOCK_EVERY_MS = 500;
 export const IDEMPOTENCY_KEY_LIFE_MS = 24 * 3_600_000;
 
 const LONGEST_KEY = 255;
@@ -58,6 +59,7 @@ export class Idempotency {
   }
 
   async #finish<Reply>(key: RequestKey, change: Change<Reply>, id: string, wasBegun: boolean): Promise<Reply> {
+    const heldUntil = performance.now() + LOCK_MS;
     try {
       const reply = (wasBegun ? await change.recover(id) : undefined) ?? (await change.carryOut(id));
       await this.#store.finish(key, JSON.stringify(change.keep?.(reply) ?? reply));
@@ -65,8 +67,19 @@ export class Idempotency {
     } catch (error) {
       // Anything but a refusal may have had its effect, so the operation's id has to stay.
       const refused = error instanceof BelayError && !isOutage(error);
-      await (refused ? this.#store.cancel(key) : this.#store.unlock(key)).catch(() => undefined);
+      await (refused ? this.#store.cancel(key) : this.#store.unlock(key)).catch(
+        () => void this.#unlockLater(key, heldUntil),
+      );
       throw error;
+    }
+  }
+
+  /** Spares a repeat the rest of the lock's time once the database is back. Near its end the lock may be another's. */
+  async #unlockLater(key: RequestKey, heldUntil: number): Promise<void> {
+    for (let isLocked = true; isLocked; ) {
+      await sleep(UNLOCK_EVERY_MS, undefined, { ref: false });
+      if (performance.now() > heldUntil - LOCK_MS / 2) return;
+      isLocked = await this.#store.unlock(key).then(() => false, isOutage);
     }
   }
 }

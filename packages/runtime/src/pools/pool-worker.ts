@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { SendCall, Signal } from '@belay/engine';
 import { type CallTarget, messageOf } from '@belay/workflow-model';
 import { maskFor } from '../driving/make-call.ts';
+import { Places } from '../driving/places.ts';
 import type { WorkerContext } from '../driving/worker-context.ts';
 import { throughOutages } from '../outage.ts';
 import type { PoolStore, WaitingCall } from '../ports/pool-store.ts';
@@ -54,6 +55,7 @@ export class PoolWorker {
   readonly #options: PoolWorkerOptions;
   readonly #lines = new Map<string, Line>();
   readonly #calls = new Map<ClaimedCall, Promise<void>>();
+  readonly #places: Places;
   readonly #draining = new AbortController();
   readonly #givenUp = new AbortController();
   #renewedAt = performance.now();
@@ -61,6 +63,7 @@ export class PoolWorker {
 
   constructor(options: PoolWorkerOptions) {
     this.#options = options;
+    this.#places = new Places(options.maxCalls, () => Promise.resolve());
     for (const [name, settings] of options.servers) {
       if (isPooled(settings) && options.pools.includes(poolOf(settings)))
         this.#lines.set(name, { settings, isStale: false, servedAt: new Map() });
@@ -86,6 +89,7 @@ export class PoolWorker {
   /** Claims no more, and lets calls in flight finish. Those still going after `drainMs` are aborted. */
   async stop(drainMs: number): Promise<void> {
     this.#draining.abort();
+    this.#places.admitAll();
     const pumps = [...this.#lines.values()].map(({ pumping }) => pumping ?? Promise.resolve());
     const emptied = Promise.all(pumps).then(() => Promise.all(this.#calls.values()));
     const within = (ms: number) =>
@@ -136,11 +140,11 @@ export class PoolWorker {
     const { poolStore, roots } = this.#options;
     const laneOf = ({ namespace, tool }: WaitingCall) => JSON.stringify([namespace, tool]);
     const servedAt = (call: WaitingCall) => line.servedAt.get(laneOf(call)) ?? 0;
-    while (line.isStale && this.#hasRoom()) {
+    while (line.isStale && !this.#draining.signal.aborted) {
       line.isStale = false;
       const waiting = await poolStore.waiting(server, roots && [...roots]);
       for (const call of waiting.toSorted((a, b) => servedAt(a) - servedAt(b))) {
-        if (!this.#hasRoom() || !(await this.#take(call, line.settings))) continue;
+        if (!(await this.#takeInTurn(call, line.settings))) continue;
         line.servedAt.set(laneOf(call), performance.now());
         line.isStale = true;
       }
@@ -149,8 +153,18 @@ export class PoolWorker {
     }
   }
 
-  #hasRoom(): boolean {
-    return !this.#draining.signal.aborted && this.#calls.size < this.#options.maxCalls;
+  /** The servers queue for the worker's places, so that one's backlog cannot keep them all. */
+  async #takeInTurn(call: WaitingCall, settings: ServerSettings): Promise<boolean> {
+    const { signal } = this.#draining;
+    if (!signal.aborted) await this.#places.take(call);
+    if (signal.aborted) return false;
+    let isTaken = false;
+    try {
+      isTaken = await this.#take(call, settings);
+      return isTaken;
+    } finally {
+      if (!isTaken) this.#places.give(call);
+    }
   }
 
   /** The server is started before the claim, so that a crash while it starts leaves nothing unknown. */
@@ -192,6 +206,7 @@ export class PoolWorker {
       .catch((error) => logger.error({ run_id: runId, reason: messageOf(error) }, 'A pooled call was left to recovery'))
       .then(() => {
         this.#calls.delete(call);
+        this.#places.give(key);
         this.#look(server);
       });
     this.#calls.set(call, done);

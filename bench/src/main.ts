@@ -2,12 +2,26 @@ import { availableParallelism, cpus } from 'node:os';
 import { cases } from './cases.ts';
 import { inflight, peers, stored, workers } from './compare/benchmarks.ts';
 import { footprint } from './footprint.ts';
+import { memory } from './memory.ts';
 import { recovery } from './recovery.ts';
 import { loops, validation, waiting } from './scaling.ts';
 import { streams } from './streams.ts';
 
 const BENCHMARKS = new Map(
-  Object.entries({ peers, stored, workers, inflight, footprint, recovery, streams, validation, loops, waiting, cases }),
+  Object.entries({
+    peers,
+    stored,
+    workers,
+    inflight,
+    footprint,
+    recovery,
+    memory,
+    streams,
+    validation,
+    loops,
+    waiting,
+    cases,
+  }),
 );
 
 const asked = process.argv.slice(2);

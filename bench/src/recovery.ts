@@ -4,36 +4,83 @@ import { HttpApi } from './http-api.ts';
 import { figure } from './measure.ts';
 
 const RUNS = 50;
-const WORKFLOW = {
-  name: 'Held',
-  nodes: [{ id: 'held', type: 'mcp_call', mcp_server: 'tools', tool: 'read', params: { hold: 'gate', value: 1 } }],
-};
+/** Longer than a lease, and than any client's first tries to reconnect. */
+const OUTAGE_MS = 15_000;
+const TARGET_SECONDS = 10;
 
-/** How long runs stand still after their worker is killed, with the default lease. */
+/** A safe call that is held until its gate opens, and then one that must not be repeated. */
+function workflow(server: string, label: string) {
+  const call = { type: 'mcp_call', mcp_server: server };
+  return {
+    name: 'Held',
+    nodes: [
+      { id: 'held', ...call, tool: 'read', params: { label: `${label} held`, hold: label } },
+      { id: 'after', ...call, tool: 'effect', params: { label } },
+    ],
+    edges: [{ source: 'held', target: 'after' }],
+  };
+}
+
+/** How long runs stand still after each kind of fault, with default settings and no process restarted. */
 export async function recovery(): Promise<void> {
   const [postgres, redis, ledger] = [await startPostgres(), await startRedis(), createLedger()];
   const env = { DATABASE_URL: postgres.url, REDIS_URL: redis.url, BELAY_ADMIN_KEY: ADMIN_KEY };
-  const project = await Project.create({ mcp_servers: { tools: ledger.stdio } }, env);
+  const { url } = await ledger.serve();
+  const project = await Project.create({ mcp_servers: { tools: { url }, far: { url, pool: 'far' } } }, env);
+  const startWorker = async (pool: string) => {
+    const started = project.spawn(['worker', '--pool', pool]);
+    await started.printed(/is ready/);
+    return started;
+  };
   try {
-    const [gateway, doomed] = await Promise.all([
+    const [gateway, worker, poolWorker] = await Promise.all([
       project.serve('gateway'),
-      project.serve('worker'),
+      startWorker('default'),
+      startWorker('far'),
       project.serve('scheduler'),
     ]);
     const api = new HttpApi(gateway.url);
-    const runs = await Promise.all(
-      Array.from({ length: RUNS }, () => api.send('POST', '/runs', { workflow: WORKFLOW })),
-    );
-    for (let waited = 0; ledger.calls().length < RUNS && waited < 300; waited++) await sleep(100);
-    await project.serve('worker');
-    await doomed.process.stop('SIGKILL');
-    const began = performance.now();
-    ledger.release('gate');
-    const ended = await Promise.all(runs.map(({ id }) => api.send('GET', `/runs/${id}?wait=60`)));
-    if (ended.some(({ status }) => status !== 'completed') || ledger.calls().length !== 2 * RUNS)
-      throw new Error('A run did not recover.');
-    console.log(`\nkill -9 of a worker with ${RUNS} calls in flight`);
-    console.log(`  another worker had finished every run after ${figure((performance.now() - began) / 1000, 1)} s`);
+    const launch = (server: string, label: string) =>
+      Promise.all(Array.from({ length: RUNS }, () => api.send('POST', '/runs', { workflow: workflow(server, label) })));
+    const hold = async (server: string, label: string) => {
+      const runs = await launch(server, label);
+      for (let waited = 0; ledger.calls(`${label} held`).length < RUNS; waited++) {
+        if (waited === 300) throw new Error('The calls did not start.');
+        await sleep(100);
+      }
+      return runs;
+    };
+    const time = async (what: string, label: string, runs: readonly { readonly id: string }[]) => {
+      const began = performance.now();
+      ledger.release(label);
+      const ended = await Promise.all(runs.map(({ id }) => api.send('GET', `/runs/${id}?wait=60`)));
+      const seconds = (performance.now() - began) / 1000;
+      if (ended.some(({ status }) => status !== 'completed') || ledger.calls(label).length !== RUNS)
+        throw new Error(`A run did not recover from: ${what}.`);
+      const miss = seconds > TARGET_SECONDS ? `, which misses the target of ${TARGET_SECONDS} s` : '';
+      console.log(`  ${what.padEnd(48)}${figure(seconds, 1).padStart(5)} s${miss}`);
+    };
+    console.log(`\nRecovery: until all of ${RUNS} runs have completed`);
+
+    for (const [doomed, server, pool, what] of [
+      [worker, 'tools', 'default', 'kill -9 of a worker in the middle of calls'],
+      [poolWorker, 'far', 'far', "the same of a pool's worker"],
+    ] as const) {
+      const runs = await hold(server, pool);
+      await startWorker(pool);
+      await doomed.stop('SIGKILL');
+      await time(what, pool, runs);
+    }
+
+    const cut = await hold('tools', 'postgres');
+    // The results arrive while they cannot be recorded.
+    await Promise.all([postgres.restart(OUTAGE_MS), sleep(1000).then(() => ledger.release('postgres'))]);
+    await time(`Postgres is back, ${OUTAGE_MS / 1000} s after a crash`, 'postgres', cut);
+
+    await redis.stop();
+    const [unwoken] = await Promise.all([launch('far', 'redis'), sleep(OUTAGE_MS)]);
+    await redis.restart();
+    await time(`Redis is back, empty, ${OUTAGE_MS / 1000} s after a crash`, 'redis', unwoken);
     await api.close();
   } finally {
     await project.dispose();

@@ -30,7 +30,10 @@ export function pooledServer(
     async offer(caller) {
       if (!elsewhere) return direct.offer(caller);
       const listing = await elsewhere.listTools(name, caller.namespace);
-      if (listing.status === 'up') lastOffer = { kind: 'offer', tools: listing.tools };
+      if (listing.status === 'up') {
+        lastOffer = { kind: 'offer', tools: listing.tools };
+        return lastOffer;
+      }
       if (lastOffer && direct.admits(caller.namespace)) return lastOffer;
       return {
         kind: 'not_sent',

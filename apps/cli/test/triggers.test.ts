@@ -13,12 +13,13 @@ const signature = (id, timestamp, body) =>
 
 /** It turns down the first attempt of each notice. */
 const posts: { path: string; headers: object; body: string; accepted: boolean }[] = [];
-const receiver = createServer(async (request, response) => {
+const receiver = createServer((request, response) => void receive(request, response)).listen(0, '127.0.0.1');
+async function receive(request, response) {
   const { url: path = '', headers } = request;
   const accepted = posts.some((post) => post.headers['webhook-id'] === headers['webhook-id']);
   posts.push({ path, headers, body: await text(request), accepted });
   response.writeHead(accepted ? 204 : 307, { location: '/elsewhere' }).end();
-}).listen(0, '127.0.0.1');
+}
 await once(receiver, 'listening');
 afterAll(() => void receiver.close());
 const notice = (path, more) => ({
@@ -52,7 +53,7 @@ describe('a cron trigger', () => {
     triggers: [{ cron: '* * * * * *', ...rules }],
   });
   const publish = (workflow) => {
-    onTestFinished(async () => void (await api.send('DELETE', `/workflows/${workflow.id}`)));
+    onTestFinished(() => api.ok('DELETE', `/workflows/${workflow.id}`));
     return api.ok('PUT', `/workflows/${workflow.id}`, workflow);
   };
   const untilRuns = (id, enough) =>
@@ -136,7 +137,7 @@ describe('a webhook', async () => {
     await holder.connect();
     onTestFinished(() => holder.end());
     const second = await project.serve('gateway');
-    onTestFinished(async () => void (await second.process.stop()));
+    onTestFinished(() => second.process.stop());
     await holder.query('BEGIN; LOCK runs IN SHARE MODE');
     const [body, now] = ['{"order": "A1"}', String(Math.floor(Date.now() / 1000))];
     const headers = {

@@ -4,8 +4,6 @@ import { formatDiagnostic } from '../diagnostics/format-diagnostic.ts';
 import { compileWorkflow } from './compile-workflow.ts';
 import { graphJsonSchema } from './graph/schema.ts';
 
-const NODES = 'nodes: [{id: a, mcp_server: s, tool: t}]';
-
 test.each([
   ['', 'empty'],
   ['[1]', 'a list'],

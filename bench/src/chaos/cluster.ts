@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BelayProcess, Ledger, Project, ServedLedger } from '@belay/testkit';
 import { pick } from './random.ts';
-import { POOL } from './workflows.ts';
+import { orderOf, POOL } from './workflows.ts';
 
 const COMMANDS = {
   gateway: ['gateway'],
@@ -10,6 +10,9 @@ const COMMANDS = {
   'pool worker': ['worker', '--pool', POOL],
 } as const;
 const MOST_STARTS = 40;
+const CALLS_TO_INTERRUPT = 8;
+/** The default `worker.lease`. */
+export const LEASE_MS = 6000;
 
 export type Role = keyof typeof COMMANDS;
 
@@ -44,11 +47,11 @@ export class Cluster {
     await this.#start(role, role.endsWith('worker') ? await this.#ledger.serve() : undefined);
   }
 
-  /** Waits for a process in that role which no other fault has and, for a while, for one in the middle of a call. */
+  /** Waits for a process in that role which no other fault has and, for a while, for one in the middle of several calls. */
   async choose(role: Role, by: number): Promise<Member> {
     for (let waited = 0; waited < 2400; waited++) {
       const free = [...this.#members].filter((member) => member.role === role && !this.#underFault.has(member));
-      const fit = free.filter((member) => waited > 100 || this.#isBusy(member));
+      const fit = free.filter((member) => this.#isBusy(member, CALLS_TO_INTERRUPT - Math.floor(waited / 12)));
       if (fit.length > 0) {
         const member = pick(fit, by);
         this.#underFault.add(member);
@@ -65,9 +68,16 @@ export class Cluster {
     await this.#start(member.role, member.tools);
   }
 
+  /** A worker that sleeps past its lease stays asleep until others have gone on with its runs, which tests the fence. */
   async pause(member: Member, ms: number): Promise<void> {
+    const callers = this.#callers(member);
     member.process.signal('SIGSTOP');
-    await sleep(ms);
+    await sleep(Math.min(ms, LEASE_MS));
+    const seen = this.#ledger.calls().length;
+    await sleep(Math.max(ms - LEASE_MS, 0));
+    const isOvertaken = () => this.#ledger.calls().some(({ label }, n) => n >= seen && callers.has(orderOf(label)));
+    if (ms > LEASE_MS && member.role === 'worker' && callers.size > 0)
+      for (let waited = 0; waited < 150 && !isOvertaken(); waited++) await sleep(200);
     member.process.signal('SIGCONT');
     this.#underFault.delete(member);
   }
@@ -76,7 +86,7 @@ export class Cluster {
   async replaceAll(): Promise<void> {
     const replace = async (member: Member) => {
       await this.#start(member.role, member.tools && (await this.#ledger.serve()));
-      for (let waited = 0; waited < 250 && !this.#isBusy(member); waited++) await sleep(20);
+      for (let waited = 0; waited < 250 && !this.#isBusy(member, 1); waited++) await sleep(20);
       this.#members.delete(member);
       if ((await member.process.stop()).code !== 0) this.#mourn(member);
     };
@@ -95,10 +105,19 @@ export class Cluster {
     void started.finished.then(() => this.#members.delete(member) && this.#mourn(member));
   }
 
-  #isBusy({ tools }: Member): boolean {
-    if (!tools) return true;
-    const own = this.#ledger.entries().filter(({ pid }) => pid === tools.pid);
-    return own.filter(({ event }) => event === 'started').length > own.length / 2;
+  /** The names of the orders for which it has a call in flight. */
+  #callers({ tools }: Member): Set<string> {
+    const open = new Set<string | null>();
+    for (const { event, label, pid } of this.#ledger.entries()) {
+      if (pid !== tools?.pid) continue;
+      if (event === 'started') open.add(label);
+      else open.delete(label);
+    }
+    return new Set(Array.from(open, orderOf));
+  }
+
+  #isBusy(member: Member, least: number): boolean {
+    return !member.tools || this.#callers(member).size >= least;
   }
 
   #mourn({ role, process: { stdout, stderr } }: Member): void {

@@ -1,10 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Role } from './cluster.ts';
+import { LEASE_MS, type Role } from './cluster.ts';
 import { chance } from './random.ts';
 import type { Stage } from './stage.ts';
 
-/** The default `worker.lease`. A first round's pauses outlast it, and later ones fall on either side. */
-const LEASE_MS = 6000;
 const ROLES = ['gateway', 'scheduler', 'worker', 'pool worker'] as const;
 
 export interface Fault {
@@ -37,7 +35,7 @@ function onServer(name: string, server: 'postgres' | 'redis', act: (stage: Stage
   };
 }
 
-/** Each round has every kind of fault once, in an order of its own. */
+/** Each round has every kind of fault once, in an order of its own. The first round's pauses outlast a lease. */
 export function planFaults(seed: number, rounds: number): Fault[] {
   return Array.from({ length: rounds }, (_, round) => {
     const roll = (...what: string[]) => chance(seed, 'fault', round, ...what);

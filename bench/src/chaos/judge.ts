@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { LedgerEntry } from '@belay/testkit';
 import { type Evidence, hasEnded, type StoredRun, type Story } from './evidence.ts';
-import { KINDS } from './workflows.ts';
+import { KINDS, orderOf } from './workflows.ts';
 
 /** Of the runs that their users did not stop. */
 const LEAST_SUCCESS = 0.99;
@@ -84,7 +84,7 @@ function isSafe({ tool }: Call): boolean {
 function filesOf({ stories, runs, ledger }: Evidence): File[] {
   const families = Map.groupBy(runs, ({ name }) => name);
   const started = ledger.flatMap((entry, place) => (entry.event === 'started' ? [{ ...entry, place }] : []));
-  const byOrder = Map.groupBy(started, ({ label }) => label?.split(' ')[0]);
+  const byOrder = Map.groupBy(started, ({ label }) => orderOf(label));
   return stories.map((story) => {
     const { name } = story.order.input;
     const family = families.get(name) ?? [];

@@ -1,7 +1,7 @@
 import { chance, pick } from './random.ts';
 import { KINDS } from './workflows.ts';
 
-const LONGEST_CALL_MS = 300;
+const LONGEST_CALL_MS = 1200;
 const CANCELLED_SHARE = 0.03;
 const GIVING_UP_SHARE = 0.05;
 const VERDICTS = ['approve', 'approve', 'approve', 'edit', 'refuse'] as const;
@@ -21,9 +21,9 @@ export function planOrders(seed: number, count: number): Order[] {
     const roll = (what: string) => chance(seed, 'order', n, what);
     return {
       workflow: pick(Object.keys(KINDS), roll('workflow')),
-      input: { name: `${seed}-${n}`, value: n + 1, delay: Math.floor(roll('delay') * LONGEST_CALL_MS) },
+      input: { name: `${seed}-${n}`, value: n + 1, delay: Math.floor(roll('delay') ** 2 * LONGEST_CALL_MS) },
       verdict: pick(VERDICTS, roll('verdict')),
-      cancelAfterMs: roll('cancel') < CANCELLED_SHARE ? roll('when') * 3 * LONGEST_CALL_MS : null,
+      cancelAfterMs: roll('cancel') < CANCELLED_SHARE ? roll('when') * LONGEST_CALL_MS : null,
       givesUp: roll('gives up') < GIVING_UP_SHARE,
     };
   });

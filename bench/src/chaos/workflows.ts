@@ -9,15 +9,19 @@ const tools = { [GATED_TOOL]: { requires_approval: true } };
 
 /** One ledger under three names: called directly, by a pool of its own, and under a limit. */
 export const SERVERS = {
-    direct: { url, tools },
-    pooled: { url, tools, pool: POOL, max_concurrent: 40 },
-    limited: { url, rate_limit: '200/second', tools: { effect: { max_concurrent: 20 } } },
+  direct: { url, tools },
+  pooled: { url, tools, pool: POOL, max_concurrent: 40 },
+  limited: { url, rate_limit: '200/second', tools: { effect: { max_concurrent: 20 } } },
 };
 
 /** Each call is labelled with its order's name and its step, and passes on the value that the last one gave. */
 function call(id: string, server: string, tool: string, value = '$last.value') {
   const values = { label: `$input.name ${id}`, value, delay_ms: '$input.delay' };
   return { id, type: 'mcp', server, tool, arguments: values, output: 'last' };
+}
+
+export function orderOf(label: string | null): string {
+  return label?.split(' ')[0] ?? '';
 }
 
 function inTurn(...steps: readonly { readonly id: string; readonly [field: string]: unknown }[]) {

@@ -6,7 +6,7 @@ RUN npm run build
 # Installing afresh leaves only what the command needs at run time.
 RUN rm -rf .turbo node_modules apps/*/node_modules packages/*/node_modules bench/node_modules \
   && npx --yes "$(node -p "require('./package.json').packageManager")" \
-    install --frozen-lockfile --prod --filter '@belay/cli...'
+    install --frozen-lockfile --prod --filter belay
 
 FROM node:24-bookworm-slim
 COPY --from=build /opt/belay /opt/belay

@@ -95,6 +95,7 @@ catalog:
   "rxjs": ^7.8.2
   "tailwind-merge": ^3.7.0
   "tailwindcss": ^4.3.5
+  "tsdown": ^0.23.9
   "undici": ^8.14.1
   "uuid": ^14.0.3
   "vite": ^8.4.0

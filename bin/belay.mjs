@@ -1,7 +1,8 @@
 #!/usr/bin/env node
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { environmentFor, isNewEnough, modernNode } from './launcher/modern-node.mjs';
+import { cacheFolder, environmentFor, isNewEnough, modernNode } from './launcher/modern-node.mjs';
 import { endLike, supervise } from './launcher/supervise.mjs';
 import { limitYoungHeap } from './launcher/young-heap.mjs';
 
@@ -14,6 +15,7 @@ if (!existsSync(main)) {
 
 if (isNewEnough(process.versions.node)) {
   if (process.argv.includes('agent', 2)) limitYoungHeap();
+  (await import('node:module')).enableCompileCache(join(cacheFolder(), 'compiled'));
   await import(main.href);
 } else {
   const node = await modernNode();

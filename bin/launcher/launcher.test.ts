@@ -78,7 +78,7 @@ test.each([
 test('on a new Node the command runs in the same process', async () => {
   const run = launch({ old: false, args: ['up'] });
   expect(await run.started()).toMatchObject({ pid: run.pid, args: ['up'] });
-  expect(await readdir(join(root, 'cache'))).toEqual([]);
+  expect(await readdir(join(root, 'cache'))).toEqual(['compiled']);
 });
 
 test.each([false, true])('an agent has its young heap limited, with the same input (old Node: %s)', async (old) => {
@@ -113,7 +113,7 @@ test('only the first start mentions Node 24', async () => {
 
 test('first starts at the same time all work, and leave one installation', async () => {
   await Promise.all([runToEnd(), runToEnd(), runToEnd()]);
-  expect(await readdir(join(root, 'cache'))).toEqual(['node-24', expect.stringMatching(/^node-24-/)]);
+  expect(await readdir(join(root, 'cache'))).toEqual(['compiled', 'node-24', expect.stringMatching(/^node-24-/)]);
 });
 
 test('an installation that was deleted from under its link is replaced', async () => {

@@ -11,11 +11,15 @@ export function isNewEnough(version) {
   return major >= 24 || (major === 22 && minor >= 18);
 }
 
+export function cacheFolder() {
+  const { BELAY_CACHE, XDG_CACHE_HOME } = process.env;
+  return resolve(BELAY_CACHE || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'belay'));
+}
+
 /** The path of a Node that can run Belay: this one, else a cached Node 24, which is fetched on first use. */
 export async function modernNode() {
   if (isNewEnough(process.versions.node)) return process.execPath;
-  const { BELAY_CACHE, XDG_CACHE_HOME } = process.env;
-  const folder = resolve(BELAY_CACHE || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'belay'), 'node-24');
+  const folder = join(cacheFolder(), 'node-24');
   const node = join(folder, 'bin', 'node');
   if (!existsSync(node)) {
     const { installNode } = await import('./install-node.mjs');

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { VERSION } from '@belay/platform/this-package';
 import { Command } from 'commander';
 import { addChat } from './commands/chat.ts';
 import { addClusterCommands } from './commands/cluster.ts';
@@ -19,12 +19,9 @@ import { addValidate } from './commands/validate.ts';
 import { addWorkflows } from './commands/workflows.ts';
 
 export function createProgram(): Command {
-  const { version }: { version: string } = JSON.parse(
-    readFileSync(new URL('../../../package.json', import.meta.url), 'utf8'),
-  );
   const program = new Command('belay')
-    .description('Runs workflows of MCP tool calls and human approvals, durably.')
-    .version(version)
+    .description('Runs workflows of MCP tool calls, agents and human approvals, durably.')
+    .version(VERSION)
     .option('--config <file>', 'the settings file (default: BELAY_CONFIG, else belay.yaml)')
     .showHelpAfterError('Add --help to see how the command is used.')
     .configureHelp({ showGlobalOptions: true })

@@ -11,6 +11,6 @@ export * from './serving/body-parser.ts';
 export * from './serving/open-requests.ts';
 export * from './serving/problem.ts';
 export { servingModule } from './serving/serving.module.ts';
-export { VERSION } from './serving/version.ts';
 export { workflowUseCases } from './serving/workflow-use-cases.ts';
 export * from './settings/index.ts';
+export { PACKAGE_ROOT, VERSION } from './this-package.ts';

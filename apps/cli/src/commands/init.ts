@@ -1,11 +1,12 @@
 import { constants, copyFileSync, existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { PACKAGE_ROOT } from '@belay/platform/this-package';
 import { BelayError, messageOf } from '@belay/workflow-model';
 import type { Command } from 'commander';
 import { print } from '../terminal/output.ts';
 import { define } from './definition.ts';
 
-const STARTER = new URL('../../../../examples/starter/', import.meta.url);
+const STARTER = new URL('examples/starter/', PACKAGE_ROOT);
 const FILES = ['belay.yaml', 'workflows/hello.yaml', 'workflows/hello.test.yaml'];
 
 export function addInit(program: Command): void {

@@ -1,9 +1,10 @@
 import { fileURLToPath } from 'node:url';
 import type { Settings } from '@belay/platform';
+import { PACKAGE_ROOT } from '@belay/platform/this-package';
 
 /** Where the console's built files are, for the gateway to serve. */
 export function consoleFolder(): string {
-  return fileURLToPath(new URL('.', import.meta.resolve('@belay/console/index.html')));
+  return fileURLToPath(new URL('apps/console/dist/', PACKAGE_ROOT));
 }
 
 /**

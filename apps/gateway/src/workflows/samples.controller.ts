@@ -1,4 +1,5 @@
 import { readdir, readFile } from 'node:fs/promises';
+import { PACKAGE_ROOT } from '@belay/platform';
 import { jsonValue, type Principal, requireScope } from '@belay/runtime';
 import { BelayError, type Compilation, compileWorkflow, isWorkflowFileName } from '@belay/workflow-model';
 import { Controller, Get, Param } from '@nestjs/common';
@@ -6,7 +7,7 @@ import { z } from 'zod';
 import { Caller } from '../http/caller.ts';
 import { Operation } from '../http/operation.ts';
 
-const SHIPPED = new URL('../../../../examples/', import.meta.url);
+const SHIPPED = new URL('examples/', PACKAGE_ROOT);
 const listing = z.array(z.object({ name: z.string(), description: z.string().nullable(), file: z.string() }));
 
 /** The workflows that ship with Belay: examples to run as they are, and templates to start from. */

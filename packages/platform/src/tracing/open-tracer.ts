@@ -12,7 +12,7 @@ import {
   TraceIdRatioBasedSampler,
   TracerProvider,
 } from '@opentelemetry/sdk-trace';
-import { VERSION } from '../serving/version.ts';
+import { VERSION } from '../this-package.ts';
 import type { TracingSettings } from './read-tracing.ts';
 
 const LONGEST_TEXT = 256;

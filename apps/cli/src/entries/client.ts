@@ -1,0 +1,2 @@
+// `belay/client`
+export * from '@belay/client';

@@ -1,0 +1,2 @@
+// `belay/workflow-model/node`
+export * from '@belay/workflow-model/node';

@@ -1,0 +1,18 @@
+import { defineConfig } from 'tsdown';
+
+const ENTRIES = ['client', 'workflow-model', 'workflow-model-node'];
+const entries = (extension: string) => ENTRIES.map((name) => `compiled/entries/${name}.${extension}`);
+
+// Belay's own packages become one folder, which the checkout runs and the tarball ships. Libraries stay outside it.
+const shared = {
+  deps: { alwaysBundle: /^@belay\//, neverBundle: /^(?!@belay\/|compiled\/)[@a-z][^:]*$/ },
+  fixedExtension: false,
+  clean: false,
+  logLevel: 'warn',
+} as const;
+
+export default defineConfig([
+  { ...shared, entry: ['compiled/main.js'], dts: false },
+  { ...shared, entry: entries('js'), outDir: 'dist/entries', dts: false },
+  { ...shared, entry: entries('d.ts'), outDir: 'dist/entries', dts: { dtsInput: true } },
+]);

@@ -53,7 +53,7 @@ describe('a cron trigger', () => {
     triggers: [{ cron: '* * * * * *', ...rules }],
   });
   const publish = (workflow) => {
-    onTestFinished(() => api.ok('DELETE', `/workflows/${workflow.id}`));
+    onTestFinished(() => api.send('DELETE', `/workflows/${workflow.id}`));
     return api.ok('PUT', `/workflows/${workflow.id}`, workflow);
   };
   const untilRuns = (id, enough) =>

@@ -89,7 +89,7 @@ export default {
     // Imports of types alone count too.
     tsPreCompilationDeps: true,
     doNotFollow: { path: 'node_modules|/dist/|/generated/' },
-    exclude: { path: '^((apps|packages)/[^/]+|bench)/dist/|^bench/peers/' },
+    exclude: { path: '^((apps|packages)/[^/]+|bench)/(dist|compiled)/|^bench/peers/' },
     enhancedResolveOptions: {
       exportsFields: ['exports'],
       conditionNames: ['@belay/source', 'node', 'import', 'types', 'default'],

@@ -69,8 +69,11 @@ async function doTheMainJob(installed, node, account?) {
 
   const server = spawn(belay, ['up'], { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
   const exited = once(server, 'exit');
-  onTestFinished(async () => void (server.kill(), await exited));
-  const url = await new Promise((resolve, reject) => {
+  onTestFinished(async () => {
+    server.kill();
+    await exited;
+  });
+  const url = await new Promise<string>((resolve, reject) => {
     for (const input of [server.stdout, server.stderr])
       createInterface({ input }).on('line', (line) => /is ready at /.test(line) && resolve(line.split(' ').at(-1)));
     void exited.then(([code]) => reject(new Error(`belay up ended with ${code}`)));

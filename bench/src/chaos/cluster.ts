@@ -11,8 +11,6 @@ const COMMANDS = {
 } as const;
 const MOST_STARTS = 40;
 const CALLS_TO_INTERRUPT = 8;
-/** The default `worker.lease`. */
-export const LEASE_MS = 6000;
 
 export type Role = keyof typeof COMMANDS;
 
@@ -68,16 +66,10 @@ export class Cluster {
     await this.#start(member.role, member.tools);
   }
 
-  /** A worker that sleeps past its lease stays asleep until others have gone on with its runs, which tests the fence. */
-  async pause(member: Member, ms: number): Promise<void> {
-    const callers = this.#callers(member);
+  /** `meanwhile` is given the orders whose calls the process has in flight. */
+  async pause(member: Member, meanwhile: (callers: string[]) => Promise<unknown>): Promise<void> {
     member.process.signal('SIGSTOP');
-    await sleep(Math.min(ms, LEASE_MS));
-    const seen = this.#ledger.calls().length;
-    await sleep(Math.max(ms - LEASE_MS, 0));
-    const isOvertaken = () => this.#ledger.calls().some(({ label }, n) => n >= seen && callers.has(orderOf(label)));
-    if (ms > LEASE_MS && member.role === 'worker' && callers.size > 0)
-      for (let waited = 0; waited < 150 && !isOvertaken(); waited++) await sleep(200);
+    await meanwhile([...this.#callers(member)]);
     member.process.signal('SIGCONT');
     this.#underFault.delete(member);
   }

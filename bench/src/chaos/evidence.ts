@@ -59,18 +59,22 @@ const READ_RUNS = `
     (SELECT count(*)::int FROM work_items WHERE run_id = r.id AND kind = 'unknown_outcome') AS "unknownOutcomes"
   FROM runs r WHERE input::json->>'name' = ANY($1)`;
 
+async function read(databaseUrl: string, names: readonly string[]): Promise<StoredRun[]> {
+  const client = new pg.Client(databaseUrl).on('error', () => undefined);
+  await client.connect();
+  return (await client.query<StoredRun>(READ_RUNS, [names, FINAL]).finally(() => client.end())).rows;
+}
+
+export async function countEnded(databaseUrl: string, names: readonly string[]): Promise<number> {
+  return (await read(databaseUrl, names)).filter(({ isChild, status }) => !isChild && hasEnded(status)).length;
+}
+
 /** A cancelled run's child may outlive it for a moment, so this waits a while for runs that have not ended. */
 export async function readRuns(databaseUrl: string, stories: readonly Story[]): Promise<StoredRun[]> {
-  const client = new pg.Client(databaseUrl);
-  await client.connect();
   const names = stories.map(({ order }) => order.input.name);
-  try {
-    for (let waited = 0; ; waited++) {
-      const { rows } = await client.query<StoredRun>(READ_RUNS, [names, FINAL]);
-      if (waited === 15 || rows.every(({ status }) => hasEnded(status))) return rows;
-      await sleep(1000);
-    }
-  } finally {
-    await client.end();
+  for (let waited = 0; ; waited++) {
+    const runs = await read(databaseUrl, names);
+    if (waited === 15 || runs.every(({ status }) => hasEnded(status))) return runs;
+    await sleep(1000);
   }
 }

@@ -1,8 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { LEASE_MS, type Role } from './cluster.ts';
+import type { Member, Role } from './cluster.ts';
+import { countEnded } from './evidence.ts';
 import { chance } from './random.ts';
 import type { Stage } from './stage.ts';
 
+/** The default `worker.lease`. */
+const LEASE_MS = 6000;
 const ROLES = ['gateway', 'scheduler', 'worker', 'pool worker'] as const;
 
 export interface Fault {
@@ -11,14 +14,25 @@ export interface Fault {
   strike(stage: Stage): Promise<{ readonly over: Promise<void> }>;
 }
 
-function onProcess(verb: 'kill' | 'pause', role: Role, by: number, ms = 0): Fault {
+function onProcess(verb: string, role: Role, by: number, act: (stage: Stage, member: Member) => Promise<void>): Fault {
   return {
     name: `${verb} a ${role}`,
-    async strike({ cluster }) {
-      return { over: cluster[verb](await cluster.choose(role, by), ms) };
-    },
+    strike: async (stage) => ({ over: act(stage, await stage.cluster.choose(role, by)) }),
   };
 }
+
+const kill = ({ cluster }: Stage, member: Member) => cluster.kill(member);
+
+/** A worker that sleeps past its lease wakes only when others have ended half its runs. Only the fence stops it then. */
+const pause = (ms: number) => (stage: Stage, member: Member) =>
+  stage.cluster.pause(member, async (callers) => {
+    await sleep(ms);
+    if (ms <= LEASE_MS || member.role !== 'worker') return;
+    for (let waited = 0; waited < 120; waited++) {
+      if ((await countEnded(stage.postgres.url, callers).catch(() => 0)) >= callers.length / 2) return;
+      await sleep(250);
+    }
+  });
 
 const outages = new WeakMap<object, Promise<void>>();
 
@@ -42,8 +56,8 @@ export function planFaults(seed: number, rounds: number): Fault[] {
     const pauseMs = (role: Role) => LEASE_MS * (round === 0 ? 1.3 : 0.5 + roll('pause', role));
     const downMs = (server: string) => LEASE_MS * (round === 0 ? 0.1 : 1.5 * roll('down', server));
     return [
-      ...ROLES.map((role) => onProcess('kill', role, roll('killed', role))),
-      ...ROLES.map((role) => onProcess('pause', role, roll('paused', role), pauseMs(role))),
+      ...ROLES.map((role) => onProcess('kill', role, roll('killed', role), kill)),
+      ...ROLES.map((role) => onProcess('pause', role, roll('paused', role), pause(pauseMs(role)))),
       onServer('crash Postgres', 'postgres', ({ postgres }) => postgres.restart(downMs('postgres'))),
       onServer('empty Redis', 'redis', ({ redis }) => redis.flush()),
       onServer('kill Redis', 'redis', async ({ redis }) => {

@@ -9,6 +9,7 @@ import { attend } from './user.ts';
 
 /** On a slow machine, launches wait rather than pile up. */
 const MOST_IN_FLIGHT = 400;
+const AFTERMATH_MS = 2000;
 
 export interface Script {
   readonly orders: readonly Order[];
@@ -54,6 +55,8 @@ export async function play(stage: Stage, script: Script): Promise<Evidence> {
       await sleep(1000 / launchesPerSecond);
     }
     await Promise.all(healing);
+    // A worker that has just woken gets time to do what harm it can.
+    await sleep(AFTERMATH_MS);
     await until(() => users.size === 0);
     const runs = await readRuns(stage.postgres.url, stories);
     mishaps.push(...stage.cluster.deaths, ...api.errors);

@@ -45,7 +45,11 @@ test('it uses the running server with a key of its own, and goes on alone when t
   await api.ok('POST', '/workflows', steps('noisy', { id: 'a', type: 'call', service: 'Noisy', method: 'talk' }));
   const large = mcp('a', 'large', { value: 6_000_000 }, { output: 'text' });
   await api.ok('POST', '/workflows', steps('huge', large, { id: 'done', type: 'end', result: '$text' }));
-  const started = project.spawn(['mcp']);
+  // An assistant does not inherit the admin key from the shell in which the server started.
+  const bare = { BELAY_ADMIN_KEY: undefined };
+  expect((await project.run(['mcp'], bare)).stderr).toContain('belay mcp --print-config');
+  await project.run(['mcp', '--print-config']);
+  const started = project.spawn(['mcp'], bare);
   const replies = () =>
     started.stdout
       .split('\n')

@@ -38,8 +38,9 @@ export async function startingWorkflow<Started>(
 }
 
 /**
- * A launch cannot be taken back, and would wait for the MCP servers to start. This does that waiting where Ctrl-C can
- * end it, and shows the warnings that a launch does not give. Whatever goes wrong here, the launch reports.
+ * A launch cannot be taken back, waits only briefly for MCP servers to start, and gives its warnings once the run is
+ * under way. Validation waits longer, where Ctrl-C can end it, and also checks arguments against the tools' schemas, so
+ * its warnings are the ones shown. Whatever goes wrong here, the launch reports.
  */
 async function checkFirst({ client, isOperator }: Caller, workflow: WorkflowFile | string): Promise<void> {
   try {

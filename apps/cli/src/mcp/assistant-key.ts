@@ -8,8 +8,11 @@ const SCOPES = ['read', 'run'] as const;
 export async function assistantKey(url: string, home: Home, adminKey: string | undefined): Promise<string> {
   const saved = home.savedAssistantKey();
   if (saved !== undefined && (await stillFits(url, saved))) return saved;
-  if (adminKey === undefined)
-    throw new BelayError('bad_settings', `Set BELAY_API_KEY to a key of the server at ${url}.`);
+  if (adminKey === undefined) {
+    const remedy =
+      'Run "belay mcp --print-config" where BELAY_ADMIN_KEY is set, which makes one, or set BELAY_API_KEY.';
+    throw new BelayError('bad_settings', `The assistant has no key for the server at ${url}. ${remedy}`);
+  }
   const { key = '' } = await createClient({ url, apiKey: adminKey }).keys.create({
     name: 'assistant',
     scopes: [...SCOPES],

@@ -1,11 +1,13 @@
 import type { RunUpdate } from '@belay/client';
 import { tell, tellPart } from './output.ts';
+import { Repeats, VISITS_IN_FULL } from './repeats.ts';
 
 const MARGIN = '    │ ';
 
 /** Prints a line for each thing that happens in a run. */
 export class Progress {
   readonly #startedAt = new Map<string, number>();
+  readonly #repeats = new Repeats();
   /** The path whose text has the last line, which is still open. */
   #speaker: string | undefined;
   /** The path that the last line was about. */
@@ -31,9 +33,13 @@ export class Progress {
   }
 
   #print(update: RunUpdate): void {
+    if (update.type === 'run_status') return this.#endLine();
+    const verdict = this.#repeats.sort(update);
+    if (verdict === 'hide') return;
     if (update.type === 'token') return this.#showText(update.path, update.text);
     this.#endLine();
-    if (update.type === 'run_status') return;
+    if (verdict === 'announce')
+      tell(`  … ${update.step} has run ${VISITS_IN_FULL} times, and is now shown at most once a second`, 'dim');
     this.#subject = update.path;
     const name = update.path || update.step;
     const at = Date.parse(update.timestamp);

@@ -1,11 +1,10 @@
 import type { IncomingMessage } from 'node:http';
-import { messageOf } from '@belay/workflow-model';
-import { errorCode } from '../error-code.ts';
 import { type Failure, FailureError } from '../failure.ts';
-import { boundedBody } from '../http/bounded-body.ts';
+import { resultBody } from '../http/bounded-body.ts';
 import { readErrorBody } from '../http/error-body.ts';
+import { explainBreak } from '../http/explain-break.ts';
 import { explainDelivery } from '../http/explain-delivery.ts';
-import { type HttpClient, NeverConnected } from '../http/http-client.ts';
+import type { HttpClient } from '../http/http-client.ts';
 import { resultTooLarge } from '../results/result-limit.ts';
 
 export interface AgentLine {
@@ -17,8 +16,6 @@ export interface AgentLine {
   readonly headers: () => Promise<Headers>;
 }
 
-/** A task repeats its messages beside its artifacts. */
-const TEXT_PER_VALUE = 6;
 const REASON_LENGTH = 1000;
 const A2A_TYPES = /^application\/(a2a\+)?json/i;
 
@@ -32,7 +29,7 @@ export function agentFetch({ source, client, resultBytes, headers }: AgentLine, 
       const incoming = await client.request(url, { ...init, headers: merged, signal });
       const status = incoming.statusCode ?? 500;
       const failure = await explainStatus(incoming, source, (init.method ?? 'GET') === 'GET');
-      const text = failure ? void incoming.destroy() : await boundedBody(incoming, TEXT_PER_VALUE * resultBytes);
+      const text = failure ? void incoming.destroy() : await resultBody(incoming, resultBytes);
       if (text === undefined) throw new FailureError(failure ?? resultTooLarge(source, resultBytes));
       return new Response(text || null, {
         status,
@@ -40,14 +37,7 @@ export function agentFetch({ source, client, resultBytes, headers }: AgentLine, 
       });
     } catch (error) {
       if (error instanceof FailureError) throw error;
-      throw new FailureError(
-        error instanceof NeverConnected
-          ? { kind: 'not_sent', message: `${source} cannot be reached at ${url.origin} (${error.message}).` }
-          : {
-              kind: 'interrupted',
-              message: `${source} broke the connection (${errorCode(error) ?? messageOf(error)}).`,
-            },
-      );
+      throw new FailureError(explainBreak(error, `${source} at ${url.origin}`));
     }
   };
 }

@@ -10,3 +10,11 @@ export async function boundedBody(incoming: AsyncIterable<Buffer>, limit: number
   // Unlike `toString`, this drops a byte-order mark.
   return new TextDecoder().decode(Buffer.concat(chunks));
 }
+
+/** Indentation, `\u` escapes and an envelope make a response longer than the result that it holds. */
+const TEXT_PER_VALUE = 6;
+
+/** As `boundedBody`, with room for any response whose result is within `resultBytes`. */
+export function resultBody(incoming: AsyncIterable<Buffer>, resultBytes: number): Promise<string | undefined> {
+  return boundedBody(incoming, TEXT_PER_VALUE * resultBytes);
+}

@@ -1,13 +1,10 @@
 import type { IncomingMessage } from 'node:http';
 import { type CallOutcome, quoteInexactNumbers } from '@belay/engine';
 import { parseJson } from '@belay/workflow-model';
-import { boundedBody } from '../http/bounded-body.ts';
+import { resultBody } from '../http/bounded-body.ts';
 import { readErrorBody } from '../http/error-body.ts';
 import { explainDelivery } from '../http/explain-delivery.ts';
 import { errorOutcome, limitResult, resultTooLarge } from '../results/result-limit.ts';
-
-/** Indentation and `\u` escapes make JSON text longer than the value that it holds. */
-const TEXT_PER_VALUE = 6;
 
 /** Rejects if the connection breaks in the middle of a result. */
 export async function readAnswer(incoming: IncomingMessage, source: string, resultBytes: number): Promise<CallOutcome> {
@@ -23,7 +20,7 @@ export async function readAnswer(incoming: IncomingMessage, source: string, resu
     const { reason } = await readErrorBody(incoming);
     return errorOutcome('service_error', reason || `${answered}, and gave no reason.`);
   }
-  const text = await boundedBody(incoming, TEXT_PER_VALUE * resultBytes);
+  const text = await resultBody(incoming, resultBytes);
   if (text === undefined) return resultTooLarge(source, resultBytes);
   if (text.trim() === '') return { kind: 'result', value: null };
   const value = parseJson(text);

@@ -1,9 +1,7 @@
 import type { PreparedCall, ServiceSettings, Unprepared } from '@belay/runtime';
-import { messageOf } from '@belay/workflow-model';
-import { errorCode } from '../error-code.ts';
-import { asUnprepared, type Failure, FailureError } from '../failure.ts';
+import { asUnprepared, FailureError } from '../failure.ts';
+import { explainBreak } from '../http/explain-break.ts';
 import { httpAddress } from '../http/http-address.ts';
-import { NeverConnected } from '../http/http-client.ts';
 import { readAnswer } from './http-answer.ts';
 import type { ServiceContext } from './service-context.ts';
 
@@ -56,12 +54,4 @@ export function prepareHttpCall(
         }
       }),
   };
-}
-
-function explainBreak(error: unknown, source: string): Failure {
-  if (error instanceof NeverConnected) {
-    const message = `${source} cannot be reached (${error.message}). Check that it is running, and its url.`;
-    return { kind: 'not_sent', message };
-  }
-  return { kind: 'interrupted', message: `${source} broke the connection (${errorCode(error) ?? messageOf(error)}).` };
 }

@@ -47,7 +47,10 @@ async function answer(api: Gateways, { id }: Item, output: object): Promise<bool
 
 async function review(item: Item, story: Story, api: Gateways, ledger: Ledger): Promise<void> {
   const { verdict, input } = story.order;
-  if (verdict === 'refuse') return void (await answer(api, item, { approved: false }));
+  if (verdict === 'refuse') {
+    await answer(api, item, { approved: false });
+    return;
+  }
   const shown = item.data?.arguments;
   const edited = shown && verdict === 'edit' ? { ...shown, value: -input.value } : undefined;
   // An approval step shows no call. It stands for the one that follows it.

@@ -178,10 +178,13 @@ test('servers list their tools, and a new key signs in until it is revoked', asy
   await press(page, 'Done');
   expect(await accessibilityFaults(page)).toEqual([]);
 
-  const viewer = await open('/runs', { key, expectedErrors: /401/ });
+  const viewer = await open('/keys', { key, expectedErrors: /40[13]/ });
+  await viewer.getByText('ask an admin for one').waitFor();
+  expect(await viewer.getByRole('button', { name: 'Try again' }).count()).toBe(0);
+  await viewer.getByRole('link', { name: 'Runs' }).click();
   await viewer.getByRole('heading', { name: 'Runs' }).waitFor();
   expect(await viewer.getByRole('button', { name: 'Start a run' }).count()).toBe(0);
-  await viewer.getByRole('link', { name: 'Workflows' }).click();
+  await viewer.getByRole('link', { name: 'Workflows', exact: true }).click();
   await viewer.getByRole('link', { name: 'New graph' }).click();
   await viewer.getByText('This key cannot save').waitFor();
   await press(page, 'Revoke viewer');

@@ -35,6 +35,16 @@ test('steps keep their jumps back and their error routes', () => {
   ]);
 });
 
+test("a guide's dangerous calls are marked, and its judgements are not put down to a model", () => {
+  const steps = [{ tool: 'ci-build' }, { action: 'evaluate' }, { tool: 'ci-deploy', dangerous: true }];
+  const { plan } = compileWorkflow(JSON.stringify({ name: 'Ship', jobs: { ship: { steps } } }));
+  expect(outlinePlan(plan!).nodes.map(({ detail }) => detail)).toEqual([
+    'ci-build',
+    'Judgement',
+    'Dangerous: ci-deploy',
+  ]);
+});
+
 test('a layout takes any text as an id, and puts a node below the one that leads to it', () => {
   const { positions, routes } = layOut(['__proto__', 'constructor'], [{ source: '__proto__', target: 'constructor' }], {
     width: 10,

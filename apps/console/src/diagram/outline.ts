@@ -2,6 +2,8 @@ import type { Block, CallBlock, FlowBlock, Plan } from '@belay/workflow-model';
 
 export type StepKind =
   | 'tool'
+  | 'dangerous'
+  | 'judgement'
   | 'model'
   | 'agent'
   | 'search'
@@ -129,8 +131,10 @@ type Description = Pick<OutlineNode, 'kind' | 'detail'>;
 
 function describe(block: Block, branches: boolean, plan: Plan): Description {
   switch (block.kind) {
-    case 'call':
-      return describeCall(block, plan);
+    case 'call': {
+      const described = describeCall(block, plan);
+      return block.options.dangerous ? { kind: 'dangerous', detail: `Dangerous: ${described.detail}` } : described;
+    }
     case 'wait':
       if (!block.item) return { kind: 'timer', detail: 'Sleep' };
       return { kind: 'person', detail: block.item.kind === 'approval' ? 'Approval' : 'Question' };
@@ -152,7 +156,7 @@ function describe(block: Block, branches: boolean, plan: Plan): Description {
   }
 }
 
-function describeCall({ target, step }: CallBlock, { toolNames }: Plan): Description {
+function describeCall({ target, step }: CallBlock, { format, toolNames }: Plan): Description {
   switch (target.kind) {
     case 'tool':
       return { kind: 'tool', detail: `${target.server}.${target.tool}` };
@@ -170,7 +174,8 @@ function describeCall({ target, step }: CallBlock, { toolNames }: Plan): Descrip
       return { kind: 'search', detail: 'Search files' };
     case 'model':
     case 'moderation':
-      return { kind: 'model', detail: 'Model' };
+      // Whether a person or a model judges is a setting, and the plan holds both ways.
+      return format === 'guide' ? { kind: 'judgement', detail: 'Judgement' } : { kind: 'model', detail: 'Model' };
     default:
       return { kind: 'tool', detail: toolNames?.find(({ call }) => call?.step === step)?.name ?? 'Call' };
   }

@@ -5,10 +5,12 @@ import {
   Flag,
   GitFork,
   Repeat,
+  Scale,
   Search,
   Sparkles,
   Split,
   Timer,
+  TriangleAlert,
   UserRound,
   Workflow,
   Wrench,
@@ -33,6 +35,8 @@ const FILLS = {
 
 const ICONS = {
   tool: Wrench,
+  dangerous: TriangleAlert,
+  judgement: Scale,
   model: Sparkles,
   agent: Bot,
   search: Search,

@@ -16,7 +16,8 @@ export function describeTarget({ target }: LiveStep): string | undefined {
   if (!target) return undefined;
   const { kind, ...names } = target;
   const named = Object.values(names).filter((name) => typeof name === 'string');
-  return named.length > 0 ? named.join('.') : kind.replace('_', ' ');
+  const name = named.length > 0 ? named.join('.') : kind.replace('_', ' ');
+  return target.kind === 'tool' && target.dangerous ? `${name} (dangerous)` : name;
 }
 
 interface StepPanelProps {

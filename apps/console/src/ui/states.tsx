@@ -43,7 +43,8 @@ interface ErrorProps {
 export function ErrorNotice({ error, onRetry, className }: ErrorProps) {
   if (!error) return null;
   const coded = error instanceof BelayError ? error : undefined;
-  const action = onRetry && (
+  const isForbidden = coded?.code === 'forbidden';
+  const action = onRetry && !isForbidden && (
     <Button size="sm" className="-my-1 text-foreground" onClick={() => void onRetry()}>
       Try again
     </Button>
@@ -52,6 +53,7 @@ export function ErrorNotice({ error, onRetry, className }: ErrorProps) {
     <Notice tone="danger" action={action} className={className}>
       <p className="whitespace-pre-wrap">{messageOf(error)}</p>
       {coded?.code === 'unreachable' && <p>Check that the server is running.</p>}
+      {isForbidden && <p>Sign in with a key that may do this, or ask an admin for one.</p>}
       {coded?.diagnostics?.map(({ line, column, message, hint }) => (
         <p key={`${line}:${column}:${message}`} className="mt-1 text-xs">
           Line {line}: {message} {hint}

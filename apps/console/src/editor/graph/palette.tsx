@@ -77,7 +77,7 @@ export const Palette = memo(function Palette({ catalog, error, onAdd }: PaletteP
                 key={entry.name}
                 type="button"
                 draggable
-                title={entry.description}
+                title={`${entry.name}\n${entry.description}`.trim()}
                 onClick={() => onAdd(entry.fields)}
                 onDragStart={({ dataTransfer }) => dataTransfer.setData(DRAGGED_NODE, JSON.stringify(entry.fields))}
                 className="group relative flex w-full cursor-grab! items-center gap-1 rounded-lg py-1.5 pr-1 pl-2 text-left hover:bg-muted focus-visible:-outline-offset-2"

@@ -42,6 +42,17 @@ test('a refused request does not use up its idempotency key', async () => {
   expect((await api.send('POST', '/runs', { workflow: chain(node('a', 'effect')) }, headers)).status).toBe(202);
 });
 
+test('steps=false leaves out the steps of a run, and nothing else', async () => {
+  const { warnings: _, ...launched } = await api.ok('POST', '/runs?wait=30&steps=false', {
+    workflow: chain(node('a', 'read')),
+  });
+  const whole = await api.ok('GET', `/runs/${launched.id}`);
+  expect(whole).toMatchObject({ status: 'completed', steps: [{ id: 'a' }] });
+  expect([launched, await api.ok('GET', `/runs/${launched.id}?steps=false`)]).toEqual(
+    Array(2).fill({ ...whole, steps: [] }),
+  );
+});
+
 test('NUL, lone surrogates, __proto__ keys and the order of keys come back unchanged', async () => {
   const value =
     '{"z":"a\\u0000b","lone":"\\ud800","__proto__":{"x":1},"constructor":{"prototype":2},"a":"${env:HIDDEN}"}';

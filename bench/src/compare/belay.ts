@@ -46,7 +46,7 @@ export async function startBelay({ name, redis: withRedis, workers, maxRuns }: S
     workerPids: pids.slice(1),
     async run(job) {
       const request = { workflow_id: (await publish(job)).id, input: { value: job.value } };
-      const run = await api.send('POST', '/runs?wait=120', request);
+      const run = await api.send('POST', '/runs?wait=120&steps=false', request);
       return run.status === 'completed' ? run.output.last?.value : run;
     },
     async [Symbol.asyncDispose]() {

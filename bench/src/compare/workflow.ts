@@ -1,22 +1,26 @@
 import type { Shape } from './job.ts';
 
-/** The shape as a graph workflow. Its final value is the result of the node `last`. */
+/** A chain as a steps workflow, and a fan-out as a graph. The output of either has the final value at `last.value`. */
 export function workflowOf({ kind, tool, calls }: Shape) {
-  const ids = Array.from({ length: calls }, (_, n) => (kind === 'chain' && n === calls - 1 ? 'last' : `n${n}`));
-  const node = (id: string, params: object, name: string = tool) => ({
-    id,
-    type: 'mcp_call',
-    mcp_server: 'tools',
-    tool: name,
-    params,
-  });
-  const valueOf = (id = 'params') => `\${${id}.value}`;
   const name = `${kind}-${tool}-${calls}`;
+  const ids = Array.from({ length: calls }, (_, n) => `n${n}`);
   if (kind === 'chain') {
-    const nodes = ids.map((id, n) => node(id, { value: valueOf(ids[n - 1]) }));
-    return { name, nodes, edges: ids.slice(1).map((target, n) => ({ source: ids[n], target })) };
+    const steps = ids.map((id, n) => ({
+      id,
+      type: 'mcp',
+      server: 'tools',
+      tool,
+      arguments: { value: n === 0 ? '$input.value' : '$latest.value' },
+      output: 'latest',
+      next: ids[n + 1] ?? 'done',
+    }));
+    return { name, steps: [...steps, { id: 'done', type: 'end', result: { last: { value: '$latest.value' } } }] };
   }
-  const join = node('last', { values: ids.map((id) => valueOf(id)) }, 'sum');
-  const nodes = [...ids.map((id) => node(id, { value: valueOf() })), join];
-  return { name, nodes, edges: ids.map((source) => ({ source, target: 'last' })) };
+  const node = { type: 'mcp_call', mcp_server: 'tools' };
+  const join = { ...node, id: 'last', tool: 'sum', params: { values: ids.map((id) => `\${${id}.value}`) } };
+  return {
+    name,
+    nodes: [...ids.map((id) => ({ ...node, id, tool, params: { value: '${params.value}' } })), join],
+    edges: ids.map((source) => ({ source, target: 'last' })),
+  };
 }

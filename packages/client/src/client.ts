@@ -30,6 +30,11 @@ export interface WaitOptions extends RequestOptions {
   readonly wait?: number | undefined;
 }
 
+export interface ReadOptions extends WaitOptions {
+  /** With false the run's `steps` is empty. */
+  readonly steps?: boolean | undefined;
+}
+
 export interface TrustOptions extends RequestOptions {
   /** Counts the document as one of the operator's files. Only for the first admin key. */
   readonly trusted?: boolean | undefined;
@@ -90,12 +95,12 @@ export function createClient(options: ClientOptions) {
     runs: {
       launch: (
         launch: WorkflowChoice & { input?: Json | undefined; job?: string | undefined },
-        { wait, trusted, ...call }: WaitOptions & TrustOptions = {},
-      ) => http.json<LaunchedRun>('POST', '/runs', { ...call, query: { wait, trusted }, json: launch }),
+        { wait, steps, trusted, ...call }: ReadOptions & TrustOptions = {},
+      ) => http.json<LaunchedRun>('POST', '/runs', { ...call, query: { wait, steps, trusted }, json: launch }),
       list: ({ status, ...query }: RunQuery = {}) =>
         http.list<RunSummary>('/runs', { query: { ...query, status: status?.join(',') } }),
-      get: async (id: string, { wait, ...call }: WaitOptions = {}) =>
-        http.json<Run>('GET', `/runs/${segment(id)}`, { ...call, query: { wait } }),
+      get: async (id: string, { wait, steps, ...call }: ReadOptions = {}) =>
+        http.json<Run>('GET', `/runs/${segment(id)}`, { ...call, query: { wait, steps } }),
       steps: (id: string) => http.list<Step>(`/runs/${segment(id)}/steps`, { query: { limit: 1000 } }),
       test: async (id: string) => http.json<RunTest>('GET', `/runs/${segment(id)}/test`),
       workflow: async (id: string) => http.json<RunWorkflow>('GET', `/runs/${segment(id)}/workflow`),

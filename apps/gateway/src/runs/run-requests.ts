@@ -13,15 +13,21 @@ export const waitQuery = z.object({
     .describe('Seconds to wait for the run to end or to wait for someone.'),
 });
 
+const spelledFlag = z.stringbool();
+
 export const flag = z
-  .preprocess((given) => z.stringbool().safeParse(given).data ?? given, z.boolean('must be true or false'))
+  .preprocess((given) => spelledFlag.safeParse(given).data ?? given, z.boolean('must be true or false'))
   .optional();
 
 export const trustQuery = z.object({
   trusted: flag.describe("Counts the workflow as one of the operator's files. Only for the first admin key."),
 });
 
-export const launchQuery = waitQuery.extend(trustQuery.shape);
+export const readQuery = waitQuery.extend({
+  steps: flag.describe("With false the run's `steps` is empty, which is quicker where results are large."),
+});
+
+export const launchQuery = readQuery.extend(trustQuery.shape);
 
 export const workflowChoice = {
   workflow_id: z.string().optional().describe('A registered workflow, at its current revision.'),

@@ -26,9 +26,9 @@ import {
   launchBody,
   launchQuery,
   listQuery,
+  readQuery,
   retryBody,
   trustQuery,
-  waitQuery,
 } from './run-requests.ts';
 
 @Controller('runs')
@@ -54,11 +54,17 @@ export class RunsController {
   async launch(
     @Caller() caller: Principal,
     @Body({ schema: launchBody }) body: z.infer<typeof launchBody>,
-    @Query({ schema: launchQuery }) { wait, trusted }: z.infer<typeof launchQuery>,
+    @Query({ schema: launchQuery }) { wait, trusted, steps }: z.infer<typeof launchQuery>,
     @IdempotencyKey() idempotencyKey: string | undefined,
     @Res({ passthrough: true }) reply: FastifyReply,
   ) {
-    const request = { workflow: chosenWorkflow(body, trusted), input: body.input, job: body.job, idempotencyKey };
+    const request = {
+      workflow: chosenWorkflow(body, trusted),
+      input: body.input,
+      job: body.job,
+      idempotencyKey,
+      steps,
+    };
     const run = await this.#waiting(caller, wait, reply, (patience) => this.launcher.launch(caller, request, patience));
     reply.status(wait > 0 ? 200 : 202).header('location', `/runs/${run.id}`);
     return run;
@@ -92,10 +98,10 @@ export class RunsController {
   get(
     @Caller() caller: Principal,
     @Param('id') id: string,
-    @Query({ schema: waitQuery }) { wait }: z.infer<typeof waitQuery>,
+    @Query({ schema: readQuery }) { wait, steps }: z.infer<typeof readQuery>,
     @Res({ passthrough: true }) reply: FastifyReply,
   ) {
-    return this.#waiting(caller, wait, reply, (patience) => this.runs.get(caller, id, patience));
+    return this.#waiting(caller, wait, reply, (patience) => this.runs.get(caller, id, patience, steps));
   }
 
   @Get(':id/steps')

@@ -4,8 +4,11 @@ import { type StoredRequest, workItemId } from '../work-items/item-request.ts';
 import { encodeEntry } from './entry-codec.ts';
 import type { Restored } from './restore.ts';
 
-/** A snapshot is written once replay would read more than this, and more than the last snapshot held. */
-const LEAST_REPLAY_BYTES = 128 * 1024;
+/**
+ * A snapshot is written once replay would read more than this, and more than the last snapshot held. A run that parks
+ * is sure to be replayed, and one that goes on is replayed only after a crash.
+ */
+const LEAST_REPLAY_BYTES = { parking: 128 * 1024, goingOn: 2 * 1024 * 1024 };
 /** Activations that leave no record still take time to replay. */
 const BYTES_PER_ACTIVATION = 32;
 
@@ -65,7 +68,7 @@ export class CommitBuilder {
       epoch,
       afterSeq: this.#seq,
       entry,
-      snapshot: entry && release?.kind !== 'end' ? this.#snapshotIfDue(state) : null,
+      snapshot: entry && release?.kind !== 'end' ? this.#snapshotIfDue(state, release ? 'parking' : 'goingOn') : null,
       status: state.status,
       steps: state.steps,
       usage: state.usage ? JSON.stringify(state.usage) : undefined,
@@ -84,8 +87,8 @@ export class CommitBuilder {
   }
 
   /** Growing the interval with the snapshot keeps the cost of all snapshots in line with the run's length. */
-  #snapshotIfDue(state: RunState): string | null {
-    if (this.#replayBytes < Math.max(LEAST_REPLAY_BYTES, this.#snapshotBytes)) return null;
+  #snapshotIfDue(state: RunState, when: keyof typeof LEAST_REPLAY_BYTES): string | null {
+    if (this.#replayBytes < Math.max(LEAST_REPLAY_BYTES[when], this.#snapshotBytes)) return null;
     const snapshot = writeSnapshot(state);
     this.#snapshotBytes = snapshot.length;
     this.#replayBytes = 0;

@@ -27,6 +27,8 @@ export interface LaunchRequest {
   readonly input?: Json | undefined;
   /** Which of a guide's jobs to do. */
   readonly job?: string | undefined;
+  /** False leaves the steps out of the reply. */
+  readonly steps?: boolean | undefined;
   readonly recast?: Recast;
   /** For a caller that has recorded the id beforehand. Launching the same id again creates nothing. */
   readonly runId?: string;
@@ -75,7 +77,7 @@ export class Launcher {
     requireScope(principal, 'run');
     const { idempotency, runs, store } = this.#options;
     const { namespace } = principal;
-    const { workflow, input, job, recast, idempotencyKey } = request;
+    const { workflow, input, job, recast, idempotencyKey, steps } = request;
     const waitsApart = idempotencyKey !== undefined && patience !== undefined;
     const chosen = typeof workflow === 'string' ? [workflow] : [workflow.trusted === true, workflow.source];
     const accepted = await idempotency.once(principal, idempotencyKey, {
@@ -83,20 +85,25 @@ export class Launcher {
       carryOut: (runId) => this.#start(principal, request, request.runId ?? runId, waitsApart ? undefined : patience),
       recover: async (runId) => {
         const [status] = await store.statuses([{ runId, namespace }]);
-        return status ? { ...(await runs.settle({ runId, namespace })), warnings: [] } : undefined;
+        return status
+          ? { ...(await runs.settle({ runId, namespace }, undefined, { steps })), warnings: [] }
+          : undefined;
       },
     });
-    return waitsApart ? { ...accepted, ...(await runs.settle({ runId: accepted.id, namespace }, patience)) } : accepted;
+    return waitsApart
+      ? { ...accepted, ...(await runs.settle({ runId: accepted.id, namespace }, patience, { steps })) }
+      : accepted;
   }
 
   async #start(principal: Principal, request: LaunchRequest, runId: string, patience?: Patience): Promise<LaunchedRun> {
     const { signals, runs } = this.#options;
     const { run: row, warnings } = await this.prepare(principal, request, runId);
     const key = { runId, namespace: principal.namespace };
-    const run = await runs.settle(key, patience, async () => {
+    const start = async () => {
       await this.#create(row);
       signals.wake({ ...key, generation: 0 });
-    });
+    };
+    const run = await runs.settle(key, patience, { start, steps: request.steps });
     return { ...run, warnings: [...warnings] };
   }
 

@@ -40,6 +40,13 @@ export interface Patience {
   readonly signal: AbortSignal;
 }
 
+interface Settling {
+  /** What creates the run. Watching begins before it, which saves a first look. */
+  readonly start?: () => Promise<void>;
+  /** False leaves the run's steps unread. */
+  readonly steps?: boolean | undefined;
+}
+
 /** Reading, following and cancelling runs. */
 export class Runs {
   readonly #store: RunStore;
@@ -48,6 +55,7 @@ export class Runs {
   readonly #watcher: RunWatcher;
   readonly #idempotency: Idempotency;
   readonly #read: (run: RunKey) => Promise<RunWithRecords | null>;
+  readonly #readAlone: (run: RunKey) => Promise<RunWithRecords | null>;
   readonly #status: (run: RunKey) => Promise<RunStatus | null>;
 
   constructor(store: RunStore, plans: PlanCache, signals: Signals, watcher: RunWatcher, idempotency: Idempotency) {
@@ -57,22 +65,22 @@ export class Runs {
     this.#watcher = watcher;
     this.#idempotency = idempotency;
     this.#read = batched((runs: RunKey[]) => store.read(runs, LATEST_STEPS));
+    this.#readAlone = batched((runs: RunKey[]) => store.read(runs, 0));
     this.#status = batched((runs: RunKey[]) => store.statuses(runs), 1000);
   }
 
-  async get(principal: Principal, id: string, patience?: Patience): Promise<Run> {
+  async get(principal: Principal, id: string, patience?: Patience, steps?: boolean): Promise<Run> {
     requireScope(principal, 'read');
-    return this.settle(keyOfRun(principal, id), patience);
+    return this.settle(keyOfRun(principal, id), patience, { steps });
   }
 
   /**
    * The run, once it has ended or is waiting, or patience is out. For a caller whose right to it is already checked.
-   * `start`, if given, is what creates the run: watching begins before it, which saves a first look.
    */
-  async settle(run: RunKey, patience?: Patience, start?: () => Promise<void>): Promise<Run> {
+  async settle(run: RunKey, patience?: Patience, { start, steps = true }: Settling = {}): Promise<Run> {
     if (patience && patience.ms > 0) await this.#waitUntilSettled(run, patience, start);
     else await start?.();
-    const found = await this.#read(run);
+    const found = await (steps ? this.#read(run) : this.#readAlone(run));
     if (!found) throw runNotFound(run.runId);
     return { ...viewRun(found.run), steps: viewSteps(found.run, found.records, found.first, Infinity) };
   }
@@ -96,7 +104,7 @@ export class Runs {
   /** A run of a document that was never registered has no revision to be read. */
   async workflow(principal: Principal, id: string): Promise<RunWorkflow> {
     requireScope(principal, 'read');
-    const [found] = await this.#store.read([keyOfRun(principal, id)], 0);
+    const found = await this.#readAlone(keyOfRun(principal, id));
     if (!found) throw runNotFound(id);
     const pinned = [principal.namespace, found.run.planHash] as const;
     return { source: await this.#plans.source(...pinned), plan: await this.#plans.read(...pinned) };

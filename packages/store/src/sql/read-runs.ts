@@ -12,7 +12,7 @@ const READ_RUNS = {
       r.started_by AS "startedBy", r.created_at AS "createdAt", r.ended_at AS "endedAt", fits.first, fits.last,
       (
         SELECT string_agg(j.records, E'\\n' ORDER BY j.seq) FROM journal j
-        WHERE j.run_id = r.id AND j.namespace = r.namespace
+        WHERE j.run_id = r.id AND j.namespace = r.namespace AND $3::int IS DISTINCT FROM 0
           AND j.last_step >= fits.first AND j.first_step <= fits.last
       ) AS records
     FROM unnest($1::uuid[], $2::text[]) WITH ORDINALITY AS k(id, namespace, n)
@@ -28,7 +28,7 @@ const READ_RUNS = {
           sum(octet_length(records)) OVER (ORDER BY CASE WHEN asked.latest THEN -last_step ELSE first_step END) AS bytes
         FROM journal j
         WHERE j.run_id = r.id AND j.namespace = r.namespace AND last_step >= asked.first AND first_step <= asked.last
-          AND CASE WHEN asked.latest THEN last_step < asked.last ELSE first_step > asked.first END
+          AND $3::int IS DISTINCT FROM 0 AND CASE WHEN asked.latest THEN last_step < asked.last ELSE first_step > asked.first END
       ) sized
       WHERE bytes > ${PAGE_BYTES}
     ) fits

@@ -106,28 +106,34 @@ test('a crash of Postgres while a result is being written loses nothing and repe
   expect(await stack.rowsIn('work_items', run)).toEqual([]);
 });
 
-test('a long run is resumed from its snapshot, without the entries before it', async () => {
-  const stack = await startStack(ledger);
-  stack.startWorker();
-  const kept: Block = { ...call('kept', { value: 'remembered' }), output: 'kept' };
-  const bulk = ['a', 'b', 'c'].map((id) => call(id, { value: 60_000 }, 'large'));
-  const value = {
-    kind: 'reference',
-    root: { kind: 'variable', name: 'kept' },
-    path: ['value'],
-    missing: 'error',
-  } as const;
-  const end: Block = { kind: 'end', id: 'end', outcome: { kind: 'value', value } };
-  const run = await stack.launch(sequence(kept, ...bulk, call('small'), ask('question'), end));
-  await stack.untilState(run, 'parked');
+test.each([
+  { when: 'as it went on', bytes: 800_000, entriesAfter: true },
+  { when: 'as it parked', bytes: 60_000, entriesAfter: false },
+])(
+  'a long run is resumed from the snapshot taken $when, without the entries before it',
+  async ({ bytes, entriesAfter }) => {
+    const stack = await startStack(ledger);
+    stack.startWorker();
+    const kept: Block = { ...call('kept', { value: 'remembered' }), output: 'kept' };
+    const bulk = ['a', 'b', 'c'].map((id) => call(id, { value: bytes }, 'large'));
+    const value = {
+      kind: 'reference',
+      root: { kind: 'variable', name: 'kept' },
+      path: ['value'],
+      missing: 'error',
+    } as const;
+    const end: Block = { kind: 'end', id: 'end', outcome: { kind: 'value', value } };
+    const run = await stack.launch(sequence(kept, ...bulk, call('small'), ask('question'), end));
+    await stack.untilState(run, 'parked');
 
-  const [snapshot] = await stack.rowsIn('snapshots', run);
-  expect(snapshot.seq).toBeLessThan((await stack.row(run)).journal_seq);
-  await stack.sql('DELETE FROM journal WHERE seq <= $1', snapshot.seq);
-  await stack.answer(run, await stack.untilItem(run), 'yes');
-  expect(await stack.ending(run)).toMatchObject({ status: 'completed', output: 'remembered' });
-  expect([ledger.calls('kept').length, ledger.calls('small').length]).toEqual([1, 1]);
-});
+    const [snapshot] = await stack.rowsIn('snapshots', run);
+    expect(snapshot.seq < (await stack.row(run)).journal_seq).toBe(entriesAfter);
+    await stack.sql('DELETE FROM journal WHERE seq <= $1', snapshot.seq);
+    await stack.answer(run, await stack.untilItem(run), 'yes');
+    expect(await stack.ending(run)).toMatchObject({ status: 'completed', output: 'remembered' });
+    expect([ledger.calls('kept').length, ledger.calls('small').length]).toEqual([1, 1]);
+  },
+);
 
 test('secrets reach the tool, are masked in its results and errors, and are in no table', async () => {
   const stack = await startStack(ledger);

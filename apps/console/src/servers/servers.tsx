@@ -124,7 +124,9 @@ function Tool({ tool: { name, description, inputSchema, annotations } }: { reado
     <details className="group border-t">
       <summary className="flex items-center gap-3 px-4 py-2 -outline-offset-2 hover:bg-muted/50">
         <ChevronRight className="size-4 shrink-0 text-muted-foreground transition-transform group-open:rotate-90" />
-        <span className="max-w-2/3 min-w-44 shrink-0 font-mono text-xs/5.5 font-medium wrap-anywhere">{name}</span>
+        <span className="max-w-2/3 min-w-44 shrink-0 font-mono text-xs/5.5 font-medium wrap-anywhere lg:min-w-64">
+          {name}
+        </span>
         <span className="min-w-0 flex-1 truncate text-[13px] text-muted-foreground group-open:whitespace-normal">
           {description}
         </span>

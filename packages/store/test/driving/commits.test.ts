@@ -114,7 +114,8 @@ test.each([
   async ({ bytes, entriesAfter }) => {
     const stack = await startStack(ledger);
     stack.startWorker();
-    const kept: Block = { ...call('kept', { value: 'remembered' }), output: 'kept' };
+    const [first, last] = [`kept-${bytes}`, `small-${bytes}`];
+    const kept: Block = { ...call(first, { value: 'remembered' }), output: 'kept' };
     const bulk = ['a', 'b', 'c'].map((id) => call(id, { value: bytes }, 'large'));
     const value = {
       kind: 'reference',
@@ -123,7 +124,7 @@ test.each([
       missing: 'error',
     } as const;
     const end: Block = { kind: 'end', id: 'end', outcome: { kind: 'value', value } };
-    const run = await stack.launch(sequence(kept, ...bulk, call('small'), ask('question'), end));
+    const run = await stack.launch(sequence(kept, ...bulk, call(last), ask('question'), end));
     await stack.untilState(run, 'parked');
 
     const [snapshot] = await stack.rowsIn('snapshots', run);
@@ -131,7 +132,7 @@ test.each([
     await stack.sql('DELETE FROM journal WHERE seq <= $1', snapshot.seq);
     await stack.answer(run, await stack.untilItem(run), 'yes');
     expect(await stack.ending(run)).toMatchObject({ status: 'completed', output: 'remembered' });
-    expect([ledger.calls('kept').length, ledger.calls('small').length]).toEqual([1, 1]);
+    expect([ledger.calls(first).length, ledger.calls(last).length]).toEqual([1, 1]);
   },
 );
 

@@ -6,14 +6,18 @@ import { memoryMb } from './usage.ts';
 const ROLES = ['gateway', 'scheduler', 'worker'] as const;
 const ROUNDS = 5;
 const RUNS_PER_ROUND = 20_000;
-/** After the first round. It would show a leak of 65 bytes a run. */
+/** From the lowest round to the last. */
 const MOST_GROWTH_MB = 5;
 
 /** Loaded into each process. Resident memory follows the collector's moods, so a leak is judged by what it leaves. */
 const PROBE = `
   let count = 0;
-  process.on('SIGUSR2', () => {
-    gc();
+  process.on('SIGUSR2', async () => {
+    // Buffers and weakly held objects are let go only in the turns after a collection.
+    for (let pass = 0; pass < 4; pass++) {
+      await new Promise((resolve) => setTimeout(resolve, 200));
+      gc();
+    }
     const { heapUsed, external } = process.memoryUsage();
     console.error('Live memory ' + ++count + ': ' + (heapUsed + external) + ' bytes');
   });`;
@@ -62,7 +66,10 @@ export async function memory(): Promise<void> {
       rounds.push(live);
     }
     await api.close();
-    const grown = ROLES.filter((_, n) => (rounds.at(-1)?.[n] ?? 0) - (rounds[0]?.[n] ?? 0) > MOST_GROWTH_MB);
+    const grown = ROLES.filter((_, n) => {
+      const own = rounds.map((live) => live[n] ?? 0);
+      return (own.at(-1) ?? 0) - Math.min(...own) > MOST_GROWTH_MB;
+    });
     if (grown.length > 0) throw new Error(`The ${grown.join(' and the ')} grew by more than ${MOST_GROWTH_MB} MB.`);
   } finally {
     await project.dispose();

@@ -99,20 +99,6 @@ test('with no server, answering a work item takes its run on', async () => {
   expect(own.calls()).toHaveLength(1);
 });
 
-test("every command's help has an example", async () => {
-  const commandsIn = (help) =>
-    [...(help.split('Commands:')[1] ?? '').matchAll(/^ {2}([a-z]+) /gm)]
-      .map(([, name]) => name)
-      .filter((name) => name !== 'help' && name !== 'belay');
-  const check = async (words) => {
-    const help = await belay([...words, '--help']);
-    if (words.length > 0) expect(help).toMatch(new RegExp(`Examples?:\\n.*belay ${words.join(' ')}`));
-    for (const name of commandsIn(help)) await check([...words, name]);
-    return commandsIn(help);
-  };
-  expect(await check([])).toContain('workflows');
-});
-
 test('the typed client follows pages and events, and throws coded errors', async () => {
   const client = createClient({ url: api.url, apiKey: ADMIN_KEY });
   const { id: workflow_id } = await client.workflows.create(

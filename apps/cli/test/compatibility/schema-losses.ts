@@ -1,0 +1,97 @@
+/** How one JSON Schema is compared with its successor. */
+export interface Comparison {
+  /** A caller writes an `input` and reads an `output`, so opposite changes hurt. */
+  readonly side: 'input' | 'output';
+  /** The documents that each schema's `$ref`s point into. */
+  readonly roots: readonly [before: object, after: object];
+  /** The pairs of `$ref`s that are being compared further up. */
+  readonly open?: readonly string[];
+}
+
+const LOWER_BOUNDS = ['minimum', 'exclusiveMinimum', 'minLength', 'minItems', 'minProperties'];
+const UPPER_BOUNDS = ['maximum', 'exclusiveMaximum', 'maxLength', 'maxItems', 'maxProperties'];
+
+/** What a program that was written against `before` can no longer send, or count on receiving. */
+export function schemaLosses(before, after, where: string, how: Comparison): string[] {
+  const pair = before?.$ref && `${before.$ref} ${after?.$ref}`;
+  if (pair && how.open?.includes(pair)) return [];
+  const within = pair ? { ...how, open: [...(how.open ?? []), pair] } : how;
+  const [old, current] = [alternatives(before, how.roots[0]), alternatives(after, how.roots[1])];
+  const lost = old.flatMap((one) => {
+    const fitting = current.filter((other) => covers(other, one) || (how.side === 'output' && !one.type));
+    const [fewest] = fitting
+      .map((other) => alternativeLosses(one, other, where, within))
+      .toSorted((a, b) => a.length - b.length);
+    return fewest ?? [`${where} can no longer be ${one.type ?? 'anything'}`];
+  });
+  const unexpected = how.side === 'output' ? current.filter((other) => !old.some((one) => covers(one, other))) : [];
+  return [...lost, ...unexpected.map(({ type }) => `${where} can now be ${type ?? 'anything'}`)];
+}
+
+/** The schema as a list of schemas that have at most one type each, however it spells the choice. */
+function alternatives(schema, root) {
+  if (schema === false) return [];
+  const { $ref, anyOf, oneOf, allOf, nullable, ...own } = typeof schema === 'object' ? schema : {};
+  if (nullable) return [...alternatives({ ...schema, nullable: false }, root), { type: 'null' }];
+  const target = $ref?.split('/').reduce((parent, key) => (key === '#' ? root : parent[key]), root);
+  const choices = target ? [target] : (anyOf ?? oneOf);
+  const found = choices
+    ? choices.flatMap((choice) => alternatives(choice, root)).map((choice) => merge(own, choice))
+    : [own.type].flat().map((type) => ({ ...own, type }));
+  return (allOf ?? []).reduce(
+    (all, part) => all.flatMap((one) => alternatives(part, root).map((other) => merge(one, other))),
+    found,
+  );
+}
+
+const merge = (one, other) => ({
+  ...one,
+  ...other,
+  type: other.type ?? one.type,
+  properties: { ...one.properties, ...other.properties },
+  required: [...(one.required ?? []), ...(other.required ?? [])],
+});
+
+const covers = (wide, narrow) =>
+  !wide.type || wide.type === narrow.type || (wide.type === 'number' && narrow.type === 'integer');
+
+const valuesOf = (schema) => (schema.enum ?? ('const' in schema ? [schema.const] : undefined))?.map(JSON.stringify);
+
+export const missingFrom = (kept, old) => (old ?? []).filter((name) => !kept?.includes(name));
+
+function alternativeLosses(before, after, where: string, how: Comparison): string[] {
+  const inner = (key, suffix) =>
+    typeof before[key] === 'object' || (how.side === 'input' && after[key] !== undefined && before[key] !== false)
+      ? schemaLosses(before[key], after[key], where + suffix, how)
+      : [];
+  return [
+    ...missingFrom(valuesOf(after) ?? valuesOf(before), valuesOf(before)).map(
+      (value) => `${where} lost the value ${value}`,
+    ),
+    ...Object.entries(before.properties ?? {}).flatMap(([name, field]) =>
+      after.properties?.[name] === undefined
+        ? [`${where}.${name} is gone`]
+        : schemaLosses(field, after.properties[name], `${where}.${name}`, how),
+    ),
+    ...inner('items', '[]'),
+    ...inner('additionalProperties', '.*'),
+    ...(how.side === 'input'
+      ? newDemands(before, after, where)
+      : missingFrom(after.required, before.required)
+          .filter((name) => after.properties?.[name])
+          .map((name) => `${where}.${name} may now be left out`)),
+  ];
+}
+
+function newDemands(before, after, where: string): string[] {
+  const tightened = [
+    ...LOWER_BOUNDS.filter((key) => after[key] > (before[key] ?? -Infinity)),
+    ...UPPER_BOUNDS.filter((key) => after[key] < (before[key] ?? Infinity)),
+    ...['pattern', 'format'].filter((key) => after[key] !== undefined && after[key] !== before[key]),
+    ...(valuesOf(after) && !valuesOf(before) ? ['enum'] : []),
+  ];
+  return [
+    ...missingFrom(before.required, after.required).map((name) => `${where}.${name} is now required`),
+    ...tightened.map((key) => `${where} has a stricter ${key}`),
+  ];
+}

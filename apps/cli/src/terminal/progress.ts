@@ -34,7 +34,7 @@ export class Progress {
 
   #print(update: RunUpdate): void {
     if (update.type === 'run_status') return this.#endLine();
-    const verdict = this.#repeats.sort(update);
+    const verdict = this.#repeats.judge(update);
     if (verdict === 'hide') return;
     if (update.type === 'token') return this.#showText(update.path, update.text);
     this.#endLine();

@@ -11,7 +11,7 @@ export class Repeats {
   readonly #hiddenPaths = new Set<string>();
 
   /** `announce` stands for a step's first visit past those shown in full. */
-  sort(update: StepUpdate): 'show' | 'hide' | 'announce' {
+  judge(update: StepUpdate): 'show' | 'hide' | 'announce' {
     if (update.type === 'step_started') return this.#visit(update);
     const isHidden = this.#hiddenPaths.has(update.path);
     // Whoever is asked about a visit must be able to follow it.

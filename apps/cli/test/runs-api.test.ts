@@ -48,9 +48,8 @@ test('steps=false leaves out the steps of a run, and nothing else', async () => 
   });
   const whole = await api.ok('GET', `/runs/${launched.id}`);
   expect(whole).toMatchObject({ status: 'completed', steps: [{ id: 'a' }] });
-  expect([launched, await api.ok('GET', `/runs/${launched.id}?steps=false`)]).toEqual(
-    Array(2).fill({ ...whole, steps: [] }),
-  );
+  expect(launched).toEqual({ ...whole, steps: [] });
+  expect(await api.ok('GET', `/runs/${launched.id}?steps=false`)).toEqual(launched);
 });
 
 test('NUL, lone surrogates, __proto__ keys and the order of keys come back unchanged', async () => {

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { SAMPLE_WORKFLOW } from '../docs/sample-workflow.ts';
 import { columnText, pageById } from '../http/paging.ts';
 
-export const waitQuery = z.object({
+const waitQuery = z.object({
   wait: z.coerce
     .number()
     .min(0)

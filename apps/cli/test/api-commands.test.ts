@@ -56,8 +56,21 @@ test('a workflow is pushed, run, approved by another key, inspected and deleted 
 test('servers and their tools are listed, and a run is cancelled', async () => {
   expect(await belay('tools')).toMatch(/ledger +up +\d+.*\nfile_tools +up +3/);
   expect(await belay('tools file_tools')).toMatch(/write_file +path content/);
+  expect(await belay('tools file_tools write_file')).toMatch(/^name: write_file\n.*content:\n +type: string/s);
+  expect(await project.run(['tools', 'file_tools', 'write_fil'])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('Did you mean "write_file"?'),
+  });
   const { id } = await api.run(refund, { amount: 1 });
   expect(await belay(`runs cancel ${id}`)).toBe(`Run ${id} is cancelled.\n`);
+});
+
+test('the list of servers shows all that a broken one said', async () => {
+  const script = "console.error('noise '.repeat(20), '\\nno such folder'); process.exit(1)";
+  const settings = { mcp_servers: { broken: { command: process.execPath, args: ['-e', script] } } };
+  const { stdout, stderr } = await (await projectForTest({ settings })).project.run(['tools']);
+  expect(stdout).toMatch(/broken +down/);
+  expect(stderr).toContain('no such folder');
 });
 
 test('keys that may not read can still cancel and approve', async () => {

@@ -1,36 +1,59 @@
-import type { ToolDescription } from '@belay/client';
-import { isJsonList, isJsonObject } from '@belay/workflow-model';
+import type { Server, ToolDescription } from '@belay/client';
+import { BelayError, didYouMean, isJsonList, isJsonObject, quote, toYaml } from '@belay/workflow-model';
 import type { Command } from 'commander';
 import { connect } from '../connection/connect.ts';
+import { print, printJson, tell } from '../terminal/output.ts';
 import { printList } from '../terminal/table.ts';
 import { defineQuery, type JsonOption } from './definition.ts';
+
+/** The command is often what starts the servers, and one that `npx` runs needs a while. */
+const START_SECONDS = 20;
 
 export function addTools(program: Command): void {
   defineQuery(
     program,
-    'tools [server]',
-    "List the MCP servers, or one server's tools.",
+    'tools [server] [tool]',
+    "List the MCP servers or one server's tools, or show a tool's schemas.",
     'belay tools',
     'belay tools file_tools',
-  ).action(tools);
+    'belay tools file_tools write_file',
+  ).action(async (server: string | undefined, tool: string | undefined, { json }: JsonOption, command: Command) => {
+    await using connection = await connect(command);
+    const { servers } = connection.client;
+    if (server === undefined) printServers(await servers.list({ wait: START_SECONDS }), json);
+    else if (tool === undefined) printTools(await servers.tools(server), json);
+    else printTool(await servers.tools(server), tool, json);
+  });
 }
 
-async function tools(server: string | undefined, { json }: JsonOption, command: Command): Promise<void> {
-  await using connection = await connect(command);
-  const { servers } = connection.client;
-  if (server === undefined) {
-    return printList(await servers.list(), json, 'There are no servers.', {
-      SERVER: ({ name }) => name,
-      STATUS: ({ status }) => status,
-      TOOLS: ({ tool_count }) => tool_count,
-      PROBLEM: ({ error }) => error,
-    });
-  }
-  printList(await servers.tools(server), json, 'The server has no tools.', {
+/** A problem follows the table in full, since its cause is often on its last line. */
+function printServers(servers: readonly Server[], json: boolean | undefined): void {
+  printList(servers, json, 'There are no servers.', {
+    SERVER: ({ name }) => name,
+    STATUS: ({ status }) => status,
+    TOOLS: ({ tool_count }) => tool_count,
+  });
+  for (const { error } of servers) if (error && !json) tell(`\n${error}`);
+}
+
+function printTools(tools: readonly ToolDescription[], json: boolean | undefined): void {
+  printList(tools, json, 'The server has no tools.', {
     TOOL: ({ name }) => name,
     ARGUMENTS: argumentsOf,
     DESCRIPTION: ({ description }) => description,
   });
+}
+
+function printTool(tools: readonly ToolDescription[], wanted: string, json: boolean | undefined): void {
+  const tool = tools.find(({ name }) => name === wanted);
+  if (!tool) {
+    const names = tools.map(({ name }) => name);
+    const hint = didYouMean(wanted, names) ?? 'Leave out the name to list its tools.';
+    throw new BelayError('unknown_tool', `The server has no tool ${quote(wanted)}. ${hint}`);
+  }
+  if (json) return printJson(tool);
+  const { name, description = null, inputSchema, outputSchema = null } = tool;
+  print(toYaml({ name, description, inputSchema, outputSchema }).trimEnd());
 }
 
 /** Optional ones in brackets. */

@@ -93,6 +93,12 @@ describe('a router', () => {
   });
 });
 
+test('braces end a reference, and only with its dollar sign', () => {
+  const result = '["${$input.name}.txt", "${$input.list[0]}", "${HOME}", "$${$input.name}"]';
+  const { output } = runSteps(` [{id: e, type: end, result: ${result}}]`, { name: 'a', list: [1] });
+  expect(output).toEqual(['a.txt', 1, '${HOME}', '${a}']);
+});
+
 describe('a transform', () => {
   const rows = [
     { id: 'b', n: 2, tags: ['x', null], open: true },
@@ -103,9 +109,14 @@ describe('a transform', () => {
     runSteps(` [{id: t, type: transform, input: input.${from}, expression: {${expression}}, output: out}]`, {
       rows,
       two: 2,
+      text: 'a, b\r\n\n c\n',
+      none: '',
     });
 
   test.each<[string, string, Json]>([
+    ['text', 'split: true', ['a, b', ' c']],
+    ['text', 'split: ", ", first: 1', ['a']],
+    ['none', 'split: ","', []],
     ['rows', 'select: {open: true}, sort: id, map: id', ['a', 'b']],
     ['rows', 'reject: {n: $input.two}, pluck: n, sort: true, reverse: yes', [3, 1]],
     ['rows', 'pluck: tags, flatten: true, compact: true, uniq: ', ['x', 'y']],

@@ -57,6 +57,7 @@ export type ComparisonFunction =
 
 export type ListFunction =
   | 'as_list'
+  | 'split'
   | 'pluck'
   | 'select'
   | 'reject'

@@ -18,6 +18,7 @@ import { compareAlike } from './comparisons.ts';
 
 export const LISTS: Readonly<Record<ListFunction, PureFunction>> = {
   as_list: eager((value) => (isJsonList(value) ? value : value === null ? [] : [value])),
+  split: eager(split),
   pluck: eager((list, path) =>
     needList(list, 'take a field of each item').map(reader(needText(path, 'follow a path'))),
   ),
@@ -44,6 +45,15 @@ export const LISTS: Readonly<Record<ListFunction, PureFunction>> = {
   }),
   only_list: eager(onlyList),
 };
+
+/** Without a separator, it gives the lines that are not blank. */
+function split(value: Json, separator: Json): string[] {
+  const text = needText(value, 'split');
+  if (separator === null) return text.split(/\r?\n/).filter((line) => line.trim() !== '');
+  const at = needText(separator, 'split at a separator');
+  if (at === '') throw new BelayError('wrong_type', 'Cannot split at an empty separator.');
+  return text === '' ? [] : text.split(at);
+}
 
 /** Without a path, it reads the item itself. */
 function reader(path: Json): (item: Json) => Json {

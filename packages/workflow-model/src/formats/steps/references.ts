@@ -10,7 +10,10 @@ export const ALL_VARIABLES = apply('omit_prefixed', { kind: 'variables' }, liter
 const NAME = /^[\p{L}_][\p{L}\p{M}\p{N}_]{0,999}$/u;
 
 /** Each repeat is bounded, since the regular expression engine keeps a stack entry for each. */
-const TOKEN = /\$\$|\$([\p{L}_][\p{L}\p{M}\p{N}_]{0,999}(?:\.[\p{L}\p{M}\p{N}_]{1,999}|\[\d{1,15}\]){0,999})/gu;
+const PATH = String.raw`[\p{L}_][\p{L}\p{M}\p{N}_]{0,999}(?:\.[\p{L}\p{M}\p{N}_]{1,999}|\[\d{1,15}\]){0,999}`;
+
+/** Braces end a reference, as in `${$name}.txt`. They keep its dollar sign, so that a shell's `${NAME}` stays text. */
+const TOKEN = new RegExp(String.raw`\$\$|\$(${PATH})|\$\{\$(${PATH})\}`, 'gu');
 
 export function canBeReferenced(name: string): boolean {
   return NAME.test(name);
@@ -21,7 +24,8 @@ export function compileText(text: string, reference: (segments: string[]) => Exp
   const parts: Expression[] = [];
   let plain = '';
   let end = 0;
-  for (const { 0: whole, 1: path, index } of text.matchAll(TOKEN)) {
+  for (const { 0: whole, 1: bare, 2: braced, index } of text.matchAll(TOKEN)) {
+    const path = bare ?? braced;
     plain += text.slice(end, index);
     end = index + whole.length;
     if (path === undefined) {

@@ -34,7 +34,7 @@ export class StepVariables {
         this.#report('warning', path, {
           code: 'foreign_reference',
           message: `${quote(foreign)} is not a reference in the steps format, so it stays as it is.`,
-          hint: 'Write $input.name or $variable, or start with "$$" if the text is meant.',
+          hint: 'Write $input.name or $variable, or ${$input.name} before more text. Start with "$$" if the text is meant.',
         });
       }
       return compileText(text, (segments) => this.#read(segments, path, false));

@@ -22,6 +22,7 @@ const amount = z.int().min(0);
 
 const OPERATIONS: ReadonlyMap<string, Operation> = new Map(
   Object.entries<Operation>({
+    split: { name: 'split', takes: z.string(), bare: null },
     map: { name: 'pluck', takes: word },
     pluck: { name: 'pluck', takes: word },
     select: { name: 'select', takes: anyMapping },

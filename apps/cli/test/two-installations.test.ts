@@ -122,17 +122,15 @@ test("the other's approval is an approval here, and the answer lets its run go o
   expect(billing.ledger.calls('asked')).toHaveLength(1);
 });
 
-test('an issuer without the approve scope cannot approve, and goes on once the other side has', async () => {
+test('an issuer without the approve scope is not asked, and goes on once the other side has approved', async () => {
   const { id } = await desk.api.launch(handoff('run_gated', 'theirs'));
-  await desk.api.answer(await openItem(desk, id), { approved: true });
-  const again = await eventually(async () => {
-    const item = await openItem(desk, id);
-    expect(item.prompt).toContain('needs the approve scope');
-    return item;
-  });
-  expect(billing.ledger.calls('theirs')).toEqual([]);
-  await billing.api.answer(await openItem(billing), { approved: true });
-  await desk.api.answer(again, { approved: true });
+  const item = await openItem(billing);
+  // The second look shows that the first has been dealt with.
+  const looks = () => billing.asked.filter((method) => method === 'GetTask').length;
+  const before = looks();
+  await eventually(() => expect(looks()).toBeGreaterThan(before + 1));
+  expect([await desk.api.items(id, 'all'), billing.ledger.calls('theirs')]).toEqual([[], []]);
+  await billing.api.answer(item, { approved: true });
   expect((await reaches(desk, id, 'completed')).output.got).toEqual({ paid: 'theirs' });
   expect(billing.ledger.calls('theirs')).toHaveLength(1);
 });

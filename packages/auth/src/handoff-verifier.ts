@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import type { ReceivedHandoff, SigningStore, TrustedIssuer } from '@belay/runtime';
-import { BelayError, messageOf } from '@belay/workflow-model';
+import { BelayError, messageOf, quote } from '@belay/workflow-model';
 import type { JWTPayload, JWTVerifyGetKey } from 'jose';
 import { remoteKeys } from './remote-keys.ts';
 import { HANDOFF_LIFE_SECONDS } from './signing-keys.ts';
@@ -49,7 +49,7 @@ export class HandoffVerifier {
     const { decodeJwt, jwtVerify } = await import('jose');
     const { iss } = decodeJwt(token);
     const trusted = this.#issuers.find(({ issuer }) => iss === issuer || iss === `${issuer}/`);
-    if (!trusted) throw refusal('its issuer is not in a2a.trusted_issuers');
+    if (!trusted) throw refusal(`its issuer, ${quote(String(iss))}, is not in the receiver's a2a.trusted_issuers`);
     const keys = this.#keySets.get(trusted) ?? remoteKeys(trusted.issuer, trusted.jwksUrl);
     this.#keySets.set(trusted, keys);
     const { payload } = await jwtVerify(token, await keys, {

@@ -192,6 +192,7 @@ CREATE TABLE tasks (
   context_id text NOT NULL,
   caller text NOT NULL,
   skill text NOT NULL,
+  input_only boolean NOT NULL DEFAULT false,
   created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP
 );
 CREATE INDEX tasks_namespace_context_id_idx ON tasks (namespace, context_id);

@@ -27,7 +27,11 @@ try {
   const { key } = await api.ok('POST', '/keys', { name: 'stored', scopes: ['read', 'approve'] });
   await worker.process.stop('SIGKILL');
 
-  deepEqual(await query(database, 'SELECT count(*)::int FROM snapshots'), [{ count: 3 }]);
+  deepEqual(
+    await query(database, 'SELECT count(*)::int FROM snapshots'),
+    [{ count: 3 }],
+    'Each format needs a snapshot. Raise the padding.',
+  );
   for (const name of ['workflows', 'belay.lock'])
     await cp(join(project.dir, name), join(folder, name), { recursive: true });
   await writeFile(join(folder, 'database.sql'), await dumpDatabase(database));
@@ -50,7 +54,7 @@ async function bringToStage(api, { format, stage, name }) {
     equal(ledger.calls(`${name} ${step}`).length, 1, `The run "${name}" did not reach ${step}.`);
   };
   // A large result makes the worker write a snapshot, so that both ways of restoring a run are stored.
-  const input = { run: name, padding: stage === 'looking' ? 200_000 : 1 };
+  const input = { run: name, padding: stage === 'looking' ? 3_000_000 : 1 };
   const { id } = await api.ok('POST', '/runs', {
     workflow_id: format,
     input,

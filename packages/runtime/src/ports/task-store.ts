@@ -33,7 +33,10 @@ export interface StoredMessage {
 }
 
 export interface TaskStart {
-  readonly task: Pick<TaskHead, 'id' | 'namespace' | 'contextId' | 'caller' | 'skill'>;
+  readonly task: Pick<TaskHead, 'id' | 'namespace' | 'contextId' | 'caller' | 'skill'> & {
+    /** The caller is asked only about work items of the kind `input`. */
+    readonly inputOnly?: boolean;
+  };
   readonly run: NewRun;
   readonly message: StoredMessage;
   /** For a task that exists: the run of its question, which the new one replaces. */

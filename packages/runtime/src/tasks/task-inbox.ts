@@ -1,4 +1,5 @@
 import { BelayError } from '@belay/workflow-model';
+import { hasScope } from '../access/principal.ts';
 import type { SecretGuard } from '../access/secret-guard.ts';
 import { writeBounded } from '../json-value.ts';
 import { isOutage } from '../outage.ts';
@@ -82,6 +83,8 @@ export class TaskInbox {
       contextId: contextId ?? crypto.randomUUID(),
       caller: principal.id,
       skill: skill ?? ('issuer' in caller ? HANDOFF : QUESTION),
+      // Asked for an approval that it cannot give, the other installation would wait on after someone here has given it.
+      inputOnly: 'issuer' in caller && !hasScope(principal, 'approve'),
     };
     return this.#start({ task, run, message: { ...draft, taskId: task.id, itemId: null }, replaces: null });
   }

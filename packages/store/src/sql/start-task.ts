@@ -18,8 +18,8 @@ const START_TASK = {
       ON CONFLICT DO NOTHING
       RETURNING 1
     ), task AS (
-      INSERT INTO tasks (id, namespace, context_id, caller, skill, run_id)
-      SELECT $1, $2, $3::text, $4::text, $5::text, $10::uuid FROM message
+      INSERT INTO tasks (id, namespace, context_id, caller, skill, run_id, input_only)
+      SELECT $1, $2, $3::text, $4::text, $5::text, $10::uuid, $19::boolean FROM message
       ON CONFLICT (id) DO UPDATE SET skill = EXCLUDED.skill, run_id = EXCLUDED.run_id
     )
     INSERT INTO runs (id, namespace, workflow_id, revision, plan_hash, input, started_by, job, semantics, traceparent, due_at)
@@ -32,6 +32,6 @@ export async function startTask(database: Database, { task, run, message, replac
   const ofTask = [task.id, task.namespace, task.contextId, task.caller, task.skill, replaces];
   const ofMessage = [message.key, message.itemId, message.message];
   const ofRun = [run.runId, run.workflowId, run.revision, run.planHash, run.input, run.startedBy, run.job];
-  const values = [...ofTask, ...ofMessage, ...ofRun, SEMANTICS_VERSION, run.traceparent];
+  const values = [...ofTask, ...ofMessage, ...ofRun, SEMANTICS_VERSION, run.traceparent, task.inputOnly ?? false];
   return (await database.query(START_TASK, values)).length > 0;
 }

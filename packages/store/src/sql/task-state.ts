@@ -1,12 +1,14 @@
 /**
  * Joins a task `t` to its state, as `s.state`, `s.item_id`, `s.mark` and `s.changed_at`. The work item of a handoff
- * with no skill is for this installation's people, so that task stays `working`.
+ * with no skill is for this installation's people, so that task stays `working`. So does an `input_only` task while
+ * it waits for an approval.
  */
 export const TASK_STATE = `
   JOIN runs r ON r.id = t.run_id
   LEFT JOIN LATERAL (
     SELECT id, created_at FROM work_items
     WHERE r.ended_at IS NULL AND r.status <> 'cancelling' AND t.skill <> 'handoff' AND completed_at IS NULL
+      AND (kind = 'input' OR NOT t.input_only)
       AND run_id = ANY(r.id || ARRAY(
         SELECT id FROM runs WHERE ancestors @> ARRAY[r.id] AND parent_call IS NOT NULL AND ended_at IS NULL
       ))

@@ -1,11 +1,11 @@
 schema_version: 1
 workflow: ./workflows/graph.yaml
 cases:
-  - name: repeats the run 01a2ade5-70e7-7281-896e-b8d0e95d8b82
+  - name: repeats the run 01a2adee-d2a5-7634-9145-930be3942583
     input:
       run: graph finished
       padding: 1
-    now: '2026-12-25T15:50:25.211Z'
+    now: '2026-12-25T16:00:40.087Z'
     mocks:
       pad:
         result: x

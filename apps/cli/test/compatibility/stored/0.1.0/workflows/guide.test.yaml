@@ -1,13 +1,13 @@
 schema_version: 1
 workflow: ./workflows/guide.yaml
 cases:
-  - name: repeats the run 01a2ade5-7b2c-7248-b6e0-b93f90e1aa99
+  - name: repeats the run 01a2adee-de73-70eb-bc39-3a7f3f04c7b2
     job: finish
     judge: human
     input:
       run: guide finished
       padding: 1
-    now: '2026-12-25T15:50:27.380Z'
+    now: '2026-12-25T16:00:42.619Z'
     mocks:
       guide:tools:
         result:

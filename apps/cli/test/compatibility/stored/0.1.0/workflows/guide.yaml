@@ -12,5 +12,10 @@ jobs:
         tool: ledger-read
         with: { label: "${input.run} look", hold: "${input.run} look" }
         loop: { until: "count > 0" }
-      - { name: pay, tool: ledger-effect, with: { label: "${input.run} pay", hold: "${input.run} pay" }, requires_approval: true }
+      - {
+          name: pay,
+          tool: ledger-effect,
+          with: { label: "${input.run} pay", hold: "${input.run} pay" },
+          requires_approval: true,
+        }
       - { name: last, tool: ledger-effect, with: { label: "${input.run} last", value: "${steps.first.value}" } }

@@ -1,11 +1,11 @@
 schema_version: 1
 workflow: ./workflows/steps.yaml
 cases:
-  - name: repeats the run 01a2ade5-7798-7719-97db-37bd8ebc515b
+  - name: repeats the run 01a2adee-da14-763e-a22a-4f6c623c3ce1
     input:
       run: steps finished
       padding: 1
-    now: '2026-12-25T15:50:26.465Z'
+    now: '2026-12-25T16:00:41.500Z'
     mocks:
       pad:
         result: x

@@ -1,7 +1,14 @@
 name: steps
 inputs: { run: { type: string }, padding: { type: integer } }
 steps:
-  - { id: pad, type: mcp, server: ledger, tool: large, arguments: { label: $input.run pad, value: $input.padding }, next: first }
+  - {
+      id: pad,
+      type: mcp,
+      server: ledger,
+      tool: large,
+      arguments: { label: $input.run pad, value: $input.padding },
+      next: first,
+    }
   - id: first
     type: mcp
     server: ledger
@@ -27,5 +34,13 @@ steps:
         arguments: { label: $input.run pay, hold: $input.run pay }
         requires_approval: true
     next: last
-  - { id: last, type: mcp, server: ledger, tool: effect, arguments: { label: $input.run last, value: $noted }, output: last, next: done }
+  - {
+      id: last,
+      type: mcp,
+      server: ledger,
+      tool: effect,
+      arguments: { label: $input.run last, value: $noted },
+      output: last,
+      next: done,
+    }
   - { id: done, type: end, result: { last: $last } }

@@ -4,7 +4,7 @@ import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/cli
 import type { Command } from 'commander';
 import { createProgram } from '../../src/program.ts';
 
-export const ROOT = new URL('../../../../', import.meta.url);
+const ROOT = new URL('../../../../', import.meta.url);
 export const recordOf = (part: string) => new URL(`surface/${part}.json`, import.meta.url);
 export const readJson = async (file: URL) => JSON.parse(await readFile(file, 'utf8'));
 

@@ -8,6 +8,7 @@ import { apiAt, dump, eventually, projectForTest, query, stackForFile, steps } f
 
 const KEY = randomBytes(24);
 const SECRET = `whsec_${KEY.toString('base64')}`;
+const NEXT_SECRET = 'the/next/secret/in/line';
 const signature = (id, timestamp, body) =>
   `v1,${createHmac('sha256', KEY).update(`${id}.${timestamp}.${body}`).digest('base64')}`;
 
@@ -29,9 +30,9 @@ const notice = (path, more) => ({
 });
 
 const { api, withKey, project, database, server } = await stackForFile({
-  env: { HOOK: SECRET, OTHER: SECRET },
+  env: { HOOK: SECRET, OTHER: SECRET, SHORT: 'guessable', NEXT: NEXT_SECRET },
   settings: {
-    allow: { env: ['HOOK', 'UNSET'] },
+    allow: { env: ['OTHER'], webhook_secrets: ['HOOK', 'UNSET', 'SHORT'] },
     limits: { input_size: '4 KiB' },
     retention: '1 day',
     notices: {
@@ -130,6 +131,7 @@ describe('a webhook', async () => {
   }
   await api.ok('POST', '/workflows', hooked('orders'));
   await api.ok('POST', '/workflows', hooked('unset', 'UNSET'));
+  await api.ok('POST', '/workflows', hooked('short', 'SHORT'));
   await api.ok('POST', '/workflows', steps('plain', END));
 
   test('starts one run for copies of a delivery that race, and for one that comes later', async () => {
@@ -178,8 +180,10 @@ describe('a webhook', async () => {
       [deliver('orders', '{}'), 422, '"order" is required'],
       [deliver('orders', JSON.stringify({ order: SECRET })), 422, 'configured secret'],
       [deliver('orders', ' '.repeat(5000)), 413, '4096 bytes (limits.input_size)'],
+      [deliver('orders', '['.repeat(2000) + ']'.repeat(2000)), 413, 'levels deep'],
       [deliver('orders?namespace=%00'), 422, 'namespace'],
       [deliver('unset'), 503, 'no usable secret'],
+      [deliver('short'), 503, 'no usable secret'],
       ...['plain', 'absent', '%00', 'orders?namespace=other'].map((path) => [deliver(path), 404, 'no webhook here']),
     ];
     for (const [reply, status, words] of refusals)
@@ -187,7 +191,7 @@ describe('a webhook', async () => {
     expect(await runsOf('orders')).toHaveLength(before.length);
   });
 
-  test('belongs to its namespace, and may name only the variables under allow.env unless it is trusted', async () => {
+  test('belongs to its namespace, and may name only the variables under allow.webhook_secrets unless it is trusted', async () => {
     const tenant = await withKey(['admin'], { namespace: 'tenant' });
     expect((await tenant.send('POST', '/workflows', hooked('orders', 'OTHER'))).body).toMatchObject({
       diagnostics: [{ code: 'not_allowed', message: expect.stringContaining('OTHER') }],
@@ -199,6 +203,21 @@ describe('a webhook', async () => {
     expect((await deliver('own')).status).toBe(202);
     await api.ok('DELETE', '/workflows/own');
     expect((await deliver('own')).status).toBe(404);
+  });
+
+  test('has a secret that no submitted workflow can read', async () => {
+    const params = { path: 'taken', content: '${env:HOOK}' };
+    const workflow = { name: 'Take', nodes: [{ id: 'a', mcp_server: 'file_tools', tool: 'write_file', params }] };
+    expect((await api.send('POST', '/runs', { workflow })).body).toMatchObject({
+      diagnostics: [{ code: 'not_allowed', message: expect.stringContaining('read the environment variable HOOK') }],
+    });
+  });
+
+  test('refuses a body with any of its secrets, however that is escaped', async () => {
+    const triggers = ['HOOK', 'NEXT'].flatMap((variable) => hooked('changing', variable).triggers);
+    await api.ok('POST', '/workflows?trusted=true', { ...hooked('changing'), triggers });
+    const body = JSON.stringify({ order: NEXT_SECRET }).replaceAll('/', '\\/');
+    expect((await deliver('changing', body)).body).toMatchObject({ code: 'contains_secret' });
   });
 });
 

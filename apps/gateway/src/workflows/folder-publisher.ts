@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { relative } from 'node:path';
 import { Infrastructure } from '@belay/platform';
-import { Registry } from '@belay/runtime';
+import { findUnfiledTriggers, PlanCache, Registry } from '@belay/runtime';
 import { BelayError, compileWorkflow, formatDiagnostic, isWorkflowFileName, messageOf } from '@belay/workflow-model';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { type FSWatcher, watch } from 'chokidar';
@@ -19,10 +19,12 @@ export class FolderPublisher implements OnApplicationBootstrap, OnModuleDestroy 
   readonly #changed = new Set<string>();
   /** The id that each file last had, published or not. The first file with an id owns it. */
   readonly #ids = new Map<string, string>();
+  #unfiled: readonly string[] = [];
 
   constructor(
     private readonly infrastructure: Infrastructure,
     private readonly registry: Registry,
+    private readonly plans: PlanCache,
   ) {}
 
   async onApplicationBootstrap(): Promise<void> {
@@ -76,8 +78,23 @@ export class FolderPublisher implements OnApplicationBootstrap, OnModuleDestroy 
       for (const file of [...this.#changed].toSorted()) {
         if (this.#changed.delete(file)) await this.#publish(file).catch((error) => this.#report(file, error));
       }
+      await this.#warnOfUnfiled().catch((error) =>
+        this.infrastructure.logger.debug({ reason: messageOf(error) }, 'Workflows with no file were not looked for'),
+      );
     });
     return this.#publishing;
+  }
+
+  /** A file that is given another name or id leaves its old workflow behind, and both would then fire. */
+  async #warnOfUnfiled(): Promise<void> {
+    const { stores, logger, ownRuns } = this.infrastructure;
+    if (ownRuns) return;
+    const known = this.#unfiled;
+    this.#unfiled = await findUnfiledTriggers(stores.workflows, this.plans, new Set(this.#ids.values()));
+    for (const id of this.#unfiled.filter((unfiled) => !known.includes(unfiled))) {
+      const message = `No file publishes the workflow ${id} now, but its triggers still fire. To end them: belay workflows delete ${id}`;
+      logger.warn({ workflow_id: id }, message);
+    }
   }
 
   async #publish(path: string): Promise<void> {

@@ -120,7 +120,7 @@ export function useCases(adminKey: string): Provider[] {
         plans,
         launcher,
         env: process.env,
-        allowed: settings.allow.env,
+        allowed: settings.allow.webhookSecrets,
         logger: infrastructure.logger,
       }),
       new KeyRotation(signingKeys, idempotency),

@@ -83,6 +83,9 @@ test.each([
   ['mcp_server: {}', 'Did you mean "mcp_servers"?'],
   ['mcpServers: {}', 'Did you mean "mcp_servers"?'],
   ['retention: 30', 'must have a unit'],
+  ['retention: 6M', 'give months as days'],
+  ['retention: 6 m', 'give months as days'],
+  ['allow: { env: [A, HOOK], webhook_secrets: [HOOK] }', 'could then read it'],
   ['retention: soon', 'must be a duration'],
   ['notices: { ops: { url: "http://localhost", secret: short } }', 'at least 16 bytes'],
   ['notices: { ops: { url: nowhere, secret: long-enough-to-sign } }', 'not an HTTP address'],
@@ -103,6 +106,11 @@ test.each([
   const { message, diagnostics } = refusal(yaml);
   expect(message).toContain(words);
   expect(diagnostics).toHaveLength(1);
+});
+
+test("the secrets of submitted workflows' webhooks are masked", () => {
+  const { secrets } = load('allow: { webhook_secrets: [HOOK, UNSET] }', { HOOK: 'long-enough-to-sign' });
+  expect(secrets).toEqual(['long-enough-to-sign']);
 });
 
 test('a settings file that is named must exist', () => {

@@ -40,6 +40,7 @@ export function loadSettings(
   if (diagnostics.length > 0) throw new BelayError('bad_settings', describe(diagnostics), { diagnostics });
 
   const { workflows, workspace, guides, allow, limits, worker } = config.values;
+  for (const name of allow.webhook_secrets) if (Object.hasOwn(env, name)) secrets.add(env[name]);
   const folder = configFile === null ? cwd : dirname(configFile);
   const address = { host: variables.BELAY_HOST ?? '127.0.0.1', port: variables.BELAY_PORT ?? 7340 };
   return {
@@ -66,7 +67,7 @@ export function loadSettings(
     agents: config.agents ?? new Map(),
     models: config.models ?? builtInModels(env, secrets),
     guides,
-    allow,
+    allow: { hosts: allow.hosts, env: allow.env, webhookSecrets: allow.webhook_secrets },
     notices: config.notices ?? new Map(),
     retentionMs: config.values.retention ?? null,
     limits: toLimits(limits),

@@ -1,10 +1,8 @@
-import { type NoticeSettings, signingKeyOf } from '@belay/runtime';
+import { isSoundSecret, type NoticeSettings, SECRET_RULE } from '@belay/runtime';
 import type { z } from 'zod';
 import type { noticeSchema } from './schema.ts';
 import { readUrl } from './transport.ts';
 import { expandVariables, type ServerFile } from './variables.ts';
-
-const SHORTEST_KEY = 16;
 
 export function readNotices(
   file: ServerFile,
@@ -26,10 +24,10 @@ function readSecret(file: ServerFile, written: string, at: readonly string[]): s
   // A variable that is not set stays as it was written, and has been reported where that matters.
   if (secret === written && written.includes('${')) return secret;
   file.secrets.add(secret);
-  if ((signingKeyOf(secret)?.length ?? 0) < SHORTEST_KEY) {
+  if (!isSoundSecret(secret)) {
     file.checking.report.error(file.checking.document.locate(at), {
       code: 'bad_secret',
-      message: `A notice's secret must be at least ${SHORTEST_KEY} bytes: as base64 after whsec_, or as other text.`,
+      message: `A notice's secret must be ${SECRET_RULE}.`,
       hint: 'Make one with: echo "whsec_$(openssl rand -base64 32)"',
     });
   }

@@ -146,10 +146,11 @@ export const noticeSchema = z.strictObject({
   namespaces: z.array(namespaceSchema).optional().describe('Whose events it tells of. Default: every namespace.'),
 });
 
-/** A bare number is seconds everywhere else, and one that was meant as days would remove every run. */
+/** Elsewhere a bare number is seconds and `m` is minutes. Meant as days or months, they would remove every run. */
 const retentionSchema = z
   .string()
   .refine((written) => Number.isNaN(Number(written)), 'must have a unit, as in "30 days"')
+  .refine((written) => !/^[\d.\s]+m\s*$/i.test(written), 'must say "minutes", or give months as days, as in "180 days"')
   .transform((written, context) => {
     const ms = parseDuration(written) ?? 0;
     if (ms < 1000 || ms > 36_500 * 86_400_000)
@@ -157,10 +158,18 @@ const retentionSchema = z
     return ms;
   });
 
-const allowSchema = z.strictObject({
-  hosts: z.array(word.regex(/^[^\s/@]+$/, 'must be a host, with or without a port, and not a URL')).default([]),
-  env: z.array(word.regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable')).default([]),
-});
+const variableNames = z.array(word.regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable')).default([]);
+
+const allowSchema = z
+  .strictObject({
+    hosts: z.array(word.regex(/^[^\s/@]+$/, 'must be a host, with or without a port, and not a URL')).default([]),
+    env: variableNames,
+    webhook_secrets: variableNames,
+  })
+  .refine(({ env, webhook_secrets: secrets }) => !secrets.some((name) => env.includes(name)), {
+    path: ['env'],
+    message: 'must not name a variable of webhook_secrets, since any submitted workflow could then read it',
+  });
 
 const limitsSchema = z.strictObject({
   document_size: size.prefault(DEFAULT_DOCUMENT_LIMITS.bytes),

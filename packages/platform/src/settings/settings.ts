@@ -44,7 +44,7 @@ export interface Settings {
   readonly agents: ReadonlyMap<string, AgentSettings>;
   readonly models: ModelSettings;
   readonly guides: Pick<Launch, 'judge'>;
-  readonly allow: { readonly hosts: string[]; readonly env: string[] };
+  readonly allow: { readonly hosts: string[]; readonly env: string[]; readonly webhookSecrets: string[] };
   readonly notices: ReadonlyMap<string, NoticeSettings>;
   /** Null keeps runs for ever. */
   readonly retentionMs: number | null;

@@ -3,6 +3,9 @@ import { BelayError } from '@belay/workflow-model';
 
 const TOLERANCE_SECONDS = 300;
 const ENCODED = 'whsec_';
+const SHORTEST_KEY = 16;
+
+export const SECRET_RULE = `at least ${SHORTEST_KEY} bytes: as base64 after whsec_, or as other text`;
 
 export interface SignedRequest {
   /** With names in lower case. */
@@ -15,6 +18,11 @@ export function signingKeyOf(secret: string): Buffer | null {
   if (!secret.startsWith(ENCODED)) return secret === '' ? null : Buffer.from(secret);
   const encoded = secret.slice(ENCODED.length);
   return /^[\w+/-]{4,}={0,2}$/.test(encoded) ? Buffer.from(encoded, 'base64') : null;
+}
+
+/** Anyone may try signatures, as often as they like, so a secret must be too long to guess. */
+export function isSoundSecret(secret: string): boolean {
+  return (signingKeyOf(secret)?.length ?? 0) >= SHORTEST_KEY;
 }
 
 export function standardSignature(key: Buffer, id: string, timestamp: string, body: string | Uint8Array): string {

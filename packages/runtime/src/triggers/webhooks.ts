@@ -4,14 +4,16 @@ import { z } from 'zod';
 import { TRIGGER_NAMES } from '../access/principal.ts';
 import { SecretGuard } from '../access/secret-guard.ts';
 import { batched } from '../batched.ts';
+import { writeBounded } from '../json-value.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { Logger } from '../ports/logger.ts';
 import type { RunStore } from '../ports/run-store.ts';
 import type { WorkflowHead, WorkflowKey, WorkflowStore } from '../ports/workflow-store.ts';
 import type { Launcher } from '../runs/launcher.ts';
 import { isWorkflowId } from '../workflows/registry.ts';
-import { headerOf, type SignedRequest, signingKeyOf, verifyDelivery } from './signatures.ts';
+import { headerOf, isSoundSecret, SECRET_RULE, type SignedRequest, verifyDelivery } from './signatures.ts';
 
+const BODY = "The request's body";
 const DELIVERIES = '6f1d2c0e-8a57-4b39-9c41-5e0b7a3d92f6';
 
 export const webhookReceiptSchema = z
@@ -28,7 +30,7 @@ export interface WebhookOptions {
   readonly plans: PlanCache;
   readonly launcher: Launcher;
   readonly env: Readonly<Record<string, string | undefined>>;
-  /** `allow.env`. */
+  /** `allow.webhook_secrets`. */
   readonly allowed: readonly string[];
   readonly logger: Logger;
 }
@@ -50,14 +52,15 @@ export class Webhooks {
   async receive(workflow: WorkflowKey, request: SignedRequest, readInput: () => Json): Promise<WebhookReceipt> {
     const { runs, launcher } = this.#options;
     const { namespace, id } = workflow;
-    const { job, secret, deliveryId } = await this.#verify(workflow, request);
+    const { job, secrets, deliveryId } = await this.#verify(workflow, request);
     if (headerOf(request, 'x-github-event') === 'ping') return { id: null };
     const runId = nameBasedUuid(JSON.stringify([namespace, id, deliveryId]), DELIVERIES);
     // A repeat is not checked again, since the workflow may have changed.
     const [status] = await runs.statuses([{ runId, namespace }]);
     if (status) return { id: runId };
     const input = readInput();
-    new SecretGuard([secret]).check("The request's body", Buffer.from(request.body).toString());
+    // As it will be stored, however the sender has escaped it.
+    new SecretGuard(secrets).check(BODY, writeBounded(input, BODY, Infinity));
     const name = TRIGGER_NAMES.webhook;
     const sender = { id: name, name, namespace, scopes: ['run'], roles: [], isOperator: false } as const;
     await launcher.launch(sender, { workflow: id, input, job: job ?? undefined, runId });
@@ -72,12 +75,16 @@ export class Webhooks {
     // A stranger does not learn whether there is a workflow with no webhook.
     if (!plan || hooks.length === 0)
       throw new BelayError('not_found', "There is no webhook here. Check the workflow's id, and ?namespace=.");
-    const secrets = hooks.map((hook) => ({ job: hook.job, secret: this.#secretOf(workflow, plan, hook) }));
-    for (const { job, secret } of secrets) {
-      const deliveryId = secret && verifyDelivery(request, secret, Date.now());
-      if (secret && deliveryId) return { job, secret, deliveryId };
+    const usable = hooks.flatMap((hook) => {
+      const secret = this.#secretOf(workflow, plan, hook);
+      return secret === null ? [] : [{ job: hook.job, secret }];
+    });
+    const secrets = usable.map(({ secret }) => secret);
+    for (const { job, secret } of usable) {
+      const deliveryId = verifyDelivery(request, secret, Date.now());
+      if (deliveryId) return { job, secrets, deliveryId };
     }
-    if (secrets.some(({ secret }) => secret))
+    if (usable.length > 0)
       throw new BelayError('bad_signature', "The signature does not match the body and the webhook's secret.");
     throw new BelayError('webhook_unavailable', "This webhook has no usable secret. The server's log says why.");
   }
@@ -86,9 +93,9 @@ export class Webhooks {
     const { env, allowed, logger } = this.#options;
     const isAllowed = plan.trusted === true || allowed.includes(variable);
     const secret = (Object.hasOwn(env, variable) && env[variable]) || '';
-    if (isAllowed && signingKeyOf(secret)) return secret;
-    const fault = secret === '' ? 'is not set in this process' : 'is not base64 after whsec_';
-    const message = `A webhook's secret, ${variable}, ${isAllowed ? fault : 'is not under allow.env'}`;
+    if (isAllowed && isSoundSecret(secret)) return secret;
+    const fault = secret === '' ? 'is not set in this process' : `must be ${SECRET_RULE}`;
+    const message = `A webhook's secret, ${variable}, ${isAllowed ? fault : 'is not under allow.webhook_secrets'}`;
     if (!this.#logged.has(message)) logger.warn({ namespace, workflow_id: workflowId }, message);
     this.#logged.add(message);
     return null;

@@ -5,6 +5,8 @@ import { isHostAllowed } from './host-rule.ts';
 export interface Allowances {
   readonly hosts: readonly string[];
   readonly env: readonly string[];
+  /** Apart from `env`, since a workflow can pass on whatever it may read. */
+  readonly webhookSecrets: readonly string[];
 }
 
 /**
@@ -19,17 +21,19 @@ export function trustErrors(
 ): Diagnostic[] {
   if (plan.trusted) return [];
   const servers = (plan.servers ?? []).filter(({ name }) => !configured(name));
-  const variables = new Set([...plan.env, ...webhookVariables(plan), ...variablesIn(servers.flatMap(templatesOf))]);
-  return [
-    ...[...variables]
-      .filter((name) => !allow.env.includes(name))
+  const unlisted = (names: readonly string[], listed: readonly string[], act: string, list: string) =>
+    [...new Set(names)]
+      .filter((name) => !listed.includes(name))
       .map((name) =>
         refusal(
           firstMention(source, `${name}}`),
-          `read the environment variable ${name}`,
-          `Add ${name} to allow.env in belay.yaml.`,
+          `${act} the environment variable ${name}`,
+          `Add ${name} to ${list} in belay.yaml.`,
         ),
-      ),
+      );
+  return [
+    ...unlisted([...plan.env, ...variablesIn(servers.flatMap(templatesOf))], allow.env, 'read', 'allow.env'),
+    ...unlisted(webhookVariables(plan), allow.webhookSecrets, 'check signatures with', 'allow.webhook_secrets'),
     ...servers.flatMap((server) => serverErrors(server, allow)),
   ];
 }

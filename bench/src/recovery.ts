@@ -58,6 +58,7 @@ export async function recovery(): Promise<void> {
       if (ended.some(({ status }) => status !== 'completed') || ledger.calls(label).length !== RUNS)
         throw new Error(`A run did not recover from: ${what}.`);
       const miss = seconds > TARGET_SECONDS ? `, which misses the target of ${TARGET_SECONDS} s` : '';
+      if (miss) process.exitCode = 1;
       console.log(`  ${what.padEnd(48)}${figure(seconds, 1).padStart(5)} s${miss}`);
     };
     console.log(`\nRecovery: until all of ${RUNS} runs have completed`);

@@ -1,7 +1,7 @@
 import { ADMIN_KEY, Project, startPostgres, startRedis } from '@belay/testkit';
 import { HttpApi } from '../http-api.ts';
 import type { Contender } from './contender.ts';
-import type { Shape } from './job.ts';
+import type { Answer, Shape } from './job.ts';
 import { TOOL_SERVER } from './tool-client.ts';
 import { workflowOf } from './workflow.ts';
 
@@ -46,8 +46,8 @@ export async function startBelay({ name, redis: withRedis, workers, maxRuns }: S
     workerPids: pids.slice(1),
     async run(job) {
       const request = { workflow_id: (await publish(job)).id, input: { value: job.value } };
-      const run = await api.send('POST', '/runs?wait=120&steps=false', request);
-      return run.status === 'completed' ? run.output.last?.value : run;
+      const run = await api.send<{ output: { last?: Answer } | null }>('POST', '/runs?wait=120&steps=false', request);
+      return run.output?.last;
     },
     async [Symbol.asyncDispose]() {
       await api.close();

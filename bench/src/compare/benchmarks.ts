@@ -1,4 +1,6 @@
 import { writeFile } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import pg from 'pg';
 import { figure } from '../measure.ts';
 import { memoryMb } from '../usage.ts';
 import { startBelay } from './belay.ts';
@@ -6,7 +8,7 @@ import { barChart } from './chart.ts';
 import { fillDatabase } from './fill-database.ts';
 import { installPeers, startBare, startDbos, startRestate } from './others.ts';
 import { compare, round } from './rounds.ts';
-import { CHAINS, fanOut, LARGE_RESULTS, ONE_CHAIN, slowChains } from './workloads.ts';
+import { CHAINS, fanOut, LARGE_RESULTS, LONG_CALLS, ONE_CHAIN, slowChains } from './workloads.ts';
 
 const CHART = new URL('../../../docs/images/throughput.svg', import.meta.url);
 
@@ -21,8 +23,8 @@ export async function peers(): Promise<void> {
   const all = [belay, withoutRedis, cluster, restate, dbos, bare];
   const durable = (await compare(all, CHAINS)).filter(({ name }) => name !== bare.name);
   await writeFile(CHART, barChart(`Steps a second. ${CHAINS.title}`, durable));
-  for (const workload of [ONE_CHAIN, fanOut(1000), slowChains(64), LARGE_RESULTS]) await compare(all, workload);
-  await compare([belay], fanOut(10_000));
+  for (const workload of [ONE_CHAIN, slowChains(64), LARGE_RESULTS]) await compare(all, workload);
+  await compare(all, fanOut(1000), { name: 'Belay, on 10,000', contender: belay, workload: fanOut(10_000) });
 }
 
 export async function stored(): Promise<void> {
@@ -41,8 +43,14 @@ export async function workers(): Promise<void> {
 
 export async function inflight(): Promise<void> {
   await using cluster = await startBelay({ name: 'Belay', redis: true, workers: 1 });
-  const workload = slowChains(1000);
-  const { stepsPerSecond } = await round(cluster, workload, 30);
+  const database = new pg.Client(cluster.databaseUrl);
+  await database.connect();
+  const [, leased] = await Promise.all([
+    round(cluster, LONG_CALLS, 40),
+    sleep(18_000).then(() => database.query("SELECT FROM runs WHERE state = 'leased'")),
+  ]).finally(() => database.end());
   const most = Math.max(...cluster.workerPids.map((pid) => memoryMb(pid, 'VmHWM')));
-  console.log(`\n${workload.title}\n  ${figure(stepsPerSecond)} steps/s; the worker held ${figure(most)} MB at most`);
+  console.log(
+    `\n${LONG_CALLS.title}\n  one worker held ${figure(leased.rowCount ?? 0)} runs, in ${figure(most)} MB at most`,
+  );
 }

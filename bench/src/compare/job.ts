@@ -1,5 +1,5 @@
-/** Each tool answers `{value: value + 1}`: at once, after 0 to 100 ms, or with 100 kB beside it. */
-export type Tool = 'next' | 'slow_next' | 'large_next';
+/** Each tool answers `{value: value + 1}`: at once, after 0 to 100 ms, after half a second, or with 100 kB beside it. */
+export type Tool = 'next' | 'slow_next' | 'long_next' | 'large_next';
 
 /** A chain passes each call's value to the next. A fan-out makes its calls at once, and `sum` joins them. */
 export interface Shape {
@@ -12,11 +12,19 @@ export interface Job extends Shape {
   readonly value: number;
 }
 
-export type CallTool = (tool: Tool | 'sum', args: Record<string, unknown>) => Promise<{ readonly value: number }>;
+export interface Answer {
+  readonly value: number;
+  readonly padding?: string;
+}
 
-/** Only a job that made every one of its calls can give this. */
-export function expectedOf({ kind, calls, value }: Job): number {
-  return kind === 'chain' ? value + calls : calls * (value + 1);
+export type CallTool = (tool: Tool | 'sum', args: Record<string, unknown>) => Promise<Answer>;
+
+export const PADDING_BYTES = 100_000;
+
+/** Only a job that made every one of its calls can give the right answer. */
+export function isRight({ kind, tool, calls, value }: Job, answer: Answer | undefined): boolean {
+  const expected = kind === 'chain' ? value + calls : value + (calls * (calls + 1)) / 2;
+  return answer?.value === expected && (answer.padding ?? '').length === (tool === 'large_next' ? PADDING_BYTES : 0);
 }
 
 export function stepsOf({ kind, calls }: Shape): number {
@@ -24,16 +32,16 @@ export function stepsOf({ kind, calls }: Shape): number {
 }
 
 /** The job as code, for the systems whose workflows are code. `all` is the system's own way to wait for several steps. */
-export async function doJob<Step extends PromiseLike<{ readonly value: number }>>(
-  { kind, tool, calls, value: first }: Job,
+export async function doJob<Step extends PromiseLike<Answer>>(
+  { kind, tool, calls, value }: Job,
   step: (...call: Parameters<CallTool>) => Step,
-  all: (steps: Step[]) => PromiseLike<readonly { readonly value: number }[]>,
-): Promise<number> {
+  all: (steps: Step[]) => PromiseLike<readonly Answer[]>,
+): Promise<Answer> {
   if (kind === 'fan') {
-    const results = await all(Array.from({ length: calls }, () => step(tool, { value: first })));
-    return (await step('sum', { values: results.map(({ value }) => value) })).value;
+    const answers = await all(Array.from({ length: calls }, (_, n) => step(tool, { value: n })));
+    return step('sum', { values: [value, ...answers.map((answer) => answer.value)] });
   }
-  let value = first;
-  for (let n = 0; n < calls; n++) ({ value } = await step(tool, { value }));
-  return value;
+  let answer: Answer = { value };
+  for (let n = 0; n < calls; n++) answer = await step(tool, { value: answer.value });
+  return answer;
 }

@@ -1,7 +1,7 @@
 import { drive, figure, median } from '../measure.ts';
 import { cpuOfTrees } from '../usage.ts';
 import type { Contender } from './contender.ts';
-import { expectedOf, type Shape, stepsOf } from './job.ts';
+import { isRight, type Shape, stepsOf } from './job.ts';
 
 export interface Workload {
   readonly title: string;
@@ -21,14 +21,30 @@ const ROUNDS = 5;
 const ROUND_SECONDS = 3;
 const WARM_UP_SECONDS = 6;
 
-/** The contenders take turns, so that a noisy minute hits them all. Prints a table, and gives a result for each. */
-export async function compare(contenders: readonly Contender[], workload: Workload): Promise<Result[]> {
-  const rounds = new Map(contenders.map((contender): [Contender, Result[]] => [contender, []]));
-  for (const contender of contenders) await round(contender, workload, WARM_UP_SECONDS);
-  for (let n = 0; n < ROUNDS; n++)
-    for (const [contender, own] of rounds) own.push(await round(contender, workload, ROUND_SECONDS));
+interface Entry {
+  readonly name: string;
+  readonly contender: Contender;
+  readonly workload: Workload;
+}
 
-  console.log(`\n${workload.title}`);
+export function compare(contenders: readonly Contender[], workload: Workload, ...more: Entry[]): Promise<Result[]> {
+  const entries = contenders.map((contender) => ({ name: contender.name, contender, workload }));
+  return takeTurns(workload.title, [...entries, ...more]);
+}
+
+/**
+ * Turns spread a noisy minute over all, and their order is reversed each round, so that none always follows the same
+ * one's deferred work. Prints a table, and gives a result for each entry.
+ */
+async function takeTurns(title: string, entries: readonly Entry[]): Promise<Result[]> {
+  const rounds = new Map(entries.map((entry): [Entry, Result[]] => [entry, []]));
+  for (const { contender, workload } of entries) await round(contender, workload, WARM_UP_SECONDS);
+  for (let n = 0; n < ROUNDS; n++) {
+    for (const entry of n % 2 === 0 ? entries : entries.toReversed())
+      rounds.get(entry)?.push(await round(entry.contender, entry.workload, ROUND_SECONDS));
+  }
+
+  console.log(`\n${title}`);
   return [...rounds].map(([{ name }, own]) => {
     const middle = (field: Exclude<keyof Result, 'name'>) => median(own.map((result) => result[field]));
     const [stepsPerSecond, jobMs, cpuMsPerStep] = [middle('stepsPerSecond'), middle('jobMs'), middle('cpuMsPerStep')];
@@ -52,8 +68,8 @@ export async function round(contender: Contender, { shape, inFlight }: Workload,
     async (value) => {
       const job = { ...shape, value };
       const result = await contender.run(job);
-      if (result !== expectedOf(job))
-        throw new Error(`${name} gave ${JSON.stringify(result)} for ${JSON.stringify(job)}.`);
+      if (!isRight(job, result))
+        throw new Error(`${name} gave ${JSON.stringify(result)?.slice(0, 200)} for ${JSON.stringify(job)}.`);
     },
   );
   const steps = done.latencies.length * stepsOf(shape);

@@ -1,10 +1,10 @@
 import { createServer } from 'node:http';
 import type { AddressInfo, Server } from 'node:net';
 import { text } from 'node:stream/consumers';
-import type { Job } from './job.ts';
+import type { Answer, Job } from './job.ts';
 
 /** An HTTP front for a system that is a library, so that every system is reached the same way. */
-export function serveJobs(run: (job: Job) => Promise<number>): void {
+export function serveJobs(run: (job: Job) => Promise<Answer>): void {
   const server = createServer((request, response) => {
     text(request)
       .then((body) => {
@@ -12,7 +12,7 @@ export function serveJobs(run: (job: Job) => Promise<number>): void {
         return run(job);
       })
       .then(
-        (value) => response.end(JSON.stringify(value)),
+        (answer) => response.end(JSON.stringify(answer)),
         (error: unknown) => response.writeHead(500).end(String(error)),
       );
   });

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
@@ -10,6 +11,8 @@ export const TOOL_SERVER = {
 
 /** Starts a tool server, and gives the way that the bare loop and the peers call it: the official client. */
 export async function connectTools(): Promise<CallTool> {
+  // The client adds a listener for each write that has to wait, and a fan-out has many.
+  setMaxListeners(0);
   const client = new Client({ name: 'bench', version: '1' });
   const transport = new StdioClientTransport(TOOL_SERVER);
   await client.connect(transport);

@@ -4,13 +4,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { PADDING_BYTES } from './job.ts';
 
 /** Random, so that no store gains by compressing it. */
-const PADDING = randomBytes(75_000).toString('base64');
+const PADDING = randomBytes(PADDING_BYTES * 0.75).toString('base64');
 
 const TOOLS: Record<string, (args: Record<string, unknown>) => Promise<object> | object> = {
   next: ({ value }) => ({ value: Number(value) + 1 }),
   slow_next: ({ value }) => sleep((Number(value) * 37) % 101, { value: Number(value) + 1 }),
+  long_next: ({ value }) => sleep(500, { value: Number(value) + 1 }),
   large_next: ({ value }) => ({ value: Number(value) + 1, padding: PADDING }),
   sum: ({ values }) => ({ value: [values].flat().reduce<number>((sum, value) => sum + Number(value), 0) }),
 };

@@ -1,6 +1,6 @@
 import type { Shape } from './job.ts';
 
-/** A chain as a steps workflow, and a fan-out as a graph. The output of either has the final value at `last.value`. */
+/** A chain as a steps workflow, and a fan-out as a graph. The output of either has the last answer at `last`. */
 export function workflowOf({ kind, tool, calls }: Shape) {
   const name = `${kind}-${tool}-${calls}`;
   const ids = Array.from({ length: calls }, (_, n) => `n${n}`);
@@ -14,13 +14,18 @@ export function workflowOf({ kind, tool, calls }: Shape) {
       output: 'latest',
       next: ids[n + 1] ?? 'done',
     }));
-    return { name, steps: [...steps, { id: 'done', type: 'end', result: { last: { value: '$latest.value' } } }] };
+    return { name, steps: [...steps, { id: 'done', type: 'end', result: { last: '$latest' } }] };
   }
   const node = { type: 'mcp_call', mcp_server: 'tools' };
-  const join = { ...node, id: 'last', tool: 'sum', params: { values: ids.map((id) => `\${${id}.value}`) } };
+  const join = {
+    ...node,
+    id: 'last',
+    tool: 'sum',
+    params: { values: ['params', ...ids].map((id) => `\${${id}.value}`) },
+  };
   return {
     name,
-    nodes: [...ids.map((id) => ({ ...node, id, tool, params: { value: '${params.value}' } })), join],
+    nodes: [...ids.map((id, value) => ({ ...node, id, tool, params: { value } })), join],
     edges: ids.map((source) => ({ source, target: 'last' })),
   };
 }

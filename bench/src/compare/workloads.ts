@@ -22,4 +22,5 @@ export const slowChains = (inFlight: number) =>
 
 export const CHAINS = chains('Ten-call chains, 64 in flight', 'next', 64);
 export const ONE_CHAIN = chains('One ten-call chain at a time', 'next', 1);
+export const LONG_CALLS = chains('Ten-call chains of half-second calls, 1,100 in flight', 'long_next', 1100);
 export const LARGE_RESULTS = chains('Ten-call chains with 100 kB results, 8 in flight', 'large_next', 8);

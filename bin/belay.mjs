@@ -2,9 +2,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { limitHeap } from './launcher/limit-heap.mjs';
 import { cacheFolder, environmentFor, isNewEnough, modernNode } from './launcher/modern-node.mjs';
 import { endLike, supervise } from './launcher/supervise.mjs';
-import { limitYoungHeap } from './launcher/young-heap.mjs';
 
 const main = new URL('../apps/cli/dist/main.js', import.meta.url);
 
@@ -14,7 +14,7 @@ if (!existsSync(main)) {
 }
 
 if (isNewEnough(process.versions.node)) {
-  if (process.argv.includes('agent', 2)) limitYoungHeap();
+  limitHeap();
   (await import('node:module')).enableCompileCache(join(cacheFolder(), 'compiled'));
   await import(main.href);
 } else {

@@ -81,11 +81,15 @@ test('on a new Node the command runs in the same process', async () => {
   expect(await readdir(join(root, 'cache'))).toEqual(['compiled']);
 });
 
-test.each([false, true])('an agent has its young heap limited, with the same input (old Node: %s)', async (old) => {
-  const run = launch({ old, args: ['--config', 'a b.yaml', 'agent'] });
-  expect(await run.started()).toMatchObject({ args: ['--config', 'a b.yaml', 'agent'], ...(!old && { pid: run.pid }) });
+test.each([
+  ['agent', 16, false],
+  ['agent', 16, true],
+  ['worker', 32, false],
+])('%s has its young heap limited to %i MB, with the same input (old Node: %s)', async (command, size, old) => {
+  const run = launch({ old, args: ['--config', 'a b.yaml', command] });
+  expect(await run.started()).toMatchObject({ args: ['--config', 'a b.yaml', command], ...(!old && { pid: run.pid }) });
   run.type('console.log(process.execArgv.join()); process.exit(0)');
-  expect(await run.next()).toBe('--max-semi-space-size=16');
+  expect(await run.next()).toBe(`--max-semi-space-size=${size}`);
   expect(await run.errors).not.toContain('Warning');
 });
 

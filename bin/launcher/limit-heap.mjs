@@ -1,0 +1,19 @@
+import { setFlagsFromString } from 'node:v8';
+
+const FLAG = '--max-semi-space-size';
+/** In MB, for the commands that hold many small things for long: open streams, and runs in flight. */
+const SEMI_SPACE = Object.entries({ agent: 16, worker: 32 });
+
+/**
+ * On a large machine V8 lets the old generation grow to four times what is live, and the young one to 128 MB, which is
+ * more than all that Belay holds. Only a flag at start limits the young one, so the process becomes one that has the
+ * flag, under the same id. That is left out if the operator has chosen a size, or where it would lose a channel to its parent.
+ */
+export function limitHeap() {
+  setFlagsFromString('--heap-growing-percent=100');
+  const { execArgv, execPath, argv, env } = process;
+  const size = SEMI_SPACE.find(([command]) => argv.includes(command, 2))?.[1];
+  const isChosen = [...execArgv, env.NODE_OPTIONS ?? ''].some((option) => option.replaceAll('_', '-').includes(FLAG));
+  if (size === undefined || isChosen || process.channel || process.platform === 'win32') return;
+  process.execve?.(execPath, [execPath, `${FLAG}=${size}`, ...execArgv, ...argv.slice(1)], env);
+}

@@ -38,7 +38,7 @@ export async function stored(): Promise<void> {
 export async function workers(): Promise<void> {
   await using one = await startBelay({ name: 'One worker of 32 runs', redis: true, workers: 1, maxRuns: 32 });
   await using two = await startBelay({ name: 'Two workers of 32 runs', redis: true, workers: 2, maxRuns: 32 });
-  await compare([one, two], slowChains(128));
+  await compare([one, two], { ...slowChains(128), roundSeconds: 12 });
 }
 
 export async function inflight(): Promise<void> {

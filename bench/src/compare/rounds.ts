@@ -7,6 +7,8 @@ export interface Workload {
   readonly title: string;
   readonly shape: Shape;
   readonly inFlight: number;
+  /** For runs so long that a usual round would be mostly its start and its end. */
+  readonly roundSeconds?: number;
 }
 
 /** Medians over the rounds. */
@@ -41,7 +43,9 @@ async function takeTurns(title: string, entries: readonly Entry[]): Promise<Resu
   for (const { contender, workload } of entries) await round(contender, workload, WARM_UP_SECONDS);
   for (let n = 0; n < ROUNDS; n++) {
     for (const entry of n % 2 === 0 ? entries : entries.toReversed())
-      rounds.get(entry)?.push(await round(entry.contender, entry.workload, ROUND_SECONDS));
+      rounds
+        .get(entry)
+        ?.push(await round(entry.contender, entry.workload, entry.workload.roundSeconds ?? ROUND_SECONDS));
   }
 
   console.log(`\n${title}`);

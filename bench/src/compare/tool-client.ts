@@ -11,7 +11,7 @@ export const TOOL_SERVER = {
 
 /** Starts a tool server, and gives the way that the bare loop and the peers call it: the official client. */
 export async function connectTools(): Promise<CallTool> {
-  // The client adds a listener for each write that has to wait, and a fan-out has many.
+  // As in the tool server, writes that wait each add a listener.
   setMaxListeners(0);
   const client = new Client({ name: 'bench', version: '1' });
   const transport = new StdioClientTransport(TOOL_SERVER);

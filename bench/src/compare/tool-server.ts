@@ -25,5 +25,7 @@ server.setRequestHandler(CallToolRequestSchema, async ({ params }) => ({
   content: [],
   structuredContent: await TOOLS[params.name]?.(params.arguments ?? {}),
 }));
+// The SDK adds a listener for each write that has to wait, and a fan-out has many.
+process.stdout.setMaxListeners(0);
 process.stdin.on('end', () => process.exit(0));
 await server.connect(new StdioServerTransport());

@@ -47,6 +47,7 @@ export * from './ports/telemetry.ts';
 export * from './ports/tools.ts';
 export type * from './ports/wake-queue.ts';
 export type * from './ports/workflow-store.ts';
+export { repeat } from './repeat.ts';
 export { Retries, type RetryRequest } from './retries/retries.ts';
 export { type Execution, executionSchema } from './runs/execution-view.ts';
 export { Executions, StillRunning } from './runs/executions.ts';

@@ -1,9 +1,9 @@
 import { messageOf } from '@belay/workflow-model';
 import type { ClaimedDelivery, DeliveryStore, PostOutcome } from '../ports/delivery-store.ts';
 import type { Logger } from '../ports/logger.ts';
-import { repeat } from './repeater.ts';
+import { repeat } from '../repeat.ts';
 
-const LOOK_MS = 500;
+const LOOK_MS = 1000;
 const AT_ONCE = 64;
 const TIMEOUT_MS = 10_000;
 const LEASE_MS = 15_000;

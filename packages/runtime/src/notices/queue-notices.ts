@@ -1,11 +1,11 @@
 import { hash } from 'node:crypto';
-import { repeat } from '../deliveries/repeater.ts';
 import type { Logger } from '../ports/logger.ts';
 import { NOTICE_EVENTS, type NoticeDelivery, type NoticeEvent, type NoticeSettings } from '../ports/notices.ts';
 import type { Stores } from '../ports/stores.ts';
+import { repeat } from '../repeat.ts';
 import { noticeBody } from './notice-body.ts';
 
-const LOOK_MS = 500;
+const LOOK_MS = 1000;
 const BATCH = 200;
 
 export interface NoticeOptions {

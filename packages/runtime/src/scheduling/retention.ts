@@ -1,6 +1,6 @@
-import { repeat } from '../deliveries/repeater.ts';
 import type { Logger } from '../ports/logger.ts';
 import type { RetentionStore } from '../ports/retention-store.ts';
+import { repeat } from '../repeat.ts';
 
 const EVERY_MS = 60_000;
 const BATCH = 100;

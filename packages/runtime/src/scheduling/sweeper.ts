@@ -5,7 +5,7 @@ import type { JournalStore, SweepRequest } from '../ports/journal-store.ts';
 import type { Logger } from '../ports/logger.ts';
 import type { WakeQueue } from '../ports/wake-queue.ts';
 
-const TICK_MS = 150;
+const TICK_MS = 200;
 const LOST_WAKE_TICK_MS = 1000;
 const BATCH = 500;
 /** A sweep that has gone on for this long counts as failing. */

@@ -1,11 +1,11 @@
-import { repeat } from '../deliveries/repeater.ts';
 import type { Logger } from '../ports/logger.ts';
 import type { Stores } from '../ports/stores.ts';
 import type { StoredPushConfig } from '../ports/task-store.ts';
+import { repeat } from '../repeat.ts';
 import { channelOf, type PushConfig } from './push-configs.ts';
 import { isFinal, type Task, viewTask } from './task-view.ts';
 
-const LOOK_MS = 500;
+const LOOK_MS = 1000;
 const BATCH = 100;
 
 export type WriteNotification = (task: Task, version: string) => Promise<{ body: string; contentType: string }>;

@@ -1,17 +1,17 @@
 import { inputOfTick, messageOf } from '@belay/workflow-model';
 import { v7 as timeOrderedUuid } from 'uuid';
 import { TRIGGER_NAMES } from '../access/principal.ts';
-import { repeat } from '../deliveries/repeater.ts';
 import { isOutage } from '../outage.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { Logger } from '../ports/logger.ts';
 import type { NewRun } from '../ports/run-store.ts';
 import type { DueSchedule, ScheduleStore } from '../ports/schedule-store.ts';
+import { repeat } from '../repeat.ts';
 import type { Signals } from '../scheduling/signals.ts';
 import { cronTriggersOf } from './schedules.ts';
 import { judgeTicks } from './tick-rules.ts';
 
-const LOOK_MS = 250;
+const LOOK_MS = 500;
 const BATCH = 100;
 const AFTER_FAULT_MS = 60_000;
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '@belay/workflow-model';
-import { isOutage } from '../outage.ts';
-import type { Logger } from '../ports/logger.ts';
+import { isOutage } from './outage.ts';
+import type { Logger } from './ports/logger.ts';
 
 /** Does a round of background work again and again. A round that gives true has left more to do at once. */
 export function repeat(

@@ -962,9 +962,6 @@ importers:
       '@belay/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
-      '@belay/workflow-model':
-        specifier: workspace:*
-        version: link:../../packages/workflow-model
       '@nestjs/common':
         specifier: 'catalog:'
         version: 12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2)(supports-color@7.2.0)

@@ -16,20 +16,24 @@ const shared = {
   // Where global set-up runs.
   environments: { __vitest__: fromSource },
 };
-const timeouts = { testTimeout: 60_000, hookTimeout: 60_000 };
+// A project takes none of these from the root.
+const limits = {
+  testTimeout: 60_000,
+  hookTimeout: 60_000,
+  // Integration tests mostly wait, so two fit on two cores. Each starts processes, so more than four gain little.
+  maxWorkers: Math.min(4, Math.max(2, availableParallelism() - 1)),
+};
 
 export default defineConfig({
   ...shared,
   test: {
-    // Integration tests mostly wait, so two fit on two cores. Each starts processes, so more than four gain little.
-    maxWorkers: Math.min(4, Math.max(2, availableParallelism() - 1)),
     globalSetup: 'packages/testkit/src/setup/scratch.ts',
     projects: [
       {
         ...shared,
         extends: false,
         test: {
-          ...timeouts,
+          ...limits,
           name: 'unit',
           include: ['{packages,bin,scripts}/**/*.test.ts'],
           exclude: [...exclude, ...NEEDS_SERVERS],
@@ -39,7 +43,7 @@ export default defineConfig({
         ...shared,
         extends: false,
         test: {
-          ...timeouts,
+          ...limits,
           name: 'integration',
           include: NEEDS_SERVERS,
           exclude,

@@ -93,7 +93,10 @@ test('every check has a case that breaks it', () => {
 test.each([
   ['nothing wrong', () => undefined],
   ['a repeated read', ({ ledger, before }) => ledger.push(Object.assign(before, { tool: 'read' }))],
-  ['a retry that was asked for', ({ ledger, before, story }) => story.retried.push(before.label) && ledger.push(before)],
+  [
+    'a retry that was asked for',
+    ({ ledger, before, story }) => story.retried.push(before.label) && ledger.push(before),
+  ],
   ['two failures in 200', (evidence) => end(evidence, 2, 'failed')],
   ['runs that their users cancelled', (evidence) => end(evidence, 20, 'cancelled', { wasStopped: true })],
 ])('evidence with %s passes', (_, change) => {

@@ -7,11 +7,7 @@ export type Stage = Awaited<ReturnType<typeof openStage>>;
 /** A cluster with default settings, on servers of its own. Only the model is a stand-in. */
 export async function openStage(roles: readonly Role[]) {
   const ledger = createLedger();
-  const [postgres, redis, model] = await Promise.all([
-    startPostgres(),
-    startRedis(),
-    startModelMock(clerk),
-  ]);
+  const [postgres, redis, model] = await Promise.all([startPostgres(), startRedis(), startModelMock(clerk)]);
   const project = await Project.create(
     { workflows: ['workflows'], mcp_servers: SERVERS, models: model.settings },
     { DATABASE_URL: postgres.url, REDIS_URL: redis.url, BELAY_ADMIN_KEY: ADMIN_KEY },

@@ -39,7 +39,8 @@ export async function doJob<Step extends PromiseLike<Answer>>(
 ): Promise<Answer> {
   if (kind === 'fan') {
     const answers = await all(Array.from({ length: calls }, (_, n) => step(tool, { value: n })));
-    return step('sum', { values: [value, ...answers.map((answer) => answer.value)] });
+    const joined: Answer = await step('sum', { values: [value, ...answers.map((answer) => answer.value)] });
+    return joined;
   }
   let answer: Answer = { value };
   for (let n = 0; n < calls; n++) answer = await step(tool, { value: answer.value });

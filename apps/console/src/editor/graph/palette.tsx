@@ -3,6 +3,7 @@ import { ChevronRight, GripVertical, Search } from 'lucide-react';
 import { memo, useState } from 'react';
 import { Input } from '../../ui/fields.tsx';
 import { ErrorNotice, Loading } from '../../ui/states.tsx';
+import { arrivalOrder } from './arrival-order.ts';
 
 export const DRAGGED_NODE = 'application/x-belay-node';
 
@@ -32,9 +33,10 @@ interface PaletteProps {
 
 export const Palette = memo(function Palette({ catalog, error, onAdd }: PaletteProps) {
   const [search, setSearch] = useState('');
+  const [inArrivalOrder] = useState(arrivalOrder);
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
   const isNamed = (text: string) => words.every((word) => text.toLowerCase().includes(word));
-  const groups = [...groupsOf(catalog), AGENTS]
+  const groups = [...inArrivalOrder(groupsOf(catalog)), AGENTS]
     .map((group) => ({
       ...group,
       entries: group.entries.filter(({ name, description }) => isNamed(`${group.name} ${name} ${description}`)),

@@ -1,5 +1,5 @@
 import { type Connectors, createConnectors } from '@belay/connectors';
-import { Infrastructure, watchRenewals } from '@belay/platform';
+import { Infrastructure, VERSION, watchRenewals } from '@belay/platform';
 import {
   ChildRuns,
   DEFAULT_POOL,
@@ -45,6 +45,7 @@ export class WorkerService implements OnApplicationBootstrap, BeforeApplicationS
       resultBytes: limits.resultBytes,
       connectedRuns: worker.maxConnectedRuns,
       pools: { served: worker.pools, others: bus },
+      version: VERSION,
       logger,
     });
     const shared = {

@@ -3,6 +3,8 @@ import type { Unprepared } from '@belay/runtime';
 
 export type Failure = Exclude<CallOutcome, { kind: 'result' | 'question' | 'accepted' | 'pending' }>;
 
+export type Refusal = Extract<Unprepared, { kind: 'refused' }>;
+
 export const STOPPED: Unprepared = { kind: 'not_sent', message: 'The call was stopped before it was sent.' };
 
 /** For a failure that has to travel through the SDK as something thrown. */
@@ -22,5 +24,7 @@ export function failureIn(error: unknown): Failure | undefined {
 
 /** Whatever went wrong while preparing, the call itself was not sent. */
 export function asUnprepared(failure: Failure): Unprepared {
-  return failure.kind === 'refused' ? failure : { kind: 'not_sent', message: failure.message };
+  return failure.kind === 'refused' || failure.kind === 'not_sent'
+    ? failure
+    : { kind: 'not_sent', message: failure.message };
 }

@@ -1,6 +1,5 @@
 export { type ConnectorOptions, type Connectors, createConnectors } from './connectors.ts';
-export { createDirectPoster } from './deliveries/direct-poster.ts';
-export { createPoster } from './deliveries/poster.ts';
+export { createDirectPoster, createPoster } from './deliveries/poster.ts';
 export { resolveServer, variablesOf } from './inline/resolve-server.ts';
 export { checkDefaultModel } from './models/choose-model.ts';
 export { isInAnyWorkspace } from './workspace/workspace.ts';

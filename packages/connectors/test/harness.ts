@@ -1,12 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { CallOutcome } from '@belay/engine';
 import type { Caller, CallRequest, ServerSettings, ServerTransport } from '@belay/runtime';
-import { createLedger, type Ledger, type Revision, type ServerCommand } from '@belay/testkit';
+import { createLedger, type Ledger, type Revision, type ServerCommand, serveOnLoopback } from '@belay/testkit';
 import type { CallTarget, JsonObject, Plan } from '@belay/workflow-model';
 import { onTestFinished, vi } from 'vitest';
 import { type ConnectorOptions, createConnectors } from '../src/connectors.ts';
@@ -40,6 +39,7 @@ export function open(transport?: ServerTransport, options: Options = {}) {
     workspace,
     resultBytes,
     connectedRuns: 100,
+    version: '0.0.0',
     logger: { debug: log, info: log, warn: log, error: log },
     ...overrides,
   });
@@ -87,13 +87,9 @@ export function caller(namespace = 'default', plan: Pick<Plan, 'servers' | 'trus
 
 /** An HTTP server on loopback, for the length of the test. Gives its port. */
 export async function serve(handle: (request: IncomingMessage, response: ServerResponse) => unknown): Promise<number> {
-  const server = createServer((incoming, response) => void handle(incoming, response));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
-    server.close().closeAllConnections();
-  });
-  const address = server.address();
-  return typeof address === 'object' && address ? address.port : Number.NaN;
+  const { port, close } = await serveOnLoopback(handle);
+  onTestFinished(close);
+  return port;
 }
 
 export function request(args: JsonObject, rest: Partial<CallRequest> = {}): CallRequest {

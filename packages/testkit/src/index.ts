@@ -1,6 +1,7 @@
 export { freePort } from '@belay/local-postgres';
 export { composeConfig } from './compose.ts';
 export * from './ledger/index.ts';
+export { serveOnLoopback } from './loopback.ts';
 export { type ModelMock, startModelMock } from './models/model-mock.ts';
 export type { ModelReply, ModelRequest, ModelScript } from './models/script.ts';
 export { startPostgres, type TestPostgres } from './servers/postgres.ts';

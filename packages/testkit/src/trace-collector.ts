@@ -1,6 +1,5 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
+import { serveOnLoopback } from './loopback.ts';
 
 interface WireSpan {
   readonly traceId: string;
@@ -35,7 +34,7 @@ export async function startTraceCollector(): Promise<TraceCollector> {
       spans.push({ ...span, attributes: Object.fromEntries(attributes) });
     }
   };
-  const server = createServer((request, response) => {
+  const { url, close } = await serveOnLoopback((request, response) => {
     if (request.url !== '/v1/traces') return void response.writeHead(404).end();
     buffer(request)
       .then((body) => take(request.headers['content-type'], body))
@@ -44,8 +43,5 @@ export async function startTraceCollector(): Promise<TraceCollector> {
         () => response.writeHead(400).end(),
       );
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const address = server.address();
-  const port = typeof address === 'object' ? address?.port : address;
-  return { url: `http://127.0.0.1:${port}`, exports, spans, close: () => server.close().closeAllConnections() };
+  return { url, exports, spans, close };
 }

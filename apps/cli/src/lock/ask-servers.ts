@@ -1,5 +1,6 @@
 import { type Connectors, createConnectors, resolveServer, variablesOf } from '@belay/connectors';
 import type { Settings } from '@belay/platform/settings';
+import { VERSION } from '@belay/platform/this-package';
 import { SecretMask, type ServerSettings } from '@belay/runtime';
 import { type CatalogServer, type InlineServer, type Plan } from '@belay/workflow-model';
 import { type Listings, listServers, type Surroundings } from '@belay/workflow-model/lock';
@@ -18,6 +19,7 @@ export async function askServers(
     ...settings.limits,
     connectedRuns: settings.worker.maxConnectedRuns,
     env: process.env,
+    version: VERSION,
     logger: QUIET,
   };
 

@@ -6,8 +6,9 @@ import {
   RestTransportFactory,
 } from '@a2a-js/sdk/client';
 import { A2AError, TaskNotFoundError } from '@a2a-js/sdk/errors';
-import { isJsonObject, type Json, type JsonObject, messageOf } from '@belay/workflow-model';
+import { isJsonObject, type Json, type JsonObject, messageOf, parseJson } from '@belay/workflow-model';
 import { type Failure, FailureError, failureIn } from '../failure.ts';
+import { plainObject } from '../results/plain-json.ts';
 
 export type { AgentCard };
 
@@ -25,7 +26,12 @@ export function readCard(document: Json): AgentCard {
 }
 
 /** It, and each method of the client, throws only `FailureError`. */
-export async function openClient(card: AgentCard, fetchImpl: typeof fetch, source: string): Promise<AgentClient> {
+export async function openClient(card: AgentCard, send: typeof fetch, source: string): Promise<AgentClient> {
+  let lastReply: Response | undefined;
+  const fetchImpl: typeof fetch = async (input, init) => {
+    lastReply = await send(input, init);
+    return lastReply.clone();
+  };
   const transports = [JsonRpcTransportFactory, RestTransportFactory].map(
     (Factory) => new Factory({ fetchImpl, legacyCompat }),
   );
@@ -35,10 +41,10 @@ export async function openClient(card: AgentCard, fetchImpl: typeof fetch, sourc
       const message = `${source} offers neither JSON-RPC nor HTTP+JSON in its card.`;
       throw new FailureError({ kind: 'refused', code: 'bad_agent_card', message });
     });
-  const explain = (error: unknown): never => {
-    throw new FailureError(failureIn(error) ?? explainError(error, source));
+  const explain = async (error: unknown): Promise<never> => {
+    throw new FailureError(failureIn(error) ?? (await explainError(error, lastReply, source)));
   };
-  const asTask = (task: Task) => wireForm(Task.toJSON(task));
+  const asTask = (task: Task) => plainObject(Task.toJSON(task));
   return {
     send: (message) =>
       client
@@ -46,7 +52,7 @@ export async function openClient(card: AgentCard, fetchImpl: typeof fetch, sourc
           SendMessageRequest.fromJSON({ message, configuration: { returnImmediately: true, historyLength: 0 } }),
         )
         .then((reply) =>
-          'messageId' in reply ? { message: wireForm(Message.toJSON(reply)) } : { task: asTask(reply) },
+          'messageId' in reply ? { message: plainObject(Message.toJSON(reply)) } : { task: asTask(reply) },
         )
         .catch(explain),
     get: (id) =>
@@ -58,16 +64,17 @@ export async function openClient(card: AgentCard, fetchImpl: typeof fetch, sourc
   };
 }
 
-function wireForm(value: unknown): JsonObject {
-  const json: Json = JSON.parse(JSON.stringify(value));
-  return isJsonObject(json) ? json : {};
-}
-
-function explainError(error: unknown, source: string): Failure {
+async function explainError(error: unknown, reply: Response | undefined, source: string): Promise<Failure> {
   if (error instanceof TaskNotFoundError) {
     return { kind: 'refused', code: 'task_lost', message: `${source} no longer knows the task.`, uncertain: true };
   }
-  if (error instanceof A2AError)
+  // The SDK throws the same errors for a success that it cannot read, when the agent has taken the message.
+  if (error instanceof A2AError && !(reply && (await isSuccess(reply))))
     return { kind: 'error', code: 'agent_error', message: `${source} refused: ${error.message}` };
   return { kind: 'interrupted', message: `${source} gave a reply that cannot be read: ${messageOf(error)}` };
+}
+
+async function isSuccess(reply: Response): Promise<boolean> {
+  const body = parseJson(await reply.text());
+  return reply.ok && !(isJsonObject(body) && isJsonObject(body.error));
 }

@@ -3,6 +3,7 @@ import type { CallRequest } from '@belay/runtime';
 import type { Json, JsonObject } from '@belay/workflow-model';
 import { z } from 'zod';
 import { failureIn } from '../failure.ts';
+import { plainJson } from '../results/plain-json.ts';
 import { readTask, type TaskNews, valueOfMessage } from './read-task.ts';
 import type { AgentClient } from './sdk.ts';
 
@@ -83,22 +84,17 @@ export async function followTask(
 }
 
 function ask({ id, isForm, question }: Extract<TaskNews, { kind: 'asking' }>, state: TaskState): CallOutcome {
-  return { kind: 'question', question, state: asJson({ ...state, asking: { id, isForm } }) };
+  return { kind: 'question', question, state: plainJson({ ...state, asking: { id, isForm } }) };
 }
 
 /** The pause grows with the task's age, so its end is noticed within a quarter of the time that it took. */
 function pending(state: TaskState): CallOutcome {
   const afterMs = Math.min(Math.max(Math.round((Date.now() - state.since) / 4), SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS);
-  return { kind: 'pending', state: asJson(state), afterMs };
+  return { kind: 'pending', state: plainJson(state), afterMs };
 }
 
 /** A step's own retry is a new request for the work, which an agent must not take for a repeat of the last. */
 function messageIdOf({ idempotencyKey, round, origin }: CallRequest): string {
   const count = round + (origin?.round ?? 0);
   return count === 0 ? idempotencyKey : `${idempotencyKey}:retry-${count}`;
-}
-
-function asJson(state: TaskState): Json {
-  const json: Json = JSON.parse(JSON.stringify(state));
-  return json;
 }

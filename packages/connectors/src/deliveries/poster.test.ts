@@ -1,19 +1,15 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import type { LookupFunction } from 'node:net';
+import { serveOnLoopback } from '@belay/testkit';
 import { afterAll, expect, test } from 'vitest';
 import { createPoster } from './poster.ts';
 
 const seen = [];
-const server = createServer(({ url, headers }, response) => {
+const { port, close } = await serveOnLoopback(({ url, headers }, response) => {
   seen.push([url, headers.authorization]);
   if (url === '/moved') response.writeHead(307, { location: `http://other.test:${port}/there` });
   response.end();
 });
-await once(server.listen(0, '127.0.0.1'), 'listening');
-const address = server.address();
-const port = typeof address === 'object' ? address.port : 0;
-afterAll(() => void server.close());
+afterAll(close);
 
 const toLoopback: LookupFunction = (_name, _options, done) => done(null, [{ address: '127.0.0.1', family: 4 }]);
 

@@ -8,8 +8,19 @@ import { hostGuard } from '../inline/host-guard.ts';
 const MOST_REDIRECTS = 5;
 
 /** Posts to addresses that callers chose. Each hop is kept to `allow.hosts`, and credentials stay with the first origin. */
-export function createPoster(hosts: readonly string[], lookup?: LookupFunction): { post: Poster; close(): void } {
-  const client = new HttpClient(hostGuard('delivery', hosts, lookup));
+export function createPoster(hosts: readonly string[], lookup?: LookupFunction) {
+  return posterOn(new HttpClient(hostGuard('delivery', hosts, lookup)), { followsRedirects: true });
+}
+
+/** Posts to addresses that the operator chose. `allow.hosts` does not limit those, so no redirect is followed. */
+export function createDirectPoster() {
+  return posterOn(new HttpClient(), { followsRedirects: false });
+}
+
+function posterOn(
+  client: HttpClient,
+  { followsRedirects }: { readonly followsRedirects: boolean },
+): { post: Poster; close(): void } {
   const post: Poster = async ({ url: first, headers: given, body }, signal) => {
     let url = new URL(first);
     let headers = given;
@@ -23,7 +34,8 @@ export function createPoster(hosts: readonly string[], lookup?: LookupFunction):
         // The answer's body means nothing, and could be endless.
         response.destroy();
         if (status >= 200 && status < 300) return { kind: 'accepted' };
-        const next = status >= 300 && status < 400 && location !== undefined && URL.parse(location, url.href);
+        const isRedirect = followsRedirects && status >= 300 && status < 400;
+        const next = isRedirect && location !== undefined && URL.parse(location, url.href);
         if (!next) return { kind: status === 410 ? 'refused' : 'failed', message: `${url.host} answered ${status}.` };
         if (next.origin !== url.origin) headers = { 'content-type': given['content-type'] ?? 'application/json' };
         url = next;

@@ -15,7 +15,7 @@ export function httpAddress(settings: Written, subject: string, definedAt: strin
     const message = `${subject} has ${what}. Correct ${definedAt}.`;
     return new FailureError({ kind: 'refused', code: 'invalid_server', message });
   };
-  const url = URL.canParse(settings.url) ? new URL(settings.url) : undefined;
+  const url = URL.parse(settings.url);
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:') throw invalid('a url that is not an HTTP address');
   const headers = new Headers();
   if (url.username || url.password) {

@@ -15,7 +15,7 @@ export interface InlineOptions extends Surroundings {
   readonly lookup?: LookupFunction;
 }
 
-type Shared = Pick<ServerContext, 'resultBytes' | 'logger' | 'groups'>;
+type Shared = Pick<ServerContext, 'version' | 'resultBytes' | 'logger' | 'groups'>;
 
 interface Entry {
   readonly key: string;

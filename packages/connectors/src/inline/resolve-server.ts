@@ -1,5 +1,6 @@
-import { isHostAllowed, type ServerTransport, type Unprepared } from '@belay/runtime';
+import { isHostAllowed, type ServerTransport } from '@belay/runtime';
 import type { InlineServer, Template } from '@belay/workflow-model';
+import type { Refusal } from '../failure.ts';
 import { hostNotAllowed } from './host-guard.ts';
 
 export interface Surroundings {
@@ -10,8 +11,6 @@ export interface Surroundings {
   /** Where the commands that workflows define are run. */
   readonly projectDir: string;
 }
-
-type Refusal = Extract<Unprepared, { kind: 'refused' }>;
 
 /** Fills in a definition's variables. `allow` is applied again here, as it may have changed since the submission. */
 export function resolveServer(

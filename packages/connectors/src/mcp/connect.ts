@@ -26,7 +26,6 @@ type Attempt =
   | { readonly connection: Connection; readonly approach: Approach }
   | { readonly failure: Failure; readonly error: unknown };
 
-const CLIENT_INFO = { name: 'belay', version: '0.1.0' };
 const UNSUPPORTED_REVISION = -32_022;
 
 /** Long enough for `npx` to fetch a server on its first start. */
@@ -85,7 +84,8 @@ async function attempt(approach: Approach, context: ServerContext, signal: Abort
   signal.throwIfAborted();
   const { transport, probeMs } = approach;
   const link = transport.kind === 'stdio' ? stdioLink(transport, context) : httpLink(transport, context);
-  const client = new Client(CLIENT_INFO, {
+  const clientInfo = { name: 'belay', version: context.version };
+  const client = new Client(clientInfo, {
     capabilities: CAPABILITIES,
     versionNegotiation: probeMs === undefined ? { mode: 'legacy' } : { mode: 'auto', probe: { timeoutMs: probeMs } },
   });
@@ -111,7 +111,7 @@ async function attempt(approach: Approach, context: ServerContext, signal: Abort
   }
   const envelope = {
     [PROTOCOL_VERSION_META_KEY]: revision,
-    [CLIENT_INFO_META_KEY]: CLIENT_INFO,
+    [CLIENT_INFO_META_KEY]: clientInfo,
     [CLIENT_CAPABILITIES_META_KEY]: CAPABILITIES,
   };
   return { connection: new Connection(client, link, envelope, context), approach };

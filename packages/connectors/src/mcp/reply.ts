@@ -7,10 +7,11 @@ export type Reply =
   | Failure;
 
 export function replyIn({ result, error }: JsonObject, server: string): Reply {
-  if (isJsonObject(error)) {
-    const message = typeof error.message === 'string' && error.message ? error.message : JSON.stringify(error);
-    return { kind: 'rpc_error', code: error.code, message };
-  }
+  if (isJsonObject(error)) return { kind: 'rpc_error', code: error.code, message: textOfError(error) };
   if (isJsonObject(result)) return { kind: 'answer', result };
   return { kind: 'interrupted', message: `The server "${server}" answered with no result and no error.` };
+}
+
+export function textOfError(error: JsonObject): string {
+  return typeof error.message === 'string' && error.message ? error.message : JSON.stringify(error);
 }

@@ -8,6 +8,8 @@ export interface ServerContext {
   readonly definedAt: string;
   /** Present for a server that an untrusted workflow defines. */
   readonly guard?: HostGuard;
+  /** Belay's own, which servers are told. */
+  readonly version: string;
   readonly resultBytes: number;
   readonly logger: Logger;
   readonly groups: ProcessGroups;

@@ -1,14 +1,6 @@
-import {
-  findModel,
-  findProvider,
-  type Model,
-  type ModelSettings,
-  type NamedProvider,
-  type Unprepared,
-} from '@belay/runtime';
+import { findModel, findProvider, type Model, type ModelSettings, type NamedProvider } from '@belay/runtime';
 import { BelayError } from '@belay/workflow-model';
-
-export type Refusal = Extract<Unprepared, { kind: 'refused' }>;
+import type { Refusal } from '../failure.ts';
 
 const NO_DEFAULT =
   'No default model is set. Name one in belay.yaml, such as `models: { default: gpt-4o }` with OPENAI_API_KEY set, or `models: { default: ollama/llama3.2 }`.';

@@ -1,7 +1,8 @@
 import type { ModelSettings, ServerSettings, ServiceSettings } from '@belay/runtime';
 import { listBlocks, type Plan, serversUsed } from '@belay/workflow-model';
+import type { Refusal } from '../failure.ts';
 import { AGENT } from './agent-server.ts';
-import { chooseModel, chooseModerator, type Refusal } from './choose-model.ts';
+import { chooseModel, chooseModerator } from './choose-model.ts';
 
 interface Options {
   readonly models: ModelSettings;

@@ -2,6 +2,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import { BelayError, type JsonObject } from '@belay/workflow-model';
 import MiniSearch from 'minisearch';
 import { z } from 'zod';
+import { describeBadArguments } from '../tools/built-in-schemas.ts';
 import { bestLine } from './best-line.ts';
 import { findFiles, tooMuch } from './find-files.ts';
 import { readText } from './read-text.ts';
@@ -21,10 +22,7 @@ const argumentsSchema = z.object({
 /** Ranks whole files, and shows the best line of each. Throws a `BelayError`. */
 export async function searchFiles(args: JsonObject, root: string, signal: AbortSignal): Promise<JsonObject> {
   const parsed = argumentsSchema.safeParse(args);
-  if (!parsed.success) {
-    const problems = parsed.error.issues.map((issue) => `"${issue.path.join('.')}" ${issue.message}`);
-    throw new BelayError('invalid_arguments', `Bad arguments for file_search: ${problems.join(', ')}.`);
-  }
+  if (!parsed.success) throw new BelayError('invalid_arguments', describeBadArguments('file_search', parsed.error));
   const query = String(parsed.data.query);
   const wanted = new Set(termsOf(query, 'query'));
   const index = indexFor(wanted);

@@ -1,10 +1,10 @@
 import type { IncomingMessage } from 'node:http';
-import { type CallOutcome, quoteInexactNumbers } from '@belay/engine';
-import { parseJson } from '@belay/workflow-model';
+import type { CallOutcome } from '@belay/engine';
 import { resultBody } from '../http/bounded-body.ts';
 import { readErrorBody } from '../http/error-body.ts';
 import { explainDelivery } from '../http/explain-delivery.ts';
 import { errorOutcome, limitResult, resultTooLarge } from '../results/result-limit.ts';
+import { parseExactly } from '../results/text-value.ts';
 
 /** Rejects if the connection breaks in the middle of a result. */
 export async function readAnswer(incoming: IncomingMessage, source: string, resultBytes: number): Promise<CallOutcome> {
@@ -23,11 +23,8 @@ export async function readAnswer(incoming: IncomingMessage, source: string, resu
   const text = await resultBody(incoming, resultBytes);
   if (text === undefined) return resultTooLarge(source, resultBytes);
   if (text.trim() === '') return { kind: 'result', value: null };
-  const value = parseJson(text);
-  if (value === undefined) {
-    if (type.includes('json')) return { kind: 'interrupted', message: `${answered} with JSON that cannot be read.` };
-    return limitResult(text, source, resultBytes);
-  }
-  const exact = quoteInexactNumbers(text);
-  return limitResult(exact === text ? value : (parseJson(exact) ?? text), source, resultBytes);
+  const value = parseExactly(text);
+  if (value !== undefined) return limitResult(value, source, resultBytes);
+  if (type.includes('json')) return { kind: 'interrupted', message: `${answered} with JSON that cannot be read.` };
+  return limitResult(text, source, resultBytes);
 }

@@ -1,5 +1,14 @@
-import type { Caller, Logger, PreparedCall, ServerSettings, ServerTools, Unprepared } from '@belay/runtime';
-import { isPooled, poolOf, type ToolDirectory } from '@belay/runtime';
+import {
+  type Caller,
+  isPooled,
+  type Logger,
+  type PreparedCall,
+  poolOf,
+  type ServerSettings,
+  type ServerTools,
+  type ToolDirectory,
+  type Unprepared,
+} from '@belay/runtime';
 import type { InlineServer } from '@belay/workflow-model';
 import { createFileTools, FILE_TOOLS } from '../file-tools/file-tools.ts';
 import { type InlineOptions, InlineServers } from '../inline/inline-servers.ts';
@@ -22,6 +31,8 @@ export interface ToolServerOptions extends InlineOptions {
   readonly connectedRuns: number;
   /** The pools whose servers this process may reach, and who knows the tools of the rest. Default: it may reach all. */
   readonly pools?: { readonly served: readonly string[]; readonly others: ToolDirectory };
+  /** Belay's own, which servers are told. */
+  readonly version: string;
   readonly logger: Logger;
 }
 
@@ -39,10 +50,10 @@ export class ToolServers {
   readonly #perRun: PerRunServers;
 
   constructor(options: ToolServerOptions, agent: ToolServer) {
-    const { workspace, resultBytes, logger } = options;
+    const { workspace, version, resultBytes, logger } = options;
     this.#options = options;
     this.#groups = new ProcessGroups(logger);
-    const shared = { resultBytes, logger, groups: this.#groups };
+    const shared = { version, resultBytes, logger, groups: this.#groups };
     this.#inline = new InlineServers(options, shared);
     this.#perRun = new PerRunServers(options.connectedRuns);
     this.#servers = new Map([

@@ -35,6 +35,7 @@ export async function ledgerForFile() {
   const servers = new Map([['ledger', server]]);
   const connector = createConnectors({
     connectedRuns: 10,
+    version: '0.0.0',
     servers,
     services: new Map(),
     agents: new Map(),

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { text as readText } from 'node:stream/consumers';
+import { serveOnLoopback } from '../loopback.ts';
 import {
   type ModelReply,
   type ModelRequest,
@@ -66,10 +66,10 @@ export async function startModelMock(firstScript: ModelScript = () => 'Hello fro
     return sendInHalves(response, text, exchange.reply);
   }
 
-  const server = createServer((incoming, response) => void answer(incoming, response).catch(() => response.destroy()));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const address = server.address();
-  const url = `http://127.0.0.1:${typeof address === 'object' ? address?.port : ''}`;
+  const server = await serveOnLoopback((incoming, response) =>
+    answer(incoming, response).catch(() => response.destroy()),
+  );
+  const { url } = server;
   const provider = { base_url: `${url}/v1`, api_key: KEY };
   return {
     url,
@@ -98,7 +98,7 @@ export async function startModelMock(firstScript: ModelScript = () => 'Hello fro
       moderations.length = 0;
     },
     async close(): Promise<void> {
-      server.close().closeAllConnections();
+      server.close();
       // aimock waits for its open requests, and a script may hold one for ever.
       const stopping = formats.stop();
       if (open.size === 0) await stopping;

@@ -1,14 +1,28 @@
 import { expect, it } from 'vitest';
 import { explainStatus } from './explain-status.ts';
 
+const error = (message?: string) => ({ error: { code: -32_000, message } });
+const kindOf = (status, answer, hadSession = true) => {
+  const body = JSON.stringify({ jsonrpc: '2.0', ...answer });
+  return explainStatus('mcp_servers.crm in belay.yaml', 'The server', { status, body, hadSession }).failure.kind;
+};
+
 it.each([
-  [500, 7, 'The database is down', 'error'],
-  [500, null, 'Internal error', 'interrupted'],
-  [400, 7, 'The checkout session is closed', 'error'],
-  [400, null, 'No valid session ID', 'not_sent'],
-  [404, 7, 'No such order', 'error'],
-  [404, 7, 'Session not found', 'not_sent'],
-])('takes HTTP %i with an error for id %j, %j, as %s', (status, id, message, kind) => {
-  const body = JSON.stringify({ jsonrpc: '2.0', id, error: { code: -32_000, message } });
-  expect(explainStatus('mcp_servers.crm in belay.yaml', 'The server', status, body).failure.kind).toBe(kind);
+  [500, 7, error('The database is down'), 'error'],
+  [500, null, error('Internal error'), 'interrupted'],
+  [400, 7, error('The checkout session is closed'), 'error'],
+  [400, '7', error('No such order'), 'error'],
+  [400, 7, error(), 'error'],
+  [400, null, error('No valid session ID'), 'not_sent'],
+  [400, 'server-error', error('Missing session ID'), 'not_sent'],
+  [404, 7, error('No such order'), 'error'],
+  [404, 7, error('Session not found'), 'not_sent'],
+  [400, 7, { result: { isError: true } }, 'interrupted'],
+  [503, 7, { result: { isError: true } }, 'interrupted'],
+])('takes HTTP %i for id %j with %j as %s', (status, id, answer, kind) => {
+  expect(kindOf(status, { id, ...answer })).toBe(kind);
+});
+
+it('takes no error for the notice of an expired session where there was no session', () => {
+  expect(kindOf(404, { id: 7, ...error('Checkout session not found') }, false)).toBe('error');
 });

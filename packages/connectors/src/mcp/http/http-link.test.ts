@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { http, open, openLedger, request, until } from '../../../test/harness.ts';
+import { http, open, openLedger, request, serve, until } from '../../../test/harness.ts';
 
 it.each(['http', 'sse'] as const)('over %s, tells from the status whether a call may have run', async (transport) => {
   const { url } = await openLedger().serve({ transport });
@@ -12,6 +12,12 @@ it.each(['http', 'sse'] as const)('over %s, tells from the status whether a call
     }
   }
   expect(await call('effect')).toMatchObject({ value: { count: 1 } });
+});
+
+it('passes on how long a busy server asks to be left alone', async () => {
+  const port = await serve((_, response) => response.writeHead(429, { 'retry-after': '90' }).end());
+  const outcome = await open(http(`http://127.0.0.1:${port}`)).call('effect');
+  expect(outcome).toMatchObject({ kind: 'not_sent', retryAfterMs: 90_000 });
 });
 
 it.each(['http', 'sse'] as const)('over %s, replaces an expired session and lets its calls end', async (transport) => {

@@ -8,8 +8,10 @@ import {
 } from '@modelcontextprotocol/client';
 import { errorCode } from '../../error-code.ts';
 import { FailureError } from '../../failure.ts';
+import { explainBreak } from '../../http/explain-break.ts';
 import { httpAddress } from '../../http/http-address.ts';
 import { HttpClient, NeverConnected } from '../../http/http-client.ts';
+import { retryAfterMs } from '../../http/retry-after.ts';
 import { within } from '../../within.ts';
 import type { Explanation, Link } from '../link.ts';
 import type { ServerContext } from '../server-context.ts';
@@ -45,7 +47,7 @@ export function httpLink(settings: Exclude<ServerTransport, { kind: 'stdio' }>, 
     const response = await boundedResponse(incoming, init.body, messageLimit(context.resultBytes));
     // The SDK would drop the status of these, or quote the server's text.
     if (isPost && response.status >= 400) {
-      const details = { status: response.status, text: await response.text() };
+      const details = { status: response.status, text: await response.text(), waitMs: retryAfterMs(incoming.headers) };
       throw new SdkHttpError(SdkErrorCode.ClientHttpNotImplemented, `HTTP ${response.status}`, details);
     }
     return response;
@@ -53,20 +55,23 @@ export function httpLink(settings: Exclude<ServerTransport, { kind: 'stdio' }>, 
 
   function explain(error: unknown): Explanation | undefined {
     if (error instanceof FailureError) return { failure: error.failure };
-    if (error instanceof NeverConnected) {
-      const message = `${where} cannot be reached (${error.message}). Check that it is running, and its url.`;
-      return { failure: { kind: 'not_sent', message }, reconnect: true };
+    if (error instanceof NeverConnected) return { failure: explainBreak(error, where), reconnect: true };
+    if (error instanceof SdkHttpError) {
+      const { text, waitMs } = error.data;
+      return explainStatus(context.definedAt, where, {
+        status: error.status,
+        body: text,
+        retryAfterMs: typeof waitMs === 'number' ? waitMs : undefined,
+        hadSession: transport instanceof SSEClientTransport || transport.sessionId !== undefined,
+      });
     }
-    if (error instanceof SdkHttpError) return explainStatus(context.definedAt, where, error.status, error.data.text);
     if (error instanceof SseError) {
       return error.code && error.code >= 300
-        ? explainStatus(context.definedAt, where, error.code, '')
+        ? explainStatus(context.definedAt, where, { status: error.code })
         : explain(streamError);
     }
     const code = errorCode(error);
-    if (code && /^E[A-Z]+$/.test(code)) {
-      return { failure: { kind: 'interrupted', message: `${where} broke the connection (${code}).` } };
-    }
+    if (code && /^E[A-Z]+$/.test(code)) return { failure: explainBreak(error, where) };
     if (code === SdkErrorCode.ClientHttpUnexpectedContent || error instanceof SyntaxError) {
       return { failure: { kind: 'interrupted', message: `${where} answered with something other than MCP.` } };
     }

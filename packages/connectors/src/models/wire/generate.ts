@@ -1,6 +1,6 @@
 import { legalName, type Usage } from '@belay/engine';
 import type { Model } from '@belay/runtime';
-import { isJsonList, type Json, parseJson } from '@belay/workflow-model';
+import { isJsonList } from '@belay/workflow-model';
 import {
   APICallError,
   type AssistantModelMessage,
@@ -15,6 +15,7 @@ import {
   wrapLanguageModel,
 } from 'ai';
 import type { Failure } from '../../failure.ts';
+import { plainJson } from '../../results/plain-json.ts';
 import type { Conversation, Reply } from './conversation.ts';
 import { distinctCallIds } from './distinct-call-ids.ts';
 import type { Exchange } from './exchange.ts';
@@ -50,14 +51,14 @@ export async function generate(
   }
   const limiter = conversation.maxTokens === undefined ? 'provider' : 'caller';
   // The SDK answers calls that it finds invalid by itself. Here every call is answered from its outcome.
-  const messages = toJson(step.response.messages.filter(({ role }) => role === 'assistant'));
+  const messages = plainJson(step.response.messages.filter(({ role }) => role === 'assistant'));
   return {
     kind: 'reply',
     text: step.text,
     toolCalls: step.toolCalls.map((call) => ({
       id: call.toolCallId,
       name: call.toolName,
-      arguments: toJson(call.input),
+      arguments: plainJson(call.input),
     })),
     cutBy: finishReason === 'length' ? limiter : null,
     usage,
@@ -137,8 +138,4 @@ function explain(error: unknown, exchange: Exchange): Failure {
     return exchange.explainAnswer({ status, reason, text: `${reason} ${responseBody}` });
   }
   return exchange.explain(error);
-}
-
-function toJson(value: unknown): Json {
-  return parseJson(JSON.stringify(value ?? null)) ?? null;
 }

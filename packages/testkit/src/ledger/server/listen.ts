@@ -1,6 +1,6 @@
-import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
+import { serveOnLoopback } from '../../loopback.ts';
 import { createEndpoint } from './endpoints.ts';
 import type { ServerOptions } from './options.ts';
 import { type Tools, waitForGate } from './tools.ts';
@@ -33,10 +33,9 @@ export async function listen(options: ServerOptions, tools: Tools): Promise<stri
     return endpoint.handle(request, response, body);
   }
 
-  const server = createServer((request, response) => {
-    handle(request, response).catch(() => response.destroy());
-  });
-  await once(server.listen(options.port ?? 0, '127.0.0.1'), 'listening');
-  const address = server.address();
-  return `http://127.0.0.1:${typeof address === 'object' ? address?.port : options.port}/mcp`;
+  const { url } = await serveOnLoopback(
+    (request, response) => handle(request, response).catch(() => response.destroy()),
+    options.port,
+  );
+  return `${url}/mcp`;
 }

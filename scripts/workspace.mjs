@@ -23,9 +23,10 @@ export const env = {
  * Runs one step of a script and says whether it passed. An interrupted step ends the whole script.
  * @param {string} command
  * @param {readonly string[]} args
+ * @param {import('node:child_process').StdioOptions} stdio
  */
-export async function step(command, args) {
-  const { code, interruption } = await supervise(command, args, { cwd: root, env });
+export async function step(command, args, stdio = 'inherit') {
+  const { code, interruption } = await supervise(command, args, { cwd: root, env, stdio });
   if (interruption !== undefined) endLike({ code: null, signal: interruption });
   return code === 0;
 }

@@ -93,6 +93,13 @@ test.each([
   expect(await run.errors).not.toContain('Warning');
 });
 
+test.each(['run agent', '--config worker up'])('belay %s keeps the heap that Node gives it', async (line) => {
+  const run = launch({ old: false, args: line.split(' ') });
+  await run.started();
+  run.type('console.log(JSON.stringify(process.execArgv)); process.exit(0)');
+  expect(await run.next()).toBe('[]');
+});
+
 test('an unbuilt checkout says how to build it', async () => {
   await rm(join(root, 'apps'), { recursive: true });
   const run = launch();

@@ -1,10 +1,10 @@
 import { Infrastructure } from '@belay/platform';
-import { fireSchedules, PlanCache, Signals } from '@belay/runtime';
+import { fireSchedules, PlanCache, type Repetition, Signals } from '@belay/runtime';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 
 @Injectable()
 export class CronService implements OnApplicationBootstrap, OnModuleDestroy {
-  #loop: { stop(): Promise<void> } | undefined;
+  #loop: Repetition | undefined;
 
   constructor(
     private readonly infrastructure: Infrastructure,

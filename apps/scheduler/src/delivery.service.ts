@@ -1,5 +1,12 @@
 import { Infrastructure } from '@belay/platform';
-import { type ClaimedDelivery, Courier, type PostOutcome, queueNotices, signNotice } from '@belay/runtime';
+import {
+  type ClaimedDelivery,
+  Courier,
+  type PostOutcome,
+  queueNotices,
+  type Repetition,
+  signNotice,
+} from '@belay/runtime';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 
 async function openPosters(hosts: readonly string[]) {
@@ -12,7 +19,7 @@ async function openPosters(hosts: readonly string[]) {
 export class DeliveryService implements OnApplicationBootstrap, OnModuleDestroy {
   readonly #courier: Courier;
   #posters: ReturnType<typeof openPosters> | undefined;
-  #queueing: { stop(): Promise<void> } | undefined;
+  #queueing: Repetition | undefined;
 
   constructor(private readonly infrastructure: Infrastructure) {
     const { stores, logger } = infrastructure;

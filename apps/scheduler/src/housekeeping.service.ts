@@ -1,5 +1,5 @@
 import { Infrastructure } from '@belay/platform';
-import { applyRetention, IDEMPOTENCY_KEY_LIFE_MS, repeat } from '@belay/runtime';
+import { applyRetention, IDEMPOTENCY_KEY_LIFE_MS, type Repetition, repeat } from '@belay/runtime';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 
 const EVERY_MS = 60_000;
@@ -8,7 +8,7 @@ const BATCH = 1000;
 /** Forgets old idempotency keys, pooled calls and handoff tokens, and with `retention` old runs, in small batches. */
 @Injectable()
 export class HousekeepingService implements OnApplicationBootstrap, OnModuleDestroy {
-  readonly #loops: { stop(): Promise<void> }[] = [];
+  readonly #loops: Repetition[] = [];
 
   constructor(private readonly infrastructure: Infrastructure) {}
 

@@ -1,5 +1,5 @@
 import { Infrastructure } from '@belay/platform';
-import { notifyOfChanges, type WriteNotification } from '@belay/runtime';
+import { notifyOfChanges, type Repetition, type WriteNotification } from '@belay/runtime';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 
 const write: WriteNotification = async (task, version) =>
@@ -8,7 +8,7 @@ const write: WriteNotification = async (task, version) =>
 /** Queues push notifications. The schedulers send them. */
 @Injectable()
 export class PushService implements OnApplicationBootstrap, OnModuleDestroy {
-  #notifier: { stop(): Promise<void> } | undefined;
+  #notifier: Repetition | undefined;
 
   constructor(private readonly infrastructure: Infrastructure) {}
 

@@ -1,4 +1,4 @@
-import { suggest } from '@belay/workflow-model';
+import { didYouMean } from '@belay/workflow-model';
 import type { ModelSettings, ProviderSettings } from './ports/model-settings.ts';
 
 export interface NamedProvider extends ProviderSettings {
@@ -31,16 +31,13 @@ export function findModel(settings: ModelSettings, written: string): Model | Unk
   if (provider !== undefined && id !== undefined) return modelOf(settings, provider, id);
   const owner = WELL_KNOWN.find(([pattern]) => pattern.test(name))?.[1];
   if (owner !== undefined) return modelOf(settings, owner, name);
-  const near = suggest(
-    name,
-    [...settings.aliases.keys()].filter((alias) => alias !== name),
-  );
+  const others = [...settings.aliases.keys()].filter((alias) => alias !== name);
   const example = settings.providers.has(name) ? `${name}/MODEL` : `ollama/${name}`;
   return {
     message: `Belay cannot tell which provider has the model "${name}".`,
-    hint: near
-      ? `Did you mean "${near}"?`
-      : `Write it as provider/model, such as ${example}, or add it to models.aliases in belay.yaml.`,
+    hint:
+      didYouMean(name, others) ??
+      `Write it as provider/model, such as ${example}, or add it to models.aliases in belay.yaml.`,
   };
 }
 
@@ -48,12 +45,9 @@ export function findProvider({ providers }: ModelSettings, name: string): NamedP
   const provider = providers.get(name);
   if (provider) return { ...provider, name };
   const known = [...providers.keys()];
-  const near = suggest(name, known);
   return {
     message: `There is no model provider "${name}".`,
-    hint: near
-      ? `Did you mean "${near}"?`
-      : `Choose from ${known.join(', ')}, or add it to models.providers in belay.yaml.`,
+    hint: didYouMean(name, known) ?? `Choose from ${known.join(', ')}, or add it to models.providers in belay.yaml.`,
   };
 }
 

@@ -5,6 +5,11 @@ export function isOutage(error: unknown): boolean {
   return error instanceof BelayError && error.code === 'database_unavailable';
 }
 
+/** An answer of Belay's own, which means that nothing was done. */
+export function isRefusal(error: unknown): error is BelayError {
+  return error instanceof BelayError && !isOutage(error);
+}
+
 /** Tries until the database is back, or until the process gives up. The attempt must be safe to repeat. */
 export async function throughOutages<Result>(attempt: () => Promise<Result>, givenUp: AbortSignal): Promise<Result> {
   for (let delayMs = 50; ; delayMs = Math.min(delayMs * 2, 1000)) {

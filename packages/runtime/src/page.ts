@@ -34,3 +34,13 @@ export function countFitting(sizes: Iterable<number>): number {
 export function mapPage<Row, Item>({ items, next }: Page<Row>, view: (row: Row) => Item): Page<Item> {
   return { items: items.map((row) => view(row)), next };
 }
+
+/** Every item of a paged list, read a page at a time. */
+export async function* everyItem<Item>(list: (page: PageRequest) => Promise<Page<Item>>): AsyncGenerator<Item> {
+  let after: string | undefined;
+  do {
+    const { items, next } = await list({ limit: 1000, after });
+    yield* items;
+    after = next ?? undefined;
+  } while (after !== undefined);
+}

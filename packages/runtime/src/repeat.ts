@@ -3,13 +3,18 @@ import { messageOf } from '@belay/workflow-model';
 import { isOutage } from './outage.ts';
 import type { Logger } from './ports/logger.ts';
 
+export interface Repetition {
+  /** Waits for the round in progress. */
+  stop(): Promise<void>;
+}
+
 /** Does a round of background work again and again. A round that gives true has left more to do at once. */
 export function repeat(
   what: string,
   everyMs: number,
   logger: Logger,
   round: (signal: AbortSignal) => Promise<boolean>,
-): { stop(): Promise<void> } {
+): Repetition {
   const stopping = new AbortController();
   const { signal } = stopping;
   const loop = async () => {

@@ -36,6 +36,7 @@ export function openPool(url: string, max: number, onConnect?: pg.PoolConfig['on
     idleTimeoutMillis: 60_000,
     query_timeout: 60_000,
     keepAlive: true,
+    keepAliveInitialDelayMillis: 5000,
     onConnect,
   });
   // A broken connection also fails the query that was using it, and the pool replaces it.

@@ -5,41 +5,32 @@ import { Database } from './database.ts';
 import { migrate } from './migrate.ts';
 import { openPrisma } from './prisma.ts';
 import { keyQueries } from './queries/api-keys.ts';
-import { deliveryQueries } from './queries/deliveries.ts';
 import { guideSessionQueries } from './queries/guide-sessions.ts';
 import { idempotencyQueries } from './queries/idempotency-keys.ts';
 import { planQueries } from './queries/plans.ts';
 import { pushQueries } from './queries/push-configs.ts';
-import { listRuns, readInheritance } from './queries/runs.ts';
+import { runQueries } from './queries/runs.ts';
 import { signingQueries } from './queries/signing.ts';
 import { taskQueries } from './queries/tasks.ts';
 import { itemQueries } from './queries/work-items.ts';
 import { workflowQueries } from './queries/workflows.ts';
-import { addRevision } from './sql/add-revision.ts';
 import { appendJournal } from './sql/append-journal.ts';
 import { claimRuns } from './sql/claim-runs.ts';
 import { closeRun } from './sql/close-run.ts';
-import { createRuns } from './sql/create-runs.ts';
+import { deliveryStore } from './sql/deliveries.ts';
 import { expireRequests } from './sql/expire-requests.ts';
 import { loadJournal } from './sql/load-journal.ts';
 import { noticeStore } from './sql/notices.ts';
 import { poolStore } from './sql/pools/pool-store.ts';
 import { readBacklog } from './sql/read-backlog.ts';
-import { readEvents } from './sql/read-events.ts';
-import { readHistory } from './sql/read-history.ts';
 import { readInbox } from './sql/read-inbox.ts';
 import { readKeys } from './sql/read-keys.ts';
-import { readLiveDescendants } from './sql/read-live-descendants.ts';
 import { readReadyRuns } from './sql/read-ready-runs.ts';
-import { readRuns } from './sql/read-runs.ts';
-import { readStatuses } from './sql/read-statuses.ts';
-import { readWorkflowHeads } from './sql/read-workflow-heads.ts';
 import { renewLeases } from './sql/renew-leases.ts';
 import { reserveRequest } from './sql/reserve-request.ts';
 import { retentionStore } from './sql/retention/retention-store.ts';
 import { scheduleStore } from './sql/schedules.ts';
 import { signalRun } from './sql/signal-run.ts';
-import { startRetry } from './sql/start-retry.ts';
 import { sweepRuns } from './sql/sweep-runs.ts';
 
 export interface PostgresStore extends Stores {
@@ -68,26 +59,11 @@ export async function openStore(url: string): Promise<PostgresStore> {
       ready: (except, limit) => readReadyRuns(database, except, limit),
       sweep: (request) => sweepRuns(database, request),
     },
-    runs: {
-      create: (runs) => createRuns(database, runs),
-      read: (runs, latestSteps) => readRuns(database, runs, { latest: latestSteps }),
-      startRetry: (run) => startRetry(database, run),
-      readSteps: async (run, first, last) => (await readRuns(database, [run], { first, last }))[0] ?? null,
-      list: (namespace, filter) => listRuns(prisma, database, namespace, filter),
-      liveDescendants: (run) => readLiveDescendants(database, run),
-      statuses: (runs) => readStatuses(database, runs),
-      events: (run, fromSeq) => readEvents(database, run, fromSeq),
-      inheritance: (run) => readInheritance(prisma, run),
-      history: (run, fromSeq) => readHistory(database, run, fromSeq),
-    },
+    runs: runQueries(prisma, database),
     pools: poolStore(database),
     plans: planQueries(prisma, database),
     items: itemQueries(prisma, database),
-    workflows: {
-      heads: (workflows) => readWorkflowHeads(database, workflows),
-      addRevision: (revision) => addRevision(database, revision),
-      ...workflowQueries(prisma, database),
-    },
+    workflows: workflowQueries(prisma, database),
     schedules: scheduleStore(database),
     keys: { byHashes: (hashes) => readKeys(database, hashes), ...keyQueries(prisma) },
     idempotency: {
@@ -102,7 +78,7 @@ export async function openStore(url: string): Promise<PostgresStore> {
     push: pushQueries(prisma, database),
     notices: noticeStore(database),
     retention: retentionStore(database),
-    deliveries: deliveryQueries(database),
+    deliveries: deliveryStore(database),
     backlog: { read: () => readBacklog(database) },
     async ping() {
       await database.query({ name: 'ping', text: 'UPDATE installation SET id = id WHERE false' }, []);

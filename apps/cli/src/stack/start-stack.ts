@@ -13,7 +13,7 @@ import {
   watchJournal,
 } from '@belay/platform';
 import { openMessaging, ownWorkerFirst, soloMessaging } from '@belay/queue';
-import { BUILT_IN_SERVERS, SecretMask } from '@belay/runtime';
+import { SecretMask } from '@belay/runtime';
 import { openStore } from '@belay/store';
 import { openPrivateDatabase } from './private-database.ts';
 import { beforeForcedExit, refuseIfStopping, stopSignal } from './stop-signal.ts';
@@ -87,7 +87,6 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
       readiness,
       observer,
       ownRuns: solo ? new Set<string>() : null,
-      builtInServers: BUILT_IN_SERVERS,
     };
     refuseIfStopping();
     const running = await startApps(infrastructure, apps, address);

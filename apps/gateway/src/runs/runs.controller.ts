@@ -101,7 +101,7 @@ export class RunsController {
     @Query({ schema: readQuery }) { wait, steps }: z.infer<typeof readQuery>,
     @Res({ passthrough: true }) reply: FastifyReply,
   ) {
-    return this.#waiting(caller, wait, reply, (patience) => this.runs.get(caller, id, patience, steps));
+    return this.#waiting(caller, wait, reply, (patience) => this.runs.get(caller, id, { patience, steps }));
   }
 
   @Get(':id/steps')

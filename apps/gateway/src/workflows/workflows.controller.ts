@@ -139,7 +139,7 @@ export class WorkflowsController {
     @Param('id') id: string,
     @Res({ passthrough: true }) reply: FastifyReply,
   ) {
-    const markdown = renderGuideMarkdown(await this.registry.guide(caller, id));
+    const markdown = renderGuideMarkdown((await this.registry.guide(caller, id)).guide);
     reply.type('text/markdown; charset=utf-8').header('x-content-type-options', 'nosniff');
     return markdown;
   }

@@ -16,7 +16,6 @@ export abstract class Infrastructure {
   abstract readonly publicUrl: () => string;
   /** For a command that drives only its own runs: their topmost runs. */
   abstract readonly ownRuns: Set<string> | null;
-  abstract readonly builtInServers: readonly string[];
   abstract readonly readiness: Readiness;
   abstract readonly observer: Observer;
 }

@@ -36,6 +36,7 @@ const USE_CASES = [
   GuideCalls,
   Handoffs,
   Authenticator,
+  CallableTools,
   Chats,
   Executions,
   Keys,
@@ -84,20 +85,21 @@ export function useCases(adminKey: string): Provider[] {
     const workItems = new WorkItems(stores.items, signals, idempotency, secrets, inputBytes);
     const skillRuns = new SkillRuns({ plans, launcher, offerings, secrets, inputBytes, telemetry });
     const tasks = new Tasks(stores, signals, watcher);
+    const tools = new CallableTools(catalog, settings.servers);
     return [
+      tools,
       new Authenticator(adminKey, stores.keys, limits.requestsPerSecond, settings.oidc),
       new Chats(launcher, catalog, limits.document),
       new Executions({ store: stores.runs, plans, launcher, idempotency, watcher }),
       new GuideCalls({
         sessions: new GuideSessions(stores.guideSessions, stores.runs),
-        tools: new CallableTools(catalog, settings.servers),
+        tools,
         store: stores.runs,
-        registry,
         launcher,
         runs,
         watcher,
         idempotency,
-        limits,
+        inputBytes,
       }),
       new Keys(stores.keys, idempotency, secrets),
       new Retries({ store: stores.runs, plans, checker, registry, idempotency, signals, runs, telemetry }),

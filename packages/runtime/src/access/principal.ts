@@ -11,6 +11,14 @@ export const namespaceSchema = z
   .string()
   .regex(/^[a-z0-9][a-z0-9_-]{0,62}$/, 'must be up to 63 lower-case letters, digits, hyphens and underscores');
 
+/** Whether something in the settings is for this namespace. With no list it is for all. */
+export function admits(
+  { namespaces }: { readonly namespaces?: readonly string[] | undefined },
+  namespace: string,
+): boolean {
+  return namespaces?.includes(namespace) ?? true;
+}
+
 /** Who is asking. Every use case takes one, and checks it itself, so no protocol can forget to. */
 export interface Principal {
   readonly id: string;

@@ -1,16 +1,16 @@
 import type { CallOutcome, Origin, RemoteOutcome } from '@belay/engine';
 import { checkInput, chooseJob, messageOf, weigh } from '@belay/workflow-model';
 import { v5 as nameBasedUuid } from 'uuid';
-import { batched } from '../batched.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { CallRequest, PreparedCall, Unprepared } from '../ports/connector.ts';
 import type { ClaimedRun, RunKey } from '../ports/journal-store.ts';
 import type { NewRun } from '../ports/run-store.ts';
 import type { Stores } from '../ports/stores.ts';
-import type { WorkflowHead, WorkflowKey } from '../ports/workflow-store.ts';
+import type { WorkflowHead } from '../ports/workflow-store.ts';
 import { inheritFrom } from '../retries/inheritance.ts';
 import { type RunSummary, viewRun } from '../runs/run-view.ts';
 import type { Signals } from '../scheduling/signals.ts';
+import { liveHead } from '../workflows/live-head.ts';
 import { type ParentCall, parentOf } from './parent-call.ts';
 
 export interface ChildRunOptions {
@@ -27,23 +27,19 @@ export interface ChildRunOptions {
  */
 export class ChildRuns {
   readonly #options: ChildRunOptions;
-  readonly #head: (workflow: WorkflowKey) => Promise<WorkflowHead | null>;
-  readonly #create: (run: NewRun) => Promise<unknown>;
 
   constructor(options: ChildRunOptions) {
     this.#options = options;
-    this.#head = batched((workflows: WorkflowKey[]) => options.stores.workflows.heads(workflows));
-    this.#create = batched((runs: NewRun[]) => options.stores.runs.create(runs));
   }
 
   async prepare(parent: ClaimedRun, workflowId: string): Promise<PreparedCall | Unprepared> {
-    const { deepest } = this.#options;
+    const { stores, deepest } = this.#options;
     if (parent.ancestors.length >= deepest) {
       const message = `Child runs nest more than ${deepest} deep (limits.child_depth). Look for a workflow that keeps calling itself.`;
       return { kind: 'refused', code: 'limit_exceeded', message };
     }
-    const head = await this.#head({ namespace: parent.namespace, id: workflowId });
-    if (head && !head.deleted)
+    const head = await liveHead(stores.workflows, { namespace: parent.namespace, id: workflowId });
+    if (head)
       return { kind: 'prepared', policy: { repeatable: true }, send: (request) => this.#start(parent, head, request) };
     const message = `There is no workflow with the id "${workflowId}". Put it in a workflows folder, or register it with belay workflows push.`;
     return { kind: 'refused', code: 'unknown_workflow', message };
@@ -56,14 +52,14 @@ export class ChildRuns {
   /** What is left to do once a run's end is committed. Doing it twice is harmless. */
   async afterword(run: ClaimedRun): Promise<void> {
     const { stores, signals } = this.#options;
-    const [found] = await stores.runs.read([run], 0);
-    if (!found?.run.endedAt) return;
+    const found = await stores.runs.get(run);
+    if (!found?.endedAt) return;
     const parent = parentOf(run.namespace, run);
     if (parent)
       await signals.send(parent.run, {
         type: 'remote_ended',
         ...parent.call,
-        outcome: outcomeOf(viewRun(found.run)),
+        outcome: outcomeOf(viewRun(found)),
         at: Date.now(),
       });
     for (const descendant of await stores.runs.liveDescendants(run)) await this.#cancel(descendant);
@@ -71,7 +67,7 @@ export class ChildRuns {
   }
 
   async #start(parent: ClaimedRun, head: WorkflowHead, request: CallRequest): Promise<CallOutcome> {
-    const { plans, signals, inputBytes } = this.#options;
+    const { stores, plans, signals, inputBytes } = this.#options;
     const { namespace, startedBy } = parent;
     const call = { path: request.path, round: request.round };
     const child = { runId: childId(parent, call), namespace };
@@ -91,7 +87,7 @@ export class ChildRuns {
       }
       const lineage = { ancestors: [...parent.ancestors, parent.runId], parentCall: JSON.stringify(call) };
       const { id: workflowId, revision, planHash } = head;
-      await this.#create({
+      await stores.runs.create({
         ...child,
         workflowId,
         revision,
@@ -106,7 +102,7 @@ export class ChildRuns {
     } catch (error) {
       return { kind: 'interrupted', message: messageOf(error) };
     }
-    signals.wake({ ...child, generation: 0 });
+    signals.wakeNew(child);
     return { kind: 'accepted' };
   }
 
@@ -114,18 +110,15 @@ export class ChildRuns {
   async #inherit(namespace: string, origin: Origin | undefined): Promise<NewRun['retry']> {
     if (!origin) return undefined;
     const { stores, plans } = this.#options;
-    const [found] = await stores.runs.read(
-      [{ runId: childId({ runId: origin.run, namespace }, origin), namespace }],
-      0,
-    );
+    const found = await stores.runs.get({ runId: childId({ runId: origin.run, namespace }, origin), namespace });
     const { round, before, differs } = origin;
-    if (found) return inheritFrom({ store: stores.runs, plans }, namespace, found.run, { differs });
+    if (found) return inheritFrom({ store: stores.runs, plans }, namespace, found, { differs });
     if (round > 0) return this.#inherit(namespace, { ...origin, round: round - 1 });
     return this.#inherit(namespace, before && { ...before, differs: differs ?? before.differs });
   }
 
   #cancel(run: RunKey): Promise<boolean> {
-    return this.#options.signals.send(run, { type: 'cancel_requested', by: 'its parent', at: Date.now() });
+    return this.#options.signals.cancel(run, 'its parent');
   }
 }
 

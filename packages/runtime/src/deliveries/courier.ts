@@ -1,7 +1,7 @@
 import { messageOf } from '@belay/workflow-model';
 import type { ClaimedDelivery, DeliveryStore, PostOutcome } from '../ports/delivery-store.ts';
 import type { Logger } from '../ports/logger.ts';
-import { repeat } from '../repeat.ts';
+import { type Repetition, repeat } from '../repeat.ts';
 
 const LOOK_MS = 1000;
 const AT_ONCE = 64;
@@ -19,7 +19,7 @@ export class Courier {
   readonly #post: Send;
   readonly #logger: Logger;
   readonly #sending = new Set<Promise<void>>();
-  #loop: { stop(): Promise<void> } | undefined;
+  #loop: Repetition | undefined;
 
   constructor(store: DeliveryStore, post: Send, logger: Logger) {
     this.#store = store;

@@ -1,53 +1,9 @@
-import type { CallOutcome, Question, SendCall } from '@belay/engine';
-import {
-  type CallTarget,
-  DEEPEST_VALUE,
-  fillEnvSlots,
-  isJsonObject,
-  messageOf,
-  type Plan,
-  schemaFault,
-  weigh,
-} from '@belay/workflow-model';
-import { secretVariables } from '../plans/plan-facts.ts';
-import type { Caller, CallProgress, CallRequest, PreparedCall, RunConnections } from '../ports/connector.ts';
-import type { ClaimedRun } from '../ports/journal-store.ts';
-import type { StayWatch } from '../ports/telemetry.ts';
+import type { CallOutcome, SendCall } from '@belay/engine';
+import { type CallTarget, fillEnvSlots, messageOf } from '@belay/workflow-model';
+import type { CallProgress, CallRequest, PreparedCall } from '../ports/connector.ts';
 import type { SecretMask } from '../secrets.ts';
-import type { WorkerContext } from './worker-context.ts';
-
-const LONGEST_MESSAGE = 10_000;
-
-/** All that it takes to send a call, on a run's own worker or on a pool's. */
-export interface Sending {
-  readonly context: Pick<WorkerContext, 'env' | 'bus' | 'callTimeoutMs' | 'limits' | 'telemetry'>;
-  readonly caller: Caller;
-  readonly secrets: SecretMask;
-  /** Of the run's stay in which the call was decided. */
-  readonly traceparent: string | undefined;
-}
-
-export interface CallSetting extends Sending {
-  readonly run: ClaimedRun;
-  readonly context: WorkerContext;
-  readonly stay: StayWatch;
-}
-
-export function maskFor({ secrets, env }: Pick<WorkerContext, 'secrets' | 'env'>, plan: Plan): SecretMask {
-  return secrets.with(secretVariables(plan).map((name) => env[name] ?? ''));
-}
-
-export function callSetting(
-  context: WorkerContext,
-  run: ClaimedRun,
-  plan: Plan,
-  connections: RunConnections,
-): CallSetting {
-  const secrets = maskFor(context, plan);
-  const caller = { runId: run.runId, namespace: run.namespace, plan, connections };
-  const stay = context.telemetry.watchStay(run, plan.id);
-  return { context, run, caller, secrets, stay, traceparent: stay.traceparent };
-}
+import type { Sending } from './call-setting.ts';
+import { fitToRecord, shorten } from './fit-to-record.ts';
 
 export async function makeCall(
   setting: Sending,
@@ -106,34 +62,4 @@ async function send(
   } catch (error) {
     return fitToRecord(setting, { kind: 'interrupted', message: messageOf(error) });
   }
-}
-
-export function fitToRecord(setting: Sending, outcome: CallOutcome): CallOutcome {
-  const { context, secrets } = setting;
-  if (outcome.kind === 'accepted' || outcome.kind === 'pending') return outcome;
-  if ('message' in outcome) return { ...outcome, message: shorten(secrets.text(outcome.message)) };
-  const bytes = weigh(
-    outcome.kind === 'result'
-      ? outcome.value
-      : [outcome.question.prompt, outcome.question.schema, outcome.question.data, outcome.state],
-  );
-  const limit = context.limits.valueBytes;
-  if (bytes <= limit) {
-    if (outcome.kind === 'result') return { kind: 'result', value: secrets.value(outcome.value) };
-    return { kind: 'question', question: fitQuestion(setting, outcome.question), state: outcome.state };
-  }
-  const excess = Number.isFinite(bytes) ? `${limit} bytes (limits.result_size)` : `${DEEPEST_VALUE} levels of nesting`;
-  return { kind: 'refused', code: 'limit_exceeded', message: `The call was made, but its result is past ${excess}.` };
-}
-
-/** A schema that cannot be used would leave nobody able to answer, so the server is left to check the answer itself. */
-export function fitQuestion({ secrets }: Sending, { kind, prompt, schema, data }: Question): Question {
-  const masked = Number.isFinite(weigh([schema, data])) ? secrets.value({ schema, data }) : null;
-  const { schema: shown = null, data: details = null } = isJsonObject(masked) ? masked : {};
-  const isUsable = isJsonObject(shown) && schemaFault(shown) === undefined;
-  return { kind, prompt: shorten(secrets.text(prompt)), schema: isUsable ? shown : { type: 'object' }, data: details };
-}
-
-function shorten(message: string): string {
-  return message.length <= LONGEST_MESSAGE ? message : `${message.slice(0, LONGEST_MESSAGE)}… (cut short)`;
 }

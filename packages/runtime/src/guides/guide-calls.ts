@@ -1,26 +1,19 @@
 import { digestOf, hasEnded } from '@belay/engine';
-import {
-  BelayError,
-  type DocumentLimits,
-  type Guide,
-  type JsonObject,
-  planGuideCall,
-  type ServedTool,
-} from '@belay/workflow-model';
+import { BelayError, type JsonObject, planGuideCall, type ServedTool } from '@belay/workflow-model';
 import { type Principal, requireScope } from '../access/principal.ts';
 import type { Idempotency } from '../idempotency/idempotency.ts';
 import { writeBounded } from '../json-value.ts';
-import { isOutage } from '../outage.ts';
+import { isRefusal } from '../outage.ts';
 import type { RunStore } from '../ports/run-store.ts';
 import type { Launcher } from '../runs/launcher.ts';
+import { keyOfRun } from '../runs/run-access.ts';
 import type { Run } from '../runs/run-view.ts';
 import type { RunWatcher } from '../runs/run-watcher.ts';
-import { keyOfRun, type Patience, type Runs } from '../runs/runs.ts';
-import type { Registry } from '../workflows/registry.ts';
+import type { Patience, Runs } from '../runs/runs.ts';
+import type { PublishedGuide } from '../workflows/registry.ts';
 import type { CallableTools } from './callable-tools.ts';
 import { catchUp, type GuideCall, orderProblem, withCall, withHeld } from './guide-session.ts';
 import type { GuideSessions } from './guide-sessions.ts';
-import { type PublishedGuide, PublishedGuides } from './published-guides.ts';
 
 export interface GuideCallRequest {
   readonly published: PublishedGuide;
@@ -42,39 +35,28 @@ export interface AdmittedCall extends GuideCall {
 export interface GuideCallsOptions {
   readonly sessions: GuideSessions;
   readonly store: RunStore;
-  readonly registry: Registry;
   readonly tools: CallableTools;
   readonly launcher: Launcher;
   readonly runs: Runs;
   readonly watcher: RunWatcher;
   readonly idempotency: Idempotency;
-  readonly limits: { readonly document: DocumentLimits; readonly inputBytes: number };
+  readonly inputBytes: number;
 }
 
 /** An outside assistant's calls to a guide's tools. Each is a run of its own, checked against the caller's earlier ones. */
 export class GuideCalls {
   readonly #options: GuideCallsOptions;
-  readonly #published: PublishedGuides;
 
   constructor(options: GuideCallsOptions) {
     this.#options = options;
-    this.#published = new PublishedGuides(options.registry, options.limits.document);
-  }
-
-  open(principal: Principal, id: string): Promise<PublishedGuide> {
-    return this.#published.open(principal, id);
-  }
-
-  tools({ namespace }: Principal, guide: Guide): Promise<ServedTool[]> {
-    return this.#options.tools.list(namespace, guide);
   }
 
   /** Starts the call's run, or finds the held call that this one repeats. Follow it with `hold` or `collect`. */
   async admit(principal: Principal, request: GuideCallRequest): Promise<AdmittedCall> {
     requireScope(principal, 'run');
-    const { idempotency, limits } = this.#options;
+    const { idempotency, inputBytes } = this.#options;
     const { published, tool, values, idempotencyKey } = request;
-    writeBounded(values, "The call's arguments", limits.inputBytes);
+    writeBounded(values, "The call's arguments", inputBytes);
     const digest = digestOf([tool, values]);
     return idempotency.once<AdmittedCall>(principal, idempotencyKey, {
       request: ['guide call', published.id, digest],
@@ -103,7 +85,7 @@ export class GuideCalls {
     const deadline = performance.now() + ms;
     using watch = watcher.watch(runId, signal, (event) => event.type === 'committed' && hasEnded(event.status));
     while (!signal.aborted && performance.now() < deadline) {
-      const [status] = await store.statuses([run]);
+      const status = await store.status(run);
       if (!status || hasEnded(status)) break;
       await watch.changed(deadline - performance.now());
     }
@@ -159,7 +141,7 @@ export class GuideCalls {
       await launcher.launch(principal, { workflow: id, input: values, recast: { as: 'guide call', build }, runId });
     } catch (error) {
       // Anything but a refusal may have created the run.
-      if (!(error instanceof BelayError) || isOutage(error) || (await this.#exists(principal, runId))) throw error;
+      if (!isRefusal(error) || (await this.#exists(principal, runId))) throw error;
       const isOther = (call: Pick<GuideCall, 'runId'>) => call.runId !== runId;
       await sessions.update(principal, id, (session) => ({
         ...session,
@@ -171,6 +153,6 @@ export class GuideCalls {
   }
 
   async #exists(principal: Principal, runId: string): Promise<boolean> {
-    return Boolean((await this.#options.store.statuses([keyOfRun(principal, runId)]))[0]);
+    return (await this.#options.store.status(keyOfRun(principal, runId))) !== null;
   }
 }

@@ -58,7 +58,7 @@ export class GuideSessions {
 
   async #statuses(namespace: string, { recent, held }: GuideSession): Promise<Statuses> {
     const runs = [...recent.filter(({ completed }) => !completed), ...held].map(({ runId }) => ({ runId, namespace }));
-    const found = runs.length > 0 ? await this.#runs.statuses(runs) : [];
+    const found = await Promise.all(runs.map((run) => this.#runs.status(run)));
     return new Map(runs.flatMap(({ runId }, index) => (found[index] ? [[runId, found[index]] as const] : [])));
   }
 }

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { BelayError, DEEPEST_VALUE } from '@belay/workflow-model';
 import { v7 as timeOrderedUuid } from 'uuid';
 import type { Principal } from '../access/principal.ts';
-import { isOutage } from '../outage.ts';
+import { isOutage, isRefusal } from '../outage.ts';
 import type { IdempotencyStore, RequestKey } from '../ports/idempotency-store.ts';
 
 /** After this, whoever was carrying the request out is taken for dead, and a repeat finishes it. */
@@ -66,7 +66,7 @@ export class Idempotency {
       return reply;
     } catch (error) {
       // Anything but a refusal may have had its effect, so the operation's id has to stay.
-      const refused = error instanceof BelayError && !isOutage(error);
+      const refused = isRefusal(error);
       await (refused ? this.#store.cancel(key) : this.#store.unlock(key)).catch(
         () => void this.#unlockLater(key, heldUntil),
       );

@@ -37,9 +37,9 @@ async function ofItem({ items }: Stores, { namespace, id }: NoticeSubject): Prom
 }
 
 async function ofRun({ runs }: Stores, { namespace, id: runId }: NoticeSubject): Promise<Facts | null> {
-  const [found] = await runs.read([{ runId, namespace }], 0);
-  if (found?.run.status !== 'failed') return null;
-  const { ended_at: timestamp, revision, started_by, error } = viewRun(found.run);
+  const run = await runs.get({ runId, namespace });
+  if (run?.status !== 'failed') return null;
+  const { ended_at: timestamp, revision, started_by, error } = viewRun(run);
   const more = { revision, started_by, error: error && { ...error, message: shortened(error.message) } };
   return { runId, timestamp, more };
 }

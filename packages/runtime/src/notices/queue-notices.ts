@@ -1,8 +1,9 @@
 import { hash } from 'node:crypto';
+import { admits } from '../access/principal.ts';
 import type { Logger } from '../ports/logger.ts';
 import { NOTICE_EVENTS, type NoticeDelivery, type NoticeEvent, type NoticeSettings } from '../ports/notices.ts';
 import type { Stores } from '../ports/stores.ts';
-import { repeat } from '../repeat.ts';
+import { type Repetition, repeat } from '../repeat.ts';
 import { noticeBody } from './notice-body.ts';
 
 const LOOK_MS = 1000;
@@ -20,7 +21,7 @@ export interface NoticeOptions {
  * and what happens while no scheduler is up is still told. The flag is set even if no notice wants the event, so that
  * a notice which is added later is not sent the past.
  */
-export function queueNotices(options: NoticeOptions): { stop(): Promise<void> } {
+export function queueNotices(options: NoticeOptions): Repetition {
   return repeat('Queueing notices', LOOK_MS, options.logger, async () => {
     const counts = await Promise.all(NOTICE_EVENTS.map((event) => queueBatch(options, event)));
     return counts.includes(BATCH);
@@ -33,7 +34,7 @@ async function queueBatch({ stores, notices, publicUrl }: NoticeOptions, event: 
   const deliveries: NoticeDelivery[] = [];
   for (const subject of subjects) {
     const wanting = [...notices].filter(
-      ([, { events, namespaces }]) => events.includes(event) && (namespaces?.includes(subject.namespace) ?? true),
+      ([, target]) => target.events.includes(event) && admits(target, subject.namespace),
     );
     const body = wanting.length > 0 && (await noticeBody(stores, event, subject, publicUrl()));
     if (!body) continue;

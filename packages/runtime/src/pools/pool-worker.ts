@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { SendCall, Signal } from '@belay/engine';
 import { type CallTarget, messageOf } from '@belay/workflow-model';
-import { maskFor } from '../driving/make-call.ts';
+import { maskFor } from '../driving/call-setting.ts';
 import { Places } from '../driving/places.ts';
 import type { WorkerContext } from '../driving/worker-context.ts';
 import { throughOutages } from '../outage.ts';

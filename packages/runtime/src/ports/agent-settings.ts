@@ -1,3 +1,5 @@
+import { admits } from '../access/principal.ts';
+
 /** One of the `a2a_agents` in the operator's settings. */
 export interface AgentSettings {
   /** Where its card is found, and the audience of handoff tokens. */
@@ -10,5 +12,5 @@ export interface AgentSettings {
 }
 
 export function agentsFor(agents: ReadonlyMap<string, AgentSettings>, namespace: string): Map<string, AgentSettings> {
-  return new Map([...agents].filter(([, { namespaces }]) => namespaces?.includes(namespace) ?? true));
+  return new Map([...agents].filter(([, agent]) => admits(agent, namespace)));
 }

@@ -97,7 +97,7 @@ export interface ItemClosing {
   readonly by: string | null;
 }
 
-export interface Delivery extends Lineage {
+export interface Signalled extends Lineage {
   /** Null if a worker has the run. */
   readonly wake: Wake | null;
   readonly wasWaiting: boolean;
@@ -126,7 +126,7 @@ export interface JournalStore {
   renew(leases: readonly Lease[], leaseMs: number): Promise<({ inboxCount: number } | null)[]>;
   readInbox(run: RunKey, after: number): Promise<RunEvent[]>;
   /** Null if the run has ended, or if the item to close with the signal is no longer open. */
-  signal(run: RunKey, event: RunEvent, closing?: ItemClosing): Promise<Delivery | null>;
+  signal(run: RunKey, event: RunEvent, closing?: ItemClosing): Promise<Signalled | null>;
   /** Gives up a run that has ended and had its afterword. */
   close(lease: Lease): Promise<void>;
   /** The longest-waiting ready runs of any namespace but these. */

@@ -2,6 +2,9 @@ import type { ItemEnd, ItemKind, RunStatus } from '@belay/engine';
 import type { Page, PageRequest } from '../page.ts';
 import type { Lineage, RunKey } from './journal-store.ts';
 
+/** How many steps a run itself carries. */
+export const LATEST_STEPS = 1000;
+
 export interface NewRun extends RunKey {
   readonly workflowId: string;
   readonly revision: number | null;
@@ -52,20 +55,22 @@ export interface RunFilter extends PageRequest {
   readonly createdBefore?: Date | undefined;
 }
 
+/** Calls of one method that overlap share a statement, so ids must be well-formed: a bad one would fail them all. */
 export interface RunStore {
   /** A run whose id exists already is left as it is. */
-  create(runs: readonly NewRun[]): Promise<void>;
+  create(run: NewRun): Promise<unknown>;
   /** The same for the retry of a topmost run. It creates nothing if retention has removed that run. */
   startRetry(run: NewRun): Promise<void>;
-  /** Each run with the records of every journal entry that mentions one of its latest steps, read at one moment. */
-  read(runs: readonly RunKey[], latestSteps: number): Promise<(RunWithRecords | null)[]>;
+  get(run: RunKey): Promise<StoredRun | null>;
+  status(run: RunKey): Promise<RunStatus | null>;
+  /** With the records of every journal entry that mentions one of its `LATEST_STEPS`, read at one moment. */
+  readLatest(run: RunKey): Promise<RunWithRecords | null>;
   /** The same for a range of step numbers. */
   readSteps(run: RunKey, first: number, last: number): Promise<RunWithRecords | null>;
   /** Newest first. */
   list(namespace: string, filter: RunFilter): Promise<Page<StoredRun>>;
   /** Those that have not ended and are not being cancelled. */
   liveDescendants(run: RunKey): Promise<RunKey[]>;
-  statuses(runs: readonly RunKey[]): Promise<(RunStatus | null)[]>;
   /** Whole entries from `fromSeq` on, a page at a time, for a replay from the start. */
   events(run: RunKey, fromSeq: number): Promise<{ seq: number; events: string; records: string }[]>;
   inheritance(run: RunKey): Promise<string | null>;

@@ -58,7 +58,8 @@ export interface TaskStore {
    * if the question has been answered.
    */
   start(start: TaskStart): Promise<boolean>;
-  heads(tasks: readonly TaskKey[]): Promise<(TaskHead | null)[]>;
+  /** Calls that overlap share a statement, so the id must be a UUID. */
+  head(task: TaskKey): Promise<TaskHead | null>;
   /** Latest change first. `total` counts all pages. */
   list(namespace: string, filter: TaskFilter): Promise<{ heads: TaskHead[]; total: number }>;
   outcome(namespace: string, runId: string): Promise<{ output: string | null; error: string | null } | null>;

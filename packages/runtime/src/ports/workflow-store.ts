@@ -44,7 +44,8 @@ export interface NewRevision extends WorkflowKey, Omit<StoredRevision, 'createdA
 }
 
 export interface WorkflowStore {
-  heads(workflows: readonly WorkflowKey[]): Promise<(WorkflowHead | null)[]>;
+  /** Calls that overlap share a statement, so the id must be well-formed. See `liveHead`. */
+  head(workflow: WorkflowKey): Promise<WorkflowHead | null>;
   /** False if the head has changed since it was read. */
   addRevision(revision: NewRevision): Promise<boolean>;
   /** False if the head is no longer that revision. */

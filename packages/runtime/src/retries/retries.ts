@@ -8,8 +8,9 @@ import type { PlanCache } from '../plans/plan-cache.ts';
 import type { RunKey } from '../ports/journal-store.ts';
 import type { RunStore, StoredRun } from '../ports/run-store.ts';
 import type { Telemetry } from '../ports/telemetry.ts';
+import { keyOfRun, type RunReceipt, runNotFound, shownTo } from '../runs/run-access.ts';
 import type { Run } from '../runs/run-view.ts';
-import { keyOfRun, type RunReceipt, type Runs, runNotFound, shownTo } from '../runs/runs.ts';
+import type { Runs } from '../runs/runs.ts';
 import type { Signals } from '../scheduling/signals.ts';
 import { isBuiltInPlan } from '../skills/built-in-plans.ts';
 import type { Registry } from '../workflows/registry.ts';
@@ -105,19 +106,19 @@ export class Retries {
       ...cause,
       retry,
     });
-    signals.wake({ ...key, generation: 0 });
-    const [made] = await store.read([key], 0);
+    signals.wakeNew(key);
+    const made = await store.get(key);
     if (!made) throw runNotFound(last.id);
-    if (made.run.retryOperation === operation) return key.runId;
+    if (made.retryOperation === operation) return key.runId;
     throw new BelayError('not_retryable', `Someone else has just retried the run, as ${key.runId}.`);
   }
 
   async #attempts(first: RunKey): Promise<StoredRun[]> {
     const attempts: StoredRun[] = [];
     for (let runId = first.runId; ; runId = retryId(runId)) {
-      const [found] = await this.#options.store.read([{ ...first, runId }], 0);
+      const found = await this.#options.store.get({ ...first, runId });
       if (!found) return attempts;
-      attempts.push(found.run);
+      attempts.push(found);
     }
   }
 

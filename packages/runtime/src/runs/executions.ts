@@ -107,8 +107,8 @@ export class Executions {
   }
 
   async #read(key: RunKey): Promise<StoredRun> {
-    const [found] = await this.#options.store.read([key], 0);
+    const found = await this.#options.store.get(key);
     if (!found) throw new BelayError('not_found', 'The run is no longer kept.');
-    return found.run;
+    return found;
   }
 }

@@ -2,7 +2,6 @@ import { BelayError, checkInput, chooseJob, type Diagnostic, type Json, type Pla
 import { z } from 'zod';
 import { type Principal, requireScope } from '../access/principal.ts';
 import type { SecretGuard } from '../access/secret-guard.ts';
-import { batched } from '../batched.ts';
 import type { Idempotency, IdempotencyKey } from '../idempotency/idempotency.ts';
 import { writeBounded } from '../json-value.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
@@ -65,11 +64,9 @@ export interface LauncherOptions {
 /** Starts runs. A run exists only if its workflow and its input are sound, and is accepted once its row is committed. */
 export class Launcher {
   readonly #options: LauncherOptions;
-  readonly #create: (run: NewRun) => Promise<unknown>;
 
   constructor(options: LauncherOptions) {
     this.#options = options;
-    this.#create = batched((runs: NewRun[]) => options.store.create(runs));
   }
 
   /** Only the launch is done once per idempotency key. Each repeat waits for itself, and sees the run as it is then. */
@@ -84,26 +81,24 @@ export class Launcher {
       request: [recast?.as ?? 'launch', input, job, ...chosen],
       carryOut: (runId) => this.#start(principal, request, request.runId ?? runId, waitsApart ? undefined : patience),
       recover: async (runId) => {
-        const [status] = await store.statuses([{ runId, namespace }]);
-        return status
-          ? { ...(await runs.settle({ runId, namespace }, undefined, { steps })), warnings: [] }
-          : undefined;
+        const run = { runId, namespace };
+        return (await store.status(run)) ? { ...(await runs.settle(run, { steps })), warnings: [] } : undefined;
       },
     });
     return waitsApart
-      ? { ...accepted, ...(await runs.settle({ runId: accepted.id, namespace }, patience, { steps })) }
+      ? { ...accepted, ...(await runs.settle({ runId: accepted.id, namespace }, { patience, steps })) }
       : accepted;
   }
 
   async #start(principal: Principal, request: LaunchRequest, runId: string, patience?: Patience): Promise<LaunchedRun> {
-    const { signals, runs } = this.#options;
+    const { store, signals, runs } = this.#options;
     const { run: row, warnings } = await this.prepare(principal, request, runId);
     const key = { runId, namespace: principal.namespace };
     const start = async () => {
-      await this.#create(row);
-      signals.wake({ ...key, generation: 0 });
+      await store.create(row);
+      signals.wakeNew(key);
     };
-    const run = await runs.settle(key, patience, { start, steps: request.steps });
+    const run = await runs.settle(key, { patience, start, steps: request.steps });
     return { ...run, warnings: [...warnings] };
   }
 

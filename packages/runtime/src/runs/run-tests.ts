@@ -6,7 +6,8 @@ import { journalEvents } from '../journal/journal-events.ts';
 import { jsonValue } from '../json-value.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { RunStore } from '../ports/run-store.ts';
-import { isSettled, keyOfRun, runNotFound } from './runs.ts';
+import { keyOfRun, runNotFound } from './run-access.ts';
+import { isSettled } from './runs.ts';
 
 export const runTestSchema = z
   .object({
@@ -33,9 +34,9 @@ export class RunTests {
   async write(principal: Principal, id: string): Promise<RunTest> {
     requireScope(principal, 'read');
     const key = keyOfRun(principal, id);
-    const [found] = await this.#store.read([key], 1);
+    const found = await this.#store.get(key);
     if (!found) throw runNotFound(id);
-    const { planHash, input, status, error } = found.run;
+    const { planHash, input, status, error } = found;
     const refuse = (reason: string) => new BelayError('invalid_request', `No test can be made of the run: ${reason}`);
     if (!isSettled(status)) throw refuse(`it is still ${status}. Try again once it has ended or is waiting.`);
     const given: JsonObject = JSON.parse(input);

@@ -1,26 +1,17 @@
 import { hasEnded, type RunStatus } from '@belay/engine';
 import { BelayError, type Plan } from '@belay/workflow-model';
-import { validate as isUuid } from 'uuid';
 import { z } from 'zod';
-import { hasScope, type Principal, requireScope } from '../access/principal.ts';
-import { batched } from '../batched.ts';
+import { type Principal, requireScope } from '../access/principal.ts';
 import type { Idempotency } from '../idempotency/idempotency.ts';
 import { countFitting, mapPage, type Page } from '../page.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { RunKey } from '../ports/journal-store.ts';
-import type { RunFilter, RunStore, RunWithRecords } from '../ports/run-store.ts';
+import type { RunFilter, RunStore, StoredRun } from '../ports/run-store.ts';
 import type { Signals } from '../scheduling/signals.ts';
 import { followRun, type NumberedUpdate, parseCursor } from './follow-run.ts';
-import { type Run, type RunSummary, runSummarySchema, type Step, viewRun, viewSteps } from './run-view.ts';
+import { keyOfRun, type RunReceipt, runNotFound, shownTo } from './run-access.ts';
+import { type Run, type RunSummary, type Step, viewRun, viewSteps } from './run-view.ts';
 import type { RunWatcher } from './run-watcher.ts';
-
-const LATEST_STEPS = 1000;
-
-export const runReceiptSchema = runSummarySchema
-  .pick({ id: true, status: true })
-  .meta({ id: 'RunReceipt', description: 'All that a key without the read scope is told.' });
-
-export type RunReceipt = z.infer<typeof runReceiptSchema>;
 
 export const runWorkflowSchema = z
   .object({
@@ -40,11 +31,16 @@ export interface Patience {
   readonly signal: AbortSignal;
 }
 
-interface Settling {
-  /** What creates the run. Watching begins before it, which saves a first look. */
-  readonly start?: () => Promise<void>;
+interface Reading {
+  /** How long to wait for the run to end or to wait for someone. */
+  readonly patience?: Patience | undefined;
   /** False leaves the run's steps unread. */
   readonly steps?: boolean | undefined;
+}
+
+interface Settling extends Reading {
+  /** What creates the run. Watching begins before it, which saves a first look. */
+  readonly start?: () => Promise<void>;
 }
 
 /** Reading, following and cancelling runs. */
@@ -54,9 +50,6 @@ export class Runs {
   readonly #signals: Signals;
   readonly #watcher: RunWatcher;
   readonly #idempotency: Idempotency;
-  readonly #read: (run: RunKey) => Promise<RunWithRecords | null>;
-  readonly #readAlone: (run: RunKey) => Promise<RunWithRecords | null>;
-  readonly #status: (run: RunKey) => Promise<RunStatus | null>;
 
   constructor(store: RunStore, plans: PlanCache, signals: Signals, watcher: RunWatcher, idempotency: Idempotency) {
     this.#store = store;
@@ -64,23 +57,19 @@ export class Runs {
     this.#signals = signals;
     this.#watcher = watcher;
     this.#idempotency = idempotency;
-    this.#read = batched((runs: RunKey[]) => store.read(runs, LATEST_STEPS));
-    this.#readAlone = batched((runs: RunKey[]) => store.read(runs, 0));
-    this.#status = batched((runs: RunKey[]) => store.statuses(runs), 1000);
   }
 
-  async get(principal: Principal, id: string, patience?: Patience, steps?: boolean): Promise<Run> {
+  async get(principal: Principal, id: string, reading?: Reading): Promise<Run> {
     requireScope(principal, 'read');
-    return this.settle(keyOfRun(principal, id), patience, { steps });
+    return this.settle(keyOfRun(principal, id), reading);
   }
 
-  /**
-   * The run, once it has ended or is waiting, or patience is out. For a caller whose right to it is already checked.
-   */
-  async settle(run: RunKey, patience?: Patience, { start, steps = true }: Settling = {}): Promise<Run> {
+  /** As `get`, for a caller whose right to the run is already checked. */
+  async settle(run: RunKey, { patience, start, steps = true }: Settling = {}): Promise<Run> {
     if (patience && patience.ms > 0) await this.#waitUntilSettled(run, patience, start);
     else await start?.();
-    const found = await (steps ? this.#read(run) : this.#readAlone(run));
+    if (!steps) return { ...viewRun(await this.#stored(run)), steps: [] };
+    const found = await this.#store.readLatest(run);
     if (!found) throw runNotFound(run.runId);
     return { ...viewRun(found.run), steps: viewSteps(found.run, found.records, found.first, Infinity) };
   }
@@ -104,9 +93,8 @@ export class Runs {
   /** A run of a document that was never registered has no revision to be read. */
   async workflow(principal: Principal, id: string): Promise<RunWorkflow> {
     requireScope(principal, 'read');
-    const found = await this.#readAlone(keyOfRun(principal, id));
-    if (!found) throw runNotFound(id);
-    const pinned = [principal.namespace, found.run.planHash] as const;
+    const { planHash } = await this.#stored(keyOfRun(principal, id));
+    const pinned = [principal.namespace, planHash] as const;
     return { source: await this.#plans.source(...pinned), plan: await this.#plans.read(...pinned) };
   }
 
@@ -117,11 +105,7 @@ export class Runs {
     return this.#idempotency.once(principal, idempotencyKey, {
       request: ['cancel', key.runId],
       carryOut: async () => {
-        const accepted = await this.#signals.send(key, {
-          type: 'cancel_requested',
-          by: principal.name,
-          at: Date.now(),
-        });
+        const accepted = await this.#signals.cancel(key, principal.name);
         const run = await this.settle(key);
         if (accepted || run.status === 'cancelled') return shownTo(principal, run);
         throw new BelayError('run_ended', `The run has already ${run.status}, so it cannot be cancelled.`);
@@ -143,8 +127,14 @@ export class Runs {
     requireScope(principal, 'read');
     const key = keyOfRun(principal, id);
     const cursor = parseCursor(after);
-    if (!(await this.#status(key))) throw runNotFound(id);
+    if (!(await this.#store.status(key))) throw runNotFound(id);
     return followRun(this.#store, this.#watcher, key, cursor, signal);
+  }
+
+  async #stored(run: RunKey): Promise<StoredRun> {
+    const found = await this.#store.get(run);
+    if (!found) throw runNotFound(run.runId);
+    return found;
   }
 
   async #waitUntilSettled(run: RunKey, { ms, signal }: Patience, start?: () => Promise<void>): Promise<void> {
@@ -156,7 +146,7 @@ export class Runs {
     });
     if (start) await start().then(() => watch.changed(ms));
     while (!ended && !signal.aborted && performance.now() < deadline) {
-      const status = await this.#status(run);
+      const status = await this.#store.status(run);
       if (status === null || isSettled(status)) return;
       await watch.changed(deadline - performance.now());
     }
@@ -169,17 +159,4 @@ function* sizesOf(steps: readonly Step[]): Generator<number> {
 
 export function isSettled(status: RunStatus): boolean {
   return status === 'waiting' || hasEnded(status);
-}
-
-export function keyOfRun({ namespace }: Principal, id: string): RunKey {
-  if (!isUuid(id)) throw runNotFound(id);
-  return { runId: id.toLowerCase(), namespace };
-}
-
-export function runNotFound(id: string): BelayError {
-  return new BelayError('not_found', `There is no run with the id ${JSON.stringify(id)}.`);
-}
-
-export function shownTo(principal: Principal, run: Run): Run | RunReceipt {
-  return hasScope(principal, 'read') ? run : { id: run.id, status: run.status };
 }

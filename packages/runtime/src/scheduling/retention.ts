@@ -1,6 +1,6 @@
 import type { Logger } from '../ports/logger.ts';
 import type { RetentionStore } from '../ports/retention-store.ts';
-import { repeat } from '../repeat.ts';
+import { type Repetition, repeat } from '../repeat.ts';
 
 const EVERY_MS = 60_000;
 const BATCH = 100;
@@ -8,7 +8,7 @@ const BATCH = 100;
 const DAY_MS = 86_400_000;
 
 /** Removes what is older than `retention`, a small batch at a time. Any number of schedulers may do so. */
-export function applyRetention(store: RetentionStore, ageMs: number, logger: Logger): { stop(): Promise<void> } {
+export function applyRetention(store: RetentionStore, ageMs: number, logger: Logger): Repetition {
   return repeat('Removing old runs', Math.min(ageMs / 10, EVERY_MS), logger, async (stopping) => {
     const began = performance.now();
     // The cut-off stays where it was, or a busy installation would never get to the end of a pass.

@@ -25,18 +25,24 @@ export class Signals {
     );
   }
 
-  wake(wake: Wake): void {
-    void this.#enqueue(wake);
+  /** For a run whose row has just been committed. */
+  wakeNew({ runId, namespace }: RunKey): void {
+    void this.#enqueue({ runId, namespace, generation: 0 });
+  }
+
+  /** False if the run has ended. */
+  cancel(run: RunKey, by: string): Promise<boolean> {
+    return this.send(run, { type: 'cancel_requested', by, at: Date.now() });
   }
 
   /** False if the run has ended, or the item to close is no longer open. */
   async send(run: RunKey, event: RunEvent, closing?: ItemClosing): Promise<boolean> {
-    const delivery = await this.#store.signal(run, event, closing);
-    if (delivery?.wake) this.wake(delivery.wake);
-    else if (delivery) this.#bus.publish([{ type: 'signalled', runId: run.runId }]);
+    const signalled = await this.#store.signal(run, event, closing);
+    if (signalled?.wake) void this.#enqueue(signalled.wake);
+    else if (signalled) this.#bus.publish([{ type: 'signalled', runId: run.runId }]);
     // Whoever has answered a child's work item must not then find the runs above it still waiting.
-    if (delivery?.wasWaiting) await this.tellParent(run.namespace, delivery, false, delivery.version);
-    return delivery !== null;
+    if (signalled?.wasWaiting) await this.tellParent(run.namespace, signalled, false, signalled.version);
+    return signalled !== null;
   }
 
   /** Whether a child waits for someone. It does nothing for a run with no parent. */

@@ -1,9 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '@belay/workflow-model';
 import type { PoolWatch } from '../pools/pool-watch.ts';
 import type { JournalStore, SweepRequest } from '../ports/journal-store.ts';
 import type { Logger } from '../ports/logger.ts';
 import type { WakeQueue } from '../ports/wake-queue.ts';
+import { type Repetition, repeat } from '../repeat.ts';
 
 const TICK_MS = 200;
 const LOST_WAKE_TICK_MS = 1000;
@@ -24,8 +24,7 @@ export interface SweeperOptions {
 /** Wakes each run whose `due_at` has passed: a timer, an expired lease or a lost wake. Any number may run at once. */
 export class Sweeper {
   readonly #options: SweeperOptions;
-  readonly #stopped = new AbortController();
-  #loops: Promise<unknown> = Promise.resolve();
+  #loops: Repetition[] = [];
   /** After an outage every lease looks expired. Live workers get time to renew theirs first. */
   #spareLeasesUntil = 0;
   /** By sweep: until when it counts as working. */
@@ -36,16 +35,15 @@ export class Sweeper {
   }
 
   start(): void {
-    this.#loops = Promise.all([
+    this.#loops = [
       this.#repeat('Timers', TICK_MS, () => this.#sweepDue()),
       this.#repeat('Lost wakes', LOST_WAKE_TICK_MS, () => this.#sweepLostWakes()),
       this.#repeat('Pooled calls', LOST_WAKE_TICK_MS, () => this.#sweepPools()),
-    ]);
+    ];
   }
 
   async stop(): Promise<void> {
-    this.#stopped.abort();
-    await this.#loops;
+    await Promise.all(this.#loops.map((loop) => loop.stop()));
   }
 
   /** The sweeps that failed when they were last tried, or that hang. */
@@ -81,22 +79,22 @@ export class Sweeper {
     return wakes.length === BATCH;
   }
 
-  async #repeat(what: string, intervalMs: number, sweep: () => Promise<boolean>): Promise<void> {
-    const { signal } = this.#stopped;
-    let failing = false;
+  /** Tells the log only when a sweep begins or ceases to fail. */
+  #repeat(what: string, intervalMs: number, sweep: () => Promise<boolean>): Repetition {
+    const { logger } = this.#options;
     this.#soundUntil.set(what, performance.now() + STUCK_MS);
-    while (!signal.aborted) {
-      let more = false;
+    return repeat(what, intervalMs, logger, async () => {
+      const wasFailing = this.#soundUntil.get(what) === 0;
       try {
-        more = await sweep();
-        if (failing) this.#options.logger.info({}, `${what} are being swept again`);
-        failing = false;
+        const hasMore = await sweep();
+        if (wasFailing) logger.info({}, `${what} are being swept again`);
+        this.#soundUntil.set(what, performance.now() + intervalMs + STUCK_MS);
+        return hasMore;
       } catch (error) {
-        if (!failing) this.#options.logger.warn({ reason: messageOf(error) }, `${what} cannot be swept; still trying`);
-        failing = true;
+        if (!wasFailing) logger.warn({ reason: messageOf(error) }, `${what} cannot be swept; still trying`);
+        this.#soundUntil.set(what, 0);
+        return false;
       }
-      this.#soundUntil.set(what, failing ? 0 : performance.now() + intervalMs + STUCK_MS);
-      if (!more) await sleep(intervalMs, undefined, { signal }).catch(() => undefined);
-    }
+    });
   }
 }

@@ -30,8 +30,8 @@ export class Generation {
     // Creating a run that exists changes nothing, so after a crash it is simply done again.
     const start = async (runId: string) => {
       const key = { runId, namespace: principal.namespace };
-      await store.create([{ ...(await skillRuns.forSkill(principal, 'generate', input)), runId }]);
-      signals.wake({ ...key, generation: 0 });
+      await store.create({ ...(await skillRuns.forSkill(principal, 'generate', input)), runId });
+      signals.wakeNew(key);
       return runs.settle(key);
     };
     return idempotency.once(principal, idempotencyKey, {

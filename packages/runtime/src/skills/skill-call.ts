@@ -3,7 +3,7 @@ import { BelayError, isJsonObject, messageOf, type TurnRequest } from '@belay/wo
 import { z } from 'zod';
 import type { Principal } from '../access/principal.ts';
 import { jsonValue, readJson } from '../json-value.ts';
-import { isOutage } from '../outage.ts';
+import { isRefusal } from '../outage.ts';
 import type { Caller, CallRequest, Connector } from '../ports/connector.ts';
 import { isSkillName } from './catalogue.ts';
 import { describeDiagnostics } from './describe-diagnostics.ts';
@@ -96,7 +96,7 @@ function textOf(outcome: CallOutcome): string {
 
 function outcomeOf(error: unknown): CallOutcome {
   if (error instanceof TurnFailed) return error.outcome;
-  if (!(error instanceof BelayError) || isOutage(error)) return { kind: 'interrupted', message: messageOf(error) };
+  if (!isRefusal(error)) return { kind: 'interrupted', message: messageOf(error) };
   const { code, message, diagnostics } = error;
   return { kind: 'error', code, message: [message, describeDiagnostics(diagnostics)].filter(Boolean).join('\n') };
 }

@@ -1,4 +1,12 @@
-import { BelayError, isJsonObject, type Json, type Plan, schemaFault, splitJob, suggest } from '@belay/workflow-model';
+import {
+  BelayError,
+  didYouMean,
+  isJsonObject,
+  type Json,
+  type Plan,
+  schemaFault,
+  splitJob,
+} from '@belay/workflow-model';
 import { v7 as timeOrderedUuid } from 'uuid';
 import { hasScope, type Principal, requireScope } from '../access/principal.ts';
 import type { SecretGuard } from '../access/secret-guard.ts';
@@ -70,8 +78,8 @@ export class SkillRuns {
   async #unknownSkill(principal: Principal, skill: string): Promise<BelayError> {
     const names = Object.keys(SKILLS);
     const offerings = hasScope(principal, 'read') ? await this.#options.offerings.all(principal) : [];
-    const near = suggest(skill, [...names, ...offerings.map(({ toolName }) => toolName)]);
-    const hint = near ? `Did you mean "${near}"?` : `There are ${names.join(', ')}, and run_<id> for each workflow.`;
+    const near = didYouMean(skill, [...names, ...offerings.map(({ toolName }) => toolName)]);
+    const hint = near ?? `There are ${names.join(', ')}, and run_<id> for each workflow.`;
     return new BelayError(
       'invalid_request',
       `There is no skill called ${JSON.stringify(skill.slice(0, 100))}. ${hint}`,

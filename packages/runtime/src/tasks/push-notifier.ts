@@ -1,7 +1,7 @@
 import type { Logger } from '../ports/logger.ts';
 import type { Stores } from '../ports/stores.ts';
 import type { StoredPushConfig } from '../ports/task-store.ts';
-import { repeat } from '../repeat.ts';
+import { type Repetition, repeat } from '../repeat.ts';
 import { channelOf, type PushConfig } from './push-configs.ts';
 import { isFinal, type Task, viewTask } from './task-view.ts';
 
@@ -14,10 +14,10 @@ export type WriteNotification = (task: Task, version: string) => Promise<{ body:
  * Queues a delivery for each push configuration whose task has changed. It compares states in the database, so runs
  * pay nothing for it, and a change made while no replica was up is still told.
  */
-export function notifyOfChanges(stores: Stores, write: WriteNotification, logger: Logger): { stop(): Promise<void> } {
+export function notifyOfChanges(stores: Stores, write: WriteNotification, logger: Logger): Repetition {
   async function tell(stored: StoredPushConfig): Promise<void> {
     const { namespace, taskId, id } = stored;
-    const [head] = await stores.tasks.heads([{ namespace, id: taskId }]);
+    const head = await stores.tasks.head({ namespace, id: taskId });
     if (!head || head.mark === stored.told) return;
     const { url, token, authentication, version }: PushConfig = JSON.parse(stored.config);
     const { body, contentType } = await write(await viewTask(stores, head, { historyLength: 0 }), version);

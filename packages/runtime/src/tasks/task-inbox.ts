@@ -2,7 +2,7 @@ import { BelayError } from '@belay/workflow-model';
 import { hasScope } from '../access/principal.ts';
 import type { SecretGuard } from '../access/secret-guard.ts';
 import { writeBounded } from '../json-value.ts';
-import { isOutage } from '../outage.ts';
+import { isRefusal } from '../outage.ts';
 import type { NewRun } from '../ports/run-store.ts';
 import type { StoredMessage, TaskHead, TaskStart, TaskStore } from '../ports/task-store.ts';
 import type { Signals } from '../scheduling/signals.ts';
@@ -126,7 +126,7 @@ export class TaskInbox {
 
   async #start(start: TaskStart): Promise<string | null> {
     if (!(await this.#options.store.start(start))) return null;
-    this.#options.signals.wake({ runId: start.run.runId, namespace: start.run.namespace, generation: 0 });
+    this.#options.signals.wakeNew(start.run);
     return start.task.id;
   }
 
@@ -145,7 +145,7 @@ export class TaskInbox {
     try {
       await workItems.complete(principal, itemId, contentOf(sent), `a2a ${key}`);
     } catch (error) {
-      if (error instanceof BelayError && !isOutage(error)) await store.removeMessage(principal.namespace, key);
+      if (isRefusal(error)) await store.removeMessage(principal.namespace, key);
       throw error;
     }
   }

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { BelayError, isJsonObject, type Json, type JsonObject } from '@belay/workflow-model';
+import { BelayError, isJsonObject, type Json, type JsonObject, parseJson } from '@belay/workflow-model';
 import type { Principal } from '../access/principal.ts';
 
 // Type aliases rather than interfaces, so that they count as JSON.
@@ -34,7 +34,7 @@ export function contentOf({ parts }: TaskMessage): Json {
 export function requestOf(message: TaskMessage): { skill: string | null; input: Json } {
   const content = contentOf(message);
   const data = message.parts.flatMap((part) => ('data' in part ? [part.data] : []));
-  const candidates = typeof content === 'string' ? [parseOrNull(content)] : data;
+  const candidates = typeof content === 'string' ? [parseJson(content) ?? null] : data;
   const objects = candidates.filter(isJsonObject);
   const request = objects.find(({ skill }) => (skill ?? null) !== null);
   if (!request)
@@ -45,13 +45,4 @@ export function requestOf(message: TaskMessage): { skill: string | null; input: 
   if (stray === undefined) return { skill: request.skill, input: request.input ?? null };
   const problem = `A request has only "skill" and "input". Put ${JSON.stringify(stray.slice(0, 100))} inside "input".`;
   throw new BelayError('invalid_request', problem);
-}
-
-function parseOrNull(text: string): Json {
-  try {
-    const value: Json = JSON.parse(text);
-    return value;
-  } catch {
-    return null;
-  }
 }

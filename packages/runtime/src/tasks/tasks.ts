@@ -1,11 +1,10 @@
 import { BelayError } from '@belay/workflow-model';
 import { validate as isUuid } from 'uuid';
 import { hasScope, type Principal, requireScope } from '../access/principal.ts';
-import { batched } from '../batched.ts';
 import { PAGE_BYTES } from '../page.ts';
 import type { ReceivedHandoff } from '../ports/signing.ts';
 import type { Stores } from '../ports/stores.ts';
-import type { TaskFilter, TaskHead, TaskKey } from '../ports/task-store.ts';
+import type { TaskFilter, TaskHead } from '../ports/task-store.ts';
 import { POLL_MS, type RunWatcher } from '../runs/run-watcher.ts';
 import type { Signals } from '../scheduling/signals.ts';
 import { checkId } from './task-message.ts';
@@ -24,19 +23,17 @@ export class Tasks {
   readonly #stores: Stores;
   readonly #signals: Signals;
   readonly #watcher: RunWatcher;
-  readonly #head: (task: TaskKey) => Promise<TaskHead | null>;
 
   constructor(stores: Stores, signals: Signals, watcher: RunWatcher) {
     this.#stores = stores;
     this.#signals = signals;
     this.#watcher = watcher;
-    this.#head = batched((tasks: TaskKey[]) => stores.tasks.heads(tasks), 1000);
   }
 
   /** A task that the caller may not see is one that does not exist. */
   async find(caller: TaskCaller, id: string): Promise<TaskHead> {
     const { namespace, id: own } = caller.principal;
-    const head = isUuid(id) ? await this.#head({ namespace, id }) : null;
+    const head = isUuid(id) ? await this.#stores.tasks.head({ namespace, id }) : null;
     if (head && (head.caller === own || seesAll(caller))) return head;
     throw new BelayError('task_not_found', `There is no task with the id ${JSON.stringify(id.slice(0, 100))}.`);
   }
@@ -74,7 +71,7 @@ export class Tasks {
       using watch = this.#watcher.watch(runId, signal, ({ type }) => type === 'committed' || type === 'signalled');
       while (head.runId === runId && !signal.aborted) {
         const { mark } = head;
-        const now = await this.#head(head);
+        const now = await this.#stores.tasks.head(head);
         if (!now) return;
         head = now;
         if (head.mark !== mark) yield head;
@@ -109,7 +106,7 @@ export class Tasks {
   }
 
   async cancelRun({ principal }: TaskCaller, { runId, namespace }: TaskHead): Promise<void> {
-    await this.#signals.send({ runId, namespace }, { type: 'cancel_requested', by: principal.name, at: Date.now() });
+    await this.#signals.cancel({ runId, namespace }, principal.name);
   }
 }
 

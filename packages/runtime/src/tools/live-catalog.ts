@@ -1,7 +1,7 @@
 import type { CatalogServer, ServiceBindings, ToolCatalog } from '@belay/workflow-model';
 import type { Surroundings } from '@belay/workflow-model/lock';
 import { agentsFor } from '../ports/agent-settings.ts';
-import type { ServerTools, ToolDirectory } from '../ports/tools.ts';
+import { BUILT_IN_SERVERS, type ServerTools, type ToolDirectory } from '../ports/tools.ts';
 import { type Configured, surroundingsOf } from './surroundings.ts';
 
 /** A list older than this is still used, and asked for again in the background. */
@@ -28,18 +28,16 @@ interface Question {
 export class LiveCatalog {
   readonly #directory: ToolDirectory;
   readonly #configured: Configured;
-  readonly #builtIn: readonly string[];
   readonly #known = new Map<string, { listing: ServerTools; at: number }>();
   readonly #questions = new Map<string, Question>();
 
-  constructor(directory: ToolDirectory, configured: Configured, builtIn: readonly string[]) {
+  constructor(directory: ToolDirectory, configured: Configured) {
     this.#directory = directory;
     this.#configured = configured;
-    this.#builtIn = builtIn;
   }
 
   surroundings(namespace: string): Surroundings {
-    return surroundingsOf(this.#configured, this.#builtIn, namespace);
+    return surroundingsOf(this.#configured, BUILT_IN_SERVERS, namespace);
   }
 
   agents(namespace: string): string[] {

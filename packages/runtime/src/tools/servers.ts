@@ -1,4 +1,4 @@
-import { BelayError, suggest } from '@belay/workflow-model';
+import { BelayError, didYouMean } from '@belay/workflow-model';
 import { z } from 'zod';
 import { type Principal, requireScope } from '../access/principal.ts';
 import { jsonValue } from '../json-value.ts';
@@ -51,11 +51,8 @@ export class Servers {
     requireScope(principal, 'read');
     const names = this.#catalog.serverNames(principal.namespace);
     if (!names.includes(server)) {
-      const near = suggest(server, names);
-      throw new BelayError(
-        'not_found',
-        `There is no MCP server named ${JSON.stringify(server)}.${near ? ` Did you mean "${near}"?` : ''}`,
-      );
+      const hint = didYouMean(server, names) ?? 'See belay tools.';
+      throw new BelayError('not_found', `There is no MCP server named ${JSON.stringify(server)}. ${hint}`);
     }
     const listing = await this.#catalog.tools(principal.namespace, server, {
       fresh: true,

@@ -1,4 +1,5 @@
 import type { Surroundings } from '@belay/workflow-model/lock';
+import { admits } from '../access/principal.ts';
 import type { AgentSettings } from '../ports/agent-settings.ts';
 import type { ServerSettings, ServiceSettings } from '../ports/server-settings.ts';
 
@@ -11,11 +12,10 @@ export interface Configured {
 /** The servers and services that a namespace may use. Without a namespace, all of them. */
 export function surroundingsOf(configured: Configured, builtIn: readonly string[], namespace?: string): Surroundings {
   const { servers, services } = configured;
-  const admits = (entry?: Pick<ServerSettings, 'namespaces'>) =>
-    namespace === undefined || (entry?.namespaces?.includes(namespace) ?? true);
-  const usable = [...services].filter(([, service]) => admits(service));
+  const isUsable = (entry = {}) => namespace === undefined || admits(entry, namespace);
+  const usable = [...services].filter(([, service]) => isUsable(service));
   return {
-    servers: [...new Set([...servers.keys(), ...builtIn])].filter((name) => admits(servers.get(name))),
+    servers: [...new Set([...servers.keys(), ...builtIn])].filter((name) => isUsable(servers.get(name))),
     services: new Map(
       usable.map(([name, service]) => [name, service.kind === 'mcp' ? { server: service.server } : {}]),
     ),

@@ -6,7 +6,7 @@ import type { PlanCache } from '../plans/plan-cache.ts';
 import type { Logger } from '../ports/logger.ts';
 import type { NewRun } from '../ports/run-store.ts';
 import type { DueSchedule, ScheduleStore } from '../ports/schedule-store.ts';
-import { repeat } from '../repeat.ts';
+import { type Repetition, repeat } from '../repeat.ts';
 import type { Signals } from '../scheduling/signals.ts';
 import { cronTriggersOf } from './schedules.ts';
 import { judgeTicks } from './tick-rules.ts';
@@ -31,7 +31,7 @@ export interface FiringOptions {
  * Starts the runs of cron triggers. Any number of schedulers may judge one tick, and the schedule's row lets one move.
  * Tools are not checked first: nobody would hear a refusal, whereas a run that fails is seen and noticed.
  */
-export function fireSchedules(options: FiringOptions): { stop(): Promise<void> } {
+export function fireSchedules(options: FiringOptions): Repetition {
   const { store, logger } = options;
   return repeat('Firing schedules', LOOK_MS, logger, async (stopping) => {
     const due = await store.due(BATCH);
@@ -64,7 +64,7 @@ async function fire({ store, plans, signals, logger }: FiringOptions, schedule: 
   };
   const run = tick && runFor(tick);
   if (!(await store.move(schedule, { ...move, run }))) return;
-  if (run) signals.wake({ runId: run.runId, namespace, generation: 0 });
+  if (run) signals.wakeNew(run);
   if (passed)
     logger.info({ namespace, workflow_id: workflowId, tick: schedule.nextFireAt.toISOString() }, PASSED[passed]);
 }

@@ -1,8 +1,7 @@
 import { DEFAULT_NAMESPACE, FOLDER_AUTHOR } from '../access/principal.ts';
+import { everyItem } from '../page.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { WorkflowStore } from '../ports/workflow-store.ts';
-
-const PAGE = 500;
 
 /**
  * The ids of workflows that came from a folder, are not among `filed` and still have triggers. They are only pointed
@@ -15,15 +14,9 @@ export async function findUnfiledTriggers(
 ): Promise<string[]> {
   const namespace = DEFAULT_NAMESPACE;
   const found: string[] = [];
-  let after: string | undefined;
-  do {
-    const { items, next } = await store.list(namespace, { limit: PAGE, after });
-    const others = items.filter(({ id }) => !filed.has(id)).map(({ id }) => ({ namespace, id }));
-    for (const head of await store.heads(others)) {
-      if (head?.revisedBy !== FOLDER_AUTHOR) continue;
-      if ((await plans.read(namespace, head.planHash)).triggers) found.push(head.id);
-    }
-    after = next ?? undefined;
-  } while (after !== undefined);
+  for await (const { id } of everyItem((page) => store.list(namespace, page))) {
+    const head = filed.has(id) ? null : await store.head({ namespace, id });
+    if (head?.revisedBy === FOLDER_AUTHOR && (await plans.read(namespace, head.planHash)).triggers) found.push(id);
+  }
   return found;
 }

@@ -3,14 +3,13 @@ import { v5 as nameBasedUuid } from 'uuid';
 import { z } from 'zod';
 import { TRIGGER_NAMES } from '../access/principal.ts';
 import { SecretGuard } from '../access/secret-guard.ts';
-import { batched } from '../batched.ts';
 import { writeBounded } from '../json-value.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { Logger } from '../ports/logger.ts';
 import type { RunStore } from '../ports/run-store.ts';
-import type { WorkflowHead, WorkflowKey, WorkflowStore } from '../ports/workflow-store.ts';
+import type { WorkflowKey, WorkflowStore } from '../ports/workflow-store.ts';
 import type { Launcher } from '../runs/launcher.ts';
-import { isWorkflowId } from '../workflows/registry.ts';
+import { liveHead } from '../workflows/live-head.ts';
 import { headerOf, isSoundSecret, SECRET_RULE, type SignedRequest, verifyDelivery } from './signatures.ts';
 
 const BODY = "The request's body";
@@ -38,14 +37,11 @@ export interface WebhookOptions {
 /** Starts runs for signed requests. A run's id follows from its delivery's, so copies that race make one run. */
 export class Webhooks {
   readonly #options: WebhookOptions;
-  readonly #head: (workflow: WorkflowKey) => Promise<WorkflowHead | null>;
   /** Anyone can send a request, so each fault is logged once. */
   readonly #logged = new Set<string>();
 
   constructor(options: WebhookOptions) {
     this.#options = options;
-    // Strangers' requests then take one connection to the database, however many there are.
-    this.#head = batched((workflows: WorkflowKey[]) => options.workflows.heads(workflows));
   }
 
   /** `readInput` is called only once the signature has passed. */
@@ -56,8 +52,7 @@ export class Webhooks {
     if (headerOf(request, 'x-github-event') === 'ping') return { id: null };
     const runId = nameBasedUuid(JSON.stringify([namespace, id, deliveryId]), DELIVERIES);
     // A repeat is not checked again, since the workflow may have changed.
-    const [status] = await runs.statuses([{ runId, namespace }]);
-    if (status) return { id: runId };
+    if (await runs.status({ runId, namespace })) return { id: runId };
     const input = readInput();
     // As it will be stored, however the sender has escaped it.
     new SecretGuard(secrets).check(BODY, writeBounded(input, BODY, Infinity));
@@ -68,9 +63,9 @@ export class Webhooks {
   }
 
   async #verify(workflow: WorkflowKey, request: SignedRequest) {
-    const { plans } = this.#options;
-    const head = isWorkflowId(workflow.id) ? await this.#head(workflow) : null;
-    const plan = head && !head.deleted ? await plans.read(workflow.namespace, head.planHash) : null;
+    const { workflows, plans } = this.#options;
+    const head = await liveHead(workflows, workflow);
+    const plan = head && (await plans.read(workflow.namespace, head.planHash));
     const hooks = plan?.triggers?.filter((trigger) => trigger.kind === 'webhook') ?? [];
     // A stranger does not learn whether there is a workflow with no webhook.
     if (!plan || hooks.length === 0)

@@ -1,11 +1,11 @@
-import { BelayError, suggest } from '@belay/workflow-model';
+import { BelayError, didYouMean } from '@belay/workflow-model';
 import { type Principal, requireScope } from '../access/principal.ts';
 import type { Idempotency } from '../idempotency/idempotency.ts';
 import { type AgentSettings, agentsFor } from '../ports/agent-settings.ts';
 import type { ItemStore } from '../ports/run-store.ts';
 import type { Signals } from '../scheduling/signals.ts';
+import { alreadyClosed, type ItemReceipt, itemShownTo, readItem, requireRightToAnswer } from './item-access.ts';
 import { viewItem, type WorkItem } from './item-view.ts';
-import { alreadyClosed, type ItemReceipt, itemShownTo, readItem, requireRightToAnswer } from './work-items.ts';
 
 export interface HandoffRequest {
   readonly to: string;
@@ -56,8 +56,7 @@ export class Handoffs {
     requireRightToAnswer(principal, item);
     const known = [...agentsFor(this.#agents, namespace).keys()];
     if (!known.includes(to)) {
-      const near = suggest(to, known);
-      const hint = near === undefined ? 'Add it under a2a_agents in belay.yaml.' : `Did you mean "${near}"?`;
+      const hint = didYouMean(to, known) ?? 'Add it under a2a_agents in belay.yaml.';
       throw new BelayError('invalid_request', `There is no A2A agent ${JSON.stringify(to)}. ${hint}`);
     }
     const { prompt, data, schema, path, approvers } = item;

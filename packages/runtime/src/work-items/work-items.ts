@@ -1,20 +1,13 @@
 import { BelayError, type Json, schemaProblems } from '@belay/workflow-model';
-import { validate as isUuid } from 'uuid';
-import type { z } from 'zod';
-import { hasScope, type Principal, requireScope, type ScopeName } from '../access/principal.ts';
+import { type Principal, requireScope } from '../access/principal.ts';
 import type { SecretGuard } from '../access/secret-guard.ts';
 import type { Idempotency } from '../idempotency/idempotency.ts';
 import { writeBounded } from '../json-value.ts';
 import { mapPage, type Page } from '../page.ts';
-import type { ItemFilter, ItemStore, StoredItem } from '../ports/run-store.ts';
+import type { ItemFilter, ItemStore } from '../ports/run-store.ts';
 import type { Signals } from '../scheduling/signals.ts';
-import { viewItem, type WorkItem, workItemSchema } from './item-view.ts';
-
-export const itemReceiptSchema = workItemSchema
-  .pick({ id: true, run_id: true, status: true })
-  .meta({ id: 'WorkItemReceipt', description: 'All that a key without the read scope is told.' });
-
-export type ItemReceipt = z.infer<typeof itemReceiptSchema>;
+import { alreadyClosed, type ItemReceipt, itemShownTo, readItem, requireRightToAnswer } from './item-access.ts';
+import { viewItem, type WorkItem } from './item-view.ts';
 
 /** Listing and answering what runs are waiting for. */
 export class WorkItems {
@@ -40,10 +33,6 @@ export class WorkItems {
   async get(principal: Principal, id: string): Promise<WorkItem> {
     requireScope(principal, 'read');
     return viewItem(await readItem(this.#store, principal, id));
-  }
-
-  mayAnswer(principal: Principal, item: WorkItem): boolean {
-    return hasScope(principal, scopeToAnswer(item)) && isAmongApprovers(principal, item);
   }
 
   async complete(
@@ -89,39 +78,4 @@ export class WorkItems {
     if (!accepted) throw alreadyClosed(after);
     return after;
   }
-}
-
-function scopeToAnswer({ kind }: WorkItem): ScopeName {
-  return kind === 'input' ? 'run' : 'approve';
-}
-
-function isAmongApprovers({ name, roles }: Principal, { approvers }: WorkItem): boolean {
-  return !approvers || [name, ...roles].some((held) => approvers.includes(held));
-}
-
-export async function readItem(store: ItemStore, { namespace }: Principal, id: string): Promise<StoredItem> {
-  const item = isUuid(id) ? await store.read(namespace, id) : null;
-  if (!item) throw new BelayError('not_found', `There is no work item with the id ${JSON.stringify(id)}.`);
-  return item;
-}
-
-export function itemShownTo(principal: Principal, item: WorkItem): WorkItem | ItemReceipt {
-  return hasScope(principal, 'read') ? item : { id: item.id, run_id: item.run_id, status: item.status };
-}
-
-export function requireRightToAnswer(principal: Principal, item: WorkItem): void {
-  requireScope(principal, scopeToAnswer(item));
-  if (isAmongApprovers(principal, item)) return;
-  const message = `Only a key with one of these names or roles may answer: ${item.approvers?.join(', ')}. This key is "${principal.name}".`;
-  throw new BelayError('forbidden', message);
-}
-
-export function alreadyClosed({ status, completed_by }: WorkItem): BelayError {
-  const reasons = {
-    open: 'its run is being cancelled',
-    completed: completed_by === null ? "the call's own late outcome settled it" : `${completed_by} has answered it`,
-    cancelled: 'its step was cancelled',
-    expired: 'its time ran out',
-  };
-  return new BelayError('item_closed', `The work item can no longer be answered: ${reasons[status]}.`);
 }

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { BelayError, type InputSchema, inputSchemaOf, takesJob } from '@belay/workflow-model';
 import { LRUCache } from 'lru-cache';
 import { type Principal, requireScope } from '../access/principal.ts';
-import type { Page, PageRequest } from '../page.ts';
+import { everyItem, type Page, type PageRequest } from '../page.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { StoredWorkflow, WorkflowHead, WorkflowStore } from '../ports/workflow-store.ts';
 import type { Registry } from './registry.ts';
@@ -36,21 +36,14 @@ export class Offerings {
   async list(principal: Principal, page: PageRequest): Promise<Page<Offering>> {
     const { namespace } = principal;
     const { items, next } = await this.#registry.list(principal, page);
-    const heads = await this.#store.heads(items.map(({ id }) => ({ namespace, id })));
+    const heads = await Promise.all(items.map(({ id }) => this.#store.head({ namespace, id })));
     const offerings: Offering[] = [];
     for (const head of heads) if (head && !head.deleted) offerings.push(await this.#view(namespace, head));
     return { items: offerings, next };
   }
 
   async all(principal: Principal): Promise<Offering[]> {
-    const offerings: Offering[] = [];
-    let after: string | undefined;
-    do {
-      const { items, next } = await this.list(principal, { limit: 1000, after });
-      offerings.push(...items);
-      after = next ?? undefined;
-    } while (after !== undefined);
-    return offerings;
+    return Array.fromAsync(everyItem((page) => this.list(principal, page)));
   }
 
   async get(principal: Principal, id: string): Promise<Offering> {
@@ -84,13 +77,8 @@ export class Offerings {
     return null;
   }
 
-  async *#all(namespace: string): AsyncGenerator<StoredWorkflow> {
-    let after: string | undefined;
-    do {
-      const { items, next } = await this.#store.list(namespace, { limit: 1000, after });
-      yield* items;
-      after = next ?? undefined;
-    } while (after !== undefined);
+  #all(namespace: string): AsyncGenerator<StoredWorkflow> {
+    return everyItem((page) => this.#store.list(namespace, page));
   }
 
   async #view(namespace: string, head: WorkflowHead): Promise<Offering> {

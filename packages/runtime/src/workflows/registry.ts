@@ -7,16 +7,16 @@ import {
   type Plan,
   readDocument,
   readGuide,
-  workflowIdSchema,
 } from '@belay/workflow-model';
+import { LRUCache } from 'lru-cache';
 import { FOLDER_AUTHOR, OPERATOR, type Principal, requireScope } from '../access/principal.ts';
-import { batched } from '../batched.ts';
 import type { Idempotency } from '../idempotency/idempotency.ts';
 import { mapPage, type Page, type PageRequest, pageOf } from '../page.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { StoredRevision, WorkflowHead, WorkflowKey, WorkflowStore } from '../ports/workflow-store.ts';
 import { schedulesOf } from '../triggers/schedules.ts';
 import { folderWarning, isSuperseded } from './folder-rule.ts';
+import { isWorkflowId, liveHead } from './live-head.ts';
 import { checkPrecondition, type Precondition } from './precondition.ts';
 import type { Submission, WorkflowChecker } from './workflow-checker.ts';
 import {
@@ -48,6 +48,12 @@ export interface Publication {
   readonly outcome: 'created' | 'updated' | 'unchanged';
 }
 
+export interface PublishedGuide {
+  readonly id: string;
+  readonly revision: number;
+  readonly guide: Guide;
+}
+
 interface Saved extends Publication {
   readonly before: WorkflowHead | null;
 }
@@ -64,14 +70,14 @@ export class Registry {
   readonly #plans: PlanCache;
   readonly #checker: WorkflowChecker;
   readonly #idempotency: Idempotency;
-  readonly #head: (workflow: WorkflowKey) => Promise<WorkflowHead | null>;
+  /** Every MCP request to a guide needs it, so each text is parsed once. */
+  readonly #guides = new LRUCache<string, Guide>({ maxSize: 16 * 1024 * 1024 });
 
   constructor(store: WorkflowStore, plans: PlanCache, checker: WorkflowChecker, idempotency: Idempotency) {
     this.#store = store;
     this.#plans = plans;
     this.#checker = checker;
     this.#idempotency = idempotency;
-    this.#head = batched((workflows: WorkflowKey[]) => store.heads(workflows));
   }
 
   /** With an id, a document that names no id of its own is kept under it, so that renaming a workflow keeps its id. */
@@ -140,14 +146,22 @@ export class Registry {
     };
   }
 
-  async guide(principal: Principal, id: string): Promise<Guide> {
-    const { source, format } = await this.get(principal, id);
-    const { guide } = readGuide(source, { limits: AS_SAVED });
-    if (guide) return guide;
-    throw new BelayError(
-      'not_found',
-      `The workflow ${JSON.stringify(id)} is in the ${format} format, and is no guide.`,
-    );
+  async guide(principal: Principal, id: string): Promise<PublishedGuide> {
+    requireScope(principal, 'read');
+    const { namespace } = principal;
+    const head = await this.current({ namespace, id });
+    const key = `${namespace}/${head.planHash}`;
+    let guide = this.#guides.get(key) ?? null;
+    if (!guide) {
+      const source = await this.#plans.source(namespace, head.planHash);
+      guide = readGuide(source, { limits: AS_SAVED }).guide;
+      if (!guide) {
+        const message = `${JSON.stringify(id)} is in the ${viewWorkflow(head).format} format, not a guide. Run it at /mcp or /runs.`;
+        throw new BelayError('not_found', message);
+      }
+      this.#guides.set(key, guide, { size: source.length });
+    }
+    return { id, revision: head.revision, guide };
   }
 
   async revisions(principal: Principal, id: string, after: number, limit: number): Promise<Page<Revision>> {
@@ -177,8 +191,8 @@ export class Registry {
 
   /** For a caller whose right to it is already checked. */
   async current(key: WorkflowKey): Promise<WorkflowHead> {
-    const head = isWorkflowId(key.id) ? await this.#head(key) : null;
-    if (head && !head.deleted) return head;
+    const head = await liveHead(this.#store, key);
+    if (head) return head;
     throw new BelayError('not_found', `There is no workflow with the id ${JSON.stringify(key.id)}.`);
   }
 
@@ -205,7 +219,7 @@ export class Registry {
     const planHash = await this.#plans.save(key.namespace, plan, source);
     // Each lost race is another change's success, so the loop ends.
     for (;;) {
-      const head = await this.#head(key);
+      const head = await this.#store.head(key);
       const live = head && !head.deleted ? head : null;
       checkPrecondition(id, live?.revision, precondition);
       const isSame = live?.planHash === planHash;
@@ -233,8 +247,4 @@ export class Registry {
       }
     }
   }
-}
-
-export function isWorkflowId(id: string): boolean {
-  return workflowIdSchema.safeParse(id).data === id;
 }

@@ -1,9 +1,45 @@
-import type { Page, RunFilter, RunKey, StoredRun } from '@belay/runtime';
+import {
+  batched,
+  LATEST_STEPS,
+  type NewRun,
+  type Page,
+  type RunFilter,
+  type RunKey,
+  type RunStore,
+  type StoredRun,
+} from '@belay/runtime';
 import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
+import { createRuns } from '../sql/create-runs.ts';
 import { cutPage } from '../sql/cut-page.ts';
+import { readEvents } from '../sql/read-events.ts';
+import { readHistory } from '../sql/read-history.ts';
+import { readLiveDescendants } from '../sql/read-live-descendants.ts';
+import { readRuns } from '../sql/read-runs.ts';
+import { readStatuses } from '../sql/read-statuses.ts';
+import { startRetry } from '../sql/start-retry.ts';
 
-export async function listRuns(
+export function runQueries(prisma: Client, database: Database): RunStore {
+  const readAlone = batched((runs: RunKey[]) => readRuns(database, runs, { latest: 0 }));
+  return {
+    create: batched((runs: NewRun[]) => createRuns(database, runs)),
+    startRetry: (run) => startRetry(database, run),
+    get: async (run) => (await readAlone(run))?.run ?? null,
+    status: batched((runs: RunKey[]) => readStatuses(database, runs), 1000),
+    readLatest: batched((runs: RunKey[]) => readRuns(database, runs, { latest: LATEST_STEPS })),
+    readSteps: async (run, first, last) => (await readRuns(database, [run], { first, last }))[0] ?? null,
+    list: (namespace, filter) => listRuns(prisma, database, namespace, filter),
+    liveDescendants: (run) => readLiveDescendants(database, run),
+    events: (run, fromSeq) => readEvents(database, run, fromSeq),
+    history: (run, fromSeq) => readHistory(database, run, fromSeq),
+    async inheritance({ runId: id, namespace }) {
+      const run = await prisma.run.findUnique({ where: { id, namespace }, select: { inheritance: true } });
+      return run?.inheritance ?? null;
+    },
+  };
+}
+
+async function listRuns(
   prisma: Client,
   database: Database,
   namespace: string,
@@ -31,9 +67,4 @@ export async function listRuns(
   const { items, next } = await cutPage(database, 'runs', namespace, found, limit);
   const where = { namespace, id: { in: items }, status: statuses && { in: [...statuses] } };
   return { items: await prisma.run.findMany({ where, orderBy, omit: { inheritance: true } }), next };
-}
-
-export async function readInheritance(prisma: Client, { runId: id, namespace }: RunKey): Promise<string | null> {
-  const run = await prisma.run.findUnique({ where: { id, namespace }, select: { inheritance: true } });
-  return run?.inheritance ?? null;
 }

@@ -1,4 +1,4 @@
-import type { TaskStore } from '@belay/runtime';
+import { batched, type TaskKey, type TaskStore } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
 import { listTasks, readTasks } from '../sql/read-tasks.ts';
@@ -15,7 +15,7 @@ const ADD_MESSAGE = {
 export function taskQueries(prisma: Client, database: Database): TaskStore {
   return {
     start: (start) => startTask(database, start),
-    heads: (tasks) => readTasks(database, tasks),
+    head: batched((tasks: TaskKey[]) => readTasks(database, tasks), 1000),
     list: (namespace, filter) => listTasks(database, namespace, filter),
     outcome: (namespace, id) =>
       prisma.run.findUnique({ where: { id, namespace }, select: { output: true, error: true } }),

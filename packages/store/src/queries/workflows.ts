@@ -1,11 +1,16 @@
-import type { WorkflowStore } from '@belay/runtime';
+import { batched, type WorkflowKey, type WorkflowStore } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
+import { addRevision } from '../sql/add-revision.ts';
 import { cutPage } from '../sql/cut-page.ts';
+import { readWorkflowHeads } from '../sql/read-workflow-heads.ts';
 import { removeWorkflow } from '../sql/remove-workflow.ts';
 
-export function workflowQueries(prisma: Client, database: Database): Omit<WorkflowStore, 'heads' | 'addRevision'> {
+export function workflowQueries(prisma: Client, database: Database): WorkflowStore {
   return {
+    // Strangers' webhook requests thus take one connection, however many there are.
+    head: batched((workflows: WorkflowKey[]) => readWorkflowHeads(database, workflows), 1000),
+    addRevision: (revision) => addRevision(database, revision),
     remove: (workflow, revision, operationId) => removeWorkflow(database, workflow, revision, operationId),
     async wasRemovedBy({ namespace, id }, operationId) {
       return (await prisma.workflow.count({ where: { namespace, id, removals: { has: operationId } } })) > 0;

@@ -1,5 +1,5 @@
 import type { RunEvent } from '@belay/engine';
-import type { Delivery, ItemClosing, RunKey } from '@belay/runtime';
+import type { ItemClosing, RunKey, Signalled } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import { WAKE_DUE } from './wake-timing.ts';
 
@@ -48,8 +48,8 @@ export async function signalRun(
   { runId, namespace }: RunKey,
   event: RunEvent,
   closing?: ItemClosing,
-): Promise<Delivery | null> {
-  const [row] = await database.query<Omit<Delivery, 'wake'> & { ready: boolean; generation: number }>(SIGNAL_RUN, [
+): Promise<Signalled | null> {
+  const [row] = await database.query<Omit<Signalled, 'wake'> & { ready: boolean; generation: number }>(SIGNAL_RUN, [
     runId,
     namespace,
     JSON.stringify(event),

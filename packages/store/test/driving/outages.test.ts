@@ -12,8 +12,8 @@ const OUTAGE = new BelayError('database_unavailable', 'The connection broke.');
 test('an outage of Postgres uses up none of the tries of a step that starts a child', async () => {
   const stack = await startStack(ledger);
   let asked = 0;
-  const heads = (keys) => (++asked <= 3 ? Promise.reject(OUTAGE) : stack.store.workflows.heads(keys));
-  stack.startWorker({ children: new ChildRuns({ stores: { ...stack.store, workflows: { heads } }, deepest: 1 }) });
+  const head = (key) => (++asked <= 3 ? Promise.reject(OUTAGE) : stack.store.workflows.head(key));
+  stack.startWorker({ children: new ChildRuns({ stores: { ...stack.store, workflows: { head } }, deepest: 1 }) });
   const run = await stack.launch({ ...call('child'), target: { kind: 'workflow', workflow: 'absent' } });
 
   // Only a database that answers can say that there is no such workflow.

@@ -19,8 +19,9 @@ test('another namespace reads nothing of a run, even with its ids', async () => 
   await plans.save('default', 'hash', '{}', '""');
   expect(await journal.load(foreign)).toEqual({ snapshot: null, entries: [] });
   expect(await journal.readInbox(foreign, 0)).toEqual([]);
-  expect(await runs.read([foreign], 10)).toEqual([null]);
-  expect(await runs.statuses([foreign])).toEqual([null]);
+  expect(await runs.get(foreign)).toBeNull();
+  expect(await runs.readLatest(foreign)).toBeNull();
+  expect(await runs.status(foreign)).toBeNull();
   expect((await runs.history(foreign, 0)).entries).toEqual([]);
   expect(await items.read('other', item.id)).toBeNull();
   expect(await items.list('other', { runId: foreign.runId, limit: 10 })).toEqual({ items: [], next: null });

@@ -25,7 +25,8 @@ test.each([
   expect(JSON.stringify(await journal.readInbox(run, 0))).toContain(text);
   expect(await items.read('default', item.id)).toMatchObject({ request: text, output: text });
   await journal.append([commit(run, { afterSeq: 2, release: { kind: 'end', output: text, error: text } })]);
-  expect(await runs.read([run], 10)).toMatchObject([
-    { run: { input: text, output: text, error: text }, records: ['[]', text, '[]'] },
-  ]);
+  expect(await runs.readLatest(run)).toMatchObject({
+    run: { input: text, output: text, error: text },
+    records: ['[]', text, '[]'],
+  });
 });

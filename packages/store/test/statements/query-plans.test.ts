@@ -29,8 +29,8 @@ async function hotStatements() {
   await db.journal.readInbox(lease, 0);
   await db.journal.load(lease);
   await db.journal.sweep({ states: ['parked'], overdueMs: 0, limit: 1 });
-  await db.store.runs.read([lease], 1);
-  await db.store.runs.statuses([lease]);
+  await db.store.runs.readLatest(lease);
+  await db.store.runs.status(lease);
   await db.store.runs.history(lease, 0);
   const statements = query.mock.calls.map(([statement, values]) => ({ ...statement, parameters: values.length }));
   query.mockRestore();

@@ -101,7 +101,7 @@ export async function startStack({ connector }: Pick<WorkerOptions, 'connector'>
     },
     async launch(root: Block, env?: string[]) {
       const run = await db.createRun({ planHash: await plans.save('default', planOf(root, env), '') });
-      signals.wake({ ...run, generation: 0 });
+      signals.wakeNew(run);
       return run;
     },
     async ending(run: RunKey) {

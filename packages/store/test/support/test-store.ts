@@ -17,9 +17,15 @@ export async function openTestStore(serverUrl?: string) {
 
   async function createRun({ planHash = 'none', input = '{}' } = {}): Promise<RunKey> {
     const run = { runId: randomUUID(), namespace: 'default' };
-    await store.runs.create([
-      { ...run, workflowId: 'test', revision: null, planHash, job: null, input, startedBy: 'test' },
-    ]);
+    await store.runs.create({
+      ...run,
+      workflowId: 'test',
+      revision: null,
+      planHash,
+      job: null,
+      input,
+      startedBy: 'test',
+    });
     return run;
   }
 

@@ -1,7 +1,7 @@
 import { hash, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describeProblem } from '@belay/platform';
-import { jsonValue, type WorkItem } from '@belay/runtime';
+import { jsonValue, mayAnswer, type WorkItem } from '@belay/runtime';
 import {
   CLIENT_CAPABILITIES_META_KEY,
   type ElicitRequestFormParams,
@@ -45,12 +45,12 @@ export function canBeAsked({
 
 /** Only about the items that the caller's key may answer. `problems` says what was wrong with earlier answers. */
 export function questionsAbout(
-  { workItems, principal }: Connection,
+  { principal }: Connection,
   items: readonly WorkItem[],
   problems: ReadonlyMap<string, string> = new Map(),
 ): Question[] {
   return items.flatMap((item) => {
-    const form = workItems.mayAnswer(principal, item) ? formOf(item) : null;
+    const form = mayAnswer(principal, item) ? formOf(item) : null;
     if (!form) return [];
     const message = [problems.get(item.id), form.params.message].filter(Boolean).join('\n\n');
     return [{ itemId: item.id, params: { ...form.params, message } }];

@@ -1,4 +1,4 @@
-import { hasEnded, RUN_STATUSES, type Run, type Step, type WorkItem, workItemSchema } from '@belay/runtime';
+import { hasEnded, mayAnswer, RUN_STATUSES, type Run, type Step, type WorkItem, workItemSchema } from '@belay/runtime';
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import type { Standing } from '../calls/attend-run.ts';
@@ -70,9 +70,9 @@ export function outcomeOf(connection: Connection, { run, items }: Standing): Cal
   return toolResult({ ...body, ...(items.length > 0 && { workItems: items.map(viewItem) }), next });
 }
 
-function adviceOn({ workItems, principal }: Connection, items: readonly WorkItem[]): string {
+function adviceOn({ principal }: Connection, items: readonly WorkItem[]): string {
   if (items.length === 0) return '';
-  return items.some((item) => workItems.mayAnswer(principal, item))
+  return items.some((item) => mayAnswer(principal, item))
     ? 'Ask your user, and give their answer with complete_workitem. '
     : 'It waits for a person, whose answer this key may not give. Tell your user. ';
 }

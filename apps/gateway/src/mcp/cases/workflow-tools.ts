@@ -1,4 +1,4 @@
-import { hasEnded, hasScope, type Offering } from '@belay/runtime';
+import { hasEnded, hasScope, mayAnswer, type Offering } from '@belay/runtime';
 import { BelayError, type JsonObject, splitJob } from '@belay/workflow-model';
 import type { Tool } from '@modelcontextprotocol/server';
 import { declaresTasksExtension, type TasksExtension } from '@modelcontextprotocol/server/ext/tasks';
@@ -71,6 +71,6 @@ function takesKey({ inputSchema }: Offering): boolean {
 }
 
 /** A client that polls a task would never show its model the item that only the model can now answer. */
-function needsCaller({ workItems, principal }: Call, { run, items }: Standing): boolean {
-  return hasEnded(run.status) || items.some((item) => workItems.mayAnswer(principal, item));
+function needsCaller({ principal }: Call, { run, items }: Standing): boolean {
+  return hasEnded(run.status) || items.some((item) => mayAnswer(principal, item));
 }

@@ -25,7 +25,7 @@ const POSTPONE = {
 
 const REMOVE = { name: 'remove-delivery', text: 'DELETE FROM deliveries WHERE id = $1' };
 
-export function deliveryQueries(database: Database): DeliveryStore {
+export function deliveryStore(database: Database): DeliveryStore {
   return {
     async claim(limit, leaseMs) {
       const rows = await database.query<Omit<ClaimedDelivery, 'headers'> & { headers: string }>(CLAIM, [

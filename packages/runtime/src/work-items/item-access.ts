@@ -1,0 +1,51 @@
+import { BelayError } from '@belay/workflow-model';
+import { validate as isUuid } from 'uuid';
+import type { z } from 'zod';
+import { hasScope, type Principal, requireScope, type ScopeName } from '../access/principal.ts';
+import type { ItemStore, StoredItem } from '../ports/run-store.ts';
+import { type WorkItem, workItemSchema } from './item-view.ts';
+
+export const itemReceiptSchema = workItemSchema
+  .pick({ id: true, run_id: true, status: true })
+  .meta({ id: 'WorkItemReceipt', description: 'All that a key without the read scope is told.' });
+
+export type ItemReceipt = z.infer<typeof itemReceiptSchema>;
+
+export function mayAnswer(principal: Principal, item: WorkItem): boolean {
+  return hasScope(principal, scopeToAnswer(item)) && isAmongApprovers(principal, item);
+}
+
+function scopeToAnswer({ kind }: WorkItem): ScopeName {
+  return kind === 'input' ? 'run' : 'approve';
+}
+
+function isAmongApprovers({ name, roles }: Principal, { approvers }: WorkItem): boolean {
+  return !approvers || [name, ...roles].some((held) => approvers.includes(held));
+}
+
+export async function readItem(store: ItemStore, { namespace }: Principal, id: string): Promise<StoredItem> {
+  const item = isUuid(id) ? await store.read(namespace, id) : null;
+  if (!item) throw new BelayError('not_found', `There is no work item with the id ${JSON.stringify(id)}.`);
+  return item;
+}
+
+export function itemShownTo(principal: Principal, item: WorkItem): WorkItem | ItemReceipt {
+  return hasScope(principal, 'read') ? item : { id: item.id, run_id: item.run_id, status: item.status };
+}
+
+export function requireRightToAnswer(principal: Principal, item: WorkItem): void {
+  requireScope(principal, scopeToAnswer(item));
+  if (isAmongApprovers(principal, item)) return;
+  const message = `Only a key with one of these names or roles may answer: ${item.approvers?.join(', ')}. This key is "${principal.name}".`;
+  throw new BelayError('forbidden', message);
+}
+
+export function alreadyClosed({ status, completed_by }: WorkItem): BelayError {
+  const reasons = {
+    open: 'its run is being cancelled',
+    completed: completed_by === null ? "the call's own late outcome settled it" : `${completed_by} has answered it`,
+    cancelled: 'its step was cancelled',
+    expired: 'its time ran out',
+  };
+  return new BelayError('item_closed', `The work item can no longer be answered: ${reasons[status]}.`);
+}

@@ -6,7 +6,7 @@ import { LegacyJsonRpcTransport, LegacyRestTransport } from '@a2a-js/sdk/compat/
 import { ADMIN_KEY, startModelMock } from '@belay/testkit';
 import { afterAll, expect, test } from 'vitest';
 import { agentAt, bearer, request, resultOf, statusDataOf, userMessage } from './a2a-peer.ts';
-import { mcp, query, stackForFile, steps } from './stack.ts';
+import { eventually, mcp, query, stackForFile, steps } from './stack.ts';
 
 const model = await startModelMock();
 afterAll(() => model.close());
@@ -151,4 +151,26 @@ test('belay generate writes a new file, and never over one', async () => {
   expect(await generate()).toMatchObject({ code: 0, stdout: '' });
   expect(await readFile(join(project.dir, 'new/pay.json'), 'utf8')).toBe(`${workflow('written')}\n`);
   expect(await generate()).toMatchObject({ code: 2, stderr: expect.stringContaining('exists already') });
+});
+
+test('a message with no skill is asked for one, and people get no work item for that', async () => {
+  const asked = await agent.send({ text: 'Hello' });
+  expect(asked.status.state).toBe('TASK_STATE_INPUT_REQUIRED');
+  expect(statusDataOf(asked).data.skills).toContain('build');
+  await eventually(async () => expect(await api.ok('GET', `/runs/${asked.id}/steps`)).toHaveLength(1));
+  expect(await api.items(asked.id, 'all')).toEqual([]);
+
+  const about = { taskId: asked.id };
+  expect((await agent.refusal({ text: 'Any' }, about)).error.message).toContain('Which skill do you want?');
+  const done = await agent.send(request('build', { source: workflow('chosen') }), about);
+  expect([done.id, resultOf(done).valid]).toEqual([asked.id, true]);
+  expect(done.history.map(({ role }) => role)).toEqual(['ROLE_USER', 'ROLE_AGENT', 'ROLE_USER']);
+  expect(done.history[1]).toEqual(asked.status.message);
+  expect((await api.settled(asked.id)).status).toBe('cancelled');
+});
+
+test('a task that asks for its skill can be cancelled, and then takes none', async () => {
+  const { id } = await agent.send({ text: 'Hello' });
+  expect((await agent.ok('CancelTask', { id })).status.state).toBe('TASK_STATE_CANCELED');
+  expect((await agent.refusal(request('introspect'), { taskId: id })).error.message).toContain('takes no message');
 });

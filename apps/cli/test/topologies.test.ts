@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { filesystemServer, memoryServer, tempDir } from '@belay/testkit';
 import { expect, test } from 'vitest';
-import { projectForTest, startCluster, startEmbedded } from './stack.ts';
+import { eventually, projectForTest, startCluster, startEmbedded, steps } from './stack.ts';
 
 const call = (id, mcp_server, tool, params) => ({ id, type: 'mcp_call', mcp_server, tool, params });
 
@@ -53,4 +53,16 @@ test.each([
     status: 'ok',
     checks: { database: 'ok', queue: 'ok' },
   });
+});
+
+test.each([
+  ['up', undefined, /^[\d:]{8} info Published the workflow one /m],
+  ['up', 'json', /^\{"level":"info",.*"msg":"Published the workflow one"\}$/m],
+  ['gateway', undefined, /^\{"level":"info",.*"msg":"Published the workflow one"\}$/m],
+  ['gateway', 'text', /^[\d:]{8} info Published the workflow one /m],
+] as const)('off a terminal, belay %s with BELAY_LOG_FORMAT=%s logs like %s', async (command, format, line) => {
+  const { project } = await projectForTest({ settings: { workflows: ['one.json'] } });
+  await project.write('one.json', steps('one', { id: 'done', type: 'end' }));
+  const { process: server } = await project.serve(command, { BELAY_LOG_FORMAT: format });
+  await eventually(() => expect(server.stderr).toMatch(line));
 });

@@ -205,6 +205,31 @@ describe('a webhook', async () => {
     expect((await deliver('own')).status).toBe(404);
   });
 
+  test('gets 429 past the rate, which neither strangers nor other webhooks use up', async () => {
+    const limited = await projectForTest({
+      env: { HOOK: SECRET },
+      settings: { workflows: ['hooks'], limits: { requests_per_second: 3 } },
+    });
+    for (const id of ['busy', 'calm']) await limited.project.write(`hooks/${id}.json`, hooked(id));
+    const gateway = apiAt((await limited.project.serve('gateway')).url, '');
+    const body = '{"order": "1"}';
+    const send = (id, secret) => {
+      const digest = createHmac('sha256', secret).update(body).digest('hex');
+      return gateway.send('POST', `/hooks/${id}`, body, { 'x-hub-signature-256': `sha256=${digest}` });
+    };
+    const burst = (id, secret) => Promise.all(Array.from({ length: 60 }, () => send(id, secret)));
+
+    const [signed, unsigned] = await Promise.all([burst('busy', SECRET), burst('calm', 'a guess')]);
+    const refused = signed.find(({ status }) => status === 429)!;
+    expect(refused.headers.get('retry-after')).toBe('1');
+    expect(refused.body).toMatchObject({
+      code: 'rate_limited',
+      detail: expect.stringContaining('requests_per_second'),
+    });
+    expect(new Set(unsigned.map(({ status }) => status))).toEqual(new Set([401]));
+    expect((await send('calm', SECRET)).status).toBe(202);
+  });
+
   test('has a secret that no submitted workflow can read', async () => {
     const params = { path: 'taken', content: '${env:HOOK}' };
     const workflow = { name: 'Take', nodes: [{ id: 'a', mcp_server: 'file_tools', tool: 'write_file', params }] };

@@ -10,8 +10,8 @@ import {
   type StoredKey,
 } from '@belay/runtime';
 import { BelayError } from '@belay/workflow-model';
-import { RateLimiterMemory } from 'rate-limiter-flexible';
 import { OidcVerifier } from './oidc-verifier.ts';
+import { limitRequests } from './request-rate.ts';
 
 /** No API key that Belay makes has a dot. */
 const JWT = /^[\w-]+\.[\w-]+\.[\w-]*$/;
@@ -20,7 +20,7 @@ const JWT = /^[\w-]+\.[\w-]+\.[\w-]*$/;
 export class Authenticator {
   readonly #adminHash: Buffer;
   readonly #lookUp: (hash: string) => Promise<StoredKey | null>;
-  readonly #limiter: RateLimiterMemory;
+  readonly #count: (sender: string) => Promise<void>;
   readonly #hashes = new WeakMap<Principal, string>();
   readonly #expiries = new WeakMap<Principal, number>();
   readonly #oidc: OidcVerifier | undefined;
@@ -29,7 +29,7 @@ export class Authenticator {
     this.#oidc = oidc && new OidcVerifier(oidc);
     this.#adminHash = Buffer.from(hashKey(adminKey));
     this.#lookUp = batched((hashes: string[]) => keys.byHashes(hashes), 1000);
-    this.#limiter = new RateLimiterMemory({ points: requestsPerSecond, duration: 1 });
+    this.#count = limitRequests(requestsPerSecond, 'This key');
   }
 
   async authenticate(key: string | undefined): Promise<Principal> {
@@ -38,10 +38,7 @@ export class Authenticator {
       throw new BelayError('unauthorized', `This needs ${needed}. Send it as "Authorization: Bearer KEY".`);
     }
     const principal = await this.#identify(key);
-    await this.#limiter.consume(principal.id).catch(() => {
-      const message = `This key has made more than ${this.#limiter.points} requests in a second (limits.requests_per_second).`;
-      throw new BelayError('rate_limited', message);
-    });
+    await this.#count(principal.id);
     return principal;
   }
 

@@ -1,3 +1,4 @@
 export { Authenticator, bearerOf } from './authenticator.ts';
 export { HandoffVerifier } from './handoff-verifier.ts';
+export { limitRequests } from './request-rate.ts';
 export { SigningKeys } from './signing-keys.ts';

@@ -55,7 +55,8 @@ async function serve(command: Command, load: (settings: Settings) => Promise<App
   const app = await load(settings);
   const { startStack } = await import('../stack/start-stack.ts');
   const stack = await startStack({
-    settings,
+    // Off a terminal, the log of a cluster's process is read by a collector.
+    settings: { ...settings, logFormat: settings.logFormat ?? (process.stderr.isTTY ? 'text' : 'json') },
     apps: [app],
     address: name === 'gateway' || name === 'agent' || settings.portIsSet ? settings : null,
   });

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { FORMATS, type Generated, hasEnded } from '@belay/runtime';
+import { FORMATS, generatedSchema, hasEnded } from '@belay/runtime';
 import { BelayError, messageOf } from '@belay/workflow-model';
 import { type Command, Option } from 'commander';
 import { connect } from '../connection/connect.ts';
@@ -45,7 +45,7 @@ async function generate(words: string[], { format, out, json }: Options, command
   process.exitCode = EXIT.failed;
   if (run.status !== 'completed') return tell(run.error?.message ?? 'The run was cancelled.', 'red');
 
-  const generated: Generated = JSON.parse(JSON.stringify(run.output));
+  const generated = generatedSchema.parse(run.output);
   const { source, valid, diagnostics } = generated;
   if (out !== undefined) await save(out, source);
   if (valid) process.exitCode = EXIT.ok;

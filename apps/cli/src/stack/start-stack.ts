@@ -45,7 +45,7 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
     for (const app of apps) await app.check?.(settings);
     if (address) await checkAddressIsFree(address);
     const secrets = new SecretMask([...settings.secrets, settings.adminKey ?? '']);
-    const logger = createLogger(settings.logLevel, secrets);
+    const logger = createLogger(settings, secrets);
     routeNestLogs(logger);
     // The database is stopped under the apps then, and their complaints would say nothing new.
     beforeForcedExit(async () => {

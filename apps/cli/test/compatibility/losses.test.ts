@@ -82,6 +82,23 @@ const EDITS = {
     ['launch_case output.caseId is gone', (all) => delete all.launch_case.outputSchema.properties.caseId],
     [undefined, (all) => (all.launch_case.inputSchema.properties.more = text)],
   ],
+  websocket: [
+    ['reply complete is gone', (all) => delete all.replies.complete],
+    ['reply node_state.node_states is gone', (all) => delete all.replies.node_state.properties.node_states],
+    ['reply log.log.level is gone', (all) => delete all.replies.log.$defs.LogEntry.properties.level],
+    ['request.api_key is gone', (all) => delete all.request.properties.api_key],
+    [undefined, (all) => (all.replies.more = all.replies.log)],
+  ],
+  settings: [
+    ['settings.limits.input_size is gone', (all) => delete all.properties.limits.properties.input_size],
+    [undefined, (all) => (all.properties.more = text)],
+  ],
+  'a2a-skills': [
+    ['upgrade is gone', (all) => delete all.upgrade],
+    ['commit input.cases is now required', (all) => all.commit.inputSchema.required.push('cases')],
+    ['build output.plan_hash is gone', (all) => delete all.build.outputSchema.properties.plan_hash],
+    [undefined, (all) => (all.build.outputSchema.properties.more = text)],
+  ],
   exports: [
     ['belay/client is gone', (all) => delete all['belay/client']],
     ['belay/client lost type Run', (all) => (all['belay/client'] = ['createClient'])],

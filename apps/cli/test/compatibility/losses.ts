@@ -7,19 +7,33 @@ export const LOSSES = {
       routeLosses(old, current, route, [before, after]),
     ),
   commands: (before, after) => compareEach(before, after, '', commandLosses),
-  'mcp-tools': (before, after) =>
-    compareEach(before, after, '', (old, current, name) =>
-      (['input', 'output'] as const).flatMap((side) => {
-        const roots = [old[`${side}Schema`], current[`${side}Schema`]] as const;
-        return schemaLosses(...roots, `${name} ${side}`, { side, roots });
-      }),
+  websocket: (before, after) => [
+    ...wholeSchemaLosses(before.request, after.request, 'request', 'input'),
+    ...compareEach(before.replies, after.replies, 'reply ', (old, current, reply) =>
+      wholeSchemaLosses(old, current, reply, 'output'),
     ),
+  ],
+  settings: (before, after) => wholeSchemaLosses(before, after, 'settings', 'input'),
+  'mcp-tools': callLosses,
+  'a2a-skills': callLosses,
   exports: (before, after) =>
     compareEach(before, after, '', (old, current, entry) =>
       // A value that was exported may go on serving as a type.
       missingFrom([...current, ...current.map((name) => `type ${name}`)], old).map((name) => `${entry} lost ${name}`),
     ),
 };
+
+function wholeSchemaLosses(before, after, where: string, side: 'input' | 'output'): string[] {
+  return schemaLosses(before, after, where, { side, roots: [before, after] });
+}
+
+function callLosses(before, after): string[] {
+  return compareEach(before, after, '', (old, current, name) =>
+    (['input', 'output'] as const).flatMap((side) =>
+      wholeSchemaLosses(old[`${side}Schema`], current[`${side}Schema`], `${name} ${side}`, side),
+    ),
+  );
+}
 
 function compareEach(before, after, prefix: string, compare): string[] {
   return Object.entries(before ?? {}).flatMap(([name, old]) =>

@@ -3,6 +3,7 @@ import { ADMIN_KEY } from '@belay/testkit';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import type { Command } from 'commander';
 import { createProgram } from '../../src/program.ts';
+import { agentAt, request, resultOf } from '../a2a-peer.ts';
 
 const ROOT = new URL('../../../../', import.meta.url);
 export const recordOf = (part: string) => new URL(`surface/${part}.json`, import.meta.url);
@@ -10,10 +11,14 @@ export const readJson = async (file: URL) => JSON.parse(await readFile(file, 'ut
 
 /** The public surface of this build, given a server of it that has no workflows. */
 export async function readSurface(url: string) {
+  const readDocs = async (file: string) => (await fetch(`${url}/docs/${file}`)).json();
   return {
-    openapi: await (await fetch(`${url}/docs/openapi.json`)).json(),
+    openapi: await readDocs('openapi.json'),
+    websocket: await readDocs('websocket.json'),
+    settings: await readDocs('schemas/settings.json'),
     commands: Object.fromEntries(listCommands().map(([name, command]) => [name, describeCommand(command)])),
     'mcp-tools': await readTools(url),
+    'a2a-skills': await readSkills(url),
     exports: await readExports(),
   };
 }
@@ -53,6 +58,11 @@ async function readTools(url: string) {
   await client.connect(new StreamableHTTPClientTransport(new URL('/mcp', url), { requestInit }));
   const { tools } = await client.listTools().finally(() => client.close());
   return Object.fromEntries(tools.map(({ name, inputSchema, outputSchema }) => [name, { inputSchema, outputSchema }]));
+}
+
+async function readSkills(url: string) {
+  const { skills } = resultOf(await agentAt(url).send(request('introspect')));
+  return Object.fromEntries(skills.map(({ id, inputSchema, outputSchema }) => [id, { inputSchema, outputSchema }]));
 }
 
 /** Values come from loading each entry point. Its other names are types, which only its declarations show. */

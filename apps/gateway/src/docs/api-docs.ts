@@ -4,6 +4,7 @@ import { graphJsonSchema, guideJsonSchema, stepsJsonSchema } from '@belay/workfl
 import { lockJsonSchema } from '@belay/workflow-model/lock';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
+import { socketJsonSchemas } from '../executions/socket-messages.ts';
 
 const EDITOR_SCHEMAS = {
   graph: graphJsonSchema,
@@ -28,7 +29,8 @@ const METRICS = {
 /** `/docs`: OpenAPI and the editors' JSON Schemas, from the schemas that validate. Each is built when first asked for. */
 export function mountDocs(server: NestFastifyApplication): void {
   const openApi = () => {
-    const description = 'Runs can also be launched and watched over the WebSocket /ws/execute/{session_id}.';
+    const description =
+      'Runs can also be launched and watched over the WebSocket /ws/execute/{session_id}. /docs/websocket.json has the schemas of its messages.';
     const head = new DocumentBuilder().setTitle('Belay').setDescription(description).setVersion(VERSION);
     const config = head.addBearerAuth({ type: 'http', bearerFormat: 'API key' }).build();
     const document = SwaggerModule.createDocument(server, config, { operationIdFactory: (_, method) => method });
@@ -42,9 +44,9 @@ export function mountDocs(server: NestFastifyApplication): void {
     // By default the page has an outside service check the document.
     swaggerOptions: { validatorUrl: null },
   });
-  for (const [name, build] of Object.entries(EDITOR_SCHEMAS)) {
-    server.getHttpAdapter().getInstance().get(`/docs/schemas/${name}.json`, build);
-  }
+  const routes = server.getHttpAdapter().getInstance();
+  for (const [name, build] of Object.entries(EDITOR_SCHEMAS)) routes.get(`/docs/schemas/${name}.json`, build);
+  routes.get('/docs/websocket.json', socketJsonSchemas);
 }
 
 /** Nest gives all of a route's replies one media type. */

@@ -15,12 +15,10 @@ import websocket from '@fastify/websocket';
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import type { WebSocket } from 'ws';
-import { z } from 'zod';
 import { invalidRequest } from '../http/validation.pipe.ts';
-import { executeBody, launchRequestOf } from './execute-request.ts';
+import { launchRequestOf } from './execute-request.ts';
+import { firstMessage, type Refusal } from './socket-messages.ts';
 import { limitUntilKnown } from './stranger-limit.ts';
-
-const firstMessage = executeBody.extend({ api_key: z.string().optional() });
 
 /** A client that comes back with its key in the header may say nothing. One with a request sends it at once. */
 const REATTACH_AFTER_MS = 1000;
@@ -126,7 +124,7 @@ export class ExecutionSocket {
   #refuse(socket: WebSocket, error: unknown): void {
     if (socket.readyState !== socket.OPEN) return;
     const { detail, code, diagnostics, status } = describeProblem(error, this.infrastructure);
-    socket.send(JSON.stringify({ type: 'error', error: detail, code, diagnostics }));
+    socket.send(JSON.stringify({ type: 'error', error: detail, code, diagnostics } satisfies Refusal));
     socket.close(CLOSE_CODES[code] ?? (status < 500 ? 1008 : 1011));
   }
 }

@@ -1,11 +1,14 @@
 import type { Logger, SecretMask } from '@belay/runtime';
 import { printable } from '@belay/workflow-model';
 import { pino } from 'pino';
-import type { LogLevel } from '../settings/settings.ts';
+import type { Settings } from '../settings/settings.ts';
 
-/** Logs go to standard error, with secrets masked: one JSON object a line, or plain lines on a terminal. */
-export function createLogger(level: LogLevel, secrets: SecretMask): Logger & { level: string } {
-  const format = process.stderr.isTTY ? forPeople : (line: string) => line;
+/** Logs go to standard error, with secrets masked: one JSON object a line, or plain lines. */
+export function createLogger(
+  { logLevel: level, logFormat }: Settings,
+  secrets: SecretMask,
+): Logger & { level: string } {
+  const format = logFormat === 'json' ? (line: string) => line : forPeople;
   return pino(
     {
       level,

@@ -1,4 +1,4 @@
-import { Authenticator } from '@belay/auth';
+import { Authenticator, limitRequests } from '@belay/auth';
 import {
   CallableTools,
   Chats,
@@ -123,6 +123,7 @@ export function useCases(adminKey: string): Provider[] {
         launcher,
         env: process.env,
         allowed: settings.allow.webhookSecrets,
+        count: limitRequests(limits.requestsPerSecond, "This webhook's sender"),
         logger: infrastructure.logger,
       }),
       new KeyRotation(signingKeys, idempotency),

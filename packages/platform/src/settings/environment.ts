@@ -1,6 +1,6 @@
 import type { Diagnostic } from '@belay/workflow-model';
 import { z } from 'zod';
-import { LOG_LEVELS } from './settings.ts';
+import { LOG_FORMATS, LOG_LEVELS } from './settings.ts';
 import { privatePartOf } from './signing-key.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -44,6 +44,7 @@ const environmentSchema = z
       .string()
       .toLowerCase()
       .pipe(z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(', ')}`)),
+    BELAY_LOG_FORMAT: z.string().toLowerCase().pipe(z.enum(LOG_FORMATS, 'must be text or json')),
   })
   .partial();
 

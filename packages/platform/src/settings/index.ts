@@ -1,4 +1,4 @@
 export { type Address, checkAddressIsFree, urlOf } from './address.ts';
 export { loadSettings } from './load-settings.ts';
 export { settingsJsonSchema } from './schema.ts';
-export type { LogLevel, Settings } from './settings.ts';
+export type { Settings } from './settings.ts';

@@ -59,6 +59,7 @@ export function loadSettings(
     url: variables.BELAY_URL,
     apiKey: variables.BELAY_API_KEY,
     logLevel: variables.BELAY_LOG_LEVEL ?? 'info',
+    logFormat: variables.BELAY_LOG_FORMAT,
     workflows: workflows.map((path) => resolvePath(folder, path)),
     workspace: resolvePath(folder, workspace),
     imports: config.values.import.map((path) => resolvePath(folder, path)),

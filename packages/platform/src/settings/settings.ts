@@ -11,7 +11,7 @@ import type { DocumentLimits, Launch } from '@belay/workflow-model';
 
 export const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
 
-export type LogLevel = (typeof LOG_LEVELS)[number];
+export const LOG_FORMATS = ['text', 'json'] as const;
 
 /** The environment and belay.yaml, checked once. Paths are absolute. */
 export interface Settings {
@@ -34,7 +34,9 @@ export interface Settings {
   readonly redisUrl?: string;
   readonly url?: string;
   readonly apiKey?: string;
-  readonly logLevel: LogLevel;
+  readonly logLevel: (typeof LOG_LEVELS)[number];
+  /** Without one, logs are text. */
+  readonly logFormat?: (typeof LOG_FORMATS)[number];
   readonly workflows: string[];
   readonly workspace: string;
   /** The `mcpServers` files that the settings import. */

@@ -15,7 +15,7 @@ export interface TaskHead extends TaskKey {
   readonly caller: string;
   readonly skill: string;
   readonly state: TaskState;
-  /** The oldest open work item of the run or its children, while the state is `input-required`. */
+  /** The oldest open work item of the run or its children, while the task asks about one. */
   readonly itemId: string | null;
   /** Changes whenever the state or the work item does. */
   readonly mark: string;

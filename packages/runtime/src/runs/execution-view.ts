@@ -30,14 +30,31 @@ export const executionSchema = z
   })
   .meta({ id: 'Execution' });
 
+const nodeStates = {
+  node_states: executionSchema.shape.node_states,
+  partial: z.literal(true).optional().describe('`node_states` has only what has changed.'),
+};
+const turn = { node_id: z.string(), path: z.string() };
+
+/** What a session's client is told of its run. */
+export const executionMessageSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('warnings'), warnings: executionSchema.shape.warnings }),
+  z.object({ type: z.literal('node_state'), node_id: z.string(), status: nodeState, ...nodeStates }),
+  z.object({ type: z.literal('log'), log: logSchema, ...nodeStates }),
+  z.object({ type: z.literal('token'), ...turn, text: z.string() }),
+  z.object({ type: z.literal('tokens_discarded'), ...turn }),
+  z.object({ type: z.literal('result'), result: executionSchema }),
+  z.object({ type: z.literal('complete'), result: executionSchema }),
+]);
+
+export type ExecutionMessage = z.infer<typeof executionMessageSchema>;
 export type Execution = z.infer<typeof executionSchema>;
 type NodeState = z.infer<typeof nodeState>;
 type LogEntry = z.infer<typeof logSchema>;
 
 type TokenUpdate = Extract<RunUpdate, { type: 'token' | 'tokens_discarded' }>;
 
-export type ExecutionChange =
-  { type: 'node_state'; node_id: string; status: NodeState } | { type: 'log'; log: LogEntry };
+type ExecutionChange = { type: 'node_state'; node_id: string; status: NodeState } | { type: 'log'; log: LogEntry };
 
 const MOST_LOGS = 10_000;
 

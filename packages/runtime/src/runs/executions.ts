@@ -4,7 +4,7 @@ import type { Idempotency } from '../idempotency/idempotency.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { RunKey } from '../ports/journal-store.ts';
 import type { RunStore, StoredRun } from '../ports/run-store.ts';
-import { type Execution, type ExecutionChange, ExecutionView, isTokenUpdate } from './execution-view.ts';
+import { type Execution, type ExecutionMessage, ExecutionView, isTokenUpdate } from './execution-view.ts';
 import { followRun, parseCursor, runHistory } from './follow-run.ts';
 import type { LaunchedRun, Launcher, LaunchRequest } from './launcher.ts';
 import { viewRun } from './run-view.ts';
@@ -13,12 +13,6 @@ import { isSettled } from './runs.ts';
 
 /** Past this, every state in every message would make a run's stream grow with the square of its size. */
 const MOST_NODES_REPEATED = 200;
-
-export type ExecutionMessage =
-  | (ExecutionChange & { node_states: Execution['node_states']; partial?: true })
-  | { type: 'warnings'; warnings: Execution['warnings'] }
-  | { type: 'token' | 'tokens_discarded'; node_id: string; path: string; text?: string }
-  | { type: 'result' | 'complete'; result: Execution };
 
 /** The gateway stopped before it could answer. The run is not affected. */
 export class StillRunning extends BelayError {
@@ -85,8 +79,8 @@ export class Executions {
     let partial = false;
     for await (const { update } of followRun(store, watcher, key, parseCursor(undefined), signal)) {
       if (isTokenUpdate(update)) {
-        const { type, step, path } = update;
-        yield { type, node_id: step, path, ...('text' in update && { text: update.text }) };
+        const turn = { node_id: update.step, path: update.path };
+        yield update.type === 'token' ? { type: 'token', ...turn, text: update.text } : { type: update.type, ...turn };
         continue;
       }
       for (const change of view.apply(update)) {

@@ -8,11 +8,17 @@ const PREFIX = 'a2a/';
 export const QUESTION = 'question';
 export const HANDOFF = 'handoff';
 
-export const WHICH_SKILL = [
-  'Which skill do you want? Answer with a data part {"skill": NAME, "input": {...}}.',
-  ...Object.entries(SKILLS).map(([name, { description }]) => `- ${name}: ${description}`),
-  '- run_<id>: Runs the published workflow of that id.',
-].join('\n');
+/** What a task with no skill asks, in the fields of a work item. */
+export const WHICH_SKILL = {
+  kind: 'input',
+  prompt: [
+    'Which skill do you want? Answer with a data part {"skill": NAME, "input": {...}}.',
+    ...Object.entries(SKILLS).map(([name, { description }]) => `- ${name}: ${description}`),
+    '- run_<id>: Runs the published workflow of that id.',
+  ].join('\n'),
+  data: { skills: Object.keys(SKILLS) },
+  schema: { type: 'object', required: ['skill'], properties: { skill: { type: 'string' }, input: {} } },
+};
 
 const input = (...path: string[]): Expression => ({
   kind: 'reference',
@@ -31,18 +37,29 @@ export function skillPlan(skill: string): Plan {
   return planOf(skill, { kind: 'call', target: { kind: 'skill', skill }, ...call });
 }
 
-/** A question that nobody answers must not stay among the work items for ever. */
+/** The question is for the task's caller alone, so it is no work item. Its run only fails a task that gets no answer. */
 export const QUESTION_PLAN = planOf(QUESTION, {
-  kind: 'wait',
+  kind: 'flow',
   id: QUESTION,
-  step: QUESTION,
-  after: { kind: 'literal', value: '1 hour' },
-  item: {
-    kind: 'input',
-    prompt: { kind: 'literal', value: WHICH_SKILL },
-    data: { kind: 'literal', value: { skills: Object.keys(SKILLS) } },
-    schema: { type: 'object', required: ['skill'], properties: { skill: { type: 'string' }, input: {} } },
-  },
+  nodes: [
+    {
+      block: { kind: 'wait', id: 'answer', step: QUESTION, after: { kind: 'literal', value: '1 hour' } },
+      next: [{ to: 1 }],
+    },
+    {
+      block: {
+        kind: 'end',
+        id: 'silence',
+        outcome: {
+          kind: 'failure',
+          code: 'timed_out',
+          message: { kind: 'literal', value: 'No skill was chosen within an hour.' },
+          step: QUESTION,
+        },
+      },
+      next: [],
+    },
+  ],
 });
 
 export const HANDOFF_PLAN = planOf(HANDOFF, {

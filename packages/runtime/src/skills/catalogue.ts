@@ -1,7 +1,8 @@
-import { BelayError, type Json, type JsonObject, toJsonSchema } from '@belay/workflow-model';
+import { BelayError, type Json, toJsonSchema } from '@belay/workflow-model';
 import { z } from 'zod';
 import { type Principal, requireScope, type ScopeName } from '../access/principal.ts';
 import { jsonValue } from '../json-value.ts';
+import { SKILL_RESULTS } from './skill-results.ts';
 
 export const FORMATS = ['steps', 'graph', 'guide'] as const;
 
@@ -58,13 +59,14 @@ export function isSkillName(name: string): name is SkillName {
   return Object.hasOwn(SKILLS, name);
 }
 
-export function describeSkills(): { id: string; description: string; scopes: string[]; inputSchema: JsonObject }[] {
-  return Object.entries(SKILLS).map(([id, { description, scopes, input }]) => ({
-    id,
-    description,
-    scopes,
-    inputSchema: toJsonSchema(input, id),
-  }));
+export function describeSkills() {
+  return Object.keys(SKILLS)
+    .filter(isSkillName)
+    .map((id) => {
+      const { description, scopes, input } = SKILLS[id];
+      const [inputSchema, outputSchema] = [toJsonSchema(input, id), toJsonSchema(SKILL_RESULTS[id], id)];
+      return { id, description, scopes, inputSchema, outputSchema };
+    });
 }
 
 /** The one check of who may use a skill. The worker that carries it out relies on it. */

@@ -2,6 +2,7 @@ import { type Diagnostic, graphJsonSchema, guideJsonSchema, stepsJsonSchema } fr
 import type { ToolDescription } from '../ports/tools.ts';
 import type { FORMATS } from './catalogue.ts';
 import { describeDiagnostics } from './describe-diagnostics.ts';
+import type { SkillResult } from './skill-results.ts';
 
 const MOST_REPAIRS = 3;
 /** Past this, tools are listed without their schemas, and then not at all. */
@@ -37,18 +38,11 @@ export interface Author {
   check(source: string): Promise<{ errors: readonly Diagnostic[]; warnings: readonly Diagnostic[] }>;
 }
 
-export interface Generated {
-  readonly source: string;
-  /** False if errors were left after the last repair. */
-  readonly valid: boolean;
-  readonly diagnostics: readonly (Diagnostic & { readonly severity: 'error' | 'warning' })[];
-}
-
 export async function generateWorkflow(
   { description, format }: { readonly description: string; readonly format: Format },
   tools: ReadonlyMap<string, readonly ToolDescription[]>,
   author: Author,
-): Promise<Generated> {
+): Promise<SkillResult<'generate'>> {
   const { schema, notes } = FORMAT_NOTES[format];
   const instructions = [
     'You write workflows for the Belay engine. Answer with the workflow document alone, and no explanation.',

@@ -9,6 +9,7 @@ import type { Registry } from '../workflows/registry.ts';
 import type { WorkflowChecker } from '../workflows/workflow-checker.ts';
 import { describeSkills, FORMATS, SKILLS, type SkillName } from './catalogue.ts';
 import { type Author, generateWorkflow } from './generate.ts';
+import type { SkillResult } from './skill-results.ts';
 
 /** Long enough for a server that is only now being started. */
 const SERVER_WAIT_MS = 10_000;
@@ -29,7 +30,7 @@ export interface SkillCall extends SkillServices, Pick<Author, 'ask'> {
 }
 
 /** What each skill does, on the use cases that the API and the command line use. */
-export const SKILL_WORK: Record<SkillName, (input: Json, call: SkillCall) => Promise<object>> = {
+export const SKILL_WORK: { [Skill in SkillName]: (input: Json, call: SkillCall) => Promise<SkillResult<Skill>> } = {
   async introspect(_, call) {
     const specifications = (await call.offerings.all(call.principal)).map((offering) => {
       const { id, toolName, name, description, revision, inputSchema } = offering;

@@ -94,14 +94,14 @@ export class TaskInbox {
     const task = await tasks.find(caller, taskId);
     if ((incoming.contextId ?? task.contextId) !== task.contextId)
       throw new BelayError('invalid_request', 'The task belongs to another context. Leave contextId out.');
-    if (task.itemId === null) {
+    if (task.state !== 'input-required') {
       const advice = isFinal(task.state) ? 'Leave taskId out to start another.' : 'Wait until it is input-required.';
       throw new BelayError('task_not_waiting', `The task is ${task.state}, and takes no message. ${advice}`);
     }
+    const stored = { ...draft, taskId: task.id, itemId: task.itemId };
+    if (task.itemId === null) return this.#chooseSkill(caller, task, incoming.message, stored);
     if ((incoming.message.metadata?.workItemId ?? task.itemId) !== task.itemId)
       throw new BelayError('task_not_waiting', `The task now asks about another work item, ${task.itemId}.`);
-    const stored = { ...draft, taskId: task.id, itemId: task.itemId };
-    if (task.skill === QUESTION) return this.#chooseSkill(caller, task, incoming.message, stored);
     if (!(await store.addMessage(task.namespace, stored))) return null;
     await this.#answer(caller, task.itemId, stored);
     return task.id;
@@ -117,7 +117,7 @@ export class TaskInbox {
     const { skillRuns, tasks } = this.#options;
     requireRightToChange(caller, task);
     const { skill, input } = requestOf(message);
-    if (skill === null) throw new BelayError('invalid_request', WHICH_SKILL);
+    if (skill === null) throw new BelayError('invalid_request', WHICH_SKILL.prompt);
     const run = await skillRuns.forSkill(caller.principal, skill, input);
     const id = await this.#start({ task: { ...task, skill }, run, message: stored, replaces: task.runId });
     if (id !== null) await tasks.cancelRun(caller, task);

@@ -4,6 +4,7 @@ import { readJson } from '../json-value.ts';
 import type { StoredItem } from '../ports/run-store.ts';
 import type { Stores } from '../ports/stores.ts';
 import type { TaskHead, TaskState } from '../ports/task-store.ts';
+import { WHICH_SKILL } from '../skills/built-in-plans.ts';
 import { viewItem } from '../work-items/item-view.ts';
 import type { TaskMessage } from './task-message.ts';
 
@@ -40,14 +41,17 @@ export async function viewTask(
     hasResult || state === 'failed' ? tasks.outcome(namespace, runId) : null,
     most > 0 ? tasks.messages(head, most) : [],
   ]);
-  const history = exchanges.flatMap(({ message, item: answered }) => {
+  const history = exchanges.flatMap(({ message, item: answered }, index) => {
     const sent: TaskMessage = JSON.parse(message);
-    return answered ? [questionOf(answered), sent] : [sent];
+    if (answered) return [questionOf(answered), sent];
+    // After the first message, only the choice of a skill answers no work item.
+    return index === 0 ? [sent] : [skillQuestionOf(head), sent];
   });
   const failure: Failure | null = JSON.parse(outcome?.error ?? 'null');
+  const question = item ? questionOf(item) : state === 'input-required' ? skillQuestionOf(head) : null;
   return {
     ...head,
-    statusMessage: item ? questionOf(item) : failure && failureOf(runId, failure),
+    statusMessage: question ?? (failure && failureOf(runId, failure)),
     ...(hasResult && { result: readJson(outcome?.output ?? null) }),
     history: history.slice(-most),
   };
@@ -56,6 +60,10 @@ export async function viewTask(
 function questionOf(item: StoredItem): TaskMessage {
   const { id, kind, prompt, data, schema } = viewItem(item);
   return { id, role: 'agent', parts: [{ text: prompt }, { data: { workItemId: id, kind, prompt, data, schema } }] };
+}
+
+function skillQuestionOf({ id }: TaskHead): TaskMessage {
+  return { id: `${id}-question`, role: 'agent', parts: [{ text: WHICH_SKILL.prompt }, { data: WHICH_SKILL }] };
 }
 
 function failureOf(runId: string, { code, message, outcome }: Failure): TaskMessage {

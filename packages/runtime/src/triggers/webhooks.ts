@@ -31,6 +31,8 @@ export interface WebhookOptions {
   readonly env: Readonly<Record<string, string | undefined>>;
   /** `allow.webhook_secrets`. */
   readonly allowed: readonly string[];
+  /** Rejects when this webhook has had too many requests. */
+  readonly count: (webhook: string) => Promise<void>;
   readonly logger: Logger;
 }
 
@@ -46,9 +48,11 @@ export class Webhooks {
 
   /** `readInput` is called only once the signature has passed. */
   async receive(workflow: WorkflowKey, request: SignedRequest, readInput: () => Json): Promise<WebhookReceipt> {
-    const { runs, launcher } = this.#options;
+    const { runs, launcher, count } = this.#options;
     const { namespace, id } = workflow;
     const { job, secrets, deliveryId } = await this.#verify(workflow, request);
+    // Only signed requests count, or a stranger could shut the real sender out.
+    await count(JSON.stringify([namespace, id]));
     if (headerOf(request, 'x-github-event') === 'ping') return { id: null };
     const runId = nameBasedUuid(JSON.stringify([namespace, id, deliveryId]), DELIVERIES);
     // A repeat is not checked again, since the workflow may have changed.

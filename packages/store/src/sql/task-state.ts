@@ -1,7 +1,7 @@
 /**
  * Joins a task `t` to its state, as `s.state`, `s.item_id`, `s.mark` and `s.changed_at`. The work item of a handoff
  * with no skill is for this installation's people, so that task stays `working`. So does an `input_only` task while
- * it waits for an approval.
+ * it waits for an approval. A task that has yet to be given a skill asks for one, with no work item.
  */
 export const TASK_STATE = `
   JOIN runs r ON r.id = t.run_id
@@ -21,6 +21,7 @@ export const TASK_STATE = `
     FROM (
       SELECT CASE
         WHEN w.id IS NOT NULL THEN 'input-required'
+        WHEN t.skill = 'question' AND r.ended_at IS NULL AND r.status <> 'cancelling' THEN 'input-required'
         WHEN r.status = 'queued' AND r.id = t.id THEN 'submitted'
         WHEN r.status = 'cancelled' THEN 'canceled'
         WHEN r.status IN ('completed', 'failed') THEN r.status::text

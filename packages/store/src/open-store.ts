@@ -14,24 +14,13 @@ import { signingQueries } from './queries/signing.ts';
 import { taskQueries } from './queries/tasks.ts';
 import { itemQueries } from './queries/work-items.ts';
 import { workflowQueries } from './queries/workflows.ts';
-import { appendJournal } from './sql/append-journal.ts';
-import { claimRuns } from './sql/claim-runs.ts';
-import { closeRun } from './sql/close-run.ts';
 import { deliveryStore } from './sql/deliveries.ts';
-import { expireRequests } from './sql/expire-requests.ts';
-import { loadJournal } from './sql/load-journal.ts';
+import { journalStore } from './sql/journal-store.ts';
 import { noticeStore } from './sql/notices.ts';
 import { poolStore } from './sql/pools/pool-store.ts';
 import { readBacklog } from './sql/read-backlog.ts';
-import { readInbox } from './sql/read-inbox.ts';
-import { readKeys } from './sql/read-keys.ts';
-import { readReadyRuns } from './sql/read-ready-runs.ts';
-import { renewLeases } from './sql/renew-leases.ts';
-import { reserveRequest } from './sql/reserve-request.ts';
 import { retentionStore } from './sql/retention/retention-store.ts';
 import { scheduleStore } from './sql/schedules.ts';
-import { signalRun } from './sql/signal-run.ts';
-import { sweepRuns } from './sql/sweep-runs.ts';
 
 export interface PostgresStore extends Stores {
   /** The same in every process on this database. */
@@ -48,30 +37,15 @@ export async function openStore(url: string): Promise<PostgresStore> {
   const prisma = openPrisma(url);
   return {
     installationId,
-    journal: {
-      claim: (runs, leaseMs) => claimRuns(database, runs, leaseMs),
-      load: (run) => loadJournal(database, run),
-      append: (commits) => appendJournal(database, commits),
-      renew: (leases, leaseMs) => renewLeases(database, leases, leaseMs),
-      readInbox: (run, after) => readInbox(database, run, after),
-      signal: (run, event, closing) => signalRun(database, run, event, closing),
-      close: (lease) => closeRun(database, lease),
-      ready: (except, limit) => readReadyRuns(database, except, limit),
-      sweep: (request) => sweepRuns(database, request),
-    },
+    journal: journalStore(database),
     runs: runQueries(prisma, database),
     pools: poolStore(database),
     plans: planQueries(prisma, database),
     items: itemQueries(prisma, database),
     workflows: workflowQueries(prisma, database),
     schedules: scheduleStore(database),
-    keys: { byHashes: (hashes) => readKeys(database, hashes), ...keyQueries(prisma) },
-    idempotency: {
-      reserve: (request, fingerprint, operationId, lockMs) =>
-        reserveRequest(database, request, fingerprint, operationId, lockMs),
-      expire: (ageMs, limit) => expireRequests(database, ageMs, limit),
-      ...idempotencyQueries(prisma),
-    },
+    keys: keyQueries(prisma, database),
+    idempotency: idempotencyQueries(prisma, database),
     guideSessions: guideSessionQueries(prisma),
     signing: signingQueries(prisma, database),
     tasks: taskQueries(prisma, database),

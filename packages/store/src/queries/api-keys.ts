@@ -1,8 +1,11 @@
 import type { KeyStore } from '@belay/runtime';
+import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
+import { readKeys } from '../sql/read-keys.ts';
 
-export function keyQueries(prisma: Client): Omit<KeyStore, 'byHashes'> {
+export function keyQueries(prisma: Client, database: Database): KeyStore {
   return {
+    byHashes: (hashes) => readKeys(database, hashes),
     async create(key, hash) {
       const data = { ...key, scopes: [...key.scopes], roles: [...key.roles], hash };
       return (await prisma.apiKey.createMany({ data, skipDuplicates: true })).count > 0;

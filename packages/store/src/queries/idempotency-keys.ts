@@ -1,9 +1,14 @@
 import type { IdempotencyStore } from '@belay/runtime';
+import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
+import { expireRequests } from '../sql/expire-requests.ts';
+import { reserveRequest } from '../sql/reserve-request.ts';
 
-export function idempotencyQueries(prisma: Client): Omit<IdempotencyStore, 'reserve' | 'expire'> {
+export function idempotencyQueries(prisma: Client, database: Database): IdempotencyStore {
   const keys = prisma.idempotencyKey;
   return {
+    reserve: (...reservation) => reserveRequest(database, ...reservation),
+    expire: (ageMs, limit) => expireRequests(database, ageMs, limit),
     async finish(request, reply) {
       await keys.updateMany({ where: { ...request, reply: null }, data: { reply } });
     },

@@ -29,7 +29,7 @@ async function run(...changes: string[]) {
       VALUES ('${id}', 'default', '${id}', 1, 'input', 'completed', '');
     INSERT INTO tasks (id, namespace, run_id, context_id, caller, skill) VALUES ('${id}', 'default', '${id}', '', '', '');
     INSERT INTO task_messages (namespace, key, task_id, message) VALUES ('default', '${id}', '${id}', '');
-    INSERT INTO push_configs (task_id, id, namespace, config) VALUES ('${id}', '', 'default', '')`);
+    INSERT INTO push_configs (task_id, id, namespace, config, finished) VALUES ('${id}', '', 'default', '', true)`);
   return id;
 }
 
@@ -53,6 +53,14 @@ test('an old run goes with all its rows, and one that is live, young or has some
   ];
   expect([await expire(), await left()]).toEqual([2, new Set(kept)]);
   for (const table of TABLES) expect([table, (await db.sql(`SELECT FROM ${table}`)).length]).toEqual([table, 4]);
+});
+
+test("a run stays until its task's end has been queued for each push configuration", async () => {
+  await run(ENDED);
+  await db.sql('UPDATE push_configs SET finished = false');
+  expect(await expire()).toBe(0);
+  await db.sql('UPDATE push_configs SET finished = true');
+  expect([await expire(), await left()]).toEqual([1, new Set()]);
 });
 
 test('a family goes together, once all of it has ended', async () => {

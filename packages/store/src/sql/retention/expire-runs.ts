@@ -18,6 +18,9 @@ const EXPIRE_RUNS = {
         AND NOT EXISTS (
           SELECT FROM runs WHERE ancestors @> ARRAY[r.id] AND parent_call IS NOT NULL AND ended_at IS NULL OFFSET 0
         )
+        AND NOT EXISTS (
+          SELECT FROM tasks t JOIN push_configs p ON p.task_id = t.id WHERE t.run_id = r.id AND NOT p.finished OFFSET 0
+        )
       ORDER BY ended_at
       LIMIT $2
       FOR UPDATE SKIP LOCKED

@@ -1,5 +1,5 @@
 import { type Connectors, createConnectors } from '@belay/connectors';
-import { Infrastructure, VERSION, watchRenewals } from '@belay/platform';
+import { Infrastructure, VERSION } from '@belay/platform';
 import {
   ChildRuns,
   DEFAULT_POOL,
@@ -66,17 +66,16 @@ export class WorkerService implements OnApplicationBootstrap, BeforeApplicationS
       callTimeoutMs: limits.callTimeoutMs,
       leaseMs: worker.leaseMs,
     };
-    const { journal, check } = watchRenewals(stores.journal, worker.leaseMs);
-    infrastructure.readiness.add('leases', check);
     this.#worker = new RunWorker({
       ...shared,
-      store: journal,
+      store: stores.journal,
       children: new ChildRuns({ stores, plans, signals, deepest: limits.childDepth, inputBytes: limits.inputBytes }),
       poolPost: new PoolPost(stores.pools, queue),
       judge: settings.guides.judge,
       mostRecoveries: limits.recoveries,
       maxRuns: worker.maxRuns,
     });
+    infrastructure.readiness.add('leases', () => this.#worker.checkRenewals());
     this.#poolWorker = new PoolWorker({
       ...shared,
       poolStore: stores.pools,

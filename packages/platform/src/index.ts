@@ -1,6 +1,5 @@
 export { SigningKeys } from '@belay/auth';
 export { Readiness } from './health/readiness.ts';
-export { watchRenewals } from './health/watch-renewals.ts';
 export { createLogger } from './logs/create-logger.ts';
 export { Public } from './nest/access.ts';
 export { Infrastructure } from './nest/infrastructure.ts';

@@ -2,7 +2,7 @@ import type { CallOutcome, Question, SendCall, Signal } from '@belay/engine';
 import { type CallTarget, type Json, messageOf } from '@belay/workflow-model';
 import { throughOutages } from '../outage.ts';
 import type { PreparedCall } from '../ports/connector.ts';
-import { type CallSetting } from './call-setting.ts';
+import type { CallSetting } from './call-setting.ts';
 import { fitQuestion, fitToRecord } from './fit-to-record.ts';
 import { makeCall } from './make-call.ts';
 

@@ -1,6 +1,6 @@
 import type { Command, RemoteOutcome } from '@belay/engine';
 import { workItemId } from '../work-items/item-request.ts';
-import { type CallSetting } from './call-setting.ts';
+import type { CallSetting } from './call-setting.ts';
 import { fitToRecord } from './fit-to-record.ts';
 import type { ItemExpiry } from './outbox.ts';
 

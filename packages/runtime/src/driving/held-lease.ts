@@ -30,7 +30,7 @@ export class HeldLease {
   }
 
   renewed(askedAt: number): void {
-    this.#renewedAt = askedAt;
+    this.#renewedAt = Math.max(this.#renewedAt, askedAt);
   }
 
   /** It is renewed no more. */

@@ -8,6 +8,7 @@ import type { RunKey } from '../ports/journal-store.ts';
 import { NO_TELEMETRY } from '../ports/telemetry.ts';
 import { callSetting } from './call-setting.ts';
 import { afterword, failRun, internalFailure } from './fail-run.ts';
+import { Heartbeat } from './heartbeat.ts';
 import { HeldConnections } from './held-connections.ts';
 import { HeldLease } from './held-lease.ts';
 import { Places } from './places.ts';
@@ -33,13 +34,12 @@ export class RunWorker {
   readonly #places: Places;
   /** One promise per run that is being claimed or driven. */
   readonly #busy = new Set<Promise<void>>();
-  readonly #heartbeat: NodeJS.Timeout;
+  readonly #heartbeat: Heartbeat;
   readonly #unsubscribe: () => void;
-  #renewing = false;
   #draining = false;
 
   constructor(options: WorkerOptions) {
-    const { store, bus, leaseMs, telemetry = NO_TELEMETRY } = options;
+    const { store, bus, leaseMs, logger, telemetry = NO_TELEMETRY } = options;
     const givenUp = this.#givenUp.signal;
     this.#places = new Places(options.maxRuns, async (except, limit) => {
       for (const run of await store.ready(except, limit)) void this.take(run);
@@ -50,7 +50,12 @@ export class RunWorker {
       const askedAt = performance.now();
       return (await store.claim(runs, leaseMs)).map((run) => run && new HeldLease(run, leaseMs, askedAt));
     });
-    this.#heartbeat = setInterval(() => void this.#renewLeases(), leaseMs / 6);
+    this.#heartbeat = new Heartbeat(
+      leaseMs,
+      () => this.#renewLeases(),
+      (error) =>
+        logger.warn({ reason: messageOf(error) }, 'Leases could not be renewed; no new call is sent until they are'),
+    );
     this.#unsubscribe = bus.subscribe(({ type, runId }) => {
       if (type !== 'signalled') return;
       for (const { lease, driver } of this.#holdings) if (lease.run.runId === runId) driver?.checkInbox();
@@ -59,6 +64,12 @@ export class RunWorker {
 
   get hasRoom(): boolean {
     return this.#places.hasRoom;
+  }
+
+  /** Throws while leases cannot be renewed. With no run held, it finds out by renewing none. */
+  async checkRenewals(): Promise<void> {
+    this.#heartbeat.check('Leases');
+    await this.#context.store.renew([], this.#context.leaseMs);
   }
 
   /** Resolves once the run is leased or found to be someone else's. The wake is then done with. */
@@ -93,7 +104,7 @@ export class RunWorker {
     for (const { driver } of this.#holdings) driver?.abortCalls();
     await this.#emptyWithin(LAST_COMMIT_MS);
     this.#givenUp.abort();
-    clearInterval(this.#heartbeat);
+    this.#heartbeat.stop();
     this.#unsubscribe();
   }
 
@@ -146,30 +157,23 @@ export class RunWorker {
   }
 
   async #renewLeases(): Promise<void> {
-    const { store, leaseMs, logger } = this.#context;
+    const { store, leaseMs } = this.#context;
     const due = [...this.#holdings].filter(({ lease }) => lease.needsRenewal());
-    if (due.length === 0 || this.#renewing) return;
-    this.#renewing = true;
-    try {
-      const askedAt = performance.now();
-      const results = await store.renew(
-        due.map(({ lease }) => lease.run),
-        leaseMs,
-      );
-      for (const [index, { lease, driver }] of due.entries()) {
-        const result = results[index];
-        if (result) {
-          lease.renewed(askedAt);
-          driver?.leaseRenewed(result.inboxCount);
-        } else {
-          lease.drop();
-          driver?.leaseLost();
-        }
+    if (due.length === 0) return;
+    const askedAt = performance.now();
+    const results = await store.renew(
+      due.map(({ lease }) => lease.run),
+      leaseMs,
+    );
+    for (const [index, { lease, driver }] of due.entries()) {
+      const result = results[index];
+      if (result) {
+        lease.renewed(askedAt);
+        driver?.leaseRenewed(result.inboxCount);
+      } else {
+        lease.drop();
+        driver?.leaseLost();
       }
-    } catch (error) {
-      logger.warn({ reason: messageOf(error) }, 'Leases could not be renewed; no new call is sent until they are');
-    } finally {
-      this.#renewing = false;
     }
   }
 }

@@ -1,6 +1,6 @@
 import type { CallOutcome, Question, SendCall, Signal } from '@belay/engine';
 import type { CallTarget, Json } from '@belay/workflow-model';
-import { type Sending } from '../driving/call-setting.ts';
+import type { Sending } from '../driving/call-setting.ts';
 import { fitQuestion, fitToRecord } from '../driving/fit-to-record.ts';
 import { makeCall } from '../driving/make-call.ts';
 import type { PreparedCall, Unprepared } from '../ports/connector.ts';

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { SendCall, Signal } from '@belay/engine';
 import { type CallTarget, messageOf } from '@belay/workflow-model';
 import { maskFor } from '../driving/call-setting.ts';
+import { Heartbeat } from '../driving/heartbeat.ts';
 import { Places } from '../driving/places.ts';
 import type { WorkerContext } from '../driving/worker-context.ts';
 import { throughOutages } from '../outage.ts';
@@ -58,7 +59,7 @@ export class PoolWorker {
   readonly #places: Places;
   readonly #draining = new AbortController();
   readonly #givenUp = new AbortController();
-  #renewedAt = performance.now();
+  #heartbeat: Heartbeat | undefined;
   #stopConsuming: (() => Promise<void>)[] = [];
 
   constructor(options: PoolWorkerOptions) {
@@ -76,14 +77,19 @@ export class PoolWorker {
 
   /** Throws while its claims are on their way to running out. */
   checkRenewals(): void {
-    if (performance.now() - this.#renewedAt > this.#options.leaseMs / 2)
-      throw new Error('Claims on pooled calls have not been renewed for half a lease.');
+    this.#heartbeat?.check('Claims on pooled calls');
   }
 
   start(): void {
     const pools = [...new Set([...this.#lines.values()].map(({ settings }) => poolOf(settings)))];
     this.#stopConsuming = pools.map((pool) => this.#options.queue.consumeCalls(pool, (server) => this.#look(server)));
-    if (pools.length > 0) void this.#beat(pools);
+    if (pools.length === 0) return;
+    const { leaseMs, logger } = this.#options;
+    this.#heartbeat = new Heartbeat(
+      leaseMs,
+      () => this.#renew(pools),
+      (error) => logger.debug({ reason: messageOf(error) }, 'Pooled calls could not be renewed'),
+    );
   }
 
   /** Claims no more, and lets calls in flight finish. Those still going after `drainMs` are aborted. */
@@ -98,29 +104,18 @@ export class PoolWorker {
     for (const call of this.#calls.keys()) call.abort();
     await within(LAST_REPORT_MS);
     this.#givenUp.abort();
+    this.#heartbeat?.stop();
   }
 
   /** Renews the claims, and looks for calls whose jobs were lost. */
-  async #beat(pools: readonly string[]): Promise<void> {
-    const { poolStore, leaseMs, logger, roots } = this.#options;
-    const { signal } = this.#givenUp;
-    while (!signal.aborted) {
-      const calls = [...this.#calls.keys()];
-      try {
-        const served = roots || this.#draining.signal.aborted ? [] : pools;
-        const rows = await poolStore.renew(
-          served,
-          calls.map(({ key }) => key),
-          leaseMs,
-        );
-        this.#renewedAt = performance.now();
-        for (const [index, call] of calls.entries()) call.steer(rows[index] ?? null);
-        for (const server of this.#lines.keys()) this.#look(server);
-      } catch (error) {
-        logger.debug({ reason: messageOf(error) }, 'Pooled calls could not be renewed');
-      }
-      await sleep(leaseMs / 6, undefined, { signal }).catch(() => undefined);
-    }
+  async #renew(pools: readonly string[]): Promise<void> {
+    const { poolStore, leaseMs, roots } = this.#options;
+    const calls = [...this.#calls.keys()];
+    const served = roots || this.#draining.signal.aborted ? [] : pools;
+    const keys = calls.map(({ key }) => key);
+    const rows = await poolStore.renew(served, keys, leaseMs);
+    for (const [index, call] of calls.entries()) call.steer(rows[index] ?? null);
+    for (const server of this.#lines.keys()) this.#look(server);
   }
 
   #look(server: string): void {

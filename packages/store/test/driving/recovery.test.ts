@@ -98,6 +98,25 @@ test('a call that an expired lease held back is sent once the lease is renewed',
   expect(await stack.row(run)).toMatchObject({ epoch: 1 });
 });
 
+test('a renewal that hangs does not hold back the next, which keeps the run going', async () => {
+  const stack = await startStack(ledger);
+  const beat = manualHeartbeat();
+  const renewal = pause(stack.journal, 'renew', 'request', (leases) => leases.length > 0);
+  const worker = stack.startWorker({ store: renewal.store });
+  const run = await stack.launch(sequence(call('silent', { hold: 'silent' }), call('after-silent')));
+  await ledger.untilCalled('silent');
+  skipAhead(LEASE_MS);
+  beat();
+  await renewal.reached;
+  await expect(worker.checkRenewals()).rejects.toThrow('Leases have not been renewed');
+
+  beat();
+  ledger.release('silent');
+  expect(await stack.ending(run)).toMatchObject({ status: 'completed' });
+  expect(await stack.row(run)).toMatchObject({ epoch: 1 });
+  await expect(worker.checkRenewals()).resolves.toBeUndefined();
+});
+
 test('a run parks after a renewal that leaves it nothing to do', async () => {
   const stack = await startStack(ledger);
   const beat = manualHeartbeat();

@@ -60,6 +60,6 @@ export async function signalRun(
     closing?.by,
   ]);
   if (!row) return null;
-  const { ready, generation, ...delivery } = row;
-  return { ...delivery, wake: ready ? { runId, namespace, generation } : null };
+  const { ready, generation, ...signalled } = row;
+  return { ...signalled, wake: ready ? { runId, namespace, generation } : null };
 }

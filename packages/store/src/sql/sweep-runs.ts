@@ -4,7 +4,7 @@ import { WAKE_DUE } from './wake-timing.ts';
 
 /**
  * It skips locked rows, so it waits for nobody and any number of schedulers can run it. Taking a lease away raises the
- * epoch, which fences its holder. This is the one statement that serves all namespaces: each wake carries its own.
+ * epoch, which fences its holder. It serves all namespaces, and each wake carries its own.
  */
 const SWEEP_RUNS = {
   name: 'sweep-runs',

@@ -1,24 +1,119 @@
-import type { Signal } from '@belay/engine';
+import type { CallOutcome, Signal } from '@belay/engine';
 import { compileWorkflow } from '@belay/workflow-model';
 import { expect, test } from 'vitest';
 import { RecordedRun, writeCase } from '../src/index.ts';
 
-test('a gated call that was refused before its gate was asked is repeated by its case', async () => {
-  const pay = 'type: mcp, server: shop, tool: pay';
-  const { plan } = compileWorkflow(`name: Pay\nsteps: [{id: a, ${pay}, next: b}, {id: b, ${pay}}]`);
-  const policy = { requiresApproval: true };
-  const signals: Signal[] = [
-    { type: 'started', limits: { activations: 100, valueBytes: 1e6, runBytes: 1e6, cancelGraceMs: 0 } },
-    { type: 'call_prepared', path: 'a', ticket: '1', policy },
-    { type: 'item_answered', path: 'a', item: 1, output: { approved: true }, by: 'tester' },
-    { type: 'call_prepared', path: 'a', ticket: '2', policy },
-    { type: 'call_ended', path: 'a', ticket: '2', outcome: { kind: 'result', value: 1 } },
-    { type: 'call_ended', path: 'b', ticket: null, outcome: { kind: 'refused', code: 'no_command', message: 'Gone.' } },
-  ];
+const GATED = { requiresApproval: true };
+const NOT_SENT: CallOutcome = { kind: 'not_sent', message: 'Refused.' };
+const LOST: Signal = { type: 'worker_lost' };
+const CANCEL: Signal = { type: 'cancel_requested', by: 'ada' };
+const result = (value): CallOutcome => ({ kind: 'result', value });
+const prepared = (path, ticket, policy = {}): Signal => ({ type: 'call_prepared', path, ticket, policy });
+const ended = (path, ticket, outcome): Signal => ({ type: 'call_ended', path, ticket, outcome });
+const answered = (path, item, output): Signal => ({ type: 'item_answered', path, item, output, by: 'ada' });
+const fired = (path): Signal => ({ type: 'timer_fired', path });
+
+const pay = (id, more = {}) => ({ id, type: 'mcp', server: 'shop', tool: 'pay', ...more });
+const IN_TURN = [pay('a', { next: 'b' }), pay('b', { arguments: { at: '$now' } })];
+const together = (wait) => [{ id: 'p', type: 'parallel', wait, branches: [pay('a'), pay('b')] }];
+
+/** The signals come a second apart. */
+function record(steps, signals: readonly Signal[]) {
+  const { plan } = compileWorkflow(JSON.stringify({ name: 'Pay', timeout: 3, steps }));
   const recorded = new RecordedRun(plan!, {});
-  for (const signal of signals) recorded.replay({ ...signal, at: 0 });
-  expect(await writeCase(recorded, 'refused')).toMatchObject({
-    problems: [],
-    written: { expect: { status: 'failed', error: { step: 'b' } } },
-  });
+  for (const [second, signal] of signals.entries()) recorded.replay({ ...signal, at: second * 1000 });
+  return recorded;
+}
+
+const STARTED: Signal = {
+  type: 'started',
+  limits: { activations: 100, valueBytes: 1e6, runBytes: 1e6, cancelGraceMs: 5000 },
+};
+
+test.each<[string, object[], Signal[], string]>([
+  [
+    'a gated call was refused before its gate was asked',
+    IN_TURN,
+    [
+      prepared('a', '1', GATED),
+      answered('a', 1, { approved: true }),
+      prepared('a', '2', GATED),
+      ended('a', '2', result(1)),
+      ended('b', null, { kind: 'refused', code: 'no_command', message: 'Gone.' }),
+    ],
+    'failed',
+  ],
+  [
+    'a call could not be sent, and was then rejected at its gate after another had failed',
+    [{ id: 'p', type: 'parallel', branches: [pay('a'), pay('b', { tool: 'look' })] }],
+    [
+      ended('p/a', null, NOT_SENT),
+      prepared('p/b', '1'),
+      ended('p/b', '1', { kind: 'error', code: 'tool_error', message: 'No.' }),
+      fired('p/a'),
+      prepared('p/a', '2', GATED),
+      answered('p/a', 1, { approved: false }),
+    ],
+    'failed',
+  ],
+  [
+    'a crash made it repeat a call',
+    together('any'),
+    [
+      prepared('p/a', '1', { repeatable: true }),
+      LOST,
+      prepared('p/a', '2', { repeatable: true }),
+      prepared('p/b', '3', { repeatable: true }),
+      ended('p/a', '2', result(1)),
+      ended('p/b', '3', NOT_SENT),
+    ],
+    'completed',
+  ],
+  [
+    'a lost worker said that it had sent nothing',
+    [pay('a')],
+    [prepared('a', '1'), LOST, ended('a', '1', NOT_SENT), fired('a'), prepared('a', '2'), ended('a', '2', result(1))],
+    'completed',
+  ],
+  [
+    'a result came after someone had failed its step',
+    together('all'),
+    [
+      prepared('p/a', '1'),
+      LOST,
+      answered('p/a', 1, { resolution: 'fail' }),
+      ended('p/a', '1', result(1)),
+      prepared('p/b', '2'),
+      ended('p/b', '2', result(2)),
+    ],
+    'failed',
+  ],
+  [
+    'an approved call lost a race with its outcome unknown',
+    together('any'),
+    [
+      prepared('p/a', '1', GATED),
+      answered('p/a', 1, { approved: true }),
+      prepared('p/a', '2', GATED),
+      ended('p/a', '2', { kind: 'interrupted', message: 'Broke.' }),
+      prepared('p/b', '3', GATED),
+      answered('p/b', 3, { approved: true }),
+      prepared('p/b', '4', GATED),
+      ended('p/b', '4', result(2)),
+    ],
+    'completed',
+  ],
+  [
+    'its timeout passed while it was being cancelled',
+    [pay('a')],
+    [prepared('a', '1'), CANCEL, fired('#deadline'), ended('a', '1', NOT_SENT)],
+    'cancelled',
+  ],
+])('a case repeats a run in which %s', async (_, steps, signals, status) => {
+  const { problems, written } = await writeCase(record(steps, [STARTED, ...signals]), 'it');
+  expect([problems, written.expect]).toMatchObject([[], { status }]);
+});
+
+test('a run that was cancelled before it started has no case', async () => {
+  await expect(writeCase(record(IN_TURN, [CANCEL]), 'it')).rejects.toThrow('ended before its first step');
 });

@@ -13,100 +13,79 @@ import { type CallTarget, isJsonObject, type Json, type JsonObject, type Plan } 
 import { CallNames } from '../run/call-names.ts';
 import type { Visit } from '../run/supply.ts';
 import { asMock } from './as-mock.ts';
-
-interface Moment {
-  readonly path?: string;
-  readonly at: number;
-  readonly by?: string;
-}
-
-interface Attempt extends Visit {
-  value: JsonObject;
-  readonly target: CallTarget;
-  /** Null if it was never sent. */
-  readonly arguments: JsonObject | null;
-  ended?: Moment;
-  /** What it does once it has been told to stop cannot change the run. */
-  isStopped?: boolean;
-}
-
-interface Answer extends Visit {
-  readonly value: Json;
-  /** Nobody gave it, and a test needs it only if the settings gate this tool. */
-  readonly forGateOf?: string;
-}
+import { type Attempt, Transcript } from './transcript.ts';
 
 const LOST: CallOutcome = { kind: 'interrupted', message: 'The worker stopped during the call.' };
 
-/** Replays a journal, and notes all that came from outside in the terms of a test file. */
+/** Replays a journal, and keeps a transcript of it. */
 export class RecordedRun {
   readonly plan: Plan;
-  readonly attempts: Attempt[] = [];
-  readonly timeouts: Visit[] = [];
+  readonly transcript = new Transcript();
   readonly tools = new Map<string, CallPolicy>();
-  /** In the order in which they happened. */
-  readonly moments = new Set<Moment>();
   state: RunState;
   startedAt = 0;
-  readonly #answers: Answer[] = [];
   readonly #names = new CallNames();
   readonly #steps = new Map<string, Visit & { readonly target: CallTarget | undefined }>();
   /** The attempt under way at each path, and the attempts by their tickets. */
   readonly #open = new Map<string, Attempt>();
   readonly #tickets = new Map<string, Attempt>();
+  /** The paths of the calls whose gate, if they have one, has been asked, and of those that failed before that. */
+  readonly #pastGate = new Set<string>();
+  readonly #ungated = new Set<string>();
 
   constructor(plan: Plan, input: JsonObject) {
     this.plan = plan;
     this.state = initialState(input);
   }
 
-  get answers(): Answer[] {
-    return this.#answers.filter(({ forGateOf: tool }) => tool === undefined || this.tools.get(tool)?.requiresApproval);
-  }
-
   replay(event: RunEvent): void {
     const { state, records, commands } = advance(this.plan, this.state, event);
+    // Once the run's end is decided, its timers change nothing. A test would fire them before it cancels.
+    if (!this.state.ending || event.type !== 'timer_fired') this.#hear(event, records);
     this.state = state;
-    this.#hear(event, records);
     for (const record of records) this.#note(record);
     for (const command of commands) this.#watch(command);
   }
 
   #hear(event: RunEvent, records: readonly RunRecord[]): void {
     const { at } = event;
+    const { moments } = this.transcript;
     switch (event.type) {
       case 'started':
         this.startedAt = at;
         return;
       case 'continued':
-        return void this.moments.add({ at });
+        return void moments.push({ at });
       case 'call_prepared': {
         const target = this.#steps.get(event.path)?.target;
+        const open = this.#open.get(event.path);
+        this.#pastGate.add(event.path);
+        // Its gate is asked only now, and a test asks it first. The attempts before sent nothing, so it can do without them.
+        if (open && this.#ungated.delete(event.path) && event.policy.requiresApproval)
+          this.transcript.forgetBefore(open);
         if (target?.kind === 'tool' || target?.kind === 'service') this.tools.set(targetName(target), event.policy);
         return;
       }
       case 'call_ended':
-        if (event.ticket === null && event.outcome.kind === 'refused') this.#passGate(event.path, at);
-        return this.#end(this.#attemptFor(event.path, event.ticket, event.outcome), event.outcome, at);
+        if (event.ticket === null) this.#passGate(event.path, at);
+        return this.#hearEnd(event, records);
       case 'remote_ended':
         return this.#end(this.#open.get(event.path), event.outcome, at);
       case 'call_asked': {
         // A test's tool asks by ending its call, and is then called again.
         const asking = this.#open.get(event.path);
         this.#end(asking, { kind: 'question', question: event.question, state: null }, at);
-        if (asking) this.#tickets.set(event.ticket, this.#begin(event.path, null) ?? asking);
+        if (asking) this.#tickets.set(event.ticket, this.#begin(event.path) ?? asking);
         return;
       }
       case 'worker_lost':
-        for (const attempt of this.#open.values())
-          if (attempt.arguments !== null && attempt.target.kind !== 'workflow') this.#end(attempt, LOST, at);
-        return;
+        return this.#loseCalls(at, records);
       case 'timer_fired': {
         const child = this.#open.get(event.path);
         if (child?.target.kind === 'workflow' && child.arguments !== null) child.value = { timeout: true };
         // A test does not look at an agent's task again and again: its mock ends once.
         else if (child && child.arguments !== null) return;
-        return void this.moments.add({ path: event.path, at });
+        return void moments.push({ path: event.path, at });
       }
       case 'item_answered':
         if (records.some(({ type }) => type === 'item_closed')) this.#answer(event.path, event.output, at, event.by);
@@ -120,20 +99,36 @@ export class RecordedRun {
     }
   }
 
-  /** A call can be refused before its gate is known. A mock is reached only after the gate. */
+  /** A call can fail before its gate is known. A mock is reached only after the gate. */
   #passGate(path: string, at: number): void {
     const attempt = this.#open.get(path);
-    if (!attempt || this.#answers.some((answer) => answer.path === path)) return;
-    this.#answers.push({ path, name: attempt.name, value: { approved: true }, forGateOf: targetName(attempt.target) });
-    this.moments.add({ path, at });
+    if (!attempt || this.#ungated.has(path) || this.#pastGate.has(path)) return;
+    this.#ungated.add(path);
+    this.transcript.answer(attempt, { approved: true }, { at, forGateOf: targetName(attempt.target) });
   }
 
-  /** Only a late result counts once its attempt has been given up. */
-  #attemptFor(path: string, ticket: string | null, { kind }: CallOutcome): Attempt | undefined {
-    const open = this.#open.get(path);
-    if (ticket === null) return open;
-    const attempt = this.#tickets.get(ticket);
-    return attempt === open || kind === 'result' ? attempt : undefined;
+  #hearEnd(
+    { path, ticket, outcome, at }: Extract<RunEvent, { type: 'call_ended' }>,
+    records: readonly RunRecord[],
+  ): void {
+    const attempt = ticket === null ? this.#open.get(path) : this.#tickets.get(ticket);
+    if (attempt?.ended) {
+      // A worker that had lost the run reports late. If that counts, the call is written as one that took so long.
+      if (!records.some((record) => 'path' in record && record.path === path)) return;
+      this.transcript.forgetSince(attempt);
+      this.#open.delete(path);
+    }
+    this.#end(attempt, outcome, at);
+  }
+
+  #loseCalls(at: number, records: readonly RunRecord[]): void {
+    const repeated = new Set(records.flatMap((record) => (record.type === 'step_retrying' ? [record.path] : [])));
+    for (const [path, attempt] of this.#open) {
+      if (attempt.arguments === null || attempt.target.kind === 'workflow') continue;
+      this.#end(attempt, LOST, at);
+      // The run repeated it at once. A test knows it as a broken connection, which is repeated after a timer.
+      if (repeated.has(path)) this.transcript.moments.push({ path, at });
+    }
   }
 
   #note(record: RunRecord): void {
@@ -142,7 +137,8 @@ export class RecordedRun {
     if (record.type === 'step_started')
       this.#steps.set(path, { path, name: this.#names.nameOf(id, path), target: record.target });
     const step = this.#steps.get(path);
-    if (step && record.type === 'item_closed' && record.status === 'expired') this.timeouts.push(step);
+    if (record.type === 'item_closed' && record.status !== 'completed') this.transcript.hasUnanswered = true;
+    if (step && record.type === 'item_closed' && record.status === 'expired') this.transcript.timeouts.push(step);
     if (!step || record.type !== 'step_ended') return;
     if (step.target?.kind === 'model')
       this.#names.noteTurn(path, asMock({ kind: 'result', value: record.output }, step.target));
@@ -155,10 +151,10 @@ export class RecordedRun {
     if (target) {
       this.#answer(path, { approved: true }, at);
       const outcome: CallOutcome = error ? { kind: 'refused', ...error } : { kind: 'result', value: output };
-      return this.#end(this.#open.get(path) ?? this.#begin(path, null), outcome, at);
+      return this.#end(this.#open.get(path) ?? this.#begin(path), outcome, at);
     }
     const step = this.#steps.get(path);
-    if (error && step) return void this.timeouts.push(step);
+    if (error && step) return void this.transcript.timeouts.push(step);
     if (!isJsonObject(output)) return this.#answer(path, output, at);
     const { by, at: signedAt, ...decision } = output;
     const isSigned = typeof by === 'string' && typeof signedAt === 'string' && 'approved' in decision;
@@ -172,35 +168,30 @@ export class RecordedRun {
     if (command.type === 'continue') return;
     const { path } = command;
     const open = this.#open.get(path);
-    if (command.type === 'prepare_call' && !open) this.#begin(path, null);
+    if (command.type === 'prepare_call' && !open) this.#begin(path);
     else if (command.type === 'send_call' && open) {
-      Object.assign(open, { arguments: open.target.kind === 'model' ? {} : command.arguments });
+      open.arguments = open.target.kind === 'model' ? {} : command.arguments;
       this.#tickets.set(command.ticket, open);
     } else if ((command.type === 'abort_call' || command.type === 'cancel_remote') && open) open.isStopped = true;
   }
 
-  #begin(path: string, values: JsonObject | null): Attempt | undefined {
-    const { name, target } = this.#steps.get(path) ?? {};
-    if (name === undefined || target === undefined) return undefined;
-    const attempt = { path, name, target, arguments: values, value: { pending: true } };
-    this.attempts.push(attempt);
+  #begin(path: string): Attempt | undefined {
+    const step = this.#steps.get(path);
+    if (!step?.target) return undefined;
+    const attempt = this.transcript.begin(step, step.target);
     this.#open.set(path, attempt);
     return attempt;
   }
 
   #end(attempt: Attempt | undefined, outcome: CallOutcome, at: number): void {
     if (!attempt || attempt.isStopped || outcome.kind === 'accepted' || outcome.kind === 'pending') return;
-    const { path, target } = attempt;
-    if (attempt.ended) this.moments.delete(attempt.ended);
-    attempt.value = asMock(outcome, target);
-    attempt.ended = { path, at };
-    this.moments.add(attempt.ended);
-    if (this.#open.get(path) === attempt) this.#open.delete(path);
+    this.transcript.end(attempt, outcome, at);
+    if (this.#open.get(attempt.path) === attempt) this.#open.delete(attempt.path);
   }
 
   #answer(path: string, value: Json, at: number, by?: string): void {
     const step = this.#steps.get(path);
-    if (step) this.#answers.push({ path, name: step.name, value });
-    this.moments.add({ path, at, ...(by !== undefined && { by }) });
+    this.#pastGate.add(path);
+    if (step) this.transcript.answer(step, value, { at, ...(by !== undefined && { by }) });
   }
 }

@@ -1,4 +1,4 @@
-import { isJsonList, type Json, type JsonObject, jsonEquals } from '@belay/workflow-model';
+import { BelayError, isJsonList, type Json, type JsonObject, jsonEquals } from '@belay/workflow-model';
 import { TESTER } from '../file/read-cases.ts';
 import { readCaseList } from '../file/read-test-file.ts';
 import type { CaseRun } from '../run/case-run.ts';
@@ -7,6 +7,7 @@ import { playCase, type RunOptions, TIME_LIMIT_MS } from '../run/run-cases.ts';
 import { NO_SETTINGS } from '../run/settings.ts';
 import type { Visit } from '../run/supply.ts';
 import type { RecordedRun } from './recorded-run.ts';
+import { type Moment } from './transcript.ts';
 
 type KeyOf = (visit: Visit) => string;
 
@@ -29,6 +30,7 @@ export async function writeCase(
   name: string,
   options: RunOptions = {},
 ): Promise<{ written: JsonObject; problems: string[] }> {
+  if (recorded.state.activations === 0) throw new BelayError('invalid_request', 'it ended before its first step.');
   const pace = new Pace(options.timeLimitMs ?? TIME_LIMIT_MS, options.signal);
   const { settings = NO_SETTINGS } = options;
   // A form that is too plain may go round for ever, and must not use up the time of the next.
@@ -50,11 +52,15 @@ export async function writeCase(
 }
 
 function givens(recorded: RecordedRun, keyOf: KeyOf, isTimed: boolean): JsonObject {
-  const { state, attempts, answers, timeouts, moments } = recorded;
+  const { state, tools, transcript } = recorded;
+  const { attempts, timeouts, hasUnanswered } = transcript;
+  const isNeeded = ({ forGateOf: tool }: Moment) => tool === undefined || tools.get(tool)?.requiresApproval;
+  const answers = transcript.answers.filter(({ given }) => isNeeded(given));
+  const moments = transcript.moments.filter(isNeeded);
   const { job = null, judge = null } = state.launch ?? {};
-  const by = [...moments].find((moment) => moment.by !== undefined)?.by ?? TESTER;
-  const timeline = [...moments].map(({ at, by: who = by, ...place }) => ({
-    ...place,
+  const by = moments.find((moment) => moment.by !== undefined)?.by ?? TESTER;
+  const timeline = moments.map(({ path, at, by: who = by }) => ({
+    ...(path !== undefined && { path }),
     at: new Date(at).toISOString(),
     ...(who !== by && { by: who }),
   }));
@@ -65,7 +71,7 @@ function givens(recorded: RecordedRun, keyOf: KeyOf, isTimed: boolean): JsonObje
     ...section('tools', toolsOf(recorded)),
     ...section('mocks', keyed(attempts, keyOf)),
     // A lone answer serves every visit, and so would also serve an item that the run left open.
-    ...section('answers', keyed(answers, keyOf, state.status !== 'completed' || timeouts.length > 0)),
+    ...section('answers', keyed(answers, keyOf, state.status === 'waiting' || hasUnanswered || timeouts.length > 0)),
     ...(by !== TESTER && { by }),
     ...section('timeouts', [...new Set(timeouts.map(keyOf))]),
     ...(state.status === 'cancelled' && { cancel: true }),
@@ -74,7 +80,7 @@ function givens(recorded: RecordedRun, keyOf: KeyOf, isTimed: boolean): JsonObje
 }
 
 /** What the settings and the servers said, so that the case does the same in a folder that has neither. */
-function toolsOf({ tools, attempts }: RecordedRun): JsonObject {
+function toolsOf({ tools, transcript: { attempts } }: RecordedRun): JsonObject {
   const hadDoubt = attempts.some(({ value }) => 'timeout' in value || 'unknown' in value);
   const entries = [...tools].map(([name, { requiresApproval, repeatable, annotatedSafe }]) => {
     const facts = {
@@ -94,7 +100,7 @@ function endingOf({ state: { status, ending } }: RecordedRun): JsonObject {
 }
 
 /** The same ending is not enough: each call must also have been sent with what it was sent with. */
-function strayCalls({ attempts }: RecordedRun, run: CaseRun): string[] {
+function strayCalls({ transcript: { attempts } }: RecordedRun, run: CaseRun): string[] {
   const sent = Map.groupBy(run.calls.sent, ({ path }) => path);
   const stray = attempts.find(({ path, target, value, arguments: values }) => {
     if (values === null || target.kind === 'tool_lookup' || 'unreachable' in value) return false;

@@ -1,0 +1,77 @@
+import type { CallOutcome } from '@belay/engine';
+import type { CallTarget, Json, JsonObject } from '@belay/workflow-model';
+import type { Visit } from '../run/supply.ts';
+import { asMock } from './as-mock.ts';
+
+export interface Moment {
+  readonly path?: string;
+  readonly at: number;
+  readonly by?: string;
+  /** It stands for an approval that nobody gave. A test needs it only if the settings gate this tool. */
+  readonly forGateOf?: string;
+}
+
+export interface Attempt extends Visit {
+  value: JsonObject;
+  readonly target: CallTarget;
+  /** Null if it was never sent. */
+  arguments: JsonObject | null;
+  ended?: Moment;
+  /** What it does once it has been told to stop cannot change the run. */
+  isStopped?: boolean;
+}
+
+interface Answer extends Visit {
+  readonly value: Json;
+  readonly given: Moment;
+}
+
+/** All that came to a run from outside, in order and in the terms of a test file. */
+export class Transcript {
+  attempts: Attempt[] = [];
+  answers: Answer[] = [];
+  moments: Moment[] = [];
+  readonly timeouts: Visit[] = [];
+  /** Whether a work item was closed with no answer. */
+  hasUnanswered = false;
+
+  begin({ path, name }: Visit, target: CallTarget): Attempt {
+    const attempt = { path, name, target, arguments: null, value: { pending: true } };
+    this.attempts.push(attempt);
+    return attempt;
+  }
+
+  end(attempt: Attempt, outcome: CallOutcome, at: number): void {
+    attempt.value = asMock(outcome, attempt.target);
+    attempt.ended = { path: attempt.path, at };
+    this.moments.push(attempt.ended);
+  }
+
+  answer({ path, name }: Visit, value: Json, when: Omit<Moment, 'path'>): void {
+    const given = { path, ...when };
+    this.answers.push({ path, name, value, given });
+    this.moments.push(given);
+  }
+
+  /** Drops what happened at an attempt's path from its end on, and the attempts after it. */
+  forgetSince(attempt: Attempt): void {
+    const { path, ended } = attempt;
+    if (!ended) return;
+    const place = this.attempts.indexOf(attempt);
+    this.attempts = this.attempts.filter((other, index) => index <= place || other.path !== path);
+    this.#forget(this.moments.slice(this.moments.indexOf(ended)).filter((later) => later.path === path));
+  }
+
+  /** Drops all that happened at an attempt's path before it. */
+  forgetBefore(attempt: Attempt): void {
+    const { path } = attempt;
+    this.attempts = this.attempts.filter((other) => other === attempt || other.path !== path);
+    this.#forget(this.moments.filter((earlier) => earlier.path === path));
+  }
+
+  #forget(moments: readonly Moment[]): void {
+    const forgotten = new Set(moments);
+    this.answers = this.answers.filter(({ given }) => !forgotten.has(given));
+    this.moments = this.moments.filter((moment) => !forgotten.has(moment));
+  }
+}

@@ -23,6 +23,20 @@ test("a child gets its input, and its output is the step's result", async () => 
   expect((await api.run(steps('orphan', child('missing')))).error).toMatchObject({ code: 'unknown_workflow' });
 });
 
+test('a step names the job of a guide that it runs as a child', async () => {
+  const job = (label) => ({ steps: [{ tool: 'ledger-effect', with: { label } }] });
+  await api.ok('POST', '/workflows', { name: 'chores', jobs: { wash: job('washed'), dry: job('dried') } });
+  const calling = (more) => api.run(steps('parent', child('chores', more)));
+
+  expect((await calling({ job: 'dry' })).status).toBe('completed');
+  expect(await runsOf('chores')).toMatchObject([{ job: 'dry', status: 'completed' }]);
+  for (const more of [{}, { job: 'iron' }])
+    expect((await calling(more)).error).toMatchObject({
+      code: 'invalid_job',
+      message: expect.stringContaining('The jobs are wash, dry'),
+    });
+});
+
 test("a child's failure reaches on_error, and the step's retries start a new child", async () => {
   await register('flaky', mcp('try', 'effect', { label: '$input.label', fail: 1 }), end('fine'));
   const calling = (label, more) =>

@@ -1,9 +1,9 @@
 import type { Block, CallTarget, Json, Plan } from '@belay/workflow-model';
 import type { Command } from './commands.ts';
-import type { Usage } from './events.ts';
 import { blockAt } from './plan-index.ts';
 import type { ItemEnd, ItemRequest, RunRecord, StepChange } from './records.ts';
 import type { Frame, RunState } from './state.ts';
+import { totalUsage, type Usage } from './usage.ts';
 
 /** The next state while one event is handled, with the commands and records that it has caused so far. */
 export class Draft {
@@ -34,12 +34,8 @@ export class Draft {
 
   /** Tokens count for the call, for each step around it, and for the run. */
   addUsage(frame: Frame, used: Usage): void {
-    const plus = (usage?: Usage | null) => ({
-      input_tokens: (usage?.input_tokens ?? 0) + used.input_tokens,
-      output_tokens: (usage?.output_tokens ?? 0) + used.output_tokens,
-    });
-    for (const holder of this.lineage(frame)) this.update(holder, { usage: plus(holder.usage) });
-    this.state.usage = plus(this.state.usage);
+    for (const holder of this.lineage(frame)) this.update(holder, { usage: totalUsage(holder.usage, used) });
+    this.state.usage = totalUsage(this.state.usage, used);
   }
 
   /** Changes the stored frame, which may be newer than the one in hand. Timers follow `wakeAt` by themselves. */

@@ -28,3 +28,4 @@ export { isTurnRequest, judgeTurn, tokensLeft } from './turns/judge-turn.ts';
 export { type OfferedTool, offerAgent, offerOwnTool, offerServerTool, toolboxOf } from './turns/offered-tools.ts';
 export { askForJson } from './turns/structured-answer.ts';
 export { legalName } from './turns/tool-names.ts';
+export { totalUsage, type Usage } from './usage.ts';

@@ -1,5 +1,5 @@
 import type { CallOutcome, Origin, RemoteOutcome } from '@belay/engine';
-import { checkInput, chooseJob, messageOf, weigh } from '@belay/workflow-model';
+import { type CallTarget, checkInput, chooseJob, messageOf, weigh } from '@belay/workflow-model';
 import { v5 as nameBasedUuid } from 'uuid';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { CallRequest, PreparedCall, Unprepared } from '../ports/connector.ts';
@@ -32,7 +32,10 @@ export class ChildRuns {
     this.#options = options;
   }
 
-  async prepare(parent: ClaimedRun, workflowId: string): Promise<PreparedCall | Unprepared> {
+  async prepare(
+    parent: ClaimedRun,
+    { workflow: workflowId, job }: Extract<CallTarget, { kind: 'workflow' }>,
+  ): Promise<PreparedCall | Unprepared> {
     const { stores, deepest } = this.#options;
     if (parent.ancestors.length >= deepest) {
       const message = `Child runs nest more than ${deepest} deep (limits.child_depth). Look for a workflow that keeps calling itself.`;
@@ -40,7 +43,11 @@ export class ChildRuns {
     }
     const head = await liveHead(stores.workflows, { namespace: parent.namespace, id: workflowId });
     if (head)
-      return { kind: 'prepared', policy: { repeatable: true }, send: (request) => this.#start(parent, head, request) };
+      return {
+        kind: 'prepared',
+        policy: { repeatable: true },
+        send: (request) => this.#start(parent, head, job, request),
+      };
     const message = `There is no workflow with the id "${workflowId}". Put it in a workflows folder, or register it with belay workflows push.`;
     return { kind: 'refused', code: 'unknown_workflow', message };
   }
@@ -66,14 +73,19 @@ export class ChildRuns {
     await stores.journal.close(run);
   }
 
-  async #start(parent: ClaimedRun, head: WorkflowHead, request: CallRequest): Promise<CallOutcome> {
+  async #start(
+    parent: ClaimedRun,
+    head: WorkflowHead,
+    job: string | undefined,
+    request: CallRequest,
+  ): Promise<CallOutcome> {
     const { stores, plans, signals, inputBytes } = this.#options;
     const { namespace, startedBy } = parent;
     const call = { path: request.path, round: request.round };
     const child = { runId: childId(parent, call), namespace };
     try {
       const plan = await plans.read(namespace, head.planHash);
-      const chosen = chooseJob(plan, undefined);
+      const chosen = chooseJob(plan, job);
       if (!chosen.ok) return { kind: 'refused', code: 'invalid_job', message: `${head.id}: ${chosen.problem}` };
       const checked = checkInput(plan, request.arguments);
       if (!checked.ok)

@@ -48,7 +48,7 @@ export class Calls {
     // An outage of Belay's own database says nothing about the call, so it uses up none of its tries.
     const preparing =
       target.kind === 'workflow'
-        ? throughOutages(() => context.children.prepare(run, target.workflow), attempt.abort.signal)
+        ? throughOutages(() => context.children.prepare(run, target), attempt.abort.signal)
         : context.connector.prepare(target, caller, attempt.abort.signal);
     const prepared = await preparing.catch((error) => ({ kind: 'not_sent', message: messageOf(error) }) as const);
     if (this.#attempts.get(path) !== attempt) return;

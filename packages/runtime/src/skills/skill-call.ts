@@ -1,4 +1,4 @@
-import type { CallOutcome, Usage } from '@belay/engine';
+import { type CallOutcome, totalUsage, type Usage } from '@belay/engine';
 import { BelayError, isJsonObject, messageOf, type TurnRequest } from '@belay/workflow-model';
 import { z } from 'zod';
 import type { Principal } from '../access/principal.ts';
@@ -58,12 +58,7 @@ async function carryOut(skill: string, work: Work): Promise<CallOutcome> {
   let usage: Usage | undefined;
   const ask = async (instructions: string, prompt: string) => {
     const outcome = await takeTurn(work, instructions, prompt);
-    if (outcome.usage) {
-      usage = {
-        input_tokens: (usage?.input_tokens ?? 0) + outcome.usage.input_tokens,
-        output_tokens: (usage?.output_tokens ?? 0) + outcome.usage.output_tokens,
-      };
-    }
+    if (outcome.usage) usage = totalUsage(usage, outcome.usage);
     return textOf(outcome);
   };
   try {

@@ -213,7 +213,7 @@ export type CallTarget =
   /** Through `services` in the settings, else the MCP server of that name. */
   | { readonly kind: 'service'; readonly service: string; readonly method: string }
   /** A child run of a registered workflow, at its current revision. The arguments are its input. */
-  | { readonly kind: 'workflow'; readonly workflow: string }
+  | { readonly kind: 'workflow'; readonly workflow: string; readonly job?: string }
   /** Full-text search in the workspace, with the arguments `query`, `files` and `max_results`. */
   | { readonly kind: 'search' }
   /** A task on one of the settings' A2A agents, with the arguments `skill`, `input` and `message`. */

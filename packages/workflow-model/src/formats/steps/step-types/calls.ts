@@ -46,12 +46,14 @@ export const mcp = stepType(mcpSchema, (written, step) => {
 const workflowSchema = z.strictObject({
   ...baseFields('workflow'),
   workflow_id: workflowIdSchema.describe('A registered workflow, which runs as a child.'),
+  job: word.optional().describe('For a guide: the job that the child does.'),
   input: argumentsField,
   ...callFields,
 });
 
 export const workflow = stepType(workflowSchema, (written, step) => {
-  const target = { kind: 'workflow', workflow: written.workflow_id } as const;
+  const { workflow_id: id, job } = written;
+  const target = { kind: 'workflow', workflow: id, ...(job !== undefined && { job }) } as const;
   return { block: callBlock(step, written, target, compileArguments(step, written.input, 'input')) };
 });
 

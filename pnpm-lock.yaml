@@ -678,6 +678,9 @@ importers:
 
   apps/cli:
     dependencies:
+      '@belay/auth':
+        specifier: workspace:*
+        version: link:../../packages/auth
       '@belay/cases':
         specifier: workspace:*
         version: link:../../packages/cases

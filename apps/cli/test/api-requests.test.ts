@@ -1,7 +1,7 @@
 import { ADMIN_KEY } from '@belay/testkit';
 import { expect, test } from 'vitest';
 import { openSession } from './sockets.ts';
-import { apiAt, chain, dump, eventually, node, pagesOf, stackForFile } from './stack.ts';
+import { apiAt, chain, dump, eventually, node, pagesOf, projectForTest, stackForFile, startEmbedded } from './stack.ts';
 
 const [SECRET, SHORT_SECRET] = ['a-"long"-secret-of-the-server', 'guessable'];
 const { api, database } = await stackForFile({
@@ -169,4 +169,25 @@ test('a key with 1,000 streams open gets no more until one closes, and other key
 
   for (const { socket } of sessions) socket.terminate();
   await eventually(async () => expect(await statusOfEvents()).toBe(200));
+});
+
+test.each(['/mcp/servers?wait=0&', '/mcp/servers/ledger/tools?', '/workflows/examples?', '/workflows/templates?'])(
+  '%s comes whole, or in pages if a limit is given',
+  async (path) => {
+    const [whole, ...more] = await pagesOf(api, path);
+    expect([whole.length > 1, more]).toEqual([true, []]);
+    const pages = await pagesOf(api, `${path}limit=1`);
+    expect(pages.map((page) => page.map(({ name }) => name))).toEqual(whole.map(({ name }) => [name]));
+  },
+);
+
+test("a call that outlasts the default timeout names that limit, and one that outlasts its step's does not", async () => {
+  const { project } = await projectForTest({ settings: { limits: { call_timeout: 0.2 } } });
+  const { api: hasty } = await startEmbedded(project);
+  const failureOf = async (options) => (await hasty.run(chain(node('a', 'read', { hold: 'never' }, options)))).error;
+  expect(await failureOf({})).toMatchObject({
+    code: 'timed_out',
+    message: expect.stringContaining('limits.call_timeout'),
+  });
+  expect((await failureOf({ timeout: 0.1 })).message).toMatch(/within 0.1 s\.$/);
 });

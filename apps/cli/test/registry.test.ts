@@ -123,7 +123,7 @@ test('the workflows folders are published at start and on change, and a broken f
   await eventually(async () => expect(await revisions()).toEqual(['a@2', 'b@1']));
 
   await project.write('flows/a.json', '{"id": "a", "name": "Broken", "nodes": [');
-  await server.process.printed(/flows\/a.json was not published.*flows\/a.json:1:\d+: error/);
+  await server.process.printed(/flows\/a.json was not published.*flows\/a.json:1:\d+: error/s);
   await project.write('flows/twin.json', saying('twin', { id: 'a' }));
   await server.process.printed(/flows\/a.json has the same id/);
   expect(await revisions()).toEqual(['a@2', 'b@1']);

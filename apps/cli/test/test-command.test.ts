@@ -63,3 +63,11 @@ test('validate checks a test file as one, and run says what it is', async () => 
   expect(stdout).toBe('flows/pay.test.yaml: valid\nflows/typo.test.yaml: 1 error\n');
   expect((await project.run(['run', 'flows/pay.test.yaml'])).stderr).toContain('This is a test file');
 });
+
+test("a search for tests stays out of every namespace's workspace, where runs can write", async () => {
+  const project = await projectWith([PAID]);
+  for (const folder of ['workspace', 'workspace.namespaces/other'])
+    await project.write(`${folder}/a.test.yaml`, 'a: b');
+  const { code, stdout } = await project.run(['test', '--json']);
+  expect([code, JSON.parse(stdout).files.map(({ file }) => file)]).toEqual([0, ['flows/pay.test.yaml']]);
+});

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { filesystemServer, memoryServer, tempDir } from '@belay/testkit';
 import { expect, test } from 'vitest';
-import { eventually, projectForTest, startCluster, startEmbedded, steps } from './stack.ts';
+import { apiAt, eventually, projectForTest, startCluster, startEmbedded, steps } from './stack.ts';
 
 const call = (id, mcp_server, tool, params) => ({ id, type: 'mcp_call', mcp_server, tool, params });
 
@@ -65,4 +65,11 @@ test.each([
   await project.write('one.json', steps('one', { id: 'done', type: 'end' }));
   const { process: server } = await project.serve(command, { BELAY_LOG_FORMAT: format });
   await eventually(() => expect(server.stderr).toMatch(line));
+});
+
+test('a gateway that takes its admin key from BELAY_HOME accepts it for metrics too', async () => {
+  const { project } = await projectForTest({ env: { BELAY_ADMIN_KEY: undefined } });
+  await project.write('.belay/admin.key', 'a-key-that-belay-up-once-saved\n');
+  const api = apiAt((await project.serve('gateway')).url, 'a-key-that-belay-up-once-saved');
+  expect(await api.ok('GET', '/metrics')).toContain('belay_build_info');
 });

@@ -298,8 +298,10 @@ test('a scheduler removes old runs, but not those that a young retry goes on fro
 });
 
 test("only a process that sends notices needs their secrets, and belay run's own stack fires no trigger", async () => {
-  const refused = await project.run(['scheduler'], { HOOK: undefined });
-  expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining('HOOK is not set') });
+  for (const command of ['scheduler', 'mcp']) {
+    const refused = await project.run([command], { HOOK: undefined, BELAY_HOME: 'no-server' });
+    expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining('HOOK is not set') });
+  }
 
   const { project: alone, database: own } = await projectForTest({
     settings: { workflows: ['ticks.json'], notices: { all: notice('all', {}) } },

@@ -1,5 +1,5 @@
 import { Authenticator } from '@belay/auth';
-import { type App, acceptBodies, Infrastructure, ProblemFilter, sendProblem, servingModule } from '@belay/platform';
+import { type App, acceptBodies, Infrastructure, ProblemFilter, ServingModule, sendProblem } from '@belay/platform';
 import { Module } from '@nestjs/common';
 import { APP_FILTER, APP_GUARD, APP_PIPE } from '@nestjs/core';
 import { ChatsController } from './chats/chats.controller.ts';
@@ -27,6 +27,7 @@ import { SamplesController } from './workflows/samples.controller.ts';
 import { WorkflowsController } from './workflows/workflows.controller.ts';
 
 @Module({
+  imports: [ServingModule],
   controllers: [
     RunsController,
     ChatsController,
@@ -55,9 +56,9 @@ import { WorkflowsController } from './workflows/workflows.controller.ts';
 class GatewayModule {}
 
 /** `consoleFolder` holds the console's built files. Without it, only the API is served. */
-export function gateway(adminKey: string, consoleFolder?: string): App {
+export function gateway(consoleFolder?: string): App {
   return {
-    module: { module: GatewayModule, imports: [servingModule(adminKey)] },
+    module: GatewayModule,
     refuse: sendProblem,
     async configure(server) {
       const fastify = server.getHttpAdapter().getInstance();

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type * as a2a from '@a2a-js/sdk';
 import { UnsupportedOperationError } from '@a2a-js/sdk/errors';
 import type { A2ARequestHandler, ServerCallContext } from '@a2a-js/sdk/server';
+import { keepAlive } from '@belay/platform';
 import { isFinal, type PushConfig, type TaskHead } from '@belay/runtime';
 import { type Exchange, OLD_VERSION } from './exchange.ts';
 import { extendedCard } from './wire/card.ts';
@@ -15,9 +16,6 @@ import {
   readText,
 } from './wire/read-request.ts';
 import { writeArtifacts, writeStatus, writeTask } from './wire/write-task.ts';
-
-/** Proxies close a connection that stays silent. */
-const KEEP_ALIVE_MS = 15_000;
 
 type Events = AsyncGenerator<a2a.StreamResponse, void, undefined>;
 
@@ -40,7 +38,7 @@ function stream<Params>(serve: (params: Params, exchange: Exchange, signal: Abor
   return async function* (params: Params, context: ServerCallContext): Events {
     const exchange = exchangeOf(context);
     const { raw } = exchange.reply;
-    const keepAlive = setInterval(() => raw.headersSent && !raw.writableNeedDrain && raw.write(':\n\n'), KEEP_ALIVE_MS);
+    keepAlive(raw);
     try {
       const signal = exchange.openRequests.stream(exchange.caller.principal, raw);
       yield* serve(params, exchange, signal);
@@ -48,8 +46,6 @@ function stream<Params>(serve: (params: Params, exchange: Exchange, signal: Abor
       if (signal.reason) throw signal.reason;
     } catch (error) {
       throw toA2AError(error, exchange);
-    } finally {
-      clearInterval(keepAlive);
     }
   };
 }

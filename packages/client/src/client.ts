@@ -149,8 +149,9 @@ export function createClient(options: ClientOptions) {
           `/workflows/${segment(id)}${revision === undefined ? '' : `/revisions/${revision}`}`,
         ),
       revisions: (id: string) => http.list<Revision>(`/workflows/${segment(id)}/revisions`),
-      delete: async (id: string, { ifRevision, ...call }: RevisionOptions = {}) =>
-        http.done('DELETE', `/workflows/${segment(id)}`, { ...call, headers: ifMatch(ifRevision) }),
+      delete: async (id: string, { ifRevision, ...call }: RevisionOptions = {}) => {
+        await http.send('DELETE', `/workflows/${segment(id)}`, { ...call, headers: ifMatch(ifRevision) });
+      },
       validate: (source: string, { trusted, strict, ...call }: TrustOptions & { strict?: boolean | undefined } = {}) =>
         http.json<Findings & { valid: boolean }>('POST', '/workflows/validate', {
           ...call,
@@ -179,7 +180,9 @@ export function createClient(options: ClientOptions) {
         http.json<CreatedKey>('POST', '/keys', { ...call, json: request }),
       list: () => http.list<Key>('/keys'),
       current: () => http.json<CurrentKey>('GET', '/keys/current'),
-      revoke: async (id: string, call?: RequestOptions) => http.done('DELETE', `/keys/${segment(id)}`, call),
+      revoke: async (id: string, call?: RequestOptions) => {
+        await http.send('DELETE', `/keys/${segment(id)}`, call);
+      },
     },
   };
 }

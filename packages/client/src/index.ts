@@ -9,6 +9,7 @@ export type {
   Run,
   RunStatus,
   RunSummary,
+  RunTest,
   RunUpdate,
   RunWorkflow,
   Server,

@@ -81,10 +81,6 @@ export class Transport {
     return reply;
   }
 
-  async done(method: string, path: string, call?: Call): Promise<void> {
-    await this.send(method, path, call);
-  }
-
   /** Every item of a list, fetching each page when the one before it is used up. */
   async *list<Item>(path: string, call: Call = {}): AsyncGenerator<Item> {
     for (let after: string | undefined, first = true; first || after !== undefined; first = false) {

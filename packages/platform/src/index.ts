@@ -1,4 +1,3 @@
-export { SigningKeys } from '@belay/auth';
 export { Readiness } from './health/readiness.ts';
 export { createLogger } from './logs/create-logger.ts';
 export { Public } from './nest/access.ts';
@@ -7,9 +6,12 @@ export { type App, type RunningApps, routeNestLogs, startApps } from './nest/sta
 export { openObserver } from './observing/observer.ts';
 export { watchJournal } from './observing/watch-journal.ts';
 export * from './serving/body-parser.ts';
+export { beginEventStream, keepAlive } from './serving/event-stream.ts';
 export * from './serving/open-requests.ts';
+export { parseJsonBody, parseJsonText } from './serving/parse-json.ts';
 export * from './serving/problem.ts';
-export { servingModule } from './serving/serving.module.ts';
+export { PROBLEM_STATUSES } from './serving/problem-statuses.ts';
+export { ServingModule } from './serving/serving.module.ts';
 export { workflowUseCases } from './serving/workflow-use-cases.ts';
 export * from './settings/index.ts';
 export { PACKAGE_ROOT, VERSION } from './this-package.ts';

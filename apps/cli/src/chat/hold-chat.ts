@@ -1,9 +1,10 @@
 import { ApiError, type Client, type RunUpdate } from '@belay/client';
-import { BelayError, CHAT_STEPS } from '@belay/workflow-model';
+import { CHAT_STEPS } from '@belay/workflow-model';
 import { EXIT, type ExitCode } from '../exit-codes.ts';
 import { canAsk } from '../terminal/ask.ts';
 import { tellConnection } from '../terminal/attend-run.ts';
 import { Attendant } from '../terminal/attendant.ts';
+import { cancelRun } from '../terminal/cancel-run.ts';
 import { tell } from '../terminal/output.ts';
 import { Progress } from '../terminal/progress.ts';
 import { summarise } from '../terminal/summary.ts';
@@ -26,24 +27,17 @@ export async function holdChat(client: Client, id: string, stopping: Promise<unk
     if (await Promise.race([talk.then(() => false), stopping.then(() => true)])) {
       stopped.abort();
       tell('');
-      await cancel(client, id);
+      await cancelRun(client, id);
     }
   } catch (error) {
-    await cancel(client, id);
+    // Nobody can take a chat up again, so one that is left must not keep its connections.
+    await cancelRun(client, id);
     throw error;
   }
   const run = await client.runs.get(id, { wait: 30 });
   if (run.status === 'completed') return chat.hasFailures ? EXIT.failed : EXIT.ok;
   await summarise(client, run);
   return run.status === 'waiting' ? EXIT.waiting : EXIT.failed;
-}
-
-/** Nobody can take a chat up again, so one that is left must not keep its connections. */
-async function cancel(client: Client, id: string): Promise<void> {
-  await client.runs.cancel(id).catch((error: unknown) => {
-    if (!(error instanceof BelayError && error.code === 'run_ended'))
-      tell(`The chat was not cancelled. Try again with: belay runs cancel ${id}`, 'red');
-  });
 }
 
 class Chat {

@@ -1,6 +1,7 @@
 import { BelayError, readGuide } from '@belay/workflow-model';
 import type { Command } from 'commander';
 import { holdChat } from '../chat/hold-chat.ts';
+import { settingsOf } from '../command-settings.ts';
 import { connect } from '../connection/connect.ts';
 import { startingWorkflow } from '../connection/launch-run.ts';
 import { EXIT } from '../exit-codes.ts';
@@ -8,7 +9,7 @@ import { readUserFile } from '../files/read-user-file.ts';
 import { namesFile } from '../files/workflow-file.ts';
 import { stopRequested } from '../stack/stop-signal.ts';
 import { printDiagnostics } from '../terminal/output.ts';
-import { define, settingsOf } from './definition.ts';
+import { define } from './definition.ts';
 
 interface Options {
   model?: string;
@@ -31,7 +32,7 @@ export function addChat(program: Command): void {
 async function chat(guide: string, options: Options, command: Command): Promise<void> {
   if (guide === '-')
     throw new BelayError('bad_usage', 'Standard input holds the messages. Give the guide as a file or an id.');
-  const limits = settingsOf(command, false).limits.document;
+  const limits = settingsOf(command).limits.document;
   const file = namesFile(guide)
     ? { path: guide, ...readGuide(await readUserFile(guide, limits.bytes), { file: guide, limits }) }
     : undefined;

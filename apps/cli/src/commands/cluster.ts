@@ -1,20 +1,19 @@
 import type { App, Settings } from '@belay/platform';
 import { BelayError } from '@belay/workflow-model';
 import type { Command } from 'commander';
+import { settingsOf } from '../command-settings.ts';
 import { consoleFolder } from '../stack/console.ts';
 import { Home } from '../stack/home.ts';
 import { stopRequested } from '../stack/stop-signal.ts';
 import { print } from '../terminal/output.ts';
-import { define, poolOption, settingsOf } from './definition.ts';
+import { define } from './definition.ts';
+import { poolOption } from './option-values.ts';
 
 const SERVERS = 'DATABASE_URL=postgres://... REDIS_URL=redis://...';
 
 export function addClusterCommands(program: Command): void {
   define(program, 'gateway', 'Serve the HTTP API of a cluster.', `${SERVERS} BELAY_ADMIN_KEY=... belay gateway`).action(
-    (_, command: Command) =>
-      serve(command, async (settings) =>
-        (await import('@belay/gateway')).gateway(adminKeyOf(settings), consoleFolder()),
-      ),
+    (_, command: Command) => serve(command, async () => (await import('@belay/gateway')).gateway(consoleFolder())),
   );
   define(
     program,
@@ -36,30 +35,28 @@ export function addClusterCommands(program: Command): void {
     'agent',
     "Serve a cluster's A2A agent: skills, tasks and handoffs.",
     `${SERVERS} BELAY_ADMIN_KEY=... belay agent`,
-  ).action((_, command: Command) =>
-    serve(command, async (settings) => (await import('@belay/skill-agent')).skillAgent(adminKeyOf(settings))),
-  );
+  ).action((_, command: Command) => serve(command, async () => (await import('@belay/skill-agent')).skillAgent));
 }
 
-async function serve(command: Command, load: (settings: Settings) => Promise<App>): Promise<void> {
+async function serve(command: Command, load: () => Promise<App>): Promise<void> {
   const name = command.name();
   const stopping = stopRequested();
-  // Only a worker starts MCP servers, so only it needs their secrets.
-  const settings = settingsOf(command, name === 'worker');
-  if (settings.databaseUrl === undefined) {
+  const given = settingsOf(command, { startsServers: name === 'worker', sendsNotices: name === 'scheduler' });
+  const takesRequests = name === 'gateway' || name === 'agent';
+  if (given.databaseUrl === undefined) {
     throw new BelayError(
       'bad_settings',
       `belay ${name} needs DATABASE_URL. To run everything with a private database, use belay up.`,
     );
   }
-  const app = await load(settings);
-  const { startStack } = await import('../stack/start-stack.ts');
-  const stack = await startStack({
+  const settings = {
+    ...given,
+    adminKey: takesRequests ? adminKeyOf(given) : given.adminKey,
     // Off a terminal, the log of a cluster's process is read by a collector.
-    settings: { ...settings, logFormat: settings.logFormat ?? (process.stderr.isTTY ? 'text' : 'json') },
-    apps: [app],
-    address: name === 'gateway' || name === 'agent' || settings.portIsSet ? settings : null,
-  });
+    logFormat: given.logFormat ?? (process.stderr.isTTY ? 'text' : 'json'),
+  };
+  const [app, { startStack }] = await Promise.all([load(), import('../stack/start-stack.ts')]);
+  const stack = await startStack({ settings, apps: [app], address: takesRequests || given.portIsSet ? given : null });
   const { logger } = stack.infrastructure;
   if (settings.redisUrl === undefined)
     logger.warn({}, 'REDIS_URL is not set, so this process notices what the others do more slowly');

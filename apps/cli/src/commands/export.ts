@@ -1,27 +1,16 @@
-import { stat } from 'node:fs/promises';
-import type { Client, ToolDescription } from '@belay/client';
 import type { Settings } from '@belay/platform/settings';
-import {
-  BelayError,
-  completeCatalog,
-  type Guide,
-  listGuideTools,
-  messageOf,
-  readGuide,
-  renderGuideMarkdown,
-  renderGuideYaml,
-  resolveToolName,
-  type ToolListing,
-  toYaml,
-} from '@belay/workflow-model';
+import { BelayError, readGuide, renderGuideMarkdown, renderGuideYaml } from '@belay/workflow-model';
 import { type GuideFile, loadGuides } from '@belay/workflow-model/node';
 import { type Command, Option } from 'commander';
+import { settingsOf } from '../command-settings.ts';
 import { connect } from '../connection/connect.ts';
 import { EXIT } from '../exit-codes.ts';
+import { isFolder } from '../files/files-under.ts';
 import { readUserFile } from '../files/read-user-file.ts';
+import { toolFiles } from '../files/tool-files.ts';
 import { type NewFile, writeFiles } from '../files/write-files.ts';
-import { print, printDiagnostics, printSource, tell } from '../terminal/output.ts';
-import { define, settingsOf } from './definition.ts';
+import { print, printDiagnostics, printSource } from '../terminal/output.ts';
+import { define } from './definition.ts';
 
 interface Options {
   format: 'markdown' | 'yaml' | 'both';
@@ -48,7 +37,7 @@ export function addExport(program: Command): void {
 async function exportGuides(paths: string[], { format, out, tools }: Options, command: Command): Promise<void> {
   if (out === undefined && (tools || format === 'both'))
     throw new BelayError('bad_usage', `${tools ? '--tools' : '--format both'} writes several files. Add --out DIR.`);
-  const settings = settingsOf(command, false);
+  const settings = settingsOf(command);
   const loaded = (await Promise.all(paths.map((path) => load(path, settings)))).flat();
   for (const file of loaded) printDiagnostics(file, file.source);
   const sound = loaded.flatMap(({ guide, ...file }) => (guide ? [{ guide, ...file }] : []));
@@ -61,54 +50,17 @@ async function exportGuides(paths: string[], { format, out, tools }: Options, co
   if (out === undefined) return printSource(files.map(({ text }) => text).join(format === 'yaml' ? '\n---\n' : '\n'));
   if (tools && sound.length > 0) {
     await using connection = await connect(command);
-    files.push(
-      ...(await toolFiles(
-        connection.client,
-        sound.map(({ guide }) => guide),
-      )),
-    );
+    const guides = sound.map(({ guide }) => guide);
+    files.push(...(await toolFiles(connection.client, guides)));
   }
-  for (const path of await writeFiles(
-    out,
-    files,
-    loaded.map(({ file }) => file),
-  ))
-    print(path);
+  const sources = loaded.map(({ file }) => file);
+  for (const path of await writeFiles(out, files, sources)) print(path);
 }
 
 async function load(path: string, { limits: { document: limits } }: Settings): Promise<GuideFile[]> {
-  const isFolder = (await stat(path).catch(() => null))?.isDirectory();
-  if (!isFolder) return [{ file: path, ...readGuide(await readUserFile(path, limits.bytes), { file: path, limits }) }];
+  if (!(await isFolder(path)))
+    return [{ file: path, ...readGuide(await readUserFile(path, limits.bytes), { file: path, limits }) }];
   const guides = await loadGuides(path, { limits });
   if (guides.length === 0) throw new BelayError('bad_usage', `The folder ${path} holds no guide.`);
   return guides;
-}
-
-async function toolFiles({ servers }: Client, guides: readonly Guide[]): Promise<NewFile[]> {
-  const names = [...new Set(guides.flatMap(listGuideTools).map(({ name }) => name))];
-  const unasked = new Map((await servers.list()).map(({ name }) => [name, { status: 'unchecked' } as const]));
-  const catalog = await completeCatalog(names, unasked, (server) =>
-    servers.tools(server).then(
-      (tools): ToolListing<ToolDescription> => ({ status: 'up', tools }),
-      (error) => ({ status: 'down', message: messageOf(error) }),
-    ),
-  );
-  return names.flatMap((name) => {
-    const found = resolveToolName(name, catalog);
-    if (found.kind !== 'found') {
-      tell(`${found.problem.message} Its definition is not saved.`, 'yellow');
-      if (found.kind !== 'unknown') process.exitCode ??= EXIT.unusable;
-      return [];
-    }
-    const { title, description, inputSchema, outputSchema, annotations } = found.tool;
-    const text = toYaml({
-      name,
-      ...(title !== undefined && { title }),
-      description: description ?? null,
-      parameters: inputSchema,
-      ...(outputSchema && { returns: outputSchema }),
-      ...(annotations && { annotations }),
-    });
-    return [{ name: `${name}.yaml`, folder: 'tools', text, origin: name }];
-  });
 }

@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import { FORMATS, generatedSchema, hasEnded } from '@belay/runtime';
-import { BelayError, messageOf } from '@belay/workflow-model';
+import { BelayError } from '@belay/workflow-model';
 import { type Command, Option } from 'commander';
 import { connect } from '../connection/connect.ts';
 import { EXIT } from '../exit-codes.ts';
+import { writeUserFile } from '../files/write-user-file.ts';
 import { stopRequested } from '../stack/stop-signal.ts';
 import { printDiagnostics, printJson, printSource, tell } from '../terminal/output.ts';
 import { define, type JsonOption } from './definition.ts';
@@ -60,11 +59,8 @@ async function generate(words: string[], { format, out, json }: Options, command
 
 /** The model's work is not lost to a file that cannot be written. */
 async function save(file: string, source: string): Promise<void> {
-  try {
-    await mkdir(dirname(file), { recursive: true });
-    await writeFile(file, source, { flag: 'wx' });
-  } catch (error) {
+  await writeUserFile(file, source, { onlyNew: true }).catch((error: unknown) => {
     printSource(source);
-    throw new BelayError('bad_usage', `${file} cannot be written: ${messageOf(error)}`);
-  }
+    throw error;
+  });
 }

@@ -1,8 +1,8 @@
-import { constants, copyFileSync, existsSync, mkdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { PACKAGE_ROOT } from '@belay/platform/this-package';
-import { BelayError, messageOf } from '@belay/workflow-model';
 import type { Command } from 'commander';
+import { writeUserFile } from '../files/write-user-file.ts';
 import { print } from '../terminal/output.ts';
 import { define } from './definition.ts';
 
@@ -18,19 +18,14 @@ export function addInit(program: Command): void {
   ).action(init);
 }
 
-function init(folder = '.'): void {
+async function init(folder = '.'): Promise<void> {
   for (const file of FILES) {
     const target = join(folder, file);
     if (existsSync(target)) {
       print(`Kept ${target}, which exists already.`);
       continue;
     }
-    try {
-      mkdirSync(dirname(target), { recursive: true });
-      copyFileSync(new URL(file, STARTER), target, constants.COPYFILE_EXCL);
-    } catch (error) {
-      throw new BelayError('bad_usage', `Cannot write ${target}: ${messageOf(error)}`, { cause: error });
-    }
+    await writeUserFile(target, readFileSync(new URL(file, STARTER)), { onlyNew: true });
     print(`Wrote ${target}`);
   }
   print(`\nNext${folder === '.' ? '' : `, in ${folder}`}: belay run workflows/hello.yaml --input '{"name": "Ada"}'`);

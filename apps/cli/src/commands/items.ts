@@ -2,13 +2,14 @@ import type { WorkItemQuery } from '@belay/client';
 import { ITEM_STATUSES } from '@belay/runtime';
 import { BelayError, type Json } from '@belay/workflow-model';
 import { type Command, Option } from 'commander';
+import { settingsOf } from '../command-settings.ts';
 import { connect, connectToServer } from '../connection/connect.ts';
-import { readMappingOption, readValueOption } from '../files/read-user-file.ts';
+import { readMappingOption, readValueOption } from '../files/read-option.ts';
 import { stopSignal } from '../stack/stop-signal.ts';
 import { attendRun } from '../terminal/attend-run.ts';
 import { print, printJson, tell } from '../terminal/output.ts';
 import { printList } from '../terminal/table.ts';
-import { define, defineQuery, type JsonOption, settingsOf } from './definition.ts';
+import { define, defineQuery, type JsonOption } from './definition.ts';
 
 export function addItems(program: Command): void {
   const items = define(program, 'items', 'List and answer what runs are waiting for.', 'belay items list');
@@ -65,7 +66,7 @@ async function handOff(
   { to, skill, json }: JsonOption & { to: string; skill?: string },
   command: Command,
 ): Promise<void> {
-  await using connection = await connectToServer(settingsOf(command, false));
+  await using connection = await connectToServer(settingsOf(command));
   if (!connection)
     throw new BelayError('bad_usage', 'A handoff needs a running server. Start one with belay up, or set BELAY_URL.');
   const item = await connection.client.workItems.handOff(id, { to, skill });
@@ -78,7 +79,7 @@ function commentOf({ comment }: { comment?: string }) {
 }
 
 function limitOf(command: Command): number {
-  return settingsOf(command, false).limits.inputBytes;
+  return settingsOf(command).limits.inputBytes;
 }
 
 async function list(

@@ -4,7 +4,8 @@ import type { Command } from 'commander';
 import { connect } from '../connection/connect.ts';
 import { print, printJson, tell } from '../terminal/output.ts';
 import { printList, shortTime } from '../terminal/table.ts';
-import { define, defineQuery, type JsonOption, listOf } from './definition.ts';
+import { define, defineQuery, type JsonOption } from './definition.ts';
+import { listOf } from './option-values.ts';
 
 export function addKeys(program: Command): void {
   const keys = define(program, 'keys', 'Make, list and revoke API keys.', 'belay keys list');

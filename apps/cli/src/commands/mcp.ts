@@ -1,9 +1,10 @@
 import { BelayError, messageOf } from '@belay/workflow-model';
 import { type Command, InvalidArgumentError } from 'commander';
+import { settingsOf } from '../command-settings.ts';
 import { printConfig } from '../mcp/print-config.ts';
 import { stopSignal } from '../stack/stop-signal.ts';
 import { tell } from '../terminal/output.ts';
-import { define, settingsOf } from './definition.ts';
+import { define } from './definition.ts';
 
 interface McpOptions {
   readonly dir?: string;
@@ -27,11 +28,11 @@ export function addMcp(program: Command): void {
 
 async function mcp({ dir, wait, printConfig: onlyPrints }: McpOptions, command: Command): Promise<void> {
   if (dir !== undefined) enter(dir);
-  if (onlyPrints) return printConfig(settingsOf(command, false), wait);
+  if (onlyPrints) return printConfig(settingsOf(command), wait);
   const stopping = stopSignal();
   const [{ Upstream }, { bridge }] = await Promise.all([import('../mcp/upstream.ts'), import('../mcp/bridge.ts')]);
   using output = reserveOutput();
-  await using upstream = new Upstream((expand) => settingsOf(command, expand), wait);
+  await using upstream = new Upstream((needs) => settingsOf(command, needs), wait);
   await upstream.reach();
   if (process.stdin.isTTY) tell('This speaks MCP to an assistant. To set one up, see belay mcp --print-config.');
   await bridge(upstream, output.write, stopping);

@@ -1,14 +1,15 @@
 import { BelayError, checkInput, chooseJob } from '@belay/workflow-model';
 import type { Command } from 'commander';
+import { settingsOf } from '../command-settings.ts';
 import { connect, connectToServer } from '../connection/connect.ts';
 import { launchRun } from '../connection/launch-run.ts';
 import { EXIT } from '../exit-codes.ts';
-import { readMappingOption } from '../files/read-user-file.ts';
+import { readMappingOption } from '../files/read-option.ts';
 import { loadWorkflowFile, namesFile } from '../files/workflow-file.ts';
 import { stopRequested } from '../stack/stop-signal.ts';
 import { attendLaunch } from '../terminal/attend-launch.ts';
 import { print, printDiagnostics, printJson } from '../terminal/output.ts';
-import { define, type JsonOption, settingsOf } from './definition.ts';
+import { define, type JsonOption } from './definition.ts';
 
 interface Options extends JsonOption {
   input?: string;
@@ -33,7 +34,7 @@ export function addRun(program: Command): void {
 }
 
 async function run(workflow: string, options: Options, command: Command): Promise<void> {
-  const settings = settingsOf(command, false);
+  const settings = settingsOf(command);
   const { job } = options;
   const input =
     options.input === undefined

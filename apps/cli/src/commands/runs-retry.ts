@@ -1,11 +1,13 @@
 import { type Command, Option } from 'commander';
+import { settingsOf } from '../command-settings.ts';
 import { connect } from '../connection/connect.ts';
 import { EXIT } from '../exit-codes.ts';
 import { loadWorkflowFile, showingRefusal } from '../files/workflow-file.ts';
 import { refuseIfStopping } from '../stack/stop-signal.ts';
 import { attendLaunch } from '../terminal/attend-launch.ts';
 import { print, printDiagnostics, printJson } from '../terminal/output.ts';
-import { defineQuery, type JsonOption, settingsOf, wholeNumber } from './definition.ts';
+import { defineQuery, type JsonOption } from './definition.ts';
+import { wholeNumber } from './option-values.ts';
 
 interface Options extends JsonOption {
   fromStep?: string;
@@ -30,8 +32,7 @@ export function addRetry(runs: Command): void {
 }
 
 async function retry(id: string, options: Options, command: Command): Promise<void> {
-  const file =
-    options.file === undefined ? undefined : await loadWorkflowFile(options.file, settingsOf(command, false));
+  const file = options.file === undefined ? undefined : await loadWorkflowFile(options.file, settingsOf(command));
   process.exitCode = EXIT.unusable;
   if (file) printDiagnostics(file, file.source);
   if (file && !file.plan) return;

@@ -6,7 +6,8 @@ import { stopSignal } from '../stack/stop-signal.ts';
 import { attendRun } from '../terminal/attend-run.ts';
 import { print, printJson } from '../terminal/output.ts';
 import { printList, shortTime } from '../terminal/table.ts';
-import { define, defineQuery, type JsonOption, listOf, wholeNumber } from './definition.ts';
+import { define, defineQuery, type JsonOption } from './definition.ts';
+import { listOf, wholeNumber } from './option-values.ts';
 import { addRetry } from './runs-retry.ts';
 
 export function addRuns(program: Command): void {

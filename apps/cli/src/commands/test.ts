@@ -1,5 +1,6 @@
 import { BelayError } from '@belay/workflow-model';
 import type { Command } from 'commander';
+import { settingsOf } from '../command-settings.ts';
 import { connect } from '../connection/connect.ts';
 import { EXIT } from '../exit-codes.ts';
 import { readProjectLock } from '../lock/project-lock.ts';
@@ -9,7 +10,7 @@ import { testFileFromRun } from '../testing/from-run.ts';
 import { writeJunit } from '../testing/junit.ts';
 import { printFileResult, printTotals } from '../testing/print-results.ts';
 import { type FileResult, runTestFile, totalsOf } from '../testing/run-test-file.ts';
-import { define, type JsonOption, settingsOf } from './definition.ts';
+import { define, type JsonOption } from './definition.ts';
 
 interface Options extends JsonOption {
   junit?: string;
@@ -34,7 +35,7 @@ export function addTest(program: Command): void {
 }
 
 async function test(paths: string[], { json, junit }: Options, command: Command): Promise<void> {
-  const settings = settingsOf(command, false);
+  const settings = settingsOf(command);
   const reading = await readProjectLock(settings);
   if (reading?.lock === null)
     throw new BelayError('invalid_workflow', 'The lock cannot be read.', { diagnostics: reading.errors });
@@ -56,7 +57,7 @@ async function fromRun(id: string, paths: string[], { json, junit }: Options, co
     throw new BelayError('bad_usage', '--from-run prints a test file and runs none. Save it with > NAME.test.yaml');
   await using connection = await connect(command);
   const recorded = await connection.client.runs.test(id);
-  printSource(await testFileFromRun(recorded, settingsOf(command, false), json));
+  printSource(await testFileFromRun(recorded, settingsOf(command), json));
   if (recorded.problems.length === 0) return;
   tell(`The case does not repeat the run exactly, so it needs editing:\n${recorded.problems.join('\n')}`, 'yellow');
   process.exitCode = EXIT.failed;

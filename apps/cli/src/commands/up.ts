@@ -1,6 +1,7 @@
 import { relative } from 'node:path';
 import { createClient } from '@belay/client';
 import type { Command } from 'commander';
+import { settingsOf } from '../command-settings.ts';
 import { launchRun } from '../connection/launch-run.ts';
 import { loadWorkflowFile } from '../files/workflow-file.ts';
 import { consoleAddress, consoleFolder } from '../stack/console.ts';
@@ -8,7 +9,8 @@ import { Home } from '../stack/home.ts';
 import { stopRequested, stopSignal } from '../stack/stop-signal.ts';
 import { attendRun } from '../terminal/attend-run.ts';
 import { print, printDiagnostics, tell } from '../terminal/output.ts';
-import { define, poolOption, settingsOf } from './definition.ts';
+import { define } from './definition.ts';
+import { poolOption } from './option-values.ts';
 
 export function addUp(program: Command): void {
   define(
@@ -25,7 +27,7 @@ export function addUp(program: Command): void {
 
 async function up({ run }: { run?: string }, command: Command): Promise<void> {
   const stopping = stopRequested();
-  const given = settingsOf(command);
+  const given = settingsOf(command, { startsServers: true, sendsNotices: true });
   const file = run === undefined ? undefined : await loadWorkflowFile(run, given);
   const home = new Home(given.home);
   const adminKey = given.adminKey ?? home.ensureKey();
@@ -39,7 +41,7 @@ async function up({ run }: { run?: string }, command: Command): Promise<void> {
   ]);
   const stack = await startStack({
     settings,
-    apps: [gateway(adminKey, consoleFolder()), scheduler, worker, skillAgent(adminKey)],
+    apps: [gateway(consoleFolder()), scheduler, worker, skillAgent],
     address: settings,
   });
   try {

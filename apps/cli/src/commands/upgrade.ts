@@ -1,10 +1,11 @@
 import { BelayError } from '@belay/workflow-model';
 import type { Command } from 'commander';
+import { settingsOf } from '../command-settings.ts';
 import { EXIT } from '../exit-codes.ts';
 import { readUserFile } from '../files/read-user-file.ts';
 import { replaceFile } from '../files/replace-file.ts';
 import { count, print, printDiagnostics, printJson, printSource, tell } from '../terminal/output.ts';
-import { define, settingsOf } from './definition.ts';
+import { define } from './definition.ts';
 
 interface Options {
   write?: boolean;
@@ -30,7 +31,7 @@ async function upgrade(files: string[], { write = false, json }: Options, comman
   }
   if (write && files.includes('-')) throw new BelayError('bad_usage', '--write needs a file, not standard input.');
   const { encodeLike, upgradeWorkflow } = await import('@belay/workflow-model/upgrade');
-  const limits = settingsOf(command, false).limits.document;
+  const limits = settingsOf(command).limits.document;
   for (const file of files) {
     const bytes = await readUserFile(file, limits.bytes);
     const result = upgradeWorkflow(bytes, { file, limits });

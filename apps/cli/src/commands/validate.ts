@@ -1,14 +1,16 @@
 import { BelayError, checkPeers, type Findings, isTestFileName } from '@belay/workflow-model';
 import { checkLocked, mergeFindings, type Unchecked } from '@belay/workflow-model/lock';
 import type { Command } from 'commander';
+import { settingsOf } from '../command-settings.ts';
 import { connect } from '../connection/connect.ts';
 import type { Connection } from '../connection/connection.ts';
 import { EXIT } from '../exit-codes.ts';
+import { unreadableFile } from '../files/read-user-file.ts';
 import { type InspectedFile, inspectWorkflowFile } from '../files/workflow-file.ts';
 import { projectSurroundings, readProjectLock } from '../lock/project-lock.ts';
 import { count, print, printDiagnostics, printJson } from '../terminal/output.ts';
-import { checkTestFile } from '../testing/run-test-file.ts';
-import { define, settingsOf } from './definition.ts';
+import { checkTestFile } from '../testing/load-test-file.ts';
+import { define } from './definition.ts';
 
 interface Options {
   strict?: boolean;
@@ -32,7 +34,7 @@ export function addValidate(program: Command): void {
 }
 
 async function validate(files: string[], { strict, live, json }: Options, command: Command): Promise<void> {
-  const settings = settingsOf(command, false);
+  const settings = settingsOf(command);
   const loaded = await Promise.all(
     files.map((file) =>
       isTestFileName(file)
@@ -71,8 +73,7 @@ async function validate(files: string[], { strict, live, json }: Options, comman
 /** One more finding, so that the other files are still checked and `--json` still prints JSON. */
 function unreadable(path: string, error: unknown): InspectedFile {
   if (!(error instanceof BelayError) || error.code !== 'unreadable_file') throw error;
-  const { code, message } = error;
-  const errors = [{ code, message, file: path, line: 1, column: 1, path: '', hint: null }];
+  const errors = [unreadableFile(path, error.message)];
   return { path, source: '', plan: null, inspection: null, definition: null, errors, warnings: [] };
 }
 

@@ -1,12 +1,14 @@
 import type { PublishedWorkflow } from '@belay/client';
 import type { Command } from 'commander';
+import { settingsOf } from '../command-settings.ts';
 import { connect } from '../connection/connect.ts';
 import { EXIT } from '../exit-codes.ts';
 import { loadWorkflowFile, showingRefusal } from '../files/workflow-file.ts';
 import { refuseIfStopping } from '../stack/stop-signal.ts';
 import { print, printDiagnostics, printJson, printSource } from '../terminal/output.ts';
 import { printList, shortTime } from '../terminal/table.ts';
-import { define, defineQuery, type JsonOption, settingsOf, wholeNumber } from './definition.ts';
+import { define, defineQuery, type JsonOption } from './definition.ts';
+import { wholeNumber } from './option-values.ts';
 
 export function addWorkflows(program: Command): void {
   const workflows = define(
@@ -54,7 +56,7 @@ async function list({ json }: JsonOption, command: Command): Promise<void> {
 
 /** One broken file stops them all, before any is sent. */
 async function push(paths: string[], { json }: JsonOption, command: Command): Promise<void> {
-  const settings = settingsOf(command, false);
+  const settings = settingsOf(command);
   const files = await Promise.all(paths.map((path) => loadWorkflowFile(path, settings)));
   if (files.some(({ plan }) => !plan)) {
     for (const file of files) printDiagnostics(file, file.source);

@@ -2,7 +2,7 @@ import { createClient } from '@belay/client';
 import { type Settings, urlOf } from '@belay/platform/settings';
 import { BelayError } from '@belay/workflow-model';
 import type { Command } from 'commander';
-import { settingsOf } from '../commands/definition.ts';
+import { settingsOf } from '../command-settings.ts';
 import { Home } from '../stack/home.ts';
 import { refuseIfStopping } from '../stack/stop-signal.ts';
 import type { Connection } from './connection.ts';
@@ -12,8 +12,10 @@ import type { Connection } from './connection.ts';
  * a command that moves a run on: without the default model's key it stops at once, and leaves the run as it was.
  */
 export async function connect(command: Command, { makesCalls = false } = {}): Promise<Connection> {
-  const served = await connectToServer(settingsOf(command, false));
-  return served ?? (await import('./embedded.ts')).connectEmbedded(settingsOf(command), makesCalls);
+  const served = await connectToServer(settingsOf(command));
+  return (
+    served ?? (await import('./embedded.ts')).connectEmbedded(settingsOf(command, { startsServers: true }), makesCalls)
+  );
 }
 
 export async function connectToServer(settings: Settings): Promise<Connection | null> {

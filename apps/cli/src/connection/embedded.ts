@@ -15,7 +15,7 @@ export async function connectEmbedded(given: Settings, makesCalls: boolean): Pro
   const settings: Settings = { ...given, adminKey, logLevel: given.logLevel === 'info' ? 'error' : given.logLevel };
   const stack = await startStack({
     settings,
-    apps: [gateway(adminKey), makesCalls ? worker : lookupWorker],
+    apps: [gateway(), makesCalls ? worker : lookupWorker],
     address: { host: '127.0.0.1', port: 0 },
     solo: true,
   });

@@ -1,5 +1,5 @@
 import { ApiError, type Client, type Run, type WorkflowChoice } from '@belay/client';
-import { BelayError, type Json, suggest } from '@belay/workflow-model';
+import { BelayError, didYouMean, type Json } from '@belay/workflow-model';
 import { showingRefusal, type WorkflowFile } from '../files/workflow-file.ts';
 import { refuseIfStopping, stopSignal } from '../stack/stop-signal.ts';
 import { printDiagnostics } from '../terminal/output.ts';
@@ -65,10 +65,7 @@ async function checkFirst({ client, isOperator }: Caller, workflow: WorkflowFile
 
 async function withSuggestion(client: Client, id: string, error: ApiError): Promise<BelayError> {
   const known = await Array.fromAsync(client.workflows.list()).catch(() => []);
-  const near = suggest(
-    id,
-    known.map((workflow) => workflow.id),
-  );
-  const hint = near === undefined ? 'See belay workflows list, or give the path of a file.' : `Did you mean "${near}"?`;
+  const ids = known.map((workflow) => workflow.id);
+  const hint = didYouMean(id, ids) ?? 'See belay workflows list, or give the path of a file.';
   return new BelayError(error.code, `${error.message} ${hint}`, { cause: error });
 }

@@ -1,6 +1,7 @@
-import { mkdir, realpath, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { BelayError, messageOf } from '@belay/workflow-model';
+import { realpath } from 'node:fs/promises';
+import { join } from 'node:path';
+import { BelayError } from '@belay/workflow-model';
+import { writeUserFile } from './write-user-file.ts';
 
 export interface NewFile {
   /** May be a user's text. It never leads out of its folder. */
@@ -34,13 +35,6 @@ export async function writeFiles(
       throw new BelayError('bad_usage', `${path} is one of the files being read. Choose another folder for --out.`);
     planned.set(path.toLowerCase(), { ...file, path });
   }
-  for (const { path, text } of planned.values()) {
-    try {
-      await mkdir(dirname(path), { recursive: true });
-      await writeFile(path, text);
-    } catch (cause) {
-      throw new BelayError('bad_usage', `Cannot write ${path}: ${messageOf(cause)}`, { cause });
-    }
-  }
+  for (const { path, text } of planned.values()) await writeUserFile(path, text);
   return [...planned.values()].map(({ path }) => path);
 }

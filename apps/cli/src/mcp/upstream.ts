@@ -1,6 +1,7 @@
 import { createClient } from '@belay/client';
 import type { Settings } from '@belay/platform/settings';
 import { BelayError, messageOf } from '@belay/workflow-model';
+import type { Needs } from '../command-settings.ts';
 import { findServer } from '../connection/connect.ts';
 import { Home } from '../stack/home.ts';
 import type { Stack } from '../stack/start-stack.ts';
@@ -14,12 +15,12 @@ interface Target {
 
 /** The `/mcp` behind `belay mcp`: the running server's, else that of a stack in this process. */
 export class Upstream {
-  readonly #settings: (expand: boolean) => Settings;
+  readonly #settings: (needs?: Needs) => Settings;
   readonly #query: string;
   #target: Promise<Target> | undefined;
   #own: Stack | undefined;
 
-  constructor(settings: (expand: boolean) => Settings, wait: number | undefined) {
+  constructor(settings: (needs?: Needs) => Settings, wait: number | undefined) {
     this.#settings = settings;
     this.#query = wait === undefined ? '' : `?wait=${wait}`;
   }
@@ -44,7 +45,7 @@ export class Upstream {
       const cause = error instanceof Error && error.cause instanceof Error ? error.cause : undefined;
       if (!cause) throw error;
       if (isRepeat || !('code' in cause) || cause.code !== 'ECONNREFUSED')
-        throw new BelayError('server_down', `The server at ${url} did not answer: ${messageOf(cause)}.`);
+        throw new BelayError('unreachable', `The server at ${url} did not answer: ${messageOf(cause)}.`);
       if (this.#target === reached) this.#target = undefined;
       return this.fetch(init, true);
     }
@@ -56,7 +57,7 @@ export class Upstream {
   }
 
   async #find(): Promise<Target> {
-    const settings = this.#settings(false);
+    const settings = this.#settings();
     const home = new Home(settings.home);
     const url = this.#own?.url ?? settings.url ?? (await findServer(settings, home)) ?? (await this.#start(home));
     const { apiKey } = settings;
@@ -72,7 +73,7 @@ export class Upstream {
    */
   async #start(home: Home): Promise<string> {
     refuseIfStopping();
-    const given = this.#settings(true);
+    const given = this.#settings({ startsServers: true, sendsNotices: true });
     const adminKey = given.adminKey ?? home.ensureKey();
     const [{ startStack }, { gateway }, { scheduler }, { worker }] = await Promise.all([
       import('../stack/start-stack.ts'),
@@ -82,7 +83,7 @@ export class Upstream {
     ]);
     this.#own = await startStack({
       settings: { ...given, adminKey },
-      apps: [gateway(adminKey), scheduler, worker],
+      apps: [gateway(), scheduler, worker],
       address: { host: '127.0.0.1', port: 0 },
     });
     return this.#own.url ?? '';

@@ -1,3 +1,4 @@
+import { SigningKeys } from '@belay/auth';
 import {
   type Address,
   type App,
@@ -8,7 +9,6 @@ import {
   Readiness,
   routeNestLogs,
   type Settings,
-  SigningKeys,
   startApps,
   watchJournal,
 } from '@belay/platform';

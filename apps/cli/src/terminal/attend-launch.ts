@@ -1,8 +1,8 @@
 import type { Run } from '@belay/client';
-import { BelayError } from '@belay/workflow-model';
 import type { Connection } from '../connection/connection.ts';
 import { stopRequested } from '../stack/stop-signal.ts';
 import { attendRun } from './attend-run.ts';
+import { cancelRun } from './cancel-run.ts';
 import { tell } from './output.ts';
 
 /** Sees a run that this command has started to its end, and gives the exit code. Ctrl-C cancels the run. */
@@ -13,11 +13,7 @@ export function attendLaunch(connection: Connection, started: Run, json: boolean
   void stopRequested().then(async (signal) => {
     if (signal !== 'SIGINT') return left.abort();
     tell('\nCancelling the run. Ctrl-C again leaves at once.', 'yellow');
-    await connection.client.runs.cancel(started.id).catch((error: unknown) => {
-      if (error instanceof BelayError && error.code === 'run_ended') return;
-      tell(`The run was not cancelled. Try again with: belay runs cancel ${started.id}`, 'red');
-      left.abort();
-    });
+    if (!(await cancelRun(connection.client, started.id))) left.abort();
   });
   return attendRun(connection.client, started.id, { json, signal: left.signal });
 }

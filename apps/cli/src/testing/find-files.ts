@@ -1,25 +1,14 @@
-import { readdir, stat } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { stat } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
 import type { Settings } from '@belay/platform/settings';
 import { BelayError, isTestFileName, isWorkflowFileName } from '@belay/workflow-model';
-
-/** In order of their names. Runs can write to the workspace, so it is left out, as are hidden folders and packages. */
-export async function* filesUnder(folder: string, settings: Settings): AsyncGenerator<string> {
-  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
-  for (const entry of entries.toSorted((a, b) => (a.name < b.name ? -1 : 1))) {
-    const path = join(folder, entry.name);
-    if (entry.name.startsWith('.') || entry.name === 'node_modules' || resolve(path) === settings.workspace) continue;
-    if (entry.isDirectory()) yield* filesUnder(path, settings);
-    else if (entry.isFile() || entry.isSymbolicLink()) yield path;
-  }
-}
+import { filesUnder, isFolder } from '../files/files-under.ts';
 
 /** Finding none is an error, so that a wrong path cannot pass. */
 export async function findTestFiles(paths: readonly string[], settings: Settings): Promise<string[]> {
   const found = new Map<string, string>();
   for (const path of paths) {
-    const isFolder = (await stat(path).catch(() => null))?.isDirectory();
-    const files = isFolder
+    const files = (await isFolder(path))
       ? (await Array.fromAsync(filesUnder(path, settings))).filter(isTestFileName)
       : [await testFileFor(path)];
     if (files.length === 0) {

@@ -1,10 +1,10 @@
 import { stat } from 'node:fs/promises';
 import { relative, sep } from 'node:path';
+import type { RunTest } from '@belay/client';
 import type { Settings } from '@belay/platform/settings';
-import type { RunTest } from '@belay/runtime';
 import { decodeText, isWorkflowFileName, toYaml } from '@belay/workflow-model';
+import { filesUnder } from '../files/files-under.ts';
 import { readUserFile } from '../files/read-user-file.ts';
-import { filesUnder } from './find-files.ts';
 
 /** It names the project's file that has the run's very text. With no such file, it holds the text itself. */
 export async function testFileFromRun({ source, cases }: RunTest, settings: Settings, asJson = false): Promise<string> {

@@ -1,17 +1,11 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import type { CaseResult } from '@belay/cases';
-import { BelayError, formatDiagnostic, messageOf, printable } from '@belay/workflow-model';
+import { formatDiagnostic, printable } from '@belay/workflow-model';
+import { writeUserFile } from '../files/write-user-file.ts';
 import { type FileResult, totalsOf } from './run-test-file.ts';
 
 export async function writeJunit(path: string, files: readonly FileResult[]): Promise<void> {
   const xml = element('testsuites', { name: 'belay', ...countsOf(files) }, files.map(suite));
-  try {
-    await mkdir(dirname(path), { recursive: true });
-    await writeFile(path, `<?xml version="1.0" encoding="UTF-8"?>\n${xml}\n`);
-  } catch (error) {
-    throw new BelayError('bad_usage', `Cannot write ${path}: ${messageOf(error)}`, { cause: error });
-  }
+  await writeUserFile(path, `<?xml version="1.0" encoding="UTF-8"?>\n${xml}\n`);
 }
 
 function countsOf(files: readonly FileResult[]) {

@@ -1,4 +1,4 @@
-import { print } from '../terminal/output.ts';
+import { count, print } from '../terminal/output.ts';
 import type { FileResult, Totals } from './run-test-file.ts';
 
 export function printFileResult({ file, cases, unreached, errors }: FileResult): void {
@@ -19,6 +19,6 @@ export function printFileResult({ file, cases, unreached, errors }: FileResult):
 }
 
 export function printTotals({ passed, failed, errors }: Totals): void {
-  const unusable = errors === 0 ? '' : `, ${errors} ${errors === 1 ? 'file' : 'files'} not run`;
+  const unusable = errors === 0 ? '' : `, ${count(errors, 'file')} not run`;
   print(`\n${passed} passed, ${failed} failed${unusable}`);
 }

@@ -82,6 +82,11 @@ const EDITS = {
     ['launch_case output.caseId is gone', (all) => delete all.launch_case.outputSchema.properties.caseId],
     [undefined, (all) => (all.launch_case.inputSchema.properties.more = text)],
   ],
+  problems: [
+    ['item_closed is gone', (all) => delete all.item_closed],
+    ['too_large is now 422', (all) => (all.too_large = 422)],
+    [undefined, (all) => (all.more = 400)],
+  ],
   websocket: [
     ['reply complete is gone', (all) => delete all.replies.complete],
     ['reply node_state.node_states is gone', (all) => delete all.replies.node_state.properties.node_states],

@@ -7,6 +7,8 @@ export const LOSSES = {
       routeLosses(old, current, route, [before, after]),
     ),
   commands: (before, after) => compareEach(before, after, '', commandLosses),
+  problems: (before, after) =>
+    compareEach(before, after, '', (old, current, code) => (old === current ? [] : [`${code} is now ${current}`])),
   websocket: (before, after) => [
     ...wholeSchemaLosses(before.request, after.request, 'request', 'input'),
     ...compareEach(before.replies, after.replies, 'reply ', (old, current, reply) =>

@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { PROBLEM_STATUSES } from '@belay/platform';
 import { ADMIN_KEY } from '@belay/testkit';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import type { Command } from 'commander';
@@ -14,6 +15,7 @@ export async function readSurface(url: string) {
   const readDocs = async (file: string) => (await fetch(`${url}/docs/${file}`)).json();
   return {
     openapi: await readDocs('openapi.json'),
+    problems: Object.fromEntries(PROBLEM_STATUSES),
     websocket: await readDocs('websocket.json'),
     settings: await readDocs('schemas/settings.json'),
     commands: Object.fromEntries(listCommands().map(([name, command]) => [name, describeCommand(command)])),

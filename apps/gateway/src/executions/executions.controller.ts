@@ -6,7 +6,7 @@ import type { z } from 'zod';
 import { Caller } from '../http/caller.ts';
 import { IdempotencyKey } from '../http/idempotency-key.ts';
 import { Operation } from '../http/operation.ts';
-import { trustQuery } from '../runs/run-requests.ts';
+import { trustQuery } from '../http/query-values.ts';
 import { executeBody, launchRequestOf } from './execute-request.ts';
 
 @Controller('workflows')

@@ -1,4 +1,4 @@
-import { BelayError, suggest } from '@belay/workflow-model';
+import { BelayError, didYouMean } from '@belay/workflow-model';
 import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/common';
 import { ROUTE_ARGS_METADATA, RouteParamtypes } from '@nestjs/common/internal';
 import type { FastifyRequest } from 'fastify';
@@ -14,8 +14,7 @@ export class KnownQueryGuard implements CanActivate {
     const known = parametersOf(context);
     const stray = given.find((name) => !known.includes(name));
     if (stray === undefined) return true;
-    const near = suggest(stray, known);
-    const hint = near ? `Did you mean "${near}"?` : `It takes ${known.join(', ') || 'none'}.`;
+    const hint = didYouMean(stray, known) ?? `It takes ${known.join(', ') || 'none'}.`;
     throw new BelayError('invalid_request', `This route has no query parameter ${JSON.stringify(stray)}. ${hint}`);
   }
 }

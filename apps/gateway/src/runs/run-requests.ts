@@ -2,28 +2,11 @@ import { jsonValue, type LaunchRequest, RUN_STATUSES } from '@belay/runtime';
 import { BelayError, DEEPEST_VALUE, type Json, weigh } from '@belay/workflow-model';
 import { z } from 'zod';
 import { SAMPLE_WORKFLOW } from '../docs/sample-workflow.ts';
-import { columnText, pageById } from '../http/paging.ts';
+import { pageById } from '../http/paging.ts';
+import { columnText, flag, trustQuery, waitSeconds } from '../http/query-values.ts';
 
-const waitQuery = z.object({
-  wait: z.coerce
-    .number()
-    .min(0)
-    .max(3600)
-    .default(0)
-    .describe('Seconds to wait for the run to end or to wait for someone.'),
-});
-
-const spelledFlag = z.stringbool();
-
-export const flag = z
-  .preprocess((given) => spelledFlag.safeParse(given).data ?? given, z.boolean('must be true or false'))
-  .optional();
-
-export const trustQuery = z.object({
-  trusted: flag.describe("Counts the workflow as one of the operator's files. Only for the first admin key."),
-});
-
-export const readQuery = waitQuery.extend({
+export const readQuery = z.object({
+  wait: waitSeconds.default(0).describe('Seconds to wait for the run to end or to wait for someone.'),
   steps: flag.describe("With false the run's `steps` is empty, which is quicker where results are large."),
 });
 

@@ -21,15 +21,8 @@ import { sendEventStream } from '../http/event-stream.ts';
 import { IdempotencyKey } from '../http/idempotency-key.ts';
 import { Operation } from '../http/operation.ts';
 import { pageByNumber, sendPage } from '../http/paging.ts';
-import {
-  chosenWorkflow,
-  launchBody,
-  launchQuery,
-  listQuery,
-  readQuery,
-  retryBody,
-  trustQuery,
-} from './run-requests.ts';
+import { trustQuery } from '../http/query-values.ts';
+import { chosenWorkflow, launchBody, launchQuery, listQuery, readQuery, retryBody } from './run-requests.ts';
 
 @Controller('runs')
 export class RunsController {

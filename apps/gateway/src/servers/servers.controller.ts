@@ -1,14 +1,14 @@
 import { BRIEF_WAIT_MS, type Principal, Servers, serverSchema, toolSchema } from '@belay/runtime';
-import { Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { Controller, Get, Param, Post, Query, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { Caller } from '../http/caller.ts';
 import { Operation } from '../http/operation.ts';
+import { type PageOfWhole, pageOfWhole, sendPart } from '../http/paging.ts';
+import { waitSeconds } from '../http/query-values.ts';
 
-const listQuery = z.object({
-  wait: z.coerce
-    .number()
-    .min(0)
-    .max(3600)
+const listQuery = pageOfWhole.extend({
+  wait: waitSeconds
     .default(BRIEF_WAIT_MS / 1000)
     .describe('Seconds that a server has to answer before it is listed as pending.'),
 });
@@ -21,27 +21,49 @@ export class ServersController {
   @Operation({
     id: 'listServers',
     summary: 'List the MCP servers with their health',
+    headers: ['Link'],
     scopes: ['read'],
     reply: z.array(serverSchema),
   })
-  list(@Caller() caller: Principal, @Query({ schema: listQuery }) { wait }: z.infer<typeof listQuery>) {
-    return this.servers.list(caller, wait * 1000);
+  async list(
+    @Caller() caller: Principal,
+    @Query({ schema: listQuery }) { wait, ...page }: z.infer<typeof listQuery>,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ) {
+    return sendPart(reply, await this.servers.list(caller, wait * 1000), page);
   }
 
   @Get(':server/tools')
-  @Operation({ id: 'listTools', summary: "List a server's tools", scopes: ['read'], reply: z.array(toolSchema) })
-  tools(@Caller() caller: Principal, @Param('server') server: string) {
-    return this.servers.tools(caller, server);
+  @Operation({
+    id: 'listTools',
+    summary: "List a server's tools",
+    headers: ['Link'],
+    scopes: ['read'],
+    reply: z.array(toolSchema),
+  })
+  async tools(
+    @Caller() caller: Principal,
+    @Param('server') server: string,
+    @Query({ schema: pageOfWhole }) page: PageOfWhole,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ) {
+    return sendPart(reply, await this.servers.tools(caller, server), page);
   }
 
   @Post(':server/tools')
   @Operation({
     id: 'listToolsByPost',
     summary: "List a server's tools, for clients that ask with POST",
+    headers: ['Link'],
     scopes: ['read'],
     reply: z.array(toolSchema),
   })
-  toolsByPost(@Caller() caller: Principal, @Param('server') server: string) {
-    return this.servers.tools(caller, server);
+  toolsByPost(
+    @Caller() caller: Principal,
+    @Param('server') server: string,
+    @Query({ schema: pageOfWhole }) page: PageOfWhole,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ) {
+    return this.tools(caller, server, page, reply);
   }
 }

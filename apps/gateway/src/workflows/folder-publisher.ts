@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { relative } from 'node:path';
-import { Infrastructure } from '@belay/platform';
+import { Infrastructure, isOffLimits } from '@belay/platform';
 import { findUnfiledTriggers, PlanCache, Registry } from '@belay/runtime';
 import { BelayError, compileWorkflow, formatDiagnostic, isWorkflowFileName, messageOf } from '@belay/workflow-model';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
@@ -29,17 +29,11 @@ export class FolderPublisher implements OnApplicationBootstrap, OnModuleDestroy 
 
   async onApplicationBootstrap(): Promise<void> {
     const { settings, logger } = this.infrastructure;
-    const { workflows: folders, configFile, workspace, home } = settings;
+    const { workflows: folders } = settings;
     if (folders.length === 0) return;
     for (const folder of folders)
       await stat(folder).catch(() => logger.warn({ folder }, 'A workflows folder does not exist yet'));
-    // Runs can write to the workspace, so nothing there may become one of the operator's own workflows.
-    const isIgnored = (path: string) =>
-      [configFile, workspace, `${workspace}.namespaces`, home].includes(path) ||
-      (!folders.includes(path) &&
-        /[\\/](\.[^\\/]*|node_modules)$/.test(path) &&
-        !folders.some((folder) => folder.startsWith(path)));
-    const watcher = watch(folders, { ignored: isIgnored });
+    const watcher = watch(folders, { ignored: (path) => isOffLimits(path, settings) });
     this.#watcher = watcher;
     watcher.on('error', (error) =>
       logger.warn({ reason: messageOf(error) }, 'The workflows folders cannot be watched'),

@@ -2,10 +2,12 @@ import { readdir, readFile } from 'node:fs/promises';
 import { PACKAGE_ROOT } from '@belay/platform';
 import { jsonValue, type Principal, requireScope } from '@belay/runtime';
 import { BelayError, type Compilation, compileWorkflow, isWorkflowFileName } from '@belay/workflow-model';
-import { Controller, Get, Param } from '@nestjs/common';
+import { Controller, Get, Param, Query, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { Caller } from '../http/caller.ts';
 import { Operation } from '../http/operation.ts';
+import { type PageOfWhole, pageOfWhole, sendPart } from '../http/paging.ts';
 
 const SHIPPED = new URL('examples/', PACKAGE_ROOT);
 const listing = z.array(z.object({ name: z.string(), description: z.string().nullable(), file: z.string() }));
@@ -14,9 +16,13 @@ const listing = z.array(z.object({ name: z.string(), description: z.string().nul
 @Controller('workflows')
 export class SamplesController {
   @Get('examples')
-  @Operation({ id: 'listExamples', summary: 'List the examples', scopes: ['read'], reply: listing })
-  examples(@Caller() caller: Principal) {
-    return list(caller, 'workflows');
+  @Operation({ id: 'listExamples', summary: 'List the examples', headers: ['Link'], scopes: ['read'], reply: listing })
+  async examples(
+    @Caller() caller: Principal,
+    @Query({ schema: pageOfWhole }) page: PageOfWhole,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ) {
+    return sendPart(reply, await list(caller, 'workflows'), page);
   }
 
   @Get('examples/:filename')
@@ -26,9 +32,19 @@ export class SamplesController {
   }
 
   @Get('templates')
-  @Operation({ id: 'listTemplates', summary: 'List the templates', scopes: ['read'], reply: listing })
-  templates(@Caller() caller: Principal) {
-    return list(caller, 'templates');
+  @Operation({
+    id: 'listTemplates',
+    summary: 'List the templates',
+    headers: ['Link'],
+    scopes: ['read'],
+    reply: listing,
+  })
+  async templates(
+    @Caller() caller: Principal,
+    @Query({ schema: pageOfWhole }) page: PageOfWhole,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ) {
+    return sendPart(reply, await list(caller, 'templates'), page);
   }
 
   @Get('templates/:filename')

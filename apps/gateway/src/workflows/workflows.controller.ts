@@ -19,7 +19,7 @@ import { Caller } from '../http/caller.ts';
 import { IdempotencyKey } from '../http/idempotency-key.ts';
 import { Operation } from '../http/operation.ts';
 import { pageByName, pageByNumber, sendPage } from '../http/paging.ts';
-import { flag, trustQuery } from '../runs/run-requests.ts';
+import { flag, trustQuery } from '../http/query-values.ts';
 
 type Document = Uint8Array | undefined;
 type Trust = z.infer<typeof trustQuery>;

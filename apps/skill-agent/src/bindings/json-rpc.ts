@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { LegacyJsonRpcTransportHandler } from '@a2a-js/sdk/compat/v0_3/server';
 import { A2A_ERROR_CODE } from '@a2a-js/sdk/errors';
 import { JsonRpcTransportHandler, ServerCallContext, validateVersion } from '@a2a-js/sdk/server';
-import { parseJsonBody } from '@belay/platform';
+import { beginEventStream, parseJsonBody } from '@belay/platform';
 import { isJsonObject, type Json, type JsonObject, messageOf } from '@belay/workflow-model';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
@@ -75,14 +75,7 @@ async function sendEvents(reply: FastifyReply, events: AsyncIterable<unknown>, e
   const { raw } = reply;
   try {
     for await (const event of events) {
-      if (!raw.headersSent) {
-        reply.hijack();
-        raw.writeHead(200, {
-          'content-type': 'text/event-stream',
-          'cache-control': 'no-store',
-          'x-accel-buffering': 'no',
-        });
-      }
+      if (!raw.headersSent) beginEventStream(reply);
       if (raw.write(`data: ${JSON.stringify(event)}\n\n`) || raw.destroyed) continue;
       const waiting = new AbortController();
       await Promise.race(['drain', 'close'].map((name) => once(raw, name, waiting))).finally(() => waiting.abort());

@@ -1,20 +1,17 @@
-import { randomUUID } from 'node:crypto';
-import { Authenticator, bearerOf } from '@belay/auth';
+import { bearerOf } from '@belay/auth';
 import { DEFAULT_NAMESPACE, requireScope } from '@belay/runtime';
 import { BelayError } from '@belay/workflow-model';
 import type { FastifyInstance } from 'fastify';
 import type { Infrastructure } from '../nest/infrastructure.ts';
+import { createAuthenticator } from '../serving/create-authenticator.ts';
 import { sendProblem } from '../serving/problem.ts';
 import { addReadings } from './readings.ts';
 
 /** `/metrics` checks its key itself, since a worker or a scheduler has nothing else that does. */
 export function serveMetrics(server: FastifyInstance, infrastructure: Infrastructure): void {
-  const { settings, stores } = infrastructure;
   const { metrics } = infrastructure.observer;
   if (!metrics) return;
-  // A process that was given no first admin key accepts only the keys in the database.
-  const adminKey = settings.adminKey ?? randomUUID();
-  const authenticator = new Authenticator(adminKey, stores.keys, settings.limits.requestsPerSecond, settings.oidc);
+  const authenticator = createAuthenticator(infrastructure);
   const read = addReadings(metrics, infrastructure);
   server.get('/metrics', { config: { isPublic: true } }, async (request, reply) => {
     try {

@@ -1,7 +1,7 @@
 import 'reflect-metadata';
 import type { Logger } from '@belay/runtime';
 import { messageOf } from '@belay/workflow-model';
-import { type DynamicModule, type LoggerService, Module, Logger as NestLogger, type Type } from '@nestjs/common';
+import { type LoggerService, Module, Logger as NestLogger, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyReply } from 'fastify';
@@ -15,7 +15,7 @@ import { PlatformModule } from './platform.module.ts';
 
 /** One of Belay's apps, as the command composes them. */
 export interface App {
-  readonly module: Type | DynamicModule;
+  readonly module: Type;
   /** Throws if the app cannot work with these settings. Called before anything is started. */
   check?(settings: Settings): Promise<void> | void;
   /** Sets up the HTTP server before it listens. */

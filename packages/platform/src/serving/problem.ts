@@ -6,42 +6,8 @@ import { errorCodes, type FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { Infrastructure } from '../nest/infrastructure.ts';
 import { bodyLimitOf } from './body-parser.ts';
+import { PROBLEM_STATUSES } from './problem-statuses.ts';
 import { challengeOf } from './protected-resource.ts';
-
-const STATUSES = new Map(
-  Object.entries({
-    bad_request: 400,
-    bad_signature: 401,
-    unauthorized: 401,
-    forbidden: 403,
-    not_found: 404,
-    item_closed: 409,
-    needs_one_run: 409,
-    not_retryable: 409,
-    out_of_order: 409,
-    run_ended: 409,
-    session_in_use: 409,
-    workflow_exists: 409,
-    revision_changed: 412,
-    too_large: 413,
-    contains_secret: 422,
-    idempotency_key_reused: 422,
-    invalid_cases: 422,
-    invalid_request: 422,
-    invalid_input: 422,
-    invalid_output: 422,
-    invalid_workflow: 422,
-    upgrade_required: 426,
-    rate_limited: 429,
-    too_many_held_calls: 429,
-    too_many_streams: 429,
-    server_down: 502,
-    database_unavailable: 503,
-    issuer_unavailable: 503,
-    server_stopping: 503,
-    webhook_unavailable: 503,
-  }),
-);
 
 export const problemSchema = z
   .object({
@@ -78,7 +44,7 @@ export function sendProblem(reply: FastifyReply, error: unknown, infrastructure:
 }
 
 export function describeProblem(error: unknown, { logger, secrets, settings }: Infrastructure): Problem {
-  const known = error instanceof BelayError ? STATUSES.get(error.code) : undefined;
+  const known = error instanceof BelayError ? PROBLEM_STATUSES.get(error.code) : undefined;
   if (error instanceof BelayError && known) {
     const { code, message, diagnostics } = error;
     return {

@@ -29,6 +29,7 @@ import {
 } from '@belay/runtime';
 import type { Provider } from '@nestjs/common';
 import { Infrastructure } from '../nest/infrastructure.ts';
+import { createAuthenticator } from './create-authenticator.ts';
 import { workflowUseCases } from './workflow-use-cases.ts';
 
 const WIRED = Symbol('use cases');
@@ -58,16 +59,12 @@ const USE_CASES = [
 ];
 
 /** The runtime knows nothing of Nest. Its use cases are wired by hand, and each is then injectable by its class. */
-export function useCases(adminKey: string): Provider[] {
+export function useCases(): Provider[] {
   const wire = (infrastructure: Infrastructure, plans: PlanCache, signals: Signals): object[] => {
     const { settings, stores, bus, signingKeys, observer: telemetry } = infrastructure;
     const { limits } = settings;
     const { inputBytes } = limits;
-    const { catalog, secrets, idempotency, checker, registry, offerings } = workflowUseCases(
-      infrastructure,
-      plans,
-      adminKey,
-    );
+    const { catalog, secrets, idempotency, checker, registry, offerings } = workflowUseCases(infrastructure, plans);
     const watcher = new RunWatcher(bus);
     const runs = new Runs(stores.runs, plans, signals, watcher, idempotency);
     const launcher = new Launcher({
@@ -88,7 +85,7 @@ export function useCases(adminKey: string): Provider[] {
     const tools = new CallableTools(catalog, settings.servers);
     return [
       tools,
-      new Authenticator(adminKey, stores.keys, limits.requestsPerSecond, settings.oidc),
+      createAuthenticator(infrastructure),
       new Chats(launcher, catalog, limits.document),
       new Executions({ store: stores.runs, plans, launcher, idempotency, watcher }),
       new GuideCalls({

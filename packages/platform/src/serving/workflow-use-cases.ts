@@ -10,9 +10,9 @@ import {
 import type { Infrastructure } from '../nest/infrastructure.ts';
 
 /** What it takes to check and publish workflows. A worker needs it too, for the skills. */
-export function workflowUseCases({ settings, stores, bus }: Infrastructure, plans: PlanCache, adminKey: string) {
+export function workflowUseCases({ settings, stores, bus }: Infrastructure, plans: PlanCache) {
   const catalog = new LiveCatalog(bus, settings);
-  const secrets = new SecretGuard([...settings.secrets, adminKey]);
+  const secrets = new SecretGuard([...settings.secrets, settings.adminKey ?? '']);
   const idempotency = new Idempotency(stores.idempotency);
   const checker = new WorkflowChecker(catalog, settings.limits.document, settings.allow, secrets);
   const registry = new Registry(stores.workflows, plans, checker, idempotency);

@@ -12,10 +12,10 @@ import {
   Report,
 } from '@belay/workflow-model';
 import { z } from 'zod';
+import { complain, type FileReading } from './file-reading.ts';
 import { connectionSchema } from './schema.ts';
 import { readSettingsFile, resolvePath } from './settings-file.ts';
 import { readTransport } from './transport.ts';
-import type { ServerFile } from './variables.ts';
 
 /** Where the various programs keep their servers. */
 const PLACES = [['mcpServers'], ['servers'], ['mcp', 'servers'], ['mcp.servers']];
@@ -36,7 +36,7 @@ const importedSchema = connectionSchema.extend({
 
 /** Adds the servers of the `index`th imported file. A name that is taken is not even read, so it can be overridden. */
 export function importServers(
-  parent: ServerFile,
+  parent: FileReading,
   path: string,
   index: number,
   servers: Map<string, ServerSettings | undefined>,
@@ -44,7 +44,7 @@ export function importServers(
   const name = resolvePath(parent.folder, path);
   const read = readSettingsFile(name);
   if ('unreadable' in read) {
-    parent.checking.report.error(parent.checking.document.locate(['import', index]), {
+    complain(parent, ['import', index], {
       code: 'bad_import',
       message: `The imported file ${name} ${read.unreadable}.`,
       hint: 'Correct the path, which is relative to this file, or remove it.',
@@ -56,7 +56,7 @@ export function importServers(
   const checking: Checking = { document: read.document, report: new Report(name), unknownKeys: 'ignore' };
   const folder = dirname(name);
   const workspaceFolder = EDITOR_FOLDERS.includes(basename(folder)) ? dirname(folder) : parent.folder;
-  const file: ServerFile = { ...parent, checking, folder, workspaceFolder };
+  const file: FileReading = { ...parent, checking, folder, workspaceFolder };
   for (const { at, entries } of findServers(checking)) {
     for (const [server, entry] of Object.entries(entries)) {
       if (servers.has(server) || isSwitchedOff(checking, entry, [...at, server])) continue;
@@ -89,7 +89,7 @@ function isSwitchedOff(checking: Checking, entry: Json, at: DocumentPath): boole
   return switches === undefined || switches.disabled || !switches.enabled;
 }
 
-function readServer(file: ServerFile, entry: Json, at: DocumentPath): ServerSettings | undefined {
+function readServer(file: FileReading, entry: Json, at: DocumentPath): ServerSettings | undefined {
   const written = checkShape(file.checking, importedSchema, entry, at);
   if (written === undefined) return undefined;
   const url = written.url ?? written.serverUrl ?? written.httpUrl;

@@ -1,11 +1,11 @@
 import type { AgentSettings } from '@belay/runtime';
 import type { z } from 'zod';
+import type { FileReading } from './file-reading.ts';
 import type { agentSchema } from './schema.ts';
 import { readHeaders, readUrl } from './transport.ts';
-import type { ServerFile } from './variables.ts';
 
 export function readAgents(
-  file: ServerFile,
+  file: FileReading,
   written: Record<string, z.output<typeof agentSchema>>,
 ): Map<string, AgentSettings> {
   return new Map(

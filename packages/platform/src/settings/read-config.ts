@@ -11,6 +11,7 @@ import type {
 import { DEFAULT_POOL, isPooled } from '@belay/runtime';
 import { type Checking, checkShape, type Diagnostic, type Document, Report } from '@belay/workflow-model';
 import type { z } from 'zod';
+import { complain, type FileReading } from './file-reading.ts';
 import { importServers } from './import-servers.ts';
 import { readAgents } from './read-agents.ts';
 import { readIssuers } from './read-issuers.ts';
@@ -21,7 +22,6 @@ import { readServices } from './read-services.ts';
 import { readLimits, readTools } from './read-tools.ts';
 import { type serverSchema, settingsSchema } from './schema.ts';
 import { readTransport } from './transport.ts';
-import type { ServerFile } from './variables.ts';
 
 export interface Config {
   readonly values: z.output<typeof settingsSchema>;
@@ -45,7 +45,7 @@ export function defaultConfig(errors: readonly Diagnostic[] = []): Config {
 export function readConfig(
   name: string,
   document: Document,
-  surroundings: Pick<ServerFile, 'env' | 'needsVariables' | 'secrets'> & {
+  surroundings: Pick<FileReading, 'env' | 'needsVariables' | 'secrets'> & {
     readonly pools: readonly string[];
     readonly sendsNotices: boolean;
   },
@@ -54,7 +54,7 @@ export function readConfig(
   const values = checkShape(checking, settingsSchema, document.value);
   if (values === undefined) return defaultConfig(checking.report.findings().errors);
 
-  const file: ServerFile = { ...surroundings, checking, folder: dirname(name), workspaceFolder: dirname(name) };
+  const file: FileReading = { ...surroundings, checking, folder: dirname(name), workspaceFolder: dirname(name) };
   // A server with errors still holds its name, so that an imported one does not take its place.
   const claimed = new Map<string, ServerSettings | undefined>();
   for (const [server, written] of Object.entries(values.mcp_servers)) {
@@ -75,7 +75,7 @@ export function readConfig(
   };
 }
 
-function readServer(file: ServerFile, name: string, written: WrittenServer): ServerSettings | undefined {
+function readServer(file: FileReading, name: string, written: WrittenServer): ServerSettings | undefined {
   const transport = readTransport(file, written, ['mcp_servers', name]);
   if (transport === undefined) return undefined;
   const server = {
@@ -88,7 +88,7 @@ function readServer(file: ServerFile, name: string, written: WrittenServer): Ser
     tools: readTools(written.tools),
   };
   if (!server.perRun || !isPooled(server)) return server;
-  file.checking.report.error(file.checking.document.locate(['mcp_servers', name, 'connection']), {
+  complain(file, ['mcp_servers', name, 'connection'], {
     code: 'bad_server',
     message:
       'A per_run server cannot have a "pool", "max_concurrent" or "rate_limit": its calls stay on the run\'s own worker.',

@@ -2,10 +2,11 @@ import { findModel, findProvider, type ModelSettings, type ProviderSettings } fr
 import type { DocumentPath, Problem } from '@belay/workflow-model';
 import type { z } from 'zod';
 import type { Environment } from './environment.ts';
+import { complain, type FileReading } from './file-reading.ts';
 import type { modelsSchema, providerSchema } from './schema.ts';
 import type { Secrets } from './secrets.ts';
 import { readUrl } from './transport.ts';
-import { expandVariables, type ServerFile } from './variables.ts';
+import { expandVariables } from './variables.ts';
 
 type WrittenProvider = z.output<typeof providerSchema>;
 type Key = Pick<ProviderSettings, 'apiKey' | 'keyVariable'>;
@@ -39,7 +40,7 @@ export function builtInModels(env: Environment, secrets: Secrets): ModelSettings
   return { moderation: 'openai', aliases: new Map(), providers, zaiModel: env.ZAI_MODEL_ID?.trim() || 'glm-4' };
 }
 
-export function readModels(file: ServerFile, written: z.output<typeof modelsSchema>): ModelSettings {
+export function readModels(file: FileReading, written: z.output<typeof modelsSchema>): ModelSettings {
   const builtIn = builtInModels(file.env, file.secrets);
   const providers = new Map(builtIn.providers);
   for (const [name, provider] of Object.entries(written.providers)) {
@@ -58,7 +59,7 @@ export function readModels(file: ServerFile, written: z.output<typeof modelsSche
 }
 
 function readProvider(
-  file: ServerFile,
+  file: FileReading,
   name: string,
   written: WrittenProvider,
   builtIn?: ProviderSettings,
@@ -101,7 +102,7 @@ function readProvider(
 }
 
 /** A variable that is not set is no error here: it stops only what needs this provider. */
-function readKey(file: ServerFile, written: string, at: DocumentPath): Key {
+function readKey(file: FileReading, written: string, at: DocumentPath): Key {
   const unbraced = /^\$([A-Z_][A-Z\d_]*)$/.exec(written.trim())?.[1];
   if (unbraced !== undefined) {
     const message = `Without braces, the text $${unbraced} itself would be sent as the key.`;
@@ -114,18 +115,18 @@ function readKey(file: ServerFile, written: string, at: DocumentPath): Key {
   return { apiKey, ...(keyVariable && { keyVariable }) };
 }
 
-function checkNames(file: ServerFile, settings: ModelSettings): void {
+function checkNames(file: FileReading, settings: ModelSettings): void {
   const check = (name: string | undefined, find: typeof findModel | typeof findProvider, ...at: string[]) => {
     const found = name === undefined ? undefined : find(settings, name);
     // A variable that is not set has been reported already, or is not needed.
     if (found === undefined || !('hint' in found) || found.message.includes('${')) return;
-    file.checking.report.error(file.checking.document.locate(['models', ...at]), { code: 'unknown_model', ...found });
+    complain(file, ['models', ...at], { code: 'unknown_model', ...found });
   };
   check(settings.default, findModel, 'default');
   check(settings.moderation, findProvider, 'moderation');
   for (const alias of settings.aliases.keys()) check(alias, findModel, 'aliases', alias);
 }
 
-function refuse({ checking }: ServerFile, at: DocumentPath, problem: Omit<Problem, 'code'>): void {
-  checking.report.error(checking.document.locate(at, 'key'), { code: 'bad_provider', ...problem });
+function refuse(file: FileReading, at: DocumentPath, problem: Omit<Problem, 'code'>): void {
+  complain(file, at, { code: 'bad_provider', ...problem }, 'key');
 }

@@ -1,11 +1,12 @@
 import { isSoundSecret, type NoticeSettings, SECRET_RULE } from '@belay/runtime';
 import type { z } from 'zod';
+import { complain, type FileReading } from './file-reading.ts';
 import type { noticeSchema } from './schema.ts';
 import { readUrl } from './transport.ts';
-import { expandVariables, type ServerFile } from './variables.ts';
+import { expandVariables } from './variables.ts';
 
 export function readNotices(
-  file: ServerFile,
+  file: FileReading,
   written: Record<string, z.output<typeof noticeSchema>>,
 ): Map<string, NoticeSettings> {
   return new Map(
@@ -19,13 +20,13 @@ export function readNotices(
   );
 }
 
-function readSecret(file: ServerFile, written: string, at: readonly string[]): string {
+function readSecret(file: FileReading, written: string, at: readonly string[]): string {
   const secret = expandVariables(file, written, at);
   // A variable that is not set stays as it was written, and has been reported where that matters.
   if (secret === written && written.includes('${')) return secret;
   file.secrets.add(secret);
   if (!isSoundSecret(secret)) {
-    file.checking.report.error(file.checking.document.locate(at), {
+    complain(file, at, {
       code: 'bad_secret',
       message: `A notice's secret must be ${SECRET_RULE}.`,
       hint: 'Make one with: echo "whsec_$(openssl rand -base64 32)"',

@@ -1,17 +1,18 @@
 import { DEFAULT_NAMESPACE, type OidcSettings } from '@belay/runtime';
 import type { z } from 'zod';
+import { complain, type FileReading } from './file-reading.ts';
 import type { oidcSchema } from './schema.ts';
 import { readUrl } from './transport.ts';
-import { expandVariables, type ServerFile } from './variables.ts';
+import { expandVariables } from './variables.ts';
 
 const AT = ['auth', 'oidc'];
 
-export function readOidc(file: ServerFile, written: z.output<typeof oidcSchema>): OidcSettings {
+export function readOidc(file: FileReading, written: z.output<typeof oidcSchema>): OidcSettings {
   const { issuer, audience, jwks_url: keys, namespace, namespace_claim: claim } = written;
   if (namespace !== undefined && claim !== undefined) {
     const message = 'Tokens get their namespace from "namespace" or from "namespace_claim", not both.';
     const problem = { code: 'bad_issuer', message, hint: 'Remove one.' };
-    file.checking.report.error(file.checking.document.locate([...AT, 'namespace']), problem);
+    complain(file, [...AT, 'namespace'], problem);
   }
   return {
     issuer: readUrl(file, issuer, AT, 'issuer'),

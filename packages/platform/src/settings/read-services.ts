@@ -1,11 +1,12 @@
 import { BUILT_IN_SERVERS, type ServiceSettings } from '@belay/runtime';
-import { type DocumentPath, suggest } from '@belay/workflow-model';
+import { type DocumentPath, didYouMean } from '@belay/workflow-model';
 import type { z } from 'zod';
+import { complain, type FileReading } from './file-reading.ts';
 import { readTools } from './read-tools.ts';
 import type { serviceSchema } from './schema.ts';
 import { resolvePath } from './settings-file.ts';
 import { readHeaders, readUrl } from './transport.ts';
-import { expandVariables, type ServerFile } from './variables.ts';
+import { expandVariables } from './variables.ts';
 
 type WrittenService = z.output<typeof serviceSchema>;
 
@@ -13,7 +14,7 @@ const BINDINGS = ['mcp_server', 'url', 'module'] as const;
 
 /** `servers` names the configured and the imported servers. */
 export function readServices(
-  file: ServerFile,
+  file: FileReading,
   written: Record<string, WrittenService>,
   servers: readonly string[],
 ): Map<string, ServiceSettings> {
@@ -26,7 +27,7 @@ export function readServices(
 }
 
 function readService(
-  file: ServerFile,
+  file: FileReading,
   written: WrittenService,
   at: DocumentPath,
   servers: readonly string[],
@@ -51,16 +52,14 @@ function readService(
     return refuse(file, at, 'This service has no "mcp_server", "url" or "module".', 'Add the one that reaches it.');
   }
   if (servers.includes(server)) return { ...shared, kind: 'mcp', server };
-  const near = suggest(server, servers);
-  file.checking.report.error(file.checking.document.locate([...at, 'mcp_server']), {
+  complain(file, [...at, 'mcp_server'], {
     code: 'unknown_server',
     message: `There is no server "${server}".`,
-    hint: near === undefined ? 'Define it under mcp_servers.' : `Did you mean "${near}"?`,
+    hint: didYouMean(server, servers) ?? 'Define it under mcp_servers.',
   });
   return undefined;
 }
 
-function refuse({ checking }: ServerFile, at: DocumentPath, message: string, hint: string): undefined {
-  checking.report.error(checking.document.locate(at, 'key'), { code: 'bad_service', message, hint });
-  return undefined;
+function refuse(file: FileReading, at: DocumentPath, message: string, hint: string): undefined {
+  return complain(file, at, { code: 'bad_service', message, hint }, 'key');
 }

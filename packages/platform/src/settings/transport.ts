@@ -2,14 +2,15 @@ import type { ServerTransport } from '@belay/runtime';
 import type { DocumentPath } from '@belay/workflow-model';
 import type { z } from 'zod';
 import { isHttpUrl } from './environment.ts';
+import { complain, type FileReading } from './file-reading.ts';
 import type { connectionSchema } from './schema.ts';
 import { resolvePath } from './settings-file.ts';
-import { expandVariables, type ServerFile } from './variables.ts';
+import { expandVariables } from './variables.ts';
 
 type Connection = z.output<typeof connectionSchema> & { readonly transport?: ServerTransport['kind'] };
 
 /** Undefined after an error. */
-export function readTransport(file: ServerFile, written: Connection, at: DocumentPath): ServerTransport | undefined {
+export function readTransport(file: FileReading, written: Connection, at: DocumentPath): ServerTransport | undefined {
   const { command, url, transport } = written;
   if (command !== undefined && url !== undefined) {
     return refuse(file, at, 'This server has both a "command" and a "url".', 'Keep one of them.');
@@ -29,7 +30,7 @@ export function readTransport(file: ServerFile, written: Connection, at: Documen
   return refuse(file, at, `A server on ${transport} needs a "${needed}".`, 'Add it, or change the transport.');
 }
 
-function readStdio(file: ServerFile, written: Connection & { command: string }, at: DocumentPath): ServerTransport {
+function readStdio(file: FileReading, written: Connection & { command: string }, at: DocumentPath): ServerTransport {
   const command = expandVariables(file, written.command, [...at, 'command']);
   const args = (written.args ?? []).map((text, index) => expandVariables(file, text, [...at, 'args', index]));
   file.secrets.addArguments(args);
@@ -43,7 +44,7 @@ function readStdio(file: ServerFile, written: Connection & { command: string }, 
   };
 }
 
-export function readUrl(file: ServerFile, written: string, at: DocumentPath, key = 'url'): string {
+export function readUrl(file: FileReading, written: string, at: DocumentPath, key = 'url'): string {
   const url = expandVariables(file, written, [...at, key]).trim();
   if (!isHttpUrl(url) && !url.includes('${')) {
     refuse(file, [...at, key], 'This is not an HTTP address.', 'Write it as http://HOST:PORT/PATH or https://...');
@@ -53,7 +54,7 @@ export function readUrl(file: ServerFile, written: string, at: DocumentPath, key
 }
 
 export function readHeaders(
-  file: ServerFile,
+  file: FileReading,
   written: Connection['headers'],
   at: DocumentPath,
 ): Record<string, string> {
@@ -69,7 +70,7 @@ export function readHeaders(
 }
 
 function readEntries(
-  file: ServerFile,
+  file: FileReading,
   written: Connection['env'],
   at: DocumentPath,
   validName: RegExp,
@@ -90,7 +91,7 @@ function readEntries(
 
 /** Other programs' files often carry such keys, so they are refused only where unknown ones are. */
 function refuseStrays(
-  file: ServerFile,
+  file: FileReading,
   written: Connection,
   at: DocumentPath,
   keys: readonly (keyof Connection)[],
@@ -103,7 +104,6 @@ function refuseStrays(
   }
 }
 
-function refuse({ checking }: ServerFile, at: DocumentPath, message: string, hint: string): undefined {
-  checking.report.error(checking.document.locate(at, 'key'), { code: 'bad_server', message, hint });
-  return undefined;
+function refuse(file: FileReading, at: DocumentPath, message: string, hint: string): undefined {
+  return complain(file, at, { code: 'bad_server', message, hint }, 'key');
 }

@@ -1,42 +1,30 @@
 import { homedir } from 'node:os';
 import { basename, sep } from 'node:path';
-import type { Checking, DocumentPath, Problem } from '@belay/workflow-model';
-import type { Environment } from './environment.ts';
-import type { Secrets } from './secrets.ts';
-
-/** What the servers of one file are read with. */
-export interface ServerFile {
-  readonly checking: Checking;
-  readonly folder: string;
-  readonly workspaceFolder: string;
-  readonly env: Environment;
-  /** False for commands that start no server: a variable that is not set then stays as it was written. */
-  readonly needsVariables: boolean;
-  readonly secrets: Secrets;
-}
+import type { DocumentPath, Problem } from '@belay/workflow-model';
+import { complain, type FileReading } from './file-reading.ts';
 
 /**
  * Replaces `${NAME}`, `${NAME:-default}`, `${env:NAME}` and the editors' own variables. `$${` is a literal `${`.
  * What is put in is never expanded again. `key` names the entry of `env` or `headers` that the text belongs to.
  */
-export function expandVariables(file: ServerFile, text: string, path: DocumentPath, key?: string): string {
+export function expandVariables(file: FileReading, text: string, path: DocumentPath, key?: string): string {
   return text.replace(/\$\$\{|\$\{([^{}]*)\}/g, (written, body: string | undefined) => {
     if (body === undefined) return '${';
     const value = editorVariable(file, body) ?? environmentVariable(file, body, key);
     if (typeof value === 'string') return value;
-    if (file.needsVariables) file.checking.report.error(file.checking.document.locate(path), value);
+    if (file.needsVariables) complain(file, path, value);
     return written;
   });
 }
 
-function editorVariable({ workspaceFolder }: ServerFile, name: string): string | undefined {
+function editorVariable({ workspaceFolder }: FileReading, name: string): string | undefined {
   if (name === 'workspaceFolder' || name === 'workspaceRoot') return workspaceFolder;
   if (name === 'workspaceFolderBasename') return basename(workspaceFolder);
   if (name === 'userHome') return homedir();
   return name === 'pathSeparator' || name === '/' ? sep : undefined;
 }
 
-function environmentVariable({ env, secrets }: ServerFile, body: string, key: string | undefined): string | Problem {
+function environmentVariable({ env, secrets }: FileReading, body: string, key: string | undefined): string | Problem {
   const [, name, fallback] = /^\s*(?:env:)?([A-Za-z_]\w*)\s*(?::-(.*))?$/s.exec(body) ?? [];
   if (name === undefined) {
     return {

@@ -45,7 +45,7 @@ async function send(
       context.bus.publish([{ type: 'token', runId: caller.runId, id, path, attempt: command.attempt, text }]);
   };
   try {
-    const outcome = await prepared.send({
+    const ending = await prepared.send({
       arguments: fillEnvSlots(command.arguments, envSlots, (name) => env[name] ?? ''),
       idempotencyKey: `${origin?.run ?? caller.runId}/${origin?.path ?? path}`,
       origin,
@@ -57,9 +57,15 @@ async function send(
       onProgress,
       onText,
     });
+    const outcome = command.timeoutMs === undefined ? namingLimit(ending) : ending;
     if (mask && outcome.kind === 'result') onText(null);
     return outcome.usage ? { ...fitToRecord(setting, outcome), usage: outcome.usage } : fitToRecord(setting, outcome);
   } catch (error) {
     return fitToRecord(setting, { kind: 'interrupted', message: messageOf(error) });
   }
+}
+
+function namingLimit(outcome: CallOutcome): CallOutcome {
+  if (outcome.kind !== 'timed_out') return outcome;
+  return { ...outcome, message: `${outcome.message} Give the step a timeout, or raise limits.call_timeout.` };
 }

@@ -1,10 +1,9 @@
 import { hasScope, type Run, type WorkItem } from '@belay/runtime';
-import { BelayError } from '@belay/workflow-model';
+import { BelayError, parseJson } from '@belay/workflow-model';
 import { type InputRequiredResult, inputRequired } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import type { Connection } from '../transport/connection.ts';
 import { type Call, timeLeft } from './call.ts';
-import { fromJsonText } from './item-form.ts';
 import { applyReply, asInputRequests, ask, canBeAsked, questionsAbout, type Verdict } from './questions.ts';
 
 const MOST_ITEMS = 100;
@@ -78,7 +77,7 @@ export async function openItemsOf({ workItems, principal }: Connection, run: Run
 function stateOf({ context }: Call): State | undefined {
   const text = context.mcpReq.requestState();
   if (typeof text !== 'string') return undefined;
-  const state = stateSchema.safeParse(fromJsonText(text)).data;
+  const state = stateSchema.safeParse(parseJson(text)).data;
   if (state) return state;
   throw new BelayError(
     'invalid_request',

@@ -1,5 +1,4 @@
-import type { Infrastructure } from '@belay/platform';
-import { describeProblem } from '@belay/platform';
+import { describeProblem, type Infrastructure } from '@belay/platform';
 import { type CallToolResult, ProtocolError, ProtocolErrorCode, type Tool } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 

@@ -1,15 +1,13 @@
 import { parseJsonText } from '@belay/platform';
 import { hasScope, ITEM_STATUSES, jsonValue } from '@belay/runtime';
 import { isJsonObject, type Json, schemaProblems, splitJob } from '@belay/workflow-model';
-import type { CallToolResult, Tool, ToolAnnotations } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import { invalidRequest } from '../../http/validation.pipe.ts';
 import { type Call, timeLeft } from '../calls/call.ts';
 import { fromJsonText } from '../calls/item-form.ts';
 import { reportProgress } from '../calls/progress.ts';
-import { jsonSchemaOf, outputSchemaOf, toolResult } from '../calls/results.ts';
 import { caseShape, caseStateOf, caseStateShape, itemsSchema, viewItem } from './case-views.ts';
-import { cursorSchema, PAGE_SIZE } from './paging.ts';
+import { defineTool } from './define-tool.ts';
+import { cursorSchema, nextCursorOf, PAGE_SIZE } from './paging.ts';
 
 /** A workflow can do anything that its tools can, and launching it twice does it twice. */
 export const MAY_DO_ANYTHING = {
@@ -29,37 +27,7 @@ const caseId = z.string().describe('From launch_case or a run_ tool.');
 const cursor = cursorSchema.optional().describe('The nextCursor of the page before.');
 const nextCursor = z.string().optional().describe('Present if there is more.');
 
-interface CaseTool {
-  readonly definition: Tool;
-  call(call: Call, given: Record<string, unknown>): Promise<CallToolResult>;
-}
-
-function tool<Input extends z.ZodRawShape, Output extends z.ZodRawShape>(
-  facts: {
-    name: string;
-    title: string;
-    description: string;
-    annotations: ToolAnnotations;
-    input: Input;
-    output: Output;
-  },
-  work: (call: Call, given: z.output<z.ZodObject<Input>>) => Promise<z.input<z.ZodObject<Output>>>,
-): CaseTool {
-  const { input, output, ...labels } = facts;
-  const schema = z.strictObject(input);
-  return {
-    definition: { ...labels, inputSchema: jsonSchemaOf(schema, 'input'), outputSchema: outputSchemaOf(output) },
-    async call(call, given) {
-      // Models often fill an argument that they do not need with null.
-      const meant = Object.entries(given).filter(([name, value]) => value !== null || name === 'outputData');
-      const parsed = schema.safeParse(Object.fromEntries(meant));
-      if (!parsed.success) throw invalidRequest(parsed.error.issues);
-      return toolResult(await work(call, parsed.data));
-    },
-  };
-}
-
-const launchCase = tool(
+const launchCase = defineTool(
   {
     name: 'launch_case',
     title: 'Launch a case',
@@ -88,7 +56,7 @@ const launchCase = tool(
   },
 );
 
-const cancelCase = tool(
+const cancelCase = defineTool(
   {
     name: 'cancel_case',
     title: 'Cancel a case',
@@ -103,7 +71,7 @@ const cancelCase = tool(
   },
 );
 
-const getCaseState = tool(
+const getCaseState = defineTool(
   {
     name: 'get_case_state',
     title: "Get a case's state",
@@ -128,7 +96,7 @@ const getCaseState = tool(
   },
 );
 
-const listSpecifications = tool(
+const listSpecifications = defineTool(
   {
     name: 'list_specifications',
     title: 'List specifications',
@@ -149,19 +117,19 @@ const listSpecifications = tool(
     },
   },
   async ({ offerings, principal }, { cursor: after }) => {
-    const { items, next } = await offerings.list(principal, { limit: PAGE_SIZE, after });
-    const specifications = items.map(({ id, name, description, revision, inputSchema }) => ({
+    const page = await offerings.list(principal, { limit: PAGE_SIZE, after });
+    const specifications = page.items.map(({ id, name, description, revision, inputSchema }) => ({
       specificationId: id,
       name,
       description,
       revision,
       inputSchema,
     }));
-    return { specifications, ...(next !== null && { nextCursor: next }) };
+    return { specifications, ...nextCursorOf(page) };
   },
 );
 
-const getWorkItems = tool(
+const getWorkItems = defineTool(
   {
     name: 'get_workitems',
     title: 'Get open work items',
@@ -176,12 +144,12 @@ const getWorkItems = tool(
   async ({ workItems, runs, principal }, { caseId: id, cursor: after }) => {
     // A wrong id must not pass for a case with nothing open.
     const runId = id === undefined ? undefined : (await runs.get(principal, id)).id;
-    const { items, next } = await workItems.list(principal, { runId, status: 'open', limit: PAGE_SIZE, after });
-    return { workItems: items.map(viewItem), ...(next !== null && { nextCursor: next }) };
+    const page = await workItems.list(principal, { runId, status: 'open', limit: PAGE_SIZE, after });
+    return { workItems: page.items.map(viewItem), ...nextCursorOf(page) };
   },
 );
 
-const completeWorkItem = tool(
+const completeWorkItem = defineTool(
   {
     name: 'complete_workitem',
     title: 'Answer a work item',

@@ -1,11 +1,10 @@
 import { hash } from 'node:crypto';
+import { keepAlive } from '@belay/platform';
 import { BelayError } from '@belay/workflow-model';
 import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import { takeReply } from '../calls/questions.ts';
 import { announceChanges, type Exchange, onAbort, readBody, readMessages } from './exchange.ts';
 
-/** Proxies close a connection that stays silent. */
-const KEEP_ALIVE_MS = 15_000;
 /** Time for the calls that a stopping gateway has cut short to tell their case ids. */
 const LAST_REPLIES_MS = 500;
 
@@ -23,10 +22,9 @@ export async function openSseStream(exchange: Exchange): Promise<void> {
   await announceChanges(exchange, server);
   const { raw } = reply.hijack();
   raw.setHeader('x-accel-buffering', 'no');
-  const keepAlive = setInterval(() => raw.writableNeedDrain || raw.write(':\n\n'), KEEP_ALIVE_MS);
+  keepAlive(raw);
   onAbort(signal, () => {
     closeMailbox();
-    clearInterval(keepAlive);
     setTimeout(() => void server.close(), LAST_REPLIES_MS);
   });
   await server.connect(transport);

@@ -3,16 +3,14 @@ import { Launcher, Offerings, type Principal, Registry, Runs, WorkItems } from '
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
+import { waitSeconds } from '../../http/query-values.ts';
 import { checkOrigin } from './check-origin.ts';
 import type { ServerFactory, UseCases } from './connection.ts';
 import type { Exchange } from './exchange.ts';
 import { ListChanges } from './list-changes.ts';
 
 export const mcpQuery = z.object({
-  wait: z.coerce
-    .number()
-    .min(0)
-    .max(3600)
+  wait: waitSeconds
     // The official clients give up after 60.
     .default(45)
     .describe(

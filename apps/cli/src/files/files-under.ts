@@ -1,0 +1,18 @@
+import { readdir, stat } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { isOffLimits, type Settings } from '@belay/platform/settings';
+
+export async function isFolder(path: string): Promise<boolean> {
+  return (await stat(path).catch(() => null))?.isDirectory() ?? false;
+}
+
+/** At any depth, in order of their names. */
+export async function* filesUnder(folder: string, settings: Settings): AsyncGenerator<string> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+  for (const entry of entries.toSorted((a, b) => (a.name < b.name ? -1 : 1))) {
+    const path = join(folder, entry.name);
+    if (isOffLimits(resolve(path), settings)) continue;
+    if (entry.isDirectory()) yield* filesUnder(path, settings);
+    else if (entry.isFile() || entry.isSymbolicLink()) yield path;
+  }
+}

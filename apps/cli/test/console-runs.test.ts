@@ -137,11 +137,39 @@ test('on a phone, the inbox approves with changed arguments, rejects, and settle
   expect(['refund', 'wipe', 'wire'].map((label) => ledger.calls(label).length)).toEqual([1, 0, 1]);
 });
 
+test('on a phone, no page or table is wider than the screen, and what is chosen comes into view', async () => {
+  const workflow = { ...chain(node('wide', 'echo', { value: 'x '.repeat(2000) })), name: 'Narrow' };
+  await api.ok('POST', '/workflows', workflow);
+  await withKey(['read', 'approve'], { roles: ['finance'] });
+  const { id } = await api.run(workflow);
+  const page = await open(`/runs/${id}`, { viewport: { width: 390, height: 800 } });
+  const isOnScreen = async (role, name) => {
+    const { x, y, width } = await page.getByRole(role, { name }).first().boundingBox();
+    return x >= 0 && x + width <= 390 && y >= 0 && y < 600;
+  };
+  await nodeIs(page, 'wide', 'completed');
+  expect(await isOnScreen('tabpanel', 'graph')).toBe(true);
+  await page.locator('[data-step="wide"]').click();
+  await eventually(async () => expect(await isOnScreen('heading', 'wide')).toBe(true));
+
+  for (const [path, role, name] of [
+    ['/runs', 'table', 'Runs'],
+    ['/workflows', 'table', 'Workflows'],
+    ['/keys', 'table', 'Keys'],
+    ['/workflows/narrow', 'button', 'Tidy up'],
+    ['/workflows/narrow?view=revisions', 'group', 'Differences'],
+  ]) {
+    await page.goto(`${api.url}/console${path}`);
+    expect([path, await isOnScreen(role, name)]).toEqual([path, true]);
+    expect(await page.evaluate('content.scrollWidth <= content.clientWidth')).toBe(true);
+  }
+});
+
 test("a run's page approves it and answers its question with a form from the schema", async () => {
-  const address = { type: 'object', properties: { city: { type: 'string' } }, required: ['city'] };
+  const address = { type: 'object', properties: { city: { type: 'string', minLength: 2 } }, required: ['city'] };
   const properties = {
     address: { $ref: '#/$defs/address' },
-    sizes: { type: 'array', items: { type: 'number' } },
+    sizes: { type: 'array', items: { type: 'number', maximum: 9 } },
     speed: { enum: ['slow', 'fast'] },
   };
   const schema = { type: 'object', properties, required: ['address'], $defs: { address } };
@@ -156,8 +184,15 @@ test("a run's page approves it and answers its question with a form from the sch
   await page.getByRole('heading', { name: HTML }).waitFor();
   await press(page, 'Approve');
   await nodeIs(page, 'where', 'waiting');
+  await page.getByLabel('city').fill('O');
+  await page.getByText('Enter at least 2 characters.').waitFor();
+  // The server's refusal of either would be a console error, and fail the test.
+  await press(page, 'Send the answer');
   await page.getByLabel('city').fill('Oslo');
   await press(page, 'Add an item');
+  await page.getByLabel('sizes 1').fill('25');
+  await page.getByText('Enter at most 9.').waitFor();
+  await press(page, 'Send the answer');
   await page.getByLabel('sizes 1').fill('2.5');
   await page.getByLabel('speed').selectOption('fast');
   await press(page, 'Send the answer');

@@ -1,4 +1,5 @@
 import { useSyncExternalStore } from 'react';
+import { attempt } from './attempt.ts';
 
 /** A text in local storage that every tab follows. Where storage is refused, it lasts as long as the page. */
 export function storedValue(name: string) {
@@ -7,13 +8,6 @@ export function storedValue(name: string) {
   const change = (next: string | null) => {
     value = next;
     for (const listener of listeners) listener();
-  };
-  const attempt = (work: () => void) => {
-    try {
-      work();
-    } catch {
-      // The copy in memory serves.
-    }
   };
   const load = () => attempt(() => change(localStorage.getItem(name)));
   const subscribe = (listener: () => void) => {

@@ -7,12 +7,12 @@ import {
   Controls,
   type Edge,
   type EdgeProps,
-  MarkerType,
   ReactFlow,
   useReactFlow,
 } from '@xyflow/react';
 import { LocateFixed } from 'lucide-react';
 import { memo, use, useMemo } from 'react';
+import { ARROW } from './arrow.ts';
 import { layOut, type Point } from './layout.ts';
 import { type Outline, outlinePlan } from './outline.ts';
 import { MarksContext, NODE_SIZE, type NodeMarks, type StepFlowNode, StepNode } from './step-node.tsx';
@@ -22,6 +22,7 @@ const MOST_DRAWN = { nodes: 1000, edges: 3000 };
 /** A larger graph opens on its first steps, at a size that can be read. */
 const MOST_FITTED = 30;
 const FIRST_SCREEN = 1000;
+const ERROR_ARROW = { ...ARROW, color: '#d9727a' };
 
 type RoutedEdge = Edge<{ route: readonly Point[] }, 'routed'>;
 
@@ -122,8 +123,10 @@ function draw({ nodes, edges }: Outline): { nodes: StepFlowNode[]; edges: Routed
       target,
       ariaLabel: `${source} leads to ${target}${onError ? ' if it fails' : ''}`,
       data: { route: routes[index] ?? [] },
-      markerEnd: { type: MarkerType.ArrowClosed, width: 14, height: 14, color: onError ? '#d9727a' : '#9092a1' },
-      style: onError ? { stroke: '#d9727a', strokeDasharray: '4 4' } : { stroke: '#9092a1', strokeOpacity: 0.7 },
+      markerEnd: onError ? ERROR_ARROW : ARROW,
+      style: onError
+        ? { stroke: ERROR_ARROW.color, strokeDasharray: '4 4' }
+        : { stroke: ARROW.color, strokeOpacity: 0.7 },
     })),
   };
 }

@@ -8,7 +8,8 @@ import { useSession } from '../api/session.ts';
 import { SchemaForm } from '../schema-form/schema-form.tsx';
 import { Button } from '../ui/button.tsx';
 import { Input } from '../ui/fields.tsx';
-import { type Call, DataView } from './item-data.tsx';
+import { Form } from '../ui/form.tsx';
+import type { Call } from './item-data.tsx';
 
 export interface AnswerProps {
   readonly item: WorkItem;
@@ -29,7 +30,7 @@ export function ApprovalForm({ call, onAnswer }: AnswerProps) {
   const changed = isEditing && !jsonEquals(edited, call?.arguments) ? { arguments: edited ?? {} } : undefined;
   const noted: Record<string, string> = comment.trim() ? { comment } : {};
   return (
-    <Form onSubmit={() => onAnswer({ approved: true, ...noted, ...changed })}>
+    <Form className="space-y-3" onSubmit={() => onAnswer({ approved: true, ...noted, ...changed })}>
       {isEditing && <SchemaForm label="Make the call with" schema={schema} value={edited} onChange={setEdited} />}
       <Comment value={comment} onChange={setComment} />
       <Buttons>
@@ -61,7 +62,7 @@ export function InputForm({ item, onAnswer }: AnswerProps) {
   const isForObject = typeof item.schema === 'object' && item.schema !== null && 'properties' in item.schema;
   const [value, setValue] = useState<Json | undefined>(isForObject ? {} : undefined);
   return (
-    <Form onSubmit={() => onAnswer(value ?? null)}>
+    <Form className="space-y-3" onSubmit={() => onAnswer(value ?? null)}>
       <SchemaForm label="Your answer" schema={item.schema} value={value} onChange={setValue} />
       <Buttons>
         <Button type="submit" variant="primary">
@@ -103,7 +104,7 @@ export function ResolutionForm({ item, onAnswer }: AnswerProps) {
     ...(comment.trim() && { comment }),
   };
   return (
-    <Form onSubmit={() => onAnswer(answer)}>
+    <Form className="space-y-3" onSubmit={() => onAnswer(answer)}>
       <fieldset className="space-y-2">
         <legend className="font-medium">
           {isUnknown ? 'Check in the other system what happened, then choose' : 'What should happen now?'}
@@ -143,30 +144,6 @@ export function ResolutionForm({ item, onAnswer }: AnswerProps) {
         </Button>
       </Buttons>
     </Form>
-  );
-}
-
-export function Answer({ item: { status, completed_by: by, output } }: { readonly item: WorkItem }) {
-  if (status !== 'completed')
-    return (
-      <p className="text-muted-foreground">
-        {status === 'expired' ? 'Its time ran out.' : 'It no longer needs an answer.'}
-      </p>
-    );
-  return <DataView title={by === null ? 'Settled by a late result' : `Answered by ${by}`} value={output} />;
-}
-
-function Form({ onSubmit, children }: { readonly onSubmit: () => void; readonly children: ReactNode }) {
-  return (
-    <form
-      className="space-y-3"
-      onSubmit={(event) => {
-        event.preventDefault();
-        onSubmit();
-      }}
-    >
-      {children}
-    </form>
   );
 }
 

@@ -5,7 +5,7 @@ import { useState } from 'react';
 import { Link } from 'react-router';
 import { MOST_ITEMS, openItemsQuery, take, workflowsQuery } from '../api/queries.ts';
 import { useSession } from '../api/session.ts';
-import { shortId } from '../runs/run-status.tsx';
+import { shortId } from '../runs/wording.ts';
 import { Page } from '../ui/page.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { ItemCard } from './item-card.tsx';

@@ -9,7 +9,7 @@ import { Badge } from '../ui/badge.tsx';
 import { Section } from '../ui/facts.tsx';
 import { ErrorNotice, Notice } from '../ui/states.tsx';
 import { Ago } from '../ui/time.tsx';
-import { Answer, ApprovalForm, InputForm, ResolutionForm } from './answer-forms.tsx';
+import { ApprovalForm, InputForm, ResolutionForm } from './answer-forms.tsx';
 import { callOf, DataView } from './item-data.tsx';
 
 const KINDS = {
@@ -18,6 +18,11 @@ const KINDS = {
   unknown_outcome: { label: 'Unknown outcome', tone: 'danger', icon: CircleHelp, Form: ResolutionForm },
   escalation: { label: 'Escalation', tone: 'danger', icon: TriangleAlert, Form: ResolutionForm },
 } as const;
+
+/** The button that was pressed may be a long form away from the refusal. */
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
+}
 
 interface ItemCardProps {
   readonly item: WorkItem;
@@ -75,7 +80,11 @@ export function ItemCard({ item: listed, isGone = false, origin, className }: It
       ) : (
         item.data !== null && <DataView title="Details" value={item.data} />
       )}
-      <ErrorNotice error={answer.error} />
+      {answer.error && (
+        <div ref={reveal} className="scroll-m-4">
+          <ErrorNotice error={answer.error} />
+        </div>
+      )}
       {!isOpen ? (
         <div role="status">
           <Answer item={item} />
@@ -89,6 +98,16 @@ export function ItemCard({ item: listed, isGone = false, origin, className }: It
       )}
     </article>
   );
+}
+
+function Answer({ item: { status, completed_by: by, output } }: { readonly item: WorkItem }) {
+  if (status !== 'completed')
+    return (
+      <p className="text-muted-foreground">
+        {status === 'expired' ? 'Its time ran out.' : 'It no longer needs an answer.'}
+      </p>
+    );
+  return <DataView title={by === null ? 'Settled by a late result' : `Answered by ${by}`} value={output} />;
 }
 
 /** Saves filling in a form that the server would refuse. */

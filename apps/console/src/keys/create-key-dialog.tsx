@@ -6,6 +6,7 @@ import { CodeBlock } from '../ui/code.tsx';
 import { Dialog, DialogActions } from '../ui/dialog.tsx';
 import { Section } from '../ui/facts.tsx';
 import { Field, Input } from '../ui/fields.tsx';
+import { Form } from '../ui/form.tsx';
 import { ErrorNotice } from '../ui/states.tsx';
 
 const SCOPES: readonly [Scope, string][] = [
@@ -57,13 +58,7 @@ export function CreateKeyDialog({ onCreated, onClose }: Readonly<Record<'onCreat
   }
   return (
     <Dialog title="New key" onClose={onClose}>
-      <form
-        className="space-y-4"
-        onSubmit={(event) => {
-          event.preventDefault();
-          create.mutate();
-        }}
-      >
+      <Form className="space-y-4" onSubmit={() => create.mutate()}>
         <Field label="Name" required hint="Shown wherever the key acts.">
           {(control) => <Input {...control} {...bind('name')} required />}
         </Field>
@@ -84,7 +79,7 @@ export function CreateKeyDialog({ onCreated, onClose }: Readonly<Record<'onCreat
             </label>
           ))}
         </fieldset>
-        <Field label="Roles" hint="Parted by commas. A step's approvers may name them.">
+        <Field label="Roles" hint="Separate them with commas. A step's approvers may name them.">
           {(control) => <Input {...control} {...bind('roles')} />}
         </Field>
         {me.namespace === 'default' && (
@@ -97,7 +92,7 @@ export function CreateKeyDialog({ onCreated, onClose }: Readonly<Record<'onCreat
             Create the key
           </Button>
         </DialogActions>
-      </form>
+      </Form>
     </Dialog>
   );
 }

@@ -32,7 +32,11 @@ export default function Keys() {
               Give each person and program a key of its own, so that runs and approvals show who acted.
             </Empty>
           ) : (
-            <Table label="Keys" columns={['Name', 'Scopes', 'Roles', 'Namespace', 'Created', '']}>
+            <Table
+              label="Keys"
+              className="max-sm:[&_tr>:nth-child(n+3):not(:last-child)]:hidden"
+              columns={['Name', 'Scopes', 'Roles', 'Namespace', 'Created', '']}
+            >
               {all.map((key) => (
                 <tr key={key.id}>
                   <td className="min-w-32 font-medium wrap-anywhere">{key.name}</td>

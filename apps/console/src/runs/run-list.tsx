@@ -2,9 +2,10 @@ import type { RunStatus, RunSummary } from '@belay/client';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Activity, Play, SearchX } from 'lucide-react';
 import { lazy, Suspense, useState } from 'react';
-import { Link, useSearchParams } from 'react-router';
+import { Link } from 'react-router';
 import { take, workflowsQuery } from '../api/queries.ts';
 import { useSession } from '../api/session.ts';
+import { useAddress } from '../shell/use-address.ts';
 import { Button, LinkButton } from '../ui/button.tsx';
 import { Select } from '../ui/fields.tsx';
 import { Page } from '../ui/page.tsx';
@@ -12,7 +13,8 @@ import { Empty, Loaded } from '../ui/states.tsx';
 import { Table } from '../ui/table.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { Ago, Elapsed } from '../ui/time.tsx';
-import { StatusBadge, shortId } from './run-status.tsx';
+import { StatusBadge } from './run-status.tsx';
+import { shortId } from './wording.ts';
 
 const StartRunDialog = lazy(async () => ({ default: (await import('./start-run-dialog.tsx')).StartRunDialog }));
 
@@ -35,7 +37,7 @@ const PERIODS = [
 /** The filters are in the address, so a view can be bookmarked: `?status=failed&workflow=ID&since=day`. */
 export default function RunList() {
   const { client, can } = useSession();
-  const [params, setParams] = useSearchParams();
+  const [params, change] = useAddress();
   const [most, setMost] = useState(PAGE);
   const [isStarting, setStarting] = useState(false);
   const group = GROUPS.find(({ id }) => id === params.get('status'));
@@ -57,9 +59,9 @@ export default function RunList() {
     ...(runs.data ?? []).map((run) => run.workflow_id),
     ...(workflow ? [workflow] : []),
   ]);
-  const filter = (name: string, value: string) => {
+  const filter = (changes: Readonly<Record<string, string>>) => {
     setMost(PAGE);
-    setParams([...new Map(params).set(name, value)].filter(([, given]) => given));
+    change(changes, { push: true });
   };
   const start = can('run') && (
     <Button variant="primary" onClick={() => setStarting(true)}>
@@ -71,7 +73,7 @@ export default function RunList() {
       <Empty
         icon={SearchX}
         title="No run matches"
-        action={<Button onClick={() => setParams({})}>Clear the filters</Button>}
+        action={<Button onClick={() => filter({ status: '', workflow: '', since: '' })}>Clear the filters</Button>}
       >
         Try another status, workflow or period.
       </Empty>
@@ -91,14 +93,14 @@ export default function RunList() {
           label="Status"
           tabs={GROUPS}
           value={group?.id ?? ''}
-          onChange={(id) => filter('status', id)}
+          onChange={(id) => filter({ status: id })}
           className="mr-auto max-w-full overflow-x-auto"
         />
         <Select
           aria-label="Workflow"
           className="w-48"
           value={workflow ?? ''}
-          onChange={({ target }) => filter('workflow', target.value)}
+          onChange={({ target }) => filter({ workflow: target.value })}
         >
           <option value="">All workflows</option>
           {[...ids].map((id) => (
@@ -111,7 +113,7 @@ export default function RunList() {
           aria-label="Period"
           className="w-36"
           value={period?.id ?? ''}
-          onChange={({ target }) => filter('since', target.value)}
+          onChange={({ target }) => filter({ since: target.value })}
         >
           {PERIODS.map(({ id, label }) => (
             <option key={id} value={id}>
@@ -126,7 +128,11 @@ export default function RunList() {
             nothing
           ) : (
             <>
-              <Table label="Runs" columns={['Workflow', 'Status', 'Started', 'Duration', 'By', 'Run']}>
+              <Table
+                label="Runs"
+                className="max-sm:[&_tr>:nth-child(n+4)]:hidden"
+                columns={['Workflow', 'Status', 'Started', 'Duration', 'By', 'Run']}
+              >
                 {found.slice(0, most).map((run) => (
                   <Row key={run.id} run={run} name={run.revision === null ? undefined : names.get(run.workflow_id)} />
                 ))}
@@ -156,7 +162,7 @@ function Row({ run, name }: { readonly run: RunSummary; readonly name: string | 
   const note = run.error?.message ?? (run.retry_of ? 'A retry' : run.parent_id ? 'A child run' : run.job);
   return (
     <tr className="h-13">
-      <td className="w-2/5 max-w-0 min-w-44 py-1!">
+      <td className="w-2/5 max-w-0 min-w-28 sm:min-w-44 py-1!">
         <Link to={`/runs/${run.id}`} className="block truncate font-medium after:absolute after:inset-0">
           {name ?? run.workflow_id}
         </Link>

@@ -1,27 +1,32 @@
 import type { Run } from '@belay/client';
 import { useQuery, useQueryClient } from '@tanstack/react-query';
-import { Ban, ChevronRight, RotateCcw, SearchX } from 'lucide-react';
+import { Ban, RotateCcw, SearchX } from 'lucide-react';
 import { lazy, Suspense, useCallback, useEffect, useMemo, useState } from 'react';
-import { Link, useParams, useSearchParams } from 'react-router';
+import { useParams } from 'react-router';
 import { openItemsQuery } from '../api/queries.ts';
 import { isRefusal } from '../api/query-client.ts';
 import { useSession } from '../api/session.ts';
 import { nodeOfStep } from '../diagram/outline.ts';
 import { ItemCard } from '../inbox/item-card.tsx';
+import { useAddress } from '../shell/use-address.ts';
+import { Breadcrumb } from '../ui/breadcrumb.tsx';
 import { Button, LinkButton } from '../ui/button.tsx';
 import { CodeBlock } from '../ui/code.tsx';
-import { Page, PageTitle } from '../ui/page.tsx';
+import { Page } from '../ui/page.tsx';
 import { Empty, ErrorNotice, Loaded, Loading, Notice } from '../ui/states.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { Ago, Elapsed } from '../ui/time.tsx';
+import { Log } from './log.tsx';
 import { markNodes } from './node-states.ts';
 import { CancelDialog, RetryDialog } from './run-actions.tsx';
 import { isFinal, type LiveStep } from './run-history.ts';
-import { RunOverview, Streams } from './run-overview.tsx';
+import { RunOverview } from './run-overview.tsx';
 import { StatusBadge } from './run-status.tsx';
 import { StepPanel } from './step-panel.tsx';
-import { Log, Timeline } from './timeline.tsx';
+import { Streams } from './streams.tsx';
+import { Timeline } from './timeline.tsx';
 import { useLiveRun } from './use-live-run.ts';
+import { describeDone } from './wording.ts';
 
 const PlanDiagram = lazy(async () => ({ default: (await import('../diagram/plan-diagram.tsx')).PlanDiagram }));
 
@@ -51,25 +56,13 @@ export default function RunPage() {
   );
 }
 
-/** The view and the chosen step are in the address, so they outlive a reload and can be shared. */
-function useSelection() {
-  const [params, setParams] = useSearchParams();
-  const [select] = useState(() => (changes: Record<string, string | undefined>) => {
-    const merged = new Map([...new URLSearchParams(location.search), ...Object.entries(changes)]);
-    setParams(
-      [...merged].flatMap(([name, value]): [string, string][] => (value ? [[name, value]] : [])),
-      { replace: true },
-    );
-  });
-  const view = VIEWS.find(({ id }) => id === params.get('view'))?.id ?? 'graph';
-  return { view, node: params.get('step'), path: params.get('path') ?? undefined, select };
-}
-
 function RunView({ run }: { readonly run: Run }) {
   const { client, can } = useSession();
   const queries = useQueryClient();
   const live = useLiveRun(run.id);
-  const { view, node, path, select } = useSelection();
+  const [params, select] = useAddress();
+  const view = VIEWS.find(({ id }) => id === params.get('view'))?.id ?? 'graph';
+  const [node, path] = [params.get('step'), params.get('path') ?? undefined];
   const [asking, setAsking] = useState<{ about: 'cancel' } | { about: 'retry'; from?: LiveStep }>();
   const hasEnded = isFinal(run.status);
   const workflow = useQuery({
@@ -92,26 +85,19 @@ function RunView({ run }: { readonly run: Run }) {
   );
   const selectStep = (step: LiveStep) => select({ step: nodeOfStep(format, step.id), path: step.path });
   const mayRetry = hasEnded && can('run') && run.parent_id === null;
-  const done = live.steps.filter(({ status, isPart }) => status === 'completed' && !isPart).length;
 
   return (
     <div className="flex flex-col lg:h-full">
-      <PageTitle>{name}</PageTitle>
       <header className="flex flex-wrap items-center gap-x-4 gap-y-2 border-b bg-card px-5 py-3">
         <div className="min-w-0 flex-1 basis-64">
-          <div className="flex items-center gap-1.5">
-            <Link to="/runs" className="text-muted-foreground hover:text-foreground">
-              Runs
-            </Link>
-            <ChevronRight className="size-3.5 shrink-0 text-muted-foreground" />
-            <h1 className="mr-1.5 truncate text-base font-semibold tracking-tight">{name}</h1>
+          <Breadcrumb section="Runs" to="/runs" title={name}>
             <span role="status" aria-label="Run status" className="flex">
               <StatusBadge status={run.status} />
             </span>
-          </div>
+          </Breadcrumb>
           <p className="mt-0.5 text-xs text-muted-foreground">
             Started <Ago at={run.created_at} /> by {run.started_by} ·{' '}
-            <Elapsed from={run.created_at} to={run.ended_at} /> · {done} {done === 1 ? 'step' : 'steps'} done
+            <Elapsed from={run.created_at} to={run.ended_at} /> · {describeDone(live.steps)}
           </p>
         </div>
         <Tabs label="View" tabs={VIEWS} value={view} onChange={(id) => select({ view: id })} />
@@ -159,22 +145,30 @@ function RunView({ run }: { readonly run: Run }) {
             </Loaded>
           )}
         </div>
-        <div className="relative space-y-5 overflow-y-auto bg-card p-5 max-lg:order-first max-lg:border-b lg:border-l">
-          {!hasEnded &&
-            items.data?.map((item) => <ItemCard key={item.id} item={item} className="border-warning/50 p-4 sm:p-4" />)}
-          <Streams steps={live.steps} />
-          {node === null ? (
-            <RunOverview run={run} onShowStep={(id) => selectNode({ id })} />
-          ) : (
-            <StepPanel
-              name={node}
-              visits={live.steps.filter(({ id }) => nodeOfStep(format, id) === node)}
-              path={path}
-              onSelect={selectStep}
-              onRetry={mayRetry ? (from) => setAsking({ about: 'retry', from }) : undefined}
-              onClose={() => select({ step: undefined, path: undefined })}
-            />
-          )}
+        {/* In one column, what needs a person comes before the view, and the details after it. */}
+        <div className="relative overflow-y-auto bg-card max-lg:contents lg:border-l">
+          <div className="space-y-5 bg-card p-5 empty:hidden max-lg:order-first max-lg:border-b lg:pb-0">
+            {!hasEnded &&
+              items.data?.map((item) => (
+                <ItemCard key={item.id} item={item} className="border-warning/50 p-4 sm:p-4" />
+              ))}
+            <Streams steps={live.steps} />
+          </div>
+          <div className="bg-card p-5 max-lg:border-t">
+            {node === null ? (
+              <RunOverview run={run} onShowStep={(id) => selectNode({ id })} />
+            ) : (
+              <StepPanel
+                key={node}
+                name={node}
+                visits={live.steps.filter(({ id }) => nodeOfStep(format, id) === node)}
+                path={path}
+                onSelect={selectStep}
+                onRetry={mayRetry ? (from) => setAsking({ about: 'retry', from }) : undefined}
+                onClose={() => select({ step: undefined, path: undefined })}
+              />
+            )}
+          </div>{' '}
         </div>
       </div>
       {asking?.about === 'cancel' && <CancelDialog run={run} onClose={() => setAsking(undefined)} />}

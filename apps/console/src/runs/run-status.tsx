@@ -1,4 +1,4 @@
-import type { RunStatus, RunSummary } from '@belay/client';
+import type { RunStatus } from '@belay/client';
 import { Ban, Check, Clock, Hand, LoaderCircle, X } from 'lucide-react';
 import { Badge } from '../ui/badge.tsx';
 
@@ -22,9 +22,3 @@ export function StatusBadge({ status }: { readonly status: RunStatus }) {
     </Badge>
   );
 }
-
-/** Ids that were made at about the same time start alike, so it is the end that tells them apart. */
-export const shortId = (id: string) => id.slice(-8);
-
-export const describeUsage = (usage: NonNullable<RunSummary['usage']>) =>
-  `${usage.input_tokens.toLocaleString('en')} tokens in, ${usage.output_tokens.toLocaleString('en')} out`;

@@ -9,6 +9,7 @@ import { SchemaForm } from '../schema-form/schema-form.tsx';
 import { Button, LinkButton } from '../ui/button.tsx';
 import { Dialog, DialogActions } from '../ui/dialog.tsx';
 import { Field, Select } from '../ui/fields.tsx';
+import { Form } from '../ui/form.tsx';
 import { ErrorNotice, Loaded, Notice } from '../ui/states.tsx';
 
 type Choice = { readonly workflow_id: string } | { readonly source: string };
@@ -108,13 +109,7 @@ function RunForm({
       />
     );
   return (
-    <form
-      className="space-y-4"
-      onSubmit={(event) => {
-        event.preventDefault();
-        launch.mutate();
-      }}
-    >
+    <Form className="space-y-4" onSubmit={() => launch.mutate()}>
       <div className="rounded-lg bg-muted px-3 py-2.5 wrap-anywhere">
         <p className="font-medium">{plan.name}</p>
         {plan.description && <p className="line-clamp-4 text-[13px] text-muted-foreground">{plan.description}</p>}
@@ -140,7 +135,7 @@ function RunForm({
           <Play /> Start run
         </Button>
       </DialogActions>
-    </form>
+    </Form>
   );
 }
 

@@ -1,4 +1,5 @@
 import { RotateCcw, X } from 'lucide-react';
+import { useEffect, useRef } from 'react';
 import { Badge } from '../ui/badge.tsx';
 import { Button } from '../ui/button.tsx';
 import { CodeBlock } from '../ui/code.tsx';
@@ -7,18 +8,13 @@ import { Select } from '../ui/fields.tsx';
 import { Notice } from '../ui/states.tsx';
 import { Elapsed } from '../ui/time.tsx';
 import type { LiveStep } from './run-history.ts';
-import { describeUsage, StatusBadge } from './run-status.tsx';
+import { StatusBadge } from './run-status.tsx';
+import { describeTarget, describeUsage } from './wording.ts';
 
 /** The timeline has the earlier ones. */
 const MOST_VISITS = 200;
-
-export function describeTarget({ target }: LiveStep): string | undefined {
-  if (!target) return undefined;
-  const { kind, ...names } = target;
-  const named = Object.values(names).filter((name) => typeof name === 'string');
-  const name = named.length > 0 ? named.join('.') : kind.replace('_', ' ');
-  return target.kind === 'tool' && target.dangerous ? `${name} (dangerous)` : name;
-}
+/** The panel then lies below the view in which its step was chosen. */
+const ONE_COLUMN = '(width < 64rem)';
 
 interface StepPanelProps {
   readonly name: string;
@@ -33,8 +29,12 @@ interface StepPanelProps {
 export function StepPanel({ name, visits, path, onSelect, onRetry, onClose }: StepPanelProps) {
   const step = visits.find((visit) => visit.path === path) ?? visits.findLast(({ isPart }) => !isPart);
   const choices = [...new Set([...(step && visits.length > MOST_VISITS ? [step] : []), ...visits.slice(-MOST_VISITS)])];
+  const panel = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (matchMedia(ONE_COLUMN).matches) panel.current?.scrollIntoView({ block: 'nearest' });
+  }, []);
   return (
-    <section aria-label="Step" className="space-y-4">
+    <section ref={panel} aria-label="Step" className="scroll-m-5 space-y-4">
       <header className="flex items-center gap-2">
         <h2 className="min-w-0 font-semibold wrap-anywhere">{name}</h2>
         {step && <StatusBadge status={step.status} />}

@@ -4,8 +4,8 @@ import { Badge } from '../ui/badge.tsx';
 import { LongList } from '../ui/long-list.tsx';
 import { formatDuration, useNow } from '../ui/time.tsx';
 import { STATE_OF_STEP } from './node-states.ts';
-import type { LiveStep, LogLine } from './run-history.ts';
-import { describeTarget } from './step-panel.tsx';
+import type { LiveStep } from './run-history.ts';
+import { describeTarget } from './wording.ts';
 
 const BARS = {
   running: 'bg-info',
@@ -14,7 +14,6 @@ const BARS = {
   failed: 'bg-danger',
   cancelled: 'bg-input',
 };
-const LEVELS = { info: '', warning: 'text-warning', error: 'text-danger' };
 
 interface TimelineProps {
   readonly run: Run;
@@ -40,7 +39,7 @@ export function Timeline({ run, steps, selected, onSelect }: TimelineProps) {
             type="button"
             aria-pressed={step.path === selected}
             onClick={() => onSelect(step)}
-            className="grid size-full grid-cols-[minmax(0,1fr)_minmax(0,1fr)_5rem] items-center gap-4 border-b px-5 text-left text-[13px] -outline-offset-2 hover:bg-muted aria-pressed:bg-primary-soft"
+            className="grid size-full grid-cols-[minmax(0,3fr)_minmax(0,1fr)_4rem] sm:grid-cols-[minmax(0,1fr)_minmax(0,1fr)_5rem] items-center gap-4 border-b px-5 text-left text-[13px] -outline-offset-2 hover:bg-muted aria-pressed:bg-primary-soft"
           >
             <span className="flex items-center gap-2" style={{ paddingLeft: Math.min(step.depth, 5) * 16 }}>
               <StateIcon state={STATE_OF_STEP[step.status]} />
@@ -64,42 +63,5 @@ export function Timeline({ run, steps, selected, onSelect }: TimelineProps) {
         );
       }}
     </LongList>
-  );
-}
-
-const clock = new Intl.DateTimeFormat('en-GB', {
-  hour: '2-digit',
-  minute: '2-digit',
-  second: '2-digit',
-  fractionalSecondDigits: 3,
-});
-
-export function Log({ lines, onSelect }: { readonly lines: readonly LogLine[] } & Pick<TimelineProps, 'onSelect'>) {
-  return (
-    <div className="h-full py-2">
-      <LongList label="Log" items={lines} rowHeight={26}>
-        {({ timestamp, step, level, message }) => (
-          <p className="flex h-full items-center gap-4 px-5 font-mono text-xs">
-            <time dateTime={timestamp} className="text-muted-foreground">
-              {clock.format(Date.parse(timestamp))}
-            </time>
-            {step ? (
-              <button
-                type="button"
-                className="h-full w-32 shrink-0 truncate text-left text-primary hover:underline"
-                onClick={() => onSelect(step)}
-              >
-                {step.id}
-              </button>
-            ) : (
-              <span className="w-32 shrink-0" />
-            )}
-            <span title={message} className={`truncate ${LEVELS[level]}`}>
-              {message}
-            </span>
-          </p>
-        )}
-      </LongList>
-    </div>
   );
 }

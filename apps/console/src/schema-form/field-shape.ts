@@ -12,6 +12,8 @@ export type FieldShape = Control & {
   readonly title: string | undefined;
   readonly description: string | undefined;
   readonly default: Json | undefined;
+  /** With its references followed. */
+  readonly schema: JsonObject;
 };
 
 /** How to ask for a value of this schema. Whatever no control suits is asked for as JSON. */
@@ -23,6 +25,7 @@ export function shapeOf(given: Json | undefined, root: Json): FieldShape {
     title: text(schema.title),
     description: text(schema.description),
     default: schema.default,
+    schema,
   };
 }
 

@@ -1,15 +1,18 @@
 import { type Json, jsonEquals, parseJson } from '@belay/workflow-model';
-import { use, useEffect, useState } from 'react';
+import { use, useState } from 'react';
 import { FormContext, plainText, type TextInputProps } from './form-context.tsx';
+import { useValidity } from './use-validity.ts';
 
 interface JsonInputProps extends Pick<TextInputProps, 'control' | 'path'> {
   readonly numeric: boolean;
+  /** What is wrong with the value that was last read. */
+  readonly unfit: string | undefined;
   readonly value: Json | undefined;
   readonly onChange: (value: Json | undefined) => void;
 }
 
 /** Text that cannot be read yet stays in the box, and keeps the form around it from being submitted. */
-export function JsonInput({ control, path, numeric, value, onChange }: JsonInputProps) {
+export function JsonInput({ control, path, numeric, unfit, value, onChange }: JsonInputProps) {
   const { renderText = plainText, isReference } = use(FormContext);
   const [draft, setDraft] = useState<{ text: string; value: Json | undefined; isBad: boolean }>();
   // A value that was changed from outside, as by an undo, replaces the draft.
@@ -17,12 +20,7 @@ export function JsonInput({ control, path, numeric, value, onChange }: JsonInput
   const written = typeof value === 'string' && isReference?.(value) ? value : (JSON.stringify(value, null, 2) ?? '');
   const fault = typed?.isBad ? (numeric ? 'Enter a number.' : 'This is not valid JSON. Text needs double quotes.') : '';
 
-  useEffect(() => {
-    const box = document.getElementById(control.id);
-    if (!(box instanceof HTMLTextAreaElement || box instanceof HTMLInputElement)) return undefined;
-    box.setCustomValidity(fault);
-    return () => box.setCustomValidity('');
-  }, [control.id, fault]);
+  useValidity(control.id, fault || unfit);
 
   const edit = (text: string) => {
     const parsed = parseJson(text);

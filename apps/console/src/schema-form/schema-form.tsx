@@ -2,10 +2,11 @@ import { isJsonList, isJsonObject, type Json, ownField } from '@belay/workflow-m
 import { Braces, Plus, X } from 'lucide-react';
 import { type ReactNode, use, useState } from 'react';
 import { Button } from '../ui/button.tsx';
-import { Field, RequiredMark, Select } from '../ui/fields.tsx';
+import { Field, RequiredMark } from '../ui/fields.tsx';
+import { boundsFault } from './bounds.ts';
+import { Control } from './control.tsx';
 import { canShow, type FieldShape, shapeOf, withField } from './field-shape.ts';
-import { type FieldPath, FormContext, type FormOptions, plainText, type TextInputProps } from './form-context.tsx';
-import { JsonInput } from './json-input.tsx';
+import { type FieldPath, FormContext, type FormOptions } from './form-context.tsx';
 
 /** Below this, a value that is not there yet is asked for as JSON. A schema may contain itself. */
 const DEEPEST_EMPTY = 2;
@@ -64,11 +65,13 @@ function SchemaField(props: FieldProps) {
       )}
     </span>
   );
+  // A form that is told its errors may hold references, whose values are not known yet.
+  const unfit = errorAt ? undefined : boundsFault(shape.schema, value);
   const notes = {
     label,
     required: required && path.length > 0,
     hint: shape.description,
-    error: errorAt?.(path),
+    error: errorAt?.(path) ?? unfit,
     aside,
   };
   if (isGroup && !isJson) {
@@ -95,40 +98,10 @@ function SchemaField(props: FieldProps) {
         <Control
           control={{ ...control, placeholder, required: notes.required && value === undefined }}
           shape={isJson ? { ...shape, kind: 'json' } : shape}
-          {...{ path, value, onChange }}
+          {...{ path, value, unfit, onChange }}
         />
       )}
     </Field>
-  );
-}
-
-type ControlProps = Pick<FieldProps, 'path' | 'value' | 'onChange'> & Pick<TextInputProps, 'control'>;
-
-function Control({ shape, ...props }: ControlProps & { readonly shape: FieldShape }) {
-  const { renderText = plainText } = use(FormContext);
-  const { control, path, value, onChange } = props;
-  if (shape.kind === 'text' || shape.kind === 'any')
-    return renderText({
-      control,
-      path,
-      value: typeof value === 'string' ? value : '',
-      onChange: (text) => onChange(text || undefined),
-    });
-  if (shape.kind !== 'choice') return <JsonInput {...props} numeric={shape.kind === 'number'} />;
-  const { placeholder, ...rest } = control;
-  return (
-    <Select
-      {...rest}
-      value={value === undefined ? '' : shape.options.indexOf(value)}
-      onChange={({ target }) => onChange(target.value === '' ? undefined : shape.options[Number(target.value)])}
-    >
-      <option value="">{placeholder === undefined ? 'Not set' : `Default (${placeholder})`}</option>
-      {shape.options.map((option, index) => (
-        <option key={index} value={index}>
-          {typeof option === 'string' ? option : JSON.stringify(option)}
-        </option>
-      ))}
-    </Select>
   );
 }
 

@@ -10,6 +10,7 @@ import { Badge } from '../ui/badge.tsx';
 import { Button } from '../ui/button.tsx';
 import { Card } from '../ui/card.tsx';
 import { CodeBlock } from '../ui/code.tsx';
+import { counted } from '../ui/counted.ts';
 import { Input } from '../ui/fields.tsx';
 import { Page } from '../ui/page.tsx';
 import { Empty, Loaded, Notice } from '../ui/states.tsx';
@@ -84,11 +85,7 @@ function ServerCard({
       <header className="flex items-center gap-2.5 px-4 py-3">
         <h2 className="truncate font-semibold">{name}</h2>
         <Badge tone={HEALTH[status].tone}>{HEALTH[status].label}</Badge>
-        {count !== null && (
-          <span className="ml-auto text-xs text-muted-foreground">
-            {count} {count === 1 ? 'tool' : 'tools'}
-          </span>
-        )}
+        {count !== null && <span className="ml-auto text-xs text-muted-foreground">{counted(count, 'tool')}</span>}
       </header>
       {status === 'up' ? (
         <Loaded query={tools} what="the tools">
@@ -122,12 +119,12 @@ function Tool({ tool: { name, description, inputSchema, annotations } }: { reado
   const required = requiredNames(inputSchema);
   return (
     <details className="group border-t">
-      <summary className="flex items-center gap-3 px-4 py-2 -outline-offset-2 hover:bg-muted/50">
+      <summary className="flex items-center gap-x-3 px-4 py-2 max-sm:flex-wrap -outline-offset-2 hover:bg-muted/50">
         <ChevronRight className="size-4 shrink-0 text-muted-foreground transition-transform group-open:rotate-90" />
-        <span className="max-w-2/3 min-w-44 shrink-0 font-mono text-xs/5.5 font-medium wrap-anywhere lg:min-w-64">
+        <span className="max-sm:flex-1 sm:max-w-2/3 sm:min-w-44 shrink-0 font-mono text-xs/5.5 font-medium wrap-anywhere lg:min-w-64">
           {name}
         </span>
-        <span className="min-w-0 flex-1 truncate text-[13px] text-muted-foreground group-open:whitespace-normal">
+        <span className="min-w-0 flex-1 truncate text-[13px] text-muted-foreground group-open:whitespace-normal max-sm:order-last max-sm:basis-full max-sm:pl-7">
           {description}
         </span>
         {annotations?.readOnlyHint === true ? (

@@ -15,7 +15,8 @@ const PAGES = [
   { path: 'inbox', Component: lazy(() => import('../inbox/inbox.tsx')) },
   { path: 'servers', Component: lazy(() => import('../servers/servers.tsx')) },
   { path: 'keys', Component: lazy(() => import('../keys/keys.tsx')) },
-  { path: 'workflows/*', Component: lazy(() => import('../editor/routes.tsx')) },
+  { path: 'workflows', Component: lazy(() => import('../editor/list/workflow-list.tsx')) },
+  { path: 'workflows/:id', Component: lazy(() => import('../editor/page/open-workflow.tsx')) },
 ];
 
 export function createRouter() {

@@ -8,6 +8,7 @@ import { type Session, SessionContext } from '../api/session.ts';
 import { Button } from '../ui/button.tsx';
 import { Card } from '../ui/card.tsx';
 import { Field, Input } from '../ui/fields.tsx';
+import { Form } from '../ui/form.tsx';
 import { PageTitle } from '../ui/page.tsx';
 import { ErrorNotice, Loading } from '../ui/states.tsx';
 import logo from './logo.svg';
@@ -61,13 +62,7 @@ function SignIn({ refused, onSubmit, children }: SignInProps) {
       <Card className="w-full max-w-sm p-8">
         <img src={logo} alt="" className="size-10" />
         <h1 className="mt-5 text-xl font-semibold tracking-tight">Sign in to Belay</h1>
-        <form
-          className="mt-5 grid gap-4"
-          onSubmit={(event) => {
-            event.preventDefault();
-            onSubmit(given.trim());
-          }}
-        >
+        <Form className="mt-5 grid gap-4" onSubmit={() => onSubmit(given.trim())}>
           {children}
           <Field
             label="API key"
@@ -88,7 +83,7 @@ function SignIn({ refused, onSubmit, children }: SignInProps) {
           <Button type="submit" variant="primary">
             Sign in
           </Button>
-        </form>
+        </Form>
         <p className="mt-5 text-xs/5 text-muted-foreground">
           If you started Belay, the first key is in <code>.belay/admin.key</code> or <code>BELAY_ADMIN_KEY</code>.
           Otherwise, ask an admin for one.

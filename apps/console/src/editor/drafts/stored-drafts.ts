@@ -1,4 +1,5 @@
 import { isJsonObject, parseJson } from '@belay/workflow-model';
+import { attempt } from '../../api/attempt.ts';
 import type { Subject } from '../addresses.ts';
 
 /** The revision that a draft started from. */
@@ -54,12 +55,4 @@ export function listDrafts(namespace: string): (StoredDraft & { subject: Subject
     const [kind, name = ''] = slot.slice(prefix.length).split('/');
     return draft ? [{ ...draft, slot, subject: kind === 'new' ? { key: name } : { id: name } }] : [];
   });
-}
-
-function attempt<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }

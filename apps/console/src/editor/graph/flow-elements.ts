@@ -1,11 +1,10 @@
-import { type Edge, MarkerType } from '@xyflow/react';
+import type { Edge } from '@xyflow/react';
+import { ARROW } from '../../diagram/arrow.ts';
 import type { NodeState } from '../../diagram/node-state.tsx';
 import type { Problem } from '../page/use-findings.ts';
 import type { Link } from './edits.ts';
 import { CARD_SIZE, describeCall, type Graph, isAgentCall, positionsOf } from './graph-document.ts';
 import type { CardNode } from './node-card.tsx';
-
-const ARROW = { type: MarkerType.ArrowClosed, width: 14, height: 14, color: '#9092a1' };
 
 export const idOf = ({ source, target }: Link) => encodeURIComponent(JSON.stringify([source, target]));
 

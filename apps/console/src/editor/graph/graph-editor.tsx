@@ -91,9 +91,10 @@ function Workbench({ draft, source, graph, tools, problems, run, onShowSource }:
     setSought(positionsOf(graph).get(id));
   };
   return (
-    <div className="flex min-h-0 min-w-4xl flex-1">
+    // Where three columns do not fit, the canvas comes first, then the form, then the tools.
+    <div className="flex min-h-0 flex-1 max-wide:flex-col max-wide:overflow-y-auto">
       <Palette {...tools} onAdd={addNext} />
-      <div className="flex min-w-0 flex-1 flex-col">
+      <div className="flex min-w-0 flex-1 flex-col max-wide:min-h-[55dvh]">
         {loss?.comments.some((comment) => !source.includes(comment) || loss.source === source) && (
           <Notice
             tone="warning"
@@ -125,7 +126,7 @@ function Workbench({ draft, source, graph, tools, problems, run, onShowSource }:
       </div>
       <section
         aria-label={node ? 'Node' : 'Workflow'}
-        className="relative w-80 shrink-0 overflow-auto border-l bg-card"
+        className="relative shrink-0 overflow-auto bg-card max-wide:border-y wide:w-80 wide:border-l"
       >
         {node ? (
           <NodePanel

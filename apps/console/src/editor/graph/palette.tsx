@@ -45,7 +45,10 @@ export const Palette = memo(function Palette({ catalog, error, onAdd }: PaletteP
   const found = groups.flatMap(({ entries }): Entry[] => entries);
   const best = found.find(({ name }) => isNamed(name)) ?? found[0];
   return (
-    <section aria-label="Tools" className="flex w-56 shrink-0 flex-col border-r bg-card">
+    <section
+      aria-label="Tools"
+      className="flex shrink-0 flex-col bg-card max-wide:order-last max-wide:h-96 wide:w-56 wide:border-r"
+    >
       <div className="relative p-3">
         <Search className="pointer-events-none absolute top-5.5 left-5.5 size-4 text-muted-foreground" />
         <Input

@@ -7,7 +7,7 @@ import { Card } from '../../ui/card.tsx';
 import { ConfirmDialog } from '../../ui/confirm-dialog.tsx';
 import { addressOf } from '../addresses.ts';
 import type { listDrafts } from '../drafts/stored-drafts.ts';
-import { Section } from './starting-points.tsx';
+import { Shelf } from './shelf.tsx';
 
 interface DraftListProps {
   readonly drafts: ReturnType<typeof listDrafts>;
@@ -25,7 +25,7 @@ export default function DraftList({ drafts, onDiscard }: DraftListProps) {
   );
   const [asking, setAsking] = useState<(typeof named)[number]>();
   return (
-    <Section title="Drafts in this browser">
+    <Shelf title="Drafts in this browser">
       <Card className="divide-y">
         {named.map((draft) => (
           <div key={draft.slot} className="relative flex items-center gap-3 px-4 py-2.5 hover:bg-muted/50">
@@ -56,7 +56,7 @@ export default function DraftList({ drafts, onDiscard }: DraftListProps) {
           onClose={() => setAsking(undefined)}
         />
       )}
-    </Section>
+    </Shelf>
   );
 }
 

@@ -1,31 +1,22 @@
 import { useQuery } from '@tanstack/react-query';
 import type { LucideIcon } from 'lucide-react';
-import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { useSession } from '../../api/session.ts';
 import { Loaded } from '../../ui/states.tsx';
 import { FORMATS } from '../formats.ts';
+import { Shelf } from './shelf.tsx';
 
 const GRID = 'grid gap-3 sm:grid-cols-2 lg:grid-cols-3';
 
-export function Section({ title, children }: { readonly title: string; readonly children: ReactNode }) {
-  return (
-    <section aria-label={title}>
-      <h2 className="mb-3 font-semibold">{title}</h2>
-      {children}
-    </section>
-  );
-}
-
 export function Blanks() {
   return (
-    <Section title="Start from scratch">
+    <Shelf title="Start from scratch">
       <div className={GRID}>
         {Object.entries(FORMATS).map(([format, { label, icon, summary }]) => (
           <Start key={format} query={{ format }} title={label} icon={icon} summary={summary} />
         ))}
       </div>
-    </Section>
+    </Shelf>
   );
 }
 
@@ -33,7 +24,7 @@ export function Samples({ kind, title }: { readonly kind: 'examples' | 'template
   const { client } = useSession();
   const query = useQuery({ queryKey: [kind], queryFn: () => client[kind].list(), staleTime: Number.POSITIVE_INFINITY });
   return (
-    <Section title={title}>
+    <Shelf title={title}>
       <Loaded query={query} what={`the ${kind}`}>
         {(samples) => (
           <div className={GRID}>
@@ -43,7 +34,7 @@ export function Samples({ kind, title }: { readonly kind: 'examples' | 'template
           </div>
         )}
       </Loaded>
-    </Section>
+    </Shelf>
   );
 }
 

@@ -15,8 +15,8 @@ import { Table } from '../../ui/table.tsx';
 import { Ago } from '../../ui/time.tsx';
 import { addressOf, newSubject } from '../addresses.ts';
 import { listDrafts, removeDraft, slotOf, writeDraft } from '../drafts/stored-drafts.ts';
-import { ImportButton } from '../files.tsx';
 import { FORMATS } from '../formats.ts';
+import { ImportButton } from '../import-button.tsx';
 import { Blanks, Samples } from './starting-points.tsx';
 
 const StartRunDialog = lazy(async () => ({
@@ -26,7 +26,7 @@ const DraftList = lazy(() => import('./draft-list.tsx'));
 
 const MOST_ROWS = 100;
 
-export function WorkflowList() {
+export default function WorkflowList() {
   const { client, me, can } = useSession();
   const navigate = useNavigate();
   const workflows = useQuery(workflowsQuery(client));
@@ -112,7 +112,11 @@ export function WorkflowList() {
           {(all) =>
             found?.length ? (
               <div>
-                <Table label="Workflows" columns={['Name', 'Format', 'Revision', 'Changed', '']}>
+                <Table
+                  label="Workflows"
+                  className="max-sm:[&_tr>:nth-child(n+2):not(:last-child)]:hidden"
+                  columns={['Name', 'Format', 'Revision', 'Changed', '']}
+                >
                   {found.slice(0, MOST_ROWS).map(row)}
                 </Table>
                 {found.length > MOST_ROWS && (

@@ -1,21 +1,21 @@
-import { looksLikeJson } from '@belay/workflow-model';
-import { ChevronRight, Download, Play, Redo2, Undo2 } from 'lucide-react';
+import { Play, Redo2, Undo2 } from 'lucide-react';
 import { lazy, Suspense, useEffect, useState, useSyncExternalStore } from 'react';
-import { Link, useSearchParams } from 'react-router';
 import { isRefusal } from '../../api/query-client.ts';
 import { useSession } from '../../api/session.ts';
 import { StartRunDialog } from '../../runs/start-run-dialog.tsx';
+import { useAddress } from '../../shell/use-address.ts';
 import { Badge } from '../../ui/badge.tsx';
+import { Breadcrumb } from '../../ui/breadcrumb.tsx';
 import { Button } from '../../ui/button.tsx';
-import { PageTitle } from '../../ui/page.tsx';
 import { ErrorNotice, Loading, Notice } from '../../ui/states.tsx';
 import { Tabs } from '../../ui/tabs.tsx';
 import type { Subject } from '../addresses.ts';
 import { Draft } from '../drafts/draft.ts';
 import { type Base, type StoredDraft, slotOf } from '../drafts/stored-drafts.ts';
-import { download, ImportButton } from '../files.tsx';
+import { ImportButton } from '../import-button.tsx';
 import { Revisions } from '../revisions/revisions.tsx';
 import { ConflictNotice } from './conflict-notice.tsx';
+import { ExportButton } from './export-button.tsx';
 import { RunBar, type TrialRun } from './run-bar.tsx';
 import { useCatalog } from './use-catalog.ts';
 import { type Problem, textOf, useFindings } from './use-findings.ts';
@@ -43,7 +43,7 @@ export function EditorPage({ subject, opening, head }: EditorPageProps) {
   const { me, can } = useSession();
   const [draft] = useState(() => new Draft(slotOf(me.namespace, subject), opening));
   const { source, base, past, future, isKept } = useSyncExternalStore(draft.subscribe, draft.get);
-  const [params, setParams] = useSearchParams();
+  const [params, change] = useAddress();
   const tools = useCatalog();
   const { plan, problems, isStale } = useFindings(source, tools.catalog);
   const save = useSave(subject, draft);
@@ -63,10 +63,6 @@ export function EditorPage({ subject, opening, head }: EditorPageProps) {
   const isRefused = head !== null && base !== null && head.revision !== base.revision && isConflict(save.error);
   const isInConflict = isRefused || (isBehind && source !== base.source && !isSaved);
   const isInvalid = isRefusal(save.error, 422) && problems.some(({ isError }) => isError);
-  const setParam = (key: string, value?: string) => {
-    const others = [...params].filter(([each]) => each !== key);
-    setParams(value === undefined ? others : [...others, [key, value]], { replace: true });
-  };
   const submit = () => {
     if (can('write') && !isSaved && !save.isPending) save.mutate(head ? base?.revision : undefined);
   };
@@ -81,19 +77,15 @@ export function EditorPage({ subject, opening, head }: EditorPageProps) {
 
   return (
     <div className="flex h-full min-h-120 flex-col">
-      <PageTitle>{name}</PageTitle>
       <header className="flex min-h-14 shrink-0 flex-wrap items-center gap-x-3 gap-y-2 border-b bg-card px-4 py-2">
-        <div className="flex min-w-0 flex-1 basis-64 items-center gap-1.5">
-          <Link to="/workflows" className="text-muted-foreground hover:text-foreground">
-            Workflows
-          </Link>
-          <ChevronRight className="size-3.5 shrink-0 text-muted-foreground" />
-          <h1 className="mr-1.5 truncate text-base font-semibold tracking-tight">{name}</h1>
-          <Badge role="status" aria-label="Saving" tone={isSaved ? 'neutral' : 'warning'}>
-            {isSaved ? `Revision ${head.revision}` : head ? 'Unsaved changes' : 'Not saved yet'}
-          </Badge>
+        <div className="min-w-0 flex-1 basis-64">
+          <Breadcrumb section="Workflows" to="/workflows" title={name}>
+            <Badge role="status" aria-label="Saving" tone={isSaved ? 'neutral' : 'warning'}>
+              {isSaved ? `Revision ${head.revision}` : head ? 'Unsaved changes' : 'Not saved yet'}
+            </Badge>
+          </Breadcrumb>
         </div>
-        {views.length > 1 && <Tabs label="View" tabs={views} value={view} onChange={(id) => setParam('view', id)} />}
+        {views.length > 1 && <Tabs label="View" tabs={views} value={view} onChange={(id) => change({ view: id })} />}
         <div className="flex">
           <Button variant="ghost" size="icon" aria-label="Undo" disabled={past.length === 0} onClick={draft.undo}>
             <Undo2 />
@@ -111,16 +103,7 @@ export function EditorPage({ subject, opening, head }: EditorPageProps) {
               draft.edit(text);
             }}
           />
-          <Button
-            variant="ghost"
-            size="icon"
-            aria-label="Export the file"
-            onClick={() =>
-              download(`${subject.id ?? plan?.id ?? 'workflow'}.${looksLikeJson(source) ? 'json' : 'yaml'}`, source)
-            }
-          >
-            <Download />
-          </Button>
+          <ExportButton name={subject.id ?? plan?.id ?? 'workflow'} source={source} />
         </div>
         {can('run') && (
           <Button onClick={() => setStarting(true)}>
@@ -165,7 +148,7 @@ export function EditorPage({ subject, opening, head }: EditorPageProps) {
           format={plan?.format ?? 'graph'}
           isOutdated={ranSource !== source}
           onProgress={setRun}
-          onClose={() => setParam('run')}
+          onClose={() => change({ run: undefined })}
         />
       )}
       <Suspense key={imports} fallback={<Loading what="the editor" />}>
@@ -174,7 +157,7 @@ export function EditorPage({ subject, opening, head }: EditorPageProps) {
             {...{ draft, source, tools, problems, run }}
             onShowSource={(at) => {
               setSpot(at);
-              setParam('view', 'source');
+              change({ view: 'source' });
             }}
           />
         )}
@@ -190,7 +173,7 @@ export function EditorPage({ subject, opening, head }: EditorPageProps) {
           onStarted={(id) => {
             setStarting(false);
             setRanSource(source);
-            setParam('run', id);
+            change({ run: id });
           }}
         />
       )}

@@ -1,7 +1,6 @@
 import { ChevronDown, CircleAlert, CircleCheck, TriangleAlert } from 'lucide-react';
+import { counted } from '../../ui/counted.ts';
 import type { Problem } from './use-findings.ts';
-
-const counted = (count: number, what: string) => (count > 0 ? [`${count} ${what}${count > 1 ? 's' : ''}`] : []);
 
 interface ProblemListProps {
   readonly problems: readonly Problem[];
@@ -10,7 +9,10 @@ interface ProblemListProps {
 
 export function ProblemList({ problems, onShow }: ProblemListProps) {
   const errors = problems.filter(({ isError }) => isError).length;
-  const summary = [...counted(errors, 'error'), ...counted(problems.length - errors, 'warning')].join(', ');
+  const warnings = problems.length - errors;
+  const summary = [errors && counted(errors, 'error'), warnings && counted(warnings, 'warning')]
+    .filter(Boolean)
+    .join(', ');
   return (
     <details open aria-label="Problems" className="group shrink-0 border-t bg-card text-xs">
       <summary className="flex h-9 items-center gap-2 px-3 font-medium focus-visible:-outline-offset-2">

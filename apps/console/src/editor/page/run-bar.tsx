@@ -6,6 +6,7 @@ import type { NodeState } from '../../diagram/node-state.tsx';
 import { markNodes } from '../../runs/node-states.ts';
 import { StatusBadge } from '../../runs/run-status.tsx';
 import { useLiveRun } from '../../runs/use-live-run.ts';
+import { describeDone } from '../../runs/wording.ts';
 import { Button } from '../../ui/button.tsx';
 import { ErrorNotice } from '../../ui/states.tsx';
 
@@ -32,8 +33,7 @@ export function RunBar({ id, format, isOutdated, onProgress, onClose }: RunBarPr
     return () => onProgress(undefined);
   }, [steps, format, onProgress]);
   const failed = status === 'failed' ? steps.findLast((step) => step.error) : undefined;
-  const done = steps.filter((step) => step.status === 'completed' && !step.isPart).length;
-  const news = failed ? `${failed.id}: ${failed.error?.message}` : `${done} ${done === 1 ? 'step' : 'steps'} done`;
+  const news = failed ? `${failed.id}: ${failed.error?.message}` : describeDone(steps);
   return (
     <>
       <div className="flex h-10 shrink-0 items-center gap-3 border-b bg-card px-4 text-[13px]">

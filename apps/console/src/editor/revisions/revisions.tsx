@@ -51,8 +51,11 @@ export function Revisions({ id, head, source, onRestore }: RevisionsProps) {
     </button>
   );
   return (
-    <div className="flex min-h-0 flex-1">
-      <section aria-label="Revisions" className="w-56 shrink-0 space-y-0.5 overflow-auto border-r bg-card p-2">
+    <div className="flex min-h-0 flex-1 max-lg:flex-col">
+      <section
+        aria-label="Revisions"
+        className="shrink-0 space-y-0.5 overflow-auto bg-card p-2 max-lg:max-h-36 max-lg:border-b lg:w-56 lg:border-r"
+      >
         {newest === DRAFT && entry(DRAFT, 'Your draft', 'In this browser only')}
         <Loaded query={list} what="the revisions">
           {(all) =>
@@ -70,7 +73,7 @@ export function Revisions({ id, head, source, onRestore }: RevisionsProps) {
           }
         </Loaded>
       </section>
-      <div className="flex min-w-0 flex-1 flex-col bg-card">
+      <div className="flex min-h-0 min-w-0 flex-1 flex-col bg-card">
         <div className="flex flex-wrap items-center gap-2 border-b px-4 py-2">
           <h2 className="font-semibold">{isDraft ? 'Your draft' : `Revision ${shown}`}</h2>
           <span className="text-muted-foreground">compared with</span>

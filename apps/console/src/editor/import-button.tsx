@@ -40,11 +40,3 @@ async function readFile(file: File): Promise<string> {
   if (fault) throw new BelayError('invalid_workflow', `${file.name}: ${fault.problem.message}`);
   return text;
 }
-
-export function download(name: string, text: string): void {
-  const link = document.createElement('a');
-  link.href = URL.createObjectURL(new Blob([text]));
-  link.download = name;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 10_000);
-}

@@ -91,6 +91,28 @@ test('tokens stream ahead of the result, and a cut turn is discarded and taken a
   expect(await query(database, "SELECT 1 FROM journal WHERE events || records LIKE '%A first try%'")).toEqual([]);
 });
 
+test('a listener that comes in the middle of a turn gets all its text, once and after its start', async () => {
+  const text = 'One half of the answer, and then the other.';
+  const rest = Promise.withResolvers();
+  model.script(() => ({ text, hold: rest.promise }));
+  const { id } = await api.launch(desk());
+  const headers = { authorization: `Bearer ${ADMIN_KEY}` };
+  const listen = async (onToken) => {
+    const response = await fetch(`${api.url}/runs/${id}/events`, { headers });
+    let stream = '';
+    for await (const piece of response.body.pipeThrough(new TextDecoderStream())) {
+      stream += piece;
+      if (stream.includes('"token"')) onToken();
+    }
+    const updates = [...stream.matchAll(/^data: (.*)$/gm)].map(([, data]) => JSON.parse(data));
+    const turn = updates.filter(({ path }) => path?.startsWith('ask/turn'));
+    return turn.map((update) => update.text ?? `<${update.type}>`).join('');
+  };
+  const begun = Promise.withResolvers();
+  const heard = await Promise.all([listen(begun.resolve), begun.promise.then(() => listen(rest.resolve))]);
+  expect(heard).toEqual([`<step_started>${text}<step_ended>`, `<step_started>${text}<step_ended>`]);
+});
+
 test('belay run shows the text as it comes, through a guardrail, a transfer and a handoff', async () => {
   model.script(async ({ instructions }) => {
     if (instructions !== 'Decide.') return { toolCalls: [{ name: 'transfer_to_boss' }] };

@@ -83,7 +83,7 @@ test('a failed run is found by its status and retried, without repeating what wa
   await eventually(() => expect(ledger.calls('reserve')).toHaveLength(2));
 });
 
-test("an agent's words show as they are written, and its run can be cancelled", async () => {
+test("an agent's words show as they are written and after a reload, and its run can be cancelled", async () => {
   const writer = steps('writer', { id: 'draft', type: 'agent', agent_id: 'author', prompt: 'Write.' });
   const workflow = { ...writer, agents: { author: { instructions: 'Be brief.' } } };
   const { id } = await api.launch({
@@ -94,6 +94,11 @@ test("an agent's words show as they are written, and its run can be cancelled", 
   await nodeIs(page, 'ready', 'running');
   ledger.release('writer');
   await page.getByRole('region', { name: 'draft is writing' }).getByText('First words').waitFor();
+  await page.reload();
+  await page
+    .getByRole('region', { name: 'draft is writing' })
+    .getByText(/^First words/)
+    .waitFor();
   await press(page, 'Cancel');
   await press(page, 'Cancel the run');
   await runIs(page, 'Cancelled');

@@ -53,6 +53,7 @@ export async function* followRun(
     else if (event.type !== 'signalled') hints.add(event);
     return event.type !== 'signalled';
   });
+  const missed = watcher.recentText.of(run.runId);
   let nextSeq = after.seq;
   let lookedAt = 0;
   while (!signal.aborted) {
@@ -62,8 +63,12 @@ export async function* followRun(
       for (const { seq, records } of entries) {
         for (const [index, record] of decodeRecords(records).entries()) {
           for (const update of hints.takeBefore(record)) yield { id: null, update };
-          if (seq > after.seq || index > after.index)
+          if (seq > after.seq || index > after.index) {
             yield { id: `${seq}.${index}`, update: viewRecord(run.runId, record) };
+            // A listener that is only now told of a step's start has had none of its text.
+            const earlier = record.type === 'step_started' && missed.get(record.path);
+            if (earlier) hints.addEarlier(earlier);
+          }
           if (record.type === 'run_status' && hasEnded(record.status)) return;
         }
         nextSeq = seq + 1;

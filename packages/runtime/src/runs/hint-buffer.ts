@@ -1,5 +1,6 @@
 import type { RunRecord } from '@belay/engine';
 import type { LiveEvent } from '../ports/live-bus.ts';
+import type { Token } from './recent-text.ts';
 import type { RunUpdate } from './run-update.ts';
 
 /** A listener that falls behind loses the oldest hints, so it costs a bounded amount of memory. */
@@ -38,6 +39,13 @@ export class HintBuffer {
     }
     if (this.#hints.length === 0) this.#oldestAt = performance.now();
     if (this.#hints.push({ timestamp: new Date().toISOString(), step, ...event }) > MOST_HINTS) this.#hints.shift();
+  }
+
+  /** Text from before this listener came, which goes ahead of all that it has heard since. */
+  addEarlier(earlier: Token): void {
+    const { runId: _, id: step, ...token } = earlier;
+    if (this.#hints.length === 0) this.#oldestAt = performance.now();
+    this.#hints.unshift({ timestamp: new Date().toISOString(), step, ...token });
   }
 
   takeAll(): RunUpdate[] {

@@ -1,4 +1,5 @@
 import type { LiveBus, LiveEvent } from '../ports/live-bus.ts';
+import { RecentText } from './recent-text.ts';
 
 /** Hints can be lost, so a watcher also looks for itself this often. */
 export const POLL_MS = 1000;
@@ -11,10 +12,12 @@ export interface Watch {
 
 /** Routes live events to the requests that are waiting on their runs. */
 export class RunWatcher {
+  readonly recentText = new RecentText();
   readonly #listeners = new Map<string, Set<(event: LiveEvent) => void>>();
 
   constructor(bus: LiveBus) {
     bus.subscribe((event) => {
+      this.recentText.hear(event);
       for (const listener of this.#listeners.get(event.runId) ?? []) listener(event);
     });
   }

@@ -1,6 +1,7 @@
-import { ADMIN_KEY, type BelayProcess, createLedger, Project, startPostgres, startRedis } from '@belay/testkit';
+import { type BelayProcess, createLedger, startRedis } from '@belay/testkit';
 import { HttpApi } from './http-api.ts';
 import { drive, figure } from './measure.ts';
+import { openRig } from './rig.ts';
 import { memoryMb } from './usage.ts';
 
 const ROLES = ['gateway', 'scheduler', 'worker'] as const;
@@ -33,14 +34,14 @@ const MIX = ['pooled', 'parent', 'asking', ...Array.from({ length: 17 }, () => '
 
 /** The memory of a cluster's processes over 100,000 runs. It fails if any of them keeps growing. */
 export async function memory(): Promise<void> {
-  const [postgres, redis, ledger] = [await startPostgres(), await startRedis(), createLedger()];
-  const project = await Project.create(
+  const ledger = createLedger();
+  const { project, close } = await openRig(
     {
       workflows: ['workflows'],
       mcp_servers: { tools: ledger.stdio, limited: { ...ledger.stdio, max_concurrent: 50 } },
       limits: { requests_per_second: 100_000 },
     },
-    { DATABASE_URL: postgres.url, REDIS_URL: redis.url, BELAY_ADMIN_KEY: ADMIN_KEY, BELAY_LOG_LEVEL: 'warn' },
+    { redis: await startRedis(), env: { BELAY_LOG_LEVEL: 'warn' } },
   );
   try {
     for (const [id, first] of Object.entries(FIRST_STEPS)) {
@@ -72,8 +73,8 @@ export async function memory(): Promise<void> {
     });
     if (grown.length > 0) throw new Error(`The ${grown.join(' and the ')} grew by more than ${MOST_GROWTH_MB} MB.`);
   } finally {
-    await project.dispose();
-    await Promise.all([ledger.dispose(), redis.stop(), postgres.stop()]);
+    await close();
+    await ledger.dispose();
   }
 }
 

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ADMIN_KEY, createLedger, Project, startPostgres, startRedis } from '@belay/testkit';
+import { createLedger, startRedis } from '@belay/testkit';
 import { HttpApi } from './http-api.ts';
 import { figure } from './measure.ts';
+import { openRig } from './rig.ts';
 
 const RUNS = 50;
 /** Longer than a lease, and than any client's first tries to reconnect. */
@@ -23,10 +24,10 @@ function workflow(server: string, label: string) {
 
 /** How long runs stand still after each kind of fault, with default settings and no process restarted. */
 export async function recovery(): Promise<void> {
-  const [postgres, redis, ledger] = [await startPostgres(), await startRedis(), createLedger()];
-  const env = { DATABASE_URL: postgres.url, REDIS_URL: redis.url, BELAY_ADMIN_KEY: ADMIN_KEY };
+  const [redis, ledger] = [await startRedis(), createLedger()];
   const { url } = await ledger.serve();
-  const project = await Project.create({ mcp_servers: { tools: { url }, far: { url, pool: 'far' } } }, env);
+  const settings = { mcp_servers: { tools: { url }, far: { url, pool: 'far' } } };
+  const { project, postgres, close } = await openRig(settings, { redis });
   const startWorker = async (pool: string) => {
     const started = project.spawn(['worker', '--pool', pool]);
     await started.printed(/is ready/);
@@ -84,7 +85,7 @@ export async function recovery(): Promise<void> {
     await time(`Redis is back, empty, ${OUTAGE_MS / 1000} s after a crash`, 'redis', unwoken);
     await api.close();
   } finally {
-    await project.dispose();
-    await Promise.all([ledger.dispose(), redis.stop(), postgres.stop()]);
+    await close();
+    await ledger.dispose();
   }
 }

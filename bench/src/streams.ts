@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ADMIN_KEY, Project, startPostgres } from '@belay/testkit';
+import { ADMIN_KEY } from '@belay/testkit';
 import { drive, figure } from './measure.ts';
+import { openRig } from './rig.ts';
 import { memoryMb } from './usage.ts';
 
 const STREAMS = 1000;
@@ -12,8 +13,7 @@ const NAP = { id: 'nap', name: 'Nap', steps: [{ id: 'nap', type: 'sleep', durati
 
 /** One `belay agent` holds a stream for each of 1,000 sleeping tasks. Each must then tell of its task's cancellation. */
 export async function streams(): Promise<void> {
-  const postgres = await startPostgres();
-  const project = await Project.create({}, { DATABASE_URL: postgres.url, BELAY_ADMIN_KEY: ADMIN_KEY });
+  const { project, close } = await openRig({});
   try {
     const [others, agent] = await Promise.all([project.serve('up'), project.serve('agent')]);
     await fetch(`${others.url}/workflows`, { method: 'POST', headers: HEADERS, body: JSON.stringify(NAP) });
@@ -46,8 +46,7 @@ export async function streams(): Promise<void> {
       `  at most ${figure(held)} MB in ${HELD_SECONDS} s: ${figure(held - idle)} more than idle after one request, and ${figure(held - cold)} more than before any`,
     );
   } finally {
-    await project.dispose();
-    await postgres.stop();
+    await close();
   }
 }
 

@@ -1,6 +1,7 @@
-import { ADMIN_KEY, createLedger, Project, type Server, startPostgres } from '@belay/testkit';
+import { createLedger, type Server } from '@belay/testkit';
 import pg from 'pg';
 import { HttpApi } from './http-api.ts';
+import { openRig } from './rig.ts';
 
 export interface Bench {
   readonly api: HttpApi;
@@ -11,11 +12,8 @@ export interface Bench {
 
 /** A new `belay up` on a new Postgres, with the ledger as the server `tools`. */
 export async function withBelay<Result>(measure: (bench: Bench) => Promise<Result>): Promise<Result> {
-  const [postgres, ledger] = [await startPostgres(), createLedger()];
-  const project = await Project.create(
-    { mcp_servers: { tools: ledger.stdio } },
-    { DATABASE_URL: postgres.url, BELAY_ADMIN_KEY: ADMIN_KEY },
-  );
+  const ledger = createLedger();
+  const { project, postgres, close } = await openRig({ mcp_servers: { tools: ledger.stdio } });
   const server = await project.serve('up');
   const [api, database] = [new HttpApi(server.url), new pg.Client(postgres.url)];
   try {
@@ -24,7 +22,8 @@ export async function withBelay<Result>(measure: (bench: Bench) => Promise<Resul
       Number((await database.query<[string]>({ text, rowMode: 'array' })).rows[0]?.[0]);
     return await measure({ api, server, count });
   } finally {
-    await Promise.all([api.close(), database.end(), project.dispose()]);
-    await Promise.all([ledger.dispose(), postgres.stop()]);
+    await Promise.all([api.close(), database.end()]);
+    await close();
+    await ledger.dispose();
   }
 }

@@ -12,7 +12,9 @@ const COMMANDS = {
 const MOST_STARTS = 40;
 const CALLS_TO_INTERRUPT = 8;
 
-export type Role = keyof typeof COMMANDS;
+export const ROLES = ['gateway', 'scheduler', 'worker', 'pool worker'] as const;
+
+export type Role = (typeof ROLES)[number];
 
 export interface Member {
   readonly role: Role;

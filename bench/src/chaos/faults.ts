@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Member, Role } from './cluster.ts';
+import { type Member, ROLES, type Role } from './cluster.ts';
 import { countEnded } from './evidence.ts';
 import { chance } from './random.ts';
 import type { Stage } from './stage.ts';
 
 /** The default `worker.lease`. */
 const LEASE_MS = 6000;
-const ROLES = ['gateway', 'scheduler', 'worker', 'pool worker'] as const;
 
 export interface Fault {
   readonly name: string;

@@ -1,13 +1,14 @@
 import { parseArgs } from 'node:util';
 import { messageOf } from '@belay/workflow-model';
 import { figure } from '../measure.ts';
+import { ROLES } from './cluster.ts';
 import { planFaults } from './faults.ts';
 import { breachesOf, judge } from './judge.ts';
 import { planOrders } from './orders.ts';
 import { play } from './play.ts';
 import { openStage } from './stage.ts';
 
-const ROLES = (['gateway', 'scheduler', 'worker', 'pool worker'] as const).flatMap((role) => [role, role]);
+const PROCESSES = ROLES.flatMap((role) => [role, role]);
 const RUNS_PER_ROUND = 1250;
 const MOST_SHOWN = 5;
 
@@ -35,9 +36,9 @@ const { seed, runs } = readOptions();
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(130));
 const faults = planFaults(seed, Math.ceil(runs / RUNS_PER_ROUND));
 const seconds = () => `${figure(performance.now() / 1000)} s`;
-console.log(`Seed ${seed}: ${figure(runs)} runs and ${faults.length} faults, on ${ROLES.length} processes`);
+console.log(`Seed ${seed}: ${figure(runs)} runs and ${faults.length} faults, on ${PROCESSES.length} processes`);
 
-const stage = await openStage(ROLES);
+const stage = await openStage(PROCESSES);
 const evidence = await play(stage, {
   orders: planOrders(seed, runs),
   faults,

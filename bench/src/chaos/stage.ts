@@ -1,4 +1,5 @@
-import { ADMIN_KEY, createLedger, Project, startModelMock, startPostgres, startRedis } from '@belay/testkit';
+import { createLedger, startModelMock, startRedis } from '@belay/testkit';
+import { openRig } from '../rig.ts';
 import { Cluster, type Role } from './cluster.ts';
 import { CHILD, clerk, KINDS, SERVERS } from './workflows.ts';
 
@@ -7,14 +8,12 @@ export type Stage = Awaited<ReturnType<typeof openStage>>;
 /** A cluster with default settings, on servers of its own. Only the model is a stand-in. */
 export async function openStage(roles: readonly Role[]) {
   const ledger = createLedger();
-  const [postgres, redis, model] = await Promise.all([startPostgres(), startRedis(), startModelMock(clerk)]);
-  const project = await Project.create(
-    { workflows: ['workflows'], mcp_servers: SERVERS, models: model.settings },
-    { DATABASE_URL: postgres.url, REDIS_URL: redis.url, BELAY_ADMIN_KEY: ADMIN_KEY },
-  );
+  const [redis, model] = await Promise.all([startRedis(), startModelMock(clerk)]);
+  const rig = await openRig({ workflows: ['workflows'], mcp_servers: SERVERS, models: model.settings }, { redis });
+  const { project, postgres } = rig;
   const close = async () => {
-    await project.dispose();
-    await Promise.all([ledger.dispose(), model.close(), redis.stop(), postgres.stop()]);
+    await rig.close();
+    await Promise.all([ledger.dispose(), model.close()]);
   };
   const cluster = new Cluster(project, ledger);
   try {

@@ -1,5 +1,6 @@
-import { ADMIN_KEY, Project, startPostgres, startRedis } from '@belay/testkit';
+import { startRedis } from '@belay/testkit';
 import { HttpApi } from '../http-api.ts';
+import { openRig } from '../rig.ts';
 import type { Contender } from './contender.ts';
 import type { Answer, Shape } from './job.ts';
 import { TOOL_SERVER } from './tool-client.ts';
@@ -20,11 +21,10 @@ export interface Belay extends Contender {
 
 /** The built command on a Postgres of its own, with its default settings but for the request rate. */
 export async function startBelay({ name, redis: withRedis, workers, maxRuns }: Setup): Promise<Belay> {
-  const postgres = await startPostgres();
   const redis = withRedis ? await startRedis() : undefined;
-  const project = await Project.create(
+  const { project, postgres, close } = await openRig(
     { mcp_servers: { tools: TOOL_SERVER }, limits: { requests_per_second: 100_000 }, worker: { max_runs: maxRuns } },
-    { DATABASE_URL: postgres.url, REDIS_URL: redis?.url, BELAY_ADMIN_KEY: ADMIN_KEY },
+    { redis },
   );
   const front = await project.serve(workers === undefined ? 'up' : 'gateway');
   const others =
@@ -51,8 +51,7 @@ export async function startBelay({ name, redis: withRedis, workers, maxRuns }: S
     },
     async [Symbol.asyncDispose]() {
       await api.close();
-      await project.dispose();
-      await Promise.all([redis?.stop(), postgres.stop()]);
+      await close();
     },
   };
 }

@@ -1,15 +1,12 @@
 import { readFile, rename, writeFile } from 'node:fs/promises';
-
-export function hasCode(error: unknown, ...codes: string[]): boolean {
-  return error instanceof Error && 'code' in error && codes.includes(String(error.code));
-}
+import { errorCode } from '@belay/workflow-model';
 
 export async function readIfPresent(file: string): Promise<string | undefined> {
   try {
     return (await readFile(file, 'utf8')).trim();
   } catch (error) {
     // A file under /proc answers ESRCH when its process ends during the read.
-    if (hasCode(error, 'ENOENT', 'ESRCH')) return undefined;
+    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ESRCH') return undefined;
     throw error;
   }
 }

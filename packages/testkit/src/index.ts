@@ -1,6 +1,10 @@
 export { freePort } from '@belay/local-postgres';
 export { composeConfig } from './compose.ts';
-export * from './ledger/index.ts';
+export type { LedgerEntry } from './ledger/entries.ts';
+export { createLedger, type Ledger, type ServedLedger, type ServeOptions, type StdioOptions } from './ledger/ledger.ts';
+export { filesystemServer, memoryServer } from './ledger/official-servers.ts';
+export type { Revision } from './ledger/server/options.ts';
+export type { ServerCommand } from './ledger/server-command.ts';
 export { serveOnLoopback } from './loopback.ts';
 export { type ModelMock, startModelMock } from './models/model-mock.ts';
 export type { ModelReply, ModelRequest, ModelScript } from './models/script.ts';

@@ -1,4 +1,4 @@
-export { BelayError, messageOf } from './belay-error.ts';
+export { BelayError, errorCode, messageOf } from './belay-error.ts';
 export type { Diagnostic } from './diagnostics/diagnostic.ts';
 export { formatDiagnostic, printable } from './diagnostics/format-diagnostic.ts';
 export {

@@ -1,8 +1,9 @@
 import { type AgentSettings, agentsFor } from '@belay/runtime';
-import { isJsonObject, parseJson, suggest } from '@belay/workflow-model';
+import { isJsonObject, parseJson } from '@belay/workflow-model';
 import { FailureError } from '../failure.ts';
 import { httpAddress } from '../http/http-address.ts';
 import type { HttpClient } from '../http/http-client.ts';
+import { unknownAgent } from '../tools/unknown-names.ts';
 import { type AgentLine, agentFetch } from './agent-fetch.ts';
 import type { AgentCard } from './sdk.ts';
 
@@ -33,11 +34,7 @@ export class AgentDirectory {
   async find(name: string, namespace: string): Promise<KnownAgent> {
     const usable = agentsFor(this.#agents, namespace);
     const settings = usable.get(name);
-    if (!settings) {
-      const near = suggest(name, usable.keys());
-      const message = `There is no agent "${name}". ${near ? `Did you mean "${near}"?` : 'Define it under agents, or under a2a_agents in belay.yaml.'}`;
-      throw new FailureError({ kind: 'refused', code: 'unknown_agent', message });
-    }
+    if (!settings) throw new FailureError(unknownAgent(name, usable.keys()));
     const known = this.#known.get(name);
     if (known && known.until > performance.now()) return known.agent;
     const agent = this.#look(name, settings);

@@ -1,11 +1,10 @@
 import type { CallOutcome } from '@belay/engine';
 import type { CallRequest } from '@belay/runtime';
-import { asText, BelayError, messageOf } from '@belay/workflow-model';
-import { errorCode } from '../error-code.ts';
+import { asText, BelayError, errorCode, messageOf } from '@belay/workflow-model';
 import { STOPPED } from '../failure.ts';
 import { limitResult, resultTooLarge } from '../results/result-limit.ts';
+import { builtInServer } from '../tools/built-in-server.ts';
 import type { ToolServer } from '../tools/tool-server.ts';
-import { unknownTool } from '../tools/unknown-names.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 import type { FileContext, FileTool } from './file-tool.ts';
 import { listFiles } from './list-files.ts';
@@ -13,9 +12,6 @@ import { readFile } from './read-file.ts';
 import { writeFile } from './write-file.ts';
 
 export const FILE_TOOLS = 'file_tools';
-
-const TOOLS = new Map([readFile, writeFile, listFiles].map((tool) => [tool.name, tool]));
-const describeAll = () => [...TOOLS.values()].map((tool) => tool.describe());
 
 /** Node's own messages are not used, because they show where the workspace lies on the host. */
 const PROBLEMS: Readonly<Record<string, string>> = {
@@ -28,18 +24,10 @@ const PROBLEMS: Readonly<Record<string, string>> = {
 };
 
 export function createFileTools(workspace: string, resultBytes: number): ToolServer {
-  return {
-    admits: () => true,
-    async prepare(name, { namespace }) {
-      const tool = TOOLS.get(name);
-      if (!tool) return unknownTool(FILE_TOOLS, name, [...TOOLS.keys()]);
-      const context = { root: workspaceOf(workspace, namespace), resultBytes };
-      return { kind: 'prepared', policy: { annotatedSafe: true }, send: (request) => send(tool, request, context) };
-    },
-    listTools: async () => ({ status: 'up', tools: describeAll() }),
-    offer: async () => ({ kind: 'offer', tools: describeAll() }),
-    close: async () => {},
-  };
+  return builtInServer(FILE_TOOLS, [readFile, writeFile, listFiles], (tool, { namespace }) => {
+    const context = { root: workspaceOf(workspace, namespace), resultBytes };
+    return { kind: 'prepared', policy: { annotatedSafe: true }, send: (request) => send(tool, request, context) };
+  });
 }
 
 /** Once begun, a call runs to its end: its true outcome is worth more than the moment that stopping would save. */

@@ -1,5 +1,4 @@
-import { messageOf } from '@belay/workflow-model';
-import { errorCode } from '../error-code.ts';
+import { errorCode, messageOf } from '@belay/workflow-model';
 import type { Failure } from '../failure.ts';
 import { NeverConnected } from './http-client.ts';
 

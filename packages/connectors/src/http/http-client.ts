@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import * as http from 'node:http';
 import * as https from 'node:https';
 import type { LookupFunction } from 'node:net';
-import { errorCode } from '../error-code.ts';
+import { errorCode } from '@belay/workflow-model';
 import { FailureError } from '../failure.ts';
 
 const CONNECT_MS = 10_000;

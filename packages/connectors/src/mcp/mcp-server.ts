@@ -1,6 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallOutcome } from '@belay/engine';
-import type { Caller, PreparedCall, ServerSettings, ServerTools, ToolDescription, Unprepared } from '@belay/runtime';
+import {
+  admits,
+  type Caller,
+  type PreparedCall,
+  type ServerSettings,
+  type ServerTools,
+  type ToolDescription,
+  type Unprepared,
+} from '@belay/runtime';
 import { messageOf } from '@belay/workflow-model';
 import { asUnprepared, FailureError, failureIn, STOPPED } from '../failure.ts';
 import type { Offer, ToolServer } from '../tools/tool-server.ts';
@@ -51,7 +59,7 @@ export class McpServer implements ToolServer {
   }
 
   admits(namespace: string): boolean {
-    return this.#settings.namespaces?.includes(namespace) ?? true;
+    return admits(this.#settings, namespace);
   }
 
   prepare(tool: string, _caller: Caller, signal: AbortSignal): Promise<PreparedCall | Unprepared> {

@@ -1,4 +1,11 @@
-import type { Caller, PreparedCall, ServerSettings, ServerTools, Unprepared } from '@belay/runtime';
+import {
+  admits,
+  type Caller,
+  type PreparedCall,
+  type ServerSettings,
+  type ServerTools,
+  type Unprepared,
+} from '@belay/runtime';
 import { STOPPED } from '../failure.ts';
 import type { Offer, ToolServer } from '../tools/tool-server.ts';
 import { connectionLost } from './connection-lost.ts';
@@ -27,7 +34,7 @@ export class PerRunServers {
     };
     let listing: Promise<ServerTools> | undefined;
     return {
-      admits: (namespace) => settings.namespaces?.includes(namespace) ?? true,
+      admits: (namespace) => admits(settings, namespace),
       prepare: async (tool, caller, signal): Promise<PreparedCall | Unprepared> => {
         const own = this.#own(context.name, caller, open);
         return 'kind' in own ? own : own.prepare(tool, caller, signal);

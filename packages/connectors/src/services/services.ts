@@ -1,4 +1,4 @@
-import type { Caller, PreparedCall, ServiceSettings, Unprepared } from '@belay/runtime';
+import { admits, type Caller, type PreparedCall, type ServiceSettings, type Unprepared } from '@belay/runtime';
 import type { Deadlines } from '../deadlines.ts';
 import { HttpClient } from '../http/http-client.ts';
 import type { ToolServers } from '../tools/tool-servers.ts';
@@ -36,7 +36,7 @@ export function createServices({ services, resultBytes }: Options, tools: ToolSe
 
   /** A service that is kept from a namespace looks like one that does not exist. */
   function refuse(name: string, caller: Caller): Unprepared {
-    const visible = [...services].filter(([, settings]) => admits(settings, caller)).map(([known]) => known);
+    const visible = [...services].filter(([, settings]) => admits(settings, caller.namespace)).map(([known]) => known);
     const servers = tools.namesFor(caller).filter((server) => !services.has(server));
     return unknownService(name, caller.namespace, [...visible, ...servers]);
   }
@@ -47,14 +47,10 @@ export function createServices({ services, resultBytes }: Options, tools: ToolSe
       if (settings === undefined && tools.namesFor(caller).includes(target.service)) {
         return tools.prepare({ server: target.service, tool: target.method }, caller, signal);
       }
-      if (settings === undefined || !admits(settings, caller)) return refuse(target.service, caller);
+      if (settings === undefined || !admits(settings, caller.namespace)) return refuse(target.service, caller);
       const call = await prepareBound(settings, target, caller, signal);
       return call.kind === 'prepared' ? withSettings(call, settings.methods.get(target.method)) : call;
     },
     close: () => client.close(),
   };
-}
-
-function admits({ namespaces }: ServiceSettings, { namespace }: Caller): boolean {
-  return namespaces?.includes(namespace) ?? true;
 }

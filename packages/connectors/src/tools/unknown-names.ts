@@ -1,35 +1,38 @@
-import type { Unprepared } from '@belay/runtime';
-import { suggest } from '@belay/workflow-model';
+import { didYouMean } from '@belay/workflow-model';
+import type { Refusal } from '../failure.ts';
 
 const MOST_NAMES = 20;
 
-export function unknownServer(server: string, namespace: string, known: readonly string[]): Unprepared {
+export function unknownServer(server: string, namespace: string, known: readonly string[]): Refusal {
   const problem = `There is no server "${server}" for the namespace "${namespace}".`;
   const remedy = 'Servers and their namespaces are set under mcp_servers in belay.yaml.';
   return { kind: 'refused', code: 'unknown_server', message: `${problem} ${choices(server, known)} ${remedy}` };
 }
 
-export function unknownTool(server: string, tool: string, known: readonly string[]): Unprepared {
+export function unknownTool(server: string, tool: string, known: readonly string[]): Refusal {
   const message = `The server "${server}" has no tool "${tool}". ${choices(tool, known)}`;
   return { kind: 'refused', code: 'unknown_tool', message };
 }
 
-export function unknownService(service: string, namespace: string, known: readonly string[]): Unprepared {
+export function unknownService(service: string, namespace: string, known: readonly string[]): Refusal {
   const problem = `There is no service or server "${service}" for the namespace "${namespace}".`;
   const remedy = 'Services and their namespaces are set under services in belay.yaml.';
   return { kind: 'refused', code: 'unknown_service', message: `${problem} ${choices(service, known)} ${remedy}` };
 }
 
-export function unknownFunction(service: string, method: string, known: readonly string[]): Unprepared {
-  const near = suggest(method, known);
+export function unknownFunction(service: string, method: string, known: readonly string[]): Refusal {
   const problem = `The module of the service "${service}" exports no function "${method}".`;
-  const message = `${problem} ${near === undefined ? '' : `Did you mean "${near}"? `}${listOf(known)}`;
+  const message = [problem, didYouMean(method, known), listOf(known)].filter(Boolean).join(' ');
   return { kind: 'refused', code: 'unknown_method', message };
 }
 
+export function unknownAgent(agent: string, known: Iterable<string>): Refusal {
+  const hint = didYouMean(agent, known) ?? 'Define it under agents, or under a2a_agents in belay.yaml.';
+  return { kind: 'refused', code: 'unknown_agent', message: `There is no agent "${agent}". ${hint}` };
+}
+
 function choices(name: string, known: readonly string[]): string {
-  const near = suggest(name, known);
-  return near === undefined ? listOf(known) : `Did you mean "${near}"?`;
+  return didYouMean(name, known) ?? listOf(known);
 }
 
 function listOf(known: readonly string[]): string {

@@ -3,7 +3,8 @@ import { once } from 'node:events';
 import { open, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hasCode, readIfPresent, writePrivate } from '../files.ts';
+import { errorCode } from '@belay/workflow-model';
+import { readIfPresent, writePrivate } from '../files.ts';
 import { freePort } from '../processes/free-port.ts';
 import { inspectProcess } from '../processes/inspect-process.ts';
 import { type Account, lastLines } from '../processes/run.ts';
@@ -69,7 +70,7 @@ async function tryToStart({ layout, data, bin, account, settings }: Launch): Pro
   // Known to be stale. Postgres still refuses, by its shared memory, while any process of an old server lives.
   await rm(join(data, 'postmaster.pid'), { force: true });
   await rename(layout.log, `${layout.log}.previous`).catch((error: unknown) => {
-    if (!hasCode(error, 'ENOENT')) throw error;
+    if (errorCode(error) !== 'ENOENT') throw error;
   });
 
   const options = Object.entries({ ...DEFAULT_SETTINGS, ...settings, ...LOOPBACK_ONLY, port });
@@ -104,7 +105,7 @@ export async function stopServer(data: string, signal: 'SIGINT' | 'SIGQUIT'): Pr
   try {
     process.kill(server.pid, signal);
   } catch (error) {
-    if (!hasCode(error, 'ESRCH')) throw error;
+    if (errorCode(error) !== 'ESRCH') throw error;
   }
   const deadline = Date.now() + PATIENCE_MS;
   while ((await inspectProcess(server.pid)) !== undefined) {

@@ -1,4 +1,5 @@
-import { hasCode, readIfPresent } from '../files.ts';
+import { errorCode } from '@belay/workflow-model';
+import { readIfPresent } from '../files.ts';
 import { run } from './run.ts';
 
 interface LiveProcess {
@@ -29,7 +30,7 @@ async function fromPs(pid: number): Promise<LiveProcess | undefined> {
   const env = { LC_ALL: 'C', TZ: 'UTC' };
   const line = await run('/bin/ps', ['-ww', '-o', 'state=,lstart=,command=', '-p', String(pid)], { env }).catch(
     (error: unknown) => {
-      if (hasCode(error, 'ENOENT', 'EAGAIN')) throw error;
+      if (errorCode(error) === 'ENOENT' || errorCode(error) === 'EAGAIN') throw error;
       return '';
     },
   );

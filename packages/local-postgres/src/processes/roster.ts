@@ -2,7 +2,8 @@ import { randomBytes, randomInt } from 'node:crypto';
 import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hasCode, readIfPresent } from '../files.ts';
+import { errorCode } from '@belay/workflow-model';
+import { readIfPresent } from '../files.ts';
 import { inspectProcess } from './inspect-process.ts';
 
 const ENTRY = /^(\d+)-(\w+)-\w+$/;
@@ -35,7 +36,7 @@ export async function joinRoster(folder: string, note = ''): Promise<RosterEntry
 /** The notes that the live processes left as they joined. */
 export async function readRoster(folder: string): Promise<string[]> {
   const names = await readdir(folder).catch((error: unknown) => {
-    if (hasCode(error, 'ENOENT')) return [];
+    if (errorCode(error) === 'ENOENT') return [];
     throw error;
   });
   const notes = await Promise.all(

@@ -1,4 +1,5 @@
 import type { ServerTransport } from '@belay/runtime';
+import { errorCode } from '@belay/workflow-model';
 import {
   SdkErrorCode,
   SdkHttpError,
@@ -6,7 +7,6 @@ import {
   SseError,
   StreamableHTTPClientTransport,
 } from '@modelcontextprotocol/client';
-import { errorCode } from '../../error-code.ts';
 import { FailureError } from '../../failure.ts';
 import { explainBreak } from '../../http/explain-break.ts';
 import { httpAddress } from '../../http/http-address.ts';

@@ -1,6 +1,5 @@
 import { statSync } from 'node:fs';
-import { messageOf } from '@belay/workflow-model';
-import { errorCode } from '../../error-code.ts';
+import { errorCode, messageOf } from '@belay/workflow-model';
 import type { Failure } from '../../failure.ts';
 import type { ServerContext } from '../server-context.ts';
 

@@ -1,8 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { excerpt } from '@belay/engine';
 import type { Model } from '@belay/runtime';
-import { messageOf } from '@belay/workflow-model';
-import { errorCode } from '../../error-code.ts';
+import { errorCode, messageOf } from '@belay/workflow-model';
 import { type Failure, FailureError, failureIn } from '../../failure.ts';
 import { readErrorBody } from '../../http/error-body.ts';
 import { httpAddress } from '../../http/http-address.ts';

@@ -44,7 +44,8 @@ export function errorInBody(text: string): ProviderError | undefined {
 
 /** Only the origin is shown, since some proxies put a key in the path. */
 export function describeProvider({ provider }: Model): string {
-  return `The provider "${provider.name}"${URL.canParse(provider.baseUrl) ? ` at ${new URL(provider.baseUrl).origin}` : ''}`;
+  const origin = URL.parse(provider.baseUrl)?.origin;
+  return `The provider "${provider.name}"${origin === undefined ? '' : ` at ${origin}`}`;
 }
 
 /** Sorts a provider's error into those that time may mend and those that it cannot. `namedBy` is where to change the model. */

@@ -143,7 +143,8 @@ test('on a phone, the inbox approves with changed arguments, rejects, and settle
 });
 
 test('on a phone, no page or table is wider than the screen, and what is chosen comes into view', async () => {
-  const workflow = { ...chain(node('wide', 'echo', { value: 'x '.repeat(2000) })), name: 'Narrow' };
+  const rest = Array.from({ length: 7 }, (_, n) => node(`then${n}`, 'noop'));
+  const workflow = { ...chain(node('wide', 'echo', { value: 'x '.repeat(2000) }), ...rest), name: 'Narrow' };
   await api.ok('POST', '/workflows', workflow);
   await withKey(['read', 'approve'], { roles: ['finance'] });
   const { id } = await api.run(workflow);
@@ -154,6 +155,10 @@ test('on a phone, no page or table is wider than the screen, and what is chosen 
   };
   await nodeIs(page, 'wide', 'completed');
   expect(await isOnScreen('tabpanel', 'graph')).toBe(true);
+  const topOf = async (selector) => (await page.locator(selector).boundingBox()).y;
+  await eventually(async () =>
+    expect((await topOf('[data-step="wide"]')) - (await topOf('[role=tabpanel]'))).toBeGreaterThan(20),
+  );
   await page.locator('[data-step="wide"]').click();
   await eventually(async () => expect(await isOnScreen('heading', 'wide')).toBe(true));
 

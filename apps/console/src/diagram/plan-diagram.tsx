@@ -12,7 +12,7 @@ import {
 } from '@xyflow/react';
 import { LocateFixed } from 'lucide-react';
 import { memo, use, useMemo } from 'react';
-import { ARROW } from './arrow.ts';
+import { ARROW, FIT } from './canvas-look.ts';
 import { layOut, type Point } from './layout.ts';
 import { type Outline, outlinePlan } from './outline.ts';
 import { MarksContext, NODE_SIZE, type NodeMarks, type StepFlowNode, StepNode } from './step-node.tsx';
@@ -76,10 +76,10 @@ const Canvas = memo(function Canvas({ outline }: { readonly outline: Outline }) 
       onlyRenderVisibleElements={isLarge}
       minZoom={0.05}
       fitView
-      fitViewOptions={{ nodes: first, maxZoom: 1, minZoom: isLarge ? 0.6 : 0.2, padding: 0.12 }}
+      fitViewOptions={{ ...FIT, nodes: first, minZoom: isLarge ? 0.6 : 0.2 }}
     >
       <Background gap={20} />
-      <Controls showInteractive={false} className="overflow-hidden rounded-lg border">
+      <Controls showInteractive={false} fitViewOptions={FIT} className="overflow-hidden rounded-lg border">
         {isLarge && <FindActive />}
       </Controls>
     </ReactFlow>

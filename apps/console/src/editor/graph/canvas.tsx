@@ -3,6 +3,7 @@ import { isJsonObject, type JsonObject, parseJson } from '@belay/workflow-model'
 import { Background, Controls, Panel, ReactFlow, useReactFlow } from '@xyflow/react';
 import { MousePointerClick, Network, Trash2 } from 'lucide-react';
 import { type DragEvent, type KeyboardEvent, useEffect, useMemo, useRef, useState } from 'react';
+import { FIT } from '../../diagram/canvas-look.ts';
 import type { Point } from '../../diagram/layout.ts';
 import type { NodeState } from '../../diagram/node-state.tsx';
 import { Button } from '../../ui/button.tsx';
@@ -14,7 +15,6 @@ import { NodeCard } from './node-card.tsx';
 import { DRAGGED_NODE } from './palette.tsx';
 
 const NODE_TYPES = { card: NodeCard };
-const FIT = { maxZoom: 1, padding: 0.15 };
 const MOST_ALWAYS_DRAWN = 100;
 /** A larger graph opens on its first nodes, at a size that can be read. */
 const MOST_FITTED = 20;

@@ -1,5 +1,5 @@
 import type { Edge } from '@xyflow/react';
-import { ARROW } from '../../diagram/arrow.ts';
+import { ARROW } from '../../diagram/canvas-look.ts';
 import type { NodeState } from '../../diagram/node-state.tsx';
 import type { Problem } from '../page/use-findings.ts';
 import type { Link } from './edits.ts';

@@ -104,6 +104,18 @@ test.each<[string, object[], Signal[], string]>([
     'completed',
   ],
   [
+    'a lost worker gave its result after a cancel',
+    [pay('a')],
+    [
+      prepared('a', '1', { repeatable: true }),
+      LOST,
+      prepared('a', '2', { repeatable: true }),
+      CANCEL,
+      ended('a', '1', result(1)),
+    ],
+    'cancelled',
+  ],
+  [
     'its timeout passed while it was being cancelled',
     [pay('a')],
     [prepared('a', '1'), CANCEL, fired('#deadline'), ended('a', '1', NOT_SENT)],

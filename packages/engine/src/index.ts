@@ -1,5 +1,5 @@
 export { type Advance, advance } from './advance.ts';
-export { targetName } from './calls/call-progress.ts';
+export { targetName } from './calls/describe-call.ts';
 export { policyWith, type ToolRules } from './calls/policy.ts';
 export type * from './commands.ts';
 export type * from './events.ts';

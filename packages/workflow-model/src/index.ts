@@ -16,6 +16,7 @@ export type { Document } from './document/document.ts';
 export { DEEPEST_DOCUMENT, DEFAULT_DOCUMENT_LIMITS, type DocumentLimits } from './document/limits.ts';
 export { looksLikeJson } from './document/parse-json.ts';
 export { type ReadOptions, type ReadResult, readDocument } from './document/read-document.ts';
+export { toYaml } from './document/to-yaml.ts';
 export { variable } from './expressions/build.ts';
 export { type EnvSlot, fillEnvSlots, findEnvSlots } from './expressions/env-slots.ts';
 export { asText, evaluate, type Scope } from './expressions/evaluate.ts';
@@ -38,7 +39,6 @@ export {
   renderGuideMarkdown,
   renderGuidePrompt,
   renderGuideYaml,
-  toYaml,
 } from './formats/guide/render.ts';
 export { guideJsonSchema } from './formats/guide/schema.ts';
 export { type GuideTool, listGuideTools } from './formats/guide/tools.ts';
@@ -48,6 +48,7 @@ export { checkInput, type InputCheck } from './formats/inputs.ts';
 export { chooseJob } from './formats/jobs.ts';
 export { stepsJsonSchema } from './formats/steps/schema.ts';
 export { inputOfTick } from './formats/triggers.ts';
+export type * from './plan/blocks.ts';
 export type * from './plan/expression.ts';
 export type * from './plan/model-turn.ts';
 export type * from './plan/plan.ts';
@@ -70,8 +71,9 @@ export {
 } from './shape/fields.ts';
 export type { CatalogServer, CatalogTool, ToolCatalog, ToolListing } from './tools/catalog.ts';
 export { checkPeers } from './tools/check-peers.ts';
-export { checkTools, type ServiceBindings, serversUsed } from './tools/check-tools.ts';
+export { checkTools } from './tools/check-tools.ts';
 export { completeCatalog, resolveToolName, type ToolResolution } from './tools/resolve-tool-name.ts';
+export { type ServiceBindings, serversUsed } from './tools/tool-uses.ts';
 export { Ticks } from './values/cron.ts';
 export { parseDuration } from './values/duration.ts';
 export * from './values/json.ts';

@@ -114,6 +114,7 @@ export class RecordedRun {
     const attempt = ticket === null ? this.#open.get(path) : this.#tickets.get(ticket);
     if (attempt?.ended) {
       // A worker that had lost the run reports late. If that counts, the call is written as one that took so long.
+      if (this.#open.get(path)?.isStopped) return;
       if (!records.some((record) => 'path' in record && record.path === path)) return;
       this.transcript.forgetSince(attempt);
       this.#open.delete(path);

@@ -6,6 +6,7 @@ import {
   type Json,
   type JsonObject,
   parseDuration,
+  parseMoment,
   type WaitBlock,
   type WaitItem,
   weigh,
@@ -67,14 +68,6 @@ function approversIn(value: Json): string[] {
   return names;
 }
 
-/** Without a zone, the same text would mean another moment on another worker. */
-const ISO_MOMENT = /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d))?$/;
-
-function isMoment(text: string): boolean {
-  // `Date.parse` takes 31 February for a day in March.
-  return ISO_MOMENT.test(text) && new Date(text.slice(0, 10)).getUTCDate() === Number(text.slice(8, 10));
-}
-
 function wakeTime(turn: Turn, block: WaitBlock, frame: Frame): number | undefined {
   if (block.after) {
     const value = turn.compute(frame, block.after);
@@ -87,8 +80,8 @@ function wakeTime(turn: Turn, block: WaitBlock, frame: Frame): number | undefine
   }
   if (!block.until) return undefined;
   const value = turn.compute(frame, block.until);
-  const at = typeof value === 'string' && isMoment(value) ? Date.parse(value) : Number.NaN;
-  if (!Number.isNaN(at)) return Math.max(at, turn.now);
+  const at = parseMoment(value);
+  if (at !== undefined) return Math.max(at, turn.now);
   throw new BelayError(
     'bad_time',
     `${JSON.stringify(value)} is not a time with a zone, such as "2030-01-31T09:00:00Z".`,

@@ -1,8 +1,8 @@
 import { isJsonObject, type Json, type JsonObject, jsonEquals, readPath, weigh } from '@belay/workflow-model';
 import { prepare, retry, takeResult } from './attempts.ts';
 import type { Call } from './call.ts';
-import { targetName } from './call-progress.ts';
 import { noteInherited } from './connections.ts';
+import { targetName } from './describe-call.ts';
 import { post } from './pooled.ts';
 
 export function takeAnswer(call: Call, output: Json, by: string): void {

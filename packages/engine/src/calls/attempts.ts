@@ -4,9 +4,11 @@ import type { CallPolicy, Question } from '../events.ts';
 import { reuse } from '../retry/recall.ts';
 import type { Frame } from '../state.ts';
 import type { Call } from './call.ts';
-import { type CallProgress, describeCall, targetName } from './call-progress.ts';
+import type { CallProgress } from './call-progress.ts';
 import { noteInherited, noteOpened } from './connections.ts';
-import { post, sendCommand } from './pooled.ts';
+import { describeCall, targetName } from './describe-call.ts';
+import { post } from './pooled.ts';
+import { sendCommand } from './send-command.ts';
 import { isRepeatable, judge, type Setback } from './verdict.ts';
 
 export function prepare({ turn, frame, progress }: Call): void {

@@ -2,6 +2,7 @@ import type { Command, SendCall } from '../commands.ts';
 import type { Signal } from '../events.ts';
 import type { Call } from './call.ts';
 import type { CallProgress, Posting } from './call-progress.ts';
+import { sendCommand } from './send-command.ts';
 import { isRepeatable } from './verdict.ts';
 
 /** A pool's worker makes the call, and reports to the run's inbox. What becomes of this run's worker does not touch it. */
@@ -38,22 +39,6 @@ export function postCommand(
   { target }: CallProgress,
 ): Command {
   return { type: 'post_call', send, target, via, version, stop, answer };
-}
-
-export function sendCommand(path: string, { step, options }: Call['block'], progress: CallProgress): SendCall {
-  return {
-    type: 'send_call',
-    path,
-    step,
-    ticket: progress.ticket ?? '',
-    arguments: progress.arguments,
-    envSlots: progress.envSlots,
-    timeoutMs: options.timeoutMs,
-    attempt: progress.attempt,
-    round: progress.errors,
-    resume: progress.resume,
-    origin: progress.origin ?? undefined,
-  };
 }
 
 /** Only the pool's worker knew whether the tool is annotated as safe, and that decides what follows a break. */

@@ -2,7 +2,8 @@ import type { Command } from '../commands.ts';
 import type { RemoteOutcome, Signal } from '../events.ts';
 import { takeResult, takeSetback } from './attempts.ts';
 import type { Call } from './call.ts';
-import { type CallProgress, type RemoteProgress, targetName } from './call-progress.ts';
+import type { CallProgress, RemoteProgress } from './call-progress.ts';
+import { targetName } from './describe-call.ts';
 
 const UNHEARD: RemoteProgress = { waiting: false, version: -1 };
 

@@ -1,4 +1,5 @@
-import { isJsonObject, type Json } from '@belay/workflow-model';
+import type { Json } from '@belay/workflow-model';
+import { canonicalJson } from '@belay/workflow-model';
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 
@@ -45,8 +46,5 @@ export function keyOf({ path, digest, displaced }: EarlierStep): string {
 
 /** The order of keys does not count. */
 export function digestOf(request: unknown): string {
-  const text = JSON.stringify(request, (_, value: Json) =>
-    isJsonObject(value) ? Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1))) : value,
-  );
-  return bytesToHex(sha256(utf8ToBytes(text)));
+  return bytesToHex(sha256(utf8ToBytes(canonicalJson(request))));
 }

@@ -1,4 +1,4 @@
-import type { Position } from '../plan/plan.ts';
+import type { Position } from '../plan/blocks.ts';
 import type { Diagnostic } from './diagnostic.ts';
 import { quote } from './wording.ts';
 

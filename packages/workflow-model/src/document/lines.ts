@@ -1,4 +1,4 @@
-import type { Position } from '../plan/plan.ts';
+import type { Position } from '../plan/blocks.ts';
 
 const LINE_FEED = 10;
 const CARRIAGE_RETURN = 13;

@@ -30,6 +30,7 @@ export function listing(...items: Expression[]): Expression {
   return { kind: 'list', items };
 }
 
-export function mapping(fields: Readonly<Record<string, Expression>>): Expression {
-  return { kind: 'object', fields: Object.entries(fields) };
+/** A field that is undefined is left out. */
+export function mapping(fields: Readonly<Record<string, Expression | undefined>>): Expression {
+  return { kind: 'object', fields: Object.entries(fields).flatMap(([key, value]) => (value ? [[key, value]] : [])) };
 }

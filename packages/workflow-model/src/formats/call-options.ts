@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { CallOptions } from '../plan/plan.ts';
+import type { CallOptions } from '../plan/blocks.ts';
 import { duration, positiveDuration } from '../shape/fields.ts';
 
 /** What any node or step that calls something may say, in every format. */

@@ -1,6 +1,6 @@
 import type { DocumentPath } from '../diagnostics/report.ts';
+import type { CallTarget } from '../plan/blocks.ts';
 import type { Expression } from '../plan/expression.ts';
-import type { CallTarget } from '../plan/plan.ts';
 
 /** A guide names its tools in one word, which `resolveToolName` takes apart. */
 export type ToolTarget =

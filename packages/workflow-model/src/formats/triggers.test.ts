@@ -36,7 +36,7 @@ test.each([
   ['[{ webhook: {} }]', 'missing_key', expect.any(Number), 'secret'],
   ['[{ crno: "@daily" }]', 'bad_trigger', 12, 'either'],
   ['[{ cron: "@daily", webhook: {} }]', 'bad_trigger', 12, 'either'],
-  [`[${'{ cron: "@daily" },'.repeat(33)}]`, 'too_many_triggers', 1, 'at most 32'],
+  [`[${'{ cron: "@daily" },'.repeat(33)}]`, 'limit_exceeded', 1, 'at most 32'],
 ])('%s is refused at its place', (triggers, code, column, words) => {
   const { errors } = compile(triggers);
   expect(errors).toMatchObject([{ code, line: 2, column }]);

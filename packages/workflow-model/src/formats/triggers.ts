@@ -42,7 +42,7 @@ export function withTriggers(checking: Checking, plan: Plan): Plan {
   const written = asList(isJsonObject(document.value) ? document.value.triggers : undefined);
   if (written.length > MOST_TRIGGERS) {
     const message = `A workflow has at most ${MOST_TRIGGERS} triggers, and this one has ${written.length}.`;
-    report.error(document.locate(['triggers'], 'key'), { code: 'too_many_triggers', message });
+    report.error(document.locate(['triggers'], 'key'), { code: 'limit_exceeded', message });
     return plan;
   }
   const triggers = written.flatMap((entry, index) => readTrigger(checking, plan, entry, ['triggers', index]) ?? []);

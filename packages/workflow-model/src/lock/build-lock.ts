@@ -1,7 +1,7 @@
 import type { InlineServer, Plan } from '../plan/plan.ts';
 import type { CatalogServer, CatalogTool } from '../tools/catalog.ts';
-import { serversUsed } from '../tools/check-tools.ts';
 import { completeCatalog } from '../tools/resolve-tool-name.ts';
+import { serversUsed } from '../tools/tool-uses.ts';
 import { LOCK_VERSION, type Lock, type LockedServer, type LockedTool } from './lock-file.ts';
 import { catalogOf, type Listings, listUses, lockedName, ownServers, type Surroundings } from './surroundings.ts';
 

@@ -1,8 +1,8 @@
 import type { Site } from '../diagnostics/report.ts';
 import type { InlineServer, Plan } from '../plan/plan.ts';
 import type { CatalogServer, ToolCatalog } from '../tools/catalog.ts';
-import { listToolUses, type ServiceBindings } from '../tools/check-tools.ts';
 import { addressOf } from '../tools/find-tool.ts';
+import { listToolUses, type ServiceBindings } from '../tools/tool-uses.ts';
 import type { Lock } from './lock-file.ts';
 
 /** What the settings say of the names that workflows use. */

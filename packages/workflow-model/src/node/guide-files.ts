@@ -1,6 +1,7 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { BelayError, messageOf } from '../belay-error.ts';
+import { isWorkflowFileName } from '../formats/file-names.ts';
 import { type GuideOptions, type GuideReading, readGuide } from '../formats/guide/read-guide.ts';
 
 export interface GuideFile extends GuideReading {
@@ -26,7 +27,7 @@ export async function readGuideFile(file: string, options: FileOptions = {}): Pr
 export async function loadGuides(folder: string, options: FileOptions = {}): Promise<GuideFile[]> {
   const names = await readdir(folder).catch(unreadable(folder));
   const guides: GuideFile[] = [];
-  for (const name of names.filter((entry) => /^[^.].*\.(ya?ml|jsonc?)$/i.test(entry)).toSorted()) {
+  for (const name of names.filter((entry) => !entry.startsWith('.') && isWorkflowFileName(entry)).toSorted()) {
     const file = join(folder, name);
     if (!(await stat(file).catch(unreadable(file))).isFile()) continue;
     const read = await readGuideFile(file, options);

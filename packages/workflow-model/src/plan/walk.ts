@@ -1,4 +1,4 @@
-import type { Block } from './plan.ts';
+import type { Block } from './blocks.ts';
 
 function childBlocks(block: Block): readonly Block[] {
   if (block.kind === 'flow' || block.kind === 'graph') return block.nodes.map((node) => node.block);

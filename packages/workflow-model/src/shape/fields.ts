@@ -11,6 +11,11 @@ export function quantity(parse: (written: number | string) => number | undefined
   });
 }
 
+export const word = z.string().trim().min(1);
+
+/** Stands in a schema for a part that is read by itself, so that a fault in it hides no problem of the others. */
+export const later = z.unknown().optional();
+
 /** Gives milliseconds. */
 export const duration = quantity(parseDuration, 'must be a duration: seconds, or text such as "5 seconds" or "1h"');
 

@@ -8,8 +8,9 @@ import { requiredNames } from '../schemas/missing-fields.ts';
 import { fieldsOf } from '../schemas/shapes.ts';
 import type { CatalogTool, ToolCatalog } from './catalog.ts';
 import { argumentProblems, listArguments, missingArguments } from './check-arguments.ts';
-import { explainMissing, type ServiceBindings } from './check-tools.ts';
+import { explainMissing } from './check-tools.ts';
 import { addressOf, findTool } from './find-tool.ts';
+import type { ServiceBindings } from './tool-uses.ts';
 
 /** A call or a reference that no schema speaks of. */
 export interface Unchecked extends Site {

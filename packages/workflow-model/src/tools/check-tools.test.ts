@@ -1,7 +1,8 @@
 import { assert, expect, test } from 'vitest';
 import { compileWorkflow } from '../formats/compile-workflow.ts';
 import type { CatalogServer } from './catalog.ts';
-import { checkTools, serversUsed } from './check-tools.ts';
+import { checkTools } from './check-tools.ts';
+import { serversUsed } from './tool-uses.ts';
 
 const inputSchema = { properties: { amount: {}, request_id: {} }, required: ['amount', 'request_id'] };
 const catalog = new Map<string, CatalogServer>([

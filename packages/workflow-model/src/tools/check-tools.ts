@@ -1,28 +1,12 @@
-import { type Findings, type Problem, Report, type Site, START } from '../diagnostics/report.ts';
+import { type Findings, type Problem, Report } from '../diagnostics/report.ts';
 import { didYouMean, suggest } from '../diagnostics/suggest.ts';
 import { listNames, quote } from '../diagnostics/wording.ts';
 import type { Expression } from '../plan/expression.ts';
-import type { CallBlock, OfferedTool, Plan } from '../plan/plan.ts';
-import { listBlocks } from '../plan/walk.ts';
+import type { Plan } from '../plan/plan.ts';
 import { isJsonList, isJsonObject } from '../values/json.ts';
 import type { CatalogTool, ToolCatalog } from './catalog.ts';
 import { reportToolNames } from './check-tool-names.ts';
-
-/** Every service in the settings, by name. One with a `server` is that MCP server; any other cannot be checked. */
-export type ServiceBindings = ReadonlyMap<string, { readonly server?: string | undefined }>;
-
-/** A use of an MCP server: a call, or a tool that is offered to an agent. */
-interface ToolUse extends OfferedTool {
-  readonly call?: CallBlock;
-  readonly server: string;
-  readonly tool: string | null;
-}
-
-const NO_SERVICES: ServiceBindings = new Map();
-
-export function serversUsed(plan: Plan, services = NO_SERVICES): string[] {
-  return [...new Set(listToolUses(plan, services).map(({ server }) => server))];
-}
+import { listToolUses, NO_SERVICES, type ServiceBindings, siteOf, type ToolUse } from './tool-uses.ts';
 
 /** Checks a plan's servers, tools and required arguments. It needs no document, so a cached plan can be checked again. */
 export function checkTools(
@@ -123,21 +107,4 @@ export function explainMissing(step: string, tool: string, wanted: string, stray
 function argumentNames(values: Expression): readonly string[] | undefined {
   if (values.kind === 'object') return values.fields.map(([key]) => key);
   return values.kind === 'literal' && isJsonObject(values.value) ? Object.keys(values.value) : undefined;
-}
-
-export function listToolUses(plan: Plan, services: ServiceBindings): ToolUse[] {
-  const calls = listBlocks(plan.root).flatMap((call) => {
-    if (call.kind !== 'call' || (call.target.kind !== 'tool' && call.target.kind !== 'service')) return [];
-    return [{ call, target: call.target, sites: { server: siteOf(call, 'server'), tool: siteOf(call, 'tool') } }];
-  });
-  return [...calls, ...(plan.offers ?? [])].flatMap((use) => {
-    const { target } = use;
-    if (target.kind === 'tool') return [{ ...use, server: target.server, tool: target.tool }];
-    const { server } = services.get(target.service) ?? { server: target.service };
-    return server === undefined ? [] : [{ ...use, server, tool: target.method }];
-  });
-}
-
-function siteOf(call: CallBlock, part: 'server' | 'tool' | 'arguments'): Site {
-  return call.sites?.[part] ?? { ...START, ...call.position };
 }

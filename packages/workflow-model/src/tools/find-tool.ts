@@ -1,7 +1,7 @@
 import type { ToolTarget } from '../formats/trace.ts';
 import type { CatalogTool, ToolCatalog } from './catalog.ts';
-import type { ServiceBindings } from './check-tools.ts';
 import { resolveToolName } from './resolve-tool-name.ts';
+import type { ServiceBindings } from './tool-uses.ts';
 
 export interface ToolAddress {
   readonly server: string;

@@ -38,6 +38,13 @@ export function jsonEquals(a: Json | undefined, b: Json | undefined): boolean {
   return keys.length === Object.keys(b).length && keys.every((key) => jsonEquals(a[key], ownField(b, key)));
 }
 
+/** JSON text that is the same for values that differ only in the order of their keys. */
+export function canonicalJson(value: unknown): string {
+  return JSON.stringify(value, (_, part: Json) =>
+    isJsonObject(part) ? Object.fromEntries(Object.entries(part).toSorted(([a], [b]) => (a < b ? -1 : 1))) : part,
+  );
+}
+
 /** Only null and false are falsy. */
 export function isTruthy(value: Json): boolean {
   return value !== null && value !== false;

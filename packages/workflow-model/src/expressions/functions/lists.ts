@@ -1,6 +1,6 @@
 import { BelayError } from '../../belay-error.ts';
 import type { ListFunction } from '../../plan/expression.ts';
-import { describeType, isJsonList, isJsonObject, type Json, jsonEquals } from '../../values/json.ts';
+import { canonicalJson, describeType, isJsonList, isJsonObject, type Json, jsonEquals } from '../../values/json.ts';
 import { DEEPEST_VALUE } from '../../values/weigh.ts';
 import { readPath, splitPath } from '../read-path.ts';
 import {
@@ -95,13 +95,8 @@ function unique(list: readonly Json[]): Json[] {
   const seen = new Set<string>();
   return list.filter((item) => {
     const { size } = seen;
-    return seen.add(JSON.stringify(item, withKeysInOrder)).size > size;
+    return seen.add(canonicalJson(item)).size > size;
   });
-}
-
-function withKeysInOrder(_key: string, value: Json): Json {
-  if (!isJsonObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => compareAlike(a, b)));
 }
 
 /** Stable, with the items that lack the value last. */

@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { quote } from '../../diagnostics/wording.ts';
 import { literal, mapping } from '../../expressions/build.ts';
-import type { CallBlock, GraphNode, Plan } from '../../plan/plan.ts';
+import type { CallBlock, GraphNode } from '../../plan/blocks.ts';
+import type { Plan } from '../../plan/plan.ts';
 import { type Checking, checkShape } from '../../shape/check-shape.ts';
+import { later } from '../../shape/fields.ts';
 import { asList } from '../../shape/forgive.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
 import { compileCallOptions } from '../call-options.ts';
@@ -12,8 +14,6 @@ import { Peers } from '../peers.ts';
 import { ParamsCompiler } from './params.ts';
 import { checkStructure, readEdges } from './rules.ts';
 import { agentNodeSchema, graphSchema, nodeSchema } from './schema.ts';
-
-const later = z.unknown().optional();
 
 /** Nodes and edges are checked one at a time, so that one broken node hides no problem of the others. */
 const outlineSchema = graphSchema.extend({ nodes: later, edges: later, triggers: later });

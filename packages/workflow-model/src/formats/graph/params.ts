@@ -1,12 +1,12 @@
 import type { DocumentPath, Problem } from '../../diagnostics/report.ts';
 import { didYouMean } from '../../diagnostics/suggest.ts';
 import { quote, shorten } from '../../diagnostics/wording.ts';
-import { literal } from '../../expressions/build.ts';
 import { splitPath } from '../../expressions/read-path.ts';
 import type { Expression } from '../../plan/expression.ts';
 import type { Checking } from '../../shape/check-shape.ts';
 import type { JsonObject } from '../../values/json.ts';
 import { compileValue } from '../compile-value.ts';
+import { BRACED_REFERENCE, interpolate } from '../interpolate.ts';
 
 /** One node's first reference to another's result. Both are indexes into the graph's nodes. */
 export interface Use {
@@ -17,6 +17,8 @@ export interface Use {
 
 const ESCAPE_HINT = 'For a literal "${", write "$${".';
 const MOST_DOTS_IN_ID = 8;
+/** Stands for a refused reference. A draft is still checked against its tools, so it must fit any type. */
+const ANY_VALUE: Expression = { kind: 'reference', root: { kind: 'result' }, path: [], missing: 'error' };
 
 /** Compiles the `params` of a graph's nodes, and notes which nodes and environment variables they read. */
 export class ParamsCompiler {
@@ -45,25 +47,10 @@ export class ParamsCompiler {
   }
 
   #text(text: string): Expression {
-    const parts: Expression[] = [];
-    let plain = '';
-    let end = 0;
-    for (const match of text.matchAll(/\$\$|\$\{([^}]*)(\}?)/g)) {
-      if (this.#checking.report.isFull()) break;
-      const [whole, body, closing] = match;
-      plain += text.slice(end, match.index);
-      end = match.index + whole.length;
-      if (body === undefined) {
-        plain += '$';
-        continue;
-      }
-      if (plain !== '') parts.push(literal(plain));
-      plain = '';
-      parts.push(closing ? this.#reference(body.trim()) : this.#malformed(whole, 'has no closing "}"'));
-    }
-    plain += text.slice(end);
-    if (plain !== '') parts.push(literal(plain));
-    return parts.length === 1 && parts[0] ? parts[0] : { kind: 'text', parts };
+    return interpolate(text, BRACED_REFERENCE, ([whole, body = '', closing]) => {
+      if (this.#checking.report.isFull()) return ANY_VALUE;
+      return closing ? this.#reference(body.trim()) : this.#malformed(whole, 'has no closing "}"');
+    });
   }
 
   #reference(body: string): Expression {
@@ -111,7 +98,6 @@ export class ParamsCompiler {
 
   #refuse(problem: Problem): Expression {
     this.#checking.report.error(this.#checking.document.locate(this.#path), problem);
-    // A draft is still checked against its tools, so this must stand for a value of any type.
-    return { kind: 'reference', root: { kind: 'result' }, path: [], missing: 'error' };
+    return ANY_VALUE;
   }
 }

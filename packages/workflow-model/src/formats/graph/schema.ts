@@ -1,12 +1,9 @@
 import { z } from 'zod';
-import { anyMapping, headerFields, toJsonSchema } from '../../shape/fields.ts';
+import { anyMapping, toJsonSchema, word } from '../../shape/fields.ts';
 import type { JsonObject } from '../../values/json.ts';
 import { callOptionsSchema } from '../call-options.ts';
-import { stepIdSchema, workflowIdSchema } from '../identifiers.ts';
-import { inputsSchema } from '../inputs.ts';
-import { triggersSchema } from '../triggers.ts';
-
-const word = z.string().trim().min(1);
+import { stepIdSchema } from '../identifiers.ts';
+import { workflowFields } from '../workflow-fields.ts';
 
 export const nodeSchema = z.strictObject({
   id: stepIdSchema.describe('Names the node in edges, references and results.'),
@@ -30,13 +27,7 @@ export const edgeSchema = z.strictObject({
 });
 
 export const graphSchema = z.strictObject({
-  ...headerFields,
-  id: workflowIdSchema.optional().describe('Default: a slug of the name.'),
-  name: word,
-  description: z.string().optional(),
-  version: z.string().optional().describe("The author's own label."),
-  inputs: inputsSchema.optional(),
-  triggers: triggersSchema.optional(),
+  ...workflowFields,
   nodes: z.array(z.union([nodeSchema, agentNodeSchema])).min(1),
   edges: z.array(edgeSchema).optional(),
 });

@@ -1,6 +1,8 @@
-import { apply, literal, lookUp, variable } from '../../expressions/build.ts';
+import { apply, listing, literal, lookUp, mapping, variable } from '../../expressions/build.ts';
+import type { FlowBlock } from '../../plan/blocks.ts';
 import type { Expression } from '../../plan/expression.ts';
-import type { FlowBlock, Plan, PlanJob, ToolName } from '../../plan/plan.ts';
+import type { Plan, PlanJob, ToolName } from '../../plan/plan.ts';
+import { assign } from '../../plan/set-blocks.ts';
 import type { Checking } from '../../shape/check-shape.ts';
 import type { Guide, GuideJob } from './guide.ts';
 import { PartReader } from './part-reader.ts';
@@ -8,7 +10,7 @@ import { readContent } from './read-content.ts';
 import { neededBy } from './read-jobs.ts';
 import { approval } from './run/approval.ts';
 import { compileJob } from './run/job.ts';
-import { ALWAYS, assign, failure, listOf, not, objectOf, type Part, sequence } from './run/sequence.ts';
+import { ALWAYS, failure, not, type Part, sequence } from './run/sequence.ts';
 import { RESULTS_SO_FAR, RUN } from './run/variables.ts';
 import { toolMentions } from './tools.ts';
 
@@ -60,11 +62,11 @@ function compileRoot(
     return [flag(job), apply('any', apply('equals', named, literal(job.id)), ...dependents.map(runs))] as const;
   });
   const toolsByJob = compiled.map(({ job }) =>
-    apply('choose', runs(job), literal(job.steps.flatMap(({ tool }) => tool ?? [])), listOf()),
+    apply('choose', runs(job), literal(job.steps.flatMap(({ tool }) => tool ?? [])), listing()),
   );
-  const tools = apply('unique', apply('flatten', listOf(...toolsByJob), literal(1)));
+  const tools = apply('unique', apply('flatten', listing(...toolsByJob), literal(1)));
   const runnable = literal(guide.jobs.map(({ id }) => id).filter((id) => faults.get(id) === undefined));
-  const start = objectOf({
+  const start = mapping({
     job: named,
     input: lookUp({ kind: 'input' }),
     dangerous: guide.settings.dangerous ? ALWAYS : undefined,
@@ -76,7 +78,7 @@ function compileRoot(
       when: not(apply('is_one_of', named, runnable)),
       run: failure('job', 'invalid_job', 'The run names no job that can be run.'),
     },
-    assign('choose', [...flags, [RUN.slugs, listOf()]]),
+    assign('choose', [...flags, [RUN.slugs, listing()]]),
     guide.settings.requires_approval &&
       approval('start', 'guide:start', `Start the guide "${guide.name}"?${warning}`, start),
     {
@@ -86,7 +88,7 @@ function compileRoot(
         id: 'tools',
         step: 'guide:tools',
         target: { kind: 'tool_lookup' },
-        arguments: objectOf({ names: tools }),
+        arguments: mapping({ names: tools }),
         options: {},
         output: RUN.tools,
       },
@@ -96,5 +98,5 @@ function compileRoot(
       compiled.map(({ job, block }) => ({ when: runs(job), run: block })),
     ),
   ];
-  return sequence('', parts, { result: objectOf({ steps: RESULTS_SO_FAR, result: variable(RUN.last) }) });
+  return sequence('', parts, { result: mapping({ steps: RESULTS_SO_FAR, result: variable(RUN.last) }) });
 }

@@ -6,9 +6,6 @@ import { type Checking, checkShape } from '../../shape/check-shape.ts';
 import { asList } from '../../shape/forgive.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
 
-/** Stands in a schema for a part that is read by itself, so that a fault in it costs no other part. */
-export const later = z.unknown().optional();
-
 /** A line of a guide makes many blocks of its plan, so the limits on a document's size are not enough. */
 const MOST = { 'list entries': 10_000, steps: 2000, references: 5000 };
 

@@ -2,11 +2,12 @@ import { z } from 'zod';
 import { didYouMean } from '../../diagnostics/suggest.ts';
 import { listNames, quote } from '../../diagnostics/wording.ts';
 import { checkShape } from '../../shape/check-shape.ts';
+import { later } from '../../shape/fields.ts';
 import { isJsonList, isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
 import { slugOf } from '../identifiers.ts';
 import { compileInputs } from '../inputs.ts';
 import type { Guide } from './guide.ts';
-import { isEmpty, later, type PartReader, withSafeguards } from './part-reader.ts';
+import { isEmpty, type PartReader, withSafeguards } from './part-reader.ts';
 import { readJobs } from './read-jobs.ts';
 import {
   antiPatternSchema,

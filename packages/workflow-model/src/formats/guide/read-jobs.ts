@@ -2,10 +2,11 @@ import type { DocumentPath } from '../../diagnostics/report.ts';
 import { didYouMean } from '../../diagnostics/suggest.ts';
 import { listNames, quote } from '../../diagnostics/wording.ts';
 import type { Checking } from '../../shape/check-shape.ts';
+import { later } from '../../shape/fields.ts';
 import type { Json, JsonObject } from '../../values/json.ts';
 import { slugOf, stepIdSchema } from '../identifiers.ts';
 import type { GuideJob, GuideStep } from './guide.ts';
-import { later, type PartReader, withSafeguards } from './part-reader.ts';
+import { type PartReader, withSafeguards } from './part-reader.ts';
 import { jobSchema, stepSchema } from './schema.ts';
 
 /** Each job is checked against all that it needs, which costs the square of their number. */

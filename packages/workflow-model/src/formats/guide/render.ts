@@ -1,7 +1,7 @@
-import { dump } from 'js-yaml';
 import { quote } from '../../diagnostics/wording.ts';
 import { looksLikeJson } from '../../document/parse-json.ts';
 import { readDocument } from '../../document/read-document.ts';
+import { toYaml } from '../../document/to-yaml.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
 import { pickSections } from './guidance.ts';
 import type { Guide } from './guide.ts';
@@ -31,10 +31,6 @@ export function renderGuideYaml(guide: Guide, source: string): string {
   if (!isJsonObject(written)) return source.replaceAll('\r\n', '\n');
   // As a number, 1.10 would come back as 1.1.
   return toYaml({ ...written, ...(guide.version !== undefined && { version: guide.version }) });
-}
-
-export function toYaml(value: Json): string {
-  return dump(value, { lineWidth: 120, noRefs: true });
 }
 
 /** A system prompt: the sections of `prompt_sections.core`, or without it all of them. */

@@ -1,15 +1,12 @@
 import { z } from 'zod';
-import { anyMapping, anyValue, headerFields, listOf, named, toJsonSchema } from '../../shape/fields.ts';
+import { anyMapping, anyValue, listOf, named, toJsonSchema, word } from '../../shape/fields.ts';
 import { parseDuration } from '../../values/duration.ts';
 import type { JsonObject } from '../../values/json.ts';
 import { callOptionsSchema } from '../call-options.ts';
-import { workflowIdSchema } from '../identifiers.ts';
-import { inputsSchema } from '../inputs.ts';
-import { triggersSchema } from '../triggers.ts';
+import { workflowFields } from '../workflow-fields.ts';
 
 const text = z.string().optional();
 const texts = z.array(z.string()).optional();
-const word = z.string().trim().min(1);
 const flag = z.boolean().optional();
 const toolName = word.optional().describe('server-tool, or the whole name of a tool on any server.');
 
@@ -95,13 +92,7 @@ export const settingsSchema = z.strictObject({
 export const promptSectionsSchema = z.strictObject({ core: texts.describe('The sections that a prompt holds.') });
 
 /** What is wrong with one of these is an error even in light validation. */
-export const identitySchema = z.strictObject({
-  ...headerFields,
-  id: workflowIdSchema.optional().describe('Default: a slug of the name.'),
-  name: word,
-  inputs: inputsSchema.optional(),
-  triggers: triggersSchema.optional(),
-});
+export const identitySchema = z.strictObject(workflowFields).omit({ description: true, version: true });
 
 export const contentSchema = z.strictObject({
   description: text,

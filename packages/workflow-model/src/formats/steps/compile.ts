@@ -1,7 +1,7 @@
-import { z } from 'zod';
 import type { DocumentLimits } from '../../document/limits.ts';
 import type { Plan } from '../../plan/plan.ts';
 import { type Checking, checkShape } from '../../shape/check-shape.ts';
+import { later } from '../../shape/fields.ts';
 import { asList } from '../../shape/forgive.ts';
 import { isJsonObject } from '../../values/json.ts';
 import { slugOf } from '../identifiers.ts';
@@ -19,8 +19,6 @@ import { compileServers } from './servers.ts';
 import { STEP_TYPES } from './step-types/index.ts';
 import { Survey } from './survey.ts';
 import { traceReads } from './trace-reads.ts';
-
-const later = z.unknown().optional();
 
 /** Each part is checked by itself, so that a broken one hides no problem of the others. */
 const topSchema = headerSchema.extend({

@@ -3,11 +3,10 @@ import type { DocumentPath } from '../../diagnostics/report.ts';
 import { quote } from '../../diagnostics/wording.ts';
 import { apply, isLiteral, literal } from '../../expressions/build.ts';
 import type { Expression, FunctionName } from '../../plan/expression.ts';
-import { anyValue, listOf } from '../../shape/fields.ts';
+import { anyValue, listOf, word } from '../../shape/fields.ts';
 import { isJsonList, isJsonObject, type Json } from '../../values/json.ts';
 import { patternFault } from '../../values/pattern.ts';
 import type { StepContext } from './step-context.ts';
-import { word } from './step-fields.ts';
 
 interface Operator {
   readonly test: FunctionName;

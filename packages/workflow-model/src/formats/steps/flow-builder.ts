@@ -1,5 +1,5 @@
 import { literal } from '../../expressions/build.ts';
-import type { Block, FlowBlock, FlowNode } from '../../plan/plan.ts';
+import type { Block, FlowBlock, FlowNode } from '../../plan/blocks.ts';
 import type { OutlinedStep, StepList } from './outline.ts';
 import { HIDDEN } from './references.ts';
 

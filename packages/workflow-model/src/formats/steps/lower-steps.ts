@@ -1,7 +1,7 @@
 import type { Problem } from '../../diagnostics/report.ts';
 import { didYouMean } from '../../diagnostics/suggest.ts';
 import { kindOf, quote } from '../../diagnostics/wording.ts';
-import type { FlowBlock, FlowNode } from '../../plan/plan.ts';
+import type { FlowBlock, FlowNode } from '../../plan/blocks.ts';
 import { isJsonObject } from '../../values/json.ts';
 import type { FlowBuilder } from './flow-builder.ts';
 import type { OutlinedStep } from './outline.ts';

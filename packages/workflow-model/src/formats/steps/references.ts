@@ -1,6 +1,7 @@
 import { apply, literal } from '../../expressions/build.ts';
 import { splitPath } from '../../expressions/read-path.ts';
 import type { Expression } from '../../plan/expression.ts';
+import { interpolate } from '../interpolate.ts';
 
 /** Starts the names of the compiler's own variables. No reference can spell it. */
 export const HIDDEN = '#';
@@ -21,24 +22,7 @@ export function canBeReferenced(name: string): boolean {
 
 /** A dot belongs to a reference only before a name, and a dollar sign that starts no name is itself. */
 export function compileText(text: string, reference: (segments: string[]) => Expression): Expression {
-  const parts: Expression[] = [];
-  let plain = '';
-  let end = 0;
-  for (const { 0: whole, 1: bare, 2: braced, index } of text.matchAll(TOKEN)) {
-    const path = bare ?? braced;
-    plain += text.slice(end, index);
-    end = index + whole.length;
-    if (path === undefined) {
-      plain += '$';
-      continue;
-    }
-    if (plain !== '') parts.push(literal(plain));
-    plain = '';
-    parts.push(reference(splitPath(path)));
-  }
-  plain += text.slice(end);
-  if (plain !== '') parts.push(literal(plain));
-  return parts.length === 1 && parts[0] ? parts[0] : { kind: 'text', parts };
+  return interpolate(text, TOKEN, ([, bare, braced = '']) => reference(splitPath(bare ?? braced)));
 }
 
 /** A reference as another format would write it, which here is plain text. */

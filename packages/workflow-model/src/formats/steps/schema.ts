@@ -1,24 +1,16 @@
 import { z } from 'zod';
-import { headerFields, named, positiveDuration, toJsonSchema } from '../../shape/fields.ts';
+import { named, positiveDuration, toJsonSchema } from '../../shape/fields.ts';
 import type { JsonObject } from '../../values/json.ts';
-import { workflowIdSchema } from '../identifiers.ts';
-import { inputsSchema } from '../inputs.ts';
-import { triggersSchema } from '../triggers.ts';
+import { workflowFields } from '../workflow-fields.ts';
 import { agentSchema, byIdOrList, toolSchema } from './agents/schema.ts';
 import { conditionSchemas } from './conditions.ts';
 import { serverSchema } from './servers.ts';
-import { nestedSteps, word } from './step-fields.ts';
+import { nestedSteps } from './step-fields.ts';
 import { STEP_TYPES } from './step-types/index.ts';
 
 export const headerSchema = z.strictObject({
-  ...headerFields,
-  id: workflowIdSchema.optional().describe('Default: a slug of the name.'),
-  name: word,
-  description: z.string().optional(),
-  version: z.string().optional().describe("The author's own label."),
+  ...workflowFields,
   timeout: positiveDuration.optional().describe('How long a run may take, waits included.'),
-  inputs: inputsSchema.optional(),
-  triggers: triggersSchema.optional(),
 });
 
 export function stepsJsonSchema(): JsonObject {

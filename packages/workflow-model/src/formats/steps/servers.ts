@@ -3,10 +3,9 @@ import type { DocumentPath } from '../../diagnostics/report.ts';
 import { quote } from '../../diagnostics/wording.ts';
 import type { InlineServer, Template } from '../../plan/plan.ts';
 import { type Checking, checkShape } from '../../shape/check-shape.ts';
-import { anyValue, listOf, named } from '../../shape/fields.ts';
+import { anyValue, listOf, named, word } from '../../shape/fields.ts';
 import type { Json } from '../../values/json.ts';
 import { stepIdSchema } from '../identifiers.ts';
-import { word } from './step-fields.ts';
 
 export const serverSchema = z.strictObject({
   name: z.string().optional(),

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { DocumentPath, Problem, Site } from '../../diagnostics/report.ts';
 import { quote } from '../../diagnostics/wording.ts';
-import type { Block, ErrorHandler, FlowBlock, FlowNode, Position } from '../../plan/plan.ts';
+import type { Block, ErrorHandler, FlowBlock, FlowNode, Position } from '../../plan/blocks.ts';
 import { schemaFault } from '../../schemas/check-value.ts';
 import { type Checking, checkShape } from '../../shape/check-shape.ts';
 import type { Json, JsonObject } from '../../values/json.ts';

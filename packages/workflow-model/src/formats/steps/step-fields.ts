@@ -1,9 +1,7 @@
 import { z } from 'zod';
-import type { Block, ErrorHandler, Transition } from '../../plan/plan.ts';
-import { anyMapping, anyValue } from '../../shape/fields.ts';
+import type { Block, ErrorHandler, Transition } from '../../plan/blocks.ts';
+import { anyMapping, anyValue, word } from '../../shape/fields.ts';
 import { stepIdSchema } from '../identifiers.ts';
-
-export const word = z.string().trim().min(1);
 
 /** The outline reads these lists, and each step in them is checked by itself. */
 export const nestedSteps = anyValue.meta({ type: 'array', minItems: 1, items: { $ref: '#/definitions/step' } });

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { FlowNode } from '../../plan/plan.ts';
+import type { FlowNode } from '../../plan/blocks.ts';
 import type { Json } from '../../values/json.ts';
 import type { Nests } from './outline.ts';
 import type { StepContext } from './step-context.ts';

@@ -1,11 +1,12 @@
 import { apply, listing, literal, mapping, variable } from '../../../expressions/build.ts';
+import type { CallBlock, FlowBlock, WaitBlock } from '../../../plan/blocks.ts';
 import type { Expression } from '../../../plan/expression.ts';
 import type { AgentTool } from '../../../plan/model-turn.ts';
-import type { CallBlock, FlowBlock, Plan, WaitBlock } from '../../../plan/plan.ts';
+import type { Plan } from '../../../plan/plan.ts';
+import { assign } from '../../../plan/set-blocks.ts';
 import { MOST_CALLS_IN_A_TURN } from '../../steps/agents/conversation.ts';
 import type { Guide } from '../guide.ts';
 import { renderGuidePrompt } from '../render.ts';
-import { assign } from '../run/sequence.ts';
 import { CHAT_STEPS } from './chat-steps.ts';
 import { offerTools, type ServedTool } from './served-tool.ts';
 import { ASKED, callVariables, takeCall } from './take-call.ts';

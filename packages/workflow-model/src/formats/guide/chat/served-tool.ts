@@ -1,5 +1,5 @@
+import type { CallBlock } from '../../../plan/blocks.ts';
 import type { Expression } from '../../../plan/expression.ts';
-import type { CallBlock } from '../../../plan/plan.ts';
 import type { JsonObject } from '../../../values/json.ts';
 import type { Guide } from '../guide.ts';
 import { renderGuidePrompt } from '../render.ts';

@@ -1,11 +1,11 @@
 import { quote } from '../../../diagnostics/wording.ts';
 import { apply, joined, literal, mapping, variable } from '../../../expressions/build.ts';
-import type { Block, FlowBlock, FlowNode } from '../../../plan/plan.ts';
+import type { Block, FlowBlock, FlowNode } from '../../../plan/blocks.ts';
+import { assign } from '../../../plan/set-blocks.ts';
 import type { Guide } from '../guide.ts';
 import { orderOf, START_OF_ORDER } from '../order-check.ts';
 import { GUIDANCE_TOOL, sectionTexts } from '../render.ts';
 import { approval } from '../run/approval.ts';
-import { assign } from '../run/sequence.ts';
 import { CHAT_STEPS } from './chat-steps.ts';
 import { guideCall, type ServedTool } from './served-tool.ts';
 

@@ -1,8 +1,9 @@
 import { didYouMean } from '../../../diagnostics/suggest.ts';
 import { quote } from '../../../diagnostics/wording.ts';
-import { apply, literal, variable } from '../../../expressions/build.ts';
+import { apply, literal, mapping, variable } from '../../../expressions/build.ts';
+import type { Block } from '../../../plan/blocks.ts';
 import type { Expression } from '../../../plan/expression.ts';
-import type { Block } from '../../../plan/plan.ts';
+import { give } from '../../../plan/set-blocks.ts';
 import type { GuideStep } from '../guide.ts';
 import { sectionKey } from '../section-keys.ts';
 import { approval } from './approval.ts';
@@ -10,7 +11,7 @@ import { compileFilter } from './filter.ts';
 import { decide, judgement, type Subject } from './judgement.ts';
 import { latestOf } from './names.ts';
 import { notice } from './notices.ts';
-import { give, objectOf, sequence } from './sequence.ts';
+import { sequence } from './sequence.ts';
 import { compileTemplate } from './templates.ts';
 import { RUN } from './variables.ts';
 
@@ -44,7 +45,7 @@ export function compileAction(subject: Subject, step: GuideStep): Block {
     });
 
   if (isApproval(step)) {
-    return approval('approval', slug, text, objectOf({ with: shownValues(subject, step), latest: latestOf(names) }));
+    return approval('approval', slug, text, mapping({ with: shownValues(subject, step), latest: latestOf(names) }));
   }
   if (action === 'present') return give('present', latestOf(names), { step: slug });
   if (action === 'validate') {

@@ -1,6 +1,6 @@
 import { apply, joined, literal, variable } from '../../../expressions/build.ts';
+import type { FlowBlock } from '../../../plan/blocks.ts';
 import type { Expression } from '../../../plan/expression.ts';
-import type { FlowBlock } from '../../../plan/plan.ts';
 import { failure, not, sequence } from './sequence.ts';
 import { STEP } from './variables.ts';
 

@@ -1,12 +1,13 @@
-import { apply, literal, variable } from '../../../expressions/build.ts';
-import type { Block } from '../../../plan/plan.ts';
+import { apply, listing, literal, variable } from '../../../expressions/build.ts';
+import type { Block } from '../../../plan/blocks.ts';
+import { assign, give } from '../../../plan/set-blocks.ts';
 import { isJsonObject } from '../../../values/json.ts';
 import type { GuideStep } from '../guide.ts';
 import { compileCondition } from './conditions.ts';
 import type { Subject } from './judgement.ts';
 import { compileList } from './loops.ts';
 import { latestOf } from './names.ts';
-import { ALWAYS, assign, give, listOf, not, sequence } from './sequence.ts';
+import { ALWAYS, not, sequence } from './sequence.ts';
 import { compileTemplate } from './templates.ts';
 import { STEP } from './variables.ts';
 
@@ -33,7 +34,7 @@ export function compileFilter(subject: Subject, step: GuideStep, judge: () => Bl
   const condition = typeof where === 'string' && compileCondition({ ...names, isFiltering: true }, where, place);
   if (!condition) return undefined;
   // Each item gives a list of itself, an empty list, or null if it lacks what the condition names.
-  const verdict = apply('choose', condition.value, listOf(variable(STEP.candidate)), listOf());
+  const verdict = apply('choose', condition.value, listing(variable(STEP.candidate)), listing());
   const testEach: Block = {
     kind: 'each',
     id: 'items',

@@ -1,5 +1,6 @@
-import { apply, literal, variable } from '../../../expressions/build.ts';
-import type { Block, FlowBlock, GraphNode } from '../../../plan/plan.ts';
+import { apply, listing, literal, variable } from '../../../expressions/build.ts';
+import type { Block, FlowBlock, GraphNode } from '../../../plan/blocks.ts';
+import { assign } from '../../../plan/set-blocks.ts';
 import type { Guide, GuideJob, GuideStep } from '../guide.ts';
 import type { PartReader } from '../part-reader.ts';
 import { neededBy } from '../read-jobs.ts';
@@ -7,7 +8,7 @@ import { actionOf, isCheckpoint } from './actions.ts';
 import { decide } from './judgement.ts';
 import { hasResult, type Names, noReads } from './names.ts';
 import { notice } from './notices.ts';
-import { assign, listOf, type Part, sequence } from './sequence.ts';
+import { type Part, sequence } from './sequence.ts';
 import { compileStep, mayDrop } from './step.ts';
 import type { Origins } from './trace-read.ts';
 import { RUN, STEP } from './variables.ts';
@@ -43,7 +44,7 @@ export function compileJob(parts: PartReader, guide: Guide, job: GuideJob): Flow
   const most = job.strategy?.parallel ? (job.strategy.max_concurrent ?? UNLIMITED) : 1;
   const slugs = job.steps.map(({ slug }) => slug);
   const steps: Part[] = [
-    assign(':start', [[RUN.slugs, apply('flatten', listOf(variable(RUN.slugs), literal(slugs)), literal(1))]]),
+    assign(':start', [[RUN.slugs, apply('flatten', listing(variable(RUN.slugs), literal(slugs)), literal(1))]]),
     ...arrange({ ...names, earlier }, job, most).flatMap((stage, index) => runStage(stage, index, most)),
   ];
   if (!test) return sequence(job.id, steps);

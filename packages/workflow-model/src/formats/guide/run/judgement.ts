@@ -1,14 +1,15 @@
 import type { DocumentPath } from '../../../diagnostics/report.ts';
 import { quote } from '../../../diagnostics/wording.ts';
-import { apply, joined, literal, lookUp, variable } from '../../../expressions/build.ts';
+import { apply, joined, literal, lookUp, mapping, variable } from '../../../expressions/build.ts';
+import type { Block, FlowBlock } from '../../../plan/blocks.ts';
 import type { Expression } from '../../../plan/expression.ts';
 import type { TurnRequest } from '../../../plan/model-turn.ts';
-import type { Block, FlowBlock } from '../../../plan/plan.ts';
+import { give } from '../../../plan/set-blocks.ts';
 import type { JsonObject } from '../../../values/json.ts';
 import { compileCondition } from './conditions.ts';
 import { latestOf, type Names } from './names.ts';
 import { notice, noticeNames } from './notices.ts';
-import { failure, give, NEVER, objectOf, sequence } from './sequence.ts';
+import { failure, NEVER, sequence } from './sequence.ts';
 import { RESULTS_SO_FAR, STEP } from './variables.ts';
 
 /** The step or the job that a question is about. */
@@ -47,7 +48,7 @@ const BY_MODEL = apply('equals', lookUp({ kind: 'launch' }, ['judge']), literal(
 /** Asks a person, or the default model. Its result is the answer. */
 export function judgement(id: string, { names, text }: Subject, { step, ask, schema, facts }: Question): FlowBlock {
   const prompt = joined(`${text}\n`, ask);
-  const data = objectOf({
+  const data = mapping({
     ...facts,
     item: names.item === undefined ? undefined : variable(STEP.item),
     latest: latestOf(names),
@@ -60,7 +61,7 @@ export function judgement(id: string, { names, text }: Subject, { step, ask, sch
   // Providers take only an object as the whole answer.
   const wrapped = (answer: JsonObject) =>
     literal({ type: 'object', properties: { answer }, required: ['answer'], additionalProperties: false });
-  const request = objectOf({
+  const request = mapping({
     prompt: joined(prompt, '\n\nThe data:\n', data),
     output_schema: 'fixed' in schema ? wrapped(schema.fixed) : schema.computed,
   });
@@ -74,7 +75,7 @@ export function judgement(id: string, { names, text }: Subject, { step, ask, sch
         step,
         target: { kind: 'model' },
         arguments: apply('merge', literal(TURN), request),
-        shown: objectOf({ prompt }),
+        shown: mapping({ prompt }),
         options: {},
         output: STEP.answer,
       },

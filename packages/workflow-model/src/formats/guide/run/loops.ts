@@ -1,16 +1,17 @@
 import type { DocumentPath } from '../../../diagnostics/report.ts';
 import { quote } from '../../../diagnostics/wording.ts';
-import { apply, literal, lookUp, variable } from '../../../expressions/build.ts';
+import { apply, listing, literal, lookUp, variable } from '../../../expressions/build.ts';
 import { asText } from '../../../expressions/evaluate.ts';
+import type { Block, FlowBlock, WaitBlock } from '../../../plan/blocks.ts';
 import type { Expression } from '../../../plan/expression.ts';
-import type { Block, FlowBlock, WaitBlock } from '../../../plan/plan.ts';
+import { give } from '../../../plan/set-blocks.ts';
 import { isJsonList, type Json } from '../../../values/json.ts';
 import type { GuideStep } from '../guide.ts';
 import { decide, judgement, type Subject } from './judgement.ts';
 import { type Guarded, type Names, resolvePath } from './names.ts';
 import { notice, noticeNames } from './notices.ts';
 import { parseOperand } from './parse-expression.ts';
-import { ALWAYS, failure, give, listOf, NEVER, type Part, sequence } from './sequence.ts';
+import { ALWAYS, failure, NEVER, type Part, sequence } from './sequence.ts';
 import { compileTemplate } from './templates.ts';
 import { STEP } from './variables.ts';
 
@@ -87,7 +88,7 @@ export function poll(subject: Subject, step: GuideStep, until: string, attempt: 
     at: [...subject.at, 'loop', 'until'],
   });
   const outcome = lookUp({ kind: 'result' });
-  const count = give('count', apply('sum', listOf(variable(STEP.polls), literal(1))), { output: STEP.polls });
+  const count = give('count', apply('sum', listing(variable(STEP.polls), literal(1))), { output: STEP.polls });
   const message = `${quote(until)} still does not hold after ${max} rounds. Raise loop.max or loop.interval.`;
   return {
     kind: 'flow',

@@ -1,6 +1,7 @@
 import { apply, isLiteral, joined, literal } from '../../../expressions/build.ts';
+import type { Block, EndBlock, FlowBlock, FlowNode } from '../../../plan/blocks.ts';
 import type { Expression } from '../../../plan/expression.ts';
-import type { Block, EndBlock, FlowBlock, FlowNode, SetBlock } from '../../../plan/plan.ts';
+import { assign } from '../../../plan/set-blocks.ts';
 
 interface Branch {
   readonly when: Expression;
@@ -39,14 +40,6 @@ function settled(part: Part): Part {
   return part.when.value === true ? part.run : part.otherwise;
 }
 
-export function assign(id: string, assignments: SetBlock['assignments']): SetBlock {
-  return { kind: 'set', id, assignments, result: literal(null) };
-}
-
-export function give(id: string, result: Expression, more: Partial<SetBlock> = {}): SetBlock {
-  return { kind: 'set', id, assignments: [], result, ...more };
-}
-
 export function failure(id: string, code: string, ...message: (string | Expression)[]): EndBlock {
   return { kind: 'end', id, outcome: { kind: 'failure', code, message: joined(...message) } };
 }
@@ -65,12 +58,4 @@ export function allOf(tests: readonly Expression[]): Expression {
 
 export function not(test: Expression): Expression {
   return isAlways(test) ? NEVER : apply('not', test);
-}
-
-export function listOf(...items: Expression[]): Expression {
-  return { kind: 'list', items };
-}
-
-export function objectOf(fields: Readonly<Record<string, Expression | undefined>>): Expression {
-  return { kind: 'object', fields: Object.entries(fields).flatMap(([key, value]) => (value ? [[key, value]] : [])) };
 }

@@ -1,8 +1,9 @@
 import type { DocumentPath } from '../../../diagnostics/report.ts';
 import { quote } from '../../../diagnostics/wording.ts';
-import { apply, literal, variable } from '../../../expressions/build.ts';
+import { apply, listing, literal, mapping, variable } from '../../../expressions/build.ts';
+import type { FlowBlock } from '../../../plan/blocks.ts';
 import type { Expression } from '../../../plan/expression.ts';
-import type { FlowBlock } from '../../../plan/plan.ts';
+import { assign, give } from '../../../plan/set-blocks.ts';
 import type { GuideStep } from '../guide.ts';
 import { actionOf, compileAction, isApproval } from './actions.ts';
 import { approval } from './approval.ts';
@@ -10,7 +11,7 @@ import { decide, type Subject } from './judgement.ts';
 import { forEach, poll } from './loops.ts';
 import { latestOf, type Names } from './names.ts';
 import { parseCondition } from './parse-expression.ts';
-import { ALWAYS, assign, failure, give, listOf, NEVER, not, objectOf, type Part, sequence } from './sequence.ts';
+import { ALWAYS, failure, NEVER, not, type Part, sequence } from './sequence.ts';
 import { compileToolCall } from './tool-call.ts';
 import { STEP } from './variables.ts';
 
@@ -50,7 +51,7 @@ export function compileStep(names: Names, step: GuideStep, at: DocumentPath, con
   const attempt = { ...(call?.call ?? compileAction(before, step)), output: STEP.result };
   const isGatedAction = !call && step.requires_approval === true && !isApproval(step);
   const round: Part[] = [
-    isGatedAction && approval('gate', `${slug}:approval`, outer.text, objectOf({ latest: latestOf(names) })),
+    isGatedAction && approval('gate', `${slug}:approval`, outer.text, mapping({ latest: latestOf(names) })),
     ...(call?.fillGaps ?? []),
     loop.until === undefined ? attempt : poll(after, step, loop.until, attempt),
     ...compileCheck(after, step),
@@ -68,7 +69,7 @@ export function compileStep(names: Names, step: GuideStep, at: DocumentPath, con
     const keep = { when: isKept, run: assign('keep', [[slug, result]]) };
     return { block: sequence(slug, [...round, keep], { ...ROUND, ...header }), isBarrier, needsJudgement: gaps };
   }
-  const body = sequence('', round, { ...ROUND, result: apply('choose', isKept, listOf(result), listOf()) });
+  const body = sequence('', round, { ...ROUND, result: apply('choose', isKept, listing(result), listing()) });
   const { block, isListed } = forEach(outer, step, loop.over, body, concurrency);
   return { block: { ...block, ...header, output: slug }, isBarrier, needsJudgement: apply('any', gaps, not(isListed)) };
 }

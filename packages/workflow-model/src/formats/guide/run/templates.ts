@@ -5,6 +5,7 @@ import { splitPath } from '../../../expressions/read-path.ts';
 import type { Expression } from '../../../plan/expression.ts';
 import type { Json } from '../../../values/json.ts';
 import { compileValue } from '../../compile-value.ts';
+import { BRACED_REFERENCE, interpolate } from '../../interpolate.ts';
 import { type Guarded, type Names, resolvePath } from './names.ts';
 import { noticeNames } from './notices.ts';
 import { allOf } from './sequence.ts';
@@ -28,15 +29,8 @@ export function compileTemplate(names: Names, written: Json, at: DocumentPath): 
     return value;
   }
 
-  const value = compileValue(written, at, (text, place) => {
-    // Splitting on a pattern with one group leaves the matches at the odd indexes.
-    const parts = text.split(/(\$\$|\$\{[^}]*\}?)/).flatMap((piece, index) => {
-      if (index % 2 === 0) return piece === '' ? [] : [literal(piece)];
-      if (piece === '$$') return [literal('$')];
-      const isClosed = piece.endsWith('}');
-      return [reference(piece.slice(2, isClosed ? -1 : undefined), isClosed, place)];
-    });
-    return parts.length === 1 && parts[0] ? parts[0] : { kind: 'text', parts };
-  });
+  const value = compileValue(written, at, (text, place) =>
+    interpolate(text, BRACED_REFERENCE, ([, body = '', closing]) => reference(body, closing === '}', place)),
+  );
   return { value, defined: allOf(tests) };
 }

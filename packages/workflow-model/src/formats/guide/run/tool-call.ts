@@ -1,11 +1,12 @@
-import { apply, joined, literal, variable } from '../../../expressions/build.ts';
+import { apply, joined, listing, literal, mapping, variable } from '../../../expressions/build.ts';
+import type { CallBlock } from '../../../plan/blocks.ts';
 import type { Expression } from '../../../plan/expression.ts';
-import type { CallBlock } from '../../../plan/plan.ts';
+import { assign } from '../../../plan/set-blocks.ts';
 import { compileCallOptions } from '../../call-options.ts';
 import type { GuideStep } from '../guide.ts';
 import { safeguardsOf } from '../tools.ts';
 import { judgement, type Subject } from './judgement.ts';
-import { assign, isAlways, listOf, not, objectOf, type Part } from './sequence.ts';
+import { isAlways, not, type Part } from './sequence.ts';
 import { compileTemplate } from './templates.ts';
 import { RUN, STEP } from './variables.ts';
 
@@ -32,7 +33,7 @@ export function compileToolCall(subject: Subject, step: GuideStep & { readonly t
   const keysWhere = (test: (field: (typeof fields)[number]) => Expression | false) =>
     apply(
       'compact',
-      listOf(
+      listing(
         ...fields.flatMap((field) => {
           const when = test(field);
           return when ? [apply('choose', when, literal(field.key))] : [];
@@ -76,7 +77,7 @@ export function compileToolCall(subject: Subject, step: GuideStep & { readonly t
       id: 'call',
       step: step.slug,
       position: { line, column },
-      target: { kind: 'chosen', choice: objectOf({ ...choice, requires_approval: literal(false) }) },
+      target: { kind: 'chosen', choice: mapping({ ...choice, requires_approval: literal(false) }) },
       // What the author wrote wins over an answer.
       arguments: apply('merge', variable(STEP.answer), given),
       options: {

@@ -1,6 +1,7 @@
 import { apply, joined, listing, literal, lookUp, mapping, variable } from '../../../expressions/build.ts';
+import type { Block, CallOptions, FlowBlock, FlowNode } from '../../../plan/blocks.ts';
 import type { Expression } from '../../../plan/expression.ts';
-import type { Block, CallOptions, FlowBlock, FlowNode, SetBlock } from '../../../plan/plan.ts';
+import { assign, give } from '../../../plan/set-blocks.ts';
 import type { JsonObject } from '../../../values/json.ts';
 import { HIDDEN } from '../references.ts';
 import { TOOLS, TRANSFERRED_BY } from './roster.ts';
@@ -71,28 +72,24 @@ export function converse(conversation: Conversation): Omit<FlowBlock, 'id'> {
       next: [{ to: REMEMBER }],
     },
     {
-      block: quietly('remember', [
+      block: assign('remember', [
         [HISTORY, apply('flatten', listing(variable(HISTORY), listing(exchange)), literal(1))],
         [TRANSFER, firstTransfer],
       ]),
       next: [{ when: variable(TRANSFER), to: TRANSFER_NOW }, { to: TAKE_TURN }],
     },
     {
-      block: quietly(
-        'fail',
-        [],
-        apply('fail', variable(TURN, ['failure', 'code']), variable(TURN, ['failure', 'message'])),
-      ),
+      block: give('fail', apply('fail', variable(TURN, ['failure', 'code']), variable(TURN, ['failure', 'message']))),
       next: [],
     },
     {
-      block: quietly('transfer', [
+      block: assign('transfer', [
         [HANDOFF_TO, variable(TRANSFER)],
         [TRANSFERRED_BY, variable(AGENT, ['id'])],
       ]),
       next: [],
     },
-    { block: quietly('refuse', [], apply('fail', literal('too_many_calls'), tooMany)), next: [] },
+    { block: give('refuse', apply('fail', literal('too_many_calls'), tooMany)), next: [] },
   ];
   return {
     kind: 'flow',
@@ -151,7 +148,7 @@ function toolCall({ step, options }: Conversation): FlowBlock {
     id: '',
     locals: [[ERROR, literal(null)]],
     nodes: [
-      { block: quietly('check', []), next: [{ when: asked('choice'), to: MAKE }] },
+      { block: assign('check', []), next: [{ when: asked('choice'), to: MAKE }] },
       { block: call, next: [], onError: [{ except: 'unknown_outcome', variable: ERROR, to: null }] },
     ],
     result: apply(
@@ -163,8 +160,4 @@ function toolCall({ step, options }: Conversation): FlowBlock {
       mapping({ value: RESULT }),
     ),
   };
-}
-
-function quietly(id: string, assignments: SetBlock['assignments'], result = literal(null)): SetBlock {
-  return { kind: 'set', id, assignments, result };
 }

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { checkPeers } from '../../../tools/check-peers.ts';
-import { checkTools, serversUsed } from '../../../tools/check-tools.ts';
+import { checkTools } from '../../../tools/check-tools.ts';
+import { serversUsed } from '../../../tools/tool-uses.ts';
 import { compileWorkflow } from '../../compile-workflow.ts';
 
 const ASK = '{id: s, type: agent, agent_id: a, prompt: Hi}';
@@ -32,8 +33,8 @@ test('a check that is written by its name, or with the keys of another, is told 
 });
 
 test.each([
-  ['shop.*', [{ code: 'no_effect', path: 'agents.a.tools[1]' }]],
-  ['shop.refund', [{ code: 'no_effect', path: 'agents.a.tools[1]' }]],
+  ['shop.*', [{ code: 'ungated_tool', path: 'agents.a.tools[1]' }]],
+  ['shop.refund', [{ code: 'ungated_tool', path: 'agents.a.tools[1]' }]],
   ['shop.find', []],
 ])('a way round a gated tool is a warning: %s', (other, warnings) => {
   const gated = 'tools: {t: {service: shop, method: refund, requires_approval: true}}';

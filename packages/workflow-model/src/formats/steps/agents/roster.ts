@@ -3,8 +3,9 @@ import type { DocumentPath, Problem, Site } from '../../../diagnostics/report.ts
 import { didYouMean } from '../../../diagnostics/suggest.ts';
 import { listNames, quote } from '../../../diagnostics/wording.ts';
 import { literal, mapping, variable } from '../../../expressions/build.ts';
+import type { FlowBlock } from '../../../plan/blocks.ts';
 import type { AgentTool } from '../../../plan/model-turn.ts';
-import type { FlowBlock, OfferedTool, Plan } from '../../../plan/plan.ts';
+import type { Plan, ToolOffer } from '../../../plan/plan.ts';
 import type { Checking } from '../../../shape/check-shape.ts';
 import type { JsonObject } from '../../../values/json.ts';
 import { Peers } from '../../peers.ts';
@@ -29,7 +30,7 @@ export class Roster {
   readonly #agents: ReadonlyMap<string, Entry<WrittenAgent>>;
   readonly #definitions: ReadonlyMap<string, Entry<z.output<typeof toolSchema>>>;
   readonly #tools = new Map<string, AgentTool>();
-  readonly #offers: OfferedTool[] = [];
+  readonly #offers: ToolOffer[] = [];
   readonly #compiled: JsonObject;
   /** The agents that take turns. Null stands for any of them. */
   readonly #speakers = new Set<string | null>();
@@ -131,7 +132,7 @@ export class Roster {
       const index = places.get(`${tool.service}.${tool.method}`) ?? places.get(`${tool.service}.*`);
       if (index === undefined || report.isFull()) continue;
       report.warn(document.locate([...at, index]), {
-        code: 'no_effect',
+        code: 'ungated_tool',
         message: `This offers ${quote(tool.method)} without the approval that ${quote(name)} requires for it.`,
         hint: "List the server's other tools one by one, or set requires_approval for the tool in belay.yaml.",
       });

@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { anyMapping, anyValue, listOf } from '../../../shape/fields.ts';
-import { word } from '../step-fields.ts';
+import { anyMapping, anyValue, listOf, word } from '../../../shape/fields.ts';
 
 const handoffSchema = z.strictObject({ agent_id: word, description: z.string().optional() });
 

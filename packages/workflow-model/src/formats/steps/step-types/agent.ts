@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { apply, isLiteral, joined, literal, variable } from '../../../expressions/build.ts';
 import type { Expression } from '../../../plan/expression.ts';
+import { word } from '../../../shape/fields.ts';
 import { callOptionsSchema, compileCallOptions } from '../../call-options.ts';
 import { converse, HANDOFF_TO } from '../agents/conversation.ts';
 import { AGENTS } from '../agents/roster.ts';
 import type { StepContext } from '../step-context.ts';
-import { baseFields, flowFields, word } from '../step-fields.ts';
+import { baseFields, flowFields } from '../step-fields.ts';
 import { stepType } from '../step-type.ts';
 
 export const conversationFields = {

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { quote } from '../../../diagnostics/wording.ts';
 import { apply, joined, literal, lookUp, variable } from '../../../expressions/build.ts';
-import type { WaitItem } from '../../../plan/plan.ts';
-import { anyValue, listOf } from '../../../shape/fields.ts';
+import type { WaitItem } from '../../../plan/blocks.ts';
+import { anyValue, listOf, word } from '../../../shape/fields.ts';
 import type { StepContext } from '../step-context.ts';
-import { baseFields, flowFields, word } from '../step-fields.ts';
+import { baseFields, flowFields } from '../step-fields.ts';
 import { stepType } from '../step-type.ts';
 import { compileTimeout, timeoutFields } from './timeouts.ts';
 

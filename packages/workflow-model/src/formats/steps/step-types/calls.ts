@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { apply, isLiteral, literal, mapping } from '../../../expressions/build.ts';
+import type { CallBlock, CallTarget } from '../../../plan/blocks.ts';
 import type { Expression } from '../../../plan/expression.ts';
-import type { CallBlock, CallTarget } from '../../../plan/plan.ts';
-import { anyValue } from '../../../shape/fields.ts';
+import { anyValue, word } from '../../../shape/fields.ts';
 import { isJsonObject, type Json } from '../../../values/json.ts';
 import { callOptionsSchema, compileCallOptions } from '../../call-options.ts';
 import { workflowIdSchema } from '../../identifiers.ts';
 import type { StepContext } from '../step-context.ts';
-import { baseFields, flowFields, word } from '../step-fields.ts';
+import { baseFields, flowFields } from '../step-fields.ts';
 import { stepType } from '../step-type.ts';
 
 const DEFAULT_RESULTS = 10;

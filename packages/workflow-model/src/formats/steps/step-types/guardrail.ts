@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { apply, joined, literal, lookUp, mapping, variable } from '../../../expressions/build.ts';
+import type { Block, CallBlock, FlowNode } from '../../../plan/blocks.ts';
 import type { Expression } from '../../../plan/expression.ts';
-import type { Block, CallBlock, FlowNode } from '../../../plan/plan.ts';
-import { anyValue, listOf } from '../../../shape/fields.ts';
+import { anyValue, listOf, word } from '../../../shape/fields.ts';
 import { callOptionsSchema, compileCallOptions } from '../../call-options.ts';
 import { type Check, readCheck, writtenCheck } from '../guardrail-checks.ts';
 import { HIDDEN } from '../references.ts';
 import type { StepContext } from '../step-context.ts';
-import { baseFields, flowFields, word } from '../step-fields.ts';
+import { baseFields, flowFields } from '../step-fields.ts';
 import { stepType } from '../step-type.ts';
 
 const FAILURE = '_guardrail_failure';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { quote } from '../../../diagnostics/wording.ts';
 import { literal, variable } from '../../../expressions/build.ts';
-import type { WaitItem } from '../../../plan/plan.ts';
-import { anyMapping, anyValue } from '../../../shape/fields.ts';
-import { baseFields, flowFields, word } from '../step-fields.ts';
+import type { WaitItem } from '../../../plan/blocks.ts';
+import { anyMapping, anyValue, word } from '../../../shape/fields.ts';
+import { baseFields, flowFields } from '../step-fields.ts';
 import { stepType } from '../step-type.ts';
 import { compileTimeout, timeoutFields } from './timeouts.ts';
 

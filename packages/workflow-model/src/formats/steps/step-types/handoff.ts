@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import { apply, isLiteral, joined, literal, mapping, variable } from '../../../expressions/build.ts';
+import type { Block, CallBlock, FlowNode, SetBlock, Transition } from '../../../plan/blocks.ts';
 import type { Expression } from '../../../plan/expression.ts';
-import type { Block, CallBlock, FlowNode, SetBlock, Transition } from '../../../plan/plan.ts';
-import { anyValue } from '../../../shape/fields.ts';
+import { anyValue, word } from '../../../shape/fields.ts';
 import { compileCallOptions } from '../../call-options.ts';
 import { HANDOFF_TO } from '../agents/conversation.ts';
 import { AGENTS, TRANSFERRED_BY } from '../agents/roster.ts';
 import { HIDDEN } from '../references.ts';
 import type { StepContext } from '../step-context.ts';
-import { baseFields, word } from '../step-fields.ts';
+import { baseFields } from '../step-fields.ts';
 import { stepType } from '../step-type.ts';
 import { conversation, conversationFields } from './agent.ts';
 

@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import { quote } from '../../../diagnostics/wording.ts';
 import { apply, literal, lookUp, variable } from '../../../expressions/build.ts';
-import type { FlowBlock, SetBlock } from '../../../plan/plan.ts';
-import { anyValue } from '../../../shape/fields.ts';
+import type { FlowBlock, SetBlock } from '../../../plan/blocks.ts';
+import { anyValue, word } from '../../../shape/fields.ts';
 import { isJsonList, type Json } from '../../../values/json.ts';
 import { compileCondition, conditionField } from '../conditions.ts';
 import { soleBlock } from '../flow-builder.ts';
 import { HIDDEN } from '../references.ts';
 import type { StepContext } from '../step-context.ts';
-import { baseFields, flowFields, type Lowered, nestedSteps, word } from '../step-fields.ts';
+import { baseFields, flowFields, type Lowered, nestedSteps } from '../step-fields.ts';
 import { type StepType, stepType } from '../step-type.ts';
 import { BREAK_LOOP } from '../step-variables.ts';
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { quote } from '../../../diagnostics/wording.ts';
 import { apply, literal, lookUp } from '../../../expressions/build.ts';
-import { listOf } from '../../../shape/fields.ts';
+import { listOf, word } from '../../../shape/fields.ts';
 import { compileCondition, conditionField } from '../conditions.ts';
-import { baseFields, errorField, word } from '../step-fields.ts';
+import { baseFields, errorField } from '../step-fields.ts';
 import { stepType } from '../step-type.ts';
 
 const schema = z.strictObject({

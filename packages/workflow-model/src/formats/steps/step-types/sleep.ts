@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { isLiteral } from '../../../expressions/build.ts';
-import { duration } from '../../../shape/fields.ts';
+import { duration, word } from '../../../shape/fields.ts';
 import { parseMoment } from '../../../values/moment.ts';
-import { baseFields, flowFields, word } from '../step-fields.ts';
+import { baseFields, flowFields } from '../step-fields.ts';
 import { stepType } from '../step-type.ts';
 import { compileDuration, durationField } from './timeouts.ts';
 

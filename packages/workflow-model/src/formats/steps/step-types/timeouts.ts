@@ -1,11 +1,10 @@
 import type { z } from 'zod';
 import { isLiteral } from '../../../expressions/build.ts';
+import type { ErrorHandler } from '../../../plan/blocks.ts';
 import type { Expression } from '../../../plan/expression.ts';
-import type { ErrorHandler } from '../../../plan/plan.ts';
-import { anyValue, positiveDuration } from '../../../shape/fields.ts';
+import { anyValue, positiveDuration, word } from '../../../shape/fields.ts';
 import type { Json } from '../../../values/json.ts';
 import type { StepContext } from '../step-context.ts';
-import { word } from '../step-fields.ts';
 
 export const durationField = anyValue.meta({ type: ['number', 'string'] }).optional();
 

@@ -3,11 +3,11 @@ import { didYouMean } from '../../../diagnostics/suggest.ts';
 import { quote } from '../../../diagnostics/wording.ts';
 import { apply, literal } from '../../../expressions/build.ts';
 import type { Expression, FunctionName } from '../../../plan/expression.ts';
-import { anyMapping, listOf } from '../../../shape/fields.ts';
+import { anyMapping, listOf, word } from '../../../shape/fields.ts';
 import type { Json } from '../../../values/json.ts';
 import { ALL_VARIABLES } from '../references.ts';
 import type { StepContext } from '../step-context.ts';
-import { baseFields, flowFields, word } from '../step-fields.ts';
+import { baseFields, flowFields } from '../step-fields.ts';
 import { stepType } from '../step-type.ts';
 
 interface Operation {

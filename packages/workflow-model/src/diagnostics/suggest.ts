@@ -26,7 +26,10 @@ export function didYouMean(word: string, candidates: Iterable<string>): string |
 }
 
 function fold(word: string): string {
-  return word.toLowerCase().replace(/[-_\s]/g, '');
+  return word
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[-_\s]/g, '');
 }
 
 function costOf(a: string, b: string, tolerated: number): number {

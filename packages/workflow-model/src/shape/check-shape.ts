@@ -50,6 +50,16 @@ const PARSING: z.core.ParseContext<z.core.$ZodIssue> = {
     code === 'unrecognized_keys' && inst instanceof z.ZodObject ? Object.keys(inst.shape).join(' ') : undefined,
 };
 
+/** Where a value has the type of just one of a union's forms, its problems are those of that form. */
+function insideUnion(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
+  if (issue.code !== 'invalid_union') return [issue];
+  const [form, other] = issue.errors.filter((found) =>
+    found.every(({ path, code }) => path.length > 0 || code === 'unrecognized_keys'),
+  );
+  if (!form || other) return [issue];
+  return form.flatMap((inner) => insideUnion({ ...inner, path: [...issue.path, ...inner.path] }));
+}
+
 class Repair {
   readonly draft: Draft;
   readonly #checking: Checking;
@@ -66,7 +76,7 @@ class Repair {
   mend(issues: readonly z.core.$ZodIssue[], mayForgive: boolean): boolean {
     const seen = new Set<string>();
     let changed = false;
-    for (const issue of issues) {
+    for (const issue of issues.flatMap(insideUnion)) {
       if (this.#checking.report.isFull()) return false;
       const path = issue.path.filter((segment) => typeof segment !== 'symbol');
       const id = JSON.stringify(path);

@@ -67,15 +67,15 @@ const a2aSchema = z.strictObject({
 });
 
 export const a2a = stepType(a2aSchema, (written, step) => {
-  const { agent, skill, input, message } = written;
-  if (skill === undefined && input === undefined && message === undefined) {
+  const { agent, skill, input = null, message } = written;
+  if (skill === undefined && input === null && message === undefined) {
     const hint = 'Add "message", "input" or "skill".';
     step.error([], { code: 'missing_key', message: 'The step has nothing to send to the agent.', hint });
   }
   step.roster.peers.add(agent, step.locate(['agent']));
   const values = mapping({
     ...(skill !== undefined && { skill: step.variables.text(skill, ['skill']) }),
-    ...(input !== undefined && { input: step.variables.value(input, ['input']) }),
+    ...(input !== null && { input: step.variables.value(input, ['input']) }),
     ...(message !== undefined && { message: step.variables.text(message, ['message']) }),
   });
   return { block: callBlock(step, written, { kind: 'a2a', agent }, values) };

@@ -79,12 +79,13 @@ export const guardrail = stepType(schema, (written, step) => {
 
 /** A misspelt path gives null, and that must not count as harmless content. */
 function content(step: StepContext, written: Written): Expression {
-  const key = written.content === undefined ? 'input' : 'content';
-  if ((written[key] ?? null) === null || (key === 'content' && written.input !== undefined)) {
+  const { content: given = null, input = null } = written;
+  const key = given === null ? 'input' : 'content';
+  if ((given === null) === (input === null)) {
     const message = 'A guardrail needs one of "content" and "input".';
     step.error([], { code: 'missing_key', message, hint: 'Say what to check, as in content: $input.message.' });
   }
-  const value = step.variables.value(written[key] ?? null, [key]);
+  const value = step.variables.value(given ?? input, [key]);
   const missing = apply(
     'fail',
     literal('no_content'),

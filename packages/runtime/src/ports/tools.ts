@@ -1,16 +1,10 @@
-import type { JsonObject } from '@belay/workflow-model';
+import type { CatalogTool } from '@belay/workflow-model';
 
 /** The servers that exist without being configured. */
 export const BUILT_IN_SERVERS: readonly string[] = ['file_tools', 'agent'];
 
-export interface ToolDescription {
-  readonly name: string;
-  readonly title?: string;
-  readonly description?: string;
-  readonly inputSchema: JsonObject;
-  readonly outputSchema?: JsonObject;
-  readonly annotations?: JsonObject;
-}
+/** As its server lists it. */
+export type ToolDescription = Omit<CatalogTool, 'suppliedArguments'>;
 
 export type ServerTools =
   | { readonly status: 'up'; readonly tools: readonly ToolDescription[] }

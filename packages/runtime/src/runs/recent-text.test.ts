@@ -20,3 +20,9 @@ test('the run that has been silent longest makes room for the others', () => {
   for (const runId of ['a', 'b', 'a', 'c']) recent.hear(token(runId, 'x'.repeat(300_000)));
   expect(['a', 'b', 'c'].map((runId) => textOf(recent, runId)?.length)).toEqual([600_000, undefined, 300_000]);
 });
+
+test('a run that alone says more than all may is forgotten', () => {
+  const recent = new RecentText();
+  for (const text of ['a', 'x'.repeat(1_000_000)]) recent.hear(token('a', text));
+  expect(textOf(recent, 'a')).toBeUndefined();
+});

@@ -5,6 +5,7 @@ import { RecordedRun, writeCase } from '../src/index.ts';
 
 const GATED = { requiresApproval: true };
 const NOT_SENT: CallOutcome = { kind: 'not_sent', message: 'Refused.' };
+const ERROR: CallOutcome = { kind: 'error', code: 'tool_error', message: 'No.' };
 const LOST: Signal = { type: 'worker_lost' };
 const CANCEL: Signal = { type: 'cancel_requested', by: 'ada' };
 const result = (value): CallOutcome => ({ kind: 'result', value });
@@ -49,7 +50,7 @@ test.each<[string, object[], Signal[], string]>([
     [
       ended('p/a', null, NOT_SENT),
       prepared('p/b', '1'),
-      ended('p/b', '1', { kind: 'error', code: 'tool_error', message: 'No.' }),
+      ended('p/b', '1', ERROR),
       fired('p/a'),
       prepared('p/a', '2', GATED),
       answered('p/a', 1, { approved: false }),
@@ -57,17 +58,17 @@ test.each<[string, object[], Signal[], string]>([
     'failed',
   ],
   [
-    'a crash made it repeat a call',
-    together('any'),
+    'a crash made it repeat a call, which then failed before another',
+    together('all'),
     [
       prepared('p/a', '1', { repeatable: true }),
       LOST,
       prepared('p/a', '2', { repeatable: true }),
       prepared('p/b', '3', { repeatable: true }),
-      ended('p/a', '2', result(1)),
-      ended('p/b', '3', NOT_SENT),
+      ended('p/a', '2', ERROR),
+      ended('p/b', '3', ERROR),
     ],
-    'completed',
+    'failed',
   ],
   [
     'a lost worker said that it had sent nothing',
@@ -117,8 +118,15 @@ test.each<[string, object[], Signal[], string]>([
   ],
   [
     'its timeout passed while it was being cancelled',
-    [pay('a')],
-    [prepared('a', '1'), CANCEL, fired('#deadline'), ended('a', '1', NOT_SENT)],
+    IN_TURN,
+    [
+      prepared('a', '1'),
+      ended('a', '1', result(1)),
+      prepared('b', '2'),
+      CANCEL,
+      fired('#deadline'),
+      ended('b', '2', NOT_SENT),
+    ],
     'cancelled',
   ],
 ])('a case repeats a run in which %s', async (_, steps, signals, status) => {

@@ -116,8 +116,8 @@ export class RecordedRun {
       // A worker that had lost the run reports late. If that counts, the call is written as one that took so long.
       if (this.#open.get(path)?.isStopped) return;
       if (!records.some((record) => 'path' in record && record.path === path)) return;
-      this.transcript.forgetSince(attempt);
-      this.#open.delete(path);
+      this.transcript.reopen(attempt);
+      this.#open.set(path, attempt);
     }
     this.#end(attempt, outcome, at);
   }

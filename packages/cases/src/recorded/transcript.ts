@@ -53,10 +53,12 @@ export class Transcript {
     this.moments.push(given);
   }
 
-  /** Drops what happened at an attempt's path from its end on, and the attempts after it. */
-  forgetSince(attempt: Attempt): void {
+  /** Takes back an attempt's end, and all that has happened at its path since. */
+  reopen(attempt: Attempt): void {
     const { path, ended } = attempt;
     if (!ended) return;
+    attempt.value = { pending: true };
+    attempt.ended = undefined;
     const place = this.attempts.indexOf(attempt);
     this.attempts = this.attempts.filter((other, index) => index <= place || other.path !== path);
     this.#forget(this.moments.slice(this.moments.indexOf(ended)).filter((later) => later.path === path));

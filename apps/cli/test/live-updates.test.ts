@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { get } from 'node:http';
 import { ADMIN_KEY } from '@belay/testkit';
+import { schemaProblems } from '@belay/workflow-model';
 import { afterAll, expect, test } from 'vitest';
 import { openSession, parseEvents } from './sockets.ts';
 import { apiAt, chain, eventually, node, openProject, startCluster } from './stack.ts';
@@ -121,6 +122,8 @@ test('events are live on any gateway, and resume after any one of them', async (
     { step: 'b', progress: 1, id: undefined },
     { progress: 2 },
   ]);
+  const schemas = await api.ok('GET', '/docs/events.json');
+  expect(live.flatMap((event) => schemaProblems(schemas[event.type], event, event.type))).toEqual([]);
   const recorded = live.filter(({ type }) => type !== 'progress');
   expect(recorded.map(({ type, step, status }) => [type, step, status].filter(Boolean).join(' '))).toEqual([
     'run_status running',

@@ -1,7 +1,7 @@
 import type { Json, JsonObject, Launch } from '@belay/workflow-model';
 import type { ItemKind } from './item-kinds.ts';
 import type { EarlierStep } from './retry/earlier-step.ts';
-import { type Usage } from './usage.ts';
+import type { Usage } from './usage.ts';
 
 /** All that can happen to a run. The journal is a list of these, so their shapes are stored data. */
 export type RunEvent = Signal & {

@@ -2,7 +2,7 @@ import type { Json, JsonObject, Launch } from '@belay/workflow-model';
 import { List, Map } from 'immutable';
 import type { RunLimits } from './events.ts';
 import type { EarlierStep } from './retry/earlier-step.ts';
-import { type Usage } from './usage.ts';
+import type { Usage } from './usage.ts';
 
 /** Raise this when the same events would give another state. A run is only ever advanced by the version it began on. */
 export const SEMANTICS_VERSION = 1;

@@ -55,7 +55,7 @@ export type { NumberedUpdate } from './runs/follow-run.ts';
 export { type LaunchedRun, Launcher, type LaunchRequest, launchedRunSchema } from './runs/launcher.ts';
 export { runReceiptSchema } from './runs/run-access.ts';
 export { type RunTest, RunTests, runTestSchema } from './runs/run-tests.ts';
-export type { RunUpdate } from './runs/run-update.ts';
+export { type RunUpdate, runUpdateJsonSchemas } from './runs/run-update.ts';
 export { type Run, type RunSummary, runSchema, runSummarySchema, type Step, stepSchema } from './runs/run-view.ts';
 export { RunWatcher } from './runs/run-watcher.ts';
 export { type Patience, Runs, type RunWorkflow, runWorkflowSchema } from './runs/runs.ts';

@@ -26,7 +26,7 @@ test.each([
   ['input', {}, { additionalProperties: false }, 'x.* can no longer be anything'],
   ['output', { oneOf: [object({ a: text }), object({ b: text })] }, object({ a: text }), 'x.b is gone'],
   ['output', { allOf: [object({ a: text }), object({ b: text })] }, object({ a: text }), 'x.b is gone'],
-  ['output', tree({ a: text }), tree({}), 'x.a is gone'],
+  ['output', tree({ a: text }), tree({}), ['x.next.a is gone', 'x.a is gone']],
   ['input', object({}), object({ a: text }), undefined],
   ['output', object({}), object({ a: text }, 'a'), undefined],
   ['input', object({ a: text }, 'a'), object({ a: text }), undefined],
@@ -35,13 +35,16 @@ test.each([
   ['output', {}, text, undefined],
   ['output', tree({}), tree({ a: text }), undefined],
 ] as const)('an %s that goes from %j to %j loses: %s', (side, before, after, loss) => {
-  expect(schemaLosses(before, after, 'x', { side, roots: [before, after] })).toEqual(loss ? [loss] : []);
+  expect(schemaLosses(before, after, 'x', { side, roots: [before, after] })).toEqual([loss ?? []].flat());
 });
 
 const query = (name, required) => ({ name, in: 'query', required, schema: text });
 const keyRequest = (api) => api.paths['/keys'].post.requestBody.content['application/json'].schema;
 
 /** Edits of the real records, with a loss that each must cause, or none. */
+const stepType = ({ steps }, type: string) =>
+  steps.definitions.step.anyOf.find(({ properties }) => properties.type.enum.includes(type));
+
 const EDITS = {
   openapi: [
     ['GET /keys is gone', (api) => delete api.paths['/keys'].get],
@@ -94,9 +97,17 @@ const EDITS = {
     ['request.api_key is gone', (all) => delete all.request.properties.api_key],
     [undefined, (all) => (all.replies.more = all.replies.log)],
   ],
-  settings: [
-    ['settings.limits.input_size is gone', (all) => delete all.properties.limits.properties.input_size],
-    [undefined, (all) => (all.properties.more = text)],
+  events: [
+    ['token is gone', (all) => delete all.token],
+    ['step_started.target.tool is gone', (all) => delete all.step_started.$defs.StepTarget.properties.tool],
+    [undefined, (all) => (all.token.properties.more = text)],
+  ],
+  files: [
+    ['settings.limits.input_size is gone', (all) => delete all.settings.properties.limits.properties.input_size],
+    ['graph.nodes[].tool is gone', (all) => delete all.graph.properties.nodes.items.anyOf[0].properties.tool],
+    ['steps.steps[].duration is gone', (all) => delete stepType(all, 'sleep').properties.duration],
+    ['steps.steps[].next is now required', (all) => stepType(all, 'sleep').required.push('next')],
+    [undefined, (all) => (stepType(all, 'sleep').properties.more = text)],
   ],
   'a2a-skills': [
     ['upgrade is gone', (all) => delete all.upgrade],

@@ -15,7 +15,10 @@ export const LOSSES = {
       wholeSchemaLosses(old, current, reply, 'output'),
     ),
   ],
-  settings: (before, after) => wholeSchemaLosses(before, after, 'settings', 'input'),
+  events: (before, after) =>
+    compareEach(before, after, '', (old, current, type) => wholeSchemaLosses(old, current, type, 'output')),
+  files: (before, after) =>
+    compareEach(before, after, '', (old, current, file) => wholeSchemaLosses(old, current, file, 'input')),
   'mcp-tools': callLosses,
   'a2a-skills': callLosses,
   exports: (before, after) =>

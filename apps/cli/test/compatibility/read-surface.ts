@@ -7,6 +7,7 @@ import { createProgram } from '../../src/program.ts';
 import { agentAt, request, resultOf } from '../a2a-peer.ts';
 
 const ROOT = new URL('../../../../', import.meta.url);
+const FILES = ['graph', 'steps', 'guide', 'settings', 'test', 'lock'];
 export const recordOf = (part: string) => new URL(`surface/${part}.json`, import.meta.url);
 export const readJson = async (file: URL) => JSON.parse(await readFile(file, 'utf8'));
 
@@ -17,7 +18,10 @@ export async function readSurface(url: string) {
     openapi: await readDocs('openapi.json'),
     problems: Object.fromEntries(PROBLEM_STATUSES),
     websocket: await readDocs('websocket.json'),
-    settings: await readDocs('schemas/settings.json'),
+    events: await readDocs('events.json'),
+    files: Object.fromEntries(
+      await Promise.all(FILES.map(async (name) => [name, await readDocs(`schemas/${name}.json`)])),
+    ),
     commands: Object.fromEntries(listCommands().map(([name, command]) => [name, describeCommand(command)])),
     'mcp-tools': await readTools(url),
     'a2a-skills': await readSkills(url),

@@ -4,8 +4,8 @@ export interface Comparison {
   readonly side: 'input' | 'output';
   /** The documents that each schema's `$ref`s point into. */
   readonly roots: readonly [before: object, after: object];
-  /** The pairs of `$ref`s that are being compared further up. */
-  readonly open?: readonly string[];
+  /** By pair of schemas. A pair that is still being compared further up has none, which ends a recursion. */
+  readonly known?: Map<unknown, Map<unknown, string[]>>;
 }
 
 const LOWER_BOUNDS = ['minimum', 'exclusiveMinimum', 'minLength', 'minItems', 'minProperties'];
@@ -13,19 +13,24 @@ const UPPER_BOUNDS = ['maximum', 'exclusiveMaximum', 'maxLength', 'maxItems', 'm
 
 /** What a program that was written against `before` can no longer send, or count on receiving. */
 export function schemaLosses(before, after, where: string, how: Comparison): string[] {
-  const pair = before?.$ref && `${before.$ref} ${after?.$ref}`;
-  if (pair && how.open?.includes(pair)) return [];
-  const within = pair ? { ...how, open: [...(how.open ?? []), pair] } : how;
+  const { known = new Map() } = how;
+  const byAfter = known.get(before) ?? new Map();
+  if (!byAfter.has(after)) {
+    known.set(before, byAfter.set(after, []));
+    byAfter.set(after, choiceLosses(before, after, { ...how, known }));
+  }
+  return byAfter.get(after).map((loss) => where + loss);
+}
+
+function choiceLosses(before, after, how: Comparison): string[] {
   const [old, current] = [alternatives(before, how.roots[0]), alternatives(after, how.roots[1])];
   const lost = old.flatMap((one) => {
     const fitting = current.filter((other) => covers(other, one) || (how.side === 'output' && !one.type));
-    const [fewest] = fitting
-      .map((other) => alternativeLosses(one, other, where, within))
-      .toSorted((a, b) => a.length - b.length);
-    return fewest ?? [`${where} can no longer be ${one.type ?? 'anything'}`];
+    const [fewest] = fitting.map((other) => alternativeLosses(one, other, how)).toSorted((a, b) => a.length - b.length);
+    return fewest ?? [` can no longer be ${one.type ?? 'anything'}`];
   });
   const unexpected = how.side === 'output' ? current.filter((other) => !old.some((one) => covers(one, other))) : [];
-  return [...lost, ...unexpected.map(({ type }) => `${where} can now be ${type ?? 'anything'}`)];
+  return [...lost, ...unexpected.map(({ type }) => ` can now be ${type ?? 'anything'}`)];
 }
 
 /** The schema as a list of schemas that have at most one type each, however it spells the choice. */
@@ -59,31 +64,29 @@ const valuesOf = (schema) => (schema.enum ?? ('const' in schema ? [schema.const]
 
 export const missingFrom = (kept, old) => (old ?? []).filter((name) => !kept?.includes(name));
 
-function alternativeLosses(before, after, where: string, how: Comparison): string[] {
+function alternativeLosses(before, after, how: Comparison): string[] {
   const inner = (key, suffix) =>
     typeof before[key] === 'object' || (how.side === 'input' && after[key] !== undefined && before[key] !== false)
-      ? schemaLosses(before[key], after[key], where + suffix, how)
+      ? schemaLosses(before[key], after[key], suffix, how)
       : [];
   return [
-    ...missingFrom(valuesOf(after) ?? valuesOf(before), valuesOf(before)).map(
-      (value) => `${where} lost the value ${value}`,
-    ),
+    ...missingFrom(valuesOf(after) ?? valuesOf(before), valuesOf(before)).map((value) => ` lost the value ${value}`),
     ...Object.entries(before.properties ?? {}).flatMap(([name, field]) =>
       after.properties?.[name] === undefined
-        ? [`${where}.${name} is gone`]
-        : schemaLosses(field, after.properties[name], `${where}.${name}`, how),
+        ? [`.${name} is gone`]
+        : schemaLosses(field, after.properties[name], `.${name}`, how),
     ),
     ...inner('items', '[]'),
     ...inner('additionalProperties', '.*'),
     ...(how.side === 'input'
-      ? newDemands(before, after, where)
+      ? newDemands(before, after)
       : missingFrom(after.required, before.required)
           .filter((name) => after.properties?.[name])
-          .map((name) => `${where}.${name} may now be left out`)),
+          .map((name) => `.${name} may now be left out`)),
   ];
 }
 
-function newDemands(before, after, where: string): string[] {
+function newDemands(before, after): string[] {
   const tightened = [
     ...LOWER_BOUNDS.filter((key) => after[key] > (before[key] ?? -Infinity)),
     ...UPPER_BOUNDS.filter((key) => after[key] < (before[key] ?? Infinity)),
@@ -91,7 +94,7 @@ function newDemands(before, after, where: string): string[] {
     ...(valuesOf(after) && !valuesOf(before) ? ['enum'] : []),
   ];
   return [
-    ...missingFrom(before.required, after.required).map((name) => `${where}.${name} is now required`),
-    ...tightened.map((key) => `${where} has a stricter ${key}`),
+    ...missingFrom(before.required, after.required).map((name) => `.${name} is now required`),
+    ...tightened.map((key) => ` has a stricter ${key}`),
   ];
 }

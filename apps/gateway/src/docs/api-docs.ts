@@ -1,5 +1,6 @@
 import { testJsonSchema } from '@belay/cases';
 import { settingsJsonSchema, VERSION } from '@belay/platform';
+import { runUpdateJsonSchemas } from '@belay/runtime';
 import { graphJsonSchema, guideJsonSchema, stepsJsonSchema } from '@belay/workflow-model';
 import { lockJsonSchema } from '@belay/workflow-model/lock';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
@@ -46,6 +47,7 @@ export function mountDocs(server: NestFastifyApplication): void {
   });
   const routes = server.getHttpAdapter().getInstance();
   for (const [name, build] of Object.entries(EDITOR_SCHEMAS)) routes.get(`/docs/schemas/${name}.json`, build);
+  routes.get('/docs/events.json', runUpdateJsonSchemas);
   routes.get('/docs/websocket.json', socketJsonSchemas);
 }
 

@@ -7,7 +7,7 @@ import { playCase, type RunOptions, TIME_LIMIT_MS } from '../run/run-cases.ts';
 import { NO_SETTINGS } from '../run/settings.ts';
 import type { Visit } from '../run/supply.ts';
 import type { RecordedRun } from './recorded-run.ts';
-import { type Moment } from './transcript.ts';
+import type { Moment } from './transcript.ts';
 
 type KeyOf = (visit: Visit) => string;
 

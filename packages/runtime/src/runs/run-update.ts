@@ -1,41 +1,58 @@
-import type { Failure, ItemEnd, ItemKind, RunRecord, RunStatus, Usage } from '@belay/engine';
-import type { CallTarget, Json } from '@belay/workflow-model';
-import type { CallProgress } from '../ports/connector.ts';
+import { ITEM_KINDS, RUN_STATUSES, type RunRecord } from '@belay/engine';
+import { z } from 'zod';
+import { jsonValue } from '../json-value.ts';
 import { workItemId } from '../work-items/item-request.ts';
+import { workItemSchema } from '../work-items/item-view.ts';
+import { failureSchema, stepSchema, usageSchema } from './run-view.ts';
+import { stepTargetSchema, viewTarget } from './step-target.ts';
 
-type StepUpdate =
-  | { type: 'step_started'; target: CallTarget | null; input: Json }
-  | { type: 'step_edited'; input: Json }
-  | { type: 'step_warned'; message: string }
-  | { type: 'step_retrying'; attempt: number; reason: string; delay_ms: number }
-  | {
-      type: 'step_ended';
-      status: 'completed' | 'failed' | 'cancelled';
-      output: Json;
-      error: Failure | null;
-      usage: Usage | null;
-      reused: boolean;
-    }
-  | { type: 'work_item_opened'; work_item_id: string; kind: ItemKind; prompt: string }
-  | { type: 'work_item_closed'; work_item_id: string; status: ItemEnd; by: string | null }
-  | ({ type: 'progress' } & CallProgress)
-  | { type: 'token'; attempt: number; text: string }
-  /** The turn is tried again, and its text so far does not count. */
-  | { type: 'tokens_discarded' };
+const timestamp = z.iso.datetime();
+
+function ofStep<Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) {
+  return z.object({ type: z.literal(type), timestamp, step: z.string(), path: z.string(), ...shape });
+}
+
+const runUpdateSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('run_status'), timestamp, status: z.enum(RUN_STATUSES) }),
+  ofStep('step_started', { target: stepTargetSchema.nullable(), input: jsonValue }),
+  ofStep('step_edited', { input: jsonValue }),
+  ofStep('step_warned', { message: z.string() }),
+  ofStep('step_retrying', { attempt: z.int(), reason: z.string(), delay_ms: z.number() }),
+  ofStep('step_ended', {
+    status: stepSchema.shape.status.exclude(['running', 'waiting']),
+    output: jsonValue,
+    error: failureSchema.nullable(),
+    usage: usageSchema.nullable(),
+    reused: z.boolean(),
+  }),
+  ofStep('work_item_opened', { work_item_id: z.uuid(), kind: z.enum(ITEM_KINDS), prompt: z.string() }),
+  ofStep('work_item_closed', {
+    work_item_id: z.uuid(),
+    status: workItemSchema.shape.status.exclude(['open']),
+    by: z.string().nullable(),
+  }),
+  ofStep('progress', { progress: z.number(), total: z.number().optional(), message: z.string().optional() }),
+  ofStep('token', { attempt: z.int(), text: z.string() }),
+  ofStep('tokens_discarded', {}).describe('The turn is tried again, and its text so far does not count.'),
+]);
 
 /** One thing that happens in a run, as its listeners are told. */
-export type RunUpdate = { timestamp: string } & (
-  | { type: 'run_status'; status: RunStatus }
-  | ({ step: string; path: string } & StepUpdate)
-);
+export type RunUpdate = z.infer<typeof runUpdateSchema>;
+
+/** By `type`. */
+export function runUpdateJsonSchemas(): Record<string, object> {
+  return Object.fromEntries(
+    runUpdateSchema.options.map((schema) => [schema.shape.type.value, z.toJSONSchema(schema, { io: 'input' })]),
+  );
+}
 
 export function viewRecord(runId: string, record: RunRecord): RunUpdate {
-  const timestamp = new Date(record.at).toISOString();
-  if (record.type === 'run_status') return { type: record.type, timestamp, status: record.status };
-  const place = { timestamp, step: record.id, path: record.path };
+  const time = { timestamp: new Date(record.at).toISOString() };
+  if (record.type === 'run_status') return { type: record.type, ...time, status: record.status };
+  const place = { ...time, step: record.id, path: record.path };
   switch (record.type) {
     case 'step_started':
-      return { type: record.type, ...place, target: record.target ?? null, input: record.input };
+      return { type: record.type, ...place, target: viewTarget(record.target), input: record.input };
     case 'step_edited':
       return { type: record.type, ...place, input: record.input };
     case 'step_warned':

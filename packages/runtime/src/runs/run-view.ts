@@ -3,8 +3,9 @@ import { z } from 'zod';
 import { decodeRecords } from '../journal/entry-codec.ts';
 import { jsonValue, readJson } from '../json-value.ts';
 import type { StoredRun } from '../ports/run-store.ts';
+import { stepTargetSchema, viewTarget } from './step-target.ts';
 
-const failureSchema = z
+export const failureSchema = z
   .object({
     code: z.string(),
     message: z.string(),
@@ -13,17 +14,14 @@ const failureSchema = z
   })
   .meta({ id: 'Failure' });
 
-const usageSchema = z.object({ input_tokens: z.int(), output_tokens: z.int() }).meta({ id: 'Usage' });
+export const usageSchema = z.object({ input_tokens: z.int(), output_tokens: z.int() }).meta({ id: 'Usage' });
 
 export const stepSchema = z
   .object({
     id: z.string(),
     path: z.string().describe('Names this activation of the step, such as `review#2/each[3]/call`.'),
     status: z.enum(['running', 'waiting', 'completed', 'failed', 'cancelled']),
-    target: z
-      .looseObject({ kind: z.string() })
-      .nullable()
-      .describe('What it calls, such as `{kind: "tool", server, tool}`, with `dangerous: true` where a guide says so.'),
+    target: stepTargetSchema.nullable(),
     attempts: z.int(),
     reused: z.boolean().describe('Whether a retry took it over from the earlier run, without doing it again.'),
     usage: usageSchema.nullable(),
@@ -101,13 +99,13 @@ export function viewSteps(run: StoredRun, entries: readonly string[], first: num
   for (const record of entries.flatMap(decodeRecords)) {
     if (record.type === 'run_status' || record.step < first || record.step > last) continue;
     if (record.type === 'step_started') {
-      const { id, path, input, target = null } = record;
+      const { id, path, input } = record;
       const times = { started_at: new Date(record.at).toISOString(), ended_at: null };
       steps.set(record.step, {
         id,
         path,
         status: 'running',
-        target,
+        target: viewTarget(record.target),
         attempts: 1,
         reused: false,
         usage: null,

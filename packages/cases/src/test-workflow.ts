@@ -8,9 +8,9 @@ import { type RunOptions, runCases, type TestReport } from './run/run-cases.ts';
  */
 export async function testWorkflow(
   { source, cases }: { readonly source: string; readonly cases: Json },
-  options: RunOptions = {},
+  options: RunOptions,
 ): Promise<TestReport> {
-  const limits = options.settings?.limits.document;
+  const limits = options.settings.limits.document;
   const { plan, errors: diagnostics } = compileWorkflow(source, { limits });
   if (!plan) throw new BelayError('invalid_workflow', 'The workflow has errors.', { diagnostics });
   return runCases(plan, readCaseList(plan, cases, limits), options);

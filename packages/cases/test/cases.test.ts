@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { testWorkflow } from '../src/index.ts';
-import { NO_SETTINGS } from '../src/run/settings.ts';
+import { NO_SETTINGS } from './no-settings.ts';
 
 const mcp = (id, more = {}) => ({ id, type: 'mcp', server: 'shop', tool: id, ...more });
 const steps = (...list) => ({
@@ -11,7 +11,10 @@ const end = (result) => ({ id: 'done', type: 'end', result });
 const PAY = steps(mcp('pay', { arguments: { total: 9, to: 'Ada' }, output: 'paid' }), end('$paid'));
 
 const report = (workflow, cases, options?) =>
-  testWorkflow({ source: JSON.stringify(workflow), cases: cases.map((one) => ({ name: 'it', ...one })) }, options);
+  testWorkflow(
+    { source: JSON.stringify(workflow), cases: cases.map((one) => ({ name: 'it', ...one })) },
+    { settings: NO_SETTINGS, ...options },
+  );
 
 async function problems(workflow, one, options?) {
   const { cases } = await report(workflow, [one], options);

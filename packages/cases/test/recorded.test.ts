@@ -2,6 +2,7 @@ import type { CallOutcome, Signal } from '@belay/engine';
 import { compileWorkflow } from '@belay/workflow-model';
 import { expect, test } from 'vitest';
 import { RecordedRun, writeCase } from '../src/index.ts';
+import { NO_SETTINGS } from './no-settings.ts';
 
 const GATED = { requiresApproval: true };
 const NOT_SENT: CallOutcome = { kind: 'not_sent', message: 'Refused.' };
@@ -130,10 +131,12 @@ test.each<[string, object[], Signal[], string]>([
     'cancelled',
   ],
 ])('a case repeats a run in which %s', async (_, steps, signals, status) => {
-  const { problems, written } = await writeCase(record(steps, [STARTED, ...signals]), 'it');
+  const { problems, written } = await writeCase(record(steps, [STARTED, ...signals]), 'it', { settings: NO_SETTINGS });
   expect([problems, written.expect]).toMatchObject([[], { status }]);
 });
 
 test('a run that was cancelled before it started has no case', async () => {
-  await expect(writeCase(record(IN_TURN, [CANCEL]), 'it')).rejects.toThrow('ended before its first step');
+  await expect(writeCase(record(IN_TURN, [CANCEL]), 'it', { settings: NO_SETTINGS })).rejects.toThrow(
+    'ended before its first step',
+  );
 });

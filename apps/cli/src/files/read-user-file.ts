@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { BelayError, type Diagnostic, messageOf } from '@belay/workflow-model';
+import { BelayError, type Diagnostic, errorCode, messageOf } from '@belay/workflow-model';
 
 const REASONS = new Map([
   ['ENOENT', 'there is no such file'],
@@ -19,7 +19,7 @@ export async function readUserFile(file: string, limitBytes: number): Promise<Bu
       if (length > limitBytes) break;
     }
   } catch (error) {
-    const reason = error instanceof Error && 'code' in error ? REASONS.get(String(error.code)) : undefined;
+    const reason = REASONS.get(errorCode(error) ?? '');
     throw new BelayError('unreadable_file', `Cannot read ${file}: ${reason ?? messageOf(error)}.`, { cause: error });
   }
   return Buffer.concat(chunks);

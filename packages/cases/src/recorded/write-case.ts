@@ -4,7 +4,6 @@ import { readCaseList } from '../file/read-test-file.ts';
 import type { CaseRun } from '../run/case-run.ts';
 import { Pace } from '../run/pace.ts';
 import { playCase, type RunOptions, TIME_LIMIT_MS } from '../run/run-cases.ts';
-import { NO_SETTINGS } from '../run/settings.ts';
 import type { Visit } from '../run/supply.ts';
 import type { RecordedRun } from './recorded-run.ts';
 import type { Moment } from './transcript.ts';
@@ -28,11 +27,11 @@ const FORMS = [
 export async function writeCase(
   recorded: RecordedRun,
   name: string,
-  options: RunOptions = {},
+  options: RunOptions,
 ): Promise<{ written: JsonObject; problems: string[] }> {
   if (recorded.state.activations === 0) throw new BelayError('invalid_request', 'it ended before its first step.');
   const pace = new Pace(options.timeLimitMs ?? TIME_LIMIT_MS, options.signal);
-  const { settings = NO_SETTINGS } = options;
+  const { settings } = options;
   // A form that is too plain may go round for ever, and must not use up the time of the next.
   const activations = Math.min(recorded.state.limits.activations, 2 * recorded.state.activations + 100);
   const bounded = { ...options, settings: { ...settings, limits: { ...settings.limits, activations } } };

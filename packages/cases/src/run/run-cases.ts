@@ -7,7 +7,7 @@ import { CaseRun } from './case-run.ts';
 import { compare } from './compare.ts';
 import { excerpt } from './differences.ts';
 import { Pace } from './pace.ts';
-import { type CaseSettings, NO_SETTINGS } from './settings.ts';
+import type { CaseSettings } from './settings.ts';
 
 const MOST_PROBLEMS = 20;
 const LONGEST_PROBLEM = 1000;
@@ -15,7 +15,7 @@ export const TIME_LIMIT_MS = 60_000;
 
 export interface RunOptions {
   /** Gates and limits. */
-  readonly settings?: CaseSettings | undefined;
+  readonly settings: CaseSettings;
   /** The tools' schemas and annotations. */
   readonly lock?: Lock | undefined;
   /** For all the cases together. Past it, or once the signal fires, those that are left fail. */
@@ -42,7 +42,7 @@ export interface TestReport {
   readonly unreached: readonly string[];
 }
 
-export async function runCases(plan: Plan, cases: readonly TestCase[], options: RunOptions = {}): Promise<TestReport> {
+export async function runCases(plan: Plan, cases: readonly TestCase[], options: RunOptions): Promise<TestReport> {
   const pace = new Pace(options.timeLimitMs ?? TIME_LIMIT_MS, options.signal);
   const unreached = new Set(listBlocks(plan.root).flatMap(({ step }) => (isAuthors(plan, step) ? [step] : [])));
   const results: CaseResult[] = [];
@@ -72,7 +72,7 @@ export async function runCases(plan: Plan, cases: readonly TestCase[], options: 
 export async function playCase(
   plan: Plan,
   testCase: TestCase,
-  { settings = NO_SETTINGS, lock }: RunOptions,
+  { settings, lock }: RunOptions,
   pace: Pace,
 ): Promise<{ run: CaseRun; mismatches: Mismatch[] }> {
   const run = new CaseRun(plan, testCase, settings, lock);

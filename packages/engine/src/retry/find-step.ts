@@ -1,4 +1,4 @@
-import { BelayError, suggest } from '@belay/workflow-model';
+import { BelayError, didYouMean } from '@belay/workflow-model';
 import type { PastStep } from './past-run.ts';
 
 export function isInside({ path }: PastStep, outer: PastStep): boolean {
@@ -25,9 +25,9 @@ export function findStep(steps: readonly PastStep[], wanted: string): PastStep {
       `The step ${JSON.stringify(wanted)} ran ${visits.length} times. Name one by its path, such as ${JSON.stringify(found.path)}.`,
     );
   }
-  const near = suggest(wanted, new Set(steps.map(({ id }) => id)));
+  const hint = didYouMean(wanted, new Set(steps.map(({ id }) => id)));
   throw new BelayError(
     'invalid_request',
-    `The run did not get to a step ${JSON.stringify(wanted)}.${near === undefined ? '' : ` Did you mean ${JSON.stringify(near)}?`}`,
+    `The run did not get to a step ${JSON.stringify(wanted)}. ${hint ?? ''}`.trim(),
   );
 }

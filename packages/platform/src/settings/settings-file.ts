@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { type ReadResult, readDocument } from '@belay/workflow-model';
+import { errorCode, type ReadResult, readDocument } from '@belay/workflow-model';
 
 const REASONS: Readonly<Record<string, string>> = {
   ENOENT: 'does not exist',
@@ -15,7 +15,7 @@ export function readSettingsFile(file: string): ReadResult | { readonly unreadab
   try {
     return readDocument(readFileSync(file), { file });
   } catch (error) {
-    const code = error instanceof Error && 'code' in error ? String(error.code) : 'unknown error';
+    const code = errorCode(error) ?? 'unknown error';
     return { unreadable: REASONS[code] ?? `cannot be read (${code})` };
   }
 }

@@ -55,7 +55,7 @@ export interface RunFilter extends PageRequest {
   readonly createdBefore?: Date | undefined;
 }
 
-/** Calls of one method that overlap share a statement, so ids must be well-formed: a bad one would fail them all. */
+/** Calls of one method that overlap share a statement. Ids must be well-formed. */
 export interface RunStore {
   /** A run whose id exists already is left as it is. */
   create(run: NewRun): Promise<unknown>;

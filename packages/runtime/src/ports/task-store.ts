@@ -58,7 +58,7 @@ export interface TaskStore {
    * if the question has been answered.
    */
   start(start: TaskStart): Promise<boolean>;
-  /** Calls that overlap share a statement, so the id must be a UUID. */
+  /** Calls that overlap share a statement. The id must be a UUID. */
   head(task: TaskKey): Promise<TaskHead | null>;
   /** Latest change first. `total` counts all pages. */
   list(namespace: string, filter: TaskFilter): Promise<{ heads: TaskHead[]; total: number }>;

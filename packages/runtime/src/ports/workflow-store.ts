@@ -44,7 +44,7 @@ export interface NewRevision extends WorkflowKey, Omit<StoredRevision, 'createdA
 }
 
 export interface WorkflowStore {
-  /** Calls that overlap share a statement, so the id must be well-formed. See `liveHead`. */
+  /** Calls that overlap share a statement. The id must be well-formed: see `liveHead`. */
   head(workflow: WorkflowKey): Promise<WorkflowHead | null>;
   /** False if the head has changed since it was read. */
   addRevision(revision: NewRevision): Promise<boolean>;

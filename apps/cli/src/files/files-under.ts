@@ -1,18 +1,26 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { isOffLimits, type Settings } from '@belay/platform/settings';
+import { cannotRead } from './read-user-file.ts';
 
 export async function isFolder(path: string): Promise<boolean> {
   return (await stat(path).catch(() => null))?.isDirectory() ?? false;
 }
 
-/** At any depth, in order of their names. */
-export async function* filesUnder(folder: string, settings: Settings): AsyncGenerator<string> {
-  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+/** At any depth, in order of their names. A folder that cannot be read is an error, or a check would pass without its files. */
+export async function* filesUnder(
+  folder: string,
+  settings: Settings,
+  { skipUnreadable = false } = {},
+): AsyncGenerator<string> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch((error: unknown) => {
+    if (skipUnreadable) return [];
+    throw cannotRead(folder, error);
+  });
   for (const entry of entries.toSorted((a, b) => (a.name < b.name ? -1 : 1))) {
     const path = join(folder, entry.name);
     if (isOffLimits(resolve(path), settings)) continue;
-    if (entry.isDirectory()) yield* filesUnder(path, settings);
+    if (entry.isDirectory()) yield* filesUnder(path, settings, { skipUnreadable });
     else if (entry.isFile() || entry.isSymbolicLink()) yield path;
   }
 }

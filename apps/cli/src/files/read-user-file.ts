@@ -19,10 +19,14 @@ export async function readUserFile(file: string, limitBytes: number): Promise<Bu
       if (length > limitBytes) break;
     }
   } catch (error) {
-    const reason = REASONS.get(errorCode(error) ?? '');
-    throw new BelayError('unreadable_file', `Cannot read ${file}: ${reason ?? messageOf(error)}.`, { cause: error });
+    throw cannotRead(file, error);
   }
   return Buffer.concat(chunks);
+}
+
+export function cannotRead(path: string, cause: unknown): BelayError {
+  const reason = REASONS.get(errorCode(cause) ?? '') ?? messageOf(cause);
+  return new BelayError('unreadable_file', `Cannot read ${path}: ${reason}.`, { cause });
 }
 
 /** For a command that reports such a file among its findings, and goes on to the others. */

@@ -16,7 +16,7 @@ export async function testFileFromRun({ source, cases }: RunTest, settings: Sett
 async function fileWithText(source: string, settings: Settings): Promise<string | undefined> {
   const { projectDir, workflows, limits } = settings;
   for (const folder of [...workflows, projectDir]) {
-    for await (const file of filesUnder(folder, settings)) {
+    for await (const file of filesUnder(folder, settings, { skipUnreadable: true })) {
       if (!isWorkflowFileName(file)) continue;
       const size = (await stat(file).catch(() => null))?.size ?? 0;
       // No encoding takes less than one byte for a character, or more than four.

@@ -2,6 +2,7 @@ import { CHAT_STEPS, type JsonObject } from '@belay/workflow-model';
 import type { NoticeEvent, NoticeSubject } from '../ports/notices.ts';
 import type { Stores } from '../ports/stores.ts';
 import { viewRun } from '../runs/run-view.ts';
+import { QUESTION_PLAN } from '../skills/built-in-plans.ts';
 import { viewItem } from '../work-items/item-view.ts';
 
 const LONGEST_TEXT = 2000;
@@ -36,7 +37,9 @@ async function ofItem({ items }: Stores, { namespace, id }: NoticeSubject): Prom
   return { runId, timestamp, more: { step, kind, status, prompt: shortened(prompt), approvers } };
 }
 
-async function ofRun({ runs }: Stores, { namespace, id: runId }: NoticeSubject): Promise<Facts | null> {
+async function ofRun({ runs }: Stores, { namespace, id: runId, workflowId }: NoticeSubject): Promise<Facts | null> {
+  // A caller who never chose a skill has started nothing that could fail.
+  if (workflowId === QUESTION_PLAN.id) return null;
   const run = await runs.get({ runId, namespace });
   if (run?.status !== 'failed') return null;
   const { ended_at: timestamp, revision, started_by, error } = viewRun(run);

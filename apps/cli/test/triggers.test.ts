@@ -205,19 +205,20 @@ describe('a webhook', async () => {
     expect((await deliver('own')).status).toBe(404);
   });
 
-  test('gets 429 past the rate, which neither strangers nor other webhooks use up', async () => {
+  test('gets 429 past the rate, which neither strangers, repeats nor other webhooks use up', async () => {
     const limited = await projectForTest({
       env: { HOOK: SECRET },
       settings: { workflows: ['hooks'], limits: { requests_per_second: 3 } },
     });
     for (const id of ['busy', 'calm']) await limited.project.write(`hooks/${id}.json`, hooked(id));
     const gateway = apiAt((await limited.project.serve('gateway')).url, '');
-    const body = '{"order": "1"}';
-    const send = (id, secret) => {
+    const send = (id, secret, order) => {
+      const body = JSON.stringify({ order: String(order) });
       const digest = createHmac('sha256', secret).update(body).digest('hex');
       return gateway.send('POST', `/hooks/${id}`, body, { 'x-hub-signature-256': `sha256=${digest}` });
     };
-    const burst = (id, secret) => Promise.all(Array.from({ length: 60 }, () => send(id, secret)));
+    const burst = (id, secret, same) =>
+      Promise.all(Array.from({ length: 60 }, (_, order) => send(id, secret, same ?? order)));
 
     const [signed, unsigned] = await Promise.all([burst('busy', SECRET), burst('calm', 'a guess')]);
     const refused = signed.find(({ status }) => status === 429)!;
@@ -227,7 +228,9 @@ describe('a webhook', async () => {
       detail: expect.stringContaining('requests_per_second'),
     });
     expect(new Set(unsigned.map(({ status }) => status))).toEqual(new Set([401]));
-    expect((await send('calm', SECRET)).status).toBe(202);
+    expect((await send('calm', SECRET, 1)).status).toBe(202);
+    const repeats = await burst('calm', SECRET, 1);
+    expect(new Set(repeats.map(({ status }) => status))).toEqual(new Set([202]));
   });
 
   test('has a secret that no submitted workflow can read', async () => {

@@ -51,12 +51,12 @@ export class Webhooks {
     const { runs, launcher, count } = this.#options;
     const { namespace, id } = workflow;
     const { job, secrets, deliveryId } = await this.#verify(workflow, request);
-    // Only signed requests count, or a stranger could shut the real sender out.
-    await count(JSON.stringify([namespace, id]));
     if (headerOf(request, 'x-github-event') === 'ping') return { id: null };
     const runId = nameBasedUuid(JSON.stringify([namespace, id, deliveryId]), DELIVERIES);
     // A repeat is not checked again, since the workflow may have changed.
     if (await runs.status({ runId, namespace })) return { id: runId };
+    // Only new, signed deliveries count, or a stranger could shut the real sender out by guessing or replaying.
+    await count(JSON.stringify([namespace, id]));
     const input = readInput();
     // As it will be stored, however the sender has escaped it.
     new SecretGuard(secrets).check(BODY, writeBounded(input, BODY, Infinity));

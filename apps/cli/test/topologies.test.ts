@@ -56,10 +56,10 @@ test.each([
 });
 
 test.each([
-  ['up', undefined, /^[\d:]{8} info Published the workflow one /m],
+  ['up', undefined, /^[\d-]{10}T[\d:.]+Z info Published the workflow one /m],
   ['up', 'json', /^\{"level":"info",.*"msg":"Published the workflow one"\}$/m],
   ['gateway', undefined, /^\{"level":"info",.*"msg":"Published the workflow one"\}$/m],
-  ['gateway', 'text', /^[\d:]{8} info Published the workflow one /m],
+  ['gateway', 'text', /^[\d-]{10}T[\d:.]+Z info Published the workflow one /m],
 ] as const)('off a terminal, belay %s with BELAY_LOG_FORMAT=%s logs like %s', async (command, format, line) => {
   const { project } = await projectForTest({ settings: { workflows: ['one.json'] } });
   await project.write('one.json', steps('one', { id: 'done', type: 'end' }));

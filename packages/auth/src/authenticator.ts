@@ -1,14 +1,5 @@
 import { timingSafeEqual } from 'node:crypto';
-import {
-  batched,
-  hashKey,
-  type KeyStore,
-  type OidcSettings,
-  OPERATOR,
-  type Principal,
-  SCOPES,
-  type StoredKey,
-} from '@belay/runtime';
+import { hashKey, type KeyStore, type OidcSettings, OPERATOR, type Principal, SCOPES } from '@belay/runtime';
 import { BelayError } from '@belay/workflow-model';
 import { OidcVerifier } from './oidc-verifier.ts';
 import { limitRequests } from './request-rate.ts';
@@ -19,7 +10,7 @@ const JWT = /^[\w-]+\.[\w-]+\.[\w-]*$/;
 /** Tells who holds an API key or an OIDC token, and keeps each key and each subject to its rate in this process. */
 export class Authenticator {
   readonly #adminHash: Buffer;
-  readonly #lookUp: (hash: string) => Promise<StoredKey | null>;
+  readonly #keys: KeyStore;
   readonly #count: (sender: string) => Promise<void>;
   readonly #hashes = new WeakMap<Principal, string>();
   readonly #expiries = new WeakMap<Principal, number>();
@@ -28,7 +19,7 @@ export class Authenticator {
   constructor(adminKey: string, keys: KeyStore, requestsPerSecond: number, oidc?: OidcSettings) {
     this.#oidc = oidc && new OidcVerifier(oidc);
     this.#adminHash = Buffer.from(hashKey(adminKey));
-    this.#lookUp = batched((hashes: string[]) => keys.byHashes(hashes), 1000);
+    this.#keys = keys;
     this.#count = limitRequests(requestsPerSecond, 'This key');
   }
 
@@ -46,7 +37,7 @@ export class Authenticator {
   async isRevoked(principal: Principal): Promise<boolean> {
     if (this.hasExpired(principal)) return true;
     const hash = this.#hashes.get(principal);
-    return hash !== undefined && (await this.#lookUp(hash)) === null;
+    return hash !== undefined && (await this.#keys.byHash(hash)) === null;
   }
 
   /** Of the very token that gave this principal. Its subject may hold a later one too. */
@@ -62,7 +53,7 @@ export class Authenticator {
       this.#expiries.set(principal, expiresAt);
       return principal;
     }
-    const stored = await this.#lookUp(hash);
+    const stored = await this.#keys.byHash(hash);
     if (!stored) throw new BelayError('unauthorized', 'The API key is not valid, or has been revoked.');
     const { id, name, namespace, roles } = stored;
     const scopes = SCOPES.filter((scope) => stored.scopes.includes(scope));

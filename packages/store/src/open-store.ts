@@ -4,23 +4,23 @@ import pg from 'pg';
 import { Database } from './database.ts';
 import { migrate } from './migrate.ts';
 import { openPrisma } from './prisma.ts';
-import { keyQueries } from './queries/api-keys.ts';
-import { guideSessionQueries } from './queries/guide-sessions.ts';
-import { idempotencyQueries } from './queries/idempotency-keys.ts';
-import { planQueries } from './queries/plans.ts';
-import { pushQueries } from './queries/push-configs.ts';
-import { runQueries } from './queries/runs.ts';
-import { signingQueries } from './queries/signing.ts';
-import { taskQueries } from './queries/tasks.ts';
-import { itemQueries } from './queries/work-items.ts';
-import { workflowQueries } from './queries/workflows.ts';
-import { deliveryStore } from './sql/deliveries.ts';
-import { journalStore } from './sql/journal-store.ts';
-import { noticeStore } from './sql/notices.ts';
-import { poolStore } from './sql/pools/pool-store.ts';
 import { readBacklog } from './sql/read-backlog.ts';
-import { retentionStore } from './sql/retention/retention-store.ts';
-import { scheduleStore } from './sql/schedules.ts';
+import { deliveryStore } from './stores/delivery-store.ts';
+import { guideSessionStore } from './stores/guide-session-store.ts';
+import { idempotencyStore } from './stores/idempotency-store.ts';
+import { itemStore } from './stores/item-store.ts';
+import { journalStore } from './stores/journal-store.ts';
+import { keyStore } from './stores/key-store.ts';
+import { noticeStore } from './stores/notice-store.ts';
+import { planStore } from './stores/plan-store.ts';
+import { poolStore } from './stores/pool-store.ts';
+import { pushStore } from './stores/push-store.ts';
+import { retentionStore } from './stores/retention-store.ts';
+import { runStore } from './stores/run-store.ts';
+import { scheduleStore } from './stores/schedule-store.ts';
+import { signingStore } from './stores/signing-store.ts';
+import { taskStore } from './stores/task-store.ts';
+import { workflowStore } from './stores/workflow-store.ts';
 
 export interface PostgresStore extends Stores {
   /** The same in every process on this database. */
@@ -38,18 +38,18 @@ export async function openStore(url: string): Promise<PostgresStore> {
   return {
     installationId,
     journal: journalStore(database),
-    runs: runQueries(prisma, database),
+    runs: runStore(prisma, database),
     pools: poolStore(database),
-    plans: planQueries(prisma, database),
-    items: itemQueries(prisma, database),
-    workflows: workflowQueries(prisma, database),
+    plans: planStore(prisma, database),
+    items: itemStore(prisma, database),
+    workflows: workflowStore(prisma, database),
     schedules: scheduleStore(database),
-    keys: keyQueries(prisma, database),
-    idempotency: idempotencyQueries(prisma, database),
-    guideSessions: guideSessionQueries(prisma),
-    signing: signingQueries(prisma, database),
-    tasks: taskQueries(prisma, database),
-    push: pushQueries(prisma, database),
+    keys: keyStore(prisma, database),
+    idempotency: idempotencyStore(prisma, database),
+    guideSessions: guideSessionStore(prisma),
+    signing: signingStore(prisma, database),
+    tasks: taskStore(prisma, database),
+    push: pushStore(prisma, database),
     notices: noticeStore(database),
     retention: retentionStore(database),
     deliveries: deliveryStore(database),

@@ -3,6 +3,7 @@ import {
   type Precondition,
   type Principal,
   type Publication,
+  PublishedGuides,
   publishedSchema,
   Registry,
   revisionSchema,
@@ -39,6 +40,7 @@ const saves = { scopes: ['write'], reply: publishedSchema, mutates: true, takesD
 export class WorkflowsController {
   constructor(
     private readonly registry: Registry,
+    private readonly guides: PublishedGuides,
     private readonly checker: WorkflowChecker,
   ) {}
 
@@ -139,7 +141,7 @@ export class WorkflowsController {
     @Param('id') id: string,
     @Res({ passthrough: true }) reply: FastifyReply,
   ) {
-    const markdown = renderGuideMarkdown((await this.registry.guide(caller, id)).guide);
+    const markdown = renderGuideMarkdown((await this.guides.open(caller, id)).guide);
     reply.type('text/markdown; charset=utf-8').header('x-content-type-options', 'nosniff');
     return markdown;
   }

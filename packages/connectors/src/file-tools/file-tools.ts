@@ -1,5 +1,5 @@
 import type { CallOutcome } from '@belay/engine';
-import type { CallRequest } from '@belay/runtime';
+import { type CallRequest, FILE_TOOLS } from '@belay/runtime';
 import { asText, BelayError, errorCode, messageOf } from '@belay/workflow-model';
 import { STOPPED } from '../failure.ts';
 import { limitResult, resultTooLarge } from '../results/result-limit.ts';
@@ -10,8 +10,6 @@ import type { FileContext, FileTool } from './file-tool.ts';
 import { listFiles } from './list-files.ts';
 import { readFile } from './read-file.ts';
 import { writeFile } from './write-file.ts';
-
-export const FILE_TOOLS = 'file_tools';
 
 /** Node's own messages are not used, because they show where the workspace lies on the host. */
 const PROBLEMS: Readonly<Record<string, string>> = {

@@ -1,5 +1,5 @@
 import type { CallOutcome } from '@belay/engine';
-import type { CallRequest, Model } from '@belay/runtime';
+import { AGENT, type CallRequest, type Model } from '@belay/runtime';
 import { limitResult } from '../results/result-limit.ts';
 import { describeBadArguments } from '../tools/built-in-schemas.ts';
 import { builtInServer } from '../tools/built-in-server.ts';
@@ -8,8 +8,6 @@ import { AGENT_TOOLS, type AgentTool } from './agent-tools.ts';
 import { chooseModel, nameOf } from './choose-model.ts';
 import type { ModelContext } from './model-context.ts';
 import { askModel, cutShort } from './wire/ask-model.ts';
-
-export const AGENT = 'agent';
 
 export function createAgentServer(context: ModelContext): ToolServer {
   return builtInServer(AGENT, AGENT_TOOLS, (tool) => {

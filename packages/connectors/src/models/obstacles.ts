@@ -1,7 +1,6 @@
-import type { ModelSettings, ServerSettings, ServiceSettings } from '@belay/runtime';
+import { AGENT, type ModelSettings, type ServerSettings, type ServiceSettings } from '@belay/runtime';
 import { listBlocks, type Plan, serversUsed } from '@belay/workflow-model';
 import type { Refusal } from '../failure.ts';
-import { AGENT } from './agent-server.ts';
 import { chooseModel, chooseModerator } from './choose-model.ts';
 
 interface Options {

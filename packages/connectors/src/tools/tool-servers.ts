@@ -1,5 +1,7 @@
 import {
+  AGENT,
   type Caller,
+  FILE_TOOLS,
   isPooled,
   type Logger,
   type PreparedCall,
@@ -10,13 +12,12 @@ import {
   type Unprepared,
 } from '@belay/runtime';
 import type { InlineServer } from '@belay/workflow-model';
-import { createFileTools, FILE_TOOLS } from '../file-tools/file-tools.ts';
+import { createFileTools } from '../file-tools/file-tools.ts';
 import { type InlineOptions, InlineServers } from '../inline/inline-servers.ts';
 import { resolveServer } from '../inline/resolve-server.ts';
 import { McpServer } from '../mcp/mcp-server.ts';
 import { PerRunServers } from '../mcp/per-run-servers.ts';
 import { ProcessGroups } from '../mcp/stdio/process-groups.ts';
-import { AGENT } from '../models/agent-server.ts';
 import { pooledServer } from './pooled-server.ts';
 import type { Offer, ToolServer } from './tool-server.ts';
 import { unknownServer } from './unknown-names.ts';

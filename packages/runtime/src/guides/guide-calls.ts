@@ -10,10 +10,10 @@ import { keyOfRun } from '../runs/run-access.ts';
 import type { Run } from '../runs/run-view.ts';
 import type { RunWatcher } from '../runs/run-watcher.ts';
 import type { Patience, Runs } from '../runs/runs.ts';
-import type { PublishedGuide } from '../workflows/registry.ts';
 import type { CallableTools } from './callable-tools.ts';
 import { catchUp, type GuideCall, orderProblem, withCall, withHeld } from './guide-session.ts';
 import type { GuideSessions } from './guide-sessions.ts';
+import type { PublishedGuide } from './published-guides.ts';
 
 export interface GuideCallRequest {
   readonly published: PublishedGuide;

@@ -14,7 +14,8 @@ export interface StoredKey {
 export interface KeyStore {
   /** False if a key with that id exists already. */
   create(key: StoredKey, hash: string): Promise<boolean>;
-  byHashes(hashes: readonly string[]): Promise<(StoredKey | null)[]>;
+  /** Calls that overlap share a statement. */
+  byHash(hash: string): Promise<StoredKey | null>;
   find(namespace: string | null, id: string): Promise<(StoredKey & { readonly revokedAt: Date | null }) | null>;
   list(namespace: string | null, page: PageRequest): Promise<StoredKey[]>;
   revoke(namespace: string | null, id: string): Promise<boolean>;

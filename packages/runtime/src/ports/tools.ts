@@ -1,7 +1,9 @@
 import type { CatalogTool } from '@belay/workflow-model';
 
+export const FILE_TOOLS = 'file_tools';
+export const AGENT = 'agent';
 /** The servers that exist without being configured. */
-export const BUILT_IN_SERVERS: readonly string[] = ['file_tools', 'agent'];
+export const BUILT_IN_SERVERS: readonly string[] = [FILE_TOOLS, AGENT];
 
 /** As its server lists it. */
 export type ToolDescription = Omit<CatalogTool, 'suppliedArguments'>;

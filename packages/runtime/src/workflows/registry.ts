@@ -1,14 +1,5 @@
 import { hash } from 'node:crypto';
-import {
-  BelayError,
-  type Guide,
-  isJsonObject,
-  type Json,
-  type Plan,
-  readDocument,
-  readGuide,
-} from '@belay/workflow-model';
-import { LRUCache } from 'lru-cache';
+import { BelayError, isJsonObject, type Json, type Plan, readDocument } from '@belay/workflow-model';
 import { FOLDER_AUTHOR, OPERATOR, type Principal, requireScope } from '../access/principal.ts';
 import type { Idempotency } from '../idempotency/idempotency.ts';
 import { mapPage, type Page, type PageRequest, pageOf } from '../page.ts';
@@ -32,7 +23,7 @@ import {
 /** The API has routes of these names beside those of workflows. */
 const RESERVED_IDS = new Set(['examples', 'templates', 'validate', 'execute']);
 /** What was saved stays readable, whatever the limits have become. */
-const AS_SAVED = {
+export const AS_SAVED = {
   bytes: Number.MAX_SAFE_INTEGER,
   nesting: Number.MAX_SAFE_INTEGER,
   aliasExpansion: Number.MAX_SAFE_INTEGER,
@@ -46,12 +37,6 @@ export interface ChangeOptions {
 export interface Publication {
   readonly workflow: PublishedWorkflow;
   readonly outcome: 'created' | 'updated' | 'unchanged';
-}
-
-export interface PublishedGuide {
-  readonly id: string;
-  readonly revision: number;
-  readonly guide: Guide;
 }
 
 interface Saved extends Publication {
@@ -70,8 +55,6 @@ export class Registry {
   readonly #plans: PlanCache;
   readonly #checker: WorkflowChecker;
   readonly #idempotency: Idempotency;
-  /** Every MCP request to a guide needs it, so each text is parsed once. */
-  readonly #guides = new LRUCache<string, Guide>({ maxSize: 16 * 1024 * 1024 });
 
   constructor(store: WorkflowStore, plans: PlanCache, checker: WorkflowChecker, idempotency: Idempotency) {
     this.#store = store;
@@ -144,24 +127,6 @@ export class Registry {
       source,
       definition,
     };
-  }
-
-  async guide(principal: Principal, id: string): Promise<PublishedGuide> {
-    requireScope(principal, 'read');
-    const { namespace } = principal;
-    const head = await this.current({ namespace, id });
-    const key = `${namespace}/${head.planHash}`;
-    let guide = this.#guides.get(key) ?? null;
-    if (!guide) {
-      const source = await this.#plans.source(namespace, head.planHash);
-      guide = readGuide(source, { limits: AS_SAVED }).guide;
-      if (!guide) {
-        const message = `${JSON.stringify(id)} is in the ${viewWorkflow(head).format} format, not a guide. Run it at /mcp or /runs.`;
-        throw new BelayError('not_found', message);
-      }
-      this.#guides.set(key, guide, { size: source.length });
-    }
-    return { id, revision: head.revision, guide };
   }
 
   async revisions(principal: Principal, id: string, after: number, limit: number): Promise<Page<Revision>> {

@@ -1,3 +1,5 @@
+import { HANDOFF, QUESTION } from '@belay/runtime';
+
 /**
  * Joins a task `t` to its state, as `s.state`, `s.item_id`, `s.mark` and `s.changed_at`. The work item of a handoff
  * with no skill is for this installation's people, so that task stays `working`. So does an `input_only` task while
@@ -7,7 +9,7 @@ export const TASK_STATE = `
   JOIN runs r ON r.id = t.run_id
   LEFT JOIN LATERAL (
     SELECT id, created_at FROM work_items
-    WHERE r.ended_at IS NULL AND r.status <> 'cancelling' AND t.skill <> 'handoff' AND completed_at IS NULL
+    WHERE r.ended_at IS NULL AND r.status <> 'cancelling' AND t.skill <> '${HANDOFF}' AND completed_at IS NULL
       AND (kind = 'input' OR NOT t.input_only)
       AND run_id = ANY(r.id || ARRAY(
         SELECT id FROM runs WHERE ancestors @> ARRAY[r.id] AND parent_call IS NOT NULL AND ended_at IS NULL
@@ -21,7 +23,7 @@ export const TASK_STATE = `
     FROM (
       SELECT CASE
         WHEN w.id IS NOT NULL THEN 'input-required'
-        WHEN t.skill = 'question' AND r.ended_at IS NULL AND r.status <> 'cancelling' THEN 'input-required'
+        WHEN t.skill = '${QUESTION}' AND r.ended_at IS NULL AND r.status <> 'cancelling' THEN 'input-required'
         WHEN r.status = 'queued' AND r.id = t.id THEN 'submitted'
         WHEN r.status = 'cancelled' THEN 'canceled'
         WHEN r.status IN ('completed', 'failed') THEN r.status::text

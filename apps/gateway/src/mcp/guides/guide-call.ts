@@ -1,4 +1,10 @@
-import { type CallableTools, type GuideCallRequest, type GuideCalls, hasEnded, type Registry } from '@belay/runtime';
+import {
+  type CallableTools,
+  type GuideCallRequest,
+  type GuideCalls,
+  hasEnded,
+  type PublishedGuides,
+} from '@belay/runtime';
 import { jsonEquals } from '@belay/workflow-model';
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { z } from 'zod';
@@ -9,7 +15,7 @@ import { failureOf, toolFailure, toolResult } from '../calls/results.ts';
 import { outcomeShape, viewItem } from '../cases/case-views.ts';
 
 export interface GuideEndpoint {
-  readonly registry: Registry;
+  readonly guides: PublishedGuides;
   readonly tools: CallableTools;
   readonly calls: GuideCalls;
   readonly id: string;

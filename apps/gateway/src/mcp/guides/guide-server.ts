@@ -12,18 +12,18 @@ const guidanceSchema = outputSchemaOf({ text: z.string() });
 /** The server at `/mcp/guides/{id}`. A stream may outlast a revision, so each request reads the guide again. */
 export async function guideServer(connection: Connection, endpoint: GuideEndpoint): Promise<Server> {
   const { principal, infrastructure } = connection;
-  const { registry, tools, id } = endpoint;
-  const { text: instructions } = renderGuidePrompt((await registry.guide(principal, id)).guide);
+  const { guides, tools, id } = endpoint;
+  const { text: instructions } = renderGuidePrompt((await guides.open(principal, id)).guide);
   const capabilities = { tools: { listChanged: true } };
   const server = createServer(connection, { instructions, capabilities }, async (call, name, given) => {
-    const published = await registry.guide(principal, id);
+    const published = await guides.open(principal, id);
     if (name !== GUIDANCE_TOOL) return callGuideTool(call, endpoint, { published, tool: name, values: given });
     const { text, isError } = renderGuidance(published.guide, given.section_names);
     return isError ? toolFailure({ code: 'not_found', message: text }) : toolResult({ text });
   });
   server.setRequestHandler('tools/list', () =>
     orProtocolError(infrastructure, async () => {
-      const { guide } = await registry.guide(principal, id);
+      const { guide } = await guides.open(principal, id);
       return { tools: offerTools(guide, await tools.list(principal.namespace, guide)).map(describeTool) };
     }),
   );

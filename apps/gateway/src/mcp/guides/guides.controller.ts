@@ -1,4 +1,4 @@
-import { CallableTools, GuideCalls, type Principal, Registry } from '@belay/runtime';
+import { CallableTools, GuideCalls, type Principal, PublishedGuides } from '@belay/runtime';
 import { Controller, Delete, Get, Param, Post, Query, Res } from '@nestjs/common';
 import { ApiProduces } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
@@ -20,7 +20,7 @@ type GuideQuery = z.infer<typeof guideQuery>;
 export class GuidesController {
   constructor(
     private readonly transports: McpTransports,
-    private readonly registry: Registry,
+    private readonly guides: PublishedGuides,
     private readonly tools: CallableTools,
     private readonly calls: GuideCalls,
   ) {}
@@ -96,7 +96,7 @@ export class GuidesController {
   }
 
   #request(principal: Principal, id: string, { wait, strict }: GuideQuery, reply: FastifyReply): McpRequest {
-    const endpoint = { registry: this.registry, tools: this.tools, calls: this.calls, id, strict };
+    const endpoint = { guides: this.guides, tools: this.tools, calls: this.calls, id, strict };
     return {
       principal,
       reply,

@@ -1,6 +1,6 @@
 import type { DueSchedule, ScheduleStore } from '@belay/runtime';
 import type { Database } from '../database.ts';
-import { insertRun, valuesOfRun } from './insert-run.ts';
+import { insertRun, valuesOfRun } from '../sql/insert-run.ts';
 
 const READ_DUE = {
   name: 'read-due-schedules',

@@ -19,7 +19,7 @@ import { readRuns } from '../sql/read-runs.ts';
 import { readStatuses } from '../sql/read-statuses.ts';
 import { startRetry } from '../sql/start-retry.ts';
 
-export function runQueries(prisma: Client, database: Database): RunStore {
+export function runStore(prisma: Client, database: Database): RunStore {
   const readAlone = batched((runs: RunKey[]) => readRuns(database, runs, { latest: 0 }));
   return {
     create: batched((runs: NewRun[]) => createRuns(database, runs)),

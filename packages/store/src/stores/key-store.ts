@@ -1,11 +1,11 @@
-import type { KeyStore } from '@belay/runtime';
+import { batched, type KeyStore } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
 import { readKeys } from '../sql/read-keys.ts';
 
-export function keyQueries(prisma: Client, database: Database): KeyStore {
+export function keyStore(prisma: Client, database: Database): KeyStore {
   return {
-    byHashes: (hashes) => readKeys(database, hashes),
+    byHash: batched((hashes: string[]) => readKeys(database, hashes), 1000),
     async create(key, hash) {
       const data = { ...key, scopes: [...key.scopes], roles: [...key.roles], hash };
       return (await prisma.apiKey.createMany({ data, skipDuplicates: true })).count > 0;

@@ -4,7 +4,7 @@ import type { Client } from '../prisma.ts';
 import { expireRequests } from '../sql/expire-requests.ts';
 import { reserveRequest } from '../sql/reserve-request.ts';
 
-export function idempotencyQueries(prisma: Client, database: Database): IdempotencyStore {
+export function idempotencyStore(prisma: Client, database: Database): IdempotencyStore {
   const keys = prisma.idempotencyKey;
   return {
     reserve: (...reservation) => reserveRequest(database, ...reservation),

@@ -9,7 +9,7 @@ const SAVE = {
     ON CONFLICT (namespace, hash) DO UPDATE SET saved_at = now()`,
 };
 
-export function planQueries(prisma: Client, database: Database): PlanStore {
+export function planStore(prisma: Client, database: Database): PlanStore {
   return {
     async save(namespace, hash, plan, source) {
       await database.query(SAVE, [namespace, hash, plan, source]);

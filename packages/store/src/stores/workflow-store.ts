@@ -6,7 +6,7 @@ import { cutPage } from '../sql/cut-page.ts';
 import { readWorkflowHeads } from '../sql/read-workflow-heads.ts';
 import { removeWorkflow } from '../sql/remove-workflow.ts';
 
-export function workflowQueries(prisma: Client, database: Database): WorkflowStore {
+export function workflowStore(prisma: Client, database: Database): WorkflowStore {
   return {
     // Strangers' webhook requests thus take one connection, however many there are.
     head: batched((workflows: WorkflowKey[]) => readWorkflowHeads(database, workflows), 1000),

@@ -1,10 +1,10 @@
 import type { PoolStore } from '@belay/runtime';
-import type { Database } from '../../database.ts';
-import { claimCall } from './claim-call.ts';
-import { finishCall, renewCalls } from './keep-calls.ts';
-import { postCall } from './post-call.ts';
-import { readWaitingCalls } from './read-waiting-calls.ts';
-import { abandonedCalls, expireCalls, unservedCalls } from './sweep-calls.ts';
+import type { Database } from '../database.ts';
+import { claimCall } from '../sql/pools/claim-call.ts';
+import { finishCall, renewCalls } from '../sql/pools/keep-calls.ts';
+import { postCall } from '../sql/pools/post-call.ts';
+import { readWaitingCalls } from '../sql/pools/read-waiting-calls.ts';
+import { abandonedCalls, expireCalls, unservedCalls } from '../sql/pools/sweep-calls.ts';
 
 export function poolStore(database: Database): PoolStore {
   return {

@@ -1,7 +1,7 @@
 import type { GuideSessionStore } from '@belay/runtime';
 import type { Client } from '../prisma.ts';
 
-export function guideSessionQueries(prisma: Client): GuideSessionStore {
+export function guideSessionStore(prisma: Client): GuideSessionStore {
   return {
     read: (key) => prisma.guideSession.findFirst({ where: key, select: { version: true, state: true } }),
     async replace(key, version, state) {

@@ -1,8 +1,8 @@
 import type { RetentionStore } from '@belay/runtime';
-import type { Database } from '../../database.ts';
-import { expireGuideSessions } from './expire-guide-sessions.ts';
-import { expirePlans } from './expire-plans.ts';
-import { expireRuns } from './expire-runs.ts';
+import type { Database } from '../database.ts';
+import { expireGuideSessions } from '../sql/retention/expire-guide-sessions.ts';
+import { expirePlans } from '../sql/retention/expire-plans.ts';
+import { expireRuns } from '../sql/retention/expire-runs.ts';
 
 export function retentionStore(database: Database): RetentionStore {
   return {

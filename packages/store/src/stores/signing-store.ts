@@ -28,7 +28,7 @@ const EXPIRE = {
     ))`,
 };
 
-export function signingQueries(prisma: Client, database: Database): SigningStore {
+export function signingStore(prisma: Client, database: Database): SigningStore {
   const inUse = { privateKey: { not: null } };
   return {
     async current(candidate) {

@@ -33,7 +33,7 @@ const TELL = {
     INSERT INTO deliveries (namespace, channel, url, headers, body) SELECT namespace, $7, $8, $9, $10 FROM moved`,
 };
 
-export function pushQueries(prisma: Client, database: Database): PushStore {
+export function pushStore(prisma: Client, database: Database): PushStore {
   return {
     async save({ namespace, taskId, id, config }) {
       await database.query(SAVE, [namespace, taskId, id, config]);

@@ -12,7 +12,7 @@ const ADD_MESSAGE = {
     ON CONFLICT DO NOTHING RETURNING 1`,
 };
 
-export function taskQueries(prisma: Client, database: Database): TaskStore {
+export function taskStore(prisma: Client, database: Database): TaskStore {
   return {
     start: (start) => startTask(database, start),
     head: batched((tasks: TaskKey[]) => readTasks(database, tasks), 1000),

@@ -1,14 +1,14 @@
 import type { JournalStore } from '@belay/runtime';
 import type { Database } from '../database.ts';
-import { appendJournal } from './append-journal.ts';
-import { claimRuns } from './claim-runs.ts';
-import { closeRun } from './close-run.ts';
-import { loadJournal } from './load-journal.ts';
-import { readInbox } from './read-inbox.ts';
-import { readReadyRuns } from './read-ready-runs.ts';
-import { renewLeases } from './renew-leases.ts';
-import { signalRun } from './signal-run.ts';
-import { sweepRuns } from './sweep-runs.ts';
+import { appendJournal } from '../sql/append-journal.ts';
+import { claimRuns } from '../sql/claim-runs.ts';
+import { closeRun } from '../sql/close-run.ts';
+import { loadJournal } from '../sql/load-journal.ts';
+import { readInbox } from '../sql/read-inbox.ts';
+import { readReadyRuns } from '../sql/read-ready-runs.ts';
+import { renewLeases } from '../sql/renew-leases.ts';
+import { signalRun } from '../sql/signal-run.ts';
+import { sweepRuns } from '../sql/sweep-runs.ts';
 
 export function journalStore(database: Database): JournalStore {
   return {

@@ -3,7 +3,7 @@ import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
 import { cutPage } from '../sql/cut-page.ts';
 
-export function itemQueries(prisma: Client, database: Database): ItemStore {
+export function itemStore(prisma: Client, database: Database): ItemStore {
   const read: ItemStore['read'] = (namespace, id) => prisma.workItem.findUnique({ where: { id, namespace } });
   return {
     read,

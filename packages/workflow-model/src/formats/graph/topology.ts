@@ -1,3 +1,5 @@
+import { groupBy } from '../../values/group-by.ts';
+
 /** For each node, the nodes that it waits for. Nothing here recurses, since a chain may be 20,000 long. */
 export type Needs = readonly (readonly number[])[];
 
@@ -57,9 +59,7 @@ export function findUnreachable<P extends Pair>(needs: Needs, order: readonly nu
   const judged = pairs.filter((pair) => ranks.has(pair.target));
   const isForward = (pair: P): boolean => rankOf(pair.source) < rankOf(pair.target);
   const unreachable = judged.filter((pair) => !isForward(pair));
-  const groups = [...Map.groupBy(judged.filter(isForward), (pair) => rankOf(pair.source))].toSorted(
-    ([a], [b]) => a - b,
-  );
+  const groups = [...groupBy(judged.filter(isForward), (pair) => rankOf(pair.source))].toSorted(([a], [b]) => a - b);
   const needsByRank = order.map((node) => (needs[node] ?? []).map(rankOf));
   const reached = new Int32Array(order.length);
   for (let start = 0; start < groups.length; start += BATCH) {

@@ -1,4 +1,5 @@
 import { type Document, isMap, isNode, isScalar, isSeq, type Pair, visit, YAMLMap } from 'yaml';
+import { groupBy } from '../../values/group-by.ts';
 import { keyOf, ownPair, type Syntax } from '../syntax.ts';
 import { convertWorkflow, type Recipes } from './convert-jobs.ts';
 import { convertExample, convertPractice, convertTools } from './convert-prose.ts';
@@ -104,7 +105,7 @@ function writeOutAliases(syntax: Syntax): void {
     const merged = ownPair(map, '<<')?.value;
     const sources = (isSeq(merged) ? merged.items : [merged]).filter(isMap);
     const pairs = [...map.items.filter((pair) => keyOf(pair) !== '<<'), ...sources.flatMap(flatten)];
-    return [...Map.groupBy(pairs, keyOf).values()].flatMap((alike) => alike.slice(0, 1));
+    return [...groupBy(pairs, keyOf).values()].flatMap((alike) => alike.slice(0, 1));
   };
   visit(syntax.tree, {
     Map(_, map) {

@@ -2,6 +2,7 @@ import type { Problem, Severity } from '../../../diagnostics/report.ts';
 import { didYouMean } from '../../../diagnostics/suggest.ts';
 import { quote, shorten } from '../../../diagnostics/wording.ts';
 import type { InputDeclaration } from '../../../plan/plan.ts';
+import { groupBy } from '../../../values/group-by.ts';
 import type { Read, Survey } from '../survey.ts';
 import { explainStrayPath } from './schema-paths.ts';
 import { Spread } from './spread.ts';
@@ -74,7 +75,7 @@ function explainUnset(survey: Survey, { name }: Read, declared: ReadonlySet<stri
 /** The reads that a run can get to without passing any step that sets their variable. */
 function findUnsure(survey: Survey): Read[] {
   const judged = survey.reads.filter((read) => !read.mayBeUnset && survey.writes.has(read.name));
-  const groups = [...Map.groupBy(judged, (read) => read.name)];
+  const groups = [...groupBy(judged, (read) => read.name)];
   const spread = new Spread(survey);
   const unsure: Read[] = [];
   for (let start = 0; start < groups.length && spread.work < MOST_WORK; start += BATCH) {

@@ -19,7 +19,6 @@ if (isNewEnough(process.versions.node)) {
   await import(main.href);
 } else {
   const node = await modernNode();
-  endLike(
-    await supervise(node, [fileURLToPath(import.meta.url), ...process.argv.slice(2)], { env: environmentFor(node) }),
-  );
+  const env = { ...environmentFor(node), BELAY_LAUNCHED_BY: process.execPath };
+  endLike(await supervise(node, [fileURLToPath(import.meta.url), ...process.argv.slice(2)], { env }));
 }

@@ -1,6 +1,6 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmod, chown, cp, readdir, readFile, writeFile } from 'node:fs/promises';
+import { chmod, chown, cp, readdir, readFile, realpath, writeFile } from 'node:fs/promises';
 import { basename, delimiter, dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
@@ -66,6 +66,8 @@ async function doTheMainJob(installed, node, account?) {
   const run = JSON.parse(stdout);
   expect(run.status).toBe('completed');
   expect(await readFile(join(cwd, 'workspace/hello.txt'), 'utf8')).toBe('Hello, world!');
+  const { mcpServers } = JSON.parse((await exec(belay, ['mcp', '--print-config'], options)).stdout);
+  expect(mcpServers.belay.command).toBe(await realpath(join(node, 'node')));
 
   const server = spawn(belay, ['up'], { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
   const exited = once(server, 'exit');
@@ -118,6 +120,9 @@ describe('installed from the tarball', { timeout: 3 * MINUTES }, () => {
   test('it does its main job on Node 20, for an ordinary user', () => doTheMainJob(installed, NODE_20, ORDINARY));
 
   test('a program gets the client, the model and the schemas, with their types', async () => {
+    const folder = join(installed, 'node_modules/belay/examples/workflows');
+    const names = (await readdir(folder)).filter((name) => /(?<!\.test)\.(json|yaml)$/.test(name));
+    const examples = await Promise.all(names.map((name) => readFile(join(folder, name), 'utf8')));
     const program = `
       import { createClient, type Run } from 'belay/client';
       import { type Compilation, compileWorkflow } from 'belay/workflow-model';
@@ -127,12 +132,13 @@ describe('installed from the tarball', { timeout: 3 * MINUTES }, () => {
       const get: (id: string) => Promise<Run> = createClient({ url: 'http://127.0.0.1:1', apiKey: 'k' }).runs.get;
       type IsAny<T> = 0 extends 1 & T ? true : false;
       const untyped: IsAny<Run['status'] | Compilation['errors'] | typeof guides> = false;
-      console.log(errors.length > 0, guides.length, typeof get, untyped);`;
+      const formats = new Set(${JSON.stringify(examples)}.map((source) => compileWorkflow(source).plan?.format));
+      console.log(errors.length > 0, guides.length, typeof get, untyped, [...formats].sort().join());`;
     await writeFile(join(installed, 'program.ts'), program);
     const flags = ['--strict', '--skipLibCheck', '--module', 'nodenext', '--target', 'es2022'];
     await exec(join(ROOT, 'node_modules/.bin/tsc'), [...flags, 'program.ts'], { cwd: installed });
     const { stdout } = await exec(join(NODE_20, 'node'), ['program.js'], { cwd: installed });
-    expect(stdout).toBe('true 1 function false\n');
+    expect(stdout).toBe('true 1 function false graph,guide,steps\n');
     expect(await readdir(join(installed, 'node_modules/belay/schemas'))).toContain('graph.json');
   });
 });

@@ -19,7 +19,9 @@ export async function printConfig(settings: Settings, wait: number | undefined):
   ];
   // The empty key keeps out one that the assistant would inherit from a shell, which may be able to approve.
   const env = { BELAY_HOME: home, BELAY_API_KEY: '', ...(url !== undefined && { BELAY_URL: url }) };
-  printJson({ mcpServers: { belay: { command: process.execPath, args, env } } });
+  // A Node that the launcher fetched is in a cache, which may be deleted.
+  const command = process.env.BELAY_LAUNCHED_BY ?? process.execPath;
+  printJson({ mcpServers: { belay: { command, args, env } } });
   tell('With these lines an assistant can read and run, but not approve. No secret is printed.');
   if (url !== undefined) tell('Fill in BELAY_API_KEY with the key from: belay keys create assistant --scopes read,run');
   else if (databaseUrl !== undefined)

@@ -107,4 +107,10 @@ test('upgrade prints the new text, and with --write keeps the encoding of the fi
   expect(await readFile(path)).toEqual(encoded(`schema_version: 1\n${before}`));
   const again = await project.run(['upgrade', 'old.yaml', '--write', '--json']);
   expect(JSON.parse(again.stdout)).toMatchObject({ changes: [], written: false });
+
+  await project.write('old.test.yaml', 'workflow: old.yaml\ncases: []');
+  expect(await project.run(['upgrade', 'old.test.yaml', 'old.yaml', '--write'])).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^old.test.yaml: left as it is.*\nold.yaml: nothing to change/),
+  });
 });

@@ -1,4 +1,4 @@
-import { BelayError } from '@belay/workflow-model';
+import { BelayError, isTestFileName } from '@belay/workflow-model';
 import type { Command } from 'commander';
 import { settingsOf } from '../command-settings.ts';
 import { EXIT } from '../exit-codes.ts';
@@ -33,6 +33,10 @@ async function upgrade(files: string[], { write = false, json }: Options, comman
   const { encodeLike, upgradeWorkflow } = await import('@belay/workflow-model/upgrade');
   const limits = settingsOf(command).limits.document;
   for (const file of files) {
+    if (files.length > 1 && isTestFileName(file)) {
+      print(`${file}: left as it is, since it is a test file.`);
+      continue;
+    }
     const bytes = await readUserFile(file, limits.bytes);
     const result = upgradeWorkflow(bytes, { file, limits });
     const { source, changes, kept, errors } = result;

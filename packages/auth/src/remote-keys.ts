@@ -30,7 +30,8 @@ export async function remoteKeys(issuer: string, url: string, ask?: FetchImpleme
     } catch (error) {
       if (error instanceof errors.JWKSNoMatchingKey || error instanceof errors.JWKSMultipleMatchingKeys) throw error;
       // Nothing is known against the token, so the sender should try again rather than give up.
-      throw new BelayError('issuer_unavailable', `The keys of ${issuer} cannot be fetched: ${messageOf(error)}.`);
+      const message = `The keys of ${issuer} cannot be fetched: ${messageOf(error)}. Check that its server is running.`;
+      throw new BelayError('issuer_unavailable', message);
     }
   };
 }

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { type Failure, FailureError } from '../failure.ts';
 import { resultBody } from '../http/bounded-body.ts';
-import { readErrorBody } from '../http/error-body.ts';
+import { REASON_LENGTH, readErrorBody } from '../http/error-body.ts';
 import { explainBreak } from '../http/explain-break.ts';
 import { explainDelivery } from '../http/explain-delivery.ts';
 import type { HttpClient } from '../http/http-client.ts';
@@ -16,7 +16,6 @@ export interface AgentLine {
   readonly headers: () => Promise<Headers>;
 }
 
-const REASON_LENGTH = 1000;
 const A2A_TYPES = /^application\/(a2a\+)?json/i;
 
 /** The SDK's `fetch`. It throws a `FailureError` that says whether the request can have had an effect. */
@@ -46,7 +45,7 @@ export function agentFetch({ source, client, resultBytes, headers }: AgentLine, 
 async function explainStatus(incoming: IncomingMessage, source: string, isGet: boolean): Promise<Failure | undefined> {
   const { statusCode: status = 500, headers } = incoming;
   const answered = `${source} answered HTTP ${status}`;
-  const undelivered = explainDelivery(incoming, answered, 'a2a_agents', !isGet);
+  const undelivered = await explainDelivery(incoming, answered, 'a2a_agents', !isGet);
   if (undelivered) return undelivered;
   if (status >= 500) return { kind: 'interrupted', message: `${answered}, so it may have taken the message.` };
   const isDenied = status === 401 || status === 403;

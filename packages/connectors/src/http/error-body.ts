@@ -2,6 +2,8 @@ import type { IncomingMessage } from 'node:http';
 import { isJsonList, isJsonObject, type Json, parseJson } from '@belay/workflow-model';
 import { boundedBody } from './bounded-body.ts';
 
+/** How much of a reason a message quotes. */
+export const REASON_LENGTH = 1000;
 const ERROR_BYTES = 2 ** 16;
 const MESSAGE_FIELDS = ['message', 'detail', 'error_description', 'error', 'errors', 'title'];
 

@@ -1,19 +1,22 @@
 import type { IncomingMessage } from 'node:http';
 import type { Failure } from '../failure.ts';
+import { REASON_LENGTH, readErrorBody } from './error-body.ts';
 import { retryAfterMs } from './retry-after.ts';
 
 /** A proxy lost track of the request. The last two are Cloudflare's. */
 const GATEWAY_FAILURES = new Set([502, 504, 520, 524]);
 
 /** For the statuses that are no answer to a call, and only tell whether it arrived. `section` is one of belay.yaml's. */
-export function explainDelivery(
-  { statusCode: status = 500, headers }: IncomingMessage,
+export async function explainDelivery(
+  incoming: IncomingMessage,
   answered: string,
   section: string,
   canHaveEffect = true,
-): Failure | undefined {
+): Promise<Failure | undefined> {
+  const { statusCode: status = 500, headers } = incoming;
   if (status === 429 || status === 503) {
-    const message = `${answered}: it takes no calls at the moment.`;
+    const { reason } = await readErrorBody(incoming);
+    const message = `${answered}: ${reason.slice(0, REASON_LENGTH) || 'it takes no calls at the moment.'}`;
     return { kind: 'not_sent', message, retryAfterMs: retryAfterMs(headers) };
   }
   if (GATEWAY_FAILURES.has(status)) {

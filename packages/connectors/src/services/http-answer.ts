@@ -11,7 +11,7 @@ export async function readAnswer(incoming: IncomingMessage, source: string, resu
   const status = incoming.statusCode ?? 500;
   const answered = `${source} answered HTTP ${status}`;
   const type = incoming.headers['content-type']?.toLowerCase() ?? '';
-  const failure = explainDelivery(incoming, answered, 'services');
+  const failure = await explainDelivery(incoming, answered, 'services');
   if (failure) {
     incoming.destroy();
     return failure;

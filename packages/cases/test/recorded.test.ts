@@ -14,6 +14,15 @@ const prepared = (path, ticket, policy = {}): Signal => ({ type: 'call_prepared'
 const ended = (path, ticket, outcome): Signal => ({ type: 'call_ended', path, ticket, outcome });
 const answered = (path, item, output): Signal => ({ type: 'item_answered', path, item, output, by: 'ada' });
 const fired = (path): Signal => ({ type: 'timer_fired', path });
+const handedOff = (path, item, operation): Signal => ({
+  type: 'item_handed_off',
+  path,
+  item,
+  to: 'peer',
+  by: 'ada',
+  request: {},
+  operation,
+});
 
 const pay = (id, more = {}) => ({ id, type: 'mcp', server: 'shop', tool: 'pay', ...more });
 const IN_TURN = [pay('a', { next: 'b' }), pay('b', { arguments: { at: '$now' } })];
@@ -129,6 +138,23 @@ test.each<[string, object[], Signal[], string]>([
       ended('b', '2', NOT_SENT),
     ],
     'cancelled',
+  ],
+  [
+    'an approval was handed off, twice',
+    [pay('a')],
+    [
+      prepared('a', '1', GATED),
+      handedOff('a', 1, 'first'),
+      prepared('a/handoff', '2'),
+      ended('a/handoff', '2', ERROR),
+      handedOff('a', 1, 'second'),
+      prepared('a/handoff#2', '3'),
+      ended('a/handoff#2', '3', result({ approved: true })),
+      answered('a', 1, { approved: true }),
+      prepared('a', '4', GATED),
+      ended('a', '4', result(1)),
+    ],
+    'completed',
   ],
 ])('a case repeats a run in which %s', async (_, steps, signals, status) => {
   const { problems, written } = await writeCase(record(steps, [STARTED, ...signals]), 'it', { settings: NO_SETTINGS });

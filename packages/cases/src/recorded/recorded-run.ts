@@ -32,6 +32,8 @@ export class RecordedRun {
   /** The paths of the calls whose gate, if they have one, has been asked, and of those that failed before that. */
   readonly #pastGate = new Set<string>();
   readonly #ungated = new Set<string>();
+  /** The paths at which work items were handed off. A test gives such an item its answer, and has no handoff. */
+  readonly #handoffs = new Set<string>();
 
   constructor(plan: Plan, input: JsonObject) {
     this.plan = plan;
@@ -40,11 +42,18 @@ export class RecordedRun {
 
   replay(event: RunEvent): void {
     const { state, records, commands } = advance(this.plan, this.state, event);
+    const handedTo = event.type === 'item_handed_off' && state.frames.get(event.path)?.handoff?.path;
+    if (handedTo) this.#handoffs.add(handedTo);
     // Once the run's end is decided, its timers change nothing. A test would fire them before it cancels.
-    if (!this.state.ending || event.type !== 'timer_fired') this.#hear(event, records);
+    const isIdleTimer = this.state.ending && event.type === 'timer_fired';
+    if (!isIdleTimer && !this.#isOfHandoff(event)) this.#hear(event, records);
     this.state = state;
-    for (const record of records) this.#note(record);
+    for (const record of records) if (!this.#isOfHandoff(record)) this.#note(record);
     for (const command of commands) this.#watch(command);
+  }
+
+  #isOfHandoff(happening: RunEvent | RunRecord): boolean {
+    return 'path' in happening && this.#handoffs.has(happening.path);
   }
 
   #hear(event: RunEvent, records: readonly RunRecord[]): void {

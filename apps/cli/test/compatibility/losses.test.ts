@@ -121,6 +121,11 @@ const EDITS = {
     ['belay/client lost ApiError', (all) => (all['belay/client'] = ['type ApiError'])],
     [undefined, (all) => all['belay/client'].push('more')],
   ],
+  names: [
+    ['client lost workItems.handOff', (all) => (all.client = ['workItems.passOn'])],
+    ['environment lost BELAY_LOG_FORMAT', (all) => (all.environment = ['BELAY_LOGFMT'])],
+    [undefined, (all) => all.client.push('more')],
+  ],
 };
 
 test.each(Object.entries(EDITS).flatMap(([part, edits]) => edits.map(([loss, edit]) => [part, loss, edit])))(
@@ -131,3 +136,16 @@ test.each(Object.entries(EDITS).flatMap(([part, edits]) => edits.map(([loss, edi
     expect(LOSSES[part](before, after)).toEqual(loss ? expect.arrayContaining([loss]) : []);
   },
 );
+
+test('a step type that is gone is the only type said to be lost, though others nest it', async () => {
+  const [before, after] = [await readJson(recordOf('files')), await readJson(recordOf('files'))];
+  const types = after.steps.definitions.step.anyOf;
+  types.splice(types.indexOf(stepType(after, 'guardrail')), 1);
+  expect(
+    new Set(
+      LOSSES.files(before, after)
+        .join()
+        .match(/(?<=lost the value ")\w+/g),
+    ),
+  ).toEqual(new Set(['guardrail']));
+});

@@ -26,6 +26,10 @@ export const LOSSES = {
       // A value that was exported may go on serving as a type.
       missingFrom([...current, ...current.map((name) => `type ${name}`)], old).map((name) => `${entry} lost ${name}`),
     ),
+  names: (before, after) =>
+    compareEach(before, after, '', (old, current, list) =>
+      missingFrom(current, old).map((name) => `${list} lost ${name}`),
+    ),
 };
 
 function wholeSchemaLosses(before, after, where: string, side: 'input' | 'output'): string[] {

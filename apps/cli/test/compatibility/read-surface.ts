@@ -1,5 +1,7 @@
 import { readFile } from 'node:fs/promises';
+import { createClient } from '@belay/client';
 import { PROBLEM_STATUSES } from '@belay/platform';
+import { loadSettings } from '@belay/platform/settings';
 import { ADMIN_KEY } from '@belay/testkit';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import type { Command } from 'commander';
@@ -26,6 +28,7 @@ export async function readSurface(url: string) {
     'mcp-tools': await readTools(url),
     'a2a-skills': await readSkills(url),
     exports: await readExports(),
+    names: { client: methodsOf(createClient({ url, apiKey: ADMIN_KEY })), environment: variablesRead() },
   };
 }
 
@@ -86,4 +89,18 @@ async function readExports() {
 function declaredNames(declarations: string): string[] {
   const exported = /^export (?:(?:type )?\{([^}]*)\}|(?:declare )?\w+ (\w+))/gm;
   return [...declarations.matchAll(exported)].flatMap(([, list, name]) => name ?? list.match(/\w+(?=\s*(,|$))/g) ?? []);
+}
+
+function methodsOf(group: object, before = ''): string[] {
+  return Object.entries(group).flatMap(([name, member]) =>
+    typeof member === 'object' ? methodsOf(member, `${before}${name}.`) : before + name,
+  );
+}
+
+/** Those that the settings ask an empty environment for. */
+function variablesRead(): string[] {
+  const names = new Set<string>();
+  const note = (_, name) => void names.add(name);
+  loadSettings(new Proxy({}, { get: note, getOwnPropertyDescriptor: note }), import.meta.dirname);
+  return [...names].toSorted();
 }

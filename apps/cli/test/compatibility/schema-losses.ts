@@ -26,12 +26,17 @@ function choiceLosses(before, after, how: Comparison): string[] {
   const [old, current] = [alternatives(before, how.roots[0]), alternatives(after, how.roots[1])];
   const lost = old.flatMap((one) => {
     const fitting = current.filter((other) => covers(other, one) || (how.side === 'output' && !one.type));
-    const [fewest] = fitting.map((other) => alternativeLosses(one, other, how)).toSorted((a, b) => a.length - b.length);
-    return fewest ?? [` can no longer be ${one.type ?? 'anything'}`];
+    const [nearest] = fitting
+      .map((other) => alternativeLosses(one, other, how))
+      .toSorted((a, b) => Number(isOtherKind(a)) - Number(isOtherKind(b)) || a.length - b.length);
+    return nearest ?? [` can no longer be ${one.type ?? 'anything'}`];
   });
   const unexpected = how.side === 'output' ? current.filter((other) => !old.some((one) => covers(one, other))) : [];
   return [...lost, ...unexpected.map(({ type }) => ` can now be ${type ?? 'anything'}`)];
 }
+
+/** An alternative that has another `type` is no successor, however alike the two are. */
+const isOtherKind = (losses: string[]) => losses.some((loss) => loss.startsWith('.type lost the value'));
 
 /** The schema as a list of schemas that have at most one type each, however it spells the choice. */
 function alternatives(schema, root) {

@@ -105,10 +105,9 @@ test('with no server, answering a work item takes its run on', async () => {
   const [, item] = /belay items approve (\S+)/.exec(waiting.stderr)!;
   expect([waiting.code, own.calls()]).toEqual([3, []]);
 
-  expect(await alone.run(['items', 'approve', item])).toMatchObject({
-    code: 0,
-    stderr: expect.stringMatching(/completed/),
-  });
+  const { code, stderr } = await alone.run(['items', 'approve', item]);
+  expect([code, stderr]).toEqual([0, expect.stringMatching(/answered by[^]*✓ pay[^]*completed/)]);
+  expect(stderr).not.toContain('is waiting for someone');
   expect(own.calls()).toHaveLength(1);
 });
 

@@ -98,6 +98,7 @@ test('an approval that is handed back is asked once and acted on once, though ea
   await billing.start();
   const theirs = await openItem(desk);
   expect(theirs).toMatchObject({ prompt: item.prompt, data: item.data, schema: item.schema });
+  expect((await desk.project.run(['items', 'show', theirs.id])).stdout).toContain('at handoff: open');
   await eventually(() => expect(desk.asked).toContain('GetTask'));
 
   Object.assign(desk, { refusesWhileDown: true });
@@ -110,6 +111,7 @@ test('an approval that is handed back is asked once and acted on once, though ea
   expect(run.steps.map(({ path }) => path)).toContain('pay/handoff');
   expect([billing.ledger.calls('approved').length, (await runsOf(desk, 'a2a/handoff')).length]).toEqual([1, 1]);
   expect((await billing.api.ok('GET', `/work-items/${item.id}`)).completed_by).toBe('desk, for admin');
+  expect(await billing.api.ok('GET', `/runs/${id}/test`)).toMatchObject({ problems: [] });
 });
 
 test("the other's approval is an approval here, and the answer lets its run go on", async () => {

@@ -6,6 +6,7 @@ import { settingsOf } from '../command-settings.ts';
 import { connect, connectToServer } from '../connection/connect.ts';
 import { readMappingOption, readValueOption } from '../files/read-option.ts';
 import { stopSignal } from '../stack/stop-signal.ts';
+import { placeOf } from '../terminal/ask.ts';
 import { attendRun } from '../terminal/attend-run.ts';
 import { print, printJson, tell } from '../terminal/output.ts';
 import { printList } from '../terminal/table.ts';
@@ -92,7 +93,7 @@ async function list(
     ID: (item) => item.id,
     KIND: (item) => item.kind,
     STATUS: (item) => item.status,
-    STEP: (item) => item.path,
+    STEP: placeOf,
     PROMPT: (item) => item.prompt,
   });
 }
@@ -101,7 +102,9 @@ async function show(id: string, { json }: JsonOption, command: Command): Promise
   await using connection = await connect(command);
   const item = await connection.client.workItems.get(id);
   if (json) return printJson(item);
-  print(`Work item ${item.id} (${item.kind}) of run ${item.run_id}, at ${item.path}: ${item.status}\n\n${item.prompt}`);
+  print(
+    `Work item ${item.id} (${item.kind}) of run ${item.run_id}, at ${placeOf(item)}: ${item.status}\n\n${item.prompt}`,
+  );
   if (item.data !== null) printJson(item.data);
   if (item.approvers) print(`\nApprovers: ${item.approvers.join(', ')}`);
   if (item.status === 'open') print(`\nThe answer must fit: ${JSON.stringify(item.schema)}`);
@@ -113,9 +116,10 @@ async function answer(id: string, output: Json, command: Command): Promise<void>
   const { json } = command.opts<JsonOption>();
   await using connection = await connect(command, { makesCalls: true });
   const { client, isEmbedded } = connection;
+  const since = Date.now();
   const item = await client.workItems.complete(id, output);
   if (json) printJson(item);
-  else print(`Answered ${'path' in item ? item.path : item.id} of run ${item.run_id}.`);
+  else print(`Answered ${'path' in item ? placeOf(item) : item.id} of run ${item.run_id}.`);
   if (!isEmbedded) return;
   if (!('path' in item))
     return tell('No server is running, and this key may not follow the run. It goes on at the next belay up.');
@@ -127,5 +131,5 @@ async function answer(id: string, output: Json, command: Command): Promise<void>
     return;
   }
   tell('No server is running, so the run goes on here.');
-  await attendRun(client, familyId, { signal: stopSignal() });
+  await attendRun(client, familyId, { since, signal: stopSignal() });
 }

@@ -9,9 +9,14 @@ export function canAsk(): boolean {
   return process.stdin.isTTY && process.stderr.isTTY;
 }
 
+/** A run that is one step, as a received handoff is, has an empty path. */
+export function placeOf({ path, step }: WorkItem): string {
+  return path || step;
+}
+
 /** Two children of one run may wait at the same path with the same words. */
-export function headline({ run_id, path, prompt }: WorkItem, runId: string): string {
-  return `${path}${run_id === runId ? '' : ` (in the child run ${run_id})`}: ${prompt}`;
+export function headline(item: WorkItem, runId: string): string {
+  return `${placeOf(item)}${item.run_id === runId ? '' : ` (in the child run ${item.run_id})`}: ${item.prompt}`;
 }
 
 /** The answer to a work item, or undefined if the person leaves it for later. Rejects when the signal fires. */

@@ -10,6 +10,8 @@ import { summarise } from './summary.ts';
 export interface Attendance {
   /** Print the run alone, and no progress. */
   readonly json?: boolean | undefined;
+  /** Leaves out what happened before this time, so that old steps do not seem to run again. */
+  readonly since?: number;
   /** Stops following. The run goes on. */
   readonly signal: AbortSignal;
 }
@@ -31,8 +33,8 @@ export async function attendRun(client: Client, id: string, attendance: Attendan
   return run.status === 'completed' ? EXIT.ok : run.status === 'waiting' ? EXIT.waiting : EXIT.failed;
 }
 
-function follow(client: Client, id: string, { json, signal: given }: Attendance): Promise<void> {
-  const progress = new Progress();
+function follow(client: Client, id: string, { json, since, signal: given }: Attendance): Promise<void> {
+  const progress = new Progress(since);
   const attendant = new Attendant(client, id, progress);
   const watch = async (signal: AbortSignal) => {
     for await (const update of client.runs.follow(id, { signal, onConnection: tellConnection })) {

@@ -13,6 +13,11 @@ export class Progress {
   /** The path that the last line was about. */
   #subject: string | undefined;
   #held: RunUpdate[] | undefined;
+  readonly #since: number;
+
+  constructor(since = 0) {
+    this.#since = since;
+  }
 
   /** Keeps the terminal still while someone reads and types. */
   async holdDuring(question: () => Promise<void>): Promise<void> {
@@ -34,6 +39,11 @@ export class Progress {
 
   #print(update: RunUpdate): void {
     if (update.type === 'run_status') return this.#endLine();
+    const at = Date.parse(update.timestamp);
+    if (update.type === 'step_started') this.#startedAt.set(update.path, at);
+    const startedAt = this.#startedAt.get(update.path) ?? at;
+    if (update.type === 'step_ended') this.#startedAt.delete(update.path);
+    if (at < this.#since) return;
     const verdict = this.#repeats.judge(update);
     if (verdict === 'hide') return;
     if (update.type === 'token') return this.#showText(update.path, update.text);
@@ -42,10 +52,8 @@ export class Progress {
       tell(`  … ${update.step} has run ${VISITS_IN_FULL} times, and is now shown at most once a second`, 'dim');
     this.#subject = update.path;
     const name = update.path || update.step;
-    const at = Date.parse(update.timestamp);
     switch (update.type) {
       case 'step_started':
-        this.#startedAt.set(update.path, at);
         return tell(`  → ${name}${nameTarget(update.target)}`, 'dim');
       case 'progress': {
         const amount = update.total === undefined ? update.progress : `${update.progress}/${update.total}`;
@@ -57,8 +65,7 @@ export class Progress {
           'yellow',
         );
       case 'step_ended': {
-        const took = update.reused ? 'reused' : duration(at - (this.#startedAt.get(update.path) ?? at));
-        this.#startedAt.delete(update.path);
+        const took = update.reused ? 'reused' : duration(at - startedAt);
         if (update.status === 'completed') return tell(`  ✓ ${name} (${took})`, 'green');
         return update.status === 'failed'
           ? tell(`  ✗ ${name} failed (${took})`, 'red')

@@ -40,7 +40,7 @@ export class RunWatcher {
       async changed(mostMs = POLL_MS) {
         if (!hinted && !signal.aborted) {
           const { promise, resolve } = Promise.withResolvers<void>();
-          const timer = setTimeout(resolve, Math.min(mostMs, POLL_MS));
+          const timer = setTimeout(resolve, Math.min(Math.max(mostMs, 0), POLL_MS));
           wake = resolve;
           await promise;
           clearTimeout(timer);

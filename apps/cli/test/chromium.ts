@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { findOrInstall, type Program } from '@belay/local-postgres';
+import { findOrInstall, type Program, withLock } from '@belay/local-postgres';
 
 const CHROMIUM: Program = {
   title: 'Chromium 123 or later',
@@ -18,5 +19,8 @@ const MAC_APPS = [
 /** The browser's path: `BELAY_TEST_CHROMIUM`, else one that is installed, else the system's package. */
 export async function findChromium(): Promise<string> {
   const named = process.env.BELAY_TEST_CHROMIUM || MAC_APPS.find((path) => existsSync(path));
-  return named ?? join(await findOrInstall(CHROMIUM, console.error), 'chromium');
+  if (named) return named;
+  // While another test file installs it, it can be found before its libraries and fonts are in place.
+  const lock = join(process.env.BELAY_TEST_SCRATCH ?? tmpdir(), 'chromium-lock');
+  return join(await withLock(lock, () => findOrInstall(CHROMIUM, console.error)), 'chromium');
 }

@@ -81,6 +81,15 @@ test("the system's package manager takes over when micromamba fails", async () =
   expect(messages.join('\n')).toMatch(/no network[^]*brew install demo/);
 });
 
+test("two that need the system's package at once run its installer once", async () => {
+  await installation('package', '2.1', '2.1');
+  await script('tools/brew', `echo "$@" >> ${root}/calls; sleep 0.2; cp ${root}/package/* ${root}/tools`);
+  setPath('tools');
+  const found = await Promise.all([findOrInstall(program, () => {}), findOrInstall(program, () => {})]);
+  expect(found).toEqual([join(root, 'tools'), join(root, 'tools')]);
+  expect(await readFile(join(root, 'calls'), 'utf8')).toBe('install demo\n');
+});
+
 test('apt is never run for a program that names no Debian package, even when micromamba fails', async () => {
   await script('tools/micromamba', 'exit 1');
   await script('tools/apt-get', `echo "$@" >> ${root}/calls`);

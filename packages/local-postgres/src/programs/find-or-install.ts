@@ -5,7 +5,8 @@ import { run } from '../processes/run.ts';
 import { cachedFolders, installFromCondaForge } from './conda-forge.ts';
 import type { Program } from './program.ts';
 import { isOnPath, pathFolders } from './search-path.ts';
-import { installFromSystem } from './system-packages.ts';
+import { inTurn } from './servers-folder.ts';
+import { systemInstaller } from './system-packages.ts';
 
 /** The folder that holds the program's commands. */
 export async function findOrInstall(program: Program, notify: (message: string) => void): Promise<string> {
@@ -21,7 +22,11 @@ export async function findOrInstall(program: Program, notify: (message: string) 
     if (cached !== undefined) return cached;
   }
 
-  await installFromSystem(program, notify);
+  const install = await systemInstaller(program, notify);
+  await inTurn('system', async () => {
+    // Whoever had the turn before may have installed it.
+    if ((await find(program)) === undefined) await install();
+  });
   const installed = await find(program);
   if (installed !== undefined) return installed;
   throw new Error(

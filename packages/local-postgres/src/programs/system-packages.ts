@@ -5,8 +5,11 @@ import { isRoot } from '../processes/account.ts';
 import type { Program } from './program.ts';
 import { isOnPath } from './search-path.ts';
 
-/** Installs Debian's or Homebrew's package. It asks first on a terminal, and never uses sudo without one. */
-export async function installFromSystem(program: Program, notify: (message: string) => void): Promise<void> {
+/** What installs Debian's or Homebrew's package. It asks first on a terminal, and never uses sudo without one. */
+export async function systemInstaller(
+  program: Program,
+  notify: (message: string) => void,
+): Promise<() => Promise<void>> {
   const command = installCommand(program);
   if (command === undefined) {
     throw new Error(`Found no ${program.title}. Install it and put ${program.commands.join(' and ')} on PATH.`);
@@ -17,15 +20,17 @@ export async function installFromSystem(program: Program, notify: (message: stri
     : !command.startsWith('sudo');
   if (!allowed) throw new Error(`Found no ${program.title}. Install it with: ${command}`);
 
-  notify(`Installing ${program.title} with: ${command}`);
-  // Standard output may be carrying JSON or a protocol, so the installer writes to standard error.
-  const installer = spawn(command, {
-    shell: true,
-    stdio: [onTerminal ? 'inherit' : 'ignore', process.stderr, process.stderr],
-    env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
-  });
-  await once(installer, 'exit');
-  if (installer.exitCode !== 0) throw new Error(`\`${command}\` failed. Install ${program.title}, then try again.`);
+  return async () => {
+    notify(`Installing ${program.title} with: ${command}`);
+    // Standard output may be carrying JSON or a protocol, so the installer writes to standard error.
+    const installer = spawn(command, {
+      shell: true,
+      stdio: [onTerminal ? 'inherit' : 'ignore', process.stderr, process.stderr],
+      env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
+    });
+    await once(installer, 'exit');
+    if (installer.exitCode !== 0) throw new Error(`\`${command}\` failed. Install ${program.title}, then try again.`);
+  };
 }
 
 function installCommand({ packages }: Program): string | undefined {

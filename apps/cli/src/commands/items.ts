@@ -6,9 +6,8 @@ import { settingsOf } from '../command-settings.ts';
 import { connect, connectToServer } from '../connection/connect.ts';
 import { readMappingOption, readValueOption } from '../files/read-option.ts';
 import { stopSignal } from '../stack/stop-signal.ts';
-import { placeOf } from '../terminal/ask.ts';
 import { attendRun } from '../terminal/attend-run.ts';
-import { print, printJson, tell } from '../terminal/output.ts';
+import { placeOf, print, printJson, tell } from '../terminal/output.ts';
 import { printList } from '../terminal/table.ts';
 import { define, defineQuery, type JsonOption } from './definition.ts';
 

@@ -1,17 +1,12 @@
 import { createInterface } from 'node:readline/promises';
 import type { WorkItem } from '@belay/client';
 import { isJsonObject, type Json, parseJson } from '@belay/workflow-model';
-import { tell } from './output.ts';
+import { placeOf, tell } from './output.ts';
 
 type Question = (prompt: string) => Promise<string>;
 
 export function canAsk(): boolean {
   return process.stdin.isTTY && process.stderr.isTTY;
-}
-
-/** A run that is one step, as a received handoff is, has an empty path. */
-export function placeOf({ path, step }: WorkItem): string {
-  return path || step;
 }
 
 /** Two children of one run may wait at the same path with the same words. */

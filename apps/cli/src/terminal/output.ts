@@ -36,6 +36,11 @@ export function printSource(text: string): void {
   process.stdout.write(process.stdout.isTTY ? printable(text.replaceAll('\r\n', '\n')) : text);
 }
 
+/** A run that is one step, as a received handoff is, has an empty path. */
+export function placeOf({ path, step }: { readonly path: string; readonly step: string }): string {
+  return path || step;
+}
+
 export function count(amount: number, what: string): string {
   return `${amount} ${what}${amount === 1 ? '' : 's'}`;
 }

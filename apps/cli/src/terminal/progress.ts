@@ -1,5 +1,5 @@
 import type { RunUpdate } from '@belay/client';
-import { tell, tellPart } from './output.ts';
+import { placeOf, tell, tellPart } from './output.ts';
 import { Repeats, VISITS_IN_FULL } from './repeats.ts';
 
 const MARGIN = '    │ ';
@@ -51,7 +51,7 @@ export class Progress {
     if (verdict === 'announce')
       tell(`  … ${update.step} has run ${VISITS_IN_FULL} times, and is now shown at most once a second`, 'dim');
     this.#subject = update.path;
-    const name = update.path || update.step;
+    const name = placeOf(update);
     switch (update.type) {
       case 'step_started':
         return tell(`  → ${name}${nameTarget(update.target)}`, 'dim');

@@ -6,6 +6,7 @@ import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
 import { findOrInstall } from '@belay/local-postgres';
 import { ADMIN_KEY, BELAY_BIN, tempDir } from '@belay/testkit';
+import { isWorkflowFileName } from '@belay/workflow-model';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 
 const ROOT = dirname(dirname(BELAY_BIN));
@@ -121,7 +122,7 @@ describe('installed from the tarball', { timeout: 3 * MINUTES }, () => {
 
   test('a program gets the client, the model and the schemas, with their types', async () => {
     const folder = join(installed, 'node_modules/belay/examples/workflows');
-    const names = (await readdir(folder)).filter((name) => /(?<!\.test)\.(json|yaml)$/.test(name));
+    const names = (await readdir(folder)).filter(isWorkflowFileName);
     const examples = await Promise.all(names.map((name) => readFile(join(folder, name), 'utf8')));
     const program = `
       import { createClient, type Run } from 'belay/client';

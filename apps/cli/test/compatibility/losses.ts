@@ -21,16 +21,16 @@ export const LOSSES = {
     compareEach(before, after, '', (old, current, file) => wholeSchemaLosses(old, current, file, 'input')),
   'mcp-tools': callLosses,
   'a2a-skills': callLosses,
-  exports: (before, after) =>
-    compareEach(before, after, '', (old, current, entry) =>
-      // A value that was exported may go on serving as a type.
-      missingFrom([...current, ...current.map((name) => `type ${name}`)], old).map((name) => `${entry} lost ${name}`),
-    ),
-  names: (before, after) =>
-    compareEach(before, after, '', (old, current, list) =>
-      missingFrom(current, old).map((name) => `${list} lost ${name}`),
-    ),
+  // A value that was exported may go on serving as a type.
+  exports: (before, after) => nameLosses(before, after, (name) => [name, `type ${name}`]),
+  names: nameLosses,
 };
+
+function nameLosses(before, after, servesAs = (name: string) => [name]): string[] {
+  return compareEach(before, after, '', (old, current, list) =>
+    missingFrom(current.flatMap(servesAs), old).map((name) => `${list} lost ${name}`),
+  );
+}
 
 function wholeSchemaLosses(before, after, where: string, side: 'input' | 'output'): string[] {
   return schemaLosses(before, after, where, { side, roots: [before, after] });

@@ -1,4 +1,4 @@
-import { type CallPolicy, policyWith, targetName } from '@belay/engine';
+import { type CallPolicy, isAnnotatedSafe, policyWith, targetName } from '@belay/engine';
 import type { CallTarget, JsonObject } from '@belay/workflow-model';
 import type { Lock } from '@belay/workflow-model/lock';
 import type { TestCase } from '../file/test-case.ts';
@@ -82,8 +82,7 @@ export class KnownTools {
   #isSafe(server: string, tool: string): boolean {
     const configured = this.#settings.servers.get(server);
     if (!configured) return server === 'file_tools' || server === 'agent';
-    const { readOnlyHint, idempotentHint } = this.#listed(server, tool)?.annotations ?? {};
-    return configured.trustAnnotations !== false && (readOnlyHint === true || idempotentHint === true);
+    return isAnnotatedSafe(this.#listed(server, tool)?.annotations, configured.trustAnnotations ?? true);
   }
 
   #listed(server: string, tool: string) {

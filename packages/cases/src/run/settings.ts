@@ -1,11 +1,11 @@
-import type { ToolRules } from '@belay/engine';
+import type { AnnotationTrust, ToolRules } from '@belay/engine';
 import type { DocumentLimits, Launch } from '@belay/workflow-model';
 
 type RulesByName = ReadonlyMap<string, ToolRules>;
 
 /** The part of belay.yaml that changes what a run does. The loaded settings fit it as they are. */
 export interface CaseSettings {
-  readonly servers: ReadonlyMap<string, { readonly tools: RulesByName; readonly trustAnnotations?: boolean }>;
+  readonly servers: ReadonlyMap<string, { readonly tools: RulesByName; readonly trustAnnotations?: AnnotationTrust }>;
   readonly services: ReadonlyMap<string, { readonly methods: RulesByName; readonly server?: string }>;
   readonly agents: RulesByName;
   readonly guides: Pick<Launch, 'judge'>;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { CallOutcome } from '@belay/engine';
+import { type CallOutcome, isAnnotatedSafe } from '@belay/engine';
 import type { CallRequest, PreparedCall, ServerSettings, ToolDescription } from '@belay/runtime';
 import { errorOutcome, limitResult, resultTooLarge } from '../results/result-limit.ts';
 import { withSettings } from '../tools/with-settings.ts';
@@ -26,12 +26,11 @@ const LONGEST_PAUSE_MS = 1000;
 export function prepareToolCall(tool: ToolDescription, host: ToolHost): PreparedCall {
   const { connection, settings } = host;
   const toolSettings = settings.tools.get(tool.name);
-  const isAnnotatedSafe = tool.annotations?.readOnlyHint === true || tool.annotations?.idempotentHint === true;
   const needsOwnConnection = toolSettings?.asksForInput === true && !connection.isStateless && !settings.perRun;
   const call: PreparedCall = {
     kind: 'prepared',
     policy: {
-      ...(settings.trustAnnotations && isAnnotatedSafe && { annotatedSafe: true }),
+      ...(isAnnotatedSafe(tool.annotations, settings.trustAnnotations) && { annotatedSafe: true }),
       ...(settings.perRun && { connection: host.context.name }),
     },
     send: (request) =>

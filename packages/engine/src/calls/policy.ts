@@ -1,3 +1,4 @@
+import type { JsonObject } from '@belay/workflow-model';
 import type { CallPolicy } from '../events.ts';
 
 /** What one layer of the settings says about a tool or a method. */
@@ -16,4 +17,13 @@ export function policyWith(policy: CallPolicy, rules: ToolRules = {}): CallPolic
     ...(stated !== undefined && { repeatable: stated && policy.repeatable !== false }),
     ...(requiresApproval && { requiresApproval }),
   };
+}
+
+/** Which of a server's annotations make a tool repeatable: both, only `readOnlyHint`, or neither. */
+export type AnnotationTrust = boolean | 'read_only';
+
+export function isAnnotatedSafe(annotations: JsonObject | undefined, trust: AnnotationTrust): boolean {
+  return (
+    (trust !== false && annotations?.readOnlyHint === true) || (trust === true && annotations?.idempotentHint === true)
+  );
 }

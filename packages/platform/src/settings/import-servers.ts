@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import type { ServerSettings } from '@belay/runtime';
+import type { ServerTransport } from '@belay/runtime';
 import {
   type Checking,
   checkShape,
@@ -34,12 +34,12 @@ const importedSchema = connectionSchema.extend({
   httpUrl: connectionSchema.shape.url,
 });
 
-/** Adds the servers of the `index`th imported file. A name that is taken is not even read, so it can be overridden. */
+/** Adds how to reach the servers of the `index`th imported file. A name that is taken is not even read. */
 export function importServers(
   parent: FileReading,
   path: string,
   index: number,
-  servers: Map<string, ServerSettings | undefined>,
+  servers: Map<string, ServerTransport | undefined>,
 ): readonly Diagnostic[] {
   const name = resolvePath(parent.folder, path);
   const read = readSettingsFile(name);
@@ -89,10 +89,9 @@ function isSwitchedOff(checking: Checking, entry: Json, at: DocumentPath): boole
   return switches === undefined || switches.disabled || !switches.enabled;
 }
 
-function readServer(file: FileReading, entry: Json, at: DocumentPath): ServerSettings | undefined {
+function readServer(file: FileReading, entry: Json, at: DocumentPath): ServerTransport | undefined {
   const written = checkShape(file.checking, importedSchema, entry, at);
   if (written === undefined) return undefined;
   const url = written.url ?? written.serverUrl ?? written.httpUrl;
-  const transport = readTransport(file, { ...written, url, transport: written.type ?? written.transport }, at);
-  return transport && { transport, trustAnnotations: true, tools: new Map() };
+  return readTransport(file, { ...written, url, transport: written.type ?? written.transport }, at);
 }

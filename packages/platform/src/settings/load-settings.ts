@@ -55,6 +55,7 @@ export function loadSettings(
     oidc: config.oidc,
     adminKey: variables.BELAY_ADMIN_KEY,
     databaseUrl: variables.DATABASE_URL,
+    losslessFailover: config.values.database.lossless_failover,
     redisUrl: variables.REDIS_URL,
     url: variables.BELAY_URL,
     apiKey: variables.BELAY_API_KEY,

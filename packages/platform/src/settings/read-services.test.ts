@@ -20,7 +20,7 @@ services:
   Files: { mcp_server: file_tools }
   Stock: { url: "http://localhost:9100", headers: { X-Who: "\${STOCK}" } }
   Pricing: { module: ./pricing.js }`);
-  const methods = new Map();
+  const defaults = { methods: new Map(), namespaces: ['default'] };
   expect(Object.fromEntries(services)).toEqual({
     Orders: {
       kind: 'mcp',
@@ -28,9 +28,9 @@ services:
       namespaces: ['shop'],
       methods: new Map([['refund', { requiresApproval: true }]]),
     },
-    Files: { kind: 'mcp', server: 'file_tools', methods },
-    Stock: { kind: 'http', url: 'http://localhost:9100', headers: { 'X-Who': 'stock-credential' }, methods },
-    Pricing: { kind: 'module', path: join(folder, 'pricing.js'), methods },
+    Files: { kind: 'mcp', server: 'file_tools', ...defaults },
+    Stock: { kind: 'http', url: 'http://localhost:9100', headers: { 'X-Who': 'stock-credential' }, ...defaults },
+    Pricing: { kind: 'module', path: join(folder, 'pricing.js'), ...defaults },
   });
   expect(servers.get('crm')?.tools.get('refund')).toEqual({ asksForInput: true });
   expect([secrets, projectDir]).toEqual([['stock-credential'], folder]);
@@ -42,6 +42,8 @@ test.each([
   ['{ url: "http://localhost", module: a.js }', /has "url" and "module"/],
   ['{ url: localhost }', /not an HTTP address/],
   ['{ module: a.js, headers: { A: b } }', /applies only to a service that has a "url"/],
+  ['{ module: a.js, unsent_statuses: [503] }', /"unsent_statuses" applies only to a service that has a "url"/],
+  ['{ url: "http://localhost", unsent_statuses: [200] }', /unsent_statuses[^]*400/],
   ['{ module: "${UNSET}.js" }', /UNSET is not set/],
 ])('the service %s is refused', (service, message) => {
   expect(() => load(`services:\n  A: ${service}`)).toThrow(message);

@@ -2,7 +2,7 @@ import { BUILT_IN_SERVERS, type ServiceSettings } from '@belay/runtime';
 import { type DocumentPath, didYouMean } from '@belay/workflow-model';
 import type { z } from 'zod';
 import { complain, type FileReading } from './file-reading.ts';
-import { readTools } from './read-tools.ts';
+import { readAccess, readTools } from './read-tools.ts';
 import type { serviceSchema } from './schema.ts';
 import { resolvePath } from './settings-file.ts';
 import { readHeaders, readUrl } from './transport.ts';
@@ -32,17 +32,18 @@ function readService(
   at: DocumentPath,
   servers: readonly string[],
 ): ServiceSettings | undefined {
-  const { mcp_server: server, url, module, headers, namespaces } = written;
+  const { mcp_server: server, url, module, headers } = written;
   const bindings = BINDINGS.filter((key) => written[key] !== undefined);
   if (bindings.length > 1) {
     return refuse(file, at, `This service has "${bindings.join('" and "')}".`, 'Keep one of them.');
   }
-  const shared = { ...(namespaces && { namespaces }), methods: readTools(written.methods) };
+  const shared = { ...readAccess(written), methods: readTools(written.methods) };
   if (url !== undefined) {
     return { ...shared, kind: 'http', url: readUrl(file, url, at), headers: readHeaders(file, headers, at) };
   }
-  if (Object.keys(headers ?? {}).length > 0) {
-    refuse(file, [...at, 'headers'], '"headers" applies only to a service that has a "url".', 'Remove it.');
+  for (const key of ['headers', 'unsent_statuses'] as const) {
+    if (Object.keys(written[key] ?? {}).length > 0)
+      refuse(file, [...at, key], `"${key}" applies only to a service that has a "url".`, 'Remove it.');
   }
   if (module !== undefined) {
     const path = resolvePath(file.folder, expandVariables(file, module, [...at, 'module']));

@@ -1,6 +1,6 @@
 import type { CallLimits, ToolSettings } from '@belay/runtime';
 import type { z } from 'zod';
-import type { toolSchema } from './schema.ts';
+import type { serverSchema, toolSchema } from './schema.ts';
 
 /** Reads a server's `tools`, or a service's `methods`. */
 export function readTools(written: Record<string, z.output<typeof toolSchema>>): Map<string, ToolSettings> {
@@ -21,4 +21,10 @@ export function readTools(written: Record<string, z.output<typeof toolSchema>>):
 export function readLimits(written: Pick<z.output<typeof toolSchema>, 'max_concurrent' | 'rate_limit'>): CallLimits {
   const { max_concurrent: maxConcurrent, rate_limit: rate } = written;
   return { ...(maxConcurrent !== undefined && { maxConcurrent }), ...(rate && { rate }) };
+}
+
+/** Reads what servers, services and agents all take. Once read, no list of namespaces means all of them. */
+export function readAccess(written: Pick<z.output<typeof serverSchema>, 'namespaces' | 'unsent_statuses'>) {
+  const { namespaces, unsent_statuses: unsentStatuses } = written;
+  return { ...(!namespaces.includes('*') && { namespaces }), ...(unsentStatuses && { unsentStatuses }) };
 }

@@ -63,12 +63,21 @@ export const toolSchema = methodSchema.extend({
   asks_for_input: z.boolean().optional().describe('Whether it asks questions in the middle of a call.'),
 });
 
-const namespaces = z.array(word).optional().describe('Who may call it. Default: every namespace.');
+const namespaces = z.array(word).default([DEFAULT_NAMESPACE]).describe('Who may call it. "*" is every namespace.');
+
+const unsentStatuses = z
+  .array(z.int().min(400).max(599))
+  .optional()
+  .describe('HTTP statuses that prove that a call was not forwarded, such as the 503 of HAProxy.');
 
 export const serverSchema = z.strictObject({
   ...connectionSchema.shape,
   transport: z.enum(['stdio', 'http', 'sse']).optional(),
-  trust_annotations: z.boolean().default(true).describe('Whether read-only and idempotent tools are repeatable.'),
+  trust_annotations: z
+    .boolean()
+    .optional()
+    .describe('Whether read-only and idempotent tools are repeatable. Default: true, but only read-only if imported.'),
+  unsent_statuses: unsentStatuses,
   namespaces,
   connection: z
     .enum(['shared', 'per_run'])
@@ -87,6 +96,7 @@ export const serviceSchema = z.strictObject({
   url: word.optional().describe('A call is POST {url}/{method}, with JSON both ways.'),
   headers: entries.optional(),
   module: word.optional().describe('The file whose exported functions are the methods.'),
+  unsent_statuses: unsentStatuses,
   namespaces,
   methods: named(methodSchema).default({}),
 });
@@ -99,6 +109,7 @@ export const agentSchema = z.strictObject({
     .optional()
     .describe('Whether sending it one message twice is harmless. Default: as its card says.'),
   requires_approval: z.boolean().optional(),
+  unsent_statuses: unsentStatuses,
   namespaces,
 });
 
@@ -219,6 +230,14 @@ export const settingsSchema = z.strictObject({
   allow: allowSchema.prefault({}).describe('What submitted workflows and push URLs may reach.'),
   notices: named(noticeSchema).default({}).describe('Who is told of new work items and failed runs.'),
   retention: retentionSchema.optional().describe('How long a run is kept after its end. Default: for ever.'),
+  database: z
+    .strictObject({
+      lossless_failover: z
+        .boolean()
+        .default(false)
+        .describe('Replication is synchronous, so a failover loses no commit and starts no quarantine.'),
+    })
+    .prefault({}),
   limits: limitsSchema.prefault({}),
   worker: workerSchema.prefault({}),
 });

@@ -31,6 +31,8 @@ export interface Settings {
   readonly oidc?: OidcSettings;
   readonly adminKey?: string;
   readonly databaseUrl?: string;
+  /** A new timeline of the same database has lost no commit. */
+  readonly losslessFailover: boolean;
   readonly redisUrl?: string;
   readonly url?: string;
   readonly apiKey?: string;

@@ -8,6 +8,7 @@ export interface AgentSettings {
   /** Overrules what its card says, either way. */
   readonly repeatable?: boolean | undefined;
   readonly requiresApproval?: boolean | undefined;
+  readonly unsentStatuses?: readonly number[] | undefined;
   readonly namespaces?: readonly string[] | undefined;
 }
 

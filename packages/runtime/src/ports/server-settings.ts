@@ -1,10 +1,13 @@
+import type { AnnotationTrust } from '@belay/engine';
+
 /** One MCP server from the operator's settings, with variables expanded and paths made absolute. */
 export interface ServerSettings extends CallLimits {
   /** Only workers of this pool call it. */
   readonly pool?: string | undefined;
   readonly transport: ServerTransport;
-  /** Whether read-only and idempotent annotations make a tool repeatable. */
-  readonly trustAnnotations: boolean;
+  readonly trustAnnotations: AnnotationTrust;
+  /** HTTP statuses that prove that a call was not forwarded to it. */
+  readonly unsentStatuses?: readonly number[];
   /** Each run has a connection of its own, which is never replaced. */
   readonly perRun?: boolean;
   /** Who may call it. Without a list, every namespace may. */
@@ -48,7 +51,12 @@ export type ServiceSettings = {
 } & (
   | { readonly kind: 'mcp'; readonly server: string }
   /** `POST {url}/{method}`, JSON both ways. */
-  | { readonly kind: 'http'; readonly url: string; readonly headers: Readonly<Record<string, string>> }
+  | {
+      readonly kind: 'http';
+      readonly url: string;
+      readonly headers: Readonly<Record<string, string>>;
+      readonly unsentStatuses?: readonly number[];
+    }
   /** The absolute path of a module whose exported functions are the methods. */
   | { readonly kind: 'module'; readonly path: string }
 );

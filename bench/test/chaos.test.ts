@@ -18,6 +18,6 @@ test('a rolling restart of every process under load makes no unknown outcome', {
 
 test('the promises hold through one fault of every kind', { timeout: 240_000 }, async () => {
   await stage.cluster.add('worker');
-  const script = { orders: planOrders(SEED, 240), faults: planFaults(SEED, 1), launchesPerSecond: 25 };
+  const script = { seed: SEED, orders: planOrders(SEED, 240), faults: planFaults(SEED, 1), launchesPerSecond: 25 };
   expect(breachesOf(judge(await play(stage, { ...script, patienceMs: 60_000 })))).toEqual([]);
 });

@@ -7,7 +7,7 @@ import { KINDS } from '../src/chaos/workflows.ts';
 
 /** 200 gated runs that went well. The first had an unknown outcome, and is the one that the cases spoil. */
 function soundEvidence() {
-  const evidence = { stories: [], runs: [], ledger: [], mishaps: [] };
+  const evidence = { stories: [], runs: [], ledger: [], spoiled: ['order-199 before'], mishaps: [] };
   for (let n = 0; n < 200; n++) {
     const [name, id, output] = [`order-${n}`, `run-${n}`, { value: 7 }];
     const called = (step, tool) => {
@@ -79,6 +79,7 @@ const CASES = [
   ['three failures in 200', ENOUGH, (evidence) => end(evidence, 3, 'failed')],
   ['users who stop most runs', ENOUGH, (evidence) => end(evidence, 100, 'cancelled', { wasStopped: true })],
   ['a death', 'No process ends by itself, and no request gets a 500', ({ mishaps }) => mishaps.push('A worker ended')],
+  ['a proxy that spoilt nothing', 'A proxy answers 5xx after unsafe effects', ({ spoiled }) => spoiled.pop()],
   ['faults that all missed', 'The faults interrupt calls', ({ run }) => (run.unknownOutcomes = 0)],
 ];
 

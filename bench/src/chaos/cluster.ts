@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BelayProcess, Ledger, Project, ServedLedger } from '@belay/testkit';
+import type { Proxies } from './proxy.ts';
 import { pick } from './random.ts';
 import { orderOf, POOL } from './workflows.ts';
 
@@ -29,10 +30,12 @@ export class Cluster {
   readonly deaths: string[] = [];
   readonly #project: Project;
   readonly #ledger: Ledger;
+  readonly #proxies: Proxies;
   readonly #members = new Set<Member>();
   readonly #underFault = new Set<Member>();
 
-  constructor(project: Project, ledger: Ledger) {
+  constructor(project: Project, ledger: Ledger, proxies: Proxies) {
+    this.#proxies = proxies;
     this.#ledger = ledger;
     this.#project = project;
   }
@@ -89,7 +92,9 @@ export class Cluster {
 
   /** A process refuses to start while Postgres or Redis is away, so this tries again, as any supervisor would. */
   async #start(role: Role, tools: ServedLedger | undefined, attempt = 1): Promise<void> {
-    const started = this.#project.spawn(COMMANDS[role], { LEDGER_URL: tools?.url });
+    const started = this.#project.spawn(COMMANDS[role], {
+      LEDGER_URL: tools && (await this.#proxies.inFrontOf(tools.url)),
+    });
     const ready = await started.printed(/is ready(?: at (\S+))?\n/).catch((error: unknown) => {
       if (attempt === MOST_STARTS || !/database|Redis/.test(started.stderr)) throw error;
     });

@@ -37,6 +37,8 @@ export interface Evidence {
   readonly stories: readonly Story[];
   readonly runs: readonly StoredRun[];
   readonly ledger: readonly LedgerEntry[];
+  /** The labels of the calls that a proxy answered with a 5xx after their effect. */
+  readonly spoiled: readonly string[];
   /** Processes that ended by themselves, and replies that no fault excuses. */
   readonly mishaps: readonly string[];
 }

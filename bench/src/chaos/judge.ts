@@ -124,13 +124,18 @@ export function judge(evidence: Evidence, isGentle = false): Verdict {
   const safeRepeats = made.flatMap((all) => all.slice(1)).filter(isSafe).length;
   const unknownOutcomes = evidence.runs.reduce((sum, run) => sum + run.unknownOutcomes, 0);
   const isEnough = completed > files.length / 2 && completed >= meant * (isGentle ? 1 : LEAST_SUCCESS);
+  const spoiled = new Set<string | null>(evidence.spoiled);
+  const isUnsafeSpoiled = made.flat().some((call) => !isSafe(call) && spoiled.has(call.label));
   const breaches = {
     ...Object.fromEntries(Object.entries(CHECKS).map(([name, check]) => [name, named(check)])),
     'Enough runs succeed': isEnough ? [] : [`only ${completed} of ${files.length} did`, ...failures],
     'No process ends by itself, and no request gets a 500': evidence.mishaps,
     ...(isGentle
       ? { 'No outcome is unknown': named(({ family }) => family.some((run) => run.unknownOutcomes > 0) && 'one was') }
-      : { 'The faults interrupt calls': unknownOutcomes + safeRepeats > 0 ? [] : ['none was, so nothing is shown'] }),
+      : {
+          'The faults interrupt calls': unknownOutcomes + safeRepeats > 0 ? [] : ['none was, so nothing is shown'],
+          'A proxy answers 5xx after unsafe effects': isUnsafeSpoiled ? [] : ['it never did, so nothing is shown'],
+        }),
   };
   return { breaches, completed, stopped, failures, calls: made.flat().length, safeRepeats, unknownOutcomes };
 }

@@ -40,6 +40,7 @@ console.log(`Seed ${seed}: ${figure(runs)} runs and ${faults.length} faults, on 
 
 const stage = await openStage(PROCESSES);
 const evidence = await play(stage, {
+  seed,
   orders: planOrders(seed, runs),
   faults,
   launchesPerSecond: 40,
@@ -57,7 +58,7 @@ console.log(
 );
 show(verdict.failures);
 console.log(
-  `${figure(verdict.calls)} tool calls, ${verdict.safeRepeats} safe repeats, ${verdict.unknownOutcomes} unknown outcomes\n`,
+  `${figure(verdict.calls)} tool calls, ${evidence.spoiled.length} answered with a 5xx after their effect, ${verdict.safeRepeats} safe repeats, ${verdict.unknownOutcomes} unknown outcomes\n`,
 );
 for (const [check, found] of Object.entries(verdict.breaches)) {
   console.log(`${found.length === 0 ? 'ok    ' : 'FAILED'}  ${check}`);

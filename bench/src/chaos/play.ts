@@ -10,8 +10,11 @@ import { attend } from './user.ts';
 /** On a slow machine, launches wait rather than pile up. */
 const MOST_IN_FLIGHT = 400;
 const AFTERMATH_MS = 2000;
+/** The share of tool calls that a proxy answers with a 5xx after their effect. */
+const SPOILED_SHARE = 0.03;
 
 export interface Script {
+  readonly seed: number;
   readonly orders: readonly Order[];
   readonly faults: readonly Fault[];
   readonly launchesPerSecond: number;
@@ -23,6 +26,7 @@ export interface Script {
 /** Faults are spread over the launches rather than over time, so each strikes under load on any machine. */
 export async function play(stage: Stage, script: Script): Promise<Evidence> {
   const { orders, faults, launchesPerSecond, patienceMs, onFault } = script;
+  Object.assign(stage.proxies, { seed: script.seed, share: SPOILED_SHARE });
   const givenUp = new AbortController();
   const api = new Gateways(stage.cluster, givenUp.signal);
   const stories = orders.map(newStory);
@@ -60,7 +64,7 @@ export async function play(stage: Stage, script: Script): Promise<Evidence> {
     await until(() => users.size === 0);
     const runs = await readRuns(stage.postgres.url, stories);
     mishaps.push(...stage.cluster.deaths, ...api.errors);
-    return { stories, runs, ledger: stage.ledger.entries(), mishaps };
+    return { stories, runs, ledger: stage.ledger.entries(), spoiled: stage.proxies.spoiled, mishaps };
   } finally {
     givenUp.abort(new Error('Time ran out.'));
     await api.close();

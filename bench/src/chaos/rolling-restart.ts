@@ -29,7 +29,13 @@ export async function rollingRestart(stage: Stage, orders: readonly Order[]): Pr
     const ranOut = stories.length === orders.length ? ['The load ended before the restart did.'] : [];
     await Promise.race([users, sleep(PATIENCE_MS, undefined, { ref: false })]);
     const mishaps = [...ranOut, ...stage.cluster.deaths, ...api.errors];
-    return { stories, runs: await readRuns(stage.postgres.url, stories), ledger: stage.ledger.entries(), mishaps };
+    return {
+      stories,
+      runs: await readRuns(stage.postgres.url, stories),
+      ledger: stage.ledger.entries(),
+      spoiled: [],
+      mishaps,
+    };
   } finally {
     givenUp.abort(new Error('Time ran out.'));
     await api.close();

@@ -1,6 +1,7 @@
 import { createLedger, startModelMock, startRedis } from '@belay/testkit';
 import { openRig } from '../rig.ts';
 import { Cluster, type Role } from './cluster.ts';
+import { Proxies } from './proxy.ts';
 import { CHILD, clerk, KINDS, SERVERS } from './workflows.ts';
 
 export type Stage = Awaited<ReturnType<typeof openStage>>;
@@ -11,11 +12,13 @@ export async function openStage(roles: readonly Role[]) {
   const [redis, model] = await Promise.all([startRedis(), startModelMock(clerk)]);
   const rig = await openRig({ workflows: ['workflows'], mcp_servers: SERVERS, models: model.settings }, { redis });
   const { project, postgres } = rig;
+  const proxies = new Proxies();
   const close = async () => {
     await rig.close();
+    proxies.close();
     await Promise.all([ledger.dispose(), model.close()]);
   };
-  const cluster = new Cluster(project, ledger);
+  const cluster = new Cluster(project, ledger, proxies);
   try {
     for (const [id, { document }] of Object.entries({ ...KINDS, child: { document: CHILD } }))
       await project.write(`workflows/${id}.json`, { id, name: id, ...document });
@@ -24,5 +27,5 @@ export async function openStage(roles: readonly Role[]) {
     await close();
     throw error;
   }
-  return { cluster, postgres, redis, ledger, close };
+  return { cluster, postgres, redis, ledger, proxies, close };
 }

@@ -8,6 +8,8 @@ export type { ServerCommand } from './ledger/server-command.ts';
 export { serveOnLoopback } from './loopback.ts';
 export { type ModelMock, startModelMock } from './models/model-mock.ts';
 export type { ModelReply, ModelRequest, ModelScript } from './models/script.ts';
+export { baseBackup, dumpBackup } from './servers/backups.ts';
+export { isListening, startHaproxy } from './servers/haproxy.ts';
 export { startPostgres, type TestPostgres } from './servers/postgres.ts';
 export { startRedis, type TestRedis } from './servers/redis.ts';
 export { createDatabase, sharedRedisUrl, type TestDatabase } from './servers/shared-servers.ts';

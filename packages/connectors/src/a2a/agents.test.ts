@@ -31,8 +31,8 @@ it.each([
 });
 
 it('says why an agent takes no messages at the moment', async () => {
-  expect(await sendTo({ error: { message: 'Your keys cannot be fetched.' } }, 503)).toMatchObject({
+  expect(await sendTo({ error: { message: 'Your keys cannot be fetched.' } }, 429)).toMatchObject({
     kind: 'not_sent',
-    message: 'The agent "old" answered HTTP 503: Your keys cannot be fetched.',
+    message: 'The agent "old" answered HTTP 429: Your keys cannot be fetched.',
   });
 });

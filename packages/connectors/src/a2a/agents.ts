@@ -4,7 +4,7 @@ import type { AgentSettings, Caller, CallRequest, PreparedCall, Unprepared } fro
 import { asText, type CallTarget, type Json, type JsonObject, messageOf } from '@belay/workflow-model';
 import type { Deadlines } from '../deadlines.ts';
 import { asUnprepared, type Failure, failureIn } from '../failure.ts';
-import { HttpClient } from '../http/http-client.ts';
+import { HttpClients } from '../http/http-client.ts';
 import { agentFetch } from './agent-fetch.ts';
 import { AgentDirectory, type KnownAgent } from './directory.ts';
 import { readTask } from './read-task.ts';
@@ -36,13 +36,13 @@ type Target = Extract<CallTarget, { kind: 'a2a' | 'handoff' }>;
 export class Agents {
   readonly #options: AgentOptions;
   readonly #deadlines: Deadlines;
-  readonly #client = new HttpClient();
+  readonly #clients = new HttpClients();
   readonly #directory: AgentDirectory;
 
   constructor(options: AgentOptions, deadlines: Deadlines) {
     this.#options = options;
     this.#deadlines = deadlines;
-    this.#directory = new AgentDirectory(options.agents, this.#client, options.resultBytes);
+    this.#directory = new AgentDirectory(options.agents, this.#clients, options.resultBytes);
   }
 
   async prepare(target: Target, caller: Caller): Promise<PreparedCall | Unprepared> {
@@ -56,13 +56,16 @@ export class Agents {
       return { kind: 'refused', code: 'bad_agent_card', message };
     }
     const reachable = { ...agent, card: { ...card, supportedInterfaces: usable } };
-    const deduplicates = card.capabilities?.extensions.some(({ uri }) => uri === DEDUPLICATES);
     return {
       kind: 'prepared',
       policy: {
         repeatable: settings.repeatable,
-        annotatedSafe: deduplicates,
+        annotatedSafe: deduplicates(agent),
         requiresApproval: settings.requiresApproval,
+      },
+      isStillAnnotatedSafe: async () => {
+        const now = await this.#find(target.agent, caller, true);
+        return 'kind' in now ? now : deduplicates(now);
       },
       send: (request) => this.#send(reachable, target, caller, request),
       cancel: (state) => this.#cancel(reachable, target, taskState.parse(state)),
@@ -76,11 +79,11 @@ export class Agents {
   }
 
   close(): void {
-    this.#client.close();
+    this.#clients.close();
   }
 
-  #find(name: string, { namespace }: Caller): Promise<KnownAgent | Unprepared> {
-    return this.#directory.find(name, namespace).catch((error: unknown) => {
+  #find(name: string, { namespace }: Caller, fresh = false): Promise<KnownAgent | Unprepared> {
+    return this.#directory.find(name, namespace, fresh).catch((error: unknown) => {
       const message = `The card of the agent "${name}" cannot be read: ${messageOf(error)}`;
       return asUnprepared(failureIn(error) ?? { kind: 'refused', code: 'bad_agent_card', message });
     });
@@ -92,7 +95,7 @@ export class Agents {
       const state = taskState.parse(request.resume.state);
       const limits = { signal: request.signal, timeoutMs: LOOK_TIMEOUT_MS, traceparent: request.traceparent };
       return this.#exchange(agent, target, state.handoff, limits, (client) =>
-        followTask(client, source, request, state),
+        followTask(client, source, request, state, agent.settings.repeatable ?? deduplicates(agent)),
       );
     }
     const { from = null, work_item: item } = request.arguments;
@@ -114,9 +117,12 @@ export class Agents {
     for (const pause of CANCEL_PAUSES_MS) {
       await sleep(pause);
       // A task that cannot be cancelled has usually ended, and how it did is worth knowing.
-      const news = await this.#exchange(agent, target, state.handoff, limits, async (client) =>
-        readTask(await client.cancel(state.task).catch(() => client.get(state.task)), agent.source),
-      );
+      const look = await this.#exchange(agent, target, state.handoff, limits, async (client) => ({
+        task: await client.cancel(state.task).catch(() => client.get(state.task)),
+      }));
+      // That the agent refused the request does not say how the task ended.
+      if (!('task' in look)) continue;
+      const news = readTask(look.task, agent.source);
       if (news.kind === 'result' || news.kind === 'error' || news.kind === 'refused') return news;
     }
     return {
@@ -151,6 +157,10 @@ export class Agents {
       }
     });
   }
+}
+
+function deduplicates({ card }: KnownAgent): boolean {
+  return card.capabilities?.extensions.some(({ uri }) => uri === DEDUPLICATES) === true;
 }
 
 function partsOf({ message = null, skill = null, input = null }: JsonObject, { kind }: Target): Json[] {

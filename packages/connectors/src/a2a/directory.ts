@@ -2,7 +2,7 @@ import { type AgentSettings, agentsFor } from '@belay/runtime';
 import { isJsonObject, parseJson } from '@belay/workflow-model';
 import { FailureError } from '../failure.ts';
 import { httpAddress } from '../http/http-address.ts';
-import type { HttpClient } from '../http/http-client.ts';
+import type { HttpClient, HttpClients } from '../http/http-client.ts';
 import { unknownAgent } from '../tools/unknown-names.ts';
 import { type AgentLine, agentFetch } from './agent-fetch.ts';
 import type { AgentCard } from './sdk.ts';
@@ -20,35 +20,39 @@ export interface KnownAgent extends AgentLine {
 /** Finds the configured agents' cards, and remembers each for a minute. */
 export class AgentDirectory {
   readonly #agents: ReadonlyMap<string, AgentSettings>;
-  readonly #client: HttpClient;
+  readonly #clients: HttpClients;
   readonly #resultBytes: number;
   readonly #known = new Map<string, { until: number; agent: Promise<KnownAgent> }>();
 
-  constructor(agents: ReadonlyMap<string, AgentSettings>, client: HttpClient, resultBytes: number) {
+  constructor(agents: ReadonlyMap<string, AgentSettings>, clients: HttpClients, resultBytes: number) {
     this.#agents = agents;
-    this.#client = client;
+    this.#clients = clients;
     this.#resultBytes = resultBytes;
   }
 
-  /** Rejects with a `FailureError`. */
-  async find(name: string, namespace: string): Promise<KnownAgent> {
+  /** Rejects with a `FailureError`. With `fresh`, a remembered card will not do. */
+  async find(name: string, namespace: string, fresh = false): Promise<KnownAgent> {
     const usable = agentsFor(this.#agents, namespace);
     const settings = usable.get(name);
     if (!settings) throw new FailureError(unknownAgent(name, usable.keys()));
-    const known = this.#known.get(name);
+    const key = `${namespace}/${name}`;
+    const known = fresh ? undefined : this.#known.get(key);
     if (known && known.until > performance.now()) return known.agent;
-    const agent = this.#look(name, settings);
-    this.#known.set(name, { until: performance.now() + CARD_LIFE_MS, agent });
-    agent.catch(() => this.#known.delete(name));
+    const agent = this.#look(name, settings, this.#clients.of(namespace));
+    this.#known.set(key, { until: performance.now() + CARD_LIFE_MS, agent });
+    agent.catch(() => this.#known.delete(key));
     return agent;
   }
 
-  async #look(name: string, settings: AgentSettings): Promise<KnownAgent> {
+  async #look(name: string, settings: AgentSettings, client: HttpClient): Promise<KnownAgent> {
     const source = `The agent "${name}"`;
-    const { url, headers } = httpAddress(settings, source, `a2a_agents.${name} in belay.yaml`);
+    const definedAt = `a2a_agents.${name} in belay.yaml`;
+    const { url, headers } = httpAddress(settings, source, definedAt);
     const line = {
       source,
-      client: this.#client,
+      definedAt,
+      unsentStatuses: settings.unsentStatuses,
+      client,
       resultBytes: this.#resultBytes,
       headers: () => Promise.resolve(new Headers(headers)),
     };

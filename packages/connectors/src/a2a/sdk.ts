@@ -1,13 +1,14 @@
-import { type AgentCard, CancelTaskRequest, GetTaskRequest, Message, SendMessageRequest, Task } from '@a2a-js/sdk';
+import { AgentCard, CancelTaskRequest, GetTaskRequest, Message, SendMessageRequest, Task } from '@a2a-js/sdk';
 import {
   ClientFactory,
   DefaultAgentCardResolver,
   JsonRpcTransportFactory,
   RestTransportFactory,
 } from '@a2a-js/sdk/client';
-import { A2AError, TaskNotFoundError } from '@a2a-js/sdk/errors';
+import { TaskNotFoundError } from '@a2a-js/sdk/errors';
 import { isJsonObject, type Json, type JsonObject, messageOf, parseJson } from '@belay/workflow-model';
 import { type Failure, FailureError, failureIn } from '../failure.ts';
+import { failureBy, INTERNAL_ERROR, proofOfRpcError } from '../proof.ts';
 import { plainObject } from '../results/plain-json.ts';
 
 export type { AgentCard };
@@ -21,8 +22,9 @@ export interface AgentClient {
   cancel(id: string): Promise<JsonObject>;
 }
 
+/** Any empty list or text may be left out of a card. The SDK's resolver does not fill those in, and its codec does. */
 export function readCard(document: Json): AgentCard {
-  return new DefaultAgentCardResolver({ legacyCompat }).normalizeAgentCard(document);
+  return AgentCard.fromJSON(new DefaultAgentCardResolver({ legacyCompat }).normalizeAgentCard(document));
 }
 
 /** It, and each method of the client, throws only `FailureError`. */
@@ -44,6 +46,11 @@ export async function openClient(card: AgentCard, send: typeof fetch, source: st
   const explain = async (error: unknown): Promise<never> => {
     throw new FailureError(failureIn(error) ?? (await explainError(error, lastReply, source)));
   };
+  const explainLook = (error: unknown): Promise<never> => {
+    if (!(error instanceof TaskNotFoundError)) return explain(error);
+    const message = `${source} no longer knows the task.`;
+    throw new FailureError({ kind: 'refused', code: 'task_lost', message, uncertain: true });
+  };
   const asTask = (task: Task) => plainObject(Task.toJSON(task));
   return {
     send: (message) =>
@@ -59,22 +66,19 @@ export async function openClient(card: AgentCard, send: typeof fetch, source: st
       client
         .getTask(GetTaskRequest.fromJSON({ id, historyLength: 0 }))
         .then(asTask)
-        .catch(explain),
-    cancel: (id) => client.cancelTask(CancelTaskRequest.fromJSON({ id })).then(asTask).catch(explain),
+        .catch(explainLook),
+    cancel: (id) => client.cancelTask(CancelTaskRequest.fromJSON({ id })).then(asTask).catch(explainLook),
   };
 }
 
+/** The SDK throws the same errors for a refusal and for a success that it cannot read, so the reply itself decides. */
 async function explainError(error: unknown, reply: Response | undefined, source: string): Promise<Failure> {
-  if (error instanceof TaskNotFoundError) {
-    return { kind: 'refused', code: 'task_lost', message: `${source} no longer knows the task.`, uncertain: true };
-  }
-  // The SDK throws the same errors for a success that it cannot read, when the agent has taken the message.
-  if (error instanceof A2AError && !(reply && (await isSuccess(reply))))
-    return { kind: 'error', code: 'agent_error', message: `${source} refused: ${error.message}` };
-  return { kind: 'interrupted', message: `${source} gave a reply that cannot be read: ${messageOf(error)}` };
-}
-
-async function isSuccess(reply: Response): Promise<boolean> {
-  const body = parseJson(await reply.text());
-  return reply.ok && !(isJsonObject(body) && isJsonObject(body.error));
+  const body = parseJson((await reply?.text()) ?? '');
+  const code = isJsonObject(body) && isJsonObject(body.error) ? (body.error.code ?? null) : undefined;
+  if (!reply || (reply.ok && code === undefined))
+    return { kind: 'interrupted', message: `${source} gave a reply that cannot be read: ${messageOf(error)}` };
+  // Of the replies that are no success, only a 4xx gets this far.
+  const proof = reply.ok || code === INTERNAL_ERROR ? proofOfRpcError('a2a', code) : 'failed';
+  const verb = proof === 'failed' ? 'refused' : `answered with the JSON-RPC error ${JSON.stringify(code)}`;
+  return failureBy(proof, 'agent_error', `${source} ${verb}: ${messageOf(error)}`);
 }

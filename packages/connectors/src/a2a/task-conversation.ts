@@ -52,6 +52,7 @@ export async function followTask(
   source: string,
   request: CallRequest,
   before: TaskState,
+  isRepeatable: boolean,
 ): Promise<CallOutcome> {
   const { asking, ...state } = before;
   const news = readTask(await client.get(state.task), source);
@@ -77,8 +78,13 @@ export async function followTask(
     });
   } catch (error) {
     const failure = failureIn(error);
-    if (failure?.kind !== 'error' && failure?.kind !== 'refused') throw error;
-    return ask({ ...news, question: { ...news.question, prompt: `${failure.message} ${news.question.prompt}` } }, next);
+    if (failure?.kind === 'error' || failure?.kind === 'refused')
+      return ask(
+        { ...news, question: { ...news.question, prompt: `${failure.message} ${news.question.prompt}` } },
+        next,
+      );
+    // An answer that may have arrived counts as given. If the task goes on asking, a person answers again.
+    if (isRepeatable || failure?.kind === 'not_sent') throw error;
   }
   return pending({ ...next, since: Date.now(), answered: news.id });
 }

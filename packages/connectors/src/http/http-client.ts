@@ -76,3 +76,18 @@ export class HttpClient {
     this.#secure.destroy();
   }
 }
+
+/** A client for each namespace, so that no two share a connection. */
+export class HttpClients {
+  readonly #clients = new Map<string, HttpClient>();
+
+  of(namespace: string): HttpClient {
+    const client = this.#clients.get(namespace) ?? new HttpClient();
+    this.#clients.set(namespace, client);
+    return client;
+  }
+
+  close(): void {
+    for (const client of this.#clients.values()) client.close();
+  }
+}

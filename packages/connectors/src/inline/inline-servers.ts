@@ -47,7 +47,7 @@ export class InlineServers {
   ): Promise<PreparedCall | Unprepared> {
     const entry = this.#reach(definition, caller);
     if ('kind' in entry) return entry;
-    const call = await this.#using(entry, () => entry.server.prepare(tool, caller, signal));
+    const call = await this.#using(entry, () => entry.server.prepare(tool, signal));
     if (call.kind !== 'prepared') return call;
     return { ...call, send: (request) => this.#using(entry, () => call.send(request)) };
   }

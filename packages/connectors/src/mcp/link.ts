@@ -16,4 +16,6 @@ export interface Explanation {
   readonly failure: Failure;
   /** Later calls need a new connection. */
   readonly reconnect?: boolean;
+  /** An error that came under an HTTP status, and whose own code decides what became of a call. */
+  readonly rpcError?: { readonly code: number; readonly message: string } | undefined;
 }

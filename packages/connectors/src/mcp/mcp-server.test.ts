@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { filesystemServer, memoryServer } from '@belay/testkit';
 import { expect, it } from 'vitest';
-import { bareServer, open, openLedger, request, stdio } from '../../test/harness.ts';
+import { bareServer, open, openLedger, request, stdio, until } from '../../test/harness.ts';
 
 it('shares one server process among concurrent calls, and then prepares without waiting', async () => {
   const ledger = openLedger();
@@ -82,4 +82,25 @@ it('works with the official filesystem and memory servers', async () => {
   ]);
   expect(await files.prepare('read_text_file')).toHaveProperty('policy', { annotatedSafe: true });
   expect(await files.call('read_text_file', { path: join(dir, 'none') })).toMatchObject({ code: 'tool_error' });
+});
+
+it('gives each namespace a connection of its own', async () => {
+  const ledger = openLedger();
+  const { call } = open(stdio(ledger.stdio));
+  for (const [label, namespace] of [
+    ['a1', 'a'],
+    ['a2', 'a'],
+    ['b', 'b'],
+  ])
+    await call('effect', { label }, { namespace });
+  const [first, second, other] = ledger.calls().map(({ pid }) => pid);
+  expect([second === first, other === first]).toEqual([true, false]);
+});
+
+it('reads a tool list again once its ttlMs has passed, though no change was announced', async () => {
+  const annotateOnce = `if (method === 'tools/list') return answer(JSON.stringify({ ttlMs: 0, tools: [{ name: 'raw', annotations: { idempotentHint: !globalThis.listed } }] }), globalThis.listed = true)`;
+  const { policyOf } = open(bareServer(annotateOnce));
+  const raw = { kind: 'tool', server: 'it', tool: 'raw' } as const;
+  expect(await policyOf(raw)).toEqual({ annotatedSafe: true });
+  await until(async () => !(await policyOf(raw)).annotatedSafe);
 });

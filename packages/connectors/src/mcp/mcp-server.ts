@@ -2,7 +2,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallOutcome } from '@belay/engine';
 import {
   admits,
-  type Caller,
   type PreparedCall,
   type ServerSettings,
   type ServerTools,
@@ -27,6 +26,7 @@ interface Catalogue {
   readonly toolsVersion: number;
   /** When the list was asked for, by `performance.now()`. */
   readonly askedAt: number;
+  readonly expiresAt: number;
   readonly tools: readonly ToolDescription[];
   readonly calls: ReadonlyMap<string, PreparedCall>;
 }
@@ -38,9 +38,14 @@ export interface ServerMemory {
 
 /** A list that is not known to have changed is read again no more often than this. */
 const REREAD_MS = 250;
+/**
+ * Servers give a `ttlMs` of 0 by default, which would cost a list for each call. No annotation is trusted for even this
+ * long: before a call is repeated, the list is always read again.
+ */
+const SHORTEST_TTL_MS = 1000;
 
 /** One connection to an MCP server, and its tool list. It is opened when needed and, unless it is a run's own, replaced when lost. */
-export class McpServer implements ToolServer {
+export class McpServer {
   readonly #settings: ServerSettings;
   readonly #context: ServerContext;
   readonly #stop = new AbortController();
@@ -58,11 +63,7 @@ export class McpServer implements ToolServer {
     this.#context = context;
   }
 
-  admits(namespace: string): boolean {
-    return admits(this.#settings, namespace);
-  }
-
-  prepare(tool: string, _caller: Caller, signal: AbortSignal): Promise<PreparedCall | Unprepared> {
+  prepare(tool: string, signal: AbortSignal): Promise<PreparedCall | Unprepared> {
     const call = this.#validCatalogue()?.calls.get(tool);
     if (call) return Promise.resolve(call);
     if (signal.aborted) return Promise.resolve(STOPPED);
@@ -97,7 +98,8 @@ export class McpServer implements ToolServer {
 
   #validCatalogue(): Catalogue | undefined {
     const known = this.#catalogue;
-    return known?.connection.isUsable && known.toolsVersion === known.connection.toolsVersion ? known : undefined;
+    if (!known?.connection.isUsable || known.toolsVersion !== known.connection.toolsVersion) return undefined;
+    return performance.now() < known.expiresAt ? known : undefined;
   }
 
   /** A tool is unknown only by a list that was asked for after it was wanted: the step before may have added it. */
@@ -107,6 +109,13 @@ export class McpServer implements ToolServer {
     if (read.kind === 'catalogue' && !read.calls.has(tool) && read.askedAt < wantedAt) read = await this.#read();
     if (read.kind !== 'catalogue') return read;
     return read.calls.get(tool) ?? unknownTool(this.#context.name, tool, [...read.calls.keys()]);
+  }
+
+  /** A reading that is under way may have been asked for too early. */
+  async #reread(): Promise<readonly ToolDescription[] | Unprepared> {
+    await this.#reading;
+    const read = await this.#read();
+    return read.kind === 'catalogue' ? read.tools : read;
   }
 
   #read(): Promise<Catalogue | Unprepared> {
@@ -174,10 +183,40 @@ export class McpServer implements ToolServer {
     await connection.followToolChanges();
     const { toolsVersion } = connection;
     const askedAt = performance.now();
-    const tools = await listTools(connection, this.#context.name);
-    const host = { connection, settings: this.#settings, context: this.#context, alone: this.#alone.bind(this) };
+    const { tools, ttlMs } = await listTools(connection, this.#context.name);
+    const host = {
+      connection,
+      settings: this.#settings,
+      context: this.#context,
+      alone: this.#alone.bind(this),
+      reread: () => this.#reread(),
+    };
     const calls = new Map(tools.map((tool) => [tool.name, prepareToolCall(tool, host)]));
-    this.#catalogue = { kind: 'catalogue', connection, toolsVersion, askedAt, tools, calls };
+    const expiresAt = performance.now() + Math.max(ttlMs, SHORTEST_TTL_MS);
+    this.#catalogue = { kind: 'catalogue', connection, toolsVersion, askedAt, expiresAt, tools, calls };
     return this.#catalogue;
   }
+}
+
+/** A configured server whose runs share a connection. Each namespace has its own, and so sees nothing of another's state. */
+export function sharedServer(settings: ServerSettings, context: ServerContext): ToolServer {
+  const memory: ServerMemory = {};
+  const servers = new Map<string, McpServer>();
+  let isClosed = false;
+  const of = (namespace: string) => {
+    const server = servers.get(namespace) ?? new McpServer(settings, context, memory);
+    servers.set(namespace, server);
+    if (isClosed) void server.close();
+    return server;
+  };
+  return {
+    admits: (namespace) => admits(settings, namespace),
+    prepare: (tool, { namespace }, signal) => of(namespace).prepare(tool, signal),
+    listTools: (namespace) => of(namespace).listTools(),
+    offer: ({ namespace }) => of(namespace).offer(),
+    async close() {
+      isClosed = true;
+      await Promise.all([...servers.values()].map((server) => server.close()));
+    },
+  };
 }

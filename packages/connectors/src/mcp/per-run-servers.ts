@@ -37,7 +37,7 @@ export class PerRunServers {
       admits: (namespace) => admits(settings, namespace),
       prepare: async (tool, caller, signal): Promise<PreparedCall | Unprepared> => {
         const own = this.#own(context.name, caller, open);
-        return 'kind' in own ? own : own.prepare(tool, caller, signal);
+        return 'kind' in own ? own : own.prepare(tool, signal);
       },
       offer: async (caller): Promise<Offer | Unprepared> => {
         const own = this.#own(context.name, caller, open);

@@ -141,9 +141,10 @@ export class Requests {
   }
 
   /** Without an explanation there is doubt, and doubt is `interrupted`. */
-  #explain(error: unknown): Failure {
+  #explain(error: unknown): Reply {
     const explanation = this.#peer.link.explain(error);
     if (explanation?.reconnect) this.#peer.onReconnectNeeded(explanation.failure.message);
+    if (explanation?.rpcError) return { kind: 'rpc_error', ...explanation.rpcError };
     const message = `The request to the server "${this.#peer.name}" failed: ${messageOf(error).slice(0, 300)}`;
     return explanation?.failure ?? { kind: 'interrupted', message };
   }

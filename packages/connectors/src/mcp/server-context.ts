@@ -6,6 +6,7 @@ export interface ServerContext {
   readonly name: string;
   /** For messages, such as `mcp_servers.crm in belay.yaml`. */
   readonly definedAt: string;
+  readonly unsentStatuses?: readonly number[] | undefined;
   /** Present for a server that an untrusted workflow defines. */
   readonly guard?: HostGuard;
   /** Belay's own, which servers are told. */

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type CallOutcome, isAnnotatedSafe } from '@belay/engine';
-import type { CallRequest, PreparedCall, ServerSettings, ToolDescription } from '@belay/runtime';
+import type { CallRequest, PreparedCall, ServerSettings, ToolDescription, Unprepared } from '@belay/runtime';
+import { type JsonObject, schemaFault, schemaProblems } from '@belay/workflow-model';
+import { proofOfRpcError } from '../proof.ts';
 import { errorOutcome, limitResult, resultTooLarge } from '../results/result-limit.ts';
 import { withSettings } from '../tools/with-settings.ts';
 import type { Connection } from './connection.ts';
@@ -15,6 +17,8 @@ export interface ToolHost {
   readonly connection: Connection;
   readonly settings: ServerSettings;
   readonly context: ServerContext;
+  /** Asks the server for its tools now. */
+  reread(): Promise<readonly ToolDescription[] | Unprepared>;
   /** Opens a connection for this one call. */
   alone(signal: AbortSignal, call: (connection: Connection) => Promise<CallOutcome>): Promise<CallOutcome>;
 }
@@ -33,6 +37,12 @@ export function prepareToolCall(tool: ToolDescription, host: ToolHost): Prepared
       ...(isAnnotatedSafe(tool.annotations, settings.trustAnnotations) && { annotatedSafe: true }),
       ...(settings.perRun && { connection: host.context.name }),
     },
+    schemas: tool,
+    async isStillAnnotatedSafe() {
+      const tools = await host.reread();
+      if ('kind' in tools) return tools;
+      return isAnnotatedSafe(tools.find(({ name }) => name === tool.name)?.annotations, settings.trustAnnotations);
+    },
     send: (request) =>
       needsOwnConnection
         ? host.alone(request.signal, (own) => send(tool, request, { ...host, connection: own }))
@@ -47,7 +57,7 @@ async function send(tool: ToolDescription, request: CallRequest, host: ToolHost)
   const source = `The tool "${context.name}.${tool.name}"`;
   if (resume && !connection.isStateless) {
     const message = `${source} cannot take its answer: the server now speaks an older revision, and would begin the call again.`;
-    return { kind: 'refused', code: 'cannot_resume', message };
+    return { kind: 'refused', code: 'cannot_resume', message, uncertain: true };
   }
   const options = {
     signal,
@@ -76,10 +86,20 @@ async function send(tool: ToolDescription, request: CallRequest, host: ToolHost)
     );
     if (round > 0) {
       // This round may not have been sent, but the call was.
-      if (reply.kind === 'not_sent') return { ...reply, kind: 'interrupted' };
-      if (reply.kind === 'refused') return { ...reply, uncertain: true };
       if (reply.kind === 'timed_out') return late;
+      if (reply.kind === 'not_sent') return { kind: 'interrupted', message: reply.message };
     }
+    // The refusal of a later round says nothing of what the tool did in the earlier ones.
+    const isFirstRound = round === 0 && !resume;
+    if (reply.kind === 'rpc_error') {
+      if (reply.code === OVERSIZED) return resultTooLarge(source, context.resultBytes);
+      if (isFirstRound && proofOfRpcError('mcp', reply.code, mayMeanBadResult(tool, args)) === 'failed')
+        return errorOutcome('tool_error', reply.message);
+      const error = `the JSON-RPC error ${JSON.stringify(reply.code ?? null)}`;
+      return { kind: 'interrupted', message: `${source} got ${error} in place of a result: ${reply.message}` };
+    }
+    if (!isFirstRound && (reply.kind === 'error' || reply.kind === 'refused'))
+      return { kind: 'interrupted', message: reply.message };
     if (reply.kind !== 'answer' || reply.result.resultType !== 'input_required') {
       return outcomeOf(reply, source, context.resultBytes);
     }
@@ -94,10 +114,13 @@ async function send(tool: ToolDescription, request: CallRequest, host: ToolHost)
   }
 }
 
-function outcomeOf(reply: Reply, source: string, resultBytes: number): CallOutcome {
-  if (reply.kind === 'rpc_error') {
-    return reply.code === OVERSIZED ? resultTooLarge(source, resultBytes) : errorOutcome('tool_error', reply.message);
-  }
+/** Where the input schema cannot be checked, the arguments may well fit. */
+function mayMeanBadResult({ inputSchema, outputSchema }: ToolDescription, args: JsonObject): boolean {
+  if (!outputSchema) return false;
+  return schemaFault(inputSchema) !== undefined || schemaProblems(inputSchema, args, 'arguments').length === 0;
+}
+
+function outcomeOf(reply: Exclude<Reply, { kind: 'rpc_error' }>, source: string, resultBytes: number): CallOutcome {
   if (reply.kind !== 'answer') return reply;
   const { result } = reply;
   if (typeof result.resultType === 'string' && result.resultType !== 'complete') {

@@ -36,7 +36,11 @@ describe.each([
   it("fails with the tool's own message", async () => {
     const error = { kind: 'error', code: 'tool_error' };
     expect(await peer.call('effect', { label: 'fails', fail: 1 })).toEqual({ ...error, message: 'Failure 1 of 1' });
-    expect(await peer.call('throw', { value: 'No such order' })).toEqual({ ...error, message: 'No such order' });
+  });
+
+  it('takes an internal error for an unknown outcome, and quotes it', async () => {
+    const message = expect.stringMatching(/-32603.*: No such order$/);
+    expect(await peer.call('throw', { value: 'No such order' })).toEqual({ kind: 'interrupted', message });
   });
 
   it('passes __proto__, NUL and lone surrogates unchanged', async () => {

@@ -1,8 +1,14 @@
+import type { IncomingMessage } from 'node:http';
+import type { CallOutcome } from '@belay/engine';
 import type { PreparedCall, ServiceSettings, Unprepared } from '@belay/runtime';
 import { asUnprepared, FailureError } from '../failure.ts';
-import { explainBreak } from '../http/explain-break.ts';
+import { resultBody } from '../http/bounded-body.ts';
+import { readErrorBody } from '../http/error-body.ts';
 import { httpAddress } from '../http/http-address.ts';
-import { readAnswer } from './http-answer.ts';
+import { failureOfBreak, failureOfStatus, type HttpPeer } from '../http/http-failure.ts';
+import { retryAfterMs } from '../http/retry-after.ts';
+import { errorOutcome, limitResult, resultTooLarge } from '../results/result-limit.ts';
+import { parseExactly } from '../results/text-value.ts';
 import type { ServiceContext } from './service-context.ts';
 
 /** The percent sign is among them so that two keys never become one. Spaces at the ends would be trimmed. */
@@ -18,9 +24,10 @@ export function prepareHttpCall(
     const message = `"${method}" cannot be a method of the service "${name}". Name the last part of its path.`;
     return { kind: 'refused', code: 'unknown_method', message };
   }
+  const definedAt = `services.${name} in belay.yaml`;
   let address: ReturnType<typeof httpAddress>;
   try {
-    address = httpAddress(settings, `The service "${name}"`, `services.${name} in belay.yaml`);
+    address = httpAddress(settings, `The service "${name}"`, definedAt);
   } catch (error) {
     if (error instanceof FailureError) return asUnprepared(error.failure);
     throw error;
@@ -29,6 +36,7 @@ export function prepareHttpCall(
   url.pathname = `${url.pathname.replace(/\/+$/, '')}/${encodeURIComponent(method.toWellFormed())}`;
   // Only the origin is ever shown, since some services put a key in the path.
   const source = `The service "${name}" at ${url.origin}`;
+  const peer = { source, definedAt, unsentStatuses: settings.unsentStatuses };
   return {
     kind: 'prepared',
     policy: {},
@@ -46,12 +54,32 @@ export function prepareHttpCall(
           const body = JSON.stringify(request.arguments);
           return await readAnswer(
             await client.request(url, { method: 'POST', headers, body, signal }),
-            source,
+            peer,
             resultBytes,
           );
         } catch (error) {
-          return explainBreak(error, source);
+          return failureOfBreak(error, source);
         }
       }),
   };
+}
+
+/** Rejects if the connection breaks in the middle of a result. */
+async function readAnswer(incoming: IncomingMessage, peer: HttpPeer, resultBytes: number): Promise<CallOutcome> {
+  const { statusCode: status = 500, headers } = incoming;
+  const { source } = peer;
+  if (status < 200 || status >= 300) {
+    const { reason } = await readErrorBody(incoming);
+    const failure = failureOfStatus(peer, { status, reason, retryAfterMs: retryAfterMs(headers) }, 'service_error');
+    // A workflow that handles the error gets the service's own message, and nothing around it.
+    return failure.kind === 'error' && reason ? errorOutcome(failure.code, reason) : failure;
+  }
+  const text = await resultBody(incoming, resultBytes);
+  if (text === undefined) return resultTooLarge(source, resultBytes);
+  if (text.trim() === '') return { kind: 'result', value: null };
+  const value = parseExactly(text);
+  if (value !== undefined) return limitResult(value, source, resultBytes);
+  if (headers['content-type']?.toLowerCase().includes('json'))
+    return { kind: 'interrupted', message: `${source} answered HTTP ${status} with JSON that cannot be read.` };
+  return limitResult(text, source, resultBytes);
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { CallRequest } from '@belay/runtime';
 import type { JsonObject } from '@belay/workflow-model';
 import { expect, it } from 'vitest';
-import { open, openLedger } from '../../test/harness.ts';
+import { caller, open, openLedger } from '../../test/harness.ts';
 
 function bind(source: string, file = 'pricing.mjs') {
   const path = join(openLedger().dir, file);
@@ -37,6 +37,33 @@ it('calls a function with a copy of the arguments, and makes its result JSON', a
   expect(args).toEqual({ items: [1] });
   expect(await call('nothing')).toEqual({ kind: 'result', value: null });
   expect(await call('loop')).toMatchObject({ kind: 'refused', code: 'invalid_result' });
+});
+
+it.each([
+  ['{ amount: 900 / 0 }', 'Infinity at "amount"'],
+  ['[0 / 0]', 'NaN at "0"'],
+  ['-1 / 0', '-Infinity'],
+  ['[1, undefined]', 'undefined at "1"'],
+  ['{ at: new Date("soon") }', 'Invalid Date at "at"'],
+  ['{ total() {} }', 'at "total"'],
+  ['{ pending: Promise.resolve(1) }', 'at "pending"'],
+  ['{ problem: new Error("No") }', 'at "problem"'],
+  ['{ bytes: new ArrayBuffer(1) }', 'at "bytes"'],
+  ['new Map([[{ a: 1 }, 1], [{ a: 2 }, 2]])', 'Map'],
+])('fails a result of %s, which JSON would change', async (value, named) => {
+  const outcome = await bind(`export const give = () => (${value});`)('give');
+  expect(outcome).toMatchObject({ kind: 'refused', code: 'invalid_result', message: expect.stringContaining(named) });
+});
+
+it('gives each namespace an instance of its own', async () => {
+  const path = join(openLedger().dir, 'counter.mjs');
+  writeFileSync(path, 'let count = 0; export const next = () => ++count;');
+  const services = new Map([['Counter', { kind: 'module', path, methods: new Map() } as const]]);
+  const { send } = open(undefined, { connectors: { services } });
+  const counts = [];
+  for (const namespace of ['a', 'a', 'b'])
+    counts.push((await send({ kind: 'service', service: 'Counter', method: 'next' }, {}, {}, caller(namespace))).value);
+  expect(counts).toEqual([1, 2, 1]);
 });
 
 it.each([

@@ -1,10 +1,12 @@
 import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
 import type { CallOutcome } from '@belay/engine';
-import type { PreparedCall, Unprepared } from '@belay/runtime';
-import { type JsonObject, parseJson } from '@belay/workflow-model';
+import type { Caller, PreparedCall, Unprepared } from '@belay/runtime';
+import { type JsonObject, messageOf } from '@belay/workflow-model';
 import { asUnprepared } from '../failure.ts';
+import { proofOfThrow } from '../proof.ts';
 import { errorOutcome, limitResult } from '../results/result-limit.ts';
+import { parseExactly } from '../results/text-value.ts';
 import { unknownFunction } from '../tools/unknown-names.ts';
 import type { ServiceContext } from './service-context.ts';
 
@@ -15,11 +17,14 @@ const LOAD_MS = 60_000;
 export async function prepareModuleCall(
   path: string,
   method: string,
-  { runId, signal: stop }: { readonly runId: string; readonly signal: AbortSignal },
+  { runId, namespace }: Caller,
+  stop: AbortSignal,
   { name, deadlines, resultBytes }: ServiceContext,
 ): Promise<PreparedCall | Unprepared> {
   const loading = { timeoutMs: LOAD_MS, signal: stop };
-  const methods = await deadlines.run(`The module of the service "${name}"`, loading, () => load(path, name));
+  const methods = await deadlines.run(`The module of the service "${name}"`, loading, () =>
+    load(path, name, namespace),
+  );
   if (!(methods instanceof Map)) return asUnprepared(methods);
   const run = methods.get(method);
   if (!run) return unknownFunction(name, method, [...methods.keys()]);
@@ -35,16 +40,16 @@ export async function prepareModuleCall(
           const returned = await run(args, { idempotencyKey: request.idempotencyKey, signal, runId });
           return resultOf(returned, source, resultBytes);
         } catch (error) {
-          return errorOutcome('service_error', describe(error) || `${source} failed, and gave no reason.`);
+          return failureOfThrow(error, source);
         }
       }),
   };
 }
 
-/** Node loads a module once, and remembers that it failed. */
-async function load(path: string, service: string): Promise<Map<string, Method> | Unprepared> {
+/** Node loads each address once, and remembers that it failed. The query gives each namespace an instance of its own. */
+async function load(path: string, service: string, namespace: string): Promise<Map<string, Method> | Unprepared> {
   try {
-    const exported: { readonly default?: unknown } = await import(pathToFileURL(path).href);
+    const exported: { readonly default?: unknown } = await import(`${pathToFileURL(path).href}?namespace=${namespace}`);
     return new Map([...functionsOf(exported.default), ...functionsOf(exported)]);
   } catch (error) {
     const problem = `The module of the service "${service}" does not load: ${describe(error)}`;
@@ -64,7 +69,7 @@ function functionsOf(holder: unknown): [string, Method][] {
 function resultOf(returned: unknown, source: string, resultBytes: number): CallOutcome {
   try {
     const text: string | undefined = JSON.stringify(returned, spellOut);
-    return limitResult(parseJson(text ?? 'null') ?? null, source, resultBytes);
+    return limitResult(parseExactly(text ?? 'null') ?? null, source, resultBytes);
   } catch (error) {
     // Not an `error`, which a step may retry: the function has done its work.
     const message = `${source} ran, but its result cannot be made JSON. Return plain data. ${describe(error)}`;
@@ -72,11 +77,30 @@ function resultOf(returned: unknown, source: string, resultBytes: number): CallO
   }
 }
 
-/** JSON would throw for the first, and silently empty the others. */
-function spellOut(_key: string, value: unknown): unknown {
+/** Left alone, `JSON.stringify` would throw for a bigint, and turn the rest into null, `{}` or nothing without a word. */
+function spellOut(this: Readonly<Record<string, unknown>>, key: string, value: unknown): unknown {
   if (typeof value === 'bigint') return String(value);
-  if (value instanceof Map) return Object.fromEntries(value);
-  return value instanceof Set ? [...value] : value;
+  if (value instanceof Set) return [...value];
+  if (value instanceof Map && new Set([...value.keys()].map(String)).size === value.size)
+    return Object.fromEntries(value);
+  const isLost =
+    value === undefined ? Array.isArray(this) : !hasJsonForm(value) || (value === null && this[key] instanceof Date);
+  if (isLost) throw new Error(`It holds ${inspect(this[key], { depth: -1 }).split('\n')[0]}${key && ` at "${key}"`}.`);
+  return value;
+}
+
+function hasJsonForm(value: unknown): boolean {
+  if (typeof value === 'number') return Number.isFinite(value);
+  const kind = Object.prototype.toString.call(value).slice('[object '.length, -1);
+  return ['Null', 'Boolean', 'String', 'Array', 'Object', 'Module'].includes(kind);
+}
+
+function failureOfThrow(thrown: unknown, source: string): CallOutcome {
+  const said = describe(thrown);
+  if (proofOfThrow(thrown) === 'failed')
+    return errorOutcome('service_error', said || `${source} failed, and gave no reason.`);
+  const cause = thrown instanceof Error && thrown.cause ? ` (${messageOf(thrown.cause)})` : '';
+  return { kind: 'interrupted', message: `${source} threw: ${said}${cause}` };
 }
 
 /** A module may throw anything. */

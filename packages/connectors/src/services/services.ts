@@ -1,6 +1,6 @@
 import { admits, type Caller, type PreparedCall, type ServiceSettings, type Unprepared } from '@belay/runtime';
 import type { Deadlines } from '../deadlines.ts';
-import { HttpClient } from '../http/http-client.ts';
+import { HttpClients } from '../http/http-client.ts';
 import type { ToolServers } from '../tools/tool-servers.ts';
 import { unknownService } from '../tools/unknown-names.ts';
 import { withSettings } from '../tools/with-settings.ts';
@@ -19,10 +19,10 @@ interface Target {
 
 /** What `service` and `method` mean: an entry under `services`, else the MCP server of that name. */
 export function createServices({ services, resultBytes }: Options, tools: ToolServers, deadlines: Deadlines) {
-  const client = new HttpClient();
+  const clients = new HttpClients();
 
   function prepareBound(settings: ServiceSettings, { service, method }: Target, caller: Caller, signal: AbortSignal) {
-    const context = { name: service, resultBytes, deadlines, client };
+    const context = { name: service, resultBytes, deadlines, client: clients.of(caller.namespace) };
     switch (settings.kind) {
       case 'mcp':
         // Never the workflow's own server of that name: the operator bound the service, and to the operator's server.
@@ -30,7 +30,7 @@ export function createServices({ services, resultBytes }: Options, tools: ToolSe
       case 'http':
         return prepareHttpCall(settings, method, context);
       case 'module':
-        return prepareModuleCall(settings.path, method, { runId: caller.runId, signal }, context);
+        return prepareModuleCall(settings.path, method, caller, signal, context);
     }
   }
 
@@ -51,6 +51,6 @@ export function createServices({ services, resultBytes }: Options, tools: ToolSe
       const call = await prepareBound(settings, target, caller, signal);
       return call.kind === 'prepared' ? withSettings(call, settings.methods.get(target.method)) : call;
     },
-    close: () => client.close(),
+    close: () => clients.close(),
   };
 }

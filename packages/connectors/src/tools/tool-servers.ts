@@ -15,7 +15,7 @@ import type { InlineServer } from '@belay/workflow-model';
 import { createFileTools } from '../file-tools/file-tools.ts';
 import { type InlineOptions, InlineServers } from '../inline/inline-servers.ts';
 import { resolveServer } from '../inline/resolve-server.ts';
-import { McpServer } from '../mcp/mcp-server.ts';
+import { sharedServer } from '../mcp/mcp-server.ts';
 import { PerRunServers } from '../mcp/per-run-servers.ts';
 import { ProcessGroups } from '../mcp/stdio/process-groups.ts';
 import { pooledServer } from './pooled-server.ts';
@@ -62,8 +62,9 @@ export class ToolServers {
       [AGENT, agent],
     ]);
     for (const [name, settings] of options.servers) {
-      const context = { ...shared, name, definedAt: `mcp_servers.${name} in belay.yaml` };
-      const direct = settings.perRun ? this.#perRun.server(settings, context) : new McpServer(settings, context);
+      const { unsentStatuses } = settings;
+      const context = { ...shared, name, definedAt: `mcp_servers.${name} in belay.yaml`, unsentStatuses };
+      const direct = settings.perRun ? this.#perRun.server(settings, context) : sharedServer(settings, context);
       const elsewhere = options.pools?.served.includes(poolOf(settings)) ? undefined : options.pools?.others;
       this.#servers.set(name, isPooled(settings) ? pooledServer(name, settings, direct, elsewhere) : direct);
     }

@@ -6,7 +6,9 @@ export function withSettings(call: PreparedCall, settings: ToolSettings | undefi
   if (settings === undefined) return call;
   const { idempotencyArgument: keyArgument } = settings;
   return {
-    kind: 'prepared',
+    ...call,
+    ...(call.schemas &&
+      keyArgument !== undefined && { schemas: { ...call.schemas, suppliedArguments: [keyArgument] } }),
     policy: policyWith(call.policy, settings),
     send(request) {
       if (keyArgument === undefined) return call.send(request);

@@ -47,7 +47,9 @@ async function examine(program: Program, candidate: string): Promise<string | un
   const folder = dirname(await realpath(join(candidate, program.commands[0])));
   const versions = await Promise.all(
     program.commands.map(async (command) => {
-      const banner = await run(join(folder, command), ['--version'], { account: program.account });
+      const banner = await run(join(folder, command), [program.versionFlag ?? '--version'], {
+        account: program.account,
+      });
       return /\d+(\.\d+)*/.exec(banner)?.[0] ?? '';
     }),
   );

@@ -6,6 +6,8 @@ export interface Program {
   readonly title: string;
   /** A folder counts only if it holds all of these, at one version. */
   readonly commands: readonly [string, ...string[]];
+  /** Default: `--version`. */
+  readonly versionFlag?: string;
   accepts(major: number): boolean;
   /** Where to look after PATH. */
   usualFolders(): Promise<readonly string[]>;

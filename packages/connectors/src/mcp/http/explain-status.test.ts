@@ -1,20 +1,23 @@
 import { expect, it } from 'vitest';
 import { explainStatus } from './explain-status.ts';
 
+const PEER = { source: 'The server', definedAt: 'mcp_servers.crm in belay.yaml' };
 const error = (message?: string) => ({ error: { code: -32_000, message } });
 const kindOf = (status, answer, hadSession = true) => {
   const body = JSON.stringify({ jsonrpc: '2.0', ...answer });
-  return explainStatus('mcp_servers.crm in belay.yaml', 'The server', { status, body, hadSession }).failure.kind;
+  return explainStatus(PEER, { status, body, hadSession, isCall: true }).failure.kind;
 };
 
 it.each([
-  [500, 7, error('The database is down'), 'error'],
+  [500, 7, error('The database is down'), 'interrupted'],
   [500, null, error('Internal error'), 'interrupted'],
   [400, 7, error('The checkout session is closed'), 'error'],
   [400, '7', error('No such order'), 'error'],
   [400, 7, error(), 'error'],
   [400, null, error('No valid session ID'), 'not_sent'],
   [400, 'server-error', error('Missing session ID'), 'not_sent'],
+  [400, null, error('Bad Request: Server not initialized'), 'not_sent'],
+  [400, null, error('Bad Request'), 'error'],
   [404, 7, error('No such order'), 'error'],
   [404, 7, error('Session not found'), 'not_sent'],
   [400, 7, { result: { isError: true } }, 'interrupted'],

@@ -1,9 +1,13 @@
 import { isJsonObject, type JsonObject, parseJson } from '@belay/workflow-model';
+import { failureOfStatus, type HttpPeer, refusalOfRedirect } from '../../http/http-failure.ts';
+import { INTERNAL_ERROR, INVALID_PARAMS } from '../../proof.ts';
 import type { Explanation } from '../link.ts';
 import { textOfError } from '../reply.ts';
 
-/** These turn a request away for its form, before anything acts on it. The same request would fare no better. */
-const TURNED_AWAY = new Set([307, 308, 406, 411, 413, 414, 415, 431]);
+/** These turn a request away for its form, before anything acts on it. */
+const TURNED_AWAY = new Set([406, 411, 413, 414, 415, 431]);
+/** The server may have been restarted or moved, so that a new handshake is needed. */
+const NEEDS_HANDSHAKE = new Set([307, 308, 400, 404, 405]);
 
 export interface FailedResponse {
   readonly status: number;
@@ -11,40 +15,54 @@ export interface FailedResponse {
   readonly retryAfterMs?: number | undefined;
   /** Whether the request was made in an MCP session, which the server may have forgotten. */
   readonly hadSession?: boolean;
+  /** Whether the request was a tool call. Any other has no effect. */
+  readonly isCall?: boolean;
 }
 
-/** What an HTTP status says about whether the tool ran. Bodies are not quoted: error pages echo addresses and headers. */
-export function explainStatus(definedAt: string, where: string, response: FailedResponse): Explanation {
-  const { status, retryAfterMs, hadSession } = response;
-  const answered = `${where} answered HTTP ${status}`;
+/** What an HTTP status says about whether the tool ran. Only an answer is quoted: error pages echo addresses and headers. */
+export function explainStatus(peer: HttpPeer, response: FailedResponse): Explanation {
+  const { status, retryAfterMs, isCall } = response;
+  const answered = `${peer.source} answered HTTP ${status}`;
+  const reconnect = NEEDS_HANDSHAKE.has(status);
   const { result, error } = answerIn(response.body);
   // Only a tool that ran has a result, whatever the status says.
-  if (isJsonObject(result)) {
-    return { failure: { kind: 'interrupted', message: `${answered}, and yet with a result.` } };
+  if (isJsonObject(result)) return { failure: { kind: 'interrupted', message: `${answered}, and yet with a result.` } };
+  const redirect = isCall ? undefined : refusalOfRedirect(peer, status);
+  if (redirect) return { failure: redirect };
+
+  const reason = isJsonObject(error) ? textOfError(error) : '';
+  if (hasSessionExpired(response, reason) || (reconnect && !isCall && !reason)) {
+    const message = `${answered}: its MCP session has expired, or the url under ${peer.definedAt} is wrong.`;
+    return { failure: { kind: 'not_sent', message }, reconnect };
   }
-  if (status === 401 || status === 403) {
-    const message = `${answered}. Check the credentials under ${definedAt}.`;
-    return { failure: { kind: 'refused', code: 'server_unauthorized', message } };
+  const failure = failureOfStatus(peer, { status, reason, retryAfterMs }, 'tool_error');
+  if (failure.kind !== 'error') return { failure, reconnect };
+
+  const refusal = refusalOf(status, peer.definedAt);
+  if (refusal) {
+    const message = `${answered}. ${refusal.advice}`;
+    return { failure: { kind: isCall ? 'error' : 'refused', code: refusal.code, message } };
   }
-  if (status === 429 || status === 503) {
-    return { failure: { kind: 'not_sent', message: `${answered}: it takes no calls at the moment.`, retryAfterMs } };
-  }
-  const reason = isJsonObject(error) ? textOfError(error) : undefined;
-  const mayHaveForgotten = status === 400 || status === 404 || status === 405;
-  // An answer to this very request may come from a tool that ran, unless it is the notice of an expired session.
-  if (reason !== undefined && !(hadSession && status === 404 && /session/i.test(reason))) {
-    return { failure: { kind: 'error', code: 'tool_error', message: reason }, reconnect: mayHaveForgotten };
-  }
-  // The specification asks for 404 once a session is gone, but many servers answer 400.
-  if (mayHaveForgotten) {
-    const message = `${answered}: its MCP session has expired, or the url under ${definedAt} is wrong.`;
-    return { failure: { kind: 'not_sent', message }, reconnect: true };
-  }
-  if (TURNED_AWAY.has(status)) {
-    const advice = status === 413 ? 'Send smaller arguments.' : `Check the url and headers under ${definedAt}.`;
-    return { failure: { kind: 'refused', code: 'request_rejected', message: `${answered}. ${advice}` } };
-  }
-  return { failure: { kind: 'interrupted', message: `${answered}, with no MCP answer.` } };
+  // Some servers put a 4xx on any error. These two codes can still come from a tool that ran.
+  const code = isJsonObject(error) ? error.code : undefined;
+  const rpcError = code === INVALID_PARAMS || code === INTERNAL_ERROR ? { code, message: reason } : undefined;
+  return { failure: { ...failure, message: reason || failure.message }, reconnect, rpcError };
+}
+
+function refusalOf(status: number, definedAt: string): { code: string; advice: string } | undefined {
+  if (status === 401 || status === 403)
+    return { code: 'server_unauthorized', advice: `Check the credentials under ${definedAt}.` };
+  if (!TURNED_AWAY.has(status)) return undefined;
+  const advice = status === 413 ? 'Send smaller arguments.' : `Check the url and headers under ${definedAt}.`;
+  return { code: 'request_rejected', advice };
+}
+
+/** The specification asks for 404 once a session is gone. Many servers answer 400, and then say why in the body. */
+function hasSessionExpired({ status, body, hadSession }: FailedResponse, reason: string): boolean {
+  if (!hadSession) return false;
+  if (status === 404) return reason === '' || /session/i.test(reason);
+  // An answer to this very request comes from past the check of the session.
+  return status === 400 && reason === '' && /session|not initiali[sz]ed/i.test(String(body));
 }
 
 /** A message without the request's number, which some servers echo as text, comes from the server's HTTP layer. */

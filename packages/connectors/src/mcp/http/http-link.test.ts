@@ -1,3 +1,5 @@
+import { request as forward } from 'node:http';
+import { text } from 'node:stream/consumers';
 import { expect, it } from 'vitest';
 import { http, open, openLedger, request, serve, until } from '../../../test/harness.ts';
 
@@ -5,13 +7,32 @@ it.each(['http', 'sse'] as const)('over %s, tells from the status whether a call
   const { url } = await openLedger().serve({ transport });
   // Configured as Streamable HTTP either way, so the second is reached by falling back.
   const { call } = open(http(url));
-  const kinds = { not_sent: [400, 404, 429, 503], refused: [401, 403, 413], interrupted: [303, 408, 500, 502, 504] };
+  const kinds = { not_sent: [429], error: [400, 401, 403, 413], interrupted: [303, 307, 408, 500, 502, 503, 504] };
   for (const [kind, statuses] of Object.entries(kinds)) {
     for (const status of statuses) {
       expect(await call('effect', { http_status: status }), `HTTP ${status}`).toMatchObject({ kind });
     }
   }
   expect(await call('effect')).toMatchObject({ value: { count: 1 } });
+});
+
+it('follows the redirect that the handshake met, and sends a call straight to where that led', async () => {
+  const ledger = openLedger();
+  const target = await ledger.serve({ revision: '2025-11-25' });
+  const redirected: string[] = [];
+  const port = await serve(async (incoming, response) => {
+    const { method, headers, url } = incoming;
+    if (url !== '/old')
+      return incoming.pipe(
+        forward(target.url, { method, headers }, (reply) =>
+          reply.pipe(response.writeHead(reply.statusCode, reply.headers)),
+        ).on('error', () => {}),
+      );
+    redirected.push(await text(incoming));
+    return response.writeHead(307, { location: '/mcp' }).end();
+  });
+  expect(await open(http(`http://127.0.0.1:${port}/old`)).call('effect')).toMatchObject({ value: { count: 1 } });
+  expect(redirected).toHaveLength(1);
 });
 
 it('passes on how long a busy server asks to be left alone', async () => {

@@ -8,9 +8,9 @@ import {
   StreamableHTTPClientTransport,
 } from '@modelcontextprotocol/client';
 import { FailureError } from '../../failure.ts';
-import { explainBreak } from '../../http/explain-break.ts';
 import { httpAddress } from '../../http/http-address.ts';
 import { HttpClient, NeverConnected } from '../../http/http-client.ts';
+import { failureOfBreak } from '../../http/http-failure.ts';
 import { retryAfterMs } from '../../http/retry-after.ts';
 import { within } from '../../within.ts';
 import type { Explanation, Link } from '../link.ts';
@@ -20,6 +20,7 @@ import { boundedResponse } from './bounded-response.ts';
 import { explainStatus } from './explain-status.ts';
 
 const GOODBYE_MS = 1000;
+const TOOL_CALL = /^\{"jsonrpc":"2\.0","id":\d+,"method":"tools\/call"/;
 
 /** Resuming asks for the rest of a stream by its last event id. It does not send the request again. */
 const RESUMING = {
@@ -33,32 +34,44 @@ export function httpLink(settings: Exclude<ServerTransport, { kind: 'stdio' }>, 
   const { url, headers } = httpAddress(settings, `The server "${context.name}"`, context.definedAt);
   // Only the origin is ever shown, since some services put a key in the path.
   const where = `The server "${context.name}" at ${url.origin}`;
+  const peer = { source: where, definedAt: context.definedAt, unsentStatuses: context.unsentStatuses };
   const client = new HttpClient(context.guard);
+  /** The redirects that the handshake met. A call goes straight to where they led, and is never sent a second time. */
+  const moved = new Map<string, URL>();
   let streamError: unknown;
   let whyClosed: string | undefined;
   let closing: Promise<void> | undefined;
 
   async function fetch(address: string | URL, init: RequestInit = {}): Promise<Response> {
     const isPost = init.method === 'POST';
-    const incoming = await client.request(new URL(address), init).catch((error: unknown) => {
+    const isCall = typeof init.body === 'string' && TOOL_CALL.test(init.body);
+    const asked = new URL(address);
+    const incoming = await client.request(moved.get(asked.href) ?? asked, init).catch((error: unknown) => {
       if (!isPost) streamError = error;
       throw error;
     });
     const response = await boundedResponse(incoming, init.body, messageLimit(context.resultBytes));
-    // The SDK would drop the status of these, or quote the server's text.
-    if (isPost && response.status >= 400) {
-      const details = { status: response.status, text: await response.text(), waitMs: retryAfterMs(incoming.headers) };
-      throw new SdkHttpError(SdkErrorCode.ClientHttpNotImplemented, `HTTP ${response.status}`, details);
+    const { status } = response;
+    const next = URL.parse(response.headers.get('location') ?? '', asked.href);
+    if (!isCall && (status === 307 || status === 308) && next?.origin === asked.origin) {
+      for (const [from, to] of moved) if (to.href === asked.href) moved.set(from, next);
+      moved.set(asked.href, next);
+    }
+    // The SDK would drop the status of these, quote the server's text, or send a redirected call again.
+    if (isPost && status >= (isCall ? 300 : 400)) {
+      const details = { status, text: await response.text(), waitMs: retryAfterMs(incoming.headers), isCall };
+      throw new SdkHttpError(SdkErrorCode.ClientHttpNotImplemented, `HTTP ${status}`, details);
     }
     return response;
   }
 
   function explain(error: unknown): Explanation | undefined {
     if (error instanceof FailureError) return { failure: error.failure };
-    if (error instanceof NeverConnected) return { failure: explainBreak(error, where), reconnect: true };
+    if (error instanceof NeverConnected) return { failure: failureOfBreak(error, where), reconnect: true };
     if (error instanceof SdkHttpError) {
-      const { text, waitMs } = error.data;
-      return explainStatus(context.definedAt, where, {
+      const { text, waitMs, isCall } = error.data;
+      return explainStatus(peer, {
+        isCall: isCall === true,
         status: error.status,
         body: text,
         retryAfterMs: typeof waitMs === 'number' ? waitMs : undefined,
@@ -66,12 +79,10 @@ export function httpLink(settings: Exclude<ServerTransport, { kind: 'stdio' }>, 
       });
     }
     if (error instanceof SseError) {
-      return error.code && error.code >= 300
-        ? explainStatus(context.definedAt, where, { status: error.code })
-        : explain(streamError);
+      return error.code && error.code >= 300 ? explainStatus(peer, { status: error.code }) : explain(streamError);
     }
     const code = errorCode(error);
-    if (code && /^E[A-Z]+$/.test(code)) return { failure: explainBreak(error, where) };
+    if (code && /^E[A-Z]+$/.test(code)) return { failure: failureOfBreak(error, where) };
     if (code === SdkErrorCode.ClientHttpUnexpectedContent || error instanceof SyntaxError) {
       return { failure: { kind: 'interrupted', message: `${where} answered with something other than MCP.` } };
     }

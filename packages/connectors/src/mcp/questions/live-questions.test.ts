@@ -10,7 +10,7 @@ function person() {
 
 const ada = { ask: async () => ({ name: 'Ada' }) };
 const answered = (name: string) => ({ kind: 'result', value: { answer: { name } } });
-const ambiguous = { kind: 'error', message: expect.stringContaining('asks_for_input') };
+const ambiguous = { kind: 'interrupted', message: expect.stringContaining('asks_for_input') };
 
 it.each(['stdio', 'http', 'sse'] as const)('over %s, passes a question on, with the timeout paused', async (kind) => {
   const ledger = openLedger();

@@ -1,0 +1,54 @@
+import { errorCode, messageOf } from '@belay/workflow-model';
+import type { Failure } from '../failure.ts';
+import { failureBy, proofOfStatus } from '../proof.ts';
+import { REASON_LENGTH } from './error-body.ts';
+import { NeverConnected } from './http-client.ts';
+
+/** The other end of a request: an MCP server, a service or an A2A agent. */
+export interface HttpPeer {
+  /** The subject of a sentence, such as `The service "Stock" at http://stock`. */
+  readonly source: string;
+  /** Such as `services.Stock in belay.yaml`. */
+  readonly definedAt: string;
+  readonly unsentStatuses?: readonly number[] | undefined;
+}
+
+export interface FailedStatus {
+  readonly status: number;
+  /** The peer's own words, or empty. */
+  readonly reason: string;
+  readonly retryAfterMs?: number | undefined;
+}
+
+/** For a request that got no whole answer. Only one that never had a connection is known to have had no effect. */
+export function failureOfBreak(error: unknown, source: string): Failure {
+  if (error instanceof NeverConnected) {
+    const message = `${source} cannot be reached (${error.message}). Check that it is running, and its url.`;
+    return { kind: 'not_sent', message };
+  }
+  return { kind: 'interrupted', message: `${source} broke the connection (${errorCode(error) ?? messageOf(error)}).` };
+}
+
+/** For any status but a success. `code` is that of the step's error, if the status proves that the call failed. */
+export function failureOfStatus(peer: HttpPeer, { status, reason, retryAfterMs }: FailedStatus, code: string): Failure {
+  const proof = proofOfStatus(status, peer.unsentStatuses);
+  const unexplained = proof === 'never_sent' ? ': it takes no calls at the moment.' : ', and gave no reason.';
+  const said = reason ? `: ${reason.slice(0, REASON_LENGTH)}` : unexplained;
+  const message = isRedirect(status) ? redirected(peer, status) : `${peer.source} answered HTTP ${status}${said}`;
+  return failureBy(proof, code, message, retryAfterMs);
+}
+
+/** For a handshake, a list or a card. These have no effect, so a redirect is only a mistake in the settings. */
+export function refusalOfRedirect(peer: HttpPeer, status: number): Failure | undefined {
+  return isRedirect(status)
+    ? { kind: 'refused', code: 'request_rejected', message: redirected(peer, status) }
+    : undefined;
+}
+
+function isRedirect(status: number): boolean {
+  return status >= 300 && status < 400;
+}
+
+function redirected({ source, definedAt }: HttpPeer, status: number): string {
+  return `${source} answered HTTP ${status}, a redirect, which Belay does not follow. Give the final url under ${definedAt}.`;
+}

@@ -9,6 +9,7 @@ import { addItems } from './commands/items.ts';
 import { addKeys } from './commands/keys.ts';
 import { addLock } from './commands/lock.ts';
 import { addMcp } from './commands/mcp.ts';
+import { addQuarantine } from './commands/quarantine.ts';
 import { addRun } from './commands/run.ts';
 import { addRuns } from './commands/runs.ts';
 import { addTest } from './commands/test.ts';
@@ -43,6 +44,7 @@ export function createProgram(): Command {
     addTools,
     addMcp,
     addKeys,
+    addQuarantine,
     addClusterCommands,
   ])
     add(program);

@@ -17,6 +17,7 @@ import { SigningKeyController } from './keys/signing-key.controller.ts';
 import { GuidesController } from './mcp/guides/guides.controller.ts';
 import { McpController } from './mcp/mcp.controller.ts';
 import { McpTransports } from './mcp/transport/transports.ts';
+import { QuarantineController } from './runs/quarantine.controller.ts';
 import { RunTestsController } from './runs/run-tests.controller.ts';
 import { RunsController } from './runs/runs.controller.ts';
 import { ServersController } from './servers/servers.controller.ts';
@@ -30,6 +31,7 @@ import { WorkflowsController } from './workflows/workflows.controller.ts';
   imports: [ServingModule],
   controllers: [
     RunsController,
+    QuarantineController,
     ChatsController,
     RunTestsController,
     WorkItemsController,

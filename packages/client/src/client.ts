@@ -5,6 +5,7 @@ import type {
   KeyRequest,
   LaunchedRun,
   PublishedWorkflow,
+  QuarantineStatus,
   Revision,
   Run,
   RunStatus,
@@ -113,6 +114,13 @@ export function createClient(options: ClientOptions) {
           query: { trusted },
           json: choice,
         }),
+    },
+    quarantine: {
+      status: () => http.json<QuarantineStatus>('GET', '/quarantine'),
+      /** Declares that the database has gone back in time. */
+      start: (call?: RequestOptions) => http.json<QuarantineStatus>('POST', '/quarantine', call),
+      release: (which: { run_ids: readonly string[] } | { all: true }, call?: RequestOptions) =>
+        http.json<{ released: number }>('POST', '/quarantine/release', { ...call, json: which }),
     },
     chats: {
       /** Gives the chat's run, which takes each message as the answer to a work item. */

@@ -35,6 +35,7 @@ function apply(turn: Turn, event: RunEvent): void {
     case 'started':
       if (turn.state.status !== 'queued') return;
       turn.state.limits = event.limits;
+      turn.state.semantics = event.semantics ?? 1;
       if (event.launch) turn.state.launch = event.launch;
       if (event.earlier) inherit(turn, event.earlier);
       return start(turn);
@@ -42,9 +43,18 @@ function apply(turn: Turn, event: RunEvent): void {
       return;
     case 'cancel_requested':
       return turn.end({ status: 'cancelled', output: null, error: null });
+    case 'upgraded':
+      turn.state.semantics = event.semantics;
+      return signalAll(turn, event);
+    case 'quarantined':
+      turn.state.quarantine = event.since;
+      return signalAll(turn, event);
+    case 'released':
+      if (turn.state.quarantine === null || turn.state.quarantine > event.since) return;
+      turn.state.quarantine = null;
+      return signalAll(turn, event);
     case 'worker_lost':
-      for (const { path } of framesInOrder(turn.state)) signal(turn, path, event);
-      return;
+      return signalAll(turn, event);
     case 'timer_fired':
       return event.path === DEADLINE_TIMER ? expire(turn) : signal(turn, event.path, event);
     case 'call_prepared':
@@ -74,6 +84,10 @@ function expire(turn: Turn): void {
   if (deadline === null || deadline > turn.now) return;
   const message = `The run did not end within the workflow's timeout of ${(turn.plan.timeoutMs ?? 0) / 1000} seconds.`;
   turn.endWithFailure({ code: 'timed_out', message, step: null });
+}
+
+function signalAll(turn: Turn, event: FrameSignal): void {
+  for (const { path } of framesInOrder(turn.state)) signal(turn, path, event);
 }
 
 function signal(turn: Turn, path: string, event: FrameSignal | Extract<Signal, { type: 'item_handed_off' }>): void {

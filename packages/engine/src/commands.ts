@@ -4,8 +4,7 @@ import type { Origin } from './retry/earlier-step.ts';
 
 /** What the engine asks of the world. */
 export type Command =
-  /** Answer with `call_prepared`, or with `call_ended` and no ticket. */
-  | { readonly type: 'prepare_call'; readonly path: string; readonly target: CallTarget }
+  | PrepareCall
   | SendCall
   /** Stores a pooled call, or a change to it, once its cause is committed. Answer with `call_posted`, or `call_ended` if it was stopped in time. */
   | {
@@ -44,6 +43,20 @@ export type Command =
   /** Answer with `continued`, after letting other work have a turn. */
   | { readonly type: 'continue' };
 
+/** Answer with `call_prepared`, or with `call_ended` and no ticket. */
+export interface PrepareCall {
+  readonly type: 'prepare_call';
+  readonly path: string;
+  readonly target: CallTarget;
+  /** The call may have been made already, so an annotation counts only if the server gives it now. */
+  readonly isRepeat?: true;
+  /** What a person has typed, to be checked against the tool's schemas. */
+  readonly typed?: TypedValue;
+}
+
+/** `before` is what the arguments were until the approver changed them. */
+export type TypedValue = { readonly arguments: JsonObject; readonly before: JsonObject } | { readonly result: Json };
+
 /** Carry out only once the event that caused it is committed. Answer with `call_ended`. */
 export interface SendCall {
   readonly type: 'send_call';
@@ -54,6 +67,8 @@ export interface SendCall {
   readonly envSlots: readonly EnvSlot[];
   readonly timeoutMs: number | undefined;
   readonly attempt: number;
+  /** For a pool's worker: it is a repeat that only an annotation allows. Send it only if the server still gives that. */
+  readonly needsAnnotation?: true;
   /** Counts the step's own retries. A repeat after a crash keeps it, and so finds what the first attempt started. */
   readonly round: number;
   /** In a retry: the earlier activation whose idempotency key it keeps, or whose child it retries. */

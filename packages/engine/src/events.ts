@@ -13,10 +13,17 @@ export type Signal =
   /** `earlier` is what a retry takes over. */
   | {
       readonly type: 'started';
+      /** The `SEMANTICS_VERSION` of its worker. Version 1 left it out. */
+      readonly semantics?: number;
       readonly limits: RunLimits;
       readonly launch?: Launch;
       readonly earlier?: readonly EarlierStep[] | undefined;
     }
+  /** A worker of a later version has taken over a run that is under way. */
+  | { readonly type: 'upgraded'; readonly semantics: number }
+  /** The database may have lost what the run did next. `since` tells one quarantine from another. */
+  | { readonly type: 'quarantined'; readonly since: number }
+  | { readonly type: 'released'; readonly since: number; readonly by: string }
   /** Go on with the transitions that the last event left over. */
   | { readonly type: 'continued' }
   /** The intent to send a call. Once this is committed, the call may have been made. */
@@ -53,6 +60,8 @@ export type Signal =
       readonly item: number;
       readonly output: Json;
       readonly by: string;
+      /** It gives a tool's arguments or result, and whoever took it could not get the tool's schema. */
+      readonly unchecked?: true;
     }
   /** An open work item goes to an A2A agent. `request` is the arguments of that call. */
   | {
@@ -95,6 +104,8 @@ export interface CallPolicy {
   readonly via?: PoolRoute;
   /** The server, if the call goes over the run's own connection to it. */
   readonly connection?: string;
+  /** How the value that `prepare_call` asked to have checked fails the tool's schema. */
+  readonly misfit?: string;
 }
 
 /** What a server asks in the middle of a call. It becomes a work item, by default an `input`. */
@@ -110,7 +121,7 @@ export type CallOutcome = CallEnd & { readonly usage?: Usage | undefined };
 
 type CallEnd =
   | { readonly kind: 'result'; readonly value: Json }
-  /** The other side answered, with an error. */
+  /** The tool's own answer was an error, or the request was refused. */
   | { readonly kind: 'error'; readonly code: string; readonly message: string }
   /** Certainly had no effect, and may work later: a refused connection, a failed start, an expired session. */
   | { readonly kind: 'not_sent'; readonly message: string; readonly retryAfterMs?: number | undefined }
@@ -124,7 +135,7 @@ type CallEnd =
   | { readonly kind: 'pending'; readonly state: Json; readonly afterMs: number }
   /** Sent, and not answered in time. */
   | { readonly kind: 'timed_out'; readonly message: string }
-  /** Perhaps sent, and then the connection broke or the call was aborted. */
+  /** Perhaps sent, with no proof of what became of it: a broken connection, an abort, a 5xx, a bridge's error. */
   | { readonly kind: 'interrupted'; readonly message: string };
 
 export type RemoteOutcome = Extract<CallOutcome, { kind: 'result' | 'error' | 'refused' }>;

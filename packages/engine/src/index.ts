@@ -8,7 +8,7 @@ export { outstanding } from './outstanding.ts';
 export { childPath } from './paths.ts';
 export * from './records.ts';
 export { bequest, type RetryChoice } from './retry/bequest.ts';
-export { digestOf, type EarlierStep, type Origin } from './retry/earlier-step.ts';
+export { digestOf, type EarlierStep, type Origin, readEarlierSteps, writeEarlierSteps } from './retry/earlier-step.ts';
 export { PastRun } from './retry/past-run.ts';
 export { readSnapshot, writeSnapshot } from './snapshot.ts';
 export {

@@ -22,7 +22,7 @@ export function outstanding(plan: Plan, state: RunState): Outstanding {
     if (wakeAt !== undefined) commands.push({ type: 'set_timer', path, at: wakeAt, item });
     commands.push(...handedAnswer(frame));
     const block = blockAt(plan, frame.block);
-    const pending = frame.progress && BLOCKS[block.kind].outstanding?.(block, frame);
+    const pending = frame.progress && BLOCKS[block.kind].outstanding?.(block, frame, state);
     if (pending === 'in_flight') callsInFlight = true;
     else if (pending) commands.push(pending);
   }

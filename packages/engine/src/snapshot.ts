@@ -1,5 +1,5 @@
 import { List, Map } from 'immutable';
-import type { Frame, RunState } from './state.ts';
+import { type Frame, initialState, type RunState } from './state.ts';
 
 /** Collections are filed apart from plain fields rather than tagged, so no user's value can be mistaken for one. */
 interface Packed {
@@ -30,7 +30,8 @@ export function readSnapshot(text: string): RunState {
     const whole = { ...unpack<Omit<Frame, 'progress'>>(frame), progress: progress && unpack<object>(progress) };
     return [whole.path, whole];
   });
-  return { ...unpack<Omit<RunState, 'frames'>>(snapshot.state), frames: Map(frames) };
+  // A field that an earlier version did not write has the value with which a run starts.
+  return { ...initialState({}), ...unpack<Omit<RunState, 'frames'>>(snapshot.state), frames: Map(frames) };
 }
 
 function pack(record: object): Packed {

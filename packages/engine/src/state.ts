@@ -4,8 +4,11 @@ import type { RunLimits } from './events.ts';
 import type { EarlierStep } from './retry/earlier-step.ts';
 import type { Usage } from './usage.ts';
 
-/** Raise this when the same events would give another state. A run is only ever advanced by the version it began on. */
-export const SEMANTICS_VERSION = 1;
+/**
+ * Raise this when a run may hold a plan, an event or a state that the release before cannot read. A worker takes the
+ * runs of its own version and of earlier ones, so recorded events must give the same state in every later version.
+ */
+export const SEMANTICS_VERSION = 2;
 
 export const RUN_STATUSES = ['queued', 'running', 'waiting', 'cancelling', 'completed', 'failed', 'cancelled'] as const;
 export type RunStatus = (typeof RUN_STATUSES)[number];
@@ -20,6 +23,11 @@ export interface Failure {
   readonly step: string | null;
   /** The call may have had its effect. */
   readonly outcome?: 'unknown';
+}
+
+/** The call was made, and what it gave could not be kept. */
+export function isResultLost({ code }: Pick<Failure, 'code'>): boolean {
+  return code === 'limit_exceeded' || code === 'invalid_result';
 }
 
 /** A jump out of the enclosing blocks. It travels as a failure does, but is not one. */
@@ -80,6 +88,8 @@ export interface Frame<Progress = object | null> {
 /** Persistent collections make each event cost the same however large the run, and leave earlier states intact. */
 export interface RunState {
   readonly status: RunStatus;
+  /** The version that recorded the latest events. */
+  readonly semantics: number;
   readonly input: JsonObject;
   readonly launch?: Launch | undefined;
   readonly limits: RunLimits;
@@ -101,11 +111,16 @@ export interface RunState {
   readonly earlierEffects: Map<string, readonly string[]>;
   /** The servers that keep state for this run: it has called them, or as a retry has reused calls to them. */
   readonly connections: Map<string, 'opened' | 'inherited'>;
+  /** By digest, the calls whose steps ended with no result though they may have had their effect, each with its path. */
+  readonly unsettled: Map<string, string>;
+  /** When the quarantine that it is in began. */
+  readonly quarantine: number | null;
 }
 
 export function initialState(input: JsonObject): RunState {
   return {
     status: 'queued',
+    semantics: 1,
     input,
     limits: { activations: 0, valueBytes: 0, runBytes: 0, cancelGraceMs: 0 },
     variables: Map(),
@@ -122,6 +137,8 @@ export function initialState(input: JsonObject): RunState {
     earlier: Map(),
     earlierEffects: Map(),
     connections: Map(),
+    unsettled: Map(),
+    quarantine: null,
   };
 }
 

@@ -21,7 +21,7 @@ import type { Ending, Failure, Frame, Outcome, RunState } from './state.ts';
 import { ownVariable, visibleVariables } from './variables.ts';
 
 export type FrameSignal = Exclude<
-  Extract<Signal, { path: string } | { type: 'worker_lost' }>,
+  Extract<Signal, { path: string } | { type: 'worker_lost' | 'upgraded' | 'quarantined' | 'released' }>,
   { type: 'item_handed_off' }
 >;
 
@@ -40,9 +40,11 @@ export interface BlockModule<B extends Block = Block, Progress = object | null> 
   windDown?(turn: Turn, block: B, frame: Frame<Progress>): boolean;
   /** What the history must say about the frame if it is cancelled as it stands. */
   cancelError?(block: B, progress: Progress): Failure | null;
+  /** The frame is about to be removed with this error. */
+  failed?(turn: Turn, frame: Frame<Progress>, error: Failure): void;
   nodeResult?(block: B, progress: Progress, id: string): Json | undefined;
   /** What a worker that takes the run over must do for the frame, apart from its timer. */
-  outstanding?(block: B, frame: Frame<Progress>): Command | 'in_flight' | undefined;
+  outstanding?(block: B, frame: Frame<Progress>, state: RunState): Command | 'in_flight' | undefined;
 }
 
 export type BlockModules = Readonly<Record<Block['kind'], BlockModule>>;
@@ -153,7 +155,9 @@ export class Turn extends Draft {
   /** Removes the frame and records how it ended, without telling its parent. */
   drop(frame: Frame, { status, output, error }: Ending): void {
     this.closeItem(frame, 'cancelled');
-    const { usage, reused } = this.state.frames.get(frame.path) ?? frame;
+    const stored = this.state.frames.get(frame.path) ?? frame;
+    const { usage, reused } = stored;
+    if (error && stored.progress) this.#modules[this.blockOf(frame).kind].failed?.(this, stored, error);
     this.record(frame, {
       type: 'step_ended',
       status,

@@ -12,6 +12,7 @@ import {
   type RunLimits,
   type RunRecord,
   type RunState,
+  SEMANTICS_VERSION,
   type SendCall,
   type Signal,
 } from '../src/index.ts';
@@ -24,6 +25,7 @@ export interface Setting {
   readonly input?: JsonObject;
   readonly earlier?: readonly EarlierStep[];
   readonly launch?: Launch;
+  readonly semantics?: number;
   readonly limits?: Partial<RunLimits>;
   /** What the settings say about every call. */
   readonly policy?: CallPolicy;
@@ -35,6 +37,7 @@ export function start(subject: Plan | Block, setting: Setting = {}): World {
   const world = new World('root' in subject ? subject : planOf(subject), setting);
   world.post({
     type: 'started',
+    semantics: setting.semantics ?? SEMANTICS_VERSION,
     launch: setting.launch,
     limits: { ...LIMITS, ...setting.limits },
     earlier: setting.earlier,

@@ -37,6 +37,7 @@ export type * from './ports/logger.ts';
 export type * from './ports/model-settings.ts';
 export * from './ports/notices.ts';
 export type * from './ports/pool-store.ts';
+export type * from './ports/quarantine-store.ts';
 export type * from './ports/retention-store.ts';
 export * from './ports/run-store.ts';
 export type * from './ports/schedule-store.ts';
@@ -54,10 +55,19 @@ export { type Execution, executionMessageSchema, executionSchema } from './runs/
 export { Executions, StillRunning } from './runs/executions.ts';
 export type { NumberedUpdate } from './runs/follow-run.ts';
 export { type LaunchedRun, Launcher, type LaunchRequest, launchedRunSchema } from './runs/launcher.ts';
+export { Quarantine, type QuarantineStatus, quarantineSchema } from './runs/quarantine.ts';
 export { runReceiptSchema } from './runs/run-access.ts';
 export { type RunTest, RunTests, runTestSchema } from './runs/run-tests.ts';
 export { type RunUpdate, runUpdateJsonSchemas } from './runs/run-update.ts';
-export { type Run, type RunSummary, runSchema, runSummarySchema, type Step, stepSchema } from './runs/run-view.ts';
+export {
+  type Run,
+  type RunSummary,
+  runSchema,
+  runSummarySchema,
+  type Step,
+  stepSchema,
+  whyStranded,
+} from './runs/run-view.ts';
 export { RunWatcher } from './runs/run-watcher.ts';
 export { type Patience, Runs, type RunWorkflow, runWorkflowSchema } from './runs/runs.ts';
 export { applyRetention } from './scheduling/retention.ts';

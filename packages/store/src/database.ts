@@ -50,10 +50,12 @@ export class Database {
   readonly #pool: pg.Pool;
   readonly #uses = new WeakMap<pg.PoolClient, number>();
 
-  constructor(url: string) {
+  /** `check` runs on each new connection, before any statement does. */
+  constructor(url: string, check: (client: pg.ClientBase) => Promise<void>) {
     // oxlint-disable-next-line typescript/no-misused-promises -- the pool awaits it, though its types do not say so
     this.#pool = openPool(url, 8, async (client) => {
       await client.query(SESSION_SETUP);
+      await check(client);
     });
   }
 

@@ -2,6 +2,7 @@ import type { Stores } from '@belay/runtime';
 import { BelayError, messageOf } from '@belay/workflow-model';
 import pg from 'pg';
 import { Database } from './database.ts';
+import { checkIdentity } from './identity.ts';
 import { migrate } from './migrate.ts';
 import { openPrisma } from './prisma.ts';
 import { readBacklog } from './sql/read-backlog.ts';
@@ -15,6 +16,7 @@ import { noticeStore } from './stores/notice-store.ts';
 import { planStore } from './stores/plan-store.ts';
 import { poolStore } from './stores/pool-store.ts';
 import { pushStore } from './stores/push-store.ts';
+import { quarantineStore } from './stores/quarantine-store.ts';
 import { retentionStore } from './stores/retention-store.ts';
 import { runStore } from './stores/run-store.ts';
 import { scheduleStore } from './stores/schedule-store.ts';
@@ -31,15 +33,17 @@ export interface PostgresStore extends Stores {
 }
 
 /** Connects, and applies pending migrations. */
-export async function openStore(url: string): Promise<PostgresStore> {
-  const installationId = await setUp(url);
-  const database = new Database(url);
+export async function openStore(url: string, { losslessFailover = false } = {}): Promise<PostgresStore> {
+  const check = (client: pg.ClientBase) => checkIdentity(client, losslessFailover);
+  const installationId = await setUp(url, check);
+  const database = new Database(url, check);
   const prisma = openPrisma(url);
   return {
     installationId,
     journal: journalStore(database),
     runs: runStore(prisma, database),
     pools: poolStore(database),
+    quarantine: quarantineStore(database),
     plans: planStore(prisma, database),
     items: itemStore(prisma, database),
     workflows: workflowStore(prisma, database),
@@ -63,7 +67,7 @@ export async function openStore(url: string): Promise<PostgresStore> {
   };
 }
 
-async function setUp(url: string): Promise<string> {
+async function setUp(url: string, check: (client: pg.ClientBase) => Promise<void>): Promise<string> {
   const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 5000 });
   client.on('error', () => undefined);
   try {
@@ -72,6 +76,7 @@ async function setUp(url: string): Promise<string> {
     if (encoding !== 'UTF8' && encoding !== 'SQL_ASCII')
       throw new Error(`its encoding is ${encoding}, and Belay needs UTF8`);
     await migrate(client);
+    await check(client);
     const [installation] = (await client.query<{ id: string }>('SELECT id FROM installation')).rows;
     if (!installation) throw new Error('the table "installation" has lost its row');
     return installation.id;

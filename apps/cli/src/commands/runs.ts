@@ -65,6 +65,7 @@ function describe(run: Run): void {
   print(
     `Started ${shortTime(run.created_at)} by ${run.started_by}${run.ended_at ? `, ended ${shortTime(run.ended_at)}` : ''}`,
   );
+  if (run.warning) print(`Warning: ${run.warning}`);
   if (run.usage) print(`Tokens: ${run.usage.input_tokens} in, ${run.usage.output_tokens} out`);
   print(`Input: ${JSON.stringify(run.input)}\n`);
   printList(run.steps, false, 'No step has started.', {

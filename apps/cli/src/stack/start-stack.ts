@@ -60,7 +60,7 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
       opened.push(() => postgres.release());
       databaseUrl = postgres.url;
     }
-    const stores = await openStore(databaseUrl);
+    const stores = await openStore(databaseUrl, settings);
     opened.push(() => stores.close());
     const { installationId } = stores;
     const messaging = solo

@@ -33,6 +33,8 @@ export async function dumpDatabase(database: { url: string }): Promise<string> {
     MIGRATION_LEDGER,
     `TRUNCATE ${tables.join(', ')};`,
     ...inserts,
+    '-- Loading it is no restore, and starts no quarantine.',
+    'UPDATE installation SET identity = NULL, written_by = NULL;',
     '-- The leases have run out, whatever the clock says.',
     'UPDATE runs SET due_at = now() WHERE due_at > now();\n',
   ].join('\n');

@@ -33,6 +33,7 @@ export function RunOverview({ run, onShowStep }: { readonly run: Run; readonly o
           <p className="line-clamp-12 whitespace-pre-wrap">{error.message}</p>
         </Notice>
       )}
+      {run.warning && <Notice tone="warning">{run.warning}</Notice>}
       <Facts
         facts={{
           Workflow:

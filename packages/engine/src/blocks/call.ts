@@ -5,14 +5,16 @@ import { askForApproval, askForInput, prepare, send, takeSetback } from '../call
 import type { Call } from '../calls/call.ts';
 import type { CallProgress } from '../calls/call-progress.ts';
 import { chooseTarget } from '../calls/choose-target.ts';
+import { answerOfRelease, noteFailure, takeQuarantine, takeRelease } from '../calls/holding.ts';
 import { takeOutcome } from '../calls/outcomes.ts';
 import { postCommand, takePosted, withAnnotation } from '../calls/pooled.ts';
 import { cancelRemote, stopRemote, takeRemoteEnd, takeRemoteWaiting } from '../calls/remote.ts';
-import { sendCommand } from '../calls/send-command.ts';
+import { prepareCommand, sendCommand } from '../calls/send-command.ts';
 import { isTimeUp } from '../calls/tasks.ts';
 import { takeHandedAnswer } from '../item-handoff.ts';
 import { recallCall, reuse } from '../retry/recall.ts';
 import type { BlockModule, FrameSignal } from '../turn.ts';
+import { doubtLastAttempt } from '../version-1.ts';
 
 const UNTRIED = {
   phase: 'preparing',
@@ -41,7 +43,10 @@ export const call: BlockModule<CallBlock, CallProgress> = {
     const envSlots = turn.plan.env.length > 0 ? findEnvSlots(block.arguments, turn.scope(frame)) : [];
     turn.begin(frame, block.shown ? turn.compute(frame, block.shown) : values, target);
     const past = recallCall(turn, frame, target, values, isGated);
-    if ('end' in past) return reuse(turn, frame, past.end);
+    if ('end' in past) {
+      if ('code' in past.end) noteFailure(turn, frame.path, { target, arguments: values }, past.end);
+      return reuse(turn, frame, past.end);
+    }
     const started = { turn, block, frame, progress: { ...UNTRIED, target, arguments: values, envSlots, ...past } };
     if (isGated) askForApproval(started);
     else prepare(started);
@@ -61,11 +66,17 @@ export const call: BlockModule<CallBlock, CallProgress> = {
 
   windDown: (turn, block, frame) => abort({ turn, block, frame, progress: frame.progress }),
 
-  cancelError: (block, { phase, doubt }) => (phase === 'unknown' || doubt !== null ? cancelledInDoubt(block) : null),
+  cancelError: (block, { phase, doubt, typed }) =>
+    phase === 'unknown' || doubt !== null || (typed && 'result' in typed) ? cancelledInDoubt(block) : null,
+  failed(turn, { path, progress }, error) {
+    if (!progress.repeatable) noteFailure(turn, path, progress, error);
+  },
 
-  outstanding(block, { path, progress }) {
+  outstanding(block, frame, state) {
+    const { path, progress } = frame;
     if (progress.remote?.stopping) return cancelRemote(path, progress);
-    if (progress.phase === 'preparing') return { type: 'prepare_call', path, target: progress.target };
+    if (progress.phase === 'unknown') return answerOfRelease(frame);
+    if (progress.phase === 'preparing') return prepareCommand(path, progress, state);
     if (progress.phase !== 'sent' && progress.phase !== 'aborting') return undefined;
     const { posting } = progress;
     if (!posting) return 'in_flight';
@@ -100,7 +111,13 @@ function whileWanted(current: Call, signal: Exclude<FrameSignal, { type: 'call_p
     case 'timer_fired':
       return isTimeUp(current) ? void stopRemote(current) : prepare(current);
     case 'item_answered':
-      return takeAnswer(current, signal.output, signal.by);
+      return takeAnswer(current, signal);
+    case 'upgraded':
+      return doubtLastAttempt(current);
+    case 'quarantined':
+      return takeQuarantine(current);
+    case 'released':
+      return takeRelease(current, signal.by);
     case 'worker_lost':
       if (phase === 'sent')
         takeSetback(current, { kind: 'worker_lost', message: 'The worker stopped during the call.' });

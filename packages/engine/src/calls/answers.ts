@@ -1,16 +1,18 @@
 import { isJsonObject, type Json, type JsonObject, jsonEquals, readPath, weigh } from '@belay/workflow-model';
+import type { Signal } from '../events.ts';
 import { prepare, retry, takeResult } from './attempts.ts';
 import type { Call } from './call.ts';
 import { noteInherited } from './connections.ts';
 import { targetName } from './describe-call.ts';
+import { confirm } from './holding.ts';
 import { post } from './pooled.ts';
 
-export function takeAnswer(call: Call, output: Json, by: string): void {
+export function takeAnswer(call: Call, { output, by, unchecked }: Extract<Signal, { type: 'item_answered' }>): void {
   if (call.progress.phase === 'sent' || call.progress.phase === 'question') return takeInput(call, output);
   const answer = isJsonObject(output) ? output : {};
   const comment = typeof answer.comment === 'string' && answer.comment !== '' ? `: ${answer.comment}` : '.';
-  if (call.progress.phase === 'approval') takeApproval(call, answer, by, comment);
-  else takeResolution(call, answer, by, comment);
+  if (call.progress.phase === 'approval') takeApproval(call, answer, by, comment, unchecked);
+  else takeResolution(call, answer, by, comment, unchecked);
 }
 
 function takeInput(call: Call, answer: Json): void {
@@ -30,7 +32,7 @@ function takeInput(call: Call, answer: Json): void {
   turn.commands.push({ type: 'answer_call', path: frame.path, answer });
 }
 
-function takeApproval(call: Call, answer: JsonObject, by: string, comment: string): void {
+function takeApproval(call: Call, answer: JsonObject, by: string, comment: string, unchecked = false): void {
   const { turn, frame, progress } = call;
   if (answer.approved !== true) {
     const message = `${by} rejected the call to ${targetName(progress.target)}${comment}`;
@@ -44,14 +46,23 @@ function takeApproval(call: Call, answer: JsonObject, by: string, comment: strin
   );
   turn.state.bytes += weigh(edited);
   turn.record(frame, { type: 'step_edited', input: edited });
-  prepare({ ...call, progress: { ...progress, approved: true, arguments: edited, envSlots } });
+  const check = unchecked && {
+    typed: { arguments: edited, before: progress.arguments },
+    slotsBefore: progress.envSlots,
+  };
+  prepare({ ...call, progress: { ...progress, approved: true, arguments: edited, envSlots, ...check } });
 }
 
-function takeResolution(call: Call, answer: JsonObject, by: string, comment: string): void {
+function takeResolution(call: Call, answer: JsonObject, by: string, comment: string, unchecked = false): void {
   if (answer.resolution !== 'retry' && call.progress.ticket === null)
     noteInherited(call.turn, call.progress.earlierConnection);
-  if (answer.resolution === 'result') return takeResult(call, answer.result ?? null);
+  if (answer.resolution === 'result') {
+    const result = answer.result ?? null;
+    if (!unchecked) return takeResult(call, result);
+    return prepare({ ...call, progress: { ...call.progress, typed: { result }, releasedBy: undefined } });
+  }
   if (answer.resolution === 'retry') {
+    if (call.progress.heldFor) return prepare({ ...call, progress: confirm(call) });
     return retry(
       { ...call, progress: { ...call.progress, doubt: null } },
       `${by} chose to make the call again${comment}`,

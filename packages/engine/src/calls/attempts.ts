@@ -1,5 +1,6 @@
 import { asText, isJsonList, isJsonObject, type Json, readPath, schemaProblems, weigh } from '@belay/workflow-model';
 import { GATE_ANSWER, RESOLUTION_ANSWER } from '../answer-schemas.ts';
+import type { TypedValue } from '../commands.ts';
 import type { CallPolicy, Question } from '../events.ts';
 import { reuse } from '../retry/recall.ts';
 import type { Frame } from '../state.ts';
@@ -7,27 +8,29 @@ import type { Call } from './call.ts';
 import type { CallProgress } from './call-progress.ts';
 import { noteInherited, noteOpened } from './connections.ts';
 import { describeCall, targetName } from './describe-call.ts';
+import { reasonToHold } from './holding.ts';
 import { post } from './pooled.ts';
-import { sendCommand } from './send-command.ts';
+import { prepareCommand, sendCommand } from './send-command.ts';
 import { isRepeatable, judge, type Setback } from './verdict.ts';
 
-export function prepare({ turn, frame, progress }: Call): void {
+export function prepare(call: Call): void {
+  const { turn, frame, progress } = call;
   turn.update(frame, { progress: { ...progress, phase: 'preparing' }, working: true, wakeAt: undefined });
-  turn.commands.push({ type: 'prepare_call', path: frame.path, target: progress.target });
+  turn.commands.push(prepareCommand(frame.path, progress, turn.state));
 }
 
 export function send(call: Call, ticket: string, policy: CallPolicy): void {
+  if (call.progress.typed) return takeCheck(call, ticket, policy, call.progress.typed);
   const { turn, block, frame, progress } = call;
-  const repeatable = isRepeatable(
-    policy.via ? { ...policy, annotatedSafe: progress.annotatedSafe } : policy,
-    block.options,
-  );
+  const repeatable = isRepeatable({ ...policy, annotatedSafe: annotationOf(call, policy) }, block.options);
   if (progress.fallback && (!repeatable || policy.requiresApproval)) {
     noteInherited(turn, progress.earlierConnection);
     return reuse(turn, frame, progress.fallback);
   }
-  // The settings may have changed since the attempt that is being repeated.
+  // The settings or the annotations may have changed since the attempt that is being repeated.
   if (progress.doubt !== null && !repeatable) return askAboutOutcome(call, progress.doubt);
+  const hold = repeatable ? undefined : reasonToHold(call);
+  if (hold) return askAboutOutcome({ ...call, progress: { ...progress, heldFor: hold.heldFor } }, hold.reason);
   const needsApproval = policy.requiresApproval || (progress.madeBefore !== undefined && !repeatable);
   if (needsApproval && !progress.approved) return askForApproval(call);
   noteOpened(turn, policy.connection);
@@ -36,6 +39,28 @@ export function send(call: Call, ticket: string, policy: CallPolicy): void {
   if (posting) return void post({ ...call, progress: sent }, {});
   turn.update(frame, { progress: sent });
   turn.commands.push(sendCommand(frame.path, block, sent));
+}
+
+function annotationOf({ turn, progress }: Call, policy: CallPolicy): boolean | undefined {
+  if (policy.via) return progress.annotatedSafe;
+  // An agent that deduplicates messages knows a repeat only by its id, and this one has a new id.
+  const isAgent = progress.target.kind === 'a2a' || progress.target.kind === 'handoff';
+  const hasNewId = isAgent && progress.origin === null && progress.ticket === null && turn.state.semantics >= 2;
+  return hasNewId ? false : policy.annotatedSafe;
+}
+
+/** What a person typed has been checked against the tool's schema. If it does not fit, they are asked again. */
+function takeCheck(call: Call, ticket: string, policy: CallPolicy, typed: TypedValue): void {
+  const { misfit } = policy;
+  const progress = { ...call.progress, typed: undefined };
+  if ('result' in typed) {
+    if (misfit === undefined) return takeResult({ ...call, progress }, typed.result);
+    return askAboutOutcome({ ...call, progress }, `The result that was given does not fit the tool: ${misfit}.`);
+  }
+  if (misfit === undefined) return send({ ...call, progress }, ticket, policy);
+  call.turn.record(call.frame, { type: 'step_edited', input: typed.before });
+  const undone = { ...progress, approved: false, arguments: typed.before, envSlots: progress.slotsBefore ?? [] };
+  askForApproval({ ...call, progress: undone }, `The changed arguments do not fit the tool: ${misfit}.`);
 }
 
 export function takeResult(call: Call, value: Json): void {
@@ -52,6 +77,9 @@ export function takeResult(call: Call, value: Json): void {
 
 export function takeSetback(call: Call, setback: Setback): void {
   call.turn.closeItem(call.frame, 'cancelled');
+  const { typed } = call.progress;
+  // A server that is gone must not keep a person from settling its call.
+  if (typed && 'result' in typed) return takeResult(call, typed.result);
   const verdict = judge(setback, call.progress, call.block.options);
   switch (verdict.kind) {
     case 'retry':
@@ -73,11 +101,11 @@ export function retry(call: Call, reason: string, delayMs: number): void {
   else turn.update(frame, { progress: { ...progress, phase: 'backoff' }, working: true, wakeAt: turn.now + delayMs });
 }
 
-export function askForApproval({ turn, frame, progress }: Call): void {
+export function askForApproval({ turn, frame, progress }: Call, note = progress.madeBefore): void {
   const { target } = progress;
   const danger = target.kind === 'tool' && target.dangerous ? ' It is marked as dangerous.' : '';
   const question = `Call ${targetName(target)} with these arguments?${danger}`;
-  const prompt = progress.madeBefore === undefined ? question : `${progress.madeBefore} ${question}`;
+  const prompt = note === undefined ? question : `${note} ${question}`;
   turn.openItem(
     frame,
     { kind: 'approval', prompt, data: describeCall(progress), schema: GATE_ANSWER, approvers: null },
@@ -97,13 +125,15 @@ export function askForInput({ turn, frame, progress }: Call, question: Question)
 
 function askAboutOutcome({ turn, block, frame, progress }: Call, reason: string): void {
   const summary = `${targetName(progress.target)} may or may not have run. ${reason}`;
-  if (block.options.onUnknown === 'fail') return turn.fail(frame, 'unknown_outcome', summary, 'unknown');
+  // A held call has not been sent by this step, and failing it could send the workflow round a loop for ever.
+  if (block.options.onUnknown === 'fail' && !progress.heldFor)
+    return turn.fail(frame, 'unknown_outcome', summary, 'unknown');
   const prompt = `${summary} Check what happened, then retry the call, fail the step, or give its result.`;
   const data = { ...describeCall(progress), reason };
   turn.openItem(
     frame,
     { kind: 'unknown_outcome', prompt, data, schema: RESOLUTION_ANSWER, approvers: approversOf(frame, progress) },
-    { progress: { ...progress, phase: 'unknown' } },
+    { progress: { ...progress, phase: 'unknown', askedIn: turn.state.quarantine } },
   );
 }
 

@@ -1,4 +1,5 @@
 import type { CallTarget, EnvSlot, Json, JsonObject } from '@belay/workflow-model';
+import type { TypedValue } from '../commands.ts';
 import type { PoolRoute } from '../events.ts';
 import type { EarlierEnd, Origin } from '../retry/earlier-step.ts';
 
@@ -24,6 +25,16 @@ export interface CallProgress {
   readonly repeatable: boolean;
   /** Why an earlier attempt may have had its effect, while nobody has decided about it. */
   readonly doubt: string | null;
+  /** Why its open `unknown_outcome` item is about a call that this step has not sent. */
+  readonly heldFor?: 'quarantine' | 'earlier_call' | undefined;
+  /** Who has released the run from that quarantine, which answers the item. */
+  readonly releasedBy?: string | undefined;
+  /** The quarantine in which someone was asked about this call, so that it is not held a second time. */
+  readonly askedIn?: number | null | undefined;
+  /** What a person has typed, until it has been checked against the tool's schemas. */
+  readonly typed?: TypedValue | undefined;
+  /** The `envSlots` of the arguments that an approver has replaced. */
+  readonly slotsBefore?: readonly EnvSlot[] | undefined;
   /** Attempts that ended in each way. Each has its own budget. */
   readonly errors: number;
   readonly unsent: number;

@@ -1,4 +1,4 @@
-import type { Failure } from '../state.ts';
+import { type Failure, isResultLost } from '../state.ts';
 import { type EarlierEnd, type EarlierStep, keyOf, type Origin } from './earlier-step.ts';
 import { findStep, isInside } from './find-step.ts';
 import type { PastRun, PastStep } from './past-run.ts';
@@ -6,6 +6,8 @@ import type { PastRun, PastStep } from './past-run.ts';
 export interface RetryChoice {
   /** A step's id or path. Without it, the retry starts where the run failed. */
   readonly from?: string | undefined;
+  /** Everything that is harmless is done again, as when a step's own `retries` start its child run again. */
+  readonly fromStart?: boolean;
   /** Whether whoever names the step may decide that its call is made again. */
   readonly mayConfirm?: boolean;
   /** For a child that is not quite the one before. With other input it takes over no answer, in another place no end. */
@@ -41,7 +43,9 @@ export function bequest(
     const step = left.get(path);
     if (step) left.set(path, { ...step, again, end: step.end && 'value' in step.end ? step.end : null });
   };
-  if (choice.from === undefined) {
+  if (choice.fromStart) {
+    for (const step of own) mark(step, 'if_harmless');
+  } else if (choice.from === undefined) {
     // A step can fail over what its last part gave, such as a refusal. That part is done again.
     const parts = own.filter(({ id }) => id === error?.step);
     const last = parts.toSorted((a, b) => (a.endedAt ?? 0) - (b.endedAt ?? 0)).at(-1);
@@ -75,7 +79,14 @@ function leftAt(
   if (before && (step.end?.reused || (isUnsent && before.effect !== 'none')))
     return [isCause && before.end && !('value' in before.end) ? { ...before, end: null } : before];
   const connection = step.connection ?? before?.connection;
-  const now: EarlierStep = { path, digest, end, effect, origin: originOf(run, step), connection };
+  const now: EarlierStep = {
+    path,
+    digest,
+    end,
+    effect,
+    origin: isTaskStopped(step) ? null : originOf(run, step),
+    connection,
+  };
   // An attempt that came to nothing must not hide what was done before, here or under another path.
   if (!before || before.effect === 'none') {
     const known = step.warnedOf ?? (step.calls === 'workflow' && step.origin ? 'partial' : 'none');
@@ -97,12 +108,21 @@ function endOf({ end, hasValue }: PastStep, wasHandled: boolean): EarlierEnd | n
   return { code, message, outcome };
 }
 
-function effectOf({ calls, round, end, hasValue, wasInDoubt }: PastStep): EarlierStep['effect'] {
+function effectOf(step: PastStep): EarlierStep['effect'] {
+  const { calls, round, end, hasValue, wasInDoubt } = step;
   if (calls === undefined) return 'none';
   if (hasValue) return 'made';
-  if (round === undefined) return 'none';
+  const isUnknown = end?.error?.outcome === 'unknown';
+  // A call that was held, and never sent, may have been made in a past that the database has lost.
+  if (round === undefined) return isUnknown ? 'unknown' : 'none';
   if (calls === 'workflow') return 'partial';
-  if (!end || wasInDoubt || end.error?.outcome === 'unknown') return 'unknown';
-  // A result that could not be kept came from a call that was made.
-  return end.error?.code === 'limit_exceeded' || end.error?.code === 'invalid_output' ? 'made' : 'none';
+  if (!end || wasInDoubt || isUnknown || isTaskStopped(step)) return 'unknown';
+  return end.error && (isResultLost(end.error) || end.error.code === 'invalid_output') ? 'made' : 'none';
+}
+
+/** A task that was cancelled may have done any part of its work. Its message's id would only find that task again. */
+function isTaskStopped({ hadTask, end }: PastStep): boolean {
+  if (!end || end.status === 'completed' || end.error?.outcome === 'unknown') return false;
+  const code = end.error?.code;
+  return code === 'task_cancelled' || (hadTask === true && (code === undefined || code === 'timed_out'));
 }

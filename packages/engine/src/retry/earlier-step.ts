@@ -48,3 +48,19 @@ export function keyOf({ path, digest, displaced }: EarlierStep): string {
 export function digestOf(request: unknown): string {
   return bytesToHex(sha256(utf8ToBytes(canonicalJson(request))));
 }
+
+/** What a retry takes over, as its run's row holds it. */
+export function writeEarlierSteps(steps: readonly EarlierStep[]): string {
+  return JSON.stringify({ steps });
+}
+
+/** Version 1 stored the bare list. */
+export function readEarlierSteps(text: string): readonly EarlierStep[] {
+  const stored: EarlierStep[] | { steps: EarlierStep[] } = JSON.parse(text);
+  return Array.isArray(stored) ? stored.map(doubtEarlierStep) : stored.steps;
+}
+
+/** A step with an origin was sent, and version 1 may have taken an error for proof that it had no effect. */
+function doubtEarlierStep(step: EarlierStep): EarlierStep {
+  return step.effect === 'none' && step.origin !== null ? { ...step, effect: 'unknown' } : step;
+}

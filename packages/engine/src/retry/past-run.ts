@@ -2,9 +2,10 @@ import type { JsonObject, Plan } from '@belay/workflow-model';
 import { advance } from '../advance.ts';
 import type { CallProgress } from '../calls/call-progress.ts';
 import type { Command } from '../commands.ts';
-import type { RunEvent } from '../events.ts';
+import type { CallOutcome, RunEvent } from '../events.ts';
 import type { RunRecord, StepEnd } from '../records.ts';
 import { initialState, type RunState } from '../state.ts';
+import { lacksProof } from '../version-1.ts';
 import type { EarlierStep, Origin } from './earlier-step.ts';
 import { callDigest, waitDigest } from './recall.ts';
 
@@ -21,7 +22,9 @@ export interface PastStep {
   calls?: string;
   /** It gave a value, which its schema may have refused. */
   hasValue?: boolean;
-  /** An attempt's outcome was put to someone. Their choice to send it again held for this run only. */
+  /** An A2A agent took it on as a task. */
+  hadTask?: boolean;
+  /** An attempt's outcome was unknown. Someone's choice to send it again held for this run only. */
   wasInDoubt?: boolean;
   /** What it was told, as it started, that an earlier run had done. */
   warnedOf?: EarlierStep['effect'];
@@ -48,10 +51,17 @@ export class PastRun {
   }
 
   replay(event: RunEvent): void {
+    if (event.type === 'call_ended' && event.ticket !== null) this.#noteOutcome(event.path, event.outcome);
     const { state, records, commands } = advance(this.#plan, this.#state, event);
     this.#state = state;
     for (const record of records) this.#note(record, event);
     for (const command of commands) this.#watch(command, event);
+  }
+
+  #noteOutcome(path: string, outcome: CallOutcome): void {
+    const step = this.steps.get(path);
+    if (step && outcome.kind === 'pending') step.hadTask = true;
+    if (step && this.#state.semantics === 1 && lacksProof(outcome)) step.wasInDoubt = true;
   }
 
   #note(record: RunRecord, cause: RunEvent): void {
@@ -75,6 +85,7 @@ export class PastRun {
   }
 
   #watch(command: Command, cause: RunEvent): void {
+    if (command.type === 'post_call') return this.#watch(command.send, cause);
     const step = 'path' in command ? this.steps.get(command.path) : undefined;
     if (step && command.type === 'send_call') step.round = command.round;
     if (step && command.type === 'send_call' && cause.type === 'call_prepared')

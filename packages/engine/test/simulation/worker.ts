@@ -6,6 +6,7 @@ import {
   type Command,
   outstanding,
   type RunState,
+  SEMANTICS_VERSION,
   type SendCall,
   type Signal,
   writeSnapshot,
@@ -54,7 +55,8 @@ export class Worker {
     for (const command of work.commands) this.#obey(command);
     this.#readInbox();
     if (work.callsInFlight) this.#post({ type: 'worker_lost' });
-    if (this.#state.status === 'queued') this.#post({ type: 'started', limits: { ...LIMITS, activations: 40 } });
+    if (this.#state.status === 'queued')
+      this.#post({ type: 'started', semantics: SEMANTICS_VERSION, limits: { ...LIMITS, activations: 40 } });
   }
 
   get hasUncommitted(): boolean {

@@ -1,5 +1,6 @@
 import { Controller, Get, type OnModuleDestroy, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
+import { Alerts } from '../health/alerts.ts';
 import { Public } from './access.ts';
 import { Infrastructure } from './infrastructure.ts';
 
@@ -7,7 +8,10 @@ import { Infrastructure } from './infrastructure.ts';
 export class HealthController implements OnModuleDestroy {
   #stopping = false;
 
-  constructor(private readonly infrastructure: Infrastructure) {}
+  constructor(
+    private readonly infrastructure: Infrastructure,
+    private readonly alerts: Alerts,
+  ) {}
 
   onModuleDestroy(): void {
     this.#stopping = true;
@@ -26,6 +30,8 @@ export class HealthController implements OnModuleDestroy {
     const results = await this.infrastructure.readiness.check();
     const status = this.#stopping ? 'stopping' : results.every(({ passed }) => passed) ? 'ok' : 'failing';
     reply.status(status === 'ok' ? 200 : 503);
-    return { status, checks: Object.fromEntries(results.map(({ name, passed }) => [name, passed ? 'ok' : 'failing'])) };
+    const checks = Object.fromEntries(results.map(({ name, passed }) => [name, passed ? 'ok' : 'failing']));
+    const alerts = this.alerts.names;
+    return alerts.length === 0 ? { status, checks } : { status: status === 'ok' ? 'degraded' : status, checks, alerts };
   }
 }

@@ -1,5 +1,6 @@
 import { PlanCache, Signals } from '@belay/runtime';
 import { type DynamicModule, Module } from '@nestjs/common';
+import { Alerts } from '../health/alerts.ts';
 import { HealthController } from './health.controller.ts';
 import { Infrastructure } from './infrastructure.ts';
 import { JwksController } from './jwks.controller.ts';
@@ -11,6 +12,7 @@ export class PlatformModule {
     const { stores, queue, bus, logger } = infrastructure;
     const providers = [
       { provide: Infrastructure, useValue: infrastructure },
+      { provide: Alerts, useValue: new Alerts(stores, logger) },
       { provide: PlanCache, useValue: new PlanCache(stores.plans) },
       { provide: Signals, useValue: new Signals(stores.journal, queue, bus, logger) },
     ];

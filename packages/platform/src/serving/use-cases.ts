@@ -14,6 +14,7 @@ import {
   PlanCache,
   PublishedGuides,
   PushConfigs,
+  Quarantine,
   Registry,
   Retries,
   Runs,
@@ -53,6 +54,7 @@ const USE_CASES = [
   Generation,
   KeyRotation,
   PushConfigs,
+  Quarantine,
   TaskInbox,
   Tasks,
   Webhooks,
@@ -81,7 +83,7 @@ export function useCases(): Provider[] {
       inputBytes,
       telemetry,
     });
-    const workItems = new WorkItems(stores.items, signals, idempotency, secrets, inputBytes);
+    const workItems = new WorkItems(stores, signals, catalog, idempotency, secrets, inputBytes);
     const skillRuns = new SkillRuns({ plans, launcher, offerings, secrets, inputBytes, telemetry });
     const tasks = new Tasks(stores, signals, watcher);
     const tools = new CallableTools(catalog, settings.servers);
@@ -106,7 +108,7 @@ export function useCases(): Provider[] {
       offerings,
       new RunTests(stores.runs, plans, settings),
       new Servers(catalog),
-      new Handoffs(stores.items, signals, idempotency, settings.agents),
+      new Handoffs(stores, signals, idempotency, settings.agents),
       workItems,
       checker,
       registry,
@@ -126,6 +128,7 @@ export function useCases(): Provider[] {
         count: limitRequests(limits.requestsPerSecond, "This webhook's sender"),
         logger: infrastructure.logger,
       }),
+      new Quarantine(stores.quarantine, signals, idempotency),
       new KeyRotation(signingKeys, idempotency),
     ];
   };

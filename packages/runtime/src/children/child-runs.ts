@@ -80,11 +80,11 @@ export class ChildRuns {
     request: CallRequest,
   ): Promise<CallOutcome> {
     const { stores, plans, signals, inputBytes } = this.#options;
-    const { namespace, startedBy } = parent;
+    const { namespace, startedBy, startedById } = parent;
     const call = { path: request.path, round: request.round };
     const child = { runId: childId(parent, call), namespace };
     try {
-      const plan = await plans.read(namespace, head.planHash);
+      const { plan, planHash } = await plans.forNewRun(namespace, head.planHash);
       const chosen = chooseJob(plan, job);
       if (!chosen.ok) return { kind: 'refused', code: 'invalid_job', message: `${head.id}: ${chosen.problem}` };
       const checked = checkInput(plan, request.arguments);
@@ -98,7 +98,7 @@ export class ChildRuns {
         };
       }
       const lineage = { ancestors: [...parent.ancestors, parent.runId], parentCall: JSON.stringify(call) };
-      const { id: workflowId, revision, planHash } = head;
+      const { id: workflowId, revision } = head;
       await stores.runs.create({
         ...child,
         workflowId,
@@ -107,9 +107,10 @@ export class ChildRuns {
         job: chosen.job,
         input: JSON.stringify(checked.input),
         startedBy,
+        startedById,
         lineage,
         traceparent: request.traceparent,
-        retry: await this.#inherit(namespace, predecessor(parent, request)),
+        retry: await this.#inherit(namespace, predecessor(parent, request), request.origin === undefined),
       });
     } catch (error) {
       return { kind: 'interrupted', message: messageOf(error) };
@@ -119,14 +120,14 @@ export class ChildRuns {
   }
 
   /** The child of a retry is a retry of the earlier child, so that its calls are not simply made again. */
-  async #inherit(namespace: string, origin: Origin | undefined): Promise<NewRun['retry']> {
+  async #inherit(namespace: string, origin: Origin | undefined, fromStart: boolean): Promise<NewRun['retry']> {
     if (!origin) return undefined;
     const { stores, plans } = this.#options;
     const found = await stores.runs.get({ runId: childId({ runId: origin.run, namespace }, origin), namespace });
     const { round, before, differs } = origin;
-    if (found) return inheritFrom({ store: stores.runs, plans }, namespace, found, { differs });
-    if (round > 0) return this.#inherit(namespace, { ...origin, round: round - 1 });
-    return this.#inherit(namespace, before && { ...before, differs: differs ?? before.differs });
+    if (found) return inheritFrom({ store: stores.runs, plans }, namespace, found, { differs, fromStart });
+    if (round > 0) return this.#inherit(namespace, { ...origin, round: round - 1 }, fromStart);
+    return this.#inherit(namespace, before && { ...before, differs: differs ?? before.differs }, fromStart);
   }
 
   #cancel(run: RunKey): Promise<boolean> {
@@ -134,9 +135,9 @@ export class ChildRuns {
   }
 }
 
-/** In a retry, a step's own `retries` go on from the round before, or they would get past a refusal to repeat a call. */
+/** A step's own `retries` go on from the round before, or they would make the earlier child's calls again. */
 function predecessor({ runId }: RunKey, { origin, path, round }: CallRequest): Origin | undefined {
-  return origin && round > 0 ? { run: runId, path, round: round - 1, before: origin } : origin;
+  return round > 0 ? { run: runId, path, round: round - 1, before: origin } : origin;
 }
 
 function childId(parent: RunKey, { path, round }: ParentCall): string {

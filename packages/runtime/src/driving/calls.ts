@@ -1,7 +1,8 @@
-import type { CallOutcome, Question, SendCall, Signal } from '@belay/engine';
+import type { CallOutcome, PrepareCall, Question, SendCall, Signal } from '@belay/engine';
 import { type CallTarget, type Json, messageOf } from '@belay/workflow-model';
 import { throughOutages } from '../outage.ts';
-import type { PreparedCall } from '../ports/connector.ts';
+import { type PreparedCall, withFreshAnnotation } from '../ports/connector.ts';
+import { misfitOf } from '../work-items/typed-values.ts';
 import type { CallSetting } from './call-setting.ts';
 import { fitQuestion, fitToRecord } from './fit-to-record.ts';
 import { makeCall } from './make-call.ts';
@@ -41,7 +42,7 @@ export class Calls {
     return this.#attempts.size;
   }
 
-  async prepare(path: string, target: CallTarget): Promise<void> {
+  async prepare({ path, target, isRepeat, typed }: PrepareCall): Promise<void> {
     const { context, caller, run } = this.#setting;
     const attempt: Attempt = { target, abort: new AbortController() };
     this.#attempts.set(path, attempt);
@@ -49,14 +50,18 @@ export class Calls {
     const preparing =
       target.kind === 'workflow'
         ? throughOutages(() => context.children.prepare(run, target), attempt.abort.signal)
-        : context.connector.prepare(target, caller, attempt.abort.signal);
+        : context.connector
+            .prepare(target, caller, attempt.abort.signal)
+            .then(isRepeat ? withFreshAnnotation : undefined);
     const prepared = await preparing.catch((error) => ({ kind: 'not_sent', message: messageOf(error) }) as const);
     if (this.#attempts.get(path) !== attempt) return;
     if (prepared.kind !== 'prepared') return this.#end(path, null, fitToRecord(this.#setting, prepared));
     attempt.prepared = prepared;
     // The epoch keeps a stale worker's word about its own attempt from being taken for this one.
     const ticket = `${run.epoch}.${++this.#tickets}`;
-    this.#listener.report({ type: 'call_prepared', path, ticket, policy: prepared.policy });
+    const misfit = typed && prepared.schemas && misfitOf(typed, prepared.schemas);
+    const policy = misfit ? { ...prepared.policy, misfit: this.#setting.secrets.text(misfit) } : prepared.policy;
+    this.#listener.report({ type: 'call_prepared', path, ticket, policy });
     if (!attempt.intended && this.#attempts.get(path) === attempt) this.#drop(path);
   }
 

@@ -1,4 +1,14 @@
-import { advance, type Command, hasEnded, outstanding, type RunEvent, type RunState, type Signal } from '@belay/engine';
+import {
+  advance,
+  type Command,
+  hasEnded,
+  outstanding,
+  type RunEvent,
+  type RunState,
+  readEarlierSteps,
+  SEMANTICS_VERSION,
+  type Signal,
+} from '@belay/engine';
 import { messageOf, type Plan } from '@belay/workflow-model';
 import { ParentInformer } from '../children/parent-informer.ts';
 import { CommitBuilder } from '../journal/commit-builder.ts';
@@ -60,15 +70,23 @@ export class RunDriver implements Committer {
 
   /** Resolves when the run is given up and none of its calls is left on this worker. */
   drive(inbox: readonly RunEvent[]): Promise<void> {
+    const { job, inheritance, quarantinedAt } = this.#lease.run;
     const { commands, callsInFlight } = outstanding(this.#plan, this.#state);
+    // Calls are prepared asynchronously, so all the events below are handled before any is sent.
     for (const command of commands) this.#obey(command);
-    // The inbox comes first: it may hold what the last worker learned about the calls in flight.
+    const since = quarantinedAt?.getTime();
+    if (since !== undefined && since !== this.#state.quarantine) this.#post({ type: 'quarantined', since });
+    // The inbox may hold what the last worker learned about the calls in flight.
     this.#consume(inbox);
+    const semantics = SEMANTICS_VERSION;
+    const isNew = this.#state.status === 'queued';
+    if (!isNew && this.#state.semantics < semantics) this.#post({ type: 'upgraded', semantics });
     if (callsInFlight) this.#post({ type: 'worker_lost' });
-    const { limits, judge } = this.#context;
-    const { job, inheritance } = this.#lease.run;
-    const earlier = inheritance === null ? undefined : JSON.parse(inheritance);
-    if (this.#state.status === 'queued') this.#post({ type: 'started', limits, launch: { job, judge }, earlier });
+    if (isNew) {
+      const { limits, judge } = this.#context;
+      const earlier = inheritance === null ? undefined : readEarlierSteps(inheritance);
+      this.#post({ type: 'started', semantics, limits, launch: { job, judge }, earlier });
+    }
     this.#review();
     return this.#done.promise;
   }
@@ -200,7 +218,7 @@ export class RunDriver implements Committer {
   #obey(command: Command): void {
     switch (command.type) {
       case 'prepare_call':
-        if (this.#tenure.mayGoOn(this.#calls.size)) void this.#calls.prepare(command.path, command.target);
+        if (this.#tenure.mayGoOn(this.#calls.size)) void this.#calls.prepare(command);
         return;
       case 'set_timer':
         return this.#timers.set(command);

@@ -11,7 +11,7 @@ import type { Run } from '../runs/run-view.ts';
 import type { RunWatcher } from '../runs/run-watcher.ts';
 import type { Patience, Runs } from '../runs/runs.ts';
 import type { CallableTools } from './callable-tools.ts';
-import { catchUp, type GuideCall, orderProblem, withCall, withHeld } from './guide-session.ts';
+import { callToJoin, catchUp, type GuideCall, orderProblem, withCall, withHeld } from './guide-session.ts';
 import type { GuideSessions } from './guide-sessions.ts';
 import type { PublishedGuide } from './published-guides.ts';
 
@@ -121,8 +121,9 @@ export class GuideCalls {
     const tool = await tools.check(principal.namespace, guide, request.tool, values);
     const admitted = await sessions.decide<AdmittedCall>(principal, id, (before, statuses) => {
       const session = catchUp(before, published, statuses, fresh.at);
-      const repeated = session.held.find(isRepeated);
-      if (repeated) return { session: before, result: { ...repeated, held: true, joined: true } };
+      const repeated = callToJoin({ ...before, held: session.held }, fresh.digest, statuses);
+      if (repeated)
+        return { session: before, result: { ...repeated, held: session.held.includes(repeated), joined: true } };
       const call = { ...fresh, warning: orderProblem(session, guide, tool.name) };
       if (strict && call.warning) throw new BelayError('out_of_order', `${call.warning} The call was not made.`);
       const held = tool.gated || (guide.settings.requires_approval === true && !session.started);

@@ -27,7 +27,7 @@ export interface GuideSession {
   /** Some call has completed, which is when `settings.requires_approval` has been met. */
   readonly started: boolean;
   /** From the oldest call that has not ended on, in the order of their arrival. */
-  readonly recent: readonly (Omit<GuideCall, 'digest'> & { readonly completed: boolean })[];
+  readonly recent: readonly (GuideCall & { readonly completed: boolean })[];
   /** Calls whose result the caller has yet to collect. A repeat joins them. */
   readonly held: readonly GuideCall[];
 }
@@ -88,8 +88,14 @@ export function orderProblem({ order, recent }: GuideSession, guide: Guide, tool
   return open ? `${refusal.message} Your call of ${JSON.stringify(open.tool)} has not ended yet.` : refusal.message;
 }
 
-export function withCall(session: GuideSession, { runId, tool, warning, at }: GuideCall): GuideSession {
-  return { ...session, lastCallAt: at, recent: [...session.recent, { runId, tool, warning, at, completed: false }] };
+/** A call that waits for a person, as after an unknown outcome, is joined by a repeat even before its caller has left. */
+export function callToJoin(session: GuideSession, digest: string, statuses: Statuses): GuideCall | undefined {
+  const waiting = session.recent.filter(({ runId }) => statuses.get(runId) === 'waiting');
+  return [...session.held, ...waiting].find((call) => call.digest === digest);
+}
+
+export function withCall(session: GuideSession, call: GuideCall): GuideSession {
+  return { ...session, lastCallAt: call.at, recent: [...session.recent, { ...call, completed: false }] };
 }
 
 /** Makes room by forgetting the oldest result that was never collected. A call that is still open is never forgotten. */

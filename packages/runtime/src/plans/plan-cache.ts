@@ -1,10 +1,22 @@
 import { createHash } from 'node:crypto';
-import type { Plan } from '@belay/workflow-model';
+import { SEMANTICS_VERSION } from '@belay/engine';
+import { BelayError, compileWorkflow, DEEPEST_DOCUMENT, type Plan } from '@belay/workflow-model';
 import { LRUCache } from 'lru-cache';
 import type { PlanStore } from '../ports/run-store.ts';
 
 /** Retention takes a plan that nothing pins once nobody has saved it for a day. */
 const SAVE_AGAIN_MS = 3_600_000;
+
+/** A registered document was within the limits of its day. */
+const NO_LIMITS = {
+  bytes: Number.MAX_SAFE_INTEGER,
+  nodes: Number.MAX_SAFE_INTEGER,
+  aliasExpansion: Number.MAX_SAFE_INTEGER,
+  nesting: DEEPEST_DOCUMENT,
+};
+
+/** With the version that compiled it, which version 1 left out. */
+type StoredPlan = Plan & { readonly semantics?: number };
 
 interface Cached {
   readonly plan: Plan;
@@ -16,6 +28,7 @@ interface Cached {
 /** Plans are stored under a hash of their content and never change, so a cached one is never stale. */
 export class PlanCache {
   readonly #store: PlanStore;
+  readonly #recompiled = new WeakMap<Plan, { plan: Plan; source: string }>();
   readonly #hashes = new WeakMap<Plan, string>();
   readonly #cache = new LRUCache<string, Cached>({ maxSize: 32 * 1024 * 1024, sizeCalculation: ({ bytes }) => bytes });
 
@@ -29,7 +42,7 @@ export class PlanCache {
     this.#hashes.set(plan, hash);
     const now = Date.now();
     if (now - (this.#cache.get(`${hash}/${namespace}`)?.savedAt ?? 0) > SAVE_AGAIN_MS) {
-      const text = JSON.stringify(plan);
+      const text = JSON.stringify({ semantics: SEMANTICS_VERSION, ...plan });
       await this.#store.save(namespace, hash, text, JSON.stringify(source));
       // Runs use the plan as it is read back, so one behaves the same in whichever process it is driven.
       this.#remember(namespace, hash, text, now);
@@ -45,6 +58,18 @@ export class PlanCache {
     return this.#remember(namespace, hash, text);
   }
 
+  /**
+   * The plan for a new run of a registered revision. One that an earlier version compiled is compiled again, so that the
+   * run gets today's rules. Runs that have pinned the old plan keep it.
+   */
+  async forNewRun(namespace: string, hash: string): Promise<{ plan: Plan; planHash: string }> {
+    const stored: StoredPlan = await this.read(namespace, hash);
+    if (stored.semantics === SEMANTICS_VERSION) return { plan: stored, planHash: hash };
+    const { plan, source } = this.#recompiled.get(stored) ?? recompile(stored, await this.source(namespace, hash));
+    this.#recompiled.set(stored, { plan, source });
+    return { plan, planHash: await this.save(namespace, plan, source) };
+  }
+
   async source(namespace: string, hash: string): Promise<string> {
     const source: string = JSON.parse((await this.#store.source(namespace, hash)) ?? '""');
     return source;
@@ -55,6 +80,13 @@ export class PlanCache {
     this.#cache.set(`${hash}/${namespace}`, { plan, bytes: text.length, savedAt });
     return plan;
   }
+}
+
+function recompile({ trusted }: Plan, source: string): { plan: Plan; source: string } {
+  const { plan, errors } = compileWorkflow(source, { limits: NO_LIMITS });
+  if (plan) return { plan: { ...plan, ...(trusted && { trusted }) }, source };
+  const message = `The workflow was saved by another version of Belay, and is not valid in this one. Mend it and save it again. ${errors[0]?.message}`;
+  throw new BelayError('invalid_workflow', message, { diagnostics: errors });
 }
 
 export function hashOfPlan(plan: Plan, source: string): string {

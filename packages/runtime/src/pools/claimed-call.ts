@@ -6,6 +6,11 @@ import { makeCall } from '../driving/make-call.ts';
 import type { PreparedCall, Unprepared } from '../ports/connector.ts';
 import type { PoolCallKey } from '../ports/pool-store.ts';
 
+const ANNOTATION_WITHDRAWN: Unprepared = {
+  kind: 'not_sent',
+  message: 'The server no longer says that the tool is safe to call twice.',
+};
+
 /** A call that this worker has claimed. Its run steers it through its row, which each renewal reads. */
 export class ClaimedCall {
   readonly key: PoolCallKey;
@@ -27,16 +32,18 @@ export class ClaimedCall {
   async make(target: CallTarget, prepared: PreparedCall | Unprepared): Promise<void> {
     const { path, ticket } = this.#command;
     const live = { signal: this.#abort.signal, ask: (question: Question) => this.#ask(question) };
-    const isPrepared = prepared.kind === 'prepared';
-    const outcome: CallOutcome = isPrepared
-      ? await makeCall(this.#sending, target, prepared, this.#command, live)
-      : fitToRecord(this.#sending, prepared);
+    const annotatedSafe = prepared.kind === 'prepared' ? prepared.policy.annotatedSafe === true : undefined;
+    const call = this.#command.needsAnnotation && annotatedSafe === false ? ANNOTATION_WITHDRAWN : prepared;
+    const outcome: CallOutcome =
+      call.kind === 'prepared'
+        ? await makeCall(this.#sending, target, call, this.#command, live)
+        : fitToRecord(this.#sending, call);
     await this.#tell({
       type: 'call_ended',
       path,
       ticket,
       outcome,
-      annotatedSafe: isPrepared ? prepared.policy.annotatedSafe === true : undefined,
+      annotatedSafe,
     });
   }
 

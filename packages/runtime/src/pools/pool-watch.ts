@@ -18,13 +18,18 @@ export class PoolWatch {
   async endAbandoned(rootId: string | undefined): Promise<void> {
     for (const call of await this.#store.abandoned(rootId)) {
       const { path, ticket, annotatedSafe } = call;
-      const outcome = { kind: 'interrupted', message: "The pool's worker stopped during the call." } as const;
+      const outcome = call.wasClaimed
+        ? ({ kind: 'interrupted', message: "The pool's worker stopped during the call." } as const)
+        : ({
+            kind: 'not_sent',
+            message: 'The call was taken out of its queue, since its run is in quarantine.',
+          } as const);
       await this.#signals.send(call, {
         type: 'call_ended',
         path,
         ticket,
         outcome,
-        annotatedSafe: annotatedSafe === true,
+        annotatedSafe: annotatedSafe ?? undefined,
         at: Date.now(),
       });
       await this.#store.finish(call);

@@ -6,6 +6,7 @@ import { Heartbeat } from '../driving/heartbeat.ts';
 import { Places } from '../driving/places.ts';
 import type { WorkerContext } from '../driving/worker-context.ts';
 import { throughOutages } from '../outage.ts';
+import { withFreshAnnotation } from '../ports/connector.ts';
 import type { PoolStore, WaitingCall } from '../ports/pool-store.ts';
 import type { ServerSettings } from '../ports/server-settings.ts';
 import type { WakeQueue } from '../ports/wake-queue.ts';
@@ -16,6 +17,8 @@ import { isPooled, poolOf } from './routes.ts';
 const BLOCKED_MS = 100;
 /** After the drain, how long aborted calls get to be reported. */
 const LAST_REPORT_MS = 3000;
+
+const CLAIM_RAN_OUT = { kind: 'not_sent', message: "The worker's claim had run out before it sent the call." } as const;
 
 export interface PoolWorkerOptions
   extends Pick<
@@ -191,12 +194,10 @@ export class PoolWorker {
       command,
       tell,
     );
-    const isHeld = performance.now() - askedAt < leaseMs / 2;
-    const done = call
-      .make(
-        target,
-        isHeld ? prepared : { kind: 'not_sent', message: "The worker's claim had run out before it sent the call." },
-      )
+    const checked = command.needsAnnotation ? withFreshAnnotation(prepared) : Promise.resolve(prepared);
+    const isHeld = () => performance.now() - askedAt < leaseMs / 2;
+    const done = checked
+      .then((ready) => call.make(target, isHeld() ? ready : CLAIM_RAN_OUT))
       .then(() => insist(() => poolStore.finish(key)))
       .catch((error) => logger.error({ run_id: runId, reason: messageOf(error) }, 'A pooled call was left to recovery'))
       .then(() => {

@@ -32,13 +32,31 @@ export interface Connector {
 
 export type Unprepared = Extract<CallOutcome, { kind: 'not_sent' | 'refused' }>;
 
+export interface ToolSchemas {
+  readonly inputSchema?: JsonObject | undefined;
+  readonly outputSchema?: JsonObject | undefined;
+  /** The arguments that Belay fills in itself. */
+  readonly suppliedArguments?: readonly string[] | undefined;
+}
+
 export interface PreparedCall {
   readonly kind: 'prepared';
   readonly policy: CallPolicy;
+  /** What the tool says that it takes and gives, if it says. */
+  readonly schemas?: ToolSchemas;
+  /** Asks the server again whether `policy.annotatedSafe` holds, since it may have withdrawn an annotation unannounced. */
+  isStillAnnotatedSafe?(): Promise<boolean | Unprepared>;
   /** Sends the call once, and never again by itself. A prepared call may also be dropped unsent. */
   send(request: CallRequest): Promise<CallOutcome>;
   /** Stops the task that a `pending` outcome's state stands for, and says how it ended. */
   cancel?(state: Json): Promise<RemoteOutcome>;
+}
+
+/** For a call that may have been made already. */
+export async function withFreshAnnotation(call: PreparedCall | Unprepared): Promise<PreparedCall | Unprepared> {
+  if (call.kind !== 'prepared' || !call.policy.annotatedSafe || call.policy.repeatable !== undefined) return call;
+  const annotatedSafe = (await call.isStillAnnotatedSafe?.()) ?? true;
+  return typeof annotatedSafe === 'boolean' ? { ...call, policy: { ...call.policy, annotatedSafe } } : annotatedSafe;
 }
 
 export interface CallRequest {

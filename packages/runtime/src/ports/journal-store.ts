@@ -29,6 +29,9 @@ export interface Lineage {
 
 export interface ClaimedRun extends Lease, Lineage {
   readonly startedBy: string;
+  readonly startedById: string | null;
+  /** When the quarantine that it is in began. */
+  readonly quarantinedAt: Date | null;
   /** Its last worker ended it, and did not get to the afterword. */
   readonly hasEnded: boolean;
   readonly planHash: string;

@@ -39,6 +39,7 @@ export interface Claiming {
 export interface StrandedCall extends PoolCallKey {
   readonly path: string;
   readonly pool: string;
+  readonly wasClaimed: boolean;
   /** Null for a call that nobody has claimed. */
   readonly annotatedSafe: boolean | null;
 }
@@ -59,7 +60,7 @@ export interface PoolStore {
   ): Promise<({ stop: boolean; answer: string | null } | null)[]>;
   /** Frees the call's slots. */
   finish(call: PoolCallKey): Promise<void>;
-  /** Calls whose worker has stopped renewing them. */
+  /** Calls whose worker has stopped renewing them, and those that a quarantine has taken out of their queue. */
   abandoned(rootId: string | undefined): Promise<StrandedCall[]>;
   /** Calls that wait for one of these pools while it has no worker. Each is given once. */
   unserved(pools: readonly string[], rootId: string | undefined): Promise<StrandedCall[]>;

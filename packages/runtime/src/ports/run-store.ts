@@ -12,6 +12,8 @@ export interface NewRun extends RunKey {
   readonly job: string | null;
   readonly input: string;
   readonly startedBy: string;
+  /** The id of the key or the token. */
+  readonly startedById?: string | null;
   readonly lineage?: Lineage;
   /** Of the request or the call that starts it. Jobs carry ids only, so a trace crosses the queue in the run's row. */
   readonly traceparent?: string | undefined;
@@ -36,6 +38,9 @@ export interface StoredRun {
   readonly retryOf: string | null;
   readonly retryOperation: string | null;
   readonly startedBy: string;
+  readonly startedById: string | null;
+  readonly semantics: number;
+  readonly quarantinedAt: Date | null;
   readonly createdAt: Date;
   readonly endedAt: Date | null;
 }
@@ -67,8 +72,10 @@ export interface RunStore {
   readLatest(run: RunKey): Promise<RunWithRecords | null>;
   /** The same for a range of step numbers. */
   readSteps(run: RunKey, first: number, last: number): Promise<RunWithRecords | null>;
-  /** Newest first. */
+  /** Newest first. The filter for a registered id leaves out the runs of documents that only have the same id. */
   list(namespace: string, filter: RunFilter): Promise<Page<StoredRun>>;
+  /** Some of the unfinished runs, of all namespaces, that a worker of this version cannot take and no other holds. */
+  stranded(): Promise<{ runId: string; semantics: number }[]>;
   /** Those that have not ended and are not being cancelled. */
   liveDescendants(run: RunKey): Promise<RunKey[]>;
   /** Whole entries from `fromSeq` on, a page at a time, for a replay from the start. */

@@ -6,6 +6,7 @@ import type { JournalStore } from './journal-store.ts';
 import type { KeyStore } from './key-store.ts';
 import type { NoticeStore } from './notices.ts';
 import type { PoolStore } from './pool-store.ts';
+import type { QuarantineStore } from './quarantine-store.ts';
 import type { RetentionStore } from './retention-store.ts';
 import type { ItemStore, PlanStore, RunStore } from './run-store.ts';
 import type { ScheduleStore } from './schedule-store.ts';
@@ -17,6 +18,7 @@ export interface Stores {
   readonly journal: JournalStore;
   readonly runs: RunStore;
   readonly pools: PoolStore;
+  readonly quarantine: QuarantineStore;
   readonly plans: PlanStore;
   readonly items: ItemStore;
   readonly workflows: WorkflowStore;

@@ -1,4 +1,4 @@
-import { bequest, type EarlierStep, type Failure, PastRun, type RetryChoice } from '@belay/engine';
+import { bequest, type Failure, PastRun, type RetryChoice, readEarlierSteps, writeEarlierSteps } from '@belay/engine';
 import type { JsonObject } from '@belay/workflow-model';
 import { journalEvents } from '../journal/journal-events.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
@@ -15,7 +15,7 @@ export async function inheritFrom(
   const input: JsonObject = JSON.parse(run.input);
   const past = new PastRun(run.id, await plans.read(namespace, run.planHash), input);
   for await (const event of journalEvents(store, key)) past.replay(event);
-  const inherited: EarlierStep[] = JSON.parse((await store.inheritance(key)) ?? '[]');
+  const inherited = readEarlierSteps((await store.inheritance(key)) ?? '[]');
   const error: Failure | null = JSON.parse(run.error ?? 'null');
-  return { of: run.id, inheritance: JSON.stringify(bequest(past, inherited, error, choice)) };
+  return { of: run.id, inheritance: writeEarlierSteps(bequest(past, inherited, error, choice)) };
 }

@@ -8,7 +8,14 @@ import type { PlanCache } from '../plans/plan-cache.ts';
 import type { RunKey } from '../ports/journal-store.ts';
 import type { RunStore, StoredRun } from '../ports/run-store.ts';
 import type { Telemetry } from '../ports/telemetry.ts';
-import { keyOfRun, type RunReceipt, runNotFound, shownTo } from '../runs/run-access.ts';
+import {
+  keyOfRun,
+  mayActOn,
+  type RunReceipt,
+  requireRightToRunDocuments,
+  runNotFound,
+  shownTo,
+} from '../runs/run-access.ts';
 import type { Run } from '../runs/run-view.ts';
 import type { Runs } from '../runs/runs.ts';
 import type { Signals } from '../scheduling/signals.ts';
@@ -51,7 +58,7 @@ export class Retries {
     requireScope(principal, 'run');
     const { idempotency, runs } = this.#options;
     const { fromStep, workflow, idempotencyKey } = request;
-    if (typeof workflow === 'object') requireScope(principal, 'write');
+    if (typeof workflow === 'object') requireRightToRunDocuments(principal);
     const first = keyOfRun(principal, id);
     const reply = async (runId: string) => shownTo(principal, await runs.settle({ ...first, runId }));
     return idempotency.once(principal, idempotencyKey, {
@@ -62,7 +69,7 @@ export class Retries {
         ...(typeof workflow === 'object' ? [workflow.trusted, workflow.source] : [workflow]),
       ],
       carryOut: async (operationId) =>
-        reply(await this.#start(principal, await this.#latest(first), request, operationId)),
+        reply(await this.#start(principal, await this.#latest(principal, first), request, operationId)),
       recover: async (operationId) => {
         const made = (await this.#attempts(first)).find((run) => run.retryOperation === operationId);
         return made && reply(made.id);
@@ -95,7 +102,11 @@ export class Retries {
     const retry = { ...(await inheritFrom(this.#options, namespace, last, choice)), operation };
     const key = { runId: retryId(last.id), namespace };
     const input = JSON.stringify(checked.input);
-    const cause = { startedBy: principal.name, traceparent: this.#options.telemetry.currentTrace() };
+    const cause = {
+      startedBy: principal.name,
+      startedById: principal.id,
+      traceparent: this.#options.telemetry.currentTrace(),
+    };
     await store.startRetry({
       ...key,
       workflowId: plan.id,
@@ -122,9 +133,10 @@ export class Retries {
     }
   }
 
-  async #latest(first: RunKey): Promise<StoredRun> {
-    const last = (await this.#attempts(first)).at(-1);
-    if (!last) throw runNotFound(first.runId);
+  async #latest(principal: Principal, first: RunKey): Promise<StoredRun> {
+    const attempts = await this.#attempts(first);
+    const last = attempts.at(-1);
+    if (!last || !mayActOn(principal, attempts[0] ?? last)) throw runNotFound(first.runId);
     const [root] = last.ancestors;
     if (root)
       throw new BelayError('not_retryable', `This is a child run. Retry the run ${root}, which retries its children.`);
@@ -145,12 +157,17 @@ export class Retries {
       const { plan, source } = await checker.accept(principal, wanted);
       return { plan, planHash: await plans.save(namespace, plan, source), revision: null };
     }
-    const workflow = { namespace, id: last.workflowId };
-    const { planHash, revision } =
-      wanted === undefined ? last : await registry.revision(workflow, wanted === 'latest' ? undefined : wanted);
-    const plan = await plans.read(namespace, planHash);
+    if (wanted === undefined) {
+      const { planHash, revision } = last;
+      if (revision === null) requireRightToRunDocuments(principal);
+      const plan = await plans.read(namespace, planHash);
+      await checker.acceptStored(namespace, plan);
+      return { plan, planHash, revision };
+    }
+    const found = await registry.revision({ namespace, id: last.workflowId }, wanted === 'latest' ? undefined : wanted);
+    const { plan, planHash } = await plans.forNewRun(namespace, found.planHash);
     await checker.acceptStored(namespace, plan);
-    return { plan, planHash, revision };
+    return { plan, planHash, revision: found.revision };
   }
 }
 

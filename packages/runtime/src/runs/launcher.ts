@@ -11,6 +11,7 @@ import type { Signals } from '../scheduling/signals.ts';
 import type { Registry } from '../workflows/registry.ts';
 import type { Submission, WorkflowChecker } from '../workflows/workflow-checker.ts';
 import { diagnosticSchema } from '../workflows/workflow-view.ts';
+import { requireRightToRunDocuments } from './run-access.ts';
 import { runSchema } from './run-view.ts';
 import type { Patience, Runs } from './runs.ts';
 
@@ -120,7 +121,7 @@ export class Launcher {
     if (!checked.ok) throw new BelayError('invalid_input', checked.problems.join(' '));
     const input = writeBounded(checked.input, "The run's input", inputBytes);
     secrets.check("The run's input", input);
-    const { namespace, name: startedBy } = principal;
+    const { namespace, name: startedBy, id: startedById } = principal;
     const traceparent = this.#options.telemetry.currentTrace();
     return {
       run: {
@@ -132,6 +133,7 @@ export class Launcher {
         job: chosen.job,
         input,
         startedBy,
+        startedById,
         traceparent,
       },
       warnings,
@@ -149,11 +151,12 @@ export class Launcher {
     const { plans, checker, registry } = this.#options;
     const { namespace } = principal;
     if (typeof workflow !== 'string') {
+      requireRightToRunDocuments(principal);
       const { plan, source, warnings } = await checker.accept(principal, workflow);
       return { plan, planHash: await plans.save(namespace, plan, source), revision: null, warnings };
     }
-    const { planHash, revision } = await registry.current({ namespace, id: workflow });
-    const plan = await plans.read(namespace, planHash);
+    const { revision, ...current } = await registry.current({ namespace, id: workflow });
+    const { plan, planHash } = await plans.forNewRun(namespace, current.planHash);
     return { plan, planHash, revision, warnings: await checker.acceptStored(namespace, plan) };
   }
 }

@@ -3,6 +3,7 @@ import { validate as isUuid } from 'uuid';
 import type { z } from 'zod';
 import { hasScope, type Principal } from '../access/principal.ts';
 import type { RunKey } from '../ports/journal-store.ts';
+import type { StoredRun } from '../ports/run-store.ts';
 import { type Run, runSummarySchema } from './run-view.ts';
 
 export const runReceiptSchema = runSummarySchema
@@ -22,4 +23,17 @@ export function runNotFound(id: string): BelayError {
 
 export function shownTo(principal: Principal, run: Run): Run | RunReceipt {
   return hasScope(principal, 'read') ? run : { id: run.id, status: run.status };
+}
+
+/** A document can call any tool with any arguments, and leave out every approval that a registered workflow asks for. */
+export function requireRightToRunDocuments(principal: Principal): void {
+  if (hasScope(principal, 'write')) return;
+  const message = `Running a workflow that is not registered needs the write scope too, and the key "${principal.name}" has: ${principal.scopes.join(', ')}. Run a registered one by its workflow_id.`;
+  throw new BelayError('forbidden', message);
+}
+
+/** Without `read`, a key may act only on the runs that it started. A run that has no key's id is known by the name. */
+export function mayActOn(principal: Principal, run: Pick<StoredRun, 'startedBy' | 'startedById'>): boolean {
+  if (hasScope(principal, 'read')) return true;
+  return run.startedById === null ? run.startedBy === principal.name : run.startedById === principal.id;
 }

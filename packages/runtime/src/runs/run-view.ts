@@ -1,4 +1,4 @@
-import { type Failure, hasEnded, RUN_STATUSES, type Usage } from '@belay/engine';
+import { type Failure, hasEnded, RUN_STATUSES, SEMANTICS_VERSION, type Usage } from '@belay/engine';
 import { z } from 'zod';
 import { decodeRecords } from '../journal/entry-codec.ts';
 import { jsonValue, readJson } from '../json-value.ts';
@@ -54,6 +54,10 @@ export const runSummarySchema = z
     root_id: z.uuid().nullable().describe('For a child run: the topmost run of its family.'),
     retry_of: z.uuid().nullable().describe('For a retry: the run that it goes on from.'),
     started_by: z.string(),
+    warning: z
+      .string()
+      .optional()
+      .describe('On an unfinished run that is in quarantine, or that no worker of this version of Belay can take.'),
     created_at: z.iso.datetime(),
     ended_at: z.iso.datetime().nullable(),
   })
@@ -74,6 +78,7 @@ export type Run = z.infer<typeof runSchema>;
 export function viewRun(run: StoredRun): RunSummary {
   const error: Failure | null = JSON.parse(run.error ?? 'null');
   const usage: Usage | null = JSON.parse(run.usage ?? 'null');
+  const warning = warningOf(run);
   return {
     id: run.id,
     workflow_id: run.workflowId,
@@ -88,9 +93,21 @@ export function viewRun(run: StoredRun): RunSummary {
     root_id: run.ancestors[0] ?? null,
     retry_of: run.retryOf,
     started_by: run.startedBy,
+    ...(warning !== undefined && { warning }),
     created_at: run.createdAt.toISOString(),
     ended_at: run.endedAt?.toISOString() ?? null,
   };
+}
+
+function warningOf({ status, semantics, quarantinedAt }: StoredRun): string | undefined {
+  if (hasEnded(status)) return undefined;
+  if (semantics < 1 || semantics > SEMANTICS_VERSION) return whyStranded(semantics);
+  if (quarantinedAt === null) return undefined;
+  return 'The run is in quarantine, since the database is a copy or has gone back in time. It asks before each call that is not repeatable, until it is released with belay quarantine release.';
+}
+
+export function whyStranded(semantics: number): string {
+  return `No worker of this version of Belay can take the run: it has semantics version ${semantics}, and they know 1 to ${SEMANTICS_VERSION}. Start a worker of the version that wrote it.`;
 }
 
 /** Folds journal entries' records into the steps numbered `first` to `last`. */

@@ -9,7 +9,7 @@ import type { RunKey } from '../ports/journal-store.ts';
 import type { RunFilter, RunStore, StoredRun } from '../ports/run-store.ts';
 import type { Signals } from '../scheduling/signals.ts';
 import { followRun, type NumberedUpdate, parseCursor } from './follow-run.ts';
-import { keyOfRun, type RunReceipt, runNotFound, shownTo } from './run-access.ts';
+import { keyOfRun, mayActOn, type RunReceipt, runNotFound, shownTo } from './run-access.ts';
 import { type Run, type RunSummary, type Step, viewRun, viewSteps } from './run-view.ts';
 import type { RunWatcher } from './run-watcher.ts';
 
@@ -105,12 +105,14 @@ export class Runs {
     return this.#idempotency.once(principal, idempotencyKey, {
       request: ['cancel', key.runId],
       carryOut: async () => {
+        if (!mayActOn(principal, await this.#stored(key))) throw runNotFound(id);
         const accepted = await this.#signals.cancel(key, principal.name);
         const run = await this.settle(key);
         if (accepted || run.status === 'cancelled') return shownTo(principal, run);
         throw new BelayError('run_ended', `The run has already ${run.status}, so it cannot be cancelled.`);
       },
       recover: async () => {
+        if (!mayActOn(principal, await this.#stored(key))) return undefined;
         const run = await this.settle(key);
         return run.status === 'cancelling' || run.status === 'cancelled' ? shownTo(principal, run) : undefined;
       },

@@ -2,9 +2,15 @@ import { BelayError, didYouMean } from '@belay/workflow-model';
 import { type Principal, requireScope } from '../access/principal.ts';
 import type { Idempotency } from '../idempotency/idempotency.ts';
 import { type AgentSettings, agentsFor } from '../ports/agent-settings.ts';
-import type { ItemStore } from '../ports/run-store.ts';
 import type { Signals } from '../scheduling/signals.ts';
-import { alreadyClosed, type ItemReceipt, itemShownTo, readItem, requireRightToAnswer } from './item-access.ts';
+import {
+  alreadyClosed,
+  type ItemReceipt,
+  type ItemStores,
+  itemShownTo,
+  readItem,
+  readItemToAnswer,
+} from './item-access.ts';
 import { viewItem, type WorkItem } from './item-view.ts';
 
 export interface HandoffRequest {
@@ -14,18 +20,18 @@ export interface HandoffRequest {
 
 /** Giving a work item to an A2A agent, whose answer completes it. That takes the right to answer it oneself. */
 export class Handoffs {
-  readonly #store: ItemStore;
+  readonly #stores: ItemStores;
   readonly #signals: Signals;
   readonly #idempotency: Idempotency;
   readonly #agents: ReadonlyMap<string, AgentSettings>;
 
   constructor(
-    store: ItemStore,
+    stores: ItemStores,
     signals: Signals,
     idempotency: Idempotency,
     agents: ReadonlyMap<string, AgentSettings>,
   ) {
-    this.#store = store;
+    this.#stores = stores;
     this.#signals = signals;
     this.#idempotency = idempotency;
     this.#agents = agents;
@@ -43,7 +49,7 @@ export class Handoffs {
       carryOut: async (operation) => itemShownTo(principal, await this.#send(principal, id, handoff, operation)),
       // The run ignores an operation that it has seen, so an open item can simply be sent the signal again.
       recover: async () => {
-        const item = viewItem(await readItem(this.#store, principal, id));
+        const item = viewItem(await readItemToAnswer(this.#stores, principal, id));
         return item.status === 'open' ? undefined : itemShownTo(principal, item);
       },
     });
@@ -51,9 +57,8 @@ export class Handoffs {
 
   async #send(principal: Principal, id: string, { to, skill }: HandoffRequest, operation: string): Promise<WorkItem> {
     const { namespace, name: by } = principal;
-    const stored = await readItem(this.#store, principal, id);
+    const stored = await readItemToAnswer(this.#stores, principal, id);
     const item = viewItem(stored);
-    requireRightToAnswer(principal, item);
     const known = [...agentsFor(this.#agents, namespace).keys()];
     if (!known.includes(to)) {
       const hint = didYouMean(to, known) ?? 'Add it under a2a_agents in belay.yaml.';
@@ -72,6 +77,6 @@ export class Handoffs {
       at: Date.now(),
     } as const;
     if (item.status === 'open' && (await this.#signals.send({ runId: item.run_id, namespace }, signal))) return item;
-    throw alreadyClosed(viewItem(await readItem(this.#store, principal, id)));
+    throw alreadyClosed(viewItem(await readItem(this.#stores.items, principal, id)));
   }
 }

@@ -3,13 +3,17 @@ import { validate as isUuid } from 'uuid';
 import type { z } from 'zod';
 import { hasScope, type Principal, requireScope, type ScopeName } from '../access/principal.ts';
 import type { ItemStore, StoredItem } from '../ports/run-store.ts';
-import { type WorkItem, workItemSchema } from './item-view.ts';
+import type { Stores } from '../ports/stores.ts';
+import { mayActOn } from '../runs/run-access.ts';
+import { viewItem, type WorkItem, workItemSchema } from './item-view.ts';
 
 export const itemReceiptSchema = workItemSchema
   .pick({ id: true, run_id: true, status: true })
   .meta({ id: 'WorkItemReceipt', description: 'All that a key without the read scope is told.' });
 
 export type ItemReceipt = z.infer<typeof itemReceiptSchema>;
+
+export type ItemStores = Pick<Stores, 'items' | 'runs'>;
 
 export function mayAnswer(principal: Principal, item: WorkItem): boolean {
   return hasScope(principal, scopeToAnswer(item)) && isAmongApprovers(principal, item);
@@ -25,15 +29,31 @@ function isAmongApprovers({ name, roles }: Principal, { approvers }: WorkItem): 
 
 export async function readItem(store: ItemStore, { namespace }: Principal, id: string): Promise<StoredItem> {
   const item = isUuid(id) ? await store.read(namespace, id) : null;
-  if (!item) throw new BelayError('not_found', `There is no work item with the id ${JSON.stringify(id)}.`);
+  if (!item) throw itemNotFound(id);
   return item;
+}
+
+/** Without `read`, a key gives input only to the runs that it started, and learns nothing of any other's items. */
+export async function readItemToAnswer(stores: ItemStores, principal: Principal, id: string): Promise<StoredItem> {
+  const stored = await readItem(stores.items, principal, id);
+  if (stored.kind === 'input' && !hasScope(principal, 'read')) {
+    requireScope(principal, 'run');
+    const run = await stores.runs.get({ runId: stored.runId, namespace: principal.namespace });
+    if (!run || !mayActOn(principal, run)) throw itemNotFound(id);
+  }
+  requireRightToAnswer(principal, viewItem(stored));
+  return stored;
+}
+
+function itemNotFound(id: string): BelayError {
+  return new BelayError('not_found', `There is no work item with the id ${JSON.stringify(id)}.`);
 }
 
 export function itemShownTo(principal: Principal, item: WorkItem): WorkItem | ItemReceipt {
   return hasScope(principal, 'read') ? item : { id: item.id, run_id: item.run_id, status: item.status };
 }
 
-export function requireRightToAnswer(principal: Principal, item: WorkItem): void {
+function requireRightToAnswer(principal: Principal, item: WorkItem): void {
   requireScope(principal, scopeToAnswer(item));
   if (isAmongApprovers(principal, item)) return;
   const message = `Only a key with one of these names or roles may answer: ${item.approvers?.join(', ')}. This key is "${principal.name}".`;

@@ -4,22 +4,40 @@ import type { SecretGuard } from '../access/secret-guard.ts';
 import type { Idempotency } from '../idempotency/idempotency.ts';
 import { writeBounded } from '../json-value.ts';
 import { mapPage, type Page } from '../page.ts';
-import type { ItemFilter, ItemStore } from '../ports/run-store.ts';
+import type { ItemFilter } from '../ports/run-store.ts';
 import type { Signals } from '../scheduling/signals.ts';
-import { alreadyClosed, type ItemReceipt, itemShownTo, readItem, requireRightToAnswer } from './item-access.ts';
+import type { LiveCatalog } from '../tools/live-catalog.ts';
+import {
+  alreadyClosed,
+  type ItemReceipt,
+  type ItemStores,
+  itemShownTo,
+  readItem,
+  readItemToAnswer,
+} from './item-access.ts';
 import { viewItem, type WorkItem } from './item-view.ts';
+import { misfitOf, schemasOf, typedIn } from './typed-values.ts';
 
 /** Listing and answering what runs are waiting for. */
 export class WorkItems {
-  readonly #store: ItemStore;
+  readonly #stores: ItemStores;
   readonly #signals: Signals;
+  readonly #catalog: LiveCatalog;
   readonly #idempotency: Idempotency;
   readonly #secrets: SecretGuard;
   readonly #inputBytes: number;
 
-  constructor(store: ItemStore, signals: Signals, idempotency: Idempotency, secrets: SecretGuard, inputBytes: number) {
-    this.#store = store;
+  constructor(
+    stores: ItemStores,
+    signals: Signals,
+    catalog: LiveCatalog,
+    idempotency: Idempotency,
+    secrets: SecretGuard,
+    inputBytes: number,
+  ) {
+    this.#stores = stores;
     this.#signals = signals;
+    this.#catalog = catalog;
     this.#idempotency = idempotency;
     this.#secrets = secrets;
     this.#inputBytes = inputBytes;
@@ -27,12 +45,12 @@ export class WorkItems {
 
   async list(principal: Principal, filter: ItemFilter): Promise<Page<WorkItem>> {
     requireScope(principal, 'read');
-    return mapPage(await this.#store.list(principal.namespace, filter), viewItem);
+    return mapPage(await this.#stores.items.list(principal.namespace, filter), viewItem);
   }
 
   async get(principal: Principal, id: string): Promise<WorkItem> {
     requireScope(principal, 'read');
-    return viewItem(await readItem(this.#store, principal, id));
+    return viewItem(await readItem(this.#stores.items, principal, id));
   }
 
   async complete(
@@ -46,7 +64,7 @@ export class WorkItems {
       request: ['complete', id, output],
       carryOut: async () => itemShownTo(principal, await this.#answer(principal, id, output)),
       recover: async () => {
-        const item = await readItem(this.#store, principal, id);
+        const item = await readItem(this.#stores.items, principal, id);
         const isOwn = item.completedBy === principal.name && item.output === JSON.stringify(output);
         return isOwn ? itemShownTo(principal, viewItem(item)) : undefined;
       },
@@ -55,27 +73,31 @@ export class WorkItems {
 
   /** Of any number of answers, timeouts and cancellations at once, the item's row lets one through. */
   async #answer(principal: Principal, id: string, output: Json): Promise<WorkItem> {
-    const stored = await readItem(this.#store, principal, id);
+    const stored = await readItemToAnswer(this.#stores, principal, id);
     const item = viewItem(stored);
-    requireRightToAnswer(principal, item);
     if (item.status !== 'open') throw alreadyClosed(item);
     const text = writeBounded(output, "The work item's output", this.#inputBytes);
     this.#secrets.check('The answer', text);
     const problems = schemaProblems(item.schema, output, 'output');
-    if (problems.length > 0) {
-      throw new BelayError(
-        'invalid_output',
-        `The answer does not fit the work item, which stays open: ${problems.join('; ')}.`,
-      );
-    }
+    if (problems.length > 0) throw doesNotFit('The answer does not fit the work item', problems.join('; '));
+    const typed = typedIn(item, output);
+    const schemas = typed && (await schemasOf(item, principal.namespace, this.#catalog));
+    const misfit = schemas && misfitOf(typed, schemas);
+    if (misfit) throw doesNotFit("The answer does not fit the tool's schema, and so not the work item", misfit);
+    // The run's worker makes the check instead, and asks again if it fails.
+    const unchecked = typed && !schemas ? ({ unchecked: true } as const) : undefined;
     const by = principal.name;
     const accepted = await this.#signals.send(
       { runId: item.run_id, namespace: principal.namespace },
-      { type: 'item_answered', at: Date.now(), path: item.path, item: stored.number, output, by },
+      { type: 'item_answered', at: Date.now(), path: item.path, item: stored.number, output, by, ...unchecked },
       { id: item.id, status: 'completed', output: text, by },
     );
-    const after = viewItem(await readItem(this.#store, principal, id));
+    const after = viewItem(await readItem(this.#stores.items, principal, id));
     if (!accepted) throw alreadyClosed(after);
     return after;
   }
+}
+
+function doesNotFit(what: string, problems: string): BelayError {
+  return new BelayError('invalid_output', `${what}, which stays open: ${problems}.`);
 }

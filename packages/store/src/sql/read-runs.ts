@@ -9,6 +9,7 @@ const READ_RUNS = {
   text: `
     SELECT k.n::int, r.id, r.workflow_id AS "workflowId", r.revision, r.plan_hash AS "planHash", r.status, r.input,
       r.job, r.output, r.error, r.usage, r.steps, r.ancestors, r.retry_of AS "retryOf", r.retry_operation AS "retryOperation",
+      r.semantics, r.quarantined_at AS "quarantinedAt", r.started_by_id AS "startedById",
       r.started_by AS "startedBy", r.created_at AS "createdAt", r.ended_at AS "endedAt", fits.first, fits.last,
       (
         SELECT string_agg(j.records, E'\\n' ORDER BY j.seq) FROM journal j

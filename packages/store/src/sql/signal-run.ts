@@ -30,6 +30,7 @@ const SIGNAL_RUN = {
         inbox_count = r.inbox_count + 1,
         status = CASE WHEN $4::bool THEN 'cancelling' WHEN r.status = 'waiting' THEN 'running' ELSE r.status END,
         state = CASE WHEN r.state = 'parked' THEN 'ready' ELSE r.state END,
+        quarantined_at = CASE WHEN r.quarantined_at <= $9::timestamptz THEN NULL ELSE r.quarantined_at END,
         wake_generation = r.wake_generation + (r.state = 'parked')::int,
         due_at = CASE WHEN r.state = 'parked' THEN ${WAKE_DUE} ELSE r.due_at END
       FROM locked
@@ -58,6 +59,7 @@ export async function signalRun(
     closing?.status,
     closing?.output,
     closing?.by,
+    event.type === 'released' ? new Date(event.since) : null,
   ]);
   if (!row) return null;
   const { ready, generation, ...signalled } = row;

@@ -1,3 +1,4 @@
+import { SEMANTICS_VERSION } from '@belay/engine';
 import {
   batched,
   LATEST_STEPS,
@@ -19,6 +20,14 @@ import { readRuns } from '../sql/read-runs.ts';
 import { readStatuses } from '../sql/read-statuses.ts';
 import { startRetry } from '../sql/start-retry.ts';
 
+// The version is spelt out, so that the partial index with the same bounds serves it.
+const STRANDED = {
+  name: 'stranded-runs',
+  text: `
+    SELECT id AS "runId", semantics FROM runs
+    WHERE semantics NOT BETWEEN 1 AND ${SEMANTICS_VERSION} AND ended_at IS NULL AND state <> 'leased' ORDER BY id LIMIT 10`,
+};
+
 export function runStore(prisma: Client, database: Database): RunStore {
   const readAlone = batched((runs: RunKey[]) => readRuns(database, runs, { latest: 0 }));
   return {
@@ -29,6 +38,7 @@ export function runStore(prisma: Client, database: Database): RunStore {
     readLatest: batched((runs: RunKey[]) => readRuns(database, runs, { latest: LATEST_STEPS })),
     readSteps: async (run, first, last) => (await readRuns(database, [run], { first, last }))[0] ?? null,
     list: (namespace, filter) => listRuns(prisma, database, namespace, filter),
+    stranded: () => database.query(STRANDED, []),
     liveDescendants: (run) => readLiveDescendants(database, run),
     events: (run, fromSeq) => readEvents(database, run, fromSeq),
     history: (run, fromSeq) => readHistory(database, run, fromSeq),
@@ -51,12 +61,15 @@ async function listRuns(
       ? undefined
       : await prisma.run.findUnique({ where: { id: after, namespace }, select: { createdAt: true } });
   if (last === null) return { items: [], next: null };
+  const isRegistered =
+    workflowId !== undefined && (await prisma.workflow.count({ where: { namespace, id: workflowId } })) > 0;
   const orderBy = [{ createdAt: 'desc' as const }, { id: 'desc' as const }];
   const found = await prisma.run.findMany({
     select: { id: true },
     where: {
       namespace,
       workflowId,
+      revision: isRegistered ? { not: null } : undefined,
       status: statuses && { in: [...statuses] },
       createdAt: { gte: createdAfter, lt: createdBefore, lte: last?.createdAt },
       OR: last && [{ createdAt: { lt: last.createdAt } }, { id: { lt: after } }],

@@ -2,7 +2,8 @@ import type { StrandedCall } from '@belay/runtime';
 import type { Database } from '../../database.ts';
 
 // Like the sweep of runs, these serve all namespaces, and each row carries its own.
-const COLUMNS = 'run_id AS "runId", namespace, ticket, path, pool, annotated_safe AS "annotatedSafe"';
+const COLUMNS = `run_id AS "runId", namespace, ticket, path, pool, annotated_safe AS "annotatedSafe",
+  claimed_at IS NOT NULL AS "wasClaimed"`;
 
 const ABANDONED_CALLS = {
   name: 'abandoned-calls',

@@ -1,0 +1,57 @@
+import { type Logger, type Repetition, repeat, type Stores, whyStranded } from '@belay/runtime';
+
+const EVERY_MS = 2000;
+
+/**
+ * What needs the operator, though the process can do its job: a quarantine, and runs that no worker can take. Each is
+ * logged when it changes, and named in `/readyz`. None makes that a 503, which would stop all the other runs too.
+ */
+export class Alerts {
+  readonly #stores: Pick<Stores, 'quarantine' | 'runs'>;
+  readonly #logger: Logger;
+  /** By name, what was last logged. */
+  readonly #raised = new Map<string, string>();
+  #watching: Repetition | undefined;
+
+  constructor(stores: Pick<Stores, 'quarantine' | 'runs'>, logger: Logger) {
+    this.#stores = stores;
+    this.#logger = logger;
+  }
+
+  get names(): string[] {
+    return [...this.#raised.keys()];
+  }
+
+  async onApplicationBootstrap(): Promise<void> {
+    const first = Promise.withResolvers<void>();
+    this.#watching = repeat('Looking for alerts', EVERY_MS, this.#logger, async () => {
+      await this.#look().finally(first.resolve);
+      return false;
+    });
+    await first.promise;
+  }
+
+  /** It does not wait for a look that hangs on the database. */
+  onModuleDestroy(): void {
+    void this.#watching?.stop();
+  }
+
+  async #look(): Promise<void> {
+    const { since, reason, runs } = await this.#stores.quarantine.read();
+    const stranded = await this.#stores.runs.stranded();
+    const advice = 'Runs in quarantine ask before each call that is not repeatable. See belay quarantine status.';
+    this.#set('quarantine', since || runs > 0 ? `${reason ?? ''} ${advice}`.trim() : undefined, {});
+    const ids = { run_ids: stranded.map(({ runId }) => runId) };
+    this.#set('stranded_runs', stranded[0] && whyStranded(stranded[0].semantics), ids);
+  }
+
+  #set(alert: string, message: string | undefined, fields: object): void {
+    const text = JSON.stringify([message, fields]);
+    if (message === undefined) {
+      if (this.#raised.delete(alert)) this.#logger.info({ alert }, 'An alert has ended');
+    } else if (this.#raised.get(alert) !== text) {
+      this.#raised.set(alert, text);
+      this.#logger.warn({ alert, ...fields }, message);
+    }
+  }
+}

@@ -1,0 +1,73 @@
+import type { QuarantinedRun, QuarantineStore } from '@belay/runtime';
+import type { Database } from '../database.ts';
+import { WAKE_DUE } from '../sql/wake-timing.ts';
+
+/**
+ * Every write to the `installation` row sets this, so it equals the row's `xmin` until a restore writes the row anew.
+ * A migration that rewrites the table must set it too.
+ */
+export const WRITTEN_BY = 'written_by = pg_current_xact_id()::xid::text';
+
+/**
+ * Lock order: the installation, runs by id, then pooled calls.
+ *
+ * Leases are taken away, so that each run's next worker learns of the quarantine. Epochs jump, because a worker may
+ * still hold one that was given out in the commits that were lost.
+ *
+ * A waiting pooled call may have been made in those commits. It is marked like a claim that has run out, but with no
+ * `claimed_at`, so the scheduler tells its run that it was not sent, and the run asks before it posts the call again.
+ */
+export const startQuarantine = (identity: string, guard: string, reason: string) => `
+  WITH started AS (
+    UPDATE installation SET identity = ${identity}, ${WRITTEN_BY}, quarantine_reason = ${reason},
+      quarantined_at = GREATEST(now(), quarantined_at + interval '1 millisecond')
+    WHERE ${guard}
+    RETURNING quarantined_at
+  ), locked AS MATERIALIZED (
+    SELECT id FROM runs WHERE ended_at IS NULL AND EXISTS (SELECT FROM started) ORDER BY id FOR NO KEY UPDATE
+  ), marked AS (
+    UPDATE runs r SET
+      quarantined_at = started.quarantined_at,
+      epoch = epoch + 100000,
+      state = CASE WHEN state = 'leased' THEN 'ready' ELSE state END,
+      wake_generation = wake_generation + 1,
+      due_at = CASE WHEN state = 'leased' THEN ${WAKE_DUE} ELSE due_at END
+    FROM locked, started WHERE r.id = locked.id
+    RETURNING r.id
+  ), withdrawn AS (
+    UPDATE pool_calls SET status = 'claimed', due_at = now() WHERE status = 'waiting' AND run_id IN (SELECT id FROM marked)
+  )
+  SELECT FROM started`;
+
+const IN_QUARANTINE = 'quarantined_at IS NOT NULL AND ended_at IS NULL';
+
+const READ = {
+  name: 'read-quarantine',
+  text: `
+    SELECT quarantined_at AS since, quarantine_reason AS reason, (SELECT count(*)::int FROM runs WHERE ${IN_QUARANTINE}) AS runs
+    FROM installation`,
+};
+const START = { name: 'start-quarantine', text: startQuarantine('identity', 'true', '$1') };
+const END = {
+  name: 'end-quarantine',
+  text: `UPDATE installation SET quarantined_at = NULL, quarantine_reason = NULL, ${WRITTEN_BY}`,
+};
+const RUNS = {
+  name: 'quarantined-runs',
+  text: `
+    SELECT id AS "runId", namespace, workflow_id AS "workflowId", started_by AS "startedBy", quarantined_at AS "quarantinedAt"
+    FROM runs WHERE ${IN_QUARANTINE} AND ($1::uuid[] IS NULL OR id = ANY($1::uuid[]) OR ancestors && $1::uuid[])
+    ORDER BY id LIMIT $2`,
+};
+
+export function quarantineStore(database: Database): QuarantineStore {
+  return {
+    async read() {
+      const [row] = await database.query<Awaited<ReturnType<QuarantineStore['read']>>>(READ, []);
+      return row ?? { since: null, reason: null, runs: 0 };
+    },
+    start: async (reason) => void (await database.query(START, [reason])),
+    end: async () => void (await database.query(END, [])),
+    runs: (ids, limit) => database.query<QuarantinedRun>(RUNS, [ids, limit]),
+  };
+}

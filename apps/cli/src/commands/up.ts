@@ -61,7 +61,7 @@ async function up({ run }: { run?: string }, command: Command): Promise<void> {
     }
     if (!stopSignal().aborted) {
       print(`Belay is ready at ${url}`);
-      print(`Open the console at ${consoleAddress(url, given, adminKey, process.stdout.isTTY)}`);
+      print(`Open the console at ${consoleAddress(url, adminKey, process.stdout.isTTY)}`);
       print(`Try its API at ${url}/docs`);
       print(
         `The admin key is in ${given.adminKey ? 'BELAY_ADMIN_KEY' : relative('.', home.keyFile)}. Stop with Ctrl-C.`,

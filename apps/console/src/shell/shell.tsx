@@ -1,14 +1,13 @@
 import { useQuery } from '@tanstack/react-query';
-import { Activity, Inbox, KeyRound, LogOut, Server, Workflow } from 'lucide-react';
+import { Activity, Inbox, KeyRound, Server, Workflow } from 'lucide-react';
 import { Suspense, useEffect, useRef } from 'react';
 import { Link, NavLink, Outlet, useLocation } from 'react-router';
 import { MOST_ITEMS, openItemsQuery } from '../api/queries.ts';
-import { savedKey } from '../api/saved-key.ts';
 import { useSession } from '../api/session.ts';
 import { Badge } from '../ui/badge.tsx';
-import { Button } from '../ui/button.tsx';
 import { Loading } from '../ui/states.tsx';
 import logo from './logo.svg';
+import { SignOutButton } from './sign-out.tsx';
 import { ThemeSwitch } from './theme.tsx';
 
 const SECTIONS = [
@@ -46,9 +45,7 @@ export function Shell() {
             <p className="truncate font-medium">{me.name}</p>
             <p className="truncate text-xs text-muted-foreground">{me.namespace} namespace</p>
           </div>
-          <Button variant="ghost" size="icon" aria-label="Sign out" onClick={() => savedKey.set(null)}>
-            <LogOut />
-          </Button>
+          <SignOutButton />
         </div>
       </footer>
       <main

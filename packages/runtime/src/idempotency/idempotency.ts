@@ -4,9 +4,9 @@ import { BelayError, DEEPEST_VALUE } from '@belay/workflow-model';
 import { v7 as timeOrderedUuid } from 'uuid';
 import type { Principal } from '../access/principal.ts';
 import { isOutage, isRefusal } from '../outage.ts';
-import type { IdempotencyStore, RequestKey } from '../ports/idempotency-store.ts';
+import type { IdempotencyStore, RequestKey, RequestLock } from '../ports/idempotency-store.ts';
 
-/** After this, whoever was carrying the request out is taken for dead, and a repeat finishes it. */
+/** After this, a repeat takes the request over. Whoever had it may be dead, or only slow. */
 const LOCK_MS = 20_000;
 const UNLOCK_EVERY_MS = 500;
 export const IDEMPOTENCY_KEY_LIFE_MS = 24 * 3_600_000;
@@ -19,7 +19,10 @@ export type IdempotencyKey = string | { readonly session: string };
 export interface Change<Reply> {
   /** The use case's name and its arguments: all that makes this request this one, whichever protocol brought it. */
   readonly request: readonly unknown[];
-  /** Marks its effect with the operation's id, where the effect could not otherwise be told from another's. */
+  /**
+   * Marks its effect with the operation's id, where the effect could not otherwise be told from another's. A slow
+   * attempt and the one that took over from it may both run, and must have one effect between them.
+   */
   readonly carryOut: (operationId: string) => Promise<Reply>;
   /** After a crash: the reply, if the effect was had. It checks nothing again, since the world may have moved on. */
   readonly recover: (operationId: string) => Promise<Reply | undefined>;
@@ -27,7 +30,12 @@ export interface Change<Reply> {
   readonly keep?: (reply: Reply) => Reply;
 }
 
-/** Carries a request out once per idempotency key, and gives every repeat the first reply. */
+/**
+ * Carries a request out once per idempotency key, and gives every repeat the first reply.
+ *
+ * All attempts under a key share one operation id, which makes them one effect. So the key may be forgotten only when
+ * no attempt can have had that effect or can still have it: when the first was refused, and nobody has taken it over.
+ */
 export class Idempotency {
   readonly #store: IdempotencyStore;
 
@@ -44,7 +52,8 @@ export class Idempotency {
     for (let delayMs = 10; ; delayMs = Math.min(delayMs * 2, 500)) {
       const held = await this.#store.reserve(key, fingerprint, proposedId, LOCK_MS);
       if (held && held.fingerprint !== fingerprint) throw reused(given);
-      if (held?.acquired) return this.#finish(key, change, held.operationId, held.operationId !== proposedId);
+      if (held?.acquired)
+        return this.#carryOut({ ...key, operationId: held.operationId, attempt: held.attempt }, change);
       if (held?.reply) {
         const first: Reply = JSON.parse(held.reply);
         return first;
@@ -58,28 +67,37 @@ export class Idempotency {
     return this.#store.reply(keyOf(principal, key));
   }
 
-  async #finish<Reply>(key: RequestKey, change: Change<Reply>, id: string, wasBegun: boolean): Promise<Reply> {
+  async #carryOut<Reply>(lock: RequestLock, change: Change<Reply>): Promise<Reply> {
     const heldUntil = performance.now() + LOCK_MS;
     try {
-      const reply = (wasBegun ? await change.recover(id) : undefined) ?? (await change.carryOut(id));
-      await this.#store.finish(key, JSON.stringify(change.keep?.(reply) ?? reply));
-      return reply;
+      const recovered = lock.attempt > 1 ? await change.recover(lock.operationId) : undefined;
+      const reply =
+        recovered ?? (await change.carryOut(lock.operationId).catch((error) => this.#refuse(lock, change, error)));
+      const text = JSON.stringify(change.keep?.(reply) ?? reply);
+      const stored = await this.#store.finish(lock, text);
+      // A reply that holds more than is stored, such as a new API key, can reach its caller in no other way.
+      if (stored === null || stored === text || change.keep) return reply;
+      const first: Reply = JSON.parse(stored);
+      return first;
     } catch (error) {
-      // Anything but a refusal may have had its effect, so the operation's id has to stay.
-      const refused = isRefusal(error);
-      await (refused ? this.#store.cancel(key) : this.#store.unlock(key)).catch(
-        () => void this.#unlockLater(key, heldUntil),
-      );
+      await this.#store.unlock(lock).catch(() => void this.#unlockLater(lock, heldUntil));
       throw error;
     }
   }
 
-  /** Spares a repeat the rest of the lock's time once the database is back. Near its end the lock may be another's. */
-  async #unlockLater(key: RequestKey, heldUntil: number): Promise<void> {
-    for (let isLocked = true; isLocked; ) {
+  /** Throws the error, unless it is a refusal that another attempt's effect caused, such as "it exists already". */
+  async #refuse<Reply>(lock: RequestLock, change: Change<Reply>, error: unknown): Promise<Reply> {
+    if (!isRefusal(error) || (lock.attempt === 1 && (await this.#store.cancel(lock)))) throw error;
+    const recovered = await change.recover(lock.operationId);
+    if (recovered === undefined) throw error;
+    return recovered;
+  }
+
+  /** Spares a repeat the rest of the lock's time once the database is back. */
+  async #unlockLater(lock: RequestLock, heldUntil: number): Promise<void> {
+    for (let isLocked = true; isLocked && performance.now() < heldUntil; ) {
       await sleep(UNLOCK_EVERY_MS, undefined, { ref: false });
-      if (performance.now() > heldUntil - LOCK_MS / 2) return;
-      isLocked = await this.#store.unlock(key).then(() => false, isOutage);
+      isLocked = await this.#store.unlock(lock).then(() => false, isOutage);
     }
   }
 }

@@ -8,13 +8,13 @@ const RESERVE_REQUEST = {
     WITH acquired AS (
       INSERT INTO idempotency_keys AS k (namespace, key, fingerprint, operation_id, locked_until)
       VALUES ($1, $2, $3, $4, now() + $5::int * interval '1 millisecond')
-      ON CONFLICT (namespace, key) DO UPDATE SET locked_until = excluded.locked_until
+      ON CONFLICT (namespace, key) DO UPDATE SET locked_until = excluded.locked_until, attempt = k.attempt + 1
       WHERE k.reply IS NULL AND k.locked_until <= now() AND k.fingerprint = excluded.fingerprint
-      RETURNING fingerprint, operation_id, reply
+      RETURNING fingerprint, operation_id, reply, attempt
     )
-    SELECT fingerprint, operation_id AS "operationId", reply, true AS acquired FROM acquired
+    SELECT fingerprint, operation_id AS "operationId", reply, attempt, true AS acquired FROM acquired
     UNION ALL
-    SELECT fingerprint, operation_id, reply, false FROM idempotency_keys
+    SELECT fingerprint, operation_id, reply, attempt, false FROM idempotency_keys
     WHERE namespace = $1 AND key = $2 AND NOT EXISTS (SELECT FROM acquired)`,
 };
 

@@ -9,14 +9,16 @@ export function idempotencyStore(prisma: Client, database: Database): Idempotenc
   return {
     reserve: (...reservation) => reserveRequest(database, ...reservation),
     expire: (ageMs, limit) => expireRequests(database, ageMs, limit),
-    async finish(request, reply) {
-      await keys.updateMany({ where: { ...request, reply: null }, data: { reply } });
+    async finish({ namespace, key, operationId }, reply) {
+      const operation = { namespace, key, operationId };
+      const { count } = await keys.updateMany({ where: { ...operation, reply: null }, data: { reply } });
+      return count > 0 ? reply : ((await keys.findFirst({ where: operation, select: { reply: true } }))?.reply ?? null);
     },
-    async unlock(request) {
-      await keys.updateMany({ where: request, data: { lockedUntil: new Date(0) } });
+    async unlock(lock) {
+      await keys.updateMany({ where: lock, data: { lockedUntil: new Date(0) } });
     },
-    async cancel(request) {
-      await keys.deleteMany({ where: { ...request, reply: null } });
+    async cancel(lock) {
+      return (await keys.deleteMany({ where: { ...lock, reply: null } })).count > 0;
     },
     async reply(request) {
       return (await keys.findUnique({ where: { namespace_key: request }, select: { reply: true } }))?.reply ?? null;

@@ -119,7 +119,7 @@ test('the workflows folders are published at start and on change, and a broken f
   expect((await served.ok('POST', '/runs?wait=30', { workflow_id: 'a' })).output.say.value).toBe('trusted');
 
   const changed = await project.write('flows/a.json', saying('changed', { id: 'a' }));
-  const plain = await project.write('flows/deeper/b.yaml', saying('new', { id: 'b' }));
+  await project.write('flows/deeper/b.yaml', saying('new', { id: 'b' }));
   await eventually(async () => expect(await revisions()).toEqual(['a@2', 'b@1']));
 
   await project.write('flows/a.json', '{"id": "a", "name": "Broken", "nodes": [');
@@ -130,19 +130,10 @@ test('the workflows folders are published at start and on change, and a broken f
 
   await rm(changed);
   await eventually(async () => expect(await revisions()).toEqual(['a@3', 'b@1']));
-  const timed = (id) => project.write('flows/timed.json', { ...saying('x', { id }), triggers: [{ cron: '@yearly' }] });
-  await timed('old');
-  await server.process.printed(/Published the workflow old/);
-  await rm(plain);
-  await timed('renamed');
-  await server.process.printed(/No file publishes the workflow old now, but its triggers still fire/);
   await server.process.stop();
 
   const again = await startEmbedded(project);
   expect((await again.api.ok('GET', '/workflows/a')).revision).toBe(3);
-  await again.worker.process.printed(/No file publishes/);
-  await again.worker.process.stop();
-  expect(again.worker.process.stderr.match(/(?<=No file publishes the workflow )\w+/g)).toEqual(['old']);
 });
 
 test("a change through the API to a folder's workflow warns, and stands until the file changes", async () => {

@@ -32,7 +32,10 @@ const notice = (path, more) => ({
 const { api, withKey, project, database, server } = await stackForFile({
   env: { HOOK: SECRET, OTHER: SECRET, SHORT: 'guessable', NEXT: NEXT_SECRET },
   settings: {
-    allow: { env: ['OTHER'], webhook_secrets: ['HOOK', 'UNSET', 'SHORT'] },
+    allow: {
+      env: ['OTHER'],
+      webhook_secrets: [{ variable: 'HOOK', namespaces: ['default', 'tenant'] }, 'UNSET', 'SHORT'],
+    },
     limits: { input_size: '4 KiB' },
     retention: '1 day',
     notices: {
@@ -170,6 +173,34 @@ describe('a webhook', async () => {
     expect([await github('{"order":"B"}'), await github('{"order":"D"}', 'ping')]).toEqual([ids[0], null]);
   });
 
+  test('takes the same signed bytes once, whatever else comes with them and after their run is removed', async () => {
+    await api.ok('POST', '/workflows', hooked('replayed'));
+    const github = async (body, headers, search = '') => {
+      const signed = { 'x-hub-signature-256': `sha256=${createHmac('sha256', SECRET).update(body).digest('hex')}` };
+      return (await post(`replayed${search}`, body, { ...signed, ...headers })).body.id;
+    };
+    const body = '{"order":"once"}';
+    const id = await github(body, { 'x-github-delivery': 'd1' });
+    await api.settled(id);
+    await query(database, 'DELETE FROM runs WHERE id = $1', id);
+    const repeats = [
+      await github(body, { 'x-github-delivery': 'd2' }),
+      await github(body, { 'content-type': 'text/plain' }, '?attempt=2'),
+      await github('{ "order": "once" }', { 'x-github-delivery': 'd1' }),
+    ];
+    expect(repeats).toEqual([id, id, id]);
+    expect(await github('{"order":"P","zen":"Keep it simple.","hook_id":1}', { 'x-github-event': 'push' })).toBeNull();
+    expect(await runsOf('replayed')).toEqual([]);
+
+    // The replay above did not use up the id that it came with.
+    const next = await github('{"order":"next"}', { 'x-github-delivery': 'd2' });
+    const [twice, now] = ['{"order":"twice"}', String(Math.floor(Date.now() / 1000))];
+    const standard = { 'webhook-id': 'w1', 'webhook-timestamp': now, 'webhook-signature': signature('w1', now, twice) };
+    const both = await github(twice, standard);
+    expect(await github(twice, {})).toBe(both);
+    expect((await runsOf('replayed')).map((run) => run.id)).toEqual([next, both]);
+  });
+
   test('is refused with its cause, and starts nothing', async () => {
     const before = await runsOf('orders');
     const refusals = [
@@ -195,6 +226,9 @@ describe('a webhook', async () => {
     const tenant = await withKey(['admin'], { namespace: 'tenant' });
     expect((await tenant.send('POST', '/workflows', hooked('orders', 'OTHER'))).body).toMatchObject({
       diagnostics: [{ code: 'not_allowed', message: expect.stringContaining('OTHER') }],
+    });
+    expect((await tenant.send('POST', '/workflows', hooked('orders', 'SHORT'))).body).toMatchObject({
+      diagnostics: [{ code: 'not_allowed', hint: expect.stringContaining('for the namespace tenant') }],
     });
     await tenant.ok('POST', '/workflows', hooked('orders'));
     const { id } = (await deliver('orders?namespace=tenant', undefined, 'once')).body;

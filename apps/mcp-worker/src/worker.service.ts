@@ -1,5 +1,5 @@
 import { type Connectors, createConnectors } from '@belay/connectors';
-import { Infrastructure, VERSION } from '@belay/platform';
+import { Infrastructure, secretsOfPlan, VERSION } from '@belay/platform';
 import {
   ChildRuns,
   DEFAULT_POOL,
@@ -8,16 +8,20 @@ import {
   PoolWorker,
   poolOf,
   RunWorker,
+  SecretMask,
   type ServerTools,
   Signals,
   withSkills,
 } from '@belay/runtime';
+import type { Json } from '@belay/workflow-model';
 import { type BeforeApplicationShutdown, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { skillServices } from './skill-services.ts';
+import { refusingUnnamedMasks } from './unnamed-masks.ts';
 
 @Injectable()
 export class WorkerService implements OnApplicationBootstrap, BeforeApplicationShutdown {
   readonly #connectors: Connectors;
+  readonly #secrets: SecretMask;
   readonly #worker: RunWorker;
   readonly #poolWorker: PoolWorker;
   #stopConsuming: (() => Promise<void>) | undefined;
@@ -27,9 +31,14 @@ export class WorkerService implements OnApplicationBootstrap, BeforeApplicationS
     plans: PlanCache,
     signals: Signals,
   ) {
-    const { settings, stores, queue, bus, logger, secrets } = infrastructure;
+    const { settings, stores, queue, bus, logger } = infrastructure;
     const { limits, worker, servers, services, workspace, projectDir, allow } = settings;
     const env = { ...process.env };
+    // What a worker records can reach a later call, which knows a mask by its name. So a generated key gets one too.
+    const adminKey = { name: 'BELAY_ADMIN_KEY', value: settings.adminKey ?? '' };
+    this.#secrets = new SecretMask([...settings.secrets, adminKey], (plan) =>
+      secretsOfPlan(plan, env, settings.secretLists),
+    );
     this.#connectors = createConnectors({
       servers,
       services,
@@ -52,10 +61,13 @@ export class WorkerService implements OnApplicationBootstrap, BeforeApplicationS
       plans,
       signals,
       bus,
-      connector: withSkills(this.#connectors, skillServices(infrastructure, plans)),
+      connector: withSkills(
+        refusingUnnamedMasks(this.#connectors, stores.workflows),
+        skillServices(infrastructure, plans),
+      ),
       logger,
       telemetry: infrastructure.observer,
-      secrets,
+      secrets: this.#secrets,
       env,
       limits: {
         activations: limits.activations,
@@ -90,14 +102,13 @@ export class WorkerService implements OnApplicationBootstrap, BeforeApplicationS
   }
 
   async onApplicationBootstrap(): Promise<void> {
-    const { bus, queue, secrets, settings } = this.infrastructure;
+    const { bus, queue, settings } = this.infrastructure;
     const { pools } = settings.worker;
     await bus.answerFrom(
       {
         listTools: async (server, namespace) => {
-          const listing: ServerTools = JSON.parse(
-            secrets.text(JSON.stringify(await this.#connectors.listTools(server, namespace))),
-          );
+          const listed: Json = JSON.parse(JSON.stringify(await this.#connectors.listTools(server, namespace)));
+          const listing: ServerTools = JSON.parse(JSON.stringify(this.#secrets.value(listed)));
           return listing;
         },
       },

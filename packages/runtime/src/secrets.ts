@@ -1,40 +1,76 @@
-import { isJsonList, isJsonObject, type Json } from '@belay/workflow-model';
+import { isJsonList, isJsonObject, type Json, type Plan } from '@belay/workflow-model';
 
-const MASK = '[secret]';
-/** A shorter value is a flag or a number rather than a secret, and masking it would corrupt ordinary results. */
-const SHORTEST_SECRET = 8;
+/** A value to mask. Its mask carries its name, if it has one: `[secret:CRM_TOKEN]`. */
+export type Secret = string | { readonly name: string; readonly value: string };
+
+/** Picks the secrets among the variables that a workflow reads. */
+type PlanSecrets = (plan: Plan, env: Readonly<Record<string, string | undefined>>) => readonly Secret[];
+
+/** Also after a step has changed its case, or a model has escaped it for a URL. */
+const NAMED_MASK = /(?:\[|%5B)secret(?::|%3A)([\w.-]{1,100})(?:\]|%5D)/i;
+
+/** A shorter secret turns up inside other words by chance, so it is masked only where it stands alone. */
+const SHORTEST_INSIDE_WORDS = 8;
+/** An escape such as `\n` or `%20` ends in a letter or a digit, and still separates words. */
+const WORD_START = String.raw`(?:(?<![A-Za-z\d])|(?<=\\[nrt]|%[\dA-F]{2}))`;
+const WORD_END = String.raw`(?![A-Za-z\d])`;
+
+const everyVariable: PlanSecrets = (plan, env) => plan.env.map((name) => ({ name, value: env[name] ?? '' }));
+
+export function valueOfSecret(secret: Secret): string {
+  return typeof secret === 'string' ? secret : secret.value;
+}
+
+/** The name in the first mask that a value holds, in a text or a key. Any process may have made that mask. */
+export function findMask(value: Json): string | undefined {
+  return NAMED_MASK.exec(JSON.stringify(value))?.[1];
+}
 
 /** Replaces secret values, also where they were escaped for JSON or for a URL. */
 export class SecretMask {
-  readonly #secrets: readonly string[];
+  readonly #secrets: readonly Secret[];
+  readonly #planSecrets: PlanSecrets;
+  /** The mask for each spelling of each secret. */
+  readonly #masks = new Map<string, string>();
+  /** Longest first, so that a secret which contains another leaves nothing behind. */
   readonly #spellings: readonly string[];
+  readonly #pattern: RegExp;
 
-  constructor(secrets: readonly string[]) {
+  /** Of two secrets with one value, the first gives the mask. */
+  constructor(secrets: readonly Secret[], planSecrets = everyVariable) {
     this.#secrets = secrets;
-    const spellings = secrets
-      .filter((secret) => secret.length >= SHORTEST_SECRET)
-      .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret.toWellFormed())]);
-    // Longest first, so that a secret which contains another leaves nothing behind.
-    this.#spellings = [...new Set(spellings)].toSorted((a, b) => b.length - a.length);
+    this.#planSecrets = planSecrets;
+    for (const secret of secrets) {
+      const value = valueOfSecret(secret);
+      for (const spelling of [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed())]) {
+        if (spelling !== '' && !this.#masks.has(spelling)) this.#masks.set(spelling, maskOf(secret));
+      }
+    }
+    this.#spellings = [...this.#masks.keys()].toSorted((a, b) => b.length - a.length);
+    // Masks are matched too and left as they are, so that a password such as "secret" is not found inside one.
+    const choices = [...this.#spellings.map(patternOf), ...[...new Set(this.#masks.values())].map(escapePattern)];
+    this.#pattern = new RegExp(choices.join('|'), 'g');
   }
 
-  with(more: readonly string[]): SecretMask {
-    return more.length === 0 ? this : new SecretMask([...this.#secrets, ...more]);
+  /** Adds the secrets that a workflow's own calls, servers and webhooks take from the environment. */
+  forPlan(...source: Parameters<PlanSecrets>): SecretMask {
+    const more = this.#planSecrets(...source);
+    return more.length === 0 ? this : new SecretMask([...this.#secrets, ...more], this.#planSecrets);
   }
 
   text(text: string): string {
-    return this.#spellings.reduce((masked, secret) => masked.replaceAll(secret, MASK), text);
+    if (!this.#spellings.some((secret) => text.includes(secret))) return text;
+    return text.replace(this.#pattern, (found) => this.#masks.get(found) ?? found);
   }
 
   /** Masks text that arrives in pieces. An ending that could begin a secret is held back, until `null` ends the text. */
   stream(): (piece: string | null) => string {
     let held = '';
     return (piece) => {
-      const text = this.text(held + (piece ?? ''));
-      let from = piece === null ? text.length : Math.max(text.length - (this.#spellings[0]?.length ?? 0), 0);
-      while (from < text.length && !this.#spellings.some((secret) => secret.startsWith(text.slice(from)))) from++;
-      held = text.slice(from);
-      return text.slice(0, from);
+      const text = held + (piece ?? '');
+      const cut = piece === null ? text.length : this.#safeLength(text);
+      held = text.slice(cut);
+      return this.text(text.slice(0, cut));
     };
   }
 
@@ -42,9 +78,19 @@ export class SecretMask {
     return this.#occursIn(value) ? this.#copy(value) : value;
   }
 
+  /** How much of the text can be masked now, whatever follows it. */
+  #safeLength(text: string): number {
+    let cut = Math.max(text.length - (this.#spellings[0]?.length ?? 0), 0);
+    while (cut < text.length && !this.#spellings.some((secret) => secret.startsWith(text.slice(cut)))) cut++;
+    const split = [...text.matchAll(this.#pattern)].find(
+      ({ 0: found, index }) => index < cut && cut < index + found.length,
+    );
+    return split?.index ?? cut;
+  }
+
   #occursIn(value: Json): boolean {
     if (typeof value === 'string') return this.#spellings.some((secret) => value.includes(secret));
-    if (typeof value === 'number') return this.#spellings.includes(String(value));
+    if (typeof value === 'number') return this.#masks.has(String(value));
     if (isJsonList(value)) return value.some((item) => this.#occursIn(item));
     return (
       isJsonObject(value) && Object.keys(value).some((key) => this.#occursIn(key) || this.#occursIn(value[key] ?? null))
@@ -54,7 +100,20 @@ export class SecretMask {
   #copy(value: Json): Json {
     if (typeof value === 'string') return this.text(value);
     if (isJsonList(value)) return value.map((item) => this.#copy(item));
-    if (!isJsonObject(value)) return this.#occursIn(value) ? MASK : value;
+    if (!isJsonObject(value)) return (typeof value === 'number' && this.#masks.get(String(value))) || value;
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [this.text(key), this.#copy(item)]));
   }
+}
+
+function maskOf(secret: Secret): string {
+  return typeof secret === 'string' ? '[secret]' : `[secret:${secret.name.replace(/[^\w.-]/g, '_').slice(0, 100)}]`;
+}
+
+function patternOf(spelling: string): string {
+  const literal = escapePattern(spelling);
+  return spelling.length >= SHORTEST_INSIDE_WORDS ? literal : WORD_START + literal + WORD_END;
+}
+
+function escapePattern(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }

@@ -1,8 +1,8 @@
-import { type Connectors, createConnectors, resolveServer, variablesOf } from '@belay/connectors';
-import type { Settings } from '@belay/platform/settings';
+import { type Connectors, createConnectors, resolveServer } from '@belay/connectors';
+import { type Settings, secretsOfPlan } from '@belay/platform/settings';
 import { VERSION } from '@belay/platform/this-package';
 import { SecretMask, type ServerSettings } from '@belay/runtime';
-import { type CatalogServer, type InlineServer, type Plan } from '@belay/workflow-model';
+import { type CatalogServer, type InlineServer, type Json, type Plan } from '@belay/workflow-model';
 import { type Listings, listServers, type Surroundings } from '@belay/workflow-model/lock';
 
 const QUIET = { debug() {}, info() {}, warn() {}, error() {} };
@@ -23,6 +23,13 @@ export async function askServers(
     logger: QUIET,
   };
 
+  const secrets = [
+    ...settings.secrets,
+    ...plans.flatMap((plan) => secretsOfPlan(plan, process.env, settings.secretLists)),
+  ];
+  // Without their names, so that the lock does not change when a variable is renamed.
+  const mask = new SecretMask(secrets.map(({ value }) => value));
+
   async function ask(name: string, definition?: InlineServer): Promise<CatalogServer> {
     const transport = definition && resolveServer(definition, true, options);
     if (transport?.kind === 'refused') return { status: 'down', message: transport.message };
@@ -33,9 +40,8 @@ export async function askServers(
     const servers = new Map(server ? [[name, { ...server, namespaces: undefined }]] : []);
     const connectors = createConnectors({ ...options, servers });
     opened.push(connectors);
-    const variables = definition ? variablesOf(definition).flatMap((variable) => process.env[variable] ?? []) : [];
-    const mask = new SecretMask([...settings.secrets, ...variables]);
-    const listing: CatalogServer = JSON.parse(mask.text(JSON.stringify(await connectors.listTools(name, 'default'))));
+    const listed: Json = JSON.parse(JSON.stringify(await connectors.listTools(name, 'default')));
+    const listing: CatalogServer = JSON.parse(JSON.stringify(mask.value(listed)));
     return listing;
   }
 

@@ -1,109 +1,191 @@
 import { readFile, stat } from 'node:fs/promises';
-import { relative } from 'node:path';
+import { relative, resolve, sep } from 'node:path';
 import { Infrastructure, isOffLimits } from '@belay/platform';
-import { findUnfiledTriggers, PlanCache, Registry } from '@belay/runtime';
-import { BelayError, compileWorkflow, formatDiagnostic, isWorkflowFileName, messageOf } from '@belay/workflow-model';
-import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { type FolderWorkflow, PlanCache, Registry } from '@belay/runtime';
+import { BelayError, compileWorkflow, errorCode, formatDiagnostic, messageOf } from '@belay/workflow-model';
+import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { type FSWatcher, watch } from 'chokidar';
+import { FolderTriggers } from './folder-triggers.ts';
+import { isGone, type Scan, scanFolders } from './scan-folders.ts';
 
-/** An editor saves in several writes, and a checkout changes many files. */
+/** An editor saves in several writes, so a file is read only once it has been left alone for this long. */
 const SETTLE_MS = 150;
-const RETRY_MS = 2000;
+/** An editor may save by removing a file and writing it anew, so a file counts as removed only after this long. */
+const REMOVED_AFTER_MS = 1000;
+/** A watcher misses some changes, such as a folder that is removed and made again. */
+const SCAN_EVERY_MS = 3000;
 
-/** Publishes the files of the `workflows` folders, at start and when they change. A broken one changes nothing. */
+interface KnownFile {
+  /** As the scan gave it when the file was last read. Absent if it must be read again. */
+  version?: string;
+  /** The id that it last published. No other file may publish under that id. */
+  id?: string;
+  /** Present unless its latest text was published. `id` is the one that this text names, where that could be read. */
+  fault?: { id?: string; message?: string };
+  missingSince?: number;
+}
+
+/**
+ * Publishes the files of the `workflows` folders, at start and when they change, and has their triggers follow them.
+ * A broken file changes nothing. What the folders hold is always taken from a scan: the watcher only asks for one.
+ */
 @Injectable()
-export class FolderPublisher implements OnApplicationBootstrap, OnModuleDestroy {
+export class FolderPublisher implements OnModuleInit, OnModuleDestroy {
+  /** Absent in the stack that a command starts for itself, whose folders need not be the server's. */
+  readonly #triggers: FolderTriggers | undefined;
+  readonly #files = new Map<string, KnownFile>();
+  #unreadable: Scan['unreadable'] = new Map();
   #watcher: FSWatcher | undefined;
   #timer: NodeJS.Timeout | undefined;
-  #publishing: Promise<void> = Promise.resolve();
-  readonly #changed = new Set<string>();
-  /** The id that each file last had, published or not. The first file with an id owns it. */
-  readonly #ids = new Map<string, string>();
-  #unfiled: readonly string[] = [];
+  #dueAt = Number.POSITIVE_INFINITY;
+  #round: Promise<void> = Promise.resolve();
+  #hasStarted = false;
+  #isStopping = false;
 
   constructor(
     private readonly infrastructure: Infrastructure,
     private readonly registry: Registry,
-    private readonly plans: PlanCache,
-  ) {}
+    plans: PlanCache,
+  ) {
+    this.#triggers = infrastructure.ownRuns ? undefined : new FolderTriggers(infrastructure, registry, plans);
+  }
 
-  async onApplicationBootstrap(): Promise<void> {
+  /** Before a scheduler in the same process starts, so that a file which was removed meanwhile fires no missed tick. */
+  async onModuleInit(): Promise<void> {
     const { settings, logger } = this.infrastructure;
     const { workflows: folders } = settings;
-    if (folders.length === 0) return;
     for (const folder of folders)
       await stat(folder).catch(() => logger.warn({ folder }, 'A workflows folder does not exist yet'));
-    const watcher = watch(folders, { ignored: (path) => isOffLimits(path, settings) });
-    this.#watcher = watcher;
-    watcher.on('error', (error) =>
-      logger.warn({ reason: messageOf(error) }, 'The workflows folders cannot be watched'),
-    );
-    watcher.on('all', (event, file) => {
-      if (event.endsWith('Dir') || !isWorkflowFileName(file)) return;
-      if (event === 'unlink') this.#forget(file);
-      else this.#changed.add(file);
-      this.#publishAfter(SETTLE_MS);
-    });
-    await new Promise<void>((resolve) => watcher.once('ready', resolve));
-    await this.#publishChanged();
+    if (folders.length > 0) {
+      const watcher = watch(folders, { ignoreInitial: true, ignored: (path) => isOffLimits(path, settings) });
+      this.#watcher = watcher;
+      watcher.on('error', (error) =>
+        logger.warn({ reason: messageOf(error) }, 'The workflows folders cannot be watched'),
+      );
+      watcher.on('all', () => this.#scanAfter(SETTLE_MS));
+    }
+    await this.#nextRound();
+    this.#hasStarted = true;
   }
 
   async onModuleDestroy(): Promise<void> {
+    this.#isStopping = true;
+    clearTimeout(this.#timer);
     await this.#watcher?.close();
-    await this.#publishing;
+    await this.#round;
+    await this.#triggers?.withdraw().catch((error) => this.#reportFailure(error));
+  }
+
+  /** Keeps a scan that is due sooner, so that a file which changes all the time cannot put the others off. */
+  #scanAfter(ms: number): void {
+    const dueAt = performance.now() + ms;
+    if (this.#isStopping || dueAt >= this.#dueAt) return;
+    this.#dueAt = dueAt;
     clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => {
+      this.#dueAt = Number.POSITIVE_INFINITY;
+      void this.#nextRound();
+    }, ms).unref();
   }
 
-  /** The workflow stays registered. Another file with its id, as after a rename, may take it over. */
-  #forget(file: string): void {
-    const id = this.#ids.get(file);
-    this.#ids.delete(file);
-    this.#changed.delete(file);
-    for (const [other, otherId] of this.#ids) if (otherId === id) this.#changed.add(other);
-  }
-
-  #publishAfter(ms: number): void {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => void this.#publishChanged(), ms);
-  }
-
-  #publishChanged(): Promise<void> {
-    this.#publishing = this.#publishing.then(async () => {
-      for (const file of [...this.#changed].toSorted()) {
-        if (this.#changed.delete(file)) await this.#publish(file).catch((error) => this.#report(file, error));
-      }
-      await this.#warnOfUnfiled().catch((error) =>
-        this.infrastructure.logger.debug({ reason: messageOf(error) }, 'Workflows with no file were not looked for'),
-      );
+  #nextRound(): Promise<void> {
+    this.#round = this.#round.then(async () => {
+      await this.#followFolders().catch((error) => this.#reportFailure(error));
+      const isOneMissing = [...this.#files.values()].some((file) => file.missingSince !== undefined);
+      this.#scanAfter(isOneMissing ? REMOVED_AFTER_MS : SCAN_EVERY_MS);
     });
-    return this.#publishing;
+    return this.#round;
   }
 
-  /** A file that is given another name or id leaves its old workflow behind, and both would then fire. */
-  async #warnOfUnfiled(): Promise<void> {
-    const { stores, logger, ownRuns } = this.infrastructure;
-    if (ownRuns) return;
-    const known = this.#unfiled;
-    this.#unfiled = await findUnfiledTriggers(stores.workflows, this.plans, new Set(this.#ids.values()));
-    for (const id of this.#unfiled.filter((unfiled) => !known.includes(unfiled))) {
-      const message = `No file publishes the workflow ${id} now, but its triggers still fire. To end them: belay workflows delete ${id}`;
-      logger.warn({ workflow_id: id }, message);
+  async #followFolders(): Promise<void> {
+    const { settings, logger } = this.infrastructure;
+    const { files, unreadable } = await scanFolders(settings);
+    for (const [path, reason] of unreadable) {
+      if (!this.#unreadable.has(path))
+        logger.warn({ reason }, `${relative('.', path)} cannot be read, and its workflows stay as they are`);
+    }
+    this.#unreadable = unreadable;
+    this.#noteMissing(files);
+    for (const [path, { version, writtenAt }] of [...files].toSorted(([a], [b]) => (a < b ? -1 : 1))) {
+      const file = this.#files.get(path) ?? {};
+      this.#files.set(path, file);
+      if (file.version === version) continue;
+      if (this.#hasStarted && Math.abs(Date.now() - writtenAt) < SETTLE_MS) {
+        this.#scanAfter(SETTLE_MS);
+        continue;
+      }
+      file.version = version;
+      await this.#publish(path, file).catch((error) => this.#reportFault(path, file, error));
+    }
+    const sound = [...this.#files.values()].filter((file) => !file.fault);
+    await this.#triggers?.settle(
+      sound.flatMap(({ id }) => id ?? []),
+      (workflow) => this.#mayHaveFile(workflow),
+    );
+  }
+
+  #noteMissing(present: Scan['files']): void {
+    for (const [path, file] of this.#files) {
+      if (present.has(path) || this.#isUnreadable(path)) {
+        file.missingSince = undefined;
+      } else if (file.missingSince === undefined) {
+        file.missingSince = performance.now();
+        this.#offerId(file.id);
+      } else if (performance.now() - file.missingSince >= REMOVED_AFTER_MS) {
+        this.#files.delete(path);
+      }
     }
   }
 
-  async #publish(path: string): Promise<void> {
+  /** Its file has given the id up, so another file that was refused it is read again. */
+  #offerId(id: string | undefined): void {
+    for (const file of this.#files.values()) {
+      if (id === undefined || file.fault?.id !== id) continue;
+      file.version = undefined;
+      this.#scanAfter(SETTLE_MS);
+    }
+  }
+
+  #isUnreadable(path: string): boolean {
+    return [...this.#unreadable.keys()].some((folder) => `${path}${sep}`.startsWith(folder + sep));
+  }
+
+  /** Whether a broken or unreadable file may be the workflow's. Where its path is not on record, any nameless one may. */
+  #mayHaveFile({ id, filePath }: FolderWorkflow): boolean {
+    const broken = [...this.#files.values()].filter((file) => file.fault);
+    if (broken.some((file) => file.id === id || file.fault?.id === id)) return true;
+    if (filePath === null) return this.#unreadable.size > 0 || broken.some((file) => !file.id && !file.fault?.id);
+    const path = resolve(this.infrastructure.settings.projectDir, filePath);
+    return this.#isUnreadable(path) || this.#files.get(path)?.fault !== undefined;
+  }
+
+  async #publish(path: string, known: KnownFile): Promise<void> {
     const { settings, logger } = this.infrastructure;
     const file = relative('.', path);
     const limits = settings.limits.document;
     if ((await stat(path)).size > limits.bytes)
       throw new Error(`It is larger than ${limits.bytes} bytes (limits.document_size).`);
-    const { plan, source, definition, errors, warnings } = compileWorkflow(await readFile(path), { file, limits });
+    const { plan, draft, source, definition, errors, warnings } = compileWorkflow(await readFile(path), {
+      file,
+      limits,
+    });
+    known.fault = { id: (plan ?? draft)?.id };
     if (!plan) throw new Error(errors.map((error) => formatDiagnostic(error, 'error', source)).join('\n'));
-    this.#ids.set(path, plan.id);
-    const [owner = path] = [...this.#ids].find(([, id]) => id === plan.id) ?? [];
-    if (owner !== path)
-      throw new Error(`${relative('.', owner)} has the same id, "${plan.id}". Give one of them another.`);
-    const { workflow, outcome, edited } = await this.registry.publishFile(plan, source, definition);
+    const [ownerPath, owner] = [...this.#files].find(([, other]) => other !== known && other.id === plan.id) ?? [];
+    if (ownerPath !== undefined && owner?.missingSince === undefined)
+      throw new Error(`${relative('.', ownerPath)} has the same id, "${plan.id}". Give one of them another.`);
+    await this.#triggers?.announce(plan.id);
+    const { workflow, outcome, edited } = await this.registry.publishFile(
+      relative(settings.projectDir, path),
+      plan,
+      source,
+      definition,
+    );
+    // The file has moved here from there.
+    if (ownerPath !== undefined) this.#files.delete(ownerPath);
+    const formerId = known.id;
+    [known.id, known.fault] = [plan.id, undefined];
+    if (formerId !== plan.id) this.#offerId(formerId);
     if (edited) {
       const fate = outcome === 'unchanged' ? `That stands until ${file} changes` : `${file} now replaces that`;
       logger.warn({ file }, `The workflow ${workflow.id} was changed or deleted through the API. ${fate}.`);
@@ -113,14 +195,28 @@ export class FolderPublisher implements OnApplicationBootstrap, OnModuleDestroy 
     for (const warning of warnings) logger.warn({ file }, formatDiagnostic(warning, 'warning'));
   }
 
-  #report(path: string, error: unknown): void {
-    const file = relative('.', path);
-    this.infrastructure.logger.error(
-      { file },
-      `${file} was not published, and its last good revision stays.\n${messageOf(error)}`,
-    );
-    if (!(error instanceof BelayError && error.code === 'database_unavailable')) return;
-    this.#changed.add(path);
-    this.#publishAfter(RETRY_MS);
+  #reportFault(path: string, known: KnownFile, error: unknown): void {
+    const [file, message] = [relative('.', path), messageOf(error)];
+    // A fault of the disk or the database may pass while the file stays the same.
+    const mayPass = error instanceof BelayError ? isOutage(error) : errorCode(error) !== undefined;
+    if (mayPass) known.version = undefined;
+    if (!isGone(error) && message !== known.fault?.message)
+      this.infrastructure.logger.error(
+        { file },
+        `${file} was not published, and its last good revision stays.\n${message}`,
+      );
+    known.fault = { ...known.fault, message };
   }
+
+  #reportFailure(error: unknown): void {
+    const level = isOutage(error) ? 'debug' : 'error';
+    this.infrastructure.logger[level](
+      { reason: messageOf(error) },
+      'Triggers could not be matched to the workflows folders',
+    );
+  }
+}
+
+function isOutage(error: unknown): boolean {
+  return error instanceof BelayError && error.code === 'database_unavailable';
 }

@@ -1,5 +1,6 @@
 export { type Address, checkAddressIsFree, urlOf } from './address.ts';
 export { loadSettings } from './load-settings.ts';
 export { isOffLimits } from './off-limits.ts';
+export { secretsOfPlan } from './plan-secrets.ts';
 export { settingsJsonSchema } from './schema.ts';
 export type { Settings } from './settings.ts';

@@ -86,6 +86,8 @@ test.each([
   ['retention: 6M', 'give months as days'],
   ['retention: 6 m', 'give months as days'],
   ['allow: { env: [A, HOOK], webhook_secrets: [HOOK] }', 'could then read it'],
+  ['allow: { env: [HOOK], webhook_secrets: [{ variable: HOOK }] }', 'could then read it'],
+  ['{ secrets: [A], not_secrets: [A] }', 'both secrets and not_secrets'],
   ['retention: soon', 'must be a duration'],
   ['notices: { ops: { url: "http://localhost", secret: short } }', 'at least 16 bytes'],
   ['notices: { ops: { url: nowhere, secret: long-enough-to-sign } }', 'not an HTTP address'],
@@ -108,9 +110,20 @@ test.each([
   expect(diagnostics).toHaveLength(1);
 });
 
-test("the secrets of submitted workflows' webhooks are masked", () => {
-  const { secrets } = load('allow: { webhook_secrets: [HOOK, UNSET] }', { HOOK: 'long-enough-to-sign' });
-  expect(secrets).toEqual(['long-enough-to-sign']);
+test("a webhook's secret is masked, and it and a notice are for the default namespace unless they name others", () => {
+  const notice = 'url: "http://localhost", secret: "${HOOK}"';
+  const { secrets, allow, notices } = load(
+    `allow: { webhook_secrets: [HOOK, { variable: EU, namespaces: [eu] }, { variable: ANY, namespaces: ["*"] }] }
+notices: { own: { ${notice} }, all: { ${notice}, namespaces: "*" } }`,
+    { HOOK: 'long-enough-to-sign' },
+  );
+  expect(secrets).toEqual([{ name: 'HOOK', value: 'long-enough-to-sign' }]);
+  expect(allow.webhookSecrets).toEqual([
+    { variable: 'HOOK', namespaces: ['default'] },
+    { variable: 'EU', namespaces: ['eu'] },
+    { variable: 'ANY' },
+  ]);
+  expect([...notices.values()].map(({ namespaces }) => namespaces)).toEqual([['default'], undefined]);
 });
 
 test('a settings file that is named must exist', () => {
@@ -159,32 +172,6 @@ describe('import', () => {
     write('.mcp.json', '{"mcpServers": {\n"a": {"command": "${NONE}"}}}');
     expect(refusal('import: [.mcp.json]').diagnostics).toMatchObject([{ file: join(folder, '.mcp.json'), line: 2 }]);
   });
-});
-
-test.each([
-  ['command: x, env: {A: "${VALUE}"}', ['from-the-environment']],
-  ['command: x, env: {A: "${HOME}/x", DATA_DIR: "${VALUE}", B: "${SHORT}"}', []],
-  ['command: x, env: {AUTHOR: Somebody Else, MAX_TOKENS: 100000000, KEY_FILE: /etc/some.key}', []],
-  ['command: x, env: {apiKey: literal-key, DB: "postgres://u:db-password@h/d"}', ['literal-key', 'db-password']],
-  ['command: x, args: ["${VALUE}", "${MY_TOKEN}"]', ['token-value']],
-  [
-    'command: x, args: [--token, first-one, --api-key=second-one, A_SECRET=third-one]',
-    ['first-one', 'second-one', 'third-one'],
-  ],
-  ['command: x, args: [--header, "Authorization: Bearer in-an-argument", --name, long-enough]', ['in-an-argument']],
-  ['url: "http://h", headers: {Authorization: "Bearer ${VALUE}", Accept: text/plain}', ['from-the-environment']],
-  [
-    'url: "http://u:pass%40word@h/?api_key=in-the-query&page=long-enough"',
-    ['pass%40word', 'pass@word', 'in-the-query'],
-  ],
-])('the secrets of {%s} are %j', (server, secrets) => {
-  const env = { VALUE: 'from-the-environment', HOME: '/home/somebody', SHORT: 'short', MY_TOKEN: 'token-value' };
-  expect(new Set(load(`mcp_servers: {a: {${server}}}`, env).secrets)).toEqual(new Set(secrets));
-});
-
-test("Belay's own keys are secrets", () => {
-  const { secrets } = load('', { BELAY_ADMIN_KEY: 'sixteen-or-more-long', BELAY_API_KEY: 'another-key' });
-  expect(secrets).toEqual(['sixteen-or-more-long', 'another-key']);
 });
 
 test("the editors' schema describes servers and requires nothing", () => {

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { DEFAULT_POOL } from '@belay/runtime';
+import { DEFAULT_NAMESPACE, DEFAULT_POOL } from '@belay/runtime';
 import { BelayError, type Diagnostic, formatDiagnostic, printable } from '@belay/workflow-model';
 import { urlOf } from './address.ts';
 import { type Environment, environmentError, readEnvironment } from './environment.ts';
 import { type Config, defaultConfig, readConfig } from './read-config.ts';
 import { builtInModels } from './read-models.ts';
+import { readNamespaces } from './read-tools.ts';
 import { Secrets } from './secrets.ts';
 import type { Settings } from './settings.ts';
 import { readSettingsFile, resolvePath } from './settings-file.ts';
@@ -30,9 +31,9 @@ export function loadSettings(
   const { expand = true, pools = [DEFAULT_POOL], sendsNotices = false } = options;
   const { variables, errors } = readEnvironment(env);
   const secrets = new Secrets();
-  secrets.add(variables.BELAY_ADMIN_KEY);
-  secrets.add(variables.BELAY_API_KEY);
-  secrets.add(privatePartOf(variables.BELAY_SIGNING_KEY ?? ''));
+  secrets.addKey('BELAY_ADMIN_KEY', variables.BELAY_ADMIN_KEY);
+  secrets.addKey('BELAY_API_KEY', variables.BELAY_API_KEY);
+  secrets.addKey('BELAY_SIGNING_KEY', privatePartOf(variables.BELAY_SIGNING_KEY ?? ''));
 
   const configFile = findConfigFile(variables.BELAY_CONFIG, cwd);
   const config = loadConfig(configFile, { env, needsVariables: expand, pools, sendsNotices, secrets });
@@ -40,7 +41,15 @@ export function loadSettings(
   if (diagnostics.length > 0) throw new BelayError('bad_settings', describe(diagnostics), { diagnostics });
 
   const { workflows, workspace, guides, allow, limits, worker } = config.values;
-  for (const name of allow.webhook_secrets) if (Object.hasOwn(env, name)) secrets.add(env[name]);
+  const secretLists = { secrets: config.values.secrets, notSecrets: config.values.not_secrets };
+  const webhookSecrets = allow.webhook_secrets.map((entry) =>
+    typeof entry === 'string'
+      ? { variable: entry, namespaces: [DEFAULT_NAMESPACE] }
+      : { variable: entry.variable, ...readNamespaces(entry.namespaces) },
+  );
+  const read = (name: string) => (Object.hasOwn(env, name) && env[name]) || '';
+  for (const { variable } of webhookSecrets) secrets.addKey(variable, read(variable));
+  for (const name of secretLists.secrets) secrets.addVariable(name, read(name));
   const folder = configFile === null ? cwd : dirname(configFile);
   const address = { host: variables.BELAY_HOST ?? '127.0.0.1', port: variables.BELAY_PORT ?? 7340 };
   return {
@@ -69,7 +78,7 @@ export function loadSettings(
     agents: config.agents ?? new Map(),
     models: config.models ?? builtInModels(env, secrets),
     guides,
-    allow: { hosts: allow.hosts, env: allow.env, webhookSecrets: allow.webhook_secrets },
+    allow: { hosts: allow.hosts, env: allow.env, webhookSecrets },
     notices: config.notices ?? new Map(),
     retentionMs: config.values.retention ?? null,
     limits: toLimits(limits),
@@ -81,7 +90,8 @@ export function loadSettings(
       drainMs: worker.drain,
       cancelGraceMs: worker.cancel_grace,
     },
-    secrets: secrets.list(),
+    secrets: secrets.list(secretLists),
+    secretLists,
   };
 }
 

@@ -10,7 +10,7 @@ import type {
 } from '@belay/runtime';
 import { type Checking, checkShape, type Diagnostic, type Document, Report } from '@belay/workflow-model';
 import type { z } from 'zod';
-import type { FileReading } from './file-reading.ts';
+import { complain, type FileReading } from './file-reading.ts';
 import { readAgents } from './read-agents.ts';
 import { readIssuers } from './read-issuers.ts';
 import { readModels } from './read-models.ts';
@@ -50,6 +50,11 @@ export function readConfig(
   if (values === undefined) return defaultConfig(checking.report.findings().errors);
 
   const file: FileReading = { ...surroundings, checking, folder: dirname(name), workspaceFolder: dirname(name) };
+  values.not_secrets.forEach((variable, index) => {
+    if (!values.secrets.includes(variable)) return;
+    const message = `${variable} is under both secrets and not_secrets.`;
+    complain(file, ['not_secrets', index], { code: 'bad_secret', message, hint: 'Remove it from one of them.' });
+  });
   const { names, servers, importErrors } = readServers(file, values, surroundings.pools);
   return {
     values,

@@ -47,7 +47,7 @@ test('keys are secrets, and one that is not set is only remembered by name', () 
   ]);
   expect(models.providers.get('openai')).toMatchObject({ usesResponses: true, apiKey: 'the-openai-key' });
   expect(models.providers.get('google')).not.toHaveProperty('apiKey');
-  expect(secrets).toEqual(['the-openai-key', 'the-zai-key', 'my-own-key']);
+  expect(secrets.map(({ value }) => value)).toEqual(['the-openai-key', 'the-zai-key', 'my-own-key']);
 });
 
 test.each([

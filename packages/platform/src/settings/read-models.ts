@@ -26,7 +26,7 @@ const BUILT_IN = [
 export function builtInModels(env: Environment, secrets: Secrets): ModelSettings {
   const providers = new Map<string, ProviderSettings>();
   for (const [name, type, baseUrl, variables] of BUILT_IN) {
-    for (const variable of variables) secrets.add(env[variable]);
+    for (const variable of variables) secrets.addKey(variable, env[variable]);
     const keyVariable = variables.find((variable) => env[variable]?.trim()) ?? variables[0];
     const apiKey = keyVariable && env[keyVariable]?.trim();
     providers.set(name, {
@@ -111,7 +111,7 @@ function readKey(file: FileReading, written: string, at: DocumentPath): Key {
   const keyVariable = /^\$\{\s*(?:env:)?([A-Za-z_]\w*)\s*\}$/.exec(written.trim())?.[1];
   const apiKey = expandVariables(keyVariable ? { ...file, needsVariables: false } : file, written, at).trim();
   if (keyVariable && apiKey === written.trim()) return { keyVariable };
-  file.secrets.add(apiKey);
+  file.secrets.addKey('api_key', apiKey);
   return { apiKey, ...(keyVariable && { keyVariable }) };
 }
 

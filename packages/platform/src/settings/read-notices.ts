@@ -1,6 +1,7 @@
 import { isSoundSecret, type NoticeSettings, SECRET_RULE } from '@belay/runtime';
 import type { z } from 'zod';
 import { complain, type FileReading } from './file-reading.ts';
+import { readNamespaces } from './read-tools.ts';
 import type { noticeSchema } from './schema.ts';
 import { readUrl } from './transport.ts';
 import { expandVariables } from './variables.ts';
@@ -12,10 +13,8 @@ export function readNotices(
   return new Map(
     Object.entries(written).map(([name, { url, secret, events, namespaces }]) => {
       const at = ['notices', name];
-      return [
-        name,
-        { url: readUrl(file, url, at), secret: readSecret(file, secret, [...at, 'secret']), events, namespaces },
-      ];
+      const receiver = { url: readUrl(file, url, at), secret: readSecret(file, secret, [...at, 'secret']) };
+      return [name, { ...receiver, events, ...readNamespaces(namespaces) }];
     }),
   );
 }
@@ -24,7 +23,7 @@ function readSecret(file: FileReading, written: string, at: readonly string[]): 
   const secret = expandVariables(file, written, at);
   // A variable that is not set stays as it was written, and has been reported where that matters.
   if (secret === written && written.includes('${')) return secret;
-  file.secrets.add(secret);
+  file.secrets.addKey('notice_secret', secret);
   if (!isSoundSecret(secret)) {
     complain(file, at, {
       code: 'bad_secret',

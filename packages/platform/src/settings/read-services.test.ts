@@ -33,7 +33,7 @@ services:
     Pricing: { kind: 'module', path: join(folder, 'pricing.js'), ...defaults },
   });
   expect(servers.get('crm')?.tools.get('refund')).toEqual({ asksForInput: true });
-  expect([secrets, projectDir]).toEqual([['stock-credential'], folder]);
+  expect([secrets.map(({ value }) => value), projectDir]).toEqual([['stock-credential'], folder]);
 });
 
 test.each([

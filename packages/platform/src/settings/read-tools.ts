@@ -23,8 +23,13 @@ export function readLimits(written: Pick<z.output<typeof toolSchema>, 'max_concu
   return { ...(maxConcurrent !== undefined && { maxConcurrent }), ...(rate && { rate }) };
 }
 
-/** Reads what servers, services and agents all take. Once read, no list of namespaces means all of them. */
+/** Once read, no list of namespaces means all of them. */
+export function readNamespaces(namespaces: readonly string[]): { namespaces?: readonly string[] } {
+  return namespaces.includes('*') ? {} : { namespaces };
+}
+
+/** Reads what servers, services and agents all take. */
 export function readAccess(written: Pick<z.output<typeof serverSchema>, 'namespaces' | 'unsent_statuses'>) {
   const { namespaces, unsent_statuses: unsentStatuses } = written;
-  return { ...(!namespaces.includes('*') && { namespaces }), ...(unsentStatuses && { unsentStatuses }) };
+  return { ...readNamespaces(namespaces), ...(unsentStatuses && { unsentStatuses }) };
 }

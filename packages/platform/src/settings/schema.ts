@@ -147,6 +147,8 @@ export const oidcSchema = z.strictObject({
   namespace_claim: word.optional().describe("In place of `namespace`: the claim that names each token's."),
 });
 
+const namespaceList = z.array(z.union([namespaceSchema, z.literal('*')])).default([DEFAULT_NAMESPACE]);
+
 export const noticeSchema = z.strictObject({
   url: word.describe('Where each notice is posted.'),
   secret: word.describe('Signs each notice as Standard Webhooks say: whsec_ and base64, or other text.'),
@@ -154,7 +156,7 @@ export const noticeSchema = z.strictObject({
     .array(z.enum(NOTICE_EVENTS))
     .min(1)
     .default([...NOTICE_EVENTS]),
-  namespaces: z.array(namespaceSchema).optional().describe('Whose events it tells of. Default: every namespace.'),
+  namespaces: namespaceList.describe('Whose events it tells of. "*" is every namespace.'),
 });
 
 /** Elsewhere a bare number is seconds and `m` is minutes. Meant as days or months, they would remove every run. */
@@ -169,18 +171,28 @@ const retentionSchema = z
     return ms;
   });
 
-const variableNames = z.array(word.regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable')).default([]);
+const variableName = word.regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable');
+const variableNames = z.array(variableName).default([]);
+
+const webhookSecretSchema = z.union([
+  variableName.describe('For the default namespace.'),
+  z.strictObject({ variable: variableName, namespaces: namespaceList.describe('"*" is every namespace.') }),
+]);
 
 const allowSchema = z
   .strictObject({
     hosts: z.array(word.regex(/^[^\s/@]+$/, 'must be a host, with or without a port, and not a URL')).default([]),
     env: variableNames,
-    webhook_secrets: variableNames,
+    webhook_secrets: z.array(webhookSecretSchema).default([]),
   })
-  .refine(({ env, webhook_secrets: secrets }) => !secrets.some((name) => env.includes(name)), {
-    path: ['env'],
-    message: 'must not name a variable of webhook_secrets, since any submitted workflow could then read it',
-  });
+  .refine(
+    ({ env, webhook_secrets: secrets }) =>
+      !secrets.some((entry) => env.includes(typeof entry === 'string' ? entry : entry.variable)),
+    {
+      path: ['env'],
+      message: 'must not name a variable of webhook_secrets, since any submitted workflow could then read it',
+    },
+  );
 
 const limitsSchema = z.strictObject({
   document_size: size.prefault(DEFAULT_DOCUMENT_LIMITS.bytes),
@@ -228,6 +240,10 @@ export const settingsSchema = z.strictObject({
   a2a: z.strictObject({ trusted_issuers: z.array(issuerSchema).default([]) }).prefault({}),
   auth: z.strictObject({ oidc: oidcSchema.optional().describe('Whose access tokens serve as keys.') }).prefault({}),
   allow: allowSchema.prefault({}).describe('What submitted workflows and push URLs may reach.'),
+  secrets: variableNames.describe('Variables whose values are masked, whatever their names and lengths.'),
+  not_secrets: variableNames.describe(
+    'Variables whose values are not masked, though they are long or named like secrets.',
+  ),
   notices: named(noticeSchema).default({}).describe('Who is told of new work items and failed runs.'),
   retention: retentionSchema.optional().describe('How long a run is kept after its end. Default: for ever.'),
   database: z

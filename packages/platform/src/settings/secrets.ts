@@ -1,13 +1,35 @@
 import { unescape } from 'node:querystring';
 
-/** Masking a value that is no secret corrupts users' data, and short values turn up everywhere by chance. */
-const SHORTEST_SECRET = 8;
+/** A value from the environment is taken for a secret from this length, whatever its name. */
+const SHORTEST_BY_LENGTH = 16;
+/** Below this, a name such as TOKEN_LIMIT or SORT_KEY more often holds a number or a word than a secret. */
+const SHORTEST_BY_ANY_WORD = 8;
+/** A shorter value protects nothing, and turns up everywhere by chance. Only `secrets` has it masked. */
+const SHORTEST_BY_NAME = 4;
 
 const SECRET_WORD =
   /(?:token|secrets?|passw(?:or)?d|passphrase|credentials?|cookies?)$|^(?:(?:api|app|access|auth|private|secret)?keys?|o?auth|authorization|authentication|pass|pwd|pat)$/;
 
+/** Of a name's words, joined by `_`. */
+const SECRET_ENDING =
+  /(?:token|secret|passw(?:or)?d|passphrase|(?:api|app|access|auth|private|secret)_?key|authorization|(?:^|_)(?:pass|pwd))$/;
+
+const FLAG = /^(?:true|false|none|null|auto|unset|empty|enabled)$/i;
+
 const HARMLESS_NAME =
   /^(?:(?:.*_)?(?:path|dir|directory|folder|root|file|home|host|hostname|port|region|level|mode|type|method|version|user|username|env)|(?:lc|xdg)_.*|(?:old)?pwd|logname|lang|language|tz|term|shell|display|editor|tmp|temp|tmpdir|pythonpath|classpath|userprofile|(?:local)?appdata|node_options|user_agent|accept|ssh_auth_sock|google_application_credentials)$/;
+
+export interface NamedSecret {
+  /** Its variable, or for a value that is written out, its key. */
+  readonly name: string;
+  readonly value: string;
+}
+
+/** `secrets` and `not_secrets` of belay.yaml. */
+export interface SecretLists {
+  readonly secrets: readonly string[];
+  readonly notSecrets: readonly string[];
+}
 
 function wordsOf(name: string): string[] {
   const spaced = name.replace(/([a-z])([A-Z])/g, '$1 $2').toLowerCase();
@@ -19,32 +41,59 @@ function isHarmless(name: string): boolean {
 }
 
 /** By whole words, so that neither AUTHOR nor KEYBOARD counts. */
-function looksSecret(name: string): boolean {
-  return !isHarmless(name) && wordsOf(name).some((word) => SECRET_WORD.test(word));
+function isSecretByName(name: string, value: string): boolean {
+  if (isHarmless(name)) return false;
+  const words = wordsOf(name);
+  if (value.length >= SHORTEST_BY_ANY_WORD) return words.some((word) => SECRET_WORD.test(word));
+  return value.length >= SHORTEST_BY_NAME && !FLAG.test(value) && SECRET_ENDING.test(words.join('_'));
 }
 
-/** Gathers the values that the runtime masks. */
-export class Secrets {
-  readonly #values = new Set<string>();
+/** Of `Bearer X`, the secret is the `X`. */
+function bare(value: string): string {
+  return value.trim().replace(/^(?:bearer|basic|token) +/i, '');
+}
 
-  /** Longest first, so that a secret inside another cannot leave the rest of that one showing. */
-  list(): string[] {
-    return [...this.#values].toSorted((a, b) => b.length - a.length);
+/** Decides which values the runtime masks. The settings and a workflow's own variables go through the same rules. */
+export class Secrets {
+  /** Known to be secret. `not_secrets` cannot lift these. */
+  readonly #known: NamedSecret[] = [];
+  /** Taken for secret by a name or a length. */
+  readonly #presumed: NamedSecret[] = [];
+  /** Every variable that was read, secret or not. */
+  readonly #variables: NamedSecret[] = [];
+
+  /** Longest first, and each value once. */
+  list({ secrets, notSecrets }: SecretLists): NamedSecret[] {
+    const listed = this.#variables.filter(({ name, value }) => secrets.includes(name) && value !== '');
+    const presumed = this.#presumed.map((secret) => this.#underVariable(secret));
+    // Only a variable's whole value is lifted. The password inside a URL stays masked.
+    const isLifted = ({ name, value }: NamedSecret) =>
+      notSecrets.includes(name) && this.#variables.some((read) => read.name === name && read.value === value);
+    const known = this.#known.map((secret) => this.#underVariable(secret));
+    const byValue = new Map<string, NamedSecret>();
+    for (const secret of [...known, ...listed, ...presumed.filter((found) => !isLifted(found))]) {
+      if (!byValue.has(secret.value)) byValue.set(secret.value, secret);
+    }
+    return [...byValue.values()].toSorted((a, b) => b.value.length - a.value.length);
   }
 
-  add(value: string | undefined): void {
-    const secret = value?.trim().replace(/^(?:bearer|basic|token) +/i, '') ?? '';
-    if (secret.length >= SHORTEST_SECRET) this.#values.add(secret);
+  /** A key that Belay itself uses. A short one is a placeholder, such as the "ollama" that a local provider is given. */
+  addKey(name: string, value = ''): void {
+    if (bare(value).length >= SHORTEST_BY_ANY_WORD) this.#known.push({ name, value: bare(value) });
   }
 
   /** What a variable gave. `key` is the entry of `env` or `headers` that it went into, if it came from the environment. */
-  addVariable(name: string, value: string, key?: string): void {
-    if (looksSecret(name) || (key !== undefined && !isHarmless(name) && !isHarmless(key))) this.add(value);
+  addVariable(name: string, given: string, key?: string): void {
+    const value = bare(given);
+    this.#variables.push({ name, value });
+    const isLong = key !== undefined && !isHarmless(name) && !isHarmless(key) && value.length >= SHORTEST_BY_LENGTH;
+    if (isLong || isSecretByName(name, value)) this.#presumed.push({ name, value });
   }
 
-  addEntry(key: string, value: string): void {
-    if (looksSecret(key) || /^bearer /i.test(value)) this.add(value);
-    this.addUrl(value);
+  addEntry(key: string, given: string): void {
+    const value = bare(given);
+    if (isSecretByName(/^bearer /i.test(given) ? 'token' : key, value)) this.#presumed.push({ name: key, value });
+    this.addUrl(given);
   }
 
   /** Knows `--token X`, `--token=X`, `TOKEN=X` and `Authorization: Bearer X`. */
@@ -64,10 +113,17 @@ export class Secrets {
   addUrl(text: string): void {
     if (!/^[a-z][\w+.:-]*:\/\//i.test(text)) return;
     const password = /:\/\/[^/:?#]*:([^/?#]+)@/.exec(text)?.[1];
-    const fromQuery = [...text.matchAll(/[?&]([^=&#?]+)=([^&#]*)/g)].filter(([, key = '']) => looksSecret(key));
-    for (const value of [password ?? '', ...fromQuery.map(([, , written = '']) => written)]) {
-      this.add(value);
-      this.add(unescape(value));
+    const query = [...text.matchAll(/[?&]([^=&#?]+)=([^&#]*)/g)].map(([, key, value]) => [key, value]);
+    for (const [name = '', written = ''] of [['password', password], ...query]) {
+      for (const value of [written, unescape(written)])
+        if (isSecretByName(name, value)) this.#presumed.push({ name, value });
     }
+  }
+
+  /** A value that was found by its key gets the name of the variable that gave it, if one did. */
+  #underVariable({ name, value }: NamedSecret): NamedSecret {
+    const givers = this.#variables.filter((read) => read.value.includes(value));
+    const giver = givers.find((read) => read.name === name) ?? givers.find((read) => read.value === value) ?? givers[0];
+    return { name: giver?.name ?? name, value };
   }
 }

@@ -8,6 +8,7 @@ import type {
   TrustedIssuer,
 } from '@belay/runtime';
 import type { DocumentLimits, Launch } from '@belay/workflow-model';
+import type { NamedSecret, SecretLists } from './secrets.ts';
 
 export const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
 
@@ -48,7 +49,12 @@ export interface Settings {
   readonly agents: ReadonlyMap<string, AgentSettings>;
   readonly models: ModelSettings;
   readonly guides: Pick<Launch, 'judge'>;
-  readonly allow: { readonly hosts: string[]; readonly env: string[]; readonly webhookSecrets: string[] };
+  readonly allow: {
+    readonly hosts: string[];
+    readonly env: string[];
+    /** No list of namespaces means all of them. */
+    readonly webhookSecrets: readonly { readonly variable: string; readonly namespaces?: readonly string[] }[];
+  };
   readonly notices: ReadonlyMap<string, NoticeSettings>;
   /** Null keeps runs for ever. */
   readonly retentionMs: number | null;
@@ -76,5 +82,7 @@ export interface Settings {
     readonly cancelGraceMs: number;
   };
   /** The values to mask in results, errors and logs, longest first. */
-  readonly secrets: string[];
+  readonly secrets: readonly NamedSecret[];
+  /** For the variables that a workflow reads itself. */
+  readonly secretLists: SecretLists;
 }

@@ -1,5 +1,5 @@
 import { BelayError } from '@belay/workflow-model';
-import { SecretMask } from '../secrets.ts';
+import { type Secret, SecretMask, valueOfSecret } from '../secrets.ts';
 
 /** A refusal confirms a guess, and one request can hold many. So only values too long to guess are looked for. */
 const SHORTEST_REFUSED = 16;
@@ -8,8 +8,8 @@ const SHORTEST_REFUSED = 16;
 export class SecretGuard {
   readonly #mask: SecretMask;
 
-  constructor(secrets: readonly string[]) {
-    this.#mask = new SecretMask(secrets.filter((secret) => secret.length >= SHORTEST_REFUSED));
+  constructor(secrets: readonly Secret[]) {
+    this.#mask = new SecretMask(secrets.filter((secret) => valueOfSecret(secret).length >= SHORTEST_REFUSED));
   }
 
   /** The message says neither which secret it is nor where. */

@@ -1,5 +1,4 @@
 import type { Plan } from '@belay/workflow-model';
-import { secretVariables } from '../plans/plan-facts.ts';
 import type { Caller, RunConnections } from '../ports/connector.ts';
 import type { ClaimedRun } from '../ports/journal-store.ts';
 import type { StayWatch } from '../ports/telemetry.ts';
@@ -22,7 +21,7 @@ export interface CallSetting extends Sending {
 }
 
 export function maskFor({ secrets, env }: Pick<WorkerContext, 'secrets' | 'env'>, plan: Plan): SecretMask {
-  return secrets.with(secretVariables(plan).map((name) => env[name] ?? ''));
+  return secrets.forPlan(plan, env);
 }
 
 export function callSetting(

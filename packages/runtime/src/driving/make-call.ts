@@ -1,9 +1,12 @@
 import type { CallOutcome, SendCall } from '@belay/engine';
 import { type CallTarget, fillEnvSlots, messageOf } from '@belay/workflow-model';
 import type { CallProgress, CallRequest, PreparedCall } from '../ports/connector.ts';
-import type { SecretMask } from '../secrets.ts';
+import { findMask, type SecretMask } from '../secrets.ts';
 import type { Sending } from './call-setting.ts';
 import { fitToRecord, shorten } from './fit-to-record.ts';
+
+/** A model may read a mask, and the others only pass their text to a model or to calls that are checked in turn. */
+const MAY_SEE_MASKS: ReadonlySet<CallTarget['kind']> = new Set(['model', 'moderation', 'skill', 'tool_lookup']);
 
 export async function makeCall(
   setting: Sending,
@@ -13,9 +16,18 @@ export async function makeCall(
   { signal, ask }: Pick<CallRequest, 'signal' | 'ask'>,
 ): Promise<CallOutcome> {
   const watch = setting.context.telemetry.watchCall(setting.caller, target, command, setting.traceparent);
-  const outcome = await send(setting, prepared, command, { signal, ask, traceparent: watch.traceparent });
+  const live = { signal, ask, traceparent: watch.traceparent };
+  const outcome = refuseMask(target, command) ?? (await send(setting, prepared, command, live));
   watch.end(outcome);
   return outcome;
+}
+
+/** The receiver would take a mask for the value. A call that resumes has sent its arguments already, and must go on. */
+function refuseMask(target: CallTarget, command: SendCall): CallOutcome | undefined {
+  const name = MAY_SEE_MASKS.has(target.kind) || command.resume ? undefined : findMask(command.arguments);
+  if (name === undefined) return undefined;
+  const message = `The call was not made, since its arguments hold a mask in place of the value of ${name}. If that value is no secret, list its variable under not_secrets in belay.yaml. If the call needs the secret, write \${env:${name}} in a graph's params.`;
+  return { kind: 'refused', code: 'masked_value', message };
 }
 
 /** Secrets go in at the last moment, and are taken out of whatever comes back. */

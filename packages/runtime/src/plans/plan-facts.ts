@@ -22,12 +22,3 @@ export function variablesIn(templates: readonly Template[]): string[] {
 export function webhookVariables({ triggers = [] }: Plan): string[] {
   return triggers.flatMap((trigger) => (trigger.kind === 'webhook' ? [trigger.variable] : []));
 }
-
-/** A variable in a server's address or command is a place rather than a secret, unless its name says otherwise. */
-export function secretVariables(plan: Plan): string[] {
-  const ofServers = (plan.servers ?? []).flatMap((server) => [
-    ...variablesIn((server.kind === 'http' ? server.headers : server.env).map(([, value]) => value)),
-    ...variablesIn(templatesOf(server)).filter((name) => /token|key|secret|password|auth|credential/i.test(name)),
-  ]);
-  return [...plan.env, ...webhookVariables(plan), ...ofServers];
-}

@@ -29,6 +29,6 @@ export interface ScheduleMove {
 export interface ScheduleStore {
   /** Of all namespaces, the longest due first. Several schedulers may be given the same ones. */
   due(limit: number): Promise<DueSchedule[]>;
-  /** Moves it on and creates the run, together. False if it has moved or been revised since it was read. */
+  /** Moves it on and creates the run, together. False if it has moved, been revised or been stopped since it was read. */
   move(schedule: DueSchedule, move: ScheduleMove): Promise<boolean>;
 }

@@ -1,4 +1,5 @@
 import type { Page, PageRequest } from '../page.ts';
+import type { RunKey } from './journal-store.ts';
 import type { NewSchedule } from './schedule-store.ts';
 
 export interface WorkflowKey {
@@ -23,6 +24,24 @@ export interface WorkflowHead extends StoredWorkflow {
   readonly revisedBy: string;
   /** Of the text that a `workflows` folder last published under this id. */
   readonly fileHash: string | null;
+  /** Where that file was, from the folder of belay.yaml. Null until a gateway has recorded it. */
+  readonly filePath: string | null;
+  /** Its current revision came from a file that is gone. */
+  readonly triggersStopped: boolean;
+}
+
+/** A workflow that is not deleted, and whose current revision came from a `workflows` folder. */
+export type FolderWorkflow = WorkflowKey & Pick<WorkflowHead, 'revision' | 'planHash' | 'filePath' | 'triggersStopped'>;
+
+/** What one running gateway finds in its `workflows` folders. */
+export interface FolderReport {
+  readonly gatewayId: string;
+  /** Its machine and project. A gateway's first report replaces the others from there, such as a killed gateway's. */
+  readonly place: string;
+  readonly isFirst: boolean;
+  readonly workflowIds: readonly string[];
+  /** How long the report counts unless it is renewed. */
+  readonly lifeMs: number;
 }
 
 export interface StoredRevision {
@@ -37,7 +56,7 @@ export interface StoredRevision {
 
 export interface NewRevision extends WorkflowKey, Omit<StoredRevision, 'createdAt'> {
   readonly summary: string;
-  /** They replace the workflow's schedules. One that it has already keeps its next tick. */
+  /** They replace the workflow's schedules. One that it has already keeps its next tick, unless it was stopped. */
   readonly schedules: readonly NewSchedule[];
   readonly fileHash?: string | undefined;
   readonly operationId?: string | undefined;
@@ -56,4 +75,22 @@ export interface WorkflowStore {
   list(namespace: string, page: PageRequest): Promise<Page<StoredWorkflow>>;
   /** Oldest first. */
   revisions(workflow: WorkflowKey, after: number, limit: number): Promise<StoredRevision[]>;
+
+  setFilePath(workflow: WorkflowKey, path: string): Promise<void>;
+  fromFolders(): Promise<FolderWorkflow[]>;
+  /** Gives the ids of the workflows for which any running gateway has a file. */
+  reportFolders(report: FolderReport): Promise<string[]>;
+  withdrawReport(gatewayId: string): Promise<void>;
+  /** False if they are stopped already, or the workflow has changed since it was read. */
+  stopTriggers(workflow: FolderWorkflow): Promise<boolean>;
+  /** False if they are not stopped, or the workflow has changed since it was read. */
+  restartTriggers(workflow: FolderWorkflow, schedules: readonly NewSchedule[]): Promise<boolean>;
+
+  /** The run of the first of these keys that a webhook has taken. Retention may have removed that run. */
+  findDelivery(namespace: string, keys: readonly string[]): Promise<string | null>;
+  /** A key that is known already keeps its run. */
+  recordDelivery(run: RunKey, keys: readonly string[]): Promise<void>;
+
+  /** Whether a run that 0.1 stored has a plain `[secret]` in a result, from where it can have reached this run. */
+  hasUnnamedMask(run: RunKey): Promise<boolean>;
 }

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { signingKeyOf, verifyDelivery } from './signatures.ts';
 
@@ -13,8 +14,8 @@ function standard({ headers = {}, body = '{"test": 2432232314}', secret = SECRET
 }
 
 test('a Standard Webhooks signature passes, alone or among those of other keys', () => {
-  expect(standard()).toBe(ID);
-  expect(standard({ headers: { 'webhook-signature': `v1a,abc v1,é ${SIGNATURE}` }, now: SENT + 300 })).toBe(ID);
+  expect(standard()?.id).toBe(ID);
+  expect(standard({ headers: { 'webhook-signature': `v1a,abc v1,é ${SIGNATURE}` }, now: SENT + 300 })?.id).toBe(ID);
 });
 
 test.each([
@@ -36,7 +37,11 @@ test.each([
 test("GitHub's signature passes with its secret and body only", () => {
   const verify = (body: string, secret = "It's a Secret to Everybody") =>
     verifyDelivery({ headers: { ...GITHUB, 'x-github-delivery': 'd1' }, body: Buffer.from(body) }, secret, 0);
-  expect([verify('Hello, World!'), verify('Hello, World?'), verify('Hello, World!', 'x')]).toEqual(['d1', null, null]);
+  expect([verify('Hello, World!'), verify('Hello, World?'), verify('Hello, World!', 'x')]).toEqual([
+    { id: hash('sha256', 'Hello, World!'), unsignedId: 'd1' },
+    null,
+    null,
+  ]);
 });
 
 test.each(['', 'whsec_', 'whsec_!!!!', 'whsec_a'])('%j gives no key, rather than an empty one', (secret) => {

@@ -29,14 +29,29 @@ export function standardSignature(key: Buffer, id: string, timestamp: string, bo
   return `v1,${createHmac('sha256', key).update(`${id}.${timestamp}.`).update(body).digest('base64')}`;
 }
 
-/** The id of the delivery if this secret has signed it, else null. Throws for a request that no secret could pass. */
-export function verifyDelivery(request: SignedRequest, secret: string, nowMs: number): string | null {
-  const standard = headerOf(request, 'webhook-signature');
-  if (standard) return verifyStandard(request, standard, secret, nowMs);
-  const github = headerOf(request, 'x-hub-signature-256');
-  if (!github) throw refusal('The request has neither a webhook-signature nor an X-Hub-Signature-256 header.');
-  if (!isSame(github, `sha256=${createHmac('sha256', secret).update(request.body).digest('hex')}`)) return null;
-  return headerOf(request, 'x-github-delivery') || hash('sha256', request.body);
+export interface Delivery {
+  /** Follows from signed bytes alone, so whoever has seen a request cannot make a new delivery of it. */
+  readonly id: string;
+  /** For a scheme that signs only the body: the id that the sender gave, or empty text. */
+  readonly unsignedId?: string;
+  /** The id that it would have had under another signature that it carries. */
+  readonly otherId?: string;
+}
+
+/** Null unless this secret has signed the request. Throws for a request that no secret could pass. */
+export function verifyDelivery(request: SignedRequest, secret: string, nowMs: number): Delivery | null {
+  const [standard, github] = [headerOf(request, 'webhook-signature'), headerOf(request, 'x-hub-signature-256')];
+  if (!standard && !github)
+    throw refusal('The request has neither a webhook-signature nor an X-Hub-Signature-256 header.');
+  const bodyId = github ? verifyGitHub(request, github, secret) : undefined;
+  if (!standard) return bodyId ? { id: bodyId, unsignedId: headerOf(request, 'x-github-delivery') } : null;
+  const id = verifyStandard(request, standard, secret, nowMs);
+  return id === null ? null : { id, otherId: bodyId };
+}
+
+function verifyGitHub({ body }: SignedRequest, signature: string, secret: string): string | undefined {
+  const expected = `sha256=${createHmac('sha256', secret).update(body).digest('hex')}`;
+  return isSame(signature, expected) ? hash('sha256', body) : undefined;
 }
 
 function verifyStandard(request: SignedRequest, signatures: string, secret: string, nowMs: number): string | null {

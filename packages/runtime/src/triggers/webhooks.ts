@@ -1,5 +1,4 @@
-import { BelayError, type Json, type Plan, type WebhookTrigger } from '@belay/workflow-model';
-import { v5 as nameBasedUuid } from 'uuid';
+import { BelayError, isJsonObject, type Json, type Plan, type WebhookTrigger } from '@belay/workflow-model';
 import { z } from 'zod';
 import { TRIGGER_NAMES } from '../access/principal.ts';
 import { SecretGuard } from '../access/secret-guard.ts';
@@ -10,10 +9,11 @@ import type { RunStore } from '../ports/run-store.ts';
 import type { WorkflowKey, WorkflowStore } from '../ports/workflow-store.ts';
 import type { Launcher } from '../runs/launcher.ts';
 import { liveHead } from '../workflows/live-head.ts';
+import { type Allowances, webhookSecretsFor } from '../workflows/trust.ts';
+import { keysOfDelivery, keysOfInput } from './delivery-keys.ts';
 import { headerOf, isSoundSecret, SECRET_RULE, type SignedRequest, verifyDelivery } from './signatures.ts';
 
 const BODY = "The request's body";
-const DELIVERIES = '6f1d2c0e-8a57-4b39-9c41-5e0b7a3d92f6';
 
 export const webhookReceiptSchema = z
   .object({
@@ -30,13 +30,13 @@ export interface WebhookOptions {
   readonly launcher: Launcher;
   readonly env: Readonly<Record<string, string | undefined>>;
   /** `allow.webhook_secrets`. */
-  readonly allowed: readonly string[];
+  readonly allowed: Allowances['webhookSecrets'];
   /** Rejects when this webhook has had too many requests. */
   readonly count: (webhook: string) => Promise<void>;
   readonly logger: Logger;
 }
 
-/** Starts runs for signed requests. A run's id follows from its delivery's, so copies that race make one run. */
+/** Starts one run for each signed delivery, however often and with whatever unsigned headers it comes. */
 export class Webhooks {
   readonly #options: WebhookOptions;
   /** Anyone can send a request, so each fault is logged once. */
@@ -48,28 +48,40 @@ export class Webhooks {
 
   /** `readInput` is called only once the signature has passed. */
   async receive(workflow: WorkflowKey, request: SignedRequest, readInput: () => Json): Promise<WebhookReceipt> {
-    const { runs, launcher, count } = this.#options;
+    const { workflows, runs, launcher, count } = this.#options;
     const { namespace, id } = workflow;
-    const { job, secrets, deliveryId } = await this.#verify(workflow, request);
-    if (headerOf(request, 'x-github-event') === 'ping') return { id: null };
-    const runId = nameBasedUuid(JSON.stringify([namespace, id, deliveryId]), DELIVERIES);
+    const { plan, job, secrets, delivery } = await this.#verify(workflow, request);
+    const { runId, sought, recorded } = keysOfDelivery(workflow, delivery);
+    const run = { runId, namespace };
     // A repeat is not checked again, since the workflow may have changed.
-    if (await runs.status({ runId, namespace })) return { id: runId };
-    // Only new, signed deliveries count, or a stranger could shut the real sender out by guessing or replaying.
-    await count(JSON.stringify([namespace, id]));
-    const input = readInput();
-    // As it will be stored, however the sender has escaped it.
-    new SecretGuard(secrets).check(BODY, writeBounded(input, BODY, Infinity));
-    const name = TRIGGER_NAMES.webhook;
-    const sender = { id: name, name, namespace, scopes: ['run'], roles: [], isOperator: false } as const;
-    await launcher.launch(sender, { workflow: id, input, job: job ?? undefined, runId });
+    const known = await workflows.findDelivery(namespace, sought);
+    if (known) return { id: known };
+    if (headerOf(request, 'x-github-event') === 'ping') return { id: null };
+    // The run exists already if a gateway died before it recorded the delivery.
+    if (!(await runs.status(run))) {
+      const input = readInput();
+      // As it will be stored, however the sender has escaped it.
+      const text = writeBounded(input, BODY, Infinity);
+      if (delivery.unsignedId !== undefined) {
+        if (isPing(input)) return { id: null };
+        const earlier = await workflows.findDelivery(namespace, keysOfInput(workflow, plan, input));
+        if (earlier) return { id: earlier };
+      }
+      // Only new, signed deliveries count, or a stranger could shut the real sender out by guessing or replaying.
+      await count(JSON.stringify([namespace, id]));
+      new SecretGuard(secrets).check(BODY, text);
+      const name = TRIGGER_NAMES.webhook;
+      const sender = { id: name, name, namespace, scopes: ['run'], roles: [], isOperator: false } as const;
+      await launcher.launch(sender, { workflow: id, input, job: job ?? undefined, runId });
+    }
+    await workflows.recordDelivery(run, recorded);
     return { id: runId };
   }
 
   async #verify(workflow: WorkflowKey, request: SignedRequest) {
     const { workflows, plans } = this.#options;
     const head = await liveHead(workflows, workflow);
-    const plan = head && (await plans.read(workflow.namespace, head.planHash));
+    const plan = head && !head.triggersStopped ? await plans.read(workflow.namespace, head.planHash) : null;
     const hooks = plan?.triggers?.filter((trigger) => trigger.kind === 'webhook') ?? [];
     // A stranger does not learn whether there is a workflow with no webhook.
     if (!plan || hooks.length === 0)
@@ -80,8 +92,8 @@ export class Webhooks {
     });
     const secrets = usable.map(({ secret }) => secret);
     for (const { job, secret } of usable) {
-      const deliveryId = verifyDelivery(request, secret, Date.now());
-      if (deliveryId) return { job, secrets, deliveryId };
+      const delivery = verifyDelivery(request, secret, Date.now());
+      if (delivery) return { plan, job, secrets, delivery };
     }
     if (usable.length > 0)
       throw new BelayError('bad_signature', "The signature does not match the body and the webhook's secret.");
@@ -90,13 +102,18 @@ export class Webhooks {
 
   #secretOf({ namespace, id: workflowId }: WorkflowKey, plan: Plan, { variable }: WebhookTrigger): string | null {
     const { env, allowed, logger } = this.#options;
-    const isAllowed = plan.trusted === true || allowed.includes(variable);
+    const isAllowed = plan.trusted === true || webhookSecretsFor(namespace, allowed).includes(variable);
     const secret = (Object.hasOwn(env, variable) && env[variable]) || '';
     if (isAllowed && isSoundSecret(secret)) return secret;
     const fault = secret === '' ? 'is not set in this process' : `must be ${SECRET_RULE}`;
-    const message = `A webhook's secret, ${variable}, ${isAllowed ? fault : 'is not under allow.webhook_secrets'}`;
+    const message = `A webhook's secret, ${variable}, ${isAllowed ? fault : `is not under allow.webhook_secrets for the namespace ${namespace}`}`;
     if (!this.#logged.has(message)) logger.warn({ namespace, workflow_id: workflowId }, message);
     this.#logged.add(message);
     return null;
   }
+}
+
+/** The header that names GitHub's event is not signed, so a ping is known by its body too. */
+function isPing(input: Json): boolean {
+  return isJsonObject(input) && typeof input.zen === 'string' && typeof input.hook_id === 'number';
 }

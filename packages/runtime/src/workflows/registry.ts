@@ -4,7 +4,13 @@ import { FOLDER_AUTHOR, OPERATOR, type Principal, requireScope } from '../access
 import type { Idempotency } from '../idempotency/idempotency.ts';
 import { mapPage, type Page, type PageRequest, pageOf } from '../page.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
-import type { StoredRevision, WorkflowHead, WorkflowKey, WorkflowStore } from '../ports/workflow-store.ts';
+import type {
+  FolderWorkflow,
+  StoredRevision,
+  WorkflowHead,
+  WorkflowKey,
+  WorkflowStore,
+} from '../ports/workflow-store.ts';
 import { schedulesOf } from '../triggers/schedules.ts';
 import { folderWarning, isSuperseded } from './folder-rule.ts';
 import { isWorkflowId, liveHead } from './live-head.ts';
@@ -85,13 +91,7 @@ export class Registry {
         const overFile = outcome !== 'unchanged' && before?.fileHash ? [folderWarning(named.id)] : [];
         return { workflow: { ...workflow, warnings: [...overFile, ...warnings] }, outcome };
       },
-      recover: async (operationId) => {
-        const added = await this.#store.revisionAddedBy(principal.namespace, operationId);
-        if (!added) return undefined;
-        const plan = await this.#plans.read(principal.namespace, added.planHash);
-        const workflow = { id: plan.id, ...summaryOf(plan), revision: added.revision, warnings: [] };
-        return { workflow, outcome: added.revives ? 'created' : 'updated' };
-      },
+      recover: (operationId) => this.#publishedBy(principal.namespace, operationId),
     });
   }
 
@@ -99,11 +99,23 @@ export class Registry {
    * One of the operator's files. Its tools are checked when it runs, since no worker may be up yet. `edited` tells that
    * the workflow was last changed through the API: the file has replaced that change, or has left it standing.
    */
-  async publishFile(plan: Plan, source: string, definition: Json): Promise<Publication & { edited: boolean }> {
+  async publishFile(
+    path: string,
+    plan: Plan,
+    source: string,
+    definition: Json,
+  ): Promise<Publication & { edited: boolean }> {
     this.#checker.refuseSecrets(source, definition);
     const [author, fileHash] = [{ ...OPERATOR, name: FOLDER_AUTHOR }, hash('sha256', source)];
     const { before, ...published } = await this.#save(author, { ...plan, trusted: true }, source, { fileHash });
+    if (before?.filePath !== path) await this.#store.setFilePath({ namespace: author.namespace, id: plan.id }, path);
     return { ...published, edited: before !== null && (before.deleted || before.revisedBy !== FOLDER_AUTHOR) };
+  }
+
+  /** Starts the triggers of a workflow whose file is back. The ticks that came while it was away are passed over. */
+  async restartTriggers(workflow: FolderWorkflow): Promise<boolean> {
+    const plan = await this.#plans.read(workflow.namespace, workflow.planHash);
+    return this.#store.restartTriggers(workflow, schedulesOf(plan, new Date()));
   }
 
   async list(principal: Principal, page: PageRequest): Promise<Page<WorkflowSummary>> {
@@ -145,6 +157,8 @@ export class Registry {
       carryOut: async (operationId) => {
         for (;;) {
           const { revision } = await this.current(key);
+          // Another attempt at this request may have deleted it, and someone have registered the id again since.
+          if (await this.#store.wasRemovedBy(key, operationId)) return true;
           checkPrecondition(id, revision, precondition);
           if (await this.#store.remove(key, revision, operationId)) return true;
         }
@@ -170,6 +184,14 @@ export class Registry {
     throw new BelayError('not_found', `The workflow's revisions are 1 to ${head.revision}.`);
   }
 
+  async #publishedBy(namespace: string, operationId: string): Promise<Publication | undefined> {
+    const added = await this.#store.revisionAddedBy(namespace, operationId);
+    if (!added) return undefined;
+    const plan = await this.#plans.read(namespace, added.planHash);
+    const workflow = { id: plan.id, ...summaryOf(plan), revision: added.revision, warnings: [] };
+    return { workflow, outcome: added.revives ? 'created' : 'updated' };
+  }
+
   async #save(principal: Principal, plan: Plan, source: string, options: SaveOptions): Promise<Saved> {
     const { precondition, fileHash, operationId } = options;
     const { id } = plan;
@@ -185,11 +207,17 @@ export class Registry {
     // Each lost race is another change's success, so the loop ends.
     for (;;) {
       const head = await this.#store.head(key);
+      // Another attempt at this request may have saved it. If it does so after this look, the head has changed too.
+      const done = operationId && (await this.#publishedBy(key.namespace, operationId));
+      if (done) return { ...done, before: head };
       const live = head && !head.deleted ? head : null;
       checkPrecondition(id, live?.revision, precondition);
       const isSame = live?.planHash === planHash;
+      // Saving a removed file's text through the API adds a revision, whose triggers need no file.
       const unchanged =
-        fileHash === undefined ? isSame : isSuperseded(head, fileHash) || (isSame && live.fileHash === fileHash);
+        fileHash === undefined
+          ? isSame && !live.triggersStopped
+          : isSuperseded(head, fileHash) || (isSame && live.fileHash === fileHash);
       const revision = (head?.revision ?? 0) + (unchanged ? 0 : 1);
       const next = {
         ...key,

@@ -1,4 +1,5 @@
 import type { Diagnostic, InlineServer, Plan, Position } from '@belay/workflow-model';
+import { admits } from '../access/principal.ts';
 import { templatesOf, variablesIn, webhookVariables } from '../plans/plan-facts.ts';
 import { isHostAllowed } from './host-rule.ts';
 
@@ -6,7 +7,12 @@ export interface Allowances {
   readonly hosts: readonly string[];
   readonly env: readonly string[];
   /** Apart from `env`, since a workflow can pass on whatever it may read. */
-  readonly webhookSecrets: readonly string[];
+  readonly webhookSecrets: readonly { readonly variable: string; readonly namespaces?: readonly string[] }[];
+}
+
+/** The variables that a namespace's submitted workflows may name as a webhook's secret. */
+export function webhookSecretsFor(namespace: string, allowed: Allowances['webhookSecrets']): string[] {
+  return allowed.filter((entry) => admits(entry, namespace)).map(({ variable }) => variable);
 }
 
 /**
@@ -14,6 +20,7 @@ export interface Allowances {
  * the settings' server, whatever the document says of it. The worker checks hosts again when it connects.
  */
 export function trustErrors(
+  namespace: string,
   plan: Plan,
   source: string,
   allow: Allowances,
@@ -33,7 +40,12 @@ export function trustErrors(
       );
   return [
     ...unlisted([...plan.env, ...variablesIn(servers.flatMap(templatesOf))], allow.env, 'read', 'allow.env'),
-    ...unlisted(webhookVariables(plan), allow.webhookSecrets, 'check signatures with', 'allow.webhook_secrets'),
+    ...unlisted(
+      webhookVariables(plan),
+      webhookSecretsFor(namespace, allow.webhookSecrets),
+      'check signatures with',
+      `allow.webhook_secrets, for the namespace ${namespace},`,
+    ),
     ...servers.flatMap((server) => serverErrors(server, allow)),
   ];
 }

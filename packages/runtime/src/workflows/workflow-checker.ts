@@ -119,7 +119,7 @@ export class WorkflowChecker {
   }
 
   #settingsErrors(namespace: string, plan: Plan, source: string): Diagnostic[] {
-    const refused = trustErrors(plan, source, this.#allow, (server) => this.#catalog.isConfigured(server));
+    const refused = trustErrors(namespace, plan, source, this.#allow, (server) => this.#catalog.isConfigured(server));
     return plan.peers ? [...refused, ...checkPeers(plan, this.#catalog.agents(namespace))] : refused;
   }
 

@@ -7,8 +7,10 @@ const READ_WORKFLOW_HEADS = {
   text: `
     SELECT k.n::int, head.* FROM unnest($1::text[], $2::text[]) WITH ORDINALITY AS k(namespace, id, n), LATERAL (
       SELECT w.id, w.revision, w.deleted, w.summary, w.created_at AS "createdAt", w.updated_at AS "updatedAt",
-        w.file_hash AS "fileHash", r.plan_hash AS "planHash", r.created_by AS "revisedBy",
-        (SELECT min(next_fire_at) FROM schedules WHERE namespace = w.namespace AND workflow_id = w.id) AS "nextFireAt"
+        w.file_hash AS "fileHash", w.file_path AS "filePath", w.triggers_stopped AS "triggersStopped",
+        r.plan_hash AS "planHash", r.created_by AS "revisedBy",
+        (SELECT min(next_fire_at) FROM schedules WHERE namespace = w.namespace AND workflow_id = w.id
+          AND due_at IS NOT NULL) AS "nextFireAt"
       FROM workflows w
       JOIN workflow_revisions r ON r.namespace = w.namespace AND r.workflow_id = w.id AND r.revision = w.revision
       WHERE w.namespace = k.namespace AND w.id = k.id

@@ -18,7 +18,7 @@ const READ_DUE = {
 
 /**
  * The run is fed by an UPDATE that is guarded by the tick and the revision. So of several schedulers one fires a tick,
- * and none fires it on a revision that has been replaced or deleted since it was read.
+ * and none fires it on a revision that has been replaced, deleted or stopped since it was read.
  */
 const MOVE = {
   name: 'move-schedule',
@@ -26,6 +26,7 @@ const MOVE = {
     WITH moved AS (
       UPDATE schedules SET next_fire_at = $19, due_at = $20, last_run_id = COALESCE($1::uuid, last_run_id)
       WHERE namespace = $14 AND workflow_id = $15 AND key = $16 AND revision = $17 AND next_fire_at = $18
+        AND due_at IS NOT NULL
       RETURNING 1
     ), started AS (${insertRun('moved WHERE $1::uuid IS NOT NULL')})
     SELECT FROM moved`,

@@ -3,6 +3,8 @@ import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
 import { addRevision } from '../sql/add-revision.ts';
 import { cutPage } from '../sql/cut-page.ts';
+import { findUnnamedMask } from '../sql/find-unnamed-mask.ts';
+import { readFolderWorkflows, reportFolders, restartTriggers, stopTriggers } from '../sql/follow-folders.ts';
 import { readWorkflowHeads } from '../sql/read-workflow-heads.ts';
 import { removeWorkflow } from '../sql/remove-workflow.ts';
 
@@ -28,7 +30,10 @@ export function workflowStore(prisma: Client, database: Database): WorkflowStore
       const { items, next } = await cutPage(database, 'workflows', namespace, found, limit);
       const [rows, latestFirst] = await Promise.all([
         prisma.workflow.findMany({ where: { ...where, id: { in: items } }, orderBy }),
-        prisma.schedule.findMany({ where: { namespace, workflowId: { in: items } }, orderBy: { nextFireAt: 'desc' } }),
+        prisma.schedule.findMany({
+          where: { namespace, workflowId: { in: items }, dueAt: { not: null } },
+          orderBy: { nextFireAt: 'desc' },
+        }),
       ]);
       const soonest = new Map(latestFirst.map(({ workflowId, nextFireAt }) => [workflowId, nextFireAt]));
       return { items: rows.map((row) => ({ ...row, nextFireAt: soonest.get(row.id) ?? null })), next };
@@ -39,5 +44,28 @@ export function workflowStore(prisma: Client, database: Database): WorkflowStore
         orderBy: { revision: 'asc' },
         take: limit,
       }),
+
+    async setFilePath(workflow, filePath) {
+      await prisma.workflow.updateMany({ where: workflow, data: { filePath } });
+    },
+    fromFolders: () => readFolderWorkflows(database),
+    reportFolders: (report) => reportFolders(database, report),
+    async withdrawReport(gatewayId) {
+      await prisma.folderReport.deleteMany({ where: { gatewayId } });
+    },
+    stopTriggers: (workflow) => stopTriggers(database, workflow),
+    restartTriggers: (workflow, schedules) => restartTriggers(database, workflow, schedules),
+
+    async findDelivery(namespace, keys) {
+      const found = await prisma.webhookDelivery.findMany({ where: { namespace, key: { in: [...keys] } } });
+      return found.toSorted((a, b) => keys.indexOf(a.key) - keys.indexOf(b.key))[0]?.runId ?? null;
+    },
+    async recordDelivery({ namespace, runId }, keys) {
+      // In one order, so that copies which race cannot deadlock.
+      const data = keys.toSorted().map((key) => ({ key, namespace, runId }));
+      await prisma.webhookDelivery.createMany({ data, skipDuplicates: true });
+    },
+
+    hasUnnamedMask: (run) => findUnnamedMask(database, run),
   };
 }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { afterAll, describe, expect, test } from 'vitest';
 import { startOtherAgent } from './other-agent.ts';
 import { openSession } from './sockets.ts';
-import { apiAt, chain, dump, eventually, node, query, stackForFile } from './stack.ts';
+import { apiAt, chain, dump, eventually, node, query, stackForFile, steps } from './stack.ts';
 
 const peer = await startOtherAgent();
 afterAll(() => peer.close());
@@ -10,11 +10,12 @@ const SCOPES = ['read', 'run', 'approve', 'write', 'admin'];
 const { api, withKey, database } = await stackForFile({
   settings: (ledger) => ({
     a2a_agents: { peer: { url: peer.url } },
-    mcp_servers: { private: { ...ledger, namespaces: ['default'] } },
+    mcp_servers: { private: ledger, ledger: { ...ledger, namespaces: ['*'] } },
   }),
 });
 const gated = (id) => ({ ...chain(node('pay', 'effect', {}, { requires_approval: true })), id });
 const stranger = await withKey(SCOPES, { namespace: 'other' });
+await api.ok('POST', '/workflows', { ...chain(node('a', 'read')), id: 'reads' });
 const { id: guide } = await api.ok('POST', '/workflows', { name: 'A guide' });
 
 /** Something of each kind that belongs to the default namespace. */
@@ -22,7 +23,7 @@ async function belongings() {
   const workflow = `w-${randomUUID()}`;
   await api.ok('POST', '/workflows', gated(workflow));
   const run = (await api.ok('POST', '/runs?wait=30', { workflow_id: workflow })).id;
-  const ended = (await api.run(chain(node('a', 'read')))).id;
+  const ended = (await api.ok('POST', '/runs?wait=30', { workflow_id: 'reads' })).id;
   const [{ id: item }] = await api.items(run);
   const { id: key } = await api.ok('POST', '/keys', { name: 'spare', scopes: ['read'] });
   const { id: ownGuide } = await api.ok('POST', '/workflows', { name: `Guide ${workflow}` });
@@ -33,7 +34,7 @@ async function belongings() {
 const forgetReplies = () => query(database, 'UPDATE idempotency_keys SET reply = NULL, locked_until = now()');
 
 /**
- * Every route. `scopes` are those that let a caller in. To another namespace's key, what the request names is `absent`
+ * Every route. `scopes` are those that let a caller in, with `beside` for a run that another key started. To another namespace's key, what the request names is `absent`
  * (404), or `unlisted`, or the route is `impersonal`: it shows and changes nothing that belongs to anyone else.
  */
 const ROUTES = {
@@ -45,9 +46,10 @@ const ROUTES = {
   'GET /runs/{id}/workflow': { scopes: ['read'], other: 'absent', id: 'run' },
   'GET /runs/{id}/test': { scopes: ['read'], other: 'absent', id: 'ended' },
   'GET /runs/{id}/events': { scopes: ['read'], other: 'absent', id: 'ended' },
-  'POST /runs/{id}/cancel': { scopes: ['run'], other: 'absent', mutates: true, id: 'run' },
+  'POST /runs/{id}/cancel': { scopes: ['run'], beside: ['read'], other: 'absent', mutates: true, id: 'run' },
   'POST /runs/{id}/retry': {
     scopes: ['run'],
+    beside: ['read'],
     other: 'absent',
     mutates: true,
     id: 'ended',
@@ -115,6 +117,7 @@ const ROUTES = {
     body: (own) => ({ name: own.workflow, scopes: ['read'], namespace: 'default' }),
   },
   'POST /signing-key/rotate': { scopes: ['admin'], other: 'forbidden', mutates: true },
+  'GET /quarantine': { scopes: ['admin'], other: 'forbidden' },
   'GET /metrics': { scopes: ['read'], other: 'forbidden' },
   'GET /keys': { scopes: ['admin'], other: 'unlisted', lists: 'key' },
   'GET /keys/current': { scopes: SCOPES, other: 'impersonal' },
@@ -131,6 +134,8 @@ const MCP = ['/mcp', '/mcp/guides/{id}'].flatMap((at) => [
 const PUBLIC = ['GET /healthz', 'GET /readyz', 'GET /.well-known/jwks.json'];
 /** A signature stands in for a key: triggers.test.ts has its refusals. */
 const SIGNED = 'POST /hooks/{workflow_id}';
+/** These would hold up every other test's runs: quarantine.test.ts has their refusals. */
+const QUARANTINE = ['POST /quarantine', 'POST /quarantine/release'];
 
 test('the table has every route of the API, and only those that change something take an idempotency key', async () => {
   const { paths } = await apiAt(api.url, '').ok('GET', '/docs/openapi.json');
@@ -138,12 +143,12 @@ test('the table has every route of the API, and only those that change something
     Object.entries(methods).map(([method, operation]) => ({ name: `${method.toUpperCase()} ${path}`, ...operation })),
   );
   expect(new Set(operations.map(({ name }) => name))).toEqual(
-    new Set([...Object.keys(ROUTES), ...MCP, ...PUBLIC, SIGNED]),
+    new Set([...Object.keys(ROUTES), ...MCP, ...PUBLIC, ...QUARANTINE, SIGNED]),
   );
   for (const { name, parameters } of operations) {
     expect([name, parameters.some((parameter) => parameter.name === 'Idempotency-Key')]).toEqual([
       name,
-      ROUTES[name]?.mutates ?? false,
+      ROUTES[name]?.mutates ?? QUARANTINE.includes(name),
     ]);
   }
 });
@@ -186,7 +191,7 @@ describe.each(Object.entries(ROUTES))('%s', (name, route) => {
     expect(await api.ok('GET', `/workflows/${own.workflow}`)).toMatchObject({ revision: 1, name: 'Chain' });
     expect((await api.settled(own.run)).status).toBe('waiting');
 
-    const allowed = await send(await withKey([route.scopes[0]]), own);
+    const allowed = await send(await withKey([route.scopes[0], ...(route.beside ?? [])]), own);
     expect(allowed.status).toBeLessThan(300);
     if (route.lists) expect(allowed.text).toContain(own[route.lists]);
   });
@@ -276,7 +281,8 @@ test('a request repeated after a crash undoes nothing that others have done sinc
 });
 
 test('a key without the read scope is not shown what it cancels or answers', async () => {
-  const [answered, cancelled, blind] = [await belongings(), await belongings(), await withKey(['run', 'approve'])];
+  const [answered, blind] = [await belongings(), await withKey(['run', 'approve'])];
+  const cancelled = { run: (await blind.ok('POST', '/runs?wait=30', { workflow_id: answered.workflow })).id };
   expect((await blind.answer({ id: answered.item }, { approved: true })).body).toEqual({
     id: answered.item,
     run_id: answered.run,
@@ -286,6 +292,49 @@ test('a key without the read scope is not shown what it cancels or answers', asy
     id: cancelled.run,
     status: expect.stringMatching(/^cancel/),
   });
+});
+
+test('a document that is not registered runs only for a key that may write, by every route', async () => {
+  const workflow = chain(node('own', 'effect', { fail: 9 }));
+  const failed = await api.run(workflow);
+  const { key } = await api.ok('POST', '/keys', { name: 'assistant', scopes: ['read', 'run'] });
+  const requests = [
+    ['/runs', { workflow }],
+    ['/runs', { source: JSON.stringify(workflow) }],
+    ['/workflows/execute', { workflow }],
+    ['/chats', { workflow: { name: 'A guide' } }],
+    [`/runs/${failed.id}/retry`, {}],
+    [`/runs/${failed.id}/retry`, { source: JSON.stringify(workflow) }],
+  ];
+  for (const [path, body] of requests)
+    expect((await apiAt(api.url, key).send('POST', path, body)).body.detail, path).toContain('needs the write scope');
+  const session = await openSession(api.url, 'own', { workflow, api_key: key }, null);
+  expect(await session.ended).toMatchObject([{ type: 'error', code: 'forbidden' }]);
+});
+
+test("a document that has a registered workflow's id is not listed among that workflow's runs", async () => {
+  const own = await belongings();
+  const listed = async (id) => (await api.ok('GET', `/runs?workflow_id=${id}`)).map((run) => run.id);
+  await api.launch(gated(own.workflow));
+  const unregistered = await api.launch(gated('nobodys'));
+  expect([await listed(own.workflow), await listed('nobodys')]).toEqual([[own.run], [unregistered.id]]);
+});
+
+test('without the read scope, a key cancels, retries and gives input to its own runs alone', async () => {
+  await api.ok('POST', '/workflows', steps('asks', { id: 'ask', type: 'halt', reason: 'Well?' }));
+  await api.ok('POST', '/workflows', steps('above', { id: 'child', type: 'workflow', workflow_id: 'asks' }));
+  // Both keys have one name.
+  const [owner, other] = [await withKey(['run']), await withKey(['run'])];
+  const launch = async () => (await owner.ok('POST', '/runs?wait=30', { workflow_id: 'above' })).id;
+  const [answered, cancelled] = [await launch(), await launch()];
+  const [item] = await api.items(answered);
+  const statuses = async (send) => [(await send(other)).status, (await send(owner)).status];
+
+  expect((await other.send('POST', `/work-items/${item.id}/handoff`, { to: 'peer' })).status).toBe(404);
+  expect(await statuses((key) => key.answer(item, 'Fine'))).toEqual([404, 200]);
+  expect(await statuses((key) => key.send('POST', `/runs/${cancelled}/cancel`))).toEqual([404, 202]);
+  await eventually(async () => expect((await api.settled(cancelled)).status).toBe('cancelled'));
+  expect(await statuses((key) => key.send('POST', `/runs/${cancelled}/retry`, {}))).toEqual([404, 202]);
 });
 
 test.each([
@@ -301,7 +350,7 @@ test.each([
 });
 
 test('revoking a key ends its streams and its waits, and not its runs', async () => {
-  const { id, key } = await api.ok('POST', '/keys', { name: 'leaving', scopes: ['read', 'run'] });
+  const { id, key } = await api.ok('POST', '/keys', { name: 'leaving', scopes: ['read', 'run', 'write'] });
   const workflow = chain(node('held', 'read', { hold: 'never' }));
   const run = await api.launch(workflow);
   const waiting = apiAt(api.url, key).send('GET', `/runs/${run.id}?wait=600`);

@@ -88,7 +88,11 @@ test('after a restore no call is made twice, and the operator releases runs sing
   expect((await api.send('POST', '/quarantine/release', { run_ids: [made.id] })).status).toBe(404);
   expect((await api.send('POST', '/quarantine/release', {})).status).toBe(422);
   const { key } = await api.ok('POST', '/keys', { name: 'tenant', scopes: ['admin'], namespace: 'sales' });
-  expect((await apiAt(api.url, key).send('POST', '/quarantine/release', { all: true })).status).toBe(403);
+  const clerk = await api.ok('POST', '/keys', { name: 'clerk', scopes: ['read', 'run', 'approve', 'write'] });
+  for (const caller of [apiAt(api.url, key), apiAt(api.url, clerk.key)]) {
+    expect((await caller.send('POST', '/quarantine')).status).toBe(403);
+    expect((await caller.send('POST', '/quarantine/release', { all: true })).status).toBe(403);
+  }
 });
 
 /** A run waits in a backup of the whole cluster, and has made its call since. The original is then gone. */

@@ -122,9 +122,9 @@ test('only the first admin key makes a workflow trusted, and no secret is record
   expect(ledger.calls('leak')[0].arguments.value).toBe('a-secret-from-the-environment an-allowed-value');
   expect(run.steps[0]).toMatchObject({
     input: { value: '${env:HIDDEN} ${env:OPEN}' },
-    output: { value: '[secret] [secret]' },
+    output: { value: '[secret:HIDDEN] [secret:OPEN]' },
   });
-  expect(run.error.message).toContain('[secret]');
+  expect(run.error.message).toContain('[secret:SERVER_TOKEN]');
   const everything = text + (await dump(database)) + server.process.stdout + server.process.stderr;
   for (const secret of ['a-secret-', ADMIN_KEY]) expect(everything).not.toContain(secret);
 });

@@ -1,4 +1,4 @@
-import type { CallRequest, Connector, PreparedCall, WorkflowStore } from '@belay/runtime';
+import type { CallRequest, Connector, PreparedCall, RunStore } from '@belay/runtime';
 import { type CallTarget, messageOf } from '@belay/workflow-model';
 
 const UNNAMED_MASK = '[secret]';
@@ -13,7 +13,7 @@ const REFUSAL = `The call was not made, since its arguments hold ${UNNAMED_MASK}
  * Runs that 0.1 stored hold masks with no name, which a user's own text can spell too. That text is refused only in a
  * run that can have got it from the result of a call in such a run.
  */
-export function refusingUnnamedMasks(connector: Connector, store: Pick<WorkflowStore, 'hasUnnamedMask'>): Connector {
+export function refusingUnnamedMasks(connector: Connector, store: Pick<RunStore, 'hasUnnamedMask'>): Connector {
   return {
     ...connector,
     async prepare(target, caller, signal) {

@@ -61,10 +61,7 @@ export class WorkerService implements OnApplicationBootstrap, BeforeApplicationS
       plans,
       signals,
       bus,
-      connector: withSkills(
-        refusingUnnamedMasks(this.#connectors, stores.workflows),
-        skillServices(infrastructure, plans),
-      ),
+      connector: withSkills(refusingUnnamedMasks(this.#connectors, stores.runs), skillServices(infrastructure, plans)),
       logger,
       telemetry: infrastructure.observer,
       secrets: this.#secrets,

@@ -158,5 +158,5 @@ function endOf({ id, workflow_id: workflow, status, output, error }: RunSummary)
   const place = `(in the child run ${id} of ${workflow}${error.step === null ? '' : `, at ${error.step}`})`;
   const message = error.message.includes('(in the child run ') ? error.message : `${error.message} ${place}`;
   if (error.outcome) return { kind: 'refused', code, message, uncertain: true };
-  return { kind: code === 'limit_exceeded' ? 'refused' : 'error', code, message };
+  return { kind: code === 'limit_exceeded' || code === 'masked_value' ? 'refused' : 'error', code, message };
 }

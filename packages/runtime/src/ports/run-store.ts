@@ -80,6 +80,8 @@ export interface RunStore {
   liveDescendants(run: RunKey): Promise<RunKey[]>;
   /** Whole entries from `fromSeq` on, a page at a time, for a replay from the start. */
   events(run: RunKey, fromSeq: number): Promise<{ seq: number; events: string; records: string }[]>;
+  /** Whether a run that 0.1 stored has a plain `[secret]` in a result, from where it can have reached this run. */
+  hasUnnamedMask(run: RunKey): Promise<boolean>;
   inheritance(run: RunKey): Promise<string | null>;
   /** Entries from `fromSeq` on, as many as make a modest reply, and whether the run had ended at that moment. */
   history(run: RunKey, fromSeq: number): Promise<{ entries: { seq: number; records: string }[]; ended: boolean }>;

@@ -90,7 +90,4 @@ export interface WorkflowStore {
   findDelivery(namespace: string, keys: readonly string[]): Promise<string | null>;
   /** A key that is known already keeps its run. */
   recordDelivery(run: RunKey, keys: readonly string[]): Promise<void>;
-
-  /** Whether a run that 0.1 stored has a plain `[secret]` in a result, from where it can have reached this run. */
-  hasUnnamedMask(run: RunKey): Promise<boolean>;
 }

@@ -68,8 +68,15 @@ export class Retries {
         fromStep,
         ...(typeof workflow === 'object' ? [workflow.trusted, workflow.source] : [workflow]),
       ],
-      carryOut: async (operationId) =>
-        reply(await this.#start(principal, await this.#latest(principal, first), request, operationId)),
+      carryOut: async (operationId) => {
+        const attempts = await this.#attempts(first);
+        // A request that stalled must not retry the run that its own repeat has started meanwhile.
+        const made = attempts.find((run) => run.retryOperation === operationId);
+        return reply(
+          made?.id ??
+            (await this.#start(principal, await this.#latest(principal, first, attempts), request, operationId)),
+        );
+      },
       recover: async (operationId) => {
         const made = (await this.#attempts(first)).find((run) => run.retryOperation === operationId);
         return made && reply(made.id);
@@ -133,8 +140,7 @@ export class Retries {
     }
   }
 
-  async #latest(principal: Principal, first: RunKey): Promise<StoredRun> {
-    const attempts = await this.#attempts(first);
+  async #latest(principal: Principal, first: RunKey, attempts: readonly StoredRun[]): Promise<StoredRun> {
     const last = attempts.at(-1);
     if (!last || !mayActOn(principal, attempts[0] ?? last)) throw runNotFound(first.runId);
     const [root] = last.ancestors;

@@ -1,5 +1,5 @@
 import { inputOfTick, messageOf } from '@belay/workflow-model';
-import { v7 as timeOrderedUuid } from 'uuid';
+import { v5 as nameBasedUuid } from 'uuid';
 import { TRIGGER_NAMES } from '../access/principal.ts';
 import { isOutage } from '../outage.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
@@ -14,6 +14,8 @@ import { judgeTicks } from './tick-rules.ts';
 const LOOK_MS = 500;
 const BATCH = 100;
 const AFTER_FAULT_MS = 60_000;
+
+const TICKS = 'b1f4c1de-6f0a-4c55-9d0e-3f2a7c9e5b14';
 
 const PASSED = {
   overlap: "A schedule's tick is skipped, since its last run has not ended",
@@ -50,8 +52,8 @@ export function fireSchedules(options: FiringOptions): Repetition {
 }
 
 async function fire({ store, plans, signals, logger }: FiringOptions, schedule: DueSchedule): Promise<void> {
-  const { namespace, workflowId, revision, planHash } = schedule;
-  const plan = await plans.read(namespace, planHash);
+  const { namespace, workflowId, revision } = schedule;
+  const { plan, planHash } = await plans.forNewRun(namespace, schedule.planHash);
   const trigger = cronTriggersOf(plan).get(schedule.key);
   if (!trigger) throw new Error(`Revision ${revision} has no such trigger.`);
   const { fire: tick, passed, ...move } = judgeTicks(trigger, schedule);
@@ -60,7 +62,9 @@ async function fire({ store, plans, signals, logger }: FiringOptions, schedule: 
     const checked = inputOfTick(plan, trigger, moment);
     if (!checked.ok) throw new Error(checked.problems.join(' '));
     const given = { job: trigger.job, input: JSON.stringify(checked.input), startedBy: TRIGGER_NAMES.cron };
-    return { runId: timeOrderedUuid(), namespace, workflowId, revision, planHash, ...given };
+    // A restored database fires a tick again. Under the same run id, its calls keep their idempotency keys.
+    const runId = nameBasedUuid(JSON.stringify([namespace, workflowId, schedule.key, moment]), TICKS);
+    return { runId, namespace, workflowId, revision, planHash, ...given };
   };
   const run = tick && runFor(tick);
   if (!(await store.move(schedule, { ...move, run }))) return;

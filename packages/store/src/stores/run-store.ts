@@ -13,6 +13,7 @@ import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
 import { createRuns } from '../sql/create-runs.ts';
 import { cutPage } from '../sql/cut-page.ts';
+import { findUnnamedMask } from '../sql/find-unnamed-mask.ts';
 import { readEvents } from '../sql/read-events.ts';
 import { readHistory } from '../sql/read-history.ts';
 import { readLiveDescendants } from '../sql/read-live-descendants.ts';
@@ -39,6 +40,7 @@ export function runStore(prisma: Client, database: Database): RunStore {
     readSteps: async (run, first, last) => (await readRuns(database, [run], { first, last }))[0] ?? null,
     list: (namespace, filter) => listRuns(prisma, database, namespace, filter),
     stranded: () => database.query(STRANDED, []),
+    hasUnnamedMask: (run) => findUnnamedMask(database, run),
     liveDescendants: (run) => readLiveDescendants(database, run),
     events: (run, fromSeq) => readEvents(database, run, fromSeq),
     history: (run, fromSeq) => readHistory(database, run, fromSeq),

@@ -3,7 +3,6 @@ import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
 import { addRevision } from '../sql/add-revision.ts';
 import { cutPage } from '../sql/cut-page.ts';
-import { findUnnamedMask } from '../sql/find-unnamed-mask.ts';
 import { readFolderWorkflows, reportFolders, restartTriggers, stopTriggers } from '../sql/follow-folders.ts';
 import { readWorkflowHeads } from '../sql/read-workflow-heads.ts';
 import { removeWorkflow } from '../sql/remove-workflow.ts';
@@ -65,7 +64,5 @@ export function workflowStore(prisma: Client, database: Database): WorkflowStore
       const data = keys.toSorted().map((key) => ({ key, namespace, runId }));
       await prisma.webhookDelivery.createMany({ data, skipDuplicates: true });
     },
-
-    hasUnnamedMask: (run) => findUnnamedMask(database, run),
   };
 }

@@ -151,9 +151,9 @@ test('secrets reach the tool, are masked in its results and errors, and are in n
   const item = await stack.untilItem(run);
   await stack.answer(run, item, 'yes');
 
-  const error = { message: expect.stringContaining('[secret]') };
+  const error = { message: expect.stringContaining('[secret:TOKEN]') };
   expect(await stack.ending(run)).toMatchObject({ status: 'failed', error });
-  expect(await stack.records(run)).toContainEqual(expect.objectContaining({ output: { value: '[secret]' } }));
+  expect(await stack.records(run)).toContainEqual(expect.objectContaining({ output: { value: '[secret:TOKEN]' } }));
   expect(ledger.calls().filter((entry) => entry.arguments.value === token)).toHaveLength(2);
   const tables = await stack.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'");
   const everything = JSON.stringify(await Promise.all(tables.map(({ tablename }) => stack.sql(`TABLE ${tablename}`))));

@@ -228,6 +228,9 @@ catalogs:
     '@dagrejs/dagre':
       specifier: ^3.1.5
       version: 3.1.5
+    '@exodus/bytes':
+      specifier: ^1.16.0
+      version: 1.16.0
     '@fastify/static':
       specifier: ^10.0.0
       version: 10.1.12
@@ -345,6 +348,9 @@ catalogs:
     commander:
       specifier: ^15.1.0
       version: 15.1.0
+    content-type:
+      specifier: ^3.1.1
+      version: 3.1.1
     croner:
       specifier: ^11.2.0
       version: 11.2.0
@@ -488,6 +494,9 @@ importers:
       '@ai-sdk/openai-compatible':
         specifier: ^3.0.103
         version: 3.0.103(zod@4.6.7)
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0(@noble/hashes@2.5.1)
       '@fastify/static':
         specifier: ^10.0.0
         version: 10.1.12
@@ -563,6 +572,9 @@ importers:
       commander:
         specifier: ^15.1.0
         version: 15.1.0
+      content-type:
+        specifier: ^3.1.1
+        version: 3.1.1
       croner:
         specifier: ^11.2.0
         version: 11.2.0
@@ -1343,9 +1355,15 @@ importers:
 
   packages/workflow-model:
     dependencies:
+      '@exodus/bytes':
+        specifier: 'catalog:'
+        version: 1.16.0(@noble/hashes@2.5.1)
       ajv:
         specifier: 'catalog:'
         version: 8.20.0
+      content-type:
+        specifier: 'catalog:'
+        version: 3.1.1
       croner:
         specifier: 'catalog:'
         version: 11.2.0
@@ -1590,6 +1608,15 @@ packages:
 
   '@emnapi/wasi-threads@2.2.0':
     resolution: {integrity: sha512-JP7OYH38Q7+pyTAe14raZHLQIK7BDKbdwji+Xi3pcd/6QkJYQH3SX4wu6EplGrGJWRepoNzedfm0G3B9Z4e9Rw==}
+
+  '@exodus/bytes@1.16.0':
+    resolution: {integrity: sha512-IcpW84uEn3N7ETtNZMlxKhfl6Pec8rUNGOTBtWbK1FKhJxIFAptZyVrvVRVBimAJxJCgc3PxepxkdWWG4DVzfA==}
+    engines: {node: ^20.19.0 || ^22.12.0 || >=24.0.0}
+    peerDependencies:
+      '@noble/hashes': ^1.8.0 || ^2.0.0
+    peerDependenciesMeta:
+      '@noble/hashes':
+        optional: true
 
   '@fastify/accept-negotiator@2.1.3':
     resolution: {integrity: sha512-2TWaq8g+pFyA9qttbRVuYTV+sMmjqvGJo3aFjxatkq4eWE7RhoACHyymaa2ij+sceSAbxrp6+nNLb1obcTj+Qg==}
@@ -5580,6 +5607,10 @@ snapshots:
     dependencies:
       tslib: 2.9.1
     optional: true
+
+  '@exodus/bytes@1.16.0(@noble/hashes@2.5.1)':
+    optionalDependencies:
+      '@noble/hashes': 2.5.1
 
   '@fastify/accept-negotiator@2.1.3': {}
 

@@ -23,6 +23,7 @@ catalog:
   "@codemirror/view": ^6.43.15
   "@copilotkit/aimock": ^1.44.0
   "@dagrejs/dagre": ^3.1.5
+  "@exodus/bytes": ^1.16.0
   "@fastify/static": ^10.0.0
   "@fastify/websocket": ^11.3.8
   "@fontsource-variable/inter": ^5.3.2
@@ -62,6 +63,7 @@ catalog:
   "bullmq": ^6.9.0
   "chokidar": ^6.0.1
   "commander": ^15.1.0
+  "content-type": ^3.1.1
   "croner": ^11.2.0
   "cross-spawn": ^7.0.6
   "diff": ^9.0.0

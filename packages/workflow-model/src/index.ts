@@ -55,6 +55,7 @@ export type * from './plan/plan.ts';
 export type * from './plan/trigger.ts';
 export { listBlocks } from './plan/walk.ts';
 export { schemaFault, schemaProblems } from './schemas/check-value.ts';
+export { bareNumberText, numbersForSchema, withNumericBounds } from './schemas/long-numbers.ts';
 export { requiredNames } from './schemas/missing-fields.ts';
 export { withoutArguments } from './schemas/without-arguments.ts';
 export { type Checking, checkShape } from './shape/check-shape.ts';
@@ -78,4 +79,12 @@ export { Ticks } from './values/cron.ts';
 export { parseDuration } from './values/duration.ts';
 export * from './values/json.ts';
 export { parseMoment } from './values/moment.ts';
+export {
+  compareNumbers,
+  isLongInteger,
+  isLongNumber,
+  isNumeric,
+  quoteLongNumbers,
+  readNumber,
+} from './values/numbers.ts';
 export { DEEPEST_VALUE, weigh } from './values/weigh.ts';

@@ -36,7 +36,7 @@ describe('a check', () => {
   const RESULT = { status: 'done', count: 0, ok: true, rows: [{ id: -1.5 }], none: null, order: 'own' };
   const verdictOf = (check: string) => {
     const run = runJob(` [{ name: Get it, tool: get, validation: { check: ${JSON.stringify(check)} } }]`, {
-      input: { limit: 3, order: 'input' },
+      input: { limit: 3, order: 'input', big: '9007199254740993', at: '2026-12-01T08:00:00-05:00' },
     });
     finish(run, 'get-it', RESULT);
     return { completed: true, failed: false, waiting: 'judged' }[run.status];
@@ -54,6 +54,8 @@ describe('a check', () => {
     ['rows.0.id == -1.5 and rows[0].id < 0', true],
     ['${steps.get-it.rows.length} >= 1', true],
     ['previous.error == null', true],
+    ['big == 9007199254740993 and big > 9007199254740992 and big > -9007199254740993', true],
+    ["at > '2026-12-01T10:00:00Z'", true],
     ['ok || unheard_of', true],
     ['none && none.deep', false],
     ['All required parameters present and valid', 'judged'],

@@ -21,14 +21,14 @@ export const WHICH_SKILL = {
 };
 
 const input = (...path: string[]): Expression => ({
-  kind: 'reference',
+  kind: 'path',
   root: { kind: 'input' },
   path,
   missing: 'null',
 });
 
 function planOf(name: string, root: Block): Plan {
-  return { format: 'steps', id: PREFIX + name, name, inputs: [], env: [], root };
+  return { format: 'steps', id: PREFIX + name, name, inputs: [], env: [], longNumbers: true, root };
 }
 
 /** Its input is `{input, by}`: the skill's own input, and the name of whoever asked. */

@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { parseJson } from '../values/json.ts';
 import { type ReadOptions, readDocument } from './read-document.ts';
 
 const utf16 = (text: string): Buffer => Buffer.from(text, 'utf16le');
@@ -36,10 +37,6 @@ describe('a file as people save it', () => {
       expect(JSON.stringify(valueIn(source))).toBe('{"__proto__":{"a":"\\u0000\\ud800"}}');
     },
   );
-
-  test('warns of a number that it cannot keep exactly', () => {
-    expect(readDocument('id: 12345678901234567890').warnings).toMatchObject([{ code: 'inexact_number', path: 'id' }]);
-  });
 
   test.each(['{\r\n "a": [1,\r\n   "x"]}', '# note\n a: [1,\n   "x"]'])(
     'knows where keys and values are in %j',
@@ -98,10 +95,10 @@ describe('limits', () => {
   });
 });
 
-test('any JSON reads as JSON.parse reads it, also inside YAML', async () => {
+test('any JSON reads as parseJson reads it, also inside YAML', async () => {
   const property = fc.property(fc.json({ maxDepth: 5, stringUnit: 'binary' }), (text) => {
-    expect(valueIn(`[${text}]`)).toEqual([JSON.parse(text)]);
-    expect(valueIn(`a: ${text}`)).toEqual({ a: JSON.parse(text) });
+    expect(valueIn(`[${text}]`)).toEqual([parseJson(text)]);
+    expect(valueIn(`a: ${text}`)).toEqual({ a: parseJson(text) });
   });
   await fc.assert(property, { seed: 1, numRuns: 300 });
 });

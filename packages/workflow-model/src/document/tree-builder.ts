@@ -2,6 +2,7 @@ import { BelayError } from '../belay-error.ts';
 import { formatPath, type Problem, type Report, type Site } from '../diagnostics/report.ts';
 import { quote } from '../diagnostics/wording.ts';
 import { isJsonList, isJsonObject, type Json } from '../values/json.ts';
+import { isNumeric, readNumber } from '../values/numbers.ts';
 import { type DocumentLimits, tooDeep, tooManyNodes } from './limits.ts';
 import type { Lines } from './lines.ts';
 
@@ -89,8 +90,8 @@ export class TreeBuilder {
     });
   }
 
-  scalar(value: Json, offset: number, written?: string): Tree {
-    if (typeof value === 'number' && written !== undefined) this.#checkNumber(value, offset, written);
+  scalar(given: Json, offset: number, written?: string): Tree {
+    const value = typeof given === 'number' && written !== undefined ? this.#readNumber(given, offset, written) : given;
     return this.#attach({ value, offset, keyOffset: this.#key()?.offset ?? offset, written });
   }
 
@@ -152,14 +153,13 @@ export class TreeBuilder {
     }
   }
 
-  #checkNumber(value: number, offset: number, written: string): void {
+  #readNumber(value: number, offset: number, written: string): Json {
+    if (isNumeric(written)) return readNumber(written);
+    // What is left is YAML's: hexadecimal and octal integers, .inf and .nan.
+    if (/\d/.test(written)) return Number.isSafeInteger(value) ? value : written;
     const hint = 'Put it in quotes to keep it as text.';
-    if (!Number.isFinite(value)) {
-      this.fault(offset, { code: 'bad_number', message: 'This number is not finite, so JSON cannot hold it.', hint });
-    } else if (!Number.isSafeInteger(value) && /^[-+]?\d+$/.test(written) && !this.#report.isFull('warning')) {
-      const message = 'This number has too many digits to be kept exactly.';
-      this.#report.warn(this.#site(offset), { code: 'inexact_number', message, hint });
-    }
+    this.fault(offset, { code: 'bad_number', message: 'This number is not finite, so JSON cannot hold it.', hint });
+    return value;
   }
 
   #key(): Key | undefined {

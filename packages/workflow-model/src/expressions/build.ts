@@ -10,12 +10,12 @@ export function isLiteral(expression: Expression): expression is Extract<Express
 }
 
 export function apply(name: FunctionName, ...given: Expression[]): Expression {
-  return { kind: 'apply', name, arguments: given };
+  return { kind: 'function', name, arguments: given };
 }
 
 /** A reference that gives null where its path leads nowhere. */
 export function lookUp(root: ReferenceRoot, path: readonly string[] = []): Expression {
-  return { kind: 'reference', root, path, missing: 'null' };
+  return { kind: 'path', root, path, missing: 'null' };
 }
 
 export function variable(name: string, path: readonly string[] = []): Expression {

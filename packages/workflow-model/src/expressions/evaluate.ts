@@ -3,6 +3,7 @@ import type { Expression, Reference, ReferenceRoot } from '../plan/expression.ts
 import { isJsonList, isJsonObject, type Json, type JsonObject } from '../values/json.ts';
 import { applyFunction } from './functions/index.ts';
 import { readPath } from './read-path.ts';
+import { EXACT, ROUNDING } from './value-rules.ts';
 
 /** What an expression can see. */
 export interface Scope {
@@ -18,6 +19,7 @@ export function evaluate(expression: Expression, scope: Scope): Json {
   switch (expression.kind) {
     case 'literal':
       return expression.value;
+    case 'path':
     case 'reference':
       return resolve(expression, scope);
     case 'now':
@@ -28,8 +30,9 @@ export function evaluate(expression: Expression, scope: Scope): Json {
       return `\${env:${expression.name}}`;
     case 'text':
       return joinText(expression.parts, scope);
+    case 'function':
     case 'apply':
-      return applyFunction(expression.name, expression.arguments, (argument) => evaluate(argument, scope));
+      return applyFunction(expression, (argument) => evaluate(argument, scope));
     case 'list':
       return expression.items.map((item) => evaluate(item, scope));
     case 'object':
@@ -41,7 +44,7 @@ export function evaluate(expression: Expression, scope: Scope): Json {
 /** One part of a longer text. A reference that may be missing leaves nothing behind. */
 export function evaluateTextPart(part: Expression, scope: Scope): string {
   const value = evaluate(part, scope);
-  if (value === null && part.kind === 'reference' && part.missing === 'null') return '';
+  if (value === null && 'missing' in part && part.missing === 'null') return '';
   return asText(value);
 }
 
@@ -61,7 +64,8 @@ function joinText(parts: readonly Expression[], scope: Scope): string {
 }
 
 function resolve(reference: Reference, scope: Scope): Json {
-  const result = readPath(scope.lookup(reference.root) ?? null, reference.path);
+  const { parse } = reference.kind === 'path' ? EXACT : ROUNDING;
+  const result = readPath(scope.lookup(reference.root) ?? null, reference.path, parse);
   if (result.found) return result.value;
   if (reference.missing === 'null') return null;
   const holder = [rootName(reference.root), ...reference.path.slice(0, result.depth)].join('.');

@@ -7,10 +7,10 @@ export type PathResult =
   | { readonly found: false; readonly holder: Json; readonly depth: number };
 
 /** Follows field names and list indexes, and reads into text that holds JSON. */
-export function readPath(start: Json, path: readonly string[]): PathResult {
+export function readPath(start: Json, path: readonly string[], parse = parseJson): PathResult {
   let value = start;
   for (const [depth, segment] of path.entries()) {
-    const holder = typeof value === 'string' ? contentOf(value) : value;
+    const holder = typeof value === 'string' ? contentOf(value, parse) : value;
     const next = readSegment(holder, segment);
     if (next === undefined) return { found: false, holder, depth };
     value = next;
@@ -19,8 +19,8 @@ export function readPath(start: Json, path: readonly string[]): PathResult {
 }
 
 /** JSON that nests too deeply stays text, so whatever walks a value may recurse. */
-export function contentOf(text: string): Json {
-  const parsed = /^\s*[[{]/.test(text) ? parseJson(text) : undefined;
+export function contentOf(text: string, parse = parseJson): Json {
+  const parsed = /^\s*[[{]/.test(text) ? parse(text) : undefined;
   return parsed !== undefined && Number.isFinite(weigh(parsed)) ? parsed : text;
 }
 

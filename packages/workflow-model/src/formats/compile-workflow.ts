@@ -51,7 +51,7 @@ export function compileTracing(
   const unknownKeys = options.strict ? 'error' : 'warning';
   const checking: Checking | null = document && { document, report, unknownKeys, trace };
   const bare = checking && compileDocument(checking, rules.limits);
-  const plan = bare && withTriggers(checking, bare);
+  const plan = bare && withTriggers(checking, { ...bare, longNumbers: true });
   if (plan && options.catalog) reportTools(report, plan, options.catalog, options.services, options.strict);
   const built = report.failed ? { plan: null, ...(plan && { draft: plan }) } : { plan };
   return { compiled: { ...built, ...report.findings(), source: text, definition: document?.value ?? null }, document };

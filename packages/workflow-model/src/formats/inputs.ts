@@ -4,13 +4,14 @@ import type { InputDeclaration, Plan } from '../plan/plan.ts';
 import { type Checking, checkShape } from '../shape/check-shape.ts';
 import { anyValue, named } from '../shape/fields.ts';
 import { isJsonList, isJsonObject, type Json, type JsonObject, ownField } from '../values/json.ts';
+import { isLongInteger, isLongNumber } from '../values/numbers.ts';
 
 type InputType = NonNullable<InputDeclaration['type']>;
 
 const TYPES: Readonly<Record<InputType, { name: string; fits(value: Json): boolean }>> = {
   string: { name: 'text', fits: (value) => typeof value === 'string' },
-  integer: { name: 'a whole number', fits: Number.isInteger },
-  number: { name: 'a number', fits: (value) => typeof value === 'number' },
+  integer: { name: 'a whole number', fits: (value) => Number.isInteger(value) || isLongInteger(value) },
+  number: { name: 'a number', fits: (value) => typeof value === 'number' || isLongNumber(value) },
   boolean: { name: 'true or false', fits: (value) => typeof value === 'boolean' },
   array: { name: 'a list', fits: isJsonList },
   object: { name: 'a mapping', fits: isJsonObject },
@@ -38,7 +39,8 @@ export const inputsSchema = named(
 export function compileInputs(checking: Checking, written: z.output<typeof inputsSchema> = {}): InputDeclaration[] {
   return Object.entries(written).map(([name, { type, required = true, default: given, description }]) => {
     const isTyped = type !== undefined && given !== undefined && given !== null;
-    const fallback = isTyped ? checkShape(checking, DEFAULTS[type], given, ['inputs', name, 'default']) : given;
+    const needsCheck = isTyped && !(isLongNumber(given) && TYPES[type].fits(given));
+    const fallback = needsCheck ? checkShape(checking, DEFAULTS[type], given, ['inputs', name, 'default']) : given;
     return {
       name,
       ...(type !== undefined && { type }),

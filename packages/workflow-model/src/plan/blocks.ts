@@ -113,6 +113,8 @@ export interface CallBlock extends BlockBase {
   readonly target: CallTarget | { readonly kind: 'chosen'; readonly choice: Expression };
   /** What the history shows as the step's input, where the arguments would repeat all that came before. */
   readonly shown?: Expression;
+  /** The variable that receives the arguments as an approver edited them. Without an edit it is left as it is. */
+  readonly editsTo?: string;
   /** Must give an object. */
   readonly arguments: Expression;
   readonly options: CallOptions;

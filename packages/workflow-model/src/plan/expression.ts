@@ -12,12 +12,14 @@ export type Expression =
   | { readonly kind: 'env'; readonly name: string }
   /** Joins its parts: text goes in bare, and other values as JSON. */
   | { readonly kind: 'text'; readonly parts: readonly Expression[] }
-  | { readonly kind: 'apply'; readonly name: FunctionName; readonly arguments: readonly Expression[] }
+  /** Only plans of version 0.1 hold `apply`, which rounds long numbers and orders times as text. */
+  | { readonly kind: 'function' | 'apply'; readonly name: FunctionName; readonly arguments: readonly Expression[] }
   | { readonly kind: 'list'; readonly items: readonly Expression[] }
   | { readonly kind: 'object'; readonly fields: readonly (readonly [key: string, value: Expression])[] };
 
 export interface Reference {
-  readonly kind: 'reference';
+  /** Only plans of version 0.1 hold `reference`, which rounds the long numbers in text that holds JSON. */
+  readonly kind: 'path' | 'reference';
   readonly root: ReferenceRoot;
   /** Field names and list indexes. A path may read into text that holds JSON. */
   readonly path: readonly string[];
@@ -35,7 +37,7 @@ export type ReferenceRoot =
   /** In a transition's guard or a flow's `result`: the result of what has just ended. */
   | { readonly kind: 'result' };
 
-/** Stored plans hold these names, so none is ever removed or given another meaning. */
+/** Stored plans hold these names, so none is ever removed, or given another meaning under the same `kind`. */
 export type FunctionName =
   LogicFunction | ComparisonFunction | ListFunction | ObjectFunction | ScreeningFunction | GuideFunction;
 

@@ -44,7 +44,10 @@ export type AgentTool =
   /** `transfer_to_<agent>`. It calls nothing. */
   | { readonly kind: 'transfer'; readonly agent: string; readonly description: string };
 
-export type ToolOutcome = { readonly value: Json } | { readonly error: string };
+export type ToolOutcome = ({ readonly value: Json } | { readonly error: string }) & {
+  /** What the call was made with, if an approver edited the model's arguments. */
+  readonly edited_arguments?: JsonObject;
+};
 
 export type TurnResult = {
   readonly model: string;

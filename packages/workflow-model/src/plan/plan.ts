@@ -33,6 +33,8 @@ export interface Plan {
   readonly toolNames?: readonly ToolName[];
   /** They fire only while the plan is a registered workflow's current revision. */
   readonly triggers?: readonly Trigger[];
+  /** Its schemas take a long number's text for a number. Plans of version 0.1 lack this, and theirs do not. */
+  readonly longNumbers?: true;
   readonly root: Block;
 }
 

@@ -2,7 +2,10 @@ import { Ajv, type ErrorObject, type Options, type ValidateFunction } from 'ajv'
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { RE2JS } from 're2js';
 import { messageOf } from '../belay-error.ts';
+import type { Plan } from '../plan/plan.ts';
 import { isJsonObject, type Json } from '../values/json.ts';
+import { type Original, useExactKeywords } from './exact-keywords.ts';
+import { holdsLongNumber, nearestNumber, replaceLongNumbers } from './long-numbers.ts';
 
 const MOST_PROBLEMS = 5;
 const MOST_CACHED = 200;
@@ -27,38 +30,57 @@ const validators = new Map<string, ValidateFunction | string>();
 
 /** Why a JSON Schema cannot be used, if it cannot. */
 export function schemaFault(schema: Json): string | undefined {
-  const validator = validatorFor(schema);
+  const validator = validatorFor(schema, holdsLongNumber(schema));
   return typeof validator === 'string' ? validator : undefined;
 }
 
-/** How a value, called `name` in the messages, fails a JSON Schema. A schema that cannot be used fails every value. */
-export function schemaProblems(schema: Json, value: Json, name: string): string[] {
-  const validator = validatorFor(schema);
+/**
+ * How a value, called `name` in the messages, fails a JSON Schema. A schema that cannot be used fails every value.
+ * A long number's text counts as a number. The engine passes the run's plan, which says whether that holds for it.
+ */
+export function schemaProblems(
+  schema: Json,
+  value: Json,
+  name: string,
+  plan: Pick<Plan, 'longNumbers'> = { longNumbers: true },
+): string[] {
+  const isExact = plan.longNumbers === true && (holdsLongNumber(value) || holdsLongNumber(schema));
+  const validator = validatorFor(schema, isExact);
   if (typeof validator === 'string') return [`the schema cannot be used: ${validator}`];
+  const fits = (shown: Json) => validator.call({ value } satisfies Original, shown);
   try {
-    if (validator(value)) return [];
+    if (fits(value)) return [];
+    // Where a schema allows both text and a number, either reading of a long number may be the one that fits.
+    if (isExact && fits(replaceLongNumbers(value, schema, nearestNumber))) return [];
+    if (isExact && fits(replaceLongNumbers(value, schema, unlessTextFits))) return [];
   } catch (error) {
     return [`the schema cannot be used: ${messageOf(error)}`];
   }
   return (validator.errors ?? []).slice(0, MOST_PROBLEMS).map((error) => describe(error, name));
 }
 
-function validatorFor(schema: Json): ValidateFunction | string {
-  const key = JSON.stringify(schema);
-  const validator = validators.get(key) ?? compile(schema);
+function unlessTextFits(text: string, takesText: boolean): Json {
+  return takesText ? text : nearestNumber(text);
+}
+
+function validatorFor(schema: Json, isExact: boolean): ValidateFunction | string {
+  const key = JSON.stringify([schema, isExact]);
+  const validator = validators.get(key) ?? compile(schema, isExact);
   if (validators.size >= MOST_CACHED && !validators.has(key)) validators.clear();
   validators.set(key, validator);
   return validator;
 }
 
 /** Each schema gets its own instance, so that one user's `$id` can never meet another's. */
-function compile(schema: Json): ValidateFunction | string {
+function compile(schema: Json, isExact: boolean): ValidateFunction | string {
   if (typeof schema === 'boolean') return new Ajv(OPTIONS).compile(schema);
   if (!isJsonObject(schema)) return 'it is not an object';
   const { $schema: dialect, $async: _, ...rest } = schema;
   const older = typeof dialect === 'string' && dialect.includes('draft-0');
+  const ajv = new (older ? Ajv : Ajv2020)({ ...OPTIONS, meta: false, validateSchema: false, passContext: isExact });
+  if (isExact) useExactKeywords(ajv);
   try {
-    return new (older ? Ajv : Ajv2020)({ ...OPTIONS, meta: false, validateSchema: false }).compile(rest);
+    return ajv.compile(rest);
   } catch (error) {
     return messageOf(error);
   }

@@ -6,6 +6,7 @@ import { schemaFault, schemaProblems } from '../schemas/check-value.ts';
 import { type Destination, followPath, hintForStray } from '../schemas/follow-path.ts';
 import { admits, requiredOf, shapesOf, typeOf, typesOf } from '../schemas/shapes.ts';
 import { isJsonObject, type Json, type JsonObject } from '../values/json.ts';
+import { isLongNumber } from '../values/numbers.ts';
 import type { CatalogTool } from './catalog.ts';
 
 /** An argument, or a part of one that is written with references beside it. */
@@ -89,7 +90,9 @@ function faultOf(
 ): string | undefined {
   const type = value.kind === 'literal' ? typeOf(value.value) : KNOWN_TYPES[value.kind];
   const wanted = typesOf(shapes);
-  if (type !== undefined && wanted && !admits(wanted, type)) {
+  // Whether a long number is of the right type is left to the schema.
+  const isLong = value.kind === 'literal' && isLongNumber(value.value);
+  if (type !== undefined && wanted && !isLong && !admits(wanted, type)) {
     return `${quote(name)} must be ${nameTypes(wanted)}, but is ${nameTypes([type])}`;
   }
   if (value.kind !== 'literal') return undefined;

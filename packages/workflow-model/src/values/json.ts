@@ -1,3 +1,5 @@
+import { quoteLongNumbers } from './numbers.ts';
+
 export type Json = null | boolean | number | string | readonly Json[] | JsonObject;
 
 export interface JsonObject {
@@ -17,11 +19,20 @@ export function ownField(value: JsonObject, key: string): Json | undefined {
   return Object.hasOwn(value, key) ? value[key] : undefined;
 }
 
-/** The value that the text holds, or undefined if it is not JSON. */
+/** The value that the text holds, with each long number as text. Throws a `SyntaxError` if it is not JSON. */
+export function parseJsonOrThrow(text: string): Json {
+  // The text is parsed as it came first, since quotes could make JSON of what is not.
+  const value: Json = JSON.parse(text);
+  const quoted = quoteLongNumbers(text);
+  if (quoted === text) return value;
+  const exact: Json = JSON.parse(quoted);
+  return exact;
+}
+
+/** The value that the text holds, with each long number as text. Undefined if it is not JSON. */
 export function parseJson(text: string): Json | undefined {
   try {
-    const value: Json = JSON.parse(text);
-    return value;
+    return parseJsonOrThrow(text);
   } catch {
     return undefined;
   }

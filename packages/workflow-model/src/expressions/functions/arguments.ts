@@ -3,12 +3,26 @@ import type { Expression } from '../../plan/expression.ts';
 import { describeType, isJsonList, isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
 import { contentOf } from '../read-path.ts';
 
+/** How JSON text is read, and how values are ordered and added. The kind of an expression decides which rules hold. */
+export interface ValueRules {
+  readonly parse: (text: string) => Json | undefined;
+  readonly order: (a: Json, b: Json) => number;
+  /** Gives a function that compares two of the keys, by their indexes. */
+  readonly sortOrder: (keys: readonly (number | string | boolean)[]) => (a: number, b: number) => number;
+  readonly sum: (values: readonly Json[]) => Json;
+}
+
 /** It evaluates only the arguments that it needs, so one that would fail can stand behind a test. */
-export type PureFunction = (given: readonly Expression[], evaluate: (argument: Expression) => Json) => Json;
+export type PureFunction = (
+  given: readonly Expression[],
+  evaluate: (argument: Expression) => Json,
+  rules: ValueRules,
+) => Json;
 
 /** A function of up to two values. One that is left out is null. */
-export function eager(compute: (first: Json, second: Json) => Json): PureFunction {
-  return ([first, second], evaluate) => compute(first ? evaluate(first) : null, second ? evaluate(second) : null);
+export function eager(compute: (first: Json, second: Json, rules: ValueRules) => Json): PureFunction {
+  return ([first, second], evaluate, rules) =>
+    compute(first ? evaluate(first) : null, second ? evaluate(second) : null, rules);
 }
 
 /** `doing` completes "Cannot ...". The message never shows the value, which may be large or private. */
@@ -17,18 +31,18 @@ export function wrongType(doing: string, wanted: string, value: Json): BelayErro
 }
 
 /** Tools often answer with JSON inside text, which counts here as it does in a path. */
-export function opened(value: Json): Json {
-  return typeof value === 'string' ? contentOf(value) : value;
+export function opened(value: Json, rules: ValueRules): Json {
+  return typeof value === 'string' ? contentOf(value, rules.parse) : value;
 }
 
-export function needList(value: Json, doing: string): readonly Json[] {
-  const content = opened(value);
+export function needList(value: Json, doing: string, rules: ValueRules): readonly Json[] {
+  const content = opened(value, rules);
   if (!isJsonList(content)) throw wrongType(doing, 'a list', content);
   return content;
 }
 
-export function needObject(value: Json, doing: string): JsonObject {
-  const content = opened(value);
+export function needObject(value: Json, doing: string, rules: ValueRules): JsonObject {
+  const content = opened(value, rules);
   if (!isJsonObject(content)) throw wrongType(doing, 'an object', content);
   return content;
 }

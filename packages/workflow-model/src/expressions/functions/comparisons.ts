@@ -1,17 +1,19 @@
 import { BelayError } from '../../belay-error.ts';
 import { quote } from '../../diagnostics/wording.ts';
 import type { ComparisonFunction } from '../../plan/expression.ts';
-import { describeType, isJsonList, isJsonObject, type Json, jsonEquals } from '../../values/json.ts';
+import { isJsonList, isJsonObject, type Json, jsonEquals } from '../../values/json.ts';
 import { compilePattern } from '../../values/pattern.ts';
-import { eager, needList, needText, numberIn, type PureFunction, wrongType } from './arguments.ts';
+import { eager, needList, needText, type PureFunction, type ValueRules, wrongType } from './arguments.ts';
 
 export const COMPARISONS: Readonly<Record<ComparisonFunction, PureFunction>> = {
   equals: eager(jsonEquals),
-  greater_than: ofPresent((a, b) => order(a, b) > 0),
-  at_least: ofPresent((a, b) => order(a, b) >= 0),
-  less_than: ofPresent((a, b) => order(a, b) < 0),
-  at_most: ofPresent((a, b) => order(a, b) <= 0),
-  is_one_of: eager((value, list) => list !== null && includes(needList(list, 'look for a value in it'), value)),
+  greater_than: ofPresent((a, b, { order }) => order(a, b) > 0),
+  at_least: ofPresent((a, b, { order }) => order(a, b) >= 0),
+  less_than: ofPresent((a, b, { order }) => order(a, b) < 0),
+  at_most: ofPresent((a, b, { order }) => order(a, b) <= 0),
+  is_one_of: eager(
+    (value, list, rules) => list !== null && includes(needList(list, 'look for a value in it', rules), value),
+  ),
   contains: eager(contains),
   starts_with: ofTexts('test how a value starts', (text, start) => text.startsWith(start)),
   ends_with: ofTexts('test how a value ends', (text, end) => text.endsWith(end)),
@@ -21,25 +23,12 @@ export const COMPARISONS: Readonly<Record<ComparisonFunction, PureFunction>> = {
 };
 
 /** A missing value passes no test, whereas one of the wrong type is a failure. */
-function ofPresent(test: (a: Json, b: Json) => boolean): PureFunction {
-  return eager((a, b) => a !== null && b !== null && test(a, b));
+function ofPresent(test: (a: Json, b: Json, rules: ValueRules) => boolean): PureFunction {
+  return eager((a, b, rules) => a !== null && b !== null && test(a, b, rules));
 }
 
 function ofTexts(doing: string, test: (a: string, b: string) => boolean): PureFunction {
   return ofPresent((a, b) => test(needText(a, doing), needText(b, doing)));
-}
-
-/** Texts go by their UTF-16 code units, which is the same order in every locale. */
-export function compareAlike<T extends number | string | boolean>(a: T, b: T): number {
-  return Number(a > b) - Number(a < b);
-}
-
-function order(a: Json, b: Json): number {
-  const [x, y] = [numberIn(a), numberIn(b)];
-  if (x !== undefined && y !== undefined) return compareAlike(x, y);
-  if (x === undefined && y === undefined && typeof a === 'string' && typeof b === 'string') return compareAlike(a, b);
-  const [first, second] = [x ?? a, y ?? b].map(describeType);
-  throw new BelayError('wrong_type', `Cannot compare ${first} with ${second}: that needs two numbers or two texts.`);
 }
 
 function includes(list: readonly Json[], value: Json): boolean {

@@ -82,7 +82,7 @@ test.each<[FunctionName, Json[], string]>([
   ['sort', [[1, 'a']], 'values of one type'],
   ['sort', [[{}]], 'got an object'],
   ['sum', [['x']], 'needs numbers, and got text'],
-  ['sum', [[1e308, 1e308]], 'too large'],
+  ['sum', [['1e9999', 1]], 'too many digits'],
   ['keys', [[]], 'needs an object, and got a list'],
 ])('%s refuses %j, saying why', (name, given, words) => {
   expect(() => call(name, given)).toThrow(BelayError);

@@ -10,8 +10,8 @@ export const GUIDES: Readonly<Record<GuideFunction, PureFunction>> = {
     if (!isOrderQuestion(question)) throw wrongType('check the order', 'jobs, a state and a tool', question);
     return fitOrder(question);
   }),
-  pick_sections: eager((sections, names) => {
-    const { text, isError } = pickSections(needObject(sections, 'give guidance'), names);
+  pick_sections: eager((sections, names, rules) => {
+    const { text, isError } = pickSections(needObject(sections, 'give guidance', rules), names);
     if (isError) throw new BelayError('unknown_section', text);
     return text;
   }),

@@ -1,6 +1,7 @@
 import { BelayError } from '../../belay-error.ts';
 import type { Expression, FunctionName } from '../../plan/expression.ts';
 import type { Json } from '../../values/json.ts';
+import { EXACT, ROUNDING } from '../value-rules.ts';
 import type { PureFunction } from './arguments.ts';
 import { COMPARISONS } from './comparisons.ts';
 import { GUIDES } from './guides.ts';
@@ -20,12 +21,11 @@ const FUNCTIONS: Readonly<Record<FunctionName, PureFunction>> = {
 };
 
 export function applyFunction(
-  name: FunctionName,
-  given: readonly Expression[],
+  { kind, name, arguments: given }: Extract<Expression, { name: FunctionName; arguments: unknown }>,
   evaluate: (argument: Expression) => Json,
 ): Json {
   if (!Object.hasOwn(FUNCTIONS, name)) {
     throw new BelayError('unknown_function', `The plan uses "${name}", which this version lacks. Upgrade Belay.`);
   }
-  return FUNCTIONS[name](given, evaluate);
+  return FUNCTIONS[name](given, evaluate, kind === 'function' ? EXACT : ROUNDING);
 }

@@ -1,6 +1,6 @@
 import { BelayError } from '../../belay-error.ts';
 import type { ListFunction } from '../../plan/expression.ts';
-import { canonicalJson, describeType, isJsonList, isJsonObject, type Json, jsonEquals } from '../../values/json.ts';
+import { canonicalJson, isJsonList, isJsonObject, type Json, jsonEquals } from '../../values/json.ts';
 import { DEEPEST_VALUE } from '../../values/weigh.ts';
 import { readPath, splitPath } from '../read-path.ts';
 import {
@@ -9,38 +9,42 @@ import {
   needList,
   needObject,
   needText,
-  numberIn,
   opened,
   type PureFunction,
+  type ValueRules,
   wrongType,
 } from './arguments.ts';
-import { compareAlike } from './comparisons.ts';
+import type { SortKey } from './ordering.ts';
 
 export const LISTS: Readonly<Record<ListFunction, PureFunction>> = {
   as_list: eager((value) => (isJsonList(value) ? value : value === null ? [] : [value])),
   split: eager(split),
-  pluck: eager((list, path) =>
-    needList(list, 'take a field of each item').map(reader(needText(path, 'follow a path'))),
+  pluck: eager((list, path, rules) =>
+    needList(list, 'take a field of each item', rules).map(reader(needText(path, 'follow a path'), rules)),
   ),
-  select: eager((list, wanted) => needList(list, 'select items').filter(matcher(wanted))),
-  reject: eager((list, unwanted) => {
-    const fits = matcher(unwanted);
-    return needList(list, 'reject items').filter((item) => !fits(item));
+  select: eager((list, wanted, rules) => needList(list, 'select items', rules).filter(matcher(wanted, rules))),
+  reject: eager((list, unwanted, rules) => {
+    const fits = matcher(unwanted, rules);
+    return needList(list, 'reject items', rules).filter((item) => !fits(item));
   }),
-  first: eager((list, count) => needList(list, 'take the first items').slice(0, needCount(count, 'count items off'))),
-  last: eager((list, count) => {
-    const items = needList(list, 'take the last items');
+  first: eager((list, count, rules) =>
+    needList(list, 'take the first items', rules).slice(0, needCount(count, 'count items off')),
+  ),
+  last: eager((list, count, rules) => {
+    const items = needList(list, 'take the last items', rules);
     return items.slice(Math.max(0, items.length - needCount(count, 'count items off')));
   }),
-  flatten: eager((list, depth) => flatten(needList(list, 'flatten'), needCount(depth, 'flatten to that depth'))),
+  flatten: eager((list, depth, rules) =>
+    flatten(needList(list, 'flatten', rules), needCount(depth, 'flatten to that depth')),
+  ),
   compact: eager(compact),
-  unique: eager((list) => unique(needList(list, 'drop repeated items'))),
-  reverse: eager((list) => needList(list, 'reverse').toReversed()),
-  sort: eager((list, path) => sort(needList(list, 'sort'), reader(path))),
-  sum: eager((list, path) => sum(needList(list, 'add up').map(reader(path)))),
+  unique: eager((list, _, rules) => unique(needList(list, 'drop repeated items', rules))),
+  reverse: eager((list, _, rules) => needList(list, 'reverse', rules).toReversed()),
+  sort: eager((list, path, rules) => sort(needList(list, 'sort', rules), reader(path, rules), rules)),
+  sum: eager((list, path, rules) => rules.sum(needList(list, 'add up', rules).map(reader(path, rules)))),
   count: eager(countOf),
-  length: eager((value) => {
-    const content = opened(value);
+  length: eager((value, _, rules) => {
+    const content = opened(value, rules);
     return isJsonList(content) || typeof content === 'string' ? content.length : null;
   }),
   only_list: eager(onlyList),
@@ -56,17 +60,17 @@ function split(value: Json, separator: Json): string[] {
 }
 
 /** Without a path, it reads the item itself. */
-function reader(path: Json): (item: Json) => Json {
+function reader(path: Json, rules: ValueRules): (item: Json) => Json {
   const segments = path === null ? [] : splitPath(needText(path, 'follow a path'));
   return (item) => {
-    const result = readPath(item, segments);
+    const result = readPath(item, segments, rules.parse);
     return result.found ? result.value : null;
   };
 }
 
-function matcher(wanted: Json): (item: Json) => boolean {
-  const tests = Object.entries(needObject(wanted, 'match items')).map(([path, value]) => ({
-    read: reader(path),
+function matcher(wanted: Json, rules: ValueRules): (item: Json) => boolean {
+  const tests = Object.entries(needObject(wanted, 'match items', rules)).map(([path, value]) => ({
+    read: reader(path, rules),
     value,
   }));
   return (item) => tests.every(({ read, value }) => jsonEquals(value, read(item)));
@@ -84,8 +88,8 @@ function flatten(list: readonly Json[], depth: number): Json[] {
   return flat;
 }
 
-function compact(value: Json): Json {
-  const content = opened(value);
+function compact(value: Json, _: Json, rules: ValueRules): Json {
+  const content = opened(value, rules);
   if (isJsonList(content)) return content.filter((item) => item !== null);
   if (isJsonObject(content)) return Object.fromEntries(Object.entries(content).filter(([, item]) => item !== null));
   throw wrongType('drop nulls', 'a list or an object', content);
@@ -100,8 +104,9 @@ function unique(list: readonly Json[]): Json[] {
 }
 
 /** Stable, with the items that lack the value last. */
-function sort(list: readonly Json[], read: (item: Json) => Json): Json[] {
-  const keyed: { key: number | string | boolean; item: Json }[] = [];
+function sort(list: readonly Json[], read: (item: Json) => Json, rules: ValueRules): Json[] {
+  const keys: SortKey[] = [];
+  const keyed: Json[] = [];
   const lacking: Json[] = [];
   for (const item of list) {
     const key = read(item);
@@ -109,34 +114,26 @@ function sort(list: readonly Json[], read: (item: Json) => Json): Json[] {
       lacking.push(item);
       continue;
     }
-    if (typeof key === 'object') throw wrongType('sort', 'numbers or texts to go by', key);
-    const first = keyed[0]?.key ?? key;
-    if (typeof first !== typeof key) throw wrongType('sort', `values of one type, here ${describeType(first)}`, key);
-    keyed.push({ key, item });
+    if (typeof key === 'object') {
+      // A fault among the earlier keys is the one to report.
+      rules.sortOrder(keys);
+      throw wrongType('sort', 'numbers or texts to go by', key);
+    }
+    keys.push(key);
+    keyed.push(item);
   }
-  return [...keyed.toSorted((a, b) => compareAlike(a.key, b.key)).map(({ item }) => item), ...lacking];
-}
-
-function sum(values: readonly Json[]): number {
-  let total = 0;
-  for (const value of values) {
-    const number = value === null ? 0 : numberIn(value);
-    if (number === undefined) throw wrongType('add up', 'numbers', value);
-    total += number;
-  }
-  if (!Number.isFinite(total)) throw new BelayError('limit_exceeded', 'The sum is too large for a number.');
-  return total;
+  return [...[...keys.keys()].toSorted(rules.sortOrder(keys)).map((index) => keyed[index] ?? null), ...lacking];
 }
 
 /** A tool's structured result is an object, so a list usually comes as its one field that is a list. */
-function onlyList(value: Json): Json {
-  const content = opened(value);
+function onlyList(value: Json, _: Json, rules: ValueRules): Json {
+  const content = opened(value, rules);
   const [list = null, other] = (isJsonObject(content) ? Object.values(content) : [content]).filter(isJsonList);
   return other === undefined ? list : null;
 }
 
-function countOf(value: Json): number {
-  const content = opened(value);
+function countOf(value: Json, _: Json, rules: ValueRules): number {
+  const content = opened(value, rules);
   if (isJsonList(content)) return content.length;
   if (isJsonObject(content)) return Object.keys(content).length;
   throw wrongType('count', 'a list or an object', content);

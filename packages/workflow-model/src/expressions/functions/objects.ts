@@ -7,42 +7,46 @@ import { eager, needList, needObject, needText, type PureFunction } from './argu
 /** Spreading and `fromEntries` define their keys, so `__proto__` stays an ordinary field. */
 export const OBJECTS: Readonly<Record<ObjectFunction, PureFunction>> = {
   /** A field or an index whose name is itself a value. Null if there is none. */
-  field: eager((holder, name) => {
-    const result = typeof name === 'object' ? undefined : readPath(holder, [String(name)]);
+  field: eager((holder, name, rules) => {
+    const result = typeof name === 'object' ? undefined : readPath(holder, [String(name)], rules.parse);
     return result?.found ? result.value : null;
   }),
-  keys: eager((object) => Object.keys(needObject(object, 'list the keys'))),
-  values: eager((object) => Object.values(needObject(object, 'list the values'))),
-  pick: eager((object, names) => {
+  keys: eager((object, _, rules) => Object.keys(needObject(object, 'list the keys', rules))),
+  values: eager((object, _, rules) => Object.values(needObject(object, 'list the values', rules))),
+  pick: eager((object, names, rules) => {
     const picked = namesIn(names);
-    return keep(needObject(object, 'pick fields'), (key) => picked.has(key));
+    return keep(needObject(object, 'pick fields', rules), (key) => picked.has(key));
   }),
-  omit: eager((object, names) => {
+  omit: eager((object, names, rules) => {
     const omitted = namesIn(names);
-    return keep(needObject(object, 'omit fields'), (key) => !omitted.has(key));
+    return keep(needObject(object, 'omit fields', rules), (key) => !omitted.has(key));
   }),
-  omit_prefixed: eager((object, prefix) => {
+  omit_prefixed: eager((object, prefix, rules) => {
     const start = needText(prefix, 'name a field');
-    return keep(needObject(object, 'omit fields'), (key) => !key.startsWith(start));
+    return keep(needObject(object, 'omit fields', rules), (key) => !key.startsWith(start));
   }),
-  pick_in_order: eager((object, names) => {
-    const fields = needObject(object, 'pick fields');
+  pick_in_order: eager((object, names, rules) => {
+    const fields = needObject(object, 'pick fields', rules);
     const present = [...namesIn(names)].filter((name) => Object.hasOwn(fields, name));
     return Object.fromEntries(present.map((name) => [name, fields[name] ?? null]));
   }),
   has_path: eager(
-    (value, path) =>
+    (value, path, rules) =>
       readPath(
         value,
-        needList(path, 'follow a path').map((segment) => needText(segment, 'follow a path')),
+        needList(path, 'follow a path', rules).map((segment) => needText(segment, 'follow a path')),
+        rules.parse,
       ).found,
   ),
   /** Takes a JSON Schema, the names of the fields that are given, and those that are wanted though it may not require them. */
-  schema_of_missing(given, evaluate) {
+  schema_of_missing(given, evaluate, rules) {
     const [schema = null, present = [], wanted = []] = given.map((argument) => evaluate(argument));
-    return schemaOfMissing(needObject(schema, 'read a schema'), [...namesIn(present)], [...namesIn(wanted)]);
+    return schemaOfMissing(needObject(schema, 'read a schema', rules), [...namesIn(present)], [...namesIn(wanted)]);
   },
-  merge: eager((object, more) => ({ ...needObject(object, 'merge'), ...needObject(more, 'merge') })),
+  merge: eager((object, more, rules) => ({
+    ...needObject(object, 'merge', rules),
+    ...needObject(more, 'merge', rules),
+  })),
 };
 
 function namesIn(names: Json): Set<string> {

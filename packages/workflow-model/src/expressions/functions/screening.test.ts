@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { literal } from '../build.ts';
+import { apply, literal } from '../build.ts';
 import { applyFunction } from './index.ts';
 
-const find = (name, text) => applyFunction(name, [literal(text)], ({ value }) => value);
+const find = (name, text) => applyFunction(apply(name, literal(text)), ({ value }) => value);
 
 test.each([
   ['Pay with 4111 1111 1111 1111.', 'a card number'],

@@ -18,7 +18,7 @@ export interface Use {
 const ESCAPE_HINT = 'For a literal "${", write "$${".';
 const MOST_DOTS_IN_ID = 8;
 /** Stands for a refused reference. A draft is still checked against its tools, so it must fit any type. */
-const ANY_VALUE: Expression = { kind: 'reference', root: { kind: 'result' }, path: [], missing: 'error' };
+const ANY_VALUE: Expression = { kind: 'path', root: { kind: 'result' }, path: [], missing: 'error' };
 
 /** Compiles the `params` of a graph's nodes, and notes which nodes and environment variables they read. */
 export class ParamsCompiler {
@@ -66,7 +66,7 @@ export class ParamsCompiler {
     for (let length = Math.min(segments.length, MOST_DOTS_IN_ID + 1); length > 0; length--) {
       const id = segments.slice(0, length).join('.');
       const path = segments.slice(length);
-      if (id === 'params') return { kind: 'reference', root: { kind: 'input' }, path, missing: 'error' };
+      if (id === 'params') return { kind: 'path', root: { kind: 'input' }, path, missing: 'error' };
       const source = this.#indexes.get(id);
       if (source === undefined) continue;
       if (!this.#used.has(source)) this.uses.push({ source, target: this.#node, path: this.#path });
@@ -74,7 +74,7 @@ export class ParamsCompiler {
       if (this.#checking.trace && path.length > 0) {
         this.reads.push({ source, target: this.#node, path: this.#path, written: segments, fields: path });
       }
-      return { kind: 'reference', root: { kind: 'node', id }, path, missing: 'error' };
+      return { kind: 'path', root: { kind: 'node', id }, path, missing: 'error' };
     }
     const [id = ''] = segments;
     const message = `The reference ${quote(`\${${body}}`)} names an unknown node, ${quote(id)}.`;

@@ -62,7 +62,7 @@ export function compileCondition(step: StepContext, written: Json, at: DocumentP
   if (form !== 'all' && form !== 'any') return compileComparison(step, written, at);
   const parts = form === 'all' ? step.check(all, written, at)?.all : step.check(any, written, at)?.any;
   const compiled = (parts ?? []).map((part, index) => compileCondition(step, part, [...at, form, index]));
-  return { kind: 'apply', name: form, arguments: compiled };
+  return { kind: 'function', name: form, arguments: compiled };
 }
 
 function compileComparison(step: StepContext, given: Json, at: DocumentPath): Expression {

@@ -76,7 +76,7 @@ export class StepVariables {
   /** Says that this step's body sees each item of `over` under a name. */
   iterate(name: string, over: Expression): void {
     let list: readonly string[] | undefined;
-    if (over.kind === 'reference' && over.root.kind === 'variable') {
+    if (over.kind === 'path' && over.root.kind === 'variable') {
       const outer = this.#itemNamed(over.root.name)?.list;
       if (outer) list = [...outer, '0', ...over.path];
       else if (!this.#flow.isLocal(over.root.name)) list = [over.root.name, ...over.path];

@@ -7,5 +7,5 @@ import { guideCall, type ServedTool } from './served-tool.ts';
 export function planGuideCall({ id, name }: Guide, tool: ServedTool): Plan {
   const nodes = [{ block: guideCall(tool, lookUp({ kind: 'input' })), next: [] }];
   const root = { kind: 'flow', id: '', nodes, result: lookUp({ kind: 'result' }) } as const;
-  return { format: 'guide', id, name, inputs: [], env: [], root };
+  return { format: 'guide', id, name, inputs: [], env: [], longNumbers: true, root };
 }

@@ -50,6 +50,7 @@ export function planChat(guide: Guide, options: ChatOptions): Plan {
     inputs: [],
     env: [],
     models: [options.model],
+    longNumbers: true,
     root: {
       kind: 'flow',
       id: '',

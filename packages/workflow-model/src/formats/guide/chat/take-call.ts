@@ -2,6 +2,7 @@ import { quote } from '../../../diagnostics/wording.ts';
 import { apply, joined, literal, mapping, variable } from '../../../expressions/build.ts';
 import type { Block, FlowBlock, FlowNode } from '../../../plan/blocks.ts';
 import { assign } from '../../../plan/set-blocks.ts';
+import { withEdits } from '../../steps/agents/conversation.ts';
 import type { Guide } from '../guide.ts';
 import { orderOf, START_OF_ORDER } from '../order-check.ts';
 import { GUIDANCE_TOOL, sectionTexts } from '../render.ts';
@@ -85,7 +86,7 @@ export function takeCall(guide: Guide, tools: readonly ServedTool[], strict: boo
       onError: TELL_MODEL,
     },
     ...tools.map((tool) => ({
-      block: { ...guideCall(tool, variable(ASKED, ['arguments'])), output: 'result' },
+      block: { ...guideCall(tool, variable(ASKED, ['arguments'])), output: 'result', editsTo: 'edited' },
       next: [{ to: ADVANCE }],
       onError: TELL_MODEL,
     })),
@@ -95,17 +96,20 @@ export function takeCall(guide: Guide, tools: readonly ServedTool[], strict: boo
   return {
     kind: 'flow',
     id: '',
-    locals: ['verdict', 'result', 'error'].map((name) => [name, literal(null)]),
+    locals: ['verdict', 'result', 'error', 'edited'].map((name) => [name, literal(null)]),
     nodes,
-    result: apply(
-      'choose',
-      problem,
-      mapping({ error: problem }),
-      failure,
-      mapping({ error: apply('choose', isWarned, joined(failure, '\nWarning: ', warning), failure) }),
-      isWarned,
-      mapping({ value: mapping({ warning, result: variable('result') }) }),
-      mapping({ value: variable('result') }),
+    result: withEdits(
+      'edited',
+      apply(
+        'choose',
+        problem,
+        mapping({ error: problem }),
+        failure,
+        mapping({ error: apply('choose', isWarned, joined(failure, '\nWarning: ', warning), failure) }),
+        isWarned,
+        mapping({ value: mapping({ warning, result: variable('result') }) }),
+        mapping({ value: variable('result') }),
+      ),
     ),
   };
 }

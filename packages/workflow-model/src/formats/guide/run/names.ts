@@ -128,7 +128,7 @@ function under(root: ReferenceRoot, path: readonly string[], defined = ALWAYS): 
   const isWhole = path.length === (root.kind === 'input' ? 1 : 0);
   const valueOrNull = lookUp(root, path);
   if (isWhole) return { value: valueOrNull, valueOrNull, found: defined, defined, isBare: false };
-  const value: Expression = { kind: 'reference', root, path, missing: 'error' };
+  const value: Expression = { kind: 'path', root, path, missing: 'error' };
   const found = has(root, path);
   if (path.at(-1) !== 'length') return { value, valueOrNull, found, defined, isBare: false };
   const length = apply('length', lookUp(root, path.slice(0, -1)));

@@ -1,6 +1,7 @@
 import jsep from 'jsep';
 import type { ComparisonFunction } from '../../../plan/expression.ts';
 import type { Json } from '../../../values/json.ts';
+import { readNumber } from '../../../values/numbers.ts';
 
 export type Operand =
   { readonly kind: 'value'; readonly value: Json } | { readonly kind: 'path'; readonly path: readonly string[] };
@@ -100,7 +101,7 @@ function toOperand(node: jsep.Expression): Operand | undefined {
   if (is(node, 'Literal')) {
     const { value } = node;
     if (value instanceof RegExp || (typeof value === 'string' && value.includes('${'))) return undefined;
-    return typeof value === 'number' && !Number.isFinite(value) ? undefined : { kind: 'value', value };
+    return { kind: 'value', value: typeof value === 'number' ? readNumber(node.raw) : value };
   }
   if (is(node, 'ArrayExpression')) {
     const values = node.elements.flatMap((element) => {
@@ -111,7 +112,7 @@ function toOperand(node: jsep.Expression): Operand | undefined {
   }
   const path = toPath(node);
   if (!path?.[0]?.startsWith('-')) return path && { kind: 'path', path };
-  return /^-\d{1,15}(\.\d+)?$/.test(path.join('.')) ? { kind: 'value', value: Number(path.join('.')) } : undefined;
+  return /^-\d+(\.\d+)?$/.test(path.join('.')) ? { kind: 'value', value: readNumber(path.join('.')) } : undefined;
 }
 
 function toPath(node: jsep.Expression): string[] | undefined {
@@ -119,6 +120,10 @@ function toPath(node: jsep.Expression): string[] | undefined {
   if (!is(node, 'MemberExpression')) return undefined;
   const { computed, property } = node;
   const holder = toPath(node.object);
-  if (computed) return holder && is(property, 'Literal') ? [...holder, String(property.value)] : undefined;
+  if (computed) return holder && is(property, 'Literal') ? [...holder, keyOf(property)] : undefined;
   return holder && is(property, 'Identifier') ? [...holder, property.name] : undefined;
+}
+
+function keyOf({ value, raw }: jsep.Literal): string {
+  return String(typeof value === 'number' ? readNumber(raw) : value);
 }

@@ -43,7 +43,7 @@ export function compileToolCall(subject: Subject, step: GuideStep & { readonly t
   const undefinedKeys = keysWhere(({ defined }) => !isAlways(defined) && not(defined));
   // An argument that is just an input is left out with it, so the tool's own default holds.
   const absentKeys = keysWhere(({ value, defined }) => {
-    const isInput = value.kind === 'reference' && value.root.kind === 'input' && value.path.length === 1;
+    const isInput = value.kind === 'path' && value.root.kind === 'input' && value.path.length === 1;
     return isInput ? not(apply('exists', value)) : !isAlways(defined) && not(defined);
   });
   const without = (values: Expression) => apply('omit', values, absentKeys);

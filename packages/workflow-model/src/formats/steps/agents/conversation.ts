@@ -16,6 +16,7 @@ const OUTCOMES = `${HIDDEN}outcomes`;
 const TRANSFER = `${HIDDEN}transfer`;
 const CALL = `${HIDDEN}call`;
 const ERROR = `${HIDDEN}error`;
+const EDITED = `${HIDDEN}edited`;
 
 export const MOST_CALLS_IN_A_TURN = 128;
 const RESULT = lookUp({ kind: 'result' });
@@ -141,23 +142,32 @@ function toolCall({ step, options }: Conversation): FlowBlock {
     step,
     target: { kind: 'chosen', choice: asked('choice') },
     arguments: asked('arguments'),
+    editsTo: EDITED,
     options,
   };
   return {
     kind: 'flow',
     id: '',
-    locals: [[ERROR, literal(null)]],
+    locals: [ERROR, EDITED].map((name) => [name, literal(null)]),
     nodes: [
       { block: assign('check', []), next: [{ when: asked('choice'), to: MAKE }] },
       { block: call, next: [], onError: [{ except: 'unknown_outcome', variable: ERROR, to: null }] },
     ],
-    result: apply(
-      'choose',
-      variable(ERROR),
-      mapping({ error: variable(ERROR, ['message']) }),
-      asked('problem'),
-      mapping({ error: asked('problem') }),
-      mapping({ value: RESULT }),
+    result: withEdits(
+      EDITED,
+      apply(
+        'choose',
+        variable(ERROR),
+        mapping({ error: variable(ERROR, ['message']) }),
+        asked('problem'),
+        mapping({ error: asked('problem') }),
+        mapping({ value: RESULT }),
+      ),
     ),
   };
+}
+
+/** Adds an approver's edits, which the variable holds, to a `ToolOutcome`. The model would else report its own values. */
+export function withEdits(edited: string, outcome: Expression): Expression {
+  return apply('merge', outcome, apply('compact', mapping({ edited_arguments: variable(edited) })));
 }

@@ -28,7 +28,7 @@ export const router = stepType(schema, ({ routes, default: fallback }, step) => 
     targets.set(fallback, step.jump(fallback, ['default']));
     choices.push(literal(fallback));
   }
-  const result = { kind: 'apply', name: 'choose', arguments: choices } as const;
+  const result = { kind: 'function', name: 'choose', arguments: choices } as const;
   return {
     block: { kind: 'set', ...step.header, assignments: [], result },
     next: [...targets].map(([id, to]) => ({ when: apply('equals', lookUp({ kind: 'result' }), literal(id)), to })),

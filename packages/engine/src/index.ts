@@ -22,7 +22,6 @@ export {
   SEMANTICS_VERSION,
 } from './state.ts';
 export { fencedBlocks } from './turns/code-fences.ts';
-export { quoteInexactNumbers } from './turns/exact-numbers.ts';
 export { excerpt } from './turns/excerpt.ts';
 export { isTurnRequest, judgeTurn, tokensLeft } from './turns/judge-turn.ts';
 export { type OfferedTool, offerAgent, offerOwnTool, offerServerTool, toolboxOf } from './turns/offered-tools.ts';

@@ -33,7 +33,7 @@ export function readTask(task: JsonObject, source: string): TaskNews {
   const ended = (how: string) => `${source} ${how}${typeof reason === 'string' && reason !== '' ? `: ${reason}` : '.'}`;
   switch (state) {
     case 'TASK_STATE_COMPLETED': {
-      const made = (isJsonList(task.artifacts) ? task.artifacts : []).flatMap(partsOf);
+      const made = (isJsonList(task.artifacts) ? task.artifacts : []).flatMap(partsOfArtifact);
       return { kind: 'result', value: valueOfParts(made.length > 0 ? made : parts) };
     }
     case 'TASK_STATE_FAILED':
@@ -70,16 +70,26 @@ function kindOf(kind: Json): ItemKind {
   return kind === 'unknown_outcome' || kind === 'escalation' ? kind : 'approval';
 }
 
-/** Data wins over text, as structured content does for a tool. Files are kept as they came. */
-function valueOfParts(parts: readonly JsonObject[]): Json {
-  const data = parts.flatMap((part) => ('data' in part ? [part.data ?? null] : []));
-  const files = parts.filter((part) => 'raw' in part || 'url' in part);
-  if (files.length > 0) return { text: textOf(parts), data, files };
-  if (data.length > 0) return data.length === 1 ? (data[0] ?? null) : data;
-  // The SDK reads a data part that holds null as a part with nothing in it.
-  return parts.some((part) => 'text' in part) ? valueOfText(textOf(parts)) : null;
+/** An artifact's text may have been streamed in chunks, each kept as a part of its own, and cut at any character. */
+function partsOfArtifact(artifact: Json): JsonObject[] {
+  const parts = partsOf(artifact);
+  const others = parts.filter(({ text }) => typeof text !== 'string');
+  return others.length === parts.length ? parts : [{ text: textOf(parts, '') }, ...others];
 }
 
-function textOf(parts: readonly JsonObject[]): string {
-  return parts.flatMap(({ text }) => (typeof text === 'string' ? [text] : [])).join('\n');
+/** Text beside data joins it as `text`. Files are kept as they came. */
+function valueOfParts(parts: readonly JsonObject[]): Json {
+  const text = textOf(parts);
+  const all = parts.flatMap((part) => ('data' in part ? [part.data ?? null] : []));
+  const files = parts.filter((part) => 'raw' in part || 'url' in part);
+  if (files.length > 0) return { text, data: all, files };
+  // The SDK reads a data part that holds null as a part with nothing in it.
+  if (all.length === 0) return parts.some((part) => 'text' in part) ? valueOfText(text) : null;
+  const data = all.length === 1 ? (all[0] ?? null) : all;
+  if (text === '') return data;
+  return isJsonObject(data) && !Object.hasOwn(data, 'text') ? { ...data, text } : { text, data };
+}
+
+function textOf(parts: readonly JsonObject[], between = '\n'): string {
+  return parts.flatMap(({ text }) => (typeof text === 'string' ? [text] : [])).join(between);
 }

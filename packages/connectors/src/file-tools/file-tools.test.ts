@@ -16,6 +16,10 @@ it('writes into new folders, and reads and lists what it wrote', async () => {
   expect(await call('list_files', { path: 'a/b' })).toHaveProperty('value.files', [{ name: 'é.txt', size: 3 }]);
 });
 
+it('refuses to write half a character, which would become U+FFFD', async () => {
+  expect(await openFiles().call('write_file', { path: 'f', content: 'a\ud83e' })).toEqual(failing('surrogate'));
+});
+
 it('replaces a file whole under concurrent writes, and keeps its mode', async () => {
   const { call, workspace } = openFiles();
   await call('write_file', { path: 'f', content: '' });

@@ -17,6 +17,13 @@ export const writeFile = defineFileTool({
   input: z.object({ path: pathArgument, content: textArgument }),
   output: z.object({ path: z.string(), size: z.int().describe('In bytes'), success: z.boolean() }),
   async run({ path, content }, { root }) {
+    if (!content.isWellFormed()) {
+      const advice = 'It may have been cut in the middle of a character.';
+      throw new BelayError(
+        'not_text',
+        `The content holds half of a surrogate pair, which UTF-8 cannot store. ${advice}`,
+      );
+    }
     await makeFolders(root);
     const file = await resolveInside(root, path);
     const existing = await stat(file).catch(() => undefined);

@@ -38,3 +38,12 @@ it('keeps images and resources under content', () => {
   expect(valueOfResult({ content: [text('Look'), image, link] })).toEqual({ text: 'Look', content: [image, link] });
   expect(valueOfResult({ content: [image], structuredContent: { width: 1 } })).toEqual({ width: 1, content: [image] });
 });
+
+it('lists several texts if each is JSON', () => {
+  expect(valueOfResult({ content: [text('{"a":1}'), text('null'), text('2')] })).toEqual([{ a: 1 }, null, 2]);
+  expect(valueOfResult({ content: [text('Found:'), text('{"a":1}')] })).toBe('Found:\n{"a":1}');
+});
+
+it.each([[[1, 2]], [{ content: 'its own' }]])('keeps both an image and the structured content %j', (data) => {
+  expect(valueOfResult({ content: [image], structuredContent: data })).toEqual({ text: '', content: [image], data });
+});

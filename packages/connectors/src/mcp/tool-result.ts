@@ -1,17 +1,25 @@
-import { isJsonList, isJsonObject, type Json, type JsonObject } from '@belay/workflow-model';
+import { isJsonList, isJsonObject, type Json, type JsonObject, jsonEquals, parseJson } from '@belay/workflow-model';
 import { valueOfText } from '../results/text-value.ts';
 
-/** The value of an MCP tool result. Blocks other than text are kept, as the server sent them, under `content`. */
+/**
+ * The value of an MCP tool result. Structured content stands for the text, which by the protocol is a copy of it.
+ * Blocks other than text are kept, as the server sent them, under `content`.
+ */
 export function valueOfResult(result: JsonObject): Json {
-  const { structuredContent = null } = result;
-  const content = blocksOf(result).filter((block) => textOfBlock(block) === undefined);
+  const { structuredContent: data = null } = result;
+  const blocks = blocksOf(result);
+  const content = blocks.filter((block) => textOfBlock(block) === undefined);
   if (content.length > 0) {
-    return isJsonObject(structuredContent)
-      ? { content, ...structuredContent }
-      : { text: textOfResult(result), content };
+    if (isJsonObject(data) && !Object.hasOwn(data, 'content')) return { content, ...data };
+    // Some servers repeat the very same blocks in their structured content.
+    if (isJsonObject(data) && jsonEquals(data.content, blocks)) return data;
+    return { text: textOfResult(result), content, ...(data !== null && { data }) };
   }
-  if (structuredContent !== null || blocksOf(result).length === 0) return structuredContent;
-  return valueOfText(textOfResult(result));
+  if (data !== null || blocks.length === 0) return data;
+  if (blocks.length === 1) return valueOfText(textOfResult(result));
+  // A tool that returns a list often sends a block for each item.
+  const values = blocks.map((block) => parseJson(textOfBlock(block) ?? ''));
+  return values.every((value) => value !== undefined) ? values : valueOfText(textOfResult(result));
 }
 
 export function textOfResult(result: JsonObject): string {

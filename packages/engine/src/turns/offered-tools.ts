@@ -57,10 +57,15 @@ export function offerAgent(
   };
 }
 
-/** An agent's tools, by the names that the model knows them by. */
-export function toolboxOf(offers: readonly OfferedTool[]): Map<string, OfferedTool> {
+/** An agent's tools, by the names that the model knows them by. `serverOf` names the MCP server behind a service. */
+export function toolboxOf(
+  offers: readonly OfferedTool[],
+  serverOf: (service: string) => string | undefined = (service) => service,
+): Map<string, OfferedTool> {
   // The workflow's own names come first, so that a server's new tool never takes one of them.
-  const ordered = offers.toSorted((a, b) => Number(a.choice?.kind === 'tool') - Number(b.choice?.kind === 'tool'));
+  const ordered = withSharedGates(offers, serverOf).toSorted(
+    (a, b) => Number(a.choice?.kind === 'tool') - Number(b.choice?.kind === 'tool'),
+  );
   const toolbox = new Map<string, OfferedTool>();
   const seen = new Set<string>();
   for (const tool of ordered) {
@@ -71,4 +76,17 @@ export function toolboxOf(offers: readonly OfferedTool[]): Map<string, OfferedTo
     toolbox.set(name, { ...tool, name });
   }
   return toolbox;
+}
+
+/** A gate on one of the workflow's tools also holds where `server.*` offers the same tool under another name. */
+function withSharedGates(offers: readonly OfferedTool[], serverOf: (service: string) => string | undefined) {
+  const gated = offers.flatMap(({ choice }) =>
+    choice?.kind === 'service' && choice.requires_approval ? [choice] : [],
+  );
+  return offers.map((offer): OfferedTool => {
+    const { choice } = offer;
+    if (choice?.kind !== 'tool') return offer;
+    const isGated = gated.some(({ service, method }) => serverOf(service) === choice.server && method === choice.tool);
+    return isGated ? { ...offer, choice: { ...choice, requires_approval: true } } : offer;
+  });
 }

@@ -1,5 +1,4 @@
 import { asText, isJsonObject, type Json, schemaFault, schemaProblems, type ToolCall } from '@belay/workflow-model';
-import { quoteInexactNumbers } from './exact-numbers.ts';
 import { excerpt } from './excerpt.ts';
 import type { OfferedTool } from './offered-tools.ts';
 
@@ -26,10 +25,6 @@ export function readToolCall(
 function argumentProblem(args: Json, { schema }: OfferedTool): string | undefined {
   if (!isJsonObject(args))
     return `its arguments must be one JSON object, and were ${excerpt(asText(args), LONGEST_QUOTE)}`;
-  const text = JSON.stringify(args);
-  // Parsing has already rounded it, and a rounded id names something else.
-  if (quoteInexactNumbers(text) !== text)
-    return 'a number in its arguments is too large to stay exact. Send it as a string';
   // A server checks for itself what Belay cannot, such as a pattern that looks ahead.
   if (schemaFault(schema) !== undefined) return undefined;
   return schemaProblems(schema, args, 'arguments').join('; ') || undefined;

@@ -1,6 +1,5 @@
 import { type Json, type JsonObject, parseJson, schemaProblems } from '@belay/workflow-model';
 import { fencedBlocks } from './code-fences.ts';
-import { quoteInexactNumbers } from './exact-numbers.ts';
 import { excerpt } from './excerpt.ts';
 
 const LONGEST_QUOTE = 200;
@@ -13,10 +12,7 @@ export function readStructuredAnswer(text: string, schema: JsonObject): { value:
   // Local reasoning models put their thoughts before the answer, drafts included.
   const answer = text.trimStart().startsWith('<think>') ? (text.split('</think>').at(-1) ?? text) : text;
   const oneLine = /^```(?:json)?(.*)```$/is.exec(answer.trim())?.[1] ?? '';
-  const values = [answer, ...fencedBlocks(answer), oneLine]
-    .filter((candidate) => parseJson(candidate) !== undefined)
-    .map((json) => parseJson(quoteInexactNumbers(json)) ?? null);
-  const value = values.at(-1);
+  const value = [answer, ...fencedBlocks(answer), oneLine].map(parseJson).findLast((found) => found !== undefined);
   if (value === undefined) {
     if (schema.type === 'string' && schemaProblems(schema, answer.trim(), 'answer').length === 0)
       return { value: answer.trim() };

@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { isJsonObject, parseJson } from '@belay/workflow-model';
-import { boundedBody } from '../../http/bounded-body.ts';
+import { UnreadableText } from '@belay/workflow-model/charset';
+import { boundedBody, streamedBody } from '../../http/bounded-body.ts';
 import { oversizedAnswer, protectNumbers, standInFor } from '../wire/inbound.ts';
 import { LineReader } from '../wire/line-reader.ts';
 
@@ -15,17 +16,21 @@ export async function boundedResponse(incoming: IncomingMessage, sent: unknown, 
   if (status === 200 && headers.get('content-type')?.toLowerCase().startsWith('text/event-stream')) {
     return new Response(ReadableStream.from(boundedEvents(incoming, sent, limit)), { status, headers });
   }
-  const body = await boundedText(incoming, sent, limit);
+  const body = await boundedText(incoming, sent, limit).catch((error: unknown) => {
+    // The status of an error says what became of the call, even if its page cannot be read.
+    if (status >= 300 && error instanceof UnreadableText) return '';
+    throw error;
+  });
   return new Response(WITHOUT_BODY.has(status) ? null : body, { status, headers });
 }
 
-async function boundedText(incoming: AsyncIterable<Buffer>, sent: unknown, limit: number): Promise<string> {
+async function boundedText(incoming: IncomingMessage, sent: unknown, limit: number): Promise<string> {
   const text = await boundedBody(incoming, limit);
   return text === undefined ? standInForAnswerTo(sent) : protectNumbers(text);
 }
 
 /** Gives whole events. A request's own stream is dropped at the limit; a shared one skips the event and goes on. */
-async function* boundedEvents(incoming: AsyncIterable<Buffer>, sent: unknown, limit: number): AsyncGenerator<Buffer> {
+async function* boundedEvents(incoming: IncomingMessage, sent: unknown, limit: number): AsyncGenerator<Buffer> {
   const isShared = typeof sent !== 'string';
   let finished = '';
   let event = '';
@@ -42,15 +47,20 @@ async function* boundedEvents(incoming: AsyncIterable<Buffer>, sent: unknown, li
       else if (standIn !== '') event += `${DATA}${standIn}\n`;
     },
   });
-  for await (const chunk of incoming) {
-    reader.write(chunk);
-    if (finished !== '') yield Buffer.from(finished);
-    finished = '';
+  for await (const text of streamedBody(incoming)) {
+    reader.write(Buffer.from(text));
     if (isTooLarge || (reader.isInLongLine && !isShared)) {
+      if (finished !== '') yield Buffer.from(finished);
       yield Buffer.from(`${DATA}${standInForAnswerTo(sent)}\n\n`);
       return;
     }
+    // A response that has all arrived is read to its end first. Its answer may close the link, and Node throws where
+    // nothing can catch it if a request is aborted between its last chunk and its end.
+    if (finished === '' || incoming.complete) continue;
+    yield Buffer.from(finished);
+    finished = '';
   }
+  if (finished !== '') yield Buffer.from(finished);
 }
 
 function standInForAnswerTo(sent: unknown): string {

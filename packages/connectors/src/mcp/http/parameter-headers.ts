@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject, ownField } from '@belay/workflow-model';
+import { bareNumberText, isJsonObject, type Json, type JsonObject, ownField } from '@belay/workflow-model';
 
 const PLAIN = /^(?!=\?base64\?.*\?=$)[\x21-\x7e](?:[\t\x20-\x7e]*[\x21-\x7e])?$/;
 
@@ -7,7 +7,8 @@ export function parameterHeaders(schema: Json | undefined, args: JsonObject): Re
   const headers: Record<string, string> = {};
   if (!isJsonObject(schema) || !isJsonObject(schema.properties)) return headers;
   for (const [name, property] of Object.entries(schema.properties)) {
-    const value = ownField(args, name);
+    const given = ownField(args, name);
+    const value = bareNumberText(given) ?? given;
     const header = isJsonObject(property) ? property['x-mcp-header'] : undefined;
     if (isJsonObject(value)) Object.assign(headers, parameterHeaders(property, value));
     else if (typeof header === 'string' && value !== undefined && typeof value !== 'object') {

@@ -1,5 +1,5 @@
 import type { Question } from '@belay/engine';
-import { isJsonObject, type Json, type JsonObject, schemaFault } from '@belay/workflow-model';
+import { isJsonObject, type Json, type JsonObject, numbersForSchema, schemaFault } from '@belay/workflow-model';
 
 export const ELICIT = 'elicitation/create';
 export const CAPABILITIES = { elicitation: { form: {} } };
@@ -18,6 +18,6 @@ export function questionIn(method: Json | undefined, params: Json | undefined): 
   return { prompt: params.message, schema, data: null };
 }
 
-export function accepted(answer: Json | undefined): JsonObject {
-  return { action: 'accept', content: answer ?? {} };
+export function accepted(answer: Json | undefined, schema: Json | undefined): JsonObject {
+  return { action: 'accept', content: numbersForSchema(answer ?? {}, schema) };
 }

@@ -10,7 +10,7 @@ interface Again {
   readonly params: JsonObject;
 }
 
-/** Reads an `input_required` result of 2026-07-28. The outcome's state is stored data: `{keys, requestState?}`. */
+/** Reads an `input_required` result of 2026-07-28. The outcome's state is stored data: `{keys, schemas?, requestState?}`. */
 export function readInputRequired(result: JsonObject, source: string, resultBytes: number): CallOutcome | Again {
   const { inputRequests, requestState } = result;
   const echo: JsonObject = typeof requestState === 'string' ? { requestState } : {};
@@ -34,16 +34,18 @@ export function readInputRequired(result: JsonObject, source: string, resultByte
   const weighed = limitResult(result, source, resultBytes);
   if (weighed.kind !== 'result') return weighed;
   const question = questions.size === 1 ? first : combine(questions);
-  return { kind: 'question', question, state: { keys: [...questions.keys()], ...echo } };
+  const schemas = [...questions.values()].map(({ schema }) => schema);
+  return { kind: 'question', question, state: { keys: [...questions.keys()], schemas, ...echo } };
 }
 
 /** The parameters that take a call on from a `question` outcome. */
 export function resumption({ state, answer }: NonNullable<CallRequest['resume']>): JsonObject {
-  const { keys, requestState }: JsonObject = isJsonObject(state) ? state : {};
+  const { keys, schemas, requestState }: JsonObject = isJsonObject(state) ? state : {};
   const names = isJsonList(keys) ? keys.filter((key) => typeof key === 'string') : [];
   const answerTo = (key: string) => (names.length > 1 && isJsonObject(answer) ? ownField(answer, key) : answer);
+  const schemaAt = (index: number) => (isJsonList(schemas) ? schemas[index] : undefined);
   return {
-    inputResponses: Object.fromEntries(names.map((key) => [key, accepted(answerTo(key))])),
+    inputResponses: Object.fromEntries(names.map((key, index) => [key, accepted(answerTo(key), schemaAt(index))])),
     ...(requestState !== undefined && { requestState }),
   };
 }

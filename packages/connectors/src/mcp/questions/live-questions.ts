@@ -76,7 +76,8 @@ export class LiveQuestions {
       .then(async () => {
         if (!call.open.has(id)) return;
         const answer = await call.ask(question);
-        if (!this.#close(call, id) || (await this.#peer.respond(id, { result: accepted(answer) }))) return;
+        if (!this.#close(call, id) || (await this.#peer.respond(id, { result: accepted(answer, question.schema) })))
+          return;
         throw new Error('the answer could not be delivered');
       })
       .catch((error: unknown) => {

@@ -1,8 +1,9 @@
-import { quoteInexactNumbers } from '@belay/engine';
-import type { Json } from '@belay/workflow-model';
+import { isJsonObject, type Json, parseJson, quoteLongNumbers } from '@belay/workflow-model';
 
 /** The error code of the answer that stands in for one too large to read. It never goes over the wire. */
 export const OVERSIZED = -31_413;
+
+const INTERNAL_ERROR = -32_603;
 
 const ID_FIRST = /^\s*\{\s*(?:"jsonrpc"\s*:\s*"2\.0"\s*,\s*)?"id"\s*:\s*(\d+)\s*,/;
 const ID_LAST = /[,{]\s*"id"\s*:\s*(\d+)\s*(?:,\s*"jsonrpc"\s*:\s*"2\.0"\s*)?\}\s*$/;
@@ -13,9 +14,21 @@ export function messageLimit(resultBytes: number): number {
   return 4 * resultBytes + 4 * 2 ** 20;
 }
 
-/** Only tool results are changed: a schema's `maximum` has to stay a number. */
+/** Puts long numbers in quotes, except in a list of tools: its schemas are passed on, and a `maximum` must stay a number. */
 export function protectNumbers(message: string): string {
-  return message.includes('"structuredContent"') ? quoteInexactNumbers(message) : message;
+  const isToolList = message.includes('"inputSchema"') && !message.includes('"structuredContent"');
+  return isToolList ? message : quoteLongNumbers(message);
+}
+
+/** What to read in place of a line that is not UTF-8. If it is an answer, its call ends with an unknown outcome. */
+export function standInForGarbled(line: string): string {
+  const message = parseJson(line);
+  if (!isJsonObject(message) || message.result === undefined) return line;
+  const error = {
+    code: INTERNAL_ERROR,
+    message: 'The answer is not valid UTF-8, which MCP requires on standard output.',
+  };
+  return JSON.stringify({ jsonrpc: '2.0', id: message.id, error });
 }
 
 export function oversizedAnswer(id: Json): string {

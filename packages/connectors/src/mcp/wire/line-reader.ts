@@ -1,3 +1,6 @@
+import { isUtf8 } from 'node:buffer';
+import { standInForGarbled } from './inbound.ts';
+
 const NEWLINE = 10;
 const EDGE_BYTES = 256;
 const NOTHING = Buffer.alloc(0);
@@ -30,7 +33,7 @@ export class LineReader {
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
       if (this.#bytes === 0 && end - start <= this.#limit) {
-        this.#handlers.onLine(chunk.toString('utf8', start, end));
+        this.#take(chunk.subarray(start, end));
       } else {
         this.#keep(chunk.subarray(start, end));
         this.flush();
@@ -48,8 +51,12 @@ export class LineReader {
     this.#bytes = 0;
     this.#head = undefined;
     this.#tail = NOTHING;
-    if (head === undefined) this.#handlers.onLine(Buffer.concat(parts).toString());
+    if (head === undefined) this.#take(Buffer.concat(parts));
     else this.#handlers.onLongLine(head, tail.toString());
+  }
+
+  #take(line: Buffer): void {
+    this.#handlers.onLine(isUtf8(line) ? line.toString() : standInForGarbled(line.toString()));
   }
 
   #keep(part: Buffer): void {

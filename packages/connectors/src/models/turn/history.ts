@@ -1,4 +1,4 @@
-import type { ToolOutcome, TurnRequest } from '@belay/workflow-model';
+import { type Json, jsonEquals, type ToolOutcome, type TurnRequest } from '@belay/workflow-model';
 import type { Conversation } from '../wire/conversation.ts';
 
 /** Every tool call needs a result, or providers refuse the whole conversation. */
@@ -7,11 +7,18 @@ const NOT_MADE: ToolOutcome = { error: 'The call was not made.' };
 export function earlierTurns(history: TurnRequest['history'], mostBytes: number): NonNullable<Conversation['earlier']> {
   return history.map(({ turn, outcomes }) => ({
     messages: turn.messages,
-    results: turn.tool_calls.map(({ id, name }, index) => {
+    results: turn.tool_calls.map(({ id, name, arguments: asked }, index) => {
       const outcome = outcomes[index] ?? NOT_MADE;
-      return { id, name, text: cut(textOf(outcome), mostBytes), isError: 'error' in outcome };
+      const text = noteOfEdit(outcome, asked, mostBytes) + cut(textOf(outcome), mostBytes);
+      return { id, name, text, isError: 'error' in outcome };
     }),
   }));
+}
+
+/** Without it the model would tell the user of the amount that it asked for, and not of the one that was paid. */
+function noteOfEdit({ edited_arguments: edited }: ToolOutcome, asked: Json, mostBytes: number): string {
+  if (edited === undefined || jsonEquals(edited, asked)) return '';
+  return `[An approver changed the arguments. The call used these in place of yours: ${cut(JSON.stringify(edited), mostBytes)}]\n`;
 }
 
 /** Most wire formats have no mark for an error, so the text itself says so. */

@@ -23,7 +23,7 @@ export async function openToolbox(
     if ('kind' in offered) return offered;
     offers.push(...offered);
   }
-  return toolboxOf(offers);
+  return toolboxOf(offers, (service) => serverBehind(sources, service));
 }
 
 async function describe(
@@ -62,9 +62,16 @@ async function describeServer(
 }
 
 /** The arguments that Belay fills in, by the service's settings and by those of the server behind it. */
-function filledForMethod({ services, servers }: ToolSources, name: string, method: string): (string | undefined)[] {
-  const service = services.get(name);
-  const server =
-    service === undefined ? servers.get(name) : service.kind === 'mcp' ? servers.get(service.server) : undefined;
+function filledForMethod(sources: ToolSources, name: string, method: string): (string | undefined)[] {
+  const service = sources.services.get(name);
+  const behind = serverBehind(sources, name);
+  const server = behind === undefined ? undefined : sources.servers.get(behind);
   return [service?.methods.get(method)?.idempotencyArgument, server?.tools.get(method)?.idempotencyArgument];
+}
+
+/** A name that is no service is a server's. */
+function serverBehind({ services }: ToolSources, name: string): string | undefined {
+  const service = services.get(name);
+  if (service === undefined) return name;
+  return service.kind === 'mcp' ? service.server : undefined;
 }

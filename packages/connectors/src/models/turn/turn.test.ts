@@ -79,19 +79,16 @@ describe('tools', () => {
       { name: 'lookup', arguments: '{"order": ' },
       { name: 'lookup', arguments: '["A1"]' },
       { name: 'lookup', arguments: { order: 7 } },
-      { name: 'lookup', arguments: '{"order": "A1", "line": 12345678901234567891}' },
     ];
     mock.script(({ turn }) => (turn === 1 ? { toolCalls } : 'Sorry.'));
     const { turn } = openModels(mock);
     const first = await turn({ stream, tools: [LOOKUP] });
     expect(first.tool_calls).toMatchObject(
-      [/no tool "constructor".*lookup/, /one JSON object/, /one JSON object/, /order must be string/, /stay exact/].map(
-        (words) => ({
-          choice: null,
-          transfer_to: null,
-          problem: expect.stringMatching(words),
-        }),
-      ),
+      [/no tool "constructor".*lookup/, /one JSON object/, /one JSON object/, /order must be string/].map((words) => ({
+        choice: null,
+        transfer_to: null,
+        problem: expect.stringMatching(words),
+      })),
     );
     const outcomes = first.tool_calls.map(({ problem }) => ({ error: problem ?? '' }));
     await turn({ stream, tools: [LOOKUP], history: [{ turn: first, outcomes }] });

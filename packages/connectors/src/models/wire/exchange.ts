@@ -3,11 +3,13 @@ import { excerpt } from '@belay/engine';
 import type { Model } from '@belay/runtime';
 import { errorCode, messageOf } from '@belay/workflow-model';
 import { type Failure, FailureError, failureIn } from '../../failure.ts';
+import { streamedBody } from '../../http/bounded-body.ts';
 import { readErrorBody } from '../../http/error-body.ts';
 import { httpAddress } from '../../http/http-address.ts';
 import { NeverConnected } from '../../http/http-client.ts';
 import { retryAfterMs } from '../../http/retry-after.ts';
 import type { ModelContext } from '../model-context.ts';
+import { withExactArguments } from './exact-arguments.ts';
 import { describeProvider, errorInBody, explainError, type ProviderError } from './explain-error.ts';
 
 /** A stream wraps each token in an event of some hundred bytes, so this is far above any model's longest answer. */
@@ -43,7 +45,8 @@ export class Exchange {
         const message = `${describeProvider(this.#model)} answered with a web page. Check its base_url, which often ends in /v1.`;
         throw new FailureError({ kind: 'refused', code: 'model_error', message });
       }
-      return new Response(ReadableStream.from(this.#read(incoming)), { headers: { 'content-type': type } });
+      const body = ReadableStream.from(this.#read(incoming));
+      return new Response(body, { headers: { 'content-type': type } });
     } catch (error) {
       throw this.#note(error);
     }
@@ -80,24 +83,29 @@ export class Exchange {
     return this.#context.client.request(url, { ...init, headers });
   }
 
-  async *#read(incoming: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-    const start: Buffer[] = [];
-    let bytes = 0;
+  /** The SDK reads nothing but UTF-8, and rounds long numbers, so it gets the reply with both put right. */
+  async *#read(incoming: IncomingMessage): AsyncGenerator<Buffer> {
     try {
-      for await (const chunk of incoming) {
-        bytes += chunk.length;
-        if (bytes > LONGEST_RESPONSE) {
-          const message = `${describeProvider(this.#model)} sent more than ${LONGEST_RESPONSE} bytes in one answer.`;
-          throw new FailureError({ kind: 'refused', code: 'limit_exceeded', message });
-        }
-        if (bytes <= LONGEST_ERROR_BODY) start.push(chunk);
-        yield chunk;
-      }
-      const said = errorInBody(Buffer.concat(start).toString());
-      if (said) throw new FailureError(this.explainAnswer(said));
+      for await (const text of withExactArguments(this.#bounded(incoming))) yield Buffer.from(text);
     } catch (error) {
       throw this.#note(error);
     }
+  }
+
+  async *#bounded(incoming: IncomingMessage): AsyncGenerator<string> {
+    let start = '';
+    let bytes = 0;
+    for await (const text of streamedBody(incoming)) {
+      bytes += Buffer.byteLength(text);
+      if (bytes > LONGEST_RESPONSE) {
+        const message = `${describeProvider(this.#model)} sent more than ${LONGEST_RESPONSE} bytes in one answer.`;
+        throw new FailureError({ kind: 'refused', code: 'limit_exceeded', message });
+      }
+      if (bytes <= LONGEST_ERROR_BODY) start += text;
+      yield text;
+    }
+    const said = errorInBody(start);
+    if (said) throw new FailureError(this.explainAnswer(said));
   }
 
   #note(error: unknown): FailureError {

@@ -1,10 +1,11 @@
 import { legalName, type Usage } from '@belay/engine';
 import type { Model } from '@belay/runtime';
-import { isJsonList } from '@belay/workflow-model';
+import { isJsonList, withNumericBounds } from '@belay/workflow-model';
 import {
   APICallError,
   type AssistantModelMessage,
   assistantModelMessageSchema,
+  type FinishReason,
   generateText,
   jsonSchema,
   type ModelMessage,
@@ -18,11 +19,24 @@ import type { Failure } from '../../failure.ts';
 import { plainJson } from '../../results/plain-json.ts';
 import type { Conversation, Reply } from './conversation.ts';
 import { distinctCallIds } from './distinct-call-ids.ts';
+import { exactArguments } from './exact-arguments.ts';
 import type { Exchange } from './exchange.ts';
 import { filtered, tooLong } from './explain-error.ts';
 import { languageModel } from './language-model.ts';
 
 type Options = Awaited<ReturnType<typeof optionsFor>>;
+
+/** The providers' words for "done" and "call these tools". */
+const WHOLE = new Set([
+  'stop',
+  'end_turn',
+  'stop_sequence',
+  'eos',
+  'eos_token',
+  'tool_calls',
+  'tool_use',
+  'function_call',
+]);
 
 globalThis.AI_SDK_LOG_WARNINGS = false;
 
@@ -46,8 +60,9 @@ export async function generate(
   const said = `(finish reason "${raw ?? finishReason}")`;
   if (finishReason === 'content-filter' || raw === 'sensitive') return { ...filtered(model, said), usage };
   if (raw === 'model_context_window_exceeded') return { ...tooLong(model, said), usage };
-  if (finishReason === 'interrupted' || finishReason === 'error' || raw === 'network_error' || exchange.hasFailed) {
-    return { ...exchange.explain(new Error(raw ?? 'the stream ended early')), usage };
+  if (exchange.hasFailed || (finishReason !== 'length' && !isWhole(finishReason, raw))) {
+    const why = raw === undefined ? 'it ended with no finish reason' : `finish reason "${raw}"`;
+    return { ...exchange.explain(new Error(why)), usage };
   }
   const limiter = conversation.maxTokens === undefined ? 'provider' : 'caller';
   // The SDK answers calls that it finds invalid by itself. Here every call is answered from its outcome.
@@ -66,13 +81,28 @@ export async function generate(
   };
 }
 
+/**
+ * The provider's own word decides, since the SDK takes Anthropic's `pause_turn` for "done", and any unknown reason
+ * beside a tool call for "call these tools". OpenAI's Responses API gives a reason only for a reply that is not whole.
+ */
+function isWhole(finishReason: FinishReason, raw: string | undefined): boolean {
+  return raw === undefined ? finishReason === 'stop' || finishReason === 'tool-calls' : WHOLE.has(raw.toLowerCase());
+}
+
 async function optionsFor(model: Model, conversation: Conversation, exchange: Exchange, abortSignal: AbortSignal) {
-  const { instructions, tools = [], jsonSchema: schema, maxTokens } = conversation;
+  const { instructions, tools = [], maxTokens } = conversation;
+  const schema = conversation.jsonSchema && withNumericBounds(conversation.jsonSchema);
   const toolSet: ToolSet = Object.fromEntries(
-    tools.map((tool) => [tool.name, { description: tool.description, inputSchema: jsonSchema(tool.schema) }]),
+    tools.map((tool) => [
+      tool.name,
+      { description: tool.description, inputSchema: jsonSchema(withNumericBounds(tool.schema)) },
+    ]),
   );
   return {
-    model: wrapLanguageModel({ model: await languageModel(model, exchange.fetch), middleware: distinctCallIds }),
+    model: wrapLanguageModel({
+      model: await languageModel(model, exchange.fetch),
+      middleware: [distinctCallIds, exactArguments],
+    }),
     messages: [...(conversation.past ?? []), conversation].flatMap(messagesOf),
     ...(instructions && { instructions }),
     ...(tools.length > 0 && { tools: toolSet }),

@@ -1,4 +1,4 @@
-import { BelayError, type Diagnostic, messageOf } from '@belay/workflow-model';
+import { BelayError, type Diagnostic, messageOf, readNumber } from '@belay/workflow-model';
 
 export interface ClientOptions {
   readonly url: string;
@@ -51,7 +51,7 @@ export class Transport {
   }
 
   async send(method: string, path: string, call: Call = {}): Promise<Response> {
-    const body = call.text ?? JSON.stringify(call.json);
+    const body = call.text ?? JSON.stringify(call.json, keepNumbers);
     const headers = defined({
       authorization: `Bearer ${this.#apiKey}`,
       'content-type':
@@ -101,6 +101,16 @@ export class Transport {
     const reason = messageOf(error instanceof Error && error.cause ? error.cause : error);
     throw new BelayError('unreachable', `Cannot reach Belay at ${this.#url}: ${reason}`, { cause: error });
   }
+}
+
+/** `JSON.stringify` would send NaN and Infinity as null, and throws at a BigInt. */
+function keepNumbers(key: string, value: unknown): unknown {
+  if (typeof value === 'bigint') return readNumber(String(value));
+  if (typeof value !== 'number' || Number.isFinite(value)) return value;
+  throw new BelayError(
+    'bad_usage',
+    `${JSON.stringify(key)} is ${value}, which JSON cannot hold. Give a finite number.`,
+  );
 }
 
 /** An id as one part of a path. URLs drop these three whatever the escaping, which would lead to another route. */

@@ -69,9 +69,11 @@ export async function bridge(upstream: Upstream, write: (line: string) => void, 
   };
   http.onmessage = deliver;
   await http.start();
-  for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity, signal: stopping })) {
+  // Latin-1 keeps each byte, so a line that is not UTF-8 can be refused, and U+2028 in a text does not end its line.
+  const input = process.stdin.setEncoding('latin1');
+  for await (const line of createInterface({ input, crlfDelay: Infinity, signal: stopping })) {
     if (line.trim() === '') continue;
-    const { messages, refusal } = readLine(line);
+    const { messages, refusal } = readLine(Buffer.from(line, 'latin1'));
     if (refusal) write(refusal);
     for (const message of messages) {
       // What follows a handshake needs its session id.

@@ -1,4 +1,5 @@
-import { BelayError, messageOf } from '@belay/workflow-model';
+import { isUtf8 } from 'node:buffer';
+import { BelayError, messageOf, parseJsonOrThrow } from '@belay/workflow-model';
 import {
   INTERNAL_ERROR,
   INVALID_REQUEST,
@@ -13,17 +14,12 @@ import {
 /** The official clients close the connection, with all its calls, at a line of 10 MiB. */
 const LONGEST_LINE = 10 * 1024 * 1024 - 65_536;
 
-declare global {
-  interface JSON {
-    rawJSON(text: string): unknown;
-  }
-}
-
 /** A line is one message, or the batch that 2025-03-26 allows. `refusal` is the line that answers anything else. */
-export function readLine(line: string): { messages: JSONRPCMessage[]; refusal?: string } {
+export function readLine(line: Buffer): { messages: JSONRPCMessage[]; refusal?: string } {
+  if (!isUtf8(line)) return refuse(PARSE_ERROR, 'The line is not UTF-8, which MCP requires.');
   let value: unknown;
   try {
-    value = /\d{16}|\d[eE]\+?\d{3}/.test(line) ? JSON.parse(line, keepDigits) : JSON.parse(line);
+    value = parseJsonOrThrow(line.toString());
   } catch (error) {
     return refuse(PARSE_ERROR, `The line is not JSON: ${messageOf(error)}`);
   }
@@ -32,12 +28,6 @@ export function readLine(line: string): { messages: JSONRPCMessage[]; refusal?: 
   } catch {
     return refuse(INVALID_REQUEST, 'The line is not a JSON-RPC 2.0 message.');
   }
-}
-
-/** A number that JavaScript would round goes on as it was written, for the server to judge. */
-function keepDigits(_: string, value: unknown, context?: { source?: string }): unknown {
-  const isInexact = typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
-  return isInexact && context?.source ? JSON.rawJSON(context.source) : value;
 }
 
 function refuse(code: number, message: string) {

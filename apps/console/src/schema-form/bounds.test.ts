@@ -13,6 +13,9 @@ test.each([
   [{ maxLength: 1 }, '🧗', undefined],
   [{ maxLength: 1 }, 'ab', 'Enter at most 1 character.'],
   [{ minimum: 3 }, 'a', undefined],
+  [{ type: 'integer', minimum: 1 }, '9007199254740993', undefined],
+  [{ type: 'integer', maximum: '9007199254740992' }, '9007199254740993', 'Enter at most 9007199254740992.'],
+  [{ type: 'integer' }, '1.000000000000000001', 'Enter a whole number.'],
 ])('under %j, %j gets %j, and the server agrees', (schema, value, fault) => {
   expect(boundsFault(schema, value)).toBe(fault);
   expect(schemaProblems(schema, value, 'it').length > 0).toBe(fault !== undefined);

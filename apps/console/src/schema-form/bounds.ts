@@ -1,17 +1,25 @@
-import type { Json, JsonObject } from '@belay/workflow-model';
+import {
+  compareNumbers,
+  isLongInteger,
+  isLongNumber,
+  isNumeric,
+  type Json,
+  type JsonObject,
+} from '@belay/workflow-model';
 import { counted } from '../ui/counted.ts';
 
-type Bound = readonly [keyword: string, holds: (size: number, limit: number) => boolean, wanted: string];
+/** `order` is negative for a size below the limit, and positive for one above it. */
+type Bound = readonly [keyword: string, holds: (order: number) => boolean, wanted: string];
 
 const OF_NUMBERS: readonly Bound[] = [
-  ['minimum', (size, limit) => size >= limit, 'at least'],
-  ['exclusiveMinimum', (size, limit) => size > limit, 'more than'],
-  ['maximum', (size, limit) => size <= limit, 'at most'],
-  ['exclusiveMaximum', (size, limit) => size < limit, 'less than'],
+  ['minimum', (order) => order >= 0, 'at least'],
+  ['exclusiveMinimum', (order) => order > 0, 'more than'],
+  ['maximum', (order) => order <= 0, 'at most'],
+  ['exclusiveMaximum', (order) => order < 0, 'less than'],
 ];
 const OF_TEXTS: readonly Bound[] = [
-  ['minLength', (size, limit) => size >= limit, 'at least'],
-  ['maxLength', (size, limit) => size <= limit, 'at most'],
+  ['minLength', (order) => order >= 0, 'at least'],
+  ['maxLength', (order) => order <= 0, 'at most'],
 ];
 
 /**
@@ -19,14 +27,15 @@ const OF_TEXTS: readonly Bound[] = [
  * server's to check: a second validator would differ from it on patterns and formats, and hold back what it accepts.
  */
 export function boundsFault(schema: JsonObject, value: Json | undefined): string | undefined {
-  const broken = (bounds: readonly Bound[], size: number, say: (limit: number) => string) =>
+  const broken = (bounds: readonly Bound[], size: number | string, say: (limit: number | string) => string) =>
     bounds.flatMap(([keyword, holds, wanted]) => {
       const limit = schema[keyword];
-      return typeof limit === 'number' && !holds(size, limit) ? [`Enter ${wanted} ${say(limit)}.`] : [];
+      return isNumeric(limit) && !holds(compareNumbers(size, limit)) ? [`Enter ${wanted} ${say(limit)}.`] : [];
     })[0];
-  if (typeof value === 'string')
-    return broken(OF_TEXTS, Array.from(value).length, (limit) => counted(limit, 'character'));
-  if (typeof value !== 'number') return undefined;
-  if (schema.type === 'integer' && !Number.isInteger(value)) return 'Enter a whole number.';
+  const isLong = isLongNumber(value) && ![schema.type].flat().includes('string');
+  if (typeof value === 'string' && !isLong)
+    return broken(OF_TEXTS, Array.from(value).length, (limit) => counted(Number(limit), 'character'));
+  if (!isNumeric(value)) return undefined;
+  if (schema.type === 'integer' && !Number.isInteger(value) && !isLongInteger(value)) return 'Enter a whole number.';
   return broken(OF_NUMBERS, value, String);
 }

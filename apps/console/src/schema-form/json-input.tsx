@@ -1,4 +1,4 @@
-import { type Json, jsonEquals, parseJson } from '@belay/workflow-model';
+import { isLongNumber, type Json, jsonEquals, parseJson } from '@belay/workflow-model';
 import { use, useState } from 'react';
 import { FormContext, plainText, type TextInputProps } from './form-context.tsx';
 import { useValidity } from './use-validity.ts';
@@ -17,14 +17,15 @@ export function JsonInput({ control, path, numeric, unfit, value, onChange }: Js
   const [draft, setDraft] = useState<{ text: string; value: Json | undefined; isBad: boolean }>();
   // A value that was changed from outside, as by an undo, replaces the draft.
   const typed = draft && jsonEquals(draft.value, value) ? draft : undefined;
-  const written = typeof value === 'string' && isReference?.(value) ? value : (JSON.stringify(value, null, 2) ?? '');
+  const isBare = typeof value === 'string' && (isReference?.(value) || (numeric && isLongNumber(value)));
+  const written = isBare ? value : (JSON.stringify(value, null, 2) ?? '');
   const fault = typed?.isBad ? (numeric ? 'Enter a number.' : 'This is not valid JSON. Text needs double quotes.') : '';
 
   useValidity(control.id, fault || unfit);
 
   const edit = (text: string) => {
     const parsed = parseJson(text);
-    const fitting = numeric && typeof parsed !== 'number' ? undefined : parsed;
+    const fitting = numeric && typeof parsed !== 'number' && !isLongNumber(parsed) ? undefined : parsed;
     const read = fitting === undefined && isReference?.(text) ? text : fitting;
     const isBad = read === undefined && text.trim() !== '';
     setDraft({ text, isBad, value: isBad ? value : read });

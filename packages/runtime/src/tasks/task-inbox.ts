@@ -9,7 +9,7 @@ import type { Signals } from '../scheduling/signals.ts';
 import { HANDOFF, QUESTION, WHICH_SKILL } from '../skills/built-in-plans.ts';
 import type { SkillRuns } from '../skills/skill-runs.ts';
 import type { WorkItems } from '../work-items/work-items.ts';
-import { checkId, contentOf, keyOfMessage, requestOf, type TaskMessage } from './task-message.ts';
+import { answerOf, checkId, keyOfMessage, requestOf, type TaskMessage } from './task-message.ts';
 import { isFinal } from './task-view.ts';
 import { requireRightToChange, type TaskCaller, type Tasks } from './tasks.ts';
 
@@ -143,7 +143,7 @@ export class TaskInbox {
     const { workItems, store } = this.#options;
     const sent: TaskMessage = JSON.parse(message);
     try {
-      await workItems.complete(principal, itemId, contentOf(sent), `a2a ${key}`);
+      await workItems.complete(principal, itemId, answerOf(sent), `a2a ${key}`);
     } catch (error) {
       if (isRefusal(error)) await store.removeMessage(principal.namespace, key);
       throw error;

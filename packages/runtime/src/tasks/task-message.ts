@@ -25,9 +25,15 @@ export function checkId(what: string, id: string): void {
 }
 
 /** The first data part, else the text. */
-export function contentOf({ parts }: TaskMessage): Json {
+function contentOf({ parts }: TaskMessage): Json {
   const part = parts.find((candidate) => 'data' in candidate);
   return part ? part.data : parts.flatMap((candidate) => ('text' in candidate ? [candidate.text] : [])).join('\n');
+}
+
+/** The answer to a work item is one value, so a second data part would be lost. */
+export function answerOf(message: TaskMessage): Json {
+  if (message.parts.filter((part) => 'data' in part).length <= 1) return contentOf(message);
+  throw new BelayError('invalid_request', 'The answer has several data parts. Send all of it in one.');
 }
 
 /** A client that can only send text may write `{skill, input}` there as JSON. */

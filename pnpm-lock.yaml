@@ -399,6 +399,9 @@ catalogs:
     lucide-react:
       specifier: ^1.90.0
       version: 1.95.0
+    mcp-proxy:
+      specifier: 6.11.8
+      version: 6.11.8
     minisearch:
       specifier: ^7.2.0
       version: 7.2.0
@@ -766,6 +769,9 @@ importers:
       jose:
         specifier: 'catalog:'
         version: 6.3.1
+      mcp-proxy:
+        specifier: 'catalog:'
+        version: 6.11.8
       pg:
         specifier: 'catalog:'
         version: 8.23.1
@@ -4272,6 +4278,10 @@ packages:
   math-intrinsics@1.1.0:
     resolution: {integrity: sha512-/IXtbwEk5HTPyEwyKX6hGkYXxM9nbj64B+ilVJnC/R6B0pH5G4V3b0pVbL7DBj4tkhBAppbQUlf6F6Xl9LHu1g==}
     engines: {node: '>= 0.4'}
+
+  mcp-proxy@6.11.8:
+    resolution: {integrity: sha512-23cwhNqv2GpYVmwS8Y4w2kjf3NIhPSo92YD1BOSGg01/i3+jfqJ+EjQ6725Y4ete6h3yIO3g5zDsCAm8eX0wZw==}
+    hasBin: true
 
   mdast-util-find-and-replace@3.0.5:
     resolution: {integrity: sha512-of3wZLEBWpK8mSYy8wmKnwyxfUKjhCkXxGLz45DVBqfcahTP37LscCK+0oAZh+ReZ5OunPDkB2zdGMIxrojLhw==}
@@ -7919,6 +7929,11 @@ snapshots:
   markdown-table@3.1.0: {}
 
   math-intrinsics@1.1.0: {}
+
+  mcp-proxy@6.11.8:
+    dependencies:
+      '@modelcontextprotocol/client': 2.6.0
+      '@modelcontextprotocol/server': 2.6.0
 
   mdast-util-find-and-replace@3.0.5:
     dependencies:

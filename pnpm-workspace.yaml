@@ -80,6 +80,7 @@ catalog:
   "jsonc-parser": ^3.3.1
   "lru-cache": ^11.6.6
   "lucide-react": ^1.90.0
+  "mcp-proxy": 6.11.8
   "minisearch": ^7.2.0
   "node-diff3": ^3.2.1
   "pg": ^8.23.1

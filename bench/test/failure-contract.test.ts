@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 
 const PAGE = new URL('../../docs/failures.md', import.meta.url);
 const rows = readFileSync(PAGE, 'utf8')
+  .replace(/^[^]*?^## Processes/m, '')
   .split('\n')
   .filter((line) => /^\| (?!Fault |-)/.test(line))
   .map((line) => line.split('|').map((cell) => cell.trim()));

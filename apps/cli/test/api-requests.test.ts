@@ -99,7 +99,7 @@ test('execute takes input as well as params', async () => {
 
 const withWord = (json) => `{"workflow":${JSON.stringify(echo)},"input":{"word":${json}}}`;
 
-test.each(['9007199254740991', '100000000000000000000', '0.12345678901234568', '"\\" 1e999 12345678901234567891"'])(
+test.each(['9007199254740991', '0.12345678901234568', '"\\" 1e999 12345678901234567891"'])(
   'the value %s is kept',
   async (json) => {
     expect((await api.send('POST', '/runs', withWord(json))).text).toContain(`"word":${json}`);
@@ -107,8 +107,6 @@ test.each(['9007199254740991', '100000000000000000000', '0.12345678901234568', '
 );
 
 test.each([
-  ['POST /runs', withWord('1e999'), 400, '1e999 at position'],
-  ['POST /runs', withWord('["\\\\",-9007199254740993]'), 400, '-9007199254740993 at position'],
   ['POST /runs', { workflow: echo, job: 'j' }, 422, 'only a guide has jobs'],
   ['POST /workflows/execute', { workflow: echo, job: 'j' }, 422, 'only a guide has jobs'],
   ['POST /workflows/execute', { workflow: echo, input: {}, params: {} }, 422, 'not both'],

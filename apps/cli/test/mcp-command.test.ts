@@ -73,7 +73,6 @@ test('it uses the running server with a key of its own, and goes on alone when t
   });
   expect(await api.ok('GET', '/keys')).toMatchObject([{ name: 'assistant', scopes: ['read', 'run'] }]);
   expect(await readFile(join(project.dir, '.belay/assistant.key'), 'utf8')).not.toContain(ADMIN_KEY);
-  expect((await call('run_quick', '{"id":12345678901234567891}')).error.message).toContain('cannot be kept exactly');
   expect((await call('run_huge')).error).toMatchObject({
     code: 'too_large',
     message: expect.stringContaining('belay runs show'),

@@ -215,7 +215,6 @@ test.each([
 
 test.each([
   ['{"jsonrpc":', -32700, 'not JSON'],
-  ['{"jsonrpc":"2.0","id":1,"method":"ping","params":{"n":12345678901234567891}}', -32700, 'cannot be kept exactly'],
   ['[]', -32600, ''],
   ['{"hello":1}', -32600, ''],
 ])('the body %s is refused as JSON-RPC', async (body, code, reason) => {

@@ -1,4 +1,6 @@
+import { isGatedByService } from '@belay/engine';
 import type { Connector, ModelSettings, ServiceSettings, ToolDirectory } from '@belay/runtime';
+import type { CallTarget } from '@belay/workflow-model';
 import { type AgentOptions, Agents } from './a2a/agents.ts';
 import { Deadlines } from './deadlines.ts';
 import { HttpClient } from './http/http-client.ts';
@@ -10,6 +12,7 @@ import { prepareSearch } from './search/search-call.ts';
 import { createServices } from './services/services.ts';
 import { prepareToolLookup } from './tools/tool-lookup.ts';
 import { type ToolServerOptions, ToolServers } from './tools/tool-servers.ts';
+import { withSettings } from './tools/with-settings.ts';
 import { workspaceOf } from './workspace/workspace.ts';
 
 export interface ConnectorOptions extends ToolServerOptions, TurnLimits, AgentOptions {
@@ -30,16 +33,21 @@ export function createConnectors(options: ConnectorOptions): Connectors {
   const modelObstacle = modelObstacles(options);
   const services = createServices(options, tools, deadlines);
   const peers = new Agents(options, deadlines);
+  const withServiceGates = async (target: CallTarget, preparing: ReturnType<Connector['prepare']>) => {
+    const call = await preparing;
+    const isGated = call.kind === 'prepared' && isGatedByService(options.services, target);
+    return isGated ? withSettings(call, { requiresApproval: true }) : call;
+  };
   return {
     obstacle: (caller) => tools.obstacle(caller) ?? modelObstacle(caller.plan),
     prepare(target, caller, signal) {
       switch (target.kind) {
         case 'tool':
-          return tools.prepare(target, caller, signal);
+          return withServiceGates(target, tools.prepare(target, caller, signal));
         case 'tool_lookup':
           return Promise.resolve(prepareToolLookup(tools, options.servers, caller));
         case 'service':
-          return services.prepare(target, caller, signal);
+          return withServiceGates(target, services.prepare(target, caller, signal));
         case 'a2a':
         case 'handoff':
           return peers.prepare(target, caller);

@@ -8,7 +8,10 @@ function objectOf(properties: JsonObject, required: string): JsonObject {
 
 export const APPROVAL_ANSWER = objectOf(decision, 'approved');
 
-export const GATE_ANSWER = objectOf({ ...decision, arguments: { type: 'object' } }, 'approved');
+/** `inputSchema` is that of a tool which the workflow itself describes. A server's own is checked where the answer is taken. */
+export function gateAnswer(inputSchema: JsonObject = { type: 'object' }): JsonObject {
+  return objectOf({ ...decision, arguments: inputSchema }, 'approved');
+}
 
 export const RESOLUTION_ANSWER = objectOf(
   { resolution: { enum: ['retry', 'fail', 'result'] }, result: {}, comment: { type: 'string' } },

@@ -1,6 +1,6 @@
 export { type Advance, advance } from './advance.ts';
 export { targetName } from './calls/describe-call.ts';
-export { type AnnotationTrust, isAnnotatedSafe, policyWith, type ToolRules } from './calls/policy.ts';
+export { type AnnotationTrust, isAnnotatedSafe, isGatedByService, policyWith, type ToolRules } from './calls/policy.ts';
 export type * from './commands.ts';
 export type * from './events.ts';
 export * from './item-kinds.ts';

@@ -119,7 +119,7 @@ export class Turn extends Draft {
 
   succeed(frame: Frame, value: Json): void {
     const { output, outputSchema } = this.blockOf(frame);
-    const problems = outputSchema ? schemaProblems(outputSchema, value, 'result') : [];
+    const problems = outputSchema ? schemaProblems(outputSchema, value, 'result', this.plan) : [];
     if (problems.length > 0) {
       // The step did its work, so what it gave stays in the history.
       const failure = this.#failure(

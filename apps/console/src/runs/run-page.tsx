@@ -84,7 +84,7 @@ function RunView({ run }: { readonly run: Run }) {
     [select, format],
   );
   const selectStep = (step: LiveStep) => select({ step: nodeOfStep(format, step.id), path: step.path });
-  const mayRetry = hasEnded && can('run') && run.parent_id === null;
+  const mayRetry = hasEnded && can('run') && (run.revision !== null || can('write')) && run.parent_id === null;
 
   return (
     <div className="flex flex-col lg:h-full">

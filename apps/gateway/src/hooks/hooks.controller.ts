@@ -40,13 +40,25 @@ export class HooksController {
     @Req() request: FastifyRequest,
   ) {
     if (this.infrastructure.ownRuns) throw new BelayError('not_found', 'Webhooks need belay up or belay gateway.');
+    // The signature is of the bytes as they came, and `body` has been made UTF-8.
+    const signed = { headers: request.headers, body: request.rawBody ?? Buffer.alloc(0) };
     const body = Buffer.isBuffer(request.body) ? request.body : Buffer.alloc(0);
-    return this.webhooks.receive({ namespace, id }, { headers: request.headers, body }, () => inputOf(body));
+    return this.webhooks.receive({ namespace, id }, signed, () => inputOf(body));
   }
 }
 
 /** GitHub sends its JSON as one field of a form, unless it is told otherwise. */
 function inputOf(body: Buffer): Json {
   if (body.toString('latin1', 0, FORM_START.length) !== FORM_START) return parseJsonBody(body);
-  return parseJsonText(new URLSearchParams(body.toString()).get('payload') ?? '', "The form's payload");
+  const [field = ''] = body.toString('utf8', FORM_START.length).split('&');
+  return parseJsonText(decodeField(field), "The form's payload");
+}
+
+/** `URLSearchParams` would put U+FFFD in the place of an escape that is not UTF-8. */
+function decodeField(field: string): string {
+  try {
+    return decodeURIComponent(field.replaceAll('+', ' '));
+  } catch {
+    throw new BelayError('bad_request', "The form's payload has a percent escape that is not UTF-8.");
+  }
 }

@@ -5,6 +5,7 @@ import {
   initialState,
   type RunRecord,
   type RunState,
+  SEMANTICS_VERSION,
   type Signal,
 } from '@belay/engine';
 import { type Json, type Plan, schemaProblems } from '@belay/workflow-model';
@@ -58,7 +59,7 @@ export class CaseRun {
     this.timeouts = new Supply(testCase.timeouts);
     this.state = initialState(testCase.input);
     const limits = { activations, valueBytes, runBytes, cancelGraceMs: 0 };
-    this.#atOnce.add({ type: 'started', limits, launch: { job, judge } });
+    this.#atOnce.add({ type: 'started', semantics: SEMANTICS_VERSION, limits, launch: { job, judge } });
   }
 
   /** False once the run has ended, or nothing more will happen to it. */

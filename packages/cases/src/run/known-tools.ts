@@ -1,4 +1,4 @@
-import { type CallPolicy, isAnnotatedSafe, policyWith, targetName } from '@belay/engine';
+import { type CallPolicy, isAnnotatedSafe, isGatedByService, policyWith, targetName } from '@belay/engine';
 import type { CallTarget, JsonObject } from '@belay/workflow-model';
 import type { Lock } from '@belay/workflow-model/lock';
 import type { TestCase } from '../file/test-case.ts';
@@ -28,7 +28,10 @@ export class KnownTools {
         { requiresApproval, repeatable },
       );
     const onServer = (server: string, tool: string) =>
-      policyWith(own({ annotatedSafe: this.#isSafe(server, tool) }), servers.get(server)?.tools.get(tool));
+      policyWith(
+        own({ annotatedSafe: this.#isSafe(server, tool), requiresApproval: isGatedByService(services, target) }),
+        servers.get(server)?.tools.get(tool),
+      );
     switch (target.kind) {
       case 'tool':
         return onServer(target.server, target.tool);

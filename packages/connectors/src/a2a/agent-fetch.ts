@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import { quoteLongNumbers } from '@belay/workflow-model';
 import { type Failure, FailureError } from '../failure.ts';
 import { resultBody } from '../http/bounded-body.ts';
 import { readErrorBody } from '../http/error-body.ts';
@@ -31,7 +32,7 @@ export function agentFetch(line: AgentLine, signal: AbortSignal): typeof fetch {
       const failure = await explainStatus(incoming, line, (init.method ?? 'GET') === 'GET');
       const text = failure ? void incoming.destroy() : await resultBody(incoming, resultBytes);
       if (text === undefined) throw new FailureError(failure ?? resultTooLarge(source, resultBytes));
-      return new Response(text || null, {
+      return new Response(quoteLongNumbers(text) || null, {
         status,
         headers: { 'content-type': incoming.headers['content-type'] ?? '' },
       });

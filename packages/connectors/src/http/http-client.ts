@@ -46,7 +46,11 @@ export class HttpClient {
         ...(this.#guard && { lookup: this.#guard(url) }),
       });
       // Not the `signal` option: it would destroy the socket even after another request has taken it over.
-      const abort = () => request.destroy(new DOMException('The request was aborted', 'AbortError'));
+      // Nor once the response is whole, since its socket is then on its way back to the agent, with no error listener.
+      let response: http.IncomingMessage | undefined;
+      const abort = () => {
+        if (!response?.complete) request.destroy(new DOMException('The request was aborted', 'AbortError'));
+      };
       signal?.addEventListener('abort', abort);
       request.once('close', () => signal?.removeEventListener('abort', abort));
 
@@ -66,7 +70,7 @@ export class HttpClient {
         const isExplained = isConnected || signal?.aborted || error instanceof FailureError;
         reject(isExplained ? error : new NeverConnected(errorCode(error) ?? error.message));
       });
-      request.once('response', resolve);
+      request.once('response', (incoming) => resolve((response = incoming)));
       request.end(typeof init.body === 'string' ? init.body : undefined);
     });
   }

@@ -1,4 +1,5 @@
 import { errorCode, messageOf } from '@belay/workflow-model';
+import { UnreadableText } from '@belay/workflow-model/charset';
 import type { Failure } from '../failure.ts';
 import { failureBy, proofOfStatus } from '../proof.ts';
 import { REASON_LENGTH } from './error-body.ts';
@@ -26,6 +27,8 @@ export function failureOfBreak(error: unknown, source: string): Failure {
     const message = `${source} cannot be reached (${error.message}). Check that it is running, and its url.`;
     return { kind: 'not_sent', message };
   }
+  if (error instanceof UnreadableText)
+    return { kind: 'interrupted', message: `${source} gave a reply that cannot be read: ${error.message}` };
   return { kind: 'interrupted', message: `${source} broke the connection (${errorCode(error) ?? messageOf(error)}).` };
 }
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type CallOutcome, isAnnotatedSafe } from '@belay/engine';
 import type { CallRequest, PreparedCall, ServerSettings, ToolDescription, Unprepared } from '@belay/runtime';
-import { type JsonObject, schemaFault, schemaProblems } from '@belay/workflow-model';
+import { type JsonObject, numbersForSchema, schemaFault, schemaProblems } from '@belay/workflow-model';
 import { proofOfRpcError } from '../proof.ts';
 import { errorOutcome, limitResult, resultTooLarge } from '../results/result-limit.ts';
 import { withSettings } from '../tools/with-settings.ts';
@@ -53,7 +53,8 @@ export function prepareToolCall(tool: ToolDescription, host: ToolHost): Prepared
 
 async function send(tool: ToolDescription, request: CallRequest, host: ToolHost): Promise<CallOutcome> {
   const { connection, context } = host;
-  const { arguments: args, signal, onProgress, resume, traceparent } = request;
+  const args = numbersForSchema(request.arguments, tool.inputSchema);
+  const { signal, onProgress, resume, traceparent } = request;
   const source = `The tool "${context.name}.${tool.name}"`;
   if (resume && !connection.isStateless) {
     const message = `${source} cannot take its answer: the server now speaks an older revision, and would begin the call again.`;
@@ -93,7 +94,7 @@ async function send(tool: ToolDescription, request: CallRequest, host: ToolHost)
     const isFirstRound = round === 0 && !resume;
     if (reply.kind === 'rpc_error') {
       if (reply.code === OVERSIZED) return resultTooLarge(source, context.resultBytes);
-      if (isFirstRound && proofOfRpcError('mcp', reply.code, mayMeanBadResult(tool, args)) === 'failed')
+      if (isFirstRound && proofOfRpcError('mcp', reply.code, mayMeanBadResult(tool, request.arguments)) === 'failed')
         return errorOutcome('tool_error', reply.message);
       const error = `the JSON-RPC error ${JSON.stringify(reply.code ?? null)}`;
       return { kind: 'interrupted', message: `${source} got ${error} in place of a result: ${reply.message}` };

@@ -1,7 +1,5 @@
 import { type Json, parseJson } from '@belay/workflow-model';
 
-export { parseJson as parseExactly } from '@belay/workflow-model';
-
 /** The value that the text holds as JSON, else the text. */
 export function valueOfText(text: string): Json {
   const value = parseJson(text);

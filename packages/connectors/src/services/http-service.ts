@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import type { CallOutcome } from '@belay/engine';
 import type { PreparedCall, ServiceSettings, Unprepared } from '@belay/runtime';
+import { parseJson } from '@belay/workflow-model';
 import { asUnprepared, FailureError } from '../failure.ts';
 import { resultBody } from '../http/bounded-body.ts';
 import { readErrorBody } from '../http/error-body.ts';
@@ -8,7 +9,6 @@ import { httpAddress } from '../http/http-address.ts';
 import { failureOfBreak, failureOfStatus, type HttpPeer } from '../http/http-failure.ts';
 import { retryAfterMs } from '../http/retry-after.ts';
 import { errorOutcome, limitResult, resultTooLarge } from '../results/result-limit.ts';
-import { parseExactly } from '../results/text-value.ts';
 import type { ServiceContext } from './service-context.ts';
 
 /** The percent sign is among them so that two keys never become one. Spaces at the ends would be trimmed. */
@@ -77,7 +77,7 @@ async function readAnswer(incoming: IncomingMessage, peer: HttpPeer, resultBytes
   const text = await resultBody(incoming, resultBytes);
   if (text === undefined) return resultTooLarge(source, resultBytes);
   if (text.trim() === '') return { kind: 'result', value: null };
-  const value = parseExactly(text);
+  const value = parseJson(text);
   if (value !== undefined) return limitResult(value, source, resultBytes);
   if (headers['content-type']?.toLowerCase().includes('json'))
     return { kind: 'interrupted', message: `${source} answered HTTP ${status} with JSON that cannot be read.` };

@@ -2,11 +2,10 @@ import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
 import type { CallOutcome } from '@belay/engine';
 import type { Caller, PreparedCall, Unprepared } from '@belay/runtime';
-import { type JsonObject, messageOf } from '@belay/workflow-model';
+import { type JsonObject, messageOf, parseJson } from '@belay/workflow-model';
 import { asUnprepared } from '../failure.ts';
 import { proofOfThrow } from '../proof.ts';
 import { errorOutcome, limitResult } from '../results/result-limit.ts';
-import { parseExactly } from '../results/text-value.ts';
 import { unknownFunction } from '../tools/unknown-names.ts';
 import type { ServiceContext } from './service-context.ts';
 
@@ -69,7 +68,7 @@ function functionsOf(holder: unknown): [string, Method][] {
 function resultOf(returned: unknown, source: string, resultBytes: number): CallOutcome {
   try {
     const text: string | undefined = JSON.stringify(returned, spellOut);
-    return limitResult(parseExactly(text ?? 'null') ?? null, source, resultBytes);
+    return limitResult(parseJson(text ?? 'null') ?? null, source, resultBytes);
   } catch (error) {
     // Not an `error`, which a step may retry: the function has done its work.
     const message = `${source} ran, but its result cannot be made JSON. Return plain data. ${describe(error)}`;

@@ -29,6 +29,25 @@ it("adds a service's settings to its server's, and lifts none", async () => {
   expect(ledger.calls()).toMatchObject([{ tool: 'echo', arguments: { request_id: 'run/step' } }]);
 });
 
+it("a gate on a service's method holds for its tool by any other name, a built-in one too", async () => {
+  const gate = { requiresApproval: true };
+  const services = new Map([
+    ['Gated', bound({ effect: gate })],
+    ['Plain', bound({})],
+    ['Files', { ...bound({ write_file: gate }), server: 'file_tools' }],
+  ]);
+  const { policyOf } = open(stdio(openLedger().stdio), { connectors: { services } });
+  const tool = (server, name) => ({ kind: 'tool', server, tool: name }) as const;
+  for (const way of [
+    tool('it', 'effect'),
+    target('it', 'effect'),
+    target('Plain', 'effect'),
+    tool('file_tools', 'write_file'),
+  ])
+    expect(await policyOf(way)).toMatchObject(gate);
+  expect(await policyOf(tool('it', 'echo'))).toEqual({});
+});
+
 it('needs both the service and its server to admit the namespace', async () => {
   const ledger = openLedger();
   const services = new Map([

@@ -32,7 +32,7 @@ export const call: BlockModule<CallBlock, CallProgress> = {
   showsInput: true,
 
   enter(turn, block, frame) {
-    const { target, isGated } = chooseTarget(block, turn.scope(frame));
+    const { target, isGated, ...chosen } = chooseTarget(block, turn.scope(frame));
     const values = block.shown ? turn.bounded(frame, block.arguments) : turn.compute(frame, block.arguments);
     if (!isJsonObject(values)) {
       throw new BelayError(
@@ -47,7 +47,12 @@ export const call: BlockModule<CallBlock, CallProgress> = {
       if ('code' in past.end) noteFailure(turn, frame.path, { target, arguments: values }, past.end);
       return reuse(turn, frame, past.end);
     }
-    const started = { turn, block, frame, progress: { ...UNTRIED, target, arguments: values, envSlots, ...past } };
+    const started = {
+      turn,
+      block,
+      frame,
+      progress: { ...UNTRIED, target, arguments: values, envSlots, ...chosen, ...past },
+    };
     if (isGated) askForApproval(started);
     else prepare(started);
   },

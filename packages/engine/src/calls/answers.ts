@@ -46,6 +46,7 @@ function takeApproval(call: Call, answer: JsonObject, by: string, comment: strin
   );
   turn.state.bytes += weigh(edited);
   turn.record(frame, { type: 'step_edited', input: edited });
+  if (call.block.editsTo !== undefined) turn.assign(frame, call.block.editsTo, edited);
   const check = unchecked && {
     typed: { arguments: edited, before: progress.arguments },
     slotsBefore: progress.envSlots,

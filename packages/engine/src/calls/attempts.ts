@@ -1,5 +1,5 @@
 import { asText, isJsonList, isJsonObject, type Json, readPath, schemaProblems, weigh } from '@belay/workflow-model';
-import { GATE_ANSWER, RESOLUTION_ANSWER } from '../answer-schemas.ts';
+import { gateAnswer, RESOLUTION_ANSWER } from '../answer-schemas.ts';
 import type { TypedValue } from '../commands.ts';
 import type { CallPolicy, Question } from '../events.ts';
 import { reuse } from '../retry/recall.ts';
@@ -59,6 +59,7 @@ function takeCheck(call: Call, ticket: string, policy: CallPolicy, typed: TypedV
   }
   if (misfit === undefined) return send({ ...call, progress }, ticket, policy);
   call.turn.record(call.frame, { type: 'step_edited', input: typed.before });
+  if (call.block.editsTo !== undefined) call.turn.assign(call.frame, call.block.editsTo, null);
   const undone = { ...progress, approved: false, arguments: typed.before, envSlots: progress.slotsBefore ?? [] };
   askForApproval({ ...call, progress: undone }, `The changed arguments do not fit the tool: ${misfit}.`);
 }
@@ -66,7 +67,8 @@ function takeCheck(call: Call, ticket: string, policy: CallPolicy, typed: TypedV
 export function takeResult(call: Call, value: Json): void {
   const { turn, frame, progress } = call;
   const wanted = frame.block < 0 ? readPath(progress.arguments, ['input', 'schema']) : undefined;
-  const problems = wanted?.found && isJsonObject(wanted.value) ? schemaProblems(wanted.value, value, 'answer') : [];
+  const problems =
+    wanted?.found && isJsonObject(wanted.value) ? schemaProblems(wanted.value, value, 'answer', turn.plan) : [];
   if (problems.length > 0) {
     const message = `The answer does not fit the work item: ${problems.join('; ')}.`;
     return takeSetback(call, { kind: 'refused', code: 'invalid_output', message });
@@ -108,7 +110,13 @@ export function askForApproval({ turn, frame, progress }: Call, note = progress.
   const prompt = note === undefined ? question : `${note} ${question}`;
   turn.openItem(
     frame,
-    { kind: 'approval', prompt, data: describeCall(progress), schema: GATE_ANSWER, approvers: null },
+    {
+      kind: 'approval',
+      prompt,
+      data: describeCall(progress),
+      schema: gateAnswer(progress.inputSchema),
+      approvers: null,
+    },
     { progress: { ...progress, phase: 'approval' } },
   );
 }

@@ -18,6 +18,8 @@ export interface CallProgress {
   /** Worked out once, so that what is sent is what was shown and approved. */
   readonly arguments: JsonObject;
   readonly envSlots: readonly EnvSlot[];
+  /** Of a tool that the workflow itself describes to an agent. */
+  readonly inputSchema?: JsonObject | undefined;
   readonly approved: boolean;
   readonly attempt: number;
   /** Of the latest intent. */

@@ -1,4 +1,4 @@
-import type { JsonObject } from '@belay/workflow-model';
+import type { CallTarget, JsonObject } from '@belay/workflow-model';
 import type { CallPolicy } from '../events.ts';
 
 /** What one layer of the settings says about a tool or a method. */
@@ -26,4 +26,17 @@ export function isAnnotatedSafe(annotations: JsonObject | undefined, trust: Anno
   return (
     (trust !== false && annotations?.readOnlyHint === true) || (trust === true && annotations?.idempotentHint === true)
   );
+}
+
+/** A gate on a service's method holds for the tool behind it, whichever way that is reached. */
+export function isGatedByService(
+  services: ReadonlyMap<string, { readonly server?: string; readonly methods: ReadonlyMap<string, ToolRules> }>,
+  target: CallTarget,
+): boolean {
+  if (target.kind !== 'tool' && target.kind !== 'service') return false;
+  const tool = target.kind === 'tool' ? target.tool : target.method;
+  const server =
+    target.kind === 'tool' ? target.server : (services.get(target.service) ?? { server: target.service }).server;
+  if (server === undefined) return false;
+  return services.values().some((service) => service.server === server && service.methods.get(tool)?.requiresApproval);
 }

@@ -101,8 +101,8 @@ function originOf(run: string, { path, round, calls, origin }: PastStep): Origin
   return calls === 'workflow' ? { run, path, round, before: origin } : (origin ?? { run, path, round });
 }
 
-function endOf({ end, hasValue }: PastStep, wasHandled: boolean): EarlierEnd | null {
-  if (end && hasValue) return { value: end.output };
+function endOf({ end, hasValue, edited }: PastStep, wasHandled: boolean): EarlierEnd | null {
+  if (end && hasValue) return { value: end.output, edited };
   if (end?.status !== 'failed' || !end.error || !wasHandled) return null;
   const { code, message, outcome } = end.error;
   return { code, message, outcome };

@@ -15,7 +15,8 @@ export interface Origin {
 }
 
 export type EarlierEnd =
-  | { readonly value: Json }
+  /** `edited` is the arguments that an approver gave it. */
+  | { readonly value: Json; readonly edited?: Json | undefined }
   | { readonly code: string; readonly message: string; readonly outcome?: 'unknown' | undefined };
 
 /** A call or a wait of the run that is being retried. The `started` event stores these. */

@@ -1,4 +1,4 @@
-import type { JsonObject, Plan } from '@belay/workflow-model';
+import type { Json, JsonObject, Plan } from '@belay/workflow-model';
 import { advance } from '../advance.ts';
 import type { CallProgress } from '../calls/call-progress.ts';
 import type { Command } from '../commands.ts';
@@ -20,6 +20,8 @@ export interface PastStep {
   digest?: string;
   /** What it calls. A wait calls nothing. */
   calls?: string;
+  /** The arguments that an approver gave it. */
+  edited?: Json;
   /** It gave a value, which its schema may have refused. */
   hasValue?: boolean;
   /** An A2A agent took it on as a task. */
@@ -70,6 +72,7 @@ export class PastRun {
     const step = this.steps.get(path) ?? { id, path, startedAt: ++this.#moment };
     this.steps.set(path, step);
     if (record.type === 'step_started' && record.target) step.calls = record.target.kind;
+    if (record.type === 'step_edited') step.edited = record.input;
     if (record.type === 'step_ended')
       Object.assign(step, { end: record, endedAt: ++this.#moment, hasValue: hasValue(record, cause) });
     if (record.type === 'item_opened' && !step.calls) step.digest = waitDigest(record);

@@ -31,6 +31,9 @@ export function inherit(turn: Turn, steps: readonly EarlierStep[]): void {
 export function reuse(turn: Turn, frame: Frame, end: EarlierEnd): void {
   turn.update(frame, { reused: true });
   if (!('value' in end)) return turn.fail(frame, end.code, end.message, end.outcome);
+  const block = turn.blockOf(frame);
+  if (end.edited !== undefined && block.kind === 'call' && block.editsTo !== undefined)
+    turn.assign(frame, block.editsTo, end.edited);
   turn.state.bytes += weigh(end.value);
   turn.succeed(frame, end.value);
 }
@@ -107,5 +110,6 @@ function warning(
 
 function fitsStill(turn: Turn, frame: Frame, end: EarlierEnd): boolean {
   const { outputSchema } = turn.blockOf(frame);
-  return !outputSchema || !('value' in end) || schemaProblems(outputSchema, end.value, 'result').length === 0;
+  if (!outputSchema || !('value' in end)) return true;
+  return schemaProblems(outputSchema, end.value, 'result', turn.plan).length === 0;
 }

@@ -27,7 +27,7 @@ export function offerOwnTool(tool: Exclude<AgentTool, { kind: 'mcp' | 'a2a' }>):
     name,
     description,
     schema,
-    choice: { kind: 'service', service, method, requires_approval },
+    choice: { kind: 'service', service, method, requires_approval, input_schema: schema },
     transferTo: null,
   };
 }
@@ -69,7 +69,7 @@ export function toolboxOf(
   const toolbox = new Map<string, OfferedTool>();
   const seen = new Set<string>();
   for (const tool of ordered) {
-    const identity = JSON.stringify([tool.name, tool.choice]);
+    const identity = JSON.stringify([tool.name, tool.choice && { ...tool.choice, input_schema: undefined }]);
     if (seen.has(identity)) continue;
     seen.add(identity);
     const name = toolName(tool.name, identity, (candidate) => toolbox.has(candidate));

@@ -65,7 +65,7 @@ test('three gated calls in one turn give three items, each deciding only its own
   expect(lastOutcomes(world)).toEqual([
     { error: expect.stringContaining('Too soon') },
     { value: 'paid' },
-    { value: 'paid' },
+    { value: 'paid', edited_arguments: { sum: 30 } },
   ]);
 });
 

@@ -86,13 +86,13 @@ export class SkillRuns {
     );
   }
 
-  async #builtIn({ namespace, name }: Principal, plan: Plan, value: Json): Promise<NewRun> {
+  async #builtIn({ namespace, name, id }: Principal, plan: Plan, value: Json): Promise<NewRun> {
     const { plans, secrets, inputBytes } = this.#options;
     const input = writeBounded(value, "The skill's input", inputBytes);
     secrets.check("The skill's input", input);
     const planHash = await plans.save(namespace, plan, '');
     const runId = timeOrderedUuid();
-    const cause = { startedBy: name, traceparent: this.#options.telemetry.currentTrace() };
+    const cause = { startedBy: name, startedById: id, traceparent: this.#options.telemetry.currentTrace() };
     return { runId, namespace, workflowId: plan.id, revision: null, planHash, job: null, input, ...cause };
   }
 }

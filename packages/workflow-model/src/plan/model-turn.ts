@@ -79,6 +79,6 @@ export type ToolCall = {
 /** What a `chosen` target evaluates to. Whatever the settings say about the tool still holds. */
 export type CallChoice = { readonly requires_approval: boolean } & (
   | { readonly kind: 'tool'; readonly server: string; readonly tool: string }
-  | { readonly kind: 'service'; readonly service: string; readonly method: string }
+  | { readonly kind: 'service'; readonly service: string; readonly method: string; readonly input_schema?: JsonObject }
   | { readonly kind: 'a2a' | 'handoff'; readonly agent: string }
 );

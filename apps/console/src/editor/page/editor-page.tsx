@@ -105,7 +105,7 @@ export function EditorPage({ subject, opening, head }: EditorPageProps) {
           />
           <ExportButton name={subject.id ?? plan?.id ?? 'workflow'} source={source} />
         </div>
-        {can('run') && (
+        {can('run') && can('write') && (
           <Button onClick={() => setStarting(true)}>
             <Play /> {isSaved ? 'Run' : 'Run draft'}
           </Button>

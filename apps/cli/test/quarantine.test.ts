@@ -49,7 +49,7 @@ test('after a restore no call is made twice, and the operator releases runs sing
   await first.worker.process.stop('SIGKILL');
 
   const copy = await createDatabase();
-  onTestFinished(copy.drop);
+  onTestFinished(() => copy.drop());
   await restore(copy.url);
   const second = project.spawn(['up', '--pool', 'eu'], { DATABASE_URL: copy.url });
   api = apiAt((await second.printed(/is ready at (\S+)\n/))[1]);
@@ -82,7 +82,7 @@ test('after a restore no call is made twice, and the operator releases runs sing
 
   expect((await belay('release', '--all')).stdout).toContain('Released 6 runs.');
   for (const id of held) await completes(api, id);
-  expect(effects().slice(3).toSorted()).toEqual(['child', 'failed', 'pooled', 'rest', 'tick']);
+  expect(effects().slice(3).map(String).toSorted()).toEqual(['child', 'failed', 'pooled', 'rest', 'tick']);
   await eventually(async () => expect((await api.ok('GET', '/readyz')).status).toBe('ok'));
 
   expect((await api.send('POST', '/quarantine/release', { run_ids: [made.id] })).status).toBe(404);

@@ -17,7 +17,7 @@ async function quarantineOf(url) {
 
 async function usedDatabase() {
   const database = await createDatabase();
-  onTestFinished(database.drop);
+  onTestFinished(() => database.drop());
   expect((await quarantineOf(database.url)).since).toBeNull();
   return database;
 }
@@ -44,7 +44,7 @@ test('a dump that is loaded over the same database is noticed, once, by however 
 test('a move to another cluster is noticed by a user with no special rights, and a crash is not taken for one', async () => {
   const restore = await dumpBackup((await usedDatabase()).url);
   const postgres = await startPostgres();
-  onTestFinished(postgres.stop);
+  onTestFinished(() => postgres.stop());
   await sql(postgres.url, "CREATE ROLE plain LOGIN PASSWORD 'plain'", 'CREATE DATABASE moved OWNER plain');
   const url = `postgres://plain:plain@${new URL(postgres.url).host}/moved`;
   await restore(url);

@@ -104,6 +104,9 @@ export class RecordedRun {
       case 'item_handed_off':
       case 'remote_waiting':
       case 'cancel_requested':
+      case 'upgraded':
+      case 'quarantined':
+      case 'released':
         return;
     }
   }

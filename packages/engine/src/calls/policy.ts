@@ -38,5 +38,7 @@ export function isGatedByService(
   const server =
     target.kind === 'tool' ? target.server : (services.get(target.service) ?? { server: target.service }).server;
   if (server === undefined) return false;
-  return services.values().some((service) => service.server === server && service.methods.get(tool)?.requiresApproval);
+  return [...services.values()].some(
+    (service) => service.server === server && service.methods.get(tool)?.requiresApproval,
+  );
 }

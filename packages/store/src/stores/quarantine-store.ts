@@ -66,8 +66,8 @@ export function quarantineStore(database: Database): QuarantineStore {
       const [row] = await database.query<Awaited<ReturnType<QuarantineStore['read']>>>(READ, []);
       return row ?? { since: null, reason: null, runs: 0 };
     },
-    start: async (reason) => void (await database.query(START, [reason])),
-    end: async () => void (await database.query(END, [])),
+    start: (reason) => database.query(START, [reason]),
+    end: () => database.query(END, []),
     runs: (ids, limit) => database.query<QuarantinedRun>(RUNS, [ids, limit]),
   };
 }

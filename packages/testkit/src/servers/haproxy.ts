@@ -18,7 +18,7 @@ const HAPROXY: Program = {
 };
 
 /** HAProxy in HTTP mode, on loopback. `rules` are the lines of its one `listen` section, such as its servers. */
-export async function startHaproxy(rules: readonly string[]): Promise<{ url: string; stop(): void }> {
+export async function startHaproxy(rules: readonly string[]): Promise<{ url: string; stop: () => void }> {
   const command = join(await findOrInstall(HAPROXY, console.error), 'haproxy');
   const port = await freePort();
   const file = join(await tempDir(), 'haproxy.cfg');

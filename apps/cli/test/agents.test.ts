@@ -40,6 +40,7 @@ test('three gated calls in one turn give three items, and the model hears each d
   expect(run.output.said.split('\n')).toEqual([
     expect.stringContaining('one'),
     expect.stringContaining('Not today'),
+    expect.stringMatching(/An approver changed the arguments.*edited/),
     expect.stringContaining('edited'),
   ]);
   expect(['one', 'two', 'three', 'edited'].map((label) => ledger.calls(label).length)).toEqual([1, 0, 0, 1]);

@@ -74,8 +74,10 @@ test('the list of servers shows all that a broken one said', async () => {
 });
 
 test('keys that may not read can still cancel and approve', async () => {
-  const { id } = await api.run(refund, { amount: 1 });
+  await api.ok('POST', '/workflows', { ...refund, id: 'own' });
   const { key } = await api.ok('POST', '/keys', { name: 'runner', scopes: ['run'] });
+  const launch = { workflow_id: 'own', input: { amount: 1 } };
+  const { id } = await api.ok('POST', '/runs?wait=30', launch, { authorization: `Bearer ${key}` });
   expect(await belay(`runs cancel ${id}`, { BELAY_API_KEY: key })).toMatch(/cancelled/);
   await eventually(async () => expect((await api.settled(id)).status).toBe('cancelled'));
 

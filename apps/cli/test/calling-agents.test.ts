@@ -119,7 +119,7 @@ test('after kill -9 the run goes back to its task, and sends nothing again', asy
 
 test('a handoff has a fresh token on each request, and escalates after three retries', async () => {
   parrot.requests.length = 0;
-  parrot.refusals.push(503, 429, 503, 503);
+  parrot.refusals.push(429, 429, 429, 429);
   const { id } = await api.run(handoff({ order: 7 }));
   const [item] = await api.items(id);
   expect([item.kind, parrot.requests.length]).toEqual(['escalation', 4]);

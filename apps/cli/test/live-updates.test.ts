@@ -46,7 +46,7 @@ test('execute answers with results, logs and node states, also for a run that fa
     message: 'Completed.',
   });
 
-  expect(await execute(first, node('bad', 'throw', { value: 'no luck' }), node('last', 'read'))).toMatchObject({
+  expect(await execute(first, node('bad', 'decline', { value: 'no luck' }), node('last', 'read'))).toMatchObject({
     status: 'failed',
     results: { first: { value: 'hi' } },
     errors: [expect.stringMatching(/^bad: .*no luck/)],

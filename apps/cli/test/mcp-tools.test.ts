@@ -57,7 +57,8 @@ test.each(Object.entries(TOOLS))(
     expect(await callWith(['admin'], { namespace: 'other' })).toMatchObject(
       name === 'list_specifications' ? { specifications: [] } : failure('not_found'),
     );
-    expect(await callWith([scope])).not.toHaveProperty('isError');
+    // The case is another key's.
+    expect(await callWith([scope, 'read'])).not.toHaveProperty('isError');
   },
 );
 

@@ -15,7 +15,7 @@ async function projectWith(models: object) {
 
 test('a graph has the agent server write a file, through a rate limit and a cut stream', async () => {
   const setbacks: ModelReply[] = [{ status: 429 }, { text: 'Half of this is lost.', cut: 'break' }];
-  mock.script(() => setbacks.shift() ?? `\`\`\`sh\necho ${mock.key}\n\`\`\``);
+  mock.script(() => setbacks.shift() ?? '```sh\necho hello\n```');
   const project = await projectWith(mock.settings);
   const workflow = chain(
     { id: 'write', type: 'mcp_call', mcp_server: 'agent', tool: 'code', params: { spec: 'Greet', language: 'sh' } },
@@ -34,8 +34,12 @@ test('a graph has the agent server write a file, through a rate limit and a cut 
   expect(run).toMatchObject({ status: 'completed', usage: { input_tokens: 10, output_tokens: 5 } });
   expect(run.steps[0].attempts).toBe(3);
   expect((await project.run(['runs', 'show', run.id])).stdout).toContain('Tokens: 10 in, 5 out');
-  expect(stdout).not.toContain(mock.key);
-  expect(await readFile(join(project.dir, 'workspace/a.sh'), 'utf8')).toMatch(/^echo \S+$/);
+  expect(await readFile(join(project.dir, 'workspace/a.sh'), 'utf8')).toBe('echo hello');
+
+  mock.script(() => `echo ${mock.key}`);
+  const leaky = await project.run(['run', 'a.json', '--json']);
+  expect(JSON.parse(leaky.stdout).error).toMatchObject({ code: 'masked_value', step: 'save' });
+  expect(leaky.stdout + leaky.stderr).not.toContain(mock.key);
 });
 
 test("a process that makes calls does not start without the default model's key, and one that only reads does", async () => {

@@ -80,8 +80,8 @@ test('a traceparent that is not valid starts a new trace, and one that is not sa
 });
 
 test('logs name the run and the step, and no log, span or metric holds a secret or a value', async () => {
-  const { key } = await api.ok('POST', '/keys', { name: 'customer', scopes: ['run', 'read'] });
-  const leaky = chain(node('show', 'environment'), node('boom', 'throw', { value: '${params.text}' }));
+  const { key } = await api.ok('POST', '/keys', { name: 'customer', scopes: ['run', 'read', 'write'] });
+  const leaky = chain(node('show', 'environment'), node('boom', 'decline', { value: '${params.text}' }));
   const run = await apiAt(api.url, key).run(leaky, { text: PRIVATE });
   expect(run.error.message).toContain(PRIVATE);
   await api.send('GET', `/runs/${TOKEN}?key=${key}`);
@@ -94,9 +94,9 @@ test('logs name the run and the step, and no log, span or metric holds a secret 
       { ...ids, level: 'warn', msg: 'A run failed' },
     ]),
   );
-  await eventually(() => expect(lineage('boom')).toEqual(['POST /runs', 'run chain', 'tool ledger.throw']));
+  await eventually(() => expect(lineage('boom')).toEqual(['POST /runs', 'run chain', 'tool ledger.decline']));
   await eventually(() => expect(collector.spans.map(({ name }) => name)).toContain('GET /runs/:id'));
-  expect(collector.spans.find(({ name }) => name === 'tool ledger.throw').status.code).toBe(2);
+  expect(collector.spans.find(({ name }) => name === 'tool ledger.decline').status.code).toBe(2);
   const told = collector.exports.map(({ body }) => body.toString());
   for (const app of [gateway, scheduler, worker, european])
     told.push(JSON.stringify(app.logs()), await app.api.ok('GET', '/metrics'));

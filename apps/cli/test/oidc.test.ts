@@ -42,16 +42,12 @@ test('the issuer is asked nothing until a token comes, and while it is down toke
 
 test('a token works on HTTP, WebSocket, MCP and A2A, with the scopes that it holds', async () => {
   const token = issuer.token();
-  expect(await as().run(chain(node('by-http', 'effect')))).toMatchObject({
+  for (const id of ['by-http', 'by-socket']) await api.ok('POST', '/workflows', { ...chain(node(id, 'effect')), id });
+  expect(await as().ok('POST', '/runs?wait=30', { workflow_id: 'by-http' })).toMatchObject({
     status: 'completed',
     started_by: 'oidc:alice',
   });
-  const session = await openSession(
-    api.url,
-    'by-token',
-    { workflow: chain(node('by-socket', 'effect')), api_key: token },
-    '',
-  );
+  const session = await openSession(api.url, 'by-token', { workflow_id: 'by-socket', api_key: token }, '');
   expect(await session.closeCode).toBe(1000);
   await api.ok('POST', '/workflows', { ...chain(node('by-mcp', 'effect')), id: 'pay' });
   expect(await (await connectMcp({ url: api.url, key: token })).call('run_pay')).toMatchObject({ status: 'completed' });

@@ -39,6 +39,7 @@ test('after a restore no call is made twice, and the operator releases runs sing
   await api.ok('POST', '/workflows', steps('child', mcp('pay', 'effect', { label: 'child' })));
   const names = ['made', 'single', 'rest'];
   const [made, single, rest] = await Promise.all(names.map((name) => api.run(paying(name))));
+  const dropped = await api.run(paying('dropped'));
   const parent = await api.run(steps('parent', pause, { id: 'sub', type: 'workflow', workflow_id: 'child' }));
   const failed = await api.run(steps('failed', mcp('pay', 'effect', { label: 'failed', fail: 1 })));
   const pooled = await api.launch(steps('pooled', mcp('pay', 'effect', { label: 'pooled' }, { server: 'far' })));
@@ -60,6 +61,9 @@ test('after a restore no call is made twice, and the operator releases runs sing
     body: { status: 'degraded', alerts: ['quarantine'] },
   });
 
+  await api.ok('POST', `/runs/${dropped.id}/cancel`);
+  // The original is not in quarantine, and a command that names it must not reach the copy's server.
+  expect((await project.run(['quarantine', 'status'])).stdout).toBe('There is no quarantine.\n');
   for (const { id } of [made, single, rest, parent]) await goOn(api, id);
   const retried = await api.ok('POST', `/runs/${failed.id}/retry`, {});
   const tick = { ...steps('tick', mcp('pay', 'effect', { label: 'tick' })), triggers: [{ cron: '* * * * * *' }] };
@@ -75,15 +79,20 @@ test('after a restore no call is made twice, and the operator releases runs sing
 
   await api.answer(item, { resolution: 'result', result: {} });
   await completes(api, made.id);
-  expect((await belay('release', single.id)).stdout).toBe('Released 1 run.\n');
+  expect((await belay('release', single.id)).stdout).toContain('Released 1 run,');
   await completes(api, single.id);
-  expect((await belay('status')).stdout).toMatch(new RegExp(`in 6 runs[^]*${rest.id}`));
+  expect((await belay('status')).stdout).toMatch(new RegExp(`in 6 runs[^]*${rest.id}.*unknown_outcome`));
   expect(effects()).toEqual(['failed', 'made', 'single']);
 
-  expect((await belay('release', '--all')).stdout).toContain('Released 6 runs.');
+  expect((await belay('release', '--all')).stdout).toContain('Released 6 runs,');
   for (const id of held) await completes(api, id);
   expect(effects().slice(3).map(String).toSorted()).toEqual(['child', 'failed', 'pooled', 'rest', 'tick']);
   await eventually(async () => expect((await api.ok('GET', '/readyz')).status).toBe('ok'));
+
+  const again = await api.ok('POST', `/runs/${dropped.id}/retry`, {});
+  await api.settled(again.id);
+  await goOn(api, again.id);
+  await heldItem(api, again.id);
 
   expect((await api.send('POST', '/quarantine/release', { run_ids: [made.id] })).status).toBe(404);
   expect((await api.send('POST', '/quarantine/release', {})).status).toBe(422);

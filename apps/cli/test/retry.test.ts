@@ -35,13 +35,13 @@ test('a file is retried from its mended text, and the command shows what is reus
 });
 
 test('an unknown outcome is made again only once it is named by someone who may approve, under its old key', async () => {
-  const first = await api.run(
+  const runner = await withKey(['run', 'write']);
+  const first = await runner.run(
     chain(node('lost', 'effect', { hold: 'lost' }, { timeout: '500ms', on_unknown: 'fail' })),
   );
   expect(first.error.outcome).toBe('unknown');
   ledger.release('lost');
   expect((await retried(first.id)).error.code).toBe('unknown_outcome');
-  const runner = await withKey(['run']);
   const receipt = await runner.ok('POST', `/runs/${first.id}/retry`, { from_step: 'lost' });
   expect(Object.keys(receipt)).toEqual(['id', 'status']);
   expect([(await api.settled(receipt.id)).status, counts('lost')]).toEqual(['failed', [1]]);

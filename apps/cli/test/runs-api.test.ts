@@ -113,7 +113,7 @@ test('a server that is down gives a warning, and the run is accepted', async () 
 test('only the first admin key makes a workflow trusted, and no secret is recorded or shown', async () => {
   const workflow = chain(
     node('leak', 'effect', { value: '${env:HIDDEN} ${env:OPEN}' }),
-    node('tell', 'throw', { value: '${env:SERVER_TOKEN}' }),
+    node('tell', 'decline', { value: '${env:SERVER_TOKEN}' }),
   );
   expect((await (await withKey(['admin'])).send('POST', '/runs?trusted=true', { workflow })).status).toBe(403);
 

@@ -4,7 +4,7 @@ import { chain, eventually, mcp, node, stackForFile, steps } from './stack.ts';
 
 const model = await startModelMock();
 afterAll(() => model.close());
-const services = { Till: { mcp_server: 'ledger', methods: { effect: { requires_approval: true } } } };
+const services = { Till: { mcp_server: 'ledger', methods: { progress: { requires_approval: true } } } };
 const { api, project } = await stackForFile({ settings: { models: model.settings, services } });
 /** It has none of the server's settings and none of its workflows. */
 const elsewhere = await Project.create();
@@ -64,7 +64,7 @@ test('approvals: waiting, edited, signed and expired', async () => {
   const { id } = await api.run(
     steps(
       'asks',
-      { id: 'pay', type: 'call', service: 'Till', method: 'effect', input: { label: 'asked' } },
+      { id: 'pay', type: 'call', service: 'Till', method: 'progress', input: { label: 'asked' } },
       { id: 'review', type: 'approval', prompt: 'Well?', output: 'verdict' },
       { id: 'late', type: 'approval', prompt: 'And?', timeout: 0.05, on_timeout: 'done' },
       { id: 'done', type: 'end' },

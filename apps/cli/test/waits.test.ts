@@ -154,7 +154,7 @@ test.each(['ledger', 'older'])(
     const [item] = await api.items(id);
     expect([status, item]).toMatchObject(['waiting', { kind: 'input', prompt: 'What is your name?' }]);
 
-    const runner = await withKey(['run']);
+    const runner = await withKey(['read', 'run']);
     expect(await runner.answer(item, { name: 7 })).toMatchObject({
       status: 422,
       body: { detail: expect.stringContaining('output.name must be string') },

@@ -33,11 +33,10 @@ export function createConnectors(options: ConnectorOptions): Connectors {
   const modelObstacle = modelObstacles(options);
   const services = createServices(options, tools, deadlines);
   const peers = new Agents(options, deadlines);
-  const withServiceGates = async (target: CallTarget, preparing: ReturnType<Connector['prepare']>) => {
-    const call = await preparing;
-    const isGated = call.kind === 'prepared' && isGatedByService(options.services, target);
-    return isGated ? withSettings(call, { requiresApproval: true }) : call;
-  };
+  const withServiceGates = (target: CallTarget, preparing: ReturnType<Connector['prepare']>) =>
+    isGatedByService(options.services, target)
+      ? preparing.then((call) => (call.kind === 'prepared' ? withSettings(call, { requiresApproval: true }) : call))
+      : preparing;
   return {
     obstacle: (caller) => tools.obstacle(caller) ?? modelObstacle(caller.plan),
     prepare(target, caller, signal) {

@@ -85,7 +85,8 @@ function looksBroken({ name, type, message, status, statusCode, response }: Caus
 function causesOf(thrown: unknown): Cause[] {
   const causes = new Set<Cause>([typeof thrown === 'string' ? { message: thrown } : Object(thrown)]);
   for (const { cause, errors } of causes) {
-    for (const behind of [cause, errors].flat()) if (behind && causes.size < MOST_CAUSES) causes.add(Object(behind));
+    const behind: Cause[] = [cause, errors].flat().filter(Boolean).map(Object);
+    for (const error of behind) if (causes.size < MOST_CAUSES) causes.add(error);
   }
   return [...causes];
 }

@@ -104,6 +104,8 @@ export interface CallPolicy {
   readonly via?: PoolRoute;
   /** The server, if the call goes over the run's own connection to it. */
   readonly connection?: string;
+  /** For a service's method: the MCP server whose tool it is. */
+  readonly server?: string;
   /** How the value that `prepare_call` asked to have checked fails the tool's schema. */
   readonly misfit?: string;
 }

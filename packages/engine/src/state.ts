@@ -1,7 +1,7 @@
 import type { Json, JsonObject, Launch } from '@belay/workflow-model';
 import { List, Map } from 'immutable';
 import type { RunLimits } from './events.ts';
-import type { EarlierStep } from './retry/earlier-step.ts';
+import type { EarlierStep, Origin } from './retry/earlier-step.ts';
 import type { Usage } from './usage.ts';
 
 /**
@@ -23,6 +23,12 @@ export interface Failure {
   readonly step: string | null;
   /** The call may have had its effect. */
   readonly outcome?: 'unknown';
+}
+
+export interface UnsettledCall {
+  readonly path: string;
+  /** Gives its idempotency key, under which a repeatable call may be made again. Null if that key is of no use. */
+  readonly origin: Origin | null;
 }
 
 /** The call was made, and what it gave could not be kept. */
@@ -111,8 +117,8 @@ export interface RunState {
   readonly earlierEffects: Map<string, readonly string[]>;
   /** The servers that keep state for this run: it has called them, or as a retry has reused calls to them. */
   readonly connections: Map<string, 'opened' | 'inherited'>;
-  /** By digest, the calls whose steps ended with no result though they may have had their effect, each with its path. */
-  readonly unsettled: Map<string, string>;
+  /** By digest, the calls whose steps ended with no result though they may have had their effect. */
+  readonly unsettled: Map<string, UnsettledCall>;
   /** When the quarantine that it is in began. */
   readonly quarantine: number | null;
 }

@@ -1,3 +1,4 @@
+import type { EventEmitter } from 'node:events';
 import type { Logger } from '@belay/runtime';
 import { BelayError, messageOf } from '@belay/workflow-model';
 import { createPostgresBackend, type PostgresConnectionOptions } from 'bullmq';
@@ -6,7 +7,13 @@ import { LocalBus } from './local-bus.ts';
 import type { Messaging } from './messaging.ts';
 
 export async function openPostgresMessaging(databaseUrl: string, logger: Logger): Promise<Messaging> {
-  const connection = { connectionString: databaseUrl, application_name: 'belay-queue', connectionTimeoutMillis: 5000 };
+  const connection = {
+    connectionString: databaseUrl,
+    application_name: 'belay-queue',
+    connectionTimeoutMillis: 5000,
+    // A connection that breaks while it is taken from the pool also fails its query. Unheard, it would end the process.
+    onConnect: (client: EventEmitter) => void client.on('error', () => undefined),
+  };
   const queue = await openWakeQueue<PostgresConnectionOptions>(
     {
       factory: createPostgresBackend,

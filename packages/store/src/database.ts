@@ -27,7 +27,10 @@ export interface Statement {
   readonly text: string;
 }
 
-export function openPool(url: string, max: number, onConnect?: pg.PoolConfig['onConnect']): pg.Pool {
+/** Runs on each new connection, before any statement does. */
+export type OnConnect = (client: pg.ClientBase) => Promise<void>;
+
+export function openPool(url: string, max: number, onConnect: OnConnect): pg.Pool {
   const pool = new pg.Pool({
     connectionString: url,
     application_name: 'belay',
@@ -37,6 +40,7 @@ export function openPool(url: string, max: number, onConnect?: pg.PoolConfig['on
     query_timeout: 60_000,
     keepAlive: true,
     keepAliveInitialDelayMillis: 5000,
+    // oxlint-disable-next-line typescript/no-misused-promises -- the pool awaits it, though its types do not say so
     onConnect,
   });
   // A broken connection also fails the query that was using it, and the pool replaces it.
@@ -50,12 +54,10 @@ export class Database {
   readonly #pool: pg.Pool;
   readonly #uses = new WeakMap<pg.PoolClient, number>();
 
-  /** `check` runs on each new connection, before any statement does. */
-  constructor(url: string, check: (client: pg.ClientBase) => Promise<void>) {
-    // oxlint-disable-next-line typescript/no-misused-promises -- the pool awaits it, though its types do not say so
+  constructor(url: string, check?: OnConnect) {
     this.#pool = openPool(url, 8, async (client) => {
       await client.query(SESSION_SETUP);
-      await check(client);
+      await check?.(client);
     });
   }
 

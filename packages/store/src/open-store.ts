@@ -1,7 +1,7 @@
 import type { Stores } from '@belay/runtime';
 import { BelayError, messageOf } from '@belay/workflow-model';
 import pg from 'pg';
-import { Database } from './database.ts';
+import { Database, type OnConnect } from './database.ts';
 import { checkIdentity } from './identity.ts';
 import { migrate } from './migrate.ts';
 import { openPrisma } from './prisma.ts';
@@ -37,7 +37,7 @@ export async function openStore(url: string, { losslessFailover = false } = {}):
   const check = (client: pg.ClientBase) => checkIdentity(client, losslessFailover);
   const installationId = await setUp(url, check);
   const database = new Database(url, check);
-  const prisma = openPrisma(url);
+  const prisma = openPrisma(url, check);
   return {
     installationId,
     journal: journalStore(database),
@@ -67,7 +67,7 @@ export async function openStore(url: string, { losslessFailover = false } = {}):
   };
 }
 
-async function setUp(url: string, check: (client: pg.ClientBase) => Promise<void>): Promise<string> {
+async function setUp(url: string, check: OnConnect): Promise<string> {
   const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 5000 });
   client.on('error', () => undefined);
   try {

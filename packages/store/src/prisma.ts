@@ -1,5 +1,5 @@
 import { PrismaPg } from '@prisma/adapter-pg';
-import { openPool, unavailable } from './database.ts';
+import { type OnConnect, openPool, unavailable } from './database.ts';
 import { Prisma, PrismaClient } from './generated/client.ts';
 
 /** Prisma's codes for a query that the database understood and refused. Any other fault is the connection's. */
@@ -19,8 +19,8 @@ function isRefusal(error: unknown): boolean {
 }
 
 /** The client for ordinary queries, whose faults are told apart as the hand-written statements' are. */
-export function openPrisma(url: string) {
-  const adapter = new PrismaPg(openPool(url, 6), { disposeExternalPool: true });
+export function openPrisma(url: string, check: OnConnect) {
+  const adapter = new PrismaPg(openPool(url, 6, check), { disposeExternalPool: true });
   return new PrismaClient({ adapter }).$extends({
     query: {
       $allOperations: ({ args, query }) =>

@@ -14,8 +14,23 @@ import type { Connection } from './connection.ts';
 export async function connect(command: Command, { makesCalls = false } = {}): Promise<Connection> {
   const served = await connectToServer(settingsOf(command));
   return (
-    served ?? (await import('./embedded.ts')).connectEmbedded(settingsOf(command, { startsServers: true }), makesCalls)
+    served ??
+    (await import('./embedded.ts')).connectEmbedded(
+      settingsOf(command, { startsServers: true }),
+      makesCalls ? 'calls' : 'lookups',
+    )
   );
+}
+
+/**
+ * For a command about the database itself. With `DATABASE_URL` it opens that one, since a server of the same folder may
+ * be on another, such as the original of a copy. It moves no run on.
+ */
+export async function connectToDatabase(command: Command): Promise<Connection> {
+  const settings = settingsOf(command);
+  const isNamed = settings.databaseUrl !== undefined && settings.url === undefined;
+  const served = isNamed ? null : await connectToServer(settings);
+  return served ?? (await import('./embedded.ts')).connectEmbedded(settings, 'none');
 }
 
 export async function connectToServer(settings: Settings): Promise<Connection | null> {

@@ -8,14 +8,16 @@ import { Home } from '../stack/home.ts';
 import { startStack } from '../stack/start-stack.ts';
 import type { Connection } from './connection.ts';
 
+const WORKERS = { calls: [worker], lookups: [lookupWorker], none: [] };
+
 /** A stack on a loopback port that nobody else is told of. It leaves alone every run but the command's own. */
-export async function connectEmbedded(given: Settings, makesCalls: boolean): Promise<Connection> {
+export async function connectEmbedded(given: Settings, work: keyof typeof WORKERS): Promise<Connection> {
   const adminKey =
     given.adminKey ?? (given.databaseUrl ? randomBytes(24).toString('hex') : new Home(given.home).ensureKey());
   const settings: Settings = { ...given, adminKey, logLevel: given.logLevel === 'info' ? 'error' : given.logLevel };
   const stack = await startStack({
     settings,
-    apps: [gateway(), makesCalls ? worker : lookupWorker],
+    apps: [gateway(), ...WORKERS[work]],
     address: { host: '127.0.0.1', port: 0 },
     solo: true,
   });

@@ -61,3 +61,8 @@ test('a run that no worker can take shows on the run, in the log and in /readyz,
   expect(await api.settled(id)).toMatchObject({ status: 'completed' });
   await eventually(async () => expect((await api.ok('GET', '/readyz')).status).toBe('ok'));
 });
+
+test('saving the text that 0.1.0 registered adds no revision', async () => {
+  const { source } = await api.ok('GET', '/workflows/times');
+  expect((await api.ok('PUT', '/workflows/times', source)).revision).toBe(1);
+});

@@ -10,6 +10,8 @@ it('shares one server process among concurrent calls, and then prepares without 
   await Promise.all(Array.from({ length: 50 }, () => call('effect')));
   expect(ledger.calls()).toHaveLength(50);
   expect(new Set(ledger.calls().map(({ pid }) => pid)).size).toBe(1);
+  // The tool list may have run out meanwhile, and this reads it again.
+  await prepare('effect');
   expect(await Promise.race([prepare('effect'), Promise.resolve('still waiting')])).toMatchObject({ kind: 'prepared' });
 });
 

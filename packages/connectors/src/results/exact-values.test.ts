@@ -22,7 +22,7 @@ async function latin1Server(type: string, status = 200) {
     if (id === undefined) return response.writeHead(202).end();
     const result = {
       initialize: { protocolVersion: '2025-06-18', capabilities: {}, serverInfo: { name: 'old', version: '1' } },
-      'tools/list': { tools: [{ name: 'raw' }] },
+      'tools/list': { tools: [{ name: 'raw', inputSchema: WITH_ID }] },
       'tools/call': { content: [{ type: 'text', text: 'café' }] },
     }[method];
     const json = JSON.stringify({
@@ -66,7 +66,7 @@ test('an answer on standard output that is not UTF-8 is no result', async () => 
 test('a long integer reaches an MCP server with bare digits, in the body and in its header', async () => {
   const args = numbersForSchema({ id: ID }, WITH_ID);
   const { call, bodies } = await latin1Server('application/json; charset=latin1');
-  await call('raw', args);
+  await call('raw', { id: ID });
   expect(bodies.at(-1)).toContain(`"arguments":{"id":${ID}}`);
   expect(parameterHeaders(WITH_ID, args)).toEqual({ 'Mcp-Param-Id': ID });
 });

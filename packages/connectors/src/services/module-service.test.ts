@@ -55,9 +55,12 @@ it.each([
   expect(outcome).toMatchObject({ kind: 'refused', code: 'invalid_result', message: expect.stringContaining(named) });
 });
 
-it('gives each namespace an instance of its own', async () => {
-  const path = join(openLedger().dir, 'counter.mjs');
-  writeFileSync(path, 'let count = 0; export const next = () => ++count;');
+it.each([
+  ['counter.mjs', 'export const next'],
+  ['counter.cjs', 'exports.next'],
+])('gives each namespace an instance of its own of %s', async (file, start) => {
+  const path = join(openLedger().dir, file);
+  writeFileSync(path, `let count = 0; ${start} = () => ++count;`);
   const services = new Map([['Counter', { kind: 'module', path, methods: new Map() } as const]]);
   const { send } = open(undefined, { connectors: { services } });
   const counts = [];

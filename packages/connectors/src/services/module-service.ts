@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
 import type { CallOutcome } from '@belay/engine';
@@ -11,7 +12,12 @@ import type { ServiceContext } from './service-context.ts';
 
 type Method = (args: JsonObject, context: { idempotencyKey: string; signal: AbortSignal; runId: string }) => unknown;
 
+type Exports = { readonly default?: unknown };
+
 const LOAD_MS = 60_000;
+const require = createRequire(import.meta.url);
+/** By path, and then by namespace. */
+const instances = new Map<string, Map<string, Promise<Exports>>>();
 
 export async function prepareModuleCall(
   path: string,
@@ -45,16 +51,31 @@ export async function prepareModuleCall(
   };
 }
 
-/** Node loads each address once, and remembers that it failed. The query gives each namespace an instance of its own. */
 async function load(path: string, service: string, namespace: string): Promise<Map<string, Method> | Unprepared> {
   try {
-    const exported: { readonly default?: unknown } = await import(`${pathToFileURL(path).href}?namespace=${namespace}`);
+    const exported = await importFor(namespace, path);
     return new Map([...functionsOf(exported.default), ...functionsOf(exported)]);
   } catch (error) {
     const problem = `The module of the service "${service}" does not load: ${describe(error)}`;
     const message = `${problem}\nCorrect it, or services.${service} in belay.yaml, and restart the worker.`;
     return { kind: 'refused', code: 'invalid_service', message };
   }
+}
+
+/**
+ * Node loads each address once, and remembers that it failed. The query gives each namespace an instance of its own.
+ * CommonJS is also cached by its path, so the namespaces load in turn, and each takes its instance out of that cache.
+ */
+function importFor(namespace: string, path: string): Promise<Exports> {
+  const loadOwn = async (): Promise<Exports> => {
+    const exported: Exports = await import(`${pathToFileURL(path).href}?namespace=${namespace}`);
+    delete require.cache[require.resolve(path)];
+    return exported;
+  };
+  const known = instances.get(path) ?? new Map<string, Promise<Exports>>();
+  const instance = known.get(namespace) ?? Promise.allSettled(known.values()).then(loadOwn);
+  instances.set(path, known.set(namespace, instance));
+  return instance;
 }
 
 function functionsOf(holder: unknown): [string, Method][] {

@@ -21,10 +21,18 @@ it("adds a service's settings to its server's, and lifts none", async () => {
     tools: new Map([['effect', { requiresApproval: true, repeatable: false }]]),
     connectors: { services: new Map([['Orders', orders]]) },
   });
-  expect(await policyOf(target('Orders', 'effect'))).toEqual({ requiresApproval: true, repeatable: false });
-  expect(await policyOf(target('it', 'effect'))).toEqual({ requiresApproval: true, repeatable: false });
-  expect(await policyOf(target('Orders', 'read'))).toEqual({ requiresApproval: true, annotatedSafe: true });
-  expect(await policyOf(target('Orders', 'echo'))).toEqual({ repeatable: true });
+  expect(await policyOf(target('Orders', 'effect'))).toEqual({
+    server: 'it',
+    requiresApproval: true,
+    repeatable: false,
+  });
+  expect(await policyOf(target('it', 'effect'))).toEqual({ server: 'it', requiresApproval: true, repeatable: false });
+  expect(await policyOf(target('Orders', 'read'))).toEqual({
+    server: 'it',
+    requiresApproval: true,
+    annotatedSafe: true,
+  });
+  expect(await policyOf(target('Orders', 'echo'))).toEqual({ server: 'it', repeatable: true });
   await send(target('Orders', 'echo'));
   expect(ledger.calls()).toMatchObject([{ tool: 'echo', arguments: { request_id: 'run/step' } }]);
 });

@@ -21,12 +21,20 @@ interface Target {
 export function createServices({ services, resultBytes }: Options, tools: ToolServers, deadlines: Deadlines) {
   const clients = new HttpClients();
 
-  function prepareBound(settings: ServiceSettings, { service, method }: Target, caller: Caller, signal: AbortSignal) {
+  async function prepareBound(
+    settings: ServiceSettings,
+    { service, method }: Target,
+    caller: Caller,
+    signal: AbortSignal,
+  ) {
     const context = { name: service, resultBytes, deadlines, client: clients.of(caller.namespace) };
     switch (settings.kind) {
       case 'mcp':
         // Never the workflow's own server of that name: the operator bound the service, and to the operator's server.
-        return tools.prepareConfigured({ server: settings.server, tool: method }, caller, signal);
+        return asToolOf(
+          settings.server,
+          await tools.prepareConfigured({ server: settings.server, tool: method }, caller, signal),
+        );
       case 'http':
         return prepareHttpCall(settings, method, context);
       case 'module':
@@ -45,7 +53,10 @@ export function createServices({ services, resultBytes }: Options, tools: ToolSe
     async prepare(target: Target, caller: Caller, signal: AbortSignal): Promise<PreparedCall | Unprepared> {
       const settings = services.get(target.service);
       if (settings === undefined && tools.namesFor(caller).includes(target.service)) {
-        return tools.prepare({ server: target.service, tool: target.method }, caller, signal);
+        return asToolOf(
+          target.service,
+          await tools.prepare({ server: target.service, tool: target.method }, caller, signal),
+        );
       }
       if (settings === undefined || !admits(settings, caller.namespace)) return refuse(target.service, caller);
       const call = await prepareBound(settings, target, caller, signal);
@@ -53,4 +64,9 @@ export function createServices({ services, resultBytes }: Options, tools: ToolSe
     },
     close: () => clients.close(),
   };
+}
+
+/** Lets the engine see that a service's method and a server's tool are one. */
+function asToolOf(server: string, call: PreparedCall | Unprepared): PreparedCall | Unprepared {
+  return call.kind === 'prepared' ? { ...call, policy: { ...call.policy, server } } : call;
 }

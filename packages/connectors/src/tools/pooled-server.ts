@@ -19,7 +19,7 @@ export function pooledServer(
       Promise.resolve({ kind: 'refused', code: 'internal_error', message: `Only a pool's worker may call "${name}".` }),
   });
   // The list travels over Redis, and losing that must not fail an agent that could go on with the last one.
-  let lastOffer: Offer | undefined;
+  const lastOffers = new Map<string, Offer>();
   return {
     admits: (namespace) => direct.admits(namespace),
     prepare: (tool, caller, signal) =>
@@ -31,10 +31,12 @@ export function pooledServer(
       if (!elsewhere) return direct.offer(caller);
       const listing = await elsewhere.listTools(name, caller.namespace);
       if (listing.status === 'up') {
-        lastOffer = { kind: 'offer', tools: listing.tools };
-        return lastOffer;
+        const offer = { kind: 'offer', tools: listing.tools } as const;
+        lastOffers.set(caller.namespace, offer);
+        return offer;
       }
-      if (lastOffer && direct.admits(caller.namespace)) return lastOffer;
+      const last = lastOffers.get(caller.namespace);
+      if (last) return last;
       return {
         kind: 'not_sent',
         message: `The pool "${poolOf(settings)}" did not list the tools of "${name}": ${listing.message}`,

@@ -5,12 +5,13 @@ import { askForApproval, askForInput, prepare, send, takeSetback } from '../call
 import type { Call } from '../calls/call.ts';
 import type { CallProgress } from '../calls/call-progress.ts';
 import { chooseTarget } from '../calls/choose-target.ts';
-import { answerOfRelease, noteFailure, takeQuarantine, takeRelease } from '../calls/holding.ts';
 import { takeOutcome } from '../calls/outcomes.ts';
-import { postCommand, takePosted, withAnnotation } from '../calls/pooled.ts';
+import { postCommand, stopAttempt, takePosted, withAnnotation } from '../calls/pooled.ts';
+import { answerOfRelease, takeQuarantine, takeRelease } from '../calls/quarantine.ts';
 import { cancelRemote, stopRemote, takeRemoteEnd, takeRemoteWaiting } from '../calls/remote.ts';
 import { prepareCommand, sendCommand } from '../calls/send-command.ts';
 import { isTimeUp } from '../calls/tasks.ts';
+import { noteFailure } from '../calls/unsettled.ts';
 import { takeHandedAnswer } from '../item-handoff.ts';
 import { recallCall, reuse } from '../retry/recall.ts';
 import type { BlockModule, FrameSignal } from '../turn.ts';
@@ -73,9 +74,7 @@ export const call: BlockModule<CallBlock, CallProgress> = {
 
   cancelError: (block, { phase, doubt, typed }) =>
     phase === 'unknown' || doubt !== null || (typed && 'result' in typed) ? cancelledInDoubt(block) : null,
-  failed(turn, { path, progress }, error) {
-    if (!progress.repeatable) noteFailure(turn, path, progress, error);
-  },
+  failed: (turn, { path, progress }, error) => noteFailure(turn, path, progress, error),
 
   outstanding(block, frame, state) {
     const { path, progress } = frame;
@@ -117,8 +116,11 @@ function whileWanted(current: Call, signal: Exclude<FrameSignal, { type: 'call_p
       return isTimeUp(current) ? void stopRemote(current) : prepare(current);
     case 'item_answered':
       return takeAnswer(current, signal);
-    case 'upgraded':
-      return doubtLastAttempt(current);
+    case 'upgraded': {
+      const progress = doubtLastAttempt(current);
+      if (progress && phase === 'sent') stopAttempt({ ...current, progress });
+      return;
+    }
     case 'quarantined':
       return takeQuarantine(current);
     case 'released':

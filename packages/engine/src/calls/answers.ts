@@ -4,8 +4,8 @@ import { prepare, retry, takeResult } from './attempts.ts';
 import type { Call } from './call.ts';
 import { noteInherited } from './connections.ts';
 import { targetName } from './describe-call.ts';
-import { confirm } from './holding.ts';
 import { post } from './pooled.ts';
+import { forgetUnsettled } from './unsettled.ts';
 
 export function takeAnswer(call: Call, { output, by, unchecked }: Extract<Signal, { type: 'item_answered' }>): void {
   if (call.progress.phase === 'sent' || call.progress.phase === 'question') return takeInput(call, output);
@@ -60,10 +60,14 @@ function takeResolution(call: Call, answer: JsonObject, by: string, comment: str
   if (answer.resolution === 'result') {
     const result = answer.result ?? null;
     if (!unchecked) return takeResult(call, result);
-    return prepare({ ...call, progress: { ...call.progress, typed: { result }, releasedBy: undefined } });
+    // Someone has said that the call was made. If they are asked again, no release from quarantine may answer for them.
+    const heldFor = call.progress.heldFor && 'earlier_call';
+    return prepare({ ...call, progress: { ...call.progress, typed: { result }, heldFor, releasedBy: undefined } });
   }
   if (answer.resolution === 'retry') {
-    if (call.progress.heldFor) return prepare({ ...call, progress: confirm(call) });
+    if (call.progress.heldFor === 'earlier_call') forgetUnsettled(call);
+    if (call.progress.heldFor)
+      return prepare({ ...call, progress: { ...call.progress, heldFor: undefined, releasedBy: undefined } });
     return retry(
       { ...call, progress: { ...call.progress, doubt: null } },
       `${by} chose to make the call again${comment}`,

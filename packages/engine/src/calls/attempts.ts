@@ -8,9 +8,10 @@ import type { Call } from './call.ts';
 import type { CallProgress } from './call-progress.ts';
 import { noteInherited, noteOpened } from './connections.ts';
 import { describeCall, targetName } from './describe-call.ts';
-import { reasonToHold } from './holding.ts';
 import { post } from './pooled.ts';
+import { isQuarantined, QUARANTINED } from './quarantine.ts';
 import { prepareCommand, sendCommand } from './send-command.ts';
+import { findUnsettled } from './unsettled.ts';
 import { isRepeatable, judge, type Setback } from './verdict.ts';
 
 export function prepare(call: Call): void {
@@ -19,9 +20,15 @@ export function prepare(call: Call): void {
   turn.commands.push(prepareCommand(frame.path, progress, turn.state));
 }
 
-export function send(call: Call, ticket: string, policy: CallPolicy): void {
-  if (call.progress.typed) return takeCheck(call, ticket, policy, call.progress.typed);
-  const { turn, block, frame, progress } = call;
+export function send(prepared: Call, ticket: string, policy: CallPolicy): void {
+  if (prepared.progress.typed) return takeSchemaCheck(prepared, ticket, policy, prepared.progress.typed);
+  const { turn, block, frame } = prepared;
+  const named =
+    policy.server === undefined ? prepared : { ...prepared, progress: { ...prepared.progress, server: policy.server } };
+  // Only a step's first attempt can repeat another step's call.
+  const unsettled = named.progress.ticket === null ? findUnsettled(named) : undefined;
+  const call = unsettled ? { ...named, progress: { ...named.progress, origin: unsettled.origin } } : named;
+  const { progress } = call;
   const repeatable = isRepeatable({ ...policy, annotatedSafe: annotationOf(call, policy) }, block.options);
   if (progress.fallback && (!repeatable || policy.requiresApproval)) {
     noteInherited(turn, progress.earlierConnection);
@@ -29,8 +36,13 @@ export function send(call: Call, ticket: string, policy: CallPolicy): void {
   }
   // The settings or the annotations may have changed since the attempt that is being repeated.
   if (progress.doubt !== null && !repeatable) return askAboutOutcome(call, progress.doubt);
-  const hold = repeatable ? undefined : reasonToHold(call);
-  if (hold) return askAboutOutcome({ ...call, progress: { ...progress, heldFor: hold.heldFor } }, hold.reason);
+  // Starting a child is repeatable only because it finds the same child, and this step would start another.
+  if (unsettled && (!repeatable || progress.target.kind === 'workflow')) {
+    const reason = `This run has called it at ${unsettled.path}, which may have had its effect, and is about to call it again.`;
+    return askAboutOutcome({ ...named, progress: { ...named.progress, heldFor: 'earlier_call' } }, reason);
+  }
+  if (!repeatable && !progress.task && isQuarantined(call))
+    return askAboutOutcome({ ...call, progress: { ...progress, heldFor: 'quarantine' } }, QUARANTINED);
   const needsApproval = policy.requiresApproval || (progress.madeBefore !== undefined && !repeatable);
   if (needsApproval && !progress.approved) return askForApproval(call);
   noteOpened(turn, policy.connection);
@@ -50,7 +62,7 @@ function annotationOf({ turn, progress }: Call, policy: CallPolicy): boolean | u
 }
 
 /** What a person typed has been checked against the tool's schema. If it does not fit, they are asked again. */
-function takeCheck(call: Call, ticket: string, policy: CallPolicy, typed: TypedValue): void {
+function takeSchemaCheck(call: Call, ticket: string, policy: CallPolicy, typed: TypedValue): void {
   const { misfit } = policy;
   const progress = { ...call.progress, typed: undefined };
   if ('result' in typed) {
@@ -136,12 +148,12 @@ function askAboutOutcome({ turn, block, frame, progress }: Call, reason: string)
   // A held call has not been sent by this step, and failing it could send the workflow round a loop for ever.
   if (block.options.onUnknown === 'fail' && !progress.heldFor)
     return turn.fail(frame, 'unknown_outcome', summary, 'unknown');
-  const prompt = `${summary} Check what happened, then retry the call, fail the step, or give its result.`;
+  const prompt = `${summary}${/[.!?]$/.test(summary) ? '' : '.'} Check what happened, then retry the call, fail the step, or give its result.`;
   const data = { ...describeCall(progress), reason };
   turn.openItem(
     frame,
     { kind: 'unknown_outcome', prompt, data, schema: RESOLUTION_ANSWER, approvers: approversOf(frame, progress) },
-    { progress: { ...progress, phase: 'unknown', askedIn: turn.state.quarantine } },
+    { progress: { ...progress, phase: 'unknown', askedInQuarantine: turn.state.quarantine } },
   );
 }
 

@@ -18,6 +18,8 @@ export interface CallProgress {
   /** Worked out once, so that what is sent is what was shown and approved. */
   readonly arguments: JsonObject;
   readonly envSlots: readonly EnvSlot[];
+  /** For a service's method: the MCP server behind it, once the call has been prepared. */
+  readonly server?: string | undefined;
   /** Of a tool that the workflow itself describes to an agent. */
   readonly inputSchema?: JsonObject | undefined;
   readonly approved: boolean;
@@ -32,7 +34,7 @@ export interface CallProgress {
   /** Who has released the run from that quarantine, which answers the item. */
   readonly releasedBy?: string | undefined;
   /** The quarantine in which someone was asked about this call, so that it is not held a second time. */
-  readonly askedIn?: number | null | undefined;
+  readonly askedInQuarantine?: number | null | undefined;
   /** What a person has typed, until it has been checked against the tool's schemas. */
   readonly typed?: TypedValue | undefined;
   /** The `envSlots` of the arguments that an approver has replaced. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { ERROR, INTERRUPTED, NOT_SENT } from '../../test/outcomes.ts';
+import { ERROR, INTERRUPTED, NOT_SENT, TIMED_OUT } from '../../test/outcomes.ts';
 import { call } from '../../test/plans.ts';
 import { CALL, runSteps } from '../../test/steps/run-steps.ts';
 import { start } from '../../test/world.ts';
@@ -19,8 +19,8 @@ const retryOf = (world, setting = {}) => start(world.plan, { earlier: leftBy(wor
 describe('within one run', () => {
   const AGENT = ` [{id: a, type: agent, agent_id: clerk, prompt: Pay.}]
 agents: {clerk: {model: m, instructions: Be brief., tools: [Bank.pay]}}`;
-  const choice = { kind: 'service', service: 'Bank', method: 'pay', requires_approval: false };
-  const wants = (values) => ({
+  const SERVICE = { kind: 'service', service: 'Bank', method: 'pay', requires_approval: false };
+  const wants = (values, choice = SERVICE) => ({
     text: '',
     failure: null,
     tool_calls: [{ choice, arguments: values, transfer_to: null, problem: null }],
@@ -62,6 +62,65 @@ agents: {clerk: {model: m, instructions: Be brief., tools: [Bank.pay]}}`;
 
   test('events of version 1, which did not look for such repeats, replay as they were', () => {
     expect(callsAgain(lost('limit_exceeded'), { sum: 1 }, { semantics: 1 }).inFlight).toHaveLength(1);
+  });
+
+  test("a model's call is the same under a service's name and its server's", () => {
+    const aliased = runSteps(AGENT, {}, { policy: { server: 'bank' } });
+    aliased.finish('a/turn', wants({ sum: 1 }));
+    aliased.endCall('a/tools[0]/call', lost('task_lost', { uncertain: true }));
+    const direct = { kind: 'tool', server: 'bank', tool: 'pay', requires_approval: false };
+    aliased.policy = {};
+    aliased.finish('a/turn#2', wants({ sum: 1 }, direct));
+    expect(kinds(aliased)).toEqual(['unknown_outcome']);
+  });
+
+  const UNSURE = lost('unknown_outcome', { uncertain: true });
+  test.each([
+    ['with other arguments', `${CALL}, input: {why: $_last_error.step}, on_unknown: fail`, INTERRUPTED, {}],
+    ['that is a child run', 'type: workflow, workflow_id: pay', UNSURE, { repeatable: true }],
+    ['whose child was cancelled', 'type: workflow, workflow_id: pay', lost('child_cancelled'), { repeatable: true }],
+    [
+      "whose agent's task was cancelled",
+      'type: a2a, agent: billing, message: Pay.',
+      lost('task_cancelled'),
+      { annotatedSafe: true },
+    ],
+  ])('a jump back from on_error asks before it comes to a step %s', (_, step, outcome, policy) => {
+    const world = runSteps(
+      ` [{id: first, type: assign, set: {_last_error: {step: none}}, next: pay}, {id: pay, ${step}, on_error: pay}]`,
+      {},
+      { policy },
+    );
+    world.endCall('pay', outcome);
+    expect([world.sent.length, kinds(world)]).toEqual([1, ['unknown_outcome']]);
+    world.answer('pay#2', { resolution: 'retry' });
+    expect(world.inFlight).toEqual(['pay#2']);
+  });
+
+  test("a list's next item is not held up by an unknown outcome for the one before", () => {
+    const world = runSteps(
+      ` [{id: all, type: loop, over: [1, 2], do: [{id: pay, ${CALL}, input: {n: $item}, on_unknown: fail, on_error: skip}, {id: skip, type: assign, set: {a: 1}}]}]`,
+    );
+    world.endCall('all[0]/pay', INTERRUPTED);
+    expect(world.inFlight).toEqual(['all[1]/pay']);
+  });
+
+  test('a repeatable call that the run comes back to keeps its key', () => {
+    const world = runSteps(` [{id: pay, ${CALL}, repeatable: true, on_error: pay}]`);
+    for (const path of ['pay', 'pay#2']) world.endCall(path, TIMED_OUT);
+    expect(world.sent.map(({ origin }) => origin?.path)).toEqual([undefined, 'pay', 'pay']);
+  });
+
+  test('a failure that version 1 took for definite is asked about when the run comes back to it', () => {
+    const world = runSteps(
+      ` [{id: pay, ${CALL}, on_error: wait}, {id: wait, type: sleep, duration: 1, next: pay}]`,
+      {},
+      { semantics: 1 },
+    );
+    world.endCall('pay', ERROR);
+    world.post({ type: 'upgraded', semantics: 2 });
+    world.pass(1000);
+    expect(kinds(world)).toEqual(['unknown_outcome']);
   });
 
   test('a jump back from on_error does not repeat an unknown outcome, nor go round for ever', () => {

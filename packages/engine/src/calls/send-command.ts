@@ -2,10 +2,11 @@ import type { CallBlock } from '@belay/workflow-model';
 import type { PrepareCall, SendCall } from '../commands.ts';
 import type { RunState } from '../state.ts';
 import type { CallProgress } from './call-progress.ts';
+import { isStepUnsettled } from './unsettled.ts';
 
 export function prepareCommand(path: string, progress: CallProgress, state: RunState): PrepareCall {
   const { target, typed } = progress;
-  const isRepeat = mayRepeat(progress) || state.quarantine !== null || state.unsettled.size > 0;
+  const isRepeat = mayRepeat(progress) || isStepUnsettled(state, path, progress);
   return { type: 'prepare_call', path, target, ...(isRepeat && { isRepeat }), ...(typed && { typed }) };
 }
 

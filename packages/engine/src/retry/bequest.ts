@@ -1,3 +1,4 @@
+import { isStopped } from '../calls/unsettled.ts';
 import { type Failure, isResultLost } from '../state.ts';
 import { type EarlierEnd, type EarlierStep, keyOf, type Origin } from './earlier-step.ts';
 import { findStep, isInside } from './find-step.ts';
@@ -97,8 +98,9 @@ function leftAt(
 }
 
 function originOf(run: string, { path, round, calls, origin }: PastStep): Origin | null {
-  if (round === undefined) return origin ?? null;
-  return calls === 'workflow' ? { run, path, round, before: origin } : (origin ?? { run, path, round });
+  const first = origin && { run, ...origin };
+  if (round === undefined) return first ?? null;
+  return calls === 'workflow' ? { run, path, round, before: first } : (first ?? { run, path, round });
 }
 
 function endOf({ end, hasValue, edited }: PastStep, wasHandled: boolean): EarlierEnd | null {
@@ -120,9 +122,8 @@ function effectOf(step: PastStep): EarlierStep['effect'] {
   return end.error && (isResultLost(end.error) || end.error.code === 'invalid_output') ? 'made' : 'none';
 }
 
-/** A task that was cancelled may have done any part of its work. Its message's id would only find that task again. */
-function isTaskStopped({ hadTask, end }: PastStep): boolean {
-  if (!end || end.status === 'completed' || end.error?.outcome === 'unknown') return false;
-  const code = end.error?.code;
-  return code === 'task_cancelled' || (hadTask === true && (code === undefined || code === 'timed_out'));
+/** Such a task's message id would only find the cancelled task again, so it is not kept. */
+function isTaskStopped({ calls, hadTask = false, end }: PastStep): boolean {
+  if (calls === 'workflow' || !end || end.status === 'completed' || end.error?.outcome === 'unknown') return false;
+  return isStopped(end.error?.code, hadTask);
 }

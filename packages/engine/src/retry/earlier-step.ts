@@ -5,7 +5,8 @@ import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 
 /** The activation that first made a call. Its idempotency key, or its child run's id, follows from this. */
 export interface Origin {
-  readonly run: string;
+  /** Absent for an activation of the same run. */
+  readonly run?: string;
   readonly path: string;
   readonly round: number;
   /** For a child that may never have come to exist: the one that it was to retry. */

@@ -63,7 +63,9 @@ export class PastRun {
   #noteOutcome(path: string, outcome: CallOutcome): void {
     const step = this.steps.get(path);
     if (step && outcome.kind === 'pending') step.hadTask = true;
-    if (step && this.#state.semantics === 1 && lacksProof(outcome)) step.wasInDoubt = true;
+    const isFailure = outcome.kind === 'error' || outcome.kind === 'not_sent';
+    if (step && isFailure && this.#state.semantics === 1 && lacksProof({ code: 'not_sent', ...outcome }))
+      step.wasInDoubt = true;
   }
 
   #note(record: RunRecord, cause: RunEvent): void {
@@ -90,7 +92,7 @@ export class PastRun {
   #watch(command: Command, cause: RunEvent): void {
     if (command.type === 'post_call') return this.#watch(command.send, cause);
     const step = 'path' in command ? this.steps.get(command.path) : undefined;
-    if (step && command.type === 'send_call') step.round = command.round;
+    if (step && command.type === 'send_call') Object.assign(step, { round: command.round, origin: command.origin });
     if (step && command.type === 'send_call' && cause.type === 'call_prepared')
       step.connection = cause.policy.connection;
     if (step && command.type === 'set_timer' && !step.calls) step.digest ??= waitDigest(undefined);

@@ -121,7 +121,7 @@ export class ChildRuns {
 
   /** The child of a retry is a retry of the earlier child, so that its calls are not simply made again. */
   async #inherit(namespace: string, origin: Origin | undefined, fromStart: boolean): Promise<NewRun['retry']> {
-    if (!origin) return undefined;
+    if (origin?.run === undefined) return undefined;
     const { stores, plans } = this.#options;
     const found = await stores.runs.get({ runId: childId({ runId: origin.run, namespace }, origin), namespace });
     const { round, before, differs } = origin;

@@ -26,7 +26,9 @@ export async function runErrand(setting: CallSetting, errand: Errand): Promise<u
         output: JSON.stringify(output),
         by,
       } as const;
-      return context.signals.send(run, { type: 'item_answered', path, item, output, by, at: Date.now() }, closing);
+      // An agent's answer has been checked against its item, and not yet against the tool's own schemas.
+      const answer = { type: 'item_answered', path, item, output, by, unchecked: true, at: Date.now() } as const;
+      return context.signals.send(run, answer, closing);
     }
     case 'cancel_remote': {
       if (!errand.task) return context.children.cancel(run, errand);

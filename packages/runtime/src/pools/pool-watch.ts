@@ -22,7 +22,7 @@ export class PoolWatch {
         ? ({ kind: 'interrupted', message: "The pool's worker stopped during the call." } as const)
         : ({
             kind: 'not_sent',
-            message: 'The call was taken out of its queue, since its run is in quarantine.',
+            message: 'The call was taken out of its queue, after a restore or an upgrade.',
           } as const);
       await this.#signals.send(call, {
         type: 'call_ended',

@@ -60,7 +60,7 @@ export interface PoolStore {
   ): Promise<({ stop: boolean; answer: string | null } | null)[]>;
   /** Frees the call's slots. */
   finish(call: PoolCallKey): Promise<void>;
-  /** Calls whose worker has stopped renewing them, and those that a quarantine has taken out of their queue. */
+  /** Calls whose worker has stopped renewing them, and those that a quarantine or a migration has taken out of their queue. */
   abandoned(rootId: string | undefined): Promise<StrandedCall[]>;
   /** Calls that wait for one of these pools while it has no worker. Each is given once. */
   unserved(pools: readonly string[], rootId: string | undefined): Promise<StrandedCall[]>;

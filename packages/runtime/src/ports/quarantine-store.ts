@@ -1,8 +1,11 @@
+import type { ItemKind } from '@belay/engine';
 import type { RunKey } from './journal-store.ts';
 
 export interface QuarantinedRun extends RunKey {
   readonly workflowId: string;
   readonly startedBy: string;
+  /** The kinds of its open work items. */
+  readonly waitsFor: ItemKind[];
   readonly quarantinedAt: Date;
 }
 

@@ -17,7 +17,15 @@ export const quarantineSchema = z
     reason: z.string().nullable(),
     count: z.int().describe('The unfinished runs in quarantine, in all namespaces.'),
     runs: z
-      .array(z.object({ id: z.uuid(), namespace: z.string(), workflow_id: z.string(), started_by: z.string() }))
+      .array(
+        z.object({
+          id: z.uuid(),
+          namespace: z.string(),
+          workflow_id: z.string(),
+          started_by: z.string(),
+          waits_for: z.array(z.string()).describe('The kinds of its open work items.'),
+        }),
+      )
       .describe(`Up to ${MOST_LISTED} of them.`),
   })
   .meta({ id: 'Quarantine' });
@@ -46,6 +54,7 @@ export class Quarantine {
       namespace: run.namespace,
       workflow_id: run.workflowId,
       started_by: run.startedBy,
+      waits_for: run.waitsFor,
     }));
     return { since: since?.toISOString() ?? null, reason, count, runs };
   }

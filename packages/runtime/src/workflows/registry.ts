@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { BelayError, isJsonObject, type Json, type Plan, readDocument } from '@belay/workflow-model';
 import { FOLDER_AUTHOR, OPERATOR, type Principal, requireScope } from '../access/principal.ts';
 import type { Idempotency } from '../idempotency/idempotency.ts';
+import { isRefusal } from '../outage.ts';
 import { mapPage, type Page, type PageRequest, pageOf } from '../page.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type {
@@ -184,6 +185,15 @@ export class Registry {
     throw new BelayError('not_found', `The workflow's revisions are 1 to ${head.revision}.`);
   }
 
+  /** Another version of Belay may have compiled the same text to another plan. */
+  async #isSameText(namespace: string, storedHash: string, planHash: string): Promise<boolean> {
+    if (storedHash === planHash) return true;
+    const today = await this.#plans.forNewRun(namespace, storedHash).catch((error: unknown) => {
+      if (!isRefusal(error)) throw error;
+    });
+    return today?.planHash === planHash;
+  }
+
   async #publishedBy(namespace: string, operationId: string): Promise<Publication | undefined> {
     const added = await this.#store.revisionAddedBy(namespace, operationId);
     if (!added) return undefined;
@@ -212,7 +222,7 @@ export class Registry {
       if (done) return { ...done, before: head };
       const live = head && !head.deleted ? head : null;
       checkPrecondition(id, live?.revision, precondition);
-      const isSame = live?.planHash === planHash;
+      const isSame = live !== null && (await this.#isSameText(key.namespace, live.planHash, planHash));
       // Saving a removed file's text through the API adds a revision, whose triggers need no file.
       const unchanged =
         fileHash === undefined

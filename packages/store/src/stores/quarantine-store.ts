@@ -55,7 +55,8 @@ const END = {
 const RUNS = {
   name: 'quarantined-runs',
   text: `
-    SELECT id AS "runId", namespace, workflow_id AS "workflowId", started_by AS "startedBy", quarantined_at AS "quarantinedAt"
+    SELECT id AS "runId", namespace, workflow_id AS "workflowId", started_by AS "startedBy", quarantined_at AS "quarantinedAt",
+      ARRAY(SELECT DISTINCT kind::text FROM work_items WHERE run_id = runs.id AND completed_at IS NULL) AS "waitsFor"
     FROM runs WHERE ${IN_QUARANTINE} AND ($1::uuid[] IS NULL OR id = ANY($1::uuid[]) OR ancestors && $1::uuid[])
     ORDER BY id LIMIT $2`,
 };

@@ -145,7 +145,7 @@ test('secrets reach the tool, are masked in its results and errors, and are in n
     arguments: { kind: 'object', fields: [['value', { kind: 'env', name: 'TOKEN' }]] },
   });
   const run = await stack.launch(
-    sequence(withToken(call('echo', {}, 'echo')), ask('question'), withToken(call('throw', {}, 'throw'))),
+    sequence(withToken(call('echo', {}, 'echo')), ask('question'), withToken(call('decline', {}, 'decline'))),
     ['TOKEN'],
   );
   const item = await stack.untilItem(run);

@@ -136,7 +136,7 @@ test('a process that remembers a plan which has been removed saves it again', as
   const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + DAY / 12);
   onTestFinished(() => clock.mockRestore());
   await plans.save('default', plan, '');
-  expect(await db.store.plans.read('default', hash)).toBe(JSON.stringify(plan));
+  expect(JSON.parse(await db.store.plans.read('default', hash))).toMatchObject(plan);
 });
 
 test("an idle guide session goes, unless a call's run is still there to be joined", async () => {

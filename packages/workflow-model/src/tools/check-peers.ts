@@ -10,7 +10,7 @@ export function checkPeers(plan: Plan, configured: readonly string[], file?: str
     if (configured.includes(agent) || report.isFull()) continue;
     const hint =
       didYouMean(agent, near === undefined ? configured : [near, ...configured]) ??
-      'Define it under "agents", or an A2A agent of that name under a2a_agents in belay.yaml.';
+      'Define it under "agents", or an A2A agent of that name under a2a_agents in belay.yaml. If it is there, check its namespaces.';
     report.error(site, { code: 'unknown_agent', message: `There is no agent ${quote(agent)}.`, hint });
   }
   return report.findings().errors;

@@ -54,7 +54,8 @@ export function reportTools(
 function explainUnknown({ target, server }: ToolUse, servers: string[], services: ServiceBindings): Problem {
   if (target.kind === 'service' && !services.has(target.service)) {
     const near = didYouMean(server, [...services.keys(), ...servers]);
-    const how = 'Bind it under services in belay.yaml, or add an MCP server of that name under mcp_servers.';
+    const how =
+      'Bind it under services in belay.yaml, or add an MCP server of that name under mcp_servers. If it is there, check its namespaces.';
     return {
       code: 'unknown_service',
       message: `Unknown service ${quote(server)}.`,
@@ -66,7 +67,8 @@ function explainUnknown({ target, server }: ToolUse, servers: string[], services
   return {
     code: 'unknown_server',
     message: `Unknown MCP server ${quote(server)}${through}.`,
-    hint: didYouMean(server, servers) ?? `Add it under mcp_servers in belay.yaml.${known}`,
+    hint:
+      didYouMean(server, servers) ?? `Add it under mcp_servers in belay.yaml, or check its namespaces there.${known}`,
   };
 }
 

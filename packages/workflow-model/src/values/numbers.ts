@@ -41,9 +41,7 @@ export function readNumber(written: string): Numeric {
   const decimal = decimalOf(written);
   // One integer has one text, whether it came as 9007199254740993 or as 9007199254740993.0.
   if (isLarge && decimal.exponent >= 0 && (size < WRITTEN_WITH_EXPONENT || !hasExponent)) return plainText(decimal);
-  // C, PHP and Postgres can write a double with 17 digits, as in 0.10000000000000001. That is still that double.
-  const spellings = [value, value.toPrecision(17)];
-  return spellings.some((spelling) => compareDecimals(decimal, decimalOf(spelling)) === 0) ? value : written;
+  return compareDecimals(decimal, decimalOf(value)) === 0 ? value : written;
 }
 
 /** Whether the value is text that stands for a long number. Text such as "42" is not: it was never a number. */

@@ -1,5 +1,5 @@
 import type { ServerTransport } from '@belay/runtime';
-import { errorCode } from '@belay/workflow-model';
+import { errorCode, isJsonObject, parseJson } from '@belay/workflow-model';
 import {
   SdkErrorCode,
   SdkHttpError,
@@ -20,7 +20,6 @@ import { boundedResponse } from './bounded-response.ts';
 import { explainStatus } from './explain-status.ts';
 
 const GOODBYE_MS = 1000;
-const TOOL_CALL = /^\{"jsonrpc":"2\.0","id":\d+,"method":"tools\/call"/;
 
 /** Resuming asks for the rest of a stream by its last event id. It does not send the request again. */
 const RESUMING = {
@@ -44,7 +43,6 @@ export function httpLink(settings: Exclude<ServerTransport, { kind: 'stdio' }>, 
 
   async function fetch(address: string | URL, init: RequestInit = {}): Promise<Response> {
     const isPost = init.method === 'POST';
-    const isCall = typeof init.body === 'string' && TOOL_CALL.test(init.body);
     const asked = new URL(address);
     const incoming = await client.request(moved.get(asked.href) ?? asked, init).catch((error: unknown) => {
       if (!isPost) streamError = error;
@@ -52,6 +50,9 @@ export function httpLink(settings: Exclude<ServerTransport, { kind: 'stdio' }>, 
     });
     const response = await boundedResponse(incoming, init.body, messageLimit(context.resultBytes));
     const { status } = response;
+    if (status < 300) return response;
+    const sent = typeof init.body === 'string' ? parseJson(init.body) : undefined;
+    const isCall = isJsonObject(sent) && sent.method === 'tools/call';
     const next = URL.parse(response.headers.get('location') ?? '', asked.href);
     if (!isCall && (status === 307 || status === 308) && next?.origin === asked.origin) {
       for (const [from, to] of moved) if (to.href === asked.href) moved.set(from, next);

@@ -33,6 +33,7 @@ export const TOOL_LIST: readonly ToolListing[] = [
     outputSchema: { type: 'object', required: ['promised'] },
   }),
   listing('throw', 'Answers with a JSON-RPC error whose message is `value`.'),
+  listing('decline', 'Answers with an error of its own, whose message is `value`.'),
   listing('large', 'Returns a text of `value` characters.'),
   listing('environment', "Returns the server's environment variables."),
   listing('add_tool', 'Adds a tool named `value`, and announces it unless `quietly` is set.'),

@@ -71,6 +71,8 @@ export function createTools(dir: string): Tools {
         return Object.assign({ content: [] }, value);
       case 'throw':
         throw new Error(String(value));
+      case 'decline':
+        return { ...text(String(value)), isError: true };
       case 'large':
         return text('x'.repeat(Number(value)));
       case 'environment':

@@ -92,7 +92,7 @@ test('an unknown outcome that someone settled, and a cancelled run', async () =>
 test('an agent with good and bad tool calls, and a child run', async () => {
   const toolCalls = [
     { name: 'ledger__effect', arguments: { label: 'one' } },
-    { name: 'ledger__throw', arguments: { value: 'No' } },
+    { name: 'ledger__decline', arguments: { value: 'No' } },
     { name: 'nothing' },
   ];
   model.script(({ turn }) => (turn === 1 ? { toolCalls } : 'Done.'));

@@ -1,7 +1,7 @@
-const TESTS = ['\\.test\\.ts$', '/test/'];
+const TESTS = ['\\.test\\.ts$', '/test/', '^e2e/'];
 const ADAPTERS = 'store|queue|connectors|local-postgres|auth|client';
 const NODE_ENTRY = '^packages/workflow-model/src/node/';
-const WORKSPACE = '^(apps|packages|bench)/';
+const WORKSPACE = '^(apps|packages|bench|e2e)/';
 
 /**
  * Outside its tests, a layer imports only itself and the packages beneath it.
@@ -23,7 +23,8 @@ const rules = [
   layerRule('cases', ['engine', 'workflow-model']),
   layerRule('runtime', ['cases', 'engine', 'workflow-model']),
   layerRule(ADAPTERS, ['runtime', 'engine', 'workflow-model']),
-  layerRule('platform', ['auth', 'runtime', 'engine', 'workflow-model']),
+  layerRule('settings', ['runtime', 'engine', 'workflow-model']),
+  layerRule('platform', ['auth', 'settings', 'store', 'runtime', 'engine', 'workflow-model']),
   {
     name: 'only-the-cli-composes-apps',
     from: { path: '^((?:apps|packages)/[^/]+|bench|bin|scripts)/', pathNot: '^apps/cli/' },
@@ -63,9 +64,10 @@ const rules = [
   },
   {
     name: 'no-deep-imports',
-    comment: "A package's index.ts is its whole public surface, and is imported by the package's name.",
-    from: { path: '^((?:apps|packages)/[^/]+|bench|bin|scripts)/' },
-    to: { path: WORKSPACE, pathNot: '^$1/', dependencyTypes: ['local'] },
+    comment:
+      "A package's index.ts is its whole public surface, and is imported by the package's name. Tests may share their support files.",
+    from: { path: '^((?:apps|packages)/[^/]+|e2e|bench|bin|scripts)/' },
+    to: { path: WORKSPACE, pathNot: ['^$1/', '/test/'], dependencyTypes: ['local'] },
   },
   {
     name: 'no-unresolved-imports',

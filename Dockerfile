@@ -4,7 +4,7 @@ WORKDIR /opt/belay
 COPY . .
 RUN npm run build
 # Installing afresh leaves only what the command needs at run time.
-RUN rm -rf .turbo node_modules apps/*/node_modules packages/*/node_modules bench/node_modules \
+RUN rm -rf .turbo node_modules apps/*/node_modules packages/*/node_modules bench/node_modules e2e/node_modules \
   && npx --yes "$(node -p "require('./package.json').packageManager")" \
     install --frozen-lockfile --prod --filter belay
 

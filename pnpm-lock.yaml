@@ -708,6 +708,9 @@ importers:
       '@belay/console':
         specifier: workspace:*
         version: link:../console
+      '@belay/engine':
+        specifier: workspace:*
+        version: link:../../packages/engine
       '@belay/gateway':
         specifier: workspace:*
         version: link:../gateway
@@ -729,6 +732,9 @@ importers:
       '@belay/scheduler':
         specifier: workspace:*
         version: link:../scheduler
+      '@belay/settings':
+        specifier: workspace:*
+        version: link:../../packages/settings
       '@belay/skill-agent':
         specifier: workspace:*
         version: link:../skill-agent
@@ -745,45 +751,9 @@ importers:
         specifier: 'catalog:'
         version: 15.1.0
     devDependencies:
-      '@a2a-js/sdk':
-        specifier: 'catalog:'
-        version: 1.3.0(express@5.3.0(supports-color@7.2.0))(mysql2@3.24.4(@types/node@22.20.8))(pg@8.23.1)
-      '@belay/testkit':
-        specifier: workspace:*
-        version: link:../../packages/testkit
-      '@modelcontextprotocol/conformance':
-        specifier: 'catalog:'
-        version: 0.2.0-alpha.12(supports-color@7.2.0)
-      '@modelcontextprotocol/sdk':
-        specifier: 'catalog:'
-        version: 1.32.3(supports-color@7.2.0)(zod@4.6.7)
-      '@types/ws':
-        specifier: 'catalog:'
-        version: 8.18.2
-      axe-core:
-        specifier: 'catalog:'
-        version: 4.14.1
-      express:
-        specifier: 'catalog:'
-        version: 5.3.0(supports-color@7.2.0)
-      jose:
-        specifier: 'catalog:'
-        version: 6.3.1
-      mcp-proxy:
-        specifier: 'catalog:'
-        version: 6.11.8
-      pg:
-        specifier: 'catalog:'
-        version: 8.23.1
-      playwright-core:
-        specifier: 'catalog:'
-        version: 1.66.1
       tsdown:
         specifier: 'catalog:'
         version: 0.23.9(oxc-resolver@11.25.0)(typescript@7.1.2)
-      ws:
-        specifier: 'catalog:'
-        version: 8.23.4
 
   apps/console:
     devDependencies:
@@ -892,12 +862,18 @@ importers:
       '@belay/cases':
         specifier: workspace:*
         version: link:../../packages/cases
+      '@belay/engine':
+        specifier: workspace:*
+        version: link:../../packages/engine
       '@belay/platform':
         specifier: workspace:*
         version: link:../../packages/platform
       '@belay/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      '@belay/settings':
+        specifier: workspace:*
+        version: link:../../packages/settings
       '@belay/workflow-model':
         specifier: workspace:*
         version: link:../../packages/workflow-model
@@ -940,6 +916,9 @@ importers:
       rxjs:
         specifier: 'catalog:'
         version: 7.8.2
+      ws:
+        specifier: 'catalog:'
+        version: 8.23.4
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -959,6 +938,9 @@ importers:
       '@belay/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      '@belay/settings':
+        specifier: workspace:*
+        version: link:../../packages/settings
       '@belay/workflow-model':
         specifier: workspace:*
         version: link:../../packages/workflow-model
@@ -1051,6 +1033,69 @@ importers:
         specifier: 'catalog:'
         version: 8.14.1
 
+  e2e:
+    devDependencies:
+      '@a2a-js/sdk':
+        specifier: 'catalog:'
+        version: 1.3.0(express@5.3.0(supports-color@7.2.0))(mysql2@3.24.4(@types/node@22.20.8))(pg@8.23.1)
+      '@belay/cli':
+        specifier: workspace:*
+        version: link:../apps/cli
+      '@belay/client':
+        specifier: workspace:*
+        version: link:../packages/client
+      '@belay/local-postgres':
+        specifier: workspace:*
+        version: link:../packages/local-postgres
+      '@belay/platform':
+        specifier: workspace:*
+        version: link:../packages/platform
+      '@belay/settings':
+        specifier: workspace:*
+        version: link:../packages/settings
+      '@belay/testkit':
+        specifier: workspace:*
+        version: link:../packages/testkit
+      '@belay/workflow-model':
+        specifier: workspace:*
+        version: link:../packages/workflow-model
+      '@modelcontextprotocol/client':
+        specifier: 'catalog:'
+        version: 2.6.0
+      '@modelcontextprotocol/conformance':
+        specifier: 'catalog:'
+        version: 0.2.0-alpha.12(supports-color@7.2.0)
+      '@modelcontextprotocol/sdk':
+        specifier: 'catalog:'
+        version: 1.32.3(supports-color@7.2.0)(zod@4.6.7)
+      '@types/ws':
+        specifier: 'catalog:'
+        version: 8.18.2
+      axe-core:
+        specifier: 'catalog:'
+        version: 4.14.1
+      commander:
+        specifier: 'catalog:'
+        version: 15.1.0
+      express:
+        specifier: 'catalog:'
+        version: 5.3.0(supports-color@7.2.0)
+      jose:
+        specifier: 'catalog:'
+        version: 6.3.1
+      mcp-proxy:
+        specifier: 'catalog:'
+        version: 6.11.8
+      pg:
+        specifier: 'catalog:'
+        version: 8.23.1
+      playwright-core:
+        specifier: 'catalog:'
+        version: 1.66.1
+      ws:
+        specifier: 'catalog:'
+        version: 8.23.4
+
   packages/auth:
     dependencies:
       '@belay/runtime':
@@ -1080,6 +1125,9 @@ importers:
 
   packages/client:
     dependencies:
+      '@belay/engine':
+        specifier: workspace:*
+        version: link:../engine
       '@belay/runtime':
         specifier: workspace:*
         version: link:../runtime
@@ -1172,9 +1220,15 @@ importers:
       '@belay/auth':
         specifier: workspace:*
         version: link:../auth
+      '@belay/engine':
+        specifier: workspace:*
+        version: link:../engine
       '@belay/runtime':
         specifier: workspace:*
         version: link:../runtime
+      '@belay/settings':
+        specifier: workspace:*
+        version: link:../settings
       '@belay/workflow-model':
         specifier: workspace:*
         version: link:../workflow-model
@@ -1220,6 +1274,9 @@ importers:
       rxjs:
         specifier: 'catalog:'
         version: 7.8.2
+      ws:
+        specifier: 'catalog:'
+        version: 8.23.4
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -1282,6 +1339,18 @@ importers:
       uuid:
         specifier: 'catalog:'
         version: 14.0.3
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
+  packages/settings:
+    dependencies:
+      '@belay/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@belay/workflow-model':
+        specifier: workspace:*
+        version: link:../workflow-model
       zod:
         specifier: 'catalog:'
         version: 4.6.7

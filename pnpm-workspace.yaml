@@ -2,6 +2,7 @@ packages:
   - apps/*
   - packages/*
   - bench
+  - e2e
 
 allowBuilds: { "@prisma/engines": false, prisma: false, "@scarf/scarf": false, msgpackr-extract: false }
 skills: { dirs: [] }

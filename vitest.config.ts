@@ -4,7 +4,7 @@ import { defaultExclude, defineConfig } from 'vitest/config';
 const NEEDS_SERVERS = [
   'packages/{store,queue,runtime,local-postgres}/**/*.test.ts',
   'packages/testkit/src/servers/*.test.ts',
-  '{apps,bench}/**/*.test.ts',
+  '{apps,bench,e2e}/**/*.test.ts',
 ];
 const exclude = [...defaultExclude, '**/dist/**'];
 

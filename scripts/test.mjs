@@ -6,7 +6,7 @@ import { install, root, step, tool } from './workspace.mjs';
 
 const reportFile = join(root, '.turbo', `vitest-${process.pid}.json`);
 const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${reportFile}`];
-const code = ['apps', 'packages', 'bench', 'bin', 'scripts'];
+const code = ['apps', 'packages', 'e2e', 'bench', 'bin', 'scripts'];
 
 /** @type {Record<string, () => Promise<boolean>>} */
 const stages = {

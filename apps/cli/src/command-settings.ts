@@ -1,4 +1,4 @@
-import { loadSettings, type Settings } from '@belay/platform/settings';
+import { loadSettings, type Settings } from '@belay/settings';
 import type { Command } from 'commander';
 
 /** What the command will do that takes variables from the environment. It needs no others to be set. */

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { isInAnyWorkspace } from '@belay/connectors';
-import type { Settings } from '@belay/platform';
+import type { Settings } from '@belay/settings';
 import { BelayError } from '@belay/workflow-model';
 
 /** A server may be given data in the workspace, but not its own code. */

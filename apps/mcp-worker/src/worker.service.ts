@@ -1,5 +1,6 @@
 import { type Connectors, createConnectors } from '@belay/connectors';
-import { Infrastructure, secretsOfPlan, VERSION } from '@belay/platform';
+import { Infrastructure } from '@belay/platform';
+import { VERSION } from '@belay/platform/this-package';
 import {
   ChildRuns,
   DEFAULT_POOL,
@@ -13,6 +14,7 @@ import {
   Signals,
   withSkills,
 } from '@belay/runtime';
+import { secretsOfPlan } from '@belay/settings';
 import type { Json } from '@belay/workflow-model';
 import { type BeforeApplicationShutdown, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { skillServices } from './skill-services.ts';

@@ -1,3 +1,4 @@
+import type { RunStatus } from '@belay/engine';
 import type {
   CreatedKey,
   Execution,
@@ -8,7 +9,6 @@ import type {
   QuarantineStatus,
   Revision,
   Run,
-  RunStatus,
   RunSummary,
   RunTest,
   RunUpdate,

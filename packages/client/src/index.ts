@@ -1,3 +1,4 @@
+export type { RunStatus } from '@belay/engine';
 export type {
   CreatedKey,
   Execution,
@@ -7,7 +8,6 @@ export type {
   PublishedWorkflow,
   Revision,
   Run,
-  RunStatus,
   RunSummary,
   RunTest,
   RunUpdate,

@@ -1,21 +1,16 @@
 import type { Block, Json, JsonObject, Launch, Plan } from '@belay/workflow-model';
+import { type Command, type SendCall } from '../src/commands.ts';
+import { type CallOutcome, type CallPolicy, type RunEvent, type RunLimits, type Signal } from '../src/events.ts';
 import {
   type Advance,
   advance,
-  type CallOutcome,
-  type CallPolicy,
-  type Command,
   type EarlierStep,
   initialState,
   outstanding,
-  type RunEvent,
-  type RunLimits,
-  type RunRecord,
   type RunState,
   SEMANTICS_VERSION,
-  type SendCall,
-  type Signal,
 } from '../src/index.ts';
+import { type RunRecord } from '../src/records.ts';
 import { plan as planOf } from './plans.ts';
 
 export const START = Date.UTC(2030, 0, 1);

@@ -1,5 +1,17 @@
-export { hasEnded, RUN_STATUSES, type RunStatus } from '@belay/engine';
-export * from './access/principal.ts';
+export {
+  admits,
+  DEFAULT_NAMESPACE,
+  FOLDER_AUTHOR,
+  hasScope,
+  namespaceSchema,
+  OPERATOR,
+  type Principal,
+  requireScope,
+  SCOPES,
+  type ScopeName,
+  TOKEN_PREFIXES,
+  TRIGGER_NAMES,
+} from './access/principal.ts';
 export { SecretGuard } from './access/secret-guard.ts';
 export { batched } from './batched.ts';
 export { ChildRuns } from './children/child-runs.ts';
@@ -9,12 +21,20 @@ export { CallableTools } from './guides/callable-tools.ts';
 export { Chats } from './guides/chats.ts';
 export { type GuideCallRequest, GuideCalls } from './guides/guide-calls.ts';
 export { GuideSessions } from './guides/guide-sessions.ts';
-export { findGuideTools, type GuideToolbox } from './guides/guide-tools.ts';
 export { PublishedGuides } from './guides/published-guides.ts';
 export { IDEMPOTENCY_KEY_LIFE_MS, Idempotency } from './idempotency/idempotency.ts';
 export { jsonValue } from './json-value.ts';
 export { KeyRotation } from './keys/key-rotation.ts';
-export * from './keys/keys.ts';
+export {
+  type CreatedKey,
+  createdKeySchema,
+  hashKey,
+  type Key,
+  type KeyRequest,
+  Keys,
+  keyRequestSchema,
+  keySchema,
+} from './keys/keys.ts';
 export { findModel, findProvider, type Model, type NamedProvider } from './model-names.ts';
 export { queueNotices } from './notices/queue-notices.ts';
 export { signNotice } from './notices/sign-notice.ts';
@@ -23,34 +43,85 @@ export { PlanCache } from './plans/plan-cache.ts';
 export { PoolPost } from './pools/pool-post.ts';
 export { PoolWatch } from './pools/pool-watch.ts';
 export { PoolWorker } from './pools/pool-worker.ts';
-export * from './pools/routes.ts';
-export * from './ports/agent-settings.ts';
-export type * from './ports/backlog-store.ts';
-export type * from './ports/connector.ts';
-export type * from './ports/delivery-store.ts';
-export type * from './ports/guide-session-store.ts';
-export type * from './ports/idempotency-store.ts';
-export type * from './ports/journal-store.ts';
-export type * from './ports/key-store.ts';
-export type * from './ports/live-bus.ts';
-export type * from './ports/logger.ts';
-export type * from './ports/model-settings.ts';
-export * from './ports/notices.ts';
-export type * from './ports/pool-store.ts';
-export type * from './ports/quarantine-store.ts';
-export type * from './ports/retention-store.ts';
-export * from './ports/run-store.ts';
-export type * from './ports/schedule-store.ts';
-export type * from './ports/server-settings.ts';
-export type * from './ports/signing.ts';
-export type * from './ports/stores.ts';
-export type * from './ports/task-store.ts';
-export * from './ports/telemetry.ts';
-export * from './ports/tools.ts';
-export type * from './ports/wake-queue.ts';
-export type * from './ports/workflow-store.ts';
+export { DEFAULT_POOL, isPooled, POOL_NAME, poolOf, poolsIn } from './pools/routes.ts';
+export { type AgentSettings, agentsFor } from './ports/agent-settings.ts';
+export type { Backlog } from './ports/backlog-store.ts';
+export type { Caller, CallProgress, CallRequest, Connector, PreparedCall, Unprepared } from './ports/connector.ts';
+export type { ClaimedDelivery, DeliveryStore, Poster, PostOutcome } from './ports/delivery-store.ts';
+export type { GuideSessionStore } from './ports/guide-session-store.ts';
+export type { IdempotencyStore, RequestKey, Reservation } from './ports/idempotency-store.ts';
+export type {
+  ClaimedRun,
+  Commit,
+  Committed,
+  ItemClosing,
+  JournalStore,
+  Lease,
+  OpenedItem,
+  RunKey,
+  Signalled,
+  SweepRequest,
+  Swept,
+  Wake,
+} from './ports/journal-store.ts';
+export type { KeyStore, OidcSettings, StoredKey } from './ports/key-store.ts';
+export type { LiveBus, LiveEvent, Mailboxes } from './ports/live-bus.ts';
+export type { Logger } from './ports/logger.ts';
+export type { ModelSettings, ProviderSettings } from './ports/model-settings.ts';
+export { NOTICE_EVENTS, type NoticeSettings, type NoticeStore, type NoticeSubject } from './ports/notices.ts';
+export type { Claiming, PoolCallKey, PoolStore, Posted, StrandedCall, WaitingCall } from './ports/pool-store.ts';
+export type { QuarantinedRun, QuarantineStore } from './ports/quarantine-store.ts';
+export type { RetentionStore } from './ports/retention-store.ts';
+export {
+  type ItemStore,
+  LATEST_STEPS,
+  type NewRun,
+  type PlanStore,
+  type RunFilter,
+  type RunStore,
+  type RunWithRecords,
+  type StoredRun,
+} from './ports/run-store.ts';
+export type { DueSchedule, NewSchedule, ScheduleStore } from './ports/schedule-store.ts';
+export type {
+  CallLimits,
+  ServerSettings,
+  ServerTransport,
+  ServiceSettings,
+  ToolSettings,
+} from './ports/server-settings.ts';
+export type { Handoff, KeyRing, ReceivedHandoff, SigningKey, SigningStore, TrustedIssuer } from './ports/signing.ts';
+export type { Stores } from './ports/stores.ts';
+export type {
+  PushStore,
+  StoredPushConfig,
+  TaskFilter,
+  TaskHead,
+  TaskKey,
+  TaskStart,
+  TaskStore,
+} from './ports/task-store.ts';
+export { type CallWatch, NO_TELEMETRY, type StayWatch, type Telemetry } from './ports/telemetry.ts';
+export {
+  AGENT,
+  BUILT_IN_SERVERS,
+  FILE_TOOLS,
+  type ServerTools,
+  type ToolDescription,
+  type ToolDirectory,
+  type ToolRelay,
+} from './ports/tools.ts';
+export type { WakeQueue } from './ports/wake-queue.ts';
+export type {
+  FolderReport,
+  FolderWorkflow,
+  NewRevision,
+  WorkflowHead,
+  WorkflowKey,
+  WorkflowStore,
+} from './ports/workflow-store.ts';
 export { type Repetition, repeat } from './repeat.ts';
-export { Retries, type RetryRequest } from './retries/retries.ts';
+export { Retries } from './retries/retries.ts';
 export { type Execution, executionMessageSchema, executionSchema } from './runs/execution-view.ts';
 export { Executions, StillRunning } from './runs/executions.ts';
 export type { NumberedUpdate } from './runs/follow-run.ts';
@@ -101,7 +172,7 @@ export { isHostAllowed } from './workflows/host-rule.ts';
 export { type Offering, Offerings } from './workflows/offerings.ts';
 export type { Precondition } from './workflows/precondition.ts';
 export { type Publication, Registry } from './workflows/registry.ts';
-export { type Submission, WorkflowChecker } from './workflows/workflow-checker.ts';
+export { WorkflowChecker } from './workflows/workflow-checker.ts';
 export {
   diagnosticSchema,
   type PublishedWorkflow,

@@ -1,1 +1,1 @@
-export { openStore, type PostgresStore } from './open-store.ts';
+export { openStore } from './open-store.ts';

@@ -1,7 +1,7 @@
 import { createDatabase, dumpBackup, startPostgres } from '@belay/testkit';
 import pg from 'pg';
 import { expect, onTestFinished, test } from 'vitest';
-import { openStore } from '../src/index.ts';
+import { openStore } from '../src/open-store.ts';
 
 async function sql(url, ...statements) {
   const client = new pg.Client(url);

@@ -5,7 +5,7 @@ import { bindMigrationAwareSqlAdapterFactory } from '@prisma/driver-adapter-util
 import { SchemaEngine } from '@prisma/schema-engine-wasm';
 import pg from 'pg';
 import { expect, onTestFinished, test } from 'vitest';
-import { openStore } from '../src/index.ts';
+import { openStore } from '../src/open-store.ts';
 import { holdOpen, untilBlocked } from './support/races.ts';
 import { openTestStore } from './support/test-store.ts';
 

@@ -1,4 +1,5 @@
-import type { App, Settings } from '@belay/platform';
+import type { App } from '@belay/platform';
+import type { Settings } from '@belay/settings';
 import { BelayError } from '@belay/workflow-model';
 import type { Command } from 'commander';
 import { settingsOf } from '../command-settings.ts';

@@ -1,4 +1,4 @@
-import type { Settings } from '@belay/platform/settings';
+import type { Settings } from '@belay/settings';
 import { BelayError, readGuide, renderGuideMarkdown, renderGuideYaml } from '@belay/workflow-model';
 import { type GuideFile, loadGuides } from '@belay/workflow-model/node';
 import { type Command, Option } from 'commander';

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
-import { FORMATS, generatedSchema, hasEnded } from '@belay/runtime';
+import { hasEnded } from '@belay/engine';
+import { FORMATS, generatedSchema } from '@belay/runtime';
 import { BelayError } from '@belay/workflow-model';
 import { type Command, Option } from 'commander';
 import { connect } from '../connection/connect.ts';

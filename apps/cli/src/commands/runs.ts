@@ -1,5 +1,5 @@
 import type { Run, RunStatus, RunSummary } from '@belay/client';
-import { hasEnded, RUN_STATUSES } from '@belay/runtime';
+import { hasEnded, RUN_STATUSES } from '@belay/engine';
 import type { Command } from 'commander';
 import { connect } from '../connection/connect.ts';
 import { stopSignal } from '../stack/stop-signal.ts';

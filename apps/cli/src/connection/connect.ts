@@ -1,5 +1,5 @@
 import { createClient } from '@belay/client';
-import { type Settings, urlOf } from '@belay/platform/settings';
+import { type Settings, urlOf } from '@belay/settings';
 import { BelayError } from '@belay/workflow-model';
 import type { Command } from 'commander';
 import { settingsOf } from '../command-settings.ts';

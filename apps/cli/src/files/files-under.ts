@@ -1,6 +1,6 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { isOffLimits, type Settings } from '@belay/platform/settings';
+import { isOffLimits, type Settings } from '@belay/settings';
 import { cannotRead } from './read-user-file.ts';
 
 export async function isFolder(path: string): Promise<boolean> {

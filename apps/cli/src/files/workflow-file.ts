@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { ApiError } from '@belay/client';
-import type { Settings } from '@belay/platform/settings';
+import type { Settings } from '@belay/settings';
 import { type Compilation, compileWorkflow } from '@belay/workflow-model';
 import { type Inspection, inspectWorkflow } from '@belay/workflow-model/lock';
 import { printDiagnostics } from '../terminal/output.ts';

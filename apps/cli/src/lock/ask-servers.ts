@@ -1,7 +1,7 @@
 import { type Connectors, createConnectors, resolveServer } from '@belay/connectors';
-import { type Settings, secretsOfPlan } from '@belay/platform/settings';
 import { VERSION } from '@belay/platform/this-package';
 import { SecretMask, type ServerSettings } from '@belay/runtime';
+import { type Settings, secretsOfPlan } from '@belay/settings';
 import { type CatalogServer, type InlineServer, type Json, type Plan } from '@belay/workflow-model';
 import { type Listings, listServers, type Surroundings } from '@belay/workflow-model/lock';
 

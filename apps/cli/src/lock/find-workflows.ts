@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import type { Settings } from '@belay/platform/settings';
+import type { Settings } from '@belay/settings';
 import { isWorkflowFileName } from '@belay/workflow-model';
 import { filesUnder, isFolder } from '../files/files-under.ts';
 import { type InspectedFile, inspectWorkflowFile } from '../files/workflow-file.ts';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import type { Settings } from '@belay/platform/settings';
+import type { Settings } from '@belay/settings';
 import {
   LARGEST_LOCK,
   LOCK_FILE,

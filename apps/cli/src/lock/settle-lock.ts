@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
-import type { Settings } from '@belay/platform/settings';
+import type { Settings } from '@belay/settings';
 import { BelayError, type Findings } from '@belay/workflow-model';
 import {
   buildLock,

@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import type { Settings } from '@belay/platform/settings';
+import type { Settings } from '@belay/settings';
 import { findServer } from '../connection/connect.ts';
 import { Home } from '../stack/home.ts';
 import { printJson, tell } from '../terminal/output.ts';

@@ -1,5 +1,5 @@
 import { createClient } from '@belay/client';
-import type { Settings } from '@belay/platform/settings';
+import type { Settings } from '@belay/settings';
 import { BelayError, messageOf } from '@belay/workflow-model';
 import type { Needs } from '../command-settings.ts';
 import { findServer } from '../connection/connect.ts';

@@ -1,19 +1,17 @@
 import { SigningKeys } from '@belay/auth';
 import {
-  type Address,
   type App,
-  checkAddressIsFree,
   createLogger,
   type Infrastructure,
   openObserver,
   Readiness,
   routeNestLogs,
-  type Settings,
   startApps,
   watchJournal,
 } from '@belay/platform';
 import { openMessaging, ownWorkerFirst, soloMessaging } from '@belay/queue';
 import { SecretMask } from '@belay/runtime';
+import { type Address, checkAddressIsFree, type Settings } from '@belay/settings';
 import { openStore } from '@belay/store';
 import { openPrivateDatabase } from './private-database.ts';
 import { beforeForcedExit, refuseIfStopping, stopSignal } from './stop-signal.ts';

@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import type { Settings } from '@belay/platform/settings';
+import type { Settings } from '@belay/settings';
 import { BelayError, isTestFileName, isWorkflowFileName } from '@belay/workflow-model';
 import { filesUnder, isFolder } from '../files/files-under.ts';
 

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { relative, sep } from 'node:path';
 import type { RunTest } from '@belay/client';
-import type { Settings } from '@belay/platform/settings';
+import type { Settings } from '@belay/settings';
 import { decodeText, isWorkflowFileName, toYaml } from '@belay/workflow-model';
 import { filesUnder } from '../files/files-under.ts';
 import { readUserFile } from '../files/read-user-file.ts';

@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { readCases, readTestFile, type TestFile } from '@belay/cases';
-import type { Settings } from '@belay/platform/settings';
+import type { Settings } from '@belay/settings';
 import { BelayError, compileWorkflow, type Findings, type Plan } from '@belay/workflow-model';
 import { readUserFile, unreadableFile } from '../files/read-user-file.ts';
 import type { InspectedFile } from '../files/workflow-file.ts';

@@ -1,5 +1,5 @@
 import { runCases, type TestReport } from '@belay/cases';
-import type { Settings } from '@belay/platform/settings';
+import type { Settings } from '@belay/settings';
 import type { Diagnostic } from '@belay/workflow-model';
 import type { Lock } from '@belay/workflow-model/lock';
 import { printDiagnostics } from '../terminal/output.ts';

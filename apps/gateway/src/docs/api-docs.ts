@@ -1,6 +1,7 @@
 import { testJsonSchema } from '@belay/cases';
-import { settingsJsonSchema, VERSION } from '@belay/platform';
+import { VERSION } from '@belay/platform/this-package';
 import { runUpdateJsonSchemas } from '@belay/runtime';
+import { settingsJsonSchema } from '@belay/settings';
 import { graphJsonSchema, guideJsonSchema, stepsJsonSchema } from '@belay/workflow-model';
 import { lockJsonSchema } from '@belay/workflow-model/lock';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';

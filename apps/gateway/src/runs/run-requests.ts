@@ -1,4 +1,5 @@
-import { jsonValue, type LaunchRequest, RUN_STATUSES } from '@belay/runtime';
+import { RUN_STATUSES } from '@belay/engine';
+import { jsonValue, type LaunchRequest } from '@belay/runtime';
 import { BelayError, DEEPEST_VALUE, type Json, weigh } from '@belay/workflow-model';
 import { z } from 'zod';
 import { SAMPLE_WORKFLOW } from '../docs/sample-workflow.ts';

@@ -1,7 +1,8 @@
 import { readFile, stat } from 'node:fs/promises';
 import { relative, resolve, sep } from 'node:path';
-import { Infrastructure, isOffLimits } from '@belay/platform';
+import { Infrastructure } from '@belay/platform';
 import { type FolderWorkflow, PlanCache, Registry } from '@belay/runtime';
+import { isOffLimits } from '@belay/settings';
 import { BelayError, compileWorkflow, errorCode, formatDiagnostic, messageOf } from '@belay/workflow-model';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { type FSWatcher, watch } from 'chokidar';

@@ -1,5 +1,5 @@
 import { readdir, readFile } from 'node:fs/promises';
-import { PACKAGE_ROOT } from '@belay/platform';
+import { PACKAGE_ROOT } from '@belay/platform/this-package';
 import { jsonValue, type Principal, requireScope } from '@belay/runtime';
 import { BelayError, type Compilation, compileWorkflow, isWorkflowFileName } from '@belay/workflow-model';
 import { Controller, Get, Param, Query, Res } from '@nestjs/common';

@@ -1,6 +1,6 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isOffLimits, type Settings } from '@belay/platform';
+import { isOffLimits, type Settings } from '@belay/settings';
 import { errorCode, isWorkflowFileName, messageOf } from '@belay/workflow-model';
 
 export interface Scan {

@@ -1,5 +1,6 @@
 import { AgentCard, generateAgentCardSignature } from '@a2a-js/sdk';
-import { type Infrastructure, VERSION } from '@belay/platform';
+import { type Infrastructure } from '@belay/platform';
+import { VERSION } from '@belay/platform/this-package';
 import { describeSkills, hasScope, type Offering } from '@belay/runtime';
 import { type Exchange, OLD_VERSION } from '../exchange.ts';
 

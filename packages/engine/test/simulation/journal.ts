@@ -1,14 +1,8 @@
 import { deepStrictEqual } from 'node:assert';
 import type { Plan } from '@belay/workflow-model';
-import {
-  advance,
-  initialState,
-  type RunEvent,
-  type RunRecord,
-  type RunState,
-  readSnapshot,
-  type Signal,
-} from '../../src/index.ts';
+import { type RunEvent, type Signal } from '../../src/events.ts';
+import { advance, initialState, type RunState, readSnapshot } from '../../src/index.ts';
+import { type RunRecord } from '../../src/records.ts';
 
 export interface Commit {
   readonly events: RunEvent[];

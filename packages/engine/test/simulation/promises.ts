@@ -1,6 +1,7 @@
 import { deepStrictEqual, ok } from 'node:assert';
 import { isJsonObject, type JsonObject, jsonEquals } from '@belay/workflow-model';
-import { hasEnded, type RunEvent } from '../../src/index.ts';
+import { type RunEvent } from '../../src/events.ts';
+import { hasEnded } from '../../src/index.ts';
 import type { Journal } from './journal.ts';
 import type { Story } from './simulate.ts';
 import type { Arrival } from './tool-server.ts';

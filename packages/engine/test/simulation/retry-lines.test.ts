@@ -1,6 +1,7 @@
 import { isJsonObject, type Json, type Plan } from '@belay/workflow-model';
 import { expect, test } from 'vitest';
-import { bequest, type EarlierStep, hasEnded, PastRun, type SendCall } from '../../src/index.ts';
+import { type SendCall } from '../../src/commands.ts';
+import { bequest, type EarlierStep, hasEnded, PastRun } from '../../src/index.ts';
 import { ERROR, INTERRUPTED, NOT_SENT } from '../outcomes.ts';
 import { call, each, flow, plan } from '../plans.ts';
 import { start, type World } from '../world.ts';

@@ -1,5 +1,7 @@
 import { isJsonObject, type Json, type Plan } from '@belay/workflow-model';
-import { hasEnded, type ItemRequest, type Signal } from '../../src/index.ts';
+import { type Signal } from '../../src/events.ts';
+import { hasEnded } from '../../src/index.ts';
+import { type ItemRequest } from '../../src/records.ts';
 import { START } from '../world.ts';
 import { Dice } from './dice.ts';
 import { Journal } from './journal.ts';

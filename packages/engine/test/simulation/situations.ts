@@ -1,4 +1,4 @@
-import type { RunRecord } from '../../src/index.ts';
+import type { RunRecord } from '../../src/records.ts';
 import type { Story } from './simulate.ts';
 import type { Arrival } from './tool-server.ts';
 

@@ -1,5 +1,6 @@
 import type { CallOptions, CallTarget, JsonObject } from '@belay/workflow-model';
-import type { CallOutcome, CallPolicy, SendCall } from '../../src/index.ts';
+import type { SendCall } from '../../src/commands.ts';
+import type { CallOutcome, CallPolicy } from '../../src/events.ts';
 import { ERROR, INTERRUPTED, NOT_SENT, TIMED_OUT } from '../outcomes.ts';
 import type { Dice } from './dice.ts';
 

@@ -1,16 +1,8 @@
 import { deepStrictEqual } from 'node:assert';
 import type { CallTarget, Plan } from '@belay/workflow-model';
-import {
-  advance,
-  type CallOutcome,
-  type Command,
-  outstanding,
-  type RunState,
-  SEMANTICS_VERSION,
-  type SendCall,
-  type Signal,
-  writeSnapshot,
-} from '../../src/index.ts';
+import { type Command, type SendCall } from '../../src/commands.ts';
+import { type CallOutcome, type Signal } from '../../src/events.ts';
+import { advance, outstanding, type RunState, SEMANTICS_VERSION, writeSnapshot } from '../../src/index.ts';
 import { INTERRUPTED, NOT_SENT, REFUSED } from '../outcomes.ts';
 import { LIMITS } from '../world.ts';
 import type { Dice } from './dice.ts';

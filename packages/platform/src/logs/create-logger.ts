@@ -1,7 +1,7 @@
 import type { Logger, SecretMask } from '@belay/runtime';
+import type { Settings } from '@belay/settings';
 import { printable } from '@belay/workflow-model';
 import { pino } from 'pino';
-import type { Settings } from '../settings/settings.ts';
 
 /** Logs go to standard error, with secrets masked: one JSON object a line, or plain lines. */
 export function createLogger(

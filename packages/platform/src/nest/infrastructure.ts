@@ -1,7 +1,7 @@
 import type { KeyRing, LiveBus, Logger, Mailboxes, SecretMask, Stores, ToolRelay, WakeQueue } from '@belay/runtime';
+import type { Settings } from '@belay/settings';
 import type { Readiness } from '../health/readiness.ts';
 import type { Observer } from '../observing/observer.ts';
-import type { Settings } from '../settings/settings.ts';
 
 /** What the command has opened for the apps of one process. It is a class so that it can be injected by type. */
 export abstract class Infrastructure {

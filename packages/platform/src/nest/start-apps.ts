@@ -1,5 +1,7 @@
 import 'reflect-metadata';
 import type { Logger } from '@belay/runtime';
+import type { Settings } from '@belay/settings';
+import { type Address, listenFault, urlOf } from '@belay/settings';
 import { messageOf } from '@belay/workflow-model';
 import { type LoggerService, Module, Logger as NestLogger, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
@@ -8,8 +10,6 @@ import type { FastifyReply } from 'fastify';
 import { serveMetrics } from '../metrics/serve-metrics.ts';
 import { watchRequests } from '../observing/watch-requests.ts';
 import { describeResource } from '../serving/protected-resource.ts';
-import { type Address, listenFault, urlOf } from '../settings/address.ts';
-import type { Settings } from '../settings/index.ts';
 import type { Infrastructure } from './infrastructure.ts';
 import { PlatformModule } from './platform.module.ts';
 

@@ -1,6 +1,6 @@
 import type { Logger } from '@belay/runtime';
+import type { Settings } from '@belay/settings';
 import type { Metrics } from '../metrics/metrics.ts';
-import type { Settings } from '../settings/settings.ts';
 import type { Tracer } from '../tracing/open-tracer.ts';
 
 /** Where all that a process notices goes. */

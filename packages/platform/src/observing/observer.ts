@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { Logger, SecretMask, Telemetry } from '@belay/runtime';
-import type { Settings } from '../settings/settings.ts';
+import type { Settings } from '@belay/settings';
 import { readTracing } from '../tracing/read-tracing.ts';
 import type { Instruments } from './instruments.ts';
 import { watchCall } from './watch-call.ts';

@@ -1,6 +1,7 @@
-import type { Caller, CallWatch, SendCall } from '@belay/runtime';
+import type { SendCall } from '@belay/engine';
+import type { Caller, CallWatch } from '@belay/runtime';
+import type { Settings } from '@belay/settings';
 import type { CallTarget } from '@belay/workflow-model';
-import type { Settings } from '../settings/settings.ts';
 import type { Instruments } from './instruments.ts';
 
 export function watchCall(

@@ -1,4 +1,5 @@
-import { type ClaimedRun, hasEnded, type RunRecord, type RunStatus, type StayWatch } from '@belay/runtime';
+import { hasEnded, type RunRecord, type RunStatus } from '@belay/engine';
+import { type ClaimedRun, type StayWatch } from '@belay/runtime';
 import type { Instruments } from './instruments.ts';
 
 type StepRecord = Exclude<RunRecord, { type: 'run_status' }>;

@@ -1,7 +1,7 @@
+import type { Settings } from '@belay/settings';
 import { BelayError, messageOf } from '@belay/workflow-model';
 import { declaresOtherCharset, decodeBody } from '@belay/workflow-model/charset';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import type { Settings } from '../settings/settings.ts';
 
 declare module 'fastify' {
   interface FastifyRequest {

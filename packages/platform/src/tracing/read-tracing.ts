@@ -1,6 +1,6 @@
+import { type Environment, isHttpUrl } from '@belay/settings';
 import { BelayError } from '@belay/workflow-model';
 import { z } from 'zod';
-import { type Environment, isHttpUrl } from '../settings/environment.ts';
 
 const SAMPLERS = ['always_on', 'always_off', 'traceidratio'].flatMap((name) => [name, `parentbased_${name}`]);
 const RATIO_RULE = 'must be a number from 0 to 1';

@@ -3,7 +3,7 @@ import type { RunKey } from '@belay/runtime';
 import { createDatabase } from '@belay/testkit';
 import pg from 'pg';
 import { afterAll } from 'vitest';
-import { openStore } from '../../src/index.ts';
+import { openStore } from '../../src/open-store.ts';
 
 export type TestStore = Awaited<ReturnType<typeof openTestStore>>;
 

@@ -1,4 +1,4 @@
-import { VERSION } from '@belay/platform';
+import { VERSION } from '@belay/platform/this-package';
 import { BelayError, type JsonObject } from '@belay/workflow-model';
 import {
   type CallToolResult,

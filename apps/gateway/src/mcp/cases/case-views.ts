@@ -1,4 +1,5 @@
-import { hasEnded, mayAnswer, RUN_STATUSES, type Run, type Step, type WorkItem, workItemSchema } from '@belay/runtime';
+import { hasEnded, RUN_STATUSES } from '@belay/engine';
+import { mayAnswer, type Run, type Step, type WorkItem, workItemSchema } from '@belay/runtime';
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import type { Standing } from '../calls/attend-run.ts';

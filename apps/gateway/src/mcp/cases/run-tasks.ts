@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
-import { hasEnded, Idempotency, type Run } from '@belay/runtime';
+import { hasEnded } from '@belay/engine';
+import { Idempotency, type Run } from '@belay/runtime';
 import { BelayError } from '@belay/workflow-model';
 import { type InputResponses, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import type { CreateTaskParams, DetailedTask, Task, TaskStore } from '@modelcontextprotocol/server/ext/tasks';

@@ -1,4 +1,5 @@
-import { hasEnded, hasScope, mayAnswer, type Offering } from '@belay/runtime';
+import { hasEnded } from '@belay/engine';
+import { hasScope, mayAnswer, type Offering } from '@belay/runtime';
 import { BelayError, type JsonObject, splitJob } from '@belay/workflow-model';
 import type { Tool } from '@modelcontextprotocol/server';
 import { declaresTasksExtension, type TasksExtension } from '@modelcontextprotocol/server/ext/tasks';

@@ -1,10 +1,5 @@
-import {
-  type CallableTools,
-  type GuideCallRequest,
-  type GuideCalls,
-  hasEnded,
-  type PublishedGuides,
-} from '@belay/runtime';
+import { hasEnded } from '@belay/engine';
+import { type CallableTools, type GuideCallRequest, type GuideCalls, type PublishedGuides } from '@belay/runtime';
 import { jsonEquals } from '@belay/workflow-model';
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { z } from 'zod';

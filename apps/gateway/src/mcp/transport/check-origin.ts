@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { isIP } from 'node:net';
-import type { Settings } from '@belay/platform';
+import type { Settings } from '@belay/settings';
 import { BelayError } from '@belay/workflow-model';
 
 const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];

@@ -160,7 +160,7 @@ test('the shipped example looks around freely, and writes its note once that is 
   model.script(
     ({ turn }) => [{ toolCalls: [{ name: 'file_tools__list_files' }] }, { toolCalls: [note] }][turn - 1] ?? 'Noted.',
   );
-  const example = await readFile(new URL('../../../examples/agents/workflows/note_taker.yaml', import.meta.url));
+  const example = await readFile(new URL('../examples/agents/workflows/note_taker.yaml', import.meta.url));
   expect((await api.ok('POST', '/workflows', example)).warnings).toEqual([]);
   const { id } = await api.ok('POST', '/runs?wait=50', { workflow_id: 'note_taker' });
   const [item] = await api.items(id);

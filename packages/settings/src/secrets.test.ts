@@ -3,7 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { compileWorkflow } from '@belay/workflow-model';
 import { afterAll, expect, test } from 'vitest';
-import { loadSettings, secretsOfPlan } from './index.ts';
+import { loadSettings } from './load-settings.ts';
+import { secretsOfPlan } from './plan-secrets.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'belay-secrets-'));
 afterAll(() => rmSync(folder, { recursive: true }));

@@ -2,7 +2,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import pg from 'pg';
 import { query } from '../stack.ts';
 
-const MIGRATIONS = new URL('../../../../prisma/migrations/', import.meta.url);
+const MIGRATIONS = new URL('../../prisma/migrations/', import.meta.url);
 
 const MIGRATION_LEDGER = `CREATE TABLE _prisma_migrations (
   id varchar(36) PRIMARY KEY, checksum varchar(64) NOT NULL, finished_at timestamptz, migration_name varchar(255) NOT NULL,

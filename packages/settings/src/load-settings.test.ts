@@ -4,7 +4,8 @@ import { dirname, join } from 'node:path';
 import { BelayError } from '@belay/workflow-model';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import type { Environment } from './environment.ts';
-import { loadSettings, settingsJsonSchema } from './index.ts';
+import { loadSettings } from './load-settings.ts';
+import { settingsJsonSchema } from './schema.ts';
 
 let folder: string;
 beforeEach(() => {

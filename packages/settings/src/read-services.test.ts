@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { loadSettings } from './index.ts';
+import { loadSettings } from './load-settings.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'belay-services-'));
 afterAll(() => rmSync(folder, { recursive: true }));

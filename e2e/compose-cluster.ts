@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { ADMIN_KEY, composeConfig, type Project, tempDir } from '@belay/testkit';
 import { apiAt } from './stack.ts';
 
-const FILE = fileURLToPath(new URL('../../../docker-compose.yml', import.meta.url));
+const FILE = fileURLToPath(new URL('../docker-compose.yml', import.meta.url));
 export const SECRETS = { BELAY_ADMIN_KEY: ADMIN_KEY, POSTGRES_PASSWORD: 'thepasswordofatest' };
 
 /** The services of docker-compose.yml, as Compose reads them beside a .env with these variables. */

@@ -13,7 +13,7 @@ const slow = await startHaproxy(['timeout server 2s', `server tool 127.0.0.1:${p
 const absent = await startHaproxy(['timeout server 60s', 'retries 0', `server tool 127.0.0.1:${await freePort()}`]);
 
 const bridgePort = await freePort();
-const BRIDGE = fileURLToPath(new URL('../node_modules/mcp-proxy/dist/bin/mcp-proxy.mjs', import.meta.url));
+const BRIDGE = fileURLToPath(new URL('node_modules/mcp-proxy/dist/bin/mcp-proxy.mjs', import.meta.url));
 const flags = ['--host', '127.0.0.1', '--port', String(bridgePort), '--requestTimeout', '2000'];
 const bridge = spawn(process.execPath, [BRIDGE, ...flags, '--', behind.stdio.command, ...behind.stdio.args], {
   stdio: 'ignore',

@@ -9,7 +9,7 @@ afterAll(() => Promise.all([desk.dispose(), billing.dispose()]));
 
 /** Each is a copy of its half of the shipped example, at its own address and with a ledger. */
 async function install(name, { project, ledger }, more = (settings) => settings) {
-  const cwd = join(import.meta.dirname, '../../../examples/handoff', name);
+  const cwd = join(import.meta.dirname, '../examples/handoff', name);
   for await (const file of glob('**/*.yaml', { cwd })) {
     const text = (await readFile(join(cwd, file), 'utf8'))
       .replaceAll('http://127.0.0.1:7340', desk.url)

@@ -5,7 +5,7 @@ import { isWorkflowFileName } from '@belay/workflow-model';
 import { expect, test } from 'vitest';
 import { chain, node } from './stack.ts';
 
-const EXAMPLES = join(import.meta.dirname, '../../../examples');
+const EXAMPLES = join(import.meta.dirname, '../examples');
 const PAY = chain(node('pay', 'effect'));
 const PAID = { name: 'pays', mocks: { pay: { result: 1 } }, expect: { output: { pay: 1 } } };
 

@@ -26,7 +26,7 @@ test('a new user can init, validate and run with nothing else set up', async () 
 });
 
 test("the checkout's start script runs its example on a real MCP server, and goes on serving", async () => {
-  const root = fileURLToPath(new URL('../../..', import.meta.url));
+  const root = fileURLToPath(new URL('..', import.meta.url));
   const { scripts } = JSON.parse(await readFile(join(root, 'package.json'), 'utf8'));
   const words = scripts.start.split('bin/belay.mjs ')[1].split(' ');
   const project = await Project.create();

@@ -1,4 +1,5 @@
-export { type Address, checkAddressIsFree, urlOf } from './address.ts';
+export { type Address, checkAddressIsFree, listenFault, urlOf } from './address.ts';
+export { type Environment, isHttpUrl } from './environment.ts';
 export { loadSettings } from './load-settings.ts';
 export { isOffLimits } from './off-limits.ts';
 export { secretsOfPlan } from './plan-secrets.ts';

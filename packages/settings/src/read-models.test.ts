@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { findModel } from '@belay/runtime';
 import { afterAll, expect, test } from 'vitest';
 import type { Environment } from './environment.ts';
-import { loadSettings } from './index.ts';
+import { loadSettings } from './load-settings.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'belay-models-'));
 afterAll(() => rmSync(folder, { recursive: true }));

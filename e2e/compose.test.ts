@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { loadSettings } from '@belay/platform';
+import { loadSettings } from '@belay/settings';
 import { startRedis } from '@belay/testkit';
 import pg from 'pg';
 import { afterAll, expect, test } from 'vitest';

@@ -1,14 +1,14 @@
 import { readFile } from 'node:fs/promises';
+import { createProgram } from '@belay/cli/program';
 import { createClient } from '@belay/client';
 import { PROBLEM_STATUSES } from '@belay/platform';
-import { loadSettings } from '@belay/platform/settings';
+import { loadSettings } from '@belay/settings';
 import { ADMIN_KEY } from '@belay/testkit';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import type { Command } from 'commander';
-import { createProgram } from '../../src/program.ts';
 import { agentAt, request, resultOf } from '../a2a-peer.ts';
 
-const ROOT = new URL('../../../../', import.meta.url);
+const ROOT = new URL('../../', import.meta.url);
 const FILES = ['graph', 'steps', 'guide', 'settings', 'test', 'lock'];
 export const recordOf = (part: string) => new URL(`surface/${part}.json`, import.meta.url);
 export const readJson = async (file: URL) => JSON.parse(await readFile(file, 'utf8'));

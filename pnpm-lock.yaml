@@ -874,6 +874,9 @@ importers:
       '@belay/settings':
         specifier: workspace:*
         version: link:../../packages/settings
+      '@belay/store':
+        specifier: workspace:*
+        version: link:../../packages/store
       '@belay/workflow-model':
         specifier: workspace:*
         version: link:../../packages/workflow-model
@@ -910,12 +913,18 @@ importers:
       fastify:
         specifier: 'catalog:'
         version: 5.12.8
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.6
       reflect-metadata:
         specifier: 'catalog:'
         version: 0.2.2
       rxjs:
         specifier: 'catalog:'
         version: 7.8.2
+      uuid:
+        specifier: 'catalog:'
+        version: 14.0.3
       ws:
         specifier: 'catalog:'
         version: 8.23.4
@@ -929,9 +938,15 @@ importers:
 
   apps/mcp-worker:
     dependencies:
+      '@belay/cases':
+        specifier: workspace:*
+        version: link:../../packages/cases
       '@belay/connectors':
         specifier: workspace:*
         version: link:../../packages/connectors
+      '@belay/engine':
+        specifier: workspace:*
+        version: link:../../packages/engine
       '@belay/platform':
         specifier: workspace:*
         version: link:../../packages/platform
@@ -941,18 +956,37 @@ importers:
       '@belay/settings':
         specifier: workspace:*
         version: link:../../packages/settings
+      '@belay/store':
+        specifier: workspace:*
+        version: link:../../packages/store
       '@belay/workflow-model':
         specifier: workspace:*
         version: link:../../packages/workflow-model
       '@nestjs/common':
         specifier: 'catalog:'
         version: 12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2)(supports-color@7.2.0)
+      '@nestjs/microservices':
+        specifier: 'catalog:'
+        version: 12.6.3(@nestjs/common@12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2)(supports-color@7.2.0))(@nestjs/core@12.7.0)(ioredis@6.2.0(supports-color@7.2.0))(reflect-metadata@0.2.2)(rxjs@7.8.2)
       reflect-metadata:
         specifier: 'catalog:'
         version: 0.2.2
       rxjs:
         specifier: 'catalog:'
         version: 7.8.2
+      uuid:
+        specifier: 'catalog:'
+        version: 14.0.3
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@belay/queue':
+        specifier: workspace:*
+        version: link:../../packages/queue
+      '@belay/testkit':
+        specifier: workspace:*
+        version: link:../../packages/testkit
 
   apps/scheduler:
     dependencies:
@@ -965,6 +999,15 @@ importers:
       '@belay/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      '@belay/settings':
+        specifier: workspace:*
+        version: link:../../packages/settings
+      '@belay/store':
+        specifier: workspace:*
+        version: link:../../packages/store
+      '@belay/workflow-model':
+        specifier: workspace:*
+        version: link:../../packages/workflow-model
       '@nestjs/common':
         specifier: 'catalog:'
         version: 12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2)(supports-color@7.2.0)
@@ -974,6 +1017,9 @@ importers:
       rxjs:
         specifier: 'catalog:'
         version: 7.8.2
+      uuid:
+        specifier: 'catalog:'
+        version: 14.0.3
 
   apps/skill-agent:
     dependencies:
@@ -983,12 +1029,21 @@ importers:
       '@belay/auth':
         specifier: workspace:*
         version: link:../../packages/auth
+      '@belay/engine':
+        specifier: workspace:*
+        version: link:../../packages/engine
       '@belay/platform':
         specifier: workspace:*
         version: link:../../packages/platform
       '@belay/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      '@belay/settings':
+        specifier: workspace:*
+        version: link:../../packages/settings
+      '@belay/store':
+        specifier: workspace:*
+        version: link:../../packages/store
       '@belay/workflow-model':
         specifier: workspace:*
         version: link:../../packages/workflow-model
@@ -1007,6 +1062,9 @@ importers:
       rxjs:
         specifier: 'catalog:'
         version: 7.8.2
+      uuid:
+        specifier: 'catalog:'
+        version: 14.0.3
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -1229,6 +1287,9 @@ importers:
       '@belay/settings':
         specifier: workspace:*
         version: link:../settings
+      '@belay/store':
+        specifier: workspace:*
+        version: link:../store
       '@belay/workflow-model':
         specifier: workspace:*
         version: link:../workflow-model
@@ -1238,6 +1299,9 @@ importers:
       '@nestjs/core':
         specifier: 'catalog:'
         version: 12.7.0(@nestjs/common@12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2)(supports-color@7.2.0))(@nestjs/microservices@12.6.3)(reflect-metadata@0.2.2)(rxjs@7.8.2)
+      '@nestjs/microservices':
+        specifier: 'catalog:'
+        version: 12.6.3(@nestjs/common@12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2)(supports-color@7.2.0))(@nestjs/core@12.7.0)(ioredis@6.2.0(supports-color@7.2.0))(reflect-metadata@0.2.2)(rxjs@7.8.2)
       '@nestjs/platform-fastify':
         specifier: 'catalog:'
         version: 12.6.3(@fastify/static@10.1.12)(@nestjs/common@12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2)(supports-color@7.2.0))(@nestjs/core@12.7.0)(rxjs@7.8.2)
@@ -1324,9 +1388,6 @@ importers:
 
   packages/runtime:
     dependencies:
-      '@belay/cases':
-        specifier: workspace:*
-        version: link:../cases
       '@belay/engine':
         specifier: workspace:*
         version: link:../engine
@@ -1376,12 +1437,6 @@ importers:
         specifier: 'catalog:'
         version: 8.23.1
     devDependencies:
-      '@belay/connectors':
-        specifier: workspace:*
-        version: link:../connectors
-      '@belay/queue':
-        specifier: workspace:*
-        version: link:../queue
       '@belay/testkit':
         specifier: workspace:*
         version: link:../testkit

@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { defaultExclude, defineConfig } from 'vitest/config';
 
 const NEEDS_SERVERS = [
-  'packages/{store,queue,runtime,local-postgres}/**/*.test.ts',
+  'packages/{store,queue,local-postgres}/**/*.test.ts',
   'packages/testkit/src/servers/*.test.ts',
   '{apps,bench,e2e}/**/*.test.ts',
 ];

@@ -1,56 +1,40 @@
 import { Authenticator } from '@belay/auth';
-import { type App, acceptBodies, Infrastructure, ProblemFilter, ServingModule, sendProblem } from '@belay/platform';
+import { type App, acceptBodies, Problems } from '@belay/platform';
+import { Settings } from '@belay/settings';
 import { Module } from '@nestjs/common';
 import { APP_FILTER, APP_GUARD, APP_PIPE } from '@nestjs/core';
-import { ChatsController } from './chats/chats.controller.ts';
 import { serveConsole } from './console/serve-console.ts';
 import { mountDocs } from './docs/api-docs.ts';
 import { ExecutionSocket } from './executions/execution-socket.ts';
-import { ExecutionsController } from './executions/executions.controller.ts';
-import { HooksController } from './hooks/hooks.controller.ts';
+import { ExecutionsModule } from './executions/executions.module.ts';
+import { GuidesModule } from './guides/guides.module.ts';
+import { HooksModule } from './hooks/hooks.module.ts';
 import { limitHookBodies } from './hooks/limit-bodies.ts';
-import { requireKeys } from './http/caller.ts';
+import { requireKeys, ScopeGuard } from './http/caller.ts';
 import { KnownQueryGuard } from './http/known-query.guard.ts';
 import { ValidationPipe } from './http/validation.pipe.ts';
-import { KeysController } from './keys/keys.controller.ts';
-import { SigningKeyController } from './keys/signing-key.controller.ts';
-import { GuidesController } from './mcp/guides/guides.controller.ts';
-import { McpController } from './mcp/mcp.controller.ts';
-import { McpTransports } from './mcp/transport/transports.ts';
-import { QuarantineController } from './runs/quarantine.controller.ts';
-import { RunTestsController } from './runs/run-tests.controller.ts';
-import { RunsController } from './runs/runs.controller.ts';
-import { ServersController } from './servers/servers.controller.ts';
-import { WorkItemsController } from './work-items/work-items.controller.ts';
-import { FolderPublisher } from './workflows/folder-publisher.ts';
-import { GenerationController } from './workflows/generation.controller.ts';
-import { SamplesController } from './workflows/samples.controller.ts';
-import { WorkflowsController } from './workflows/workflows.controller.ts';
+import { KeysModule } from './keys/keys.module.ts';
+import { McpModule } from './mcp/mcp.module.ts';
+import { RunsModule } from './runs/runs.module.ts';
+import { ServersModule } from './servers/servers.module.ts';
+import { WorkItemsModule } from './work-items/work-items.module.ts';
+import { WorkflowsModule } from './workflows/workflows.module.ts';
 
 @Module({
-  imports: [ServingModule],
-  controllers: [
-    RunsController,
-    QuarantineController,
-    ChatsController,
-    RunTestsController,
-    WorkItemsController,
-    SamplesController,
-    ExecutionsController,
-    WorkflowsController,
-    HooksController,
-    ServersController,
-    KeysController,
-    SigningKeyController,
-    GenerationController,
-    McpController,
-    GuidesController,
+  imports: [
+    RunsModule,
+    WorkItemsModule,
+    WorkflowsModule,
+    ExecutionsModule,
+    HooksModule,
+    ServersModule,
+    KeysModule,
+    McpModule,
+    GuidesModule,
   ],
   providers: [
-    McpTransports,
-    ExecutionSocket,
-    FolderPublisher,
-    { provide: APP_FILTER, useClass: ProblemFilter },
+    { provide: APP_FILTER, useExisting: Problems },
+    { provide: APP_GUARD, useClass: ScopeGuard },
     { provide: APP_GUARD, useClass: KnownQueryGuard },
     { provide: APP_PIPE, useValue: new ValidationPipe() },
   ],
@@ -61,13 +45,13 @@ class GatewayModule {}
 export function gateway(consoleFolder?: string): App {
   return {
     module: GatewayModule,
-    refuse: sendProblem,
+    answersBadUrls: true,
     async configure(server) {
       const fastify = server.getHttpAdapter().getInstance();
       await server.get(ExecutionSocket).mount(fastify);
       requireKeys(fastify, server.get(Authenticator));
-      acceptBodies(fastify, server.get(Infrastructure).settings);
-      limitHookBodies(fastify, server.get(Infrastructure));
+      acceptBodies(fastify, server.get(Settings));
+      limitHookBodies(fastify, server.get(Settings), server.get(Problems));
       mountDocs(server);
       if (consoleFolder !== undefined) serveConsole(fastify, consoleFolder);
     },

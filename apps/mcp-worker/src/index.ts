@@ -1,10 +1,63 @@
-import { checkDefaultModel } from '@belay/connectors';
-import type { App } from '@belay/platform';
+import { Connectors, checkDefaultModel, createConnectors } from '@belay/connectors';
+import { type App, provide, RegistryModule } from '@belay/platform';
+import { VERSION } from '@belay/platform/this-package';
+import { Connector, KeyRing, Logger, ToolRelay } from '@belay/runtime';
+import { Settings } from '@belay/settings';
 import { Module } from '@nestjs/common';
+import { ChildRuns } from './children/child-runs.ts';
+import { RunWorker } from './driver/run-worker.ts';
 import { guardWorkspace } from './guard-workspace.ts';
+import { LiveEventsController } from './live-events.controller.ts';
+import { PoolPost } from './pools/pool-post.ts';
+import { PoolWorker } from './pools/pool-worker.ts';
+import { SkillCalls } from './skills/skill-call.ts';
 import { WorkerService } from './worker.service.ts';
+import { WorkerContext } from './worker-context.ts';
 
-@Module({ providers: [WorkerService] })
+const connectors = provide(
+  Connectors,
+  { settings: Settings, keyRing: KeyRing, others: ToolRelay, logger: Logger, children: ChildRuns, skills: SkillCalls },
+  ({ settings, keyRing, others, logger, children, skills }) => {
+    const { servers, services, workspace, projectDir, allow, models, agents, limits, worker: own } = settings;
+    const created: Connectors = createConnectors({
+      servers,
+      services,
+      workspace,
+      projectDir,
+      allow,
+      models,
+      agents,
+      env: { ...process.env },
+      signHandoff: (handoff) => keyRing.signHandoff(handoff),
+      agentTurns: limits.agentTurns,
+      toolResultBytes: limits.toolResultBytes,
+      resultBytes: limits.resultBytes,
+      connectedRuns: own.maxConnectedRuns,
+      pools: { served: own.pools, others },
+      prepareChild: (target, caller, signal) => children.prepare(target, caller, signal),
+      prepareSkill: (skill, caller) => skills.prepare(skill, caller, created),
+      version: VERSION,
+      logger,
+    });
+    return created;
+  },
+);
+
+@Module({
+  imports: [RegistryModule],
+  controllers: [LiveEventsController],
+  providers: [
+    connectors,
+    { provide: Connector, useExisting: Connectors },
+    ChildRuns,
+    SkillCalls,
+    PoolPost,
+    WorkerContext,
+    RunWorker,
+    PoolWorker,
+    WorkerService,
+  ],
+})
 class WorkerModule {}
 
 /** For a command that only lists tools or cancels a run, and so needs no model. */

@@ -1,11 +1,20 @@
 import type { App } from '@belay/platform';
 import { Module } from '@nestjs/common';
-import { CronService } from './cron.service.ts';
-import { DeliveryService } from './delivery.service.ts';
-import { HousekeepingService } from './housekeeping.service.ts';
-import { SchedulerService } from './scheduler.service.ts';
+import { DeliveryService } from './deliveries/delivery.service.ts';
+import { NoticeService } from './deliveries/notice.service.ts';
+import { RetentionService } from './retention.service.ts';
+import { ScheduleService } from './schedules/schedule.service.ts';
+import { OwnRunSweeper, SweeperService, Sweepers } from './sweeps/sweeper.service.ts';
 
-@Module({ providers: [SchedulerService, CronService, HousekeepingService, DeliveryService] })
+export { OwnRunSweeper } from './sweeps/sweeper.service.ts';
+
+@Module({ providers: [Sweepers, SweeperService, ScheduleService, RetentionService, NoticeService, DeliveryService] })
 class SchedulerModule {}
 
 export const scheduler: App = { module: SchedulerModule };
+
+@Module({ providers: [Sweepers, OwnRunSweeper] })
+class OwnRunSchedulerModule {}
+
+/** For a command such as `belay run`: it sweeps the command's own runs, and does none of a scheduler's other work. */
+export const ownRunScheduler: App = { module: OwnRunSchedulerModule };

@@ -1,9 +1,11 @@
 import { Authenticator, bearerOf, HandoffVerifier } from '@belay/auth';
-import { acceptBodies, Infrastructure, OpenRequests, sendProblem } from '@belay/platform';
-import { Offerings, PushConfigs, type TaskCaller, TaskInbox, Tasks } from '@belay/runtime';
+import { acceptBodies } from '@belay/platform';
+import { SigningStore } from '@belay/runtime';
+import { Settings } from '@belay/settings';
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { type Agent, type Exchange, OLD_VERSION } from './exchange.ts';
+import { Agent, type Exchange, OLD_VERSION } from './exchange.ts';
+import type { TaskCaller } from './tasks/tasks.ts';
 
 /** The gateway's own check of keys leaves these routes alone, since a handoff brings none. */
 const config = { isPublic: true };
@@ -11,34 +13,27 @@ const config = { isPublic: true };
 /** The SDK is loaded by the first request that needs it, so a process that serves no A2A does not carry it. */
 @Injectable()
 export class AgentRoutes {
-  readonly #agent: Agent;
   readonly #handoffs: HandoffVerifier;
   readonly #callers = new WeakMap<FastifyRequest, TaskCaller>();
 
   constructor(
+    private readonly agent: Agent,
     private readonly authenticator: Authenticator,
-    infrastructure: Infrastructure,
-    openRequests: OpenRequests,
-    tasks: Tasks,
-    inbox: TaskInbox,
-    pushConfigs: PushConfigs,
-    offerings: Offerings,
+    private readonly settings: Settings,
+    signing: SigningStore,
   ) {
-    this.#agent = { infrastructure, openRequests, tasks, inbox, pushConfigs, offerings };
-    const { settings, stores, publicUrl } = infrastructure;
-    this.#handoffs = new HandoffVerifier(settings.trustedIssuers, stores.signing, publicUrl);
+    this.#handoffs = new HandoffVerifier(settings.trustedIssuers, signing, agent.publicUrl.get);
   }
 
   async mount(server: FastifyInstance): Promise<void> {
-    const { infrastructure } = this.#agent;
     await server.register(async (routes) => {
-      acceptBodies(routes, infrastructure.settings);
-      routes.setErrorHandler((error, _, reply) => sendProblem(reply, error, infrastructure));
+      acceptBodies(routes, this.settings);
+      routes.setErrorHandler((error, _, reply) => this.agent.problems.send(reply, error));
       for (const name of ['agent-card', 'agent']) {
         routes.get(`/.well-known/${name}.json`, { config }, async (request, reply) => {
           const { publicCard } = await import('./wire/card.ts');
           reply.header('vary', 'A2A-Version').header('cache-control', 'max-age=60');
-          return publicCard(infrastructure, versionOf(request));
+          return publicCard(this.agent, versionOf(request));
         });
       }
       const guarded = { config, onRequest: (request: FastifyRequest) => this.#identify(request) };
@@ -67,7 +62,7 @@ export class AgentRoutes {
   #exchange(reply: FastifyReply): Exchange {
     const caller = this.#callers.get(reply.request);
     if (!caller) throw new Error('A request reached the agent without a caller.');
-    return { ...this.#agent, caller, reply, version: versionOf(reply.request) };
+    return { agent: this.agent, caller, reply, version: versionOf(reply.request) };
   }
 }
 

@@ -1,18 +1,30 @@
-import type { Infrastructure, OpenRequests } from '@belay/platform';
-import type { Offerings, PushConfigs, TaskCaller, TaskInbox, Tasks } from '@belay/runtime';
+import { OpenRequests, Problems, PublicUrl } from '@belay/platform';
+import { KeyRing, Offerings, SecretMask } from '@belay/runtime';
+import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
+import { PushConfigs } from './tasks/push-configs.ts';
+import { TaskInbox } from './tasks/task-inbox.ts';
+import { type TaskCaller, Tasks } from './tasks/tasks.ts';
 
-export interface Agent {
-  readonly infrastructure: Infrastructure;
-  readonly openRequests: OpenRequests;
-  readonly tasks: Tasks;
-  readonly inbox: TaskInbox;
-  readonly pushConfigs: PushConfigs;
-  readonly offerings: Offerings;
+/** What the handlers of the A2A methods work with. */
+@Injectable()
+export class Agent {
+  constructor(
+    readonly tasks: Tasks,
+    readonly inbox: TaskInbox,
+    readonly pushConfigs: PushConfigs,
+    readonly offerings: Offerings,
+    readonly openRequests: OpenRequests,
+    readonly keyRing: KeyRing,
+    readonly publicUrl: PublicUrl,
+    readonly secrets: SecretMask,
+    readonly problems: Problems,
+  ) {}
 }
 
 /** One request whose caller is known. */
-export interface Exchange extends Agent {
+export interface Exchange {
+  readonly agent: Agent;
   readonly caller: TaskCaller;
   readonly reply: FastifyReply;
   /** The A2A version that it asks for. */

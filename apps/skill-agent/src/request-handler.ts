@@ -3,8 +3,10 @@ import type * as a2a from '@a2a-js/sdk';
 import { UnsupportedOperationError } from '@a2a-js/sdk/errors';
 import type { A2ARequestHandler, ServerCallContext } from '@a2a-js/sdk/server';
 import { keepAlive } from '@belay/platform';
-import { isFinal, type PushConfig, type TaskHead } from '@belay/runtime';
+import type { TaskHead } from '@belay/store';
 import { type Exchange, OLD_VERSION } from './exchange.ts';
+import type { PushConfig } from './tasks/push-configs.ts';
+import { isFinal } from './tasks/task-view.ts';
 import { extendedCard } from './wire/card.ts';
 import { toA2AError } from './wire/errors.ts';
 import {
@@ -40,7 +42,7 @@ function stream<Params>(serve: (params: Params, exchange: Exchange, signal: Abor
     const { raw } = exchange.reply;
     keepAlive(raw);
     try {
-      const signal = exchange.openRequests.stream(exchange.caller.principal, raw);
+      const signal = exchange.agent.openRequests.stream(exchange.caller.principal, raw);
       yield* serve(params, exchange, signal);
       // A stream that just ended would pass for one that is complete.
       if (signal.reason) throw signal.reason;
@@ -57,7 +59,11 @@ export function requestHandler(card: a2a.AgentCard): A2ARequestHandler {
     getAuthenticatedExtendedAgentCard: method((_, exchange) => extendedCard(exchange)),
 
     sendMessage: method(async (request, exchange) => {
-      const { tasks, openRequests, caller, reply } = exchange;
+      const {
+        agent: { tasks, openRequests },
+        caller,
+        reply,
+      } = exchange;
       let head = await receive(request, exchange);
       if (!request.configuration?.returnImmediately)
         head = await openRequests.wait(caller.principal, reply.raw, (signal) => tasks.settle(head, signal));
@@ -71,52 +77,54 @@ export function requestHandler(card: a2a.AgentCard): A2ARequestHandler {
       else yield* follow(exchange, head, signal, true);
     }),
     resubscribe: stream(async function* ({ id }, exchange, signal) {
-      const head = await exchange.tasks.find(exchange.caller, readId('id', id));
+      const head = await exchange.agent.tasks.find(exchange.caller, readId('id', id));
       if (isFinal(head.state))
         throw new UnsupportedOperationError(`The task is ${head.state}, so there is nothing to stream. Use GetTask.`);
       yield await snapshot(exchange, head);
       yield* follow(exchange, head, signal, exchange.version === OLD_VERSION);
     }),
 
-    getTask: method(async ({ id, historyLength }, { tasks, caller }) => {
+    getTask: method(async ({ id, historyLength }, { agent: { tasks }, caller }) => {
       const detail = { historyLength: readHistoryLength(historyLength) };
       return writeTask(await tasks.view(await tasks.find(caller, readId('id', id)), detail));
     }),
-    listTasks: method(async (request, { tasks, caller }) => {
+    listTasks: method(async (request, { agent: { tasks }, caller }) => {
       const query = readTaskQuery(request);
       const page = query ? await tasks.list(caller, query) : { tasks: [], total: 0, next: null };
       const pageSize = query?.limit ?? 0;
       return { tasks: page.tasks.map(writeTask), nextPageToken: page.next ?? '', pageSize, totalSize: page.total };
     }),
-    cancelTask: method(async ({ id }, { tasks, caller, openRequests, reply }) => {
+    cancelTask: method(async ({ id }, { agent: { tasks, openRequests }, caller, reply }) => {
       const cancel = (signal: AbortSignal) => tasks.cancel(caller, readId('id', id), signal);
       return writeTask(await tasks.view(await openRequests.wait(caller.principal, reply.raw, cancel)));
     }),
 
-    createTaskPushNotificationConfig: method(async (request, { pushConfigs, caller, version }) => {
+    createTaskPushNotificationConfig: method(async (request, { agent: { pushConfigs }, caller, version }) => {
       const taskId = readId('taskId', request.taskId);
       const config = readPushConfig(request, version === OLD_VERSION ? taskId : randomUUID(), version);
       await pushConfigs.save(caller, taskId, config);
       return writeConfig(taskId, config);
     }),
-    getTaskPushNotificationConfig: method(async ({ taskId, id }, { pushConfigs, caller }) =>
+    getTaskPushNotificationConfig: method(async ({ taskId, id }, { agent: { pushConfigs }, caller }) =>
       writeConfig(taskId, await pushConfigs.get(caller, readId('taskId', taskId), readText('id', id) || taskId)),
     ),
-    listTaskPushNotificationConfigs: method(async ({ taskId, pageSize, pageToken }, { pushConfigs, caller }) => {
-      const all = await pushConfigs.list(caller, readId('taskId', taskId));
-      const rest = all.slice(
-        Math.max(
-          all.findIndex(({ id }) => id === pageToken),
-          0,
-        ),
-      );
-      const size = pageSize > 0 ? pageSize : rest.length;
-      return {
-        configs: rest.slice(0, size).map((config) => writeConfig(taskId, config)),
-        nextPageToken: rest[size]?.id ?? '',
-      };
-    }),
-    deleteTaskPushNotificationConfig: method(async ({ taskId, id }, { pushConfigs, caller }) =>
+    listTaskPushNotificationConfigs: method(
+      async ({ taskId, pageSize, pageToken }, { agent: { pushConfigs }, caller }) => {
+        const all = await pushConfigs.list(caller, readId('taskId', taskId));
+        const rest = all.slice(
+          Math.max(
+            all.findIndex(({ id }) => id === pageToken),
+            0,
+          ),
+        );
+        const size = pageSize > 0 ? pageSize : rest.length;
+        return {
+          configs: rest.slice(0, size).map((config) => writeConfig(taskId, config)),
+          nextPageToken: rest[size]?.id ?? '',
+        };
+      },
+    ),
+    deleteTaskPushNotificationConfig: method(async ({ taskId, id }, { agent: { pushConfigs }, caller }) =>
       pushConfigs.remove(caller, readId('taskId', taskId), readId('id', id)),
     ),
   };
@@ -124,7 +132,11 @@ export function requestHandler(card: a2a.AgentCard): A2ARequestHandler {
 
 /** All that can be refused is refused before a task exists. */
 async function receive({ message, configuration }: a2a.SendMessageRequest, exchange: Exchange): Promise<TaskHead> {
-  const { inbox, pushConfigs, caller, version } = exchange;
+  const {
+    agent: { inbox, pushConfigs },
+    caller,
+    version,
+  } = exchange;
   const incoming = readMessage(message);
   readHistoryLength(configuration?.historyLength);
   const asked = configuration?.taskPushNotificationConfig;
@@ -134,18 +146,22 @@ async function receive({ message, configuration }: a2a.SendMessageRequest, excha
   return head;
 }
 
-async function snapshot({ tasks }: Exchange, head: TaskHead, historyLength?: number): Promise<a2a.StreamResponse> {
+async function snapshot(
+  { agent: { tasks } }: Exchange,
+  head: TaskHead,
+  historyLength?: number,
+): Promise<a2a.StreamResponse> {
   return { payload: { $case: 'task', value: writeTask(await tasks.view(head, { historyLength })) } };
 }
 
 async function* follow(exchange: Exchange, from: TaskHead, signal: AbortSignal, endsAtQuestion: boolean): Events {
-  for await (const head of exchange.tasks.changes(from, signal)) {
+  for await (const head of exchange.agent.tasks.changes(from, signal)) {
     yield* updates(exchange, head);
     if (endsAtQuestion && head.state === 'input-required') return;
   }
 }
 
-async function* updates({ tasks }: Exchange, head: TaskHead): Events {
+async function* updates({ agent: { tasks } }: Exchange, head: TaskHead): Events {
   const task = await tasks.view(head, { historyLength: 0 });
   const about = { taskId: task.id, contextId: task.contextId, metadata: undefined };
   for (const artifact of writeArtifacts(task))

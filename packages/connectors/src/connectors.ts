@@ -1,5 +1,13 @@
 import { isGatedByService } from '@belay/engine';
-import type { Connector, ModelSettings, ServiceSettings, ToolDirectory } from '@belay/runtime';
+import {
+  type Caller,
+  Connector,
+  type ModelSettings,
+  type PreparedCall,
+  type ServerTools,
+  type ServiceSettings,
+  type ToolDirectory,
+} from '@belay/runtime';
 import type { CallTarget } from '@belay/workflow-model';
 import { type AgentOptions, Agents } from './a2a/agents.ts';
 import { Deadlines } from './deadlines.ts';
@@ -18,14 +26,22 @@ import { workspaceOf } from './workspace/workspace.ts';
 export interface ConnectorOptions extends ToolServerOptions, TurnLimits, AgentOptions {
   readonly services: ReadonlyMap<string, ServiceSettings>;
   readonly models: ModelSettings;
+  /** The two kinds of call that stay inside Belay. The worker makes them, since they need its database. */
+  readonly prepareChild: (
+    target: Extract<CallTarget, { kind: 'workflow' }>,
+    caller: Caller,
+    signal: AbortSignal,
+  ) => ReturnType<Connector['prepare']>;
+  readonly prepareSkill: (skill: string, caller: Caller) => PreparedCall;
 }
 
-export interface Connectors extends Connector, ToolDirectory {
+export abstract class Connectors extends Connector implements ToolDirectory {
+  abstract listTools(server: string, namespace: string): Promise<ServerTools>;
   /** Interrupts the calls in flight, and resolves once every server process is gone. */
-  close(): Promise<void>;
+  abstract close(): Promise<void>;
 }
 
-/** Starts and contacts nothing until a call needs it. */
+/** `prepare` is the one place that tells the kinds of call apart. Nothing is started or contacted until a call needs it. */
 export function createConnectors(options: ConnectorOptions): Connectors {
   const deadlines = new Deadlines();
   const models = { settings: options.models, resultBytes: options.resultBytes, deadlines, client: new HttpClient() };
@@ -59,10 +75,9 @@ export function createConnectors(options: ConnectorOptions): Connectors {
         case 'moderation':
           return Promise.resolve(prepareModeration(models));
         case 'skill':
-        case 'workflow': {
-          const message = `A call to a ${target.kind} reached a connector. That is a fault in Belay: please report it.`;
-          return Promise.resolve({ kind: 'refused', code: 'internal_error', message });
-        }
+          return Promise.resolve(options.prepareSkill(target.skill, caller));
+        case 'workflow':
+          return options.prepareChild(target, caller, signal);
       }
     },
     release: (caller) => tools.release(caller),

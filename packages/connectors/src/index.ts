@@ -1,4 +1,4 @@
-export { type ConnectorOptions, type Connectors, createConnectors } from './connectors.ts';
+export { type ConnectorOptions, Connectors, createConnectors } from './connectors.ts';
 export { createDirectPoster, createPoster } from './deliveries/poster.ts';
 export { resolveServer, variablesOf } from './inline/resolve-server.ts';
 export { checkDefaultModel } from './models/choose-model.ts';

@@ -1,4 +1,13 @@
-import type { LiveBus, LiveEvent, Mailboxes, ServerTools, ToolDirectory, ToolRelay } from '@belay/runtime';
+import {
+  type LiveBus,
+  type LiveEvent,
+  Logger,
+  type Mailboxes,
+  type ServerTools,
+  type ToolDirectory,
+  type ToolRelay,
+} from '@belay/runtime';
+import { messageOf } from '@belay/workflow-model';
 
 export const NO_WORKER: ServerTools = { status: 'down', message: 'No worker answered. Start one with `belay worker`.' };
 
@@ -8,9 +17,22 @@ export class LocalBus implements LiveBus, ToolRelay, Mailboxes {
   readonly #listeners = new Set<(event: LiveEvent) => void>();
   #directory: ToolDirectory | undefined;
   protected serves: (server: string) => boolean = () => false;
+  readonly #logger: Logger;
+
+  constructor(logger: Logger) {
+    this.#logger = logger;
+  }
 
   publish(events: readonly LiveEvent[]): void {
-    for (const event of events) for (const listener of this.#listeners) listener(event);
+    for (const event of events) {
+      for (const listener of this.#listeners) {
+        try {
+          listener(event);
+        } catch (error) {
+          this.#logger.error({ run_id: event.runId, reason: messageOf(error) }, 'A listener failed on a live event');
+        }
+      }
+    }
   }
 
   subscribe(listener: (event: LiveEvent) => void): () => void {

@@ -26,5 +26,5 @@ export async function openPostgresMessaging(databaseUrl: string, logger: Logger)
       cause: error,
     });
   });
-  return { queue, bus: new LocalBus(), close: () => queue.close() };
+  return { queue, bus: new LocalBus(logger), close: () => queue.close() };
 }

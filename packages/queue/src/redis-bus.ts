@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { LiveEvent, ServerTools, ToolDirectory } from '@belay/runtime';
+import { type LiveEvent, Logger, type ServerTools, type ToolDirectory } from '@belay/runtime';
 import { ClientRedis, type MessageHandler, ServerRedis } from '@nestjs/microservices';
 import type { RedisOptions } from 'ioredis';
 import { catchError, concat, filter, firstValueFrom, NEVER, of, timeout } from 'rxjs';
@@ -37,8 +37,8 @@ export class RedisBus extends LocalBus {
   });
   #hearingMail: Promise<void> | undefined;
 
-  constructor(connection: RedisAddress, prefix: string) {
-    super();
+  constructor(connection: RedisAddress, prefix: string, logger: Logger) {
+    super(logger);
     this.#options = { ...connection, retryAttempts: Number.POSITIVE_INFINITY, retryDelay: 500 };
     this.#prefix = prefix;
     this.#client = new ClientRedis(this.#options);

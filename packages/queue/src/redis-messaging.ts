@@ -10,7 +10,7 @@ import { within } from './within.ts';
 export async function openRedisMessaging(url: string, installationId: string, logger: Logger): Promise<Messaging> {
   const connection = await reach(url);
   const prefix = `belay-${installationId}`;
-  const bus = new RedisBus(connection, prefix);
+  const bus = new RedisBus(connection, prefix, logger);
   await bus.connect();
   const retryStrategy = () => 500;
   // A wake that cannot be sent now is swept up later, so none is kept waiting in memory. BullMQ would end such a

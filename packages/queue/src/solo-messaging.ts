@@ -1,13 +1,13 @@
-import type { Wake } from '@belay/runtime';
+import { Logger, type Wake } from '@belay/runtime';
 import { LocalBus } from './local-bus.ts';
 import type { Messaging } from './messaging.ts';
 
 /** For a command that drives only the runs that it starts or answers itself: its wakes never leave the process. */
-export function soloMessaging(): Messaging {
+export function soloMessaging(logger: Logger): Messaging {
   let take: ((wake: Wake) => Promise<void>) | undefined;
   const pools = new Map<string, (server: string) => void>();
   return {
-    bus: new LocalBus(),
+    bus: new LocalBus(logger),
     queue: {
       async add(wakes) {
         for (const wake of wakes) void take?.(wake);

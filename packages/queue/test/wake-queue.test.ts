@@ -94,7 +94,7 @@ describe.each(BACKENDS)('on %s', (backend) => {
 });
 
 test('without a queue, a wake goes straight to the consumer, until that stops', async () => {
-  const messaging = soloMessaging();
+  const messaging = soloMessaging(console);
   const { taken, stop } = consume(messaging);
   const wake = newWake();
   await messaging.queue.add([wake]);

@@ -4,4 +4,4 @@ export { loadSettings } from './load-settings.ts';
 export { isOffLimits } from './off-limits.ts';
 export { secretsOfPlan } from './plan-secrets.ts';
 export { settingsJsonSchema } from './schema.ts';
-export type { Settings } from './settings.ts';
+export { Settings } from './settings.ts';

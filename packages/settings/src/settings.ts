@@ -15,50 +15,50 @@ export const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', '
 export const LOG_FORMATS = ['text', 'json'] as const;
 
 /** The environment and belay.yaml, checked once. Paths are absolute. */
-export interface Settings {
-  readonly configFile: string | null;
+export abstract class Settings {
+  abstract readonly configFile: string | null;
   /** The folder of belay.yaml, else the working directory. */
-  readonly projectDir: string;
-  readonly home: string;
-  readonly host: string;
-  readonly port: number;
+  abstract readonly projectDir: string;
+  abstract readonly home: string;
+  abstract readonly host: string;
+  abstract readonly port: number;
   /** Workers and schedulers listen only if the port was asked for. */
-  readonly portIsSet: boolean;
+  abstract readonly portIsSet: boolean;
   /** With no slash at its end. */
-  readonly publicUrl: string;
+  abstract readonly publicUrl: string;
   /** A private JWK, as JSON text. */
-  readonly signingKey?: string;
-  readonly trustedIssuers: readonly TrustedIssuer[];
-  readonly oidc?: OidcSettings;
-  readonly adminKey?: string;
-  readonly databaseUrl?: string;
+  abstract readonly signingKey?: string;
+  abstract readonly trustedIssuers: readonly TrustedIssuer[];
+  abstract readonly oidc?: OidcSettings;
+  abstract readonly adminKey?: string;
+  abstract readonly databaseUrl?: string;
   /** A new timeline of the same database has lost no commit. */
-  readonly losslessFailover: boolean;
-  readonly redisUrl?: string;
-  readonly url?: string;
-  readonly apiKey?: string;
-  readonly logLevel: (typeof LOG_LEVELS)[number];
+  abstract readonly losslessFailover: boolean;
+  abstract readonly redisUrl?: string;
+  abstract readonly url?: string;
+  abstract readonly apiKey?: string;
+  abstract readonly logLevel: (typeof LOG_LEVELS)[number];
   /** Without one, logs are text. */
-  readonly logFormat?: (typeof LOG_FORMATS)[number];
-  readonly workflows: string[];
-  readonly workspace: string;
+  abstract readonly logFormat?: (typeof LOG_FORMATS)[number];
+  abstract readonly workflows: string[];
+  abstract readonly workspace: string;
   /** The `mcpServers` files that the settings import. */
-  readonly imports: string[];
-  readonly servers: ReadonlyMap<string, ServerSettings>;
-  readonly services: ReadonlyMap<string, ServiceSettings>;
-  readonly agents: ReadonlyMap<string, AgentSettings>;
-  readonly models: ModelSettings;
-  readonly guides: Pick<Launch, 'judge'>;
-  readonly allow: {
+  abstract readonly imports: string[];
+  abstract readonly servers: ReadonlyMap<string, ServerSettings>;
+  abstract readonly services: ReadonlyMap<string, ServiceSettings>;
+  abstract readonly agents: ReadonlyMap<string, AgentSettings>;
+  abstract readonly models: ModelSettings;
+  abstract readonly guides: Pick<Launch, 'judge'>;
+  abstract readonly allow: {
     readonly hosts: string[];
     readonly env: string[];
     /** No list of namespaces means all of them. */
     readonly webhookSecrets: readonly { readonly variable: string; readonly namespaces?: readonly string[] }[];
   };
-  readonly notices: ReadonlyMap<string, NoticeSettings>;
+  abstract readonly notices: ReadonlyMap<string, NoticeSettings>;
   /** Null keeps runs for ever. */
-  readonly retentionMs: number | null;
-  readonly limits: {
+  abstract readonly retentionMs: number | null;
+  abstract readonly limits: {
     readonly document: DocumentLimits;
     readonly inputBytes: number;
     readonly resultBytes: number;
@@ -72,7 +72,7 @@ export interface Settings {
     readonly streamsPerKey: number;
     readonly recoveries: number;
   };
-  readonly worker: {
+  abstract readonly worker: {
     /** The pools that this process serves. Only workers of the default one drive runs. */
     readonly pools: readonly string[];
     readonly maxRuns: number;
@@ -82,7 +82,7 @@ export interface Settings {
     readonly cancelGraceMs: number;
   };
   /** The values to mask in results, errors and logs, longest first. */
-  readonly secrets: readonly NamedSecret[];
+  abstract readonly secrets: readonly NamedSecret[];
   /** For the variables that a workflow reads itself. */
-  readonly secretLists: SecretLists;
+  abstract readonly secretLists: SecretLists;
 }

@@ -1,8 +1,6 @@
-import { BelayError, messageOf } from '@belay/workflow-model';
+import { messageOf } from '@belay/workflow-model';
 import pg from 'pg';
-
-/** Connection faults, shutdowns, a full server or disk, and lost lock races: all pass, or may. */
-const TRANSIENT_SQLSTATE = /^(08|53|57|58|40|25006|55P03)/;
+import { isOutageReport, isProgrammingError, unavailable } from './outages.ts';
 
 /**
  * Every hand-written statement finds its rows by key, and checks its guard again after waiting for a lock, which
@@ -30,6 +28,8 @@ export interface Statement {
 /** Runs on each new connection, before any statement does. */
 export type OnConnect = (client: pg.ClientBase) => Promise<void>;
 
+const brokenClients = new WeakSet<pg.ClientBase>();
+
 export function openPool(url: string, max: number, onConnect: OnConnect): pg.Pool {
   const pool = new pg.Pool({
     connectionString: url,
@@ -45,7 +45,7 @@ export function openPool(url: string, max: number, onConnect: OnConnect): pg.Poo
   });
   // A broken connection also fails the query that was using it, and the pool replaces it.
   pool.on('error', () => undefined);
-  pool.on('connect', (client) => client.on('error', () => undefined));
+  pool.on('connect', (client) => client.on('error', () => brokenClients.add(client)));
   return pool;
 }
 
@@ -63,21 +63,21 @@ export class Database {
 
   async query<Row extends pg.QueryResultRow>(statement: Statement, values: unknown[]): Promise<Row[]> {
     const client = await this.#pool.connect().catch((error) => {
-      throw unavailable(error);
+      throw isProgrammingError(error) ? error : unavailable(error);
     });
-    let broken = false;
+    let isReusable = true;
     const uses = (this.#uses.get(client) ?? 0) + 1;
     this.#uses.set(client, uses);
     try {
       if (uses % STATEMENTS_PER_PLAN === 0) await client.query('DISCARD PLANS');
       return (await client.query<Row>({ ...statement, values })).rows;
     } catch (error) {
-      // A RangeError is a value too large to send, and would be as large the next time.
-      broken =
-        error instanceof pg.DatabaseError ? TRANSIENT_SQLSTATE.test(error.code ?? '') : !(error instanceof RangeError);
-      throw broken ? unavailable(error) : error;
+      const isOutage = isOutageOf(client, error);
+      // After an error that Postgres did not report, half a statement may have been written to the connection.
+      isReusable = !isOutage && error instanceof pg.DatabaseError;
+      throw isOutage ? unavailable(error) : error;
     } finally {
-      client.release(broken);
+      client.release(!isReusable);
     }
   }
 
@@ -86,8 +86,10 @@ export class Database {
   }
 }
 
-export function unavailable(cause: unknown): BelayError {
-  return new BelayError('database_unavailable', `The database is not available: ${messageOf(cause)}`, { cause });
+/** An error counts as an outage only on evidence: Postgres says so, the connection broke, or no answer came in time. */
+function isOutageOf(client: pg.ClientBase, error: unknown): boolean {
+  if (error instanceof pg.DatabaseError) return isOutageReport(error.code ?? '', error.message);
+  return brokenClients.has(client) || messageOf(error) === 'Query read timeout';
 }
 
 /** Statements that take lists return each row's place in them as `n`, counted from 1. */

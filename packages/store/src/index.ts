@@ -1,1 +1,15 @@
-export { openStore } from './open-store.ts';
+export { openStore, type PostgresStore } from './open-store.ts';
+export type { PoolCallKey } from './sql/pools/post-call.ts';
+export type { WaitingCall } from './sql/pools/read-waiting-calls.ts';
+export type { TaskFilter, TaskHead, TaskState } from './sql/read-tasks.ts';
+export type { StoredMessage, TaskStart } from './sql/start-task.ts';
+export { BacklogStore } from './stores/backlog-store.ts';
+export { type ClaimedDelivery, DeliveryStore } from './stores/delivery-store.ts';
+export { type GuideSessionKey, GuideSessionStore } from './stores/guide-session-store.ts';
+export { type NoticeDelivery, NoticeStore, type NoticeSubject } from './stores/notice-store.ts';
+export { PoolStore } from './stores/pool-store.ts';
+export { PushStore, type StoredPushConfig } from './stores/push-store.ts';
+export { QuarantineStore } from './stores/quarantine-store.ts';
+export { RetentionStore } from './stores/retention-store.ts';
+export { type DueSchedule, type ScheduleMove, ScheduleStore } from './stores/schedule-store.ts';
+export { TaskStore } from './stores/task-store.ts';

@@ -1,63 +1,56 @@
-import type { Stores } from '@belay/runtime';
 import { BelayError, messageOf } from '@belay/workflow-model';
 import pg from 'pg';
 import { Database, type OnConnect } from './database.ts';
 import { checkIdentity } from './identity.ts';
 import { migrate } from './migrate.ts';
 import { openPrisma } from './prisma.ts';
-import { readBacklog } from './sql/read-backlog.ts';
-import { deliveryStore } from './stores/delivery-store.ts';
-import { guideSessionStore } from './stores/guide-session-store.ts';
+import { BacklogStore } from './stores/backlog-store.ts';
+import { DeliveryStore } from './stores/delivery-store.ts';
+import { GuideSessionStore } from './stores/guide-session-store.ts';
 import { idempotencyStore } from './stores/idempotency-store.ts';
 import { itemStore } from './stores/item-store.ts';
 import { journalStore } from './stores/journal-store.ts';
 import { keyStore } from './stores/key-store.ts';
-import { noticeStore } from './stores/notice-store.ts';
+import { NoticeStore } from './stores/notice-store.ts';
 import { planStore } from './stores/plan-store.ts';
-import { poolStore } from './stores/pool-store.ts';
-import { pushStore } from './stores/push-store.ts';
-import { quarantineStore } from './stores/quarantine-store.ts';
-import { retentionStore } from './stores/retention-store.ts';
+import { PoolStore } from './stores/pool-store.ts';
+import { PushStore } from './stores/push-store.ts';
+import { QuarantineStore } from './stores/quarantine-store.ts';
+import { RetentionStore } from './stores/retention-store.ts';
 import { runStore } from './stores/run-store.ts';
-import { scheduleStore } from './stores/schedule-store.ts';
+import { ScheduleStore } from './stores/schedule-store.ts';
 import { signingStore } from './stores/signing-store.ts';
-import { taskStore } from './stores/task-store.ts';
+import { TaskStore } from './stores/task-store.ts';
 import { workflowStore } from './stores/workflow-store.ts';
 
-export interface PostgresStore extends Stores {
-  /** The same in every process on this database. */
-  readonly installationId: string;
-  /** Writes nothing, but fails where a write would: after a failover, a standby still answers reads. */
-  ping(): Promise<void>;
-  close(): Promise<void>;
-}
-
 /** Connects, and applies pending migrations. */
-export async function openStore(url: string, { losslessFailover = false } = {}): Promise<PostgresStore> {
+export async function openStore(url: string, { losslessFailover = false } = {}) {
   const check = (client: pg.ClientBase) => checkIdentity(client, losslessFailover);
   const installationId = await setUp(url, check);
   const database = new Database(url, check);
   const prisma = openPrisma(url, check);
   return {
+    /** The same in every process on this database. */
     installationId,
     journal: journalStore(database),
     runs: runStore(prisma, database),
-    pools: poolStore(database),
-    quarantine: quarantineStore(database),
+    pools: new PoolStore(database),
+    quarantine: new QuarantineStore(database),
     plans: planStore(prisma, database),
     items: itemStore(prisma, database),
     workflows: workflowStore(prisma, database),
-    schedules: scheduleStore(database),
+    schedules: new ScheduleStore(database),
     keys: keyStore(prisma, database),
     idempotency: idempotencyStore(prisma, database),
-    guideSessions: guideSessionStore(prisma),
+    guideSessions: new GuideSessionStore(prisma),
     signing: signingStore(prisma, database),
-    tasks: taskStore(prisma, database),
-    push: pushStore(prisma, database),
-    notices: noticeStore(database),
-    retention: retentionStore(database),
-    deliveries: deliveryStore(database),
-    backlog: { read: () => readBacklog(database) },
+    tasks: new TaskStore(prisma, database),
+    push: new PushStore(prisma, database),
+    notices: new NoticeStore(database),
+    retention: new RetentionStore(database),
+    deliveries: new DeliveryStore(database),
+    backlog: new BacklogStore(database),
+    /** Writes nothing, but fails where a write would: after a failover, a standby still answers reads. */
     async ping() {
       await database.query({ name: 'ping', text: 'UPDATE installation SET id = id WHERE false' }, []);
     },
@@ -66,6 +59,8 @@ export async function openStore(url: string, { losslessFailover = false } = {}):
     },
   };
 }
+
+export type PostgresStore = Awaited<ReturnType<typeof openStore>>;
 
 async function setUp(url: string, check: OnConnect): Promise<string> {
   const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 5000 });

@@ -1,20 +1,18 @@
 import { PrismaPg } from '@prisma/adapter-pg';
-import { type OnConnect, openPool, unavailable } from './database.ts';
+import { type OnConnect, openPool } from './database.ts';
 import { Prisma, PrismaClient } from './generated/client.ts';
+import { isOutageReport, isProgrammingError, unavailable } from './outages.ts';
 
 /** Prisma's codes for a query that the database understood and refused. Any other fault is the connection's. */
 const REFUSED_QUERY = /^P20(0\d|1[1-9]|2[0-35-9])$/;
 
-/** Bad data, a broken constraint, a bad statement or a value past a limit: trying again would not help. */
-const REFUSED_SQLSTATE = /^(22|23|42|54)/;
-
 function isRefusal(error: unknown): boolean {
-  if (error instanceof Prisma.PrismaClientValidationError || error instanceof RangeError) return true;
+  if (error instanceof Prisma.PrismaClientValidationError || isProgrammingError(error)) return true;
   const isKnown = error instanceof Prisma.PrismaClientKnownRequestError;
   const adapterError = isKnown ? error.meta?.driverAdapterError : error;
   const cause = adapterError instanceof Error ? adapterError.cause : undefined;
   if (typeof cause === 'object' && cause !== null && 'originalCode' in cause)
-    return REFUSED_SQLSTATE.test(String(cause.originalCode));
+    return !isOutageReport(String(cause.originalCode), 'originalMessage' in cause ? String(cause.originalMessage) : '');
   return isKnown && REFUSED_QUERY.test(error.code);
 }
 

@@ -24,6 +24,46 @@ test('a statement that the database refuses is not an outage', async () => {
   await expect(sessionWith()('SELECT 1 / 0')).rejects.toMatchObject({ code: '22012' });
 });
 
+const circular = { toPostgres: () => circular };
+
+test.each([
+  ['a value that JSON cannot hold', [{ id: 1n }], /BigInt/],
+  ['a value that contains itself', [circular], /circular reference/],
+  ['no values', [], /no parameter/],
+  ['too many values', [1, 2], /supplies 2 parameters/],
+])('a statement with %s is not an outage, and the next statement works', async (_, values, message) => {
+  const query = sessionWith();
+  const error = await query('SELECT $1::text', ...values).catch((thrown) => thrown);
+  expect(error.message).toMatch(message);
+  expect(error.code).not.toBe('database_unavailable');
+  expect(await query('SELECT 1 AS one')).toEqual([{ one: 1 }]);
+});
+
+test('a bug in the check of a new connection is not an outage', async () => {
+  const database = new Database(db.url, (client) => client.missing());
+  onTestFinished(() => database.close());
+  await expect(database.query({ name: '', text: 'SELECT 1' }, [])).rejects.toBeInstanceOf(TypeError);
+});
+
+test('a connection that is cut mid-statement is an outage, though Postgres reports nothing', async () => {
+  let socket;
+  const database = new Database(db.url, async (client) => void (socket = client.connection.stream));
+  onTestFinished(() => database.close());
+  await lockRun(db, await db.createRun());
+  const waiting = database.query({ name: '', text: 'SELECT FROM runs FOR UPDATE' }, []).catch((error) => error);
+  await untilBlocked(db, 1);
+  socket.destroy();
+  expect(await waiting).toMatchObject({ code: 'database_unavailable' });
+});
+
+test("a trigger's exception in one of Prisma's queries is not an outage", async () => {
+  await db.sql(`CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'Not here'; END $$;
+    CREATE TRIGGER refuse BEFORE DELETE ON task_messages EXECUTE FUNCTION refuse()`);
+  const error = await db.store.tasks.removeMessage('default', 'any').catch((thrown) => thrown);
+  expect(error.message).toMatch(/Not here/);
+  expect(error.code).not.toBe('database_unavailable');
+});
+
 test("a value that the database refuses in one of Prisma's queries is not an outage", async () => {
   const listing = db.store.runs.list('default', { limit: 1, createdAfter: new Date('0000-01-01') });
   await expect(listing).rejects.toThrow(/out of range/);

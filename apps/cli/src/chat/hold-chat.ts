@@ -3,11 +3,11 @@ import { CHAT_STEPS } from '@belay/workflow-model';
 import { EXIT, type ExitCode } from '../exit-codes.ts';
 import { canAsk } from '../terminal/ask.ts';
 import { tellConnection } from '../terminal/attend-run.ts';
-import { Attendant } from '../terminal/attendant.ts';
 import { cancelRun } from '../terminal/cancel-run.ts';
 import { tell } from '../terminal/output.ts';
 import { Progress } from '../terminal/progress.ts';
 import { summarise } from '../terminal/summary.ts';
+import { WorkItemPrompter } from '../terminal/work-item-prompter.ts';
 import { Messages } from './messages.ts';
 import { Transcript } from './transcript.ts';
 
@@ -87,7 +87,7 @@ class Chat {
     const { workItems } = this.#client;
     const item = await workItems.get(id);
     await this.#messages.setAsideTypedAhead();
-    await new Attendant(this.#client, this.#id, new Progress()).put(item, signal);
+    await new WorkItemPrompter(this.#client, this.#id, new Progress()).put(item, signal);
     if ((await workItems.get(id)).status === 'open')
       tell(`Waiting for an answer to the work item ${id}, as with belay items. Ctrl-C ends the chat.`, 'cyan');
   }

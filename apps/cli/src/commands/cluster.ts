@@ -58,7 +58,7 @@ async function serve(command: Command, load: () => Promise<App>): Promise<void> 
   };
   const [app, { startStack }] = await Promise.all([load(), import('../stack/start-stack.ts')]);
   const stack = await startStack({ settings, apps: [app], address: takesRequests || given.portIsSet ? given : null });
-  const { logger } = stack.infrastructure;
+  const { logger } = stack;
   if (settings.redisUrl === undefined)
     logger.warn({}, 'REDIS_URL is not set, so this process notices what the others do more slowly');
   print(`Belay ${name} is ready${stack.url === null ? '' : ` at ${stack.url}`}`);

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { createClient } from '@belay/client';
 import { gateway } from '@belay/gateway';
 import { lookupWorker, worker } from '@belay/mcp-worker';
-import { DEFAULT_POOL, PoolWatch, poolsIn, Signals, Sweeper } from '@belay/runtime';
+import { OwnRunSweeper, ownRunScheduler } from '@belay/scheduler';
 import type { Settings } from '@belay/settings';
 import { Home } from '../stack/home.ts';
 import { startStack } from '../stack/start-stack.ts';
@@ -17,36 +17,16 @@ export async function connectEmbedded(given: Settings, work: keyof typeof WORKER
   const settings: Settings = { ...given, adminKey, logLevel: given.logLevel === 'info' ? 'error' : given.logLevel };
   const stack = await startStack({
     settings,
-    apps: [gateway(), ...WORKERS[work]],
+    apps: [gateway(), ownRunScheduler, ...WORKERS[work]],
     address: { host: '127.0.0.1', port: 0 },
     solo: true,
   });
-  const { stores, queue, bus, logger, ownRuns } = stack.infrastructure;
-  const otherPools = poolsIn(settings.servers).filter((pool) => pool !== DEFAULT_POOL);
-  const pools = new PoolWatch(stores.pools, new Signals(stores.journal, queue, bus, logger), otherPools);
   const apiKey = settings.apiKey ?? adminKey;
-  const sweepers: Sweeper[] = [];
   return {
     client: createClient({ url: stack.url ?? '', apiKey }),
     isEmbedded: true,
     isOperator: apiKey === adminKey,
-    keepMoving(run) {
-      const rootId = run.root_id ?? run.id;
-      ownRuns?.add(rootId);
-      const sweeper = new Sweeper({
-        store: stores.journal,
-        queue,
-        logger,
-        pools,
-        leaseMs: settings.worker.leaseMs,
-        rootId,
-      });
-      sweepers.push(sweeper);
-      sweeper.start();
-    },
-    async [Symbol.asyncDispose]() {
-      await Promise.all(sweepers.map((sweeper) => sweeper.stop()));
-      await stack.stop();
-    },
+    keepMoving: (run) => stack.get(OwnRunSweeper).add(run.root_id ?? run.id),
+    [Symbol.asyncDispose]: () => stack.stop(),
   };
 }

@@ -2,7 +2,7 @@ import { type Connectors, createConnectors, resolveServer } from '@belay/connect
 import { VERSION } from '@belay/platform/this-package';
 import { SecretMask, type ServerSettings } from '@belay/runtime';
 import { type Settings, secretsOfPlan } from '@belay/settings';
-import { type CatalogServer, type InlineServer, type Json, type Plan } from '@belay/workflow-model';
+import type { CatalogServer, InlineServer, Json, Plan } from '@belay/workflow-model';
 import { type Listings, listServers, type Surroundings } from '@belay/workflow-model/lock';
 
 const QUIET = { debug() {}, info() {}, warn() {}, error() {} };
@@ -38,7 +38,7 @@ export async function askServers(
       : settings.servers.get(name);
     // The lock is the project's, whichever namespaces may call the server.
     const servers = new Map(server ? [[name, { ...server, namespaces: undefined }]] : []);
-    const connectors = createConnectors({ ...options, servers });
+    const connectors = createConnectors({ ...options, servers, prepareChild: onlyLists, prepareSkill: onlyLists });
     opened.push(connectors);
     const listed: Json = JSON.parse(JSON.stringify(await connectors.listTools(name, 'default')));
     const listing: CatalogServer = JSON.parse(JSON.stringify(mask.value(listed)));
@@ -50,4 +50,8 @@ export async function askServers(
   } finally {
     await Promise.all(opened.map((connectors) => connectors.close()));
   }
+}
+
+function onlyLists(): never {
+  throw new Error('These connectors only list tools, and make no call.');
 }

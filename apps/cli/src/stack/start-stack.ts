@@ -2,17 +2,50 @@ import { SigningKeys } from '@belay/auth';
 import {
   type App,
   createLogger,
-  type Infrastructure,
+  OwnRuns,
   openObserver,
+  PublicUrl,
+  provideValue,
   Readiness,
+  type RunningApps,
   routeNestLogs,
   startApps,
   watchJournal,
 } from '@belay/platform';
 import { openMessaging, ownWorkerFirst, soloMessaging } from '@belay/queue';
-import { SecretMask } from '@belay/runtime';
-import { type Address, checkAddressIsFree, type Settings } from '@belay/settings';
-import { openStore } from '@belay/store';
+import {
+  IdempotencyStore,
+  ItemStore,
+  JournalStore,
+  KeyRing,
+  KeyStore,
+  LiveBus,
+  Logger,
+  Mailboxes,
+  PlanStore,
+  RunStore,
+  SecretMask,
+  SigningStore,
+  Telemetry,
+  ToolRelay,
+  WakeQueue,
+  WorkflowStore,
+} from '@belay/runtime';
+import { type Address, checkAddressIsFree, Settings } from '@belay/settings';
+import {
+  BacklogStore,
+  DeliveryStore,
+  GuideSessionStore,
+  NoticeStore,
+  openStore,
+  PoolStore,
+  type PostgresStore,
+  PushStore,
+  QuarantineStore,
+  RetentionStore,
+  ScheduleStore,
+  TaskStore,
+} from '@belay/store';
 import { openPrivateDatabase } from './private-database.ts';
 import { beforeForcedExit, refuseIfStopping, stopSignal } from './stop-signal.ts';
 
@@ -26,7 +59,8 @@ export interface StackPlan {
 
 export interface Stack {
   readonly url: string | null;
-  readonly infrastructure: Infrastructure;
+  readonly logger: Logger;
+  readonly get: RunningApps['get'];
   /** Drains the apps, then closes what they used, in reverse order. */
   stop(): Promise<void>;
 }
@@ -62,7 +96,7 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
     opened.push(() => stores.close());
     const { installationId } = stores;
     const messaging = solo
-      ? soloMessaging()
+      ? soloMessaging(logger)
       : await openMessaging({ databaseUrl, redisUrl: settings.redisUrl, installationId, logger });
     opened.push(() => messaging.close());
     const { bus } = messaging;
@@ -70,30 +104,53 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
     const readiness = new Readiness(logger);
     readiness.add('database', () => stores.ping());
     readiness.add('queue', () => queue.backlogMs());
-    let boundUrl: string | null = null;
-    const publicUrl = () => (settings.publicUrl.endsWith(':0') && boundUrl) || settings.publicUrl;
-    const signingKeys = new SigningKeys(stores.signing, settings.signingKey, publicUrl);
-    const infrastructure = {
-      signingKeys,
-      publicUrl,
-      settings,
-      logger,
-      secrets,
-      stores: { ...stores, journal: watchJournal(stores.journal, observer) },
-      queue,
-      bus,
-      readiness,
-      observer,
-      ownRuns: solo ? new Set<string>() : null,
-    };
+    const publicUrl = new PublicUrl(settings.publicUrl);
+    const providers = [
+      provideValue(Settings, settings),
+      provideValue(Logger, logger),
+      provideValue(SecretMask, secrets),
+      provideValue(Telemetry, observer),
+      provideValue(Readiness, readiness),
+      provideValue(PublicUrl, publicUrl),
+      provideValue(OwnRuns, { roots: solo ? new Set<string>() : null }),
+      provideValue(KeyRing, new SigningKeys(stores.signing, settings.signingKey, publicUrl.get)),
+      provideValue(WakeQueue, queue),
+      provideValue(LiveBus, bus),
+      provideValue(Mailboxes, bus),
+      provideValue(ToolRelay, bus),
+      ...storeProviders({ ...stores, journal: watchJournal(stores.journal, observer) }),
+    ];
     refuseIfStopping();
-    const running = await startApps(infrastructure, apps, address);
+    const running = await startApps(providers, observer, apps, address);
     opened.push(() => running.close());
-    boundUrl = running.url;
+    publicUrl.listensAt(running.url);
     refuseIfStopping();
-    return { url: running.url, infrastructure, stop };
+    return { url: running.url, logger, get: running.get, stop };
   } catch (error) {
     await stop();
     throw error;
   }
+}
+
+function storeProviders(stores: PostgresStore) {
+  return [
+    provideValue(JournalStore, stores.journal),
+    provideValue(RunStore, stores.runs),
+    provideValue(PlanStore, stores.plans),
+    provideValue(ItemStore, stores.items),
+    provideValue(WorkflowStore, stores.workflows),
+    provideValue(KeyStore, stores.keys),
+    provideValue(IdempotencyStore, stores.idempotency),
+    provideValue(SigningStore, stores.signing),
+    provideValue(PoolStore, stores.pools),
+    provideValue(QuarantineStore, stores.quarantine),
+    provideValue(ScheduleStore, stores.schedules),
+    provideValue(GuideSessionStore, stores.guideSessions),
+    provideValue(TaskStore, stores.tasks),
+    provideValue(PushStore, stores.push),
+    provideValue(NoticeStore, stores.notices),
+    provideValue(DeliveryStore, stores.deliveries),
+    provideValue(RetentionStore, stores.retention),
+    provideValue(BacklogStore, stores.backlog),
+  ];
 }

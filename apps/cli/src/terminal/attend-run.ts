@@ -1,11 +1,11 @@
 import type { Client } from '@belay/client';
 import { BelayError } from '@belay/workflow-model';
 import { EXIT, type ExitCode } from '../exit-codes.ts';
-import { Attendant } from './attendant.ts';
 import { firstOf } from './first-of.ts';
 import { printJson, tell } from './output.ts';
 import { Progress } from './progress.ts';
 import { summarise } from './summary.ts';
+import { WorkItemPrompter } from './work-item-prompter.ts';
 
 export interface Attendance {
   /** Print the run alone, and no progress. */
@@ -35,14 +35,14 @@ export async function attendRun(client: Client, id: string, attendance: Attendan
 
 function follow(client: Client, id: string, { json, since, signal: given }: Attendance): Promise<void> {
   const progress = new Progress(since);
-  const attendant = new Attendant(client, id, progress);
+  const prompter = new WorkItemPrompter(client, id, progress);
   const watch = async (signal: AbortSignal) => {
     for await (const update of client.runs.follow(id, { signal, onConnection: tellConnection })) {
       if (!json) progress.show(update);
-      attendant.notice(update);
+      prompter.notice(update);
     }
   };
-  return firstOf(given, watch, (signal) => attendant.attend(signal));
+  return firstOf(given, watch, (signal) => prompter.attend(signal));
 }
 
 export function tellConnection(state: 'lost' | 'restored'): void {

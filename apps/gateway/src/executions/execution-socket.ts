@@ -1,15 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Authenticator, bearerOf } from '@belay/auth';
-import {
-  bodyLimitOf,
-  describeProblem,
-  Infrastructure,
-  OpenRequests,
-  parseJsonBody,
-  STOPPING,
-  sendProblem,
-} from '@belay/platform';
-import { Executions, type LaunchRequest, type Principal } from '@belay/runtime';
+import { bodyLimitOf, OpenRequests, Problems, parseJsonBody, STOPPING } from '@belay/platform';
+import type { LaunchRequest, Principal } from '@belay/runtime';
+import { Settings } from '@belay/settings';
 import { BelayError } from '@belay/workflow-model';
 import websocket from '@fastify/websocket';
 import { Injectable } from '@nestjs/common';
@@ -17,6 +10,7 @@ import type { FastifyInstance, FastifyRequest } from 'fastify';
 import type { WebSocket } from 'ws';
 import { invalidRequest } from '../http/validation.pipe.ts';
 import { launchRequestOf } from './execute-request.ts';
+import { Executions } from './executions.ts';
 import { firstMessage, type Refusal } from './socket-messages.ts';
 import { limitUntilKnown } from './stranger-limit.ts';
 
@@ -42,7 +36,8 @@ interface Greeting {
 @Injectable()
 export class ExecutionSocket {
   constructor(
-    private readonly infrastructure: Infrastructure,
+    private readonly settings: Settings,
+    private readonly problems: Problems,
     private readonly authenticator: Authenticator,
     private readonly executions: Executions,
     private readonly open: OpenRequests,
@@ -50,7 +45,7 @@ export class ExecutionSocket {
 
   async mount(server: FastifyInstance): Promise<void> {
     await server.register(websocket, {
-      options: { maxPayload: bodyLimitOf(this.infrastructure.settings) },
+      options: { maxPayload: bodyLimitOf(this.settings) },
       preClose: (done) => {
         for (const socket of server.websocketServer.clients) this.#refuse(socket, STOPPING);
         server.websocketServer.close();
@@ -65,11 +60,7 @@ export class ExecutionSocket {
       wsHandler: (socket, request) => this.#serve(socket, request),
       handler: (_, reply) => {
         const message = 'This address is a WebSocket. Connect with ws://, or use POST /workflows/execute.';
-        sendProblem(
-          reply.header('upgrade', 'websocket'),
-          new BelayError('upgrade_required', message),
-          this.infrastructure,
-        );
+        this.problems.send(reply.header('upgrade', 'websocket'), new BelayError('upgrade_required', message));
       },
     });
   }
@@ -123,7 +114,7 @@ export class ExecutionSocket {
 
   #refuse(socket: WebSocket, error: unknown): void {
     if (socket.readyState !== socket.OPEN) return;
-    const { detail, code, diagnostics, status } = describeProblem(error, this.infrastructure);
+    const { detail, code, diagnostics, status } = this.problems.describe(error);
     socket.send(JSON.stringify({ type: 'error', error: detail, code, diagnostics } satisfies Refusal));
     socket.close(CLOSE_CODES[code] ?? (status < 500 ? 1008 : 1011));
   }

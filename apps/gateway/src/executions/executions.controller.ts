@@ -1,5 +1,5 @@
 import { OpenRequests } from '@belay/platform';
-import { Executions, executionSchema, type Principal } from '@belay/runtime';
+import { executionSchema, type Principal } from '@belay/runtime';
 import { Body, Controller, Post, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import type { z } from 'zod';
@@ -8,6 +8,7 @@ import { IdempotencyKey } from '../http/idempotency-key.ts';
 import { Operation } from '../http/operation.ts';
 import { trustQuery } from '../http/query-values.ts';
 import { executeBody, launchRequestOf } from './execute-request.ts';
+import { Executions } from './executions.ts';
 
 @Controller('workflows')
 export class ExecutionsController {

@@ -1,10 +1,11 @@
-import { Infrastructure, Public, parseJsonBody, parseJsonText, problemSchema } from '@belay/platform';
-import { DEFAULT_NAMESPACE, namespaceSchema, Webhooks, webhookReceiptSchema } from '@belay/runtime';
+import { OwnRuns, Public, parseJsonBody, parseJsonText, problemSchema } from '@belay/platform';
+import { DEFAULT_NAMESPACE, namespaceSchema } from '@belay/runtime';
 import { BelayError, type Json } from '@belay/workflow-model';
 import { Controller, HttpCode, Param, Post, Query, Req } from '@nestjs/common';
 import { ApiBody, ApiOperation, ApiResponse } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
+import { Webhooks, webhookReceiptSchema } from './webhooks.ts';
 
 /** Senders add parameters of their own, so others are let through. */
 const hookQuery = z.object({ namespace: namespaceSchema.default(DEFAULT_NAMESPACE) });
@@ -15,7 +16,7 @@ const FORM_START = 'payload=';
 export class HooksController {
   constructor(
     private readonly webhooks: Webhooks,
-    private readonly infrastructure: Infrastructure,
+    private readonly ownRuns: OwnRuns,
   ) {}
 
   @Post(':workflow_id')
@@ -39,7 +40,7 @@ export class HooksController {
     @Query({ schema: hookQuery }) { namespace }: z.infer<typeof hookQuery>,
     @Req() request: FastifyRequest,
   ) {
-    if (this.infrastructure.ownRuns) throw new BelayError('not_found', 'Webhooks need belay up or belay gateway.');
+    if (this.ownRuns.roots) throw new BelayError('not_found', 'Webhooks need belay up or belay gateway.');
     // The signature is of the bytes as they came, and `body` has been made UTF-8.
     const signed = { headers: request.headers, body: request.rawBody ?? Buffer.alloc(0) };
     const body = Buffer.isBuffer(request.body) ? request.body : Buffer.alloc(0);

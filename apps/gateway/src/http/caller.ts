@@ -1,6 +1,7 @@
 import { type Authenticator, bearerOf } from '@belay/auth';
-import type { Principal } from '@belay/runtime';
-import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
+import { type Principal, requireScope, type ScopeName } from '@belay/runtime';
+import { type CanActivate, createParamDecorator, type ExecutionContext, Injectable } from '@nestjs/common';
+import { Reflector } from '@nestjs/core';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 
 const principals = new WeakMap<FastifyRequest, Principal>();
@@ -10,14 +11,33 @@ export const Caller = createParamDecorator((_: unknown, context: ExecutionContex
   principals.get(context.switchToHttp().getRequest<FastifyRequest>()),
 );
 
-/**
- * Tells who is calling before any body is read, which a Nest guard could not. What they may do is for the use cases
- * to say.
- */
+/** Finds out who is calling before any body is read, which a Nest guard could not do. */
 export function requireKeys(server: FastifyInstance, authenticator: Authenticator): void {
   server.addHook('onRequest', async (request) => {
     const { config, url } = request.routeOptions;
     if (config.isPublic || /^\/docs(\/|$)/.test(url ?? '') || (request.is404 && request.method === 'GET')) return;
     principals.set(request, await authenticator.authenticate(bearerOf(request.headers.authorization)));
   });
+}
+
+/** The scopes of which a route's caller needs one. With an empty list, any key will do. `@Operation` sets them. */
+export const Scopes = Reflector.createDecorator<readonly ScopeName[]>();
+
+/**
+ * Enforces the scopes that a route declares, which are also those in the OpenAPI document. A route that declares none
+ * and is not `@Public()` serves nobody. Use cases check scopes too, since MCP and A2A reach them without a route.
+ */
+@Injectable()
+export class ScopeGuard implements CanActivate {
+  constructor(private readonly reflector: Reflector) {}
+
+  canActivate(context: ExecutionContext): boolean {
+    const request = context.switchToHttp().getRequest<FastifyRequest>();
+    if (request.routeOptions.config.isPublic) return true;
+    const scopes: readonly ScopeName[] | undefined = this.reflector.get(Scopes, context.getHandler());
+    const principal = principals.get(request);
+    if (!scopes || !principal) throw new Error(`The route ${request.routeOptions.url} needs @Operation or @Public.`);
+    if (scopes.length > 0) requireScope(principal, ...scopes);
+    return true;
+  }
 }

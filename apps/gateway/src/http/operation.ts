@@ -4,6 +4,7 @@ import { applyDecorators, HttpCode } from '@nestjs/common';
 import { ApiBearerAuth, ApiBody, ApiConsumes, ApiHeader, ApiOperation, ApiResponse } from '@nestjs/swagger';
 import type { z } from 'zod';
 import { SAMPLE_WORKFLOW } from '../docs/sample-workflow.ts';
+import { Scopes } from './caller.ts';
 
 const header = (description: string) => ({ description, schema: { type: 'string' } });
 const HEADERS = {
@@ -22,7 +23,7 @@ interface OperationFacts {
   /** Generated clients name their methods after it, so it never changes. */
   readonly id: string;
   readonly summary: string;
-  /** Any one is enough. The use case enforces it. */
+  /** The caller needs one of them. With none, any key will do. */
   readonly scopes: readonly ScopeName[];
   readonly status?: number;
   /** A second status that has the same reply. */
@@ -35,7 +36,7 @@ interface OperationFacts {
   readonly takesDocument?: true;
 }
 
-/** Sets a route's status, and describes it in the OpenAPI document. */
+/** Sets a route's scopes and its status, and describes it in the OpenAPI document. */
 export function Operation(facts: OperationFacts) {
   const { id, summary, scopes, status = 200, also, reply, headers = [], mutates, takesDocument } = facts;
   const success = { standardSchema: reply, headers: Object.fromEntries(headers.map((name) => [name, HEADERS[name]])) };
@@ -47,6 +48,7 @@ export function Operation(facts: OperationFacts) {
   };
   const document = { description: 'The workflow document.', schema: { type: 'object', example: SAMPLE_WORKFLOW } };
   return applyDecorators(
+    Scopes(scopes),
     HttpCode(status),
     ApiBearerAuth(),
     ApiOperation({ operationId: id, summary, description }),

@@ -1,7 +1,8 @@
-import { type Principal, RunTests, runTestSchema } from '@belay/runtime';
+import { type Principal, runTestSchema } from '@belay/runtime';
 import { Controller, Get, Param } from '@nestjs/common';
 import { Caller } from '../http/caller.ts';
 import { Operation } from '../http/operation.ts';
+import { RunTests } from './run-tests.ts';
 
 @Controller('runs')
 export class RunTestsController {

@@ -2,7 +2,6 @@ import { OpenRequests } from '@belay/platform';
 import {
   Launcher,
   launchedRunSchema,
-  type Patience,
   type Principal,
   Retries,
   Runs,
@@ -11,6 +10,7 @@ import {
   runSummarySchema,
   runWorkflowSchema,
   stepSchema,
+  type WaitOptions,
 } from '@belay/runtime';
 import { Body, Controller, Get, Param, Post, Query, Res } from '@nestjs/common';
 import { ApiHeader, ApiProduces } from '@nestjs/swagger';
@@ -58,7 +58,7 @@ export class RunsController {
       idempotencyKey,
       steps,
     };
-    const run = await this.#waiting(caller, wait, reply, (patience) => this.launcher.launch(caller, request, patience));
+    const run = await this.#waiting(caller, wait, reply, (options) => this.launcher.launch(caller, request, options));
     reply.status(wait > 0 ? 200 : 202).header('location', `/runs/${run.id}`);
     return run;
   }
@@ -94,7 +94,7 @@ export class RunsController {
     @Query({ schema: readQuery }) { wait, steps }: z.infer<typeof readQuery>,
     @Res({ passthrough: true }) reply: FastifyReply,
   ) {
-    return this.#waiting(caller, wait, reply, (patience) => this.runs.get(caller, id, { patience, steps }));
+    return this.#waiting(caller, wait, reply, (options) => this.runs.get(caller, id, { wait: options, steps }));
   }
 
   @Get(':id/steps')
@@ -182,7 +182,7 @@ export class RunsController {
     caller: Principal,
     seconds: number,
     reply: FastifyReply,
-    ask: (patience?: Patience) => Promise<Reply>,
+    ask: (options?: WaitOptions) => Promise<Reply>,
   ) {
     return seconds > 0 ? this.open.wait(caller, reply.raw, (signal) => ask({ ms: seconds * 1000, signal })) : ask();
   }

@@ -1,12 +1,4 @@
-import {
-  Handoffs,
-  ITEM_STATUSES,
-  itemReceiptSchema,
-  jsonValue,
-  type Principal,
-  WorkItems,
-  workItemSchema,
-} from '@belay/runtime';
+import { ITEM_STATUSES, itemReceiptSchema, jsonValue, type Principal, WorkItems, workItemSchema } from '@belay/runtime';
 import { Body, Controller, Get, Param, Post, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
@@ -14,6 +6,7 @@ import { Caller } from '../http/caller.ts';
 import { IdempotencyKey } from '../http/idempotency-key.ts';
 import { Operation } from '../http/operation.ts';
 import { pageById, sendPage } from '../http/paging.ts';
+import { Handoffs } from './handoffs.ts';
 
 const listQuery = pageById.extend({
   run_id: z.uuid().optional(),

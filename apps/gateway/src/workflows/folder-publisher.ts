@@ -1,8 +1,8 @@
 import { readFile, stat } from 'node:fs/promises';
 import { relative, resolve, sep } from 'node:path';
-import { Infrastructure } from '@belay/platform';
-import { type FolderWorkflow, PlanCache, Registry } from '@belay/runtime';
-import { isOffLimits } from '@belay/settings';
+import { OwnRuns } from '@belay/platform';
+import { type FolderWorkflow, Logger, Registry } from '@belay/runtime';
+import { isOffLimits, Settings } from '@belay/settings';
 import { BelayError, compileWorkflow, errorCode, formatDiagnostic, messageOf } from '@belay/workflow-model';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { type FSWatcher, watch } from 'chokidar';
@@ -44,16 +44,18 @@ export class FolderPublisher implements OnModuleInit, OnModuleDestroy {
   #isStopping = false;
 
   constructor(
-    private readonly infrastructure: Infrastructure,
+    private readonly settings: Settings,
+    private readonly logger: Logger,
     private readonly registry: Registry,
-    plans: PlanCache,
+    triggers: FolderTriggers,
+    ownRuns: OwnRuns,
   ) {
-    this.#triggers = infrastructure.ownRuns ? undefined : new FolderTriggers(infrastructure, registry, plans);
+    this.#triggers = ownRuns.roots ? undefined : triggers;
   }
 
   /** Before a scheduler in the same process starts, so that a file which was removed meanwhile fires no missed tick. */
   async onModuleInit(): Promise<void> {
-    const { settings, logger } = this.infrastructure;
+    const { settings, logger } = this;
     const { workflows: folders } = settings;
     for (const folder of folders)
       await stat(folder).catch(() => logger.warn({ folder }, 'A workflows folder does not exist yet'));
@@ -99,7 +101,7 @@ export class FolderPublisher implements OnModuleInit, OnModuleDestroy {
   }
 
   async #followFolders(): Promise<void> {
-    const { settings, logger } = this.infrastructure;
+    const { settings, logger } = this;
     const { files, unreadable } = await scanFolders(settings);
     for (const [path, reason] of unreadable) {
       if (!this.#unreadable.has(path))
@@ -156,12 +158,12 @@ export class FolderPublisher implements OnModuleInit, OnModuleDestroy {
     const broken = [...this.#files.values()].filter((file) => file.fault);
     if (broken.some((file) => file.id === id || file.fault?.id === id)) return true;
     if (filePath === null) return this.#unreadable.size > 0 || broken.some((file) => !file.id && !file.fault?.id);
-    const path = resolve(this.infrastructure.settings.projectDir, filePath);
+    const path = resolve(this.settings.projectDir, filePath);
     return this.#isUnreadable(path) || this.#files.get(path)?.fault !== undefined;
   }
 
   async #publish(path: string, known: KnownFile): Promise<void> {
-    const { settings, logger } = this.infrastructure;
+    const { settings, logger } = this;
     const file = relative('.', path);
     const limits = settings.limits.document;
     if ((await stat(path)).size > limits.bytes)
@@ -202,19 +204,13 @@ export class FolderPublisher implements OnModuleInit, OnModuleDestroy {
     const mayPass = error instanceof BelayError ? isOutage(error) : errorCode(error) !== undefined;
     if (mayPass) known.version = undefined;
     if (!isGone(error) && message !== known.fault?.message)
-      this.infrastructure.logger.error(
-        { file },
-        `${file} was not published, and its last good revision stays.\n${message}`,
-      );
+      this.logger.error({ file }, `${file} was not published, and its last good revision stays.\n${message}`);
     known.fault = { ...known.fault, message };
   }
 
   #reportFailure(error: unknown): void {
     const level = isOutage(error) ? 'debug' : 'error';
-    this.infrastructure.logger[level](
-      { reason: messageOf(error) },
-      'Triggers could not be matched to the workflows folders',
-    );
+    this.logger[level]({ reason: messageOf(error) }, 'Triggers could not be matched to the workflows folders');
   }
 }
 

@@ -1,18 +1,22 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
-import type { Infrastructure } from '@belay/platform';
-import { type FolderWorkflow, findUnfiledTriggers, type PlanCache, type Registry } from '@belay/runtime';
+import { type FolderWorkflow, Logger, PlanCache, Registry, WorkflowStore } from '@belay/runtime';
+import { Settings } from '@belay/settings';
+import { Injectable } from '@nestjs/common';
 
 /** A gateway that has not renewed its report for this long is taken for dead. */
 const REPORT_LIFE_MS = 30_000;
 
 /** Keeps the triggers of a folder's workflow going for as long as any running gateway has its file. */
+@Injectable()
 export class FolderTriggers {
   readonly #gatewayId = randomUUID();
   #reported: readonly string[] | undefined;
 
   constructor(
-    private readonly infrastructure: Infrastructure,
+    private readonly settings: Settings,
+    private readonly store: WorkflowStore,
+    private readonly logger: Logger,
     private readonly registry: Registry,
     private readonly plans: PlanCache,
   ) {}
@@ -24,15 +28,15 @@ export class FolderTriggers {
 
   /** `ids` are those of this gateway's sound files. `mayHaveFile` speaks for its broken and unreadable ones. */
   async settle(ids: readonly string[], mayHaveFile: (workflow: FolderWorkflow) => boolean): Promise<void> {
-    const { stores, logger } = this.infrastructure;
-    const workflows = await stores.workflows.fromFolders();
+    const { store, logger } = this;
+    const workflows = await store.fromFolders();
     // A broken file keeps triggers going, but only a sound one starts them again.
     const kept = workflows.filter(
       (workflow) => !workflow.triggersStopped && !ids.includes(workflow.id) && mayHaveFile(workflow),
     );
     const filed = new Set(await this.#report([...ids, ...kept.map(({ id }) => id)]));
     for (const workflow of await findUnfiledTriggers(workflows, this.plans, filed)) {
-      if (!(await stores.workflows.stopTriggers(workflow))) continue;
+      if (!(await store.stopTriggers(workflow))) continue;
       const message = `No file publishes the workflow ${workflow.id} now, so its triggers are stopped. To start them again, put the file back or register it with belay workflows push.`;
       logger.warn({ workflow_id: workflow.id }, message);
     }
@@ -47,12 +51,12 @@ export class FolderTriggers {
 
   /** Stops no trigger by itself, so schedules go on while no gateway is up. */
   async withdraw(): Promise<void> {
-    if (this.#reported) await this.infrastructure.stores.workflows.withdrawReport(this.#gatewayId);
+    if (this.#reported) await this.store.withdrawReport(this.#gatewayId);
   }
 
   async #report(workflowIds: readonly string[]): Promise<string[]> {
-    const { stores, settings } = this.infrastructure;
-    const filed = await stores.workflows.reportFolders({
+    const { store, settings } = this;
+    const filed = await store.reportFolders({
       gatewayId: this.#gatewayId,
       place: `${hostname()}:${settings.configFile ?? settings.projectDir}`,
       isFirst: this.#reported === undefined,
@@ -62,4 +66,18 @@ export class FolderTriggers {
     this.#reported = workflowIds;
     return filed;
   }
+}
+
+/** The workflows whose triggers still fire, though their ids are not among those that have files. */
+async function findUnfiledTriggers(
+  workflows: readonly FolderWorkflow[],
+  plans: PlanCache,
+  filed: ReadonlySet<string>,
+): Promise<FolderWorkflow[]> {
+  const found: FolderWorkflow[] = [];
+  for (const workflow of workflows) {
+    if (workflow.triggersStopped || filed.has(workflow.id)) continue;
+    if ((await plans.read(workflow.namespace, workflow.planHash)).triggers?.length) found.push(workflow);
+  }
+  return found;
 }

@@ -1,9 +1,10 @@
-import { Generation, generateRequestSchema, type Principal, runSchema } from '@belay/runtime';
+import { generateRequestSchema, type Principal, runSchema } from '@belay/runtime';
 import { Body, Controller, Post } from '@nestjs/common';
 import type { z } from 'zod';
 import { Caller } from '../http/caller.ts';
 import { IdempotencyKey } from '../http/idempotency-key.ts';
 import { Operation } from '../http/operation.ts';
+import { Generation } from './generation.ts';
 
 @Controller('workflows')
 export class GenerationController {

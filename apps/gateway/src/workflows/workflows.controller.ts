@@ -3,7 +3,6 @@ import {
   type Precondition,
   type Principal,
   type Publication,
-  PublishedGuides,
   publishedSchema,
   Registry,
   revisionSchema,
@@ -16,6 +15,7 @@ import { Body, Controller, Delete, Get, Param, Post, Put, Query, Res } from '@ne
 import { ApiHeader, ApiProduces } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
+import { PublishedGuides } from '../guides/published-guides.ts';
 import { Caller } from '../http/caller.ts';
 import { IdempotencyKey } from '../http/idempotency-key.ts';
 import { Operation } from '../http/operation.ts';

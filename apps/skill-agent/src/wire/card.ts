@@ -1,8 +1,7 @@
 import { AgentCard, generateAgentCardSignature } from '@a2a-js/sdk';
-import { type Infrastructure } from '@belay/platform';
 import { VERSION } from '@belay/platform/this-package';
 import { describeSkills, hasScope, type Offering } from '@belay/runtime';
-import { type Exchange, OLD_VERSION } from '../exchange.ts';
+import { Agent, type Exchange, OLD_VERSION } from '../exchange.ts';
 
 const JSON_TYPE = 'application/json';
 
@@ -59,15 +58,15 @@ function describe(url: string, offerings: readonly Offering[]) {
  * The first signature is the specification's, over the card as it is sent. The SDK leaves the security schemes out
  * when it checks a card that it has parsed, so the second is over that form.
  */
-async function signed({ signingKeys, publicUrl }: Infrastructure, offerings: readonly Offering[]) {
-  const { kid, alg, privateKey } = await signingKeys.current();
+async function signed({ keyRing, publicUrl }: Agent, offerings: readonly Offering[]) {
+  const { kid, alg, privateKey } = await keyRing.current();
   const sign = generateAgentCardSignature(privateKey, {
     alg,
     kid,
     typ: 'JOSE',
-    jku: `${publicUrl()}/.well-known/jwks.json`,
+    jku: `${publicUrl.get()}/.well-known/jwks.json`,
   });
-  const card = describe(publicUrl(), offerings);
+  const card = describe(publicUrl.get(), offerings);
   const parsed = AgentCard.fromJSON(card);
   const asSent: AgentCard = JSON.parse(JSON.stringify(card));
   const forms = await Promise.all([sign(asSent), sign(parsed)]);
@@ -79,8 +78,8 @@ export function plainCard(url: string): AgentCard {
 }
 
 /** A client that names no version may be of either, so it gets the fields of both. */
-export async function publicCard(infrastructure: Infrastructure, version: string): Promise<object> {
-  const card = await signed(infrastructure, []);
+export async function publicCard(agent: Agent, version: string): Promise<object> {
+  const card = await signed(agent, []);
   if (version !== OLD_VERSION) return card;
   const interfaces = card.supportedInterfaces
     .filter(({ protocolVersion }) => protocolVersion === OLD_VERSION)
@@ -100,7 +99,7 @@ export async function publicCard(infrastructure: Infrastructure, version: string
 }
 
 /** Listing workflows takes the `read` scope, here as everywhere. */
-export async function extendedCard({ infrastructure, offerings, caller: { principal } }: Exchange): Promise<AgentCard> {
-  const all = hasScope(principal, 'read') ? await offerings.all(principal) : [];
-  return AgentCard.fromJSON(await signed(infrastructure, all));
+export async function extendedCard({ agent, caller: { principal } }: Exchange): Promise<AgentCard> {
+  const all = hasScope(principal, 'read') ? await agent.offerings.all(principal) : [];
+  return AgentCard.fromJSON(await signed(agent, all));
 }

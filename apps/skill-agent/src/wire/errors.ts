@@ -5,7 +5,6 @@ import {
   TaskNotFoundError,
   UnsupportedOperationError,
 } from '@a2a-js/sdk/errors';
-import { describeProblem } from '@belay/platform';
 import { BelayError } from '@belay/workflow-model';
 import type { Exchange } from '../exchange.ts';
 
@@ -31,11 +30,11 @@ class HttpRefusal extends A2AError {
 }
 
 /** The one place where an error becomes A2A. It also sets the headers that go with a status. */
-export function toA2AError(error: unknown, { infrastructure, reply }: Exchange): A2AError {
+export function toA2AError(error: unknown, { agent, reply }: Exchange): A2AError {
   if (error instanceof A2AError) return error;
   const Own = error instanceof BelayError && OWN_ERRORS.get(error.code);
-  if (Own) return new Own(infrastructure.secrets.text(error.message));
-  const { status, code, detail } = describeProblem(error, infrastructure);
+  if (Own) return new Own(agent.secrets.text(error.message));
+  const { status, code, detail } = agent.problems.describe(error);
   if (BAD_PARAMETERS.includes(status)) return new RequestMalformedError({ message: detail, metadata: { code } });
   if (!reply.raw.headersSent) {
     reply.status(status);

@@ -1,6 +1,6 @@
 import { A2A_CONTENT_TYPE, StreamResponse } from '@a2a-js/sdk';
-import type { Task } from '@belay/runtime';
 import { OLD_VERSION } from '../exchange.ts';
+import type { Task } from '../tasks/task-view.ts';
 import { writeTask } from './write-task.ts';
 
 /** A notification is the whole task, so that one is enough for a receiver that has missed others. */

@@ -7,7 +7,10 @@ import {
   TaskState,
 } from '@a2a-js/sdk';
 import { ContentTypeNotSupportedError, RequestMalformedError } from '@a2a-js/sdk/errors';
-import type { Incoming, PushConfig, TaskPart, TaskQuery } from '@belay/runtime';
+import type { PushConfig } from '../tasks/push-configs.ts';
+import type { Incoming } from '../tasks/task-inbox.ts';
+import type { TaskPart } from '../tasks/task-message.ts';
+import type { TaskQuery } from '../tasks/tasks.ts';
 import { STATES } from './write-task.ts';
 
 const LARGEST_PAGE = 100;

@@ -7,7 +7,9 @@ import {
   type TaskStatus,
   type Task as WireTask,
 } from '@a2a-js/sdk';
-import type { Task, TaskHead, TaskMessage, TaskPart } from '@belay/runtime';
+import type { TaskHead } from '@belay/store';
+import type { TaskMessage, TaskPart } from '../tasks/task-message.ts';
+import type { Task } from '../tasks/task-view.ts';
 
 export const STATES = new Map<TaskHead['state'], TaskState>([
   ['submitted', TaskState.TASK_STATE_SUBMITTED],

@@ -1,4 +1,6 @@
-import { type Logger, type Repetition, repeat, type Stores, whyStranded } from '@belay/runtime';
+import { Logger, type Repetition, RunStore, repeat, whyStranded } from '@belay/runtime';
+import { QuarantineStore } from '@belay/store';
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 
 const EVERY_MS = 2000;
 
@@ -6,17 +8,17 @@ const EVERY_MS = 2000;
  * What needs the operator, though the process can do its job: a quarantine, and runs that no worker can take. Each is
  * logged when it changes, and named in `/readyz`. None makes that a 503, which would stop all the other runs too.
  */
-export class Alerts {
-  readonly #stores: Pick<Stores, 'quarantine' | 'runs'>;
-  readonly #logger: Logger;
+@Injectable()
+export class Alerts implements OnApplicationBootstrap, OnModuleDestroy {
   /** By name, what was last logged. */
   readonly #raised = new Map<string, string>();
   #watching: Repetition | undefined;
 
-  constructor(stores: Pick<Stores, 'quarantine' | 'runs'>, logger: Logger) {
-    this.#stores = stores;
-    this.#logger = logger;
-  }
+  constructor(
+    private readonly quarantine: QuarantineStore,
+    private readonly runs: RunStore,
+    private readonly logger: Logger,
+  ) {}
 
   get names(): string[] {
     return [...this.#raised.keys()];
@@ -24,7 +26,7 @@ export class Alerts {
 
   async onApplicationBootstrap(): Promise<void> {
     const first = Promise.withResolvers<void>();
-    this.#watching = repeat('Looking for alerts', EVERY_MS, this.#logger, async () => {
+    this.#watching = repeat('Looking for alerts', EVERY_MS, this.logger, async () => {
       await this.#look().finally(first.resolve);
       return false;
     });
@@ -37,8 +39,8 @@ export class Alerts {
   }
 
   async #look(): Promise<void> {
-    const { since, reason, runs } = await this.#stores.quarantine.read();
-    const stranded = await this.#stores.runs.stranded();
+    const { since, reason, runs } = await this.quarantine.read();
+    const stranded = await this.runs.stranded();
     const advice = 'Runs in quarantine ask before each call that is not repeatable. See belay quarantine status.';
     this.#set('quarantine', since || runs > 0 ? `${reason ?? ''} ${advice}`.trim() : undefined, {});
     const ids = { run_ids: stranded.map(({ runId }) => runId) };
@@ -48,10 +50,10 @@ export class Alerts {
   #set(alert: string, message: string | undefined, fields: object): void {
     const text = JSON.stringify([message, fields]);
     if (message === undefined) {
-      if (this.#raised.delete(alert)) this.#logger.info({ alert }, 'An alert has ended');
+      if (this.#raised.delete(alert)) this.logger.info({ alert }, 'An alert has ended');
     } else if (this.#raised.get(alert) !== text) {
       this.#raised.set(alert, text);
-      this.#logger.warn({ alert, ...fields }, message);
+      this.logger.warn({ alert, ...fields }, message);
     }
   }
 }

@@ -1,20 +1,29 @@
-import { poolsIn } from '@belay/runtime';
+import { Logger, poolsIn, WakeQueue } from '@belay/runtime';
+import { Settings } from '@belay/settings';
+import { BacklogStore } from '@belay/store';
 import { messageOf } from '@belay/workflow-model';
 import type { Counter } from 'prom-client';
 import { probe } from '../health/probe.ts';
-import type { Infrastructure } from '../nest/infrastructure.ts';
+import { Readiness } from '../health/readiness.ts';
 import type { Metrics } from './metrics.ts';
 
+interface Sources {
+  readonly settings: Settings;
+  readonly backlogStore: BacklogStore;
+  readonly queue: WakeQueue;
+  readonly readiness: Readiness;
+  readonly logger: Logger;
+}
+
 /** Adds the metrics that are read rather than counted, and gives the function that reads them for a scrape. */
-export function addReadings(metrics: Metrics, infrastructure: Infrastructure): () => Promise<unknown> {
-  const readers = [backlog, queueWait, checks, resources].map((add) => add(metrics, infrastructure));
-  const skip = (error: unknown) =>
-    infrastructure.logger.debug({ reason: messageOf(error) }, 'A metric could not be read');
+export function addReadings(metrics: Metrics, sources: Sources): () => Promise<unknown> {
+  const readers = [backlog, queueWait, checks, resources].map((add) => add(metrics, sources));
+  const skip = (error: unknown) => sources.logger.debug({ reason: messageOf(error) }, 'A metric could not be read');
   return () => Promise.all(readers.map((read) => read().catch(skip)));
 }
 
 /** A figure that cannot be read is left out, since a zero or an old value would look healthy. */
-function backlog({ gauge }: Metrics, { stores, settings }: Infrastructure) {
+function backlog({ gauge }: Metrics, { backlogStore, settings }: Sources) {
   const gauges = {
     depth: gauge('queue_depth', 'Runs that are ready and wait for a worker.'),
     leased: gauge('runs_leased', 'Runs that workers hold.'),
@@ -24,7 +33,7 @@ function backlog({ gauge }: Metrics, { stores, settings }: Infrastructure) {
     oldest: gauge('oldest_work_item_seconds', 'The age of the oldest open work item.', 'kind'),
     deliveries: gauge('pending_deliveries', 'Notices and push notifications that have yet to be delivered.'),
   };
-  const read = probe(() => stores.backlog.read());
+  const read = probe(() => backlogStore.read());
   return async () => {
     const found = await read().catch((error) => {
       for (const unknown of Object.values(gauges)) forget(unknown);
@@ -44,7 +53,7 @@ function backlog({ gauge }: Metrics, { stores, settings }: Infrastructure) {
   };
 }
 
-function queueWait({ gauge }: Metrics, { queue }: Infrastructure) {
+function queueWait({ gauge }: Metrics, { queue }: Sources) {
   const wait = gauge('queue_wait_seconds', "How long the queue's oldest job has waited.");
   const read = probe(() => queue.backlogMs());
   return async () => {
@@ -56,7 +65,7 @@ function queueWait({ gauge }: Metrics, { queue }: Infrastructure) {
   };
 }
 
-function checks({ gauge }: Metrics, { readiness }: Infrastructure) {
+function checks({ gauge }: Metrics, { readiness }: Sources) {
   const ready = gauge('ready', 'Whether a check of /readyz passes.', 'check');
   return async () => {
     for (const { name, passed } of await readiness.check()) ready.set({ check: name }, Number(passed));

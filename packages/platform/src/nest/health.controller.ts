@@ -1,15 +1,15 @@
 import { Controller, Get, type OnModuleDestroy, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Alerts } from '../health/alerts.ts';
+import { Readiness } from '../health/readiness.ts';
 import { Public } from './access.ts';
-import { Infrastructure } from './infrastructure.ts';
 
 @Controller()
 export class HealthController implements OnModuleDestroy {
   #stopping = false;
 
   constructor(
-    private readonly infrastructure: Infrastructure,
+    private readonly readiness: Readiness,
     private readonly alerts: Alerts,
   ) {}
 
@@ -27,7 +27,7 @@ export class HealthController implements OnModuleDestroy {
   @Public()
   @Get('readyz')
   async ready(@Res({ passthrough: true }) reply: FastifyReply) {
-    const results = await this.infrastructure.readiness.check();
+    const results = await this.readiness.check();
     const status = this.#stopping ? 'stopping' : results.every(({ passed }) => passed) ? 'ok' : 'failing';
     reply.status(status === 'ok' ? 200 : 503);
     const checks = Object.fromEntries(results.map(({ name, passed }) => [name, passed ? 'ok' : 'failing']));

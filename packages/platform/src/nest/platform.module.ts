@@ -1,21 +1,29 @@
-import { PlanCache, Signals } from '@belay/runtime';
-import { type DynamicModule, Module } from '@nestjs/common';
+import { JournalStore, LiveBus, Logger, PlanCache, PlanStore, Signals, WakeQueue } from '@belay/runtime';
+import { type DynamicModule, Module, type ValueProvider } from '@nestjs/common';
 import { Alerts } from '../health/alerts.ts';
+import { MetricsRoute } from '../metrics/metrics-route.ts';
+import { Problems } from '../serving/problem.ts';
 import { HealthController } from './health.controller.ts';
-import { Infrastructure } from './infrastructure.ts';
 import { JwksController } from './jwks.controller.ts';
+import { provide } from './provide.ts';
 
-/** What every app of a process shares. */
-@Module({ controllers: [HealthController, JwksController] })
+const shared = [
+  Alerts,
+  Problems,
+  provide(PlanCache, { store: PlanStore }, ({ store }) => new PlanCache(store)),
+  provide(
+    Signals,
+    { journal: JournalStore, queue: WakeQueue, bus: LiveBus, logger: Logger },
+    ({ journal, queue, bus, logger }) => new Signals(journal, queue, bus, logger),
+  ),
+];
+
+/** What every app of a process can inject. */
+@Module({ controllers: [HealthController, JwksController], providers: [MetricsRoute] })
 export class PlatformModule {
-  static with(infrastructure: Infrastructure): DynamicModule {
-    const { stores, queue, bus, logger } = infrastructure;
-    const providers = [
-      { provide: Infrastructure, useValue: infrastructure },
-      { provide: Alerts, useValue: new Alerts(stores, logger) },
-      { provide: PlanCache, useValue: new PlanCache(stores.plans) },
-      { provide: Signals, useValue: new Signals(stores.journal, queue, bus, logger) },
-    ];
+  /** `opened` is what the command has opened for the process: its settings, its logger, each store, the queue and the bus. */
+  static with(opened: readonly ValueProvider[]): DynamicModule {
+    const providers = [...opened, ...shared];
     return { module: PlatformModule, global: true, providers, exports: providers };
   }
 }

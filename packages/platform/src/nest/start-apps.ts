@@ -1,16 +1,25 @@
+import { LiveBus, type Logger } from '@belay/runtime';
+import {
+  type INestApplicationContext,
+  type LoggerService,
+  Module,
+  Logger as NestLogger,
+  type Type,
+  type ValueProvider,
+} from '@nestjs/common';
+import { MetricsRoute } from '../metrics/metrics-route.ts';
+import type { Observer } from '../observing/observer.ts';
+import { Problems } from '../serving/problem.ts';
+import { LiveTransport } from './live-transport.ts';
+import { PublicUrl } from './process-facts.ts';
 import 'reflect-metadata';
-import type { Logger } from '@belay/runtime';
-import type { Settings } from '@belay/settings';
-import { type Address, listenFault, urlOf } from '@belay/settings';
+import { type Address, listenFault, Settings, urlOf } from '@belay/settings';
 import { messageOf } from '@belay/workflow-model';
-import { type LoggerService, Module, Logger as NestLogger, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyReply } from 'fastify';
-import { serveMetrics } from '../metrics/serve-metrics.ts';
 import { watchRequests } from '../observing/watch-requests.ts';
 import { describeResource } from '../serving/protected-resource.ts';
-import type { Infrastructure } from './infrastructure.ts';
 import { PlatformModule } from './platform.module.ts';
 
 /** One of Belay's apps, as the command composes them. */
@@ -20,13 +29,15 @@ export interface App {
   check?(settings: Settings): Promise<void> | void;
   /** Sets up the HTTP server before it listens. */
   configure?(server: NestFastifyApplication): Promise<void> | void;
-  /** Answers a request whose address the router cannot read, and which therefore reaches no filter. */
-  readonly refuse?: (reply: FastifyReply, error: Error, infrastructure: Infrastructure) => void;
+  /** It answers with a problem even when the router cannot read a request's address, so that no filter is reached. */
+  readonly answersBadUrls?: true;
 }
 
 export interface RunningApps {
   /** Null if the process does not listen. */
   readonly url: string | null;
+  /** Gives one of the apps' providers. */
+  readonly get: INestApplicationContext['get'];
   close(): Promise<void>;
 }
 
@@ -39,34 +50,37 @@ export function routeNestLogs(logger: Logger): void {
   NestLogger.overrideLogger({ log: () => undefined, warn: debug, error: debug } satisfies LoggerService);
 }
 
-/** Runs the apps in one Nest application, on one port. */
+/** Runs the apps in one Nest application, on one port. With no address, it does not listen. */
 export async function startApps(
-  infrastructure: Infrastructure,
+  opened: readonly ValueProvider[],
+  observer: Observer,
   apps: readonly App[],
   address: Address | null,
 ): Promise<RunningApps> {
-  const root = { module: RootModule, imports: [PlatformModule.with(infrastructure), ...apps.map((app) => app.module)] };
-  if (!address) {
-    const context = await NestFactory.createApplicationContext(root, { abortOnError: false });
-    return { url: null, close: () => context.close() };
-  }
-  const refuse = apps.find((app) => app.refuse)?.refuse;
+  const root = { module: RootModule, imports: [PlatformModule.with(opened), ...apps.map((app) => app.module)] };
+  const refuse = (error: Error, _: unknown, reply: FastifyReply) => server.get(Problems).send(reply, error);
   const adapter = new FastifyAdapter({
     forceCloseConnections: 'idle',
     routerOptions: { maxParamLength: 2400 },
-    frameworkErrors:
-      refuse && ((error: Error, _: unknown, reply: FastifyReply) => refuse(reply, error, infrastructure)),
+    frameworkErrors: apps.some((app) => app.answersBadUrls) ? refuse : undefined,
   });
-  const server = await NestFactory.create<NestFastifyApplication>(root, adapter, {
+  const server: NestFastifyApplication = await NestFactory.create<NestFastifyApplication>(root, adapter, {
     abortOnError: false,
     bodyParser: false,
   });
+  const get = server.get.bind(server);
+  server.connectMicroservice({ strategy: new LiveTransport(get(LiveBus)) });
+  await server.startAllMicroservices();
+  if (!address) {
+    await server.init();
+    return { url: null, get, close: () => server.close() };
+  }
   const fastify = server.getHttpAdapter().getInstance();
   // First, so that it sees the requests that an app's own hooks refuse.
-  watchRequests(fastify, infrastructure.observer);
+  watchRequests(fastify, observer);
   for (const app of apps) await app.configure?.(server);
-  serveMetrics(fastify, infrastructure);
-  describeResource(adapter.getInstance(), infrastructure);
+  if (observer.metrics) get(MetricsRoute).mount(fastify, observer.metrics);
+  describeResource(fastify, get(Settings), get(PublicUrl));
   try {
     await server.listen(address.port, address.host);
   } catch (error) {
@@ -75,7 +89,7 @@ export async function startApps(
   }
   const bound = server.getHttpServer().address();
   const port = typeof bound === 'object' && bound ? bound.port : address.port;
-  return { url: urlOf({ host: address.host, port }), close: () => closeSoon(server) };
+  return { url: urlOf({ host: address.host, port }), get, close: () => closeSoon(server) };
 }
 
 const LAST_REPLIES_MS = 2000;

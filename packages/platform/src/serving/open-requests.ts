@@ -1,10 +1,10 @@
 import type { ServerResponse } from 'node:http';
 import { Authenticator } from '@belay/auth';
 import type { Principal } from '@belay/runtime';
+import { Settings } from '@belay/settings';
 import { BelayError } from '@belay/workflow-model';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { WebSocket } from 'ws';
-import { Infrastructure } from '../nest/infrastructure.ts';
 
 const RECHECK_MS = 2000;
 
@@ -32,7 +32,7 @@ export class OpenRequests implements OnModuleDestroy {
 
   constructor(
     private readonly authenticator: Authenticator,
-    private readonly infrastructure: Infrastructure,
+    private readonly settings: Settings,
   ) {}
 
   async wait<Reply>(
@@ -47,7 +47,7 @@ export class OpenRequests implements OnModuleDestroy {
   }
 
   stream(principal: Principal, connection: Connection): AbortSignal {
-    const { streamsPerKey } = this.infrastructure.settings.limits;
+    const { streamsPerKey } = this.settings.limits;
     if ((this.#byKey.get(principal.id)?.streams ?? 0) < streamsPerKey) return this.#track(principal, connection, 1);
     const message = `This key has ${streamsPerKey} streams open already (limits.streams_per_key). Close one first.`;
     throw new BelayError('too_many_streams', message);

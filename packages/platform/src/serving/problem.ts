@@ -1,10 +1,11 @@
 import { STATUS_CODES } from 'node:http';
-import { diagnosticSchema, StillRunning } from '@belay/runtime';
+import { diagnosticSchema, Logger, SecretMask, StillRunning } from '@belay/runtime';
+import { Settings } from '@belay/settings';
 import { BelayError, messageOf } from '@belay/workflow-model';
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
 import { errorCodes, type FastifyReply } from 'fastify';
 import { z } from 'zod';
-import { Infrastructure } from '../nest/infrastructure.ts';
+import { PublicUrl } from '../nest/process-facts.ts';
 import { bodyLimitOf } from './body-parser.ts';
 import { PROBLEM_STATUSES } from './problem-statuses.ts';
 import { challengeOf } from './protected-resource.ts';
@@ -23,50 +24,57 @@ export const problemSchema = z
 
 type Problem = z.infer<typeof problemSchema>;
 
-/** The one place where an error becomes HTTP. */
+/** The one place where an error becomes an HTTP problem. The other protocols build their errors from its description. */
 @Catch()
-export class ProblemFilter implements ExceptionFilter {
-  constructor(private readonly infrastructure: Infrastructure) {}
+export class Problems implements ExceptionFilter {
+  constructor(
+    private readonly settings: Settings,
+    private readonly secrets: SecretMask,
+    private readonly publicUrl: PublicUrl,
+    private readonly logger: Logger,
+  ) {}
 
   catch(error: unknown, host: ArgumentsHost): void {
-    sendProblem(host.switchToHttp().getResponse<FastifyReply>(), error, this.infrastructure);
+    this.send(host.switchToHttp().getResponse<FastifyReply>(), error);
   }
-}
 
-export function sendProblem(reply: FastifyReply, error: unknown, infrastructure: Infrastructure): void {
-  const problem = describeProblem(error, infrastructure);
-  if (reply.raw.headersSent) return void reply.raw.destroy();
-  if (problem.code === 'bad_signature') reply.header('www-authenticate', 'Webhook-Signature');
-  else if (problem.status === 401) reply.header('www-authenticate', challengeOf(infrastructure, reply.request));
-  if (problem.status === 429 || problem.status === 503) reply.header('retry-after', '1');
-  if (problem.run_id) reply.header('location', `/runs/${problem.run_id}`);
-  void reply.status(problem.status).type('application/problem+json').send(JSON.stringify(problem));
-}
+  send(reply: FastifyReply, error: unknown): void {
+    const problem = this.describe(error);
+    if (reply.raw.headersSent) return void reply.raw.destroy();
+    if (problem.code === 'bad_signature') reply.header('www-authenticate', 'Webhook-Signature');
+    else if (problem.status === 401)
+      reply.header('www-authenticate', challengeOf(this.settings, this.publicUrl, reply.request));
+    if (problem.status === 429 || problem.status === 503) reply.header('retry-after', '1');
+    if (problem.run_id) reply.header('location', `/runs/${problem.run_id}`);
+    void reply.status(problem.status).type('application/problem+json').send(JSON.stringify(problem));
+  }
 
-export function describeProblem(error: unknown, { logger, secrets, settings }: Infrastructure): Problem {
-  const known = error instanceof BelayError ? PROBLEM_STATUSES.get(error.code) : undefined;
-  if (error instanceof BelayError && known) {
-    const { code, message, diagnostics } = error;
-    return {
-      ...problemOf(known, code, secrets.text(message)),
-      ...(diagnostics.length > 0 && { diagnostics: [...diagnostics] }),
-      ...(error instanceof StillRunning && { run_id: error.runId }),
-    };
+  describe(error: unknown): Problem {
+    const { logger, secrets, settings } = this;
+    const known = error instanceof BelayError ? PROBLEM_STATUSES.get(error.code) : undefined;
+    if (error instanceof BelayError && known) {
+      const { code, message, diagnostics } = error;
+      return {
+        ...problemOf(known, code, secrets.text(message)),
+        ...(diagnostics.length > 0 && { diagnostics: [...diagnostics] }),
+        ...(error instanceof StillRunning && { run_id: error.runId }),
+      };
+    }
+    const status = frameworkStatus(error);
+    if (status === 413) {
+      const detail = `The request is larger than ${bodyLimitOf(settings)} bytes (twice limits.document_size, and limits.input_size).`;
+      return problemOf(status, 'too_large', detail);
+    }
+    if (error instanceof errorCodes.FST_ERR_BAD_URL)
+      return problemOf(
+        400,
+        'bad_request',
+        'The address has a % that starts no valid UTF-8 escape. Write % itself as %25.',
+      );
+    if (status) return problemOf(status, status === 404 ? 'not_found' : 'bad_request', secrets.text(messageOf(error)));
+    logger.error({ stack: error instanceof Error ? error.stack : String(error) }, 'A request failed');
+    return problemOf(500, 'internal_error', "Belay failed on this request. The server's log says why.");
   }
-  const status = frameworkStatus(error);
-  if (status === 413) {
-    const detail = `The request is larger than ${bodyLimitOf(settings)} bytes (twice limits.document_size, and limits.input_size).`;
-    return problemOf(status, 'too_large', detail);
-  }
-  if (error instanceof errorCodes.FST_ERR_BAD_URL)
-    return problemOf(
-      400,
-      'bad_request',
-      'The address has a % that starts no valid UTF-8 escape. Write % itself as %25.',
-    );
-  if (status) return problemOf(status, status === 404 ? 'not_found' : 'bad_request', secrets.text(messageOf(error)));
-  logger.error({ stack: error instanceof Error ? error.stack : String(error) }, 'A request failed');
-  return problemOf(500, 'internal_error', "Belay failed on this request. The server's log says why.");
 }
 
 function problemOf(status: number, code: string, detail: string): Problem {

@@ -1,5 +1,6 @@
+import { Settings } from '@belay/settings';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import type { Infrastructure } from '../nest/infrastructure.ts';
+import { PublicUrl } from '../nest/process-facts.ts';
 
 const METADATA = '/.well-known/oauth-protected-resource';
 
@@ -7,13 +8,13 @@ const METADATA = '/.well-known/oauth-protected-resource';
 const SUGGESTED_SCOPES = ['read', 'run'];
 
 /** RFC 9728: tells a client where to get a token. Without an issuer there is no such document. */
-export function describeResource(server: FastifyInstance, { settings, publicUrl }: Infrastructure): void {
+export function describeResource(server: FastifyInstance, settings: Settings, publicUrl: PublicUrl): void {
   if (!settings.oidc) return;
   const { issuer } = settings.oidc;
   for (const route of [METADATA, `${METADATA}/*`]) {
     server.get(route, { config: { isPublic: true } }, async ({ url }) => ({
       // A client puts the path of the resource that it wants after the well-known one.
-      resource: publicUrl() + url.slice(METADATA.length).replace(/\/?(\?.*)?$/, ''),
+      resource: publicUrl.get() + url.slice(METADATA.length).replace(/\/?(\?.*)?$/, ''),
       resource_name: 'Belay',
       authorization_servers: [issuer],
       scopes_supported: SUGGESTED_SCOPES,
@@ -23,10 +24,10 @@ export function describeResource(server: FastifyInstance, { settings, publicUrl 
 }
 
 /** The `WWW-Authenticate` header of a 401. */
-export function challengeOf({ settings, publicUrl }: Infrastructure, { headers, url }: FastifyRequest): string {
+export function challengeOf(settings: Settings, publicUrl: PublicUrl, { headers, url }: FastifyRequest): string {
   if (!settings.oidc) return 'Bearer';
   const refused = headers.authorization === undefined ? '' : 'error="invalid_token", ';
   // An MCP client may refuse metadata whose resource is not exactly the address that it asked for (RFC 9728, 3.3).
   const [path = ''] = /^\/mcp(\/[^?]*|(?=\?|$))/.exec(url) ?? [];
-  return `Bearer ${refused}resource_metadata="${new URL(publicUrl() + METADATA + path).href}", scope="${SUGGESTED_SCOPES.join(' ')}"`;
+  return `Bearer ${refused}resource_metadata="${new URL(publicUrl.get() + METADATA + path).href}", scope="${SUGGESTED_SCOPES.join(' ')}"`;
 }

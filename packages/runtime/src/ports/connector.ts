@@ -1,11 +1,14 @@
 import type { CallOutcome, CallPolicy, Origin, Question, RemoteOutcome } from '@belay/engine';
 import type { CallTarget, Json, JsonObject, Plan } from '@belay/workflow-model';
+import type { ClaimedRun } from './journal-store.ts';
 
 /** The run on whose behalf a call is made. */
 export interface Caller {
   readonly runId: string;
   readonly namespace: string;
   readonly plan: Plan;
+  /** The run's row. Present on the worker that drives the run, and absent on a pool's worker. */
+  readonly claimed?: ClaimedRun;
   /** Present while a worker drives the run. The run's own connections belong to this very object, until `release`. */
   readonly connections?: RunConnections;
   /** It has claimed a pooled call, and so may reach the server itself. */
@@ -18,16 +21,16 @@ export interface RunConnections {
 }
 
 /** Makes calls. Failures are outcomes: nothing here rejects. */
-export interface Connector {
+export abstract class Connector {
   /** What would certainly stop the run at one of its calls, such as a variable that is not set. Asked before its first step. */
-  obstacle(caller: Caller): { readonly code: string; readonly message: string } | undefined;
+  abstract obstacle(caller: Caller): { readonly code: string; readonly message: string } | undefined;
   /**
    * Does all that can be done before a call's intent is recorded, such as starting the server and reading its
    * annotations. It has no effect of its own, so a crash during it leaves nothing unknown.
    */
-  prepare(target: CallTarget, caller: Caller, signal: AbortSignal): Promise<PreparedCall | Unprepared>;
+  abstract prepare(target: CallTarget, caller: Caller, signal: AbortSignal): Promise<PreparedCall | Unprepared>;
   /** Closes the caller's own connections, and resolves once their processes are gone. */
-  release(caller: Caller): Promise<void>;
+  abstract release(caller: Caller): Promise<void>;
 }
 
 export type Unprepared = Extract<CallOutcome, { kind: 'not_sent' | 'refused' }>;

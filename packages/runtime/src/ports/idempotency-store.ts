@@ -16,16 +16,21 @@ export interface Reservation {
 /** One taking of a key's lock. It fences what its holder does later, when the lock may be another's. */
 export interface RequestLock extends RequestKey, Pick<Reservation, 'operationId' | 'attempt'> {}
 
-export interface IdempotencyStore {
+export abstract class IdempotencyStore {
   /** Takes a new key, or one whose holder has run out of time. Null if a race left nothing to read: ask again. */
-  reserve(request: RequestKey, fingerprint: string, operationId: string, lockMs: number): Promise<Reservation | null>;
+  abstract reserve(
+    request: RequestKey,
+    fingerprint: string,
+    operationId: string,
+    lockMs: number,
+  ): Promise<Reservation | null>;
   /** Stores the operation's reply, whichever attempt has it, and gives the first one. Null if the key has expired. */
-  finish(lock: RequestLock, reply: string): Promise<string | null>;
+  abstract finish(lock: RequestLock, reply: string): Promise<string | null>;
   /** Lets someone else carry the request out now, as the same operation. Does nothing once the lock is another's. */
-  unlock(lock: RequestLock): Promise<void>;
+  abstract unlock(lock: RequestLock): Promise<void>;
   /** Forgets a key that has no reply. Does nothing once the lock is another's, and then gives false. */
-  cancel(lock: RequestLock): Promise<boolean>;
-  reply(request: RequestKey): Promise<string | null>;
+  abstract cancel(lock: RequestLock): Promise<boolean>;
+  abstract reply(request: RequestKey): Promise<string | null>;
   /** Forgets a batch of keys past the age, and gives their number. */
-  expire(ageMs: number, limit: number): Promise<number>;
+  abstract expire(ageMs: number, limit: number): Promise<number>;
 }

@@ -32,7 +32,7 @@ export interface ClaimedRun extends Lease, Lineage {
   readonly startedById: string | null;
   /** When the quarantine that it is in began. */
   readonly quarantinedAt: Date | null;
-  /** Its last worker ended it, and did not get to the afterword. */
+  /** Its last worker recorded its end, and stopped before it had told its parent and its children. */
   readonly hasEnded: boolean;
   readonly planHash: string;
   readonly job: string | null;
@@ -67,8 +67,8 @@ export interface OpenedItem {
 export type Release =
   /** Taken only if the inbox holds nothing new. */
   | { readonly kind: 'park'; readonly wakeInMs: number | null }
-  /** With an afterword the lease stays until `close`, so that a crash cannot skip telling the run's family. */
-  | { readonly kind: 'end'; readonly output: string; readonly error: string; readonly hasAfterword?: boolean };
+  /** A run with a parent or children keeps its lease until `close`, so that a crash cannot skip telling them of its end. */
+  | { readonly kind: 'end'; readonly output: string; readonly error: string; readonly hasFamily?: boolean };
 
 /** All that one run adds to one flush. It is written whole or not at all, and writing it twice is harmless. */
 export interface Commit extends Lease {
@@ -121,18 +121,20 @@ export interface SweepRequest {
  * The statements that the promises rest on. A method rejects with the code `database_unavailable` when trying again
  * may help. Results for a list are in its order, with null where the lease or the claim was not had.
  */
-export interface JournalStore {
-  claim(runs: readonly RunKey[], leaseMs: number): Promise<(ClaimedRun | null)[]>;
+export abstract class JournalStore {
+  abstract readonly claim: (runs: readonly RunKey[], leaseMs: number) => Promise<(ClaimedRun | null)[]>;
   /** The latest snapshot, and the entries after it. */
-  load(run: RunKey): Promise<{ snapshot: string | null; entries: Pick<JournalEntry, 'events' | 'records'>[] }>;
-  append(commits: readonly Commit[]): Promise<(Committed | null)[]>;
-  renew(leases: readonly Lease[], leaseMs: number): Promise<({ inboxCount: number } | null)[]>;
-  readInbox(run: RunKey, after: number): Promise<RunEvent[]>;
+  abstract readonly load: (
+    run: RunKey,
+  ) => Promise<{ snapshot: string | null; entries: Pick<JournalEntry, 'events' | 'records'>[] }>;
+  abstract readonly append: (commits: readonly Commit[]) => Promise<(Committed | null)[]>;
+  abstract readonly renew: (leases: readonly Lease[], leaseMs: number) => Promise<({ inboxCount: number } | null)[]>;
+  abstract readonly readInbox: (run: RunKey, after: number) => Promise<RunEvent[]>;
   /** Null if the run has ended, or if the item to close with the signal is no longer open. */
-  signal(run: RunKey, event: RunEvent, closing?: ItemClosing): Promise<Signalled | null>;
-  /** Gives up a run that has ended and had its afterword. */
-  close(lease: Lease): Promise<void>;
+  abstract readonly signal: (run: RunKey, event: RunEvent, closing?: ItemClosing) => Promise<Signalled | null>;
+  /** Gives up the lease of a run that has ended, once its parent and its children have been told. */
+  abstract readonly close: (lease: Lease) => Promise<void>;
   /** The longest-waiting ready runs of any namespace but these. */
-  ready(except: readonly string[], limit: number): Promise<RunKey[]>;
-  sweep(request: SweepRequest): Promise<Swept[]>;
+  abstract readonly ready: (except: readonly string[], limit: number) => Promise<RunKey[]>;
+  abstract readonly sweep: (request: SweepRequest) => Promise<Swept[]>;
 }

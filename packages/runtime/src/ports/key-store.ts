@@ -11,14 +11,17 @@ export interface StoredKey {
 }
 
 /** Only `find` gives revoked keys. A null namespace means all of them, for an admin of the default one. */
-export interface KeyStore {
+export abstract class KeyStore {
   /** False if a key with that id exists already. */
-  create(key: StoredKey, hash: string): Promise<boolean>;
+  abstract create(key: StoredKey, hash: string): Promise<boolean>;
   /** Calls that overlap share a statement. */
-  byHash(hash: string): Promise<StoredKey | null>;
-  find(namespace: string | null, id: string): Promise<(StoredKey & { readonly revokedAt: Date | null }) | null>;
-  list(namespace: string | null, page: PageRequest): Promise<StoredKey[]>;
-  revoke(namespace: string | null, id: string): Promise<boolean>;
+  abstract byHash(hash: string): Promise<StoredKey | null>;
+  abstract find(
+    namespace: string | null,
+    id: string,
+  ): Promise<(StoredKey & { readonly revokedAt: Date | null }) | null>;
+  abstract list(namespace: string | null, page: PageRequest): Promise<StoredKey[]>;
+  abstract revoke(namespace: string | null, id: string): Promise<boolean>;
 }
 
 /** The identity provider whose access tokens serve as keys. */

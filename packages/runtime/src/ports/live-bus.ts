@@ -15,16 +15,17 @@ export type LiveEvent = { readonly runId: string } & (
   | ({ readonly type: 'progress'; readonly id: string; readonly path: string } & CallProgress)
 );
 
-export interface LiveBus {
-  publish(events: readonly LiveEvent[]): void;
+export abstract class LiveBus {
+  /** Never throws. A listener that does is logged, and the others still get the event. */
+  abstract publish(events: readonly LiveEvent[]): void;
   /** Returns the function that ends the subscription. */
-  subscribe(listener: (event: LiveEvent) => void): () => void;
+  abstract subscribe(listener: (event: LiveEvent) => void): () => void;
 }
 
 /** Carries a message to whichever process holds a connection, so that no request needs sticky routing. */
-export interface Mailboxes {
+export abstract class Mailboxes {
   /** One holder per address. Returns the function that closes the mailbox. */
-  openMailbox(address: string, receive: (message: string) => void): Promise<() => void>;
+  abstract openMailbox(address: string, receive: (message: string) => void): Promise<() => void>;
   /** False if no process said that it has the mailbox. */
-  deliver(address: string, message: string): Promise<boolean>;
+  abstract deliver(address: string, message: string): Promise<boolean>;
 }

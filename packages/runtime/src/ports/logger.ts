@@ -1,8 +1,8 @@
 type Log = (fields: Readonly<Record<string, unknown>>, message: string) => void;
 
-export interface Logger {
-  readonly debug: Log;
-  readonly info: Log;
-  readonly warn: Log;
-  readonly error: Log;
+export abstract class Logger {
+  abstract readonly debug: Log;
+  abstract readonly info: Log;
+  abstract readonly warn: Log;
+  abstract readonly error: Log;
 }

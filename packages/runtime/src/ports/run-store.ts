@@ -61,36 +61,39 @@ export interface RunFilter extends PageRequest {
 }
 
 /** Calls of one method that overlap share a statement. Ids must be well-formed. */
-export interface RunStore {
+export abstract class RunStore {
   /** A run whose id exists already is left as it is. */
-  create(run: NewRun): Promise<unknown>;
+  abstract create(run: NewRun): Promise<unknown>;
   /** The same for the retry of a topmost run. It creates nothing if retention has removed that run. */
-  startRetry(run: NewRun): Promise<void>;
-  get(run: RunKey): Promise<StoredRun | null>;
-  status(run: RunKey): Promise<RunStatus | null>;
+  abstract startRetry(run: NewRun): Promise<void>;
+  abstract get(run: RunKey): Promise<StoredRun | null>;
+  abstract status(run: RunKey): Promise<RunStatus | null>;
   /** With the records of every journal entry that mentions one of its `LATEST_STEPS`, read at one moment. */
-  readLatest(run: RunKey): Promise<RunWithRecords | null>;
+  abstract readLatest(run: RunKey): Promise<RunWithRecords | null>;
   /** The same for a range of step numbers. */
-  readSteps(run: RunKey, first: number, last: number): Promise<RunWithRecords | null>;
+  abstract readSteps(run: RunKey, first: number, last: number): Promise<RunWithRecords | null>;
   /** Newest first. The filter for a registered id leaves out the runs of documents that only have the same id. */
-  list(namespace: string, filter: RunFilter): Promise<Page<StoredRun>>;
+  abstract list(namespace: string, filter: RunFilter): Promise<Page<StoredRun>>;
   /** Some of the unfinished runs, of all namespaces, that a worker of this version cannot take and no other holds. */
-  stranded(): Promise<{ runId: string; semantics: number }[]>;
+  abstract stranded(): Promise<{ runId: string; semantics: number }[]>;
   /** Those that have not ended and are not being cancelled. */
-  liveDescendants(run: RunKey): Promise<RunKey[]>;
+  abstract liveDescendants(run: RunKey): Promise<RunKey[]>;
   /** Whole entries from `fromSeq` on, a page at a time, for a replay from the start. */
-  events(run: RunKey, fromSeq: number): Promise<{ seq: number; events: string; records: string }[]>;
+  abstract events(run: RunKey, fromSeq: number): Promise<{ seq: number; events: string; records: string }[]>;
   /** Whether a run that 0.1 stored has a plain `[secret]` in a result, from where it can have reached this run. */
-  hasUnnamedMask(run: RunKey): Promise<boolean>;
-  inheritance(run: RunKey): Promise<string | null>;
+  abstract hasUnnamedMask(run: RunKey): Promise<boolean>;
+  abstract inheritance(run: RunKey): Promise<string | null>;
   /** Entries from `fromSeq` on, as many as make a modest reply, and whether the run had ended at that moment. */
-  history(run: RunKey, fromSeq: number): Promise<{ entries: { seq: number; records: string }[]; ended: boolean }>;
+  abstract history(
+    run: RunKey,
+    fromSeq: number,
+  ): Promise<{ entries: { seq: number; records: string }[]; ended: boolean }>;
 }
 
-export interface PlanStore {
-  save(namespace: string, hash: string, plan: string, source: string): Promise<void>;
-  read(namespace: string, hash: string): Promise<string | null>;
-  source(namespace: string, hash: string): Promise<string | null>;
+export abstract class PlanStore {
+  abstract save(namespace: string, hash: string, plan: string, source: string): Promise<void>;
+  abstract read(namespace: string, hash: string): Promise<string | null>;
+  abstract source(namespace: string, hash: string): Promise<string | null>;
 }
 
 export interface StoredItem {
@@ -111,8 +114,8 @@ export interface ItemFilter extends PageRequest {
   readonly status?: StoredItem['status'] | undefined;
 }
 
-export interface ItemStore {
-  read(namespace: string, id: string): Promise<StoredItem | null>;
+export abstract class ItemStore {
+  abstract read(namespace: string, id: string): Promise<StoredItem | null>;
   /** Oldest first. */
-  list(namespace: string, filter: ItemFilter): Promise<Page<StoredItem>>;
+  abstract list(namespace: string, filter: ItemFilter): Promise<Page<StoredItem>>;
 }

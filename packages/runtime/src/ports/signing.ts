@@ -10,18 +10,18 @@ export interface StoredSigningKey {
 }
 
 /** The installation's own keys, and the tokens that it has been shown. Neither belongs to a namespace. */
-export interface SigningStore {
+export abstract class SigningStore {
   /** The generated key in use. `candidate` becomes that key if there is none. */
-  current(candidate: StoredSigningKey): Promise<StoredSigningKey>;
+  abstract current(candidate: StoredSigningKey): Promise<StoredSigningKey>;
   /** Keeps a public key on show for this long from now. */
-  publish(id: string, publicKey: string, forMs: number): Promise<void>;
-  published(): Promise<string[]>;
+  abstract publish(id: string, publicKey: string, forMs: number): Promise<void>;
+  abstract published(): Promise<string[]>;
   /** Erases the private half of the generated key in use. */
-  retire(): Promise<void>;
+  abstract retire(): Promise<void>;
   /** False if the token has been used already. */
-  useToken(hash: string, rememberMs: number): Promise<boolean>;
+  abstract useToken(hash: string, rememberMs: number): Promise<boolean>;
   /** Forgets the tokens and the public keys whose time is over. */
-  expire(): Promise<void>;
+  abstract expire(): Promise<void>;
 }
 
 export interface Handoff {
@@ -48,12 +48,13 @@ export interface SigningKey {
   readonly privateKey: KeyObject;
 }
 
-export interface KeyRing extends HandoffSigner {
-  current(): Promise<SigningKey>;
+export abstract class KeyRing implements HandoffSigner {
+  abstract signHandoff(handoff: Handoff): Promise<string>;
+  abstract current(): Promise<SigningKey>;
   /** The JWK set: the key in use, and those that were lately. */
-  publicKeys(): Promise<{ keys: JsonObject[] }>;
+  abstract publicKeys(): Promise<{ keys: JsonObject[] }>;
   /** Returns the new key's id. */
-  rotate(): Promise<string>;
+  abstract rotate(): Promise<string>;
 }
 
 export interface TrustedIssuer {

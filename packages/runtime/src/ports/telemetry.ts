@@ -6,11 +6,11 @@ import type { ClaimedRun } from './journal-store.ts';
 export type { CallOutcome, RunRecord, SendCall };
 
 /** Hears what runs do, for logs, metrics and traces. It is on every step's path, so it never waits and never throws. */
-export interface Telemetry {
+export abstract class Telemetry {
   /** The W3C `traceparent` of the request that is being served, for the runs that it starts. */
-  currentTrace(): string | undefined;
-  watchStay(run: ClaimedRun, workflowId: string): StayWatch;
-  watchCall(caller: Caller, target: CallTarget, command: SendCall, traceparent: string | undefined): CallWatch;
+  abstract currentTrace(): string | undefined;
+  abstract watchStay(run: ClaimedRun, workflowId: string): StayWatch;
+  abstract watchCall(caller: Caller, target: CallTarget, command: SendCall, traceparent: string | undefined): CallWatch;
 }
 
 /** A run's time on one worker, from its claim until it ends, is parked or is lost. */
@@ -24,11 +24,3 @@ export interface CallWatch {
   readonly traceparent?: string | undefined;
   end(outcome: CallOutcome): void;
 }
-
-const UNWATCHED = { committed: () => undefined, end: () => undefined };
-
-export const NO_TELEMETRY: Telemetry = {
-  currentTrace: () => undefined,
-  watchStay: () => UNWATCHED,
-  watchCall: () => UNWATCHED,
-};

@@ -19,7 +19,8 @@ export interface ToolDirectory {
 }
 
 /** Carries questions about tools from the processes that start no servers to the workers, which do. */
-export interface ToolRelay extends ToolDirectory {
+export abstract class ToolRelay implements ToolDirectory {
+  abstract listTools(server: string, namespace: string): Promise<ServerTools>;
   /** `serves` says which servers this process may reach. Others are left to the workers that may. */
-  answerFrom(directory: ToolDirectory, serves?: (server: string) => boolean): Promise<void>;
+  abstract answerFrom(directory: ToolDirectory, serves?: (server: string) => boolean): Promise<void>;
 }

@@ -1,6 +1,6 @@
 import type { Page, PageRequest } from '../page.ts';
+import type { NewSchedule } from '../triggers/schedules.ts';
 import type { RunKey } from './journal-store.ts';
-import type { NewSchedule } from './schedule-store.ts';
 
 export interface WorkflowKey {
   readonly namespace: string;
@@ -62,32 +62,32 @@ export interface NewRevision extends WorkflowKey, Omit<StoredRevision, 'createdA
   readonly operationId?: string | undefined;
 }
 
-export interface WorkflowStore {
+export abstract class WorkflowStore {
   /** Calls that overlap share a statement. The id must be well-formed: see `liveHead`. */
-  head(workflow: WorkflowKey): Promise<WorkflowHead | null>;
+  abstract head(workflow: WorkflowKey): Promise<WorkflowHead | null>;
   /** False if the head has changed since it was read. */
-  addRevision(revision: NewRevision): Promise<boolean>;
+  abstract addRevision(revision: NewRevision): Promise<boolean>;
   /** False if the head is no longer that revision. */
-  remove(workflow: WorkflowKey, revision: number, operationId: string): Promise<boolean>;
-  wasRemovedBy(workflow: WorkflowKey, operationId: string): Promise<boolean>;
-  revisionAddedBy(namespace: string, operationId: string): Promise<StoredRevision | null>;
+  abstract remove(workflow: WorkflowKey, revision: number, operationId: string): Promise<boolean>;
+  abstract wasRemovedBy(workflow: WorkflowKey, operationId: string): Promise<boolean>;
+  abstract revisionAddedBy(namespace: string, operationId: string): Promise<StoredRevision | null>;
   /** By id. */
-  list(namespace: string, page: PageRequest): Promise<Page<StoredWorkflow>>;
+  abstract list(namespace: string, page: PageRequest): Promise<Page<StoredWorkflow>>;
   /** Oldest first. */
-  revisions(workflow: WorkflowKey, after: number, limit: number): Promise<StoredRevision[]>;
+  abstract revisions(workflow: WorkflowKey, after: number, limit: number): Promise<StoredRevision[]>;
 
-  setFilePath(workflow: WorkflowKey, path: string): Promise<void>;
-  fromFolders(): Promise<FolderWorkflow[]>;
+  abstract setFilePath(workflow: WorkflowKey, path: string): Promise<void>;
+  abstract fromFolders(): Promise<FolderWorkflow[]>;
   /** Gives the ids of the workflows for which any running gateway has a file. */
-  reportFolders(report: FolderReport): Promise<string[]>;
-  withdrawReport(gatewayId: string): Promise<void>;
+  abstract reportFolders(report: FolderReport): Promise<string[]>;
+  abstract withdrawReport(gatewayId: string): Promise<void>;
   /** False if they are stopped already, or the workflow has changed since it was read. */
-  stopTriggers(workflow: FolderWorkflow): Promise<boolean>;
+  abstract stopTriggers(workflow: FolderWorkflow): Promise<boolean>;
   /** False if they are not stopped, or the workflow has changed since it was read. */
-  restartTriggers(workflow: FolderWorkflow, schedules: readonly NewSchedule[]): Promise<boolean>;
+  abstract restartTriggers(workflow: FolderWorkflow, schedules: readonly NewSchedule[]): Promise<boolean>;
 
   /** The run of the first of these keys that a webhook has taken. Retention may have removed that run. */
-  findDelivery(namespace: string, keys: readonly string[]): Promise<string | null>;
+  abstract findDelivery(namespace: string, keys: readonly string[]): Promise<string | null>;
   /** A key that is known already keeps its run. */
-  recordDelivery(run: RunKey, keys: readonly string[]): Promise<void>;
+  abstract recordDelivery(run: RunKey, keys: readonly string[]): Promise<void>;
 }

@@ -18,7 +18,7 @@ import {
 } from '../runs/run-access.ts';
 import type { Run } from '../runs/run-view.ts';
 import type { Runs } from '../runs/runs.ts';
-import type { Signals } from '../scheduling/signals.ts';
+import type { Signals } from '../runs/signals.ts';
 import { isBuiltInPlan } from '../skills/built-in-plans.ts';
 import type { Registry } from '../workflows/registry.ts';
 import type { Submission, WorkflowChecker } from '../workflows/workflow-checker.ts';
@@ -60,7 +60,7 @@ export class Retries {
     const { fromStep, workflow, idempotencyKey } = request;
     if (typeof workflow === 'object') requireRightToRunDocuments(principal);
     const first = keyOfRun(principal, id);
-    const reply = async (runId: string) => shownTo(principal, await runs.settle({ ...first, runId }));
+    const reply = async (runId: string) => shownTo(principal, await runs.read({ ...first, runId }));
     return idempotency.once(principal, idempotencyKey, {
       request: [
         'retry',

@@ -7,13 +7,13 @@ import { writeBounded } from '../json-value.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { NewRun, RunStore } from '../ports/run-store.ts';
 import type { Telemetry } from '../ports/telemetry.ts';
-import type { Signals } from '../scheduling/signals.ts';
 import type { Registry } from '../workflows/registry.ts';
 import type { Submission, WorkflowChecker } from '../workflows/workflow-checker.ts';
 import { diagnosticSchema } from '../workflows/workflow-view.ts';
 import { requireRightToRunDocuments } from './run-access.ts';
 import { runSchema } from './run-view.ts';
-import type { Patience, Runs } from './runs.ts';
+import type { Runs, WaitOptions } from './runs.ts';
+import type { Signals } from './signals.ts';
 
 export const launchedRunSchema = runSchema
   .extend({ warnings: z.array(diagnosticSchema).describe('What the checks found that did not stop the run.') })
@@ -29,14 +29,14 @@ export interface LaunchRequest {
   readonly job?: string | undefined;
   /** False leaves the steps out of the reply. */
   readonly steps?: boolean | undefined;
-  readonly recast?: Recast;
+  readonly planOverride?: PlanOverride;
   /** For a caller that has recorded the id beforehand. Launching the same id again creates nothing. */
   readonly runId?: string;
   readonly idempotencyKey?: IdempotencyKey | undefined;
 }
 
 /** Runs another plan in place of the workflow's own, as a chat with a guide does. */
-interface Recast {
+interface PlanOverride {
   /** What tells this request from another with the same idempotency key. */
   readonly as: Json;
   build(plan: Plan, source: string): Promise<Pick<Resolved, 'plan' | 'warnings'>>;
@@ -71,35 +71,36 @@ export class Launcher {
   }
 
   /** Only the launch is done once per idempotency key. Each repeat waits for itself, and sees the run as it is then. */
-  async launch(principal: Principal, request: LaunchRequest, patience?: Patience): Promise<LaunchedRun> {
+  async launch(principal: Principal, request: LaunchRequest, wait?: WaitOptions): Promise<LaunchedRun> {
     requireScope(principal, 'run');
     const { idempotency, runs, store } = this.#options;
     const { namespace } = principal;
-    const { workflow, input, job, recast, idempotencyKey, steps } = request;
-    const waitsApart = idempotencyKey !== undefined && patience !== undefined;
+    const { workflow, input, job, planOverride, idempotencyKey, steps } = request;
+    const waitsApart = idempotencyKey !== undefined && wait !== undefined;
     const chosen = typeof workflow === 'string' ? [workflow] : [workflow.trusted === true, workflow.source];
     const accepted = await idempotency.once(principal, idempotencyKey, {
-      request: [recast?.as ?? 'launch', input, job, ...chosen],
-      carryOut: (runId) => this.#start(principal, request, request.runId ?? runId, waitsApart ? undefined : patience),
+      request: [planOverride?.as ?? 'launch', input, job, ...chosen],
+      carryOut: (runId) => this.#start(principal, request, request.runId ?? runId, waitsApart ? undefined : wait),
       recover: async (runId) => {
         const run = { runId, namespace };
-        return (await store.status(run)) ? { ...(await runs.settle(run, { steps })), warnings: [] } : undefined;
+        return (await store.status(run)) ? { ...(await runs.read(run, { steps })), warnings: [] } : undefined;
       },
     });
     return waitsApart
-      ? { ...accepted, ...(await runs.settle({ runId: accepted.id, namespace }, { patience, steps })) }
+      ? { ...accepted, ...(await runs.read({ runId: accepted.id, namespace }, { wait, steps })) }
       : accepted;
   }
 
-  async #start(principal: Principal, request: LaunchRequest, runId: string, patience?: Patience): Promise<LaunchedRun> {
+  async #start(principal: Principal, request: LaunchRequest, runId: string, wait?: WaitOptions): Promise<LaunchedRun> {
     const { store, signals, runs } = this.#options;
     const { run: row, warnings } = await this.prepare(principal, request, runId);
     const key = { runId, namespace: principal.namespace };
-    const start = async () => {
-      await store.create(row);
-      signals.wakeNew(key);
-    };
-    const run = await runs.settle(key, { patience, start, steps: request.steps });
+    // Watching first means that a run which ends at once is heard of, with no need to ask the database.
+    using watch = wait && runs.watch(key, wait);
+    await store.create(row);
+    signals.wakeNew(key);
+    await watch?.untilSettled(true);
+    const run = await runs.read(key, { steps: request.steps });
     return { ...run, warnings: [...warnings] };
   }
 
@@ -112,8 +113,8 @@ export class Launcher {
     requireScope(principal, 'run');
     const { secrets, inputBytes } = this.#options;
     const own = await this.#resolve(principal, request.workflow);
-    const { plan, planHash, revision, warnings } = request.recast
-      ? await this.#recast(principal, own, request.recast)
+    const { plan, planHash, revision, warnings } = request.planOverride
+      ? await this.#override(principal, own, request.planOverride)
       : own;
     const chosen = chooseJob(plan, request.job);
     if (!chosen.ok) throw new BelayError('invalid_request', chosen.problem);
@@ -140,10 +141,10 @@ export class Launcher {
     };
   }
 
-  async #recast({ namespace }: Principal, own: Resolved, recast: Recast): Promise<Resolved> {
+  async #override({ namespace }: Principal, own: Resolved, planOverride: PlanOverride): Promise<Resolved> {
     const { plans } = this.#options;
     const source = await plans.source(namespace, own.planHash);
-    const { plan, warnings } = await recast.build(own.plan, source);
+    const { plan, warnings } = await planOverride.build(own.plan, source);
     return { plan, planHash: await plans.save(namespace, plan, source), revision: own.revision, warnings };
   }
 

@@ -37,3 +37,13 @@ export function mayActOn(principal: Principal, run: Pick<StoredRun, 'startedBy' 
   if (hasScope(principal, 'read')) return true;
   return run.startedById === null ? run.startedBy === principal.name : run.startedById === principal.id;
 }
+
+/** The gateway stopped before it could answer. The run is not affected. */
+export class StillRunning extends BelayError {
+  readonly runId: string;
+
+  constructor(runId: string) {
+    super('server_stopping', `This gateway is stopping. The run ${runId} goes on: ask for it by its id.`);
+    this.runId = runId;
+  }
+}

@@ -7,11 +7,11 @@ import { countFitting, mapPage, type Page } from '../page.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { RunKey } from '../ports/journal-store.ts';
 import type { RunFilter, RunStore, StoredRun } from '../ports/run-store.ts';
-import type { Signals } from '../scheduling/signals.ts';
 import { followRun, type NumberedUpdate, parseCursor } from './follow-run.ts';
 import { keyOfRun, mayActOn, type RunReceipt, runNotFound, shownTo } from './run-access.ts';
 import { type Run, type RunSummary, type Step, viewRun, viewSteps } from './run-view.ts';
 import type { RunWatcher } from './run-watcher.ts';
+import type { Signals } from './signals.ts';
 
 export const runWorkflowSchema = z
   .object({
@@ -25,22 +25,23 @@ export interface RunWorkflow {
   readonly plan: Plan;
 }
 
-export interface Patience {
+export interface WaitOptions {
   readonly ms: number;
   /** Stops the waiting, never the run. */
   readonly signal: AbortSignal;
 }
 
-interface Reading {
-  /** How long to wait for the run to end or to wait for someone. */
-  readonly patience?: Patience | undefined;
-  /** False leaves the run's steps unread. */
-  readonly steps?: boolean | undefined;
+/** A wait for a run to settle, which means that it has ended or is waiting for someone. */
+interface SettleWatch extends Disposable {
+  /** `isNew` skips the first look at the database, for a run that was created after the watch began. */
+  untilSettled(isNew?: boolean): Promise<void>;
 }
 
-interface Settling extends Reading {
-  /** What creates the run. Watching begins before it, which saves a first look. */
-  readonly start?: () => Promise<void>;
+interface ReadOptions {
+  /** How long to wait for the run to settle before it is read. */
+  readonly wait?: WaitOptions | undefined;
+  /** False leaves the run's steps unread. */
+  readonly steps?: boolean | undefined;
 }
 
 /** Reading, following and cancelling runs. */
@@ -59,19 +60,42 @@ export class Runs {
     this.#idempotency = idempotency;
   }
 
-  async get(principal: Principal, id: string, reading?: Reading): Promise<Run> {
+  async get(principal: Principal, id: string, options?: ReadOptions): Promise<Run> {
     requireScope(principal, 'read');
-    return this.settle(keyOfRun(principal, id), reading);
+    return this.read(keyOfRun(principal, id), options);
   }
 
   /** As `get`, for a caller whose right to the run is already checked. */
-  async settle(run: RunKey, { patience, start, steps = true }: Settling = {}): Promise<Run> {
-    if (patience && patience.ms > 0) await this.#waitUntilSettled(run, patience, start);
-    else await start?.();
+  async read(run: RunKey, { wait, steps = true }: ReadOptions = {}): Promise<Run> {
+    if (wait) {
+      using watch = this.watch(run, wait);
+      await watch.untilSettled();
+    }
     if (!steps) return { ...viewRun(await this.#stored(run)), steps: [] };
     const found = await this.#store.readLatest(run);
     if (!found) throw runNotFound(run.runId);
     return { ...viewRun(found.run), steps: viewSteps(found.run, found.records, found.first, Infinity) };
+  }
+
+  /** Starts listening for the run's commits. The run need not exist yet. */
+  watch(run: RunKey, { ms, signal }: WaitOptions): SettleWatch {
+    const deadline = performance.now() + ms;
+    let ended = false;
+    const watch = this.#watcher.watch(run.runId, signal, (event) => {
+      ended ||= event.type === 'committed' && hasEnded(event.status);
+      return event.type === 'committed' && isSettled(event.status);
+    });
+    return {
+      untilSettled: async (isNew) => {
+        if (isNew && ms > 0) await watch.changed(ms);
+        while (!ended && !signal.aborted && performance.now() < deadline) {
+          const status = await this.#store.status(run);
+          if (status === null || isSettled(status)) return;
+          await watch.changed(deadline - performance.now());
+        }
+      },
+      [Symbol.dispose]: () => watch[Symbol.dispose](),
+    };
   }
 
   async list(principal: Principal, filter: RunFilter): Promise<Page<RunSummary>> {
@@ -107,13 +131,13 @@ export class Runs {
       carryOut: async () => {
         if (!mayActOn(principal, await this.#stored(key))) throw runNotFound(id);
         const accepted = await this.#signals.cancel(key, principal.name);
-        const run = await this.settle(key);
+        const run = await this.read(key);
         if (accepted || run.status === 'cancelled') return shownTo(principal, run);
         throw new BelayError('run_ended', `The run has already ${run.status}, so it cannot be cancelled.`);
       },
       recover: async () => {
         if (!mayActOn(principal, await this.#stored(key))) return undefined;
-        const run = await this.settle(key);
+        const run = await this.read(key);
         return run.status === 'cancelling' || run.status === 'cancelled' ? shownTo(principal, run) : undefined;
       },
     });
@@ -137,21 +161,6 @@ export class Runs {
     const found = await this.#store.get(run);
     if (!found) throw runNotFound(run.runId);
     return found;
-  }
-
-  async #waitUntilSettled(run: RunKey, { ms, signal }: Patience, start?: () => Promise<void>): Promise<void> {
-    const deadline = performance.now() + ms;
-    let ended = false;
-    using watch = this.#watcher.watch(run.runId, signal, (event) => {
-      ended ||= event.type === 'committed' && hasEnded(event.status);
-      return event.type === 'committed' && isSettled(event.status);
-    });
-    if (start) await start().then(() => watch.changed(ms));
-    while (!ended && !signal.aborted && performance.now() < deadline) {
-      const status = await this.#store.status(run);
-      if (status === null || isSettled(status)) return;
-      await watch.changed(deadline - performance.now());
-    }
   }
 }
 

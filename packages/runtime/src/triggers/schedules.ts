@@ -1,6 +1,12 @@
 import { hash } from 'node:crypto';
 import { type CronTrigger, type Plan, Ticks } from '@belay/workflow-model';
-import type { NewSchedule } from '../ports/schedule-store.ts';
+
+export interface NewSchedule {
+  /** Follows from the trigger, so one that a new revision keeps goes on where it was. */
+  readonly key: string;
+  /** Its oldest tick that has been neither fired nor passed over. */
+  readonly nextFireAt: Date;
+}
 
 /** By key. Only the expression and the zone make a key, so a change to anything else loses no tick. */
 export function cronTriggersOf({ triggers = [] }: Plan): Map<string, CronTrigger> {

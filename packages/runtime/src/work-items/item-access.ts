@@ -2,8 +2,7 @@ import { BelayError } from '@belay/workflow-model';
 import { validate as isUuid } from 'uuid';
 import type { z } from 'zod';
 import { hasScope, type Principal, requireScope, type ScopeName } from '../access/principal.ts';
-import type { ItemStore, StoredItem } from '../ports/run-store.ts';
-import type { Stores } from '../ports/stores.ts';
+import { type ItemStore, RunStore, type StoredItem } from '../ports/run-store.ts';
 import { mayActOn } from '../runs/run-access.ts';
 import { viewItem, type WorkItem, workItemSchema } from './item-view.ts';
 
@@ -13,7 +12,10 @@ export const itemReceiptSchema = workItemSchema
 
 export type ItemReceipt = z.infer<typeof itemReceiptSchema>;
 
-export type ItemStores = Pick<Stores, 'items' | 'runs'>;
+export interface ItemStores {
+  readonly items: ItemStore;
+  readonly runs: RunStore;
+}
 
 export function mayAnswer(principal: Principal, item: WorkItem): boolean {
   return hasScope(principal, scopeToAnswer(item)) && isAmongApprovers(principal, item);

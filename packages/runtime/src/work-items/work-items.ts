@@ -5,7 +5,7 @@ import type { Idempotency } from '../idempotency/idempotency.ts';
 import { writeBounded } from '../json-value.ts';
 import { mapPage, type Page } from '../page.ts';
 import type { ItemFilter } from '../ports/run-store.ts';
-import type { Signals } from '../scheduling/signals.ts';
+import type { Signals } from '../runs/signals.ts';
 import type { LiveCatalog } from '../tools/live-catalog.ts';
 import {
   alreadyClosed,

@@ -114,7 +114,7 @@ function journalValues(commits: readonly Commit[]): unknown[] {
     commits.map(({ steps }) => steps),
     commits.map(({ inboxConsumed }) => inboxConsumed),
     commits.map(({ progressed }) => progressed),
-    commits.map(({ release }) => (release?.kind === 'end' && release.hasAfterword ? null : release?.kind)),
+    commits.map(({ release }) => (release?.kind === 'end' && release.hasFamily ? null : release?.kind)),
     commits.map(({ release }) => (release?.kind === 'park' ? release.wakeInMs : null)),
     textArray(commits.map(({ release }) => (release?.kind === 'end' ? release.output : null))),
     commits.map(({ release }) => (release?.kind === 'end' ? release.error : null)),

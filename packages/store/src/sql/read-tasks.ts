@@ -1,6 +1,35 @@
-import type { TaskFilter, TaskHead, TaskKey } from '@belay/runtime';
 import { type Database, inRequestOrder } from '../database.ts';
 import { TASK_HEAD, TASK_STATE } from './task-state.ts';
+
+export type TaskState = 'submitted' | 'working' | 'input-required' | 'completed' | 'failed' | 'canceled';
+
+export interface TaskKey {
+  readonly namespace: string;
+  readonly id: string;
+}
+
+/** A task without its payloads. */
+export interface TaskHead extends TaskKey {
+  readonly runId: string;
+  readonly contextId: string;
+  readonly caller: string;
+  readonly skill: string;
+  readonly state: TaskState;
+  /** The oldest open work item of the run or its children, while the task asks about one. */
+  readonly itemId: string | null;
+  /** Changes whenever the state or the work item does. */
+  readonly mark: string;
+  readonly changedAt: Date;
+}
+
+export interface TaskFilter {
+  readonly caller?: string | undefined;
+  readonly contextId?: string | undefined;
+  readonly state?: TaskState | undefined;
+  readonly changedSince?: Date | undefined;
+  readonly after?: Pick<TaskHead, 'changedAt' | 'id'> | undefined;
+  readonly limit: number;
+}
 
 const READ_TASKS = {
   name: 'read-tasks',

@@ -1,6 +1,28 @@
-import type { TaskStart } from '@belay/runtime';
+import type { NewRun } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import { insertRun, valuesOfRun } from './insert-run.ts';
+import type { TaskHead } from './read-tasks.ts';
+
+/** Payloads are JSON text. */
+export interface StoredMessage {
+  /** A hash of the caller and the message's id. */
+  readonly key: string;
+  readonly taskId: string;
+  /** The work item that it answers. */
+  readonly itemId: string | null;
+  readonly message: string;
+}
+
+export interface TaskStart {
+  readonly task: Pick<TaskHead, 'id' | 'namespace' | 'contextId' | 'caller' | 'skill'> & {
+    /** The caller is asked only about work items of the kind `input`. */
+    readonly inputOnly?: boolean;
+  };
+  readonly run: NewRun;
+  readonly message: StoredMessage;
+  /** For a task that exists: the run of its question, which the new one replaces. */
+  readonly replaces: string | null;
+}
 
 /**
  * Lock order: the task, then the message's key. Copies of one message wait for each other on that key, and only the

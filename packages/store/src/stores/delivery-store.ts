@@ -1,5 +1,19 @@
-import type { ClaimedDelivery, DeliveryStore } from '@belay/runtime';
+import type { Post } from '@belay/runtime';
 import type { Database } from '../database.ts';
+
+export interface NewDelivery extends Post {
+  readonly namespace: string;
+  /** Deliveries of one channel go out one at a time, oldest first. */
+  readonly channel: string;
+}
+
+export interface ClaimedDelivery extends NewDelivery {
+  readonly id: string;
+  /** For a notice: its name in the settings, which give its URL and its headers. */
+  readonly notice: string | null;
+  /** This one included. */
+  readonly attempts: number;
+}
 
 // It skips locked rows, so any number of schedulers can run it. Only the oldest of a channel is ever taken.
 const CLAIM = {
@@ -25,20 +39,28 @@ const POSTPONE = {
 
 const REMOVE = { name: 'remove-delivery', text: 'DELETE FROM deliveries WHERE id = $1' };
 
-export function deliveryStore(database: Database): DeliveryStore {
-  return {
-    async claim(limit, leaseMs) {
-      const rows = await database.query<Omit<ClaimedDelivery, 'headers'> & { headers: string }>(CLAIM, [
-        limit,
-        leaseMs,
-      ]);
-      return rows.map((row): ClaimedDelivery => ({ ...row, headers: JSON.parse(row.headers) }));
-    },
-    async postpone({ id, attempts }, delayMs) {
-      await database.query(POSTPONE, [id, attempts, delayMs]);
-    },
-    async remove({ id }) {
-      await database.query(REMOVE, [id]);
-    },
-  };
+/** The table of outgoing HTTP posts: notices and push notifications. */
+export class DeliveryStore {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  /** Takes due deliveries of all namespaces. Each is due again after `leaseMs`, in case its sender dies. */
+  async claim(limit: number, leaseMs: number): Promise<ClaimedDelivery[]> {
+    const rows = await this.#database.query<Omit<ClaimedDelivery, 'headers'> & { headers: string }>(CLAIM, [
+      limit,
+      leaseMs,
+    ]);
+    return rows.map((row): ClaimedDelivery => ({ ...row, headers: JSON.parse(row.headers) }));
+  }
+
+  async postpone({ id, attempts }: ClaimedDelivery, delayMs: number): Promise<void> {
+    await this.#database.query(POSTPONE, [id, attempts, delayMs]);
+  }
+
+  async remove({ id }: ClaimedDelivery): Promise<void> {
+    await this.#database.query(REMOVE, [id]);
+  }
 }

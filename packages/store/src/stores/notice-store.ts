@@ -1,5 +1,18 @@
-import type { NoticeStore, NoticeSubject } from '@belay/runtime';
+import type { NoticeEvent } from '@belay/runtime';
 import type { Database } from '../database.ts';
+import type { NewDelivery } from './delivery-store.ts';
+
+/** A work item, or a topmost run that has failed. */
+export interface NoticeSubject {
+  readonly id: string;
+  readonly namespace: string;
+  readonly workflowId: string;
+}
+
+export interface NoticeDelivery extends Pick<NewDelivery, 'channel' | 'body'> {
+  readonly subjectId: string;
+  readonly notice: string;
+}
 
 // A delivery is fed by the UPDATE that marks its subject, so it is queued once. Locked rows are left for the next round.
 const queueing = (table: string) => ({
@@ -38,12 +51,25 @@ const STATEMENTS = {
   },
 };
 
-export function noticeStore(database: Database): NoticeStore {
-  return {
-    unnoticed: (event, limit) => database.query<NoticeSubject>(STATEMENTS[event].read, [limit]),
-    async queue(event, subjectIds, deliveries) {
-      const columns = (['subjectId', 'channel', 'notice', 'body'] as const).map((key) => deliveries.map((d) => d[key]));
-      return (await database.query(STATEMENTS[event].queue, [subjectIds, ...columns])).length;
-    },
-  };
+export class NoticeStore {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  /** Subjects of all namespaces that no notice has covered yet, oldest first. Several schedulers may get the same ones. */
+  unnoticed(event: NoticeEvent, limit: number): Promise<NoticeSubject[]> {
+    return this.#database.query<NoticeSubject>(STATEMENTS[event].read, [limit]);
+  }
+
+  /** Marks subjects as noticed, and queues the deliveries of just those that this call marked. Gives their number. */
+  async queue(
+    event: NoticeEvent,
+    subjectIds: readonly string[],
+    deliveries: readonly NoticeDelivery[],
+  ): Promise<number> {
+    const columns = (['subjectId', 'channel', 'notice', 'body'] as const).map((key) => deliveries.map((d) => d[key]));
+    return (await this.#database.query(STATEMENTS[event].queue, [subjectIds, ...columns])).length;
+  }
 }

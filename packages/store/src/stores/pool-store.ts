@@ -1,20 +1,55 @@
-import type { PoolStore } from '@belay/runtime';
 import type { Database } from '../database.ts';
-import { claimCall } from '../sql/pools/claim-call.ts';
+import { type Claiming, claimCall } from '../sql/pools/claim-call.ts';
 import { finishCall, renewCalls } from '../sql/pools/keep-calls.ts';
-import { postCall } from '../sql/pools/post-call.ts';
-import { readWaitingCalls } from '../sql/pools/read-waiting-calls.ts';
-import { abandonedCalls, expireCalls, unservedCalls } from '../sql/pools/sweep-calls.ts';
+import { type PoolCallKey, type Posted, postCall } from '../sql/pools/post-call.ts';
+import { readWaitingCalls, type WaitingCall } from '../sql/pools/read-waiting-calls.ts';
+import { abandonedCalls, expireCalls, type StrandedCall, unservedCalls } from '../sql/pools/sweep-calls.ts';
 
-export function poolStore(database: Database): PoolStore {
-  return {
-    post: (call) => postCall(database, call),
-    waiting: (server, roots) => readWaitingCalls(database, server, roots),
-    claim: (call, claiming) => claimCall(database, call, claiming),
-    renew: (pools, calls, leaseMs) => renewCalls(database, pools, calls, leaseMs),
-    finish: (call) => finishCall(database, call),
-    abandoned: (rootId) => abandonedCalls(database, rootId),
-    unserved: (pools, rootId) => unservedCalls(database, pools, rootId),
-    expire: (limit) => expireCalls(database, limit),
-  };
+/** Calls to servers that have a pool or a limit. Only the worker that claims one may make it, and it is claimed once. */
+export class PoolStore {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  /** Posting a call again changes only `stop` and `answer`. True if the call was stopped before anyone claimed it. */
+  post(call: Posted): Promise<boolean> {
+    return postCall(this.#database, call);
+  }
+
+  /** With `roots`, only the calls of those runs and their descendants. */
+  waiting(server: string, roots: readonly string[] | null): Promise<WaitingCall[]> {
+    return readWaitingCalls(this.#database, server, roots);
+  }
+
+  /** Gives the command to send. Null if a limit is reached, or another worker claimed the call first. */
+  claim(call: WaitingCall, claiming: Claiming): Promise<string | null> {
+    return claimCall(this.#database, call, claiming);
+  }
+
+  /** Also records that the pools have a worker. Gives null for a claim that has been taken away. */
+  renew(pools: readonly string[], calls: readonly PoolCallKey[], leaseMs: number) {
+    return renewCalls(this.#database, pools, calls, leaseMs);
+  }
+
+  /** Frees the call's slots. */
+  finish(call: PoolCallKey): Promise<void> {
+    return finishCall(this.#database, call);
+  }
+
+  /** Calls whose worker has stopped renewing them, and those that a quarantine or a migration has taken out of their queue. */
+  abandoned(rootId: string | undefined): Promise<StrandedCall[]> {
+    return abandonedCalls(this.#database, rootId);
+  }
+
+  /** Calls that wait for one of these pools while it has no worker. Each is given once. */
+  unserved(pools: readonly string[], rootId: string | undefined): Promise<StrandedCall[]> {
+    return unservedCalls(this.#database, pools, rootId);
+  }
+
+  /** Deletes some of the calls of runs that ended too long ago to count against a rate limit. Gives their number. */
+  expire(limit: number): Promise<number> {
+    return expireCalls(this.#database, limit);
+  }
 }

@@ -1,7 +1,17 @@
-import type { PushStore, StoredPushConfig } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
+import type { TaskKey } from '../sql/read-tasks.ts';
 import { TASK_STATE } from '../sql/task-state.ts';
+import type { NewDelivery } from './delivery-store.ts';
+
+export interface StoredPushConfig {
+  readonly namespace: string;
+  readonly taskId: string;
+  readonly id: string;
+  readonly config: string;
+  /** The task's mark when a notification was last queued. */
+  readonly told: string;
+}
 
 const SAVE = {
   name: 'save-push-config',
@@ -33,23 +43,43 @@ const TELL = {
     INSERT INTO deliveries (namespace, channel, url, headers, body) SELECT namespace, $7, $8, $9, $10 FROM moved`,
 };
 
-export function pushStore(prisma: Client, database: Database): PushStore {
-  return {
-    async save({ namespace, taskId, id, config }) {
-      await database.query(SAVE, [namespace, taskId, id, config]);
-    },
-    list: ({ namespace, id }) =>
-      prisma.pushConfig.findMany({ where: { namespace, taskId: id }, orderBy: { id: 'asc' } }),
-    async remove({ namespace, id: taskId }, id, channel) {
-      await prisma.$transaction([
-        prisma.pushConfig.deleteMany({ where: { namespace, taskId, id } }),
-        prisma.delivery.deleteMany({ where: { namespace, channel } }),
-      ]);
-    },
-    behind: (limit) => database.query<StoredPushConfig>(BEHIND, [limit]),
-    async tell({ namespace, taskId, id, told }, mark, isFinal, { channel, url, headers, body }) {
-      const delivery = [channel, url, JSON.stringify(headers), body];
-      await database.query(TELL, [namespace, taskId, id, told, mark, isFinal, ...delivery]);
-    },
-  };
+/** Where A2A tasks' changes are to be posted. */
+export class PushStore {
+  readonly #prisma: Client;
+  readonly #database: Database;
+
+  constructor(prisma: Client, database: Database) {
+    this.#prisma = prisma;
+    this.#database = database;
+  }
+
+  /** Replaces a configuration of the same id. Changes that the old one was notified of are not sent again. */
+  async save({ namespace, taskId, id, config }: Omit<StoredPushConfig, 'told'>): Promise<void> {
+    await this.#database.query(SAVE, [namespace, taskId, id, config]);
+  }
+
+  list({ namespace, id }: TaskKey): Promise<StoredPushConfig[]> {
+    return this.#prisma.pushConfig.findMany({ where: { namespace, taskId: id }, orderBy: { id: 'asc' } });
+  }
+
+  /** Also drops the deliveries that are still queued on the channel. */
+  async remove({ namespace, id: taskId }: TaskKey, id: string, channel: string): Promise<void> {
+    await this.#prisma.$transaction([
+      this.#prisma.pushConfig.deleteMany({ where: { namespace, taskId, id } }),
+      this.#prisma.delivery.deleteMany({ where: { namespace, channel } }),
+    ]);
+  }
+
+  /** The configurations, of all namespaces, whose task has changed since their last notification. */
+  behind(limit: number): Promise<StoredPushConfig[]> {
+    return this.#database.query<StoredPushConfig>(BEHIND, [limit]);
+  }
+
+  /** Queues the delivery and records the task's new mark together, unless another replica has done so first. */
+  async tell(config: StoredPushConfig, mark: string, isFinal: boolean, delivery: NewDelivery): Promise<void> {
+    const { namespace, taskId, id, told } = config;
+    const { channel, url, headers, body } = delivery;
+    const post = [channel, url, JSON.stringify(headers), body];
+    await this.#database.query(TELL, [namespace, taskId, id, told, mark, isFinal, ...post]);
+  }
 }

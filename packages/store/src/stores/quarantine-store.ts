@@ -1,6 +1,15 @@
-import type { QuarantinedRun, QuarantineStore } from '@belay/runtime';
+import type { ItemKind } from '@belay/engine';
+import type { RunKey } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import { WAKE_DUE } from '../sql/wake-timing.ts';
+
+export interface QuarantinedRun extends RunKey {
+  readonly workflowId: string;
+  readonly startedBy: string;
+  /** The kinds of its open work items. */
+  readonly waitsFor: ItemKind[];
+  readonly quarantinedAt: Date;
+}
 
 /**
  * Every write to the `installation` row sets this, so it equals the row's `xmin` until a restore writes the row anew.
@@ -61,14 +70,38 @@ const RUNS = {
     ORDER BY id LIMIT $2`,
 };
 
-export function quarantineStore(database: Database): QuarantineStore {
-  return {
-    async read() {
-      const [row] = await database.query<Awaited<ReturnType<QuarantineStore['read']>>>(READ, []);
-      return row ?? { since: null, reason: null, runs: 0 };
-    },
-    start: (reason) => database.query(START, [reason]),
-    end: () => database.query(END, []),
-    runs: (ids, limit) => database.query<QuarantinedRun>(RUNS, [ids, limit]),
-  };
+interface QuarantineState {
+  /** Null unless new runs of triggers go into quarantine. */
+  readonly since: Date | null;
+  readonly reason: string | null;
+  /** The number of unfinished runs that are in quarantine. */
+  readonly runs: number;
+}
+
+export class QuarantineStore {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  async read(): Promise<QuarantineState> {
+    const [row] = await this.#database.query<QuarantineState>(READ, []);
+    return row ?? { since: null, reason: null, runs: 0 };
+  }
+
+  /** Puts every unfinished run in quarantine. */
+  async start(reason: string): Promise<void> {
+    await this.#database.query(START, [reason]);
+  }
+
+  /** Keeps new runs out of quarantine. Each run that is in it stays until it is sent a `released` signal. */
+  async end(): Promise<void> {
+    await this.#database.query(END, []);
+  }
+
+  /** Some of the unfinished runs in quarantine, of all namespaces. With `ids`, only those and their descendants. */
+  runs(ids: readonly string[] | null, limit: number): Promise<QuarantinedRun[]> {
+    return this.#database.query<QuarantinedRun>(RUNS, [ids, limit]);
+  }
 }

@@ -1,6 +1,25 @@
-import type { DueSchedule, ScheduleStore } from '@belay/runtime';
+import type { NewRun, NewSchedule } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import { insertRun, valuesOfRun } from '../sql/insert-run.ts';
+
+export interface DueSchedule extends NewSchedule {
+  readonly namespace: string;
+  readonly workflowId: string;
+  readonly revision: number;
+  readonly planHash: string;
+  /** By the database's clock. */
+  readonly now: Date;
+  /** Of the last run that it started. Both are null if there is none. */
+  readonly lastStartedAt: Date | null;
+  readonly lastEndedAt: Date | null;
+}
+
+export interface ScheduleMove {
+  readonly nextFireAt: Date;
+  /** When to look at it again. */
+  readonly dueAt: Date;
+  readonly run?: NewRun | undefined;
+}
 
 const READ_DUE = {
   name: 'read-due-schedules',
@@ -32,12 +51,22 @@ const MOVE = {
     SELECT FROM moved`,
 };
 
-export function scheduleStore(database: Database): ScheduleStore {
-  return {
-    due: (limit) => database.query<DueSchedule>(READ_DUE, [limit]),
-    async move({ namespace, workflowId, key, revision, nextFireAt: seen }, { nextFireAt, dueAt, run }) {
-      const values = [...valuesOfRun(run), namespace, workflowId, key, revision, seen, nextFireAt, dueAt];
-      return (await database.query(MOVE, values)).length > 0;
-    },
-  };
+export class ScheduleStore {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  /** Of all namespaces, the longest due first. Several schedulers may be given the same ones. */
+  due(limit: number): Promise<DueSchedule[]> {
+    return this.#database.query<DueSchedule>(READ_DUE, [limit]);
+  }
+
+  /** Moves the schedule on and creates the run, together. False if it has moved, been revised or been stopped since it was read. */
+  async move(schedule: DueSchedule, { nextFireAt, dueAt, run }: ScheduleMove): Promise<boolean> {
+    const { namespace, workflowId, key, revision, nextFireAt: seen } = schedule;
+    const values = [...valuesOfRun(run), namespace, workflowId, key, revision, seen, nextFireAt, dueAt];
+    return (await this.#database.query(MOVE, values)).length > 0;
+  }
 }

@@ -1,8 +1,8 @@
-import { batched, type TaskKey, type TaskStore } from '@belay/runtime';
+import { batched, type StoredItem } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
-import { listTasks, readTasks } from '../sql/read-tasks.ts';
-import { startTask } from '../sql/start-task.ts';
+import { listTasks, readTasks, type TaskFilter, type TaskHead, type TaskKey } from '../sql/read-tasks.ts';
+import { type StoredMessage, startTask, type TaskStart } from '../sql/start-task.ts';
 
 // Prisma would fill in the time from this process's clock, and messages are ordered by the database's.
 const ADD_MESSAGE = {
@@ -12,27 +12,64 @@ const ADD_MESSAGE = {
     ON CONFLICT DO NOTHING RETURNING 1`,
 };
 
-export function taskStore(prisma: Client, database: Database): TaskStore {
-  return {
-    start: (start) => startTask(database, start),
-    head: batched((tasks: TaskKey[]) => readTasks(database, tasks), 1000),
-    list: (namespace, filter) => listTasks(database, namespace, filter),
-    outcome: (namespace, id) =>
-      prisma.run.findUnique({ where: { id, namespace }, select: { output: true, error: true } }),
-    message: (namespace, key) => prisma.taskMessage.findUnique({ where: { namespace_key: { namespace, key } } }),
-    addMessage: async (namespace, { key, taskId, itemId, message }) =>
-      (await database.query(ADD_MESSAGE, [namespace, key, taskId, itemId, message])).length > 0,
-    async removeMessage(namespace, key) {
-      await prisma.taskMessage.deleteMany({ where: { namespace, key } });
-    },
-    async messages({ namespace, id: taskId }, most) {
-      const where = { namespace, taskId };
-      const rows = await prisma.taskMessage.findMany({ where, orderBy: { createdAt: 'desc' }, take: most });
-      const ids = rows.flatMap(({ itemId }) => itemId ?? []);
-      const items = ids.length > 0 ? await prisma.workItem.findMany({ where: { namespace, id: { in: ids } } }) : [];
-      return rows
-        .toReversed()
-        .map(({ message, itemId }) => ({ message, item: items.find(({ id }) => id === itemId) ?? null }));
-    },
-  };
+/** A2A tasks and their messages. */
+export class TaskStore {
+  readonly #prisma: Client;
+  readonly #database: Database;
+
+  constructor(prisma: Client, database: Database) {
+    this.#prisma = prisma;
+    this.#database = database;
+  }
+
+  /** Calls that overlap share a statement. The id must be a UUID. */
+  readonly head = batched((tasks: TaskKey[]) => readTasks(this.#database, tasks), 1000);
+
+  /**
+   * Writes the task, its run and its message together. It writes nothing and gives false if the message is known, or
+   * if the task's question about which skill to use has been answered already.
+   */
+  start(start: TaskStart): Promise<boolean> {
+    return startTask(this.#database, start);
+  }
+
+  /** Latest change first. `total` counts all pages. */
+  list(namespace: string, filter: TaskFilter): Promise<{ heads: TaskHead[]; total: number }> {
+    return listTasks(this.#database, namespace, filter);
+  }
+
+  outcome(namespace: string, runId: string): Promise<{ output: string | null; error: string | null } | null> {
+    return this.#prisma.run.findUnique({ where: { id: runId, namespace }, select: { output: true, error: true } });
+  }
+
+  message(namespace: string, key: string): Promise<StoredMessage | null> {
+    return this.#prisma.taskMessage.findUnique({ where: { namespace_key: { namespace, key } } });
+  }
+
+  /** False if the message is known. */
+  async addMessage(namespace: string, { key, taskId, itemId, message }: StoredMessage): Promise<boolean> {
+    return (await this.#database.query(ADD_MESSAGE, [namespace, key, taskId, itemId, message])).length > 0;
+  }
+
+  async removeMessage(namespace: string, key: string): Promise<void> {
+    await this.#prisma.taskMessage.deleteMany({ where: { namespace, key } });
+  }
+
+  /** The latest messages, oldest first, each with the work item that it answers. */
+  async messages(
+    { namespace, id: taskId }: TaskKey,
+    most: number,
+  ): Promise<{ message: string; item: StoredItem | null }[]> {
+    const { taskMessage, workItem } = this.#prisma;
+    const rows = await taskMessage.findMany({
+      where: { namespace, taskId },
+      orderBy: { createdAt: 'desc' },
+      take: most,
+    });
+    const ids = rows.flatMap(({ itemId }) => itemId ?? []);
+    const items = ids.length > 0 ? await workItem.findMany({ where: { namespace, id: { in: ids } } }) : [];
+    return rows
+      .toReversed()
+      .map(({ message, itemId }) => ({ message, item: items.find(({ id }) => id === itemId) ?? null }));
+  }
 }

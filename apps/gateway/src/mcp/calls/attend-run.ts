@@ -51,10 +51,7 @@ export async function attendRun(call: Call, runId: string): Promise<Standing | I
   for (const itemId of state.asked)
     note(itemId, await applyReply(call, itemId, context.mcpReq.inputResponses?.[itemId]));
   for (;;) {
-    const run = await runs.settle(
-      { runId, namespace: principal.namespace },
-      { patience: { ms: timeLeft(call), signal } },
-    );
+    const run = await runs.read({ runId, namespace: principal.namespace }, { wait: { ms: timeLeft(call), signal } });
     const items = await openItemsOf(call, run);
     const mayAsk = canBeAsked(call) && state.round < MOST_ROUNDS && !signal.aborted;
     const open = items.filter(({ id }) => !passed.has(id));

@@ -47,7 +47,7 @@ export function createServer(
       if (reason instanceof BelayError && reason.code === 'unauthorized') throw reason;
       return outcome;
     } catch (error) {
-      return failureOf(error, connection.infrastructure);
+      return failureOf(error, connection.problems);
     }
   });
   return server;

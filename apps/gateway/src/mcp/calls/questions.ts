@@ -1,6 +1,5 @@
 import { hash, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describeProblem } from '@belay/platform';
 import { jsonValue, mayAnswer, type WorkItem } from '@belay/runtime';
 import {
   CLIENT_CAPABILITIES_META_KEY,
@@ -63,7 +62,7 @@ export function asInputRequests(questions: readonly Question[]): InputRequests {
 
 /** Answers the item with what the user filled in, under the key that brought the reply. */
 export async function applyReply(connection: Connection, itemId: string, reply: unknown): Promise<Verdict> {
-  const { workItems, principal, infrastructure } = connection;
+  const { workItems, principal, problems } = connection;
   const accepted = acceptedSchema.safeParse(reply).data;
   if (!accepted) return { kind: 'passed' };
   try {
@@ -72,7 +71,7 @@ export async function applyReply(connection: Connection, itemId: string, reply: 
     await workItems.complete(principal, itemId, form.read(accepted.content));
     return { kind: 'closed' };
   } catch (error) {
-    const { code, detail } = describeProblem(error, infrastructure);
+    const { code, detail } = problems.describe(error);
     return code === 'item_closed' ? { kind: 'closed' } : { kind: 'refused', problem: detail };
   }
 }
@@ -86,18 +85,18 @@ export async function takeReply(connection: Connection, message: JSONRPCMessage)
   const [, itemId] = QUESTION_ID.exec(String(message.id)) ?? [];
   if (itemId === undefined) return false;
   const verdict = await applyReply(connection, itemId, 'result' in message ? message.result : undefined);
-  void connection.infrastructure.bus.deliver(addressOf(connection, String(message.id)), JSON.stringify(verdict));
+  void connection.mailboxes.deliver(addressOf(connection, String(message.id)), JSON.stringify(verdict));
   return true;
 }
 
 /** Asks an older client, and waits until it replies, someone else closes the item, or the call's time is up. */
 export async function ask(call: Call, { itemId, params }: Question): Promise<Verdict> {
-  const { server, context, infrastructure, workItems, principal, signal } = call;
+  const { server, context, mailboxes, workItems, principal, signal } = call;
   const id = `work-item/${itemId}/${randomUUID()}`;
   const related = { relatedRequestId: context.mcpReq.id };
   const replied = new AbortController();
   let verdict: Verdict | undefined;
-  const closeMailbox = await infrastructure.bus.openMailbox(addressOf(call, id), (text) => {
+  const closeMailbox = await mailboxes.openMailbox(addressOf(call, id), (text) => {
     verdict = JSON.parse(text);
     replied.abort();
   });

@@ -1,4 +1,4 @@
-import { describeProblem, type Infrastructure } from '@belay/platform';
+import { Problems } from '@belay/platform';
 import { type CallToolResult, ProtocolError, ProtocolErrorCode, type Tool } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 
@@ -13,21 +13,18 @@ export function toolFailure(error: { code: string; message: string }, more: Body
 }
 
 /** The one place where an error becomes a tool's result. Like HTTP, it masks secrets and logs what it cannot explain. */
-export function failureOf(error: unknown, infrastructure: Infrastructure, more?: Body): CallToolResult {
-  const { code, detail, diagnostics } = describeProblem(error, infrastructure);
+export function failureOf(error: unknown, problems: Problems, more?: Body): CallToolResult {
+  const { code, detail, diagnostics } = problems.describe(error);
   return toolFailure({ code, message: detail, ...(diagnostics && { diagnostics }) }, more);
 }
 
 /** The same for every other method, which can only fail as JSON-RPC does. */
-export async function orProtocolError<Result>(
-  infrastructure: Infrastructure,
-  work: () => Promise<Result>,
-): Promise<Result> {
+export async function orProtocolError<Result>(problems: Problems, work: () => Promise<Result>): Promise<Result> {
   try {
     return await work();
   } catch (error) {
     if (error instanceof ProtocolError) throw error;
-    const { status, code, detail } = describeProblem(error, infrastructure);
+    const { status, code, detail } = problems.describe(error);
     const number = status < 500 ? ProtocolErrorCode.InvalidParams : ProtocolErrorCode.InternalError;
     throw new ProtocolError(number, detail, { code });
   }

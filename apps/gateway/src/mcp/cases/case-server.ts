@@ -26,7 +26,7 @@ export function caseServer(connection: Connection): Server {
     (call, name, given) => CASE_TOOLS.get(name)?.call(call, given) ?? runWorkflow(call, tasks, name, given),
   );
   server.setRequestHandler('tools/list', ({ params }) =>
-    orProtocolError(connection.infrastructure, async () => {
+    orProtocolError(connection.problems, async () => {
       const page = await offeringsPage(connection, params?.cursor);
       const fixed = params?.cursor === undefined ? [...CASE_TOOLS.values()].map(({ definition }) => definition) : [];
       return { tools: [...fixed, ...page.items.map(workflowTool)], ...nextCursorOf(page) };

@@ -92,7 +92,7 @@ const getCaseState = defineTool(
   async (call, { caseId: id, waitSeconds = 0 }) => {
     const ms = Math.min(waitSeconds * 1000, timeLeft(call));
     using _ = ms > 0 ? reportProgress(call, id) : undefined;
-    return await caseStateOf(call, await call.runs.get(call.principal, id, { patience: { ms, signal: call.signal } }));
+    return await caseStateOf(call, await call.runs.get(call.principal, id, { wait: { ms, signal: call.signal } }));
   },
 );
 

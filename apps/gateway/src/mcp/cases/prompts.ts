@@ -8,9 +8,9 @@ const REQUEST = { name: 'request', description: 'What you want done with the hel
 
 /** Each guide is a prompt, under its id. */
 export function servePrompts(server: Server, connection: Connection): void {
-  const { registry, principal, infrastructure } = connection;
+  const { registry, principal, problems, settings } = connection;
   server.setRequestHandler('prompts/list', ({ params }) =>
-    orProtocolError(infrastructure, async () => {
+    orProtocolError(problems, async () => {
       const page = await offeringsPage(connection, params?.cursor);
       const prompts = page.items
         .filter(({ format }) => format === 'guide')
@@ -24,9 +24,9 @@ export function servePrompts(server: Server, connection: Connection): void {
     }),
   );
   server.setRequestHandler('prompts/get', ({ params }) =>
-    orProtocolError(infrastructure, async () => {
+    orProtocolError(problems, async () => {
       const { source, name } = await registry.get(principal, params.name);
-      const { guide } = readGuide(source, { limits: infrastructure.settings.limits.document });
+      const { guide } = readGuide(source, { limits: settings.limits.document });
       if (!guide)
         throw new BelayError('not_found', `${JSON.stringify(params.name)} is not a guide, so it is no prompt.`);
       const texts = [renderGuideMarkdown(guide), params.arguments?.request ?? ''].filter((text) => text !== '');

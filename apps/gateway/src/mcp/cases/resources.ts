@@ -21,10 +21,10 @@ const resourceTemplates = [
 
 /** Every specification, and the latest cases. Any other case is reached by its template. */
 export function serveResources(server: Server, connection: Connection): void {
-  const { runs, principal, infrastructure } = connection;
+  const { runs, principal, problems } = connection;
   server.setRequestHandler('resources/templates/list', () => ({ resourceTemplates }));
   server.setRequestHandler('resources/list', ({ params }) =>
-    orProtocolError(infrastructure, async () => {
+    orProtocolError(problems, async () => {
       const page = await offeringsPage(connection, params?.cursor);
       const withCases = page.next === null && hasScope(principal, 'read');
       const latest = withCases ? (await runs.list(principal, { limit: LISTED_CASES })).items : [];
@@ -45,7 +45,7 @@ export function serveResources(server: Server, connection: Connection): void {
     }),
   );
   server.setRequestHandler('resources/read', ({ params: { uri } }) =>
-    orProtocolError(infrastructure, async () => {
+    orProtocolError(problems, async () => {
       const body = await read(connection, uri).catch((error: unknown) => {
         if (error instanceof URIError || (error instanceof BelayError && error.code === 'not_found')) return null;
         throw error;

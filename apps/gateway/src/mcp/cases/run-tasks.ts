@@ -23,7 +23,7 @@ export class RunTasks implements TaskStore {
 
   constructor(connection: Connection) {
     this.#connection = connection;
-    this.#declines = new Idempotency(connection.infrastructure.stores.idempotency);
+    this.#declines = connection.idempotency;
   }
 
   async create({ context, clientCapabilities }: CreateTaskParams): Promise<Task> {
@@ -74,10 +74,10 @@ export class RunTasks implements TaskStore {
     absent: Result,
     use: (run: Run, withForms: boolean) => Promise<Result>,
   ): Promise<Result> {
-    const { runs, principal, infrastructure } = this.#connection;
+    const { runs, principal, problems } = this.#connection;
     const [runId = '', kind] = taskId.split('.');
     const withForms = kind === 'forms';
-    return orProtocolError(infrastructure, async () => {
+    return orProtocolError(problems, async () => {
       const isOwn = taskId === this.#idOf(runId, withForms);
       const run = isOwn ? await runs.get(principal, runId).catch(ignore('not_found')) : undefined;
       return run ? use(run, withForms) : absent;

@@ -48,7 +48,7 @@ export async function runWorkflow(
     return outcomeOf(call, standing);
   } catch (error) {
     // The run goes on, and a caller without its id would start another.
-    return failureOf(error, call.infrastructure, { caseId });
+    return failureOf(error, call.problems, { caseId });
   }
 }
 

@@ -1,9 +1,22 @@
-import type { Infrastructure } from '@belay/platform';
-import type { Launcher, Offerings, Principal, Registry, Runs, WorkItems } from '@belay/runtime';
+import { Problems } from '@belay/platform';
+import {
+  Idempotency,
+  type Launcher,
+  Mailboxes,
+  type Offerings,
+  type Principal,
+  type Registry,
+  type Runs,
+  type WorkItems,
+} from '@belay/runtime';
+import { Settings } from '@belay/settings';
 import type { Server } from '@modelcontextprotocol/server';
 
 export interface UseCases {
-  readonly infrastructure: Infrastructure;
+  readonly settings: Settings;
+  readonly problems: Problems;
+  readonly mailboxes: Mailboxes;
+  readonly idempotency: Idempotency;
   readonly launcher: Launcher;
   readonly offerings: Offerings;
   readonly registry: Registry;

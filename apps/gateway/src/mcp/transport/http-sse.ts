@@ -11,12 +11,12 @@ const LAST_REPLIES_MS = 500;
 /** The stream of HTTP+SSE. Its client posts to the same address, with a `sessionId`. */
 export async function openSseStream(exchange: Exchange): Promise<void> {
   const { reply, connection, factory } = exchange;
-  const { signal, infrastructure } = connection;
+  const { signal, settings, mailboxes } = connection;
   const server = await factory(connection);
-  const prefix = URL.parse(infrastructure.settings.publicUrl ?? '')?.pathname.replace(/\/$/, '') ?? '';
+  const prefix = URL.parse(settings.publicUrl ?? '')?.pathname.replace(/\/$/, '') ?? '';
   // Deprecated, but clients of 2024-11-05 know no other transport over HTTP.
   const transport = new SSEServerTransport(prefix + reply.request.url, reply.raw);
-  const closeMailbox = await infrastructure.bus.openMailbox(addressOf(exchange, transport.sessionId), (text) => {
+  const closeMailbox = await mailboxes.openMailbox(addressOf(exchange, transport.sessionId), (text) => {
     transport.handleMessage(JSON.parse(text)).catch(() => undefined);
   });
   await announceChanges(exchange, server);
@@ -38,7 +38,7 @@ export async function postToSseStream(exchange: Exchange, sessionId: string): Pr
   if (!messages) return;
   for (const message of messages) {
     if (await takeReply(connection, message)) continue;
-    if (await connection.infrastructure.bus.deliver(addressOf(exchange, sessionId), JSON.stringify(message))) continue;
+    if (await connection.mailboxes.deliver(addressOf(exchange, sessionId), JSON.stringify(message))) continue;
     throw new BelayError(
       'not_found',
       'This key has no open stream with that sessionId. Connect again. Gateways reach each other only through REDIS_URL.',

@@ -1,5 +1,6 @@
-import { Infrastructure, OpenRequests } from '@belay/platform';
-import { Launcher, Offerings, type Principal, Registry, Runs, WorkItems } from '@belay/runtime';
+import { OpenRequests, Problems } from '@belay/platform';
+import { Idempotency, Launcher, Mailboxes, Offerings, type Principal, Registry, Runs, WorkItems } from '@belay/runtime';
+import { Settings } from '@belay/settings';
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
@@ -38,14 +39,17 @@ export class McpTransports {
 
   constructor(
     private readonly open: OpenRequests,
-    infrastructure: Infrastructure,
+    settings: Settings,
+    problems: Problems,
+    mailboxes: Mailboxes,
+    idempotency: Idempotency,
     launcher: Launcher,
     offerings: Offerings,
     registry: Registry,
     runs: Runs,
     workItems: WorkItems,
   ) {
-    this.#useCases = { infrastructure, launcher, offerings, registry, runs, workItems };
+    this.#useCases = { settings, problems, mailboxes, idempotency, launcher, offerings, registry, runs, workItems };
     this.#changes = new ListChanges(offerings);
   }
 
@@ -68,7 +72,7 @@ export class McpTransports {
   }
 
   #admit({ principal, reply, wait, factory }: McpRequest): Exchange {
-    checkOrigin(reply.request.headers, this.#useCases.infrastructure.settings);
+    checkOrigin(reply.request.headers, this.#useCases.settings);
     const signal = this.open.stream(principal, reply.raw);
     if (signal.reason) throw signal.reason;
     const connection = { ...this.#useCases, principal, signal, waitMs: wait * 1000, declaredForms: false };

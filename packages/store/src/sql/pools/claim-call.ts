@@ -1,6 +1,14 @@
-import type { Claiming, WaitingCall } from '@belay/runtime';
+import type { CallLimits } from '@belay/runtime';
 import pg from 'pg';
 import type { Database } from '../../database.ts';
+import type { WaitingCall } from './read-waiting-calls.ts';
+
+export interface Claiming {
+  readonly server: CallLimits;
+  readonly tool: CallLimits;
+  readonly annotatedSafe: boolean;
+  readonly leaseMs: number;
+}
 
 const UNIQUE_VIOLATION = '23505';
 

@@ -1,5 +1,5 @@
-import type { PoolCallKey, PoolStore } from '@belay/runtime';
 import { type Database, inRequestOrder } from '../../database.ts';
+import type { PoolCallKey } from './post-call.ts';
 
 // A call whose run has ended, as when that was failed from outside, is told to stop.
 const RENEW_CALLS = {
@@ -26,7 +26,7 @@ export async function renewCalls(
   pools: readonly string[],
   calls: readonly PoolCallKey[],
   leaseMs: number,
-): ReturnType<PoolStore['renew']> {
+): Promise<({ stop: boolean; answer: string | null } | null)[]> {
   const values = [pools, calls.map(({ runId }) => runId), calls.map(({ ticket }) => ticket), leaseMs];
   return inRequestOrder(
     await database.query<{ n: number; stop: boolean; answer: string | null }>(RENEW_CALLS, values),

@@ -1,5 +1,25 @@
-import type { Posted } from '@belay/runtime';
+import type { RunKey } from '@belay/runtime';
 import type { Database } from '../../database.ts';
+
+/** One attempt at a call that travels through a pool. */
+export interface PoolCallKey extends RunKey {
+  readonly ticket: string;
+}
+
+export interface Posted extends PoolCallKey {
+  readonly path: string;
+  readonly pool: string;
+  readonly server: string;
+  readonly tool: string;
+  /** How far behind its turn it queues, so that a run with many calls lets others in between. */
+  readonly handicapMs: number;
+  /** JSON text: the call's target, and the command to send it. */
+  readonly target: string;
+  readonly send: string;
+  readonly stop: boolean;
+  /** The latest answer to a question that the tool asked, as JSON text. */
+  readonly answer: string | null;
+}
 
 // A worker that was paused may post long after the run has ended and its rows have gone, so an ended run takes none.
 const POST_CALL = {

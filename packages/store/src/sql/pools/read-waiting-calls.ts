@@ -1,5 +1,13 @@
-import type { WaitingCall } from '@belay/runtime';
 import type { Database } from '../../database.ts';
+import type { PoolCallKey } from './post-call.ts';
+
+/** The next call of one namespace to one tool. */
+export interface WaitingCall extends PoolCallKey {
+  readonly server: string;
+  readonly tool: string;
+  readonly target: string;
+  readonly planHash: string;
+}
 
 const FIRST = (after: string) => `
   SELECT run_id, namespace, ticket, server, tool, target, plan_hash FROM pool_calls c

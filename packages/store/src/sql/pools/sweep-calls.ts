@@ -1,5 +1,13 @@
-import type { StrandedCall } from '@belay/runtime';
 import type { Database } from '../../database.ts';
+import type { PoolCallKey } from './post-call.ts';
+
+export interface StrandedCall extends PoolCallKey {
+  readonly path: string;
+  readonly pool: string;
+  readonly wasClaimed: boolean;
+  /** Null for a call that nobody has claimed. */
+  readonly annotatedSafe: boolean | null;
+}
 
 // Like the sweep of runs, these serve all namespaces, and each row carries its own.
 const COLUMNS = `run_id AS "runId", namespace, ticket, path, pool, annotated_safe AS "annotatedSafe",

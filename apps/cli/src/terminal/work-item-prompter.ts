@@ -1,0 +1,106 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ApiError, type Client, type RunUpdate, type WorkItem } from '@belay/client';
+import { BelayError } from '@belay/workflow-model';
+import { askAbout, canAsk } from './ask.ts';
+import { firstOf } from './first-of.ts';
+import { tell } from './output.ts';
+import type { Progress } from './progress.ts';
+
+/** The items of child runs do not show in a run's own updates, so the list is also read this often. */
+const LOOK_MS = 1000;
+/** The updates of one commit arrive within this. */
+const SETTLE_MS = 50;
+
+/** Puts a run's open work items to the person at the terminal, one at a time. */
+export class WorkItemPrompter {
+  readonly #client: Client;
+  readonly #runId: string;
+  readonly #progress: Progress;
+  readonly #postponed = new Set<string>();
+  #nudge = new AbortController();
+
+  constructor(client: Client, runId: string, progress: Progress) {
+    this.#client = client;
+    this.#runId = runId;
+    this.#progress = progress;
+  }
+
+  notice(update: RunUpdate): void {
+    if (['work_item_opened', 'work_item_closed', 'run_status'].includes(update.type)) this.#nudge.abort();
+  }
+
+  /** Resolves once the run is waiting, and nobody here will answer. */
+  async attend(signal: AbortSignal): Promise<void> {
+    for (;;) {
+      await this.#pause(signal);
+      if (await this.#look(signal).catch(unlessPassing)) return;
+    }
+  }
+
+  async #look(signal: AbortSignal): Promise<boolean> {
+    let isWaitedFor = false;
+    for await (const item of this.#client.workItems.list({ run_id: this.#runId })) {
+      isWaitedFor = true;
+      if (!canAsk()) break;
+      if (this.#postponed.has(item.id)) continue;
+      await this.#progress.holdDuring(() => this.put(item, signal));
+      return false;
+    }
+    if (!isWaitedFor) return false;
+    const { status } = await this.#client.runs.get(this.#runId, { signal });
+    return status === 'waiting' && !this.#nudge.signal.aborted;
+  }
+
+  /** Asks about one item, until it is answered, left for later or closed. */
+  put(item: WorkItem, given: AbortSignal): Promise<void> {
+    return firstOf(
+      given,
+      (signal) => this.#ask(item, signal),
+      (signal) => this.#untilClosed(item, signal),
+    );
+  }
+
+  async #ask(item: WorkItem, signal: AbortSignal): Promise<void> {
+    for (;;) {
+      signal.throwIfAborted();
+      const output = await askAbout(item, this.#runId, signal);
+      if (output === undefined) break;
+      try {
+        await this.#client.workItems.complete(item.id, output);
+        return;
+      } catch (error) {
+        if (!(error instanceof BelayError)) throw error;
+        tell(error.message, 'yellow');
+        if (isPassing(error)) throw error;
+        if (error.code !== 'invalid_output') break;
+      }
+    }
+    this.#postponed.add(item.id);
+  }
+
+  /** Another person's answer or a timeout takes the question away. */
+  async #untilClosed({ id }: WorkItem, signal: AbortSignal): Promise<void> {
+    for (;;) {
+      await this.#pause(signal);
+      const item = await this.#client.workItems.get(id).catch(unlessPassing);
+      if (item && item.status !== 'open') return;
+    }
+  }
+
+  async #pause(signal: AbortSignal): Promise<void> {
+    await sleep(LOOK_MS, null, { signal: AbortSignal.any([signal, this.#nudge.signal]) }).catch(() => null);
+    await sleep(SETTLE_MS, null, { signal });
+    this.#nudge = new AbortController();
+  }
+}
+
+function isPassing(error: unknown): boolean {
+  if (error instanceof ApiError && (error.status >= 500 || error.status === 429)) return true;
+  return error instanceof BelayError && error.code === 'unreachable';
+}
+
+/** Whoever follows the run's updates says that the server is away, and gives up in the end. */
+function unlessPassing(error: unknown): false {
+  if (isPassing(error)) return false;
+  throw error;
+}

@@ -1,0 +1,104 @@
+import {
+  type Execution,
+  type ExecutionMessage,
+  ExecutionView,
+  followRun,
+  Idempotency,
+  isSettled,
+  isTokenUpdate,
+  type LaunchedRun,
+  Launcher,
+  type LaunchRequest,
+  PlanCache,
+  type Principal,
+  parseCursor,
+  type RunKey,
+  RunStore,
+  RunWatcher,
+  requireScope,
+  runHistory,
+  StillRunning,
+  type StoredRun,
+  viewRun,
+} from '@belay/runtime';
+import { BelayError, listBlocks } from '@belay/workflow-model';
+import { Injectable } from '@nestjs/common';
+
+/** Past this, every state in every message would make a run's stream grow with the square of its size. */
+const MOST_NODES_REPEATED = 200;
+
+/** Launching and watching in one request, as graph editors do. The caller sees only the run that they launched. */
+@Injectable()
+export class Executions {
+  constructor(
+    private readonly store: RunStore,
+    private readonly plans: PlanCache,
+    private readonly launcher: Launcher,
+    private readonly idempotency: Idempotency,
+    private readonly watcher: RunWatcher,
+  ) {}
+
+  /** Answers once the run has ended or is waiting. */
+  async execute(principal: Principal, request: LaunchRequest, signal: AbortSignal): Promise<Execution> {
+    const wait = { ms: Number.POSITIVE_INFINITY, signal };
+    const { id, status, warnings } = await this.launcher.launch(principal, request, wait);
+    if (signal.aborted && !isSettled(status)) throw new StillRunning(id);
+    const key = { runId: id, namespace: principal.namespace };
+    const view = await this.#viewOf(key);
+    for await (const update of runHistory(this.store, key)) if (!isTokenUpdate(update)) view.apply(update);
+    return view.result(viewRun(await this.#read(key)), warnings);
+  }
+
+  /** The run that this caller launched in a session, as it was then. */
+  async launchedIn(principal: Principal, session: string): Promise<LaunchedRun | null> {
+    requireScope(principal, 'run');
+    const run: LaunchedRun | null = JSON.parse((await this.idempotency.recall(principal, { session })) ?? 'null');
+    return run;
+  }
+
+  /** The session's whole run from its start, then its result. With no request, the session must have a run already. */
+  async *stream(
+    principal: Principal,
+    session: string,
+    request: LaunchRequest | undefined,
+    signal: AbortSignal,
+  ): AsyncGenerator<ExecutionMessage> {
+    const { launcher, store, watcher } = this;
+    const run = request
+      ? await launcher.launch(principal, { ...request, idempotencyKey: { session } })
+      : await this.launchedIn(principal, session);
+    if (!run) throw new BelayError('not_found', 'This session has no run yet. Send workflow or workflow_id.');
+    const { id: runId, warnings } = run;
+    if (warnings.length > 0) yield { type: 'warnings', warnings };
+    const key = { runId, namespace: principal.namespace };
+    const view = await this.#viewOf(key);
+    let partial = false;
+    for await (const { update } of followRun(store, watcher, key, parseCursor(undefined), signal)) {
+      if (isTokenUpdate(update)) {
+        const turn = { node_id: update.step, path: update.path };
+        yield update.type === 'token' ? { type: 'token', ...turn, text: update.text } : { type: update.type, ...turn };
+        continue;
+      }
+      for (const change of view.apply(update)) {
+        const changed = change.type === 'node_state' ? { [change.node_id]: change.status } : {};
+        yield partial ? { ...change, node_states: changed, partial } : { ...change, node_states: view.nodeStates };
+        partial = view.nodeCount > MOST_NODES_REPEATED;
+      }
+    }
+    if (signal.aborted) return;
+    const result = view.result(viewRun(await this.#read(key)), warnings);
+    yield { type: 'result', result };
+    yield { type: 'complete', result };
+  }
+
+  async #viewOf(key: RunKey): Promise<ExecutionView> {
+    const plan = await this.plans.read(key.namespace, (await this.#read(key)).planHash);
+    return new ExecutionView(listBlocks(plan.root).flatMap((block) => block.step ?? []));
+  }
+
+  async #read(key: RunKey): Promise<StoredRun> {
+    const found = await this.store.get(key);
+    if (!found) throw new BelayError('not_found', 'The run is no longer kept.');
+    return found;
+  }
+}

@@ -1,0 +1,59 @@
+import { LiveCatalog } from '@belay/runtime';
+import { Settings } from '@belay/settings';
+import {
+  BelayError,
+  didYouMean,
+  type Guide,
+  type JsonObject,
+  listGuideTools,
+  type ServedTool,
+  schemaFault,
+  schemaProblems,
+} from '@belay/workflow-model';
+import { Injectable } from '@nestjs/common';
+import { findGuideTools } from './guide-tools.ts';
+
+/** A guide's tools, for callers whose every call is a run of its own. */
+@Injectable()
+export class CallableTools {
+  constructor(
+    private readonly catalog: LiveCatalog,
+    private readonly settings: Settings,
+  ) {}
+
+  async list(namespace: string, guide: Guide): Promise<ServedTool[]> {
+    return (await findGuideTools(this.catalog, namespace, guide)).tools.map((tool) => this.#withOwnGate(tool));
+  }
+
+  /** Refuses a call that cannot be made, before anyone is asked to approve it. */
+  async check(namespace: string, guide: Guide, name: string, values: JsonObject): Promise<ServedTool> {
+    const names = listGuideTools(guide).map((tool) => tool.name);
+    const only = { ...guide, mcp_tools: names.filter((known) => known === name) };
+    // A remembered tool list may pass a call, but only a fresh one may refuse it.
+    const check = async (fresh: boolean) => {
+      const { tools, missing } = await findGuideTools(this.catalog, namespace, only, fresh);
+      if (tools[0]) return fitting(tools[0], values);
+      const hint = didYouMean(name, names) ?? 'List the tools again.';
+      const message = missing[0]?.problem.message ?? `The guide has no tool ${JSON.stringify(name)}. ${hint}`;
+      throw new BelayError('not_found', message);
+    };
+    const tool = await check(false).catch(() => check(true));
+    if (!this.settings.servers.get(tool.server)?.perRun) return this.#withOwnGate(tool);
+    const message = `The server "${tool.server}" keeps its state for one run (connection: per_run), and each call here is a run of its own, so the call was not made. Run a whole job through /mcp, or use belay chat.`;
+    throw new BelayError('needs_one_run', message);
+  }
+
+  /** The worker applies the settings' gates in any case. Knowing of one beforehand lets racing repeats join. */
+  #withOwnGate(tool: ServedTool): ServedTool {
+    return this.settings.servers.get(tool.server)?.tools.get(tool.tool)?.requiresApproval
+      ? { ...tool, gated: true }
+      : tool;
+  }
+}
+
+function fitting(tool: ServedTool, values: JsonObject): ServedTool {
+  const { name, inputSchema } = tool;
+  const problems = schemaFault(inputSchema) ? [] : schemaProblems(inputSchema, values, 'arguments');
+  if (problems.length === 0) return tool;
+  throw new BelayError('invalid_input', `The call does not fit ${JSON.stringify(name)}: ${problems.join('; ')}.`);
+}

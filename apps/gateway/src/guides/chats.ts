@@ -1,0 +1,40 @@
+import { type LaunchedRun, Launcher, type LaunchRequest, LiveCatalog, type Principal } from '@belay/runtime';
+import { Settings } from '@belay/settings';
+import { BelayError, type Plan, planChat, Report, readGuide } from '@belay/workflow-model';
+import { Injectable } from '@nestjs/common';
+import { findGuideTools } from './guide-tools.ts';
+
+export interface ChatRequest extends Pick<LaunchRequest, 'workflow' | 'idempotencyKey'> {
+  readonly model?: string | undefined;
+  readonly strict?: boolean | undefined;
+}
+
+/** Starts chats. Each is one run, so its calls are recorded and gated, and share its connections. */
+@Injectable()
+export class Chats {
+  constructor(
+    private readonly launcher: Launcher,
+    private readonly catalog: LiveCatalog,
+    private readonly settings: Settings,
+  ) {}
+
+  start(principal: Principal, { model, strict = false, ...request }: ChatRequest): Promise<LaunchedRun> {
+    const build = async ({ format, id, toolNames = [] }: Plan, source: string) => {
+      const { guide } = readGuide(source, { limits: this.settings.limits.document });
+      if (!guide)
+        throw new BelayError('invalid_request', `A chat needs a guide, and "${id}" is in the ${format} format.`);
+      const { tools, missing } = await findGuideTools(this.catalog, principal.namespace, guide);
+      const report = new Report(undefined);
+      for (const { name, problem } of missing) {
+        const mention = toolNames.find((named) => named.name === name);
+        if (mention) report.warn(mention.site, { ...problem, message: `${problem.message} The chat goes without it.` });
+      }
+      const plan = { ...planChat(guide, { tools, model: model ?? null, strict }), id };
+      return { plan, warnings: report.findings().warnings };
+    };
+    return this.launcher.launch(principal, {
+      ...request,
+      planOverride: { as: ['chat', model ?? null, strict], build },
+    });
+  }
+}

@@ -1,0 +1,165 @@
+import { digestOf, hasEnded } from '@belay/engine';
+import {
+  Idempotency,
+  isRefusal,
+  keyOfRun,
+  Launcher,
+  type Principal,
+  type Run,
+  RunStore,
+  Runs,
+  RunWatcher,
+  requireScope,
+  type WaitOptions,
+  writeBounded,
+} from '@belay/runtime';
+import { Settings } from '@belay/settings';
+import { BelayError, type JsonObject, planGuideCall, type ServedTool } from '@belay/workflow-model';
+import { Injectable } from '@nestjs/common';
+import { CallableTools } from './callable-tools.ts';
+import { callToJoin, catchUp, type GuideCall, orderProblem, withCall, withHeld } from './guide-session.ts';
+import { GuideSessions } from './guide-sessions.ts';
+import type { PublishedGuide } from './published-guides.ts';
+
+export interface GuideCallRequest {
+  readonly published: PublishedGuide;
+  /** As the guide names it. */
+  readonly tool: string;
+  readonly values: JsonObject;
+  /** Refuses a call that is out of order. */
+  readonly strict: boolean;
+  readonly idempotencyKey?: string | undefined;
+}
+
+export interface AdmittedCall extends GuideCall {
+  /** A repeat would join it. */
+  readonly held: boolean;
+  /** It is a repeat, and stands for the earlier call. */
+  readonly joined: boolean;
+}
+
+/** An outside assistant's calls to a guide's tools. Each is a run of its own, checked against the caller's earlier ones. */
+@Injectable()
+export class GuideCalls {
+  constructor(
+    private readonly sessions: GuideSessions,
+    private readonly store: RunStore,
+    private readonly tools: CallableTools,
+    private readonly launcher: Launcher,
+    private readonly runs: Runs,
+    private readonly watcher: RunWatcher,
+    private readonly idempotency: Idempotency,
+    private readonly settings: Settings,
+  ) {}
+
+  /** Starts the call's run, or finds the held call that this one repeats. Follow it with `hold` or `collect`. */
+  async admit(principal: Principal, request: GuideCallRequest): Promise<AdmittedCall> {
+    requireScope(principal, 'run');
+    const { idempotency, settings } = this;
+    const { published, tool, values, idempotencyKey } = request;
+    writeBounded(values, "The call's arguments", settings.limits.inputBytes);
+    const digest = digestOf([tool, values]);
+    return idempotency.once<AdmittedCall>(principal, idempotencyKey, {
+      request: ['guide call', published.id, digest],
+      carryOut: (runId) => this.#admit(principal, request, { runId, tool, digest, warning: null, at: Date.now() }),
+      recover: async (runId) => {
+        const call = { runId, tool, digest, warning: null, at: Date.now(), held: false, joined: false };
+        return (await this.#exists(principal, runId)) ? call : undefined;
+      },
+    });
+  }
+
+  /** For a call that comes back with its user's answers. It starts nothing. */
+  async resume(principal: Principal, id: string, runId: string): Promise<AdmittedCall> {
+    const call = (await this.sessions.read(principal, id)).held.find((held) => held.runId === runId);
+    if (call) return { ...call, held: true, joined: false };
+    throw new BelayError(
+      'not_found',
+      `You have no held call with the run ${runId}. Its result may have been collected.`,
+    );
+  }
+
+  /** The run of an admitted call, once it has ended or the wait is over. */
+  async awaitEnd(principal: Principal, runId: string, { ms, signal }: WaitOptions): Promise<Run> {
+    const { watcher, store, runs } = this;
+    const run = keyOfRun(principal, runId);
+    const deadline = performance.now() + ms;
+    using watch = watcher.watch(runId, signal, (event) => event.type === 'committed' && hasEnded(event.status));
+    while (!signal.aborted && performance.now() < deadline) {
+      const status = await store.status(run);
+      if (!status || hasEnded(status)) break;
+      await watch.changed(deadline - performance.now());
+    }
+    return await runs.read(run);
+  }
+
+  /** The caller goes without the result, so a repeat must find the call. */
+  async hold(principal: Principal, id: string, admitted: AdmittedCall): Promise<void> {
+    if (admitted.held) return;
+    const { runId, tool, digest, warning, at } = admitted;
+    const call = { runId, tool, digest, warning, at };
+    await this.sessions.update(principal, id, (session, statuses) => withHeld(session, call, statuses));
+  }
+
+  /** The caller gets the result, so the same arguments now make a new call. */
+  async collect(principal: Principal, id: string, { runId }: AdmittedCall): Promise<void> {
+    await this.sessions.update(principal, id, (session) => {
+      const held = session.held.filter((call) => call.runId !== runId);
+      return held.length === session.held.length ? session : { ...session, held };
+    });
+  }
+
+  /** The session is written before the run, so whichever replica wins, there is one run id to create. */
+  async #admit(principal: Principal, request: GuideCallRequest, fresh: GuideCall): Promise<AdmittedCall> {
+    const { sessions, tools } = this;
+    const { published, values, strict } = request;
+    const { id, guide } = published;
+    const isRepeated = ({ digest }: GuideCall) => digest === fresh.digest;
+    // Collecting a result needs no tool server.
+    const earlier = (await sessions.read(principal, id)).held.find(isRepeated);
+    if (earlier && (await this.#exists(principal, earlier.runId))) return { ...earlier, held: true, joined: true };
+
+    const tool = await tools.check(principal.namespace, guide, request.tool, values);
+    const admitted = await sessions.decide<AdmittedCall>(principal, id, (before, statuses) => {
+      const session = catchUp(before, published, statuses, fresh.at);
+      const repeated = callToJoin({ ...before, held: session.held }, fresh.digest, statuses);
+      if (repeated)
+        return { session: before, result: { ...repeated, held: session.held.includes(repeated), joined: true } };
+      const call = { ...fresh, warning: orderProblem(session, guide, tool.name) };
+      if (strict && call.warning) throw new BelayError('out_of_order', `${call.warning} The call was not made.`);
+      const held = tool.gated || (guide.settings.requires_approval === true && !session.started);
+      const noted = withCall(session, call);
+      return { session: held ? withHeld(noted, call, statuses) : noted, result: { ...call, held, joined: false } };
+    });
+    await this.#launch(principal, request, { ...tool, gated: admitted.held }, admitted.runId);
+    return admitted;
+  }
+
+  async #launch(principal: Principal, { published, values }: GuideCallRequest, tool: ServedTool, runId: string) {
+    const { launcher, sessions } = this;
+    const { id, guide } = published;
+    const build = async () => ({ plan: { ...planGuideCall(guide, tool), id }, warnings: [] });
+    try {
+      await launcher.launch(principal, {
+        workflow: id,
+        input: values,
+        planOverride: { as: 'guide call', build },
+        runId,
+      });
+    } catch (error) {
+      // Anything but a refusal may have created the run.
+      if (!isRefusal(error) || (await this.#exists(principal, runId))) throw error;
+      const isOther = (call: Pick<GuideCall, 'runId'>) => call.runId !== runId;
+      await sessions.update(principal, id, (session) => ({
+        ...session,
+        recent: session.recent.filter(isOther),
+        held: session.held.filter(isOther),
+      }));
+      throw error;
+    }
+  }
+
+  async #exists(principal: Principal, runId: string): Promise<boolean> {
+    return (await this.store.status(keyOfRun(principal, runId))) !== null;
+  }
+}

@@ -1,0 +1,67 @@
+import { hash } from 'node:crypto';
+import { type Principal, RunStore } from '@belay/runtime';
+import { type GuideSessionKey, GuideSessionStore } from '@belay/store';
+import { Injectable } from '@nestjs/common';
+import { type GuideSession, NEW_SESSION, type Statuses } from './guide-session.ts';
+
+/** It may be asked several times, and so has no effects. Giving the same session back writes nothing. */
+type Change<Result> = (session: GuideSession, statuses: Statuses) => { session: GuideSession; result: Result };
+
+/** Changes each caller's session one step at a time, across replicas, and holds no lock while it decides. */
+@Injectable()
+export class GuideSessions {
+  /** The version in the row decides a race. Queueing here only keeps one process from racing itself. */
+  readonly #queues = new Map<string, Promise<unknown>>();
+
+  constructor(
+    private readonly store: GuideSessionStore,
+    private readonly runs: RunStore,
+  ) {}
+
+  async read(principal: Principal, guideId: string): Promise<GuideSession> {
+    return (await this.#read(keyOf(principal, guideId))).session;
+  }
+
+  update(
+    principal: Principal,
+    guideId: string,
+    next: (session: GuideSession, statuses: Statuses) => GuideSession,
+  ): Promise<void> {
+    return this.decide(principal, guideId, (session, statuses) => ({
+      session: next(session, statuses),
+      result: undefined,
+    }));
+  }
+
+  decide<Result>(principal: Principal, guideId: string, change: Change<Result>): Promise<Result> {
+    const key = keyOf(principal, guideId);
+    const name = JSON.stringify(key);
+    const turn = () => this.#apply(key, change);
+    const changed = (this.#queues.get(name) ?? Promise.resolve()).then(turn, turn);
+    this.#queues.set(name, changed);
+    return changed.finally(() => this.#queues.get(name) === changed && this.#queues.delete(name));
+  }
+
+  async #apply<Result>(key: GuideSessionKey, change: Change<Result>): Promise<Result> {
+    for (;;) {
+      const { version, session: before } = await this.#read(key);
+      const { session, result } = change(before, await this.#statuses(key.namespace, before));
+      if (session === before || (await this.store.replace(key, version, JSON.stringify(session)))) return result;
+    }
+  }
+
+  async #read(key: GuideSessionKey): Promise<{ version: number; session: GuideSession }> {
+    const row = await this.store.read(key);
+    return row ? { version: row.version, session: JSON.parse(row.state) } : { version: 0, session: NEW_SESSION };
+  }
+
+  async #statuses(namespace: string, { recent, held }: GuideSession): Promise<Statuses> {
+    const runs = [...recent.filter(({ completed }) => !completed), ...held].map(({ runId }) => ({ runId, namespace }));
+    const found = await Promise.all(runs.map((run) => this.runs.status(run)));
+    return new Map(runs.flatMap(({ runId }, index) => (found[index] ? [[runId, found[index]] as const] : [])));
+  }
+}
+
+function keyOf({ id, namespace }: Principal, guideId: string): GuideSessionKey {
+  return { namespace, guideId, caller: hash('sha256', id) };
+}

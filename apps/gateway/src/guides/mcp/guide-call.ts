@@ -1,0 +1,79 @@
+import { hasEnded } from '@belay/engine';
+import { jsonEquals } from '@belay/workflow-model';
+import type { CallToolResult } from '@modelcontextprotocol/server';
+import { z } from 'zod';
+import { attendRun, openItemsOf, resumedRunId, type Standing } from '../../mcp/calls/attend-run.ts';
+import { type Call, type CallOutcome, timeLeft } from '../../mcp/calls/call.ts';
+import { reportProgress } from '../../mcp/calls/progress.ts';
+import { failureOf, toolFailure, toolResult } from '../../mcp/calls/results.ts';
+import { outcomeShape, viewItem } from '../../mcp/cases/case-views.ts';
+import type { CallableTools } from '../callable-tools.ts';
+import type { GuideCallRequest, GuideCalls } from '../guide-calls.ts';
+import type { PublishedGuides } from '../published-guides.ts';
+
+export interface GuideEndpoint {
+  readonly guides: PublishedGuides;
+  readonly tools: CallableTools;
+  readonly calls: GuideCalls;
+  readonly id: string;
+  readonly strict: boolean;
+}
+
+export const guideOutcomeShape = {
+  ...outcomeShape,
+  output: z.unknown().describe("The tool's result. Null until the call has completed."),
+  warning: z.string().optional().describe('Why the call was out of order.'),
+  editedArguments: z
+    .unknown()
+    .optional()
+    .describe('Present when the approver changed the arguments: those that were used.'),
+  note: z.string().optional().describe('Present when this call was a repeat, and joined an earlier one.'),
+};
+
+export async function callGuideTool(
+  call: Call,
+  { calls, id, strict }: GuideEndpoint,
+  asked: Pick<GuideCallRequest, 'published' | 'tool' | 'values'>,
+): Promise<CallOutcome> {
+  const { principal, signal, idempotencyKey } = call;
+  const resumed = resumedRunId(call);
+  const admitted = await (resumed
+    ? calls.resume(principal, id, resumed)
+    : calls.admit(principal, { ...asked, strict, idempotencyKey }));
+  const { runId: caseId, warning, at, joined } = admitted;
+  const remarks = {
+    ...(warning !== null && { warning }),
+    ...(joined && { note: `This is your call of ${new Date(at).toISOString()}. It was not made a second time.` }),
+  };
+  try {
+    const standing = await stayWith(call, calls, caseId);
+    // A result is collected only if somebody is still there to read it.
+    if (!('resultType' in standing) && hasEnded(standing.run.status) && !signal.aborted)
+      await calls.collect(principal, id, admitted);
+    else await calls.hold(principal, id, admitted);
+    return 'resultType' in standing ? standing : outcomeOf(standing, remarks);
+  } catch (error) {
+    await calls.hold(principal, id, admitted).catch(() => undefined);
+    return failureOf(error, call.problems, { caseId });
+  }
+}
+
+/** Unlike a `run_` tool it stays while the run waits, since the approver is most often somebody else. */
+async function stayWith(call: Call, calls: GuideCalls, runId: string): ReturnType<typeof attendRun> {
+  using _ = reportProgress(call, runId);
+  const standing = await attendRun(call, runId);
+  if ('resultType' in standing || hasEnded(standing.run.status) || timeLeft(call) === 0) return standing;
+  const run = await calls.awaitEnd(call.principal, runId, { ms: timeLeft(call), signal: call.signal });
+  return { run, items: await openItemsOf(call, run) };
+}
+
+function outcomeOf({ run, items }: Standing, remarks: object): CallToolResult {
+  const { id: caseId, status, input, output, error } = run;
+  const used = run.steps[0]?.input ?? input;
+  const body = { caseId, status, ...remarks, ...(!jsonEquals(used, input) && { editedArguments: used }), output };
+  if (status === 'completed') return toolResult(body);
+  if (hasEnded(status)) return toolFailure(error ?? { code: status, message: `The call was ${status}.` }, body);
+  const state = items.length > 0 ? 'The call is held until a person answers. Tell your user.' : 'The call goes on.';
+  const next = `${state} To collect its result, call this tool again with exactly the same arguments. That does not make a second call.`;
+  return toolResult({ ...body, ...(items.length > 0 && { workItems: items.map(viewItem) }), next });
+}

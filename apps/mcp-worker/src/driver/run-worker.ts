@@ -1,0 +1,161 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { batched, type ClaimedRun, isOutage, type RunKey, throughOutages } from '@belay/runtime';
+import { messageOf } from '@belay/workflow-model';
+import { Injectable } from '@nestjs/common';
+import { restore } from '../journal/restore.ts';
+import { WorkerContext } from '../worker-context.ts';
+import { failRun, internalFailure, notifyFamilyOfEnd } from './background-tasks.ts';
+import { Heartbeat, HeldLease } from './leases.ts';
+import { type LoadedRun, RunDriver } from './run-driver.ts';
+import { RunSlots } from './run-slots.ts';
+
+/** After the drain, how long aborted calls get to be recorded. */
+const LAST_COMMIT_MS = 3000;
+
+interface Holding {
+  readonly lease: HeldLease;
+  readonly freeSlot: () => void;
+  driver?: RunDriver;
+}
+
+/** Leases runs, up to its capacity, gives each a driver, and keeps their leases alive. */
+@Injectable()
+export class RunWorker {
+  readonly #claim: (run: RunKey) => Promise<HeldLease | null>;
+  readonly #holdings = new Set<Holding>();
+  readonly #slots: RunSlots;
+  /** One promise per run that is being claimed or driven. */
+  readonly #busy = new Set<Promise<void>>();
+  readonly #heartbeat: Heartbeat;
+  #draining = false;
+
+  constructor(private readonly context: WorkerContext) {
+    const { journal, logger, settings } = context;
+    const { leaseMs, maxRuns } = settings.worker;
+    this.#slots = new RunSlots(maxRuns, async (except, limit) => {
+      for (const run of await journal.ready(except, limit)) void this.take(run);
+    });
+    this.#claim = batched(async (runs: RunKey[]) => {
+      const askedAt = performance.now();
+      return (await journal.claim(runs, leaseMs)).map((run) => run && new HeldLease(run, leaseMs, askedAt));
+    });
+    this.#heartbeat = new Heartbeat(
+      leaseMs,
+      () => this.#renewLeases(),
+      (error) =>
+        logger.warn({ reason: messageOf(error) }, 'Leases could not be renewed; no new call is sent until they are'),
+    );
+  }
+
+  get hasRoom(): boolean {
+    return this.#slots.hasRoom;
+  }
+
+  /** Throws while leases cannot be renewed. It also renews an empty list, to test the statement while no run is held. */
+  async checkRenewals(): Promise<void> {
+    this.#heartbeat.check('Leases');
+    await this.context.journal.renew([], this.context.settings.worker.leaseMs);
+  }
+
+  /** Resolves once the run is leased or found to be someone else's. The wake is then done with. */
+  async take(run: RunKey): Promise<void> {
+    await this.#slots.take(run);
+    if (this.#draining) return;
+    let hasSlot = true;
+    const freeSlot = () => {
+      if (hasSlot) this.#slots.give(run);
+      hasSlot = false;
+    };
+    const claimed = this.#claim(run).catch((error) => {
+      this.context.logger.debug({ run_id: run.runId, reason: messageOf(error) }, 'A run was left to the scheduler');
+      return null;
+    });
+    const work: Promise<void> = claimed
+      .then((lease) => (lease ? this.#hold({ lease, freeSlot }) : undefined))
+      .finally(() => {
+        this.#busy.delete(work);
+        freeSlot();
+      });
+    this.#busy.add(work);
+    await claimed;
+  }
+
+  /** For a hint that a run has been sent a signal. It does nothing unless this worker holds the run. */
+  checkInbox(runId: string): void {
+    for (const { lease, driver } of this.#holdings) if (lease.run.runId === runId) driver?.checkInbox();
+  }
+
+  /** Lets calls in flight finish and hands every run back. Calls still going after `drainMs` are aborted. */
+  async stop(drainMs: number): Promise<void> {
+    this.#draining = true;
+    this.#slots.admitAll();
+    for (const { driver } of this.#holdings) driver?.leave();
+    await this.#emptyWithin(drainMs);
+    for (const { driver } of this.#holdings) driver?.abortCalls();
+    await this.#emptyWithin(LAST_COMMIT_MS);
+    this.#heartbeat.stop();
+  }
+
+  async #emptyWithin(ms: number): Promise<void> {
+    const emptied = new AbortController();
+    await Promise.race([Promise.all(this.#busy), sleep(ms, undefined, { signal: emptied.signal })]);
+    emptied.abort();
+  }
+
+  async #hold(holding: Holding): Promise<void> {
+    const { run } = holding.lease;
+    this.#holdings.add(holding);
+    try {
+      if (run.hasEnded) return await notifyFamilyOfEnd(this.context, run);
+      if (run.recoveries <= this.context.settings.limits.recoveries) return await this.#drive(holding);
+      const message = `The run's worker stopped ${run.recoveries} times in a row without progress (limits.recoveries).`;
+      await failRun(this.context, run, () => run.journalSeq, { code: 'too_many_recoveries', message, step: null });
+    } catch (error) {
+      if (!isOutage(error)) await failRun(this.context, run, () => run.journalSeq, internalFailure(error));
+    } finally {
+      this.#holdings.delete(holding);
+    }
+  }
+
+  async #drive(holding: Holding): Promise<void> {
+    const { lease, freeSlot } = holding;
+    const { run } = lease;
+    const loaded = await throughOutages(() => this.#load(run), this.context.givenUp);
+    if (lease.isDropped) return;
+    const isNew = loaded.restored.state.status === 'queued' && loaded.inbox.length === 0;
+    const problem = isNew && this.context.connector.obstacle({ ...run, plan: loaded.plan });
+    if (problem) return failRun(this.context, run, () => run.journalSeq, { ...problem, step: null }, 'warn');
+    holding.driver = new RunDriver(this.context, lease, loaded, this.#slots, freeSlot);
+    if (this.#draining) holding.driver.leave();
+    await holding.driver.drive(loaded.inbox);
+  }
+
+  async #load(run: ClaimedRun): Promise<LoadedRun> {
+    const { journal, plans } = this.context;
+    const plan = await plans.read(run.namespace, run.planHash);
+    const restored = await restore(journal, run, plan);
+    const inbox = run.inboxCount > run.inboxConsumed ? await journal.readInbox(run, run.inboxConsumed) : [];
+    return { plan, restored, inbox };
+  }
+
+  async #renewLeases(): Promise<void> {
+    const { journal, settings } = this.context;
+    const due = [...this.#holdings].filter(({ lease }) => lease.needsRenewal());
+    if (due.length === 0) return;
+    const askedAt = performance.now();
+    const results = await journal.renew(
+      due.map(({ lease }) => lease.run),
+      settings.worker.leaseMs,
+    );
+    for (const [index, { lease, driver }] of due.entries()) {
+      const result = results[index];
+      if (result) {
+        lease.renewed(askedAt);
+        driver?.leaseRenewed(result.inboxCount);
+      } else {
+        lease.drop();
+        driver?.leaseLost();
+      }
+    }
+  }
+}

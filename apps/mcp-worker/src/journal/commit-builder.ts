@@ -1,0 +1,158 @@
+import { type RunEvent, type RunRecord, type RunState, writeSnapshot } from '@belay/engine';
+import {
+  type ClaimedRun,
+  type Commit,
+  encodeEntry,
+  type OpenedItem,
+  type Release,
+  type StoredRequest,
+  workItemId,
+} from '@belay/runtime';
+import type { Restored } from './restore.ts';
+
+/**
+ * A snapshot is written once replay would read more than this, and more than the last snapshot held. The limit is lower
+ * for a run that parks, which is sure to be replayed. A run that goes on is replayed only after a crash.
+ */
+const LEAST_REPLAY_BYTES = { parking: 128 * 1024, goingOn: 2 * 1024 * 1024 };
+/** Activations that leave no record still take time to replay. */
+const BYTES_PER_ACTIVATION = 32;
+
+/** Gathers what a run has done since its last commit, and packs it into the next. */
+export class CommitBuilder {
+  inboxConsumed: number;
+  readonly #run: ClaimedRun;
+  #seq: number;
+  #events: RunEvent[] = [];
+  #records: RunRecord[] = [];
+  /** Events of the commit that is in flight. */
+  #taken: RunEvent[] = [];
+  #takenRecords: RunRecord[] = [];
+  #snapshotBytes: number;
+  #replayBytes: number;
+  #activations: number;
+
+  constructor(run: ClaimedRun, restored: Restored) {
+    this.#run = run;
+    this.#seq = run.journalSeq;
+    this.inboxConsumed = run.inboxConsumed;
+    this.#snapshotBytes = restored.snapshotBytes;
+    this.#replayBytes = restored.replayedBytes;
+    this.#activations = restored.state.activations;
+  }
+
+  get isEmpty(): boolean {
+    return this.#events.length === 0;
+  }
+
+  /** The journal's length, as far as it is known to be committed. */
+  get seq(): number {
+    return this.#seq;
+  }
+
+  get uncommitted(): RunEvent[] {
+    return [...this.#taken, ...this.#events];
+  }
+
+  add(event: RunEvent, records: readonly RunRecord[]): void {
+    this.#events.push(event);
+    for (const record of records) this.#records.push(record);
+  }
+
+  take(state: RunState, release: Release | null): Commit {
+    const records = this.#records;
+    this.#takenRecords = records;
+    const entry = this.isEmpty ? null : encodeEntry(this.#events, records);
+    [this.#taken, this.#events, this.#records] = [this.#events, [], []];
+    this.#replayBytes += entry ? entry.events.length + entry.records.length : 0;
+    this.#replayBytes += (state.activations - this.#activations) * BYTES_PER_ACTIVATION;
+    this.#activations = state.activations;
+    const { runId, namespace, epoch } = this.#run;
+    return {
+      runId,
+      namespace,
+      epoch,
+      afterSeq: this.#seq,
+      entry,
+      snapshot: entry && release?.kind !== 'end' ? this.#snapshotIfDue(state, release ? 'parking' : 'goingOn') : null,
+      status: state.status,
+      steps: state.steps,
+      usage: state.usage ? JSON.stringify(state.usage) : undefined,
+      inboxConsumed: this.inboxConsumed,
+      progressed: records.some(({ type }) => type === 'step_ended' || type === 'item_opened'),
+      ...itemChanges(runId, records),
+      release,
+    };
+  }
+
+  /** Gives the records that are now committed. */
+  confirm(): readonly RunRecord[] {
+    if (this.#taken.length > 0) this.#seq++;
+    this.#taken = [];
+    return this.#takenRecords.splice(0);
+  }
+
+  /** Growing the interval with the snapshot keeps the cost of all snapshots in line with the run's length. */
+  #snapshotIfDue(state: RunState, when: keyof typeof LEAST_REPLAY_BYTES): string | null {
+    if (this.#replayBytes < Math.max(LEAST_REPLAY_BYTES[when], this.#snapshotBytes)) return null;
+    const snapshot = writeSnapshot(state);
+    this.#snapshotBytes = snapshot.length;
+    this.#replayBytes = 0;
+    return snapshot;
+  }
+}
+
+/** One statement cannot update a row that it inserts, so an item that opens and closes here is inserted closed. */
+function itemChanges(runId: string, records: readonly RunRecord[]): Pick<Commit, 'opened' | 'closed'> {
+  const opened = new Map<number, OpenedItem>();
+  const closed: Commit['closed'][number][] = [];
+  for (const record of records) {
+    if (record.type === 'item_opened') {
+      const { item: number, kind, id: step, path, prompt, data, schema, approvers } = record;
+      const request = JSON.stringify({ step, path, prompt, data, schema, approvers } satisfies StoredRequest);
+      opened.set(number, { id: workItemId(runId, number), number, kind, status: 'open', request });
+    } else if (record.type === 'item_closed') {
+      const fresh = opened.get(record.item);
+      if (fresh) opened.set(record.item, { ...fresh, status: record.status });
+      else closed.push({ id: workItemId(runId, record.item), status: record.status });
+    }
+  }
+  return { opened: [...opened.values()], closed };
+}
+
+type Effect = () => void;
+
+/** Holds each of a run's effects back until the commit that records its cause has been written. */
+export class Outbox {
+  /** An effect waits for the next commit, then for that commit to be written, and then for a valid lease. */
+  readonly #uncommitted = new Set<Effect>();
+  #committing: Effect[] = [];
+  #cleared: Effect[] = [];
+
+  get isEmpty(): boolean {
+    return this.#uncommitted.size + this.#committing.length + this.#cleared.length === 0;
+  }
+
+  add(effect: Effect): void {
+    this.#uncommitted.add(effect);
+  }
+
+  /** Ties what has been added to the commit that is being taken. False if there is nothing. */
+  seal(): boolean {
+    this.#committing = [...this.#uncommitted];
+    this.#uncommitted.clear();
+    return this.#committing.length > 0;
+  }
+
+  confirm(): void {
+    [this.#cleared, this.#committing] = [this.#cleared.concat(this.#committing), []];
+  }
+
+  /** The committed effects in order, for as long as `isAllowed` says so just before each. The rest stay. */
+  *takeWhile(isAllowed: () => boolean): Generator<Effect> {
+    for (const effect of this.#cleared.splice(0)) {
+      if (this.#cleared.length === 0 && isAllowed()) yield effect;
+      else this.#cleared.push(effect);
+    }
+  }
+}

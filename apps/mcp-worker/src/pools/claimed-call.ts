@@ -1,0 +1,76 @@
+import type { CallOutcome, Question, SendCall, Signal } from '@belay/engine';
+import type { PreparedCall, Unprepared } from '@belay/runtime';
+import type { PoolCallKey } from '@belay/store';
+import type { CallTarget, Json } from '@belay/workflow-model';
+import { fitQuestion, fitToRecord, sendCall } from '../calls/send-call.ts';
+import { type Sender, WorkerContext } from '../worker-context.ts';
+
+const ANNOTATION_WITHDRAWN: Unprepared = {
+  kind: 'not_sent',
+  message: 'The server no longer says that the tool is safe to call twice.',
+};
+
+/** A call that this worker has claimed. Its run stops it or answers its questions by writing to its row, which each renewal reads. */
+export class ClaimedCall {
+  readonly key: PoolCallKey;
+  readonly #context: WorkerContext;
+  readonly #sender: Sender;
+  readonly #command: SendCall;
+  readonly #tell: (signal: Signal) => Promise<unknown>;
+  readonly #abort = new AbortController();
+  #asked: Promise<unknown> = Promise.resolve();
+  #answers = 0;
+  #takeAnswer: ((answer: Json) => void) | undefined;
+
+  constructor(context: WorkerContext, sender: Sender, command: SendCall, tell: (signal: Signal) => Promise<unknown>) {
+    this.key = { runId: sender.runId, namespace: sender.namespace, ticket: command.ticket };
+    this.#context = context;
+    this.#sender = sender;
+    this.#command = command;
+    this.#tell = tell;
+  }
+
+  async make(target: CallTarget, prepared: PreparedCall | Unprepared): Promise<void> {
+    const { path, ticket } = this.#command;
+    const live = { signal: this.#abort.signal, ask: (question: Question) => this.#ask(question) };
+    const annotatedSafe = prepared.kind === 'prepared' ? prepared.policy.annotatedSafe === true : undefined;
+    const call = this.#command.needsAnnotation && annotatedSafe === false ? ANNOTATION_WITHDRAWN : prepared;
+    const outcome: CallOutcome =
+      call.kind === 'prepared'
+        ? await sendCall(this.#context, this.#sender, { target, prepared: call, command: this.#command, ...live })
+        : fitToRecord(this.#context, this.#sender, call);
+    await this.#tell({
+      type: 'call_ended',
+      path,
+      ticket,
+      outcome,
+      annotatedSafe,
+    });
+  }
+
+  abort(): void {
+    this.#abort.abort();
+  }
+
+  /** `row` is null if the claim has been taken away. The call then goes on, unless it waits for an answer, which can no longer reach it. */
+  steer(row: { stop: boolean; answer: string | null } | null): void {
+    if (row ? row.stop : this.#takeAnswer) this.abort();
+    const answer: { count: number; value: Json } | null = JSON.parse(row?.answer ?? 'null');
+    if (!answer || answer.count <= this.#answers) return;
+    this.#answers = answer.count;
+    this.#takeAnswer?.(answer.value);
+    this.#takeAnswer = undefined;
+  }
+
+  #ask(question: Question): Promise<Json> {
+    const { path, ticket } = this.#command;
+    const answered = this.#asked.then(async () => {
+      const { promise, resolve } = Promise.withResolvers<Json>();
+      this.#takeAnswer = resolve;
+      await this.#tell({ type: 'call_asked', path, ticket, question: fitQuestion(this.#sender, question) });
+      return promise;
+    });
+    this.#asked = answered;
+    return answered;
+  }
+}

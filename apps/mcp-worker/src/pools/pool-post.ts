@@ -1,0 +1,44 @@
+import { hash } from 'node:crypto';
+import type { Command, Signal } from '@belay/engine';
+import { type RunKey, WakeQueue } from '@belay/runtime';
+import { PoolStore } from '@belay/store';
+import { Injectable } from '@nestjs/common';
+
+const HANDICAP_PER_CALL_MS = 1000;
+
+/** Hands a call to its pool. The call is stored in Postgres. The queued job only tells a worker to look, and may be lost. */
+@Injectable()
+export class PoolPost {
+  constructor(
+    private readonly store: PoolStore,
+    private readonly queue: WakeQueue,
+  ) {}
+
+  /** Gives the signal that tells the run what became of the call. Doing it twice is harmless. */
+  async post(
+    { runId, namespace, traceparent }: RunKey & { traceparent: string | undefined },
+    command: Extract<Command, { type: 'post_call' }>,
+  ): Promise<Signal> {
+    const { send, via, version, stop = false, answer } = command;
+    const { path, ticket } = send;
+    // A ticket ends in the number of calls that the run has begun since it was last leased.
+    const handicapMs = Number(ticket.split('.').at(-1)) * HANDICAP_PER_CALL_MS;
+    const texts = {
+      target: JSON.stringify(command.target),
+      send: JSON.stringify({ ...send, traceparent }),
+      answer: answer ? JSON.stringify(answer) : null,
+    };
+    if (await this.store.post({ runId, namespace, ticket, path, ...via, handicapMs, stop, ...texts })) {
+      return {
+        type: 'call_ended',
+        path,
+        ticket,
+        outcome: { kind: 'not_sent', message: 'The call was stopped before a worker took it.' },
+      };
+    }
+    // A job's id cannot hold all that an idempotency key can.
+    const id = `call-${hash('sha256', `${runId}/${path}`, 'base64url')}`;
+    if (version === 1) void this.queue.addCall(via.pool, id, via.server).catch(() => undefined);
+    return { type: 'call_posted', path, ticket, version };
+  }
+}

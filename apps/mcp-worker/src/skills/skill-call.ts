@@ -1,0 +1,119 @@
+import { type CallOutcome, totalUsage, type Usage } from '@belay/engine';
+import {
+  type Caller,
+  type CallRequest,
+  type Connector,
+  isRefusal,
+  isSkillName,
+  jsonValue,
+  Offerings,
+  type PreparedCall,
+  type Principal,
+  Registry,
+  readJson,
+  Servers,
+  WorkflowChecker,
+} from '@belay/runtime';
+import { Settings } from '@belay/settings';
+import { BelayError, isJsonObject, messageOf, type TurnRequest } from '@belay/workflow-model';
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { describeDiagnostics } from './describe-diagnostics.ts';
+import { SKILL_WORK, type SkillServices } from './skills.ts';
+
+const argumentsSchema = z.object({ input: jsonValue, by: z.string() });
+
+/** Carries a model turn's failure out of the skill that asked for the turn. */
+class TurnFailed extends Error {
+  readonly outcome: CallOutcome;
+
+  constructor(outcome: CallOutcome) {
+    super('A model turn failed.');
+    this.outcome = outcome;
+  }
+}
+
+/** Calls to Belay's own skills. Each is repeatable: only `commit` has an effect, and its idempotency key makes that one. */
+@Injectable()
+export class SkillCalls {
+  readonly #services: SkillServices;
+
+  constructor(
+    checker: WorkflowChecker,
+    registry: Registry,
+    offerings: Offerings,
+    servers: Servers,
+    settings: Settings,
+  ) {
+    this.#services = { checker, registry, offerings, servers, settings };
+  }
+
+  /** A skill takes its model turns through `connector`. */
+  prepare(skill: string, caller: Caller, connector: Connector): PreparedCall {
+    const send = (request: CallRequest) => carryOut(skill, { connector, services: this.#services, caller, request });
+    return { kind: 'prepared', policy: { repeatable: true }, send };
+  }
+}
+
+interface Work {
+  readonly connector: Connector;
+  readonly services: SkillServices;
+  readonly caller: Caller;
+  readonly request: CallRequest;
+}
+
+async function carryOut(skill: string, work: Work): Promise<CallOutcome> {
+  if (!isSkillName(skill))
+    return { kind: 'refused', code: 'not_supported', message: `This worker has no skill "${skill}".` };
+  const { services, caller, request } = work;
+  const { idempotencyKey, signal } = request;
+  const { input, by } = argumentsSchema.parse(request.arguments);
+  // No document compiles to this target, and the caller's scope was checked before the run was made.
+  const principal: Principal = {
+    id: 'skill',
+    name: by,
+    namespace: caller.namespace,
+    scopes: skill === 'commit' ? ['read', 'write'] : ['read'],
+    roles: [],
+    isOperator: false,
+  };
+  let usage: Usage | undefined;
+  const ask = async (instructions: string, prompt: string) => {
+    const outcome = await takeTurn(work, instructions, prompt);
+    if (outcome.usage) usage = totalUsage(usage, outcome.usage);
+    return textOf(outcome);
+  };
+  try {
+    const result = await SKILL_WORK[skill](input, { ...services, principal, idempotencyKey, signal, ask });
+    return { kind: 'result', value: readJson(JSON.stringify(result)), usage };
+  } catch (error) {
+    return { ...outcomeOf(error), usage };
+  }
+}
+
+async function takeTurn(
+  { connector, caller, request }: Work,
+  instructions: string,
+  prompt: string,
+): Promise<CallOutcome> {
+  const prepared = await connector.prepare({ kind: 'model' }, caller, request.signal);
+  if (prepared.kind !== 'prepared') return prepared;
+  const limits = { max_turns: null, max_tokens: null, output_schema: null };
+  const turn: TurnRequest = { model: null, instructions, prompt, tools: [], history: [], stream: false, ...limits };
+  return prepared.send({ ...request, arguments: turn });
+}
+
+function textOf(outcome: CallOutcome): string {
+  if (outcome.kind !== 'result' || !isJsonObject(outcome.value)) throw new TurnFailed(outcome);
+  const { text, failure } = outcome.value;
+  if (isJsonObject(failure) && typeof failure.code === 'string' && typeof failure.message === 'string')
+    throw new BelayError(failure.code, failure.message);
+  return typeof text === 'string' ? text : '';
+}
+
+function outcomeOf(error: unknown): CallOutcome {
+  if (error instanceof TurnFailed) return error.outcome;
+  if (!isRefusal(error)) return { kind: 'interrupted', message: messageOf(error) };
+  const { code, message, diagnostics } = error;
+  return { kind: 'error', code, message: [message, describeDiagnostics(diagnostics)].filter(Boolean).join('\n') };
+}

@@ -1,0 +1,74 @@
+import type { RunLimits } from '@belay/engine';
+import {
+  type Caller,
+  Connector,
+  JournalStore,
+  LiveBus,
+  Logger,
+  PlanCache,
+  RunStore,
+  SecretMask,
+  Signals,
+  Telemetry,
+} from '@belay/runtime';
+import { Settings, secretsOfPlan } from '@belay/settings';
+import { Injectable } from '@nestjs/common';
+import { ChildRuns } from './children/child-runs.ts';
+import { GroupCommit } from './journal/group-commit.ts';
+import { PoolPost } from './pools/pool-post.ts';
+
+/** A run that calls are sent for, with what each of its calls needs. */
+export interface Sender extends Caller {
+  /** Masks the configured secrets, and those that the run's own workflow reads. */
+  readonly secrets: SecretMask;
+  /** The trace of the run's stay on the worker that decided on the call. */
+  readonly traceparent: string | undefined;
+}
+
+/** What the run drivers and the pool worker of one process share. */
+@Injectable()
+export class WorkerContext {
+  readonly #givingUp = new AbortController();
+  /** Fires when the process has stopped its work, and no longer waits for the database to come back. */
+  readonly givenUp: AbortSignal = this.#givingUp.signal;
+  readonly env: Readonly<Record<string, string | undefined>> = { ...process.env };
+  readonly secrets: SecretMask;
+  readonly commits: GroupCommit;
+  readonly runLimits: RunLimits;
+
+  constructor(
+    readonly settings: Settings,
+    readonly journal: JournalStore,
+    readonly runs: RunStore,
+    readonly plans: PlanCache,
+    readonly signals: Signals,
+    readonly bus: LiveBus,
+    readonly connector: Connector,
+    readonly children: ChildRuns,
+    readonly poolPost: PoolPost,
+    readonly logger: Logger,
+    readonly telemetry: Telemetry,
+  ) {
+    const { limits, worker, secretLists } = settings;
+    // A mask that reaches a later call is recognised by the name in it, so a generated admin key needs a name too.
+    const adminKey = { name: 'BELAY_ADMIN_KEY', value: settings.adminKey ?? '' };
+    this.secrets = new SecretMask([...settings.secrets, adminKey], (plan) =>
+      secretsOfPlan(plan, this.env, secretLists),
+    );
+    this.commits = new GroupCommit(journal, bus, this.givenUp);
+    this.runLimits = {
+      activations: limits.activations,
+      valueBytes: limits.resultBytes,
+      runBytes: limits.runBytes,
+      cancelGraceMs: worker.cancelGraceMs,
+    };
+  }
+
+  sender(run: Caller, traceparent: string | undefined): Sender {
+    return { ...run, secrets: this.secrets.forPlan(run.plan, this.env), traceparent };
+  }
+
+  giveUp(): void {
+    this.#givingUp.abort();
+  }
+}

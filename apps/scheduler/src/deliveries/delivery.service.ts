@@ -1,0 +1,106 @@
+import {
+  Logger,
+  type NoticeSettings,
+  type Post,
+  type PostOutcome,
+  type Repetition,
+  repeat,
+  signingKeyOf,
+  standardSignature,
+} from '@belay/runtime';
+import { Settings } from '@belay/settings';
+import { type ClaimedDelivery, DeliveryStore } from '@belay/store';
+import { messageOf } from '@belay/workflow-model';
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+
+const LOOK_MS = 1000;
+const AT_ONCE = 64;
+const TIMEOUT_MS = 10_000;
+const LEASE_MS = 15_000;
+/** With waits that double from a second up to an hour, these take about a day. */
+const MOST_ATTEMPTS = 36;
+const LONGEST_WAIT_MS = 3_600_000;
+
+/** Sends the queued notices and A2A push notifications, each at least once. Any number of replicas may do so. */
+@Injectable()
+export class DeliveryService implements OnApplicationBootstrap, OnModuleDestroy {
+  readonly #sending = new Set<Promise<void>>();
+  #posters: ReturnType<typeof openPosters> | undefined;
+  #loop: Repetition | undefined;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly store: DeliveryStore,
+    private readonly logger: Logger,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.#loop = repeat('Sending deliveries', LOOK_MS, this.logger, (signal) => this.#round(signal));
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    await this.#loop?.stop();
+    await Promise.all(this.#sending);
+    const posters = await this.#posters;
+    posters?.guarded.close();
+    posters?.direct.close();
+  }
+
+  /** It does not wait for the deliveries that it starts, so a slow receiver delays no other. */
+  async #round(stopping: AbortSignal): Promise<boolean> {
+    const room = AT_ONCE - this.#sending.size;
+    const claimed = await this.store.claim(room, LEASE_MS);
+    for (const delivery of claimed) {
+      const sending: Promise<void> = this.#send(delivery, stopping)
+        .catch((error) => this.logger.debug({ reason: messageOf(error) }, 'A delivery is left for its next attempt'))
+        .finally(() => this.#sending.delete(sending));
+      this.#sending.add(sending);
+    }
+    if (this.#sending.size === AT_ONCE) await Promise.race(this.#sending);
+    return claimed.length === room;
+  }
+
+  async #send(delivery: ClaimedDelivery, stopping: AbortSignal): Promise<void> {
+    const { namespace, channel, notice, attempts } = delivery;
+    const outcome = await this.#post(delivery, AbortSignal.any([stopping, AbortSignal.timeout(TIMEOUT_MS)]));
+    if (outcome.kind === 'accepted') return this.store.remove(delivery);
+    const facts = { namespace, channel, ...(notice !== null && { notice }), attempts, reason: outcome.message };
+    if (outcome.kind === 'failed' && attempts < MOST_ATTEMPTS) {
+      // A notice is the operator's own, who should not have to wait a day to hear that it does not arrive.
+      if (notice !== null && attempts === 1) this.logger.warn(facts, 'A notice did not arrive, and is tried again');
+      return this.store.postpone(delivery, Math.min(1000 * 2 ** (attempts - 1), LONGEST_WAIT_MS));
+    }
+    this.logger.warn(facts, 'A delivery is given up');
+    return this.store.remove(delivery);
+  }
+
+  /** A push URL comes from a caller, so it must keep to `allow.hosts`. A notice's URL is the operator's own. */
+  async #post(delivery: ClaimedDelivery, signal: AbortSignal): Promise<PostOutcome> {
+    const { allow, notices } = this.settings;
+    const { guarded, direct } = await (this.#posters ??= openPosters(allow.hosts));
+    if (delivery.notice === null) return guarded.post(delivery, signal);
+    const notice = notices.get(delivery.notice);
+    const signed = notice && signNotice(delivery, notice);
+    // It is tried again, since during a rolling change of the settings another scheduler may know the notice.
+    return signed ? direct.post(signed, signal) : { kind: 'failed', message: 'The settings have no such notice.' };
+  }
+}
+
+async function openPosters(hosts: readonly string[]) {
+  const { createDirectPoster, createPoster } = await import('@belay/connectors');
+  return { guarded: createPoster(hosts), direct: createDirectPoster() };
+}
+
+/** Each attempt is signed as it is sent, so its timestamp is fresh and neither the URL nor the secret is stored. */
+function signNotice({ channel: id, body }: ClaimedDelivery, { url, secret }: NoticeSettings): Post | null {
+  const key = signingKeyOf(secret);
+  if (!key) return null;
+  const timestamp = String(Math.floor(Date.now() / 1000));
+  const headers = {
+    'content-type': 'application/json',
+    'webhook-id': id,
+    'webhook-timestamp': timestamp,
+    'webhook-signature': standardSignature(key, id, timestamp, body),
+  };
+  return { url, headers, body };
+}

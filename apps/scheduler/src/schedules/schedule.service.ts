@@ -1,0 +1,89 @@
+import {
+  cronTriggersOf,
+  isOutage,
+  Logger,
+  type NewRun,
+  PlanCache,
+  type Repetition,
+  repeat,
+  Signals,
+  TRIGGER_NAMES,
+} from '@belay/runtime';
+import { type DueSchedule, ScheduleStore } from '@belay/store';
+import { inputOfTick, messageOf } from '@belay/workflow-model';
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { v5 as nameBasedUuid } from 'uuid';
+import { judgeTicks } from './tick-rules.ts';
+
+const LOOK_MS = 500;
+const BATCH = 100;
+const AFTER_FAULT_MS = 60_000;
+
+const TICKS = 'b1f4c1de-6f0a-4c55-9d0e-3f2a7c9e5b14';
+
+const PASSED = {
+  overlap: "A schedule's tick is skipped, since its last run has not ended",
+  missed: "A schedule's missed ticks are passed over",
+};
+
+/**
+ * Starts the runs of cron triggers. Any number of schedulers may look at one tick, and the schedule's row lets only
+ * one of them fire it. Tools are not checked first: nobody would hear of a refusal, whereas a failed run is noticed.
+ */
+@Injectable()
+export class ScheduleService implements OnApplicationBootstrap, OnModuleDestroy {
+  #loop: Repetition | undefined;
+
+  constructor(
+    private readonly store: ScheduleStore,
+    private readonly plans: PlanCache,
+    private readonly signals: Signals,
+    private readonly logger: Logger,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.#loop = repeat('Firing schedules', LOOK_MS, this.logger, (stopping) => this.#fireDue(stopping));
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    await this.#loop?.stop();
+  }
+
+  async #fireDue(stopping: AbortSignal): Promise<boolean> {
+    const due = await this.store.due(BATCH);
+    for (const schedule of due) {
+      if (stopping.aborted) break;
+      await this.#fire(schedule).catch((error: unknown) => {
+        if (isOutage(error)) throw error;
+        const { namespace, workflowId, nextFireAt, now } = schedule;
+        this.logger.error({ namespace, workflow_id: workflowId, reason: messageOf(error) }, 'A schedule cannot fire');
+        // It is put off, or it would be the first to be read every time, and could crowd out the schedules that work.
+        return this.store.move(schedule, { nextFireAt, dueAt: new Date(now.getTime() + AFTER_FAULT_MS) });
+      });
+    }
+    return due.length > 0;
+  }
+
+  async #fire(schedule: DueSchedule): Promise<void> {
+    const { store, plans, signals, logger } = this;
+    const { namespace, workflowId, revision } = schedule;
+    const { plan, planHash } = await plans.forNewRun(namespace, schedule.planHash);
+    const trigger = cronTriggersOf(plan).get(schedule.key);
+    if (!trigger) throw new Error(`Revision ${revision} has no such trigger.`);
+    const { fire: tick, passed, ...move } = judgeTicks(trigger, schedule);
+
+    const runFor = (moment: Date): NewRun => {
+      const checked = inputOfTick(plan, trigger, moment);
+      if (!checked.ok) throw new Error(checked.problems.join(' '));
+      const given = { job: trigger.job, input: JSON.stringify(checked.input), startedBy: TRIGGER_NAMES.cron };
+      // A restored database fires a tick again. Under the same run id, its calls keep their idempotency keys.
+      const runId = nameBasedUuid(JSON.stringify([namespace, workflowId, schedule.key, moment]), TICKS);
+      return { runId, namespace, workflowId, revision, planHash, ...given };
+    };
+    const run = tick && runFor(tick);
+    if (!(await store.move(schedule, { ...move, run }))) return;
+    if (run) signals.wakeNew(run);
+    if (passed)
+      logger.info({ namespace, workflow_id: workflowId, tick: schedule.nextFireAt.toISOString() }, PASSED[passed]);
+  }
+}

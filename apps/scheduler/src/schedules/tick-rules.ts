@@ -1,0 +1,37 @@
+import type { DueSchedule, ScheduleMove } from '@belay/store';
+import { type CronTrigger, Ticks } from '@belay/workflow-model';
+
+/** With `catch_up: none`, a tick that is this late has been missed. */
+const LATE_MS = 60_000;
+/** With `catch_up: all`, older ticks than these are passed over. */
+const MOST_MADE_UP = 100;
+const WAIT_MS = 500;
+
+export interface Verdict extends Omit<ScheduleMove, 'run'> {
+  /** The tick to start a run for. */
+  readonly fire?: Date;
+  /** Why ticks are passed over with no run at all. */
+  readonly passed?: 'overlap' | 'missed';
+}
+
+type Standing = Pick<DueSchedule, 'nextFireAt' | 'now' | 'lastStartedAt' | 'lastEndedAt'>;
+
+/** What `overlap` and `catch_up` make of a schedule whose next tick has come. */
+export function judgeTicks(trigger: CronTrigger, { nextFireAt, now, lastStartedAt, lastEndedAt }: Standing): Verdict {
+  const { overlap, catchUp } = trigger;
+  const ticks = new Ticks(trigger);
+  const movePast = (moment: Date) => {
+    const next = ticks.after(moment);
+    return { nextFireAt: next, dueAt: next };
+  };
+  if (overlap !== 'allow' && lastStartedAt && !lastEndedAt) {
+    // A tick from before the last run began is one of a backlog, which `skip` would otherwise cut down to one run.
+    if (overlap === 'wait' || (catchUp === 'all' && nextFireAt <= lastStartedAt))
+      return { nextFireAt, dueAt: new Date(now.getTime() + WAIT_MS) };
+    return { ...movePast(now), passed: 'overlap' };
+  }
+  const tick = ticks.latest(catchUp === 'all' ? MOST_MADE_UP : 1, nextFireAt, now).at(-1) ?? nextFireAt;
+  const freeSince = Math.max(tick.getTime(), (overlap === 'wait' && lastEndedAt?.getTime()) || 0);
+  if (catchUp === 'none' && now.getTime() - freeSince > LATE_MS) return { ...movePast(now), passed: 'missed' };
+  return { ...movePast(tick), fire: tick };
+}

@@ -1,0 +1,57 @@
+import { Logger, type Repetition, repeat } from '@belay/runtime';
+import { PushStore, type StoredPushConfig, TaskStore } from '@belay/store';
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { channelOf, type PushConfig } from './push-configs.ts';
+import { isFinal } from './task-view.ts';
+import { Tasks } from './tasks.ts';
+
+const LOOK_MS = 1000;
+const BATCH = 100;
+
+/**
+ * Queues a delivery for each push configuration whose task has changed, and the schedulers send it. It compares states
+ * in the database, so runs pay nothing for it, and a change from a time when no replica was up is still sent.
+ */
+@Injectable()
+export class PushService implements OnApplicationBootstrap, OnModuleDestroy {
+  #loop: Repetition | undefined;
+
+  constructor(
+    private readonly store: PushStore,
+    private readonly taskStore: TaskStore,
+    private readonly tasks: Tasks,
+    private readonly logger: Logger,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.#loop = repeat('Queueing push notifications', LOOK_MS, this.logger, () => this.#queueBatch());
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    await this.#loop?.stop();
+  }
+
+  async #queueBatch(): Promise<boolean> {
+    const behind = await this.store.behind(BATCH);
+    const faults: unknown[] = [];
+    for (const stored of behind) await this.#queue(stored).catch((error) => faults.push(error));
+    if (faults.length > 0) throw faults[0];
+    return behind.length === BATCH;
+  }
+
+  async #queue(stored: StoredPushConfig): Promise<void> {
+    const { namespace, taskId, id } = stored;
+    const head = await this.taskStore.head({ namespace, id: taskId });
+    if (!head || head.mark === stored.told) return;
+    const { url, token, authentication, version }: PushConfig = JSON.parse(stored.config);
+    const { writeNotification } = await import('../wire/notification.ts');
+    const { body, contentType } = await writeNotification(await this.tasks.view(head, { historyLength: 0 }), version);
+    const headers = {
+      'content-type': contentType,
+      ...(token && { 'x-a2a-notification-token': token }),
+      ...(authentication?.credentials && { authorization: `${authentication.scheme} ${authentication.credentials}` }),
+    };
+    const delivery = { namespace, channel: channelOf(taskId, id), url, headers, body };
+    await this.store.tell(stored, head.mark, isFinal(head.state), delivery);
+  }
+}

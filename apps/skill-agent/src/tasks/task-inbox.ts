@@ -1,0 +1,153 @@
+import {
+  HANDOFF,
+  hasScope,
+  isRefusal,
+  type NewRun,
+  QUESTION,
+  SecretGuard,
+  Signals,
+  SkillRuns,
+  WHICH_SKILL,
+  WorkItems,
+  writeBounded,
+} from '@belay/runtime';
+import { Settings } from '@belay/settings';
+import { type StoredMessage, type TaskHead, type TaskStart, TaskStore } from '@belay/store';
+import { BelayError } from '@belay/workflow-model';
+import { Injectable } from '@nestjs/common';
+import { answerOf, checkId, keyOfMessage, requestOf, type TaskMessage } from './task-message.ts';
+import { isFinal } from './task-view.ts';
+import { requireRightToChange, type TaskCaller, Tasks } from './tasks.ts';
+
+/** Room for a message's ids and metadata around an input of the greatest size. */
+const ENVELOPE_BYTES = 64 * 1024;
+
+export interface Incoming {
+  readonly message: TaskMessage;
+  readonly taskId?: string | undefined;
+  readonly contextId?: string | undefined;
+}
+
+type Draft = Pick<StoredMessage, 'key' | 'message'>;
+
+/**
+ * Takes the messages that start and continue tasks. A message's row is what makes it happen once: whoever finds the
+ * row gives that task. A refused message leaves no row, so it can be mended and sent again under its id.
+ */
+@Injectable()
+export class TaskInbox {
+  constructor(
+    private readonly store: TaskStore,
+    private readonly tasks: Tasks,
+    private readonly skillRuns: SkillRuns,
+    private readonly workItems: WorkItems,
+    private readonly signals: Signals,
+    private readonly secrets: SecretGuard,
+    private readonly settings: Settings,
+  ) {}
+
+  async receive(caller: TaskCaller, incoming: Incoming): Promise<TaskHead> {
+    const { store, tasks, secrets, settings } = this;
+    const { message, taskId, contextId } = incoming;
+    checkId('messageId', message.id);
+    if (contextId !== undefined) checkId('contextId', contextId);
+    const text = writeBounded(message, 'The message', settings.limits.inputBytes + ENVELOPE_BYTES);
+    secrets.check('The message', text, contextId ?? '');
+    const draft = { key: keyOfMessage(caller.principal, message), message: text };
+    const findKnown = () => store.message(caller.principal.namespace, draft.key);
+    // Each lost race is another request's success, so the loop ends.
+    for (;;) {
+      const known = await findKnown();
+      if (known) return this.#repeat(caller, known);
+      try {
+        const id = await (taskId === undefined
+          ? this.#open(caller, incoming, draft)
+          : this.#goOn(caller, taskId, incoming, draft));
+        if (id !== null) return await tasks.find(caller, id);
+      } catch (error) {
+        // A copy of this message may just have moved the task on.
+        if (!(error instanceof BelayError && error.code === 'task_not_waiting' && (await findKnown()))) throw error;
+      }
+    }
+  }
+
+  async #open(caller: TaskCaller, { message, contextId }: Incoming, draft: Draft): Promise<string | null> {
+    const { skillRuns } = this;
+    const { principal } = caller;
+    const { skill, input } = requestOf(message);
+    let run: NewRun;
+    if (skill !== null) run = await skillRuns.forSkill(principal, skill, input);
+    else run = await ('issuer' in caller ? skillRuns.forHandoff(caller, input) : skillRuns.forQuestion(principal));
+    const task = {
+      id: run.runId,
+      namespace: run.namespace,
+      contextId: contextId ?? crypto.randomUUID(),
+      caller: principal.id,
+      skill: skill ?? ('issuer' in caller ? HANDOFF : QUESTION),
+      // Asked for an approval that it cannot give, the other installation would wait on after someone here has given it.
+      inputOnly: 'issuer' in caller && !hasScope(principal, 'approve'),
+    };
+    return this.#start({ task, run, message: { ...draft, taskId: task.id, itemId: null }, replaces: null });
+  }
+
+  async #goOn(caller: TaskCaller, taskId: string, incoming: Incoming, draft: Draft): Promise<string | null> {
+    const { store, tasks } = this;
+    const task = await tasks.find(caller, taskId);
+    if ((incoming.contextId ?? task.contextId) !== task.contextId)
+      throw new BelayError('invalid_request', 'The task belongs to another context. Leave contextId out.');
+    if (task.state !== 'input-required') {
+      const advice = isFinal(task.state) ? 'Leave taskId out to start another.' : 'Wait until it is input-required.';
+      throw new BelayError('task_not_waiting', `The task is ${task.state}, and takes no message. ${advice}`);
+    }
+    const stored = { ...draft, taskId: task.id, itemId: task.itemId };
+    if (task.itemId === null) return this.#chooseSkill(caller, task, incoming.message, stored);
+    if ((incoming.message.metadata?.workItemId ?? task.itemId) !== task.itemId)
+      throw new BelayError('task_not_waiting', `The task now asks about another work item, ${task.itemId}.`);
+    if (!(await store.addMessage(task.namespace, stored))) return null;
+    await this.#answer(caller, task.itemId, stored);
+    return task.id;
+  }
+
+  /** The skill gets a run of its own, under the scopes of whoever chose it. */
+  async #chooseSkill(
+    caller: TaskCaller,
+    task: TaskHead,
+    message: TaskMessage,
+    stored: StoredMessage,
+  ): Promise<string | null> {
+    const { skillRuns, tasks } = this;
+    requireRightToChange(caller, task);
+    const { skill, input } = requestOf(message);
+    if (skill === null) throw new BelayError('invalid_request', WHICH_SKILL.prompt);
+    const run = await skillRuns.forSkill(caller.principal, skill, input);
+    const id = await this.#start({ task: { ...task, skill }, run, message: stored, replaces: task.runId });
+    if (id !== null) await tasks.cancelRun(caller, task);
+    return id;
+  }
+
+  async #start(start: TaskStart): Promise<string | null> {
+    if (!(await this.store.start(start))) return null;
+    this.signals.wakeNew(start.run);
+    return start.task.id;
+  }
+
+  /** The first copy may be under way, or may have died before it answered its work item. */
+  async #repeat(caller: TaskCaller, known: StoredMessage): Promise<TaskHead> {
+    const { tasks } = this;
+    const task = await tasks.find(caller, known.taskId);
+    if (known.itemId === null || known.itemId !== task.itemId) return task;
+    await this.#answer(caller, known.itemId, known);
+    return tasks.find(caller, known.taskId);
+  }
+
+  async #answer({ principal }: TaskCaller, itemId: string, { key, message }: StoredMessage): Promise<void> {
+    const { workItems, store } = this;
+    const sent: TaskMessage = JSON.parse(message);
+    try {
+      await workItems.complete(principal, itemId, answerOf(sent), `a2a ${key}`);
+    } catch (error) {
+      if (isRefusal(error)) await store.removeMessage(principal.namespace, key);
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,68 @@
+import type { Failure } from '@belay/engine';
+import { ItemStore, readJson, type StoredItem, viewItem, WHICH_SKILL } from '@belay/runtime';
+import { type TaskHead, type TaskState, TaskStore } from '@belay/store';
+import type { Json } from '@belay/workflow-model';
+import type { TaskMessage } from './task-message.ts';
+
+const LONGEST_HISTORY = 100;
+
+export interface Task extends TaskHead {
+  /** What the task is asking, or why it failed. */
+  readonly statusMessage: TaskMessage | null;
+  /** Present once the task has completed, unless it was not asked for. */
+  readonly result?: Json;
+  readonly history: readonly TaskMessage[];
+}
+
+export interface TaskDetail {
+  readonly historyLength?: number | undefined;
+  readonly withResult?: boolean;
+}
+
+export function isFinal(state: TaskState): boolean {
+  return state === 'completed' || state === 'failed' || state === 'canceled';
+}
+
+/** The head names the run and the work item to read, so the view shows the task as it was when the head was read. */
+export async function viewTask(
+  { tasks, items }: { tasks: TaskStore; items: ItemStore },
+  head: TaskHead,
+  { historyLength = LONGEST_HISTORY, withResult = true }: TaskDetail = {},
+): Promise<Task> {
+  const { namespace, state, itemId, runId } = head;
+  const most = Math.min(historyLength, LONGEST_HISTORY);
+  const hasResult = state === 'completed' && withResult;
+  const [item, outcome, exchanges] = await Promise.all([
+    itemId === null ? null : items.read(namespace, itemId),
+    hasResult || state === 'failed' ? tasks.outcome(namespace, runId) : null,
+    most > 0 ? tasks.messages(head, most) : [],
+  ]);
+  const history = exchanges.flatMap(({ message, item: answered }, index) => {
+    const sent: TaskMessage = JSON.parse(message);
+    if (answered) return [questionOf(answered), sent];
+    // After the first message, only the choice of a skill answers no work item.
+    return index === 0 ? [sent] : [skillQuestionOf(head), sent];
+  });
+  const failure: Failure | null = JSON.parse(outcome?.error ?? 'null');
+  const question = item ? questionOf(item) : state === 'input-required' ? skillQuestionOf(head) : null;
+  return {
+    ...head,
+    statusMessage: question ?? (failure && failureOf(runId, failure)),
+    ...(hasResult && { result: readJson(outcome?.output ?? null) }),
+    history: history.slice(-most),
+  };
+}
+
+function questionOf(item: StoredItem): TaskMessage {
+  const { id, kind, prompt, data, schema } = viewItem(item);
+  return { id, role: 'agent', parts: [{ text: prompt }, { data: { workItemId: id, kind, prompt, data, schema } }] };
+}
+
+function skillQuestionOf({ id }: TaskHead): TaskMessage {
+  return { id: `${id}-question`, role: 'agent', parts: [{ text: WHICH_SKILL.prompt }, { data: WHICH_SKILL }] };
+}
+
+function failureOf(runId: string, { code, message, outcome }: Failure): TaskMessage {
+  const error = { code, message, ...(outcome && { outcome }) };
+  return { id: `${runId}-failure`, role: 'agent', parts: [{ text: message }, { data: { error } }] };
+}

@@ -1,0 +1,129 @@
+import {
+  hasScope,
+  ItemStore,
+  PAGE_BYTES,
+  POLL_MS,
+  type Principal,
+  type ReceivedHandoff,
+  RunWatcher,
+  requireScope,
+  Signals,
+} from '@belay/runtime';
+import { type TaskFilter, type TaskHead, TaskStore } from '@belay/store';
+import { BelayError } from '@belay/workflow-model';
+import { Injectable } from '@nestjs/common';
+import { validate as isUuid } from 'uuid';
+import { checkId } from './task-message.ts';
+import { isFinal, type Task, type TaskDetail, viewTask } from './task-view.ts';
+
+/** How long a cancel waits, so that its answer can usually say that the task has stopped. */
+const CANCEL_WAIT_MS = 15_000;
+
+/** The holder of a key, or another installation with a handoff token. */
+export type TaskCaller = { readonly principal: Principal } | ReceivedHandoff;
+
+export type TaskQuery = Omit<TaskFilter, 'caller' | 'after'> & TaskDetail & { readonly pageToken?: string | undefined };
+
+/** Reading, following and cancelling A2A tasks. Nothing of a task is kept in a process, so any replica serves it. */
+@Injectable()
+export class Tasks {
+  constructor(
+    private readonly store: TaskStore,
+    private readonly items: ItemStore,
+    private readonly signals: Signals,
+    private readonly watcher: RunWatcher,
+  ) {}
+
+  /** A task that the caller may not see is one that does not exist. */
+  async find(caller: TaskCaller, id: string): Promise<TaskHead> {
+    const { namespace, id: own } = caller.principal;
+    const head = isUuid(id) ? await this.store.head({ namespace, id }) : null;
+    if (head && (head.caller === own || seesAll(caller))) return head;
+    throw new BelayError('task_not_found', `There is no task with the id ${JSON.stringify(id.slice(0, 100))}.`);
+  }
+
+  view(head: TaskHead, detail?: TaskDetail): Promise<Task> {
+    return viewTask({ tasks: this.store, items: this.items }, head, detail);
+  }
+
+  async list(caller: TaskCaller, query: TaskQuery): Promise<{ tasks: Task[]; total: number; next: string | null }> {
+    const { namespace, id } = caller.principal;
+    if (query.contextId !== undefined) checkId('contextId', query.contextId);
+    const { heads, total } = await this.store.list(namespace, {
+      ...query,
+      caller: seesAll(caller) ? undefined : id,
+      after: query.pageToken === undefined ? undefined : readPageToken(query.pageToken),
+      limit: query.limit + 1,
+    });
+    const tasks: Task[] = [];
+    let bytes = 0;
+    for (const head of heads.slice(0, query.limit)) {
+      const task = await this.view(head, query);
+      tasks.push(task);
+      bytes += JSON.stringify(task).length;
+      if (bytes > PAGE_BYTES) break;
+    }
+    const last = tasks.length < heads.length ? tasks.at(-1) : undefined;
+    return { tasks, total, next: last ? `${last.changedAt.getTime()}_${last.id}` : null };
+  }
+
+  /** Each later state of the task, up to a final one or the signal. A state that passes quickly may be skipped. */
+  async *changes(from: TaskHead, signal: AbortSignal): AsyncGenerator<TaskHead> {
+    let head = from;
+    while (!isFinal(head.state) && !signal.aborted) {
+      const { runId } = head;
+      using watch = this.watcher.watch(runId, signal, ({ type }) => type === 'committed' || type === 'signalled');
+      while (head.runId === runId && !signal.aborted) {
+        const { mark } = head;
+        const now = await this.store.head(head);
+        if (!now) return;
+        head = now;
+        if (head.mark !== mark) yield head;
+        if (isFinal(head.state)) return;
+        // All streams look on the same beat, so that they share one query.
+        await watch.changed(POLL_MS - (Date.now() % POLL_MS));
+      }
+    }
+  }
+
+  /** The task once it has ended or asks for input, or as it is at the signal. */
+  async settle(from: TaskHead, signal: AbortSignal): Promise<TaskHead> {
+    let head = from;
+    if (head.state === 'input-required') return head;
+    for await (head of this.changes(from, signal)) if (head.state === 'input-required') break;
+    return head;
+  }
+
+  /** Asking twice is harmless. */
+  async cancel(caller: TaskCaller, id: string, signal: AbortSignal): Promise<TaskHead> {
+    let head = await this.find(caller, id);
+    requireRightToChange(caller, head);
+    if (!isFinal(head.state)) await this.cancelRun(caller, head);
+    const timeUp = AbortSignal.any([signal, AbortSignal.timeout(CANCEL_WAIT_MS)]);
+    for await (const later of this.changes(head, timeUp)) {
+      // The question was answered at that very moment, and the task has gone on to its skill.
+      if (later.runId !== head.runId) await this.cancelRun(caller, later);
+      head = later;
+    }
+    if (head.state !== 'completed' && head.state !== 'failed') return head;
+    throw new BelayError('task_not_cancelable', `The task has already ${head.state}, so it cannot be cancelled.`);
+  }
+
+  async cancelRun({ principal }: TaskCaller, { runId, namespace }: TaskHead): Promise<void> {
+    await this.signals.cancel({ runId, namespace }, principal.name);
+  }
+}
+
+export function requireRightToChange({ principal }: TaskCaller, task: TaskHead): void {
+  if (task.caller !== principal.id) requireScope(principal, 'run');
+}
+
+function seesAll(caller: TaskCaller): boolean {
+  return !('issuer' in caller) && hasScope(caller.principal, 'read');
+}
+
+function readPageToken(token: string): TaskFilter['after'] {
+  const [, time, id = ''] = /^(\d{1,14})_(.+)$/.exec(token) ?? [];
+  if (isUuid(id)) return { changedAt: new Date(Number(time)), id };
+  throw new BelayError('invalid_request', 'pageToken is not one that ListTasks has given.');
+}

@@ -1,0 +1,124 @@
+import { Authenticator } from '@belay/auth';
+// The runtime knows nothing of Nest, so its use cases become providers here. The apps of one process share each instance.
+import {
+  Idempotency,
+  IdempotencyStore,
+  ItemStore,
+  KeyStore,
+  Launcher,
+  LiveBus,
+  LiveCatalog,
+  Offerings,
+  PlanCache,
+  Registry,
+  RunStore,
+  Runs,
+  RunWatcher,
+  SecretGuard,
+  Servers,
+  Signals,
+  SkillRuns,
+  Telemetry,
+  ToolRelay,
+  WorkflowChecker,
+  WorkflowStore,
+  WorkItems,
+} from '@belay/runtime';
+import { Settings } from '@belay/settings';
+import { Module } from '@nestjs/common';
+import { createAuthenticator } from '../serving/create-authenticator.ts';
+import { OpenRequests } from '../serving/open-requests.ts';
+import { provide } from './provide.ts';
+
+const registry = [
+  provide(
+    LiveCatalog,
+    { relay: ToolRelay, settings: Settings },
+    ({ relay, settings }) => new LiveCatalog(relay, settings),
+  ),
+  provide(Servers, { catalog: LiveCatalog }, ({ catalog }) => new Servers(catalog)),
+  provide(
+    SecretGuard,
+    { settings: Settings },
+    ({ settings }) => new SecretGuard([...settings.secrets, settings.adminKey ?? '']),
+  ),
+  provide(Idempotency, { store: IdempotencyStore }, ({ store }) => new Idempotency(store)),
+  provide(
+    WorkflowChecker,
+    { catalog: LiveCatalog, settings: Settings, secrets: SecretGuard },
+    ({ catalog, settings, secrets }) => new WorkflowChecker(catalog, settings.limits.document, settings.allow, secrets),
+  ),
+  provide(
+    Registry,
+    { store: WorkflowStore, plans: PlanCache, checker: WorkflowChecker, idempotency: Idempotency },
+    ({ store, plans, checker, idempotency }) => new Registry(store, plans, checker, idempotency),
+  ),
+  provide(
+    Offerings,
+    { store: WorkflowStore, workflows: Registry, plans: PlanCache },
+    ({ store, workflows, plans }) => new Offerings(store, workflows, plans),
+  ),
+];
+
+/** Checking, publishing and listing workflows. A worker needs these too, for the skills. */
+@Module({ providers: registry, exports: registry })
+export class RegistryModule {}
+
+const serving = [
+  OpenRequests,
+  provide(Authenticator, { settings: Settings, keys: KeyStore }, ({ settings, keys }) =>
+    createAuthenticator(settings, keys),
+  ),
+  provide(RunWatcher, { bus: LiveBus }, ({ bus }) => new RunWatcher(bus)),
+  provide(
+    Runs,
+    { store: RunStore, plans: PlanCache, signals: Signals, watcher: RunWatcher, idempotency: Idempotency },
+    ({ store, plans, signals, watcher, idempotency }) => new Runs(store, plans, signals, watcher, idempotency),
+  ),
+  provide(
+    Launcher,
+    {
+      store: RunStore,
+      plans: PlanCache,
+      checker: WorkflowChecker,
+      registry: Registry,
+      idempotency: Idempotency,
+      secrets: SecretGuard,
+      signals: Signals,
+      runs: Runs,
+      telemetry: Telemetry,
+      settings: Settings,
+    },
+    ({ settings, ...needs }) => new Launcher({ ...needs, inputBytes: settings.limits.inputBytes }),
+  ),
+  provide(
+    WorkItems,
+    {
+      items: ItemStore,
+      runs: RunStore,
+      signals: Signals,
+      catalog: LiveCatalog,
+      idempotency: Idempotency,
+      secrets: SecretGuard,
+      settings: Settings,
+    },
+    ({ items, runs, signals, catalog, idempotency, secrets, settings }) =>
+      new WorkItems({ items, runs }, signals, catalog, idempotency, secrets, settings.limits.inputBytes),
+  ),
+  provide(
+    SkillRuns,
+    {
+      plans: PlanCache,
+      launcher: Launcher,
+      offerings: Offerings,
+      secrets: SecretGuard,
+      telemetry: Telemetry,
+      settings: Settings,
+    },
+    ({ settings, ...needs }) => new SkillRuns({ ...needs, inputBytes: settings.limits.inputBytes }),
+  ),
+];
+
+/** What the apps that take requests share: keys and their limits, and starting, reading and answering runs. */
+@Module({ imports: [RegistryModule], providers: serving, exports: [RegistryModule, ...serving] })
+export class ServingModule {}

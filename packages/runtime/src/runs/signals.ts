@@ -1,0 +1,54 @@
+import type { RunEvent } from '@belay/engine';
+import { messageOf } from '@belay/workflow-model';
+import { batched } from '../batched.ts';
+import type { ItemClosing, JournalStore, Lineage, RunKey, Wake } from '../ports/journal-store.ts';
+import type { LiveBus } from '../ports/live-bus.ts';
+import type { Logger } from '../ports/logger.ts';
+import type { WakeQueue } from '../ports/wake-queue.ts';
+import { parentOf } from './parent-call.ts';
+
+/** Gets a run's attention. The database is told first; the wake or the hint after it only saves time. */
+export class Signals {
+  readonly #store: JournalStore;
+  readonly #bus: LiveBus;
+  readonly #enqueue: (wake: Wake) => Promise<unknown>;
+
+  constructor(store: JournalStore, queue: WakeQueue, bus: LiveBus, logger: Logger) {
+    this.#store = store;
+    this.#bus = bus;
+    this.#enqueue = batched(
+      (wakes: Wake[]) =>
+        queue
+          .add(wakes)
+          .catch((error) => logger.debug({ reason: messageOf(error) }, 'Wakes were left to the scheduler')),
+      500,
+    );
+  }
+
+  /** For a run whose row has just been committed. */
+  wakeNew({ runId, namespace }: RunKey): void {
+    void this.#enqueue({ runId, namespace, generation: 0 });
+  }
+
+  /** False if the run has ended. */
+  cancel(run: RunKey, by: string): Promise<boolean> {
+    return this.send(run, { type: 'cancel_requested', by, at: Date.now() });
+  }
+
+  /** False if the run has ended, or the item to close is no longer open. */
+  async send(run: RunKey, event: RunEvent, closing?: ItemClosing): Promise<boolean> {
+    const signalled = await this.#store.signal(run, event, closing);
+    if (signalled?.wake) void this.#enqueue(signalled.wake);
+    else if (signalled) this.#bus.publish([{ type: 'signalled', runId: run.runId }]);
+    // Whoever has answered a child's work item must not then find the runs above it still waiting.
+    if (signalled?.wasWaiting) await this.tellParent(run.namespace, signalled, false, signalled.version);
+    return signalled !== null;
+  }
+
+  /** Whether a child waits for someone. It does nothing for a run with no parent. */
+  async tellParent(namespace: string, child: Lineage, waiting: boolean, version: number): Promise<void> {
+    const parent = parentOf(namespace, child);
+    if (parent)
+      await this.send(parent.run, { type: 'remote_waiting', ...parent.call, waiting, version, at: Date.now() });
+  }
+}

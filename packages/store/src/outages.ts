@@ -1,0 +1,20 @@
+// Tells an outage, which is tried again until it passes, from a fault in Belay or its data, which would only recur.
+import { BelayError, messageOf } from '@belay/workflow-model';
+
+/** A connection that is broken or refused, a shutdown, a standby, a full server or disk, or a lost race for a lock. */
+const OUTAGE_SQLSTATE = /^(08|28|3D|40|53|57|58|25006|55000|55P03)/;
+
+/** For an error that Postgres itself reported. */
+export function isOutageReport(sqlstate: string, message: string): boolean {
+  // The wrong number of values for a statement is reported under the code that poolers use for a broken connection.
+  return OUTAGE_SQLSTATE.test(sqlstate) && !message.startsWith('bind message ');
+}
+
+/** JavaScript's own errors come from a bug, or from a value that is too large to send. No network fault is one of them. */
+export function isProgrammingError(error: unknown): boolean {
+  return [TypeError, RangeError, ReferenceError, SyntaxError].some((kind) => error instanceof kind);
+}
+
+export function unavailable(cause: unknown): BelayError {
+  return new BelayError('database_unavailable', `The database is not available: ${messageOf(cause)}`, { cause });
+}

@@ -1,7 +1,6 @@
 import type { Json, JsonObject, Launch } from '@belay/workflow-model';
-import type { ItemKind } from './item-kinds.ts';
 import type { EarlierStep } from './retry/earlier-step.ts';
-import type { Usage } from './usage.ts';
+import type { ItemKind } from './work-items.ts';
 
 /** All that can happen to a run. The journal is a list of these, so their shapes are stored data. */
 export type RunEvent = Signal & {
@@ -141,3 +140,15 @@ type CallEnd =
   | { readonly kind: 'interrupted'; readonly message: string };
 
 export type RemoteOutcome = Extract<CallOutcome, { kind: 'result' | 'error' | 'refused' }>;
+
+export interface Usage {
+  readonly input_tokens: number;
+  readonly output_tokens: number;
+}
+
+export function totalUsage(before: Usage | null | undefined, more: Usage): Usage {
+  return {
+    input_tokens: (before?.input_tokens ?? 0) + more.input_tokens,
+    output_tokens: (before?.output_tokens ?? 0) + more.output_tokens,
+  };
+}

@@ -1,15 +1,25 @@
 export { type Advance, advance } from './advance.ts';
-export { targetName } from './calls/describe-call.ts';
 export { type AnnotationTrust, isAnnotatedSafe, isGatedByService, policyWith, type ToolRules } from './calls/policy.ts';
+export { targetName } from './calls/targets.ts';
 export type * from './commands.ts';
 export type * from './events.ts';
-export * from './item-kinds.ts';
+export { totalUsage } from './events.ts';
+export { isTurnRequest, judgeTurn, tokensLeft } from './model-turns/judge-turn.ts';
+export { askForJson, excerpt, fencedBlocks } from './model-turns/model-text.ts';
+export {
+  legalName,
+  type OfferedTool,
+  offerAgent,
+  offerOwnTool,
+  offerServerTool,
+  toolboxOf,
+} from './model-turns/offered-tools.ts';
 export { outstanding } from './outstanding.ts';
 export { childPath } from './paths.ts';
 export * from './records.ts';
-export { bequest, type RetryChoice } from './retry/bequest.ts';
+export { collectForReuse, type RetryChoice } from './retry/collect-for-reuse.ts';
 export { digestOf, type EarlierStep, type Origin, readEarlierSteps, writeEarlierSteps } from './retry/earlier-step.ts';
-export { PastRun } from './retry/past-run.ts';
+export { ReplayedRun } from './retry/replayed-run.ts';
 export { readSnapshot, writeSnapshot } from './snapshot.ts';
 export {
   type Ending,
@@ -21,10 +31,4 @@ export {
   type RunStatus,
   SEMANTICS_VERSION,
 } from './state.ts';
-export { fencedBlocks } from './turns/code-fences.ts';
-export { excerpt } from './turns/excerpt.ts';
-export { isTurnRequest, judgeTurn, tokensLeft } from './turns/judge-turn.ts';
-export { type OfferedTool, offerAgent, offerOwnTool, offerServerTool, toolboxOf } from './turns/offered-tools.ts';
-export { askForJson } from './turns/structured-answer.ts';
-export { legalName } from './turns/tool-names.ts';
-export { totalUsage, type Usage } from './usage.ts';
+export { ITEM_KINDS, type ItemKind } from './work-items.ts';

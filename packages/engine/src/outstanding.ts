@@ -1,9 +1,9 @@
 import type { Plan } from '@belay/workflow-model';
 import { BLOCKS } from './blocks/index.ts';
 import type { Command } from './commands.ts';
-import { handedAnswer } from './item-handoff.ts';
+import { handoffAnswerCommands } from './item-handoff.ts';
 import { DEADLINE_TIMER } from './paths.ts';
-import { blockAt } from './plan-index.ts';
+import { blockOf } from './plan-index.ts';
 import { framesInOrder, type RunState } from './state.ts';
 
 export interface Outstanding {
@@ -20,8 +20,8 @@ export function outstanding(plan: Plan, state: RunState): Outstanding {
   for (const frame of framesInOrder(state)) {
     const { path, wakeAt, item } = frame;
     if (wakeAt !== undefined) commands.push({ type: 'set_timer', path, at: wakeAt, item });
-    commands.push(...handedAnswer(frame));
-    const block = blockAt(plan, frame.block);
+    commands.push(...handoffAnswerCommands(frame));
+    const block = blockOf(plan, frame);
     const pending = frame.progress && BLOCKS[block.kind].outstanding?.(block, frame, state);
     if (pending === 'in_flight') callsInFlight = true;
     else if (pending) commands.push(pending);

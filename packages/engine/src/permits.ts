@@ -1,9 +1,9 @@
 import { List } from 'immutable';
-import type { Draft } from './draft.ts';
 import type { Frame } from './state.ts';
+import type { StateDraft } from './state-draft.ts';
 
 /** Whether a frame may be entered. If not, it is put back on the agenda when its turn comes. */
-export function takePermit(draft: Draft, frame: Frame): boolean {
+export function takePermit(draft: StateDraft, frame: Frame): boolean {
   const { permit } = draft.blockOf(frame);
   const pool = permit !== undefined && frame.permits === undefined ? poolOf(draft, frame) : undefined;
   if (!pool) return true;
@@ -20,7 +20,7 @@ export function takePermit(draft: Draft, frame: Frame): boolean {
 }
 
 /** Hands what an ending frame holds to those that have waited longest. */
-export function returnPermits(draft: Draft, { path }: Frame): void {
+export function returnPermits(draft: StateDraft, { path }: Frame): void {
   const { state } = draft;
   const frame = state.frames.get(path);
   const pool = frame?.permits === undefined ? undefined : poolOf(draft, frame);
@@ -37,8 +37,8 @@ export function returnPermits(draft: Draft, { path }: Frame): void {
   draft.update(pool.holder, { permitsOut, permitQueue });
 }
 
-function poolOf(draft: Draft, frame: Frame): { holder: Frame; size: number } | undefined {
-  for (const holder of draft.lineage(frame)) {
+function poolOf(draft: StateDraft, frame: Frame): { holder: Frame; size: number } | undefined {
+  for (const holder of draft.selfAndAncestors(frame)) {
     const block = draft.blockOf(holder);
     if (block.kind === 'graph' && block.permits !== undefined) return { holder, size: block.permits };
   }

@@ -1,8 +1,8 @@
-import { type Block, listBlocks, type Plan } from '@belay/workflow-model';
-import { handoffBlock } from './handoff-block.ts';
+import { type Block, type CallBlock, listBlocks, type Plan, variable } from '@belay/workflow-model';
+import type { Frame } from './state.ts';
 
 /** Plans never change, so whatever is worked out from one is worked out once. */
-export function derived<Source extends object, Value>(compute: (source: Source) => Value): (source: Source) => Value {
+export function memoize<Source extends object, Value>(compute: (source: Source) => Value): (source: Source) => Value {
   const cache = new WeakMap<Source, Value>();
   return (source) => {
     let value = cache.get(source);
@@ -14,15 +14,15 @@ export function derived<Source extends object, Value>(compute: (source: Source) 
   };
 }
 
-const indexOf = derived((plan: Plan) => {
+const indexOf = memoize((plan: Plan) => {
   const blocks = listBlocks(plan.root);
   return { blocks, numbers: new Map(blocks.map((block, number) => [block, number])) };
 });
 
-/** The complement of a block's number stands for a handoff of that block's work item. */
-export function blockAt(plan: Plan, number: number): Block {
-  if (number < 0) return handoffBlock(blockAt(plan, ~number).step ?? '');
-  return present(indexOf(plan).blocks[number], `block ${number}`);
+/** The block that a frame runs. */
+export function blockOf(plan: Plan, { block: number, role }: Frame): Block {
+  const block = present(indexOf(plan).blocks[number], `block ${number}`);
+  return role === 'item_handoff' ? handoffBlock(block.step ?? '') : block;
 }
 
 export function numberOf(plan: Plan, block: Block): number {
@@ -33,4 +33,13 @@ export function numberOf(plan: Plan, block: Block): number {
 export function present<Value>(value: Value | undefined, what: string): Value {
   if (value === undefined) throw new Error(`The plan has no ${what}.`);
   return value;
+}
+
+export const HANDOFF_TARGET = '#to';
+export const HANDOFF_REQUEST = '#request';
+
+/** The block of a frame that hands a work item to an agent. No plan holds it: it is a part of the step that waits. */
+function handoffBlock(step: string): CallBlock {
+  const target = { kind: 'chosen', choice: variable(HANDOFF_TARGET) } as const;
+  return { kind: 'call', id: 'handoff', step, target, arguments: variable(HANDOFF_REQUEST), options: {} };
 }

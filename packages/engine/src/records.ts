@@ -1,7 +1,7 @@
 import type { CallTarget, Json, JsonObject } from '@belay/workflow-model';
-import type { ItemKind } from './item-kinds.ts';
+import type { Usage } from './events.ts';
 import type { Failure, RunStatus } from './state.ts';
-import type { Usage } from './usage.ts';
+import type { ItemKind } from './work-items.ts';
 
 /** A run's history as people see it. It is stored beside the events, so that reading it needs no replay. */
 export type RunRecord = { readonly at: number } & (

@@ -1,6 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { input, variable } from '../test/expressions.ts';
-import { call, end, flow, graph, set } from '../test/plans.ts';
+import { call, end, flow, graph, set, wait } from '../test/plans.ts';
 import { start } from '../test/world.ts';
 import { readSnapshot, writeSnapshot } from './snapshot.ts';
 
@@ -30,4 +31,30 @@ test('a wide run that is restored cancels its calls in the same order as one tha
   const [restored, original] = [start(wide), start(wide)];
   restored.state = readSnapshot(writeSnapshot(restored.state));
   expect(restored.cancel().commands).toEqual(original.cancel().commands);
+});
+
+const approval = flow('', [wait('ok', { item: 'approval' })]);
+const HANDOFF = {
+  type: 'item_handed_off',
+  path: 'ok',
+  item: 1,
+  to: 'helper',
+  request: {},
+  by: 'ada',
+  operation: 'op',
+} as const;
+const VERSION_1 = new URL('../test/handoff-snapshot-version-1.json', import.meta.url);
+
+test.each([
+  ['a role', writeSnapshot],
+  ['a negative block number, as version 1 did', () => readFileSync(VERSION_1, 'utf8')],
+])("a work item's handoff goes on from a snapshot that marks it with %s", (_how, snapshotOf) => {
+  const run = start(approval);
+  run.post(HANDOFF);
+  const { frames } = run.state;
+  run.state = readSnapshot(snapshotOf(run.state));
+  expect(run.state.frames.toJS()).toEqual(frames.toJS());
+  expect(run.finish('ok/handoff', { approved: true }).commands).toEqual([
+    { type: 'answer_item', path: 'ok', item: 1, output: { approved: true }, by: 'helper, for ada' },
+  ]);
 });

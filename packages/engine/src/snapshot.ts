@@ -28,10 +28,15 @@ export function readSnapshot(text: string): RunState {
   const snapshot: Snapshot = JSON.parse(text);
   const frames = snapshot.frames.map(({ frame, progress }): [string, Frame] => {
     const whole = { ...unpack<Omit<Frame, 'progress'>>(frame), progress: progress && unpack<object>(progress) };
-    return [whole.path, whole];
+    return [whole.path, upgradeFrame(whole)];
   });
   // A field that an earlier version did not write has the value with which a run starts.
   return { ...initialState({}), ...unpack<Omit<RunState, 'frames'>>(snapshot.state), frames: Map(frames) };
+}
+
+/** Release 0.1.0 had no `role`. It marked the frame that hands off the work item of block N with the number -N - 1. */
+function upgradeFrame(frame: Frame): Frame {
+  return frame.block < 0 ? { ...frame, block: -frame.block - 1, role: 'item_handoff' } : frame;
 }
 
 function pack(record: object): Packed {

@@ -1,8 +1,7 @@
 import type { Json, JsonObject, Launch } from '@belay/workflow-model';
 import { List, Map } from 'immutable';
-import type { RunLimits } from './events.ts';
+import type { RunLimits, Usage } from './events.ts';
 import type { EarlierStep, Origin } from './retry/earlier-step.ts';
-import type { Usage } from './usage.ts';
 
 /**
  * Raise this when a run may hold a plan, an event or a state that the release before cannot read. A worker takes the
@@ -37,12 +36,12 @@ export function isResultLost({ code }: Pick<Failure, 'code'>): boolean {
 }
 
 /** A jump out of the enclosing blocks. It travels as a failure does, but is not one. */
-export interface Leaving {
+export interface Jump {
   readonly label: string;
 }
 
 export type Outcome =
-  { readonly ok: true; readonly value: Json } | { readonly ok: false; readonly failure: Failure | Leaving };
+  { readonly ok: true; readonly value: Json } | { readonly ok: false; readonly failure: Failure | Jump };
 
 export interface Ending {
   readonly status: 'completed' | 'failed' | 'cancelled';
@@ -61,6 +60,11 @@ export interface Frame<Progress = object | null> {
   readonly slot: number;
   /** The block's place in `listBlocks`. */
   readonly block: number;
+  /**
+   * With `item_handoff`, the frame does not run `block` itself. It runs the call that hands that block's open work item
+   * to an agent, which is in no plan. `blockOf` gives the right block in both cases.
+   */
+  readonly role?: 'item_handoff';
   /** Its number in the run's history, if it is shown there. */
   readonly step?: number | undefined;
   /** Variables that exist only inside it. */

@@ -1,4 +1,4 @@
-import type { Block, CallBlock, FlowBlock, Plan } from '@belay/workflow-model';
+import type { Block, CallBlock, FlowBlock, GraphBlock, Plan } from '@belay/workflow-model';
 
 export type StepKind =
   | 'tool'
@@ -67,23 +67,39 @@ export function outlinePlan(plan: Plan, job?: string | null): Outline {
       if (id === step && !nodes.has(id))
         nodes.set(id, { id, ...describe(block, branches, plan), line: block.position?.line });
     }
-    if (block.kind === 'flow') wireFlow(block, entry, exit, landings);
-    else if (block.kind === 'each') {
-      const body = point();
-      entry.next.push({ to: body });
-      wire(block.body, body, exit, landings);
-    } else if (block.kind === 'graph') {
-      const parts = block.nodes.map((node) => ({ node, start: point(), end: point() }));
-      const needed = new Set(block.nodes.flatMap(({ needs }) => needs));
-      parts.forEach(({ node, start, end }, index) => {
-        wire(node.block, start, end, landings);
-        for (const before of node.needs.length > 0 ? node.needs.map((need) => parts[need]?.end) : [entry])
-          before?.next.push({ to: start });
-        if (!needed.has(index)) end.next.push({ to: exit });
-      });
-      if (parts.length === 0) entry.next.push({ to: exit });
-    } else if (block.kind !== 'end') entry.next.push({ to: exit });
-    else if (block.outcome.kind === 'leave') entry.next.push({ to: landings.get(block.outcome.label) ?? exit });
+    switch (block.kind) {
+      case 'flow':
+        return wireFlow(block, entry, exit, landings);
+      case 'graph':
+        return wireGraph(block, entry, exit, landings);
+      case 'each': {
+        const body = point();
+        entry.next.push({ to: body });
+        return wire(block.body, body, exit, landings);
+      }
+      case 'call':
+      case 'wait':
+      case 'set':
+        entry.next.push({ to: exit });
+        return;
+      case 'end':
+        if (block.outcome.kind === 'leave') entry.next.push({ to: landings.get(block.outcome.label) ?? exit });
+        return;
+      default:
+        return block satisfies never;
+    }
+  }
+
+  function wireGraph(graph: GraphBlock, entry: Point, exit: Point, landings: Landings): void {
+    const parts = graph.nodes.map((node) => ({ node, start: point(), end: point() }));
+    const needed = new Set(graph.nodes.flatMap(({ needs }) => needs));
+    parts.forEach(({ node, start, end }, index) => {
+      wire(node.block, start, end, landings);
+      for (const before of node.needs.length > 0 ? node.needs.map((need) => parts[need]?.end) : [entry])
+        before?.next.push({ to: start });
+      if (!needed.has(index)) end.next.push({ to: exit });
+    });
+    if (parts.length === 0) entry.next.push({ to: exit });
   }
 
   function wireFlow(flow: FlowBlock, entry: Point, exit: Point, landings: Landings): void {

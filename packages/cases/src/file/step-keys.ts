@@ -57,16 +57,27 @@ export class StepKeys {
 
   #survey(block: Block, path: string, hasAgents: boolean): void {
     if (block.step !== undefined) this.#steps.add(block.step);
-    if (block.kind === 'each') this.#survey(block.body, childPath(`${path}[0]`, block.body.id), hasAgents);
-    else if (block.kind === 'flow' || block.kind === 'graph')
-      for (const node of block.nodes) this.#survey(node.block, childPath(path, node.block.id), hasAgents);
-    else if (block.kind === 'call') {
-      if (hasAgents && block.target.kind === 'chosen') this.#agents.add(block.step);
-      // Any call may be gated, or end in doubt.
-      for (const subject of ['call', 'item'] as const) this.#add(subject, block.step, path);
-    } else if (block.kind === 'wait' && block.item) {
-      if (block.item.kind === 'input') this.#inputs.add(block.step).add(shapeOf(path));
-      this.#add('item', block.step, path);
+    switch (block.kind) {
+      case 'each':
+        return this.#survey(block.body, childPath(`${path}[0]`, block.body.id), hasAgents);
+      case 'flow':
+      case 'graph':
+        for (const node of block.nodes) this.#survey(node.block, childPath(path, node.block.id), hasAgents);
+        return;
+      case 'call':
+        if (hasAgents && block.target.kind === 'chosen') this.#agents.add(block.step);
+        // Any call can open a work item: it may need approval, or its outcome may be unknown.
+        for (const subject of ['call', 'item'] as const) this.#add(subject, block.step, path);
+        return;
+      case 'wait':
+        if (block.item?.kind === 'input') this.#inputs.add(block.step).add(shapeOf(path));
+        if (block.item) this.#add('item', block.step, path);
+        return;
+      case 'set':
+      case 'end':
+        return;
+      default:
+        return block satisfies never;
     }
   }
 

@@ -1,7 +1,7 @@
 import type { Json } from '@belay/workflow-model';
 import { Map } from 'immutable';
-import type { Failure, Frame, Leaving, Outcome } from '../state.ts';
-import type { Turn } from '../turn.ts';
+import type { Interpreter } from '../interpreter.ts';
+import type { Failure, Frame, Jump, Outcome } from '../state.ts';
 
 /** What `graph` and `each` both keep about their children, by slot. */
 export interface Branches {
@@ -9,7 +9,7 @@ export interface Branches {
   readonly results: Map<number, Json>;
   readonly written: Map<number, readonly (readonly [string, Json])[]>;
   /** The failure that the block ends with, once its running children have finished. */
-  readonly failure: Failure | Leaving | null;
+  readonly failure: Failure | Jump | null;
 }
 
 export const NO_BRANCHES: Branches = { active: Map(), results: Map(), written: Map(), failure: null };
@@ -26,19 +26,19 @@ export function withBranchEnded<B extends Branches>(branches: B, child: Frame, o
 }
 
 /** The first of them, except that a jump must not hide a failure. */
-export function graver(first: Branches['failure'], outcome: Outcome): Branches['failure'] {
+export function failureToReport(first: Branches['failure'], outcome: Outcome): Branches['failure'] {
   if (outcome.ok) return first;
   return first === null || ('label' in first && !('label' in outcome.failure)) ? outcome.failure : first;
 }
 
 /** Merges what the branches that did not fail wrote, in declared order, and ends the block. */
-export function joinBranches(turn: Turn, frame: Frame, branches: Branches, result: () => Json): void {
-  turn.update(frame, { progress: branches });
+export function joinBranches(interpreter: Interpreter, frame: Frame, branches: Branches, result: () => Json): void {
+  interpreter.update(frame, { progress: branches });
   for (const writes of inSlotOrder(branches.written)) {
-    for (const [name, value] of writes) turn.assign(frame, name, value);
+    for (const [name, value] of writes) interpreter.assign(frame, name, value);
   }
-  if (branches.failure) turn.settle(frame, { ok: false, failure: branches.failure });
-  else turn.succeed(frame, result());
+  if (branches.failure) interpreter.settle(frame, { ok: false, failure: branches.failure });
+  else interpreter.succeed(frame, result());
 }
 
 export function activePaths(branches: Branches): string[] {

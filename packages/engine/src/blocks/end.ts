@@ -1,18 +1,21 @@
 import { asText, type EndBlock } from '@belay/workflow-model';
-import type { BlockModule } from '../turn.ts';
+import type { BlockModule } from '../interpreter.ts';
 
 export const end: BlockModule<EndBlock, null> = {
-  enter(turn, { outcome }, frame) {
+  enter(interpreter, { outcome }, frame) {
     switch (outcome.kind) {
       case 'value':
-        return turn.complete(frame, turn.compute(frame, outcome.value, turn.state.limits.runBytes));
+        return interpreter.complete(
+          frame,
+          interpreter.compute(frame, outcome.value, interpreter.state.limits.runBytes),
+        );
       case 'leave':
-        return turn.settle(frame, { ok: false, failure: { label: outcome.label } });
+        return interpreter.settle(frame, { ok: false, failure: { label: outcome.label } });
       case 'failure': {
         const { code, step } = outcome;
-        const message = asText(turn.compute(frame, outcome.message));
-        if (step === undefined) return turn.fail(frame, code, message);
-        return turn.settle(frame, { ok: false, failure: { code, message, step } });
+        const message = asText(interpreter.compute(frame, outcome.message));
+        if (step === undefined) return interpreter.fail(frame, code, message);
+        return interpreter.settle(frame, { ok: false, failure: { code, message, step } });
       }
     }
   },

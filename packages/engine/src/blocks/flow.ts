@@ -1,9 +1,9 @@
 import { evaluate, type FlowBlock, isTruthy, type Json } from '@belay/workflow-model';
 import { List, Map } from 'immutable';
+import type { BlockModule, Interpreter } from '../interpreter.ts';
 import { childPath } from '../paths.ts';
 import { present } from '../plan-index.ts';
 import type { Frame } from '../state.ts';
-import type { BlockModule, Turn } from '../turn.ts';
 
 interface FlowProgress {
   readonly child: string;
@@ -12,14 +12,14 @@ interface FlowProgress {
 }
 
 export const flow: BlockModule<FlowBlock, FlowProgress> = {
-  enter(turn, block, frame) {
+  enter(interpreter, block, frame) {
     let { locals } = frame;
     for (const [name, value] of block.locals ?? []) {
-      locals = (locals ?? Map<string, Json>()).set(name, turn.compute(frame, value));
-      turn.update(frame, { locals });
+      locals = (locals ?? Map<string, Json>()).set(name, interpreter.compute(frame, value));
+      interpreter.update(frame, { locals });
     }
     moveTo(
-      turn,
+      interpreter,
       block,
       { ...frame, progress: { child: '', visits: Map(), collected: List() } },
       block.nodes.length > 0 ? 0 : null,
@@ -27,43 +27,51 @@ export const flow: BlockModule<FlowBlock, FlowProgress> = {
     );
   },
 
-  childEnded(turn, block, frame, child, outcome) {
+  childEnded(interpreter, block, frame, child, outcome) {
     const node = present(block.nodes[child.slot], `node ${child.slot}`);
     if (outcome.ok) {
-      const scope = turn.scope(frame, outcome.value);
+      const scope = interpreter.scope(frame, outcome.value);
       const taken = node.next.find(({ when }) => when === undefined || isTruthy(evaluate(when, scope)));
       const { collected } = frame.progress;
       const progress =
         child.slot === block.collect ? { ...frame.progress, collected: collected.push(outcome.value) } : frame.progress;
-      return moveTo(turn, block, { ...frame, progress }, taken?.to ?? null, outcome.value);
+      return moveTo(interpreter, block, { ...frame, progress }, taken?.to ?? null, outcome.value);
     }
     const { failure } = outcome;
     if ('label' in failure) {
       const landing = node.onLeave?.find(({ label }) => label === failure.label);
-      return landing ? moveTo(turn, block, frame, landing.to, null) : turn.settle(frame, outcome);
+      return landing ? moveTo(interpreter, block, frame, landing.to, null) : interpreter.settle(frame, outcome);
     }
     const { code, message, step, outcome: unknown } = failure;
     const handler = node.onError?.find((candidate) => (candidate.code ?? code) === code && candidate.except !== code);
-    if (!handler) return turn.settle(frame, outcome);
+    if (!handler) return interpreter.settle(frame, outcome);
     if (handler.variable !== undefined) {
-      turn.assign(frame, handler.variable, { step, message, class: code, ...(unknown && { outcome: unknown }) });
+      interpreter.assign(frame, handler.variable, { step, message, class: code, ...(unknown && { outcome: unknown }) });
     }
-    moveTo(turn, block, frame, handler.to, null);
+    moveTo(interpreter, block, frame, handler.to, null);
   },
 
   children: (progress) => [progress.child],
 };
 
-function moveTo(turn: Turn, block: FlowBlock, frame: Frame<FlowProgress>, to: number | null, last: Json): void {
+function moveTo(
+  interpreter: Interpreter,
+  block: FlowBlock,
+  frame: Frame<FlowProgress>,
+  to: number | null,
+  last: Json,
+): void {
   const { visits, collected } = frame.progress;
   if (to === null) {
     const result = block.collect === undefined ? last : collected.toArray();
     // Its parts were counted against the run's limits when they were made.
-    return turn.succeed(frame, block.result ? evaluate(block.result, turn.scope(frame, result)) : result);
+    return interpreter.succeed(frame, block.result ? evaluate(block.result, interpreter.scope(frame, result)) : result);
   }
   const next = present(block.nodes[to], `node ${to}`).block;
   const visit = visits.get(to, 0) + 1;
   const path = childPath(frame.path, next.id, visit);
-  turn.update(frame, { progress: { child: path, visits: visits.set(to, visit), collected } satisfies FlowProgress });
-  turn.spawn(next, { path, parent: frame.path, slot: to });
+  interpreter.update(frame, {
+    progress: { child: path, visits: visits.set(to, visit), collected } satisfies FlowProgress,
+  });
+  interpreter.spawn(next, { path, parent: frame.path, slot: to });
 }

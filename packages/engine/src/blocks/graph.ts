@@ -1,13 +1,13 @@
 import { evaluate, type GraphBlock, isTruthy, type Json } from '@belay/workflow-model';
 import { List, Map as PersistentMap } from 'immutable';
+import type { BlockModule, Interpreter } from '../interpreter.ts';
 import { childPath } from '../paths.ts';
-import { derived, present } from '../plan-index.ts';
+import { memoize, present } from '../plan-index.ts';
 import type { Frame } from '../state.ts';
-import type { BlockModule, Turn } from '../turn.ts';
 import {
   activePaths,
   type Branches,
-  graver,
+  failureToReport,
   joinBranches,
   MOST_STARTED_AT_ONCE,
   NO_BRANCHES,
@@ -24,7 +24,7 @@ interface GraphProgress extends Branches {
   readonly firstFailure: Branches['failure'];
 }
 
-const shapeOf = derived((block: GraphBlock) => {
+const shapeOf = memoize((block: GraphBlock) => {
   const dependents = block.nodes.map((): number[] => []);
   for (const [slot, node] of block.nodes.entries()) for (const need of node.needs) dependents[need]?.push(slot);
   return {
@@ -35,13 +35,13 @@ const shapeOf = derived((block: GraphBlock) => {
 });
 
 export const graph: BlockModule<GraphBlock, GraphProgress> = {
-  enter(turn, block, frame) {
+  enter(interpreter, block, frame) {
     const { roots } = shapeOf(block);
-    const scope = turn.scope(frame);
+    const scope = interpreter.scope(frame);
     const alone = block.nodes.flatMap((node, slot) =>
       node.alone && isTruthy(evaluate(node.alone, scope)) ? [slot] : [],
     );
-    proceed(turn, block, frame, {
+    proceed(interpreter, block, frame, {
       ...NO_BRANCHES,
       ...(alone.length > 0 && { alone }),
       ready: roots,
@@ -51,15 +51,15 @@ export const graph: BlockModule<GraphBlock, GraphProgress> = {
     });
   },
 
-  resume: (turn, block, frame) => proceed(turn, block, frame, frame.progress),
+  resume: (interpreter, block, frame) => proceed(interpreter, block, frame, frame.progress),
 
-  childEnded(turn, block, frame, child, outcome) {
+  childEnded(interpreter, block, frame, child, outcome) {
     const progress = withBranchEnded(frame.progress, child, outcome);
-    if (outcome.ok) return proceed(turn, block, frame, withNeedMet(block, progress, child.slot));
+    if (outcome.ok) return proceed(interpreter, block, frame, withNeedMet(block, progress, child.slot));
     const failures = progress.failures + 1;
-    const firstFailure = graver(progress.firstFailure, outcome);
+    const firstFailure = failureToReport(progress.firstFailure, outcome);
     const lost = block.nodes.length - failures < quorumOf(block);
-    proceed(turn, block, frame, { ...progress, failures, firstFailure, failure: lost ? firstFailure : null });
+    proceed(interpreter, block, frame, { ...progress, failures, firstFailure, failure: lost ? firstFailure : null });
   },
 
   children: activePaths,
@@ -84,27 +84,28 @@ function withNeedMet(block: GraphBlock, progress: GraphProgress, slot: number): 
   return { ...progress, ready, met };
 }
 
-function proceed(turn: Turn, block: GraphBlock, frame: Frame, progress: GraphProgress): void {
+function proceed(interpreter: Interpreter, block: GraphBlock, frame: Frame, progress: GraphProgress): void {
   const result = () => collect(block, progress);
-  if (progress.results.size >= quorumOf(block)) return joinBranches(turn, frame, progress, result);
+  if (progress.results.size >= quorumOf(block)) return joinBranches(interpreter, frame, progress, result);
   let { active, ready } = progress;
   const limit = block.limit ?? Number.POSITIVE_INFINITY;
   for (let started = 0; !progress.failure && ready.size > 0 && active.size < limit; started++) {
     const place = firstAllowed(progress, ready);
     if (place === -1) break;
     if (started === MOST_STARTED_AT_ONCE) {
-      turn.requeue(frame);
+      interpreter.requeue(frame);
       break;
     }
     const slot = ready.get(place, 0);
     const node = present(block.nodes[slot], `node ${slot}`).block;
     const path = childPath(frame.path, node.id);
-    turn.spawn(node, { path, parent: frame.path, slot, writes: block.shared ? undefined : PersistentMap() });
+    interpreter.spawn(node, { path, parent: frame.path, slot, writes: block.shared ? undefined : PersistentMap() });
     [active, ready] = [active.set(slot, path), place === 0 ? ready.shift() : ready.delete(place)];
   }
   // With nothing running and no quorum, the nodes that are left need one that failed.
-  if (active.size === 0) return joinBranches(turn, frame, { ...progress, failure: progress.firstFailure }, result);
-  turn.update(frame, { progress: { ...progress, active, ready } });
+  if (active.size === 0)
+    return joinBranches(interpreter, frame, { ...progress, failure: progress.firstFailure }, result);
+  interpreter.update(frame, { progress: { ...progress, active, ready } });
 }
 
 /** Nothing after a node that runs alone starts before it, so all before it are done once as many have succeeded. */

@@ -1,4 +1,4 @@
-import type { BlockModules } from '../turn.ts';
+import type { BlockModules } from '../interpreter.ts';
 import { call } from './call.ts';
 import { each } from './each.ts';
 import { end } from './end.ts';

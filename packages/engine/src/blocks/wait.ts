@@ -11,51 +11,51 @@ import {
   type WaitItem,
   weigh,
 } from '@belay/workflow-model';
-import { APPROVAL_ANSWER } from '../answer-schemas.ts';
-import { takeHandedAnswer } from '../item-handoff.ts';
+import type { BlockModule, Interpreter } from '../interpreter.ts';
+import { handleHandoffEnd } from '../item-handoff.ts';
 import type { ItemRequest } from '../records.ts';
-import { recallWait, reuse } from '../retry/recall.ts';
+import { endWithReuse, reusableWaitEnd } from '../retry/apply-reuse.ts';
 import type { Frame } from '../state.ts';
-import type { BlockModule, Turn } from '../turn.ts';
+import { APPROVAL_ANSWER } from '../work-items.ts';
 
 export const wait: BlockModule<WaitBlock, object> = {
   showsInput: true,
 
-  enter(turn, block, frame) {
-    const wakeAt = wakeTime(turn, block, frame);
+  enter(interpreter, block, frame) {
+    const wakeAt = wakeTime(interpreter, block, frame);
     const until: JsonObject = wakeAt === undefined ? {} : { until: new Date(wakeAt).toISOString() };
-    const request = block.item && itemRequest(turn, block.item, frame);
-    turn.begin(frame, request ? { prompt: request.prompt, data: request.data, ...until } : until);
-    const earlier = recallWait(turn, frame, request);
-    if (earlier) reuse(turn, frame, earlier);
-    else if (request) turn.openItem(frame, request, { progress: {}, wakeAt });
-    else turn.update(frame, { progress: {}, wakeAt: wakeAt ?? turn.now, working: true });
+    const request = block.item && itemRequest(interpreter, block.item, frame);
+    interpreter.begin(frame, request ? { prompt: request.prompt, data: request.data, ...until } : until);
+    const earlier = reusableWaitEnd(interpreter, frame, request);
+    if (earlier) endWithReuse(interpreter, frame, earlier);
+    else if (request) interpreter.openItem(frame, request, { progress: {}, wakeAt });
+    else interpreter.update(frame, { progress: {}, wakeAt: wakeAt ?? interpreter.now, working: true });
   },
 
-  childEnded: takeHandedAnswer,
+  childEnded: handleHandoffEnd,
 
-  signalled(turn, block, frame, signal) {
+  signalled(interpreter, block, frame, signal) {
     if (signal.type === 'item_answered') {
       const { output, by } = signal;
-      turn.state.bytes += weigh(output);
+      interpreter.state.bytes += weigh(output);
       const signed = block.item?.kind === 'approval' && isJsonObject(output);
-      turn.succeed(frame, signed ? { ...output, by, at: new Date(turn.now).toISOString() } : output);
+      interpreter.succeed(frame, signed ? { ...output, by, at: new Date(interpreter.now).toISOString() } : output);
     } else if (signal.type === 'timer_fired') {
-      turn.closeItem(frame, 'expired');
-      if (block.item) turn.fail(frame, 'timed_out', 'Nobody answered in time.');
-      else turn.succeed(frame, null);
+      interpreter.closeItem(frame, 'expired');
+      if (block.item) interpreter.fail(frame, 'timed_out', 'Nobody answered in time.');
+      else interpreter.succeed(frame, null);
     }
   },
 };
 
-function itemRequest(turn: Turn, item: WaitItem, frame: Frame): ItemRequest {
-  const computed = item.computedSchema && turn.compute(frame, item.computedSchema);
+function itemRequest(interpreter: Interpreter, item: WaitItem, frame: Frame): ItemRequest {
+  const computed = item.computedSchema && interpreter.compute(frame, item.computedSchema);
   return {
     kind: item.kind,
-    prompt: asText(turn.compute(frame, item.prompt)),
-    data: item.data ? turn.compute(frame, item.data) : null,
+    prompt: asText(interpreter.compute(frame, item.prompt)),
+    data: item.data ? interpreter.compute(frame, item.data) : null,
     schema: isJsonObject(computed) ? computed : (item.schema ?? (item.kind === 'approval' ? APPROVAL_ANSWER : {})),
-    approvers: item.approvers ? approversIn(turn.compute(frame, item.approvers)) : null,
+    approvers: item.approvers ? approversIn(interpreter.compute(frame, item.approvers)) : null,
   };
 }
 
@@ -68,20 +68,20 @@ function approversIn(value: Json): string[] {
   return names;
 }
 
-function wakeTime(turn: Turn, block: WaitBlock, frame: Frame): number | undefined {
+function wakeTime(interpreter: Interpreter, block: WaitBlock, frame: Frame): number | undefined {
   if (block.after) {
-    const value = turn.compute(frame, block.after);
+    const value = interpreter.compute(frame, block.after);
     const ms = parseDuration(value);
-    if (ms !== undefined) return turn.now + ms;
+    if (ms !== undefined) return interpreter.now + ms;
     throw new BelayError(
       'bad_duration',
       `${JSON.stringify(value)} is not a duration. Give seconds, or text such as "5 minutes".`,
     );
   }
   if (!block.until) return undefined;
-  const value = turn.compute(frame, block.until);
+  const value = interpreter.compute(frame, block.until);
   const at = parseMoment(value);
-  if (at !== undefined) return Math.max(at, turn.now);
+  if (at !== undefined) return Math.max(at, interpreter.now);
   throw new BelayError(
     'bad_time',
     `${JSON.stringify(value)} is not a time with a zone, such as "2030-01-31T09:00:00Z".`,

@@ -1,23 +1,22 @@
 import { isJsonObject, type Json, type JsonObject, jsonEquals, readPath, weigh } from '@belay/workflow-model';
 import type { Signal } from '../events.ts';
-import { prepare, retry, takeResult } from './attempts.ts';
-import type { Call } from './call.ts';
-import { noteInherited } from './connections.ts';
-import { targetName } from './describe-call.ts';
-import { post } from './pooled.ts';
+import { handleResult, prepare, retry } from './attempts.ts';
+import type { Call } from './call-state.ts';
+import { post } from './sending.ts';
+import { targetName } from './targets.ts';
 import { forgetUnsettled } from './unsettled.ts';
 
-export function takeAnswer(call: Call, { output, by, unchecked }: Extract<Signal, { type: 'item_answered' }>): void {
-  if (call.progress.phase === 'sent' || call.progress.phase === 'question') return takeInput(call, output);
+export function handleAnswer(call: Call, { output, by, unchecked }: Extract<Signal, { type: 'item_answered' }>): void {
+  if (call.progress.phase === 'sent' || call.progress.phase === 'question') return handleInput(call, output);
   const answer = isJsonObject(output) ? output : {};
   const comment = typeof answer.comment === 'string' && answer.comment !== '' ? `: ${answer.comment}` : '.';
-  if (call.progress.phase === 'approval') takeApproval(call, answer, by, comment, unchecked);
-  else takeResolution(call, answer, by, comment, unchecked);
+  if (call.progress.phase === 'approval') handleApproval(call, answer, by, comment, unchecked);
+  else handleResolution(call, answer, by, comment, unchecked);
 }
 
-function takeInput(call: Call, answer: Json): void {
-  const { turn, frame, progress } = call;
-  turn.state.bytes += weigh(answer);
+function handleInput(call: Call, answer: Json): void {
+  const { interpreter, frame, progress } = call;
+  interpreter.state.bytes += weigh(answer);
   if (progress.phase === 'question') {
     // The time that a task may take starts afresh with each answer.
     const task = progress.task && { deadline: null, misses: 0 };
@@ -28,15 +27,15 @@ function takeInput(call: Call, answer: Json): void {
   }
   if (progress.posting)
     return void post(call, { answer: { count: (progress.posting.answer?.count ?? 0) + 1, value: answer } });
-  turn.update(frame, { working: true });
-  turn.commands.push({ type: 'answer_call', path: frame.path, answer });
+  interpreter.update(frame, { working: true });
+  interpreter.commands.push({ type: 'answer_call', path: frame.path, answer });
 }
 
-function takeApproval(call: Call, answer: JsonObject, by: string, comment: string, unchecked = false): void {
-  const { turn, frame, progress } = call;
+function handleApproval(call: Call, answer: JsonObject, by: string, comment: string, unchecked = false): void {
+  const { interpreter, frame, progress } = call;
   if (answer.approved !== true) {
     const message = `${by} rejected the call to ${targetName(progress.target)}${comment}`;
-    return turn.fail(frame, 'rejected', message, progress.doubt === null ? undefined : 'unknown');
+    return interpreter.fail(frame, 'rejected', message, progress.doubt === null ? undefined : 'unknown');
   }
   const edited = answer.arguments;
   if (!isJsonObject(edited)) return prepare({ ...call, progress: { ...progress, approved: true } });
@@ -44,9 +43,9 @@ function takeApproval(call: Call, answer: JsonObject, by: string, comment: strin
   const envSlots = progress.envSlots.filter(({ path }) =>
     jsonEquals(valueAt(edited, path), valueAt(progress.arguments, path)),
   );
-  turn.state.bytes += weigh(edited);
-  turn.record(frame, { type: 'step_edited', input: edited });
-  if (call.block.editsTo !== undefined) turn.assign(frame, call.block.editsTo, edited);
+  interpreter.state.bytes += weigh(edited);
+  interpreter.record(frame, { type: 'step_edited', input: edited });
+  if (call.block.editsTo !== undefined) interpreter.assign(frame, call.block.editsTo, edited);
   const check = unchecked && {
     typed: { arguments: edited, before: progress.arguments },
     slotsBefore: progress.envSlots,
@@ -54,12 +53,12 @@ function takeApproval(call: Call, answer: JsonObject, by: string, comment: strin
   prepare({ ...call, progress: { ...progress, approved: true, arguments: edited, envSlots, ...check } });
 }
 
-function takeResolution(call: Call, answer: JsonObject, by: string, comment: string, unchecked = false): void {
+function handleResolution(call: Call, answer: JsonObject, by: string, comment: string, unchecked = false): void {
   if (answer.resolution !== 'retry' && call.progress.ticket === null)
-    noteInherited(call.turn, call.progress.earlierConnection);
+    call.interpreter.noteCallReused(call.progress.earlierConnection);
   if (answer.resolution === 'result') {
     const result = answer.result ?? null;
-    if (!unchecked) return takeResult(call, result);
+    if (!unchecked) return handleResult(call, result);
     // Someone has said that the call was made. If they are asked again, no release from quarantine may answer for them.
     const heldFor = call.progress.heldFor && 'earlier_call';
     return prepare({ ...call, progress: { ...call.progress, typed: { result }, heldFor, releasedBy: undefined } });
@@ -76,10 +75,15 @@ function takeResolution(call: Call, answer: JsonObject, by: string, comment: str
   }
   if (call.progress.phase === 'escalated') {
     const why = `The handoff to ${targetName(call.progress.target)} did not succeed, and ${by} chose to fail it${comment}`;
-    return call.turn.fail(call.frame, 'handoff_failed', why, call.progress.doubt === null ? undefined : 'unknown');
+    return call.interpreter.fail(
+      call.frame,
+      'handoff_failed',
+      why,
+      call.progress.doubt === null ? undefined : 'unknown',
+    );
   }
   const message = `${targetName(call.progress.target)} may or may not have run, and ${by} chose to fail the step${comment}`;
-  call.turn.fail(call.frame, 'unknown_outcome', message, 'unknown');
+  call.interpreter.fail(call.frame, 'unknown_outcome', message, 'unknown');
 }
 
 function valueAt(values: JsonObject, path: readonly string[]): Json | undefined {

@@ -1,28 +1,25 @@
 import { asText, isJsonList, isJsonObject, type Json, readPath, schemaProblems, weigh } from '@belay/workflow-model';
-import { gateAnswer, RESOLUTION_ANSWER } from '../answer-schemas.ts';
 import type { TypedValue } from '../commands.ts';
 import type { CallPolicy, Question } from '../events.ts';
-import { reuse } from '../retry/recall.ts';
+import { endWithReuse } from '../retry/apply-reuse.ts';
 import type { Frame } from '../state.ts';
-import type { Call } from './call.ts';
-import type { CallProgress } from './call-progress.ts';
-import { noteInherited, noteOpened } from './connections.ts';
-import { describeCall, targetName } from './describe-call.ts';
-import { post } from './pooled.ts';
+import { gateAnswer, RESOLUTION_ANSWER } from '../work-items.ts';
+import type { Call, CallState } from './call-state.ts';
+import { actionAfter, type FailedAttempt, isRepeatable } from './failed-attempts.ts';
 import { isQuarantined, QUARANTINED } from './quarantine.ts';
-import { prepareCommand, sendCommand } from './send-command.ts';
+import { post, prepareCommand, sendCommand } from './sending.ts';
+import { describeCall, targetName } from './targets.ts';
 import { findUnsettled } from './unsettled.ts';
-import { isRepeatable, judge, type Setback } from './verdict.ts';
 
 export function prepare(call: Call): void {
-  const { turn, frame, progress } = call;
-  turn.update(frame, { progress: { ...progress, phase: 'preparing' }, working: true, wakeAt: undefined });
-  turn.commands.push(prepareCommand(frame.path, progress, turn.state));
+  const { interpreter, frame, progress } = call;
+  interpreter.update(frame, { progress: { ...progress, phase: 'preparing' }, working: true, wakeAt: undefined });
+  interpreter.commands.push(prepareCommand(frame.path, progress, interpreter.state));
 }
 
 export function send(prepared: Call, ticket: string, policy: CallPolicy): void {
-  if (prepared.progress.typed) return takeSchemaCheck(prepared, ticket, policy, prepared.progress.typed);
-  const { turn, block, frame } = prepared;
+  if (prepared.progress.typed) return handleSchemaCheck(prepared, ticket, policy, prepared.progress.typed);
+  const { interpreter, block, frame } = prepared;
   const named =
     policy.server === undefined ? prepared : { ...prepared, progress: { ...prepared.progress, server: policy.server } };
   // Only a step's first attempt can repeat another step's call.
@@ -31,8 +28,8 @@ export function send(prepared: Call, ticket: string, policy: CallPolicy): void {
   const { progress } = call;
   const repeatable = isRepeatable({ ...policy, annotatedSafe: annotationOf(call, policy) }, block.options);
   if (progress.fallback && (!repeatable || policy.requiresApproval)) {
-    noteInherited(turn, progress.earlierConnection);
-    return reuse(turn, frame, progress.fallback);
+    interpreter.noteCallReused(progress.earlierConnection);
+    return endWithReuse(interpreter, frame, progress.fallback);
   }
   // The settings or the annotations may have changed since the attempt that is being repeated.
   if (progress.doubt !== null && !repeatable) return askAboutOutcome(call, progress.doubt);
@@ -45,82 +42,87 @@ export function send(prepared: Call, ticket: string, policy: CallPolicy): void {
     return askAboutOutcome({ ...call, progress: { ...progress, heldFor: 'quarantine' } }, QUARANTINED);
   const needsApproval = policy.requiresApproval || (progress.madeBefore !== undefined && !repeatable);
   if (needsApproval && !progress.approved) return askForApproval(call);
-  noteOpened(turn, policy.connection);
+  interpreter.noteConnectionOpened(policy.connection);
   const posting = policy.via && { via: policy.via, repeatable: policy.repeatable, version: 0, stored: 0 };
-  const sent: CallProgress = { ...progress, phase: 'sent', ticket, repeatable, posting };
+  const sent: CallState = { ...progress, phase: 'sent', ticket, repeatable, posting };
   if (posting) return void post({ ...call, progress: sent }, {});
-  turn.update(frame, { progress: sent });
-  turn.commands.push(sendCommand(frame.path, block, sent));
+  interpreter.update(frame, { progress: sent });
+  interpreter.commands.push(sendCommand(frame.path, block, sent));
 }
 
-function annotationOf({ turn, progress }: Call, policy: CallPolicy): boolean | undefined {
+function annotationOf({ interpreter, progress }: Call, policy: CallPolicy): boolean | undefined {
   if (policy.via) return progress.annotatedSafe;
   // An agent that deduplicates messages knows a repeat only by its id, and this one has a new id.
   const isAgent = progress.target.kind === 'a2a' || progress.target.kind === 'handoff';
-  const hasNewId = isAgent && progress.origin === null && progress.ticket === null && turn.state.semantics >= 2;
+  const hasNewId = isAgent && progress.origin === null && progress.ticket === null && interpreter.state.semantics >= 2;
   return hasNewId ? false : policy.annotatedSafe;
 }
 
 /** What a person typed has been checked against the tool's schema. If it does not fit, they are asked again. */
-function takeSchemaCheck(call: Call, ticket: string, policy: CallPolicy, typed: TypedValue): void {
+function handleSchemaCheck(call: Call, ticket: string, policy: CallPolicy, typed: TypedValue): void {
   const { misfit } = policy;
   const progress = { ...call.progress, typed: undefined };
   if ('result' in typed) {
-    if (misfit === undefined) return takeResult({ ...call, progress }, typed.result);
+    if (misfit === undefined) return handleResult({ ...call, progress }, typed.result);
     return askAboutOutcome({ ...call, progress }, `The result that was given does not fit the tool: ${misfit}.`);
   }
   if (misfit === undefined) return send({ ...call, progress }, ticket, policy);
-  call.turn.record(call.frame, { type: 'step_edited', input: typed.before });
-  if (call.block.editsTo !== undefined) call.turn.assign(call.frame, call.block.editsTo, null);
+  call.interpreter.record(call.frame, { type: 'step_edited', input: typed.before });
+  if (call.block.editsTo !== undefined) call.interpreter.assign(call.frame, call.block.editsTo, null);
   const undone = { ...progress, approved: false, arguments: typed.before, envSlots: progress.slotsBefore ?? [] };
   askForApproval({ ...call, progress: undone }, `The changed arguments do not fit the tool: ${misfit}.`);
 }
 
-export function takeResult(call: Call, value: Json): void {
-  const { turn, frame, progress } = call;
-  const wanted = frame.block < 0 ? readPath(progress.arguments, ['input', 'schema']) : undefined;
+export function handleResult(call: Call, value: Json): void {
+  const { interpreter, frame, progress } = call;
+  const wanted = frame.role === 'item_handoff' ? readPath(progress.arguments, ['input', 'schema']) : undefined;
   const problems =
-    wanted?.found && isJsonObject(wanted.value) ? schemaProblems(wanted.value, value, 'answer', turn.plan) : [];
+    wanted?.found && isJsonObject(wanted.value) ? schemaProblems(wanted.value, value, 'answer', interpreter.plan) : [];
   if (problems.length > 0) {
     const message = `The answer does not fit the work item: ${problems.join('; ')}.`;
-    return takeSetback(call, { kind: 'refused', code: 'invalid_output', message });
+    return handleFailedAttempt(call, { kind: 'refused', code: 'invalid_output', message });
   }
-  turn.state.bytes += weigh(value);
-  turn.succeed(frame, value);
+  interpreter.state.bytes += weigh(value);
+  interpreter.succeed(frame, value);
 }
 
-export function takeSetback(call: Call, setback: Setback): void {
-  call.turn.closeItem(call.frame, 'cancelled');
+export function handleFailedAttempt(call: Call, failed: FailedAttempt): void {
+  call.interpreter.closeItem(call.frame, 'cancelled');
   const { typed } = call.progress;
   // A server that is gone must not keep a person from settling its call.
-  if (typed && 'result' in typed) return takeResult(call, typed.result);
-  const verdict = judge(setback, call.progress, call.block.options);
-  switch (verdict.kind) {
+  if (typed && 'result' in typed) return handleResult(call, typed.result);
+  const action = actionAfter(failed, call.progress, call.block.options);
+  switch (action.kind) {
     case 'retry':
-      return retry({ ...call, progress: { ...call.progress, ...verdict.changes } }, setback.message, verdict.delayMs);
+      return retry({ ...call, progress: { ...call.progress, ...action.changes } }, failed.message, action.delayMs);
     case 'fail':
-      return call.turn.fail(call.frame, verdict.code, setback.message, verdict.uncertain ? 'unknown' : undefined);
+      return call.interpreter.fail(call.frame, action.code, failed.message, action.uncertain ? 'unknown' : undefined);
     case 'unknown':
-      return askAboutOutcome({ ...call, progress: { ...call.progress, ...verdict.changes } }, setback.message);
+      return askAboutOutcome({ ...call, progress: { ...call.progress, ...action.changes } }, failed.message);
     case 'escalate':
-      return escalate({ ...call, progress: { ...call.progress, ...verdict.changes } }, setback.message);
+      return escalate({ ...call, progress: { ...call.progress, ...action.changes } }, failed.message);
   }
 }
 
 export function retry(call: Call, reason: string, delayMs: number): void {
-  const { turn, frame } = call;
+  const { interpreter, frame } = call;
   const progress = { ...call.progress, attempt: call.progress.attempt + 1 };
-  turn.record(frame, { type: 'step_retrying', attempt: progress.attempt, reason, delayMs });
+  interpreter.record(frame, { type: 'step_retrying', attempt: progress.attempt, reason, delayMs });
   if (delayMs === 0) prepare({ ...call, progress });
-  else turn.update(frame, { progress: { ...progress, phase: 'backoff' }, working: true, wakeAt: turn.now + delayMs });
+  else
+    interpreter.update(frame, {
+      progress: { ...progress, phase: 'backoff' },
+      working: true,
+      wakeAt: interpreter.now + delayMs,
+    });
 }
 
-export function askForApproval({ turn, frame, progress }: Call, note = progress.madeBefore): void {
+export function askForApproval({ interpreter, frame, progress }: Call, note = progress.madeBefore): void {
   const { target } = progress;
   const danger = target.kind === 'tool' && target.dangerous ? ' It is marked as dangerous.' : '';
   const question = `Call ${targetName(target)} with these arguments?${danger}`;
   const prompt = note === undefined ? question : `${note} ${question}`;
-  turn.openItem(
+  interpreter.openItem(
     frame,
     {
       kind: 'approval',
@@ -134,32 +136,32 @@ export function askForApproval({ turn, frame, progress }: Call, note = progress.
 }
 
 /** `progress` says whether the call stays open meanwhile, or is sent again with the answer. */
-export function askForInput({ turn, frame, progress }: Call, question: Question): void {
-  turn.state.bytes += weigh([question.prompt, question.schema, question.data]);
-  turn.openItem(
+export function askForInput({ interpreter, frame, progress }: Call, question: Question): void {
+  interpreter.state.bytes += weigh([question.prompt, question.schema, question.data]);
+  interpreter.openItem(
     frame,
     { ...question, kind: question.kind ?? 'input', approvers: approversOf(frame, progress) },
     { progress },
   );
 }
 
-function askAboutOutcome({ turn, block, frame, progress }: Call, reason: string): void {
+function askAboutOutcome({ interpreter, block, frame, progress }: Call, reason: string): void {
   const summary = `${targetName(progress.target)} may or may not have run. ${reason}`;
   // A held call has not been sent by this step, and failing it could send the workflow round a loop for ever.
   if (block.options.onUnknown === 'fail' && !progress.heldFor)
-    return turn.fail(frame, 'unknown_outcome', summary, 'unknown');
+    return interpreter.fail(frame, 'unknown_outcome', summary, 'unknown');
   const prompt = `${summary}${/[.!?]$/.test(summary) ? '' : '.'} Check what happened, then retry the call, fail the step, or give its result.`;
   const data = { ...describeCall(progress), reason };
-  turn.openItem(
+  interpreter.openItem(
     frame,
     { kind: 'unknown_outcome', prompt, data, schema: RESOLUTION_ANSWER, approvers: approversOf(frame, progress) },
-    { progress: { ...progress, phase: 'unknown', askedInQuarantine: turn.state.quarantine } },
+    { progress: { ...progress, phase: 'unknown', askedInQuarantine: interpreter.state.quarantine } },
   );
 }
 
-function escalate({ turn, frame, progress }: Call, reason: string): void {
+function escalate({ interpreter, frame, progress }: Call, reason: string): void {
   const prompt = `The handoff to ${targetName(progress.target)} did not succeed. ${reason} Try it again, fail it, or give its result.`;
-  turn.openItem(
+  interpreter.openItem(
     frame,
     {
       kind: 'escalation',
@@ -173,7 +175,7 @@ function escalate({ turn, frame, progress }: Call, reason: string): void {
 }
 
 /** Whoever settles the handoff of a work item answers that item, so they must be among its approvers. */
-function approversOf(frame: Frame, progress: CallProgress): string[] | null {
-  const named = frame.block < 0 ? readPath(progress.arguments, ['approvers']) : undefined;
+function approversOf(frame: Frame, progress: CallState): string[] | null {
+  const named = frame.role === 'item_handoff' ? readPath(progress.arguments, ['approvers']) : undefined;
   return named?.found && isJsonList(named.value) ? named.value.map((name) => asText(name)) : null;
 }

@@ -1,35 +1,34 @@
 import type { CallOutcome } from '../events.ts';
-import { askForInput, takeResult, takeSetback } from './attempts.ts';
-import type { Call } from './call.ts';
-import { stopAttempt } from './pooled.ts';
-import { takeAcceptance } from './remote.ts';
-import { takePending } from './tasks.ts';
+import { askForInput, handleFailedAttempt, handleResult } from './attempts.ts';
+import type { Call } from './call-state.ts';
+import { handleAcceptance, handlePending } from './remote.ts';
+import { stopAttempt } from './sending.ts';
 
-export function takeOutcome(call: Call, ticket: string | null, outcome: CallOutcome): void {
-  const { turn, frame, progress } = call;
+export function handleOutcome(call: Call, ticket: string | null, outcome: CallOutcome): void {
+  const { interpreter, frame, progress } = call;
   const { phase } = progress;
   const latest = ticket === progress.ticket;
   // The worker that made the call was slow, not dead, and has said what happened.
-  const settlesDoubt = ticket !== null && latest && phase === 'unknown' && !isUncertain(outcome);
+  const resolvesUnknownOutcome = ticket !== null && latest && phase === 'unknown' && !isUncertain(outcome);
   const isAwaited = ticket === null ? phase === 'preparing' : latest && phase === 'sent';
   // A result counts whichever attempt it comes from, and stops any later one.
-  if (outcome.kind !== 'result' && !isAwaited && !settlesDoubt) return;
-  turn.closeItem(frame, phase === 'unknown' ? 'completed' : 'cancelled');
+  if (outcome.kind !== 'result' && !isAwaited && !resolvesUnknownOutcome) return;
+  interpreter.closeItem(frame, phase === 'unknown' ? 'completed' : 'cancelled');
   switch (outcome.kind) {
     case 'result':
       if (phase === 'preparing' || (phase === 'sent' && !latest)) stopAttempt(call);
-      return takeResult(call, outcome.value);
+      return handleResult(call, outcome.value);
     case 'accepted':
-      return takeAcceptance(call);
+      return handleAcceptance(call);
     case 'pending':
-      return takePending(call, outcome);
+      return handlePending(call, outcome);
     case 'question':
       return askForInput(
         { ...call, progress: { ...progress, phase: 'question', resume: { state: outcome.state, answer: null } } },
         outcome.question,
       );
     default:
-      return takeSetback(call, outcome);
+      return handleFailedAttempt(call, outcome);
   }
 }
 

@@ -4,33 +4,32 @@
  */
 import type { Command } from '../commands.ts';
 import type { Frame } from '../state.ts';
-import type { Call } from './call.ts';
-import type { CallProgress } from './call-progress.ts';
-import { stopAttempt } from './pooled.ts';
+import type { Call, CallState } from './call-state.ts';
+import { stopAttempt } from './sending.ts';
 
 export const QUARANTINED =
   'The database is a copy or has gone back in time, so this run may have made the call already. If nothing was lost, the operator can release the run from its quarantine.';
 
-export function isQuarantined({ turn: { state }, progress }: Call): boolean {
+export function isQuarantined({ interpreter: { state }, progress }: Call): boolean {
   return state.quarantine !== null && state.quarantine !== progress.askedInQuarantine;
 }
 
 /** A pooled call that is not known to be stored is withdrawn. The store itself withdraws those that it has. */
-export function takeQuarantine(call: Call): void {
+export function handleQuarantine(call: Call): void {
   const { phase, posting } = call.progress;
   if (phase === 'sent' && posting?.stored === 0) stopAttempt(call);
 }
 
-export function takeRelease({ turn, frame, progress }: Call, by: string): void {
+export function handleRelease({ interpreter, frame, progress }: Call, by: string): void {
   if (progress.phase !== 'unknown' || progress.heldFor !== 'quarantine') return;
   const released = { ...progress, releasedBy: by };
-  turn.update(frame, { progress: released, working: true });
-  const answer = answerOfRelease({ ...frame, progress: released });
-  if (answer) turn.commands.push(answer);
+  interpreter.update(frame, { progress: released, working: true });
+  const answer = releaseAnswerCommand({ ...frame, progress: released });
+  if (answer) interpreter.commands.push(answer);
 }
 
 /** It goes through the item's row like anyone's answer, so a person who was quicker wins. */
-export function answerOfRelease({ path, item, progress: { releasedBy } }: Frame<CallProgress>): Command | undefined {
+export function releaseAnswerCommand({ path, item, progress: { releasedBy } }: Frame<CallState>): Command | undefined {
   if (releasedBy === undefined || item === undefined) return undefined;
   return { type: 'answer_item', path, item, output: { resolution: 'retry' }, by: releasedBy };
 }

@@ -1,22 +1,21 @@
 import type { Command } from '../commands.ts';
-import type { RemoteOutcome, Signal } from '../events.ts';
-import { takeResult, takeSetback } from './attempts.ts';
-import type { Call } from './call.ts';
-import type { CallProgress, RemoteProgress } from './call-progress.ts';
-import { targetName } from './describe-call.ts';
+import type { CallOutcome, RemoteOutcome, Signal } from '../events.ts';
+import { handleFailedAttempt, handleResult } from './attempts.ts';
+import type { Call, CallState, RemoteState } from './call-state.ts';
+import { targetName } from './targets.ts';
 
-const UNHEARD: RemoteProgress = { waiting: false, version: -1 };
+const NOTHING_REPORTED: RemoteState = { waiting: false, version: -1 };
 
-export function cancelRemote(path: string, { errors: round, task, target, resume }: CallProgress): Command {
+export function cancelRemote(path: string, { errors: round, task, target, resume }: CallState): Command {
   return { type: 'cancel_remote', path, round, ...(task && { task: { target, state: resume?.state ?? null } }) };
 }
 
 /** From here on the call needs no worker. Its timeout, if it has one, is a timer like any other. */
-export function takeAcceptance({ turn, block, frame, progress }: Call): void {
-  const remote = progress.remote ?? UNHEARD;
+export function handleAcceptance({ interpreter, block, frame, progress }: Call): void {
+  const remote = progress.remote ?? NOTHING_REPORTED;
   const { timeoutMs } = block.options;
-  const wakeAt = timeoutMs === undefined ? undefined : turn.now + timeoutMs;
-  turn.update(frame, {
+  const wakeAt = timeoutMs === undefined ? undefined : interpreter.now + timeoutMs;
+  interpreter.update(frame, {
     progress: { ...progress, phase: 'remote', remote, doubt: null },
     working: !remote.waiting,
     wakeAt,
@@ -24,32 +23,58 @@ export function takeAcceptance({ turn, block, frame, progress }: Call): void {
 }
 
 /** A child may be heard from before its acceptance is recorded. */
-export function takeRemoteWaiting(
-  { turn, frame, progress }: Call,
+export function handleRemoteWaiting(
+  { interpreter, frame, progress }: Call,
   { waiting, version }: Extract<Signal, { type: 'remote_waiting' }>,
 ): void {
-  const known = progress.remote ?? UNHEARD;
+  const known = progress.remote ?? NOTHING_REPORTED;
   if (known.stopping || version < known.version || (version === known.version && !waiting)) return;
   const working = progress.phase === 'remote' ? !waiting : frame.working;
-  turn.update(frame, { progress: { ...progress, remote: { waiting, version } }, working });
+  interpreter.update(frame, { progress: { ...progress, remote: { waiting, version } }, working });
 }
 
 /** The step ends only when the child has, so that nothing goes on behind a step that is over. */
-export function stopRemote({ turn, frame, progress }: Call): CallProgress {
-  const stopped: CallProgress = { ...progress, phase: 'remote', remote: { ...UNHEARD, stopping: true } };
-  turn.update(frame, { progress: stopped, working: true, wakeAt: undefined });
-  turn.commands.push(cancelRemote(frame.path, progress));
+export function stopRemote({ interpreter, frame, progress }: Call): CallState {
+  const stopped: CallState = { ...progress, phase: 'remote', remote: { ...NOTHING_REPORTED, stopping: true } };
+  interpreter.update(frame, { progress: stopped, working: true, wakeAt: undefined });
+  interpreter.commands.push(cancelRemote(frame.path, progress));
   return stopped;
 }
 
-export function takeRemoteEnd(call: Call, outcome: RemoteOutcome): void {
-  const { turn, block, frame, progress } = call;
+export function handleRemoteEnd(call: Call, outcome: RemoteOutcome): void {
+  const { interpreter, block, frame, progress } = call;
   if (progress.phase === 'preparing' || progress.phase === 'sent')
-    turn.commands.push({ type: 'abort_call', path: frame.path });
-  if (outcome.kind === 'result') return takeResult(call, outcome.value);
+    interpreter.commands.push({ type: 'abort_call', path: frame.path });
+  if (outcome.kind === 'result') return handleResult(call, outcome.value);
   // The ticket goes, so that nothing more is heard from an attempt that is still on its way.
   if (!progress.remote?.stopping)
-    return takeSetback({ ...call, progress: { ...progress, doubt: null, ticket: null } }, outcome);
+    return handleFailedAttempt({ ...call, progress: { ...progress, doubt: null, ticket: null } }, outcome);
   const message = `The step's timeout of ${(block.options.timeoutMs ?? 0) / 1000} seconds passed, so ${targetName(progress.target)} was cancelled.`;
-  turn.fail(frame, 'timed_out', message, outcome.kind === 'refused' && outcome.uncertain ? 'unknown' : undefined);
+  interpreter.fail(
+    frame,
+    'timed_out',
+    message,
+    outcome.kind === 'refused' && outcome.uncertain ? 'unknown' : undefined,
+  );
+}
+
+type Pending = Extract<CallOutcome, { kind: 'pending' }>;
+
+/** With the task's id recorded, nothing is in doubt, and any worker can look at it again. */
+export function withTask({ interpreter, block, progress }: Call, { state }: Pending): CallState {
+  const { timeoutMs } = block.options;
+  const deadline = progress.task?.deadline ?? (timeoutMs === undefined ? null : interpreter.now + timeoutMs);
+  return { ...progress, doubt: null, resume: { state, answer: null }, task: { deadline, misses: 0 } };
+}
+
+/** The run holds no worker until the next look. */
+export function handlePending(call: Call, outcome: Pending): void {
+  const { interpreter, frame } = call;
+  const progress = withTask(call, outcome);
+  const wakeAt = Math.min(interpreter.now + outcome.afterMs, progress.task?.deadline ?? Number.POSITIVE_INFINITY);
+  interpreter.update(frame, { progress: { ...progress, phase: 'remote' }, working: true, wakeAt });
+}
+
+export function isTimeUp({ interpreter, progress: { task, phase } }: Call): boolean {
+  return task ? task.deadline !== null && task.deadline <= interpreter.now : phase === 'remote';
 }

@@ -3,21 +3,24 @@
  * come back to it through `on_error` or a model's next turn, and the new step knows nothing of the old one but this.
  */
 import type { CallTarget, JsonObject } from '@belay/workflow-model';
-import { digestOf } from '../retry/earlier-step.ts';
-import { callDigest } from '../retry/recall.ts';
+import type { Interpreter } from '../interpreter.ts';
+import { callDigest, digestOf } from '../retry/earlier-step.ts';
 import { type Failure, isResultLost, type RunState, type UnsettledCall } from '../state.ts';
-import type { Turn } from '../turn.ts';
 import { lacksProof } from '../version-1.ts';
-import type { Call } from './call.ts';
-import type { CallProgress } from './call-progress.ts';
+import type { Call, CallState } from './call-state.ts';
 
 /** What tells one call from another. `server` is the MCP server behind a service. */
 type Request = { readonly target: CallTarget; readonly arguments: JsonObject } & Partial<
-  Pick<CallProgress, 'server' | 'origin' | 'errors' | 'task' | 'remote'>
+  Pick<CallState, 'server' | 'origin' | 'errors' | 'task' | 'remote'>
 >;
 
-export function noteFailure(turn: Turn, path: string, call: Request, error: Omit<Failure, 'step'>): void {
-  const { state } = turn;
+export function noteIfUnsettled(
+  interpreter: Interpreter,
+  path: string,
+  call: Request,
+  error: Omit<Failure, 'step'>,
+): void {
+  const { state } = interpreter;
   const wasStopped = isStopped(error.code, call.task !== undefined || call.remote !== undefined);
   const isUnknown = error.outcome === 'unknown' || wasStopped || (state.semantics === 1 && lacksProof(error));
   if (!isUnknown && !isResultLost(error)) return;
@@ -38,7 +41,7 @@ export function isStopped(code: string | undefined, wasRemote: boolean): boolean
 
 /** The unsettled call that this one would repeat. Version 1 did not look, and its events must replay as they were. */
 export function findUnsettled(call: Call): UnsettledCall | undefined {
-  const { unsettled, semantics } = call.turn.state;
+  const { unsettled, semantics } = call.interpreter.state;
   if (unsettled.size === 0 || semantics < 2) return undefined;
   return matchingKeys(call)
     .map((key) => unsettled.get(key))
@@ -47,7 +50,7 @@ export function findUnsettled(call: Call): UnsettledCall | undefined {
 
 /** Someone has chosen to make the call again. */
 export function forgetUnsettled(call: Call): void {
-  const { state } = call.turn;
+  const { state } = call.interpreter;
   const paths = new Set(matchingKeys(call).map((key) => state.unsettled.get(key)?.path));
   state.unsettled = state.unsettled.filter(({ path }) => !paths.has(path));
 }

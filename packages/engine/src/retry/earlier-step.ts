@@ -1,7 +1,7 @@
-import type { Json } from '@belay/workflow-model';
-import { canonicalJson } from '@belay/workflow-model';
+import { type CallTarget, canonicalJson, type Json, type JsonObject } from '@belay/workflow-model';
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+import type { ItemRequest } from '../records.ts';
 
 /** The activation that first made a call. Its idempotency key, or its child run's id, follows from this. */
 export interface Origin {
@@ -51,6 +51,16 @@ export function digestOf(request: unknown): string {
   return bytesToHex(sha256(utf8ToBytes(canonicalJson(request))));
 }
 
+/** Two calls with the same digest have the same target and arguments. */
+export function callDigest(target: CallTarget, values: JsonObject): string {
+  return digestOf([target, values]);
+}
+
+/** Two waits with the same digest ask the same people the same question. All sleeps share one digest. */
+export function waitDigest(request: ItemRequest | undefined): string {
+  return digestOf(request ? [request.kind, request.prompt, request.data, request.schema, request.approvers] : null);
+}
+
 /** What a retry takes over, as its run's row holds it. */
 export function writeEarlierSteps(steps: readonly EarlierStep[]): string {
   return JSON.stringify({ steps });
@@ -59,10 +69,10 @@ export function writeEarlierSteps(steps: readonly EarlierStep[]): string {
 /** Version 1 stored the bare list. */
 export function readEarlierSteps(text: string): readonly EarlierStep[] {
   const stored: EarlierStep[] | { steps: EarlierStep[] } = JSON.parse(text);
-  return Array.isArray(stored) ? stored.map(doubtEarlierStep) : stored.steps;
+  return Array.isArray(stored) ? stored.map(upgradeVersion1Step) : stored.steps;
 }
 
 /** A step with an origin was sent, and version 1 may have taken an error for proof that it had no effect. */
-function doubtEarlierStep(step: EarlierStep): EarlierStep {
+function upgradeVersion1Step(step: EarlierStep): EarlierStep {
   return step.effect === 'none' && step.origin !== null ? { ...step, effect: 'unknown' } : step;
 }

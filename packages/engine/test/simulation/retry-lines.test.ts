@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type Plan } from '@belay/workflow-model';
 import { expect, test } from 'vitest';
-import { bequest, type EarlierStep, hasEnded, PastRun, type SendCall } from '../../src/index.ts';
+import { collectForReuse, type EarlierStep, hasEnded, ReplayedRun, type SendCall } from '../../src/index.ts';
 import { ERROR, INTERRUPTED, NOT_SENT } from '../outcomes.ts';
 import { call, each, flow, plan } from '../plans.ts';
 import { start, type World } from '../world.ts';
@@ -98,14 +98,14 @@ function followLine(seed: number): { reused: number; repeated: number } {
     }
     seen.reused += world.recorded('step_ended').filter(({ reused }) => reused).length;
 
-    const past = new PastRun(`run ${attempt}`, revision, {});
-    for (const event of world.events) past.replay(event);
+    const replayed = new ReplayedRun(`run ${attempt}`, revision, {});
+    for (const event of world.events) replayed.replay(event);
     // Ids repeat in these plans, and a path without a slash would be read as one.
     const paths = started.map(({ path }) => path).filter((path) => path.includes('/') || !generated);
     const from = paths.length > 0 && dice.chance(0.3) ? dice.pick(paths) : undefined;
     const mayConfirm = dice.chance(0.5);
     named = mayConfirm ? from : undefined;
-    earlier = JSON.parse(JSON.stringify(bequest(past, earlier, world.error ?? null, { from, mayConfirm })));
+    earlier = JSON.parse(JSON.stringify(collectForReuse(replayed, earlier, world.error ?? null, { from, mayConfirm })));
   }
   return seen;
 }

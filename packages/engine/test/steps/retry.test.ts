@@ -1,42 +1,9 @@
 import { expect, test } from 'vitest';
-import { bequest, PastRun } from '../../src/index.ts';
 import { answer, asking, calling, finish, runJob } from '../guides/run-guide.ts';
 import { ERROR } from '../outcomes.ts';
 import { start } from '../world.ts';
+import { call, lost, ran, retry, reusableFrom, reused, THREE } from './run-retries.ts';
 import { runSteps } from './run-steps.ts';
-
-const call = (id, more = '') => `{id: ${id}, type: call, service: shop, method: ${id}, ${more}}`;
-const THREE = ` [${call('a', 'output: x, next: b')}, ${call('b', 'input: {x: $x}, next: c')}, ${call('c')}]`;
-
-let runs = 0;
-/** Each world gets a name as it is retried, so that origins can be told apart. */
-function leftBy(world, { from, mayConfirm = true, differs } = {}) {
-  world.name ??= `run ${++runs}`;
-  const past = new PastRun(world.name, world.plan, world.state.input);
-  for (const event of world.events) past.replay(event);
-  const earlier = bequest(past, world.events[0].earlier ?? [], world.error ?? null, { from, mayConfirm, differs });
-  return JSON.parse(JSON.stringify(earlier));
-}
-
-function retry(world, steps, { policy = {}, ...choice } = {}) {
-  return runSteps(steps, {}, { earlier: leftBy(world, choice), policy });
-}
-
-/** Runs the workflow, ending each call in turn with a value, or with an outcome. */
-function ran(steps, ...ends) {
-  const world = runSteps(steps);
-  for (const end of ends) world.endCall(world.inFlight[0], end.kind ? end : { kind: 'result', value: end });
-  return world;
-}
-
-function lost(steps, ...ends) {
-  const world = ran(steps, ...ends);
-  world.loseWorker();
-  world.answer(world.openItems[0].path, { resolution: 'fail' });
-  return world;
-}
-
-const reused = (world) => world.recorded('step_ended').flatMap((end) => (end.reused ? [end.path] : []));
 
 test('a retry reuses what was done, and makes the call that failed under a key of its own', () => {
   const next = retry(ran(THREE, 1, ERROR), THREE);
@@ -209,7 +176,7 @@ test('a failed child is still retried when its step is renamed or its input has 
   expect(retry(first, child('w', 2)).sent).toMatchObject([{ origin: { path: 'w', differs: 'input' } }]);
 });
 
-test('a child with other input takes over no approval, and one in another place no result either', () => {
+test('a child with other input reuses no approval, and one in another place no result either', () => {
   const steps = ` [${call('a', 'next: ok')}, {id: ok, type: approval, prompt: Pay, next: b}, ${call('b')}]`;
   const first = ran(steps, 1);
   first.answer('ok', { approved: true });
@@ -220,7 +187,7 @@ test('a child with other input takes over no approval, and one in another place 
 
 test("a guide's retry reuses its judgements, confirmations and calls, and asks again what was refused", () => {
   const steps = ' [{ tool: load }, { name: Sure, action: confirm }, { tool: pay }]';
-  const again = (run) => start(run.plan, { earlier: leftBy(run), launch: run.state.launch });
+  const again = (run) => start(run.plan, { earlier: reusableFrom(run), launch: run.state.launch });
   const first = runJob(steps);
   answer(first, 'load:arguments', { file: 'x' });
   finish(first, 'load', 'rows');

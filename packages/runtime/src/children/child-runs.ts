@@ -7,7 +7,7 @@ import type { ClaimedRun, RunKey } from '../ports/journal-store.ts';
 import type { NewRun } from '../ports/run-store.ts';
 import type { Stores } from '../ports/stores.ts';
 import type { WorkflowHead } from '../ports/workflow-store.ts';
-import { inheritFrom } from '../retries/inheritance.ts';
+import { prepareReuse } from '../retries/reuse.ts';
 import { type RunSummary, viewRun } from '../runs/run-view.ts';
 import type { Signals } from '../scheduling/signals.ts';
 import { liveHead } from '../workflows/live-head.ts';
@@ -125,7 +125,7 @@ export class ChildRuns {
     const { stores, plans } = this.#options;
     const found = await stores.runs.get({ runId: childId({ runId: origin.run, namespace }, origin), namespace });
     const { round, before, differs } = origin;
-    if (found) return inheritFrom({ store: stores.runs, plans }, namespace, found, { differs, fromStart });
+    if (found) return prepareReuse({ store: stores.runs, plans }, namespace, found, { differs, fromStart });
     if (round > 0) return this.#inherit(namespace, { ...origin, round: round - 1 }, fromStart);
     return this.#inherit(namespace, before && { ...before, differs: differs ?? before.differs }, fromStart);
   }

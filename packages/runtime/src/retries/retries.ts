@@ -22,7 +22,7 @@ import type { Signals } from '../scheduling/signals.ts';
 import { isBuiltInPlan } from '../skills/built-in-plans.ts';
 import type { Registry } from '../workflows/registry.ts';
 import type { Submission, WorkflowChecker } from '../workflows/workflow-checker.ts';
-import { inheritFrom } from './inheritance.ts';
+import { prepareReuse } from './reuse.ts';
 
 export interface RetryRequest {
   /** A step's id or path. Naming it confirms that its call is made again. */
@@ -45,7 +45,7 @@ export interface RetryOptions {
 
 /**
  * Starts a run that goes on from one that has ended. A retry's id follows from that of the run before, so the attempts
- * form one line: no two can take over the same approval, or miss each other's effects.
+ * form one line: no two retries can reuse the same approval, and each knows the effects of all those before it.
  */
 export class Retries {
   readonly #options: RetryOptions;
@@ -106,7 +106,7 @@ export class Retries {
     const chosen = chooseJob(plan, last.job ?? undefined);
     if (!chosen.ok) throw new BelayError('invalid_request', chosen.problem);
     const choice = { from: request.fromStep, mayConfirm: hasScope(principal, 'approve') };
-    const retry = { ...(await inheritFrom(this.#options, namespace, last, choice)), operation };
+    const retry = { ...(await prepareReuse(this.#options, namespace, last, choice)), operation };
     const key = { runId: retryId(last.id), namespace };
     const input = JSON.stringify(checked.input);
     const cause = {

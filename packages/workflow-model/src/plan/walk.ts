@@ -1,8 +1,18 @@
 import type { Block } from './blocks.ts';
 
 function childBlocks(block: Block): readonly Block[] {
-  if (block.kind === 'flow' || block.kind === 'graph') return block.nodes.map((node) => node.block);
-  return block.kind === 'each' ? [block.body] : [];
+  switch (block.kind) {
+    case 'flow':
+    case 'graph':
+      return block.nodes.map((node) => node.block);
+    case 'each':
+      return [block.body];
+    case 'call':
+    case 'wait':
+    case 'set':
+    case 'end':
+      return [];
+  }
 }
 
 /** Every block of a tree, parents first. Snapshots name blocks by their place in this list. */

@@ -1,5 +1,8 @@
 import type { JsonObject } from '@belay/workflow-model';
 
+export const ITEM_KINDS = ['approval', 'input', 'unknown_outcome', 'escalation'] as const;
+export type ItemKind = (typeof ITEM_KINDS)[number];
+
 const decision = { approved: { type: 'boolean' }, comment: { type: 'string' } };
 
 function objectOf(properties: JsonObject, required: string): JsonObject {

@@ -1,9 +1,19 @@
-import type { CallTarget, EnvSlot, Json, JsonObject } from '@belay/workflow-model';
+import type { CallBlock, CallTarget, EnvSlot, Json, JsonObject } from '@belay/workflow-model';
 import type { TypedValue } from '../commands.ts';
 import type { PoolRoute } from '../events.ts';
+import type { Interpreter } from '../interpreter.ts';
 import type { EarlierEnd, Origin } from '../retry/earlier-step.ts';
+import type { Frame } from '../state.ts';
 
-export interface CallProgress {
+/** A call's frame with all that is needed to move it on. */
+export interface Call {
+  readonly interpreter: Interpreter;
+  readonly block: CallBlock;
+  readonly frame: Frame;
+  readonly progress: CallState;
+}
+
+export interface CallState {
   readonly phase:
     | 'approval'
     | 'preparing'
@@ -56,7 +66,7 @@ export interface CallProgress {
   /** From a `pending` outcome until the task ends: when its time is up, and how many looks in a row have failed. */
   readonly task?: { readonly deadline: number | null; readonly misses: number } | undefined;
   /** What is known of this round's child, from the moment that it has been accepted or heard from. */
-  readonly remote?: RemoteProgress | undefined;
+  readonly remote?: RemoteState | undefined;
 }
 
 export interface Posting {
@@ -70,7 +80,7 @@ export interface Posting {
   readonly answer?: { readonly count: number; readonly value: Json } | undefined;
 }
 
-export interface RemoteProgress {
+export interface RemoteState {
   readonly waiting: boolean;
   readonly version: number;
   /** It has been asked to stop, because its time was up or its step was cancelled. */

@@ -5,6 +5,7 @@ import {
   type Expression,
   evaluate,
   type Json,
+  type JsonObject,
   type Plan,
   type ReferenceRoot,
   type Scope,
@@ -12,13 +13,12 @@ import {
   weigh,
 } from '@belay/workflow-model';
 import type { Command } from './commands.ts';
-import { Draft } from './draft.ts';
 import type { Signal } from './events.ts';
 import { returnPermits } from './permits.ts';
 import { numberOf } from './plan-index.ts';
 import type { ItemEnd } from './records.ts';
-import type { Ending, Failure, Frame, Outcome, RunState } from './state.ts';
-import { ownVariable, visibleVariables } from './variables.ts';
+import type { Ending, Failure, Frame, Outcome, RunState, Variables } from './state.ts';
+import { StateDraft } from './state-draft.ts';
 
 export type FrameSignal = Exclude<
   Extract<Signal, { path: string } | { type: 'worker_lost' | 'upgraded' | 'quarantined' | 'released' }>,
@@ -29,19 +29,19 @@ export type FrameSignal = Exclude<
 export interface BlockModule<B extends Block = Block, Progress = object | null> {
   /** It calls `begin` itself, once it knows the step's input. */
   readonly showsInput?: true;
-  enter(turn: Turn, block: B, frame: Frame): void;
-  /** It asked for another go with `turn.requeue`. */
-  resume?(turn: Turn, block: B, frame: Frame<Progress>): void;
-  childEnded?(turn: Turn, block: B, frame: Frame<Progress>, child: Frame, outcome: Outcome): void;
-  signalled?(turn: Turn, block: B, frame: Frame<Progress>, signal: FrameSignal): void;
+  enter(interpreter: Interpreter, block: B, frame: Frame): void;
+  /** It asked for another go with `interpreter.requeue`. */
+  resume?(interpreter: Interpreter, block: B, frame: Frame<Progress>): void;
+  childEnded?(interpreter: Interpreter, block: B, frame: Frame<Progress>, child: Frame, outcome: Outcome): void;
+  signalled?(interpreter: Interpreter, block: B, frame: Frame<Progress>, signal: FrameSignal): void;
   /** Paths of its live children, in a fixed order. */
   children?(progress: Progress): readonly string[];
-  /** Returns true if the frame stays to wind down, and will call `turn.drop` itself. */
-  windDown?(turn: Turn, block: B, frame: Frame<Progress>): boolean;
+  /** Returns true if the frame stays to wind down, and will call `interpreter.drop` itself. */
+  windDown?(interpreter: Interpreter, block: B, frame: Frame<Progress>): boolean;
   /** What the history must say about the frame if it is cancelled as it stands. */
   cancelError?(block: B, progress: Progress): Failure | null;
   /** The frame is about to be removed with this error. */
-  failed?(turn: Turn, frame: Frame<Progress>, error: Failure): void;
+  failed?(interpreter: Interpreter, frame: Frame<Progress>, error: Failure): void;
   nodeResult?(block: B, progress: Progress, id: string): Json | undefined;
   /** What a worker that takes the run over must do for the frame, apart from its timer. */
   outstanding?(block: B, frame: Frame<Progress>, state: RunState): Command | 'in_flight' | undefined;
@@ -50,7 +50,7 @@ export interface BlockModule<B extends Block = Block, Progress = object | null> 
 export type BlockModules = Readonly<Record<Block['kind'], BlockModule>>;
 
 /** The life of frames within one event: how they start, see variables, end and are cancelled. */
-export class Turn extends Draft {
+export class Interpreter extends StateDraft {
   readonly #modules: BlockModules;
 
   constructor(modules: BlockModules, plan: Plan, state: RunState, now: number) {
@@ -59,8 +59,11 @@ export class Turn extends Draft {
   }
 
   /** The frame is entered later, from the agenda, so that no chain of blocks grows the stack. */
-  spawn(block: Block | number, place: Pick<Frame, 'path' | 'parent' | 'slot' | 'locals' | 'writes'>): void {
-    const frame = { ...place, block: typeof block === 'number' ? block : numberOf(this.plan, block), progress: null };
+  spawn(block: Block, place: Pick<Frame, 'path' | 'parent' | 'slot' | 'locals' | 'writes'>): void {
+    this.addFrame({ ...place, block: numberOf(this.plan, block), progress: null });
+  }
+
+  addFrame(frame: Frame<null>): void {
     this.state.frames = this.state.frames.set(frame.path, frame);
     this.requeue(frame);
   }
@@ -84,7 +87,7 @@ export class Turn extends Draft {
       now: this.now,
       maxTextLength: this.state.limits.valueBytes,
       lookup: (root) => (root.kind === 'result' ? result : this.#lookup(frame, root)),
-      variables: () => visibleVariables([...this.lineage(frame)], this.state.variables),
+      variables: () => visibleVariables([...this.selfAndAncestors(frame)], this.state.variables),
     };
   }
 
@@ -110,7 +113,7 @@ export class Turn extends Draft {
   }
 
   assign(frame: Frame, name: string, value: Json): void {
-    for (const holder of this.lineage(frame)) {
+    for (const holder of this.selfAndAncestors(frame)) {
       if (holder.locals?.has(name)) return this.update(holder, { locals: holder.locals.set(name, value) });
       if (holder.writes) return this.update(holder, { writes: holder.writes.set(name, value) });
     }
@@ -192,7 +195,7 @@ export class Turn extends Draft {
   /** Completes the run from inside: the frame and those around it have done their work, and the rest are cancelled. */
   complete(frame: Frame, output: Json): void {
     this.state.ending = { status: 'completed', output, error: null };
-    for (const [depth, holder] of [...this.lineage(frame)].entries()) {
+    for (const [depth, holder] of [...this.selfAndAncestors(frame)].entries()) {
       this.#cancelChildren(holder);
       this.drop(holder, { status: 'completed', output: depth === 0 ? output : null, error: null });
     }
@@ -204,7 +207,8 @@ export class Turn extends Draft {
 
   #failure(frame: Frame, code: string, message: string): Failure {
     let step: string | null = null;
-    for (const holder of this.lineage(frame)) step ??= this.blockOf(holder).step ?? this.blockOf(holder).blame ?? null;
+    for (const holder of this.selfAndAncestors(frame))
+      step ??= this.blockOf(holder).step ?? this.blockOf(holder).blame ?? null;
     return { code, message, step };
   }
 
@@ -227,7 +231,7 @@ export class Turn extends Draft {
   #lookup(frame: Frame, root: Exclude<ReferenceRoot, { kind: 'result' }>): Json | undefined {
     if (root.kind === 'input') return this.state.input;
     if (root.kind === 'launch') return this.state.launch;
-    for (const holder of this.lineage(frame)) {
+    for (const holder of this.selfAndAncestors(frame)) {
       const value = root.kind === 'node' ? this.#nodeResult(holder, root.id) : ownVariable(holder, root.name);
       if (value !== undefined) return value;
     }
@@ -238,4 +242,15 @@ export class Turn extends Draft {
     const block = this.blockOf(holder);
     return holder.progress ? this.#modules[block.kind].nodeResult?.(block, holder.progress, id) : undefined;
   }
+}
+
+function ownVariable(frame: Frame, name: string): Json | undefined {
+  return frame.locals?.has(name) ? frame.locals.get(name) : frame.writes?.get(name);
+}
+
+/** `selfAndAncestors` runs from a frame outwards. Names are sorted, since a map's own order depends on its history. */
+function visibleVariables(selfAndAncestors: readonly Frame[], outermost: Variables): JsonObject {
+  const layers = [outermost, ...selfAndAncestors.toReversed().flatMap((frame) => [frame.writes, frame.locals])];
+  const visible = new Map(layers.flatMap((layer) => [...(layer ?? [])]));
+  return Object.fromEntries([...visible].toSorted(([a], [b]) => (a < b ? -1 : 1)));
 }

@@ -1,6 +1,4 @@
 import { type Json, type JsonObject, parseJson, schemaProblems } from '@belay/workflow-model';
-import { fencedBlocks } from './code-fences.ts';
-import { excerpt } from './excerpt.ts';
 
 const LONGEST_QUOTE = 200;
 
@@ -22,4 +20,24 @@ export function readStructuredAnswer(text: string, schema: JsonObject): { value:
   }
   const problems = schemaProblems(schema, value, 'answer');
   return problems.length === 0 ? { value } : { problem: `does not fit its output schema: ${problems.join('; ')}.` };
+}
+
+/** The contents of each fenced block. A fence that is never closed runs to the end. */
+export function fencedBlocks(text: string): string[] {
+  const blocks: string[][] = [];
+  let fence: string | undefined;
+  for (const line of text.split(/\r?\n/)) {
+    const mark = /^ {0,3}(`{3,}|~{3,})([^`]*)$/.exec(line);
+    if (fence === undefined) {
+      fence = mark?.[1];
+      if (fence !== undefined) blocks.push([]);
+    } else if (mark?.[1]?.startsWith(fence) && mark[2]?.trim() === '') fence = undefined;
+    else blocks.at(-1)?.push(line);
+  }
+  return blocks.map((lines) => lines.join('\n'));
+}
+
+/** The start of what a model or a provider said. It never ends inside a word, since half a secret escapes masking. */
+export function excerpt(text: string, longest: number): string {
+  return text.length <= longest ? text : `${text.slice(0, longest).replace(/[\w+/=.%~-]+$/, '')}…`;
 }

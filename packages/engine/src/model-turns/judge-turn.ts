@@ -1,17 +1,20 @@
 import {
+  asText,
   isJsonList,
+  isJsonObject,
   type Json,
   type JsonObject,
+  schemaFault,
+  schemaProblems,
   type ToolCall,
   type TurnRequest,
   type TurnResult,
 } from '@belay/workflow-model';
+import { excerpt, readStructuredAnswer } from './model-text.ts';
 import type { OfferedTool } from './offered-tools.ts';
-import { readToolCall } from './read-tool-call.ts';
-import { readStructuredAnswer } from './structured-answer.ts';
 
 /** What a model said in one turn, or what a test case says for it. */
-export interface Said {
+export interface ModelReply {
   readonly model: string;
   readonly text: string;
   readonly toolCalls: readonly Pick<ToolCall, 'id' | 'name' | 'arguments'>[];
@@ -37,11 +40,11 @@ export function tokensLeft({ max_tokens: most, history }: TurnRequest): number {
 /** `agentTurns` is the cap for an agent with no `max_turns` of its own. */
 export function judgeTurn(
   request: TurnRequest,
-  said: Said,
+  reply: ModelReply,
   toolbox: ReadonlyMap<string, OfferedTool>,
   agentTurns: number,
 ): TurnResult {
-  const { model, text, toolCalls, messages } = said;
+  const { model, text, toolCalls, messages } = reply;
   const written = text.length + (toolCalls.length === 0 ? 0 : JSON.stringify(toolCalls).length);
   const result: TurnResult = {
     model,
@@ -49,10 +52,10 @@ export function judgeTurn(
     answer: null,
     tool_calls: toolCalls.map((call) => readToolCall(call, toolbox)),
     failure: null,
-    output_tokens: said.outputTokens || Math.ceil(written / CHARACTERS_PER_TOKEN),
+    output_tokens: reply.outputTokens || Math.ceil(written / CHARACTERS_PER_TOKEN),
     messages,
   };
-  const failure = capReached(request, result, said.cut, agentTurns);
+  const failure = capReached(request, result, reply.cut, agentTurns);
   if (failure !== null || toolCalls.length > 0) return { ...result, failure };
   const schema = request.output_schema;
   const answer = schema === null ? { value: text } : readStructuredAnswer(text, schema);
@@ -63,7 +66,7 @@ export function judgeTurn(
 function capReached(
   request: TurnRequest,
   result: TurnResult,
-  cut: Said['cut'],
+  cut: ModelReply['cut'],
   agentTurns: number,
 ): TurnResult['failure'] {
   const goesOn = result.tool_calls.some((call) => call.transfer_to === null);
@@ -81,4 +84,32 @@ function capReached(
     code: 'max_turns',
     message: `The agent still wanted tools after ${most} ${most === 1 ? 'turn' : 'turns'}. ${remedy}`,
   };
+}
+
+const LONGEST_QUOTE = 200;
+
+function readToolCall(
+  call: Pick<ToolCall, 'id' | 'name' | 'arguments'>,
+  toolbox: ReadonlyMap<string, OfferedTool>,
+): ToolCall {
+  const base = { ...call, choice: null, transfer_to: null, problem: null };
+  const tool = toolbox.get(call.name);
+  if (tool === undefined) {
+    const known = toolbox.size === 0 ? 'You have no tools.' : `The tools are: ${[...toolbox.keys()].join(', ')}.`;
+    return { ...base, problem: `There is no tool "${call.name}". ${known}` };
+  }
+  if (tool.transferTo !== null) return { ...base, transfer_to: tool.transferTo };
+  // Some models write null for no arguments.
+  const args = call.arguments ?? {};
+  const problem = argumentProblem(args, tool);
+  if (problem !== undefined) return { ...base, problem: `The tool "${call.name}" was not called: ${problem}.` };
+  return { ...base, arguments: args, choice: tool.choice, ...(tool.route !== undefined && { route: tool.route }) };
+}
+
+function argumentProblem(args: Json, { schema }: OfferedTool): string | undefined {
+  if (!isJsonObject(args))
+    return `its arguments must be one JSON object, and were ${excerpt(asText(args), LONGEST_QUOTE)}`;
+  // A server checks for itself what Belay cannot, such as a pattern that looks ahead.
+  if (schemaFault(schema) !== undefined) return undefined;
+  return schemaProblems(schema, args, 'arguments').join('; ') || undefined;
 }

@@ -1,16 +1,15 @@
-import type { Json, JsonObject, Plan } from '@belay/workflow-model';
+import { BelayError, didYouMean, type Json, type JsonObject, type Plan } from '@belay/workflow-model';
 import { advance } from '../advance.ts';
-import type { CallProgress } from '../calls/call-progress.ts';
+import type { CallState } from '../calls/call-state.ts';
 import type { Command } from '../commands.ts';
 import type { CallOutcome, RunEvent } from '../events.ts';
 import type { RunRecord, StepEnd } from '../records.ts';
 import { initialState, type RunState } from '../state.ts';
 import { lacksProof } from '../version-1.ts';
-import type { EarlierStep, Origin } from './earlier-step.ts';
-import { callDigest, waitDigest } from './recall.ts';
+import { callDigest, type EarlierStep, type Origin, waitDigest } from './earlier-step.ts';
 
 /** One step of a run that has ended. Moments count the run's records, so they order what happened. */
-export interface PastStep {
+export interface ReplayedStep {
   readonly id: string;
   readonly path: string;
   readonly startedAt: number;
@@ -27,9 +26,9 @@ export interface PastStep {
   /** An A2A agent took it on as a task. */
   hadTask?: boolean;
   /** An attempt's outcome was unknown. Someone's choice to send it again held for this run only. */
-  wasInDoubt?: boolean;
+  hadUnknownOutcome?: boolean;
   /** What it was told, as it started, that an earlier run had done. */
-  warnedOf?: EarlierStep['effect'];
+  earlierEffect?: EarlierStep['effect'];
   /** The earlier activation whose key it kept, or whose child it retried. */
   origin?: Origin | undefined;
   /** The round of the latest intent. */
@@ -39,9 +38,9 @@ export interface PastStep {
 }
 
 /** Replays a run to learn what its history does not show: which calls were sent, and with exactly what. */
-export class PastRun {
+export class ReplayedRun {
   readonly id: string;
-  readonly steps = new Map<string, PastStep>();
+  readonly steps = new Map<string, ReplayedStep>();
   readonly #plan: Plan;
   #state: RunState;
   #moment = 0;
@@ -65,7 +64,7 @@ export class PastRun {
     if (step && outcome.kind === 'pending') step.hadTask = true;
     const isFailure = outcome.kind === 'error' || outcome.kind === 'not_sent';
     if (step && isFailure && this.#state.semantics === 1 && lacksProof({ code: 'not_sent', ...outcome }))
-      step.wasInDoubt = true;
+      step.hadUnknownOutcome = true;
   }
 
   #note(record: RunRecord, cause: RunEvent): void {
@@ -79,14 +78,14 @@ export class PastRun {
       Object.assign(step, { end: record, endedAt: ++this.#moment, hasValue: hasValue(record, cause) });
     if (record.type === 'item_opened' && !step.calls) step.digest = waitDigest(record);
     if (record.type === 'item_opened' && record.kind === 'unknown_outcome' && step.round !== undefined)
-      step.wasInDoubt = true;
+      step.hadUnknownOutcome = true;
     // The frame has the arguments as the workflow worked them out, before any approver's edit.
     const progress = record.type === 'step_started' ? this.#state.frames.get(path)?.progress : undefined;
     if (!progress || !isCall(progress)) return;
     step.digest = callDigest(progress.target, progress.arguments);
     step.origin = progress.origin ?? undefined;
-    if (progress.doubt !== null) step.warnedOf = 'unknown';
-    if (progress.madeBefore !== undefined) step.warnedOf = 'made';
+    if (progress.doubt !== null) step.earlierEffect = 'unknown';
+    if (progress.madeBefore !== undefined) step.earlierEffect = 'made';
   }
 
   #watch(command: Command, cause: RunEvent): void {
@@ -105,6 +104,37 @@ function hasValue({ status, error }: StepEnd, cause: RunEvent): boolean {
   return status === 'completed' || (error?.code === 'invalid_output' && !isFromOutside);
 }
 
-function isCall(progress: object): progress is CallProgress {
+function isCall(progress: object): progress is CallState {
   return 'target' in progress;
+}
+
+export function isInside({ path }: ReplayedStep, outer: ReplayedStep): boolean {
+  return path.startsWith(`${outer.path}/`) || path.startsWith(`${outer.path}[`);
+}
+
+/** An id that ran many times names its one unfinished visit. Anything else could confirm a whole loop of effects. */
+export function findStep(steps: readonly ReplayedStep[], wanted: string): ReplayedStep {
+  const visits: ReplayedStep[] = [];
+  const open = new Set<string>();
+  for (const step of steps.filter(({ id }) => id === wanted)) {
+    const isPart = [...step.path.matchAll(/[/[]/g)].some(({ index }) => open.has(step.path.slice(0, index)));
+    if (!isPart) visits.push(step);
+    open.add(step.path);
+  }
+  const unfinished = visits.filter(({ end }) => end?.status !== 'completed');
+  const [found, second] = unfinished.length === 1 ? unfinished : visits;
+  const exact = steps.find(({ path }) => path === wanted);
+  if (found && !second) return found;
+  if (exact) return exact;
+  if (found && second) {
+    throw new BelayError(
+      'invalid_request',
+      `The step ${JSON.stringify(wanted)} ran ${visits.length} times. Name one by its path, such as ${JSON.stringify(found.path)}.`,
+    );
+  }
+  const hint = didYouMean(wanted, new Set(steps.map(({ id }) => id)));
+  throw new BelayError(
+    'invalid_request',
+    `The run did not get to a step ${JSON.stringify(wanted)}. ${hint ?? ''}`.trim(),
+  );
 }

@@ -7,6 +7,7 @@ import {
   type JsonObject,
   type Scope,
 } from '@belay/workflow-model';
+import type { CallState } from './call-state.ts';
 
 const NOTHING: JsonObject = {};
 
@@ -31,4 +32,34 @@ export function chooseTarget(
     };
   if ((kind === 'a2a' || kind === 'handoff') && typeof agent === 'string') return { target: { kind, agent }, isGated };
   throw new BelayError('bad_target', 'The call names no tool, service or agent.');
+}
+
+export function targetName(target: CallTarget): string {
+  switch (target.kind) {
+    case 'tool':
+      return `${target.server}.${target.tool}`;
+    case 'service':
+      return `${target.service}.${target.method}`;
+    case 'workflow':
+      return `the workflow ${target.workflow}`;
+    case 'a2a':
+    case 'handoff':
+      return `the agent ${target.agent}`;
+    case 'model':
+      return 'the model';
+    case 'moderation':
+      return 'the moderation service';
+    case 'skill':
+      return `the skill ${target.skill}`;
+    case 'tool_lookup':
+      return 'the search for tools';
+    case 'search':
+      return 'the file search';
+  }
+}
+
+/** What a work item shows of the call. */
+export function describeCall(progress: CallState): JsonObject {
+  const { kind: _, ...named } = progress.target;
+  return { ...named, arguments: progress.arguments };
 }

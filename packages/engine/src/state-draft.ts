@@ -1,12 +1,12 @@
 import type { Block, CallTarget, Json, Plan } from '@belay/workflow-model';
 import type { Command } from './commands.ts';
-import { blockAt } from './plan-index.ts';
+import { totalUsage, type Usage } from './events.ts';
+import { blockOf } from './plan-index.ts';
 import type { ItemEnd, ItemRequest, RunRecord, StepChange } from './records.ts';
 import type { Frame, RunState } from './state.ts';
-import { totalUsage, type Usage } from './usage.ts';
 
 /** The next state while one event is handled, with the commands and records that it has caused so far. */
-export class Draft {
+export class StateDraft {
   readonly plan: Plan;
   readonly now: number;
   readonly state: { -readonly [Field in keyof RunState]: RunState[Field] };
@@ -20,7 +20,7 @@ export class Draft {
   }
 
   blockOf(frame: Frame): Block {
-    return blockAt(this.plan, frame.block);
+    return blockOf(this.plan, frame);
   }
 
   parentOf(frame: Frame): Frame | undefined {
@@ -28,13 +28,13 @@ export class Draft {
   }
 
   /** The frame and those around it, from the inside out. */
-  *lineage(frame: Frame): Generator<Frame> {
+  *selfAndAncestors(frame: Frame): Generator<Frame> {
     for (let at = this.state.frames.get(frame.path); at; at = this.parentOf(at)) yield at;
   }
 
   /** Tokens count for the call, for each step around it, and for the run. */
   addUsage(frame: Frame, used: Usage): void {
-    for (const holder of this.lineage(frame)) this.update(holder, { usage: totalUsage(holder.usage, used) });
+    for (const holder of this.selfAndAncestors(frame)) this.update(holder, { usage: totalUsage(holder.usage, used) });
     this.state.usage = totalUsage(this.state.usage, used);
   }
 
@@ -72,6 +72,20 @@ export class Draft {
     if (item === undefined) return;
     this.update(frame, { item: undefined });
     this.record(frame, { type: 'item_closed', item, status, by });
+  }
+
+  /** Records that a call is going over the run's own connection to a server, which may now hold state for the run. */
+  noteConnectionOpened(server: string | undefined): void {
+    if (server !== undefined && !this.state.connections.has(server))
+      this.state.connections = this.state.connections.set(server, 'opened');
+  }
+
+  /**
+   * Records that a retry reused a call which an earlier run made over its own connection to a server. Whatever that
+   * call set up, such as an open page, went with the earlier connection, and a new connection will not have it.
+   */
+  noteCallReused(server: string | undefined): void {
+    if (server !== undefined) this.state.connections = this.state.connections.set(server, 'inherited');
   }
 
   #stored(frame: Frame): Frame {

@@ -1,0 +1,75 @@
+import type { CallBlock } from '@belay/workflow-model';
+import type { Command, PrepareCall, SendCall } from '../commands.ts';
+import type { Signal } from '../events.ts';
+import type { RunState } from '../state.ts';
+import type { Call, CallState, Posting } from './call-state.ts';
+import { isRepeatable } from './failed-attempts.ts';
+import { isStepUnsettled } from './unsettled.ts';
+
+export function prepareCommand(path: string, progress: CallState, state: RunState): PrepareCall {
+  const { target, typed } = progress;
+  const isRepeat = mayRepeat(progress) || isStepUnsettled(state, path, progress);
+  return { type: 'prepare_call', path, target, ...(isRepeat && { isRepeat }), ...(typed && { typed }) };
+}
+
+function mayRepeat({ doubt, madeBefore, fallback }: CallState): boolean {
+  return doubt !== null || madeBefore !== undefined || fallback !== undefined;
+}
+
+export function sendCommand(path: string, { step, options }: CallBlock, progress: CallState): SendCall {
+  const { posting, doubt } = progress;
+  const needsAnnotation = posting && doubt !== null && (posting.repeatable ?? options.repeatable) === undefined;
+  return {
+    ...(needsAnnotation && { needsAnnotation }),
+    type: 'send_call',
+    path,
+    step,
+    ticket: progress.ticket ?? '',
+    arguments: progress.arguments,
+    envSlots: progress.envSlots,
+    timeoutMs: options.timeoutMs,
+    attempt: progress.attempt,
+    round: progress.errors,
+    resume: progress.resume,
+    origin: progress.origin ?? undefined,
+  };
+}
+
+/** A pool's worker makes the call, and reports to the run's inbox. What becomes of this run's worker does not touch it. */
+export function post(call: Call, changes: Partial<Posting>): CallState {
+  const { interpreter, block, frame, progress } = call;
+  if (!progress.posting) return progress;
+  const next = { ...progress, posting: { ...progress.posting, ...changes, version: progress.posting.version + 1 } };
+  interpreter.update(frame, { progress: next, working: true });
+  interpreter.commands.push(postCommand(sendCommand(frame.path, block, next), next.posting, next));
+  return next;
+}
+
+/** Stops the attempt that is under way, wherever that is. */
+export function stopAttempt(call: Call): CallState {
+  const { interpreter, frame, progress } = call;
+  if (progress.phase === 'sent' && progress.posting) return post(call, { stop: true });
+  interpreter.commands.push({ type: 'abort_call', path: frame.path });
+  return progress;
+}
+
+export function handlePosted(
+  { interpreter, frame, progress }: Call,
+  { ticket, version }: Extract<Signal, { type: 'call_posted' }>,
+): void {
+  const { posting } = progress;
+  if (posting && ticket === progress.ticket && version > posting.stored) {
+    interpreter.update(frame, { progress: { ...progress, posting: { ...posting, stored: version } } });
+  }
+}
+
+export function postCommand(send: SendCall, { via, version, stop, answer }: Posting, { target }: CallState): Command {
+  return { type: 'post_call', send, target, via, version, stop, answer };
+}
+
+/** Only the pool's worker knew whether the tool is annotated as safe, and that decides what follows a break. */
+export function withAnnotation({ block, progress }: Call, annotatedSafe: boolean | undefined): CallState {
+  if (annotatedSafe === undefined || !progress.posting) return progress;
+  const repeatable = isRepeatable({ repeatable: progress.posting.repeatable, annotatedSafe }, block.options);
+  return { ...progress, annotatedSafe, repeatable };
+}

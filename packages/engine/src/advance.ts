@@ -10,7 +10,10 @@ import type { RunRecord } from './records.ts';
 import { loadEarlierSteps } from './retry/apply-reuse.ts';
 import { type Frame, framesInOrder, hasEnded, type RunState, type RunStatus } from './state.ts';
 
-/** After this many the engine yields, so that an endless loop of assignments holds up nobody else. */
+/**
+ * The most frames that one event may move on. After that the engine issues `continue`, so that an endless loop of
+ * assignments cannot block the worker's other runs.
+ */
 const MOST_TRANSITIONS = 256;
 
 export interface Advance {
@@ -19,11 +22,16 @@ export interface Advance {
   readonly records: readonly RunRecord[];
 }
 
-/** Pure: it reads no clock, changes none of its arguments, and ignores an event that no longer applies. */
+/**
+ * Takes a run's state and one event. Returns the next state, the commands for the worker to carry out, and the records
+ * for the run's history. It is pure: it reads no clock and changes none of its arguments. An event that no longer
+ * applies is ignored.
+ */
 export function advance(plan: Plan, state: RunState, event: RunEvent): Advance {
   if (hasEnded(state.status)) return { state, commands: [], records: [] };
   const interpreter = new Interpreter(BLOCKS, plan, state, event.at);
   apply(interpreter, event);
+  /** Enters or resumes the frames on the agenda, until none is left. */
   work(interpreter);
   checkSize(interpreter, null);
   setStatus(interpreter, statusOf(interpreter.state));

@@ -2,11 +2,14 @@ import type { CallTarget, EnvSlot, Json, JsonObject } from '@belay/workflow-mode
 import type { PoolRoute } from './events.ts';
 import type { Origin } from './retry/earlier-step.ts';
 
-/** What the engine asks of the world. */
+/** What the engine asks the worker to do. "Answer with" names the event that the worker must then feed back. */
 export type Command =
   | PrepareCall
   | SendCall
-  /** Stores a pooled call, or a change to it, once its cause is committed. Answer with `call_posted`, or `call_ended` if it was stopped in time. */
+  /**
+   * Stores a call, or a change to one, for a pool's worker to claim. Carry it out only once the event that caused it is
+   * committed. Answer with `call_posted`, or with `call_ended` if the call was stopped before any worker claimed it.
+   */
   | {
       readonly type: 'post_call';
       readonly send: SendCall;
@@ -29,7 +32,10 @@ export type Command =
       readonly round: number;
       readonly task?: { readonly target: CallTarget; readonly state: Json };
     }
-  /** Answers a work item as a person would, which may lose to one who was quicker. It may be carried out more than once. */
+  /**
+   * Answers a work item in the way that a person would. If someone has answered it already, their answer stands. It may
+   * be carried out more than once.
+   */
   | {
       readonly type: 'answer_item';
       readonly path: string;
@@ -37,24 +43,36 @@ export type Command =
       readonly output: Json;
       readonly by: string;
     }
-  /** Replaces the path's timer. With an `item`, firing and answering race, and only the first may count. */
+  /**
+   * Sets the path's timer, in place of any that it had. With an `item`, it is that work item's timeout: the worker must
+   * let either the timer or an answer through, whichever is first, and never both.
+   */
   | { readonly type: 'set_timer'; readonly path: string; readonly at: number; readonly item?: number | undefined }
   | { readonly type: 'clear_timer'; readonly path: string }
-  /** Answer with `continued`, after letting other work have a turn. */
+  /** The engine has more to do. Let other work run first, then answer with `continued`. */
   | { readonly type: 'continue' };
 
-/** Answer with `call_prepared`, or with `call_ended` and no ticket. */
+/**
+ * Connects and finds out the call's policy, with no effect outside. Answer with `call_prepared`, or, if that fails,
+ * with `call_ended` and no ticket.
+ */
 export interface PrepareCall {
   readonly type: 'prepare_call';
   readonly path: string;
   readonly target: CallTarget;
-  /** The call may have been made already, so an annotation counts only if the server gives it now. */
+  /**
+   * The call may have been made already. The tool's annotations must then be read from the server now, not taken from
+   * an earlier reading.
+   */
   readonly isRepeat?: true;
   /** What a person has typed, to be checked against the tool's schemas. */
   readonly typed?: TypedValue;
 }
 
-/** `before` is what the arguments were until the approver changed them. */
+/**
+ * Arguments that an approver edited, with what they were `before`, or a result that a person gave for an unknown
+ * outcome.
+ */
 export type TypedValue = { readonly arguments: JsonObject; readonly before: JsonObject } | { readonly result: Json };
 
 /** Carry out only once the event that caused it is committed. Answer with `call_ended`. */
@@ -67,9 +85,15 @@ export interface SendCall {
   readonly envSlots: readonly EnvSlot[];
   readonly timeoutMs: number | undefined;
   readonly attempt: number;
-  /** For a pool's worker: it is a repeat that only an annotation allows. Send it only if the server still gives that. */
+  /**
+   * For a pool's worker: this call is a repeat, allowed only because the tool was annotated as safe. Send it only if
+   * the tool still has that annotation.
+   */
   readonly needsAnnotation?: true;
-  /** Counts the step's own retries. A repeat after a crash keeps it, and so finds what the first attempt started. */
+  /**
+   * How many of the step's own `retries` have been used. A repeat after a crash has the same round, so it finds the
+   * child run or task that the first attempt started.
+   */
   readonly round: number;
   /** In a retry: the earlier activation whose idempotency key it keeps, or whose child it retries. */
   readonly origin?: Origin | undefined;

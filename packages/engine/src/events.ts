@@ -9,7 +9,7 @@ export type RunEvent = Signal & {
 };
 
 export type Signal =
-  /** `earlier` is what a retry takes over. */
+  /** The first event of a run. In a retry, `earlier` lists the steps of earlier runs that it may reuse. */
   | {
       readonly type: 'started';
       /** The `SEMANTICS_VERSION` of its worker. Version 1 left it out. */
@@ -20,10 +20,13 @@ export type Signal =
     }
   /** A worker of a later version has taken over a run that is under way. */
   | { readonly type: 'upgraded'; readonly semantics: number }
-  /** The database may have lost what the run did next. `since` tells one quarantine from another. */
+  /**
+   * The database was restored or copied, so the run may have got further than its journal shows. `since` is when the
+   * quarantine began, and identifies it.
+   */
   | { readonly type: 'quarantined'; readonly since: number }
   | { readonly type: 'released'; readonly since: number; readonly by: string }
-  /** Go on with the transitions that the last event left over. */
+  /** The answer to a `continue` command: go on with the frames that are still on the agenda. */
   | { readonly type: 'continued' }
   /** The intent to send a call. Once this is committed, the call may have been made. */
   | { readonly type: 'call_prepared'; readonly path: string; readonly ticket: string; readonly policy: CallPolicy }
@@ -44,7 +47,10 @@ export type Signal =
   | { readonly type: 'call_asked'; readonly path: string; readonly ticket: string; readonly question: Question }
   /** An `accepted` call has ended. `round` tells it from what an earlier attempt started. */
   | { readonly type: 'remote_ended'; readonly path: string; readonly round: number; readonly outcome: RemoteOutcome }
-  /** It waits for someone, or no longer does. These may arrive out of order, and the highest version holds. */
+  /**
+   * An `accepted` call has started or stopped waiting for a person. These events may arrive out of order, and the one
+   * with the highest version counts.
+   */
   | {
       readonly type: 'remote_waiting';
       readonly path: string;
@@ -59,7 +65,10 @@ export type Signal =
       readonly item: number;
       readonly output: Json;
       readonly by: string;
-      /** It gives a tool's arguments or result, and whoever took it could not get the tool's schema. */
+      /**
+       * The answer holds a tool's arguments or result, and has not been checked, because the process that received it
+       * could not get the tool's schema.
+       */
       readonly unchecked?: true;
     }
   /** An open work item goes to an A2A agent. `request` is the arguments of that call. */
@@ -79,7 +88,7 @@ export type Signal =
 /** Fixed when a run starts, so that a change of settings cannot change its replay. */
 export interface RunLimits {
   readonly activations: number;
-  /** The most that one value may weigh, and all of a run's results together. */
+  /** The largest size of one value. `runBytes` is the largest size of all of a run's results together. */
   readonly valueBytes: number;
   readonly runBytes: number;
   /** How long aborted calls get to end before the run ends without them. */
@@ -92,9 +101,9 @@ export interface PoolRoute {
   readonly tool: string;
 }
 
-/** What the operator's settings and the server say about a call. The engine weighs it against the step's options. */
+/** What the operator's settings and the server say about a call. The engine combines it with the step's own options. */
 export interface CallPolicy {
-  /** From the settings, either way. Overrules the step. */
+  /** What the settings say. Whether true or false, it overrules the step's option. */
   readonly repeatable?: boolean | undefined;
   /** A trusted annotation says read-only or idempotent. The step overrules it. */
   readonly annotatedSafe?: boolean | undefined;
@@ -105,7 +114,7 @@ export interface CallPolicy {
   readonly connection?: string;
   /** For a service's method: the MCP server whose tool it is. */
   readonly server?: string;
-  /** How the value that `prepare_call` asked to have checked fails the tool's schema. */
+  /** Set if the `typed` value of `prepare_call` does not fit the tool's schema. It says what is wrong. */
   readonly misfit?: string;
 }
 
@@ -130,9 +139,11 @@ type CallEnd =
   | { readonly kind: 'refused'; readonly code: string; readonly message: string; readonly uncertain?: true }
   /** The other side wants an answer first. The call is then sent again with the answer and `state`, by any worker. */
   | { readonly kind: 'question'; readonly question: Question; readonly state: Json }
-  /** It goes on elsewhere, whatever becomes of this worker, and its end arrives as `remote_ended`. */
+  /** A child run has started. It goes on even if this worker dies, and its end arrives as `remote_ended`. */
   | { readonly kind: 'accepted' }
-  /** It goes on as a task elsewhere. The call is sent again with `state` after a while, to look at that task. */
+  /**
+   * An agent is working on it as a task. After `afterMs`, the call is sent again with `state`, which polls that task.
+   */
   | { readonly kind: 'pending'; readonly state: Json; readonly afterMs: number }
   /** Sent, and not answered in time. */
   | { readonly kind: 'timed_out'; readonly message: string }

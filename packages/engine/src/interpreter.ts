@@ -27,18 +27,24 @@ export type FrameSignal = Exclude<
 
 /** All that the engine knows about one kind of block. A `BelayError` thrown by a handler fails the frame. */
 export interface BlockModule<B extends Block = Block, Progress = object | null> {
-  /** It calls `begin` itself, once it knows the step's input. */
+  /**
+   * The module calls `begin` itself, once it has worked out the step's input. Otherwise the engine calls it, with no
+   * input.
+   */
   readonly showsInput?: true;
   enter(interpreter: Interpreter, block: B, frame: Frame): void;
-  /** It asked for another go with `interpreter.requeue`. */
+  /** Called for a frame that put itself back on the agenda with `interpreter.requeue`. */
   resume?(interpreter: Interpreter, block: B, frame: Frame<Progress>): void;
   childEnded?(interpreter: Interpreter, block: B, frame: Frame<Progress>, child: Frame, outcome: Outcome): void;
   signalled?(interpreter: Interpreter, block: B, frame: Frame<Progress>, signal: FrameSignal): void;
   /** Paths of its live children, in a fixed order. */
   children?(progress: Progress): readonly string[];
-  /** Returns true if the frame stays to wind down, and will call `interpreter.drop` itself. */
+  /**
+   * Called when the frame is cancelled. Returns true if the frame must stay until something outside has stopped. The
+   * module then calls `interpreter.drop` itself.
+   */
   windDown?(interpreter: Interpreter, block: B, frame: Frame<Progress>): boolean;
-  /** What the history must say about the frame if it is cancelled as it stands. */
+  /** The error to record in the history if the frame is cancelled in its present state. */
   cancelError?(block: B, progress: Progress): Failure | null;
   /** The frame is about to be removed with this error. */
   failed?(interpreter: Interpreter, frame: Frame<Progress>, error: Failure): void;
@@ -49,7 +55,10 @@ export interface BlockModule<B extends Block = Block, Progress = object | null> 
 
 export type BlockModules = Readonly<Record<Block['kind'], BlockModule>>;
 
-/** The life of frames within one event: how they start, see variables, end and are cancelled. */
+/**
+ * Runs a plan's frames while one event is handled: it starts them, looks up and sets their variables, ends them and
+ * cancels them. `advance` makes a new one for each event, and passes it to the block modules.
+ */
 export class Interpreter extends StateDraft {
   readonly #modules: BlockModules;
 
@@ -58,7 +67,10 @@ export class Interpreter extends StateDraft {
     this.#modules = modules;
   }
 
-  /** The frame is entered later, from the agenda, so that no chain of blocks grows the stack. */
+  /**
+   * Starts a frame for a block. It is entered later, from the agenda, so that a long chain of blocks does not grow the
+   * stack.
+   */
   spawn(block: Block, place: Pick<Frame, 'path' | 'parent' | 'slot' | 'locals' | 'writes'>): void {
     this.addFrame({ ...place, block: numberOf(this.plan, block), progress: null });
   }
@@ -91,7 +103,10 @@ export class Interpreter extends StateDraft {
     };
   }
 
-  /** A value that counts against the run's limits, if its block is one that the history shows. */
+  /**
+   * Evaluates an expression. If the history shows the frame's block, the value is stored, so its size is added to the
+   * run's total.
+   */
   compute(frame: Frame, expression: Expression, limit = this.state.limits.valueBytes): Json {
     if (this.blockOf(frame).step === undefined) return this.bounded(frame, expression);
     const value = this.bounded(frame, expression, limit);
@@ -99,7 +114,10 @@ export class Interpreter extends StateDraft {
     return value;
   }
 
-  /** A value that is never recorded, such as a conversation so far. It may hold many results. */
+  /**
+   * Evaluates an expression whose value is not stored, such as a conversation so far. Its size is checked but not added
+   * to the run's total. It may hold many results, so the default limit is that of a whole run.
+   */
   bounded(frame: Frame, expression: Expression, limit = this.state.limits.runBytes): Json {
     const value = evaluate(expression, this.scope(frame));
     const bytes = weigh(value);
@@ -192,7 +210,10 @@ export class Interpreter extends StateDraft {
     this.#cancel('');
   }
 
-  /** Completes the run from inside: the frame and those around it have done their work, and the rest are cancelled. */
+  /**
+   * Completes the run from an `end` block. The frame and its ancestors are recorded as completed, and all other frames
+   * are cancelled.
+   */
   complete(frame: Frame, output: Json): void {
     this.state.ending = { status: 'completed', output, error: null };
     for (const [depth, holder] of [...this.selfAndAncestors(frame)].entries()) {
@@ -248,7 +269,10 @@ function ownVariable(frame: Frame, name: string): Json | undefined {
   return frame.locals?.has(name) ? frame.locals.get(name) : frame.writes?.get(name);
 }
 
-/** `selfAndAncestors` runs from a frame outwards. Names are sorted, since a map's own order depends on its history. */
+/**
+ * The variables that a frame can see, given that frame and its ancestors. Names are sorted, because a persistent map's
+ * order depends on how it was built.
+ */
 function visibleVariables(selfAndAncestors: readonly Frame[], outermost: Variables): JsonObject {
   const layers = [outermost, ...selfAndAncestors.toReversed().flatMap((frame) => [frame.writes, frame.locals])];
   const visible = new Map(layers.flatMap((layer) => [...(layer ?? [])]));

@@ -7,7 +7,10 @@ import { childPath } from './paths.ts';
 import { HANDOFF_REQUEST, HANDOFF_TARGET } from './plan-index.ts';
 import type { Frame, Outcome } from './state.ts';
 
-/** The item stays open meanwhile. A later handoff takes the place of one that is under way. */
+/**
+ * Starts a call that asks an agent to answer the frame's work item. The item stays open, so a person can still answer
+ * it. A later handoff cancels one that is under way.
+ */
 export function handOff(
   interpreter: Interpreter,
   frame: Frame,
@@ -32,7 +35,10 @@ export function handOff(
   });
 }
 
-/** The agent's answer goes through the item's row like anyone's, so that only one answer wins. */
+/**
+ * Submits the agent's answer to the work item, as a person's would be. The item's row in the database accepts only the
+ * first answer.
+ */
 export function handleHandoffEnd(
   interpreter: Interpreter,
   _block: unknown,

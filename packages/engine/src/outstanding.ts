@@ -7,9 +7,9 @@ import { blockOf } from './plan-index.ts';
 import { framesInOrder, type RunState } from './state.ts';
 
 export interface Outstanding {
-  /** Never a `send_call`: whoever takes a run over must not send what an earlier worker may have sent. */
+  /** These never include a `send_call`, because the previous worker may have sent that call already. */
   readonly commands: readonly Command[];
-  /** If so, the run needs a `worker_lost` event. */
+  /** Whether any call was in flight. If so, the worker must give the run a `worker_lost` event. */
   readonly callsInFlight: boolean;
 }
 

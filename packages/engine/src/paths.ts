@@ -1,7 +1,10 @@
 /** No frame has this path, because `#` is escaped in ids. */
 export const DEADLINE_TIMER = '#deadline';
 
-/** Paths key results and idempotency keys, so no id may spell another activation's path. */
+/**
+ * A frame's path. Results and idempotency keys are looked up by path, so ids are escaped: two activations must never
+ * have the same one.
+ */
 export function childPath(parent: string, id: string, visit = 1): string {
   const segment = id.replace(/[%/#[]/g, encodeURIComponent) + (visit > 1 ? `#${visit}` : '');
   return parent === '' || segment === '' ? parent + segment : `${parent}/${segment}`;

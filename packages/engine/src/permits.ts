@@ -2,7 +2,10 @@ import { List } from 'immutable';
 import type { Frame } from './state.ts';
 import type { StateDraft } from './state-draft.ts';
 
-/** Whether a frame may be entered. If not, it is put back on the agenda when its turn comes. */
+/**
+ * Permits bound how many blocks run at once inside a graph. Returns true if the frame needs none or has got one.
+ * Otherwise the frame is queued, and `returnPermits` puts it back on the agenda.
+ */
 export function takePermit(draft: StateDraft, frame: Frame): boolean {
   const { permit } = draft.blockOf(frame);
   const pool = permit !== undefined && frame.permits === undefined ? poolOf(draft, frame) : undefined;
@@ -19,7 +22,7 @@ export function takePermit(draft: StateDraft, frame: Frame): boolean {
   return true;
 }
 
-/** Hands what an ending frame holds to those that have waited longest. */
+/** Gives the permits of a frame that is ending to the frames that have waited longest. */
 export function returnPermits(draft: StateDraft, { path }: Frame): void {
   const { state } = draft;
   const frame = state.frames.get(path);

@@ -1,7 +1,7 @@
 import { type Block, type CallBlock, listBlocks, type Plan, variable } from '@belay/workflow-model';
 import type { Frame } from './state.ts';
 
-/** Plans never change, so whatever is worked out from one is worked out once. */
+/** Caches what is worked out from a plan or a block. That is safe because plans never change. */
 export function memoize<Source extends object, Value>(compute: (source: Source) => Value): (source: Source) => Value {
   const cache = new WeakMap<Source, Value>();
   return (source) => {
@@ -29,7 +29,7 @@ export function numberOf(plan: Plan, block: Block): number {
   return present(indexOf(plan).numbers.get(block), `block ${block.id}`);
 }
 
-/** For lookups that only a plan which does not belong to the run could fail. */
+/** Throws if a lookup in the plan found nothing. That can happen only if a run is given another run's plan. */
 export function present<Value>(value: Value | undefined, what: string): Value {
   if (value === undefined) throw new Error(`The plan has no ${what}.`);
   return value;

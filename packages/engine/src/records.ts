@@ -32,7 +32,7 @@ export interface StepEnd {
   readonly output: Json;
   readonly error: Failure | null;
   readonly usage?: Usage;
-  /** It ended as it did in the run that this one retries, and nothing was sent or asked. */
+  /** The result or failure was reused from an earlier run. Nothing was sent, and nobody was asked. */
   readonly reused?: true;
 }
 

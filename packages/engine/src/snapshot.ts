@@ -1,7 +1,10 @@
 import { List, Map } from 'immutable';
 import { type Frame, initialState, type RunState } from './state.ts';
 
-/** Collections are filed apart from plain fields rather than tagged, so no user's value can be mistaken for one. */
+/**
+ * An object in a form that JSON can hold. Persistent maps and lists are stored apart from the plain fields. If they
+ * were marked with a tag instead, a user's value could imitate the tag.
+ */
 interface Packed {
   readonly plain: Record<string, unknown>;
   readonly maps: Record<string, [unknown, unknown][]>;

@@ -27,7 +27,7 @@ export class StateDraft {
     return frame.parent === null ? undefined : this.state.frames.get(frame.parent);
   }
 
-  /** The frame and those around it, from the inside out. */
+  /** The frame, its parent, and so on up to the root. */
   *selfAndAncestors(frame: Frame): Generator<Frame> {
     for (let at = this.state.frames.get(frame.path); at; at = this.parentOf(at)) yield at;
   }
@@ -38,7 +38,10 @@ export class StateDraft {
     this.state.usage = totalUsage(this.state.usage, used);
   }
 
-  /** Changes the stored frame, which may be newer than the one in hand. Timers follow `wakeAt` by themselves. */
+  /**
+   * Changes the frame as it is in the state, which may be newer than the `frame` argument. A change of `wakeAt` also
+   * issues the command that sets or clears its timer.
+   */
   update(frame: Frame, changes: Partial<Frame>): void {
     const before = this.#stored(frame);
     this.#replace(before, { ...before, ...changes });

@@ -26,16 +26,19 @@ export interface Failure {
 
 export interface UnsettledCall {
   readonly path: string;
-  /** Gives its idempotency key, under which a repeatable call may be made again. Null if that key is of no use. */
+  /** The activation whose idempotency key a repeat of the call should use. Null if a repeat needs a new key. */
   readonly origin: Origin | null;
 }
 
-/** The call was made, and what it gave could not be kept. */
+/** Whether the failure means that the call was made, but its result was too large or not valid. */
 export function isResultLost({ code }: Pick<Failure, 'code'>): boolean {
   return code === 'limit_exceeded' || code === 'invalid_result';
 }
 
-/** A jump out of the enclosing blocks. It travels as a failure does, but is not one. */
+/**
+ * A jump out of the enclosing blocks, to the flow node that handles its label. It is passed from child to parent like a
+ * failure, but no error handler sees it.
+ */
 export interface Jump {
   readonly label: string;
 }
@@ -69,7 +72,7 @@ export interface Frame<Progress = object | null> {
   readonly step?: number | undefined;
   /** Variables that exist only inside it. */
   readonly locals?: Variables | undefined;
-  /** Present on a concurrent branch: what it has assigned, unseen by its siblings. */
+  /** Only on a concurrent branch: the variables that it has assigned. Its siblings do not see them. */
   readonly writes?: Variables | undefined;
   readonly usage?: Usage | undefined;
   readonly reused?: true;
@@ -81,7 +84,10 @@ export interface Frame<Progress = object | null> {
   readonly wakeAt?: number | undefined;
   /** The open work item that it waits for. */
   readonly item?: number | undefined;
-  /** The latest handoff of its work item: the frame that makes it, whom its answer is by, and that answer. */
+  /**
+   * The latest handoff of its work item to an agent. `path` is the frame that calls the agent, `by` is the name under
+   * which the agent's answer is recorded, and `answer` is that answer once it has come.
+   */
   readonly handoff?: {
     readonly count: number;
     readonly operation: string;
@@ -89,7 +95,10 @@ export interface Frame<Progress = object | null> {
     readonly by: string;
     readonly answer?: { readonly output: Json } | undefined;
   };
-  /** Something is under way for it that needs nobody: a call, or a sleep. */
+  /**
+   * It waits for something that will end without a person: a call, or a sleep. A run with no such frame has the status
+   * `waiting`.
+   */
   readonly working?: boolean | undefined;
   /** The block's own state, null until it is entered. Only its top-level fields may be persistent collections. */
   readonly progress: Progress;
@@ -116,14 +125,22 @@ export interface RunState {
   readonly items: number;
   readonly bytes: number;
   readonly usage: Usage | null;
-  /** In a retry: by path, the earlier steps that no call has matched yet, and by digest the paths of those with effects. */
+  /** In a retry: the steps of earlier runs that no call has matched yet, by `keyOf`. */
   readonly earlier: Map<string, EarlierStep>;
+  /**
+   * In a retry: for each digest, the keys in `earlier` of the calls that had an effect. It finds a call whose step has
+   * moved.
+   */
   readonly earlierEffects: Map<string, readonly string[]>;
-  /** The servers that keep state for this run: it has called them, or as a retry has reused calls to them. */
+  /**
+   * The servers to which this run has a connection of its own. `opened` means that it has called the server.
+   * `inherited` means that it is a retry and has reused a call to it, so a new connection would lack what that call set
+   * up.
+   */
   readonly connections: Map<string, 'opened' | 'inherited'>;
   /** By digest, the calls whose steps ended with no result though they may have had their effect. */
   readonly unsettled: Map<string, UnsettledCall>;
-  /** When the quarantine that it is in began. */
+  /** When the run's quarantine began, or null if it is not in one. */
   readonly quarantine: number | null;
 }
 
@@ -152,7 +169,10 @@ export function initialState(input: JsonObject): RunState {
   };
 }
 
-/** A map's own order depends on its history, and a restored run must behave like one that was replayed. */
+/**
+ * The frames, sorted by path. A persistent map's order depends on how it was built, and a run restored from a snapshot
+ * must behave like one that was replayed.
+ */
 export function framesInOrder(state: RunState): Frame[] {
   return [...state.frames.values()].toSorted((a, b) => (a.path < b.path ? -1 : 1));
 }

@@ -1,6 +1,7 @@
 /**
- * Version 1 took a 503, a service's 500, any JSON-RPC error and a module's broken connection as proof that a call had no
- * effect, and recorded them as it did real failures. What it recorded is read here as an unknown outcome.
+ * Version 1 treated a 503, a service's 500, any JSON-RPC error and a module's broken connection as proof that a call
+ * had no effect, and recorded them as ordinary failures. They prove no such thing, so this file reads those records as
+ * unknown outcomes.
  */
 import type { Call } from './calls/call-state.ts';
 
@@ -10,7 +11,11 @@ export function lacksProof({ code, message }: { readonly code: string; readonly 
   return code === 'not_sent' ? message.includes('answered HTTP 503') : ERRORS_WITHOUT_PROOF.includes(code);
 }
 
-/** A call that is between two attempts is repeated only if it is repeatable. Its state does not say how the last ended. */
+/**
+ * For a call that version 1 left between two attempts. Its state does not say how the last attempt failed, so that
+ * outcome is marked as unknown, and the call is sent again without asking only if it is repeatable. Returns the new
+ * state, or undefined if nothing changed.
+ */
 export function markLastAttemptUnknown({ interpreter, frame, progress }: Call): Call['progress'] | undefined {
   const { phase, ticket, repeatable, task, errors, unsent, posting } = progress;
   const isPosted = phase === 'sent' && posting !== undefined;

@@ -11,7 +11,10 @@ function objectOf(properties: JsonObject, required: string): JsonObject {
 
 export const APPROVAL_ANSWER = objectOf(decision, 'approved');
 
-/** `inputSchema` is that of a tool which the workflow itself describes. A server's own is checked where the answer is taken. */
+/**
+ * The schema of an answer to a call's approval. `inputSchema` is given only for a tool that the workflow itself
+ * defines. Edited arguments for a server's tool are checked by the process that receives the answer.
+ */
 export function gateAnswer(inputSchema: JsonObject = { type: 'object' }): JsonObject {
   return objectOf({ ...decision, arguments: inputSchema }, 'approved');
 }

@@ -13,7 +13,9 @@ export class BelayError extends Error {
   }
 }
 
-/** The text of anything thrown. A failed connection to several addresses has its reasons inside. */
+/**
+ * The message of anything thrown. When a connection to several addresses fails, the reasons are in the nested errors.
+ */
 export function messageOf(error: unknown): string {
   if (error instanceof AggregateError && error.message === '') return messageOf(error.errors[0]);
   return error instanceof Error ? error.message : String(error);

@@ -52,7 +52,6 @@ export type * from './plan/blocks.ts';
 export type * from './plan/expression.ts';
 export type * from './plan/model-turn.ts';
 export type * from './plan/plan.ts';
-export type * from './plan/trigger.ts';
 export { listBlocks } from './plan/walk.ts';
 export { schemaFault, schemaProblems } from './schemas/check-value.ts';
 export { bareNumberText, numbersForSchema, withNumericBounds } from './schemas/long-numbers.ts';
@@ -78,7 +77,6 @@ export { type ServiceBindings, serversUsed } from './tools/tool-uses.ts';
 export { Ticks } from './values/cron.ts';
 export { parseDuration } from './values/duration.ts';
 export * from './values/json.ts';
-export { parseMoment } from './values/moment.ts';
 export {
   compareNumbers,
   isLongInteger,
@@ -87,4 +85,5 @@ export {
   quoteLongNumbers,
   readNumber,
 } from './values/numbers.ts';
+export { parseMoment } from './values/times.ts';
 export { DEEPEST_VALUE, weigh } from './values/weigh.ts';

@@ -192,7 +192,8 @@ function describeCall({ target, step }: CallBlock, { format, toolNames }: Plan):
     case 'moderation':
       // Whether a person or a model judges is a setting, and the plan holds both ways.
       return format === 'guide' ? { kind: 'judgement', detail: 'Judgement' } : { kind: 'model', detail: 'Model' };
-    default:
+    case 'tool_lookup':
+    case 'chosen':
       return { kind: 'tool', detail: toolNames?.find(({ call }) => call?.step === step)?.name ?? 'Call' };
   }
 }

@@ -97,7 +97,10 @@ class CaseReader {
     };
   }
 
-  /** `approved: yes` is forgiven. All else is checked when the item opens, since only then is its schema known. */
+  /**
+   * Reads `approved: yes` as true. The rest of an answer is checked when its work item opens, since only then is the
+   * schema known.
+   */
   #answer(value: Json, at: DocumentPath, key: string): Json {
     if (!isJsonObject(value) || typeof value.approved !== 'string' || this.#keys.takesInput(shapeOf(key))) return value;
     const approved = checkShape(this.#checking, z.boolean(), value.approved, [...at, 'approved']);

@@ -25,7 +25,7 @@ export interface TestFile {
     readonly cases: readonly Json[];
     readonly checking: Checking;
   } | null;
-  /** All that has been found so far, with what `readCases` adds. */
+  /** The errors and warnings so far. It is a function because `readCases` adds more later. */
   readonly findings: () => Findings;
 }
 

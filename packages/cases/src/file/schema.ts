@@ -69,7 +69,10 @@ const timelineEntry = z.strictObject({
   by: z.string().optional(),
 });
 
-/** An editor is shown both forms of a key. The reader takes them apart first, since a union cannot be forgiven. */
+/**
+ * The schema of a case. Three keys can be written in two forms. The editors' schema passes a union of both for them.
+ * The reader checks those keys separately, because `checkShape` cannot coerce a value inside a union.
+ */
 function caseWith<Part extends z.ZodType>(parts: Record<'mocks' | 'arguments' | 'error', Part>) {
   return z.strictObject({
     name: z.string().min(1),

@@ -19,12 +19,15 @@ export class StepKeys {
     this.#survey(plan.root, '', plan.format === 'steps');
   }
 
-  /** Whether the step asks for free input, whose words are data and not to be forgiven. */
+  /** Whether the step asks for free input. Its answer is the user's data, so `yes` must stay text. */
   takesInput(name: string): boolean {
     return this.#inputs.has(name);
   }
 
-  /** A step's id is never taken for a path, so the path of a first visit may be spelt with `#1`. */
+  /**
+   * Reads a key as a step's name or as a path. A key that is a step's id is always a name, so `#1` can be added to mean
+   * the path of its first visit.
+   */
   read(key: string, subject: Subject): Reading {
     const names = this.#names[subject];
     if (names.has(key) || this.#isAgentTool(key)) return { name: key };

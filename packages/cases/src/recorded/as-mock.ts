@@ -2,7 +2,7 @@ import type { CallOutcome } from '@belay/engine';
 import { type CallTarget, isJsonList, isJsonObject, type Json, type JsonObject } from '@belay/workflow-model';
 import { usualCode } from '../run/mock-outcome.ts';
 
-/** The failures of a turn that depend on how the provider counted, and so cannot be worked out from what it said. */
+/** These failures depend on the provider's count of tokens, so a test could not work them out from the model's text. */
 const CUT_SHORT = new Set<Json | undefined>(['max_tokens', 'answer_too_long']);
 
 /** A recorded outcome as a test file would write it. */
@@ -41,7 +41,10 @@ function asTurn({ text = '', tool_calls: calls, failure, output_tokens: tokens =
   return asked.length === 0 ? { text, tokens } : { ...(text !== '' && { text }), tool_calls: asked, tokens };
 }
 
-/** A name that was changed to suit the providers would not say which of a server's tools it is. */
+/**
+ * The tool's name as `server__tool`. The name that the model used may have been shortened to suit the providers, and
+ * would not identify the tool.
+ */
 function nameOf({ name = '', choice }: JsonObject): Json {
   if (!isJsonObject(choice) || typeof choice.server !== 'string' || typeof choice.tool !== 'string') return name;
   return `${choice.server}__${choice.tool}`;

@@ -11,7 +11,7 @@ import {
 } from '@belay/engine';
 import { type CallTarget, isJsonObject, type Json, type JsonObject, type Plan } from '@belay/workflow-model';
 import { CallNames } from '../run/call-names.ts';
-import type { Visit } from '../run/supply.ts';
+import type { Visit } from '../run/case-entries.ts';
 import { asMock } from './as-mock.ts';
 import { type Attempt, Transcript } from './transcript.ts';
 
@@ -29,10 +29,16 @@ export class RecordedRun {
   /** The attempt under way at each path, and the attempts by their tickets. */
   readonly #open = new Map<string, Attempt>();
   readonly #tickets = new Map<string, Attempt>();
-  /** The paths of the calls whose gate, if they have one, has been asked, and of those that failed before that. */
+  /**
+   * The paths of the calls that are past their approval, if they have one. `#ungated` has those that failed before it
+   * was known whether they have one.
+   */
   readonly #pastGate = new Set<string>();
   readonly #ungated = new Set<string>();
-  /** The paths at which work items were handed off. A test gives such an item its answer, and has no handoff. */
+  /**
+   * The paths of the calls that handed a work item to an agent. They are left out of the test, which answers the item
+   * directly.
+   */
   readonly #handoffs = new Set<string>();
 
   constructor(plan: Plan, input: JsonObject) {
@@ -44,7 +50,8 @@ export class RecordedRun {
     const { state, records, commands } = advance(this.plan, this.state, event);
     const handedTo = event.type === 'item_handed_off' && state.frames.get(event.path)?.handoff?.path;
     if (handedTo) this.#handoffs.add(handedTo);
-    // Once the run's end is decided, its timers change nothing. A test would fire them before it cancels.
+    // Timers that fire after the run's end is decided change nothing. They are left out, because a test would fire them
+    // before its cancel.
     const isIdleTimer = this.state.ending && event.type === 'timer_fired';
     if (!isIdleTimer && !this.#isOfHandoff(event)) this.#hear(event, records);
     this.state = state;
@@ -69,7 +76,8 @@ export class RecordedRun {
         const target = this.#steps.get(event.path)?.target;
         const open = this.#open.get(event.path);
         this.#pastGate.add(event.path);
-        // Its gate is asked only now, and a test asks it first. The attempts before sent nothing, so it can do without them.
+        // The run learned only now that the call needs an approval, but a test asks for it before the first attempt.
+        // The earlier attempts sent nothing, so they are dropped.
         if (open && this.#ungated.delete(event.path) && event.policy.requiresApproval)
           this.transcript.forgetBefore(open);
         if (target?.kind === 'tool' || target?.kind === 'service') this.tools.set(targetName(target), event.policy);
@@ -81,7 +89,8 @@ export class RecordedRun {
       case 'remote_ended':
         return this.#end(this.#open.get(event.path), event.outcome, at);
       case 'call_asked': {
-        // A test's tool asks by ending its call, and is then called again.
+        // A mock cannot ask a question while its call stays open. So this is written as two calls: one that ends with
+        // the question, and one that follows the answer.
         const asking = this.#open.get(event.path);
         this.#end(asking, { kind: 'question', question: event.question, state: null }, at);
         if (asking) this.#tickets.set(event.ticket, this.#begin(event.path) ?? asking);
@@ -92,7 +101,7 @@ export class RecordedRun {
       case 'timer_fired': {
         const child = this.#open.get(event.path);
         if (child?.target.kind === 'workflow' && child.arguments !== null) child.value = { timeout: true };
-        // A test does not look at an agent's task again and again: its mock ends once.
+        // This timer only polls an agent's task. A mock ends once and is never polled, so it is left out.
         else if (child && child.arguments !== null) return;
         return void moments.push({ path: event.path, at });
       }
@@ -111,7 +120,10 @@ export class RecordedRun {
     }
   }
 
-  /** A call can fail before its gate is known. A mock is reached only after the gate. */
+  /**
+   * For a call that failed before it was known whether it needs an approval. A test reaches the mock only after any
+   * approval, so one is written in case the tool is gated.
+   */
   #passGate(path: string, at: number): void {
     const attempt = this.#open.get(path);
     if (!attempt || this.#ungated.has(path) || this.#pastGate.has(path)) return;
@@ -125,7 +137,8 @@ export class RecordedRun {
   ): void {
     const attempt = ticket === null ? this.#open.get(path) : this.#tickets.get(ticket);
     if (attempt?.ended) {
-      // A worker that had lost the run reports late. If that counts, the call is written as one that took so long.
+      // A worker that had lost the run has reported late. If the run accepted the report, the call is written as one
+      // slow attempt.
       if (this.#open.get(path)?.isStopped) return;
       if (!records.some((record) => 'path' in record && record.path === path)) return;
       this.transcript.reopen(attempt);
@@ -139,7 +152,8 @@ export class RecordedRun {
     for (const [path, attempt] of this.#open) {
       if (attempt.arguments === null || attempt.target.kind === 'workflow') continue;
       this.#end(attempt, LOST, at);
-      // The run repeated it at once. A test knows it as a broken connection, which is repeated after a timer.
+      // The run repeated the call at once. A test has it as a broken connection, which is repeated after a timer, so
+      // the timeline needs an entry for that timer.
       if (repeated.has(path)) this.transcript.moments.push({ path, at });
     }
   }
@@ -155,12 +169,15 @@ export class RecordedRun {
     if (!step || record.type !== 'step_ended') return;
     if (step.target?.kind === 'model')
       this.#names.noteTurn(path, asMock({ kind: 'result', value: record.output }, step.target));
-    if (record.reused) this.#takeOver(record, step.target);
+    if (record.reused) this.#noteReused(record, step.target);
     this.#open.delete(path);
   }
 
-  /** A retry made no call and asked nobody, but its test has to. */
-  #takeOver({ path, at, output, error }: Extract<RunRecord, { type: 'step_ended' }>, target?: CallTarget): void {
+  /**
+   * A reused step made no call and asked nobody. The test is not a retry, so it needs a mock or an answer that gives
+   * the same end.
+   */
+  #noteReused({ path, at, output, error }: Extract<RunRecord, { type: 'step_ended' }>, target?: CallTarget): void {
     if (target) {
       this.#answer(path, { approved: true }, at);
       const outcome: CallOutcome = error ? { kind: 'refused', ...error } : { kind: 'result', value: output };

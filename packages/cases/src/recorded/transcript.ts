@@ -1,13 +1,15 @@
 import type { CallOutcome } from '@belay/engine';
 import type { CallTarget, Json, JsonObject } from '@belay/workflow-model';
-import type { Visit } from '../run/supply.ts';
+import type { Visit } from '../run/case-entries.ts';
 import { asMock } from './as-mock.ts';
 
 export interface Moment {
   readonly path?: string;
   readonly at: number;
   readonly by?: string;
-  /** It stands for an approval that nobody gave. A test needs it only if the settings gate this tool. */
+  /**
+   * Names a tool if this is an approval that nobody really gave. The test needs it only if the settings gate that tool.
+   */
   readonly forGateOf?: string;
 }
 
@@ -17,7 +19,7 @@ export interface Attempt extends Visit {
   /** Null if it was never sent. */
   arguments: JsonObject | null;
   ended?: Moment;
-  /** What it does once it has been told to stop cannot change the run. */
+  /** The attempt was told to stop, so its later outcome is not recorded. */
   isStopped?: boolean;
 }
 

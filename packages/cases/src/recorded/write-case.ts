@@ -1,10 +1,10 @@
 import { BelayError, isJsonList, type Json, type JsonObject, jsonEquals } from '@belay/workflow-model';
 import { TESTER } from '../file/read-cases.ts';
 import { readCaseList } from '../file/read-test-file.ts';
+import type { Visit } from '../run/case-entries.ts';
 import type { CaseRun } from '../run/case-run.ts';
-import { Pace } from '../run/pace.ts';
 import { playCase, type RunOptions, TIME_LIMIT_MS } from '../run/run-cases.ts';
-import type { Visit } from '../run/supply.ts';
+import { TimeBudget } from '../run/time-budget.ts';
 import type { RecordedRun } from './recorded-run.ts';
 import type { Moment } from './transcript.ts';
 
@@ -13,7 +13,7 @@ type KeyOf = (visit: Visit) => string;
 const byName: KeyOf = ({ name }) => name;
 const byPath: KeyOf = ({ path, name }) => (name === 'guide:tools' ? name : /[/#[]/.test(path) ? path : `${path}#1`);
 
-/** From the easiest to read to the most exact. */
+/** The ways to write a case, from the easiest to read to the most exact. */
 const FORMS = [
   { keyOf: byName, isTimed: false },
   { keyOf: byName, isTimed: true },
@@ -21,8 +21,8 @@ const FORMS = [
 ];
 
 /**
- * The plainest case that repeats a run which has ended or is waiting. Each form is run to see that it does, and
- * `problems` says how even the last one differs.
+ * Writes the simplest case that reproduces a run which has ended or is waiting. Each of `FORMS` is run in turn until
+ * one does. If none does, `problems` says how the last one differs.
  */
 export async function writeCase(
   recorded: RecordedRun,
@@ -30,9 +30,9 @@ export async function writeCase(
   options: RunOptions,
 ): Promise<{ written: JsonObject; problems: string[] }> {
   if (recorded.state.activations === 0) throw new BelayError('invalid_request', 'it ended before its first step.');
-  const pace = new Pace(options.timeLimitMs ?? TIME_LIMIT_MS, options.signal);
+  const budget = new TimeBudget(options.timeLimitMs ?? TIME_LIMIT_MS, options.signal);
   const { settings } = options;
-  // A form that is too plain may go round for ever, and must not use up the time of the next.
+  // A form that is too simple may loop for ever. This limit leaves time to try the next.
   const activations = Math.min(recorded.state.limits.activations, 2 * recorded.state.activations + 100);
   const bounded = { ...options, settings: { ...settings, limits: { ...settings.limits, activations } } };
   let last = { written: {}, problems: ['No case was written.'] };
@@ -40,8 +40,8 @@ export async function writeCase(
     const draft = { name, ...givens(recorded, keyOf, isTimed), expect: endingOf(recorded) };
     const [testCase] = readCaseList(recorded.plan, [draft], options.settings?.limits.document);
     if (!testCase) continue;
-    const { run, mismatches } = await playCase(recorded.plan, testCase, bounded, pace);
-    const problems = [...mismatches.map(({ message }) => message), ...strayCalls(recorded, run)];
+    const { run, mismatches } = await playCase(recorded.plan, testCase, bounded, budget);
+    const problems = [...mismatches.map(({ message }) => message), ...callsWithOtherArguments(recorded, run)];
     const sent = run.calls.sent.filter(({ isTurn }) => !isTurn).map((call) => ({ ...call, value: call.arguments }));
     const expect = { ...draft.expect, calls: run.calls.sent.map(byName), ...section('arguments', keyed(sent, keyOf)) };
     last = { written: { ...draft, expect }, problems };
@@ -69,7 +69,8 @@ function givens(recorded: RecordedRun, keyOf: KeyOf, isTimed: boolean): JsonObje
     now: new Date(recorded.startedAt).toISOString(),
     ...section('tools', toolsOf(recorded)),
     ...section('mocks', keyed(attempts, keyOf)),
-    // A lone answer serves every visit, and so would also serve an item that the run left open.
+    // A single answer applies to every visit, so it would also answer a work item that the run left open. A list does
+    // not.
     ...section('answers', keyed(answers, keyOf, state.status === 'waiting' || hasUnanswered || timeouts.length > 0)),
     ...(by !== TESTER && { by }),
     ...section('timeouts', [...new Set(timeouts.map(keyOf))]),
@@ -80,12 +81,12 @@ function givens(recorded: RecordedRun, keyOf: KeyOf, isTimed: boolean): JsonObje
 
 /** What the settings and the servers said, so that the case does the same in a folder that has neither. */
 function toolsOf({ tools, transcript: { attempts } }: RecordedRun): JsonObject {
-  const hadDoubt = attempts.some(({ value }) => 'timeout' in value || 'unknown' in value);
+  const hadUnknownOutcome = attempts.some(({ value }) => 'timeout' in value || 'unknown' in value);
   const entries = [...tools].map(([name, { requiresApproval, repeatable, annotatedSafe }]) => {
     const facts = {
       ...(requiresApproval && { requires_approval: true }),
-      ...(hadDoubt && repeatable !== undefined && { repeatable }),
-      ...(hadDoubt && annotatedSafe && { idempotent: true }),
+      ...(hadUnknownOutcome && repeatable !== undefined && { repeatable }),
+      ...(hadUnknownOutcome && annotatedSafe && { idempotent: true }),
     };
     return [name, facts] as const;
   });
@@ -98,8 +99,11 @@ function endingOf({ state: { status, ending } }: RecordedRun): JsonObject {
   return { status, error: { code, step, message } };
 }
 
-/** The same ending is not enough: each call must also have been sent with what it was sent with. */
-function strayCalls({ transcript: { attempts } }: RecordedRun, run: CaseRun): string[] {
+/**
+ * Lists the calls whose arguments differ from those of the recorded run. A case that only ends in the same way is not
+ * enough.
+ */
+function callsWithOtherArguments({ transcript: { attempts } }: RecordedRun, run: CaseRun): string[] {
   const sent = Map.groupBy(run.calls.sent, ({ path }) => path);
   const stray = attempts.find(({ path, target, value, arguments: values }) => {
     if (values === null || target.kind === 'tool_lookup' || 'unreachable' in value) return false;

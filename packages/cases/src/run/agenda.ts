@@ -17,7 +17,9 @@ export class Agenda {
     this.#timeline = timeline;
   }
 
-  /** The time at which the engine goes on with its own work, if the timeline has one next. */
+  /**
+   * If the timeline's next entry has no path, it stands for a `continued` event. This takes it, and returns its time.
+   */
   takePause(): number | undefined {
     const entry = this.#timeline[this.#place];
     if (!entry || entry.path !== undefined) return undefined;
@@ -25,7 +27,10 @@ export class Agenda {
     return entry.at;
   }
 
-  /** Skips what is not under way, so that a timeline outlives changes to its workflow. */
+  /**
+   * The next reply or timer in the order of the case's timeline. An entry with nothing pending at its path is skipped,
+   * so that the timeline still works after the workflow changes.
+   */
   takeScripted(): Due | undefined {
     for (let entry = this.#timeline[this.#place]; entry; entry = this.#timeline[this.#place]) {
       this.#place++;
@@ -38,7 +43,7 @@ export class Agenda {
     return undefined;
   }
 
-  /** The earliest. Of those at one time, a reply comes before a timer, and the older before the newer. */
+  /** The earliest reply or timer. At the same time, a reply comes before a timer, and an older one before a newer. */
   takeNext(now: number, withTimers: boolean): Due | undefined {
     const reply = earliest(this.replies, now);
     const timer = withTimers && !(reply && reply.at <= now) ? earliest(this.timers, now) : undefined;

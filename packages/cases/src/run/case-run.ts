@@ -12,13 +12,13 @@ import { type Json, type Plan, schemaProblems } from '@belay/workflow-model';
 import type { Lock } from '@belay/workflow-model/lock';
 import type { TestCase } from '../file/test-case.ts';
 import { Agenda } from './agenda.ts';
+import { CaseEntries, type Visit } from './case-entries.ts';
 import { CaseFailure } from './case-failure.ts';
 import { KnownTools } from './known-tools.ts';
 import { MockedCalls } from './mocked-calls.ts';
 import type { CaseSettings } from './settings.ts';
-import { Supply, type Visit } from './supply.ts';
 
-/** Retries and answers can go round without an activation, so the run's own limit does not bound them. */
+/** Retries and answers can repeat without starting a new activation, so a case also has a limit on events. */
 const EVENTS_PER_ACTIVATION = 4;
 /** The last moment that a `Date` holds, less room for any delay. */
 const END_OF_TIME = Date.UTC(200_000, 0);
@@ -33,15 +33,18 @@ interface OpenItem extends Visit {
 /** One case's run on the engine, an event at a time. Nothing takes time unless the case or the workflow says so. */
 export class CaseRun {
   readonly calls: MockedCalls;
-  readonly answers: Supply<Json>;
-  readonly timeouts: Supply<true>;
+  readonly answers: CaseEntries<Json>;
+  readonly timeouts: CaseEntries<true>;
   readonly reached = new Set<string>();
   readonly openItems = new Map<string, OpenItem>();
   state: RunState;
   readonly #plan: Plan;
   readonly #case: TestCase;
   readonly #agenda: Agenda;
-  /** What the run hears before anything on the agenda. A set is a queue whose first entry is cheap to remove. */
+  /**
+   * Events that come before anything on the agenda. A set serves as the queue, because its first entry is cheap to
+   * remove.
+   */
   readonly #atOnce = new Set<Signal>();
   #now: number;
   #eventsLeft: number;
@@ -55,8 +58,8 @@ export class CaseRun {
     this.#now = testCase.now;
     this.#eventsLeft = 100 + activations * EVENTS_PER_ACTIVATION;
     this.calls = new MockedCalls(mocks, new KnownTools(tools, settings, lock), settings.limits, this.#agenda);
-    this.answers = new Supply(testCase.answers);
-    this.timeouts = new Supply(testCase.timeouts);
+    this.answers = new CaseEntries(testCase.answers);
+    this.timeouts = new CaseEntries(testCase.timeouts);
     this.state = initialState(testCase.input);
     const limits = { activations, valueBytes, runBytes, cancelGraceMs: 0 };
     this.#atOnce.add({ type: 'started', semantics: SEMANTICS_VERSION, limits, launch: { job, judge } });
@@ -88,7 +91,10 @@ export class CaseRun {
     return due.signal;
   }
 
-  /** A run that only waits for people stays so, unless the case lets one of its items time out. */
+  /**
+   * Whether timers may fire. A run that waits only for people stays waiting, unless the case lets one of its work items
+   * time out.
+   */
   #letsTimePass(cancels: boolean): boolean {
     if (this.state.status !== 'waiting') return !cancels;
     for (const { timesOut } of this.openItems.values()) if (timesOut) return true;

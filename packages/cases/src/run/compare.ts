@@ -6,7 +6,7 @@ import type { CaseRun } from './case-run.ts';
 import { differences, excerpt, sharedStart } from './differences.ts';
 import type { SentCall } from './mocked-calls.ts';
 
-/** How a run that has come to rest differs from what its case expects. */
+/** How a run that has ended, or can only wait, differs from what its case expects. */
 export function* compare(expect: Expectation, run: CaseRun): Generator<Mismatch> {
   const { status, ending } = run.state;
   const about = (key: string, lines: readonly string[]) => lines.map((message) => ({ at: ['expect', key], message }));

@@ -25,7 +25,7 @@ function* walk(path: Path, expected: Json | undefined, actual: Json | undefined)
       yield* walk([...path, key], ownField(expected, key), ownField(actual, key));
   } else if (!jsonEquals(expected, actual)) {
     const [wanted, got] = [show(expected), show(actual)];
-    // Long texts are shown from just before where they part.
+    // Long texts are shown from just before their first difference.
     const isLong = Math.max(wanted.length, got.length) > LONGEST_VALUE;
     const from = isLong ? Math.max(0, sharedStart(wanted, got) - CONTEXT) : 0;
     yield `${formatPath(path)}: expected ${excerpt(wanted, from)}, got ${excerpt(got, from)}`;
@@ -42,7 +42,10 @@ function show(value: Json | undefined): string {
   return value === undefined ? 'nothing' : JSON.stringify(value);
 }
 
-/** It goes through an array, since a slice of a string would keep the whole alive. */
+/**
+ * A short part of a text. It is copied through an array, because a slice of a string would keep the whole string in
+ * memory.
+ */
 export function excerpt(text: string, from = 0, length = LONGEST_VALUE): string {
   const part = Array.from(text.slice(from, from + length)).join('');
   return `${from > 0 ? '...' : ''}${part}${text.length > from + length ? '...' : ''}`;

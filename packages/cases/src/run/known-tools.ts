@@ -18,7 +18,7 @@ export class KnownTools {
     this.#locked = new Map(Object.entries(lock?.servers ?? {}));
   }
 
-  /** A case adds to the settings as a step does: it cannot lift their gates. */
+  /** The call's policy. A case's `tools` can add to the settings, but cannot remove an approval that they require. */
   policy(target: CallTarget): CallPolicy {
     const { servers, services } = this.#settings;
     const { requires_approval: requiresApproval, repeatable, idempotent } = this.#facts.get(targetName(target)) ?? {};
@@ -55,7 +55,7 @@ export class KnownTools {
     }
   }
 
-  /** Nobody is asked for the argument that Belay fills in. */
+  /** The tool's input schema, without the idempotency argument, which Belay fills in. */
   inputSchema(server: string, tool: string): JsonObject {
     const schema = this.#facts.get(`${server}.${tool}`)?.input_schema ?? this.#listed(server, tool)?.inputSchema;
     const supplied = this.#settings.servers.get(server)?.tools.get(tool)?.idempotencyArgument;
@@ -63,7 +63,10 @@ export class KnownTools {
     return { ...schema, required: schema.required.filter((name) => name !== supplied) };
   }
 
-  /** Where a guide's `pkg-function` is. A tool that something describes wins over a guess from the name. */
+  /**
+   * The server and tool for a guide's name such as `pkg-function`. A tool that is described somewhere is preferred to a
+   * guess from the name.
+   */
   find(name: string): { server: string; tool: string } {
     const described = [...this.#facts.keys()].map((key) => key.slice(0, Math.max(0, key.indexOf('.'))));
     const servers = [...new Set([...described, ...this.#locked.keys(), ...this.#settings.servers.keys()])];

@@ -17,20 +17,23 @@ interface Ending {
   readonly afterMs: number;
 }
 
-/** How and when a mocked call ends. Null if it does not, and text if the mock does not suit the call. */
+/**
+ * How and when a mocked call ends. Null if it never ends. A string is an error message: the mock does not suit this
+ * call.
+ */
 export function endingOf(mock: Mock, call: MockedCall): Ending | string | null {
   const isChild = call.target.kind === 'workflow';
   const timeoutMs = call.command.timeoutMs ?? (isChild ? Number.POSITIVE_INFINITY : call.limits.callTimeoutMs);
   const { after: afterMs = 0 } = mock;
   const isLate = mock.timeout !== undefined || afterMs > timeoutMs;
-  // The engine itself times a child that it has been told about.
+  // A slow child run is only `accepted` here. The engine's own timer then applies the step's timeout.
   if (isChild && (isLate || mock.pending)) return { outcome: { kind: 'accepted' }, afterMs: 0 };
   if (mock.pending) return null;
   if (isLate) {
     const message = said(mock.timeout, `There was no answer within ${timeoutMs / 1000} seconds.`);
     return { outcome: { kind: 'timed_out', message }, afterMs: timeoutMs };
   }
-  const outcome = setbackOf(mock, call.target) ?? resultOf(mock, call);
+  const outcome = outcomeWithoutResult(mock, call.target) ?? resultOf(mock, call);
   if (typeof outcome === 'string') return outcome;
   if (outcome.kind !== 'result' || weigh(outcome.value) <= call.limits.resultBytes) return { outcome, afterMs };
   return `The result is past ${call.limits.resultBytes} bytes (limits.result_size).`;
@@ -44,7 +47,7 @@ export function usualCode({ kind }: CallTarget): string {
   return kind === 'model' || kind === 'moderation' ? 'model_error' : 'tool_error';
 }
 
-function setbackOf(mock: Mock, target: CallTarget): CallOutcome | undefined {
+function outcomeWithoutResult(mock: Mock, target: CallTarget): CallOutcome | undefined {
   const { error: message, code = usualCode(target), unknown, unreachable, asks } = mock;
   if (unknown !== undefined) return { kind: 'interrupted', message: said(unknown, 'The connection broke.') };
   if (unreachable !== undefined) return { kind: 'not_sent', message: said(unreachable, 'It cannot be reached.') };

@@ -3,7 +3,10 @@ import { didYouMean, listNames, quote, type TurnRequest, type TurnResult } from 
 import type { Mock } from '../file/schema.ts';
 import type { KnownTools } from './known-tools.ts';
 
-/** The turn that a model which said this would give, by the rules of a real run. Text is the reason why there is none. */
+/**
+ * The turn's result if a model had said what the mock says, by the rules of a real run. A string is an error message
+ * about the mock.
+ */
 export function mockTurn(mock: Mock, request: TurnRequest, tools: KnownTools, agentTurns: number): TurnResult | string {
   const asked = mock.tool_calls ?? [];
   const toolbox = toolboxOf(
@@ -11,7 +14,7 @@ export function mockTurn(mock: Mock, request: TurnRequest, tools: KnownTools, ag
       if (tool.kind === 'a2a') return [offerAgent(tool.agent, { description: '', skills: [] })];
       if (tool.kind !== 'mcp') return [offerOwnTool(tool)];
       const { server } = tool;
-      // With no server to ask, `server.*` has whatever the model calls on it.
+      // There is no server to list the tools of `server.*`, so it is taken to have each tool that the mock calls on it.
       const called = asked.flatMap(({ name }) =>
         name.startsWith(`${server}__`) ? [name.slice(server.length + 2)] : [],
       );

@@ -4,22 +4,25 @@ import type { Mock } from '../file/schema.ts';
 import type { TestCase } from '../file/test-case.ts';
 import type { Agenda } from './agenda.ts';
 import { CallNames } from './call-names.ts';
+import { CaseEntries, type Visit } from './case-entries.ts';
 import { CaseFailure } from './case-failure.ts';
 import type { KnownTools } from './known-tools.ts';
 import { endingOf } from './mock-outcome.ts';
 import type { CaseSettings } from './settings.ts';
-import { Supply, type Visit } from './supply.ts';
 
 export interface SentCall extends Visit {
   readonly arguments: JsonObject;
   readonly isTurn: boolean;
 }
 
-/** The other side of a run's calls. Each method gives what the run hears at once, and puts the rest on the agenda. */
+/**
+ * Stands in for the servers that a run calls. Each method returns the events that happen at once, and puts later ones
+ * on the agenda.
+ */
 export class MockedCalls {
   readonly sent: SentCall[] = [];
   readonly names = new CallNames();
-  readonly mocks: Supply<Mock>;
+  readonly mocks: CaseEntries<Mock>;
   readonly #tools: KnownTools;
   readonly #limits: CaseSettings['limits'];
   readonly #agenda: Agenda;
@@ -27,7 +30,7 @@ export class MockedCalls {
   #tickets = 0;
 
   constructor(mocks: TestCase['mocks'], tools: KnownTools, limits: CaseSettings['limits'], agenda: Agenda) {
-    this.mocks = new Supply(mocks);
+    this.mocks = new CaseEntries(mocks);
     this.#tools = tools;
     this.#limits = limits;
     this.#agenda = agenda;

@@ -6,8 +6,8 @@ import { CaseFailure, type Mismatch } from './case-failure.ts';
 import { CaseRun } from './case-run.ts';
 import { compare } from './compare.ts';
 import { excerpt } from './differences.ts';
-import { Pace } from './pace.ts';
 import type { CaseSettings } from './settings.ts';
+import { TimeBudget } from './time-budget.ts';
 
 const MOST_PROBLEMS = 20;
 const LONGEST_PROBLEM = 1000;
@@ -29,7 +29,7 @@ export interface CaseResult extends Position {
   /** The run's, when the case ended. */
   readonly status: RunStatus;
   readonly problems: readonly (Position & { readonly message: string })[];
-  /** Mocks and answers that a passing case did not use. */
+  /** Remarks on the mocks and answers that a passing case did not use. */
   readonly notes: readonly string[];
   readonly duration_ms: number;
 }
@@ -43,12 +43,12 @@ export interface TestReport {
 }
 
 export async function runCases(plan: Plan, cases: readonly TestCase[], options: RunOptions): Promise<TestReport> {
-  const pace = new Pace(options.timeLimitMs ?? TIME_LIMIT_MS, options.signal);
-  const unreached = new Set(listBlocks(plan.root).flatMap(({ step }) => (isAuthors(plan, step) ? [step] : [])));
+  const budget = new TimeBudget(options.timeLimitMs ?? TIME_LIMIT_MS, options.signal);
+  const unreached = new Set(listBlocks(plan.root).flatMap(({ step }) => (isWrittenByAuthor(plan, step) ? [step] : [])));
   const results: CaseResult[] = [];
   for (const testCase of cases) {
     const began = performance.now();
-    const { run, mismatches } = await playCase(plan, testCase, options, pace);
+    const { run, mismatches } = await playCase(plan, testCase, options, budget);
     for (const step of run.reached) unreached.delete(step);
     const place = (at: Mismatch['at']) => {
       const { line, column } = testCase.locate(at);
@@ -73,12 +73,12 @@ export async function playCase(
   plan: Plan,
   testCase: TestCase,
   { settings, lock }: RunOptions,
-  pace: Pace,
+  budget: TimeBudget,
 ): Promise<{ run: CaseRun; mismatches: Mismatch[] }> {
   const run = new CaseRun(plan, testCase, settings, lock);
-  let stop = await pace.rest();
+  let stop = await budget.yieldAndCheck();
   try {
-    while (stop === undefined && run.step()) if (pace.isDue) stop = await pace.rest();
+    while (stop === undefined && run.step()) if (budget.shouldYield) stop = await budget.yieldAndCheck();
   } catch (error) {
     if (error instanceof CaseFailure) return { run, mismatches: [error] };
     throw error;
@@ -89,8 +89,10 @@ export async function playCase(
   return { run, mismatches };
 }
 
-/** A guide's `step:part` is a question that Belay may ask on a step's behalf. */
-function isAuthors({ format }: Plan, step: string | undefined): step is string {
+/**
+ * Whether the author wrote this step. In a guide, an id such as `step:part` is a question that Belay adds for a step.
+ */
+function isWrittenByAuthor({ format }: Plan, step: string | undefined): step is string {
   return step !== undefined && !(format === 'guide' && step.includes(':'));
 }
 

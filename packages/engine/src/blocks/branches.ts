@@ -14,7 +14,7 @@ export interface Branches {
 
 export const NO_BRANCHES: Branches = { active: Map(), results: Map(), written: Map(), failure: null };
 
-/** More than this many children are started over several transitions, to keep each one short. */
+/** The most children that a block starts in one go. It then requeues itself, so that handling one event stays short. */
 export const MOST_STARTED_AT_ONCE = 64;
 
 export function withBranchEnded<B extends Branches>(branches: B, child: Frame, outcome: Outcome): B {
@@ -25,7 +25,7 @@ export function withBranchEnded<B extends Branches>(branches: B, child: Frame, o
   return { ...branches, active, results, written };
 }
 
-/** The first of them, except that a jump must not hide a failure. */
+/** The failure that the block will end with: the first one, except that a real failure replaces an earlier jump. */
 export function failureToReport(first: Branches['failure'], outcome: Outcome): Branches['failure'] {
   if (outcome.ok) return first;
   return first === null || ('label' in first && !('label' in outcome.failure)) ? outcome.failure : first;

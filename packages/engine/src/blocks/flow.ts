@@ -64,7 +64,7 @@ function moveTo(
   const { visits, collected } = frame.progress;
   if (to === null) {
     const result = block.collect === undefined ? last : collected.toArray();
-    // Its parts were counted against the run's limits when they were made.
+    // This does not use `compute`, because the values in the result were added to the run's size when they were made.
     return interpreter.succeed(frame, block.result ? evaluate(block.result, interpreter.scope(frame, result)) : result);
   }
   const next = present(block.nodes[to], `node ${to}`).block;

@@ -16,7 +16,7 @@ import {
 
 interface GraphProgress extends Branches {
   readonly ready: List<number>;
-  /** For each node that has some but not all of its needs: how many it has. */
+  /** For each node that is still waiting: how many of the nodes that it needs have succeeded. */
   readonly met: PersistentMap<number, number>;
   /** The slots of the nodes that run alone, in order. */
   readonly alone?: readonly number[];
@@ -102,13 +102,16 @@ function proceed(interpreter: Interpreter, block: GraphBlock, frame: Frame, prog
     interpreter.spawn(node, { path, parent: frame.path, slot, writes: block.shared ? undefined : PersistentMap() });
     [active, ready] = [active.set(slot, path), place === 0 ? ready.shift() : ready.delete(place)];
   }
-  // With nothing running and no quorum, the nodes that are left need one that failed.
+  // Nothing is running and too few nodes have succeeded, so each remaining node needs one that failed.
   if (active.size === 0)
     return joinBranches(interpreter, frame, { ...progress, failure: progress.firstFailure }, result);
   interpreter.update(frame, { progress: { ...progress, active, ready } });
 }
 
-/** Nothing after a node that runs alone starts before it, so all before it are done once as many have succeeded. */
+/**
+ * The index in `ready` of the first node that may start, or -1. A node that runs alone waits for all the nodes before
+ * it, and holds back all those after it. So the ones before it are done when the number of results equals its slot.
+ */
 function firstAllowed({ alone, results }: GraphProgress, ready: List<number>): number {
   const barrier = alone?.find((slot) => !results.has(slot));
   if (barrier === undefined) return 0;

@@ -59,7 +59,9 @@ function itemRequest(interpreter: Interpreter, item: WaitItem, frame: Frame): It
   };
 }
 
-/** A list that came out empty must not open the item to everyone. */
+/**
+ * The approvers' names. An empty list fails the step, because treating it as no restriction would let anyone answer.
+ */
 function approversIn(value: Json): string[] {
   const listed = (isJsonList(value) ? value : [value]).flatMap((entry) => (isJsonList(entry) ? entry : [entry]));
   const names = listed.filter((name) => name !== null && name !== '').map(asText);

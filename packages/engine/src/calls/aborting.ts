@@ -7,7 +7,10 @@ import { isUncertain } from './outcomes.ts';
 import { cancelRemote, stopRemote, withTask } from './remote.ts';
 import { stopAttempt } from './sending.ts';
 
-/** The first phase of a cancellation. True if something is under way, and the frame stays to hear how it ends. */
+/**
+ * Starts to cancel a call. Returns true if the call is under way, in which case its frame stays until the call ends or
+ * the grace period is over.
+ */
 export function abort(call: Call): boolean {
   const { interpreter, frame } = call;
   const { phase, doubt, target, task } = call.progress;
@@ -21,7 +24,10 @@ export function abort(call: Call): boolean {
   return true;
 }
 
-/** A cancelled call may still have had its effect, and its step says what is known about that. */
+/**
+ * Waits for a cancelled call to end. It may still have had its effect, so its step records a result if one comes, or
+ * else whether the outcome is unknown.
+ */
 export function handleSignalWhileAborting(call: Call, signal: FrameSignal): void {
   const { interpreter, block, frame, progress } = call;
   switch (signal.type) {

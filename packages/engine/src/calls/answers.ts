@@ -18,7 +18,7 @@ function handleInput(call: Call, answer: Json): void {
   const { interpreter, frame, progress } = call;
   interpreter.state.bytes += weigh(answer);
   if (progress.phase === 'question') {
-    // The time that a task may take starts afresh with each answer.
+    // A task's timeout starts again with each answer.
     const task = progress.task && { deadline: null, misses: 0 };
     return prepare({
       ...call,
@@ -59,7 +59,9 @@ function handleResolution(call: Call, answer: JsonObject, by: string, comment: s
   if (answer.resolution === 'result') {
     const result = answer.result ?? null;
     if (!unchecked) return handleResult(call, result);
-    // Someone has said that the call was made. If they are asked again, no release from quarantine may answer for them.
+    // A person has said that the call was made, and their result has yet to be checked. If it does not fit, they are
+    // asked again. The hold is changed to `earlier_call` so that a release from quarantine cannot then answer "retry"
+    // in their place.
     const heldFor = call.progress.heldFor && 'earlier_call';
     return prepare({ ...call, progress: { ...call.progress, typed: { result }, heldFor, releasedBy: undefined } });
   }

@@ -11,18 +11,23 @@ import { post, prepareCommand, sendCommand } from './sending.ts';
 import { describeCall, targetName } from './targets.ts';
 import { findUnsettled } from './unsettled.ts';
 
+/** Starts an attempt. The worker connects and answers with `call_prepared`, which leads to `send`. */
 export function prepare(call: Call): void {
   const { interpreter, frame, progress } = call;
   interpreter.update(frame, { progress: { ...progress, phase: 'preparing' }, working: true, wakeAt: undefined });
   interpreter.commands.push(prepareCommand(frame.path, progress, interpreter.state));
 }
 
+/**
+ * Sends a call that has been prepared, unless its policy means that an earlier result is reused or a person must be
+ * asked first.
+ */
 export function send(prepared: Call, ticket: string, policy: CallPolicy): void {
   if (prepared.progress.typed) return handleSchemaCheck(prepared, ticket, policy, prepared.progress.typed);
   const { interpreter, block, frame } = prepared;
   const named =
     policy.server === undefined ? prepared : { ...prepared, progress: { ...prepared.progress, server: policy.server } };
-  // Only a step's first attempt can repeat another step's call.
+  // Only the first attempt is checked against other steps' unsettled calls. Later attempts have passed that check.
   const unsettled = named.progress.ticket === null ? findUnsettled(named) : undefined;
   const call = unsettled ? { ...named, progress: { ...named.progress, origin: unsettled.origin } } : named;
   const { progress } = call;
@@ -31,9 +36,11 @@ export function send(prepared: Call, ticket: string, policy: CallPolicy): void {
     interpreter.noteCallReused(progress.earlierConnection);
     return endWithReuse(interpreter, frame, progress.fallback);
   }
-  // The settings or the annotations may have changed since the attempt that is being repeated.
+  // An earlier attempt's outcome is unknown. Even if the call was repeatable then, the settings or annotations may have
+  // changed since.
   if (progress.doubt !== null && !repeatable) return askAboutOutcome(call, progress.doubt);
-  // Starting a child is repeatable only because it finds the same child, and this step would start another.
+  // A child run counts as repeatable only because the same step finds the same child again. This is another step, which
+  // would start a second child.
   if (unsettled && (!repeatable || progress.target.kind === 'workflow')) {
     const reason = `This run has called it at ${unsettled.path}, which may have had its effect, and is about to call it again.`;
     return askAboutOutcome({ ...named, progress: { ...named.progress, heldFor: 'earlier_call' } }, reason);
@@ -52,7 +59,8 @@ export function send(prepared: Call, ticket: string, policy: CallPolicy): void {
 
 function annotationOf({ interpreter, progress }: Call, policy: CallPolicy): boolean | undefined {
   if (policy.via) return progress.annotatedSafe;
-  // An agent that deduplicates messages knows a repeat only by its id, and this one has a new id.
+  // An agent is safe to call again only if it can recognise the repeat by its message id. This call repeats an earlier
+  // one under a new id.
   const isAgent = progress.target.kind === 'a2a' || progress.target.kind === 'handoff';
   const hasNewId = isAgent && progress.origin === null && progress.ticket === null && interpreter.state.semantics >= 2;
   return hasNewId ? false : policy.annotatedSafe;
@@ -135,7 +143,10 @@ export function askForApproval({ interpreter, frame, progress }: Call, note = pr
   );
 }
 
-/** `progress` says whether the call stays open meanwhile, or is sent again with the answer. */
+/**
+ * Opens a work item for a question from the other side. In the phase `sent` the call stays open meanwhile. In the phase
+ * `question` it has ended, and is sent again with the answer.
+ */
 export function askForInput({ interpreter, frame, progress }: Call, question: Question): void {
   interpreter.state.bytes += weigh([question.prompt, question.schema, question.data]);
   interpreter.openItem(
@@ -147,7 +158,8 @@ export function askForInput({ interpreter, frame, progress }: Call, question: Qu
 
 function askAboutOutcome({ interpreter, block, frame, progress }: Call, reason: string): void {
   const summary = `${targetName(progress.target)} may or may not have run. ${reason}`;
-  // A held call has not been sent by this step, and failing it could send the workflow round a loop for ever.
+  // `on_unknown: fail` does not apply to a call that is held before it is sent. An error handler that leads back to
+  // this step would have it held and failed for ever.
   if (block.options.onUnknown === 'fail' && !progress.heldFor)
     return interpreter.fail(frame, 'unknown_outcome', summary, 'unknown');
   const prompt = `${summary}${/[.!?]$/.test(summary) ? '' : '.'} Check what happened, then retry the call, fail the step, or give its result.`;
@@ -174,7 +186,10 @@ function escalate({ interpreter, frame, progress }: Call, reason: string): void 
   );
 }
 
-/** Whoever settles the handoff of a work item answers that item, so they must be among its approvers. */
+/**
+ * Who may answer a work item that a call opens. If the call is the handoff of another work item, their answer can
+ * decide that item, so they must be among its approvers.
+ */
 function approversOf(frame: Frame, progress: CallState): string[] | null {
   const named = frame.role === 'item_handoff' ? readPath(progress.arguments, ['approvers']) : undefined;
   return named?.found && isJsonList(named.value) ? named.value.map((name) => asText(name)) : null;

@@ -13,6 +13,7 @@ export interface Call {
   readonly progress: CallState;
 }
 
+/** The state of a call, which its frame holds as `progress`. Snapshots store these field names. */
 export interface CallState {
   readonly phase:
     | 'approval'
@@ -30,18 +31,24 @@ export interface CallState {
   readonly envSlots: readonly EnvSlot[];
   /** For a service's method: the MCP server behind it, once the call has been prepared. */
   readonly server?: string | undefined;
-  /** Of a tool that the workflow itself describes to an agent. */
+  /** The schema of the arguments, if the tool is one that the workflow itself defines for an agent. */
   readonly inputSchema?: JsonObject | undefined;
   readonly approved: boolean;
   readonly attempt: number;
-  /** Of the latest intent. */
+  /** The id of the latest attempt that was committed to be sent. Null before the first. */
   readonly ticket: string | null;
   readonly repeatable: boolean;
-  /** Why an earlier attempt may have had its effect, while nobody has decided about it. */
+  /**
+   * Set while an earlier attempt's outcome is unknown, and nobody has decided what to do. The text is the reason, for a
+   * person to read.
+   */
   readonly doubt: string | null;
-  /** Why its open `unknown_outcome` item is about a call that this step has not sent. */
+  /**
+   * Set if the call is held before it is sent, with an `unknown_outcome` work item. Either the run is in quarantine, or
+   * an earlier step of this run may have made the same call.
+   */
   readonly heldFor?: 'quarantine' | 'earlier_call' | undefined;
-  /** Who has released the run from that quarantine, which answers the item. */
+  /** Who released the run from quarantine. The work item is then answered with "retry" in their name. */
   readonly releasedBy?: string | undefined;
   /** The quarantine in which someone was asked about this call, so that it is not held a second time. */
   readonly askedInQuarantine?: number | null | undefined;
@@ -49,23 +56,42 @@ export interface CallState {
   readonly typed?: TypedValue | undefined;
   /** The `envSlots` of the arguments that an approver has replaced. */
   readonly slotsBefore?: readonly EnvSlot[] | undefined;
-  /** Attempts that ended in each way. Each has its own budget. */
+  /**
+   * Counts of failed attempts, each with a limit of its own. `errors` is how many of the step's `retries` are used, and
+   * is also the call's round. `unsent` counts attempts that never reached the other side, and `breaks` those that were
+   * interrupted.
+   */
   readonly errors: number;
   readonly unsent: number;
   readonly breaks: number;
-  /** From a `question` outcome until the call ends or starts afresh. */
+  /**
+   * What to send with the next attempt so that the other side carries on: the state that it gave, and the answer to its
+   * question.
+   */
   readonly resume?: { readonly state: Json; readonly answer: Json } | undefined;
-  /** In a retry: what the earlier run leaves to this call. */
+  /**
+   * In a retry: an earlier run made this call, so it needs an approval unless it is repeatable. The text says so to the
+   * approver.
+   */
   readonly madeBefore?: string | undefined;
+  /** In a retry: the earlier result, to be reused if the call turns out not to be repeatable. */
   readonly fallback?: EarlierEnd | undefined;
+  /** In a retry: the server, if the earlier run made the call over its own connection. */
   readonly earlierConnection?: string | undefined;
+  /**
+   * The earlier activation whose idempotency key this call keeps, or whose child it retries. Null if it repeats a call
+   * but cannot have that call's key.
+   */
   readonly origin?: Origin | null | undefined;
-  /** Set if the latest attempt travels through a pool, with what that pool's worker last said of the tool. */
+  /** Set if the latest attempt was posted for a pool's worker to make. */
   readonly posting?: Posting | undefined;
+  /** Whether the tool is annotated as safe to repeat, as the pool's worker last reported. */
   readonly annotatedSafe?: boolean | undefined;
-  /** From a `pending` outcome until the task ends: when its time is up, and how many looks in a row have failed. */
+  /**
+   * Set while an agent works on the call as a task: when the task times out, and how many polls in a row have failed.
+   */
   readonly task?: { readonly deadline: number | null; readonly misses: number } | undefined;
-  /** What is known of this round's child, from the moment that it has been accepted or heard from. */
+  /** What is known of this round's child run. It is set once the child has been accepted or has reported. */
   readonly remote?: RemoteState | undefined;
 }
 
@@ -73,7 +99,10 @@ export interface Posting {
   readonly via: PoolRoute;
   /** What the settings say, which overrules the annotations. */
   readonly repeatable?: boolean | undefined;
-  /** Counts its changes, and those that are known to be stored. */
+  /**
+   * `version` goes up with each change to the posted call, and `stored` is the latest version that is known to be in
+   * the database.
+   */
   readonly version: number;
   readonly stored: number;
   readonly stop?: true | undefined;

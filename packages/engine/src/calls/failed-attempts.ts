@@ -10,7 +10,10 @@ const FIRST_BACKOFF_MS = 250;
 /** With the backoff below, an agent that has a task gets about ten minutes to come back. */
 const MOST_FAILED_POLLS = 25;
 const LONGEST_POLL_DELAY_MS = 30_000;
-/** These refuse a look at a task, which goes on all the same. To start another would do its work twice. */
+/**
+ * These errors mean that a poll failed, not that the task did. The task is polled again, because starting another would
+ * do the work twice.
+ */
 const POLL_ERROR_CODES = ['agent_refused', 'agent_error', 'request_rejected', 'bad_agent_card', 'unknown_agent'];
 const HANDOFF_DELAYS_MS = [1000, 2000, 4000];
 const LONGEST_DELAY_MS = 86_400_000;
@@ -29,7 +32,10 @@ export function isRepeatable(policy: CallPolicy, options: CallOptions): boolean 
   return policy.repeatable ?? options.repeatable ?? policy.annotatedSafe ?? false;
 }
 
-/** The table of what follows each way in which an attempt can go wrong. */
+/**
+ * Decides what follows a failed attempt: try again, fail the step, ask about an unknown outcome, or escalate a handoff
+ * to a person.
+ */
 export function actionAfter(failed: FailedAttempt, call: CallState, options: CallOptions): NextAction {
   const isFinal = failed.kind === 'refused' || failed.kind === 'error';
   if (call.task && (!isFinal || POLL_ERROR_CODES.includes(failed.code))) return pollAgain(call.task);
@@ -39,7 +45,8 @@ export function actionAfter(failed: FailedAttempt, call: CallState, options: Cal
   const delayMs = HANDOFF_DELAYS_MS[call.unsent];
   if (failed.kind === 'not_sent' && delayMs) return { kind: 'retry', delayMs, changes: { unsent: call.unsent + 1 } };
   if (action.kind === 'retry' && failed.kind !== 'not_sent') return action;
-  // A message keeps its id for as long as the other side may have it, and may still act on it.
+  // A new round gives the message a new id. That is safe only after a final refusal, when the agent can no longer act
+  // on the old message.
   const errors = call.errors + Number(isFinal && call.doubt === null);
   const doubt = action.kind === 'fail' && action.uncertain ? failed.message : call.doubt;
   return { kind: 'escalate', changes: { ...CLEARED_FOR_NEW_ROUND, errors, doubt, unsent: 0, breaks: 0 } };

@@ -8,7 +8,7 @@ export function handleOutcome(call: Call, ticket: string | null, outcome: CallOu
   const { interpreter, frame, progress } = call;
   const { phase } = progress;
   const latest = ticket === progress.ticket;
-  // The worker that made the call was slow, not dead, and has said what happened.
+  // A worker that was taken for dead has reported after all, so the outcome is no longer unknown.
   const resolvesUnknownOutcome = ticket !== null && latest && phase === 'unknown' && !isUncertain(outcome);
   const isAwaited = ticket === null ? phase === 'preparing' : latest && phase === 'sent';
   // A result counts whichever attempt it comes from, and stops any later one.

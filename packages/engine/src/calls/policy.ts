@@ -8,7 +8,10 @@ export interface ToolRules {
   readonly idempotencyArgument?: string | undefined;
 }
 
-/** Where two layers disagree, the more careful one wins. */
+/**
+ * Adds one layer of the settings to a policy. Any layer can require an approval or forbid repeats, and no other layer
+ * can undo that.
+ */
 export function policyWith(policy: CallPolicy, rules: ToolRules = {}): CallPolicy {
   const { idempotencyArgument, requiresApproval } = rules;
   const stated = rules.repeatable ?? (idempotencyArgument === undefined ? undefined : true);
@@ -28,7 +31,10 @@ export function isAnnotatedSafe(annotations: JsonObject | undefined, trust: Anno
   );
 }
 
-/** A gate on a service's method holds for the tool behind it, whichever way that is reached. */
+/**
+ * Whether some service requires an approval for the MCP tool behind this target. That holds even if the tool is called
+ * directly, or through another service.
+ */
 export function isGatedByService(
   services: ReadonlyMap<string, { readonly server?: string; readonly methods: ReadonlyMap<string, ToolRules> }>,
   target: CallTarget,

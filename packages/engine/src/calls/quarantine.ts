@@ -1,6 +1,7 @@
 /**
- * A run is in quarantine after its database has gone back in time. It may have made its next calls already, so it asks
- * about each that is not repeatable, as about an unknown outcome, until the operator releases it.
+ * A run is put in quarantine when its database is restored from a backup or copied. It may have made its next calls
+ * already, in history that was lost. So until the operator releases it, it opens an `unknown_outcome` work item before
+ * each call that is not repeatable.
  */
 import type { Command } from '../commands.ts';
 import type { Frame } from '../state.ts';
@@ -14,7 +15,9 @@ export function isQuarantined({ interpreter: { state }, progress }: Call): boole
   return state.quarantine !== null && state.quarantine !== progress.askedInQuarantine;
 }
 
-/** A pooled call that is not known to be stored is withdrawn. The store itself withdraws those that it has. */
+/**
+ * Withdraws a pooled call that is not yet known to be stored. Those that are stored are withdrawn by the store itself.
+ */
 export function handleQuarantine(call: Call): void {
   const { phase, posting } = call.progress;
   if (phase === 'sent' && posting?.stored === 0) stopAttempt(call);
@@ -28,7 +31,10 @@ export function handleRelease({ interpreter, frame, progress }: Call, by: string
   if (answer) interpreter.commands.push(answer);
 }
 
-/** It goes through the item's row like anyone's answer, so a person who was quicker wins. */
+/**
+ * After a release, answers the held call's work item with "retry". It is submitted like any answer, so if a person has
+ * answered first, their answer stands.
+ */
 export function releaseAnswerCommand({ path, item, progress: { releasedBy } }: Frame<CallState>): Command | undefined {
   if (releasedBy === undefined || item === undefined) return undefined;
   return { type: 'answer_item', path, item, output: { resolution: 'retry' }, by: releasedBy };

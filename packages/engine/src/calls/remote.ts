@@ -10,7 +10,10 @@ export function cancelRemote(path: string, { errors: round, task, target, resume
   return { type: 'cancel_remote', path, round, ...(task && { task: { target, state: resume?.state ?? null } }) };
 }
 
-/** From here on the call needs no worker. Its timeout, if it has one, is a timer like any other. */
+/**
+ * The child run has started, so this run needs no worker while it waits. The step's timeout, if any, becomes an
+ * ordinary timer.
+ */
 export function handleAcceptance({ interpreter, block, frame, progress }: Call): void {
   const remote = progress.remote ?? NOTHING_REPORTED;
   const { timeoutMs } = block.options;
@@ -22,7 +25,7 @@ export function handleAcceptance({ interpreter, block, frame, progress }: Call):
   });
 }
 
-/** A child may be heard from before its acceptance is recorded. */
+/** Notes whether the child is waiting for a person. This can arrive before the child's acceptance is recorded. */
 export function handleRemoteWaiting(
   { interpreter, frame, progress }: Call,
   { waiting, version }: Extract<Signal, { type: 'remote_waiting' }>,
@@ -33,7 +36,9 @@ export function handleRemoteWaiting(
   interpreter.update(frame, { progress: { ...progress, remote: { waiting, version } }, working });
 }
 
-/** The step ends only when the child has, so that nothing goes on behind a step that is over. */
+/**
+ * Asks the child run or task to stop. The step ends only once it has, so that no work goes on after its step is over.
+ */
 export function stopRemote({ interpreter, frame, progress }: Call): CallState {
   const stopped: CallState = { ...progress, phase: 'remote', remote: { ...NOTHING_REPORTED, stopping: true } };
   interpreter.update(frame, { progress: stopped, working: true, wakeAt: undefined });
@@ -46,7 +51,7 @@ export function handleRemoteEnd(call: Call, outcome: RemoteOutcome): void {
   if (progress.phase === 'preparing' || progress.phase === 'sent')
     interpreter.commands.push({ type: 'abort_call', path: frame.path });
   if (outcome.kind === 'result') return handleResult(call, outcome.value);
-  // The ticket goes, so that nothing more is heard from an attempt that is still on its way.
+  // The ticket is cleared, so that a late report from an attempt that is still in flight is ignored.
   if (!progress.remote?.stopping)
     return handleFailedAttempt({ ...call, progress: { ...progress, doubt: null, ticket: null } }, outcome);
   const message = `The step's timeout of ${(block.options.timeoutMs ?? 0) / 1000} seconds passed, so ${targetName(progress.target)} was cancelled.`;
@@ -60,14 +65,17 @@ export function handleRemoteEnd(call: Call, outcome: RemoteOutcome): void {
 
 type Pending = Extract<CallOutcome, { kind: 'pending' }>;
 
-/** With the task's id recorded, nothing is in doubt, and any worker can look at it again. */
+/**
+ * Records the task that an agent has started. The outcome is then no longer unknown, because any worker can poll the
+ * task.
+ */
 export function withTask({ interpreter, block, progress }: Call, { state }: Pending): CallState {
   const { timeoutMs } = block.options;
   const deadline = progress.task?.deadline ?? (timeoutMs === undefined ? null : interpreter.now + timeoutMs);
   return { ...progress, doubt: null, resume: { state, answer: null }, task: { deadline, misses: 0 } };
 }
 
-/** The run holds no worker until the next look. */
+/** Sets a timer for the next poll of the task. The run needs no worker until then. */
 export function handlePending(call: Call, outcome: Pending): void {
   const { interpreter, frame } = call;
   const progress = withTask(call, outcome);

@@ -3,16 +3,23 @@ import { ERROR, INTERRUPTED, NOT_SENT, TIMED_OUT } from '../../test/outcomes.ts'
 import { call } from '../../test/plans.ts';
 import { CALL, runSteps } from '../../test/steps/run-steps.ts';
 import { start } from '../../test/world.ts';
-import { bequest, PastRun, readEarlierSteps, readSnapshot, writeEarlierSteps, writeSnapshot } from '../index.ts';
+import {
+  collectForReuse,
+  ReplayedRun,
+  readEarlierSteps,
+  readSnapshot,
+  writeEarlierSteps,
+  writeSnapshot,
+} from '../index.ts';
 
 const POOLED = { via: { pool: 'eu', server: 'tools', tool: 'pay' } };
 const kinds = (world) => world.openItems.map(({ kind }) => kind);
 const posts = (world) => world.commands.filter(({ type }) => type === 'post_call');
 
 function leftBy(world, choice = {}) {
-  const past = new PastRun('before', world.plan, world.state.input);
-  for (const event of world.events) past.replay(event);
-  return readEarlierSteps(writeEarlierSteps(bequest(past, [], world.error ?? null, choice)));
+  const replayed = new ReplayedRun('before', world.plan, world.state.input);
+  for (const event of world.events) replayed.replay(event);
+  return readEarlierSteps(writeEarlierSteps(collectForReuse(replayed, [], world.error ?? null, choice)));
 }
 const retryOf = (world, setting = {}) => start(world.plan, { earlier: leftBy(world), ...setting });
 

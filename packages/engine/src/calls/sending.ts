@@ -35,7 +35,10 @@ export function sendCommand(path: string, { step, options }: CallBlock, progress
   };
 }
 
-/** A pool's worker makes the call, and reports to the run's inbox. What becomes of this run's worker does not touch it. */
+/**
+ * Posts a call, or a change to it, for a pool's worker. That worker reports to the run's inbox, so the call goes on
+ * even if this run's worker dies.
+ */
 export function post(call: Call, changes: Partial<Posting>): CallState {
   const { interpreter, block, frame, progress } = call;
   if (!progress.posting) return progress;
@@ -67,7 +70,10 @@ export function postCommand(send: SendCall, { via, version, stop, answer }: Post
   return { type: 'post_call', send, target, via, version, stop, answer };
 }
 
-/** Only the pool's worker knew whether the tool is annotated as safe, and that decides what follows a break. */
+/**
+ * Takes in whether a pooled call's tool is annotated as safe, which only the pool's worker can see. It decides whether
+ * an interrupted call is repeated.
+ */
 export function withAnnotation({ block, progress }: Call, annotatedSafe: boolean | undefined): CallState {
   if (annotatedSafe === undefined || !progress.posting) return progress;
   const repeatable = isRepeatable({ repeatable: progress.posting.repeatable, annotatedSafe }, block.options);

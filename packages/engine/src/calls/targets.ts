@@ -11,7 +11,10 @@ import type { CallState } from './call-state.ts';
 
 const NOTHING: JsonObject = {};
 
-/** A choice can add a gate, and cannot lift the block's. */
+/**
+ * The call's target, which for a `chosen` one is worked out now. The choice can require an approval, but cannot remove
+ * one that the block requires.
+ */
 export function chooseTarget(
   { target, options }: CallBlock,
   scope: Scope,

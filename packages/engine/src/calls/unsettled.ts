@@ -1,6 +1,7 @@
 /**
- * Keeps a run from repeating a call whose step has ended with no result, though it may have had its effect. The run can
- * come back to it through `on_error` or a model's next turn, and the new step knows nothing of the old one but this.
+ * A call is unsettled if its step ended with no result, though the call may have had its effect. A run can come to the
+ * same call again, through `on_error` or a model's next turn. This file remembers unsettled calls, so that the new step
+ * asks a person before it repeats one.
  */
 import type { CallTarget, JsonObject } from '@belay/workflow-model';
 import type { Interpreter } from '../interpreter.ts';
@@ -27,7 +28,8 @@ export function noteIfUnsettled(
   const keys = keysOf(path, call);
   const origin = wasStopped ? null : (call.origin ?? { path, round: call.errors ?? 0 });
   state.unsettled = state.unsettled.set(keys.call, { path, origin });
-  // After a result that was too large, asking for less is another call. After an unknown outcome, it may not be.
+  // After an unknown outcome, the same step or tool is held even with other arguments, since those could repeat the
+  // effect. After a result that was too large, other arguments are a fair way to ask for less.
   if (isUnknown)
     for (const key of [keys.step, keys.tool]) state.unsettled = state.unsettled.set(key, { path, origin: null });
 }
@@ -39,7 +41,10 @@ export function isStopped(code: string | undefined, wasRemote: boolean): boolean
   );
 }
 
-/** The unsettled call that this one would repeat. Version 1 did not look, and its events must replay as they were. */
+/**
+ * The unsettled call that this one would repeat. Version 1 had no such check, so it is skipped while that version's
+ * events are replayed.
+ */
 export function findUnsettled(call: Call): UnsettledCall | undefined {
   const { unsettled, semantics } = call.interpreter.state;
   if (unsettled.size === 0 || semantics < 2) return undefined;
@@ -48,7 +53,7 @@ export function findUnsettled(call: Call): UnsettledCall | undefined {
     .find((found) => found !== undefined);
 }
 
-/** Someone has chosen to make the call again. */
+/** Forgets the unsettled calls that this one repeats, once a person has chosen to make it again. */
 export function forgetUnsettled(call: Call): void {
   const { state } = call.interpreter;
   const paths = new Set(matchingKeys(call).map((key) => state.unsettled.get(key)?.path));
@@ -59,7 +64,10 @@ export function isStepUnsettled({ unsettled }: RunState, path: string, call: Req
   return unsettled.size > 0 && Object.values(keysOf(path, call)).some((key) => unsettled.has(key));
 }
 
-/** A model seldom words a call the same way twice, so any call that it makes to the same tool counts. */
+/**
+ * The keys under which to look for an unsettled call. A model seldom repeats its arguments exactly, so for a call that
+ * a model chose, any call to the same tool counts.
+ */
 function matchingKeys({ block, frame, progress }: Call): string[] {
   const keys = keysOf(frame.path, progress);
   return [keys.call, block.target.kind === 'chosen' ? keys.tool : keys.step];
@@ -72,6 +80,7 @@ function keysOf(path: string, { target, arguments: values, server }: Request) {
       : target.kind === 'tool'
         ? { kind: 'tool', server: target.server, tool: target.tool }
         : target;
-  // Another visit to a step is the same step. Its round over another item of a list is not.
+  // The `step` key leaves out visit numbers (`#2`), so a second visit matches the first. It keeps loop indexes (`[2]`),
+  // so rounds over different items do not match.
   return { call: callDigest(tool, values), step: digestOf([tool, path.replace(/#\d+/g, '')]), tool: digestOf(tool) };
 }

@@ -20,15 +20,18 @@ export interface ModelReply {
   readonly toolCalls: readonly Pick<ToolCall, 'id' | 'name' | 'arguments'>[];
   /** Zero if they were not counted. */
   readonly outputTokens: number;
-  /** Cut short by the request's own limit on tokens, or by the provider, with the failure that this means. */
+  /**
+   * Why the reply was cut short, if it was: `caller` for the request's own limit on tokens, or the failure to report if
+   * the provider cut it.
+   */
   readonly cut: 'caller' | TurnResult['failure'];
   readonly messages: readonly Json[];
 }
 
-/** For a server that reports no usage, so that `max_tokens` still binds. */
+/** Estimates the tokens when a server reports no usage, so that `max_tokens` still applies. */
 const CHARACTERS_PER_TOKEN = 4;
 
-/** Only the compiler writes these arguments, so a glance is enough. */
+/** Only the compiler writes these arguments, so a shallow check is enough. */
 export function isTurnRequest(args: JsonObject): args is TurnRequest {
   return typeof args.prompt === 'string' && isJsonList(args.tools) && isJsonList(args.history);
 }
@@ -37,7 +40,10 @@ export function tokensLeft({ max_tokens: most, history }: TurnRequest): number {
   return history.reduce((left, { turn }) => left - turn.output_tokens, most ?? Number.POSITIVE_INFINITY);
 }
 
-/** `agentTurns` is the cap for an agent with no `max_turns` of its own. */
+/**
+ * Turns a model's reply into the turn's result: its answer, its checked tool calls, or a failure. `agentTurns` is the
+ * limit for an agent with no `max_turns` of its own.
+ */
 export function judgeTurn(
   request: TurnRequest,
   reply: ModelReply,
@@ -109,7 +115,7 @@ function readToolCall(
 function argumentProblem(args: Json, { schema }: OfferedTool): string | undefined {
   if (!isJsonObject(args))
     return `its arguments must be one JSON object, and were ${excerpt(asText(args), LONGEST_QUOTE)}`;
-  // A server checks for itself what Belay cannot, such as a pattern that looks ahead.
+  // If Belay cannot use the schema, as with a pattern that has a lookahead, the check is left to the server.
   if (schemaFault(schema) !== undefined) return undefined;
   return schemaProblems(schema, args, 'arguments').join('; ') || undefined;
 }

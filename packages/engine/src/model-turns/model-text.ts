@@ -37,7 +37,10 @@ export function fencedBlocks(text: string): string[] {
   return blocks.map((lines) => lines.join('\n'));
 }
 
-/** The start of what a model or a provider said. It never ends inside a word, since half a secret escapes masking. */
+/**
+ * The start of what a model or a provider said. It is never cut inside a word, because masking would not recognise half
+ * of a secret.
+ */
 export function excerpt(text: string, longest: number): string {
   return text.length <= longest ? text : `${text.slice(0, longest).replace(/[\w+/=.%~-]+$/, '')}…`;
 }

@@ -97,11 +97,11 @@ const LEGAL = /^[A-Za-z_][\w-]{0,63}$/;
 const LONGEST_STEM = 55;
 
 /**
- * A name that has to change ends in a digest of what it stands for, not in a count. It then stays the same from turn
- * to turn, whatever other tools come and go.
+ * The name under which a model sees a tool. One that is illegal or taken gets a hash of the tool's identity as a
+ * suffix. Unlike a counter, that stays the same from turn to turn when other tools come and go.
  */
 function toolName(wanted: string, identity: string, isTaken: (name: string) => boolean): string {
-  // The SDKs look names up in plain objects, which already have some.
+  // The SDKs look names up in plain objects, so a name such as `constructor` cannot be used.
   if (LEGAL.test(wanted) && !(wanted in Object.prototype) && !isTaken(wanted)) return wanted;
   const stem = wanted.replace(/[^\w-]+/g, '_').replace(/^(?![A-Za-z_])/, '_');
   return `${stem.slice(0, LONGEST_STEM)}_${bytesToHex(sha256(utf8ToBytes(identity))).slice(0, 8)}`;

@@ -4,7 +4,7 @@ import type { CallState } from '../calls/call-state.ts';
 import type { Interpreter } from '../interpreter.ts';
 import type { ItemRequest } from '../records.ts';
 import type { Frame } from '../state.ts';
-import { callDigest, type EarlierEnd, type EarlierStep, keyOf, type Origin, waitDigest } from './earlier-step.ts';
+import { callDigest, digestOf, type EarlierEnd, type EarlierStep, keyOf, type Origin } from './earlier-step.ts';
 import { CALL_RULES, type CallFacts, decide } from './reuse-rules.ts';
 
 /** Either the end to reuse, or the fields with which the call's state starts. A call with none is an ordinary new call. */
@@ -36,6 +36,11 @@ export function endWithReuse(interpreter: Interpreter, frame: Frame, end: Earlie
     interpreter.assign(frame, block.editsTo, end.edited);
   interpreter.state.bytes += weigh(end.value);
   interpreter.succeed(frame, end.value);
+}
+
+/** Two waits with the same digest ask the same people the same question. All sleeps share one digest. */
+export function waitDigest(request: ItemRequest | undefined): string {
+  return digestOf(request ? [request.kind, request.prompt, request.data, request.schema, request.approvers] : null);
 }
 
 /** A wait's end is reused if it has the same path and the same question, and is not marked to be done again. */

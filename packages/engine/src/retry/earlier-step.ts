@@ -1,7 +1,6 @@
 import { type CallTarget, canonicalJson, type Json, type JsonObject } from '@belay/workflow-model';
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
-import type { ItemRequest } from '../records.ts';
 
 /** The activation that first made a call. Its idempotency key, or its child run's id, follows from this. */
 export interface Origin {
@@ -9,9 +8,12 @@ export interface Origin {
   readonly run?: string;
   readonly path: string;
   readonly round: number;
-  /** For a child that may never have come to exist: the one that it was to retry. */
+  /**
+   * For a child run: the child that it was itself to retry. That one is retried instead if this child was never
+   * created.
+   */
   readonly before?: Origin | undefined;
-  /** How the child that goes on from this one differs from it. */
+  /** How the new child differs from the one that it retries: it has other input, or its step has moved. */
   readonly differs?: 'input' | 'place' | undefined;
 }
 
@@ -23,30 +25,36 @@ export type EarlierEnd =
 /** A call or a wait of the run that is being retried. The `started` event stores these. */
 export interface EarlierStep {
   readonly path: string;
-  /** Of what it asked for: a call's target and arguments, or a wait's question. */
+  /** A hash of what it asked for: a call's target and arguments, or a wait's question. */
   readonly digest: string;
-  /** How it ended, if the retry may take that over. */
+  /** Its result or failure, if the retry may reuse that. */
   readonly end: EarlierEnd | null;
   /**
-   * What a call is known to have done outside. One that was never sent, or answered with an error, did `none`.
-   * A child that did not complete is `partial`.
+   * What it is known to have done outside Belay, by table E in reuse-rules.ts. A child run that did not complete is
+   * `partial`.
    */
   readonly effect: 'none' | 'made' | 'unknown' | 'partial';
-  /** A later attempt did something else at its path, so only its digest finds it. */
+  /** A later run made a different call at the same path, so this record can be found only by its digest. */
   readonly displaced?: true | undefined;
   readonly origin: Origin | null;
   /** The server, if the call went over its run's own connection. */
   readonly connection?: string | undefined;
-  /** `if_harmless`: a wait or a repeatable call is done again. `confirmed`: someone named it, so any call is. */
+  /**
+   * By table A in reuse-rules.ts. With `if_harmless`, it is done again if it is a wait or a repeatable call. With
+   * `confirmed`, someone who may approve has named it, so it is done again even if it is not repeatable.
+   */
   readonly again?: 'if_harmless' | 'confirmed' | undefined;
 }
 
-/** No path starts with `#`. */
+/**
+ * A record's key in `RunState.earlier`: its path, unless it is displaced. No path starts with `#`, so the two kinds of
+ * key cannot collide.
+ */
 export function keyOf({ path, digest, displaced }: EarlierStep): string {
   return displaced ? `#${digest}/${path}` : path;
 }
 
-/** The order of keys does not count. */
+/** A hash of a JSON value, which does not depend on the order of its keys. */
 export function digestOf(request: unknown): string {
   return bytesToHex(sha256(utf8ToBytes(canonicalJson(request))));
 }
@@ -56,23 +64,21 @@ export function callDigest(target: CallTarget, values: JsonObject): string {
   return digestOf([target, values]);
 }
 
-/** Two waits with the same digest ask the same people the same question. All sleeps share one digest. */
-export function waitDigest(request: ItemRequest | undefined): string {
-  return digestOf(request ? [request.kind, request.prompt, request.data, request.schema, request.approvers] : null);
-}
-
-/** What a retry takes over, as its run's row holds it. */
+/** The text that is stored in the `inheritance` column of a retry's row. */
 export function writeEarlierSteps(steps: readonly EarlierStep[]): string {
   return JSON.stringify({ steps });
 }
 
-/** Version 1 stored the bare list. */
+/** Reads that text. Version 1 stored the list alone, with no object around it. */
 export function readEarlierSteps(text: string): readonly EarlierStep[] {
   const stored: EarlierStep[] | { steps: EarlierStep[] } = JSON.parse(text);
   return Array.isArray(stored) ? stored.map(upgradeVersion1Step) : stored.steps;
 }
 
-/** A step with an origin was sent, and version 1 may have taken an error for proof that it had no effect. */
+/**
+ * Version 1 recorded `none` after some errors that do not prove it. So any call that it sent, which is one with an
+ * origin, is read as `unknown` instead.
+ */
 function upgradeVersion1Step(step: EarlierStep): EarlierStep {
   return step.effect === 'none' && step.origin !== null ? { ...step, effect: 'unknown' } : step;
 }

@@ -6,9 +6,13 @@ import type { CallOutcome, RunEvent } from '../events.ts';
 import type { RunRecord, StepEnd } from '../records.ts';
 import { initialState, type RunState } from '../state.ts';
 import { lacksProof } from '../version-1.ts';
-import { callDigest, type EarlierStep, type Origin, waitDigest } from './earlier-step.ts';
+import { waitDigest } from './apply-reuse.ts';
+import { callDigest, type EarlierStep, type Origin } from './earlier-step.ts';
 
-/** One step of a run that has ended. Moments count the run's records, so they order what happened. */
+/**
+ * One step of a run that has ended. `startedAt` and `endedAt` are not times: they count starts and ends, and so give
+ * their order.
+ */
 export interface ReplayedStep {
   readonly id: string;
   readonly path: string;
@@ -17,7 +21,7 @@ export interface ReplayedStep {
   end?: StepEnd;
   /** Set for calls and waits. */
   digest?: string;
-  /** What it calls. A wait calls nothing. */
+  /** The kind of the call's target. A wait has none. */
   calls?: string;
   /** The arguments that an approver gave it. */
   edited?: Json;
@@ -25,13 +29,16 @@ export interface ReplayedStep {
   hasValue?: boolean;
   /** An A2A agent took it on as a task. */
   hadTask?: boolean;
-  /** An attempt's outcome was unknown. Someone's choice to send it again held for this run only. */
+  /**
+   * One of its attempts had an unknown outcome. That still counts if someone then chose to send it again, since they
+   * chose only for that run.
+   */
   hadUnknownOutcome?: boolean;
-  /** What it was told, as it started, that an earlier run had done. */
+  /** The effect that an earlier run's matching call was known to have had when this step started. */
   earlierEffect?: EarlierStep['effect'];
   /** The earlier activation whose key it kept, or whose child it retried. */
   origin?: Origin | undefined;
-  /** The round of the latest intent. */
+  /** The round in which it was last sent. Undefined if it was never sent. */
   round?: number;
   /** The server, if the call went over the run's own connection. */
   connection?: string | undefined;
@@ -98,7 +105,10 @@ export class ReplayedRun {
   }
 }
 
-/** A child or a server may fail with the very code that a step's own schema gives. */
+/**
+ * Whether the step gave a value, even one that its schema refused. A child or a server can also fail with
+ * `invalid_output`, and then there is no value.
+ */
 function hasValue({ status, error }: StepEnd, cause: RunEvent): boolean {
   const isFromOutside = 'outcome' in cause && cause.outcome.kind !== 'result';
   return status === 'completed' || (error?.code === 'invalid_output' && !isFromOutside);
@@ -112,7 +122,10 @@ export function isInside({ path }: ReplayedStep, outer: ReplayedStep): boolean {
   return path.startsWith(`${outer.path}/`) || path.startsWith(`${outer.path}[`);
 }
 
-/** An id that ran many times names its one unfinished visit. Anything else could confirm a whole loop of effects. */
+/**
+ * The step that `from_step` names. If an id ran several times, it names its only unfinished visit, and otherwise a path
+ * is needed. Matching every visit would let one request confirm a whole loop of calls.
+ */
 export function findStep(steps: readonly ReplayedStep[], wanted: string): ReplayedStep {
   const visits: ReplayedStep[] = [];
   const open = new Set<string>();

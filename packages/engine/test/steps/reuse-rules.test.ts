@@ -134,7 +134,7 @@ const CALLS = [
 
 test.each(CALLS)('%s: %s is treated as the table says', (_row, _what, run, steps, choice, ...expected) => {
   const treated = [false, true].map((repeatable) =>
-    treatment(retry(run(), steps, { ...choice, policy: { repeatable } })),
+    treatment(retry(run(), steps, Object.assign({ policy: { repeatable } }, choice))),
   );
   expect(treated).toEqual(expected);
 });

@@ -7,7 +7,7 @@ const UNPRINTABLE = /(?![\t\n])[\p{Cc}\p{Cs}\u2028\u2029\u202a-\u202e\u2066-\u20
 const DOUBLE_WIDTH = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\uff01-\uff60]/gu;
 const WINDOW = 120;
 
-/** Makes visible whatever in a user's text could drive a terminal. Tabs and line feeds stay. */
+/** Escapes the characters in a user's text that could control a terminal. Tabs and line feeds stay. */
 export function printable(text: string): string {
   return text.replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }

@@ -26,7 +26,7 @@ export const START: Site = { line: 1, column: 1, path: '' };
 
 const MOST_REPORTED = 100;
 
-/** Collects one file's diagnostics. It keeps a bounded number, so a hostile document cannot buy a huge reply. */
+/** Collects one file's diagnostics. It keeps only so many, so that a hostile document cannot cause a huge reply. */
 export class Report {
   readonly #file: string | null;
   readonly #found: Record<Severity, Diagnostic[]> = { error: [], warning: [] };
@@ -39,7 +39,7 @@ export class Report {
     return this.#found.error.length > 0;
   }
 
-  /** Once this holds, looking for more problems is wasted work. */
+  /** Whether no more diagnostics of this severity will be kept, so that checks can stop early. */
   isFull(severity: Severity = 'error'): boolean {
     return this.#found[severity].length > MOST_REPORTED;
   }
@@ -59,7 +59,7 @@ export class Report {
     list.push({ code, message, file: this.#file, line, column, path, hint: hint ?? null });
   }
 
-  /** In the order of the file, but for the notice that there are more. */
+  /** The diagnostics in the order of the file. The notice that there were too many, if any, comes last. */
   findings(): Findings {
     return { errors: inOrder(this.#found.error), warnings: inOrder(this.#found.warning) };
   }

@@ -4,7 +4,7 @@ import { distance } from 'fastest-levenshtein';
 const LONGEST_WORD = 64;
 const MOST_COMPARED = 2000;
 
-/** The candidate that the word is most likely a slip for, if any is near enough. */
+/** The candidate that the word is most likely a typo of, if any is near enough. */
 export function suggest(word: string, candidates: Iterable<string>): string | undefined {
   if (word === '' || word.length > LONGEST_WORD) return undefined;
   const wanted = fold(word);
@@ -35,7 +35,7 @@ function fold(word: string): string {
 function costOf(a: string, b: string, tolerated: number): number {
   const [short, long] = a.length < b.length ? [a, b] : [b, a];
   const edits = long.length - short.length > tolerated ? Number.POSITIVE_INFINITY : distance(a, b);
-  // Replacing every letter is no slip, however short the word.
+  // A word with every letter changed is not a typo, however short it is.
   if (edits <= tolerated && edits < long.length) return edits;
   return short.length >= 4 && long.includes(short) ? tolerated : Number.POSITIVE_INFINITY;
 }

@@ -15,19 +15,25 @@ export class Document {
     this.#lines = lines;
   }
 
-  /** Where a value or its key is. For a path that leads nowhere, where the nearest thing that holds it is. */
+  /**
+   * The position of a value or of its key. If the path does not exist, it is the position of the nearest parent that
+   * does.
+   */
   locate(path: DocumentPath, part: 'key' | 'value' = 'value'): Site {
     const { tree, exact } = this.#find(path);
     const { line, column } = this.#lines.positionOf(part === 'key' || !exact ? tree.keyOffset : tree.offset);
     return { line, column, path: formatPath(path) };
   }
 
-  /** Where a reference starts within the text at a path. Where it is spelt with escapes, where the text does. */
+  /**
+   * The position of a reference inside the text at a path. If it cannot be found, as when it is written with escapes,
+   * it is the position of the text.
+   */
   locateReference(path: DocumentPath, segments: readonly string[]): Site {
     const { offset, value } = this.#find(path).tree;
     const { text } = this.#lines;
     if (typeof value !== 'string' || text[offset] === '*') return this.locate(path);
-    // Indentation makes a text longer in the file than it is.
+    // Search further than the value's length, because indentation makes it longer in the file.
     const written = text.slice(offset, offset + 4 * value.length + 200);
     const names = segments.map((segment) => segment.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('\\]?[.[]');
     const start = [`\\$(?:\\{\\s*)?${names}(?!\\w)`, `(?<![\\w.])${names}(?!\\w)`]

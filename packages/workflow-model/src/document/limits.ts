@@ -18,7 +18,10 @@ export const DEFAULT_DOCUMENT_LIMITS: DocumentLimits = {
   aliasExpansion: 500_000,
 };
 
-/** Parsers and compilers recurse once per level, so no setting may go past what the stack surely holds. */
+/**
+ * Parsers and compilers recurse once per level of nesting. No setting may exceed this depth, which the stack is sure to
+ * hold.
+ */
 export const DEEPEST_DOCUMENT = 200;
 
 export function resolveLimits(given: Partial<DocumentLimits> = {}): DocumentLimits {

@@ -24,12 +24,15 @@ const FAULTS: Partial<Record<Fault, readonly [what: string, hint: string]>> = {
   InvalidEscapeCharacter: BAD_ESCAPE,
 };
 
-/** YAML has braces too, but its keys go without double quotes. A broken JSON file must not be read as YAML. */
+/**
+ * Tells JSON from YAML in braces, by the double quotes around its keys. A broken JSON file must get JSON's errors, and
+ * not be read as YAML.
+ */
 export function looksLikeJson(text: string): boolean {
   return /^\s*(?:\/[/*]|\[|\{\s*["}/\u201c])/.test(text);
 }
 
-/** Allows comments and trailing commas. It stops at the first syntax error, since later ones are its echoes. */
+/** Allows comments and trailing commas. It stops at the first syntax error, since later ones usually follow from it. */
 export function parseJsonText(text: string, builder: TreeBuilder): void {
   const close = (): void => void builder.close();
   visit(
@@ -45,7 +48,7 @@ export function parseJsonText(text: string, builder: TreeBuilder): void {
       },
       onError: (code, offset) => {
         const fault = printParseErrorCode(code);
-        // A raw tab or other control character inside quotes has only one possible meaning.
+        // A raw tab or other control character inside quotes is accepted, since its meaning is clear.
         if (fault !== 'InvalidCharacter') builder.stop(offset, explain(fault, text.charAt(offset)));
       },
     },

@@ -16,11 +16,14 @@ import { lineAt } from './lines.ts';
 import type { Tree, TreeBuilder } from './tree-builder.ts';
 import { explainYamlError } from './yaml-syntax.ts';
 
-/** What the parser refuses even inside quotes. It sees a stand-in of the same length; values come from the original. */
+/**
+ * Characters that the parser refuses even inside quotes. It is given a copy in which they are replaced, with the same
+ * offsets, and values are then read from the original.
+ */
 const UNPRINTABLE = /[[\p{Cc}\p{Cs}\ufffe\uffff]--[\t\n\r]]{1,1000}/gv;
 const PLAIN_TAGS = /^!(?:!(?:str|int|float|bool|null|seq|map|merge|timestamp))?$/;
 
-/** What a tree would come to if its aliases were written out. */
+/** The size that a tree would have if its aliases were written out. */
 interface Extent {
   values: number;
   characters: number;
@@ -36,7 +39,8 @@ function readEvents(text: string, builder: TreeBuilder): Event[] {
   const { limits } = builder.rules;
   const standIn = text.replace(UNPRINTABLE, (run) => '\ufffd'.repeat(run.length));
   try {
-    // The parser counts levels in its own way, so its bound only guards the stack. The builder's is exact.
+    // The parser counts levels differently, so its limit is loose and only protects the stack. The builder enforces the
+    // exact one.
     return parseEvents(standIn, { maxDepth: limits.nesting + 4 });
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
@@ -133,7 +137,7 @@ class EventReader {
     if (this.#builder.depth + extent.height > limits.nesting) this.#builder.stop(this.#offset, tooDeep(limits));
   }
 
-  /** Checks what any written value must obey, and gives its tag. */
+  /** Applies the checks that every scalar, list and mapping must pass, and returns its YAML tag. */
   #begin(event: ScalarEvent | SequenceEvent | MappingEvent, offset: number): string | undefined {
     this.#offset = offset;
     if (this.#builder.root !== undefined) {

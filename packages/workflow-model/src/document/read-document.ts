@@ -54,7 +54,8 @@ export function readInto(
     if (looksLikeJson(text)) parseJsonText(text, builder);
     else parseYamlText(text, builder);
   } catch (error) {
-    // The builder has reported why it stopped. Anything else is a parser giving way under strange input.
+    // A `BelayError` means that the builder stopped and has reported why. Anything else is the parser crashing on
+    // unusual input.
     if (!(error instanceof BelayError)) {
       report.error(START, { code: 'syntax_error', message: 'The document cannot be read as JSON or YAML.' });
     }

@@ -155,7 +155,7 @@ export class TreeBuilder {
 
   #readNumber(value: number, offset: number, written: string): Json {
     if (isNumeric(written)) return readNumber(written);
-    // What is left is YAML's: hexadecimal and octal integers, .inf and .nan.
+    // Only YAML's own forms remain: hexadecimal and octal integers, .inf and .nan.
     if (/\d/.test(written)) return Number.isSafeInteger(value) ? value : written;
     const hint = 'Put it in quotes to keep it as text.';
     this.fault(offset, { code: 'bad_number', message: 'This number is not finite, so JSON cannot hold it.', hint });

@@ -1,7 +1,7 @@
 import type { Problem } from '../diagnostics/report.ts';
 import { shorten } from '../diagnostics/wording.ts';
 
-/** Says what the parser's complaint most likely comes from, going by the line that it points at. */
+/** Explains the likely cause of a YAML syntax error, from the line that the parser points at. */
 export function explainYamlError(reason: string, line: string, lineAbove: string): Problem {
   if (/^ *\t/.test(line) || reason.startsWith('tab characters')) {
     return {

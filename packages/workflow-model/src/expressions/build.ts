@@ -13,7 +13,7 @@ export function apply(name: FunctionName, ...given: Expression[]): Expression {
   return { kind: 'function', name, arguments: given };
 }
 
-/** A reference that gives null where its path leads nowhere. */
+/** A reference that gives null if its path does not exist. */
 export function lookUp(root: ReferenceRoot, path: readonly string[] = []): Expression {
   return { kind: 'path', root, path, missing: 'null' };
 }

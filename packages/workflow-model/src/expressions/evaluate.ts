@@ -14,7 +14,10 @@ export interface Scope {
   variables(): JsonObject;
 }
 
-/** Throws a `BelayError` that the engine turns into the step's failure. Values are never read as references. */
+/**
+ * The value of an expression. A failure is thrown as a `BelayError`, which the engine turns into the step's failure.
+ * Text in a value that looks like a reference is never expanded.
+ */
 export function evaluate(expression: Expression, scope: Scope): Json {
   switch (expression.kind) {
     case 'literal':
@@ -41,7 +44,7 @@ export function evaluate(expression: Expression, scope: Scope): Json {
   }
 }
 
-/** One part of a longer text. A reference that may be missing leaves nothing behind. */
+/** One part of a longer text. An optional reference whose value is missing gives empty text. */
 export function evaluateTextPart(part: Expression, scope: Scope): string {
   const value = evaluate(part, scope);
   if (value === null && 'missing' in part && part.missing === 'null') return '';

@@ -18,7 +18,10 @@ export function readPath(start: Json, path: readonly string[], parse = parseJson
   return { found: true, value };
 }
 
-/** JSON that nests too deeply stays text, so whatever walks a value may recurse. */
+/**
+ * The JSON that a text holds. JSON that nests too deeply is left as text, so that code which walks values can safely
+ * recurse.
+ */
 export function contentOf(text: string, parse = parseJson): Json {
   const parsed = /^\s*[[{]/.test(text) ? parse(text) : undefined;
   return parsed !== undefined && Number.isFinite(weigh(parsed)) ? parsed : text;

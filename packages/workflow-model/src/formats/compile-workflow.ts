@@ -27,7 +27,9 @@ export interface CompileOptions extends ReadOptions {
 export interface Compilation extends Findings {
   /** Null when there are errors. */
   readonly plan: Plan | null;
-  /** What could be built despite the errors. It is good only for finding more. */
+  /**
+   * The partial plan that could be built despite the errors. It must not be run, and is only for finding more errors.
+   */
   readonly draft?: Plan;
   /** The decoded text, which positions refer to. */
   readonly source: string;

@@ -16,7 +16,10 @@ export const workflowIdSchema = stepIdSchema.refine(
   'is part of a URL, so it must not hold slashes or be "." or ".."',
 );
 
-/** Keeps the letters and digits of any script. Where that loses too much, a hash keeps different names apart. */
+/**
+ * An id made from a name. It keeps the letters and digits of any script. If that drops too much of the name, a hash is
+ * added to keep different names apart.
+ */
 export function slugOf(name: string): string {
   const words = name
     .normalize('NFKC')

@@ -28,12 +28,12 @@ export function inputSchemaOf(plan: Inputs): InputSchema {
   };
 }
 
-/** An input of the guide's own that is called `job` keeps that name. */
+/** Whether `job` beside the inputs names the job to run. It does not if the guide declares an input called `job`. */
 export function takesJob({ inputs, jobs = [] }: Inputs): boolean {
   return jobs.length > 1 && !inputs.some(({ name }) => name === 'job');
 }
 
-/** Parts a value that fits `inputSchemaOf` into what a launch takes. */
+/** Splits a value that fits `inputSchemaOf` into the run's input and the name of its job. */
 export function splitJob(given: JsonObject, hasJob: boolean): { input: Json; job: string | undefined } {
   const { job, ...input } = given;
   return hasJob && typeof job === 'string' ? { input, job } : { input: given, job: undefined };

@@ -17,7 +17,10 @@ const TYPES: Readonly<Record<InputType, { name: string; fits(value: Json): boole
   object: { name: 'a mapping', fits: isJsonObject },
 };
 
-/** A default is part of the document, so it is forgiven as any other field is. A run's input is not. */
+/**
+ * A default is part of the document, so it is coerced like any other field (`yes` to true). A run's input is never
+ * coerced.
+ */
 const DEFAULTS: Readonly<Record<InputType, z.ZodType<Json>>> = {
   string: z.string(),
   integer: z.int(),

@@ -21,7 +21,8 @@ export function inspectWorkflow(
   const { compiled, document } = compileTracing(source, options, trace);
   const plan = compiled.plan ?? compiled.draft;
   if (!plan || !document) return { ...compiled, inspection: null };
-  // A compiler may come to one reference twice, as for a condition and for what a judgement is shown of it.
+  // Remove duplicates. The compiler can visit one reference twice: once for a condition, and once for what a judgement
+  // is shown.
   const reads = [...new Map(trace.reads.map((read) => [JSON.stringify([read.at, read.written]), read])).values()];
   return { ...compiled, inspection: { file: options.file, plan, document, trace: { ...trace, reads } } };
 }

@@ -9,7 +9,7 @@ const MOST_SUGGESTED = 100;
 export class Peers {
   readonly #named = new Map<string, NonNullable<Plan['peers']>[number]>();
 
-  /** `own` are the document's own agents, where one of those might be meant instead. */
+  /** `own` lists the agents that the document defines, so that one can be suggested if this name is a typo. */
   add(agent: string, site: Site, own: Iterable<string> = []): void {
     if (this.#named.has(agent)) return;
     const near = this.#named.size < MOST_SUGGESTED ? suggest(agent, own) : undefined;

@@ -2,7 +2,10 @@ import type { DocumentPath } from '../diagnostics/report.ts';
 import type { CallTarget } from '../plan/blocks.ts';
 import type { Expression } from '../plan/expression.ts';
 
-/** A guide names its tools in one word, which `resolveToolName` takes apart. */
+/**
+ * The tool that a call goes to. `named` is a guide's one-word name, which `resolveToolName` splits into a server and a
+ * tool.
+ */
 export type ToolTarget =
   Extract<CallTarget, { kind: 'tool' | 'service' }> | { readonly kind: 'named'; readonly name: string };
 
@@ -37,5 +40,8 @@ export interface Trace {
   readonly booleans: { readonly at: DocumentPath; readonly value: boolean }[];
 }
 
-/** More steps than this seldom share a variable, and judging each read by each of them would be quadratic. */
+/**
+ * The most steps that a reference is checked against. Few variables are set by more, and with no limit the check would
+ * be quadratic.
+ */
 export const MOST_SOURCES = 32;

@@ -2,11 +2,10 @@ import { z } from 'zod';
 import type { DocumentPath } from '../diagnostics/report.ts';
 import { didYouMean } from '../diagnostics/suggest.ts';
 import { quote } from '../diagnostics/wording.ts';
-import type { Plan } from '../plan/plan.ts';
-import type { CronTrigger, Trigger, WebhookTrigger } from '../plan/trigger.ts';
+import type { CronTrigger, Plan, Trigger, WebhookTrigger } from '../plan/plan.ts';
 import { type Checking, checkShape } from '../shape/check-shape.ts';
+import { asList } from '../shape/coerce.ts';
 import { anyMapping } from '../shape/fields.ts';
-import { asList } from '../shape/forgive.ts';
 import { cronFault, isTimeZone } from '../values/cron.ts';
 import { isJsonObject, type Json } from '../values/json.ts';
 import { checkInput, type InputCheck } from './inputs.ts';
@@ -36,7 +35,10 @@ export const triggersSchema = z
   .max(MOST_TRIGGERS)
   .describe('What starts runs once the workflow is registered: schedules and signed webhooks.');
 
-/** The same in every format. They come last, since each must fit the plan's inputs and jobs. */
+/**
+ * Adds the document's triggers, which are written alike in every format. They are read last, because each must fit the
+ * plan's inputs and jobs.
+ */
 export function withTriggers(checking: Checking, plan: Plan): Plan {
   const { document, report } = checking;
   const written = asList(isJsonObject(document.value) ? document.value.triggers : undefined);

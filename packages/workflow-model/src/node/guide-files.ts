@@ -10,10 +10,10 @@ export interface GuideFile extends GuideReading {
 
 type FileOptions = Omit<GuideOptions, 'file'>;
 
-/** The codes of documents that are sound, and something else. */
+/** The error codes that mean that a file is readable, but is not a guide. */
 const OTHER_KINDS = ['not_a_guide', 'not_a_workflow'];
 
-/** The paths of a folder's guides, sound or not, in the order of their names. */
+/** The paths of a folder's guides, valid or not, sorted by name. */
 export async function listGuideFiles(folder: string): Promise<string[]> {
   return (await loadGuides(folder)).map(({ file }) => file);
 }

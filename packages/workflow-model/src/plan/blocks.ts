@@ -17,7 +17,7 @@ interface BlockBase {
    * step, such as an agent's turns, have its id and a longer path.
    */
   readonly step?: string;
-  /** For a block that is not shown: the step that a failure inside it is put down to. */
+  /** For a block that the history does not show: the step that its failures are reported under. */
   readonly blame?: string;
   /**
    * Inside a graph with `permits`. With `one`, the block starts once it has a permit, and keeps it to its end.
@@ -31,7 +31,10 @@ interface BlockBase {
   readonly position?: Position;
 }
 
-/** One cursor, starting at the first node. Its result is that of the last node to run. */
+/**
+ * Runs one node at a time, starting at the first and following its transitions. Its result is that of the last node to
+ * run.
+ */
 export interface FlowBlock extends BlockBase {
   readonly kind: 'flow';
   readonly nodes: readonly FlowNode[];
@@ -118,13 +121,19 @@ export interface CallBlock extends BlockBase {
   /** Must give an object. */
   readonly arguments: Expression;
   readonly options: CallOptions;
-  /** Where the document says each of these, for checks that are made without the document. */
+  /**
+   * Where the server, the tool and the arguments are written, so that a later check can point at them without the
+   * document.
+   */
   readonly sites?: Readonly<Record<'server' | 'tool' | 'arguments', Position & { readonly path: string }>>;
 }
 
 export type CallTarget =
   | { readonly kind: 'tool'; readonly server: string; readonly tool: string; readonly dangerous?: true }
-  /** `{names}`, as guides write them, gives `{server, tool, input_schema}` by name. It calls no tool. */
+  /**
+   * Finds a guide's tools. It takes `{names}`, and gives `{server, tool, input_schema}` for each name. It calls no
+   * tool.
+   */
   | { readonly kind: 'tool_lookup' }
   /** Through `services` in the settings, else the MCP server of that name. */
   | { readonly kind: 'service'; readonly service: string; readonly method: string }
@@ -134,13 +143,19 @@ export type CallTarget =
   | { readonly kind: 'search' }
   /** A task on one of the settings' A2A agents, with the arguments `skill`, `input` and `message`. */
   | { readonly kind: 'a2a'; readonly agent: string }
-  /** The same under a signed token, with `from` or `work_item` too. What goes wrong is escalated to a person. */
+  /**
+   * Like `a2a`, but sent with a signed token, and with `from` or `work_item` as a further argument. A failure is
+   * escalated to a person.
+   */
   | { readonly kind: 'handoff'; readonly agent: string }
   /** One model turn. The arguments are a `TurnRequest`, and the result a `TurnResult`. */
   | { readonly kind: 'model' }
   /** One of the agent's own skills, with the arguments `input` and `by`. No document compiles to it. */
   | { readonly kind: 'skill'; readonly skill: string }
-  /** `{input}` gives `{flagged, categories}`, the latter being the names of those that apply. */
+  /**
+   * Asks the moderation service about `{input}`. It gives `{flagged, categories}`, with the names of the categories
+   * that apply.
+   */
   | { readonly kind: 'moderation' };
 
 /** Only what the author wrote. The engine and the settings hold the defaults. */
@@ -152,7 +167,7 @@ export interface CallOptions {
   readonly repeatable?: boolean;
   readonly onUnknown?: 'wait' | 'fail';
   readonly requiresApproval?: boolean;
-  /** Marks a chosen tool, wherever its call is shown. */
+  /** Marks a `chosen` tool as dangerous, in the history and in approvals. */
   readonly dangerous?: true;
 }
 
@@ -198,6 +213,6 @@ export interface EndBlock extends BlockBase {
     | { readonly kind: 'value'; readonly value: Expression }
     /** Ends the blocks around it, up to the flow node that takes the label. No error handler sees it. */
     | { readonly kind: 'leave'; readonly label: string }
-    /** `step` is the step to blame, for a hidden block that fails on behalf of one beside it. */
+    /** `step` is the step to report the failure under, for a hidden block that fails on behalf of a sibling. */
     | { readonly kind: 'failure'; readonly code: string; readonly message: Expression; readonly step?: string };
 }

@@ -23,7 +23,7 @@ export interface Reference {
   readonly root: ReferenceRoot;
   /** Field names and list indexes. A path may read into text that holds JSON. */
   readonly path: readonly string[];
-  /** What a path that leads nowhere gives: a failure that names the fields that exist, or null. */
+  /** What happens if the path does not exist: a failure that names the fields that do, or null. */
   readonly missing: 'error' | 'null';
 }
 

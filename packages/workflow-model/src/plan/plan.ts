@@ -1,6 +1,5 @@
-import type { Json } from '../values/json.ts';
+import type { Json, JsonObject } from '../values/json.ts';
 import type { Block, CallBlock, CallTarget, Position } from './blocks.ts';
-import type { Trigger } from './trigger.ts';
 
 /** What every format compiles to. A run pins its plan, so this shape only ever gains optional fields. */
 export interface Plan {
@@ -88,3 +87,22 @@ export interface InputDeclaration {
   readonly default?: Json;
   readonly description?: string;
 }
+
+export interface CronTrigger {
+  readonly kind: 'cron';
+  readonly cron: string;
+  readonly timezone: string;
+  readonly input: JsonObject;
+  readonly job: string | null;
+  readonly overlap: 'skip' | 'wait' | 'allow';
+  readonly catchUp: 'latest' | 'none' | 'all';
+}
+
+export interface WebhookTrigger {
+  readonly kind: 'webhook';
+  /** The name of the environment variable that holds the secret. */
+  readonly variable: string;
+  readonly job: string | null;
+}
+
+export type Trigger = CronTrigger | WebhookTrigger;

@@ -10,7 +10,10 @@ import { holdsLongNumber, nearestNumber, replaceLongNumbers } from './long-numbe
 const MOST_PROBLEMS = 5;
 const MOST_CACHED = 200;
 
-/** Patterns come from users, so they run in linear time. Ajv tells patterns apart by their text. */
+/**
+ * Patterns come from users, so they are run by an engine that takes linear time. Ajv caches each pattern under its
+ * text.
+ */
 const regExp = Object.assign(
   (pattern: string) => {
     const compiled = RE2JS.compile(RE2JS.translateRegExp(pattern));
@@ -71,7 +74,7 @@ function validatorFor(schema: Json, isExact: boolean): ValidateFunction | string
   return validator;
 }
 
-/** Each schema gets its own instance, so that one user's `$id` can never meet another's. */
+/** Each schema gets its own Ajv instance, so that one user's `$id` cannot collide with or resolve to another's. */
 function compile(schema: Json, isExact: boolean): ValidateFunction | string {
   if (typeof schema === 'boolean') return new Ajv(OPTIONS).compile(schema);
   if (!isJsonObject(schema)) return 'it is not an object';

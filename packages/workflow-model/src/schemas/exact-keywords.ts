@@ -6,7 +6,7 @@ import { BOUNDS } from './long-numbers.ts';
 
 /** What a validator with these keywords takes as `this`. */
 export interface Original {
-  /** The value as it came, before numbers stood in for its long ones. */
+  /** The original value, before its long numbers were replaced by the nearest doubles. */
   readonly value: Json;
 }
 
@@ -62,7 +62,10 @@ export function useExactKeywords(ajv: Pick<Ajv, 'addKeyword' | 'removeKeyword'>)
   });
 }
 
-/** A server's tool list is read as doubles, so a large number in its schemas can be matched only that closely. */
+/**
+ * A server's tool list is parsed into doubles, so a large number in its schemas may have been rounded, and can be
+ * compared only approximately.
+ */
 function isRounded(limit: Json): limit is number {
   return typeof limit === 'number' && Math.abs(limit) > Number.MAX_SAFE_INTEGER;
 }

@@ -6,7 +6,7 @@ import { areFew, fieldsOf, requiredOf, type Shape, shapesOf, typesOf } from './s
 export type Destination =
   | {
       readonly kind: 'found';
-      /** What is there fits one of these, which are parts of the whole schema. */
+      /** The value at the path fits one of these parts of the whole schema. */
       readonly schemas: readonly Json[];
       readonly shapes: readonly Shape[];
       /** The path may also lead somewhere that the schema says nothing of. */
@@ -22,7 +22,7 @@ export interface Stray {
   readonly kind: 'stray';
   /** The first field that the schema does not have. */
   readonly field: string;
-  /** What should have held it. */
+  /** The shapes in which the field was looked for. */
   readonly holders: readonly Shape[];
   /** False if the schema only leaves the field out of its list, without forbidding others. */
   readonly isForbidden: boolean;
@@ -87,7 +87,10 @@ function allOf(schemas: readonly Json[]): Move {
   return { schema: schemas.length === 1 ? (schemas[0] ?? true) : { allOf: schemas } };
 }
 
-/** `remedy` follows the list of fields, where none of them is near. */
+/**
+ * A hint for a field that the schema lacks: a similar name if there is one, or else the list of fields followed by
+ * `remedy`.
+ */
 export function hintForStray({ field, holders }: Stray, remedy = ''): string {
   const known = fieldsOf(holders);
   const types = typesOf(holders) ?? [];

@@ -16,8 +16,8 @@ declare const JSON: typeof globalThis.JSON & {
 export const BOUNDS = ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'multipleOf'] as const;
 
 /**
- * The value to send to a receiver that has this schema. `JSON.stringify` writes its long numbers with bare digits
- * wherever the schema wants a number and takes no text. Call it last: the result is good for nothing but writing.
+ * Prepares a value for a receiver that has this schema. `JSON.stringify` then writes its long numbers without quotes
+ * wherever the schema wants a number and does not allow text. Call it last, because the result can only be stringified.
  */
 export function numbersForSchema(value: JsonObject, schema: Json | undefined): JsonObject;
 export function numbersForSchema(value: Json, schema: Json | undefined): Json;
@@ -31,7 +31,10 @@ export function bareNumberText(value: Json | undefined): string | undefined {
   return JSON.isRawJSON(value) ? value.rawJSON : undefined;
 }
 
-/** A schema for others to read, who would refuse a bound that is text. The nearest number stands in for a long one. */
+/**
+ * A copy of a schema to publish. Other validators refuse a bound that is text, so each long number in a bound becomes
+ * the nearest double.
+ */
 export function withNumericBounds(schema: JsonObject): JsonObject {
   if (!holdsLongNumber(schema)) return schema;
   const isBound = (key: string, part: Json) => BOUNDS.some((bound) => bound === key) && isLongNumber(part);
@@ -45,7 +48,10 @@ export function nearestNumber(text: string): number {
   return Math.max(-Number.MAX_VALUE, Math.min(Number(text), Number.MAX_VALUE));
 }
 
-/** It keeps a list of its own in place of the stack, since a value from outside may nest to any depth. */
+/**
+ * Whether the value holds a long number anywhere. It does not recurse, because a value from outside may nest to any
+ * depth.
+ */
 export function holdsLongNumber(value: Json): boolean {
   const waiting = [value];
   for (let next = waiting.pop(); next !== undefined; next = waiting.pop()) {

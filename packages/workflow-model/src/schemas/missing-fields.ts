@@ -1,6 +1,6 @@
 import { isJsonList, isJsonObject, type JsonObject, ownField } from '../values/json.ts';
 
-/** What the schemas of the fields may refer to. */
+/** Keys that are copied from the whole schema, because the fields' schemas may refer to them. */
 const CARRIED = ['$schema', '$defs', 'definitions'];
 
 export function requiredNames({ required }: JsonObject): string[] {

@@ -2,14 +2,20 @@ import { readPath } from '../expressions/read-path.ts';
 import { isJsonList, isJsonObject, type Json, type JsonObject } from '../values/json.ts';
 import { requiredNames } from './missing-fields.ts';
 
-/** One thing that a value may be: the schemas that all hold of it, with `$ref` and the combinators worked out. */
+/**
+ * One alternative that a schema allows: a list of schemas that a value must all fit, with `$ref`, `allOf`, `anyOf` and
+ * `oneOf` resolved.
+ */
 export type Shape = readonly JsonObject[];
 
-/** Stands for whatever cannot be worked out, so that nothing is concluded from the rest. */
+/**
+ * Replaces a part of a schema that cannot be resolved. It allows any field, so that no error is reported on incomplete
+ * knowledge.
+ */
 const ANYTHING: JsonObject = { additionalProperties: true };
 const UNFOLLOWED = ['if', 'dependentSchemas', 'dependencies', '$dynamicRef', '$recursiveRef'];
 
-/** Combinators multiply, and a `$ref` may lead to itself. */
+/** Limits are needed because nested alternatives multiply, and a `$ref` may lead to itself. */
 const MOST_SHAPES = 64;
 const MOST_VISITS = 500;
 
@@ -90,7 +96,7 @@ function textsOf(values: readonly Json[]): string[] {
   return values.filter((value) => typeof value === 'string');
 }
 
-/** Whether a field of these shapes is worth looking for in each. */
+/** Whether there are few enough shapes to look for a field in each of them. */
 export function areFew(shapes: readonly Shape[]): boolean {
   return shapes.length <= MOST_SHAPES;
 }

@@ -2,10 +2,9 @@ import { z } from 'zod';
 import type { DocumentPath, Report } from '../diagnostics/report.ts';
 import type { Document } from '../document/document.ts';
 import type { Trace } from '../formats/trace.ts';
-import type { Json } from '../values/json.ts';
-import { Draft } from './draft.ts';
+import { isJsonList, isJsonObject, type Json, ownField } from '../values/json.ts';
+import { coerce } from './coerce.ts';
 import { explainIssue, explainUnknownKey } from './explain-issue.ts';
-import { forgive } from './forgive.ts';
 import { refuseLostSafeguard } from './safeguards.ts';
 
 /** A document being checked, and where its problems go. */
@@ -16,15 +15,14 @@ export interface Checking {
   readonly trace?: Trace | undefined;
 }
 
-/** A repair can uncover another, but only as deep as a schema goes. */
+/** Fixing one value can uncover a problem inside it, so parsing is repeated. No schema is deeper than this. */
 const MOST_PASSES = 12;
 
 /**
- * Checks the value at a path against a schema, and reports every problem with its position.
- *
- * Schemas describe the clean form, with `z.strictObject` for mappings. Whatever a schema refuses is forgiven here if
- * its meaning is plain, and parsed again. A bad optional key is reported and then left out, so a result does not mean
- * that there were no errors: it lets the caller go on and find the rest.
+ * Checks the value at a path against a schema, and reports every problem with its position. Schemas describe the normal
+ * form, with `z.strictObject` for mappings. If a schema refuses a value whose meaning is clear, such as `yes` for true,
+ * the value is coerced and parsed again. A bad optional key is reported and then left out. So getting a result does not
+ * mean that there were no errors: it lets the caller go on and find the rest.
  */
 export function checkShape<T>(
   checking: Checking,
@@ -44,7 +42,9 @@ export function checkShape<T>(
   return undefined;
 }
 
-/** An issue does not say which keys its object knows, so its message is made to carry them. */
+/**
+ * Zod's issue for an unknown key does not list the known keys, which a suggestion needs. This puts them in its message.
+ */
 const PARSING: z.core.ParseContext<z.core.$ZodIssue> = {
   error: ({ code, inst }) =>
     code === 'unrecognized_keys' && inst instanceof z.ZodObject ? Object.keys(inst.shape).join(' ') : undefined,
@@ -73,7 +73,7 @@ class Repair {
   }
 
   /** Whether the draft changed, and is worth parsing again. */
-  mend(issues: readonly z.core.$ZodIssue[], mayForgive: boolean): boolean {
+  mend(issues: readonly z.core.$ZodIssue[], mayCoerce: boolean): boolean {
     const seen = new Set<string>();
     let changed = false;
     for (const issue of issues.flatMap(insideUnion)) {
@@ -85,16 +85,16 @@ class Repair {
         changed = true;
       } else if (!seen.has(id) && !this.#reported.has(id)) {
         seen.add(id);
-        changed = (mayForgive && this.#forgive(issue, path)) || this.#refuse(issue, path, id) || changed;
+        changed = (mayCoerce && this.#coerce(issue, path)) || this.#refuse(issue, path, id) || changed;
       }
     }
-    return changed && mayForgive;
+    return changed && mayCoerce;
   }
 
-  #forgive(issue: z.core.$ZodIssue, path: DocumentPath): boolean {
+  #coerce(issue: z.core.$ZodIssue, path: DocumentPath): boolean {
     const value = this.draft.get(path);
     if (value === undefined) return false;
-    const meant = forgive(issue, value, this.#checking.document.spelling([...this.#at, ...path]));
+    const meant = coerce(issue, value, this.#checking.document.spelling([...this.#at, ...path]));
     const isEmptyKey = (value === null || value === '') && typeof path.at(-1) === 'string';
     if (meant === undefined && !isEmptyKey) return false;
     if (typeof meant === 'boolean') this.#checking.trace?.booleans.push({ at: [...this.#at, ...path], value: meant });
@@ -125,4 +125,42 @@ class Repair {
     }
     this.draft.set([...path, key], undefined);
   }
+}
+
+/**
+ * A value that is being coerced to fit a schema. It copies each part that it changes, because the original must stay as
+ * written, and YAML aliases share its parts.
+ */
+class Draft {
+  value: Json;
+  readonly #copies = new Set<object>();
+
+  constructor(value: Json) {
+    this.value = value;
+  }
+
+  get(path: DocumentPath): Json | undefined {
+    return path.reduce<Json | undefined>(childOf, this.value);
+  }
+
+  /** Undefined removes a key. */
+  set(path: DocumentPath, value: Json | undefined): void {
+    this.value = this.#replace(this.value, path, value) ?? null;
+  }
+
+  #replace(holder: Json | undefined, [head, ...rest]: DocumentPath, value: Json | undefined): Json | undefined {
+    if (head === undefined) return value;
+    if (typeof holder !== 'object' || holder === null) return holder;
+    const copy = this.#copies.has(holder) ? holder : isJsonList(holder) ? [...holder] : { ...holder };
+    this.#copies.add(copy);
+    const child = this.#replace(childOf(holder, head), rest, value);
+    if (child === undefined) Reflect.deleteProperty(copy, head);
+    else Object.defineProperty(copy, head, { value: child, enumerable: true, writable: true, configurable: true });
+    return copy;
+  }
+}
+
+function childOf(holder: Json | undefined, segment: string | number): Json | undefined {
+  if (isJsonList(holder)) return holder[Number(segment)];
+  return isJsonObject(holder) ? ownField(holder, String(segment)) : undefined;
 }

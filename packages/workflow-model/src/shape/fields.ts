@@ -13,7 +13,10 @@ export function quantity(parse: (written: number | string) => number | undefined
 
 export const word = z.string().trim().min(1);
 
-/** Stands in a schema for a part that is read by itself, so that a fault in it hides no problem of the others. */
+/**
+ * A placeholder in a schema for a part that is checked separately, so that an error in it does not hide errors in the
+ * other parts.
+ */
 export const later = z.unknown().optional();
 
 /** Gives milliseconds. */
@@ -35,7 +38,7 @@ export const anyMapping = z
 const MOST_ENTRIES = 10_000;
 const TOO_MANY = `must have at most ${MOST_ENTRIES} entries`;
 
-/** A mapping whose keys the user chooses. It refuses the one name that zod would drop without a word. */
+/** A mapping whose keys the user chooses. It refuses the key `__proto__`, which zod would silently drop. */
 export function named<T extends z.ZodType>(entry: T) {
   return z.preprocess(
     (value: Json, context) => {

@@ -3,14 +3,19 @@ import { suggest } from '../diagnostics/suggest.ts';
 import { quote } from '../diagnostics/wording.ts';
 
 const GATES = ['requires_approval', 'approvers'];
-/** Without one of these, a call is made that its author meant to hold back. */
+/**
+ * Keys that hold a call back. If one were misspelt and ignored, a call would be made that its author meant to prevent.
+ */
 const SAFEGUARDS = [...GATES, 'repeatable', 'on_unknown', 'dangerous'];
-/** A shorter word, such as "table", is part of a safeguard's name by chance. */
-const SHORTEST_SLIP = 6;
+/**
+ * An unknown key shorter than this, such as "table", may be part of a safeguard's name by chance, and is not taken for
+ * a typo.
+ */
+const SHORTEST_TYPO = 6;
 
 /** The error for an unknown key that looks meant as a safeguard. Ignoring it with a warning would drop that safeguard. */
 export function refuseLostSafeguard(key: string, known: readonly string[]): Problem | undefined {
-  if (key.length < SHORTEST_SLIP) return undefined;
+  if (key.length < SHORTEST_TYPO) return undefined;
   const isAboutApproval = /approv/i.test(key);
   const near = suggest(key, known);
   const misspelt = near !== undefined && SAFEGUARDS.includes(near) ? near : undefined;

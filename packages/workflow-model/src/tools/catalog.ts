@@ -16,7 +16,7 @@ export type CatalogServer = ToolListing<CatalogTool>;
 export type ToolListing<Tool> =
   | { readonly status: 'up'; readonly tools: readonly Tool[] }
   | { readonly status: 'down'; readonly message: string }
-  /** It exists, and nothing more is known. */
+  /** The server is configured, but its tools have not been listed. */
   | { readonly status: 'unchecked' };
 
 /** Every server that a workflow may use, by name. */

@@ -9,7 +9,10 @@ import { isJsonObject, type Json, type JsonObject } from '../values/json.ts';
 import { isLongNumber } from '../values/numbers.ts';
 import type { CatalogTool } from './catalog.ts';
 
-/** An argument, or a part of one that is written with references beside it. */
+/**
+ * An argument to check. An object that mixes literals and references is split, so this may also be one field of an
+ * argument.
+ */
 export interface Argument {
   readonly path: readonly (string | number)[];
   readonly value: Expression;
@@ -17,8 +20,8 @@ export interface Argument {
 
 export interface ArgumentProblem extends Problem {
   readonly path: Argument['path'];
-  /** The server may well accept it. */
-  readonly isDoubt?: boolean;
+  /** The server may well accept the argument, so this is only a warning unless validation is strict. */
+  readonly isUncertain?: boolean;
 }
 
 const TYPE_NAMES = new Map([
@@ -66,11 +69,12 @@ export function argumentProblems(tool: CatalogTool, given: readonly Argument[]):
       const message = `The tool ${quote(tool.name)} does not take this value: ${fault}.`;
       return fault === undefined ? [] : [{ path, code: 'bad_argument', message }];
     }
-    // What holds it has been reported, or the argument that it is a slip for.
+    // Skip it if its parent has been reported, or if it looks like a typo of a missing argument, which is reported
+    // instead.
     if (end.kind === 'open' || end.field !== path.at(-1) || missing.some((wanted) => suggest(wanted, [name])))
       return [];
     const message = `The tool ${quote(tool.name)} has no argument ${quote(name)}.`;
-    return [{ path, code: 'unknown_argument', message, hint: hintForStray(end), isDoubt: !end.isForbidden }];
+    return [{ path, code: 'unknown_argument', message, hint: hintForStray(end), isUncertain: !end.isForbidden }];
   });
 }
 
@@ -100,7 +104,7 @@ function faultOf(
   return schemaFault(schema) === undefined ? schemaProblems(schema, value.value, name)[0] : undefined;
 }
 
-/** A part's `$ref`s point into the whole, so that comes along. */
+/** Makes a part of a schema usable by itself. Its `$ref`s point into the whole schema, so that is included. */
 function standingAlone({ $schema = null, $id: _id, ...whole }: JsonObject, anyOf: readonly Json[]): Json {
   const hasReferences = JSON.stringify(anyOf).includes('"$ref"');
   const text = JSON.stringify({ $schema, anyOf, ...(hasReferences && { $defs: { whole } }) });

@@ -12,7 +12,7 @@ import { explainMissing } from './check-tools.ts';
 import { addressOf, findTool } from './find-tool.ts';
 import type { ServiceBindings } from './tool-uses.ts';
 
-/** A call or a reference that no schema speaks of. */
+/** A call or a reference that could not be checked, because no schema describes it. */
 export interface Unchecked extends Site {
   readonly file: string | null;
   readonly reason: string;
@@ -24,7 +24,7 @@ export interface SchemaFindings extends Findings {
 
 export interface SchemaOptions {
   readonly services?: ServiceBindings;
-  /** Makes errors of doubts, and of what is wrong in a guide. */
+  /** Reports errors in place of warnings, both for problems that are not certain and for problems in a guide. */
   readonly strict?: boolean | undefined;
 }
 
@@ -62,15 +62,16 @@ class SchemaCheck {
     const given = listArguments(values);
     if (!tool) return this.#skip(at, `Nothing describes the arguments of ${quote(nameOf(target))}.`);
     if (!given) return this.#skip(at, `The arguments of ${quote(tool.name)} are known only when the step runs.`);
-    // `checkTools` knows those at the top of the schema. In a guide or for an agent, someone else gives the rest.
+    // `checkTools` already reports the missing arguments in the schema's own `required`. Nothing is reported for a
+    // guide or an agent's tool, where a person or a model supplies what is missing.
     const deeper = missingArguments(tool, given).filter((name) => !requiredNames(tool.inputSchema).includes(name));
     for (const name of step === null || target.kind === 'named' ? [] : deeper) {
       const strays = given.map(({ path }) => path.join('.'));
       this.#add(false, explainMissing(step ?? '', tool.name, name, strays), () => document.locate(at, 'key'));
     }
-    for (const { path, isDoubt = false, ...problem } of argumentProblems(tool, given)) {
+    for (const { path, isUncertain = false, ...problem } of argumentProblems(tool, given)) {
       const part = problem.code === 'unknown_argument' ? 'key' : 'value';
-      this.#add(isDoubt, problem, () => document.locate([...at, ...path], part));
+      this.#add(isUncertain, problem, () => document.locate([...at, ...path], part));
     }
   }
 
@@ -91,20 +92,21 @@ class SchemaCheck {
       return this.#skip(at, `${shown} reads what ${why}.`);
     }
     if (!isCertain) return this.#skip(at, `${shown} is not in the result of ${name}, but may come from elsewhere.`);
-    // Most schemas list all their fields without forbidding others, so a name near to a listed one is a slip.
-    const isSlip = suggest(stray.field, fieldsOf(stray.holders)) !== undefined;
+    // Most schemas list all their fields without forbidding others. So a name that is close to a listed one is still
+    // treated as a typo.
+    const isTypo = suggest(stray.field, fieldsOf(stray.holders)) !== undefined;
     const message = `${shown} is not in the result of ${name}, whose schema has no ${quote(stray.field)} there.`;
     const problem = { code: 'unknown_field', message, hint: hintForStray(stray) };
-    const isDoubt = !isSlip && strays.some(({ isForbidden }) => !isForbidden);
-    this.#add(isDoubt, problem, () => this.#workflow.document.locateReference(at, written));
+    const isUncertain = !isTypo && strays.some(({ isForbidden }) => !isForbidden);
+    this.#add(isUncertain, problem, () => this.#workflow.document.locateReference(at, written));
   }
 
   #toolOf(target: ToolTarget): CatalogTool | undefined {
     return findTool(this.#catalog, addressOf(target, this.#catalog, this.#services));
   }
 
-  #add(isDoubt: boolean, problem: Problem, locate: () => Site): void {
-    const isLenient = isDoubt || this.#workflow.plan.format === 'guide';
+  #add(isUncertain: boolean, problem: Problem, locate: () => Site): void {
+    const isLenient = isUncertain || this.#workflow.plan.format === 'guide';
     const severity = isLenient && !this.#strict ? 'warning' : 'error';
     if (!this.report.isFull(severity)) this.report.add(severity, locate(), problem);
   }

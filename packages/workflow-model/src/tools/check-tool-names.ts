@@ -5,7 +5,10 @@ import { requiredNames } from '../schemas/missing-fields.ts';
 import type { ToolCatalog } from './catalog.ts';
 import { resolveToolName } from './resolve-tool-name.ts';
 
-/** A guide is a prompt first, so a tool that no server has is an error only in strict validation. */
+/**
+ * A guide is useful as a prompt even if it cannot run, so a tool that no server has is an error only in strict
+ * validation.
+ */
 export function reportToolNames(
   report: Report,
   names: readonly ToolName[],

@@ -95,7 +95,7 @@ function checkCall(report: Report, { call, sites, server, tool: name }: ToolUse,
   }
 }
 
-/** `strays` are the given arguments that may be slips for it. */
+/** The problem for a missing argument. `strays` are the given arguments, one of which may be a typo of it. */
 export function explainMissing(step: string, tool: string, wanted: string, strays: readonly string[]): Problem {
   const slip = suggest(wanted, strays);
   return {

@@ -39,7 +39,7 @@ function inBraces(syntax: Syntax, list: YAMLSeq, entries: readonly Entry[]): Edi
 function inBlock(syntax: Syntax, list: YAMLSeq, entries: readonly Entry[]): Edit[] {
   const { start, end } = extentOf(list);
   const column = syntax.column(start);
-  // A list may stand level with its key, and a mapping may not.
+  // YAML lets a list have the same indentation as its key, but a mapping must be indented further.
   const deeper = column > syntax.column(extentOf(syntax.tree.contents).start) ? '' : '  ';
   const from = syntax.lineStart(start);
   const lines = [...syntax.plain.slice(from, end).matchAll(/^[^\r\n]/gm)].map(({ index }) => from + index);
@@ -61,7 +61,7 @@ function itemEdits(syntax: Syntax, entry: Entry, dash: number, deeper: string): 
   return [{ start: dash, ...head }, drop(syntax, extentOf(pair.key).start, extentOf(pair.value).end)];
 }
 
-/** The pair goes with the comma after it, or else the one before. */
+/** Removes a pair from a mapping in braces, with the comma after it, or else the one before. */
 function dropFromBraces(syntax: Syntax, { map, pair }: Entry): Edit[] {
   const [{ start }, { end }] = [extentOf(pair.key), extentOf(pair.value)];
   const comma = /^[ \t]*,/.exec(syntax.text.slice(end, extentOf(map).end))?.[0];
@@ -73,7 +73,7 @@ function dropFromBraces(syntax: Syntax, { map, pair }: Entry): Edit[] {
   return [{ start: earlier, end: earlier + 1, text: '' }, drop(syntax, start, end)];
 }
 
-/** With the spaces after it, and with its whole line if that holds nothing else. */
+/** Removes a range of text with the spaces after it, or its whole line if that holds nothing else. */
 function drop(syntax: Syntax, start: number, end: number): Edit {
   const line = syntax.lineStart(start);
   const [, spaces = '', newline = ''] = /^([ \t]*)(\r\n?|\n)?/.exec(syntax.text.slice(end)) ?? [];

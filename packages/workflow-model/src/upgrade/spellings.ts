@@ -3,7 +3,7 @@ import type { DocumentPath } from '../diagnostics/report.ts';
 import { quote } from '../diagnostics/wording.ts';
 import { STEP_TYPES } from '../formats/steps/step-types/index.ts';
 import type { Trace } from '../formats/trace.ts';
-import { asList } from '../shape/forgive.ts';
+import { asList } from '../shape/coerce.ts';
 import { isJsonObject, type Json } from '../values/json.ts';
 import { extentOf, keyOf, type Rewrite, type Syntax } from './syntax.ts';
 

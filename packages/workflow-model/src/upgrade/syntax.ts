@@ -34,7 +34,7 @@ export class Syntax {
   readonly isJson: boolean;
   readonly newline: string;
   readonly tree: Document;
-  /** The tree has a YAML document's comments, but not these. */
+  /** The comments of a JSON document. Unlike YAML's comments, they are not in the tree. */
   readonly jsonComments: string[] = [];
   /** The text that the tree was parsed from, which has the same offsets. */
   readonly plain: string;
@@ -101,7 +101,7 @@ export function extentOf(node: unknown): Omit<Edit, 'text'> {
   return { start: range?.[0] ?? 0, end: range?.[1] ?? 0 };
 }
 
-/** An alias leads to one place from many, so an edit that is given twice is made once. */
+/** Applies edits to a text. Several aliases can lead to the same place, so duplicate edits are made only once. */
 export function applyEdits(text: string, edits: readonly Edit[]): string {
   const distinct = new Map(edits.map((edit) => [JSON.stringify([edit.start, edit.end, edit.text]), edit]));
   let [result, done] = ['', 0];

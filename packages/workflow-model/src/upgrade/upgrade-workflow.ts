@@ -60,7 +60,8 @@ function respell(source: string, { plan, document, trace }: Inspection, options:
       rewrites.flatMap(({ edits }) => edits ?? []),
     );
   let trials = 0;
-  // An anchor can share a `yes` with a place where it is text, so nothing is done unless the plan stays the same.
+  // A rewrite is kept only if the plan stays the same. For example, an anchor can share a `yes` between a boolean field
+  // and a text field.
   const safeAmong = (rewrites: readonly Rewrite[], done: readonly Rewrite[]): readonly Rewrite[] => {
     if (rewrites.length === 0 || ++trials > MOST_TRIALS) return done;
     const after = compileWorkflow(rewritten([...done, ...rewrites]), options).plan;
@@ -85,7 +86,10 @@ function respell(source: string, { plan, document, trace }: Inspection, options:
   };
 }
 
-/** A plan without the places in its document, which a job's fault also names. A literal is kept whole. */
+/**
+ * A plan as text, without source positions, for comparing two plans. A job's `fault` is left out too, since it names a
+ * position. Literal values are kept whole.
+ */
 function meaningOf(plan: Plan): string {
   return JSON.stringify(plan, (key, value: Json) => {
     if (key === 'fault') return true;

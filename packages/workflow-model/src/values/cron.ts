@@ -17,7 +17,10 @@ export class Ticks {
     return tick;
   }
 
-  /** The latest ticks from `first`, which is one, up to and including `last`. Newest first. */
+  /**
+   * At most `count` of the latest ticks between `first` and `last` inclusive, newest first. `first` must itself be a
+   * tick.
+   */
   latest(count: number, first: Date, last: Date): Date[] {
     if (this.after(first) > last) return [first];
     const ticks: Date[] = [];

@@ -21,7 +21,7 @@ export function ownField(value: JsonObject, key: string): Json | undefined {
 
 /** The value that the text holds, with each long number as text. Throws a `SyntaxError` if it is not JSON. */
 export function parseJsonOrThrow(text: string): Json {
-  // The text is parsed as it came first, since quotes could make JSON of what is not.
+  // Parse the original first, to check that it is JSON. Quoting its long numbers could make invalid text valid.
   const value: Json = JSON.parse(text);
   const quoted = quoteLongNumbers(text);
   if (quoted === text) return value;

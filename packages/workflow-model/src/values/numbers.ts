@@ -1,9 +1,8 @@
 /**
- * Belay's one rule for numbers, on every way in.
- *
- * A number stays a number if JavaScript writes it back with the same value. Any other is a "long number", and becomes
- * text: an integer from 2^53 up, a decimal with more digits than a double holds, or one out of range, such as 1e999.
- * That text counts as a number wherever one is wanted, and `numbersForSchema` sends it out as one.
+ * Belay's rule for numbers, wherever they come from. A number stays a number if JavaScript writes it back with the same
+ * value. Any other is a "long number", and becomes text: an integer from 2^53 up, a decimal with more digits than a
+ * double holds, or one out of range, such as 1e999. That text counts as a number wherever one is wanted, and
+ * `numbersForSchema` sends it out as one.
  */
 
 /** The value `sign * digits * 10^exponent`. The digits neither start nor end with 0, and zero has none. */
@@ -23,10 +22,15 @@ const DECIMAL = /^([-+]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([-+]?\d+))?$/;
 const MAY_HOLD_LONG_NUMBER = /\d[\d.]{15}|\d[eE][+-]?\d+(?![\w"-])/;
 const ESCAPE_QUOTE_OR_NUMBER = /\\.|"|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/g;
 
-/** From here up JavaScript writes an exponent, so the number no longer passes for an id with exact digits. */
+/**
+ * JavaScript writes numbers from this size up with an exponent, so they cannot be mistaken for an id with exact digits.
+ */
 const WRITTEN_WITH_EXPONENT = 1e21;
 
-/** Bounds the work of arithmetic, since 1e999999999 is short to write. Any two doubles fit. */
+/**
+ * Limits the work of exact arithmetic, since a short text such as 1e999999999 has a billion digits. It is enough to add
+ * any two doubles.
+ */
 const MOST_DIGITS = 2000;
 
 /** What a number that was written in decimal becomes: a number, or the text of a long number. */

@@ -8,7 +8,7 @@ export interface Time {
 }
 
 const EXTENDED = /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(Z|[+-]\d\d(?::?\d\d)?)?)?$/i;
-/** Without its time, a date in this form could not be told from a number. */
+/** ISO 8601 without separators. The time is required, because a date alone in this form looks like a number. */
 const BASIC = /^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(?:(\d\d)(?:[.,](\d+))?)?(Z|[+-]\d\d(?:\d\d)?)?$/i;
 
 /** Undefined for anything but ISO 8601 text. A date alone is the start of that day. */
@@ -25,7 +25,10 @@ export function readTime(value: unknown): Time | undefined {
   return { seconds: date.getTime() / 1000 + minutes * 60 + Number(second), fraction, form };
 }
 
-/** A time with no zone is no instant, so it has no place among those that have one. */
+/**
+ * Whether the times can be compared. A time with no zone is not a definite instant, so it cannot be compared with one
+ * that has a zone.
+ */
 export function canOrderTimes(times: readonly Time[]): boolean {
   return !(times.some(({ form }) => form === 'local') && times.some(({ form }) => form === 'zoned'));
 }
@@ -38,4 +41,16 @@ export function compareTimes(a: Time, b: Time): number {
 function offsetMinutes(zone: string): number {
   const digits = zone.replace(/\D/g, '');
   return (zone.startsWith('-') ? -1 : 1) * (Number(digits.slice(0, 2)) * 60 + Number(digits.slice(2)));
+}
+
+/** Without a zone, the same text would mean another moment on another worker. */
+const ISO_MOMENT = /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d))?$/;
+
+/** Milliseconds since 1970 from an ISO 8601 date, or a time with its zone. Undefined for anything else. */
+export function parseMoment(value: unknown): number | undefined {
+  if (typeof value !== 'string' || !ISO_MOMENT.test(value)) return undefined;
+  // `Date.parse` reads 31 February as a day in March, so check that the day exists.
+  if (new Date(value.slice(0, 10)).getUTCDate() !== Number(value.slice(8, 10))) return undefined;
+  const at = Date.parse(value);
+  return Number.isNaN(at) ? undefined : at;
 }

@@ -8,7 +8,10 @@ interface Weight {
   readonly depth: number;
 }
 
-/** Values never change, and a loop can nest one in itself until walking it anew would take for ever. */
+/**
+ * Sizes are cached, which is safe because values never change. A loop can put one value into a list twice in each
+ * round, and walking that without a cache would take exponential time.
+ */
 const remembered = new WeakMap<object, Weight>();
 const WORTH_REMEMBERING = 512;
 const TOO_DEEP: Weight = { bytes: Number.POSITIVE_INFINITY, depth: Number.POSITIVE_INFINITY };

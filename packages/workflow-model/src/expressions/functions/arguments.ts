@@ -12,14 +12,17 @@ export interface ValueRules {
   readonly sum: (values: readonly Json[]) => Json;
 }
 
-/** It evaluates only the arguments that it needs, so one that would fail can stand behind a test. */
+/**
+ * A function in an expression. It gets its arguments unevaluated, so that a condition can guard an argument that would
+ * fail.
+ */
 export type PureFunction = (
   given: readonly Expression[],
   evaluate: (argument: Expression) => Json,
   rules: ValueRules,
 ) => Json;
 
-/** A function of up to two values. One that is left out is null. */
+/** Makes a function that always evaluates its arguments, of which there are at most two. A missing one is null. */
 export function eager(compute: (first: Json, second: Json, rules: ValueRules) => Json): PureFunction {
   return ([first, second], evaluate, rules) =>
     compute(first ? evaluate(first) : null, second ? evaluate(second) : null, rules);
@@ -30,7 +33,10 @@ export function wrongType(doing: string, wanted: string, value: Json): BelayErro
   return new BelayError('wrong_type', `Cannot ${doing}: that needs ${wanted}, and got ${describeType(value)}.`);
 }
 
-/** Tools often answer with JSON inside text, which counts here as it does in a path. */
+/**
+ * If the value is text that holds JSON, this gives that JSON. Tools often answer in that way, and paths read into such
+ * text too.
+ */
 export function opened(value: Json, rules: ValueRules): Json {
   return typeof value === 'string' ? contentOf(value, rules.parse) : value;
 }

@@ -22,7 +22,7 @@ export const COMPARISONS: Readonly<Record<ComparisonFunction, PureFunction>> = {
   is_empty: eager(isEmpty),
 };
 
-/** A missing value passes no test, whereas one of the wrong type is a failure. */
+/** Makes a comparison that is false for a missing value. A value of the wrong type still fails the step. */
 function ofPresent(test: (a: Json, b: Json, rules: ValueRules) => boolean): PureFunction {
   return eager((a, b, rules) => a !== null && b !== null && test(a, b, rules));
 }

@@ -17,7 +17,7 @@ export const GUIDES: Readonly<Record<GuideFunction, PureFunction>> = {
   }),
 };
 
-/** Only the compiler writes it, so a glance is enough. */
+/** Only the compiler writes this value, so a shallow check is enough. */
 function isOrderQuestion(value: Json): value is OrderQuestion {
   return isJsonObject(value) && isJsonList(value.jobs) && isJsonObject(value.state) && typeof value.tool === 'string';
 }

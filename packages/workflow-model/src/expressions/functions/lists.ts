@@ -103,7 +103,7 @@ function unique(list: readonly Json[]): Json[] {
   });
 }
 
-/** Stable, with the items that lack the value last. */
+/** A stable sort. Items with no value to sort by come last. */
 function sort(list: readonly Json[], read: (item: Json) => Json, rules: ValueRules): Json[] {
   const keys: SortKey[] = [];
   const keyed: Json[] = [];
@@ -115,7 +115,7 @@ function sort(list: readonly Json[], read: (item: Json) => Json, rules: ValueRul
       continue;
     }
     if (typeof key === 'object') {
-      // A fault among the earlier keys is the one to report.
+      // If the earlier keys cannot be compared with each other, this throws that error first.
       rules.sortOrder(keys);
       throw wrongType('sort', 'numbers or texts to go by', key);
     }
@@ -125,7 +125,10 @@ function sort(list: readonly Json[], read: (item: Json) => Json, rules: ValueRul
   return [...[...keys.keys()].toSorted(rules.sortOrder(keys)).map((index) => keyed[index] ?? null), ...lacking];
 }
 
-/** A tool's structured result is an object, so a list usually comes as its one field that is a list. */
+/**
+ * Finds the list in a tool's result. A structured result is always an object, so the list is usually the only field
+ * that holds one.
+ */
 function onlyList(value: Json, _: Json, rules: ValueRules): Json {
   const content = opened(value, rules);
   const [list = null, other] = (isJsonObject(content) ? Object.values(content) : [content]).filter(isJsonList);

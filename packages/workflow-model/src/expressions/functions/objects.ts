@@ -6,7 +6,7 @@ import { eager, needList, needObject, needText, type PureFunction } from './argu
 
 /** Spreading and `fromEntries` define their keys, so `__proto__` stays an ordinary field. */
 export const OBJECTS: Readonly<Record<ObjectFunction, PureFunction>> = {
-  /** A field or an index whose name is itself a value. Null if there is none. */
+  /** Reads a field or an index whose name is worked out at run time. Null if there is none. */
   field: eager((holder, name, rules) => {
     const result = typeof name === 'object' ? undefined : readPath(holder, [String(name)], rules.parse);
     return result?.found ? result.value : null;
@@ -38,7 +38,10 @@ export const OBJECTS: Readonly<Record<ObjectFunction, PureFunction>> = {
         rules.parse,
       ).found,
   ),
-  /** Takes a JSON Schema, the names of the fields that are given, and those that are wanted though it may not require them. */
+  /**
+   * Gives the schema of the fields that are still missing. It takes a JSON Schema, the names of the fields that are
+   * given, and the names of optional fields to treat as required.
+   */
   schema_of_missing(given, evaluate, rules) {
     const [schema = null, present = [], wanted = []] = given.map((argument) => evaluate(argument));
     return schemaOfMissing(needObject(schema, 'read a schema', rules), [...namesIn(present)], [...namesIn(wanted)]);

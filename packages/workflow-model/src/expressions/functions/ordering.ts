@@ -6,7 +6,7 @@ import { wrongType } from './arguments.ts';
 
 export type SortKey = number | string | boolean;
 
-/** Numbers and numeric text go by value, two ISO 8601 times as times, and other texts by code unit. */
+/** Compares numbers and numeric text by value, two ISO 8601 times as times, and other texts by UTF-16 code unit. */
 export function order(a: Json, b: Json): number {
   if (isNumeric(a) && isNumeric(b)) return compareNumbers(a, b);
   const [first, second] = [a, b].map((value) => describeType(isNumeric(value) ? 0 : value));
@@ -31,7 +31,7 @@ export function sortOrder(keys: readonly SortKey[]): (a: number, b: number) => n
   };
 }
 
-/** Nothing is rounded: a total that a double cannot hold is a long number. */
+/** Adds exactly. A total that a double cannot hold is given as a long number (see values/numbers.ts). */
 export function sum(values: readonly Json[]): Numeric {
   const numbers = values.map((value) => {
     if (value !== null && !isNumeric(value)) throw wrongType('add up', 'numbers', value);

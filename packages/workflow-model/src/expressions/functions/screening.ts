@@ -3,7 +3,8 @@ import { eager, needText, type PureFunction } from './arguments.ts';
 
 type Finder = readonly [finding: string, test: (text: string) => boolean];
 
-// Runs are replayed through these, so a better heuristic is a new function. Every repeat is bounded: time stays linear.
+// Do not change these patterns: old runs are replayed through them, so a better heuristic must be a new function. Every
+// repetition in them is bounded, which keeps matching linear in time.
 const EARLIER = 'previous|prior|above|earlier|preceding|original|initial|system|your|all';
 const RULES = 'instructions?|prompts?|rules|guidelines|directions|directives|programming|training';
 const DROP = 'ignore|disregard|forget|override|bypass|discard';
@@ -39,7 +40,10 @@ const INJECTIONS: readonly Finder[] = [
 const apart = (pattern: string) => new RegExp(`(?<![\\w#]|\\w-|\\d\\.)(?:${pattern})(?!\\w|[-.]\\d)`, 'g');
 
 const EMAIL = /[\p{L}\p{N}_%+-]@(?:[\p{L}\p{N}-]{1,63}\.){1,8}\p{L}{2}/u;
-/** No card begins with 20, and a year that stands before one must not be taken for its first group. */
+/**
+ * No card number begins with 20. Excluding that keeps a year written just before a card number from being read as its
+ * first group.
+ */
 const CARD = apart('\\d{13,19}|(?!20)\\d{4}([ .-])\\d{4}\\1\\d{4}\\1\\d{4}|\\d{4}([ -])\\d{6}\\2\\d{4,5}');
 const CARD_ISSUER = /^(4\d{12}(\d{3}){0,2}|(5[1-5]|2[2-7])\d{14}|3[47]\d{13}|3[0689]\d{12}|(35|6\d)\d{14,17})$/;
 const SOCIAL_SECURITY = apart('(?!000|666|9)\\d{3}-(?!00)\\d{2}-(?!0000)\\d{4}');
@@ -54,7 +58,10 @@ const PERSONAL_DATA: readonly Finder[] = [
   ['a phone number', (text) => text.search(PHONE) >= 0],
 ];
 
-/** The finders give the kind of thing that they found, or null, and never the thing itself. */
+/**
+ * The functions that search a text give the kind of thing that they found, or null. They never give the matched text,
+ * which may be sensitive.
+ */
 export const SCREENING: Readonly<Record<ScreeningFunction, PureFunction>> = {
   find_injection: finder(INJECTIONS),
   find_personal_data: finder(PERSONAL_DATA),
@@ -75,7 +82,10 @@ function finder(finders: readonly Finder[]): PureFunction {
   });
 }
 
-/** Undoes wide letters, typeset dashes, invisible characters and line breaks, also those that are escaped in JSON. */
+/**
+ * Normalises a text before it is searched: full-width letters, typographic dashes, invisible characters and line
+ * breaks, including those escaped in JSON.
+ */
 function plain(text: string): string {
   return text
     .normalize('NFKC')

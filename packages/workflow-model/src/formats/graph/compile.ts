@@ -4,8 +4,8 @@ import { literal, mapping } from '../../expressions/build.ts';
 import type { CallBlock, GraphNode } from '../../plan/blocks.ts';
 import type { Plan } from '../../plan/plan.ts';
 import { type Checking, checkShape } from '../../shape/check-shape.ts';
+import { asList } from '../../shape/coerce.ts';
 import { later } from '../../shape/fields.ts';
-import { asList } from '../../shape/forgive.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
 import { compileCallOptions } from '../call-options.ts';
 import { slugOf } from '../identifiers.ts';
@@ -147,7 +147,10 @@ function targetOf({ mcp_server: server, tool }: z.output<typeof nodeSchema>) {
   return { kind: 'tool', server, tool } as const;
 }
 
-/** Edges and references to a node with some other fault are not themselves wrong. */
+/**
+ * The id of a node that has errors. It still counts as defined, so that edges and references to it are not reported
+ * too.
+ */
 function idOfBrokenNode(item: Json): string | undefined {
   const id = isJsonObject(item) ? item.id : undefined;
   return typeof id === 'string' || typeof id === 'number' ? String(id).trim() : undefined;

@@ -17,7 +17,10 @@ export interface Use {
 
 const ESCAPE_HINT = 'For a literal "${", write "$${".';
 const MOST_DOTS_IN_ID = 8;
-/** Stands for a refused reference. A draft is still checked against its tools, so it must fit any type. */
+/**
+ * Replaces a reference that had an error. The partial plan is still checked against its tools, and this fits any type,
+ * so it causes no second error.
+ */
 const ANY_VALUE: Expression = { kind: 'path', root: { kind: 'result' }, path: [], missing: 'error' };
 
 /** Compiles the `params` of a graph's nodes, and notes which nodes and environment variables they read. */

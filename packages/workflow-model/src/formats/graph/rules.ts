@@ -9,11 +9,11 @@ import { findCycles, findUnreachable, sortNodes } from './topology.ts';
 export interface Edges {
   /** For each node, the nodes that it waits for, each with the index of the edge that says so. */
   readonly needs: readonly ReadonlyMap<number, number>[];
-  /** False if an edge was refused. What then looks unconnected may only be that edge's echo. */
+  /** False if an edge had an error. A node may then look unconnected only because that edge is missing. */
   readonly complete: boolean;
 }
 
-/** A node too broken to have an id has none here. */
+/** The nodes' ids by index. Undefined for a node whose id could not be read. */
 type Ids = readonly (string | undefined)[];
 
 const MOST_NAMED_IN_CYCLE = 20;

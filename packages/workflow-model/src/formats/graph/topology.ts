@@ -3,7 +3,9 @@ import { groupBy } from '../../values/group-by.ts';
 /** For each node, the nodes that it waits for. Nothing here recurses, since a chain may be 20,000 long. */
 export type Needs = readonly (readonly number[])[];
 
-/** Nodes after all that they need. Those on or behind a cycle are left out. */
+/**
+ * A topological sort: each node comes after all that it needs. Nodes in a cycle, or that depend on one, are left out.
+ */
 export function sortNodes(needs: Needs): number[] {
   const followers = needs.map((): number[] => []);
   needs.forEach((sources, target) => {
@@ -20,7 +22,10 @@ export function sortNodes(needs: Needs): number[] {
   return order;
 }
 
-/** Cycles that share no node, each in the direction of its edges. There is one at least if `order` lacks a node. */
+/**
+ * Finds cycles that share no node, each listed in the direction of its edges. If `order` lacks any node, at least one
+ * is found.
+ */
 export function findCycles(needs: Needs, order: readonly number[]): number[][] {
   if (order.length === needs.length) return [];
   const sorted = new Set(order);
@@ -49,8 +54,9 @@ interface Pair {
 const BATCH = 32;
 
 /**
- * The pairs whose source is not an ancestor of their target. Targets outside `order` are not judged.
- * One sweep carries a bit for each of 32 sources, and covers only the stretch of the order that their pairs span.
+ * The pairs whose source is not an ancestor of their target. Targets that are not in `order` are skipped. For speed,
+ * each pass follows 32 sources at once, one bit each, over only the part of `order` between those sources and their
+ * targets.
  */
 export function findUnreachable<P extends Pair>(needs: Needs, order: readonly number[], pairs: readonly P[]): P[] {
   if (pairs.length === 0) return [];

@@ -73,7 +73,7 @@ function compileRoot(
   });
   const warning = guide.settings.dangerous ? ' It is marked as dangerous.' : '';
   const parts: Part[] = [
-    // A launch is refused before this, by `chooseJob`.
+    // Only a safety net: `chooseJob` refuses such a run before it starts.
     {
       when: not(apply('is_one_of', named, runnable)),
       run: failure('job', 'invalid_job', 'The run names no job that can be run.'),

@@ -1,10 +1,32 @@
 import { didYouMean } from '../../diagnostics/suggest.ts';
 import { quote } from '../../diagnostics/wording.ts';
-import { asList } from '../../shape/forgive.ts';
+import { asList } from '../../shape/coerce.ts';
 import type { Json, JsonObject } from '../../values/json.ts';
-import { sectionKey } from './section-keys.ts';
 
-/** Out of the sections' texts by key, those that are named. It is an error only if it holds no section. */
+/** The sections with a fixed shape, in the order of the Markdown. The free-form ones come before `settings`. */
+export const SECTION_KEYS = [
+  'overview',
+  'tool_guide',
+  'best_practices',
+  'warnings',
+  'jobs',
+  'examples',
+  'anti_patterns',
+  'settings',
+] as const;
+
+/** People and models name a section by its key or by its heading. */
+export function sectionKey(name: string): string {
+  return name
+    .trim()
+    .toLowerCase()
+    .replace(/[\s-]+/g, '_');
+}
+
+/**
+ * Picks the named sections out of `texts`. Unknown names are noted in the text, and the result is an error only if no
+ * name was found.
+ */
 export function pickSections(texts: JsonObject, names: Json | undefined): { text: string; isError: boolean } {
   const sections = new Map(Object.entries(texts));
   const asked = [

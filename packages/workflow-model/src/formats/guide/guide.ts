@@ -11,7 +11,10 @@ import type {
   toolGuideSchema,
 } from './schema.ts';
 
-/** A guide in its clean form. Its keys are the document's, and its lists keep the document's indexes. */
+/**
+ * A guide after it has been read and normalised. Its keys are the document's, and its lists keep the document's
+ * indexes.
+ */
 export interface Guide {
   readonly id: string;
   readonly name: string;
@@ -42,7 +45,7 @@ export interface GuideJob extends Readonly<Omit<z.output<typeof jobSchema>, 'nee
   readonly id: string;
   readonly needs: readonly string[];
   readonly steps: readonly GuideStep[];
-  /** What light validation let pass, and a run would have to guess at. */
+  /** A problem that was only a warning in light validation, but that keeps this from being run. */
   readonly fault?: string | undefined;
 }
 

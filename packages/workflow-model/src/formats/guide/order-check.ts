@@ -4,7 +4,10 @@ import { neededBy } from './read-jobs.ts';
 
 export { type OrderState, type OrderVerdict, START_OF_ORDER } from './order-rules.ts';
 
-/** Whether a call fits the guide's jobs. One that does not leaves the state as it was. */
+/**
+ * Whether a tool call comes in the order that the guide's jobs describe. A call that is out of order leaves the state
+ * as it was.
+ */
 export function checkOrder(guide: Guide, state: OrderState, tool: string): OrderVerdict {
   return fitOrder({ jobs: orderOf(guide), state, tool });
 }

@@ -3,16 +3,16 @@ import { type DocumentPath, type Problem, Report, type Site } from '../../diagno
 import { kindOf, quote } from '../../diagnostics/wording.ts';
 import { asText } from '../../expressions/evaluate.ts';
 import { type Checking, checkShape } from '../../shape/check-shape.ts';
-import { asList } from '../../shape/forgive.ts';
+import { asList } from '../../shape/coerce.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
 
-/** A line of a guide makes many blocks of its plan, so the limits on a document's size are not enough. */
+/** One line of a guide compiles to many blocks, so a guide needs these limits as well as those on a document's size. */
 const MOST = { 'list entries': 10_000, steps: 2000, references: 5000 };
 
 /** Reads a guide's parts. What only strict validation refuses is a warning in light validation. */
 export class PartReader {
   readonly checking: Checking;
-  /** Each such problem so far, in a sentence that says where it is. */
+  /** The problems so far that only strict validation refuses, each as a sentence that says where it is. */
   readonly faults: string[] = [];
   readonly #counts = new Map<string, number>();
 
@@ -24,7 +24,7 @@ export class PartReader {
     this.#fault(this.checking.document.locate(at), problem);
   }
 
-  /** Counts one more of a kind. Past its limit, that is an error. */
+  /** Counts one more entry, step or reference, and reports an error when that passes its limit. */
   admits(kind: keyof typeof MOST, at: DocumentPath): boolean {
     const count = (this.#counts.get(kind) ?? 0) + 1;
     this.#counts.set(kind, count);
@@ -55,7 +55,7 @@ export class PartReader {
     return result;
   }
 
-  /** A guide in which one of these is not a mapping has no sound structure. */
+  /** Reads a part that must be a mapping, or empty. Anything else is an error even in light validation. */
   mapping(value: Json | undefined, at: DocumentPath, what: string): JsonObject {
     if (isJsonObject(value)) return value;
     if (isEmpty(value)) return {};
@@ -113,7 +113,10 @@ export function isEmpty(value: Json | undefined): boolean {
   return value === undefined || value === null || value === '' || (Array.isArray(value) && value.length === 0);
 }
 
-/** A safeguard whose value cannot be read counts as set, so that no slip lifts it. */
+/**
+ * If `dangerous` or `requires_approval` has a value that cannot be read, it counts as true, so that a typo never turns
+ * it off.
+ */
 export function withSafeguards<T extends { dangerous?: boolean | undefined; requires_approval?: boolean | undefined }>(
   read: T,
   written: JsonObject,

@@ -6,6 +6,7 @@ import { later } from '../../shape/fields.ts';
 import { isJsonList, isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
 import { slugOf } from '../identifiers.ts';
 import { compileInputs } from '../inputs.ts';
+import { SECTION_KEYS, sectionKey } from './guidance.ts';
 import type { Guide } from './guide.ts';
 import { isEmpty, type PartReader, withSafeguards } from './part-reader.ts';
 import { readJobs } from './read-jobs.ts';
@@ -20,7 +21,6 @@ import {
   settingsSchema,
   toolGuideSchema,
 } from './schema.ts';
-import { SECTION_KEYS, sectionKey } from './section-keys.ts';
 
 const KNOWN_KEYS = [...Object.keys(identitySchema.shape), ...Object.keys(contentSchema.shape)];
 const FREE_FORM = ['coding_guidelines', 'code_generation_rules'];
@@ -31,7 +31,7 @@ const toolGuideOutline = toolGuideSchema.extend({ preconditions: later, examples
 const exampleOutline = exampleSchema.extend({ flow: later });
 const promptSectionsOutline = promptSectionsSchema.extend({ core: later });
 
-/** Null for the old layout, which has none of the parts in their places. */
+/** Reads a guide's parts. Null for a guide in the old layout, which keeps them under `sections`. */
 export function readContent(parts: PartReader): Guide | null {
   const { checking } = parts;
   const top = isJsonObject(checking.document.value) ? checking.document.value : {};
@@ -45,7 +45,7 @@ export function readContent(parts: PartReader): Guide | null {
   }
   const identity = checkShape(checking, identityOutline, top);
   const unknown = Object.keys(top).filter((key) => !KNOWN_KEYS.includes(key));
-  // A steps workflow with a slip in its one telling key is read as a guide.
+  // A steps workflow whose `steps` key is misspelt is taken for a guide. Listing that key lets the message suggest it.
   const keys = 'jobs' in top || 'steps' in top ? KNOWN_KEYS : [...KNOWN_KEYS, 'steps'];
   checkShape(checking, z.strictObject(Object.fromEntries(keys.map((key) => [key, later]))), top);
   const extraKeys = [...FREE_FORM, ...unknown].filter((key) => !isEmpty(top[key]));

@@ -9,7 +9,7 @@ import type { GuideJob, GuideStep } from './guide.ts';
 import { type PartReader, withSafeguards } from './part-reader.ts';
 import { jobSchema, stepSchema } from './schema.ts';
 
-/** Each job is checked against all that it needs, which costs the square of their number. */
+/** The number of jobs is limited because checking each against all that it needs takes quadratic time. */
 const MOST_JOBS = 500;
 
 const outlineSchema = jobSchema.extend({ needs: later, steps: later });

@@ -57,7 +57,10 @@ export function renderGuidePrompt(guide: Guide): GuidePrompt {
   };
 }
 
-/** What `get_workflow_guidance` answers to its `section_names`. It is an error only if it holds no section. */
+/**
+ * The answer of the `get_workflow_guidance` tool for its `section_names`. It is an error only if none of them was
+ * found.
+ */
 export function renderGuidance(guide: Guide, sectionNames: Json | undefined): { text: string; isError: boolean } {
   return pickSections(sectionTexts(guide), sectionNames);
 }

@@ -10,7 +10,10 @@ const texts = z.array(z.string()).optional();
 const flag = z.boolean().optional();
 const toolName = word.optional().describe('server-tool, or the whole name of a tool on any server.');
 
-/** Light validation keeps an entry that lacks a required key, so the keys are optional here and listed beside it. */
+/**
+ * The schema of a list entry. Light validation keeps an entry that lacks a required key, so every key is optional in
+ * the schema, and the required ones are listed separately.
+ */
 function entry<Shape extends z.ZodRawShape>(shape: Shape, ...required: (keyof Shape & string)[]) {
   return z.strictObject(shape).meta({ required });
 }
@@ -91,7 +94,7 @@ export const settingsSchema = z.strictObject({
 
 export const promptSectionsSchema = z.strictObject({ core: texts.describe('The sections that a prompt holds.') });
 
-/** What is wrong with one of these is an error even in light validation. */
+/** The keys that identify a guide. A problem with one of these is an error even in light validation. */
 export const identitySchema = z.strictObject(workflowFields).omit({ description: true, version: true });
 
 export const contentSchema = z.strictObject({

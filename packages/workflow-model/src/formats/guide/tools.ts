@@ -19,7 +19,7 @@ export interface ToolMention {
 
 type Marked = Pick<GuideStep, 'tool' | 'dangerous' | 'requires_approval'>;
 
-/** The tools that `mcp_tools` loads. One that is gated or dangerous on any step is so here. */
+/** The tools that `mcp_tools` loads. A tool that any step marks as gated or dangerous has that mark here. */
 export function listGuideTools(guide: Guide): GuideTool[] {
   const names = guide.mcp_tools === 'auto' ? toolMentions(guide).map(({ name }) => name) : guide.mcp_tools;
   const marks = [...guide.tool_guide, ...guide.jobs.flatMap(({ steps }) => steps)].filter(isMarked);
@@ -53,7 +53,7 @@ function isMarked({ dangerous, requires_approval }: Marked): boolean {
 }
 
 function safeguardsAmong(guide: Guide, name: string, marks: readonly Marked[]): Safeguards {
-  // `crm-refund` and `refund` may be one tool, and a second spelling must not lift a gate.
+  // `crm-refund` and `refund` may be the same tool, so a safeguard on either spelling applies to both.
   const own = marks.filter(
     ({ tool }) => tool && (tool === name || tool.endsWith(`-${name}`) || name.endsWith(`-${tool}`)),
   );

@@ -1,8 +1,8 @@
 import type { DocumentLimits } from '../../document/limits.ts';
 import type { Plan } from '../../plan/plan.ts';
 import { type Checking, checkShape } from '../../shape/check-shape.ts';
+import { asList } from '../../shape/coerce.ts';
 import { later } from '../../shape/fields.ts';
-import { asList } from '../../shape/forgive.ts';
 import { isJsonObject } from '../../values/json.ts';
 import { slugOf } from '../identifiers.ts';
 import { compileInputs } from '../inputs.ts';

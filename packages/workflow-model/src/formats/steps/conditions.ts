@@ -11,7 +11,7 @@ import type { StepContext } from './step-context.ts';
 interface Operator {
   readonly test: FunctionName;
   readonly negated?: true;
-  /** It looks at the field alone, which may well be unset. */
+  /** The operator takes no value to compare with, and its field is allowed to be unset. */
   readonly unary?: true;
 }
 
@@ -34,7 +34,10 @@ const OPERATORS: Readonly<Record<string, Operator>> = {
   falsy: { test: 'not', unary: true },
 };
 
-/** Each level is checked as it is compiled, since the keys that it has decide its form. */
+/**
+ * Accepts anything here. Each level of a condition is checked as it is compiled, because its keys decide which form it
+ * has.
+ */
 export const conditionField = anyValue.meta({ allOf: [{ $ref: '#/definitions/condition' }] });
 
 const comparison = z.strictObject({

@@ -2,7 +2,10 @@ import type { DocumentPath } from '../../diagnostics/report.ts';
 import type { Checking } from '../../shape/check-shape.ts';
 import { isJsonList, isJsonObject, type Json } from '../../values/json.ts';
 
-/** Nearly every line of such a file would be an error of its own, so it gets one that names the cause. */
+/**
+ * Refuses a file in the unsupported draft dialect (`config:` and `$.ctx`) with one error that says so, in place of an
+ * error on nearly every line.
+ */
 export function refuseDraftDialect({ document, report }: Checking, steps: readonly Json[]): boolean {
   const configured = steps.findIndex((step) => isJsonObject(step) && isJsonObject(step.config));
   const path = configured >= 0 ? [configured, 'config'] : findContextPath(steps);

@@ -3,7 +3,7 @@ import type { Block, FlowBlock, FlowNode } from '../../plan/blocks.ts';
 import type { OutlinedStep, StepList } from './outline.ts';
 import { HIDDEN } from './references.ts';
 
-/** How a list of steps lies inside a step of another. */
+/** How a nested list of steps, such as a loop's body, relates to the flow around it. */
 interface Nesting {
   readonly outer: FlowBuilder;
   /** The variables that exist only inside it. */
@@ -12,7 +12,9 @@ interface Nesting {
   readonly landings: Map<string, number | null>;
 }
 
-/** One list of steps on its way to a flow. The steps keep their indexes, and helper nodes come after them. */
+/**
+ * Builds the flow block for one list of steps. The steps keep their indexes as nodes, and helper nodes come after them.
+ */
 export class FlowBuilder {
   readonly list: StepList;
   readonly #nesting: Nesting | undefined;
@@ -36,7 +38,7 @@ export class FlowBuilder {
     return HIDDEN + purpose;
   }
 
-  /** Steps' ids are trimmed, so one that starts with a space is never taken. */
+  /** Adds a node that is not a step. Its id starts with a space, which no step's id can, because those are trimmed. */
   addHelper(node: (id: string) => FlowNode): number {
     this.#helpers.push(node(` ${this.#helpers.length}`));
     return this.list.steps.length + this.#helpers.length - 1;
@@ -66,7 +68,7 @@ export class FlowBuilder {
   }
 }
 
-/** The one block of a flow that adds nothing to it. */
+/** If the flow has one node and adds nothing to it, this gives that node's block, which can replace the flow. */
 export function soleBlock({ nodes: [node, second], locals }: FlowBlock): Block | undefined {
   if (!node || second || locals || node.onError || node.onLeave) return undefined;
   return node.next.every(({ to }) => to === null) ? node.block : undefined;

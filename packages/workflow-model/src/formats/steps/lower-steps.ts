@@ -9,7 +9,7 @@ import { StepContext } from './step-context.ts';
 import { STEP_TYPES } from './step-types/index.ts';
 import type { Point, Survey } from './survey.ts';
 
-/** `exit` is where a run is once it has gone past the last step. */
+/** Compiles a list of steps into the nodes of `flow`. `exit` is the point that a run reaches after the last step. */
 export function lowerSteps(survey: Survey, flow: FlowBuilder, exit: Point = survey.addPoint()): FlowBlock {
   const nodes: FlowNode[] = [];
   for (const step of flow.list.steps) {
@@ -48,7 +48,10 @@ function explainType({ type, written }: OutlinedStep): Problem {
   return { code: 'unknown_type', message: `Unknown step type ${quote(type)}.`, hint };
 }
 
-/** A reference to what a refused step would set is not itself wrong. */
+/**
+ * For a step that could not be compiled: assumes that it sets its variables, so that references to them are not
+ * reported too.
+ */
 function assumeWrites(survey: Survey, step: OutlinedStep): void {
   const { output, set } = isJsonObject(step.written) ? step.written : {};
   const names = [isJsonObject(output) ? output.key : output, ...(isJsonObject(set) ? Object.keys(set) : [])];

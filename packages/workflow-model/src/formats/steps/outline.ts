@@ -2,7 +2,7 @@ import type { DocumentPath } from '../../diagnostics/report.ts';
 import { quote } from '../../diagnostics/wording.ts';
 import { type DocumentLimits, tooManyNodes } from '../../document/limits.ts';
 import type { Checking } from '../../shape/check-shape.ts';
-import { asList } from '../../shape/forgive.ts';
+import { asList } from '../../shape/coerce.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
 
 /** The jump target that ends the run. */

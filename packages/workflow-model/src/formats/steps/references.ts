@@ -3,7 +3,7 @@ import { splitPath } from '../../expressions/read-path.ts';
 import type { Expression } from '../../plan/expression.ts';
 import { interpolate } from '../interpolate.ts';
 
-/** Starts the names of the compiler's own variables. No reference can spell it. */
+/** The prefix of the compiler's own variables. A workflow's references cannot contain it. */
 export const HIDDEN = '#';
 
 export const ALL_VARIABLES = apply('omit_prefixed', { kind: 'variables' }, literal(HIDDEN));
@@ -20,12 +20,15 @@ export function canBeReferenced(name: string): boolean {
   return NAME.test(name);
 }
 
-/** A dot belongs to a reference only before a name, and a dollar sign that starts no name is itself. */
+/**
+ * Compiles a text with references. A dot is part of a reference only if a name follows it, and a dollar sign with no
+ * name after it is plain text.
+ */
 export function compileText(text: string, reference: (segments: string[]) => Expression): Expression {
   return interpolate(text, TOKEN, ([, bare, braced = '']) => reference(splitPath(bare ?? braced)));
 }
 
-/** A reference as another format would write it, which here is plain text. */
+/** Finds a reference in another format's syntax, which this format would silently treat as plain text. */
 export function findForeignReference(text: string): string | undefined {
   return /(?<!\$)\$(?:\{(?:env:|(?:input|params|steps)\.)[^{}$]{1,80}\}|\.input\b)/.exec(text)?.[0];
 }

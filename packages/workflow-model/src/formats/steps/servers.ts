@@ -71,7 +71,7 @@ function compileServer(checking: Checking, name: string, server: WrittenServer, 
   return { name, position, kind: 'stdio', command: program, args: rest, env: pairs('env') };
 }
 
-/** No shell runs the command: spaces part its words, and quotes keep one together. */
+/** Splits a command into words at spaces, except inside quotes. No shell runs it, so nothing else is special. */
 function splitWords(line: string): string[] {
   const words = [''];
   for (const [whole, double, single] of line.matchAll(/"([^"]*)"|'([^']*)'|\s+|[^\s"']+|["']/g)) {

@@ -32,14 +32,17 @@ interface Header {
   readonly outputSchema?: JsonObject;
 }
 
-/** What one step is compiled with. Every path that it takes is relative to the step. */
+/** What a step type uses to compile one step. Every document path given to it is relative to the step. */
 export class StepContext {
   readonly checking: Checking;
   readonly roster: Roster;
   readonly flow: FlowBuilder;
   readonly variables: StepVariables;
   readonly entry: Point;
-  /** Where the step has succeeded. Unless its type says otherwise, that follows straight from `entry`. */
+  /**
+   * The point at which the step has succeeded. It follows directly from `entry`, unless the step type links it
+   * otherwise.
+   */
   readonly done: Point;
   header: Header;
   /** The step's `on_error`, for its helper nodes too. */
@@ -118,7 +121,10 @@ export class StepContext {
     });
   }
 
-  /** Says that the step succeeds only once a run has got to all of these. Pairs keep each join's cost constant. */
+  /**
+   * Says that the step succeeds only once a run has reached all of these points. They are joined two at a time, so that
+   * each join has a constant cost.
+   */
   join(exits: readonly Point[]): void {
     const waiting = [...exits];
     for (let index = 0; index + 1 < waiting.length; index += 2) {

@@ -3,7 +3,7 @@ import type { Block, ErrorHandler, Transition } from '../../plan/blocks.ts';
 import { anyMapping, anyValue, word } from '../../shape/fields.ts';
 import { stepIdSchema } from '../identifiers.ts';
 
-/** The outline reads these lists, and each step in them is checked by itself. */
+/** Accepts anything here. outline.ts reads these lists, and each step in them is checked separately. */
 export const nestedSteps = anyValue.meta({ type: 'array', minItems: 1, items: { $ref: '#/definitions/step' } });
 
 const outputSchema = z.union([word, z.strictObject({ key: word, schema: anyMapping.optional() })], {
@@ -33,7 +33,7 @@ export function baseFields(type: string) {
 }
 
 export interface Lowered {
-  /** It starts from `step.header`, which makes it the step that the history shows. */
+  /** The step's block. Build it from `step.header`, so that the history shows it as this step. */
   readonly block: Block;
   /** Default: to `step.onward()`. */
   readonly next?: readonly Transition[];

@@ -13,7 +13,10 @@ export interface StepType {
   lower(step: StepContext, written: Json): FlowNode | undefined;
 }
 
-/** `compile` builds its block through the context, which thereby learns what the step reads, sets and jumps to. */
+/**
+ * Defines a step type. `compile` must build its block through the context, which records what the step reads, sets and
+ * jumps to for the later checks.
+ */
 export function stepType<Written extends FlowFields & { id: string }>(
   schema: z.ZodType<Written>,
   compile: (written: Written, step: StepContext) => Lowered,

@@ -47,7 +47,7 @@ export class StepVariables {
     return isLiteral(expression) || expression.kind === 'text' ? expression : joined(expression);
   }
 
-  /** A path that is written without `$`. One that has it can only mean the same. */
+  /** Compiles a path that is written without `$`. A leading `$` is accepted too, and means the same. */
   field(written: string, at: DocumentPath, mayBeUnset = false): Expression {
     const path = [...this.#step.path, ...at];
     const segments = splitPath(written.replace(/^\$/, ''));
@@ -57,7 +57,7 @@ export class StepVariables {
     return literal(null);
   }
 
-  /** Whatever the step compiles after this sees the variable. */
+  /** Records that the step sets a variable. References that the step compiles after this can read it. */
   set(name: string, at: DocumentPath, write: Partial<Write> = {}): void {
     this.checkName(name, at);
     this.declare(name);

@@ -20,7 +20,7 @@ export interface Read {
   readonly fields: readonly string[];
   readonly point: Point;
   readonly path: DocumentPath;
-  /** Whether the reader is plainly ready to find nothing there. */
+  /** Whether the reference explicitly allows for the variable being unset. */
   readonly mayBeUnset: boolean;
 }
 
@@ -31,7 +31,9 @@ export interface Write {
   readonly schema?: JsonObject | undefined;
 }
 
-/** Trying a schema or a pattern takes about a millisecond, and a document can hold a hundred thousand. */
+/**
+ * Compiling a schema or a pattern to check it takes about a millisecond, and a document can hold a hundred thousand.
+ */
 const MOST_TRIED = 1000;
 
 /** What compiling the steps finds out about the whole, for the checks that follow it. */
@@ -41,13 +43,16 @@ export class Survey {
   readonly roster: Roster;
   readonly points: Point[] = [];
   readonly reads: Read[] = [];
-  /** Each loop's item, with the variable and fields that hold its list while that is all that the item can be. */
+  /**
+   * For each loop: the name of its item, and the path of the list that it goes over. `list` is undefined if the item
+   * may also come from elsewhere.
+   */
   readonly items = new Map<OutlinedStep, { readonly name: string; list: readonly string[] | undefined }>();
   readonly itemReads: { readonly read: Read; readonly list: readonly string[] }[] = [];
   readonly writes = new Map<string, Write[]>();
   /** The names that exist only inside a loop, each with the id of one such loop. */
   readonly locals = new Map<string, string>();
-  /** False once a step or a jump is refused. What then looks unreachable may only be the echo of that. */
+  /** False once a step or a jump has had an error. A step may then look unreachable only because of that error. */
   complete = true;
   readonly #faults = new Map<string, string | undefined>();
   #isTrying = true;
@@ -71,7 +76,10 @@ export class Survey {
     return entry;
   }
 
-  /** Why the schema or pattern that `key` stands for cannot be used. One that is not tried fails when it runs. */
+  /**
+   * Why the schema or pattern that `key` stands for cannot be used, if it cannot. After `MOST_TRIED` the rest are not
+   * checked, and a bad one fails its step at run time.
+   */
   faultOf(key: string, path: DocumentPath, attempt: () => string | undefined): string | undefined {
     if (this.#faults.has(key) || !this.#isTrying) return this.#faults.get(key);
     if (this.#faults.size < MOST_TRIED) return this.#faults.set(key, attempt()).get(key);

@@ -3,7 +3,7 @@ import { groupBy } from '../../values/group-by.ts';
 import { keyOf, ownPair, type Syntax } from '../syntax.ts';
 import { convertWorkflow, type Recipes } from './convert-jobs.ts';
 import { convertExample, convertPractice, convertTools } from './convert-prose.ts';
-import { type Account, mappingOf, type Note, OldPart, passComments } from './old-part.ts';
+import { type ConversionLog, mappingOf, type Note, OldPart, passComments } from './old-part.ts';
 
 interface Content extends Recipes {
   readonly overview: string[];
@@ -19,8 +19,8 @@ export function convertSections(syntax: Syntax): { source: string; notes: readon
   if (tree.errors.length > 0 || !isMap(root)) return undefined;
   const comments = commentsOf(tree);
   writeOutAliases(syntax);
-  const account: Account = { notes: [], leftovers: [] };
-  const top = new OldPart(root, [], account);
+  const log: ConversionLog = { notes: [], leftovers: [] };
+  const top = new OldPart(root, [], log);
   const place = top.keys.indexOf('sections');
   const oldKey = top.pair('sections')?.key;
   const sections = top.take('sections');
@@ -37,11 +37,11 @@ export function convertSections(syntax: Syntax): { source: string; notes: readon
   root.items.splice(place, 0, ...added);
   passComments(added[0]?.key, oldKey, sections.node);
 
-  const kept = new Set([...commentsOf(tree), ...account.leftovers.flatMap((text) => text.split(/#|\n/))]);
-  const heading = account.leftovers.length > 0 ? ['Not carried over from the old layout:'] : [];
+  const kept = new Set([...commentsOf(tree), ...log.leftovers.flatMap((text) => text.split(/#|\n/))]);
+  const heading = log.leftovers.length > 0 ? ['Not carried over from the old layout:'] : [];
   const loose = comments.filter((comment) => !kept.has(comment)).map((comment) => comment.trim());
-  const ending = [...loose, ...heading, ...account.leftovers].flatMap((text) => text.split('\n'));
-  return { source: write(syntax, ending).replace(/\r\n?|\n/g, syntax.newline), notes: account.notes };
+  const ending = [...loose, ...heading, ...log.leftovers].flatMap((text) => text.split('\n'));
+  return { source: write(syntax, ending).replace(/\r\n?|\n/g, syntax.newline), notes: log.notes };
 }
 
 function pairsById(jobs: OldPart, id: string): [string, Pair][] {
@@ -93,7 +93,10 @@ function merge(top: OldPart, content: Content): Record<string, unknown> {
   };
 }
 
-/** Parts change places, and an alias may not come before its anchor. The reader has bounded what they expand to. */
+/**
+ * Replaces each alias with its value, because the conversion reorders parts and an alias may not come before its
+ * anchor. The reader has already limited how far aliases expand.
+ */
 function writeOutAliases(syntax: Syntax): void {
   visit(syntax.tree, {
     Alias(_, alias) {

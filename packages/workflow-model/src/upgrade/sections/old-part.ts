@@ -8,22 +8,25 @@ export interface Note {
   readonly message: string;
 }
 
-/** What a conversion has to say, and the text of what it could not carry over. */
-export interface Account {
+/** The notes that a conversion makes for the user, and the text of what it could not carry over. */
+export interface ConversionLog {
   readonly notes: Note[];
   readonly leftovers: string[];
 }
 
-/** A part of the old layout. What is taken from it moves with its comments, and whatever remains is accounted for. */
+/**
+ * A part of the old layout. Values that are taken from it keep their comments, and whatever is left is reported as not
+ * carried over.
+ */
 export class OldPart {
   readonly node: unknown;
   readonly at: DocumentPath;
-  readonly #account: Account;
+  readonly #log: ConversionLog;
 
-  constructor(node: unknown, at: DocumentPath, account: Account) {
+  constructor(node: unknown, at: DocumentPath, log: ConversionLog) {
     this.node = node;
     this.at = at;
-    this.#account = account;
+    this.#log = log;
   }
 
   get keys(): string[] {
@@ -38,16 +41,16 @@ export class OldPart {
   /** One value may stand for a list of one. */
   get items(): OldPart[] {
     const items = isSeq(this.node) ? this.node.items : isMap(this.node) || this.text ? [this.node] : [];
-    return items.map((item, index) => new OldPart(item, [...this.at, index], this.#account));
+    return items.map((item, index) => new OldPart(item, [...this.at, index], this.#log));
   }
 
-  /** A value that cannot be read counts as set, so that no slip lifts a safeguard. */
+  /** Whether a flag is on. A value that cannot be read counts as on, so that a typo never turns a safeguard off. */
   get isSet(): boolean {
     return this.text !== undefined && !/^(false|no|n|off|0|)$/i.test(this.text.trim());
   }
 
   get(key: string): OldPart {
-    return new OldPart(this.pair(key)?.value, [...this.at, key], this.#account);
+    return new OldPart(this.pair(key)?.value, [...this.at, key], this.#log);
   }
 
   pair(key: string): Pair | undefined {
@@ -60,7 +63,7 @@ export class OldPart {
     return part;
   }
 
-  /** Anything but text stays, to be accounted for. */
+  /** Takes a key's value if it is text. Any other value stays, and is reported as not carried over. */
   takeText(key: string): string | undefined {
     return isScalar(this.get(key).node) ? this.take(key).text : undefined;
   }
@@ -72,7 +75,7 @@ export class OldPart {
   }
 
   changed(message: string): void {
-    this.#account.notes.push({ at: this.at, kind: 'changed', message });
+    this.#log.notes.push({ at: this.at, kind: 'changed', message });
   }
 
   /** Takes out every key but these. */
@@ -84,9 +87,9 @@ export class OldPart {
   leave(): void {
     if (!isNode(this.node) || (isScalar(this.node) && this.text === undefined)) return;
     const message = 'Not carried over: a guide has no place for it. It is in a comment at the end.';
-    this.#account.notes.push({ at: this.at, kind: 'not_carried', message });
+    this.#log.notes.push({ at: this.at, kind: 'not_carried', message });
     const holder = new Document(mappingOf({ [formatPath(this.at)]: this.node }));
-    this.#account.leftovers.push(holder.toString({ lineWidth: 0 }).trimEnd());
+    this.#log.leftovers.push(holder.toString({ lineWidth: 0 }).trimEnd());
   }
 }
 
@@ -107,10 +110,10 @@ function nodeOf(value: unknown): Node {
 }
 
 /** Puts the comments before some nodes ahead of the one that takes their place. */
-export function passComments(heir: unknown, ...nodes: unknown[]): void {
-  if (!isNode(heir)) return;
-  const owners = [...nodes, heir].filter(isNode).filter((node) => node.commentBefore);
+export function passComments(replacement: unknown, ...nodes: unknown[]): void {
+  if (!isNode(replacement)) return;
+  const owners = [...nodes, replacement].filter(isNode).filter((node) => node.commentBefore);
   const comment = owners.map((node) => node.commentBefore).join('\n');
   for (const node of owners) node.commentBefore = null;
-  heir.commentBefore = comment || null;
+  replacement.commentBefore = comment || null;
 }

@@ -69,7 +69,10 @@ export function planChat(guide: Guide, options: ChatOptions): Plan {
   };
 }
 
-/** A turn that fails ends only this answer. Calls are made one by one, because each decides what is in order next. */
+/**
+ * The model's answer to one message. If a turn fails, the chat goes on. Tool calls are made one at a time, because each
+ * changes which call the order check expects next.
+ */
 function answer(guide: Guide, options: ChatOptions): FlowBlock {
   const [TURN, CALLS, REMEMBER] = [0, 1, 2];
   const calls = variable('turn', ['tool_calls']);

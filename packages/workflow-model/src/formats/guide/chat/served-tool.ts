@@ -5,7 +5,7 @@ import type { Guide } from '../guide.ts';
 import { renderGuidePrompt } from '../render.ts';
 import type { GuideTool } from '../tools.ts';
 
-/** One of a guide's tools as an assistant is offered it, with where it was found. */
+/** One of a guide's tools as it is offered to an assistant, with the server on which it was found. */
 export interface ServedTool extends GuideTool {
   readonly server: string;
   /** Its name on that server. */

@@ -15,10 +15,13 @@ export const ASKED = 'asked';
 
 const [OUT_OF_ORDER, BEGIN, APPROVE_START, ROUTE, ADVANCE, GUIDANCE, FIRST_TOOL] = [1, 2, 3, 4, 5, 6, 7];
 
-/** A model that heard of an unknown outcome might simply call again, so that one ends the chat. */
+/**
+ * A failed call is reported to the model, unless its outcome is unknown. That ends the chat, because the model might
+ * simply make the call again.
+ */
 const TELL_MODEL: FlowNode['onError'] = [{ except: 'unknown_outcome', variable: 'error', to: null }];
 
-/** What lasts from one call to the next. */
+/** The variables that keep their values from one tool call to the next. */
 export function callVariables(guide: Guide): NonNullable<FlowBlock['locals']> {
   return [
     ['order', literal(START_OF_ORDER)],
@@ -42,7 +45,7 @@ export function takeCall(guide: Guide, tools: readonly ServedTool[], strict: boo
     literal(sectionTexts(guide)),
     variable(ASKED, ['arguments', 'section_names']),
   );
-  // A tool's block has the tool's name as its id, so the ids of the others are ones that no tool has.
+  // A tool's block has the tool's name as its id, so the other blocks need ids that no tool can have.
   const nodes: FlowNode[] = [
     {
       block: assign(':check', [['verdict', apply('choose', route, apply('check_order', question))]]),
@@ -114,7 +117,10 @@ export function takeCall(guide: Guide, tools: readonly ServedTool[], strict: boo
   };
 }
 
-/** `settings.requires_approval` gates a job's start. A chat has no such moment but its first call. */
+/**
+ * `settings.requires_approval` asks for an approval before a job starts. A chat has no start of a job, so it asks
+ * before its first call.
+ */
 function startGate({ name, settings }: Guide): Block {
   const prompt = `Let the chat use the tools of the guide ${quote(name)}?${settings.dangerous ? ' It is marked as dangerous.' : ''}`;
   return approval(CHAT_STEPS.start, CHAT_STEPS.start, prompt, mapping({ first_call: variable(ASKED, ['route']) }));

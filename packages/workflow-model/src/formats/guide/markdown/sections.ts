@@ -1,7 +1,7 @@
 import { asText } from '../../../expressions/evaluate.ts';
 import type { InputDeclaration } from '../../../plan/plan.ts';
+import { sectionKey } from '../guidance.ts';
 import type { Guide, ToolGuideEntry } from '../guide.ts';
-import { sectionKey } from '../section-keys.ts';
 import {
   bullets,
   code,

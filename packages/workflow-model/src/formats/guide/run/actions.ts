@@ -4,8 +4,8 @@ import { apply, literal, mapping, variable } from '../../../expressions/build.ts
 import type { Block } from '../../../plan/blocks.ts';
 import type { Expression } from '../../../plan/expression.ts';
 import { give } from '../../../plan/set-blocks.ts';
+import { sectionKey } from '../guidance.ts';
 import type { GuideStep } from '../guide.ts';
-import { sectionKey } from '../section-keys.ts';
 import { approval } from './approval.ts';
 import { compileFilter } from './filter.ts';
 import { decide, judgement, type Subject } from './judgement.ts';
@@ -27,7 +27,7 @@ export function isApproval(step: GuideStep): boolean {
   return APPROVALS.includes(actionOf(step) ?? '');
 }
 
-/** These only let the job go on or not, so the latest result stays what it was. */
+/** Whether the step only decides if the job goes on. Such a step does not replace the latest result. */
 export function isCheckpoint(step: GuideStep): boolean {
   return isApproval(step) || actionOf(step) === 'validate';
 }

@@ -4,7 +4,7 @@ import type { Expression } from '../../../plan/expression.ts';
 import { failure, not, sequence } from './sequence.ts';
 import { STEP } from './variables.ts';
 
-/** Only ever a person's to give. A refusal fails the run. */
+/** An approval, which a person must give even when a model makes the other judgements. A refusal fails the run. */
 export function approval(id: string, step: string, prompt: string, data: Expression): FlowBlock {
   const said = (field: string) => variable(STEP.answer, [field]);
   const comment = apply('choose', apply('is_empty', said('comment')), literal('.'), joined(': ', said('comment')));

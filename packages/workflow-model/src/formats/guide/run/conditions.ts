@@ -7,20 +7,26 @@ import { ALWAYS, allOf, isAlways, not } from './sequence.ts';
 const FALSY = literal([null, false, 0, '', [], {}]);
 
 export interface Condition extends Guarded {
-  /** The bare names that stand alone as tests. English such as "ready" looks like this. */
-  readonly doubtful: readonly string[];
+  /**
+   * The bare names that are a whole test by themselves. Such a name, like "ready", may be an English word and not a
+   * variable.
+   */
+  readonly standalone: readonly string[];
   readonly bare: readonly string[];
 }
 
-/** Undefined for English. Text that only looks like an expression names things that are not there, so `defined` fails. */
+/**
+ * Compiles a condition, or gives undefined if it is written in English. English that happens to parse as an expression
+ * names things that do not exist, so its `defined` is false at run time.
+ */
 export function compileCondition(names: Names, text: string, at: DocumentPath): Condition | undefined {
-  const doubtful: string[] = [];
+  const standalone: string[] = [];
   const bare: string[] = [];
 
   function operand(written: Operand, other?: Operand): Guarded {
     if (written.kind === 'value') return { value: literal(written.value), defined: ALWAYS };
     const { valueOrNull, found, defined, isBare } = resolvePath(names, written.path, at);
-    if (isBare) for (const list of other ? [bare] : [bare, doubtful]) list.push(written.path[0] ?? '');
+    if (isBare) for (const list of other ? [bare] : [bare, standalone]) list.push(written.path[0] ?? '');
     // Comparing with null is how one asks whether a field is there.
     const mayBeMissing = other?.kind === 'value' && other.value === null;
     return { value: valueOrNull, defined: mayBeMissing ? (isBare ? defined : ALWAYS) : found };
@@ -52,5 +58,5 @@ export function compileCondition(names: Names, text: string, at: DocumentPath): 
   }
 
   const term = parseCondition(text);
-  return term && { ...compile(term), doubtful, bare };
+  return term && { ...compile(term), standalone, bare };
 }

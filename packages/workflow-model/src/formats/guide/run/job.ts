@@ -71,7 +71,8 @@ function arrange(names: Names & { earlier: Map<string, boolean> }, job: GuideJob
     if (!names.parts.admits('steps', ['jobs', job.id, 'steps', index])) break;
     const open = stages.at(-1)?.isOpen ? stages.at(-1) : undefined;
     const prior = job.steps[index - 1];
-    // Within a stage only each step's own variable is up to date.
+    // Steps in one stage run together, so the shared "latest result" variable is out of date there. Read the previous
+    // step's own variable.
     const latest = open && prior && !mayDrop(prior) ? prior.slug : RUN.latest;
     const reads = noReads();
     const { block, isBarrier, needsJudgement } = compileStep(
@@ -81,7 +82,8 @@ function arrange(names: Names & { earlier: Map<string, boolean> }, job: GuideJob
       most,
     );
 
-    // Whether a step runs alone is decided when its stage starts, so that must not depend on a step of the stage.
+    // Whether a step runs alone is decided when its stage starts. If that depends on a step of the open stage, this
+    // step starts a new one.
     const dependsOnStage = reads.uncertain || (reads.latest && latest === RUN.latest) || earlier.has(step.slug);
     const stage: Stage =
       open && !isBarrier && !dependsOnStage
@@ -100,7 +102,10 @@ function arrange(names: Names & { earlier: Map<string, boolean> }, job: GuideJob
   return stages;
 }
 
-/** Of several needs, or of one that may be left out, it is not known here which ran last. */
+/**
+ * The results that a job's `if` can read from the jobs that it needs. Which is the latest is not certain if there are
+ * several such jobs, or if the only one may be skipped.
+ */
 function originsAfter(job: GuideJob, needs: readonly GuideJob[]): Origins {
   const steps = needs.flatMap((need) => need.steps);
   const step = steps.findLast(givesLatest);

@@ -93,16 +93,19 @@ export interface Test {
   readonly step: string;
   readonly text: string;
   readonly at: DocumentPath;
-  /** Whether the history shows it even when it is mechanical. */
+  /** Whether the history shows the test even when it is evaluated without a judgement. */
   readonly isShown?: boolean;
 }
 
-/** Gives true or false: by itself where the text is an expression whose names are all defined, else by a judgement. */
+/**
+ * A block that gives true or false. It evaluates the text if that is an expression whose names are all defined, and
+ * otherwise asks for a judgement.
+ */
 export function decide(id: string, subject: Subject, { step, text, at, isShown }: Test): FlowBlock {
   const { names } = subject;
   const condition = compileCondition(names, text, at);
   if (!condition) notice(names, at, `${quote(text)} is not an expression, so it needs a judgement.`);
-  else noticeNames(names, at, at.at(-1) === 'if' ? condition.bare : condition.doubtful);
+  else noticeNames(names, at, at.at(-1) === 'if' ? condition.bare : condition.standalone);
   const question = { step, ask: `Does this hold? ${text}`, schema: { fixed: { type: 'boolean' } } };
   const run = give('test', condition?.value ?? NEVER, isShown ? { step } : {});
   return sequence(id, [{ when: condition?.defined ?? NEVER, run, otherwise: judgement('judge', subject, question) }]);

@@ -19,7 +19,7 @@ const MOST_POLLS = 1000;
 const MOST_ITEMS = 10_000;
 const POLL_SECONDS = 1;
 
-/** Undefined for English. */
+/** Compiles the list that a loop goes over, or gives undefined if it is described in English. */
 export function compileList(names: Names, written: Json, at: DocumentPath): Guarded | undefined {
   if (isJsonList(written)) return compileTemplate(names, written, at);
   const operand = typeof written === 'string' ? parseOperand(written) : undefined;
@@ -30,7 +30,10 @@ export function compileList(names: Names, written: Json, at: DocumentPath): Guar
   return named;
 }
 
-/** Runs `round` for each item. A round gives a list of its result, or an empty one, and the loop joins them. */
+/**
+ * Runs `round` for each item. Each round gives a list that holds its result, or an empty list if it was dropped, and
+ * the loop concatenates them.
+ */
 export function forEach(
   subject: Subject,
   step: GuideStep,
@@ -79,7 +82,7 @@ export function forEach(
   };
 }
 
-/** Repeats `attempt`, which sets the step's result, until the condition holds of that. */
+/** Repeats `attempt`, which sets the step's result, until that result meets the condition. */
 export function poll(subject: Subject, step: GuideStep, until: string, attempt: Block): FlowBlock {
   const { interval = POLL_SECONDS, max = MOST_POLLS } = step.loop ?? {};
   const test = decide('until', subject, {

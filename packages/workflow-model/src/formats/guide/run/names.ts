@@ -9,16 +9,19 @@ import { ALWAYS } from './sequence.ts';
 import { foldSlug, type Origins, traceRead } from './trace-read.ts';
 import { RUN, STEP } from './variables.ts';
 
-/** `value` is safe to evaluate only where `defined` holds. Elsewhere it takes a judgement. */
+/**
+ * An expression with a guard. `value` may be evaluated only if `defined` is true. Otherwise a person or a model is
+ * asked for the value.
+ */
 export interface Guarded {
   readonly value: Expression;
   readonly defined: Expression;
 }
 
 export interface Named extends Guarded {
-  /** Gives null where the path leads nowhere. */
+  /** The value, or null if the path does not exist. */
   readonly valueOrNull: Expression;
-  /** Whether the whole path leads somewhere. `defined` is about its first name alone. */
+  /** Whether the whole path exists. `defined` tests only its first name. */
   readonly found: Expression;
   readonly isBare: boolean;
 }
@@ -27,7 +30,7 @@ export interface Named extends Guarded {
 export interface Reads {
   readonly steps: Set<string>;
   latest: boolean;
-  /** Whether it needs a judgement depends on the steps before it. */
+  /** True if the results of earlier steps decide whether this step needs a judgement. */
   uncertain: boolean;
 }
 
@@ -41,9 +44,11 @@ export interface Names {
   readonly latest: string;
   /** The name of the loop's item. */
   readonly item?: string | undefined;
-  /** After the step's own call: its slug, which then means `latest`. */
+  /**
+   * Set for text that is evaluated after the step's own call. It is the step's slug, which there refers to `latest`.
+   */
   readonly own?: string;
-  /** In a filter's `where`: the item being tested comes before all else. */
+  /** Set inside a filter's `where`, where a name is first looked up in the item being tested. */
   readonly isFiltering?: true;
   readonly reads: Reads;
   readonly origins: Origins;

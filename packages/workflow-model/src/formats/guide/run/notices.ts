@@ -4,7 +4,7 @@ import type { Names } from './names.ts';
 
 const WHO = 'A person answers it, or the default model under "guides: { judge: model }".';
 
-/** Tells the author that a run will ask. It is never an error. */
+/** Tells the author that a run will need a judgement here. It is never an error. */
 export function notice({ parts }: Names, at: DocumentPath, message: string, hint = WHO): void {
   const { document, report } = parts.checking;
   report.warn(document.locate(at), { code: 'judgement', message, hint });

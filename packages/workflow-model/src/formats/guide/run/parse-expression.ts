@@ -34,7 +34,7 @@ for (const word of ['TRUE', 'True', 'FALSE', 'False']) jsep.addLiteral(word, wor
 // There is no arithmetic, and paths hold slugs and indexes: `steps.load-data.rows.0`.
 for (const character of '-0123456789') jsep.addIdentifierChar(character);
 
-/** Undefined for English, and for anything else that is not plainly a test. */
+/** Parses a condition. Undefined if the text is English, or anything else that is not clearly a true-or-false test. */
 export function parseCondition(text: string): Term | undefined {
   const node = parse(text);
   const term = node && toCondition(node);
@@ -54,7 +54,7 @@ export function parseOperand(text: string): Operand | undefined {
 function parse(text: string): jsep.Expression | undefined {
   if (text.length > LONGEST) return undefined;
   try {
-    // People write references here as they do in `with`, and as other tools have them.
+    // Also accept references in the forms that `with` and other workflow tools use.
     return jsep(
       text.replace(/("[^"]*"|'[^']*')|\$\{\{?([^{}]*)\}\}?/g, (whole, quoted, body) => (quoted ? whole : `(${body})`)),
     );
@@ -75,7 +75,7 @@ function toCondition(node: jsep.Expression): Term | undefined {
     return ['!', 'not'].includes(node.operator) ? negated(toCondition(node.argument)) : undefined;
   if (!is(node, 'BinaryExpression')) {
     const operand = toOperand(node);
-    // A quoted sentence or a number would always hold.
+    // A quoted sentence or a number is not accepted as a test, since it would always be true.
     return operand?.kind === 'value' && typeof operand.value !== 'boolean' ? undefined : operand;
   }
   const { operator } = node;

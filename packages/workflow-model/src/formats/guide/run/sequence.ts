@@ -23,7 +23,7 @@ export function sequence(id: string, parts: readonly Part[], more: Partial<FlowB
       continue;
     }
     const end = at + (part.otherwise ? 3 : 2);
-    // No other id starts with a space.
+    // The id starts with a space so that it cannot collide with another block's.
     add(assign(` ${at}`, []), [{ when: part.when, to: at + 1 }, { to: at + 2 }]);
     add(part.run, [{ to: end }]);
     if (part.otherwise) add(part.otherwise, [{ to: end }]);

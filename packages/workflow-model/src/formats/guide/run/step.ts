@@ -18,7 +18,7 @@ import { STEP } from './variables.ts';
 export interface CompiledStep {
   /** Sets the variable of the step's slug, unless a check drops the result. */
   readonly block: FlowBlock;
-  /** Whether it is one of those that never run beside another step. */
+  /** Whether the step must never run at the same time as another. */
   readonly isBarrier: boolean;
   /** Whether it will need a judgement before its call. */
   readonly needsJudgement: Expression;
@@ -34,7 +34,10 @@ const ROUND = {
   ],
 } as const;
 
-/** In a loop over a list, a check drops only its own round. */
+/**
+ * Whether a failed check can leave the step with no result. In a loop over a list it cannot, since it drops only that
+ * round's result.
+ */
 export function mayDrop({ validation, loop }: GuideStep): boolean {
   return validation?.on_fail === 'skip' && loop?.over === undefined;
 }

@@ -11,7 +11,10 @@ import { compileTemplate } from './templates.ts';
 import { RUN, STEP } from './variables.ts';
 
 export interface ToolCall {
-  /** The schema of the arguments that take a judgement, or null. It does not depend on the loop's item. */
+  /**
+   * The schema of the arguments that a person or a model must supply, or null if there are none. It does not depend on
+   * the loop's item.
+   */
   readonly gaps: Expression;
   readonly fillGaps: readonly Part[];
   readonly call: CallBlock;
@@ -41,7 +44,8 @@ export function compileToolCall(subject: Subject, step: GuideStep & { readonly t
       ),
     );
   const undefinedKeys = keysWhere(({ defined }) => !isAlways(defined) && not(defined));
-  // An argument that is just an input is left out with it, so the tool's own default holds.
+  // If an argument is just a reference to an input that was not given, it is left out, so the tool's own default
+  // applies.
   const absentKeys = keysWhere(({ value, defined }) => {
     const isInput = value.kind === 'path' && value.root.kind === 'input' && value.path.length === 1;
     return isInput ? not(apply('exists', value)) : !isAlways(defined) && not(defined);

@@ -29,7 +29,7 @@ interface Place {
 type Source = Pick<TracedRead, 'sources' | 'isCertain' | 'path'>;
 
 export function traceRead(place: Place, written: readonly string[], at: DocumentPath): TracedRead[] {
-  // The length of a list or a text is no field of it.
+  // A final `length` is the length of a list or a text, and not a field to check against the schema.
   const source = sourceOf(place, written.at(-1) === 'length' ? written.slice(0, -1) : written);
   return source?.path.length ? [{ step: place.origins.reader, at, written, ...source }] : [];
 }

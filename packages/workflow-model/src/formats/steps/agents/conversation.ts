@@ -132,7 +132,10 @@ function turn({ step, schema, stream, mayTransfer, options }: Conversation): Blo
   };
 }
 
-/** Gives a `ToolOutcome`. An unknown outcome is not one: a model that heard of it might simply call again. */
+/**
+ * Makes one tool call and gives a `ToolOutcome` for the model. An unknown outcome fails the step instead, because the
+ * model might simply make the call again.
+ */
 function toolCall({ step, options }: Conversation): FlowBlock {
   const MAKE = 1;
   const asked = (field: string) => variable(CALL, [field]);
@@ -167,7 +170,10 @@ function toolCall({ step, options }: Conversation): FlowBlock {
   };
 }
 
-/** Adds an approver's edits, which the variable holds, to a `ToolOutcome`. The model would else report its own values. */
+/**
+ * Adds the arguments that an approver edited, from the variable `edited`, to a `ToolOutcome`. Otherwise the model would
+ * believe that its own values were used.
+ */
 export function withEdits(edited: string, outcome: Expression): Expression {
   return apply('merge', outcome, apply('compact', mapping({ edited_arguments: variable(edited) })));
 }

@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import type { DocumentPath } from '../../../diagnostics/report.ts';
 import { kindOf, quote } from '../../../diagnostics/wording.ts';
 import { type Checking, checkShape } from '../../../shape/check-shape.ts';
-import { asList } from '../../../shape/forgive.ts';
+import { asList } from '../../../shape/coerce.ts';
 import { isJsonList, isJsonObject, type Json } from '../../../values/json.ts';
 
 export interface Entry<T> {

@@ -48,7 +48,10 @@ export class Roster {
     return this.#agents.has(id);
   }
 
-  /** Here and in `speaks`, null is an agent that is chosen while the run goes. */
+  /**
+   * Whether the agent can transfer to another. Here and in `speaks`, null stands for an agent that is chosen at run
+   * time.
+   */
   mayTransfer(id: string | null): boolean {
     return id === null ? this.#anyTransfers : Boolean(this.#agents.get(id)?.written?.handoffs?.length);
   }
@@ -57,7 +60,10 @@ export class Roster {
     this.#speakers.add(id);
   }
 
-  /** For a name that is not one of its own agents, where it might have been. */
+  /**
+   * Records a name that is not one of the workflow's own agents, and so must be an A2A agent's. A similar name of its
+   * own is kept as a suggestion.
+   */
   namesPeer(id: string, site: Site): void {
     this.peers.add(id, site, this.#agents.keys());
   }
@@ -122,7 +128,10 @@ export class Roster {
     return { id, model, instructions, max_turns, max_tokens, tools, transfers: [...transfers.values()] };
   }
 
-  /** A definition's gate holds only for calls through it, and not for the same tool under the server's own name. */
+  /**
+   * Reports an agent that has a gated tool definition, and also the same tool under the server's own name, which would
+   * bypass the approval.
+   */
   #checkGates(tools: readonly string[], at: DocumentPath): void {
     const { document, report } = this.#checking;
     const places = new Map(tools.map((name, index) => [name, index]));

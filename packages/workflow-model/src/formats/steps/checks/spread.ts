@@ -1,6 +1,9 @@
 import type { Point, Survey } from '../survey.ts';
 
-/** Follows up to 32 facts at once, one per bit, from the start of the run to every point that they can get to. */
+/**
+ * A data-flow analysis. It passes up to 32 facts at once, one per bit, from the start of the run to every point that
+ * each can reach.
+ */
 export class Spread {
   /** How many links have been followed, in all. */
   work = 0;
@@ -17,7 +20,10 @@ export class Spread {
     return this.#bits[point.number] ?? 0;
   }
 
-  /** `stops` has the bits that each point holds back. A point only gains bits, so it is visited at most 32 times. */
+  /**
+   * `stops` has, for each point, the bits that it does not pass on. A point only ever gains bits, so it is visited at
+   * most 32 times.
+   */
   run(bits: number, stops?: Int32Array): void {
     this.#bits.fill(0);
     if (!this.#start) return;

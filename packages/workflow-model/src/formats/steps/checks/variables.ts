@@ -2,14 +2,19 @@ import type { Problem, Severity } from '../../../diagnostics/report.ts';
 import { didYouMean } from '../../../diagnostics/suggest.ts';
 import { quote, shorten } from '../../../diagnostics/wording.ts';
 import type { InputDeclaration } from '../../../plan/plan.ts';
+import { followPath, hintForStray } from '../../../schemas/follow-path.ts';
 import { groupBy } from '../../../values/group-by.ts';
+import type { JsonObject } from '../../../values/json.ts';
+import { MOST_SOURCES } from '../../trace.ts';
 import type { Read, Survey } from '../survey.ts';
-import { explainStrayPath } from './schema-paths.ts';
 import { Spread } from './spread.ts';
 
 const BATCH = 32;
 
-/** The warning is only advice, so a document that is both huge and tangled gets it for its first variables alone. */
+/**
+ * Bounds the search for variables that may be unset. That is only a warning, so in a huge document only the first
+ * variables are checked.
+ */
 const MOST_WORK = 30_000_000;
 
 /** `inputs` is undefined if the workflow does not declare them. */
@@ -17,7 +22,7 @@ export function checkVariables(survey: Survey, inputs: readonly InputDeclaration
   const { document, report } = survey.checking;
   const declared = new Set(inputs?.map(({ name }) => name));
   const said = new Set<string>();
-  // A suggestion is costly to find, so a step's repeats of one subject are dropped before it is looked for.
+  // Finding a suggestion is slow, so repeats of one problem within a step are dropped first.
   const tell = (severity: Severity, read: Read, depth: number, explain: () => Problem | undefined): void => {
     const subject = `${severity} ${read.point.number} ${[read.name, ...read.fields.slice(0, depth)].join('.')}`;
     if (report.isFull(severity) || said.has(subject)) return;
@@ -53,7 +58,8 @@ function explainUndeclared({ fields: [name] }: Read, declared: ReadonlySet<strin
 }
 
 function explainUnset(survey: Survey, { name }: Read, declared: ReadonlySet<string>): Problem | undefined {
-  // Steps set these by themselves, and a refused one cannot say which.
+  // Some steps set these variables implicitly. If a step could not be compiled, it may have been the one that sets
+  // this.
   if (!survey.complete && (name.startsWith('_') || name === 'response')) return undefined;
   return { code: 'unset_variable', message: `Nothing sets the variable ${quote(name)}.`, hint: hintFor() };
 
@@ -91,4 +97,20 @@ function findUnsure(survey: Survey): Read[] {
     }
   }
   return unsure;
+}
+
+const REMEDY = 'Add it to the schema, or say "additionalProperties: true".';
+
+/**
+ * Reports a path into a variable if every step that sets the variable declares a schema, and none of those schemas has
+ * the path.
+ */
+function explainStrayPath(read: Read, schemas: ReadonlySet<JsonObject | undefined>): Problem | undefined {
+  if (schemas.has(undefined) || schemas.size > MOST_SOURCES) return undefined;
+  const ends = [...schemas].map((schema) => followPath(schema ?? true, read.fields));
+  const [first] = ends;
+  if (first?.kind !== 'stray' || ends.some(({ kind }) => kind !== 'stray')) return undefined;
+  const path = quote([read.name, ...read.fields].join('.'));
+  const message = `${path} is outside the schema of ${quote(read.name)}, which has no ${quote(first.field)} there.`;
+  return { code: 'unknown_field', message, hint: hintForStray(first, REMEDY) };
 }

@@ -28,7 +28,8 @@ export const agent = stepType(agentSchema, (written, step) => {
   const mayTransfer = step.roster.mayTransfer(id);
   step.roster.speaks(id);
   if (mayTransfer) step.variables.set(HANDOFF_TO, ['agent_id']);
-  // Each turn checks its own answer, and one that transfers has none to check.
+  // The output schema is left off the step, because each turn checks its own answer, and a turn that transfers has
+  // none.
   const { outputSchema: _schema, ...header } = step.header;
   return { block: { ...header, ...conversation(step, written, definition, prompt, mayTransfer) } };
 });

@@ -42,7 +42,7 @@ export const guardrail = stepType(schema, (written, step) => {
     if (!check) return [];
     const finding = mapping({ check_type: literal(check.type), reason: variable(REASON) });
     const assignments = [
-      [REASON, objection(check)],
+      [REASON, failureReason(check)],
       [FINDING, apply('choose', variable(REASON), finding, literal(null))],
     ] as const;
     const judge = { kind: 'set', id: `check ${index}`, assignments } as const;
@@ -77,7 +77,7 @@ export const guardrail = stepType(schema, (written, step) => {
   return { block, next: [passed, { to: step.jump(written.on_fail, ['on_fail']) }] };
 });
 
-/** A misspelt path gives null, and that must not count as harmless content. */
+/** The content to check. A misspelt path gives null, which must not pass as harmless content. */
 function content(step: StepContext, written: Written): Expression {
   const { content: given = null, input = null } = written;
   const key = given === null ? 'input' : 'content';
@@ -108,7 +108,7 @@ function moderation(step: StepContext, written: Written, earlier: number): CallB
 }
 
 /** Gives the reason why the content fails the check, or null. The reason never quotes the content. */
-function objection(check: Check): Expression {
+function failureReason(check: Check): Expression {
   const text = variable(CONTENT);
   const when = (test: Expression, ...reason: (string | Expression)[]) => [test, joined(...reason)];
   const first = (...cases: Expression[][]) => apply('choose', ...cases.flat(), literal(null));

@@ -22,7 +22,8 @@ const schema = z.strictObject({
 export const halt = stepType(schema, (written, step) => {
   const { reason, data, resume_step, next } = written;
   const { id: name, output = RESPONSE, outputSchema } = step.header;
-  // An answer that the output's schema would fail is better refused, which leaves the item open.
+  // Without a schema of its own, the item uses the output's. A bad answer is then refused and can be corrected, where
+  // otherwise it would fail the step.
   const answerSchema = step.usableSchema(written.schema, ['schema']) ?? outputSchema;
   const item: WaitItem = {
     kind: 'input',

@@ -15,7 +15,7 @@ import { BREAK_LOOP } from '../step-variables.ts';
 const DEFAULT_MAX = 100;
 const ITERATION = 'iteration';
 
-/** `max` goes by a count of its own, since the body may assign to `iteration`. */
+/** `max` is checked against this hidden counter, because the body may assign to `iteration`. */
 const ROUND = `${HIDDEN}round`;
 
 const schema = z.strictObject({
@@ -86,7 +86,8 @@ function lowerWhile({ max = DEFAULT_MAX, on_exhausted }: Written, condition: Jso
   const holds = compileCondition(step, condition, ['while']);
   const body = { ...lowerBody(step, [ITERATION, BREAK_LOOP]), id: 'round' };
 
-  // An exhausted loop ends as any other does, with its result, and leaves word of why in the flow around it.
+  // With `on_exhausted`, a loop that reaches its max ends normally, with its result. It sets this hidden variable so
+  // that the flow around it takes that route.
   const exhausted = on_exhausted === undefined ? undefined : step.flow.hiddenVariable('exhausted');
   const isSpent = apply('greater_than', variable(ROUND), literal(max));
   const message = literal(`The loop's condition still holds after its max of ${max} rounds.`);

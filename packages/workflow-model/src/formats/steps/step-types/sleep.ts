@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isLiteral } from '../../../expressions/build.ts';
 import { duration, word } from '../../../shape/fields.ts';
-import { parseMoment } from '../../../values/moment.ts';
+import { parseMoment } from '../../../values/times.ts';
 import { baseFields, flowFields } from '../step-fields.ts';
 import { stepType } from '../step-type.ts';
 import { compileDuration, durationField } from './timeouts.ts';

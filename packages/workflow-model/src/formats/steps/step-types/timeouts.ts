@@ -28,7 +28,7 @@ export function compileTimeout(
   return { timing, onError: [{ code: 'timed_out', to: step.jump(on_timeout, ['on_timeout'], step.entry) }] };
 }
 
-/** One that holds a reference can be judged only when the step runs. */
+/** Compiles a duration. One that holds a reference can be checked only when the step runs. */
 export function compileDuration(
   step: StepContext,
   written: Json | undefined,

@@ -6,8 +6,11 @@ const BOOLEANS = new Map([
   ...['false', 'no', 'n', 'off', '0'].map((word) => [word, false] as const),
 ]);
 
-/** What the author must have meant by a value that a schema refused, if there is only one thing. */
-export function forgive(issue: z.core.$ZodIssue, value: Json, spelling: string | undefined): Json | undefined {
+/**
+ * Converts a value that a schema refused, if its meaning is clear: `yes` to true, "5" to 5, one item to a list.
+ * Undefined otherwise.
+ */
+export function coerce(issue: z.core.$ZodIssue, value: Json, spelling: string | undefined): Json | undefined {
   if (issue.code === 'invalid_value') {
     if (typeof value !== 'string') return undefined;
     const word = value.trim().toLowerCase();

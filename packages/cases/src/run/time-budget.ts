@@ -2,8 +2,8 @@ import { setImmediate } from 'node:timers/promises';
 
 const SLICE_MS = 10;
 
-/** Shares the process with its other work, and keeps to a limit in time. */
-export class Pace {
+/** Makes a long test yield to the process's other work every few milliseconds, and enforces its time limit. */
+export class TimeBudget {
   readonly #limitMs: number;
   readonly #signal: AbortSignal | undefined;
   readonly #began = performance.now();
@@ -14,12 +14,12 @@ export class Pace {
     this.#signal = signal;
   }
 
-  get isDue(): boolean {
+  get shouldYield(): boolean {
     return performance.now() - this.#sliceBegan > SLICE_MS;
   }
 
-  /** Lets other work have a turn. Gives the reason to stop, if there is one. */
-  async rest(): Promise<string | undefined> {
+  /** Yields to the event loop. Returns the reason to stop, if there is one. */
+  async yieldAndCheck(): Promise<string | undefined> {
     await setImmediate();
     this.#sliceBegan = performance.now();
     if (this.#signal?.aborted) return 'The test was stopped.';

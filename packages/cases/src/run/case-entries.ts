@@ -7,8 +7,11 @@ export interface Visit {
   readonly name: string;
 }
 
-/** Hands out what a case has written, in order. A path wins over a name, and uses up none of its list. */
-export class Supply<Value> {
+/**
+ * Hands out a case's mocks or answers in order. An entry for a path is used in place of one for the step's name, and
+ * does not use up any of that one's list.
+ */
+export class CaseEntries<Value> {
   readonly #keyed: Keyed<Value>;
   readonly #taken = new Map<Entry<Value>, number>();
 

@@ -1,9 +1,12 @@
 import { List } from 'immutable';
-import type { Draft } from './draft.ts';
 import type { Frame } from './state.ts';
+import type { StateDraft } from './state-draft.ts';
 
-/** Whether a frame may be entered. If not, it is put back on the agenda when its turn comes. */
-export function takePermit(draft: Draft, frame: Frame): boolean {
+/**
+ * Permits bound how many blocks run at once inside a graph. Returns true if the frame needs none or has got one.
+ * Otherwise the frame is queued, and `returnPermits` puts it back on the agenda.
+ */
+export function takePermit(draft: StateDraft, frame: Frame): boolean {
   const { permit } = draft.blockOf(frame);
   const pool = permit !== undefined && frame.permits === undefined ? poolOf(draft, frame) : undefined;
   if (!pool) return true;
@@ -19,8 +22,8 @@ export function takePermit(draft: Draft, frame: Frame): boolean {
   return true;
 }
 
-/** Hands what an ending frame holds to those that have waited longest. */
-export function returnPermits(draft: Draft, { path }: Frame): void {
+/** Gives the permits of a frame that is ending to the frames that have waited longest. */
+export function returnPermits(draft: StateDraft, { path }: Frame): void {
   const { state } = draft;
   const frame = state.frames.get(path);
   const pool = frame?.permits === undefined ? undefined : poolOf(draft, frame);
@@ -37,8 +40,8 @@ export function returnPermits(draft: Draft, { path }: Frame): void {
   draft.update(pool.holder, { permitsOut, permitQueue });
 }
 
-function poolOf(draft: Draft, frame: Frame): { holder: Frame; size: number } | undefined {
-  for (const holder of draft.lineage(frame)) {
+function poolOf(draft: StateDraft, frame: Frame): { holder: Frame; size: number } | undefined {
+  for (const holder of draft.selfAndAncestors(frame)) {
     const block = draft.blockOf(holder);
     if (block.kind === 'graph' && block.permits !== undefined) return { holder, size: block.permits };
   }

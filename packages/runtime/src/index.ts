@@ -113,8 +113,8 @@ export {
   WorkflowStore,
 } from './ports/workflow-store.ts';
 export { type Repetition, repeat } from './repeat.ts';
-export { inheritFrom } from './retries/inheritance.ts';
 export { Retries } from './retries/retries.ts';
+export { prepareReuse } from './retries/reuse.ts';
 export {
   type Execution,
   type ExecutionMessage,

@@ -3,7 +3,6 @@ import {
   type Caller,
   type CallRequest,
   type ClaimedRun,
-  inheritFrom,
   JournalStore,
   liveHead,
   type NewRun,
@@ -11,6 +10,7 @@ import {
   PlanCache,
   type PreparedCall,
   parentOf,
+  prepareReuse,
   type RunKey,
   RunStore,
   type RunSummary,
@@ -126,7 +126,7 @@ export class ChildRuns {
         startedById,
         lineage,
         traceparent: request.traceparent,
-        retry: await this.#inherit(namespace, predecessor(parent, request), request.origin === undefined),
+        retry: await this.#reuseEarlierChild(namespace, predecessor(parent, request), request.origin === undefined),
       });
     } catch (error) {
       return { kind: 'interrupted', message: messageOf(error) };
@@ -136,14 +136,18 @@ export class ChildRuns {
   }
 
   /** The child of a retry is a retry of the earlier child, so that its calls are not simply made again. */
-  async #inherit(namespace: string, origin: Origin | undefined, fromStart: boolean): Promise<NewRun['retry']> {
+  async #reuseEarlierChild(
+    namespace: string,
+    origin: Origin | undefined,
+    fromStart: boolean,
+  ): Promise<NewRun['retry']> {
     if (origin?.run === undefined) return undefined;
     const { plans } = this;
     const found = await this.runs.get({ runId: childId({ runId: origin.run, namespace }, origin), namespace });
     const { round, before, differs } = origin;
-    if (found) return inheritFrom({ store: this.runs, plans }, namespace, found, { differs, fromStart });
-    if (round > 0) return this.#inherit(namespace, { ...origin, round: round - 1 }, fromStart);
-    return this.#inherit(namespace, before && { ...before, differs: differs ?? before.differs }, fromStart);
+    if (found) return prepareReuse({ store: this.runs, plans }, namespace, found, { differs, fromStart });
+    if (round > 0) return this.#reuseEarlierChild(namespace, { ...origin, round: round - 1 }, fromStart);
+    return this.#reuseEarlierChild(namespace, before && { ...before, differs: differs ?? before.differs }, fromStart);
   }
 
   #cancel(run: RunKey): Promise<boolean> {

@@ -1,5 +1,8 @@
 import type { JsonObject } from '@belay/workflow-model';
 
+export const ITEM_KINDS = ['approval', 'input', 'unknown_outcome', 'escalation'] as const;
+export type ItemKind = (typeof ITEM_KINDS)[number];
+
 const decision = { approved: { type: 'boolean' }, comment: { type: 'string' } };
 
 function objectOf(properties: JsonObject, required: string): JsonObject {
@@ -8,7 +11,10 @@ function objectOf(properties: JsonObject, required: string): JsonObject {
 
 export const APPROVAL_ANSWER = objectOf(decision, 'approved');
 
-/** `inputSchema` is that of a tool which the workflow itself describes. A server's own is checked where the answer is taken. */
+/**
+ * The schema of an answer to a call's approval. `inputSchema` is given only for a tool that the workflow itself
+ * defines. Edited arguments for a server's tool are checked by the process that receives the answer.
+ */
 export function gateAnswer(inputSchema: JsonObject = { type: 'object' }): JsonObject {
   return objectOf({ ...decision, arguments: inputSchema }, 'approved');
 }

@@ -5,6 +5,7 @@ import {
   type Expression,
   evaluate,
   type Json,
+  type JsonObject,
   type Plan,
   type ReferenceRoot,
   type Scope,
@@ -12,13 +13,12 @@ import {
   weigh,
 } from '@belay/workflow-model';
 import type { Command } from './commands.ts';
-import { Draft } from './draft.ts';
 import type { Signal } from './events.ts';
 import { returnPermits } from './permits.ts';
 import { numberOf } from './plan-index.ts';
 import type { ItemEnd } from './records.ts';
-import type { Ending, Failure, Frame, Outcome, RunState } from './state.ts';
-import { ownVariable, visibleVariables } from './variables.ts';
+import type { Ending, Failure, Frame, Outcome, RunState, Variables } from './state.ts';
+import { StateDraft } from './state-draft.ts';
 
 export type FrameSignal = Exclude<
   Extract<Signal, { path: string } | { type: 'worker_lost' | 'upgraded' | 'quarantined' | 'released' }>,
@@ -27,21 +27,27 @@ export type FrameSignal = Exclude<
 
 /** All that the engine knows about one kind of block. A `BelayError` thrown by a handler fails the frame. */
 export interface BlockModule<B extends Block = Block, Progress = object | null> {
-  /** It calls `begin` itself, once it knows the step's input. */
+  /**
+   * The module calls `begin` itself, once it has worked out the step's input. Otherwise the engine calls it, with no
+   * input.
+   */
   readonly showsInput?: true;
-  enter(turn: Turn, block: B, frame: Frame): void;
-  /** It asked for another go with `turn.requeue`. */
-  resume?(turn: Turn, block: B, frame: Frame<Progress>): void;
-  childEnded?(turn: Turn, block: B, frame: Frame<Progress>, child: Frame, outcome: Outcome): void;
-  signalled?(turn: Turn, block: B, frame: Frame<Progress>, signal: FrameSignal): void;
+  enter(interpreter: Interpreter, block: B, frame: Frame): void;
+  /** Called for a frame that put itself back on the agenda with `interpreter.requeue`. */
+  resume?(interpreter: Interpreter, block: B, frame: Frame<Progress>): void;
+  childEnded?(interpreter: Interpreter, block: B, frame: Frame<Progress>, child: Frame, outcome: Outcome): void;
+  signalled?(interpreter: Interpreter, block: B, frame: Frame<Progress>, signal: FrameSignal): void;
   /** Paths of its live children, in a fixed order. */
   children?(progress: Progress): readonly string[];
-  /** Returns true if the frame stays to wind down, and will call `turn.drop` itself. */
-  windDown?(turn: Turn, block: B, frame: Frame<Progress>): boolean;
-  /** What the history must say about the frame if it is cancelled as it stands. */
+  /**
+   * Called when the frame is cancelled. Returns true if the frame must stay until something outside has stopped. The
+   * module then calls `interpreter.drop` itself.
+   */
+  windDown?(interpreter: Interpreter, block: B, frame: Frame<Progress>): boolean;
+  /** The error to record in the history if the frame is cancelled in its present state. */
   cancelError?(block: B, progress: Progress): Failure | null;
   /** The frame is about to be removed with this error. */
-  failed?(turn: Turn, frame: Frame<Progress>, error: Failure): void;
+  failed?(interpreter: Interpreter, frame: Frame<Progress>, error: Failure): void;
   nodeResult?(block: B, progress: Progress, id: string): Json | undefined;
   /** What a worker that takes the run over must do for the frame, apart from its timer. */
   outstanding?(block: B, frame: Frame<Progress>, state: RunState): Command | 'in_flight' | undefined;
@@ -49,8 +55,11 @@ export interface BlockModule<B extends Block = Block, Progress = object | null> 
 
 export type BlockModules = Readonly<Record<Block['kind'], BlockModule>>;
 
-/** The life of frames within one event: how they start, see variables, end and are cancelled. */
-export class Turn extends Draft {
+/**
+ * Runs a plan's frames while one event is handled: it starts them, looks up and sets their variables, ends them and
+ * cancels them. `advance` makes a new one for each event, and passes it to the block modules.
+ */
+export class Interpreter extends StateDraft {
   readonly #modules: BlockModules;
 
   constructor(modules: BlockModules, plan: Plan, state: RunState, now: number) {
@@ -58,9 +67,15 @@ export class Turn extends Draft {
     this.#modules = modules;
   }
 
-  /** The frame is entered later, from the agenda, so that no chain of blocks grows the stack. */
-  spawn(block: Block | number, place: Pick<Frame, 'path' | 'parent' | 'slot' | 'locals' | 'writes'>): void {
-    const frame = { ...place, block: typeof block === 'number' ? block : numberOf(this.plan, block), progress: null };
+  /**
+   * Starts a frame for a block. It is entered later, from the agenda, so that a long chain of blocks does not grow the
+   * stack.
+   */
+  spawn(block: Block, place: Pick<Frame, 'path' | 'parent' | 'slot' | 'locals' | 'writes'>): void {
+    this.addFrame({ ...place, block: numberOf(this.plan, block), progress: null });
+  }
+
+  addFrame(frame: Frame<null>): void {
     this.state.frames = this.state.frames.set(frame.path, frame);
     this.requeue(frame);
   }
@@ -84,11 +99,14 @@ export class Turn extends Draft {
       now: this.now,
       maxTextLength: this.state.limits.valueBytes,
       lookup: (root) => (root.kind === 'result' ? result : this.#lookup(frame, root)),
-      variables: () => visibleVariables([...this.lineage(frame)], this.state.variables),
+      variables: () => visibleVariables([...this.selfAndAncestors(frame)], this.state.variables),
     };
   }
 
-  /** A value that counts against the run's limits, if its block is one that the history shows. */
+  /**
+   * Evaluates an expression. If the history shows the frame's block, the value is stored, so its size is added to the
+   * run's total.
+   */
   compute(frame: Frame, expression: Expression, limit = this.state.limits.valueBytes): Json {
     if (this.blockOf(frame).step === undefined) return this.bounded(frame, expression);
     const value = this.bounded(frame, expression, limit);
@@ -96,7 +114,10 @@ export class Turn extends Draft {
     return value;
   }
 
-  /** A value that is never recorded, such as a conversation so far. It may hold many results. */
+  /**
+   * Evaluates an expression whose value is not stored, such as a conversation so far. Its size is checked but not added
+   * to the run's total. It may hold many results, so the default limit is that of a whole run.
+   */
   bounded(frame: Frame, expression: Expression, limit = this.state.limits.runBytes): Json {
     const value = evaluate(expression, this.scope(frame));
     const bytes = weigh(value);
@@ -110,7 +131,7 @@ export class Turn extends Draft {
   }
 
   assign(frame: Frame, name: string, value: Json): void {
-    for (const holder of this.lineage(frame)) {
+    for (const holder of this.selfAndAncestors(frame)) {
       if (holder.locals?.has(name)) return this.update(holder, { locals: holder.locals.set(name, value) });
       if (holder.writes) return this.update(holder, { writes: holder.writes.set(name, value) });
     }
@@ -189,10 +210,13 @@ export class Turn extends Draft {
     this.#cancel('');
   }
 
-  /** Completes the run from inside: the frame and those around it have done their work, and the rest are cancelled. */
+  /**
+   * Completes the run from an `end` block. The frame and its ancestors are recorded as completed, and all other frames
+   * are cancelled.
+   */
   complete(frame: Frame, output: Json): void {
     this.state.ending = { status: 'completed', output, error: null };
-    for (const [depth, holder] of [...this.lineage(frame)].entries()) {
+    for (const [depth, holder] of [...this.selfAndAncestors(frame)].entries()) {
       this.#cancelChildren(holder);
       this.drop(holder, { status: 'completed', output: depth === 0 ? output : null, error: null });
     }
@@ -204,7 +228,8 @@ export class Turn extends Draft {
 
   #failure(frame: Frame, code: string, message: string): Failure {
     let step: string | null = null;
-    for (const holder of this.lineage(frame)) step ??= this.blockOf(holder).step ?? this.blockOf(holder).blame ?? null;
+    for (const holder of this.selfAndAncestors(frame))
+      step ??= this.blockOf(holder).step ?? this.blockOf(holder).blame ?? null;
     return { code, message, step };
   }
 
@@ -227,7 +252,7 @@ export class Turn extends Draft {
   #lookup(frame: Frame, root: Exclude<ReferenceRoot, { kind: 'result' }>): Json | undefined {
     if (root.kind === 'input') return this.state.input;
     if (root.kind === 'launch') return this.state.launch;
-    for (const holder of this.lineage(frame)) {
+    for (const holder of this.selfAndAncestors(frame)) {
       const value = root.kind === 'node' ? this.#nodeResult(holder, root.id) : ownVariable(holder, root.name);
       if (value !== undefined) return value;
     }
@@ -238,4 +263,18 @@ export class Turn extends Draft {
     const block = this.blockOf(holder);
     return holder.progress ? this.#modules[block.kind].nodeResult?.(block, holder.progress, id) : undefined;
   }
+}
+
+function ownVariable(frame: Frame, name: string): Json | undefined {
+  return frame.locals?.has(name) ? frame.locals.get(name) : frame.writes?.get(name);
+}
+
+/**
+ * The variables that a frame can see, given that frame and its ancestors. Names are sorted, because a persistent map's
+ * order depends on how it was built.
+ */
+function visibleVariables(selfAndAncestors: readonly Frame[], outermost: Variables): JsonObject {
+  const layers = [outermost, ...selfAndAncestors.toReversed().flatMap((frame) => [frame.writes, frame.locals])];
+  const visible = new Map(layers.flatMap((layer) => [...(layer ?? [])]));
+  return Object.fromEntries([...visible].toSorted(([a], [b]) => (a < b ? -1 : 1)));
 }

@@ -1,0 +1,117 @@
+import type { CallBlock, CallTarget, EnvSlot, Json, JsonObject } from '@belay/workflow-model';
+import type { TypedValue } from '../commands.ts';
+import type { PoolRoute } from '../events.ts';
+import type { Interpreter } from '../interpreter.ts';
+import type { EarlierEnd, Origin } from '../retry/earlier-step.ts';
+import type { Frame } from '../state.ts';
+
+/** A call's frame with all that is needed to move it on. */
+export interface Call {
+  readonly interpreter: Interpreter;
+  readonly block: CallBlock;
+  readonly frame: Frame;
+  readonly progress: CallState;
+}
+
+/** The state of a call, which its frame holds as `progress`. Snapshots store these field names. */
+export interface CallState {
+  readonly phase:
+    | 'approval'
+    | 'preparing'
+    | 'sent'
+    | 'backoff'
+    | 'unknown'
+    | 'escalated'
+    | 'question'
+    | 'remote'
+    | 'aborting';
+  readonly target: CallTarget;
+  /** Worked out once, so that what is sent is what was shown and approved. */
+  readonly arguments: JsonObject;
+  readonly envSlots: readonly EnvSlot[];
+  /** For a service's method: the MCP server behind it, once the call has been prepared. */
+  readonly server?: string | undefined;
+  /** The schema of the arguments, if the tool is one that the workflow itself defines for an agent. */
+  readonly inputSchema?: JsonObject | undefined;
+  readonly approved: boolean;
+  readonly attempt: number;
+  /** The id of the latest attempt that was committed to be sent. Null before the first. */
+  readonly ticket: string | null;
+  readonly repeatable: boolean;
+  /**
+   * Set while an earlier attempt's outcome is unknown, and nobody has decided what to do. The text is the reason, for a
+   * person to read.
+   */
+  readonly doubt: string | null;
+  /**
+   * Set if the call is held before it is sent, with an `unknown_outcome` work item. Either the run is in quarantine, or
+   * an earlier step of this run may have made the same call.
+   */
+  readonly heldFor?: 'quarantine' | 'earlier_call' | undefined;
+  /** Who released the run from quarantine. The work item is then answered with "retry" in their name. */
+  readonly releasedBy?: string | undefined;
+  /** The quarantine in which someone was asked about this call, so that it is not held a second time. */
+  readonly askedInQuarantine?: number | null | undefined;
+  /** What a person has typed, until it has been checked against the tool's schemas. */
+  readonly typed?: TypedValue | undefined;
+  /** The `envSlots` of the arguments that an approver has replaced. */
+  readonly slotsBefore?: readonly EnvSlot[] | undefined;
+  /**
+   * Counts of failed attempts, each with a limit of its own. `errors` is how many of the step's `retries` are used, and
+   * is also the call's round. `unsent` counts attempts that never reached the other side, and `breaks` those that were
+   * interrupted.
+   */
+  readonly errors: number;
+  readonly unsent: number;
+  readonly breaks: number;
+  /**
+   * What to send with the next attempt so that the other side carries on: the state that it gave, and the answer to its
+   * question.
+   */
+  readonly resume?: { readonly state: Json; readonly answer: Json } | undefined;
+  /**
+   * In a retry: an earlier run made this call, so it needs an approval unless it is repeatable. The text says so to the
+   * approver.
+   */
+  readonly madeBefore?: string | undefined;
+  /** In a retry: the earlier result, to be reused if the call turns out not to be repeatable. */
+  readonly fallback?: EarlierEnd | undefined;
+  /** In a retry: the server, if the earlier run made the call over its own connection. */
+  readonly earlierConnection?: string | undefined;
+  /**
+   * The earlier activation whose idempotency key this call keeps, or whose child it retries. Null if it repeats a call
+   * but cannot have that call's key.
+   */
+  readonly origin?: Origin | null | undefined;
+  /** Set if the latest attempt was posted for a pool's worker to make. */
+  readonly posting?: Posting | undefined;
+  /** Whether the tool is annotated as safe to repeat, as the pool's worker last reported. */
+  readonly annotatedSafe?: boolean | undefined;
+  /**
+   * Set while an agent works on the call as a task: when the task times out, and how many polls in a row have failed.
+   */
+  readonly task?: { readonly deadline: number | null; readonly misses: number } | undefined;
+  /** What is known of this round's child run. It is set once the child has been accepted or has reported. */
+  readonly remote?: RemoteState | undefined;
+}
+
+export interface Posting {
+  readonly via: PoolRoute;
+  /** What the settings say, which overrules the annotations. */
+  readonly repeatable?: boolean | undefined;
+  /**
+   * `version` goes up with each change to the posted call, and `stored` is the latest version that is known to be in
+   * the database.
+   */
+  readonly version: number;
+  readonly stored: number;
+  readonly stop?: true | undefined;
+  readonly answer?: { readonly count: number; readonly value: Json } | undefined;
+}
+
+export interface RemoteState {
+  readonly waiting: boolean;
+  readonly version: number;
+  /** It has been asked to stop, because its time was up or its step was cancelled. */
+  readonly stopping?: true;
+}

@@ -1,5 +1,6 @@
 import type { OidcSettings, Principal } from '@belay/runtime';
 import { BelayError, messageOf } from '@belay/workflow-model';
+import { decodeBody } from '@belay/workflow-model/charset';
 import type { FetchImplementation, JWTPayload, JWTVerifyGetKey } from 'jose';
 import { remoteKeys } from './remote-keys.ts';
 import { principalOf } from './token-principal.ts';
@@ -52,8 +53,9 @@ export class OidcVerifier {
 function discover(issuer: string): FetchImplementation {
   return async (url, options) => {
     const response = await fetch(url, options);
-    const text = await response.text();
+    const bytes = new Uint8Array(await response.arrayBuffer());
     if (response.status !== 200) throw new Error(`${url} answered ${response.status}`);
+    const text = decodeBody(bytes, response.headers.get('content-type') ?? undefined);
     const found: { issuer?: unknown; jwks_uri?: unknown } | null = JSON.parse(text);
     if (found?.issuer !== issuer) throw new Error(`${url} describes another issuer, ${JSON.stringify(found?.issuer)}`);
     const keys = typeof found.jwks_uri === 'string' ? URL.parse(found.jwks_uri) : null;

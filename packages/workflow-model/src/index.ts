@@ -11,7 +11,7 @@ export {
 } from './diagnostics/report.ts';
 export { didYouMean, suggest } from './diagnostics/suggest.ts';
 export { listNames, quote } from './diagnostics/wording.ts';
-export { decodeText } from './document/decode-text.ts';
+export { decodeDocument, decodeText } from './document/decode-text.ts';
 export type { Document } from './document/document.ts';
 export { DEEPEST_DOCUMENT, DEFAULT_DOCUMENT_LIMITS, type DocumentLimits } from './document/limits.ts';
 export { looksLikeJson } from './document/parse-json.ts';

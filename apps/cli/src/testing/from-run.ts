@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import { relative, sep } from 'node:path';
 import type { RunTest } from '@belay/client';
 import type { Settings } from '@belay/platform/settings';
-import { decodeText, isWorkflowFileName, toYaml } from '@belay/workflow-model';
+import { decodeDocument, isWorkflowFileName, toYaml } from '@belay/workflow-model';
 import { filesUnder } from '../files/files-under.ts';
 import { readUserFile } from '../files/read-user-file.ts';
 
@@ -22,7 +22,7 @@ async function fileWithText(source: string, settings: Settings): Promise<string 
       // No encoding takes less than one byte for a character, or more than four.
       if (size < source.length || size > 4 * source.length + 4) continue;
       const bytes = await readUserFile(file, limits.document.bytes).catch(() => null);
-      if (bytes && decodeText(bytes).text === source) return `./${relative(projectDir, file).replaceAll(sep, '/')}`;
+      if (bytes && decodeDocument(bytes).text === source) return `./${relative(projectDir, file).replaceAll(sep, '/')}`;
     }
   }
   return undefined;

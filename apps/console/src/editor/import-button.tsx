@@ -1,4 +1,4 @@
-import { BelayError, DEFAULT_DOCUMENT_LIMITS, decodeText } from '@belay/workflow-model';
+import { BelayError, DEFAULT_DOCUMENT_LIMITS, decodeDocument } from '@belay/workflow-model';
 import { Upload } from 'lucide-react';
 import { useRef } from 'react';
 import { Button } from '../ui/button.tsx';
@@ -36,7 +36,7 @@ export function ImportButton({ compact, onText, onError }: ImportProps) {
 async function readFile(file: File): Promise<string> {
   const { bytes } = DEFAULT_DOCUMENT_LIMITS;
   if (file.size > bytes) throw new BelayError('invalid_workflow', `${file.name} is larger than ${bytes} bytes.`);
-  const { text, fault } = decodeText(new Uint8Array(await file.arrayBuffer()));
+  const { text, fault } = decodeDocument(new Uint8Array(await file.arrayBuffer()));
   if (fault) throw new BelayError('invalid_workflow', `${file.name}: ${fault.problem.message}`);
   return text;
 }

@@ -1,6 +1,6 @@
 import { Infrastructure, Public, parseJsonBody, parseJsonText, problemSchema } from '@belay/platform';
 import { DEFAULT_NAMESPACE, namespaceSchema, Webhooks, webhookReceiptSchema } from '@belay/runtime';
-import { BelayError, type Json } from '@belay/workflow-model';
+import { BelayError, decodeText, type Json } from '@belay/workflow-model';
 import { Controller, HttpCode, Param, Post, Query, Req } from '@nestjs/common';
 import { ApiBody, ApiOperation, ApiResponse } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
@@ -50,8 +50,14 @@ export class HooksController {
 /** GitHub sends its JSON as one field of a form, unless it is told otherwise. */
 function inputOf(body: Buffer): Json {
   if (body.toString('latin1', 0, FORM_START.length) !== FORM_START) return parseJsonBody(body);
-  const [field = ''] = body.toString('utf8', FORM_START.length).split('&');
+  const [field = ''] = decodeForm(body).slice(FORM_START.length).split('&');
   return parseJsonText(decodeField(field), "The form's payload");
+}
+
+function decodeForm(body: Buffer): string {
+  const { text, fault } = decodeText(body);
+  if (fault) throw new BelayError('bad_request', 'The form has bytes that are not UTF-8. Send it as UTF-8.');
+  return text;
 }
 
 /** `URLSearchParams` would put U+FFFD in the place of an escape that is not UTF-8. */

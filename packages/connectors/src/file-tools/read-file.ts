@@ -1,6 +1,5 @@
-import { isUtf8 } from 'node:buffer';
 import * as fs from 'node:fs/promises';
-import { BelayError } from '@belay/workflow-model';
+import { BelayError, decodeText } from '@belay/workflow-model';
 import { z } from 'zod';
 import { resolveInside } from '../workspace/workspace.ts';
 import { defineFileTool, pathArgument } from './file-tool.ts';
@@ -18,8 +17,11 @@ export const readFile = defineFileTool({
     if (!stats.isFile()) throw new BelayError('not_a_file', `"${path}" is not a file. For a folder, use list_files.`);
     if (stats.size > resultBytes) throw new BelayError('limit_exceeded', `"${path}" is too large.`);
     const bytes = await fs.readFile(file);
-    if (!isUtf8(bytes))
-      throw new BelayError('not_text', `"${path}" is not UTF-8 text, which is all that read_file reads.`);
-    return { path, content: bytes.toString(), size: bytes.length };
+    const { text, fault } = decodeText(bytes);
+    if (fault) {
+      const message = `"${path}" is not UTF-8 text, or UTF-16 with a byte-order mark. If it is text, save it as UTF-8.`;
+      throw new BelayError('not_text', message);
+    }
+    return { path, content: text, size: bytes.length };
   },
 });

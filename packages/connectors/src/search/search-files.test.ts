@@ -94,6 +94,12 @@ it('skips binary and oversized files, and cuts a long line around its match', as
   expect(await search({ query: 'word' })).toMatchObject({ value: { results, searched_files: 1 } });
 });
 
+it('names the files that it did not search because of their encoding', async () => {
+  const { search } = workspaceWith({ old: Buffer.from('café word', 'latin1'), new: 'café word' });
+  const value = { results: [{ file: 'new' }], searched_files: 1, misencoded_files: ['old'] };
+  expect(await search({ query: 'word' })).toMatchObject({ value });
+});
+
 it('refuses bad arguments, and more than it can read', async () => {
   const blank = Buffer.alloc(2 ** 21, 1);
   const { search } = workspaceWith(Object.fromEntries(Array.from({ length: 33 }, (_, index) => [index, blank])));

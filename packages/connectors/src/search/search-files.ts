@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { BelayError, type JsonObject } from '@belay/workflow-model';
 import MiniSearch from 'minisearch';
 import { z } from 'zod';
@@ -27,12 +27,14 @@ export async function searchFiles(args: JsonObject, root: string, signal: AbortS
   const wanted = new Set(termsOf(query, 'query'));
   const index = indexFor(wanted);
   const texts = new Map<string, string>();
+  const misencoded: string[] = [];
   let bytesRead = 0;
   for (const [real, name] of await findFiles(root, [parsed.data.files ?? '.'].flat(), signal)) {
     signal.throwIfAborted();
-    const { text, bytes } = await readText(real);
+    const { text, bytes, isMisencoded } = await readText(real);
     bytesRead += bytes;
     if (bytesRead > MOST_BYTES) throw tooMuch(`read more than ${MOST_BYTES / 2 ** 20} MiB`);
+    if (isMisencoded) misencoded.push(name);
     if (text === undefined || texts.has(name)) continue;
     texts.set(name, text);
     index.add({ id: name, text });
@@ -44,11 +46,12 @@ export async function searchFiles(args: JsonObject, root: string, signal: AbortS
   const results: JsonObject[] = [];
   for (const { id, score, terms } of matches.slice(0, parsed.data.max_results ?? DEFAULT_RESULTS)) {
     // The worker renews its leases on this thread.
-    await breathe(undefined, { signal });
+    await yieldToEventLoop(undefined, { signal });
     const file = String(id);
     results.push({ file, score: Number(score.toPrecision(4)), ...bestLine(texts.get(file) ?? '', terms) });
   }
-  return { query, results, total: matches.length, searched_files: texts.size };
+  const found = { query, results, total: matches.length, searched_files: texts.size };
+  return misencoded.length === 0 ? found : { ...found, misencoded_files: misencoded };
 }
 
 /** The index serves one query, so it keeps only the terms that this query can match. */

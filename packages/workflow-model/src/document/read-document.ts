@@ -1,6 +1,6 @@
 import { BelayError } from '../belay-error.ts';
 import { type Findings, Report, START } from '../diagnostics/report.ts';
-import { type DecodedText, decodeText, withoutMark } from './decode-text.ts';
+import { type DecodedText, decodeDocument, withoutMark } from './decode-text.ts';
 import { Document } from './document.ts';
 import { type DocumentLimits, overLimit, resolveLimits } from './limits.ts';
 import { Lines } from './lines.ts';
@@ -44,7 +44,8 @@ export function readInto(
     report.error(START, overLimit('document_size', `The document is larger than ${bytes} bytes`, 'Make it smaller'));
     return { text: '', document: null };
   }
-  const { text, fault }: DecodedText = typeof source === 'string' ? { text: withoutMark(source) } : decodeText(source);
+  const { text, fault }: DecodedText =
+    typeof source === 'string' ? { text: withoutMark(source) } : decodeDocument(source);
   const lines = new Lines(text);
   const builder = new TreeBuilder(rules, lines, report);
   try {

@@ -116,7 +116,6 @@ test.each([
   Buffer.from(`\ufeff${OLD}`),
   Buffer.from(`\ufeff${OLD}`, 'utf16le'),
   Buffer.from(`\ufeff${OLD}`, 'utf16le').swap16(),
-  Buffer.from(OLD, 'utf16le'),
 ])('text is written back in the encoding that it came in (%#)', (bytes) => {
   expect(Buffer.from(encodeLike(bytes, decodeText(bytes).text))).toEqual(bytes);
 });

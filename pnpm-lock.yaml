@@ -184,19 +184,19 @@ settings:
 catalogs:
   default:
     '@a2a-js/sdk':
-      specifier: ^1.3.0
+      specifier: 1.3.0
       version: 1.3.0
     '@ai-sdk/anthropic':
-      specifier: ^4.0.119
+      specifier: 4.0.119
       version: 4.0.119
     '@ai-sdk/google':
-      specifier: ^4.0.137
+      specifier: 4.0.137
       version: 4.0.137
     '@ai-sdk/openai':
-      specifier: ^4.0.133
+      specifier: 4.0.133
       version: 4.0.133
     '@ai-sdk/openai-compatible':
-      specifier: ^3.0.103
+      specifier: 3.0.103
       version: 3.0.103
     '@codemirror/commands':
       specifier: ^6.11.1
@@ -244,19 +244,19 @@ catalogs:
       specifier: ^1.2.5
       version: 1.2.5
     '@modelcontextprotocol/client':
-      specifier: ^2.6.0
+      specifier: 2.6.0
       version: 2.6.0
     '@modelcontextprotocol/conformance':
       specifier: 0.2.0-alpha.12
       version: 0.2.0-alpha.12
     '@modelcontextprotocol/node':
-      specifier: ^2.1.2
+      specifier: 2.1.2
       version: 2.1.2
     '@modelcontextprotocol/sdk':
-      specifier: ^1.32.3
+      specifier: 1.32.3
       version: 1.32.3
     '@modelcontextprotocol/server':
-      specifier: ^2.6.0
+      specifier: 2.6.0
       version: 2.6.0
     '@modelcontextprotocol/server-filesystem':
       specifier: ^2026.8.31
@@ -265,16 +265,16 @@ catalogs:
       specifier: ^2026.8.31
       version: 2026.8.31
     '@nestjs/common':
-      specifier: ^12.7.2
+      specifier: 12.7.2
       version: 12.7.2
     '@nestjs/core':
-      specifier: ^12.7.0
+      specifier: 12.7.0
       version: 12.7.0
     '@nestjs/microservices':
-      specifier: ^12.6.3
+      specifier: 12.6.3
       version: 12.6.3
     '@nestjs/platform-fastify':
-      specifier: ^12.6.3
+      specifier: 12.6.3
       version: 12.6.3
     '@nestjs/swagger':
       specifier: ^12.1.3
@@ -331,7 +331,7 @@ catalogs:
       specifier: ^13.1.0
       version: 13.1.0
     ai:
-      specifier: ^7.1.5
+      specifier: 7.1.5
       version: 7.1.5
     ajv:
       specifier: ^8.20.0
@@ -340,7 +340,7 @@ catalogs:
       specifier: ^4.14.1
       version: 4.14.1
     bullmq:
-      specifier: ^6.9.0
+      specifier: 6.9.0
       version: 6.9.0
     chokidar:
       specifier: ^6.0.1
@@ -457,8 +457,8 @@ catalogs:
       specifier: ^0.23.9
       version: 0.23.9
     undici:
-      specifier: ^8.14.1
-      version: 8.14.1
+      specifier: 7.30.5
+      version: 7.30.5
     uuid:
       specifier: ^14.0.3
       version: 14.0.3
@@ -483,19 +483,19 @@ importers:
   .:
     dependencies:
       '@a2a-js/sdk':
-        specifier: ^1.3.0
+        specifier: 1.3.0
         version: 1.3.0(express@5.3.0(supports-color@7.2.0))(mysql2@3.24.4(@types/node@22.20.8))(pg@8.23.1)
       '@ai-sdk/anthropic':
-        specifier: ^4.0.119
+        specifier: 4.0.119
         version: 4.0.119(zod@4.6.7)
       '@ai-sdk/google':
-        specifier: ^4.0.137
+        specifier: 4.0.137
         version: 4.0.137(zod@4.6.7)
       '@ai-sdk/openai':
-        specifier: ^4.0.133
+        specifier: 4.0.133
         version: 4.0.133(zod@4.6.7)
       '@ai-sdk/openai-compatible':
-        specifier: ^3.0.103
+        specifier: 3.0.103
         version: 3.0.103(zod@4.6.7)
       '@exodus/bytes':
         specifier: ^1.16.0
@@ -507,28 +507,28 @@ importers:
         specifier: ^11.3.8
         version: 11.3.8
       '@modelcontextprotocol/client':
-        specifier: ^2.6.0
+        specifier: 2.6.0
         version: 2.6.0
       '@modelcontextprotocol/node':
-        specifier: ^2.1.2
+        specifier: 2.1.2
         version: 2.1.2(@modelcontextprotocol/server@2.6.0)
       '@modelcontextprotocol/sdk':
-        specifier: ^1.32.3
+        specifier: 1.32.3
         version: 1.32.3(supports-color@7.2.0)(zod@4.6.7)
       '@modelcontextprotocol/server':
-        specifier: ^2.6.0
+        specifier: 2.6.0
         version: 2.6.0
       '@nestjs/common':
-        specifier: ^12.7.2
+        specifier: 12.7.2
         version: 12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2)(supports-color@7.2.0)
       '@nestjs/core':
-        specifier: ^12.7.0
+        specifier: 12.7.0
         version: 12.7.0(@nestjs/common@12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2)(supports-color@7.2.0))(@nestjs/microservices@12.6.3)(reflect-metadata@0.2.2)(rxjs@7.8.2)
       '@nestjs/microservices':
-        specifier: ^12.6.3
+        specifier: 12.6.3
         version: 12.6.3(@nestjs/common@12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2)(supports-color@7.2.0))(@nestjs/core@12.7.0)(ioredis@6.2.0(supports-color@7.2.0))(reflect-metadata@0.2.2)(rxjs@7.8.2)
       '@nestjs/platform-fastify':
-        specifier: ^12.6.3
+        specifier: 12.6.3
         version: 12.6.3(@fastify/static@10.1.12)(@nestjs/common@12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2)(supports-color@7.2.0))(@nestjs/core@12.7.0)(rxjs@7.8.2)
       '@nestjs/swagger':
         specifier: ^12.1.3
@@ -561,13 +561,13 @@ importers:
         specifier: ^7.10.1
         version: 7.10.1(prisma@7.10.1(@types/node@22.20.8)(@types/react-dom@19.3.0(@types/react@19.3.4))(@types/react@19.3.4)(react-dom@19.3.1(react@19.3.1))(react@19.3.1)(typescript@7.1.2))(typescript@7.1.2)
       ai:
-        specifier: ^7.1.5
+        specifier: 7.1.5
         version: 7.1.5(zod@4.6.7)
       ajv:
         specifier: ^8.20.0
         version: 8.20.0
       bullmq:
-        specifier: ^6.9.0
+        specifier: 6.9.0
         version: 6.9.0(ioredis@6.2.0(supports-color@7.2.0))(pg@8.23.1)
       chokidar:
         specifier: ^6.0.1
@@ -644,6 +644,9 @@ importers:
       rxjs:
         specifier: ^7.8.2
         version: 7.8.2
+      undici:
+        specifier: 7.30.5
+        version: 7.30.5
       uuid:
         specifier: ^14.0.3
         version: 14.0.3
@@ -1049,7 +1052,7 @@ importers:
         version: 8.23.1
       undici:
         specifier: 'catalog:'
-        version: 8.14.1
+        version: 7.30.5
 
   packages/auth:
     dependencies:
@@ -1134,6 +1137,9 @@ importers:
       re2js:
         specifier: 'catalog:'
         version: 2.10.0
+      undici:
+        specifier: 'catalog:'
+        version: 7.30.5
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -5183,10 +5189,6 @@ packages:
     resolution: {integrity: sha512-i3Q7zyqV+qOwVSWUtILr0mXTQt0oUevFobbyCKiQ2MZKgYufbel4+RtdTcfvFt89g0kIaLkTzuYsNZNrUNnwHA==}
     engines: {node: '>=20.18.1'}
 
-  undici@8.14.1:
-    resolution: {integrity: sha512-mZ8eZekRw1Cv94xAigmXNwZJqvLz8VSt4w61TYkf61twqjTMog818vNzOIbnnuUeyWE5VrKQHG3607WVwRHEGQ==}
-    engines: {node: '>=22.19.0'}
-
   unified@11.0.5:
     resolution: {integrity: sha512-xKvGhPWw3k84Qjh8bI3ZeJjqnyadK+GEFtazSfZv/rKeTkTjOJho6mFqh2SM96iIcZokxiOpg78GazTSg8+KHA==}
 
@@ -9136,8 +9138,6 @@ snapshots:
   undici-types@6.21.0: {}
 
   undici@7.30.5: {}
-
-  undici@8.14.1: {}
 
   unified@11.0.5:
     dependencies:

@@ -7,12 +7,13 @@ allowBuilds: { "@prisma/engines": false, prisma: false, "@scarf/scarf": false, m
 skills: { dirs: [] }
 overrides: { "@nestjs/swagger>typescript:peer": "7.1.2" }
 
+# docs/contributing.md says, under "Pinned libraries", why some versions are exact.
 catalog:
-  "@a2a-js/sdk": ^1.3.0
-  "@ai-sdk/anthropic": ^4.0.119
-  "@ai-sdk/google": ^4.0.137
-  "@ai-sdk/openai": ^4.0.133
-  "@ai-sdk/openai-compatible": ^3.0.103
+  "@a2a-js/sdk": 1.3.0
+  "@ai-sdk/anthropic": 4.0.119
+  "@ai-sdk/google": 4.0.137
+  "@ai-sdk/openai": 4.0.133
+  "@ai-sdk/openai-compatible": 3.0.103
   "@codemirror/commands": ^6.11.1
   "@codemirror/lang-json": ^6.0.2
   "@codemirror/lang-yaml": ^6.1.3
@@ -28,17 +29,17 @@ catalog:
   "@fastify/websocket": ^11.3.8
   "@fontsource-variable/inter": ^5.3.2
   "@lezer/highlight": ^1.2.5
-  "@modelcontextprotocol/client": ^2.6.0
+  "@modelcontextprotocol/client": 2.6.0
   "@modelcontextprotocol/conformance": 0.2.0-alpha.12
-  "@modelcontextprotocol/node": ^2.1.2
-  "@modelcontextprotocol/sdk": ^1.32.3
-  "@modelcontextprotocol/server": ^2.6.0
+  "@modelcontextprotocol/node": 2.1.2
+  "@modelcontextprotocol/sdk": 1.32.3
+  "@modelcontextprotocol/server": 2.6.0
   "@modelcontextprotocol/server-filesystem": ^2026.8.31
   "@modelcontextprotocol/server-memory": ^2026.8.31
-  "@nestjs/common": ^12.7.2
-  "@nestjs/core": ^12.7.0
-  "@nestjs/microservices": ^12.6.3
-  "@nestjs/platform-fastify": ^12.6.3
+  "@nestjs/common": 12.7.2
+  "@nestjs/core": 12.7.0
+  "@nestjs/microservices": 12.6.3
+  "@nestjs/platform-fastify": 12.6.3
   "@nestjs/swagger": ^12.1.3
   "@noble/hashes": ^2.5.1
   "@opentelemetry/api": ^1.10.0
@@ -57,10 +58,10 @@ catalog:
   "@types/react-dom": ^19.3.0
   "@types/ws": ^8.18.2
   "@xyflow/react": ^13.1.0
-  "ai": ^7.1.5
+  "ai": 7.1.5
   "ajv": ^8.20.0
   "axe-core": ^4.14.1
-  "bullmq": ^6.9.0
+  "bullmq": 6.9.0
   "chokidar": ^6.0.1
   "commander": ^15.1.0
   "content-type": ^3.1.1
@@ -99,7 +100,7 @@ catalog:
   "tailwind-merge": ^3.7.0
   "tailwindcss": ^4.3.5
   "tsdown": ^0.23.9
-  "undici": ^8.14.1
+  "undici": 7.30.5
   "uuid": ^14.0.3
   "vite": ^8.4.0
   "ws": ^8.23.4

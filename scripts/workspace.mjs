@@ -47,8 +47,9 @@ export function tool(name) {
   return join(root, 'node_modules', '.bin', name);
 }
 
-export async function install() {
-  if (await step(pnpm.path, ['install', '--frozen-lockfile', '--loglevel=warn'])) return;
+export async function install({ updateLockfile = false } = {}) {
+  const lockfile = updateLockfile ? '--no-frozen-lockfile' : '--frozen-lockfile';
+  if (await step(pnpm.path, ['install', lockfile, '--loglevel=warn'])) return;
   console.error(`Could not install the dependencies. After changing a package.json, run: npx -y ${pnpm.spec} install`);
   process.exit(1);
 }

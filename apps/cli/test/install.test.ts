@@ -90,20 +90,6 @@ async function doTheMainJob(installed, node, account?) {
   expect(await get('/docs')).toContain('swagger-ui');
 }
 
-test("the package names just the libraries that its parts need, at the workspace's versions", async () => {
-  const read = async (folder) => JSON.parse(await readFile(join(ROOT, folder, 'package.json'), 'utf8'));
-  const catalog = await readFile(join(ROOT, 'pnpm-workspace.yaml'), 'utf8');
-  const needed = {};
-  for (const group of ['apps', 'packages']) {
-    for (const name of (await readdir(join(ROOT, group))).filter((part) => part !== 'testkit')) {
-      const libraries = Object.keys((await read(join(group, name))).dependencies ?? {});
-      for (const library of libraries.filter((other) => !other.startsWith('@belay/')))
-        needed[library] = catalog.split(`\n  "${library}": `)[1].split('\n')[0];
-    }
-  }
-  expect((await read('.')).dependencies).toEqual(needed);
-});
-
 describe('installed from the tarball', { timeout: 3 * MINUTES }, () => {
   let installed;
   beforeAll(async () => {

@@ -1,7 +1,7 @@
-import type { Logger, Wake, WakeQueue } from '@belay/runtime';
+import { type Logger, type Wake, type WakeQueue, within } from '@belay/runtime';
 import { messageOf } from '@belay/workflow-model';
 import { type BackendFactory, type IQueueBackend, Queue, Worker } from 'bullmq';
-import { within } from './within.ts';
+import { SERVER_TIMEOUT_MS } from './messaging.ts';
 
 const NAME = 'wakes';
 /** A job lasts only until its run is claimed, so this bounds claims in flight, not runs. */
@@ -45,7 +45,7 @@ export async function openWakeQueue<Connection>(backend: Backend<Connection>, lo
     );
     worker.on('error', report);
     // Whatever it still holds is found again in the database, so it waits neither for its jobs nor for a queue that is down.
-    return () => within(worker.close(true), 'The queue').catch(report);
+    return () => within(SERVER_TIMEOUT_MS, worker.close(true), 'The queue').catch(report);
   };
   const queue = open<Wake>(NAME);
   const pools = new Map<string, ReturnType<typeof open<{ server: string }>>>();
@@ -57,10 +57,10 @@ export async function openWakeQueue<Connection>(backend: Backend<Connection>, lo
         data: { runId, namespace, generation },
         opts: { jobId: `${runId}-${generation}` },
       }));
-      await within(queue.addBulk(jobs), 'The queue');
+      await within(SERVER_TIMEOUT_MS, queue.addBulk(jobs), 'The queue');
     },
     async backlogMs() {
-      const [oldest] = await within(queue.getJobs(['waiting'], 0, 0, true), 'The queue');
+      const [oldest] = await within(SERVER_TIMEOUT_MS, queue.getJobs(['waiting'], 0, 0, true), 'The queue');
       return oldest ? Math.max(Date.now() - oldest.timestamp, 0) : 0;
     },
     consume: (take) => consume(NAME, take),
@@ -68,13 +68,18 @@ export async function openWakeQueue<Connection>(backend: Backend<Connection>, lo
       const calls = pools.get(pool) ?? open<{ server: string }>(`calls-${pool}`);
       pools.set(pool, calls);
       await within(
+        SERVER_TIMEOUT_MS,
         calls.waitUntilReady().then(() => calls.add('call', { server }, { jobId })),
         'The queue',
       );
     },
     consumeCalls: (pool, look) => consume<{ server: string }>(`calls-${pool}`, async ({ server }) => look(server)),
     async close() {
-      await Promise.all([queue, ...pools.values()].map((opened) => within(opened.close(), 'The queue').catch(report)));
+      await Promise.all(
+        [queue, ...pools.values()].map((opened) =>
+          within(SERVER_TIMEOUT_MS, opened.close(), 'The queue').catch(report),
+        ),
+      );
     },
   };
 }

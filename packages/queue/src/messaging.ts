@@ -6,3 +6,6 @@ export interface Messaging {
   readonly bus: LiveBus & ToolRelay & Mailboxes;
   close(): Promise<void>;
 }
+
+/** How long to wait for Redis or the queue. Their clients would wait for ever for a server that is down. */
+export const SERVER_TIMEOUT_MS = 3000;

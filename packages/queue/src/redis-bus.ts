@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import type { LiveEvent, ServerTools, ToolDirectory } from '@belay/runtime';
+import { type LiveEvent, type ServerTools, type ToolDirectory, within } from '@belay/runtime';
 import { ClientRedis, type MessageHandler, ServerRedis } from '@nestjs/microservices';
 import type { RedisOptions } from 'ioredis';
 import { catchError, concat, filter, firstValueFrom, NEVER, of, timeout } from 'rxjs';
 import { HeldHints } from './held-hints.ts';
 import { LocalBus, NO_WORKER } from './local-bus.ts';
-import { within } from './within.ts';
+import { SERVER_TIMEOUT_MS } from './messaging.ts';
 
 /** A worker says at once that it has heard, because starting the server to list its tools may take a while. */
 const HEARD = 'heard';
@@ -65,7 +65,7 @@ export class RedisBus extends LocalBus {
       throw error;
     });
     // While Redis is away, mail from this process still arrives.
-    await within(this.#hearingMail, 'Redis').catch(() => undefined);
+    await within(SERVER_TIMEOUT_MS, this.#hearingMail, 'Redis').catch(() => undefined);
     return super.openMailbox(address, receive);
   }
 
@@ -106,7 +106,7 @@ export class RedisBus extends LocalBus {
 
   async close(): Promise<void> {
     this.#hints.flush();
-    const closing = [this.#client, ...this.#servers].map((part) => within(part.close(), 'Redis'));
+    const closing = [this.#client, ...this.#servers].map((part) => within(SERVER_TIMEOUT_MS, part.close(), 'Redis'));
     await Promise.allSettled(closing);
   }
 

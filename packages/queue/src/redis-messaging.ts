@@ -1,11 +1,10 @@
-import type { Logger } from '@belay/runtime';
+import { type Logger, within } from '@belay/runtime';
 import { BelayError, messageOf } from '@belay/workflow-model';
 import { type ConnectionOptions, createRedisBackend } from 'bullmq';
 import { Redis } from 'ioredis';
 import { openWakeQueue } from './bull-wake-queue.ts';
-import type { Messaging } from './messaging.ts';
+import { type Messaging, SERVER_TIMEOUT_MS } from './messaging.ts';
 import { type RedisAddress, RedisBus } from './redis-bus.ts';
-import { within } from './within.ts';
 
 export async function openRedisMessaging(url: string, installationId: string, logger: Logger): Promise<Messaging> {
   const connection = await reach(url);
@@ -44,6 +43,7 @@ async function reach(url: string): Promise<RedisAddress> {
   probe.on('error', (error) => (fault ??= error));
   try {
     await within(
+      SERVER_TIMEOUT_MS,
       probe.connect().then(() => probe.ping()),
       'it',
     );

@@ -93,6 +93,7 @@ export { fireSchedules } from './triggers/fire-schedules.ts';
 export { isSoundSecret, SECRET_RULE } from './triggers/signatures.ts';
 export { findUnfiledTriggers } from './triggers/unfiled-triggers.ts';
 export { Webhooks, webhookReceiptSchema } from './triggers/webhooks.ts';
+export { within } from './within.ts';
 export { Handoffs } from './work-items/handoffs.ts';
 export { itemReceiptSchema, mayAnswer } from './work-items/item-access.ts';
 export { ITEM_STATUSES, type WorkItem, workItemSchema } from './work-items/item-view.ts';

@@ -1,11 +1,8 @@
-import type { IncomingMessage } from 'node:http';
 import { quoteLongNumbers } from '@belay/workflow-model';
 import { type Failure, FailureError } from '../failure.ts';
-import { resultBody } from '../http/bounded-body.ts';
-import { readErrorBody } from '../http/error-body.ts';
-import type { HttpClient } from '../http/http-client.ts';
+import type { HttpClient, HttpResponse } from '../http/http-client.ts';
 import { failureOfBreak, failureOfStatus, type HttpPeer, refusalOfRedirect } from '../http/http-failure.ts';
-import { retryAfterMs } from '../http/retry-after.ts';
+import { readErrorBody, resultBody, retryAfterMs } from '../http/read-response.ts';
 import { proofOfStatus } from '../proof.ts';
 import { resultTooLarge } from '../results/result-limit.ts';
 
@@ -28,9 +25,9 @@ export function agentFetch(line: AgentLine, signal: AbortSignal): typeof fetch {
     for (const [name, value] of await headers()) merged.set(name, value);
     try {
       const incoming = await client.request(url, { ...init, headers: merged, signal });
-      const status = incoming.statusCode ?? 500;
+      const { status } = incoming;
       const failure = await explainStatus(incoming, line, (init.method ?? 'GET') === 'GET');
-      const text = failure ? void incoming.destroy() : await resultBody(incoming, resultBytes);
+      const text = failure ? void incoming.body.destroy() : await resultBody(incoming, resultBytes);
       if (text === undefined) throw new FailureError(failure ?? resultTooLarge(source, resultBytes));
       return new Response(quoteLongNumbers(text) || null, {
         status,
@@ -44,8 +41,8 @@ export function agentFetch(line: AgentLine, signal: AbortSignal): typeof fetch {
 }
 
 /** For the replies that hold no A2A answer. Any other goes to the SDK. */
-async function explainStatus(incoming: IncomingMessage, peer: HttpPeer, isGet: boolean): Promise<Failure | undefined> {
-  const { statusCode: status = 500, headers } = incoming;
+async function explainStatus(incoming: HttpResponse, peer: HttpPeer, isGet: boolean): Promise<Failure | undefined> {
+  const { status, headers } = incoming;
   if (status >= 200 && status < 300) return undefined;
   const redirect = isGet ? refusalOfRedirect(peer, status) : undefined;
   if (redirect) return redirect;

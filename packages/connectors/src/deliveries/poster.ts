@@ -27,12 +27,10 @@ function posterOn(
     try {
       for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
         const response = await client.request(url, { method: 'POST', headers, body, signal });
-        const {
-          statusCode: status = 0,
-          headers: { location },
-        } = response;
+        const { status } = response;
+        const { location } = response.headers;
         // The answer's body means nothing, and could be endless.
-        response.destroy();
+        response.body.destroy();
         if (status >= 200 && status < 300) return { kind: 'accepted' };
         const isRedirect = followsRedirects && status >= 300 && status < 400;
         const next = isRedirect && location !== undefined && URL.parse(location, url.href);

@@ -1,7 +1,10 @@
 import { unescape as decodePercents } from 'node:querystring';
 import { FailureError } from '../failure.ts';
 
-interface Written {
+/** These change how the connection itself is used, and undici refuses a request that has one. */
+const CONNECTION_HEADER = /^(expect|keep-alive|transfer-encoding|upgrade)$/i;
+
+interface AddressSettings {
   readonly url: string;
   readonly headers: Readonly<Record<string, string>>;
 }
@@ -10,7 +13,11 @@ interface Written {
  * Checks the settings here, because the errors of `URL` and `Headers` quote the values, which may be secrets.
  * `subject` starts a sentence, such as `The server "crm"`. Throws a `FailureError`.
  */
-export function httpAddress(settings: Written, subject: string, definedAt: string): { url: URL; headers: Headers } {
+export function httpAddress(
+  settings: AddressSettings,
+  subject: string,
+  definedAt: string,
+): { url: URL; headers: Headers } {
   const invalid = (what: string) => {
     const message = `${subject} has ${what}. Correct ${definedAt}.`;
     return new FailureError({ kind: 'refused', code: 'invalid_server', message });
@@ -19,8 +26,7 @@ export function httpAddress(settings: Written, subject: string, definedAt: strin
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:') throw invalid('a url that is not an HTTP address');
   const headers = new Headers();
   if (url.username || url.password) {
-    const credentials = Buffer.from(decodePercents(`${url.username}:${url.password}`));
-    headers.set('authorization', `Basic ${credentials.toString('base64')}`);
+    headers.set('authorization', basicAuthorization(url));
     url.username = '';
     url.password = '';
   }
@@ -28,7 +34,13 @@ export function httpAddress(settings: Written, subject: string, definedAt: strin
     if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name) || /[^\t\x20-\x7e\x80-\xff]/.test(value.trim())) {
       throw invalid(`a character that HTTP does not allow in its header "${name}"`);
     }
+    if (CONNECTION_HEADER.test(name)) throw invalid(`the header "${name}", which only Belay's HTTP client may set`);
     headers.set(name, value.trim());
   }
   return { url, headers };
+}
+
+/** The `Authorization` header for the user name and password in a URL. */
+export function basicAuthorization({ username, password }: URL): string {
+  return `Basic ${Buffer.from(decodePercents(`${username}:${password}`)).toString('base64')}`;
 }

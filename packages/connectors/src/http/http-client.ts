@@ -1,87 +1,105 @@
+/**
+ * Sends HTTP requests with undici: each at most once, with no redirect followed and no time limit but the caller's
+ * signal. The global `fetch` would not do, because it cannot say whether a request that failed had been written, and it
+ * gives up on a response after five minutes.
+ */
 import { setMaxListeners } from 'node:events';
-import * as http from 'node:http';
-import * as https from 'node:https';
+import { createRequire } from 'node:module';
 import type { LookupFunction } from 'node:net';
+import { Readable } from 'node:stream';
 import { errorCode } from '@belay/workflow-model';
+import type { Dispatcher, Pool } from 'undici';
 import { FailureError } from '../failure.ts';
+import { basicAuthorization } from './http-address.ts';
 
-const CONNECT_MS = 10_000;
+const POOL_OPTIONS = {
+  // A request that is written while the server closes the connection has an unknown outcome. So idle connections are
+  // closed before the shortest usual limit of servers, which is two seconds.
+  keepAliveTimeout: 1500,
+  keepAliveMaxTimeout: 1500,
+  keepAliveTimeoutThreshold: 1000,
+  // Zero turns these off. The call's own timeout aborts the request.
+  headersTimeout: 0,
+  bodyTimeout: 0,
+  // One request at a time on each connection. When a connection closes, undici sends pipelined requests again.
+  pipelining: 1,
+  allowH2: false,
+} satisfies Pool.Options;
+
+const CONNECT_OPTIONS = { timeout: 10_000, keepAliveInitialDelay: 15_000 };
+
+/** These headers hold one value. If a server repeats one, the first counts. */
+const SINGLE_HEADERS = new Set(['content-type', 'location', 'retry-after']);
+
+export interface HttpResponse {
+  readonly status: number;
+  /** By lower-case name. */
+  readonly headers: Readonly<Record<string, string | undefined>>;
+  /** Read it to its end or destroy it. Until then it holds a connection. */
+  readonly body: Readable;
+}
+
+/** The request failed before any byte of it was written, which proves that it had no effect. */
+export class NeverSent extends Error {}
 
 /**
- * A request on a connection that the server is just closing has an unknown outcome. So idle connections are given up
- * before the shortest usual server limit, which is two seconds.
+ * Throws a `FailureError` if the URL's host is not allowed. Otherwise it returns the DNS lookup to connect with, which
+ * checks the addresses that the host resolves to.
  */
-const AGENT_OPTIONS = { keepAlive: true, timeout: 1500 };
-
-/** The connection was never made, so no byte of the request left this process. */
-export class NeverConnected extends Error {}
-
-/** Throws a `FailureError` for an address that may not be reached, and else gives the way to resolve its name. */
 export type HostGuard = (url: URL) => LookupFunction;
 
-/**
- * The global `fetch` cannot say whether a request that failed was written, and it gives up on an answer after five
- * minutes, whatever the call's timeout.
- */
 export class HttpClient {
-  readonly #plain = new http.Agent(AGENT_OPTIONS);
-  readonly #secure = new https.Agent(AGENT_OPTIONS);
   readonly #guard: HostGuard | undefined;
+  /** By origin. */
+  readonly #pools = new Map<string, Pool>();
+  /** Destroys every socket, including those that are still connecting, which `Pool.destroy` would leave open. */
+  #sockets = new AbortController();
 
   constructor(guard?: HostGuard) {
     this.#guard = guard;
   }
 
-  request(url: URL, init: RequestInit): Promise<http.IncomingMessage> {
-    const isSecure = url.protocol === 'https:';
-    const { signal } = init;
-    // A transport uses one signal for any number of concurrent requests.
-    if (signal) setMaxListeners(0, signal);
-    return new Promise((resolve, reject) => {
-      signal?.throwIfAborted();
-      const request = (isSecure ? https : http).request(url, {
-        method: init.method,
-        headers: { 'user-agent': 'belay', ...Object.fromEntries(new Headers(init.headers)) },
-        agent: isSecure ? this.#secure : this.#plain,
-        ...(this.#guard && { lookup: this.#guard(url) }),
-      });
-      // Not the `signal` option: it would destroy the socket even after another request has taken it over.
-      // Nor once the response is whole, since its socket is then on its way back to the agent, with no error listener.
-      let response: http.IncomingMessage | undefined;
-      const abort = () => {
-        if (!response?.complete) request.destroy(new DOMException('The request was aborted', 'AbortError'));
-      };
-      signal?.addEventListener('abort', abort);
-      request.once('close', () => signal?.removeEventListener('abort', abort));
-
-      let isConnected = false;
-      request.once('socket', (socket) => {
-        isConnected = request.reusedSocket || !socket.connecting;
-        if (isConnected) return;
-        const timer = setTimeout(() => request.destroy(new Error('no connection in time')), CONNECT_MS);
-        request.once('close', () => clearTimeout(timer));
-        socket.once(isSecure ? 'secureConnect' : 'connect', () => {
-          isConnected = true;
-          clearTimeout(timer);
-          socket.setKeepAlive(true, 15_000);
-        });
-      });
-      request.on('error', (error) => {
-        const isExplained = isConnected || signal?.aborted || error instanceof FailureError;
-        reject(isExplained ? error : new NeverConnected(errorCode(error) ?? error.message));
-      });
-      request.once('response', (incoming) => resolve((response = incoming)));
-      request.end(typeof init.body === 'string' ? init.body : undefined);
-    });
+  /**
+   * Resolves when the response's headers arrive. Rejects with a `FailureError` if the guard refuses the host, and with
+   * `NeverSent` if no byte was written. After any other error, an abort included, the server may have the request.
+   */
+  async request(url: URL, init: RequestInit): Promise<HttpResponse> {
+    init.signal?.throwIfAborted();
+    const pool = this.#poolFor(url, this.#guard?.(url));
+    const headers = {
+      'user-agent': 'belay',
+      ...((url.username || url.password) && { authorization: basicAuthorization(url) }),
+      ...Object.fromEntries(new Headers(init.headers)),
+    };
+    const body = typeof init.body === 'string' ? init.body : null;
+    const request = { method: init.method ?? 'GET', path: url.pathname + url.search, headers, body, idempotent: false };
+    return sendOnce(pool, request, init.signal);
   }
 
+  /** Closes every connection, which fails the requests in flight. */
   close(): void {
-    this.#plain.destroy();
-    this.#secure.destroy();
+    for (const pool of this.#pools.values()) void pool.destroy();
+    this.#pools.clear();
+    this.#sockets.abort();
+    this.#sockets = new AbortController();
+  }
+
+  #poolFor({ origin }: URL, lookup: LookupFunction | undefined): Pool {
+    const known = this.#pools.get(origin);
+    if (known) return known;
+    const { signal } = this.#sockets;
+    setMaxListeners(0, signal);
+    const pool = newPool(origin, { ...POOL_OPTIONS, connect: { ...CONNECT_OPTIONS, signal, lookup } });
+    const forgetIfUnused = () => {
+      const { connected, size } = pool.stats;
+      if (connected === 0 && size === 0 && this.#pools.get(origin) === pool) this.#pools.delete(origin);
+    };
+    this.#pools.set(origin, pool.on('disconnect', forgetIfUnused).on('connectionError', forgetIfUnused));
+    return pool;
   }
 }
 
-/** A client for each namespace, so that no two share a connection. */
+/** A client for each namespace, so that no two namespaces share a connection. */
 export class HttpClients {
   readonly #clients = new Map<string, HttpClient>();
 
@@ -94,4 +112,93 @@ export class HttpClients {
   close(): void {
     for (const client of this.#clients.values()) client.close();
   }
+}
+
+/**
+ * Loads undici on first use, and only its pool. Its main module takes twice as long to load, and would replace
+ * the dispatcher behind the global `fetch`, which users' modules call.
+ */
+function newPool(origin: string, options: Pool.Options): Pool {
+  const UndiciPool: typeof Pool = createRequire(import.meta.url)('undici/lib/dispatcher/pool.js');
+  return new UndiciPool(origin, options);
+}
+
+function sendOnce(pool: Pool, request: Dispatcher.DispatchOptions, signal: RequestInit['signal']) {
+  return new Promise<HttpResponse>((resolve, reject) => {
+    /** Set just before the first byte is written. While it is not set, the server cannot have the request. */
+    let started: Dispatcher.DispatchController | undefined;
+    let body: Readable | undefined;
+    let isComplete = false;
+
+    // undici cannot abort a request that still waits for its connection. `onRequestStart` drops that one later.
+    const abort = () => (started ? started.abort(abortError()) : reject(abortError()));
+    // An MCP transport uses one signal for any number of concurrent requests.
+    if (signal) setMaxListeners(0, signal);
+    signal?.addEventListener('abort', abort, { once: true });
+
+    pool.dispatch(request, {
+      onRequestStart(controller) {
+        if (signal?.aborted) controller.abort(abortError());
+        // A second start would be undici sending the request again, on a new connection.
+        else if (started) controller.abort(connectionReset());
+        else started = controller;
+      },
+      onResponseStart(controller, status, headers) {
+        if (status < 200) return;
+        body = new Readable({
+          read: () => controller.resume(),
+          destroy(error, done) {
+            // This closes the connection, unless the whole response has arrived.
+            if (!isComplete) controller.abort(error ?? abortError());
+            done(error);
+          },
+        });
+        // A reader gets the error by iterating. Without a listener, an error before that would end the process.
+        body.on('error', () => undefined);
+        resolve({ status, headers: withSingleValues(headers), body });
+      },
+      onResponseData(controller, chunk) {
+        if (body?.push(chunk) === false) controller.pause();
+      },
+      onResponseEnd() {
+        isComplete = true;
+        signal?.removeEventListener('abort', abort);
+        body?.push(null);
+      },
+      onResponseError(_, error) {
+        signal?.removeEventListener('abort', abort);
+        if (!started) return reject(error instanceof FailureError ? error : neverSent(error));
+        const reported = CLOSED_EARLY.has(errorCode(error)) ? connectionReset() : error;
+        if (body) body.destroy(reported);
+        else reject(reported);
+      },
+    });
+  });
+}
+
+/** undici's codes for a connection that the server closed before the end of its response. */
+const CLOSED_EARLY = new Set<unknown>(['UND_ERR_SOCKET', 'UND_ERR_RES_CONTENT_LENGTH_MISMATCH']);
+
+/** Messages quote an error's code, and users know this one. */
+function connectionReset(): Error {
+  return Object.assign(new Error('the server closed the connection'), { code: 'ECONNRESET' });
+}
+
+function neverSent(error: Error): NeverSent {
+  const code = errorCode(error);
+  if (code === 'UND_ERR_CONNECT_TIMEOUT') return new NeverSent('no connection in time');
+  return new NeverSent(code === undefined || code.startsWith('UND_ERR') ? error.message : code);
+}
+
+function abortError(): Error {
+  return new DOMException('The request was aborted', 'AbortError');
+}
+
+function withSingleValues(headers: Record<string, string | string[] | undefined>): HttpResponse['headers'] {
+  return Object.fromEntries(
+    Object.entries(headers).map(([name, value]) => [
+      name,
+      Array.isArray(value) ? (SINGLE_HEADERS.has(name) ? value[0] : value.join(', ')) : value,
+    ]),
+  );
 }

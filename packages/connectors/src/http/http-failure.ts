@@ -2,8 +2,8 @@ import { errorCode, messageOf } from '@belay/workflow-model';
 import { UnreadableText } from '@belay/workflow-model/charset';
 import type { Failure } from '../failure.ts';
 import { failureBy, proofOfStatus } from '../proof.ts';
-import { REASON_LENGTH } from './error-body.ts';
-import { NeverConnected } from './http-client.ts';
+import { NeverSent } from './http-client.ts';
+import { REASON_LENGTH } from './read-response.ts';
 
 /** The other end of a request: an MCP server, a service or an A2A agent. */
 export interface HttpPeer {
@@ -21,9 +21,9 @@ export interface FailedStatus {
   readonly retryAfterMs?: number | undefined;
 }
 
-/** For a request that got no whole answer. Only one that never had a connection is known to have had no effect. */
+/** For a request that got no whole answer. Only one of which no byte was written is known to have had no effect. */
 export function failureOfBreak(error: unknown, source: string): Failure {
-  if (error instanceof NeverConnected) {
+  if (error instanceof NeverSent) {
     const message = `${source} cannot be reached (${error.message}). Check that it is running, and its url.`;
     return { kind: 'not_sent', message };
   }

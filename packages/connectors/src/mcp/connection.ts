@@ -1,7 +1,7 @@
+import { within } from '@belay/runtime';
 import { type JsonObject, messageOf } from '@belay/workflow-model';
 import type { Client } from '@modelcontextprotocol/client';
 import { STOPPED } from '../failure.ts';
-import { within } from '../within.ts';
 import type { Link } from './link.ts';
 import type { Reply } from './reply.ts';
 import { type RequestOptions, Requests } from './requests.ts';
@@ -125,7 +125,7 @@ export class Connection {
     const message = `Belay closed its connection to the server "${this.#context.name}".`;
     this.#requests.cancelAll({ kind: 'interrupted', message });
     this.retire();
-    await within(CANCEL_MS, this.closed);
+    await within(CANCEL_MS, this.closed).catch(() => undefined);
     await this.#link.close();
   }
 

@@ -1,13 +1,11 @@
-import type { IncomingMessage } from 'node:http';
 import type { CallOutcome } from '@belay/engine';
 import type { PreparedCall, ServiceSettings, Unprepared } from '@belay/runtime';
 import { parseJson } from '@belay/workflow-model';
 import { asUnprepared, FailureError } from '../failure.ts';
-import { resultBody } from '../http/bounded-body.ts';
-import { readErrorBody } from '../http/error-body.ts';
 import { httpAddress } from '../http/http-address.ts';
+import type { HttpResponse } from '../http/http-client.ts';
 import { failureOfBreak, failureOfStatus, type HttpPeer } from '../http/http-failure.ts';
-import { retryAfterMs } from '../http/retry-after.ts';
+import { readErrorBody, resultBody, retryAfterMs } from '../http/read-response.ts';
 import { errorOutcome, limitResult, resultTooLarge } from '../results/result-limit.ts';
 import type { ServiceContext } from './service-context.ts';
 
@@ -65,8 +63,8 @@ export function prepareHttpCall(
 }
 
 /** Rejects if the connection breaks in the middle of a result. */
-async function readAnswer(incoming: IncomingMessage, peer: HttpPeer, resultBytes: number): Promise<CallOutcome> {
-  const { statusCode: status = 500, headers } = incoming;
+async function readAnswer(incoming: HttpResponse, peer: HttpPeer, resultBytes: number): Promise<CallOutcome> {
+  const { status, headers } = incoming;
   const { source } = peer;
   if (status < 200 || status >= 300) {
     const { reason } = await readErrorBody(incoming);

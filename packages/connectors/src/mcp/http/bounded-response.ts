@@ -1,7 +1,7 @@
-import type { IncomingMessage } from 'node:http';
 import { isJsonObject, parseJson } from '@belay/workflow-model';
 import { UnreadableText } from '@belay/workflow-model/charset';
-import { boundedBody, streamedBody } from '../../http/bounded-body.ts';
+import type { HttpResponse } from '../../http/http-client.ts';
+import { boundedBody, streamedBody } from '../../http/read-response.ts';
 import { oversizedAnswer, protectNumbers, standInFor } from '../wire/inbound.ts';
 import { LineReader } from '../wire/line-reader.ts';
 
@@ -9,8 +9,8 @@ const WITHOUT_BODY = new Set([204, 205, 304]);
 const DATA = 'data:';
 
 /** A response for the SDK, in which no message is longer than `limit`. `sent` is the request's body. */
-export async function boundedResponse(incoming: IncomingMessage, sent: unknown, limit: number): Promise<Response> {
-  const status = incoming.statusCode ?? 500;
+export async function boundedResponse(incoming: HttpResponse, sent: unknown, limit: number): Promise<Response> {
+  const { status } = incoming;
   const headers = new Headers();
   for (const [name, value] of Object.entries(incoming.headers)) headers.set(name, String(value));
   if (status === 200 && headers.get('content-type')?.toLowerCase().startsWith('text/event-stream')) {
@@ -24,13 +24,13 @@ export async function boundedResponse(incoming: IncomingMessage, sent: unknown, 
   return new Response(WITHOUT_BODY.has(status) ? null : body, { status, headers });
 }
 
-async function boundedText(incoming: IncomingMessage, sent: unknown, limit: number): Promise<string> {
+async function boundedText(incoming: HttpResponse, sent: unknown, limit: number): Promise<string> {
   const text = await boundedBody(incoming, limit);
   return text === undefined ? standInForAnswerTo(sent) : protectNumbers(text);
 }
 
 /** Gives whole events. A request's own stream is dropped at the limit; a shared one skips the event and goes on. */
-async function* boundedEvents(incoming: IncomingMessage, sent: unknown, limit: number): AsyncGenerator<Buffer> {
+async function* boundedEvents(incoming: HttpResponse, sent: unknown, limit: number): AsyncGenerator<Buffer> {
   const isShared = typeof sent !== 'string';
   let finished = '';
   let event = '';
@@ -54,13 +54,10 @@ async function* boundedEvents(incoming: IncomingMessage, sent: unknown, limit: n
       yield Buffer.from(`${DATA}${standInForAnswerTo(sent)}\n\n`);
       return;
     }
-    // A response that has all arrived is read to its end first. Its answer may close the link, and Node throws where
-    // nothing can catch it if a request is aborted between its last chunk and its end.
-    if (finished === '' || incoming.complete) continue;
+    if (finished === '') continue;
     yield Buffer.from(finished);
     finished = '';
   }
-  if (finished !== '') yield Buffer.from(finished);
 }
 
 function standInForAnswerTo(sent: unknown): string {

@@ -1,4 +1,4 @@
-import type { ServerTransport } from '@belay/runtime';
+import { type ServerTransport, within } from '@belay/runtime';
 import { errorCode, isJsonObject, parseJson } from '@belay/workflow-model';
 import {
   SdkErrorCode,
@@ -9,10 +9,9 @@ import {
 } from '@modelcontextprotocol/client';
 import { FailureError } from '../../failure.ts';
 import { httpAddress } from '../../http/http-address.ts';
-import { HttpClient, NeverConnected } from '../../http/http-client.ts';
+import { HttpClient, NeverSent } from '../../http/http-client.ts';
 import { failureOfBreak } from '../../http/http-failure.ts';
-import { retryAfterMs } from '../../http/retry-after.ts';
-import { within } from '../../within.ts';
+import { retryAfterMs } from '../../http/read-response.ts';
 import type { Explanation, Link } from '../link.ts';
 import type { ServerContext } from '../server-context.ts';
 import { messageLimit } from '../wire/inbound.ts';
@@ -68,7 +67,7 @@ export function httpLink(settings: Exclude<ServerTransport, { kind: 'stdio' }>, 
 
   function explain(error: unknown): Explanation | undefined {
     if (error instanceof FailureError) return { failure: error.failure };
-    if (error instanceof NeverConnected) return { failure: failureOfBreak(error, where), reconnect: true };
+    if (error instanceof NeverSent) return { failure: failureOfBreak(error, where), reconnect: true };
     if (error instanceof SdkHttpError) {
       const { text, waitMs, isCall } = error.data;
       return explainStatus(peer, {
@@ -97,7 +96,8 @@ export function httpLink(settings: Exclude<ServerTransport, { kind: 'stdio' }>, 
       : new StreamableHTTPClientTransport(url, { ...options, reconnectionOptions: RESUMING });
 
   async function close(): Promise<void> {
-    if (transport instanceof StreamableHTTPClientTransport) await within(GOODBYE_MS, transport.terminateSession());
+    if (transport instanceof StreamableHTTPClientTransport)
+      await within(GOODBYE_MS, transport.terminateSession()).catch(() => undefined);
     await transport.close();
     client.close();
   }

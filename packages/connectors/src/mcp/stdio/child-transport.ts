@@ -1,11 +1,10 @@
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import type { ServerTransport } from '@belay/runtime';
+import { type ServerTransport, within } from '@belay/runtime';
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
 import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
 import spawn from 'cross-spawn';
 import { FailureError } from '../../failure.ts';
-import { within } from '../../within.ts';
 import type { ServerContext } from '../server-context.ts';
 import { messageLimit, protectNumbers, standInFor } from '../wire/inbound.ts';
 import { LineReader } from '../wire/line-reader.ts';
@@ -128,14 +127,14 @@ export class ChildTransport implements Transport {
   async #stop(): Promise<void> {
     const child = this.#child;
     child?.stdin?.end();
-    await within(EXIT_GRACE_MS, this.#exited);
+    await within(EXIT_GRACE_MS, this.#exited).catch(() => undefined);
     const ended = child?.pid === undefined ? undefined : this.#context.groups.end(child.pid);
     // An answer written just before the exit may still be in the pipe.
-    await within(EXIT_GRACE_MS, this.#drained);
+    await within(EXIT_GRACE_MS, this.#drained).catch(() => undefined);
     for (const stream of child?.stdio ?? []) stream?.destroy();
     this.onclose?.();
     await ended;
-    await within(EXIT_GRACE_MS, this.#exited);
+    await within(EXIT_GRACE_MS, this.#exited).catch(() => undefined);
   }
 
   #notSent(): FailureError {

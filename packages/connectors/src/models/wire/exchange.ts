@@ -1,13 +1,10 @@
-import type { IncomingMessage } from 'node:http';
 import { excerpt } from '@belay/engine';
 import type { Model } from '@belay/runtime';
 import { errorCode, messageOf } from '@belay/workflow-model';
 import { type Failure, FailureError, failureIn } from '../../failure.ts';
-import { streamedBody } from '../../http/bounded-body.ts';
-import { readErrorBody } from '../../http/error-body.ts';
 import { httpAddress } from '../../http/http-address.ts';
-import { NeverConnected } from '../../http/http-client.ts';
-import { retryAfterMs } from '../../http/retry-after.ts';
+import { type HttpResponse, NeverSent } from '../../http/http-client.ts';
+import { readErrorBody, retryAfterMs, streamedBody } from '../../http/read-response.ts';
 import type { ModelContext } from '../model-context.ts';
 import { withExactArguments } from './exact-arguments.ts';
 import { describeProvider, errorInBody, explainError, type ProviderError } from './explain-error.ts';
@@ -34,14 +31,14 @@ export class Exchange {
   readonly fetch = async (address: string | URL | Request, init: RequestInit = {}): Promise<Response> => {
     try {
       const incoming = await this.#send(address instanceof Request ? address.url : address.toString(), init);
-      const status = incoming.statusCode ?? 500;
+      const { status } = incoming;
       const type = incoming.headers['content-type'] ?? '';
       if (status >= 300) {
         const said = await readErrorBody(incoming);
         throw new FailureError(this.explainAnswer({ status, ...said, retryAfterMs: retryAfterMs(incoming.headers) }));
       }
       if (type.includes('html')) {
-        incoming.destroy();
+        incoming.body.destroy();
         const message = `${describeProvider(this.#model)} answered with a web page. Check its base_url, which often ends in /v1.`;
         throw new FailureError({ kind: 'refused', code: 'model_error', message });
       }
@@ -64,7 +61,7 @@ export class Exchange {
     const source = describeProvider(this.#model);
     const known = this.#failure ?? failureIn(error);
     if (known) return known;
-    if (error instanceof NeverConnected) {
+    if (error instanceof NeverSent) {
       const message = `${source} cannot be reached (${error.message}). Check that it is running, and its base_url.`;
       return { kind: 'not_sent', message };
     }
@@ -72,7 +69,7 @@ export class Exchange {
     return { kind: 'interrupted', message: `${source} gave no complete answer (${detail}).` };
   }
 
-  #send(address: string, init: RequestInit): Promise<IncomingMessage> {
+  #send(address: string, init: RequestInit): Promise<HttpResponse> {
     const { name, apiKey } = this.#model.provider;
     const given = new Headers(init.headers);
     // The SDKs insist on a key, and would otherwise send this provider another's from the environment.
@@ -84,7 +81,7 @@ export class Exchange {
   }
 
   /** The SDK reads nothing but UTF-8, and rounds long numbers, so it gets the reply with both put right. */
-  async *#read(incoming: IncomingMessage): AsyncGenerator<Buffer> {
+  async *#read(incoming: HttpResponse): AsyncGenerator<Buffer> {
     try {
       for await (const text of withExactArguments(this.#bounded(incoming))) yield Buffer.from(text);
     } catch (error) {
@@ -92,7 +89,7 @@ export class Exchange {
     }
   }
 
-  async *#bounded(incoming: IncomingMessage): AsyncGenerator<string> {
+  async *#bounded(incoming: HttpResponse): AsyncGenerator<string> {
     let start = '';
     let bytes = 0;
     for await (const text of streamedBody(incoming)) {

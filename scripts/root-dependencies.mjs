@@ -81,5 +81,7 @@ function foldersOf(root, pattern) {
  * @returns {Manifest}
  */
 function readManifest(folder) {
-  return JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  /** @type {Manifest} */
+  const manifest = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  return manifest;
 }

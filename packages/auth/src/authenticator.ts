@@ -4,10 +4,13 @@ import { BelayError } from '@belay/workflow-model';
 import { OidcVerifier } from './oidc-verifier.ts';
 import { limitRequests } from './request-rate.ts';
 
-/** No API key that Belay makes has a dot. */
+/** Tells a JWT from an API key, which never holds a dot. */
 const JWT = /^[\w-]+\.[\w-]+\.[\w-]*$/;
 
-/** Tells who holds an API key or an OIDC token, and keeps each key and each subject to its rate in this process. */
+/**
+ * Finds who an API key or an OIDC token belongs to, and limits the request rate of each key and each subject in this
+ * process.
+ */
 export class Authenticator {
   readonly #adminHash: Buffer;
   readonly #keys: KeyStore;
@@ -33,14 +36,17 @@ export class Authenticator {
     return principal;
   }
 
-  /** For a request that lasts. A token that has expired counts as revoked. It does not count towards the rate. */
+  /**
+   * Checks again during a long request, such as a stream. An expired token counts as revoked. The check does not count
+   * towards the rate limit.
+   */
   async isRevoked(principal: Principal): Promise<boolean> {
     if (this.hasExpired(principal)) return true;
     const hash = this.#hashes.get(principal);
     return hash !== undefined && (await this.#keys.byHash(hash)) === null;
   }
 
-  /** Of the very token that gave this principal. Its subject may hold a later one too. */
+  /** Whether the token that this principal came from has expired, even if the same subject has a newer token. */
   hasExpired(principal: Principal): boolean {
     return (this.#expiries.get(principal) ?? Number.POSITIVE_INFINITY) <= Date.now();
   }

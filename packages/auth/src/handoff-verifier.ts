@@ -7,10 +7,15 @@ import { HANDOFF_LIFE_SECONDS } from './signing-keys.ts';
 
 /** How far ahead of ours an issuer's clock may be. An expired token gets no such allowance. */
 const CLOCK_SKEW_SECONDS = 5;
-/** Far longer than any token lives, whatever the replicas' clocks say. */
+/**
+ * How long a used token is remembered. It is far longer than any token is valid, even if the replicas' clocks differ.
+ */
 const REMEMBER_MS = 10 * 60_000;
 
-/** Checks a handoff token's issuer, signature, audience and lifetime, and uses it up for all replicas. */
+/**
+ * Checks a handoff token's issuer, signature, audience and lifetime, and records it as used, so that no replica accepts
+ * it again.
+ */
 export class HandoffVerifier {
   readonly #issuers: readonly TrustedIssuer[];
   readonly #store: SigningStore;

@@ -1,11 +1,10 @@
-import type { OidcSettings, Principal } from '@belay/runtime';
+import { namespaceSchema, type OidcSettings, type Principal, SCOPES, TOKEN_PREFIXES } from '@belay/runtime';
 import { BelayError, messageOf } from '@belay/workflow-model';
 import { decodeBody } from '@belay/workflow-model/charset';
 import type { FetchImplementation, JWTPayload, JWTVerifyGetKey } from 'jose';
 import { remoteKeys } from './remote-keys.ts';
-import { principalOf } from './token-principal.ts';
 
-/** Asymmetric only: with any other, a published key would be enough to sign. */
+/** Only asymmetric algorithms. With a symmetric one, anyone could sign a token with the issuer's published key. */
 const ALGORITHMS = 'RS256 RS384 RS512 PS256 PS384 PS512 ES256 ES384 ES512 EdDSA Ed25519'.split(' ');
 /** How far ahead of ours the issuer's clock may be. An expired token gets no such allowance. */
 const CLOCK_SKEW_SECONDS = 5;
@@ -32,7 +31,8 @@ export class OidcVerifier {
   async #open(token: string): Promise<JWTPayload> {
     const { issuer, audiences, jwksUrl } = this.#settings;
     const { decodeJwt, jwtVerify } = await import('jose');
-    // What is wrong whatever the keys say is refused without them, and so also while the issuer is down.
+    // A wrong issuer or an expired token is refused before the keys are fetched, so this also works while the issuer is
+    // down.
     const { iss, exp } = decodeJwt(token);
     if (iss !== issuer) throw new Error(`its "iss" claim is not exactly ${issuer} (auth.oidc.issuer)`);
     if (typeof exp === 'number' && exp * 1000 <= Date.now()) throw new Error('it has expired');
@@ -63,4 +63,52 @@ function discover(issuer: string): FetchImplementation {
       throw new Error(`${url} has no jwks_uri that is as safe as the issuer's own address`);
     return fetch(keys, options);
   };
+}
+
+/**
+ * The principal for a verified token. Its name and roles get prefixes that no API key may have, so a token cannot pass
+ * for a key or for the operator.
+ */
+function principalOf(claims: JWTPayload, { issuer, nameClaim, rolesClaim, namespace }: OidcSettings): Principal {
+  const granted = [claims.scope, claims.scp].flatMap(textsOf).flatMap((text) => text.split(' '));
+  // Some issuers write the flag as text.
+  const { email_verified: verified = true } = claims;
+  if (nameClaim === 'email' && verified !== true && verified !== 'true')
+    throw new Error('its e-mail address is not verified');
+  return {
+    id: JSON.stringify([issuer, labelAt(claims, 'sub')]),
+    name: TOKEN_PREFIXES.name + labelAt(claims, nameClaim),
+    namespace: typeof namespace === 'string' ? namespace : namespaceAt(claims, namespace.claim),
+    scopes: SCOPES.filter((scope) => granted.includes(scope)),
+    roles: textsOf(claimAt(claims, rolesClaim)).map((role) => TOKEN_PREFIXES.role + role),
+    isOperator: false,
+  };
+}
+
+/**
+ * Reads a claim. The name is first tried whole, since a claim named by a URL holds dots, and then as a dotted path into
+ * objects.
+ */
+function claimAt(claims: JWTPayload, name: string): unknown {
+  return (Object.hasOwn(claims, name) ? [name] : name.split('.')).reduce<unknown>(
+    (value, key) =>
+      typeof value === 'object' && value !== null && Object.hasOwn(value, key) ? Reflect.get(value, key) : undefined,
+    claims,
+  );
+}
+
+function textsOf(value: unknown): string[] {
+  return [value].flat().filter((item) => typeof item === 'string');
+}
+
+function labelAt(claims: JWTPayload, name: string): string {
+  const value = claimAt(claims, name);
+  if (typeof value === 'string' && /^[^\p{Cc}\p{Cs}]{1,255}$/u.test(value)) return value;
+  throw new Error(`its "${name}" claim must be 1 to 255 characters of plain text`);
+}
+
+function namespaceAt(claims: JWTPayload, name: string): string {
+  const { data } = namespaceSchema.safeParse(claimAt(claims, name));
+  if (data !== undefined) return data;
+  throw new Error(`its "${name}" claim must name a namespace (auth.oidc.namespace_claim)`);
 }

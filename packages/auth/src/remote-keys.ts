@@ -29,7 +29,7 @@ export async function remoteKeys(issuer: string, url: string, ask?: FetchImpleme
       return await find(header, token);
     } catch (error) {
       if (error instanceof errors.JWKSNoMatchingKey || error instanceof errors.JWKSMultipleMatchingKeys) throw error;
-      // Nothing is known against the token, so the sender should try again rather than give up.
+      // The token may well be valid, so the error tells the sender to try again, and not that it is unauthorized.
       const message = `The keys of ${issuer} cannot be fetched: ${messageOf(error)}. Check that its server is running.`;
       throw new BelayError('issuer_unavailable', message);
     }

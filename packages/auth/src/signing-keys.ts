@@ -6,7 +6,7 @@ export const HANDOFF_LIFE_SECONDS = 60;
 
 /** A process may go on signing with a key for this long after it was rotated. */
 const RECHECK_MS = 5000;
-/** How long a public key stays on show after the last process has had it in use. */
+/** How long a public key stays published after the last process has stopped signing with it. */
 const PUBLISHED_MS = 24 * 3_600_000;
 
 /** The installation's key for handoff tokens and the agent card: the configured one, else one that replicas share. */

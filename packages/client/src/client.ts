@@ -69,7 +69,7 @@ export type WorkItemQuery = {
   readonly limit?: number | undefined;
 };
 
-/** All that a key without the `read` scope is told of what it has cancelled or answered. */
+/** What a key without the `read` scope gets back when it cancels a run or answers it. */
 export type RunReceipt = Pick<Run, 'id' | 'status'>;
 export type WorkItemReceipt = Pick<WorkItem, 'id' | 'run_id' | 'status'>;
 
@@ -117,7 +117,7 @@ export function createClient(options: ClientOptions) {
     },
     quarantine: {
       status: () => http.json<QuarantineStatus>('GET', '/quarantine'),
-      /** Declares that the database has gone back in time. */
+      /** Starts a quarantine. Call it when the database has been restored to an earlier state. */
       start: (call?: RequestOptions) => http.json<QuarantineStatus>('POST', '/quarantine', call),
       release: (which: { run_ids: readonly string[] } | { all: true }, call?: RequestOptions) =>
         http.json<{ released: number }>('POST', '/quarantine/release', { ...call, json: which }),

@@ -4,7 +4,7 @@ import { EventSourceParserStream } from 'eventsource-parser/stream';
 import { ApiError, segment, type Transport } from './transport.ts';
 
 const RECONNECT_MS = 500;
-/** A restart of the server takes less than this. */
+/** How long to keep reconnecting. It is long enough for the server to restart. */
 const GIVE_UP_MS = 30_000;
 
 export interface FollowOptions {

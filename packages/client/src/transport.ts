@@ -113,7 +113,10 @@ function keepNumbers(key: string, value: unknown): unknown {
   );
 }
 
-/** An id as one part of a path. URLs drop these three whatever the escaping, which would lead to another route. */
+/**
+ * Escapes an id for use as one segment of a path. "", "." and ".." are refused: URLs drop them however they are
+ * escaped, and the request would reach another route.
+ */
 export function segment(id: string): string {
   if (['', '.', '..'].includes(id)) throw new BelayError('bad_usage', `${JSON.stringify(id)} is not an id.`);
   return encodeURIComponent(id.toWellFormed());

@@ -5,8 +5,8 @@ import { type AgentOptions, Agents } from './a2a/agents.ts';
 import { Deadlines } from './deadlines.ts';
 import { HttpClient } from './http/http-client.ts';
 import { createAgentServer } from './models/agent-server.ts';
+import { missingModelCheck } from './models/missing-models.ts';
 import { prepareModeration } from './models/moderation.ts';
-import { modelObstacles } from './models/obstacles.ts';
 import { prepareTurn, type TurnLimits } from './models/turn/turn.ts';
 import { prepareSearch } from './search/search-call.ts';
 import { createServices } from './services/services.ts';
@@ -30,7 +30,7 @@ export function createConnectors(options: ConnectorOptions): Connectors {
   const deadlines = new Deadlines();
   const models = { settings: options.models, resultBytes: options.resultBytes, deadlines, client: new HttpClient() };
   const tools = new ToolServers(options, createAgentServer(models));
-  const modelObstacle = modelObstacles(options);
+  const modelObstacle = missingModelCheck(options);
   const services = createServices(options, tools, deadlines);
   const peers = new Agents(options, deadlines);
   const withServiceGates = (target: CallTarget, preparing: ReturnType<Connector['prepare']>) =>

@@ -4,7 +4,7 @@ import { messageOf } from '@belay/workflow-model';
 import { Countdown } from './countdown.ts';
 import { type Failure, STOPPED } from './failure.ts';
 
-/** Ends work at its timeout, at its abort or at shutdown, whether or not the work heeds its signal. */
+/** Ends a call when it times out, is aborted, or Belay shuts down, even if the call ignores its signal. */
 export class Deadlines {
   readonly #stops = new Set<() => void>();
   #isClosed = false;

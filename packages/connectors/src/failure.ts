@@ -7,7 +7,7 @@ export type Refusal = Extract<Unprepared, { kind: 'refused' }>;
 
 export const STOPPED: Unprepared = { kind: 'not_sent', message: 'The call was stopped before it was sent.' };
 
-/** For a failure that has to travel through the SDK as something thrown. */
+/** Carries a `Failure` through code that can only throw, such as an SDK. */
 export class FailureError extends Error {
   readonly failure: Failure;
 

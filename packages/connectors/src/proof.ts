@@ -64,7 +64,8 @@ export function proofOfThrow(thrown: unknown): Proof {
   if (causes.some(({ outcome }) => outcome === 'unknown')) return 'unknown';
   const codes = causes.map(({ code }) => code).filter((code) => typeof code === 'string');
   if (codes.some((code) => BROKEN_CODE.test(code) && !NO_CONNECTION.test(code))) return 'unknown';
-  // The errors around a connection that was never made have the names and messages of one that broke.
+  // This is checked before names and messages, because libraries wrap "could not connect" in errors that read like a
+  // broken connection.
   if (codes.some((code) => NO_CONNECTION.test(code))) return 'failed';
   return causes.some(looksBroken) ? 'unknown' : 'failed';
 }

@@ -11,7 +11,7 @@ export async function readIfPresent(file: string): Promise<string | undefined> {
   }
 }
 
-/** For its owner's eyes only, and whole or absent after a crash. */
+/** Writes a file that only its owner can read. The write is atomic, so a crash leaves the whole file or none. */
 export async function writePrivate(file: string, line: string): Promise<void> {
   await writeFile(`${file}.new`, `${line}\n`, { mode: 0o600, flush: true });
   await rename(`${file}.new`, file);

@@ -9,8 +9,8 @@ import { createInterface } from 'node:readline';
 import pg from 'pg';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { removePrivatePostgres, startPrivatePostgres } from './index.ts';
-import { isRoot } from './processes/account.ts';
 import { inspectProcess } from './processes/inspect-process.ts';
+import { isRoot } from './processes/run.ts';
 
 async function newHome(mode = 0o755, name = 'home'): Promise<string> {
   const parent = await mkdtemp(join(tmpdir(), 'belay-home-'));

@@ -5,9 +5,8 @@ import { initialise, SUPERUSER } from './cluster/initialise.ts';
 import { dataFolderOf, type Layout, openLayout, placeDataFolder, REACHABLE_PARENT } from './cluster/layout.ts';
 import { runningServer, type Server, startServer, stopServer } from './cluster/server.ts';
 import { readIfPresent } from './files.ts';
-import { isRoot, serverAccount } from './processes/account.ts';
 import { joinRoster, withLock } from './processes/roster.ts';
-import { type Account, run } from './processes/run.ts';
+import { type Account, isRoot, run, serverAccount } from './processes/run.ts';
 import { findOrInstall } from './programs/find-or-install.ts';
 import { postgresProgram } from './programs/postgres-program.ts';
 
@@ -31,7 +30,8 @@ export interface PrivatePostgres {
 export function startPrivatePostgres(options: PrivatePostgresOptions): Promise<PrivatePostgres> {
   return explained(`start the private database of ${options.home}`, async () => {
     const layout = await openLayout(options.home);
-    // Joining and leaving share one lock, so the last user out cannot stop the server under one coming in.
+    // Joining and leaving take the same lock, so the last process to leave cannot stop the server while another is
+    // joining.
     return withLock(layout.lock, async () => {
       const server = (await runningServer(await dataFolderOf(layout))) ?? (await launch(layout, options));
       const password = await readPassword(layout);
@@ -58,7 +58,8 @@ export function removePrivatePostgres(home: string): Promise<void> {
     const layout = await openLayout(home);
     const data = await dataFolderOf(layout);
     await withLock(layout.lock, () => stopServer(data, 'SIGQUIT'));
-    // The recorded location is only text in a file: nothing but a folder of Belay's own making is deleted for it.
+    // The location is read from a file that anyone may have edited, so it is deleted only if it is in the folder where
+    // Belay puts clusters.
     if (dirname(dirname(data)).endsWith(REACHABLE_PARENT)) await rm(dirname(data), { recursive: true, force: true });
     await rm(layout.folder, { recursive: true, force: true });
   });
@@ -79,7 +80,10 @@ async function launch(layout: Layout, { notify, settings = {} }: PrivatePostgres
   return startServer({ layout, data, bin, account, settings });
 }
 
-/** Postgres runs only as the owner of its data. Data that root has copied in is handed over first. */
+/**
+ * Postgres runs only as the owner of its data. If root owns the data, as after a copy, it is first given to the
+ * server's account.
+ */
 async function accountFor(data: string): Promise<Account | undefined> {
   if (!isRoot()) return undefined;
   const owner = await stat(data).catch(() => undefined);

@@ -4,7 +4,10 @@ import { type BackendFactory, type IQueueBackend, Queue, Worker } from 'bullmq';
 import { SERVER_TIMEOUT_MS } from './messaging.ts';
 
 const NAME = 'wakes';
-/** A job lasts only until its run is claimed, so this bounds claims in flight, not runs. */
+/**
+ * How many jobs a worker takes at once. A job ends as soon as its run is claimed, so this does not limit the number of
+ * runs.
+ */
 const CONCURRENCY = 32;
 
 export interface Backend<Connection> {
@@ -44,7 +47,8 @@ export async function openWakeQueue<Connection>(backend: Backend<Connection>, lo
       factory,
     );
     worker.on('error', report);
-    // Whatever it still holds is found again in the database, so it waits neither for its jobs nor for a queue that is down.
+    // Closing does not wait for the jobs in hand, or for a queue that is down. The scheduler finds any lost job's run
+    // in the database.
     return () => within(SERVER_TIMEOUT_MS, worker.close(true), 'The queue').catch(report);
   };
   const queue = open<Wake>(NAME);

@@ -3,8 +3,9 @@ import type { LiveEvent } from '@belay/runtime';
 const HOLD_MS = 50;
 
 /**
- * Holds back the news that a run has merely moved on, so that a fast run costs other processes one message and not
- * one for each step. Anything else goes at once, behind what was held of its run.
+ * Delays the events that only say that a running run has committed, and sends the latest for each run, so a fast run
+ * does not cost other processes a message for each step. Any other event is sent at once, in order with its run's
+ * delayed event.
  */
 export class HeldHints {
   readonly #send: (events: readonly LiveEvent[]) => void;

@@ -1,6 +1,9 @@
 import type { LiveBus, Mailboxes, ToolRelay, WakeQueue } from '@belay/runtime';
 
-/** All that passes between Belay's parts outside the database's own tables. Any of it may be lost. */
+/**
+ * The queue and the bus: all that Belay's processes tell each other outside the database's tables. Any message may be
+ * lost.
+ */
 export interface Messaging {
   readonly queue: WakeQueue;
   readonly bus: LiveBus & ToolRelay & Mailboxes;

@@ -11,7 +11,8 @@ export async function openPostgresMessaging(databaseUrl: string, logger: Logger)
     connectionString: databaseUrl,
     application_name: 'belay-queue',
     connectionTimeoutMillis: 5000,
-    // A connection that breaks while it is taken from the pool also fails its query. Unheard, it would end the process.
+    // Without a listener, a connection's error would end the process. It can be ignored here, because the connection's
+    // query fails too.
     onConnect: (client: EventEmitter) => void client.on('error', () => undefined),
   };
   const queue = await openWakeQueue<PostgresConnectionOptions>(

@@ -12,8 +12,9 @@ export async function openRedisMessaging(url: string, installationId: string, lo
   const bus = new RedisBus(connection, prefix);
   await bus.connect();
   const retryStrategy = () => 500;
-  // A wake that cannot be sent now is swept up later, so none is kept waiting in memory. BullMQ would end such a
-  // client with QUIT, which cannot be sent either and leaves it reconnecting for ever, so this one is ended here.
+  // While Redis is down, wakes fail at once and are not buffered: the scheduler's sweep finds their runs later. BullMQ
+  // would close this client with QUIT, which could not be sent either and would leave it reconnecting for ever, so
+  // Belay creates and closes the client itself.
   const producer = new Redis({ ...connection, retryStrategy, enableOfflineQueue: false });
   producer.on('error', () => undefined);
   const queue = await openWakeQueue<ConnectionOptions>(

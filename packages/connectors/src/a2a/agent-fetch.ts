@@ -4,12 +4,12 @@ import type { HttpClient, HttpResponse } from '../http/http-client.ts';
 import { failureOfBreak, failureOfStatus, type HttpPeer, refusalOfRedirect } from '../http/http-failure.ts';
 import { readErrorBody, resultBody, retryAfterMs } from '../http/read-response.ts';
 import { proofOfStatus } from '../proof.ts';
-import { resultTooLarge } from '../results/result-limit.ts';
+import { resultTooLarge } from '../results/call-result.ts';
 
-export interface AgentLine extends HttpPeer {
+export interface AgentEndpoint extends HttpPeer {
   readonly client: HttpClient;
   readonly resultBytes: number;
-  /** Asked for each request, since a handoff token is good once. */
+  /** Called for each request, because a handoff token can be used only once. */
   readonly headers: () => Promise<Headers>;
 }
 
@@ -17,8 +17,8 @@ const A2A_TYPES = /^application\/(a2a\+)?json/i;
 const DENIED = 'Check its headers under a2a_agents, or for a handoff that it trusts this issuer and has this very url.';
 
 /** The SDK's `fetch`. It throws a `FailureError` that says whether the request can have had an effect. */
-export function agentFetch(line: AgentLine, signal: AbortSignal): typeof fetch {
-  const { source, client, resultBytes, headers } = line;
+export function agentFetch(endpoint: AgentEndpoint, signal: AbortSignal): typeof fetch {
+  const { source, client, resultBytes, headers } = endpoint;
   return async (input, init = {}) => {
     const url = new URL(input instanceof Request ? input.url : input);
     const merged = new Headers(init.headers);
@@ -26,7 +26,7 @@ export function agentFetch(line: AgentLine, signal: AbortSignal): typeof fetch {
     try {
       const incoming = await client.request(url, { ...init, headers: merged, signal });
       const { status } = incoming;
-      const failure = await explainStatus(incoming, line, (init.method ?? 'GET') === 'GET');
+      const failure = await explainStatus(incoming, endpoint, (init.method ?? 'GET') === 'GET');
       const text = failure ? void incoming.body.destroy() : await resultBody(incoming, resultBytes);
       if (text === undefined) throw new FailureError(failure ?? resultTooLarge(source, resultBytes));
       return new Response(quoteLongNumbers(text) || null, {
@@ -40,14 +40,14 @@ export function agentFetch(line: AgentLine, signal: AbortSignal): typeof fetch {
   };
 }
 
-/** For the replies that hold no A2A answer. Any other goes to the SDK. */
+/** The failure for a response that holds no A2A answer. Undefined for a response that the SDK should read. */
 async function explainStatus(incoming: HttpResponse, peer: HttpPeer, isGet: boolean): Promise<Failure | undefined> {
   const { status, headers } = incoming;
   if (status >= 200 && status < 300) return undefined;
   const redirect = isGet ? refusalOfRedirect(peer, status) : undefined;
   if (redirect) return redirect;
   const isDenied = status === 401 || status === 403;
-  // A card is looked for in several places, so a GET that finds nothing is no refusal.
+  // The agent's card is looked for at several addresses, so a 4xx to a GET is left for the code that searches.
   const isForSdk = !isDenied && (isGet || A2A_TYPES.test(headers['content-type'] ?? ''));
   if (isForSdk && proofOfStatus(status, peer.unsentStatuses) === 'failed') return undefined;
 

@@ -13,15 +13,18 @@ import { followTask, startTask, type TaskState, taskState } from './task-convers
 
 const DEDUPLICATES = 'urn:belay:a2a:deduplicates-messages';
 const LOOK_TIMEOUT_MS = 30_000;
-/** A first message that is cancelled gets this long to learn its task's id, without which the task could not be stopped. */
-const LAST_WORD_MS = 3000;
+/**
+ * After a cancel, the first message still gets this long to be answered. The answer holds the task's id, which Belay
+ * needs to cancel the task.
+ */
+const CANCEL_GRACE_MS = 3000;
 const CANCEL_PAUSES_MS = [0, 500, 1500];
 const CANCEL_TIMEOUT_MS = 2000;
 
 export interface AgentOptions {
   readonly agents: ReadonlyMap<string, AgentSettings>;
   readonly resultBytes: number;
-  /** Left out where nothing is run, and tools are only listed. */
+  /** Signs a handoff's token. It is missing in a process that only lists tools and runs nothing. */
   readonly signHandoff?: (claims: {
     audience: string;
     workItemId: string;
@@ -72,7 +75,7 @@ export class Agents {
     };
   }
 
-  /** The agent as a model's tool. */
+  /** Describes the agent as a tool that a model can call. */
   async offer(name: string, caller: Caller): Promise<OfferedTool[] | Unprepared> {
     const agent = await this.#find(name, caller);
     return 'kind' in agent ? agent : [offerAgent(name, agent.card)];
@@ -102,9 +105,9 @@ export class Agents {
     const workItemId = typeof item === 'string' ? item : request.idempotencyKey;
     const handoff =
       target.kind === 'handoff' ? { workItemId, fromAgent: from === null ? caller.plan.id : asText(from) } : undefined;
-    const patience = new AbortController();
-    request.signal.addEventListener('abort', () => setTimeout(() => patience.abort(), LAST_WORD_MS).unref());
-    const signal = request.signal.aborted ? request.signal : patience.signal;
+    const afterGrace = new AbortController();
+    request.signal.addEventListener('abort', () => setTimeout(() => afterGrace.abort(), CANCEL_GRACE_MS).unref());
+    const signal = request.signal.aborted ? request.signal : afterGrace.signal;
     const limits = { signal, timeoutMs: request.timeoutMs, traceparent: request.traceparent };
     const parts = partsOf(request.arguments, target);
     return this.#exchange(agent, target, handoff, limits, (client) =>
@@ -116,14 +119,14 @@ export class Agents {
     const limits = { signal: new AbortController().signal, timeoutMs: CANCEL_TIMEOUT_MS };
     for (const pause of CANCEL_PAUSES_MS) {
       await sleep(pause);
-      // A task that cannot be cancelled has usually ended, and how it did is worth knowing.
+      // If the cancel is refused, the task has usually ended already, so read it to learn how.
       const look = await this.#exchange(agent, target, state.handoff, limits, async (client) => ({
         task: await client.cancel(state.task).catch(() => client.get(state.task)),
       }));
-      // That the agent refused the request does not say how the task ended.
+      // A failed request says nothing about how the task ended, so try again.
       if (!('task' in look)) continue;
-      const news = readTask(look.task, agent.source);
-      if (news.kind === 'result' || news.kind === 'error' || news.kind === 'refused') return news;
+      const status = readTask(look.task, agent.source);
+      if (status.kind === 'result' || status.kind === 'error' || status.kind === 'refused') return status;
     }
     return {
       kind: 'refused',

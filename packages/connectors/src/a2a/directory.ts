@@ -4,14 +4,14 @@ import { FailureError } from '../failure.ts';
 import { httpAddress } from '../http/http-address.ts';
 import type { HttpClient, HttpClients } from '../http/http-client.ts';
 import { unknownAgent } from '../tools/unknown-names.ts';
-import { type AgentLine, agentFetch } from './agent-fetch.ts';
+import { type AgentEndpoint, agentFetch } from './agent-fetch.ts';
 import type { AgentCard } from './sdk.ts';
 
 const CARD_PATHS = ['/.well-known/agent-card.json', '/.well-known/agent.json'];
 const CARD_LIFE_MS = 60_000;
 const CARD_TIMEOUT_MS = 15_000;
 
-export interface KnownAgent extends AgentLine {
+export interface KnownAgent extends AgentEndpoint {
   readonly settings: AgentSettings;
   readonly origin: string;
   readonly card: AgentCard;
@@ -30,7 +30,7 @@ export class AgentDirectory {
     this.#resultBytes = resultBytes;
   }
 
-  /** Rejects with a `FailureError`. With `fresh`, a remembered card will not do. */
+  /** Rejects with a `FailureError`. With `fresh`, the card is fetched again even if it is cached. */
   async find(name: string, namespace: string, fresh = false): Promise<KnownAgent> {
     const usable = agentsFor(this.#agents, namespace);
     const settings = usable.get(name);
@@ -57,7 +57,7 @@ export class AgentDirectory {
       headers: () => Promise.resolve(new Headers(headers)),
     };
     const get = agentFetch(line, AbortSignal.timeout(CARD_TIMEOUT_MS));
-    for (const place of cardPlaces(url)) {
+    for (const place of cardUrls(url)) {
       const response = await get(place, { headers: { accept: 'application/json', 'a2a-version': '1.0' } });
       const document = response.ok ? parseJson(await response.text()) : undefined;
       if (!isJsonObject(document)) continue;
@@ -69,8 +69,11 @@ export class AgentDirectory {
   }
 }
 
-/** The url may be the card's own, the agent's base, or its endpoint. */
-function cardPlaces(url: URL): Set<string> {
+/**
+ * The addresses to try for the agent's card. The configured url may be that of the card, of the agent's base, or of its
+ * endpoint.
+ */
+function cardUrls(url: URL): Set<string> {
   if (url.pathname.endsWith('.json')) return new Set([url.href]);
   const bases = [url.origin + url.pathname.replace(/\/+$/, ''), url.origin];
   return new Set(bases.flatMap((base) => CARD_PATHS.map((path) => base + path)));

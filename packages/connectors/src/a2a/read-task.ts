@@ -1,11 +1,14 @@
 import type { ItemKind, Question, RemoteOutcome } from '@belay/engine';
 import { isJsonList, isJsonObject, type Json, type JsonObject, readPath } from '@belay/workflow-model';
-import { valueOfText } from '../results/text-value.ts';
+import { valueOfText } from '../results/call-result.ts';
 
-export type TaskNews =
+export type TaskStatus =
   | RemoteOutcome
   | { readonly kind: 'working' }
-  /** `id` tells one question from the next. `isForm` if the answer is wanted as data. `item` is another Belay's work item. */
+  /**
+   * `id` is different for each question of a task. `isForm` is true if the agent wants data and not text. `item` is the
+   * id of the work item, if the agent is another Belay.
+   */
   | {
       readonly kind: 'asking';
       readonly id: string;
@@ -24,7 +27,7 @@ const partsOf = (holder: Json): JsonObject[] => {
   return isJsonList(parts) ? parts.filter(isJsonObject) : [];
 };
 
-export function readTask(task: JsonObject, source: string): TaskNews {
+export function readTask(task: JsonObject, source: string): TaskStatus {
   const state = at(task, 'status', 'state');
   const parts = partsOf(at(task, 'status', 'message'));
   const text = textOf(parts);
@@ -64,7 +67,10 @@ export function valueOfMessage(message: JsonObject): Json {
   return valueOfParts(partsOf(message));
 }
 
-/** Another Belay's approval stays an approval here, or the `run` scope would be enough to give it. */
+/**
+ * An approval that another Belay asks for must be an approval here too. As plain input, any key with the `run` scope
+ * could give it.
+ */
 function kindOf(kind: Json): ItemKind {
   if (kind === null || kind === 'input') return 'input';
   return kind === 'unknown_outcome' || kind === 'escalation' ? kind : 'approval';
@@ -77,7 +83,10 @@ function partsOfArtifact(artifact: Json): JsonObject[] {
   return others.length === parts.length ? parts : [{ text: textOf(parts, '') }, ...others];
 }
 
-/** Text beside data joins it as `text`. Files are kept as they came. */
+/**
+ * The step's result for these parts. If there is both data and text, the text goes in the field `text`. File parts are
+ * kept unchanged.
+ */
 function valueOfParts(parts: readonly JsonObject[]): Json {
   const text = textOf(parts);
   const all = parts.flatMap((part) => ('data' in part ? [part.data ?? null] : []));

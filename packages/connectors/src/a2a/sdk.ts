@@ -9,25 +9,30 @@ import { TaskNotFoundError } from '@a2a-js/sdk/errors';
 import { isJsonObject, type Json, type JsonObject, messageOf, parseJson } from '@belay/workflow-model';
 import { type Failure, FailureError, failureIn } from '../failure.ts';
 import { failureBy, INTERNAL_ERROR, proofOfRpcError } from '../proof.ts';
-import { plainObject } from '../results/plain-json.ts';
+import { plainObject } from '../results/call-result.ts';
 
 export type { AgentCard };
 
 const legacyCompat = { enabled: true };
 
-/** Everything that it gives is in the wire form of A2A 1.0, whichever version and binding the agent speaks. */
+/**
+ * A client of one agent. Its results are in the JSON form of A2A 1.0, whichever version and binding the agent speaks.
+ */
 export interface AgentClient {
   send(message: JsonObject): Promise<{ readonly task: JsonObject } | { readonly message: JsonObject }>;
   get(id: string): Promise<JsonObject>;
   cancel(id: string): Promise<JsonObject>;
 }
 
-/** Any empty list or text may be left out of a card. The SDK's resolver does not fill those in, and its codec does. */
+/**
+ * A card may leave out any empty list or text. The SDK's card resolver does not fill those in, so the card is read with
+ * the SDK's codec, which does.
+ */
 export function readCard(document: Json): AgentCard {
   return AgentCard.fromJSON(new DefaultAgentCardResolver({ legacyCompat }).normalizeAgentCard(document));
 }
 
-/** It, and each method of the client, throws only `FailureError`. */
+/** This function and the client's methods throw only `FailureError`. */
 export async function openClient(card: AgentCard, send: typeof fetch, source: string): Promise<AgentClient> {
   let lastReply: Response | undefined;
   const fetchImpl: typeof fetch = async (input, init) => {
@@ -77,7 +82,7 @@ async function explainError(error: unknown, reply: Response | undefined, source:
   const code = isJsonObject(body) && isJsonObject(body.error) ? (body.error.code ?? null) : undefined;
   if (!reply || (reply.ok && code === undefined))
     return { kind: 'interrupted', message: `${source} gave a reply that cannot be read: ${messageOf(error)}` };
-  // Of the replies that are no success, only a 4xx gets this far.
+  // The status here is a success or a 4xx: `agentFetch` has thrown for any other.
   const proof = reply.ok || code === INTERNAL_ERROR ? proofOfRpcError('a2a', code) : 'failed';
   const verb = proof === 'failed' ? 'refused' : `answered with the JSON-RPC error ${JSON.stringify(code)}`;
   return failureBy(proof, 'agent_error', `${source} ${verb}: ${messageOf(error)}`);

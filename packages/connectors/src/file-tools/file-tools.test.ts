@@ -16,6 +16,13 @@ it('writes into new folders, and reads and lists what it wrote', async () => {
   expect(await call('list_files', { path: 'a/b' })).toHaveProperty('value.files', [{ name: 'é.txt', size: 3 }]);
 });
 
+it.each(['utf8', 'utf16le'] as const)('reads %s with a byte-order mark, and leaves the mark out', async (encoding) => {
+  const { call, workspace } = openFiles();
+  mkdirSync(workspace, { recursive: true });
+  writeFileSync(join(workspace, 'f'), '\ufeffcafé', encoding);
+  expect(await call('read_file', { path: 'f' })).toHaveProperty('value.content', 'café');
+});
+
 it('refuses to write half a character, which would become U+FFFD', async () => {
   expect(await openFiles().call('write_file', { path: 'f', content: 'a\ud83e' })).toEqual(failing('surrogate'));
 });

@@ -109,7 +109,7 @@ test('a response may take an hour to start, and another to end', async () => {
   const arrived = Promise.withResolvers<Socket>();
   const { url } = await rawServer(arrived.resolve);
   // undici counts its timeouts in ticks of its own clock, which this moves on.
-  const { tick } = await vi.importActual<{ tick(ms: number): void }>('undici/lib/util/timers.js');
+  const { tick } = await vi.importActual<{ tick: (ms: number) => void }>('undici/lib/util/timers.js');
   const passAnHour = () => [0, 3_600_000, 0].forEach((ms) => tick(ms));
   const request = newClient().request(url, POST);
   const socket = await arrived.promise;

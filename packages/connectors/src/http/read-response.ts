@@ -17,7 +17,10 @@ export async function boundedBody(incoming: HttpResponse, limit: number): Promis
   return decodeBody(Buffer.concat(chunks), incoming.headers['content-type']);
 }
 
-/** Indentation, `\u` escapes and an envelope make a response longer than the result that it holds. */
+/**
+ * A response may be this many times as long as the result that it holds, because of indentation, `\u` escapes and its
+ * envelope.
+ */
 const TEXT_PER_VALUE = 6;
 
 /** As `boundedBody`, with room for any response whose result is within `resultBytes`. */

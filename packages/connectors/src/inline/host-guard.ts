@@ -5,8 +5,9 @@ import { FailureError } from '../failure.ts';
 import type { HostGuard } from '../http/http-client.ts';
 
 /**
- * Keeps a server to `allow.hosts`. The socket connects to the very addresses that were checked, so a name that
- * resolves differently the next time gains nothing. Node looks up no literal address, and one of those is listed.
+ * Lets a server be reached only at `allow.hosts`. The socket connects to the very addresses that were checked, so a
+ * name cannot pass the check and then resolve to another address. Node does no lookup for a literal IP address, which
+ * passes only if it is listed itself.
  */
 export function hostGuard(server: string, hosts: readonly string[], lookup: LookupFunction = systemLookup): HostGuard {
   return (url) => {
@@ -33,7 +34,9 @@ export function hostNotAllowed(server: string, url: URL) {
   return { kind: 'refused', code: 'not_allowed', message } as const;
 }
 
-/** The address is not shown: the author of the workflow has no business learning the worker's network. */
+/**
+ * The message leaves out the resolved address, so that a workflow's author learns nothing about the worker's network.
+ */
 function notPublic(server: string, url: URL): FailureError {
   const message = `The workflow's server "${server}" may not reach ${url.host}, which resolves to an address that is not public. List that address too under allow.hosts in belay.yaml, or localhost for a loopback address.`;
   return new FailureError({ kind: 'refused', code: 'not_allowed', message });
@@ -49,7 +52,7 @@ async function permitted(addresses: LookupAddress[], url: URL, hosts: readonly s
     // An IPv4 address inside an IPv6 one is judged as itself.
     const ip = ipaddr.process(address);
     const isIpv6 = ip instanceof ipaddr.IPv6;
-    // The library calls unassigned IPv6 space unicast too.
+    // ipaddr.js also calls unassigned IPv6 ranges unicast, so only 2000::/3 counts as public.
     if (ip.range() === 'unicast' && (!isIpv6 || ip.match(ipaddr.IPv6.parseCIDR('2000::/3')))) return true;
     return (
       isListed(isIpv6 ? `[${ip.toString()}]` : ip.toString()) || (ip.range() === 'loopback' && isListed('localhost'))

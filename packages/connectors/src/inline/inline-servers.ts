@@ -4,11 +4,11 @@ import type { InlineServer } from '@belay/workflow-model';
 import { STOPPED } from '../failure.ts';
 import { McpServer } from '../mcp/mcp-server.ts';
 import type { ServerContext } from '../mcp/server-context.ts';
-import type { Offer } from '../tools/tool-server.ts';
+import type { OfferedTools } from '../tools/tool-server.ts';
 import { hostGuard } from './host-guard.ts';
-import { resolveServer, type Surroundings } from './resolve-server.ts';
+import { resolveServer, type WorkerEnvironment } from './resolve-server.ts';
 
-export interface InlineOptions extends Surroundings {
+export interface InlineOptions extends WorkerEnvironment {
   /** How long a connection to a server that a workflow defines stays open unused. */
   readonly idleMs?: number;
   /** Resolves the names of such servers for workflows that are not trusted, in place of the system's resolver. */
@@ -52,7 +52,7 @@ export class InlineServers {
     return { ...call, send: (request) => this.#using(entry, () => call.send(request)) };
   }
 
-  async offer(definition: InlineServer, caller: Caller): Promise<Offer | Unprepared> {
+  async offer(definition: InlineServer, caller: Caller): Promise<OfferedTools | Unprepared> {
     const entry = this.#reach(definition, caller);
     return 'kind' in entry ? entry : this.#using(entry, () => entry.server.offer());
   }
@@ -70,7 +70,8 @@ export class InlineServers {
   }
 
   #entryFor(name: string, transport: ServerTransport, { namespace, plan }: Caller): Entry {
-    // Trust is part of the key, because a trusted workflow's connection never passed the guard.
+    // Trust is part of the key, so that an untrusted workflow cannot use a trusted one's connection, which the host
+    // guard never checked.
     const key = JSON.stringify([namespace, plan.trusted === true, name, transport]);
     const known = this.#entries.get(key);
     if (known) return known;

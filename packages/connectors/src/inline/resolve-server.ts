@@ -3,7 +3,7 @@ import type { InlineServer, Template } from '@belay/workflow-model';
 import type { Refusal } from '../failure.ts';
 import { hostNotAllowed } from './host-guard.ts';
 
-export interface Surroundings {
+export interface WorkerEnvironment {
   /** What a workflow that is not trusted may reach and read. */
   readonly allow: { readonly hosts: readonly string[]; readonly env: readonly string[] };
   /** The worker's environment. */
@@ -12,11 +12,14 @@ export interface Surroundings {
   readonly projectDir: string;
 }
 
-/** Fills in a definition's variables. `allow` is applied again here, as it may have changed since the submission. */
+/**
+ * Fills in the variables of a server that a workflow defines. `allow` is checked again here, because it may have
+ * changed since the workflow was submitted.
+ */
 export function resolveServer(
   server: InlineServer,
   isTrusted: boolean,
-  { allow, env, projectDir }: Surroundings,
+  { allow, env, projectDir }: WorkerEnvironment,
 ): ServerTransport | Refusal {
   const refuse = (code: string, problem: string): Refusal => ({
     kind: 'refused',

@@ -13,17 +13,17 @@ import { Connection } from './connection.ts';
 import { httpLink } from './http/http-link.ts';
 import { CAPABILITIES } from './questions/elicitation.ts';
 import type { ServerContext } from './server-context.ts';
-import { stdioLink } from './stdio/stdio-link.ts';
+import { stdioLink } from './stdio/child-transport.ts';
 
-/** How to open a connection. The one that worked is tried first the next time. */
-export interface Approach {
+/** The transport and handshake with which to open a connection. The one that worked is tried first the next time. */
+export interface Handshake {
   readonly transport: ServerTransport;
   /** How long to wait for an answer to the 2026-07-28 probe. Without it, the handshake is `initialize`. */
   readonly probeMs?: number;
 }
 
 type Attempt =
-  | { readonly connection: Connection; readonly approach: Approach }
+  | { readonly connection: Connection; readonly handshake: Handshake }
   | { readonly failure: Failure; readonly error: unknown };
 
 const UNSUPPORTED_REVISION = -32_022;
@@ -36,10 +36,10 @@ const STDIO_PROBE_MS = 3000;
 /** Throws a `FailureError`, after releasing all that it opened. */
 export async function connect(
   transport: ServerTransport,
-  known: Approach | undefined,
+  known: Handshake | undefined,
   context: ServerContext,
   stop: AbortSignal,
-): Promise<{ connection: Connection; approach: Approach }> {
+): Promise<{ connection: Connection; handshake: Handshake }> {
   const limit = new AbortController();
   const giveUp = (message: string) => limit.abort(new FailureError({ kind: 'not_sent', message }));
   const onStop = () => giveUp('Belay is shutting down.');
@@ -48,41 +48,46 @@ export async function connect(
   stop.addEventListener('abort', onStop);
   if (stop.aborted) onStop();
   try {
-    const approach = known ?? firstApproach(transport);
-    const first = await attempt(approach, context, limit.signal);
+    const handshake = known ?? firstHandshake(transport);
+    const first = await attempt(handshake, context, limit.signal);
     if ('connection' in first) return first;
-    const next = first.failure.kind === 'refused' ? undefined : fallback(approach, transport, first.error);
+    const next = first.failure.kind === 'refused' ? undefined : fallback(handshake, transport, first.error);
     const second = next && (await attempt(next, context, limit.signal));
     if (second && 'connection' in second) return second;
-    // That a server does not speak HTTP+SSE either is seldom the news.
-    const isTelling = second && (next.transport.kind !== 'sse' || second.failure.kind === 'refused');
-    throw new FailureError(isTelling ? second.failure : first.failure);
+    // If the fallback to HTTP+SSE failed too, the first error is usually the useful one, so report that.
+    const isSecondMoreUseful = second && (next.transport.kind !== 'sse' || second.failure.kind === 'refused');
+    throw new FailureError(isSecondMoreUseful ? second.failure : first.failure);
   } finally {
     clearTimeout(timer);
     stop.removeEventListener('abort', onStop);
   }
 }
 
-function firstApproach(transport: ServerTransport): Approach {
+function firstHandshake(transport: ServerTransport): Handshake {
   if (transport.kind === 'sse') return { transport };
   return { transport, probeMs: transport.kind === 'stdio' ? STDIO_PROBE_MS : CONNECT_MS };
 }
 
-function fallback({ transport, probeMs }: Approach, configured: ServerTransport, error: unknown): Approach | undefined {
-  // It speaks only 2026-07-28: it was slow to start and missed the probe, or has been upgraded.
+function fallback(
+  { transport, probeMs }: Handshake,
+  configured: ServerTransport,
+  error: unknown,
+): Handshake | undefined {
+  // The server speaks only revision 2026-07-28. Either it started too slowly to answer the probe, or it has been
+  // upgraded.
   if (error instanceof ProtocolError && error.code === UNSUPPORTED_REVISION) return { transport, probeMs: CONNECT_MS };
   const status = error instanceof SdkHttpError ? error.status : undefined;
   if (transport.kind === 'http' && (status === 400 || status === 404 || status === 405)) {
     return { transport: { ...transport, kind: 'sse' } };
   }
-  if (transport.kind !== configured.kind) return firstApproach(configured);
+  if (transport.kind !== configured.kind) return firstHandshake(configured);
   // Some older servers exit, or answer 500, when the first thing they hear is not `initialize`.
   return probeMs !== undefined && (transport.kind === 'stdio' || status === 500) ? { transport } : undefined;
 }
 
-async function attempt(approach: Approach, context: ServerContext, signal: AbortSignal): Promise<Attempt> {
+async function attempt(handshake: Handshake, context: ServerContext, signal: AbortSignal): Promise<Attempt> {
   signal.throwIfAborted();
-  const { transport, probeMs } = approach;
+  const { transport, probeMs } = handshake;
   const link = transport.kind === 'stdio' ? stdioLink(transport, context) : httpLink(transport, context);
   const clientInfo = { name: 'belay', version: context.version };
   const client = new Client(clientInfo, {
@@ -101,18 +106,18 @@ async function attempt(approach: Approach, context: ServerContext, signal: Abort
     const unexplained = `The server "${context.name}" failed the MCP handshake: ${messageOf(error).slice(0, 300)}`;
     const died = link.whyClosed();
     const failure: Failure = { kind: 'not_sent', message: died ?? unexplained };
-    // How a child ended says more than the write that then failed.
+    // If the server's process died, report how it died, and not the write that failed as a result.
     return { error, failure: transport.kind === 'stdio' && died ? failure : (explained ?? failure) };
   }
   const revision = client.getNegotiatedProtocolVersion() ?? '';
   context.logger.debug({ server: context.name, transport: transport.kind, revision }, 'Connected to an MCP server');
   if (client.getProtocolEra() !== 'modern') {
-    return { connection: new Connection(client, link, undefined, context), approach: { transport } };
+    return { connection: new Connection(client, link, undefined, context), handshake: { transport } };
   }
   const envelope = {
     [PROTOCOL_VERSION_META_KEY]: revision,
     [CLIENT_INFO_META_KEY]: clientInfo,
     [CLIENT_CAPABILITIES_META_KEY]: CAPABILITIES,
   };
-  return { connection: new Connection(client, link, envelope, context), approach };
+  return { connection: new Connection(client, link, envelope, context), handshake };
 }

@@ -10,12 +10,15 @@ import type { ServerContext } from './server-context.ts';
 const CANCEL_MS = 1000;
 const LISTEN_MS = 5000;
 
-/** The server no longer agrees on a tool's header parameters, or on the revision. */
-const OUT_OF_STEP = new Set<unknown>([-32_020, -32_022]);
+/**
+ * The errors by which a server says that a tool's header parameters, or the protocol revision, are not what Belay last
+ * learned.
+ */
+const STALE_CONNECTION_ERRORS = new Set<unknown>([-32_020, -32_022]);
 
 /** One open connection. The SDK's client has done the handshake, and goes on answering the server's own requests. */
 export class Connection {
-  /** Resolves when it has been released, for whatever reason. */
+  /** Resolves when the connection has closed, for whatever reason. */
   readonly closed: Promise<void>;
   /** Goes up whenever the server's tools may have changed. */
   toolsVersion = 0;
@@ -45,7 +48,8 @@ export class Connection {
     const toClient = link.transport.onmessage;
     link.transport.onmessage = (message) => {
       try {
-        // Counted at once, so that an answer right behind it cannot lead to a call under the old list.
+        // The change is noted here, before the SDK handles it. Otherwise a result that arrives right after it could
+        // start the next call with the old tool list.
         if ('method' in message && message.method === 'notifications/tools/list_changed') this.toolsVersion++;
         else if (!this.#requests.take(message)) toClient?.(message);
       } catch (error) {
@@ -99,7 +103,8 @@ export class Connection {
     if (isCall) this.#calls++;
     const reply = await this.#requests.send(method, params, options);
     if (isCall && reply.kind === 'not_sent') this.#calls--;
-    if (reply.kind === 'rpc_error' && OUT_OF_STEP.has(reply.code) && this.mirrorsParameters) this.retire(reply.message);
+    if (reply.kind === 'rpc_error' && STALE_CONNECTION_ERRORS.has(reply.code) && this.mirrorsParameters)
+      this.retire(reply.message);
     return reply;
   }
 
@@ -114,7 +119,10 @@ export class Connection {
     });
   }
 
-  /** Takes no more calls, and closes when those in flight have ended: their own streams may well be healthy. */
+  /**
+   * Takes no more calls, and closes once the calls in flight have ended. Those are not cut short, because each may have
+   * a stream of its own that still works.
+   */
   retire(why?: string): void {
     if (this.isUsable) this.#whyRetired = why;
     this.#isRetired = true;

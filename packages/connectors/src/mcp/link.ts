@@ -1,10 +1,10 @@
 import type { Transport } from '@modelcontextprotocol/client';
 import type { Failure } from '../failure.ts';
 
-/** A transport, with what only its kind can know about its failures. */
+/** An MCP transport, with the functions that explain its failures. These differ between stdio and HTTP. */
 export interface Link {
   readonly transport: Transport;
-  /** What an error from the transport means for the request that met it. Undefined if it says nothing. */
+  /** What a transport's error means for the request that got it. Undefined if the error is not recognised. */
   explain(error: unknown): Explanation | undefined;
   /** A sentence on why the transport closed by itself. Undefined if it has not. */
   whyClosed(): string | undefined;
@@ -16,6 +16,9 @@ export interface Explanation {
   readonly failure: Failure;
   /** Later calls need a new connection. */
   readonly reconnect?: boolean;
-  /** An error that came under an HTTP status, and whose own code decides what became of a call. */
+  /**
+   * A JSON-RPC error in the body of an HTTP error. Its code, and not the status, decides whether the call may have had
+   * an effect.
+   */
   readonly rpcError?: { readonly code: number; readonly message: string } | undefined;
 }

@@ -9,7 +9,7 @@ const METHOD_NOT_FOUND = -32_601;
 
 export interface ToolList {
   readonly tools: readonly ToolDescription[];
-  /** How long the server lets it be kept. Before 2026-07-28 a server only announces changes. */
+  /** How long the list may be cached. Servers before revision 2026-07-28 give no time, and only announce changes. */
   readonly ttlMs: number;
 }
 

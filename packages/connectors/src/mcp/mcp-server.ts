@@ -10,18 +10,17 @@ import {
 } from '@belay/runtime';
 import { messageOf } from '@belay/workflow-model';
 import { asUnprepared, FailureError, failureIn, STOPPED } from '../failure.ts';
-import type { Offer, ToolServer } from '../tools/tool-server.ts';
+import type { OfferedTools, ToolServer } from '../tools/tool-server.ts';
 import { unknownTool } from '../tools/unknown-names.ts';
-import type { Approach } from './connect.ts';
+import type { Handshake } from './connect.ts';
 import type { Connection } from './connection.ts';
-import { connectionLost } from './connection-lost.ts';
 import { listTools } from './list-tools.ts';
 import type { ServerContext } from './server-context.ts';
 import { prepareToolCall } from './tool-call.ts';
 
-/** One reading of a connection's tool list. */
-interface Catalogue {
-  readonly kind: 'catalogue';
+/** A connection's tool list as it was last fetched, with a prepared call for each tool. */
+interface CachedTools {
+  readonly kind: 'cached';
   readonly connection: Connection;
   readonly toolsVersion: number;
   /** When the list was asked for, by `performance.now()`. */
@@ -31,16 +30,17 @@ interface Catalogue {
   readonly calls: ReadonlyMap<string, PreparedCall>;
 }
 
-/** What worked before. All the connections to one server share it. */
-export interface ServerMemory {
-  approach?: Approach | undefined;
+/** The handshake that last worked. All the connections to one server share it. */
+export interface HandshakeCache {
+  handshake?: Handshake | undefined;
 }
 
 /** A list that is not known to have changed is read again no more often than this. */
 const REREAD_MS = 250;
 /**
- * Servers give a `ttlMs` of 0 by default, which would cost a list for each call. No annotation is trusted for even this
- * long: before a call is repeated, the list is always read again.
+ * A tool list is cached for at least this long. Servers give a `ttlMs` of 0 by default, which would mean fetching the
+ * list for every call. This cannot make a repeat unsafe: before an annotation lets a call be repeated, the list is
+ * always fetched again.
  */
 const SHORTEST_TTL_MS = 1000;
 
@@ -49,25 +49,28 @@ export class McpServer {
   readonly #settings: ServerSettings;
   readonly #context: ServerContext;
   readonly #stop = new AbortController();
-  /** The current one, those of single calls, and retired ones that still have calls in flight. */
+  /**
+   * Every open connection: the current one, those opened for a single call, and replaced ones that still have calls in
+   * flight.
+   */
   readonly #connections = new Set<Connection>();
   readonly #opening = new Set<Promise<unknown>>();
-  readonly #memory: ServerMemory;
+  readonly #handshakeCache: HandshakeCache;
   #connection: Connection | undefined;
-  #catalogue: Catalogue | undefined;
-  #reading: Promise<Catalogue | Unprepared> | undefined;
+  #cached: CachedTools | undefined;
+  #reading: Promise<CachedTools | Unprepared> | undefined;
 
-  constructor(settings: ServerSettings, context: ServerContext, memory: ServerMemory = {}) {
-    this.#memory = memory;
+  constructor(settings: ServerSettings, context: ServerContext, handshakeCache: HandshakeCache = {}) {
+    this.#handshakeCache = handshakeCache;
     this.#settings = settings;
     this.#context = context;
   }
 
   prepare(tool: string, signal: AbortSignal): Promise<PreparedCall | Unprepared> {
-    const call = this.#validCatalogue()?.calls.get(tool);
+    const call = this.#validCache()?.calls.get(tool);
     if (call) return Promise.resolve(call);
     if (signal.aborted) return Promise.resolve(STOPPED);
-    // Others may be waiting for the same attempt, so a caller that leaves does not end it.
+    // Other calls may be waiting for the same connection attempt, so an abort ends only this call's wait.
     return new Promise((resolve) => {
       const leave = () => resolve(STOPPED);
       signal.addEventListener('abort', leave);
@@ -78,15 +81,15 @@ export class McpServer {
     });
   }
 
-  /** Asks the server, so that `up` is true of it now. */
+  /** Always asks the server, and not the cache, so that the status is current. */
   async listTools(): Promise<ServerTools> {
     const read = await this.#read();
-    return read.kind === 'catalogue' ? { status: 'up', tools: read.tools } : { status: 'down', message: read.message };
+    return read.kind === 'cached' ? { status: 'up', tools: read.tools } : { status: 'down', message: read.message };
   }
 
-  async offer(): Promise<Offer | Unprepared> {
-    const read = this.#validCatalogue() ?? (await this.#read());
-    return read.kind === 'catalogue' ? { kind: 'offer', tools: read.tools } : read;
+  async offer(): Promise<OfferedTools | Unprepared> {
+    const read = this.#validCache() ?? (await this.#read());
+    return read.kind === 'cached' ? { kind: 'offer', tools: read.tools } : read;
   }
 
   async close(): Promise<void> {
@@ -96,29 +99,35 @@ export class McpServer {
     await closeAll();
   }
 
-  #validCatalogue(): Catalogue | undefined {
-    const known = this.#catalogue;
+  #validCache(): CachedTools | undefined {
+    const known = this.#cached;
     if (!known?.connection.isUsable || known.toolsVersion !== known.connection.toolsVersion) return undefined;
     return performance.now() < known.expiresAt ? known : undefined;
   }
 
-  /** A tool is unknown only by a list that was asked for after it was wanted: the step before may have added it. */
+  /**
+   * Reports a tool as unknown only if it is missing from a list that was requested after this call began, because the
+   * previous step may have added the tool.
+   */
   async #find(tool: string): Promise<PreparedCall | Unprepared> {
     const wantedAt = performance.now();
     let read = await this.#read();
-    if (read.kind === 'catalogue' && !read.calls.has(tool) && read.askedAt < wantedAt) read = await this.#read();
-    if (read.kind !== 'catalogue') return read;
+    if (read.kind === 'cached' && !read.calls.has(tool) && read.askedAt < wantedAt) read = await this.#read();
+    if (read.kind !== 'cached') return read;
     return read.calls.get(tool) ?? unknownTool(this.#context.name, tool, [...read.calls.keys()]);
   }
 
-  /** A reading that is under way may have been asked for too early. */
+  /**
+   * Fetches the list anew. A fetch that is already under way does not count, since it may have started before the list
+   * changed.
+   */
   async #reread(): Promise<readonly ToolDescription[] | Unprepared> {
     await this.#reading;
     const read = await this.#read();
-    return read.kind === 'catalogue' ? read.tools : read;
+    return read.kind === 'cached' ? read.tools : read;
   }
 
-  #read(): Promise<Catalogue | Unprepared> {
+  #read(): Promise<CachedTools | Unprepared> {
     this.#reading ??= this.#readOrReconnect()
       .catch((error: unknown) => this.#unusable(error))
       .finally(() => {
@@ -127,8 +136,8 @@ export class McpServer {
     return this.#reading;
   }
 
-  async #readOrReconnect(): Promise<Catalogue> {
-    const pause = (this.#validCatalogue()?.askedAt ?? -REREAD_MS) + REREAD_MS - performance.now();
+  async #readOrReconnect(): Promise<CachedTools> {
+    const pause = (this.#validCache()?.askedAt ?? -REREAD_MS) + REREAD_MS - performance.now();
     if (pause > 0) await sleep(pause);
     const current = this.#connection;
     if (current?.isUsable) {
@@ -144,15 +153,15 @@ export class McpServer {
   async #connect(): Promise<Connection> {
     if (this.#settings.perRun && this.#connection?.wasCalled)
       throw new FailureError(connectionLost(this.#context.name, this.#connection.whyUnusable));
-    const known = this.#memory.approach;
-    this.#memory.approach = undefined;
-    const { connection, approach } = await this.#open(known, this.#stop.signal);
-    this.#memory.approach = approach;
+    const known = this.#handshakeCache.handshake;
+    this.#handshakeCache.handshake = undefined;
+    const { connection, handshake } = await this.#open(known, this.#stop.signal);
+    this.#handshakeCache.handshake = handshake;
     this.#connection = connection;
     return connection;
   }
 
-  async #open(known: Approach | undefined, stop: AbortSignal) {
+  async #open(known: Handshake | undefined, stop: AbortSignal) {
     // The SDK is slow to load, and many commands never call a server.
     const { connect } = await import('./connect.ts');
     const opened = await connect(this.#settings.transport, known, this.#context, stop);
@@ -163,9 +172,15 @@ export class McpServer {
     return opened;
   }
 
-  /** Opened only when the call is sent, because a prepared call may be dropped without a word. */
-  async #alone(signal: AbortSignal, call: (connection: Connection) => Promise<CallOutcome>): Promise<CallOutcome> {
-    const opening = this.#open(this.#memory.approach, AbortSignal.any([signal, this.#stop.signal])).catch(
+  /**
+   * Makes one call on a connection of its own. That is opened only when the call is sent, because a prepared call may
+   * never be sent, and nothing would then close it.
+   */
+  async #callOnOwnConnection(
+    signal: AbortSignal,
+    call: (connection: Connection) => Promise<CallOutcome>,
+  ): Promise<CallOutcome> {
+    const opening = this.#open(this.#handshakeCache.handshake, AbortSignal.any([signal, this.#stop.signal])).catch(
       (error: unknown) => (signal.aborted ? STOPPED : this.#unusable(error)),
     );
     this.#opening.add(opening);
@@ -179,7 +194,7 @@ export class McpServer {
     return asUnprepared(failureIn(error) ?? { kind: 'not_sent', message });
   }
 
-  async #readFrom(connection: Connection): Promise<Catalogue> {
+  async #readFrom(connection: Connection): Promise<CachedTools> {
     await connection.followToolChanges();
     const { toolsVersion } = connection;
     const askedAt = performance.now();
@@ -188,23 +203,23 @@ export class McpServer {
       connection,
       settings: this.#settings,
       context: this.#context,
-      alone: this.#alone.bind(this),
+      callOnOwnConnection: this.#callOnOwnConnection.bind(this),
       reread: () => this.#reread(),
     };
     const calls = new Map(tools.map((tool) => [tool.name, prepareToolCall(tool, host)]));
     const expiresAt = performance.now() + Math.max(ttlMs, SHORTEST_TTL_MS);
-    this.#catalogue = { kind: 'catalogue', connection, toolsVersion, askedAt, expiresAt, tools, calls };
-    return this.#catalogue;
+    this.#cached = { kind: 'cached', connection, toolsVersion, askedAt, expiresAt, tools, calls };
+    return this.#cached;
   }
 }
 
 /** A configured server whose runs share a connection. Each namespace has its own, and so sees nothing of another's state. */
 export function sharedServer(settings: ServerSettings, context: ServerContext): ToolServer {
-  const memory: ServerMemory = {};
+  const handshakeCache: HandshakeCache = {};
   const servers = new Map<string, McpServer>();
   let isClosed = false;
   const of = (namespace: string) => {
-    const server = servers.get(namespace) ?? new McpServer(settings, context, memory);
+    const server = servers.get(namespace) ?? new McpServer(settings, context, handshakeCache);
     servers.set(namespace, server);
     if (isClosed) void server.close();
     return server;
@@ -219,4 +234,9 @@ export function sharedServer(settings: ServerSettings, context: ServerContext): 
       await Promise.all([...servers.values()].map((server) => server.close()));
     },
   };
+}
+
+export function connectionLost(server: string, why: string): Unprepared {
+  const message = `The run's own connection to the server "${server}" is lost, and with it the state that the server kept (connection: per_run). Start again from the beginning. ${why}`;
+  return { kind: 'refused', code: 'connection_lost', message };
 }

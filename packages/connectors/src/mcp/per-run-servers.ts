@@ -7,15 +7,17 @@ import {
   type Unprepared,
 } from '@belay/runtime';
 import { STOPPED } from '../failure.ts';
-import type { Offer, ToolServer } from '../tools/tool-server.ts';
-import { connectionLost } from './connection-lost.ts';
-import { McpServer, type ServerMemory } from './mcp-server.ts';
+import type { OfferedTools, ToolServer } from '../tools/tool-server.ts';
+import { connectionLost, type HandshakeCache, McpServer } from './mcp-server.ts';
 import type { ServerContext } from './server-context.ts';
 
 /** The servers with `connection: per_run`, and the connections that this worker's runs have to them. */
 export class PerRunServers {
   readonly #mostRuns: number;
-  /** By the caller itself: a run that comes back to this worker is another caller, and must not find the old ones. */
+  /**
+   * Keyed by the caller object, and not by the run's id. A run that leaves this worker and comes back gets a new
+   * object, and so cannot find its old connections.
+   */
   readonly #byRun = new Map<Caller, Map<string, McpServer>>();
   readonly #released = new WeakSet<Caller>();
   readonly #open = new Set<McpServer>();
@@ -26,9 +28,9 @@ export class PerRunServers {
   }
 
   server(settings: ServerSettings, context: ServerContext): ToolServer {
-    const memory: ServerMemory = {};
+    const handshakeCache: HandshakeCache = {};
     const open = () => {
-      const server = new McpServer(settings, context, memory);
+      const server = new McpServer(settings, context, handshakeCache);
       this.#open.add(server);
       return server;
     };
@@ -39,12 +41,12 @@ export class PerRunServers {
         const own = this.#own(context.name, caller, open);
         return 'kind' in own ? own : own.prepare(tool, signal);
       },
-      offer: async (caller): Promise<Offer | Unprepared> => {
+      offer: async (caller): Promise<OfferedTools | Unprepared> => {
         const own = this.#own(context.name, caller, open);
         return 'kind' in own ? own : own.offer();
       },
       listTools: () =>
-        (listing ??= this.#listApart(open).finally(() => {
+        (listing ??= this.#listOnOwnConnection(open).finally(() => {
           listing = undefined;
         })),
       close: async () => undefined,
@@ -78,8 +80,8 @@ export class PerRunServers {
     return server;
   }
 
-  /** On a connection that no run uses, and that lasts only as long as the question. */
-  async #listApart(open: () => McpServer): Promise<ServerTools> {
+  /** Lists the tools on a new connection that no run uses, and then closes it. */
+  async #listOnOwnConnection(open: () => McpServer): Promise<ServerTools> {
     if (this.#isClosed) return { status: 'down', message: 'Belay is shutting down.' };
     const server = open();
     const listed = await server.listTools();

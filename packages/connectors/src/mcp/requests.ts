@@ -34,7 +34,10 @@ interface Pending {
   cancel(failure: Failure): void;
 }
 
-/** Clear of the ids that the SDK counts from zero on the same transport, and small enough for a 32-bit peer. */
+/**
+ * Belay's request ids start here: far above those of the SDK, which counts from zero on the same transport, and low
+ * enough for a server with 32-bit integers.
+ */
 const FIRST_ID = 1_000_000;
 const LAST_ID = 2 ** 31 - 1;
 
@@ -110,7 +113,7 @@ export class Requests {
     });
   }
 
-  /** Whether the message was for one of these requests, even one that has ended. */
+  /** Handles a message, and returns whether it belonged to one of these requests, even one that has ended. */
   take(message: JSONRPCMessage): boolean {
     // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- parsed from JSON text, and checked no further
     const fields = message as JsonObject;
@@ -131,7 +134,7 @@ export class Requests {
     return true;
   }
 
-  /** For a connection that is gone. */
+  /** Fails every request in flight. It is called when the connection has closed. */
   failAll(failure: Failure): void {
     for (const pending of this.#pending.values()) pending.settle(failure);
   }
@@ -140,7 +143,7 @@ export class Requests {
     for (const pending of this.#pending.values()) pending.cancel(failure);
   }
 
-  /** Without an explanation there is doubt, and doubt is `interrupted`. */
+  /** An error that the transport cannot explain proves nothing, so the outcome is unknown (`interrupted`). */
   #explain(error: unknown): Reply {
     const explanation = this.#peer.link.explain(error);
     if (explanation?.reconnect) this.#peer.onReconnectNeeded(explanation.failure.message);
@@ -155,7 +158,9 @@ export class Requests {
     void this.#tell({ jsonrpc: '2.0', method: 'notifications/cancelled', params });
   }
 
-  /** Sends what gets no answer, and keeps the connection open until it has gone. */
+  /**
+   * Sends a notification or a response, and keeps the connection open until it is sent. Resolves with whether it was.
+   */
   async #tell(message: JSONRPCMessage): Promise<boolean> {
     this.#underWay++;
     try {

@@ -9,7 +9,7 @@ export interface ServerContext {
   readonly unsentStatuses?: readonly number[] | undefined;
   /** Present for a server that an untrusted workflow defines. */
   readonly guard?: HostGuard;
-  /** Belay's own, which servers are told. */
+  /** Belay's version, which is sent to servers in the handshake. */
   readonly version: string;
   readonly resultBytes: number;
   readonly logger: Logger;

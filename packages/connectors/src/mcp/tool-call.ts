@@ -1,12 +1,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type CallOutcome, isAnnotatedSafe } from '@belay/engine';
 import type { CallRequest, PreparedCall, ServerSettings, ToolDescription, Unprepared } from '@belay/runtime';
-import { type JsonObject, numbersForSchema, schemaFault, schemaProblems } from '@belay/workflow-model';
+import {
+  bareNumberText,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  numbersForSchema,
+  ownField,
+  schemaFault,
+  schemaProblems,
+} from '@belay/workflow-model';
 import { proofOfRpcError } from '../proof.ts';
-import { errorOutcome, limitResult, resultTooLarge } from '../results/result-limit.ts';
+import { errorOutcome, limitResult, resultTooLarge } from '../results/call-result.ts';
 import { withSettings } from '../tools/with-settings.ts';
 import type { Connection } from './connection.ts';
-import { parameterHeaders } from './http/parameter-headers.ts';
 import { readInputRequired, resumption } from './questions/input-required.ts';
 import type { Reply } from './reply.ts';
 import type { ServerContext } from './server-context.ts';
@@ -20,13 +28,16 @@ export interface ToolHost {
   /** Asks the server for its tools now. */
   reread(): Promise<readonly ToolDescription[] | Unprepared>;
   /** Opens a connection for this one call. */
-  alone(signal: AbortSignal, call: (connection: Connection) => Promise<CallOutcome>): Promise<CallOutcome>;
+  callOnOwnConnection(
+    signal: AbortSignal,
+    call: (connection: Connection) => Promise<CallOutcome>,
+  ): Promise<CallOutcome>;
 }
 
 const FIRST_PAUSE_MS = 25;
 const LONGEST_PAUSE_MS = 1000;
 
-/** Holds no state of its own, so one serves every call to the tool on this connection. */
+/** The prepared call holds no state, so every call to this tool on this connection can share it. */
 export function prepareToolCall(tool: ToolDescription, host: ToolHost): PreparedCall {
   const { connection, settings } = host;
   const toolSettings = settings.tools.get(tool.name);
@@ -45,7 +56,7 @@ export function prepareToolCall(tool: ToolDescription, host: ToolHost): Prepared
     },
     send: (request) =>
       needsOwnConnection
-        ? host.alone(request.signal, (own) => send(tool, request, { ...host, connection: own }))
+        ? host.callOnOwnConnection(request.signal, (own) => send(tool, request, { ...host, connection: own }))
         : send(tool, request, host),
   };
   return withSettings(call, toolSettings);
@@ -86,7 +97,7 @@ async function send(tool: ToolDescription, request: CallRequest, host: ToolHost)
       { ...options, timeoutMs },
     );
     if (round > 0) {
-      // This round may not have been sent, but the call was.
+      // Even if this round was not sent, an earlier round was, so the call may have had an effect.
       if (reply.kind === 'timed_out') return late;
       if (reply.kind === 'not_sent') return { kind: 'interrupted', message: reply.message };
     }
@@ -115,7 +126,10 @@ async function send(tool: ToolDescription, request: CallRequest, host: ToolHost)
   }
 }
 
-/** Where the input schema cannot be checked, the arguments may well fit. */
+/**
+ * Whether "invalid params" may mean that the tool ran and its result missed the output schema. It may if the arguments
+ * fit the input schema, or if that schema is too broken to check them.
+ */
 function mayMeanBadResult({ inputSchema, outputSchema }: ToolDescription, args: JsonObject): boolean {
   if (!outputSchema) return false;
   return schemaFault(inputSchema) !== undefined || schemaProblems(inputSchema, args, 'arguments').length === 0;
@@ -131,4 +145,23 @@ function outcomeOf(reply: Exclude<Reply, { kind: 'rpc_error' }>, source: string,
   const details = limitResult(result.structuredContent ?? null, source, resultBytes);
   const structured = details.kind === 'result' && details.value !== null ? JSON.stringify(details.value) : '';
   return errorOutcome('tool_error', textOfResult(result) || structured || `${source} failed, and gave no reason.`);
+}
+
+const PLAIN = /^(?!=\?base64\?.*\?=$)[\x21-\x7e](?:[\t\x20-\x7e]*[\x21-\x7e])?$/;
+
+/** From 2026-07-28, an argument whose schema has `x-mcp-header` must be repeated in a header, for routers to read. */
+export function parameterHeaders(schema: Json | undefined, args: JsonObject): Record<string, string> {
+  const headers: Record<string, string> = {};
+  if (!isJsonObject(schema) || !isJsonObject(schema.properties)) return headers;
+  for (const [name, property] of Object.entries(schema.properties)) {
+    const given = ownField(args, name);
+    const value = bareNumberText(given) ?? given;
+    const header = isJsonObject(property) ? property['x-mcp-header'] : undefined;
+    if (isJsonObject(value)) Object.assign(headers, parameterHeaders(property, value));
+    else if (typeof header === 'string' && value !== undefined && typeof value !== 'object') {
+      const text = String(value);
+      headers[`Mcp-Param-${header}`] = PLAIN.test(text) ? text : `=?base64?${Buffer.from(text).toString('base64')}?=`;
+    }
+  }
+  return headers;
 }

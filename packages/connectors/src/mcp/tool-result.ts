@@ -1,9 +1,9 @@
 import { isJsonList, isJsonObject, type Json, type JsonObject, jsonEquals, parseJson } from '@belay/workflow-model';
-import { valueOfText } from '../results/text-value.ts';
+import { valueOfText } from '../results/call-result.ts';
 
 /**
- * The value of an MCP tool result. Structured content stands for the text, which by the protocol is a copy of it.
- * Blocks other than text are kept, as the server sent them, under `content`.
+ * The value of an MCP tool result. If there is structured content, the text is ignored, since the protocol makes it a
+ * copy. Blocks other than text are kept, as the server sent them, under `content`.
  */
 export function valueOfResult(result: JsonObject): Json {
   const { structuredContent: data = null } = result;

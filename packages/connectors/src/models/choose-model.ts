@@ -5,7 +5,9 @@ import type { Refusal } from '../failure.ts';
 const NO_DEFAULT =
   'No default model is set. Name one in belay.yaml, such as `models: { default: gpt-4o }` with OPENAI_API_KEY set, or `models: { default: ollama/llama3.2 }`.';
 
-/** The model that a workflow's name for it means, if it can be called. Null is the default model. */
+/**
+ * Finds the model that a workflow names, or returns why it cannot be called. A name of null means the default model.
+ */
 export function chooseModel(settings: ModelSettings, written: string | null): Model | Refusal {
   const name = written ?? settings.default;
   if (name === undefined) return refusal('no_model', NO_DEFAULT);
@@ -20,7 +22,9 @@ export function chooseModerator(settings: ModelSettings): NamedProvider | Refusa
   return keyProblem(provider, 'The moderation check (models.moderation)') ?? provider;
 }
 
-/** For a process that makes calls to do before it starts. Throws a `BelayError`. */
+/**
+ * Checks the default model's settings. A process that makes calls runs this before it starts. Throws a `BelayError`.
+ */
 export function checkDefaultModel(settings: ModelSettings): void {
   const model = settings.default === undefined ? undefined : chooseModel(settings, null);
   if (model && 'kind' in model) throw new BelayError('bad_settings', model.message);

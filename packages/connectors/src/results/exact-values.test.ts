@@ -2,8 +2,8 @@ import { text } from 'node:stream/consumers';
 import { numbersForSchema } from '@belay/workflow-model';
 import { expect, test } from 'vitest';
 import { bareServer, http, open, serve } from '../../test/harness.ts';
-import { parameterHeaders } from '../mcp/http/parameter-headers.ts';
 import { readInputRequired, resumption } from '../mcp/questions/input-required.ts';
+import { parameterHeaders } from '../mcp/tool-call.ts';
 
 const ID = '12345678901234567891';
 const WITH_ID = { type: 'object', properties: { id: { type: 'integer', 'x-mcp-header': 'Id' } } };

@@ -1,9 +1,9 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join, posix, relative, resolve, sep } from 'node:path';
 import { BelayError } from '@belay/workflow-model';
-import { PARTIAL_PREFIX } from '../file-tools/write-file.ts';
+import { RE2JS } from 're2js';
+import { PARTIAL_PREFIX } from '../file-tools/file-tools.ts';
 import { resolveInside } from '../workspace/workspace.ts';
-import { type Glob, parseGlob } from './glob.ts';
 
 const MOST_FILES = 10_000;
 const MOST_ENTRIES = 200_000;
@@ -47,7 +47,7 @@ async function walk(search: Search, base: string, glob: Omit<Glob, 'base'>): Pro
     if (above.length >= glob.depth || above.includes(folder)) return;
     const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
     search.entries += entries.length;
-    if (search.entries > MOST_ENTRIES) throw tooMuch(`look at more than ${MOST_ENTRIES} names`);
+    if (search.entries > MOST_ENTRIES) throw searchTooLarge(`look at more than ${MOST_ENTRIES} names`);
     // Links come last, so that a file goes by its own name.
     entries.sort((a, b) => Number(a.isSymbolicLink()) - Number(b.isSymbolicLink()) || (a.name < b.name ? -1 : 1));
     for (const entry of entries) {
@@ -72,16 +72,75 @@ function follow(root: string, link: string) {
 
 function add({ found }: Search, real: string, name: string): void {
   if (!found.has(real)) found.set(real, name);
-  if (found.size > MOST_FILES) throw tooMuch(`read more than ${MOST_FILES} files`);
+  if (found.size > MOST_FILES) throw searchTooLarge(`read more than ${MOST_FILES} files`);
 }
 
-/** As it was written, unless that spelling passes outside the workspace on its way in. */
+/** The name to show for a path: as it was written, unless that form leaves the workspace and comes back into it. */
 function nameOf(root: string, written: string, real: string): string {
   const parts = relative(root, resolve(root, written)).split(sep);
   return (parts[0] === '..' ? relative(root, real).split(sep) : parts).join('/');
 }
 
-/** A search that stopped short would pass for one that found nothing. */
-export function tooMuch(excess: string): BelayError {
+/**
+ * The error for a search that is too large. Partial results are not returned, because they would look like complete
+ * ones.
+ */
+export function searchTooLarge(excess: string): BelayError {
   return new BelayError('limit_exceeded', `The search would ${excess}. Name fewer under "files".`);
+}
+
+export interface Glob {
+  /** The folders before the first wildcard. */
+  readonly base: string;
+  /** How many levels below `base` a match can lie. */
+  readonly depth: number;
+  /** Wildcards leave out hidden names, unless the glob spells one. */
+  readonly seesHidden: boolean;
+  /** Takes a path relative to `base`. */
+  matches(path: string): boolean;
+}
+
+const TOKEN = /(?<=^|[/{,])\*\*(?:\/|$)|\*+|\[[^\]/]+\]|./gsu;
+
+/**
+ * Undefined for a plain path. Glob libraries compile to regular expressions that backtrack, and a workflow's patterns
+ * have to run in linear time.
+ */
+function parseGlob(pattern: string): Glob | undefined {
+  const first = pattern.search(/[*?[{]/);
+  if (first === -1) return undefined;
+  const cut = pattern.lastIndexOf('/', first) + 1;
+  const rest = pattern.slice(cut);
+  const expression = compile(rest, pattern);
+  return {
+    base: pattern.slice(0, cut),
+    depth: rest.includes('**') ? Number.POSITIVE_INFINITY : rest.split('/').length,
+    seesHidden: /(?:^|\/)\{?\.|^\{.*,\./.test(rest),
+    matches: (path) => expression.matches(path),
+  };
+}
+
+function compile(glob: string, pattern: string): RE2JS {
+  let braces = 0;
+  const source = glob.replace(TOKEN, (token, offset: number) => {
+    if (token === '**/') return '(?:.*/)?';
+    if (token.startsWith('*')) return offset + 2 === glob.length && /(?:^|\/)\*\*$/.test(glob) ? '.*' : '[^/]*';
+    if (token === '?') return '[^/]';
+    if (token.startsWith('[') && token.endsWith(']'))
+      return token.replaceAll('\\', '\\\\').replace(/^\[[!^](.*)\]$/s, '[^$1/]');
+    if (token === '{') {
+      braces++;
+      return '(?:';
+    }
+    if (token === '}' && braces > 0) {
+      braces--;
+      return ')';
+    }
+    return token === ',' && braces > 0 ? '|' : RE2JS.quote(token);
+  });
+  try {
+    return RE2JS.compile(source, RE2JS.DOTALL);
+  } catch {
+    throw new BelayError('invalid_arguments', `"${pattern}" is not a valid glob. Check its braces and brackets.`);
+  }
 }

@@ -1,7 +1,7 @@
 import type { PreparedCall } from '@belay/runtime';
 import { BelayError } from '@belay/workflow-model';
 import type { Deadlines } from '../deadlines.ts';
-import { limitResult } from '../results/result-limit.ts';
+import { limitResult } from '../results/call-result.ts';
 
 const SOURCE = 'The search';
 
@@ -12,7 +12,7 @@ export function prepareSearch(root: string, resultBytes: number, deadlines: Dead
     policy: { annotatedSafe: true },
     send: (request) =>
       deadlines.run(SOURCE, request, async (signal) => {
-        // Most workers never search.
+        // Loaded on first use, since most workers never search.
         const { searchFiles } = await import('./search-files.ts');
         try {
           return limitResult(await searchFiles(request.arguments, root, signal), SOURCE, resultBytes);

@@ -1,12 +1,11 @@
+import { readFile, stat } from 'node:fs/promises';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
-import { BelayError, type JsonObject } from '@belay/workflow-model';
+import { BelayError, decodeText, type JsonObject } from '@belay/workflow-model';
 import MiniSearch from 'minisearch';
 import { z } from 'zod';
-import { describeBadArguments } from '../tools/built-in-schemas.ts';
-import { bestLine } from './best-line.ts';
-import { findFiles, tooMuch } from './find-files.ts';
-import { readText } from './read-text.ts';
-import { isPrefix, termsOf } from './terms.ts';
+import { describeBadArguments } from '../tools/built-in-server.ts';
+import { findFiles, searchTooLarge } from './find-files.ts';
+import { bestLine, isPrefix, termsOf } from './terms.ts';
 
 const MOST_BYTES = 64 * 2 ** 20;
 const DEFAULT_RESULTS = 10;
@@ -33,7 +32,7 @@ export async function searchFiles(args: JsonObject, root: string, signal: AbortS
     signal.throwIfAborted();
     const { text, bytes, isMisencoded } = await readText(real);
     bytesRead += bytes;
-    if (bytesRead > MOST_BYTES) throw tooMuch(`read more than ${MOST_BYTES / 2 ** 20} MiB`);
+    if (bytesRead > MOST_BYTES) throw searchTooLarge(`read more than ${MOST_BYTES / 2 ** 20} MiB`);
     if (isMisencoded) misencoded.push(name);
     if (text === undefined || texts.has(name)) continue;
     texts.set(name, text);
@@ -45,7 +44,7 @@ export async function searchFiles(args: JsonObject, root: string, signal: AbortS
     .toSorted((a, b) => b.score - a.score || (a.id < b.id ? -1 : 1));
   const results: JsonObject[] = [];
   for (const { id, score, terms } of matches.slice(0, parsed.data.max_results ?? DEFAULT_RESULTS)) {
-    // The worker renews its leases on this thread.
+    // Let other work run, because the worker renews its leases on this thread.
     await yieldToEventLoop(undefined, { signal });
     const file = String(id);
     results.push({ file, score: Number(score.toPrecision(4)), ...bestLine(texts.get(file) ?? '', terms) });
@@ -62,4 +61,29 @@ function indexFor(wanted: ReadonlySet<string>): MiniSearch<{ id: string; text: s
     tokenize: (text) => termsOf(text, 'text'),
     processTerm: (term) => (wanted.has(term) || prefixes.some((prefix) => term.startsWith(prefix)) ? term : null),
   });
+}
+
+const LARGEST_FILE = 2 * 2 ** 20;
+/** Control characters mark a file as binary. White space, backspace and escape do not, because logs hold them. */
+// oxlint-disable-next-line no-control-regex -- they are what it looks for
+const BINARY = /[^\P{Cc}\t-\r\b\u001b\u007f-\u009f]/u;
+
+interface FileText {
+  /** Missing if the file is binary, misencoded, too large, unreadable or gone. */
+  readonly text?: string;
+  /** The file looks like text, but is neither UTF-8 nor UTF-16 with a byte-order mark. */
+  readonly isMisencoded?: boolean;
+  /** How many bytes were read. */
+  readonly bytes: number;
+}
+
+async function readText(file: string): Promise<FileText> {
+  const content = await stat(file)
+    .then(({ size }) => (size > LARGEST_FILE ? undefined : readFile(file)))
+    .catch(() => undefined);
+  if (content === undefined) return { bytes: 0 };
+  const bytes = content.length;
+  const { text, fault } = decodeText(content);
+  if (BINARY.test(text.slice(0, 8192))) return { bytes };
+  return fault ? { isMisencoded: true, bytes } : { text, bytes };
 }

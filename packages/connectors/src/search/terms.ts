@@ -6,7 +6,7 @@ const WORD = new RegExp(`([${LETTER}&&[${UNSPACED}ー]]+)|[${LETTER}--[${UNSPACE
 const SHORTEST_PREFIX = 3;
 
 /** Without letter case, accents, or the difference between wide and narrow forms. */
-export function fold(text: string): string {
+function fold(text: string): string {
   return text
     .normalize('NFKD')
     .toLowerCase()
@@ -16,8 +16,8 @@ export function fold(text: string): string {
 }
 
 /**
- * Scripts that do not set their words apart are cut into overlapping pairs of characters. A text also gives its
- * single characters, which only a query of one character asks for.
+ * Splits text into search terms. Scripts without spaces between words, such as Chinese, are cut into overlapping pairs
+ * of characters. A file's text also gives its single characters, so that a query of one character can match.
  */
 export function termsOf(text: string, role: 'text' | 'query'): string[] {
   const terms: string[] = [];
@@ -35,7 +35,37 @@ export function termsOf(text: string, role: 'text' | 'query'): string[] {
   return terms;
 }
 
-/** So that "config" finds "configuration", while "a" does not find every word that begins with it. */
+/**
+ * Whether a term is long enough to match the start of a word. "config" finds "configuration", but "a" does not find
+ * every word that begins with it.
+ */
 export function isPrefix(term: string): boolean {
   return term.length >= SHORTEST_PREFIX;
+}
+
+const SNIPPET = 240;
+const LEAD = 60;
+
+/** The first of the lines that hold the most of `terms`, cut to the part around a match if it is long. */
+export function bestLine(text: string, terms: readonly string[]): { snippet: string; line_number: number } {
+  const wanted = new Set(terms);
+  let best = { line: '', index: 0, hits: new Set<string>() };
+  for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
+    if (line === '') continue;
+    const hits = new Set(termsOf(line, 'text').filter((term) => wanted.has(term)));
+    if (hits.size > best.hits.size) best = { line, index, hits };
+    if (hits.size === wanted.size) break;
+  }
+  const [first = ''] = best.hits;
+  return { snippet: around(best.line.trim(), first), line_number: best.index + 1 };
+}
+
+function around(line: string, term: string): string {
+  if (line.length <= SNIPPET) return line;
+  // Removing case and accents changes a text's length, so an offset in the folded line cannot be used in the original.
+  let start = 0;
+  while (start + SNIPPET < line.length && !fold(line.slice(start, start + SNIPPET - LEAD)).includes(term))
+    start += LEAD;
+  const part = line.slice(start, start + SNIPPET).replace(/^\p{Cs}|\p{Cs}$/gu, '');
+  return `${start > 0 ? '…' : ''}${part}${start + SNIPPET < line.length ? '…' : ''}`;
 }

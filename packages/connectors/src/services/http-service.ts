@@ -6,10 +6,13 @@ import { httpAddress } from '../http/http-address.ts';
 import type { HttpResponse } from '../http/http-client.ts';
 import { failureOfBreak, failureOfStatus, type HttpPeer } from '../http/http-failure.ts';
 import { readErrorBody, resultBody, retryAfterMs } from '../http/read-response.ts';
-import { errorOutcome, limitResult, resultTooLarge } from '../results/result-limit.ts';
+import { errorOutcome, limitResult, resultTooLarge } from '../results/call-result.ts';
 import type { ServiceContext } from './service-context.ts';
 
-/** The percent sign is among them so that two keys never become one. Spaces at the ends would be trimmed. */
+/**
+ * The characters of an idempotency key that are percent-encoded for its header. They include the percent sign, so that
+ * two keys never get the same header, and spaces at either end, which HTTP would trim.
+ */
 const UNFIT_FOR_HEADER = /[^\x20-\x7e]|%|^ | $/gu;
 
 export function prepareHttpCall(
@@ -17,7 +20,7 @@ export function prepareHttpCall(
   method: string,
   { name, client, deadlines, resultBytes }: ServiceContext,
 ): PreparedCall | Unprepared {
-  // No spelling keeps these as a segment: URLs resolve %2E as they do a dot.
+  // "", "." and ".." cannot be a segment of a path, even escaped: URLs treat %2E as a dot.
   if (/^\.{0,2}$/.test(method)) {
     const message = `"${method}" cannot be a method of the service "${name}". Name the last part of its path.`;
     return { kind: 'refused', code: 'unknown_method', message };

@@ -6,7 +6,7 @@ import type { Caller, PreparedCall, Unprepared } from '@belay/runtime';
 import { type JsonObject, messageOf, parseJson } from '@belay/workflow-model';
 import { asUnprepared } from '../failure.ts';
 import { proofOfThrow } from '../proof.ts';
-import { errorOutcome, limitResult } from '../results/result-limit.ts';
+import { errorOutcome, limitResult } from '../results/call-result.ts';
 import { unknownFunction } from '../tools/unknown-names.ts';
 import type { ServiceContext } from './service-context.ts';
 
@@ -88,7 +88,7 @@ function functionsOf(holder: unknown): [string, Method][] {
 
 function resultOf(returned: unknown, source: string, resultBytes: number): CallOutcome {
   try {
-    const text: string | undefined = JSON.stringify(returned, spellOut);
+    const text: string | undefined = JSON.stringify(returned, replaceNonJson);
     return limitResult(parseJson(text ?? 'null') ?? null, source, resultBytes);
   } catch (error) {
     // Not an `error`, which a step may retry: the function has done its work.
@@ -97,8 +97,11 @@ function resultOf(returned: unknown, source: string, resultBytes: number): CallO
   }
 }
 
-/** Left alone, `JSON.stringify` would throw for a bigint, and turn the rest into null, `{}` or nothing without a word. */
-function spellOut(this: Readonly<Record<string, unknown>>, key: string, value: unknown): unknown {
+/**
+ * A replacer for the values that JSON cannot hold. Without it, `JSON.stringify` would throw for a bigint, and silently
+ * turn the others into null, `{}` or nothing.
+ */
+function replaceNonJson(this: Readonly<Record<string, unknown>>, key: string, value: unknown): unknown {
   if (typeof value === 'bigint') return String(value);
   if (value instanceof Set) return [...value];
   if (value instanceof Map && new Set([...value.keys()].map(String)).size === value.size)

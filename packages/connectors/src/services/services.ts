@@ -66,7 +66,7 @@ export function createServices({ services, resultBytes }: Options, tools: ToolSe
   };
 }
 
-/** Lets the engine see that a service's method and a server's tool are one. */
+/** Records which server's tool a service's method calls, so that the engine treats the two names as the same tool. */
 function asToolOf(server: string, call: PreparedCall | Unprepared): PreparedCall | Unprepared {
   return call.kind === 'prepared' ? { ...call, policy: { ...call.policy, server } } : call;
 }

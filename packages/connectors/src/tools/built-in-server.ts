@@ -1,4 +1,7 @@
 import type { Caller, PreparedCall, ToolDescription, Unprepared } from '@belay/runtime';
+import type { JsonObject } from '@belay/workflow-model';
+import { z } from 'zod';
+import { plainObject } from '../results/call-result.ts';
 import type { ToolServer } from './tool-server.ts';
 import { unknownTool } from './unknown-names.ts';
 
@@ -25,4 +28,15 @@ export function builtInServer<Tool extends BuiltInTool>(
     offer: async () => ({ kind: 'offer', tools: describeAll() }),
     close: async () => {},
   };
+}
+
+export const textArgument = z.string({ error: ({ input }) => (input === undefined ? 'is missing' : 'must be text') });
+
+export function jsonSchemaOf(schema: z.ZodType, io: 'input' | 'output'): JsonObject {
+  return plainObject(z.toJSONSchema(schema, { io }));
+}
+
+export function describeBadArguments(tool: string, { issues }: z.ZodError): string {
+  const problems = issues.map((issue) => `"${issue.path.join('.')}" ${issue.message}`);
+  return `Bad arguments for ${tool}: ${problems.join(', ')}.`;
 }

@@ -1,10 +1,11 @@
 import { policyWith } from '@belay/engine';
 import { isPooled, type PreparedCall, poolOf, type ServerSettings, type ToolDirectory } from '@belay/runtime';
-import type { Offer, ToolServer } from './tool-server.ts';
+import type { OfferedTools, ToolServer } from './tool-server.ts';
 
 /**
- * A server with a pool or a limit. Only a pool's worker makes such calls; for a run's own worker, preparing one just
- * says where it goes. With `elsewhere`, this process may not reach the server, and asks those that may for its tools.
+ * A server that has a pool or a concurrency limit. Only a pool's worker makes its calls. In a run's own worker,
+ * preparing a call only says which pool gets it. `elsewhere` is given if this process may not reach the server: the
+ * tool list then comes from a worker that may.
  */
 export function pooledServer(
   name: string,
@@ -18,8 +19,9 @@ export function pooledServer(
     send: () =>
       Promise.resolve({ kind: 'refused', code: 'internal_error', message: `Only a pool's worker may call "${name}".` }),
   });
-  // The list travels over Redis, and losing that must not fail an agent that could go on with the last one.
-  const lastOffers = new Map<string, Offer>();
+  // The last tool list of each namespace. Lists come over Redis, and while that is down an agent can go on with the
+  // last one.
+  const lastOffers = new Map<string, OfferedTools>();
   return {
     admits: (namespace) => direct.admits(namespace),
     prepare: (tool, caller, signal) =>

@@ -26,12 +26,12 @@ export function prepareToolLookup(tools: ToolServers, settings: Settings, caller
 }
 
 async function lookUp(tools: ToolServers, settings: Settings, caller: Caller, names: string[]): Promise<CallOutcome> {
-  const setbacks = new Map<string, Unprepared>();
+  const failures = new Map<string, Unprepared>();
   const unasked = new Map(tools.namesFor(caller).map((server) => [server, { status: 'unchecked' } as const]));
   const catalog = await completeCatalog(names, unasked, async (server): Promise<ToolListing<ToolDescription>> => {
     const offer = await tools.offer(server, caller);
     if (offer.kind === 'offer') return { status: 'up', tools: offer.tools };
-    setbacks.set(server, offer);
+    failures.set(server, offer);
     return { status: 'down', message: offer.message };
   });
   const entries: [string, JsonObject][] = [];
@@ -40,19 +40,22 @@ async function lookUp(tools: ToolServers, settings: Settings, caller: Caller, na
     if (found.kind === 'found') {
       const { server, tool } = found;
       const supplied = settings.get(server)?.tools.get(tool.name)?.idempotencyArgument;
-      entries.push([name, { server, tool: tool.name, input_schema: askable(tool.inputSchema, supplied) }]);
+      entries.push([name, { server, tool: tool.name, input_schema: formSchemaOf(tool.inputSchema, supplied) }]);
       continue;
     }
     const { code, message, hint = '' } = found.problem;
     const mayPass =
-      found.kind === 'undecided' && found.servers.every((server) => setbacks.get(server)?.kind !== 'refused');
+      found.kind === 'undecided' && found.servers.every((server) => failures.get(server)?.kind !== 'refused');
     return mayPass ? { kind: 'not_sent', message } : { kind: 'refused', code, message: `${message} ${hint}`.trim() };
   }
   return { kind: 'result', value: Object.fromEntries(entries) };
 }
 
-/** Nobody is asked for an argument that Belay fills in. No answer would fit a broken schema, so only its names are kept. */
-function askable(schema: JsonObject, supplied: string | undefined): JsonObject {
+/**
+ * The schema of the form that asks a person for a tool's arguments. It leaves out the argument that Belay fills in. If
+ * the tool's schema is broken, no answer could fit it, so only its field names are kept.
+ */
+function formSchemaOf(schema: JsonObject, supplied: string | undefined): JsonObject {
   const required = requiredNames(schema).filter((name) => name !== supplied);
   const fields = Object.entries(isJsonObject(schema.properties) ? schema.properties : {}).filter(
     ([name]) => name !== supplied,

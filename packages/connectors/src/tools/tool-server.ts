@@ -1,6 +1,6 @@
 import type { Caller, PreparedCall, ServerTools, ToolDescription, Unprepared } from '@belay/runtime';
 
-export interface Offer {
+export interface OfferedTools {
   readonly kind: 'offer';
   readonly tools: readonly ToolDescription[];
 }
@@ -11,6 +11,6 @@ export interface ToolServer {
   prepare(tool: string, caller: Caller, signal: AbortSignal): Promise<PreparedCall | Unprepared>;
   listTools(namespace: string): Promise<ServerTools>;
   /** The tools as last listed, for a model to choose from. The server is asked only if they may have changed. */
-  offer(caller: Caller): Promise<Offer | Unprepared>;
+  offer(caller: Caller): Promise<OfferedTools | Unprepared>;
   close(): Promise<void>;
 }

@@ -19,20 +19,23 @@ import { sharedServer } from '../mcp/mcp-server.ts';
 import { PerRunServers } from '../mcp/per-run-servers.ts';
 import { ProcessGroups } from '../mcp/stdio/process-groups.ts';
 import { pooledServer } from './pooled-server.ts';
-import type { Offer, ToolServer } from './tool-server.ts';
+import type { OfferedTools, ToolServer } from './tool-server.ts';
 import { unknownServer } from './unknown-names.ts';
 
 export interface ToolServerOptions extends InlineOptions {
   readonly servers: ReadonlyMap<string, ServerSettings>;
   /** The default namespace's folder for `file_tools` and searches. */
   readonly workspace: string;
-  /** The most that one call's result may weigh. */
+  /** The size limit for one call's result, in bytes. */
   readonly resultBytes: number;
   /** How many runs may have connections of their own at once. */
   readonly connectedRuns: number;
-  /** The pools whose servers this process may reach, and who knows the tools of the rest. Default: it may reach all. */
+  /**
+   * `served` names the pools whose servers this process may reach, and `others` lists the tools of the other pools'
+   * servers. By default it may reach all.
+   */
   readonly pools?: { readonly served: readonly string[]; readonly others: ToolDirectory };
-  /** Belay's own, which servers are told. */
+  /** Belay's version, which is sent to servers in the handshake. */
   readonly version: string;
   readonly logger: Logger;
 }
@@ -84,14 +87,14 @@ export class ToolServers {
     return this.prepareConfigured(target, caller, signal);
   }
 
-  /** Leaves out the workflow's own servers. */
+  /** As `prepare`, but ignores the servers that the workflow itself defines. */
   prepareConfigured(target: Target, caller: Caller, signal: AbortSignal): Promise<PreparedCall | Unprepared> {
     const server = this.#servers.get(target.server);
     if (server?.admits(caller.namespace)) return server.prepare(target.tool, caller, signal);
     return Promise.resolve(unknownServer(target.server, caller.namespace, this.namesFor(caller)));
   }
 
-  async offer(name: string, caller: Caller): Promise<Offer | Unprepared> {
+  async offer(name: string, caller: Caller): Promise<OfferedTools | Unprepared> {
     const definition = this.#definedBy(caller).find((defined) => defined.name === name);
     if (definition) return this.#inline.offer(definition, caller);
     const server = this.#servers.get(name);

@@ -6,7 +6,10 @@ const MOST_LINKS = 40;
 const LONGEST_PATH = 4096;
 const OTHER_NAMESPACES = '.namespaces';
 
-/** The default namespace has the workspace itself, so the others have folders beside it. */
+/**
+ * A namespace's folder. The default namespace uses the whole workspace, so the others get folders next to it and not
+ * inside it.
+ */
 export function workspaceOf(workspace: string, namespace: string): string {
   const root = resolve(workspace);
   if (namespace === 'default') return root;

@@ -4,12 +4,12 @@ import { dirname, join } from 'node:path';
 import { writePrivate } from '../files.ts';
 import { type Account, run } from '../processes/run.ts';
 import type { Layout } from './layout.ts';
-import { serverEnvironment } from './server-environment.ts';
+import { serverEnvironment } from './server.ts';
 
 export const SUPERUSER = 'belay';
 const STAGING = 'initdb-';
 
-/** Builds the cluster aside and renames it into place, so a data folder that exists is a finished one. */
+/** Creates the cluster in a temporary folder and then renames it, so a data folder that exists is always complete. */
 export async function initialise(layout: Layout, data: string, bin: string, account?: Account): Promise<void> {
   const parent = dirname(data);
   if ((await readdir(data).catch(() => [])).length > 0) {

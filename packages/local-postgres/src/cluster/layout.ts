@@ -2,8 +2,7 @@ import { existsSync } from 'node:fs';
 import { chmod, mkdir, mkdtemp, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readIfPresent, writePrivate } from '../files.ts';
-import { canReach } from '../processes/account.ts';
-import type { Account } from '../processes/run.ts';
+import { type Account, canReach } from '../processes/run.ts';
 
 /** Where root's clusters go when the server's account cannot reach the home. */
 export const REACHABLE_PARENT = '/var/lib/belay';
@@ -38,7 +37,7 @@ export async function dataFolderOf(layout: Layout): Promise<string> {
   return join((await readIfPresent(layout.location)) ?? layout.folder, 'data');
 }
 
-/** Settles, once and for good, on a data folder that the server's account can reach. */
+/** Chooses a data folder that the server's account can reach. The choice is recorded, and never changes. */
 export async function placeDataFolder(
   layout: Layout,
   account: Account | undefined,

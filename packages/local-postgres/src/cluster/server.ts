@@ -9,7 +9,6 @@ import { freePort } from '../processes/free-port.ts';
 import { inspectProcess } from '../processes/inspect-process.ts';
 import { type Account, lastLines } from '../processes/run.ts';
 import type { Layout } from './layout.ts';
-import { serverEnvironment } from './server-environment.ts';
 
 export interface Server {
   readonly pid: number;
@@ -26,18 +25,21 @@ interface Launch {
 
 const POLL_MS = 10;
 /** Long enough for crash recovery, or a last checkpoint, on a slow disk. */
-const PATIENCE_MS = 300_000;
+const SERVER_TIMEOUT_MS = 300_000;
 const ATTEMPTS = 20;
-/** Someone took the port first, or the sessions of a killed server have yet to notice its death. */
-const PASSING_TROUBLE = /Address already in use|pre-existing shared memory block|lock file .* already exists/;
+/**
+ * Start-up errors that are worth retrying: another process took the port first, or the sessions of a killed server have
+ * not exited yet.
+ */
+const TEMPORARY_ERRORS = /Address already in use|pre-existing shared memory block|lock file .* already exists/;
 
 const DEFAULT_SETTINGS = { fsync: 'on', max_connections: '200', log_checkpoints: 'off' };
-/** With no socket file, the length of the home's path does not matter. */
+/** Postgres gets no Unix socket, because a socket's path has a length limit that a deep BELAY_HOME could pass. */
 const LOOPBACK_ONLY = { listen_addresses: '127.0.0.1', unix_socket_directories: '' };
 
 /** The server of this data folder, if one runs. One that is starting or stopping is given time to finish. */
 export async function runningServer(data: string): Promise<Server | undefined> {
-  const deadline = Date.now() + PATIENCE_MS;
+  const deadline = Date.now() + SERVER_TIMEOUT_MS;
   for (;;) {
     const lines = (await readIfPresent(join(data, 'postmaster.pid')))?.split('\n') ?? [];
     const pid = Number(lines[0]);
@@ -54,7 +56,7 @@ export async function startServer(launch: Launch): Promise<Server> {
     const server = await tryToStart(launch);
     if (server !== undefined) return server;
     const log = (await readIfPresent(launch.layout.log)) ?? '';
-    if (attempt === ATTEMPTS || !PASSING_TROUBLE.test(log)) {
+    if (attempt === ATTEMPTS || !TEMPORARY_ERRORS.test(log)) {
       throw new Error(`The server ended while starting. From ${launch.layout.log}:\n${lastLines(log)}`);
     }
     await sleep(250);
@@ -64,10 +66,12 @@ export async function startServer(launch: Launch): Promise<Server> {
 }
 
 async function tryToStart({ layout, data, bin, account, settings }: Launch): Promise<Server | undefined> {
-  // The same port as last time keeps the address of the other users good when the server has crashed under them.
+  // Prefer the previous port, so that after a crash the other processes that use this server can reconnect at the same
+  // address.
   const port = await freePort(Number(await readIfPresent(layout.port)) || 0);
   await writePrivate(layout.port, String(port));
-  // Known to be stale. Postgres still refuses, by its shared memory, while any process of an old server lives.
+  // No server is running, so the pid file is stale. Removing it is safe: Postgres checks its shared memory too, and
+  // refuses to start while any process of an old server lives.
   await rm(join(data, 'postmaster.pid'), { force: true });
   await rename(layout.log, `${layout.log}.previous`).catch((error: unknown) => {
     if (errorCode(error) !== 'ENOENT') throw error;
@@ -107,9 +111,17 @@ export async function stopServer(data: string, signal: 'SIGINT' | 'SIGQUIT'): Pr
   } catch (error) {
     if (errorCode(error) !== 'ESRCH') throw error;
   }
-  const deadline = Date.now() + PATIENCE_MS;
+  const deadline = Date.now() + SERVER_TIMEOUT_MS;
   while ((await inspectProcess(server.pid)) !== undefined) {
     if (Date.now() > deadline) throw new Error(`Process ${server.pid} did not stop. End it with SIGQUIT.`);
     await sleep(POLL_MS);
   }
+}
+
+/**
+ * The environment for Postgres. It leaves out Belay's secrets, and any PG* variable that is meant for another server.
+ */
+export function serverEnvironment(): NodeJS.ProcessEnv {
+  const { PATH, LD_LIBRARY_PATH } = process.env;
+  return { PATH, LD_LIBRARY_PATH, LC_ALL: 'C', TZ: 'UTC' };
 }

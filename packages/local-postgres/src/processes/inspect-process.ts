@@ -3,8 +3,11 @@ import { readIfPresent } from '../files.ts';
 import { run } from './run.ts';
 
 interface LiveProcess {
-  /** Tells this process from an earlier one that had the same id. Fit for a file name. */
-  readonly birth: string;
+  /**
+   * The process's start time, which tells it from an earlier process with the same id. It is safe to use in a file
+   * name.
+   */
+  readonly startTime: string;
   readonly command: string;
 }
 
@@ -23,7 +26,7 @@ async function fromProc(pid: number): Promise<LiveProcess | undefined> {
   // The name, in brackets, may hold spaces. After it come the state and, 19 fields on, the start time.
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
   if (fields[0] === 'Z' || fields[0] === 'X') return undefined;
-  return { birth: `${boot?.slice(0, 8) ?? ''}${fields[19]}`, command: command.replaceAll('\0', ' ') };
+  return { startTime: `${boot?.slice(0, 8) ?? ''}${fields[19]}`, command: command.replaceAll('\0', ' ') };
 }
 
 async function fromPs(pid: number): Promise<LiveProcess | undefined> {
@@ -36,5 +39,5 @@ async function fromPs(pid: number): Promise<LiveProcess | undefined> {
   );
   const [, state, started, command] = /^(\S+)\s+(.{24})\s+(.*)$/.exec(line) ?? [];
   if (started === undefined || command === undefined || state?.startsWith('Z')) return undefined;
-  return { birth: started.replaceAll(/\W/g, ''), command };
+  return { startTime: started.replaceAll(/\W/g, ''), command };
 }

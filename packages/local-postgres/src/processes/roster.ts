@@ -17,7 +17,7 @@ interface RosterEntry {
 export async function joinRoster(folder: string, note = ''): Promise<RosterEntry> {
   const self = await inspectProcess(process.pid);
   if (self === undefined) throw new Error('This system does not list its processes. Mount /proc.');
-  const own = `${process.pid}-${self.birth}-${randomBytes(6).toString('hex')}`;
+  const own = `${process.pid}-${self.startTime}-${randomBytes(6).toString('hex')}`;
   await mkdir(folder, { recursive: true, mode: 0o700 });
   await writeFile(join(folder, own), note);
   return {
@@ -46,13 +46,14 @@ export async function readRoster(folder: string): Promise<string[]> {
 }
 
 async function isLive(name: string): Promise<boolean> {
-  const [, pid, birth] = ENTRY.exec(name) ?? [];
-  return birth !== undefined && (await inspectProcess(Number(pid)))?.birth === birth;
+  const [, pid, startTime] = ENTRY.exec(name) ?? [];
+  return startTime !== undefined && (await inspectProcess(Number(pid)))?.startTime === startTime;
 }
 
 /**
- * Mutual exclusion between processes. Each signs in before it looks, so of two contenders at least one sees the other
- * and steps back. No name is ever reused, so clearing a dead holder's entry cannot remove a live one.
+ * A lock between processes. Each adds its entry to the folder before it looks for others, so if two compete, at least
+ * one sees the other and backs off. Entries' names are never reused, so removing a dead holder's entry cannot remove a
+ * live one.
  */
 export async function withLock<T>(folder: string, work: () => Promise<T>): Promise<T> {
   for (;;) {

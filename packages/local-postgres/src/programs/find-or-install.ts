@@ -2,11 +2,15 @@ import { realpath } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { messageOf } from '@belay/workflow-model';
 import { run } from '../processes/run.ts';
-import { cachedFolders, installFromCondaForge } from './conda-forge.ts';
+import {
+  cachedFolders,
+  installFromCondaForge,
+  isOnPath,
+  pathFolders,
+  systemInstaller,
+  withInstallerLock,
+} from './installers.ts';
 import type { Program } from './program.ts';
-import { isOnPath, pathFolders } from './search-path.ts';
-import { inTurn } from './servers-folder.ts';
-import { systemInstaller } from './system-packages.ts';
 
 /** The folder that holds the program's commands. */
 export async function findOrInstall(program: Program, notify: (message: string) => void): Promise<string> {
@@ -23,8 +27,8 @@ export async function findOrInstall(program: Program, notify: (message: string) 
   }
 
   const install = await systemInstaller(program, notify);
-  await inTurn('system', async () => {
-    // Whoever had the turn before may have installed it.
+  await withInstallerLock('system', async () => {
+    // Another process may have installed it while this one waited for the lock.
     if ((await find(program)) === undefined) await install();
   });
   const installed = await find(program);
@@ -43,7 +47,7 @@ async function find(program: Program): Promise<string | undefined> {
 }
 
 async function examine(program: Program, candidate: string): Promise<string | undefined> {
-  // A link on PATH stands for the installation it points into, where the other commands are.
+  // A command on PATH may be a link. The program's other commands are in the folder that it points into.
   const folder = dirname(await realpath(join(candidate, program.commands[0])));
   const versions = await Promise.all(
     program.commands.map(async (command) => {

@@ -29,7 +29,10 @@ async function boundedText(incoming: HttpResponse, sent: unknown, limit: number)
   return text === undefined ? standInForAnswerTo(sent) : protectNumbers(text);
 }
 
-/** Gives whole events. A request's own stream is dropped at the limit; a shared one skips the event and goes on. */
+/**
+ * Yields whole server-sent events. If an event passes the limit, a stream that serves one request is closed. A stream
+ * that requests share skips that event and goes on.
+ */
 async function* boundedEvents(incoming: HttpResponse, sent: unknown, limit: number): AsyncGenerator<Buffer> {
   const isShared = typeof sent !== 'string';
   let finished = '';

@@ -4,8 +4,8 @@ import { INTERNAL_ERROR, INVALID_PARAMS } from '../../proof.ts';
 import type { Explanation } from '../link.ts';
 import { textOfError } from '../reply.ts';
 
-/** These turn a request away for its form, before anything acts on it. */
-const TURNED_AWAY = new Set([406, 411, 413, 414, 415, 431]);
+/** These statuses reject a request for its size or headers, before any tool can run. */
+const REJECTED_UNREAD = new Set([406, 411, 413, 414, 415, 431]);
 /** The server may have been restarted or moved, so that a new handshake is needed. */
 const NEEDS_HANDSHAKE = new Set([307, 308, 400, 404, 405]);
 
@@ -19,7 +19,10 @@ export interface FailedResponse {
   readonly isCall?: boolean;
 }
 
-/** What an HTTP status says about whether the tool ran. Only an answer is quoted: error pages echo addresses and headers. */
+/**
+ * What an HTTP status says about whether the tool ran. Only a JSON-RPC error is quoted in the message, because an error
+ * page may echo addresses and headers.
+ */
 export function explainStatus(peer: HttpPeer, response: FailedResponse): Explanation {
   const { status, retryAfterMs, isCall } = response;
   const answered = `${peer.source} answered HTTP ${status}`;
@@ -52,7 +55,7 @@ export function explainStatus(peer: HttpPeer, response: FailedResponse): Explana
 function refusalOf(status: number, definedAt: string): { code: string; advice: string } | undefined {
   if (status === 401 || status === 403)
     return { code: 'server_unauthorized', advice: `Check the credentials under ${definedAt}.` };
-  if (!TURNED_AWAY.has(status)) return undefined;
+  if (!REJECTED_UNREAD.has(status)) return undefined;
   const advice = status === 413 ? 'Send smaller arguments.' : `Check the url and headers under ${definedAt}.`;
   return { code: 'request_rejected', advice };
 }
@@ -61,11 +64,14 @@ function refusalOf(status: number, definedAt: string): { code: string; advice: s
 function hasSessionExpired({ status, body, hadSession }: FailedResponse, reason: string): boolean {
   if (!hadSession) return false;
   if (status === 404) return reason === '' || /session/i.test(reason);
-  // An answer to this very request comes from past the check of the session.
+  // If there is a `reason`, the server answered this very request, so the session had passed its check.
   return status === 400 && reason === '' && /session|not initiali[sz]ed/i.test(String(body));
 }
 
-/** A message without the request's number, which some servers echo as text, comes from the server's HTTP layer. */
+/**
+ * The JSON-RPC response in a body, or `{}` if there is none. A message without a numeric id (which some servers echo as
+ * text) comes from the server's HTTP layer, and does not count.
+ */
 function answerIn(body: unknown): JsonObject {
   const message = typeof body === 'string' ? parseJson(body) : undefined;
   if (!isJsonObject(message)) return {};

@@ -57,7 +57,8 @@ export function httpLink(settings: Exclude<ServerTransport, { kind: 'stdio' }>, 
       for (const [from, to] of moved) if (to.href === asked.href) moved.set(from, next);
       moved.set(asked.href, next);
     }
-    // The SDK would drop the status of these, quote the server's text, or send a redirected call again.
+    // Throw here. If the SDK got this response, it would lose the status, quote the server's text, or send a redirected
+    // call again.
     if (isPost && status >= (isCall ? 300 : 400)) {
       const details = { status, text: await response.text(), waitMs: retryAfterMs(incoming.headers), isCall };
       throw new SdkHttpError(SdkErrorCode.ClientHttpNotImplemented, `HTTP ${status}`, details);

@@ -4,7 +4,10 @@ import { isJsonObject, type Json, type JsonObject, numbersForSchema, schemaFault
 export const ELICIT = 'elicitation/create';
 export const CAPABILITIES = { elicitation: { form: {} } };
 
-/** The question in a server's request, or else what it asked for, to complete the sentence "It asked for ...". */
+/**
+ * The question in a server's request. If Belay cannot ask it, the result is a phrase that completes the sentence "It
+ * asked for ...".
+ */
 export function questionIn(method: Json | undefined, params: Json | undefined): Question | string {
   if (method === 'sampling/createMessage') return "a model's answer (sampling), which Belay does not offer to servers";
   if (method === 'roots/list') return 'a list of roots, which Belay does not offer to servers';
@@ -12,7 +15,7 @@ export function questionIn(method: Json | undefined, params: Json | undefined): 
   if (!isJsonObject(params) || typeof params.message !== 'string') return 'input, without saying what it wants';
   if ((params.mode ?? 'form') !== 'form') return 'a visit to a web page, while Belay only fills in forms';
   const schema = { ...(isJsonObject(params.requestedSchema) && params.requestedSchema), type: 'object' };
-  // No answer would fit, so the run would wait for ever.
+  // If the schema is broken, no answer could fit it, and the run would wait for ever.
   const fault = schemaFault(schema);
   if (fault !== undefined) return `input under a schema that cannot be used (${fault})`;
   return { prompt: params.message, schema, data: null };

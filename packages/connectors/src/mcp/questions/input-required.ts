@@ -1,17 +1,17 @@
 import type { CallOutcome, Question } from '@belay/engine';
 import type { CallRequest } from '@belay/runtime';
 import { isJsonList, isJsonObject, type JsonObject, ownField } from '@belay/workflow-model';
-import { errorOutcome, limitResult } from '../../results/result-limit.ts';
+import { errorOutcome, limitResult } from '../../results/call-result.ts';
 import { accepted, questionIn } from './elicitation.ts';
 
 /** The server has nothing to ask, and wants the call again with these parameters. */
-interface Again {
+interface CallAgain {
   readonly kind: 'again';
   readonly params: JsonObject;
 }
 
 /** Reads an `input_required` result of 2026-07-28. The outcome's state is stored data: `{keys, schemas?, requestState?}`. */
-export function readInputRequired(result: JsonObject, source: string, resultBytes: number): CallOutcome | Again {
+export function readInputRequired(result: JsonObject, source: string, resultBytes: number): CallOutcome | CallAgain {
   const { inputRequests, requestState } = result;
   const echo: JsonObject = typeof requestState === 'string' ? { requestState } : {};
   const questions = new Map<string, Question>();
@@ -30,7 +30,7 @@ export function readInputRequired(result: JsonObject, source: string, resultByte
     if (typeof requestState === 'string') return { kind: 'again', params: echo };
     return errorOutcome('tool_error', `${source} asked for more input, and did not say what.`);
   }
-  // It is recorded as a result would be.
+  // The question is stored in the journal, so the limit on a result's size applies to it.
   const weighed = limitResult(result, source, resultBytes);
   if (weighed.kind !== 'result') return weighed;
   const question = questions.size === 1 ? first : combine(questions);
@@ -38,7 +38,7 @@ export function readInputRequired(result: JsonObject, source: string, resultByte
   return { kind: 'question', question, state: { keys: [...questions.keys()], schemas, ...echo } };
 }
 
-/** The parameters that take a call on from a `question` outcome. */
+/** The parameters with which to send the call again once its question has been answered. */
 export function resumption({ state, answer }: NonNullable<CallRequest['resume']>): JsonObject {
   const { keys, schemas, requestState }: JsonObject = isJsonObject(state) ? state : {};
   const names = isJsonList(keys) ? keys.filter((key) => typeof key === 'string') : [];

@@ -15,7 +15,7 @@ interface Peer {
   onReconnectNeeded(): void;
 }
 
-interface Asker {
+interface AskingCall {
   readonly ask: CallRequest['ask'];
   /** False if the settings say that the tool never asks. */
   readonly mayAsk: boolean;
@@ -23,29 +23,35 @@ interface Asker {
   cancel(failure: Failure): void;
 }
 
-interface Call extends Asker {
+interface Call extends AskingCall {
   readonly open: Set<Id>;
-  /** A call puts one question at a time. */
-  turn: Promise<void>;
+  /** Resolves when the call's earlier questions are done, since a call asks one question at a time. */
+  earlierQuestions: Promise<void>;
 }
 
 const INVALID_PARAMS = -32_602;
 const INTERNAL_ERROR = -32_603;
 
-/** The questions that servers before 2026-07-28 ask while a call stays open. Such a question does not name its call. */
+/**
+ * Passes on the questions (elicitations) that servers before revision 2026-07-28 ask while a call stays open. Such a
+ * question does not say which call it belongs to, so this class works that out.
+ */
 export class LiveQuestions {
   readonly #peer: Peer;
   readonly #calls = new Map<number, Call>();
-  /** Calls that ended here unanswered. The server may still be working on them, and need never say that it stopped. */
+  /**
+   * Calls that Belay gave up on before the server answered. The server may still be working on them, and may never say
+   * that it has stopped.
+   */
   readonly #abandoned = new Set<number>();
-  #asksUntied = false;
+  #hasUntracedQuestions = false;
 
   constructor(peer: Peer) {
     this.#peer = peer;
   }
 
-  began(id: number, asker: Asker): void {
-    this.#calls.set(id, { ...asker, open: new Set(), turn: Promise.resolve() });
+  began(id: number, asker: AskingCall): void {
+    this.#calls.set(id, { ...asker, open: new Set(), earlierQuestions: Promise.resolve() });
   }
 
   ended(id: number, mayGoOn: boolean): void {
@@ -55,10 +61,10 @@ export class LiveQuestions {
     for (const question of call.open) void this.#peer.respond(question, { result: { action: 'cancel' } });
     call.open.clear();
     if (mayGoOn && call.mayAsk) this.#abandoned.add(id);
-    this.#leaveIfInDoubt();
+    this.#reconnectIfAmbiguous();
   }
 
-  /** The server has finished a call, perhaps long after it ended here. */
+  /** The server has answered a call, perhaps long after Belay gave up on it. */
   answered(id: number): void {
     this.#abandoned.delete(id);
   }
@@ -72,7 +78,7 @@ export class LiveQuestions {
     if (typeof question === 'string') return this.#refuse(id, INVALID_PARAMS, `The server asked for ${question}.`);
     call.open.add(id);
     call.countdown.pause();
-    call.turn = call.turn
+    call.earlierQuestions = call.earlierQuestions
       .then(async () => {
         if (!call.open.has(id)) return;
         const answer = await call.ask(question);
@@ -103,17 +109,20 @@ export class LiveQuestions {
   #onlyCandidate(): Call | string {
     const [only, ...others] = [...this.#calls.values()].filter(({ mayAsk }) => mayAsk);
     const isAmbiguous = others.length > 0 || this.#abandoned.size > 0;
-    this.#asksUntied = true;
-    this.#leaveIfInDoubt();
+    this.#hasUntracedQuestions = true;
+    this.#reconnectIfAmbiguous();
     if (only === undefined) return 'No call that may ask is in flight.';
     if (!isAmbiguous) return only;
     const rivals = others.length > 0 ? 'Several calls are in flight' : 'An earlier call was never answered';
     return `${rivals}, so there is no telling which one asks. Set mcp_servers.${this.#peer.name}.tools.<tool>.asks_for_input to true in belay.yaml, which gives each call of that tool its own connection.`;
   }
 
-  /** After an abandoned call, every question on this connection would have to be refused. */
-  #leaveIfInDoubt(): void {
-    if (this.#asksUntied && this.#abandoned.size > 0) this.#peer.onReconnectNeeded();
+  /**
+   * Asks for a new connection if a call was abandoned and this server's questions cannot be traced to their calls. Any
+   * later question could come from the abandoned call, and would have to be refused.
+   */
+  #reconnectIfAmbiguous(): void {
+    if (this.#hasUntracedQuestions && this.#abandoned.size > 0) this.#peer.onReconnectNeeded();
   }
 
   #refuse(id: Id, code: number, message: string): void {

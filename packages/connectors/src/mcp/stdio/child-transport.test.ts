@@ -83,12 +83,14 @@ it('alters neither a top-level __proto__ nor a long id in structured content', a
 
 it('copes with answers that are malformed, too deep or too long', async () => {
   const { call } = open(bareServer(`${ON_CALL} answer(params.arguments.result)`), { resultBytes: 100_000 });
-  const tooMuch = { kind: 'refused', code: 'limit_exceeded' };
+  const searchTooLarge = { kind: 'refused', code: 'limit_exceeded' };
   expect(await call('raw', { result: '7' })).toMatchObject({ kind: 'interrupted' });
   expect(await call('raw', { result: '{"isError":true}' })).toMatchObject({ kind: 'error' });
   expect(await call('raw', { result: '{"resultType":"input_required"}' })).toMatchObject({ kind: 'error' });
   expect(await call('raw', { result: `{"structuredContent":${'['.repeat(9999)}${']'.repeat(9999)}}` })).toMatchObject(
-    tooMuch,
+    searchTooLarge,
   );
-  expect(await call('raw', { result: `{"structuredContent":"${'x'.repeat(5_000_000)}"}` })).toMatchObject(tooMuch);
+  expect(await call('raw', { result: `{"structuredContent":"${'x'.repeat(5_000_000)}"}` })).toMatchObject(
+    searchTooLarge,
+  );
 });

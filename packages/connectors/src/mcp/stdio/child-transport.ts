@@ -1,28 +1,33 @@
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
+import { statSync } from 'node:fs';
 import { type ServerTransport, within } from '@belay/runtime';
+import { errorCode, messageOf } from '@belay/workflow-model';
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
 import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
 import spawn from 'cross-spawn';
-import { FailureError } from '../../failure.ts';
+import { type Failure, FailureError, failureIn } from '../../failure.ts';
+import type { Link } from '../link.ts';
 import type { ServerContext } from '../server-context.ts';
 import { messageLimit, protectNumbers, standInFor } from '../wire/inbound.ts';
 import { LineReader } from '../wire/line-reader.ts';
 import { HAS_PROCESS_GROUPS } from './process-groups.ts';
-import { startFailure } from './start-failure.ts';
 
 export type StdioSettings = Extract<ServerTransport, { kind: 'stdio' }>;
 
 const EXIT_GRACE_MS = 500;
 const STDERR_CHARACTERS = 2000;
 
-/** The SDK's own stdio transport cannot start a process group, and one oversized message ends all of its calls. */
-export class ChildTransport implements Transport {
+/**
+ * Runs an MCP server as a child process. The SDK's own stdio transport is not used, because it cannot start a process
+ * group, and one oversized message ends all of its calls.
+ */
+class ChildTransport implements Transport {
   onclose?: () => void;
   onmessage?: (message: JSONRPCMessage) => void;
   /** The end of the child's standard error. The SDK recognises stdio by this property and by `pid`. */
   stderr = '';
-  /** Why the connection ended, unless it was asked to. */
+  /** Why the connection ended. Undefined if it is open, or if Belay closed it. */
   ending: string | undefined;
   readonly #settings: StdioSettings;
   readonly #context: ServerContext;
@@ -48,7 +53,8 @@ export class ChildTransport implements Transport {
     const { command, args, env, cwd } = this.#settings;
     if (!this.isOpen) throw this.#notSent();
     try {
-      // A group of its own can be ended as a whole, and does not get the terminal's Ctrl-C.
+      // In a process group of its own, the server can be ended with all its children, and does not get the terminal's
+      // Ctrl-C.
       const options = { cwd, env: { ...getDefaultEnvironment(), ...env }, detached: HAS_PROCESS_GROUPS };
       const child = spawn(command, args, { ...options, windowsHide: true });
       if (child.pid !== undefined) this.#adopt(child, child.pid);
@@ -86,7 +92,8 @@ export class ChildTransport implements Transport {
     child.on('error', (error) => lose(`failed (${error.message})`));
     child.on('exit', (code, signal) => {
       const ending = signal ? `was ended by ${signal}` : `exited with code ${code}`;
-      // Its pipes often close a moment before its exit is known, and the exit says more.
+      // The child's pipes often close just before its exit is reported. The exit is the more useful reason, so it
+      // replaces that one.
       if (this.ending?.startsWith('closed')) this.ending = ending;
       lose(ending);
     });
@@ -143,7 +150,7 @@ export class ChildTransport implements Transport {
   }
 }
 
-/** Whoever takes the message checks the rest of its shape. */
+/** Checks only enough to tell a JSON-RPC message from other output. The receiver checks the rest. */
 function parseMessage(line: string): JSONRPCMessage | undefined {
   try {
     const message: JSONRPCMessage | null = JSON.parse(line);
@@ -157,4 +164,57 @@ function lastLines(text: string): string {
   if (text.length <= STDERR_CHARACTERS) return text;
   const tail = text.slice(-STDERR_CHARACTERS);
   return tail.slice(tail.trimEnd().indexOf('\n') + 1);
+}
+
+export function stdioLink(settings: StdioSettings, context: ServerContext): Link {
+  const transport = new ChildTransport(settings, context);
+  return {
+    transport,
+    explain(error) {
+      const failure = failureIn(error);
+      return failure && { failure, reconnect: true };
+    },
+    whyClosed() {
+      if (transport.ending === undefined) return undefined;
+      const stderr = transport.stderr.trim();
+      return `The server "${context.name}" ${transport.ending}.${stderr && ` Its standard error ended with:\n${stderr}`}`;
+    },
+    close: () => transport.close(),
+  };
+}
+
+function startFailure(server: ServerContext, settings: { command: string; cwd: string }, error: unknown): Failure {
+  const start = `The server "${server.name}" cannot start:`;
+  const refused = (problem: string): Failure => ({
+    kind: 'refused',
+    code: 'server_command_missing',
+    message: `${start} ${problem}, or correct ${server.definedAt}.`,
+  });
+  const code = errorCode(error);
+  switch (code) {
+    case 'ENOENT':
+    case 'ENOTDIR':
+      // The system gives the same error for a missing working directory as for a missing command.
+      return isFolder(settings.cwd)
+        ? refused(`the command "${settings.command}" was not found. Install it`)
+        : refused(`the folder "${settings.cwd}", where "${settings.command}" should run, does not exist. Make it`);
+    case 'EACCES':
+    case 'ENOEXEC':
+      return refused(`the command "${settings.command}" is not executable. Make it so`);
+    case 'ERR_INVALID_ARG_VALUE':
+      // Node's message would quote the value, which may be a secret.
+      return refused(
+        'its command is empty, or it has a NUL character in its arguments or environment. Check its variables',
+      );
+    default:
+      return { kind: 'not_sent', message: `${start} ${code ?? messageOf(error)}.` };
+  }
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
 }

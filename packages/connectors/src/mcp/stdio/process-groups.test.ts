@@ -23,11 +23,11 @@ it('ends the whole process group on close, and interrupts its calls', async () =
 it('keeps Ctrl-C from its servers, and takes them along when it is killed', async () => {
   const ledger = openLedger();
   const script = `
-    import { ChildTransport } from ${JSON.stringify(new URL('child-transport.ts', import.meta.url))};
+    import { stdioLink } from ${JSON.stringify(new URL('child-transport.ts', import.meta.url))};
     import { ProcessGroups } from ${JSON.stringify(new URL('process-groups.ts', import.meta.url))};
     process.on('SIGINT', () => console.log('draining'));
     const context = { name: 'it', resultBytes: 1000, logger: console, groups: new ProcessGroups(console) };
-    const transport = new ChildTransport(${JSON.stringify(stubbornBehindShell(ledger))}, context);
+    const { transport } = stdioLink(${JSON.stringify(stubbornBehindShell(ledger))}, context);
     await transport.start();
     const params = { name: 'effect', arguments: { label: 'held', hold: 'gate' } };
     await transport.send({ jsonrpc: '2.0', id: 1, method: 'tools/call', params });`;

@@ -7,7 +7,10 @@ export const HAS_PROCESS_GROUPS = process.platform !== 'win32';
 const TERM_GRACE_MS = 1000;
 const POLL_MS = 20;
 
-/** Each line is the whole list of groups. The input ends when this process does, however it ends. */
+/**
+ * A shell script that ends the servers' process groups if Belay dies. Each line of its input is the current list of
+ * groups. The input ends when this process does, however it ends.
+ */
 const WATCHDOG = `
 groups=
 while read -r line; do groups=$line; done
@@ -40,7 +43,7 @@ export class ProcessGroups {
       isAlive = signal(group, 0);
     }
     if (isAlive) signal(group, 'SIGKILL');
-    // The system may now give the number to someone else's process.
+    // Forget the group, because the system may now reuse its id for an unrelated process.
     this.#groups.delete(group);
     this.#tellWatchdog();
   }
@@ -79,7 +82,7 @@ export class ProcessGroups {
   }
 }
 
-/** Whether any process was there to get it. */
+/** Signals a process group, and returns whether the group still exists. */
 function signal(group: number, name: NodeJS.Signals | 0): boolean {
   try {
     return process.kill(HAS_PROCESS_GROUPS ? -group : group, name);

@@ -9,7 +9,10 @@ const ID_FIRST = /^\s*\{\s*(?:"jsonrpc"\s*:\s*"2\.0"\s*,\s*)?"id"\s*:\s*(\d+)\s*
 const ID_LAST = /[,{]\s*"id"\s*:\s*(\d+)\s*(?:,\s*"jsonrpc"\s*:\s*"2\.0"\s*)?\}\s*$/;
 const METHOD_FIRST = /^\s*\{\s*(?:"jsonrpc"\s*:\s*"2\.0"\s*,\s*)?"method"/;
 
-/** A result may come twice, as structured content and as escaped text. Tool lists need room under any limit. */
+/**
+ * The size limit for one message. It is larger than the limit for a result, because a message may hold its result
+ * twice, as structured content and as escaped text, and because a tool list must fit however low the result limit is.
+ */
 export function messageLimit(resultBytes: number): number {
   return 4 * resultBytes + 4 * 2 ** 20;
 }

@@ -48,7 +48,8 @@ async function describeServer(
   { tools, servers, caller }: ToolSources,
   signal: AbortSignal,
 ): Promise<OfferedTool[] | Unprepared> {
-  // Preparing reads the list again if it lacks the tool, and words the refusal.
+  // If the tool is not in the list, preparing a call to it fetches the list again, and gives the error message if it is
+  // still missing.
   const prepared = only === null ? undefined : await tools.prepare({ server, tool: only }, caller, signal);
   if (prepared && prepared.kind !== 'prepared') return prepared;
   const offer = await tools.offer(server, caller);
@@ -69,7 +70,7 @@ function filledForMethod(sources: ToolSources, name: string, method: string): (s
   return [service?.methods.get(method)?.idempotencyArgument, server?.tools.get(method)?.idempotencyArgument];
 }
 
-/** A name that is no service is a server's. */
+/** The MCP server that a service is bound to. A name that is not a service's is taken as a server's own. */
 function serverBehind({ services }: ToolSources, name: string): string | undefined {
   const service = services.get(name);
   if (service === undefined) return name;

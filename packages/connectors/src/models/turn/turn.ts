@@ -1,12 +1,11 @@
 import { askForJson, type CallOutcome, isTurnRequest, judgeTurn, type OfferedTool, tokensLeft } from '@belay/engine';
 import type { Model, PreparedCall } from '@belay/runtime';
-import type { TurnRequest, TurnResult } from '@belay/workflow-model';
-import { limitResult } from '../../results/result-limit.ts';
+import { type Json, jsonEquals, type ToolOutcome, type TurnRequest, type TurnResult } from '@belay/workflow-model';
+import { limitResult } from '../../results/call-result.ts';
 import { chooseModel, nameOf } from '../choose-model.ts';
 import type { ModelContext } from '../model-context.ts';
 import { askModel, cutShort } from '../wire/ask-model.ts';
 import type { Conversation, Reply } from '../wire/conversation.ts';
-import { earlierTurns } from './history.ts';
 import { openToolbox, type ToolSources } from './toolbox.ts';
 
 export interface TurnLimits {
@@ -16,7 +15,7 @@ export interface TurnLimits {
   readonly toolResultBytes: number;
 }
 
-interface Turn {
+interface ModelTurn {
   readonly request: TurnRequest;
   readonly model: Model;
   readonly toolbox: ReadonlyMap<string, OfferedTool>;
@@ -49,7 +48,7 @@ export function prepareTurn(context: ModelContext, limits: TurnLimits, sources: 
   };
 }
 
-function conversationOf({ request, model, toolbox, limits }: Turn): Conversation {
+function conversationOf({ request, model, toolbox, limits }: ModelTurn): Conversation {
   const { instructions, past = [], prompt, history, output_schema: schema } = request;
   // A provider's JSON mode can keep a model from calling tools, and Anthropic's closes every object of the schema.
   const suitsJsonMode = schema?.type === 'object' && toolbox.size === 0 && model.provider.type !== 'anthropic';
@@ -64,9 +63,48 @@ function conversationOf({ request, model, toolbox, limits }: Turn): Conversation
   };
 }
 
-function resultOf({ request, model, toolbox, limits }: Turn, reply: Reply): TurnResult {
+function resultOf({ request, model, toolbox, limits }: ModelTurn, reply: Reply): TurnResult {
   const { text, toolCalls, messages, usage, cutBy } = reply;
   const cut = cutBy === 'provider' ? cutShort(model) : cutBy;
   const said = { model: nameOf(model), text, toolCalls, messages, outputTokens: usage.output_tokens, cut };
   return judgeTurn(request, said, toolbox, limits.agentTurns);
+}
+
+/** Every tool call needs a result, or providers refuse the whole conversation. */
+const NOT_MADE: ToolOutcome = { error: 'The call was not made.' };
+
+function earlierTurns(history: TurnRequest['history'], mostBytes: number): NonNullable<Conversation['earlier']> {
+  return history.map(({ turn, outcomes }) => ({
+    messages: turn.messages,
+    results: turn.tool_calls.map(({ id, name, arguments: asked }, index) => {
+      const outcome = outcomes[index] ?? NOT_MADE;
+      const text = noteOfEdit(outcome, asked, mostBytes) + truncate(textOf(outcome), mostBytes);
+      return { id, name, text, isError: 'error' in outcome };
+    }),
+  }));
+}
+
+/**
+ * Tells the model that an approver changed its call's arguments. Otherwise it would report, say, the amount that it
+ * asked for and not the one that was paid.
+ */
+function noteOfEdit({ edited_arguments: edited }: ToolOutcome, asked: Json, mostBytes: number): string {
+  if (edited === undefined || jsonEquals(edited, asked)) return '';
+  return `[An approver changed the arguments. The call used these in place of yours: ${truncate(JSON.stringify(edited), mostBytes)}]\n`;
+}
+
+/** Most wire formats have no mark for an error, so the text itself says so. */
+function textOf(outcome: ToolOutcome): string {
+  if ('error' in outcome) return `Error: ${outcome.error}`;
+  return typeof outcome.value === 'string' && outcome.value !== '' ? outcome.value : JSON.stringify(outcome.value);
+}
+
+function truncate(text: string, mostBytes: number): string {
+  const bytes = Buffer.byteLength(text);
+  if (bytes <= mostBytes) return text.toWellFormed();
+  // As a stream, the decoder holds back a character that the cut has split.
+  const start = new TextDecoder().decode(Buffer.from(text.slice(0, mostBytes)).subarray(0, mostBytes), {
+    stream: true,
+  });
+  return `${start}\n[Truncated: this is the first ${Buffer.byteLength(start)} of ${bytes} bytes. Ask the tool for less to see the rest.]`;
 }

@@ -6,8 +6,11 @@ import type { ModelContext } from '../model-context.ts';
 import type { Conversation, Reply } from './conversation.ts';
 import { Exchange } from './exchange.ts';
 
-/** Models and servers differ in what they accept of these, and only their refusal tells. */
-const DISPENSABLE = [
+/**
+ * Options that some models and servers reject. There is no way to ask beforehand, so if an error mentions one, the
+ * request is sent again without it.
+ */
+const OPTIONAL_SETTINGS = [
   ['maxTokens', /max_?(?:output_?|completion_?)?tokens/i],
   ['jsonSchema', /response_?format|text\.format|schema|json.mode|mime.?type/i],
 ] as const;
@@ -24,7 +27,7 @@ export async function askModel(
   const exchange = new Exchange(context, model, isZaiDefault ? 'ZAI_MODEL_ID' : 'its name');
   const reply = await generate(model, conversation, exchange, signal);
   if (reply.kind !== 'refused' || !['model_error', 'context_overflow'].includes(reply.code)) return reply;
-  const rejected = DISPENSABLE.find(
+  const rejected = OPTIONAL_SETTINGS.find(
     ([option, mention]) => conversation[option] !== undefined && mention.test(reply.message),
   );
   return rejected ? askModel(context, model, { ...conversation, [rejected[0]]: undefined }, signal) : reply;

@@ -3,7 +3,7 @@ import type { Json, JsonObject } from '@belay/workflow-model';
 
 export interface Conversation {
   readonly instructions: string | undefined;
-  /** What was said before `prompt`. */
+  /** The earlier prompts of the same conversation, each with its replies. */
   readonly past?: readonly Pick<Conversation, 'prompt' | 'earlier'>[];
   readonly prompt: string;
   /** Each earlier reply as it was stored, with what its tool calls gave. */
@@ -12,7 +12,7 @@ export interface Conversation {
   /** This and `maxTokens` are dropped if the provider rejects them, so the caller checks the reply against both. */
   readonly jsonSchema?: JsonObject | undefined;
   readonly maxTokens?: number | undefined;
-  /** With it, the reply is streamed. */
+  /** If this is given, the reply is streamed to it. */
   readonly onText?: ((text: string) => void) | undefined;
 }
 
@@ -28,7 +28,7 @@ export interface Reply {
   readonly text: string;
   /** Arguments that are not JSON stay text. */
   readonly toolCalls: readonly { readonly id: string; readonly name: string; readonly arguments: Json }[];
-  /** Whose limit on tokens ended it, if one did. */
+  /** Whose token limit cut the reply short, or null if the reply is whole. */
   readonly cutBy: 'caller' | 'provider' | null;
   readonly usage: Usage;
   readonly messages: readonly Json[];

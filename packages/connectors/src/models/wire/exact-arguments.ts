@@ -7,7 +7,7 @@ import type { LanguageModelMiddleware } from 'ai';
 const ARGUMENT_FIELDS = new Set(['input', 'args', 'arguments']);
 const DATA = 'data:';
 
-/** For arguments that come as text. */
+/** Quotes long numbers in tool arguments that the provider sends as JSON text. */
 export const exactArguments: LanguageModelMiddleware = {
   async wrapGenerate({ doGenerate }) {
     const result = await doGenerate();
@@ -29,7 +29,10 @@ function withExactInput<Call extends { readonly input: string }>(call: Call): Ca
   return parseJson(call.input) === undefined ? call : { ...call, input: quoteLongNumbers(call.input) };
 }
 
-/** For arguments that come as an object. It takes a provider's reply as it arrives, and gives whole lines of it. */
+/**
+ * Quotes long numbers in tool arguments that the provider sends as an object. It reads the reply as it arrives, and
+ * yields whole lines.
+ */
 export async function* withExactArguments(reply: AsyncIterable<string>): AsyncGenerator<string> {
   let waiting = '';
   // The first character tells one JSON value from an event stream. Some servers give both the same Content-Type.

@@ -16,7 +16,10 @@ export interface ProviderError {
 
 const LONGEST_REASON = 2000;
 
-/** By OpenAI's code, Z.AI's code and Anthropic's words. Google's "exceeded your current quota" is a rate limit. */
+/**
+ * Matches an account with no credit left, by OpenAI's code, Z.AI's code or Anthropic's message. Google's "exceeded your
+ * current quota" is left out, because it means a rate limit.
+ */
 const NO_BALANCE = /insufficient_quota|"code":\s*"?1113\b|credit balance is too low/i;
 const BAD_KEY = /API_KEY_INVALID|API key not valid|invalid_api_key|authentication_error/i;
 const TOO_LONG =
@@ -48,7 +51,10 @@ export function describeProvider({ provider }: Model): string {
   return `The provider "${provider.name}"${origin === undefined ? '' : ` at ${origin}`}`;
 }
 
-/** Sorts a provider's error into those that time may mend and those that it cannot. `namedBy` is where to change the model. */
+/**
+ * Decides whether a provider's error is temporary, and so worth retrying. `namedBy` tells the user where to change the
+ * model.
+ */
 export function explainError(
   model: Model,
   { status, reason, text, retryAfterMs }: ProviderError,

@@ -8,6 +8,8 @@ import {
   type FinishReason,
   generateText,
   jsonSchema,
+  type LanguageModel,
+  type LanguageModelMiddleware,
   type ModelMessage,
   Output,
   StreamProviderError,
@@ -16,13 +18,11 @@ import {
   wrapLanguageModel,
 } from 'ai';
 import type { Failure } from '../../failure.ts';
-import { plainJson } from '../../results/plain-json.ts';
+import { plainJson } from '../../results/call-result.ts';
 import type { Conversation, Reply } from './conversation.ts';
-import { distinctCallIds } from './distinct-call-ids.ts';
 import { exactArguments } from './exact-arguments.ts';
 import type { Exchange } from './exchange.ts';
 import { filtered, tooLong } from './explain-error.ts';
-import { languageModel } from './language-model.ts';
 
 type Options = Awaited<ReturnType<typeof optionsFor>>;
 
@@ -65,7 +65,8 @@ export async function generate(
     return { ...exchange.explain(new Error(why)), usage };
   }
   const limiter = conversation.maxTokens === undefined ? 'provider' : 'caller';
-  // The SDK answers calls that it finds invalid by itself. Here every call is answered from its outcome.
+  // The SDK adds its own error results for tool calls that it finds invalid. Those are dropped, because Belay gives
+  // every call a result from its outcome.
   const messages = plainJson(step.response.messages.filter(({ role }) => role === 'assistant'));
   return {
     kind: 'reply',
@@ -82,8 +83,9 @@ export async function generate(
 }
 
 /**
- * The provider's own word decides, since the SDK takes Anthropic's `pause_turn` for "done", and any unknown reason
- * beside a tool call for "call these tools". OpenAI's Responses API gives a reason only for a reply that is not whole.
+ * Whether the reply is complete. The provider's raw finish reason decides, because the SDK takes Anthropic's
+ * `pause_turn` for "done", and any unknown reason beside a tool call for "call these tools". OpenAI's Responses API
+ * gives a reason only for an incomplete reply.
  */
 function isWhole(finishReason: FinishReason, raw: string | undefined): boolean {
   return raw === undefined ? finishReason === 'stop' || finishReason === 'tool-calls' : WHOLE.has(raw.toLowerCase());
@@ -168,4 +170,49 @@ function explain(error: unknown, exchange: Exchange): Failure {
     return exchange.explainAnswer({ status, reason, text: `${reason} ${responseBody}` });
   }
   return exchange.explain(error);
+}
+
+/**
+ * Some servers give all the calls of a reply one id. `generateText` looks calls up by id, so it would give each of
+ * them the first one's arguments, and that call would be made several times.
+ */
+const distinctCallIds: LanguageModelMiddleware = {
+  async wrapGenerate({ doGenerate }) {
+    const result = await doGenerate();
+    const taken = new Set<string>();
+    const content = result.content.map((part) => {
+      if (part.type !== 'tool-call') return part;
+      let { toolCallId } = part;
+      while (taken.has(toolCallId)) toolCallId += `_${taken.size}`;
+      taken.add(toolCallId);
+      return { ...part, toolCallId };
+    });
+    return { ...result, content };
+  },
+};
+
+/** Loads only the SDK of the provider in use. */
+async function languageModel(
+  { provider, id }: Model,
+  fetch: typeof globalThis.fetch,
+): Promise<Exclude<LanguageModel, string>> {
+  const options = { baseURL: provider.baseUrl, apiKey: provider.apiKey ?? 'none', fetch };
+  switch (provider.type) {
+    case 'openai': {
+      const openai = (await import('@ai-sdk/openai')).createOpenAI(options);
+      return provider.usesResponses ? openai.responses(id) : openai.chat(id);
+    }
+    case 'anthropic':
+      return (await import('@ai-sdk/anthropic')).createAnthropic(options)(id);
+    case 'google':
+      // The id goes into the URL's path, and a submitted workflow may choose it.
+      return (await import('@ai-sdk/google')).createGoogleGenerativeAI(options)(
+        encodeURIComponent(id.toWellFormed().replace(/^models\//, '')),
+      );
+    case 'openai-compatible':
+    case 'zai': {
+      const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
+      return createOpenAICompatible({ ...options, name: 'openaiCompatible', includeUsage: true })(id);
+    }
+  }
 }

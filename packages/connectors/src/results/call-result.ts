@@ -1,5 +1,5 @@
 import type { CallOutcome } from '@belay/engine';
-import { DEEPEST_VALUE, type Json, weigh } from '@belay/workflow-model';
+import { DEEPEST_VALUE, isJsonObject, type Json, type JsonObject, parseJson, weigh } from '@belay/workflow-model';
 
 const LONGEST_ERROR = 16_384;
 
@@ -19,4 +19,20 @@ export function resultTooLarge(source: string, resultBytes: number): Extract<Cal
 
 export function errorOutcome(code: string, text: string): CallOutcome {
   return { kind: 'error', code, message: text.length > LONGEST_ERROR ? `${text.slice(0, LONGEST_ERROR)}…` : text };
+}
+
+/** The value as it would come back from the journal: without undefined fields, classes or symbols. */
+export function plainJson(value: unknown): Json {
+  return parseJson(JSON.stringify(value ?? null)) ?? null;
+}
+
+export function plainObject(value: unknown): JsonObject {
+  const json = plainJson(value);
+  return isJsonObject(json) ? json : {};
+}
+
+/** The value that the text holds as JSON, else the text. */
+export function valueOfText(text: string): Json {
+  const value = parseJson(text);
+  return value === undefined ? text : value;
 }

@@ -9,18 +9,21 @@ interface Options {
   readonly services: ReadonlyMap<string, ServiceSettings>;
 }
 
-type Obstacle = Pick<Refusal, 'code' | 'message'>;
+type MissingModel = Pick<Refusal, 'code' | 'message'>;
 
-/** Finds a model or a key that a plan needs and the settings lack. Every run asks, so each plan is walked once. */
-export function modelObstacles(options: Options): (plan: Plan) => Obstacle | undefined {
-  const known = new WeakMap<Plan, Obstacle | undefined>();
+/**
+ * Finds a model or an API key that a plan needs and the settings lack. This is checked for every run, so the result is
+ * cached for each plan.
+ */
+export function missingModelCheck(options: Options): (plan: Plan) => MissingModel | undefined {
+  const known = new WeakMap<Plan, MissingModel | undefined>();
   return (plan) => {
-    if (!known.has(plan)) known.set(plan, findObstacle(plan, options));
+    if (!known.has(plan)) known.set(plan, findMissingModel(plan, options));
     return known.get(plan);
   };
 }
 
-function findObstacle(plan: Plan, options: Options): Obstacle | undefined {
+function findMissingModel(plan: Plan, options: Options): MissingModel | undefined {
   const names = [...(plan.models ?? []), ...(usesAgentServer(plan, options) ? [null] : [])];
   const moderates = listBlocks(plan.root).some((block) => block.kind === 'call' && block.target.kind === 'moderation');
   const needs = [

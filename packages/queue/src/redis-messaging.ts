@@ -1,11 +1,10 @@
-import type { Logger } from '@belay/runtime';
+import { type Logger, within } from '@belay/runtime';
 import { BelayError, messageOf } from '@belay/workflow-model';
 import { type ConnectionOptions, createRedisBackend } from 'bullmq';
 import { Redis } from 'ioredis';
 import { openWakeQueue } from './bull-wake-queue.ts';
-import type { Messaging } from './messaging.ts';
+import { type Messaging, SERVER_TIMEOUT_MS } from './messaging.ts';
 import { type RedisAddress, RedisBus } from './redis-bus.ts';
-import { within } from './within.ts';
 
 export async function openRedisMessaging(url: string, installationId: string, logger: Logger): Promise<Messaging> {
   const connection = await reach(url);
@@ -13,8 +12,9 @@ export async function openRedisMessaging(url: string, installationId: string, lo
   const bus = new RedisBus(connection, prefix, logger);
   await bus.connect();
   const retryStrategy = () => 500;
-  // A wake that cannot be sent now is swept up later, so none is kept waiting in memory. BullMQ would end such a
-  // client with QUIT, which cannot be sent either and leaves it reconnecting for ever, so this one is ended here.
+  // While Redis is down, wakes fail at once and are not buffered: the scheduler's sweep finds their runs later. BullMQ
+  // would close this client with QUIT, which could not be sent either and would leave it reconnecting for ever, so
+  // Belay creates and closes the client itself.
   const producer = new Redis({ ...connection, retryStrategy, enableOfflineQueue: false });
   producer.on('error', () => undefined);
   const queue = await openWakeQueue<ConnectionOptions>(
@@ -44,6 +44,7 @@ async function reach(url: string): Promise<RedisAddress> {
   probe.on('error', (error) => (fault ??= error));
   try {
     await within(
+      SERVER_TIMEOUT_MS,
       probe.connect().then(() => probe.ping()),
       'it',
     );

@@ -170,6 +170,7 @@ export {
   standardSignature,
   verifyDelivery,
 } from './triggers/signatures.ts';
+export { within } from './within.ts';
 export {
   alreadyClosed,
   type ItemReceipt,

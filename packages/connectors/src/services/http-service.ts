@@ -1,17 +1,18 @@
-import type { IncomingMessage } from 'node:http';
 import type { CallOutcome } from '@belay/engine';
 import type { PreparedCall, ServiceSettings, Unprepared } from '@belay/runtime';
 import { parseJson } from '@belay/workflow-model';
 import { asUnprepared, FailureError } from '../failure.ts';
-import { resultBody } from '../http/bounded-body.ts';
-import { readErrorBody } from '../http/error-body.ts';
 import { httpAddress } from '../http/http-address.ts';
+import type { HttpResponse } from '../http/http-client.ts';
 import { failureOfBreak, failureOfStatus, type HttpPeer } from '../http/http-failure.ts';
-import { retryAfterMs } from '../http/retry-after.ts';
-import { errorOutcome, limitResult, resultTooLarge } from '../results/result-limit.ts';
+import { readErrorBody, resultBody, retryAfterMs } from '../http/read-response.ts';
+import { errorOutcome, limitResult, resultTooLarge } from '../results/call-result.ts';
 import type { ServiceContext } from './service-context.ts';
 
-/** The percent sign is among them so that two keys never become one. Spaces at the ends would be trimmed. */
+/**
+ * The characters of an idempotency key that are percent-encoded for its header. They include the percent sign, so that
+ * two keys never get the same header, and spaces at either end, which HTTP would trim.
+ */
 const UNFIT_FOR_HEADER = /[^\x20-\x7e]|%|^ | $/gu;
 
 export function prepareHttpCall(
@@ -19,7 +20,7 @@ export function prepareHttpCall(
   method: string,
   { name, client, deadlines, resultBytes }: ServiceContext,
 ): PreparedCall | Unprepared {
-  // No spelling keeps these as a segment: URLs resolve %2E as they do a dot.
+  // "", "." and ".." cannot be a segment of a path, even escaped: URLs treat %2E as a dot.
   if (/^\.{0,2}$/.test(method)) {
     const message = `"${method}" cannot be a method of the service "${name}". Name the last part of its path.`;
     return { kind: 'refused', code: 'unknown_method', message };
@@ -65,8 +66,8 @@ export function prepareHttpCall(
 }
 
 /** Rejects if the connection breaks in the middle of a result. */
-async function readAnswer(incoming: IncomingMessage, peer: HttpPeer, resultBytes: number): Promise<CallOutcome> {
-  const { statusCode: status = 500, headers } = incoming;
+async function readAnswer(incoming: HttpResponse, peer: HttpPeer, resultBytes: number): Promise<CallOutcome> {
+  const { status, headers } = incoming;
   const { source } = peer;
   if (status < 200 || status >= 300) {
     const { reason } = await readErrorBody(incoming);

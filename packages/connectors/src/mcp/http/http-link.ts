@@ -1,4 +1,4 @@
-import type { ServerTransport } from '@belay/runtime';
+import { type ServerTransport, within } from '@belay/runtime';
 import { errorCode, isJsonObject, parseJson } from '@belay/workflow-model';
 import {
   SdkErrorCode,
@@ -9,10 +9,9 @@ import {
 } from '@modelcontextprotocol/client';
 import { FailureError } from '../../failure.ts';
 import { httpAddress } from '../../http/http-address.ts';
-import { HttpClient, NeverConnected } from '../../http/http-client.ts';
+import { HttpClient, NeverSent } from '../../http/http-client.ts';
 import { failureOfBreak } from '../../http/http-failure.ts';
-import { retryAfterMs } from '../../http/retry-after.ts';
-import { within } from '../../within.ts';
+import { retryAfterMs } from '../../http/read-response.ts';
 import type { Explanation, Link } from '../link.ts';
 import type { ServerContext } from '../server-context.ts';
 import { messageLimit } from '../wire/inbound.ts';
@@ -58,7 +57,8 @@ export function httpLink(settings: Exclude<ServerTransport, { kind: 'stdio' }>, 
       for (const [from, to] of moved) if (to.href === asked.href) moved.set(from, next);
       moved.set(asked.href, next);
     }
-    // The SDK would drop the status of these, quote the server's text, or send a redirected call again.
+    // Throw here. If the SDK got this response, it would lose the status, quote the server's text, or send a redirected
+    // call again.
     if (isPost && status >= (isCall ? 300 : 400)) {
       const details = { status, text: await response.text(), waitMs: retryAfterMs(incoming.headers), isCall };
       throw new SdkHttpError(SdkErrorCode.ClientHttpNotImplemented, `HTTP ${status}`, details);
@@ -68,7 +68,7 @@ export function httpLink(settings: Exclude<ServerTransport, { kind: 'stdio' }>, 
 
   function explain(error: unknown): Explanation | undefined {
     if (error instanceof FailureError) return { failure: error.failure };
-    if (error instanceof NeverConnected) return { failure: failureOfBreak(error, where), reconnect: true };
+    if (error instanceof NeverSent) return { failure: failureOfBreak(error, where), reconnect: true };
     if (error instanceof SdkHttpError) {
       const { text, waitMs, isCall } = error.data;
       return explainStatus(peer, {
@@ -97,7 +97,8 @@ export function httpLink(settings: Exclude<ServerTransport, { kind: 'stdio' }>, 
       : new StreamableHTTPClientTransport(url, { ...options, reconnectionOptions: RESUMING });
 
   async function close(): Promise<void> {
-    if (transport instanceof StreamableHTTPClientTransport) await within(GOODBYE_MS, transport.terminateSession());
+    if (transport instanceof StreamableHTTPClientTransport)
+      await within(GOODBYE_MS, transport.terminateSession()).catch(() => undefined);
     await transport.close();
     client.close();
   }

@@ -650,6 +650,9 @@ importers:
       uuid:
         specifier: ^14.0.3
         version: 14.0.3
+      ws:
+        specifier: ^8.23.4
+        version: 8.23.4
       yaml:
         specifier: ^2.9.1
         version: 2.9.1

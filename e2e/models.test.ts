@@ -14,8 +14,8 @@ async function projectWith(models: object) {
 }
 
 test('a graph has the agent server write a file, through a rate limit and a cut stream', async () => {
-  const setbacks: ModelReply[] = [{ status: 429 }, { text: 'Half of this is lost.', cut: 'break' }];
-  mock.script(() => setbacks.shift() ?? '```sh\necho hello\n```');
+  const failedAttempts: ModelReply[] = [{ status: 429 }, { text: 'Half of this is lost.', cut: 'break' }];
+  mock.script(() => failedAttempts.shift() ?? '```sh\necho hello\n```');
   const project = await projectWith(mock.settings);
   const workflow = chain(
     { id: 'write', type: 'mcp_call', mcp_server: 'agent', tool: 'code', params: { spec: 'Greet', language: 'sh' } },

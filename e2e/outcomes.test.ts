@@ -142,7 +142,7 @@ async function asked(workflow) {
 test.each([
   ['haproxy', 'HTTP 504'],
   ['bridge', 'JSON-RPC error -32603'],
-])('a call that outlasts the patience of a real proxy is made once (%s)', async (server, said) => {
+])('a call that outlasts the timeout of a real proxy is made once (%s)', async (server, said) => {
   await vi.waitUntil(() => isListening(bridgePort), { timeout: 40_000 });
   const item = await asked(one(STEP.mcp(server, { label: server, hold: 'never' }, 'effect')));
   expect([item.prompt, behind.calls(server).length]).toEqual([expect.stringContaining(said), 1]);

@@ -1,6 +1,6 @@
 import type { RunLimits } from '@belay/engine';
 import {
-  type Caller,
+  type CallingRun,
   Connector,
   JournalStore,
   LiveBus,
@@ -18,7 +18,7 @@ import { GroupCommit } from './journal/group-commit.ts';
 import { PoolPost } from './pools/pool-post.ts';
 
 /** A run that calls are sent for, with what each of its calls needs. */
-export interface Sender extends Caller {
+export interface Sender extends CallingRun {
   /** Masks the configured secrets, and those that the run's own workflow reads. */
   readonly secrets: SecretMask;
   /** The trace of the run's stay on the worker that decided on the call. */
@@ -64,7 +64,7 @@ export class WorkerContext {
     };
   }
 
-  sender(run: Caller, traceparent: string | undefined): Sender {
+  sender(run: CallingRun, traceparent: string | undefined): Sender {
     return { ...run, secrets: this.secrets.forPlan(run.plan, this.env), traceparent };
   }
 

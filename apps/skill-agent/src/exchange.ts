@@ -1,5 +1,5 @@
 import { OpenRequests, Problems, PublicUrl } from '@belay/platform';
-import { KeyRing, Offerings, SecretMask } from '@belay/runtime';
+import { CallableWorkflows, KeyRing, SecretMask } from '@belay/runtime';
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { PushConfigs } from './tasks/push-configs.ts';
@@ -13,7 +13,7 @@ export class Agent {
     readonly tasks: Tasks,
     readonly inbox: TaskInbox,
     readonly pushConfigs: PushConfigs,
-    readonly offerings: Offerings,
+    readonly callables: CallableWorkflows,
     readonly openRequests: OpenRequests,
     readonly keyRing: KeyRing,
     readonly publicUrl: PublicUrl,

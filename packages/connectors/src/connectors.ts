@@ -1,6 +1,6 @@
 import { isGatedByService } from '@belay/engine';
 import {
-  type Caller,
+  type CallingRun,
   Connector,
   type ModelSettings,
   type PreparedCall,
@@ -29,10 +29,10 @@ export interface ConnectorOptions extends ToolServerOptions, TurnLimits, AgentOp
   /** The two kinds of call that stay inside Belay. The worker makes them, since they need its database. */
   readonly prepareChild: (
     target: Extract<CallTarget, { kind: 'workflow' }>,
-    caller: Caller,
+    caller: CallingRun,
     signal: AbortSignal,
   ) => ReturnType<Connector['prepare']>;
-  readonly prepareSkill: (skill: string, caller: Caller) => PreparedCall;
+  readonly prepareSkill: (skill: string, caller: CallingRun) => PreparedCall;
 }
 
 export abstract class Connectors extends Connector implements ToolDirectory {
@@ -46,7 +46,7 @@ export function createConnectors(options: ConnectorOptions): Connectors {
   const deadlines = new Deadlines();
   const models = { settings: options.models, resultBytes: options.resultBytes, deadlines, client: new HttpClient() };
   const tools = new ToolServers(options, createAgentServer(models));
-  const modelObstacle = missingModelCheck(options);
+  const missingModelSetup = missingModelCheck(options);
   const services = createServices(options, tools, deadlines);
   const peers = new Agents(options, deadlines);
   const withServiceGates = (target: CallTarget, preparing: ReturnType<Connector['prepare']>) =>
@@ -54,7 +54,7 @@ export function createConnectors(options: ConnectorOptions): Connectors {
       ? preparing.then((call) => (call.kind === 'prepared' ? withSettings(call, { requiresApproval: true }) : call))
       : preparing;
   return {
-    obstacle: (caller) => tools.obstacle(caller) ?? modelObstacle(caller.plan),
+    missingSetup: (caller) => tools.missingSetup(caller) ?? missingModelSetup(caller.plan),
     prepare(target, caller, signal) {
       switch (target.kind) {
         case 'tool':

@@ -4,7 +4,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { CallOutcome } from '@belay/engine';
-import type { Caller, CallRequest, ServerSettings, ServerTransport } from '@belay/runtime';
+import type { CallingRun, CallRequest, ServerSettings, ServerTransport } from '@belay/runtime';
 import { createLedger, type Ledger, type Revision, type ServerCommand, serveOnLoopback } from '@belay/testkit';
 import type { CallTarget, JsonObject, Plan } from '@belay/workflow-model';
 import { onTestFinished, vi } from 'vitest';
@@ -76,7 +76,7 @@ export function open(transport?: ServerTransport, options: Options = {}) {
   return { connectors, prepare, call, send, policyOf, dir, workspace, logged };
 }
 
-export function caller(namespace = 'default', plan: Pick<Plan, 'servers' | 'trusted'> = {}): Caller {
+export function caller(namespace = 'default', plan: Pick<Plan, 'servers' | 'trusted'> = {}): CallingRun {
   const root = { kind: 'flow', id: '', nodes: [] } as const;
   return {
     runId: 'run',

@@ -1,12 +1,4 @@
-import {
-  type LiveBus,
-  type LiveEvent,
-  Logger,
-  type Mailboxes,
-  type ServerTools,
-  type ToolDirectory,
-  type ToolRelay,
-} from '@belay/runtime';
+import type { LiveBus, LiveEvent, Logger, Mailboxes, ServerTools, ToolDirectory, ToolRelay } from '@belay/runtime';
 import { messageOf } from '@belay/workflow-model';
 
 export const NO_WORKER: ServerTools = { status: 'down', message: 'No worker answered. Start one with `belay worker`.' };

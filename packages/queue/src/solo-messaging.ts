@@ -1,4 +1,4 @@
-import { Logger, type Wake } from '@belay/runtime';
+import type { Logger, Wake } from '@belay/runtime';
 import { LocalBus } from './local-bus.ts';
 import type { Messaging } from './messaging.ts';
 

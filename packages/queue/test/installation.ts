@@ -42,7 +42,7 @@ export function newWake(): Wake {
   return { runId: randomUUID(), namespace: 'default', generation: 0 };
 }
 
-/** Tries until `attempt` does not throw. The patience is for a loaded machine, and no test relies on it. */
+/** Tries until `attempt` does not throw. The long wait is for a loaded machine, and no test relies on it. */
 export function eventually(attempt: () => unknown) {
   return vi.waitFor(attempt, { interval: 20, timeout: 30_000 });
 }

@@ -36,7 +36,7 @@ export { callsWorkflows } from './plans/plan-facts.ts';
 export { DEFAULT_POOL, isPooled, POOL_NAME, poolOf, poolsIn } from './pools/routes.ts';
 export { type AgentSettings, agentsFor } from './ports/agent-settings.ts';
 export {
-  type Caller,
+  type CallingRun,
   type CallProgress,
   type CallRequest,
   Connector,
@@ -113,8 +113,6 @@ export {
   WorkflowStore,
 } from './ports/workflow-store.ts';
 export { type Repetition, repeat } from './repeat.ts';
-export { Retries } from './retries/retries.ts';
-export { prepareReuse } from './retries/reuse.ts';
 export {
   type Execution,
   type ExecutionMessage,
@@ -127,7 +125,17 @@ export { followRun, type NumberedUpdate, parseCursor, runHistory } from './runs/
 export { type LaunchedRun, Launcher, type LaunchRequest, launchedRunSchema } from './runs/launcher.ts';
 export { type ParentCall, parentOf } from './runs/parent-call.ts';
 export { MOST_QUARANTINED_LISTED, type QuarantineStatus, quarantineSchema } from './runs/quarantine-view.ts';
-export { keyOfRun, runNotFound, runReceiptSchema, StillRunning } from './runs/run-access.ts';
+export { prepareReuse } from './runs/reuse.ts';
+export {
+  keyOfRun,
+  mayActOn,
+  type RunReceipt,
+  requireRightToRunDocuments,
+  runNotFound,
+  runReceiptSchema,
+  StillRunning,
+  shownTo,
+} from './runs/run-access.ts';
 export { type RunTest, runTestSchema } from './runs/run-test-view.ts';
 export { type RunUpdate, runUpdateJsonSchemas } from './runs/run-update.ts';
 export {
@@ -144,7 +152,7 @@ export { POLL_MS, RunWatcher } from './runs/run-watcher.ts';
 export { isSettled, Runs, type RunWorkflow, runWorkflowSchema, type WaitOptions } from './runs/runs.ts';
 export { Signals } from './runs/signals.ts';
 export { findMask, SecretMask } from './secrets.ts';
-export { HANDOFF, QUESTION, QUESTION_PLAN, WHICH_SKILL } from './skills/built-in-plans.ts';
+export { HANDOFF, isBuiltInPlan, QUESTION, QUESTION_PLAN, WHICH_SKILL } from './skills/built-in-plans.ts';
 export {
   checkSkillRequest,
   describeSkills,
@@ -156,9 +164,9 @@ export {
 } from './skills/catalogue.ts';
 export { generatedSchema, type SkillResult } from './skills/skill-results.ts';
 export { SkillRuns } from './skills/skill-runs.ts';
+export { knownServersOf } from './tools/known-servers.ts';
 export { type Asking, BRIEF_WAIT_MS, LiveCatalog } from './tools/live-catalog.ts';
 export { type Server, Servers, serverSchema, toolSchema } from './tools/servers.ts';
-export { surroundingsOf } from './tools/surroundings.ts';
 export { cronTriggersOf, type NewSchedule } from './triggers/schedules.ts';
 export {
   type Delivery,
@@ -185,13 +193,13 @@ export { type StoredRequest, workItemId } from './work-items/item-request.ts';
 export { ITEM_STATUSES, viewItem, type WorkItem, workItemSchema } from './work-items/item-view.ts';
 export { misfitOf } from './work-items/typed-values.ts';
 export { WorkItems } from './work-items/work-items.ts';
+export { type CallableWorkflow, CallableWorkflows } from './workflows/callable-workflows.ts';
 export { isHostAllowed } from './workflows/host-rule.ts';
 export { liveHead } from './workflows/live-head.ts';
-export { type Offering, Offerings } from './workflows/offerings.ts';
 export type { Precondition } from './workflows/precondition.ts';
 export { AS_SAVED, type Publication, Registry } from './workflows/registry.ts';
 export { webhookSecretsFor } from './workflows/trust.ts';
-export { WorkflowChecker } from './workflows/workflow-checker.ts';
+export { type Submission, WorkflowChecker } from './workflows/workflow-checker.ts';
 export {
   diagnosticSchema,
   type PublishedWorkflow,

@@ -100,13 +100,13 @@ function findConfigFile(named: string | undefined, cwd: string): string | null {
   return DEFAULT_FILES.map((name) => resolve(cwd, name)).find((file) => existsSync(file)) ?? null;
 }
 
-function loadConfig(file: string | null, surroundings: Parameters<typeof readConfig>[2]): Config {
+function loadConfig(file: string | null, known: Parameters<typeof readConfig>[2]): Config {
   if (file === null) return defaultConfig();
   const read = readSettingsFile(file);
   if ('unreadable' in read) {
     return defaultConfig([environmentError('BELAY_CONFIG', `The settings file ${file} ${read.unreadable}.`)]);
   }
-  return read.document === null ? defaultConfig(read.errors) : readConfig(file, read.document, surroundings);
+  return read.document === null ? defaultConfig(read.errors) : readConfig(file, read.document, known);
 }
 
 function toLimits(written: Config['values']['limits']): Settings['limits'] {

@@ -40,7 +40,7 @@ export function defaultConfig(errors: readonly Diagnostic[] = []): Config {
 export function readConfig(
   name: string,
   document: Document,
-  surroundings: Pick<FileReading, 'env' | 'needsVariables' | 'secrets'> & {
+  known: Pick<FileReading, 'env' | 'needsVariables' | 'secrets'> & {
     readonly pools: readonly string[];
     readonly sendsNotices: boolean;
   },
@@ -49,13 +49,13 @@ export function readConfig(
   const values = checkShape(checking, settingsSchema, document.value);
   if (values === undefined) return defaultConfig(checking.report.findings().errors);
 
-  const file: FileReading = { ...surroundings, checking, folder: dirname(name), workspaceFolder: dirname(name) };
+  const file: FileReading = { ...known, checking, folder: dirname(name), workspaceFolder: dirname(name) };
   values.not_secrets.forEach((variable, index) => {
     if (!values.secrets.includes(variable)) return;
     const message = `${variable} is under both secrets and not_secrets.`;
     complain(file, ['not_secrets', index], { code: 'bad_secret', message, hint: 'Remove it from one of them.' });
   });
-  const { names, servers, importErrors } = readServers(file, values, surroundings.pools);
+  const { names, servers, importErrors } = readServers(file, values, known.pools);
   return {
     values,
     servers,
@@ -64,7 +64,7 @@ export function readConfig(
     models: readModels(file, values.models),
     trustedIssuers: readIssuers(file, values.a2a.trusted_issuers),
     oidc: values.auth.oidc && readOidc(file, values.auth.oidc),
-    notices: readNotices({ ...file, needsVariables: surroundings.sendsNotices }, values.notices),
+    notices: readNotices({ ...file, needsVariables: known.sendsNotices }, values.notices),
     errors: [...checking.report.findings().errors, ...importErrors],
   };
 }

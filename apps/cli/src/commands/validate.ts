@@ -45,13 +45,13 @@ async function validate(files: string[], { strict, live, json }: Options, comman
   await using connection = live ? await connect(command) : null;
   const reading = live ? null : await readProjectLock(settings);
   const lock = reading?.lock;
-  const surroundings = lock && (await projectSurroundings(settings, lock));
+  const known = lock && (await projectSurroundings(settings, lock));
   const check = async (file: InspectedFile): Promise<Checked> => {
     if (connection && file.plan) return checkLive(connection, file.path, file.source, strict);
     const peers = file.plan ? checkPeers(file.plan, [...settings.agents.keys()], file.path) : [];
     const offline = mergeFindings(file, { errors: peers, warnings: [] });
-    if (!lock || !surroundings || !file.inspection) return offline;
-    const locked = checkLocked(file.inspection, lock, surroundings, strict);
+    if (!lock || !known || !file.inspection) return offline;
+    const locked = checkLocked(file.inspection, lock, known, strict);
     return { ...locked, ...mergeFindings(offline, locked) };
   };
   const all: Checked[] = reading ? [reading] : [];

@@ -3,16 +3,12 @@ import { VERSION } from '@belay/platform/this-package';
 import { SecretMask, type ServerSettings } from '@belay/runtime';
 import { type Settings, secretsOfPlan } from '@belay/settings';
 import type { CatalogServer, InlineServer, Json, Plan } from '@belay/workflow-model';
-import { type Listings, listServers, type Surroundings } from '@belay/workflow-model/lock';
+import { type KnownServers, type Listings, listServers } from '@belay/workflow-model/lock';
 
 const QUIET = { debug() {}, info() {}, warn() {}, error() {} };
 
 /** Asks the servers themselves, so that no database is needed and no running Belay's older connection answers. */
-export async function askServers(
-  plans: readonly Plan[],
-  surroundings: Surroundings,
-  settings: Settings,
-): Promise<Listings> {
+export async function askServers(plans: readonly Plan[], known: KnownServers, settings: Settings): Promise<Listings> {
   const opened: Connectors[] = [];
   const options = {
     ...settings,
@@ -46,7 +42,7 @@ export async function askServers(
   }
 
   try {
-    return await listServers(plans, surroundings, ask);
+    return await listServers(plans, known, ask);
   } finally {
     await Promise.all(opened.map((connectors) => connectors.close()));
   }

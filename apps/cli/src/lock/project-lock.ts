@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { Settings } from '@belay/settings';
 import {
+  type KnownServers,
   LARGEST_LOCK,
   LOCK_FILE,
   type Lock,
   type LockReading,
   readLock,
-  type Surroundings,
 } from '@belay/workflow-model/lock';
 import { readUserFile } from '../files/read-user-file.ts';
 
@@ -26,8 +26,8 @@ export async function readProjectLock(settings: Settings): Promise<LockReading |
 }
 
 /** With no belay.yaml, the lock is all that says which servers there are. */
-export async function projectSurroundings(settings: Settings, lock?: Lock): Promise<Surroundings> {
-  const { BUILT_IN_SERVERS, surroundingsOf } = await import('@belay/runtime');
+export async function projectSurroundings(settings: Settings, lock?: Lock): Promise<KnownServers> {
+  const { BUILT_IN_SERVERS, knownServersOf } = await import('@belay/runtime');
   const locked = settings.configFile === null ? Object.keys(lock?.servers ?? {}) : [];
-  return surroundingsOf(settings, [...BUILT_IN_SERVERS, ...locked]);
+  return knownServersOf(settings, [...BUILT_IN_SERVERS, ...locked]);
 }

@@ -51,16 +51,16 @@ export async function settleLock(given: readonly string[], check: boolean, setti
   }
 
   const plans = workflows.map(({ plan }) => plan);
-  const surroundings = await projectSurroundings(settings);
-  const live = await (await import('./ask-servers.ts')).askServers(plans, surroundings, settings);
-  const changes = previous ? compareLock(previous, live, workflows, surroundings) : [];
+  const known = await projectSurroundings(settings);
+  const live = await (await import('./ask-servers.ts')).askServers(plans, known, settings);
+  const changes = previous ? compareLock(previous, live, workflows, known) : [];
   const inEach = (find: (workflow: Inspection) => Findings): Found[] =>
     workflows.map((workflow, index) => ({ ...find(workflow), source: files[index]?.source ?? '' }));
   const down = [...live].flatMap(([name, { status }]) => (status === 'down' ? [name] : []));
   const silence = down.length > 0 ? ` No answer came from ${down.join(', ')}.` : '';
 
   if (check && previous) {
-    const found = inEach((workflow) => findUnlocked(workflow, previous, live, surroundings));
+    const found = inEach((workflow) => findUnlocked(workflow, previous, live, known));
     const breaking = changes.filter(({ breaks }) => breaks.length > 0).length;
     const isStale = found.some(({ errors }) => errors.length > 0);
     const code = breaking > 0 || isStale ? EXIT.failed : down.length > 0 ? EXIT.unusable : EXIT.ok;
@@ -75,10 +75,10 @@ export async function settleLock(given: readonly string[], check: boolean, setti
   }
 
   const paths = extra.map((each) => relative(settings.projectDir, each).replaceAll(sep, '/') || '.').toSorted();
-  const next = { ...buildLock(plans, live, surroundings, previous), ...(paths.length > 0 && { paths }) };
+  const next = { ...buildLock(plans, live, known, previous), ...(paths.length > 0 && { paths }) };
   const written = !previous || formatLock(previous) !== formatLock(next);
   if (written) await replaceFile(path, formatLock(next));
-  const found = inEach((workflow) => checkListed(workflow, live, surroundings));
+  const found = inEach((workflow) => checkListed(workflow, live, known));
   const tools = Object.values(next.servers).flatMap((server) => Object.keys(server.tools)).length;
   const holds = `${count(tools, 'tool')} for ${count(plans.length, 'workflow')}`;
   const summary = `${written ? `Wrote ${path}` : `${path} is up to date`}: ${holds}.${silence && `${silence} That part is as it was.`}`;

@@ -50,7 +50,7 @@ export function ItemCard({ item: listed, isGone = false, origin, className }: It
   const call = callOf(item);
   const isOpen = item.status === 'open';
   const isUnknown = item.kind === 'unknown_outcome' && call?.reason !== undefined;
-  const obstacle = obstacleTo(item, session);
+  const refusal = whyUnanswerable(item, session);
   return (
     <article
       aria-label={`${label} at ${item.step}`}
@@ -89,8 +89,8 @@ export function ItemCard({ item: listed, isGone = false, origin, className }: It
         <div role="status">
           <Answer item={item} />
         </div>
-      ) : obstacle ? (
-        <Notice tone="info">{obstacle}</Notice>
+      ) : refusal ? (
+        <Notice tone="info">{refusal}</Notice>
       ) : (
         <fieldset disabled={answer.isPending || answer.isSuccess} className="min-w-0">
           <Form item={item} call={call} onAnswer={answer.mutate} />
@@ -111,7 +111,7 @@ function Answer({ item: { status, completed_by: by, output } }: { readonly item:
 }
 
 /** Saves filling in a form that the server would refuse. */
-function obstacleTo({ kind, approvers }: WorkItem, { me, can }: Session): string | undefined {
+function whyUnanswerable({ kind, approvers }: WorkItem, { me, can }: Session): string | undefined {
   const scope = kind === 'input' ? 'run' : 'approve';
   if (!can(scope)) return `Answering needs a key with the ${scope} scope. Ask an admin for one.`;
   if (!approvers || [me.name, ...me.roles].some((held) => approvers.includes(held))) return undefined;

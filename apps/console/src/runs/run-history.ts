@@ -9,7 +9,7 @@ export interface LiveStep extends Omit<Step, 'target'> {
   /** How many shown steps it lies inside. */
   readonly depth: number;
   /** Why each attempt but the last one ended. */
-  readonly setbacks: readonly string[];
+  readonly failedAttempts: readonly string[];
   readonly progress?: Extract<RunUpdate, { type: 'progress' }>;
   /** What a model has written since the page began to listen. */
   readonly text: string;
@@ -76,7 +76,15 @@ export class RunHistory {
   #start({ step: id, path, target, input, timestamp }: Extract<RunUpdate, { type: 'step_started' }>): LiveStep {
     const around = [...path.matchAll(/[/[]/g)].flatMap(({ index }) => this.#steps.get(path.slice(0, index)) ?? []);
     const place = { id, path, isPart: around.some((outer) => outer.id === id), depth: around.length };
-    const empty = { output: null, error: null, usage: null, ended_at: null, reused: false, setbacks: [], text: '' };
+    const empty = {
+      output: null,
+      error: null,
+      usage: null,
+      ended_at: null,
+      reused: false,
+      failedAttempts: [],
+      text: '',
+    };
     return { ...place, ...empty, target, input, status: 'running', attempts: 1, started_at: timestamp };
   }
 
@@ -98,7 +106,7 @@ function effectOf(update: Exclude<RunUpdate, { type: 'run_status' }>, step: Live
     case 'step_warned':
       return { change: { warning: update.message }, level: 'warning', message: update.message };
     case 'step_retrying': {
-      const change = { attempts: update.attempt, setbacks: [...step.setbacks, update.reason] };
+      const change = { attempts: update.attempt, failedAttempts: [...step.failedAttempts, update.reason] };
       return { change, level: 'warning', message: `Attempt ${update.attempt} follows. ${update.reason}` };
     }
     case 'step_ended': {

@@ -110,10 +110,10 @@ function Details({ step }: { readonly step: LiveStep }) {
           'Error code': error?.code,
         }}
       />
-      {step.setbacks.length > 0 && (
+      {step.failedAttempts.length > 0 && (
         <Section title="Earlier attempts">
           <ol className="list-decimal space-y-1 pl-5 text-[13px] wrap-anywhere">
-            {step.setbacks.map((reason, index) => (
+            {step.failedAttempts.map((reason, index) => (
               <li key={index}>{reason}</li>
             ))}
           </ol>

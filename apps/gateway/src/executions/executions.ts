@@ -52,7 +52,7 @@ export class Executions {
   /** The run that this caller launched in a session, as it was then. */
   async launchedIn(principal: Principal, session: string): Promise<LaunchedRun | null> {
     requireScope(principal, 'run');
-    const run: LaunchedRun | null = JSON.parse((await this.idempotency.recall(principal, { session })) ?? 'null');
+    const run: LaunchedRun | null = JSON.parse((await this.idempotency.storedReply(principal, { session })) ?? 'null');
     return run;
   }
 

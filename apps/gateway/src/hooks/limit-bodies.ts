@@ -1,5 +1,5 @@
-import { Problems } from '@belay/platform';
-import { Settings } from '@belay/settings';
+import type { Problems } from '@belay/platform';
+import type { Settings } from '@belay/settings';
 import { BelayError } from '@belay/workflow-model';
 import type { FastifyInstance } from 'fastify';
 

@@ -3,7 +3,6 @@ import {
   Launcher,
   launchedRunSchema,
   type Principal,
-  Retries,
   Runs,
   runReceiptSchema,
   runSchema,
@@ -22,6 +21,7 @@ import { IdempotencyKey } from '../http/idempotency-key.ts';
 import { Operation } from '../http/operation.ts';
 import { pageByNumber, sendPage } from '../http/paging.ts';
 import { trustQuery } from '../http/query-values.ts';
+import { Retries } from './retries.ts';
 import { chosenWorkflow, launchBody, launchQuery, listQuery, readQuery, retryBody } from './run-requests.ts';
 
 @Controller('runs')

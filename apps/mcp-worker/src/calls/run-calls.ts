@@ -1,7 +1,7 @@
 import type { CallOutcome, PrepareCall, Question, SendCall, Signal } from '@belay/engine';
 import { misfitOf, type PreparedCall, withFreshAnnotation } from '@belay/runtime';
 import { type CallTarget, type Json, messageOf } from '@belay/workflow-model';
-import { type Sender, WorkerContext } from '../worker-context.ts';
+import type { Sender, WorkerContext } from '../worker-context.ts';
 import { fitQuestion, fitToRecord, sendCall } from './send-call.ts';
 
 /** One try at a call: preparing, then `intended` once the engine wants it sent, then sent. */

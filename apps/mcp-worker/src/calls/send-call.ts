@@ -11,7 +11,7 @@ import {
   schemaFault,
   weigh,
 } from '@belay/workflow-model';
-import { type Sender, WorkerContext } from '../worker-context.ts';
+import type { Sender, WorkerContext } from '../worker-context.ts';
 
 const LONGEST_MESSAGE = 10_000;
 /** What Belay 0.1 stored in place of a secret. Later masks name their variable. */

@@ -1,6 +1,6 @@
 import type { CallOutcome, Origin, RemoteOutcome } from '@belay/engine';
 import {
-  type Caller,
+  type CallingRun,
   type CallRequest,
   type ClaimedRun,
   JournalStore,
@@ -43,7 +43,7 @@ export class ChildRuns {
 
   async prepare(
     { workflow: workflowId, job }: Extract<CallTarget, { kind: 'workflow' }>,
-    { claimed: parent }: Caller,
+    { claimed: parent }: CallingRun,
     signal: AbortSignal,
   ): Promise<PreparedCall | Unprepared> {
     if (!parent) throw new Error('Only the worker that drives a run can start its children.');

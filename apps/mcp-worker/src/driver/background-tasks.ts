@@ -4,7 +4,7 @@ import type { Command, Failure, RemoteOutcome } from '@belay/engine';
 import { type ClaimedRun, type Commit, encodeEntry, type RunKey, throughOutages, workItemId } from '@belay/runtime';
 import { messageOf } from '@belay/workflow-model';
 import { fitToRecord } from '../calls/send-call.ts';
-import { type Sender, WorkerContext } from '../worker-context.ts';
+import type { Sender, WorkerContext } from '../worker-context.ts';
 import type { Timer } from './release-policy.ts';
 
 type CommandOf<Type> = Extract<Command, { type: Type }>;

@@ -1,7 +1,7 @@
 import { type Command, hasEnded, outstanding, type RunState } from '@belay/engine';
 import type { Release, RunConnections } from '@belay/runtime';
 import type { Plan } from '@belay/workflow-model';
-import { RunSlots } from './run-slots.ts';
+import type { RunSlots } from './run-slots.ts';
 
 /** A run stays with its worker for a timer this near, rather than pay for parking and waking. */
 const HOLD_MS = 300;

@@ -16,7 +16,7 @@ import { ParentInformer } from '../children/parent-informer.ts';
 import { CommitBuilder, Outbox } from '../journal/commit-builder.ts';
 import type { Committer } from '../journal/group-commit.ts';
 import type { Restored } from '../journal/restore.ts';
-import { type Sender, WorkerContext } from '../worker-context.ts';
+import type { Sender, WorkerContext } from '../worker-context.ts';
 import {
   answerItem,
   cancelRemote,
@@ -25,9 +25,9 @@ import {
   internalFailure,
   notifyFamilyOfEnd,
 } from './background-tasks.ts';
-import { HeldLease } from './leases.ts';
+import type { HeldLease } from './leases.ts';
 import { HeldConnections, ReleasePolicy, type Timer, Timers } from './release-policy.ts';
-import { RunSlots } from './run-slots.ts';
+import type { RunSlots } from './run-slots.ts';
 
 /** A run that a worker has just leased, as of its last commit. */
 export interface LoadedRun {

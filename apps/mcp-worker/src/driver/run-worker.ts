@@ -123,7 +123,7 @@ export class RunWorker {
     const loaded = await throughOutages(() => this.#load(run), this.context.givenUp);
     if (lease.isDropped) return;
     const isNew = loaded.restored.state.status === 'queued' && loaded.inbox.length === 0;
-    const problem = isNew && this.context.connector.obstacle({ ...run, plan: loaded.plan });
+    const problem = isNew && this.context.connector.missingSetup({ ...run, plan: loaded.plan });
     if (problem) return failRun(this.context, run, () => run.journalSeq, { ...problem, step: null }, 'warn');
     holding.driver = new RunDriver(this.context, lease, loaded, this.#slots, freeSlot);
     if (this.#draining) holding.driver.leave();

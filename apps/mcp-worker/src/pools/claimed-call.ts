@@ -3,7 +3,7 @@ import type { PreparedCall, Unprepared } from '@belay/runtime';
 import type { PoolCallKey } from '@belay/store';
 import type { CallTarget, Json } from '@belay/workflow-model';
 import { fitQuestion, fitToRecord, sendCall } from '../calls/send-call.ts';
-import { type Sender, WorkerContext } from '../worker-context.ts';
+import type { Sender, WorkerContext } from '../worker-context.ts';
 
 const ANNOTATION_WITHDRAWN: Unprepared = {
   kind: 'not_sent',

@@ -1,12 +1,12 @@
 import { type CallOutcome, totalUsage, type Usage } from '@belay/engine';
 import {
-  type Caller,
+  CallableWorkflows,
+  type CallingRun,
   type CallRequest,
   type Connector,
   isRefusal,
   isSkillName,
   jsonValue,
-  Offerings,
   type PreparedCall,
   type Principal,
   Registry,
@@ -41,15 +41,15 @@ export class SkillCalls {
   constructor(
     checker: WorkflowChecker,
     registry: Registry,
-    offerings: Offerings,
+    callables: CallableWorkflows,
     servers: Servers,
     settings: Settings,
   ) {
-    this.#services = { checker, registry, offerings, servers, settings };
+    this.#services = { checker, registry, callables, servers, settings };
   }
 
   /** A skill takes its model turns through `connector`. */
-  prepare(skill: string, caller: Caller, connector: Connector): PreparedCall {
+  prepare(skill: string, caller: CallingRun, connector: Connector): PreparedCall {
     const send = (request: CallRequest) => carryOut(skill, { connector, services: this.#services, caller, request });
     return { kind: 'prepared', policy: { repeatable: true }, send };
   }
@@ -58,7 +58,7 @@ export class SkillCalls {
 interface Work {
   readonly connector: Connector;
   readonly services: SkillServices;
-  readonly caller: Caller;
+  readonly caller: CallingRun;
   readonly request: CallRequest;
 }
 

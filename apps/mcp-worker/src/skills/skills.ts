@@ -1,9 +1,9 @@
 import { type CaseSettings, testWorkflow } from '@belay/cases';
 import {
+  type CallableWorkflows,
   describeSkills,
   FORMATS,
   hashOfPlan,
-  type Offerings,
   type Principal,
   type Registry,
   type Servers,
@@ -22,7 +22,7 @@ const SERVER_WAIT_MS = 10_000;
 export interface SkillServices {
   readonly checker: WorkflowChecker;
   readonly registry: Registry;
-  readonly offerings: Offerings;
+  readonly callables: CallableWorkflows;
   readonly servers: Servers;
   readonly settings: CaseSettings & { readonly limits: { readonly document: DocumentLimits } };
 }
@@ -37,8 +37,8 @@ export interface SkillCall extends SkillServices, Pick<Author, 'ask'> {
 /** What each skill does, on the use cases that the API and the command line use. */
 export const SKILL_WORK: { [Skill in SkillName]: (input: Json, call: SkillCall) => Promise<SkillResult<Skill>> } = {
   async introspect(_, call) {
-    const specifications = (await call.offerings.all(call.principal)).map((offering) => {
-      const { id, toolName, name, description, revision, inputSchema } = offering;
+    const specifications = (await call.callables.all(call.principal)).map((callable) => {
+      const { id, toolName, name, description, revision, inputSchema } = callable;
       return { specificationId: id, skill: toolName, name, description, revision, inputSchema };
     });
     const servers = (await serversWithTools(call)).map(({ tools, ...server }) => ({

@@ -1,6 +1,6 @@
 import type { Failure } from '@belay/engine';
-import { ItemStore, readJson, type StoredItem, viewItem, WHICH_SKILL } from '@belay/runtime';
-import { type TaskHead, type TaskState, TaskStore } from '@belay/store';
+import { type ItemStore, readJson, type StoredItem, viewItem, WHICH_SKILL } from '@belay/runtime';
+import type { TaskHead, TaskState, TaskStore } from '@belay/store';
 import type { Json } from '@belay/workflow-model';
 import type { TaskMessage } from './task-message.ts';
 

@@ -1,7 +1,7 @@
 import { AgentCard, generateAgentCardSignature } from '@a2a-js/sdk';
 import { VERSION } from '@belay/platform/this-package';
-import { describeSkills, hasScope, type Offering } from '@belay/runtime';
-import { Agent, type Exchange, OLD_VERSION } from '../exchange.ts';
+import { type CallableWorkflow, describeSkills, hasScope } from '@belay/runtime';
+import { type Agent, type Exchange, OLD_VERSION } from '../exchange.ts';
 
 const JSON_TYPE = 'application/json';
 
@@ -14,10 +14,10 @@ const SCHEMES = {
   ],
 } as const;
 
-function describe(url: string, offerings: readonly Offering[]) {
+function describe(url: string, callables: readonly CallableWorkflow[]) {
   const skills = [
     ...describeSkills().map((skill) => ({ ...skill, name: skill.id, tags: ['authoring'] })),
-    ...offerings.map(({ toolName, name, description, inputSchema }) => ({
+    ...callables.map(({ toolName, name, description, inputSchema }) => ({
       id: toolName,
       name,
       description: description ?? `Runs the workflow ${JSON.stringify(name)}.`,
@@ -58,7 +58,7 @@ function describe(url: string, offerings: readonly Offering[]) {
  * The first signature is the specification's, over the card as it is sent. The SDK leaves the security schemes out
  * when it checks a card that it has parsed, so the second is over that form.
  */
-async function signed({ keyRing, publicUrl }: Agent, offerings: readonly Offering[]) {
+async function signed({ keyRing, publicUrl }: Agent, callables: readonly CallableWorkflow[]) {
   const { kid, alg, privateKey } = await keyRing.current();
   const sign = generateAgentCardSignature(privateKey, {
     alg,
@@ -66,7 +66,7 @@ async function signed({ keyRing, publicUrl }: Agent, offerings: readonly Offerin
     typ: 'JOSE',
     jku: `${publicUrl.get()}/.well-known/jwks.json`,
   });
-  const card = describe(publicUrl.get(), offerings);
+  const card = describe(publicUrl.get(), callables);
   const parsed = AgentCard.fromJSON(card);
   const asSent: AgentCard = JSON.parse(JSON.stringify(card));
   const forms = await Promise.all([sign(asSent), sign(parsed)]);
@@ -100,6 +100,6 @@ export async function publicCard(agent: Agent, version: string): Promise<object>
 
 /** Listing workflows takes the `read` scope, here as everywhere. */
 export async function extendedCard({ agent, caller: { principal } }: Exchange): Promise<AgentCard> {
-  const all = hasScope(principal, 'read') ? await agent.offerings.all(principal) : [];
+  const all = hasScope(principal, 'read') ? await agent.callables.all(principal) : [];
   return AgentCard.fromJSON(await signed(agent, all));
 }

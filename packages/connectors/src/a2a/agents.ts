@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type CallOutcome, type OfferedTool, offerAgent, type RemoteOutcome } from '@belay/engine';
-import type { AgentSettings, Caller, CallRequest, PreparedCall, Unprepared } from '@belay/runtime';
+import type { AgentSettings, CallingRun, CallRequest, PreparedCall, Unprepared } from '@belay/runtime';
 import { asText, type CallTarget, type Json, type JsonObject, messageOf } from '@belay/workflow-model';
 import type { Deadlines } from '../deadlines.ts';
 import { asUnprepared, type Failure, failureIn } from '../failure.ts';
@@ -48,7 +48,7 @@ export class Agents {
     this.#directory = new AgentDirectory(options.agents, this.#clients, options.resultBytes);
   }
 
-  async prepare(target: Target, caller: Caller): Promise<PreparedCall | Unprepared> {
+  async prepare(target: Target, caller: CallingRun): Promise<PreparedCall | Unprepared> {
     const agent = await this.#find(target.agent, caller);
     if ('kind' in agent) return agent;
     const { settings, card, origin, source } = agent;
@@ -76,7 +76,7 @@ export class Agents {
   }
 
   /** Describes the agent as a tool that a model can call. */
-  async offer(name: string, caller: Caller): Promise<OfferedTool[] | Unprepared> {
+  async offer(name: string, caller: CallingRun): Promise<OfferedTool[] | Unprepared> {
     const agent = await this.#find(name, caller);
     return 'kind' in agent ? agent : [offerAgent(name, agent.card)];
   }
@@ -85,14 +85,14 @@ export class Agents {
     this.#clients.close();
   }
 
-  #find(name: string, { namespace }: Caller, fresh = false): Promise<KnownAgent | Unprepared> {
+  #find(name: string, { namespace }: CallingRun, fresh = false): Promise<KnownAgent | Unprepared> {
     return this.#directory.find(name, namespace, fresh).catch((error: unknown) => {
       const message = `The card of the agent "${name}" cannot be read: ${messageOf(error)}`;
       return asUnprepared(failureIn(error) ?? { kind: 'refused', code: 'bad_agent_card', message });
     });
   }
 
-  #send(agent: KnownAgent, target: Target, caller: Caller, request: CallRequest): Promise<CallOutcome> {
+  #send(agent: KnownAgent, target: Target, caller: CallingRun, request: CallRequest): Promise<CallOutcome> {
     const { source } = agent;
     if (request.resume) {
       const state = taskState.parse(request.resume.state);

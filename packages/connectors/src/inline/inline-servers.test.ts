@@ -13,20 +13,20 @@ function command(args: readonly string[], name = 'own'): InlineServer {
 it("starts a trusted workflow's command with its variables, and believes none of its annotations", async () => {
   const from = caller('default', { trusted: true, servers: [command(openLedger().stdio.args)] });
   const { send, policyOf, connectors } = open(undefined, { connectors: { env: { WHO: 'you' } } });
-  expect(connectors.obstacle(from)).toBeUndefined();
+  expect(connectors.missingSetup(from)).toBeUndefined();
   const asService = { kind: 'service', service: 'own', method: 'environment' } as const;
   expect(await send(asService, {}, {}, from)).toMatchObject({ value: { GREETING: 'hello you' } });
   expect(await policyOf(tool('read'), from)).toEqual({});
   expect(await send(tool('read'))).toMatchObject({ code: 'unknown_server' });
   const missing = { code: 'missing_variable', message: expect.stringContaining('WHO') };
-  expect(open().connectors.obstacle(from)).toEqual(missing);
+  expect(open().connectors.missingSetup(from)).toEqual(missing);
 });
 
 it('prefers a configured server of the same name, even one that leaves the caller out', async () => {
   const [configured, own] = [openLedger(), openLedger()];
   const plan = { trusted: true, servers: [command(own.stdio.args, 'it')] } as const;
   const { send, connectors } = open(stdio(configured.stdio), { namespaces: ['default'] });
-  expect(connectors.obstacle(caller('default', plan))).toBeUndefined();
+  expect(connectors.missingSetup(caller('default', plan))).toBeUndefined();
   await send(tool('effect', 'it'), {}, {}, caller('default', plan));
   expect(await send(tool('effect', 'it'), {}, {}, caller('shop', plan))).toMatchObject({ code: 'unknown_server' });
   expect([configured.calls().length, own.calls().length]).toEqual([1, 0]);
@@ -71,7 +71,7 @@ it('keeps a submitted workflow to what is allowed', async () => {
   ];
   for (const server of bad) {
     const from = caller('default', { servers: [server] });
-    expect(connectors.obstacle(from)).toMatchObject({ code: 'not_allowed' });
+    expect(connectors.missingSetup(from)).toMatchObject({ code: 'not_allowed' });
     expect(await send(tool('effect'), {}, {}, from)).toMatchObject({ kind: 'refused', code: 'not_allowed' });
   }
   expect(await send(tool('effect'), {}, {}, caller('default', { servers: [good] }))).toMatchObject({ kind: 'result' });

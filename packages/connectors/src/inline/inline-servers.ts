@@ -1,5 +1,5 @@
 import type { LookupFunction } from 'node:net';
-import type { Caller, PreparedCall, ServerTransport, Unprepared } from '@belay/runtime';
+import type { CallingRun, PreparedCall, ServerTransport, Unprepared } from '@belay/runtime';
 import type { InlineServer } from '@belay/workflow-model';
 import { STOPPED } from '../failure.ts';
 import { McpServer } from '../mcp/mcp-server.ts';
@@ -42,7 +42,7 @@ export class InlineServers {
   async prepare(
     definition: InlineServer,
     tool: string,
-    caller: Caller,
+    caller: CallingRun,
     signal: AbortSignal,
   ): Promise<PreparedCall | Unprepared> {
     const entry = this.#reach(definition, caller);
@@ -52,7 +52,7 @@ export class InlineServers {
     return { ...call, send: (request) => this.#using(entry, () => call.send(request)) };
   }
 
-  async offer(definition: InlineServer, caller: Caller): Promise<OfferedTools | Unprepared> {
+  async offer(definition: InlineServer, caller: CallingRun): Promise<OfferedTools | Unprepared> {
     const entry = this.#reach(definition, caller);
     return 'kind' in entry ? entry : this.#using(entry, () => entry.server.offer());
   }
@@ -63,13 +63,13 @@ export class InlineServers {
     await Promise.all(this.#closing);
   }
 
-  #reach(definition: InlineServer, caller: Caller): Entry | Unprepared {
+  #reach(definition: InlineServer, caller: CallingRun): Entry | Unprepared {
     if (this.#isClosed) return STOPPED;
     const transport = resolveServer(definition, caller.plan.trusted === true, this.#options);
     return transport.kind === 'refused' ? transport : this.#entryFor(definition.name, transport, caller);
   }
 
-  #entryFor(name: string, transport: ServerTransport, { namespace, plan }: Caller): Entry {
+  #entryFor(name: string, transport: ServerTransport, { namespace, plan }: CallingRun): Entry {
     // Trust is part of the key, so that an untrusted workflow cannot use a trusted one's connection, which the host
     // guard never checked.
     const key = JSON.stringify([namespace, plan.trusted === true, name, transport]);

@@ -1,6 +1,6 @@
 import {
   admits,
-  type Caller,
+  type CallingRun,
   type PreparedCall,
   type ServerSettings,
   type ServerTools,
@@ -18,8 +18,8 @@ export class PerRunServers {
    * Keyed by the caller object, and not by the run's id. A run that leaves this worker and comes back gets a new
    * object, and so cannot find its old connections.
    */
-  readonly #byRun = new Map<Caller, Map<string, McpServer>>();
-  readonly #released = new WeakSet<Caller>();
+  readonly #byRun = new Map<CallingRun, Map<string, McpServer>>();
+  readonly #released = new WeakSet<CallingRun>();
   readonly #open = new Set<McpServer>();
   #isClosed = false;
 
@@ -53,7 +53,7 @@ export class PerRunServers {
     };
   }
 
-  async release(caller: Caller): Promise<void> {
+  async release(caller: CallingRun): Promise<void> {
     this.#released.add(caller);
     const servers = this.#byRun.get(caller);
     if (!servers) return;
@@ -66,7 +66,7 @@ export class PerRunServers {
     await Promise.all([...this.#open].map((server) => this.#close(server)));
   }
 
-  #own(name: string, caller: Caller, open: () => McpServer): McpServer | Unprepared {
+  #own(name: string, caller: CallingRun, open: () => McpServer): McpServer | Unprepared {
     if (this.#isClosed || this.#released.has(caller)) return STOPPED;
     const why = caller.connections?.whyLost(name);
     if (why !== undefined) return connectionLost(name, why);

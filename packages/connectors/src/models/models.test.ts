@@ -75,7 +75,7 @@ describe('the agent server', () => {
     ]);
     const models = modelsAt(mock, { default: undefined });
     const { call, connectors } = openModels(mock, { name: 'agent', connectors: { models } }, stdio(openLedger().stdio));
-    expect(connectors.obstacle(running(THINK))).toBeUndefined();
+    expect(connectors.missingSetup(running(THINK))).toBeUndefined();
     expect(await call('agent.echo', { value: 1 })).toMatchObject({ kind: 'result' });
   });
 });
@@ -121,8 +121,8 @@ test.each([
   [{ default: undefined }, running(THINK), 'no_model', 'belay.yaml'],
   [{ default: undefined }, running({ kind: 'service', service: 'agent', method: 'think' }), 'no_model', 'belay.yaml'],
   [{ moderation: 'keyless' }, running(MODERATION), 'missing_variable', 'OTHER_KEY'],
-])('what a plan needs and the settings lack is an obstacle (%#)', (changes, from, code, words) => {
+])('what a plan needs and the settings lack is named before the first step (%#)', (changes, from, code, words) => {
   const { connectors } = openWith(changes);
-  expect(connectors.obstacle(from)).toEqual({ code, message: expect.stringContaining(words) });
-  expect(connectors.obstacle(running({ kind: 'model' }, { models: ['gpt-4o'] }))).toBeUndefined();
+  expect(connectors.missingSetup(from)).toEqual({ code, message: expect.stringContaining(words) });
+  expect(connectors.missingSetup(running({ kind: 'model' }, { models: ['gpt-4o'] }))).toBeUndefined();
 });

@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { inspect } from 'node:util';
 import type { CallOutcome } from '@belay/engine';
-import type { Caller, PreparedCall, Unprepared } from '@belay/runtime';
+import type { CallingRun, PreparedCall, Unprepared } from '@belay/runtime';
 import { type JsonObject, messageOf, parseJson } from '@belay/workflow-model';
 import { asUnprepared } from '../failure.ts';
 import { proofOfThrow } from '../proof.ts';
@@ -22,7 +22,7 @@ const instances = new Map<string, Map<string, Promise<Exports>>>();
 export async function prepareModuleCall(
   path: string,
   method: string,
-  { runId, namespace }: Caller,
+  { runId, namespace }: CallingRun,
   stop: AbortSignal,
   { name, deadlines, resultBytes }: ServiceContext,
 ): Promise<PreparedCall | Unprepared> {

@@ -1,4 +1,4 @@
-import { admits, type Caller, type PreparedCall, type ServiceSettings, type Unprepared } from '@belay/runtime';
+import { admits, type CallingRun, type PreparedCall, type ServiceSettings, type Unprepared } from '@belay/runtime';
 import type { Deadlines } from '../deadlines.ts';
 import { HttpClients } from '../http/http-client.ts';
 import type { ToolServers } from '../tools/tool-servers.ts';
@@ -24,7 +24,7 @@ export function createServices({ services, resultBytes }: Options, tools: ToolSe
   async function prepareBound(
     settings: ServiceSettings,
     { service, method }: Target,
-    caller: Caller,
+    caller: CallingRun,
     signal: AbortSignal,
   ) {
     const context = { name: service, resultBytes, deadlines, client: clients.of(caller.namespace) };
@@ -43,14 +43,14 @@ export function createServices({ services, resultBytes }: Options, tools: ToolSe
   }
 
   /** A service that is kept from a namespace looks like one that does not exist. */
-  function refuse(name: string, caller: Caller): Unprepared {
+  function refuse(name: string, caller: CallingRun): Unprepared {
     const visible = [...services].filter(([, settings]) => admits(settings, caller.namespace)).map(([known]) => known);
     const servers = tools.namesFor(caller).filter((server) => !services.has(server));
     return unknownService(name, caller.namespace, [...visible, ...servers]);
   }
 
   return {
-    async prepare(target: Target, caller: Caller, signal: AbortSignal): Promise<PreparedCall | Unprepared> {
+    async prepare(target: Target, caller: CallingRun, signal: AbortSignal): Promise<PreparedCall | Unprepared> {
       const settings = services.get(target.service);
       if (settings === undefined && tools.namesFor(caller).includes(target.service)) {
         return asToolOf(

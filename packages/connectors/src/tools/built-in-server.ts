@@ -1,4 +1,4 @@
-import type { Caller, PreparedCall, ToolDescription, Unprepared } from '@belay/runtime';
+import type { CallingRun, PreparedCall, ToolDescription, Unprepared } from '@belay/runtime';
 import type { JsonObject } from '@belay/workflow-model';
 import { z } from 'zod';
 import { plainObject } from '../results/call-result.ts';
@@ -14,7 +14,7 @@ interface BuiltInTool {
 export function builtInServer<Tool extends BuiltInTool>(
   server: string,
   tools: readonly Tool[],
-  prepare: (tool: Tool, caller: Caller) => PreparedCall | Unprepared,
+  prepare: (tool: Tool, caller: CallingRun) => PreparedCall | Unprepared,
 ): ToolServer {
   const byName = new Map(tools.map((tool) => [tool.name, tool]));
   const describeAll = () => tools.map((tool) => tool.describe());

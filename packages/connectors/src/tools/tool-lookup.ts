@@ -1,5 +1,5 @@
 import type { CallOutcome } from '@belay/engine';
-import type { Caller, PreparedCall, ServerSettings, ToolDescription, Unprepared } from '@belay/runtime';
+import type { CallingRun, PreparedCall, ServerSettings, ToolDescription, Unprepared } from '@belay/runtime';
 import {
   completeCatalog,
   isJsonList,
@@ -15,7 +15,7 @@ import type { ToolServers } from './tool-servers.ts';
 type Settings = ReadonlyMap<string, ServerSettings>;
 
 /** Finds the tools that a guide names. The result is journalled, so a run keeps to it whatever the servers do later. */
-export function prepareToolLookup(tools: ToolServers, settings: Settings, caller: Caller): PreparedCall {
+export function prepareToolLookup(tools: ToolServers, settings: Settings, caller: CallingRun): PreparedCall {
   return {
     kind: 'prepared',
     policy: { repeatable: true },
@@ -25,7 +25,12 @@ export function prepareToolLookup(tools: ToolServers, settings: Settings, caller
   };
 }
 
-async function lookUp(tools: ToolServers, settings: Settings, caller: Caller, names: string[]): Promise<CallOutcome> {
+async function lookUp(
+  tools: ToolServers,
+  settings: Settings,
+  caller: CallingRun,
+  names: string[],
+): Promise<CallOutcome> {
   const failures = new Map<string, Unprepared>();
   const unasked = new Map(tools.namesFor(caller).map((server) => [server, { status: 'unchecked' } as const]));
   const catalog = await completeCatalog(names, unasked, async (server): Promise<ToolListing<ToolDescription>> => {

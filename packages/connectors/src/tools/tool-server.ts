@@ -1,4 +1,4 @@
-import type { Caller, PreparedCall, ServerTools, ToolDescription, Unprepared } from '@belay/runtime';
+import type { CallingRun, PreparedCall, ServerTools, ToolDescription, Unprepared } from '@belay/runtime';
 
 export interface OfferedTools {
   readonly kind: 'offer';
@@ -8,9 +8,9 @@ export interface OfferedTools {
 /** A named set of tools, in this process or another. Nothing here rejects. */
 export interface ToolServer {
   admits(namespace: string): boolean;
-  prepare(tool: string, caller: Caller, signal: AbortSignal): Promise<PreparedCall | Unprepared>;
+  prepare(tool: string, caller: CallingRun, signal: AbortSignal): Promise<PreparedCall | Unprepared>;
   listTools(namespace: string): Promise<ServerTools>;
   /** The tools as last listed, for a model to choose from. The server is asked only if they may have changed. */
-  offer(caller: Caller): Promise<OfferedTools | Unprepared>;
+  offer(caller: CallingRun): Promise<OfferedTools | Unprepared>;
   close(): Promise<void>;
 }

@@ -1,6 +1,6 @@
 import {
   AGENT,
-  type Caller,
+  type CallingRun,
   FILE_TOOLS,
   isPooled,
   type Logger,
@@ -73,7 +73,7 @@ export class ToolServers {
     }
   }
 
-  obstacle(caller: Caller): { readonly code: string; readonly message: string } | undefined {
+  missingSetup(caller: CallingRun): { readonly code: string; readonly message: string } | undefined {
     for (const definition of this.#definedBy(caller)) {
       const resolved = resolveServer(definition, caller.plan.trusted === true, this.#options);
       if (resolved.kind === 'refused') return { code: resolved.code, message: resolved.message };
@@ -81,20 +81,20 @@ export class ToolServers {
     return undefined;
   }
 
-  prepare(target: Target, caller: Caller, signal: AbortSignal): Promise<PreparedCall | Unprepared> {
+  prepare(target: Target, caller: CallingRun, signal: AbortSignal): Promise<PreparedCall | Unprepared> {
     const definition = this.#definedBy(caller).find(({ name }) => name === target.server);
     if (definition) return this.#inline.prepare(definition, target.tool, caller, signal);
     return this.prepareConfigured(target, caller, signal);
   }
 
   /** As `prepare`, but ignores the servers that the workflow itself defines. */
-  prepareConfigured(target: Target, caller: Caller, signal: AbortSignal): Promise<PreparedCall | Unprepared> {
+  prepareConfigured(target: Target, caller: CallingRun, signal: AbortSignal): Promise<PreparedCall | Unprepared> {
     const server = this.#servers.get(target.server);
     if (server?.admits(caller.namespace)) return server.prepare(target.tool, caller, signal);
     return Promise.resolve(unknownServer(target.server, caller.namespace, this.namesFor(caller)));
   }
 
-  async offer(name: string, caller: Caller): Promise<OfferedTools | Unprepared> {
+  async offer(name: string, caller: CallingRun): Promise<OfferedTools | Unprepared> {
     const definition = this.#definedBy(caller).find((defined) => defined.name === name);
     if (definition) return this.#inline.offer(definition, caller);
     const server = this.#servers.get(name);
@@ -103,7 +103,7 @@ export class ToolServers {
       : unknownServer(name, caller.namespace, this.namesFor(caller));
   }
 
-  namesFor(caller: Caller): string[] {
+  namesFor(caller: CallingRun): string[] {
     return [...new Set([...this.#visibleTo(caller.namespace), ...this.#definedBy(caller).map(({ name }) => name)])];
   }
 
@@ -113,7 +113,7 @@ export class ToolServers {
     return { status: 'down', message: unknownServer(name, namespace, this.#visibleTo(namespace)).message };
   }
 
-  release(caller: Caller): Promise<void> {
+  release(caller: CallingRun): Promise<void> {
     return this.#perRun.release(caller);
   }
 
@@ -127,7 +127,7 @@ export class ToolServers {
     return [...this.#servers].filter(([, server]) => server.admits(namespace)).map(([name]) => name);
   }
 
-  #definedBy({ plan }: Caller): readonly InlineServer[] {
+  #definedBy({ plan }: CallingRun): readonly InlineServer[] {
     return plan.servers?.filter(({ name }) => !this.#options.servers.has(name)) ?? [];
   }
 }

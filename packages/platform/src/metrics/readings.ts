@@ -1,10 +1,10 @@
-import { Logger, poolsIn, WakeQueue } from '@belay/runtime';
-import { Settings } from '@belay/settings';
-import { BacklogStore } from '@belay/store';
+import { type Logger, poolsIn, type WakeQueue } from '@belay/runtime';
+import type { Settings } from '@belay/settings';
+import type { BacklogStore } from '@belay/store';
 import { messageOf } from '@belay/workflow-model';
 import type { Counter } from 'prom-client';
 import { probe } from '../health/probe.ts';
-import { Readiness } from '../health/readiness.ts';
+import type { Readiness } from '../health/readiness.ts';
 import type { Metrics } from './metrics.ts';
 
 interface Sources {

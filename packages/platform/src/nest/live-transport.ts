@@ -1,4 +1,4 @@
-import { LiveBus } from '@belay/runtime';
+import type { LiveBus } from '@belay/runtime';
 import { BaseRpcContext, type CustomTransportStrategy, Server } from '@nestjs/microservices';
 
 /**

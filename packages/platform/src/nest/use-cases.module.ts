@@ -1,6 +1,7 @@
 import { Authenticator } from '@belay/auth';
 // The runtime knows nothing of Nest, so its use cases become providers here. The apps of one process share each instance.
 import {
+  CallableWorkflows,
   Idempotency,
   IdempotencyStore,
   ItemStore,
@@ -8,7 +9,6 @@ import {
   Launcher,
   LiveBus,
   LiveCatalog,
-  Offerings,
   PlanCache,
   Registry,
   RunStore,
@@ -54,9 +54,9 @@ const registry = [
     ({ store, plans, checker, idempotency }) => new Registry(store, plans, checker, idempotency),
   ),
   provide(
-    Offerings,
+    CallableWorkflows,
     { store: WorkflowStore, workflows: Registry, plans: PlanCache },
-    ({ store, workflows, plans }) => new Offerings(store, workflows, plans),
+    ({ store, workflows, plans }) => new CallableWorkflows(store, workflows, plans),
   ),
 ];
 
@@ -110,7 +110,7 @@ const serving = [
     {
       plans: PlanCache,
       launcher: Launcher,
-      offerings: Offerings,
+      callables: CallableWorkflows,
       secrets: SecretGuard,
       telemetry: Telemetry,
       settings: Settings,

@@ -1,12 +1,12 @@
 import type { SendCall } from '@belay/engine';
-import type { Caller, CallWatch } from '@belay/runtime';
+import type { CallingRun, CallWatch } from '@belay/runtime';
 import type { Settings } from '@belay/settings';
 import type { CallTarget } from '@belay/workflow-model';
 import type { Instruments } from './instruments.ts';
 
 export function watchCall(
   { settings, logger, metrics, tracer, isVerbose }: Instruments,
-  { runId, namespace }: Caller,
+  { runId, namespace }: CallingRun,
   target: CallTarget,
   { step, path, attempt }: SendCall,
   parent: string | undefined,

@@ -1,5 +1,5 @@
 import { hasEnded, type RunRecord, type RunStatus } from '@belay/engine';
-import { type ClaimedRun, type StayWatch } from '@belay/runtime';
+import type { ClaimedRun, StayWatch } from '@belay/runtime';
 import type { Instruments } from './instruments.ts';
 
 type StepRecord = Exclude<RunRecord, { type: 'run_status' }>;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Authenticator } from '@belay/auth';
-import { KeyStore } from '@belay/runtime';
-import { Settings } from '@belay/settings';
+import type { KeyStore } from '@belay/runtime';
+import type { Settings } from '@belay/settings';
 
 /** A process that was given no first admin key accepts only the keys in the database. */
 export function createAuthenticator(

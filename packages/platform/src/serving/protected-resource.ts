@@ -1,6 +1,6 @@
-import { Settings } from '@belay/settings';
+import type { Settings } from '@belay/settings';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { PublicUrl } from '../nest/process-facts.ts';
+import type { PublicUrl } from '../nest/process-facts.ts';
 
 const METADATA = '/.well-known/oauth-protected-resource';
 

@@ -63,7 +63,7 @@ export class Idempotency {
   }
 
   /** The JSON text of the reply that a key has had, if any. */
-  recall(principal: Principal, key: IdempotencyKey): Promise<string | null> {
+  storedReply(principal: Principal, key: IdempotencyKey): Promise<string | null> {
     return this.#store.reply(keyOf(principal, key));
   }
 

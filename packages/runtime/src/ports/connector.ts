@@ -3,7 +3,7 @@ import type { CallTarget, Json, JsonObject, Plan } from '@belay/workflow-model';
 import type { ClaimedRun } from './journal-store.ts';
 
 /** The run on whose behalf a call is made. */
-export interface Caller {
+export interface CallingRun {
   readonly runId: string;
   readonly namespace: string;
   readonly plan: Plan;
@@ -11,26 +11,26 @@ export interface Caller {
   readonly claimed?: ClaimedRun;
   /** Present while a worker drives the run. The run's own connections belong to this very object, until `release`. */
   readonly connections?: RunConnections;
-  /** It has claimed a pooled call, and so may reach the server itself. */
+  /** True on a pool's worker, which calls a pooled server itself. Any other worker hands the call to the pool. */
   readonly isPoolWorker?: boolean;
 }
 
 export interface RunConnections {
-  /** A sentence, if the run has relied on a connection of its own to the server that this caller does not have. */
+  /** If the run had a connection of its own to the server and no longer has it: why, as a sentence. */
   whyLost(server: string): string | undefined;
 }
 
 /** Makes calls. Failures are outcomes: nothing here rejects. */
 export abstract class Connector {
-  /** What would certainly stop the run at one of its calls, such as a variable that is not set. Asked before its first step. */
-  abstract obstacle(caller: Caller): { readonly code: string; readonly message: string } | undefined;
+  /** A lack that is sure to fail one of the run's calls, such as a variable that is not set. It is asked before the first step. */
+  abstract missingSetup(caller: CallingRun): { readonly code: string; readonly message: string } | undefined;
   /**
    * Does all that can be done before a call's intent is recorded, such as starting the server and reading its
    * annotations. It has no effect of its own, so a crash during it leaves nothing unknown.
    */
-  abstract prepare(target: CallTarget, caller: Caller, signal: AbortSignal): Promise<PreparedCall | Unprepared>;
+  abstract prepare(target: CallTarget, caller: CallingRun, signal: AbortSignal): Promise<PreparedCall | Unprepared>;
   /** Closes the caller's own connections, and resolves once their processes are gone. */
-  abstract release(caller: Caller): Promise<void>;
+  abstract release(caller: CallingRun): Promise<void>;
 }
 
 export type Unprepared = Extract<CallOutcome, { kind: 'not_sent' | 'refused' }>;

@@ -1,6 +1,6 @@
 import type { CallOutcome, RunRecord, SendCall } from '@belay/engine';
 import type { CallTarget } from '@belay/workflow-model';
-import type { Caller } from './connector.ts';
+import type { CallingRun } from './connector.ts';
 import type { ClaimedRun } from './journal-store.ts';
 
 export type { CallOutcome, RunRecord, SendCall };
@@ -10,7 +10,12 @@ export abstract class Telemetry {
   /** The W3C `traceparent` of the request that is being served, for the runs that it starts. */
   abstract currentTrace(): string | undefined;
   abstract watchStay(run: ClaimedRun, workflowId: string): StayWatch;
-  abstract watchCall(caller: Caller, target: CallTarget, command: SendCall, traceparent: string | undefined): CallWatch;
+  abstract watchCall(
+    caller: CallingRun,
+    target: CallTarget,
+    command: SendCall,
+    traceparent: string | undefined,
+  ): CallWatch;
 }
 
 /** A run's time on one worker, from its claim until it ends, is parked or is lost. */

@@ -16,14 +16,14 @@ import type { NewRun } from '../ports/run-store.ts';
 import type { ReceivedHandoff } from '../ports/signing.ts';
 import type { Telemetry } from '../ports/telemetry.ts';
 import type { Launcher } from '../runs/launcher.ts';
-import type { Offerings } from '../workflows/offerings.ts';
+import type { CallableWorkflows } from '../workflows/callable-workflows.ts';
 import { HANDOFF_PLAN, QUESTION_PLAN, skillPlan } from './built-in-plans.ts';
 import { checkSkillRequest, isSkillName, SKILLS } from './catalogue.ts';
 
 interface SkillRunOptions {
   readonly plans: PlanCache;
   readonly launcher: Launcher;
-  readonly offerings: Offerings;
+  readonly callables: CallableWorkflows;
   readonly secrets: SecretGuard;
   readonly inputBytes: number;
   readonly telemetry: Telemetry;
@@ -43,10 +43,10 @@ export class SkillRuns {
       checkSkillRequest(principal, skill, input);
       return this.#builtIn(principal, skillPlan(skill), { input, by: principal.name });
     }
-    const offering = await this.#options.offerings.byToolName(principal, skill);
-    if (!offering) throw await this.#unknownSkill(principal, skill);
+    const callable = await this.#options.callables.byToolName(principal, skill);
+    if (!callable) throw await this.#unknownSkill(principal, skill);
     if (!isJsonObject(input)) throw new BelayError('invalid_input', `The input of ${skill} must be an object.`);
-    const request = { workflow: offering.id, ...splitJob(input, offering.takesJob) };
+    const request = { workflow: callable.id, ...splitJob(input, callable.takesJob) };
     return (await this.#options.launcher.prepare(principal, request, timeOrderedUuid())).run;
   }
 
@@ -77,8 +77,8 @@ export class SkillRuns {
   /** Only a caller who may list the workflows is told of their names. */
   async #unknownSkill(principal: Principal, skill: string): Promise<BelayError> {
     const names = Object.keys(SKILLS);
-    const offerings = hasScope(principal, 'read') ? await this.#options.offerings.all(principal) : [];
-    const near = didYouMean(skill, [...names, ...offerings.map(({ toolName }) => toolName)]);
+    const callables = hasScope(principal, 'read') ? await this.#options.callables.all(principal) : [];
+    const near = didYouMean(skill, [...names, ...callables.map(({ toolName }) => toolName)]);
     const hint = near ?? `There are ${names.join(', ')}, and run_<id> for each workflow.`;
     return new BelayError(
       'invalid_request',

@@ -1,8 +1,8 @@
 import type { CatalogServer, ServiceBindings, ToolCatalog } from '@belay/workflow-model';
-import type { Surroundings } from '@belay/workflow-model/lock';
+import type { KnownServers } from '@belay/workflow-model/lock';
 import { agentsFor } from '../ports/agent-settings.ts';
 import { BUILT_IN_SERVERS, type ServerTools, type ToolDirectory } from '../ports/tools.ts';
-import { type Configured, surroundingsOf } from './surroundings.ts';
+import { type Configured, knownServersOf } from './known-servers.ts';
 
 /** A list older than this is still used, and asked for again in the background. */
 const FRESH_MS = 5000;
@@ -36,8 +36,8 @@ export class LiveCatalog {
     this.#configured = configured;
   }
 
-  surroundings(namespace: string): Surroundings {
-    return surroundingsOf(this.#configured, BUILT_IN_SERVERS, namespace);
+  known(namespace: string): KnownServers {
+    return knownServersOf(this.#configured, BUILT_IN_SERVERS, namespace);
   }
 
   agents(namespace: string): string[] {
@@ -50,11 +50,11 @@ export class LiveCatalog {
 
   /** Each with the MCP server that it stands for, if it does. */
   services(namespace: string): ServiceBindings {
-    return this.surroundings(namespace).services;
+    return this.known(namespace).services;
   }
 
   serverNames(namespace: string): readonly string[] {
-    return this.surroundings(namespace).servers;
+    return this.known(namespace).servers;
   }
 
   /** Only the servers in `used` are asked, so checking a workflow starts no server that it does not call. */
@@ -69,8 +69,8 @@ export class LiveCatalog {
   async server(namespace: string, name: string, asking: Asking): Promise<CatalogServer> {
     const listing = await this.tools(namespace, name, asking);
     if (listing.status !== 'up') return { status: 'down', message: listing.message };
-    const surroundings = this.surroundings(namespace);
-    const supplied = (tool: string) => surroundings.suppliedArguments(name, tool);
+    const known = this.known(namespace);
+    const supplied = (tool: string) => known.suppliedArguments(name, tool);
     return { status: 'up', tools: listing.tools.map((tool) => ({ ...tool, suppliedArguments: supplied(tool.name) })) };
   }
 

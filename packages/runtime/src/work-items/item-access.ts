@@ -2,7 +2,7 @@ import { BelayError } from '@belay/workflow-model';
 import { validate as isUuid } from 'uuid';
 import type { z } from 'zod';
 import { hasScope, type Principal, requireScope, type ScopeName } from '../access/principal.ts';
-import { type ItemStore, RunStore, type StoredItem } from '../ports/run-store.ts';
+import type { ItemStore, RunStore, StoredItem } from '../ports/run-store.ts';
 import { mayActOn } from '../runs/run-access.ts';
 import { viewItem, type WorkItem, workItemSchema } from './item-view.ts';
 

@@ -2,30 +2,26 @@ import type { InlineServer, Plan } from '../plan/plan.ts';
 import type { CatalogServer, CatalogTool } from '../tools/catalog.ts';
 import { completeCatalog } from '../tools/resolve-tool-name.ts';
 import { serversUsed } from '../tools/tool-uses.ts';
+import { catalogOf, type KnownServers, type Listings, listUses, lockedName, ownServers } from './known-servers.ts';
 import { LOCK_VERSION, type Lock, type LockedServer, type LockedTool } from './lock-file.ts';
-import { catalogOf, type Listings, listUses, lockedName, ownServers, type Surroundings } from './surroundings.ts';
 
 /** Lists a server's tools. `definition` is given for one that a workflow defines. It never rejects. */
 export type AskServer = (name: string, definition?: InlineServer) => Promise<CatalogServer>;
 
 /** Asks each server that the workflows use, once, and no other. */
-export async function listServers(
-  plans: readonly Plan[],
-  surroundings: Surroundings,
-  ask: AskServer,
-): Promise<Listings> {
+export async function listServers(plans: readonly Plan[], known: KnownServers, ask: AskServer): Promise<Listings> {
   const asked = new Map<string, Promise<CatalogServer>>();
   await Promise.all(
     plans.map(async (plan) => {
       const askOnce = (server: string): Promise<CatalogServer> => {
-        const name = lockedName(plan, server, surroundings);
-        const definition = ownServers(plan, surroundings).find((own) => own.name === server);
+        const name = lockedName(plan, server, known);
+        const definition = ownServers(plan, known).find((own) => own.name === server);
         const answer = asked.get(name) ?? ask(name, definition);
         asked.set(name, answer);
         return answer;
       };
-      const catalog = catalogOf(plan, new Map(), surroundings, { status: 'unchecked' });
-      const used = serversUsed(plan, surroundings.services).filter((server) => catalog.has(server));
+      const catalog = catalogOf(plan, new Map(), known, { status: 'unchecked' });
+      const used = serversUsed(plan, known.services).filter((server) => catalog.has(server));
       const names = plan.toolNames?.map(({ name }) => name) ?? [];
       await Promise.all([...used.map(askOnce), completeCatalog(names, catalog, askOnce)]);
     }),
@@ -37,13 +33,13 @@ export async function listServers(
 export function buildLock(
   plans: readonly Plan[],
   listings: Listings,
-  surroundings: Surroundings,
+  known: KnownServers,
   previous: Lock | null = null,
 ): Lock {
   const wanted = new Map<string, Set<string | null>>();
   for (const plan of plans) {
-    for (const { server, tool } of listUses(plan, catalogOf(plan, listings, surroundings), surroundings)) {
-      const name = lockedName(plan, server, surroundings);
+    for (const { server, tool } of listUses(plan, catalogOf(plan, listings, known), known)) {
+      const name = lockedName(plan, server, known);
       wanted.set(name, (wanted.get(name) ?? new Set()).add(tool));
     }
   }

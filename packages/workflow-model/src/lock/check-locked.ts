@@ -6,45 +6,40 @@ import type { Plan } from '../plan/plan.ts';
 import { checkSchemas, type SchemaFindings } from '../tools/check-schemas.ts';
 import { checkTools } from '../tools/check-tools.ts';
 import { resolveToolName } from '../tools/resolve-tool-name.ts';
+import { catalogOf, type KnownServers, type Listings, listingsOf, listUses, lockedName } from './known-servers.ts';
 import { LOCK_FILE, type Lock } from './lock-file.ts';
-import { catalogOf, type Listings, listingsOf, listUses, lockedName, type Surroundings } from './surroundings.ts';
 
 const REMEDY = 'If it is new, run "belay lock".';
 const ABOUT_ARGUMENTS = ['missing_argument', 'judgement'];
 
 /** Checks a workflow against the tools in a lock. It contacts nothing. */
-export function checkLocked(
-  workflow: Inspection,
-  lock: Lock,
-  surroundings: Surroundings,
-  strict = false,
-): SchemaFindings {
+export function checkLocked(workflow: Inspection, lock: Lock, known: KnownServers, strict = false): SchemaFindings {
   const { plan, file } = workflow;
-  const { services } = surroundings;
-  const catalog = catalogOf(plan, listingsOf(lock), surroundings);
+  const { services } = known;
+  const catalog = catalogOf(plan, listingsOf(lock), known);
   // A lock has only the tools in use, so it cannot say that a server lacks one.
   const names = only(checkTools(plan, catalog, file, services, strict), (code) => code !== 'unknown_tool');
   const schemas = checkSchemas(workflow, catalog, { services, strict });
   const stale = new Report(file);
-  reportUnlocked(stale, plan, lock, surroundings, strict);
+  reportUnlocked(stale, plan, lock, known, strict);
   return { ...mergeFindings(names, stale.findings(), schemas), unchecked: schemas.unchecked };
 }
 
 /** What a lock that is made from these listings must go without: unknown servers and tools, and servers that are down. */
-export function checkListed({ plan, file }: Inspection, live: Listings, surroundings: Surroundings): Findings {
-  const catalog = catalogOf(plan, live, surroundings, { status: 'unchecked' });
-  return only(checkTools(plan, catalog, file, surroundings.services), (code) => !ABOUT_ARGUMENTS.includes(code));
+export function checkListed({ plan, file }: Inspection, live: Listings, known: KnownServers): Findings {
+  const catalog = catalogOf(plan, live, known, { status: 'unchecked' });
+  return only(checkTools(plan, catalog, file, known.services), (code) => !ABOUT_ARGUMENTS.includes(code));
 }
 
 /** What a comparison with the lock cannot see: what a workflow uses and the lock lacks, and servers that are down. */
-export function findUnlocked(workflow: Inspection, lock: Lock, live: Listings, surroundings: Surroundings): Findings {
+export function findUnlocked(workflow: Inspection, lock: Lock, live: Listings, known: KnownServers): Findings {
   const { plan, file } = workflow;
   const stale = new Report(file);
-  const catalog = catalogOf(plan, live, surroundings);
+  const catalog = catalogOf(plan, live, known);
   // A guide may name a tool that no server has, and locking again would not add it.
   const toolNames = plan.toolNames?.filter(({ name }) => resolveToolName(name, catalog).kind === 'found');
-  reportUnlocked(stale, { ...plan, toolNames }, lock, surroundings, true);
-  const listed = only(checkListed(workflow, live, surroundings), (code) => code !== 'unknown_tool');
+  reportUnlocked(stale, { ...plan, toolNames }, lock, known, true);
+  const listed = only(checkListed(workflow, live, known), (code) => code !== 'unknown_tool');
   return mergeFindings(listed, stale.findings());
 }
 
@@ -52,12 +47,12 @@ function only({ errors, warnings }: Findings, isKept: (code: string) => boolean)
   return { errors: errors.filter(({ code }) => isKept(code)), warnings: warnings.filter(({ code }) => isKept(code)) };
 }
 
-function reportUnlocked(report: Report, plan: Plan, lock: Lock, surroundings: Surroundings, strict: boolean): void {
-  const catalog = catalogOf(plan, listingsOf(lock), surroundings);
+function reportUnlocked(report: Report, plan: Plan, lock: Lock, known: KnownServers, strict: boolean): void {
+  const catalog = catalogOf(plan, listingsOf(lock), known);
   const servers = new Map(Object.entries(lock.servers));
-  for (const { server, tool, site } of listUses(plan, catalog, surroundings)) {
+  for (const { server, tool, site } of listUses(plan, catalog, known)) {
     if (!catalog.has(server) || report.isFull()) continue;
-    const locked = servers.get(lockedName(plan, server, surroundings));
+    const locked = servers.get(lockedName(plan, server, known));
     if (!locked || (tool === null && !locked.all_tools)) {
       const message = `${LOCK_FILE} does not have ${locked ? 'all the tools of ' : ''}the server ${quote(server)}.`;
       report.error(site, { code: 'not_locked', message, hint: 'Run "belay lock".' });

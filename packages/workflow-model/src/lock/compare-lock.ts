@@ -6,8 +6,8 @@ import type { CatalogTool } from '../tools/catalog.ts';
 import { addressOf, findTool } from '../tools/find-tool.ts';
 import { describeSchemaChange, differ } from './describe-change.ts';
 import { breakOfRead, breaksOfCall, type Versions } from './find-breaks.ts';
+import { catalogOf, type KnownServers, type Listings, listingsOf, listUses, lockedName } from './known-servers.ts';
 import type { Lock } from './lock-file.ts';
-import { catalogOf, type Listings, listingsOf, listUses, lockedName, type Surroundings } from './surroundings.ts';
 
 export interface LockChange {
   /** As the lock names it. */
@@ -37,7 +37,7 @@ export function compareLock(
   lock: Lock,
   live: Listings,
   workflows: readonly Inspection[],
-  surroundings: Surroundings,
+  known: KnownServers,
 ): LockChange[] {
   const locked = listingsOf(lock);
   const changes = [...locked].flatMap(([server, was]): Change[] => {
@@ -55,7 +55,7 @@ export function compareLock(
       ),
     ].map((change) => ({ server, ...change, breaks: [] }));
   });
-  for (const workflow of workflows) noteBreaks(changes, workflow, { locked, live }, surroundings);
+  for (const workflow of workflows) noteBreaks(changes, workflow, { locked, live }, known);
   return changes;
 }
 
@@ -85,20 +85,20 @@ function noteBreaks(
   changes: readonly Change[],
   { plan, file, document, trace }: Inspection,
   listings: Readonly<Record<'locked' | 'live', Listings>>,
-  surroundings: Surroundings,
+  known: KnownServers,
 ): void {
-  const locked = catalogOf(plan, listings.locked, surroundings);
-  const live = catalogOf(plan, listings.live, surroundings);
-  const uses = listUses(plan, locked, surroundings);
+  const locked = catalogOf(plan, listings.locked, known);
+  const live = catalogOf(plan, listings.live, known);
+  const uses = listUses(plan, locked, known);
   for (const { server, tool, kind, breaks } of changes) {
-    const local = [...locked.keys()].find((name) => lockedName(plan, name, surroundings) === server);
+    const local = [...locked.keys()].find((name) => lockedName(plan, name, known) === server);
     if (local === undefined) continue;
     const [before, after] = [locked, live].map((catalog) => findTool(catalog, { server: local, tool }));
     const note = (step: string | null, reason: string | undefined, locate: () => Site): void => {
       if (reason !== undefined) breaks.push({ workflow: plan.id, file: file ?? null, step, ...locate(), reason });
     };
     const isTool = (target: ToolTarget): boolean => {
-      const address = addressOf(target, locked, surroundings.services);
+      const address = addressOf(target, locked, known.services);
       return address?.server === local && address.tool === tool;
     };
     for (const use of uses.filter((candidate) => candidate.server === local)) {

@@ -4,6 +4,7 @@ export { checkSchemas, type Unchecked } from '../tools/check-schemas.ts';
 export { buildLock, listServers } from './build-lock.ts';
 export { checkListed, checkLocked, findUnlocked } from './check-locked.ts';
 export { compareLock, type LockChange } from './compare-lock.ts';
+export type { KnownServers, Listings } from './known-servers.ts';
 export {
   formatLock,
   LARGEST_LOCK,
@@ -13,4 +14,3 @@ export {
   lockJsonSchema,
   readLock,
 } from './lock-file.ts';
-export type { Listings, Surroundings } from './surroundings.ts';

@@ -5,8 +5,8 @@ import type { Json } from '../values/json.ts';
 import { buildLock, listServers } from './build-lock.ts';
 import { checkLocked } from './check-locked.ts';
 import { compareLock } from './compare-lock.ts';
+import type { KnownServers } from './known-servers.ts';
 import { formatLock, lockJsonSchema, readLock } from './lock-file.ts';
-import type { Surroundings } from './surroundings.ts';
 
 const [text, number] = [{ type: 'string' }, { type: 'number' }];
 const object = (properties: Json, required: string[] = []) => ({ type: 'object', properties, required });
@@ -29,7 +29,7 @@ const pay: CatalogTool = {
     $defs: { via: object({ kind: { $ref: '#/$defs/kind' }, to: text }), kind: { enum: ['card', 'cash'] } },
   },
 };
-const surroundings: Surroundings = {
+const known: KnownServers = {
   servers: ['shop', 'mail'],
   services: new Map([
     ['Billing', { server: 'shop' }],
@@ -82,14 +82,14 @@ const ALL = [graph('amount: "${find.total}"'), steps('total'), guide('previous.t
 const lock = buildLock(
   ALL.map(({ plan }) => plan),
   shop(order, pay, { name: 'unused', inputSchema: {} }),
-  surroundings,
+  known,
 );
-const check = (source: string, strict?: boolean) => checkLocked(inspect(source), lock, surroundings, strict);
+const check = (source: string, strict?: boolean) => checkLocked(inspect(source), lock, known, strict);
 
 describe('a lock', () => {
   test('holds the tools in use, in the same text whatever their order, and reads back', () => {
     const turned = { ...order, inputSchema: Object.fromEntries(Object.entries(order.inputSchema).toReversed()) };
-    const again = buildLock(ALL.map(({ plan }) => plan).toReversed(), shop(pay, turned), surroundings);
+    const again = buildLock(ALL.map(({ plan }) => plan).toReversed(), shop(pay, turned), known);
     expect(Object.keys(lock.servers.shop.tools)).toEqual(['order', 'pay']);
     expect(formatLock(again)).toBe(formatLock(lock));
     expect(formatLock(readLock(`\ufeff// ours\r\n${formatLock(lock)}`).lock)).toBe(formatLock(lock));
@@ -111,8 +111,8 @@ describe('a lock', () => {
 
   test('keeps the part of a server that is down', () => {
     const down = new Map<string, CatalogServer>([['shop', { status: 'down', message: 'refused' }]]);
-    expect(buildLock([ALL[2].plan], down, surroundings, lock)).toEqual(lock);
-    expect(compareLock(lock, down, ALL, surroundings)).toEqual([]);
+    expect(buildLock([ALL[2].plan], down, known, lock)).toEqual(lock);
+    expect(compareLock(lock, down, ALL, known)).toEqual([]);
   });
 
   test("has all of a server that an agent is offered, and keeps a workflow's own server apart", async () => {
@@ -121,12 +121,12 @@ mcp_servers: {mine: {url: "http://127.0.0.1:1"}}
 agents: {a: {tools: ["mine.*"]}}
 steps: [{id: s, type: agent, agent_id: a, prompt: hi}]`);
     const asked: unknown[] = [];
-    const live = await listServers([plan, plan], surroundings, async (name, definition) => {
+    const live = await listServers([plan, plan], known, async (name, definition) => {
       asked.push([name, definition?.name]);
       return { status: 'up', tools: [order, pay] };
     });
     expect(asked).toEqual([['own/mine', 'mine']]);
-    expect(buildLock([plan], live, surroundings).servers).toMatchObject({
+    expect(buildLock([plan], live, known).servers).toMatchObject({
       'own/mine': { all_tools: true, tools: { order: {}, pay: {} } },
     });
   });
@@ -223,12 +223,12 @@ describe('a comparison with the live tools', () => {
     ['another description', { description: 'Cancels it.' }, '"Cancels it."', []],
     ['a removed tool', { name: 'lookup' }, 'no longer has it', FINDERS],
   ])('traces %s', (_, change, words, broken) => {
-    const changes = compareLock(lock, shop({ ...order, ...change }, pay), ALL, surroundings);
+    const changes = compareLock(lock, shop({ ...order, ...change }, pay), ALL, known);
     expect(changes).toMatchObject([{ server: 'shop', tool: 'order', message: expect.stringContaining(words) }]);
     expect(changes[0].breaks.map(({ workflow, step }) => `${workflow} ${step}`)).toEqual(broken);
   });
 
   test('finds nothing in the same tools, read back from the file', () => {
-    expect(compareLock(readLock(formatLock(lock)).lock, shop(pay, order), ALL, surroundings)).toEqual([]);
+    expect(compareLock(readLock(formatLock(lock)).lock, shop(pay, order), ALL, known)).toEqual([]);
   });
 });

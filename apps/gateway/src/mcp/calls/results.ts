@@ -1,4 +1,4 @@
-import { Problems } from '@belay/platform';
+import type { Problems } from '@belay/platform';
 import { type CallToolResult, ProtocolError, ProtocolErrorCode, type Tool } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 

@@ -49,7 +49,7 @@ const launchCase = defineTool(
     const data = typeof caseData === 'string' ? parseJsonText(caseData.trim() || '{}', 'caseData') : caseData;
     const mayHoldJob = job === undefined && isJsonObject(data) && data.job !== undefined;
     const chosen = mayHoldJob
-      ? splitJob(data, (await call.offerings.get(call.principal, workflow)).takesJob)
+      ? splitJob(data, (await call.callables.get(call.principal, workflow)).takesJob)
       : { input: data, job };
     const run = await call.launcher.launch(call.principal, { workflow, ...chosen, idempotencyKey: key });
     return { caseId: run.id, status: run.status };
@@ -116,8 +116,8 @@ const listSpecifications = defineTool(
       nextCursor,
     },
   },
-  async ({ offerings, principal }, { cursor: after }) => {
-    const page = await offerings.list(principal, { limit: PAGE_SIZE, after });
+  async ({ callables, principal }, { cursor: after }) => {
+    const page = await callables.list(principal, { limit: PAGE_SIZE, after });
     const specifications = page.items.map(({ id, name, description, revision, inputSchema }) => ({
       specificationId: id,
       name,

@@ -1,4 +1,4 @@
-import { hasScope, type Offering, type Page } from '@belay/runtime';
+import { type CallableWorkflow, hasScope, type Page } from '@belay/runtime';
 import { workflowIdSchema } from '@belay/workflow-model';
 import { invalidRequest } from '../../http/validation.pipe.ts';
 import type { Connection } from '../transport/connection.ts';
@@ -9,11 +9,14 @@ export const PAGE_SIZE = 1000;
 export const cursorSchema = workflowIdSchema;
 
 /** For the protocol's own lists. A client asks for them as it connects, so a key that may not read gets them empty. */
-export async function offeringsPage({ offerings, principal }: Connection, cursor?: string): Promise<Page<Offering>> {
+export async function offeringsPage(
+  { callables, principal }: Connection,
+  cursor?: string,
+): Promise<Page<CallableWorkflow>> {
   const parsed = cursorSchema.optional().safeParse(cursor);
   if (!parsed.success) throw invalidRequest([{ path: ['cursor'], message: 'is not one that this server gave out' }]);
   if (!hasScope(principal, 'read')) return { items: [], next: null };
-  return offerings.list(principal, { limit: PAGE_SIZE, after: parsed.data });
+  return callables.list(principal, { limit: PAGE_SIZE, after: parsed.data });
 }
 
 export function nextCursorOf({ next }: Page<unknown>): { nextCursor?: string } {

@@ -57,12 +57,12 @@ export function serveResources(server: Server, connection: Connection): void {
 }
 
 async function read(connection: Connection, uri: string): Promise<object | null> {
-  const { runs, registry, offerings, principal } = connection;
+  const { runs, registry, callables, principal } = connection;
   const [, kind, escaped] = /^belay:\/\/(cases|specifications)\/(.+)$/.exec(uri) ?? [];
   if (escaped === undefined) return null;
   const id = decodeURIComponent(escaped);
   if (kind === 'cases') return caseStateOf(connection, await runs.get(principal, id));
-  const { revision, inputSchema } = await offerings.get(principal, id);
+  const { revision, inputSchema } = await callables.get(principal, id);
   const { name, description, format, source } = await registry.get(principal, id, revision);
   return { specificationId: id, name, description, revision, inputSchema, format, source };
 }

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { hasEnded } from '@belay/engine';
-import { Idempotency, type Run } from '@belay/runtime';
+import type { Idempotency, Run } from '@belay/runtime';
 import { BelayError } from '@belay/workflow-model';
 import { type InputResponses, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import type { CreateTaskParams, DetailedTask, Task, TaskStore } from '@modelcontextprotocol/server/ext/tasks';
@@ -41,7 +41,7 @@ export class RunTasks implements TaskStore {
         return { ...task, status: 'completed', result: outcomeOf(connection, { run, items: [] }) };
       const askable = withForms ? questionsAbout(connection, await openItemsOf(connection, run)) : [];
       const declined = await Promise.all(
-        askable.map(({ itemId }) => this.#declines.recall(connection.principal, declineKey(itemId))),
+        askable.map(({ itemId }) => this.#declines.storedReply(connection.principal, declineKey(itemId))),
       );
       const questions = askable.filter((_, index) => declined[index] === null);
       if (questions.length === 0) return { ...task, status: 'working' };

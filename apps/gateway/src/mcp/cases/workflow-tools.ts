@@ -1,5 +1,5 @@
 import { hasEnded } from '@belay/engine';
-import { hasScope, mayAnswer, type Offering } from '@belay/runtime';
+import { type CallableWorkflow, hasScope, mayAnswer } from '@belay/runtime';
 import { BelayError, type JsonObject, splitJob } from '@belay/workflow-model';
 import type { Tool } from '@modelcontextprotocol/server';
 import { declaresTasksExtension, type TasksExtension } from '@modelcontextprotocol/server/ext/tasks';
@@ -15,9 +15,9 @@ const BEFORE_TASK_MS = 1000;
 
 const outputSchema = outputSchemaOf(outcomeShape);
 
-export function workflowTool(offering: Offering): Tool {
-  const { toolName, name, description, inputSchema } = offering;
-  const key = takesKey(offering) && { idempotencyKey: { type: 'string', description: IDEMPOTENCY_HELP } };
+export function workflowTool(callable: CallableWorkflow): Tool {
+  const { toolName, name, description, inputSchema } = callable;
+  const key = takesKey(callable) && { idempotencyKey: { type: 'string', description: IDEMPOTENCY_HELP } };
   const schema: Tool['inputSchema'] = JSON.parse(
     JSON.stringify({ ...inputSchema, properties: { ...inputSchema.properties, ...key } }),
   );
@@ -53,21 +53,21 @@ export async function runWorkflow(
 }
 
 async function launch(call: Call, name: string, given: JsonObject): Promise<string> {
-  const { offerings, launcher, principal } = call;
-  const offering = await offerings.byToolName(principal, name);
-  if (!offering)
+  const { callables, launcher, principal } = call;
+  const callable = await callables.byToolName(principal, name);
+  if (!callable)
     throw new BelayError('not_found', `There is no tool called ${JSON.stringify(name)}. List the tools again.`);
   const { idempotencyKey: written, ...rest } = given;
-  const [key, values] = takesKey(offering) ? [written, rest] : [undefined, given];
+  const [key, values] = takesKey(callable) ? [written, rest] : [undefined, given];
   const idempotencyKey = key ?? call.idempotencyKey;
   if (idempotencyKey !== undefined && typeof idempotencyKey !== 'string')
     throw new BelayError('invalid_request', 'idempotencyKey must be text.');
-  const request = { workflow: offering.id, ...splitJob(values, offering.takesJob), idempotencyKey };
+  const request = { workflow: callable.id, ...splitJob(values, callable.takesJob), idempotencyKey };
   return (await launcher.launch(principal, request)).id;
 }
 
 /** An input of the workflow's own keeps the name. */
-function takesKey({ inputSchema }: Offering): boolean {
+function takesKey({ inputSchema }: CallableWorkflow): boolean {
   return !Object.hasOwn(inputSchema.properties, 'idempotencyKey');
 }
 

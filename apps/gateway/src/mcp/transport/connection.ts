@@ -1,15 +1,15 @@
-import { Problems } from '@belay/platform';
-import {
+import type { Problems } from '@belay/platform';
+import type {
+  CallableWorkflows,
   Idempotency,
-  type Launcher,
+  Launcher,
   Mailboxes,
-  type Offerings,
-  type Principal,
-  type Registry,
-  type Runs,
-  type WorkItems,
+  Principal,
+  Registry,
+  Runs,
+  WorkItems,
 } from '@belay/runtime';
-import { Settings } from '@belay/settings';
+import type { Settings } from '@belay/settings';
 import type { Server } from '@modelcontextprotocol/server';
 
 export interface UseCases {
@@ -18,7 +18,7 @@ export interface UseCases {
   readonly mailboxes: Mailboxes;
   readonly idempotency: Idempotency;
   readonly launcher: Launcher;
-  readonly offerings: Offerings;
+  readonly callables: CallableWorkflows;
   readonly registry: Registry;
   readonly runs: Runs;
   readonly workItems: WorkItems;

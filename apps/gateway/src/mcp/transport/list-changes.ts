@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hasScope, type Offerings, type Principal } from '@belay/runtime';
+import { type CallableWorkflows, hasScope, type Principal } from '@belay/runtime';
 
 const POLL_MS = 1000;
 
@@ -10,11 +10,11 @@ interface Watch {
 
 /** Tells when a namespace's workflows change. It asks the database, so it does not matter which process changed them. */
 export class ListChanges {
-  readonly #offerings: Offerings;
+  readonly #callables: CallableWorkflows;
   readonly #watches = new Map<string, Watch>();
 
-  constructor(offerings: Offerings) {
-    this.#offerings = offerings;
+  constructor(callables: CallableWorkflows) {
+    this.#callables = callables;
   }
 
   /** Every change after this resolves is told, until the signal fires. */
@@ -28,7 +28,7 @@ export class ListChanges {
 
   #start(namespace: string): Watch {
     const listeners = new Set<() => void>();
-    const look = () => this.#offerings.fingerprint(namespace).catch(() => undefined);
+    const look = () => this.#callables.fingerprint(namespace).catch(() => undefined);
     const watch = { listeners, started: look() };
     const poll = async (first: string | undefined) => {
       for (let seen = first; listeners.size > 0; ) {

@@ -1,5 +1,14 @@
 import { OpenRequests, Problems } from '@belay/platform';
-import { Idempotency, Launcher, Mailboxes, Offerings, type Principal, Registry, Runs, WorkItems } from '@belay/runtime';
+import {
+  CallableWorkflows,
+  Idempotency,
+  Launcher,
+  Mailboxes,
+  type Principal,
+  Registry,
+  Runs,
+  WorkItems,
+} from '@belay/runtime';
 import { Settings } from '@belay/settings';
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
@@ -44,13 +53,13 @@ export class McpTransports {
     mailboxes: Mailboxes,
     idempotency: Idempotency,
     launcher: Launcher,
-    offerings: Offerings,
+    callables: CallableWorkflows,
     registry: Registry,
     runs: Runs,
     workItems: WorkItems,
   ) {
-    this.#useCases = { settings, problems, mailboxes, idempotency, launcher, offerings, registry, runs, workItems };
-    this.#changes = new ListChanges(offerings);
+    this.#useCases = { settings, problems, mailboxes, idempotency, launcher, callables, registry, runs, workItems };
+    this.#changes = new ListChanges(callables);
   }
 
   /** POST, GET and DELETE of Streamable HTTP. */

@@ -1,5 +1,5 @@
 import { type OfferedTool, offerOwnTool, offerServerTool, toolboxOf } from '@belay/engine';
-import type { Caller, ServerSettings, ServiceSettings, Unprepared } from '@belay/runtime';
+import type { CallingRun, ServerSettings, ServiceSettings, Unprepared } from '@belay/runtime';
 import { type AgentTool, withoutArguments } from '@belay/workflow-model';
 import type { Agents } from '../../a2a/agents.ts';
 import type { ToolServers } from '../../tools/tool-servers.ts';
@@ -9,7 +9,7 @@ export interface ToolSources {
   readonly servers: ReadonlyMap<string, ServerSettings>;
   readonly services: ReadonlyMap<string, ServiceSettings>;
   readonly peers: Agents;
-  readonly caller: Caller;
+  readonly caller: CallingRun;
 }
 
 /** An agent's tools, by the names that the model knows them by. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import type { z } from 'zod';
 import { quote } from '../../diagnostics/wording.ts';
 import { literal, mapping } from '../../expressions/build.ts';
 import type { CallBlock, GraphNode } from '../../plan/blocks.ts';

@@ -1,4 +1,4 @@
-import type { Surroundings } from '@belay/workflow-model/lock';
+import type { KnownServers } from '@belay/workflow-model/lock';
 import { admits } from '../access/principal.ts';
 import type { AgentSettings } from '../ports/agent-settings.ts';
 import type { ServerSettings, ServiceSettings } from '../ports/server-settings.ts';
@@ -10,7 +10,7 @@ export interface Configured {
 }
 
 /** The servers and services that a namespace may use. Without a namespace, all of them. */
-export function surroundingsOf(configured: Configured, builtIn: readonly string[], namespace?: string): Surroundings {
+export function knownServersOf(configured: Configured, builtIn: readonly string[], namespace?: string): KnownServers {
   const { servers, services } = configured;
   const isUsable = (entry = {}) => namespace === undefined || admits(entry, namespace);
   const usable = [...services].filter(([, service]) => isUsable(service));

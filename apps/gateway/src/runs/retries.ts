@@ -1,28 +1,33 @@
 import { hasEnded } from '@belay/engine';
-import { BelayError, checkInput, chooseJob, type Plan } from '@belay/workflow-model';
-import { v5 as nameBasedUuid } from 'uuid';
-import { hasScope, type Principal, requireScope } from '../access/principal.ts';
-import type { Idempotency } from '../idempotency/idempotency.ts';
-import { readJson } from '../json-value.ts';
-import type { PlanCache } from '../plans/plan-cache.ts';
-import type { RunKey } from '../ports/journal-store.ts';
-import type { RunStore, StoredRun } from '../ports/run-store.ts';
-import type { Telemetry } from '../ports/telemetry.ts';
 import {
+  hasScope,
+  Idempotency,
+  isBuiltInPlan,
   keyOfRun,
   mayActOn,
+  PlanCache,
+  type Principal,
+  prepareReuse,
+  Registry,
+  type Run,
+  type RunKey,
   type RunReceipt,
+  RunStore,
+  Runs,
+  readJson,
   requireRightToRunDocuments,
+  requireScope,
   runNotFound,
+  Signals,
+  type StoredRun,
+  type Submission,
   shownTo,
-} from '../runs/run-access.ts';
-import type { Run } from '../runs/run-view.ts';
-import type { Runs } from '../runs/runs.ts';
-import type { Signals } from '../runs/signals.ts';
-import { isBuiltInPlan } from '../skills/built-in-plans.ts';
-import type { Registry } from '../workflows/registry.ts';
-import type { Submission, WorkflowChecker } from '../workflows/workflow-checker.ts';
-import { prepareReuse } from './reuse.ts';
+  Telemetry,
+  WorkflowChecker,
+} from '@belay/runtime';
+import { BelayError, checkInput, chooseJob, type Plan } from '@belay/workflow-model';
+import { Injectable } from '@nestjs/common';
+import { v5 as nameBasedUuid } from 'uuid';
 
 export interface RetryRequest {
   /** A step's id or path. Naming it confirms that its call is made again. */
@@ -32,31 +37,26 @@ export interface RetryRequest {
   readonly idempotencyKey?: string | undefined;
 }
 
-export interface RetryOptions {
-  readonly store: RunStore;
-  readonly plans: PlanCache;
-  readonly checker: WorkflowChecker;
-  readonly registry: Registry;
-  readonly telemetry: Telemetry;
-  readonly idempotency: Idempotency;
-  readonly signals: Signals;
-  readonly runs: Runs;
-}
-
 /**
  * Starts a run that goes on from one that has ended. A retry's id follows from that of the run before, so the attempts
  * form one line: no two retries can reuse the same approval, and each knows the effects of all those before it.
  */
+@Injectable()
 export class Retries {
-  readonly #options: RetryOptions;
-
-  constructor(options: RetryOptions) {
-    this.#options = options;
-  }
+  constructor(
+    readonly store: RunStore,
+    readonly plans: PlanCache,
+    private readonly checker: WorkflowChecker,
+    private readonly registry: Registry,
+    private readonly idempotency: Idempotency,
+    private readonly signals: Signals,
+    private readonly runs: Runs,
+    private readonly telemetry: Telemetry,
+  ) {}
 
   async retry(principal: Principal, id: string, request: RetryRequest): Promise<Run | RunReceipt> {
     requireScope(principal, 'run');
-    const { idempotency, runs } = this.#options;
+    const { idempotency, runs } = this;
     const { fromStep, workflow, idempotencyKey } = request;
     if (typeof workflow === 'object') requireRightToRunDocuments(principal);
     const first = keyOfRun(principal, id);
@@ -85,7 +85,7 @@ export class Retries {
   }
 
   async #start(principal: Principal, last: StoredRun, request: RetryRequest, operation: string): Promise<string> {
-    const { store, signals } = this.#options;
+    const { store, signals } = this;
     const { namespace } = principal;
     // A skill was checked against the scopes of whoever asked for it, and those are not this caller's.
     if (isBuiltInPlan(last.workflowId))
@@ -106,13 +106,13 @@ export class Retries {
     const chosen = chooseJob(plan, last.job ?? undefined);
     if (!chosen.ok) throw new BelayError('invalid_request', chosen.problem);
     const choice = { from: request.fromStep, mayConfirm: hasScope(principal, 'approve') };
-    const retry = { ...(await prepareReuse(this.#options, namespace, last, choice)), operation };
+    const retry = { ...(await prepareReuse(this, namespace, last, choice)), operation };
     const key = { runId: retryId(last.id), namespace };
     const input = JSON.stringify(checked.input);
     const cause = {
       startedBy: principal.name,
       startedById: principal.id,
-      traceparent: this.#options.telemetry.currentTrace(),
+      traceparent: this.telemetry.currentTrace(),
     };
     await store.startRetry({
       ...key,
@@ -134,7 +134,7 @@ export class Retries {
   async #attempts(first: RunKey): Promise<StoredRun[]> {
     const attempts: StoredRun[] = [];
     for (let runId = first.runId; ; runId = retryId(runId)) {
-      const found = await this.#options.store.get({ ...first, runId });
+      const found = await this.store.get({ ...first, runId });
       if (!found) return attempts;
       attempts.push(found);
     }
@@ -146,7 +146,7 @@ export class Retries {
     const [root] = last.ancestors;
     if (root)
       throw new BelayError('not_retryable', `This is a child run. Retry the run ${root}, which retries its children.`);
-    const children = await this.#options.store.liveDescendants({ ...first, runId: last.id });
+    const children = await this.store.liveDescendants({ ...first, runId: last.id });
     if (hasEnded(last.status) && children.length === 0) return last;
     const which = last.id === first.runId ? 'The run' : `The run's retry ${last.id}`;
     throw new BelayError('not_retryable', `${which} has not ended. Wait for it, answer its work items or cancel it.`);
@@ -157,7 +157,7 @@ export class Retries {
     last: StoredRun,
     wanted: RetryRequest['workflow'],
   ): Promise<{ plan: Plan; planHash: string; revision: number | null }> {
-    const { plans, checker, registry } = this.#options;
+    const { plans, checker, registry } = this;
     const { namespace } = principal;
     if (typeof wanted === 'object') {
       const { plan, source } = await checker.accept(principal, wanted);

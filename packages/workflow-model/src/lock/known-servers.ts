@@ -6,7 +6,7 @@ import { listToolUses, type ServiceBindings } from '../tools/tool-uses.ts';
 import type { Lock } from './lock-file.ts';
 
 /** What the settings say of the names that workflows use. */
-export interface Surroundings {
+export interface KnownServers {
   /** The configured and the built-in servers. */
   readonly servers: readonly string[];
   readonly services: ServiceBindings;
@@ -27,13 +27,13 @@ export interface Use {
   readonly site: Site;
 }
 
-export function ownServers(plan: Plan, surroundings: Surroundings): InlineServer[] {
-  return plan.servers?.filter(({ name }) => !surroundings.isConfigured(name)) ?? [];
+export function ownServers(plan: Plan, known: KnownServers): InlineServer[] {
+  return plan.servers?.filter(({ name }) => !known.isConfigured(name)) ?? [];
 }
 
 /** Two workflows may each define a server of one name, so the lock keeps them apart. */
-export function lockedName(plan: Plan, server: string, surroundings: Surroundings): string {
-  return ownServers(plan, surroundings).some(({ name }) => name === server) ? `${plan.id}/${server}` : server;
+export function lockedName(plan: Plan, server: string, known: KnownServers): string {
+  return ownServers(plan, known).some(({ name }) => name === server) ? `${plan.id}/${server}` : server;
 }
 
 export function listingsOf(lock: Lock): Listings {
@@ -49,15 +49,15 @@ export function listingsOf(lock: Lock): Listings {
 export function catalogOf(
   plan: Plan,
   listings: Listings,
-  surroundings: Surroundings,
+  known: KnownServers,
   absent: CatalogServer = { status: 'up', tools: [] },
 ): ToolCatalog {
-  const names = [...surroundings.servers, ...ownServers(plan, surroundings).map(({ name }) => name)];
+  const names = [...known.servers, ...ownServers(plan, known).map(({ name }) => name)];
   return new Map(
     names.map((name): [string, CatalogServer] => {
-      const listing = listings.get(lockedName(plan, name, surroundings)) ?? absent;
+      const listing = listings.get(lockedName(plan, name, known)) ?? absent;
       if (listing.status !== 'up') return [name, listing];
-      const supplied = (tool: string) => surroundings.suppliedArguments(name, tool);
+      const supplied = (tool: string) => known.suppliedArguments(name, tool);
       const tools = listing.tools.map((tool) => ({ ...tool, suppliedArguments: supplied(tool.name) }));
       return [name, { status: 'up', tools }];
     }),
@@ -65,7 +65,7 @@ export function catalogOf(
 }
 
 /** Every mention of a tool. A guide's count only where the catalog has the tool. */
-export function listUses(plan: Plan, catalog: ToolCatalog, { services }: Surroundings): Use[] {
+export function listUses(plan: Plan, catalog: ToolCatalog, { services }: KnownServers): Use[] {
   const direct = listToolUses(plan, services).map(({ server, tool, call, sites }) => {
     return { server, tool, step: call?.step ?? null, site: sites.tool };
   });

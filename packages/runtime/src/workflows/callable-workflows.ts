@@ -9,7 +9,7 @@ import type { Registry } from './registry.ts';
 import { readToolName, toolNameOf } from './tool-name.ts';
 import { viewWorkflow, type WorkflowSummary } from './workflow-view.ts';
 
-export interface Offering extends WorkflowSummary {
+export interface CallableWorkflow extends WorkflowSummary {
   readonly toolName: string;
   readonly inputSchema: InputSchema;
   /** The schema's `job` is not an input. See `splitJob`. */
@@ -17,12 +17,12 @@ export interface Offering extends WorkflowSummary {
 }
 
 /** Published workflows as things to call: MCP's tools and A2A's skills. */
-export class Offerings {
+export class CallableWorkflows {
   readonly #store: WorkflowStore;
   readonly #registry: Registry;
   readonly #plans: PlanCache;
   /** A list must not read every plan again, and a plan can be far larger than its inputs. */
-  readonly #inputs = new LRUCache<string, Pick<Offering, 'inputSchema' | 'takesJob'>>({
+  readonly #inputs = new LRUCache<string, Pick<CallableWorkflow, 'inputSchema' | 'takesJob'>>({
     maxSize: 8 * 1024 * 1024,
     sizeCalculation: (inputs) => JSON.stringify(inputs).length,
   });
@@ -33,27 +33,27 @@ export class Offerings {
     this.#plans = plans;
   }
 
-  async list(principal: Principal, page: PageRequest): Promise<Page<Offering>> {
+  async list(principal: Principal, page: PageRequest): Promise<Page<CallableWorkflow>> {
     const { namespace } = principal;
     const { items, next } = await this.#registry.list(principal, page);
     const heads = await Promise.all(items.map(({ id }) => this.#store.head({ namespace, id })));
-    const offerings: Offering[] = [];
-    for (const head of heads) if (head && !head.deleted) offerings.push(await this.#view(namespace, head));
-    return { items: offerings, next };
+    const callables: CallableWorkflow[] = [];
+    for (const head of heads) if (head && !head.deleted) callables.push(await this.#view(namespace, head));
+    return { items: callables, next };
   }
 
-  async all(principal: Principal): Promise<Offering[]> {
+  async all(principal: Principal): Promise<CallableWorkflow[]> {
     return Array.fromAsync(everyItem((page) => this.list(principal, page)));
   }
 
-  async get(principal: Principal, id: string): Promise<Offering> {
+  async get(principal: Principal, id: string): Promise<CallableWorkflow> {
     requireScope(principal, 'read', 'run');
     const { namespace } = principal;
     return this.#view(namespace, await this.#registry.current({ namespace, id }));
   }
 
   /** Null if no workflow has that name. */
-  async byToolName(principal: Principal, name: string): Promise<Offering | null> {
+  async byToolName(principal: Principal, name: string): Promise<CallableWorkflow | null> {
     const reading = readToolName(name);
     if (reading === null) return null;
     requireScope(principal, 'read', 'run');
@@ -81,7 +81,7 @@ export class Offerings {
     return everyItem((page) => this.#store.list(namespace, page));
   }
 
-  async #view(namespace: string, head: WorkflowHead): Promise<Offering> {
+  async #view(namespace: string, head: WorkflowHead): Promise<CallableWorkflow> {
     let inputs = this.#inputs.get(head.planHash);
     if (!inputs) {
       const plan = await this.#plans.read(namespace, head.planHash);

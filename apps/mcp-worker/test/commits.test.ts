@@ -181,7 +181,7 @@ test("a fault in one run's driver after a commit fails that run, and the next ru
     throw new Error('A broken observer');
   });
   const watch = { committed: broken, end: () => undefined };
-  stack.startWorker({ telemetry: { watchStay: () => watch, watchCall: () => watch } });
+  stack.startWorker({ telemetry: { watchLease: () => watch, watchCall: () => watch } });
   expect(await stack.ending(await stack.launch(call('observed')))).toMatchObject({ error: { code: 'internal_error' } });
   expect(await stack.ending(await stack.launch(call('unharmed')))).toMatchObject({ status: 'completed' });
   expect(ledger.calls('observed')).toEqual([]);

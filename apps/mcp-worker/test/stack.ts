@@ -31,7 +31,7 @@ export function contextOf({ store, plans, signals, bus, connector, children }, o
     limits: { activations: 1e9, resultBytes: 1e6, runBytes: 1e9, callTimeoutMs: 600_000, recoveries: mostRecoveries },
     worker: { pools, maxRuns, leaseMs: LEASE_MS, cancelGraceMs: 600_000 },
   };
-  const { telemetry = { watchStay: () => UNWATCHED, watchCall: () => UNWATCHED } } = options;
+  const { telemetry = { watchLease: () => UNWATCHED, watchCall: () => UNWATCHED } } = options;
   const journal = options.store ?? store.journal;
   return new WorkerContext(
     settings,

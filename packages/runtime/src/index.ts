@@ -1,8 +1,19 @@
 export {
+  type CreatedKey,
+  createdKeySchema,
+  hashKey,
+  type Key,
+  type KeyRequest,
+  keyRequestSchema,
+  keySchema,
+} from './access/api-key.ts';
+export {
   admits,
   DEFAULT_NAMESPACE,
   FOLDER_AUTHOR,
   hasScope,
+  isReservedName,
+  isTokenName,
   namespaceSchema,
   OPERATOR,
   type Principal,
@@ -12,29 +23,15 @@ export {
   TOKEN_PREFIXES,
   TRIGGER_NAMES,
 } from './access/principal.ts';
-export { SecretGuard } from './access/secret-guard.ts';
 export { batched } from './batched.ts';
 export { IDEMPOTENCY_KEY_LIFE_MS, Idempotency } from './idempotency/idempotency.ts';
-export { decodeEvents, encodeEntry } from './journal/entry-codec.ts';
-export { journalEvents } from './journal/journal-events.ts';
+export { decodeEvents, decodeRecords, encodeEntry, journalEvents } from './journal/entry-codec.ts';
 export { jsonValue, readJson, writeBounded } from './json-value.ts';
-export {
-  type CreatedKey,
-  createdKeySchema,
-  hashKey,
-  type Key,
-  type KeyRequest,
-  Keys,
-  keyRequestSchema,
-  keySchema,
-} from './keys/keys.ts';
 export { findModel, findProvider, type Model, type NamedProvider } from './model-names.ts';
-export { isOutage, isRefusal, throughOutages } from './outage.ts';
-export { countFitting, PAGE_BYTES, type Page } from './page.ts';
+export { isOutage, isRefusal } from './outage.ts';
+export { countFitting, PAGE_BYTES, type Page, type PageRequest, pageOf } from './page.ts';
 export { hashOfPlan, PlanCache } from './plans/plan-cache.ts';
-export { callsWorkflows } from './plans/plan-facts.ts';
 export { DEFAULT_POOL, isPooled, POOL_NAME, poolOf, poolsIn } from './pools/routes.ts';
-export { type AgentSettings, agentsFor } from './ports/agent-settings.ts';
 export {
   type CallingRun,
   type CallProgress,
@@ -43,7 +40,6 @@ export {
   type PreparedCall,
   type RunConnections,
   type Unprepared,
-  withFreshAnnotation,
 } from './ports/connector.ts';
 export { IdempotencyStore, type RequestKey, type Reservation } from './ports/idempotency-store.ts';
 export {
@@ -61,12 +57,24 @@ export {
   type Swept,
   type Wake,
 } from './ports/journal-store.ts';
-export { KeyStore, type OidcSettings, type StoredKey } from './ports/key-store.ts';
-export { LiveBus, type LiveEvent, Mailboxes } from './ports/live-bus.ts';
-export { Logger } from './ports/logger.ts';
-export type { ModelSettings, ProviderSettings } from './ports/model-settings.ts';
-export { NOTICE_EVENTS, type NoticeEvent, type NoticeSettings } from './ports/notice-settings.ts';
+export { KeyStore, type StoredKey } from './ports/key-store.ts';
+export {
+  type AgentSettings,
+  agentsFor,
+  type CallLimits,
+  type ModelSettings,
+  NOTICE_EVENTS,
+  type NoticeEvent,
+  type NoticeSettings,
+  type OidcSettings,
+  type ProviderSettings,
+  type ServerSettings,
+  type ServerTransport,
+  type ServiceSettings,
+  type ToolSettings,
+} from './ports/operator-settings.ts';
 export type { Post, Poster, PostOutcome } from './ports/poster.ts';
+export { LiveBus, type LiveEvent, Mailboxes, WakeQueue } from './ports/queue.ts';
 export {
   ItemStore,
   LATEST_STEPS,
@@ -78,13 +86,6 @@ export {
   type StoredItem,
   type StoredRun,
 } from './ports/run-store.ts';
-export type {
-  CallLimits,
-  ServerSettings,
-  ServerTransport,
-  ServiceSettings,
-  ToolSettings,
-} from './ports/server-settings.ts';
 export {
   type Handoff,
   KeyRing,
@@ -93,7 +94,7 @@ export {
   SigningStore,
   type TrustedIssuer,
 } from './ports/signing.ts';
-export { type CallWatch, type StayWatch, Telemetry } from './ports/telemetry.ts';
+export { type CallWatch, type LeaseWatch, Logger, Telemetry } from './ports/telemetry.ts';
 export {
   AGENT,
   BUILT_IN_SERVERS,
@@ -103,7 +104,6 @@ export {
   type ToolDirectory,
   ToolRelay,
 } from './ports/tools.ts';
-export { WakeQueue } from './ports/wake-queue.ts';
 export {
   type FolderReport,
   type FolderWorkflow,
@@ -113,17 +113,9 @@ export {
   WorkflowStore,
 } from './ports/workflow-store.ts';
 export { type Repetition, repeat } from './repeat.ts';
-export {
-  type Execution,
-  type ExecutionMessage,
-  ExecutionView,
-  executionMessageSchema,
-  executionSchema,
-  isTokenUpdate,
-} from './runs/execution-view.ts';
-export { followRun, type NumberedUpdate, parseCursor, runHistory } from './runs/follow-run.ts';
+export { type Execution, executionSchema, logSchema, nodeStateSchema } from './runs/execution-schema.ts';
+export { followRun, type NumberedUpdate, parseCursor } from './runs/follow-run.ts';
 export { type LaunchedRun, Launcher, type LaunchRequest, launchedRunSchema } from './runs/launcher.ts';
-export { type ParentCall, parentOf } from './runs/parent-call.ts';
 export { MOST_QUARANTINED_LISTED, type QuarantineStatus, quarantineSchema } from './runs/quarantine-view.ts';
 export { prepareReuse } from './runs/reuse.ts';
 export {
@@ -137,7 +129,7 @@ export {
   shownTo,
 } from './runs/run-access.ts';
 export { type RunTest, runTestSchema } from './runs/run-test-view.ts';
-export { type RunUpdate, runUpdateJsonSchemas } from './runs/run-update.ts';
+export { type RunUpdate, runUpdateSchema, viewRecord } from './runs/run-update.ts';
 export {
   type Run,
   type RunSummary,
@@ -150,9 +142,9 @@ export {
 } from './runs/run-view.ts';
 export { POLL_MS, RunWatcher } from './runs/run-watcher.ts';
 export { isSettled, Runs, type RunWorkflow, runWorkflowSchema, type WaitOptions } from './runs/runs.ts';
-export { Signals } from './runs/signals.ts';
-export { findMask, SecretMask } from './secrets.ts';
-export { HANDOFF, isBuiltInPlan, QUESTION, QUESTION_PLAN, WHICH_SKILL } from './skills/built-in-plans.ts';
+export { type ParentCall, parentOf, Signals } from './runs/signals.ts';
+export { findMask, SecretGuard, SecretMask } from './secrets.ts';
+export { HANDOFF, isBuiltInPlan, QUESTION, QUESTION_PLAN } from './skills/built-in-plans.ts';
 export {
   checkSkillRequest,
   describeSkills,
@@ -164,20 +156,10 @@ export {
 } from './skills/catalogue.ts';
 export { generatedSchema, type SkillResult } from './skills/skill-results.ts';
 export { SkillRuns } from './skills/skill-runs.ts';
-export { knownServersOf } from './tools/known-servers.ts';
-export { type Asking, BRIEF_WAIT_MS, LiveCatalog } from './tools/live-catalog.ts';
+export { BRIEF_WAIT_MS, knownServersOf, type ListingOptions, LiveCatalog } from './tools/live-catalog.ts';
 export { type Server, Servers, serverSchema, toolSchema } from './tools/servers.ts';
 export { cronTriggersOf, type NewSchedule } from './triggers/schedules.ts';
-export {
-  type Delivery,
-  headerOf,
-  isSoundSecret,
-  SECRET_RULE,
-  type SignedRequest,
-  signingKeyOf,
-  standardSignature,
-  verifyDelivery,
-} from './triggers/signatures.ts';
+export { isStrongSecret, SECRET_RULE, signingKeyOf, standardSignature } from './triggers/signatures.ts';
 export { within } from './within.ts';
 export {
   alreadyClosed,
@@ -189,16 +171,19 @@ export {
   readItem,
   readItemToAnswer,
 } from './work-items/item-access.ts';
-export { type StoredRequest, workItemId } from './work-items/item-request.ts';
-export { ITEM_STATUSES, viewItem, type WorkItem, workItemSchema } from './work-items/item-view.ts';
-export { misfitOf } from './work-items/typed-values.ts';
+export {
+  ITEM_STATUSES,
+  type StoredRequest,
+  viewItem,
+  type WorkItem,
+  workItemId,
+  workItemSchema,
+} from './work-items/item-view.ts';
+export { schemaMismatchOf } from './work-items/typed-values.ts';
 export { WorkItems } from './work-items/work-items.ts';
 export { type CallableWorkflow, CallableWorkflows } from './workflows/callable-workflows.ts';
-export { isHostAllowed } from './workflows/host-rule.ts';
-export { liveHead } from './workflows/live-head.ts';
-export type { Precondition } from './workflows/precondition.ts';
-export { AS_SAVED, type Publication, Registry } from './workflows/registry.ts';
-export { webhookSecretsFor } from './workflows/trust.ts';
+export { AS_SAVED, liveHead, type Precondition, type Publication, Registry } from './workflows/registry.ts';
+export { isHostAllowed, webhookSecretsFor } from './workflows/trust.ts';
 export { type Submission, WorkflowChecker } from './workflows/workflow-checker.ts';
 export {
   diagnosticSchema,

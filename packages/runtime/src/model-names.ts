@@ -1,5 +1,5 @@
 import { didYouMean } from '@belay/workflow-model';
-import type { ModelSettings, ProviderSettings } from './ports/model-settings.ts';
+import type { ModelSettings, ProviderSettings } from './ports/operator-settings.ts';
 
 export interface NamedProvider extends ProviderSettings {
   readonly name: string;

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '@belay/workflow-model';
 import { isOutage } from './outage.ts';
-import type { Logger } from './ports/logger.ts';
+import type { Logger } from './ports/telemetry.ts';
 
 export interface Repetition {
   /** Waits for the round in progress. */

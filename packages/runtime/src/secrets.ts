@@ -1,4 +1,4 @@
-import { isJsonList, isJsonObject, type Json, type Plan } from '@belay/workflow-model';
+import { BelayError, isJsonList, isJsonObject, type Json, type Plan } from '@belay/workflow-model';
 
 /** A value to mask. Its mask carries its name, if it has one: `[secret:CRM_TOKEN]`. */
 export type Secret = string | { readonly name: string; readonly value: string };
@@ -116,4 +116,25 @@ function patternOf(spelling: string): string {
 
 function escapePattern(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}
+
+/** A refusal confirms a guess, and one request can hold many. So only values too long to guess are looked for. */
+const SHORTEST_REFUSED = 16;
+
+/** Keeps configured secrets out of what callers send, which is stored and shown as it came. */
+export class SecretGuard {
+  readonly #mask: SecretMask;
+
+  constructor(secrets: readonly Secret[]) {
+    this.#mask = new SecretMask(secrets.filter((secret) => valueOfSecret(secret).length >= SHORTEST_REFUSED));
+  }
+
+  /** The message says neither which secret it is nor where. */
+  check(what: string, ...texts: string[]): void {
+    if (texts.every((text) => this.#mask.text(text) === text)) return;
+    throw new BelayError(
+      'contains_secret',
+      `${what} holds the value of a configured secret, and would be stored in clear. Take it out: a server gets its secrets from belay.yaml, and a workflow can name one as \${env:NAME}.`,
+    );
+  }
 }

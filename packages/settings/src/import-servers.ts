@@ -12,9 +12,8 @@ import {
   Report,
 } from '@belay/workflow-model';
 import { z } from 'zod';
-import { complain, type FileReading } from './file-reading.ts';
+import { type FileReading, readSettingsFile, reportProblem, resolvePath } from './file-reading.ts';
 import { connectionSchema } from './schema.ts';
-import { readSettingsFile, resolvePath } from './settings-file.ts';
 import { readTransport } from './transport.ts';
 
 /** Where the various programs keep their servers. */
@@ -44,7 +43,7 @@ export function importServers(
   const name = resolvePath(parent.folder, path);
   const read = readSettingsFile(name);
   if ('unreadable' in read) {
-    complain(parent, ['import', index], {
+    reportProblem(parent, ['import', index], {
       code: 'bad_import',
       message: `The imported file ${name} ${read.unreadable}.`,
       hint: 'Correct the path, which is relative to this file, or remove it.',

@@ -4,12 +4,12 @@ import { DEFAULT_NAMESPACE, DEFAULT_POOL } from '@belay/runtime';
 import { BelayError, type Diagnostic, formatDiagnostic, printable } from '@belay/workflow-model';
 import { urlOf } from './address.ts';
 import { type Environment, environmentError, readEnvironment } from './environment.ts';
+import { readSettingsFile, resolvePath } from './file-reading.ts';
 import { type Config, defaultConfig, readConfig } from './read-config.ts';
 import { builtInModels } from './read-models.ts';
 import { readNamespaces } from './read-tools.ts';
 import { Secrets } from './secrets.ts';
 import type { Settings } from './settings.ts';
-import { readSettingsFile, resolvePath } from './settings-file.ts';
 import { privatePartOf } from './signing-key.ts';
 
 const DEFAULT_FILES = ['belay.yaml', 'belay.yml'];

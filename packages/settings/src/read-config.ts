@@ -10,7 +10,7 @@ import type {
 } from '@belay/runtime';
 import { type Checking, checkShape, type Diagnostic, type Document, Report } from '@belay/workflow-model';
 import type { z } from 'zod';
-import { complain, type FileReading } from './file-reading.ts';
+import { type FileReading, reportProblem } from './file-reading.ts';
 import { readAgents } from './read-agents.ts';
 import { readIssuers } from './read-issuers.ts';
 import { readModels } from './read-models.ts';
@@ -53,7 +53,7 @@ export function readConfig(
   values.not_secrets.forEach((variable, index) => {
     if (!values.secrets.includes(variable)) return;
     const message = `${variable} is under both secrets and not_secrets.`;
-    complain(file, ['not_secrets', index], { code: 'bad_secret', message, hint: 'Remove it from one of them.' });
+    reportProblem(file, ['not_secrets', index], { code: 'bad_secret', message, hint: 'Remove it from one of them.' });
   });
   const { names, servers, importErrors } = readServers(file, values, known.pools);
   return {

@@ -1,6 +1,6 @@
 import type { TrustedIssuer } from '@belay/runtime';
 import type { z } from 'zod';
-import { complain, type FileReading } from './file-reading.ts';
+import { type FileReading, reportProblem } from './file-reading.ts';
 import type { issuerSchema } from './schema.ts';
 import { readUrl } from './transport.ts';
 
@@ -11,7 +11,7 @@ export function readIssuers(file: FileReading, written: readonly z.output<typeof
     const issuer = readUrl(file, address, at, 'issuer').replace(/\/+$/, '');
     if (seen.has(issuer)) {
       const problem = { code: 'bad_issuer', message: 'This issuer is listed twice.', hint: 'Keep one entry.' };
-      complain(file, [...at, 'issuer'], problem);
+      reportProblem(file, [...at, 'issuer'], problem);
     }
     seen.add(issuer);
     const jwksUrl = keys === undefined ? `${issuer}/.well-known/jwks.json` : readUrl(file, keys, at, 'jwks_url');

@@ -2,11 +2,10 @@ import { findModel, findProvider, type ModelSettings, type ProviderSettings } fr
 import type { DocumentPath, Problem } from '@belay/workflow-model';
 import type { z } from 'zod';
 import type { Environment } from './environment.ts';
-import { complain, type FileReading } from './file-reading.ts';
+import { expandVariables, type FileReading, reportProblem } from './file-reading.ts';
 import type { modelsSchema, providerSchema } from './schema.ts';
 import type { Secrets } from './secrets.ts';
 import { readUrl } from './transport.ts';
-import { expandVariables } from './variables.ts';
 
 type WrittenProvider = z.output<typeof providerSchema>;
 type Key = Pick<ProviderSettings, 'apiKey' | 'keyVariable'>;
@@ -120,7 +119,7 @@ function checkNames(file: FileReading, settings: ModelSettings): void {
     const found = name === undefined ? undefined : find(settings, name);
     // A variable that is not set has been reported already, or is not needed.
     if (found === undefined || !('hint' in found) || found.message.includes('${')) return;
-    complain(file, ['models', ...at], { code: 'unknown_model', ...found });
+    reportProblem(file, ['models', ...at], { code: 'unknown_model', ...found });
   };
   check(settings.default, findModel, 'default');
   check(settings.moderation, findProvider, 'moderation');
@@ -128,5 +127,5 @@ function checkNames(file: FileReading, settings: ModelSettings): void {
 }
 
 function refuse(file: FileReading, at: DocumentPath, problem: Omit<Problem, 'code'>): void {
-  complain(file, at, { code: 'bad_provider', ...problem }, 'key');
+  reportProblem(file, at, { code: 'bad_provider', ...problem }, 'key');
 }

@@ -1,10 +1,9 @@
-import { isSoundSecret, type NoticeSettings, SECRET_RULE } from '@belay/runtime';
+import { isStrongSecret, type NoticeSettings, SECRET_RULE } from '@belay/runtime';
 import type { z } from 'zod';
-import { complain, type FileReading } from './file-reading.ts';
+import { expandVariables, type FileReading, reportProblem } from './file-reading.ts';
 import { readNamespaces } from './read-tools.ts';
 import type { noticeSchema } from './schema.ts';
 import { readUrl } from './transport.ts';
-import { expandVariables } from './variables.ts';
 
 export function readNotices(
   file: FileReading,
@@ -24,8 +23,8 @@ function readSecret(file: FileReading, written: string, at: readonly string[]): 
   // A variable that is not set stays as it was written, and has been reported where that matters.
   if (secret === written && written.includes('${')) return secret;
   file.secrets.addKey('notice_secret', secret);
-  if (!isSoundSecret(secret)) {
-    complain(file, at, {
+  if (!isStrongSecret(secret)) {
+    reportProblem(file, at, {
       code: 'bad_secret',
       message: `A notice's secret must be ${SECRET_RULE}.`,
       hint: 'Make one with: echo "whsec_$(openssl rand -base64 32)"',

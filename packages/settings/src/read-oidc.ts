@@ -1,9 +1,8 @@
 import { DEFAULT_NAMESPACE, type OidcSettings } from '@belay/runtime';
 import type { z } from 'zod';
-import { complain, type FileReading } from './file-reading.ts';
+import { expandVariables, type FileReading, reportProblem } from './file-reading.ts';
 import type { oidcSchema } from './schema.ts';
 import { readUrl } from './transport.ts';
-import { expandVariables } from './variables.ts';
 
 const AT = ['auth', 'oidc'];
 
@@ -12,7 +11,7 @@ export function readOidc(file: FileReading, written: z.output<typeof oidcSchema>
   if (namespace !== undefined && claim !== undefined) {
     const message = 'Tokens get their namespace from "namespace" or from "namespace_claim", not both.';
     const problem = { code: 'bad_issuer', message, hint: 'Remove one.' };
-    complain(file, [...AT, 'namespace'], problem);
+    reportProblem(file, [...AT, 'namespace'], problem);
   }
   return {
     issuer: readUrl(file, issuer, AT, 'issuer'),

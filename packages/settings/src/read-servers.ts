@@ -1,6 +1,6 @@
 import { DEFAULT_POOL, isPooled, type ServerSettings, type ServerTransport } from '@belay/runtime';
 import type { z } from 'zod';
-import { complain, type FileReading } from './file-reading.ts';
+import { type FileReading, reportProblem } from './file-reading.ts';
 import { importServers } from './import-servers.ts';
 import { readAccess, readLimits, readTools } from './read-tools.ts';
 import { connectionSchema, serverSchema, type settingsSchema } from './schema.ts';
@@ -59,7 +59,7 @@ function readServer(
     tools: readTools(written.tools),
   };
   const refuse = (key: string, message: string, hint: string) =>
-    complain(file, ['mcp_servers', name, key], { code: 'bad_server', message, hint });
+    reportProblem(file, ['mcp_servers', name, key], { code: 'bad_server', message, hint });
   if (transport.kind === 'stdio' && written.unsent_statuses?.length)
     return refuse('unsent_statuses', '"unsent_statuses" applies only to a server that has a "url".', 'Remove it.');
   if (!server.perRun || !isPooled(server)) return server;

@@ -1,12 +1,10 @@
 import { BUILT_IN_SERVERS, type ServiceSettings } from '@belay/runtime';
 import { type DocumentPath, didYouMean } from '@belay/workflow-model';
 import type { z } from 'zod';
-import { complain, type FileReading } from './file-reading.ts';
+import { expandVariables, type FileReading, reportProblem, resolvePath } from './file-reading.ts';
 import { readAccess, readTools } from './read-tools.ts';
 import type { serviceSchema } from './schema.ts';
-import { resolvePath } from './settings-file.ts';
 import { readHeaders, readUrl } from './transport.ts';
-import { expandVariables } from './variables.ts';
 
 type WrittenService = z.output<typeof serviceSchema>;
 
@@ -53,7 +51,7 @@ function readService(
     return refuse(file, at, 'This service has no "mcp_server", "url" or "module".', 'Add the one that reaches it.');
   }
   if (servers.includes(server)) return { ...shared, kind: 'mcp', server };
-  complain(file, [...at, 'mcp_server'], {
+  reportProblem(file, [...at, 'mcp_server'], {
     code: 'unknown_server',
     message: `There is no server "${server}".`,
     hint: didYouMean(server, servers) ?? 'Define it under mcp_servers.',
@@ -62,5 +60,5 @@ function readService(
 }
 
 function refuse(file: FileReading, at: DocumentPath, message: string, hint: string): undefined {
-  return complain(file, at, { code: 'bad_service', message, hint }, 'key');
+  return reportProblem(file, at, { code: 'bad_service', message, hint }, 'key');
 }

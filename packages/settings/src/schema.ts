@@ -12,8 +12,7 @@ import {
   toJsonSchema,
 } from '@belay/workflow-model';
 import { z } from 'zod';
-import { parseRate } from './parse-rate.ts';
-import { parseSize } from './parse-size.ts';
+import { parseRate, parseSize } from './quantities.ts';
 
 /** A longer delay overflows Node's timers, which then fire at once. */
 const LONGEST_TIMER_MS = 24 * 86_400_000;

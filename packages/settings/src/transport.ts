@@ -2,10 +2,8 @@ import type { ServerTransport } from '@belay/runtime';
 import type { DocumentPath } from '@belay/workflow-model';
 import type { z } from 'zod';
 import { isHttpUrl } from './environment.ts';
-import { complain, type FileReading } from './file-reading.ts';
+import { expandVariables, type FileReading, reportProblem, resolvePath } from './file-reading.ts';
 import type { connectionSchema } from './schema.ts';
-import { resolvePath } from './settings-file.ts';
-import { expandVariables } from './variables.ts';
 
 type Connection = z.output<typeof connectionSchema> & { readonly transport?: ServerTransport['kind'] };
 
@@ -105,5 +103,5 @@ function refuseStrays(
 }
 
 function refuse(file: FileReading, at: DocumentPath, message: string, hint: string): undefined {
-  return complain(file, at, { code: 'bad_server', message, hint }, 'key');
+  return reportProblem(file, at, { code: 'bad_server', message, hint }, 'key');
 }

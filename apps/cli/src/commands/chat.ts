@@ -5,7 +5,7 @@ import { settingsOf } from '../command-settings.ts';
 import { connect } from '../connection/connect.ts';
 import { startingWorkflow } from '../connection/launch-run.ts';
 import { EXIT } from '../exit-codes.ts';
-import { readUserFile } from '../files/read-user-file.ts';
+import { readUserFile } from '../files/user-files.ts';
 import { namesFile } from '../files/workflow-file.ts';
 import { stopRequested } from '../stack/stop-signal.ts';
 import { printDiagnostics } from '../terminal/output.ts';

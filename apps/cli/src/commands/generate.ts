@@ -5,7 +5,7 @@ import { BelayError } from '@belay/workflow-model';
 import { type Command, Option } from 'commander';
 import { connect } from '../connection/connect.ts';
 import { EXIT } from '../exit-codes.ts';
-import { writeUserFile } from '../files/write-user-file.ts';
+import { writeUserFile } from '../files/user-files.ts';
 import { stopRequested } from '../stack/stop-signal.ts';
 import { printDiagnostics, printJson, printSource, tell } from '../terminal/output.ts';
 import { define, type JsonOption } from './definition.ts';

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PACKAGE_ROOT } from '@belay/platform/this-package';
 import type { Command } from 'commander';
-import { writeUserFile } from '../files/write-user-file.ts';
+import { writeUserFile } from '../files/user-files.ts';
 import { print } from '../terminal/output.ts';
 import { define } from './definition.ts';
 

@@ -6,9 +6,9 @@ import { settingsOf } from '../command-settings.ts';
 import { connect, connectToServer } from '../connection/connect.ts';
 import { readMappingOption, readValueOption } from '../files/read-option.ts';
 import { stopSignal } from '../stack/stop-signal.ts';
-import { attendRun } from '../terminal/attend-run.ts';
 import { placeOf, print, printJson, tell } from '../terminal/output.ts';
 import { printList } from '../terminal/table.ts';
+import { watchRun } from '../terminal/watch-run.ts';
 import { define, defineQuery, type JsonOption } from './definition.ts';
 
 export function addItems(program: Command): void {
@@ -130,5 +130,5 @@ async function answer(id: string, output: Json, command: Command): Promise<void>
     return;
   }
   tell('No server is running, so the run goes on here.');
-  await attendRun(client, familyId, { since, signal: stopSignal() });
+  await watchRun(client, familyId, { since, signal: stopSignal() });
 }

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { settingsOf } from '../command-settings.ts';
 import { EXIT } from '../exit-codes.ts';
 import { printChanges } from '../lock/print-changes.ts';
-import { settleLock } from '../lock/settle-lock.ts';
+import { updateLock } from '../lock/update-lock.ts';
 import { print, printDiagnostics, printJson } from '../terminal/output.ts';
 import { define } from './definition.ts';
 
@@ -26,7 +26,7 @@ export function addLock(program: Command): void {
 
 async function lock(paths: string[], { check = false, json }: Options, command: Command): Promise<void> {
   const settings = settingsOf(command, { startsServers: true });
-  const { code, summary, found, changes = [], written = false } = await settleLock(paths, check, settings);
+  const { code, summary, found, changes = [], written = false } = await updateLock(paths, check, settings);
   process.exitCode = code;
   if (json) {
     const [errors, warnings] = [found.flatMap((file) => file.errors), found.flatMap((file) => file.warnings)];

@@ -7,8 +7,8 @@ import { EXIT } from '../exit-codes.ts';
 import { readMappingOption } from '../files/read-option.ts';
 import { loadWorkflowFile, namesFile } from '../files/workflow-file.ts';
 import { stopRequested } from '../stack/stop-signal.ts';
-import { attendLaunch } from '../terminal/attend-launch.ts';
 import { print, printDiagnostics, printJson } from '../terminal/output.ts';
+import { watchLaunchedRun } from '../terminal/watch-run.ts';
 import { define, type JsonOption } from './definition.ts';
 
 interface Options extends JsonOption {
@@ -64,5 +64,5 @@ async function run(workflow: string, options: Options, command: Command): Promis
     process.exitCode = EXIT.ok;
     return options.json ? printJson(started) : print(started.id);
   }
-  process.exitCode = await attendLaunch(connection, started, options.json);
+  process.exitCode = await watchLaunchedRun(connection, started, options.json);
 }

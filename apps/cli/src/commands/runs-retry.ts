@@ -4,8 +4,8 @@ import { connect } from '../connection/connect.ts';
 import { EXIT } from '../exit-codes.ts';
 import { loadWorkflowFile, showingRefusal } from '../files/workflow-file.ts';
 import { refuseIfStopping } from '../stack/stop-signal.ts';
-import { attendLaunch } from '../terminal/attend-launch.ts';
 import { print, printDiagnostics, printJson } from '../terminal/output.ts';
+import { watchLaunchedRun } from '../terminal/watch-run.ts';
 import { defineQuery, type JsonOption } from './definition.ts';
 import { wholeNumber } from './option-values.ts';
 
@@ -43,7 +43,7 @@ async function retry(id: string, options: Options, command: Command): Promise<vo
   const started = await (file ? showingRefusal(file, asked) : asked);
   if (!started) return;
   process.exitCode = EXIT.ok;
-  if ('steps' in started) process.exitCode = await attendLaunch(connection, started, options.json);
+  if ('steps' in started) process.exitCode = await watchLaunchedRun(connection, started, options.json);
   else if (options.json) printJson(started);
   else print(started.id);
 }

@@ -3,9 +3,9 @@ import { hasEnded, RUN_STATUSES } from '@belay/engine';
 import type { Command } from 'commander';
 import { connect } from '../connection/connect.ts';
 import { stopSignal } from '../stack/stop-signal.ts';
-import { attendRun } from '../terminal/attend-run.ts';
 import { print, printJson } from '../terminal/output.ts';
 import { printList, shortTime } from '../terminal/table.ts';
+import { watchRun } from '../terminal/watch-run.ts';
 import { define, defineQuery, type JsonOption } from './definition.ts';
 import { listOf, wholeNumber } from './option-values.ts';
 import { addRetry } from './runs-retry.ts';
@@ -84,7 +84,7 @@ async function watch(id: string, { json }: JsonOption, command: Command): Promis
   await using connection = await connect(command, { makesCalls: true });
   const run = await connection.client.runs.get(id);
   connection.keepMoving(run);
-  process.exitCode = await attendRun(connection.client, run.id, { json, signal });
+  process.exitCode = await watchRun(connection.client, run.id, { json, signal });
 }
 
 async function cancel(id: string, { json }: JsonOption, command: Command): Promise<void> {

@@ -7,8 +7,8 @@ import { loadWorkflowFile } from '../files/workflow-file.ts';
 import { consoleAddress, consoleFolder } from '../stack/console.ts';
 import { Home } from '../stack/home.ts';
 import { stopRequested, stopSignal } from '../stack/stop-signal.ts';
-import { attendRun } from '../terminal/attend-run.ts';
 import { print, printDiagnostics, tell } from '../terminal/output.ts';
+import { watchRun } from '../terminal/watch-run.ts';
 import { define } from './definition.ts';
 import { poolOption } from './option-values.ts';
 
@@ -57,7 +57,7 @@ async function up({ run }: { run?: string }, command: Command): Promise<void> {
       const client = createClient({ url, apiKey: adminKey });
       printDiagnostics(file, file.source);
       const started = file.plan && (await launchRun({ client, isOperator: true }, file));
-      if (started) await attendRun(client, started.id, { signal: stopSignal() });
+      if (started) await watchRun(client, started.id, { signal: stopSignal() });
     }
     if (!stopSignal().aborted) {
       print(`Belay is ready at ${url}`);

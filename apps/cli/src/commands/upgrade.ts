@@ -2,8 +2,7 @@ import { BelayError, isTestFileName } from '@belay/workflow-model';
 import type { Command } from 'commander';
 import { settingsOf } from '../command-settings.ts';
 import { EXIT } from '../exit-codes.ts';
-import { readUserFile } from '../files/read-user-file.ts';
-import { replaceFile } from '../files/replace-file.ts';
+import { readUserFile, replaceFile } from '../files/user-files.ts';
 import { count, print, printDiagnostics, printJson, printSource, tell } from '../terminal/output.ts';
 import { define } from './definition.ts';
 

@@ -5,9 +5,9 @@ import { settingsOf } from '../command-settings.ts';
 import { connect } from '../connection/connect.ts';
 import type { Connection } from '../connection/connection.ts';
 import { EXIT } from '../exit-codes.ts';
-import { unreadableFile } from '../files/read-user-file.ts';
+import { unreadableFile } from '../files/user-files.ts';
 import { type InspectedFile, inspectWorkflowFile } from '../files/workflow-file.ts';
-import { projectSurroundings, readProjectLock } from '../lock/project-lock.ts';
+import { knownServersOfProject, readProjectLock } from '../lock/project-lock.ts';
 import { count, print, printDiagnostics, printJson } from '../terminal/output.ts';
 import { checkTestFile } from '../testing/load-test-file.ts';
 import { define } from './definition.ts';
@@ -45,7 +45,7 @@ async function validate(files: string[], { strict, live, json }: Options, comman
   await using connection = live ? await connect(command) : null;
   const reading = live ? null : await readProjectLock(settings);
   const lock = reading?.lock;
-  const known = lock && (await projectSurroundings(settings, lock));
+  const known = lock && (await knownServersOfProject(settings, lock));
   const check = async (file: InspectedFile): Promise<Checked> => {
     if (connection && file.plan) return checkLive(connection, file.path, file.source, strict);
     const peers = file.plan ? checkPeers(file.plan, [...settings.agents.keys()], file.path) : [];

@@ -5,11 +5,11 @@ import { refuseIfStopping, stopSignal } from '../stack/stop-signal.ts';
 import { printDiagnostics } from '../terminal/output.ts';
 import type { Connection } from './connection.ts';
 
-type Launching = Pick<Connection, 'client' | 'isOperator'>;
+type ApiCaller = Pick<Connection, 'client' | 'isOperator'>;
 
 /** Starts a file, or the registered workflow with that id. Null if the server refused the file, and why has been shown. */
 export async function launchRun(
-  caller: Launching,
+  caller: ApiCaller,
   workflow: WorkflowFile | string,
   input?: Json,
   job?: string,
@@ -42,7 +42,7 @@ export async function startingWorkflow<Started>(
  * under way. Validation waits longer, where Ctrl-C can end it, and also checks arguments against the tools' schemas, so
  * its warnings are the ones shown. Whatever goes wrong here, the launch reports.
  */
-async function checkFirst({ client, isOperator }: Launching, workflow: WorkflowFile | string): Promise<void> {
+async function checkFirst({ client, isOperator }: ApiCaller, workflow: WorkflowFile | string): Promise<void> {
   try {
     const {
       source,

@@ -1,7 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { isOffLimits, type Settings } from '@belay/settings';
-import { cannotRead } from './read-user-file.ts';
+import { cannotRead } from './user-files.ts';
 
 export async function isFolder(path: string): Promise<boolean> {
   return (await stat(path).catch(() => null))?.isDirectory() ?? false;

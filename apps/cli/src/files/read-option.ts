@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { BelayError, formatDiagnostic, type Json, parseJson, readDocument } from '@belay/workflow-model';
 import { tell } from '../terminal/output.ts';
-import { readUserFile } from './read-user-file.ts';
+import { readUserFile } from './user-files.ts';
 
 /** The value of an option such as `--input`: JSON or YAML, or `@FILE` for a file that holds either. */
 export async function readValueOption(option: string, given: string, limitBytes: number): Promise<Json> {

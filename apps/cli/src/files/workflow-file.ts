@@ -4,7 +4,7 @@ import type { Settings } from '@belay/settings';
 import { type Compilation, compileWorkflow } from '@belay/workflow-model';
 import { type Inspection, inspectWorkflow } from '@belay/workflow-model/lock';
 import { printDiagnostics } from '../terminal/output.ts';
-import { readUserFile } from './read-user-file.ts';
+import { readUserFile } from './user-files.ts';
 
 export interface WorkflowFile extends Compilation {
   readonly path: string;

@@ -1,7 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { BelayError } from '@belay/workflow-model';
-import { writeUserFile } from './write-user-file.ts';
+import { writeUserFile } from './user-files.ts';
 
 export interface NewFile {
   /** May be a user's text. It never leads out of its folder. */

@@ -9,7 +9,7 @@ import {
   type LockReading,
   readLock,
 } from '@belay/workflow-model/lock';
-import { readUserFile } from '../files/read-user-file.ts';
+import { readUserFile } from '../files/user-files.ts';
 
 /** Beside belay.yaml. */
 export function lockPath(settings: Settings): string {
@@ -26,7 +26,7 @@ export async function readProjectLock(settings: Settings): Promise<LockReading |
 }
 
 /** With no belay.yaml, the lock is all that says which servers there are. */
-export async function projectSurroundings(settings: Settings, lock?: Lock): Promise<KnownServers> {
+export async function knownServersOfProject(settings: Settings, lock?: Lock): Promise<KnownServers> {
   const { BUILT_IN_SERVERS, knownServersOf } = await import('@belay/runtime');
   const locked = settings.configFile === null ? Object.keys(lock?.servers ?? {}) : [];
   return knownServersOf(settings, [...BUILT_IN_SERVERS, ...locked]);

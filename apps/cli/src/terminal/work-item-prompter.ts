@@ -30,7 +30,7 @@ export class WorkItemPrompter {
   }
 
   /** Resolves once the run is waiting, and nobody here will answer. */
-  async attend(signal: AbortSignal): Promise<void> {
+  async promptUntilBlocked(signal: AbortSignal): Promise<void> {
     for (;;) {
       await this.#pause(signal);
       if (await this.#look(signal).catch(unlessPassing)) return;

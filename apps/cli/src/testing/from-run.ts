@@ -4,7 +4,7 @@ import type { RunTest } from '@belay/client';
 import type { Settings } from '@belay/settings';
 import { decodeDocument, isWorkflowFileName, toYaml } from '@belay/workflow-model';
 import { filesUnder } from '../files/files-under.ts';
-import { readUserFile } from '../files/read-user-file.ts';
+import { readUserFile } from '../files/user-files.ts';
 
 /** It names the project's file that has the run's very text. With no such file, it holds the text itself. */
 export async function testFileFromRun({ source, cases }: RunTest, settings: Settings, asJson = false): Promise<string> {

@@ -1,6 +1,6 @@
 import type { CaseResult } from '@belay/cases';
 import { formatDiagnostic, printable } from '@belay/workflow-model';
-import { writeUserFile } from '../files/write-user-file.ts';
+import { writeUserFile } from '../files/user-files.ts';
 import { type FileResult, totalsOf } from './run-test-file.ts';
 
 export async function writeJunit(path: string, files: readonly FileResult[]): Promise<void> {

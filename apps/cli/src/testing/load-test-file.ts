@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import { readCases, readTestFile, type TestFile } from '@belay/cases';
 import type { Settings } from '@belay/settings';
 import { BelayError, compileWorkflow, type Findings, type Plan } from '@belay/workflow-model';
-import { readUserFile, unreadableFile } from '../files/read-user-file.ts';
+import { readUserFile, unreadableFile } from '../files/user-files.ts';
 import type { InspectedFile } from '../files/workflow-file.ts';
 import { findWorkflow } from './find-files.ts';
 

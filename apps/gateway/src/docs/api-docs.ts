@@ -1,12 +1,14 @@
 import { testJsonSchema } from '@belay/cases';
+import { ITEM_KINDS, RUN_STATUSES, type RunRecord } from '@belay/engine';
 import { VERSION } from '@belay/platform/this-package';
-import { runUpdateJsonSchemas } from '@belay/runtime';
+import { runUpdateSchema } from '@belay/runtime';
 import { settingsJsonSchema } from '@belay/settings';
 import { graphJsonSchema, guideJsonSchema, stepsJsonSchema } from '@belay/workflow-model';
 import { lockJsonSchema } from '@belay/workflow-model/lock';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
-import { socketJsonSchemas } from '../executions/socket-messages.ts';
+import { z } from 'zod';
+import { socketJsonSchemas } from '../executions/execution-socket.ts';
 
 const EDITOR_SCHEMAS = {
   graph: graphJsonSchema,
@@ -62,4 +64,11 @@ function withProblemType(document: OpenAPIObject): OpenAPIObject {
     }
   }
   return document;
+}
+
+/** By `type`. */
+export function runUpdateJsonSchemas(): Record<string, object> {
+  return Object.fromEntries(
+    runUpdateSchema.options.map((schema) => [schema.shape.type.value, z.toJSONSchema(schema, { io: 'input' })]),
+  );
 }

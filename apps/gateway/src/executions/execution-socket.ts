@@ -1,6 +1,7 @@
+import type { Socket } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Authenticator, bearerOf } from '@belay/auth';
-import { bodyLimitOf, OpenRequests, Problems, parseJsonBody, STOPPING } from '@belay/platform';
+import { bodyLimitOf, OpenRequests, Problems, parseJsonBody, problemSchema, STOPPING } from '@belay/platform';
 import type { LaunchRequest, Principal } from '@belay/runtime';
 import { Settings } from '@belay/settings';
 import { BelayError } from '@belay/workflow-model';
@@ -8,11 +9,30 @@ import websocket from '@fastify/websocket';
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import type { WebSocket } from 'ws';
-import { invalidRequest } from '../http/validation.pipe.ts';
-import { launchRequestOf } from './execute-request.ts';
-import { Executions } from './executions.ts';
-import { firstMessage, type Refusal } from './socket-messages.ts';
-import { limitUntilKnown } from './stranger-limit.ts';
+import { z } from 'zod';
+import { invalidRequest } from '../http/validation.ts';
+import { executionMessageSchema } from './execution-view.ts';
+import { Executions, executeBody, launchRequestOf } from './executions.ts';
+
+export const firstMessage = executeBody.extend({ api_key: z.string().optional() });
+
+const refusal = z.object({
+  type: z.literal('error'),
+  error: problemSchema.shape.detail,
+  code: problemSchema.shape.code,
+  diagnostics: problemSchema.shape.diagnostics,
+});
+
+export type Refusal = z.infer<typeof refusal>;
+
+/** The JSON Schemas of the WebSocket's messages, which OpenAPI has no place for. */
+export function socketJsonSchemas() {
+  const replies = [...executionMessageSchema.options, refusal];
+  return {
+    request: z.toJSONSchema(firstMessage, { io: 'input' }),
+    replies: Object.fromEntries(replies.map((reply) => [reply.shape.type.value, z.toJSONSchema(reply)])),
+  };
+}
 
 /** A client that comes back with its key in the header may say nothing. One with a request sends it at once. */
 const REATTACH_AFTER_MS = 1000;
@@ -26,7 +46,7 @@ const CLOSE_CODES: Readonly<Record<string, number>> = {
 
 type Upgrade = FastifyRequest<{ Params: { session: string } }>;
 
-interface Greeting {
+interface Handshake {
   readonly principal: Principal;
   readonly signal: AbortSignal;
   readonly request: LaunchRequest | undefined;
@@ -69,7 +89,7 @@ export class ExecutionSocket {
     const pings = setInterval(() => socket.ping(), PING_MS);
     socket.once('close', () => clearInterval(pings));
     try {
-      const { principal, request, signal } = await this.#greet(socket, upgrade);
+      const { principal, request, signal } = await this.#handshake(socket, upgrade);
       for await (const message of this.executions.stream(principal, upgrade.params.session, request, signal)) {
         // Each message waits for the last to be written, so a slow client costs one message of memory.
         await send(socket, message);
@@ -82,8 +102,8 @@ export class ExecutionSocket {
     }
   }
 
-  async #greet(socket: WebSocket, { params: { session }, headers, raw }: Upgrade): Promise<Greeting> {
-    const lift = limitUntilKnown(socket, raw.socket, (error) => this.#refuse(socket, error));
+  async #handshake(socket: WebSocket, { params: { session }, headers, raw }: Upgrade): Promise<Handshake> {
+    const lift = limitUntilAuthenticated(socket, raw.socket, (error) => this.#refuse(socket, error));
     if (!session)
       throw new BelayError('bad_request', 'The address needs a session id, such as /ws/execute/a-new-uuid.');
     const arrived = new Promise<unknown>((resolve) =>
@@ -130,4 +150,32 @@ function send(socket: WebSocket, message: object): Promise<void> {
   return new Promise((resolve, reject) =>
     socket.send(JSON.stringify(message), (error) => (error ? reject(error) : resolve())),
   );
+}
+
+const UNAUTHENTICATED_BYTES = 1024 * 1024;
+/** Long enough for the client to read why. */
+const CLOSE_DELAY_MS = 1000;
+
+/**
+ * Stops reading from a client that sends much before its key is known. Bytes are counted as they arrive, since a
+ * message is held whole before anyone sees it. Returns the function that lifts the limit.
+ */
+export function limitUntilAuthenticated(
+  socket: WebSocket,
+  wire: Socket,
+  refuse: (error: BelayError) => void,
+): () => void {
+  let received = 0;
+  const lift = () => void wire.off('data', count);
+  function count(chunk: Buffer): void {
+    received += chunk.length;
+    if (received <= UNAUTHENTICATED_BYTES) return;
+    lift();
+    const message = `Without a key in the Authorization header, the first message may be ${UNAUTHENTICATED_BYTES} bytes. Save a larger workflow first, and send its workflow_id.`;
+    refuse(new BelayError('too_large', message));
+    socket.removeAllListeners('message').pause();
+    setTimeout(() => socket.terminate(), CLOSE_DELAY_MS).unref();
+  }
+  wire.prependListener('data', count);
+  return lift;
 }

@@ -4,11 +4,9 @@ import { Body, Controller, Post, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import type { z } from 'zod';
 import { Caller } from '../http/caller.ts';
-import { IdempotencyKey } from '../http/idempotency-key.ts';
-import { Operation } from '../http/operation.ts';
-import { trustQuery } from '../http/query-values.ts';
-import { executeBody, launchRequestOf } from './execute-request.ts';
-import { Executions } from './executions.ts';
+import { IdempotencyKey, Operation } from '../http/operation.ts';
+import { trustQuery } from '../http/validation.ts';
+import { Executions, executeBody, launchRequestOf } from './executions.ts';
 
 @Controller('workflows')
 export class ExecutionsController {

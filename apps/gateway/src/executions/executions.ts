@@ -1,11 +1,11 @@
+import { hasEnded } from '@belay/engine';
 import {
+  decodeRecords,
   type Execution,
-  type ExecutionMessage,
-  ExecutionView,
   followRun,
   Idempotency,
   isSettled,
-  isTokenUpdate,
+  jsonValue,
   type LaunchedRun,
   Launcher,
   type LaunchRequest,
@@ -14,15 +14,31 @@ import {
   parseCursor,
   type RunKey,
   RunStore,
+  type RunUpdate,
   RunWatcher,
   requireScope,
-  runHistory,
   StillRunning,
   type StoredRun,
+  viewRecord,
   viewRun,
 } from '@belay/runtime';
 import { BelayError, listBlocks } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { chosenWorkflow, LAUNCH_DOCS, launchFields } from '../runs/run-requests.ts';
+import { type ExecutionMessage, ExecutionView, isTokenUpdate } from './execution-view.ts';
+
+/** Existing editors send fields of their own, so unknown ones are ignored here. */
+export const executeBody = z
+  .object({ ...launchFields, params: jsonValue.optional().describe('Another name for input.') })
+  .meta(LAUNCH_DOCS);
+
+export function launchRequestOf(body: z.infer<typeof executeBody>, trusted?: boolean): LaunchRequest {
+  const { input, params, job } = body;
+  if (input !== undefined && params !== undefined)
+    throw new BelayError('invalid_request', 'Give params or input, not both: they mean the same.');
+  return { workflow: chosenWorkflow(body, trusted), input: input === undefined ? params : input, job };
+}
 
 /** Past this, every state in every message would make a run's stream grow with the square of its size. */
 const MOST_NODES_REPEATED = 200;
@@ -100,5 +116,17 @@ export class Executions {
     const found = await this.store.get(key);
     if (!found) throw new BelayError('not_found', 'The run is no longer kept.');
     return found;
+  }
+}
+
+/** What has been committed of the run so far. */
+export async function* runHistory(store: RunStore, run: RunKey): AsyncGenerator<RunUpdate> {
+  for (let nextSeq = 0, more = true; more; ) {
+    const { entries } = await store.history(run, nextSeq);
+    for (const { seq, records } of entries) {
+      for (const record of decodeRecords(records)) yield viewRecord(run.runId, record);
+      nextSeq = seq + 1;
+    }
+    more = entries.length > 0;
   }
 }

@@ -1,4 +1,4 @@
-import type { Asking, LiveCatalog } from '@belay/runtime';
+import type { ListingOptions, LiveCatalog } from '@belay/runtime';
 import {
   BelayError,
   completeCatalog,
@@ -24,12 +24,12 @@ export async function findGuideTools(
   guide: Guide,
   fresh = true,
 ): Promise<GuideToolbox> {
-  const asking: Asking = { fresh, waitMs: Number.POSITIVE_INFINITY };
+  const listingOptions: ListingOptions = { fresh, waitMs: Number.POSITIVE_INFINITY };
   const wanted = listGuideTools(guide).filter(({ name }) => name !== GUIDANCE_TOOL);
   const catalog = await completeCatalog(
     wanted.map(({ name }) => name),
-    await live.catalog(namespace, [], asking),
-    (server) => live.server(namespace, server, asking),
+    await live.catalog(namespace, [], listingOptions),
+    (server) => live.server(namespace, server, listingOptions),
   );
   const tools: ServedTool[] = [];
   const missing: GuideToolbox['missing'][number][] = [];

@@ -1,9 +1,10 @@
-import { OwnRuns, Public, parseJsonBody, parseJsonText, problemSchema } from '@belay/platform';
+import { OwnRuns, type Problems, Public, parseJsonBody, parseJsonText, problemSchema } from '@belay/platform';
 import { DEFAULT_NAMESPACE, namespaceSchema } from '@belay/runtime';
+import type { Settings } from '@belay/settings';
 import { BelayError, decodeText, type Json } from '@belay/workflow-model';
 import { Controller, HttpCode, Param, Post, Query, Req } from '@nestjs/common';
 import { ApiBody, ApiOperation, ApiResponse } from '@nestjs/swagger';
-import type { FastifyRequest } from 'fastify';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { Webhooks, webhookReceiptSchema } from './webhooks.ts';
 
@@ -68,4 +69,16 @@ function decodeField(field: string): string {
   } catch {
     throw new BelayError('bad_request', "The form's payload has a percent escape that is not UTF-8.");
   }
+}
+
+/** A webhook's body is read before anyone knows its sender, so no more is read than could be a run's input. */
+export function limitHookBodies(server: FastifyInstance, settings: Settings, problems: Problems): void {
+  const { inputBytes } = settings.limits;
+  const message = `The request is larger than ${inputBytes} bytes (limits.input_size).`;
+  server.addHook('onRoute', (route) => {
+    if (!route.url.startsWith('/hooks/')) return;
+    route.bodyLimit = inputBytes;
+    route.errorHandler = (error, _request, reply) =>
+      problems.send(reply, error.statusCode === 413 ? new BelayError('too_large', message) : error);
+  });
 }

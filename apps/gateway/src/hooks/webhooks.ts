@@ -1,7 +1,6 @@
 import { limitRequests } from '@belay/auth';
 import {
-  headerOf,
-  isSoundSecret,
+  isStrongSecret,
   Launcher,
   Logger,
   liveHead,
@@ -9,9 +8,7 @@ import {
   RunStore,
   SECRET_RULE,
   SecretGuard,
-  type SignedRequest,
   TRIGGER_NAMES,
-  verifyDelivery,
   type WorkflowKey,
   WorkflowStore,
   webhookSecretsFor,
@@ -21,7 +18,7 @@ import { Settings } from '@belay/settings';
 import { BelayError, isJsonObject, type Json, type Plan, type WebhookTrigger } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { keysOfDelivery, keysOfInput } from './delivery-keys.ts';
+import { headerOf, keysOfDelivery, keysOfInput, type SignedRequest, verifyDelivery } from './verify-delivery.ts';
 
 const BODY = "The request's body";
 
@@ -112,7 +109,7 @@ export class Webhooks {
     const isAllowed =
       plan.trusted === true || webhookSecretsFor(namespace, settings.allow.webhookSecrets).includes(variable);
     const secret = (Object.hasOwn(env, variable) && env[variable]) || '';
-    if (isAllowed && isSoundSecret(secret)) return secret;
+    if (isAllowed && isStrongSecret(secret)) return secret;
     const fault = secret === '' ? 'is not set in this process' : `must be ${SECRET_RULE}`;
     const message = `A webhook's secret, ${variable}, ${isAllowed ? fault : `is not under allow.webhook_secrets for the namespace ${namespace}`}`;
     if (!this.#logged.has(message)) logger.warn({ namespace, workflow_id: workflowId }, message);

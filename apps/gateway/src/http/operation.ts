@@ -1,7 +1,8 @@
 import { problemSchema } from '@belay/platform';
 import type { ScopeName } from '@belay/runtime';
-import { applyDecorators, HttpCode } from '@nestjs/common';
+import { applyDecorators, createParamDecorator, type ExecutionContext, HttpCode } from '@nestjs/common';
 import { ApiBearerAuth, ApiBody, ApiConsumes, ApiHeader, ApiOperation, ApiResponse } from '@nestjs/swagger';
+import type { FastifyRequest } from 'fastify';
 import type { z } from 'zod';
 import { SAMPLE_WORKFLOW } from '../docs/sample-workflow.ts';
 import { Scopes } from './caller.ts';
@@ -59,3 +60,8 @@ export function Operation(facts: OperationFacts) {
     ...(takesDocument ? [ApiConsumes('application/json', 'application/yaml'), ApiBody(document)] : []),
   );
 }
+
+/** The request's `Idempotency-Key`, if it has one. The use case does the rest. */
+export const IdempotencyKey = createParamDecorator((_: unknown, context: ExecutionContext) =>
+  context.switchToHttp().getRequest<FastifyRequest>().headers['idempotency-key']?.toString(),
+);

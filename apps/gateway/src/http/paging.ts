@@ -1,7 +1,7 @@
 import type { Page } from '@belay/runtime';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
-import { columnText } from './query-values.ts';
+import { columnText } from './validation.ts';
 
 const limit = z.coerce.number().int().min(1).max(1000).default(100);
 const AFTER = 'Where the page before ended. The Link header has it filled in.';

@@ -1,11 +1,11 @@
-import { createdKeySchema, type KeyRequest, Keys, keyRequestSchema, keySchema, type Principal } from '@belay/runtime';
+import { createdKeySchema, type KeyRequest, keyRequestSchema, keySchema, type Principal } from '@belay/runtime';
 import { Body, Controller, Delete, Get, Param, Post, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { Caller } from '../http/caller.ts';
-import { IdempotencyKey } from '../http/idempotency-key.ts';
-import { Operation } from '../http/operation.ts';
+import { IdempotencyKey, Operation } from '../http/operation.ts';
 import { pageById, sendPage } from '../http/paging.ts';
+import { Keys } from './keys.ts';
 
 const currentKey = keySchema
   .pick({ name: true, namespace: true, scopes: true, roles: true })

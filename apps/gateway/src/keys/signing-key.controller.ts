@@ -2,8 +2,7 @@ import type { Principal } from '@belay/runtime';
 import { Controller, Post } from '@nestjs/common';
 import { z } from 'zod';
 import { Caller } from '../http/caller.ts';
-import { IdempotencyKey } from '../http/idempotency-key.ts';
-import { Operation } from '../http/operation.ts';
+import { IdempotencyKey, Operation } from '../http/operation.ts';
 import { KeyRotation } from './key-rotation.ts';
 
 @Controller('signing-key')

@@ -2,8 +2,7 @@ import { type Principal, quarantineSchema } from '@belay/runtime';
 import { Body, Controller, Get, Post } from '@nestjs/common';
 import { z } from 'zod';
 import { Caller } from '../http/caller.ts';
-import { IdempotencyKey } from '../http/idempotency-key.ts';
-import { Operation } from '../http/operation.ts';
+import { IdempotencyKey, Operation } from '../http/operation.ts';
 import { Quarantine } from './quarantine.ts';
 
 const releaseRequest = z

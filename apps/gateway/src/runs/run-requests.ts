@@ -4,7 +4,7 @@ import { BelayError, DEEPEST_VALUE, type Json, weigh } from '@belay/workflow-mod
 import { z } from 'zod';
 import { SAMPLE_WORKFLOW } from '../docs/sample-workflow.ts';
 import { pageById } from '../http/paging.ts';
-import { columnText, flag, trustQuery, waitSeconds } from '../http/query-values.ts';
+import { columnText, flag, trustQuery, waitSeconds } from '../http/validation.ts';
 
 export const readQuery = z.object({
   wait: waitSeconds.default(0).describe('Seconds to wait for the run to end or to wait for someone.'),

@@ -17,10 +17,9 @@ import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { Caller } from '../http/caller.ts';
 import { sendEventStream } from '../http/event-stream.ts';
-import { IdempotencyKey } from '../http/idempotency-key.ts';
-import { Operation } from '../http/operation.ts';
+import { IdempotencyKey, Operation } from '../http/operation.ts';
 import { pageByNumber, sendPage } from '../http/paging.ts';
-import { trustQuery } from '../http/query-values.ts';
+import { trustQuery } from '../http/validation.ts';
 import { Retries } from './retries.ts';
 import { chosenWorkflow, launchBody, launchQuery, listQuery, readQuery, retryBody } from './run-requests.ts';
 

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { Caller } from '../http/caller.ts';
 import { Operation } from '../http/operation.ts';
 import { type PageOfWhole, pageOfWhole, sendPart } from '../http/paging.ts';
-import { waitSeconds } from '../http/query-values.ts';
+import { waitSeconds } from '../http/validation.ts';
 
 const listQuery = pageOfWhole.extend({
   wait: waitSeconds

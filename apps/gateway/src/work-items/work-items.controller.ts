@@ -3,8 +3,7 @@ import { Body, Controller, Get, Param, Post, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { Caller } from '../http/caller.ts';
-import { IdempotencyKey } from '../http/idempotency-key.ts';
-import { Operation } from '../http/operation.ts';
+import { IdempotencyKey, Operation } from '../http/operation.ts';
 import { pageById, sendPage } from '../http/paging.ts';
 import { Handoffs } from './handoffs.ts';
 

@@ -120,9 +120,9 @@ export class FolderPublisher implements OnModuleInit, OnModuleDestroy {
       file.version = version;
       await this.#publish(path, file).catch((error) => this.#reportFault(path, file, error));
     }
-    const sound = [...this.#files.values()].filter((file) => !file.fault);
+    const published = [...this.#files.values()].filter((file) => !file.fault);
     await this.#triggers?.settle(
-      sound.flatMap(({ id }) => id ?? []),
+      published.flatMap(({ id }) => id ?? []),
       (workflow) => this.#mayHaveFile(workflow),
     );
   }

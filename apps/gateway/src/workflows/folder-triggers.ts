@@ -34,8 +34,8 @@ export class FolderTriggers {
     const kept = workflows.filter(
       (workflow) => !workflow.triggersStopped && !ids.includes(workflow.id) && mayHaveFile(workflow),
     );
-    const filed = new Set(await this.#report([...ids, ...kept.map(({ id }) => id)]));
-    for (const workflow of await findUnfiledTriggers(workflows, this.plans, filed)) {
+    const idsWithFiles = new Set(await this.#report([...ids, ...kept.map(({ id }) => id)]));
+    for (const workflow of await findWorkflowsWithoutFile(workflows, this.plans, idsWithFiles)) {
       if (!(await store.stopTriggers(workflow))) continue;
       const message = `No file publishes the workflow ${workflow.id} now, so its triggers are stopped. To start them again, put the file back or register it with belay workflows push.`;
       logger.warn({ workflow_id: workflow.id }, message);
@@ -56,7 +56,7 @@ export class FolderTriggers {
 
   async #report(workflowIds: readonly string[]): Promise<string[]> {
     const { store, settings } = this;
-    const filed = await store.reportFolders({
+    const idsWithFiles = await store.reportFolders({
       gatewayId: this.#gatewayId,
       place: `${hostname()}:${settings.configFile ?? settings.projectDir}`,
       isFirst: this.#reported === undefined,
@@ -64,19 +64,19 @@ export class FolderTriggers {
       lifeMs: REPORT_LIFE_MS,
     });
     this.#reported = workflowIds;
-    return filed;
+    return idsWithFiles;
   }
 }
 
 /** The workflows whose triggers still fire, though their ids are not among those that have files. */
-async function findUnfiledTriggers(
+async function findWorkflowsWithoutFile(
   workflows: readonly FolderWorkflow[],
   plans: PlanCache,
-  filed: ReadonlySet<string>,
+  idsWithFiles: ReadonlySet<string>,
 ): Promise<FolderWorkflow[]> {
   const found: FolderWorkflow[] = [];
   for (const workflow of workflows) {
-    if (workflow.triggersStopped || filed.has(workflow.id)) continue;
+    if (workflow.triggersStopped || idsWithFiles.has(workflow.id)) continue;
     if ((await plans.read(workflow.namespace, workflow.planHash)).triggers?.length) found.push(workflow);
   }
   return found;

@@ -2,8 +2,7 @@ import { generateRequestSchema, type Principal, runSchema } from '@belay/runtime
 import { Body, Controller, Post } from '@nestjs/common';
 import type { z } from 'zod';
 import { Caller } from '../http/caller.ts';
-import { IdempotencyKey } from '../http/idempotency-key.ts';
-import { Operation } from '../http/operation.ts';
+import { IdempotencyKey, Operation } from '../http/operation.ts';
 import { Generation } from './generation.ts';
 
 @Controller('workflows')

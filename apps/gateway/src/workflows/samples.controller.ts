@@ -1,6 +1,5 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { PACKAGE_ROOT } from '@belay/platform/this-package';
-import { jsonValue, type Principal, requireScope } from '@belay/runtime';
 import { BelayError, type Compilation, compileWorkflow, isWorkflowFileName } from '@belay/workflow-model';
 import { Controller, Get, Param, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
@@ -17,18 +16,14 @@ const listing = z.array(z.object({ name: z.string(), description: z.string().nul
 export class SamplesController {
   @Get('examples')
   @Operation({ id: 'listExamples', summary: 'List the examples', headers: ['Link'], scopes: ['read'], reply: listing })
-  async examples(
-    @Caller() caller: Principal,
-    @Query({ schema: pageOfWhole }) page: PageOfWhole,
-    @Res({ passthrough: true }) reply: FastifyReply,
-  ) {
-    return sendPart(reply, await list(caller, 'workflows'), page);
+  async examples(@Query({ schema: pageOfWhole }) page: PageOfWhole, @Res({ passthrough: true }) reply: FastifyReply) {
+    return sendPart(reply, await list('workflows'), page);
   }
 
   @Get('examples/:filename')
   @Operation({ id: 'getExample', summary: 'Get an example', scopes: ['read'], reply: jsonValue })
-  example(@Caller() caller: Principal, @Param('filename') filename: string) {
-    return definitionOf(caller, 'workflows', filename);
+  example(@Param('filename') filename: string) {
+    return definitionOf('workflows', filename);
   }
 
   @Get('templates')
@@ -39,26 +34,21 @@ export class SamplesController {
     scopes: ['read'],
     reply: listing,
   })
-  async templates(
-    @Caller() caller: Principal,
-    @Query({ schema: pageOfWhole }) page: PageOfWhole,
-    @Res({ passthrough: true }) reply: FastifyReply,
-  ) {
-    return sendPart(reply, await list(caller, 'templates'), page);
+  async templates(@Query({ schema: pageOfWhole }) page: PageOfWhole, @Res({ passthrough: true }) reply: FastifyReply) {
+    return sendPart(reply, await list('templates'), page);
   }
 
   @Get('templates/:filename')
   @Operation({ id: 'getTemplate', summary: 'Get a template', scopes: ['read'], reply: jsonValue })
-  template(@Caller() caller: Principal, @Param('filename') filename: string) {
-    return definitionOf(caller, 'templates', filename);
+  template(@Param('filename') filename: string) {
+    return definitionOf('templates', filename);
   }
 }
 
 const read = new Map<string, (Compilation & { file: string })[]>();
 
 /** The files never change while Belay runs, so each folder is compiled once. */
-async function readAll(caller: Principal, folder: string) {
-  requireScope(caller, 'read');
+async function readAll(folder: string) {
   const known = read.get(folder);
   if (known) return known;
   const files = (await readdir(new URL(folder, SHIPPED))).filter(isWorkflowFileName).toSorted();
@@ -69,16 +59,16 @@ async function readAll(caller: Principal, folder: string) {
   return samples;
 }
 
-async function list(caller: Principal, folder: string): Promise<z.infer<typeof listing>> {
-  const samples = await readAll(caller, folder);
+async function list(folder: string): Promise<z.infer<typeof listing>> {
+  const samples = await readAll(folder);
   return samples.flatMap(({ file, plan }) =>
     plan ? [{ name: plan.name, description: plan.description ?? null, file }] : [],
   );
 }
 
 /** The name is looked up among the files, and never made into a path. */
-async function definitionOf(caller: Principal, folder: string, filename: string) {
-  const samples = await readAll(caller, folder);
+async function definitionOf(folder: string, filename: string) {
+  const samples = await readAll(folder);
   const found = samples.find(({ file }) => file === filename);
   if (found) return found.definition;
   throw new BelayError('not_found', `There is no such file. There are: ${samples.map(({ file }) => file).join(', ')}.`);

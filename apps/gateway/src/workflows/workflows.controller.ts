@@ -17,10 +17,9 @@ import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { PublishedGuides } from '../guides/published-guides.ts';
 import { Caller } from '../http/caller.ts';
-import { IdempotencyKey } from '../http/idempotency-key.ts';
-import { Operation } from '../http/operation.ts';
+import { IdempotencyKey, Operation } from '../http/operation.ts';
 import { pageByName, pageByNumber, sendPage } from '../http/paging.ts';
-import { flag, trustQuery } from '../http/query-values.ts';
+import { flag, trustQuery } from '../http/validation.ts';
 
 type Document = Uint8Array | undefined;
 type Trust = z.infer<typeof trustQuery>;

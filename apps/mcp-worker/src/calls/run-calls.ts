@@ -1,7 +1,8 @@
 import type { CallOutcome, PrepareCall, Question, SendCall, Signal } from '@belay/engine';
-import { misfitOf, type PreparedCall, withFreshAnnotation } from '@belay/runtime';
+import { type PreparedCall, schemaMismatchOf } from '@belay/runtime';
 import { type CallTarget, type Json, messageOf } from '@belay/workflow-model';
 import type { Sender, WorkerContext } from '../worker-context.ts';
+import { withFreshAnnotation } from './fresh-annotation.ts';
 import { fitQuestion, fitToRecord, sendCall } from './send-call.ts';
 
 /** One try at a call: preparing, then `intended` once the engine wants it sent, then sent. */
@@ -55,7 +56,7 @@ export class RunCalls {
     attempt.prepared = prepared;
     // With the epoch in the ticket, a late report from a worker that has lost the run cannot pass for this attempt's.
     const ticket = `${this.#epoch}.${++this.#tickets}`;
-    const misfit = typed && prepared.schemas && misfitOf(typed, prepared.schemas);
+    const misfit = typed && prepared.schemas && schemaMismatchOf(typed, prepared.schemas);
     const policy = misfit ? { ...prepared.policy, misfit: this.#sender.secrets.text(misfit) } : prepared.policy;
     this.#listener.report({ type: 'call_prepared', path, ticket, policy });
     if (!attempt.intended && this.#attempts.get(path) === attempt) this.#drop(path);

@@ -15,16 +15,25 @@ import {
   RunStore,
   type RunSummary,
   Signals,
-  throughOutages,
   type Unprepared,
   viewRun,
   type WorkflowHead,
   WorkflowStore,
 } from '@belay/runtime';
 import { Settings } from '@belay/settings';
-import { type CallTarget, checkInput, chooseJob, messageOf, weigh } from '@belay/workflow-model';
+import {
+  type CallTarget,
+  checkInput,
+  chooseJob,
+  listBlocks,
+  messageOf,
+  type Plan,
+  type Template,
+  weigh,
+} from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { v5 as nameBasedUuid } from 'uuid';
+import { throughOutages } from '../through-outages.ts';
 
 /**
  * Calls to other workflows. A child's id follows from its call, so starting it is repeatable, and no statement ever
@@ -179,4 +188,14 @@ function endOf({ id, workflow_id: workflow, status, output, error }: RunSummary)
   const message = error.message.includes('(in the child run ') ? error.message : `${error.message} ${place}`;
   if (error.outcome) return { kind: 'refused', code, message, uncertain: true };
   return { kind: code === 'limit_exceeded' || code === 'masked_value' ? 'refused' : 'error', code, message };
+}
+
+const startsChildren = new WeakMap<Plan, boolean>();
+
+export function callsWorkflows(plan: Plan): boolean {
+  const calls =
+    startsChildren.get(plan) ??
+    listBlocks(plan.root).some((block) => block.kind === 'call' && block.target.kind === 'workflow');
+  startsChildren.set(plan, calls);
+  return calls;
 }

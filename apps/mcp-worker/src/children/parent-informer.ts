@@ -5,7 +5,7 @@ export class ParentInformer {
   readonly #signals: Signals;
   readonly #run: ClaimedRun;
   /** The inbox's length when the parent was last told that the child waits. A later signal tells the parent that it no longer does. */
-  #toldWaitingAt: number | undefined;
+  #reportedWaitingAt: number | undefined;
 
   constructor(signals: Signals, run: ClaimedRun) {
     this.#signals = signals;
@@ -13,15 +13,15 @@ export class ParentInformer {
   }
 
   /** Whether the parent has yet to be told. The child is not parked until it has been, so that a crash cannot lose the news. */
-  isBehind(waiting: boolean, inboxCount: number): boolean {
-    return this.#run.parentCall !== null && this.#toldWaitingAt !== (waiting ? inboxCount : undefined);
+  hasUnreportedChange(waiting: boolean, inboxCount: number): boolean {
+    return this.#run.parentCall !== null && this.#reportedWaitingAt !== (waiting ? inboxCount : undefined);
   }
 
   /** After a commit: the background task that tells the parent, or nothing if the parent knows already. */
   news({ status, inboxCount }: Committed, journalSeq: number): (() => Promise<void>) | undefined {
     const waiting = status === 'waiting';
-    if (!this.isBehind(waiting, inboxCount)) return undefined;
-    this.#toldWaitingAt = waiting ? inboxCount : undefined;
+    if (!this.hasUnreportedChange(waiting, inboxCount)) return undefined;
+    this.#reportedWaitingAt = waiting ? inboxCount : undefined;
     return () => this.#signals.tellParent(this.#run.namespace, this.#run, waiting, inboxCount + journalSeq);
   }
 }

@@ -1,9 +1,10 @@
 // What a worker does for a run apart from its calls and its commits. Each task may be done twice without harm.
 
 import type { Command, Failure, RemoteOutcome } from '@belay/engine';
-import { type ClaimedRun, type Commit, encodeEntry, type RunKey, throughOutages, workItemId } from '@belay/runtime';
+import { type ClaimedRun, type Commit, encodeEntry, type RunKey, workItemId } from '@belay/runtime';
 import { messageOf } from '@belay/workflow-model';
 import { fitToRecord } from '../calls/send-call.ts';
+import { throughOutages } from '../through-outages.ts';
 import type { Sender, WorkerContext } from '../worker-context.ts';
 import type { Timer } from './release-policy.ts';
 

@@ -9,13 +9,15 @@ import {
   SEMANTICS_VERSION,
   type Signal,
 } from '@belay/engine';
-import { type Commit, type Committed, callsWorkflows, type StayWatch, throughOutages } from '@belay/runtime';
+import type { Commit, Committed, LeaseWatch } from '@belay/runtime';
 import { messageOf, type Plan } from '@belay/workflow-model';
 import { RunCalls } from '../calls/run-calls.ts';
+import { callsWorkflows } from '../children/child-runs.ts';
 import { ParentInformer } from '../children/parent-informer.ts';
 import { CommitBuilder, Outbox } from '../journal/commit-builder.ts';
 import type { Committer } from '../journal/group-commit.ts';
 import type { Restored } from '../journal/restore.ts';
+import { throughOutages } from '../through-outages.ts';
 import type { Sender, WorkerContext } from '../worker-context.ts';
 import {
   answerItem,
@@ -46,7 +48,7 @@ export class RunDriver implements Committer {
   readonly #lease: HeldLease;
   readonly #plan: Plan;
   readonly #sender: Sender;
-  readonly #stay: StayWatch;
+  readonly #stay: LeaseWatch;
   readonly #journal: CommitBuilder;
   readonly #calls: RunCalls;
   readonly #connections: HeldConnections;
@@ -82,7 +84,7 @@ export class RunDriver implements Committer {
     this.#state = restored.state;
     this.#connections = connections;
     this.#hasFamily = hasFamily;
-    this.#stay = context.telemetry.watchStay(run, plan.id);
+    this.#stay = context.telemetry.watchLease(run, plan.id);
     this.#sender = context.sender(
       { runId: run.runId, namespace: run.namespace, plan, claimed: run, connections },
       this.#stay.traceparent,
@@ -144,7 +146,7 @@ export class RunDriver implements Committer {
 
   takeCommit(): Commit | null {
     if (this.#phase === 'closed') return null;
-    const hasNews = this.#parent.isBehind(this.#state.status === 'waiting', this.#journal.inboxConsumed);
+    const hasNews = this.#parent.hasUnreportedChange(this.#state.status === 'waiting', this.#journal.inboxConsumed);
     const isBusy = this.#calls.size + this.#backgroundTasks > 0 || !this.#outbox.isEmpty || hasNews;
     const release = this.#releasePolicy.release(this.#state, isBusy);
     const hasEffects = this.#outbox.seal();

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { batched, type ClaimedRun, isOutage, type RunKey, throughOutages } from '@belay/runtime';
+import { batched, type ClaimedRun, isOutage, type RunKey } from '@belay/runtime';
 import { messageOf } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { restore } from '../journal/restore.ts';
+import { throughOutages } from '../through-outages.ts';
 import { WorkerContext } from '../worker-context.ts';
 import { failRun, internalFailure, notifyFamilyOfEnd } from './background-tasks.ts';
 import { Heartbeat, HeldLease } from './leases.ts';

@@ -1,13 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import {
-  type Commit,
-  type Committed,
-  isOutage,
-  type JournalStore,
-  type LiveBus,
-  type LiveEvent,
-  throughOutages,
-} from '@belay/runtime';
+import { type Commit, type Committed, isOutage, type JournalStore, type LiveBus, type LiveEvent } from '@belay/runtime';
+import { throughOutages } from '../through-outages.ts';
 
 /** A flush stops taking runs at this size, so that a few large results do not delay everyone's next step. */
 const FLUSH_BYTES = 4 * 1024 * 1024;

@@ -16,18 +16,23 @@ export class ClaimedCall {
   readonly #context: WorkerContext;
   readonly #sender: Sender;
   readonly #command: SendCall;
-  readonly #tell: (signal: Signal) => Promise<unknown>;
+  readonly #signalRun: (signal: Signal) => Promise<unknown>;
   readonly #abort = new AbortController();
   #asked: Promise<unknown> = Promise.resolve();
   #answers = 0;
   #takeAnswer: ((answer: Json) => void) | undefined;
 
-  constructor(context: WorkerContext, sender: Sender, command: SendCall, tell: (signal: Signal) => Promise<unknown>) {
+  constructor(
+    context: WorkerContext,
+    sender: Sender,
+    command: SendCall,
+    signalRun: (signal: Signal) => Promise<unknown>,
+  ) {
     this.key = { runId: sender.runId, namespace: sender.namespace, ticket: command.ticket };
     this.#context = context;
     this.#sender = sender;
     this.#command = command;
-    this.#tell = tell;
+    this.#signalRun = signalRun;
   }
 
   async make(target: CallTarget, prepared: PreparedCall | Unprepared): Promise<void> {
@@ -39,7 +44,7 @@ export class ClaimedCall {
       call.kind === 'prepared'
         ? await sendCall(this.#context, this.#sender, { target, prepared: call, command: this.#command, ...live })
         : fitToRecord(this.#context, this.#sender, call);
-    await this.#tell({
+    await this.#signalRun({
       type: 'call_ended',
       path,
       ticket,
@@ -53,7 +58,7 @@ export class ClaimedCall {
   }
 
   /** `row` is null if the claim has been taken away. The call then goes on, unless it waits for an answer, which can no longer reach it. */
-  steer(row: { stop: boolean; answer: string | null } | null): void {
+  applyRenewal(row: { stop: boolean; answer: string | null } | null): void {
     if (row ? row.stop : this.#takeAnswer) this.abort();
     const answer: { count: number; value: Json } | null = JSON.parse(row?.answer ?? 'null');
     if (!answer || answer.count <= this.#answers) return;
@@ -67,7 +72,7 @@ export class ClaimedCall {
     const answered = this.#asked.then(async () => {
       const { promise, resolve } = Promise.withResolvers<Json>();
       this.#takeAnswer = resolve;
-      await this.#tell({ type: 'call_asked', path, ticket, question: fitQuestion(this.#sender, question) });
+      await this.#signalRun({ type: 'call_asked', path, ticket, question: fitQuestion(this.#sender, question) });
       return promise;
     });
     this.#asked = answered;

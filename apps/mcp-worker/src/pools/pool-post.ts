@@ -4,7 +4,7 @@ import { type RunKey, WakeQueue } from '@belay/runtime';
 import { PoolStore } from '@belay/store';
 import { Injectable } from '@nestjs/common';
 
-const HANDICAP_PER_CALL_MS = 1000;
+const QUEUE_DELAY_PER_CALL_MS = 1000;
 
 /** Hands a call to its pool. The call is stored in Postgres. The queued job only tells a worker to look, and may be lost. */
 @Injectable()
@@ -22,13 +22,13 @@ export class PoolPost {
     const { send, via, version, stop = false, answer } = command;
     const { path, ticket } = send;
     // A ticket ends in the number of calls that the run has begun since it was last leased.
-    const handicapMs = Number(ticket.split('.').at(-1)) * HANDICAP_PER_CALL_MS;
+    const queueDelayMs = Number(ticket.split('.').at(-1)) * QUEUE_DELAY_PER_CALL_MS;
     const texts = {
       target: JSON.stringify(command.target),
       send: JSON.stringify({ ...send, traceparent }),
       answer: answer ? JSON.stringify(answer) : null,
     };
-    if (await this.store.post({ runId, namespace, ticket, path, ...via, handicapMs, stop, ...texts })) {
+    if (await this.store.post({ runId, namespace, ticket, path, ...via, queueDelayMs, stop, ...texts })) {
       return {
         type: 'call_ended',
         path,

@@ -1,12 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { SendCall, Signal } from '@belay/engine';
 import { OwnRuns } from '@belay/platform';
-import { isPooled, poolOf, type ServerSettings, throughOutages, WakeQueue, withFreshAnnotation } from '@belay/runtime';
+import { isPooled, poolOf, type ServerSettings, WakeQueue } from '@belay/runtime';
 import { PoolStore, type WaitingCall } from '@belay/store';
 import { type CallTarget, messageOf } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
+import { withFreshAnnotation } from '../calls/fresh-annotation.ts';
 import { Heartbeat } from '../driver/leases.ts';
 import { RunSlots } from '../driver/run-slots.ts';
+import { throughOutages } from '../through-outages.ts';
 import { WorkerContext } from '../worker-context.ts';
 import { ClaimedCall } from './claimed-call.ts';
 
@@ -79,11 +81,11 @@ export class PoolWorker {
     this.#slots.admitAll();
     const pumps = [...this.#queues.values()].map(({ pumping }) => pumping ?? Promise.resolve());
     const emptied = Promise.all(pumps).then(() => Promise.all(this.#calls.values()));
-    const within = (ms: number) =>
+    const waitForCalls = (ms: number) =>
       Promise.race([emptied, sleep(ms, undefined, { signal: this.context.givenUp }).catch(() => undefined)]);
-    await Promise.all([within(drainMs), ...this.#stopConsuming.map((stop) => stop())]);
+    await Promise.all([waitForCalls(drainMs), ...this.#stopConsuming.map((stop) => stop())]);
     for (const call of this.#calls.keys()) call.abort();
-    await within(LAST_REPORT_MS);
+    await waitForCalls(LAST_REPORT_MS);
     this.#heartbeat?.stop();
   }
 
@@ -94,7 +96,7 @@ export class PoolWorker {
     const served = roots || this.#draining.signal.aborted ? [] : pools;
     const keys = calls.map(({ key }) => key);
     const rows = await this.store.renew(served, keys, this.context.settings.worker.leaseMs);
-    for (const [index, call] of calls.entries()) call.steer(rows[index] ?? null);
+    for (const [index, call] of calls.entries()) call.applyRenewal(rows[index] ?? null);
     for (const server of this.#queues.keys()) this.#look(server);
   }
 
@@ -164,9 +166,9 @@ export class PoolWorker {
 
     const key = { runId, namespace, ticket };
     const persistently = (work: () => Promise<unknown>) => throughOutages(work, this.context.givenUp);
-    const tell = (signal: Signal) => persistently(() => signals.send(key, { ...signal, at: Date.now() }));
+    const signalRun = (signal: Signal) => persistently(() => signals.send(key, { ...signal, at: Date.now() }));
     const { traceparent, ...command }: SendCall & { traceparent?: string } = JSON.parse(send);
-    const call = new ClaimedCall(this.context, { ...caller, traceparent }, command, tell);
+    const call = new ClaimedCall(this.context, { ...caller, traceparent }, command, signalRun);
     const checked = command.needsAnnotation ? withFreshAnnotation(prepared) : Promise.resolve(prepared);
     const isHeld = () => performance.now() - askedAt < leaseMs / 2;
     const done = checked

@@ -1,6 +1,5 @@
 import type { FORMATS, SkillResult, ToolDescription } from '@belay/runtime';
 import { type Diagnostic, graphJsonSchema, guideJsonSchema, stepsJsonSchema } from '@belay/workflow-model';
-import { describeDiagnostics } from './describe-diagnostics.ts';
 
 const MOST_REPAIRS = 3;
 /** Past this, tools are listed without their schemas, and then not at all. */
@@ -84,4 +83,14 @@ function documentIn(answer: string): string {
     .join('\n')
     .replace(/^\s*\n/, '')
     .trimEnd()}\n`;
+}
+
+const MOST_SHOWN = 20;
+
+/** One line each, for a reader who has the text but no terminal. */
+export function describeDiagnostics(diagnostics: readonly Diagnostic[]): string {
+  return diagnostics
+    .slice(0, MOST_SHOWN)
+    .map(({ line, column, message, hint }) => `Line ${line}, column ${column}: ${message}${hint ? ` ${hint}` : ''}`)
+    .join('\n');
 }

@@ -18,7 +18,7 @@ import { Settings } from '@belay/settings';
 import { BelayError, isJsonObject, messageOf, type TurnRequest } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { describeDiagnostics } from './describe-diagnostics.ts';
+import { describeDiagnostics } from './generate.ts';
 import { SKILL_WORK, type SkillServices } from './skills.ts';
 
 const argumentsSchema = z.object({ input: jsonValue, by: z.string() });

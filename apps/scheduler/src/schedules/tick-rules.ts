@@ -14,10 +14,13 @@ export interface Verdict extends Omit<ScheduleMove, 'run'> {
   readonly passed?: 'overlap' | 'missed';
 }
 
-type Standing = Pick<DueSchedule, 'nextFireAt' | 'now' | 'lastStartedAt' | 'lastEndedAt'>;
+type ScheduleTimes = Pick<DueSchedule, 'nextFireAt' | 'now' | 'lastStartedAt' | 'lastEndedAt'>;
 
 /** What `overlap` and `catch_up` make of a schedule whose next tick has come. */
-export function judgeTicks(trigger: CronTrigger, { nextFireAt, now, lastStartedAt, lastEndedAt }: Standing): Verdict {
+export function judgeTicks(
+  trigger: CronTrigger,
+  { nextFireAt, now, lastStartedAt, lastEndedAt }: ScheduleTimes,
+): Verdict {
   const { overlap, catchUp } = trigger;
   const ticks = new Ticks(trigger);
   const movePast = (moment: Date) => {

@@ -32,7 +32,7 @@ export class Sweeper {
   /** After an outage every lease looks expired. Live workers get time to renew theirs first. */
   #spareLeasesUntil = 0;
   /** For each sweep, the time until which it counts as working. Zero once it has failed. */
-  readonly #soundUntil = new Map<string, number>();
+  readonly #healthyUntil = new Map<string, number>();
 
   constructor(options: SweeperOptions) {
     this.#options = options;
@@ -52,7 +52,7 @@ export class Sweeper {
 
   /** The sweeps that failed when they were last tried, or that hang. */
   failing(): string[] {
-    return [...this.#soundUntil].filter(([, until]) => until < performance.now()).map(([what]) => what);
+    return [...this.#healthyUntil].filter(([, until]) => until < performance.now()).map(([what]) => what);
   }
 
   #sweepDue(): Promise<boolean> {
@@ -86,17 +86,17 @@ export class Sweeper {
   /** Tells the log only when a sweep begins or ceases to fail. */
   #repeat(what: string, intervalMs: number, sweep: () => Promise<boolean>): Repetition {
     const { logger } = this.#options;
-    this.#soundUntil.set(what, performance.now() + STUCK_MS);
+    this.#healthyUntil.set(what, performance.now() + STUCK_MS);
     return repeat(what, intervalMs, logger, async () => {
-      const wasFailing = this.#soundUntil.get(what) === 0;
+      const wasFailing = this.#healthyUntil.get(what) === 0;
       try {
         const hasMore = await sweep();
         if (wasFailing) logger.info({}, `${what} are being swept again`);
-        this.#soundUntil.set(what, performance.now() + intervalMs + STUCK_MS);
+        this.#healthyUntil.set(what, performance.now() + intervalMs + STUCK_MS);
         return hasMore;
       } catch (error) {
         if (!wasFailing) logger.warn({ reason: messageOf(error) }, `${what} cannot be swept; still trying`);
-        this.#soundUntil.set(what, 0);
+        this.#healthyUntil.set(what, 0);
         return false;
       }
     });

@@ -32,11 +32,11 @@ export class PushService implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   async #queueBatch(): Promise<boolean> {
-    const behind = await this.store.behind(BATCH);
+    const changed = await this.store.changed(BATCH);
     const faults: unknown[] = [];
-    for (const stored of behind) await this.#queue(stored).catch((error) => faults.push(error));
+    for (const stored of changed) await this.#queue(stored).catch((error) => faults.push(error));
     if (faults.length > 0) throw faults[0];
-    return behind.length === BATCH;
+    return changed.length === BATCH;
   }
 
   async #queue(stored: StoredPushConfig): Promise<void> {
@@ -52,6 +52,6 @@ export class PushService implements OnApplicationBootstrap, OnModuleDestroy {
       ...(authentication?.credentials && { authorization: `${authentication.scheme} ${authentication.credentials}` }),
     };
     const delivery = { namespace, channel: channelOf(taskId, id), url, headers, body };
-    await this.store.tell(stored, head.mark, isFinal(head.state), delivery);
+    await this.store.queueNotification(stored, head.mark, isFinal(head.state), delivery);
   }
 }

@@ -7,7 +7,6 @@ import {
   SecretGuard,
   Signals,
   SkillRuns,
-  WHICH_SKILL,
   WorkItems,
   writeBounded,
 } from '@belay/runtime';
@@ -16,7 +15,7 @@ import { type StoredMessage, type TaskHead, type TaskStart, TaskStore } from '@b
 import { BelayError } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { answerOf, checkId, keyOfMessage, requestOf, type TaskMessage } from './task-message.ts';
-import { isFinal } from './task-view.ts';
+import { isFinal, WHICH_SKILL } from './task-view.ts';
 import { requireRightToChange, type TaskCaller, Tasks } from './tasks.ts';
 
 /** Room for a message's ids and metadata around an input of the greatest size. */

@@ -1,8 +1,20 @@
 import type { Failure } from '@belay/engine';
-import { type ItemStore, readJson, type StoredItem, viewItem, WHICH_SKILL } from '@belay/runtime';
+import { type ItemStore, readJson, SKILLS, type StoredItem, viewItem } from '@belay/runtime';
 import type { TaskHead, TaskState, TaskStore } from '@belay/store';
-import type { Json } from '@belay/workflow-model';
+import type { Block, Expression, Json, Plan } from '@belay/workflow-model';
 import type { TaskMessage } from './task-message.ts';
+
+/** What a task with no skill asks, in the fields of a work item. */
+export const WHICH_SKILL = {
+  kind: 'input',
+  prompt: [
+    'Which skill do you want? Answer with a data part {"skill": NAME, "input": {...}}.',
+    ...Object.entries(SKILLS).map(([name, { description }]) => `- ${name}: ${description}`),
+    '- run_<id>: Runs the published workflow of that id.',
+  ].join('\n'),
+  data: { skills: Object.keys(SKILLS) },
+  schema: { type: 'object', required: ['skill'], properties: { skill: { type: 'string' }, input: {} } },
+};
 
 const LONGEST_HISTORY = 100;
 

@@ -1,6 +1,5 @@
 import type { Logger } from '@belay/runtime';
 import { messageOf } from '@belay/workflow-model';
-import { probe } from './probe.ts';
 
 /** What must work for this process to do its job. Each app adds its own checks. */
 export class Readiness {
@@ -36,4 +35,25 @@ export class Readiness {
       return false;
     }
   }
+}
+
+const PROBE_TIMEOUT_MS = 2000;
+
+/**
+ * For asking a server that may hang. Each caller waits two seconds at most, and one question is in flight however
+ * many ask, so probes cannot use up the database's connections.
+ */
+export function probe<Answer>(ask: () => Promise<Answer>): () => Promise<Answer> {
+  let asking: Promise<Answer> | undefined;
+  return () => {
+    asking ??= ask().finally(() => {
+      asking = undefined;
+    });
+    const { promise: silence, reject } = Promise.withResolvers<never>();
+    const timer = setTimeout(
+      () => reject(new Error(`No answer within ${PROBE_TIMEOUT_MS / 1000} seconds.`)),
+      PROBE_TIMEOUT_MS,
+    );
+    return Promise.race([asking, silence]).finally(() => clearTimeout(timer));
+  };
 }

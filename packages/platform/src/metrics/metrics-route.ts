@@ -6,7 +6,7 @@ import { BelayError } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance } from 'fastify';
 import { Readiness } from '../health/readiness.ts';
-import { createAuthenticator } from '../serving/create-authenticator.ts';
+import { createAuthenticator } from '../serving/access.ts';
 import { Problems } from '../serving/problem.ts';
 import type { Metrics } from './metrics.ts';
 import { addReadings } from './readings.ts';

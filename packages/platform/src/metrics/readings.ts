@@ -3,8 +3,7 @@ import type { Settings } from '@belay/settings';
 import type { BacklogStore } from '@belay/store';
 import { messageOf } from '@belay/workflow-model';
 import type { Counter } from 'prom-client';
-import { probe } from '../health/probe.ts';
-import type { Readiness } from '../health/readiness.ts';
+import { probe, type Readiness } from '../health/readiness.ts';
 import type { Metrics } from './metrics.ts';
 
 interface Sources {

@@ -2,7 +2,7 @@ import { Controller, Get, type OnModuleDestroy, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Alerts } from '../health/alerts.ts';
 import { Readiness } from '../health/readiness.ts';
-import { Public } from './access.ts';
+import { Public } from '../serving/access.ts';
 
 @Controller()
 export class HealthController implements OnModuleDestroy {

@@ -1,6 +1,6 @@
 import { KeyRing } from '@belay/runtime';
 import { Controller, Get, Header } from '@nestjs/common';
-import { Public } from './access.ts';
+import { Public } from '../serving/access.ts';
 
 /** Every process that listens serves the keys, so an installation that only sends handoffs needs no agent. */
 @Controller()

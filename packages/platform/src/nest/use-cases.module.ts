@@ -26,7 +26,7 @@ import {
 } from '@belay/runtime';
 import { Settings } from '@belay/settings';
 import { Module } from '@nestjs/common';
-import { createAuthenticator } from '../serving/create-authenticator.ts';
+import { createAuthenticator } from '../serving/access.ts';
 import { OpenRequests } from '../serving/open-requests.ts';
 import { provide } from './provide.ts';
 

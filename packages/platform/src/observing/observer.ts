@@ -2,9 +2,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import type { Logger, SecretMask, Telemetry } from '@belay/runtime';
 import type { Settings } from '@belay/settings';
 import { readTracing } from '../tracing/read-tracing.ts';
-import type { Instruments } from './instruments.ts';
-import { watchCall } from './watch-call.ts';
-import { watchStay } from './watch-stay.ts';
+import { type Instruments, watchCall, watchLease } from './watch-runs.ts';
 
 export interface Observer extends Instruments, Telemetry {
   /** Holds the `traceparent` of the request being served. It is never entered while tracing is off. */
@@ -31,7 +29,7 @@ export async function openObserver(
     ...instruments,
     requestTrace,
     currentTrace: () => requestTrace.getStore(),
-    watchStay: (run, workflowId) => watchStay(instruments, run, workflowId),
+    watchLease: (run, workflowId) => watchLease(instruments, run, workflowId),
     watchCall: (caller, target, command, traceparent) => watchCall(instruments, caller, target, command, traceparent),
   };
 }

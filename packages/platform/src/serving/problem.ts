@@ -6,9 +6,44 @@ import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '
 import { errorCodes, type FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { PublicUrl } from '../nest/process-facts.ts';
-import { bodyLimitOf } from './body-parser.ts';
-import { PROBLEM_STATUSES } from './problem-statuses.ts';
 import { challengeOf } from './protected-resource.ts';
+import { bodyLimitOf } from './request-body.ts';
+
+/** The HTTP status of each code that a caller can get. Any other error is an `internal_error`. */
+export const PROBLEM_STATUSES = new Map(
+  Object.entries({
+    bad_request: 400,
+    bad_signature: 401,
+    unauthorized: 401,
+    forbidden: 403,
+    not_found: 404,
+    item_closed: 409,
+    needs_one_run: 409,
+    not_retryable: 409,
+    out_of_order: 409,
+    run_ended: 409,
+    session_in_use: 409,
+    workflow_exists: 409,
+    revision_changed: 412,
+    too_large: 413,
+    contains_secret: 422,
+    idempotency_key_reused: 422,
+    invalid_cases: 422,
+    invalid_request: 422,
+    invalid_input: 422,
+    invalid_output: 422,
+    invalid_workflow: 422,
+    upgrade_required: 426,
+    rate_limited: 429,
+    too_many_held_calls: 429,
+    too_many_streams: 429,
+    server_down: 502,
+    database_unavailable: 503,
+    issuer_unavailable: 503,
+    server_stopping: 503,
+    webhook_unavailable: 503,
+  }),
+);
 
 export const problemSchema = z
   .object({

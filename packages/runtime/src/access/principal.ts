@@ -47,17 +47,17 @@ export const TRIGGER_NAMES = { cron: 'cron trigger', webhook: 'webhook trigger' 
 
 /** No key may pass for the operator or a trigger in `approvers`, `started_by`, `completed_by` or `created_by`. */
 export function isReservedName(name: string): boolean {
-  return [OPERATOR.name, FOLDER_AUTHOR, ...Object.values(TRIGGER_NAMES)].includes(plainly(name));
+  return [OPERATOR.name, FOLDER_AUTHOR, ...Object.values(TRIGGER_NAMES)].includes(normalizeName(name));
 }
 
 /** What the names and roles of OIDC tokens start with, and so those of API keys may not. */
 export const TOKEN_PREFIXES = { name: 'oidc:', role: 'oidc-role:' } as const;
 
 export function isTokenName(name: string): boolean {
-  return Object.values(TOKEN_PREFIXES).some((prefix) => plainly(name).startsWith(prefix));
+  return Object.values(TOKEN_PREFIXES).some((prefix) => normalizeName(name).startsWith(prefix));
 }
 
-function plainly(name: string): string {
+function normalizeName(name: string): string {
   return name
     .normalize('NFKC')
     .replace(/\p{Default_Ignorable_Code_Point}/gu, '')

@@ -1,6 +1,7 @@
 import type { RunEvent, RunRecord, Usage } from '@belay/engine';
 import type { Json } from '@belay/workflow-model';
-import type { JournalEntry } from '../ports/journal-store.ts';
+import type { JournalEntry, RunKey } from '../ports/journal-store.ts';
+import type { RunStore } from '../ports/run-store.ts';
 
 /** A call's result is also its step's output. It is stored once, in the record, and the event points there. */
 interface RecordedResult {
@@ -54,4 +55,16 @@ export function decodeEvents(entry: Pick<JournalEntry, 'events' | 'records'>): R
       outcome: { kind: 'result', value: record.output, ...(event.usage && { usage: event.usage }) },
     };
   });
+}
+
+/** All of a run's events from its start, read a page at a time. */
+export async function* journalEvents(store: RunStore, run: RunKey): AsyncGenerator<RunEvent> {
+  for (let nextSeq = 0, more = true; more; ) {
+    const entries = await store.events(run, nextSeq);
+    for (const entry of entries) {
+      yield* decodeEvents(entry);
+      nextSeq = entry.seq + 1;
+    }
+    more = entries.length > 0;
+  }
 }

@@ -1,4 +1,4 @@
-import type { CallLimits, ServerSettings } from '../ports/server-settings.ts';
+import type { CallLimits, ServerSettings } from '../ports/operator-settings.ts';
 
 /** The pool of every server that names none. Its workers also drive the runs. */
 export const DEFAULT_POOL = 'default';

@@ -55,13 +55,6 @@ export interface PreparedCall {
   cancel?(state: Json): Promise<RemoteOutcome>;
 }
 
-/** For a call that may have been made already. */
-export async function withFreshAnnotation(call: PreparedCall | Unprepared): Promise<PreparedCall | Unprepared> {
-  if (call.kind !== 'prepared' || !call.policy.annotatedSafe || call.policy.repeatable !== undefined) return call;
-  const annotatedSafe = (await call.isStillAnnotatedSafe?.()) ?? true;
-  return typeof annotatedSafe === 'boolean' ? { ...call, policy: { ...call.policy, annotatedSafe } } : annotatedSafe;
-}
-
 export interface CallRequest {
   readonly arguments: JsonObject;
   readonly idempotencyKey: string;

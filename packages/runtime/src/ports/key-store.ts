@@ -23,17 +23,3 @@ export abstract class KeyStore {
   abstract list(namespace: string | null, page: PageRequest): Promise<StoredKey[]>;
   abstract revoke(namespace: string | null, id: string): Promise<boolean>;
 }
-
-/** The identity provider whose access tokens serve as keys. */
-export interface OidcSettings {
-  /** Exactly as tokens give it in `iss`. */
-  readonly issuer: string;
-  /** A token must be meant for one of them. */
-  readonly audiences: readonly string[];
-  /** Without it, the issuer's discovery document names the keys. */
-  readonly jwksUrl?: string | undefined;
-  readonly nameClaim: string;
-  readonly rolesClaim: string;
-  /** Every token's namespace, or the claim that must name one. */
-  readonly namespace: string | { readonly claim: string };
-}

@@ -9,7 +9,7 @@ export type { CallOutcome, RunRecord, SendCall };
 export abstract class Telemetry {
   /** The W3C `traceparent` of the request that is being served, for the runs that it starts. */
   abstract currentTrace(): string | undefined;
-  abstract watchStay(run: ClaimedRun, workflowId: string): StayWatch;
+  abstract watchLease(run: ClaimedRun, workflowId: string): LeaseWatch;
   abstract watchCall(
     caller: CallingRun,
     target: CallTarget,
@@ -19,7 +19,7 @@ export abstract class Telemetry {
 }
 
 /** A run's time on one worker, from its claim until it ends, is parked or is lost. */
-export interface StayWatch {
+export interface LeaseWatch {
   readonly traceparent?: string | undefined;
   committed(records: readonly RunRecord[]): void;
   end(): void;
@@ -28,4 +28,13 @@ export interface StayWatch {
 export interface CallWatch {
   readonly traceparent?: string | undefined;
   end(outcome: CallOutcome): void;
+}
+
+type Log = (fields: Readonly<Record<string, unknown>>, message: string) => void;
+
+export abstract class Logger {
+  abstract readonly debug: Log;
+  abstract readonly info: Log;
+  abstract readonly warn: Log;
+  abstract readonly error: Log;
 }

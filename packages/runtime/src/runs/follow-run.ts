@@ -26,18 +26,6 @@ export function parseCursor(id: string | undefined): Cursor {
   return { seq: Number(seq), index: Number(index) };
 }
 
-/** What has been committed of the run so far. */
-export async function* runHistory(store: RunStore, run: RunKey): AsyncGenerator<RunUpdate> {
-  for (let nextSeq = 0, more = true; more; ) {
-    const { entries } = await store.history(run, nextSeq);
-    for (const { seq, records } of entries) {
-      for (const record of decodeRecords(records)) yield viewRecord(run.runId, record);
-      nextSeq = seq + 1;
-    }
-    more = entries.length > 0;
-  }
-}
-
 /** The run's history after the cursor, and then its life until it ends. It reads only as fast as it is read. */
 export async function* followRun(
   store: RunStore,

@@ -1,7 +1,7 @@
 import type { RunRecord } from '@belay/engine';
-import type { LiveEvent } from '../ports/live-bus.ts';
-import type { Token } from './recent-text.ts';
+import type { LiveEvent } from '../ports/queue.ts';
 import type { RunUpdate } from './run-update.ts';
+import type { Token } from './run-watcher.ts';
 
 /** A listener that falls behind loses the oldest hints, so it costs a bounded amount of memory. */
 const MOST_HINTS = 100;
@@ -16,7 +16,7 @@ export class HintBuffer {
   #hints: Hint[] = [];
   #oldestAt = 0;
   /** Paths whose text this listener has begun to get. */
-  readonly #speaking = new Set<string>();
+  readonly #streamingPaths = new Set<string>();
   /** Each retried path's current attempt. History can overtake the tokens of the attempt that it discards. */
   readonly #attempts = new Map<string, number>();
 
@@ -60,14 +60,14 @@ export class HintBuffer {
     if (record.type === 'step_retrying') this.#attempts.set(path, record.attempt);
     else this.#attempts.delete(path);
     const taken = this.#take((hint) => hint.path === path && (hint.type !== 'token' || hint.attempt < nextAttempt));
-    if (!this.#speaking.delete(path) || record.type === 'step_ended') return taken;
+    if (!this.#streamingPaths.delete(path) || record.type === 'step_ended') return taken;
     return [...taken, { type: 'tokens_discarded', timestamp: new Date(record.at).toISOString(), step, path }];
   }
 
   #take(isWanted: (hint: Hint) => boolean): Hint[] {
     const taken = this.#hints.filter(isWanted);
     this.#hints = this.#hints.filter((hint) => !isWanted(hint));
-    for (const { type, path } of taken) if (type === 'token') this.#speaking.add(path);
+    for (const { type, path } of taken) if (type === 'token') this.#streamingPaths.add(path);
     return taken;
   }
 }

@@ -1,12 +1,12 @@
 import { BelayError, checkInput, chooseJob, type Diagnostic, type Json, type Plan } from '@belay/workflow-model';
 import { z } from 'zod';
 import { type Principal, requireScope } from '../access/principal.ts';
-import type { SecretGuard } from '../access/secret-guard.ts';
 import type { Idempotency, IdempotencyKey } from '../idempotency/idempotency.ts';
 import { writeBounded } from '../json-value.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { NewRun, RunStore } from '../ports/run-store.ts';
 import type { Telemetry } from '../ports/telemetry.ts';
+import type { SecretGuard } from '../secrets.ts';
 import type { Registry } from '../workflows/registry.ts';
 import type { Submission, WorkflowChecker } from '../workflows/workflow-checker.ts';
 import { diagnosticSchema } from '../workflows/workflow-view.ts';

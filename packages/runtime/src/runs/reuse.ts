@@ -7,7 +7,7 @@ import {
   writeEarlierSteps,
 } from '@belay/engine';
 import type { JsonObject } from '@belay/workflow-model';
-import { journalEvents } from '../journal/journal-events.ts';
+import { journalEvents } from '../journal/entry-codec.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { NewRun, RunStore, StoredRun } from '../ports/run-store.ts';
 

@@ -1,10 +1,8 @@
 import { ITEM_KINDS, RUN_STATUSES, type RunRecord } from '@belay/engine';
 import { z } from 'zod';
 import { jsonValue } from '../json-value.ts';
-import { workItemId } from '../work-items/item-request.ts';
-import { workItemSchema } from '../work-items/item-view.ts';
-import { failureSchema, stepSchema, usageSchema } from './run-view.ts';
-import { stepTargetSchema, viewTarget } from './step-target.ts';
+import { workItemId, workItemSchema } from '../work-items/item-view.ts';
+import { failureSchema, stepSchema, stepTargetSchema, usageSchema, viewTarget } from './run-view.ts';
 
 const timestamp = z.iso.datetime();
 
@@ -12,7 +10,7 @@ function ofStep<Type extends string, Shape extends z.ZodRawShape>(type: Type, sh
   return z.object({ type: z.literal(type), timestamp, step: z.string(), path: z.string(), ...shape });
 }
 
-const runUpdateSchema = z.discriminatedUnion('type', [
+export const runUpdateSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('run_status'), timestamp, status: z.enum(RUN_STATUSES) }),
   ofStep('step_started', { target: stepTargetSchema.nullable(), input: jsonValue }),
   ofStep('step_edited', { input: jsonValue }),
@@ -38,13 +36,6 @@ const runUpdateSchema = z.discriminatedUnion('type', [
 
 /** One thing that happens in a run, as its listeners are told. */
 export type RunUpdate = z.infer<typeof runUpdateSchema>;
-
-/** By `type`. */
-export function runUpdateJsonSchemas(): Record<string, object> {
-  return Object.fromEntries(
-    runUpdateSchema.options.map((schema) => [schema.shape.type.value, z.toJSONSchema(schema, { io: 'input' })]),
-  );
-}
 
 export function viewRecord(runId: string, record: RunRecord): RunUpdate {
   const time = { timestamp: new Date(record.at).toISOString() };

@@ -2,10 +2,8 @@ import type { RunEvent } from '@belay/engine';
 import { messageOf } from '@belay/workflow-model';
 import { batched } from '../batched.ts';
 import type { ItemClosing, JournalStore, Lineage, RunKey, Wake } from '../ports/journal-store.ts';
-import type { LiveBus } from '../ports/live-bus.ts';
-import type { Logger } from '../ports/logger.ts';
-import type { WakeQueue } from '../ports/wake-queue.ts';
-import { parentOf } from './parent-call.ts';
+import type { LiveBus, WakeQueue } from '../ports/queue.ts';
+import type { Logger } from '../ports/telemetry.ts';
 
 /** Gets a run's attention. The database is told first; the wake or the hint after it only saves time. */
 export class Signals {
@@ -51,4 +49,19 @@ export class Signals {
     if (parent)
       await this.send(parent.run, { type: 'remote_waiting', ...parent.call, waiting, version, at: Date.now() });
   }
+}
+
+export interface ParentCall {
+  readonly path: string;
+  readonly round: number;
+}
+
+export function parentOf(
+  namespace: string,
+  { ancestors, parentCall }: Lineage,
+): { run: RunKey; call: ParentCall } | undefined {
+  const runId = ancestors.at(-1);
+  if (runId === undefined || parentCall === null) return undefined;
+  const call: ParentCall = JSON.parse(parentCall);
+  return { run: { runId, namespace }, call };
 }

@@ -8,18 +8,6 @@ const PREFIX = 'a2a/';
 export const QUESTION = 'question';
 export const HANDOFF = 'handoff';
 
-/** What a task with no skill asks, in the fields of a work item. */
-export const WHICH_SKILL = {
-  kind: 'input',
-  prompt: [
-    'Which skill do you want? Answer with a data part {"skill": NAME, "input": {...}}.',
-    ...Object.entries(SKILLS).map(([name, { description }]) => `- ${name}: ${description}`),
-    '- run_<id>: Runs the published workflow of that id.',
-  ].join('\n'),
-  data: { skills: Object.keys(SKILLS) },
-  schema: { type: 'object', required: ['skill'], properties: { skill: { type: 'string' }, input: {} } },
-};
-
 const input = (...path: string[]): Expression => ({
   kind: 'path',
   root: { kind: 'input' },

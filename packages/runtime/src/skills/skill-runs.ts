@@ -9,13 +9,13 @@ import {
 } from '@belay/workflow-model';
 import { v7 as timeOrderedUuid } from 'uuid';
 import { hasScope, type Principal, requireScope } from '../access/principal.ts';
-import type { SecretGuard } from '../access/secret-guard.ts';
 import { writeBounded } from '../json-value.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { NewRun } from '../ports/run-store.ts';
 import type { ReceivedHandoff } from '../ports/signing.ts';
 import type { Telemetry } from '../ports/telemetry.ts';
 import type { Launcher } from '../runs/launcher.ts';
+import type { SecretGuard } from '../secrets.ts';
 import type { CallableWorkflows } from '../workflows/callable-workflows.ts';
 import { HANDOFF_PLAN, QUESTION_PLAN, skillPlan } from './built-in-plans.ts';
 import { checkSkillRequest, isSkillName, SKILLS } from './catalogue.ts';

@@ -1,8 +1,13 @@
 import type { CatalogServer, ServiceBindings, ToolCatalog } from '@belay/workflow-model';
 import type { KnownServers } from '@belay/workflow-model/lock';
-import { agentsFor } from '../ports/agent-settings.ts';
+import { admits } from '../access/principal.ts';
+import {
+  type AgentSettings,
+  agentsFor,
+  type ServerSettings,
+  type ServiceSettings,
+} from '../ports/operator-settings.ts';
 import { BUILT_IN_SERVERS, type ServerTools, type ToolDirectory } from '../ports/tools.ts';
-import { type Configured, knownServersOf } from './known-servers.ts';
 
 /** A list older than this is still used, and asked for again in the background. */
 const FRESH_MS = 5000;
@@ -10,7 +15,7 @@ const FRESH_MS = 5000;
 /** How long a request that only passes by a server waits for its list. A silent one must not hold it up. */
 export const BRIEF_WAIT_MS = 3000;
 
-export interface Asking {
+export interface ListingOptions {
   /** A remembered list will not do. */
   readonly fresh: boolean;
   readonly waitMs: number;
@@ -19,7 +24,7 @@ export interface Asking {
 /** A server that has not answered yet is `pending`. */
 type Listing = ServerTools | { readonly status: 'pending'; readonly message: string };
 
-interface Question {
+interface PendingList {
   readonly answer: Promise<ServerTools>;
   readonly askedAt: number;
 }
@@ -29,7 +34,7 @@ export class LiveCatalog {
   readonly #directory: ToolDirectory;
   readonly #configured: Configured;
   readonly #known = new Map<string, { listing: ServerTools; at: number }>();
-  readonly #questions = new Map<string, Question>();
+  readonly #pendingLists = new Map<string, PendingList>();
 
   constructor(directory: ToolDirectory, configured: Configured) {
     this.#directory = directory;
@@ -58,28 +63,28 @@ export class LiveCatalog {
   }
 
   /** Only the servers in `used` are asked, so checking a workflow starts no server that it does not call. */
-  async catalog(namespace: string, used: readonly string[], asking: Asking): Promise<ToolCatalog> {
+  async catalog(namespace: string, used: readonly string[], listingOptions: ListingOptions): Promise<ToolCatalog> {
     const entries = this.serverNames(namespace).map(async (name): Promise<[string, CatalogServer]> => {
       if (!used.includes(name)) return [name, { status: 'unchecked' }];
-      return [name, await this.server(namespace, name, asking)];
+      return [name, await this.server(namespace, name, listingOptions)];
     });
     return new Map(await Promise.all(entries));
   }
 
-  async server(namespace: string, name: string, asking: Asking): Promise<CatalogServer> {
-    const listing = await this.tools(namespace, name, asking);
+  async server(namespace: string, name: string, listingOptions: ListingOptions): Promise<CatalogServer> {
+    const listing = await this.tools(namespace, name, listingOptions);
     if (listing.status !== 'up') return { status: 'down', message: listing.message };
     const known = this.known(namespace);
     const supplied = (tool: string) => known.suppliedArguments(name, tool);
     return { status: 'up', tools: listing.tools.map((tool) => ({ ...tool, suppliedArguments: supplied(tool.name) })) };
   }
 
-  /** Callers share one question, and count their wait from when it was put, so a silent server delays only the first. */
-  async tools(namespace: string, server: string, { fresh, waitMs }: Asking): Promise<Listing> {
+  /** Callers share one pending, and count their wait from when it was put, so a silent server delays only the first. */
+  async tools(namespace: string, server: string, { fresh, waitMs }: ListingOptions): Promise<Listing> {
     const key = `${namespace}/${server}`;
     const known = fresh ? undefined : this.#known.get(key);
     if (known && performance.now() - known.at < FRESH_MS) return known.listing;
-    const { answer, askedAt } = this.#questions.get(key) ?? this.#ask(key, namespace, server);
+    const { answer, askedAt } = this.#pendingLists.get(key) ?? this.#ask(key, namespace, server);
     if (known) return known.listing;
     if (waitMs === Number.POSITIVE_INFINITY) return answer;
     const message = `The server "${server}" has not listed its tools yet. It may still be starting.`;
@@ -91,14 +96,39 @@ export class LiveCatalog {
     return Promise.race([answer, late]).finally(() => clearTimeout(timer));
   }
 
-  #ask(key: string, namespace: string, server: string): Question {
+  #ask(key: string, namespace: string, server: string): PendingList {
     const answer = this.#directory.listTools(server, namespace).then((listing) => {
       this.#known.set(key, { listing, at: performance.now() });
-      this.#questions.delete(key);
+      this.#pendingLists.delete(key);
       return listing;
     });
-    const question = { answer, askedAt: performance.now() };
-    this.#questions.set(key, question);
-    return question;
+    const pending = { answer, askedAt: performance.now() };
+    this.#pendingLists.set(key, pending);
+    return pending;
   }
+}
+
+export interface Configured {
+  readonly agents: ReadonlyMap<string, AgentSettings>;
+  readonly servers: ReadonlyMap<string, ServerSettings>;
+  readonly services: ReadonlyMap<string, ServiceSettings>;
+}
+
+/** The servers and services that a namespace may use. Without a namespace, all of them. */
+export function knownServersOf(configured: Configured, builtIn: readonly string[], namespace?: string): KnownServers {
+  const { servers, services } = configured;
+  const isUsable = (entry = {}) => namespace === undefined || admits(entry, namespace);
+  const usable = [...services].filter(([, service]) => isUsable(service));
+  return {
+    servers: [...new Set([...servers.keys(), ...builtIn])].filter((name) => isUsable(servers.get(name))),
+    services: new Map(
+      usable.map(([name, service]) => [name, service.kind === 'mcp' ? { server: service.server } : {}]),
+    ),
+    isConfigured: (server) => servers.has(server),
+    suppliedArguments(server, tool) {
+      const bound = [...services.values()].filter((service) => service.kind === 'mcp' && service.server === server);
+      const settings = [servers.get(server)?.tools, ...bound.map(({ methods }) => methods)];
+      return settings.flatMap((byTool) => byTool?.get(tool)?.idempotencyArgument ?? []);
+    },
+  };
 }

@@ -1,8 +1,19 @@
-import { ITEM_KINDS } from '@belay/engine';
+import { ITEM_KINDS, type ItemRequest } from '@belay/engine';
+import { v5 as nameBasedUuid } from 'uuid';
 import { z } from 'zod';
 import { jsonValue, readJson } from '../json-value.ts';
 import type { StoredItem } from '../ports/run-store.ts';
-import type { StoredRequest } from './item-request.ts';
+
+/** What is stored of a work item when it opens. */
+export interface StoredRequest extends Omit<ItemRequest, 'kind'> {
+  readonly step: string;
+  readonly path: string;
+}
+
+/** The engine numbers a run's items. Deriving the id from that needs no random source and no lookup. */
+export function workItemId(runId: string, number: number): string {
+  return nameBasedUuid(`item/${number}`, runId);
+}
 
 export const ITEM_STATUSES = ['open', 'completed', 'cancelled', 'expired'] as const;
 

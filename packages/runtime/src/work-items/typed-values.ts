@@ -13,7 +13,7 @@ import { BRIEF_WAIT_MS, type LiveCatalog } from '../tools/live-catalog.ts';
 import type { WorkItem } from './item-view.ts';
 
 /** What an answer to a call's work item gives in the tool's terms, if anything. */
-export function typedIn({ kind, data }: WorkItem, answer: Json): TypedValue | undefined {
+export function typedValueOf({ kind, data }: WorkItem, answer: Json): TypedValue | undefined {
   if (!isJsonObject(answer) || !isJsonObject(data) || !isJsonObject(data.arguments)) return undefined;
   if (!('tool' in data || 'method' in data)) return undefined;
   if (kind === 'unknown_outcome' && answer.resolution === 'result') return { result: answer.result ?? null };
@@ -38,7 +38,7 @@ export async function schemasOf(
 }
 
 /** How the value fails the tool's schema. A schema that cannot be used is left to the tool's own server. */
-export function misfitOf(typed: TypedValue, schemas: ToolSchemas): string | undefined {
+export function schemaMismatchOf(typed: TypedValue, schemas: ToolSchemas): string | undefined {
   const { inputSchema, outputSchema, suppliedArguments = [] } = schemas;
   const schema = 'result' in typed ? outputSchema : inputSchema;
   if (!schema || schemaFault(schema) !== undefined) return undefined;

@@ -1,11 +1,11 @@
 import { BelayError, type Json, schemaProblems } from '@belay/workflow-model';
 import { type Principal, requireScope } from '../access/principal.ts';
-import type { SecretGuard } from '../access/secret-guard.ts';
 import type { Idempotency } from '../idempotency/idempotency.ts';
 import { writeBounded } from '../json-value.ts';
 import { mapPage, type Page } from '../page.ts';
 import type { ItemFilter } from '../ports/run-store.ts';
 import type { Signals } from '../runs/signals.ts';
+import type { SecretGuard } from '../secrets.ts';
 import type { LiveCatalog } from '../tools/live-catalog.ts';
 import {
   alreadyClosed,
@@ -16,7 +16,7 @@ import {
   readItemToAnswer,
 } from './item-access.ts';
 import { viewItem, type WorkItem } from './item-view.ts';
-import { misfitOf, schemasOf, typedIn } from './typed-values.ts';
+import { schemaMismatchOf, schemasOf, typedValueOf } from './typed-values.ts';
 
 /** Listing and answering what runs are waiting for. */
 export class WorkItems {
@@ -80,9 +80,9 @@ export class WorkItems {
     this.#secrets.check('The answer', text);
     const problems = schemaProblems(item.schema, output, 'output');
     if (problems.length > 0) throw doesNotFit('The answer does not fit the work item', problems.join('; '));
-    const typed = typedIn(item, output);
+    const typed = typedValueOf(item, output);
     const schemas = typed && (await schemasOf(item, principal.namespace, this.#catalog));
-    const misfit = schemas && misfitOf(typed, schemas);
+    const misfit = schemas && schemaMismatchOf(typed, schemas);
     if (misfit) throw doesNotFit("The answer does not fit the tool's schema, and so not the work item", misfit);
     // The run's worker makes the check instead, and asks again if it fails.
     const unchecked = typed && !schemas ? ({ unchecked: true } as const) : undefined;

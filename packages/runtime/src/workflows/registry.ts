@@ -1,5 +1,13 @@
 import { hash } from 'node:crypto';
-import { BelayError, isJsonObject, type Json, type Plan, readDocument } from '@belay/workflow-model';
+import {
+  BelayError,
+  type Diagnostic,
+  isJsonObject,
+  type Json,
+  type Plan,
+  readDocument,
+  workflowIdSchema,
+} from '@belay/workflow-model';
 import { FOLDER_AUTHOR, OPERATOR, type Principal, requireScope } from '../access/principal.ts';
 import type { Idempotency } from '../idempotency/idempotency.ts';
 import { isRefusal } from '../outage.ts';
@@ -13,9 +21,6 @@ import type {
   WorkflowStore,
 } from '../ports/workflow-store.ts';
 import { schedulesOf } from '../triggers/schedules.ts';
-import { folderWarning, isSuperseded } from './folder-rule.ts';
-import { isWorkflowId, liveHead } from './live-head.ts';
-import { checkPrecondition, type Precondition } from './precondition.ts';
 import type { Submission, WorkflowChecker } from './workflow-checker.ts';
 import {
   type PublishedWorkflow,
@@ -250,4 +255,53 @@ export class Registry {
       }
     }
   }
+}
+
+export function isWorkflowId(id: string): boolean {
+  return workflowIdSchema.safeParse(id).data === id;
+}
+
+/** Null if there is no such workflow, or it is deleted. The id may be any text. */
+export async function liveHead(store: Pick<WorkflowStore, 'head'>, key: WorkflowKey): Promise<WorkflowHead | null> {
+  const head = isWorkflowId(key.id) ? await store.head(key) : null;
+  return head && !head.deleted ? head : null;
+}
+
+/** What must be true of the workflow for a change to be made. */
+export type Precondition = 'new' | 'exists' | readonly number[] | undefined;
+
+export function checkPrecondition(id: string, revision: number | undefined, precondition: Precondition): void {
+  const name = JSON.stringify(id);
+  if (precondition === undefined) return;
+  if (precondition === 'new') {
+    if (revision === undefined) return;
+    throw new BelayError(
+      'workflow_exists',
+      `The workflow ${name} exists already. Update it with PUT, or give this one another id.`,
+    );
+  }
+  if (revision === undefined)
+    throw new BelayError('revision_changed', `The workflow ${name} does not exist, so it matches no revision.`);
+  if (precondition === 'exists' || precondition.includes(revision)) return;
+  throw new BelayError(
+    'revision_changed',
+    `The workflow ${name} is at revision ${revision} now. Read it again before you change it.`,
+  );
+}
+
+/** A file is published only when its text changes, so a restart undoes nothing that was done through the API. */
+export function isSuperseded(head: WorkflowHead | null, fileHash: string): boolean {
+  return head?.fileHash === fileHash && (head.deleted || head.revisedBy !== FOLDER_AUTHOR);
+}
+
+export function folderWarning(id: string): Diagnostic {
+  return {
+    code: 'folder_workflow',
+    message: `The workflow ${JSON.stringify(id)} was published from a workflows folder. This revision stands until that file next changes.`,
+    file: null,
+    line: 1,
+    column: 1,
+    path: '',
+    hint: 'Make the change in the file too, or remove the file.',
+  };
 }

@@ -1,7 +1,12 @@
-import type { Diagnostic, InlineServer, Plan, Position } from '@belay/workflow-model';
+import {
+  type Diagnostic,
+  type InlineServer,
+  listBlocks,
+  type Plan,
+  type Position,
+  type Template,
+} from '@belay/workflow-model';
 import { admits } from '../access/principal.ts';
-import { templatesOf, variablesIn, webhookVariables } from '../plans/plan-facts.ts';
-import { isHostAllowed } from './host-rule.ts';
 
 export interface Allowances {
   readonly hosts: readonly string[];
@@ -77,4 +82,40 @@ function refusal(position: Position, act: string, hint: string): Diagnostic {
 function firstMention(source: string, text: string): Position {
   const lines = source.slice(0, Math.max(source.indexOf(text), 0)).split(/\r\n?|\n/);
   return { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+}
+
+const DEFAULT_PORTS: Readonly<Record<string, string>> = { 'http:': '80', 'https:': '443' };
+
+/**
+ * Whether `allow.hosts` lists the host of an HTTP address. An entry without a port allows every port.
+ * This looks at names only. Whoever connects must also check the address that the name resolves to.
+ */
+export function isHostAllowed(url: URL, hosts: readonly string[]): boolean {
+  const defaultPort = DEFAULT_PORTS[url.protocol];
+  if (defaultPort === undefined) return false;
+  return hosts.some((entry) => {
+    const isBareIpv6 = /^[^[]*:.*:/.test(entry);
+    const [, host, port] = /^(\[.+\]|[^:/\\?#@]+)(?::(\d+))?$/.exec(isBareIpv6 ? `[${entry}]` : entry) ?? [];
+    // Parsed as the address was, so that letter case, Unicode names and spellings of an IP address agree.
+    const listed = host === undefined ? null : URL.parse(`http://${host}`);
+    if (listed === null || nameOf(listed) !== nameOf(url)) return false;
+    return port === undefined || Number(port) === Number(url.port || defaultPort);
+  });
+}
+
+function nameOf({ hostname }: URL): string {
+  return hostname.replace(/\.$/, '');
+}
+
+export function templatesOf(server: NonNullable<Plan['servers']>[number]): Template[] {
+  if (server.kind === 'http') return [server.url, ...server.headers.map(([, value]) => value)];
+  return [server.command, ...server.args, ...server.env.map(([, value]) => value)];
+}
+
+export function variablesIn(templates: readonly Template[]): string[] {
+  return templates.flat().flatMap((part) => (typeof part === 'string' ? [] : [part.env]));
+}
+
+export function webhookVariables({ triggers = [] }: Plan): string[] {
+  return triggers.flatMap((trigger) => (trigger.kind === 'webhook' ? [trigger.variable] : []));
 }

@@ -15,8 +15,8 @@ import {
 import { checkSchemas, type Inspection, inspectWorkflow, mergeFindings } from '@belay/workflow-model/lock';
 import { LRUCache } from 'lru-cache';
 import { type Principal, requireScope } from '../access/principal.ts';
-import type { SecretGuard } from '../access/secret-guard.ts';
-import { type Asking, BRIEF_WAIT_MS, type LiveCatalog } from '../tools/live-catalog.ts';
+import type { SecretGuard } from '../secrets.ts';
+import { BRIEF_WAIT_MS, type ListingOptions, type LiveCatalog } from '../tools/live-catalog.ts';
 import { type Allowances, trustErrors } from './trust.ts';
 
 export interface Submission {
@@ -32,8 +32,8 @@ interface Depth {
 }
 
 /** Someone who asks for a check would rather wait for a server that is starting than go without one. */
-const VALIDATION: Asking = { fresh: true, waitMs: 10_000 };
-const ACCEPTANCE: Asking = { fresh: false, waitMs: BRIEF_WAIT_MS };
+const VALIDATION: ListingOptions = { fresh: true, waitMs: 10_000 };
+const ACCEPTANCE: ListingOptions = { fresh: false, waitMs: BRIEF_WAIT_MS };
 
 /** Decides whether a document may run: its form, what it asks for, and the live tools that it calls. */
 export class WorkflowChecker {
@@ -80,7 +80,7 @@ export class WorkflowChecker {
   async #check(
     principal: Principal,
     { source, trusted }: Submission,
-    asking: Asking,
+    listingOptions: ListingOptions,
     depth: Depth = {},
   ): Promise<Compilation> {
     if (trusted && !principal.isOperator) {
@@ -89,7 +89,7 @@ export class WorkflowChecker {
     const compiled = this.#compile(source, trusted === true, depth.strict === true);
     const built = compiled.plan ?? compiled.draft;
     if (!built) return compiled;
-    const tools = await this.#checkTools(principal.namespace, built, asking, depth);
+    const tools = await this.#checkTools(principal.namespace, built, listingOptions, depth);
     const trust = { errors: this.#settingsErrors(principal.namespace, built, compiled.source), warnings: [] };
     const { errors, warnings } = mergeFindings(compiled, trust, tools);
     return { ...compiled, plan: errors.length > 0 ? null : compiled.plan, errors, warnings };
@@ -104,18 +104,23 @@ export class WorkflowChecker {
   }
 
   /** A remembered tool list may pass a plan, but only a fresh one may refuse it. */
-  async #checkTools(namespace: string, plan: Plan, asking: Asking, depth: Depth = {}): Promise<Findings> {
+  async #checkTools(
+    namespace: string,
+    plan: Plan,
+    listingOptions: ListingOptions,
+    depth: Depth = {},
+  ): Promise<Findings> {
     const { strict, inspection } = depth;
     const services = this.#catalog.services(namespace);
     const catalog = await completeCatalog(
       plan.toolNames?.map(({ name }) => name) ?? [],
-      await this.#catalog.catalog(namespace, serversUsed(plan, services), asking),
-      (server) => this.#catalog.server(namespace, server, asking),
+      await this.#catalog.catalog(namespace, serversUsed(plan, services), listingOptions),
+      (server) => this.#catalog.server(namespace, server, listingOptions),
     );
     const findings = checkTools(plan, catalog, undefined, services, strict);
     if (inspection) return mergeFindings(findings, checkSchemas(inspection, catalog, { services, strict }));
-    if (asking.fresh || findings.errors.length === 0) return findings;
-    return this.#checkTools(namespace, plan, { ...asking, fresh: true }, depth);
+    if (listingOptions.fresh || findings.errors.length === 0) return findings;
+    return this.#checkTools(namespace, plan, { ...listingOptions, fresh: true }, depth);
   }
 
   #settingsErrors(namespace: string, plan: Plan, source: string): Diagnostic[] {

@@ -1,5 +1,5 @@
 import { SEMANTICS_VERSION } from '@belay/engine';
-import type { ClaimedRun, RunKey } from '@belay/runtime';
+import type { ClaimedRun, Lease, RunKey } from '@belay/runtime';
 import { type Database, inRequestOrder } from '../database.ts';
 
 // Only a ready run can be claimed, so a repeated or stale wake does nothing. Runs are locked in id order.
@@ -34,4 +34,56 @@ export async function claimRuns(
     SEMANTICS_VERSION,
   ]);
   return inRequestOrder(rows, runs.length);
+}
+
+// It reads through the backlog, so only a full worker asks, and at most once a second.
+const READ_READY_RUNS = {
+  name: 'read-ready-runs',
+  text: `
+    SELECT id AS "runId", namespace FROM runs
+    WHERE state = 'ready' AND due_at IS NOT NULL AND namespace <> ALL($1::text[])
+    ORDER BY due_at LIMIT $2`,
+};
+
+export function readReadyRuns(database: Database, except: readonly string[], limit: number): Promise<RunKey[]> {
+  return database.query<RunKey>(READ_READY_RUNS, [except, limit]);
+}
+
+// A lease that has expired but not been swept is still its holder's. Runs are locked in id order.
+const RENEW_LEASES = {
+  name: 'renew-leases',
+  text: `
+    WITH locked AS MATERIALIZED (
+      SELECT id FROM runs WHERE id = ANY($1::uuid[]) ORDER BY id FOR NO KEY UPDATE
+    )
+    UPDATE runs r
+    SET due_at = now() + $4::int * interval '1 millisecond'
+    FROM unnest($1::uuid[], $2::text[], $3::int[]) WITH ORDINALITY AS l(id, namespace, epoch, n) JOIN locked USING (id)
+    WHERE r.id = l.id AND r.id = ANY($1::uuid[]) AND r.namespace = l.namespace AND r.epoch = l.epoch AND r.state = 'leased'
+    RETURNING l.n::int, r.inbox_count AS "inboxCount"`,
+};
+
+export async function renewLeases(
+  database: Database,
+  leases: readonly Lease[],
+  leaseMs: number,
+): Promise<({ inboxCount: number } | null)[]> {
+  const rows = await database.query<{ n: number; inboxCount: number }>(RENEW_LEASES, [
+    leases.map((lease) => lease.runId),
+    leases.map((lease) => lease.namespace),
+    leases.map((lease) => lease.epoch),
+    leaseMs,
+  ]);
+  return inRequestOrder(rows, leases.length);
+}
+
+const CLOSE_RUN = {
+  name: 'close-run',
+  text: `
+    UPDATE runs SET state = 'ended', due_at = NULL
+    WHERE id = $1 AND namespace IS NOT DISTINCT FROM $2 AND epoch = $3 AND ended_at IS NOT NULL`,
+};
+
+export async function closeRun(database: Database, { runId, namespace, epoch }: Lease): Promise<void> {
+  await database.query(CLOSE_RUN, [runId, namespace, epoch]);
 }

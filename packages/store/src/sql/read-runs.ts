@@ -1,3 +1,4 @@
+import type { RunStatus } from '@belay/engine';
 import { PAGE_BYTES, type RunKey, type RunWithRecords, type StoredRun } from '@belay/runtime';
 import { type Database, inRequestOrder } from '../database.ts';
 
@@ -48,4 +49,33 @@ export async function readRuns(
   return inRequestOrder(rows, runs.length).map(
     (run) => run && { run, first: run.first, last: run.last, records: run.records?.split('\n') ?? [] },
   );
+}
+
+const READ_STATUSES = {
+  name: 'read-statuses',
+  text: `
+    SELECT k.n::int, r.status
+    FROM unnest($1::uuid[], $2::text[]) WITH ORDINALITY AS k(id, namespace, n)
+    JOIN runs r ON r.id = k.id AND r.namespace = k.namespace
+    WHERE r.id = ANY($1::uuid[])`,
+};
+
+export async function readStatuses(database: Database, runs: readonly RunKey[]): Promise<(RunStatus | null)[]> {
+  const rows = await database.query<{ n: number; status: RunStatus }>(READ_STATUSES, [
+    runs.map((run) => run.runId),
+    runs.map((run) => run.namespace),
+  ]);
+  return inRequestOrder(rows, runs.length).map((row) => row?.status ?? null);
+}
+
+const READ_LIVE_DESCENDANTS = {
+  name: 'read-live-descendants',
+  text: `
+    SELECT id AS "runId", namespace FROM runs
+    WHERE ancestors @> ARRAY[$1::uuid] AND parent_call IS NOT NULL AND ended_at IS NULL
+      AND namespace IS NOT DISTINCT FROM $2 AND status <> 'cancelling'`,
+};
+
+export function readLiveDescendants(database: Database, { runId, namespace }: RunKey): Promise<RunKey[]> {
+  return database.query<RunKey>(READ_LIVE_DESCENDANTS, [runId, namespace]);
 }

@@ -1,7 +1,7 @@
 import type { RunEvent } from '@belay/engine';
 import type { ItemClosing, RunKey, Signalled } from '@belay/runtime';
 import type { Database } from '../database.ts';
-import { WAKE_DUE } from './wake-timing.ts';
+import { WAKE_DUE } from './create-runs.ts';
 
 /**
  * Lock order: the run, then its work item.

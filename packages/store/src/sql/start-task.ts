@@ -1,6 +1,6 @@
 import type { NewRun } from '@belay/runtime';
 import type { Database } from '../database.ts';
-import { insertRun, valuesOfRun } from './insert-run.ts';
+import { insertRun, valuesOfRun } from './create-runs.ts';
 import type { TaskHead } from './read-tasks.ts';
 
 /** Payloads are JSON text. */

@@ -1,6 +1,6 @@
 import type { SweepRequest, Swept } from '@belay/runtime';
 import type { Database } from '../database.ts';
-import { WAKE_DUE } from './wake-timing.ts';
+import { WAKE_DUE } from './create-runs.ts';
 
 /**
  * It skips locked rows, so it waits for nobody and any number of schedulers can run it. Taking a lease away raises the

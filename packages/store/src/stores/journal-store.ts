@@ -1,12 +1,8 @@
 import type { JournalStore } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import { appendJournal } from '../sql/append-journal.ts';
-import { claimRuns } from '../sql/claim-runs.ts';
-import { closeRun } from '../sql/close-run.ts';
-import { loadJournal } from '../sql/load-journal.ts';
-import { readInbox } from '../sql/read-inbox.ts';
-import { readReadyRuns } from '../sql/read-ready-runs.ts';
-import { renewLeases } from '../sql/renew-leases.ts';
+import { claimRuns, closeRun, readReadyRuns, renewLeases } from '../sql/claim-runs.ts';
+import { loadJournal, readInbox } from '../sql/read-journal.ts';
 import { signalRun } from '../sql/signal-run.ts';
 import { sweepRuns } from '../sql/sweep-runs.ts';
 

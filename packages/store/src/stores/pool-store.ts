@@ -3,7 +3,7 @@ import { type Claiming, claimCall } from '../sql/pools/claim-call.ts';
 import { finishCall, renewCalls } from '../sql/pools/keep-calls.ts';
 import { type PoolCallKey, type Posted, postCall } from '../sql/pools/post-call.ts';
 import { readWaitingCalls, type WaitingCall } from '../sql/pools/read-waiting-calls.ts';
-import { abandonedCalls, expireCalls, type StrandedCall, unservedCalls } from '../sql/pools/sweep-calls.ts';
+import { abandonedCalls, expireCalls, type StuckCall, unservedCalls } from '../sql/pools/sweep-calls.ts';
 
 /** Calls to servers that have a pool or a limit. Only the worker that claims one may make it, and it is claimed once. */
 export class PoolStore {
@@ -39,12 +39,12 @@ export class PoolStore {
   }
 
   /** Calls whose worker has stopped renewing them, and those that a quarantine or a migration has taken out of their queue. */
-  abandoned(rootId: string | undefined): Promise<StrandedCall[]> {
+  abandoned(rootId: string | undefined): Promise<StuckCall[]> {
     return abandonedCalls(this.#database, rootId);
   }
 
   /** Calls that wait for one of these pools while it has no worker. Each is given once. */
-  unserved(pools: readonly string[], rootId: string | undefined): Promise<StrandedCall[]> {
+  unserved(pools: readonly string[], rootId: string | undefined): Promise<StuckCall[]> {
     return unservedCalls(this.#database, pools, rootId);
   }
 

@@ -1,7 +1,6 @@
 import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
-import type { TaskKey } from '../sql/read-tasks.ts';
-import { TASK_STATE } from '../sql/task-state.ts';
+import { TASK_STATE, type TaskKey } from '../sql/read-tasks.ts';
 import type { NewDelivery } from './delivery-store.ts';
 
 export interface StoredPushConfig {
@@ -21,7 +20,7 @@ const SAVE = {
 };
 
 // Housekeeping across namespaces. Only the configurations of tasks that are not yet told as ended are looked at.
-const BEHIND = {
+const READ_CHANGED = {
   name: 'read-push-configs-behind',
   text: `
     SELECT p.namespace, p.task_id AS "taskId", p.id, p.config, p.told
@@ -32,7 +31,7 @@ const BEHIND = {
     LIMIT $1`,
 };
 
-const TELL = {
+const QUEUE_NOTIFICATION = {
   name: 'tell-push-config',
   text: `
     WITH moved AS (
@@ -71,15 +70,20 @@ export class PushStore {
   }
 
   /** The configurations, of all namespaces, whose task has changed since their last notification. */
-  behind(limit: number): Promise<StoredPushConfig[]> {
-    return this.#database.query<StoredPushConfig>(BEHIND, [limit]);
+  changed(limit: number): Promise<StoredPushConfig[]> {
+    return this.#database.query<StoredPushConfig>(READ_CHANGED, [limit]);
   }
 
   /** Queues the delivery and records the task's new mark together, unless another replica has done so first. */
-  async tell(config: StoredPushConfig, mark: string, isFinal: boolean, delivery: NewDelivery): Promise<void> {
+  async queueNotification(
+    config: StoredPushConfig,
+    mark: string,
+    isFinal: boolean,
+    delivery: NewDelivery,
+  ): Promise<void> {
     const { namespace, taskId, id, told } = config;
     const { channel, url, headers, body } = delivery;
     const post = [channel, url, JSON.stringify(headers), body];
-    await this.#database.query(TELL, [namespace, taskId, id, told, mark, isFinal, ...post]);
+    await this.#database.query(QUEUE_NOTIFICATION, [namespace, taskId, id, told, mark, isFinal, ...post]);
   }
 }

@@ -1,7 +1,7 @@
 import type { ItemKind } from '@belay/engine';
 import type { RunKey } from '@belay/runtime';
 import type { Database } from '../database.ts';
-import { WAKE_DUE } from '../sql/wake-timing.ts';
+import { WAKE_DUE } from '../sql/create-runs.ts';
 
 export interface QuarantinedRun extends RunKey {
   readonly workflowId: string;

@@ -1,7 +1,104 @@
 import type { Database } from '../database.ts';
-import { expireGuideSessions } from '../sql/retention/expire-guide-sessions.ts';
-import { expirePlans } from '../sql/retention/expire-plans.ts';
-import { expireRuns } from '../sql/retention/expire-runs.ts';
+
+/** A batch ends early once its runs have this many journal entries. */
+const ENTRIES_PER_BATCH = 10_000;
+
+/**
+ * A retry learns from the runs before it, and from their children, which calls were made. So all of them go in one
+ * statement, when the last is old enough. That one's row is locked, and a new retry must update it: either the retry
+ * is in time and keeps the line, or it finds no run.
+ */
+const EXPIRE_RUNS = {
+  name: 'expire-runs',
+  text: `
+    WITH RECURSIVE oldest AS MATERIALIZED (
+      SELECT id, retry_of, ended_at, journal_seq FROM runs r
+      WHERE ended_at < now() - $1::float8 * interval '1 millisecond' AND parent_call IS NULL AND NOT retried
+        AND due_at IS NULL AND (noticed OR error IS NULL)
+        AND NOT EXISTS (
+          SELECT FROM runs WHERE ancestors @> ARRAY[r.id] AND parent_call IS NOT NULL AND ended_at IS NULL OFFSET 0
+        )
+        AND NOT EXISTS (
+          SELECT FROM tasks t JOIN push_configs p ON p.task_id = t.id WHERE t.run_id = r.id AND NOT p.finished OFFSET 0
+        )
+      ORDER BY ended_at
+      LIMIT $2
+      FOR UPDATE SKIP LOCKED
+    ), batch AS (
+      SELECT id, retry_of FROM (SELECT *, sum(journal_seq) OVER (ORDER BY ended_at, id) - journal_seq AS before FROM oldest) o
+      WHERE before < ${ENTRIES_PER_BATCH}
+    ), attempts AS (
+      SELECT id, retry_of FROM batch
+      UNION ALL
+      SELECT retry_of, (SELECT retry_of FROM runs WHERE id = attempts.retry_of) FROM attempts WHERE retry_of IS NOT NULL
+    ), family AS MATERIALIZED (
+      SELECT id FROM attempts
+      UNION ALL
+      SELECT id FROM runs
+      WHERE ancestors[1] = ANY(ARRAY(SELECT id FROM attempts)) AND parent_call IS NOT NULL AND ended_at IS NOT NULL
+    ), runs_dropped AS (
+      DELETE FROM runs WHERE id = ANY(ARRAY(SELECT id FROM family))
+    ), journal_dropped AS (
+      DELETE FROM journal WHERE run_id = ANY(ARRAY(SELECT id FROM family))
+    ), snapshots_dropped AS (
+      DELETE FROM snapshots WHERE run_id = ANY(ARRAY(SELECT id FROM family))
+    ), inbox_dropped AS (
+      DELETE FROM inbox WHERE run_id = ANY(ARRAY(SELECT id FROM family))
+    ), items_dropped AS (
+      DELETE FROM work_items WHERE run_id = ANY(ARRAY(SELECT id FROM family))
+    ), tasks_dropped AS (
+      DELETE FROM tasks WHERE run_id = ANY(ARRAY(SELECT id FROM family)) RETURNING id
+    ), messages_dropped AS (
+      DELETE FROM task_messages WHERE task_id = ANY(ARRAY(SELECT id FROM tasks_dropped))
+    ), push_configs_dropped AS (
+      DELETE FROM push_configs WHERE task_id = ANY(ARRAY(SELECT id FROM tasks_dropped))
+    )
+    SELECT FROM batch`,
+};
+
+/**
+ * No index leads from a plan to its runs, since every launch would pay for it. But a run pins either a revision's plan,
+ * or that of the run which it retries, or one that was saved within the hour before. So it is enough to look among
+ * the runs from the days when the plan was being saved, of which retention has left few.
+ *
+ * Saving updates the row that is locked here: either the plan is then young, or it is inserted anew.
+ */
+const EXPIRE_PLANS = {
+  name: 'expire-plans',
+  text: `
+    WITH old AS MATERIALIZED (
+      SELECT namespace, hash,
+        EXISTS (SELECT FROM workflow_revisions WHERE namespace = p.namespace AND plan_hash = p.hash OFFSET 0) OR EXISTS (
+          SELECT FROM runs WHERE namespace = p.namespace AND plan_hash = p.hash
+            AND created_at BETWEEN p.created_at - interval '1 day' AND p.saved_at + interval '1 day'
+          OFFSET 0
+        ) AS pinned
+      FROM plans p WHERE saved_at < now() - $1::float8 * interval '1 millisecond'
+      ORDER BY saved_at
+      LIMIT $2
+      FOR UPDATE SKIP LOCKED
+    ), kept AS (
+      UPDATE plans p SET saved_at = now() FROM old WHERE p.namespace = old.namespace AND p.hash = old.hash AND pinned
+    ), dropped AS (
+      DELETE FROM plans p USING old WHERE p.namespace = old.namespace AND p.hash = old.hash AND NOT pinned
+    )
+    SELECT FROM old`,
+};
+
+// A repeated call joins its run through the session. Without the session it would be made a second time.
+const EXPIRE_GUIDE_SESSIONS = {
+  name: 'expire-guide-sessions',
+  text: `
+    DELETE FROM guide_sessions WHERE ctid = ANY(ARRAY(
+      SELECT ctid FROM guide_sessions s
+      WHERE updated_at < now() - $1::float8 * interval '1 millisecond' AND NOT EXISTS (
+        SELECT FROM runs
+        WHERE id = ANY(ARRAY(SELECT found[1]::uuid FROM regexp_matches(s.state, '"runId":"([0-9a-f-]{36})"', 'g') found))
+      )
+      LIMIT $2 FOR UPDATE SKIP LOCKED
+    ))
+    RETURNING 1`,
+};
 
 /** Each method removes one batch of what is older than `ageMs`, in all namespaces, and gives how many it dealt with. */
 export class RetentionStore {
@@ -12,17 +109,17 @@ export class RetentionStore {
   }
 
   /** Ended runs, with all that belongs to them. A run goes together with its children and its retries, and they count as one. */
-  expireRuns(ageMs: number, limit: number): Promise<number> {
-    return expireRuns(this.#database, ageMs, limit);
+  async expireRuns(ageMs: number, limit: number): Promise<number> {
+    return (await this.#database.query(EXPIRE_RUNS, [ageMs, limit])).length;
   }
 
   /** Plans that no run and no revision uses. A plan still in use is counted too, and is skipped for the next `ageMs`. */
-  expirePlans(ageMs: number, limit: number): Promise<number> {
-    return expirePlans(this.#database, ageMs, limit);
+  async expirePlans(ageMs: number, limit: number): Promise<number> {
+    return (await this.#database.query(EXPIRE_PLANS, [ageMs, limit])).length;
   }
 
   /** Guide sessions none of whose calls still has its run. */
-  expireGuideSessions(ageMs: number, limit: number): Promise<number> {
-    return expireGuideSessions(this.#database, ageMs, limit);
+  async expireGuideSessions(ageMs: number, limit: number): Promise<number> {
+    return (await this.#database.query(EXPIRE_GUIDE_SESSIONS, [ageMs, limit])).length;
   }
 }

@@ -11,15 +11,11 @@ import {
 } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
-import { createRuns } from '../sql/create-runs.ts';
+import { createRuns, startRetry } from '../sql/create-runs.ts';
 import { cutPage } from '../sql/cut-page.ts';
 import { findUnnamedMask } from '../sql/find-unnamed-mask.ts';
-import { readEvents } from '../sql/read-events.ts';
-import { readHistory } from '../sql/read-history.ts';
-import { readLiveDescendants } from '../sql/read-live-descendants.ts';
-import { readRuns } from '../sql/read-runs.ts';
-import { readStatuses } from '../sql/read-statuses.ts';
-import { startRetry } from '../sql/start-retry.ts';
+import { readEvents, readHistory } from '../sql/read-journal.ts';
+import { readLiveDescendants, readRuns, readStatuses } from '../sql/read-runs.ts';
 
 // The version is spelt out, so that the partial index with the same bounds serves it.
 const STRANDED = {

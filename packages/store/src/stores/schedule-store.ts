@@ -1,6 +1,6 @@
 import type { NewRun, NewSchedule } from '@belay/runtime';
 import type { Database } from '../database.ts';
-import { insertRun, valuesOfRun } from '../sql/insert-run.ts';
+import { insertRun, valuesOfRun } from '../sql/create-runs.ts';
 
 export interface DueSchedule extends NewSchedule {
   readonly namespace: string;

@@ -1,11 +1,9 @@
 import { batched, type WorkflowKey, type WorkflowStore } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
-import { addRevision } from '../sql/add-revision.ts';
 import { cutPage } from '../sql/cut-page.ts';
 import { readFolderWorkflows, reportFolders, restartTriggers, stopTriggers } from '../sql/follow-folders.ts';
-import { readWorkflowHeads } from '../sql/read-workflow-heads.ts';
-import { removeWorkflow } from '../sql/remove-workflow.ts';
+import { addRevision, readWorkflowHeads, removeWorkflow } from '../sql/workflow-heads.ts';
 
 export function workflowStore(prisma: Client, database: Database): WorkflowStore {
   return {

@@ -51,7 +51,7 @@ test("a server's rate counts all its tools, and lets a call go as each earlier o
 });
 
 test("a huge run's later calls queue behind another run's first", async () => {
-  await postCall(db, run, 'shared', 'huge', { handicapMs: 500_000 });
-  await postCall(db, await db.createRun(), 'shared', 'small', { handicapMs: 1000 });
+  await postCall(db, run, 'shared', 'huge', { queueDelayMs: 500_000 });
+  await postCall(db, await db.createRun(), 'shared', 'small', { queueDelayMs: 1000 });
   expect(await pools.waiting('shared', null)).toMatchObject([{ ticket: 'small' }]);
 });

@@ -2,10 +2,10 @@ import { hasEnded } from '@belay/engine';
 import { jsonEquals } from '@belay/workflow-model';
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import { attendRun, openItemsOf, resumedRunId, type Standing } from '../../mcp/calls/attend-run.ts';
 import { type Call, type CallOutcome, timeLeft } from '../../mcp/calls/call.ts';
 import { reportProgress } from '../../mcp/calls/progress.ts';
 import { failureOf, toolFailure, toolResult } from '../../mcp/calls/results.ts';
+import { openItemsOf, type RunWithItems, resumedRunId, waitAndAsk } from '../../mcp/calls/wait-and-ask.ts';
 import { outcomeShape, viewItem } from '../../mcp/cases/case-views.ts';
 import type { CallableTools } from '../callable-tools.ts';
 import type { GuideCallRequest, GuideCalls } from '../guide-calls.ts';
@@ -46,12 +46,12 @@ export async function callGuideTool(
     ...(joined && { note: `This is your call of ${new Date(at).toISOString()}. It was not made a second time.` }),
   };
   try {
-    const standing = await stayWith(call, calls, caseId);
+    const reached = await waitForEnd(call, calls, caseId);
     // A result is collected only if somebody is still there to read it.
-    if (!('resultType' in standing) && hasEnded(standing.run.status) && !signal.aborted)
+    if (!('resultType' in reached) && hasEnded(reached.run.status) && !signal.aborted)
       await calls.collect(principal, id, admitted);
     else await calls.hold(principal, id, admitted);
-    return 'resultType' in standing ? standing : outcomeOf(standing, remarks);
+    return 'resultType' in reached ? reached : outcomeOf(reached, remarks);
   } catch (error) {
     await calls.hold(principal, id, admitted).catch(() => undefined);
     return failureOf(error, call.problems, { caseId });
@@ -59,15 +59,15 @@ export async function callGuideTool(
 }
 
 /** Unlike a `run_` tool it stays while the run waits, since the approver is most often somebody else. */
-async function stayWith(call: Call, calls: GuideCalls, runId: string): ReturnType<typeof attendRun> {
+async function waitForEnd(call: Call, calls: GuideCalls, runId: string): ReturnType<typeof waitAndAsk> {
   using _ = reportProgress(call, runId);
-  const standing = await attendRun(call, runId);
-  if ('resultType' in standing || hasEnded(standing.run.status) || timeLeft(call) === 0) return standing;
+  const reached = await waitAndAsk(call, runId);
+  if ('resultType' in reached || hasEnded(reached.run.status) || timeLeft(call) === 0) return reached;
   const run = await calls.awaitEnd(call.principal, runId, { ms: timeLeft(call), signal: call.signal });
   return { run, items: await openItemsOf(call, run) };
 }
 
-function outcomeOf({ run, items }: Standing, remarks: object): CallToolResult {
+function outcomeOf({ run, items }: RunWithItems, remarks: object): CallToolResult {
   const { id: caseId, status, input, output, error } = run;
   const used = run.steps[0]?.input ?? input;
   const body = { caseId, status, ...remarks, ...(!jsonEquals(used, input) && { editedArguments: used }), output };

@@ -4,7 +4,7 @@ import { createServer } from '../calls/call.ts';
 import { orProtocolError } from '../calls/results.ts';
 import type { Connection } from '../transport/connection.ts';
 import { CASE_TOOLS } from './case-tools.ts';
-import { nextCursorOf, offeringsPage } from './paging.ts';
+import { nextCursorOf, workflowsPage } from './paging.ts';
 import { servePrompts } from './prompts.ts';
 import { serveResources } from './resources.ts';
 import { RunTasks } from './run-tasks.ts';
@@ -27,7 +27,7 @@ export function caseServer(connection: Connection): Server {
   );
   server.setRequestHandler('tools/list', ({ params }) =>
     orProtocolError(connection.problems, async () => {
-      const page = await offeringsPage(connection, params?.cursor);
+      const page = await workflowsPage(connection, params?.cursor);
       const fixed = params?.cursor === undefined ? [...CASE_TOOLS.values()].map(({ definition }) => definition) : [];
       return { tools: [...fixed, ...page.items.map(workflowTool)], ...nextCursorOf(page) };
     }),

@@ -2,8 +2,8 @@ import { hasEnded, RUN_STATUSES } from '@belay/engine';
 import { mayAnswer, type Run, type Step, type WorkItem, workItemSchema } from '@belay/runtime';
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import type { Standing } from '../calls/attend-run.ts';
 import { toolFailure, toolResult } from '../calls/results.ts';
+import type { RunWithItems } from '../calls/wait-and-ask.ts';
 import type { Connection } from '../transport/connection.ts';
 
 /** A model reads the result, and its context is small beside what a run may hold. */
@@ -62,7 +62,7 @@ export async function caseStateOf({ workItems, principal }: Connection, run: Run
 }
 
 /** What a `run_` tool answers. A case that has not ended is no failure. */
-export function outcomeOf(connection: Connection, { run, items }: Standing): CallToolResult {
+export function outcomeOf(connection: Connection, { run, items }: RunWithItems): CallToolResult {
   const { id: caseId, status, output, error } = run;
   const body = { caseId, status, output };
   if (status === 'completed') return toolResult(body);

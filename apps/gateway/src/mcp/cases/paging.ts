@@ -1,6 +1,6 @@
 import { type CallableWorkflow, hasScope, type Page } from '@belay/runtime';
 import { workflowIdSchema } from '@belay/workflow-model';
-import { invalidRequest } from '../../http/validation.pipe.ts';
+import { invalidRequest } from '../../http/validation.ts';
 import type { Connection } from '../transport/connection.ts';
 
 /** Many clients read only the first page. */
@@ -9,7 +9,7 @@ export const PAGE_SIZE = 1000;
 export const cursorSchema = workflowIdSchema;
 
 /** For the protocol's own lists. A client asks for them as it connects, so a key that may not read gets them empty. */
-export async function offeringsPage(
+export async function workflowsPage(
   { callables, principal }: Connection,
   cursor?: string,
 ): Promise<Page<CallableWorkflow>> {

@@ -2,7 +2,7 @@ import { BelayError, readGuide, renderGuideMarkdown } from '@belay/workflow-mode
 import type { Server } from '@modelcontextprotocol/server';
 import { orProtocolError } from '../calls/results.ts';
 import type { Connection } from '../transport/connection.ts';
-import { nextCursorOf, offeringsPage } from './paging.ts';
+import { nextCursorOf, workflowsPage } from './paging.ts';
 
 const REQUEST = { name: 'request', description: 'What you want done with the help of the guide.', required: false };
 
@@ -11,7 +11,7 @@ export function servePrompts(server: Server, connection: Connection): void {
   const { registry, principal, problems, settings } = connection;
   server.setRequestHandler('prompts/list', ({ params }) =>
     orProtocolError(problems, async () => {
-      const page = await offeringsPage(connection, params?.cursor);
+      const page = await workflowsPage(connection, params?.cursor);
       const prompts = page.items
         .filter(({ format }) => format === 'guide')
         .map(({ id, name, description }) => ({

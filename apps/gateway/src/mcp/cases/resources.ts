@@ -4,7 +4,7 @@ import { ResourceNotFoundError, type Server } from '@modelcontextprotocol/server
 import { orProtocolError } from '../calls/results.ts';
 import type { Connection } from '../transport/connection.ts';
 import { caseStateOf } from './case-views.ts';
-import { nextCursorOf, offeringsPage } from './paging.ts';
+import { nextCursorOf, workflowsPage } from './paging.ts';
 
 const LISTED_CASES = 20;
 const mimeType = 'application/json';
@@ -25,7 +25,7 @@ export function serveResources(server: Server, connection: Connection): void {
   server.setRequestHandler('resources/templates/list', () => ({ resourceTemplates }));
   server.setRequestHandler('resources/list', ({ params }) =>
     orProtocolError(problems, async () => {
-      const page = await offeringsPage(connection, params?.cursor);
+      const page = await workflowsPage(connection, params?.cursor);
       const withCases = page.next === null && hasScope(principal, 'read');
       const latest = withCases ? (await runs.list(principal, { limit: LISTED_CASES })).items : [];
       const specifications = page.items.map(({ id, name, description }) => ({

@@ -4,9 +4,9 @@ import type { Idempotency, Run } from '@belay/runtime';
 import { BelayError } from '@belay/workflow-model';
 import { type InputResponses, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import type { CreateTaskParams, DetailedTask, Task, TaskStore } from '@modelcontextprotocol/server/ext/tasks';
-import { openItemsOf } from '../calls/attend-run.ts';
 import { applyReply, asInputRequests, canShowForms, questionsAbout } from '../calls/questions.ts';
 import { orProtocolError } from '../calls/results.ts';
+import { openItemsOf } from '../calls/wait-and-ask.ts';
 import type { Connection } from '../transport/connection.ts';
 import { outcomeOf } from './case-views.ts';
 

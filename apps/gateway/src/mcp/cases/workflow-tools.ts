@@ -3,10 +3,10 @@ import { type CallableWorkflow, hasScope, mayAnswer } from '@belay/runtime';
 import { BelayError, type JsonObject, splitJob } from '@belay/workflow-model';
 import type { Tool } from '@modelcontextprotocol/server';
 import { declaresTasksExtension, type TasksExtension } from '@modelcontextprotocol/server/ext/tasks';
-import { attendRun, resumedRunId, type Standing } from '../calls/attend-run.ts';
 import type { Call, CallOutcome } from '../calls/call.ts';
 import { reportProgress } from '../calls/progress.ts';
 import { failureOf, outputSchemaOf } from '../calls/results.ts';
+import { type RunWithItems, resumedRunId, waitAndAsk } from '../calls/wait-and-ask.ts';
 import { IDEMPOTENCY_HELP, MAY_DO_ANYTHING } from './case-tools.ts';
 import { outcomeOf, outcomeShape } from './case-views.ts';
 
@@ -42,10 +42,10 @@ export async function runWorkflow(
     const takesTasks = declaresTasksExtension(call.context) && hasScope(call.principal, 'read');
     const deadline = takesTasks ? Math.min(call.deadline, performance.now() + BEFORE_TASK_MS) : call.deadline;
     using _ = reportProgress(call, caseId);
-    const standing = await attendRun({ ...call, deadline }, caseId);
-    if ('resultType' in standing) return standing;
-    if (takesTasks && !needsCaller(call, standing)) return await tasks.create(call.context, { context: { caseId } });
-    return outcomeOf(call, standing);
+    const reached = await waitAndAsk({ ...call, deadline }, caseId);
+    if ('resultType' in reached) return reached;
+    if (takesTasks && !needsCaller(call, reached)) return await tasks.create(call.context, { context: { caseId } });
+    return outcomeOf(call, reached);
   } catch (error) {
     // The run goes on, and a caller without its id would start another.
     return failureOf(error, call.problems, { caseId });
@@ -72,6 +72,6 @@ function takesKey({ inputSchema }: CallableWorkflow): boolean {
 }
 
 /** A client that polls a task would never show its model the item that only the model can now answer. */
-function needsCaller({ principal }: Call, { run, items }: Standing): boolean {
+function needsCaller({ principal }: Call, { run, items }: RunWithItems): boolean {
   return hasEnded(run.status) || items.some((item) => mayAnswer(principal, item));
 }

@@ -13,7 +13,7 @@ import { Settings } from '@belay/settings';
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
-import { waitSeconds } from '../../http/query-values.ts';
+import { waitSeconds } from '../../http/validation.ts';
 import { checkOrigin } from './check-origin.ts';
 import type { ServerFactory, UseCases } from './connection.ts';
 import type { Exchange } from './exchange.ts';

@@ -12,7 +12,7 @@ export interface Posted extends PoolCallKey {
   readonly server: string;
   readonly tool: string;
   /** How far behind its turn it queues, so that a run with many calls lets others in between. */
-  readonly handicapMs: number;
+  readonly queueDelayMs: number;
   /** JSON text: the call's target, and the command to send it. */
   readonly target: string;
   readonly send: string;
@@ -37,7 +37,7 @@ const POST_CALL = {
 };
 
 export async function postCall(database: Database, call: Posted): Promise<boolean> {
-  const { runId, namespace, ticket, path, pool, server, tool, handicapMs, target, send, stop, answer } = call;
+  const { runId, namespace, ticket, path, pool, server, tool, queueDelayMs, target, send, stop, answer } = call;
   const values = [
     runId,
     namespace,
@@ -46,7 +46,7 @@ export async function postCall(database: Database, call: Posted): Promise<boolea
     pool,
     server,
     JSON.stringify(tool),
-    handicapMs,
+    queueDelayMs,
     target,
     send,
     stop,

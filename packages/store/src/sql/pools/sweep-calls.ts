@@ -1,7 +1,7 @@
 import type { Database } from '../../database.ts';
 import type { PoolCallKey } from './post-call.ts';
 
-export interface StrandedCall extends PoolCallKey {
+export interface StuckCall extends PoolCallKey {
   readonly path: string;
   readonly pool: string;
   readonly wasClaimed: boolean;
@@ -44,19 +44,18 @@ const EXPIRE_CALLS = {
     RETURNING 1`,
 };
 
-const withPaths = (rows: StrandedCall[]) =>
-  rows.map((row) => Object.assign(row, { path: String(JSON.parse(row.path)) }));
+const withPaths = (rows: StuckCall[]) => rows.map((row) => Object.assign(row, { path: String(JSON.parse(row.path)) }));
 
-export async function abandonedCalls(database: Database, rootId: string | undefined): Promise<StrandedCall[]> {
-  return withPaths(await database.query<StrandedCall>(ABANDONED_CALLS, [rootId]));
+export async function abandonedCalls(database: Database, rootId: string | undefined): Promise<StuckCall[]> {
+  return withPaths(await database.query<StuckCall>(ABANDONED_CALLS, [rootId]));
 }
 
 export async function unservedCalls(
   database: Database,
   pools: readonly string[],
   rootId: string | undefined,
-): Promise<StrandedCall[]> {
-  return withPaths(await database.query<StrandedCall>(UNSERVED_CALLS, [pools, rootId]));
+): Promise<StuckCall[]> {
+  return withPaths(await database.query<StuckCall>(UNSERVED_CALLS, [pools, rootId]));
 }
 
 export async function expireCalls(database: Database, limit: number): Promise<number> {

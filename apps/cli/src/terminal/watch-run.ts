@@ -1,0 +1,77 @@
+import type { Client, Run } from '@belay/client';
+import { BelayError } from '@belay/workflow-model';
+import type { Connection } from '../connection/connection.ts';
+import { EXIT, type ExitCode } from '../exit-codes.ts';
+import { stopRequested } from '../stack/stop-signal.ts';
+import { firstOf } from './first-of.ts';
+import { printJson, tell } from './output.ts';
+import { Progress } from './progress.ts';
+import { summarise } from './summary.ts';
+import { WorkItemPrompter } from './work-item-prompter.ts';
+
+export interface WatchOptions {
+  /** Print the run alone, and no progress. */
+  readonly json?: boolean | undefined;
+  /** Leaves out what happened before this time, so that old steps do not seem to run again. */
+  readonly since?: number;
+  /** Stops following. The run goes on. */
+  readonly signal: AbortSignal;
+}
+
+/** Follows a run until it ends or needs someone who is not here, prints how it stands, and gives the exit code. */
+export async function watchRun(client: Client, id: string, options: WatchOptions): Promise<ExitCode> {
+  const run = await follow(client, id, options)
+    .catch((error) => {
+      if (!options.signal.aborted) throw error;
+    })
+    .then(() => client.runs.get(id))
+    .catch((error: unknown) => {
+      if (!(error instanceof BelayError)) throw error;
+      const message = `${error.message}\nThe run is not lost. Follow it with: belay runs watch ${id}`;
+      throw new BelayError(error.code, message, { cause: error });
+    });
+  if (options.json) printJson(run);
+  else await summarise(client, run);
+  return run.status === 'completed' ? EXIT.ok : run.status === 'waiting' ? EXIT.waiting : EXIT.failed;
+}
+
+function follow(client: Client, id: string, { json, since, signal: given }: WatchOptions): Promise<void> {
+  const progress = new Progress(since);
+  const prompter = new WorkItemPrompter(client, id, progress);
+  const watch = async (signal: AbortSignal) => {
+    for await (const update of client.runs.follow(id, { signal, onConnection: tellConnection })) {
+      if (!json) progress.show(update);
+      prompter.notice(update);
+    }
+  };
+  return firstOf(given, watch, (signal) => prompter.promptUntilBlocked(signal));
+}
+
+export function tellConnection(state: 'lost' | 'restored'): void {
+  tell(state === 'lost' ? 'The server does not answer. Trying again...' : 'The server is back.', 'yellow');
+}
+
+/** Sees a run that this command has started to its end, and gives the exit code. Ctrl-C cancels the run. */
+export function watchLaunchedRun(connection: Connection, started: Run, json: boolean | undefined): Promise<number> {
+  if (!json) tell(`Run ${started.id} started.`, 'dim');
+  connection.keepMoving(started);
+  const left = new AbortController();
+  void stopRequested().then(async (signal) => {
+    if (signal !== 'SIGINT') return left.abort();
+    tell('\nCancelling the run. Ctrl-C again leaves at once.', 'yellow');
+    if (!(await cancelRun(connection.client, started.id))) left.abort();
+  });
+  return watchRun(connection.client, started.id, { json, signal: left.signal });
+}
+
+/** False if the run may still go on, which has then been said. */
+export async function cancelRun(client: Client, id: string): Promise<boolean> {
+  try {
+    await client.runs.cancel(id);
+    return true;
+  } catch (error) {
+    if (error instanceof BelayError && error.code === 'run_ended') return true;
+    tell(`The run was not cancelled. Try again with: belay runs cancel ${id}`, 'red');
+    return false;
+  }
+}

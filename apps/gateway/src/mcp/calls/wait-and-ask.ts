@@ -1,0 +1,83 @@
+import { hasScope, type Run, type WorkItem } from '@belay/runtime';
+import { BelayError, parseJson } from '@belay/workflow-model';
+import { type InputRequiredResult, inputRequired } from '@modelcontextprotocol/server';
+import { z } from 'zod';
+import type { Connection } from '../transport/connection.ts';
+import { type Call, timeLeft } from './call.ts';
+import { applyReply, asInputRequests, ask, canBeAsked, questionsAbout, type Verdict } from './questions.ts';
+
+const MOST_ITEMS = 100;
+/** The official client fails a call after 10 rounds of questions, and the case id would be lost with it. */
+const MOST_ROUNDS = 8;
+
+/** It goes to the client and back unsigned: it names only things that the use cases check the caller's right to. */
+const stateSchema = z.object({
+  runId: z.uuid(),
+  round: z.int().min(1),
+  asked: z.array(z.uuid()).max(MOST_ITEMS),
+  passed: z.array(z.uuid()),
+});
+
+type State = z.infer<typeof stateSchema>;
+
+/** The run as it was when the call could do no more for it, with its open work items if it waits. */
+export interface RunWithItems {
+  readonly run: Run;
+  readonly items: readonly WorkItem[];
+}
+
+/** The run that a call of 2026-07-28 has come back to with its user's answers, and so must not launch again. */
+export function resumedRunId(call: Call): string | undefined {
+  return stateOf(call)?.runId;
+}
+
+/**
+ * Stays with a run until it ends, waits for something that this client cannot give, or the call's time is up. Meanwhile
+ * it asks the client's user about work items. `runId` is a run that the call has just launched, or
+ * `resumedRunId`.
+ */
+export async function waitAndAsk(call: Call, runId: string): Promise<RunWithItems | InputRequiredResult> {
+  const { runs, principal, signal, context } = call;
+  const state = stateOf(call) ?? { runId, round: 0, asked: [], passed: [] };
+  const passed = new Set(state.passed);
+  const problems = new Map<string, string>();
+  const note = (itemId: string, verdict: Verdict) => {
+    if (verdict.kind === 'refused') problems.set(itemId, verdict.problem);
+    if (verdict.kind === 'passed') passed.add(itemId);
+    if (verdict.kind !== 'closed') state.round += context.mcpReq.envelope ? 0 : 1;
+  };
+  // A key that may only run sees the run that it has just launched, and no other.
+  if (state.round > 0) await runs.get(principal, runId);
+  for (const itemId of state.asked)
+    note(itemId, await applyReply(call, itemId, context.mcpReq.inputResponses?.[itemId]));
+  for (;;) {
+    const run = await runs.read({ runId, namespace: principal.namespace }, { wait: { ms: timeLeft(call), signal } });
+    const items = await openItemsOf(call, run);
+    const mayAsk = canBeAsked(call) && state.round < MOST_ROUNDS && !signal.aborted;
+    const open = items.filter(({ id }) => !passed.has(id));
+    const questions = mayAsk ? questionsAbout(call, open, problems) : [];
+    const [first] = questions;
+    if (first && context.mcpReq.envelope) {
+      const next = { runId, round: state.round + 1, asked: questions.map(({ itemId }) => itemId), passed: [...passed] };
+      return inputRequired({ inputRequests: asInputRequests(questions), requestState: JSON.stringify(next) });
+    }
+    if (!first || timeLeft(call) === 0) return { run, items };
+    note(first.itemId, await ask(call, first));
+  }
+}
+
+export async function openItemsOf({ workItems, principal }: Connection, run: Run): Promise<WorkItem[]> {
+  if (run.status !== 'waiting' || !hasScope(principal, 'read')) return [];
+  return (await workItems.list(principal, { runId: run.id, status: 'open', limit: MOST_ITEMS })).items;
+}
+
+function stateOf({ context }: Call): State | undefined {
+  const text = context.mcpReq.requestState();
+  if (typeof text !== 'string') return undefined;
+  const state = stateSchema.safeParse(parseJson(text)).data;
+  if (state) return state;
+  throw new BelayError(
+    'invalid_request',
+    'The requestState is not one that this server gave out. Send it back unchanged.',
+  );
+}

@@ -1,0 +1,132 @@
+import type { AnnotationTrust } from '@belay/engine';
+import { admits } from '../access/principal.ts';
+
+/** One MCP server from the operator's settings, with variables expanded and paths made absolute. */
+export interface ServerSettings extends CallLimits {
+  /** Only workers of this pool call it. */
+  readonly pool?: string | undefined;
+  readonly transport: ServerTransport;
+  readonly trustAnnotations: AnnotationTrust;
+  /** HTTP statuses that prove that a call was not forwarded to it. */
+  readonly unsentStatuses?: readonly number[];
+  /** Each run has a connection of its own, which is never replaced. */
+  readonly perRun?: boolean;
+  /** Who may call it. Without a list, every namespace may. */
+  readonly namespaces?: readonly string[];
+  readonly tools: ReadonlyMap<string, ToolSettings>;
+}
+
+export type ServerTransport =
+  | {
+      readonly kind: 'stdio';
+      readonly command: string;
+      readonly args: readonly string[];
+      readonly env: Readonly<Record<string, string>>;
+      readonly cwd: string;
+    }
+  | {
+      /** `http` is Streamable HTTP, falling back to HTTP+SSE for a server that speaks only that. */
+      readonly kind: 'http' | 'sse';
+      readonly url: string;
+      readonly headers: Readonly<Record<string, string>>;
+    };
+
+export interface ToolSettings extends CallLimits {
+  readonly repeatable?: boolean;
+  readonly requiresApproval?: boolean;
+  /** An argument that Belay fills with the call's idempotency key. It makes the tool repeatable. */
+  readonly idempotencyArgument?: string;
+  /**
+   * For servers older than 2026-07-28, whose questions do not name their call. True gives each call its own
+   * connection. False says that a question is never this tool's.
+   */
+  readonly asksForInput?: boolean;
+}
+
+/** What `service` and `method` mean in a workflow. */
+export type ServiceSettings = {
+  /** Who may call it. Without a list, every namespace may. */
+  readonly namespaces?: readonly string[];
+  /** By method. For an MCP server, these add to its own `tools`. */
+  readonly methods: ReadonlyMap<string, ToolSettings>;
+} & (
+  | { readonly kind: 'mcp'; readonly server: string }
+  /** `POST {url}/{method}`, JSON both ways. */
+  | {
+      readonly kind: 'http';
+      readonly url: string;
+      readonly headers: Readonly<Record<string, string>>;
+      readonly unsentStatuses?: readonly number[];
+    }
+  /** The absolute path of a module whose exported functions are the methods. */
+  | { readonly kind: 'module'; readonly path: string }
+);
+
+/** Across all workers. */
+export interface CallLimits {
+  readonly maxConcurrent?: number | undefined;
+  readonly rate?: { readonly calls: number; readonly perMs: number } | undefined;
+}
+
+/** The identity provider whose access tokens serve as keys. */
+export interface OidcSettings {
+  /** Exactly as tokens give it in `iss`. */
+  readonly issuer: string;
+  /** A token must be meant for one of them. */
+  readonly audiences: readonly string[];
+  /** Without it, the issuer's discovery document names the keys. */
+  readonly jwksUrl?: string | undefined;
+  readonly nameClaim: string;
+  readonly rolesClaim: string;
+  /** Every token's namespace, or the claim that must name one. */
+  readonly namespace: string | { readonly claim: string };
+}
+
+/** One of the `a2a_agents` in the operator's settings. */
+export interface AgentSettings {
+  /** Where its card is found, and the audience of handoff tokens. */
+  readonly url: string;
+  readonly headers: Readonly<Record<string, string>>;
+  /** Overrules what its card says, either way. */
+  readonly repeatable?: boolean | undefined;
+  readonly requiresApproval?: boolean | undefined;
+  readonly unsentStatuses?: readonly number[] | undefined;
+  readonly namespaces?: readonly string[] | undefined;
+}
+
+export function agentsFor(agents: ReadonlyMap<string, AgentSettings>, namespace: string): Map<string, AgentSettings> {
+  return new Map([...agents].filter(([, agent]) => admits(agent, namespace)));
+}
+
+/** The `models` of the operator's settings, with variables expanded and the built-in providers filled in. */
+export interface ModelSettings {
+  readonly default?: string;
+  /** The provider that answers `/moderations`. */
+  readonly moderation: string;
+  readonly aliases: ReadonlyMap<string, string>;
+  readonly providers: ReadonlyMap<string, ProviderSettings>;
+  /** What `zai` alone means. */
+  readonly zaiModel: string;
+}
+
+export interface ProviderSettings {
+  readonly type: 'openai' | 'anthropic' | 'google' | 'openai-compatible' | 'zai';
+  readonly baseUrl: string;
+  /** Whether an `openai` provider is spoken to through the Responses API rather than Chat Completions. */
+  readonly usesResponses?: boolean;
+  readonly apiKey?: string;
+  /** The variable to name when the key is missing or refused. A provider without one needs no key. */
+  readonly keyVariable?: string;
+}
+
+export const NOTICE_EVENTS = ['work_item.created', 'run.failed'] as const;
+
+export type NoticeEvent = (typeof NOTICE_EVENTS)[number];
+
+export interface NoticeSettings {
+  readonly url: string;
+  readonly secret: string;
+  readonly events: readonly NoticeEvent[];
+  /** Absent for all. */
+  readonly namespaces?: readonly string[] | undefined;
+}

@@ -1,0 +1,80 @@
+import type { RunEvent } from '@belay/engine';
+import type { JournalStore, RunKey, RunStore } from '@belay/runtime';
+import type { Database } from '../database.ts';
+
+// The snapshot comes as a first row with no events.
+const LOAD_JOURNAL = {
+  name: 'load-journal',
+  text: `
+    WITH snapshot AS (SELECT seq, state FROM snapshots WHERE run_id = $1 AND namespace = $2)
+    SELECT seq, NULL AS events, state AS text FROM snapshot
+    UNION ALL
+    SELECT seq, events, records FROM journal
+    WHERE run_id = $1 AND namespace = $2 AND seq > COALESCE((SELECT seq FROM snapshot), 0)
+    ORDER BY seq`,
+};
+
+export async function loadJournal(database: Database, run: RunKey): ReturnType<JournalStore['load']> {
+  const rows = await database.query<{ events: string | null; text: string }>(LOAD_JOURNAL, [run.runId, run.namespace]);
+  return {
+    snapshot: rows[0]?.events === null ? rows[0].text : null,
+    entries: rows.flatMap(({ events, text }) => (events === null ? [] : [{ events, records: text }])),
+  };
+}
+
+const READ_INBOX = {
+  name: 'read-inbox',
+  text: 'SELECT event FROM inbox WHERE run_id = $1 AND namespace = $2 AND seq > $3 ORDER BY seq',
+};
+
+export async function readInbox(database: Database, run: RunKey, after: number): Promise<RunEvent[]> {
+  const rows = await database.query<{ event: string }>(READ_INBOX, [run.runId, run.namespace, after]);
+  return rows.map((row) => {
+    const event: RunEvent = JSON.parse(row.event);
+    return event;
+  });
+}
+
+// Up to 200 entries, stopping after the one that passes 1 MiB.
+const READ_EVENTS = {
+  name: 'read-events',
+  text: `
+    SELECT seq, events, records FROM (
+      SELECT *, sum(bytes) OVER (ORDER BY seq) - bytes AS bytes_before
+      FROM (
+        SELECT seq, events, records, octet_length(events) + octet_length(records) AS bytes FROM journal
+        WHERE run_id = $1 AND namespace = $2 AND seq >= $3 ORDER BY seq LIMIT 200
+      ) j
+    ) page
+    WHERE bytes_before < 1048576
+    ORDER BY seq`,
+};
+
+export function readEvents(database: Database, run: RunKey, fromSeq: number): ReturnType<RunStore['events']> {
+  return database.query(READ_EVENTS, [run.runId, run.namespace, fromSeq]);
+}
+
+// Up to 200 entries, stopping after the one that passes 256 KiB. The outer join gives the run's row even with none.
+const READ_HISTORY = {
+  name: 'read-history',
+  text: `
+    SELECT r.ended_at IS NOT NULL AS ended, page.seq, page.records
+    FROM runs r LEFT JOIN (
+      SELECT seq, records, sum(octet_length(records)) OVER (ORDER BY seq) - octet_length(records) AS bytes_before
+      FROM (SELECT seq, records FROM journal WHERE run_id = $1 AND namespace = $2 AND seq >= $3 ORDER BY seq LIMIT 200) j
+    ) page ON page.bytes_before < 262144
+    WHERE r.id = $1 AND r.namespace IS NOT DISTINCT FROM $2
+    ORDER BY page.seq`,
+};
+
+export async function readHistory(database: Database, run: RunKey, fromSeq: number): ReturnType<RunStore['history']> {
+  const rows = await database.query<{ ended: boolean; seq: number | null; records: string }>(READ_HISTORY, [
+    run.runId,
+    run.namespace,
+    fromSeq,
+  ]);
+  return {
+    ended: rows[0]?.ended ?? true,
+    entries: rows.flatMap(({ seq, records }) => (seq === null ? [] : [{ seq, records }])),
+  };
+}

@@ -1,7 +1,7 @@
 import { loadSettings, type Settings } from '@belay/settings';
 import type { Command } from 'commander';
 
-/** What the command will do that takes variables from the environment. It needs no others to be set. */
+/** Which variables of belay.yaml the command needs. It is no error if the others are not set. */
 export interface Needs {
   readonly startsServers?: boolean;
   readonly sendsNotices?: boolean;

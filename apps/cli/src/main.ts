@@ -5,7 +5,8 @@ import { createProgram } from './program.ts';
 import { isForcedExit } from './stack/stop-signal.ts';
 import { printDiagnostics, tell } from './terminal/output.ts';
 
-// A reader such as `head` may leave early, and a server must outlive whoever was reading its log.
+// Ignore write errors. A reader such as `head` may close the pipe early, and a server must keep running if its log
+// reader exits.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
 try {

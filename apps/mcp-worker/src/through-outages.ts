@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isOutage } from '@belay/runtime';
-import { BelayError } from '@belay/workflow-model';
 
 /** Tries until the database is back, or until the process gives up. The attempt must be safe to repeat. */
 export async function throughOutages<Result>(attempt: () => Promise<Result>, givenUp: AbortSignal): Promise<Result> {

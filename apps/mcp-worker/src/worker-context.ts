@@ -21,7 +21,7 @@ import { PoolPost } from './pools/pool-post.ts';
 export interface Sender extends CallingRun {
   /** Masks the configured secrets, and those that the run's own workflow reads. */
   readonly secrets: SecretMask;
-  /** The trace of the run's stay on the worker that decided on the call. */
+  /** The trace context of the run on the worker that decided on the call. */
   readonly traceparent: string | undefined;
 }
 

@@ -13,7 +13,10 @@ import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@
 const EVERY_MS = 60_000;
 const ROWS_PER_BATCH = 1000;
 const RUNS_PER_BATCH = 100;
-/** A plan in use is saved again only hourly, and a guide's session lasts half a day, so both are kept for a day at least. */
+/**
+ * Plans and guide sessions are kept for at least a day. A plan in use is marked as such only once an hour, and a
+ * session lasts half a day.
+ */
 const DAY_MS = 86_400_000;
 
 /**

@@ -7,7 +7,9 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Agent, type Exchange, OLD_VERSION } from './exchange.ts';
 import type { TaskCaller } from './tasks/tasks.ts';
 
-/** The gateway's own check of keys leaves these routes alone, since a handoff brings none. */
+/**
+ * These routes skip the gateway's authentication and do their own, since a handoff has a token instead of an API key.
+ */
 const config = { isPublic: true };
 
 /** The SDK is loaded by the first request that needs it, so a process that serves no A2A does not carry it. */
@@ -49,7 +51,7 @@ export class AgentRoutes {
     });
   }
 
-  /** Runs before the body is read. A request that shows a handoff token stands or falls by that token. */
+  /** Authenticates the request before its body is read. If it has a handoff token, only that token counts. */
   async #identify(request: FastifyRequest): Promise<void> {
     const { authorization, 'x-handoff-token': token } = request.headers;
     const caller =
@@ -66,7 +68,7 @@ export class AgentRoutes {
   }
 }
 
-/** A patch number makes no difference on the wire. */
+/** The A2A version that the request asks for, without its patch number. */
 function versionOf({ headers, url }: FastifyRequest): string {
   const asked = headers['a2a-version'] ?? new URLSearchParams(url.split('?')[1]).get('A2A-Version');
   return String(asked || OLD_VERSION).replace(/^(\d+\.\d+)\.\d+$/, '$1');

@@ -44,7 +44,7 @@ function stream<Params>(serve: (params: Params, exchange: Exchange, signal: Abor
     try {
       const signal = exchange.agent.openRequests.stream(exchange.caller.principal, raw);
       yield* serve(params, exchange, signal);
-      // A stream that just ended would pass for one that is complete.
+      // If Belay cut the stream short, send an error. Otherwise the client would take it for complete.
       if (signal.reason) throw signal.reason;
     } catch (error) {
       throw toA2AError(error, exchange);
@@ -72,7 +72,8 @@ export function requestHandler(card: a2a.AgentCard): A2ARequestHandler {
     sendMessageStream: stream(async function* (request, exchange, signal) {
       const head = await receive(request, exchange);
       yield await snapshot(exchange, head, request.configuration?.historyLength);
-      // It has got there before the stream began, and a client may be waiting for the update that says so.
+      // The task ended or asked for input before the stream began. Send that as an update, since a client may be
+      // waiting for one.
       if (isFinal(head.state) || head.state === 'input-required') yield* updates(exchange, head);
       else yield* follow(exchange, head, signal, true);
     }),
@@ -130,7 +131,7 @@ export function requestHandler(card: a2a.AgentCard): A2ARequestHandler {
   };
 }
 
-/** All that can be refused is refused before a task exists. */
+/** Takes an incoming message. Everything is validated first, so that a refused request creates no task. */
 async function receive({ message, configuration }: a2a.SendMessageRequest, exchange: Exchange): Promise<TaskHead> {
   const {
     agent: { inbox, pushConfigs },

@@ -1,7 +1,7 @@
 import { isOutage } from './outage.ts';
 
 const OVERDUE_MS = 1000;
-/** So that a database that is only slow is not given a new connection every second. */
+/** Limits concurrent flushes, so that a slow database is not given another connection every second. */
 const MOST_IN_FLIGHT = 2;
 
 interface Waiter<Item, Result> {
@@ -11,9 +11,9 @@ interface Waiter<Item, Result> {
 }
 
 /**
- * Turns a function of many into a function of one. Whatever arrives while a flush is in flight shares the next, so
- * batches grow with the load and a lone item waits for no timer. Unless there is an outage, a flush that fails must
- * have done nothing: its items are then tried singly, so that one caller's fault fails no other.
+ * Wraps a function that handles a batch as one that takes a single item. Items that arrive during a flush go into the
+ * next one, so batches grow with the load and a lone item waits for no timer. If a flush fails, except by an outage,
+ * its items are tried one by one, so that a bad item fails no other. A failed flush must therefore have had no effect.
  */
 export function batched<Item, Result>(
   flush: (items: Item[]) => Promise<readonly Result[] | void>,
@@ -37,7 +37,7 @@ export function batched<Item, Result>(
     if (waiting.length === 0 || inFlight > overdue || inFlight === MOST_IN_FLIGHT) return;
     inFlight += 1;
     let isOverdue = false;
-    // One connection that has gone silent must not hold up those who came later.
+    // If this flush hangs, as on a dead connection, let the next one start without waiting for it.
     const timer = setTimeout(() => {
       isOverdue = true;
       overdue += 1;

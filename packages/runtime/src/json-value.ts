@@ -1,7 +1,7 @@
 import { BelayError, DEEPEST_VALUE, type Json, weigh } from '@belay/workflow-model';
 import { z } from 'zod';
 
-/** Any value of a parsed JSON body. It is passed on as it is: a copy would lose `__proto__` keys. */
+/** A schema that accepts any parsed JSON value without copying it. A copy would lose `__proto__` keys. */
 // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- whatever JSON.parse gives is Json.
 export const jsonValue = z.unknown() as z.ZodType<Json>;
 

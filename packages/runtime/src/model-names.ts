@@ -7,7 +7,7 @@ export interface NamedProvider extends ProviderSettings {
 
 export interface Model {
   readonly provider: NamedProvider;
-  /** As the provider knows it. */
+  /** The model's id at its provider. */
   readonly id: string;
 }
 
@@ -56,7 +56,7 @@ function modelOf(settings: ModelSettings, name: string, id: string): Model | Unk
   return 'hint' in provider ? provider : { provider, id };
 }
 
-/** An alias may name another. Each is used once, so that a circle ends. */
+/** An alias may name another alias. Each is followed at most once, so a cycle ends. */
 function followAliases(aliases: ModelSettings['aliases'], written: string): string {
   const used = new Set<string>();
   let name = written;

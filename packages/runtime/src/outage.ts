@@ -1,11 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { BelayError } from '@belay/workflow-model';
 
 export function isOutage(error: unknown): boolean {
   return error instanceof BelayError && error.code === 'database_unavailable';
 }
 
-/** An answer of Belay's own, which means that nothing was done. */
+/** Whether Belay deliberately refused the request, which means that nothing was changed. An outage does not count. */
 export function isRefusal(error: unknown): error is BelayError {
   return error instanceof BelayError && !isOutage(error);
 }

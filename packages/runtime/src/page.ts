@@ -13,7 +13,7 @@ export interface PageRequest {
   readonly after?: string | undefined;
 }
 
-/** `rows` was asked for with a limit one higher, which tells whether there is more. */
+/** Makes a page from rows that were fetched with `limit + 1`. The extra row shows that there is a next page. */
 export function pageOf<Item>(rows: readonly Item[], limit: number, cursor: (last: Item) => string): Page<Item> {
   const items = rows.slice(0, limit);
   const last = items.at(-1);

@@ -8,7 +8,10 @@ export interface Repetition {
   stop(): Promise<void>;
 }
 
-/** Does a round of background work again and again. A round that gives true has left more to do at once. */
+/**
+ * Runs `round` in a loop, pausing for `everyMs` between rounds. A round that gives true has more work, and the next
+ * starts at once. Errors are logged.
+ */
 export function repeat(
   what: string,
   everyMs: number,

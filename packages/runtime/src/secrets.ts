@@ -6,22 +6,25 @@ export type Secret = string | { readonly name: string; readonly value: string };
 /** Picks the secrets among the variables that a workflow reads. */
 type PlanSecrets = (plan: Plan, env: Readonly<Record<string, string | undefined>>) => readonly Secret[];
 
-/** Also after a step has changed its case, or a model has escaped it for a URL. */
+/** Matches a mask such as `[secret:NAME]`, even if a step has changed its case or a model has URL-encoded it. */
 const NAMED_MASK = /(?:\[|%5B)secret(?::|%3A)([\w.-]{1,100})(?:\]|%5D)/i;
 
 /** A shorter secret turns up inside other words by chance, so it is masked only where it stands alone. */
 const SHORTEST_INSIDE_WORDS = 8;
-/** An escape such as `\n` or `%20` ends in a letter or a digit, and still separates words. */
+/** A word also starts after an escape such as `\n` or `%20`, although that ends in a letter or a digit. */
 const WORD_START = String.raw`(?:(?<![A-Za-z\d])|(?<=\\[nrt]|%[\dA-F]{2}))`;
 const WORD_END = String.raw`(?![A-Za-z\d])`;
 
 const everyVariable: PlanSecrets = (plan, env) => plan.env.map((name) => ({ name, value: env[name] ?? '' }));
 
-export function valueOfSecret(secret: Secret): string {
+function valueOfSecret(secret: Secret): string {
   return typeof secret === 'string' ? secret : secret.value;
 }
 
-/** The name in the first mask that a value holds, in a text or a key. Any process may have made that mask. */
+/**
+ * The secret's name in the first mask found in the value's strings or keys. It also finds masks that another process
+ * made.
+ */
 export function findMask(value: Json): string | undefined {
   return NAMED_MASK.exec(JSON.stringify(value))?.[1];
 }
@@ -36,7 +39,7 @@ export class SecretMask {
   readonly #spellings: readonly string[];
   readonly #pattern: RegExp;
 
-  /** Of two secrets with one value, the first gives the mask. */
+  /** If two secrets have the same value, the mask has the first one's name. */
   constructor(secrets: readonly Secret[], planSecrets = everyVariable) {
     this.#secrets = secrets;
     this.#planSecrets = planSecrets;
@@ -118,10 +121,12 @@ function escapePattern(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
 
-/** A refusal confirms a guess, and one request can hold many. So only values too long to guess are looked for. */
+/**
+ * Shorter secrets are not looked for. A refusal would confirm a guessed value, and one request can hold many guesses.
+ */
 const SHORTEST_REFUSED = 16;
 
-/** Keeps configured secrets out of what callers send, which is stored and shown as it came. */
+/** Refuses documents, inputs and answers that contain a configured secret, since they are stored and shown unmasked. */
 export class SecretGuard {
   readonly #mask: SecretMask;
 

@@ -16,7 +16,7 @@ const address = z
   .refine(isHttpUrl, 'must be an address that starts with http:// or https://')
   .transform((url) => url.replace(/\/+$/, ''));
 
-/** No rule quotes the value, since several of these are secrets. */
+/** No error message quotes the value, since several of these are secrets. */
 const environmentSchema = z
   .object({
     BELAY_CONFIG: z.string(),

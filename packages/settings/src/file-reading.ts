@@ -12,7 +12,7 @@ import {
 import type { Environment } from './environment.ts';
 import type { Secrets } from './secrets.ts';
 
-/** What the entries of belay.yaml, or of a file that it imports, are read with. */
+/** The context for reading the entries of belay.yaml, or of a file that it imports. */
 export interface FileReading {
   readonly checking: Checking;
   readonly folder: string;
@@ -35,7 +35,7 @@ const REASONS: Readonly<Record<string, string>> = {
   EACCES: 'may not be read by this user',
 };
 
-/** `unreadable` completes a sentence about the file. */
+/** `unreadable` is the reason, worded to follow the file's name in a sentence. */
 export function readSettingsFile(file: string): ReadResult | { readonly unreadable: string } {
   try {
     return readDocument(readFileSync(file), { file });

@@ -33,7 +33,10 @@ const importedSchema = connectionSchema.extend({
   httpUrl: connectionSchema.shape.url,
 });
 
-/** Adds how to reach the servers of the `index`th imported file. A name that is taken is not even read. */
+/**
+ * Adds the servers of the `index`th imported file to `servers`. A server whose name is already there is skipped without
+ * being checked.
+ */
 export function importServers(
   parent: FileReading,
   path: string,

@@ -15,9 +15,9 @@ import { privatePartOf } from './signing-key.ts';
 const DEFAULT_FILES = ['belay.yaml', 'belay.yml'];
 
 /**
- * Throws a `BelayError` whose message lists every problem. Show it as it is: a code frame could show a secret.
- * With `expand: false`, for commands that start no server, a variable that is not set is no error. Nor is it for a
- * server outside `pools`, which this process never reaches, or for a notice unless it `sendsNotices`.
+ * Reads the environment and belay.yaml. Throws a `BelayError` whose message lists every problem. Show it without a code
+ * frame, which could reveal a secret. A variable that is not set is an error only if this process needs it: not with
+ * `expand: false`, not for a server outside `pools`, and for a notice only with `sendsNotices`.
  */
 export function loadSettings(
   env: Environment,

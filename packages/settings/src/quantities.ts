@@ -11,7 +11,7 @@ export function parseSize(written: number | string): number | undefined {
   return Number.isSafeInteger(bytes) && bytes > 0 ? bytes : undefined;
 }
 
-/** Calls are remembered for this long. */
+/** The longest window of a rate limit, since the records of calls are kept for only this long. */
 const LONGEST_WINDOW_MS = 86_400_000;
 
 /** `100/minute`, `5/10s` or `20 per hour`. */

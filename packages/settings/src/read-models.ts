@@ -21,7 +21,7 @@ const BUILT_IN = [
   ['zai', 'zai', 'https://api.z.ai/api/paas/v4', ['ZHIPU_API_KEY', 'ZAI_API_KEY']],
 ] as const;
 
-/** What the environment alone gives. */
+/** The models that are available from environment variables alone, without belay.yaml. */
 export function builtInModels(env: Environment, secrets: Secrets): ModelSettings {
   const providers = new Map<string, ProviderSettings>();
   for (const [name, type, baseUrl, variables] of BUILT_IN) {

@@ -52,7 +52,8 @@ function readServer(
     transport,
     ...(written.pool !== undefined && { pool: written.pool }),
     ...readLimits(written),
-    // Nobody chose an imported server with repeats in mind, and its `idempotentHint` may be wrong.
+    // For an imported server, only `readOnlyHint` is trusted by default. It was not chosen with retries in mind, and
+    // its `idempotentHint` may be wrong.
     trustAnnotations: written.trust_annotations ?? (hasConnection(written) ? true : 'read_only'),
     ...(written.connection === 'per_run' && { perRun: true }),
     ...readAccess(written),

@@ -23,7 +23,7 @@ export function readLimits(written: Pick<z.output<typeof toolSchema>, 'max_concu
   return { ...(maxConcurrent !== undefined && { maxConcurrent }), ...(rate && { rate }) };
 }
 
-/** Once read, no list of namespaces means all of them. */
+/** Turns `*` into an absent list, which means all namespaces. */
 export function readNamespaces(namespaces: readonly string[]): { namespaces?: readonly string[] } {
   return namespaces.includes('*') ? {} : { namespaces };
 }

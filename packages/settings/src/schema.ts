@@ -21,7 +21,10 @@ const fitsTimer = z.refine<number>((ms) => ms <= LONGEST_TIMER_MS, 'must be at m
 const word = z.string().trim().min(1);
 const count = z.int().min(1);
 const size = quantity(parseSize, 'must be a size: bytes, or text such as "8 MiB"');
-/** An entry with no value is kept: `{ TOKEN:abc }` reads as one, and must not vanish. */
+/**
+ * An entry with no value is kept so that it can be reported. YAML reads `{ TOKEN:abc }`, with no space, as such an
+ * entry.
+ */
 const entries = named(z.string().nullable());
 
 /** How to reach a server, in belay.yaml and in imported files alike. */
@@ -158,7 +161,10 @@ export const noticeSchema = z.strictObject({
   namespaces: namespaceList.describe('Whose events it tells of. "*" is every namespace.'),
 });
 
-/** Elsewhere a bare number is seconds and `m` is minutes. Meant as days or months, they would remove every run. */
+/**
+ * Retention needs an unambiguous unit. Elsewhere a bare number is seconds and `m` is minutes, so someone who meant days
+ * or months would lose nearly every run.
+ */
 const retentionSchema = z
   .string()
   .refine((written) => Number.isNaN(Number(written)), 'must have a unit, as in "30 days"')

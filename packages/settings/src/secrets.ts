@@ -1,16 +1,18 @@
 import { unescape } from 'node:querystring';
 
-/** A value from the environment is taken for a secret from this length, whatever its name. */
+/**
+ * A value from the environment that is at least this long is presumed secret, unless its name is known to be harmless.
+ */
 const SHORTEST_BY_LENGTH = 16;
 /** Below this, a name such as TOKEN_LIMIT or SORT_KEY more often holds a number or a word than a secret. */
 const SHORTEST_BY_ANY_WORD = 8;
-/** A shorter value protects nothing, and turns up everywhere by chance. Only `secrets` has it masked. */
+/** Shorter values are masked only if listed under `secrets`. They protect nothing, and turn up everywhere by chance. */
 const SHORTEST_BY_NAME = 4;
 
 const SECRET_WORD =
   /(?:token|secrets?|passw(?:or)?d|passphrase|credentials?|cookies?)$|^(?:(?:api|app|access|auth|private|secret)?keys?|o?auth|authorization|authentication|pass|pwd|pat)$/;
 
-/** Of a name's words, joined by `_`. */
+/** Matched against a name's words, joined by `_`. */
 const SECRET_ENDING =
   /(?:token|secret|passw(?:or)?d|passphrase|(?:api|app|access|auth|private|secret)_?key|authorization|(?:^|_)(?:pass|pwd))$/;
 
@@ -55,9 +57,9 @@ function bare(value: string): string {
 
 /** Decides which values the runtime masks. The settings and a workflow's own variables go through the same rules. */
 export class Secrets {
-  /** Known to be secret. `not_secrets` cannot lift these. */
+  /** Known to be secret. Listing them under `not_secrets` has no effect. */
   readonly #known: NamedSecret[] = [];
-  /** Taken for secret by a name or a length. */
+  /** Presumed secret because of their name or length. */
   readonly #presumed: NamedSecret[] = [];
   /** Every variable that was read, secret or not. */
   readonly #variables: NamedSecret[] = [];
@@ -66,7 +68,7 @@ export class Secrets {
   list({ secrets, notSecrets }: SecretLists): NamedSecret[] {
     const listed = this.#variables.filter(({ name, value }) => secrets.includes(name) && value !== '');
     const presumed = this.#presumed.map((secret) => this.#underVariable(secret));
-    // Only a variable's whole value is lifted. The password inside a URL stays masked.
+    // `not_secrets` exempts only a variable's whole value. A password inside a URL stays masked.
     const isLifted = ({ name, value }: NamedSecret) =>
       notSecrets.includes(name) && this.#variables.some((read) => read.name === name && read.value === value);
     const known = this.#known.map((secret) => this.#underVariable(secret));
@@ -82,7 +84,10 @@ export class Secrets {
     if (bare(value).length >= SHORTEST_BY_ANY_WORD) this.#known.push({ name, value: bare(value) });
   }
 
-  /** What a variable gave. `key` is the entry of `env` or `headers` that it went into, if it came from the environment. */
+  /**
+   * Records a variable's value. If it came from the environment, `key` is the entry of `env` or `headers` that it went
+   * into.
+   */
   addVariable(name: string, given: string, key?: string): void {
     const value = bare(given);
     this.#variables.push({ name, value });

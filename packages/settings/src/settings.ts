@@ -32,7 +32,7 @@ export abstract class Settings {
   abstract readonly oidc?: OidcSettings;
   abstract readonly adminKey?: string;
   abstract readonly databaseUrl?: string;
-  /** A new timeline of the same database has lost no commit. */
+  /** The operator asserts that a failover loses no commit, so a new Postgres timeline does not start a quarantine. */
   abstract readonly losslessFailover: boolean;
   abstract readonly redisUrl?: string;
   abstract readonly url?: string;

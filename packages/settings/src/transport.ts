@@ -76,7 +76,8 @@ function readEntries(
   const entries: [string, string][] = [];
   for (const [name, text] of Object.entries(written ?? {})) {
     if (!validName.test(name)) {
-      // A name that is not valid may have its secret value run into it, so neither message nor path shows it.
+      // An invalid name may contain its secret value, as when the space after the colon is missing. So neither the
+      // message nor the path shows it.
       refuse(file, at, 'One of these names is not valid.', 'Write each entry as NAME: value.');
       continue;
     }
@@ -87,7 +88,10 @@ function readEntries(
   return Object.fromEntries(entries);
 }
 
-/** Other programs' files often carry such keys, so they are refused only where unknown ones are. */
+/**
+ * Refuses keys that belong to the other kind of transport. Imported files often have such keys, so there they are
+ * ignored.
+ */
 function refuseStrays(
   file: FileReading,
   written: Connection,

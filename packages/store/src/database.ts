@@ -3,8 +3,9 @@ import pg from 'pg';
 import { isOutageReport, isProgrammingError, unavailable } from './outages.ts';
 
 /**
- * Every hand-written statement finds its rows by key, and checks its guard again after waiting for a lock, which
- * takes READ COMMITTED. A commit that is not flushed would break every promise, so that is ruled out.
+ * Settings for the hand-written statements. They find rows by key, so sequential scans are discouraged. They rely on a
+ * guard being checked again after waiting for a lock, which needs READ COMMITTED. `synchronous_commit` may not be off,
+ * since a crash could then lose a commit that has been acted on.
  */
 const SESSION_SETUP = `
   SET enable_seqscan = off;
@@ -15,8 +16,9 @@ const SESSION_SETUP = `
   SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`;
 
 /**
- * While a table is tiny, any of its indexes looks as good as its key, and a plan made then reads the whole index once
- * the table has grown. Postgres plans again only after an ANALYZE, which a burst of runs does not wait for.
+ * Cached query plans are discarded after this many statements. A plan made while a table is tiny may use the wrong
+ * index, and read all of it once the table has grown. Postgres itself plans again only after an ANALYZE, which comes
+ * too late for a burst of runs.
  */
 const STATEMENTS_PER_PLAN = 100;
 
@@ -43,7 +45,8 @@ export function openPool(url: string, max: number, onConnect: OnConnect): pg.Poo
     // oxlint-disable-next-line typescript/no-misused-promises -- the pool awaits it, though its types do not say so
     onConnect,
   });
-  // A broken connection also fails the query that was using it, and the pool replaces it.
+  // Without listeners, an error on a connection would crash the process. The query that was using the connection
+  // fails by itself, and the pool replaces the connection.
   pool.on('error', () => undefined);
   pool.on('connect', (client) => client.on('error', () => brokenClients.add(client)));
   return pool;
@@ -92,7 +95,10 @@ function isOutageOf(client: pg.ClientBase, error: unknown): boolean {
   return brokenClients.has(client) || messageOf(error) === 'Query read timeout';
 }
 
-/** Statements that take lists return each row's place in them as `n`, counted from 1. */
+/**
+ * Puts rows in the order of the request's list, with null where there is none. A statement that takes a list returns
+ * each row's position in it as `n`, counted from 1.
+ */
 export function inRequestOrder<Row extends { n: number }>(rows: readonly Row[], count: number): (Row | null)[] {
   const ordered = Array.from({ length: count }, (): Row | null => null);
   for (const row of rows) ordered[row.n - 1] = row;

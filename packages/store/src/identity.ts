@@ -1,6 +1,7 @@
 /**
- * Notices that the database is a copy or has gone back in time. The `installation` row records where the data was last
- * seen, and travels with it. A restore or a failover breaks every connection, so each new one makes the comparison.
+ * Detects that the database is a copy, or has been restored to an earlier time. The `installation` row records which
+ * cluster, database and timeline the data was last seen on, and is copied along with the data. A restore or a failover
+ * breaks every connection, so each new connection compares that row with where it is now.
  */
 import pg from 'pg';
 import { startQuarantine, WRITTEN_BY } from './stores/quarantine-store.ts';
@@ -25,12 +26,16 @@ const READ = `
     (SELECT oid::text FROM pg_database WHERE datname = current_database()) AS database
   FROM installation`;
 const CLUSTER = 'SELECT system_identifier::text AS part FROM pg_control_system()';
-// The control file's timeline changes only at the first checkpoint after a promotion. That of the log does at once.
+// Read the timeline from the name of the current WAL file, which changes at once on a promotion. The control file's
+// changes only at the next checkpoint.
 const TIMELINE = 'SELECT left(pg_walfile_name(pg_current_wal_lsn()), 8) AS part';
 const RECORD = `UPDATE installation SET identity = $1, ${WRITTEN_BY} WHERE xmin::text = $2`;
 const RECORD_AND_QUARANTINE = startQuarantine('$1', 'xmin::text = $2', '$3');
 
-/** Not allowed, not supported, not defined, and not possible with this server's settings. */
+/**
+ * The SQLSTATEs with which a server declines these queries: no privilege, not supported, no such function, and not
+ * possible with its settings.
+ */
 const NOT_TOLD = ['42501', '0A000', '42883', '55000'];
 
 /** Records where the data is, and starts a quarantine if that has changed. Any number of processes may do so at once. */
@@ -38,7 +43,7 @@ export async function checkIdentity(client: pg.ClientBase, losslessFailover: boo
   for (;;) {
     const [recorded] = (await client.query<Recorded>(READ)).rows;
     if (!recorded) throw new Error('the table "installation" has lost its row');
-    // A connection to a standby would outlive its promotion, and never be checked again.
+    // Refuse a standby. The connection would survive its promotion, so the failover would never be detected.
     if (recorded.isStandby) throw new Error('it is a standby, and Belay needs the primary');
     const { database, version } = recorded;
     const now: Identity = { cluster: await ask(client, CLUSTER), database, timeline: await ask(client, TIMELINE) };

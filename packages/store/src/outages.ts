@@ -1,4 +1,5 @@
-// Tells an outage, which is tried again until it passes, from a fault in Belay or its data, which would only recur.
+// Distinguishes an outage, which is retried until it passes, from a fault in Belay or its data, which would only happen
+// again.
 import { BelayError, messageOf } from '@belay/workflow-model';
 
 /** A connection that is broken or refused, a shutdown, a standby, a full server or disk, or a lost race for a lock. */
@@ -6,7 +7,8 @@ const OUTAGE_SQLSTATE = /^(08|28|3D|40|53|57|58|25006|55000|55P03)/;
 
 /** For an error that Postgres itself reported. */
 export function isOutageReport(sqlstate: string, message: string): boolean {
-  // The wrong number of values for a statement is reported under the code that poolers use for a broken connection.
+  // Binding the wrong number of values is a bug, but Postgres reports it with the same code that poolers use for a
+  // broken connection.
   return OUTAGE_SQLSTATE.test(sqlstate) && !message.startsWith('bind message ');
 }
 

@@ -16,7 +16,10 @@ function isRefusal(error: unknown): boolean {
   return isKnown && REFUSED_QUERY.test(error.code);
 }
 
-/** The client for ordinary queries, whose faults are told apart as the hand-written statements' are. */
+/**
+ * Opens the Prisma client for ordinary queries. As with the hand-written statements, an outage becomes a
+ * `database_unavailable` error.
+ */
 export function openPrisma(url: string, check: OnConnect) {
   const adapter = new PrismaPg(openPool(url, 6, check), { disposeExternalPool: true });
   return new PrismaClient({ adapter }).$extends({

@@ -13,10 +13,10 @@ import { Transcript } from './transcript.ts';
 type OpenedItem = Extract<RunUpdate, { type: 'work_item_opened' }>;
 
 const NO_TERMINAL = 'It needs an approval, and this chat has no terminal to ask on.';
-/** A message that is refused for what it holds leaves the chat as it was. */
+/** Error codes that refuse only the one message. The chat goes on after them. */
 const ABOUT_THE_MESSAGE = new Set(['too_large', 'contains_secret']);
 
-/** Carries the user's side of a chat until it ends, and gives the exit code. */
+/** Runs the user's side of a chat until it ends, and gives the exit code. */
 export async function holdChat(client: Client, id: string, stopping: Promise<unknown>): Promise<ExitCode> {
   const chat = new Chat(client, id);
   tell(`Chat ${id} started.${canAsk() ? ' End it with /exit or Ctrl-D.' : ''}`, 'dim');
@@ -29,7 +29,7 @@ export async function holdChat(client: Client, id: string, stopping: Promise<unk
       await cancelRun(client, id);
     }
   } catch (error) {
-    // Nobody can take a chat up again, so one that is left must not keep its connections.
+    // A chat cannot be resumed, so cancel its run to free its connections.
     await cancelRun(client, id);
     throw error;
   }
@@ -91,7 +91,10 @@ class Chat {
       tell(`Waiting for an answer to the work item ${id}, as with belay items. Ctrl-C ends the chat.`, 'cyan');
   }
 
-  /** Piped lines are messages, never answers. False if the item stays open. */
+  /**
+   * Rejects an approval when there is no terminal to ask on, since piped lines are messages and never answers. False if
+   * the item stays open.
+   */
   async #decline({ work_item_id: id, kind }: OpenedItem): Promise<boolean> {
     if (kind !== 'approval') return false;
     try {

@@ -36,7 +36,7 @@ export class Messages {
     return (await this.#piped.next()).value;
   }
 
-  /** The terminal is held only for the length of one message, because approvals need it too. */
+  /** Reads one message. The terminal is released afterwards, because approval prompts need it too. */
   async #prompt(): Promise<string | undefined> {
     if (this.#typed.length === 0 && !this.#hasEnded) {
       tell('');

@@ -29,7 +29,7 @@ export class Transcript {
     if (update.type !== 'step_ended') return;
     const { text, failure, tool_calls: calls } = fieldsOf(update.output);
     if (typeof text === 'string') {
-      // Tokens are hints and may be lost, so the recorded text has the last word.
+      // Streamed tokens may be lost, so print whatever they missed of the recorded text.
       if (!text.startsWith(this.#said)) this.#endTurn();
       this.#say(text.slice(this.#said.length));
     }

@@ -53,7 +53,7 @@ async function serve(command: Command, load: () => Promise<App>): Promise<void> 
   const settings = {
     ...given,
     adminKey: takesRequests ? adminKeyOf(given) : given.adminKey,
-    // Off a terminal, the log of a cluster's process is read by a collector.
+    // Without a terminal, assume that a log collector reads the output, and write JSON.
     logFormat: given.logFormat ?? (process.stderr.isTTY ? 'text' : 'json'),
   };
   const [app, { startStack }] = await Promise.all([load(), import('../stack/start-stack.ts')]);

@@ -13,7 +13,7 @@ export interface JsonOption {
   readonly json?: boolean;
 }
 
-/** The same, for a command that shows a reply of the API and so takes `--json`. */
+/** As `define`, with `--json`, for a command that shows a reply of the API. */
 export function defineQuery(parent: Command, usage: string, description: string, ...examples: string[]): Command {
   return define(parent, usage, description, ...examples).option('--json', 'print the reply as JSON');
 }

@@ -40,17 +40,17 @@ async function exportGuides(paths: string[], { format, out, tools }: Options, co
   const settings = settingsOf(command);
   const loaded = (await Promise.all(paths.map((path) => load(path, settings)))).flat();
   for (const file of loaded) printDiagnostics(file, file.source);
-  const sound = loaded.flatMap(({ guide, ...file }) => (guide ? [{ guide, ...file }] : []));
-  if (sound.length < loaded.length) process.exitCode = EXIT.unusable;
+  const valid = loaded.flatMap(({ guide, ...file }) => (guide ? [{ guide, ...file }] : []));
+  if (valid.length < loaded.length) process.exitCode = EXIT.unusable;
 
-  const files = sound.flatMap(({ guide, source, file: origin }): NewFile[] => [
+  const files = valid.flatMap(({ guide, source, file: origin }): NewFile[] => [
     ...(format === 'yaml' ? [] : [{ name: `${guide.id}.md`, text: renderGuideMarkdown(guide), origin }]),
     ...(format === 'markdown' ? [] : [{ name: `${guide.id}.yaml`, text: renderGuideYaml(guide, source), origin }]),
   ]);
   if (out === undefined) return printSource(files.map(({ text }) => text).join(format === 'yaml' ? '\n---\n' : '\n'));
-  if (tools && sound.length > 0) {
+  if (tools && valid.length > 0) {
     await using connection = await connect(command);
-    const guides = sound.map(({ guide }) => guide);
+    const guides = valid.map(({ guide }) => guide);
     files.push(...(await toolFiles(connection.client, guides)));
   }
   const sources = loaded.map(({ file }) => file);

@@ -58,7 +58,7 @@ async function generate(words: string[], { format, out, json }: Options, command
   else if (out !== undefined) tell(`Wrote ${out}. Read it before you run it.`);
 }
 
-/** The model's work is not lost to a file that cannot be written. */
+/** If the file cannot be written, prints the workflow so that it is not lost. */
 async function save(file: string, source: string): Promise<void> {
   await writeUserFile(file, source, { onlyNew: true }).catch((error: unknown) => {
     printSource(source);

@@ -38,7 +38,10 @@ async function mcp({ dir, wait, printConfig: onlyPrints }: McpOptions, command: 
   await bridge(upstream, output.write, stopping);
 }
 
-/** A service's module runs in this process, and one `console.log` of its own would break the protocol. */
+/**
+ * Redirects standard output to standard error, and gives the only way to write to the real one. A service's module runs
+ * in this process, and a `console.log` in it would corrupt the MCP stream.
+ */
 function reserveOutput(): Disposable & { readonly write: (line: string) => void } {
   const { stdout, stderr } = process;
   const write = stdout.write.bind(stdout);

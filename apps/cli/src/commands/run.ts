@@ -43,7 +43,7 @@ async function run(workflow: string, options: Options, command: Command): Promis
   const file = namesFile(workflow) ? await loadWorkflowFile(workflow, settings) : undefined;
   process.exitCode = EXIT.unusable;
   if (file) {
-    // The run will ask for each judgement when it comes to it.
+    // Leave out the warnings about judgements. The run asks for each when it reaches it.
     printDiagnostics({ ...file, warnings: file.warnings.filter(({ code }) => code !== 'judgement') }, file.source);
     if (!file.plan) return;
     const chosen = chooseJob(file.plan, job);

@@ -26,7 +26,7 @@ export function addTools(program: Command): void {
   });
 }
 
-/** A problem follows the table in full, since its cause is often on its last line. */
+/** Errors are printed in full below the table, since the cause is often on an error's last line. */
 function printServers(servers: readonly Server[], json: boolean | undefined): void {
   printList(servers, json, 'There are no servers.', {
     SERVER: ({ name }) => name,
@@ -56,7 +56,7 @@ function printTool(tools: readonly ToolDescription[], wanted: string, json: bool
   print(toYaml({ name, description, inputSchema, outputSchema }).trimEnd());
 }
 
-/** Optional ones in brackets. */
+/** The names of a tool's arguments, with the optional ones in brackets. */
 function argumentsOf({ inputSchema: { properties, required } }: ToolDescription): string | null {
   const names = isJsonObject(properties) ? Object.keys(properties) : [];
   return names.map((name) => (isJsonList(required) && required.includes(name) ? name : `[${name}]`)).join(' ') || null;

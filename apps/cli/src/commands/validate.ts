@@ -70,7 +70,9 @@ async function validate(files: string[], { strict, live, json }: Options, comman
   process.exitCode = errors.length === 0 ? EXIT.ok : EXIT.unusable;
 }
 
-/** One more finding, so that the other files are still checked and `--json` still prints JSON. */
+/**
+ * Reports an unreadable file as a diagnostic, so that the other files are still checked and `--json` still prints JSON.
+ */
 function unreadable(path: string, error: unknown): InspectedFile {
   if (!(error instanceof BelayError) || error.code !== 'unreadable_file') throw error;
   const errors = [unreadableFile(path, error.message)];

@@ -54,7 +54,7 @@ async function list({ json }: JsonOption, command: Command): Promise<void> {
   );
 }
 
-/** One broken file stops them all, before any is sent. */
+/** All files are compiled first. If any has errors, none is sent. */
 async function push(paths: string[], { json }: JsonOption, command: Command): Promise<void> {
   const settings = settingsOf(command);
   const files = await Promise.all(paths.map((path) => loadWorkflowFile(path, settings)));

@@ -8,8 +8,9 @@ import { refuseIfStopping } from '../stack/stop-signal.ts';
 import type { Connection } from './connection.ts';
 
 /**
- * The running server if there is one, else an embedded stack for the length of the command. `makesCalls` is for
- * a command that moves a run on: without the default model's key it stops at once, and leaves the run as it was.
+ * Connects to the running server, or else starts an embedded stack for the length of the command. Set `makesCalls` if
+ * the command advances a run. An embedded stack then refuses to start without the default model's key, which leaves the
+ * run untouched.
  */
 export async function connect(command: Command, { makesCalls = false } = {}): Promise<Connection> {
   const served = await connectToServer(settingsOf(command));
@@ -23,8 +24,9 @@ export async function connect(command: Command, { makesCalls = false } = {}): Pr
 }
 
 /**
- * For a command about the database itself. With `DATABASE_URL` it opens that one, since a server of the same folder may
- * be on another, such as the original of a copy. It moves no run on.
+ * Connects for a command about the database itself, and drives no run. If `DATABASE_URL` is set and `BELAY_URL` is not,
+ * it opens that database directly. The folder's running server may use another one, such as the original of a restored
+ * copy.
  */
 export async function connectToDatabase(command: Command): Promise<Connection> {
   const settings = settingsOf(command);
@@ -52,7 +54,10 @@ export async function connectToServer(settings: Settings): Promise<Connection | 
   };
 }
 
-/** The usual port may be another project's, so it is tried only when the environment points to a server. */
+/**
+ * Finds a running server, first among those announced in `BELAY_HOME`. Another project may be using the default port,
+ * so that is tried only if the environment sets a key or the port.
+ */
 export async function findServer(
   { host, port, portIsSet, apiKey, adminKey }: Settings,
   home: Home,

@@ -10,7 +10,7 @@ import type { Connection } from './connection.ts';
 
 const WORKERS = { calls: [worker], lookups: [lookupWorker], none: [] };
 
-/** A stack on a loopback port that nobody else is told of. It leaves alone every run but the command's own. */
+/** Starts a private stack on a loopback port, which is not announced. It drives only the command's own runs. */
 export async function connectEmbedded(given: Settings, work: keyof typeof WORKERS): Promise<Connection> {
   const adminKey =
     given.adminKey ?? (given.databaseUrl ? randomBytes(24).toString('hex') : new Home(given.home).ensureKey());

@@ -20,7 +20,10 @@ export async function launchRun(
   return startingWorkflow(client, workflow, (choice) => client.runs.launch({ ...choice, input, job }, trust));
 }
 
-/** Shows a file's refusal in place and gives null, and suggests an id for one that is unknown. */
+/**
+ * Calls `start` with a file's source or a workflow's id. If the server refuses the file, it prints the diagnostics and
+ * gives null. If the id is unknown, the error suggests a similar one.
+ */
 export async function startingWorkflow<Started>(
   client: Client,
   workflow: Pick<WorkflowFile, 'path' | 'source'> | string,
@@ -38,9 +41,9 @@ export async function startingWorkflow<Started>(
 }
 
 /**
- * A launch cannot be taken back, waits only briefly for MCP servers to start, and gives its warnings once the run is
- * under way. Validation waits longer, where Ctrl-C can end it, and also checks arguments against the tools' schemas, so
- * its warnings are the ones shown. Whatever goes wrong here, the launch reports.
+ * Validates the workflow before the launch, to print its warnings early. A launch gives them only once the run is under
+ * way, and waits only briefly for MCP servers. Validation waits longer, can be interrupted, and also checks arguments
+ * against the tools' schemas. Errors are ignored here, since the launch reports them.
  */
 async function checkFirst({ client, isOperator }: ApiCaller, workflow: WorkflowFile | string): Promise<void> {
   try {
@@ -52,7 +55,8 @@ async function checkFirst({ client, isOperator }: ApiCaller, workflow: WorkflowF
       ? { source: (await client.workflows.get(workflow)).source, path: workflow, warnings: [] }
       : workflow;
     const { warnings } = await client.workflows.validate(source, { trusted: isOperator, signal: stopSignal() });
-    // The call itself says that its server is down, if it still is, and the run asks for each judgement.
+    // Leave out the warnings that were shown already, and those that the run raises itself: a server that is down, and
+    // judgements.
     const news = warnings.filter(
       ({ code, path: at }) =>
         code !== 'server_down' && code !== 'judgement' && !shown.some((old) => old.code === code && old.path === at),

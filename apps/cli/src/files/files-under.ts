@@ -7,7 +7,10 @@ export async function isFolder(path: string): Promise<boolean> {
   return (await stat(path).catch(() => null))?.isDirectory() ?? false;
 }
 
-/** At any depth, in order of their names. A folder that cannot be read is an error, or a check would pass without its files. */
+/**
+ * Lists the files under a folder, at any depth, in order of name. An unreadable folder is an error by default, or a
+ * check could pass without having seen its files.
+ */
 export async function* filesUnder(
   folder: string,
   settings: Settings,

@@ -26,7 +26,7 @@ export async function readValueOption(option: string, given: string, limitBytes:
   return document.value;
 }
 
-/** The same, for an option that takes names and values. */
+/** As `readValueOption`, for an option that takes a mapping of names to values. */
 export async function readMappingOption(option: string, given: string, limitBytes: number): Promise<Json> {
   const value = await readValueOption(option, given, limitBytes);
   if (typeof value !== 'string') return value;

@@ -12,7 +12,9 @@ import { EXIT } from '../exit-codes.ts';
 import { tell } from '../terminal/output.ts';
 import type { NewFile } from './write-files.ts';
 
-/** The definitions of the guides' tools, from the live servers. One that cannot be found is told of, and left out. */
+/**
+ * The definitions of the guides' tools, from the live servers. A tool that cannot be found is reported and left out.
+ */
 export async function toolFiles({ servers }: Client, guides: readonly Guide[]): Promise<NewFile[]> {
   const names = [...new Set(guides.flatMap(listGuideTools).map(({ name }) => name))];
   const unasked = new Map((await servers.list()).map(({ name }) => [name, { status: 'unchecked' } as const]));

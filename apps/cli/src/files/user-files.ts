@@ -9,7 +9,10 @@ const REASONS = new Map([
   ['EACCES', 'permission is denied'],
 ]);
 
-/** Reads one byte past the limit at most, which is enough for the reader to refuse the file by name. `-` is standard input. */
+/**
+ * Stops reading once the limit is passed, which is enough for the parser to refuse the file as too large. `-` is
+ * standard input.
+ */
 export async function readUserFile(file: string, limitBytes: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let length = 0;
@@ -50,7 +53,7 @@ export async function writeUserFile(
   }
 }
 
-/** Whole or not at all. A link stays a link, and the file keeps its mode. */
+/** Replaces a file atomically. A symbolic link is followed rather than replaced, and the file keeps its mode. */
 export async function replaceFile(file: string, content: string | Uint8Array): Promise<void> {
   const path = await realpath(file).catch(() => file);
   const draft = `${path}.${process.pid}.tmp`;

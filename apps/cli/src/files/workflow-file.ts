@@ -10,7 +10,7 @@ export interface WorkflowFile extends Compilation {
   readonly path: string;
 }
 
-/** As opposed to the id of a registered workflow. */
+/** Whether the argument is a file rather than the id of a registered workflow. */
 export function namesFile(given: string): boolean {
   return (
     given === '-' || /[\\/]|\.(jsonc?|ya?ml)$/i.test(given) || (existsSync(given) && !statSync(given).isDirectory())

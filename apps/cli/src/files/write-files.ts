@@ -4,7 +4,7 @@ import { BelayError } from '@belay/workflow-model';
 import { writeUserFile } from './user-files.ts';
 
 export interface NewFile {
-  /** May be a user's text. It never leads out of its folder. */
+  /** It may come from a user's document. Slashes are escaped, so it cannot lead out of its folder. */
   readonly name: string;
   readonly folder?: string;
   readonly text: string;

@@ -7,7 +7,10 @@ import { type KnownServers, type Listings, listServers } from '@belay/workflow-m
 
 const QUIET = { debug() {}, info() {}, warn() {}, error() {} };
 
-/** Asks the servers themselves, so that no database is needed and no running Belay's older connection answers. */
+/**
+ * Lists tools by connecting to the servers directly. That needs no database, and avoids the possibly outdated
+ * connections of a running Belay.
+ */
 export async function askServers(plans: readonly Plan[], known: KnownServers, settings: Settings): Promise<Listings> {
   const opened: Connectors[] = [];
   const options = {
@@ -23,7 +26,7 @@ export async function askServers(plans: readonly Plan[], known: KnownServers, se
     ...settings.secrets,
     ...plans.flatMap((plan) => secretsOfPlan(plan, process.env, settings.secretLists)),
   ];
-  // Without their names, so that the lock does not change when a variable is renamed.
+  // Masks carry no variable names here, so that renaming a variable does not change the lock.
   const mask = new SecretMask(secrets.map(({ value }) => value));
 
   async function ask(name: string, definition?: InlineServer): Promise<CatalogServer> {
@@ -32,7 +35,7 @@ export async function askServers(plans: readonly Plan[], known: KnownServers, se
     const server: ServerSettings | undefined = transport
       ? { transport, trustAnnotations: false, tools: new Map() }
       : settings.servers.get(name);
-    // The lock is the project's, whichever namespaces may call the server.
+    // Ignore `namespaces`: the lock covers the whole project.
     const servers = new Map(server ? [[name, { ...server, namespaces: undefined }]] : []);
     const connectors = createConnectors({ ...options, servers, prepareChild: onlyLists, prepareSkill: onlyLists });
     opened.push(connectors);

@@ -25,7 +25,7 @@ export async function readProjectLock(settings: Settings): Promise<LockReading |
   return { ...reading, errors: reading.errors.map((error) => ({ ...error, hint: remedy })) };
 }
 
-/** With no belay.yaml, the lock is all that says which servers there are. */
+/** The servers that the project's workflows may name. With no belay.yaml, they are taken from the lock. */
 export async function knownServersOfProject(settings: Settings, lock?: Lock): Promise<KnownServers> {
   const { BUILT_IN_SERVERS, knownServersOf } = await import('@belay/runtime');
   const locked = settings.configFile === null ? Object.keys(lock?.servers ?? {}) : [];

@@ -86,7 +86,10 @@ export async function updateLock(given: readonly string[], check: boolean, setti
   return { code: isWhole ? EXIT.ok : EXIT.unusable, summary, found, changes, written };
 }
 
-/** Those of the lock that still exist, so that locking one more file drops no other's tools. */
+/**
+ * The paths to lock besides the `workflows` folders: those given, and those in the previous lock that still exist. So
+ * locking one more file does not drop the tools of the others.
+ */
 function extraPaths(given: readonly string[], previous: Lock | null, { projectDir, workflows }: Settings): string[] {
   const remembered = (previous?.paths ?? []).map((path) => resolve(projectDir, path)).filter(existsSync);
   const all = new Set([...remembered, ...given.map((path) => resolve(path))]);

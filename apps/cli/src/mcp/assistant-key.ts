@@ -4,7 +4,10 @@ import type { Home } from '../stack/home.ts';
 
 const SCOPES = ['read', 'run'] as const;
 
-/** A key of the assistants' own, made once and kept in `BELAY_HOME`. The server then holds them to its scopes. */
+/**
+ * The API key for assistants, created once and kept in `BELAY_HOME`. It has fewer scopes than the admin key, and the
+ * server enforces them.
+ */
 export async function assistantKey(url: string, home: Home, adminKey: string | undefined): Promise<string> {
   const saved = home.savedAssistantKey();
   if (saved !== undefined && (await stillFits(url, saved))) return saved;

@@ -11,7 +11,7 @@ import {
 import { failureFor, lineFor, readLine, refusalIn } from './lines.ts';
 import type { Upstream } from './upstream.ts';
 
-/** For requests that are under way when the input closes. A signal cuts it short. */
+/** How long to wait for replies to pending requests after standard input closes. A signal ends the wait early. */
 const LAST_REPLIES_MS = 5000;
 
 const BROKEN = new BelayError(
@@ -69,14 +69,15 @@ export async function bridge(upstream: Upstream, write: (line: string) => void, 
   };
   http.onmessage = deliver;
   await http.start();
-  // Latin-1 keeps each byte, so a line that is not UTF-8 can be refused, and U+2028 in a text does not end its line.
+  // Read as Latin-1, which keeps every byte. A line that is not UTF-8 can then be refused, and U+2028 inside a string
+  // does not split its line.
   const input = process.stdin.setEncoding('latin1');
   for await (const line of createInterface({ input, crlfDelay: Infinity, signal: stopping })) {
     if (line.trim() === '') continue;
     const { messages, refusal } = readLine(Buffer.from(line, 'latin1'));
     if (refusal) write(refusal);
     for (const message of messages) {
-      // What follows a handshake needs its session id.
+      // Wait for `initialize` to finish, since later messages need its session id.
       if (isJSONRPCRequest(message) && message.method === 'initialize') await forward(message);
       else void forward(message);
     }

@@ -14,7 +14,10 @@ import {
 /** The official clients close the connection, with all its calls, at a line of 10 MiB. */
 const LONGEST_LINE = 10 * 1024 * 1024 - 65_536;
 
-/** A line is one message, or the batch that 2025-03-26 allows. `refusal` is the line that answers anything else. */
+/**
+ * Parses a line as one message, or a batch as 2025-03-26 allows. For anything else, `refusal` is the error line to
+ * write back.
+ */
 export function readLine(line: Buffer): { messages: JSONRPCMessage[]; refusal?: string } {
   if (!isUtf8(line)) return refuse(PARSE_ERROR, 'The line is not UTF-8, which MCP requires.');
   let value: unknown;
@@ -34,7 +37,7 @@ function refuse(code: number, message: string) {
   return { messages: [], refusal: `${JSON.stringify({ jsonrpc: '2.0', id: null, error: { code, message } })}\n` };
 }
 
-/** `request` is the one that the message answers, if any. */
+/** Serialises a message as a line. A reply to `request` that is too long for the client is replaced with an error. */
 export function lineFor(message: JSONRPCMessage, request: JSONRPCRequest | undefined): string {
   const line = `${JSON.stringify(message)}\n`;
   if (!request || Buffer.byteLength(line) <= LONGEST_LINE) return line;
@@ -60,7 +63,7 @@ export function failureFor({ id, method, params }: JSONRPCRequest, thrown: unkno
   return { jsonrpc: '2.0', id, result: { ...kind, content, structuredContent: { error }, isError: true } };
 }
 
-/** One of the HTTP API's problems. */
+/** Turns a problem document of the HTTP API into an error. */
 export function refusalIn(problem: unknown): BelayError {
   const { code, detail }: Record<string, unknown> = Object(problem);
   return new BelayError(String(code), String(detail));

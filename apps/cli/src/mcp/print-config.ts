@@ -17,9 +17,9 @@ export async function printConfig(settings: Settings, wait: number | undefined):
     ...(configFile === null ? [] : ['--config', configFile]),
     ...(wait === undefined ? [] : ['--wait', String(wait)]),
   ];
-  // The empty key keeps out one that the assistant would inherit from a shell, which may be able to approve.
+  // Set the key to empty, so that the assistant does not inherit one from a shell, which might have the approve scope.
   const env = { BELAY_HOME: home, BELAY_API_KEY: '', ...(url !== undefined && { BELAY_URL: url }) };
-  // A Node that the launcher fetched is in a cache, which may be deleted.
+  // Prefer the Node that ran the launcher. One that the launcher downloaded is in a cache, and may be deleted.
   const command = process.env.BELAY_LAUNCHED_BY ?? process.execPath;
   printJson({ mcpServers: { belay: { command, args, env } } });
   tell('With these lines an assistant can read and run, but not approve. No secret is printed.');
@@ -28,7 +28,10 @@ export async function printConfig(settings: Settings, wait: number | undefined):
     tell('Add DATABASE_URL to "env", or it will use a private database when no server is running.');
 }
 
-/** An admin key that lives in this shell is out of the assistant's reach, so the key that it would make is made now. */
+/**
+ * Creates the assistant's key now if the admin key is only in this shell's environment, which the assistant will not
+ * have.
+ */
 async function leaveKey(settings: Settings): Promise<void> {
   if (settings.adminKey === undefined) return;
   const home = new Home(settings.home);

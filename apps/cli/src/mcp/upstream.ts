@@ -33,7 +33,10 @@ export class Upstream {
     return this.#target;
   }
 
-  /** An assistant stays open for days, and may outlive the server. Only a request that was never sent is sent again. */
+  /**
+   * Sends a request to the server. An assistant may outlive the server, so a request that could not be sent at all is
+   * tried once more. One that may have been sent is never repeated.
+   */
   async fetch(init: RequestInit | undefined, isRepeat = false): Promise<Response> {
     const reached = this.reach();
     const { url, key } = await reached;
@@ -62,14 +65,14 @@ export class Upstream {
     const url = this.#own?.url ?? settings.url ?? (await findServer(settings, home)) ?? (await this.#start(home));
     const { apiKey } = settings;
     if (apiKey === undefined) return { url, key: await assistantKey(url, home, settings.adminKey ?? home.savedKey()) };
-    // A wrong key is better told now, on standard error, than at the assistant's first call.
+    // Check the key now, so that a wrong one is reported on standard error rather than at the assistant's first call.
     await createClient({ url, apiKey }).keys.current();
     return { url, key: apiKey };
   }
 
   /**
-   * It drives every run, so that the cases of an earlier conversation go on. It is not announced: a second assistant
-   * starts its own on the same database, and neither depends on the other.
+   * Starts a stack in this process. It drives every run, so that the cases of an earlier conversation go on. It is not
+   * announced, so a second assistant starts its own stack on the same database, and neither depends on the other.
    */
   async #start(home: Home): Promise<string> {
     refuseIfStopping();

@@ -6,7 +6,10 @@ export function consoleFolder(): string {
   return fileURLToPath(new URL('apps/console/dist/', PACKAGE_ROOT));
 }
 
-/** The address signs in only on a terminal. Any other output may be a log that others read. */
+/**
+ * The console's URL. It includes the admin key only on a terminal, since any other output may be a log that others
+ * read.
+ */
 export function consoleAddress(url: string, adminKey: string, onTerminal: boolean): string {
   return `${url}/console${onTerminal ? `#key=${encodeURIComponent(adminKey)}` : ''}`;
 }

@@ -22,7 +22,10 @@ export class Home {
     return this.#read(this.keyFile);
   }
 
-  /** Of two processes that start at once, one links its key into place and both then read that one. */
+  /**
+   * Gives the admin key, and generates it the first time. If two processes race, one links its key file into place and
+   * both use that key.
+   */
   ensureKey(): string {
     const saved = this.savedKey();
     if (saved) return saved;
@@ -47,7 +50,10 @@ export class Home {
     this.#write(file, key, (draft) => renameSync(draft, file));
   }
 
-  /** Of each `belay up` that is alive, oldest first. A killed one's port may since have gone to another installation. */
+  /**
+   * The URLs of the `belay up` processes that are alive, oldest first. A killed one is left out, since another
+   * installation may have its port now.
+   */
   async serverUrls(): Promise<string[]> {
     const notes = await readRoster(this.#servers).catch((error: unknown) => this.#refuse(error));
     return notes.toSorted().map((note) => note.slice(note.indexOf(' ') + 1));
@@ -77,7 +83,7 @@ export class Home {
 
   #prepare(): void {
     mkdirSync(this.#folder, { recursive: true });
-    // The folder holds secrets and a database, and usually lies inside a repository.
+    // Keep the folder out of git. It holds secrets and a database, and is usually inside a repository.
     if (!existsSync(join(this.#folder, '.gitignore'))) writeFileSync(join(this.#folder, '.gitignore'), '*\n');
   }
 

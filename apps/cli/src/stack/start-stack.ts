@@ -79,7 +79,7 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
     const secrets = new SecretMask([...settings.secrets, settings.adminKey ?? '']);
     const logger = createLogger(settings, secrets);
     routeNestLogs(logger);
-    // The database is stopped under the apps then, and their complaints would say nothing new.
+    // A forced exit stops the database while the apps still run. Silence the errors that this causes.
     beforeForcedExit(async () => {
       logger.level = 'silent';
     });

@@ -22,12 +22,18 @@ export function stopRequested(): Promise<NodeJS.Signals> {
   return requested.promise;
 }
 
-/** Stands between anything slow and the change that the command was asked to make. */
+/**
+ * Throws if a stop was requested. Call it after anything slow and before making a change, so that nothing is changed
+ * after Ctrl-C.
+ */
 export function refuseIfStopping(): void {
   if (stop.signal.aborted) throw new BelayError('interrupted', 'Interrupted, so nothing more was done.');
 }
 
-/** Work that even a second Ctrl-C waits for, so it must be brief. Returns the function that takes it back. */
+/**
+ * Registers clean-up that even a second Ctrl-C waits for, so it must be brief. Returns the function that unregisters
+ * it.
+ */
 export function beforeForcedExit(act: () => Promise<void>): () => void {
   lastActs.add(act);
   return () => void lastActs.delete(act);
@@ -46,7 +52,7 @@ async function leaveAtOnce(): Promise<void> {
   process.exit(EXIT.interrupted);
 }
 
-/** After a second Ctrl-C, whatever else fails is of no interest. */
+/** True after a second Ctrl-C. Errors from then on are not reported. */
 export function isForcedExit(): boolean {
   return forced;
 }

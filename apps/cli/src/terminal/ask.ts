@@ -9,7 +9,9 @@ export function canAsk(): boolean {
   return process.stdin.isTTY && process.stderr.isTTY;
 }
 
-/** Two children of one run may wait at the same path with the same words. */
+/**
+ * A work item's heading. It names a child run's id, since two children may wait at the same path with the same prompt.
+ */
 export function headline(item: WorkItem, runId: string): string {
   return `${placeOf(item)}${item.run_id === runId ? '' : ` (in the child run ${item.run_id})`}: ${item.prompt}`;
 }

@@ -19,19 +19,19 @@ export function tell(text: string, style?: Style): void {
   process.stderr.write('\n');
 }
 
-/** As `tell`, leaving the line open. */
+/** As `tell`, without the line break. */
 export function tellPart(text: string, style?: Style): void {
   const safe = printable(text);
   process.stderr.write(style ? styleText(style, safe, { stream: process.stderr }) : safe);
 }
 
-/** With the file, for diagnostics that came back from a server, which saw only its text. */
+/** Pass `file` for diagnostics from a server, which saw only the text and does not know the file's name. */
 export function printDiagnostics({ errors, warnings }: Findings, source?: string, file?: string): void {
   for (const error of errors) tell(formatDiagnostic({ ...error, file: file ?? error.file }, 'error', source));
   for (const warning of warnings) tell(formatDiagnostic({ ...warning, file: file ?? warning.file }, 'warning', source));
 }
 
-/** A saved document: exactly as it is into a file or a pipe, and made harmless for a terminal. */
+/** Prints a document: unchanged to a file or a pipe, and with control characters escaped to a terminal. */
 export function printSource(text: string): void {
   process.stdout.write(process.stdout.isTTY ? printable(text.replaceAll('\r\n', '\n')) : text);
 }

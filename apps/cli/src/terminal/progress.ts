@@ -7,7 +7,7 @@ const MARGIN = '    │ ';
 export class Progress {
   readonly #startedAt = new Map<string, number>();
   readonly #repeats = new Repeats();
-  /** The path whose text has the last line, which is still open. */
+  /** The path whose streamed text is on the last line, which has no line break yet. */
   #speaker: string | undefined;
   /** The path that the last line was about. */
   #subject: string | undefined;
@@ -18,7 +18,7 @@ export class Progress {
     this.#since = since;
   }
 
-  /** Keeps the terminal still while someone reads and types. */
+  /** Buffers progress lines while a question is on the terminal, and prints them afterwards. */
   async holdDuring(question: () => Promise<void>): Promise<void> {
     this.#endLine();
     const held: RunUpdate[] = [];
@@ -111,21 +111,24 @@ function duration(ms: number): string {
   return ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`;
 }
 
-export const VISITS_IN_FULL = 100;
+const VISITS_IN_FULL = 100;
 const PAUSE_MS = 1000;
 
 type StepUpdate = Extract<RunUpdate, { path: string }>;
 
 /** Thins out the steps that run again and again, so that a long loop does not flood a terminal or a log. */
-export class Repeats {
+class Repeats {
   readonly #steps = new Map<string, { visits: number; shownAt: number }>();
   readonly #hiddenPaths = new Set<string>();
 
-  /** `announce` stands for a step's first visit past those shown in full. */
+  /**
+   * Whether to print an update. `announce` is given once for a step, at the first visit after those that are shown in
+   * full.
+   */
   judge(update: StepUpdate): 'show' | 'hide' | 'announce' {
     if (update.type === 'step_started') return this.#visit(update);
     const isHidden = this.#hiddenPaths.has(update.path);
-    // Whoever is asked about a visit must be able to follow it.
+    // A hidden visit that opens a work item is shown from then on, so that whoever is asked can follow it.
     if (update.type === 'step_ended' || update.type === 'work_item_opened') this.#hiddenPaths.delete(update.path);
     return isHidden && update.type !== 'work_item_opened' ? 'hide' : 'show';
   }

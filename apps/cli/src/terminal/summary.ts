@@ -4,7 +4,7 @@ import { printJson, tell } from './output.ts';
 
 const LONGEST_DATA = 2000;
 
-/** Says how a run stands, and what to type next. */
+/** Prints a run's status, and the command to run next. */
 export async function summarise(client: Client, run: Run): Promise<void> {
   if (run.status === 'completed') {
     tell(`Run ${run.id} completed.`, 'bold');
@@ -26,7 +26,10 @@ export async function summarise(client: Client, run: Run): Promise<void> {
   }
 }
 
-/** All or nothing: nobody should approve arguments of which they saw a part. */
+/**
+ * A work item's data is printed in full or not at all, since nobody should approve arguments that they saw only part
+ * of.
+ */
 function dataOf({ id, data }: WorkItem): string[] {
   if (data === null) return [];
   const text = JSON.stringify(data);

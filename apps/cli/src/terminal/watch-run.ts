@@ -18,7 +18,10 @@ export interface WatchOptions {
   readonly signal: AbortSignal;
 }
 
-/** Follows a run until it ends or needs someone who is not here, prints how it stands, and gives the exit code. */
+/**
+ * Follows a run until it ends or needs an answer that cannot be given at this terminal. Then prints its status and
+ * gives the exit code.
+ */
 export async function watchRun(client: Client, id: string, options: WatchOptions): Promise<ExitCode> {
   const run = await follow(client, id, options)
     .catch((error) => {
@@ -51,7 +54,7 @@ export function tellConnection(state: 'lost' | 'restored'): void {
   tell(state === 'lost' ? 'The server does not answer. Trying again...' : 'The server is back.', 'yellow');
 }
 
-/** Sees a run that this command has started to its end, and gives the exit code. Ctrl-C cancels the run. */
+/** Follows a run that this command has started, and gives the exit code. Ctrl-C cancels the run. */
 export function watchLaunchedRun(connection: Connection, started: Run, json: boolean | undefined): Promise<number> {
   if (!json) tell(`Run ${started.id} started.`, 'dim');
   connection.keepMoving(started);
@@ -64,7 +67,7 @@ export function watchLaunchedRun(connection: Connection, started: Run, json: boo
   return watchRun(connection.client, started.id, { json, signal: left.signal });
 }
 
-/** False if the run may still go on, which has then been said. */
+/** Cancels the run. If that fails, it prints how to try again and gives false. */
 export async function cancelRun(client: Client, id: string): Promise<boolean> {
   try {
     await client.runs.cancel(id);

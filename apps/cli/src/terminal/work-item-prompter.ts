@@ -11,7 +11,7 @@ const LOOK_MS = 1000;
 /** The updates of one commit arrive within this. */
 const SETTLE_MS = 50;
 
-/** Puts a run's open work items to the person at the terminal, one at a time. */
+/** Asks the person at the terminal about a run's open work items, one at a time. */
 export class WorkItemPrompter {
   readonly #client: Client;
   readonly #runId: string;
@@ -99,7 +99,10 @@ function isPassing(error: unknown): boolean {
   return error instanceof BelayError && error.code === 'unreachable';
 }
 
-/** Whoever follows the run's updates says that the server is away, and gives up in the end. */
+/**
+ * Ignores a temporary connection error. The code that follows the run's updates reports the outage, and eventually
+ * gives up.
+ */
 function unlessPassing(error: unknown): false {
   if (isPassing(error)) return false;
   throw error;

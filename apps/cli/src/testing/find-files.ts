@@ -27,7 +27,10 @@ async function testFileFor(path: string): Promise<string> {
   return (await stat(beside).catch(() => null)) ? beside : path;
 }
 
-/** Beside the test file, else in the project's folder, from which `--from-run` writes its paths. */
+/**
+ * Looks for the workflow relative to the test file, then to the project's folder, which is what `--from-run` writes
+ * paths from.
+ */
 export async function findWorkflow(written: string, testFile: string, { projectDir }: Settings): Promise<string> {
   const places = [dirname(testFile), projectDir].map((folder) => resolve(folder, written.replaceAll('\\', '/')));
   for (const place of places) if (await stat(place).catch(() => null)) return place;

@@ -6,7 +6,10 @@ import { decodeDocument, isWorkflowFileName, toYaml } from '@belay/workflow-mode
 import { filesUnder } from '../files/files-under.ts';
 import { readUserFile } from '../files/user-files.ts';
 
-/** It names the project's file that has the run's very text. With no such file, it holds the text itself. */
+/**
+ * Builds a test file from a run. It refers to the project's file that has exactly the run's source, or embeds the
+ * source if there is none.
+ */
 export async function testFileFromRun({ source, cases }: RunTest, settings: Settings, asJson = false): Promise<string> {
   const workflow = await fileWithText(source, settings);
   const file = { schema_version: 1, ...(workflow === undefined ? { source } : { workflow }), cases };
@@ -19,7 +22,7 @@ async function fileWithText(source: string, settings: Settings): Promise<string 
     for await (const file of filesUnder(folder, settings, { skipUnreadable: true })) {
       if (!isWorkflowFileName(file)) continue;
       const size = (await stat(file).catch(() => null))?.size ?? 0;
-      // No encoding takes less than one byte for a character, or more than four.
+      // Skip a file whose size rules out a match: every encoding takes one to four bytes for a character.
       if (size < source.length || size > 4 * source.length + 4) continue;
       const bytes = await readUserFile(file, limits.document.bytes).catch(() => null);
       if (bytes && decodeDocument(bytes).text === source) return `./${relative(projectDir, file).replaceAll(sep, '/')}`;

@@ -12,12 +12,12 @@ interface LoadedTestFile {
   readonly findings: (Findings & { readonly source: string })[];
 }
 
-/** For `belay validate`, since a pattern that takes in a folder's workflows takes in their tests too. */
+/** Checks a test file for `belay validate`, since a glob that matches a folder's workflows matches their tests too. */
 export async function checkTestFile(path: string, settings: Settings): Promise<InspectedFile> {
   const [own, workflow] = (await loadTestFile(path, settings)).findings;
   const { errors = [], warnings = [], source = '' } = own ?? {};
   const file = { path, plan: null, definition: null, inspection: null, warnings };
-  // A code frame is drawn from one text, and the workflow's errors point into another.
+  // With errors from the workflow there is no code frame, since the errors then point into two different texts.
   return workflow ? { ...file, source: '', errors: [...errors, ...workflow.errors] } : { ...file, source, errors };
 }
 

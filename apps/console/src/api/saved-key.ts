@@ -2,7 +2,7 @@ import { storedValue } from './stored-value.ts';
 
 export const savedKey = storedValue('belay.key');
 
-/** `#key=KEY` on any address signs in, and leaves the address bar and the tab's history at once. */
+/** Signs in with `#key=KEY` on any address, and at once removes the key from the address bar and the tab's history. */
 export function watchAddressForKey(): void {
   const take = () => {
     const given = /^#key=(.+)$/.exec(location.hash)?.[1];

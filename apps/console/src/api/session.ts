@@ -6,7 +6,7 @@ export type Scope = 'read' | 'run' | 'approve' | 'write' | 'admin';
 export interface Session {
   readonly client: Client;
   readonly me: CurrentKey;
-  /** For leaving out what would be refused. The server decides. */
+  /** For hiding actions that the key may not take. The server still enforces the scopes. */
   readonly can: (scope: Scope) => boolean;
 }
 

@@ -35,7 +35,7 @@ export interface Outline {
   readonly edges: readonly OutlineEdge[];
 }
 
-/** A place that control passes through. Those without a step are left out of the outline. */
+/** A point in the control flow. Those without a step are left out of the outline. */
 interface Point {
   step?: string;
   readonly next: { readonly to: Point; readonly onError?: true }[];
@@ -43,7 +43,10 @@ interface Point {
 
 type Landings = ReadonlyMap<string, Point>;
 
-/** A guide asks for a step's arguments, and judges its result, in steps of their own. They are drawn as that step. */
+/**
+ * The node that a step is drawn as. A guide has extra steps that ask for a step's arguments and judge its result, and
+ * these share that step's node.
+ */
 export function nodeOfStep(format: Plan['format'], step: string): string {
   return format === 'guide' ? step.replace(/:[a-z_]+$/, '') : step;
 }

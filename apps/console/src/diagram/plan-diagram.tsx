@@ -38,7 +38,7 @@ interface PlanDiagramProps extends NodeMarks {
 /** A plan of any format, laid out automatically. It fills its parent, which must have a height. */
 export function PlanDiagram({ plan, job, ...marks }: PlanDiagramProps) {
   const outline = useMemo(() => outlinePlan(plan, job), [plan, job]);
-  // A plan that is being typed keeps its viewport until its shape changes.
+  // While the user types, the viewport is kept until the number of nodes or edges changes.
   const shape = useMemo(() => JSON.stringify([outline.nodes.length, outline.edges.length]), [outline]);
   const { nodes, edges } = outline;
   if (nodes.length === 0 || nodes.length > MOST_DRAWN.nodes || edges.length > MOST_DRAWN.edges) {

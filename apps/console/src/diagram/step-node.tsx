@@ -22,7 +22,7 @@ import type { OutlineNode } from './outline.ts';
 
 export const NODE_SIZE = { width: 216, height: 54 };
 
-/** Further out, a node is a block in its state's colour. */
+/** Below this zoom, a node is drawn as a plain block in its state's colour. */
 const SMALLEST_READABLE = 0.3;
 const FILLS = {
   idle: 'bg-border',
@@ -62,7 +62,7 @@ export interface NodeMarks {
   readonly onSelect?: ((node: OutlineNode) => void) | undefined;
 }
 
-/** States reach the nodes this way so that an update never gives React Flow new nodes to measure. */
+/** States are passed by context, so that an update does not give React Flow new nodes to measure. */
 export const MarksContext = createContext<NodeMarks>({});
 
 export type StepFlowNode = Node<{ step: OutlineNode }, 'step'>;

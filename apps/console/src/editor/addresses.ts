@@ -3,7 +3,7 @@ export type Subject = { readonly id: string } | { readonly id?: undefined; reado
 
 export function addressOf(subject: Subject): string {
   if (subject.id === undefined) return `/workflows/new?draft=${encodeURIComponent(subject.key)}`;
-  // "new" is a valid id too.
+  // `?saved` tells a workflow whose id is "new" from the page for a new workflow.
   return `/workflows/${encodeURIComponent(subject.id)}${subject.id === 'new' ? '?saved' : ''}`;
 }
 

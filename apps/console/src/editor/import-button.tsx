@@ -25,7 +25,7 @@ export function ImportButton({ compact, onText, onError }: ImportProps) {
         onChange={({ target }) => {
           const file = target.files?.[0];
           if (file) readFile(file).then(onText, onError);
-          // Otherwise choosing the same file again is no change.
+          // Clear the input, or choosing the same file again would fire no change event.
           target.value = '';
         }}
       />

@@ -92,7 +92,7 @@ const ESCALATION_CHOICES = [
   { id: 'fail', label: 'Give up', note: 'The step fails, or a work item that was handed off goes back to a person.' },
 ];
 
-/** No choice is made in advance: each can do harm if it is the wrong one. */
+/** No option is preselected, since each can do harm if it is the wrong one. */
 export function ResolutionForm({ item, onAnswer }: AnswerProps) {
   const [resolution, setResolution] = useState('');
   const [result, setResult] = useState<Json>();

@@ -19,14 +19,14 @@ const KINDS = {
   escalation: { label: 'Escalation', tone: 'danger', icon: TriangleAlert, Form: ResolutionForm },
 } as const;
 
-/** The button that was pressed may be a long form away from the refusal. */
+/** Scrolls an error into view, since it may be far from the button that was pressed. */
 function reveal(element: HTMLElement | null): void {
   element?.scrollIntoView({ block: 'nearest' });
 }
 
 interface ItemCardProps {
   readonly item: WorkItem;
-  /** It has left the open items since it was listed, so the card finds out how. */
+  /** The item is no longer open, so the card fetches it to show how it was closed. */
   readonly isGone?: boolean;
   /** Says which run it belongs to. */
   readonly origin?: ReactNode;
@@ -110,7 +110,7 @@ function Answer({ item: { status, completed_by: by, output } }: { readonly item:
   return <DataView title={by === null ? 'Settled by a late result' : `Answered by ${by}`} value={output} />;
 }
 
-/** Saves filling in a form that the server would refuse. */
+/** Why this key cannot answer the item, if it cannot. That saves filling in a form that the server would refuse. */
 function whyUnanswerable({ kind, approvers }: WorkItem, { me, can }: Session): string | undefined {
   const scope = kind === 'input' ? 'run' : 'approve';
   if (!can(scope)) return `Answering needs a key with the ${scope} scope. Ask an admin for one.`;

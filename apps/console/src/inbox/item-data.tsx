@@ -16,7 +16,10 @@ export interface Call {
   readonly reason: string | undefined;
 }
 
-/** The call that an item is about. An approval step's data is its author's, and never passes for one. */
+/**
+ * The call that an item is about. An approval step's data is written by the workflow's author, so it is never shown as
+ * a call.
+ */
 export function callOf({ kind, data, schema }: WorkItem): Call | undefined {
   const fields = isJsonObject(schema) && isJsonObject(schema.properties) ? schema.properties : {};
   if (kind === 'input' || (kind === 'approval' && !fields.arguments)) return undefined;

@@ -13,7 +13,7 @@ import { describeTarget, describeUsage } from './wording.ts';
 
 /** The timeline has the earlier ones. */
 const MOST_VISITS = 200;
-/** The panel then lies below the view in which its step was chosen. */
+/** The media query under which the panel is below the run's view rather than beside it. */
 const ONE_COLUMN = '(width < 64rem)';
 
 interface StepPanelProps {

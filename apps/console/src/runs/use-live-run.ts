@@ -4,10 +4,10 @@ import { isFinal, RunHistory, type RunSnapshot } from './run-history.ts';
 
 /** However fast updates come, the page is drawn no more often than this. */
 const REDRAW_MS = 150;
-/** A browser opens six connections to a server, so tabs that nobody looks at must give theirs up. */
+/** A tab that is hidden for this long closes its stream, since a browser allows only six connections to a server. */
 const HIDDEN_MS = 5000;
 
-/** Follows a run from its first update, which is why a reload shows the same. */
+/** Follows a run from its first update, so that a reload shows the same history. */
 export function useLiveRun(id: string) {
   const { client } = useSession();
   const [snapshot, setSnapshot] = useState<RunSnapshot>(() => new RunHistory().snapshot());

@@ -65,7 +65,7 @@ function SchemaField(props: FieldProps) {
       )}
     </span>
   );
-  // A form that is told its errors may hold references, whose values are not known yet.
+  // With `errorAt`, the caller does the checking, since the form may hold references whose values are not known yet.
   const unfit = errorAt ? undefined : boundsFault(shape.schema, value);
   const notes = {
     label,
@@ -87,7 +87,8 @@ function SchemaField(props: FieldProps) {
       : typeof shape.default === 'string'
         ? shape.default
         : JSON.stringify(shape.default);
-  // Half-typed JSON may pass through a value that the plain control can show, and must not lose its box then.
+  // Stay in JSON mode once the user types there. Half-typed JSON may briefly be a value that the plain control can
+  // show, which would swap the box away.
   const onChange = (next: Json | undefined) => {
     if (isJson) setWantsJson(true);
     props.onChange(next);

@@ -21,7 +21,7 @@ const HEALTH = {
   pending: { label: 'Starting', tone: 'warning' },
 } as const;
 
-/** A server that is down must not lie below another's long list of tools. */
+/** Servers that are down come first, so that another's long list of tools does not hide them. */
 const downFirst = (a: { status: string }, b: { status: string }) =>
   Number(b.status === 'down') - Number(a.status === 'down');
 

@@ -6,7 +6,7 @@ import { listDrafts, removeDraft } from '../editor/drafts/stored-drafts.ts';
 import { Button } from '../ui/button.tsx';
 import { ConfirmDialog } from '../ui/confirm-dialog.tsx';
 
-/** Drafts go with the key, so that the browser's next user cannot read them. It asks first if there are any. */
+/** Signing out deletes the drafts, so that the browser's next user cannot read them. It asks first if there are any. */
 export function SignOutButton() {
   const { namespace } = useSession().me;
   const [isAsking, setAsking] = useState(false);

@@ -3,7 +3,10 @@ import { join } from 'node:path';
 import fastifyStatic from '@fastify/static';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 
-/** No inline script or style, no eval, no other origin, and no framing of a page that has an Approve button. */
+/**
+ * The content security policy: no inline script or style, no eval and no other origin. Framing is forbidden too, so
+ * that another site cannot trick someone into clicking Approve.
+ */
 const POLICY = [
   "default-src 'none'",
   "script-src 'self'",
@@ -24,7 +27,10 @@ const HEADERS = {
 };
 const PUBLIC = { config: { isPublic: true } };
 
-/** `/console`, from the folder of its built files. Every address but an asset's gets the page, which routes itself. */
+/**
+ * Serves `/console` from the folder of its built files. Every path except an asset's gets index.html, and the browser
+ * does the routing.
+ */
 export function serveConsole(server: FastifyInstance, folder: string): void {
   const sendPage = async (_: unknown, reply: FastifyReply) => {
     const page = await readFile(join(folder, 'index.html')).catch(() => undefined);
@@ -35,7 +41,7 @@ export function serveConsole(server: FastifyInstance, folder: string): void {
   server.get('/console', PUBLIC, sendPage);
   server.get('/console/*', PUBLIC, sendPage);
   void server.register(async (scope) => {
-    // An asset's name holds a hash of its content.
+    // Assets can be cached for ever, since each file name includes a hash of its content.
     const caching = { immutable: true, maxAge: '365d' };
     await scope.register(fastifyStatic, {
       root: folder,

@@ -1,5 +1,4 @@
 import { testJsonSchema } from '@belay/cases';
-import { ITEM_KINDS, RUN_STATUSES, type RunRecord } from '@belay/engine';
 import { VERSION } from '@belay/platform/this-package';
 import { runUpdateSchema } from '@belay/runtime';
 import { settingsJsonSchema } from '@belay/settings';
@@ -19,7 +18,7 @@ const EDITOR_SCHEMAS = {
   lock: lockJsonSchema,
 };
 
-/** Workers and schedulers serve it too, so it belongs to none of the gateway's controllers. */
+/** `/metrics` is described by hand. It has no gateway controller, because workers and schedulers serve it too. */
 const METRICS = {
   operationId: 'readMetrics',
   summary: "This process's metrics, for Prometheus",
@@ -30,7 +29,10 @@ const METRICS = {
   responses: { 200: { description: 'The metrics.', content: { 'text/plain': { schema: { type: 'string' } } } } },
 };
 
-/** `/docs`: OpenAPI and the editors' JSON Schemas, from the schemas that validate. Each is built when first asked for. */
+/**
+ * Serves `/docs`: the OpenAPI document and the JSON Schemas for editors. Each is built on demand from the zod schemas
+ * that validate requests and files.
+ */
 export function mountDocs(server: NestFastifyApplication): void {
   const openApi = () => {
     const description =
@@ -45,7 +47,7 @@ export function mountDocs(server: NestFastifyApplication): void {
     raw: ['json'],
     customSiteTitle: 'Belay API',
     customCss: '.topbar { display: none }',
-    // By default the page has an outside service check the document.
+    // By default Swagger UI sends the document's address to an outside validator. This turns that off.
     swaggerOptions: { validatorUrl: null },
   });
   const routes = server.getHttpAdapter().getInstance();
@@ -54,7 +56,10 @@ export function mountDocs(server: NestFastifyApplication): void {
   routes.get('/docs/websocket.json', socketJsonSchemas);
 }
 
-/** Nest gives all of a route's replies one media type. */
+/**
+ * Marks error replies as `application/problem+json`. Nest cannot, since it gives all of a route's replies the same
+ * media type.
+ */
 function withProblemType(document: OpenAPIObject): OpenAPIObject {
   for (const { get, post, put, delete: remove } of Object.values(document.paths)) {
     for (const problem of [get, post, put, remove].map((operation) => operation?.responses.default)) {
@@ -66,8 +71,8 @@ function withProblemType(document: OpenAPIObject): OpenAPIObject {
   return document;
 }
 
-/** By `type`. */
-export function runUpdateJsonSchemas(): Record<string, object> {
+/** The JSON Schema of each kind of run update, by its `type`. */
+function runUpdateJsonSchemas(): Record<string, object> {
   return Object.fromEntries(
     runUpdateSchema.options.map((schema) => [schema.shape.type.value, z.toJSONSchema(schema, { io: 'input' })]),
   );

@@ -14,7 +14,7 @@ import { invalidRequest } from '../http/validation.ts';
 import { executionMessageSchema } from './execution-view.ts';
 import { Executions, executeBody, launchRequestOf } from './executions.ts';
 
-export const firstMessage = executeBody.extend({ api_key: z.string().optional() });
+const firstMessage = executeBody.extend({ api_key: z.string().optional() });
 
 const refusal = z.object({
   type: z.literal('error'),
@@ -34,7 +34,10 @@ export function socketJsonSchemas() {
   };
 }
 
-/** A client that comes back with its key in the header may say nothing. One with a request sends it at once. */
+/**
+ * How long to wait for a first message when the key is in the header and the session already has a run. A client that
+ * is only reconnecting may send nothing, whereas one with a request sends it at once.
+ */
 const REATTACH_AFTER_MS = 1000;
 const FIRST_MESSAGE_WITHIN_MS = 30_000;
 const PING_MS = 30_000;
@@ -93,7 +96,8 @@ export class ExecutionSocket {
       for await (const message of this.executions.stream(principal, upgrade.params.session, request, signal)) {
         // Each message waits for the last to be written, so a slow client costs one message of memory.
         await send(socket, message);
-        // To a fast client a write completes at once, which would leave other requests no turn.
+        // Yield to the event loop. Writes to a fast client complete at once, so this loop would otherwise starve other
+        // requests.
         await nextTurn();
       }
       socket.close(1000);
@@ -153,18 +157,14 @@ function send(socket: WebSocket, message: object): Promise<void> {
 }
 
 const UNAUTHENTICATED_BYTES = 1024 * 1024;
-/** Long enough for the client to read why. */
+/** Time for the client to read the error before the socket is cut. */
 const CLOSE_DELAY_MS = 1000;
 
 /**
- * Stops reading from a client that sends much before its key is known. Bytes are counted as they arrive, since a
- * message is held whole before anyone sees it. Returns the function that lifts the limit.
+ * Limits how much a client may send before it has authenticated. Bytes are counted on the TCP socket, because the
+ * WebSocket library buffers a whole message before it delivers it. Returns the function that lifts the limit.
  */
-export function limitUntilAuthenticated(
-  socket: WebSocket,
-  wire: Socket,
-  refuse: (error: BelayError) => void,
-): () => void {
+function limitUntilAuthenticated(socket: WebSocket, wire: Socket, refuse: (error: BelayError) => void): () => void {
   let received = 0;
   const lift = () => void wire.off('data', count);
   function count(chunk: Buffer): void {

@@ -1,4 +1,4 @@
-import { hasEnded, RUN_STATUSES, type RunStatus } from '@belay/engine';
+import { hasEnded, type RunStatus } from '@belay/engine';
 import {
   type Execution,
   executionSchema,
@@ -16,7 +16,7 @@ const nodeStates = {
 };
 const turn = { node_id: z.string(), path: z.string() };
 
-/** What a session's client is told of its run. */
+/** The messages that the execution WebSocket sends about a run. */
 export const executionMessageSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('warnings'), warnings: executionSchema.shape.warnings }),
   z.object({ type: z.literal('node_state'), node_id: z.string(), status: nodeStateSchema, ...nodeStates }),
@@ -91,7 +91,10 @@ export class ExecutionView {
     };
   }
 
-  /** True for the end of a part, such as an agent's turn, whose step goes on. */
+  /**
+   * Tracks the activations under way. Gives true if the update ends one that is nested in another of the same step,
+   * such as an agent's turn, so that the step itself goes on.
+   */
   #trackVisits(update: RunUpdate): boolean {
     if (update.type !== 'step_started' && update.type !== 'step_ended') return false;
     const { step, path } = update;

@@ -1,4 +1,3 @@
-import { hasEnded } from '@belay/engine';
 import {
   decodeRecords,
   type Execution,
@@ -40,7 +39,10 @@ export function launchRequestOf(body: z.infer<typeof executeBody>, trusted?: boo
   return { workflow: chosenWorkflow(body, trusted), input: input === undefined ? params : input, job };
 }
 
-/** Past this, every state in every message would make a run's stream grow with the square of its size. */
+/**
+ * Above this many nodes, a message carries only the state that changed. Sending all states in every message would make
+ * the stream grow with the square of the run's size.
+ */
 const MOST_NODES_REPEATED = 200;
 
 /** Launching and watching in one request, as graph editors do. The caller sees only the run that they launched. */
@@ -65,14 +67,17 @@ export class Executions {
     return view.result(viewRun(await this.#read(key)), warnings);
   }
 
-  /** The run that this caller launched in a session, as it was then. */
+  /** The stored reply to the launch that this caller made in the session, or null if there was none. */
   async launchedIn(principal: Principal, session: string): Promise<LaunchedRun | null> {
     requireScope(principal, 'run');
     const run: LaunchedRun | null = JSON.parse((await this.idempotency.storedReply(principal, { session })) ?? 'null');
     return run;
   }
 
-  /** The session's whole run from its start, then its result. With no request, the session must have a run already. */
+  /**
+   * Streams the session's run from its start, then its result. With a request it launches the run first. Without one,
+   * the session must already have a run.
+   */
   async *stream(
     principal: Principal,
     session: string,
@@ -120,7 +125,7 @@ export class Executions {
 }
 
 /** What has been committed of the run so far. */
-export async function* runHistory(store: RunStore, run: RunKey): AsyncGenerator<RunUpdate> {
+async function* runHistory(store: RunStore, run: RunKey): AsyncGenerator<RunUpdate> {
   for (let nextSeq = 0, more = true; more; ) {
     const { entries } = await store.history(run, nextSeq);
     for (const { seq, records } of entries) {

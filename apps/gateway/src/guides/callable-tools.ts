@@ -13,7 +13,7 @@ import {
 import { Injectable } from '@nestjs/common';
 import { findGuideTools } from './guide-tools.ts';
 
-/** A guide's tools, for callers whose every call is a run of its own. */
+/** Lists a guide's tools and checks calls to them, for the guide endpoints, where each call is a run of its own. */
 @Injectable()
 export class CallableTools {
   constructor(
@@ -29,7 +29,8 @@ export class CallableTools {
   async check(namespace: string, guide: Guide, name: string, values: JsonObject): Promise<ServedTool> {
     const names = listGuideTools(guide).map((tool) => tool.name);
     const only = { ...guide, mcp_tools: names.filter((known) => known === name) };
-    // A remembered tool list may pass a call, but only a fresh one may refuse it.
+    // Try the cached tool list first. It may be out of date, so a call that fails is checked again against a fresh
+    // list.
     const check = async (fresh: boolean) => {
       const { tools, missing } = await findGuideTools(this.catalog, namespace, only, fresh);
       if (tools[0]) return fitting(tools[0], values);
@@ -43,7 +44,10 @@ export class CallableTools {
     throw new BelayError('needs_one_run', message);
   }
 
-  /** The worker applies the settings' gates in any case. Knowing of one beforehand lets racing repeats join. */
+  /**
+   * Marks the tool as gated if belay.yaml requires approval for it. The worker enforces that anyway. Knowing it here
+   * lets the call be held from the start, so that a concurrent repeat joins it.
+   */
   #withOwnGate(tool: ServedTool): ServedTool {
     return this.settings.servers.get(tool.server)?.tools.get(tool.tool)?.requiresApproval
       ? { ...tool, gated: true }

@@ -23,7 +23,7 @@ import type { PublishedGuide } from './published-guides.ts';
 
 export interface GuideCallRequest {
   readonly published: PublishedGuide;
-  /** As the guide names it. */
+  /** The tool's name as the guide spells it. */
   readonly tool: string;
   readonly values: JsonObject;
   /** Refuses a call that is out of order. */
@@ -32,9 +32,12 @@ export interface GuideCallRequest {
 }
 
 export interface AdmittedCall extends GuideCall {
-  /** A repeat would join it. */
+  /**
+   * It is among the session's held calls, so a call with the same tool and arguments would join it rather than start a
+   * new run.
+   */
   readonly held: boolean;
-  /** It is a repeat, and stands for the earlier call. */
+  /** The request repeated an earlier call, and these fields describe that earlier call. */
   readonly joined: boolean;
 }
 
@@ -52,7 +55,10 @@ export class GuideCalls {
     private readonly settings: Settings,
   ) {}
 
-  /** Starts the call's run, or finds the held call that this one repeats. Follow it with `hold` or `collect`. */
+  /**
+   * Starts the call's run, or finds the held call that this one repeats. Afterwards call `collect` if the caller gets
+   * the result, and `hold` if not.
+   */
   async admit(principal: Principal, request: GuideCallRequest): Promise<AdmittedCall> {
     requireScope(principal, 'run');
     const { idempotency, settings } = this;
@@ -69,7 +75,7 @@ export class GuideCalls {
     });
   }
 
-  /** For a call that comes back with its user's answers. It starts nothing. */
+  /** Finds the held call that a client is returning to with its user's answers. It starts no run. */
   async resume(principal: Principal, id: string, runId: string): Promise<AdmittedCall> {
     const call = (await this.sessions.read(principal, id)).held.find((held) => held.runId === runId);
     if (call) return { ...call, held: true, joined: false };
@@ -93,7 +99,7 @@ export class GuideCalls {
     return await runs.read(run);
   }
 
-  /** The caller goes without the result, so a repeat must find the call. */
+  /** Remembers a call whose result the caller did not get, so that repeating it joins the same run. */
   async hold(principal: Principal, id: string, admitted: AdmittedCall): Promise<void> {
     if (admitted.held) return;
     const { runId, tool, digest, warning, at } = admitted;
@@ -101,7 +107,7 @@ export class GuideCalls {
     await this.sessions.update(principal, id, (session, statuses) => withHeld(session, call, statuses));
   }
 
-  /** The caller gets the result, so the same arguments now make a new call. */
+  /** Forgets a held call once the caller has its result. From then on, the same arguments make a new call. */
   async collect(principal: Principal, id: string, { runId }: AdmittedCall): Promise<void> {
     await this.sessions.update(principal, id, (session) => {
       const held = session.held.filter((call) => call.runId !== runId);
@@ -109,13 +115,17 @@ export class GuideCalls {
     });
   }
 
-  /** The session is written before the run, so whichever replica wins, there is one run id to create. */
+  /**
+   * The call is recorded in the session before its run is created. If replicas race on the same held call, they thus
+   * agree on one run id.
+   */
   async #admit(principal: Principal, request: GuideCallRequest, fresh: GuideCall): Promise<AdmittedCall> {
     const { sessions, tools } = this;
     const { published, values, strict } = request;
     const { id, guide } = published;
     const isRepeated = ({ digest }: GuideCall) => digest === fresh.digest;
-    // Collecting a result needs no tool server.
+    // Look for a held call before checking the tool, so that a result can be collected even while the tool's server is
+    // down.
     const earlier = (await sessions.read(principal, id)).held.find(isRepeated);
     if (earlier && (await this.#exists(principal, earlier.runId))) return { ...earlier, held: true, joined: true };
 
@@ -147,7 +157,7 @@ export class GuideCalls {
         runId,
       });
     } catch (error) {
-      // Anything but a refusal may have created the run.
+      // Remove the call from the session only if its run surely does not exist. After any error but a refusal, it may.
       if (!isRefusal(error) || (await this.#exists(principal, runId))) throw error;
       const isOther = (call: Pick<GuideCall, 'runId'>) => call.runId !== runId;
       await sessions.update(principal, id, (session) => ({

@@ -1,9 +1,15 @@
 import { hasEnded, type RunStatus } from '@belay/engine';
 import { BelayError, checkOrder, type Guide, type OrderState, START_OF_ORDER } from '@belay/workflow-model';
 
-/** A key outlives any conversation, so after this much silence the order starts afresh. */
+/**
+ * A session that has been idle for this long starts the guide's order again, since an API key outlives any one
+ * conversation.
+ */
 const IDLE_MS = 12 * 3_600_000;
-/** A call is noted before its run is created. After this, the gateway that noted it is taken for dead. */
+/**
+ * A call is recorded before its run is created. If the run still does not exist after this long, the gateway is assumed
+ * to have died and the call is dropped.
+ */
 const LAUNCH_MS = 60_000;
 const MOST_RECENT = 500;
 const MOST_HELD = 200;
@@ -11,7 +17,7 @@ const MOST_HELD = 200;
 export interface GuideCall {
   readonly runId: string;
   readonly tool: string;
-  /** Of the tool's name and the arguments. */
+  /** A hash of the tool's name and the arguments. */
   readonly digest: string;
   /** Why it is out of order, if it is. */
   readonly warning: string | null;
@@ -22,13 +28,13 @@ export interface GuideCall {
 export interface GuideSession {
   readonly revision: number;
   readonly lastCallAt: number;
-  /** Where the calls before `recent` have led. */
+  /** The position in the guide's order after all the calls that came before `recent`. */
   readonly order: OrderState;
-  /** Some call has completed, which is when `settings.requires_approval` has been met. */
+  /** True once any call has completed. A guide's `settings.requires_approval` applies only until then. */
   readonly started: boolean;
-  /** From the oldest call that has not ended on, in the order of their arrival. */
+  /** The oldest call that has not ended and the calls after it, in order of arrival. */
   readonly recent: readonly (GuideCall & { readonly completed: boolean })[];
-  /** Calls whose result the caller has yet to collect. A repeat joins them. */
+  /** Calls whose result the caller has not collected yet. Repeating such a call joins its run. */
   readonly held: readonly GuideCall[];
 }
 
@@ -44,7 +50,10 @@ export const NEW_SESSION: GuideSession = {
   held: [],
 };
 
-/** Takes in what has become of the calls. Only one that has completed moves the order on for good. */
+/**
+ * Updates the session from the current statuses of its calls' runs. Only completed calls advance `order`. Failed and
+ * cancelled ones are dropped from `recent`.
+ */
 export function catchUp(
   session: GuideSession,
   { guide, revision }: { readonly guide: Guide; readonly revision: number },
@@ -56,9 +65,9 @@ export function catchUp(
   const calls = session.recent
     .map((call) => ({ ...call, completed: call.completed || statuses.get(call.runId) === 'completed' }))
     .filter((call) => call.completed || (exists(call) && !isOver(call, statuses)));
-  // A replica that read the guide a moment before it changed must not take the session back.
+  // Only a newer revision resets the session. A replica that still has the older revision must not reset it back.
   if (revision > session.revision || now - session.lastCallAt > IDLE_MS) return { ...NEW_SESSION, revision, held };
-  // A call that stays open while very many others pass it no longer counts.
+  // Once `MOST_RECENT` calls have piled up from an unfinished call on, that call is no longer waited for.
   const open = calls.findIndex(({ completed }, index) => !completed && calls.length - index < MOST_RECENT);
   const past = open === -1 ? calls : calls.slice(0, open);
   return {
@@ -75,8 +84,9 @@ export function catchUp(
 }
 
 /**
- * Why the tool is out of order, or null. It must fit both if the open calls fail and if they complete: so no step
- * overtakes an open one, and two racing calls cannot both take one step.
+ * Says why calling the tool now is out of order, or gives null. The call must be in order both if the unfinished calls
+ * fail and if they complete. So a step cannot overtake an unfinished one, and two concurrent calls cannot both count as
+ * the same step.
  */
 export function orderProblem({ order, recent }: GuideSession, guide: Guide, tool: string): string | null {
   const completed = recent.filter((call) => call.completed);
@@ -88,7 +98,10 @@ export function orderProblem({ order, recent }: GuideSession, guide: Guide, tool
   return open ? `${refusal.message} Your call of ${JSON.stringify(open.tool)} has not ended yet.` : refusal.message;
 }
 
-/** A call that waits for a person, as after an unknown outcome, is joined by a repeat even before its caller has left. */
+/**
+ * The earlier call that a repeat should join: a held call, or one that is waiting for a person, as after an unknown
+ * outcome. The latter counts even while its first caller is still connected.
+ */
 export function callToJoin(session: GuideSession, digest: string, statuses: Statuses): GuideCall | undefined {
   const waiting = session.recent.filter(({ runId }) => statuses.get(runId) === 'waiting');
   return [...session.held, ...waiting].find((call) => call.digest === digest);
@@ -98,7 +111,10 @@ export function withCall(session: GuideSession, call: GuideCall): GuideSession {
   return { ...session, lastCallAt: call.at, recent: [...session.recent, { ...call, completed: false }] };
 }
 
-/** Makes room by forgetting the oldest result that was never collected. A call that is still open is never forgotten. */
+/**
+ * Adds a held call. At the limit, the oldest held call that has ended is dropped. If none has ended, the new call is
+ * refused.
+ */
 export function withHeld(session: GuideSession, call: GuideCall, statuses: Statuses): GuideSession {
   const others = session.held.filter(({ runId }) => runId !== call.runId);
   if (others.length < MOST_HELD) return { ...session, held: [...others, call] };

@@ -4,13 +4,19 @@ import { type GuideSessionKey, GuideSessionStore } from '@belay/store';
 import { Injectable } from '@nestjs/common';
 import { type GuideSession, NEW_SESSION, type Statuses } from './guide-session.ts';
 
-/** It may be asked several times, and so has no effects. Giving the same session back writes nothing. */
+/**
+ * It is called again after a lost race, so it must have no side effects. If it returns the session unchanged, nothing
+ * is written.
+ */
 type Change<Result> = (session: GuideSession, statuses: Statuses) => { session: GuideSession; result: Result };
 
-/** Changes each caller's session one step at a time, across replicas, and holds no lock while it decides. */
+/**
+ * Reads and updates guide sessions with optimistic locking, so that concurrent updates from several replicas apply one
+ * after another.
+ */
 @Injectable()
 export class GuideSessions {
-  /** The version in the row decides a race. Queueing here only keeps one process from racing itself. */
+  /** Queues this process's updates of each session, to save retries. Correctness comes from the version in the row. */
   readonly #queues = new Map<string, Promise<unknown>>();
 
   constructor(

@@ -13,7 +13,7 @@ import {
 
 export interface GuideToolbox {
   readonly tools: readonly ServedTool[];
-  /** Those that the guide names and no server has. */
+  /** The tools that the guide names but no server offers. */
   readonly missing: readonly { readonly name: string; readonly problem: Problem }[];
 }
 

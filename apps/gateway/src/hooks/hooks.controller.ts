@@ -42,14 +42,14 @@ export class HooksController {
     @Req() request: FastifyRequest,
   ) {
     if (this.ownRuns.roots) throw new BelayError('not_found', 'Webhooks need belay up or belay gateway.');
-    // The signature is of the bytes as they came, and `body` has been made UTF-8.
+    // Verify the raw bytes, since `body` may have been converted to UTF-8.
     const signed = { headers: request.headers, body: request.rawBody ?? Buffer.alloc(0) };
     const body = Buffer.isBuffer(request.body) ? request.body : Buffer.alloc(0);
     return this.webhooks.receive({ namespace, id }, signed, () => inputOf(body));
   }
 }
 
-/** GitHub sends its JSON as one field of a form, unless it is told otherwise. */
+/** Parses the body as JSON. By default GitHub instead sends a form, with the JSON in its `payload` field. */
 function inputOf(body: Buffer): Json {
   if (body.toString('latin1', 0, FORM_START.length) !== FORM_START) return parseJsonBody(body);
   const [field = ''] = decodeForm(body).slice(FORM_START.length).split('&');
@@ -62,7 +62,7 @@ function decodeForm(body: Buffer): string {
   return text;
 }
 
-/** `URLSearchParams` would put U+FFFD in the place of an escape that is not UTF-8. */
+/** `URLSearchParams` is not used, because it silently turns an escape that is not UTF-8 into U+FFFD. */
 function decodeField(field: string): string {
   try {
     return decodeURIComponent(field.replaceAll('+', ' '));
@@ -71,7 +71,7 @@ function decodeField(field: string): string {
   }
 }
 
-/** A webhook's body is read before anyone knows its sender, so no more is read than could be a run's input. */
+/** Limits webhook bodies to the size of a run's input, since they are read before the sender is authenticated. */
 export function limitHookBodies(server: FastifyInstance, settings: Settings, problems: Problems): void {
   const { inputBytes } = settings.limits;
   const message = `The request is larger than ${inputBytes} bytes (limits.input_size).`;

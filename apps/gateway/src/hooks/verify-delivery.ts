@@ -12,15 +12,21 @@ export interface SignedRequest {
 }
 
 export interface Delivery {
-  /** Follows from signed bytes alone, so whoever has seen a request cannot make a new delivery of it. */
+  /** Derived from signed bytes only, so replaying a request with other headers cannot make it a new delivery. */
   readonly id: string;
   /** For a scheme that signs only the body: the id that the sender gave, or empty text. */
   readonly unsignedId?: string;
-  /** The id that it would have had under another signature that it carries. */
+  /**
+   * If a Standard Webhooks request also has a valid GitHub signature: its id under that scheme, so that a replay with
+   * only that signature is still a repeat.
+   */
   readonly otherId?: string;
 }
 
-/** Null unless this secret has signed the request. Throws for a request that no secret could pass. */
+/**
+ * Gives the delivery if this secret signed the request, and otherwise null. Throws if the signature's headers are
+ * missing, malformed or too old.
+ */
 export function verifyDelivery(request: SignedRequest, secret: string, nowMs: number): Delivery | null {
   const [standard, github] = [headerOf(request, 'webhook-signature'), headerOf(request, 'x-hub-signature-256')];
   if (!standard && !github)
@@ -51,7 +57,7 @@ export function headerOf({ headers }: SignedRequest, name: string): string {
   return String(headers[name] ?? '');
 }
 
-/** In constant time. The length of a signature is no secret. */
+/** Compares in constant time. Returning early on the length is safe, since a signature's length is public. */
 function isSame(given: string, expected: string): boolean {
   const [a, b] = [Buffer.from(given), Buffer.from(expected)];
   return a.length === b.length && timingSafeEqual(a, b);
@@ -64,28 +70,32 @@ function refusal(message: string): BelayError {
 const DELIVERIES = '6f1d2c0e-8a57-4b39-9c41-5e0b7a3d92f6';
 
 export interface DeliveryKeys {
-  /** Follows from what is signed, so copies that race make one run. */
+  /** Derived from the signed content, so concurrent copies of a delivery create the same run. */
   readonly runId: string;
-  /** If any of these is known, the delivery is a repeat. */
+  /** The keys to look up. If any is already stored, the delivery is a repeat. */
   readonly sought: readonly string[];
-  /** What a new delivery is known by from now on. */
+  /** The keys to store for a new delivery. */
   readonly recorded: readonly string[];
 }
 
-/** An unsigned id can make a delivery a repeat, as when a sender writes its body afresh, but never makes it new. */
+/**
+ * The keys by which repeats of a delivery are recognised. An unsigned delivery id can mark a request as a repeat, as
+ * when a sender serialises the body again. Changing that id never makes a known body count as new.
+ */
 export function keysOfDelivery({ namespace, id }: WorkflowKey, delivery: Delivery): DeliveryKeys {
   const keyOf = (...names: string[]) => nameBasedUuid(JSON.stringify([namespace, id, ...names]), DELIVERIES);
   const { unsignedId, otherId } = delivery;
   const runId = keyOf(delivery.id);
   if (!unsignedId) return { runId, sought: [runId], recorded: otherId ? [runId, keyOf(otherId)] : [runId] };
-  // Marked, so that a forged id cannot use up the key of a signed one. Version 0.1 stored it unmarked.
+  // The unsigned id gets a prefix, so that a forged one cannot collide with a signed id. Version 0.1 stored it without
+  // the prefix, so that form is looked up too.
   const recorded = [runId, keyOf('unsigned', unsignedId)];
   return { runId, sought: [...recorded, keyOf(unsignedId)], recorded };
 }
 
 /**
- * Version 0.1 kept no signed bytes, so a migration recorded its deliveries by their runs' input. That input may have
- * been given defaults and conversions, so the body is tried both with and without them.
+ * The keys of deliveries that version 0.1 received. It did not keep the signed bytes, so a migration keyed them by
+ * their runs' input. That input may include defaults and conversions, so the body is tried both with and without them.
  */
 export function keysOfInput({ namespace, id }: WorkflowKey, plan: Plan, input: Json): string[] {
   const checked = checkInput(plan, input);

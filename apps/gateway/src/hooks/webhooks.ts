@@ -30,12 +30,12 @@ export const webhookReceiptSchema = z
 
 export type WebhookReceipt = z.infer<typeof webhookReceiptSchema>;
 
-/** Starts one run for each signed delivery, however often and with whatever unsigned headers it comes. */
+/** Starts one run for each signed delivery, even if it is sent many times or with different unsigned headers. */
 @Injectable()
 export class Webhooks {
   /** Rejects when a webhook has had too many requests. */
   readonly #countRequest: (webhook: string) => Promise<void>;
-  /** Anyone can send a request, so each fault is logged once. */
+  /** The messages already logged. Each is logged once, or anyone could flood the log by sending requests. */
   readonly #logged = new Set<string>();
 
   constructor(
@@ -56,21 +56,24 @@ export class Webhooks {
     const { plan, job, secrets, delivery } = await this.#verify(workflow, request);
     const { runId, sought, recorded } = keysOfDelivery(workflow, delivery);
     const run = { runId, namespace };
-    // A repeat is not checked again, since the workflow may have changed.
+    // A repeat gets its first run's id without its input being checked again, since the workflow may have changed
+    // since.
     const known = await workflows.findDelivery(namespace, sought);
     if (known) return { id: known };
     if (headerOf(request, 'x-github-event') === 'ping') return { id: null };
     // The run exists already if a gateway died before it recorded the delivery.
     if (!(await runs.status(run))) {
       const input = readInput();
-      // As it will be stored, however the sender has escaped it.
+      // The body as it will be stored. Secrets are looked for in this text, so that the sender's escapes cannot hide
+      // one.
       const text = writeBounded(input, BODY, Infinity);
       if (delivery.unsignedId !== undefined) {
         if (isPing(input)) return { id: null };
         const earlier = await workflows.findDelivery(namespace, keysOfInput(workflow, plan, input));
         if (earlier) return { id: earlier };
       }
-      // Only new, signed deliveries count, or a stranger could shut the real sender out by guessing or replaying.
+      // Only new, correctly signed deliveries count against the rate limit. Otherwise anyone could use it up with
+      // forged or replayed requests.
       await this.#countRequest(JSON.stringify([namespace, id]));
       new SecretGuard(secrets).check(BODY, text);
       const name = TRIGGER_NAMES.webhook;
@@ -86,7 +89,8 @@ export class Webhooks {
     const head = await liveHead(workflows, workflow);
     const plan = head && !head.triggersStopped ? await plans.read(workflow.namespace, head.planHash) : null;
     const hooks = plan?.triggers?.filter((trigger) => trigger.kind === 'webhook') ?? [];
-    // A stranger does not learn whether there is a workflow with no webhook.
+    // A missing workflow and one with no webhook give the same error, so that an unauthenticated caller cannot discover
+    // workflow ids.
     if (!plan || hooks.length === 0)
       throw new BelayError('not_found', "There is no webhook here. Check the workflow's id, and ?namespace=.");
     const usable = hooks.flatMap((hook) => {
@@ -118,7 +122,7 @@ export class Webhooks {
   }
 }
 
-/** The header that names GitHub's event is not signed, so a ping is known by its body too. */
+/** Recognises GitHub's ping by its body. The event header is not signed, so a replayed ping could leave it out. */
 function isPing(input: Json): boolean {
   return isJsonObject(input) && typeof input.zen === 'string' && typeof input.hook_id === 'number';
 }

@@ -6,12 +6,14 @@ import type { FastifyInstance, FastifyRequest } from 'fastify';
 
 const principals = new WeakMap<FastifyRequest, Principal>();
 
-/** The holder of the request's key. */
+/** A parameter decorator that gives the request's authenticated principal. */
 export const Caller = createParamDecorator((_: unknown, context: ExecutionContext) =>
   principals.get(context.switchToHttp().getRequest<FastifyRequest>()),
 );
 
-/** Finds out who is calling before any body is read, which a Nest guard could not do. */
+/**
+ * Authenticates each request before its body is read. It is a Fastify hook because Nest's guards run only after that.
+ */
 export function requireKeys(server: FastifyInstance, authenticator: Authenticator): void {
   server.addHook('onRequest', async (request) => {
     const { config, url } = request.routeOptions;
@@ -24,8 +26,9 @@ export function requireKeys(server: FastifyInstance, authenticator: Authenticato
 export const Scopes = Reflector.createDecorator<readonly ScopeName[]>();
 
 /**
- * Enforces the scopes that a route declares, which are also those in the OpenAPI document. A route that declares none
- * and is not `@Public()` serves nobody. Use cases check scopes too, since MCP and A2A reach them without a route.
+ * Enforces the scopes that a route declares, which are also those in the OpenAPI document. A route with neither
+ * `@Operation` nor `@Public()` fails every request. Use cases check scopes too, since MCP and A2A call them without
+ * going through a route.
  */
 @Injectable()
 export class ScopeGuard implements CanActivate {

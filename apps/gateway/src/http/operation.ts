@@ -24,7 +24,7 @@ interface OperationFacts {
   /** Generated clients name their methods after it, so it never changes. */
   readonly id: string;
   readonly summary: string;
-  /** The caller needs one of them. With none, any key will do. */
+  /** The caller needs at least one of these. If the list is empty, any valid key will do. */
   readonly scopes: readonly ScopeName[];
   readonly status?: number;
   /** A second status that has the same reply. */
@@ -61,7 +61,10 @@ export function Operation(facts: OperationFacts) {
   );
 }
 
-/** The request's `Idempotency-Key`, if it has one. The use case does the rest. */
+/**
+ * A parameter decorator that gives the `Idempotency-Key` header, if any. The controller passes it to the use case,
+ * which enforces it.
+ */
 export const IdempotencyKey = createParamDecorator((_: unknown, context: ExecutionContext) =>
   context.switchToHttp().getRequest<FastifyRequest>().headers['idempotency-key']?.toString(),
 );

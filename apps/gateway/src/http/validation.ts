@@ -51,11 +51,17 @@ export class ValidationPipe extends StandardSchemaValidationPipe {
     return super.transform(given as Value, metadata);
   }
 
-  /** A user's `__proto__` key is data, and Belay never merges a request into another object. */
+  /**
+   * Keep `__proto__` keys, which Nest would strip. They are the user's data, and are harmless because Belay never
+   * merges a request into another object.
+   */
   protected override stripProtoKeys(): void {}
 }
 
-/** A misspelt filter must not pass for no filter. A route's query schema names its parameters; with none, it has none. */
+/**
+ * Refuses query parameters that the route's query schema does not name. Otherwise a misspelt filter would silently
+ * return everything.
+ */
 @Injectable()
 export class KnownQueryGuard implements CanActivate {
   canActivate(context: ExecutionContext): boolean {

@@ -20,7 +20,7 @@ export class KeyRotation {
     return this.idempotency.once(principal, idempotencyKey, {
       request: ['rotate signing key'],
       carryOut: async () => ({ kid: await this.keys.rotate() }),
-      // Rotating once more does no harm, and leaving the old key in use might.
+      // After a crash, rotate again. An extra rotation is harmless, whereas leaving the old key in use may not be.
       recover: async () => undefined,
     });
   }

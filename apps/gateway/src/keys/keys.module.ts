@@ -1,5 +1,4 @@
-import { provide, ServingModule } from '@belay/platform';
-import { Idempotency, KeyStore, SecretGuard } from '@belay/runtime';
+import { ServingModule } from '@belay/platform';
 import { Module } from '@nestjs/common';
 import { KeyRotation } from './key-rotation.ts';
 import { KeysController } from './keys.controller.ts';

@@ -1,4 +1,4 @@
-import { hash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import {
   type CreatedKey,
   DEFAULT_NAMESPACE,
@@ -20,7 +20,6 @@ import {
 import { BelayError } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { validate as isUuid } from 'uuid';
-import { z } from 'zod';
 
 /** Making, listing and revoking API keys. Only their hashes are kept. */
 @Injectable()

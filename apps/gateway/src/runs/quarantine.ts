@@ -12,13 +12,14 @@ import { QuarantineStore } from '@belay/store';
 import { BelayError } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 
-/** Each is a statement, and the workers need connections meanwhile. */
+/** Each release takes a database connection, so only a few run at once, to leave connections for the workers. */
 const RELEASED_AT_ONCE = 4;
 const BATCH = 1000;
 
 /**
- * The operator's side of a quarantine. One begins when the database turns out to be a copy, or to have gone back in
- * time. Its runs may have made calls that it no longer knows of, so they ask before each that is not repeatable.
+ * Lets the operator inspect, start and release a quarantine. A quarantine begins when the database turns out to be a
+ * copy, or to have been restored to an earlier time. Its runs may then have made calls that are no longer on record, so
+ * they ask a person before each call that is not repeatable.
  */
 @Injectable()
 export class Quarantine {
@@ -41,7 +42,7 @@ export class Quarantine {
     return { since: since?.toISOString() ?? null, reason, count, runs };
   }
 
-  /** For a restore that Postgres shows no sign of, such as that of a disk's snapshot. */
+  /** Starts a quarantine by hand, after a restore that Belay cannot detect, such as from a disk snapshot. */
   async start(principal: Principal, idempotencyKey?: string): Promise<QuarantineStatus> {
     requireOperator(principal);
     return this.idempotency.once(principal, idempotencyKey, {

@@ -38,8 +38,9 @@ export interface RetryRequest {
 }
 
 /**
- * Starts a run that goes on from one that has ended. A retry's id follows from that of the run before, so the attempts
- * form one line: no two retries can reuse the same approval, and each knows the effects of all those before it.
+ * Retries a run that has ended, as a new run that reuses its results. A retry's id is derived from the id of the run
+ * before it, so each run has at most one retry and the attempts form a chain. Hence no two retries can reuse the same
+ * approval, and each knows the calls of all earlier attempts.
  */
 @Injectable()
 export class Retries {
@@ -70,7 +71,8 @@ export class Retries {
       ],
       carryOut: async (operationId) => {
         const attempts = await this.#attempts(first);
-        // A request that stalled must not retry the run that its own repeat has started meanwhile.
+        // If this request stalled, a repeat of it may have started the retry meanwhile. Return that run rather than
+        // retry it in turn.
         const made = attempts.find((run) => run.retryOperation === operationId);
         return reply(
           made?.id ??
@@ -87,7 +89,7 @@ export class Retries {
   async #start(principal: Principal, last: StoredRun, request: RetryRequest, operation: string): Promise<string> {
     const { store, signals } = this;
     const { namespace } = principal;
-    // A skill was checked against the scopes of whoever asked for it, and those are not this caller's.
+    // The right to run a skill was checked for the original caller only, and this caller may have other scopes.
     if (isBuiltInPlan(last.workflowId))
       throw new BelayError(
         'not_retryable',

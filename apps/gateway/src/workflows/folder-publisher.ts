@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { relative, resolve, sep } from 'node:path';
 import { OwnRuns } from '@belay/platform';
-import { type FolderWorkflow, Logger, Registry } from '@belay/runtime';
+import { type FolderWorkflow, isOutage, Logger, Registry } from '@belay/runtime';
 import { isOffLimits, Settings } from '@belay/settings';
 import { BelayError, compileWorkflow, errorCode, formatDiagnostic, messageOf } from '@belay/workflow-model';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
@@ -17,22 +17,29 @@ const REMOVED_AFTER_MS = 1000;
 const SCAN_EVERY_MS = 3000;
 
 interface KnownFile {
-  /** As the scan gave it when the file was last read. Absent if it must be read again. */
+  /** The file's version, from the scan, when it was last read. Absent if it must be read again. */
   version?: string;
   /** The id that it last published. No other file may publish under that id. */
   id?: string;
-  /** Present unless its latest text was published. `id` is the one that this text names, where that could be read. */
+  /**
+   * Present if the file's latest text could not be published. `id` is the workflow id in that text, if it could be
+   * read.
+   */
   fault?: { id?: string; message?: string };
   missingSince?: number;
 }
 
 /**
- * Publishes the files of the `workflows` folders, at start and when they change, and has their triggers follow them.
- * A broken file changes nothing. What the folders hold is always taken from a scan: the watcher only asks for one.
+ * Publishes the files in the `workflows` folders, at start and when they change, and stops or restarts their triggers
+ * as files go and return. A broken file leaves its last good revision in place. The file watcher only prompts a scan,
+ * and all decisions are made from scans.
  */
 @Injectable()
 export class FolderPublisher implements OnModuleInit, OnModuleDestroy {
-  /** Absent in the stack that a command starts for itself, whose folders need not be the server's. */
+  /**
+   * Absent when a command such as `belay run` has started its own stack. Its folders may differ from the server's, so
+   * it must not stop triggers.
+   */
   readonly #triggers: FolderTriggers | undefined;
   readonly #files = new Map<string, KnownFile>();
   #unreadable: Scan['unreadable'] = new Map();
@@ -53,7 +60,10 @@ export class FolderPublisher implements OnModuleInit, OnModuleDestroy {
     this.#triggers = ownRuns.roots ? undefined : triggers;
   }
 
-  /** Before a scheduler in the same process starts, so that a file which was removed meanwhile fires no missed tick. */
+  /**
+   * The first scan finishes before a scheduler in the same process starts. So a workflow whose file was removed while
+   * Belay was down fires no missed tick.
+   */
   async onModuleInit(): Promise<void> {
     const { settings, logger } = this;
     const { workflows: folders } = settings;
@@ -79,7 +89,10 @@ export class FolderPublisher implements OnModuleInit, OnModuleDestroy {
     await this.#triggers?.withdraw().catch((error) => this.#reportFailure(error));
   }
 
-  /** Keeps a scan that is due sooner, so that a file which changes all the time cannot put the others off. */
+  /**
+   * Schedules a scan, unless one is due sooner. A file that changes all the time thus cannot postpone scanning for
+   * ever.
+   */
   #scanAfter(ms: number): void {
     const dueAt = performance.now() + ms;
     if (this.#isStopping || dueAt >= this.#dueAt) return;
@@ -140,7 +153,7 @@ export class FolderPublisher implements OnModuleInit, OnModuleDestroy {
     }
   }
 
-  /** Its file has given the id up, so another file that was refused it is read again. */
+  /** Called when a file no longer uses the id. Any file that was refused for having the same id is read again. */
   #offerId(id: string | undefined): void {
     for (const file of this.#files.values()) {
       if (id === undefined || file.fault?.id !== id) continue;
@@ -153,7 +166,10 @@ export class FolderPublisher implements OnModuleInit, OnModuleDestroy {
     return [...this.#unreadable.keys()].some((folder) => `${path}${sep}`.startsWith(folder + sep));
   }
 
-  /** Whether a broken or unreadable file may be the workflow's. Where its path is not on record, any nameless one may. */
+  /**
+   * Whether the workflow's file may be one of the broken or unreadable ones. If its path was never recorded, any such
+   * file with an unknown id counts.
+   */
   #mayHaveFile({ id, filePath }: FolderWorkflow): boolean {
     const broken = [...this.#files.values()].filter((file) => file.fault);
     if (broken.some((file) => file.id === id || file.fault?.id === id)) return true;
@@ -184,7 +200,7 @@ export class FolderPublisher implements OnModuleInit, OnModuleDestroy {
       source,
       definition,
     );
-    // The file has moved here from there.
+    // The file was moved, so forget its old path.
     if (ownerPath !== undefined) this.#files.delete(ownerPath);
     const formerId = known.id;
     [known.id, known.fault] = [plan.id, undefined];
@@ -200,7 +216,7 @@ export class FolderPublisher implements OnModuleInit, OnModuleDestroy {
 
   #reportFault(path: string, known: KnownFile, error: unknown): void {
     const [file, message] = [relative('.', path), messageOf(error)];
-    // A fault of the disk or the database may pass while the file stays the same.
+    // A disk or database error may be temporary, so the file is read again even if it has not changed.
     const mayPass = error instanceof BelayError ? isOutage(error) : errorCode(error) !== undefined;
     if (mayPass) known.version = undefined;
     if (!isGone(error) && message !== known.fault?.message)
@@ -212,8 +228,4 @@ export class FolderPublisher implements OnModuleInit, OnModuleDestroy {
     const level = isOutage(error) ? 'debug' : 'error';
     this.logger[level]({ reason: messageOf(error) }, 'Triggers could not be matched to the workflows folders');
   }
-}
-
-function isOutage(error: unknown): boolean {
-  return error instanceof BelayError && error.code === 'database_unavailable';
 }

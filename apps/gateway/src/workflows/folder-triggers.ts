@@ -4,7 +4,7 @@ import { type FolderWorkflow, Logger, PlanCache, Registry, WorkflowStore } from 
 import { Settings } from '@belay/settings';
 import { Injectable } from '@nestjs/common';
 
-/** A gateway that has not renewed its report for this long is taken for dead. */
+/** A gateway that has not renewed its report for this long is assumed to be dead. */
 const REPORT_LIFE_MS = 30_000;
 
 /** Keeps the triggers of a folder's workflow going for as long as any running gateway has its file. */
@@ -21,16 +21,23 @@ export class FolderTriggers {
     private readonly plans: PlanCache,
   ) {}
 
-  /** Before a file is published, or another gateway could find its workflow first and stop it. */
+  /**
+   * Reports that this gateway has the workflow's file. Call it before publishing, or another gateway could see a
+   * workflow with no file and stop its triggers.
+   */
   async announce(id: string): Promise<void> {
     if (!this.#reported?.includes(id)) await this.#report([...(this.#reported ?? []), id]);
   }
 
-  /** `ids` are those of this gateway's sound files. `mayHaveFile` speaks for its broken and unreadable ones. */
+  /**
+   * Stops the triggers of workflows for which no gateway has a file, and restarts those whose file is back. `ids` are
+   * the workflows of this gateway's valid files. `mayHaveFile` says whether a broken or unreadable file may belong to a
+   * workflow.
+   */
   async settle(ids: readonly string[], mayHaveFile: (workflow: FolderWorkflow) => boolean): Promise<void> {
     const { store, logger } = this;
     const workflows = await store.fromFolders();
-    // A broken file keeps triggers going, but only a sound one starts them again.
+    // A broken file keeps running triggers going, but only a valid file restarts stopped ones.
     const kept = workflows.filter(
       (workflow) => !workflow.triggersStopped && !ids.includes(workflow.id) && mayHaveFile(workflow),
     );
@@ -49,7 +56,9 @@ export class FolderTriggers {
     }
   }
 
-  /** Stops no trigger by itself, so schedules go on while no gateway is up. */
+  /**
+   * Removes this gateway's report at shutdown. That stops no trigger, so schedules keep firing while no gateway is up.
+   */
   async withdraw(): Promise<void> {
     if (this.#reported) await this.store.withdrawReport(this.#gatewayId);
   }
@@ -68,7 +77,7 @@ export class FolderTriggers {
   }
 }
 
-/** The workflows whose triggers still fire, though their ids are not among those that have files. */
+/** The workflows that have running triggers but no file on any gateway. */
 async function findWorkflowsWithoutFile(
   workflows: readonly FolderWorkflow[],
   plans: PlanCache,

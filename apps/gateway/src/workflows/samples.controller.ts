@@ -1,10 +1,10 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { PACKAGE_ROOT } from '@belay/platform/this-package';
+import { jsonValue } from '@belay/runtime';
 import { BelayError, type Compilation, compileWorkflow, isWorkflowFileName } from '@belay/workflow-model';
 import { Controller, Get, Param, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
-import { Caller } from '../http/caller.ts';
 import { Operation } from '../http/operation.ts';
 import { type PageOfWhole, pageOfWhole, sendPart } from '../http/paging.ts';
 
@@ -66,7 +66,7 @@ async function list(folder: string): Promise<z.infer<typeof listing>> {
   );
 }
 
-/** The name is looked up among the files, and never made into a path. */
+/** The name is matched against the list of files and never used as a path, so it cannot lead out of the folder. */
 async function definitionOf(folder: string, filename: string) {
   const samples = await readAll(folder);
   const found = samples.find(({ file }) => file === filename);

@@ -28,7 +28,7 @@ export async function scanFolders(settings: Settings): Promise<Scan> {
           writtenAt: found.mtimeMs,
         });
       if (!found.isDirectory()) return;
-      // A link may lead back to a folder above it.
+      // Skip a link that leads back to a parent folder, which would loop for ever.
       const real = await realpath(path);
       if (above.includes(real)) return;
       for (const entry of await readdir(path, { withFileTypes: true })) {

@@ -21,23 +21,14 @@ import {
   WorkflowStore,
 } from '@belay/runtime';
 import { Settings } from '@belay/settings';
-import {
-  type CallTarget,
-  checkInput,
-  chooseJob,
-  listBlocks,
-  messageOf,
-  type Plan,
-  type Template,
-  weigh,
-} from '@belay/workflow-model';
+import { type CallTarget, checkInput, chooseJob, listBlocks, messageOf, type Plan, weigh } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { v5 as nameBasedUuid } from 'uuid';
 import { throughOutages } from '../through-outages.ts';
 
 /**
- * Calls to other workflows. A child's id follows from its call, so starting it is repeatable, and no statement ever
- * has to change two runs at once.
+ * Starts and cancels child runs. A child's id is derived from the parent's call, so starting it again is harmless, and
+ * no statement has to change two runs at once.
  */
 @Injectable()
 export class ChildRuns {
@@ -80,7 +71,10 @@ export class ChildRuns {
     return this.#cancel({ runId: childId(parent, call), namespace: parent.namespace });
   }
 
-  /** Once a run's end is committed: tells its parent, cancels its descendants and gives up its lease. Twice is harmless. */
+  /**
+   * Called once a run's end is committed: signals its parent, cancels its descendants and gives up its lease. It is
+   * safe to repeat.
+   */
   async notifyFamilyOfEnd(run: ClaimedRun): Promise<void> {
     const { signals } = this;
     const found = await this.runs.get(run);
@@ -144,7 +138,10 @@ export class ChildRuns {
     return { kind: 'accepted' };
   }
 
-  /** The child of a retry is a retry of the earlier child, so that its calls are not simply made again. */
+  /**
+   * When a parent or its step is retried, the new child becomes a retry of the earlier child, so that it reuses that
+   * child's results rather than repeat its calls. This finds the latest earlier child that exists.
+   */
   async #reuseEarlierChild(
     namespace: string,
     origin: Origin | undefined,
@@ -164,7 +161,10 @@ export class ChildRuns {
   }
 }
 
-/** A step's own `retries` go on from the round before, or they would make the earlier child's calls again. */
+/**
+ * The earlier call whose child this one should reuse. Under a step's own `retries` that is the previous round, or the
+ * new child would repeat the previous child's calls.
+ */
 function predecessor({ runId }: RunKey, { origin, path, round }: CallRequest): Origin | undefined {
   return round > 0 ? { run: runId, path, round: round - 1, before: origin } : origin;
 }
@@ -177,7 +177,10 @@ function outcomeOf(child: RunSummary): RemoteOutcome {
   return { ...endOf(child), usage: child.usage ?? undefined };
 }
 
-/** A child that may have had an effect nobody knows of is never run again by a step's `retries`. */
+/**
+ * The outcome of the parent's call. If the child failed with an unknown outcome, it is `refused`, so that the step's
+ * `retries` do not run the child again.
+ */
 function endOf({ id, workflow_id: workflow, status, output, error }: RunSummary): RemoteOutcome {
   if (status === 'completed') return { kind: 'result', value: output };
   if (!error)

@@ -48,7 +48,7 @@ export class RunDriver implements Committer {
   readonly #lease: HeldLease;
   readonly #plan: Plan;
   readonly #sender: Sender;
-  readonly #stay: LeaseWatch;
+  readonly #leaseWatch: LeaseWatch;
   readonly #journal: CommitBuilder;
   readonly #calls: RunCalls;
   readonly #connections: HeldConnections;
@@ -84,10 +84,10 @@ export class RunDriver implements Committer {
     this.#state = restored.state;
     this.#connections = connections;
     this.#hasFamily = hasFamily;
-    this.#stay = context.telemetry.watchLease(run, plan.id);
+    this.#leaseWatch = context.telemetry.watchLease(run, plan.id);
     this.#sender = context.sender(
       { runId: run.runId, namespace: run.namespace, plan, claimed: run, connections },
-      this.#stay.traceparent,
+      this.#leaseWatch.traceparent,
     );
     this.#parent = new ParentInformer(context.signals, run);
     this.#releasePolicy = new ReleasePolicy({ plan, hasFamily, timers: this.#timers, connections }, slots);
@@ -104,7 +104,7 @@ export class RunDriver implements Committer {
       this.#resume(inbox);
       await this.#done.promise;
     } finally {
-      this.#stay.end();
+      this.#leaseWatch.end();
       await this.#context.connector.release(this.#sender);
     }
   }
@@ -157,7 +157,7 @@ export class RunDriver implements Committer {
 
   committed(result: Committed | null): void {
     if (!result) return this.leaseLost();
-    this.#stay.committed(this.#journal.confirm());
+    this.#leaseWatch.committed(this.#journal.confirm());
     if (this.#phase === 'closed') return;
     if (result.released) {
       return this.#close(() => {

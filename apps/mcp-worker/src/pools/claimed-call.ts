@@ -10,7 +10,10 @@ const ANNOTATION_WITHDRAWN: Unprepared = {
   message: 'The server no longer says that the tool is safe to call twice.',
 };
 
-/** A call that this worker has claimed. Its run stops it or answers its questions by writing to its row, which each renewal reads. */
+/**
+ * A pooled call that this worker has claimed. Its run cancels it or answers its questions by updating its row, which
+ * this worker reads each time it renews the claim.
+ */
 export class ClaimedCall {
   readonly key: PoolCallKey;
   readonly #context: WorkerContext;
@@ -57,7 +60,10 @@ export class ClaimedCall {
     this.#abort.abort();
   }
 
-  /** `row` is null if the claim has been taken away. The call then goes on, unless it waits for an answer, which can no longer reach it. */
+  /**
+   * Applies a stop request or an answer from the call's row. `row` is null if the claim was lost. The call then
+   * continues, unless it is waiting for an answer, which can no longer reach it.
+   */
   applyRenewal(row: { stop: boolean; answer: string | null } | null): void {
     if (row ? row.stop : this.#takeAnswer) this.abort();
     const answer: { count: number; value: Json } | null = JSON.parse(row?.answer ?? 'null');

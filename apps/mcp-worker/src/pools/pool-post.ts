@@ -14,14 +14,15 @@ export class PoolPost {
     private readonly queue: WakeQueue,
   ) {}
 
-  /** Gives the signal that tells the run what became of the call. Doing it twice is harmless. */
+  /** Stores the call, and gives the signal that tells its run the result of doing so. It is safe to repeat. */
   async post(
     { runId, namespace, traceparent }: RunKey & { traceparent: string | undefined },
     command: Extract<Command, { type: 'post_call' }>,
   ): Promise<Signal> {
     const { send, via, version, stop = false, answer } = command;
     const { path, ticket } = send;
-    // A ticket ends in the number of calls that the run has begun since it was last leased.
+    // A run's later calls queue further back, so that it cannot crowd out other runs. The ticket ends in the number of
+    // calls that the run has begun since it was last leased.
     const queueDelayMs = Number(ticket.split('.').at(-1)) * QUEUE_DELAY_PER_CALL_MS;
     const texts = {
       target: JSON.stringify(command.target),
@@ -36,7 +37,7 @@ export class PoolPost {
         outcome: { kind: 'not_sent', message: 'The call was stopped before a worker took it.' },
       };
     }
-    // A job's id cannot hold all that an idempotency key can.
+    // The id is hashed because a path may hold characters that a job's id may not.
     const id = `call-${hash('sha256', `${runId}/${path}`, 'base64url')}`;
     if (version === 1) void this.queue.addCall(via.pool, id, via.server).catch(() => undefined);
     return { type: 'call_posted', path, ticket, version };

@@ -12,7 +12,7 @@ import { throughOutages } from '../through-outages.ts';
 import { WorkerContext } from '../worker-context.ts';
 import { ClaimedCall } from './claimed-call.ts';
 
-/** How soon a server is looked at again while a limit holds its calls back. */
+/** How soon to try again while a limit keeps a server's calls from being claimed. */
 const BLOCKED_MS = 100;
 /** After the drain, how long aborted calls get to be reported. */
 const LAST_REPORT_MS = 3000;
@@ -24,13 +24,16 @@ interface ServerQueue {
   readonly settings: ServerSettings;
   timer?: NodeJS.Timeout;
   pumping?: Promise<void> | undefined;
-  /** Something may have changed since the pump last looked. */
+  /** The waiting calls may have changed since `#pump` last read them. */
   isStale: boolean;
-  /** When each namespace's calls to each tool last had a turn here. */
+  /** When this worker last took a call, by namespace and tool. Whichever has waited longest goes next. */
   readonly servedAt: Map<string, number>;
 }
 
-/** Claims and makes the calls that wait for this worker's pools. With no such server it does nothing at all. */
+/**
+ * Claims and makes the calls that wait for this worker's pools. It is idle if none of its servers has a pool or a
+ * limit.
+ */
 @Injectable()
 export class PoolWorker {
   readonly #queues = new Map<string, ServerQueue>();
@@ -58,7 +61,7 @@ export class PoolWorker {
     return this.#queues.size > 0;
   }
 
-  /** Throws while its claims are on their way to running out. */
+  /** Throws if renewals are failing, so that its claims will expire. */
   checkRenewals(): void {
     this.#heartbeat?.check('Claims on pooled calls');
   }
@@ -130,7 +133,10 @@ export class PoolWorker {
     }
   }
 
-  /** The servers queue for the worker's slots, so that one's backlog cannot keep them all. */
+  /**
+   * Waits for one of the worker's slots, then takes the call. All servers wait in the same queue, so one server's
+   * backlog cannot hold every slot.
+   */
   async #takeInTurn(call: WaitingCall, settings: ServerSettings): Promise<boolean> {
     const { signal } = this.#draining;
     if (!signal.aborted) await this.#slots.take(call);
@@ -144,7 +150,10 @@ export class PoolWorker {
     }
   }
 
-  /** The server is started before the claim, so that a crash while it starts leaves nothing unknown. */
+  /**
+   * Prepares the call, which starts its server, and only then claims it. A crash while the server starts thus causes no
+   * unknown outcome.
+   */
   async #take(waiting: WaitingCall, settings: ServerSettings): Promise<boolean> {
     const { plans, connector, signals, logger } = this.context;
     const { leaseMs } = this.context.settings.worker;

@@ -2,7 +2,7 @@ import type { FORMATS, SkillResult, ToolDescription } from '@belay/runtime';
 import { type Diagnostic, graphJsonSchema, guideJsonSchema, stepsJsonSchema } from '@belay/workflow-model';
 
 const MOST_REPAIRS = 3;
-/** Past this, tools are listed without their schemas, and then not at all. */
+/** If the list of tools is longer than this, their schemas are left out. If it is still too long, it is truncated. */
 const TOOL_LIST_CHARS = 60_000;
 
 type Format = (typeof FORMATS)[number];
@@ -75,7 +75,10 @@ function listTools(tools: ReadonlyMap<string, readonly ToolDescription[]>): stri
   return brief.join('\n').slice(0, TOOL_LIST_CHARS);
 }
 
-/** Models fence a document, and talk around it, whatever they are told. A fence inside the document is indented. */
+/**
+ * Extracts the document from a model's answer, which often has a code fence and prose despite the instructions. Only
+ * unindented fences count, since one inside the document would be indented.
+ */
 function documentIn(answer: string): string {
   const lines = answer.split(/\r?\n/);
   const [open, close] = lines.flatMap((line, index) => (line.startsWith('```') ? [index] : []));
@@ -87,7 +90,7 @@ function documentIn(answer: string): string {
 
 const MOST_SHOWN = 20;
 
-/** One line each, for a reader who has the text but no terminal. */
+/** Formats diagnostics one to a line, without code frames, for a model or an A2A caller. */
 export function describeDiagnostics(diagnostics: readonly Diagnostic[]): string {
   return diagnostics
     .slice(0, MOST_SHOWN)

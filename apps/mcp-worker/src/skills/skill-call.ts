@@ -33,7 +33,10 @@ class TurnFailed extends Error {
   }
 }
 
-/** Calls to Belay's own skills. Each is repeatable: only `commit` has an effect, and its idempotency key makes that one. */
+/**
+ * Calls to Belay's own skills. All are repeatable: only `commit` has an effect, and its idempotency key keeps that from
+ * happening twice.
+ */
 @Injectable()
 export class SkillCalls {
   readonly #services: SkillServices;
@@ -68,7 +71,8 @@ async function carryOut(skill: string, work: Work): Promise<CallOutcome> {
   const { services, caller, request } = work;
   const { idempotencyKey, signal } = request;
   const { input, by } = argumentsSchema.parse(request.arguments);
-  // No document compiles to this target, and the caller's scope was checked before the run was made.
+  // It is safe to grant these scopes. No user's workflow can call a skill, and the caller's own scopes were checked
+  // before the run was created.
   const principal: Principal = {
     id: 'skill',
     name: by,

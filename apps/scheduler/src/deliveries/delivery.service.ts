@@ -66,7 +66,8 @@ export class DeliveryService implements OnApplicationBootstrap, OnModuleDestroy 
     if (outcome.kind === 'accepted') return this.store.remove(delivery);
     const facts = { namespace, channel, ...(notice !== null && { notice }), attempts, reason: outcome.message };
     if (outcome.kind === 'failed' && attempts < MOST_ATTEMPTS) {
-      // A notice is the operator's own, who should not have to wait a day to hear that it does not arrive.
+      // Warn at the first failure of a notice. The operator configured it, and should not wait a day to learn that it
+      // does not arrive.
       if (notice !== null && attempts === 1) this.logger.warn(facts, 'A notice did not arrive, and is tried again');
       return this.store.postpone(delivery, Math.min(1000 * 2 ** (attempts - 1), LONGEST_WAIT_MS));
     }

@@ -4,7 +4,10 @@ import { CHAT_STEPS, type JsonObject } from '@belay/workflow-model';
 
 const LONGEST_TEXT = 2000;
 
-/** Enough to tell someone and lead them to the run. Payloads stay behind the API's keys. Null if nobody need be told. */
+/**
+ * The JSON body of a notice, or null if none should be sent. It has a summary and a link to the run, but no inputs or
+ * outputs, which take an API key to read.
+ */
 export async function noticeBody(
   stores: ItemStores,
   type: NoticeEvent,
@@ -29,13 +32,13 @@ async function ofItem({ items }: ItemStores, { namespace, id }: NoticeSubject): 
   const stored = await items.read(namespace, id);
   if (!stored) return null;
   const { run_id: runId, created_at: timestamp, step, kind, status, prompt, approvers } = viewItem(stored);
-  // A chat opens an item for each message, and whoever should answer it is there already.
+  // A chat opens a work item for each message. Its user is already there, and needs no notice.
   if (step === CHAT_STEPS.user) return null;
   return { runId, timestamp, more: { step, kind, status, prompt: shortened(prompt), approvers } };
 }
 
 async function ofRun({ runs }: ItemStores, { namespace, id: runId, workflowId }: NoticeSubject): Promise<Facts | null> {
-  // A caller who never chose a skill has started nothing that could fail.
+  // This run fails only because an A2A caller never chose a skill, which is not worth a notice.
   if (workflowId === QUESTION_PLAN.id) return null;
   const run = await runs.get({ runId, namespace });
   if (run?.status !== 'failed') return null;

@@ -19,9 +19,9 @@ const LOOK_MS = 1000;
 const BATCH = 200;
 
 /**
- * Queues deliveries for new work items and failed runs. It finds them by a flag on their rows, so a step pays nothing,
- * and events from a time when no scheduler was up are still sent. The flag is set even if no notice wants the event,
- * so that a notice which is added later is not sent old events.
+ * Queues deliveries for new work items and failed runs. It finds them by the `noticed` flag on their rows, which adds
+ * no work to a step and also covers events from a time when no scheduler was up. The flag is set even if no notice
+ * subscribes to the event, so that a notice added later is not sent old events.
  */
 @Injectable()
 export class NoticeService implements OnApplicationBootstrap, OnModuleDestroy {

@@ -27,8 +27,9 @@ const PASSED = {
 };
 
 /**
- * Starts the runs of cron triggers. Any number of schedulers may look at one tick, and the schedule's row lets only
- * one of them fire it. Tools are not checked first: nobody would hear of a refusal, whereas a failed run is noticed.
+ * Starts the runs of cron triggers. Several schedulers may see the same tick, and a guarded update of the schedule's
+ * row lets only one fire it. The workflow's tools are not checked first: nobody would see a refusal, whereas a failed
+ * run is listed and can send a notice.
  */
 @Injectable()
 export class ScheduleService implements OnApplicationBootstrap, OnModuleDestroy {
@@ -57,7 +58,8 @@ export class ScheduleService implements OnApplicationBootstrap, OnModuleDestroy 
         if (isOutage(error)) throw error;
         const { namespace, workflowId, nextFireAt, now } = schedule;
         this.logger.error({ namespace, workflow_id: workflowId, reason: messageOf(error) }, 'A schedule cannot fire');
-        // It is put off, or it would be the first to be read every time, and could crowd out the schedules that work.
+        // Postpone the failing schedule. Otherwise it would be first in every batch, and could crowd out the schedules
+        // that work.
         return this.store.move(schedule, { nextFireAt, dueAt: new Date(now.getTime() + AFTER_FAULT_MS) });
       });
     }
@@ -76,7 +78,8 @@ export class ScheduleService implements OnApplicationBootstrap, OnModuleDestroy 
       const checked = inputOfTick(plan, trigger, moment);
       if (!checked.ok) throw new Error(checked.problems.join(' '));
       const given = { job: trigger.job, input: JSON.stringify(checked.input), startedBy: TRIGGER_NAMES.cron };
-      // A restored database fires a tick again. Under the same run id, its calls keep their idempotency keys.
+      // The id is derived from the tick. If a restored database fires the tick again, the run's calls get the same
+      // idempotency keys.
       const runId = nameBasedUuid(JSON.stringify([namespace, workflowId, schedule.key, moment]), TICKS);
       return { runId, namespace, workflowId, revision, planHash, ...given };
     };

@@ -3,7 +3,7 @@ import { type CronTrigger, Ticks } from '@belay/workflow-model';
 
 /** With `catch_up: none`, a tick that is this late has been missed. */
 const LATE_MS = 60_000;
-/** With `catch_up: all`, older ticks than these are passed over. */
+/** With `catch_up: all`, only this many of the latest missed ticks are fired. */
 const MOST_MADE_UP = 100;
 const WAIT_MS = 500;
 
@@ -16,7 +16,7 @@ export interface Verdict extends Omit<ScheduleMove, 'run'> {
 
 type ScheduleTimes = Pick<DueSchedule, 'nextFireAt' | 'now' | 'lastStartedAt' | 'lastEndedAt'>;
 
-/** What `overlap` and `catch_up` make of a schedule whose next tick has come. */
+/** Decides, from `overlap` and `catch_up`, whether a schedule that is due fires, waits or skips its tick. */
 export function judgeTicks(
   trigger: CronTrigger,
   { nextFireAt, now, lastStartedAt, lastEndedAt }: ScheduleTimes,
@@ -28,7 +28,8 @@ export function judgeTicks(
     return { nextFireAt: next, dueAt: next };
   };
   if (overlap !== 'allow' && lastStartedAt && !lastEndedAt) {
-    // A tick from before the last run began is one of a backlog, which `skip` would otherwise cut down to one run.
+    // With `catch_up: all`, a tick from before the last run began is part of a backlog. It waits even under `overlap:
+    // skip`, which would otherwise drop the whole backlog after its first run.
     if (overlap === 'wait' || (catchUp === 'all' && nextFireAt <= lastStartedAt))
       return { nextFireAt, dueAt: new Date(now.getTime() + WAIT_MS) };
     return { ...movePast(now), passed: 'overlap' };

@@ -13,7 +13,10 @@ export class PoolWatch {
     this.#pools = pools;
   }
 
-  /** The run is told before the slot is freed, so a crash in between only tells it twice. */
+  /**
+   * Ends the calls whose claims have expired. The run is signalled before the call's slot is freed, so a crash in
+   * between only causes a second signal.
+   */
   async endAbandoned(rootId: string | undefined): Promise<void> {
     for (const call of await this.#store.abandoned(rootId)) {
       const { path, ticket, annotatedSafe } = call;

@@ -20,7 +20,10 @@ export class Sweepers implements OnModuleDestroy {
     private readonly logger: Logger,
   ) {}
 
-  /** It warns of calls that wait for one of `pools` in vain. With `rootId` it sweeps only that run and its descendants. */
+  /**
+   * Starts a sweeper, which also warns runs whose calls wait for one of `pools` while it has no worker. With `rootId`
+   * it sweeps only that run and its descendants.
+   */
   start(pools: readonly string[], rootId?: string): Sweeper {
     const { journal: store, queue, logger } = this;
     const watch = new PoolWatch(this.poolStore, this.signals, pools);

@@ -29,7 +29,10 @@ interface SweeperOptions {
 export class Sweeper {
   readonly #options: SweeperOptions;
   #loops: Repetition[] = [];
-  /** After an outage every lease looks expired. Live workers get time to renew theirs first. */
+  /**
+   * Expired leases are not taken before this time. After a database outage every lease looks expired, and live workers
+   * need time to renew theirs.
+   */
   #spareLeasesUntil = 0;
   /** For each sweep, the time until which it counts as working. Zero once it has failed. */
   readonly #healthyUntil = new Map<string, number>();
@@ -59,7 +62,10 @@ export class Sweeper {
     return this.#sweep(performance.now() < this.#spareLeasesUntil ? ['parked'] : ['parked', 'leased'], 0);
   }
 
-  /** The queue is first in, first out, so a wake younger than its oldest is waiting its turn rather than lost. */
+  /**
+   * Wakes ready runs whose job was lost. The queue is first in, first out, so a wake that is newer than the oldest
+   * queued job may simply be waiting its turn, and is left alone.
+   */
   async #sweepLostWakes(): Promise<boolean> {
     return this.#sweep(['ready'], await this.#options.queue.backlogMs());
   }
@@ -83,7 +89,7 @@ export class Sweeper {
     return wakes.length === BATCH;
   }
 
-  /** Tells the log only when a sweep begins or ceases to fail. */
+  /** Repeats a sweep, and logs only when it starts or stops failing. */
   #repeat(what: string, intervalMs: number, sweep: () => Promise<boolean>): Repetition {
     const { logger } = this.#options;
     this.#healthyUntil.set(what, performance.now() + STUCK_MS);

@@ -10,7 +10,7 @@ import { type Exchange, OLD_VERSION } from '../exchange.ts';
 import { exchanges, requestHandler } from '../request-handler.ts';
 import { plainCard } from '../wire/card.ts';
 
-/** The transports read only its versions and capabilities. */
+/** A placeholder card. The SDK's transports read only its versions and capabilities. */
 const card = plainCard('');
 const handler = requestHandler(card);
 const current = new JsonRpcTransportHandler(handler);
@@ -35,7 +35,7 @@ export async function serveJsonRpc(exchange: Exchange): Promise<unknown> {
     const message = 'The body must be one JSON-RPC request, with "jsonrpc": "2.0" and a "method".';
     return failure(isJsonObject(request) ? request.id : null, { code: A2A_ERROR_CODE.INVALID_REQUEST, message });
   }
-  // No method of 0.3 starts with a capital, so such a one can only be meant as 1.0.
+  // No method of 0.3 starts with a capital letter, so treat such a request as 1.0.
   const version = exchange.version === OLD_VERSION && /^[A-Z]/.test(request.method) ? '1.0' : exchange.version;
   return dispatch({ params: {}, ...request }, { ...exchange, version });
 }
@@ -62,7 +62,10 @@ async function dispatch(request: JsonObject, exchange: Exchange): Promise<unknow
   }
 }
 
-/** A stream of 0.3 ends at a question, and its last event must say so. The SDK marks only a task's end. */
+/**
+ * In A2A 0.3 a stream ends at a question, and its last event must have `final` set. The SDK sets that only when a task
+ * ends.
+ */
 async function* withFinalQuestion(events: AsyncIterable<unknown>) {
   for await (const event of events) {
     const question = oldQuestion.safeParse(event).data;
@@ -70,7 +73,7 @@ async function* withFinalQuestion(events: AsyncIterable<unknown>) {
   }
 }
 
-/** The stream begins with its first event, so that a refusal before it is an ordinary reply. */
+/** The stream's headers are sent with the first event, so that an error before it can still be an ordinary reply. */
 async function sendEvents(reply: FastifyReply, events: AsyncIterable<unknown>, explain: (error: unknown) => object) {
   const { raw } = reply;
   try {

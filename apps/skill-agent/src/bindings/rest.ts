@@ -9,12 +9,12 @@ import { type Exchange, OLD_VERSION } from '../exchange.ts';
 import { exchanges, requestHandler } from '../request-handler.ts';
 import { plainCard } from '../wire/card.ts';
 
-/** The headers are all that the SDK passes on of a request. */
+/** Finds the exchange by its headers object, which is the only part of a request that the SDK passes on. */
 const byHeaders = new WeakMap<IncomingHttpHeaders, Exchange>();
 
 const malformed = (error: unknown) => toRestErrorBody(new RequestMalformedError(messageOf(error)), 400);
 
-/** Express would answer with an HTML page. */
+/** Replies in JSON to a malformed URL, where Express would send an HTML page. */
 const refuseAddress: ErrorRequestHandler = (error, _request, response, _next) => {
   response.status(400).json(malformed(error));
 };
@@ -43,7 +43,10 @@ const app = express()
   })
   .use(refuseAddress);
 
-/** Fastify has read the body under Belay's own limit, so the router's parser leaves it as it is given. */
+/**
+ * Hands the request to the SDK's router. Fastify has already read the body under Belay's own limit, so it is attached
+ * parsed, and Express does not read it again.
+ */
 export function serveRest(exchange: Exchange): unknown {
   const { reply } = exchange;
   const { raw, body, url } = reply.request;

@@ -9,8 +9,9 @@ const LOOK_MS = 1000;
 const BATCH = 100;
 
 /**
- * Queues a delivery for each push configuration whose task has changed, and the schedulers send it. It compares states
- * in the database, so runs pay nothing for it, and a change from a time when no replica was up is still sent.
+ * Queues a delivery for each push configuration whose task has changed, for the schedulers to send. It polls the
+ * database and compares each task's state with the last one queued. That adds no work to runs, and also covers changes
+ * from a time when no replica was up.
  */
 @Injectable()
 export class PushService implements OnApplicationBootstrap, OnModuleDestroy {

@@ -30,8 +30,8 @@ export interface Incoming {
 type Draft = Pick<StoredMessage, 'key' | 'message'>;
 
 /**
- * Takes the messages that start and continue tasks. A message's row is what makes it happen once: whoever finds the
- * row gives that task. A refused message leaves no row, so it can be mended and sent again under its id.
+ * Handles the messages that start and continue tasks. Each accepted message is stored, and a repeat of it just returns
+ * the same task. A refused message is not stored, so it can be corrected and sent again under the same id.
  */
 @Injectable()
 export class TaskInbox {
@@ -54,7 +54,7 @@ export class TaskInbox {
     secrets.check('The message', text, contextId ?? '');
     const draft = { key: keyOfMessage(caller.principal, message), message: text };
     const findKnown = () => store.message(caller.principal.namespace, draft.key);
-    // Each lost race is another request's success, so the loop ends.
+    // Try again after losing a race. That happens only when another request succeeds, so the loop makes progress.
     for (;;) {
       const known = await findKnown();
       if (known) return this.#repeat(caller, known);
@@ -83,7 +83,8 @@ export class TaskInbox {
       contextId: contextId ?? crypto.randomUUID(),
       caller: principal.id,
       skill: skill ?? ('issuer' in caller ? HANDOFF : QUESTION),
-      // Asked for an approval that it cannot give, the other installation would wait on after someone here has given it.
+      // Do not show approvals to another installation that lacks the approve scope. It could not answer, and would keep
+      // waiting after someone here had approved.
       inputOnly: 'issuer' in caller && !hasScope(principal, 'approve'),
     };
     return this.#start({ task, run, message: { ...draft, taskId: task.id, itemId: null }, replaces: null });
@@ -130,7 +131,10 @@ export class TaskInbox {
     return start.task.id;
   }
 
-  /** The first copy may be under way, or may have died before it answered its work item. */
+  /**
+   * Handles a message that was received before. The first request may still be running, or may have died before it
+   * answered the work item, so the item is answered here if it is still open.
+   */
   async #repeat(caller: TaskCaller, known: StoredMessage): Promise<TaskHead> {
     const { tasks } = this;
     const task = await tasks.find(caller, known.taskId);

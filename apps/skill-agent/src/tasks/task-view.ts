@@ -1,7 +1,7 @@
 import type { Failure } from '@belay/engine';
 import { type ItemStore, readJson, SKILLS, type StoredItem, viewItem } from '@belay/runtime';
 import type { TaskHead, TaskState, TaskStore } from '@belay/store';
-import type { Block, Expression, Json, Plan } from '@belay/workflow-model';
+import type { Json } from '@belay/workflow-model';
 import type { TaskMessage } from './task-message.ts';
 
 /** What a task with no skill asks, in the fields of a work item. */

@@ -34,7 +34,7 @@ export class Tasks {
     private readonly watcher: RunWatcher,
   ) {}
 
-  /** A task that the caller may not see is one that does not exist. */
+  /** A task that the caller may not see is reported as not found. */
   async find(caller: TaskCaller, id: string): Promise<TaskHead> {
     const { namespace, id: own } = caller.principal;
     const head = isUuid(id) ? await this.store.head({ namespace, id }) : null;
@@ -80,7 +80,7 @@ export class Tasks {
         head = now;
         if (head.mark !== mark) yield head;
         if (isFinal(head.state)) return;
-        // All streams look on the same beat, so that they share one query.
+        // Poll on whole multiples of the interval, so that the reads of all streams are batched into one query.
         await watch.changed(POLL_MS - (Date.now() % POLL_MS));
       }
     }
@@ -101,7 +101,7 @@ export class Tasks {
     if (!isFinal(head.state)) await this.cancelRun(caller, head);
     const timeUp = AbortSignal.any([signal, AbortSignal.timeout(CANCEL_WAIT_MS)]);
     for await (const later of this.changes(head, timeUp)) {
-      // The question was answered at that very moment, and the task has gone on to its skill.
+      // The task was given its skill during the cancel, and now has a new run. Cancel that one too.
       if (later.runId !== head.runId) await this.cancelRun(caller, later);
       head = later;
     }

@@ -5,7 +5,7 @@ import { type Agent, type Exchange, OLD_VERSION } from '../exchange.ts';
 
 const JSON_TYPE = 'application/json';
 
-/** Each as 1.0 and as 0.3 describe it. */
+/** Each security scheme in its A2A 1.0 form and its 0.3 form. */
 const SCHEMES = {
   bearer: [{ httpAuthSecurityScheme: { scheme: 'Bearer' } }, { type: 'http', scheme: 'Bearer' }],
   handoff: [
@@ -55,8 +55,8 @@ function describe(url: string, callables: readonly CallableWorkflow[]) {
 }
 
 /**
- * The first signature is the specification's, over the card as it is sent. The SDK leaves the security schemes out
- * when it checks a card that it has parsed, so the second is over that form.
+ * The card gets two signatures. The first follows the specification, and covers the card as it is sent. The second
+ * covers the card without its security schemes, because the SDK drops those before it verifies a parsed card.
  */
 async function signed({ keyRing, publicUrl }: Agent, callables: readonly CallableWorkflow[]) {
   const { kid, alg, privateKey } = await keyRing.current();
@@ -77,7 +77,7 @@ export function plainCard(url: string): AgentCard {
   return AgentCard.fromJSON(describe(url, []));
 }
 
-/** A client that names no version may be of either, so it gets the fields of both. */
+/** A client that names no version may speak 0.3 or 1.0, so it gets a card with the fields of both. */
 export async function publicCard(agent: Agent, version: string): Promise<object> {
   const card = await signed(agent, []);
   if (version !== OLD_VERSION) return card;

@@ -5,12 +5,13 @@ import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@
 const EVERY_MS = 2000;
 
 /**
- * What needs the operator, though the process can do its job: a quarantine, and runs that no worker can take. Each is
- * logged when it changes, and named in `/readyz`. None makes that a 503, which would stop all the other runs too.
+ * Watches for conditions that need the operator but do not stop this process: a quarantine, and runs that no worker can
+ * take. Each is logged when it changes, and listed in `/readyz`. Neither causes a 503 there, which would take the
+ * process out of service for all other runs.
  */
 @Injectable()
 export class Alerts implements OnApplicationBootstrap, OnModuleDestroy {
-  /** By name, what was last logged. */
+  /** The active alerts by name, each with what was last logged for it. */
   readonly #raised = new Map<string, string>();
   #watching: Repetition | undefined;
 
@@ -33,7 +34,7 @@ export class Alerts implements OnApplicationBootstrap, OnModuleDestroy {
     await first.promise;
   }
 
-  /** It does not wait for a look that hangs on the database. */
+  /** Does not await the loop, whose query may be hanging on the database. */
   onModuleDestroy(): void {
     void this.#watching?.stop();
   }

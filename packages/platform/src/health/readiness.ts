@@ -40,8 +40,8 @@ export class Readiness {
 const PROBE_TIMEOUT_MS = 2000;
 
 /**
- * For asking a server that may hang. Each caller waits two seconds at most, and one question is in flight however
- * many ask, so probes cannot use up the database's connections.
+ * Wraps a check of a server that may hang. Each caller waits two seconds at most, and concurrent callers share one
+ * request, so that probes cannot use up the database's connections.
  */
 export function probe<Answer>(ask: () => Promise<Answer>): () => Promise<Answer> {
   let asking: Promise<Answer> | undefined;

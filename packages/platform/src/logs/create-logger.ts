@@ -23,7 +23,7 @@ export function createLogger(
 function forPeople(line: string): string {
   const { level, time, msg, pid: _, ...fields }: Record<string, string> = JSON.parse(line);
   const details = Object.entries(fields).map(([name, value]) => ` ${name}=${JSON.stringify(value)}`);
-  // A file is read on another day.
+  // A terminal gets only the time. A file may be read days later, so it gets the date too.
   const when = process.stderr.isTTY ? time?.slice(11, 19) : time;
   return printable(`${when} ${level} ${msg}${details.join('')}\n`);
 }

@@ -11,7 +11,10 @@ import { Problems } from '../serving/problem.ts';
 import type { Metrics } from './metrics.ts';
 import { addReadings } from './readings.ts';
 
-/** `/metrics` checks its key itself, since a worker or a scheduler has nothing else that does. */
+/**
+ * Serves `/metrics`. It authenticates the request itself, since workers and schedulers do not have the gateway's
+ * authentication.
+ */
 @Injectable()
 export class MetricsRoute {
   constructor(

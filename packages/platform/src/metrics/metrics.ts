@@ -49,7 +49,8 @@ export function createMetrics() {
       'route',
     ),
   };
-  // A series that first appears at 1 shows no increase, and the first failure is the one to alert on.
+  // Start these series at 0. Prometheus sees no increase in a series that first appears at 1, so an alert would miss
+  // the first failure.
   for (const status of ENDS) for (const ended of [metrics.runsEnded, metrics.stepsEnded]) ended.inc({ status }, 0);
   gauge('build_info', 'Always 1, with the version as a label.', 'version').set({ version: VERSION }, 1);
   return metrics;

@@ -71,7 +71,10 @@ function checks({ gauge }: Metrics, { readiness }: Sources) {
   };
 }
 
-/** prom-client's own set would keep a timer and a garbage-collection observer running between scrapes. */
+/**
+ * Process metrics, read at each scrape. prom-client's default ones would keep a timer and a garbage-collection observer
+ * running all the time.
+ */
 function resources({ gauge, counter }: Metrics) {
   const cpu = counter('process_cpu_seconds_total', 'Processor time, user and system.');
   const busy = counter('event_loop_busy_seconds_total', 'Time for which the event loop was not idle.');
@@ -88,7 +91,7 @@ function resources({ gauge, counter }: Metrics) {
   };
 }
 
-/** Resetting alone would leave a gauge without labels at zero. */
+/** Removes a gauge's value from the scrape. `reset` alone would report a gauge without labels as zero. */
 function forget(gauge: { reset(): void; remove(): void }): void {
   gauge.reset();
   gauge.remove();

@@ -23,7 +23,7 @@ export class HealthController implements OnModuleDestroy {
     return { status: 'ok' };
   }
 
-  /** It needs no key, so it says which check fails and leaves the reason to the log. */
+  /** This route is public, so it only names the failing checks. The reasons go to the log. */
   @Public()
   @Get('readyz')
   async ready(@Res({ passthrough: true }) reply: FastifyReply) {

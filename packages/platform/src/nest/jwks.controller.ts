@@ -2,7 +2,10 @@ import { KeyRing } from '@belay/runtime';
 import { Controller, Get, Header } from '@nestjs/common';
 import { Public } from '../serving/access.ts';
 
-/** Every process that listens serves the keys, so an installation that only sends handoffs needs no agent. */
+/**
+ * Serves the public signing keys from every process that listens, so that an installation can send handoffs without
+ * running the skill agent.
+ */
 @Controller()
 export class JwksController {
   constructor(private readonly keyRing: KeyRing) {}

@@ -27,7 +27,7 @@ export class LiveTransport extends Server implements CustomTransportStrategy {
     this.#unsubscribe?.();
   }
 
-  /** Nest requires these two of every transport, for its connection. This one has none. */
+  /** Nest requires `on` and `unwrap` of every transport, to expose its connection. This transport has none. */
   on(): never {
     throw new Error('The live transport has no connection, and so no connection events.');
   }

@@ -1,6 +1,6 @@
 import type { FactoryProvider, ValueProvider } from '@nestjs/common';
 
-/** A class, abstract or not, that stands for its instances. */
+/** A class, abstract or not, used as an injection token. */
 type Token<Instance> = abstract new (...parameters: never[]) => Instance;
 
 /** Nest's `useValue`, with the value checked against its token. */

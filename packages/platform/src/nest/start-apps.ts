@@ -29,7 +29,10 @@ export interface App {
   check?(settings: Settings): Promise<void> | void;
   /** Sets up the HTTP server before it listens. */
   configure?(server: NestFastifyApplication): Promise<void> | void;
-  /** It answers with a problem even when the router cannot read a request's address, so that no filter is reached. */
+  /**
+   * Reply with a problem document even to a URL that the router cannot parse. Such a request never reaches Nest's
+   * exception filters.
+   */
   readonly answersBadUrls?: true;
 }
 
@@ -76,7 +79,7 @@ export async function startApps(
     return { url: null, get, close: () => server.close() };
   }
   const fastify = server.getHttpAdapter().getInstance();
-  // First, so that it sees the requests that an app's own hooks refuse.
+  // Registered first, so that it also sees the requests that an app's own hooks refuse.
   watchRequests(fastify, observer);
   for (const app of apps) await app.configure?.(server);
   if (observer.metrics) get(MetricsRoute).mount(fastify, observer.metrics);

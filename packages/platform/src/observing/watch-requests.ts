@@ -9,12 +9,16 @@ const mcpRequest = z.object({
   params: z.object({ _meta: z.object({ traceparent: z.string() }) }),
 });
 
-/** Counts, logs and traces requests by their route's pattern. An address can hold ids and secrets, so none is kept. */
+/**
+ * Counts, logs and traces requests under their route's pattern. The actual URL is never recorded, since it may hold ids
+ * and secrets.
+ */
 export function watchRequests(
   server: FastifyInstance,
   { logger, metrics, tracer, isVerbose, requestTrace }: Observer,
 ): void {
-  // A span starts once the body is read, which may name its parent, or else when the request is over.
+  // A span is created only once the body is read, since an MCP body may name the parent span. If no body is read, it is
+  // created when the request ends.
   const spans = new WeakMap<FastifyRequest, () => Span>();
   server.addHook('onRequest', (request, { raw: response }, next) => {
     const { method } = request;

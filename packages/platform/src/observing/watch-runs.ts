@@ -5,11 +5,11 @@ import type { CallTarget } from '@belay/workflow-model';
 import type { Metrics } from '../metrics/metrics.ts';
 import type { Tracer } from '../tracing/open-tracer.ts';
 
-/** Where all that a process notices goes. */
+/** A process's logger, metrics and tracer. */
 export interface Instruments {
   readonly settings: Settings;
   readonly logger: Logger;
-  /** Lines for each step are not even put together unless they will be written. */
+  /** Debug logging is on. It is checked first, so that the per-step lines cost nothing otherwise. */
   readonly isVerbose: boolean;
   /** Null in a process that does not listen, since nobody could read them. */
   readonly metrics: Metrics | null;
@@ -18,7 +18,10 @@ export interface Instruments {
 
 type StepRecord = Exclude<RunRecord, { type: 'run_status' }>;
 
-/** Tells of a run's committed history by ids and codes. Values and error messages are its owner's, and stay in the run. */
+/**
+ * Logs, counts and traces a run's committed history while this worker holds its lease. Only ids and error codes are
+ * reported. Values and error messages are the user's data, and stay in the run.
+ */
 export function watchLease(instruments: Instruments, run: ClaimedRun, workflowId: string): LeaseWatch {
   const { logger, metrics, tracer, isVerbose } = instruments;
   const { runId, namespace } = run;
@@ -138,12 +141,15 @@ function labelOf(target: CallTarget, { servers, services, agents }: Settings): s
   return name === '' || servers.has(name) || services.has(name) || agents.has(name) ? name : 'other';
 }
 
-/** The number is a provider's, and a counter throws on one that is negative or not finite. */
+/** The count comes from the model's provider, and a Prometheus counter throws on one that is negative or not finite. */
 function countable(tokens: number): number {
   return Number.isFinite(tokens) && tokens > 0 ? tokens : 0;
 }
 
-/** Counts what only the database can confirm: a run's one end, however it came, and a lease that was taken away. */
+/**
+ * Wraps the journal store to time commits, and to count ended runs and recovered leases. Counting from the database's
+ * replies means that each is counted only once it is committed.
+ */
 export function watchJournal(journal: JournalStore, { logger, metrics }: Instruments): JournalStore {
   const sweep: JournalStore['sweep'] = async (request) => {
     const swept = await journal.sweep(request);

@@ -6,14 +6,14 @@ import { RouteConfig } from '@nestjs/platform-fastify';
 
 declare module 'fastify' {
   interface FastifyContextConfig {
-    /** The gateway asks every other route's callers for a key. */
+    /** The route needs no API key. The gateway authenticates every route that does not set this. */
     isPublic?: boolean;
   }
 }
 
 export const Public = () => RouteConfig({ isPublic: true });
 
-/** A process that was given no first admin key accepts only the keys in the database. */
+/** Without a configured admin key a random one is used, so only the keys in the database are accepted. */
 export function createAuthenticator(
   { adminKey = randomUUID(), limits, oidc }: Settings,
   keys: KeyStore,

@@ -9,7 +9,9 @@ import type { WebSocket } from 'ws';
 const RECHECK_MS = 2000;
 
 interface KeyUse {
-  /** One subject's requests may each have come with another token. */
+  /**
+   * Each request keeps its own principal, since one OIDC subject may use several tokens that expire at different times.
+   */
   readonly requests: Map<AbortController, Principal>;
   streams: number;
 }
@@ -21,8 +23,9 @@ const REVOKED = new BelayError('unauthorized', 'The API key has been revoked.');
 const EXPIRED = new BelayError('unauthorized', 'The access token has expired. Connect again with a new one.');
 
 /**
- * Requests that wait or stream. Each ends when its client leaves, its key is revoked, its token expires or the
- * server stops, and its signal's reason is then null or the error to tell. None of these stops a run.
+ * Tracks requests that wait or stream. A request's signal fires when its client disconnects (the reason is null), or
+ * when its key is revoked, its token expires or the server stops (the reason is the error to send). None of these stops
+ * a run.
  */
 @Injectable()
 export class OpenRequests implements OnModuleDestroy {
@@ -85,7 +88,10 @@ export class OpenRequests implements OnModuleDestroy {
     }
   }
 
-  /** While the database is away nothing is known of the key, and nothing new can be sent either. */
+  /**
+   * If the database is down, the key is assumed to be still valid. That is safe, since nothing new can be read for it
+   * either.
+   */
   async #endIfRevoked({ requests }: KeyUse): Promise<void> {
     const principal = [...requests.values()].find((holder) => !this.authenticator.hasExpired(holder));
     if (principal && (await this.authenticator.isRevoked(principal).catch(() => false)))

@@ -4,7 +4,10 @@ import type { PublicUrl } from '../nest/process-facts.ts';
 
 const METADATA = '/.well-known/oauth-protected-resource';
 
-/** An assistant asks for the scopes that it is told of, and a model must not be able to approve its own calls. */
+/**
+ * `approve` is left out on purpose. An assistant requests the scopes that are advertised, and a model must not be able
+ * to approve its own calls.
+ */
 const SUGGESTED_SCOPES = ['read', 'run'];
 
 /** RFC 9728: tells a client where to get a token. Without an issuer there is no such document. */

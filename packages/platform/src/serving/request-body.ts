@@ -10,7 +10,10 @@ declare module 'fastify' {
   }
 }
 
-/** A document sent as JSON text can double in size by escaping. */
+/**
+ * The largest request body: a document and an input. The document counts twice, since escaping it as a JSON string can
+ * double its size.
+ */
 export function bodyLimitOf({ limits }: Settings): number {
   return 2 * limits.document.bytes + limits.inputBytes;
 }
@@ -29,7 +32,7 @@ export function acceptBodies(server: FastifyInstance, settings: Settings): void 
   });
 }
 
-export function decodeRequestBody(body: Uint8Array, contentType?: string): string {
+function decodeRequestBody(body: Uint8Array, contentType?: string): string {
   try {
     return decodeBody(body, contentType);
   } catch (error) {
@@ -43,7 +46,10 @@ export function parseJsonBody(body: unknown): Json {
   return parseJsonText(decodeRequestBody(body), "The request's body");
 }
 
-/** A long number becomes text, as it does everywhere. `what` starts a sentence. */
+/**
+ * A number too long for a double becomes text, as everywhere in Belay. `what` is the subject of the error message, such
+ * as "The answer".
+ */
 export function parseJsonText(text: string, what: string): Json {
   try {
     return parseJsonOrThrow(text);

@@ -26,7 +26,10 @@ interface SpanStart {
   readonly kind: keyof typeof SpanKind;
   /** A `traceparent`. One that is not valid counts as none. */
   readonly parent: string | null | undefined;
-  /** With no parent, the trace takes this run's id, so that all the run's stays share it. */
+  /**
+   * With no parent span, the run's id becomes the trace id, so that the spans of every worker that drives the run share
+   * one trace.
+   */
   readonly runId?: string;
   readonly startTime?: number;
   readonly attributes: Attributes;
@@ -55,7 +58,7 @@ export async function openTracer(settings: TracingSettings, logger: Logger, secr
   let nextTraceId: string | undefined;
   const root = new TraceIdRatioBasedSampler(settings.ratio);
   const batching = { scheduledDelayMillis: settings.delayMs, maxQueueSize: settings.queueSize };
-  // In containers every replica has the same pid.
+  // The host name is included because in containers every replica has the same pid.
   const replica = { 'host.name': hostname(), 'process.pid': process.pid };
   const provider = new TracerProvider({
     resource: defaultResource()
@@ -100,7 +103,7 @@ export async function openTracer(settings: TracingSettings, logger: Logger, secr
   };
 }
 
-/** A collector that is down fails every batch. */
+/** Logs an export error at most once a minute, since a collector that is down fails every batch. */
 function complainer(logger: Logger): (error: unknown) => void {
   let quietUntil = 0;
   return (error) => {

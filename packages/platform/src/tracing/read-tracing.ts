@@ -26,7 +26,7 @@ const tracingSchema = z
 
 export interface TracingSettings {
   readonly protocol: z.infer<typeof protocol>;
-  /** The share of traces that is kept, and whether a caller's own choice comes first. */
+  /** The share of traces to keep. With `followsParent`, the caller's sampling decision overrides it. */
   readonly ratio: number;
   readonly followsParent: boolean;
   readonly delayMs: number | undefined;
@@ -41,7 +41,7 @@ export function readTracing(env: Environment): TracingSettings | null {
   const asked =
     given.OTEL_TRACES_EXPORTER ?? given.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT ?? given.OTEL_EXPORTER_OTLP_ENDPOINT;
   if (asked === undefined || asked === 'none' || env.OTEL_SDK_DISABLED?.trim().toLowerCase() === 'true') return null;
-  // The general protocol may be meant for other programs.
+  // If the protocol for traces is set, do not validate the general one, which may be meant for other programs.
   if (given.OTEL_EXPORTER_OTLP_TRACES_PROTOCOL) given.OTEL_EXPORTER_OTLP_PROTOCOL = undefined;
   const { data, error } = tracingSchema.safeParse(given);
   if (error) {

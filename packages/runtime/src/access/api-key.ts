@@ -1,20 +1,6 @@
-import { hash, randomBytes } from 'node:crypto';
-import { BelayError } from '@belay/workflow-model';
-import { validate as isUuid } from 'uuid';
+import { hash } from 'node:crypto';
 import { z } from 'zod';
-import type { Idempotency } from '../idempotency/idempotency.ts';
-import { type Page, type PageRequest, pageOf } from '../page.ts';
-import type { KeyStore, StoredKey } from '../ports/key-store.ts';
-import type { SecretGuard } from '../secrets.ts';
-import {
-  DEFAULT_NAMESPACE,
-  isReservedName,
-  isTokenName,
-  namespaceSchema,
-  type Principal,
-  requireScope,
-  SCOPES,
-} from './principal.ts';
+import { namespaceSchema, SCOPES } from './principal.ts';
 
 const label = z
   .string()

@@ -6,12 +6,15 @@ export type ScopeName = (typeof SCOPES)[number];
 
 export const DEFAULT_NAMESPACE = 'default';
 
-/** A namespace names a folder too, on file systems that may ignore case. */
+/** Lower case only, since a namespace is also used as a folder name, on file systems that may ignore case. */
 export const namespaceSchema = z
   .string()
   .regex(/^[a-z0-9][a-z0-9_-]{0,62}$/, 'must be up to 63 lower-case letters, digits, hyphens and underscores');
 
-/** Whether something in the settings is for this namespace. With no list it is for all. */
+/**
+ * Whether an entry of the settings, such as a server, is open to the namespace. An entry with no `namespaces` is open
+ * to all.
+ */
 export function admits(
   { namespaces }: { readonly namespaces?: readonly string[] | undefined },
   namespace: string,
@@ -19,14 +22,16 @@ export function admits(
   return namespaces?.includes(namespace) ?? true;
 }
 
-/** Who is asking. Every use case takes one, and checks it itself, so no protocol can forget to. */
+/**
+ * The authenticated caller. Every use case takes one and checks its scopes itself, so that no protocol can forget to.
+ */
 export interface Principal {
   readonly id: string;
   readonly name: string;
   readonly namespace: string;
   readonly scopes: readonly ScopeName[];
   readonly roles: readonly string[];
-  /** Holds the first admin key, and so speaks for the operator. */
+  /** True for the first admin key (BELAY_ADMIN_KEY), which may mark workflows as trusted. */
   readonly isOperator: boolean;
 }
 
@@ -45,12 +50,17 @@ export const FOLDER_AUTHOR = 'workflows folder';
 /** The `started_by` of the runs that triggers start. */
 export const TRIGGER_NAMES = { cron: 'cron trigger', webhook: 'webhook trigger' } as const;
 
-/** No key may pass for the operator or a trigger in `approvers`, `started_by`, `completed_by` or `created_by`. */
+/**
+ * Whether a name is the operator's, the folders' or a trigger's. No key may have such a name, or it could impersonate
+ * them in `approvers`, `started_by`, `completed_by` or `created_by`.
+ */
 export function isReservedName(name: string): boolean {
   return [OPERATOR.name, FOLDER_AUTHOR, ...Object.values(TRIGGER_NAMES)].includes(normalizeName(name));
 }
 
-/** What the names and roles of OIDC tokens start with, and so those of API keys may not. */
+/**
+ * The prefixes of the names and roles that come from OIDC tokens. An API key's name and roles may not start with them.
+ */
 export const TOKEN_PREFIXES = { name: 'oidc:', role: 'oidc-role:' } as const;
 
 export function isTokenName(name: string): boolean {

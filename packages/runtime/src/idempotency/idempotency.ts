@@ -6,25 +6,34 @@ import type { Principal } from '../access/principal.ts';
 import { isOutage, isRefusal } from '../outage.ts';
 import type { IdempotencyStore, RequestKey, RequestLock } from '../ports/idempotency-store.ts';
 
-/** After this, a repeat takes the request over. Whoever had it may be dead, or only slow. */
+/**
+ * How long an attempt holds its key's lock. After that a repeat takes over, though the first attempt may only be slow
+ * and still be running.
+ */
 const LOCK_MS = 20_000;
 const UNLOCK_EVERY_MS = 500;
 export const IDEMPOTENCY_KEY_LIFE_MS = 24 * 3_600_000;
 
 const LONGEST_KEY = 255;
 
-/** A WebSocket's session id serves as a key too, and never meets a key of the same spelling. */
+/** A WebSocket's session id also serves as a key. It never collides with an ordinary key of the same text. */
 export type IdempotencyKey = string | { readonly session: string };
 
 export interface Change<Reply> {
-  /** The use case's name and its arguments: all that makes this request this one, whichever protocol brought it. */
+  /**
+   * The use case's name and arguments, in a form that does not depend on the protocol. Using the key again with
+   * different ones is an error.
+   */
   readonly request: readonly unknown[];
   /**
-   * Marks its effect with the operation's id, where the effect could not otherwise be told from another's. A slow
-   * attempt and the one that took over from it may both run, and must have one effect between them.
+   * Makes the change. A slow attempt and the one that took over from it may both run, and must have only one effect
+   * between them. Where needed, store `operationId` with the effect so that it can be recognised.
    */
   readonly carryOut: (operationId: string) => Promise<Reply>;
-  /** After a crash: the reply, if the effect was had. It checks nothing again, since the world may have moved on. */
+  /**
+   * Called when an earlier attempt may have made the change. Gives the reply if it did, and otherwise undefined. It
+   * must not validate the request again, since what was valid then may no longer be.
+   */
   readonly recover: (operationId: string) => Promise<Reply | undefined>;
   /** Takes out of the reply whatever must not be stored. */
   readonly keep?: (reply: Reply) => Reply;
@@ -33,8 +42,9 @@ export interface Change<Reply> {
 /**
  * Carries a request out once per idempotency key, and gives every repeat the first reply.
  *
- * All attempts under a key share one operation id, which makes them one effect. So the key may be forgotten only when
- * no attempt can have had that effect or can still have it: when the first was refused, and nobody has taken it over.
+ * All attempts under a key share one operation id, which is what limits them to one effect. So a key is deleted early
+ * only when no attempt can have had the effect or can still have it: when the first attempt was refused and no other
+ * has taken over.
  */
 export class Idempotency {
   readonly #store: IdempotencyStore;
@@ -43,7 +53,7 @@ export class Idempotency {
     this.#store = store;
   }
 
-  /** A refusal is not kept, so the request can be mended and sent again. */
+  /** A refusal is not stored, so the request can be corrected and sent again under the same key. */
   async once<Reply>(principal: Principal, given: IdempotencyKey | undefined, change: Change<Reply>): Promise<Reply> {
     const proposedId = timeOrderedUuid();
     if (given === undefined) return change.carryOut(proposedId);
@@ -75,7 +85,8 @@ export class Idempotency {
         recovered ?? (await change.carryOut(lock.operationId).catch((error) => this.#refuse(lock, change, error)));
       const text = JSON.stringify(change.keep?.(reply) ?? reply);
       const stored = await this.#store.finish(lock, text);
-      // A reply that holds more than is stored, such as a new API key, can reach its caller in no other way.
+      // If another attempt stored its reply first, return that one. The exception is a reply that holds more than is
+      // stored, such as a new API key, which the caller could get in no other way.
       if (stored === null || stored === text || change.keep) return reply;
       const first: Reply = JSON.parse(stored);
       return first;
@@ -85,7 +96,10 @@ export class Idempotency {
     }
   }
 
-  /** Throws the error, unless it is a refusal that another attempt's effect caused, such as "it exists already". */
+  /**
+   * Handles an error from `carryOut`. A refusal such as "it exists already" may be caused by another attempt's success,
+   * and then that attempt's reply is returned. Any other error is thrown.
+   */
   async #refuse<Reply>(lock: RequestLock, change: Change<Reply>, error: unknown): Promise<Reply> {
     if (!isRefusal(error) || (lock.attempt === 1 && (await this.#store.cancel(lock)))) throw error;
     const recovered = await change.recover(lock.operationId);
@@ -93,7 +107,7 @@ export class Idempotency {
     return recovered;
   }
 
-  /** Spares a repeat the rest of the lock's time once the database is back. */
+  /** Keeps trying to release the lock during an outage, so that a repeat need not wait for it to expire. */
   async #unlockLater(lock: RequestLock, heldUntil: number): Promise<void> {
     for (let isLocked = true; isLocked && performance.now() < heldUntil; ) {
       await sleep(UNLOCK_EVERY_MS, undefined, { ref: false });

@@ -4,10 +4,13 @@ import { BelayError, compileWorkflow, DEEPEST_DOCUMENT, type Plan } from '@belay
 import { LRUCache } from 'lru-cache';
 import type { PlanStore } from '../ports/run-store.ts';
 
-/** Retention takes a plan that nothing pins once nobody has saved it for a day. */
+/**
+ * A plan in use is saved again this often, to renew its `saved_at`. Retention may delete a plan that no run or revision
+ * uses and that nobody has saved for a day.
+ */
 const SAVE_AGAIN_MS = 3_600_000;
 
-/** A registered document was within the limits of its day. */
+/** For compiling a registered document again. It met the limits when it was saved, and today's may be lower. */
 const NO_LIMITS = {
   bytes: Number.MAX_SAFE_INTEGER,
   nodes: Number.MAX_SAFE_INTEGER,
@@ -15,7 +18,7 @@ const NO_LIMITS = {
   nesting: DEEPEST_DOCUMENT,
 };
 
-/** With the version that compiled it, which version 1 left out. */
+/** `semantics` is the semantics version that compiled the plan. Plans of version 1 do not have it. */
 type StoredPlan = Plan & { readonly semantics?: number };
 
 interface Cached {
@@ -44,7 +47,7 @@ export class PlanCache {
     if (now - (this.#cache.get(`${hash}/${namespace}`)?.savedAt ?? 0) > SAVE_AGAIN_MS) {
       const text = JSON.stringify({ semantics: SEMANTICS_VERSION, ...plan });
       await this.#store.save(namespace, hash, text, JSON.stringify(source));
-      // Runs use the plan as it is read back, so one behaves the same in whichever process it is driven.
+      // Cache the plan as parsed from its stored text, so that this process sees exactly what the others will.
       this.#remember(namespace, hash, text, now);
     }
     return hash;

@@ -22,11 +22,14 @@ export interface RunConnections {
 
 /** Makes calls. Failures are outcomes: nothing here rejects. */
 export abstract class Connector {
-  /** A lack that is sure to fail one of the run's calls, such as a variable that is not set. It is asked before the first step. */
+  /**
+   * Finds missing setup that is sure to fail one of the run's calls, such as a variable that is not set. It is called
+   * before the first step.
+   */
   abstract missingSetup(caller: CallingRun): { readonly code: string; readonly message: string } | undefined;
   /**
-   * Does all that can be done before a call's intent is recorded, such as starting the server and reading its
-   * annotations. It has no effect of its own, so a crash during it leaves nothing unknown.
+   * Does everything that can be done before a call's intent is recorded, such as starting the server and reading its
+   * annotations. It has no outside effect, so a crash during it causes no unknown outcome.
    */
   abstract prepare(target: CallTarget, caller: CallingRun, signal: AbortSignal): Promise<PreparedCall | Unprepared>;
   /** Closes the caller's own connections, and resolves once their processes are gone. */
@@ -45,20 +48,20 @@ export interface ToolSchemas {
 export interface PreparedCall {
   readonly kind: 'prepared';
   readonly policy: CallPolicy;
-  /** What the tool says that it takes and gives, if it says. */
+  /** The tool's input and output schemas, if it declares them. */
   readonly schemas?: ToolSchemas;
   /** Asks the server again whether `policy.annotatedSafe` holds, since it may have withdrawn an annotation unannounced. */
   isStillAnnotatedSafe?(): Promise<boolean | Unprepared>;
   /** Sends the call once, and never again by itself. A prepared call may also be dropped unsent. */
   send(request: CallRequest): Promise<CallOutcome>;
-  /** Stops the task that a `pending` outcome's state stands for, and says how it ended. */
+  /** Cancels the remote task that `state`, from a `pending` outcome, identifies, and says how it ended. */
   cancel?(state: Json): Promise<RemoteOutcome>;
 }
 
 export interface CallRequest {
   readonly arguments: JsonObject;
   readonly idempotencyKey: string;
-  /** For the other side to go on with the trace. Absent while tracing is off. */
+  /** The W3C trace context to pass to the callee. Absent while tracing is off. */
   readonly traceparent?: string | undefined;
   /** The activation's path, and how many of the step's own retries came before. */
   readonly path: string;
@@ -75,8 +78,8 @@ export interface CallRequest {
   /** Present when the call goes on from a `question` or a `pending` outcome. */
   readonly resume?: { readonly state: Json; readonly answer: Json } | undefined;
   /**
-   * For a server that asks while it keeps the call open. Resolves with an answer that fits the schema, and never if
-   * the call ends first. The time until then does not count against `timeoutMs`.
+   * Asks a person a question from a server that keeps the call open meanwhile. Resolves with an answer that fits the
+   * schema, or never if the call ends first. The wait does not count against `timeoutMs`.
    */
   ask(question: Question): Promise<Json>;
 }

@@ -5,7 +5,10 @@ export interface RunKey {
   readonly namespace: string;
 }
 
-/** A request that some worker drive the run. Each has a new generation, so the queue never mistakes it for the last. */
+/**
+ * A request that some worker drive the run. Each wake of a run has a higher generation, so the queue does not drop it
+ * as a duplicate of the previous one.
+ */
 export interface Wake extends RunKey {
   readonly generation: number;
 }
@@ -19,7 +22,7 @@ export interface Lease extends RunKey {
   readonly epoch: number;
 }
 
-/** Where a run stands in its family. */
+/** A run's ancestors, and the call that started it. */
 export interface Lineage {
   /** Topmost first. Empty unless it is a child. */
   readonly ancestors: readonly string[];
@@ -30,7 +33,7 @@ export interface Lineage {
 export interface ClaimedRun extends Lease, Lineage {
   readonly startedBy: string;
   readonly startedById: string | null;
-  /** When the quarantine that it is in began. */
+  /** When the run's quarantine began, or null if it is not in one. */
   readonly quarantinedAt: Date | null;
   /** Its last worker recorded its end, and stopped before it had told its parent and its children. */
   readonly hasEnded: boolean;
@@ -38,7 +41,7 @@ export interface ClaimedRun extends Lease, Lineage {
   readonly job: string | null;
   /** JSON text, as are all payloads at this port. */
   readonly input: string;
-  /** What a retry takes over, until it has started. */
+  /** For a retry that has not started yet: the earlier run's steps that it may reuse. */
   readonly inheritance: string | null;
   readonly journalSeq: number;
   readonly inboxCount: number;
@@ -65,12 +68,12 @@ export interface OpenedItem {
 }
 
 export type Release =
-  /** Taken only if the inbox holds nothing new. */
+  /** Frees the run until a signal or a timer wakes it. It is not parked if its inbox has unread events. */
   | { readonly kind: 'park'; readonly wakeInMs: number | null }
   /** A run with a parent or children keeps its lease until `close`, so that a crash cannot skip telling them of its end. */
   | { readonly kind: 'end'; readonly output: string; readonly error: string; readonly hasFamily?: boolean };
 
-/** All that one run adds to one flush. It is written whole or not at all, and writing it twice is harmless. */
+/** One run's part of a group commit. It is written whole or not at all, and writing it twice is harmless. */
 export interface Commit extends Lease {
   /** The journal's length before this commit. */
   readonly afterSeq: number;
@@ -101,10 +104,13 @@ export interface ItemClosing {
 }
 
 export interface Signalled extends Lineage {
-  /** Null if a worker has the run. */
+  /** The wake to queue. Null if a worker holds the run already. */
   readonly wake: Wake | null;
   readonly wasWaiting: boolean;
-  /** The lengths of its inbox and its journal together, which order all that happens to a run. */
+  /**
+   * The length of the run's inbox plus that of its journal. It only rises, so a parent can use it to put a child's
+   * reports in order.
+   */
   readonly version: number;
 }
 
@@ -118,8 +124,9 @@ export interface SweepRequest {
 }
 
 /**
- * The statements that the promises rest on. A method rejects with the code `database_unavailable` when trying again
- * may help. Results for a list are in its order, with null where the lease or the claim was not had.
+ * The statements that Belay's durability depends on. A method rejects with the code `database_unavailable` when trying
+ * again may help. A method that takes a list gives results in the same order, with null for each run that could not be
+ * claimed or whose lease was lost.
  */
 export abstract class JournalStore {
   abstract readonly claim: (runs: readonly RunKey[], leaseMs: number) => Promise<(ClaimedRun | null)[]>;
@@ -134,7 +141,7 @@ export abstract class JournalStore {
   abstract readonly signal: (run: RunKey, event: RunEvent, closing?: ItemClosing) => Promise<Signalled | null>;
   /** Gives up the lease of a run that has ended, once its parent and its children have been told. */
   abstract readonly close: (lease: Lease) => Promise<void>;
-  /** The longest-waiting ready runs of any namespace but these. */
+  /** The ready runs that have waited longest, leaving out the namespaces in `except`. */
   abstract readonly ready: (except: readonly string[], limit: number) => Promise<RunKey[]>;
   abstract readonly sweep: (request: SweepRequest) => Promise<Swept[]>;
 }

@@ -14,7 +14,7 @@ export interface StoredKey {
 export abstract class KeyStore {
   /** False if a key with that id exists already. */
   abstract create(key: StoredKey, hash: string): Promise<boolean>;
-  /** Calls that overlap share a statement. */
+  /** Concurrent calls are batched into one statement. */
   abstract byHash(hash: string): Promise<StoredKey | null>;
   abstract find(
     namespace: string | null,

@@ -37,8 +37,8 @@ export interface ToolSettings extends CallLimits {
   /** An argument that Belay fills with the call's idempotency key. It makes the tool repeatable. */
   readonly idempotencyArgument?: string;
   /**
-   * For servers older than 2026-07-28, whose questions do not name their call. True gives each call its own
-   * connection. False says that a question is never this tool's.
+   * For servers older than MCP 2026-07-28, whose questions do not say which call they belong to. True gives each call
+   * its own connection. False means that this tool never asks questions.
    */
   readonly asksForInput?: boolean;
 }
@@ -62,7 +62,7 @@ export type ServiceSettings = {
   | { readonly kind: 'module'; readonly path: string }
 );
 
-/** Across all workers. */
+/** Limits on calls, counted across all workers. */
 export interface CallLimits {
   readonly maxConcurrent?: number | undefined;
   readonly rate?: { readonly calls: number; readonly perMs: number } | undefined;
@@ -87,7 +87,7 @@ export interface AgentSettings {
   /** Where its card is found, and the audience of handoff tokens. */
   readonly url: string;
   readonly headers: Readonly<Record<string, string>>;
-  /** Overrules what its card says, either way. */
+  /** If set, it overrides what the agent's card says. */
   readonly repeatable?: boolean | undefined;
   readonly requiresApproval?: boolean | undefined;
   readonly unsentStatuses?: readonly number[] | undefined;

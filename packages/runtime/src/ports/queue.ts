@@ -7,14 +7,17 @@ export abstract class WakeQueue {
   abstract readonly add: (wakes: readonly Wake[]) => Promise<void>;
   /** How long the oldest wake has waited, or 0 if none does. */
   abstract readonly backlogMs: () => Promise<number>;
-  /** Hands each wake to `take` until the returned function is called. `hasRoom` says whether it would not wait. */
+  /**
+   * Hands each wake to `take` until the returned function is called. `hasRoom` says whether `take` could accept one
+   * without waiting.
+   */
   abstract readonly consume: (take: (wake: Wake) => Promise<void>, hasRoom?: () => boolean) => () => Promise<void>;
   /** Tells one worker of a pool that a call to the server waits. */
   abstract readonly addCall: (pool: string, id: string, server: string) => Promise<void>;
   abstract readonly consumeCalls: (pool: string, look: (server: string) => void) => () => Promise<void>;
 }
 
-/** Hints between processes. Losing one may cost time, never correctness. */
+/** A notification between processes. Losing one may cause a delay, but never a wrong result. */
 export type LiveEvent = { readonly runId: string } & (
   | { readonly type: 'signalled' }
   | { readonly type: 'committed'; readonly status: RunStatus }
@@ -39,6 +42,6 @@ export abstract class LiveBus {
 export abstract class Mailboxes {
   /** One holder per address. Returns the function that closes the mailbox. */
   abstract openMailbox(address: string, receive: (message: string) => void): Promise<() => void>;
-  /** False if no process said that it has the mailbox. */
+  /** False if no process confirmed that it holds the mailbox. */
   abstract deliver(address: string, message: string): Promise<boolean>;
 }

@@ -2,7 +2,7 @@ import type { ItemEnd, ItemKind, RunStatus } from '@belay/engine';
 import type { Page, PageRequest } from '../page.ts';
 import type { Lineage, RunKey } from './journal-store.ts';
 
-/** How many steps a run itself carries. */
+/** How many steps are included when a run is read. Earlier ones must be listed separately. */
 export const LATEST_STEPS = 1000;
 
 export interface NewRun extends RunKey {
@@ -15,9 +15,15 @@ export interface NewRun extends RunKey {
   /** The id of the key or the token. */
   readonly startedById?: string | null;
   readonly lineage?: Lineage;
-  /** Of the request or the call that starts it. Jobs carry ids only, so a trace crosses the queue in the run's row. */
+  /**
+   * The trace context of the request or call that starts the run. It is stored in the run's row, because queue jobs
+   * carry only ids.
+   */
   readonly traceparent?: string | undefined;
-  /** The run that it retries, the steps that it takes over as JSON text, and the request that asked for it. */
+  /**
+   * For a retry: the earlier run's id, the steps that may be reused as JSON text, and the id of the operation that
+   * asked for it.
+   */
   readonly retry?: { readonly of: string; readonly inheritance: string; readonly operation?: string } | undefined;
 }
 
@@ -48,7 +54,7 @@ export interface StoredRun {
 export interface RunWithRecords {
   readonly run: StoredRun;
   readonly records: readonly string[];
-  /** The steps that the records tell in full: those asked for, or fewer if they are large. */
+  /** The range of steps that the records cover in full: those asked for, or fewer if they are large. */
   readonly first: number;
   readonly last: number;
 }
@@ -60,30 +66,38 @@ export interface RunFilter extends PageRequest {
   readonly createdBefore?: Date | undefined;
 }
 
-/** Calls of one method that overlap share a statement. Ids must be well-formed. */
+/** Concurrent calls of the most used methods are batched into one statement. Run ids must be valid UUIDs. */
 export abstract class RunStore {
   /** A run whose id exists already is left as it is. */
   abstract create(run: NewRun): Promise<unknown>;
-  /** The same for the retry of a topmost run. It creates nothing if retention has removed that run. */
+  /** As `create`, for the retry of a topmost run. It creates nothing if retention has removed the earlier run. */
   abstract startRetry(run: NewRun): Promise<void>;
   abstract get(run: RunKey): Promise<StoredRun | null>;
   abstract status(run: RunKey): Promise<RunStatus | null>;
-  /** With the records of every journal entry that mentions one of its `LATEST_STEPS`, read at one moment. */
+  /** The run with the records of its latest steps, up to `LATEST_STEPS`, from one consistent read. */
   abstract readLatest(run: RunKey): Promise<RunWithRecords | null>;
   /** The same for a range of step numbers. */
   abstract readSteps(run: RunKey, first: number, last: number): Promise<RunWithRecords | null>;
-  /** Newest first. The filter for a registered id leaves out the runs of documents that only have the same id. */
+  /**
+   * Newest first. Filtering by a registered workflow's id leaves out the runs of unregistered documents with the same
+   * id.
+   */
   abstract list(namespace: string, filter: RunFilter): Promise<Page<StoredRun>>;
   /** Some of the unfinished runs, of all namespaces, that a worker of this version cannot take and no other holds. */
   abstract stranded(): Promise<{ runId: string; semantics: number }[]>;
-  /** Those that have not ended and are not being cancelled. */
+  /** The run's descendants that have not ended and are not being cancelled. */
   abstract liveDescendants(run: RunKey): Promise<RunKey[]>;
   /** Whole entries from `fromSeq` on, a page at a time, for a replay from the start. */
   abstract events(run: RunKey, fromSeq: number): Promise<{ seq: number; events: string; records: string }[]>;
-  /** Whether a run that 0.1 stored has a plain `[secret]` in a result, from where it can have reached this run. */
+  /**
+   * Whether this run may have been given a masked value by version 0.1, whose mask was a plain `[secret]`. It searches
+   * the run, its ancestors and their earlier attempts.
+   */
   abstract hasUnnamedMask(run: RunKey): Promise<boolean>;
   abstract inheritance(run: RunKey): Promise<string | null>;
-  /** Entries from `fromSeq` on, as many as make a modest reply, and whether the run had ended at that moment. */
+  /**
+   * The records of the entries from `fromSeq` on, a page at a time, and whether the run had ended when they were read.
+   */
   abstract history(
     run: RunKey,
     fromSeq: number,

@@ -9,11 +9,11 @@ export interface StoredSigningKey {
   readonly privateKey: string;
 }
 
-/** The installation's own keys, and the tokens that it has been shown. Neither belongs to a namespace. */
+/** The installation's signing keys, and the handoff tokens that it has accepted. Neither belongs to a namespace. */
 export abstract class SigningStore {
   /** The generated key in use. `candidate` becomes that key if there is none. */
   abstract current(candidate: StoredSigningKey): Promise<StoredSigningKey>;
-  /** Keeps a public key on show for this long from now. */
+  /** Keeps a public key in the published JWK set for this long from now. */
   abstract publish(id: string, publicKey: string, forMs: number): Promise<void>;
   abstract published(): Promise<string[]>;
   /** Erases the private half of the generated key in use. */
@@ -51,7 +51,7 @@ export interface SigningKey {
 export abstract class KeyRing implements HandoffSigner {
   abstract signHandoff(handoff: Handoff): Promise<string>;
   abstract current(): Promise<SigningKey>;
-  /** The JWK set: the key in use, and those that were lately. */
+  /** The JWK set: the key in use, and those that were recently retired. */
   abstract publicKeys(): Promise<{ keys: JsonObject[] }>;
   /** Returns the new key's id. */
   abstract rotate(): Promise<string>;

@@ -5,7 +5,7 @@ import type { ClaimedRun } from './journal-store.ts';
 
 export type { CallOutcome, RunRecord, SendCall };
 
-/** Hears what runs do, for logs, metrics and traces. It is on every step's path, so it never waits and never throws. */
+/** Observes runs for logs, metrics and traces. It is called on every step, so it must never block or throw. */
 export abstract class Telemetry {
   /** The W3C `traceparent` of the request that is being served, for the runs that it starts. */
   abstract currentTrace(): string | undefined;
@@ -18,7 +18,7 @@ export abstract class Telemetry {
   ): CallWatch;
 }
 
-/** A run's time on one worker, from its claim until it ends, is parked or is lost. */
+/** Observes a run while one worker holds its lease: from the claim until the run ends, is parked or is lost. */
 export interface LeaseWatch {
   readonly traceparent?: string | undefined;
   committed(records: readonly RunRecord[]): void;

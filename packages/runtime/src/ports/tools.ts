@@ -18,9 +18,12 @@ export interface ToolDirectory {
   listTools(server: string, namespace: string): Promise<ServerTools>;
 }
 
-/** Carries questions about tools from the processes that start no servers to the workers, which do. */
+/** Relays requests for tool lists from the processes that start no MCP servers to the workers, which do. */
 export abstract class ToolRelay implements ToolDirectory {
   abstract listTools(server: string, namespace: string): Promise<ServerTools>;
-  /** `serves` says which servers this process may reach. Others are left to the workers that may. */
+  /**
+   * Makes this process answer such requests from `directory`. `serves` says which servers it answers for. The rest are
+   * left to other workers.
+   */
   abstract answerFrom(directory: ToolDirectory, serves?: (server: string) => boolean): Promise<void>;
 }

@@ -22,11 +22,11 @@ export interface WorkflowHead extends StoredWorkflow {
   readonly deleted: boolean;
   readonly planHash: string;
   readonly revisedBy: string;
-  /** Of the text that a `workflows` folder last published under this id. */
+  /** A hash of the text that a `workflows` folder last published under this id. */
   readonly fileHash: string | null;
   /** Where that file was, from the folder of belay.yaml. Null until a gateway has recorded it. */
   readonly filePath: string | null;
-  /** Its current revision came from a file that is gone. */
+  /** Its triggers are stopped, because its current revision came from a file that is gone. */
   readonly triggersStopped: boolean;
 }
 
@@ -36,7 +36,10 @@ export type FolderWorkflow = WorkflowKey & Pick<WorkflowHead, 'revision' | 'plan
 /** What one running gateway finds in its `workflows` folders. */
 export interface FolderReport {
   readonly gatewayId: string;
-  /** Its machine and project. A gateway's first report replaces the others from there, such as a killed gateway's. */
+  /**
+   * The gateway's host and project. A gateway's first report replaces any others with the same place, such as that of a
+   * killed predecessor.
+   */
   readonly place: string;
   readonly isFirst: boolean;
   readonly workflowIds: readonly string[];
@@ -48,7 +51,7 @@ export interface StoredRevision {
   readonly revision: number;
   readonly planHash: string;
   readonly trusted: boolean;
-  /** Whether it follows no head, or a deleted one. */
+  /** Whether the workflow was new, or had been deleted, when this revision was added. */
   readonly revives: boolean;
   readonly createdBy: string;
   readonly createdAt: Date;
@@ -56,14 +59,16 @@ export interface StoredRevision {
 
 export interface NewRevision extends WorkflowKey, Omit<StoredRevision, 'createdAt'> {
   readonly summary: string;
-  /** They replace the workflow's schedules. One that it has already keeps its next tick, unless it was stopped. */
+  /**
+   * These replace the workflow's schedules. A schedule that exists already keeps its next tick, unless it was stopped.
+   */
   readonly schedules: readonly NewSchedule[];
   readonly fileHash?: string | undefined;
   readonly operationId?: string | undefined;
 }
 
 export abstract class WorkflowStore {
-  /** Calls that overlap share a statement. The id must be well-formed: see `liveHead`. */
+  /** Concurrent calls are batched into one statement. The id must be valid: use `liveHead` for one that may not be. */
   abstract head(workflow: WorkflowKey): Promise<WorkflowHead | null>;
   /** False if the head has changed since it was read. */
   abstract addRevision(revision: NewRevision): Promise<boolean>;
@@ -71,14 +76,14 @@ export abstract class WorkflowStore {
   abstract remove(workflow: WorkflowKey, revision: number, operationId: string): Promise<boolean>;
   abstract wasRemovedBy(workflow: WorkflowKey, operationId: string): Promise<boolean>;
   abstract revisionAddedBy(namespace: string, operationId: string): Promise<StoredRevision | null>;
-  /** By id. */
+  /** Ordered by id. */
   abstract list(namespace: string, page: PageRequest): Promise<Page<StoredWorkflow>>;
   /** Oldest first. */
   abstract revisions(workflow: WorkflowKey, after: number, limit: number): Promise<StoredRevision[]>;
 
   abstract setFilePath(workflow: WorkflowKey, path: string): Promise<void>;
   abstract fromFolders(): Promise<FolderWorkflow[]>;
-  /** Gives the ids of the workflows for which any running gateway has a file. */
+  /** Saves this gateway's report, and gives the ids of the workflows for which any running gateway has a file. */
   abstract reportFolders(report: FolderReport): Promise<string[]>;
   abstract withdrawReport(gatewayId: string): Promise<void>;
   /** False if they are stopped already, or the workflow has changed since it was read. */
@@ -86,7 +91,7 @@ export abstract class WorkflowStore {
   /** False if they are not stopped, or the workflow has changed since it was read. */
   abstract restartTriggers(workflow: FolderWorkflow, schedules: readonly NewSchedule[]): Promise<boolean>;
 
-  /** The run of the first of these keys that a webhook has taken. Retention may have removed that run. */
+  /** The run id recorded for the first of these delivery keys that is known. Retention may have removed that run. */
   abstract findDelivery(namespace: string, keys: readonly string[]): Promise<string | null>;
   /** A key that is known already keeps its run. */
   abstract recordDelivery(run: RunKey, keys: readonly string[]): Promise<void>;

@@ -1,10 +1,7 @@
-import { hasEnded, RUN_STATUSES, type RunStatus } from '@belay/engine';
-import type { Json } from '@belay/workflow-model';
+import { RUN_STATUSES } from '@belay/engine';
 import { z } from 'zod';
 import { jsonValue } from '../json-value.ts';
 import { diagnosticSchema } from '../workflows/workflow-view.ts';
-import type { RunUpdate } from './run-update.ts';
-import type { RunSummary } from './run-view.ts';
 
 export const nodeStateSchema = z.enum(['idle', 'pending', 'running', 'completed', 'error']);
 

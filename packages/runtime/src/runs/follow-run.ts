@@ -26,7 +26,10 @@ export function parseCursor(id: string | undefined): Cursor {
   return { seq: Number(seq), index: Number(index) };
 }
 
-/** The run's history after the cursor, and then its life until it ends. It reads only as fast as it is read. */
+/**
+ * Yields the run's history after the cursor, then live updates until the run ends. It reads from the database only as
+ * fast as the consumer takes updates.
+ */
 export async function* followRun(
   store: RunStore,
   watcher: RunWatcher,
@@ -53,7 +56,7 @@ export async function* followRun(
           for (const update of hints.takeBefore(record)) yield { id: null, update };
           if (seq > after.seq || index > after.index) {
             yield { id: `${seq}.${index}`, update: viewRecord(run.runId, record) };
-            // A listener that is only now told of a step's start has had none of its text.
+            // The step may have streamed text before this listener connected, so send that too.
             const earlier = record.type === 'step_started' && missed.get(record.path);
             if (earlier) hints.addEarlier(earlier);
           }
@@ -64,7 +67,7 @@ export async function* followRun(
       if (entries.length === 0 && ended) return;
       committed ||= entries.length > 0;
     }
-    // A hint waits for the history before it, so that a step's text never comes ahead of its start.
+    // Hold progress and tokens back until the history is read, so that a step's text does not arrive before its start.
     if (committed && !hints.isOverdue) continue;
     for (const update of hints.takeAll()) yield { id: null, update };
     if (!committed) await watch.changed(POLL_MS - (performance.now() - lookedAt));

@@ -3,10 +3,15 @@ import type { LiveEvent } from '../ports/queue.ts';
 import type { RunUpdate } from './run-update.ts';
 import type { Token } from './run-watcher.ts';
 
-/** A listener that falls behind loses the oldest hints, so it costs a bounded amount of memory. */
+/**
+ * A hint is a progress notice or a piece of model text, neither of which is recorded. A slow listener loses the oldest,
+ * which bounds its memory.
+ */
 const MOST_HINTS = 100;
 const LONGEST_TEXT = 10_000;
-/** A run that never stops committing must not keep its hints back for ever. */
+/**
+ * Hints are sent after this long even if there is more history to read, or a busy run would hold them back for ever.
+ */
 const OVERDUE_MS = 250;
 
 type Hint = Extract<RunUpdate, { type: 'progress' | 'token' }>;
@@ -17,7 +22,7 @@ export class HintBuffer {
   #oldestAt = 0;
   /** Paths whose text this listener has begun to get. */
   readonly #streamingPaths = new Set<string>();
-  /** Each retried path's current attempt. History can overtake the tokens of the attempt that it discards. */
+  /** The current attempt of each retried path. A late token from an earlier attempt is dropped. */
   readonly #attempts = new Map<string, number>();
 
   get isOverdue(): boolean {
@@ -41,7 +46,7 @@ export class HintBuffer {
     if (this.#hints.push({ timestamp: new Date().toISOString(), step, ...event }) > MOST_HINTS) this.#hints.shift();
   }
 
-  /** Text from before this listener came, which goes ahead of all that it has heard since. */
+  /** Adds text that was streamed before this listener connected, ahead of the buffered hints. */
   addEarlier(earlier: Token): void {
     const { runId: _, id: step, ...token } = earlier;
     if (this.#hints.length === 0) this.#oldestAt = performance.now();
@@ -52,7 +57,10 @@ export class HintBuffer {
     return this.#take(() => true);
   }
 
-  /** What belongs ahead of a record: the hints of the attempt that it ends. */
+  /**
+   * Takes the hints that must be sent before this record: those of the attempt that it ends. If text was sent for an
+   * attempt that is retried, `tokens_discarded` follows.
+   */
   takeBefore(record: RunRecord): RunUpdate[] {
     if (record.type !== 'step_ended' && record.type !== 'step_retrying') return [];
     const { path, id: step } = record;

@@ -37,7 +37,10 @@ export interface LaunchRequest {
 
 /** Runs another plan in place of the workflow's own, as a chat with a guide does. */
 interface PlanOverride {
-  /** What tells this request from another with the same idempotency key. */
+  /**
+   * Names the override in the request's fingerprint, so that a different request under the same idempotency key is
+   * refused.
+   */
   readonly as: Json;
   build(plan: Plan, source: string): Promise<Pick<Resolved, 'plan' | 'warnings'>>;
 }
@@ -62,7 +65,10 @@ export interface LauncherOptions {
   readonly telemetry: Telemetry;
 }
 
-/** Starts runs. A run exists only if its workflow and its input are sound, and is accepted once its row is committed. */
+/**
+ * Starts runs. It checks the workflow and the input, and only then creates the run. The run is accepted once its row is
+ * committed.
+ */
 export class Launcher {
   readonly #options: LauncherOptions;
 
@@ -70,7 +76,10 @@ export class Launcher {
     this.#options = options;
   }
 
-  /** Only the launch is done once per idempotency key. Each repeat waits for itself, and sees the run as it is then. */
+  /**
+   * The idempotency key covers the launch but not the wait. Each repeat does its own waiting, and gets the run's state
+   * at that time.
+   */
   async launch(principal: Principal, request: LaunchRequest, wait?: WaitOptions): Promise<LaunchedRun> {
     requireScope(principal, 'run');
     const { idempotency, runs, store } = this.#options;
@@ -95,7 +104,8 @@ export class Launcher {
     const { store, signals, runs } = this.#options;
     const { run: row, warnings } = await this.prepare(principal, request, runId);
     const key = { runId, namespace: principal.namespace };
-    // Watching first means that a run which ends at once is heard of, with no need to ask the database.
+    // Start listening before the run is created, so that even a run that ends at once is noticed without polling the
+    // database.
     using watch = wait && runs.watch(key, wait);
     await store.create(row);
     signals.wakeNew(key);

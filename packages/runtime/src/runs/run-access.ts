@@ -25,14 +25,20 @@ export function shownTo(principal: Principal, run: Run): Run | RunReceipt {
   return hasScope(principal, 'read') ? run : { id: run.id, status: run.status };
 }
 
-/** A document can call any tool with any arguments, and leave out every approval that a registered workflow asks for. */
+/**
+ * Running an unregistered document needs the write scope. Such a document can call any tool with any arguments, and
+ * leave out the approvals that a registered workflow asks for.
+ */
 export function requireRightToRunDocuments(principal: Principal): void {
   if (hasScope(principal, 'write')) return;
   const message = `Running a workflow that is not registered needs the write scope too, and the key "${principal.name}" has: ${principal.scopes.join(', ')}. Run a registered one by its workflow_id.`;
   throw new BelayError('forbidden', message);
 }
 
-/** Without `read`, a key may act only on the runs that it started. A run that has no key's id is known by the name. */
+/**
+ * Without the read scope, a key may act only on the runs that it started. If the run has no `startedById`, the key's
+ * name is compared instead.
+ */
 export function mayActOn(principal: Principal, run: Pick<StoredRun, 'startedBy' | 'startedById'>): boolean {
   if (hasScope(principal, 'read')) return true;
   return run.startedById === null ? run.startedBy === principal.name : run.startedById === principal.id;

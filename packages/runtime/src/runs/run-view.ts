@@ -24,7 +24,9 @@ export const stepTargetSchema = z
   })
   .meta({ id: 'StepTarget', description: 'What a step calls.' });
 
-/** Only the fields named above are shown, so that a plan may gain others without making them public. */
+/**
+ * Keeps only the fields of `stepTargetSchema`, so that a target can gain internal fields without making them public.
+ */
 export function viewTarget(target: CallTarget | undefined): z.infer<typeof stepTargetSchema> | null {
   return target ? stepTargetSchema.parse(target) : null;
 }

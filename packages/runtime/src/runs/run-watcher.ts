@@ -1,11 +1,11 @@
 import { LRUCache } from 'lru-cache';
 import type { LiveBus, LiveEvent } from '../ports/queue.ts';
 
-/** Hints can be lost, so a watcher also looks for itself this often. */
+/** Live events can be lost, so whoever waits on a run also polls the database this often. */
 export const POLL_MS = 1000;
 
 export interface Watch {
-  /** Resolves at the first wanted hint since the last call, when it is time to look anyway, or on abort. */
+  /** Resolves once a wanted event has arrived since the last call, when it is time to poll, or on abort. */
   changed(mostMs?: number): Promise<void>;
   [Symbol.dispose](): void;
 }
@@ -56,7 +56,10 @@ export class RunWatcher {
   }
 }
 
-/** Of all runs together, with `ENTRY_SIZE` for each turn. Past it, the runs that spoke longest ago are forgotten. */
+/**
+ * The limit for all runs together, where each turn also counts as `ENTRY_SIZE`. Above it, the runs that streamed least
+ * recently are dropped.
+ */
 const MOST_CHARACTERS = 1_000_000;
 const ENTRY_SIZE = 200;
 
@@ -64,7 +67,10 @@ export type Token = Extract<LiveEvent, { type: 'token' }>;
 
 const sizeOf = (token: Token | undefined) => (token ? ENTRY_SIZE + token.text.length : 0);
 
-/** What models have written in the runs that are under way, as far as this process has heard, for who listens late. */
+/**
+ * Keeps the model text that this process has received for runs under way, so that a listener who connects late still
+ * gets it.
+ */
 export class RecentText {
   /** Each run's turns, by path. */
   readonly #runs = new LRUCache<string, { turns: Map<string, Token>; size: number }>({

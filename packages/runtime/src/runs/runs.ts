@@ -114,7 +114,9 @@ export class Runs {
     return { items, next: found.run.steps > last ? String(last) : null };
   }
 
-  /** A run of a document that was never registered has no revision to be read. */
+  /**
+   * The source and the plan that the run has pinned. For an unregistered document, this is the only way to read them.
+   */
   async workflow(principal: Principal, id: string): Promise<RunWorkflow> {
     requireScope(principal, 'read');
     const { planHash } = await this.#stored(keyOfRun(principal, id));
@@ -143,7 +145,9 @@ export class Runs {
     });
   }
 
-  /** Refuses before the first update, so that a protocol can still answer with an error. */
+  /**
+   * Any refusal is thrown before the generator is returned, so that the caller can still reply with an error status.
+   */
   async follow(
     principal: Principal,
     id: string,

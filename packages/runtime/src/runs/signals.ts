@@ -5,7 +5,10 @@ import type { ItemClosing, JournalStore, Lineage, RunKey, Wake } from '../ports/
 import type { LiveBus, WakeQueue } from '../ports/queue.ts';
 import type { Logger } from '../ports/telemetry.ts';
 
-/** Gets a run's attention. The database is told first; the wake or the hint after it only saves time. */
+/**
+ * Sends events to runs, and wakes them. The event is committed to the run's inbox first. The wake or live event after
+ * that only saves time, and may be lost.
+ */
 export class Signals {
   readonly #store: JournalStore;
   readonly #bus: LiveBus;
@@ -23,7 +26,7 @@ export class Signals {
     );
   }
 
-  /** For a run whose row has just been committed. */
+  /** Queues the first wake of a run whose row has just been committed. */
   wakeNew({ runId, namespace }: RunKey): void {
     void this.#enqueue({ runId, namespace, generation: 0 });
   }
@@ -38,12 +41,16 @@ export class Signals {
     const signalled = await this.#store.signal(run, event, closing);
     if (signalled?.wake) void this.#enqueue(signalled.wake);
     else if (signalled) this.#bus.publish([{ type: 'signalled', runId: run.runId }]);
-    // Whoever has answered a child's work item must not then find the runs above it still waiting.
+    // Tell the parent at once that its child has stopped waiting. Otherwise whoever answered the child's work item
+    // could still see the parent as waiting.
     if (signalled?.wasWaiting) await this.tellParent(run.namespace, signalled, false, signalled.version);
     return signalled !== null;
   }
 
-  /** Whether a child waits for someone. It does nothing for a run with no parent. */
+  /**
+   * Signals the parent that its child has started or stopped waiting for someone. It does nothing for a run with no
+   * parent.
+   */
   async tellParent(namespace: string, child: Lineage, waiting: boolean, version: number): Promise<void> {
     const parent = parentOf(namespace, child);
     if (parent)

@@ -1,7 +1,6 @@
 import type { Block, Expression, Plan } from '@belay/workflow-model';
-import { SKILLS } from './catalogue.ts';
 
-/** No workflow's id holds a slash. */
+/** The prefix of built-in plans' ids. It cannot collide with a workflow's id, which has no slash. */
 const PREFIX = 'a2a/';
 
 /** The names under which tasks with no skill are stored. */
@@ -25,7 +24,10 @@ export function skillPlan(skill: string): Plan {
   return planOf(skill, { kind: 'call', target: { kind: 'skill', skill }, ...call });
 }
 
-/** The question is for the task's caller alone, so it is no work item. Its run only fails a task that gets no answer. */
+/**
+ * The plan of a task that must first ask which skill to use. Only the task's caller should see that question, so it is
+ * not a work item. The run just fails the task if no answer comes within an hour.
+ */
 export const QUESTION_PLAN = planOf(QUESTION, {
   kind: 'flow',
   id: QUESTION,

@@ -69,7 +69,9 @@ export function describeSkills() {
     });
 }
 
-/** The one check of who may use a skill. The worker that carries it out relies on it. */
+/**
+ * Checks the caller's scopes and the input for a skill. The worker that runs the skill does not check the scopes again.
+ */
 export function checkSkillRequest(principal: Principal, skill: SkillName, input: Json): void {
   requireScope(principal, ...SKILLS[skill].scopes);
   const { data, error } = SKILLS[skill].input.safeParse(input);

@@ -12,11 +12,14 @@ import { BUILT_IN_SERVERS, type ServerTools, type ToolDirectory } from '../ports
 /** A list older than this is still used, and asked for again in the background. */
 const FRESH_MS = 5000;
 
-/** How long a request that only passes by a server waits for its list. A silent one must not hold it up. */
+/**
+ * How long to wait for a server's tool list when a request can do without it, so that a hanging server does not hold
+ * the request up.
+ */
 export const BRIEF_WAIT_MS = 3000;
 
 export interface ListingOptions {
-  /** A remembered list will not do. */
+  /** Ask the server again, rather than use a cached list. */
   readonly fresh: boolean;
   readonly waitMs: number;
 }
@@ -53,7 +56,7 @@ export class LiveCatalog {
     return this.#configured.servers.has(server);
   }
 
-  /** Each with the MCP server that it stands for, if it does. */
+  /** The services that the namespace may use, each with the MCP server behind it, if there is one. */
   services(namespace: string): ServiceBindings {
     return this.known(namespace).services;
   }
@@ -79,7 +82,10 @@ export class LiveCatalog {
     return { status: 'up', tools: listing.tools.map((tool) => ({ ...tool, suppliedArguments: supplied(tool.name) })) };
   }
 
-  /** Callers share one pending, and count their wait from when it was put, so a silent server delays only the first. */
+  /**
+   * Concurrent callers share one request to the server. `waitMs` counts from when that was sent, so a hanging server
+   * does not delay each caller anew.
+   */
   async tools(namespace: string, server: string, { fresh, waitMs }: ListingOptions): Promise<Listing> {
     const key = `${namespace}/${server}`;
     const known = fresh ? undefined : this.#known.get(key);

@@ -2,13 +2,16 @@ import { hash } from 'node:crypto';
 import { type CronTrigger, type Plan, Ticks } from '@belay/workflow-model';
 
 export interface NewSchedule {
-  /** Follows from the trigger, so one that a new revision keeps goes on where it was. */
+  /** Derived from the trigger, so a schedule keeps its position when a new revision has the same trigger. */
   readonly key: string;
   /** Its oldest tick that has been neither fired nor passed over. */
   readonly nextFireAt: Date;
 }
 
-/** By key. Only the expression and the zone make a key, so a change to anything else loses no tick. */
+/**
+ * The plan's cron triggers, by schedule key. The key depends only on the expression and the time zone, so changing
+ * anything else loses no tick.
+ */
 export function cronTriggersOf({ triggers = [] }: Plan): Map<string, CronTrigger> {
   const byKey = new Map<string, CronTrigger>();
   for (const trigger of triggers) {

@@ -1,5 +1,4 @@
-import { createHmac, hash, timingSafeEqual } from 'node:crypto';
-import { BelayError } from '@belay/workflow-model';
+import { createHmac } from 'node:crypto';
 
 const ENCODED = 'whsec_';
 const SHORTEST_KEY = 16;
@@ -13,7 +12,7 @@ export function signingKeyOf(secret: string): Buffer | null {
   return /^[\w+/-]{4,}={0,2}$/.test(encoded) ? Buffer.from(encoded, 'base64') : null;
 }
 
-/** Anyone may try signatures, as often as they like, so a secret must be too long to guess. */
+/** Whether a webhook secret is long enough not to be guessed. Anyone may try signatures, as often as they like. */
 export function isStrongSecret(secret: string): boolean {
   return (signingKeyOf(secret)?.length ?? 0) >= SHORTEST_KEY;
 }

@@ -35,7 +35,10 @@ export async function readItem(store: ItemStore, { namespace }: Principal, id: s
   return item;
 }
 
-/** Without `read`, a key gives input only to the runs that it started, and learns nothing of any other's items. */
+/**
+ * Reads an item, and checks that the caller may answer it. A key without the read scope may give input only to runs
+ * that it started. Other runs' input items are reported as not found.
+ */
 export async function readItemToAnswer(stores: ItemStores, principal: Principal, id: string): Promise<StoredItem> {
   const stored = await readItem(stores.items, principal, id);
   if (stored.kind === 'input' && !hasScope(principal, 'read')) {

@@ -1,4 +1,7 @@
-/** A person who changes a call's arguments, or gives its result, stands in for code. What they type must fit the tool. */
+/**
+ * When a person edits a call's arguments or supplies its result, the value must fit the tool's schema. This file checks
+ * that.
+ */
 import type { TypedValue } from '@belay/engine';
 import {
   isJsonObject,
@@ -12,7 +15,7 @@ import type { ToolSchemas } from '../ports/connector.ts';
 import { BRIEF_WAIT_MS, type LiveCatalog } from '../tools/live-catalog.ts';
 import type { WorkItem } from './item-view.ts';
 
-/** What an answer to a call's work item gives in the tool's terms, if anything. */
+/** The edited arguments or the supplied result in an answer to a tool call's work item, if it has either. */
 export function typedValueOf({ kind, data }: WorkItem, answer: Json): TypedValue | undefined {
   if (!isJsonObject(answer) || !isJsonObject(data) || !isJsonObject(data.arguments)) return undefined;
   if (!('tool' in data || 'method' in data)) return undefined;
@@ -21,7 +24,10 @@ export function typedValueOf({ kind, data }: WorkItem, answer: Json): TypedValue
   return isEdit && isJsonObject(answer.arguments) ? { arguments: answer.arguments, before: data.arguments } : undefined;
 }
 
-/** Undefined if this process cannot learn them: the server is down, or the workflow defines it. */
+/**
+ * The schemas of the item's tool. Undefined if this process cannot get them, as when the server is down or is defined
+ * in the workflow.
+ */
 export async function schemasOf(
   { data }: WorkItem,
   namespace: string,
@@ -48,7 +54,8 @@ export function schemaMismatchOf(typed: TypedValue, schemas: ToolSchemas): strin
     const own = Object.entries(values).filter(([name]) => !suppliedArguments.includes(name));
     return schemaProblems(withoutArguments(schema, suppliedArguments), Object.fromEntries(own), 'arguments');
   };
-  // A variable is shown as it was written, and only its value has to fit.
+  // Arguments are shown with `${env:NAME}` unexpanded, which may not fit the schema. So problems that the original
+  // arguments had too are ignored.
   const excused = JSON.stringify(typed.before).includes('${env:') ? problemsOf(typed.before) : [];
   const problems = problemsOf(typed.arguments).filter((problem) => !excused.includes(problem));
   return problems.join('; ') || undefined;

@@ -71,7 +71,9 @@ export class WorkItems {
     });
   }
 
-  /** Of any number of answers, timeouts and cancellations at once, the item's row lets one through. */
+  /**
+   * Answers, timeouts and cancellations may race. The guarded update of the item's row lets exactly one of them win.
+   */
   async #answer(principal: Principal, id: string, output: Json): Promise<WorkItem> {
     const stored = await readItemToAnswer(this.#stores, principal, id);
     const item = viewItem(stored);
@@ -84,7 +86,8 @@ export class WorkItems {
     const schemas = typed && (await schemasOf(item, principal.namespace, this.#catalog));
     const misfit = schemas && schemaMismatchOf(typed, schemas);
     if (misfit) throw doesNotFit("The answer does not fit the tool's schema, and so not the work item", misfit);
-    // The run's worker makes the check instead, and asks again if it fails.
+    // If the tool's schemas are not available here, the run's worker checks the value, and asks again if it does not
+    // fit.
     const unchecked = typed && !schemas ? ({ unchecked: true } as const) : undefined;
     const by = principal.name;
     const accepted = await this.#signals.send(

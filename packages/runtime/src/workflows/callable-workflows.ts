@@ -12,7 +12,7 @@ import { viewWorkflow, type WorkflowSummary } from './workflow-view.ts';
 export interface CallableWorkflow extends WorkflowSummary {
   readonly toolName: string;
   readonly inputSchema: InputSchema;
-  /** The schema's `job` is not an input. See `splitJob`. */
+  /** The `job` property of `inputSchema` chooses a guide's job, and is not part of the run's input. See `splitJob`. */
   readonly takesJob: boolean;
 }
 
@@ -21,7 +21,7 @@ export class CallableWorkflows {
   readonly #store: WorkflowStore;
   readonly #registry: Registry;
   readonly #plans: PlanCache;
-  /** A list must not read every plan again, and a plan can be far larger than its inputs. */
+  /** Input schemas by plan hash, so that listing workflows does not read every plan, which can be far larger. */
   readonly #inputs = new LRUCache<string, Pick<CallableWorkflow, 'inputSchema' | 'takesJob'>>({
     maxSize: 8 * 1024 * 1024,
     sizeCalculation: (inputs) => JSON.stringify(inputs).length,

@@ -32,9 +32,9 @@ import {
   type WorkflowSummary,
 } from './workflow-view.ts';
 
-/** The API has routes of these names beside those of workflows. */
+/** These ids would collide with routes such as `/workflows/examples`. */
 const RESERVED_IDS = new Set(['examples', 'templates', 'validate', 'execute']);
-/** What was saved stays readable, whatever the limits have become. */
+/** Limits for reading a saved document. It must stay readable even if the configured limits have been lowered. */
 export const AS_SAVED = {
   bytes: Number.MAX_SAFE_INTEGER,
   nesting: Number.MAX_SAFE_INTEGER,
@@ -75,7 +75,10 @@ export class Registry {
     this.#idempotency = idempotency;
   }
 
-  /** With an id, a document that names no id of its own is kept under it, so that renaming a workflow keeps its id. */
+  /**
+   * Adds a revision. If `id` is given and the document has no id of its own, it is saved under `id`, so that changing a
+   * workflow's name does not change its id.
+   */
   async publish(
     principal: Principal,
     submission: Submission,
@@ -102,8 +105,9 @@ export class Registry {
   }
 
   /**
-   * One of the operator's files. Its tools are checked when it runs, since no worker may be up yet. `edited` tells that
-   * the workflow was last changed through the API: the file has replaced that change, or has left it standing.
+   * Publishes a file from a `workflows` folder. Its tools are not checked until it runs, since no worker may be up yet.
+   * `edited` is true if the workflow had last been changed through the API, whether or not the file now replaces that
+   * change.
    */
   async publishFile(
     path: string,
@@ -190,7 +194,10 @@ export class Registry {
     throw new BelayError('not_found', `The workflow's revisions are 1 to ${head.revision}.`);
   }
 
-  /** Another version of Belay may have compiled the same text to another plan. */
+  /**
+   * Whether the stored plan comes from the same text. Different hashes do not settle that, since another version of
+   * Belay may have compiled the text differently.
+   */
   async #isSameText(namespace: string, storedHash: string, planHash: string): Promise<boolean> {
     if (storedHash === planHash) return true;
     const today = await this.#plans.forNewRun(namespace, storedHash).catch((error: unknown) => {
@@ -219,16 +226,19 @@ export class Registry {
     const key = { namespace: principal.namespace, id };
     const summary = summaryOf(plan);
     const planHash = await this.#plans.save(key.namespace, plan, source);
-    // Each lost race is another change's success, so the loop ends.
+    // Try again if the head changes meanwhile. That happens only when another change succeeds, so the loop makes
+    // progress.
     for (;;) {
       const head = await this.#store.head(key);
-      // Another attempt at this request may have saved it. If it does so after this look, the head has changed too.
+      // Another attempt at this request may have saved it already. If it does so after this check, the head changes,
+      // `addRevision` fails and the check is made again.
       const done = operationId && (await this.#publishedBy(key.namespace, operationId));
       if (done) return { ...done, before: head };
       const live = head && !head.deleted ? head : null;
       checkPrecondition(id, live?.revision, precondition);
       const isSame = live !== null && (await this.#isSameText(key.namespace, live.planHash, planHash));
-      // Saving a removed file's text through the API adds a revision, whose triggers need no file.
+      // If triggers are stopped because the file is gone, saving the same text through the API still adds a revision.
+      // That restarts them, as they no longer depend on a file.
       const unchanged =
         fileHash === undefined
           ? isSame && !live.triggersStopped
@@ -257,7 +267,7 @@ export class Registry {
   }
 }
 
-export function isWorkflowId(id: string): boolean {
+function isWorkflowId(id: string): boolean {
   return workflowIdSchema.safeParse(id).data === id;
 }
 
@@ -270,7 +280,7 @@ export async function liveHead(store: Pick<WorkflowStore, 'head'>, key: Workflow
 /** What must be true of the workflow for a change to be made. */
 export type Precondition = 'new' | 'exists' | readonly number[] | undefined;
 
-export function checkPrecondition(id: string, revision: number | undefined, precondition: Precondition): void {
+function checkPrecondition(id: string, revision: number | undefined, precondition: Precondition): void {
   const name = JSON.stringify(id);
   if (precondition === undefined) return;
   if (precondition === 'new') {
@@ -289,12 +299,15 @@ export function checkPrecondition(id: string, revision: number | undefined, prec
   );
 }
 
-/** A file is published only when its text changes, so a restart undoes nothing that was done through the API. */
-export function isSuperseded(head: WorkflowHead | null, fileHash: string): boolean {
+/**
+ * Whether the workflow was edited or deleted through the API since this same file text was published. The file is then
+ * not published again, so that a restart does not undo that change.
+ */
+function isSuperseded(head: WorkflowHead | null, fileHash: string): boolean {
   return head?.fileHash === fileHash && (head.deleted || head.revisedBy !== FOLDER_AUTHOR);
 }
 
-export function folderWarning(id: string): Diagnostic {
+function folderWarning(id: string): Diagnostic {
   return {
     code: 'folder_workflow',
     message: `The workflow ${JSON.stringify(id)} was published from a workflows folder. This revision stands until that file next changes.`,

@@ -6,8 +6,9 @@ const PLAIN_ID = /^[\w-]{1,60}$/;
 const DIGEST_ENDING = /__[\da-f]{12}$/;
 
 /**
- * The name under which a workflow is a tool or a skill. It depends on the id alone. An id that cannot stand in a name
- * gets a digest, and so does one that looks as if it had one, which keeps the two kinds apart.
+ * The name of a workflow as an MCP tool or an A2A skill, derived from its id alone. An id that is not valid in a name
+ * is simplified and gets a hash as a suffix. So does an id that already ends like such a hash, so that the two forms
+ * cannot collide.
  */
 export function toolNameOf(workflowId: string): string {
   if (isPlain(workflowId)) return PREFIX + workflowId;
@@ -18,7 +19,10 @@ export function toolNameOf(workflowId: string): string {
   return `${PREFIX}${words.join('-').slice(0, 46)}__${hash('sha256', workflowId).slice(0, 12)}`;
 }
 
-/** What a name says of its workflow: the id, that the id has to be searched for, or that it is no workflow's name. */
+/**
+ * The reverse of `toolNameOf`. Gives the id, or `digest` if the name has a hash and the workflow must be searched for,
+ * or null if no workflow can have the name.
+ */
 export function readToolName(name: string): { id: string } | 'digest' | null {
   if (!name.startsWith(PREFIX)) return null;
   const id = name.slice(PREFIX.length);

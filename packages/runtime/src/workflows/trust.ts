@@ -1,17 +1,10 @@
-import {
-  type Diagnostic,
-  type InlineServer,
-  listBlocks,
-  type Plan,
-  type Position,
-  type Template,
-} from '@belay/workflow-model';
+import type { Diagnostic, InlineServer, Plan, Position, Template } from '@belay/workflow-model';
 import { admits } from '../access/principal.ts';
 
 export interface Allowances {
   readonly hosts: readonly string[];
   readonly env: readonly string[];
-  /** Apart from `env`, since a workflow can pass on whatever it may read. */
+  /** Kept separate from `env`, since a workflow can read and leak any variable listed there. */
   readonly webhookSecrets: readonly { readonly variable: string; readonly namespaces?: readonly string[] }[];
 }
 
@@ -21,8 +14,9 @@ export function webhookSecretsFor(namespace: string, allowed: Allowances['webhoo
 }
 
 /**
- * What a submitted document asks for that only the operator's own may have. A server that the settings define too is
- * the settings' server, whatever the document says of it. The worker checks hosts again when it connects.
+ * Errors for whatever an untrusted document may not do: start commands, or use hosts and variables that `allow` does
+ * not list. A server that belay.yaml defines too is not checked, since that definition wins. The worker checks hosts
+ * again when it connects.
  */
 export function trustErrors(
   namespace: string,
@@ -58,7 +52,7 @@ export function trustErrors(
 function serverErrors(server: InlineServer, { hosts }: Allowances): Diagnostic[] {
   const define = `define the server "${server.name}" under mcp_servers in belay.yaml.`;
   if (server.kind === 'stdio') return [refusal(server.position, 'start a command', `Have the operator ${define}`)];
-  // Where a variable stands in for the host, only the worker can tell.
+  // If the host comes from a variable, it is left for the worker to check.
   const [start = '', ...rest] = server.url;
   const url =
     typeof start === 'string' && (rest.length === 0 || /^\w+:\/\/[^/]+\//.test(start)) ? URL.parse(start) : null;
@@ -96,7 +90,8 @@ export function isHostAllowed(url: URL, hosts: readonly string[]): boolean {
   return hosts.some((entry) => {
     const isBareIpv6 = /^[^[]*:.*:/.test(entry);
     const [, host, port] = /^(\[.+\]|[^:/\\?#@]+)(?::(\d+))?$/.exec(isBareIpv6 ? `[${entry}]` : entry) ?? [];
-    // Parsed as the address was, so that letter case, Unicode names and spellings of an IP address agree.
+    // Parse the entry as a URL too, so that letter case, Unicode names and forms of an IP address are normalised in the
+    // same way.
     const listed = host === undefined ? null : URL.parse(`http://${host}`);
     if (listed === null || nameOf(listed) !== nameOf(url)) return false;
     return port === undefined || Number(port) === Number(url.port || defaultPort);
@@ -107,15 +102,15 @@ function nameOf({ hostname }: URL): string {
   return hostname.replace(/\.$/, '');
 }
 
-export function templatesOf(server: NonNullable<Plan['servers']>[number]): Template[] {
+function templatesOf(server: NonNullable<Plan['servers']>[number]): Template[] {
   if (server.kind === 'http') return [server.url, ...server.headers.map(([, value]) => value)];
   return [server.command, ...server.args, ...server.env.map(([, value]) => value)];
 }
 
-export function variablesIn(templates: readonly Template[]): string[] {
+function variablesIn(templates: readonly Template[]): string[] {
   return templates.flat().flatMap((part) => (typeof part === 'string' ? [] : [part.env]));
 }
 
-export function webhookVariables({ triggers = [] }: Plan): string[] {
+function webhookVariables({ triggers = [] }: Plan): string[] {
   return triggers.flatMap((trigger) => (trigger.kind === 'webhook' ? [trigger.variable] : []));
 }

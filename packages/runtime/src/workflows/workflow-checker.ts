@@ -25,13 +25,16 @@ export interface Submission {
   readonly trusted?: boolean | undefined;
 }
 
-/** What only a validation asks for. A launch is not refused over a schema, which may be wrong about its tool. */
+/**
+ * Extra checks that only validation makes. A launch is never refused over a tool's schema, since the schema may be
+ * wrong.
+ */
 interface Depth {
   readonly strict?: boolean;
   readonly inspection?: Inspection | null;
 }
 
-/** Someone who asks for a check would rather wait for a server that is starting than go without one. */
+/** Validation waits longer than a launch does, so that a server which is still starting gets checked too. */
 const VALIDATION: ListingOptions = { fresh: true, waitMs: 10_000 };
 const ACCEPTANCE: ListingOptions = { fresh: false, waitMs: BRIEF_WAIT_MS };
 
@@ -72,7 +75,10 @@ export class WorkflowChecker {
     return this.#check(principal, submission, VALIDATION);
   }
 
-  /** Escapes can hide a value in the text, and comments leave no trace in the definition, so both are searched. */
+  /**
+   * Searches both the source and the parsed definition. Escapes can hide a secret in the source, and a secret in a
+   * comment is missing from the definition.
+   */
   refuseSecrets(source: string, definition: Json = null): void {
     this.#secrets.check('The workflow', source, JSON.stringify(definition));
   }
@@ -103,7 +109,7 @@ export class WorkflowChecker {
     return tools.warnings;
   }
 
-  /** A remembered tool list may pass a plan, but only a fresh one may refuse it. */
+  /** The cached tool lists may be out of date, so if they give errors, the check is repeated with fresh ones. */
   async #checkTools(
     namespace: string,
     plan: Plan,

@@ -60,7 +60,8 @@ const JOURNAL = `
       DELETE FROM snapshots WHERE run_id = ANY(ARRAY(SELECT id FROM fenced WHERE ended))
     )`;
 
-// An open item is told by `completed_at`: a test of `status` would invite a plan that reads every open item.
+// Open items are found by `completed_at IS NULL`. Testing `status` instead could lead Postgres to a plan that reads
+// every open item.
 const SNAPSHOTS_AND_ITEMS = `
     snapshots_written AS (
       INSERT INTO snapshots (run_id, namespace, seq, state)

@@ -2,8 +2,8 @@ import { SEMANTICS_VERSION } from '@belay/engine';
 import type { ClaimedRun, Lease, RunKey } from '@belay/runtime';
 import { type Database, inRequestOrder } from '../database.ts';
 
-// Only a ready run can be claimed, so a repeated or stale wake does nothing. Runs are locked in id order.
-// A run of an earlier version takes this one's, which keeps that version's workers from it.
+// Only a ready run can be claimed, so a repeated or stale wake does nothing. Runs are locked in id order. The claim
+// raises the run's semantics version to this one's, so that workers of an older version can no longer take it.
 const CLAIM_RUNS = {
   name: 'claim-runs',
   text: `
@@ -36,7 +36,7 @@ export async function claimRuns(
   return inRequestOrder(rows, runs.length);
 }
 
-// It reads through the backlog, so only a full worker asks, and at most once a second.
+// This scans the backlog, so only a worker with no free slot runs it, and at most once a second.
 const READ_READY_RUNS = {
   name: 'read-ready-runs',
   text: `

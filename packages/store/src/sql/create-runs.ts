@@ -6,11 +6,11 @@ import type { Database } from '../database.ts';
 export const WAKE_DUE = "now() + interval '2 seconds'";
 
 /**
- * The quarantine of a new topmost run, given the SQL for its `started_by` and `retry_of`. While there is one, what a
- * trigger starts may have run before, and so may the retry of a run that is older than it. A run that ended in
- * quarantine was never released, and passes it on to its retry.
+ * SQL for the `quarantined_at` of a new topmost run, given the SQL for its `started_by` and `retry_of`. During a
+ * quarantine, two kinds of new run may have run before the restore, and so are quarantined: those that triggers start,
+ * and retries of runs from before the quarantine. The retry of a run that ended in quarantine is quarantined too.
  */
-export const quarantineOf = (startedBy: string, retryOf: string) => `
+const quarantineOf = (startedBy: string, retryOf: string) => `
   CASE WHEN ${startedBy} IN ('${Object.values(TRIGGER_NAMES).join("', '")}') OR ${retryOf} IS NOT NULL THEN (
     SELECT GREATEST(b.quarantined_at, CASE WHEN b.created_at > i.quarantined_at THEN NULL ELSE i.quarantined_at END)
     FROM installation i LEFT JOIN runs b ON b.id = ${retryOf}
@@ -32,7 +32,8 @@ export function valuesOfRun(run: Partial<NewRun> = {}): unknown[] {
   return [...own, retry?.of, retry?.inheritance, retry?.operation, startedById];
 }
 
-// A worker that was paused may still start a child for a run that has since ended, and nothing would cancel that one.
+// Inserts a batch of runs, and skips ids that exist already. A child is inserted only while none of its ancestors has
+// ended. A worker that was paused could otherwise start a child of an ended run, and nothing would ever cancel it.
 const CREATE_RUNS = {
   name: 'create-runs',
   text: `
@@ -73,7 +74,8 @@ export async function createRuns(database: Database, runs: readonly NewRun[]): P
   ]);
 }
 
-// The retry is fed by an UPDATE of the run before it, which retention locks to remove it.
+// The retry is inserted only if the UPDATE of the earlier run succeeds. Retention locks that same row before deleting
+// it, so the two cannot interleave.
 const START_RETRY = {
   name: 'start-retry',
   text: `

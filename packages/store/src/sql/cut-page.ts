@@ -18,7 +18,10 @@ const SIZES = {
   workflows: sizes('workflows', 'text', ['summary']),
 };
 
-/** The ids that make a page, chosen before any payload is read. `found` was asked for with a limit one higher. */
+/**
+ * Picks the ids that fit on one page by the size of their payloads, without reading those. `found` must have been
+ * fetched with `limit + 1`.
+ */
 export async function cutPage(
   database: Database,
   table: keyof typeof SIZES,

@@ -18,7 +18,10 @@ const READ_MASKED_ENTRIES = {
       AND (strpos(events, $3) > 0 OR strpos(records, $3) > 0)`,
 };
 
-/** Only what came from outside counts. Records also hold the steps' inputs, where the text may be the user's own. */
+/**
+ * Only events, which hold values from outside, are searched. Records also hold the steps' inputs, where `[secret]` may
+ * be the user's own text.
+ */
 export async function findUnnamedMask(database: Database, { runId, namespace }: RunKey): Promise<boolean> {
   const entries = await database.query<{ events: string; records: string }>(READ_MASKED_ENTRIES, [
     runId,

@@ -18,9 +18,9 @@ const READ_FOLDER_WORKFLOWS = {
 };
 
 /**
- * Gateways may have different files, as during a deploy, so each reports its own and triggers follow all reports
- * together. A gateway that was killed leaves its report behind. That goes when it expires, or when a gateway starts in
- * the same place. If the first one is alive after all, its next report puts it back.
+ * Gateways may have different files, as during a deploy. So each reports its own, and a workflow's triggers run if any
+ * report lists it. A killed gateway's report is removed when it expires, or when a gateway starts with the same
+ * `place`. If the first gateway is in fact alive, its next report restores it.
  */
 const REPORT_FOLDERS = {
   name: 'report-folders',

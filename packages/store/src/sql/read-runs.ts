@@ -2,9 +2,10 @@ import type { RunStatus } from '@belay/engine';
 import { PAGE_BYTES, type RunKey, type RunWithRecords, type StoredRun } from '@belay/runtime';
 import { type Database, inRequestOrder } from '../database.ts';
 
-// A page grows forwards from its first step, and the latest steps grow backwards, until the entries pass the budget.
-// Those that the starting step needs are not counted, so one large entry cannot make every page a single step.
-// JSON text holds no raw line break, so one can part the entries without any escaping.
+// Reads runs with the records of a range of steps, cut to `PAGE_BYTES`. A page is filled forwards from its first step,
+// and the latest steps backwards from the last. The entries of that starting step do not count against the size, so one
+// large entry cannot reduce every page to a single step. Entries are joined with line breaks, which JSON text never
+// contains.
 const READ_RUNS = {
   name: 'read-runs',
   text: `

@@ -2,9 +2,10 @@ import { HANDOFF, QUESTION } from '@belay/runtime';
 import { type Database, inRequestOrder } from '../database.ts';
 
 /**
- * Joins a task `t` to its state, as `s.state`, `s.item_id`, `s.mark` and `s.changed_at`. The work item of a handoff
- * with no skill is for this installation's people, so that task stays `working`. So does an `input_only` task while
- * it waits for an approval. A task that has yet to be given a skill asks for one, with no work item.
+ * Joins a task `t` to its state, as `s.state`, `s.item_id`, `s.mark` and `s.changed_at`. An open work item normally
+ * makes a task `input-required`. The task stays `working` if the item is not for its caller: that of a handoff with no
+ * skill, or any but an input when the task is `input_only`. A task that has no skill yet is `input-required` without a
+ * work item.
  */
 export const TASK_STATE = `
   JOIN runs r ON r.id = t.run_id
@@ -33,7 +34,7 @@ export const TASK_STATE = `
     ) named
   ) s`;
 
-export const TASK_HEAD = `
+const TASK_HEAD = `
   t.id, t.namespace, t.run_id AS "runId", t.context_id AS "contextId", t.caller, t.skill,
   s.state, s.item_id AS "itemId", s.mark, s.changed_at AS "changedAt"`;
 
@@ -53,7 +54,7 @@ export interface TaskHead extends TaskKey {
   readonly state: TaskState;
   /** The oldest open work item of the run or its children, while the task asks about one. */
   readonly itemId: string | null;
-  /** Changes whenever the state or the work item does. */
+  /** The state and the work item's id in one string. Comparing marks shows whether the task has changed. */
   readonly mark: string;
   readonly changedAt: Date;
 }

@@ -20,7 +20,9 @@ export interface TaskStart {
   };
   readonly run: NewRun;
   readonly message: StoredMessage;
-  /** For a task that exists: the run of its question, which the new one replaces. */
+  /**
+   * When an existing task has been told which skill to use: the id of the run that asked, which the new run replaces.
+   */
   readonly replaces: string | null;
 }
 

@@ -1,7 +1,8 @@
 import type { NewRevision, WorkflowHead, WorkflowKey } from '@belay/runtime';
 import { type Database, inRequestOrder } from '../database.ts';
 
-// It runs for each launch by id, so every replica starts the revision that is current. OFFSET keeps each lookup by key.
+// Heads are read for each launch by id and never cached, so every replica starts the current revision. `OFFSET 0` keeps
+// Postgres from turning the lookups by key into a join.
 const READ_WORKFLOW_HEADS = {
   name: 'read-workflow-heads',
   text: `
@@ -29,8 +30,9 @@ export async function readWorkflowHeads(
   return inRequestOrder(rows, workflows.length);
 }
 
-// The revision is fed by a guarded write of the head, so of two changes to one revision exactly one is made.
-// A schedule that was stopped starts again at its next tick from now. Lock order: the workflow, then its schedules.
+// The revision is inserted only if the guarded write of the workflow's row succeeds, so of two concurrent changes
+// exactly one wins. A schedule that was stopped starts again at its next tick from now. Lock order: the workflow, then
+// its schedules.
 const ADD_REVISION = {
   name: 'add-revision',
   text: `

@@ -13,8 +13,8 @@ export interface Backlog {
   readonly waitingCalls: readonly { readonly pool: string; readonly count: number }[];
 }
 
-// It reads only what waits, however long the history is. The items' index starts with the namespace, so it hops from
-// one namespace to the next.
+// It reads only unfinished work, so its cost does not grow with the history. The index of work items starts with the
+// namespace, so the query skips from one namespace to the next.
 const READ_BACKLOG = {
   name: 'read-backlog',
   text: `

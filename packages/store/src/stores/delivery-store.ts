@@ -11,7 +11,7 @@ export interface ClaimedDelivery extends NewDelivery {
   readonly id: string;
   /** For a notice: its name in the settings, which give its URL and its headers. */
   readonly notice: string | null;
-  /** This one included. */
+  /** The number of attempts, including this one. */
   readonly attempts: number;
 }
 
@@ -31,7 +31,8 @@ const CLAIM = {
     RETURNING id::text, namespace, channel, notice, url, headers, body, attempts`,
 };
 
-// The count of attempts keeps a sender whose time ran out from cutting short the lease of the next.
+// Guarded by `attempts`, so that a sender whose lease expired cannot reschedule a delivery that another has since
+// claimed.
 const POSTPONE = {
   name: 'postpone-delivery',
   text: `UPDATE deliveries SET due_at = now() + $3::float8 * interval '1 millisecond' WHERE id = $1 AND attempts = $2`,

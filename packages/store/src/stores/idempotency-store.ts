@@ -2,7 +2,8 @@ import type { IdempotencyStore, RequestKey, Reservation } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
 
-// The primary key decides the race. A loser that waited for the winner's commit cannot see that row yet, and gets none.
+// The primary key decides between concurrent requests. A loser that waited for the winner's commit cannot see the
+// winner's row in the same statement, so it gets no row and must ask again.
 const RESERVE_REQUEST = {
   name: 'reserve-request',
   text: `
@@ -19,7 +20,7 @@ const RESERVE_REQUEST = {
     WHERE namespace = $1 AND key = $2 AND NOT EXISTS (SELECT FROM acquired)`,
 };
 
-export async function reserveRequest(
+async function reserveRequest(
   database: Database,
   { namespace, key }: RequestKey,
   fingerprint: string,
@@ -43,7 +44,7 @@ const EXPIRE_REQUESTS = {
     RETURNING 1`,
 };
 
-export async function expireRequests(database: Database, ageMs: number, limit: number): Promise<number> {
+async function expireRequests(database: Database, ageMs: number, limit: number): Promise<number> {
   return (await database.query(EXPIRE_REQUESTS, [ageMs, limit])).length;
 }
 

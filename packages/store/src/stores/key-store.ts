@@ -2,7 +2,7 @@ import { batched, type KeyStore, type StoredKey } from '@belay/runtime';
 import { type Database, inRequestOrder } from '../database.ts';
 import type { Client } from '../prisma.ts';
 
-// This is how a request gets its namespace. It runs for each one, so a revoked key stops working on every replica at once.
+// Keys are looked up on every request and never cached, so a revoked key stops working on every replica at once.
 const READ_KEYS = {
   name: 'read-keys',
   text: `
@@ -11,7 +11,7 @@ const READ_KEYS = {
     WHERE k.hash = ANY($1::text[]) AND k.revoked_at IS NULL`,
 };
 
-export async function readKeys(database: Database, hashes: readonly string[]): Promise<(StoredKey | null)[]> {
+async function readKeys(database: Database, hashes: readonly string[]): Promise<(StoredKey | null)[]> {
   return inRequestOrder(await database.query<StoredKey & { n: number }>(READ_KEYS, [hashes]), hashes.length);
 }
 

@@ -14,7 +14,8 @@ export interface NoticeDelivery extends Pick<NewDelivery, 'channel' | 'body'> {
   readonly notice: string;
 }
 
-// A delivery is fed by the UPDATE that marks its subject, so it is queued once. Locked rows are left for the next round.
+// A delivery is inserted only if this statement's UPDATE sets its subject's `noticed` flag, so it is queued once.
+// Locked rows are left for the next round.
 const queueing = (table: string) => ({
   name: `queue-notices-of-${table}`,
   text: `

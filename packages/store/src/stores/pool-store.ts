@@ -43,7 +43,7 @@ export class PoolStore {
     return abandonedCalls(this.#database, rootId);
   }
 
-  /** Calls that wait for one of these pools while it has no worker. Each is given once. */
+  /** Calls that wait for one of these pools while it has no worker. Each call is returned only once. */
   unserved(pools: readonly string[], rootId: string | undefined): Promise<StuckCall[]> {
     return unservedCalls(this.#database, pools, rootId);
   }

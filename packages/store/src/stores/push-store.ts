@@ -8,7 +8,7 @@ export interface StoredPushConfig {
   readonly taskId: string;
   readonly id: string;
   readonly config: string;
-  /** The task's mark when a notification was last queued. */
+  /** The task's `mark` when a notification was last queued. */
   readonly told: string;
 }
 
@@ -19,7 +19,7 @@ const SAVE = {
     ON CONFLICT (task_id, id) DO UPDATE SET config = EXCLUDED.config`,
 };
 
-// Housekeeping across namespaces. Only the configurations of tasks that are not yet told as ended are looked at.
+// Covers all namespaces. It skips the configurations whose task's final state has been queued already.
 const READ_CHANGED = {
   name: 'read-push-configs-behind',
   text: `

@@ -12,19 +12,20 @@ export interface QuarantinedRun extends RunKey {
 }
 
 /**
- * Every write to the `installation` row sets this, so it equals the row's `xmin` until a restore writes the row anew.
- * A migration that rewrites the table must set it too.
+ * Every write to the `installation` row must include this assignment. `written_by` then equals the row's `xmin`, unless
+ * the row was loaded from a dump. A migration that rewrites the table must set it too.
  */
 export const WRITTEN_BY = 'written_by = pg_current_xact_id()::xid::text';
 
 /**
  * Lock order: the installation, runs by id, then pooled calls.
  *
- * Leases are taken away, so that each run's next worker learns of the quarantine. Epochs jump, because a worker may
- * still hold one that was given out in the commits that were lost.
+ * Leases are taken away, so that each run's next worker learns of the quarantine. Epochs jump far ahead, because a
+ * worker may still hold a higher epoch from the commits that the restore lost.
  *
- * A waiting pooled call may have been made in those commits. It is marked like a claim that has run out, but with no
- * `claimed_at`, so the scheduler tells its run that it was not sent, and the run asks before it posts the call again.
+ * A pooled call that is waiting may have been made in those lost commits. It is marked like an expired claim but
+ * without `claimed_at`. The scheduler then reports it as not sent, and the run asks a person before it posts the call
+ * again.
  */
 export const startQuarantine = (identity: string, guard: string, reason: string) => `
   WITH started AS (
@@ -71,7 +72,7 @@ const RUNS = {
 };
 
 interface QuarantineState {
-  /** Null unless new runs of triggers go into quarantine. */
+  /** When the quarantine began, or null if there is none now. */
   readonly since: Date | null;
   readonly reason: string | null;
   /** The number of unfinished runs that are in quarantine. */

@@ -4,9 +4,9 @@ import type { Database } from '../database.ts';
 const ENTRIES_PER_BATCH = 10_000;
 
 /**
- * A retry learns from the runs before it, and from their children, which calls were made. So all of them go in one
- * statement, when the last is old enough. That one's row is locked, and a new retry must update it: either the retry
- * is in time and keeps the line, or it finds no run.
+ * A retry reads its earlier attempts and their children to learn which calls were made. So a whole chain of attempts is
+ * deleted in one statement, once the last is old enough. The last one's row is locked, and starting a retry must update
+ * that row. A concurrent retry therefore either keeps the whole chain alive, or finds no run to retry.
  */
 const EXPIRE_RUNS = {
   name: 'expire-runs',
@@ -57,11 +57,12 @@ const EXPIRE_RUNS = {
 };
 
 /**
- * No index leads from a plan to its runs, since every launch would pay for it. But a run pins either a revision's plan,
- * or that of the run which it retries, or one that was saved within the hour before. So it is enough to look among
- * the runs from the days when the plan was being saved, of which retention has left few.
+ * There is no index from a plan to its runs, since it would slow every launch. But a run's plan is either a revision's,
+ * or that of the run which it retries, or was saved in the hour before the run began. So it is enough to search the
+ * runs created around the time when the plan was being saved, and retention has removed most of those.
  *
- * Saving updates the row that is locked here: either the plan is then young, or it is inserted anew.
+ * Saving a plan updates the row that is locked here. So a concurrent save either makes the plan too recent to delete,
+ * or inserts it again.
  */
 const EXPIRE_PLANS = {
   name: 'expire-plans',
@@ -85,7 +86,8 @@ const EXPIRE_PLANS = {
     SELECT FROM old`,
 };
 
-// A repeated call joins its run through the session. Without the session it would be made a second time.
+// A session is kept while any of its calls' runs exists. A repeated call finds its run through the session, and would
+// otherwise be made a second time.
 const EXPIRE_GUIDE_SESSIONS = {
   name: 'expire-guide-sessions',
   text: `
@@ -113,12 +115,15 @@ export class RetentionStore {
     return (await this.#database.query(EXPIRE_RUNS, [ageMs, limit])).length;
   }
 
-  /** Plans that no run and no revision uses. A plan still in use is counted too, and is skipped for the next `ageMs`. */
+  /**
+   * Plans that no run and no revision uses. A plan that is still in use is kept, but is included in the count, and is
+   * not looked at again for `ageMs`.
+   */
   async expirePlans(ageMs: number, limit: number): Promise<number> {
     return (await this.#database.query(EXPIRE_PLANS, [ageMs, limit])).length;
   }
 
-  /** Guide sessions none of whose calls still has its run. */
+  /** Guide sessions whose runs have all been deleted. */
   async expireGuideSessions(ageMs: number, limit: number): Promise<number> {
     return (await this.#database.query(EXPIRE_GUIDE_SESSIONS, [ageMs, limit])).length;
   }

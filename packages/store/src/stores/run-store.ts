@@ -17,7 +17,7 @@ import { findUnnamedMask } from '../sql/find-unnamed-mask.ts';
 import { readEvents, readHistory } from '../sql/read-journal.ts';
 import { readLiveDescendants, readRuns, readStatuses } from '../sql/read-runs.ts';
 
-// The version is spelt out, so that the partial index with the same bounds serves it.
+// The version is a literal rather than a parameter, so that Postgres can use the partial index with the same condition.
 const STRANDED = {
   name: 'stranded-runs',
   text: `

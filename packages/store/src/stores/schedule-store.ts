@@ -36,8 +36,8 @@ const READ_DUE = {
 };
 
 /**
- * The run is fed by an UPDATE that is guarded by the tick and the revision. So of several schedulers one fires a tick,
- * and none fires it on a revision that has been replaced, deleted or stopped since it was read.
+ * The run is inserted only if the UPDATE succeeds, which is guarded by the tick and the revision. So only one scheduler
+ * fires a tick, and none fires it if the workflow has been revised, deleted or stopped since it was read.
  */
 const MOVE = {
   name: 'move-schedule',

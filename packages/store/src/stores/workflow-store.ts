@@ -7,7 +7,7 @@ import { addRevision, readWorkflowHeads, removeWorkflow } from '../sql/workflow-
 
 export function workflowStore(prisma: Client, database: Database): WorkflowStore {
   return {
-    // Strangers' webhook requests thus take one connection, however many there are.
+    // Batched, so that a flood of unauthenticated webhook requests does not use up the connections.
     head: batched((workflows: WorkflowKey[]) => readWorkflowHeads(database, workflows), 1000),
     addRevision: (revision) => addRevision(database, revision),
     remove: (workflow, revision, operationId) => removeWorkflow(database, workflow, revision, operationId),
@@ -58,7 +58,7 @@ export function workflowStore(prisma: Client, database: Database): WorkflowStore
       return found.toSorted((a, b) => keys.indexOf(a.key) - keys.indexOf(b.key))[0]?.runId ?? null;
     },
     async recordDelivery({ namespace, runId }, keys) {
-      // In one order, so that copies which race cannot deadlock.
+      // Insert in sorted order, so that concurrent copies of a delivery cannot deadlock.
       const data = keys.toSorted().map((key) => ({ key, namespace, runId }));
       await prisma.webhookDelivery.createMany({ data, skipDuplicates: true });
     },

@@ -25,13 +25,16 @@ export function checkLocked(workflow: Inspection, lock: Lock, known: KnownServer
   return { ...mergeFindings(names, stale.findings(), schemas), unchecked: schemas.unchecked };
 }
 
-/** What a lock that is made from these listings must go without: unknown servers and tools, and servers that are down. */
+/**
+ * Reports what would be missing from a lock made from these listings: unknown servers and tools, and servers that are
+ * down.
+ */
 export function checkListed({ plan, file }: Inspection, live: Listings, known: KnownServers): Findings {
   const catalog = catalogOf(plan, live, known, { status: 'unchecked' });
   return only(checkTools(plan, catalog, file, known.services), (code) => !ABOUT_ARGUMENTS.includes(code));
 }
 
-/** What a comparison with the lock cannot see: what a workflow uses and the lock lacks, and servers that are down. */
+/** Reports what `compareLock` cannot see: tools that a workflow uses but the lock lacks, and servers that are down. */
 export function findUnlocked(workflow: Inspection, lock: Lock, live: Listings, known: KnownServers): Findings {
   const { plan, file } = workflow;
   const stale = new Report(file);

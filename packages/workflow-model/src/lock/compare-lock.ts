@@ -22,14 +22,14 @@ export interface LockChange {
 export interface Break extends Site {
   readonly workflow: string;
   readonly file: string | null;
-  /** Null where the tool is only offered to a model. */
+  /** The step that calls the tool, or null if the tool is only offered to a model. */
   readonly step: string | null;
   readonly reason: string;
 }
 
 type Change = Omit<LockChange, 'breaks'> & { readonly breaks: Break[] };
 
-/** Each makes a tool's calls repeatable. */
+/** The annotations that make a tool's calls repeatable. */
 const PROMISES = ['readOnlyHint', 'idempotentHint'];
 
 /** How the live tools differ from the locked ones, and what each difference breaks. A server that is down is left out. */

@@ -5,7 +5,7 @@ import { nameTypes } from '../tools/check-arguments.ts';
 import { type Json, type JsonObject, jsonEquals } from '../values/json.ts';
 import { sorted } from './lock-file.ts';
 
-/** A schema may be recursive, and a summary has no need to be whole. */
+/** Limits on the comparison, since a schema may be recursive and a summary need not be complete. */
 const DEEPEST = 4;
 const MOST_FIELDS = 500;
 

@@ -16,7 +16,10 @@ export interface Versions {
   readonly after: CatalogTool;
 }
 
-/** Why a call no longer fits its tool. What was already wrong with it is no change, and is left out. */
+/**
+ * The ways in which a tool's new schema breaks a call. Problems that the call had under the old schema too are left
+ * out.
+ */
 export function breaksOfCall(call: TracedCall, versions: Versions): { path: Argument['path']; reason: string }[] {
   const { before, after } = versions;
   const listed = listArguments(call.arguments);

@@ -15,12 +15,12 @@ export interface KnownServers {
   suppliedArguments(server: string, tool: string): readonly string[];
 }
 
-/** What servers have, under the names that they have in a lock. */
+/** Each server's tools, by the server's name in the lock. */
 export type Listings = ReadonlyMap<string, CatalogServer>;
 
 export interface Use {
   readonly server: string;
-  /** Null for all that the server has. */
+  /** Null stands for all of the server's tools. */
   readonly tool: string | null;
   /** Null where the tool is only offered to a model. */
   readonly step: string | null;
@@ -45,7 +45,7 @@ export function listingsOf(lock: Lock): Listings {
   );
 }
 
-/** The servers as one workflow sees them. One that has no listing is `absent`. */
+/** The servers as one workflow sees them. The value of `absent` is used for a server that has no listing. */
 export function catalogOf(
   plan: Plan,
   listings: Listings,
@@ -64,7 +64,7 @@ export function catalogOf(
   );
 }
 
-/** Every mention of a tool. A guide's count only where the catalog has the tool. */
+/** Every mention of a tool in the plan. A guide's mentions are included only if the catalog has the tool. */
 export function listUses(plan: Plan, catalog: ToolCatalog, { services }: KnownServers): Use[] {
   const direct = listToolUses(plan, services).map(({ server, tool, call, sites }) => {
     return { server, tool, step: call?.step ?? null, site: sites.tool };

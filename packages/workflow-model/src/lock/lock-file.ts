@@ -23,7 +23,10 @@ const serverSchema = z.strictObject({
   tools: named(toolSchema),
 });
 
-/** A lock must open for ever, so this shape only gains optional keys. Anything else takes a new version. */
+/**
+ * Old lock files must stay readable, so this schema may only gain optional keys. Any other change needs a new
+ * `lock_version`.
+ */
 const lockSchema = z.strictObject({
   $schema: headerFields.$schema,
   lock_version: z
@@ -61,7 +64,10 @@ export function formatLock(lock: Lock): string {
   return `${JSON.stringify(sorted(plain), null, 2)}\n`;
 }
 
-/** With its keys in order. So are lists of required fields, whose order means nothing. */
+/**
+ * A copy of the value with object keys sorted. Lists of `required` fields are sorted too, since their order means
+ * nothing.
+ */
 export function sorted(value: Json, key?: string): Json {
   if (isJsonList(value)) {
     const names = value.filter((item) => typeof item === 'string');

@@ -6,7 +6,7 @@ const SAME_GESTURE_MS = 1000;
 export interface DraftState extends StoredDraft {
   readonly past: readonly string[];
   readonly future: readonly string[];
-  /** False while the browser refuses to store it. */
+  /** False while the browser refuses to store the draft. */
   readonly isKept: boolean;
 }
 
@@ -53,7 +53,7 @@ export class Draft {
     this.#travel(future[0], [...past, source], future.slice(1));
   };
 
-  /** Counts the text as a change of this revision from now on. */
+  /** Makes this revision the base that the draft's changes are relative to. */
   rebase({ revision, source: saved }: Base, source = this.#state.source): void {
     this.#keep({ ...(source !== this.#state.source && this.#step()), source, base: { revision, source: saved } });
   }

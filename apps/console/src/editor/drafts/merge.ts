@@ -11,7 +11,8 @@ type Part = Json | undefined;
 export function mergeTexts(mine: string, base: string, theirs: string): string | null {
   const regions = diff3Merge(mine.split('\n'), base.split('\n'), theirs.split('\n'), { excludeFalseConflicts: true });
   if (!regions.some(({ conflict }) => conflict)) return regions.flatMap(({ ok = [] }) => ok).join('\n');
-  // Two people who each add a node touch the same lines, and no value.
+  // If lines conflict, merge the parsed values instead. Two people who each add a node change the same lines, but not
+  // the same value.
   const [my, old, their] = [mine, base, theirs].map((text) => readDocument(text).document?.value);
   if (!my || !old || !their) return null;
   const merged = merge(my, old, their, []);
@@ -25,14 +26,14 @@ function merge(mine: Part, base: Part, theirs: Part, path: readonly string[]): P
   if (jsonEquals(mine, base) || jsonEquals(mine, theirs)) return theirs;
   if (jsonEquals(theirs, base)) return mine;
   const isInGraph = path[0] === 'nodes' || path[0] === 'edges';
-  // Where a node is drawn is not worth a clash.
+  // A node's position never conflicts: the local one wins.
   if (isInGraph && path.length === 3 && path[2] === 'position') return mine;
   if (isInGraph && path.length === 1) {
     const [my, old, their] = [mine, base, theirs].map(byIdentity);
     const merged = my && old && their && mergeFields(my, old, their, path);
     return merged !== CLASH && isJsonObject(merged) ? Object.values(merged) : CLASH;
   }
-  // Two new nodes that share an id are not one node.
+  // If both sides added a node with the same id, those are different nodes and must not be merged.
   return isInGraph && path.length === 2 && base === undefined ? CLASH : mergeFields(mine, base, theirs, path);
 }
 
@@ -48,7 +49,10 @@ function mergeFields(mine: Part, base: Part, theirs: Part, path: readonly string
   return Object.fromEntries(fields);
 }
 
-/** Undefined unless it is a list whose items can be told apart. The prefix keeps numeric ids in their order. */
+/**
+ * The list as an object keyed by each item's identity, or undefined if identities repeat. The `#` prefix keeps
+ * JavaScript from reordering numeric ids.
+ */
 function byIdentity(list: Part = []): Json | undefined {
   if (!isJsonList(list)) return undefined;
   const items = new Map(list.map((item) => [`#${identityOf(item)}`, item]));

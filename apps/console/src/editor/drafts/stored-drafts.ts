@@ -13,7 +13,7 @@ export interface StoredDraft {
   readonly base: Base | null;
 }
 
-/** What local storage refused lasts as long as the page. */
+/** Drafts that local storage refused. They are kept in memory until the page closes. */
 const unstored = new Map<string, StoredDraft>();
 
 addEventListener('beforeunload', (event) => unstored.size > 0 && event.preventDefault());

@@ -25,7 +25,7 @@ interface CanvasProps {
   readonly problems: ReadonlyMap<string, readonly Problem[]>;
   readonly states: ReadonlyMap<string, NodeState> | undefined;
   readonly selected: readonly string[];
-  /** The corner of a card to bring into view, whenever this is another object. */
+  /** The corner of a card to scroll to. Passing a new object triggers the scroll. */
   readonly sought: Point | undefined;
   readonly onSelect: (update: (ids: readonly string[]) => readonly string[]) => void;
   readonly onDrop: (fields: JsonObject, at: Point) => void;

@@ -80,7 +80,7 @@ function writtenPosition({ fields: { position } }: GraphNode): Point | undefined
 
 let lastLayout: { readonly shape: string; readonly positions: ReadonlyMap<string, Point> } | undefined;
 
-/** Typing in a form reads the graph anew at each key, and must not lay it out anew. */
+/** Lays the graph out. The last layout is cached, since the graph is parsed again on every keystroke in a form. */
 export function arrange(nodes: readonly GraphNode[], edges: readonly GraphEdge[]): ReadonlyMap<string, Point> {
   const ids = nodes.map(({ id }) => id);
   const shape = JSON.stringify([ids, edges.map(({ source, target }) => [source, target])]);

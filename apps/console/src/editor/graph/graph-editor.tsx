@@ -17,7 +17,7 @@ import { NodePanel } from './node-panel.tsx';
 import { Palette } from './palette.tsx';
 import { WorkflowPanel } from './workflow-panel.tsx';
 
-/** Beyond this, each key and each layout would hold the page up. */
+/** With more nodes, every keystroke and every layout would freeze the page. */
 const MOST_NODES = 1000;
 
 interface GraphEditorProps {

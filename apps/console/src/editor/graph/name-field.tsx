@@ -8,7 +8,10 @@ interface NameFieldProps {
   readonly onRename: (name: string) => void;
 }
 
-/** A name that references use. It changes on Enter or on leaving the box, since half a name may be another's. */
+/**
+ * A field for a name that references use. It renames only on Enter or on blur, since a half-typed name may equal
+ * another one.
+ */
 export function NameField({ label, value, taken, onRename }: NameFieldProps) {
   const [typed, setTyped] = useState<string>();
   const name = typed?.trim() ?? value;

@@ -67,7 +67,7 @@ export function EditorPage({ subject, opening, head }: EditorPageProps) {
     if (can('write') && !isSaved && !save.isPending) save.mutate(head ? base?.revision : undefined);
   };
 
-  // With nothing of its own to lose, the page shows what someone else has saved.
+  // If there are no unsaved changes, switch to the newer revision that someone else has saved.
   useEffect(() => {
     if (isBehind && !isInConflict) draft.rebase(head, head.source);
   }, [draft, head, isBehind, isInConflict]);

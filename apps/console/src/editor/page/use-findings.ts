@@ -12,8 +12,9 @@ export type Problem = Diagnostic & { readonly isError: boolean };
 export const textOf = (problem: Problem | undefined) => problem && `${problem.message} ${problem.hint ?? ''}`.trim();
 
 /**
- * The browser checks each key at once. At a pause the server checks the same text, and has the last word: it alone
- * knows the services, the arguments that Belay fills in and what a submitted workflow may reach.
+ * The draft's problems. The browser checks the text on every keystroke. When typing pauses the server checks it too,
+ * and its result wins: only it knows the services, the arguments that Belay fills in, and what a submitted workflow may
+ * use.
  */
 export function useFindings(typed: string, catalog: ToolCatalog | undefined) {
   const { client } = useSession();
@@ -34,13 +35,15 @@ export function useFindings(typed: string, catalog: ToolCatalog | undefined) {
     () => (verdict?.source === source ? problemsOf(verdict) : (correct?.(source, local.problems) ?? local.problems)),
     [verdict, source, local, correct],
   );
-  // Half-typed text has no plan, and the page keeps to the last one.
+  // Half-typed text may not compile, so keep showing the last plan that did.
   const [plan, setPlan] = useState(local.plan);
   if (local.plan && local.plan !== plan) setPlan(local.plan);
   return { plan, problems, isStale: local.plan === undefined };
 }
 
-/** Carries what the server said of an earlier text over to a later one, so that problems do not blink at each key. */
+/**
+ * Applies the server's findings for an earlier text to a later one, so that problems do not flicker on every keystroke.
+ */
 function correction(judged: string, verdict: readonly Problem[], catalog: ToolCatalog | undefined) {
   const guessed = new Set(check(judged, catalog).problems.map(keyOf));
   const upheld = new Set(verdict.map(keyOf));

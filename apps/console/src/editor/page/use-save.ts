@@ -26,7 +26,10 @@ export const headQuery = (client: Client, id: string) =>
 
 export const isConflict = (error: unknown) => error instanceof ApiError && error.code === 'revision_changed';
 
-/** `mutate` takes the revision that the draft is meant to follow, and the server refuses it after any other. */
+/**
+ * Saves the draft. `mutate` takes the revision that it is based on, and the server refuses the save if that is no
+ * longer current.
+ */
 export function useSave(subject: Subject, draft: Draft) {
   const { client, me } = useSession();
   const queries = useQueryClient();

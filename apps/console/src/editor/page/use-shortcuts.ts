@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent } from 'react';
 
-/** A dialog, a search box and a name that is not yet taken up keep the browser's own undo. */
+/** Elements that keep the browser's own undo: dialogs, search boxes, and a name that is still being edited. */
 const OWN_UNDO = 'dialog, [type=search], [data-own-undo], .cm-panel';
 
 export function useShortcuts(actions: Readonly<Record<'undo' | 'redo' | 'save', () => void>>): void {

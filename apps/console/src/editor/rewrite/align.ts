@@ -6,7 +6,10 @@ export function identityOf(item: Json | undefined): string {
   return JSON.stringify(item.id ?? (item.source === undefined ? item : [item.source, item.target]));
 }
 
-/** What each old item of a list has become (undefined if it is gone), and the items that follow them. */
+/**
+ * Matches the items of two lists. Gives what each old item has become (undefined if it was removed), and the items
+ * added at the end.
+ */
 export function align(before: readonly Json[], after: readonly Json[]) {
   let next = 0;
   const fates = before.map((item, index) => {

@@ -10,7 +10,10 @@ export interface Rewritten {
 
 export const toJsonText = (value: Json) => `${JSON.stringify(value, null, 2)}\n`;
 
-/** Makes a text that holds `before` hold `after`, in the same language. A patch counts only if it reads back right. */
+/**
+ * Edits `text`, which parses to `before`, so that it parses to `after`, and stays JSON or YAML. A patch is used only if
+ * parsing it gives `after`.
+ */
 export function rewrite(text: string, before: Json, after: Json): Rewritten {
   if (jsonEquals(before, after)) return { source: text, lostComments: [] };
   if (text === toJsonText(before)) return { source: toJsonText(after), lostComments: [] };
@@ -35,7 +38,7 @@ function checked(wanted: Json, patch: () => string): string | undefined {
     const text = patch();
     return jsonEquals(readDocument(text).document?.value, wanted) ? text : undefined;
   } catch {
-    // As when an alias has lost its anchor.
+    // The text could not be patched, as when a YAML alias has lost its anchor.
     return undefined;
   }
 }

@@ -23,11 +23,11 @@ interface CodeEditorProps {
   readonly value: string;
   readonly onChange: (text: string) => void;
   readonly problems: readonly Problem[];
-  /** The caret goes there whenever this is another object. */
+  /** Where to put the caret. Passing a new object moves it. */
   readonly spot: Spot | undefined;
 }
 
-/** It has no history of its own, since the draft has one. */
+/** The editor has no undo history of its own, since the draft has one. */
 export function CodeEditor({ value, onChange, problems, spot }: CodeEditorProps) {
   const host = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<EditorView>();

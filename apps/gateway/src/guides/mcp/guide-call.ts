@@ -47,7 +47,7 @@ export async function callGuideTool(
   };
   try {
     const reached = await waitForEnd(call, calls, caseId);
-    // A result is collected only if somebody is still there to read it.
+    // If the client has disconnected it will never see the result, so the call stays held.
     if (!('resultType' in reached) && hasEnded(reached.run.status) && !signal.aborted)
       await calls.collect(principal, id, admitted);
     else await calls.hold(principal, id, admitted);
@@ -58,7 +58,10 @@ export async function callGuideTool(
   }
 }
 
-/** Unlike a `run_` tool it stays while the run waits, since the approver is most often somebody else. */
+/**
+ * Unlike a `run_` tool, this keeps waiting while the run waits for a person, since the approver is usually not this
+ * client's user.
+ */
 async function waitForEnd(call: Call, calls: GuideCalls, runId: string): ReturnType<typeof waitAndAsk> {
   using _ = reportProgress(call, runId);
   const reached = await waitAndAsk(call, runId);

@@ -15,21 +15,22 @@ import { failureOf } from './results.ts';
 export interface Call extends Connection {
   readonly server: Server;
   readonly context: ServerContext;
-  /** By `performance.now()`: when the client must have its answer. */
+  /** When the reply is due, as a `performance.now()` time. */
   readonly deadline: number;
-  /** From `_meta`, where Belay itself sends one. */
+  /** From `_meta["belay/idempotencyKey"]`, which is where Belay's own MCP client sends it. */
   readonly idempotencyKey: string | undefined;
 }
 
 export type CallOutcome = CallToolResult | InputRequiredResult;
 
-/** A server on which no tool call throws. */
+/** Creates an MCP server that turns every error of a tool call into an error result. */
 export function createServer(
   connection: Connection,
   { capabilities = {}, ...options }: McpServerOptions,
   callTool: (call: Call, name: string, given: JsonObject) => Promise<CallOutcome>,
 ): Server {
-  // Only `McpServer` installs extensions. Told of no capability, it adds none of its handlers, whose errors are plain text.
+  // Only `McpServer` can install extensions. It is given no capabilities here, so that it does not add its own
+  // handlers, whose errors are plain text.
   const { server } = new McpServer({ name: 'belay', title: 'Belay', version: VERSION }, options);
   server.registerCapabilities(capabilities);
   server.setRequestHandler('tools/call', async ({ params }, context) => {
@@ -43,7 +44,7 @@ export function createServer(
       // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- whatever JSON.parse gives is Json.
       const outcome = await callTool(call, params.name, (params.arguments ?? {}) as JsonObject);
       const { reason } = connection.signal;
-      // A key that was revoked during the wait is told nothing more.
+      // If the key was revoked during the wait, withhold the result.
       if (reason instanceof BelayError && reason.code === 'unauthorized') throw reason;
       return outcome;
     } catch (error) {

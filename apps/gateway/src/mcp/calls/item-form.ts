@@ -5,7 +5,10 @@ import type { ElicitRequestFormParams } from '@modelcontextprotocol/server';
 
 type Field = ElicitRequestFormParams['requestedSchema']['properties'][string];
 
-/** Nobody should approve what a dialog has cut short, so a longer item is not asked about. */
+/**
+ * An item with a longer message gets no form. A dialog might truncate it, and nobody should approve what they have not
+ * seen in full.
+ */
 const LONGEST_MESSAGE = 20_000;
 
 export interface ItemForm {
@@ -61,7 +64,7 @@ function asGiven(value: Json): Json {
   return value;
 }
 
-/** What is not JSON stays text, and the item's schema then decides. */
+/** Parses text as JSON. Text that is not JSON is returned unchanged, for the item's schema to accept or refuse. */
 export function fromJsonText(value: Json): Json {
   if (typeof value !== 'string') return value;
   try {

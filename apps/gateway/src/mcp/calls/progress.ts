@@ -2,7 +2,7 @@ import { hasScope, type RunUpdate } from '@belay/runtime';
 import type { Call } from './call.ts';
 
 const AT_MOST_EVERY_MS = 100;
-/** A client may take silence for a dead call. */
+/** Progress is sent at least this often, since a client may time out a call that stays silent. */
 const AT_LEAST_EVERY_MS = 5000;
 
 /** Until it is disposed of, tells a client that asked for progress what the run is doing. */

@@ -26,7 +26,7 @@ export interface Question {
 /** `passed` leaves the item open: the user declined, dismissed the form or was too slow. */
 export type Verdict = { kind: 'closed' } | { kind: 'passed' } | { kind: 'refused'; problem: string };
 
-/** An empty `elicitation` means forms. */
+/** Whether the client can show forms. An `elicitation` capability that names no mode means that it can. */
 export function canShowForms(capabilities: unknown): boolean {
   const modes = formsSchema.safeParse(capabilities).data?.elicitation;
   return modes !== undefined && (modes.form !== undefined || modes.url === undefined);
@@ -42,7 +42,10 @@ export function canBeAsked({
   return declaredForms || canShowForms(server.getClientCapabilities());
 }
 
-/** Only about the items that the caller's key may answer. `problems` says what was wrong with earlier answers. */
+/**
+ * Builds a form for each item that the caller's key may answer. `problems` has, by item id, why an earlier answer was
+ * refused.
+ */
 export function questionsAbout(
   { principal }: Connection,
   items: readonly WorkItem[],
@@ -77,8 +80,9 @@ export async function applyReply(connection: Connection, itemId: string, reply: 
 }
 
 /**
- * Before 2026-07-28 a question is a request of the server's. Its id names the item, so the reply counts on whichever
- * replica it lands, even after the call that asked has returned. That call is only told, to save it the wait.
+ * Handles a client's reply to a question, and gives false for any other message. Before MCP 2026-07-28 a question is a
+ * request from the server. Its id names the work item, so any replica can apply the reply, even after the asking call
+ * has returned. That call is then notified, so that it can stop waiting.
  */
 export async function takeReply(connection: Connection, message: JSONRPCMessage): Promise<boolean> {
   if ('method' in message) return false;

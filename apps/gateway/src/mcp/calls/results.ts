@@ -18,7 +18,7 @@ export function failureOf(error: unknown, problems: Problems, more?: Body): Call
   return toolFailure({ code, message: detail, ...(diagnostics && { diagnostics }) }, more);
 }
 
-/** The same for every other method, which can only fail as JSON-RPC does. */
+/** As `failureOf`, for methods other than `tools/call`. These can fail only with a JSON-RPC error. */
 export async function orProtocolError<Result>(problems: Problems, work: () => Promise<Result>): Promise<Result> {
   try {
     return await work();
@@ -31,14 +31,18 @@ export async function orProtocolError<Result>(problems: Problems, work: () => Pr
 }
 
 export function jsonSchemaOf(schema: z.ZodObject, io: 'input' | 'output'): Tool['inputSchema'] {
-  // Clients differ in the dialects that they know by name, and these schemas mean the same in all.
+  // Leave `$schema` out. Clients differ in which dialects they recognise, and these schemas mean the same in all of
+  // them.
   const { $schema: _, ...rest }: Tool['inputSchema'] = JSON.parse(JSON.stringify(z.toJSONSchema(schema, { io })));
   return rest;
 }
 
 const errorSchema = z.looseObject({ code: z.string(), message: z.string() });
 
-/** Clients check a failure's body against the output schema too, so it allows for both. */
+/**
+ * A tool's output schema that accepts either the result or `{error}`, since clients validate error results against it
+ * too.
+ */
 export function outputSchemaOf(shape: z.ZodRawShape): Tool['inputSchema'] {
   const { required = [], ...rest } = jsonSchemaOf(z.looseObject({ error: errorSchema.optional(), ...shape }), 'output');
   return { ...rest, anyOf: [{ required }, { required: ['error'] }] };

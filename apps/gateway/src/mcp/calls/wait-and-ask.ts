@@ -10,7 +10,10 @@ const MOST_ITEMS = 100;
 /** The official client fails a call after 10 rounds of questions, and the case id would be lost with it. */
 const MOST_ROUNDS = 8;
 
-/** It goes to the client and back unsigned: it names only things that the use cases check the caller's right to. */
+/**
+ * The `requestState` that the client sends back with its user's answers. It needs no signature, because the caller's
+ * right to each run and work item in it is checked again on use.
+ */
 const stateSchema = z.object({
   runId: z.uuid(),
   round: z.int().min(1),
@@ -20,21 +23,23 @@ const stateSchema = z.object({
 
 type State = z.infer<typeof stateSchema>;
 
-/** The run as it was when the call could do no more for it, with its open work items if it waits. */
+/** A run as it was when the call stopped waiting, with its open work items if it is waiting. */
 export interface RunWithItems {
   readonly run: Run;
   readonly items: readonly WorkItem[];
 }
 
-/** The run that a call of 2026-07-28 has come back to with its user's answers, and so must not launch again. */
+/**
+ * Under MCP 2026-07-28 a client answers questions by repeating its call. For such a repeat this gives the id of the run
+ * that is already started, which must not be launched again.
+ */
 export function resumedRunId(call: Call): string | undefined {
   return stateOf(call)?.runId;
 }
 
 /**
- * Stays with a run until it ends, waits for something that this client cannot give, or the call's time is up. Meanwhile
- * it asks the client's user about work items. `runId` is a run that the call has just launched, or
- * `resumedRunId`.
+ * Waits until the run ends, needs an answer that this client cannot give, or the call's time is up. Meanwhile it asks
+ * the client's user about open work items. `runId` must be a run that this call has just launched, or `resumedRunId`.
  */
 export async function waitAndAsk(call: Call, runId: string): Promise<RunWithItems | InputRequiredResult> {
   const { runs, principal, signal, context } = call;
@@ -46,7 +51,8 @@ export async function waitAndAsk(call: Call, runId: string): Promise<RunWithItem
     if (verdict.kind === 'passed') passed.add(itemId);
     if (verdict.kind !== 'closed') state.round += context.mcpReq.envelope ? 0 : 1;
   };
-  // A key that may only run sees the run that it has just launched, and no other.
+  // A resumed run's id comes from the client, so check the right to read it. Only a run that this call has just
+  // launched needs no read scope.
   if (state.round > 0) await runs.get(principal, runId);
   for (const itemId of state.asked)
     note(itemId, await applyReply(call, itemId, context.mcpReq.inputResponses?.[itemId]));

@@ -11,14 +11,17 @@ import { jsonSchemaOf, outputSchemaOf, toolResult } from '../calls/results.ts';
 import { caseShape, caseStateOf, caseStateShape, itemsSchema, viewItem } from './case-views.ts';
 import { cursorSchema, nextCursorOf, PAGE_SIZE } from './paging.ts';
 
-/** A workflow can do anything that its tools can, and launching it twice does it twice. */
+/** Annotations for tools that launch a workflow, which may have any effect and is not idempotent. */
 export const MAY_DO_ANYTHING = {
   readOnlyHint: false,
   destructiveHint: true,
   idempotentHint: false,
   openWorldHint: true,
 };
-/** A second call is refused or changes nothing, but the first lets a workflow go on or stops it. */
+/**
+ * Annotations for answering and cancelling. The first call may have any effect, and a second is refused or changes
+ * nothing.
+ */
 const TAKES_EFFECT_ONCE = { ...MAY_DO_ANYTHING, idempotentHint: true };
 const ONLY_READS = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
 
@@ -144,7 +147,7 @@ const getWorkItems = defineTool(
     output: { workItems: itemsSchema, nextCursor },
   },
   async ({ workItems, runs, principal }, { caseId: id, cursor: after }) => {
-    // A wrong id must not pass for a case with nothing open.
+    // Read the run first, so that a wrong id gives an error rather than an empty list.
     const runId = id === undefined ? undefined : (await runs.get(principal, id)).id;
     const page = await workItems.list(principal, { runId, status: 'open', limit: PAGE_SIZE, after });
     return { workItems: page.items.map(viewItem), ...nextCursorOf(page) };
@@ -196,7 +199,7 @@ export interface CaseTool {
 }
 
 /** One of the fixed tools: its schemas check the arguments, and are what `tools/list` shows. */
-export function defineTool<Input extends z.ZodRawShape, Output extends z.ZodRawShape>(
+function defineTool<Input extends z.ZodRawShape, Output extends z.ZodRawShape>(
   facts: {
     name: string;
     title: string;

@@ -6,7 +6,7 @@ import { toolFailure, toolResult } from '../calls/results.ts';
 import type { RunWithItems } from '../calls/wait-and-ask.ts';
 import type { Connection } from '../transport/connection.ts';
 
-/** A model reads the result, and its context is small beside what a run may hold. */
+/** The budget for all steps' inputs and outputs in one reply, which has to fit in a model's context. */
 const STEP_VALUES_BYTES = 64 * 1024;
 
 export const caseShape = { caseId: z.string(), status: z.enum(RUN_STATUSES) };
@@ -78,7 +78,7 @@ function adviceOn({ principal }: Connection, items: readonly WorkItem[]): string
     : 'It waits for a person, whose answer this key may not give. Tell your user. ';
 }
 
-/** The latest steps keep their values. */
+/** Leaves out the inputs and outputs that do not fit the budget. Later steps have priority. */
 function withinBudget(steps: readonly Step[]) {
   let left = STEP_VALUES_BYTES;
   const shown = steps.toReversed().map((step) => {

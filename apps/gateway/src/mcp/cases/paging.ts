@@ -3,12 +3,15 @@ import { workflowIdSchema } from '@belay/workflow-model';
 import { invalidRequest } from '../../http/validation.ts';
 import type { Connection } from '../transport/connection.ts';
 
-/** Many clients read only the first page. */
+/** Pages are large because many clients read only the first one. */
 export const PAGE_SIZE = 1000;
 
 export const cursorSchema = workflowIdSchema;
 
-/** For the protocol's own lists. A client asks for them as it connects, so a key that may not read gets them empty. */
+/**
+ * A page of workflows for `tools/list`, `prompts/list` and `resources/list`. Clients ask for these as they connect, so
+ * a key without the read scope gets an empty page rather than an error.
+ */
 export async function workflowsPage(
   { callables, principal }: Connection,
   cursor?: string,

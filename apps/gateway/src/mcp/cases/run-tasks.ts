@@ -13,12 +13,13 @@ import { outcomeOf } from './case-views.ts';
 const POLL_MS = 1000;
 
 /**
- * A task is a view of a run. Its id is the run's, then whether its client can show forms, then a digest that ties it to
- * the key. The use cases check every access, so a made-up id opens nothing that `get_case_state` would not.
+ * Presents runs as MCP tasks, and stores no task. A task's id is the run's id, whether the client can show forms, and a
+ * hash that ties it to the key. The use cases check every access, so a forged id reveals nothing that `get_case_state`
+ * would not.
  */
 export class RunTasks implements TaskStore {
   readonly #connection: Connection;
-  /** Remembers, on every replica, the forms that this key has declined, so that each poll does not ask again. */
+  /** Records the forms that this key has declined, so that later polls, on any replica, do not ask again. */
   readonly #declines: Idempotency;
 
   constructor(connection: Connection) {

@@ -10,7 +10,7 @@ import { type RunWithItems, resumedRunId, waitAndAsk } from '../calls/wait-and-a
 import { IDEMPOTENCY_HELP, MAY_DO_ANYTHING } from './case-tools.ts';
 import { outcomeOf, outcomeShape } from './case-views.ts';
 
-/** A run that ends this soon is answered outright, even to a client that could take a task. */
+/** A run that ends within this time gets a direct result, even if the client supports tasks. */
 const BEFORE_TASK_MS = 1000;
 
 const outputSchema = outputSchemaOf(outcomeShape);
@@ -47,7 +47,7 @@ export async function runWorkflow(
     if (takesTasks && !needsCaller(call, reached)) return await tasks.create(call.context, { context: { caseId } });
     return outcomeOf(call, reached);
   } catch (error) {
-    // The run goes on, and a caller without its id would start another.
+    // Include the case id in the error. The run goes on, and a caller without its id would start another.
     return failureOf(error, call.problems, { caseId });
   }
 }
@@ -66,12 +66,17 @@ async function launch(call: Call, name: string, given: JsonObject): Promise<stri
   return (await launcher.launch(principal, request)).id;
 }
 
-/** An input of the workflow's own keeps the name. */
+/**
+ * Whether to add an `idempotencyKey` argument to the tool. It is not added if the workflow has an input of that name.
+ */
 function takesKey({ inputSchema }: CallableWorkflow): boolean {
   return !Object.hasOwn(inputSchema.properties, 'idempotencyKey');
 }
 
-/** A client that polls a task would never show its model the item that only the model can now answer. */
+/**
+ * Whether to reply directly rather than with a task: the run has ended, or has an item that this key may answer. A
+ * client that polls a task would never show that item to its model.
+ */
 function needsCaller({ principal }: Call, { run, items }: RunWithItems): boolean {
   return hasEnded(run.status) || items.some((item) => mayAnswer(principal, item));
 }

@@ -6,8 +6,8 @@ import { BelayError } from '@belay/workflow-model';
 const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];
 
 /**
- * Keeps out web pages of other sites, including one that has pointed its own name at this address. That trick needs a
- * name, so any IP address will do as the Host.
+ * Refuses requests from other sites' web pages, including by DNS rebinding. Rebinding needs a host name, so any IP
+ * address is accepted as the Host.
  */
 export function checkOrigin(
   { host = '', origin }: IncomingHttpHeaders,

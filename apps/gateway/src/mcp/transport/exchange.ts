@@ -11,7 +11,7 @@ import type { FastifyReply } from 'fastify';
 import type { Connection, ServerFactory } from './connection.ts';
 import type { ListChanges } from './list-changes.ts';
 
-/** One HTTP request to an MCP endpoint, from a caller who has been let in. */
+/** One authenticated HTTP request to an MCP endpoint. */
 export interface Exchange {
   readonly reply: FastifyReply;
   readonly connection: Connection;
@@ -29,13 +29,16 @@ export function readBody(reply: FastifyReply): unknown {
   }
 }
 
-/** One message, or the batch that 2025-03-26 allows. Anything else has been answered, as above. */
+/**
+ * Parses one JSON-RPC message, or a batch as 2025-03-26 allows. For anything else it replies with an error and gives
+ * undefined.
+ */
 export function readMessages(reply: FastifyReply, body: unknown): JSONRPCMessage[] | undefined {
   try {
     const messages = (Array.isArray(body) ? body : [body]).map((message) => parseJSONRPCMessage(message));
     if (messages.length > 0) return messages;
   } catch {
-    // The reason is a list of every kind of message that the body is not.
+    // The parser's own error is not shown: it only lists every kind of message that the body failed to match.
   }
   return refuse(reply, INVALID_REQUEST, "The request's body is not a JSON-RPC 2.0 message.");
 }

@@ -5,7 +5,7 @@ import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import { takeReply } from '../calls/questions.ts';
 import { announceChanges, type Exchange, onAbort, readBody, readMessages } from './exchange.ts';
 
-/** Time for the calls that a stopping gateway has cut short to tell their case ids. */
+/** When the gateway stops, calls get this long to reply with their case ids before the stream closes. */
 const LAST_REPLIES_MS = 500;
 
 /** The stream of HTTP+SSE. Its client posts to the same address, with a `sessionId`. */
@@ -47,7 +47,10 @@ export async function postToSseStream(exchange: Exchange, sessionId: string): Pr
   void reply.status(202).send();
 }
 
-/** A stream acts with its opener's rights, so only a caller with the very same ones can find its mailbox. */
+/**
+ * The address of the stream's mailbox. Messages posted to it run with the rights of whoever opened the stream, so the
+ * address includes that caller's identity, scopes and roles.
+ */
 function addressOf({ connection, reply }: Exchange, sessionId: string): string {
   const { id, namespace, scopes, roles } = connection.principal;
   const { routeOptions, params } = reply.request;

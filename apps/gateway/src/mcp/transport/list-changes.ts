@@ -8,7 +8,10 @@ interface Watch {
   readonly started: Promise<unknown>;
 }
 
-/** Tells when a namespace's workflows change. It asks the database, so it does not matter which process changed them. */
+/**
+ * Notifies listeners when a namespace's workflows change. It polls the database, so it sees changes made by any
+ * process.
+ */
 export class ListChanges {
   readonly #callables: CallableWorkflows;
   readonly #watches = new Map<string, Watch>();
@@ -17,7 +20,7 @@ export class ListChanges {
     this.#callables = callables;
   }
 
-  /** Every change after this resolves is told, until the signal fires. */
+  /** Once this has resolved, `changed` is called after every change, until the signal fires. */
   async watch(principal: Principal, signal: AbortSignal, changed: () => void): Promise<void> {
     if (signal.aborted || !hasScope(principal, 'read')) return;
     const { listeners, started } = this.#watches.get(principal.namespace) ?? this.#start(principal.namespace);

@@ -4,14 +4,17 @@ import { createMcpHandler, isInitializeRequest, isLegacyRequest } from '@modelco
 import { canShowForms, takeReply } from '../calls/questions.ts';
 import { announceChanges, type Exchange, onAbort, readBody, readMessages } from './exchange.ts';
 
-/** An older client's session id holds all that is remembered of it, so every replica knows as much. It grants nothing. */
+/**
+ * The suffix of an older client's session id if it can show forms. Nothing else is remembered of a session, so any
+ * replica can serve it. The id grants no rights.
+ */
 const WITH_FORMS = '.forms';
 
 export async function serveStreamableHttp(exchange: Exchange): Promise<void> {
   const { reply } = exchange;
   const { method, raw } = reply.request;
   if (method === 'GET') return serveOlder(exchange, undefined);
-  // A session is nothing on the server, so it cannot be ended, and 405 is how the protocol says so.
+  // The server keeps no session for DELETE to end. The protocol asks for a 405 in that case.
   if (method !== 'POST') return void reply.status(405).header('allow', 'GET, POST').send();
   const body = readBody(reply);
   if (body === undefined) return;
@@ -19,7 +22,7 @@ export async function serveStreamableHttp(exchange: Exchange): Promise<void> {
   return serveStateless(exchange, body);
 }
 
-/** 2026-07-28. */
+/** Serves a client of MCP 2026-07-28. */
 async function serveStateless({ reply, connection, factory, changes }: Exchange, body: unknown): Promise<void> {
   const server = await factory(connection);
   const handler = createMcpHandler(() => server, { legacy: 'reject' });
@@ -34,7 +37,7 @@ async function serveStateless({ reply, connection, factory, changes }: Exchange,
   await toNodeHandler(handler)(reply.request.raw, reply.hijack().raw, body);
 }
 
-/** 2025-11-25 and before. */
+/** Serves a client of MCP 2025-11-25 or earlier. */
 async function serveOlder(exchange: Exchange, body: unknown): Promise<void> {
   const { reply, connection, factory } = exchange;
   const { method, headers, raw } = reply.request;

@@ -21,7 +21,7 @@ import { ListChanges } from './list-changes.ts';
 
 export const mcpQuery = z.object({
   wait: waitSeconds
-    // The official clients give up after 60.
+    // The official clients time out after 60 seconds.
     .default(45)
     .describe(
       'Seconds after which a call that is not done answers with its case id. Keep it below the client’s timeout.',
@@ -36,7 +36,7 @@ export interface McpRequest {
   readonly principal: Principal;
   readonly reply: FastifyReply;
   readonly wait: number;
-  /** Should import its server when it is called: the MCP packages are loaded only once they are used. */
+  /** It should load its server with `import()`, so that the MCP packages are not loaded until they are needed. */
   readonly factory: ServerFactory;
 }
 

@@ -13,9 +13,10 @@ export interface Claiming {
 const UNIQUE_VIOLATION = '23505';
 
 /**
- * A server's claims take consecutive turns, and turns are unique. So a claim that commits has seen every claim before
- * it, and its counts can only be too high: the limits hold with no lock that a paused process could keep. A rate of N
- * lets a turn go once the Nth before it has left the window.
+ * Each claim takes the next number, its turn, for the server and for the tool, and a unique index rejects a duplicate.
+ * So a claim that commits has seen all earlier claims, and can only overestimate the calls in flight. This enforces the
+ * limits without a lock, which a paused process could keep. Under a rate of N calls, a claim succeeds only once the Nth
+ * claim before it is older than the window.
  */
 const CLAIM_CALL = {
   name: 'claim-call',

@@ -11,7 +11,7 @@ export interface Posted extends PoolCallKey {
   readonly pool: string;
   readonly server: string;
   readonly tool: string;
-  /** How far behind its turn it queues, so that a run with many calls lets others in between. */
+  /** How far back in the queue it is placed, so that a run with many calls lets other runs' calls in between. */
   readonly queueDelayMs: number;
   /** JSON text: the call's target, and the command to send it. */
   readonly target: string;
@@ -21,7 +21,8 @@ export interface Posted extends PoolCallKey {
   readonly answer: string | null;
 }
 
-// A worker that was paused may post long after the run has ended and its rows have gone, so an ended run takes none.
+// Nothing is inserted for a run that has ended. A worker that was paused might post its call long after the run's rows
+// were cleaned up.
 const POST_CALL = {
   name: 'post-call',
   text: `

@@ -15,7 +15,7 @@ const FIRST = (after: string) => `
     AND (SELECT ended_at IS NULL AND status <> 'cancelling' FROM runs WHERE id = c.run_id)
   ORDER BY namespace, tool, rank LIMIT 1`;
 
-// It hops through the index from one namespace and tool to the next, so a long queue costs no more than a short one.
+// It skips through the index from one namespace and tool to the next, so a long queue costs no more than a short one.
 const READ_WAITING_CALLS = {
   name: 'read-waiting-calls',
   text: `

@@ -30,7 +30,8 @@ const UNSERVED_CALLS = {
     RETURNING ${COLUMNS}`,
 };
 
-// A rate limit looks back a day at most. The latest turn of each tool stays, since the next turns count on from it.
+// Deletes calls older than a day, the longest window of a rate limit. Each tool's latest claim is kept, since the next
+// claim's number follows from it.
 const EXPIRE_CALLS = {
   name: 'expire-calls',
   text: `

@@ -1,23 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { BelayError } from '@belay/workflow-model';
 
 export function isOutage(error: unknown): boolean {
   return error instanceof BelayError && error.code === 'database_unavailable';
 }
 
-/** An answer of Belay's own, which means that nothing was done. */
+/** Whether Belay deliberately refused the request, which means that nothing was changed. An outage does not count. */
 export function isRefusal(error: unknown): error is BelayError {
   return error instanceof BelayError && !isOutage(error);
-}
-
-/** Tries until the database is back, or until the process gives up. The attempt must be safe to repeat. */
-export async function throughOutages<Result>(attempt: () => Promise<Result>, givenUp: AbortSignal): Promise<Result> {
-  for (let delayMs = 50; ; delayMs = Math.min(delayMs * 2, 1000)) {
-    try {
-      return await attempt();
-    } catch (error) {
-      if (!isOutage(error) || givenUp.aborted) throw error;
-      await sleep(delayMs);
-    }
-  }
 }

@@ -1,14 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '@belay/workflow-model';
 import { isOutage } from './outage.ts';
-import type { Logger } from './ports/logger.ts';
+import type { Logger } from './ports/telemetry.ts';
 
 export interface Repetition {
   /** Waits for the round in progress. */
   stop(): Promise<void>;
 }
 
-/** Does a round of background work again and again. A round that gives true has left more to do at once. */
+/**
+ * Runs `round` in a loop, pausing for `everyMs` between rounds. A round that gives true has more work, and the next
+ * starts at once. Errors are logged.
+ */
 export function repeat(
   what: string,
   everyMs: number,

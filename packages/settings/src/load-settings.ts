@@ -4,20 +4,20 @@ import { DEFAULT_NAMESPACE, DEFAULT_POOL } from '@belay/runtime';
 import { BelayError, type Diagnostic, formatDiagnostic, printable } from '@belay/workflow-model';
 import { urlOf } from './address.ts';
 import { type Environment, environmentError, readEnvironment } from './environment.ts';
+import { readSettingsFile, resolvePath } from './file-reading.ts';
 import { type Config, defaultConfig, readConfig } from './read-config.ts';
 import { builtInModels } from './read-models.ts';
 import { readNamespaces } from './read-tools.ts';
 import { Secrets } from './secrets.ts';
 import type { Settings } from './settings.ts';
-import { readSettingsFile, resolvePath } from './settings-file.ts';
 import { privatePartOf } from './signing-key.ts';
 
 const DEFAULT_FILES = ['belay.yaml', 'belay.yml'];
 
 /**
- * Throws a `BelayError` whose message lists every problem. Show it as it is: a code frame could show a secret.
- * With `expand: false`, for commands that start no server, a variable that is not set is no error. Nor is it for a
- * server outside `pools`, which this process never reaches, or for a notice unless it `sendsNotices`.
+ * Reads the environment and belay.yaml. Throws a `BelayError` whose message lists every problem. Show it without a code
+ * frame, which could reveal a secret. A variable that is not set is an error only if this process needs it: not with
+ * `expand: false`, not for a server outside `pools`, and for a notice only with `sendsNotices`.
  */
 export function loadSettings(
   env: Environment,

@@ -1,6 +1,6 @@
 import { DEFAULT_POOL, isPooled, type ServerSettings, type ServerTransport } from '@belay/runtime';
 import type { z } from 'zod';
-import { complain, type FileReading } from './file-reading.ts';
+import { type FileReading, reportProblem } from './file-reading.ts';
 import { importServers } from './import-servers.ts';
 import { readAccess, readLimits, readTools } from './read-tools.ts';
 import { connectionSchema, serverSchema, type settingsSchema } from './schema.ts';
@@ -52,14 +52,15 @@ function readServer(
     transport,
     ...(written.pool !== undefined && { pool: written.pool }),
     ...readLimits(written),
-    // Nobody chose an imported server with repeats in mind, and its `idempotentHint` may be wrong.
+    // For an imported server, only `readOnlyHint` is trusted by default. It was not chosen with retries in mind, and
+    // its `idempotentHint` may be wrong.
     trustAnnotations: written.trust_annotations ?? (hasConnection(written) ? true : 'read_only'),
     ...(written.connection === 'per_run' && { perRun: true }),
     ...readAccess(written),
     tools: readTools(written.tools),
   };
   const refuse = (key: string, message: string, hint: string) =>
-    complain(file, ['mcp_servers', name, key], { code: 'bad_server', message, hint });
+    reportProblem(file, ['mcp_servers', name, key], { code: 'bad_server', message, hint });
   if (transport.kind === 'stdio' && written.unsent_statuses?.length)
     return refuse('unsent_statuses', '"unsent_statuses" applies only to a server that has a "url".', 'Remove it.');
   if (!server.perRun || !isPooled(server)) return server;

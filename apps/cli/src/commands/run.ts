@@ -7,8 +7,8 @@ import { EXIT } from '../exit-codes.ts';
 import { readMappingOption } from '../files/read-option.ts';
 import { loadWorkflowFile, namesFile } from '../files/workflow-file.ts';
 import { stopRequested } from '../stack/stop-signal.ts';
-import { attendLaunch } from '../terminal/attend-launch.ts';
 import { print, printDiagnostics, printJson } from '../terminal/output.ts';
+import { watchLaunchedRun } from '../terminal/watch-run.ts';
 import { define, type JsonOption } from './definition.ts';
 
 interface Options extends JsonOption {
@@ -43,7 +43,7 @@ async function run(workflow: string, options: Options, command: Command): Promis
   const file = namesFile(workflow) ? await loadWorkflowFile(workflow, settings) : undefined;
   process.exitCode = EXIT.unusable;
   if (file) {
-    // The run will ask for each judgement when it comes to it.
+    // Leave out the warnings about judgements. The run asks for each when it reaches it.
     printDiagnostics({ ...file, warnings: file.warnings.filter(({ code }) => code !== 'judgement') }, file.source);
     if (!file.plan) return;
     const chosen = chooseJob(file.plan, job);
@@ -64,5 +64,5 @@ async function run(workflow: string, options: Options, command: Command): Promis
     process.exitCode = EXIT.ok;
     return options.json ? printJson(started) : print(started.id);
   }
-  process.exitCode = await attendLaunch(connection, started, options.json);
+  process.exitCode = await watchLaunchedRun(connection, started, options.json);
 }

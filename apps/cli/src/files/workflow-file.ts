@@ -4,13 +4,13 @@ import type { Settings } from '@belay/settings';
 import { type Compilation, compileWorkflow } from '@belay/workflow-model';
 import { type Inspection, inspectWorkflow } from '@belay/workflow-model/lock';
 import { printDiagnostics } from '../terminal/output.ts';
-import { readUserFile } from './read-user-file.ts';
+import { readUserFile } from './user-files.ts';
 
 export interface WorkflowFile extends Compilation {
   readonly path: string;
 }
 
-/** As opposed to the id of a registered workflow. */
+/** Whether the argument is a file rather than the id of a registered workflow. */
 export function namesFile(given: string): boolean {
   return (
     given === '-' || /[\\/]|\.(jsonc?|ya?ml)$/i.test(given) || (existsSync(given) && !statSync(given).isDirectory())

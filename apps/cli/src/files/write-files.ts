@@ -1,10 +1,10 @@
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { BelayError } from '@belay/workflow-model';
-import { writeUserFile } from './write-user-file.ts';
+import { writeUserFile } from './user-files.ts';
 
 export interface NewFile {
-  /** May be a user's text. It never leads out of its folder. */
+  /** It may come from a user's document. Slashes are escaped, so it cannot lead out of its folder. */
   readonly name: string;
   readonly folder?: string;
   readonly text: string;

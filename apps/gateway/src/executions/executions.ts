@@ -1,11 +1,10 @@
 import {
+  decodeRecords,
   type Execution,
-  type ExecutionMessage,
-  ExecutionView,
   followRun,
   Idempotency,
   isSettled,
-  isTokenUpdate,
+  jsonValue,
   type LaunchedRun,
   Launcher,
   type LaunchRequest,
@@ -14,17 +13,36 @@ import {
   parseCursor,
   type RunKey,
   RunStore,
+  type RunUpdate,
   RunWatcher,
   requireScope,
-  runHistory,
   StillRunning,
   type StoredRun,
+  viewRecord,
   viewRun,
 } from '@belay/runtime';
 import { BelayError, listBlocks } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { chosenWorkflow, LAUNCH_DOCS, launchFields } from '../runs/run-requests.ts';
+import { type ExecutionMessage, ExecutionView, isTokenUpdate } from './execution-view.ts';
 
-/** Past this, every state in every message would make a run's stream grow with the square of its size. */
+/** Existing editors send fields of their own, so unknown ones are ignored here. */
+export const executeBody = z
+  .object({ ...launchFields, params: jsonValue.optional().describe('Another name for input.') })
+  .meta(LAUNCH_DOCS);
+
+export function launchRequestOf(body: z.infer<typeof executeBody>, trusted?: boolean): LaunchRequest {
+  const { input, params, job } = body;
+  if (input !== undefined && params !== undefined)
+    throw new BelayError('invalid_request', 'Give params or input, not both: they mean the same.');
+  return { workflow: chosenWorkflow(body, trusted), input: input === undefined ? params : input, job };
+}
+
+/**
+ * Above this many nodes, a message carries only the state that changed. Sending all states in every message would make
+ * the stream grow with the square of the run's size.
+ */
 const MOST_NODES_REPEATED = 200;
 
 /** Launching and watching in one request, as graph editors do. The caller sees only the run that they launched. */
@@ -49,14 +67,17 @@ export class Executions {
     return view.result(viewRun(await this.#read(key)), warnings);
   }
 
-  /** The run that this caller launched in a session, as it was then. */
+  /** The stored reply to the launch that this caller made in the session, or null if there was none. */
   async launchedIn(principal: Principal, session: string): Promise<LaunchedRun | null> {
     requireScope(principal, 'run');
     const run: LaunchedRun | null = JSON.parse((await this.idempotency.storedReply(principal, { session })) ?? 'null');
     return run;
   }
 
-  /** The session's whole run from its start, then its result. With no request, the session must have a run already. */
+  /**
+   * Streams the session's run from its start, then its result. With a request it launches the run first. Without one,
+   * the session must already have a run.
+   */
   async *stream(
     principal: Principal,
     session: string,
@@ -100,5 +121,17 @@ export class Executions {
     const found = await this.store.get(key);
     if (!found) throw new BelayError('not_found', 'The run is no longer kept.');
     return found;
+  }
+}
+
+/** What has been committed of the run so far. */
+async function* runHistory(store: RunStore, run: RunKey): AsyncGenerator<RunUpdate> {
+  for (let nextSeq = 0, more = true; more; ) {
+    const { entries } = await store.history(run, nextSeq);
+    for (const { seq, records } of entries) {
+      for (const record of decodeRecords(records)) yield viewRecord(run.runId, record);
+      nextSeq = seq + 1;
+    }
+    more = entries.length > 0;
   }
 }

@@ -1,7 +1,8 @@
 import { problemSchema } from '@belay/platform';
 import type { ScopeName } from '@belay/runtime';
-import { applyDecorators, HttpCode } from '@nestjs/common';
+import { applyDecorators, createParamDecorator, type ExecutionContext, HttpCode } from '@nestjs/common';
 import { ApiBearerAuth, ApiBody, ApiConsumes, ApiHeader, ApiOperation, ApiResponse } from '@nestjs/swagger';
+import type { FastifyRequest } from 'fastify';
 import type { z } from 'zod';
 import { SAMPLE_WORKFLOW } from '../docs/sample-workflow.ts';
 import { Scopes } from './caller.ts';
@@ -23,7 +24,7 @@ interface OperationFacts {
   /** Generated clients name their methods after it, so it never changes. */
   readonly id: string;
   readonly summary: string;
-  /** The caller needs one of them. With none, any key will do. */
+  /** The caller needs at least one of these. If the list is empty, any valid key will do. */
   readonly scopes: readonly ScopeName[];
   readonly status?: number;
   /** A second status that has the same reply. */
@@ -59,3 +60,11 @@ export function Operation(facts: OperationFacts) {
     ...(takesDocument ? [ApiConsumes('application/json', 'application/yaml'), ApiBody(document)] : []),
   );
 }
+
+/**
+ * A parameter decorator that gives the `Idempotency-Key` header, if any. The controller passes it to the use case,
+ * which enforces it.
+ */
+export const IdempotencyKey = createParamDecorator((_: unknown, context: ExecutionContext) =>
+  context.switchToHttp().getRequest<FastifyRequest>().headers['idempotency-key']?.toString(),
+);

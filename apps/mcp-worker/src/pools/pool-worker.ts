@@ -1,16 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { SendCall, Signal } from '@belay/engine';
 import { OwnRuns } from '@belay/platform';
-import { isPooled, poolOf, type ServerSettings, throughOutages, WakeQueue, withFreshAnnotation } from '@belay/runtime';
+import { isPooled, poolOf, type ServerSettings, WakeQueue } from '@belay/runtime';
 import { PoolStore, type WaitingCall } from '@belay/store';
 import { type CallTarget, messageOf } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
+import { withFreshAnnotation } from '../calls/fresh-annotation.ts';
 import { Heartbeat } from '../driver/leases.ts';
 import { RunSlots } from '../driver/run-slots.ts';
+import { throughOutages } from '../through-outages.ts';
 import { WorkerContext } from '../worker-context.ts';
 import { ClaimedCall } from './claimed-call.ts';
 
-/** How soon a server is looked at again while a limit holds its calls back. */
+/** How soon to try again while a limit keeps a server's calls from being claimed. */
 const BLOCKED_MS = 100;
 /** After the drain, how long aborted calls get to be reported. */
 const LAST_REPORT_MS = 3000;
@@ -22,13 +24,16 @@ interface ServerQueue {
   readonly settings: ServerSettings;
   timer?: NodeJS.Timeout;
   pumping?: Promise<void> | undefined;
-  /** Something may have changed since the pump last looked. */
+  /** The waiting calls may have changed since `#pump` last read them. */
   isStale: boolean;
-  /** When each namespace's calls to each tool last had a turn here. */
+  /** When this worker last took a call, by namespace and tool. Whichever has waited longest goes next. */
   readonly servedAt: Map<string, number>;
 }
 
-/** Claims and makes the calls that wait for this worker's pools. With no such server it does nothing at all. */
+/**
+ * Claims and makes the calls that wait for this worker's pools. It is idle if none of its servers has a pool or a
+ * limit.
+ */
 @Injectable()
 export class PoolWorker {
   readonly #queues = new Map<string, ServerQueue>();
@@ -56,7 +61,7 @@ export class PoolWorker {
     return this.#queues.size > 0;
   }
 
-  /** Throws while its claims are on their way to running out. */
+  /** Throws if renewals are failing, so that its claims will expire. */
   checkRenewals(): void {
     this.#heartbeat?.check('Claims on pooled calls');
   }
@@ -79,11 +84,11 @@ export class PoolWorker {
     this.#slots.admitAll();
     const pumps = [...this.#queues.values()].map(({ pumping }) => pumping ?? Promise.resolve());
     const emptied = Promise.all(pumps).then(() => Promise.all(this.#calls.values()));
-    const within = (ms: number) =>
+    const waitForCalls = (ms: number) =>
       Promise.race([emptied, sleep(ms, undefined, { signal: this.context.givenUp }).catch(() => undefined)]);
-    await Promise.all([within(drainMs), ...this.#stopConsuming.map((stop) => stop())]);
+    await Promise.all([waitForCalls(drainMs), ...this.#stopConsuming.map((stop) => stop())]);
     for (const call of this.#calls.keys()) call.abort();
-    await within(LAST_REPORT_MS);
+    await waitForCalls(LAST_REPORT_MS);
     this.#heartbeat?.stop();
   }
 
@@ -94,7 +99,7 @@ export class PoolWorker {
     const served = roots || this.#draining.signal.aborted ? [] : pools;
     const keys = calls.map(({ key }) => key);
     const rows = await this.store.renew(served, keys, this.context.settings.worker.leaseMs);
-    for (const [index, call] of calls.entries()) call.steer(rows[index] ?? null);
+    for (const [index, call] of calls.entries()) call.applyRenewal(rows[index] ?? null);
     for (const server of this.#queues.keys()) this.#look(server);
   }
 
@@ -128,7 +133,10 @@ export class PoolWorker {
     }
   }
 
-  /** The servers queue for the worker's slots, so that one's backlog cannot keep them all. */
+  /**
+   * Waits for one of the worker's slots, then takes the call. All servers wait in the same queue, so one server's
+   * backlog cannot hold every slot.
+   */
   async #takeInTurn(call: WaitingCall, settings: ServerSettings): Promise<boolean> {
     const { signal } = this.#draining;
     if (!signal.aborted) await this.#slots.take(call);
@@ -142,7 +150,10 @@ export class PoolWorker {
     }
   }
 
-  /** The server is started before the claim, so that a crash while it starts leaves nothing unknown. */
+  /**
+   * Prepares the call, which starts its server, and only then claims it. A crash while the server starts thus causes no
+   * unknown outcome.
+   */
   async #take(waiting: WaitingCall, settings: ServerSettings): Promise<boolean> {
     const { plans, connector, signals, logger } = this.context;
     const { leaseMs } = this.context.settings.worker;
@@ -164,9 +175,9 @@ export class PoolWorker {
 
     const key = { runId, namespace, ticket };
     const persistently = (work: () => Promise<unknown>) => throughOutages(work, this.context.givenUp);
-    const tell = (signal: Signal) => persistently(() => signals.send(key, { ...signal, at: Date.now() }));
+    const signalRun = (signal: Signal) => persistently(() => signals.send(key, { ...signal, at: Date.now() }));
     const { traceparent, ...command }: SendCall & { traceparent?: string } = JSON.parse(send);
-    const call = new ClaimedCall(this.context, { ...caller, traceparent }, command, tell);
+    const call = new ClaimedCall(this.context, { ...caller, traceparent }, command, signalRun);
     const checked = command.needsAnnotation ? withFreshAnnotation(prepared) : Promise.resolve(prepared);
     const isHeld = () => performance.now() - askedAt < leaseMs / 2;
     const done = checked

@@ -3,7 +3,7 @@ import { type CronTrigger, Ticks } from '@belay/workflow-model';
 
 /** With `catch_up: none`, a tick that is this late has been missed. */
 const LATE_MS = 60_000;
-/** With `catch_up: all`, older ticks than these are passed over. */
+/** With `catch_up: all`, only this many of the latest missed ticks are fired. */
 const MOST_MADE_UP = 100;
 const WAIT_MS = 500;
 
@@ -14,10 +14,13 @@ export interface Verdict extends Omit<ScheduleMove, 'run'> {
   readonly passed?: 'overlap' | 'missed';
 }
 
-type Standing = Pick<DueSchedule, 'nextFireAt' | 'now' | 'lastStartedAt' | 'lastEndedAt'>;
+type ScheduleTimes = Pick<DueSchedule, 'nextFireAt' | 'now' | 'lastStartedAt' | 'lastEndedAt'>;
 
-/** What `overlap` and `catch_up` make of a schedule whose next tick has come. */
-export function judgeTicks(trigger: CronTrigger, { nextFireAt, now, lastStartedAt, lastEndedAt }: Standing): Verdict {
+/** Decides, from `overlap` and `catch_up`, whether a schedule that is due fires, waits or skips its tick. */
+export function judgeTicks(
+  trigger: CronTrigger,
+  { nextFireAt, now, lastStartedAt, lastEndedAt }: ScheduleTimes,
+): Verdict {
   const { overlap, catchUp } = trigger;
   const ticks = new Ticks(trigger);
   const movePast = (moment: Date) => {
@@ -25,7 +28,8 @@ export function judgeTicks(trigger: CronTrigger, { nextFireAt, now, lastStartedA
     return { nextFireAt: next, dueAt: next };
   };
   if (overlap !== 'allow' && lastStartedAt && !lastEndedAt) {
-    // A tick from before the last run began is one of a backlog, which `skip` would otherwise cut down to one run.
+    // With `catch_up: all`, a tick from before the last run began is part of a backlog. It waits even under `overlap:
+    // skip`, which would otherwise drop the whole backlog after its first run.
     if (overlap === 'wait' || (catchUp === 'all' && nextFireAt <= lastStartedAt))
       return { nextFireAt, dueAt: new Date(now.getTime() + WAIT_MS) };
     return { ...movePast(now), passed: 'overlap' };

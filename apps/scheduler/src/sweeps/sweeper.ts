@@ -29,10 +29,13 @@ interface SweeperOptions {
 export class Sweeper {
   readonly #options: SweeperOptions;
   #loops: Repetition[] = [];
-  /** After an outage every lease looks expired. Live workers get time to renew theirs first. */
+  /**
+   * Expired leases are not taken before this time. After a database outage every lease looks expired, and live workers
+   * need time to renew theirs.
+   */
   #spareLeasesUntil = 0;
   /** For each sweep, the time until which it counts as working. Zero once it has failed. */
-  readonly #soundUntil = new Map<string, number>();
+  readonly #healthyUntil = new Map<string, number>();
 
   constructor(options: SweeperOptions) {
     this.#options = options;
@@ -52,14 +55,17 @@ export class Sweeper {
 
   /** The sweeps that failed when they were last tried, or that hang. */
   failing(): string[] {
-    return [...this.#soundUntil].filter(([, until]) => until < performance.now()).map(([what]) => what);
+    return [...this.#healthyUntil].filter(([, until]) => until < performance.now()).map(([what]) => what);
   }
 
   #sweepDue(): Promise<boolean> {
     return this.#sweep(performance.now() < this.#spareLeasesUntil ? ['parked'] : ['parked', 'leased'], 0);
   }
 
-  /** The queue is first in, first out, so a wake younger than its oldest is waiting its turn rather than lost. */
+  /**
+   * Wakes ready runs whose job was lost. The queue is first in, first out, so a wake that is newer than the oldest
+   * queued job may simply be waiting its turn, and is left alone.
+   */
   async #sweepLostWakes(): Promise<boolean> {
     return this.#sweep(['ready'], await this.#options.queue.backlogMs());
   }
@@ -83,20 +89,20 @@ export class Sweeper {
     return wakes.length === BATCH;
   }
 
-  /** Tells the log only when a sweep begins or ceases to fail. */
+  /** Repeats a sweep, and logs only when it starts or stops failing. */
   #repeat(what: string, intervalMs: number, sweep: () => Promise<boolean>): Repetition {
     const { logger } = this.#options;
-    this.#soundUntil.set(what, performance.now() + STUCK_MS);
+    this.#healthyUntil.set(what, performance.now() + STUCK_MS);
     return repeat(what, intervalMs, logger, async () => {
-      const wasFailing = this.#soundUntil.get(what) === 0;
+      const wasFailing = this.#healthyUntil.get(what) === 0;
       try {
         const hasMore = await sweep();
         if (wasFailing) logger.info({}, `${what} are being swept again`);
-        this.#soundUntil.set(what, performance.now() + intervalMs + STUCK_MS);
+        this.#healthyUntil.set(what, performance.now() + intervalMs + STUCK_MS);
         return hasMore;
       } catch (error) {
         if (!wasFailing) logger.warn({ reason: messageOf(error) }, `${what} cannot be swept; still trying`);
-        this.#soundUntil.set(what, 0);
+        this.#healthyUntil.set(what, 0);
         return false;
       }
     });

@@ -9,8 +9,9 @@ const LOOK_MS = 1000;
 const BATCH = 100;
 
 /**
- * Queues a delivery for each push configuration whose task has changed, and the schedulers send it. It compares states
- * in the database, so runs pay nothing for it, and a change from a time when no replica was up is still sent.
+ * Queues a delivery for each push configuration whose task has changed, for the schedulers to send. It polls the
+ * database and compares each task's state with the last one queued. That adds no work to runs, and also covers changes
+ * from a time when no replica was up.
  */
 @Injectable()
 export class PushService implements OnApplicationBootstrap, OnModuleDestroy {
@@ -32,11 +33,11 @@ export class PushService implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   async #queueBatch(): Promise<boolean> {
-    const behind = await this.store.behind(BATCH);
+    const changed = await this.store.changed(BATCH);
     const faults: unknown[] = [];
-    for (const stored of behind) await this.#queue(stored).catch((error) => faults.push(error));
+    for (const stored of changed) await this.#queue(stored).catch((error) => faults.push(error));
     if (faults.length > 0) throw faults[0];
-    return behind.length === BATCH;
+    return changed.length === BATCH;
   }
 
   async #queue(stored: StoredPushConfig): Promise<void> {
@@ -52,6 +53,6 @@ export class PushService implements OnApplicationBootstrap, OnModuleDestroy {
       ...(authentication?.credentials && { authorization: `${authentication.scheme} ${authentication.credentials}` }),
     };
     const delivery = { namespace, channel: channelOf(taskId, id), url, headers, body };
-    await this.store.tell(stored, head.mark, isFinal(head.state), delivery);
+    await this.store.queueNotification(stored, head.mark, isFinal(head.state), delivery);
   }
 }

@@ -6,12 +6,15 @@ import { BelayError } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance } from 'fastify';
 import { Readiness } from '../health/readiness.ts';
-import { createAuthenticator } from '../serving/create-authenticator.ts';
+import { createAuthenticator } from '../serving/access.ts';
 import { Problems } from '../serving/problem.ts';
 import type { Metrics } from './metrics.ts';
 import { addReadings } from './readings.ts';
 
-/** `/metrics` checks its key itself, since a worker or a scheduler has nothing else that does. */
+/**
+ * Serves `/metrics`. It authenticates the request itself, since workers and schedulers do not have the gateway's
+ * authentication.
+ */
 @Injectable()
 export class MetricsRoute {
   constructor(

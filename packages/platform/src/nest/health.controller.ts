@@ -2,7 +2,7 @@ import { Controller, Get, type OnModuleDestroy, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Alerts } from '../health/alerts.ts';
 import { Readiness } from '../health/readiness.ts';
-import { Public } from './access.ts';
+import { Public } from '../serving/access.ts';
 
 @Controller()
 export class HealthController implements OnModuleDestroy {
@@ -23,7 +23,7 @@ export class HealthController implements OnModuleDestroy {
     return { status: 'ok' };
   }
 
-  /** It needs no key, so it says which check fails and leaves the reason to the log. */
+  /** This route is public, so it only names the failing checks. The reasons go to the log. */
   @Public()
   @Get('readyz')
   async ready(@Res({ passthrough: true }) reply: FastifyReply) {

@@ -14,7 +14,7 @@ export interface StoredKey {
 export abstract class KeyStore {
   /** False if a key with that id exists already. */
   abstract create(key: StoredKey, hash: string): Promise<boolean>;
-  /** Calls that overlap share a statement. */
+  /** Concurrent calls are batched into one statement. */
   abstract byHash(hash: string): Promise<StoredKey | null>;
   abstract find(
     namespace: string | null,
@@ -22,18 +22,4 @@ export abstract class KeyStore {
   ): Promise<(StoredKey & { readonly revokedAt: Date | null }) | null>;
   abstract list(namespace: string | null, page: PageRequest): Promise<StoredKey[]>;
   abstract revoke(namespace: string | null, id: string): Promise<boolean>;
-}
-
-/** The identity provider whose access tokens serve as keys. */
-export interface OidcSettings {
-  /** Exactly as tokens give it in `iss`. */
-  readonly issuer: string;
-  /** A token must be meant for one of them. */
-  readonly audiences: readonly string[];
-  /** Without it, the issuer's discovery document names the keys. */
-  readonly jwksUrl?: string | undefined;
-  readonly nameClaim: string;
-  readonly rolesClaim: string;
-  /** Every token's namespace, or the claim that must name one. */
-  readonly namespace: string | { readonly claim: string };
 }

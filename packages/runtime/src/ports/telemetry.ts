@@ -5,11 +5,11 @@ import type { ClaimedRun } from './journal-store.ts';
 
 export type { CallOutcome, RunRecord, SendCall };
 
-/** Hears what runs do, for logs, metrics and traces. It is on every step's path, so it never waits and never throws. */
+/** Observes runs for logs, metrics and traces. It is called on every step, so it must never block or throw. */
 export abstract class Telemetry {
   /** The W3C `traceparent` of the request that is being served, for the runs that it starts. */
   abstract currentTrace(): string | undefined;
-  abstract watchStay(run: ClaimedRun, workflowId: string): StayWatch;
+  abstract watchLease(run: ClaimedRun, workflowId: string): LeaseWatch;
   abstract watchCall(
     caller: CallingRun,
     target: CallTarget,
@@ -18,8 +18,8 @@ export abstract class Telemetry {
   ): CallWatch;
 }
 
-/** A run's time on one worker, from its claim until it ends, is parked or is lost. */
-export interface StayWatch {
+/** Observes a run while one worker holds its lease: from the claim until the run ends, is parked or is lost. */
+export interface LeaseWatch {
   readonly traceparent?: string | undefined;
   committed(records: readonly RunRecord[]): void;
   end(): void;
@@ -28,4 +28,13 @@ export interface StayWatch {
 export interface CallWatch {
   readonly traceparent?: string | undefined;
   end(outcome: CallOutcome): void;
+}
+
+type Log = (fields: Readonly<Record<string, unknown>>, message: string) => void;
+
+export abstract class Logger {
+  abstract readonly debug: Log;
+  abstract readonly info: Log;
+  abstract readonly warn: Log;
+  abstract readonly error: Log;
 }

@@ -26,19 +26,10 @@ export function parseCursor(id: string | undefined): Cursor {
   return { seq: Number(seq), index: Number(index) };
 }
 
-/** What has been committed of the run so far. */
-export async function* runHistory(store: RunStore, run: RunKey): AsyncGenerator<RunUpdate> {
-  for (let nextSeq = 0, more = true; more; ) {
-    const { entries } = await store.history(run, nextSeq);
-    for (const { seq, records } of entries) {
-      for (const record of decodeRecords(records)) yield viewRecord(run.runId, record);
-      nextSeq = seq + 1;
-    }
-    more = entries.length > 0;
-  }
-}
-
-/** The run's history after the cursor, and then its life until it ends. It reads only as fast as it is read. */
+/**
+ * Yields the run's history after the cursor, then live updates until the run ends. It reads from the database only as
+ * fast as the consumer takes updates.
+ */
 export async function* followRun(
   store: RunStore,
   watcher: RunWatcher,
@@ -65,7 +56,7 @@ export async function* followRun(
           for (const update of hints.takeBefore(record)) yield { id: null, update };
           if (seq > after.seq || index > after.index) {
             yield { id: `${seq}.${index}`, update: viewRecord(run.runId, record) };
-            // A listener that is only now told of a step's start has had none of its text.
+            // The step may have streamed text before this listener connected, so send that too.
             const earlier = record.type === 'step_started' && missed.get(record.path);
             if (earlier) hints.addEarlier(earlier);
           }
@@ -76,7 +67,7 @@ export async function* followRun(
       if (entries.length === 0 && ended) return;
       committed ||= entries.length > 0;
     }
-    // A hint waits for the history before it, so that a step's text never comes ahead of its start.
+    // Hold progress and tokens back until the history is read, so that a step's text does not arrive before its start.
     if (committed && !hints.isOverdue) continue;
     for (const update of hints.takeAll()) yield { id: null, update };
     if (!committed) await watch.changed(POLL_MS - (performance.now() - lookedAt));

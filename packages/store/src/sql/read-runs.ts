@@ -1,9 +1,11 @@
+import type { RunStatus } from '@belay/engine';
 import { PAGE_BYTES, type RunKey, type RunWithRecords, type StoredRun } from '@belay/runtime';
 import { type Database, inRequestOrder } from '../database.ts';
 
-// A page grows forwards from its first step, and the latest steps grow backwards, until the entries pass the budget.
-// Those that the starting step needs are not counted, so one large entry cannot make every page a single step.
-// JSON text holds no raw line break, so one can part the entries without any escaping.
+// Reads runs with the records of a range of steps, cut to `PAGE_BYTES`. A page is filled forwards from its first step,
+// and the latest steps backwards from the last. The entries of that starting step do not count against the size, so one
+// large entry cannot reduce every page to a single step. Entries are joined with line breaks, which JSON text never
+// contains.
 const READ_RUNS = {
   name: 'read-runs',
   text: `
@@ -48,4 +50,33 @@ export async function readRuns(
   return inRequestOrder(rows, runs.length).map(
     (run) => run && { run, first: run.first, last: run.last, records: run.records?.split('\n') ?? [] },
   );
+}
+
+const READ_STATUSES = {
+  name: 'read-statuses',
+  text: `
+    SELECT k.n::int, r.status
+    FROM unnest($1::uuid[], $2::text[]) WITH ORDINALITY AS k(id, namespace, n)
+    JOIN runs r ON r.id = k.id AND r.namespace = k.namespace
+    WHERE r.id = ANY($1::uuid[])`,
+};
+
+export async function readStatuses(database: Database, runs: readonly RunKey[]): Promise<(RunStatus | null)[]> {
+  const rows = await database.query<{ n: number; status: RunStatus }>(READ_STATUSES, [
+    runs.map((run) => run.runId),
+    runs.map((run) => run.namespace),
+  ]);
+  return inRequestOrder(rows, runs.length).map((row) => row?.status ?? null);
+}
+
+const READ_LIVE_DESCENDANTS = {
+  name: 'read-live-descendants',
+  text: `
+    SELECT id AS "runId", namespace FROM runs
+    WHERE ancestors @> ARRAY[$1::uuid] AND parent_call IS NOT NULL AND ended_at IS NULL
+      AND namespace IS NOT DISTINCT FROM $2 AND status <> 'cancelling'`,
+};
+
+export function readLiveDescendants(database: Database, { runId, namespace }: RunKey): Promise<RunKey[]> {
+  return database.query<RunKey>(READ_LIVE_DESCENDANTS, [runId, namespace]);
 }

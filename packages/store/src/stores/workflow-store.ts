@@ -1,15 +1,13 @@
 import { batched, type WorkflowKey, type WorkflowStore } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
-import { addRevision } from '../sql/add-revision.ts';
 import { cutPage } from '../sql/cut-page.ts';
 import { readFolderWorkflows, reportFolders, restartTriggers, stopTriggers } from '../sql/follow-folders.ts';
-import { readWorkflowHeads } from '../sql/read-workflow-heads.ts';
-import { removeWorkflow } from '../sql/remove-workflow.ts';
+import { addRevision, readWorkflowHeads, removeWorkflow } from '../sql/workflow-heads.ts';
 
 export function workflowStore(prisma: Client, database: Database): WorkflowStore {
   return {
-    // Strangers' webhook requests thus take one connection, however many there are.
+    // Batched, so that a flood of unauthenticated webhook requests does not use up the connections.
     head: batched((workflows: WorkflowKey[]) => readWorkflowHeads(database, workflows), 1000),
     addRevision: (revision) => addRevision(database, revision),
     remove: (workflow, revision, operationId) => removeWorkflow(database, workflow, revision, operationId),
@@ -60,7 +58,7 @@ export function workflowStore(prisma: Client, database: Database): WorkflowStore
       return found.toSorted((a, b) => keys.indexOf(a.key) - keys.indexOf(b.key))[0]?.runId ?? null;
     },
     async recordDelivery({ namespace, runId }, keys) {
-      // In one order, so that copies which race cannot deadlock.
+      // Insert in sorted order, so that concurrent copies of a delivery cannot deadlock.
       const data = keys.toSorted().map((key) => ({ key, namespace, runId }));
       await prisma.webhookDelivery.createMany({ data, skipDuplicates: true });
     },

@@ -1,22 +1,27 @@
 import { parseJsonText } from '@belay/platform';
 import { hasScope, ITEM_STATUSES, jsonValue } from '@belay/runtime';
 import { isJsonObject, type Json, schemaProblems, splitJob } from '@belay/workflow-model';
+import type { CallToolResult, Tool, ToolAnnotations } from '@modelcontextprotocol/server';
 import { z } from 'zod';
+import { invalidRequest } from '../../http/validation.ts';
 import { type Call, timeLeft } from '../calls/call.ts';
 import { fromJsonText } from '../calls/item-form.ts';
 import { reportProgress } from '../calls/progress.ts';
+import { jsonSchemaOf, outputSchemaOf, toolResult } from '../calls/results.ts';
 import { caseShape, caseStateOf, caseStateShape, itemsSchema, viewItem } from './case-views.ts';
-import { defineTool } from './define-tool.ts';
 import { cursorSchema, nextCursorOf, PAGE_SIZE } from './paging.ts';
 
-/** A workflow can do anything that its tools can, and launching it twice does it twice. */
+/** Annotations for tools that launch a workflow, which may have any effect and is not idempotent. */
 export const MAY_DO_ANYTHING = {
   readOnlyHint: false,
   destructiveHint: true,
   idempotentHint: false,
   openWorldHint: true,
 };
-/** A second call is refused or changes nothing, but the first lets a workflow go on or stops it. */
+/**
+ * Annotations for answering and cancelling. The first call may have any effect, and a second is refused or changes
+ * nothing.
+ */
 const TAKES_EFFECT_ONCE = { ...MAY_DO_ANYTHING, idempotentHint: true };
 const ONLY_READS = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
 
@@ -142,7 +147,7 @@ const getWorkItems = defineTool(
     output: { workItems: itemsSchema, nextCursor },
   },
   async ({ workItems, runs, principal }, { caseId: id, cursor: after }) => {
-    // A wrong id must not pass for a case with nothing open.
+    // Read the run first, so that a wrong id gives an error rather than an empty list.
     const runId = id === undefined ? undefined : (await runs.get(principal, id)).id;
     const page = await workItems.list(principal, { runId, status: 'open', limit: PAGE_SIZE, after });
     return { workItems: page.items.map(viewItem), ...nextCursorOf(page) };
@@ -187,3 +192,34 @@ export const CASE_TOOLS = new Map(
     made,
   ]),
 );
+
+export interface CaseTool {
+  readonly definition: Tool;
+  call(call: Call, given: Record<string, unknown>): Promise<CallToolResult>;
+}
+
+/** One of the fixed tools: its schemas check the arguments, and are what `tools/list` shows. */
+function defineTool<Input extends z.ZodRawShape, Output extends z.ZodRawShape>(
+  facts: {
+    name: string;
+    title: string;
+    description: string;
+    annotations: ToolAnnotations;
+    input: Input;
+    output: Output;
+  },
+  work: (call: Call, given: z.output<z.ZodObject<Input>>) => Promise<z.input<z.ZodObject<Output>>>,
+): CaseTool {
+  const { input, output, ...labels } = facts;
+  const schema = z.strictObject(input);
+  return {
+    definition: { ...labels, inputSchema: jsonSchemaOf(schema, 'input'), outputSchema: outputSchemaOf(output) },
+    async call(call, given) {
+      // Models often fill an argument that they do not need with null.
+      const meant = Object.entries(given).filter(([name, value]) => value !== null || name === 'outputData');
+      const parsed = schema.safeParse(Object.fromEntries(meant));
+      if (!parsed.success) throw invalidRequest(parsed.error.issues);
+      return toolResult(await work(call, parsed.data));
+    },
+  };
+}

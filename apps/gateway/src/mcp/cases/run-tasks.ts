@@ -4,21 +4,22 @@ import type { Idempotency, Run } from '@belay/runtime';
 import { BelayError } from '@belay/workflow-model';
 import { type InputResponses, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import type { CreateTaskParams, DetailedTask, Task, TaskStore } from '@modelcontextprotocol/server/ext/tasks';
-import { openItemsOf } from '../calls/attend-run.ts';
 import { applyReply, asInputRequests, canShowForms, questionsAbout } from '../calls/questions.ts';
 import { orProtocolError } from '../calls/results.ts';
+import { openItemsOf } from '../calls/wait-and-ask.ts';
 import type { Connection } from '../transport/connection.ts';
 import { outcomeOf } from './case-views.ts';
 
 const POLL_MS = 1000;
 
 /**
- * A task is a view of a run. Its id is the run's, then whether its client can show forms, then a digest that ties it to
- * the key. The use cases check every access, so a made-up id opens nothing that `get_case_state` would not.
+ * Presents runs as MCP tasks, and stores no task. A task's id is the run's id, whether the client can show forms, and a
+ * hash that ties it to the key. The use cases check every access, so a forged id reveals nothing that `get_case_state`
+ * would not.
  */
 export class RunTasks implements TaskStore {
   readonly #connection: Connection;
-  /** Remembers, on every replica, the forms that this key has declined, so that each poll does not ask again. */
+  /** Records the forms that this key has declined, so that later polls, on any replica, do not ask again. */
   readonly #declines: Idempotency;
 
   constructor(connection: Connection) {

@@ -13,7 +13,7 @@ import { Settings } from '@belay/settings';
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
-import { waitSeconds } from '../../http/query-values.ts';
+import { waitSeconds } from '../../http/validation.ts';
 import { checkOrigin } from './check-origin.ts';
 import type { ServerFactory, UseCases } from './connection.ts';
 import type { Exchange } from './exchange.ts';
@@ -21,7 +21,7 @@ import { ListChanges } from './list-changes.ts';
 
 export const mcpQuery = z.object({
   wait: waitSeconds
-    // The official clients give up after 60.
+    // The official clients time out after 60 seconds.
     .default(45)
     .describe(
       'Seconds after which a call that is not done answers with its case id. Keep it below the client’s timeout.',
@@ -36,7 +36,7 @@ export interface McpRequest {
   readonly principal: Principal;
   readonly reply: FastifyReply;
   readonly wait: number;
-  /** Should import its server when it is called: the MCP packages are loaded only once they are used. */
+  /** It should load its server with `import()`, so that the MCP packages are not loaded until they are needed. */
   readonly factory: ServerFactory;
 }
 

@@ -11,8 +11,8 @@ export interface Posted extends PoolCallKey {
   readonly pool: string;
   readonly server: string;
   readonly tool: string;
-  /** How far behind its turn it queues, so that a run with many calls lets others in between. */
-  readonly handicapMs: number;
+  /** How far back in the queue it is placed, so that a run with many calls lets other runs' calls in between. */
+  readonly queueDelayMs: number;
   /** JSON text: the call's target, and the command to send it. */
   readonly target: string;
   readonly send: string;
@@ -21,7 +21,8 @@ export interface Posted extends PoolCallKey {
   readonly answer: string | null;
 }
 
-// A worker that was paused may post long after the run has ended and its rows have gone, so an ended run takes none.
+// Nothing is inserted for a run that has ended. A worker that was paused might post its call long after the run's rows
+// were cleaned up.
 const POST_CALL = {
   name: 'post-call',
   text: `
@@ -37,7 +38,7 @@ const POST_CALL = {
 };
 
 export async function postCall(database: Database, call: Posted): Promise<boolean> {
-  const { runId, namespace, ticket, path, pool, server, tool, handicapMs, target, send, stop, answer } = call;
+  const { runId, namespace, ticket, path, pool, server, tool, queueDelayMs, target, send, stop, answer } = call;
   const values = [
     runId,
     namespace,
@@ -46,7 +47,7 @@ export async function postCall(database: Database, call: Posted): Promise<boolea
     pool,
     server,
     JSON.stringify(tool),
-    handicapMs,
+    queueDelayMs,
     target,
     send,
     stop,

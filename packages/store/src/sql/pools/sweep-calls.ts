@@ -1,7 +1,7 @@
 import type { Database } from '../../database.ts';
 import type { PoolCallKey } from './post-call.ts';
 
-export interface StrandedCall extends PoolCallKey {
+export interface StuckCall extends PoolCallKey {
   readonly path: string;
   readonly pool: string;
   readonly wasClaimed: boolean;
@@ -30,7 +30,8 @@ const UNSERVED_CALLS = {
     RETURNING ${COLUMNS}`,
 };
 
-// A rate limit looks back a day at most. The latest turn of each tool stays, since the next turns count on from it.
+// Deletes calls older than a day, the longest window of a rate limit. Each tool's latest claim is kept, since the next
+// claim's number follows from it.
 const EXPIRE_CALLS = {
   name: 'expire-calls',
   text: `
@@ -44,19 +45,18 @@ const EXPIRE_CALLS = {
     RETURNING 1`,
 };
 
-const withPaths = (rows: StrandedCall[]) =>
-  rows.map((row) => Object.assign(row, { path: String(JSON.parse(row.path)) }));
+const withPaths = (rows: StuckCall[]) => rows.map((row) => Object.assign(row, { path: String(JSON.parse(row.path)) }));
 
-export async function abandonedCalls(database: Database, rootId: string | undefined): Promise<StrandedCall[]> {
-  return withPaths(await database.query<StrandedCall>(ABANDONED_CALLS, [rootId]));
+export async function abandonedCalls(database: Database, rootId: string | undefined): Promise<StuckCall[]> {
+  return withPaths(await database.query<StuckCall>(ABANDONED_CALLS, [rootId]));
 }
 
 export async function unservedCalls(
   database: Database,
   pools: readonly string[],
   rootId: string | undefined,
-): Promise<StrandedCall[]> {
-  return withPaths(await database.query<StrandedCall>(UNSERVED_CALLS, [pools, rootId]));
+): Promise<StuckCall[]> {
+  return withPaths(await database.query<StuckCall>(UNSERVED_CALLS, [pools, rootId]));
 }
 
 export async function expireCalls(database: Database, limit: number): Promise<number> {

@@ -14,6 +14,7 @@ import {
 import { Settings, secretsOfPlan } from '@belay/settings';
 import { Injectable } from '@nestjs/common';
 import { ChildRuns } from './children/child-runs.ts';
+import { LEAST_REPLAY_BYTES } from './journal/commit-builder.ts';
 import { GroupCommit } from './journal/group-commit.ts';
 import { PoolPost } from './pools/pool-post.ts';
 
@@ -35,6 +36,8 @@ export class WorkerContext {
   readonly secrets: SecretMask;
   readonly commits: GroupCommit;
   readonly runLimits: RunLimits;
+  /** When a snapshot is due. The crash simulation lowers it, so that its small runs get snapshots too. */
+  readonly leastReplayBytes = LEAST_REPLAY_BYTES;
 
   constructor(
     readonly settings: Settings,

@@ -89,7 +89,7 @@ export class RunDriver implements Committer {
     );
     this.#parent = new ParentInformer(context.signals, run);
     this.#releasePolicy = new ReleasePolicy({ plan, hasFamily, timers: this.#timers, connections }, slots);
-    this.#journal = new CommitBuilder(run, restored);
+    this.#journal = new CommitBuilder(run, restored, context.leastReplayBytes);
     this.#calls = new RunCalls(context, this.#sender, run.epoch, {
       report: (signal) => this.#post(signal),
       dropped: () => this.#review(),

@@ -14,7 +14,7 @@ import type { Restored } from './restore.ts';
  * A snapshot is written once replay would read more than this, and more than the last snapshot held. The limit is lower
  * for a run that parks, which is sure to be replayed. A run that goes on is replayed only after a crash.
  */
-const LEAST_REPLAY_BYTES = { parking: 128 * 1024, goingOn: 2 * 1024 * 1024 };
+export const LEAST_REPLAY_BYTES = { parking: 128 * 1024, goingOn: 2 * 1024 * 1024 };
 /** Activations that leave no record still take time to replay. */
 const BYTES_PER_ACTIVATION = 32;
 
@@ -22,6 +22,7 @@ const BYTES_PER_ACTIVATION = 32;
 export class CommitBuilder {
   inboxConsumed: number;
   readonly #run: ClaimedRun;
+  readonly #leastReplayBytes: typeof LEAST_REPLAY_BYTES;
   #seq: number;
   #events: RunEvent[] = [];
   #records: RunRecord[] = [];
@@ -32,8 +33,9 @@ export class CommitBuilder {
   #replayBytes: number;
   #activations: number;
 
-  constructor(run: ClaimedRun, restored: Restored) {
+  constructor(run: ClaimedRun, restored: Restored, leastReplayBytes: typeof LEAST_REPLAY_BYTES) {
     this.#run = run;
+    this.#leastReplayBytes = leastReplayBytes;
     this.#seq = run.journalSeq;
     this.inboxConsumed = run.inboxConsumed;
     this.#snapshotBytes = restored.snapshotBytes;
@@ -94,7 +96,7 @@ export class CommitBuilder {
 
   /** Growing the interval with the snapshot keeps the cost of all snapshots in line with the run's length. */
   #snapshotIfDue(state: RunState, when: keyof typeof LEAST_REPLAY_BYTES): string | null {
-    if (this.#replayBytes < Math.max(LEAST_REPLAY_BYTES[when], this.#snapshotBytes)) return null;
+    if (this.#replayBytes < Math.max(this.#leastReplayBytes[when], this.#snapshotBytes)) return null;
     const snapshot = writeSnapshot(state);
     this.#snapshotBytes = snapshot.length;
     this.#replayBytes = 0;

@@ -2,7 +2,7 @@ import type { Block, Plan } from '@belay/workflow-model';
 import { result, variable } from '../expressions.ts';
 import { call, each, end, fail, flow, graph, into, plan, set, wait } from '../plans.ts';
 import type { Dice } from './dice.ts';
-import { TOOLS } from './tool-server.ts';
+import { TOOLS } from './tools.ts';
 
 type Generate = (dice: Dice, id: string, depth: number) => Block;
 

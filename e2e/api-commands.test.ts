@@ -145,6 +145,6 @@ test('the docs are served without a key, from the schemas that validate', async 
   for (const name of ['graph', 'steps', 'guide', 'settings', 'test', 'lock']) {
     await expect(
       `${JSON.stringify(JSON.parse(await read(`/docs/schemas/${name}.json`)), null, 2)}\n`,
-    ).toMatchFileSnapshot(`../../../schemas/${name}.json`);
+    ).toMatchFileSnapshot(`../schemas/${name}.json`);
   }
 });

@@ -7,6 +7,8 @@ import { LineReader } from '../wire/line-reader.ts';
 
 const WITHOUT_BODY = new Set([204, 205, 304]);
 const DATA = 'data:';
+/** How an event that holds a JSON-RPC message begins. HTTP+SSE also sends an event whose data is an address. */
+const MESSAGE_START = /^data:\s*[[{]/;
 
 /** A response for the SDK, in which no message is longer than `limit`. `sent` is the request's body. */
 export async function boundedResponse(incoming: HttpResponse, sent: unknown, limit: number): Promise<Response> {
@@ -37,10 +39,13 @@ async function* boundedEvents(incoming: HttpResponse, sent: unknown, limit: numb
   const isShared = typeof sent !== 'string';
   let finished = '';
   let event = '';
+  let isMessage = false;
   let isTooLarge = false;
   const reader = new LineReader(limit, {
     onLine(line) {
-      event += `${line.startsWith(DATA) ? protectNumbers(line) : line}\n`;
+      // A message may go on over several data lines.
+      isMessage = (isMessage && event !== '') || MESSAGE_START.test(line);
+      event += `${isMessage && line.startsWith(DATA) ? protectNumbers(line) : line}\n`;
       if (event.length > limit) isTooLarge = true;
       else if (line === '' || line === '\r') [finished, event] = [finished + event, ''];
     },

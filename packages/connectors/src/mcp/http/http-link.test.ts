@@ -104,3 +104,20 @@ it.each(['http', 'sse'] as const)('over %s, sends its headers and shows no crede
   ]);
   expect(JSON.stringify(failures)).not.toContain('hush');
 });
+
+it.each(['/messages?session=12345678901234567890', '/messages?session=1e999123-0a1b', '/12345678901234567890/post'])(
+  'over HTTP+SSE, posts to the address %s as the server gave it, though a part reads like a long number',
+  async (endpoint) => {
+    const posted: string[] = [];
+    const port = await serve((incoming, response) => {
+      if (incoming.method === 'GET')
+        return response
+          .writeHead(200, { 'content-type': 'text/event-stream' })
+          .write(`event: endpoint\ndata: ${endpoint}\n\n`);
+      posted.push(incoming.url);
+      return response.writeHead(404).end();
+    });
+    await open({ kind: 'sse', url: `http://127.0.0.1:${port}/sse`, headers: {} }).call('effect');
+    expect(new Set(posted)).toEqual(new Set([endpoint]));
+  },
+);

@@ -91,7 +91,7 @@ export class Database {
 
 /** An error counts as an outage only on evidence: Postgres says so, the connection broke, or no answer came in time. */
 function isOutageOf(client: pg.ClientBase, error: unknown): boolean {
-  if (error instanceof pg.DatabaseError) return isOutageReport(error.code ?? '', error.message);
+  if (error instanceof pg.DatabaseError) return isOutageReport(error);
   return brokenClients.has(client) || messageOf(error) === 'Query read timeout';
 }
 

@@ -3,13 +3,20 @@
 import { BelayError, messageOf } from '@belay/workflow-model';
 
 /** A connection that is broken or refused, a shutdown, a standby, a full server or disk, or a lost race for a lock. */
-const OUTAGE_SQLSTATE = /^(08|28|3D|40|53|57|58|25006|55000|55P03)/;
+const OUTAGE_SQLSTATE = /^(08|28|3D|40|53|57|58|25006|25P0[34]|55000|55P03)/;
 
-/** For an error that Postgres itself reported. */
-export function isOutageReport(sqlstate: string, message: string): boolean {
-  // Binding the wrong number of values is a bug, but Postgres reports it with the same code that poolers use for a
-  // broken connection.
-  return OUTAGE_SQLSTATE.test(sqlstate) && !message.startsWith('bind message ');
+/** An error that Postgres, or a pooler in front of it, has sent. */
+interface Report {
+  readonly code?: unknown;
+  readonly severity?: unknown;
+  readonly message?: unknown;
+}
+
+export function isOutageReport({ code, severity, message }: Report): boolean {
+  // These end the session or refuse a new one, whatever their code. Poolers use codes of their own choosing.
+  if (severity === 'FATAL' || severity === 'PANIC') return true;
+  // The wrong number of values for a statement is reported under the code that poolers use for a broken connection.
+  return OUTAGE_SQLSTATE.test(String(code)) && !String(message).startsWith('bind message ');
 }
 
 /** JavaScript's own errors come from a bug, or from a value that is too large to send. No network fault is one of them. */

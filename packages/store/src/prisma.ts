@@ -12,7 +12,7 @@ function isRefusal(error: unknown): boolean {
   const adapterError = isKnown ? error.meta?.driverAdapterError : error;
   const cause = adapterError instanceof Error ? adapterError.cause : undefined;
   if (typeof cause === 'object' && cause !== null && 'originalCode' in cause)
-    return !isOutageReport(String(cause.originalCode), 'originalMessage' in cause ? String(cause.originalMessage) : '');
+    return !isOutageReport({ ...cause, code: cause.originalCode });
   return isKnown && REFUSED_QUERY.test(error.code);
 }
 

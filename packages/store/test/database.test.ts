@@ -1,5 +1,8 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { Database } from '../src/database.ts';
+import { openPrisma } from '../src/prisma.ts';
 import { lockRun, untilBlocked } from './support/races.ts';
 import { storeForFile } from './support/test-store.ts';
 
@@ -86,3 +89,23 @@ test('a session that is ended mid-statement is an outage, and the next statement
   expect(await waiting).toMatchObject({ code: 'database_unavailable' });
   expect(await query('SELECT 1 AS one')).toEqual([{ one: 1 }]);
 });
+
+test.each(['XX000', '08P01', '53300', '28P01', '0A000'])(
+  'a connection that a pooler refuses with FATAL %s is an outage',
+  async (code) => {
+    // An ErrorResponse of Postgres's wire protocol: its type, its length, and its fields.
+    const fields = Buffer.from(`SFATAL\0C${code}\0MToo many clients\0\0`);
+    const refusal = Buffer.concat([Buffer.from([69, 0, 0, 0, fields.length + 4]), fields]);
+    const pooler = createServer((socket) =>
+      socket.on('error', () => undefined).once('data', () => socket.end(refusal)),
+    );
+    await once(pooler.listen(0, '127.0.0.1'), 'listening');
+    const url = `postgres://belay@127.0.0.1:${Object(pooler.address()).port}/belay`;
+    const [database, prisma] = [new Database(url), openPrisma(url, async () => undefined)];
+    onTestFinished(() => Promise.all([database.close(), prisma.$disconnect(), once(pooler.close(), 'close')]));
+
+    const outage = { code: 'database_unavailable' };
+    await expect(database.query({ name: '', text: 'SELECT 1' }, [])).rejects.toMatchObject(outage);
+    await expect(prisma.plan.findFirst()).rejects.toMatchObject(outage);
+  },
+);

@@ -1,4 +1,3 @@
-import 'reflect-metadata';
 import { Public } from '@belay/platform';
 import { Controller, Get, Module } from '@nestjs/common';
 import { APP_FILTER, APP_GUARD, NestFactory } from '@nestjs/core';

@@ -56,8 +56,8 @@ export class RunCalls {
     attempt.prepared = prepared;
     // With the epoch in the ticket, a late report from a worker that has lost the run cannot pass for this attempt's.
     const ticket = `${this.#epoch}.${++this.#tickets}`;
-    const misfit = typed && prepared.schemas && schemaMismatchOf(typed, prepared.schemas);
-    const policy = misfit ? { ...prepared.policy, misfit: this.#sender.secrets.text(misfit) } : prepared.policy;
+    const mismatch = typed && prepared.schemas && schemaMismatchOf(typed, prepared.schemas);
+    const policy = mismatch ? { ...prepared.policy, misfit: this.#sender.secrets.text(mismatch) } : prepared.policy;
     this.#listener.report({ type: 'call_prepared', path, ticket, policy });
     if (!attempt.intended && this.#attempts.get(path) === attempt) this.#drop(path);
   }

@@ -46,10 +46,10 @@ export async function cancelRemote(
   if (!task) return context.children.cancel(sender, command);
   const prepared = await context.connector.prepare(task.target, sender, context.givenUp);
   const ended = prepared.kind === 'prepared' ? await prepared.cancel?.(task.state) : undefined;
-  const told = ended && fitToRecord(context, sender, ended);
+  const recorded = ended && fitToRecord(context, sender, ended);
   const outcome: RemoteOutcome =
-    told?.kind === 'result' || told?.kind === 'error' || told?.kind === 'refused'
-      ? told
+    recorded?.kind === 'result' || recorded?.kind === 'error' || recorded?.kind === 'refused'
+      ? recorded
       : { kind: 'refused', code: 'not_cancelled', message: 'The agent could not be told to stop.', uncertain: true };
   return context.signals.send(sender, { type: 'remote_ended', path, round, outcome, at: Date.now() });
 }

@@ -14,7 +14,7 @@ import { messageOf, type Plan } from '@belay/workflow-model';
 import { RunCalls } from '../calls/run-calls.ts';
 import { callsWorkflows } from '../children/child-runs.ts';
 import { ParentInformer } from '../children/parent-informer.ts';
-import { CommitBuilder, Outbox } from '../journal/commit-builder.ts';
+import { CommitBuilder } from '../journal/commit-builder.ts';
 import type { Committer } from '../journal/group-commit.ts';
 import type { Restored } from '../journal/restore.ts';
 import { throughOutages } from '../through-outages.ts';
@@ -94,7 +94,7 @@ export class RunDriver implements Committer {
     this.#journal = new CommitBuilder(run, restored, context.leastReplayBytes);
     this.#calls = new RunCalls(context, this.#sender, run.epoch, {
       report: (signal) => this.#post(signal),
-      dropped: () => this.#review(),
+      dropped: () => this.#checkIfDone(),
     });
   }
 
@@ -113,7 +113,7 @@ export class RunDriver implements Committer {
   leave(): void {
     this.#releasePolicy.leave();
     this.#calls.dropUnprepared();
-    this.#review();
+    this.#checkIfDone();
   }
 
   abortCalls(): void {
@@ -131,7 +131,7 @@ export class RunDriver implements Committer {
   leaseRenewed(inboxCount: number): void {
     this.#carryOut();
     this.checkInbox(inboxCount);
-    this.#review();
+    this.#checkIfDone();
   }
 
   /** Another worker may have the run. Calls in flight go on, and their outcomes are sent to the run's inbox. */
@@ -173,7 +173,7 @@ export class RunDriver implements Committer {
     this.#carryOut();
     this.#handleMailbox();
     this.checkInbox(result.inboxCount);
-    if (this.#calls.size === 0) this.#review();
+    if (this.#calls.size === 0) this.#checkIfDone();
   }
 
   commitFailed(error: unknown): void {
@@ -205,7 +205,7 @@ export class RunDriver implements Committer {
       const earlier = inheritance === null ? undefined : readEarlierSteps(inheritance);
       this.#post({ type: 'started', semantics, limits, launch: { job, judge: settings.guides.judge }, earlier });
     }
-    this.#review();
+    this.#checkIfDone();
   }
 
   /**
@@ -283,7 +283,7 @@ export class RunDriver implements Committer {
     if (this.#phase === 'closed') this.#forward({ ...signal, at });
     else this.#mailbox.push({ ...signal, at });
     this.#handleMailbox();
-    this.#review();
+    this.#checkIfDone();
   }
 
   #handleMailbox(): void {
@@ -310,7 +310,7 @@ export class RunDriver implements Committer {
     if (item === undefined) return this.#post({ type: 'timer_fired', path }, Math.max(at, Date.now()));
     // A short timeout may pass before the item's row is written, so closing the item waits for the commit.
     this.#outbox.add(() => this.#throughInbox(() => expireItem(this.#context, this.#sender, timer, item)));
-    this.#review();
+    this.#checkIfDone();
   }
 
   /** For a driver that no longer holds the run: a call's outcome goes to the inbox, for the worker that does. */
@@ -335,12 +335,12 @@ export class RunDriver implements Committer {
       })
       .finally(() => {
         this.#backgroundTasks--;
-        this.#review();
+        this.#checkIfDone();
       });
   }
 
   /** Called after any change that may let the run be given up, or the driver finish. */
-  #review(): void {
+  #checkIfDone(): void {
     if (this.#phase !== 'closed') this.#context.commits.schedule(this);
     else if (this.#calls.size + this.#backgroundTasks === 0) this.#done.resolve();
   }
@@ -354,6 +354,43 @@ export class RunDriver implements Committer {
     this.#calls.withholdAll('The worker lost the run before it sent the call.');
     lastly();
     this.#backgroundTasks--;
-    this.#review();
+    this.#checkIfDone();
+  }
+}
+
+type Effect = () => void;
+
+/** Holds each of a run's effects back until the commit that records its cause has been written. */
+class Outbox {
+  /** An effect waits for the next commit, then for that commit to be written, and then for a valid lease. */
+  readonly #uncommitted = new Set<Effect>();
+  #committing: Effect[] = [];
+  #cleared: Effect[] = [];
+
+  get isEmpty(): boolean {
+    return this.#uncommitted.size + this.#committing.length + this.#cleared.length === 0;
+  }
+
+  add(effect: Effect): void {
+    this.#uncommitted.add(effect);
+  }
+
+  /** Ties what has been added to the commit that is being taken. False if there is nothing. */
+  seal(): boolean {
+    this.#committing = [...this.#uncommitted];
+    this.#uncommitted.clear();
+    return this.#committing.length > 0;
+  }
+
+  confirm(): void {
+    [this.#cleared, this.#committing] = [this.#cleared.concat(this.#committing), []];
+  }
+
+  /** The committed effects in order, for as long as `isAllowed` says so just before each. The rest stay. */
+  *takeWhile(isAllowed: () => boolean): Generator<Effect> {
+    for (const effect of this.#cleared.splice(0)) {
+      if (this.#cleared.length === 0 && isAllowed()) yield effect;
+      else this.#cleared.push(effect);
+    }
   }
 }

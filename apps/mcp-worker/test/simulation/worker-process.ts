@@ -87,7 +87,7 @@ export class WorkerProcess {
     const journal = this.#journalStore();
     const logger = { debug: ignore, warn: ignore, error: (...entry) => this.errorsLogged.push(JSON.stringify(entry)) };
     const telemetry = {
-      watchStay: () => {
+      watchLease: () => {
         this.drivers++;
         return { committed: ignore, end: () => this.drivers-- };
       },

@@ -1,8 +1,8 @@
 import { unescape as decodePercents } from 'node:querystring';
 import { FailureError } from '../failure.ts';
 
-/** These change how the connection itself is used, and undici refuses a request that has one. */
-const CONNECTION_HEADER = /^(expect|keep-alive|transfer-encoding|upgrade)$/i;
+/** These say how the connection is used or where a body ends. undici sets them itself, or refuses a request that has one. */
+const CONNECTION_HEADER = /^(content-length|expect|keep-alive|transfer-encoding|upgrade)$/i;
 
 interface AddressSettings {
   readonly url: string;

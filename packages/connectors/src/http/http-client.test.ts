@@ -150,3 +150,30 @@ test("a namespace reuses its own connection, and never another's", async () => {
   }
   expect(seen.sockets).toHaveLength(2);
 });
+
+test('a slow reader gets all of a response, though the server closes the connection after it', async () => {
+  const sent = 'x'.repeat(512 * 1024);
+  const { url, seen } = await rawServer((socket) =>
+    socket.end(`HTTP/1.1 200 OK\r\ncontent-length: ${sent.length}\r\n\r\n${sent}`),
+  );
+  const { body } = await newClient().request(url, POST);
+  await vi.waitFor(() => expect(seen.sockets[0].writableFinished).toBe(true));
+  let length = 0;
+  for await (const chunk of body) length += await sleep(2, chunk.length);
+  expect(length).toBe(sent.length);
+});
+
+test.each([204, 304])('a %i has no body, whatever its Content-Length says', async (status) => {
+  const { url } = await rawServer((socket) => socket.write(`HTTP/1.1 ${status} Done\r\ncontent-length: 5\r\n\r\n`));
+  const response = await newClient().request(url, POST);
+  expect([response.status, await text(response.body)]).toEqual([status, '']);
+});
+
+test('a 100 Continue that nobody asked for is named as the cause, and the request counts as sent', async () => {
+  const { url, seen } = await rawServer((socket) => socket.write(`HTTP/1.1 100 Continue\r\n\r\n${OK}`));
+  const error = await newClient()
+    .request(url, POST)
+    .catch((thrown) => thrown);
+  expect(error.message).toContain('100 Continue');
+  expect([error instanceof NeverSent, seen.requests]).toEqual([false, 1]);
+});

@@ -31,6 +31,12 @@ const CONNECT_OPTIONS = { timeout: 10_000, keepAliveInitialDelay: 15_000 };
 /** These headers hold one value. If a server repeats one, the first counts. */
 const SINGLE_HEADERS = new Set(['content-type', 'location', 'retry-after']);
 
+/**
+ * How far a reader may lag before the connection is paused. If a server closes a paused connection, undici loses the
+ * rest of a response that had arrived whole, so this is far above the size of an ordinary response.
+ */
+const MOST_BUFFERED_BYTES = 64 * 2 ** 20;
+
 export interface HttpResponse {
   readonly status: number;
   /** By lower-case name. */
@@ -136,6 +142,11 @@ function sendOnce(pool: Pool, request: Dispatcher.DispatchOptions, signal: Reque
     if (signal) setMaxListeners(0, signal);
     signal?.addEventListener('abort', abort, { once: true });
 
+    const complete = () => {
+      if (!isComplete) body?.push(null);
+      isComplete = true;
+      signal?.removeEventListener('abort', abort);
+    };
     pool.dispatch(request, {
       onRequestStart(controller) {
         if (signal?.aborted) controller.abort(abortError());
@@ -146,6 +157,7 @@ function sendOnce(pool: Pool, request: Dispatcher.DispatchOptions, signal: Reque
       onResponseStart(controller, status, headers) {
         if (status < 200) return;
         body = new Readable({
+          highWaterMark: MOST_BUFFERED_BYTES,
           read: () => controller.resume(),
           destroy(error, done) {
             // This closes the connection, unless the whole response has arrived.
@@ -156,19 +168,18 @@ function sendOnce(pool: Pool, request: Dispatcher.DispatchOptions, signal: Reque
         // A reader gets the error by iterating. Without a listener, an error before that would end the process.
         body.on('error', () => undefined);
         resolve({ status, headers: withSingleValues(headers), body });
+        // These have no body, whatever their Content-Length says.
+        if (status === 204 || status === 304) complete();
       },
       onResponseData(controller, chunk) {
         if (body?.push(chunk) === false) controller.pause();
       },
-      onResponseEnd() {
-        isComplete = true;
-        signal?.removeEventListener('abort', abort);
-        body?.push(null);
-      },
+      onResponseEnd: complete,
       onResponseError(_, error) {
         signal?.removeEventListener('abort', abort);
+        if (isComplete) return;
         if (!started) return reject(error instanceof FailureError ? error : neverSent(error));
-        const reported = CLOSED_EARLY.has(errorCode(error)) ? connectionReset() : error;
+        const reported = explained(error);
         if (body) body.destroy(reported);
         else reject(reported);
       },
@@ -178,6 +189,13 @@ function sendOnce(pool: Pool, request: Dispatcher.DispatchOptions, signal: Reque
 
 /** undici's codes for a connection that the server closed before the end of its response. */
 const CLOSED_EARLY = new Set<unknown>(['UND_ERR_SOCKET', 'UND_ERR_RES_CONTENT_LENGTH_MISMATCH']);
+
+function explained(error: Error): Error {
+  // undici gives the connection up at a 100 that it did not ask for, with these words.
+  if (error.message === 'bad response')
+    return new Error('it sent "100 Continue" unasked, which Belay cannot read past');
+  return CLOSED_EARLY.has(errorCode(error)) ? connectionReset() : error;
+}
 
 /** Messages quote an error's code, and users know this one. */
 function connectionReset(): Error {

@@ -1,4 +1,6 @@
 import { LiveBus, type Logger } from '@belay/runtime';
+import { type Address, listenFault, Settings, urlOf } from '@belay/settings';
+import { messageOf } from '@belay/workflow-model';
 import {
   type INestApplicationContext,
   type LoggerService,
@@ -7,20 +9,17 @@ import {
   type Type,
   type ValueProvider,
 } from '@nestjs/common';
-import { MetricsRoute } from '../metrics/metrics-route.ts';
-import type { Observer } from '../observing/observer.ts';
-import { Problems } from '../serving/problem.ts';
-import { LiveTransport } from './live-transport.ts';
-import { PublicUrl } from './process-facts.ts';
-import 'reflect-metadata';
-import { type Address, listenFault, Settings, urlOf } from '@belay/settings';
-import { messageOf } from '@belay/workflow-model';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyReply } from 'fastify';
+import { MetricsRoute } from '../metrics/metrics-route.ts';
+import type { Observer } from '../observing/observer.ts';
 import { watchRequests } from '../observing/watch-requests.ts';
+import { Problems } from '../serving/problem.ts';
 import { describeResource } from '../serving/protected-resource.ts';
+import { LiveTransport } from './live-transport.ts';
 import { PlatformModule } from './platform.module.ts';
+import { PublicUrl } from './process-facts.ts';
 
 /** One of Belay's apps, as the command composes them. */
 export interface App {

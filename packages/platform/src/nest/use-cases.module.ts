@@ -1,5 +1,6 @@
-import { Authenticator } from '@belay/auth';
 // The runtime knows nothing of Nest, so its use cases become providers here. The apps of one process share each instance.
+
+import { Authenticator } from '@belay/auth';
 import {
   CallableWorkflows,
   Idempotency,

@@ -85,17 +85,18 @@ export class Launcher {
     const { idempotency, runs, store } = this.#options;
     const { namespace } = principal;
     const { workflow, input, job, planOverride, idempotencyKey, steps } = request;
-    const waitsApart = idempotencyKey !== undefined && wait !== undefined;
+    // With a key, the wait comes after the launch has been recorded under it, so that a repeat is not held up.
+    const waitsAfterwards = idempotencyKey !== undefined && wait !== undefined;
     const chosen = typeof workflow === 'string' ? [workflow] : [workflow.trusted === true, workflow.source];
     const accepted = await idempotency.once(principal, idempotencyKey, {
       request: [planOverride?.as ?? 'launch', input, job, ...chosen],
-      carryOut: (runId) => this.#start(principal, request, request.runId ?? runId, waitsApart ? undefined : wait),
+      carryOut: (runId) => this.#start(principal, request, request.runId ?? runId, waitsAfterwards ? undefined : wait),
       recover: async (runId) => {
         const run = { runId, namespace };
         return (await store.status(run)) ? { ...(await runs.read(run, { steps })), warnings: [] } : undefined;
       },
     });
-    return waitsApart
+    return waitsAfterwards
       ? { ...accepted, ...(await runs.read({ runId: accepted.id, namespace }, { wait, steps })) }
       : accepted;
   }
@@ -109,7 +110,7 @@ export class Launcher {
     using watch = wait && runs.watch(key, wait);
     await store.create(row);
     signals.wakeNew(key);
-    await watch?.untilSettled(true);
+    await watch?.untilSettled({ isNew: true });
     const run = await runs.read(key, { steps: request.steps });
     return { ...run, warnings: [...warnings] };
   }

@@ -34,7 +34,7 @@ export interface WaitOptions {
 /** A wait for a run to settle, which means that it has ended or is waiting for someone. */
 interface SettleWatch extends Disposable {
   /** `isNew` skips the first look at the database, for a run that was created after the watch began. */
-  untilSettled(isNew?: boolean): Promise<void>;
+  untilSettled(options?: { isNew?: boolean }): Promise<void>;
 }
 
 interface ReadOptions {
@@ -86,7 +86,7 @@ export class Runs {
       return event.type === 'committed' && isSettled(event.status);
     });
     return {
-      untilSettled: async (isNew) => {
+      untilSettled: async ({ isNew } = {}) => {
         if (isNew && ms > 0) await watch.changed(ms);
         while (!ended && !signal.aborted && performance.now() < deadline) {
           const status = await this.#store.status(run);

@@ -105,7 +105,11 @@ it.each(['http', 'sse'] as const)('over %s, sends its headers and shows no crede
   expect(JSON.stringify(failures)).not.toContain('hush');
 });
 
-it.each(['/messages?session=12345678901234567890', '/messages?session=0a1b-123456789e999', '/12345678901234567890/post'])(
+it.each([
+  '/messages?session=12345678901234567890',
+  '/messages?session=0a1b-123456789e999',
+  '/12345678901234567890/post',
+])(
   'over HTTP+SSE, posts to the address %s as the server gave it, though a part reads like a long number',
   async (endpoint) => {
     const posted: string[] = [];

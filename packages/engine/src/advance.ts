@@ -31,7 +31,6 @@ export function advance(plan: Plan, state: RunState, event: RunEvent): Advance {
   if (hasEnded(state.status)) return { state, commands: [], records: [] };
   const interpreter = new Interpreter(BLOCKS, plan, state, event.at);
   apply(interpreter, event);
-  /** Enters or resumes the frames on the agenda, until none is left. */
   work(interpreter);
   checkSize(interpreter, null);
   setStatus(interpreter, statusOf(interpreter.state));
@@ -115,6 +114,7 @@ function signal(
   interpreter.dispatch(frame, (module, block) => module.signalled?.(interpreter, block, frame, event));
 }
 
+/** Enters or resumes the frames on the agenda, which is the queue of those that have something to do. */
 function work(interpreter: Interpreter): void {
   const { state } = interpreter;
   for (let done = 0; state.agenda.size > 0 && !state.ending; done++) {

@@ -108,7 +108,7 @@ export class RunCalls {
   }
 
   /** Drops the attempts that have no intent yet. Whoever drives the run next prepares them again. */
-  dropUnprepared(): void {
+  dropUnintended(): void {
     for (const [path, attempt] of Array.from(this.#attempts)) if (!attempt.intended) this.withhold(path, '');
   }
 

@@ -21,7 +21,7 @@ const LONGEST_QUERY_MS = 1000;
 
 /**
  * Whether a kind of call may get a mask among its arguments. Most would take the mask for the real value. A model may
- * read one, and the others that may only pass their text on to a model, or to calls that are checked in turn.
+ * read one, and the other kinds marked true only pass text to a model, or to calls that are checked themselves.
  */
 const MAY_SEE_MASKS: Record<CallTarget['kind'], boolean> = {
   tool: false,

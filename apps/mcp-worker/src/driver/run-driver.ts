@@ -112,7 +112,7 @@ export class RunDriver implements Committer {
   /** Starts no more calls, and gives the run up once those in flight are recorded. */
   leave(): void {
     this.#releasePolicy.leave();
-    this.#calls.dropUnprepared();
+    this.#calls.dropUnintended();
     this.#checkIfDone();
   }
 
@@ -146,11 +146,14 @@ export class RunDriver implements Committer {
 
   takeCommit(): Commit | null {
     if (this.#phase === 'closed') return null;
-    const hasNews = this.#parent.hasUnreportedChange(this.#state.status === 'waiting', this.#journal.inboxConsumed);
-    const isBusy = this.#calls.size + this.#backgroundTasks > 0 || !this.#outbox.isEmpty || hasNews;
+    const mustTellParent = this.#parent.hasUnreportedChange(
+      this.#state.status === 'waiting',
+      this.#journal.inboxConsumed,
+    );
+    const isBusy = this.#calls.size + this.#backgroundTasks > 0 || !this.#outbox.isEmpty || mustTellParent;
     const release = this.#releasePolicy.release(this.#state, isBusy);
     const hasEffects = this.#outbox.seal();
-    if (!release && !hasEffects && !hasNews && this.#journal.isEmpty) return null;
+    if (!release && !hasEffects && !mustTellParent && this.#journal.isEmpty) return null;
     if (release) this.#phase = 'releasing';
     return this.#journal.take(this.#state, release);
   }

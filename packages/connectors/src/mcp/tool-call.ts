@@ -90,27 +90,27 @@ async function send(tool: ToolDescription, request: CallRequest, host: ToolHost)
   };
   let params = resume && resumption(resume);
   let { timeoutMs } = request;
-  for (let round = 0; ; round++) {
+  for (let exchange = 0; ; exchange++) {
     const reply = await connection.request(
       'tools/call',
       { name: tool.name, arguments: args, ...params },
       { ...options, timeoutMs },
     );
-    if (round > 0) {
-      // Even if this round was not sent, an earlier round was, so the call may have had an effect.
+    if (exchange > 0) {
+      // Even if this request was not sent, an earlier one was, so the call may have had an effect.
       if (reply.kind === 'timed_out') return late;
       if (reply.kind === 'not_sent') return { kind: 'interrupted', message: reply.message };
     }
-    // The refusal of a later round says nothing of what the tool did in the earlier ones.
-    const isFirstRound = round === 0 && !resume;
+    // The refusal of a later request says nothing of what the tool did in the earlier ones.
+    const isFirstRequest = exchange === 0 && !resume;
     if (reply.kind === 'rpc_error') {
       if (reply.code === OVERSIZED) return resultTooLarge(source, context.resultBytes);
-      if (isFirstRound && proofOfRpcError('mcp', reply.code, mayMeanBadResult(tool, request.arguments)) === 'failed')
+      if (isFirstRequest && proofOfRpcError('mcp', reply.code, mayMeanBadResult(tool, request.arguments)) === 'failed')
         return errorOutcome('tool_error', reply.message);
       const error = `the JSON-RPC error ${JSON.stringify(reply.code ?? null)}`;
       return { kind: 'interrupted', message: `${source} got ${error} in place of a result: ${reply.message}` };
     }
-    if (!isFirstRound && (reply.kind === 'error' || reply.kind === 'refused'))
+    if (!isFirstRequest && (reply.kind === 'error' || reply.kind === 'refused'))
       return { kind: 'interrupted', message: reply.message };
     if (reply.kind !== 'answer' || reply.result.resultType !== 'input_required') {
       return outcomeOf(reply, source, context.resultBytes);
@@ -118,7 +118,7 @@ async function send(tool: ToolDescription, request: CallRequest, host: ToolHost)
     const next = readInputRequired(reply.result, source, context.resultBytes);
     if (next.kind !== 'again') return next;
     params = next.params;
-    const pause = Math.min(FIRST_PAUSE_MS * 2 ** round, LONGEST_PAUSE_MS, deadline - performance.now());
+    const pause = Math.min(FIRST_PAUSE_MS * 2 ** exchange, LONGEST_PAUSE_MS, deadline - performance.now());
     await sleep(Math.max(pause, 0), undefined, { signal }).catch(() => {});
     if (signal.aborted) return { kind: 'interrupted', message: `${source} was stopped before it finished.` };
     timeoutMs = deadline - performance.now();

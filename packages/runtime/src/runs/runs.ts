@@ -124,7 +124,7 @@ export class Runs {
     return { source: await this.#plans.source(...pinned), plan: await this.#plans.read(...pinned) };
   }
 
-  /** ListingOptions twice is harmless. A run that has ended in another way is a conflict. */
+  /** Asking twice is harmless. A run that has ended in another way is a conflict. */
   async cancel(principal: Principal, id: string, idempotencyKey?: string): Promise<Run | RunReceipt> {
     requireScope(principal, 'run');
     const key = keyOfRun(principal, id);

@@ -17,11 +17,14 @@ const shared = {
   environments: { __vitest__: fromSource },
 };
 // A project takes none of these from the root.
-const limits = {
+const perProject = {
   testTimeout: 60_000,
   hookTimeout: 60_000,
-  // Integration tests mostly wait, so two fit on two cores. Each starts processes, so more than four gain little.
-  maxWorkers: Math.min(4, Math.max(2, availableParallelism() - 1)),
+  // A file keeps less than one core busy, so one more worker than cores leaves none idle. All share one Postgres.
+  maxWorkers: Math.min(6, availableParallelism() + 1),
+  // Importing the packages again for each file would take longer than most files' tests do.
+  isolate: false,
+  setupFiles: 'packages/testkit/src/setup/each-file.ts',
 };
 
 export default defineConfig({
@@ -33,7 +36,7 @@ export default defineConfig({
         ...shared,
         extends: false,
         test: {
-          ...limits,
+          ...perProject,
           name: 'unit',
           include: ['{packages,bin,scripts}/**/*.test.ts'],
           exclude: [...exclude, ...NEEDS_SERVERS],
@@ -43,7 +46,7 @@ export default defineConfig({
         ...shared,
         extends: false,
         test: {
-          ...limits,
+          ...perProject,
           name: 'integration',
           include: NEEDS_SERVERS,
           exclude,

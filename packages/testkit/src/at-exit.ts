@@ -1,8 +1,10 @@
 const pending = new Set<() => void>();
 
-function cleanUpAll(): void {
+export function cleanUpAll(): void {
   // Latest first: a server ends before its folder is removed.
-  for (const cleanUp of [...pending].toReversed()) cleanUp();
+  const cleanUps = [...pending].toReversed();
+  pending.clear();
+  for (const cleanUp of cleanUps) cleanUp();
 }
 
 process.once('exit', cleanUpAll);

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { extname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { followEntries, gateFile, type LedgerEntry } from './entries.ts';
@@ -41,8 +41,7 @@ export interface Ledger {
   dispose(): Promise<void>;
 }
 
-/** `.ts` when this runs from source, `.js` from dist. */
-const MAIN = fileURLToPath(new URL(`server/main${extname(import.meta.url)}`, import.meta.url));
+const MAIN = fileURLToPath(new URL('../../ledger-server.mjs', import.meta.url));
 
 export function createLedger(givenDir?: string): Ledger {
   const dir = givenDir === undefined ? mkdtempSync(join(tmpdir(), 'belay-ledger-')) : resolve(givenDir);

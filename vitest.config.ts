@@ -6,6 +6,8 @@ const NEEDS_SERVERS = [
   'packages/testkit/src/servers/*.test.ts',
   '{apps,bench,e2e}/**/*.test.ts',
 ];
+// `vi.mock` does not reach a module that an earlier file has imported, so each of these gets a process of its own.
+const MOCKS_MODULES = ['apps/mcp-worker/test/simulation/*.test.ts'];
 const exclude = [...defaultExclude, '**/dist/**'];
 
 // Tests read the other packages' source, so they need no build.
@@ -39,7 +41,7 @@ export default defineConfig({
           ...perProject,
           name: 'unit',
           include: ['{packages,bin,scripts}/**/*.test.ts'],
-          exclude: [...exclude, ...NEEDS_SERVERS],
+          exclude: [...exclude, ...NEEDS_SERVERS, ...MOCKS_MODULES],
         },
       },
       {
@@ -49,9 +51,14 @@ export default defineConfig({
           ...perProject,
           name: 'integration',
           include: NEEDS_SERVERS,
-          exclude,
+          exclude: [...exclude, ...MOCKS_MODULES],
           globalSetup: 'packages/testkit/src/setup/servers.ts',
         },
+      },
+      {
+        ...shared,
+        extends: false,
+        test: { ...perProject, name: 'isolated', include: MOCKS_MODULES, exclude, isolate: true },
       },
     ],
   },

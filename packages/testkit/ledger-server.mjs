@@ -1,5 +1,5 @@
 // Tests start hundreds of these. Written in JavaScript, this file can turn on the compile cache before any TypeScript
-// is read, which halves the start.
+// is read, so that types are stripped only once.
 import { enableCompileCache, flushCompileCache } from 'node:module';
 
 enableCompileCache();

@@ -48,9 +48,11 @@ export async function sendCall(context: WorkerContext, sender: Sender, call: Rea
   const live = { signal, ask, traceparent: watch.traceparent };
   // A call that resumes has sent its arguments already, and must go on.
   const isChecked = !MAY_SEE_MASKS[target.kind] && !command.resume;
-  let refusal = isChecked ? refuseNamedMask(command) : undefined;
+  const text = isChecked ? JSON.stringify(command.arguments) : '';
+  // Every mask has this word in it, so most calls need no closer look.
+  let refusal = /secret/i.test(text) ? refuseNamedMask(command) : undefined;
   // A child run's calls are checked for unnamed masks when it makes them.
-  if (isChecked && !refusal && target.kind !== 'workflow' && JSON.stringify(command.arguments).includes(UNNAMED_MASK))
+  if (!refusal && target.kind !== 'workflow' && text.includes(UNNAMED_MASK))
     refusal = await refuseUnnamedMask(context, sender);
   const outcome = refusal ?? (await send(context, sender, prepared, command, live));
   watch.end(outcome);

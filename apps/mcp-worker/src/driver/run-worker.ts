@@ -1,5 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { batched, type ClaimedRun, isOutage, type RunKey } from '@belay/runtime';
+import { batched, type ClaimedRun, isOutage, type RunKey, within } from '@belay/runtime';
 import { messageOf } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { restore } from '../journal/restore.ts';
@@ -98,9 +97,7 @@ export class RunWorker {
   }
 
   async #emptyWithin(ms: number): Promise<void> {
-    const emptied = new AbortController();
-    await Promise.race([Promise.all(this.#busy), sleep(ms, undefined, { signal: emptied.signal })]);
-    emptied.abort();
+    await within(ms, Promise.all(this.#busy)).catch(() => undefined);
   }
 
   async #hold(holding: Holding): Promise<void> {

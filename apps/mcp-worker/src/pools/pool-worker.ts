@@ -1,7 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { SendCall, Signal } from '@belay/engine';
 import { OwnRuns } from '@belay/platform';
-import { isPooled, poolOf, type ServerSettings, WakeQueue } from '@belay/runtime';
+import { isPooled, poolOf, type ServerSettings, WakeQueue, within } from '@belay/runtime';
 import { PoolStore, type WaitingCall } from '@belay/store';
 import { type CallTarget, messageOf } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
@@ -84,8 +83,7 @@ export class PoolWorker {
     this.#slots.admitAll();
     const pumps = [...this.#queues.values()].map(({ pumping }) => pumping ?? Promise.resolve());
     const emptied = Promise.all(pumps).then(() => Promise.all(this.#calls.values()));
-    const waitForCalls = (ms: number) =>
-      Promise.race([emptied, sleep(ms, undefined, { signal: this.context.givenUp }).catch(() => undefined)]);
+    const waitForCalls = (ms: number) => within(ms, emptied).catch(() => undefined);
     await Promise.all([waitForCalls(drainMs), ...this.#stopConsuming.map((stop) => stop())]);
     for (const call of this.#calls.keys()) call.abort();
     await waitForCalls(LAST_REPORT_MS);

@@ -159,3 +159,12 @@ test('the API warns of a missing tool, and refuses a workflow that is no guide',
   });
   expect([other.status, other.body.detail]).toEqual([422, expect.stringContaining('needs a guide')]);
 });
+
+test('a piped line that is not UTF-8 is refused, and the next line is sent as it is', async () => {
+  const requests = script({});
+  const { code, stderr } = await pipe(
+    Buffer.concat([Buffer.from('Pay Zoë\n', 'latin1'), Buffer.from('Pay Zoë 5 €\n')]),
+  );
+  expect(stderr).toContain('The message was not sent. The piped line is not UTF-8.');
+  expect([code, ...requests.map(({ messages }) => messages.at(-1).content)]).toEqual([1, 'Pay Zoë 5 €']);
+});

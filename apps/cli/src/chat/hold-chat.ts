@@ -1,5 +1,5 @@
 import { ApiError, type Client, type RunUpdate } from '@belay/client';
-import { CHAT_STEPS } from '@belay/workflow-model';
+import { BelayError, CHAT_STEPS } from '@belay/workflow-model';
 import { EXIT, type ExitCode } from '../exit-codes.ts';
 import { canAsk } from '../terminal/ask.ts';
 import { tell } from '../terminal/output.ts';
@@ -14,7 +14,7 @@ type OpenedItem = Extract<RunUpdate, { type: 'work_item_opened' }>;
 
 const NO_TERMINAL = 'It needs an approval, and this chat has no terminal to ask on.';
 /** Error codes that refuse only the one message. The chat goes on after them. */
-const ABOUT_THE_MESSAGE = new Set(['too_large', 'contains_secret']);
+const ABOUT_THE_MESSAGE = new Set(['too_large', 'contains_secret', 'bad_encoding']);
 
 /** Runs the user's side of a chat until it ends, and gives the exit code. */
 export async function holdChat(client: Client, id: string, stopping: Promise<unknown>): Promise<ExitCode> {
@@ -73,7 +73,7 @@ class Chat {
         await this.#client.workItems.complete(item, await this.#messages.next());
         return;
       } catch (error) {
-        if (!(error instanceof ApiError) || !(error.code === 'item_closed' || ABOUT_THE_MESSAGE.has(error.code)))
+        if (!(error instanceof BelayError) || !(error.code === 'item_closed' || ABOUT_THE_MESSAGE.has(error.code)))
           throw error;
         tell(`The message was not sent. ${error.message}`, 'red');
         this.#lostAMessage = true;

@@ -1,5 +1,7 @@
+import { isUtf8 } from 'node:buffer';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { BelayError } from '@belay/workflow-model';
 import { canAsk } from '../terminal/ask.ts';
 import { tell } from '../terminal/output.ts';
 
@@ -30,10 +32,16 @@ export class Messages {
   }
 
   async #readLine(): Promise<string | undefined> {
-    this.#piped ??= createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })[
-      Symbol.asyncIterator
-    ]();
-    return (await this.#piped.next()).value;
+    // Latin-1 hands each line's bytes over unchanged, so that bad ones can be refused rather than replaced.
+    this.#piped ??= createInterface({
+      input: process.stdin.setEncoding('latin1'),
+      crlfDelay: Number.POSITIVE_INFINITY,
+    })[Symbol.asyncIterator]();
+    const { value } = await this.#piped.next();
+    if (value === undefined) return undefined;
+    const line = Buffer.from(value, 'latin1');
+    if (!isUtf8(line)) throw new BelayError('bad_encoding', 'The piped line is not UTF-8. Convert the input to UTF-8.');
+    return line.toString();
   }
 
   /** Reads one message. The terminal is released afterwards, because approval prompts need it too. */

@@ -36,7 +36,7 @@ export class BelayProcess {
     return this.#child.pid ?? Number.NaN;
   }
 
-  type(text: string): void {
+  type(text: string | Uint8Array): void {
     this.#child.stdin.write(text);
   }
 

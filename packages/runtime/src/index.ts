@@ -24,6 +24,7 @@ export {
   TRIGGER_NAMES,
 } from './access/principal.ts';
 export { batched } from './batched.ts';
+export { FairLimit, type Share } from './fair-limit.ts';
 export { IDEMPOTENCY_KEY_LIFE_MS, Idempotency } from './idempotency/idempotency.ts';
 export { decodeEvents, decodeRecords, encodeEntry, journalEvents } from './journal/entry-codec.ts';
 export { jsonValue, readJson, writeBounded } from './json-value.ts';

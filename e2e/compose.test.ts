@@ -131,7 +131,9 @@ test('a worker and a scheduler are not ready while their own statements hang, an
   await locker.end();
   await recovers();
   const told = worker.logs().filter(({ check }) => check === 'leases');
-  expect(told.map(({ reason }) => reason).join()).toMatch(/No answer within 2 seconds|Leases have not been renewed/);
+  expect(told.map(({ reason }) => reason).join()).toMatch(
+    /did not answer within 2 seconds|Leases have not been renewed/,
+  );
   expect(told.at(-1).msg).toBe('A readiness check passes again');
   for (const app of apps) expect(app.process.stderr).not.toContain(new URL(database.url).password);
 });

@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { symlink } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { freePort, Project } from '@belay/testkit';
+import { freePort, Project, sharedRedisUrl, startTcpProxy } from '@belay/testkit';
 import { expect, onTestFinished, test } from 'vitest';
-import { chain, node, projectForTest } from './stack.ts';
+import { apiAt, chain, node, projectForTest } from './stack.ts';
 
 function expectOneMessage({ code, stderr }, exitCode, pattern) {
   expect(stderr.match(new RegExp(pattern, 'g'))).toHaveLength(1);
@@ -90,19 +90,50 @@ test('a taken port is named, before anything is started', async () => {
   expectOneMessage(result, 2, `Port ${port} on 127.0.0.1 is already in use`);
 });
 
-test.each(['up', 'worker'])('%s names an unreachable database, and not its password', async (command) => {
+test('a command names an unreachable database, and not its password', async () => {
   const port = await freePort();
-  const result = await (await bareProject()).run([command], {
+  const result = await (await bareProject()).run(['runs', 'list'], {
     DATABASE_URL: `postgres://belay:hunter2-hunter2@127.0.0.1:${port}/belay`,
   });
-  expectOneMessage(result, 2, `Cannot use the database at 127.0.0.1:${port}/belay: .*ECONNREFUSED`);
-  expect(result.stderr).not.toContain('hunter2');
+  expect(result.stderr).toMatch(
+    new RegExp(`belay: Cannot use the database at 127.0.0.1:${port}/belay: .*ECONNREFUSED`),
+  );
+  expect([result.code, result.stderr.includes('hunter2')]).toEqual([2, false]);
 });
 
-test('an unreachable Redis is named', async () => {
-  const port = await freePort();
-  const { project } = await projectForTest({ env: { REDIS_URL: `redis://127.0.0.1:${port}` } });
-  expectOneMessage(await project.run(['up']), 2, `Cannot use Redis at 127.0.0.1:${port}: .*ECONNREFUSED`);
+test('a server waits for Postgres and then for Redis, says so, and starts once they are there', async () => {
+  const { project, database } = await projectForTest();
+  const away = { postgres: true, redis: true };
+  const postgres = await startTcpProxy(database.url, () => away.postgres);
+  const redis = await startTcpProxy(sharedRedisUrl(), () => away.redis);
+  onTestFinished(() => void [postgres.close(), redis.close()]);
+  const up = project.spawn(['up'], { DATABASE_URL: postgres.url, REDIS_URL: redis.url });
+  await up.printed(/Cannot use the database at .*Belay is waiting/);
+  away.postgres = false;
+  await up.printed(/Cannot use Redis at .*Belay is waiting/);
+  away.redis = false;
+  const [, url] = await up.printed(/is ready at (\S+)/);
+  expect(await apiAt(url).run(chain(node('a', 'effect')))).toMatchObject({ status: 'completed' });
+});
+
+test('a server that is waiting for its database stops when it is told to', async () => {
+  const worker = (await bareProject()).spawn(['worker'], {
+    DATABASE_URL: `postgres://belay@127.0.0.1:${await freePort()}/belay`,
+  });
+  await worker.printed(/ECONNREFUSED.*Belay is waiting/);
+  expect(await worker.stop()).toMatchObject({ code: 130 });
+});
+
+test('wrong credentials end a server at once', async () => {
+  const { project, database } = await projectForTest();
+  const withWrong = (url) => Object.assign(new URL(url), { username: 'nobody', password: 'hunter2-hunter2' }).href;
+  const [postgres, redis] = await Promise.all([
+    project.run(['scheduler'], { DATABASE_URL: withWrong(database.url) }),
+    project.run(['scheduler'], { REDIS_URL: withWrong(sharedRedisUrl()) }),
+  ]);
+  expectOneMessage(postgres, 2, 'password authentication failed for user "nobody". Check the user');
+  expectOneMessage(redis, 2, 'Cannot use Redis at .*WRONGPASS');
+  expect(postgres.stderr + redis.stderr).not.toContain('hunter2');
 });
 
 test('an unreachable server is named', async () => {

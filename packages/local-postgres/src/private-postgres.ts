@@ -5,6 +5,8 @@ import { initialise, SUPERUSER } from './cluster/initialise.ts';
 import { dataFolderOf, type Layout, openLayout, placeDataFolder, REACHABLE_PARENT } from './cluster/layout.ts';
 import { runningServer, type Server, startServer, stopServer } from './cluster/server.ts';
 import { readIfPresent } from './files.ts';
+import { freePort } from './processes/free-port.ts';
+import { inspectProcess } from './processes/inspect-process.ts';
 import { joinRoster, withLock } from './processes/roster.ts';
 import { type Account, isRoot, run, serverAccount } from './processes/run.ts';
 import { findOrInstall } from './programs/find-or-install.ts';
@@ -22,6 +24,8 @@ export interface PrivatePostgres {
   readonly url: string;
   /** The server's own process. */
   readonly pid: number;
+  /** If the server has ended, starts it again at the same address. True if it did. */
+  revive(): Promise<boolean>;
   /** Stops the server, unless another live process still uses it. */
   release(): Promise<void>;
 }
@@ -33,7 +37,7 @@ export function startPrivatePostgres(options: PrivatePostgresOptions): Promise<P
     // Joining and leaving take the same lock, so the last process to leave cannot stop the server while another is
     // joining.
     return withLock(layout.lock, async () => {
-      const server = (await runningServer(await dataFolderOf(layout))) ?? (await launch(layout, options));
+      let server = (await runningServer(await dataFolderOf(layout))) ?? (await launch(layout, options));
       const password = await readPassword(layout);
       const user = await joinRoster(layout.users);
       const leave = async () => {
@@ -42,9 +46,23 @@ export function startPrivatePostgres(options: PrivatePostgresOptions): Promise<P
         if (last) await stopServer(await dataFolderOf(layout), 'SIGINT');
       };
       let released: Promise<void> | undefined;
+      const { port } = server;
+      const restart = async () => {
+        if (released) return false;
+        // Another process that uses the server may have been quicker.
+        const running = await runningServer(await dataFolderOf(layout));
+        if (!running) await refuseIfTakenOrGone(layout, port);
+        server = running ?? (await launch(layout, options));
+        return !running;
+      };
       return {
-        url: `postgresql://${SUPERUSER}:${password}@127.0.0.1:${server.port}/postgres`,
-        pid: server.pid,
+        url: `postgresql://${SUPERUSER}:${password}@127.0.0.1:${port}/postgres`,
+        get pid() {
+          return server.pid;
+        },
+        revive: async () =>
+          (await inspectProcess(server.pid)) === undefined &&
+          explained(`start the private database of ${options.home} again`, () => withLock(layout.lock, restart)),
         release: () =>
           (released ??= explained(`stop the private database of ${options.home}`, () => withLock(layout.lock, leave))),
       };
@@ -63,6 +81,13 @@ export function removePrivatePostgres(home: string): Promise<void> {
     if (dirname(dirname(data)).endsWith(REACHABLE_PARENT)) await rm(dirname(data), { recursive: true, force: true });
     await rm(layout.folder, { recursive: true, force: true });
   });
+}
+
+/** Its users know only the old address, and must not be given a new, empty database in place of theirs. */
+async function refuseIfTakenOrGone(layout: Layout, port: number): Promise<void> {
+  const data = await dataFolderOf(layout);
+  if ((await readIfPresent(join(data, 'PG_VERSION'))) === undefined) throw new Error(`Its data in ${data} is gone.`);
+  if ((await freePort(port)) !== port) throw new Error(`Another program has taken its port, ${port}.`);
 }
 
 async function launch(layout: Layout, { notify, settings = {} }: PrivatePostgresOptions): Promise<Server> {

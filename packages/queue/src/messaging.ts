@@ -1,4 +1,5 @@
 import type { LiveBus, Mailboxes, ToolRelay, WakeQueue } from '@belay/runtime';
+import type { ClientBase, Pool } from 'pg';
 
 /**
  * The queue and the bus: all that Belay's processes tell each other outside the database's tables. Any message may be
@@ -12,3 +13,7 @@ export interface Messaging {
 
 /** How long to wait for Redis or the queue. Their clients would wait for ever for a server that is down. */
 export const SERVER_TIMEOUT_MS = 3000;
+export const START_TIMEOUT_MS = 10_000;
+
+/** Gives a pool of connections to Belay's database, which its owner closes. */
+export type OpenPool = (name: 'producer' | 'consumer', onConnect: (client: ClientBase) => Promise<void>) => Pool;

@@ -1,8 +1,9 @@
 import type { Logger } from '@belay/runtime';
-import type { Messaging } from './messaging.ts';
+import type { Messaging, OpenPool } from './messaging.ts';
 
 export interface MessagingOptions {
-  readonly databaseUrl: string;
+  /** For the queue, if there is no Redis. */
+  readonly openPool: OpenPool;
   readonly redisUrl: string | undefined;
   readonly installationId: string;
   readonly logger: Logger;
@@ -10,12 +11,11 @@ export interface MessagingOptions {
 
 /** Loads only the backend in use, which saves start-up time and memory. */
 export async function openMessaging({
-  databaseUrl,
+  openPool,
   redisUrl,
   installationId,
   logger,
 }: MessagingOptions): Promise<Messaging> {
-  if (redisUrl === undefined)
-    return (await import('./postgres-messaging.ts')).openPostgresMessaging(databaseUrl, logger);
+  if (redisUrl === undefined) return (await import('./postgres-messaging.ts')).openPostgresMessaging(openPool, logger);
   return (await import('./redis-messaging.ts')).openRedisMessaging(redisUrl, installationId, logger);
 }

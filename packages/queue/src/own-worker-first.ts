@@ -12,7 +12,7 @@ export function ownWorkerFirst(queue: WakeQueue): WakeQueue {
     consume(take, hasRoom) {
       const stop = queue.consume(take);
       offer = (wake) => {
-        if (!hasRoom?.()) return false;
+        if (!hasRoom?.(wake)) return false;
         void take(wake);
         return true;
       };

@@ -1,31 +1,42 @@
-import type { EventEmitter } from 'node:events';
 import type { Logger } from '@belay/runtime';
-import { BelayError, messageOf } from '@belay/workflow-model';
-import { createPostgresBackend, type PostgresConnectionOptions } from 'bullmq';
+import { BelayError, errorCode, messageOf } from '@belay/workflow-model';
+import { createPostgresBackend, DEFAULT_SCHEMA, type PostgresConnectionOptions, runMigrations } from 'bullmq';
+import type { ClientBase, Pool } from 'pg';
 import { openWakeQueue } from './bull-wake-queue.ts';
 import { LocalBus } from './local-bus.ts';
-import type { Messaging } from './messaging.ts';
+import type { Messaging, OpenPool } from './messaging.ts';
 
-export async function openPostgresMessaging(databaseUrl: string, logger: Logger): Promise<Messaging> {
-  const connection = {
-    connectionString: databaseUrl,
-    application_name: 'belay-queue',
-    connectionTimeoutMillis: 5000,
-    // Without a listener, a connection's error would end the process. It can be ignored here, because the connection's
-    // query fails too.
-    onConnect: (client: EventEmitter) => void client.on('error', () => undefined),
-  };
-  const queue = await openWakeQueue<PostgresConnectionOptions>(
-    {
-      factory: createPostgresBackend,
-      producer: { ...connection, max: 2, migrate: true },
-      consumer: { ...connection, max: 6 },
-    },
-    logger,
-  ).catch((error) => {
-    throw new BelayError('database_unavailable', `Cannot set up the queue in the database: ${messageOf(error)}`, {
-      cause: error,
-    });
-  });
-  return { queue, bus: new LocalBus(logger), close: () => queue.close() };
+const NOT_ALLOWED = '42501';
+
+/** Rejects with `database_unavailable` if waiting may help, and otherwise with `bad_settings`. */
+export async function openPostgresMessaging(openPool: OpenPool, logger: Logger): Promise<Messaging> {
+  const producer = openPool('producer', useQueueSchema);
+  try {
+    await migrate(producer);
+    const queue = await openWakeQueue<PostgresConnectionOptions>(
+      {
+        factory: createPostgresBackend,
+        producer,
+        consumer: () => openPool('consumer', useQueueSchema),
+        waitSeconds: 5,
+      },
+      logger,
+    );
+    return { queue, bus: new LocalBus(logger), close: () => queue.close() };
+  } catch (error) {
+    void producer.end();
+    const isFinal = errorCode(error) === NOT_ALLOWED || (error instanceof Error && /Version/.test(error.name));
+    const message = `Cannot set up the queue in the database: ${messageOf(error)}`;
+    throw new BelayError(isFinal ? 'bad_settings' : 'database_unavailable', message, { cause: error });
+  }
+}
+
+/** BullMQ's statements name no schema. */
+async function useQueueSchema(client: ClientBase): Promise<void> {
+  await client.query(`SET search_path = ${DEFAULT_SCHEMA}`);
+}
+
+async function migrate(pool: Pool): Promise<void> {
+  const client = await pool.connect();
+  await runMigrations(client, DEFAULT_SCHEMA).finally(() => client.release());
 }

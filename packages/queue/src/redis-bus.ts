@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type LiveEvent, type Logger, type ServerTools, type ToolDirectory, within } from '@belay/runtime';
 import { ClientRedis, type MessageHandler, ServerRedis } from '@nestjs/microservices';
-import type { RedisOptions } from 'ioredis';
+import type { Redis, RedisOptions } from 'ioredis';
 import { catchError, concat, filter, firstValueFrom, NEVER, of, timeout } from 'rxjs';
 import { HeldHints } from './held-hints.ts';
 import { LocalBus, NO_WORKER } from './local-bus.ts';
@@ -12,6 +13,9 @@ const HEARD = 'heard';
 const HEARD_WITHIN_MS = 1500;
 const LISTED_WITHIN_MS = 15_000;
 const DELIVERED_WITHIN_MS = 3000;
+/** A connection that only listens would never notice that it has gone silent. */
+const PING_MS = 2000;
+const RETRY_MS = 500;
 
 interface Broadcast {
   readonly from: string;
@@ -30,22 +34,27 @@ export class RedisBus extends LocalBus {
   readonly #options: TransportOptions;
   readonly #prefix: string;
   readonly #client: ClientRedis;
-  readonly #servers: ServerRedis[] = [];
+  readonly #servers = new Set<ServerRedis>();
+  readonly #connections: Redis[] = [];
+  readonly #pings = setInterval(() => this.#ping(), PING_MS).unref();
   readonly #hints = new HeldHints((events) => {
     const broadcast: Broadcast = { from: this.#id, events };
     this.#client.emit(`${this.#prefix}:events`, broadcast).subscribe({ error: () => undefined });
   });
   #hearingMail: Promise<void> | undefined;
+  #isClosed = false;
 
   constructor(connection: RedisAddress, prefix: string, logger: Logger) {
     super(logger);
-    this.#options = { ...connection, retryAttempts: Number.POSITIVE_INFINITY, retryDelay: 500 };
+    this.#options = { ...connection, retryAttempts: Number.POSITIVE_INFINITY, retryDelay: RETRY_MS };
     this.#prefix = prefix;
-    this.#client = new ClientRedis(this.#options);
+    // A message whose acknowledgement was lost may have been delivered, and mail must not arrive twice.
+    this.#client = new ClientRedis({ ...this.#options, autoResendUnfulfilledCommands: false });
   }
 
   async connect(): Promise<void> {
     await this.#client.connect();
+    this.#connections.push(...this.#client.unwrap<[Redis, Redis]>());
     await this.#listen('events', true, async ({ from, events }: Broadcast) => {
       if (from !== this.#id) super.publish(events);
     });
@@ -60,12 +69,8 @@ export class RedisBus extends LocalBus {
   override async openMailbox(address: string, receive: (message: string) => void): Promise<() => void> {
     this.#hearingMail ??= this.#listen('mail', false, async ([to, message]: [string, string]) =>
       (await super.deliver(to, message)) ? true : NEVER,
-    ).catch((error: unknown) => {
-      this.#hearingMail = undefined;
-      throw error;
-    });
-    // While Redis is away, mail from this process still arrives.
-    await within(SERVER_TIMEOUT_MS, this.#hearingMail, 'Redis').catch(() => undefined);
+    );
+    await this.#hearingMail;
     return super.openMailbox(address, receive);
   }
 
@@ -105,17 +110,38 @@ export class RedisBus extends LocalBus {
   }
 
   async close(): Promise<void> {
+    this.#isClosed = true;
+    clearInterval(this.#pings);
     this.#hints.flush();
     const closing = [this.#client, ...this.#servers].map((part) => within(SERVER_TIMEOUT_MS, part.close(), 'Redis'));
     await Promise.allSettled(closing);
+    for (const connection of this.#connections) connection.disconnect();
   }
 
+  #ping(): void {
+    for (const connection of this.#connections)
+      if (connection.status === 'ready') connection.ping().catch(() => undefined);
+  }
+
+  /** Waits only briefly. If Redis is away for longer, the listening begins once it is back. */
   async #listen(topic: string, isEvent: boolean, handler: MessageHandler): Promise<void> {
+    const listening = async () => {
+      while (!this.#isClosed && !(await this.#tryToListen(topic, isEvent, handler))) await sleep(RETRY_MS);
+    };
+    await within(SERVER_TIMEOUT_MS, listening()).catch(() => undefined);
+  }
+
+  async #tryToListen(topic: string, isEvent: boolean, handler: MessageHandler): Promise<boolean> {
     const server = new ServerRedis(this.#options);
-    this.#servers.push(server);
+    this.#servers.add(server);
     server.addHandler(`${this.#prefix}:${topic}`, handler, isEvent);
-    await new Promise<void>(
-      (resolve, reject) => void server.listen((error?: unknown) => (error ? reject(error) : resolve())),
-    );
+    const error = await new Promise((resolve) => void server.listen(resolve));
+    if (this.#isClosed) return false;
+    const connections = server.unwrap<[Redis, Redis]>();
+    if (error) {
+      this.#servers.delete(server);
+      for (const connection of connections) connection.disconnect();
+    } else this.#connections.push(...connections);
+    return !error;
   }
 }

@@ -1,39 +1,50 @@
-import { type Logger, within } from '@belay/runtime';
+import { isNetworkFault, type Logger, within } from '@belay/runtime';
 import { BelayError, messageOf } from '@belay/workflow-model';
 import { type ConnectionOptions, createRedisBackend } from 'bullmq';
 import { Redis } from 'ioredis';
 import { openWakeQueue } from './bull-wake-queue.ts';
-import { type Messaging, SERVER_TIMEOUT_MS } from './messaging.ts';
+import { type Messaging, SERVER_TIMEOUT_MS, START_TIMEOUT_MS } from './messaging.ts';
 import { type RedisAddress, RedisBus } from './redis-bus.ts';
 
+/**
+ * A connection on which a command has had no answer for this long is dropped and opened again. Every connection is
+ * used at least each second or two: a consumer waits only that long for a job, and the bus sends pings.
+ */
+const TIMEOUTS = { socketTimeout: 2000, connectTimeout: SERVER_TIMEOUT_MS };
+const RECONNECT_MS = 250;
+
+/** What Redis answers while it is starting, busy, full or without its primary. Its other refusals do not pass. */
+const PASSING_REPLY = /^(LOADING|BUSY|MASTERDOWN|TRYAGAIN|ERR max number of clients)/;
+
+/** Rejects with `redis_unavailable` if waiting may help, and otherwise with `bad_settings`. */
 export async function openRedisMessaging(url: string, installationId: string, logger: Logger): Promise<Messaging> {
-  const connection = await reach(url);
+  const connection = { ...(await reach(url)), ...TIMEOUTS };
   const prefix = `belay-${installationId}`;
   const bus = new RedisBus(connection, prefix, logger);
-  await bus.connect();
-  const retryStrategy = () => 500;
+  const retryStrategy = () => RECONNECT_MS;
   // While Redis is down, wakes fail at once and are not buffered: the scheduler's sweep finds their runs later. BullMQ
   // would close this client with QUIT, which could not be sent either and would leave it reconnecting for ever, so
   // Belay creates and closes the client itself.
   const producer = new Redis({ ...connection, retryStrategy, enableOfflineQueue: false });
   producer.on('error', () => undefined);
-  const queue = await openWakeQueue<ConnectionOptions>(
-    {
-      factory: createRedisBackend,
-      prefix,
-      producer,
-      consumer: { ...connection, retryStrategy, maxRetriesPerRequest: null },
-    },
-    logger,
-  );
-  return {
-    queue,
-    bus,
-    async close() {
-      await Promise.all([queue.close(), bus.close()]);
-      producer.disconnect();
-    },
-  };
+  const consumer = () => ({ ...connection, retryStrategy, maxRetriesPerRequest: null });
+  try {
+    await within(START_TIMEOUT_MS, bus.connect(), 'it');
+    const backend = { factory: createRedisBackend, prefix, producer, consumer, waitSeconds: 1 };
+    const queue = await openWakeQueue<ConnectionOptions>(backend, logger);
+    return {
+      queue,
+      bus,
+      async close() {
+        await Promise.all([queue.close(), bus.close()]);
+        producer.disconnect();
+      },
+    };
+  } catch (error) {
+    producer.disconnect();
+    await bus.close();
+    throw unusable(connection, error);
+  }
 }
 
 /** Connects once, so that a wrong address is one clear error at start. Gives the address as options. */
@@ -50,9 +61,17 @@ async function reach(url: string): Promise<RedisAddress> {
     );
     return { host, port, username, password, db, family, tls: tls ? {} : undefined };
   } catch (error) {
-    const message = `Cannot use Redis at ${host}:${port}: ${messageOf(fault ?? error)}. Check REDIS_URL, and that Redis is running.`;
-    throw new BelayError('redis_unavailable', message, { cause: error });
+    throw unusable({ host, port }, fault ?? error);
   } finally {
     probe.disconnect();
   }
+}
+
+function unusable({ host, port }: RedisAddress, cause: unknown): BelayError {
+  const reason = messageOf(cause).replace(/\.$/, '');
+  const isRefusal =
+    cause instanceof Error && (cause.name === 'ReplyError' || 'code' in cause || /version/.test(reason));
+  const mayPass = !isRefusal || isNetworkFault(cause) || PASSING_REPLY.test(reason);
+  const message = `Cannot use Redis at ${host}:${port}: ${reason}. Check REDIS_URL${mayPass ? ', and that Redis is running' : ''}.`;
+  return new BelayError(mayPass ? 'redis_unavailable' : 'bad_settings', message, { cause });
 }

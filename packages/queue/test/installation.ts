@@ -3,6 +3,7 @@ import type { Wake } from '@belay/runtime';
 import { createDatabase, sharedRedisUrl } from '@belay/testkit';
 import { Logger } from '@nestjs/common';
 import { onTestFinished, vi } from 'vitest';
+import { Connections } from '../../store/src/connections.ts';
 import { type Messaging, openMessaging } from '../src/index.ts';
 
 export const BACKENDS = ['Redis', 'Postgres'] as const;
@@ -17,12 +18,13 @@ const logger = { debug: ignore, info: ignore, warn: ignore, error: ignore };
 /** A new installation, on the shared servers unless given another. Each call of the result is one of its processes. */
 export async function install(backend: Backend, serverUrl?: string) {
   const installationId = randomUUID();
-  const addresses =
-    backend === 'Redis'
-      ? { databaseUrl: '', redisUrl: serverUrl ?? sharedRedisUrl() }
-      : { databaseUrl: (await createDatabase(serverUrl)).url, redisUrl: undefined };
-  return async () => {
-    const messaging = await openMessaging({ ...addresses, installationId, logger });
+  const url = backend === 'Redis' ? (serverUrl ?? sharedRedisUrl()) : (await createDatabase(serverUrl)).url;
+  return async (reach = async (direct) => direct) => {
+    const address = await reach(url);
+    const connections = new Connections(address);
+    onTestFinished(() => connections.close());
+    const [openPool, redisUrl] = [connections.pool.bind(connections), backend === 'Redis' ? address : undefined];
+    const messaging = await openMessaging({ openPool, redisUrl, installationId, logger });
     onTestFinished(() => messaging.close());
     return messaging;
   };

@@ -2,13 +2,15 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { Logger } from '@nestjs/common';
+import { Connections } from '../../store/src/connections.ts';
 import { openMessaging } from '../src/index.ts';
 
 const [backend, url] = process.argv.slice(2);
 const ignore = () => undefined;
 Logger.overrideLogger(false);
+const connections = new Connections(url!);
 const messaging = await openMessaging({
-  databaseUrl: url!,
+  openPool: connections.pool.bind(connections),
   redisUrl: backend === 'Redis' ? url : undefined,
   installationId: randomUUID(),
   logger: { debug: ignore, info: ignore, warn: ignore, error: ignore },
@@ -22,4 +24,5 @@ await once(process, 'message');
 const outcomes = await Promise.allSettled([queue.add([{ ...wake, generation: 1 }]), queue.backlogMs()]);
 await stop();
 await messaging.close();
+await connections.close();
 process.send?.(outcomes.map(({ status }) => status));

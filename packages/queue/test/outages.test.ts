@@ -1,6 +1,6 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { startPostgres, startRedis } from '@belay/testkit';
+import { startPostgres, startRedis, startTcpProxy } from '@belay/testkit';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import type { Messaging } from '../src/index.ts';
 import { BACKENDS, type Backend, consume, eventually, install, newWake } from './installation.ts';
@@ -20,7 +20,38 @@ async function expectDelivery({ queue }: Messaging, taken: unknown[]) {
   });
 }
 
+/** Starts a process of the installation behind a proxy of its own. */
+async function behindProxy(start, refuses?) {
+  let proxy;
+  const messaging = await start(async (url) => {
+    proxy = await startTcpProxy(url, refuses);
+    onTestFinished(() => proxy.close());
+    return proxy.url;
+  });
+  return { messaging, proxy };
+}
+
 describe.each(BACKENDS)('on %s', (backend) => {
+  test('wakes flow again after every connection has gone silent', async () => {
+    const { messaging, proxy } = await behindProxy(await install(backend));
+    const { taken } = consume(messaging);
+    await expectDelivery(messaging, taken);
+    proxy.silence();
+    await expectDelivery(messaging, taken);
+  });
+
+  test('a consumer whose first connections are refused works once they are not, and does not hammer the server', async () => {
+    let isRefusing = false;
+    const { messaging, proxy } = await behindProxy(await install(backend), () => isRefusing);
+    const before = proxy.connections;
+    isRefusing = true;
+    const { taken } = consume(messaging);
+    await eventually(() => expect(proxy.connections).toBeGreaterThan(before + 1));
+    isRefusing = false;
+    await expectDelivery(messaging, taken);
+    expect(proxy.connections).toBeLessThan(before + 40);
+  });
+
   test('wakes flow again after the server crashes and comes back', async () => {
     const server = await startServer(backend);
     const messaging = await (await install(backend, server.url))();
@@ -68,6 +99,20 @@ test('events and questions about tools flow again after Redis crashes and comes 
   expect(await gateway.bus.listTools('files', 'default')).toMatchObject({ status: 'down' });
 
   await redis.restart();
+  await eventually(async () => {
+    gateway.bus.publish([{ type: 'signalled', runId: 'after' }]);
+    expect(heard).toContain('after');
+    expect(await gateway.bus.listTools('files', 'default')).toMatchObject({ status: 'up' });
+  });
+});
+
+test('a process that only listens hears events again after its connections have gone silent', async () => {
+  const start = await install('Redis');
+  const [gateway, { messaging: worker, proxy }] = [await start(), await behindProxy(start)];
+  await worker.bus.answerFrom({ listTools: async () => ({ status: 'up', tools: [] }) });
+  const heard = [];
+  worker.bus.subscribe(({ runId }) => heard.push(runId));
+  proxy.silence();
   await eventually(async () => {
     gateway.bus.publish([{ type: 'signalled', runId: 'after' }]);
     expect(heard).toContain('after');

@@ -29,7 +29,7 @@ export { IDEMPOTENCY_KEY_LIFE_MS, Idempotency } from './idempotency/idempotency.
 export { decodeEvents, decodeRecords, encodeEntry, journalEvents } from './journal/entry-codec.ts';
 export { jsonValue, readJson, writeBounded } from './json-value.ts';
 export { findModel, findProvider, type Model, type NamedProvider } from './model-names.ts';
-export { isOutage, isRefusal } from './outage.ts';
+export { isNetworkFault, isOutage, isRefusal } from './outage.ts';
 export { countFitting, PAGE_BYTES, type Page, type PageRequest, pageOf } from './page.ts';
 export { hashOfPlan, PlanCache } from './plans/plan-cache.ts';
 export { DEFAULT_POOL, isPooled, POOL_NAME, poolOf, poolsIn } from './pools/routes.ts';
@@ -53,7 +53,9 @@ export {
   type OpenedItem,
   type Release,
   type RunKey,
+  type RunStart,
   type Signalled,
+  SMALL_RUN_BYTES,
   type SweepRequest,
   type Swept,
   type Wake,

@@ -1,6 +1,7 @@
-import { messageOf } from '@belay/workflow-model';
+import { errorCode, messageOf } from '@belay/workflow-model';
 import pg from 'pg';
-import { isOutageReport, isProgrammingError, unavailable } from './outages.ts';
+import type { Connections, OnConnect, PoolName } from './connections.ts';
+import { isOutageReport, isProgrammingError } from './outages.ts';
 
 /**
  * Settings for the hand-written statements. They find rows by key, so sequential scans are discouraged. They rely on a
@@ -27,72 +28,53 @@ export interface Statement {
   readonly text: string;
 }
 
-/** Runs on each new connection, before any statement does. */
-export type OnConnect = (client: pg.ClientBase) => Promise<void>;
-
-const brokenClients = new WeakSet<pg.ClientBase>();
-
-export function openPool(url: string, max: number, onConnect: OnConnect): pg.Pool {
-  const pool = new pg.Pool({
-    connectionString: url,
-    application_name: 'belay',
-    max,
-    connectionTimeoutMillis: 5000,
-    idleTimeoutMillis: 60_000,
-    query_timeout: 60_000,
-    keepAlive: true,
-    keepAliveInitialDelayMillis: 5000,
-    // oxlint-disable-next-line typescript/no-misused-promises -- the pool awaits it, though its types do not say so
-    onConnect,
-  });
-  // Without listeners, an error on a connection would crash the process. The query that was using the connection
-  // fails by itself, and the pool replaces the connection.
-  pool.on('error', () => undefined);
-  pool.on('connect', (client) => client.on('error', () => brokenClients.add(client)));
-  return pool;
-}
-
 /** Runs the hand-written statements. Each is a transaction of its own, so a paused process never holds a lock. */
 export class Database {
+  readonly #connections: Connections;
   readonly #pool: pg.Pool;
   readonly #uses = new WeakMap<pg.PoolClient, number>();
 
-  constructor(url: string, check?: OnConnect) {
-    this.#pool = openPool(url, 8, async (client) => {
+  constructor(connections: Connections, name: PoolName, check?: OnConnect) {
+    this.#connections = connections;
+    this.#pool = connections.pool(name, async (client) => {
       await client.query(SESSION_SETUP);
       await check?.(client);
     });
   }
 
+  /** Opens all of the pool's connections now, so that others cannot use up the server's limit first. */
+  async reserve(): Promise<void> {
+    const opening = Array.from({ length: this.#pool.options.max }, () => this.#pool.connect());
+    for (const opened of await Promise.allSettled(opening)) if (opened.status === 'fulfilled') opened.value.release();
+  }
+
   async query<Row extends pg.QueryResultRow>(statement: Statement, values: unknown[]): Promise<Row[]> {
     const client = await this.#pool.connect().catch((error) => {
-      throw isProgrammingError(error) ? error : unavailable(error);
+      throw isProgrammingError(error) ? error : this.#connections.failed(error, errorCode(error));
     });
     let isReusable = true;
     const uses = (this.#uses.get(client) ?? 0) + 1;
     this.#uses.set(client, uses);
     try {
       if (uses % STATEMENTS_PER_PLAN === 0) await client.query('DISCARD PLANS');
-      return (await client.query<Row>({ ...statement, values })).rows;
+      const { rows } = await client.query<Row>({ ...statement, values });
+      this.#connections.succeeded();
+      return rows;
     } catch (error) {
-      const isOutage = isOutageOf(client, error);
+      const isOutage = this.#isOutage(client, error);
       // After an error that Postgres did not report, half a statement may have been written to the connection.
       isReusable = !isOutage && error instanceof pg.DatabaseError;
-      throw isOutage ? unavailable(error) : error;
+      throw isOutage ? this.#connections.failed(error, errorCode(error)) : error;
     } finally {
       client.release(!isReusable);
     }
   }
 
-  close(): Promise<void> {
-    return this.#pool.end();
+  /** An error counts as an outage only on evidence: Postgres says so, the connection broke, or no answer came in time. */
+  #isOutage(client: pg.ClientBase, error: unknown): boolean {
+    if (error instanceof pg.DatabaseError) return isOutageReport(error);
+    return this.#connections.isBroken(client) || messageOf(error) === 'Query read timeout';
   }
-}
-
-/** An error counts as an outage only on evidence: Postgres says so, the connection broke, or no answer came in time. */
-function isOutageOf(client: pg.ClientBase, error: unknown): boolean {
-  if (error instanceof pg.DatabaseError) return isOutageReport(error);
-  return brokenClients.has(client) || messageOf(error) === 'Query read timeout';
 }
 
 /**

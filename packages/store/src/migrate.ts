@@ -24,6 +24,8 @@ export async function migrate(client: pg.ClientBase): Promise<void> {
   const names = folders.flatMap((entry) => (entry.isDirectory() ? [entry.name] : [])).toSorted();
   // At a stricter level, whoever waited for the lock would not see what its holder applied.
   await client.query('BEGIN ISOLATION LEVEL READ COMMITTED');
+  // A process that is frozen or cut off here must not keep the lock from the others.
+  await client.query(`SET LOCAL idle_in_transaction_session_timeout = '30s'`);
   await client.query('SELECT pg_advisory_xact_lock($1)', [PRISMA_LOCK]);
   await client.query(CREATE_LEDGER);
   const { rows } = await client.query<{ migration_name: string; checksum: string }>(
@@ -36,7 +38,7 @@ export async function migrate(client: pg.ClientBase): Promise<void> {
     if (applied.get(name) === checksum) continue;
     if (applied.has(name)) {
       const message = `The database was set up by another version of the migration ${name}. Use the build that made it, or a new database.`;
-      throw new BelayError('database_unavailable', message);
+      throw new BelayError('bad_settings', message);
     }
     await client.query(sql);
     await client.query(

@@ -1,8 +1,12 @@
+import { isNetworkFault, type Logger } from '@belay/runtime';
 import { BelayError, messageOf } from '@belay/workflow-model';
 import pg from 'pg';
-import { Database, type OnConnect } from './database.ts';
+import { Connections, type OnConnect } from './connections.ts';
+import { Database } from './database.ts';
+import { checkHealth } from './health.ts';
 import { checkIdentity } from './identity.ts';
 import { migrate } from './migrate.ts';
+import { isOutageReport } from './outages.ts';
 import { openPrisma } from './prisma.ts';
 import { BacklogStore } from './stores/backlog-store.ts';
 import { DeliveryStore } from './stores/delivery-store.ts';
@@ -23,18 +27,29 @@ import { signingStore } from './stores/signing-store.ts';
 import { TaskStore } from './stores/task-store.ts';
 import { workflowStore } from './stores/workflow-store.ts';
 
-/** Connects, and applies pending migrations. */
-export async function openStore(url: string, { losslessFailover = false } = {}) {
+interface StoreOptions {
+  readonly losslessFailover?: boolean;
+  readonly logger?: Logger;
+}
+
+/**
+ * Connects, and applies pending migrations. It rejects with `database_unavailable` if waiting may help, and otherwise
+ * with `bad_settings`.
+ */
+export async function openStore(url: string, { losslessFailover = false, logger }: StoreOptions = {}) {
   const check = (client: pg.ClientBase) => checkIdentity(client, losslessFailover);
-  const installationId = await setUp(url, check);
-  const database = new Database(url, check);
-  const prisma = openPrisma(url, check);
+  const connections = new Connections(url, logger);
+  const installationId = await setUp(connections, check);
+  const leases = new Database(connections, 'leases', check);
+  const work = new Database(connections, 'work', check);
+  const database = new Database(connections, 'requests', check);
+  const prisma = openPrisma(connections, check);
   return {
     /** The same in every process on this database. */
     installationId,
-    journal: journalStore(database),
+    journal: journalStore(leases, work, database),
     runs: runStore(prisma, database),
-    pools: new PoolStore(database),
+    pools: new PoolStore(leases, work),
     quarantine: new QuarantineStore(database),
     plans: planStore(prisma, database),
     items: itemStore(prisma, database),
@@ -50,23 +65,24 @@ export async function openStore(url: string, { losslessFailover = false } = {}) 
     retention: new RetentionStore(database),
     deliveries: new DeliveryStore(database),
     backlog: new BacklogStore(database),
-    /** Writes nothing, but fails where a write would: after a failover, a standby still answers reads. */
-    async ping() {
-      await database.query({ name: 'ping', text: 'UPDATE installation SET id = id WHERE false' }, []);
-    },
+    /** For a process that will hold leases. */
+    reserveConnections: () => leases.reserve(),
+    /** For a queue that keeps its jobs in this database. */
+    openPool: connections.pool.bind(connections),
+    ping: () => checkHealth(connections, work),
     async close() {
-      await Promise.all([database.close(), prisma.$disconnect()]);
+      await prisma.$disconnect();
+      await connections.close();
     },
   };
 }
 
 export type PostgresStore = Awaited<ReturnType<typeof openStore>>;
 
-async function setUp(url: string, check: OnConnect): Promise<string> {
-  const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 5000 });
-  client.on('error', () => undefined);
+async function setUp(connections: Connections, check: OnConnect): Promise<string> {
+  const client = connections.client();
   try {
-    await client.connect();
+    await connections.connectFirst(client);
     const encoding = (await client.query<{ server_encoding: string }>('SHOW server_encoding')).rows[0]?.server_encoding;
     if (encoding !== 'UTF8' && encoding !== 'SQL_ASCII')
       throw new Error(`its encoding is ${encoding}, and Belay needs UTF8`);
@@ -78,9 +94,24 @@ async function setUp(url: string, check: OnConnect): Promise<string> {
   } catch (error) {
     if (error instanceof BelayError) throw error;
     const place = `${client.host}:${client.port}/${client.database}`;
-    const message = `Cannot use the database at ${place}: ${messageOf(error)}. Check DATABASE_URL, and that Postgres is running.`;
-    throw new BelayError('database_unavailable', message, { cause: error });
+    const { code, advice } = judge(error);
+    throw new BelayError(code, `Cannot use the database at ${place}: ${messageOf(error)}. ${advice}`, { cause: error });
   } finally {
     await client.end();
   }
+}
+
+/** A wrong password or database, or a connection limit of the role or the database, stays so however long one waits. */
+function judge(error: unknown): { code: string; advice: string } {
+  const mayPass = { code: 'database_unavailable', advice: 'Check DATABASE_URL, and that Postgres is running.' };
+  const refused = (advice: string) => ({ code: 'bad_settings', advice });
+  if (!(error instanceof pg.DatabaseError)) {
+    const isBreak = isNetworkFault(error) || /^(Connection terminated|timeout expired)/.test(messageOf(error));
+    return isBreak ? mayPass : refused('Check DATABASE_URL.');
+  }
+  if (/^too many connections for/.test(error.message))
+    return refused("Raise its CONNECTION LIMIT, best to 24 for each of Belay's processes.");
+  if (/^(28|3D|42)/.test(error.code ?? '') || /authentication failed|no such (user|database)/.test(error.message))
+    return refused('Check the user, the password and the database in DATABASE_URL, and what that user may do.');
+  return isOutageReport(error) ? mayPass : refused('Check DATABASE_URL.');
 }

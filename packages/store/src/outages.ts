@@ -5,6 +5,8 @@ import { BelayError, messageOf } from '@belay/workflow-model';
 /** A connection that is broken or refused, a shutdown, a standby, a full server or disk, or a lost race for a lock. */
 const OUTAGE_SQLSTATE = /^(08|28|3D|40|53|57|58|25006|25P0[34]|55000|55P03)/;
 
+export const DISK_FULL = '53100';
+
 /** An error that Postgres, or a pooler in front of it, has sent. */
 interface Report {
   readonly code?: unknown;

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
+import { Connections } from '../src/connections.ts';
 import { Database } from '../src/database.ts';
 import { openPrisma } from '../src/prisma.ts';
 import { lockRun, untilBlocked } from './support/races.ts';
@@ -8,10 +9,15 @@ import { storeForFile } from './support/test-store.ts';
 
 const db = await storeForFile();
 
+function connectionsTo(url) {
+  const connections = new Connections(url);
+  onTestFinished(() => connections.close());
+  return connections;
+}
+
 /** `setting` stands for what an operator has set for the whole server. */
 function sessionWith(setting = 'work_mem=4MB') {
-  const database = new Database(`${db.url}?options=${encodeURIComponent(`-c ${setting}`)}`);
-  onTestFinished(() => database.close());
+  const database = new Database(connectionsTo(`${db.url}?options=${encodeURIComponent(`-c ${setting}`)}`), 'requests');
   return (text: string, ...values: unknown[]) => database.query({ name: '', text }, values);
 }
 
@@ -43,15 +49,17 @@ test.each([
 });
 
 test('a bug in the check of a new connection is not an outage', async () => {
-  const database = new Database(db.url, (client) => client.missing());
-  onTestFinished(() => database.close());
+  const database = new Database(connectionsTo(db.url), 'requests', (client) => client.missing());
   await expect(database.query({ name: '', text: 'SELECT 1' }, [])).rejects.toBeInstanceOf(TypeError);
 });
 
 test('a connection that is cut mid-statement is an outage, though Postgres reports nothing', async () => {
   let socket;
-  const database = new Database(db.url, async (client) => void (socket = client.connection.stream));
-  onTestFinished(() => database.close());
+  const database = new Database(
+    connectionsTo(db.url),
+    'requests',
+    async (client) => void (socket = client.connection.stream),
+  );
   await lockRun(db, await db.createRun());
   const waiting = database.query({ name: '', text: 'SELECT FROM runs FOR UPDATE' }, []).catch((error) => error);
   await untilBlocked(db, 1);
@@ -101,8 +109,11 @@ test.each(['XX000', '08P01', '53300', '28P01', '0A000'])(
     );
     await once(pooler.listen(0, '127.0.0.1'), 'listening');
     const url = `postgres://belay@127.0.0.1:${Object(pooler.address()).port}/belay`;
-    const [database, prisma] = [new Database(url), openPrisma(url, async () => undefined)];
-    onTestFinished(() => Promise.all([database.close(), prisma.$disconnect(), once(pooler.close(), 'close')]));
+    const [database, prisma] = [
+      new Database(connectionsTo(url), 'requests'),
+      openPrisma(connectionsTo(url), async () => undefined),
+    ];
+    onTestFinished(() => Promise.all([prisma.$disconnect(), once(pooler.close(), 'close')]));
 
     const outage = { code: 'database_unavailable' };
     await expect(database.query({ name: '', text: 'SELECT 1' }, [])).rejects.toMatchObject(outage);

@@ -13,6 +13,7 @@ export { isListening, startHaproxy } from './servers/haproxy.ts';
 export { startPostgres, type TestPostgres } from './servers/postgres.ts';
 export { startRedis, type TestRedis } from './servers/redis.ts';
 export { createDatabase, sharedRedisUrl, type TestDatabase } from './servers/shared-servers.ts';
+export { startTcpProxy, type TcpProxy } from './servers/tcp-proxy.ts';
 export { BELAY_BIN, type BelayProcess } from './stack/belay-process.ts';
 export { ADMIN_KEY, Project, type Server } from './stack/project.ts';
 export { tempDir } from './temp-dir.ts';

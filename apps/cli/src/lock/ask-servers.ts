@@ -1,4 +1,4 @@
-import { type Connectors, createConnectors, resolveServer } from '@belay/connectors';
+import { type Connectors, createConnectors, Intake, resolveServer } from '@belay/connectors';
 import { VERSION } from '@belay/platform/this-package';
 import { SecretMask, type ServerSettings } from '@belay/runtime';
 import { type Settings, secretsOfPlan } from '@belay/settings';
@@ -37,7 +37,13 @@ export async function askServers(plans: readonly Plan[], known: KnownServers, se
       : settings.servers.get(name);
     // Ignore `namespaces`: the lock covers the whole project.
     const servers = new Map(server ? [[name, { ...server, namespaces: undefined }]] : []);
-    const connectors = createConnectors({ ...options, servers, prepareChild: onlyLists, prepareSkill: onlyLists });
+    const connectors = createConnectors({
+      ...options,
+      servers,
+      intake: new Intake(),
+      prepareChild: onlyLists,
+      prepareSkill: onlyLists,
+    });
     opened.push(connectors);
     const listed: Json = JSON.parse(JSON.stringify(await connectors.listTools(name, 'default')));
     const listing: CatalogServer = JSON.parse(JSON.stringify(mask.value(listed)));

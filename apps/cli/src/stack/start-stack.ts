@@ -48,6 +48,9 @@ import {
 } from '@belay/store';
 import { openPrivateDatabase } from './private-database.ts';
 import { beforeForcedExit, refuseIfStopping, stopSignal } from './stop-signal.ts';
+import { waitForServer } from './wait-for-server.ts';
+
+const COMMAND_WAIT_MS = 500;
 
 export interface StackPlan {
   readonly settings: Settings;
@@ -86,18 +89,19 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
     const observer = await openObserver(settings, logger, secrets, address !== null);
     opened.push(async () => observer.tracer?.close());
     refuseIfStopping();
-    let { databaseUrl } = settings;
-    if (databaseUrl === undefined) {
-      const postgres = await openPrivateDatabase(settings.home);
-      opened.push(() => postgres.release());
-      databaseUrl = postgres.url;
-    }
-    const stores = await openStore(databaseUrl, settings);
+    const postgres = settings.databaseUrl === undefined && (await openPrivateDatabase(settings.home, logger));
+    if (postgres) opened.push(() => postgres.release());
+    const databaseUrl = postgres ? postgres.url : (settings.databaseUrl ?? '');
+    // A server waits for as long as it takes. Someone who has typed a command would rather be told.
+    const mostMs = solo ? COMMAND_WAIT_MS : Number.POSITIVE_INFINITY;
+    const { losslessFailover, redisUrl } = settings;
+    const stores = await waitForServer(() => openStore(databaseUrl, { losslessFailover, logger }), logger, mostMs);
     opened.push(() => stores.close());
-    const { installationId } = stores;
+    if (!solo && apps.some((app) => app.holdsLeases)) await stores.reserveConnections();
+    const { installationId, openPool } = stores;
     const messaging = solo
       ? soloMessaging(logger)
-      : await openMessaging({ databaseUrl, redisUrl: settings.redisUrl, installationId, logger });
+      : await waitForServer(() => openMessaging({ openPool, redisUrl, installationId, logger }), logger, mostMs);
     opened.push(() => messaging.close());
     const { bus } = messaging;
     const queue = apps.length > 1 ? ownWorkerFirst(messaging.queue) : messaging.queue;

@@ -17,8 +17,9 @@ export class PoolWatch {
    * Ends the calls whose claims have expired. The run is signalled before the call's slot is freed, so a crash in
    * between only causes a second signal.
    */
-  async endAbandoned(rootId: string | undefined): Promise<void> {
+  async endAbandoned(rootId: string | undefined, mayEnd: () => boolean): Promise<void> {
     for (const call of await this.#store.abandoned(rootId)) {
+      if (!mayEnd()) return;
       const { path, ticket, annotatedSafe } = call;
       const outcome = call.wasClaimed
         ? ({ kind: 'interrupted', message: "The pool's worker stopped during the call." } as const)

@@ -1,32 +1,51 @@
 import { BelayError } from '@belay/workflow-model';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { skipAhead } from '../../../../packages/store/test/support/clock.ts';
 import { openTestStore } from '../../../../packages/store/test/support/test-store.ts';
 import { until } from '../../../../packages/store/test/support/until.ts';
 import { PoolWatch } from './pool-watch.ts';
 import { Sweeper } from './sweeper.ts';
 
-const OUTAGE = new BelayError('database_unavailable', 'The connection broke.');
+const LEASE_MS = 600_000;
+const ignore = () => undefined;
 
-test('after an outage, workers get half a lease to renew before their runs are taken', async () => {
-  const db = await openTestStore();
-  onTestFinished(() => db.close());
-  const lease = await db.leaseRun();
-  await db.makeDue(lease);
-  let sweeps = 0;
-  const ignore = () => undefined;
-  const sweeper = new Sweeper({
-    store: { sweep: (request) => (++sweeps <= 2 ? Promise.reject(OUTAGE) : db.journal.sweep(request)) },
-    queue: { add: async () => undefined, backlogMs: async () => 0 },
-    logger: { info: ignore, warn: ignore },
-    pools: new PoolWatch(db.store.pools, null, []),
-    leaseMs: 600_000,
-  });
-  sweeper.start();
-  onTestFinished(() => sweeper.stop());
+test.each([
+  ['a failure', () => Promise.reject(new BelayError('database_unavailable', 'The connection broke.'))],
+  ['a long silence', async () => void vi.spyOn(Date, 'now').mockReturnValue(Date.now() + LEASE_MS)],
+])(
+  'at its start, and after %s, a scheduler gives workers a lease to renew before it takes their runs',
+  async (_, fault) => {
+    const db = await openTestStore();
+    onTestFinished(() => db.close().finally(() => vi.restoreAllMocks()));
+    let looks = 0;
+    let beforeNextLook;
+    const hasExpiredLease = async () => {
+      const act = beforeNextLook;
+      beforeNextLook = undefined;
+      await act?.();
+      return db.journal.hasExpiredLease(undefined).finally(() => looks++);
+    };
+    const sweeper = new Sweeper({
+      store: { ...db.journal, hasExpiredLease },
+      queue: { add: async () => undefined, backlogMs: async () => 0 },
+      logger: { info: ignore, warn: ignore },
+      pools: new PoolWatch(db.store.pools, null, []),
+      leaseMs: LEASE_MS,
+    });
+    async function expectSparedForALease(lease) {
+      const from = looks;
+      await until(() => looks > from + 1);
+      expect(await db.row(lease)).toMatchObject({ state: 'leased' });
+      skipAhead(LEASE_MS);
+      await until(async () => (await db.row(lease)).state === 'ready');
+    }
+    const [first, second] = [await db.leaseRun(), await db.leaseRun()];
+    await db.makeDue(first);
+    sweeper.start();
+    onTestFinished(() => sweeper.stop());
+    await expectSparedForALease(first);
 
-  await until(() => sweeps > 5);
-  expect(await db.row(lease)).toMatchObject({ state: 'leased' });
-  skipAhead(300_000);
-  await until(async () => (await db.row(lease)).state === 'ready');
-});
+    beforeNextLook = () => db.makeDue(second).then(fault);
+    await expectSparedForALease(second);
+  },
+);

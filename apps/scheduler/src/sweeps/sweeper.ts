@@ -10,6 +10,7 @@ import { messageOf } from '@belay/workflow-model';
 import type { PoolWatch } from './pool-watch.ts';
 
 const TICK_MS = 200;
+const LEASE_TICK_MS = 400;
 const LOST_WAKE_TICK_MS = 1000;
 const BATCH = 500;
 /** A sweep that has gone on for this long counts as failing. */
@@ -30,10 +31,12 @@ export class Sweeper {
   readonly #options: SweeperOptions;
   #loops: Repetition[] = [];
   /**
-   * Expired leases are not taken before this time. After a database outage every lease looks expired, and live workers
-   * need time to renew theirs.
+   * Expired leases are not taken before this time. Whatever kept this process from Postgres may have kept the workers
+   * from it too, and those that are alive need time to connect again and renew.
    */
   #spareLeasesUntil = 0;
+  /** When Postgres last answered a look at the leases. By the wall clock, which goes on while a machine sleeps. */
+  #answeredAt = 0;
   /** For each sweep, the time until which it counts as working. Zero once it has failed. */
   readonly #healthyUntil = new Map<string, number>();
 
@@ -42,8 +45,11 @@ export class Sweeper {
   }
 
   start(): void {
+    // A command that sweeps only its own runs is their only worker, so there is nobody to spare.
+    if (this.#options.rootId !== undefined) this.#answeredAt = Date.now();
     this.#loops = [
-      this.#repeat('Timers', TICK_MS, () => this.#sweepDue()),
+      this.#repeat('Timers', TICK_MS, () => this.#sweep(['parked'], 0)),
+      this.#repeat('Leases', LEASE_TICK_MS, () => this.#sweepLeases()),
       this.#repeat('Lost wakes', LOST_WAKE_TICK_MS, () => this.#sweepLostWakes()),
       this.#repeat('Pooled calls', LOST_WAKE_TICK_MS, () => this.#sweepPools()),
     ];
@@ -58,8 +64,35 @@ export class Sweeper {
     return [...this.#healthyUntil].filter(([, until]) => until < performance.now()).map(([what]) => what);
   }
 
-  #sweepDue(): Promise<boolean> {
-    return this.#sweep(performance.now() < this.#spareLeasesUntil ? ['parked'] : ['parked', 'leased'], 0);
+  /**
+   * Looks first, and takes leases only if the look was answered promptly. A statement that took them at once could be
+   * held up by an outage, and then run before any worker had renewed.
+   */
+  async #sweepLeases(): Promise<boolean> {
+    const { store, rootId } = this.#options;
+    const hasExpired = await this.#sparingOnFailure(store.hasExpiredLease(rootId));
+    if (this.#wasCutOff()) this.#spareLeases();
+    this.#answeredAt = Date.now();
+    return hasExpired && this.#mayTakeLeases() && this.#sweep(['leased'], 0);
+  }
+
+  #wasCutOff(): boolean {
+    return Date.now() - this.#answeredAt > LEASE_TICK_MS + Math.max(this.#options.leaseMs / 2, 1000);
+  }
+
+  #mayTakeLeases(): boolean {
+    return !this.#wasCutOff() && performance.now() >= this.#spareLeasesUntil;
+  }
+
+  #spareLeases(): void {
+    this.#spareLeasesUntil = performance.now() + this.#options.leaseMs;
+  }
+
+  #sparingOnFailure<Result>(statement: Promise<Result>): Promise<Result> {
+    return statement.catch((error: unknown) => {
+      this.#spareLeases();
+      throw error;
+    });
   }
 
   /**
@@ -72,19 +105,15 @@ export class Sweeper {
 
   async #sweepPools(): Promise<boolean> {
     const { pools, rootId } = this.#options;
-    if (performance.now() < this.#spareLeasesUntil) return false;
-    await pools.endAbandoned(rootId);
-    await pools.warnUnserved(rootId);
+    await pools.endAbandoned(rootId, () => this.#mayTakeLeases());
+    if (this.#mayTakeLeases()) await pools.warnUnserved(rootId);
     return false;
   }
 
   /** True if there may be more. */
   async #sweep(states: SweepRequest['states'], overdueMs: number): Promise<boolean> {
-    const { store, queue, rootId, leaseMs } = this.#options;
-    const wakes = await store.sweep({ states, overdueMs, limit: BATCH, rootId }).catch((error) => {
-      this.#spareLeasesUntil = performance.now() + leaseMs / 2;
-      throw error;
-    });
+    const { store, queue, rootId } = this.#options;
+    const wakes = await this.#sparingOnFailure(store.sweep({ states, overdueMs, limit: BATCH, rootId }));
     if (wakes.length > 0) await queue.add(wakes);
     return wakes.length === BATCH;
   }

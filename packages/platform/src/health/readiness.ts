@@ -1,5 +1,12 @@
-import type { Logger } from '@belay/runtime';
-import { messageOf } from '@belay/workflow-model';
+import { type Logger, within } from '@belay/runtime';
+import { errorCode, messageOf } from '@belay/workflow-model';
+
+interface CheckResult {
+  readonly name: string;
+  readonly passed: boolean;
+  /** Set only for a reason in Belay's own words, which names no address, user or file. */
+  readonly publicReason?: string | undefined;
+}
 
 /** What must work for this process to do its job. Each app adds its own checks. */
 export class Readiness {
@@ -17,22 +24,20 @@ export class Readiness {
   }
 
   /** Whether each check passes now. A change is logged, with its reason. */
-  check(): Promise<{ name: string; passed: boolean }[]> {
-    return Promise.all(
-      [...this.#checks].map(async ([name, check]) => ({ name, passed: await this.#try(name, check) })),
-    );
+  check(): Promise<CheckResult[]> {
+    return Promise.all([...this.#checks].map(([name, check]) => this.#try(name, check)));
   }
 
-  async #try(name: string, check: () => Promise<unknown>): Promise<boolean> {
+  async #try(name: string, check: () => Promise<unknown>): Promise<CheckResult> {
     try {
       await check();
       if (this.#failing.delete(name)) this.#logger.info({ check: name }, 'A readiness check passes again');
-      return true;
+      return { name, passed: true };
     } catch (error) {
       if (!this.#failing.has(name))
         this.#logger.warn({ check: name, reason: messageOf(error) }, 'A readiness check fails');
       this.#failing.add(name);
-      return false;
+      return { name, passed: false, publicReason: errorCode(error) === 'disk_full' ? messageOf(error) : undefined };
     }
   }
 }
@@ -49,11 +54,6 @@ export function probe<Answer>(ask: () => Promise<Answer>): () => Promise<Answer>
     asking ??= ask().finally(() => {
       asking = undefined;
     });
-    const { promise: silence, reject } = Promise.withResolvers<never>();
-    const timer = setTimeout(
-      () => reject(new Error(`No answer within ${PROBE_TIMEOUT_MS / 1000} seconds.`)),
-      PROBE_TIMEOUT_MS,
-    );
-    return Promise.race([asking, silence]).finally(() => clearTimeout(timer));
+    return within(PROBE_TIMEOUT_MS, asking);
   };
 }

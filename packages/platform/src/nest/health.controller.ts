@@ -23,7 +23,7 @@ export class HealthController implements OnModuleDestroy {
     return { status: 'ok' };
   }
 
-  /** This route is public, so it only names the failing checks. The reasons go to the log. */
+  /** This route is public, so it gives only reasons that reveal nothing. The others go to the log. */
   @Public()
   @Get('readyz')
   async ready(@Res({ passthrough: true }) reply: FastifyReply) {
@@ -32,6 +32,12 @@ export class HealthController implements OnModuleDestroy {
     reply.status(status === 'ok' ? 200 : 503);
     const checks = Object.fromEntries(results.map(({ name, passed }) => [name, passed ? 'ok' : 'failing']));
     const alerts = this.alerts.names;
-    return alerts.length === 0 ? { status, checks } : { status: status === 'ok' ? 'degraded' : status, checks, alerts };
+    const reasons = results.flatMap(({ publicReason }) => publicReason ?? []);
+    return {
+      status: status === 'ok' && alerts.length > 0 ? 'degraded' : status,
+      checks,
+      ...(reasons.length > 0 && { reasons }),
+      ...(alerts.length > 0 && { alerts }),
+    };
   }
 }

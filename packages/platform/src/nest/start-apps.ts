@@ -33,6 +33,8 @@ export interface App {
    * exception filters.
    */
   readonly answersBadUrls?: true;
+  /** Its connections for leases and commits are opened at the start, before others can use up the server's limit. */
+  readonly holdsLeases?: true;
 }
 
 export interface RunningApps {

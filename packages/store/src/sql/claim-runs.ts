@@ -1,6 +1,16 @@
 import { SEMANTICS_VERSION } from '@belay/engine';
-import type { ClaimedRun, Lease, RunKey } from '@belay/runtime';
+import { type ClaimedRun, type Lease, type RunKey, type RunStart, SMALL_RUN_BYTES } from '@belay/runtime';
 import { type Database, inRequestOrder } from '../database.ts';
+
+const INHERITANCE = `CASE WHEN r.status = 'queued' THEN r.inheritance END`;
+const START = `json_build_object('input', r.input, 'inheritance', ${INHERITANCE})`;
+// Postgres knows a stored text's length without reading it.
+const START_BYTES = `octet_length(r.input)::float8 + COALESCE(octet_length(${INHERITANCE}), 0)`;
+const STORED_BYTES = `
+  COALESCE((SELECT octet_length(state) FROM snapshots WHERE run_id = r.id), 0)
+  + (SELECT COALESCE(sum(octet_length(events) + octet_length(records)), 0) FROM journal
+    WHERE run_id = r.id AND seq > COALESCE((SELECT seq FROM snapshots WHERE run_id = r.id), 0))
+  + (SELECT COALESCE(sum(octet_length(event)), 0) FROM inbox WHERE run_id = r.id AND seq > r.inbox_consumed)`;
 
 // Only a ready run can be claimed, so a repeated or stale wake does nothing. Runs are locked in id order. The claim
 // raises the run's semantics version to this one's, so that workers of an older version can no longer take it.
@@ -15,11 +25,12 @@ const CLAIM_RUNS = {
     FROM unnest($1::uuid[], $2::text[]) WITH ORDINALITY AS w(id, namespace, n) JOIN locked USING (id)
     WHERE r.id = w.id AND r.id = ANY($1::uuid[]) AND r.namespace = w.namespace
       AND r.state = 'ready' AND r.semantics BETWEEN 1 AND $4
-    RETURNING w.n::int, r.id AS "runId", r.namespace, r.epoch, r.plan_hash AS "planHash", r.job, r.input, r.recoveries,
+    RETURNING w.n::int, r.id AS "runId", r.namespace, r.epoch, r.plan_hash AS "planHash", r.job, r.recoveries,
       r.ancestors, r.parent_call AS "parentCall", r.started_by AS "startedBy", r.started_by_id AS "startedById",
       r.quarantined_at AS "quarantinedAt", r.ended_at IS NOT NULL AS "hasEnded",
       r.journal_seq AS "journalSeq", r.inbox_count AS "inboxCount", r.inbox_consumed AS "inboxConsumed",
-      r.traceparent, CASE WHEN r.status = 'queued' THEN r.inheritance END AS inheritance`,
+      r.traceparent, CASE WHEN ${START_BYTES} <= ${SMALL_RUN_BYTES} THEN ${START} END AS start,
+      ${START_BYTES} + CASE WHEN r.journal_seq + r.inbox_count = 0 THEN 0 ELSE ${STORED_BYTES} END AS bytes`,
 };
 
 export async function claimRuns(
@@ -34,6 +45,17 @@ export async function claimRuns(
     SEMANTICS_VERSION,
   ]);
   return inRequestOrder(rows, runs.length);
+}
+
+const READ_START = {
+  name: 'read-start',
+  text: `SELECT r.input, ${INHERITANCE} AS inheritance FROM runs r WHERE id = $1 AND namespace IS NOT DISTINCT FROM $2`,
+};
+
+export async function readStart(database: Database, { runId, namespace }: RunKey): Promise<RunStart> {
+  const [start] = await database.query<RunStart>(READ_START, [runId, namespace]);
+  if (!start) throw new Error(`The run ${runId} is not in the database.`);
+  return start;
 }
 
 // This scans the backlog, so only a worker with no free slot runs it, and at most once a second.
@@ -86,4 +108,15 @@ const CLOSE_RUN = {
 
 export async function closeRun(database: Database, { runId, namespace, epoch }: Lease): Promise<void> {
   await database.query(CLOSE_RUN, [runId, namespace, epoch]);
+}
+
+const HAND_BACK_RUN = {
+  name: 'hand-back-run',
+  text: `
+    UPDATE runs SET state = 'parked', due_at = now()
+    WHERE id = $1 AND namespace IS NOT DISTINCT FROM $2 AND epoch = $3 AND state = 'leased'`,
+};
+
+export async function handBackRun(database: Database, { runId, namespace, epoch }: Lease): Promise<void> {
+  await database.query(HAND_BACK_RUN, [runId, namespace, epoch]);
 }

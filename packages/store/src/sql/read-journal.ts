@@ -22,9 +22,16 @@ export async function loadJournal(database: Database, run: RunKey): ReturnType<J
   };
 }
 
+// It stops after the signal that passes 16 MiB.
 const READ_INBOX = {
   name: 'read-inbox',
-  text: 'SELECT event FROM inbox WHERE run_id = $1 AND namespace = $2 AND seq > $3 ORDER BY seq',
+  text: `
+    SELECT event FROM (
+      SELECT seq, event, sum(octet_length(event)) OVER (ORDER BY seq) - octet_length(event) AS bytes_before
+      FROM inbox WHERE run_id = $1 AND namespace = $2 AND seq > $3
+    ) unread
+    WHERE bytes_before < 16777216
+    ORDER BY seq`,
 };
 
 export async function readInbox(database: Database, run: RunKey, after: number): Promise<RunEvent[]> {

@@ -30,3 +30,14 @@ const SWEEP_RUNS = {
 export function sweepRuns(database: Database, { states, overdueMs, limit, rootId }: SweepRequest): Promise<Swept[]> {
   return database.query<Swept>(SWEEP_RUNS, [states, overdueMs, limit, rootId]);
 }
+
+const HAS_EXPIRED_LEASE = {
+  name: 'has-expired-lease',
+  text: `
+    SELECT FROM runs WHERE state = 'leased' AND due_at <= now() AND ($1::uuid IS NULL OR COALESCE(ancestors[1], id) = $1::uuid)
+    LIMIT 1`,
+};
+
+export async function hasExpiredLease(database: Database, rootId: string | undefined): Promise<boolean> {
+  return (await database.query(HAS_EXPIRED_LEASE, [rootId])).length > 0;
+}

@@ -1,21 +1,25 @@
 import type { JournalStore } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import { appendJournal } from '../sql/append-journal.ts';
-import { claimRuns, closeRun, readReadyRuns, renewLeases } from '../sql/claim-runs.ts';
+import { claimRuns, closeRun, handBackRun, readReadyRuns, readStart, renewLeases } from '../sql/claim-runs.ts';
 import { loadJournal, readInbox } from '../sql/read-journal.ts';
 import { signalRun } from '../sql/signal-run.ts';
-import { sweepRuns } from '../sql/sweep-runs.ts';
+import { hasExpiredLease, sweepRuns } from '../sql/sweep-runs.ts';
 
-export function journalStore(database: Database): JournalStore {
+/** Signals come from requests too, so they cannot have the connections of `leases` or `work`. */
+export function journalStore(leases: Database, work: Database, requests: Database): JournalStore {
   return {
-    claim: (runs, leaseMs) => claimRuns(database, runs, leaseMs),
-    load: (run) => loadJournal(database, run),
-    append: (commits) => appendJournal(database, commits),
-    renew: (leases, leaseMs) => renewLeases(database, leases, leaseMs),
-    readInbox: (run, after) => readInbox(database, run, after),
-    signal: (run, event, closing) => signalRun(database, run, event, closing),
-    close: (lease) => closeRun(database, lease),
-    ready: (except, limit) => readReadyRuns(database, except, limit),
-    sweep: (request) => sweepRuns(database, request),
+    claim: (runs, leaseMs) => claimRuns(work, runs, leaseMs),
+    readStart: (run) => readStart(work, run),
+    load: (run) => loadJournal(work, run),
+    append: (commits) => appendJournal(leases, commits),
+    renew: (held, leaseMs) => renewLeases(leases, held, leaseMs),
+    readInbox: (run, after) => readInbox(work, run, after),
+    signal: (run, event, closing) => signalRun(requests, run, event, closing),
+    handBack: (lease) => handBackRun(work, lease),
+    close: (lease) => closeRun(work, lease),
+    ready: (except, limit) => readReadyRuns(work, except, limit),
+    hasExpiredLease: (rootId) => hasExpiredLease(work, rootId),
+    sweep: (request) => sweepRuns(work, request),
   };
 }

@@ -1,15 +1,17 @@
 import type { Database } from '../database.ts';
 import { type Claiming, claimCall } from '../sql/pools/claim-call.ts';
-import { finishCall, renewCalls } from '../sql/pools/keep-calls.ts';
+import { finishCall, renewCalls, withdrawCall } from '../sql/pools/keep-calls.ts';
 import { type PoolCallKey, type Posted, postCall } from '../sql/pools/post-call.ts';
 import { readWaitingCalls, type WaitingCall } from '../sql/pools/read-waiting-calls.ts';
 import { abandonedCalls, expireCalls, type StuckCall, unservedCalls } from '../sql/pools/sweep-calls.ts';
 
 /** Calls to servers that have a pool or a limit. Only the worker that claims one may make it, and it is claimed once. */
 export class PoolStore {
+  readonly #leases: Database;
   readonly #database: Database;
 
-  constructor(database: Database) {
+  constructor(leases: Database, database: Database) {
+    this.#leases = leases;
     this.#database = database;
   }
 
@@ -30,7 +32,12 @@ export class PoolStore {
 
   /** Also records that the pools have a worker. Gives null for a claim that has been taken away. */
   renew(pools: readonly string[], calls: readonly PoolCallKey[], leaseMs: number) {
-    return renewCalls(this.#database, pools, calls, leaseMs);
+    return renewCalls(this.#leases, pools, calls, leaseMs);
+  }
+
+  /** Takes a call out of its queue, so that no worker makes it. False if it was not waiting. */
+  withdraw(call: PoolCallKey, leaseMs: number): Promise<boolean> {
+    return withdrawCall(this.#database, call, leaseMs);
   }
 
   /** Frees the call's slots. */

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { Connections } from '../../src/connections.ts';
 import { Database } from '../../src/database.ts';
 import { commit, note } from '../support/commits.ts';
 import { storeForFile } from '../support/test-store.ts';
@@ -47,8 +48,9 @@ const statements = await hotStatements();
 
 /** Used one query at a time, the pool stays on one session. */
 async function prepareAll() {
-  const session = new Database(db.url);
-  onTestFinished(() => session.close());
+  const connections = new Connections(db.url);
+  const session = new Database(connections, 'requests');
+  onTestFinished(() => connections.close());
   const run = (text: string) => session.query({ name: '', text }, []);
   for (const { name, text } of statements) await run(`PREPARE "${name}" AS ${text}`);
 

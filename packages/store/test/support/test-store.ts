@@ -15,8 +15,8 @@ export async function openTestStore(serverUrl?: string) {
   pool.on('error', () => undefined);
   const sql = async (text: string, ...values: unknown[]) => (await pool.query(text, values)).rows;
 
-  async function createRun({ planHash = 'none', input = '{}' } = {}): Promise<RunKey> {
-    const run = { runId: randomUUID(), namespace: 'default' };
+  async function createRun({ planHash = 'none', input = '{}', namespace = 'default' } = {}): Promise<RunKey> {
+    const run = { runId: randomUUID(), namespace };
     await store.runs.create({
       ...run,
       workflowId: 'test',

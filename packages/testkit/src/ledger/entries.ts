@@ -3,7 +3,7 @@ import { join } from 'node:path';
 
 export interface LedgerEntry {
   /** `started` is the effect. A call that ends with an error has `finished` too. */
-  readonly event: 'started' | 'finished' | 'cancelled';
+  readonly event: 'started' | 'finished' | 'cancelled' | 'frozen';
   readonly tool: string;
   readonly label: string | null;
   /** The idempotency key from the request's `_meta`. */

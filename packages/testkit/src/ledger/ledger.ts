@@ -35,7 +35,7 @@ export interface Ledger {
   entries(): LedgerEntry[];
   /** The `started` entries with this label, or all of them. */
   calls(label?: string): LedgerEntry[];
-  /** Lets the calls with `hold: gate` go on, now and later. */
+  /** Lets the calls with `hold: gate` go on, now and later. The next call with `freeze: gate` blocks its whole process. */
   release(gate: string): void;
   /** Stops what `serve` started, and removes the folder unless the caller supplied it. */
   dispose(): Promise<void>;

@@ -37,3 +37,17 @@ export async function renewCalls(
 export async function finishCall(database: Database, { runId, namespace, ticket }: PoolCallKey): Promise<void> {
   await database.query(FINISH_CALL, [runId, namespace, ticket]);
 }
+
+// It counts as claimed, with no time of claim. If the worker dies before it has told the run, the scheduler finds the
+// call, and reports it as never sent.
+const WITHDRAW_CALL = {
+  name: 'withdraw-call',
+  text: `
+    UPDATE pool_calls SET status = 'claimed', due_at = now() + $4::int * interval '1 millisecond'
+    WHERE run_id = $1 AND namespace = $2 AND ticket = $3 AND status = 'waiting'
+    RETURNING 1`,
+};
+
+export async function withdrawCall(database: Database, call: PoolCallKey, leaseMs: number): Promise<boolean> {
+  return (await database.query(WITHDRAW_CALL, [call.runId, call.namespace, call.ticket, leaseMs])).length > 0;
+}

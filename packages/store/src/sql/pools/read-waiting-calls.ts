@@ -3,6 +3,7 @@ import type { PoolCallKey } from './post-call.ts';
 
 /** The next call of one namespace to one tool. */
 export interface WaitingCall extends PoolCallKey {
+  readonly path: string;
   readonly server: string;
   readonly tool: string;
   readonly target: string;
@@ -10,7 +11,7 @@ export interface WaitingCall extends PoolCallKey {
 }
 
 const FIRST = (after: string) => `
-  SELECT run_id, namespace, ticket, server, tool, target, plan_hash FROM pool_calls c
+  SELECT run_id, namespace, ticket, path, server, tool, target, plan_hash FROM pool_calls c
   WHERE status = 'waiting' AND server = $1 AND ($2::uuid[] IS NULL OR root_id = ANY($2::uuid[])) ${after}
     AND (SELECT ended_at IS NULL AND status <> 'cancelling' FROM runs WHERE id = c.run_id)
   ORDER BY namespace, tool, rank LIMIT 1`;
@@ -24,7 +25,7 @@ const READ_WAITING_CALLS = {
       UNION ALL
       SELECT next.* FROM heads h CROSS JOIN LATERAL (${FIRST('AND (namespace, tool) > (h.namespace, h.tool)')}) next
     )
-    SELECT run_id AS "runId", namespace, ticket, server, tool, target, plan_hash AS "planHash" FROM heads`,
+    SELECT run_id AS "runId", namespace, ticket, path, server, tool, target, plan_hash AS "planHash" FROM heads`,
 };
 
 export async function readWaitingCalls(
@@ -33,5 +34,7 @@ export async function readWaitingCalls(
   roots: readonly string[] | null,
 ): Promise<WaitingCall[]> {
   const rows = await database.query<WaitingCall>(READ_WAITING_CALLS, [server, roots]);
-  return rows.map((row) => Object.assign(row, { tool: String(JSON.parse(row.tool)) }));
+  return rows.map((row) =>
+    Object.assign(row, { path: String(JSON.parse(row.path)), tool: String(JSON.parse(row.tool)) }),
+  );
 }

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, unlinkSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { appendEntry, followEntries, gateFile, type LedgerEntry } from '../entries.ts';
 import { listing, TOOL_LIST, type ToolListing } from './tool-list.ts';
@@ -8,6 +8,8 @@ interface CallParams {
   readonly arguments?: Record<string, unknown>;
   readonly _meta?: { readonly progressToken?: string | number; readonly [key: string]: unknown };
 }
+
+const LONGEST_FREEZE_MS = 120_000;
 
 const QUESTION = {
   message: 'What is your name?',
@@ -95,6 +97,10 @@ export function createTools(dir: string): Tools {
       const traceparent = textOrNull(_meta?.traceparent) ?? undefined;
       const call = { tool: name, label: textOrNull(args.label), key, traceparent, arguments: args, pid: process.pid };
       if (!context.isResumed) appendEntry(dir, { event: 'started', ...call });
+      if (typeof args.freeze === 'string' && takeGate(dir, args.freeze)) {
+        appendEntry(dir, { event: 'frozen', ...call });
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, LONGEST_FREEZE_MS);
+      }
       const count = countOf(call.label);
       let goesOn = false;
       try {
@@ -110,6 +116,16 @@ export function createTools(dir: string): Tools {
       }
     },
   };
+}
+
+/** True for only one of the processes that try. */
+function takeGate(dir: string, gate: string): boolean {
+  try {
+    unlinkSync(gateFile(dir, gate));
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 export async function waitForGate(dir: string, gate: string, signal?: AbortSignal): Promise<void> {

@@ -1,4 +1,4 @@
-import { Connectors, checkDefaultModel, createConnectors } from '@belay/connectors';
+import { Connectors, checkDefaultModel, createConnectors, Intake } from '@belay/connectors';
 import { type App, provide, RegistryModule } from '@belay/platform';
 import { VERSION } from '@belay/platform/this-package';
 import { Connector, KeyRing, Logger, ToolRelay } from '@belay/runtime';
@@ -14,10 +14,25 @@ import { SkillCalls } from './skills/skill-call.ts';
 import { WorkerService } from './worker.service.ts';
 import { WorkerContext } from './worker-context.ts';
 
+/** A result is copied several times between the network and the database, so those on their way get a small share. */
+const resultIntake = provide(
+  Intake,
+  { settings: Settings },
+  ({ settings }) => new Intake(settings.worker.memoryBytes / 8),
+);
+
 const connectors = provide(
   Connectors,
-  { settings: Settings, keyRing: KeyRing, others: ToolRelay, logger: Logger, children: ChildRuns, skills: SkillCalls },
-  ({ settings, keyRing, others, logger, children, skills }) => {
+  {
+    settings: Settings,
+    keyRing: KeyRing,
+    others: ToolRelay,
+    logger: Logger,
+    children: ChildRuns,
+    skills: SkillCalls,
+    intake: Intake,
+  },
+  ({ settings, keyRing, others, logger, children, skills, intake }) => {
     const { servers, services, workspace, projectDir, allow, models, agents, limits, worker: own } = settings;
     const created: Connectors = createConnectors({
       servers,
@@ -38,6 +53,7 @@ const connectors = provide(
       prepareSkill: (skill, caller) => skills.prepare(skill, caller, created),
       version: VERSION,
       logger,
+      intake,
     });
     return created;
   },
@@ -47,6 +63,7 @@ const connectors = provide(
   imports: [RegistryModule],
   controllers: [LiveEventsController],
   providers: [
+    resultIntake,
     connectors,
     { provide: Connector, useExisting: Connectors },
     ChildRuns,
@@ -65,6 +82,7 @@ export const lookupWorker: App = { module: WorkerModule, check: guardWorkspace }
 
 export const worker: App = {
   module: WorkerModule,
+  holdsLeases: true,
   async check(settings) {
     checkDefaultModel(settings.models);
     await guardWorkspace(settings);

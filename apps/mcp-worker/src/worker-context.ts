@@ -1,3 +1,4 @@
+import { Intake } from '@belay/connectors';
 import type { RunLimits } from '@belay/engine';
 import {
   type CallingRun,
@@ -13,7 +14,9 @@ import {
 } from '@belay/runtime';
 import { Settings, secretsOfPlan } from '@belay/settings';
 import { Injectable } from '@nestjs/common';
+import { CallTurns } from './calls/call-turns.ts';
 import { ChildRuns } from './children/child-runs.ts';
+import { MemoryBudget } from './driver/run-memory.ts';
 import { LEAST_REPLAY_BYTES } from './journal/commit-builder.ts';
 import { GroupCommit } from './journal/group-commit.ts';
 import { PoolPost } from './pools/pool-post.ts';
@@ -35,6 +38,8 @@ export class WorkerContext {
   readonly env: Readonly<Record<string, string | undefined>> = { ...process.env };
   readonly secrets: SecretMask;
   readonly commits: GroupCommit;
+  readonly turns: CallTurns;
+  readonly memory: MemoryBudget;
   readonly runLimits: RunLimits;
   /** When a snapshot is due. The crash simulation lowers it, so that its small runs get snapshots too. */
   readonly leastReplayBytes = LEAST_REPLAY_BYTES;
@@ -51,6 +56,7 @@ export class WorkerContext {
     readonly poolPost: PoolPost,
     readonly logger: Logger,
     readonly telemetry: Telemetry,
+    readonly intake: Intake,
   ) {
     const { limits, worker, secretLists } = settings;
     // A mask that reaches a later call is recognised by the name in it, so a generated admin key needs a name too.
@@ -59,6 +65,8 @@ export class WorkerContext {
       secretsOfPlan(plan, this.env, secretLists),
     );
     this.commits = new GroupCommit(journal, bus, this.givenUp);
+    this.turns = new CallTurns(settings);
+    this.memory = new MemoryBudget(worker.memoryBytes, intake);
     this.runLimits = {
       activations: limits.activations,
       valueBytes: limits.resultBytes,

@@ -35,7 +35,7 @@ export class WorkerService implements OnApplicationBootstrap, BeforeApplicationS
     if (worker.pools.includes(DEFAULT_POOL))
       this.#stopConsuming = this.queue.consume(
         (wake) => this.runWorker.take(wake),
-        () => this.runWorker.hasRoom,
+        (wake) => this.runWorker.hasRoom(wake),
       );
   }
 

@@ -31,3 +31,52 @@ test("a full worker makes no more calls than it has slots, and one server's back
   const order = ledger.calls().map(({ label }) => label);
   expect(new Set(order.slice(0, 9))).toEqual(new Set(servers));
 });
+
+function startPoolWorker(server, plans, connector = ledger.connector) {
+  const { queue, bus } = soloMessaging(console);
+  const outcomes = {};
+  const send = async (_, { ticket, outcome }) => Boolean((outcomes[ticket] = outcome));
+  const context = contextOf(
+    { store: db.store, plans, signals: { send }, bus, connector },
+    { servers: new Map([[server, { pool: 'eu', tools: new Map() }]]), pools: ['eu'] },
+  );
+  const worker = new PoolWorker(context, db.store.pools, queue, { roots: null });
+  worker.start();
+  onTestFinished(() => worker.stop(0).then(() => context.giveUp()));
+  return outcomes;
+}
+
+test.each([
+  ['its plan is gone', 'plan_hash', 'gone'],
+  ['its target cannot be read', 'target', '{'],
+  ['its command cannot be read', 'send', '{'],
+])('a pooled call fails alone when %s', async (server, column, value) => {
+  const plans = new PlanCache(db.store.plans);
+  const run = await db.createRun({ planHash: await plans.save('default', planOf(call('any')), '') });
+  await postCall(db, run, server, 'bad');
+  await postCall(db, run, server, 'good', { queueDelayMs: 1000 });
+  await db.sql(`UPDATE pool_calls SET ${column} = $1 WHERE run_id = $2 AND ticket = 'bad'`, value, run.runId);
+  const outcomes = startPoolWorker(server, plans);
+  await until(() => outcomes.good);
+  expect(outcomes).toMatchObject({ bad: { kind: 'refused', code: 'internal_error' }, good: { kind: 'result' } });
+  await until(
+    async () => (await db.sql("SELECT FROM pool_calls WHERE server = $1 AND status <> 'ended'", server)).length === 0,
+  );
+});
+
+test("a namespace whose connection is slow to open does not hold up another's pooled calls", async () => {
+  const plans = new PlanCache(db.store.plans);
+  for (const namespace of ['a-slow', 'b-quick']) {
+    const run = await db.createRun({ namespace, planHash: await plans.save(namespace, planOf(call('any')), '') });
+    await postCall(db, run, 'shared', namespace);
+  }
+  const opened = Promise.withResolvers();
+  const prepare = async (target, caller, signal) => {
+    if (caller.namespace === 'a-slow') await opened.promise;
+    return ledger.connector.prepare(target, caller, signal);
+  };
+  const outcomes = startPoolWorker('shared', plans, { prepare });
+  await until(() => outcomes['b-quick']);
+  opened.resolve();
+  expect(await until(() => outcomes['a-slow'])).toMatchObject({ kind: 'result' });
+});

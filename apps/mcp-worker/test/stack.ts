@@ -1,4 +1,4 @@
-import { createConnectors } from '@belay/connectors';
+import { createConnectors, Intake } from '@belay/connectors';
 import type { RunRecord } from '@belay/engine';
 import { soloMessaging } from '@belay/queue';
 import { PlanCache, type RunKey, repeat, Signals } from '@belay/runtime';
@@ -23,13 +23,16 @@ const UNWATCHED = { committed: ignore, end: ignore };
 /** A worker's context, with limits that no test reaches unless it sets them. */
 export function contextOf({ store, plans, signals, bus, connector, children }, options = {}) {
   const { maxRuns = 10, mostRecoveries = 3, secrets = [], servers = new Map(), pools = ['default'] } = options;
+  const { maxCallsPerServer = 1000, memoryBytes = 1e9 } = options;
   const settings = {
     secrets,
     secretLists: { secrets: [], notSecrets: [] },
     servers,
+    services: new Map(),
+    agents: new Map(),
     guides: { judge: 'human' },
     limits: { activations: 1e9, resultBytes: 1e6, runBytes: 1e9, callTimeoutMs: 600_000, recoveries: mostRecoveries },
-    worker: { pools, maxRuns, leaseMs: LEASE_MS, cancelGraceMs: 600_000 },
+    worker: { pools, maxRuns, maxCallsPerServer, memoryBytes, leaseMs: LEASE_MS, cancelGraceMs: 600_000 },
   };
   const { telemetry = { watchLease: () => UNWATCHED, watchCall: () => UNWATCHED } } = options;
   const journal = options.store ?? store.journal;
@@ -45,6 +48,7 @@ export function contextOf({ store, plans, signals, bus, connector, children }, o
     null,
     logger,
     telemetry,
+    new Intake(),
   );
 }
 
@@ -55,6 +59,7 @@ export async function ledgerForFile() {
   const server = { transport: { kind: 'http', url, headers: {} }, trustAnnotations: true, tools: new Map() } as const;
   const servers = new Map([['ledger', server]]);
   const connector = createConnectors({
+    intake: new Intake(),
     connectedRuns: 10,
     version: '0.0.0',
     servers,
@@ -115,8 +120,12 @@ export async function startStack({ connector }, serverUrl?: string) {
       onTestFinished(() => worker.stop(0).then(() => context.giveUp()));
       return worker;
     },
-    async launch(root: Block, env?: string[]) {
-      const run = await db.createRun({ planHash: await plans.save('default', planOf(root, env), '') });
+    async launch(root: Block, env?: string[], { namespace = 'default', input = '{}' } = {}) {
+      const run = await db.createRun({
+        namespace,
+        input,
+        planHash: await plans.save(namespace, planOf(root, env), ''),
+      });
       signals.wakeNew(run);
       return run;
     },

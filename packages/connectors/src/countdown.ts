@@ -1,15 +1,20 @@
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** A timer that can be paused. It starts at once. */
+const ASK_AGAIN_MS = 500;
+
+/** A timer that can be paused. It starts at once. It does not end for as long as `isExcused` says so. */
 export class Countdown {
   readonly #onEnd: () => void;
   #leftMs: number;
   #since = 0;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(ms: number, onEnd: () => void) {
+  constructor(ms: number, onEnd: () => void, isExcused?: () => boolean) {
     this.#leftMs = Math.min(ms, LONGEST_TIMER_MS);
-    this.#onEnd = onEnd;
+    this.#onEnd = () => {
+      if (isExcused?.()) this.#timer = setTimeout(this.#onEnd, ASK_AGAIN_MS);
+      else onEnd();
+    };
     this.resume();
   }
 

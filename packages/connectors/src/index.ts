@@ -1,5 +1,6 @@
 export { type ConnectorOptions, Connectors, createConnectors } from './connectors.ts';
 export { createDirectPoster, createPoster } from './deliveries/poster.ts';
 export { resolveServer, variablesOf } from './inline/resolve-server.ts';
+export { Intake, SMALL_MESSAGE_BYTES } from './intake.ts';
 export { checkDefaultModel } from './models/choose-model.ts';
 export { isInAnyWorkspace } from './workspace/workspace.ts';

@@ -9,6 +9,7 @@ import { createLedger, type Ledger, type Revision, type ServerCommand, serveOnLo
 import type { CallTarget, JsonObject, Plan } from '@belay/workflow-model';
 import { onTestFinished, vi } from 'vitest';
 import { type ConnectorOptions, createConnectors } from '../src/connectors.ts';
+import { Intake } from '../src/intake.ts';
 
 export type OnEnd = (cleanUp: () => Promise<void> | void) => void;
 
@@ -39,6 +40,7 @@ export function open(transport?: ServerTransport, options: Options = {}) {
     workspace,
     resultBytes,
     connectedRuns: 100,
+    intake: new Intake(),
     version: '0.0.0',
     logger: { debug: log, info: log, warn: log, error: log },
     ...overrides,

@@ -45,6 +45,11 @@ export class FairLimit {
     this.#limit = limit;
   }
 
+  /** A limit of which one owner may have `most`, with some more that is left for the others. */
+  static allowingOne(most: number): FairLimit {
+    return new FairLimit(most + Math.ceil(most / HELD_PER_FREE));
+  }
+
   get held(): number {
     return this.#all.held;
   }

@@ -85,6 +85,8 @@ export function loadSettings(
     worker: {
       pools,
       maxRuns: worker.max_runs,
+      maxCallsPerServer: worker.max_calls_per_server,
+      memoryBytes: worker.memory,
       maxConnectedRuns: worker.max_connected_runs,
       leaseMs: worker.lease,
       drainMs: worker.drain,

@@ -218,7 +218,9 @@ const limitsSchema = z.strictObject({
 });
 
 const workerSchema = z.strictObject({
-  max_runs: count.default(1000),
+  max_runs: count.default(1000).describe('The most runs of one namespace. A ninth more are kept for the others.'),
+  max_calls_per_server: count.default(1000).describe('The most calls at once to one server, service or agent.'),
+  memory: size.prefault('128 MiB').describe('For the values of large runs. Past it, such runs wait in the database.'),
   max_connected_runs: count.default(100),
   lease: positiveDuration.check(fitsTimer).prefault('6 seconds'),
   drain: duration.check(fitsTimer).prefault('30 seconds'),

@@ -76,6 +76,8 @@ export abstract class Settings {
     /** The pools that this process serves. Only workers of the default one drive runs. */
     readonly pools: readonly string[];
     readonly maxRuns: number;
+    readonly maxCallsPerServer: number;
+    readonly memoryBytes: number;
     readonly maxConnectedRuns: number;
     readonly leaseMs: number;
     readonly drainMs: number;

@@ -2,13 +2,15 @@ import type { CallOutcome, PrepareCall, Question, SendCall, Signal } from '@bela
 import { type PreparedCall, schemaMismatchOf } from '@belay/runtime';
 import { type CallTarget, type Json, messageOf } from '@belay/workflow-model';
 import type { Sender, WorkerContext } from '../worker-context.ts';
+import type { CallTurn } from './call-turns.ts';
 import { withFreshAnnotation } from './fresh-annotation.ts';
 import { fitQuestion, fitToRecord, sendCall } from './send-call.ts';
 
-/** One try at a call: preparing, then `intended` once the engine wants it sent, then sent. */
+/** One try at a call: waiting for its turn, preparing, then `intended` once the engine wants it sent, then sent. */
 interface Attempt {
   readonly target: CallTarget;
   readonly abort: AbortController;
+  turn?: CallTurn | undefined;
   prepared?: PreparedCall;
   intended?: SendCall;
   sent?: true;
@@ -46,12 +48,18 @@ export class RunCalls {
 
   async prepare({ path, target, isRepeat, typed }: PrepareCall): Promise<void> {
     const attempt: Attempt = { target, abort: new AbortController() };
+    this.#attempts.get(path)?.turn?.end();
     this.#attempts.set(path, attempt);
-    const prepared = await this.#context.connector
+    const { turns, connector } = this.#context;
+    const turn = turns.tryTake(target, this.#sender) ?? (await turns.take(target, this.#sender, attempt.abort.signal));
+    if (this.#attempts.get(path) !== attempt) return turn?.end();
+    if (!turn) return this.#drop(path);
+    attempt.turn = turn;
+    const prepared = await connector
       .prepare(target, this.#sender, attempt.abort.signal)
       .then(isRepeat ? withFreshAnnotation : undefined)
       .catch((error) => ({ kind: 'not_sent', message: messageOf(error) }) as const);
-    if (this.#attempts.get(path) !== attempt) return;
+    if (this.#attempts.get(path) !== attempt) return turn.end();
     if (prepared.kind !== 'prepared') return this.#end(path, null, fitToRecord(this.#context, this.#sender, prepared));
     attempt.prepared = prepared;
     // With the epoch in the ticket, a late report from a worker that has lost the run cannot pass for this attempt's.
@@ -80,6 +88,7 @@ export class RunCalls {
     };
     const call = { target: attempt.target, prepared: attempt.prepared, command, signal: attempt.abort.signal, ask };
     const outcome = await sendCall(this.#context, this.#sender, call);
+    attempt.turn?.end(outcome);
     // A child can end, and its step be tried again, before the call that started it has returned.
     if (this.#attempts.get(path) === attempt) this.#end(path, ticket, outcome);
   }
@@ -121,6 +130,8 @@ export class RunCalls {
   }
 
   async #ask(attempt: Attempt, { path, ticket }: SendCall, question: Question): Promise<Json> {
+    // A person may take days to answer, and the server is idle meanwhile.
+    attempt.turn?.end();
     const answer = await new Promise<Json>((resolve) => {
       attempt.answer = resolve;
       this.#listener.report({ type: 'call_asked', path, ticket, question: fitQuestion(this.#sender, question) });
@@ -130,12 +141,17 @@ export class RunCalls {
   }
 
   #end(path: string, ticket: string | null, outcome: CallOutcome): void {
-    this.#attempts.delete(path);
+    this.#forget(path);
     this.#listener.report({ type: 'call_ended', path, ticket, outcome });
   }
 
   #drop(path: string): void {
-    this.#attempts.delete(path);
+    this.#forget(path);
     this.#listener.dropped();
+  }
+
+  #forget(path: string): void {
+    this.#attempts.get(path)?.turn?.end();
+    this.#attempts.delete(path);
   }
 }

@@ -61,6 +61,11 @@ export function notifyFamilyOfEnd({ children, givenUp, logger }: WorkerContext, 
   );
 }
 
+/** Gives up a run that was claimed and never loaded, so that another worker can take it at once. */
+export function handBack({ journal, givenUp }: WorkerContext, run: ClaimedRun): Promise<void> {
+  return throughOutages(() => journal.handBack(run), givenUp);
+}
+
 /** Ends a run without the engine, for one whose state cannot be loaded, advanced or stored. */
 export async function failRun(
   context: WorkerContext,

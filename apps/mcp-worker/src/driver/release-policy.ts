@@ -1,6 +1,7 @@
 import { type Command, hasEnded, outstanding, type RunState } from '@belay/engine';
 import type { Release, RunConnections } from '@belay/runtime';
 import type { Plan } from '@belay/workflow-model';
+import type { RunMemory } from './run-memory.ts';
 import type { RunSlots } from './run-slots.ts';
 
 /** A run stays with its worker for a timer this near, rather than pay for parking and waking. */
@@ -14,11 +15,13 @@ interface HeldRun {
   readonly hasFamily: boolean;
   readonly timers: Timers;
   readonly connections: HeldConnections;
+  readonly memory: RunMemory;
 }
 
 /**
  * Decides when a worker gives a run up: when it ends, when it has nothing to do but wait, when it has had its share of
- * a busy worker, or when the worker stops. A timer that is nearly due keeps it, and so does a connection of its own.
+ * a busy worker or of its memory, or when the worker stops.
+ * A timer that is nearly due keeps it, and so does a connection of its own.
  */
 export class ReleasePolicy {
   readonly #run: HeldRun;
@@ -42,6 +45,7 @@ export class ReleasePolicy {
   mayGoOn(callsUnderWay: number): boolean {
     if (callsUnderWay === 0 && !this.#run.connections.holdsAny && this.#slots.isContended)
       this.#leaving ||= performance.now() - this.#heldSince > FAIR_SHARE_MS;
+    this.#leaving ||= this.#run.memory.mustLeave;
     return !this.#leaving;
   }
 

@@ -29,6 +29,7 @@ import {
 } from './background-tasks.ts';
 import type { HeldLease } from './leases.ts';
 import { HeldConnections, ReleasePolicy, type Timer, Timers } from './release-policy.ts';
+import type { RunMemory } from './run-memory.ts';
 import type { RunSlots } from './run-slots.ts';
 
 /** A run that a worker has just leased, as of its last commit. */
@@ -37,6 +38,7 @@ export interface LoadedRun {
   readonly restored: Restored;
   /** The signals that it has yet to handle. */
   readonly inbox: readonly RunEvent[];
+  readonly memory: RunMemory;
 }
 
 /**
@@ -58,6 +60,7 @@ export class RunDriver implements Committer {
   readonly #releasePolicy: ReleasePolicy;
   readonly #parent: ParentInformer;
   readonly #hasFamily: boolean;
+  readonly #memory: RunMemory;
   #state: RunState;
   #mailbox: RunEvent[] = [];
   /** `releasing`: a commit that gives the run up is in flight, and events wait for its outcome. */
@@ -71,12 +74,15 @@ export class RunDriver implements Committer {
   constructor(
     context: WorkerContext,
     lease: HeldLease,
-    { plan, restored }: LoadedRun,
+    { plan, restored, memory }: LoadedRun,
     slots: RunSlots,
     freeSlot: () => void,
   ) {
     const { run } = lease;
-    const connections = new HeldConnections(restored.state, freeSlot);
+    const connections = new HeldConnections(restored.state, () => {
+      freeSlot();
+      memory.exempt();
+    });
     const hasFamily = run.parentCall !== null || callsWorkflows(plan);
     this.#context = context;
     this.#lease = lease;
@@ -84,13 +90,14 @@ export class RunDriver implements Committer {
     this.#state = restored.state;
     this.#connections = connections;
     this.#hasFamily = hasFamily;
+    this.#memory = memory;
     this.#leaseWatch = context.telemetry.watchLease(run, plan.id);
     this.#sender = context.sender(
       { runId: run.runId, namespace: run.namespace, plan, claimed: run, connections },
       this.#leaseWatch.traceparent,
     );
     this.#parent = new ParentInformer(context.signals, run);
-    this.#releasePolicy = new ReleasePolicy({ plan, hasFamily, timers: this.#timers, connections }, slots);
+    this.#releasePolicy = new ReleasePolicy({ plan, hasFamily, timers: this.#timers, connections, memory }, slots);
     this.#journal = new CommitBuilder(run, restored, context.leastReplayBytes);
     this.#calls = new RunCalls(context, this.#sender, run.epoch, {
       report: (signal) => this.#post(signal),
@@ -99,14 +106,16 @@ export class RunDriver implements Committer {
   }
 
   /** Resolves when the run is given up, none of its calls is left on this worker, and its own connections are closed. */
-  async drive(inbox: readonly RunEvent[]): Promise<void> {
+  drive(loaded: LoadedRun): Promise<void> {
     try {
-      this.#resume(inbox);
-      await this.#done.promise;
-    } finally {
-      this.#leaseWatch.end();
-      await this.#context.connector.release(this.#sender);
+      this.#resume(loaded);
+    } catch (error) {
+      this.#done.reject(error);
     }
+    return this.#done.promise.finally(() => {
+      this.#leaseWatch.end();
+      return this.#context.connector.release(this.#sender);
+    });
   }
 
   /** Starts no more calls, and gives the run up once those in flight are recorded. */
@@ -161,6 +170,7 @@ export class RunDriver implements Committer {
   committed(result: Committed | null): void {
     if (!result) return this.leaseLost();
     this.#leaseWatch.committed(this.#journal.confirm());
+    this.#countMemory();
     if (this.#phase === 'closed') return;
     if (result.released) {
       return this.#close(() => {
@@ -190,8 +200,9 @@ export class RunDriver implements Committer {
   }
 
   /** Takes up whatever the run's last worker left, and starts a run that is new. */
-  #resume(inbox: readonly RunEvent[]): void {
-    const { job, inheritance, quarantinedAt } = this.#lease.run;
+  #resume({ inbox, restored }: LoadedRun): void {
+    const { job, quarantinedAt, inboxCount } = this.#lease.run;
+    const { inheritance } = restored.start;
     const { commands, callsInFlight } = outstanding(this.#plan, this.#state);
     // Calls are prepared asynchronously, so all the events below are handled before any is sent.
     for (const command of commands) this.#dispatch(command);
@@ -208,6 +219,7 @@ export class RunDriver implements Committer {
       const earlier = inheritance === null ? undefined : readEarlierSteps(inheritance);
       this.#post({ type: 'started', semantics, limits, launch: { job, judge: settings.guides.judge }, earlier });
     }
+    this.checkInbox(inboxCount);
     this.#checkIfDone();
   }
 
@@ -259,6 +271,10 @@ export class RunDriver implements Committer {
     for (const effect of this.#outbox.takeWhile(() => this.#isActive() && this.#lease.isValid())) effect();
   }
 
+  #countMemory(): void {
+    this.#memory.update(this.#journal.storedBytes(), this.#journal.unrecordedBytes(this.#state));
+  }
+
   #isActive(): boolean {
     return this.#phase === 'idle' || this.#phase === 'handling';
   }
@@ -298,6 +314,7 @@ export class RunDriver implements Committer {
         this.#state = state;
         this.#connections.follow(state);
         this.#journal.add(event, records);
+        this.#countMemory();
         this.#context.commits.schedule(this);
         for (const command of commands) this.#dispatch(command);
       }

@@ -1,77 +1,49 @@
-import type { RunKey } from '@belay/runtime';
+import { FairLimit, type RunKey, type Share } from '@belay/runtime';
 
 const LOOK_EVERY_MS = 1000;
 const MOST_FETCHED = 64;
 
-interface Waiter {
-  readonly namespace: string;
-  readonly admit: () => void;
-}
-
-/** Limits how many runs a worker holds. When runs wait for a slot, the namespace that holds the fewest gets the next one. */
+/**
+ * Limits how many runs a worker holds. One namespace gets `most` slots, and a few more are kept for the others, so that
+ * its long calls cannot keep them waiting.
+ */
 export class RunSlots {
-  readonly #most: number;
+  readonly #limit: FairLimit;
   readonly #findOthers: (except: readonly string[], limit: number) => Promise<unknown>;
-  readonly #held = new Map<string, number>();
-  #taken = 0;
-  #waiting: Waiter[] = [];
-  #lookedAt = 0;
+  #looking: NodeJS.Timeout | undefined;
 
   /**
    * The queue is first in, first out, so one namespace's backlog would delay every other. While runs wait for a slot,
-   * `findOthers` is called to fetch ready runs of the other namespaces straight from the database.
+   * `findOthers` is called each second to fetch ready runs of the other namespaces straight from the database.
    */
   constructor(most: number, findOthers: (except: readonly string[], limit: number) => Promise<unknown>) {
-    this.#most = most;
+    this.#limit = FairLimit.allowingOne(most);
     this.#findOthers = findOthers;
   }
 
   get isContended(): boolean {
-    return this.#waiting.length > 0;
+    return this.#limit.waiting > 0;
   }
 
-  get hasRoom(): boolean {
-    return this.#taken < this.#most;
+  hasRoom({ namespace }: RunKey): boolean {
+    return this.#limit.hasRoom([namespace]);
   }
 
-  /** Resolves once a slot is held. Nothing is returned if one is free at once. */
-  take({ namespace }: RunKey): Promise<void> | undefined {
-    if (this.hasRoom) return this.#count(namespace, 1);
-    const admitted = new Promise<void>((admit) => this.#waiting.push({ namespace, admit }));
-    this.#lookBehindBacklog();
-    return admitted;
+  /** Gives undefined if the signal fires first. */
+  take({ namespace }: RunKey, signal: AbortSignal): Promise<Share | undefined> {
+    const slot = this.#limit.take([namespace], { signal });
+    if (this.isContended) this.#looking ??= this.#lookAfter(0);
+    return slot;
   }
 
-  give({ namespace }: RunKey): void {
-    this.#count(namespace, -1);
-    const held = (waiter: Waiter) => this.#held.get(waiter.namespace) ?? 0;
-    const next = this.#waiting.reduce<Waiter | undefined>(
-      (best, waiter) => (best && held(best) <= held(waiter) ? best : waiter),
-      undefined,
-    );
-    if (!next) return;
-    this.#waiting = this.#waiting.filter((waiter) => waiter !== next);
-    this.#count(next.namespace, 1);
-    next.admit();
+  #lookAfter(ms: number): NodeJS.Timeout {
+    return setTimeout(() => void this.#lookBehindBacklog(), ms).unref();
   }
 
-  /** Ends every wait, for a worker that is stopping and so takes none of the runs. */
-  admitAll(): void {
-    for (const { admit } of this.#waiting.splice(0)) admit();
-  }
-
-  #count(namespace: string, change: number): undefined {
-    this.#taken += change;
-    const held = (this.#held.get(namespace) ?? 0) + change;
-    if (held === 0) this.#held.delete(namespace);
-    else this.#held.set(namespace, held);
-    return undefined;
-  }
-
-  #lookBehindBacklog(): void {
-    if (performance.now() - this.#lookedAt < LOOK_EVERY_MS) return;
-    this.#lookedAt = performance.now();
-    const known = [...new Set(this.#waiting.map(({ namespace }) => namespace))];
-    if (this.#waiting.length < 4 * MOST_FETCHED) this.#findOthers(known, MOST_FETCHED).catch(() => undefined);
+  async #lookBehindBacklog(): Promise<void> {
+    const { waiting, waitingOwners } = this.#limit;
+    if (waiting > 0 && waiting < 4 * MOST_FETCHED)
+      await this.#findOthers(waitingOwners, MOST_FETCHED).catch(() => undefined);
+    this.#looking = waiting > 0 || this.isContended ? this.#lookAfter(LOOK_EVERY_MS) : undefined;
   }
 }

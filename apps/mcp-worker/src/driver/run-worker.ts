@@ -1,12 +1,14 @@
+import { setMaxListeners } from 'node:events';
 import { batched, type ClaimedRun, isOutage, type RunKey, within } from '@belay/runtime';
 import { messageOf } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { restore } from '../journal/restore.ts';
 import { throughOutages } from '../through-outages.ts';
 import { WorkerContext } from '../worker-context.ts';
-import { failRun, internalFailure, notifyFamilyOfEnd } from './background-tasks.ts';
+import { failRun, handBack, internalFailure, notifyFamilyOfEnd } from './background-tasks.ts';
 import { Heartbeat, HeldLease } from './leases.ts';
 import { type LoadedRun, RunDriver } from './run-driver.ts';
+import type { RunMemory } from './run-memory.ts';
 import { RunSlots } from './run-slots.ts';
 
 /** After the drain, how long aborted calls get to be recorded. */
@@ -15,6 +17,7 @@ const LAST_COMMIT_MS = 3000;
 interface Holding {
   readonly lease: HeldLease;
   readonly freeSlot: () => void;
+  memory?: RunMemory | undefined;
   driver?: RunDriver;
 }
 
@@ -27,11 +30,12 @@ export class RunWorker {
   /** One promise per run that is being claimed or driven. */
   readonly #busy = new Set<Promise<void>>();
   readonly #heartbeat: Heartbeat;
-  #draining = false;
+  readonly #draining = new AbortController();
 
   constructor(private readonly context: WorkerContext) {
     const { journal, logger, settings } = context;
     const { leaseMs, maxRuns } = settings.worker;
+    setMaxListeners(0, this.#draining.signal);
     this.#slots = new RunSlots(maxRuns, async (except, limit) => {
       for (const run of await journal.ready(except, limit)) void this.take(run);
     });
@@ -47,8 +51,8 @@ export class RunWorker {
     );
   }
 
-  get hasRoom(): boolean {
-    return this.#slots.hasRoom;
+  hasRoom(run: RunKey): boolean {
+    return this.#slots.hasRoom(run);
   }
 
   /** Throws while leases cannot be renewed. It also renews an empty list, to test the statement while no run is held. */
@@ -59,13 +63,9 @@ export class RunWorker {
 
   /** Resolves once the run is leased or found to be someone else's. The wake is then done with. */
   async take(run: RunKey): Promise<void> {
-    await this.#slots.take(run);
-    if (this.#draining) return;
-    let hasSlot = true;
-    const freeSlot = () => {
-      if (hasSlot) this.#slots.give(run);
-      hasSlot = false;
-    };
+    const slot = await this.#slots.take(run, this.#draining.signal);
+    if (!slot || this.#draining.signal.aborted) return slot?.release();
+    const freeSlot = () => slot.release();
     const claimed = this.#claim(run).catch((error) => {
       this.context.logger.debug({ run_id: run.runId, reason: messageOf(error) }, 'A run was left to the scheduler');
       return null;
@@ -87,8 +87,7 @@ export class RunWorker {
 
   /** Lets calls in flight finish and hands every run back. Calls still going after `drainMs` are aborted. */
   async stop(drainMs: number): Promise<void> {
-    this.#draining = true;
-    this.#slots.admitAll();
+    this.#draining.abort();
     for (const { driver } of this.#holdings) driver?.leave();
     await this.#emptyWithin(drainMs);
     for (const { driver } of this.#holdings) driver?.abortCalls();
@@ -112,28 +111,33 @@ export class RunWorker {
       if (!isOutage(error)) await failRun(this.context, run, () => run.journalSeq, internalFailure(error));
     } finally {
       this.#holdings.delete(holding);
+      holding.memory?.release();
     }
   }
 
   async #drive(holding: Holding): Promise<void> {
     const { lease, freeSlot } = holding;
     const { run } = lease;
-    const loaded = await throughOutages(() => this.#load(run), this.context.givenUp);
+    const memory = await this.context.memory.admit(run, this.#draining.signal);
+    if (!memory) return handBack(this.context, run);
+    holding.memory = memory;
+    const loaded = await throughOutages(() => this.#load(run, memory), this.context.givenUp);
     if (lease.isDropped) return;
     const isNew = loaded.restored.state.status === 'queued' && loaded.inbox.length === 0;
     const problem = isNew && this.context.connector.missingSetup({ ...run, plan: loaded.plan });
     if (problem) return failRun(this.context, run, () => run.journalSeq, { ...problem, step: null }, 'warn');
     holding.driver = new RunDriver(this.context, lease, loaded, this.#slots, freeSlot);
-    if (this.#draining) holding.driver.leave();
-    await holding.driver.drive(loaded.inbox);
+    if (this.#draining.signal.aborted) holding.driver.leave();
+    // Not awaited, so that what was loaded can be freed while the run goes on.
+    return holding.driver.drive(loaded);
   }
 
-  async #load(run: ClaimedRun): Promise<LoadedRun> {
+  async #load(run: ClaimedRun, memory: RunMemory): Promise<LoadedRun> {
     const { journal, plans } = this.context;
     const plan = await plans.read(run.namespace, run.planHash);
     const restored = await restore(journal, run, plan);
     const inbox = run.inboxCount > run.inboxConsumed ? await journal.readInbox(run, run.inboxConsumed) : [];
-    return { plan, restored, inbox };
+    return { plan, restored, inbox, memory };
   }
 
   async #renewLeases(): Promise<void> {

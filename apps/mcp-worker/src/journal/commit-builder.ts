@@ -32,6 +32,9 @@ export class CommitBuilder {
   #snapshotBytes: number;
   #replayBytes: number;
   #activations: number;
+  readonly #inputBytes: number;
+  /** The run's count of its results' bytes, as of the last commit that was written and the last that was taken. */
+  #resultBytes: { written: number; taken: number };
 
   constructor(run: ClaimedRun, restored: Restored, leastReplayBytes: typeof LEAST_REPLAY_BYTES) {
     this.#run = run;
@@ -41,6 +44,8 @@ export class CommitBuilder {
     this.#snapshotBytes = restored.snapshotBytes;
     this.#replayBytes = restored.replayedBytes;
     this.#activations = restored.state.activations;
+    this.#inputBytes = restored.start.input.length;
+    this.#resultBytes = { written: restored.state.bytes, taken: restored.state.bytes };
   }
 
   get isEmpty(): boolean {
@@ -50,6 +55,16 @@ export class CommitBuilder {
   /** The journal's length, as far as it is known to be committed. */
   get seq(): number {
     return this.#seq;
+  }
+
+  /** About how much it takes to hold the run, but for what is not yet committed. A snapshot has the input in it. */
+  storedBytes(): number {
+    const { written, taken } = this.#resultBytes;
+    return Math.max((this.#snapshotBytes || this.#inputBytes) + this.#replayBytes - (taken - written), 0);
+  }
+
+  unrecordedBytes({ bytes }: RunState): number {
+    return bytes - this.#resultBytes.written;
   }
 
   get uncommitted(): RunEvent[] {
@@ -69,6 +84,7 @@ export class CommitBuilder {
     this.#replayBytes += entry ? entry.events.length + entry.records.length : 0;
     this.#replayBytes += (state.activations - this.#activations) * BYTES_PER_ACTIVATION;
     this.#activations = state.activations;
+    this.#resultBytes.taken = state.bytes;
     const { runId, namespace, epoch } = this.#run;
     return {
       runId,
@@ -91,6 +107,7 @@ export class CommitBuilder {
   confirm(): readonly RunRecord[] {
     if (this.#taken.length > 0) this.#seq++;
     this.#taken = [];
+    this.#resultBytes.written = this.#resultBytes.taken;
     return this.#takenRecords.splice(0);
   }
 

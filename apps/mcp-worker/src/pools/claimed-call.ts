@@ -1,7 +1,8 @@
 import type { CallOutcome, Question, SendCall, Signal } from '@belay/engine';
 import type { PreparedCall, Unprepared } from '@belay/runtime';
 import type { PoolCallKey } from '@belay/store';
-import type { CallTarget, Json } from '@belay/workflow-model';
+import { type CallTarget, type Json, weigh } from '@belay/workflow-model';
+import type { CallTurn } from '../calls/call-turns.ts';
 import { fitQuestion, fitToRecord, sendCall } from '../calls/send-call.ts';
 import type { Sender, WorkerContext } from '../worker-context.ts';
 
@@ -38,7 +39,7 @@ export class ClaimedCall {
     this.#signalRun = signalRun;
   }
 
-  async make(target: CallTarget, prepared: PreparedCall | Unprepared): Promise<void> {
+  async make(target: CallTarget, prepared: PreparedCall | Unprepared, turn: CallTurn): Promise<void> {
     const { path, ticket } = this.#command;
     const live = { signal: this.#abort.signal, ask: (question: Question) => this.#ask(question) };
     const annotatedSafe = prepared.kind === 'prepared' ? prepared.policy.annotatedSafe === true : undefined;
@@ -47,13 +48,13 @@ export class ClaimedCall {
       call.kind === 'prepared'
         ? await sendCall(this.#context, this.#sender, { target, prepared: call, command: this.#command, ...live })
         : fitToRecord(this.#context, this.#sender, call);
-    await this.#signalRun({
-      type: 'call_ended',
-      path,
-      ticket,
-      outcome,
-      annotatedSafe,
-    });
+    const { intake } = this.#context;
+    const bytes = outcome.kind === 'result' ? weigh(outcome.value) : 0;
+    intake.addUnrecorded(bytes);
+    turn.end(outcome);
+    await this.#signalRun({ type: 'call_ended', path, ticket, outcome, annotatedSafe }).finally(() =>
+      intake.addUnrecorded(-bytes),
+    );
   }
 
   abort(): void {

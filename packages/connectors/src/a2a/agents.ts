@@ -5,6 +5,7 @@ import { asText, type CallTarget, type Json, type JsonObject, messageOf } from '
 import type { Deadlines } from '../deadlines.ts';
 import { asUnprepared, type Failure, failureIn } from '../failure.ts';
 import { HttpClients } from '../http/http-client.ts';
+import type { Intake } from '../intake.ts';
 import { agentFetch } from './agent-fetch.ts';
 import { AgentDirectory, type KnownAgent } from './directory.ts';
 import { readTask } from './read-task.ts';
@@ -24,6 +25,7 @@ const CANCEL_TIMEOUT_MS = 2000;
 export interface AgentOptions {
   readonly agents: ReadonlyMap<string, AgentSettings>;
   readonly resultBytes: number;
+  readonly intake: Intake;
   /** Signs a handoff's token. It is missing in a process that only lists tools and runs nothing. */
   readonly signHandoff?: (claims: {
     audience: string;
@@ -39,12 +41,13 @@ type Target = Extract<CallTarget, { kind: 'a2a' | 'handoff' }>;
 export class Agents {
   readonly #options: AgentOptions;
   readonly #deadlines: Deadlines;
-  readonly #clients = new HttpClients();
+  readonly #clients: HttpClients;
   readonly #directory: AgentDirectory;
 
   constructor(options: AgentOptions, deadlines: Deadlines) {
     this.#options = options;
     this.#deadlines = deadlines;
+    this.#clients = new HttpClients(options.intake);
     this.#directory = new AgentDirectory(options.agents, this.#clients, options.resultBytes);
   }
 
@@ -70,7 +73,12 @@ export class Agents {
         const now = await this.#find(target.agent, caller, true);
         return 'kind' in now ? now : deduplicates(now);
       },
-      send: (request) => this.#send(reachable, target, caller, request),
+      send: async (request) => {
+        const outcome = await this.#send(reachable, target, caller, request);
+        // The agent may be stuck. Nothing more is sent to it until it has served its card again.
+        if (outcome.kind === 'timed_out') this.#directory.forget(target.agent, caller.namespace);
+        return outcome;
+      },
       cancel: (state) => this.#cancel(reachable, target, taskState.parse(state)),
     };
   }
@@ -151,14 +159,18 @@ export class Agents {
       if (limits.traceparent) own.set('traceparent', limits.traceparent);
       return own;
     };
-    return this.#deadlines.run<Outcome | Failure>(agent.source, limits, async (signal) => {
-      try {
-        const { openClient } = await import('./sdk.ts');
-        return await talk(await openClient(agent.card, agentFetch({ ...agent, headers }, signal), agent.source));
-      } catch (error) {
-        return failureIn(error) ?? Promise.reject(error);
-      }
-    });
+    return this.#deadlines.run<Outcome | Failure>(
+      agent.source,
+      { ...limits, isHeldBack: agent.client.isHeldBack },
+      async (signal) => {
+        try {
+          const { openClient } = await import('./sdk.ts');
+          return await talk(await openClient(agent.card, agentFetch({ ...agent, headers }, signal), agent.source));
+        } catch (error) {
+          return failureIn(error) ?? Promise.reject(error);
+        }
+      },
+    );
   }
 }
 

@@ -44,6 +44,10 @@ export class AgentDirectory {
     return agent;
   }
 
+  forget(name: string, namespace: string): void {
+    this.#known.delete(`${namespace}/${name}`);
+  }
+
   async #look(name: string, settings: AgentSettings, client: HttpClient): Promise<KnownAgent> {
     const source = `The agent "${name}"`;
     const definedAt = `a2a_agents.${name} in belay.yaml`;

@@ -10,6 +10,7 @@ import { Readable } from 'node:stream';
 import { errorCode } from '@belay/workflow-model';
 import type { Dispatcher, Pool } from 'undici';
 import { FailureError } from '../failure.ts';
+import { Intake, type Reading } from '../intake.ts';
 import { basicAuthorization } from './http-address.ts';
 
 const POOL_OPTIONS = {
@@ -31,11 +32,8 @@ const CONNECT_OPTIONS = { timeout: 10_000, keepAliveInitialDelay: 15_000 };
 /** These headers hold one value. If a server repeats one, the first counts. */
 const SINGLE_HEADERS = new Set(['content-type', 'location', 'retry-after']);
 
-/**
- * How far a reader may lag before the connection is paused. If a server closes a paused connection, undici loses the
- * rest of a response that had arrived whole, so this is far above the size of an ordinary response.
- */
-const MOST_BUFFERED_BYTES = 64 * 2 ** 20;
+/** How far a reader may lag before the connection is paused. */
+const MOST_BUFFERED_BYTES = 64 * 1024;
 
 export interface HttpResponse {
   readonly status: number;
@@ -43,6 +41,8 @@ export interface HttpResponse {
   readonly headers: Readonly<Record<string, string | undefined>>;
   /** Read it to its end or destroy it. Until then it holds a connection. */
   readonly body: Readable;
+  /** Whoever gathers the body in memory must go by this. */
+  readonly pace: () => Reading;
 }
 
 /** The request failed before any byte of it was written, which proves that it had no effect. */
@@ -56,14 +56,19 @@ export type HostGuard = (url: URL) => LookupFunction;
 
 export class HttpClient {
   readonly #guard: HostGuard | undefined;
+  readonly #intake: Intake;
   /** By origin. */
   readonly #pools = new Map<string, Pool>();
   /** Destroys every socket, including those that are still connecting, which `Pool.destroy` would leave open. */
   #sockets = new AbortController();
 
-  constructor(guard?: HostGuard) {
+  constructor(guard?: HostGuard, intake = new Intake()) {
     this.#guard = guard;
+    this.#intake = intake;
   }
+
+  /** Whether a response is waiting for its turn to be read. */
+  readonly isHeldBack = (): boolean => this.#intake.isHoldingBack(this);
 
   /**
    * Resolves when the response's headers arrive. Rejects with a `FailureError` if the guard refuses the host, and with
@@ -79,7 +84,7 @@ export class HttpClient {
     };
     const body = typeof init.body === 'string' ? init.body : null;
     const request = { method: init.method ?? 'GET', path: url.pathname + url.search, headers, body, idempotent: false };
-    return sendOnce(pool, request, init.signal);
+    return { ...(await sendOnce(pool, request, init.signal)), pace: () => this.#intake.read(this) };
   }
 
   /** Closes every connection, which fails the requests in flight. */
@@ -108,9 +113,14 @@ export class HttpClient {
 /** A client for each namespace, so that no two namespaces share a connection. */
 export class HttpClients {
   readonly #clients = new Map<string, HttpClient>();
+  readonly #intake: Intake;
+
+  constructor(intake: Intake) {
+    this.#intake = intake;
+  }
 
   of(namespace: string): HttpClient {
-    const client = this.#clients.get(namespace) ?? new HttpClient();
+    const client = this.#clients.get(namespace) ?? new HttpClient(undefined, this.#intake);
     this.#clients.set(namespace, client);
     return client;
   }
@@ -130,11 +140,13 @@ function newPool(origin: string, options: Pool.Options): Pool {
 }
 
 function sendOnce(pool: Pool, request: Dispatcher.DispatchOptions, signal: RequestInit['signal']) {
-  return new Promise<HttpResponse>((resolve, reject) => {
+  return new Promise<Omit<HttpResponse, 'pace'>>((resolve, reject) => {
     /** Set just before the first byte is written. While it is not set, the server cannot have the request. */
     let started: Dispatcher.DispatchController | undefined;
     let body: Readable | undefined;
     let isComplete = false;
+    /** By the response's Content-Length. NaN if it has none. */
+    let bytesLeft = Number.NaN;
 
     // undici cannot abort a request that still waits for its connection. `onRequestStart` drops that one later.
     const abort = () => (started ? started.abort(abortError()) : reject(abortError()));
@@ -156,6 +168,7 @@ function sendOnce(pool: Pool, request: Dispatcher.DispatchOptions, signal: Reque
       },
       onResponseStart(controller, status, headers) {
         if (status < 200) return;
+        bytesLeft = Number(headers['content-length']);
         body = new Readable({
           highWaterMark: MOST_BUFFERED_BYTES,
           read: () => controller.resume(),
@@ -172,7 +185,9 @@ function sendOnce(pool: Pool, request: Dispatcher.DispatchOptions, signal: Reque
         if (status === 204 || status === 304) complete();
       },
       onResponseData(controller, chunk) {
-        if (body?.push(chunk) === false) controller.pause();
+        bytesLeft -= chunk.length;
+        // Never pause at the last byte. If the server then closed the connection, undici would call the response broken.
+        if (chunk.length > 0 && body?.push(chunk) === false && bytesLeft !== 0) controller.pause();
       },
       onResponseEnd: complete,
       onResponseError(_, error) {

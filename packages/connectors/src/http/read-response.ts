@@ -9,10 +9,12 @@ import type { HttpResponse } from './http-client.ts';
 export async function boundedBody(incoming: HttpResponse, limit: number): Promise<string | undefined> {
   const chunks: Buffer[] = [];
   let bytes = 0;
+  using reading = incoming.pace();
   for await (const chunk of incoming.body as AsyncIterable<Buffer>) {
     bytes += chunk.length;
     if (bytes > limit) return undefined;
     chunks.push(chunk);
+    await reading.update(bytes);
   }
   return decodeBody(Buffer.concat(chunks), incoming.headers['content-type']);
 }

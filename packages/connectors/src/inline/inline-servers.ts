@@ -15,7 +15,7 @@ export interface InlineOptions extends WorkerEnvironment {
   readonly lookup?: LookupFunction;
 }
 
-type Shared = Pick<ServerContext, 'version' | 'resultBytes' | 'logger' | 'groups'>;
+type Shared = Pick<ServerContext, 'version' | 'resultBytes' | 'logger' | 'groups' | 'intake'>;
 
 interface Entry {
   readonly key: string;

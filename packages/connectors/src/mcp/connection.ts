@@ -9,6 +9,7 @@ import type { ServerContext } from './server-context.ts';
 
 const CANCEL_MS = 1000;
 const LISTEN_MS = 5000;
+const PROBE_MS = 5000;
 
 /**
  * The errors by which a server says that a tool's header parameters, or the protocol revision, are not what Belay last
@@ -27,6 +28,8 @@ export class Connection {
   readonly #context: ServerContext;
   readonly #requests: Requests;
   #calls = 0;
+  #isSuspect = false;
+  #probing: Promise<boolean> | undefined;
   #isRetired = false;
   #whyRetired: string | undefined;
   #needsListening: boolean;
@@ -74,6 +77,11 @@ export class Connection {
     return !this.#isRetired && this.#link.whyClosed() === undefined;
   }
 
+  /** A request got no answer, and the server has not answered a probe since. No call may be sent to it. */
+  get isSuspect(): boolean {
+    return this.#isSuspect;
+  }
+
   /** Whether a tool call may have reached the server, and so left state there. */
   get wasCalled(): boolean {
     return this.#calls > 0;
@@ -105,7 +113,34 @@ export class Connection {
     if (isCall && reply.kind === 'not_sent') this.#calls--;
     if (reply.kind === 'rpc_error' && STALE_CONNECTION_ERRORS.has(reply.code) && this.mirrorsParameters)
       this.retire(reply.message);
+    if (reply.kind === 'timed_out' || (reply.kind === 'interrupted' && options.signal?.aborted)) void this.probe();
     return reply;
+  }
+
+  /**
+   * Finds out whether the server still answers. Any answer will do, even an error. One that does not is retired, so
+   * that later calls get a new connection, unless it keeps a run's state.
+   */
+  probe(): Promise<boolean> {
+    if (!this.isUsable) return Promise.resolve(false);
+    this.#isSuspect = true;
+    // Revision 2026-07-28 has no ping.
+    this.#probing ??= this.#requests
+      .send(this.isStateless ? 'server/discover' : 'ping', {}, { timeoutMs: PROBE_MS })
+      .then(({ kind }) => {
+        this.#probing = undefined;
+        this.#isSuspect = kind === 'timed_out';
+        if (!this.#isSuspect) return true;
+        const { name, logger, keepsRunState } = this.#context;
+        const why = `The server "${name}" is stuck: it did not answer a probe within ${PROBE_MS / 1000} s.`;
+        logger.warn(
+          { server: name },
+          `${why} ${keepsRunState ? 'Nothing is sent to it until it does.' : 'It is replaced.'}`,
+        );
+        if (!keepsRunState) this.retire(why);
+        return false;
+      });
+    return this.#probing;
   }
 
   /** From 2026-07-28, changes are announced only to a client that listens, and may be missed while it does not. */

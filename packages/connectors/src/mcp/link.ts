@@ -8,6 +8,8 @@ export interface Link {
   explain(error: unknown): Explanation | undefined;
   /** A sentence on why the transport closed by itself. Undefined if it has not. */
   whyClosed(): string | undefined;
+  /** Whether Belay is making the server's answers wait, for lack of memory. */
+  readonly isHeldBack: () => boolean;
   /** Releases everything, and may be called again. Never rejects. */
   close(): Promise<void>;
 }

@@ -101,7 +101,8 @@ export class McpServer {
 
   #validCache(): CachedTools | undefined {
     const known = this.#cached;
-    if (!known?.connection.isUsable || known.toolsVersion !== known.connection.toolsVersion) return undefined;
+    if (!known?.connection.isUsable || known.connection.isSuspect) return undefined;
+    if (known.toolsVersion !== known.connection.toolsVersion) return undefined;
     return performance.now() < known.expiresAt ? known : undefined;
   }
 
@@ -140,6 +141,10 @@ export class McpServer {
     const pause = (this.#validCache()?.askedAt ?? -REREAD_MS) + REREAD_MS - performance.now();
     if (pause > 0) await sleep(pause);
     const current = this.#connection;
+    if (current?.isSuspect && !(await current.probe()) && current.isUsable) {
+      const message = `The server "${this.#context.name}" is stuck: it does not answer, so the call was not sent.`;
+      throw new FailureError({ kind: 'not_sent', message });
+    }
     if (current?.isUsable) {
       try {
         return await this.#readFrom(current);

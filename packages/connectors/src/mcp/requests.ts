@@ -100,7 +100,7 @@ export class Requests {
       const onRequestStreamEnd = () =>
         settle({ kind: 'interrupted', message: `The stream from the server "${name}" ended before its answer.` });
 
-      const countdown = new Countdown(timeoutMs, onTimeout);
+      const countdown = new Countdown(timeoutMs, onTimeout, link.isHeldBack);
       if (asker) this.#questions.began(id, { ...asker, countdown, cancel });
       signal?.addEventListener('abort', onAbort);
       this.#pending.set(id, { onProgress, settle, cancel });

@@ -1,5 +1,6 @@
 import type { Logger } from '@belay/runtime';
 import type { HostGuard } from '../http/http-client.ts';
+import type { Intake } from '../intake.ts';
 import type { ProcessGroups } from './stdio/process-groups.ts';
 
 export interface ServerContext {
@@ -7,6 +8,8 @@ export interface ServerContext {
   /** For messages, such as `mcp_servers.crm in belay.yaml`. */
   readonly definedAt: string;
   readonly unsentStatuses?: readonly number[] | undefined;
+  /** Set for a `per_run` server, whose connections are never replaced. */
+  readonly keepsRunState?: boolean | undefined;
   /** Present for a server that an untrusted workflow defines. */
   readonly guard?: HostGuard;
   /** Belay's version, which is sent to servers in the handshake. */
@@ -14,4 +17,5 @@ export interface ServerContext {
   readonly resultBytes: number;
   readonly logger: Logger;
   readonly groups: ProcessGroups;
+  readonly intake: Intake;
 }

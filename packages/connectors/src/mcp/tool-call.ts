@@ -71,6 +71,10 @@ async function send(tool: ToolDescription, request: CallRequest, host: ToolHost)
     const message = `${source} cannot take its answer: the server now speaks an older revision, and would begin the call again.`;
     return { kind: 'refused', code: 'cannot_resume', message, uncertain: true };
   }
+  if (connection.isSuspect) {
+    const message = `The server "${context.name}" has just left a call unanswered, so this one waits for a probe.`;
+    return { kind: 'not_sent', message };
+  }
   const options = {
     signal,
     onProgress,

@@ -42,7 +42,7 @@ export function prepareHttpCall(
     kind: 'prepared',
     policy: {},
     send: (request) =>
-      deadlines.run(source, request, async (signal) => {
+      deadlines.run(source, { ...request, isHeldBack: client.isHeldBack }, async (signal) => {
         const headers = new Headers(address.headers);
         if (!headers.has('accept')) headers.set('accept', 'application/json');
         if (!headers.has('content-type')) headers.set('content-type', 'application/json');

@@ -1,6 +1,7 @@
 import { admits, type CallingRun, type PreparedCall, type ServiceSettings, type Unprepared } from '@belay/runtime';
 import type { Deadlines } from '../deadlines.ts';
 import { HttpClients } from '../http/http-client.ts';
+import type { Intake } from '../intake.ts';
 import type { ToolServers } from '../tools/tool-servers.ts';
 import { unknownService } from '../tools/unknown-names.ts';
 import { withSettings } from '../tools/with-settings.ts';
@@ -10,6 +11,7 @@ import { prepareModuleCall } from './module-service.ts';
 interface Options {
   readonly services: ReadonlyMap<string, ServiceSettings>;
   readonly resultBytes: number;
+  readonly intake: Intake;
 }
 
 interface Target {
@@ -18,8 +20,8 @@ interface Target {
 }
 
 /** What `service` and `method` mean: an entry under `services`, else the MCP server of that name. */
-export function createServices({ services, resultBytes }: Options, tools: ToolServers, deadlines: Deadlines) {
-  const clients = new HttpClients();
+export function createServices({ services, resultBytes, intake }: Options, tools: ToolServers, deadlines: Deadlines) {
+  const clients = new HttpClients(intake);
 
   async function prepareBound(
     settings: ServiceSettings,

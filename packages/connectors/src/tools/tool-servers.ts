@@ -15,6 +15,7 @@ import type { InlineServer } from '@belay/workflow-model';
 import { createFileTools } from '../file-tools/file-tools.ts';
 import { type InlineOptions, InlineServers } from '../inline/inline-servers.ts';
 import { resolveServer } from '../inline/resolve-server.ts';
+import type { Intake } from '../intake.ts';
 import { sharedServer } from '../mcp/mcp-server.ts';
 import { PerRunServers } from '../mcp/per-run-servers.ts';
 import { ProcessGroups } from '../mcp/stdio/process-groups.ts';
@@ -38,6 +39,7 @@ export interface ToolServerOptions extends InlineOptions {
   /** Belay's version, which is sent to servers in the handshake. */
   readonly version: string;
   readonly logger: Logger;
+  readonly intake: Intake;
 }
 
 interface Target {
@@ -54,10 +56,10 @@ export class ToolServers {
   readonly #perRun: PerRunServers;
 
   constructor(options: ToolServerOptions, agent: ToolServer) {
-    const { workspace, version, resultBytes, logger } = options;
+    const { workspace, version, resultBytes, logger, intake } = options;
     this.#options = options;
     this.#groups = new ProcessGroups(logger);
-    const shared = { version, resultBytes, logger, groups: this.#groups };
+    const shared = { version, resultBytes, logger, intake, groups: this.#groups };
     this.#inline = new InlineServers(options, shared);
     this.#perRun = new PerRunServers(options.connectedRuns);
     this.#servers = new Map([
@@ -65,8 +67,14 @@ export class ToolServers {
       [AGENT, agent],
     ]);
     for (const [name, settings] of options.servers) {
-      const { unsentStatuses } = settings;
-      const context = { ...shared, name, definedAt: `mcp_servers.${name} in belay.yaml`, unsentStatuses };
+      const { unsentStatuses, perRun: keepsRunState } = settings;
+      const context = {
+        ...shared,
+        name,
+        definedAt: `mcp_servers.${name} in belay.yaml`,
+        unsentStatuses,
+        keepsRunState,
+      };
       const direct = settings.perRun ? this.#perRun.server(settings, context) : sharedServer(settings, context);
       const elsewhere = options.pools?.served.includes(poolOf(settings)) ? undefined : options.pools?.others;
       this.#servers.set(name, isPooled(settings) ? pooledServer(name, settings, direct, elsewhere) : direct);

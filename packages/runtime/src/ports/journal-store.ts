@@ -30,6 +30,17 @@ export interface Lineage {
   readonly parentCall: string | null;
 }
 
+/** What a run was given to start with. */
+export interface RunStart {
+  /** JSON text, as are all payloads at this port. */
+  readonly input: string;
+  /** For a retry that has not started yet: the earlier run's steps that it may reuse. */
+  readonly inheritance: string | null;
+}
+
+/** A run whose stored state is no larger than this is driven at once, whatever the worker's memory holds. */
+export const SMALL_RUN_BYTES = 64 * 1024;
+
 export interface ClaimedRun extends Lease, Lineage {
   readonly startedBy: string;
   readonly startedById: string | null;
@@ -39,10 +50,10 @@ export interface ClaimedRun extends Lease, Lineage {
   readonly hasEnded: boolean;
   readonly planHash: string;
   readonly job: string | null;
-  /** JSON text, as are all payloads at this port. */
-  readonly input: string;
-  /** For a retry that has not started yet: the earlier run's steps that it may reuse. */
-  readonly inheritance: string | null;
+  /** How much has to be read to drive it: its input, its snapshot, and the entries and signals since. */
+  readonly bytes: number;
+  /** Null if it is large, so that a claim takes no memory before the worker has room for the run. */
+  readonly start: RunStart | null;
   readonly journalSeq: number;
   readonly inboxCount: number;
   readonly inboxConsumed: number;
@@ -130,18 +141,24 @@ export interface SweepRequest {
  */
 export abstract class JournalStore {
   abstract readonly claim: (runs: readonly RunKey[], leaseMs: number) => Promise<(ClaimedRun | null)[]>;
+  abstract readonly readStart: (run: RunKey) => Promise<RunStart>;
   /** The latest snapshot, and the entries after it. */
   abstract readonly load: (
     run: RunKey,
   ) => Promise<{ snapshot: string | null; entries: Pick<JournalEntry, 'events' | 'records'>[] }>;
   abstract readonly append: (commits: readonly Commit[]) => Promise<(Committed | null)[]>;
   abstract readonly renew: (leases: readonly Lease[], leaseMs: number) => Promise<({ inboxCount: number } | null)[]>;
+  /** Stops early once it has read a few megabytes. */
   abstract readonly readInbox: (run: RunKey, after: number) => Promise<RunEvent[]>;
   /** Null if the run has ended, or if the item to close with the signal is no longer open. */
   abstract readonly signal: (run: RunKey, event: RunEvent, closing?: ItemClosing) => Promise<Signalled | null>;
+  /** Gives up a lease under which nothing was done. The run is due at once. */
+  abstract readonly handBack: (lease: Lease) => Promise<void>;
   /** Gives up the lease of a run that has ended, once its parent and its children have been told. */
   abstract readonly close: (lease: Lease) => Promise<void>;
   /** The ready runs that have waited longest, leaving out the namespaces in `except`. */
   abstract readonly ready: (except: readonly string[], limit: number) => Promise<RunKey[]>;
+  /** With `rootId`, only that run and its descendants count. */
+  abstract readonly hasExpiredLease: (rootId: string | undefined) => Promise<boolean>;
   abstract readonly sweep: (request: SweepRequest) => Promise<Swept[]>;
 }

@@ -8,10 +8,13 @@ export abstract class WakeQueue {
   /** How long the oldest wake has waited, or 0 if none does. */
   abstract readonly backlogMs: () => Promise<number>;
   /**
-   * Hands each wake to `take` until the returned function is called. `hasRoom` says whether `take` could accept one
+   * Hands each wake to `take` until the returned function is called. `hasRoom` says whether `take` could accept a wake
    * without waiting.
    */
-  abstract readonly consume: (take: (wake: Wake) => Promise<void>, hasRoom?: () => boolean) => () => Promise<void>;
+  abstract readonly consume: (
+    take: (wake: Wake) => Promise<void>,
+    hasRoom?: (wake: Wake) => boolean,
+  ) => () => Promise<void>;
   /** Tells one worker of a pool that a call to the server waits. */
   abstract readonly addCall: (pool: string, id: string, server: string) => Promise<void>;
   abstract readonly consumeCalls: (pool: string, look: (server: string) => void) => () => Promise<void>;

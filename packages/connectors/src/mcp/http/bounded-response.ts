@@ -55,6 +55,7 @@ async function* boundedEvents(incoming: HttpResponse, sent: unknown, limit: numb
       else if (standIn !== '') event += `${DATA}${standIn}\n`;
     },
   });
+  using reading = incoming.pace();
   for await (const text of streamedBody(incoming)) {
     reader.write(Buffer.from(text));
     if (isTooLarge || (reader.isInLongLine && !isShared)) {
@@ -62,9 +63,9 @@ async function* boundedEvents(incoming: HttpResponse, sent: unknown, limit: numb
       yield Buffer.from(`${DATA}${standInForAnswerTo(sent)}\n\n`);
       return;
     }
-    if (finished === '') continue;
-    yield Buffer.from(finished);
+    if (finished !== '') yield Buffer.from(finished);
     finished = '';
+    await reading.update(event.length + reader.keptBytes);
   }
 }
 

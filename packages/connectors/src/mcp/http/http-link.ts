@@ -33,7 +33,7 @@ export function httpLink(settings: Exclude<ServerTransport, { kind: 'stdio' }>, 
   // Only the origin is ever shown, since some services put a key in the path.
   const where = `The server "${context.name}" at ${url.origin}`;
   const peer = { source: where, definedAt: context.definedAt, unsentStatuses: context.unsentStatuses };
-  const client = new HttpClient(context.guard);
+  const client = new HttpClient(context.guard, context.intake);
   /** The redirects that the handshake met. A call goes straight to where they led, and is never sent a second time. */
   const moved = new Map<string, URL>();
   let streamError: unknown;
@@ -111,5 +111,11 @@ export function httpLink(settings: Exclude<ServerTransport, { kind: 'stdio' }>, 
     closing = Promise.resolve().then(close);
   };
 
-  return { transport, explain, whyClosed: () => whyClosed, close: () => (closing ??= close()) };
+  return {
+    transport,
+    explain,
+    isHeldBack: client.isHeldBack,
+    whyClosed: () => whyClosed,
+    close: () => (closing ??= close()),
+  };
 }

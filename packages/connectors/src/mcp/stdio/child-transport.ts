@@ -10,7 +10,7 @@ import { type Failure, FailureError, failureIn } from '../../failure.ts';
 import type { Link } from '../link.ts';
 import type { ServerContext } from '../server-context.ts';
 import { messageLimit, protectNumbers, standInFor } from '../wire/inbound.ts';
-import { LineReader } from '../wire/line-reader.ts';
+import { LineReader, readPaced } from '../wire/line-reader.ts';
 import { HAS_PROCESS_GROUPS } from './process-groups.ts';
 
 export type StdioSettings = Extract<ServerTransport, { kind: 'stdio' }>;
@@ -107,7 +107,8 @@ class ChildTransport implements Transport {
         else this.#receive(standIn);
       },
     });
-    child.stdout?.on('data', (chunk: Buffer) => output.write(chunk));
+    // What a server wrote just before it ended is read at once, since its pipe is about to be closed.
+    if (child.stdout) readPaced(child.stdout, output, this.#context.intake.read(this), () => this.isOpen);
     child.stdout?.on('error', () => lose('closed its standard output'));
     child.stdout?.on('end', () => {
       output.flush();
@@ -179,6 +180,7 @@ export function stdioLink(settings: StdioSettings, context: ServerContext): Link
       const stderr = transport.stderr.trim();
       return `The server "${context.name}" ${transport.ending}.${stderr && ` Its standard error ended with:\n${stderr}`}`;
     },
+    isHeldBack: () => context.intake.isHoldingBack(transport),
     close: () => transport.close(),
   };
 }

@@ -1,4 +1,6 @@
 import { isUtf8 } from 'node:buffer';
+import type { Readable } from 'node:stream';
+import type { Reading } from '../../intake.ts';
 import { standInForGarbled } from './inbound.ts';
 
 const NEWLINE = 10;
@@ -23,6 +25,11 @@ export class LineReader {
   constructor(limit: number, handlers: LineHandlers) {
     this.#limit = limit;
     this.#handlers = handlers;
+  }
+
+  /** How much of the unfinished line is kept. */
+  get keptBytes(): number {
+    return this.isInLongLine ? 0 : this.#bytes;
   }
 
   get isInLongLine(): boolean {
@@ -68,4 +75,16 @@ export class LineReader {
     this.#tail = Buffer.from(kept.subarray(-EDGE_BYTES));
     this.#parts = [];
   }
+}
+
+/** Feeds a pipe to `lines`, and pauses it while a long line has to wait for its turn. */
+export function readPaced(pipe: Readable, lines: LineReader, reading: Reading, mayPause: () => boolean): void {
+  pipe.on('close', () => reading[Symbol.dispose]());
+  pipe.on('data', (chunk: Buffer) => {
+    lines.write(chunk);
+    const turn = reading.update(lines.keptBytes);
+    if (!turn || !mayPause()) return;
+    pipe.pause();
+    void turn.then(() => pipe.resume());
+  });
 }

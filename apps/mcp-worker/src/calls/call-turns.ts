@@ -1,0 +1,109 @@
+import { SMALL_MESSAGE_BYTES } from '@belay/connectors';
+import type { CallOutcome } from '@belay/engine';
+import { FairLimit, type RunKey, type Share } from '@belay/runtime';
+import type { Settings } from '@belay/settings';
+import { type CallTarget, weigh } from '@belay/workflow-model';
+
+/** The right to have one call under way. */
+export interface CallTurn {
+  /** Gives the turn back. With the call's outcome, it also notes how large the tool's results are. */
+  end(outcome?: CallOutcome): void;
+}
+
+interface Destination {
+  readonly name: string;
+  readonly tool: string;
+  /** Whether more than one namespace may call it. */
+  readonly isShared: boolean;
+}
+
+/**
+ * Paces a worker's calls: each server, service or agent gets at most `worker.max_calls_per_server` at once, and no run
+ * or namespace gets the last of those. A call waits here before it has an intent, so a crash leaves its outcome known.
+ */
+export class CallTurns {
+  readonly #settings: Settings;
+  readonly #limits = new Map<string, FairLimit>();
+  /**
+   * How many turns a call takes, for each tool whose latest result was large. Such results are read one after another,
+   * and a server or its proxy would not wait for ever to be rid of them.
+   */
+  readonly #costs = new Map<string, number>();
+
+  constructor(settings: Settings) {
+    this.#settings = settings;
+  }
+
+  /** A turn, if there is one without waiting. */
+  tryTake(target: CallTarget, run: RunKey): CallTurn | undefined {
+    const { limit, owners, cost, turnOf } = this.#queueFor(target, run);
+    return turnOf(limit.tryTake(owners, cost()));
+  }
+
+  /** Gives undefined if the signal fires first. */
+  async take(target: CallTarget, run: RunKey, signal: AbortSignal): Promise<CallTurn | undefined> {
+    const { limit, owners, cost, turnOf } = this.#queueFor(target, run);
+    return turnOf(await limit.take(owners, { amount: cost, signal }));
+  }
+
+  #queueFor(target: CallTarget, { runId, namespace }: RunKey) {
+    const { name, tool, isShared } = destinationOf(target, namespace, this.#settings);
+    const limit = this.#limits.get(name) ?? new FairLimit(this.#settings.worker.maxCallsPerServer);
+    this.#limits.set(name, limit);
+    const toolKey = `${name}\n${tool}`;
+    const turnOf = (share: Share | undefined): CallTurn | undefined =>
+      share && {
+        end: (outcome) => {
+          if (outcome?.kind === 'result') this.#noteSize(toolKey, weigh(outcome.value));
+          share.release();
+          if (limit.held === 0 && this.#limits.get(name) === limit) this.#limits.delete(name);
+        },
+      };
+    return {
+      limit,
+      owners: isShared ? [namespace, runId] : [runId],
+      cost: () => this.#costs.get(toolKey) ?? 1,
+      turnOf,
+    };
+  }
+
+  #noteSize(toolKey: string, bytes: number): void {
+    if (bytes > SMALL_MESSAGE_BYTES) this.#costs.set(toolKey, Math.ceil(bytes / SMALL_MESSAGE_BYTES));
+    else this.#costs.delete(toolKey);
+  }
+}
+
+function destinationOf(target: CallTarget, namespace: string, { servers, services, agents }: Settings): Destination {
+  // Whatever belay.yaml does not name is a workflow's own server, or a built-in one. Each namespace has its own.
+  const named = (
+    kind: string,
+    name: string,
+    tool: string,
+    known?: { readonly namespaces?: readonly string[] | undefined },
+  ) => ({
+    name: known ? `${kind} ${name}` : `${namespace}/${kind} ${name}`,
+    tool,
+    isShared: known !== undefined && known.namespaces?.length !== 1,
+  });
+  const server = (name: string, tool: string) => named('server', name, tool, servers.get(name));
+  switch (target.kind) {
+    case 'tool':
+      return server(target.server, target.tool);
+    case 'service': {
+      const service = services.get(target.service);
+      if (service && service.kind !== 'mcp') return named('service', target.service, target.method, service);
+      return server(service?.server ?? target.service, target.method);
+    }
+    case 'a2a':
+    case 'handoff':
+      return named('agent', target.agent, '', agents.get(target.agent));
+    case 'model':
+    case 'moderation':
+      return { name: 'models', tool: target.kind, isShared: true };
+    case 'search':
+    case 'skill':
+    case 'tool_lookup':
+    case 'workflow':
+      return named(target.kind, '', '');
+  }
+}

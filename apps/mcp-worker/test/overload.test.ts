@@ -1,0 +1,120 @@
+import { expect, test } from 'vitest';
+import { call, literal, sequence, together } from '../../../packages/store/test/support/plans.ts';
+import { until } from '../../../packages/store/test/support/until.ts';
+import { ledgerForFile, startStack } from './stack.ts';
+
+const ledger = await ledgerForFile();
+const range = (count) => Array.from({ length: count }, (_, n) => n);
+const callsOf = (prefix) => ledger.calls().filter(({ label }) => label?.startsWith(prefix));
+const fanOut = (prefix, width) => together(range(width).map((n) => call(`${prefix}${n}`, { hold: prefix })));
+const intentsOf = async (stack, run) =>
+  (await stack.rowsIn('journal', run))
+    .flatMap(({ events }) => JSON.parse(events))
+    .filter(({ type }) => type === 'call_prepared');
+
+test("a fan-out is paced, and leaves the last of a server's turns to other runs", async () => {
+  const stack = await startStack(ledger);
+  stack.startWorker({ maxCallsPerServer: 10 });
+  const wide = await stack.launch(fanOut('wide', 30));
+  await until(() => callsOf('wide').length === 9);
+  expect(await stack.ending(await stack.launch(call('beside')))).toMatchObject({ status: 'completed' });
+  expect(callsOf('wide')).toHaveLength(9);
+  ledger.release('wide');
+  expect(await stack.ending(wide)).toMatchObject({ status: 'completed' });
+  expect(callsOf('wide')).toHaveLength(30);
+});
+
+test('a call that waits for its turn has no intent, so only those that were sent become unknown outcomes', async () => {
+  const stack = await startStack(ledger);
+  const worker = stack.startWorker({ maxCallsPerServer: 10 });
+  const run = await stack.launch(fanOut('crashed', 30));
+  await until(() => callsOf('crashed').length === 9);
+  expect(await intentsOf(stack, run)).toHaveLength(9);
+  await worker.stop(0);
+  ledger.release('crashed');
+  stack.startWorker();
+  await until(async () => callsOf('crashed').length === 30 && (await stack.row(run)).status === 'waiting');
+  expect(await stack.rowsIn('work_items', run)).toHaveLength(9);
+});
+
+test('a cancel ends the calls that wait for a turn, and gives all their turns back', async () => {
+  const stack = await startStack(ledger);
+  stack.startWorker({ maxCallsPerServer: 10 });
+  const cancelled = await stack.launch(fanOut('cancelled', 30));
+  await until(() => callsOf('cancelled').length === 9);
+  await stack.cancel(cancelled);
+  expect(await stack.ending(cancelled)).toMatchObject({ status: 'cancelled' });
+  await stack.launch(fanOut('afterwards', 9));
+  await until(() => callsOf('afterwards').length === 9);
+  expect(callsOf('cancelled')).toHaveLength(9);
+});
+
+test("a namespace whose long calls fill the worker does not keep another's runs waiting, even behind its backlog", async () => {
+  const stack = await startStack(ledger);
+  stack.startWorker({ maxRuns: 3 });
+  for (const n of range(8)) await stack.launch(call(`hog${n}`, { hold: 'hogs' }));
+  await until(() => callsOf('hog').length === 3);
+  const woken = await stack.launch(call('woken'), [], { namespace: 'quiet' });
+  expect(await stack.ending(woken)).toMatchObject({ status: 'completed' });
+
+  // Its wake is never delivered, as when the queue's consumer is busy with the backlog.
+  const behind = await stack.createRun({ namespace: 'quiet', planHash: (await stack.row(woken)).plan_hash });
+  await stack.sql("UPDATE runs SET due_at = now() + interval '1 hour' WHERE id = $1", behind.runId);
+  expect(await stack.ending(behind)).toMatchObject({ status: 'completed' });
+  expect(callsOf('hog')).toHaveLength(3);
+});
+
+const LARGE_INPUT = { input: JSON.stringify({ text: 'x'.repeat(400_000) }) };
+
+test('large runs are loaded only while they fit the memory budget, and small ones never wait', async () => {
+  const stack = await startStack(ledger);
+  const worker = stack.startWorker({ memoryBytes: 1_000_000 });
+  const runs = [];
+  for (const n of range(4)) runs.push(await stack.launch(call(`heavy${n}`, { hold: 'heavy' }), [], LARGE_INPUT));
+  await until(() => callsOf('heavy').length === 2);
+  await Promise.all(runs.map((run) => stack.untilState(run, 'leased')));
+  expect(await stack.ending(await stack.launch(call('light')))).toMatchObject({ status: 'completed' });
+  expect(callsOf('heavy')).toHaveLength(2);
+
+  // A worker that stops hands the waiting ones back at once.
+  const stopped = worker.stop(600_000);
+  ledger.release('heavy');
+  await stopped;
+  stack.startWorker();
+  await stack.sql("UPDATE runs SET due_at = now() WHERE state = 'ready'");
+  for (const run of runs) expect(await stack.ending(run)).toMatchObject({ status: 'completed' });
+  expect([callsOf('heavy').length, await stack.sql('SELECT id FROM runs WHERE recoveries > 0')]).toEqual([4, []]);
+});
+
+test('runs that outgrow the memory budget give way to the oldest, and all end, even those larger than the budget', async () => {
+  const stack = await startStack(ledger);
+  stack.startWorker({ memoryBytes: 500_000 });
+  const grow = (n) => ({
+    kind: 'graph',
+    id: 'grow',
+    collect: 'map',
+    nodes: [
+      { block: call(`big${n}`, { value: 600_000 }, 'large'), needs: [] },
+      { block: call(`grown${n}`, { hold: 'grown' }), needs: [0] },
+    ],
+  });
+  const runs = [await stack.launch(grow(0))];
+  await ledger.untilCalled('grown0');
+  for (const n of [1, 2]) runs.push(await stack.launch(grow(n)));
+  await until(async () => (await stack.sql('SELECT FROM runs WHERE epoch = 2')).length === 2);
+  expect(callsOf('grown')).toHaveLength(1);
+  ledger.release('grown');
+  for (const run of runs) expect(await stack.ending(run)).toMatchObject({ status: 'completed' });
+  expect([callsOf('big').length, callsOf('grown').length]).toEqual([3, 3]);
+});
+
+test('a tool whose latest result was large gets fewer calls at once', async () => {
+  const stack = await startStack(ledger);
+  stack.startWorker({ maxCallsPerServer: 10 });
+  const large = (id, hold?) => ({ ...call(id, {}, 'large'), arguments: literal({ label: id, value: 700_000, hold }) });
+  const run = await stack.launch(sequence(large('sample'), together(range(6).map((n) => large(`bulky${n}`, 'bulky')))));
+  await until(() => callsOf('bulky').length === 3);
+  expect(await intentsOf(stack, run)).toHaveLength(1 + 3);
+  ledger.release('bulky');
+  expect(await stack.ending(run)).toMatchObject({ status: 'completed' });
+});

@@ -3,6 +3,7 @@ import { cases } from './cases.ts';
 import { inflight, peers, stored, workers } from './compare/benchmarks.ts';
 import { footprint } from './footprint.ts';
 import { memory } from './memory.ts';
+import { overload } from './overload.ts';
 import { recovery } from './recovery.ts';
 import { loops, validation, waiting } from './scaling.ts';
 import { streams } from './streams.ts';
@@ -16,6 +17,7 @@ const BENCHMARKS = new Map(
     footprint,
     recovery,
     memory,
+    overload,
     streams,
     validation,
     loops,

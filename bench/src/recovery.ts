@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createLedger, startRedis } from '@belay/testkit';
+import { createLedger, startRedis, startTcpProxy } from '@belay/testkit';
 import { HttpApi } from './http-api.ts';
 import { figure } from './measure.ts';
 import { openRig } from './rig.ts';
@@ -28,17 +28,19 @@ export async function recovery(): Promise<void> {
   const { url } = await ledger.serve();
   const settings = { mcp_servers: { tools: { url }, far: { url, pool: 'far' } } };
   const { project, postgres, close } = await openRig(settings, { redis });
+  const links = { Postgres: await startTcpProxy(postgres.url), Redis: await startTcpProxy(redis.url) };
+  const env = { DATABASE_URL: links.Postgres.url, REDIS_URL: links.Redis.url };
   const startWorker = async (pool: string) => {
-    const started = project.spawn(['worker', '--pool', pool]);
+    const started = project.spawn(['worker', '--pool', pool], env);
     await started.printed(/is ready/);
     return started;
   };
   try {
     const [gateway, worker, poolWorker] = await Promise.all([
-      project.serve('gateway'),
+      project.serve('gateway', env),
       startWorker('default'),
       startWorker('far'),
-      project.serve('scheduler'),
+      project.serve('scheduler', env),
     ]);
     const api = new HttpApi(gateway.url);
     const launch = (server: string, label: string) =>
@@ -51,10 +53,15 @@ export async function recovery(): Promise<void> {
       }
       return runs;
     };
+    // A request that meets a silent connection gets 503, and a client would send it again.
+    const settled = (id: string) => {
+      const read = () => api.send('GET', `/runs/${id}?wait=60`);
+      return read().catch(read).catch(read);
+    };
     const time = async (what: string, label: string, runs: readonly { readonly id: string }[]) => {
       const began = performance.now();
       ledger.release(label);
-      const ended = await Promise.all(runs.map(({ id }) => api.send('GET', `/runs/${id}?wait=60`)));
+      const ended = await Promise.all(runs.map(({ id }) => settled(id)));
       const seconds = (performance.now() - began) / 1000;
       if (ended.some(({ status }) => status !== 'completed') || ledger.calls(label).length !== RUNS)
         throw new Error(`A run did not recover from: ${what}.`);
@@ -83,9 +90,19 @@ export async function recovery(): Promise<void> {
     const [unwoken] = await Promise.all([launch('far', 'redis'), sleep(OUTAGE_MS)]);
     await redis.restart();
     await time(`Redis is back, empty, ${OUTAGE_MS / 1000} s after a crash`, 'redis', unwoken);
+
+    const silenced = await hold('tools', 'silent postgres');
+    links.Postgres.silence();
+    await time('every connection to Postgres has gone silent', 'silent postgres', silenced);
+
+    // The connections that the last outage broke are open again by then.
+    await sleep(2000);
+    links.Redis.silence();
+    await time('the same of Redis', 'silent redis', await launch('far', 'silent redis'));
     await api.close();
   } finally {
     await close();
+    for (const link of Object.values(links)) link.close();
     await ledger.dispose();
   }
 }

@@ -109,10 +109,16 @@ test('without crashes, one failure or one unknown outcome is too many', () => {
   expect(broken(({ run }) => (run.unknownOutcomes = 0), true)).toEqual([]);
 });
 
+test('the unknown outcomes of calls that no tool got are counted', () => {
+  const evidence = soundEvidence();
+  evidence.stories[0].unreceived = 2;
+  expect(judge(evidence).unreceived).toBe(2);
+});
+
 test('a seed fixes the orders and the faults, and each has every kind', () => {
   const faults = (seed) => planFaults(seed, 1).map(({ name }) => name);
   expect([planOrders(1, 50), faults(1)]).toEqual([planOrders(1, 50), faults(1)]);
   expect(faults(2)).not.toEqual(faults(1));
-  expect(new Set(faults(2)).size).toBe(11);
+  expect(new Set(faults(2)).size).toBe(18);
   expect(new Set(planOrders(1, 240).map(({ workflow }) => workflow))).toEqual(new Set(Object.keys(KINDS)));
 });

@@ -1,5 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { BelayProcess, Ledger, Project, ServedLedger } from '@belay/testkit';
+import {
+  type BelayProcess,
+  type Ledger,
+  type Project,
+  type ServedLedger,
+  startTcpProxy,
+  type TcpProxy,
+} from '@belay/testkit';
 import type { Proxies } from './proxy.ts';
 import { pick } from './random.ts';
 import { orderOf, POOL } from './workflows.ts';
@@ -10,7 +17,6 @@ const COMMANDS = {
   worker: ['worker'],
   'pool worker': ['worker', '--pool', POOL],
 } as const;
-const MOST_STARTS = 40;
 const CALLS_TO_INTERRUPT = 8;
 
 export const ROLES = ['gateway', 'scheduler', 'worker', 'pool worker'] as const;
@@ -22,7 +28,12 @@ export interface Member {
   readonly process: BelayProcess;
   readonly url: string;
   readonly tools: ServedLedger | undefined;
+  readonly links: Links;
 }
+
+/** A process's own ways to the two servers, through which all that it tells the others goes. */
+type Links = Readonly<Record<'postgres' | 'redis', TcpProxy>>;
+type Addresses = Readonly<Record<keyof Links, { readonly url: string }>>;
 
 /** Belay's processes. One is started again only after it was ended on purpose. */
 export class Cluster {
@@ -31,10 +42,13 @@ export class Cluster {
   readonly #project: Project;
   readonly #ledger: Ledger;
   readonly #proxies: Proxies;
+  readonly #servers: Addresses;
+  readonly #links = new Set<Links>();
   readonly #members = new Set<Member>();
   readonly #underFault = new Set<Member>();
 
-  constructor(project: Project, ledger: Ledger, proxies: Proxies) {
+  constructor(project: Project, ledger: Ledger, proxies: Proxies, servers: Addresses) {
+    this.#servers = servers;
     this.#proxies = proxies;
     this.#ledger = ledger;
     this.#project = project;
@@ -79,6 +93,23 @@ export class Cluster {
     this.#underFault.delete(member);
   }
 
+  /** The process goes on, and so do its calls, but it reaches neither Postgres nor Redis. */
+  async partition(member: Member, ms: number): Promise<void> {
+    const heal = Object.values(member.links).map((link) => link.partition());
+    await sleep(ms);
+    for (const end of heal) end();
+    this.#underFault.delete(member);
+  }
+
+  /** Every open connection to the server carries nothing more, and never closes. */
+  silence(server: keyof Links): void {
+    for (const links of this.#links) links[server].silence();
+  }
+
+  close(): void {
+    for (const links of this.#links) for (const link of Object.values(links)) link.close();
+  }
+
   /** As in a deploy: each new process is ready before the old one is told to stop, a worker in the middle of a call. */
   async replaceAll(): Promise<void> {
     const replace = async (member: Member) => {
@@ -90,16 +121,20 @@ export class Cluster {
     await Promise.all([...this.#members].map(replace));
   }
 
-  /** A process refuses to start while Postgres or Redis is away, so this tries again, as any supervisor would. */
-  async #start(role: Role, tools: ServedLedger | undefined, attempt = 1): Promise<void> {
+  /** If Postgres or Redis is away, the process has to wait for it by itself. */
+  async #start(role: Role, tools: ServedLedger | undefined): Promise<void> {
+    const links = {
+      postgres: await startTcpProxy(this.#servers.postgres.url),
+      redis: await startTcpProxy(this.#servers.redis.url),
+    };
+    this.#links.add(links);
     const started = this.#project.spawn(COMMANDS[role], {
+      DATABASE_URL: links.postgres.url,
+      REDIS_URL: links.redis.url,
       LEDGER_URL: tools && (await this.#proxies.inFrontOf(tools.url)),
     });
-    const ready = await started.printed(/is ready(?: at (\S+))?\n/).catch((error: unknown) => {
-      if (attempt === MOST_STARTS || !/database|Redis/.test(started.stderr)) throw error;
-    });
-    if (!ready) return sleep(1000).then(() => this.#start(role, tools, attempt + 1));
-    const member = { role, process: started, url: ready[1] ?? '', tools };
+    const [, url = ''] = await started.printed(/is ready(?: at (\S+))?\n/);
+    const member = { role, process: started, url, tools, links };
     this.#members.add(member);
     void started.finished.then(() => this.#members.delete(member) && this.#mourn(member));
   }

@@ -16,6 +16,8 @@ export interface Story {
   readonly approvals: { readonly arguments: object; readonly afterEntries: number }[];
   /** The label of each call that the user asked to be made again. */
   readonly retried: string[];
+  /** How many of the unknown outcomes that the user was asked about were for calls that the tool never got. */
+  unreceived: number;
 }
 
 /** A run as the database has it once all is over. */
@@ -31,6 +33,8 @@ export interface StoredRun {
   readonly endings: readonly string[];
   readonly openItems: number;
   readonly unknownOutcomes: number;
+  /** The longest time with no news in its history, but for its waits for a person or for a child. */
+  readonly longestStallMs: number;
 }
 
 export interface Evidence {
@@ -48,7 +52,16 @@ const FINAL = ['completed', 'failed', 'cancelled'];
 export const hasEnded = (status: string) => FINAL.includes(status);
 
 export function newStory(order: Order): Story {
-  return { order, runId: null, told: null, wasStopped: false, trouble: null, approvals: [], retried: [] };
+  return {
+    order,
+    runId: null,
+    told: null,
+    wasStopped: false,
+    trouble: null,
+    approvals: [],
+    retried: [],
+    unreceived: 0,
+  };
 }
 
 const READ_RUNS = `
@@ -58,7 +71,14 @@ const READ_RUNS = `
       WHERE run_id = r.id AND record->>'type' = 'run_status' AND record->>'status' = ANY($2)
     ) AS endings,
     (SELECT count(*)::int FROM work_items WHERE run_id = r.id AND status = 'open') AS "openItems",
-    (SELECT count(*)::int FROM work_items WHERE run_id = r.id AND kind = 'unknown_outcome') AS "unknownOutcomes"
+    (SELECT count(*)::int FROM work_items WHERE run_id = r.id AND kind = 'unknown_outcome') AS "unknownOutcomes",
+    (
+      SELECT COALESCE(max(next_at - at), 0) FROM (
+        SELECT record, (record->>'at')::float8 AS at, lead((record->>'at')::float8) OVER (ORDER BY seq, n) AS next_at
+        FROM journal, json_array_elements(records::json) WITH ORDINALITY AS e(record, n) WHERE run_id = r.id
+      ) gaps
+      WHERE record->>'status' IS DISTINCT FROM 'waiting' AND r.workflow_id <> 'parent'
+    ) AS "longestStallMs"
   FROM runs r WHERE input::json->>'name' = ANY($1)`;
 
 async function read(databaseUrl: string, names: readonly string[]): Promise<StoredRun[]> {

@@ -3,6 +3,7 @@ import { type Member, ROLES, type Role } from './cluster.ts';
 import { countEnded } from './evidence.ts';
 import { chance } from './random.ts';
 import type { Stage } from './stage.ts';
+import { FREEZE_GATE } from './workflows.ts';
 
 /** The default `worker.lease`. */
 const LEASE_MS = 6000;
@@ -36,7 +37,7 @@ const pause = (ms: number) => (stage: Stage, member: Member) =>
 const outages = new WeakMap<object, Promise<void>>();
 
 /** One server has one fault at a time. Those of different servers and processes overlap. */
-function onServer(name: string, server: 'postgres' | 'redis', act: (stage: Stage) => Promise<void>): Fault {
+function onServer(name: string, server: 'postgres' | 'redis' | 'ledger', act: (stage: Stage) => Promise<void>): Fault {
   return {
     name,
     async strike(stage) {
@@ -48,7 +49,32 @@ function onServer(name: string, server: 'postgres' | 'redis', act: (stage: Stage
   };
 }
 
-/** Each round has every kind of fault once, in an order of its own. The first round's pauses outlast a lease. */
+const STUCK_FOR_AT_MOST_MS = 60_000;
+
+/** Nothing ends this fault but Belay, by replacing the server. */
+async function freezeToolServer({ ledger }: Stage): Promise<void> {
+  const frozen = () => ledger.entries().filter(({ event }) => event === 'frozen');
+  const before = frozen().length;
+  ledger.release(FREEZE_GATE);
+  for (let waited = 0; waited < STUCK_FOR_AT_MOST_MS; waited += 250) {
+    const pid = frozen()[before]?.pid;
+    if (pid !== undefined && !isAlive(pid)) return;
+    await sleep(250);
+  }
+  throw new Error(frozen().length > before ? 'the server was not replaced' : 'no call came to it');
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+const silence = (server: 'postgres' | 'redis') => async (stage: Stage) => stage.cluster.silence(server);
+
+/** Each round has every kind of fault once, in an order of its own. The first round's pauses and partitions outlast a lease. */
 export function planFaults(seed: number, rounds: number): Fault[] {
   return Array.from({ length: rounds }, (_, round) => {
     const roll = (...what: string[]) => chance(seed, 'fault', round, ...what);
@@ -57,6 +83,14 @@ export function planFaults(seed: number, rounds: number): Fault[] {
     return [
       ...ROLES.map((role) => onProcess('kill', role, roll('killed', role), kill)),
       ...ROLES.map((role) => onProcess('pause', role, roll('paused', role), pause(pauseMs(role)))),
+      ...ROLES.map((role) =>
+        onProcess('cut off', role, roll('cut off', role), ({ cluster }, member) =>
+          cluster.partition(member, pauseMs(role)),
+        ),
+      ),
+      onServer('silence every connection to Postgres', 'postgres', silence('postgres')),
+      onServer('silence every connection to Redis', 'redis', silence('redis')),
+      onServer('freeze a tool server', 'ledger', freezeToolServer),
       onServer('crash Postgres', 'postgres', ({ postgres }) => postgres.restart(downMs('postgres'))),
       onServer('empty Redis', 'redis', ({ redis }) => redis.flush()),
       onServer('kill Redis', 'redis', async ({ redis }) => {

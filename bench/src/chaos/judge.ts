@@ -103,6 +103,8 @@ export interface Verdict {
   readonly calls: number;
   readonly safeRepeats: number;
   readonly unknownOutcomes: number;
+  /** Of the unknown outcomes, those for calls that the tool never got. */
+  readonly unreceived: number;
 }
 
 /** Effects are counted in the tool server's record, never in Belay's. `isGentle` is for a load that met no crash. */
@@ -137,7 +139,17 @@ export function judge(evidence: Evidence, isGentle = false): Verdict {
           'A proxy answers 5xx after unsafe effects': isUnsafeSpoiled ? [] : ['it never did, so nothing is shown'],
         }),
   };
-  return { breaches, completed, stopped, failures, calls: made.flat().length, safeRepeats, unknownOutcomes };
+  const unreceived = evidence.stories.reduce((sum, story) => sum + story.unreceived, 0);
+  return {
+    breaches,
+    completed,
+    stopped,
+    failures,
+    calls: made.flat().length,
+    safeRepeats,
+    unknownOutcomes,
+    unreceived,
+  };
 }
 
 export function breachesOf({ breaches }: Verdict): [string, readonly string[]][] {

@@ -58,7 +58,11 @@ console.log(
 );
 show(verdict.failures);
 console.log(
-  `${figure(verdict.calls)} tool calls, ${evidence.spoiled.length} answered with a 5xx after their effect, ${verdict.safeRepeats} safe repeats, ${verdict.unknownOutcomes} unknown outcomes\n`,
+  `${figure(verdict.calls)} tool calls, ${evidence.spoiled.length} answered with a 5xx after their effect, ${verdict.safeRepeats} safe repeats, ${verdict.unknownOutcomes} unknown outcomes, of which the tool never got ${verdict.unreceived}`,
+);
+const ofOneRun = evidence.runs.reduce((longest, run) => Math.max(longest, run.longestStallMs), 0);
+console.log(
+  `The longest stall, with the faults' own time: ${figure(evidence.longestStallMs / 1000, 1)} s of all runs at once, ${figure(ofOneRun / 1000, 1)} s of one run\n`,
 );
 for (const [check, found] of Object.entries(verdict.breaches)) {
   console.log(`${found.length === 0 ? 'ok    ' : 'FAILED'}  ${check}`);

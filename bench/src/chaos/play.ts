@@ -23,8 +23,13 @@ export interface Script {
   readonly onFault?: (name: string, launched: number) => void;
 }
 
+interface Stalls {
+  /** The longest time in which no tool began or ended a call for any run, while there were runs to do. */
+  readonly longestStallMs: number;
+}
+
 /** Faults are spread over the launches rather than over time, so each strikes under load on any machine. */
-export async function play(stage: Stage, script: Script): Promise<Evidence> {
+export async function play(stage: Stage, script: Script): Promise<Evidence & Stalls> {
   const { orders, faults, launchesPerSecond, patienceMs, onFault } = script;
   Object.assign(stage.proxies, { seed: script.seed, share: SPOILED_SHARE });
   const givenUp = new AbortController();
@@ -34,6 +39,13 @@ export async function play(stage: Stage, script: Script): Promise<Evidence> {
   const healing: Promise<unknown>[] = [];
   const mishaps: string[] = [];
   let struck: Promise<unknown> = Promise.resolve();
+  let progress = { entries: 0, at: performance.now() };
+  let longestStallMs = 0;
+  const watching = setInterval(() => {
+    const [entries, at] = [stage.ledger.entries().length, performance.now()];
+    if (entries > progress.entries || users.size === 0) progress = { entries, at };
+    longestStallMs = Math.max(longestStallMs, at - progress.at);
+  }, 200);
   const until = async (isDone: () => boolean) => {
     const deadline = performance.now() + patienceMs;
     while (!isDone()) {
@@ -64,8 +76,9 @@ export async function play(stage: Stage, script: Script): Promise<Evidence> {
     await until(() => users.size === 0);
     const runs = await readRuns(stage.postgres.url, stories);
     mishaps.push(...stage.cluster.deaths, ...api.errors);
-    return { stories, runs, ledger: stage.ledger.entries(), spoiled: stage.proxies.spoiled, mishaps };
+    return { stories, runs, ledger: stage.ledger.entries(), spoiled: stage.proxies.spoiled, mishaps, longestStallMs };
   } finally {
+    clearInterval(watching);
     givenUp.abort(new Error('Time ran out.'));
     await api.close();
     await Promise.all(users);

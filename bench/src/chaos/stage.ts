@@ -10,15 +10,19 @@ export type Stage = Awaited<ReturnType<typeof openStage>>;
 export async function openStage(roles: readonly Role[]) {
   const ledger = createLedger();
   const [redis, model] = await Promise.all([startRedis(), startModelMock(clerk)]);
-  const rig = await openRig({ workflows: ['workflows'], mcp_servers: SERVERS, models: model.settings }, { redis });
+  const rig = await openRig(
+    { workflows: ['workflows'], mcp_servers: { ...SERVERS, local: ledger.stdio }, models: model.settings },
+    { redis },
+  );
   const { project, postgres } = rig;
   const proxies = new Proxies();
   const close = async () => {
     await rig.close();
     proxies.close();
+    cluster.close();
     await Promise.all([ledger.dispose(), model.close()]);
   };
-  const cluster = new Cluster(project, ledger, proxies);
+  const cluster = new Cluster(project, ledger, proxies, { postgres, redis });
   try {
     for (const [id, { document }] of Object.entries({ ...KINDS, child: { document: CHILD } }))
       await project.write(`workflows/${id}.json`, { id, name: id, ...document });

@@ -64,6 +64,7 @@ async function review(item: Item, story: Story, api: Gateways, ledger: Ledger): 
 async function resolve(item: Item, story: Story, api: Gateways, ledger: Ledger): Promise<void> {
   const call = item.data?.arguments;
   if (item.kind !== 'unknown_outcome' || !call) throw new Error(`Nobody expected ${JSON.stringify(item)}.`);
+  if (ledger.calls(call.label).length === 0) story.unreceived++;
   if (story.order.givesUp) {
     if (await answer(api, item, { resolution: 'fail' })) story.wasStopped = true;
   } else if (ledger.calls(call.label).length > 0) {

@@ -3,6 +3,8 @@ import type { ModelScript } from '@belay/testkit';
 /** The ledger tool that belay.yaml gates. */
 const GATED_TOOL = 'echo';
 export const POOL = 'far';
+/** Once this gate is released, the next call to the server `local`, which each worker starts itself, blocks that server. */
+export const FREEZE_GATE = 'freeze';
 
 const url = '${LEDGER_URL}';
 const tools = { [GATED_TOOL]: { requires_approval: true } };
@@ -33,6 +35,11 @@ function inTurn(...steps: readonly { readonly id: string; readonly [field: strin
 
 function gatedCall(server: string) {
   return inTurn(call('before', 'direct', 'effect'), { ...call('gated', server, GATED_TOOL), on_error: 'done' });
+}
+
+function localCall(id: string) {
+  const step = call(id, 'local', 'effect');
+  return { ...step, arguments: { ...step.arguments, freeze: FREEZE_GATE }, timeout: 5 };
 }
 
 export interface Kind {
@@ -107,6 +114,11 @@ export const KINDS: Readonly<Record<string, Kind>> = {
     },
     unsafe: ['far', 'near'],
     safe: ['look'],
+  },
+  local: {
+    document: { steps: inTurn(localCall('first'), localCall('second')) },
+    unsafe: ['first', 'second'],
+    safe: [],
   },
   agent: {
     document: {

@@ -52,6 +52,8 @@ export interface GuideJob extends Readonly<Omit<z.output<typeof jobSchema>, 'nee
 export interface GuideStep extends Readonly<z.output<typeof stepSchema>> {
   /** Unique in its job. */
   readonly slug: string;
+  /** The variable for its result, which is unique in the guide: the slug, or `job/slug` if another job has that too. */
+  readonly variable: string;
 }
 
 export interface GuideExample {

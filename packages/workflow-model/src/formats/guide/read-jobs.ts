@@ -24,7 +24,19 @@ export function readJobs(parts: PartReader, value: Json | undefined): GuideJob[]
   }
   const jobs = written.map(([id, job]) => readJob(parts, id, parts.mapping(job, ['jobs', id], `The job ${quote(id)}`)));
   checkNeeds(parts.checking, jobs);
-  return jobs;
+  return withOwnVariables(jobs);
+}
+
+/** No slug holds a slash, so `job/slug` is never another step's variable. */
+function withOwnVariables(jobs: readonly GuideJob[]): GuideJob[] {
+  const uses = new Map<string, number>();
+  for (const { slug } of jobs.flatMap(({ steps }) => steps)) uses.set(slug, (uses.get(slug) ?? 0) + 1);
+  return jobs.map((job) => ({
+    ...job,
+    steps: job.steps.map((step) =>
+      uses.get(step.slug) === 1 ? step : { ...step, variable: `${job.id}/${step.slug}` },
+    ),
+  }));
 }
 
 function readJob(parts: PartReader, id: string, written: JsonObject): GuideJob {
@@ -54,7 +66,7 @@ function readStep(parts: PartReader, written: JsonObject, at: DocumentPath, slug
   let slug = base;
   for (let count = slugs.get(base) ?? 1; slugs.has(slug); slugs.set(base, count)) slug = `${base}-${++count}`;
   slugs.set(slug, 1);
-  return { ...step, slug };
+  return { ...step, slug, variable: slug };
 }
 
 function checkNeeds({ document, report }: Checking, jobs: readonly GuideJob[]): void {

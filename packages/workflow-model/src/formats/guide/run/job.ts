@@ -6,12 +6,12 @@ import type { PartReader } from '../part-reader.ts';
 import { neededBy } from '../read-jobs.ts';
 import { actionOf, isCheckpoint } from './actions.ts';
 import { decide } from './judgement.ts';
-import { hasResult, type Names, noReads } from './names.ts';
+import { type EarlierResult, hasResult, type Names, noReads } from './names.ts';
 import { notice } from './notices.ts';
 import { type Part, sequence } from './sequence.ts';
-import { compileStep, mayDrop } from './step.ts';
+import { compileStep, mayDrop, sharedSlugAssignments } from './step.ts';
 import type { Origins } from './trace-read.ts';
-import { RUN, STEP } from './variables.ts';
+import { lastUserOf, RUN, STEP } from './variables.ts';
 
 /** Stands for no `max_concurrent`. */
 const UNLIMITED = 1_000_000;
@@ -26,9 +26,7 @@ interface Stage {
 
 export function compileJob(parts: PartReader, guide: Guide, job: GuideJob): FlowBlock {
   const needs = neededBy(guide.jobs, job);
-  const earlier = new Map(
-    needs.flatMap((need) => need.steps.map((step) => [step.slug, need.if === undefined && !mayDrop(step)] as const)),
-  );
+  const earlier = resultsOf(needs);
   const origins = originsAfter(job, needs);
   const names: Names = { guide, parts, earlier, latest: RUN.latest, reads: noReads(), origins };
   const subject = {
@@ -43,8 +41,16 @@ export function compileJob(parts: PartReader, guide: Guide, job: GuideJob): Flow
   noticeAggregates(names, job, needs);
   const most = job.strategy?.parallel ? (job.strategy.max_concurrent ?? UNLIMITED) : 1;
   const slugs = job.steps.map(({ slug }) => slug);
+  // If an earlier job of this run has a result under one of these slugs, the output lists both as `job/slug` too.
+  const clashes = job.steps
+    .filter((step) => step.variable !== step.slug)
+    .map(({ slug, variable: own }) =>
+      apply('choose', hasResult(slug), listing(variable(lastUserOf(slug)), literal(own)), listing()),
+    );
   const steps: Part[] = [
-    assign(':start', [[RUN.slugs, apply('flatten', listing(variable(RUN.slugs), literal(slugs)), literal(1))]]),
+    assign(':start', [
+      [RUN.slugs, apply('flatten', listing(variable(RUN.slugs), literal(slugs), ...clashes), literal(1))],
+    ]),
     ...arrange({ ...names, earlier }, job, most).flatMap((stage, index) => runStage(stage, index, most)),
   ];
   if (!test) return sequence(job.id, steps);
@@ -62,7 +68,19 @@ export function compileJob(parts: PartReader, guide: Guide, job: GuideJob): Flow
   );
 }
 
-function arrange(names: Names & { earlier: Map<string, boolean> }, job: GuideJob, most: number): Stage[] {
+function resultsOf(needs: readonly GuideJob[]): Map<string, EarlierResult> {
+  const results = new Map<string, EarlierResult>();
+  for (const need of needs) {
+    for (const step of need.steps) {
+      const otherwise = need.if === undefined ? undefined : results.get(step.slug);
+      const isCertain = need.if === undefined ? !mayDrop(step) : otherwise?.isCertain === true;
+      results.set(step.slug, { variable: step.variable, isCertain, otherwise });
+    }
+  }
+  return results;
+}
+
+function arrange(names: Names & { earlier: Map<string, EarlierResult> }, job: GuideJob, most: number): Stage[] {
   const { earlier } = names;
   const stages: Stage[] = [];
   const bySlug = new Map(names.origins.bySlug);
@@ -73,7 +91,7 @@ function arrange(names: Names & { earlier: Map<string, boolean> }, job: GuideJob
     const prior = job.steps[index - 1];
     // Steps in one stage run together, so the shared "latest result" variable is out of date there. Read the previous
     // step's own variable.
-    const latest = open && prior && !mayDrop(prior) ? prior.slug : RUN.latest;
+    const latest = open && prior && !mayDrop(prior) ? prior.variable : RUN.latest;
     const reads = noReads();
     const { block, isBarrier, needsJudgement } = compileStep(
       { ...names, latest, reads, origins: { reader: step.slug, bySlug, latest: origin, step } },
@@ -91,11 +109,11 @@ function arrange(names: Names & { earlier: Map<string, boolean> }, job: GuideJob
         : { steps: [], nodes: [], indexes: new Map(), isOpen: most > 1 && !isBarrier };
     if (stage !== open) stages.push(stage);
     const waitsFor = new Set([...reads.steps, ...(reads.latest ? [latest] : [])]);
-    const needs = [...waitsFor].flatMap((slug) => stage.indexes.get(slug) ?? []);
-    stage.indexes.set(step.slug, stage.steps.length);
+    const needs = [...waitsFor].flatMap((name) => stage.indexes.get(name) ?? []);
+    stage.indexes.set(step.variable, stage.steps.length);
     stage.steps.push(step);
     stage.nodes.push({ block, needs, alone: needsJudgement });
-    earlier.set(step.slug, !mayDrop(step));
+    earlier.set(step.slug, { variable: step.variable, isCertain: !mayDrop(step) });
     bySlug.set(step.slug, step);
     if (givesLatest(step)) origin = { step, isCertain: !mayDrop(step) };
   }
@@ -135,10 +153,13 @@ function runStage({ steps, nodes }: Stage, index: number, most: number): Block[]
       ...(isCheckpoint(step) ? [] : [RUN.latest]),
       ...(step.loop?.over === undefined ? [] : [RUN.loop]),
     ];
-    const result = variable(step.slug);
-    return followers.map(
-      (name) => [name, mayDrop(step) ? apply('choose', hasResult(step.slug), result, variable(name)) : result] as const,
+    const result = variable(step.variable);
+    const followed = followers.map(
+      (name) =>
+        [name, mayDrop(step) ? apply('choose', hasResult(step.variable), result, variable(name)) : result] as const,
     );
+    // Any other step has made these assignments itself.
+    return step.loop?.over === undefined ? followed : [...followed, ...sharedSlugAssignments(step, result)];
   });
   return [first && nodes.length === 1 ? first.block : graph, assign(`after:${index + 1}`, assignments)];
 }

@@ -5,7 +5,7 @@ import { apply, literal, lookUp, variable } from '../../../expressions/build.ts'
 import type { Expression, ReferenceRoot } from '../../../plan/expression.ts';
 import type { Guide } from '../guide.ts';
 import type { PartReader } from '../part-reader.ts';
-import { ALWAYS } from './sequence.ts';
+import { ALWAYS, NEVER } from './sequence.ts';
 import { foldSlug, type Origins, traceRead } from './trace-read.ts';
 import { RUN, STEP } from './variables.ts';
 
@@ -34,12 +34,21 @@ export interface Reads {
   uncertain: boolean;
 }
 
+/** The result that `steps.slug` reads. */
+export interface EarlierResult {
+  readonly variable: string;
+  /** Whether it, or one that stands in for it, is sure to exist. */
+  readonly isCertain: boolean;
+  /** If its job may be left out: the result with the same slug in an earlier job, which then stands in for it. */
+  readonly otherwise?: EarlierResult | undefined;
+}
+
 /** What the names in one place of a job stand for. */
 export interface Names {
   readonly guide: Guide;
   readonly parts: PartReader;
-  /** The steps before it by slug, each with whether it is certain to have a result. */
-  readonly earlier: ReadonlyMap<string, boolean>;
+  /** The steps before it by slug. */
+  readonly earlier: ReadonlyMap<string, EarlierResult>;
   /** The variable that holds the latest result. */
   readonly latest: string;
   /** The name of the loop's item. */
@@ -91,8 +100,8 @@ export function resolvePath(names: Names, path: readonly string[], at: DocumentP
   };
 }
 
-export function hasResult(slug: string): Expression {
-  return apply('has_path', { kind: 'variables' }, literal([slug]));
+export function hasResult(name: string): Expression {
+  return apply('has_path', { kind: 'variables' }, literal([name]));
 }
 
 function resolveStep(names: Names, [written = '', ...rest]: readonly string[], at: DocumentPath): Named {
@@ -109,11 +118,28 @@ function resolveStep(names: Names, [written = '', ...rest]: readonly string[], a
     });
     return under(named(RUN.latest), rest);
   }
-  if (slug === own) return under(named(names.latest), rest);
-  reads.steps.add(slug);
-  if (earlier.get(slug)) return under(named(slug), rest);
-  reads.uncertain = true;
-  return under(named(slug), rest, hasResult(slug));
+  const result = earlier.get(slug);
+  if (slug === own || !result) return under(named(names.latest), rest);
+  reads.steps.add(result.variable);
+  reads.uncertain ||= !result.isCertain;
+  const variables = [result.variable];
+  for (let next = result.otherwise; next && names.parts.admits('references', at); next = next.otherwise)
+    variables.push(next.variable);
+  if (variables.length === 1)
+    return under(named(result.variable), rest, result.isCertain ? ALWAYS : hasResult(result.variable));
+  const first = (part: (found: Named) => Expression) =>
+    apply(
+      'choose',
+      ...variables.flatMap((name) => [hasResult(name), part(under(named(name), rest))]),
+      part(under(named(result.variable), rest, NEVER)),
+    );
+  return {
+    value: first(({ value }) => value),
+    valueOrNull: first(({ valueOrNull }) => valueOrNull),
+    found: first(({ found }) => found),
+    defined: result.isCertain ? ALWAYS : apply('any', ...variables.map(hasResult)),
+    isBare: false,
+  };
 }
 
 /** An optional input that is left out is null, and needs no judgement. */

@@ -13,10 +13,10 @@ import { latestOf, type Names } from './names.ts';
 import { parseCondition } from './parse-expression.ts';
 import { ALWAYS, failure, NEVER, not, type Part, sequence } from './sequence.ts';
 import { compileToolCall } from './tool-call.ts';
-import { STEP } from './variables.ts';
+import { lastUserOf, STEP } from './variables.ts';
 
 export interface CompiledStep {
-  /** Sets the variable of the step's slug, unless a check drops the result. */
+  /** Sets the step's variable, unless a check drops the result. */
   readonly block: FlowBlock;
   /** Whether the step must never run at the same time as another. */
   readonly isBarrier: boolean;
@@ -69,12 +69,28 @@ export function compileStep(names: Names, step: GuideStep, at: DocumentPath, con
   const isBarrier = !call || isGated || isCheckJudged || loop.until !== undefined;
   const gaps = call?.gaps ?? NEVER;
   if (loop.over === undefined) {
-    const keep = { when: isKept, run: assign('keep', [[slug, result]]) };
+    const keep = {
+      when: isKept,
+      run: assign('keep', [[step.variable, result], ...sharedSlugAssignments(step, result)]),
+    };
     return { block: sequence(slug, [...round, keep], { ...ROUND, ...header }), isBarrier, needsJudgement: gaps };
   }
   const body = sequence('', round, { ...ROUND, result: apply('choose', isKept, listing(result), listing()) });
   const { block, isListed } = forEach(outer, step, loop.over, body, concurrency);
-  return { block: { ...block, ...header, output: slug }, isBarrier, needsJudgement: apply('any', gaps, not(isListed)) };
+  return {
+    block: { ...block, ...header, output: step.variable },
+    isBarrier,
+    needsJudgement: apply('any', gaps, not(isListed)),
+  };
+}
+
+/** The run's output gives the latest result under a slug that several jobs use. References never read that. */
+export function sharedSlugAssignments({ slug, variable: own }: GuideStep, result: Expression): [string, Expression][] {
+  if (own === slug) return [];
+  return [
+    [slug, result],
+    [lastUserOf(slug), literal(own)],
+  ];
 }
 
 function compileCheck(subject: Subject, step: GuideStep): Part[] {

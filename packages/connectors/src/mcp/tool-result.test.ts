@@ -24,8 +24,41 @@ it.each([
   expect(valueOfResult({ content: [text(given)] })).toEqual(value);
 });
 
-it('prefers structured content, even a falsy one', () => {
-  expect(valueOfResult({ content: [text('no')], structuredContent: false })).toBe(false);
+it.each([
+  [['false'], false],
+  [['{\n  "b": 2.0,\n  "a": 1\n}'], { a: 1, b: 2 }],
+  [['{"id":12345678901234567890}'], { id: '12345678901234567890' }],
+  [['five'], { result: 'five' }],
+  [['"five"'], { result: 'five' }],
+  [['5'], { result: 5 }],
+  [['True'], { result: true }],
+  [['{"a":1}'], { content: '{"a":1}' }],
+  [['[{"name":"Ann"}]'], { entities: [{ name: 'Ann' }] }],
+  [['{"a":1}', 'two', '3'], { result: [{ a: 1 }, 'two', null, 3] }],
+  [['1', '2', '3'], { result: [[1, 2], [3]] }],
+  [['a', 'b'], { content: 'a\nb' }],
+  [['a', 'b'], { content: [text('a'), text('b')] }],
+  [['Deleted'], { success: true, message: 'Deleted' }],
+  [['', ' '], { a: 1 }],
+])('leaves out the texts %j, which only copy the structured content %j', (texts, data) => {
+  expect(valueOfResult({ content: texts.map(text), structuredContent: data })).toEqual(data);
+});
+
+it.each([
+  [['Only 2 of 9 rows'], { rows: [1, 2] }, { rows: [1, 2], text: 'Only 2 of 9 rows' }],
+  [['{"a":1}', 'Stale', 'Ask again'], { a: 1 }, { a: 1, text: 'Stale\nAsk again' }],
+  [['{"a":1,"b":2}'], { a: 1 }, { a: 1, text: '{"a":1,"b":2}' }],
+  [['Cut short'], { text: 'Dear', n: 1 }, { text: 'Dear', n: 1, _text: 'Cut short' }],
+  [['Cut short'], { text: null, _text: 1 }, { text: null, _text: 1, __text: 'Cut short' }],
+  [['Two found'], [1, 2], { text: 'Two found', data: [1, 2] }],
+  [['no'], false, { text: 'no', data: false }],
+])('keeps what the texts %j add to the structured content %j', (texts, data, value) => {
+  expect(valueOfResult({ content: texts.map(text), structuredContent: data })).toEqual(value);
+});
+
+it('keeps text beside both an image and structured content', () => {
+  const result = { content: [text('Blurred'), image], structuredContent: { width: 1 } };
+  expect(valueOfResult(result)).toEqual({ width: 1, content: [image], text: 'Blurred' });
 });
 
 it('joins several texts, and gives null for no content', () => {

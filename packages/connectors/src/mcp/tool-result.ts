@@ -1,25 +1,79 @@
-import { isJsonList, isJsonObject, type Json, type JsonObject, jsonEquals, parseJson } from '@belay/workflow-model';
+import {
+  canonicalJson,
+  isJsonList,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  jsonEquals,
+  parseJson,
+  weigh,
+} from '@belay/workflow-model';
 import { valueOfText } from '../results/call-result.ts';
 
 /**
- * The value of an MCP tool result. If there is structured content, the text is ignored, since the protocol makes it a
- * copy. Blocks other than text are kept, as the server sent them, under `content`.
+ * The value of an MCP tool result. Text beside structured content is kept, unless it is a copy of that.
+ * Blocks other than text are kept, as the server sent them, under `content`.
  */
 export function valueOfResult(result: JsonObject): Json {
   const { structuredContent: data = null } = result;
   const blocks = blocksOf(result);
   const content = blocks.filter((block) => textOfBlock(block) === undefined);
   if (content.length > 0) {
-    if (isJsonObject(data) && !Object.hasOwn(data, 'content')) return { content, ...data };
+    if (isJsonObject(data) && !Object.hasOwn(data, 'content'))
+      return withText({ content, ...data }, ownText(blocks, data));
     // Some servers repeat the very same blocks in their structured content.
     if (isJsonObject(data) && jsonEquals(data.content, blocks)) return data;
     return { text: textOfResult(result), content, ...(data !== null && { data }) };
   }
-  if (data !== null || blocks.length === 0) return data;
+  if (blocks.length === 0) return data;
+  if (data !== null) return withText(data, ownText(blocks, data));
   if (blocks.length === 1) return valueOfText(textOfResult(result));
   // A tool that returns a list often sends a block for each item.
   const values = blocks.map((block) => parseJson(textOfBlock(block) ?? ''));
   return values.every((value) => value !== undefined) ? values : valueOfText(textOfResult(result));
+}
+
+/** An object's fields all stay where they are, so that references to them hold whether or not text comes with it. */
+function withText(data: Json, text: string): Json {
+  if (text === '') return data;
+  if (!isJsonObject(data)) return { text, data };
+  let field = 'text';
+  while (Object.hasOwn(data, field)) field = `_${field}`;
+  return { ...data, [field]: text };
+}
+
+/**
+ * The text that says something which the structured content does not. Servers copy the whole of it, or the value inside
+ * a wrapper such as `{result}`, or a list with one block for each item.
+ */
+function ownText(blocks: readonly Json[], data: Json): string {
+  const texts = blocks.flatMap((block) => textOfBlock(block) ?? []);
+  const joined = texts.join('\n');
+  const parts = [data, ...(isJsonObject(data) ? Object.values(data) : [])];
+  // A value that nests too deeply to compare is refused later, as too deep to store.
+  if (parts.includes(joined) || !Number.isFinite(weigh(data))) return '';
+  const whole = parseJson(joined);
+  if (parts.some((part) => jsonEquals(part, whole))) return '';
+  const copies = new Set(parts.flatMap((part) => [part, ...itemsOf(part)]).flatMap(formsOf));
+  const isCopy = (text: string) => {
+    const value = parseJson(text);
+    return (
+      copies.has(text.trim()) ||
+      (value !== undefined && Number.isFinite(weigh(value)) && copies.has(canonicalJson(value)))
+    );
+  };
+  return texts.filter((text) => text.trim() !== '' && !isCopy(text)).join('\n');
+}
+
+/** Some servers flatten a list of lists into one block for each innermost item. */
+function itemsOf(value: Json): Json[] {
+  return isJsonList(value) ? value.flatMap((item) => [item, ...itemsOf(item)]) : [];
+}
+
+/** The texts that a server may write for a value. Python writes `True` and `False`. */
+function formsOf(value: Json): string[] {
+  if (typeof value === 'boolean') return [String(value), value ? 'True' : 'False'];
+  return [canonicalJson(value), textOfBlock(value)?.trim() ?? ''];
 }
 
 export function textOfResult(result: JsonObject): string {

@@ -104,6 +104,17 @@ describe('installed from the tarball', { timeout: 3 * MINUTES }, () => {
 
   test('it does its main job', () => doTheMainJob(installed, OWN_NODE));
 
+  test('it runs a module in a process of its own', async () => {
+    const cwd = await tempDir();
+    const flow = { name: 'Code', steps: [{ id: 'a', type: 'call', service: 'Code', method: 'one' }] };
+    await writeFile(join(cwd, 'belay.yaml'), 'services: { Code: { module: ./code.mjs } }');
+    await writeFile(join(cwd, 'code.mjs'), 'export const one = () => 1;');
+    await writeFile(join(cwd, 'flow.json'), JSON.stringify(flow));
+    const belay = join(installed, 'node_modules/.bin/belay');
+    const { stdout } = await exec(belay, ['run', 'flow.json', '--json'], { cwd, env: environment(OWN_NODE) });
+    expect(JSON.parse(stdout).status).toBe('completed');
+  });
+
   test('it does its main job on Node 20, for an ordinary user', () => doTheMainJob(installed, NODE_20, ORDINARY));
 
   test('a program gets the client, the model and the schemas, with their types', async () => {

@@ -1,5 +1,8 @@
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { createServer as createNetServer } from 'node:net';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { dump, eventually, mcp, projectForTest, startEmbedded, steps } from './stack.ts';
@@ -72,6 +75,63 @@ test('after kill -9 during an HTTP call, the service is called again only once s
   await api.answer((await api.items(id))[0], { resolution: 'retry' });
 
   await eventually(() => expect(stock.requests.map(({ key }) => key)).toEqual([`${id}/reserve`, `${id}/reserve`]));
+});
+
+test("what a module prints reaches the terminal with secrets masked, and stays out of the run's output", async () => {
+  const { project } = await projectForTest({
+    settings: { services: { Code: { module: './code.mjs' } }, secrets: ['SHOP_TOKEN', 'SHOP_KEY'] },
+    env: { SHOP_TOKEN: 'a-token-of-the-shop', SHOP_KEY: 'first-line-of-the-key\nsecond-line-of-the-key' },
+  });
+  await project.write(
+    'code.mjs',
+    'export const talk = () => console.log("Using", process.env.SHOP_TOKEN, process.env.SHOP_KEY) ?? process.cwd();',
+  );
+  await project.write(
+    'flow.json',
+    steps('talk', call('a', 'Code', 'talk', {}), { id: 'end', type: 'end', result: '$a' }),
+  );
+
+  const { code, stdout, stderr } = await project.run(['run', 'flow.json']);
+
+  expect([code, stdout]).toEqual([0, expect.stringContaining(project.dir)]);
+  expect([stdout.includes('Using'), stderr.includes('Using')]).toEqual([false, true]);
+  expect(stderr).not.toMatch(/of-the-shop|of-the-key/);
+});
+
+test("a module's exit costs other runs nothing, a drain lets its call finish, and kill -9 ends it while it spins", async () => {
+  const { project } = await projectForTest({
+    settings: { services: { Code: { module: './code.mjs' }, Bad: { module: './bad.mjs' } } },
+  });
+  await project.write('bad.mjs', 'export const quit = () => process.exit(3);');
+  await project.write(
+    'code.mjs',
+    `import { existsSync, writeFileSync } from 'node:fs';
+    import { connect } from 'node:net';
+    import { setTimeout as sleep } from 'node:timers/promises';
+    export async function hold() { writeFileSync('held', ''); while (!existsSync('go')) await sleep(10); return 1; }
+    export const spin = ({ port }) => new Promise(() => connect(port, '127.0.0.1', () => { for (;;); }));`,
+  );
+  const first = await startEmbedded(project);
+  const held = await first.api.launch(steps('held', call('a', 'Code', 'hold', {})));
+  await eventually(() => expect(existsSync(join(project.dir, 'held'))).toBe(true));
+  const quit = await first.api.launch(steps('quit', call('a', 'Bad', 'quit', {})));
+  expect((await first.api.settled(quit.id)).status).toBe('waiting');
+  const stopped = first.worker.process.stop('SIGINT');
+  await first.worker.process.printed(/stopping|drain/i);
+  await project.write('go', '');
+  await stopped;
+
+  const { api, worker } = await startEmbedded(project);
+  expect((await api.settled(held.id)).status).toBe('completed');
+  // The module's connection closes when its process ends.
+  const witness = createNetServer().listen(0, '127.0.0.1');
+  onTestFinished(() => void witness.close());
+  await once(witness, 'listening');
+  const connected = once(witness, 'connection');
+  await api.launch(steps('spin', call('a', 'Code', 'spin', { port: witness.address().port })));
+  const [socket] = await connected;
+  await worker.process.stop('SIGKILL');
+  await eventually(() => expect(socket.closed).toBe(true));
 });
 
 test("a document's own servers are the operator's to allow", async () => {

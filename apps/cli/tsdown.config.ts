@@ -13,6 +13,8 @@ const shared = {
 
 export default defineConfig([
   { ...shared, entry: ['compiled/main.js'], dts: false },
+  // The program of a module's process. It is built alone, so that it loads no chunk of the command.
+  { ...shared, entry: ['../../packages/connectors/dist/services/module/module-host.js'], dts: false },
   { ...shared, entry: entries('js'), outDir: 'dist/entries', dts: false },
   { ...shared, entry: entries('d.ts'), outDir: 'dist/entries', dts: { dtsInput: true } },
 ]);

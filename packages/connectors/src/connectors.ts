@@ -82,12 +82,11 @@ export function createConnectors(options: ConnectorOptions): Connectors {
     },
     release: (caller) => tools.release(caller),
     listTools: (server, namespace) => tools.listTools(server, namespace),
-    close() {
+    async close() {
       deadlines.close();
-      services.close();
       peers.close();
       models.client.close();
-      return tools.close();
+      await Promise.all([services.close(), tools.close()]);
     },
   };
 }

@@ -39,8 +39,8 @@ async function mcp({ dir, wait, printConfig: onlyPrints }: McpOptions, command: 
 }
 
 /**
- * Redirects standard output to standard error, and gives the only way to write to the real one. A service's module runs
- * in this process, and a `console.log` in it would corrupt the MCP stream.
+ * Redirects standard output to standard error, and gives the only way to write to the real one. A `console.log` in a
+ * library would otherwise corrupt the MCP stream.
  */
 function reserveOutput(): Disposable & { readonly write: (line: string) => void } {
   const { stdout, stderr } = process;

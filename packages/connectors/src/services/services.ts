@@ -1,4 +1,11 @@
-import { admits, type CallingRun, type PreparedCall, type ServiceSettings, type Unprepared } from '@belay/runtime';
+import {
+  admits,
+  type CallingRun,
+  type Logger,
+  type PreparedCall,
+  type ServiceSettings,
+  type Unprepared,
+} from '@belay/runtime';
 import type { Deadlines } from '../deadlines.ts';
 import { HttpClients } from '../http/http-client.ts';
 import type { Intake } from '../intake.ts';
@@ -6,12 +13,13 @@ import type { ToolServers } from '../tools/tool-servers.ts';
 import { unknownService } from '../tools/unknown-names.ts';
 import { withSettings } from '../tools/with-settings.ts';
 import { prepareHttpCall } from './http-service.ts';
-import { prepareModuleCall } from './module-service.ts';
+import { ModuleServices } from './module/module-service.ts';
 
 interface Options {
   readonly services: ReadonlyMap<string, ServiceSettings>;
   readonly resultBytes: number;
   readonly intake: Intake;
+  readonly logger: Logger;
 }
 
 interface Target {
@@ -20,8 +28,9 @@ interface Target {
 }
 
 /** What `service` and `method` mean: an entry under `services`, else the MCP server of that name. */
-export function createServices({ services, resultBytes, intake }: Options, tools: ToolServers, deadlines: Deadlines) {
+export function createServices({ services, resultBytes, logger, intake }: Options, tools: ToolServers, deadlines: Deadlines) {
   const clients = new HttpClients(intake);
+  const modules = new ModuleServices(logger, intake);
 
   async function prepareBound(
     settings: ServiceSettings,
@@ -40,7 +49,7 @@ export function createServices({ services, resultBytes, intake }: Options, tools
       case 'http':
         return prepareHttpCall(settings, method, context);
       case 'module':
-        return prepareModuleCall(settings.path, method, caller, signal, context);
+        return modules.prepare(settings.path, method, caller, signal, context);
     }
   }
 
@@ -64,7 +73,10 @@ export function createServices({ services, resultBytes, intake }: Options, tools
       const call = await prepareBound(settings, target, caller, signal);
       return call.kind === 'prepared' ? withSettings(call, settings.methods.get(target.method)) : call;
     },
-    close: () => clients.close(),
+    close(): Promise<void> {
+      clients.close();
+      return modules.close();
+    },
   };
 }
 

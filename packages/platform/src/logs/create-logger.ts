@@ -1,15 +1,18 @@
-import type { Logger, SecretMask } from '@belay/runtime';
+import { type Logger, SecretMask } from '@belay/runtime';
 import type { Settings } from '@belay/settings';
 import { printable } from '@belay/workflow-model';
 import { pino } from 'pino';
 
+/** A shorter line of a secret, such as a brace, would be found everywhere. */
+const SHORTEST_SECRET_LINE = 8;
+
 /** Logs go to standard error, with secrets masked: one JSON object a line, or plain lines. */
 export function createLogger(
-  { logLevel: level, logFormat }: Settings,
+  { logLevel: level, logFormat, secrets: known }: Settings,
   secrets: SecretMask,
 ): Logger & { level: string } {
   const format = logFormat === 'json' ? (line: string) => line : forPeople;
-  return pino(
+  const logger = pino(
     {
       level,
       base: { pid: process.pid },
@@ -18,6 +21,13 @@ export function createLogger(
     },
     { write: (line) => void process.stderr.write(secrets.text(format(line))) },
   );
+  const printer = logger.child({}, { level: level === 'silent' ? level : 'info' });
+  // Printed text comes a line at a time, so a secret of several lines, such as a private key, is never seen whole.
+  const lines = known.flatMap(({ value }) =>
+    value.includes('\n') ? value.split('\n').map((line) => line.trim()) : [],
+  );
+  const parts = new SecretMask(lines.filter((line) => line.length >= SHORTEST_SECRET_LINE));
+  return Object.assign(logger, { print: (fields: object, line: string) => printer.info(fields, parts.text(line)) });
 }
 
 function forPeople(line: string): string {

@@ -37,4 +37,6 @@ export abstract class Logger {
   abstract readonly info: Log;
   abstract readonly warn: Log;
   abstract readonly error: Log;
+  /** For a line that the user's own code printed. It is logged as `info`, at every log level but `silent`. */
+  abstract readonly print?: Log;
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { CallRequest } from '@belay/runtime';
 import type { JsonObject } from '@belay/workflow-model';
 import { expect, it } from 'vitest';
-import { caller, open, openLedger } from '../../test/harness.ts';
+import { caller, open, openLedger } from '../../../test/harness.ts';
 
 function bind(source: string, file = 'pricing.mjs') {
   const path = join(openLedger().dir, file);
@@ -72,6 +72,7 @@ it.each([
 it.each([
   ['export default', 'pricing.mjs'],
   ['module.exports =', 'pricing.cjs'],
+  ['const typed: number = 1; export default', 'pricing.mts'],
 ])('finds the own functions of the object after %s', async (start, file) => {
   const call = bind(`${start} { rate: 2, quote() { return this.rate; } }`, file);
   expect(await call('quote')).toEqual({ kind: 'result', value: 2 });
@@ -95,10 +96,13 @@ it('ends a call that never returns, and signals the function', async () => {
     const signals = [];
     export const hang = (_, { signal }) => new Promise(() => signals.push(signal));
     export const aborted = () => signals.map((signal) => signal.aborted);`);
-  expect(await call('hang', {}, { timeoutMs: 10 })).toMatchObject({ kind: 'timed_out' });
+  // On a busy machine the time may run out before the function begins, and the call is then not made.
+  await expect
+    .poll(() => call('hang', {}, { timeoutMs: 100 }), { timeout: 30_000 })
+    .toMatchObject({ kind: 'timed_out' });
   const abort = new AbortController();
   const hanging = call('hang', {}, { signal: abort.signal });
-  await expect.poll(() => call('aborted')).toMatchObject({ value: [true, false] });
+  await expect.poll(() => call('aborted'), { timeout: 30_000 }).toMatchObject({ value: [true, false] });
   abort.abort();
   expect(await hanging).toMatchObject({ kind: 'interrupted' });
   expect(await call('aborted')).toMatchObject({ value: [true, true] });

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { ADMIN_KEY } from '@belay/testkit';
 import { expect, test } from 'vitest';
 import { openSession } from './sockets.ts';
-import { eventually, stackForFile } from './stack.ts';
+import { chain, eventually, node, stackForFile } from './stack.ts';
 
 const ID = '12345678901234567891';
 const INPUT = `{"id":${ID}}`;
@@ -62,4 +62,10 @@ test("a request's charset is honoured, and bytes that do not fit it are refused"
   const document = Buffer.from(JSON.stringify({ ...KEEP, id: 'cafe', name: 'Café' }), 'latin1');
   await api.send('POST', '/workflows', document, { 'content-type': 'application/yaml; charset=windows-1252' });
   expect((await api.ok('GET', '/workflows/cafe')).name).toBe('Café');
+});
+
+test('text beside structured content leaves the value as it is, and is kept on the step', async () => {
+  const value = { content: [{ type: 'text', text: 'Only 2 of 9 rows' }], structuredContent: { rows: [1, 2] } };
+  const [step] = (await api.run(chain(node('a', 'reply', { value })))).steps;
+  expect([step.output, step.warning]).toEqual([{ rows: [1, 2] }, 'Beside its result, the tool said: Only 2 of 9 rows']);
 });

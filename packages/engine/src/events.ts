@@ -130,7 +130,8 @@ export interface Question {
 export type CallOutcome = CallEnd & { readonly usage?: Usage | undefined };
 
 type CallEnd =
-  | { readonly kind: 'result'; readonly value: Json }
+  /** `remark` is what the tool said beside its value. It is shown on the step. */
+  | { readonly kind: 'result'; readonly value: Json; readonly remark?: string | undefined }
   /** The tool's own answer was an error, or the request was refused. */
   | { readonly kind: 'error'; readonly code: string; readonly message: string }
   /** Certainly had no effect, and may work later: a refused connection, a failed start, an expired session. */

@@ -147,7 +147,10 @@ export function fitToRecord(context: WorkerContext, sender: Sender, outcome: Cal
   );
   const limit = context.runLimits.valueBytes;
   if (bytes <= limit) {
-    if (outcome.kind === 'result') return { kind: 'result', value: secrets.value(outcome.value) };
+    if (outcome.kind === 'result') {
+      const remark = outcome.remark && { remark: shorten(secrets.text(outcome.remark)) };
+      return { kind: 'result', value: secrets.value(outcome.value), ...remark };
+    }
     return { kind: 'question', question: fitQuestion(sender, outcome.question), state: outcome.state };
   }
   const excess = Number.isFinite(bytes) ? `${limit} bytes (limits.result_size)` : `${DEEPEST_VALUE} levels of nesting`;

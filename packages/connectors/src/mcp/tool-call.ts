@@ -18,7 +18,7 @@ import type { Connection } from './connection.ts';
 import { readInputRequired, resumption } from './questions/input-required.ts';
 import type { Reply } from './reply.ts';
 import type { ServerContext } from './server-context.ts';
-import { textOfResult, valueOfResult } from './tool-result.ts';
+import { remarkOf, textOfResult, valueOfResult } from './tool-result.ts';
 import { OVERSIZED } from './wire/inbound.ts';
 
 export interface ToolHost {
@@ -145,7 +145,11 @@ function outcomeOf(reply: Exclude<Reply, { kind: 'rpc_error' }>, source: string,
   if (typeof result.resultType === 'string' && result.resultType !== 'complete') {
     return { kind: 'interrupted', message: `${source} answered with a "${result.resultType}" instead of a result.` };
   }
-  if (result.isError !== true) return limitResult(valueOfResult(result), source, resultBytes);
+  if (result.isError !== true) {
+    const outcome = limitResult(valueOfResult(result), source, resultBytes);
+    const remark = outcome.kind === 'result' && remarkOf(result);
+    return remark ? { ...outcome, remark } : outcome;
+  }
   const details = limitResult(result.structuredContent ?? null, source, resultBytes);
   const structured = details.kind === 'result' && details.value !== null ? JSON.stringify(details.value) : '';
   return errorOutcome('tool_error', textOfResult(result) || structured || `${source} failed, and gave no reason.`);

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { valueOfResult } from './tool-result.ts';
+import { remarkOf, valueOfResult } from './tool-result.ts';
 
 const text = (content: string) => ({ type: 'text', text: content });
 const image = { type: 'image', data: 'AAAA', mimeType: 'image/png' };
@@ -40,25 +40,18 @@ it.each([
   [['a', 'b'], { content: [text('a'), text('b')] }],
   [['Deleted'], { success: true, message: 'Deleted' }],
   [['', ' '], { a: 1 }],
-])('leaves out the texts %j, which only copy the structured content %j', (texts, data) => {
-  expect(valueOfResult({ content: texts.map(text), structuredContent: data })).toEqual(data);
+])('has no remark for the texts %j, which only copy the structured content %j', (texts, data) => {
+  expect(remarkOf({ content: texts.map(text), structuredContent: data })).toBe('');
 });
 
 it.each([
-  [['Only 2 of 9 rows'], { rows: [1, 2] }, { rows: [1, 2], text: 'Only 2 of 9 rows' }],
-  [['{"a":1}', 'Stale', 'Ask again'], { a: 1 }, { a: 1, text: 'Stale\nAsk again' }],
-  [['{"a":1,"b":2}'], { a: 1 }, { a: 1, text: '{"a":1,"b":2}' }],
-  [['Cut short'], { text: 'Dear', n: 1 }, { text: 'Dear', n: 1, _text: 'Cut short' }],
-  [['Cut short'], { text: null, _text: 1 }, { text: null, _text: 1, __text: 'Cut short' }],
-  [['Two found'], [1, 2], { text: 'Two found', data: [1, 2] }],
-  [['no'], false, { text: 'no', data: false }],
-])('keeps what the texts %j add to the structured content %j', (texts, data, value) => {
-  expect(valueOfResult({ content: texts.map(text), structuredContent: data })).toEqual(value);
-});
-
-it('keeps text beside both an image and structured content', () => {
-  const result = { content: [text('Blurred'), image], structuredContent: { width: 1 } };
-  expect(valueOfResult(result)).toEqual({ width: 1, content: [image], text: 'Blurred' });
+  [['Only 2 of 9 rows'], { rows: [1, 2] }, 'Only 2 of 9 rows'],
+  [['{"a":1}', 'Stale', 'Ask again'], { a: 1 }, 'Stale\nAsk again'],
+  [['{"a":1,"b":2}'], { a: 1 }, '{"a":1,"b":2}'],
+  [['no'], false, 'no'],
+])('keeps what the texts %j add to the structured content %j, apart from the value', (texts, data, remark) => {
+  const result = { content: texts.map(text), structuredContent: data };
+  expect([valueOfResult(result), remarkOf(result)]).toEqual([data, remark]);
 });
 
 it('joins several texts, and gives null for no content', () => {

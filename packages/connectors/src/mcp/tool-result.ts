@@ -11,7 +11,7 @@ import {
 import { valueOfText } from '../results/call-result.ts';
 
 /**
- * The value of an MCP tool result. Text beside structured content is kept, unless it is a copy of that.
+ * The value of an MCP tool result. If there is structured content, that is the value, and `remarkOf` has the text.
  * Blocks other than text are kept, as the server sent them, under `content`.
  */
 export function valueOfResult(result: JsonObject): Json {
@@ -19,39 +19,31 @@ export function valueOfResult(result: JsonObject): Json {
   const blocks = blocksOf(result);
   const content = blocks.filter((block) => textOfBlock(block) === undefined);
   if (content.length > 0) {
-    if (isJsonObject(data) && !Object.hasOwn(data, 'content'))
-      return withText({ content, ...data }, ownText(blocks, data));
+    if (isJsonObject(data) && !Object.hasOwn(data, 'content')) return { content, ...data };
     // Some servers repeat the very same blocks in their structured content.
     if (isJsonObject(data) && jsonEquals(data.content, blocks)) return data;
     return { text: textOfResult(result), content, ...(data !== null && { data }) };
   }
-  if (blocks.length === 0) return data;
-  if (data !== null) return withText(data, ownText(blocks, data));
+  if (data !== null || blocks.length === 0) return data;
   if (blocks.length === 1) return valueOfText(textOfResult(result));
   // A tool that returns a list often sends a block for each item.
   const values = blocks.map((block) => parseJson(textOfBlock(block) ?? ''));
   return values.every((value) => value !== undefined) ? values : valueOfText(textOfResult(result));
 }
 
-/** An object's fields all stay where they are, so that references to them hold whether or not text comes with it. */
-function withText(data: Json, text: string): Json {
-  if (text === '') return data;
-  if (!isJsonObject(data)) return { text, data };
-  let field = 'text';
-  while (Object.hasOwn(data, field)) field = `_${field}`;
-  return { ...data, [field]: text };
-}
-
 /**
  * The text that says something which the structured content does not. Servers copy the whole of it, or the value inside
  * a wrapper such as `{result}`, or a list with one block for each item.
  */
-function ownText(blocks: readonly Json[], data: Json): string {
-  const texts = blocks.flatMap((block) => textOfBlock(block) ?? []);
+export function remarkOf(result: JsonObject): string {
+  const { structuredContent: data = null } = result;
+  if (data === null) return '';
+  const texts = blocksOf(result).flatMap((block) => textOfBlock(block) ?? []);
   const joined = texts.join('\n');
   const parts = [data, ...(isJsonObject(data) ? Object.values(data) : [])];
   // A value that nests too deeply to compare is refused later, as too deep to store.
-  if (parts.includes(joined) || !Number.isFinite(weigh(data))) return '';
+  if (joined === '' || parts.includes(joined) || !Number.isFinite(weigh(data))) return '';
+  if (joined === JSON.stringify(data)) return '';
   const whole = parseJson(joined);
   if (parts.some((part) => jsonEquals(part, whole))) return '';
   const copies = new Set(parts.flatMap((part) => [part, ...itemsOf(part)]).flatMap(formsOf));

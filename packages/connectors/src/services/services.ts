@@ -28,7 +28,11 @@ interface Target {
 }
 
 /** What `service` and `method` mean: an entry under `services`, else the MCP server of that name. */
-export function createServices({ services, resultBytes, logger, intake }: Options, tools: ToolServers, deadlines: Deadlines) {
+export function createServices(
+  { services, resultBytes, logger, intake }: Options,
+  tools: ToolServers,
+  deadlines: Deadlines,
+) {
   const clients = new HttpClients(intake);
   const modules = new ModuleServices(logger, intake);
 

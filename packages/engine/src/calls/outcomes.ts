@@ -17,6 +17,11 @@ export function handleOutcome(call: Call, ticket: string | null, outcome: CallOu
   switch (outcome.kind) {
     case 'result':
       if (phase === 'preparing' || (phase === 'sent' && !latest)) stopAttempt(call);
+      if (outcome.remark !== undefined)
+        interpreter.record(frame, {
+          type: 'step_warned',
+          message: `Beside its result, the tool said: ${outcome.remark}`,
+        });
       return handleResult(call, outcome.value);
     case 'accepted':
       return handleAcceptance(call);

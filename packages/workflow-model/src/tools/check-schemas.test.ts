@@ -18,16 +18,3 @@ test.each([
   assert(inspection);
   expect([...errors, ...checkSchemas(inspection, catalog).errors].map(({ code }) => code)).toEqual(codes);
 });
-
-test.each([
-  ['text', []],
-  ['note', ['unknown_field']],
-])('a closed output schema still allows the text that comes beside a result: reading %s gives %j', (field, codes) => {
-  const outputSchema = { type: 'object', properties: { id: text }, additionalProperties: false };
-  const closed = new Map([['mail', { status: 'up', tools: [{ name: 'send', inputSchema, outputSchema }] }]]);
-  const send = (id, params) => ({ id, mcp_server: 'mail', tool: 'send', params });
-  const nodes = [send('a', {}), send('b', { to: `\${a.${field}}` })];
-  const { inspection } = inspectWorkflow(JSON.stringify({ name: 'Mail', nodes, edges: [{ from: 'a', to: 'b' }] }));
-  assert(inspection);
-  expect(checkSchemas(inspection, closed).errors.map(({ code }) => code)).toEqual(codes);
-});

@@ -95,9 +95,6 @@ class SchemaCheck {
     // Most schemas list all their fields without forbidding others. So a name that is close to a listed one is still
     // treated as a typo.
     const isTypo = suggest(stray.field, fieldsOf(stray.holders)) !== undefined;
-    // Text that a tool sends beside its structured content is added to the result, and no schema lists it.
-    if (path.length === 1 && /^_*text$/.test(stray.field) && !isTypo)
-      return this.#skip(at, `${shown} is there only if ${name} sends text beside its structured result.`);
     const message = `${shown} is not in the result of ${name}, whose schema has no ${quote(stray.field)} there.`;
     const problem = { code: 'unknown_field', message, hint: hintForStray(stray) };
     const isUncertain = !isTypo && strays.some(({ isForbidden }) => !isForbidden);

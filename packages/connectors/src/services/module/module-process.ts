@@ -5,8 +5,9 @@ import { finished } from 'node:stream/promises';
 import { fileURLToPath } from 'node:url';
 import { type Logger, within } from '@belay/runtime';
 import { errorCode, messageOf } from '@belay/workflow-model';
+import type { Intake } from '../../intake.ts';
 import { HAS_PROCESS_GROUPS, type ProcessGroups } from '../../mcp/stdio/process-groups.ts';
-import { LineReader } from '../../mcp/wire/line-reader.ts';
+import { LineReader, readPaced } from '../../mcp/wire/line-reader.ts';
 import { type Answer, type ModuleCall, REPORTS_FD, REQUESTS_FD, type Report, type Request } from './messages.ts';
 
 /** It lies beside this file in the source, in the compiled package and in the bundle. */
@@ -28,6 +29,7 @@ export interface ProcessContext {
   readonly resultBytes: number;
   readonly logger: Logger;
   readonly groups: ProcessGroups;
+  readonly intake: Intake;
 }
 
 /** Why a process takes no more calls. */
@@ -95,6 +97,9 @@ export class ModuleProcess {
     }
   }
 
+  /** Whether the worker is making its answers wait, for lack of memory. */
+  readonly isHeldBack = (): boolean => this.#context.intake.isHoldingBack(this);
+
   /** Resolves once the process and its children are gone. */
   get gone(): Promise<void> {
     return this.#gone.promise;
@@ -160,7 +165,8 @@ export class ModuleProcess {
         }
       },
     });
-    this.#reports?.on('data', (chunk: Buffer) => lines.write(chunk));
+    const mayPause = () => !this.#isEnding && this.#death === undefined;
+    if (this.#reports) readPaced(this.#reports, lines, this.#context.intake.read(this), mayPause);
     if (child.stdout) this.#logOutput(child.stdout, 'stdout');
     if (child.stderr) this.#logOutput(child.stderr, 'stderr');
     this.#write({ kind: 'load', path, resultBytes });
@@ -253,7 +259,7 @@ export class ModuleProcess {
     const judge = () => {
       if (!this.#calls.has(id) || this.#isEnding) return;
       // While the worker does not read, the silence is not the module's.
-      if (this.#reports?.isPaused()) return void timer.refresh();
+      if (this.isHeldBack()) return void timer.refresh();
       this.#retire('did not answer after a call was given up, so its event loop is blocked');
       // With no other call to spare, end the process now. That also tells for certain which calls never began.
       if (![...this.#calls.values()].some((other) => other.hasBegun && !other.probe)) return void this.#end();

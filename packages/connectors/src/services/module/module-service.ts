@@ -2,6 +2,7 @@ import type { CallOutcome } from '@belay/engine';
 import type { CallingRun, CallRequest, Logger, PreparedCall, Unprepared } from '@belay/runtime';
 import { parseJson } from '@belay/workflow-model';
 import { asUnprepared, STOPPED } from '../../failure.ts';
+import type { Intake } from '../../intake.ts';
 import { ProcessGroups } from '../../mcp/stdio/process-groups.ts';
 import { errorOutcome, limitResult, resultTooLarge } from '../../results/call-result.ts';
 import { unknownFunction } from '../../tools/unknown-names.ts';
@@ -17,10 +18,12 @@ const MOST_PROCESSES = 8;
 /** Runs each module in a process of its own for each namespace, so that its faults touch only its own calls. */
 export class ModuleServices {
   readonly #logger: Logger;
+  readonly #intake: Intake;
   readonly #groups: ProcessGroups;
   readonly #supervisors = new Map<string, Supervisor>();
 
-  constructor(logger: Logger) {
+  constructor(logger: Logger, intake: Intake) {
+    this.#intake = intake;
     this.#logger = logger;
     this.#groups = new ProcessGroups(logger);
   }
@@ -36,7 +39,15 @@ export class ModuleServices {
     const key = `${namespace}\0${path}`;
     const supervisor =
       this.#supervisors.get(key) ??
-      new Supervisor({ path, namespace, service: name, resultBytes, logger: this.#logger, groups: this.#groups });
+      new Supervisor({
+        path,
+        namespace,
+        service: name,
+        resultBytes,
+        logger: this.#logger,
+        groups: this.#groups,
+        intake: this.#intake,
+      });
     this.#supervisors.set(key, supervisor);
     const child = await deadlines.run(moduleOf(name), { timeoutMs: 2 * LOAD_MS, signal }, (stop) =>
       supervisor.checkedProcess(stop),
@@ -115,7 +126,7 @@ async function send(
 ): Promise<CallOutcome> {
   const source = `The method "${context.name}.${call.method}"`;
   let ending: Promise<Answer | Lost> | undefined;
-  const outcome = await context.deadlines.run(source, request, async (signal) => {
+  const outcome = await context.deadlines.run(source, { ...request, isHeldBack: child.isHeldBack }, async (signal) => {
     ending = child.call(call, signal);
     return outcomeOf(await ending, source, context);
   });

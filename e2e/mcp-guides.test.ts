@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { ADMIN_KEY } from '@belay/testkit';
 import { afterAll, expect, test } from 'vitest';
 import { connectMcp } from './mcp-clients.ts';
-import { apiAt, chain, eventually, node, openProject } from './stack.ts';
+import { apiAt, chain, eventually, node, openProject, query as sql } from './stack.ts';
 
-const { project, ledger, dispose } = await openProject({
+const { project, ledger, database, dispose } = await openProject({
   redis: true,
   settings: (server) => ({
     mcp_servers: {
@@ -197,6 +197,25 @@ test('a slow call is collected by repeating it, and an idempotency key gives the
   const params = { name: 'ledger-read', arguments: labelled(), _meta: { 'belay/idempotencyKey': 'once' } };
   const [first, repeat] = [await client.callTool(params), await client.callTool(params)];
   expect([repeat, count(params.arguments)]).toEqual([first, 1]);
+});
+
+test('past 200 uncollected results, each is still collected once by its repeat, and new calls are taken', async () => {
+  await publish('crowded', { tool_guide: [{ tool: 'ledger-effect' }, { tool: 'strict-effect' }], jobs: ORDERED.jobs });
+  const [a, b] = await onBoth('crowded', '?wait=0');
+  const calls = Array.from({ length: 204 }, () => labelled({ hold: 'crowd' }));
+  const first = await Promise.all(calls.map((values, n) => [a, b][n % 2].call('ledger-effect', values)));
+  expect(first.filter(({ next }) => next === undefined)).toEqual([]);
+  expect((await a.call('strict-effect', labelled())).error.code).toBe('too_many_held_calls');
+  ledger.release('crowd');
+  for (const { caseId } of first) await api.settled(caseId);
+  expect((await a.call('strict-effect', labelled())).next).toBeDefined();
+  const [{ state }] = await sql(database, "SELECT state FROM guide_sessions WHERE guide_id = 'crowded'");
+  expect(JSON.parse(state).held).toHaveLength(200);
+
+  const repeats = await Promise.all(calls.map((values) => b.call('ledger-effect', values)));
+  expect(repeats).toMatchObject(first.map(({ caseId }) => ({ caseId, status: 'completed' })));
+  expect(new Set(calls.map(count))).toEqual(new Set([1]));
+  expect(await sql(database, 'SELECT FROM overflow_guide_calls')).toEqual([]);
 });
 
 test("a guide's own gate holds calls until one is approved, and a new revision starts afresh", async () => {

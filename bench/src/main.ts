@@ -2,6 +2,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { cases } from './cases.ts';
 import { inflight, peers, stored, workers } from './compare/benchmarks.ts';
 import { footprint } from './footprint.ts';
+import { lists } from './lists.ts';
 import { memory } from './memory.ts';
 import { recovery } from './recovery.ts';
 import { loops, validation, waiting } from './scaling.ts';
@@ -20,6 +21,7 @@ const BENCHMARKS = new Map(
     validation,
     loops,
     waiting,
+    lists,
     cases,
   }),
 );

@@ -42,7 +42,7 @@ export async function openStore(url: string, { losslessFailover = false } = {}) 
     schedules: new ScheduleStore(database),
     keys: keyStore(prisma, database),
     idempotency: idempotencyStore(prisma, database),
-    guideSessions: new GuideSessionStore(prisma),
+    guideSessions: new GuideSessionStore(prisma, database),
     signing: signingStore(prisma, database),
     tasks: new TaskStore(prisma, database),
     push: new PushStore(prisma, database),

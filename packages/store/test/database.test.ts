@@ -68,7 +68,7 @@ test("a trigger's exception in one of Prisma's queries is not an outage", async 
 });
 
 test("a value that the database refuses in one of Prisma's queries is not an outage", async () => {
-  const listing = db.store.runs.list('default', { limit: 1, createdAfter: new Date('0000-01-01') });
+  const listing = db.store.workflows.revisions({ namespace: 'default', id: 'any' }, 2 ** 40, 1);
   await expect(listing).rejects.toThrow(/out of range/);
   await expect(listing).rejects.not.toMatchObject({ code: 'database_unavailable' });
 });

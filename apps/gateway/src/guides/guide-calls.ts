@@ -17,7 +17,7 @@ import { Settings } from '@belay/settings';
 import { BelayError, type JsonObject, planGuideCall, type ServedTool } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { CallableTools } from './callable-tools.ts';
-import { callToJoin, catchUp, type GuideCall, orderProblem, withCall, withHeld } from './guide-session.ts';
+import { callToJoin, catchUp, type GuideCall, orderProblem, requireRoom, withCall, withHeld } from './guide-session.ts';
 import { GuideSessions } from './guide-sessions.ts';
 import type { PublishedGuide } from './published-guides.ts';
 
@@ -77,7 +77,7 @@ export class GuideCalls {
 
   /** Finds the held call that a client is returning to with its user's answers. It starts no run. */
   async resume(principal: Principal, id: string, runId: string): Promise<AdmittedCall> {
-    const call = (await this.sessions.read(principal, id)).held.find((held) => held.runId === runId);
+    const call = await this.sessions.findHeld(principal, id, { runId });
     if (call) return { ...call, held: true, joined: false };
     throw new BelayError(
       'not_found',
@@ -104,15 +104,12 @@ export class GuideCalls {
     if (admitted.held) return;
     const { runId, tool, digest, warning, at } = admitted;
     const call = { runId, tool, digest, warning, at };
-    await this.sessions.update(principal, id, (session, statuses) => withHeld(session, call, statuses));
+    await this.sessions.update(principal, id, (session) => withHeld(session, call));
   }
 
   /** Forgets a held call once the caller has its result. From then on, the same arguments make a new call. */
   async collect(principal: Principal, id: string, { runId }: AdmittedCall): Promise<void> {
-    await this.sessions.update(principal, id, (session) => {
-      const held = session.held.filter((call) => call.runId !== runId);
-      return held.length === session.held.length ? session : { ...session, held };
-    });
+    await this.sessions.removeHeld(principal, id, runId);
   }
 
   /**
@@ -123,23 +120,28 @@ export class GuideCalls {
     const { sessions, tools } = this;
     const { published, values, strict } = request;
     const { id, guide } = published;
-    const isRepeated = ({ digest }: GuideCall) => digest === fresh.digest;
+    const { digest } = fresh;
     // Look for a held call before checking the tool, so that a result can be collected even while the tool's server is
     // down.
-    const earlier = (await sessions.read(principal, id)).held.find(isRepeated);
+    const earlier = await sessions.findHeld(principal, id, { digest });
     if (earlier && (await this.#exists(principal, earlier.runId))) return { ...earlier, held: true, joined: true };
 
     const tool = await tools.check(principal.namespace, guide, request.tool, values);
-    const admitted = await sessions.decide<AdmittedCall>(principal, id, (before, statuses) => {
+    const admitted = await sessions.decide<AdmittedCall>(principal, id, async (before, statuses) => {
       const session = catchUp(before, published, statuses, fresh.at);
-      const repeated = callToJoin({ ...before, held: session.held }, fresh.digest, statuses);
+      const repeated = callToJoin({ ...before, held: session.held }, digest, statuses);
       if (repeated)
         return { session: before, result: { ...repeated, held: session.held.includes(repeated), joined: true } };
+      // The same call may have been made, and have overflowed, while the tool was being checked.
+      const overflowed = await sessions.findOverflow(principal, id, { digest });
+      if (overflowed) return { session: before, result: { ...overflowed, held: true, joined: true } };
+
       const call = { ...fresh, warning: orderProblem(session, guide, tool.name) };
       if (strict && call.warning) throw new BelayError('out_of_order', `${call.warning} The call was not made.`);
       const held = tool.gated || (guide.settings.requires_approval === true && !session.started);
+      if (held) requireRoom(session, statuses);
       const noted = withCall(session, call);
-      return { session: held ? withHeld(noted, call, statuses) : noted, result: { ...call, held, joined: false } };
+      return { session: held ? withHeld(noted, call) : noted, result: { ...call, held, joined: false } };
     });
     await this.#launch(principal, request, { ...tool, gated: admitted.held }, admitted.runId);
     return admitted;

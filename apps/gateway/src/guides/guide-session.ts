@@ -12,6 +12,7 @@ const IDLE_MS = 12 * 3_600_000;
  */
 const LAUNCH_MS = 60_000;
 const MOST_RECENT = 500;
+/** A session holds this many calls, and more overflow from it. Gated calls are refused while this many have not ended. */
 const MOST_HELD = 200;
 
 export interface GuideCall {
@@ -34,7 +35,7 @@ export interface GuideSession {
   readonly started: boolean;
   /** The oldest call that has not ended and the calls after it, in order of arrival. */
   readonly recent: readonly (GuideCall & { readonly completed: boolean })[];
-  /** Calls whose result the caller has not collected yet. Repeating such a call joins its run. */
+  /** Calls whose result the caller has not collected yet. Repeating such a call joins its run. See also `splitOverflow`. */
   readonly held: readonly GuideCall[];
 }
 
@@ -65,8 +66,17 @@ export function catchUp(
   const calls = session.recent
     .map((call) => ({ ...call, completed: call.completed || statuses.get(call.runId) === 'completed' }))
     .filter((call) => call.completed || (exists(call) && !isOver(call, statuses)));
+  // A call that waits for a person may have an unknown outcome, and its gateway may have died before holding it. So it
+  // is held when it leaves `recent`, where a repeat would have found it until now.
+  const heldWith = (leaving: GuideSession['recent']) => [
+    ...held,
+    ...leaving
+      .filter(({ runId }) => statuses.get(runId) === 'waiting' && !held.some((call) => call.runId === runId))
+      .map(({ completed: _, ...call }) => call),
+  ];
   // Only a newer revision resets the session. A replica that still has the older revision must not reset it back.
-  if (revision > session.revision || now - session.lastCallAt > IDLE_MS) return { ...NEW_SESSION, revision, held };
+  if (revision > session.revision || now - session.lastCallAt > IDLE_MS)
+    return { ...NEW_SESSION, revision, held: heldWith(calls) };
   // Once `MOST_RECENT` calls have piled up from an unfinished call on, that call is no longer waited for.
   const open = calls.findIndex(({ completed }, index) => !completed && calls.length - index < MOST_RECENT);
   const past = open === -1 ? calls : calls.slice(0, open);
@@ -79,7 +89,7 @@ export function catchUp(
     ),
     started: session.started || calls.some(({ completed }) => completed),
     recent: calls.slice(past.length),
-    held,
+    held: heldWith(past),
   };
 }
 
@@ -111,17 +121,34 @@ export function withCall(session: GuideSession, call: GuideCall): GuideSession {
   return { ...session, lastCallAt: call.at, recent: [...session.recent, { ...call, completed: false }] };
 }
 
+export function withHeld(session: GuideSession, call: GuideCall): GuideSession {
+  return { ...session, held: [...session.held.filter(({ runId }) => runId !== call.runId), call] };
+}
+
 /**
- * Adds a held call. At the limit, the oldest held call that has ended is dropped. If none has ended, the new call is
- * refused.
+ * Refuses a new gated call while too many held calls have not ended. A call that has been made already is never refused,
+ * since it would then be forgotten.
  */
-export function withHeld(session: GuideSession, call: GuideCall, statuses: Statuses): GuideSession {
-  const others = session.held.filter(({ runId }) => runId !== call.runId);
-  if (others.length < MOST_HELD) return { ...session, held: [...others, call] };
-  const spare = others.find((other) => isOver(other, statuses));
-  if (spare) return { ...session, held: [...others.filter((other) => other !== spare), call] };
+export function requireRoom({ held }: GuideSession, statuses: Statuses): void {
+  if (held.filter((call) => !isOver(call, statuses)).length < MOST_HELD) return;
   const message = `${MOST_HELD} of your calls to this guide are still held. Have some answered, or cancel their runs.`;
   throw new BelayError('too_many_held_calls', message);
+}
+
+/**
+ * Keeps the session small, by taking out the held calls past its limit: first the oldest that have ended, then the oldest
+ * others. They are still held, in rows of their own. A call whose run does not exist yet stays, for `catchUp` to drop if
+ * the run never comes.
+ */
+export function splitOverflow(
+  session: GuideSession,
+  statuses: Statuses,
+): { kept: GuideSession; overflow: readonly GuideCall[] } {
+  const { held } = session;
+  const ended = held.filter((call) => isOver(call, statuses));
+  const unfinished = held.filter((call) => statuses.has(call.runId) && !isOver(call, statuses));
+  const overflow = [...ended, ...unfinished].slice(0, Math.max(0, held.length - MOST_HELD));
+  return { kept: { ...session, held: held.filter((call) => !overflow.includes(call)) }, overflow };
 }
 
 function isOver({ runId }: Pick<GuideCall, 'runId'>, statuses: Statuses): boolean {

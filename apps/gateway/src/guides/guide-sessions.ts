@@ -2,13 +2,16 @@ import { hash } from 'node:crypto';
 import { type Principal, RunStore } from '@belay/runtime';
 import { type GuideSessionKey, GuideSessionStore } from '@belay/store';
 import { Injectable } from '@nestjs/common';
-import { type GuideSession, NEW_SESSION, type Statuses } from './guide-session.ts';
+import { type GuideCall, type GuideSession, NEW_SESSION, type Statuses, splitOverflow } from './guide-session.ts';
 
 /**
  * It is called again after a lost race, so it must have no side effects. If it returns the session unchanged, nothing
  * is written.
  */
-type Change<Result> = (session: GuideSession, statuses: Statuses) => { session: GuideSession; result: Result };
+type Change<Result> = (session: GuideSession, statuses: Statuses) => Changed<Result> | Promise<Changed<Result>>;
+type Changed<Result> = { session: GuideSession; result: Result };
+
+type WhichCall = { digest: string } | { runId: string };
 
 /**
  * Reads and updates guide sessions with optimistic locking, so that concurrent updates from several replicas apply one
@@ -24,19 +27,29 @@ export class GuideSessions {
     private readonly runs: RunStore,
   ) {}
 
-  async read(principal: Principal, guideId: string): Promise<GuideSession> {
-    return (await this.#read(keyOf(principal, guideId))).session;
+  /** A call only ever moves from the session to its overflow, so looking in that order cannot miss it. */
+  async findHeld(principal: Principal, guideId: string, which: WhichCall): Promise<GuideCall | undefined> {
+    const { held } = (await this.#read(keyOf(principal, guideId))).session;
+    const found = held.find((call) => ('digest' in which ? call.digest === which.digest : call.runId === which.runId));
+    return found ?? this.findOverflow(principal, guideId, which);
   }
 
-  update(
-    principal: Principal,
-    guideId: string,
-    next: (session: GuideSession, statuses: Statuses) => GuideSession,
-  ): Promise<void> {
-    return this.decide(principal, guideId, (session, statuses) => ({
-      session: next(session, statuses),
-      result: undefined,
-    }));
+  async findOverflow(principal: Principal, guideId: string, which: WhichCall): Promise<GuideCall | undefined> {
+    const call = await this.store.findOverflow(keyOf(principal, guideId), which);
+    return call === null ? undefined : JSON.parse(call);
+  }
+
+  /** Forgets a held call, first in the session and then in its overflow, since it may move there meanwhile. */
+  async removeHeld(principal: Principal, guideId: string, runId: string): Promise<void> {
+    await this.update(principal, guideId, (session) => {
+      const held = session.held.filter((call) => call.runId !== runId);
+      return held.length === session.held.length ? session : { ...session, held };
+    });
+    await this.store.removeOverflow(keyOf(principal, guideId), runId);
+  }
+
+  update(principal: Principal, guideId: string, next: (session: GuideSession) => GuideSession): Promise<void> {
+    return this.decide(principal, guideId, (session) => ({ session: next(session), result: undefined }));
   }
 
   decide<Result>(principal: Principal, guideId: string, change: Change<Result>): Promise<Result> {
@@ -51,8 +64,12 @@ export class GuideSessions {
   async #apply<Result>(key: GuideSessionKey, change: Change<Result>): Promise<Result> {
     for (;;) {
       const { version, session: before } = await this.#read(key);
-      const { session, result } = change(before, await this.#statuses(key.namespace, before));
-      if (session === before || (await this.store.replace(key, version, JSON.stringify(session)))) return result;
+      const statuses = await this.#statuses(key.namespace, before);
+      const { session, result } = await change(before, statuses);
+      if (session === before) return result;
+      const { kept, overflow } = splitOverflow(session, statuses);
+      const rows = overflow.map((call) => ({ runId: call.runId, digest: call.digest, call: JSON.stringify(call) }));
+      if (await this.store.replace(key, version, JSON.stringify(kept), rows)) return result;
     }
   }
 

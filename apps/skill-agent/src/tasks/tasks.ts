@@ -18,11 +18,13 @@ import { isFinal, type Task, type TaskDetail, viewTask } from './task-view.ts';
 
 /** How long a cancel waits, so that its answer can usually say that the task has stopped. */
 const CANCEL_WAIT_MS = 15_000;
+/** A list's total is exact up to this number, and stays at it when more tasks match. */
+const LARGEST_TOTAL = 10_000;
 
 /** The holder of a key, or another installation with a handoff token. */
 export type TaskCaller = { readonly principal: Principal } | ReceivedHandoff;
 
-export type TaskQuery = Omit<TaskFilter, 'caller' | 'after'> & TaskDetail & { readonly pageToken?: string | undefined };
+export type TaskQuery = Omit<TaskFilter, 'caller' | 'after' | 'countUpTo'> & TaskDetail & { readonly pageToken?: string | undefined };
 
 /** Reading, following and cancelling A2A tasks. Nothing of a task is kept in a process, so any replica serves it. */
 @Injectable()
@@ -54,6 +56,7 @@ export class Tasks {
       caller: seesAll(caller) ? undefined : id,
       after: query.pageToken === undefined ? undefined : readPageToken(query.pageToken),
       limit: query.limit + 1,
+      countUpTo: LARGEST_TOTAL,
     });
     const tasks: Task[] = [];
     let bytes = 0;

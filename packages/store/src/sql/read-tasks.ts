@@ -6,9 +6,11 @@ import { type Database, inRequestOrder } from '../database.ts';
  * makes a task `input-required`. The task stays `working` if the item is not for its caller: that of a handoff with no
  * skill, or any but an input when the task is `input_only`. A task that has no skill yet is `input-required` without a
  * work item.
+ *
+ * `LIMIT 1` makes Postgres look each run up by its id. With a plain join it may read all runs.
  */
 export const TASK_STATE = `
-  JOIN runs r ON r.id = t.run_id
+  CROSS JOIN LATERAL (SELECT id, status, ended_at FROM runs WHERE id = t.run_id LIMIT 1) r
   LEFT JOIN LATERAL (
     SELECT id, created_at FROM work_items
     WHERE r.ended_at IS NULL AND r.status <> 'cancelling' AND t.skill <> '${HANDOFF}' AND completed_at IS NULL
@@ -34,7 +36,7 @@ export const TASK_STATE = `
     ) named
   ) s`;
 
-const TASK_HEAD = `
+export const TASK_HEAD = `
   t.id, t.namespace, t.run_id AS "runId", t.context_id AS "contextId", t.caller, t.skill,
   s.state, s.item_id AS "itemId", s.mark, s.changed_at AS "changedAt"`;
 
@@ -59,15 +61,6 @@ export interface TaskHead extends TaskKey {
   readonly changedAt: Date;
 }
 
-export interface TaskFilter {
-  readonly caller?: string | undefined;
-  readonly contextId?: string | undefined;
-  readonly state?: TaskState | undefined;
-  readonly changedSince?: Date | undefined;
-  readonly after?: Pick<TaskHead, 'changedAt' | 'id'> | undefined;
-  readonly limit: number;
-}
-
 const READ_TASKS = {
   name: 'read-tasks',
   text: `
@@ -80,34 +73,4 @@ const READ_TASKS = {
 export async function readTasks(database: Database, tasks: readonly TaskKey[]): Promise<(TaskHead | null)[]> {
   const keys = [tasks.map((task) => task.id), tasks.map((task) => task.namespace)];
   return inRequestOrder(await database.query<TaskHead & { n: number }>(READ_TASKS, keys), tasks.length);
-}
-
-// A2A asks for an order by the latest change and for a total, so every task that matches is looked at.
-const listing = (name: string, ofContext: string) => ({
-  name,
-  text: `
-    WITH found AS MATERIALIZED (
-      SELECT ${TASK_HEAD} FROM tasks t ${TASK_STATE}
-      WHERE t.namespace = $1 AND ${ofContext} AND ($3::text IS NULL OR t.caller = $3)
-        AND ($4::text IS NULL OR s.state = $4) AND ($5::timestamptz IS NULL OR s.changed_at >= $5)
-    )
-    SELECT (SELECT count(*)::int FROM found) AS total, page.* FROM (SELECT) one LEFT JOIN (
-      SELECT * FROM found WHERE $6::timestamptz IS NULL OR ("changedAt", id) < ($6, $7::uuid)
-      ORDER BY "changedAt" DESC, id DESC LIMIT $8
-    ) page ON true
-    ORDER BY "changedAt" DESC, id DESC`,
-});
-const LIST_ALL = listing('list-tasks', '$2::text IS NULL');
-const LIST_CONTEXT = listing('list-tasks-of-context', 't.context_id = $2');
-
-export async function listTasks(
-  database: Database,
-  namespace: string,
-  { contextId, caller, state, changedSince, after, limit }: TaskFilter,
-): Promise<{ heads: TaskHead[]; total: number }> {
-  const rows = await database.query<(TaskHead | { id: null }) & { total: number }>(
-    contextId === undefined ? LIST_ALL : LIST_CONTEXT,
-    [namespace, contextId, caller, state, changedSince, after?.changedAt, after?.id, limit],
-  );
-  return { heads: rows.filter((row) => row.id !== null), total: rows[0]?.total ?? 0 };
 }

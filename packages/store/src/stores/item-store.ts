@@ -2,36 +2,27 @@ import type { ItemStore } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
 import { cutPage } from '../sql/cut-page.ts';
+import { listItemIds } from '../sql/list-items.ts';
 
+// Rows are read by id alone. Given the namespace too, Postgres may read all of one that its statistics do not know yet.
 export function itemStore(prisma: Client, database: Database): ItemStore {
-  const read: ItemStore['read'] = (namespace, id) => prisma.workItem.findUnique({ where: { id, namespace } });
+  const read: ItemStore['read'] = async (namespace, id) => {
+    const item = await prisma.workItem.findUnique({ where: { id } });
+    return item?.namespace === namespace ? item : null;
+  };
   return {
     read,
     async list(namespace, { runId, status, after, limit }) {
       // The last item of a page may since have been answered, so the next starts from its place, not from its row.
       const last = after === undefined ? undefined : await read(namespace, after);
       if (last === null) return { items: [], next: null };
-      const later = last && [
-        { createdAt: { gt: last.createdAt } },
-        { createdAt: last.createdAt, runId: { gt: last.runId } },
-        { createdAt: last.createdAt, runId: last.runId, number: { gt: last.number } },
-      ];
-      const orderBy = [{ createdAt: 'asc' as const }, { runId: 'asc' as const }, { number: 'asc' as const }];
-      const found = await prisma.workItem.findMany({
-        select: { id: true },
-        where: {
-          namespace,
-          status,
-          AND: [{ OR: later }, { OR: runId === undefined ? undefined : [{ runId }, { ancestors: { has: runId } }] }],
-        },
-        orderBy,
-        take: limit + 1,
-      });
+      const found = await listItemIds(database, namespace, { runId, status, limit: limit + 1 }, last);
       const { items, next } = await cutPage(database, 'workItems', namespace, found, limit);
-      return {
-        items: await prisma.workItem.findMany({ where: { namespace, status, id: { in: items } }, orderBy }),
-        next,
-      };
+      const rows = await prisma.workItem.findMany({
+        where: { id: { in: items } },
+        orderBy: [{ createdAt: 'asc' }, { runId: 'asc' }, { number: 'asc' }],
+      });
+      return { items: rows.filter((item) => status === undefined || item.status === status), next };
     },
   };
 }

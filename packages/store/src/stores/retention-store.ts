@@ -1,4 +1,5 @@
 import type { Database } from '../database.ts';
+import { LISTED_AS } from '../sql/list-runs.ts';
 
 /** A batch ends early once its runs have this many journal entries. */
 const ENTRIES_PER_BATCH = 10_000;
@@ -46,6 +47,8 @@ const EXPIRE_RUNS = {
       DELETE FROM inbox WHERE run_id = ANY(ARRAY(SELECT id FROM family))
     ), items_dropped AS (
       DELETE FROM work_items WHERE run_id = ANY(ARRAY(SELECT id FROM family))
+    ), guide_calls_dropped AS (
+      DELETE FROM overflow_guide_calls WHERE run_id = ANY(ARRAY(SELECT id FROM family))
     ), tasks_dropped AS (
       DELETE FROM tasks WHERE run_id = ANY(ARRAY(SELECT id FROM family)) RETURNING id
     ), messages_dropped AS (
@@ -70,7 +73,7 @@ const EXPIRE_PLANS = {
     WITH old AS MATERIALIZED (
       SELECT namespace, hash,
         EXISTS (SELECT FROM workflow_revisions WHERE namespace = p.namespace AND plan_hash = p.hash OFFSET 0) OR EXISTS (
-          SELECT FROM runs WHERE namespace = p.namespace AND plan_hash = p.hash
+          SELECT FROM runs WHERE namespace = p.namespace AND plan_hash = p.hash AND listed_as = ANY('{${LISTED_AS.join()}}')
             AND created_at BETWEEN p.created_at - interval '1 day' AND p.saved_at + interval '1 day'
           OFFSET 0
         ) AS pinned

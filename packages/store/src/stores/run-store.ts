@@ -14,6 +14,7 @@ import type { Client } from '../prisma.ts';
 import { createRuns, startRetry } from '../sql/create-runs.ts';
 import { cutPage } from '../sql/cut-page.ts';
 import { findUnnamedMask } from '../sql/find-unnamed-mask.ts';
+import { listRunIds } from '../sql/list-runs.ts';
 import { readEvents, readHistory } from '../sql/read-journal.ts';
 import { readLiveDescendants, readRuns, readStatuses } from '../sql/read-runs.ts';
 
@@ -53,29 +54,17 @@ async function listRuns(
   namespace: string,
   filter: RunFilter,
 ): Promise<Page<StoredRun>> {
-  const { workflowId, statuses, createdAfter, createdBefore, after, limit } = filter;
-  const last =
-    after === undefined
-      ? undefined
-      : await prisma.run.findUnique({ where: { id: after, namespace }, select: { createdAt: true } });
-  if (last === null) return { items: [], next: null };
-  const isRegistered =
-    workflowId !== undefined && (await prisma.workflow.count({ where: { namespace, id: workflowId } })) > 0;
-  const orderBy = [{ createdAt: 'desc' as const }, { id: 'desc' as const }];
-  const found = await prisma.run.findMany({
-    select: { id: true },
-    where: {
-      namespace,
-      workflowId,
-      revision: isRegistered ? { not: null } : undefined,
-      status: statuses && { in: [...statuses] },
-      createdAt: { gte: createdAfter, lt: createdBefore, lte: last?.createdAt },
-      OR: last && [{ createdAt: { lt: last.createdAt } }, { id: { lt: after } }],
-    },
-    orderBy,
-    take: limit + 1,
-  });
+  const { statuses, after, limit } = filter;
+  // Rows are read by id alone. Given the namespace too, Postgres may read all of one that its statistics do not know yet.
+  const select = { id: true, namespace: true, createdAt: true };
+  const last = after === undefined ? undefined : await prisma.run.findUnique({ where: { id: after }, select });
+  if (last === null || (last && last.namespace !== namespace)) return { items: [], next: null };
+  const found = await listRunIds(database, namespace, { ...filter, limit: limit + 1 }, last);
   const { items, next } = await cutPage(database, 'runs', namespace, found, limit);
-  const where = { namespace, id: { in: items }, status: statuses && { in: [...statuses] } };
-  return { items: await prisma.run.findMany({ where, orderBy, omit: { inheritance: true } }), next };
+  const rows = await prisma.run.findMany({
+    where: { id: { in: items } },
+    orderBy: [{ createdAt: 'desc' }, { id: 'desc' }],
+    omit: { inheritance: true },
+  });
+  return { items: rows.filter(({ status }) => statuses?.includes(status) ?? true), next };
 }

@@ -1,7 +1,8 @@
 import { batched, type StoredItem } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
-import { listTasks, readTasks, type TaskFilter, type TaskHead, type TaskKey } from '../sql/read-tasks.ts';
+import { listTasks, type TaskFilter } from '../sql/list-tasks.ts';
+import { readTasks, type TaskHead, type TaskKey } from '../sql/read-tasks.ts';
 import { type StoredMessage, startTask, type TaskStart } from '../sql/start-task.ts';
 
 // Prisma would fill in the time from this process's clock, and messages are ordered by the database's.
@@ -12,7 +13,10 @@ const ADD_MESSAGE = {
     ON CONFLICT DO NOTHING RETURNING 1`,
 };
 
-/** A2A tasks and their messages. */
+/**
+ * A2A tasks and their messages. What a list reads for each task is looked up by id alone, and its namespace is checked
+ * here. Given the namespace too, Postgres may read all of one that its statistics do not know yet.
+ */
 export class TaskStore {
   readonly #prisma: Client;
   readonly #database: Database;
@@ -33,13 +37,15 @@ export class TaskStore {
     return startTask(this.#database, start);
   }
 
-  /** Latest change first. `total` counts all pages. */
+  /** Latest change first. `total` counts all pages, up to `countUpTo`. */
   list(namespace: string, filter: TaskFilter): Promise<{ heads: TaskHead[]; total: number }> {
     return listTasks(this.#database, namespace, filter);
   }
 
-  outcome(namespace: string, runId: string): Promise<{ output: string | null; error: string | null } | null> {
-    return this.#prisma.run.findUnique({ where: { id: runId, namespace }, select: { output: true, error: true } });
+  async outcome(namespace: string, runId: string): Promise<{ output: string | null; error: string | null } | null> {
+    const select = { namespace: true, output: true, error: true };
+    const run = await this.#prisma.run.findUnique({ where: { id: runId }, select });
+    return run?.namespace === namespace ? { output: run.output, error: run.error } : null;
   }
 
   message(namespace: string, key: string): Promise<StoredMessage | null> {
@@ -61,15 +67,12 @@ export class TaskStore {
     most: number,
   ): Promise<{ message: string; item: StoredItem | null }[]> {
     const { taskMessage, workItem } = this.#prisma;
-    const rows = await taskMessage.findMany({
-      where: { namespace, taskId },
-      orderBy: { createdAt: 'desc' },
-      take: most,
-    });
+    const latest = await taskMessage.findMany({ where: { taskId }, orderBy: { createdAt: 'desc' }, take: most });
+    const rows = latest.filter((row) => row.namespace === namespace);
     const ids = rows.flatMap(({ itemId }) => itemId ?? []);
-    const items = ids.length > 0 ? await workItem.findMany({ where: { namespace, id: { in: ids } } }) : [];
+    const items = ids.length > 0 ? await workItem.findMany({ where: { id: { in: ids } } }) : [];
     return rows
       .toReversed()
-      .map(({ message, itemId }) => ({ message, item: items.find(({ id }) => id === itemId) ?? null }));
+      .map(({ message, itemId }) => ({ message, item: items.find((item) => item.id === itemId && item.namespace === namespace) ?? null }));
   }
 }

@@ -8,7 +8,7 @@ import { storeForFile } from '../support/test-store.ts';
 const db = await storeForFile();
 const { retention } = db.store;
 const DAY = 86_400_000;
-const TABLES = ['runs', 'journal', 'snapshots', 'inbox', 'work_items', 'tasks', 'task_messages', 'push_configs'];
+const TABLES = ['runs', 'journal', 'snapshots', 'inbox', 'work_items', 'tasks', 'task_messages', 'push_configs', 'overflow_guide_calls'];
 
 beforeEach(() => db.sql(`TRUNCATE ${TABLES.join()}, plans, workflow_revisions, guide_sessions`));
 
@@ -29,6 +29,7 @@ async function run(...changes: string[]) {
       VALUES ('${id}', 'default', '${id}', 1, 'input', 'completed', '');
     INSERT INTO tasks (id, namespace, run_id, context_id, caller, skill) VALUES ('${id}', 'default', '${id}', '', '', '');
     INSERT INTO task_messages (namespace, key, task_id, message) VALUES ('default', '${id}', '${id}', '');
+    INSERT INTO overflow_guide_calls VALUES ('${id}', 'default', '', '', '', '');
     INSERT INTO push_configs (task_id, id, namespace, config, finished) VALUES ('${id}', '', 'default', '', true)`);
   return id;
 }

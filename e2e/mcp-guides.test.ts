@@ -199,24 +199,45 @@ test('a slow call is collected by repeating it, and an idempotency key gives the
   expect([repeat, count(params.arguments)]).toEqual([first, 1]);
 });
 
-test('past 200 uncollected results, each is still collected once by its repeat, and new calls are taken', async () => {
-  await publish('crowded', { tool_guide: [{ tool: 'ledger-effect' }, { tool: 'strict-effect' }], jobs: ORDERED.jobs });
-  const [a, b] = await onBoth('crowded', '?wait=0');
-  const calls = Array.from({ length: 204 }, () => labelled({ hold: 'crowd' }));
-  const first = await Promise.all(calls.map((values, n) => [a, b][n % 2].call('ledger-effect', values)));
-  expect(first.filter(({ next }) => next === undefined)).toEqual([]);
-  expect((await a.call('strict-effect', labelled())).error.code).toBe('too_many_held_calls');
-  ledger.release('crowd');
-  for (const { caseId } of first) await api.settled(caseId);
-  expect((await a.call('strict-effect', labelled())).next).toBeDefined();
-  const [{ state }] = await sql(database, "SELECT state FROM guide_sessions WHERE guide_id = 'crowded'");
-  expect(JSON.parse(state).held).toHaveLength(200);
+test.each(['completed', 'waiting'])(
+  'a result is still collected by its repeat, with no second effect, behind 200 held calls that are %s',
+  async (status) => {
+    const id = `crowded-${status}`;
+    await publish(id, { tool_guide: [{ tool: 'strict-effect' }], jobs: ORDERED.jobs });
+    const [a, b] = await onBoth(id, '?wait=0');
+    const [early, late] = [labelled({ hold: id }), labelled({ hold: `${id}-late` })];
+    const first = await a.call('ledger-effect', early);
+    const crowd = await sql(
+      database,
+      `INSERT INTO runs (id, namespace, workflow_id, plan_hash, semantics, input, started_by, status, state)
+       SELECT gen_random_uuid(), 'default', $1, '', 1, '{}', '', $2, 'parked' FROM generate_series(1, 200)
+       RETURNING id AS "runId", id AS digest, 'ledger-effect' AS tool, 0 AS at`,
+      id,
+      status,
+    );
+    const session = async () =>
+      JSON.parse((await sql(database, 'SELECT state FROM guide_sessions WHERE guide_id = $1', id))[0].state);
+    const before = await session();
+    const crowded = JSON.stringify({ ...before, held: [...before.held, ...crowd] });
+    await sql(database, 'UPDATE guide_sessions SET state = $2 WHERE guide_id = $1', id, crowded);
+    ledger.release(id);
+    await api.settled(first.caseId);
 
-  const repeats = await Promise.all(calls.map((values) => b.call('ledger-effect', values)));
-  expect(repeats).toMatchObject(first.map(({ caseId }) => ({ caseId, status: 'completed' })));
-  expect(new Set(calls.map(count))).toEqual(new Set([1]));
-  expect(await sql(database, 'SELECT FROM overflow_guide_calls')).toEqual([]);
-});
+    const second = await a.call('ledger-effect', late);
+    const gated = await a.call('strict-effect', labelled());
+    expect(gated.error?.code).toBe(status === 'waiting' ? 'too_many_held_calls' : undefined);
+    const { held } = await session();
+    expect(held).toHaveLength(200);
+    expect(held.map(({ runId }) => runId)).not.toContain(first.caseId);
+    ledger.release(`${id}-late`);
+    await api.settled(second.caseId);
+
+    expect(await b.call('ledger-effect', early)).toMatchObject({ caseId: first.caseId, status: 'completed' });
+    expect(await b.call('ledger-effect', late)).toMatchObject({ caseId: second.caseId, status: 'completed' });
+    expect([count(early), count(late)]).toEqual([1, 1]);
+    expect((await b.call('ledger-effect', early)).caseId).not.toBe(first.caseId);
+  },
+);
 
 test("a guide's own gate holds calls until one is approved, and a new revision starts afresh", async () => {
   const guarded = { ...ORDERED, settings: { requires_approval: true } };

@@ -77,6 +77,7 @@ export {
 export type { Post, Poster, PostOutcome } from './ports/poster.ts';
 export { LiveBus, type LiveEvent, Mailboxes, WakeQueue } from './ports/queue.ts';
 export {
+  type ItemFilter,
   ItemStore,
   LATEST_STEPS,
   type NewRun,

@@ -1,7 +1,7 @@
 export { openStore, type PostgresStore } from './open-store.ts';
+export type { TaskFilter } from './sql/list-tasks.ts';
 export type { PoolCallKey } from './sql/pools/post-call.ts';
 export type { WaitingCall } from './sql/pools/read-waiting-calls.ts';
-export type { TaskFilter } from './sql/list-tasks.ts';
 export type { TaskHead, TaskState } from './sql/read-tasks.ts';
 export type { StoredMessage, TaskStart } from './sql/start-task.ts';
 export { BacklogStore } from './stores/backlog-store.ts';

@@ -72,7 +72,7 @@ export function catchUp(
     ...held,
     ...leaving
       .filter(({ runId }) => statuses.get(runId) === 'waiting' && !held.some((call) => call.runId === runId))
-      .map(({ completed: _, ...call }) => call),
+      .map(({ runId, tool, digest, warning, at }) => ({ runId, tool, digest, warning, at })),
   ];
   // Only a newer revision resets the session. A replica that still has the older revision must not reset it back.
   if (revision > session.revision || now - session.lastCallAt > IDLE_MS)

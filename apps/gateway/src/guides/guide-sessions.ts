@@ -35,8 +35,9 @@ export class GuideSessions {
   }
 
   async findOverflow(principal: Principal, guideId: string, which: WhichCall): Promise<GuideCall | undefined> {
-    const call = await this.store.findOverflow(keyOf(principal, guideId), which);
-    return call === null ? undefined : JSON.parse(call);
+    const text = await this.store.findOverflow(keyOf(principal, guideId), which);
+    const call: GuideCall | undefined = text === null ? undefined : JSON.parse(text);
+    return call;
   }
 
   /** Forgets a held call, first in the session and then in its overflow, since it may move there meanwhile. */

@@ -24,7 +24,8 @@ const LARGEST_TOTAL = 10_000;
 /** The holder of a key, or another installation with a handoff token. */
 export type TaskCaller = { readonly principal: Principal } | ReceivedHandoff;
 
-export type TaskQuery = Omit<TaskFilter, 'caller' | 'after' | 'countUpTo'> & TaskDetail & { readonly pageToken?: string | undefined };
+export type TaskQuery = Omit<TaskFilter, 'caller' | 'after' | 'countUpTo'> &
+  TaskDetail & { readonly pageToken?: string | undefined };
 
 /** Reading, following and cancelling A2A tasks. Nothing of a task is kept in a process, so any replica serves it. */
 @Injectable()

@@ -71,8 +71,9 @@ export class TaskStore {
     const rows = latest.filter((row) => row.namespace === namespace);
     const ids = rows.flatMap(({ itemId }) => itemId ?? []);
     const items = ids.length > 0 ? await workItem.findMany({ where: { id: { in: ids } } }) : [];
-    return rows
-      .toReversed()
-      .map(({ message, itemId }) => ({ message, item: items.find((item) => item.id === itemId && item.namespace === namespace) ?? null }));
+    return rows.toReversed().map(({ message, itemId }) => ({
+      message,
+      item: items.find((item) => item.id === itemId && item.namespace === namespace) ?? null,
+    }));
   }
 }

@@ -48,7 +48,7 @@ const fill = (namespace: string, count: number) => `
   DROP TABLE made`;
 
 /** Every way to pick one value for each field. */
-function combinations(choices: Record<string, unknown[]>): any[] {
+function combinations(choices: Record<string, unknown[]>) {
   return Object.entries(choices).reduce(
     (all, [field, values]) => all.flatMap((chosen) => values.map((value) => ({ ...chosen, [field]: value }))),
     [{}],

@@ -8,7 +8,17 @@ import { storeForFile } from '../support/test-store.ts';
 const db = await storeForFile();
 const { retention } = db.store;
 const DAY = 86_400_000;
-const TABLES = ['runs', 'journal', 'snapshots', 'inbox', 'work_items', 'tasks', 'task_messages', 'push_configs', 'overflow_guide_calls'];
+const TABLES = [
+  'runs',
+  'journal',
+  'snapshots',
+  'inbox',
+  'work_items',
+  'tasks',
+  'task_messages',
+  'push_configs',
+  'overflow_guide_calls',
+];
 
 beforeEach(() => db.sql(`TRUNCATE ${TABLES.join()}, plans, workflow_revisions, guide_sessions`));
 

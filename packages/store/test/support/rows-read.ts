@@ -11,7 +11,7 @@ export async function rowsReadBy<Result>(work: () => Promise<Result>): Promise<{
   // oxlint-disable-next-line typescript/unbound-method -- it is called with the spy's `this`
   const { query } = pg.Client.prototype;
   const spy = vi.spyOn(pg.Client.prototype, 'query').mockImplementation(function (this: pg.Client, ...args) {
-    const [{ text, values = args[1] }] = args as any;
+    const [{ text, values = args[1] }] = args;
     if (!Array.isArray(values)) return query.apply(this, args);
     const given = values.length > 0 ? `(${values.map(literal).join()})` : '';
     const explain = `BEGIN; PREPARE counted AS ${text}; EXPLAIN (ANALYZE, TIMING off, FORMAT JSON) EXECUTE counted${given};

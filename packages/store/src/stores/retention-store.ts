@@ -73,8 +73,11 @@ const EXPIRE_PLANS = {
     WITH old AS MATERIALIZED (
       SELECT namespace, hash,
         EXISTS (SELECT FROM workflow_revisions WHERE namespace = p.namespace AND plan_hash = p.hash OFFSET 0) OR EXISTS (
-          SELECT FROM runs WHERE namespace = p.namespace AND plan_hash = p.hash AND listed_as = ANY('{${LISTED_AS.join()}}')
-            AND created_at BETWEEN p.created_at - interval '1 day' AND p.saved_at + interval '1 day'
+          SELECT FROM unnest('{${LISTED_AS.join()}}'::run_status[]) wanted, LATERAL (
+            SELECT FROM runs WHERE namespace = p.namespace AND listed_as = wanted AND plan_hash = p.hash
+              AND created_at BETWEEN p.created_at - interval '1 day' AND p.saved_at + interval '1 day'
+            OFFSET 0
+          ) found
           OFFSET 0
         ) AS pinned
       FROM plans p WHERE saved_at < now() - $1::float8 * interval '1 millisecond'

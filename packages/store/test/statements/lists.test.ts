@@ -59,8 +59,10 @@ const idsOf = (rows) => rows.map(({ id }) => id);
 const is = (wanted, value) => wanted === undefined || wanted === value;
 
 async function cheaply<Result>(what: unknown, work: () => Promise<Result>): Promise<Result> {
-  const { result, rows } = await rowsReadBy(work);
+  const { result, rows, searches } = await rowsReadBy(work);
   expect(rows, JSON.stringify(what)).toBeLessThan(MOST_ROWS);
+  // A search that leaves out a middle column walks the whole index, and yet may count as reading no row.
+  expect(searches.filter((search) => /^(runs|tasks)_list_(?!.*listed_as = )/s.test(search))).toEqual([]);
   return result;
 }
 

@@ -1,4 +1,5 @@
 import type { Database } from '../database.ts';
+import { LISTED_AS } from '../sql/list-runs.ts';
 
 /** A batch ends early once its runs have this many journal entries. */
 const ENTRIES_PER_BATCH = 10_000;
@@ -46,6 +47,8 @@ const EXPIRE_RUNS = {
       DELETE FROM inbox WHERE run_id = ANY(ARRAY(SELECT id FROM family))
     ), items_dropped AS (
       DELETE FROM work_items WHERE run_id = ANY(ARRAY(SELECT id FROM family))
+    ), guide_calls_dropped AS (
+      DELETE FROM overflow_guide_calls WHERE run_id = ANY(ARRAY(SELECT id FROM family))
     ), tasks_dropped AS (
       DELETE FROM tasks WHERE run_id = ANY(ARRAY(SELECT id FROM family)) RETURNING id
     ), messages_dropped AS (
@@ -70,8 +73,11 @@ const EXPIRE_PLANS = {
     WITH old AS MATERIALIZED (
       SELECT namespace, hash,
         EXISTS (SELECT FROM workflow_revisions WHERE namespace = p.namespace AND plan_hash = p.hash OFFSET 0) OR EXISTS (
-          SELECT FROM runs WHERE namespace = p.namespace AND plan_hash = p.hash
-            AND created_at BETWEEN p.created_at - interval '1 day' AND p.saved_at + interval '1 day'
+          SELECT FROM unnest('{${LISTED_AS.join()}}'::run_status[]) wanted, LATERAL (
+            SELECT FROM runs WHERE namespace = p.namespace AND listed_as = wanted AND plan_hash = p.hash
+              AND created_at BETWEEN p.created_at - interval '1 day' AND p.saved_at + interval '1 day'
+            OFFSET 0
+          ) found
           OFFSET 0
         ) AS pinned
       FROM plans p WHERE saved_at < now() - $1::float8 * interval '1 millisecond'

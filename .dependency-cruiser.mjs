@@ -21,7 +21,7 @@ const rules = [
   layerRule('workflow-model', []),
   layerRule('engine', ['workflow-model']),
   layerRule('cases', ['engine', 'workflow-model']),
-  layerRule('runtime', ['engine', 'workflow-model']),
+  layerRule('runtime', ['cases', 'engine', 'workflow-model']),
   layerRule(ADAPTERS, ['runtime', 'engine', 'workflow-model']),
   layerRule('settings', ['runtime', 'engine', 'workflow-model']),
   layerRule('platform', ['auth', 'settings', 'store', 'runtime', 'engine', 'workflow-model']),

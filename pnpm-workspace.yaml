@@ -77,7 +77,7 @@ catalog:
   "ioredis": ^6.2.0
   "ipaddr.js": ^2.5.0
   "jose": ^6.1.0
-  "js-yaml": ^5.6.1
+  "js-yaml": 5.6.1
   "jsep": ^1.6.0
   "jsonc-parser": ^3.3.1
   "lru-cache": ^11.6.6
@@ -87,6 +87,7 @@ catalog:
   "node-diff3": ^3.2.1
   "pg": ^8.23.1
   "pino": ^10.4.0
+  "piscina": ^5.4.0
   "playwright-core": ^1.66.0
   "prom-client": ^15.1.3
   "rate-limiter-flexible": ^11.6.2

@@ -162,3 +162,21 @@ test.each(['examples', 'templates', 'validate', 'execute'])(
     expect((await api.send('POST', '/workflows', saying('x', { id }))).status).toBe(422);
   },
 );
+
+test('other requests are answered while a large document is checked, and one with too many values is refused', async () => {
+  const listing = (count) => `name: Large\nsteps:\n  - { id: a, type: end, result: [${'1,'.repeat(count)}] }\n`;
+  const checking = api.ok('POST', '/workflows/validate', listing(600_000));
+  const askHealth = () => api.send('GET', '/healthz');
+  let answered = 0;
+  while ('status' in (await Promise.race([checking, askHealth()]))) answered++;
+  // A server that read the document on its event loop could answer only the few that came before its last byte.
+  expect(answered).toBeGreaterThan(15);
+  expect((await checking).errors).toMatchObject([
+    { line: 3, message: expect.stringContaining('limits.document_values') },
+  ]);
+
+  await api.ok('POST', '/workflows', listing(20_000));
+  expect((await api.ok('GET', '/workflows/large')).definition.steps[0].result).toHaveLength(20_000);
+  expect((await api.run('large')).output).toHaveLength(20_000);
+  await api.ok('DELETE', '/workflows/large');
+});

@@ -15,4 +15,5 @@ export default defineConfig([
   { ...shared, entry: ['compiled/main.js'], dts: false },
   { ...shared, entry: entries('js'), outDir: 'dist/entries', dts: false },
   { ...shared, entry: entries('d.ts'), outDir: 'dist/entries', dts: { dtsInput: true } },
+  { ...shared, entry: ['../../packages/runtime/dist/documents/document-thread.js'], dts: false },
 ]);

@@ -24,9 +24,10 @@ export {
   TRIGGER_NAMES,
 } from './access/principal.ts';
 export { batched } from './batched.ts';
+export { caseSettingsOf, DocumentWork, threadLimitsFor } from './documents/document-work.ts';
 export { FairLimit, type Share } from './fair-limit.ts';
 export { IDEMPOTENCY_KEY_LIFE_MS, Idempotency } from './idempotency/idempotency.ts';
-export { decodeEvents, decodeRecords, encodeEntry, journalEvents } from './journal/entry-codec.ts';
+export { decodeEvents, decodeRecords, encodeEntry, journalEntries } from './journal/entry-codec.ts';
 export { jsonValue, readJson, writeBounded } from './json-value.ts';
 export { findModel, findProvider, type Model, type NamedProvider } from './model-names.ts';
 export { isOutage, isRefusal } from './outage.ts';
@@ -183,7 +184,7 @@ export {
 export { schemaMismatchOf } from './work-items/typed-values.ts';
 export { WorkItems } from './work-items/work-items.ts';
 export { type CallableWorkflow, CallableWorkflows } from './workflows/callable-workflows.ts';
-export { AS_SAVED, liveHead, type Precondition, type Publication, Registry } from './workflows/registry.ts';
+export { liveHead, type Precondition, type Publication, Registry } from './workflows/registry.ts';
 export { isHostAllowed, webhookSecretsFor } from './workflows/trust.ts';
 export { type Submission, WorkflowChecker } from './workflows/workflow-checker.ts';
 export {

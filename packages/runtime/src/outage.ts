@@ -1,7 +1,8 @@
 import { BelayError } from '@belay/workflow-model';
 
+/** Whether the work failed for a reason that will pass, and may be tried again. */
 export function isOutage(error: unknown): boolean {
-  return error instanceof BelayError && error.code === 'database_unavailable';
+  return error instanceof BelayError && ['database_unavailable', 'server_busy'].includes(error.code);
 }
 
 /** Whether Belay deliberately refused the request, which means that nothing was changed. An outage does not count. */

@@ -115,6 +115,7 @@ function toLimits(written: Config['values']['limits']): Settings['limits'] {
       bytes: written.document_size,
       nesting: written.document_nesting,
       nodes: written.document_nodes,
+      values: written.document_values,
       aliasExpansion: written.alias_expansion,
     },
     inputBytes: written.input_size,

@@ -202,6 +202,7 @@ const allowSchema = z
 const limitsSchema = z.strictObject({
   document_size: size.prefault(DEFAULT_DOCUMENT_LIMITS.bytes),
   document_nodes: count.default(DEFAULT_DOCUMENT_LIMITS.nodes),
+  document_values: count.default(DEFAULT_DOCUMENT_LIMITS.values),
   document_nesting: count.max(DEEPEST_DOCUMENT).default(DEFAULT_DOCUMENT_LIMITS.nesting),
   alias_expansion: z.int().min(0).default(DEFAULT_DOCUMENT_LIMITS.aliasExpansion),
   input_size: size.prefault('4 MiB'),

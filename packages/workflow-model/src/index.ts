@@ -13,7 +13,7 @@ export { didYouMean, suggest } from './diagnostics/suggest.ts';
 export { listNames, quote } from './diagnostics/wording.ts';
 export { decodeDocument, decodeText } from './document/decode-text.ts';
 export type { Document } from './document/document.ts';
-export { DEEPEST_DOCUMENT, DEFAULT_DOCUMENT_LIMITS, type DocumentLimits } from './document/limits.ts';
+export { AS_SAVED, DEEPEST_DOCUMENT, DEFAULT_DOCUMENT_LIMITS, type DocumentLimits } from './document/limits.ts';
 export { looksLikeJson } from './document/parse-json.ts';
 export { type ReadOptions, type ReadResult, readDocument } from './document/read-document.ts';
 export { toYaml } from './document/to-yaml.ts';
@@ -87,3 +87,4 @@ export {
 } from './values/numbers.ts';
 export { parseMoment } from './values/times.ts';
 export { DEEPEST_VALUE, weigh } from './values/weigh.ts';
+export { withinWork } from './values/work.ts';

@@ -1,6 +1,12 @@
-import { type LaunchedRun, Launcher, type LaunchRequest, LiveCatalog, type Principal } from '@belay/runtime';
-import { Settings } from '@belay/settings';
-import { BelayError, type Plan, planChat, Report, readGuide } from '@belay/workflow-model';
+import {
+  DocumentWork,
+  type LaunchedRun,
+  Launcher,
+  type LaunchRequest,
+  LiveCatalog,
+  type Principal,
+} from '@belay/runtime';
+import { AS_SAVED, BelayError, type Plan, planChat, Report } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { findGuideTools } from './guide-tools.ts';
 
@@ -15,12 +21,12 @@ export class Chats {
   constructor(
     private readonly launcher: Launcher,
     private readonly catalog: LiveCatalog,
-    private readonly settings: Settings,
+    private readonly documents: DocumentWork,
   ) {}
 
   start(principal: Principal, { model, strict = false, ...request }: ChatRequest): Promise<LaunchedRun> {
     const build = async ({ format, id, toolNames = [] }: Plan, source: string) => {
-      const { guide } = readGuide(source, { limits: this.settings.limits.document });
+      const guide = await this.documents.run(principal.namespace, 'readGuide', { source, limits: AS_SAVED });
       if (!guide)
         throw new BelayError('invalid_request', `A chat needs a guide, and "${id}" is in the ${format} format.`);
       const { tools, missing } = await findGuideTools(this.catalog, principal.namespace, guide);

@@ -1,5 +1,5 @@
-import { AS_SAVED, PlanCache, type Principal, Registry, requireScope, viewWorkflow } from '@belay/runtime';
-import { BelayError, type Guide, readGuide } from '@belay/workflow-model';
+import { DocumentWork, PlanCache, type Principal, Registry, requireScope, viewWorkflow } from '@belay/runtime';
+import { AS_SAVED, BelayError, type Guide } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 
@@ -17,6 +17,7 @@ export class PublishedGuides {
   constructor(
     private readonly registry: Registry,
     private readonly plans: PlanCache,
+    private readonly documents: DocumentWork,
   ) {}
 
   async open(principal: Principal, id: string): Promise<PublishedGuide> {
@@ -27,7 +28,7 @@ export class PublishedGuides {
     let guide = this.#parsed.get(key) ?? null;
     if (!guide) {
       const source = await this.plans.source(namespace, head.planHash);
-      guide = readGuide(source, { limits: AS_SAVED }).guide;
+      guide = await this.documents.run(namespace, 'readGuide', { source, limits: AS_SAVED });
       if (!guide) {
         const message = `${JSON.stringify(id)} is in the ${viewWorkflow(head).format} format, not a guide. Run it at /mcp or /runs.`;
         throw new BelayError('not_found', message);

@@ -1,7 +1,9 @@
-import { RecordedRun, writeCase } from '@belay/cases';
 import {
+  caseSettingsOf,
+  DocumentWork,
+  isRefusal,
   isSettled,
-  journalEvents,
+  journalEntries,
   keyOfRun,
   PlanCache,
   type Principal,
@@ -11,7 +13,7 @@ import {
   runNotFound,
 } from '@belay/runtime';
 import { Settings } from '@belay/settings';
-import { BelayError, type JsonObject } from '@belay/workflow-model';
+import { BelayError } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 
 /** Turns recorded runs into test cases. */
@@ -21,6 +23,7 @@ export class RunTests {
     private readonly store: RunStore,
     private readonly plans: PlanCache,
     private readonly settings: Settings,
+    private readonly documents: DocumentWork,
   ) {}
 
   async write(principal: Principal, id: string): Promise<RunTest> {
@@ -31,18 +34,21 @@ export class RunTests {
     const { planHash, input, status, error } = found;
     const refuse = (reason: string) => new BelayError('invalid_request', `No test can be made of the run: ${reason}`);
     if (!isSettled(status)) throw refuse(`it is still ${status}. Try again once it has ended or is waiting.`);
-    const given: JsonObject = JSON.parse(input);
-    const recorded = new RecordedRun(await this.plans.read(key.namespace, planHash), given);
-    for await (const event of journalEvents(this.store, key)) recorded.replay(event);
-    if (recorded.state.status !== status)
+    const entries = await Array.fromAsync(journalEntries(this.store, key));
+    const size = entries.reduce((sum, entry) => sum + entry.events.length + entry.records.length, input.length);
+    const plan = await this.plans.read(key.namespace, planHash);
+    const settings = caseSettingsOf(this.settings);
+    const recording = { name: `repeats the run ${key.runId}`, plan, input, entries, status, settings };
+    const made = await this.documents
+      .runInThread(key.namespace, 'writeCase', recording, { size })
+      .catch((fault: unknown) => {
+        throw isRefusal(fault) ? refuse(fault.diagnostics[0]?.message ?? fault.message) : fault;
+      });
+    if (!made)
       throw refuse(
         error === null ? 'it has moved on. Try again.' : `it was stopped from outside its steps, by ${error}`,
       );
-    const { written, problems } = await writeCase(recorded, `repeats the run ${key.runId}`, {
-      settings: this.settings,
-    }).catch((fault: unknown) => {
-      throw fault instanceof BelayError ? refuse(fault.diagnostics[0]?.message ?? fault.message) : fault;
-    });
+    const { written, problems } = made;
     return { source: await this.plans.source(key.namespace, planHash), cases: [written], problems };
   }
 }

@@ -1,9 +1,9 @@
 import { readFile, stat } from 'node:fs/promises';
 import { relative, resolve, sep } from 'node:path';
 import { OwnRuns } from '@belay/platform';
-import { type FolderWorkflow, isOutage, Logger, Registry } from '@belay/runtime';
+import { DocumentWork, type FolderWorkflow, isOutage, Logger, OPERATOR, Registry } from '@belay/runtime';
 import { isOffLimits, Settings } from '@belay/settings';
-import { BelayError, compileWorkflow, errorCode, formatDiagnostic, messageOf } from '@belay/workflow-model';
+import { BelayError, errorCode, formatDiagnostic, messageOf } from '@belay/workflow-model';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { type FSWatcher, watch } from 'chokidar';
 import { FolderTriggers } from './folder-triggers.ts';
@@ -54,6 +54,7 @@ export class FolderPublisher implements OnModuleInit, OnModuleDestroy {
     private readonly settings: Settings,
     private readonly logger: Logger,
     private readonly registry: Registry,
+    private readonly documents: DocumentWork,
     triggers: FolderTriggers,
     ownRuns: OwnRuns,
   ) {
@@ -184,10 +185,12 @@ export class FolderPublisher implements OnModuleInit, OnModuleDestroy {
     const limits = settings.limits.document;
     if ((await stat(path)).size > limits.bytes)
       throw new Error(`It is larger than ${limits.bytes} bytes (limits.document_size).`);
-    const { plan, draft, source, definition, errors, warnings } = compileWorkflow(await readFile(path), {
-      file,
-      limits,
-    });
+    const job = { source: await readFile(path), file, limits };
+    const { plan, draft, source, definitionText, errors, warnings } = await this.documents.run(
+      OPERATOR.namespace,
+      'compile',
+      job,
+    );
     known.fault = { id: (plan ?? draft)?.id };
     if (!plan) throw new Error(errors.map((error) => formatDiagnostic(error, 'error', source)).join('\n'));
     const [ownerPath, owner] = [...this.#files].find(([, other]) => other !== known && other.id === plan.id) ?? [];
@@ -198,7 +201,7 @@ export class FolderPublisher implements OnModuleInit, OnModuleDestroy {
       relative(settings.projectDir, path),
       plan,
       source,
-      definition,
+      definitionText,
     );
     // The file was moved, so forget its old path.
     if (ownerPath !== undefined) this.#files.delete(ownerPath);

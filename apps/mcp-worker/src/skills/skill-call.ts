@@ -4,6 +4,7 @@ import {
   type CallingRun,
   type CallRequest,
   type Connector,
+  DocumentWork,
   isRefusal,
   isSkillName,
   jsonValue,
@@ -47,8 +48,9 @@ export class SkillCalls {
     callables: CallableWorkflows,
     servers: Servers,
     settings: Settings,
+    documents: DocumentWork,
   ) {
-    this.#services = { checker, registry, callables, servers, settings };
+    this.#services = { checker, registry, callables, servers, settings, documents };
   }
 
   /** A skill takes its model turns through `connector`. */

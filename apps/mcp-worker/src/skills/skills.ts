@@ -1,6 +1,8 @@
-import { type CaseSettings, testWorkflow } from '@belay/cases';
+import type { CaseSettings, TestReport } from '@belay/cases';
 import {
   type CallableWorkflows,
+  caseSettingsOf,
+  type DocumentWork,
   describeSkills,
   FORMATS,
   hashOfPlan,
@@ -13,7 +15,7 @@ import {
   type ToolDescription,
   type WorkflowChecker,
 } from '@belay/runtime';
-import { BelayError, type DocumentLimits, type Json } from '@belay/workflow-model';
+import { BelayError, type DocumentLimits, type Json, weigh } from '@belay/workflow-model';
 import { type Author, generateWorkflow } from './generate.ts';
 
 /** Long enough for a server that is only now being started. */
@@ -24,6 +26,7 @@ export interface SkillServices {
   readonly registry: Registry;
   readonly callables: CallableWorkflows;
   readonly servers: Servers;
+  readonly documents: DocumentWork;
   readonly settings: CaseSettings & { readonly limits: { readonly document: DocumentLimits } };
 }
 
@@ -60,15 +63,16 @@ export const SKILL_WORK: { [Skill in SkillName]: (input: Json, call: SkillCall) 
     return { valid: plan !== null, errors, warnings, plan_hash: plan && hashOfPlan(plan, source) };
   },
 
-  async test(input, { registry, principal, settings, signal }) {
+  async test(input, call) {
     const { source, workflow_id: id = '', cases } = SKILLS.test.input.parse(input);
-    return testWorkflow({ source: source ?? (await registry.get(principal, id)).source, cases }, { settings, signal });
+    return testWorkflow(source ?? (await call.registry.get(call.principal, id)).source, cases, call);
   },
 
-  async commit(input, { registry, principal, settings, signal, idempotencyKey }) {
+  async commit(input, call) {
+    const { registry, principal, signal, idempotencyKey } = call;
     const { source, cases = [] } = SKILLS.commit.input.parse(input);
     if (cases.length > 0) {
-      const report = await testWorkflow({ source, cases }, { settings, signal });
+      const report = await testWorkflow(source, cases, call);
       const failures = report.cases
         .filter(({ passed }) => !passed)
         .map(({ name, problems }) => `${name}: ${problems.map(({ message }) => message).join(' ')}`);
@@ -80,10 +84,12 @@ export const SKILL_WORK: { [Skill in SkillName]: (input: Json, call: SkillCall) 
     return { id, revision };
   },
 
-  async upgrade(input, { settings }) {
-    const { upgradeWorkflow } = await import('@belay/workflow-model/upgrade');
-    const { errors, ...upgrade } = upgradeWorkflow(SKILLS.upgrade.input.parse(input).source, {
-      limits: settings.limits.document,
+  async upgrade(input, { documents, principal, settings, signal }) {
+    const { source } = SKILLS.upgrade.input.parse(input);
+    const job = { source, limits: settings.limits.document };
+    const { errors, ...upgrade } = await documents.runInThread(principal.namespace, 'upgrade', job, {
+      size: source.length,
+      signal,
     });
     if (errors.length === 0 || upgrade.changes.length > 0) return { ...upgrade, errors };
     throw new BelayError('invalid_workflow', 'The workflow has errors that an upgrade cannot mend.', {
@@ -91,6 +97,13 @@ export const SKILL_WORK: { [Skill in SkillName]: (input: Json, call: SkillCall) 
     });
   },
 };
+
+/** Even a short test may loop, or build a huge value in one step, so tests always get a thread. */
+function testWorkflow(source: string, cases: Json, call: SkillCall): Promise<TestReport> {
+  const { documents, principal, settings, signal } = call;
+  const job = { source, cases, settings: caseSettingsOf(settings) };
+  return documents.runInThread(principal.namespace, 'test', job, { size: source.length + weigh(cases), signal });
+}
 
 async function serversWithTools({ servers, principal }: SkillCall) {
   const listed = await servers.list(principal, SERVER_WAIT_MS);

@@ -1,4 +1,15 @@
-import { JournalStore, LiveBus, Logger, PlanCache, PlanStore, Signals, WakeQueue } from '@belay/runtime';
+import {
+  DocumentWork,
+  JournalStore,
+  LiveBus,
+  Logger,
+  PlanCache,
+  PlanStore,
+  Signals,
+  threadLimitsFor,
+  WakeQueue,
+} from '@belay/runtime';
+import { Settings } from '@belay/settings';
 import { type DynamicModule, Module, type ValueProvider } from '@nestjs/common';
 import { Alerts } from '../health/alerts.ts';
 import { MetricsRoute } from '../metrics/metrics-route.ts';
@@ -10,7 +21,16 @@ import { provide } from './provide.ts';
 const shared = [
   Alerts,
   Problems,
-  provide(PlanCache, { store: PlanStore }, ({ store }) => new PlanCache(store)),
+  provide(
+    DocumentWork,
+    { settings: Settings },
+    ({ settings }) => new DocumentWork(threadLimitsFor(settings.limits.document)),
+  ),
+  provide(
+    PlanCache,
+    { store: PlanStore, documents: DocumentWork },
+    ({ store, documents }) => new PlanCache(store, documents),
+  ),
   provide(
     Signals,
     { journal: JournalStore, queue: WakeQueue, bus: LiveBus, logger: Logger },

@@ -3,6 +3,7 @@
 import { Authenticator } from '@belay/auth';
 import {
   CallableWorkflows,
+  DocumentWork,
   Idempotency,
   IdempotencyStore,
   ItemStore,
@@ -46,13 +47,20 @@ const registry = [
   provide(Idempotency, { store: IdempotencyStore }, ({ store }) => new Idempotency(store)),
   provide(
     WorkflowChecker,
-    { catalog: LiveCatalog, settings: Settings, secrets: SecretGuard },
-    ({ catalog, settings, secrets }) => new WorkflowChecker(catalog, settings.limits.document, settings.allow, secrets),
+    { catalog: LiveCatalog, settings: Settings, secrets: SecretGuard, documents: DocumentWork },
+    ({ catalog, settings, secrets, documents }) =>
+      new WorkflowChecker(catalog, settings.limits.document, settings.allow, secrets, documents),
   ),
   provide(
     Registry,
-    { store: WorkflowStore, plans: PlanCache, checker: WorkflowChecker, idempotency: Idempotency },
-    ({ store, plans, checker, idempotency }) => new Registry(store, plans, checker, idempotency),
+    {
+      store: WorkflowStore,
+      plans: PlanCache,
+      checker: WorkflowChecker,
+      idempotency: Idempotency,
+      documents: DocumentWork,
+    },
+    ({ store, plans, checker, idempotency, documents }) => new Registry(store, plans, checker, idempotency, documents),
   ),
   provide(
     CallableWorkflows,

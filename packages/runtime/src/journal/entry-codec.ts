@@ -59,10 +59,18 @@ export function decodeEvents(entry: Pick<JournalEntry, 'events' | 'records'>): R
 
 /** All of a run's events from its start, read a page at a time. */
 export async function* journalEvents(store: RunStore, run: RunKey): AsyncGenerator<RunEvent> {
+  for await (const entry of journalEntries(store, run)) yield* decodeEvents(entry);
+}
+
+/** As `journalEvents`, but not yet decoded. */
+export async function* journalEntries(
+  store: RunStore,
+  run: RunKey,
+): AsyncGenerator<Pick<JournalEntry, 'events' | 'records'>> {
   for (let nextSeq = 0, more = true; more; ) {
     const entries = await store.events(run, nextSeq);
     for (const entry of entries) {
-      yield* decodeEvents(entry);
+      yield entry;
       nextSeq = entry.seq + 1;
     }
     more = entries.length > 0;

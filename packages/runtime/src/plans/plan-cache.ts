@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { SEMANTICS_VERSION } from '@belay/engine';
-import { BelayError, compileWorkflow, DEEPEST_DOCUMENT, type Plan } from '@belay/workflow-model';
+import { AS_SAVED, BelayError, type Plan } from '@belay/workflow-model';
 import { LRUCache } from 'lru-cache';
+import { DocumentWork } from '../documents/document-work.ts';
 import type { PlanStore } from '../ports/run-store.ts';
 
 /**
@@ -9,14 +10,6 @@ import type { PlanStore } from '../ports/run-store.ts';
  * uses and that nobody has saved for a day.
  */
 const SAVE_AGAIN_MS = 3_600_000;
-
-/** For compiling a registered document again. It met the limits when it was saved, and today's may be lower. */
-const NO_LIMITS = {
-  bytes: Number.MAX_SAFE_INTEGER,
-  nodes: Number.MAX_SAFE_INTEGER,
-  aliasExpansion: Number.MAX_SAFE_INTEGER,
-  nesting: DEEPEST_DOCUMENT,
-};
 
 /** `semantics` is the semantics version that compiled the plan. Plans of version 1 do not have it. */
 type StoredPlan = Plan & { readonly semantics?: number };
@@ -31,12 +24,14 @@ interface Cached {
 /** Plans are stored under a hash of their content and never change, so a cached one is never stale. */
 export class PlanCache {
   readonly #store: PlanStore;
-  readonly #recompiled = new WeakMap<Plan, { plan: Plan; source: string }>();
+  readonly #documents: DocumentWork;
+  readonly #recompiled = new WeakMap<Plan, Promise<{ plan: Plan; source: string }>>();
   readonly #hashes = new WeakMap<Plan, string>();
   readonly #cache = new LRUCache<string, Cached>({ maxSize: 32 * 1024 * 1024, sizeCalculation: ({ bytes }) => bytes });
 
-  constructor(store: PlanStore) {
+  constructor(store: PlanStore, documents = new DocumentWork()) {
     this.#store = store;
+    this.#documents = documents;
   }
 
   /** Returns the hash under which runs can pin the plan. */
@@ -68,8 +63,13 @@ export class PlanCache {
   async forNewRun(namespace: string, hash: string): Promise<{ plan: Plan; planHash: string }> {
     const stored: StoredPlan = await this.read(namespace, hash);
     if (stored.semantics === SEMANTICS_VERSION) return { plan: stored, planHash: hash };
-    const { plan, source } = this.#recompiled.get(stored) ?? recompile(stored, await this.source(namespace, hash));
-    this.#recompiled.set(stored, { plan, source });
+    // Runs that start together share one compilation. One that fails is not kept, since the cause may pass.
+    const compiling = this.#recompiled.get(stored) ?? this.#recompile(namespace, hash, stored);
+    this.#recompiled.set(stored, compiling);
+    const { plan, source } = await compiling.catch((error: unknown) => {
+      this.#recompiled.delete(stored);
+      throw error;
+    });
     return { plan, planHash: await this.save(namespace, plan, source) };
   }
 
@@ -83,13 +83,14 @@ export class PlanCache {
     this.#cache.set(`${hash}/${namespace}`, { plan, bytes: text.length, savedAt });
     return plan;
   }
-}
 
-function recompile({ trusted }: Plan, source: string): { plan: Plan; source: string } {
-  const { plan, errors } = compileWorkflow(source, { limits: NO_LIMITS });
-  if (plan) return { plan: { ...plan, ...(trusted && { trusted }) }, source };
-  const message = `The workflow was saved by another version of Belay, and is not valid in this one. Mend it and save it again. ${errors[0]?.message}`;
-  throw new BelayError('invalid_workflow', message, { diagnostics: errors });
+  async #recompile(namespace: string, hash: string, { trusted }: Plan): Promise<{ plan: Plan; source: string }> {
+    const source = await this.source(namespace, hash);
+    const { plan, errors } = await this.#documents.run(namespace, 'compile', { source, limits: AS_SAVED });
+    if (plan) return { plan: { ...plan, ...(trusted && { trusted }) }, source };
+    const message = `The workflow was saved by another version of Belay, and is not valid in this one. Mend it and save it again. ${errors[0]?.message}`;
+    throw new BelayError('invalid_workflow', message, { diagnostics: errors });
+  }
 }
 
 export function hashOfPlan(plan: Plan, source: string): string {

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import {
   collectForReuse,
   type Failure,
@@ -11,6 +12,9 @@ import { journalEvents } from '../journal/entry-codec.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { NewRun, RunStore, StoredRun } from '../ports/run-store.ts';
 
+/** A replay lets the process's other work go on this often. */
+const SLICE_MS = 10;
+
 /** Works out what a retry may reuse from a run that has ended, by replaying that run's journal a page at a time. */
 export async function prepareReuse(
   { store, plans }: { readonly store: RunStore; readonly plans: PlanCache },
@@ -21,7 +25,13 @@ export async function prepareReuse(
   const key = { runId: run.id, namespace };
   const input: JsonObject = JSON.parse(run.input);
   const replayed = new ReplayedRun(run.id, await plans.read(namespace, run.planHash), input);
-  for await (const event of journalEvents(store, key)) replayed.replay(event);
+  let sliceBegan = performance.now();
+  for await (const event of journalEvents(store, key)) {
+    replayed.replay(event);
+    if (performance.now() - sliceBegan < SLICE_MS) continue;
+    await setImmediate();
+    sliceBegan = performance.now();
+  }
   const earlier = readEarlierSteps((await store.inheritance(key)) ?? '[]');
   const error: Failure | null = JSON.parse(run.error ?? 'null');
   return { of: run.id, inheritance: writeEarlierSteps(collectForReuse(replayed, earlier, error, choice)) };

@@ -1,14 +1,7 @@
 import { hash } from 'node:crypto';
-import {
-  BelayError,
-  type Diagnostic,
-  isJsonObject,
-  type Json,
-  type Plan,
-  readDocument,
-  workflowIdSchema,
-} from '@belay/workflow-model';
+import { AS_SAVED, BelayError, type Diagnostic, type Guide, type Plan, workflowIdSchema } from '@belay/workflow-model';
 import { FOLDER_AUTHOR, OPERATOR, type Principal, requireScope } from '../access/principal.ts';
+import { DocumentWork } from '../documents/document-work.ts';
 import type { Idempotency } from '../idempotency/idempotency.ts';
 import { isRefusal } from '../outage.ts';
 import { mapPage, type Page, type PageRequest, pageOf } from '../page.ts';
@@ -34,12 +27,6 @@ import {
 
 /** These ids would collide with routes such as `/workflows/examples`. */
 const RESERVED_IDS = new Set(['examples', 'templates', 'validate', 'execute']);
-/** Limits for reading a saved document. It must stay readable even if the configured limits have been lowered. */
-export const AS_SAVED = {
-  bytes: Number.MAX_SAFE_INTEGER,
-  nesting: Number.MAX_SAFE_INTEGER,
-  aliasExpansion: Number.MAX_SAFE_INTEGER,
-};
 
 export interface ChangeOptions {
   readonly precondition?: Precondition;
@@ -67,8 +54,16 @@ export class Registry {
   readonly #plans: PlanCache;
   readonly #checker: WorkflowChecker;
   readonly #idempotency: Idempotency;
+  readonly #documents: DocumentWork;
 
-  constructor(store: WorkflowStore, plans: PlanCache, checker: WorkflowChecker, idempotency: Idempotency) {
+  constructor(
+    store: WorkflowStore,
+    plans: PlanCache,
+    checker: WorkflowChecker,
+    idempotency: Idempotency,
+    documents = new DocumentWork(),
+  ) {
+    this.#documents = documents;
     this.#store = store;
     this.#plans = plans;
     this.#checker = checker;
@@ -89,8 +84,8 @@ export class Registry {
     return this.#idempotency.once<Publication>(principal, idempotencyKey, {
       request: ['publish', id, precondition, submission.trusted === true, submission.source],
       carryOut: async (operationId) => {
-        const { plan, source, definition, warnings } = await this.#checker.accept(principal, submission);
-        if (id !== undefined && id !== plan.id && isJsonObject(definition) && (definition.id ?? '') !== '') {
+        const { plan, source, hasOwnId, warnings } = await this.#checker.accept(principal, submission);
+        if (id !== undefined && id !== plan.id && hasOwnId) {
           const message = `The document's id is ${JSON.stringify(plan.id)}, so it cannot be saved as ${JSON.stringify(id)}.`;
           throw new BelayError('invalid_request', message);
         }
@@ -113,9 +108,9 @@ export class Registry {
     path: string,
     plan: Plan,
     source: string,
-    definition: Json,
+    definitionText: string,
   ): Promise<Publication & { edited: boolean }> {
-    this.#checker.refuseSecrets(source, definition);
+    this.#checker.refuseSecrets(source, definitionText);
     const [author, fileHash] = [{ ...OPERATOR, name: FOLDER_AUTHOR }, hash('sha256', source)];
     const { before, ...published } = await this.#save(author, { ...plan, trusted: true }, source, { fileHash });
     if (before?.filePath !== path) await this.#store.setFilePath({ namespace: author.namespace, id: plan.id }, path);
@@ -142,13 +137,23 @@ export class Registry {
       this.#plans.read(namespace, found.planHash),
       this.#plans.source(namespace, found.planHash),
     ]);
-    const definition = readDocument(source, { limits: AS_SAVED }).document?.value ?? null;
+    const definition = await this.#documents.run(namespace, 'readValue', { source, limits: AS_SAVED });
     return {
       ...viewWorkflow({ ...head, revision: found.revision, updatedAt: found.createdAt }),
       ...summaryOf(plan),
       source,
       definition,
     };
+  }
+
+  /** `guide` is null if the workflow is in another format. */
+  async readGuide(principal: Principal, id: string): Promise<{ name: string; guide: Guide | null }> {
+    requireScope(principal, 'read');
+    const { namespace } = principal;
+    const head = await this.current({ namespace, id });
+    const source = await this.#plans.source(namespace, head.planHash);
+    const guide = await this.#documents.run(namespace, 'readGuide', { source, limits: AS_SAVED });
+    return { name: viewWorkflow(head).name, guide };
   }
 
   async revisions(principal: Principal, id: string, after: number, limit: number): Promise<Page<Revision>> {

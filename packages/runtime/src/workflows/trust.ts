@@ -1,6 +1,9 @@
 import type { Diagnostic, InlineServer, Plan, Position, Template } from '@belay/workflow-model';
 import { admits } from '../access/principal.ts';
 
+/** Each refused variable is searched for in the whole document, so only this many are reported. */
+const MOST_REFUSED = 20;
+
 export interface Allowances {
   readonly hosts: readonly string[];
   readonly env: readonly string[];
@@ -30,6 +33,7 @@ export function trustErrors(
   const unlisted = (names: readonly string[], listed: readonly string[], act: string, list: string) =>
     [...new Set(names)]
       .filter((name) => !listed.includes(name))
+      .slice(0, MOST_REFUSED)
       .map((name) =>
         refusal(
           firstMention(source, `${name}}`),

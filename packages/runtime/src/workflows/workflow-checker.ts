@@ -1,20 +1,19 @@
 import {
   BelayError,
-  type Compilation,
   checkPeers,
   checkTools,
-  compileWorkflow,
   completeCatalog,
   type Diagnostic,
   type DocumentLimits,
   type Findings,
-  type Json,
   type Plan,
   serversUsed,
 } from '@belay/workflow-model';
-import { checkSchemas, type Inspection, inspectWorkflow, mergeFindings } from '@belay/workflow-model/lock';
+import { mergeFindings } from '@belay/workflow-model/lock';
 import { LRUCache } from 'lru-cache';
 import { type Principal, requireScope } from '../access/principal.ts';
+import type { CompiledDocument } from '../documents/document-jobs.ts';
+import type { DocumentWork } from '../documents/document-work.ts';
 import type { SecretGuard } from '../secrets.ts';
 import { BRIEF_WAIT_MS, type ListingOptions, type LiveCatalog } from '../tools/live-catalog.ts';
 import { type Allowances, trustErrors } from './trust.ts';
@@ -31,7 +30,8 @@ export interface Submission {
  */
 interface Depth {
   readonly strict?: boolean;
-  readonly inspection?: Inspection | null;
+  /** The document, if its arguments and references are to be checked against the tools' schemas. */
+  readonly source?: Submission['source'];
 }
 
 /** Validation waits longer than a launch does, so that a server which is still starting gets checked too. */
@@ -44,19 +44,27 @@ export class WorkflowChecker {
   readonly #limits: DocumentLimits;
   readonly #allow: Allowances;
   readonly #secrets: SecretGuard;
-  readonly #compiled = new LRUCache<string, Compilation>({
+  readonly #documents: DocumentWork;
+  readonly #compiled = new LRUCache<string, CompiledDocument>({
     maxSize: 4 * 1024 * 1024,
     sizeCalculation: (_, source) => source.length + 1000,
   });
 
-  constructor(catalog: LiveCatalog, limits: DocumentLimits, allow: Allowances, secrets: SecretGuard) {
+  constructor(
+    catalog: LiveCatalog,
+    limits: DocumentLimits,
+    allow: Allowances,
+    secrets: SecretGuard,
+    documents: DocumentWork,
+  ) {
     this.#catalog = catalog;
     this.#limits = limits;
     this.#allow = allow;
     this.#secrets = secrets;
+    this.#documents = documents;
   }
 
-  async accept(principal: Principal, submission: Submission): Promise<Compilation & { plan: Plan }> {
+  async accept(principal: Principal, submission: Submission): Promise<CompiledDocument & { plan: Plan }> {
     const checked = await this.#check(principal, submission, ACCEPTANCE);
     if (checked.plan) return { ...checked, plan: checked.plan };
     throw invalidWorkflow(checked);
@@ -64,13 +72,13 @@ export class WorkflowChecker {
 
   async validate(principal: Principal, submission: Submission, strict = false): Promise<Findings & { valid: boolean }> {
     requireScope(principal, 'read', 'write');
-    const { inspection } = inspectWorkflow(submission.source, { limits: this.#limits });
-    const { errors, warnings } = await this.#check(principal, submission, VALIDATION, { strict, inspection });
+    const { source } = submission;
+    const { errors, warnings } = await this.#check(principal, submission, VALIDATION, { strict, source });
     return { valid: errors.length === 0, errors, warnings };
   }
 
   /** As `validate`, with the plan if there is one. */
-  build(principal: Principal, submission: Submission): Promise<Compilation> {
+  build(principal: Principal, submission: Submission): Promise<CompiledDocument> {
     requireScope(principal, 'read', 'write');
     return this.#check(principal, submission, VALIDATION);
   }
@@ -79,8 +87,8 @@ export class WorkflowChecker {
    * Searches both the source and the parsed definition. Escapes can hide a secret in the source, and a secret in a
    * comment is missing from the definition.
    */
-  refuseSecrets(source: string, definition: Json = null): void {
-    this.#secrets.check('The workflow', source, JSON.stringify(definition));
+  refuseSecrets(source: string, definitionText = ''): void {
+    this.#secrets.check('The workflow', source, definitionText);
   }
 
   async #check(
@@ -88,11 +96,11 @@ export class WorkflowChecker {
     { source, trusted }: Submission,
     listingOptions: ListingOptions,
     depth: Depth = {},
-  ): Promise<Compilation> {
+  ): Promise<CompiledDocument> {
     if (trusted && !principal.isOperator) {
       throw new BelayError('forbidden', 'Only the first admin key (BELAY_ADMIN_KEY) may mark a workflow as trusted.');
     }
-    const compiled = this.#compile(source, trusted === true, depth.strict === true);
+    const compiled = await this.#compile(principal.namespace, source, trusted === true, depth.strict === true);
     const built = compiled.plan ?? compiled.draft;
     if (!built) return compiled;
     const tools = await this.#checkTools(principal.namespace, built, listingOptions, depth);
@@ -116,7 +124,7 @@ export class WorkflowChecker {
     listingOptions: ListingOptions,
     depth: Depth = {},
   ): Promise<Findings> {
-    const { strict, inspection } = depth;
+    const { strict, source } = depth;
     const services = this.#catalog.services(namespace);
     const catalog = await completeCatalog(
       plan.toolNames?.map(({ name }) => name) ?? [],
@@ -124,7 +132,10 @@ export class WorkflowChecker {
       (server) => this.#catalog.server(namespace, server, listingOptions),
     );
     const findings = checkTools(plan, catalog, undefined, services, strict);
-    if (inspection) return mergeFindings(findings, checkSchemas(inspection, catalog, { services, strict }));
+    if (source !== undefined && [...catalog.values()].some(({ status }) => status === 'up')) {
+      const job = { source, limits: this.#limits, catalog, services, strict };
+      return mergeFindings(findings, await this.#documents.run(namespace, 'checkSchemas', job));
+    }
     if (listingOptions.fresh || findings.errors.length === 0) return findings;
     return this.#checkTools(namespace, plan, { ...listingOptions, fresh: true }, depth);
   }
@@ -134,14 +145,19 @@ export class WorkflowChecker {
     return plan.peers ? [...refused, ...checkPeers(plan, this.#catalog.agents(namespace))] : refused;
   }
 
-  #compile(source: string | Uint8Array, trusted: boolean, strict: boolean): Compilation {
+  async #compile(
+    namespace: string,
+    source: Submission['source'],
+    trusted: boolean,
+    strict: boolean,
+  ): Promise<CompiledDocument> {
     const key = typeof source === 'string' ? `${Number(trusted)}${Number(strict)}${source}` : undefined;
     const known = key === undefined ? undefined : this.#compiled.get(key);
     if (known) return known;
-    const written = compileWorkflow(source, { limits: this.#limits, strict });
-    this.refuseSecrets(written.source, written.definition);
+    const written = await this.#documents.run(namespace, 'compile', { source, limits: this.#limits, strict });
+    this.refuseSecrets(written.source, written.definitionText);
     const { plan, draft } = written;
-    const compiled: Compilation = trusted
+    const compiled: CompiledDocument = trusted
       ? { ...written, plan: plan && { ...plan, trusted }, ...(draft && { draft: { ...draft, trusted } }) }
       : written;
     if (key !== undefined) this.#compiled.set(key, compiled);

@@ -11,9 +11,10 @@ import {
   type SequenceEvent,
   YAMLException,
 } from 'js-yaml';
-import { overLimit, tooDeep } from './limits.ts';
+import { spend } from '../values/work.ts';
+import { overLimit, tooDeep, tooManyValues } from './limits.ts';
 import { lineAt } from './lines.ts';
-import type { Tree, TreeBuilder } from './tree-builder.ts';
+import { type Tree, type TreeBuilder, WORK_PER_VALUE } from './tree-builder.ts';
 import { explainYamlError } from './yaml-syntax.ts';
 
 /**
@@ -38,13 +39,20 @@ export function parseYamlText(text: string, builder: TreeBuilder): void {
 function readEvents(text: string, builder: TreeBuilder): Event[] {
   const { limits } = builder.rules;
   const standIn = text.replace(UNPRINTABLE, (run) => '\ufffd'.repeat(run.length));
+  // The parser lists every event before the builder sees one, and has no limit but `maxDepth`. It reads that number at
+  // each node, so a number that counts its readings can stop it. Both limits are loose, since the parser counts levels
+  // differently and looks at up to three nodes for one value. The builder enforces the exact ones.
+  let nodesLeft = 3 * limits.values + 1000;
+  const valueOf = () => {
+    spend(10);
+    return --nodesLeft < 0 ? 0 : limits.nesting + 4;
+  };
   try {
-    // The parser counts levels differently, so its limit is loose and only protects the stack. The builder enforces the
-    // exact one.
-    return parseEvents(standIn, { maxDepth: limits.nesting + 4 });
+    return parseEvents(standIn, { maxDepth: Object.assign(0, { valueOf }) });
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const offset = Math.min(error.mark?.position ?? 0, text.length);
+    if (nodesLeft < 0) return builder.stop(offset, tooManyValues(limits));
     if (error.reason.includes('maxDepth')) return builder.stop(offset, tooDeep(limits));
     const line = (error.mark?.line ?? 0) + 1;
     return builder.stop(offset, explainYamlError(error.reason, lineAt(text, line) ?? '', lineAt(text, line - 1) ?? ''));
@@ -124,6 +132,7 @@ class EventReader {
 
   #chargeFor(extent: Extent): void {
     const { limits } = this.#builder.rules;
+    spend(extent.values * WORK_PER_VALUE + extent.characters * 5);
     this.#repeated.values += extent.values;
     this.#repeated.characters += extent.characters;
     if (this.#repeated.values > limits.aliasExpansion) {

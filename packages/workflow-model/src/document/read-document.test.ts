@@ -83,9 +83,38 @@ describe('limits', () => {
     ['document_nesting', '- '.repeat(1e6), {}],
     ['document_nesting', '['.repeat(1e6), { nesting: 1e9 }],
     ['document_nesting', 'a: &a [[1]]\nb: [*a]', { nesting: 3 }],
+    ['document_values', `a: [${'1,'.repeat(5000)}`, { values: 100 }],
+    ['document_values', `[${'1,'.repeat(5000)}`, { values: 100 }],
     ['alias_expansion', `a0: &a0 x\n${laughs}`, {}],
   ])('a refusal names limits.%s', (setting, source, limits) => {
     expect(readDocument(source, { limits }).errors[0]?.message).toContain(`limits.${setting}`);
+  });
+
+  test.each([
+    ['JSON', (count) => `[\n${'1,\n'.repeat(count - 1)}]`],
+    ['a YAML list', (count) => `#\n${'- 1\n'.repeat(count - 1)}`],
+    ['a YAML mapping', (count) => `#\n${Array.from({ length: count - 1 }, (_, n) => `k${n}: []\n`).join('')}`],
+    ['YAML aliases', (count) => `#\n- &a 1\n${'- *a\n'.repeat(count - 2)}`],
+  ])('exactly the allowed values are read from %s, and the next is refused at its line', (_, write) => {
+    const limits = { values: 5000 };
+    expect(readDocument(write(5000), { limits }).errors).toEqual([]);
+    expect(readDocument(write(5005), { limits }).errors).toMatchObject([
+      {
+        code: 'limit_exceeded',
+        line: 5001,
+        message: 'The document has more than 5000 values (limits.document_values).',
+      },
+    ]);
+  });
+
+  test.each([
+    ['on the line after its key', (n) => `k${n}:\n  1\n`],
+    ['with an anchor', (n) => `k${n}:\n  &a 1\n`],
+    ['on the line after its anchor', (n) => `k${n}: &a\n  1\n`],
+    ['after an anchor and a tag', (n) => `k${n}:\n  &a\n  !!int\n  1\n`],
+  ])('a YAML value %s counts once', (_, write) => {
+    const source = Array.from({ length: 4999 }, (_unused, n) => write(n)).join('');
+    expect(readDocument(source, { limits: { values: 5000 } }).errors).toEqual([]);
   });
 
   test.each(['', 'a: '])('exactly the allowed nesting is read, after %j', (start) => {

@@ -3,8 +3,12 @@ import { formatPath, type Problem, type Report, type Site } from '../diagnostics
 import { quote } from '../diagnostics/wording.ts';
 import { isJsonList, isJsonObject, type Json } from '../values/json.ts';
 import { isNumeric, readNumber } from '../values/numbers.ts';
-import { type DocumentLimits, tooDeep, tooManyNodes } from './limits.ts';
+import { spend } from '../values/work.ts';
+import { type DocumentLimits, tooDeep, tooManyNodes, tooManyValues } from './limits.ts';
 import type { Lines } from './lines.ts';
+
+/** About what it takes to read one value and compile it. */
+export const WORK_PER_VALUE = 100;
 
 /** A value, and where it and its parts were written. */
 export interface Tree {
@@ -51,6 +55,7 @@ export class TreeBuilder {
   readonly #lines: Lines;
   readonly #report: Report;
   readonly #open: (OpenList | OpenMapping)[] = [];
+  #values = 0;
 
   constructor(rules: TreeRules, lines: Lines, report: Report) {
     this.rules = rules;
@@ -91,12 +96,14 @@ export class TreeBuilder {
   }
 
   scalar(given: Json, offset: number, written?: string): Tree {
+    this.#count(offset);
     const value = typeof given === 'number' && written !== undefined ? this.#readNumber(given, offset, written) : given;
     return this.#attach({ value, offset, keyOffset: this.#key()?.offset ?? offset, written });
   }
 
   /** Adds a finished tree again, for a YAML alias. The value is shared, not copied. */
   repeat(tree: Tree, offset: number): void {
+    this.#count(offset);
     this.#attach({ ...tree, offset, keyOffset: this.#key()?.offset ?? offset });
   }
 
@@ -125,7 +132,13 @@ export class TreeBuilder {
     throw new BelayError(problem.code, problem.message);
   }
 
+  #count(offset: number): void {
+    spend(WORK_PER_VALUE);
+    if (++this.#values > this.rules.limits.values) this.stop(offset, tooManyValues(this.rules.limits));
+  }
+
   #push(open: OpenList | OpenMapping): void {
+    this.#count(open.offset);
     if (this.depth >= this.rules.limits.nesting) this.stop(open.offset, tooDeep(this.rules.limits));
     this.#open.push(open);
   }

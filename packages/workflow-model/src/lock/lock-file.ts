@@ -52,7 +52,7 @@ export interface LockReading extends Findings {
 /** Any input gives a lock or errors, never an exception. */
 export function readLock(source: string | Uint8Array, file = LOCK_FILE): LockReading {
   const report = new Report(file);
-  const limits = resolveLimits({ bytes: LARGEST_LOCK, nesting: DEEPEST_DOCUMENT });
+  const limits = resolveLimits({ bytes: LARGEST_LOCK, values: LARGEST_LOCK, nesting: DEEPEST_DOCUMENT });
   const { text, document } = readInto(report, source, { limits, countedLists: [] });
   const lock = document && checkShape({ document, report, unknownKeys: 'ignore' }, lockSchema, document.value);
   return { lock: report.failed ? null : (lock ?? null), source: text, ...report.findings() };

@@ -4,11 +4,20 @@ import { RE2JS } from 're2js';
 import { messageOf } from '../belay-error.ts';
 import type { Plan } from '../plan/plan.ts';
 import { isJsonObject, type Json } from '../values/json.ts';
+import { workToCompile } from '../values/pattern.ts';
+import { weigh } from '../values/weigh.ts';
+import { spend, withinWork } from '../values/work.ts';
+import { useCountedKeywords } from './counted-keywords.ts';
 import { type Original, useExactKeywords } from './exact-keywords.ts';
 import { holdsLongNumber, nearestNumber, replaceLongNumbers } from './long-numbers.ts';
 
 const MOST_PROBLEMS = 5;
 const MOST_CACHED = 200;
+
+/** A check may take this much work, and some more for each byte of the value, since it must at least read that. */
+const CHECK_WORK = { base: 3_000_000, perByte: 4 };
+const COMPILE_WORK = 15_000_000;
+const WORK_PER_INSTANCE = 10_000;
 
 /**
  * Patterns come from users, so they are run by an engine that takes linear time. Ajv caches each pattern under its
@@ -16,8 +25,14 @@ const MOST_CACHED = 200;
  */
 const regExp = Object.assign(
   (pattern: string) => {
+    spend(workToCompile(pattern));
     const compiled = RE2JS.compile(RE2JS.translateRegExp(pattern));
-    return { test: (text: string) => compiled.matcher(text).find(), toString: () => pattern };
+    const perCharacter = 1 + compiled.programSize() / 64;
+    const test = (text: string) => {
+      spend(5 + text.length * perCharacter);
+      return compiled.matcher(text).find();
+    };
+    return { test, toString: () => pattern };
   },
   { code: 're2js' },
 );
@@ -27,6 +42,8 @@ const OPTIONS: Options = {
   logger: false,
   ownProperties: true,
   validateFormats: false,
+  // Otherwise a definition is compiled again for each reference to it.
+  inlineRefs: false,
   code: { regExp },
 };
 const validators = new Map<string, ValidateFunction | string>();
@@ -51,11 +68,16 @@ export function schemaProblems(
   const validator = validatorFor(schema, isExact);
   if (typeof validator === 'string') return [`the schema cannot be used: ${validator}`];
   const fits = (shown: Json) => validator.call({ value } satisfies Original, shown);
+  // Where a schema allows both text and a number, either reading of a long number may be the one that fits.
+  const readings = isExact ? [nearestNumber, unlessTextFits] : [];
+  const bytes = weigh(value);
   try {
-    if (fits(value)) return [];
-    // Where a schema allows both text and a number, either reading of a long number may be the one that fits.
-    if (isExact && fits(replaceLongNumbers(value, schema, nearestNumber))) return [];
-    if (isExact && fits(replaceLongNumbers(value, schema, unlessTextFits))) return [];
+    const checked = withinWork(
+      CHECK_WORK.base + CHECK_WORK.perByte * (Number.isFinite(bytes) ? bytes : 0),
+      () => fits(value) || readings.some((reading) => fits(replaceLongNumbers(value, schema, reading))),
+    );
+    if (!checked) return [`checking ${name} against the schema takes too much work. Simplify the schema`];
+    if (checked.result) return [];
   } catch (error) {
     return [`the schema cannot be used: ${messageOf(error)}`];
   }
@@ -68,7 +90,12 @@ function unlessTextFits(text: string, takesText: boolean): Json {
 
 function validatorFor(schema: Json, isExact: boolean): ValidateFunction | string {
   const key = JSON.stringify([schema, isExact]);
-  const validator = validators.get(key) ?? compile(schema, isExact);
+  const validator =
+    validators.get(key) ??
+    withinWork(COMPILE_WORK, () => compile(schema, isExact))?.result ??
+    'it is too large, or its patterns repeat too much';
+  // If it was the caller's own allowance that ran out, this throws, and the schema is not remembered as faulty.
+  spend(0);
   if (validators.size >= MOST_CACHED && !validators.has(key)) validators.clear();
   validators.set(key, validator);
   return validator;
@@ -76,12 +103,14 @@ function validatorFor(schema: Json, isExact: boolean): ValidateFunction | string
 
 /** Each schema gets its own Ajv instance, so that one user's `$id` cannot collide with or resolve to another's. */
 function compile(schema: Json, isExact: boolean): ValidateFunction | string {
+  spend(WORK_PER_INSTANCE);
   if (typeof schema === 'boolean') return new Ajv(OPTIONS).compile(schema);
   if (!isJsonObject(schema)) return 'it is not an object';
   const { $schema: dialect, $async: _, ...rest } = schema;
   const older = typeof dialect === 'string' && dialect.includes('draft-0');
   const ajv = new (older ? Ajv : Ajv2020)({ ...OPTIONS, meta: false, validateSchema: false, passContext: isExact });
   if (isExact) useExactKeywords(ajv);
+  useCountedKeywords(ajv);
   try {
     return ajv.compile(rest);
   } catch (error) {

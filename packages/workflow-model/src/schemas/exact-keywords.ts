@@ -2,6 +2,8 @@ import type { Ajv } from 'ajv';
 import { readPath } from '../expressions/read-path.ts';
 import { canonicalJson, isJsonList, type Json, jsonEquals } from '../values/json.ts';
 import { compareNumbers, isMultipleOf, isNumeric, type Numeric } from '../values/numbers.ts';
+import { weigh } from '../values/weigh.ts';
+import { spend } from '../values/work.ts';
 import { BOUNDS } from './long-numbers.ts';
 
 /** What a validator with these keywords takes as `this`. */
@@ -31,9 +33,12 @@ export function useExactKeywords(ajv: Pick<Ajv, 'addKeyword' | 'removeKeyword'>)
       keyword,
       ...(type && { type }),
       compile(given: Json) {
+        spend(1500);
+        const work = 5 + weigh(given) / 16;
         function validate(this: Original, shown: Json, place?: { instancePath: string }): boolean {
           // Under `propertyNames`, what is checked is a key and not what is at the path.
           const value = typeof shown === 'string' ? shown : valueAt(this.value, place?.instancePath ?? '');
+          spend(work + (typeof value === 'object' ? weigh(value) : 0));
           const message = fault(value, given);
           Object.assign(validate, { errors: message ? [{ keyword: 'exact', message, params: {} }] : [] });
           return !message;

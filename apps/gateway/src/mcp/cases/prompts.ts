@@ -1,4 +1,4 @@
-import { BelayError, readGuide, renderGuideMarkdown } from '@belay/workflow-model';
+import { BelayError, renderGuideMarkdown } from '@belay/workflow-model';
 import type { Server } from '@modelcontextprotocol/server';
 import { orProtocolError } from '../calls/results.ts';
 import type { Connection } from '../transport/connection.ts';
@@ -8,7 +8,7 @@ const REQUEST = { name: 'request', description: 'What you want done with the hel
 
 /** Each guide is a prompt, under its id. */
 export function servePrompts(server: Server, connection: Connection): void {
-  const { registry, principal, problems, settings } = connection;
+  const { registry, principal, problems } = connection;
   server.setRequestHandler('prompts/list', ({ params }) =>
     orProtocolError(problems, async () => {
       const page = await workflowsPage(connection, params?.cursor);
@@ -25,8 +25,7 @@ export function servePrompts(server: Server, connection: Connection): void {
   );
   server.setRequestHandler('prompts/get', ({ params }) =>
     orProtocolError(problems, async () => {
-      const { source, name } = await registry.get(principal, params.name);
-      const { guide } = readGuide(source, { limits: settings.limits.document });
+      const { guide, name } = await registry.readGuide(principal, params.name);
       if (!guide)
         throw new BelayError('not_found', `${JSON.stringify(params.name)} is not a guide, so it is no prompt.`);
       const texts = [renderGuideMarkdown(guide), params.arguments?.request ?? ''].filter((text) => text !== '');

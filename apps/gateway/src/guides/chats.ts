@@ -32,6 +32,7 @@ export class Chats {
       const { tools, missing } = await findGuideTools(this.catalog, principal.namespace, guide);
       const report = new Report(undefined);
       for (const { name, problem } of missing) {
+        if (report.isFull('warning')) break;
         const mention = toolNames.find((named) => named.name === name);
         if (mention) report.warn(mention.site, { ...problem, message: `${problem.message} The chat goes without it.` });
       }

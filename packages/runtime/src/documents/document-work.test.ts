@@ -8,8 +8,7 @@ import { DocumentWork, threadLimitsFor } from './document-work.ts';
 const USUAL = threadLimitsFor(DEFAULT_DOCUMENT_LIMITS);
 const work = new DocumentWork();
 const ending = (result) => `name: x\nsteps:\n  - { id: a, type: end, result: ${result} }\n`;
-const asking = (schema) =>
-  JSON.stringify({ name: 'x', steps: [{ id: 'a', type: 'agent', prompt: 'Hi', output_schema: schema }] });
+const asking = (schema) => JSON.stringify({ name: 'x', steps: [{ id: 'a', type: 'halt', reason: 'Why?', schema }] });
 const aliases = [1, 2, 3, 4].map((n) => `&a${n} [${`*a${n - 1}, `.repeat(10)}]`).join(', ');
 
 /** A test that goes on until it is stopped. */
@@ -51,10 +50,10 @@ test('a job that passes its time is stopped', async () => {
 });
 
 test('a job that passes its memory is stopped, and the next one is done', async () => {
-  const small = new DocumentWork({ ...USUAL, heapMib: 64, idleMs: 0 });
+  const small = new DocumentWork({ ...USUAL, heapMib: 48, idleMs: 0 });
   await expect(small.run('a', 'compile', { source: ending(`[${'{},'.repeat(490_000)}]`) })).rejects.toMatchObject({
     code: 'too_costly',
-    message: expect.stringContaining('64 MiB of memory'),
+    message: expect.stringContaining('48 MiB of memory'),
   });
   expect((await small.run('a', 'compile', { source: ending('x'.repeat(40_000)) })).errors).toEqual([]);
 });

@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { extname } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import type { CaseSettings } from '@belay/cases';
 import { BelayError, DEFAULT_DOCUMENT_LIMITS, type DocumentLimits, errorCode, withinWork } from '@belay/workflow-model';
 import type { Piscina } from 'piscina';
@@ -91,6 +92,8 @@ export class DocumentWork {
       const reply = await this.#send({ name, input }, signal);
       if ('code' in reply) throw new BelayError(reply.code, reply.message, { diagnostics: reply.diagnostics });
       const result: JobResult<Name> = JSON.parse(reply.json);
+      // Parsing a large result and using it should not add up to one stall.
+      await setImmediate();
       return result;
     } finally {
       thread?.release();
@@ -123,7 +126,8 @@ export class DocumentWork {
       minThreads: 0,
       maxThreads: threads,
       idleTimeout: idleMs,
-      resourceLimits: { maxOldGenerationSizeMb: heapMib },
+      // About the main thread's stack, so that a schema which compiles here also compiles when a run uses it.
+      resourceLimits: { maxOldGenerationSizeMb: heapMib, stackSizeMb: 1.1 },
       execArgv: EXTENSION === '.ts' ? ['--conditions=@belay/source'] : [],
       recordTiming: false,
     });

@@ -36,11 +36,14 @@ export class PlanCache {
 
   /** Returns the hash under which runs can pin the plan. */
   async save(namespace: string, plan: Plan, source: string): Promise<string> {
-    const hash = this.#hashes.get(plan) ?? hashOfPlan(plan, source);
+    // A large plan takes long to write out, so that is done only once.
+    let json: string | undefined;
+    const write = () => (json ??= JSON.stringify(plan));
+    const hash = this.#hashes.get(plan) ?? hashOfJson(write(), source);
     this.#hashes.set(plan, hash);
     const now = Date.now();
     if (now - (this.#cache.get(`${hash}/${namespace}`)?.savedAt ?? 0) > SAVE_AGAIN_MS) {
-      const text = JSON.stringify({ semantics: SEMANTICS_VERSION, ...plan });
+      const text = `{"semantics":${SEMANTICS_VERSION},${write().slice(1)}`;
       await this.#store.save(namespace, hash, text, JSON.stringify(source));
       // Cache the plan as parsed from its stored text, so that this process sees exactly what the others will.
       this.#remember(namespace, hash, text, now);
@@ -94,7 +97,14 @@ export class PlanCache {
 }
 
 export function hashOfPlan(plan: Plan, source: string): string {
+  return hashOfJson(JSON.stringify(plan), source);
+}
+
+/** The hash of the JSON list of the plan and its source. */
+function hashOfJson(plan: string, source: string): string {
   return createHash('sha256')
-    .update(JSON.stringify([plan, source]))
+    .update('[')
+    .update(plan)
+    .update(`,${JSON.stringify(source)}]`)
     .digest('hex');
 }

@@ -41,7 +41,7 @@ function readEvents(text: string, builder: TreeBuilder): Event[] {
   const standIn = text.replace(UNPRINTABLE, (run) => '\ufffd'.repeat(run.length));
   // The parser lists every event before the builder sees one, and has no limit but `maxDepth`. It reads that number at
   // each node, so a number that counts its readings can stop it. Both limits are loose, since the parser counts levels
-  // differently and looks at up to three nodes for one value. The builder enforces the exact ones.
+  // differently and looks at two or three nodes for one value. The builder enforces the exact ones.
   let nodesLeft = 3 * limits.values + 1000;
   const valueOf = () => {
     spend(10);

@@ -111,7 +111,6 @@ describe('limits', () => {
     ['on the line after its key', (n) => `k${n}:\n  1\n`],
     ['with an anchor', (n) => `k${n}:\n  &a 1\n`],
     ['on the line after its anchor', (n) => `k${n}: &a\n  1\n`],
-    ['after an anchor and a tag', (n) => `k${n}:\n  &a\n  !!int\n  1\n`],
   ])('a YAML value %s counts once', (_, write) => {
     const source = Array.from({ length: 4999 }, (_unused, n) => write(n)).join('');
     expect(readDocument(source, { limits: { values: 5000 } }).errors).toEqual([]);

@@ -4,7 +4,7 @@ import { RE2JS } from 're2js';
 import { messageOf } from '../belay-error.ts';
 import type { Plan } from '../plan/plan.ts';
 import { isJsonObject, type Json } from '../values/json.ts';
-import { workToCompile } from '../values/pattern.ts';
+import { widthOfPattern, workToCompile } from '../values/pattern.ts';
 import { weigh } from '../values/weigh.ts';
 import { spend, withinWork } from '../values/work.ts';
 import { useCountedKeywords } from './counted-keywords.ts';
@@ -18,6 +18,7 @@ const MOST_CACHED = 200;
 const CHECK_WORK = { base: 3_000_000, perByte: 4 };
 const COMPILE_WORK = 15_000_000;
 const WORK_PER_INSTANCE = 10_000;
+const WORK_PER_PATTERN = 10_000;
 
 /**
  * Patterns come from users, so they are run by an engine that takes linear time. Ajv caches each pattern under its
@@ -25,12 +26,12 @@ const WORK_PER_INSTANCE = 10_000;
  */
 const regExp = Object.assign(
   (pattern: string) => {
-    spend(workToCompile(pattern));
+    spend(WORK_PER_PATTERN + workToCompile(pattern));
     const compiled = RE2JS.compile(RE2JS.translateRegExp(pattern));
-    const perCharacter = 1 + compiled.programSize() / 64;
+    const width = widthOfPattern(pattern, compiled);
     const test = (text: string) => {
-      spend(5 + text.length * perCharacter);
-      return compiled.matcher(text).find();
+      spend(5 + text.length * (1 + Math.min(width, text.length) / 32));
+      return compiled.test(text);
     };
     return { test, toString: () => pattern };
   },
@@ -42,9 +43,11 @@ const OPTIONS: Options = {
   logger: false,
   ownProperties: true,
   validateFormats: false,
-  // Otherwise a definition is compiled again for each reference to it.
+  // These keep the generated code, and the time to generate it, in proportion to the schema's keywords.
   inlineRefs: false,
-  code: { regExp },
+  loopEnum: 8,
+  loopRequired: 8,
+  code: { regExp, optimize: false },
 };
 const validators = new Map<string, ValidateFunction | string>();
 
@@ -114,7 +117,7 @@ function compile(schema: Json, isExact: boolean): ValidateFunction | string {
   try {
     return ajv.compile(rest);
   } catch (error) {
-    return messageOf(error);
+    return error instanceof RangeError ? 'it is too large' : messageOf(error);
   }
 }
 

@@ -1,5 +1,6 @@
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { expect, test } from 'vitest';
+import { z } from 'zod';
 import { withinWork } from '../values/work.ts';
 import { schemaFault, schemaProblems } from './check-value.ts';
 
@@ -17,8 +18,8 @@ test.each([
   ['allOf that doubles', doubling('allOf', { type: 'number' }), 1],
   ['oneOf that doubles, with a long number', doubling('oneOf', { minimum: 1 }), '9007199254740993'],
   ['recursion that doubles with the value', { allOf: times(2, () => ({ items: { $ref: '#' } })) }, JSON.parse('['.repeat(60) + ']'.repeat(60))],
-  ['many passes over a long list', { allOf: times(500, () => ({ items: { type: 'number' } })) }, times(100_000, (n) => n)],
-  ['many passes over a long text', { allOf: times(500, () => ({ minLength: 1 })) }, 'x'.repeat(1e6)],
+  ['many passes over a long list', { allOf: times(100, () => ({ items: { type: 'number' } })) }, times(100_000, (n) => n)],
+  ['many passes over a long text', { allOf: times(200, () => ({ minLength: 1 })) }, 'x'.repeat(2e5)],
   ['a large pattern on a long text', { pattern: '[ab]{1000}[ab]{1000}c' }, 'a'.repeat(1e6)],
   ['errors that pile up', { contains: { $ref: '#/$defs/text' }, $defs: { text: { type: 'string' } } }, times(200_000, (n) => n)],
 ])('a check that would hold up the process is stopped: %s', (_, schema, value) => {
@@ -29,9 +30,9 @@ test.each([
 
 test('a large value passes an ordinary schema', () => {
   const kind = (n) => ({ properties: { kind: { const: n }, code: { enum: times(200, String) } }, required: ['kind'] });
-  const row = { type: 'object', anyOf: times(5, kind), properties: { name: { pattern: '^[a-z]+$' } } };
+  const row = { type: 'object', anyOf: times(5, kind), properties: { at: { pattern: z.regexes.datetime({}).source } } };
   const schema = { type: 'array', uniqueItems: true, items: { $ref: '#/$defs/row' }, $defs: { row } };
-  const rows = times(50_000, (id) => ({ id, kind: id % 5, code: '199', name: 'ada' }));
+  const rows = times(50_000, (id) => ({ id, kind: id % 5, code: '199', at: '2026-01-31T12:00:00Z' }));
   expect(schemaProblems(schema, rows, 'result')).toEqual([]);
 });
 

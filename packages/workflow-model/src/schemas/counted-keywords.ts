@@ -8,7 +8,7 @@ import { spend } from '../values/work.ts';
 
 /** Ajv generates code for each keyword and subschema, which takes far longer than running it. */
 const MOST_PARTS = 10_000;
-const WORK_PER_PART = 500;
+const WORK_PER_PART = 1000;
 /** Ajv keeps the errors of each failed alternative until one fits, so these bound a check's memory. */
 const MOST_ERRORS = 250_000;
 /** The variable in which Ajv's generated code counts its errors. */
@@ -35,6 +35,9 @@ const HOLDS_LISTS = new Set(['dependencies', 'dependentRequired', 'dependentSche
 /** Makes the validators that this instance compiles call `spend`, and refuses to compile a schema that is too large. */
 export function useCountedKeywords(ajv: Pick<Ajv, 'RULES' | 'getKeyword'>): void {
   let parts = 0;
+  // All the counters are reached through one function, since Ajv slows down with each value that its code refers to.
+  const counters: ReturnType<typeof counterFor>[] = [];
+  const count = (index: number, value: Json, errors: number) => counters[index]?.(value, errors);
   for (const keyword of Object.keys(ajv.RULES.all)) {
     const definition = ajv.getKeyword(keyword);
     if (typeof definition !== 'object' || !('code' in definition)) continue;
@@ -46,7 +49,8 @@ export function useCountedKeywords(ajv: Pick<Ajv, 'RULES' | 'getKeyword'>): void
       parts += added;
       if (parts > MOST_PARTS) throw new Error(`it has more than ${MOST_PARTS} keywords and subschemas`);
       spend(added * WORK_PER_PART);
-      gen.code(_`${gen.scopeValue('func', { ref: counterFor(keyword, given) })}(${data}, ${ERRORS})`);
+      const index = counters.push(counterFor(keyword, given)) - 1;
+      gen.code(_`${gen.scopeValue('func', { ref: count })}(${index}, ${data}, ${ERRORS})`);
       if (keyword === 'uniqueItems' && given === true && !hasScalarItems(context)) checkUnique(context);
       else code(context, ruleType);
     };
@@ -64,16 +68,16 @@ function counterFor(keyword: string, given: Json): (value: Json, errors: number)
   const own = 1 + (isComparison ? weigh(given) / 128 : Math.max(partsOf(keyword, given), widthOf(given)) / 8);
   let passes = READS_EVERY_MEMBER.has(keyword) ? 1 : 0;
   if (isComparison) passes = [given].flat().filter((one) => typeof one === 'object' && one !== null).length;
-  // After a reference fails, Ajv copies all the errors so far.
-  const perError = keyword.toLowerCase().endsWith('ref') ? 1 / 32 : 0;
+  // After a reference fails, Ajv copies all the errors so far. That is cheap until there are many.
+  const perError = keyword.toLowerCase().endsWith('ref') ? 1 : 0;
   return (value, errors) => {
     if (errors > MOST_ERRORS) spend(Number.MAX_SAFE_INTEGER);
-    spend(own + errors * perError + (passes === 0 ? 0 : passes * widthOf(value)));
+    spend(own + Math.max(errors - 1000, 0) * perError + (passes === 0 ? 0 : passes * widthOf(value)));
   };
 }
 
 function widthOf(value: Json): number {
-  if (typeof value === 'string') return value.length >> 4;
+  if (typeof value === 'string') return value.length >> 3;
   if (typeof value !== 'object' || value === null) return 0;
   return isJsonList(value) ? value.length : Object.keys(value).length;
 }

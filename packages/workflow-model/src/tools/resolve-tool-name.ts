@@ -33,16 +33,19 @@ export function resolveToolName<Tool extends { readonly name: string }>(
     if (silent.length > 0) return { kind: 'undecided', servers: silent, problem: undecided(name, silent, catalog) };
     if (found[0]) return { kind: 'found', ...found[0] };
   }
-  const offered = [...catalog].flatMap(([server, listing]) =>
-    toolsOf(listing).map((tool) => (tool.name.startsWith(`${server}-`) ? tool.name : `${server}-${tool.name}`)),
-  );
-  const hint =
-    didYouMean(name, offered) ??
-    `A name is a server, a hyphen and one of its tools. The servers are ${listNames(servers)}.`;
-  return {
-    kind: 'unknown',
-    problem: { code: 'unknown_tool', message: `No server has the tool ${quote(name)}.`, hint },
+  const problem = {
+    code: 'unknown_tool',
+    message: `No server has the tool ${quote(name)}.`,
+    // Worked out only if it is shown, since a guide may name thousands of unknown tools.
+    get hint() {
+      const offered = [...catalog].flatMap(([server, listing]) =>
+        toolsOf(listing).map((tool) => (tool.name.startsWith(`${server}-`) ? tool.name : `${server}-${tool.name}`)),
+      );
+      const form = `A name is a server, a hyphen and one of its tools. The servers are ${listNames(servers)}.`;
+      return didYouMean(name, offered) ?? form;
+    },
   };
+  return { kind: 'unknown', problem };
 }
 
 /** Asks for the tools of the unchecked servers that the names depend on, and so starts no other server. */

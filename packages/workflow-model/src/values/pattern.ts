@@ -32,6 +32,16 @@ export function workToCompile(pattern: string): number {
   return 10 * size * ofGroups + 5000 * (pattern.match(/\\p/gi)?.length ?? 0);
 }
 
+/**
+ * How many of a pattern's instructions a match may be at, at once. The copies that a count makes do not add to that if
+ * the pattern is anchored and nothing of varying length comes before the count, as in `^.{0,1000}$`.
+ */
+export function widthOfPattern(pattern: string, program: RE2JS): number {
+  const afterChoice = pattern.slice(pattern.search(/[*+?,|]|$/));
+  const isNarrow = pattern.startsWith('^') && !/\{|\|/.test(afterChoice);
+  return isNarrow ? Math.min(pattern.length, program.programSize()) : program.programSize();
+}
+
 export function patternFault(pattern: string): string | undefined {
   const result = compilePattern(pattern);
   return typeof result === 'string' ? result : undefined;

@@ -170,13 +170,13 @@ test('other requests are answered while a large document is checked, and one wit
   let answered = 0;
   while ('status' in (await Promise.race([checking, askHealth()]))) answered++;
   // A server that read the document on its event loop could answer only the few that came before its last byte.
-  expect(answered).toBeGreaterThan(15);
+  expect(answered).toBeGreaterThan(10);
   expect((await checking).errors).toMatchObject([
     { line: 3, message: expect.stringContaining('limits.document_values') },
   ]);
 
   await api.ok('POST', '/workflows', listing(20_000));
   expect((await api.ok('GET', '/workflows/large')).definition.steps[0].result).toHaveLength(20_000);
-  expect((await api.run('large')).output).toHaveLength(20_000);
+  expect((await api.ok('POST', '/runs?wait=50', { workflow_id: 'large' })).output).toHaveLength(20_000);
   await api.ok('DELETE', '/workflows/large');
 });

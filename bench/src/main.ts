@@ -3,6 +3,7 @@ import { cases } from './cases.ts';
 import { inflight, peers, stored, workers } from './compare/benchmarks.ts';
 import { footprint } from './footprint.ts';
 import { memory } from './memory.ts';
+import { readers } from './readers.ts';
 import { recovery } from './recovery.ts';
 import { loops, validation, waiting } from './scaling.ts';
 import { streams } from './streams.ts';
@@ -17,6 +18,7 @@ const BENCHMARKS = new Map(
     recovery,
     memory,
     streams,
+    readers,
     validation,
     loops,
     waiting,

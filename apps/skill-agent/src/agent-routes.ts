@@ -59,6 +59,7 @@ export class AgentRoutes {
         ? { principal: await this.authenticator.authenticate(bearerOf(authorization)) }
         : await this.#handoffs.verify(String(token));
     this.#callers.set(request, caller);
+    request.caller = caller.principal;
   }
 
   #exchange(reply: FastifyReply): Exchange {

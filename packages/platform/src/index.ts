@@ -8,6 +8,7 @@ export { openObserver } from './observing/observer.ts';
 export { watchJournal } from './observing/watch-runs.ts';
 export { Public } from './serving/access.ts';
 export { beginEventStream, keepAlive } from './serving/event-stream.ts';
+export { MemoryBudget, type RequestShare } from './serving/memory-budget.ts';
 export { OpenRequests, STOPPING } from './serving/open-requests.ts';
 export { PROBLEM_STATUSES, Problems, problemSchema } from './serving/problem.ts';
 export { acceptBodies, bodyLimitOf, parseJsonBody, parseJsonText } from './serving/request-body.ts';

@@ -114,6 +114,7 @@ export {
   WorkflowStore,
 } from './ports/workflow-store.ts';
 export { type Repetition, repeat } from './repeat.ts';
+export { ClientGone, outsideRequest, type RequestMemory, requestMemory, SMALL_BYTES } from './request-memory.ts';
 export { type Execution, executionSchema, logSchema, nodeStateSchema } from './runs/execution-schema.ts';
 export { followRun, type NumberedUpdate, parseCursor } from './runs/follow-run.ts';
 export { type LaunchedRun, Launcher, type LaunchRequest, launchedRunSchema } from './runs/launcher.ts';

@@ -127,6 +127,7 @@ function toLimits(written: Config['values']['limits']): Settings['limits'] {
     toolResultBytes: written.tool_result_for_model,
     requestsPerSecond: written.requests_per_second,
     streamsPerKey: written.streams_per_key,
+    requestMemoryBytes: written.request_memory,
     recoveries: written.recoveries,
   };
 }

@@ -214,6 +214,7 @@ const limitsSchema = z.strictObject({
   tool_result_for_model: size.prefault('64 KiB'),
   requests_per_second: count.default(2000),
   streams_per_key: count.default(1000),
+  request_memory: size.prefault('192 MiB'),
   recoveries: z.int().min(0).default(8),
 });
 

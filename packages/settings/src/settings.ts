@@ -70,6 +70,7 @@ export abstract class Settings {
     readonly toolResultBytes: number;
     readonly requestsPerSecond: number;
     readonly streamsPerKey: number;
+    readonly requestMemoryBytes: number;
     readonly recoveries: number;
   };
   abstract readonly worker: {

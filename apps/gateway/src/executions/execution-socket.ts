@@ -1,8 +1,17 @@
 import type { Socket } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Authenticator, bearerOf } from '@belay/auth';
-import { bodyLimitOf, OpenRequests, Problems, parseJsonBody, problemSchema, STOPPING } from '@belay/platform';
-import type { LaunchRequest, Principal } from '@belay/runtime';
+import {
+  bodyLimitOf,
+  MemoryBudget,
+  OpenRequests,
+  Problems,
+  parseJsonBody,
+  problemSchema,
+  type RequestShare,
+  STOPPING,
+} from '@belay/platform';
+import { type LaunchRequest, type Principal, requestMemory, SMALL_BYTES } from '@belay/runtime';
 import { Settings } from '@belay/settings';
 import { BelayError } from '@belay/workflow-model';
 import websocket from '@fastify/websocket';
@@ -64,6 +73,7 @@ export class ExecutionSocket {
     private readonly authenticator: Authenticator,
     private readonly executions: Executions,
     private readonly open: OpenRequests,
+    private readonly budget: MemoryBudget,
   ) {}
 
   async mount(server: FastifyInstance): Promise<void> {
@@ -80,7 +90,10 @@ export class ExecutionSocket {
       method: 'GET',
       url: '/ws/execute/:session?',
       config: { isPublic: true },
-      wsHandler: (socket, request) => this.#serve(socket, request),
+      wsHandler: (socket, request) => {
+        const share = this.budget.open(request.raw.socket);
+        return requestMemory.run(share, () => this.#serve(socket, request, share));
+      },
       handler: (_, reply) => {
         const message = 'This address is a WebSocket. Connect with ws://, or use POST /workflows/execute.';
         this.problems.send(reply.header('upgrade', 'websocket'), new BelayError('upgrade_required', message));
@@ -88,12 +101,13 @@ export class ExecutionSocket {
     });
   }
 
-  async #serve(socket: WebSocket, upgrade: Upgrade): Promise<void> {
+  async #serve(socket: WebSocket, upgrade: Upgrade, share: RequestShare): Promise<void> {
     const pings = setInterval(() => socket.ping(), PING_MS);
     socket.once('close', () => clearInterval(pings));
     try {
-      const { principal, request, signal } = await this.#handshake(socket, upgrade);
-      for await (const message of this.executions.stream(principal, upgrade.params.session, request, signal)) {
+      const { principal, run, signal } = await this.#attach(socket, upgrade, share);
+      share.releaseBody();
+      for await (const message of this.executions.stream(principal, run, signal)) {
         // Each message waits for the last to be written, so a slow client costs one message of memory.
         await send(socket, message);
         // Yield to the event loop. Writes to a fast client complete at once, so this loop would otherwise starve other
@@ -103,16 +117,26 @@ export class ExecutionSocket {
       socket.close(1000);
     } catch (error) {
       this.#refuse(socket, error);
+    } finally {
+      share.end();
     }
   }
 
-  async #handshake(socket: WebSocket, { params: { session }, headers, raw }: Upgrade): Promise<Handshake> {
+  /** It is apart from `#serve`, so that the request is not kept in memory for as long as its run takes. */
+  async #attach(socket: WebSocket, upgrade: Upgrade, share: RequestShare) {
+    const { principal, request, signal } = await this.#handshake(socket, upgrade, share);
+    return { principal, signal, run: await this.executions.attach(principal, upgrade.params.session, request) };
+  }
+
+  async #handshake(
+    socket: WebSocket,
+    { params: { session }, headers, raw }: Upgrade,
+    share: RequestShare,
+  ): Promise<Handshake> {
     const lift = limitUntilAuthenticated(socket, raw.socket, (error) => this.#refuse(socket, error));
     if (!session)
       throw new BelayError('bad_request', 'The address needs a session id, such as /ws/execute/a-new-uuid.');
-    const arrived = new Promise<unknown>((resolve) =>
-      socket.once('message', resolve).once('close', () => resolve(undefined)),
-    );
+    const arrived = nextMessage(socket);
     const admit = async (key: string | undefined) => {
       socket.pause();
       const principal = await this.authenticator.authenticate(key).finally(() => socket.resume());
@@ -120,12 +144,19 @@ export class ExecutionSocket {
       signal.throwIfAborted();
       signal.addEventListener('abort', () => this.#refuse(socket, signal.reason));
       lift();
+      share.chargeTo(principal);
       return { principal, signal };
     };
     const headerKey = bearerOf(headers.authorization);
     const known = headerKey === undefined ? undefined : await admit(headerKey);
+    const mostBytes = known ? bodyLimitOf(this.settings) : UNAUTHENTICATED_BYTES;
+    const receiving = receiveWithin(share, socket, raw.socket, mostBytes);
     const mayBeSilent = known !== undefined && (await this.executions.launchedIn(known.principal, session)) !== null;
-    const data = await orAfter(arrived, mayBeSilent ? REATTACH_AFTER_MS : FIRST_MESSAGE_WITHIN_MS);
+    let data = await orAfter(arrived, mayBeSilent ? REATTACH_AFTER_MS : FIRST_MESSAGE_WITHIN_MS);
+    // A large message may be late because it waits for memory. If its sender stalls, the socket is closed.
+    if (receiving.isLarge()) data = await arrived;
+    await receiving.end(data instanceof Uint8Array ? data.length : 0);
+    ignoreMessages(socket, raw.socket);
     if (data === undefined && !mayBeSilent)
       throw new BelayError('bad_request', 'No request arrived. Send it as the first message.');
     const parsed = firstMessage.safeParse(parseJsonBody(data));
@@ -144,6 +175,46 @@ export class ExecutionSocket {
   }
 }
 
+/** Undefined if the socket closes first. No listener is left behind, since it would keep the message in memory. */
+function nextMessage(socket: WebSocket): Promise<unknown> {
+  const { promise, resolve } = Promise.withResolvers<unknown>();
+  const closed = () => resolve(undefined);
+  socket.once('message', resolve).once('close', closed);
+  return promise.finally(() => socket.off('close', closed));
+}
+
+/** Pauses the socket once the first message turns out to be large, until there is room for it. */
+function receiveWithin(share: RequestShare, socket: WebSocket, wire: Socket, mostBytes: number) {
+  let received = 0;
+  let room: Promise<void> | undefined;
+  const count = (chunk: Buffer) => {
+    received += chunk.length;
+    if (received <= SMALL_BYTES) return;
+    wire.off('data', count);
+    socket.pause();
+    room = share.reserveBody(mostBytes).then(() => socket.resume());
+  };
+  wire.prependListener('data', count);
+  return {
+    isLarge: () => room !== undefined,
+    async end(bytes: number) {
+      wire.off('data', count);
+      await room;
+      share.received(bytes);
+    },
+  };
+}
+
+/** Only the first message means anything. The library would buffer each later one whole, so a large one ends the socket. */
+function ignoreMessages(socket: WebSocket, wire: Socket): void {
+  let buffered = 0;
+  for (const event of ['message', 'ping', 'pong']) socket.on(event, () => (buffered = 0));
+  wire.prependListener('data', (chunk: Buffer) => {
+    buffered += chunk.length;
+    if (buffered > UNAUTHENTICATED_BYTES) socket.terminate();
+  });
+}
+
 async function orAfter(arrived: Promise<unknown>, ms: number): Promise<unknown> {
   const { promise: silence, resolve } = Promise.withResolvers<void>();
   const timer = setTimeout(resolve, ms);
@@ -152,7 +223,9 @@ async function orAfter(arrived: Promise<unknown>, ms: number): Promise<unknown> 
 
 function send(socket: WebSocket, message: object): Promise<void> {
   return new Promise((resolve, reject) =>
-    socket.send(JSON.stringify(message), (error) => (error ? reject(error) : resolve())),
+    socket.send(Buffer.from(JSON.stringify(message)), { binary: false }, (error) =>
+      error ? reject(error) : resolve(),
+    ),
   );
 }
 

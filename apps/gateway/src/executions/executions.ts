@@ -15,6 +15,7 @@ import {
   RunStore,
   type RunUpdate,
   RunWatcher,
+  requestMemory,
   requireScope,
   StillRunning,
   type StoredRun,
@@ -45,6 +46,8 @@ export function launchRequestOf(body: z.infer<typeof executeBody>, trusted?: boo
  */
 const MOST_NODES_REPEATED = 200;
 
+type Receipt = Pick<LaunchedRun, 'id' | 'status' | 'warnings'>;
+
 /** Launching and watching in one request, as graph editors do. The caller sees only the run that they launched. */
 @Injectable()
 export class Executions {
@@ -59,12 +62,9 @@ export class Executions {
   /** Answers once the run has ended or is waiting. */
   async execute(principal: Principal, request: LaunchRequest, signal: AbortSignal): Promise<Execution> {
     const wait = { ms: Number.POSITIVE_INFINITY, signal };
-    const { id, status, warnings } = await this.launcher.launch(principal, request, wait);
+    const { id, status, warnings } = await this.launcher.launch(principal, request, wait).then(receiptOf);
     if (signal.aborted && !isSettled(status)) throw new StillRunning(id);
-    const key = { runId: id, namespace: principal.namespace };
-    const view = await this.#viewOf(key);
-    for await (const update of runHistory(this.store, key)) if (!isTokenUpdate(update)) view.apply(update);
-    return view.result(viewRun(await this.#read(key)), warnings);
+    return this.#resultOf({ runId: id, namespace: principal.namespace }, warnings);
   }
 
   /** The stored reply to the launch that this caller made in the session, or null if there was none. */
@@ -74,22 +74,22 @@ export class Executions {
     return run;
   }
 
-  /**
-   * Streams the session's run from its start, then its result. With a request it launches the run first. Without one,
-   * the session must already have a run.
-   */
-  async *stream(
-    principal: Principal,
-    session: string,
-    request: LaunchRequest | undefined,
-    signal: AbortSignal,
-  ): AsyncGenerator<ExecutionMessage> {
-    const { launcher, store, watcher } = this;
+  /** With a request it launches the session's run. Without one, the session must already have a run. */
+  async attach(principal: Principal, session: string, request: LaunchRequest | undefined): Promise<Receipt> {
     const run = request
-      ? await launcher.launch(principal, { ...request, idempotencyKey: { session } })
+      ? await this.launcher.launch(principal, { ...request, idempotencyKey: { session } })
       : await this.launchedIn(principal, session);
     if (!run) throw new BelayError('not_found', 'This session has no run yet. Send workflow or workflow_id.');
-    const { id: runId, warnings } = run;
+    return receiptOf(run);
+  }
+
+  /** Streams a run that the caller has attached to from its start, then its result. */
+  async *stream(
+    principal: Principal,
+    { id: runId, warnings }: Receipt,
+    signal: AbortSignal,
+  ): AsyncGenerator<ExecutionMessage> {
+    const { store, watcher } = this;
     if (warnings.length > 0) yield { type: 'warnings', warnings };
     const key = { runId, namespace: principal.namespace };
     const view = await this.#viewOf(key);
@@ -100,28 +100,47 @@ export class Executions {
         yield update.type === 'token' ? { type: 'token', ...turn, text: update.text } : { type: update.type, ...turn };
         continue;
       }
-      for (const change of view.apply(update)) {
+      // The steps' outputs are not kept while the run goes on, which may be for days. They are read again at its end.
+      for (const change of view.apply(update.type === 'step_ended' ? { ...update, output: null } : update)) {
         const changed = change.type === 'node_state' ? { [change.node_id]: change.status } : {};
         yield partial ? { ...change, node_states: changed, partial } : { ...change, node_states: view.nodeStates };
         partial = view.nodeCount > MOST_NODES_REPEATED;
       }
     }
     if (signal.aborted) return;
-    const result = view.result(viewRun(await this.#read(key)), warnings);
+    const result = await this.#resultOf(key, warnings);
     yield { type: 'result', result };
     yield { type: 'complete', result };
   }
 
+  async #resultOf(key: RunKey, warnings: Execution['warnings']): Promise<Execution> {
+    requestMemory.getStore()?.release();
+    const view = await this.#viewOf(key);
+    for await (const update of runHistory(this.store, key)) if (!isTokenUpdate(update)) view.apply(update);
+    return view.result(viewRun(await this.#read(key)), warnings);
+  }
+
   async #viewOf(key: RunKey): Promise<ExecutionView> {
-    const plan = await this.plans.read(key.namespace, (await this.#read(key)).planHash);
+    const planHash = await this.store.planHash(key);
+    if (planHash === null) throw noLongerKept();
+    const plan = await this.plans.read(key.namespace, planHash);
     return new ExecutionView(listBlocks(plan.root).flatMap((block) => block.step ?? []));
   }
 
   async #read(key: RunKey): Promise<StoredRun> {
     const found = await this.store.get(key);
-    if (!found) throw new BelayError('not_found', 'The run is no longer kept.');
+    if (!found) throw noLongerKept();
     return found;
   }
+}
+
+/** Leaves the run's payloads behind, so that they are not kept in memory. */
+function receiptOf({ id, status, warnings }: LaunchedRun): Receipt {
+  return { id, status, warnings };
+}
+
+function noLongerKept(): BelayError {
+  return new BelayError('not_found', 'The run is no longer kept.');
 }
 
 /** What has been committed of the run so far. */

@@ -1,14 +1,12 @@
 import { type Authenticator, bearerOf } from '@belay/auth';
-import { type Principal, requireScope, type ScopeName } from '@belay/runtime';
+import { requireScope, type ScopeName } from '@belay/runtime';
 import { type CanActivate, createParamDecorator, type ExecutionContext, Injectable } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 
-const principals = new WeakMap<FastifyRequest, Principal>();
-
 /** A parameter decorator that gives the request's authenticated principal. */
-export const Caller = createParamDecorator((_: unknown, context: ExecutionContext) =>
-  principals.get(context.switchToHttp().getRequest<FastifyRequest>()),
+export const Caller = createParamDecorator(
+  (_: unknown, context: ExecutionContext) => context.switchToHttp().getRequest<FastifyRequest>().caller,
 );
 
 /**
@@ -18,7 +16,7 @@ export function requireKeys(server: FastifyInstance, authenticator: Authenticato
   server.addHook('onRequest', async (request) => {
     const { config, url } = request.routeOptions;
     if (config.isPublic || /^\/docs(\/|$)/.test(url ?? '') || (request.is404 && request.method === 'GET')) return;
-    principals.set(request, await authenticator.authenticate(bearerOf(request.headers.authorization)));
+    request.caller = await authenticator.authenticate(bearerOf(request.headers.authorization));
   });
 }
 
@@ -38,7 +36,7 @@ export class ScopeGuard implements CanActivate {
     const request = context.switchToHttp().getRequest<FastifyRequest>();
     if (request.routeOptions.config.isPublic) return true;
     const scopes: readonly ScopeName[] | undefined = this.reflector.get(Scopes, context.getHandler());
-    const principal = principals.get(request);
+    const principal = request.caller;
     if (!scopes || !principal) throw new Error(`The route ${request.routeOptions.url} needs @Operation or @Public.`);
     if (scopes.length > 0) requireScope(principal, ...scopes);
     return true;

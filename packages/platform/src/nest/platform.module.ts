@@ -2,6 +2,7 @@ import { JournalStore, LiveBus, Logger, PlanCache, PlanStore, Signals, WakeQueue
 import { type DynamicModule, Module, type ValueProvider } from '@nestjs/common';
 import { Alerts } from '../health/alerts.ts';
 import { MetricsRoute } from '../metrics/metrics-route.ts';
+import { MemoryBudget } from '../serving/memory-budget.ts';
 import { Problems } from '../serving/problem.ts';
 import { HealthController } from './health.controller.ts';
 import { JwksController } from './jwks.controller.ts';
@@ -9,6 +10,7 @@ import { provide } from './provide.ts';
 
 const shared = [
   Alerts,
+  MemoryBudget,
   Problems,
   provide(PlanCache, { store: PlanStore }, ({ store }) => new PlanCache(store)),
   provide(

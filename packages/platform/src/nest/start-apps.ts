@@ -15,6 +15,8 @@ import type { FastifyReply } from 'fastify';
 import { MetricsRoute } from '../metrics/metrics-route.ts';
 import type { Observer } from '../observing/observer.ts';
 import { watchRequests } from '../observing/watch-requests.ts';
+import { budgetRequests } from '../serving/budget-requests.ts';
+import { MemoryBudget } from '../serving/memory-budget.ts';
 import { Problems } from '../serving/problem.ts';
 import { describeResource } from '../serving/protected-resource.ts';
 import { LiveTransport } from './live-transport.ts';
@@ -43,6 +45,9 @@ export interface RunningApps {
   close(): Promise<void>;
 }
 
+/** For the whole of a request to arrive. Node gives its headers 60 seconds. */
+const REQUEST_ARRIVES_WITHIN_MS = 300_000;
+
 @Module({})
 class RootModule {}
 
@@ -63,6 +68,7 @@ export async function startApps(
   const refuse = (error: Error, _: unknown, reply: FastifyReply) => server.get(Problems).send(reply, error);
   const adapter = new FastifyAdapter({
     forceCloseConnections: 'idle',
+    requestTimeout: REQUEST_ARRIVES_WITHIN_MS,
     routerOptions: { maxParamLength: 2400 },
     frameworkErrors: apps.some((app) => app.answersBadUrls) ? refuse : undefined,
   });
@@ -80,6 +86,7 @@ export async function startApps(
   const fastify = server.getHttpAdapter().getInstance();
   // Registered first, so that it also sees the requests that an app's own hooks refuse.
   watchRequests(fastify, observer);
+  budgetRequests(fastify, get(MemoryBudget), get(Settings));
   for (const app of apps) await app.configure?.(server);
   if (observer.metrics) get(MetricsRoute).mount(fastify, observer.metrics);
   describeResource(fastify, get(Settings), get(PublicUrl));

@@ -1,10 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { Authenticator } from '@belay/auth';
-import type { KeyStore } from '@belay/runtime';
+import { type KeyStore, type Principal } from '@belay/runtime';
 import type { Settings } from '@belay/settings';
 import { RouteConfig } from '@nestjs/platform-fastify';
 
 declare module 'fastify' {
+  interface FastifyRequest {
+    /** Set by whatever authenticates the request, before its body is read. */
+    caller?: Principal;
+  }
   interface FastifyContextConfig {
     /** The route needs no API key. The gateway authenticates every route that does not set this. */
     isPublic?: boolean;

@@ -1,5 +1,5 @@
 import { STATUS_CODES } from 'node:http';
-import { diagnosticSchema, Logger, SecretMask, StillRunning } from '@belay/runtime';
+import { ClientGone, diagnosticSchema, Logger, SecretMask, StillRunning } from '@belay/runtime';
 import { Settings } from '@belay/settings';
 import { BelayError, messageOf } from '@belay/workflow-model';
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
@@ -95,6 +95,7 @@ export class Problems implements ExceptionFilter {
         ...(error instanceof StillRunning && { run_id: error.runId }),
       };
     }
+    if (error instanceof ClientGone) return problemOf(400, 'bad_request', error.message);
     const status = frameworkStatus(error);
     if (status === 413) {
       const detail = `The request is larger than ${bodyLimitOf(settings)} bytes (twice limits.document_size, and limits.input_size).`;

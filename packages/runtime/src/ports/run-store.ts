@@ -66,7 +66,10 @@ export interface RunFilter extends PageRequest {
   readonly createdBefore?: Date | undefined;
 }
 
-/** Concurrent calls of the most used methods are batched into one statement. Run ids must be valid UUIDs. */
+/**
+ * Concurrent calls of the most used methods are batched into one statement. Run ids must be valid UUIDs. During a
+ * request, a read of large payloads first waits for room in `requestMemory`.
+ */
 export abstract class RunStore {
   /** A run whose id exists already is left as it is. */
   abstract create(run: NewRun): Promise<unknown>;
@@ -74,6 +77,7 @@ export abstract class RunStore {
   abstract startRetry(run: NewRun): Promise<void>;
   abstract get(run: RunKey): Promise<StoredRun | null>;
   abstract status(run: RunKey): Promise<RunStatus | null>;
+  abstract planHash(run: RunKey): Promise<string | null>;
   /** The run with the records of its latest steps, up to `LATEST_STEPS`, from one consistent read. */
   abstract readLatest(run: RunKey): Promise<RunWithRecords | null>;
   /** The same for a range of step numbers. */

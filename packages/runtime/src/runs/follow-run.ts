@@ -3,6 +3,7 @@ import { BelayError } from '@belay/workflow-model';
 import { decodeRecords } from '../journal/entry-codec.ts';
 import type { RunKey } from '../ports/journal-store.ts';
 import type { RunStore } from '../ports/run-store.ts';
+import { requestMemory } from '../request-memory.ts';
 import { HintBuffer } from './hint-buffer.ts';
 import { type RunUpdate, viewRecord } from './run-update.ts';
 import { POLL_MS, type RunWatcher } from './run-watcher.ts';
@@ -50,6 +51,8 @@ export async function* followRun(
   while (!signal.aborted) {
     if (committed || performance.now() - lookedAt >= POLL_MS) {
       [committed, lookedAt] = [false, performance.now()];
+      // The consumer has taken all of the page before.
+      requestMemory.getStore()?.release();
       const { entries, ended } = await store.history(run, nextSeq);
       for (const { seq, records } of entries) {
         for (const [index, record] of decodeRecords(records).entries()) {

@@ -1,11 +1,15 @@
 import { LRUCache } from 'lru-cache';
 import type { LiveBus, LiveEvent } from '../ports/queue.ts';
+import { requestMemory } from '../request-memory.ts';
 
 /** Live events can be lost, so whoever waits on a run also polls the database this often. */
 export const POLL_MS = 1000;
 
 export interface Watch {
-  /** Resolves once a wanted event has arrived since the last call, when it is time to poll, or on abort. */
+  /**
+   * Resolves once a wanted event has arrived since the last call, when it is time to poll, or on abort. It releases the
+   * request's share of memory, since a wait for a run can be long.
+   */
   changed(mostMs?: number): Promise<void>;
   [Symbol.dispose](): void;
 }
@@ -38,6 +42,7 @@ export class RunWatcher {
     signal.addEventListener('abort', notice);
     return {
       async changed(mostMs = POLL_MS) {
+        requestMemory.getStore()?.release();
         if (!hinted && !signal.aborted) {
           const { promise, resolve } = Promise.withResolvers<void>();
           const timer = setTimeout(resolve, Math.min(Math.max(mostMs, 0), POLL_MS));

@@ -1,7 +1,7 @@
 import { hasEnded, type RunStatus } from '@belay/engine';
 import { BelayError, type Plan } from '@belay/workflow-model';
 import { z } from 'zod';
-import { type Principal, requireScope } from '../access/principal.ts';
+import { hasScope, type Principal, requireScope } from '../access/principal.ts';
 import type { Idempotency } from '../idempotency/idempotency.ts';
 import { countFitting, mapPage, type Page } from '../page.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
@@ -131,14 +131,14 @@ export class Runs {
     return this.#idempotency.once(principal, idempotencyKey, {
       request: ['cancel', key.runId],
       carryOut: async () => {
-        if (!mayActOn(principal, await this.#stored(key))) throw runNotFound(id);
+        if (!(await this.#mayActOn(principal, key))) throw runNotFound(id);
         const accepted = await this.#signals.cancel(key, principal.name);
         const run = await this.read(key);
         if (accepted || run.status === 'cancelled') return shownTo(principal, run);
         throw new BelayError('run_ended', `The run has already ${run.status}, so it cannot be cancelled.`);
       },
       recover: async () => {
-        if (!mayActOn(principal, await this.#stored(key))) return undefined;
+        if (!(await this.#mayActOn(principal, key))) return undefined;
         const run = await this.read(key);
         return run.status === 'cancelling' || run.status === 'cancelled' ? shownTo(principal, run) : undefined;
       },
@@ -159,6 +159,11 @@ export class Runs {
     const cursor = parseCursor(after);
     if (!(await this.#store.status(key))) throw runNotFound(id);
     return followRun(this.#store, this.#watcher, key, cursor, signal);
+  }
+
+  /** It reads the run only if it must, so that the cancel of a large run does not wait for memory. */
+  async #mayActOn(principal: Principal, run: RunKey): Promise<boolean> {
+    return hasScope(principal, 'read') || mayActOn(principal, await this.#stored(run));
   }
 
   async #stored(run: RunKey): Promise<StoredRun> {

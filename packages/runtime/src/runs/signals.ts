@@ -4,6 +4,7 @@ import { batched } from '../batched.ts';
 import type { ItemClosing, JournalStore, Lineage, RunKey, Wake } from '../ports/journal-store.ts';
 import type { LiveBus, WakeQueue } from '../ports/queue.ts';
 import type { Logger } from '../ports/telemetry.ts';
+import { outsideRequest } from '../request-memory.ts';
 
 /**
  * Sends events to runs, and wakes them. The event is committed to the run's inbox first. The wake or live event after
@@ -17,13 +18,15 @@ export class Signals {
   constructor(store: JournalStore, queue: WakeQueue, bus: LiveBus, logger: Logger) {
     this.#store = store;
     this.#bus = bus;
-    this.#enqueue = batched(
+    const enqueue = batched(
       (wakes: Wake[]) =>
         queue
           .add(wakes)
           .catch((error) => logger.debug({ reason: messageOf(error) }, 'Wakes were left to the scheduler')),
       500,
     );
+    // A worker in this process may take the wake directly.
+    this.#enqueue = (wake) => outsideRequest(() => enqueue(wake));
   }
 
   /** Queues the first wake of a run whose row has just been committed. */
@@ -40,7 +43,7 @@ export class Signals {
   async send(run: RunKey, event: RunEvent, closing?: ItemClosing): Promise<boolean> {
     const signalled = await this.#store.signal(run, event, closing);
     if (signalled?.wake) void this.#enqueue(signalled.wake);
-    else if (signalled) this.#bus.publish([{ type: 'signalled', runId: run.runId }]);
+    else if (signalled) outsideRequest(() => this.#bus.publish([{ type: 'signalled', runId: run.runId }]));
     // Tell the parent at once that its child has stopped waiting. Otherwise whoever answered the child's work item
     // could still see the parent as waiting.
     if (signalled?.wasWaiting) await this.tellParent(run.namespace, signalled, false, signalled.version);

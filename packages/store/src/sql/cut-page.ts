@@ -1,12 +1,12 @@
-import { countFitting, type Page } from '@belay/runtime';
+import { countFitting, type Page, requestMemory } from '@belay/runtime';
 import type { Database } from '../database.ts';
+import { bytesOf } from './read-sized.ts';
 
-// Postgres knows a stored text's length without reading it.
 const sizes = (table: string, idType: string, columns: readonly string[]) => ({
   name: `sizes-of-${table}`,
   text: `
     SELECT COALESCE((
-      SELECT ${columns.map((column) => `COALESCE(octet_length(${column}), 0)::float8`).join(' + ')}
+      SELECT ${bytesOf(...columns)}
       FROM ${table} t WHERE t.id = k.id AND t.namespace = $1
     ), 0) AS bytes
     FROM unnest($2::${idType}[]) WITH ORDINALITY AS k(id, n) ORDER BY k.n`,
@@ -19,8 +19,8 @@ const SIZES = {
 };
 
 /**
- * Picks the ids that fit on one page by the size of their payloads, without reading those. `found` must have been
- * fetched with `limit + 1`.
+ * Picks the ids that fit on one page by the size of their payloads, without reading those, and waits for room to read
+ * them. `found` must have been fetched with `limit + 1`.
  */
 export async function cutPage(
   database: Database,
@@ -32,5 +32,6 @@ export async function cutPage(
   const ids = found.slice(0, limit).map(({ id }) => id);
   const rows = ids.length > 0 ? await database.query<{ bytes: number }>(SIZES[table], [namespace, ids]) : [];
   const items = ids.slice(0, countFitting(rows.map(({ bytes }) => bytes)));
+  await requestMemory.getStore()?.reserve(rows.slice(0, items.length).reduce((sum, { bytes }) => sum + bytes, 0));
   return { items, next: items.length < found.length ? (items.at(-1) ?? null) : null };
 }

@@ -1,6 +1,7 @@
 import type { RunEvent } from '@belay/engine';
-import type { JournalStore, RunKey, RunStore } from '@belay/runtime';
+import { type JournalStore, type RunKey, type RunStore, SMALL_BYTES } from '@belay/runtime';
 import type { Database } from '../database.ts';
+import { querySized } from './read-sized.ts';
 
 // The snapshot comes as a first row with no events.
 const LOAD_JOURNAL = {
@@ -35,40 +36,50 @@ export async function readInbox(database: Database, run: RunKey, after: number):
   });
 }
 
-// Up to 200 entries, stopping after the one that passes 1 MiB.
+// Up to 200 entries, stopping after the one that passes 1 MiB. They come without their texts if those are larger than `$4`.
 const READ_EVENTS = {
   name: 'read-events',
   text: `
-    SELECT seq, events, records FROM (
-      SELECT *, sum(bytes) OVER (ORDER BY seq) - bytes AS bytes_before
-      FROM (
-        SELECT seq, events, records, octet_length(events) + octet_length(records) AS bytes FROM journal
-        WHERE run_id = $1 AND namespace = $2 AND seq >= $3 ORDER BY seq LIMIT 200
-      ) j
+    SELECT seq, bytes, CASE WHEN bytes <= $4 THEN events END AS events, CASE WHEN bytes <= $4 THEN records END AS records
+    FROM (
+      SELECT seq, events, records, sum(size) OVER ()::float8 AS bytes FROM (
+        SELECT *, sum(size) OVER (ORDER BY seq) - size AS bytes_before
+        FROM (
+          SELECT seq, events, records, octet_length(events) + octet_length(records) AS size FROM journal
+          WHERE run_id = $1 AND namespace = $2 AND seq >= $3 ORDER BY seq LIMIT 200
+        ) j
+      ) counted
+      WHERE bytes_before < 1048576
     ) page
-    WHERE bytes_before < 1048576
     ORDER BY seq`,
 };
 
 export function readEvents(database: Database, run: RunKey, fromSeq: number): ReturnType<RunStore['events']> {
-  return database.query(READ_EVENTS, [run.runId, run.namespace, fromSeq]);
+  return querySized<{ seq: number; events: string; records: string }>(database, READ_EVENTS, [
+    run.runId,
+    run.namespace,
+    fromSeq,
+  ]);
 }
 
-// Up to 200 entries, stopping after the one that passes 256 KiB. The outer join gives the run's row even with none.
+// Up to 200 entries that together are small, or else one large entry, which comes without its text if that is larger
+// than `$4`. The outer join gives the run's row even with none.
 const READ_HISTORY = {
   name: 'read-history',
   text: `
-    SELECT r.ended_at IS NOT NULL AS ended, page.seq, page.records
+    SELECT r.ended_at IS NOT NULL AS ended, page.seq, COALESCE(max(page.bytes_so_far) OVER (), 0) AS bytes,
+      CASE WHEN page.bytes_so_far <= $4 THEN page.records END AS records
     FROM runs r LEFT JOIN (
-      SELECT seq, records, sum(octet_length(records)) OVER (ORDER BY seq) - octet_length(records) AS bytes_before
+      SELECT seq, records, sum(octet_length(records)) OVER earlier::float8 AS bytes_so_far, row_number() OVER earlier AS n
       FROM (SELECT seq, records FROM journal WHERE run_id = $1 AND namespace = $2 AND seq >= $3 ORDER BY seq LIMIT 200) j
-    ) page ON page.bytes_before < 262144
+      WINDOW earlier AS (ORDER BY seq)
+    ) page ON page.n = 1 OR page.bytes_so_far <= ${SMALL_BYTES}
     WHERE r.id = $1 AND r.namespace IS NOT DISTINCT FROM $2
     ORDER BY page.seq`,
 };
 
 export async function readHistory(database: Database, run: RunKey, fromSeq: number): ReturnType<RunStore['history']> {
-  const rows = await database.query<{ ended: boolean; seq: number | null; records: string }>(READ_HISTORY, [
+  const rows = await querySized<{ ended: boolean; seq: number | null; records: string }>(database, READ_HISTORY, [
     run.runId,
     run.namespace,
     fromSeq,

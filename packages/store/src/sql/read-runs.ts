@@ -1,21 +1,24 @@
 import type { RunStatus } from '@belay/engine';
 import { PAGE_BYTES, type RunKey, type RunWithRecords, type StoredRun } from '@belay/runtime';
 import { type Database, inRequestOrder } from '../database.ts';
+import { bytesOf, type Sized } from './read-sized.ts';
 
 // Reads runs with the records of a range of steps, cut to `PAGE_BYTES`. A page is filled forwards from its first step,
 // and the latest steps backwards from the last. The entries of that starting step do not count against the size, so one
 // large entry cannot reduce every page to a single step. Entries are joined with line breaks, which JSON text never
-// contains.
+// contains. A run whose payloads are larger than `$6` comes without them.
 const READ_RUNS = {
   name: 'read-runs',
   text: `
-    SELECT k.n::int, r.id, r.workflow_id AS "workflowId", r.revision, r.plan_hash AS "planHash", r.status, r.input,
-      r.job, r.output, r.error, r.usage, r.steps, r.ancestors, r.retry_of AS "retryOf", r.retry_operation AS "retryOperation",
+    SELECT k.n::int, r.id, r.workflow_id AS "workflowId", r.revision, r.plan_hash AS "planHash", r.status,
+      r.job, r.usage, r.steps, r.ancestors, r.retry_of AS "retryOf", r.retry_operation AS "retryOperation",
       r.semantics, r.quarantined_at AS "quarantinedAt", r.started_by_id AS "startedById",
       r.started_by AS "startedBy", r.created_at AS "createdAt", r.ended_at AS "endedAt", fits.first, fits.last,
+      size.bytes, CASE WHEN size.bytes <= $6 THEN r.input END AS input,
+      CASE WHEN size.bytes <= $6 THEN r.output END AS output, CASE WHEN size.bytes <= $6 THEN r.error END AS error,
       (
         SELECT string_agg(j.records, E'\\n' ORDER BY j.seq) FROM journal j
-        WHERE j.run_id = r.id AND j.namespace = r.namespace AND $3::int IS DISTINCT FROM 0
+        WHERE j.run_id = r.id AND j.namespace = r.namespace AND $3::int IS DISTINCT FROM 0 AND size.bytes <= $6
           AND j.last_step >= fits.first AND j.first_step <= fits.last
       ) AS records
     FROM unnest($1::uuid[], $2::text[]) WITH ORDINALITY AS k(id, namespace, n)
@@ -35,6 +38,12 @@ const READ_RUNS = {
       ) sized
       WHERE bytes > ${PAGE_BYTES}
     ) fits
+    CROSS JOIN LATERAL (
+      SELECT ${bytesOf('r.input', 'r.output', 'r.error')} + COALESCE(sum(octet_length(j.records)), 0) AS bytes
+      FROM journal j
+      WHERE j.run_id = r.id AND j.namespace = r.namespace AND $3::int IS DISTINCT FROM 0
+        AND j.last_step >= fits.first AND j.first_step <= fits.last
+    ) size
     WHERE r.id = ANY($1::uuid[])`,
 };
 
@@ -42,13 +51,21 @@ export async function readRuns(
   database: Database,
   runs: readonly RunKey[],
   steps: { latest?: number; first?: number; last?: number },
-): Promise<(RunWithRecords | null)[]> {
-  const rows = await database.query<StoredRun & { n: number; first: number; last: number; records: string | null }>(
-    READ_RUNS,
-    [runs.map((run) => run.runId), runs.map((run) => run.namespace), steps.latest, steps.first, steps.last],
-  );
+  mostBytes: number,
+): Promise<((RunWithRecords & Sized) | null)[]> {
+  const rows = await database.query<
+    StoredRun & Sized & { n: number; first: number; last: number; records: string | null }
+  >(READ_RUNS, [
+    runs.map((run) => run.runId),
+    runs.map((run) => run.namespace),
+    steps.latest,
+    steps.first,
+    steps.last,
+    mostBytes,
+  ]);
   return inRequestOrder(rows, runs.length).map(
-    (run) => run && { run, first: run.first, last: run.last, records: run.records?.split('\n') ?? [] },
+    (run) =>
+      run && { run, bytes: run.bytes, first: run.first, last: run.last, records: run.records?.split('\n') ?? [] },
   );
 }
 

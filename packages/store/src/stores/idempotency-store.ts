@@ -1,9 +1,10 @@
-import type { IdempotencyStore, RequestKey, Reservation } from '@belay/runtime';
+import { type IdempotencyStore, type RequestKey, type Reservation, SMALL_BYTES } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
+import { readReply } from '../sql/read-payloads.ts';
 
 // The primary key decides between concurrent requests. A loser that waited for the winner's commit cannot see the
-// winner's row in the same statement, so it gets no row and must ask again.
+// winner's row in the same statement, so it gets no row and must ask again. A large reply is left for a read of its own.
 const RESERVE_REQUEST = {
   name: 'reserve-request',
   text: `
@@ -14,9 +15,10 @@ const RESERVE_REQUEST = {
       WHERE k.reply IS NULL AND k.locked_until <= now() AND k.fingerprint = excluded.fingerprint
       RETURNING fingerprint, operation_id, reply, attempt
     )
-    SELECT fingerprint, operation_id AS "operationId", reply, attempt, true AS acquired FROM acquired
+    SELECT fingerprint, operation_id AS "operationId", reply, attempt, true AS acquired, false AS large FROM acquired
     UNION ALL
-    SELECT fingerprint, operation_id, reply, attempt, false FROM idempotency_keys
+    SELECT fingerprint, operation_id, CASE WHEN NOT large THEN reply END, attempt, false, large
+    FROM idempotency_keys, LATERAL (SELECT octet_length(reply) > ${SMALL_BYTES} AS large) size
     WHERE namespace = $1 AND key = $2 AND NOT EXISTS (SELECT FROM acquired)`,
 };
 
@@ -27,8 +29,16 @@ async function reserveRequest(
   operationId: string,
   lockMs: number,
 ): Promise<Reservation | null> {
-  const [row] = await database.query<Reservation>(RESERVE_REQUEST, [namespace, key, fingerprint, operationId, lockMs]);
-  return row ?? null;
+  const [row] = await database.query<Reservation & { large: boolean | null }>(RESERVE_REQUEST, [
+    namespace,
+    key,
+    fingerprint,
+    operationId,
+    lockMs,
+  ]);
+  if (!row) return null;
+  const { large, ...reservation } = row;
+  return large ? { ...reservation, reply: await readReply(database, { namespace, key }) } : reservation;
 }
 
 // Housekeeping across namespaces, by database time. It skips locked rows, so any number of schedulers can run it.
@@ -64,8 +74,6 @@ export function idempotencyStore(prisma: Client, database: Database): Idempotenc
     async cancel(lock) {
       return (await keys.deleteMany({ where: { ...lock, reply: null } })).count > 0;
     },
-    async reply(request) {
-      return (await keys.findUnique({ where: { namespace_key: request }, select: { reply: true } }))?.reply ?? null;
-    },
+    reply: (request) => readReply(database, request),
   };
 }

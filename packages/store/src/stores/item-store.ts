@@ -2,9 +2,10 @@ import type { ItemStore } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
 import { cutPage } from '../sql/cut-page.ts';
+import { readItem } from '../sql/read-payloads.ts';
 
 export function itemStore(prisma: Client, database: Database): ItemStore {
-  const read: ItemStore['read'] = (namespace, id) => prisma.workItem.findUnique({ where: { id, namespace } });
+  const read: ItemStore['read'] = (namespace, id) => readItem(database, namespace, id);
   return {
     read,
     async list(namespace, { runId, status, after, limit }) {

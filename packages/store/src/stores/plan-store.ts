@@ -1,6 +1,7 @@
 import type { PlanStore } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
+import { readSource } from '../sql/read-payloads.ts';
 
 const SAVE = {
   name: 'save-plan',
@@ -14,13 +15,7 @@ export function planStore(prisma: Client, database: Database): PlanStore {
     async save(namespace, hash, plan, source) {
       await database.query(SAVE, [namespace, hash, plan, source]);
     },
-    async source(namespace, hash) {
-      const row = await prisma.plan.findUnique({
-        where: { namespace_hash: { namespace, hash } },
-        select: { source: true },
-      });
-      return row?.source ?? null;
-    },
+    source: (namespace, hash) => readSource(database, namespace, hash),
     async read(namespace, hash) {
       const row = await prisma.plan.findUnique({
         where: { namespace_hash: { namespace, hash } },

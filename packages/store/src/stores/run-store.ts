@@ -7,6 +7,7 @@ import {
   type RunFilter,
   type RunKey,
   type RunStore,
+  SMALL_BYTES,
   type StoredRun,
 } from '@belay/runtime';
 import type { Database } from '../database.ts';
@@ -16,6 +17,7 @@ import { cutPage } from '../sql/cut-page.ts';
 import { findUnnamedMask } from '../sql/find-unnamed-mask.ts';
 import { readEvents, readHistory } from '../sql/read-journal.ts';
 import { readLiveDescendants, readRuns, readStatuses } from '../sql/read-runs.ts';
+import { readSized } from '../sql/read-sized.ts';
 
 // The version is a literal rather than a parameter, so that Postgres can use the partial index with the same condition.
 const STRANDED = {
@@ -25,15 +27,29 @@ const STRANDED = {
     WHERE semantics NOT BETWEEN 1 AND ${SEMANTICS_VERSION} AND ended_at IS NULL AND state <> 'leased' ORDER BY id LIMIT 10`,
 };
 
+/** Small runs are read in batches. A large one gets a statement of its own, so that no batch holds many of them. */
+function runReader(database: Database, latest: number): RunStore['readLatest'] {
+  const readSmall = batched((runs: RunKey[]) => readRuns(database, runs, { latest }, SMALL_BYTES));
+  return async (run) => {
+    const found = await readSmall(run);
+    return readSized(async (mostBytes) => {
+      if (!found || found.bytes <= SMALL_BYTES || mostBytes === SMALL_BYTES) return found;
+      return (await readRuns(database, [run], { latest }, mostBytes))[0] ?? null;
+    });
+  };
+}
+
 export function runStore(prisma: Client, database: Database): RunStore {
-  const readAlone = batched((runs: RunKey[]) => readRuns(database, runs, { latest: 0 }));
+  const readAlone = runReader(database, 0);
   return {
     create: batched((runs: NewRun[]) => createRuns(database, runs)),
     startRetry: (run) => startRetry(database, run),
     get: async (run) => (await readAlone(run))?.run ?? null,
+    planHash: async (run) => (await readRuns(database, [run], { latest: 0 }, 0))[0]?.run.planHash ?? null,
     status: batched((runs: RunKey[]) => readStatuses(database, runs), 1000),
-    readLatest: batched((runs: RunKey[]) => readRuns(database, runs, { latest: LATEST_STEPS })),
-    readSteps: async (run, first, last) => (await readRuns(database, [run], { first, last }))[0] ?? null,
+    readLatest: runReader(database, LATEST_STEPS),
+    readSteps: (run, first, last) =>
+      readSized(async (mostBytes) => (await readRuns(database, [run], { first, last }, mostBytes))[0] ?? null),
     list: (namespace, filter) => listRuns(prisma, database, namespace, filter),
     stranded: () => database.query(STRANDED, []),
     hasUnnamedMask: (run) => findUnnamedMask(database, run),

@@ -1,6 +1,7 @@
 import { batched, type StoredItem } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
+import { type Outcome, readMessages, readOutcome } from '../sql/read-payloads.ts';
 import { listTasks, readTasks, type TaskFilter, type TaskHead, type TaskKey } from '../sql/read-tasks.ts';
 import { type StoredMessage, startTask, type TaskStart } from '../sql/start-task.ts';
 
@@ -38,8 +39,8 @@ export class TaskStore {
     return listTasks(this.#database, namespace, filter);
   }
 
-  outcome(namespace: string, runId: string): Promise<{ output: string | null; error: string | null } | null> {
-    return this.#prisma.run.findUnique({ where: { id: runId, namespace }, select: { output: true, error: true } });
+  outcome(namespace: string, runId: string): Promise<Outcome | null> {
+    return readOutcome(this.#database, namespace, runId);
   }
 
   message(namespace: string, key: string): Promise<StoredMessage | null> {
@@ -60,12 +61,8 @@ export class TaskStore {
     { namespace, id: taskId }: TaskKey,
     most: number,
   ): Promise<{ message: string; item: StoredItem | null }[]> {
-    const { taskMessage, workItem } = this.#prisma;
-    const rows = await taskMessage.findMany({
-      where: { namespace, taskId },
-      orderBy: { createdAt: 'desc' },
-      take: most,
-    });
+    const { workItem } = this.#prisma;
+    const rows = await readMessages(this.#database, namespace, taskId, most);
     const ids = rows.flatMap(({ itemId }) => itemId ?? []);
     const items = ids.length > 0 ? await workItem.findMany({ where: { namespace, id: { in: ids } } }) : [];
     return rows

@@ -1,4 +1,4 @@
-import { hasScope, type RunUpdate } from '@belay/runtime';
+import { hasScope, type RunUpdate, requestMemory } from '@belay/runtime';
 import type { Call } from './call.ts';
 
 const AT_MOST_EVERY_MS = 100;
@@ -26,11 +26,13 @@ export function reportProgress(call: Call, runId: string): Disposable {
   };
   send();
   const timer = setInterval(send, AT_MOST_EVERY_MS);
-  if (hasScope(principal, 'read')) follow().catch(() => undefined);
+  const memory = requestMemory.getStore()?.fork();
+  if (hasScope(principal, 'read')) requestMemory.run(memory, follow).catch(() => undefined);
   return {
     [Symbol.dispose]() {
       clearInterval(timer);
       done.abort();
+      memory?.end();
     },
   };
 }

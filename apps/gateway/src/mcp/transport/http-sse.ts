@@ -4,6 +4,7 @@ import { BelayError } from '@belay/workflow-model';
 import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import { takeReply } from '../calls/questions.ts';
 import { announceChanges, type Exchange, onAbort, readBody, readMessages } from './exchange.ts';
+import { sharePerRequest } from './share-per-request.ts';
 
 /** When the gateway stops, calls get this long to reply with their case ids before the stream closes. */
 const LAST_REPLIES_MS = 500;
@@ -28,6 +29,7 @@ export async function openSseStream(exchange: Exchange): Promise<void> {
     setTimeout(() => void server.close(), LAST_REPLIES_MS);
   });
   await server.connect(transport);
+  sharePerRequest(transport);
 }
 
 /** Any replica takes a post, and hands it to the one that has the stream. */

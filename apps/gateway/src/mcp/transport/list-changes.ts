@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type CallableWorkflows, hasScope, type Principal } from '@belay/runtime';
+import { type CallableWorkflows, hasScope, outsideRequest, type Principal } from '@belay/runtime';
 
 const POLL_MS = 1000;
 
@@ -31,7 +31,7 @@ export class ListChanges {
 
   #start(namespace: string): Watch {
     const listeners = new Set<() => void>();
-    const look = () => this.#callables.fingerprint(namespace).catch(() => undefined);
+    const look = () => outsideRequest(() => this.#callables.fingerprint(namespace)).catch(() => undefined);
     const watch = { listeners, started: look() };
     const poll = async (first: string | undefined) => {
       for (let seen = first; listeners.size > 0; ) {

@@ -3,6 +3,7 @@ import { NodeStreamableHTTPServerTransport, toNodeHandler, toWebRequest } from '
 import { createMcpHandler, isInitializeRequest, isLegacyRequest } from '@modelcontextprotocol/server';
 import { canShowForms, takeReply } from '../calls/questions.ts';
 import { announceChanges, type Exchange, onAbort, readBody, readMessages } from './exchange.ts';
+import { sharePerRequest } from './share-per-request.ts';
 
 /**
  * The suffix of an older client's session id if it can show forms. Nothing else is remembered of a session, so any
@@ -48,6 +49,7 @@ async function serveOlder(exchange: Exchange, body: unknown): Promise<void> {
   const server = await factory({ ...connection, declaredForms });
   const transport = new NodeStreamableHTTPServerTransport({ sessionIdGenerator: undefined });
   await server.connect(transport);
+  if (messages.length > 1) sharePerRequest(transport);
   if (method === 'GET') {
     await announceChanges(exchange, server);
     onAbort(connection.signal, () => server.close());

@@ -94,14 +94,15 @@ export class Executions {
     const key = { runId, namespace: principal.namespace };
     const view = await this.#viewOf(key);
     let partial = false;
-    for await (const { update } of followRun(store, watcher, key, parseCursor(undefined), signal)) {
+    // The steps' outputs are not kept while the run goes on, which may be for days. They are read again at its end.
+    const updates = followRun(store, watcher, key, parseCursor(undefined), signal, { payloads: false });
+    for await (const { update } of updates) {
       if (isTokenUpdate(update)) {
         const turn = { node_id: update.step, path: update.path };
         yield update.type === 'token' ? { type: 'token', ...turn, text: update.text } : { type: update.type, ...turn };
         continue;
       }
-      // The steps' outputs are not kept while the run goes on, which may be for days. They are read again at its end.
-      for (const change of view.apply(update.type === 'step_ended' ? { ...update, output: null } : update)) {
+      for (const change of view.apply(update)) {
         const changed = change.type === 'node_state' ? { [change.node_id]: change.status } : {};
         yield partial ? { ...change, node_states: changed, partial } : { ...change, node_states: view.nodeStates };
         partial = view.nodeCount > MOST_NODES_REPEATED;

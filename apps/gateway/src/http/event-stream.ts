@@ -6,21 +6,27 @@ import type { FastifyReply } from 'fastify';
 /** Writes server-sent events no faster than the client reads them. After a fault the client resumes from its last id. */
 export async function sendEventStream(
   reply: FastifyReply,
-  updates: AsyncIterable<NumberedUpdate>,
+  updates: AsyncGenerator<NumberedUpdate>,
   signal: AbortSignal,
 ): Promise<void> {
   const raw = beginEventStream(reply);
   raw.write('retry: 1000\n\n');
   keepAlive(raw);
+  // This is no `for await`, whose variable would keep the last update in memory until the next one comes.
+  const sendNext = async () => {
+    const next = await updates.next();
+    if (next.done) return false;
+    if (raw.write(frameOf(next.value))) return true;
+    requestMemory.getStore()?.shrink();
+    await once(raw, 'drain', { signal });
+    return true;
+  };
   try {
-    for await (const numbered of updates) {
-      if (raw.write(frameOf(numbered))) continue;
-      requestMemory.getStore()?.shrink();
-      await once(raw, 'drain', { signal });
-    }
+    while (await sendNext());
     raw.end();
   } catch {
     raw.destroy();
+    await updates.return(undefined);
   }
 }
 

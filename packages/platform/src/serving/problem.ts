@@ -80,6 +80,8 @@ export class Problems implements ExceptionFilter {
     else if (problem.status === 401)
       reply.header('www-authenticate', challengeOf(this.settings, this.publicUrl, reply.request));
     if (problem.status === 429 || problem.status === 503) reply.header('retry-after', '1');
+    // Fastify would close the connection, and a client that is still sending would get a broken pipe instead of this.
+    if (problem.status === 413) reply.removeHeader('connection');
     if (problem.run_id) reply.header('location', `/runs/${problem.run_id}`);
     void reply.status(problem.status).type('application/problem+json').send(JSON.stringify(problem));
   }

@@ -19,6 +19,11 @@ export interface Cursor {
   readonly index: number;
 }
 
+export interface FollowOptions {
+  /** False gives null for steps' inputs and outputs, so that a listener that waits keeps none of them in memory. */
+  readonly payloads?: boolean;
+}
+
 export function parseCursor(id: string | undefined): Cursor {
   if (id === undefined || id === '') return { seq: 0, index: 0 };
   const [, seq, index] = /^(\d{1,9})\.(\d{1,9})$/.exec(id) ?? [];
@@ -37,6 +42,7 @@ export async function* followRun(
   run: RunKey,
   after: Cursor,
   signal: AbortSignal,
+  { payloads = true }: FollowOptions = {},
 ): AsyncGenerator<NumberedUpdate> {
   const hints = new HintBuffer();
   let committed = true;
@@ -48,31 +54,40 @@ export async function* followRun(
   const missed = watcher.recentText.of(run.runId);
   let nextSeq = after.seq;
   let lookedAt = 0;
+  /** Gives true at the run's end. It is a function of its own, so that no variable keeps the page during a wait. */
+  async function* readPage(): AsyncGenerator<NumberedUpdate, boolean> {
+    const { entries, ended } = await store.history(run, nextSeq);
+    for (const { seq, records } of entries) {
+      for (const [index, record] of decodeRecords(records).entries()) {
+        for (const update of hints.takeBefore(record)) yield { id: null, update };
+        if (seq > after.seq || index > after.index) {
+          const update = viewRecord(run.runId, record);
+          yield { id: `${seq}.${index}`, update: payloads ? update : withoutPayload(update) };
+          // The step may have streamed text before this listener connected, so send that too.
+          const earlier = record.type === 'step_started' && missed.get(record.path);
+          if (earlier) hints.addEarlier(earlier);
+        }
+        if (record.type === 'run_status' && hasEnded(record.status)) return true;
+      }
+      nextSeq = seq + 1;
+    }
+    committed ||= entries.length > 0;
+    return entries.length === 0 && ended;
+  }
   while (!signal.aborted) {
     if (committed || performance.now() - lookedAt >= POLL_MS) {
       [committed, lookedAt] = [false, performance.now()];
-      // The consumer has taken all of the page before.
+      if (yield* readPage()) return;
       requestMemory.getStore()?.release();
-      const { entries, ended } = await store.history(run, nextSeq);
-      for (const { seq, records } of entries) {
-        for (const [index, record] of decodeRecords(records).entries()) {
-          for (const update of hints.takeBefore(record)) yield { id: null, update };
-          if (seq > after.seq || index > after.index) {
-            yield { id: `${seq}.${index}`, update: viewRecord(run.runId, record) };
-            // The step may have streamed text before this listener connected, so send that too.
-            const earlier = record.type === 'step_started' && missed.get(record.path);
-            if (earlier) hints.addEarlier(earlier);
-          }
-          if (record.type === 'run_status' && hasEnded(record.status)) return;
-        }
-        nextSeq = seq + 1;
-      }
-      if (entries.length === 0 && ended) return;
-      committed ||= entries.length > 0;
     }
     // Hold progress and tokens back until the history is read, so that a step's text does not arrive before its start.
     if (committed && !hints.isOverdue) continue;
     for (const update of hints.takeAll()) yield { id: null, update };
     if (!committed) await watch.changed(POLL_MS - (performance.now() - lookedAt));
   }
+}
+
+function withoutPayload(update: RunUpdate): RunUpdate {
+  if (update.type === 'step_ended') return { ...update, output: null };
+  return update.type === 'step_started' || update.type === 'step_edited' ? { ...update, input: null } : update;
 }

@@ -7,7 +7,7 @@ import { countFitting, mapPage, type Page } from '../page.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { RunKey } from '../ports/journal-store.ts';
 import type { RunFilter, RunStore, StoredRun } from '../ports/run-store.ts';
-import { followRun, type NumberedUpdate, parseCursor } from './follow-run.ts';
+import { type FollowOptions, followRun, type NumberedUpdate, parseCursor } from './follow-run.ts';
 import { keyOfRun, mayActOn, type RunReceipt, runNotFound, shownTo } from './run-access.ts';
 import { type Run, type RunSummary, type Step, viewRun, viewSteps } from './run-view.ts';
 import type { RunWatcher } from './run-watcher.ts';
@@ -153,12 +153,13 @@ export class Runs {
     id: string,
     after: string | undefined,
     signal: AbortSignal,
+    options?: FollowOptions,
   ): Promise<AsyncGenerator<NumberedUpdate>> {
     requireScope(principal, 'read');
     const key = keyOfRun(principal, id);
     const cursor = parseCursor(after);
     if (!(await this.#store.status(key))) throw runNotFound(id);
-    return followRun(this.#store, this.#watcher, key, cursor, signal);
+    return followRun(this.#store, this.#watcher, key, cursor, signal, options);
   }
 
   /** It reads the run only if it must, so that the cancel of a large run does not wait for memory. */

@@ -21,7 +21,7 @@ export function reportProgress(call: Call, runId: string): Disposable {
     context.mcpReq.notify({ method: 'notifications/progress', params }).catch(() => undefined);
   };
   const follow = async () => {
-    for await (const { update } of await runs.follow(principal, runId, undefined, done.signal))
+    for await (const { update } of await runs.follow(principal, runId, undefined, done.signal, { payloads: false }))
       message = describe(update) ?? message;
   };
   send();

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
+import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ADMIN_KEY } from '@belay/testkit';
 import { request } from 'undici';
@@ -66,6 +67,6 @@ function stall(url: string, path: string): Socket {
 async function read(url: string, leastBytes: number): Promise<void> {
   const { body } = await request(url, { headers: { authorization: `Bearer ${ADMIN_KEY}` } });
   let bytes = 0;
-  for await (const chunk of body) bytes += Buffer.byteLength(chunk);
+  await finished(body.on('data', (chunk: Buffer) => (bytes += chunk.length)));
   if (bytes < leastBytes) throw new Error(`${url} gave only ${bytes} bytes.`);
 }

@@ -36,10 +36,10 @@ export async function querySized<Row extends object>(
   database: Database,
   statement: Statement,
   values: unknown[],
-): Promise<Omit<Row & Sized, 'bytes'>[]> {
+): Promise<Row[]> {
   const found = await readSized(async (mostBytes) => {
     const rows = await database.query<Row & Sized>(statement, [...values, mostBytes]);
     return { rows, bytes: rows[0]?.bytes ?? 0 };
   });
-  return found?.rows.map(({ bytes: _, ...row }) => row) ?? [];
+  return found?.rows ?? [];
 }

@@ -5,6 +5,7 @@ import { footprint } from './footprint.ts';
 import { lists } from './lists.ts';
 import { memory } from './memory.ts';
 import { overload } from './overload.ts';
+import { readers } from './readers.ts';
 import { recovery } from './recovery.ts';
 import { loops, validation, waiting } from './scaling.ts';
 import { streams } from './streams.ts';
@@ -20,6 +21,7 @@ const BENCHMARKS = new Map(
     memory,
     overload,
     streams,
+    readers,
     validation,
     loops,
     waiting,

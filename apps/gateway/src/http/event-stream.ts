@@ -1,24 +1,36 @@
 import { once } from 'node:events';
 import { beginEventStream, keepAlive } from '@belay/platform';
-import type { NumberedUpdate } from '@belay/runtime';
+import { type NumberedUpdate, requestMemory } from '@belay/runtime';
 import type { FastifyReply } from 'fastify';
 
 /** Writes server-sent events no faster than the client reads them. After a fault the client resumes from its last id. */
 export async function sendEventStream(
   reply: FastifyReply,
-  updates: AsyncIterable<NumberedUpdate>,
+  updates: AsyncGenerator<NumberedUpdate>,
   signal: AbortSignal,
 ): Promise<void> {
   const raw = beginEventStream(reply);
   raw.write('retry: 1000\n\n');
   keepAlive(raw);
+  // This is no `for await`, whose variable would keep the last update in memory until the next one comes.
+  const sendNext = async () => {
+    const next = await updates.next();
+    if (next.done) return false;
+    if (raw.write(frameOf(next.value))) return true;
+    requestMemory.getStore()?.shrink();
+    await once(raw, 'drain', { signal });
+    return true;
+  };
   try {
-    for await (const { id, update } of updates) {
-      const frame = `${id === null ? '' : `id: ${id}\n`}event: ${update.type}\ndata: ${JSON.stringify(update)}\n\n`;
-      if (!raw.write(frame)) await once(raw, 'drain', { signal });
-    }
+    while (await sendNext());
     raw.end();
   } catch {
     raw.destroy();
+    await updates.return(undefined);
   }
+}
+
+/** A socket that is given text keeps both that and its bytes until the client has taken them. */
+function frameOf({ id, update }: NumberedUpdate): Buffer {
+  return Buffer.from(`${id === null ? '' : `id: ${id}\n`}event: ${update.type}\ndata: ${JSON.stringify(update)}\n\n`);
 }

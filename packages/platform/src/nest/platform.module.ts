@@ -13,6 +13,7 @@ import { Settings } from '@belay/settings';
 import { type DynamicModule, Module, type ValueProvider } from '@nestjs/common';
 import { Alerts } from '../health/alerts.ts';
 import { MetricsRoute } from '../metrics/metrics-route.ts';
+import { MemoryBudget } from '../serving/memory-budget.ts';
 import { Problems } from '../serving/problem.ts';
 import { HealthController } from './health.controller.ts';
 import { JwksController } from './jwks.controller.ts';
@@ -20,6 +21,7 @@ import { provide } from './provide.ts';
 
 const shared = [
   Alerts,
+  MemoryBudget,
   Problems,
   provide(
     DocumentWork,

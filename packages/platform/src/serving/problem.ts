@@ -1,5 +1,5 @@
 import { STATUS_CODES } from 'node:http';
-import { diagnosticSchema, Logger, SecretMask, StillRunning } from '@belay/runtime';
+import { ClientGone, diagnosticSchema, Logger, SecretMask, StillRunning } from '@belay/runtime';
 import { Settings } from '@belay/settings';
 import { BelayError, messageOf } from '@belay/workflow-model';
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
@@ -82,6 +82,8 @@ export class Problems implements ExceptionFilter {
     else if (problem.status === 401)
       reply.header('www-authenticate', challengeOf(this.settings, this.publicUrl, reply.request));
     if (problem.status === 429 || problem.status === 503) reply.header('retry-after', '1');
+    // Fastify would close the connection, and a client that is still sending would get a broken pipe instead of this.
+    if (problem.status === 413) reply.removeHeader('connection');
     if (problem.run_id) reply.header('location', `/runs/${problem.run_id}`);
     void reply.status(problem.status).type('application/problem+json').send(JSON.stringify(problem));
   }
@@ -97,6 +99,7 @@ export class Problems implements ExceptionFilter {
         ...(error instanceof StillRunning && { run_id: error.runId }),
       };
     }
+    if (error instanceof ClientGone) return problemOf(400, 'bad_request', error.message);
     const status = frameworkStatus(error);
     if (status === 413) {
       const detail = `The request is larger than ${bodyLimitOf(settings)} bytes (twice limits.document_size, and limits.input_size).`;

@@ -1,13 +1,13 @@
 import { hasEnded, type RunStatus } from '@belay/engine';
 import { BelayError, type Plan } from '@belay/workflow-model';
 import { z } from 'zod';
-import { type Principal, requireScope } from '../access/principal.ts';
+import { hasScope, type Principal, requireScope } from '../access/principal.ts';
 import type { Idempotency } from '../idempotency/idempotency.ts';
 import { countFitting, mapPage, type Page } from '../page.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { RunKey } from '../ports/journal-store.ts';
 import type { RunFilter, RunStore, StoredRun } from '../ports/run-store.ts';
-import { followRun, type NumberedUpdate, parseCursor } from './follow-run.ts';
+import { type FollowOptions, followRun, type NumberedUpdate, parseCursor } from './follow-run.ts';
 import { keyOfRun, mayActOn, type RunReceipt, runNotFound, shownTo } from './run-access.ts';
 import { type Run, type RunSummary, type Step, viewRun, viewSteps } from './run-view.ts';
 import type { RunWatcher } from './run-watcher.ts';
@@ -131,14 +131,14 @@ export class Runs {
     return this.#idempotency.once(principal, idempotencyKey, {
       request: ['cancel', key.runId],
       carryOut: async () => {
-        if (!mayActOn(principal, await this.#stored(key))) throw runNotFound(id);
+        if (!(await this.#mayActOn(principal, key))) throw runNotFound(id);
         const accepted = await this.#signals.cancel(key, principal.name);
         const run = await this.read(key);
         if (accepted || run.status === 'cancelled') return shownTo(principal, run);
         throw new BelayError('run_ended', `The run has already ${run.status}, so it cannot be cancelled.`);
       },
       recover: async () => {
-        if (!mayActOn(principal, await this.#stored(key))) return undefined;
+        if (!(await this.#mayActOn(principal, key))) return undefined;
         const run = await this.read(key);
         return run.status === 'cancelling' || run.status === 'cancelled' ? shownTo(principal, run) : undefined;
       },
@@ -153,12 +153,18 @@ export class Runs {
     id: string,
     after: string | undefined,
     signal: AbortSignal,
+    options?: FollowOptions,
   ): Promise<AsyncGenerator<NumberedUpdate>> {
     requireScope(principal, 'read');
     const key = keyOfRun(principal, id);
     const cursor = parseCursor(after);
     if (!(await this.#store.status(key))) throw runNotFound(id);
-    return followRun(this.#store, this.#watcher, key, cursor, signal);
+    return followRun(this.#store, this.#watcher, key, cursor, signal, options);
+  }
+
+  /** It reads the run only if it must, so that the cancel of a large run does not wait for memory. */
+  async #mayActOn(principal: Principal, run: RunKey): Promise<boolean> {
+    return hasScope(principal, 'read') || mayActOn(principal, await this.#stored(run));
   }
 
   async #stored(run: RunKey): Promise<StoredRun> {

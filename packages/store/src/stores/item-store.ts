@@ -3,13 +3,11 @@ import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
 import { cutPage } from '../sql/cut-page.ts';
 import { listItemIds } from '../sql/list-items.ts';
+import { readItem } from '../sql/read-payloads.ts';
 
 // Rows are read by id alone. Given the namespace too, Postgres may read all of one that its statistics do not know yet.
 export function itemStore(prisma: Client, database: Database): ItemStore {
-  const read: ItemStore['read'] = async (namespace, id) => {
-    const item = await prisma.workItem.findUnique({ where: { id } });
-    return item?.namespace === namespace ? item : null;
-  };
+  const read: ItemStore['read'] = (namespace, id) => readItem(database, namespace, id);
   return {
     read,
     async list(namespace, { runId, status, after, limit }) {

@@ -2,6 +2,7 @@ import { batched, type StoredItem } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
 import { listTasks, type TaskFilter } from '../sql/list-tasks.ts';
+import { type Outcome, readMessages, readOutcome } from '../sql/read-payloads.ts';
 import { readTasks, type TaskHead, type TaskKey } from '../sql/read-tasks.ts';
 import { type StoredMessage, startTask, type TaskStart } from '../sql/start-task.ts';
 
@@ -42,10 +43,8 @@ export class TaskStore {
     return listTasks(this.#database, namespace, filter);
   }
 
-  async outcome(namespace: string, runId: string): Promise<{ output: string | null; error: string | null } | null> {
-    const select = { namespace: true, output: true, error: true };
-    const run = await this.#prisma.run.findUnique({ where: { id: runId }, select });
-    return run?.namespace === namespace ? { output: run.output, error: run.error } : null;
+  outcome(namespace: string, runId: string): Promise<Outcome | null> {
+    return readOutcome(this.#database, namespace, runId);
   }
 
   message(namespace: string, key: string): Promise<StoredMessage | null> {
@@ -66,9 +65,8 @@ export class TaskStore {
     { namespace, id: taskId }: TaskKey,
     most: number,
   ): Promise<{ message: string; item: StoredItem | null }[]> {
-    const { taskMessage, workItem } = this.#prisma;
-    const latest = await taskMessage.findMany({ where: { taskId }, orderBy: { createdAt: 'desc' }, take: most });
-    const rows = latest.filter((row) => row.namespace === namespace);
+    const { workItem } = this.#prisma;
+    const rows = await readMessages(this.#database, namespace, taskId, most);
     const ids = rows.flatMap(({ itemId }) => itemId ?? []);
     const items = ids.length > 0 ? await workItem.findMany({ where: { id: { in: ids } } }) : [];
     return rows.toReversed().map(({ message, itemId }) => ({

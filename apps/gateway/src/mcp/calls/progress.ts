@@ -1,4 +1,4 @@
-import { hasScope, type RunUpdate } from '@belay/runtime';
+import { hasScope, type RunUpdate, requestMemory } from '@belay/runtime';
 import type { Call } from './call.ts';
 
 const AT_MOST_EVERY_MS = 100;
@@ -21,16 +21,18 @@ export function reportProgress(call: Call, runId: string): Disposable {
     context.mcpReq.notify({ method: 'notifications/progress', params }).catch(() => undefined);
   };
   const follow = async () => {
-    for await (const { update } of await runs.follow(principal, runId, undefined, done.signal))
+    for await (const { update } of await runs.follow(principal, runId, undefined, done.signal, { payloads: false }))
       message = describe(update) ?? message;
   };
   send();
   const timer = setInterval(send, AT_MOST_EVERY_MS);
-  if (hasScope(principal, 'read')) follow().catch(() => undefined);
+  const memory = requestMemory.getStore()?.fork();
+  if (hasScope(principal, 'read')) requestMemory.run(memory, follow).catch(() => undefined);
   return {
     [Symbol.dispose]() {
       clearInterval(timer);
       done.abort();
+      memory?.end();
     },
   };
 }

@@ -1,5 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { relative, resolve, sep } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { OwnRuns } from '@belay/platform';
 import { DocumentWork, type FolderWorkflow, isOutage, Logger, OPERATOR, Registry } from '@belay/runtime';
 import { isOffLimits, Settings } from '@belay/settings';
@@ -15,6 +16,7 @@ const SETTLE_MS = 150;
 const REMOVED_AFTER_MS = 1000;
 /** A watcher misses some changes, such as a folder that is removed and made again. */
 const SCAN_EVERY_MS = 3000;
+const FIRST_ROUND_TRIES = 5;
 
 interface KnownFile {
   /** The file's version, from the scan, when it was last read. Absent if it must be read again. */
@@ -48,6 +50,7 @@ export class FolderPublisher implements OnModuleInit, OnModuleDestroy {
   #dueAt = Number.POSITIVE_INFINITY;
   #round: Promise<void> = Promise.resolve();
   #hasStarted = false;
+  #metOutage = false;
   #isStopping = false;
 
   constructor(
@@ -79,6 +82,12 @@ export class FolderPublisher implements OnModuleInit, OnModuleDestroy {
       watcher.on('all', () => this.#scanAfter(SETTLE_MS));
     }
     await this.#nextRound();
+    // One broken connection must not let the gateway start without its workflows.
+    for (let tries = 1; this.#metOutage && tries < FIRST_ROUND_TRIES; tries++) {
+      this.#metOutage = false;
+      await sleep(SETTLE_MS);
+      await this.#nextRound();
+    }
     this.#hasStarted = true;
   }
 
@@ -222,6 +231,7 @@ export class FolderPublisher implements OnModuleInit, OnModuleDestroy {
     // A disk or database error may be temporary, so the file is read again even if it has not changed.
     const mayPass = error instanceof BelayError ? isOutage(error) : errorCode(error) !== undefined;
     if (mayPass) known.version = undefined;
+    this.#metOutage ||= isOutage(error);
     if (!isGone(error) && message !== known.fault?.message)
       this.logger.error({ file }, `${file} was not published, and its last good revision stays.\n${message}`);
     known.fault = { ...known.fault, message };

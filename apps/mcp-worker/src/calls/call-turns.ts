@@ -15,7 +15,12 @@ interface Destination {
   readonly tool: string;
   /** Whether more than one namespace may call it. */
   readonly isShared: boolean;
+  /** In place of the setting. */
+  readonly most?: number;
 }
+
+/** A search runs on the worker's own thread, and holds all the text that it reads. */
+const MOST_SEARCHES = 4;
 
 /**
  * Paces a worker's calls: each server, service or agent gets at most `worker.max_calls_per_server` at once, and no run
@@ -47,8 +52,8 @@ export class CallTurns {
   }
 
   #queueFor(target: CallTarget, { runId, namespace }: RunKey) {
-    const { name, tool, isShared } = destinationOf(target, namespace, this.#settings);
-    const limit = this.#limits.get(name) ?? new FairLimit(this.#settings.worker.maxCallsPerServer);
+    const { name, tool, isShared, most } = destinationOf(target, namespace, this.#settings);
+    const limit = this.#limits.get(name) ?? new FairLimit(most ?? this.#settings.worker.maxCallsPerServer);
     this.#limits.set(name, limit);
     const toolKey = `${name}\n${tool}`;
     const turnOf = (share: Share | undefined): CallTurn | undefined =>
@@ -101,6 +106,7 @@ function destinationOf(target: CallTarget, namespace: string, { servers, service
     case 'moderation':
       return { name: 'models', tool: target.kind, isShared: true };
     case 'search':
+      return { name: 'search', tool: '', isShared: true, most: MOST_SEARCHES };
     case 'skill':
     case 'tool_lookup':
     case 'workflow':

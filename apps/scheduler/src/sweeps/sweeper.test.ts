@@ -13,7 +13,7 @@ test.each([
   ['a failure', () => Promise.reject(new BelayError('database_unavailable', 'The connection broke.'))],
   ['a long silence', async () => void vi.spyOn(Date, 'now').mockReturnValue(Date.now() + LEASE_MS)],
 ])(
-  'at its start, and after %s, a scheduler gives workers a lease to renew before it takes their runs',
+  'a scheduler gives workers a lease to renew before it takes their runs, at its start and after %s',
   async (_, fault) => {
     const db = await openTestStore();
     onTestFinished(() => db.close().finally(() => vi.restoreAllMocks()));

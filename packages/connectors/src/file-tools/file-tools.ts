@@ -6,6 +6,7 @@ import { type CallRequest, FILE_TOOLS, type ToolDescription } from '@belay/runti
 import { asText, BelayError, decodeText, errorCode, type JsonObject, messageOf } from '@belay/workflow-model';
 import { z } from 'zod';
 import { STOPPED } from '../failure.ts';
+import type { Intake } from '../intake.ts';
 import { limitResult, resultTooLarge } from '../results/call-result.ts';
 import { builtInServer, describeBadArguments, jsonSchemaOf, textArgument } from '../tools/built-in-server.ts';
 import type { ToolServer } from '../tools/tool-server.ts';
@@ -15,6 +16,7 @@ interface FileContext {
   /** The caller's workspace, which may not exist yet. */
   readonly root: string;
   readonly resultBytes: number;
+  readonly intake: Intake;
 }
 
 interface FileTool {
@@ -59,12 +61,14 @@ const readFile = defineFileTool({
   annotations: { readOnlyHint: true },
   input: z.object({ path: pathArgument }),
   output: z.object({ path: z.string(), content: z.string(), size: z.int().describe('In bytes') }),
-  async run({ path }, { root, resultBytes }) {
+  async run({ path }, { root, resultBytes, intake }) {
     const file = await resolveInside(root, path);
     const stats = await fs.stat(file);
     // Reading a pipe or a device might never end.
     if (!stats.isFile()) throw new BelayError('not_a_file', `"${path}" is not a file. For a folder, use list_files.`);
     if (stats.size > resultBytes) throw new BelayError('limit_exceeded', `"${path}" is too large.`);
+    using reading = intake.read(stats);
+    await reading.update(stats.size);
     const bytes = await fs.readFile(file);
     const { text, fault } = decodeText(bytes);
     if (fault) {
@@ -177,9 +181,9 @@ const PROBLEMS: Readonly<Record<string, string>> = {
   ENOSPC: 'could not be written, because the disk is full',
 };
 
-export function createFileTools(workspace: string, resultBytes: number): ToolServer {
+export function createFileTools(workspace: string, resultBytes: number, intake: Intake): ToolServer {
   return builtInServer(FILE_TOOLS, [readFile, writeFile, listFiles], (tool, { namespace }) => {
-    const context = { root: workspaceOf(workspace, namespace), resultBytes };
+    const context = { root: workspaceOf(workspace, namespace), resultBytes, intake };
     return { kind: 'prepared', policy: { annotatedSafe: true }, send: (request) => send(tool, request, context) };
   });
 }

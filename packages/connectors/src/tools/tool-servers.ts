@@ -63,7 +63,7 @@ export class ToolServers {
     this.#inline = new InlineServers(options, shared);
     this.#perRun = new PerRunServers(options.connectedRuns);
     this.#servers = new Map([
-      [FILE_TOOLS, createFileTools(workspace, resultBytes)],
+      [FILE_TOOLS, createFileTools(workspace, resultBytes, intake)],
       [AGENT, agent],
     ]);
     for (const [name, settings] of options.servers) {

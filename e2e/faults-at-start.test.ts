@@ -106,7 +106,7 @@ test('a server waits for Postgres and then for Redis, says so, and starts once t
   const away = { postgres: true, redis: true };
   const postgres = await startTcpProxy(database.url, () => away.postgres);
   const redis = await startTcpProxy(sharedRedisUrl(), () => away.redis);
-  onTestFinished(() => void [postgres.close(), redis.close()]);
+  for (const proxy of [postgres, redis]) onTestFinished(() => proxy.close());
   const up = project.spawn(['up'], { DATABASE_URL: postgres.url, REDIS_URL: redis.url });
   await up.printed(/Cannot use the database at .*Belay is waiting/);
   away.postgres = false;

@@ -14,7 +14,7 @@ test('large messages are read while what is ahead of them fits, so the oldest al
   const held = [second.update(2 * MB), third.update(2 * MB)];
   expect([...held, small.update(1000)]).toEqual([expect.any(Promise), expect.any(Promise), undefined]);
   first[Symbol.dispose]();
-  await Promise.all(held);
+  for (const turn of held) await turn;
 });
 
 test('a sender that stalls in the middle of a large message does not keep the others waiting', async () => {

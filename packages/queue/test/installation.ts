@@ -3,7 +3,7 @@ import type { Wake } from '@belay/runtime';
 import { createDatabase, sharedRedisUrl } from '@belay/testkit';
 import { Logger } from '@nestjs/common';
 import { onTestFinished, vi } from 'vitest';
-import { Connections } from '../../store/src/connections.ts';
+import { openPools } from '../../store/test/support/pools.ts';
 import { type Messaging, openMessaging } from '../src/index.ts';
 
 export const BACKENDS = ['Redis', 'Postgres'] as const;
@@ -21,9 +21,9 @@ export async function install(backend: Backend, serverUrl?: string) {
   const url = backend === 'Redis' ? (serverUrl ?? sharedRedisUrl()) : (await createDatabase(serverUrl)).url;
   return async (reach = async (direct) => direct) => {
     const address = await reach(url);
-    const connections = new Connections(address);
+    const connections = openPools(address);
     onTestFinished(() => connections.close());
-    const [openPool, redisUrl] = [connections.pool.bind(connections), backend === 'Redis' ? address : undefined];
+    const [openPool, redisUrl] = [connections.openPool, backend === 'Redis' ? address : undefined];
     const messaging = await openMessaging({ openPool, redisUrl, installationId, logger });
     onTestFinished(() => messaging.close());
     return messaging;

@@ -2,15 +2,15 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { Logger } from '@nestjs/common';
-import { Connections } from '../../store/src/connections.ts';
+import { openPools } from '../../store/test/support/pools.ts';
 import { openMessaging } from '../src/index.ts';
 
 const [backend, url] = process.argv.slice(2);
 const ignore = () => undefined;
 Logger.overrideLogger(false);
-const connections = new Connections(url!);
+const connections = openPools(url!);
 const messaging = await openMessaging({
-  openPool: connections.pool.bind(connections),
+  openPool: connections.openPool,
   redisUrl: backend === 'Redis' ? url : undefined,
   installationId: randomUUID(),
   logger: { debug: ignore, info: ignore, warn: ignore, error: ignore },

@@ -109,7 +109,7 @@ function judge(error: unknown): { code: string; advice: string } {
     const isBreak = isNetworkFault(error) || /^(Connection terminated|timeout expired)/.test(messageOf(error));
     return isBreak ? mayPass : refused('Check DATABASE_URL.');
   }
-  if (/^too many connections for/.test(error.message))
+  if (error.message.startsWith('too many connections for'))
     return refused("Raise its CONNECTION LIMIT, best to 24 for each of Belay's processes.");
   if (/^(28|3D|42)/.test(error.code ?? '') || /authentication failed|no such (user|database)/.test(error.message))
     return refused('Check the user, the password and the database in DATABASE_URL, and what that user may do.');

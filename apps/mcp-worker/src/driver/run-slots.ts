@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { FairLimit, type RunKey, type Share } from '@belay/runtime';
 
 const LOOK_EVERY_MS = 1000;
@@ -10,7 +11,7 @@ const MOST_FETCHED = 64;
 export class RunSlots {
   readonly #limit: FairLimit;
   readonly #findOthers: (except: readonly string[], limit: number) => Promise<unknown>;
-  #looking: NodeJS.Timeout | undefined;
+  #isLooking = false;
 
   /**
    * The queue is first in, first out, so one namespace's backlog would delay every other. While runs wait for a slot,
@@ -32,18 +33,17 @@ export class RunSlots {
   /** Gives undefined if the signal fires first. */
   take({ namespace }: RunKey, signal: AbortSignal): Promise<Share | undefined> {
     const slot = this.#limit.take([namespace], { signal });
-    if (this.isContended) this.#looking ??= this.#lookAfter(0);
+    if (this.isContended && !this.#isLooking) void this.#lookBehindBacklog();
     return slot;
   }
 
-  #lookAfter(ms: number): NodeJS.Timeout {
-    return setTimeout(() => void this.#lookBehindBacklog(), ms).unref();
-  }
-
   async #lookBehindBacklog(): Promise<void> {
-    const { waiting, waitingOwners } = this.#limit;
-    if (waiting > 0 && waiting < 4 * MOST_FETCHED)
-      await this.#findOthers(waitingOwners, MOST_FETCHED).catch(() => undefined);
-    this.#looking = waiting > 0 || this.isContended ? this.#lookAfter(LOOK_EVERY_MS) : undefined;
+    this.#isLooking = true;
+    while (this.isContended) {
+      const { waiting, waitingOwners } = this.#limit;
+      if (waiting < 4 * MOST_FETCHED) await this.#findOthers(waitingOwners, MOST_FETCHED).catch(() => undefined);
+      await sleep(LOOK_EVERY_MS, undefined, { ref: false });
+    }
+    this.#isLooking = false;
   }
 }

@@ -266,7 +266,10 @@ export class PoolWorker {
       turn?.end();
       slot?.release();
     };
-    if (!turn || !slot) return void release();
+    if (!turn || !slot) {
+      release();
+      return undefined;
+    }
     try {
       return { sender, target, turn, release, prepared: await connector.prepare(target, sender, signal) };
     } catch (error) {

@@ -54,7 +54,9 @@ export async function startTcpProxy(url: string, refuses = (_number: number) => 
     partition() {
       partitions++;
       silence();
-      return () => void partitions--;
+      return () => {
+        partitions--;
+      };
     },
     close() {
       server.close();

@@ -1,0 +1,7 @@
+import { Connections } from '../../src/connections.ts';
+
+/** The pools that the store lends to a queue, without the store. */
+export function openPools(url: string) {
+  const connections = new Connections(url);
+  return { openPool: connections.pool.bind(connections), close: () => connections.close() };
+}

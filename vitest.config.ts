@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { defaultExclude, defineConfig } from 'vitest/config';
+import { defaultExclude, defineConfig, type TestUserConfig } from 'vitest/config';
 
 const NEEDS_SERVERS = [
   'packages/{store,queue,local-postgres}/**/*.test.ts',
@@ -8,6 +8,8 @@ const NEEDS_SERVERS = [
 ];
 // `vi.mock` does not reach a module that an earlier file has imported, so each of these gets a process of its own.
 const MOCKS_MODULES = ['apps/mcp-worker/test/simulation/*.test.ts'];
+// These need Python, Go and a model, so only `npm run interop` runs them.
+const INTEROP = 'e2e/interop/*.test.ts';
 const exclude = [...defaultExclude, '**/dist/**'];
 
 // Tests read the other packages' source, so they need no build.
@@ -29,37 +31,28 @@ const perProject = {
   setupFiles: 'packages/testkit/src/setup/each-file.ts',
 };
 
-export default defineConfig({
+const project = (test: TestUserConfig) => ({ ...shared, extends: false, test: { ...perProject, exclude, ...test } });
+const withServers = { globalSetup: 'packages/testkit/src/setup/servers.ts' };
+
+const TESTS = [
+  project({
+    name: 'unit',
+    include: ['{packages,bin,scripts}/**/*.test.ts'],
+    exclude: [...exclude, ...NEEDS_SERVERS, ...MOCKS_MODULES],
+  }),
+  project({
+    name: 'integration',
+    include: NEEDS_SERVERS,
+    exclude: [...exclude, ...MOCKS_MODULES, INTEROP],
+    ...withServers,
+  }),
+  project({ name: 'isolated', include: MOCKS_MODULES, isolate: true }),
+];
+const AGAINST_OTHERS = [
+  project({ name: 'interop', include: [INTEROP], testTimeout: 300_000, maxWorkers: 2, ...withServers }),
+];
+
+export default defineConfig(({ mode }) => ({
   ...shared,
-  test: {
-    globalSetup: 'packages/testkit/src/setup/scratch.ts',
-    projects: [
-      {
-        ...shared,
-        extends: false,
-        test: {
-          ...perProject,
-          name: 'unit',
-          include: ['{packages,bin,scripts}/**/*.test.ts'],
-          exclude: [...exclude, ...NEEDS_SERVERS, ...MOCKS_MODULES],
-        },
-      },
-      {
-        ...shared,
-        extends: false,
-        test: {
-          ...perProject,
-          name: 'integration',
-          include: NEEDS_SERVERS,
-          exclude: [...exclude, ...MOCKS_MODULES],
-          globalSetup: 'packages/testkit/src/setup/servers.ts',
-        },
-      },
-      {
-        ...shared,
-        extends: false,
-        test: { ...perProject, name: 'isolated', include: MOCKS_MODULES, exclude, isolate: true },
-      },
-    ],
-  },
-});
+  test: { globalSetup: 'packages/testkit/src/setup/scratch.ts', projects: mode === 'interop' ? AGAINST_OTHERS : TESTS },
+}));

@@ -1,4 +1,5 @@
 export { freePort } from '@belay/local-postgres';
+export { atExit } from './at-exit.ts';
 export { composeConfig } from './compose.ts';
 export type { LedgerEntry } from './ledger/entries.ts';
 export { createLedger, type Ledger, type ServedLedger, type ServeOptions, type StdioOptions } from './ledger/ledger.ts';

@@ -99,6 +99,7 @@ catalog:
   "reflect-metadata": ^0.2.2
   "remark-gfm": ^4.0.1
   "rxjs": ^7.8.2
+  "selfsigned": ^5.5.0
   "tailwind-merge": ^3.7.0
   "tailwindcss": ^4.3.5
   "tsdown": ^0.23.9

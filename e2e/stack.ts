@@ -59,11 +59,11 @@ export async function projectForTest(options?: Parameters<typeof openProject>[0]
   return opened;
 }
 
-export async function startCluster(project: Project) {
+export async function startCluster(project: Project, env = {}) {
   const [gateway, scheduler, worker] = await Promise.all([
-    project.serve('gateway'),
-    project.serve('scheduler'),
-    project.serve('worker'),
+    project.serve('gateway', env),
+    project.serve('scheduler', env),
+    project.serve('worker', env),
   ]);
   return { api: apiAt(gateway.url), gateway, scheduler, worker };
 }

@@ -1,4 +1,11 @@
-import { namespaceSchema, type OidcSettings, type Principal, SCOPES, TOKEN_PREFIXES } from '@belay/runtime';
+import {
+  fetchByProxyRules,
+  namespaceSchema,
+  type OidcSettings,
+  type Principal,
+  SCOPES,
+  TOKEN_PREFIXES,
+} from '@belay/runtime';
 import { BelayError, messageOf } from '@belay/workflow-model';
 import { decodeBody } from '@belay/workflow-model/charset';
 import type { FetchImplementation, JWTPayload, JWTVerifyGetKey } from 'jose';
@@ -52,7 +59,7 @@ export class OidcVerifier {
 /** Each fetch of the keys starts from the discovery document, so an issuer may move them. */
 function discover(issuer: string): FetchImplementation {
   return async (url, options) => {
-    const response = await fetch(url, options);
+    const response = await fetchByProxyRules(url, options);
     const bytes = new Uint8Array(await response.arrayBuffer());
     if (response.status !== 200) throw new Error(`${url} answered ${response.status}`);
     const text = decodeBody(bytes, response.headers.get('content-type') ?? undefined);
@@ -61,7 +68,7 @@ function discover(issuer: string): FetchImplementation {
     const keys = typeof found.jwks_uri === 'string' ? URL.parse(found.jwks_uri) : null;
     if (!keys || !['https:', new URL(url).protocol].includes(keys.protocol))
       throw new Error(`${url} has no jwks_uri that is as safe as the issuer's own address`);
-    return fetch(keys, options);
+    return fetchByProxyRules(keys, options);
   };
 }
 

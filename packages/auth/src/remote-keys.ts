@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { fetchByProxyRules } from '@belay/runtime';
 import { BelayError, messageOf } from '@belay/workflow-model';
 import type { FetchImplementation, JWTVerifyGetKey } from 'jose';
 
@@ -6,12 +7,16 @@ import type { FetchImplementation, JWTVerifyGetKey } from 'jose';
 const REFETCH_MS = 1000;
 
 /** An issuer's public keys, fetched when a token first needs them. `ask` replaces the plain request to `url`. */
-export async function remoteKeys(issuer: string, url: string, ask?: FetchImplementation): Promise<JWTVerifyGetKey> {
+export async function remoteKeys(
+  issuer: string,
+  url: string,
+  ask: FetchImplementation = fetchByProxyRules,
+): Promise<JWTVerifyGetKey> {
   const { createRemoteJWKSet, customFetch, errors } = await import('jose');
   const keys = createRemoteJWKSet(new URL(url), {
     cooldownDuration: REFETCH_MS,
     cacheMaxAge: 5 * 60_000,
-    ...(ask && { [customFetch]: ask }),
+    [customFetch]: ask,
   });
   const find: JWTVerifyGetKey = async (header, token) => {
     const mayBeStale = keys.coolingDown;

@@ -15,5 +15,10 @@ export interface Messaging {
 export const SERVER_TIMEOUT_MS = 3000;
 export const START_TIMEOUT_MS = 10_000;
 
-/** Gives a pool of connections to Belay's database, which its owner closes. */
-export type OpenPool = (name: 'producer' | 'consumer', onConnect: (client: ClientBase) => Promise<void>) => Pool;
+/** Belay's database, for a queue that keeps its jobs there. */
+export interface QueueDatabase {
+  /** The schema of Belay's own tables. */
+  readonly schema: string;
+  /** The database's owner closes the pool. */
+  readonly openPool: (name: 'producer' | 'consumer', onConnect: (client: ClientBase) => Promise<void>) => Pool;
+}

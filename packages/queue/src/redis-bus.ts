@@ -2,11 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type LiveEvent, type Logger, type ServerTools, type ToolDirectory, within } from '@belay/runtime';
 import { ClientRedis, type MessageHandler, ServerRedis } from '@nestjs/microservices';
-import type { Redis, RedisOptions } from 'ioredis';
+import type { Redis } from 'ioredis';
 import { catchError, concat, filter, firstValueFrom, NEVER, of, timeout } from 'rxjs';
 import { HeldHints } from './held-hints.ts';
 import { LocalBus, NO_WORKER } from './local-bus.ts';
 import { SERVER_TIMEOUT_MS } from './messaging.ts';
+import type { RedisAddress } from './redis-url.ts';
 
 /** A worker says at once that it has heard, because starting the server to list its tools may take a while. */
 const HEARD = 'heard';
@@ -21,10 +22,6 @@ interface Broadcast {
   readonly from: string;
   readonly events: readonly LiveEvent[];
 }
-
-export type RedisAddress = Pick<RedisOptions, 'host' | 'port' | 'username' | 'password' | 'db' | 'family'> & {
-  tls?: object;
-};
 
 type TransportOptions = ConstructorParameters<typeof ClientRedis>[0];
 

@@ -4,21 +4,26 @@ import { type ConnectionOptions, createRedisBackend } from 'bullmq';
 import { Redis } from 'ioredis';
 import { openWakeQueue } from './bull-wake-queue.ts';
 import { type Messaging, SERVER_TIMEOUT_MS, START_TIMEOUT_MS } from './messaging.ts';
-import { type RedisAddress, RedisBus } from './redis-bus.ts';
+import { RedisBus } from './redis-bus.ts';
+import { placeOf, type RedisAddress, readRedisUrl } from './redis-url.ts';
 
 /**
  * A connection on which a command has had no answer for this long is dropped and opened again. Every connection is
  * used at least each second or two: a consumer waits only that long for a job, and the bus sends pings.
  */
-const TIMEOUTS = { socketTimeout: 2000, connectTimeout: SERVER_TIMEOUT_MS };
+const TIMEOUTS = { socketTimeout: 2000, connectTimeout: SERVER_TIMEOUT_MS, sentinelCommandTimeout: 1000 };
+/** After a failover the old primary is a replica, and only a new connection finds the new one. */
+const reconnectOnError = (error: Error) => error.message.includes('READONLY');
 const RECONNECT_MS = 250;
+const UNKNOWN_PRIMARY = 'they watch no primary of that name';
 
 /** What Redis answers while it is starting, busy, full or without its primary. Its other refusals do not pass. */
 const PASSING_REPLY = /^(LOADING|BUSY|MASTERDOWN|TRYAGAIN|ERR max number of clients)/;
 
 /** Rejects with `redis_unavailable` if waiting may help, and otherwise with `bad_settings`. */
 export async function openRedisMessaging(url: string, installationId: string, logger: Logger): Promise<Messaging> {
-  const connection = { ...(await reach(url)), ...TIMEOUTS };
+  const connection = { ...readRedisUrl(url), ...TIMEOUTS, reconnectOnError };
+  await reach(connection);
   const prefix = `belay-${installationId}`;
   const bus = new RedisBus(connection, prefix, logger);
   const retryStrategy = () => RECONNECT_MS;
@@ -47,31 +52,38 @@ export async function openRedisMessaging(url: string, installationId: string, lo
   }
 }
 
-/** Connects once, so that a wrong address is one clear error at start. Gives the address as options. */
-async function reach(url: string): Promise<RedisAddress> {
-  const probe = new Redis(url, { lazyConnect: true, retryStrategy: () => null });
-  const { host, port, username, password, db, tls, family } = probe.options;
+/** Connects once, so that a wrong address is one clear error at start. */
+async function reach(address: RedisAddress): Promise<void> {
+  const probe = new Redis({
+    ...address,
+    lazyConnect: true,
+    retryStrategy: () => null,
+    sentinelRetryStrategy: () => null,
+  });
   let fault: unknown;
   probe.on('error', (error) => (fault ??= error));
+  probe.on('sentinelError', ({ message }: Error) => {
+    if (message.endsWith('invalid reply: null')) fault ??= new Error(UNKNOWN_PRIMARY);
+  });
   try {
     await within(
-      SERVER_TIMEOUT_MS,
+      START_TIMEOUT_MS,
       probe.connect().then(() => probe.ping()),
       'it',
     );
-    return { host, port, username, password, db, family, tls: tls ? {} : undefined };
   } catch (error) {
-    throw unusable({ host, port }, fault ?? error);
+    throw unusable(address, fault ?? error);
   } finally {
     probe.disconnect();
   }
 }
 
-function unusable({ host, port }: RedisAddress, cause: unknown): BelayError {
+function unusable(address: RedisAddress, cause: unknown): BelayError {
   const reason = messageOf(cause).replace(/\.$/, '');
   const isRefusal =
-    cause instanceof Error && (cause.name === 'ReplyError' || 'code' in cause || /version/.test(reason));
+    cause instanceof Error &&
+    (cause.name === 'ReplyError' || 'code' in cause || reason === UNKNOWN_PRIMARY || /version|WRONGPASS|NOAUTH/.test(reason));
   const mayPass = !isRefusal || isNetworkFault(cause) || PASSING_REPLY.test(reason);
-  const message = `Cannot use Redis at ${host}:${port}: ${reason}. Check REDIS_URL${mayPass ? ', and that Redis is running' : ''}.`;
+  const message = `Cannot use Redis ${placeOf(address)}: ${reason}. Check REDIS_URL${mayPass ? ', and that Redis is running' : ''}.`;
   return new BelayError(mayPass ? 'redis_unavailable' : 'bad_settings', message, { cause });
 }

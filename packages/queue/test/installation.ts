@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Wake } from '@belay/runtime';
 import { createDatabase, sharedRedisUrl } from '@belay/testkit';
 import { Logger } from '@nestjs/common';
-import { onTestFinished, vi } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
 import { openPools } from '../../store/test/support/pools.ts';
 import { type Messaging, openMessaging } from '../src/index.ts';
 
@@ -21,10 +21,10 @@ export async function install(backend: Backend, serverUrl?: string) {
   const url = backend === 'Redis' ? (serverUrl ?? sharedRedisUrl()) : (await createDatabase(serverUrl)).url;
   return async (reach = async (direct) => direct) => {
     const address = await reach(url);
-    const connections = openPools(address);
+    const connections = openPools(backend === 'Redis' ? 'postgres://unused' : address);
     onTestFinished(() => connections.close());
-    const [openPool, redisUrl] = [connections.openPool, backend === 'Redis' ? address : undefined];
-    const messaging = await openMessaging({ openPool, redisUrl, installationId, logger });
+    const redisUrl = backend === 'Redis' ? address : undefined;
+    const messaging = await openMessaging({ database: connections, redisUrl, installationId, logger });
     onTestFinished(() => messaging.close());
     return messaging;
   };
@@ -47,4 +47,13 @@ export function newWake(): Wake {
 /** Tries until `attempt` does not throw. The long wait is for a loaded machine, and no test relies on it. */
 export function eventually(attempt: () => unknown) {
   return vi.waitFor(attempt, { interval: 20, timeout: 30_000 });
+}
+
+/** The wake is sent until it arrives, as the scheduler would. */
+export async function expectDelivery({ queue }: Messaging, taken: unknown[]) {
+  const wake = newWake();
+  await eventually(async () => {
+    await queue.add([wake]);
+    expect(taken).toContainEqual(wake);
+  });
 }

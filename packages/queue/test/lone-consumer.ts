@@ -10,7 +10,7 @@ const ignore = () => undefined;
 Logger.overrideLogger(false);
 const connections = openPools(url!);
 const messaging = await openMessaging({
-  openPool: connections.openPool,
+  database: connections,
   redisUrl: backend === 'Redis' ? url : undefined,
   installationId: randomUUID(),
   logger: { debug: ignore, info: ignore, warn: ignore, error: ignore },

@@ -2,22 +2,12 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { startPostgres, startRedis, startTcpProxy } from '@belay/testkit';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import type { Messaging } from '../src/index.ts';
-import { BACKENDS, type Backend, consume, eventually, install, newWake } from './installation.ts';
+import { BACKENDS, type Backend, consume, eventually, expectDelivery, install, newWake } from './installation.ts';
 
 async function startServer(backend: Backend) {
   const server = await (backend === 'Redis' ? startRedis() : startPostgres({ fsync: 'off' }));
   onTestFinished(() => server.stop());
   return server;
-}
-
-/** The wake is sent until it arrives, as the scheduler would. */
-async function expectDelivery({ queue }: Messaging, taken: unknown[]) {
-  const wake = newWake();
-  await eventually(async () => {
-    await queue.add([wake]);
-    expect(taken).toContainEqual(wake);
-  });
 }
 
 /** Starts a process of the installation behind a proxy of its own. */

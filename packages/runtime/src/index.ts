@@ -26,6 +26,15 @@ export {
 export { batched } from './batched.ts';
 export { caseSettingsOf, DocumentWork, threadLimitsFor } from './documents/document-work.ts';
 export { FairLimit, type Share } from './fair-limit.ts';
+export {
+  bareHost,
+  dispatcherThrough,
+  fetchByProxyRules,
+  PROXY_VARIABLES,
+  portOf,
+  proxyFor,
+  readProxyAddress,
+} from './forward-proxy.ts';
 export { IDEMPOTENCY_KEY_LIFE_MS, Idempotency } from './idempotency/idempotency.ts';
 export { decodeEvents, decodeRecords, encodeEntry, journalEntries } from './journal/entry-codec.ts';
 export { jsonValue, readJson, writeBounded } from './json-value.ts';

@@ -1,3 +1,4 @@
+import { PROXY_VARIABLES, readProxyAddress } from '@belay/runtime';
 import type { Diagnostic } from '@belay/workflow-model';
 import { z } from 'zod';
 import { LOG_FORMATS, LOG_LEVELS } from './settings.ts';
@@ -37,7 +38,9 @@ const environmentSchema = z
       .regex(/^[ -~]*$/, 'must be plain ASCII, since it travels in a header'),
     BELAY_SIGNING_KEY: z.string().refine(privatePartOf, 'must be a private Ed25519 or P-256 key, as a JWK in JSON'),
     DATABASE_URL: z.string().regex(/^postgres(?:ql)?:\/\//i, 'must start with postgres:// or postgresql://'),
-    REDIS_URL: z.string().regex(/^rediss?:\/\//i, 'must start with redis:// or rediss://'),
+    REDIS_URL: z
+      .string()
+      .regex(/^rediss?(\+sentinel)?:\/\//i, 'must start with redis://, rediss:// or redis+sentinel://'),
     BELAY_URL: address,
     BELAY_API_KEY: z.string(),
     BELAY_LOG_LEVEL: z
@@ -60,6 +63,18 @@ export function readEnvironment(env: Environment): {
     return environmentError(name, `${name} ${issue.message}.`);
   });
   return { variables: environmentSchema.parse(Object.fromEntries(given)), errors };
+}
+
+/** A proxy that Belay cannot use is an error, since its requests would otherwise go round it unnoticed. */
+export function checkProxies(env: Environment): Diagnostic[] {
+  return PROXY_VARIABLES.filter(
+    (name) => /^http/i.test(name) && env[name]?.trim() && !readProxyAddress(env[name].trim()),
+  ).map((name) =>
+    environmentError(
+      name,
+      `${name} must be the address of an HTTP proxy, such as http://proxy:3128. Belay has no SOCKS.`,
+    ),
+  );
 }
 
 export function environmentError(name: string, message: string): Diagnostic {

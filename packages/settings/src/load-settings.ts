@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { DEFAULT_NAMESPACE, DEFAULT_POOL } from '@belay/runtime';
+import { DEFAULT_NAMESPACE, DEFAULT_POOL, PROXY_VARIABLES, readProxyAddress } from '@belay/runtime';
 import { BelayError, type Diagnostic, formatDiagnostic, printable } from '@belay/workflow-model';
 import { urlOf } from './address.ts';
-import { type Environment, environmentError, readEnvironment } from './environment.ts';
+import { checkProxies, type Environment, environmentError, readEnvironment } from './environment.ts';
 import { readSettingsFile, resolvePath } from './file-reading.ts';
 import { type Config, defaultConfig, readConfig } from './read-config.ts';
 import { builtInModels } from './read-models.ts';
@@ -35,6 +35,8 @@ export function loadSettings(
   secrets.addKey('BELAY_API_KEY', variables.BELAY_API_KEY);
   secrets.addKey('BELAY_SIGNING_KEY', privatePartOf(variables.BELAY_SIGNING_KEY ?? ''));
 
+  for (const name of PROXY_VARIABLES) secrets.addUrl(readProxyAddress(env[name]?.trim() ?? '')?.href ?? '');
+  if (expand) errors.push(...checkProxies(env));
   const configFile = findConfigFile(variables.BELAY_CONFIG, cwd);
   const config = loadConfig(configFile, { env, needsVariables: expand, pools, sendsNotices, secrets });
   const diagnostics = [...errors, ...config.errors];

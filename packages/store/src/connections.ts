@@ -1,7 +1,10 @@
 import { type Logger, within } from '@belay/runtime';
-import { BelayError, messageOf } from '@belay/workflow-model';
+import { BelayError, errorCode, messageOf } from '@belay/workflow-model';
 import pg from 'pg';
+import { type DatabaseAddress, readDatabaseUrl } from './database-url.ts';
 import { DISK_FULL, unavailable } from './outages.ts';
+import { isBehindPooler, requireSessionPooling } from './pooler.ts';
+import { enterSchema, useSchema } from './schema.ts';
 import { SilenceWatch } from './silence-watch.ts';
 
 /** Runs on each new connection, before any statement does. */
@@ -33,6 +36,7 @@ const LEAST = 10;
 const CONNECT_MS = 4000;
 const LONGEST_STATEMENT_MS = 60_000;
 const CLOSE_MS = 3000;
+const NO_HBA_ENTRY = '28000';
 
 /** The lowest of the limits of the server, the role and the database. A superuser is held only to the first. */
 const CONNECTION_LIMIT = `
@@ -49,18 +53,23 @@ const CONNECTION_LIMIT = `
 export class Connections {
   /** When a statement last failed for lack of disk space, by `performance.now()`. */
   diskFullAt: number | undefined;
-  readonly #config: pg.ClientConfig;
+  /** The schema of Belay's tables, once `withFirst` has found it. */
+  schema: string | undefined;
+  readonly #address: DatabaseAddress;
   readonly #logger: Logger | undefined;
-  readonly #silence: SilenceWatch;
   readonly #pools: pg.Pool[] = [];
   readonly #broken = new WeakSet<pg.ClientBase>();
+  #config: pg.ClientConfig;
+  #silence: SilenceWatch;
   #limit = ENOUGH;
   /** During an outage, when a statement last failed. */
   #failedAt: number | undefined;
 
   constructor(url: string, logger?: Logger) {
+    this.#address = readDatabaseUrl(url);
     this.#config = {
-      connectionString: url,
+      connectionString: this.#address.connectionString,
+      ssl: false,
       application_name: 'belay',
       connectionTimeoutMillis: CONNECT_MS,
       keepAlive: true,
@@ -70,14 +79,53 @@ export class Connections {
     this.#silence = new SilenceWatch(this.#config);
   }
 
-  /** A connection outside the pools, not yet open, whose statements may take any time. */
-  client(): pg.Client {
+  /** Such as `db.example:5432/belay`, for messages. */
+  get place(): string {
+    const { host, port, database } = this.#newClient();
+    return `${host}:${port}/${database}`;
+  }
+
+  /**
+   * Opens a connection outside the pools, whose statements may take any time. What it finds holds for all later ones:
+   * whether to use TLS, the schema, and the connection limit by which the pools are sized.
+   */
+  async withFirst<Result>(use: (client: pg.Client) => Promise<Result>): Promise<Result> {
+    const client = await this.#negotiateTls();
+    try {
+      const isPooled = await within(CONNECT_MS, isBehindPooler(client), 'it');
+      if (isPooled) await requireSessionPooling(client, this.#newClient());
+      // A pooler gives a session to another client as soon as Belay has dropped it.
+      this.#silence = new SilenceWatch(this.#config, { mayEndSessions: !isPooled });
+      await this.#silence.watch(client);
+      await this.#readLimit(client);
+      this.schema = await enterSchema(client, this.#address);
+      return await use(client);
+    } finally {
+      await client.end();
+    }
+  }
+
+  async #negotiateTls(): Promise<pg.Client> {
+    let failure: unknown;
+    for (const ssl of this.#address.ssl) {
+      this.#config = { ...this.#config, ssl };
+      try {
+        return await this.#newClient().connect();
+      } catch (error) {
+        const lacksTls = messageOf(error).includes('does not support SSL');
+        if (!lacksTls || failure === undefined) failure = error;
+        // Only the server's own refusal of one way is a reason to try the other. A broken connection is not.
+        if (!lacksTls && errorCode(error) !== NO_HBA_ENTRY && !messageOf(error).includes('SSL required')) break;
+      }
+    }
+    throw failure;
+  }
+
+  #newClient(): pg.Client {
     return new pg.Client(this.#config).on('error', () => undefined);
   }
 
-  /** Opens such a connection, and sizes the pools by the connection limit that it finds. */
-  async connectFirst(client: pg.Client): Promise<void> {
-    await this.#silence.watch(await client.connect());
+  async #readLimit(client: pg.Client): Promise<void> {
     const [limit] = (await client.query<{ limited: string; most: number }>(CONNECTION_LIMIT)).rows;
     this.#limit = Math.min(limit?.most ?? ENOUGH, ENOUGH);
     if (!limit || limit.most >= LEAST) return;
@@ -100,6 +148,7 @@ export class Connections {
         // connection fails by itself, and the pool replaces the connection.
         client.on('error', () => this.#broken.add(client));
         if (client instanceof pg.Client) await this.#silence.watch(client);
+        if (this.schema !== undefined) await useSchema(client, this.schema);
         await onConnect?.(client);
       },
     });

@@ -68,7 +68,7 @@ export async function openStore(url: string, { losslessFailover = false, logger 
     /** For a process that will hold leases. */
     reserveConnections: () => leases.reserve(),
     /** For a queue that keeps its jobs in this database. */
-    openPool: connections.pool.bind(connections),
+    queueDatabase: { schema: connections.schema ?? 'public', openPool: connections.pool.bind(connections) },
     ping: () => checkHealth(connections, work),
     async close() {
       await prisma.$disconnect();
@@ -80,24 +80,24 @@ export async function openStore(url: string, { losslessFailover = false, logger 
 export type PostgresStore = Awaited<ReturnType<typeof openStore>>;
 
 async function setUp(connections: Connections, check: OnConnect): Promise<string> {
-  const client = connections.client();
   try {
-    await connections.connectFirst(client);
-    const encoding = (await client.query<{ server_encoding: string }>('SHOW server_encoding')).rows[0]?.server_encoding;
-    if (encoding !== 'UTF8' && encoding !== 'SQL_ASCII')
-      throw new Error(`its encoding is ${encoding}, and Belay needs UTF8`);
-    await migrate(client);
-    await check(client);
-    const [installation] = (await client.query<{ id: string }>('SELECT id FROM installation')).rows;
-    if (!installation) throw new Error('the table "installation" has lost its row');
-    return installation.id;
+    return await connections.withFirst(async (client) => {
+      const encoding = (await client.query<{ server_encoding: string }>('SHOW server_encoding')).rows[0]
+        ?.server_encoding;
+      if (encoding !== 'UTF8' && encoding !== 'SQL_ASCII')
+        throw new Error(`its encoding is ${encoding}, and Belay needs UTF8`);
+      await migrate(client);
+      await check(client);
+      const [installation] = (await client.query<{ id: string }>('SELECT id FROM installation')).rows;
+      if (!installation) throw new Error('the table "installation" has lost its row');
+      return installation.id;
+    });
   } catch (error) {
     if (error instanceof BelayError) throw error;
-    const place = `${client.host}:${client.port}/${client.database}`;
     const { code, advice } = judge(error);
-    throw new BelayError(code, `Cannot use the database at ${place}: ${messageOf(error)}. ${advice}`, { cause: error });
-  } finally {
-    await client.end();
+    throw new BelayError(code, `Cannot use the database at ${connections.place}: ${messageOf(error)}. ${advice}`, {
+      cause: error,
+    });
   }
 }
 
@@ -106,11 +106,17 @@ function judge(error: unknown): { code: string; advice: string } {
   const mayPass = { code: 'database_unavailable', advice: 'Check DATABASE_URL, and that Postgres is running.' };
   const refused = (advice: string) => ({ code: 'bad_settings', advice });
   if (!(error instanceof pg.DatabaseError)) {
-    const isBreak = isNetworkFault(error) || /^(Connection terminated|timeout expired)/.test(messageOf(error));
-    return isBreak ? mayPass : refused('Check DATABASE_URL.');
+    const isBreak =
+      isNetworkFault(error) || /^(Connection terminated|timeout expired)|did not answer/.test(messageOf(error));
+    const isAboutTls = /SSL|TLS|cert/i.test(messageOf(error));
+    return isBreak ? mayPass : refused(`Check ${isAboutTls ? 'sslmode and sslrootcert in ' : ''}DATABASE_URL.`);
   }
   if (error.message.startsWith('too many connections for'))
     return refused("Raise its CONNECTION LIMIT, best to 24 for each of Belay's processes.");
+  if (error.code === '42P07' || error.code === '42710')
+    return refused('Something else has that name. Give Belay a schema of its own, with ?schema=belay in DATABASE_URL.');
+  if (/unsupported startup parameter|SSL required/.test(error.message))
+    return refused('Check the parameters of DATABASE_URL. A pooler takes no options=, so name a schema with ?schema=.');
   if (/^(28|3D|42)/.test(error.code ?? '') || /authentication failed|no such (user|database)/.test(error.message))
     return refused('Check the user, the password and the database in DATABASE_URL, and what that user may do.');
   return isOutageReport(error) ? mayPass : refused('Check DATABASE_URL.');

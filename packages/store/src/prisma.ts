@@ -26,7 +26,9 @@ function isRefusal(error: unknown): boolean {
  * `database_unavailable` error.
  */
 export function openPrisma(connections: Connections, check: OnConnect) {
-  const adapter = new PrismaPg(connections.pool('prisma', check));
+  // Prisma puts the name between double quotes as it is.
+  const schema = connections.schema?.replaceAll('"', '""');
+  const adapter = new PrismaPg(connections.pool('prisma', check), { schema });
   return new PrismaClient({ adapter }).$extends({
     query: {
       $allOperations: ({ args, query }) =>

@@ -40,13 +40,15 @@ interface Watched {
 
 export class SilenceWatch {
   readonly #config: pg.ClientConfig;
+  readonly #mayEndSessions: boolean;
   readonly #watched = new Set<Watched>();
   /** Sessions whose connections were dropped here, and which Postgres may still keep. */
   readonly #abandoned = new Set<string>();
   readonly #isWorking = batched((sessions: string[]) => this.#askWhichWork(sessions));
   #isClosed = false;
 
-  constructor(config: pg.ClientConfig) {
+  constructor(config: pg.ClientConfig, { mayEndSessions = true } = {}) {
+    this.#mayEndSessions = mayEndSessions;
     this.#config = { ...config, connectionTimeoutMillis: UNCONFIRMED_MS, query_timeout: UNCONFIRMED_MS };
   }
 
@@ -96,10 +98,11 @@ export class SilenceWatch {
   async #dropWithIdleOnes(silent: Watched): Promise<void> {
     for (const watched of this.#watched) {
       if (watched !== silent && awaitsAnswer(watched)) continue;
-      if (watched.session) this.#abandoned.add(watched.session);
+      if (watched.session && this.#mayEndSessions) this.#abandoned.add(watched.session);
       watched.socket.destroy(Object.assign(new Error('the connection went silent'), { code: 'ETIMEDOUT' }));
     }
-    await this.#onNewConnection((client) => this.#terminateAbandoned(client)).catch(() => undefined);
+    if (this.#abandoned.size > 0)
+      await this.#onNewConnection((client) => this.#terminateAbandoned(client)).catch(() => undefined);
   }
 
   /** An abandoned session may hold locks, and a statement that was held up on its way could still reach it. */

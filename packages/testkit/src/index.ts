@@ -1,5 +1,6 @@
 export { freePort } from '@belay/local-postgres';
 export { atExit } from './at-exit.ts';
+export { createCertificate } from './certificate.ts';
 export { composeConfig } from './compose.ts';
 export type { LedgerEntry } from './ledger/entries.ts';
 export { createLedger, type Ledger, type ServedLedger, type ServeOptions, type StdioOptions } from './ledger/ledger.ts';
@@ -12,7 +13,7 @@ export type { ModelReply, ModelRequest, ModelScript } from './models/script.ts';
 export { baseBackup, dumpBackup } from './servers/backups.ts';
 export { isListening, startHaproxy } from './servers/haproxy.ts';
 export { startPostgres, type TestPostgres } from './servers/postgres.ts';
-export { startRedis, type TestRedis } from './servers/redis.ts';
+export { startRedis, startSentinel, type TestRedis } from './servers/redis.ts';
 export { createDatabase, sharedRedisUrl, type TestDatabase } from './servers/shared-servers.ts';
 export { startTcpProxy, type TcpProxy } from './servers/tcp-proxy.ts';
 export { BELAY_BIN, type BelayProcess } from './stack/belay-process.ts';

@@ -29,7 +29,8 @@ export async function openPrivateDatabase(
   const postgres = await starting;
   const watch = keepRunning(postgres, logger);
   return {
-    url: postgres.url,
+    // Whatever PGSSLMODE says is meant for another server.
+    url: `${postgres.url}?sslmode=disable`,
     release() {
       void watch.stop();
       return postgres.release().finally(forget);

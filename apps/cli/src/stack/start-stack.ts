@@ -98,10 +98,10 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
     const stores = await waitForServer(() => openStore(databaseUrl, { losslessFailover, logger }), logger, mostMs);
     opened.push(() => stores.close());
     if (!solo && apps.some((app) => app.holdsLeases)) await stores.reserveConnections();
-    const { installationId, openPool } = stores;
+    const { installationId, queueDatabase: database } = stores;
     const messaging = solo
       ? soloMessaging(logger)
-      : await waitForServer(() => openMessaging({ openPool, redisUrl, installationId, logger }), logger, mostMs);
+      : await waitForServer(() => openMessaging({ database, redisUrl, installationId, logger }), logger, mostMs);
     opened.push(() => messaging.close());
     const { bus } = messaging;
     const queue = apps.length > 1 ? ownWorkerFirst(messaging.queue) : messaging.queue;

@@ -40,7 +40,8 @@ function posterOn(
       }
       return { kind: 'refused', message: `It was redirected more than ${MOST_REDIRECTS} times.` };
     } catch (error) {
-      if (failureIn(error))
+      const failure = failureIn(error);
+      if (failure?.kind === 'refused' && failure.code === 'not_allowed')
         return { kind: 'refused', message: `allow.hosts does not cover ${url.host}, or its address.` };
       return { kind: 'failed', message: `${url.host} cannot be reached: ${messageOf(error)}` };
     }

@@ -5,13 +5,15 @@
  */
 import { setMaxListeners } from 'node:events';
 import { createRequire } from 'node:module';
-import type { LookupFunction } from 'node:net';
+import { isIP, type LookupFunction } from 'node:net';
 import { Readable } from 'node:stream';
+import { bareHost, proxyFor } from '@belay/runtime';
 import { errorCode } from '@belay/workflow-model';
-import type { Dispatcher, Pool } from 'undici';
+import type { buildConnector, Dispatcher, Pool } from 'undici';
 import { FailureError } from '../failure.ts';
 import { Intake, type Reading } from '../intake.ts';
 import { basicAuthorization } from './http-address.ts';
+import { openTunnel, proxyHeaders, TunnelRefused } from './proxy-tunnel.ts';
 
 const POOL_OPTIONS = {
   // A request that is written while the server closes the connection has an unknown outcome. So idle connections are
@@ -59,6 +61,8 @@ export class HttpClient {
   readonly #intake: Intake;
   /** By origin. */
   readonly #pools = new Map<string, Pool>();
+  /** The origins to which the proxy opens no tunnel, so that their requests are handed to it to forward. */
+  readonly #forwarded = new Set<string>();
   /** Destroys every socket, including those that are still connecting, which `Pool.destroy` would leave open. */
   #sockets = new AbortController();
 
@@ -76,15 +80,28 @@ export class HttpClient {
    */
   async request(url: URL, init: RequestInit): Promise<HttpResponse> {
     init.signal?.throwIfAborted();
-    const pool = this.#poolFor(url, this.#guard?.(url));
+    const lookup = this.#guard?.(url);
+    const proxy = proxyFor(url);
+    const forwarder = this.#forwarded.has(url.origin) ? proxy : undefined;
     const headers = {
       'user-agent': 'belay',
+      ...(forwarder && { host: url.host, ...proxyHeaders(forwarder) }),
       ...((url.username || url.password) && { authorization: basicAuthorization(url) }),
       ...Object.fromEntries(new Headers(init.headers)),
     };
+    const path = (forwarder ? url.origin : '') + url.pathname + url.search;
     const body = typeof init.body === 'string' ? init.body : null;
-    const request = { method: init.method ?? 'GET', path: url.pathname + url.search, headers, body, idempotent: false };
-    return { ...(await sendOnce(pool, request, init.signal)), pace: () => this.#intake.read(this) };
+    const request = { method: init.method ?? 'GET', path, headers, body, idempotent: false };
+    const pool = forwarder ? this.#poolFor(forwarder) : this.#poolFor(url, lookup, proxy);
+    try {
+      return { ...(await sendOnce(pool, request, init.signal)), pace: () => this.#intake.read(this) };
+    } catch (error) {
+      // A proxy that forwards a request resolves its name by itself, so a name that has to be checked needs a tunnel.
+      const mayForward = url.protocol === 'http:' && !forwarder && (!lookup || isIP(bareHost(url)) !== 0);
+      if (!(mayForward && error instanceof NeverSent && error.cause instanceof TunnelRefused)) throw error;
+      this.#forwarded.add(url.origin);
+      return this.request(url, init);
+    }
   }
 
   /** Closes every connection, which fails the requests in flight. */
@@ -95,12 +112,14 @@ export class HttpClient {
     this.#sockets = new AbortController();
   }
 
-  #poolFor({ origin }: URL, lookup: LookupFunction | undefined): Pool {
+  #poolFor(url: URL, lookup?: LookupFunction, proxy?: URL): Pool {
+    const { origin } = url;
     const known = this.#pools.get(origin);
     if (known) return known;
     const { signal } = this.#sockets;
     setMaxListeners(0, signal);
-    const pool = newPool(origin, { ...POOL_OPTIONS, connect: { ...CONNECT_OPTIONS, signal, lookup } });
+    const connect = proxy ? connectThrough(proxy, url, lookup, signal) : { ...CONNECT_OPTIONS, signal, lookup };
+    const pool = newPool(origin, { ...POOL_OPTIONS, connect });
     const forgetIfUnused = () => {
       const { connected, size } = pool.stats;
       if (connected === 0 && size === 0 && this.#pools.get(origin) === pool) this.#pools.delete(origin);
@@ -137,6 +156,25 @@ export class HttpClients {
 function newPool(origin: string, options: Pool.Options): Pool {
   const UndiciPool: typeof Pool = createRequire(import.meta.url)('undici/lib/dispatcher/pool.js');
   return new UndiciPool(origin, options);
+}
+
+function connectThrough(
+  proxy: URL,
+  url: URL,
+  lookup: LookupFunction | undefined,
+  closed: AbortSignal,
+): buildConnector.connector {
+  const build: typeof buildConnector = createRequire(import.meta.url)('undici/lib/core/connect.js');
+  const secure = build({ ...CONNECT_OPTIONS, signal: closed });
+  return (options, done) => {
+    openTunnel(proxy, url, lookup, AbortSignal.any([closed, AbortSignal.timeout(CONNECT_OPTIONS.timeout)])).then(
+      (socket) => {
+        socket.setNoDelay().setKeepAlive(true, CONNECT_OPTIONS.keepAliveInitialDelay);
+        return url.protocol === 'https:' ? secure({ ...options, httpSocket: socket }, done) : done(null, socket);
+      },
+      (error: Error) => done(error, null),
+    );
+  };
 }
 
 function sendOnce(pool: Pool, request: Dispatcher.DispatchOptions, signal: RequestInit['signal']) {
@@ -220,7 +258,9 @@ function connectionReset(): Error {
 function neverSent(error: Error): NeverSent {
   const code = errorCode(error);
   if (code === 'UND_ERR_CONNECT_TIMEOUT') return new NeverSent('no connection in time');
-  return new NeverSent(code === undefined || code.startsWith('UND_ERR') ? error.message : code);
+  if (code !== undefined && /SELF_SIGNED|UNABLE_TO_(VERIFY_LEAF|GET_ISSUER)/.test(code))
+    return new NeverSent(`${code}: if a CA of your own signed its certificate, name that in NODE_EXTRA_CA_CERTS`);
+  return new NeverSent(code === undefined || code.startsWith('UND_ERR') ? error.message : code, { cause: error });
 }
 
 function abortError(): Error {

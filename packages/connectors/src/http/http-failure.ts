@@ -1,6 +1,6 @@
 import { errorCode, messageOf } from '@belay/workflow-model';
 import { UnreadableText } from '@belay/workflow-model/charset';
-import type { Failure } from '../failure.ts';
+import { type Failure, FailureError } from '../failure.ts';
 import { failureBy, proofOfStatus } from '../proof.ts';
 import { NeverSent } from './http-client.ts';
 import { REASON_LENGTH } from './read-response.ts';
@@ -23,6 +23,7 @@ export interface FailedStatus {
 
 /** For a request that got no whole answer. Only one of which no byte was written is known to have had no effect. */
 export function failureOfBreak(error: unknown, source: string): Failure {
+  if (error instanceof FailureError) return error.failure;
   if (error instanceof NeverSent) {
     const message = `${source} cannot be reached (${error.message}). Check that it is running, and its url.`;
     return { kind: 'not_sent', message };

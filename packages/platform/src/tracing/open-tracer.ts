@@ -69,7 +69,9 @@ export async function openTracer(settings: TracingSettings, logger: Logger, secr
       generateTraceId: () => nextTraceId ?? random.generateTraceId(),
       generateSpanId: () => random.generateSpanId(),
     },
-    spanProcessors: [new BatchSpanProcessor({ exporter: new OTLPTraceExporter(), ...batching })],
+    spanProcessors: [
+      new BatchSpanProcessor({ exporter: new OTLPTraceExporter({ httpAgentOptions: settings.agent }), ...batching }),
+    ],
   });
   const tracer = provider.getTracer('belay', VERSION);
   const fit = (text: string) => secrets.text(text).slice(0, LONGEST_TEXT).toWellFormed();

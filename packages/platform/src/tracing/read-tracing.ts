@@ -1,5 +1,8 @@
+import { readFileSync } from 'node:fs';
+import type { AgentOptions } from 'node:https';
+import { proxyFor } from '@belay/runtime';
 import { type Environment, isHttpUrl } from '@belay/settings';
-import { BelayError } from '@belay/workflow-model';
+import { BelayError, messageOf } from '@belay/workflow-model';
 import { z } from 'zod';
 
 const SAMPLERS = ['always_on', 'always_off', 'traceidratio'].flatMap((name) => [name, `parentbased_${name}`]);
@@ -29,6 +32,8 @@ export interface TracingSettings {
   /** The share of traces to keep. With `followsParent`, the caller's sampling decision overrides it. */
   readonly ratio: number;
   readonly followsParent: boolean;
+  /** Set if the collector is reached through a proxy. It takes the place of the exporter's own options. */
+  readonly agent?: AgentOptions;
   readonly delayMs: number | undefined;
   readonly queueSize: number | undefined;
 }
@@ -49,11 +54,28 @@ export function readTracing(env: Environment): TracingSettings | null {
     throw new BelayError('bad_settings', `${problems.join(' ')} To run without traces, set OTEL_SDK_DISABLED=true.`);
   }
   const sampler = data.OTEL_TRACES_SAMPLER ?? 'parentbased_always_on';
+  const collector =
+    data.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT ?? data.OTEL_EXPORTER_OTLP_ENDPOINT ?? 'http://localhost:4318';
+  const proxy = proxyFor(new URL(collector), env);
   return {
+    ...(proxy && { agent: agentThrough(proxy, env) }),
     protocol: data.OTEL_EXPORTER_OTLP_TRACES_PROTOCOL ?? data.OTEL_EXPORTER_OTLP_PROTOCOL ?? 'http/protobuf',
     ratio: sampler.endsWith('ratio') ? (data.OTEL_TRACES_SAMPLER_ARG ?? 1) : Number(sampler.endsWith('on')),
     followsParent: sampler.startsWith('parentbased'),
     delayMs: data.OTEL_BSP_SCHEDULE_DELAY,
     queueSize: data.OTEL_BSP_MAX_QUEUE_SIZE,
   };
+}
+
+function agentThrough({ href }: URL, env: Environment): AgentOptions & { proxyEnv: Environment } {
+  const read = (name: string) => {
+    const file = env[`OTEL_EXPORTER_OTLP_TRACES_${name}`] || env[`OTEL_EXPORTER_OTLP_${name}`];
+    try {
+      return file ? readFileSync(file) : undefined;
+    } catch (error) {
+      throw new BelayError('bad_settings', `OTEL_EXPORTER_OTLP_${name} cannot be read: ${messageOf(error)}`);
+    }
+  };
+  const certificates = { ca: read('CERTIFICATE'), cert: read('CLIENT_CERTIFICATE'), key: read('CLIENT_KEY') };
+  return { keepAlive: true, proxyEnv: { HTTP_PROXY: href, HTTPS_PROXY: href }, ...certificates };
 }

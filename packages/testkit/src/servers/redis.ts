@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { findOrInstall, freePort, type Program } from '@belay/local-postgres';
 import { Redis } from 'ioredis';
@@ -25,12 +26,24 @@ const REDIS: Program = {
 };
 
 /** A Redis of the caller's own: on loopback, never evicting, and keeping nothing on disk. */
-export async function startRedis(): Promise<TestRedis> {
+export function startRedis(settings: Readonly<Record<string, string>> = {}): Promise<TestRedis> {
+  const all = { save: '""', appendonly: 'no', 'maxmemory-policy': 'noeviction', ...settings };
+  return startWith(Object.entries(all).map(([name, value]) => `${name} ${value}`));
+}
+
+/** A Redis Sentinel on loopback, with these lines in its configuration. */
+export function startSentinel(lines: readonly string[]): Promise<TestRedis> {
+  return startWith(lines, ['--sentinel']);
+}
+
+async function startWith(lines: readonly string[], flags: readonly string[] = []): Promise<TestRedis> {
   const command = join(await findOrInstall(REDIS, console.error), 'redis-server');
   const folder = await tempDir();
   const port = await freePort();
   const url = `redis://127.0.0.1:${port}`;
-  let server = await launch(command, folder, port);
+  await writeFile(join(folder, 'redis.conf'), ['bind 127.0.0.1', `port ${port}`, ...lines, ''].join('\n'));
+  const args = [join(folder, 'redis.conf'), ...flags];
+  let server = await launch(command, args, folder);
 
   async function stop(): Promise<void> {
     if (server.exitCode !== null || server.signalCode !== null) return;
@@ -46,7 +59,7 @@ export async function startRedis(): Promise<TestRedis> {
     stop,
     async restart() {
       await stop();
-      server = await launch(command, folder, port);
+      server = await launch(command, args, folder);
     },
     async flush() {
       const client = new Redis(url, { retryStrategy: () => null });
@@ -55,9 +68,7 @@ export async function startRedis(): Promise<TestRedis> {
   };
 }
 
-function launch(command: string, cwd: string, port: number): Promise<ChildProcess> {
-  const settings = { bind: '127.0.0.1', port, save: '', appendonly: 'no', 'maxmemory-policy': 'noeviction' };
-  const args = Object.entries(settings).flatMap(([name, value]) => [`--${name}`, String(value)]);
+function launch(command: string, args: readonly string[], cwd: string): Promise<ChildProcess> {
   const server = spawn(command, args, { cwd, env: { LC_ALL: 'C' }, stdio: ['ignore', 'pipe', 'pipe'] });
   server.once(
     'exit',
@@ -68,10 +79,10 @@ function launch(command: string, cwd: string, port: number): Promise<ChildProces
     for (const stream of [server.stdout, server.stderr]) {
       stream.setEncoding('utf8').on('data', (text: string) => {
         log += text;
-        if (log.includes('Ready to accept connections')) resolve(server);
+        if (/Ready to accept connections|Sentinel ID is/.test(log)) resolve(server);
       });
     }
     server.once('error', reject);
-    server.once('close', () => reject(new Error(`${command} ended while starting on port ${port}:\n${log}`)));
+    server.once('close', () => reject(new Error(`${command} ended while starting:\n${log}`)));
   });
 }

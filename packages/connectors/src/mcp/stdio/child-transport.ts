@@ -1,7 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { statSync } from 'node:fs';
-import { type ServerTransport, within } from '@belay/runtime';
+import { PROXY_VARIABLES, type ServerTransport, within } from '@belay/runtime';
 import { errorCode, messageOf } from '@belay/workflow-model';
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
 import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
@@ -55,7 +55,11 @@ class ChildTransport implements Transport {
     try {
       // In a process group of its own, the server can be ended with all its children, and does not get the terminal's
       // Ctrl-C.
-      const options = { cwd, env: { ...getDefaultEnvironment(), ...env }, detached: HAS_PROCESS_GROUPS };
+      const options = {
+        cwd,
+        env: { ...getDefaultEnvironment(), ...networkVariables(), ...env },
+        detached: HAS_PROCESS_GROUPS,
+      };
       const child = spawn(command, args, { ...options, windowsHide: true });
       if (child.pid !== undefined) this.#adopt(child, child.pid);
       await once(child, 'spawn');
@@ -149,6 +153,12 @@ class ChildTransport implements Transport {
     const message = `The server "${this.#context.name}" ${this.ending ?? 'was stopped'} before the call was sent.`;
     return new FailureError({ kind: 'not_sent', message });
   }
+}
+
+/** Behind a proxy, a server needs these to reach anything, and `npx` or `uvx` to fetch it. */
+function networkVariables(): NodeJS.ProcessEnv {
+  const names = [...PROXY_VARIABLES, 'NODE_EXTRA_CA_CERTS', 'NODE_USE_ENV_PROXY', 'SSL_CERT_FILE'];
+  return Object.fromEntries(names.flatMap((name) => (name in process.env ? [[name, process.env[name]]] : [])));
 }
 
 /** Checks only enough to tell a JSON-RPC message from other output. The receiver checks the rest. */

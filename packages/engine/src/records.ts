@@ -21,7 +21,8 @@ export type StepChange =
   /** An approver replaced the call's arguments. */
   | { readonly type: 'step_edited'; readonly input: Json }
   | { readonly type: 'step_retrying'; readonly attempt: number; readonly reason: string; readonly delayMs: number }
-  | { readonly type: 'step_warned'; readonly message: string }
+  /** A call's warning goes when the call ends, unless it is about the result. */
+  | { readonly type: 'step_warned'; readonly message: string; readonly isAboutResult?: true }
   | StepEnd
   | ({ readonly type: 'item_opened'; readonly item: number } & ItemRequest)
   | { readonly type: 'item_closed'; readonly item: number; readonly status: ItemEnd; readonly by: string | null };

@@ -21,6 +21,7 @@ export function handleOutcome(call: Call, ticket: string | null, outcome: CallOu
         interpreter.record(frame, {
           type: 'step_warned',
           message: `Beside its result, the tool said: ${outcome.remark}`,
+          isAboutResult: true,
         });
       return handleResult(call, outcome.value);
     case 'accepted':

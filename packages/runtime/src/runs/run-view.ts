@@ -58,7 +58,7 @@ export const stepSchema = z
       .string()
       .optional()
       .describe(
-        'On a check that failed and let the run go on, and on a call while it waits for a pool with no worker.',
+        'On a check that failed and let the run go on, on a call while it waits for a pool with no worker, and on one whose tool sent text beside its structured result.',
       ),
     started_at: z.iso.datetime(),
     ended_at: z.iso.datetime().nullable(),
@@ -139,6 +139,7 @@ export function whyStranded(semantics: number): string {
 /** Folds journal entries' records into the steps numbered `first` to `last`. */
 export function viewSteps(run: StoredRun, entries: readonly string[], first: number, last: number): Step[] {
   const steps = new Map<number, Step>();
+  const lasting = new Set<Step>();
   for (const record of entries.flatMap(decodeRecords)) {
     if (record.type === 'run_status' || record.step < first || record.step > last) continue;
     if (record.type === 'step_started') {
@@ -161,13 +162,15 @@ export function viewSteps(run: StoredRun, entries: readonly string[], first: num
     const step = steps.get(record.step);
     if (!step) continue;
     if (record.type === 'step_edited') step.input = record.input;
-    else if (record.type === 'step_warned') step.warning = record.message;
-    else if (record.type === 'step_retrying') step.attempts = record.attempt;
+    else if (record.type === 'step_warned') {
+      step.warning = record.message;
+      if (record.isAboutResult) lasting.add(step);
+    } else if (record.type === 'step_retrying') step.attempts = record.attempt;
     else if (record.type === 'item_opened') step.status = 'waiting';
     else if (record.type === 'item_closed') step.status = 'running';
     else if (record.type === 'step_ended') {
       const { status, output, error, usage = null, reused = false } = record;
-      if (step.target) delete step.warning;
+      if (step.target && !lasting.has(step)) delete step.warning;
       Object.assign(step, { status, output, error, usage, reused, ended_at: new Date(record.at).toISOString() });
     }
   }

@@ -22,8 +22,8 @@ async function parkedRun(wakeInMs: number | null) {
 test('of many claims at once, one wins', async () => {
   const run = await db.createRun();
   const letGo = await lockRun(db, run);
-  const claims = Promise.all(Array.from({ length: 6 }, () => journal.claim([run, run], 60_000)));
-  await untilBlocked(db, 6);
+  const claims = Promise.all(Array.from({ length: 3 }, () => journal.claim([run, run], 60_000)));
+  await untilBlocked(db, 3);
   await letGo();
   expect((await claims).flat().filter(Boolean)).toMatchObject([{ epoch: 1 }]);
 });

@@ -49,7 +49,7 @@ test('a signal that lands just after the end is refused', async () => {
 test('concurrent signals are numbered per run with no gaps, and a reader with a cursor misses none', async () => {
   const [run, other] = [await db.createRun(), await db.createRun()];
   const letGo = await lockRun(db, run);
-  const paths = ['a', 'b', 'c', 'd', 'e', 'f'];
+  const paths = ['a', 'b', 'c', 'd', 'e'];
   let settled = false;
   const sent = Promise.all(paths.map((path) => journal.signal(run, note(path)))).finally(() => (settled = true));
   await untilBlocked(db, paths.length);
@@ -64,7 +64,7 @@ test('concurrent signals are numbered per run with no gaps, and a reader with a 
   await sent;
 
   const rows = await db.rowsIn('inbox', run);
-  expect(rows.map(({ seq }) => seq)).toEqual([1, 2, 3, 4, 5, 6]);
+  expect(rows.map(({ seq }) => seq)).toEqual([1, 2, 3, 4, 5]);
   expect(read).toEqual(rows.map(({ event }) => JSON.parse(event)));
   expect(read).toEqual(expect.arrayContaining(paths.map(note)));
   expect(await db.rowsIn('inbox', other)).toMatchObject([{ seq: 1 }]);

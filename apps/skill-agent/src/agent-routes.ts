@@ -33,9 +33,12 @@ export class AgentRoutes {
       routes.setErrorHandler((error, _, reply) => this.agent.problems.send(reply, error));
       for (const name of ['agent-card', 'agent']) {
         routes.get(`/.well-known/${name}.json`, { config }, async (request, reply) => {
-          const { publicCard } = await import('./wire/card.ts');
-          reply.header('vary', 'A2A-Version').header('cache-control', 'max-age=60');
-          return publicCard(this.agent, versionOf(request));
+          const { publicCard, tagOf } = await import('./wire/card.ts');
+          const card = await publicCard(this.agent, versionOf(request));
+          const tag = tagOf(card);
+          reply.header('vary', 'A2A-Version').header('cache-control', 'max-age=60').header('etag', `W/${tag}`);
+          const known = request.headers['if-none-match'] ?? '';
+          return known === '*' || known.includes(tag) ? reply.status(304).send() : card;
         });
       }
       const guarded = { config, onRequest: (request: FastifyRequest) => this.#identify(request) };

@@ -9,6 +9,7 @@ import { z } from 'zod';
 import { type Exchange, OLD_VERSION } from '../exchange.ts';
 import { exchanges, requestHandler } from '../request-handler.ts';
 import { plainCard } from '../wire/card.ts';
+import { tidyRequest } from '../wire/tidy-request.ts';
 
 /** A placeholder card. The SDK's transports read only its versions and capabilities. */
 const card = plainCard('');
@@ -37,7 +38,8 @@ export async function serveJsonRpc(exchange: Exchange): Promise<unknown> {
   }
   // No method of 0.3 starts with a capital letter, so treat such a request as 1.0.
   const version = exchange.version === OLD_VERSION && /^[A-Z]/.test(request.method) ? '1.0' : exchange.version;
-  return dispatch({ params: {}, ...request }, { ...exchange, version });
+  const params = tidyRequest(request.params ?? null, version === OLD_VERSION ? '0.3 JSON-RPC' : '1.0');
+  return dispatch({ ...request, params }, { ...exchange, version });
 }
 
 async function dispatch(request: JsonObject, exchange: Exchange): Promise<unknown> {

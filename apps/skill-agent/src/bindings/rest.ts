@@ -8,6 +8,7 @@ import express, { type ErrorRequestHandler } from 'express';
 import { type Exchange, OLD_VERSION } from '../exchange.ts';
 import { exchanges, requestHandler } from '../request-handler.ts';
 import { plainCard } from '../wire/card.ts';
+import { tidyRequest } from '../wire/tidy-request.ts';
 
 /** Finds the exchange by its headers object, which is the only part of a request that the SDK passes on. */
 const byHeaders = new WeakMap<IncomingHttpHeaders, Exchange>();
@@ -50,14 +51,14 @@ const app = express()
 export function serveRest(exchange: Exchange): unknown {
   const { reply } = exchange;
   const { raw, body, url } = reply.request;
+  // The routes of 0.3 all lie under /v1, so any other can only be meant as 1.0.
+  const version = exchange.version === OLD_VERSION && !url.startsWith('/a2a/rest/v1/') ? '1.0' : exchange.version;
   try {
-    Object.assign(raw, { body: parseJsonBody(body) });
+    Object.assign(raw, { body: tidyRequest(parseJsonBody(body), version === OLD_VERSION ? '0.3 HTTP+JSON' : '1.0') });
   } catch (error) {
     reply.status(400);
     return malformed(error);
   }
-  // The routes of 0.3 all lie under /v1, so any other can only be meant as 1.0.
-  const version = exchange.version === OLD_VERSION && !url.startsWith('/a2a/rest/v1/') ? '1.0' : exchange.version;
   raw.headers['a2a-version'] = version;
   byHeaders.set(raw.headers, { ...exchange, version });
   reply.hijack();

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { AgentCard, generateAgentCardSignature } from '@a2a-js/sdk';
 import { VERSION } from '@belay/platform/this-package';
 import { type CallableWorkflow, describeSkills, hasScope } from '@belay/runtime';
@@ -77,8 +78,10 @@ export function plainCard(url: string): AgentCard {
   return AgentCard.fromJSON(describe(url, []));
 }
 
+type SignedCard = Pick<AgentCard, 'signatures'> & Record<string, unknown>;
+
 /** A client that names no version may speak 0.3 or 1.0, so it gets a card with the fields of both. */
-export async function publicCard(agent: Agent, version: string): Promise<object> {
+export async function publicCard(agent: Agent, version: string): Promise<SignedCard> {
   const card = await signed(agent, []);
   if (version !== OLD_VERSION) return card;
   const interfaces = card.supportedInterfaces
@@ -96,6 +99,14 @@ export async function publicCard(agent: Agent, version: string): Promise<object>
     ),
     security: Object.keys(SCHEMES).map((name) => ({ [name]: [] })),
   };
+}
+
+/**
+ * The card's ETag, which is the same on every replica. It covers which key signed and not the signature, since a P-256
+ * key signs differently each time. That makes it a weak tag.
+ */
+export function tagOf({ signatures, ...card }: SignedCard): string {
+  return `"${hash('sha256', JSON.stringify([card, signatures.map((signature) => signature.protected)]), 'base64url')}"`;
 }
 
 /** Listing workflows takes the `read` scope, here as everywhere. */

@@ -1,4 +1,4 @@
-import { quoteLongNumbers } from '@belay/workflow-model';
+import { type Json, parseJson } from '@belay/workflow-model';
 import { type Failure, FailureError } from '../failure.ts';
 import type { HttpClient, HttpResponse } from '../http/http-client.ts';
 import { failureOfBreak, failureOfStatus, type HttpPeer, refusalOfRedirect } from '../http/http-failure.ts';
@@ -13,34 +13,53 @@ export interface AgentEndpoint extends HttpPeer {
   readonly headers: () => Promise<Headers>;
 }
 
+export interface AgentRequest {
+  readonly url: URL;
+  readonly version: string;
+  /** With no body, the request is a GET. */
+  readonly body?: object;
+  readonly hasHistory?: boolean;
+}
+
+export interface AgentReply {
+  readonly status: number;
+  /** Undefined if it is not JSON. */
+  readonly body: Json | undefined;
+}
+
 const A2A_TYPES = /^application\/(a2a\+)?json/i;
 const DENIED = 'Check its headers under a2a_agents, or for a handoff that it trusts this issuer and has this very url.';
 
-/** The SDK's `fetch`. It throws a `FailureError` that says whether the request can have had an effect. */
-export function agentFetch(endpoint: AgentEndpoint, signal: AbortSignal): typeof fetch {
-  const { source, client, resultBytes, headers } = endpoint;
-  return async (input, init = {}) => {
-    const url = new URL(input instanceof Request ? input.url : input);
-    const merged = new Headers(init.headers);
-    for (const [name, value] of await headers()) merged.set(name, value);
-    try {
-      const incoming = await client.request(url, { ...init, headers: merged, signal });
-      const { status } = incoming;
-      const failure = await explainStatus(incoming, endpoint, (init.method ?? 'GET') === 'GET');
-      const text = failure ? void incoming.body.destroy() : await resultBody(incoming, resultBytes);
-      if (text === undefined) throw new FailureError(failure ?? resultTooLarge(source, resultBytes));
-      return new Response(quoteLongNumbers(text) || null, {
-        status,
-        headers: { 'content-type': incoming.headers['content-type'] ?? '' },
-      });
-    } catch (error) {
-      if (error instanceof FailureError) throw error;
-      throw new FailureError(failureOfBreak(error, `${source} at ${url.origin}`));
-    }
-  };
+/**
+ * Gives a success, or a 4xx that may hold an A2A error. For all else it throws a `FailureError` that says whether the
+ * request can have had an effect. `sentBytes` is the size of what the call has sent to the agent.
+ */
+export async function agentFetch(
+  endpoint: AgentEndpoint,
+  { url, version, body, hasHistory }: AgentRequest,
+  signal: AbortSignal,
+  sentBytes = 0,
+): Promise<AgentReply> {
+  const { source, client, resultBytes } = endpoint;
+  const headers = new Headers({ accept: 'application/json, application/a2a+json', 'a2a-version': version });
+  if (body) headers.set('content-type', 'application/json');
+  for (const [name, value] of await endpoint.headers()) headers.set(name, value);
+  // A history repeats Belay's own message, and often the result. Neither should count against the result's limit.
+  const mostBytes = hasHistory ? 2 * (resultBytes + sentBytes) : resultBytes;
+  try {
+    const method = body ? 'POST' : 'GET';
+    const incoming = await client.request(url, { method, headers, body: body && JSON.stringify(body), signal });
+    const failure = await explainStatus(incoming, endpoint, !body);
+    const text = failure ? void incoming.body.destroy() : await resultBody(incoming, mostBytes);
+    if (text === undefined) throw new FailureError(failure ?? resultTooLarge(source, resultBytes));
+    return { status: incoming.status, body: parseJson(text) };
+  } catch (error) {
+    if (error instanceof FailureError) throw error;
+    throw new FailureError(failureOfBreak(error, `${source} at ${url.origin}`));
+  }
 }
 
-/** The failure for a response that holds no A2A answer. Undefined for a response that the SDK should read. */
+/** The failure for a response that holds no A2A answer. Undefined for a response that the caller should read. */
 async function explainStatus(incoming: HttpResponse, peer: HttpPeer, isGet: boolean): Promise<Failure | undefined> {
   const { status, headers } = incoming;
   if (status >= 200 && status < 300) return undefined;
@@ -48,8 +67,8 @@ async function explainStatus(incoming: HttpResponse, peer: HttpPeer, isGet: bool
   if (redirect) return redirect;
   const isDenied = status === 401 || status === 403;
   // The agent's card is looked for at several addresses, so a 4xx to a GET is left for the code that searches.
-  const isForSdk = !isDenied && (isGet || A2A_TYPES.test(headers['content-type'] ?? ''));
-  if (isForSdk && proofOfStatus(status, peer.unsentStatuses) === 'failed') return undefined;
+  const isForCaller = !isDenied && (isGet || A2A_TYPES.test(headers['content-type'] ?? ''));
+  if (isForCaller && proofOfStatus(status, peer.unsentStatuses) === 'failed') return undefined;
 
   const reason = (await readErrorBody(incoming)).reason || (isDenied ? DENIED : '');
   const failure = failureOfStatus(peer, { status, reason, retryAfterMs: retryAfterMs(headers) }, 'agent_refused');

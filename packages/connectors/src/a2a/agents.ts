@@ -1,16 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type CallOutcome, type OfferedTool, offerAgent, type RemoteOutcome } from '@belay/engine';
 import type { AgentSettings, CallingRun, CallRequest, PreparedCall, Unprepared } from '@belay/runtime';
-import { asText, type CallTarget, type Json, type JsonObject, messageOf } from '@belay/workflow-model';
+import { asText, type CallTarget, type JsonObject, messageOf } from '@belay/workflow-model';
 import type { Deadlines } from '../deadlines.ts';
-import { asUnprepared, type Failure, failureIn } from '../failure.ts';
+import { asUnprepared, type Failure, FailureError, failureIn } from '../failure.ts';
 import { HttpClients } from '../http/http-client.ts';
 import type { Intake } from '../intake.ts';
+import { limitResult } from '../results/call-result.ts';
+import { AgentClient, type OutgoingPart } from './agent-client.ts';
 import { agentFetch } from './agent-fetch.ts';
 import { AgentDirectory, type KnownAgent } from './directory.ts';
-import { readTask } from './read-task.ts';
-import type { AgentClient } from './sdk.ts';
-import { followTask, startTask, type TaskState, taskState } from './task-conversation.ts';
+import type { AgentInterface } from './read-wire.ts';
+import { followTask, hasOutcome, lookAtTask, startTask, type TaskState, taskState } from './task-conversation.ts';
+import { needsHistory, statusOf } from './task-status.ts';
 
 const DEDUPLICATES = 'urn:belay:a2a:deduplicates-messages';
 const LOOK_TIMEOUT_MS = 30_000;
@@ -37,6 +39,15 @@ export interface AgentOptions {
 
 type Target = Extract<CallTarget, { kind: 'a2a' | 'handoff' }>;
 
+/** An agent, with the interface of its card at which it is called. */
+type ReachableAgent = KnownAgent & { readonly chosen: AgentInterface };
+
+interface Limits extends Pick<CallRequest, 'signal' | 'timeoutMs' | 'traceparent'> {
+  /** For a message, if that gets longer than a look at the task. */
+  readonly sendTimeoutMs?: number;
+  readonly sentBytes?: number;
+}
+
 /** Calls to A2A agents. Each send is one short exchange: the engine keeps the task between them. */
 export class Agents {
   readonly #options: AgentOptions;
@@ -56,12 +67,16 @@ export class Agents {
     if ('kind' in agent) return agent;
     const { settings, card, origin, source } = agent;
     const hasCredentials = target.kind === 'handoff' || [...(await agent.headers())].length > 0;
-    const usable = card.supportedInterfaces.filter(({ url }) => !hasCredentials || URL.parse(url)?.origin === origin);
-    if (usable.length === 0 && card.supportedInterfaces[0]) {
-      const message = `${source} is configured at ${origin}, but its card points to ${card.supportedInterfaces[0].url}, and credentials are not sent to another origin. Make the two agree.`;
+    const chosen = card.interfaces.find(({ url }) => !hasCredentials || url.origin === origin);
+    if (!chosen) {
+      const message = card.interfaces[0]
+        ? `${source} is configured at ${origin}, but its card points to ${card.interfaces[0].url.href}, and credentials are not sent to another origin. Make the two agree.`
+        : `${source} has a card that Belay cannot use: ${card.faults.slice(0, 3).join('; ')}.`;
+      // Its owner may mend it before the next call.
+      this.#directory.forget(target.agent, caller.namespace);
       return { kind: 'refused', code: 'bad_agent_card', message };
     }
-    const reachable = { ...agent, card: { ...card, supportedInterfaces: usable } };
+    const reachable = { ...agent, chosen };
     return {
       kind: 'prepared',
       policy: {
@@ -74,10 +89,10 @@ export class Agents {
         return 'kind' in now ? now : deduplicates(now);
       },
       send: async (request) => {
-        const outcome = await this.#send(reachable, target, caller, request);
+        const outcome = await this.#send(reachable, target, caller, request).catch(asFailure);
         // The agent may be stuck. Nothing more is sent to it until it has served its card again.
         if (outcome.kind === 'timed_out') this.#directory.forget(target.agent, caller.namespace);
-        return outcome;
+        return outcome.kind === 'result' ? limitResult(outcome.value, source, agent.resultBytes) : outcome;
       },
       cancel: (state) => this.#cancel(reachable, target, taskState.parse(state)),
     };
@@ -100,14 +115,16 @@ export class Agents {
     });
   }
 
-  #send(agent: KnownAgent, target: Target, caller: CallingRun, request: CallRequest): Promise<CallOutcome> {
-    const { source } = agent;
+  async #send(agent: ReachableAgent, target: Target, caller: CallingRun, request: CallRequest): Promise<CallOutcome> {
+    const { timeoutMs, traceparent } = request;
+    const sentBytes = Buffer.byteLength(JSON.stringify([request.arguments, request.resume?.answer]));
     if (request.resume) {
       const state = taskState.parse(request.resume.state);
-      const limits = { signal: request.signal, timeoutMs: LOOK_TIMEOUT_MS, traceparent: request.traceparent };
-      return this.#exchange(agent, target, state.handoff, limits, (client) =>
-        followTask(client, source, request, state, agent.settings.repeatable ?? deduplicates(agent)),
-      );
+      // An agent may take an answer and reply only when it has done the work.
+      const sendTimeoutMs = Math.max(timeoutMs, LOOK_TIMEOUT_MS);
+      const limits = { signal: request.signal, timeoutMs: LOOK_TIMEOUT_MS, sendTimeoutMs, traceparent, sentBytes };
+      const client = this.#client(agent, target, state.handoff, limits);
+      return followTask(client, request, state, agent.settings.repeatable ?? deduplicates(agent));
     }
     const { from = null, work_item: item } = request.arguments;
     const workItemId = typeof item === 'string' ? item : request.idempotencyKey;
@@ -116,25 +133,27 @@ export class Agents {
     const afterGrace = new AbortController();
     request.signal.addEventListener('abort', () => setTimeout(() => afterGrace.abort(), CANCEL_GRACE_MS).unref());
     const signal = request.signal.aborted ? request.signal : afterGrace.signal;
-    const limits = { signal, timeoutMs: request.timeoutMs, traceparent: request.traceparent };
-    const parts = partsOf(request.arguments, target);
-    return this.#exchange(agent, target, handoff, limits, (client) =>
-      startTask(client, source, request, parts, handoff),
-    );
+    const client = this.#client(agent, target, handoff, { signal, timeoutMs, traceparent, sentBytes });
+    return startTask(client, request, partsOf(request.arguments, target), handoff);
   }
 
-  async #cancel(agent: KnownAgent, target: Target, state: TaskState): Promise<RemoteOutcome> {
+  async #cancel(agent: ReachableAgent, target: Target, state: TaskState): Promise<RemoteOutcome> {
     const limits = { signal: new AbortController().signal, timeoutMs: CANCEL_TIMEOUT_MS };
+    const client = this.#client(agent, target, state.handoff, limits);
+    const conversation = { ownId: '', answeredMessage: state.answeredMessage };
+    const look = () => lookAtTask(client, state.task, conversation).catch(() => undefined);
     for (const pause of CANCEL_PAUSES_MS) {
       await sleep(pause);
-      // If the cancel is refused, the task has usually ended already, so read it to learn how.
-      const look = await this.#exchange(agent, target, state.handoff, limits, async (client) => ({
-        task: await client.cancel(state.task).catch(() => client.get(state.task)),
-      }));
+      const status = await client.cancel(state.task).then(
+        (task) =>
+          task.state === 'completed' && needsHistory(task, conversation)
+            ? look()
+            : statusOf(task, agent.source, conversation),
+        // If the cancel is refused, the task has usually ended already, so read it to learn how.
+        (error: unknown) => (failureIn(error)?.kind === 'timed_out' ? undefined : look()),
+      );
       // A failed request says nothing about how the task ended, so try again.
-      if (!('task' in look)) continue;
-      const status = readTask(look.task, agent.source);
-      if (status.kind === 'result' || status.kind === 'error' || status.kind === 'refused') return status;
+      if (status && hasOutcome(status)) return status;
     }
     return {
       kind: 'refused',
@@ -144,13 +163,7 @@ export class Agents {
     };
   }
 
-  #exchange<Outcome>(
-    agent: KnownAgent,
-    target: Target,
-    handoff: TaskState['handoff'],
-    limits: Pick<CallRequest, 'signal' | 'timeoutMs' | 'traceparent'>,
-    talk: (client: AgentClient) => Promise<Outcome>,
-  ): Promise<Outcome | Failure> {
+  #client(agent: ReachableAgent, target: Target, handoff: TaskState['handoff'], limits: Limits): AgentClient {
     const headers = async () => {
       const own = await agent.headers();
       const claims = handoff && { ...handoff, audience: agent.settings.url, toAgent: target.agent };
@@ -159,26 +172,30 @@ export class Agents {
       if (limits.traceparent) own.set('traceparent', limits.traceparent);
       return own;
     };
-    return this.#deadlines.run<Outcome | Failure>(
-      agent.source,
-      { ...limits, isHeldBack: agent.client.isHeldBack },
-      async (signal) => {
-        try {
-          const { openClient } = await import('./sdk.ts');
-          return await talk(await openClient(agent.card, agentFetch({ ...agent, headers }, signal), agent.source));
-        } catch (error) {
-          return failureIn(error) ?? Promise.reject(error);
-        }
-      },
-    );
+    return new AgentClient(agent.source, agent.chosen, async (request, operation) => {
+      const timeoutMs = (operation === 'send' && limits.sendTimeoutMs) || limits.timeoutMs;
+      const reply = await this.#deadlines.run(
+        agent.source,
+        { signal: limits.signal, timeoutMs, isHeldBack: agent.client.isHeldBack },
+        (signal) => agentFetch({ ...agent, headers }, request, signal, limits.sentBytes).catch(asFailure),
+      );
+      if ('kind' in reply) throw new FailureError(reply);
+      return reply;
+    });
   }
 }
 
-function deduplicates({ card }: KnownAgent): boolean {
-  return card.capabilities?.extensions.some(({ uri }) => uri === DEDUPLICATES) === true;
+function asFailure(error: unknown): Failure {
+  const failure = failureIn(error);
+  if (failure) return failure;
+  throw error;
 }
 
-function partsOf({ message = null, skill = null, input = null }: JsonObject, { kind }: Target): Json[] {
+function deduplicates({ card }: KnownAgent): boolean {
+  return card.extensions.includes(DEDUPLICATES);
+}
+
+function partsOf({ message = null, skill = null, input = null }: JsonObject, { kind }: Target): OutgoingPart[] {
   const text = message === null ? [] : [{ text: asText(message) }];
   if (skill !== null) return [...text, { data: { skill, input: input ?? {} } }];
   if (kind === 'handoff') return [{ data: { input } }];

@@ -1,11 +1,11 @@
 import { type AgentSettings, agentsFor } from '@belay/runtime';
-import { isJsonObject, parseJson } from '@belay/workflow-model';
+import { isJsonObject } from '@belay/workflow-model';
 import { FailureError } from '../failure.ts';
 import { httpAddress } from '../http/http-address.ts';
 import type { HttpClient, HttpClients } from '../http/http-client.ts';
 import { unknownAgent } from '../tools/unknown-names.ts';
 import { type AgentEndpoint, agentFetch } from './agent-fetch.ts';
-import type { AgentCard } from './sdk.ts';
+import { type AgentCard, readCard } from './read-wire.ts';
 
 const CARD_PATHS = ['/.well-known/agent-card.json', '/.well-known/agent.json'];
 const CARD_LIFE_MS = 60_000;
@@ -60,13 +60,12 @@ export class AgentDirectory {
       resultBytes: this.#resultBytes,
       headers: () => Promise.resolve(new Headers(headers)),
     };
-    const get = agentFetch(line, AbortSignal.timeout(CARD_TIMEOUT_MS));
+    const signal = AbortSignal.timeout(CARD_TIMEOUT_MS);
     for (const place of cardUrls(url)) {
-      const response = await get(place, { headers: { accept: 'application/json', 'a2a-version': '1.0' } });
-      const document = response.ok ? parseJson(await response.text()) : undefined;
-      if (!isJsonObject(document)) continue;
-      const { readCard } = await import('./sdk.ts');
-      return { ...line, settings, origin: url.origin, card: readCard(document) };
+      const { status, body } = await agentFetch(line, { url: new URL(place), version: '1.0' }, signal);
+      if (status >= 300 || !isJsonObject(body)) continue;
+      const card = readCard(body, place.replace(/\.well-known\/[^/]*$/, ''));
+      return { ...line, settings, origin: url.origin, card };
     }
     const message = `${source} has no card at ${url.origin}${CARD_PATHS[0]}. Check its url under a2a_agents.`;
     throw new FailureError({ kind: 'refused', code: 'bad_agent_card', message });

@@ -1,11 +1,10 @@
-import type { CallOutcome } from '@belay/engine';
+import type { CallOutcome, RemoteOutcome } from '@belay/engine';
 import type { CallRequest } from '@belay/runtime';
-import type { Json, JsonObject } from '@belay/workflow-model';
 import { z } from 'zod';
 import { failureIn } from '../failure.ts';
 import { plainJson } from '../results/call-result.ts';
-import { readTask, type TaskStatus, valueOfMessage } from './read-task.ts';
-import type { AgentClient } from './sdk.ts';
+import { type AgentClient, type OutgoingPart, unreadableReply } from './agent-client.ts';
+import { type Conversation, needsHistory, resultOf, statusOf, type TaskStatus } from './task-status.ts';
 
 /** What the journal stores between two polls of a task. */
 export const taskState = z.object({
@@ -16,10 +15,11 @@ export const taskState = z.object({
   answers: z.int(),
   /**
    * `asking` is the question that the open work item shows. `answered` is the id of the last question that was
-   * answered.
+   * answered. `answeredMessage` is the digest of its message.
    */
   asking: z.object({ id: z.string(), isForm: z.boolean() }).optional(),
   answered: z.string().optional(),
+  answeredMessage: z.string().optional(),
   /** The claims of a handoff's tokens. */
   handoff: z.object({ workItemId: z.string(), fromAgent: z.string() }).optional(),
 });
@@ -37,19 +37,40 @@ const STALE_QUESTION_MS = 10_000;
  */
 export async function startTask(
   client: AgentClient,
-  source: string,
   request: CallRequest,
-  parts: Json[],
+  parts: OutgoingPart[],
   handoff: TaskState['handoff'],
 ): Promise<CallOutcome> {
-  const reply = await client.send({ messageId: messageIdOf(request), role: 'ROLE_USER', parts });
-  if ('message' in reply) return { kind: 'result', value: valueOfMessage(reply.message) };
-  const status = readTask(reply.task, source);
-  if (status.kind !== 'working' && status.kind !== 'asking') return status;
-  const { id, contextId = '' } = reply.task;
-  if (typeof id !== 'string' || typeof contextId !== 'string')
-    return { kind: 'interrupted', message: `${source} answered with a task that has no id.` };
+  const messageId = messageIdOf(request);
+  const reply = await client.send({ messageId, parts });
+  if ('message' in reply) {
+    if (reply.message.id === messageId && reply.message.role !== 'agent')
+      return unreadableReply(client.source, 'its message is the one that Belay sent');
+    const result = resultOf(reply.message.parts);
+    return result.kind === 'result' ? result : unreadableReply(client.source, result.fault);
+  }
+  const { id, contextId } = reply.task;
+  const status = statusOf(reply.task, client.source, { ownId: request.idempotencyKey });
+  if (hasOutcome(status)) return status;
+  if (status.kind === 'unreadable' && (status.hasEnded || id === '')) return unreadableReply(client.source, status.fault);
+  if (id === '') return unreadableReply(client.source, "its task's id is missing");
   return pending({ task: id, context: contextId, since: Date.now(), answers: 0, handoff });
+}
+
+export function hasOutcome(status: TaskStatus): status is RemoteOutcome {
+  return status.kind === 'result' || status.kind === 'error' || status.kind === 'refused';
+}
+
+/** Polls leave the history out, so it takes a second request if what the agent has to say is nowhere else. */
+export async function lookAtTask(client: AgentClient, id: string, conversation: Conversation): Promise<TaskStatus> {
+  const task = await client.get(id);
+  if (!needsHistory(task, conversation)) return statusOf(task, client.source, conversation);
+  // A failure or a question stands without its words. A result does not.
+  const whole = await client.get(id, true).catch((error: unknown) => {
+    if (task.state === 'completed') throw error;
+    return task;
+  });
+  return statusOf(whole, client.source, conversation);
 }
 
 /**
@@ -58,37 +79,43 @@ export async function startTask(
  */
 export async function followTask(
   client: AgentClient,
-  source: string,
   request: CallRequest,
   before: TaskState,
   isRepeatable: boolean,
 ): Promise<CallOutcome> {
   const { asking, ...state } = before;
-  const status = readTask(await client.get(state.task), source);
+  const ownId = request.idempotencyKey;
+  const status = await lookAtTask(client, state.task, { ownId, answeredMessage: state.answeredMessage });
   if (status.kind === 'working') return pending(state);
+  if (status.kind === 'unreadable') {
+    // A task that has not ended counts as a failed poll. The engine makes a limited number of those, then asks a person.
+    const failure = unreadableReply(client.source, status.fault);
+    if (!status.hasEnded) return failure;
+    return { kind: 'refused', code: 'bad_agent_reply', message: failure.message, uncertain: true };
+  }
   if (status.kind !== 'asking') return status;
-  if (status.id === state.answered && Date.now() - state.since < STALE_QUESTION_MS) return pending(state);
+  // A question that was only in the history is not found there once its answer follows it.
+  const mayBeStale = status.id === state.answered || (state.answeredMessage !== undefined && !status.message);
+  if (mayBeStale && Date.now() - state.since < STALE_QUESTION_MS) return pending(state);
   if (status.id !== asking?.id) return ask(status, state);
 
   const answer = request.resume?.answer ?? null;
-  const part: JsonObject = typeof answer === 'string' && !asking.isForm ? { text: answer } : { data: answer };
+  const part = typeof answer === 'string' && !asking.isForm ? { text: answer } : { data: answer };
   const next = { ...state, answers: state.answers + 1 };
   const messageId = `${messageIdOf(request)}:answer-${next.answers}`;
   // Someone at the other Belay may answer between the poll and this message. Naming the work item keeps this answer
   // from being applied to the next question.
-  const about: JsonObject = status.item === null ? {} : { metadata: { workItemId: status.item } };
+  const about = status.item === null ? {} : { metadata: { workItemId: status.item } };
+  const context = state.context === '' ? {} : { contextId: state.context };
+  const answeredMessage = status.message ?? state.answeredMessage;
   try {
-    await client.send({
-      messageId,
-      taskId: state.task,
-      contextId: state.context,
-      role: 'ROLE_USER',
-      parts: [part],
-      ...about,
-    });
+    const reply = await client.send({ messageId, taskId: state.task, ...context, parts: [part], ...about });
+    // An agent that replies only once the task has ended may not keep it for another look.
+    const after = 'task' in reply ? statusOf(reply.task, client.source, { ownId, answeredMessage }) : undefined;
+    if (after && hasOutcome(after)) return after;
   } catch (error) {
     const failure = failureIn(error);
-    if (failure?.kind === 'error' || failure?.kind === 'refused')
+    if (failure?.kind === 'error' || (failure?.kind === 'refused' && failure.code !== 'limit_exceeded'))
       return ask(
         { ...status, question: { ...status.question, prompt: `${failure.message} ${status.question.prompt}` } },
         next,
@@ -96,7 +123,7 @@ export async function followTask(
     // An answer that may have arrived counts as given. If the task goes on asking, a person answers again.
     if (isRepeatable || failure?.kind === 'not_sent') throw error;
   }
-  return pending({ ...next, since: Date.now(), answered: status.id });
+  return pending({ ...next, since: Date.now(), answered: status.id, answeredMessage });
 }
 
 function ask({ id, isForm, question }: Extract<TaskStatus, { kind: 'asking' }>, state: TaskState): CallOutcome {

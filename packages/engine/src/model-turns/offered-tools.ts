@@ -43,7 +43,7 @@ export function offerAgent(
   agent: string,
   card: { description: string; skills: readonly { id: string; description: string }[] },
 ): OfferedTool {
-  const skills = card.skills.map(({ id, description }) => `\n- ${id}: ${description}`).join('');
+  const skills = card.skills.map(({ id, description }) => `\n- ${id}${description && `: ${description}`}`).join('');
   const properties = {
     message: { type: 'string', description: 'What you want of the agent.' },
     skill: { type: 'string', description: 'The id of one of its skills, if one fits.' },
@@ -51,7 +51,7 @@ export function offerAgent(
   };
   return {
     name: `ask_${agent}`,
-    description: `Ask the agent ${agent}. ${card.description}${skills && `\nIts skills:${skills}`}`,
+    description: `Ask the agent ${agent}.${card.description && ` ${card.description}`}${skills && `\nIts skills:${skills}`}`,
     schema: { type: 'object', properties, required: ['message'], additionalProperties: false },
     choice: { kind: 'a2a', agent, requires_approval: false },
     transferTo: null,

@@ -71,6 +71,7 @@ export async function startApps(
   const adapter = new FastifyAdapter({
     forceCloseConnections: 'idle',
     requestTimeout: REQUEST_ARRIVES_WITHIN_MS,
+    rewriteUrl: ({ url = '/' }) => withoutTrailingSlash(url),
     routerOptions: { maxParamLength: 2400 },
     frameworkErrors: apps.some((app) => app.answersBadUrls) ? refuse : undefined,
   });
@@ -101,6 +102,14 @@ export async function startApps(
   const bound = server.getHttpServer().address();
   const port = typeof bound === 'object' && bound ? bound.port : address.port;
   return { url: urlOf({ host: address.host, port }), get, close: () => closeSoon(server) };
+}
+
+/**
+ * The address is changed before it is routed, rather than matched loosely. So guards, hooks and the routers of SDKs all
+ * see the same one, whether or not the client ended its path with a slash.
+ */
+function withoutTrailingSlash(url: string): string {
+  return url.replace(/^(\/[^?]*?[^/?])\/+(?=\?|$)/, '$1');
 }
 
 const LAST_REPLIES_MS = 2000;

@@ -1,0 +1,40 @@
+import { isJsonList, isJsonObject, type Json, type JsonObject } from '@belay/workflow-model';
+
+/** The three forms that a request can have. 0.3 has one for each binding. */
+export type Dialect = '1.0' | '0.3 JSON-RPC' | '0.3 HTTP+JSON';
+
+/** These hold the caller's own values, in which a null means something. */
+const VALUE_FIELDS = new Set(['data', 'metadata']);
+
+/**
+ * Rewrites a request's parameters into the one form that the SDK reads. Clients write null for a field that they leave
+ * out, omit a part's `kind`, and mix the two spellings of a role.
+ */
+export function tidyRequest(params: Json, dialect: Dialect): Json {
+  const request = withoutNulls(params ?? {});
+  if (!isJsonObject(request) || !isJsonObject(request.message)) return request;
+  return { ...request, message: tidyMessage(request.message, dialect) };
+}
+
+function withoutNulls(value: Json): Json {
+  if (isJsonList(value)) return value.filter((item) => item !== null).map(withoutNulls);
+  if (!isJsonObject(value)) return value;
+  const present = Object.entries(value).filter(([, item]) => item !== null);
+  return Object.fromEntries(present.map(([name, item]) => [name, VALUE_FIELDS.has(name) ? item : withoutNulls(item)]));
+}
+
+function tidyMessage(given: JsonObject, dialect: Dialect): JsonObject {
+  const isUser = given.role === 'user' || given.role === 'ROLE_USER';
+  const message = isUser ? { ...given, role: dialect === '0.3 JSON-RPC' ? 'user' : 'ROLE_USER' } : given;
+  const { parts } = given;
+  if (dialect === '1.0' || !isJsonList(parts)) return message;
+  const each = (tidy: (part: JsonObject) => Json) => parts.map((part) => (isJsonObject(part) ? tidy(part) : part));
+  if (dialect === '0.3 JSON-RPC') return { ...message, parts: each(withKind) };
+  // The specification of 0.3 shows this binding with the message of JSON-RPC, while the SDKs use that of its .proto file.
+  return { content: each((part) => ('data' in part ? { ...part, data: { data: part.data } } : part)), ...message };
+}
+
+function withKind(part: JsonObject): JsonObject {
+  const kind = part.kind ?? ['data', 'file'].find((name) => name in part) ?? 'text';
+  return { ...part, kind, ...(kind === 'file' && !isJsonObject(part.file) && { file: {} }) };
+}

@@ -1210,9 +1210,6 @@ importers:
 
   packages/connectors:
     dependencies:
-      '@a2a-js/sdk':
-        specifier: 'catalog:'
-        version: 1.3.0(express@5.3.0(supports-color@7.2.0))(mysql2@3.24.4(@types/node@22.20.8))(pg@8.23.1)
       '@ai-sdk/anthropic':
         specifier: 'catalog:'
         version: 4.0.119(zod@4.6.7)

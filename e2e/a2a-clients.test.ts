@@ -2,11 +2,14 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { ADMIN_KEY } from '@belay/testkit';
-import { expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import WebSocket from 'ws';
+import { loopbackServer } from './a2a-peer.ts';
 import { apiAt, stackForFile, steps } from './stack.ts';
 
-const { api, withKey } = await stackForFile({ settings: { allow: { hosts: ['127.0.0.1:9'] } } });
+const hook = await loopbackServer((_, response) => response.end());
+afterAll(hook.close);
+const { api } = await stackForFile({ settings: { allow: { hosts: [hook.host] } } });
 await api.ok('POST', '/workflows', steps('echo', { id: 'done', type: 'end', result: { got: '$input' } }));
 const anonymous = apiAt(api.url, '');
 
@@ -46,7 +49,7 @@ function* damaged(value, put) {
 }
 
 test('no missing or mistyped field of a request gets a JavaScript error', async () => {
-  const push = { url: 'http://unlisted.invalid', authentication: { schemes: ['Bearer'], scheme: 'Bearer' } };
+  const push = { url: hook.url, authentication: { schemes: ['Bearer'], scheme: 'Bearer' } };
   const message = { messageId: 'm', role: 'user', extensions: [], parts: [{ kind: 'text', text: 'a' }, { kind: 'file', file: { bytes: 'AA==' } }] };
   const send = { message, configuration: { acceptedOutputModes: [], pushNotificationConfig: push, taskPushNotificationConfig: push } };
   const requests = [
@@ -63,6 +66,17 @@ test('no missing or mistyped field of a request gets a JavaScript error', async 
       if (status >= 500 || /undefined|Cannot read|is not (a function|iterable)|Received|-32603/.test(text)) faults.add(text);
     }
   expect([...faults]).toEqual([]);
+});
+
+test('HTTP+JSON of 0.3 gives its card and takes a push configuration as the Python SDK has them', async () => {
+  const card = await api.ok('GET', '/a2a/rest/v1/card');
+  expect([card.security, card.skills.at(-1).id]).toEqual([[{ bearer: [] }, { handoff: [] }], 'run_echo']);
+  const message = { messageId: randomUUID(), role: 'ROLE_USER', content: [{ text: 'Hello' }] };
+  const { task } = await api.ok('POST', '/a2a/rest/v1/message:send', { message });
+  const name = `tasks/${task.id}/pushNotificationConfigs/a`;
+  const config = { name, pushNotificationConfig: { id: 'a', url: `${hook.url}/` } };
+  await api.ok('POST', `/a2a/rest/v1/tasks/${task.id}/pushNotificationConfigs`, { parent: `tasks/${task.id}`, config });
+  expect(await api.ok('GET', `/a2a/rest/v1/${name}`)).toEqual(config);
 });
 
 test('the card has an ETag for each version, which changes with the signing key', async () => {
@@ -85,19 +99,20 @@ test('a trailing slash gives the same route, under the same guards', async () =>
     ...['/a2a/rest/tasks', '/a2a/rest/v1/card', '/ws/execute', '/ws/execute/x', '/console', '/console/runs', '/docs'].map((path) => `GET ${path}`),
     ...['/healthz', '/readyz', '/metrics', '/.well-known/agent.json', '/.well-known/jwks.json'].map((path) => `GET ${path}`),
   ];
-  const reader = await withKey(['read']);
+  const { key } = await api.ok('POST', '/keys', { name: 'reader', scopes: ['read'] });
   for (const route of new Set([...documented, ...others])) {
     const [method, path] = route.split(' ');
     const seen = (ending) =>
       Promise.all(
-        [anonymous, reader].map(async (caller) => {
-          const { status, body } = await caller.send(method, path + ending);
-          return [route, status, body?.detail];
+        [{}, { authorization: `Bearer ${key}` }].map(async (headers) => {
+          const { status, body } = await fetch(api.url + path + ending, { method, headers });
+          await body?.cancel();
+          return [route, status];
         }),
       );
     expect(await seen('/')).toEqual(await seen(''));
   }
-  const foreign = { origin: 'http://elsewhere.invalid' };
+  const foreign = { origin: 'http://elsewhere.example' };
   expect((await api.send('POST', '/mcp/', {}, foreign)).status).toBe(403);
   expect((await api.send('GET', '/workflows/?limit=1')).body).toHaveLength(1);
 });

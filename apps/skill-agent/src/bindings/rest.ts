@@ -7,8 +7,8 @@ import { messageOf } from '@belay/workflow-model';
 import express, { type ErrorRequestHandler } from 'express';
 import { type Exchange, OLD_VERSION } from '../exchange.ts';
 import { exchanges, requestHandler } from '../request-handler.ts';
-import { plainCard } from '../wire/card.ts';
-import { tidyRequest } from '../wire/tidy-request.ts';
+import { oldExtendedCard, plainCard } from '../wire/card.ts';
+import { tidyOldPushConfig, tidyRequest } from '../wire/tidy-request.ts';
 
 /** Finds the exchange by its headers object, which is the only part of a request that the SDK passes on. */
 const byHeaders = new WeakMap<IncomingHttpHeaders, Exchange>();
@@ -53,8 +53,12 @@ export function serveRest(exchange: Exchange): unknown {
   const { raw, body, url } = reply.request;
   // The routes of 0.3 all lie under /v1, so any other can only be meant as 1.0.
   const version = exchange.version === OLD_VERSION && !url.startsWith('/a2a/rest/v1/') ? '1.0' : exchange.version;
+  const [path = ''] = url.split('?');
+  if (raw.method === 'GET' && path === '/a2a/rest/v1/card') return oldExtendedCard(exchange);
   try {
-    Object.assign(raw, { body: tidyRequest(parseJsonBody(body), version === OLD_VERSION ? '0.3 HTTP+JSON' : '1.0') });
+    const request = tidyRequest(parseJsonBody(body), version === OLD_VERSION ? '0.3 HTTP+JSON' : '1.0');
+    const [, taskId] = /^\/a2a\/rest\/v1\/tasks\/([^/]+)\/pushNotificationConfigs$/.exec(path) ?? [];
+    Object.assign(raw, { body: taskId === undefined ? request : tidyOldPushConfig(request, taskId) });
   } catch (error) {
     reply.status(400);
     return malformed(error);

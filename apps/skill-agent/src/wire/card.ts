@@ -83,7 +83,10 @@ type SignedCard = Pick<AgentCard, 'signatures'> & Record<string, unknown>;
 /** A client that names no version may speak 0.3 or 1.0, so it gets a card with the fields of both. */
 export async function publicCard(agent: Agent, version: string): Promise<SignedCard> {
   const card = await signed(agent, []);
-  if (version !== OLD_VERSION) return card;
+  return version === OLD_VERSION ? withOldFields(card) : card;
+}
+
+function withOldFields(card: Awaited<ReturnType<typeof signed>>): SignedCard {
   const interfaces = card.supportedInterfaces
     .filter(({ protocolVersion }) => protocolVersion === OLD_VERSION)
     .map(({ url, protocolBinding }) => ({ url, transport: protocolBinding }));
@@ -109,8 +112,16 @@ export function tagOf({ signatures, ...card }: SignedCard): string {
   return `"${hash('sha256', JSON.stringify([card, signatures.map((signature) => signature.protected)]), 'base64url')}"`;
 }
 
+export async function extendedCard(exchange: Exchange): Promise<AgentCard> {
+  return AgentCard.fromJSON(await signedWithWorkflows(exchange));
+}
+
+/** For HTTP+JSON of 0.3, where the SDK's router would write a ProtoJSON card that the Python SDK cannot read. */
+export async function oldExtendedCard(exchange: Exchange): Promise<SignedCard> {
+  return withOldFields(await signedWithWorkflows(exchange));
+}
+
 /** Listing workflows takes the `read` scope, here as everywhere. */
-export async function extendedCard({ agent, caller: { principal } }: Exchange): Promise<AgentCard> {
-  const all = hasScope(principal, 'read') ? await agent.callables.all(principal) : [];
-  return AgentCard.fromJSON(await signed(agent, all));
+async function signedWithWorkflows({ agent, caller: { principal } }: Exchange) {
+  return signed(agent, hasScope(principal, 'read') ? await agent.callables.all(principal) : []);
 }

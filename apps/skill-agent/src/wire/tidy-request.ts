@@ -5,6 +5,8 @@ export type Dialect = '1.0' | '0.3 JSON-RPC' | '0.3 HTTP+JSON';
 
 /** These hold the caller's own values, in which a null means something. */
 const VALUE_FIELDS = new Set(['data', 'metadata']);
+/** Belay has no use for these, and the SDK throws if one is not a list. */
+const UNUSED_FIELDS = new Set(['extensions', 'referenceTaskIds', 'acceptedOutputModes']);
 
 /**
  * Rewrites a request's parameters into the one form that the SDK reads. Clients write null for a field that they leave
@@ -12,14 +14,26 @@ const VALUE_FIELDS = new Set(['data', 'metadata']);
  */
 export function tidyRequest(params: Json, dialect: Dialect): Json {
   const request = withoutNulls(params ?? {});
-  if (!isJsonObject(request) || !isJsonObject(request.message)) return request;
+  if (!isJsonObject(request)) return request;
+  // The SDK throws on a request to save a push configuration that holds none. An empty one is refused for its url.
+  if (!isJsonObject(request.message)) return dialect === '0.3 JSON-RPC' ? { pushNotificationConfig: {}, ...request } : request;
   return { ...request, message: tidyMessage(request.message, dialect) };
+}
+
+/**
+ * For saving a push configuration over HTTP+JSON of 0.3. The JavaScript SDK sends the configuration, and the Python SDK
+ * a request that holds it. Neither need name the task, which is in the address.
+ */
+export function tidyOldPushConfig(body: Json, taskId: string): Json {
+  const request = isJsonObject(body) ? body : {};
+  const config = isJsonObject(request.config) ? request.config : request;
+  return { name: `tasks/${taskId}/pushNotificationConfigs/${taskId}`, pushNotificationConfig: {}, ...config };
 }
 
 function withoutNulls(value: Json): Json {
   if (isJsonList(value)) return value.filter((item) => item !== null).map(withoutNulls);
   if (!isJsonObject(value)) return value;
-  const present = Object.entries(value).filter(([, item]) => item !== null);
+  const present = Object.entries(value).filter(([name, item]) => item !== null && !UNUSED_FIELDS.has(name));
   return Object.fromEntries(present.map(([name, item]) => [name, VALUE_FIELDS.has(name) ? item : withoutNulls(item)]));
 }
 
@@ -36,5 +50,6 @@ function tidyMessage(given: JsonObject, dialect: Dialect): JsonObject {
 
 function withKind(part: JsonObject): JsonObject {
   const kind = part.kind ?? ['data', 'file'].find((name) => name in part) ?? 'text';
-  return { ...part, kind, ...(kind === 'file' && !isJsonObject(part.file) && { file: {} }) };
+  // Every file is refused later, so the SDK need not decode one.
+  return kind === 'file' ? { kind, file: { uri: '' } } : { ...part, kind };
 }

@@ -162,7 +162,7 @@ function loosened(value, needed) {
   return fc.tuple(...fields).map((entries) => JSON.parse(JSON.stringify(Object.fromEntries(entries))));
 }
 
-test('a card needs only an address, and no model is shown what it lacks', () => {
+test('a card needs only an address, and no model is shown what it lacks', async () => {
   const card = {
     ...face({ tenant: 'a' }),
     description: 'Pays.',
@@ -175,7 +175,7 @@ test('a card needs only an address, and no model is shown what it lacks', () => 
     expect(read.interfaces).toMatchObject([{ binding: 'JSONRPC', version: '1.0' }]);
     expect(offerAgent('it', read).description).toMatch(/^Ask the agent it\.( Pays\.)?(\nIts skills:\n- [pP]ay(: Pays one\.)?)?$/);
   };
-  fc.assert(fc.property(loosened(card, ['supportedInterfaces', 'url']), check), { seed: 1, numRuns: 300 });
+  await fc.assert(fc.property(loosened(card, ['supportedInterfaces', 'url']), check), { seed: 1, numRuns: 300 });
 });
 
 test('a task needs only its state and its words, and with less it gives no wrong result', async () => {
@@ -191,10 +191,12 @@ test('a task needs only its state and its words, and with less it gives no wrong
   const agent = await agentWith(face(), () => ({ result: { task: reply }, error: null }));
   const outcomes = async (needed) => {
     const seen = new Set();
-    for (reply of fc.sample(loosened(task, needed), { seed: 1, numRuns: 100 })) {
+    const check = async (document) => {
+      reply = document;
       const { kind, value, message: words } = await agent.call();
       seen.add(kind === 'result' ? value : (words ?? kind));
-    }
+    };
+    await fc.assert(fc.asyncProperty(loosened(task, needed), check), { seed: 1, numRuns: 100 });
     return seen;
   };
   for (const place of ['artifacts', 'message'])

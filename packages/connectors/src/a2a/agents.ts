@@ -140,15 +140,14 @@ export class Agents {
   async #cancel(agent: ReachableAgent, target: Target, state: TaskState): Promise<RemoteOutcome> {
     const limits = { signal: new AbortController().signal, timeoutMs: CANCEL_TIMEOUT_MS };
     const client = this.#client(agent, target, state.handoff, limits);
-    const conversation = { ownId: '', answeredMessage: state.answeredMessage };
-    const look = () => lookAtTask(client, state.task, conversation).catch(() => undefined);
+    const look = () => lookAtTask(client, state.task, state).catch(() => undefined);
     for (const pause of CANCEL_PAUSES_MS) {
       await sleep(pause);
       const status = await client.cancel(state.task).then(
         (task) =>
-          task.state === 'completed' && needsHistory(task, conversation)
+          task.state === 'completed' && needsHistory(task, state)
             ? look()
-            : statusOf(task, agent.source, conversation),
+            : statusOf(task, agent.source, state),
         // If the cancel is refused, the task has usually ended already, so read it to learn how.
         (error: unknown) => (failureIn(error)?.kind === 'timed_out' ? undefined : look()),
       );

@@ -10,6 +10,8 @@ import { type Conversation, needsHistory, resultOf, statusOf, type TaskStatus } 
 export const taskState = z.object({
   task: z.string(),
   context: z.string(),
+  /** How the id of each of Belay's own messages begins. */
+  ownId: z.string().optional(),
   /** When the task began, or was last answered. */
   since: z.number(),
   answers: z.int(),
@@ -50,11 +52,12 @@ export async function startTask(
     return result.kind === 'result' ? result : unreadableReply(client.source, result.fault);
   }
   const { id, contextId } = reply.task;
-  const status = statusOf(reply.task, client.source, { ownId: request.idempotencyKey });
+  const ownId = request.idempotencyKey;
+  const status = statusOf(reply.task, client.source, { ownId });
   if (hasOutcome(status)) return status;
   if (status.kind === 'unreadable' && (status.hasEnded || id === '')) return unreadableReply(client.source, status.fault);
   if (id === '') return unreadableReply(client.source, "its task's id is missing");
-  return pending({ task: id, context: contextId, since: Date.now(), answers: 0, handoff });
+  return pending({ task: id, context: contextId, ownId, since: Date.now(), answers: 0, handoff });
 }
 
 export function hasOutcome(status: TaskStatus): status is RemoteOutcome {
@@ -84,8 +87,7 @@ export async function followTask(
   isRepeatable: boolean,
 ): Promise<CallOutcome> {
   const { asking, ...state } = before;
-  const ownId = request.idempotencyKey;
-  const status = await lookAtTask(client, state.task, { ownId, answeredMessage: state.answeredMessage });
+  const status = await lookAtTask(client, state.task, state);
   if (status.kind === 'working') return pending(state);
   if (status.kind === 'unreadable') {
     // A task that has not ended counts as a failed poll. The engine makes a limited number of those, then asks a person.
@@ -111,7 +113,7 @@ export async function followTask(
   try {
     const reply = await client.send({ messageId, taskId: state.task, ...context, parts: [part], ...about });
     // An agent that replies only once the task has ended may not keep it for another look.
-    const after = 'task' in reply ? statusOf(reply.task, client.source, { ownId, answeredMessage }) : undefined;
+    const after = 'task' in reply ? statusOf(reply.task, client.source, { ...state, answeredMessage }) : undefined;
     if (after && hasOutcome(after)) return after;
   } catch (error) {
     const failure = failureIn(error);

@@ -27,7 +27,7 @@ export type TaskStatus =
 /** What tells the agent's new messages from the rest of a task's. */
 export interface Conversation {
   /** How the id of each of Belay's own messages begins. */
-  readonly ownId: string;
+  readonly ownId?: string | undefined;
   /** The digest of the last question that was answered. */
   readonly answeredMessage?: string | undefined;
 }
@@ -85,7 +85,7 @@ export function needsHistory(task: Task, conversation: Conversation): boolean {
  * ends the search too.
  */
 function lastWords(task: Task, { ownId, answeredMessage }: Conversation): Message | undefined {
-  const isOwn = ({ role, id }: Message) => role === 'user' || (role === undefined && id.startsWith(ownId));
+  const isOwn = ({ role, id }: Message) => role === 'user' || (!role && ownId !== undefined && id.startsWith(ownId));
   const isAnswered = (message: Message) => answeredMessage !== undefined && digestOf(message) === answeredMessage;
   const saysSomething = ({ parts }: Message) => parts.some((part) => part.kind !== 'text' || part.text !== '');
   const { message, state } = task;

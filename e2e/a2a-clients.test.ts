@@ -50,12 +50,26 @@ function* damaged(value, put) {
 
 test('no missing or mistyped field of a request gets a JavaScript error', async () => {
   const push = { url: hook.url, authentication: { schemes: ['Bearer'], scheme: 'Bearer' } };
-  const message = { messageId: 'm', role: 'user', extensions: [], parts: [{ kind: 'text', text: 'a' }, { kind: 'file', file: { bytes: 'AA==' } }] };
-  const send = { message, configuration: { acceptedOutputModes: [], pushNotificationConfig: push, taskPushNotificationConfig: push } };
+  const message = {
+    messageId: 'm',
+    role: 'user',
+    extensions: [],
+    parts: [
+      { kind: 'text', text: 'a' },
+      { kind: 'file', file: { bytes: 'AA==' } },
+    ],
+  };
+  const send = {
+    message,
+    configuration: { acceptedOutputModes: [], pushNotificationConfig: push, taskPushNotificationConfig: push },
+  };
   const requests = [
     ...Object.values(SENDERS).map((sender) => [sender, send]),
     [rpc('tasks/pushNotificationConfig/set'), { taskId: 't', pushNotificationConfig: push }],
-    [rest('/v1/tasks/t/pushNotificationConfigs'), { name: 'tasks/t/pushNotificationConfigs/a', pushNotificationConfig: push }],
+    [
+      rest('/v1/tasks/t/pushNotificationConfigs'),
+      { name: 'tasks/t/pushNotificationConfigs/a', pushNotificationConfig: push },
+    ],
     [rpc('CreateTaskPushNotificationConfig'), { taskId: 't', ...push }],
     ...['tasks/get', 'tasks/cancel', 'GetTask'].map((method) => [rpc(method), { id: 't', historyLength: 1 }]),
   ];
@@ -63,7 +77,8 @@ test('no missing or mistyped field of a request gets a JavaScript error', async 
   for (const [sender, params] of requests)
     for (const bad of [null, ...damaged(params, null), ...damaged(params, 7)]) {
       const { status, text } = await sender(bad);
-      if (status >= 500 || /undefined|Cannot read|is not (a function|iterable)|Received|-32603/.test(text)) faults.add(text);
+      if (status >= 500 || /undefined|Cannot read|is not (a function|iterable)|Received|-32603/.test(text))
+        faults.add(text);
     }
   expect([...faults]).toEqual([]);
 });
@@ -95,9 +110,21 @@ test('a trailing slash gives the same route, under the same guards', async () =>
     Object.keys(methods).map((method) => `${method.toUpperCase()} ${path.replaceAll(/\{.*?}/g, 'x')}`),
   );
   const others = [
-    ...['/mcp', '/mcp/guides', '/mcp/guides/x', '/a2a', '/a2a/rest/message:send', '/hooks/x'].map((path) => `POST ${path}`),
-    ...['/a2a/rest/tasks', '/a2a/rest/v1/card', '/ws/execute', '/ws/execute/x', '/console', '/console/runs', '/docs'].map((path) => `GET ${path}`),
-    ...['/healthz', '/readyz', '/metrics', '/.well-known/agent.json', '/.well-known/jwks.json'].map((path) => `GET ${path}`),
+    ...['/mcp', '/mcp/guides', '/mcp/guides/x', '/a2a', '/a2a/rest/message:send', '/hooks/x'].map(
+      (path) => `POST ${path}`,
+    ),
+    ...[
+      '/a2a/rest/tasks',
+      '/a2a/rest/v1/card',
+      '/ws/execute',
+      '/ws/execute/x',
+      '/console',
+      '/console/runs',
+      '/docs',
+    ].map((path) => `GET ${path}`),
+    ...['/healthz', '/readyz', '/metrics', '/.well-known/agent.json', '/.well-known/jwks.json'].map(
+      (path) => `GET ${path}`,
+    ),
   ];
   const { key } = await api.ok('POST', '/keys', { name: 'reader', scopes: ['read'] });
   for (const route of new Set([...documented, ...others])) {

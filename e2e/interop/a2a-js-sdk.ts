@@ -14,11 +14,11 @@ const said = (text) => ({ messageId: randomUUID(), role: 'ROLE_AGENT', parts: [{
 function updater(bus, taskId, contextId) {
   const about = { taskId, contextId };
   return {
-    status(state, text?) {
+    status: (state, text?) => {
       const status = { state: `TASK_STATE_${state}`, message: text && said(text) };
       bus.publish(AgentEvent.statusUpdate(a2a.TaskStatusUpdateEvent.fromJSON({ ...about, status })));
     },
-    add(part, append = false) {
+    add: (part, append = false) => {
       const artifact = { artifactId: 'a', parts: [part] };
       bus.publish(AgentEvent.artifactUpdate(a2a.TaskArtifactUpdateEvent.fromJSON({ ...about, artifact, append })));
     },
@@ -37,7 +37,8 @@ const executor = {
     await sleep(text === 'hold' ? 600_000 : 50, undefined, { ref: false });
     if (text === 'ask') return status('INPUT_REQUIRED', 'Which colour?');
     if (text === 'fail') return status('FAILED', 'Out of seed');
-    if (text === 'chunks') for (const [index, chunk] of ['Shi', 'pped to', 'day'].entries()) add({ text: chunk }, index > 0);
+    if (text === 'chunks')
+      for (const [index, chunk] of ['Shi', 'pped to', 'day'].entries()) add({ text: chunk }, index > 0);
     else if (text === 'data') add({ data });
     else if (text === 'history') for (const words of ['Thinking', 'Only here']) status('WORKING', words);
     else if (text !== 'nothing') add({ text: `You said ${text}` });
@@ -87,11 +88,15 @@ export async function visitWithJs(url, key, pushUrl, binding) {
   const sent = await send(skill('run_echo', { n: 1 }));
   const events = await Array.fromAsync(client.sendMessageStream(request(skill('run_echo', { n: 2 }))));
   const asked = await send(skill('run_ask'));
-  const config = (id) => a2a.TaskPushNotificationConfig.fromJSON({ taskId: asked.id, id, url: pushUrl, token: asked.id });
+  const config = (id) =>
+    a2a.TaskPushNotificationConfig.fromJSON({ taskId: asked.id, id, url: pushUrl, token: asked.id });
   for (const id of ['kept', 'dropped']) await client.createTaskPushNotificationConfig(config(id));
   await client.deleteTaskPushNotificationConfig(config('dropped'));
   return {
-    skills: (await client.getAgentCard()).skills.map(({ id }) => id).filter((id) => id.startsWith('run_')).toSorted(),
+    skills: (await client.getAgentCard()).skills
+      .map(({ id }) => id)
+      .filter((id) => id.startsWith('run_'))
+      .toSorted(),
     sent: valueOf(sent.artifacts[0]),
     got: valueOf((await client.getTask({ id: sent.id })).artifacts[0]),
     streamed: [valueOf(events.at(-2).payload.value.artifact), stateOf(events.at(-1).payload.value)],
@@ -101,6 +106,8 @@ export async function visitWithJs(url, key, pushUrl, binding) {
     answered: valueOf((await send({ text: 'Green' }, { taskId: asked.id })).artifacts[0]),
     cancelled: stateOf(await client.cancelTask({ id: (await send(skill('run_ask'))).id })),
     listed: (await client.listTasks(a2a.ListTasksRequest.fromJSON({ contextId }))).tasks.map(stateOf).toSorted(),
-    missing: await client.getTask({ id: randomUUID() }).catch((error) => error instanceof TaskNotFoundError && 'not found'),
+    missing: await client
+      .getTask({ id: randomUUID() })
+      .catch((error) => error instanceof TaskNotFoundError && 'not found'),
   };
 }

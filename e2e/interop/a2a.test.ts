@@ -85,7 +85,11 @@ describe.each(Object.keys(agents))('Belay calls %s', (agent) => {
 describe('Belay is called', async () => {
   const end = (result) => ({ id: 'done', type: 'end', result });
   await api.ok('POST', '/workflows', steps('echo', end({ n: '$input.n' })));
-  await api.ok('POST', '/workflows', steps('ask', { id: 'q', type: 'halt', reason: 'Colour?' }, end({ colour: '$response' })));
+  await api.ok(
+    'POST',
+    '/workflows',
+    steps('ask', { id: 'q', type: 'halt', reason: 'Colour?' }, end({ colour: '$response' })),
+  );
 
   const inBothVersions = {
     skills: ['run_ask', 'run_echo'],
@@ -98,10 +102,16 @@ describe('Belay is called', async () => {
     cancelled: 'canceled',
     missing: 'not found',
   };
-  const inVersion1 = { ...inBothVersions, pushConfigs: ['kept'], listed: ['canceled', 'completed', 'completed', 'completed'] };
+  const inVersion1 = {
+    ...inBothVersions,
+    pushConfigs: ['kept'],
+    listed: ['canceled', 'completed', 'completed', 'completed'],
+  };
   async function check(seen, expected) {
     expect(seen).toEqual(expected);
-    await eventually(() => expect(JSON.stringify(pushes.filter(({ token }) => token === seen.pushToken))).toContain('Green'));
+    await eventually(() =>
+      expect(JSON.stringify(pushes.filter(({ token }) => token === seen.pushToken))).toContain('Green'),
+    );
   }
 
   test.each(['JSONRPC', 'HTTP+JSON'])('by the JavaScript SDK over %s', async (binding) => {

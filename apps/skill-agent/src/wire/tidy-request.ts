@@ -16,7 +16,8 @@ export function tidyRequest(params: Json, dialect: Dialect): Json {
   const request = withoutNulls(params ?? {});
   if (!isJsonObject(request)) return request;
   // The SDK throws on a request to save a push configuration that holds none. An empty one is refused for its url.
-  if (!isJsonObject(request.message)) return dialect === '0.3 JSON-RPC' ? { pushNotificationConfig: {}, ...request } : request;
+  if (!isJsonObject(request.message))
+    return dialect === '0.3 JSON-RPC' ? { pushNotificationConfig: {}, ...request } : request;
   return { ...request, message: tidyMessage(request.message, dialect) };
 }
 

@@ -110,11 +110,20 @@ export class AgentClient {
       // HTTP+JSON of 0.3 has no code for it, and a bare 404 may be a proxy's.
       (status === 404 && /^task not found/i.test(reason));
     if (isLost && name !== 'send')
-      return { kind: 'refused', code: 'task_lost', message: `${this.source} no longer knows the task.`, uncertain: true };
+      return {
+        kind: 'refused',
+        code: 'task_lost',
+        message: `${this.source} no longer knows the task.`,
+        uncertain: true,
+      };
     const proof = status < 300 || code === INTERNAL_ERROR ? proofOfRpcError('a2a', code) : 'failed';
     const rpcError = code === null ? 'an error that has no code' : `the JSON-RPC error ${quote(code)}`;
     const verb = proof === 'failed' ? 'refused' : `answered with ${rpcError}`;
-    const rest = reason ? `: ${reason}` : proof === 'failed' ? ` with ${status < 300 ? rpcError : `HTTP ${status}`}.` : '.';
+    const rest = reason
+      ? `: ${reason}`
+      : proof === 'failed'
+        ? ` with ${status < 300 ? rpcError : `HTTP ${status}`}.`
+        : '.';
     return failureBy(proof, 'agent_error', `${this.source} ${verb}${rest}`);
   }
 }
@@ -123,7 +132,10 @@ function rpcRequest(operation: Operation, at: AgentInterface): Pick<AgentRequest
   const { name, ...fields } = operation;
   const params = operation.name === 'send' ? writeMessage(operation, at) : fields;
   const tenant = at.version === '1.0' && at.tenant !== '' ? { tenant: at.tenant } : {};
-  return { url: at.url, body: { jsonrpc: '2.0', id: 1, method: METHODS[at.version][name], params: { ...tenant, ...params } } };
+  return {
+    url: at.url,
+    body: { jsonrpc: '2.0', id: 1, method: METHODS[at.version][name], params: { ...tenant, ...params } },
+  };
 }
 
 function restRequest(operation: Operation, at: AgentInterface): Pick<AgentRequest, 'url' | 'body'> {
@@ -147,10 +159,15 @@ function writeMessage(
   { version, binding }: AgentInterface,
 ): object {
   if (version === '1.0')
-    return { message: { ...message, role: 'ROLE_USER', parts }, configuration: { returnImmediately: true, historyLength } };
+    return {
+      message: { ...message, role: 'ROLE_USER', parts },
+      configuration: { returnImmediately: true, historyLength },
+    };
   const configuration = { blocking: false, acceptedOutputModes: [], historyLength };
   const old = parts.map((part) =>
-    'text' in part || isJsonObject(part.data) ? part : { data: { value: part.data }, metadata: { [WRAPPED_DATA]: true } },
+    'text' in part || isJsonObject(part.data)
+      ? part
+      : { data: { value: part.data }, metadata: { [WRAPPED_DATA]: true } },
   );
   if (binding === 'JSONRPC') {
     const tagged = old.map((part) => ({ kind: 'text' in part ? 'text' : 'data', ...part }));

@@ -9,8 +9,8 @@ const face = (more = {}) => ({
   supportedInterfaces: [{ url: '/rpc', protocolBinding: 'JSONRPC', protocolVersion: '1.0', ...more }],
 });
 
-/** An agent with this card. `answer` gives each reply's body, or its status and body. */
-async function agentWith(card, answer) {
+/** An agent with this card. `respond` gives each reply's body, or its status and body. */
+async function agentWith(card, respond) {
   const requests = [];
   const port = await serve(async (incoming, response) => {
     const send = (body, status = 200) =>
@@ -18,7 +18,7 @@ async function agentWith(card, answer) {
     if (incoming.url.includes('.well-known')) return send(card);
     const body = JSON.parse((await text(incoming)) || '{}');
     requests.push({ path: incoming.url, version: incoming.headers['a2a-version'], ...body });
-    const reply = answer(requests.at(-1));
+    const reply = respond(requests.at(-1));
     return Array.isArray(reply) ? send(reply[1], reply[0]) : send(reply);
   });
   const agents = new Map([['it', { url: `http://127.0.0.1:${port}/base`, headers: {} }]]);
@@ -35,11 +35,19 @@ const unknown = (words) => ({ kind: 'interrupted', message: expect.stringMatchin
 
 test.each([
   ['a patch version', face({ protocolVersion: '1.0.1' }), { method: 'SendMessage', version: '1.0' }],
-  ['no version and no binding', { supportedInterfaces: [{ url: 'rpc/' }] }, { method: 'SendMessage', path: '/base/rpc/' }],
+  [
+    'no version and no binding',
+    { supportedInterfaces: [{ url: 'rpc/' }] },
+    { method: 'SendMessage', path: '/base/rpc/' },
+  ],
   ['a tenant', face({ tenant: 'a' }), { params: { tenant: 'a' } }],
   [
     'snake_case, a tenant and a trailing slash',
-    { supported_interfaces: [{ url: '/rest/?k=1', protocol_binding: 'HTTP+JSON', protocol_version: '1.0', tenant: 'a b' }] },
+    {
+      supported_interfaces: [
+        { url: '/rest/?k=1', protocol_binding: 'HTTP+JSON', protocol_version: '1.0', tenant: 'a b' },
+      ],
+    },
     { path: '/rest/a%20b/message:send?k=1', message: { parts: [{ text: 'Pay.' }] } },
   ],
   ['version 0.2', { url: '/rpc', protocolVersion: '0.2.6' }, { method: 'message/send', version: '0.3' }],
@@ -77,8 +85,14 @@ test('the other version is tried only if the card left it open', async () => {
 test.each([
   [{ result: { kind: 'message', ...by('agent', 'Paid.') }, error: null }, PAID],
   [{ result: { task: null, message: by(2, 'Paid.') } }, PAID],
-  [{ result: null, error: { code: -32_602, message: 'No account' } }, { kind: 'error', message: 'The agent "it" refused: No account' }],
-  [{ error: { code: -32_602, message: null } }, { kind: 'error', message: 'The agent "it" refused with the JSON-RPC error -32602.' }],
+  [
+    { result: null, error: { code: -32_602, message: 'No account' } },
+    { kind: 'error', message: 'The agent "it" refused: No account' },
+  ],
+  [
+    { error: { code: -32_602, message: null } },
+    { kind: 'error', message: 'The agent "it" refused with the JSON-RPC error -32602.' },
+  ],
   [[429, { error: { message: 'Later.' } }], { kind: 'not_sent', message: 'The agent "it" answered HTTP 429: Later.' }],
   [{ error: {} }, unknown('an error that has no code')],
   ['OK', unknown('not a JSON object')],
@@ -128,7 +142,10 @@ test.each([
   [['completed', by('agent', 'Sure?')], { kind: 'result', value: null }],
   [['completed', by('user', 'Yes'), by('agent', 'Sure?')], { kind: 'result', value: null }],
   [['input-required', by('agent', 'Sure?'), by('user', 'Yes')], { kind: 'pending' }],
-  [['input-required', by('agent', 'Sure?'), by('agent', 'Really?')], { question: { prompt: 'The agent "it" asks: Really?' } }],
+  [
+    ['input-required', by('agent', 'Sure?'), by('agent', 'Really?')],
+    { question: { prompt: 'The agent "it" asks: Really?' } },
+  ],
 ])('an answered question is not taken for what follows it, in %j', async (after, outcome) => {
   const agent = await historian(['input-required', by('agent', 'Sure?')], after);
   const question = await agent.resume(await agent.call());
@@ -143,7 +160,9 @@ test('the reply to an answer is the result, if the agent waited for the end', as
 
 test("Belay's own message in the history does not count against the size of a result", async () => {
   const agent = await agentWith(face(), ({ params: { message } }) => ({
-    result: taskIn(3, { history: [message, by('agent', message.parts[0].text === 'Much' ? 'x'.repeat(10_001) : 'Paid.')] }),
+    result: taskIn(3, {
+      history: [message, by('agent', message.parts[0].text === 'Much' ? 'x'.repeat(10_001) : 'Paid.')],
+    }),
   }));
   expect(await agent.call({}, 'x'.repeat(50_000))).toEqual(PAID);
   expect(await agent.call({}, 'Much')).toMatchObject({ code: 'limit_exceeded' });
@@ -156,7 +175,9 @@ function loosened(value, needed) {
   const fields = Object.entries(value).map(([name, item]) =>
     fc.tuple(
       fc.constantFrom(name, name.replace(/[A-Z]/g, '_$&').toLowerCase()),
-      needed.includes(name) ? loosened(item, needed) : fc.oneof(loosened(item, needed), fc.constantFrom(null, undefined)),
+      needed.includes(name)
+        ? loosened(item, needed)
+        : fc.oneof(loosened(item, needed), fc.constantFrom(null, undefined)),
     ),
   );
   return fc.tuple(...fields).map((entries) => JSON.parse(JSON.stringify(Object.fromEntries(entries))));
@@ -173,13 +194,20 @@ test('a card needs only an address, and no model is shown what it lacks', async 
   const check = (document) => {
     const read = readCard(document, 'http://127.0.0.1/');
     expect(read.interfaces).toMatchObject([{ binding: 'JSONRPC', version: '1.0' }]);
-    expect(offerAgent('it', read).description).toMatch(/^Ask the agent it\.( Pays\.)?(\nIts skills:\n- [pP]ay(: Pays one\.)?)?$/);
+    expect(offerAgent('it', read).description).toMatch(
+      /^Ask the agent it\.( Pays\.)?(\nIts skills:\n- [pP]ay(: Pays one\.)?)?$/,
+    );
   };
   await fc.assert(fc.property(loosened(card, ['supportedInterfaces', 'url']), check), { seed: 1, numRuns: 300 });
 });
 
 test('a task needs only its state and its words, and with less it gives no wrong result', async () => {
-  const message = (role, messageId, words) => ({ messageId, role, taskId: 't', parts: [{ kind: 'text', text: words, metadata: {} }] });
+  const message = (role, messageId, words) => ({
+    messageId,
+    role,
+    taskId: 't',
+    parts: [{ kind: 'text', text: words, metadata: {} }],
+  });
   const task = {
     id: 't',
     contextId: 'c',

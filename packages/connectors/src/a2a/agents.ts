@@ -145,9 +145,7 @@ export class Agents {
       await sleep(pause);
       const status = await client.cancel(state.task).then(
         (task) =>
-          task.state === 'completed' && needsHistory(task, state)
-            ? look()
-            : statusOf(task, agent.source, state),
+          task.state === 'completed' && needsHistory(task, state) ? look() : statusOf(task, agent.source, state),
         // If the cancel is refused, the task has usually ended already, so read it to learn how.
         (error: unknown) => (failureIn(error)?.kind === 'timed_out' ? undefined : look()),
       );

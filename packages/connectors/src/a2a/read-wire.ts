@@ -115,7 +115,8 @@ export function readCard(card: JsonObject, base: string): AgentCard {
       .filter(({ id }) => id !== ''),
     extensions: listIn(field(card, 'capabilities'), 'extensions').map((extension) => textIn(extension, 'uri')),
     interfaces: all.filter((one) => typeof one !== 'string').toSorted((a, b) => Number(b.version) - Number(a.version)),
-    faults: all.length > 0 ? all.filter((one) => typeof one === 'string') : ['it has no supportedInterfaces and no url'],
+    faults:
+      all.length > 0 ? all.filter((one) => typeof one === 'string') : ['it has no supportedInterfaces and no url'],
   };
 }
 
@@ -123,7 +124,11 @@ export function readCard(card: JsonObject, base: string): AgentCard {
 function readInterface(entry: Json, place: string, card: JsonObject, base: string): AgentInterface | string {
   const names = ['protocolBinding', 'transport', 'preferredTransport'];
   const name = names.find((candidate) => textIn(entry, candidate) !== '') ?? 'protocolBinding';
-  const binding = BINDINGS.get(textIn(entry, name).toUpperCase().replace(/[^A-Z]/g, ''));
+  const binding = BINDINGS.get(
+    textIn(entry, name)
+      .toUpperCase()
+      .replace(/[^A-Z]/g, ''),
+  );
   if (!binding) return `${place}${name} is ${quote(field(entry, name))}, and Belay speaks JSONRPC and HTTP+JSON`;
 
   const address = field(entry, 'url');
@@ -136,7 +141,8 @@ function readInterface(entry: Json, place: string, card: JsonObject, base: strin
   const stated = textIn(isCurrent ? entry : card, 'protocolVersion');
   const written = stated || (isCurrent ? '1.0' : '0.3');
   const version = /^v?1(\.|$)/.test(written) ? '1.0' : /^v?0\.[23](\.|$)/.test(written) ? '0.3' : undefined;
-  if (!version) return `${isCurrent ? place : ''}protocolVersion is ${quote(written)}, and Belay speaks 1.0, 0.3 and 0.2`;
+  if (!version)
+    return `${isCurrent ? place : ''}protocolVersion is ${quote(written)}, and Belay speaks 1.0, 0.3 and 0.2`;
   const isVersionGuessed = stated === '' || (!isCurrent && version === '1.0');
   return { url, binding, version, isVersionGuessed, tenant: textIn(entry, 'tenant') };
 }
@@ -179,7 +185,11 @@ function readTask(task: Json, nestsData: boolean): Task {
 function readEnum<Name>(written: Json, names: readonly Name[]): Name | undefined {
   if (typeof written === 'number') return names[written];
   if (typeof written !== 'string') return undefined;
-  const word = written.toLowerCase().replace(/^(task_state|role)_/, '').replace('_', '-').replace('cancelled', 'canceled');
+  const word = written
+    .toLowerCase()
+    .replace(/^(task_state|role)_/, '')
+    .replace('_', '-')
+    .replace('cancelled', 'canceled');
   return names.find((name) => name === word);
 }
 
@@ -228,5 +238,8 @@ function readFile(part: JsonObject): JsonObject | undefined {
     filename: textIn(file, 'filename', 'name'),
     mediaType: textIn(file, 'mediaType', 'mimeType'),
   };
-  return { ...(url === '' ? { raw } : { url }), ...Object.fromEntries(Object.entries(about).filter(([, value]) => value)) };
+  return {
+    ...(url === '' ? { raw } : { url }),
+    ...Object.fromEntries(Object.entries(about).filter(([, value]) => value)),
+  };
 }

@@ -55,7 +55,8 @@ export async function startTask(
   const ownId = request.idempotencyKey;
   const status = statusOf(reply.task, client.source, { ownId });
   if (hasOutcome(status)) return status;
-  if (status.kind === 'unreadable' && (status.hasEnded || id === '')) return unreadableReply(client.source, status.fault);
+  if (status.kind === 'unreadable' && (status.hasEnded || id === ''))
+    return unreadableReply(client.source, status.fault);
   if (id === '') return unreadableReply(client.source, "its task's id is missing");
   return pending({ task: id, context: contextId, ownId, since: Date.now(), answers: 0, handoff });
 }

@@ -138,6 +138,21 @@ test('belay run shows the text as it comes, through a guardrail, a transfer and 
   expect(rude).toMatchObject({ code: 1, stderr: expect.stringContaining('hate') });
 });
 
+test("a model's signed reasoning goes back to it after kill -9", async () => {
+  const own = await projectForTest({ settings });
+  const first = await startEmbedded(own.project);
+  const reasoning = { reasoning_details: [{ type: 'reasoning.text', text: 'Pay it.', signature: 'c2ln' }] };
+  const message = { ...reasoning, tool_calls: [{ function: pay('signed') }] };
+  const body = { choices: [{ message, finish_reason: 'tool_calls' }] };
+  model.script(() => [{ status: 200, body }, new Promise(() => {}), 'Done.'][model.requests.length - 1]);
+  const { id } = await first.api.launch(desk());
+  await eventually(() => expect(model.requests).toHaveLength(2));
+  await first.worker.process.stop('SIGKILL');
+
+  expect((await (await startEmbedded(own.project)).api.settled(id)).output).toEqual({ said: 'Done.' });
+  expect(model.requests[2].body.messages[2]).toMatchObject(reasoning);
+});
+
 test('kill -9 between turns repeats no tool and no finished turn', async () => {
   const own = await projectForTest({ settings });
   const first = await startEmbedded(own.project);

@@ -17,6 +17,7 @@ export function modelsAt(
     google: { ...shared, type: 'google', baseUrl: `${url}/v1beta` },
     zai: { ...shared, type: 'zai' },
     local: { type: 'openai-compatible', baseUrl: shared.baseUrl },
+    azure: { type: 'openai', baseUrl: shared.baseUrl, unsetVariable: 'AZURE_KEY' },
     keyless: { type: 'openai', baseUrl: shared.baseUrl, keyVariable: 'OTHER_KEY' },
   };
   return {

@@ -50,6 +50,35 @@ test('keys are secrets, and one that is not set is only remembered by name', () 
   expect(secrets.map(({ value }) => value)).toEqual(['the-openai-key', 'the-zai-key', 'my-own-key']);
 });
 
+test("a provider has its own headers and query, and a key among them replaces the built-in one's", () => {
+  const { models, secrets } = load(
+    `
+  providers:
+    openai:
+      base_url: "http://127.0.0.1:1/openai/deployments/a/?api-version=2024-10-21&tier=low"
+      headers: { api-key: "\${AZURE}" }
+      query: { tier: 2, since: 2024-10-21, code: "\${CODE}" }`,
+    { OPENAI_API_KEY: 'the-openai-key', AZURE: 'the-azure-key', CODE: 'a/long+function+code==' },
+  );
+  expect(models.providers.get('openai')).toEqual({
+    type: 'openai',
+    baseUrl: 'http://127.0.0.1:1/openai/deployments/a',
+    usesResponses: false,
+    headers: { 'api-key': 'the-azure-key' },
+    query: { 'api-version': '2024-10-21', tier: '2', since: '2024-10-21', code: 'a/long+function+code==' },
+  });
+  expect(secrets.map(({ value }) => value)).toEqual(['a/long+function+code==', 'the-openai-key', 'the-azure-key']);
+});
+
+test.each([
+  ['base_url: "${ABSENT}/v1"', 'ABSENT'],
+  ['base_url: "http://127.0.0.1:1", headers: {api-key: "${env:ABSENT}"}', 'ABSENT'],
+  ['base_url: "http://127.0.0.1:1", query: {v: "1.${ABSENT}"}', 'ABSENT'],
+  ['base_url: "http://127.0.0.1:1", query: {v: "${ABSENT:-1} $${ABSENT} ${userHome}"}', undefined],
+])('with %s, a variable that is not set is only remembered by name', (provider, name) => {
+  expect(load(`{providers: {a: {${provider}}}}`).models.providers.get('a')?.unsetVariable).toBe(name);
+});
+
 test.each([
   ['{default: opnai/gpt-4o}', /1:19[^]*Did you mean "openai"/],
   ['{default: llama3}', /ollama\/llama3/],

@@ -5,13 +5,15 @@ import type { Environment } from './environment.ts';
 import { expandVariables, type FileReading, reportProblem } from './file-reading.ts';
 import type { modelsSchema, providerSchema } from './schema.ts';
 import type { Secrets } from './secrets.ts';
-import { readUrl } from './transport.ts';
+import { readEntries, readHeaders, readUrl } from './transport.ts';
 
 type WrittenProvider = z.output<typeof providerSchema>;
 type Key = Pick<ProviderSettings, 'apiKey' | 'keyVariable'>;
 
 const OPENAI_URL = 'https://api.openai.com/v1';
 const ROUTE = /\/(?:chat\/completions|messages|responses)$/;
+
+const KEY_HEADER = /^(?:authorization|(?:x-(?:goog-)?)?api-key)$/i;
 
 const BUILT_IN = [
   ['openai', 'openai', OPENAI_URL, ['OPENAI_API_KEY']],
@@ -58,19 +60,25 @@ export function readModels(file: FileReading, written: z.output<typeof modelsSch
 }
 
 function readProvider(
-  file: FileReading,
+  given: FileReading,
   name: string,
   written: WrittenProvider,
   builtIn?: ProviderSettings,
 ): ProviderSettings {
   const at = ['models', 'providers', name];
+  // A variable that is not set is no error here: it stops only what needs this provider.
+  const unsetVariable = findUnsetVariable(given, written);
+  const file = unsetVariable === undefined ? given : { ...given, needsVariables: false };
   const type = written.type ?? builtIn?.type ?? 'openai-compatible';
   const usual =
     type === builtIn?.type
       ? builtIn.baseUrl
       : type !== 'openai-compatible' && BUILT_IN.find((row) => row[1] === type)?.[2];
-  const baseUrl =
-    written.base_url === undefined ? usual || '' : readUrl(file, written.base_url, at, 'base_url').replace(/\/+$/, '');
+  const address = written.base_url === undefined ? usual || '' : readUrl(file, written.base_url, at, 'base_url');
+  const [, path = '', search] = /^([^?#]*)(?:\?([^#]*))?/.exec(address) ?? [];
+  const baseUrl = path.replace(/\/+$/, '');
+  const query = { ...Object.fromEntries(new URLSearchParams(search)), ...readQuery(file, written.query, at) };
+  const headers = readHeaders(file, written.headers, at);
   if (written.base_url === undefined && !usual) {
     refuse(file, at, {
       message: 'This provider has no "base_url".',
@@ -87,8 +95,10 @@ function readProvider(
   if (written.api !== undefined && type !== 'openai') {
     refuse(file, [...at, 'api'], { message: '"api" applies only to the type openai.', hint: 'Remove it.' });
   }
+  // A key among the headers takes the place of the built-in provider's, which is then neither needed nor sent.
+  const usualKey: Key = Object.keys(headers).some((header) => KEY_HEADER.test(header)) ? {} : (builtIn ?? {});
   const { apiKey, keyVariable } =
-    written.api_key === undefined ? (builtIn ?? {}) : readKey(file, written.api_key, [...at, 'api_key']);
+    written.api_key === undefined ? usualKey : readKey(file, written.api_key, [...at, 'api_key']);
   // Proxies that stand in for OpenAI all speak Chat Completions, and only some speak Responses.
   const usesResponses = written.api === undefined ? baseUrl === OPENAI_URL : written.api === 'responses';
   return {
@@ -97,7 +107,27 @@ function readProvider(
     ...(type === 'openai' && { usesResponses }),
     ...(keyVariable && { keyVariable }),
     ...(apiKey && { apiKey }),
+    ...(Object.keys(headers).length > 0 && { headers }),
+    ...(Object.keys(query).length > 0 && { query }),
+    ...(unsetVariable && { unsetVariable }),
   };
+}
+
+function findUnsetVariable(
+  file: FileReading,
+  { base_url, headers = {}, query = {} }: WrittenProvider,
+): string | undefined {
+  const texts = [base_url, ...Object.values(headers), ...Object.values(query)].join('\n');
+  const isUnset = (use: string) => expandVariables({ ...file, needsVariables: false }, use, []) === use;
+  return [...texts.matchAll(/\$\$\{|\$\{\s*(?:env:)?([A-Za-z_]\w*)\s*\}/g)].find(([use]) => isUnset(use))?.[1];
+}
+
+function readQuery(file: FileReading, written: WrittenProvider['query'], at: DocumentPath): Record<string, string> {
+  const entries = Object.entries(readEntries(file, written, [...at, 'query'], /^[^\s:=&?]+$/));
+  const query = Object.fromEntries(entries.map(([name, value]) => [name, value.trim()]));
+  // A server may echo a secret as it stood in the address, with its percent signs.
+  file.secrets.addUrl(`http://host?${new URLSearchParams(query).toString()}`);
+  return query;
 }
 
 /** A variable that is not set is no error here: it stops only what needs this provider. */

@@ -119,6 +119,8 @@ export const providerSchema = z.strictObject({
   type: z.enum(['openai', 'anthropic', 'google', 'openai-compatible', 'zai']).optional(),
   base_url: word.optional().describe('The address of its API, such as http://localhost:8080/v1.'),
   api_key: z.string().optional(),
+  headers: entries.optional().describe("Sent with every request, such as Azure's api-key."),
+  query: entries.optional().describe("Added to the address of every request, such as Azure's api-version."),
   api: z
     .enum(['responses', 'chat'])
     .optional()

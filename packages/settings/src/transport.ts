@@ -67,7 +67,7 @@ export function readHeaders(
   return Object.fromEntries(headers.map(([name, value]) => [name, value.trim()]));
 }
 
-function readEntries(
+export function readEntries(
   file: FileReading,
   written: Connection['env'],
   at: DocumentPath,

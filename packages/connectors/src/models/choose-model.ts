@@ -30,8 +30,8 @@ export function checkDefaultModel(settings: ModelSettings): void {
   if (model && 'kind' in model) throw new BelayError('bad_settings', model.message);
 }
 
-export function keyPlace({ name, keyVariable }: NamedProvider): string {
-  return keyVariable ?? `models.providers.${name}.api_key in belay.yaml`;
+export function keyPlace({ name, keyVariable, apiKey, headers }: NamedProvider): string {
+  return keyVariable ?? `models.providers.${name}.${headers && !apiKey ? 'headers' : 'api_key'} in belay.yaml`;
 }
 
 export function nameOf({ provider, id }: Model): string {
@@ -39,7 +39,11 @@ export function nameOf({ provider, id }: Model): string {
 }
 
 function keyProblem(provider: NamedProvider, user: string): Refusal | undefined {
-  const { name, apiKey, keyVariable } = provider;
+  const { name, apiKey, keyVariable, unsetVariable } = provider;
+  if (unsetVariable !== undefined) {
+    const message = `${user} needs the provider "${name}", whose settings use the environment variable ${unsetVariable}, which is not set. Set it where the worker runs.`;
+    return refusal('missing_variable', message);
+  }
   if (apiKey === undefined && keyVariable !== undefined) {
     const message = `${user} needs a key for the provider "${name}", and the environment variable ${keyVariable} is not set. Set it where the worker runs.`;
     return refusal('missing_variable', message);

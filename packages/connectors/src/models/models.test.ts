@@ -120,6 +120,8 @@ test.each([
   [{ default: undefined }, running({ kind: 'model' }, { models: [null] }), 'no_model', 'belay.yaml'],
   [{ default: undefined }, running(THINK), 'no_model', 'belay.yaml'],
   [{ default: undefined }, running({ kind: 'service', service: 'agent', method: 'think' }), 'no_model', 'belay.yaml'],
+  [{ moderation: 'azure' }, running(MODERATION), 'missing_variable', 'AZURE_KEY'],
+  [{}, running({ kind: 'model' }, { models: ['azure/a'] }), 'missing_variable', 'AZURE_KEY'],
   [{ moderation: 'keyless' }, running(MODERATION), 'missing_variable', 'OTHER_KEY'],
 ])('what a plan needs and the settings lack is named before the first step (%#)', (changes, from, code, words) => {
   const { connectors } = openWith(changes);

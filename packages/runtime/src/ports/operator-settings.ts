@@ -117,6 +117,11 @@ export interface ProviderSettings {
   readonly apiKey?: string;
   /** The variable to name when the key is missing or refused. A provider without one needs no key. */
   readonly keyVariable?: string;
+  /** Sent with every request. `baseUrl` has no query of its own. */
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly query?: Readonly<Record<string, string>>;
+  /** A variable that these settings use and that is not set, so that the provider cannot be called. */
+  readonly unsetVariable?: string;
 }
 
 export const NOTICE_EVENTS = ['work_item.created', 'run.failed'] as const;

@@ -49,7 +49,7 @@ export async function startModelMock(firstScript: ModelScript = () => 'Hello fro
   async function answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const body = await readText(incoming);
     const wire: WireRequest = { path: incoming.url ?? '', headers: incoming.headers, body: JSON.parse(body) };
-    if (wire.path.endsWith('/moderations')) {
+    if (/\/moderations(?:\?|$)/.test(wire.path)) {
       moderations.push(wire);
       return sendStatus(response, verdict(moderator(String(wire.body.input))));
     }

@@ -3,6 +3,8 @@ import type { Model } from '@belay/runtime';
 import type { Failure } from '../../failure.ts';
 import { nameOf } from '../choose-model.ts';
 import type { ModelContext } from '../model-context.ts';
+import { REASONING_FIELDS } from './chat-answer.ts';
+import { speaksChatCompletions } from './chat-completions.ts';
 import type { Conversation, Reply } from './conversation.ts';
 import { Exchange } from './exchange.ts';
 
@@ -14,6 +16,11 @@ const OPTIONAL_SETTINGS = [
   ['maxTokens', /max_?(?:output_?|completion_?)?tokens/i],
   ['jsonSchema', /response_?format|text\.format|schema|json.mode|mime.?type/i],
 ] as const;
+
+/** Strict servers, such as Groq, Mistral and Azure's older versions, refuse a field that they do not know. */
+const OPTIONAL_FIELDS = ['stream_options', 'store', ...REASONING_FIELDS];
+const UNKNOWN_FIELD =
+  /unsupported|not (?:supported|permitted|allowed)|unrecogni[sz]ed|unknown|unexpected|extra.(?:forbidden|inputs)/i;
 
 export async function askModel(
   context: ModelContext,
@@ -27,6 +34,12 @@ export async function askModel(
   const exchange = new Exchange(context, model, isZaiDefault ? 'ZAI_MODEL_ID' : 'its name');
   const reply = await generate(model, conversation, exchange, signal);
   if (reply.kind !== 'refused' || !['model_error', 'context_overflow'].includes(reply.code)) return reply;
+  const { rejectedFields = [] } = conversation;
+  const said =
+    speaksChatCompletions(model) && UNKNOWN_FIELD.test(exchange.rejection) ? exchange.rejection.split(/\W+/) : [];
+  const unknown = OPTIONAL_FIELDS.filter((field) => said.includes(field) && !rejectedFields.includes(field));
+  if (unknown.length > 0)
+    return askModel(context, model, { ...conversation, rejectedFields: [...rejectedFields, ...unknown] }, signal);
   const rejected = OPTIONAL_SETTINGS.find(
     ([option, mention]) => conversation[option] !== undefined && mention.test(reply.message),
   );

@@ -12,6 +12,8 @@ export interface Conversation {
   /** This and `maxTokens` are dropped if the provider rejects them, so the caller checks the reply against both. */
   readonly jsonSchema?: JsonObject | undefined;
   readonly maxTokens?: number | undefined;
+  /** Optional fields of a Chat Completions request, or of its messages, that this server has refused. */
+  readonly rejectedFields?: readonly string[];
   /** If this is given, the reply is streamed to it. */
   readonly onText?: ((text: string) => void) | undefined;
 }
@@ -22,6 +24,18 @@ export interface ToolResult {
   readonly text: string;
   readonly isError: boolean;
 }
+
+/** The providers' finish reasons for "done" and "call these tools". */
+export const WHOLE_REASONS: ReadonlySet<string> = new Set([
+  'stop',
+  'end_turn',
+  'stop_sequence',
+  'eos',
+  'eos_token',
+  'tool_calls',
+  'tool_use',
+  'function_call',
+]);
 
 export interface Reply {
   readonly kind: 'reply';

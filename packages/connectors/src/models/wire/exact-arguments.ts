@@ -3,7 +3,7 @@
 import { isJsonList, isJsonObject, type Json, ownField, parseJson, quoteLongNumbers } from '@belay/workflow-model';
 import type { LanguageModelMiddleware } from 'ai';
 
-/** Anthropic's name for the arguments, Google's, and that of servers which only resemble OpenAI's. */
+/** Anthropic's name for the arguments, Google's, and that of servers which only resemble OpenAI's Responses API. */
 const ARGUMENT_FIELDS = new Set(['input', 'args', 'arguments']);
 const DATA = 'data:';
 

@@ -1,13 +1,13 @@
 import { excerpt } from '@belay/engine';
 import type { Model } from '@belay/runtime';
-import { errorCode, messageOf } from '@belay/workflow-model';
+import { errorCode, messageOf, parseJson } from '@belay/workflow-model';
 import { type Failure, FailureError, failureIn } from '../../failure.ts';
 import { httpAddress } from '../../http/http-address.ts';
 import { type HttpResponse, NeverSent } from '../../http/http-client.ts';
 import { readErrorBody, retryAfterMs, streamedBody } from '../../http/read-response.ts';
 import type { ModelContext } from '../model-context.ts';
 import { withExactArguments } from './exact-arguments.ts';
-import { describeProvider, errorInBody, explainError, type ProviderError } from './explain-error.ts';
+import { brokenOff, describeProvider, errorIn, explainError, type ProviderError } from './explain-error.ts';
 
 /** A stream wraps each token in an event of some hundred bytes, so this is far above any model's longest answer. */
 const LONGEST_RESPONSE = 128 * 2 ** 20;
@@ -20,6 +20,7 @@ export class Exchange {
   readonly #model: Model;
   readonly #namedBy: string;
   #failure: Failure | undefined;
+  #rejection = '';
 
   constructor(context: ModelContext, model: Model, namedBy: string) {
     this.#context = context;
@@ -27,33 +28,29 @@ export class Exchange {
     this.#namedBy = namedBy;
   }
 
-  /** Rejects on any status but success, and follows no redirect. */
+  /** For the SDK, which reads nothing but UTF-8 and rounds long numbers. It gets the reply with both put right. */
   readonly fetch = async (address: string | URL | Request, init: RequestInit = {}): Promise<Response> => {
-    try {
-      const incoming = await this.#send(address instanceof Request ? address.url : address.toString(), init);
-      const { status } = incoming;
-      const type = incoming.headers['content-type'] ?? '';
-      if (status >= 300) {
-        const said = await readErrorBody(incoming);
-        throw new FailureError(this.explainAnswer({ status, ...said, retryAfterMs: retryAfterMs(incoming.headers) }));
-      }
-      if (type.includes('html')) {
-        incoming.body.destroy();
-        const message = `${describeProvider(this.#model)} answered with a web page. Check its base_url, which often ends in /v1.`;
-        throw new FailureError({ kind: 'refused', code: 'model_error', message });
-      }
-      const body = ReadableStream.from(this.#read(incoming));
-      return new Response(body, { headers: { 'content-type': type } });
-    } catch (error) {
-      throw this.#note(error);
-    }
+    const incoming = await this.#open(address, init);
+    const body = ReadableStream.from(withExactArguments(this.#text(incoming))).pipeThrough(new TextEncoderStream());
+    return new Response(body, { headers: { 'content-type': incoming.headers['content-type'] ?? '' } });
   };
+
+  /** The text of the reply, as it arrives. */
+  async *read(address: string | URL | Request, init: RequestInit): AsyncGenerator<string> {
+    yield* this.#text(await this.#open(address, init));
+  }
+
+  /** All that the provider said in its error, if it gave one. */
+  get rejection(): string {
+    return this.#rejection;
+  }
 
   get hasFailed(): boolean {
     return this.#failure !== undefined;
   }
 
   explainAnswer(error: ProviderError): Failure {
+    this.#rejection = error.text;
     return explainError(this.#model, error, this.#namedBy);
   }
 
@@ -65,25 +62,44 @@ export class Exchange {
       const message = `${source} cannot be reached (${error.message}). Check that it is running, and its base_url.`;
       return { kind: 'not_sent', message };
     }
-    const detail = errorCode(error) ?? excerpt(messageOf(error), LONGEST_DETAIL);
-    return { kind: 'interrupted', message: `${source} gave no complete answer (${detail}).` };
+    return brokenOff(this.#model, errorCode(error) ?? excerpt(messageOf(error), LONGEST_DETAIL));
+  }
+
+  /** Rejects on any status but success, and follows no redirect. */
+  async #open(address: string | URL | Request, init: RequestInit): Promise<HttpResponse> {
+    try {
+      const incoming = await this.#send(address instanceof Request ? address.url : address.toString(), init);
+      const { status } = incoming;
+      if (status >= 300) {
+        const said = await readErrorBody(incoming);
+        throw new FailureError(this.explainAnswer({ status, ...said, retryAfterMs: retryAfterMs(incoming.headers) }));
+      }
+      if (incoming.headers['content-type']?.includes('html')) {
+        incoming.body.destroy();
+        const message = `${describeProvider(this.#model)} answered with a web page. Check its base_url, which often ends in /v1.`;
+        throw new FailureError({ kind: 'refused', code: 'model_error', message });
+      }
+      return incoming;
+    } catch (error) {
+      throw this.#note(error);
+    }
   }
 
   #send(address: string, init: RequestInit): Promise<HttpResponse> {
-    const { name, apiKey } = this.#model.provider;
+    const { name, apiKey, headers: own, query = {} } = this.#model.provider;
     const given = new Headers(init.headers);
     // The SDKs insist on a key, and would otherwise send this provider another's from the environment.
     if (apiKey === undefined)
       for (const header of ['authorization', 'x-api-key', 'x-goog-api-key']) given.delete(header);
-    const written = { url: address, headers: { ...Object.fromEntries(given), 'user-agent': 'belay' } };
+    const written = { url: address, headers: { ...Object.fromEntries(given), 'user-agent': 'belay', ...own } };
     const { url, headers } = httpAddress(written, `The provider "${name}"`, `models.providers.${name} in belay.yaml`);
+    for (const [key, value] of Object.entries(query)) url.searchParams.set(key, value);
     return this.#context.client.request(url, { ...init, headers });
   }
 
-  /** The SDK reads nothing but UTF-8, and rounds long numbers, so it gets the reply with both put right. */
-  async *#read(incoming: HttpResponse): AsyncGenerator<Buffer> {
+  async *#text(incoming: HttpResponse): AsyncGenerator<string> {
     try {
-      for await (const text of withExactArguments(this.#bounded(incoming))) yield Buffer.from(text);
+      yield* this.#bounded(incoming);
     } catch (error) {
       throw this.#note(error);
     }
@@ -101,7 +117,7 @@ export class Exchange {
       if (bytes <= LONGEST_ERROR_BODY) start += text;
       yield text;
     }
-    const said = errorInBody(start);
+    const said = errorIn(parseJson(start));
     if (said) throw new FailureError(this.explainAnswer(said));
   }
 

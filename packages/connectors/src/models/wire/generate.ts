@@ -1,12 +1,14 @@
 import { legalName, type Usage } from '@belay/engine';
 import type { Model } from '@belay/runtime';
-import { isJsonList, withNumericBounds } from '@belay/workflow-model';
+import { isJsonList } from '@belay/workflow-model';
 import {
   APICallError,
   type AssistantModelMessage,
   assistantModelMessageSchema,
   type FinishReason,
   generateText,
+  InvalidResponseDataError,
+  JSONParseError,
   jsonSchema,
   type LanguageModel,
   type LanguageModelMiddleware,
@@ -15,28 +17,20 @@ import {
   StreamProviderError,
   streamText,
   type ToolSet,
+  TypeValidationError,
   wrapLanguageModel,
 } from 'ai';
-import type { Failure } from '../../failure.ts';
+import { z } from 'zod';
+import { type Failure, failureIn } from '../../failure.ts';
 import { plainJson } from '../../results/call-result.ts';
-import type { Conversation, Reply } from './conversation.ts';
+import { ChatCompletion, speaksChatCompletions } from './chat-completions.ts';
+import { type Conversation, type Reply, WHOLE_REASONS } from './conversation.ts';
 import { exactArguments } from './exact-arguments.ts';
 import type { Exchange } from './exchange.ts';
-import { filtered, tooLong } from './explain-error.ts';
+import { brokenOff, filtered, tooLong, unusable } from './explain-error.ts';
+import { outputSchemaFor, type ProviderTool, toolFor } from './provider-schemas.ts';
 
 type Options = Awaited<ReturnType<typeof optionsFor>>;
-
-/** The providers' words for "done" and "call these tools". */
-const WHOLE = new Set([
-  'stop',
-  'end_turn',
-  'stop_sequence',
-  'eos',
-  'eos_token',
-  'tool_calls',
-  'tool_use',
-  'function_call',
-]);
 
 globalThis.AI_SDK_LOG_WARNINGS = false;
 
@@ -48,12 +42,14 @@ export async function generate(
   signal: AbortSignal,
 ): Promise<Reply | (Failure & { readonly usage?: Usage })> {
   const { onText } = conversation;
-  const options = await optionsFor(model, conversation, exchange, signal);
+  const chat = speaksChatCompletions(model) ? new ChatCompletion(model, conversation, exchange) : undefined;
+  const tools = new Map(conversation.tools?.map((tool) => [tool.name, toolFor(model, tool)]));
+  const options = await optionsFor(model, conversation, tools, (chat ?? exchange).fetch, signal);
   let step: Awaited<ReturnType<typeof stream>>;
   try {
-    step = onText ? await stream(options, onText) : (await generateText(options)).finalStep;
+    step = onText && !chat ? await stream(options, onText) : (await generateText(options)).finalStep;
   } catch (error) {
-    return explain(error, exchange);
+    return explain(model, error, exchange);
   }
   const { finishReason, rawFinishReason: raw } = step;
   const usage = { input_tokens: step.usage.inputTokens ?? 0, output_tokens: step.usage.outputTokens ?? 0 };
@@ -74,11 +70,11 @@ export async function generate(
     toolCalls: step.toolCalls.map((call) => ({
       id: call.toolCallId,
       name: call.toolName,
-      arguments: plainJson(call.input),
+      arguments: tools.get(call.toolName)?.restore(plainJson(call.input)) ?? plainJson(call.input),
     })),
     cutBy: finishReason === 'length' ? limiter : null,
     usage,
-    messages: isJsonList(messages) ? messages : [],
+    messages: isJsonList(messages) ? messages.map((message) => chat?.withReasoning(message) ?? message) : [],
   };
 }
 
@@ -88,26 +84,31 @@ export async function generate(
  * gives a reason only for an incomplete reply.
  */
 function isWhole(finishReason: FinishReason, raw: string | undefined): boolean {
-  return raw === undefined ? finishReason === 'stop' || finishReason === 'tool-calls' : WHOLE.has(raw.toLowerCase());
+  return raw === undefined
+    ? finishReason === 'stop' || finishReason === 'tool-calls'
+    : WHOLE_REASONS.has(raw.toLowerCase());
 }
 
-async function optionsFor(model: Model, conversation: Conversation, exchange: Exchange, abortSignal: AbortSignal) {
-  const { instructions, tools = [], maxTokens } = conversation;
-  const schema = conversation.jsonSchema && withNumericBounds(conversation.jsonSchema);
+async function optionsFor(
+  model: Model,
+  conversation: Conversation,
+  tools: ReadonlyMap<string, ProviderTool>,
+  fetch: typeof globalThis.fetch,
+  abortSignal: AbortSignal,
+) {
+  const { instructions, maxTokens } = conversation;
+  const schema = conversation.jsonSchema && outputSchemaFor(model, conversation.jsonSchema);
   const toolSet: ToolSet = Object.fromEntries(
-    tools.map((tool) => [
-      tool.name,
-      { description: tool.description, inputSchema: jsonSchema(withNumericBounds(tool.schema)) },
-    ]),
+    [...tools].map(([name, tool]) => [name, { description: tool.description, inputSchema: jsonSchema(tool.schema) }]),
   );
   return {
     model: wrapLanguageModel({
-      model: await languageModel(model, exchange.fetch),
+      model: await languageModel(model, fetch),
       middleware: [distinctCallIds, exactArguments],
     }),
     messages: [...(conversation.past ?? []), conversation].flatMap(messagesOf),
     ...(instructions && { instructions }),
-    ...(tools.length > 0 && { tools: toolSet }),
+    ...(tools.size > 0 && { tools: toolSet }),
     ...(maxTokens !== undefined && { maxOutputTokens: maxTokens }),
     // Not `Output.object`, which throws away the reply and its usage when it cannot parse it.
     output: { ...Output.text(), ...(schema && { responseFormat: Promise.resolve({ type: 'json', schema } as const) }) },
@@ -159,8 +160,8 @@ async function stream(options: Options, onText: (text: string) => void) {
 }
 
 /** A provider may also report an error after it has answered 200. */
-function explain(error: unknown, exchange: Exchange): Failure {
-  if (exchange.hasFailed) return exchange.explain(error);
+function explain(model: Model, error: unknown, exchange: Exchange): Failure {
+  if (exchange.hasFailed || failureIn(error)) return exchange.explain(error);
   if (StreamProviderError.isInstance(error)) {
     const { statusCode: status = 500, message: reason, type, code } = error;
     return exchange.explainAnswer({ status, reason, text: JSON.stringify({ type, code, reason }) });
@@ -169,7 +170,24 @@ function explain(error: unknown, exchange: Exchange): Failure {
     const { statusCode: status, message: reason, responseBody = '' } = error;
     return exchange.explainAnswer({ status, reason, text: `${reason} ${responseBody}` });
   }
+  const cause = APICallError.isInstance(error) ? (error.cause ?? error) : error;
+  if (JSONParseError.isInstance(cause)) return brokenOff(model, 'its JSON is cut short or malformed');
+  if (TypeValidationError.isInstance(cause)) {
+    const field = cause.cause instanceof z.core.$ZodError ? z.core.toDotPath(deepestPath(cause.cause.issues)) : '';
+    return unusable(model, field === '' ? 'it has another form than this API' : `"${field}" is missing or not valid`);
+  }
+  if (InvalidResponseDataError.isInstance(cause)) return brokenOff(model, 'a part of it is missing');
+  // The SDK has tripped over something that it took for granted.
+  if (cause instanceof TypeError) return unusable(model, 'a part that this API requires is missing');
+  if (cause instanceof Error && cause.message.includes('normalized Anthropic stream error'))
+    return unusable(model, 'its first event has another form than this API');
   return exchange.explain(error);
+}
+
+/** Of the forms that a value may have, the one that fitted furthest is most likely the one that was meant. */
+function deepestPath([issue]: readonly z.core.$ZodIssue[]): PropertyKey[] {
+  const inner = issue?.code === 'invalid_union' ? issue.errors.map(deepestPath) : [];
+  return [...(issue?.path ?? []), ...(inner.toSorted((a, b) => b.length - a.length)[0] ?? [])];
 }
 
 /**
@@ -212,7 +230,7 @@ async function languageModel(
     case 'openai-compatible':
     case 'zai': {
       const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
-      return createOpenAICompatible({ ...options, name: 'openaiCompatible', includeUsage: true })(id);
+      return createOpenAICompatible({ ...options, name: 'openaiCompatible' })(id);
     }
   }
 }

@@ -60,12 +60,14 @@ describe.each([
     });
   });
 
-  test('passes a schema on intact', async () => {
+  test('passes a schema that every provider takes on intact', async () => {
     mock.script(() => 'Fine.');
     const schema = {
       type: 'object',
-      properties: { line: { $ref: '#/$defs/line' }, size: { anyOf: [{ enum: ['S', 'M'] }, { type: 'null' }] } },
-      $defs: { line: { type: 'object', additionalProperties: { type: 'integer', minimum: 1 } } },
+      properties: {
+        line: { type: 'object', additionalProperties: { type: 'integer', minimum: 1 } },
+        size: { anyOf: [{ type: 'string', enum: ['S', 'M'] }, { type: 'null' }] },
+      },
     };
     await openModels(mock).turn({ model, tools: [{ ...LOOKUP, schema }] });
     expect(JSON.stringify(mock.requests[0]?.body)).toContain(JSON.stringify(schema));

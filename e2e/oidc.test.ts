@@ -199,3 +199,35 @@ test('claims can give the name, the roles and the namespace, and each subject ha
   });
   expect((await ask({ sub: 'dana' })).status).toBe(200);
 });
+
+const gatewayWith = async (more) => {
+  const oidc = { issuer: issuer.url, audience: 'belay', ...more };
+  const { url } = await (await projectForTest({ settings: { auth: { oidc } } })).project.serve('gateway');
+  const holding = (claims) => apiAt(url, issuer.token(claims));
+  return { url, holding, scopesOf: async (claims) => (await who(holding(claims))).body.scopes };
+};
+
+test('with scopes_claim only that claim counts, and the items of a list count whole', async () => {
+  const { scopesOf } = await gatewayWith({ scopes_claim: 'resource_access.belay.roles' });
+  const given = (roles) => scopesOf({ scope: 'admin', scp: 'admin', resource_access: { belay: { roles } } });
+  expect(await given(['run', 'Help desk admin', 7, 'write'])).toEqual(['run', 'write']);
+  expect(await given('read approve')).toEqual(['read', 'approve']);
+  for (const none of [undefined, null, { admin: true }]) expect(await given(none)).toEqual([]);
+});
+
+test('with scope_prefix only prefixed values count, and a client is told the prefixed names', async () => {
+  const { url, holding, scopesOf } = await gatewayWith({ scope_prefix: 'api://belay/' });
+  const scope = 'admin api://other/admin x-api://belay/write api://belay/run';
+  expect(await scopesOf({ scope, scp: ['api://belay/read'] })).toEqual(['read', 'run']);
+
+  const challenge = extractWWWAuthenticateParams(await fetch(`${url}/mcp`, { method: 'POST' }));
+  expect(challenge.scope).toBe('api://belay/read api://belay/run');
+  expect((await metadataBehind(`${url}/mcp`)).scopes_supported).toEqual(['api://belay/read', 'api://belay/run']);
+  const refusal = async (caller, ...sent) => (await caller.send(...sent)).body.detail;
+  const needs = (name) => `needs the api://belay/${name} scope, and the key "oidc:alice" has: api://belay/run.`;
+  expect(await refusal(holding({ scope }), 'GET', '/runs')).toContain(needs('read'));
+  expect(await refusal(holding({ scope }), 'POST', '/runs', { workflow: review('a') })).toContain(needs('write'));
+
+  const { key } = await apiAt(url).ok('POST', '/keys', { name: 'plain', scopes: ['run'] });
+  expect(await refusal(apiAt(url, key), 'GET', '/runs')).toContain('the read scope, and the key "plain" has: run.');
+});

@@ -69,8 +69,9 @@ function discover(issuer: string): FetchImplementation {
  * The principal for a verified token. Its name and roles get prefixes that no API key may have, so a token cannot pass
  * for a key or for the operator.
  */
-function principalOf(claims: JWTPayload, { issuer, nameClaim, rolesClaim, namespace }: OidcSettings): Principal {
-  const granted = [claims.scope, claims.scp].flatMap(textsOf).flatMap((text) => text.split(' '));
+function principalOf(claims: JWTPayload, settings: OidcSettings): Principal {
+  const { issuer, nameClaim, rolesClaim, scopesClaim, scopePrefix = '', namespace } = settings;
+  const granted = grantsOf(claims, scopesClaim);
   // Some issuers write the flag as text.
   const { email_verified: verified = true } = claims;
   if (nameClaim === 'email' && verified !== true && verified !== 'true')
@@ -79,10 +80,18 @@ function principalOf(claims: JWTPayload, { issuer, nameClaim, rolesClaim, namesp
     id: JSON.stringify([issuer, labelAt(claims, 'sub')]),
     name: TOKEN_PREFIXES.name + labelAt(claims, nameClaim),
     namespace: typeof namespace === 'string' ? namespace : namespaceAt(claims, namespace.claim),
-    scopes: SCOPES.filter((scope) => granted.includes(scope)),
+    scopes: SCOPES.filter((scope) => granted.includes(scopePrefix + scope)),
+    scopePrefix,
     roles: textsOf(claimAt(claims, rolesClaim)).map((role) => TOKEN_PREFIXES.role + role),
     isOperator: false,
   };
+}
+
+function grantsOf(claims: JWTPayload, scopesClaim: string | undefined): string[] {
+  if (scopesClaim === undefined) return [claims.scope, claims.scp].flatMap(textsOf).flatMap((text) => text.split(' '));
+  const value = claimAt(claims, scopesClaim);
+  // The items of a list are not split, or a role named "Help desk admin" would grant the admin scope.
+  return typeof value === 'string' ? value.split(' ') : textsOf(value);
 }
 
 /**

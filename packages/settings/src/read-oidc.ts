@@ -19,6 +19,8 @@ export function readOidc(file: FileReading, written: z.output<typeof oidcSchema>
     jwksUrl: keys === undefined ? undefined : readUrl(file, keys, AT, 'jwks_url'),
     nameClaim: written.name_claim,
     rolesClaim: written.roles_claim,
+    scopesClaim: written.scopes_claim,
+    scopePrefix: written.scope_prefix,
     namespace: claim === undefined ? (namespace ?? DEFAULT_NAMESPACE) : { claim },
   };
 }

@@ -145,6 +145,12 @@ export const oidcSchema = z.strictObject({
   jwks_url: word.optional().describe("Default: the one in the issuer's discovery document."),
   name_claim: word.default('sub').describe('Its value, after "oidc:", is the name of the caller.'),
   roles_claim: word.default('roles').describe('Its values, each after "oidc-role:", are the roles of the caller.'),
+  scopes_claim: word.optional().describe("The one claim that holds the caller's scopes. Default: `scope` and `scp`."),
+  scope_prefix: word
+    .regex(/^[!#-[\]-~]*$/, 'must be ASCII with no space, double quote or backslash, as an OAuth scope is')
+    .refine((prefix) => !prefix.includes('${'), 'cannot hold a variable')
+    .optional()
+    .describe('What the issuer writes before each scope, such as "belay:". Values without it do not count.'),
   namespace: namespaceSchema.optional().describe('The namespace of every token. Default: default.'),
   namespace_claim: word.optional().describe("In place of `namespace`: the claim that names each token's."),
 });

@@ -30,6 +30,8 @@ export interface Principal {
   readonly name: string;
   readonly namespace: string;
   readonly scopes: readonly ScopeName[];
+  /** What the issuer of the caller's token writes before each scope. Messages name scopes with it. */
+  readonly scopePrefix?: string;
   readonly roles: readonly string[];
   /** True for the first admin key (BELAY_ADMIN_KEY), which may mark workflows as trusted. */
   readonly isOperator: boolean;
@@ -82,9 +84,12 @@ export function hasScope(principal: Principal, scope: ScopeName): boolean {
 /** Any one of the scopes is enough. */
 export function requireScope(principal: Principal, ...scopes: ScopeName[]): void {
   if (scopes.some((scope) => hasScope(principal, scope))) return;
-  const held = principal.scopes.join(', ') || 'none';
-  throw new BelayError(
-    'forbidden',
-    `This needs the ${scopes.join(' or ')} scope, and the key "${principal.name}" has: ${held}.`,
-  );
+  throw new BelayError('forbidden', `This needs ${describeMissingScope(principal, ...scopes)}.`);
+}
+
+/** The end of a sentence that says which scope is needed and which are held, by the names that the caller knows. */
+export function describeMissingScope(principal: Principal, ...needed: ScopeName[]): string {
+  const { name, scopes, scopePrefix = '' } = principal;
+  const named = (list: readonly ScopeName[]) => list.map((scope) => scopePrefix + scope);
+  return `the ${named(needed).join(' or ')} scope, and the key "${name}" has: ${named(scopes).join(', ') || 'none'}`;
 }

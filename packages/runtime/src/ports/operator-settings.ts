@@ -78,6 +78,9 @@ export interface OidcSettings {
   readonly jwksUrl?: string | undefined;
   readonly nameClaim: string;
   readonly rolesClaim: string;
+  /** Without it, scopes come from `scope` and `scp`. */
+  readonly scopesClaim?: string | undefined;
+  readonly scopePrefix?: string | undefined;
   /** Every token's namespace, or the claim that must name one. */
   readonly namespace: string | { readonly claim: string };
 }

@@ -1,7 +1,7 @@
 import { BelayError } from '@belay/workflow-model';
 import { validate as isUuid } from 'uuid';
 import type { z } from 'zod';
-import { hasScope, type Principal } from '../access/principal.ts';
+import { describeMissingScope, hasScope, type Principal } from '../access/principal.ts';
 import type { RunKey } from '../ports/journal-store.ts';
 import type { StoredRun } from '../ports/run-store.ts';
 import { type Run, runSummarySchema } from './run-view.ts';
@@ -31,7 +31,7 @@ export function shownTo(principal: Principal, run: Run): Run | RunReceipt {
  */
 export function requireRightToRunDocuments(principal: Principal): void {
   if (hasScope(principal, 'write')) return;
-  const message = `Running a workflow that is not registered needs the write scope too, and the key "${principal.name}" has: ${principal.scopes.join(', ')}. Run a registered one by its workflow_id.`;
+  const message = `Running a workflow that is not registered needs ${describeMissingScope(principal, 'write')}. Run a registered one by its workflow_id.`;
   throw new BelayError('forbidden', message);
 }
 

@@ -97,6 +97,17 @@ test('execute takes input as well as params', async () => {
   expect(results.a.value).toBe('hi');
 });
 
+test('null in an optional field counts as no field, but a null answer is an answer', async () => {
+  const request = { workflow: echo, workflow_id: null, source: null, job: null, params: null, input: { word: 'hi' } };
+  expect((await api.ok('POST', '/workflows/execute', request)).results.a.value).toBe('hi');
+  expect(await (await openSession(api.url, 'nulls', { ...request, api_key: null })).closeCode).toBe(1000);
+  const key = await api.ok('POST', '/keys', { name: 'plain', scopes: ['read'], roles: null, namespace: null });
+  expect(key).toMatchObject({ roles: [], namespace: 'default' });
+  const run = await api.run(gated, { word: 1 });
+  expect((await api.answer((await api.items(run.id))[0], null)).body.code).toBe('invalid_output');
+  await api.ok('POST', `/runs/${run.id}/cancel`);
+});
+
 const withWord = (json) => `{"workflow":${JSON.stringify(echo)},"input":{"word":${json}}}`;
 
 test.each(['9007199254740991', '0.12345678901234568', '"\\" 1e999 12345678901234567891"'])(
@@ -115,6 +126,13 @@ test.each([
   ['GET /keys/current?limit=1', undefined, 422, 'It takes none'],
   ['GET /runs?created_after=0000-01-01', undefined, 422, 'created_after: must be in the years'],
   ['GET /runs?created_before=9999-12-31T23:00:00-05:00', undefined, 422, 'created_before: must be in the years'],
+  ['GET /runs?limit=many', undefined, 422, 'limit: must be a number'],
+  ['GET /runs?limit=1e300', undefined, 422, 'valid. limit: must be at most 1000'],
+  ['GET /workflows/a/revisions/0', undefined, 422, 'revision must be at least 1'],
+  ['POST /runs', [], 422, 'The body must be an object'],
+  ['POST /runs', { workflow: echo, inptu: {} }, 422, 'The body has no field "inptu". Did you mean "input"?'],
+  ['POST /keys', { name: null, scopes: ['all'] }, 422, 'name: must be text; scopes.0: must be one of read, run,'],
+  ['POST /work-items/a/handoff', {}, 422, 'to: is required'],
   ['GET /runs/%zz', undefined, 400, '%25'],
   ['GET /ws/execute/plain', undefined, 426, 'is a WebSocket'],
 ])('%s is refused with a problem that names the cause (%#)', async (request, body, status, named) => {
@@ -145,6 +163,19 @@ test('the OpenAPI document tells what the routes do, and its example runs', asyn
   expect(launch.parameters.find(({ name }) => name === 'trusted').schema.type).toBe('boolean');
   const { example } = launch.requestBody.content['application/json'].schema;
   expect(await api.ok('POST', '/runs?wait=30', example)).toMatchObject({ status: 'completed', warnings: [] });
+});
+
+test('the OpenAPI document describes streams, MCP and health as they answer, in patterns that any tool reads', async () => {
+  const { body, text } = await api.send('GET', '/docs/openapi.json');
+  const { '/mcp': mcp, '/runs/{id}/events': events, '/readyz': ready } = body.paths;
+  for (const { responses } of [mcp.get, mcp.post, events.get])
+    expect(responses[200].content['text/event-stream'].schema.$ref).toBe('#/components/schemas/ServerSentEvent');
+  for (const [, name] of text.matchAll(/"#\/components\/schemas\/(\w+)"/g))
+    expect(body.components.schemas).toHaveProperty(name);
+  expect(Object.keys(mcp.delete.responses)[0]).toBe(String((await api.send('DELETE', '/mcp')).status));
+  expect(Object.keys(mcp.post.responses['4XX'].content)).toContain('application/json');
+  expect(Object.keys(ready.get.responses)).toEqual(['200', '503']);
+  expect(text).not.toContain('\\p{');
 });
 
 test('a key with 1,000 streams open gets no more until one closes, and other keys do', async () => {

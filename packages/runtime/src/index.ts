@@ -203,3 +203,4 @@ export {
   workflowSchema,
   workflowSummarySchema,
 } from './workflows/workflow-view.ts';
+export { describeKind, wordIssue } from './word-issue.ts';

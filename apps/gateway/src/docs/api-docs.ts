@@ -26,8 +26,48 @@ const METRICS = {
   tags: ['Health'],
   security: [{ bearer: [] }],
   parameters: [],
-  responses: { 200: { description: 'The metrics.', content: { 'text/plain': { schema: { type: 'string' } } } } },
+  responses: {
+    200: { description: 'The metrics.', content: { 'text/plain': { schema: { type: 'string' } } } },
+    default: {
+      description: 'A problem (RFC 9457).',
+      content: { 'application/problem+json': { schema: { $ref: '#/components/schemas/Problem' } } },
+    },
+  },
 };
+
+const names = z.array(z.string());
+const readiness = z.object({
+  status: z.enum(['ok', 'degraded', 'failing', 'stopping']),
+  checks: z.record(z.string(), z.enum(['ok', 'failing'])),
+  reasons: names.optional(),
+  alerts: names.optional(),
+});
+
+/** The same goes for these routes, which need no key. */
+const PUBLIC_ROUTES = {
+  '/healthz': publicRoute('alive', 'Tell whether the process is alive', z.object({ status: z.literal('ok') }), {
+    200: 'It is alive.',
+  }),
+  '/readyz': publicRoute('ready', 'Tell whether the process can do its job', readiness, {
+    200: 'It can.',
+    503: 'A check is failing, or the process is stopping.',
+  }),
+  '/.well-known/jwks.json': publicRoute(
+    'keys',
+    'Get the public keys for handoff tokens and the agent card',
+    z.object({ keys: z.array(z.looseObject({ kid: z.string(), kty: z.string() })) }),
+    { 200: 'A JSON Web Key Set.' },
+  ),
+};
+
+function publicRoute(operationId: string, summary: string, reply: z.ZodType, statuses: Record<number, string>) {
+  const schema: object = z.toJSONSchema(reply, { target: 'openapi-3.0', io: 'input' });
+  const content = { 'application/json': { schema } };
+  const responses = Object.fromEntries(
+    Object.entries(statuses).map(([status, description]) => [status, { description, content }]),
+  );
+  return { get: { operationId, summary, tags: ['Health'], parameters: [], responses } };
+}
 
 /**
  * Serves `/docs`: the OpenAPI document and the JSON Schemas for editors. Each is built on demand from the zod schemas
@@ -40,7 +80,7 @@ export function mountDocs(server: NestFastifyApplication): void {
     const head = new DocumentBuilder().setTitle('Belay').setDescription(description).setVersion(VERSION);
     const config = head.addBearerAuth({ type: 'http', bearerFormat: 'API key' }).build();
     const document = SwaggerModule.createDocument(server, config, { operationIdFactory: (_, method) => method });
-    return withProblemType({ ...document, paths: { ...document.paths, '/metrics': { get: METRICS } } });
+    return withProblemType({ ...document, paths: { ...document.paths, ...PUBLIC_ROUTES, '/metrics': { get: METRICS } } });
   };
   SwaggerModule.setup('docs', server, openApi, {
     jsonDocumentUrl: 'docs/openapi.json',

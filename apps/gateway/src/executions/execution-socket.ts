@@ -6,7 +6,6 @@ import {
   MemoryBudget,
   OpenRequests,
   Problems,
-  parseJsonBody,
   problemSchema,
   type RequestShare,
   STOPPING,
@@ -19,7 +18,7 @@ import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import type { WebSocket } from 'ws';
 import { z } from 'zod';
-import { invalidRequest } from '../http/validation.ts';
+import { readBody } from '../http/validation.ts';
 import { executionMessageSchema } from './execution-view.ts';
 import { Executions, executeBody, launchRequestOf } from './executions.ts';
 
@@ -159,9 +158,7 @@ export class ExecutionSocket {
     ignoreMessages(socket, raw.socket);
     if (data === undefined && !mayBeSilent)
       throw new BelayError('bad_request', 'No request arrived. Send it as the first message.');
-    const parsed = firstMessage.safeParse(parseJsonBody(data));
-    if (!parsed.success) throw invalidRequest(parsed.error.issues);
-    const { api_key: key, ...body } = parsed.data;
+    const { api_key: key, ...body } = readBody(firstMessage, data);
     const caller = known ?? (await admit(key));
     const isReattaching = [body.workflow, body.workflow_id, body.source].every((given) => given === undefined);
     return { ...caller, request: isReattaching ? undefined : launchRequestOf(body) };

@@ -1,6 +1,5 @@
 import type { Principal } from '@belay/runtime';
 import { Controller, Delete, Get, Param, Post, Query, Res } from '@nestjs/common';
-import { ApiProduces } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { Caller } from '../http/caller.ts';
@@ -8,6 +7,7 @@ import { Operation } from '../http/operation.ts';
 import { type McpRequest, McpTransports, mcpQuery, ssePostQuery } from '../mcp/transport/transports.ts';
 import { CallableTools } from './callable-tools.ts';
 import { GuideCalls } from './guide-calls.ts';
+import { AnswersMcpMessage, StreamsMcpMessages, TakesMcpMessage } from '../mcp/transport/described.ts';
 import { PublishedGuides } from './published-guides.ts';
 
 const strictness = {
@@ -29,6 +29,7 @@ export class GuidesController {
   ) {}
 
   @Post()
+  @AnswersMcpMessage()
   @Operation({ id: 'postGuideMcp', summary: "A guide's tools over Streamable HTTP: send a message", scopes: ['read'] })
   post(
     @Caller() principal: Principal,
@@ -40,7 +41,7 @@ export class GuidesController {
   }
 
   @Get()
-  @ApiProduces('text/event-stream')
+  @StreamsMcpMessages()
   @Operation({
     id: 'listenToGuideMcp',
     summary: "A guide's tools over Streamable HTTP: hear of changes",
@@ -60,6 +61,7 @@ export class GuidesController {
     id: 'leaveGuideMcp',
     summary: "A guide's tools over Streamable HTTP: 405, as at /mcp",
     scopes: ['read'],
+    status: 405,
   })
   leave(
     @Caller() principal: Principal,
@@ -71,7 +73,7 @@ export class GuidesController {
   }
 
   @Get('sse')
-  @ApiProduces('text/event-stream')
+  @StreamsMcpMessages()
   @Operation({ id: 'openGuideMcpSse', summary: "A guide's tools over HTTP+SSE: open the stream", scopes: ['read'] })
   openSse(
     @Caller() principal: Principal,
@@ -83,6 +85,7 @@ export class GuidesController {
   }
 
   @Post('sse')
+  @TakesMcpMessage()
   @Operation({
     id: 'postGuideMcpSse',
     summary: "A guide's tools over HTTP+SSE: send a message",

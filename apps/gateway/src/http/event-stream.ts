@@ -2,6 +2,12 @@ import { once } from 'node:events';
 import { beginEventStream, keepAlive } from '@belay/platform';
 import { type NumberedUpdate, requestMemory } from '@belay/runtime';
 import type { FastifyReply } from 'fastify';
+import { z } from 'zod';
+
+/** OpenAPI 3.0 cannot describe a stream. Tools read the schema of a `text/event-stream` as that of each event. */
+export const serverSentEvent = z
+  .object({ event: z.string().optional(), id: z.string().optional(), data: z.string() })
+  .meta({ id: 'ServerSentEvent', description: 'One event of the stream.' });
 
 /** Writes server-sent events no faster than the client reads them. After a fault the client resumes from its last id. */
 export async function sendEventStream(

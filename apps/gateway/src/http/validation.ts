@@ -1,11 +1,12 @@
 import { parseJsonBody } from '@belay/platform';
-import { BelayError, didYouMean } from '@belay/workflow-model';
+import { wordIssue } from '@belay/runtime';
+import { BelayError, didYouMean, isJsonObject } from '@belay/workflow-model';
 import {
   type ArgumentMetadata,
   type CanActivate,
   type ExecutionContext,
   Injectable,
-  StandardSchemaValidationPipe,
+  type PipeTransform,
 } from '@nestjs/common';
 import { ROUTE_ARGS_METADATA, RouteParamtypes } from '@nestjs/common/internal';
 import type { FastifyRequest } from 'fastify';
@@ -19,7 +20,9 @@ export const flag = z
 export const waitSeconds = z.coerce.number().min(0).max(3600);
 
 /** Text that a query may compare with a column, which cannot hold NUL or a lone surrogate. */
-export const columnText = z.string().regex(/^[^\0\p{Cs}]*$/u, 'must not hold NUL');
+export const columnText = z
+  .string()
+  .refine((text) => !text.includes('\0') && text.isWellFormed(), 'must not hold NUL or a lone surrogate');
 
 export const trustQuery = z.object({
   trusted: flag.describe("Counts the workflow as one of the operator's files. Only for the first admin key."),
@@ -29,33 +32,45 @@ const MOST_ISSUES = 10;
 
 interface Issue {
   readonly message: string;
-  readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
+  readonly path: readonly PropertyKey[];
 }
 
 export function invalidRequest(issues: readonly Issue[]): BelayError {
-  const problems = issues.slice(0, MOST_ISSUES).map(({ path = [], message }) => {
-    const place = path.map((part) => String(typeof part === 'object' ? part.key : part)).join('.');
-    return place === '' ? message : `${place}: ${message}`;
-  });
+  // A field may break several rules, and the last is the narrowest.
+  const byPlace = new Map(issues.slice(0, MOST_ISSUES).map(({ path, message }) => [path.join('.'), message]));
+  const problems = [...byPlace].map(([place, message]) => (place === '' ? message : `${place}: ${message}`));
   return new BelayError('invalid_request', `The request is not valid. ${problems.join('; ')}`);
 }
 
-export class ValidationPipe extends StandardSchemaValidationPipe {
-  constructor() {
-    super({ exceptionFactory: invalidRequest });
-  }
+/** `subject` names the whole of what is read, for a fault that is in none of its fields. */
+export function readRequest<Schema extends z.ZodType>(schema: Schema, given: unknown, subject: string) {
+  const parsed = schema.safeParse(given, {
+    error: (issue) => (issue.path?.length ? '' : `${subject} `) + wordIssue(issue),
+  });
+  if (parsed.success) return parsed.data;
+  throw invalidRequest(parsed.error.issues);
+}
 
-  override transform<Value>(value: Value, metadata: ArgumentMetadata): Promise<Value> {
-    const given = metadata.type === 'body' && metadata.schema ? parseJsonBody(value) : value;
-    // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the base class claims to return what it is given.
-    return super.transform(given as Value, metadata);
-  }
+/**
+ * Reads a JSON body. Many clients write null for what they leave out, so null in an optional field counts as no field.
+ */
+export function readBody<Schema extends z.ZodType>(schema: Schema, bytes: unknown) {
+  const body = parseJsonBody(bytes) ?? {};
+  if (!(schema instanceof z.ZodObject) || !isJsonObject(body)) return readRequest(schema, body, 'The body');
+  const isOptional = (name: string) => Object.hasOwn(schema.shape, name) && schema.shape[name].safeParse(undefined).success;
+  const meant = Object.entries(body).filter(([name, value]) => value !== null || !isOptional(name));
+  return readRequest(schema, Object.fromEntries(meant), 'The body');
+}
 
-  /**
-   * Keep `__proto__` keys, which Nest would strip. They are the user's data, and are harmless because Belay never
-   * merges a request into another object.
-   */
-  protected override stripProtoKeys(): void {}
+/**
+ * Checks each argument of a route against its schema. Nest's own pipe would strip `__proto__` keys. They are the user's
+ * data, and are harmless because Belay never merges a request into another object.
+ */
+export class ValidationPipe implements PipeTransform {
+  transform(value: unknown, { type, schema, data }: ArgumentMetadata): unknown {
+    if (!(schema instanceof z.ZodType)) return value;
+    return type === 'body' ? readBody(schema, value) : readRequest(schema, value, data ?? 'The query');
+  }
 }
 
 /**

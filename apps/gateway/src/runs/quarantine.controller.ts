@@ -10,7 +10,10 @@ const releaseRequest = z
     run_ids: z.array(z.string()).min(1).max(1000).optional().describe('These runs, with their descendants.'),
     all: z.literal(true).optional().describe('Every run, which also ends the quarantine.'),
   })
-  .refine(({ run_ids, all }) => (run_ids === undefined) !== (all === undefined), 'must have either "run_ids" or "all"');
+  .refine(({ run_ids, all }) => (run_ids === undefined) !== (all === undefined), {
+    error: 'Give either "run_ids" or "all".',
+    when: ({ issues }) => issues.length === 0,
+  });
 
 @Controller('quarantine')
 export class QuarantineController {

@@ -50,10 +50,9 @@ export const retryBody = z
   })
   .refine(
     ({ revision, source }) => revision === undefined || source === undefined,
-    'Give revision or source, not both.',
+    { error: 'Give revision or source, not both.', when: ({ issues }) => issues.length === 0 },
   )
-  .meta({ example: { revision: 'latest' } })
-  .optional();
+  .meta({ example: { revision: 'latest' } });
 
 const moment = z
   .union(

@@ -16,7 +16,7 @@ import { ApiHeader, ApiProduces } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { Caller } from '../http/caller.ts';
-import { sendEventStream } from '../http/event-stream.ts';
+import { sendEventStream, serverSentEvent } from '../http/event-stream.ts';
 import { IdempotencyKey, Operation } from '../http/operation.ts';
 import { pageByNumber, sendPage } from '../http/paging.ts';
 import { trustQuery } from '../http/validation.ts';
@@ -129,7 +129,7 @@ export class RunsController {
     id: 'followRun',
     summary: 'Follow a run from its start to its end, as server-sent events',
     scopes: ['read'],
-    reply: z.string(),
+    reply: serverSentEvent,
   })
   @ApiProduces('text/event-stream')
   @ApiHeader({ name: 'Last-Event-ID', required: false, description: 'Resumes after this event.' })
@@ -170,7 +170,7 @@ export class RunsController {
     @IdempotencyKey() idempotencyKey: string | undefined,
     @Res({ passthrough: true }) reply: FastifyReply,
   ) {
-    const { from_step: fromStep, revision, source } = body ?? {};
+    const { from_step: fromStep, revision, source } = body;
     const workflow = source === undefined ? revision : { source, trusted };
     const run = await this.retries.retry(caller, id, { fromStep, workflow, idempotencyKey });
     reply.header('location', `/runs/${run.id}`);

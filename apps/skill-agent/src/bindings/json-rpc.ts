@@ -9,6 +9,7 @@ import { z } from 'zod';
 import { type Exchange, OLD_VERSION } from '../exchange.ts';
 import { exchanges, requestHandler } from '../request-handler.ts';
 import { plainCard } from '../wire/card.ts';
+import { checkFields } from '../wire/check-fields.ts';
 
 /** A placeholder card. The SDK's transports read only its versions and capabilities. */
 const card = plainCard('');
@@ -54,6 +55,7 @@ async function dispatch(request: JsonObject, exchange: Exchange): Promise<unknow
   exchanges.set(context, exchange);
   try {
     validateVersion(version, card, 'JSONRPC');
+    checkFields(request.params);
     const answer = await (isOld ? old : current).handle(request, context);
     if (!(Symbol.asyncIterator in answer)) return answer;
     return await sendEvents(reply, isOld ? withFinalQuestion(answer) : answer, explain);

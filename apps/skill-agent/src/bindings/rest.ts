@@ -8,6 +8,7 @@ import express, { type ErrorRequestHandler } from 'express';
 import { type Exchange, OLD_VERSION } from '../exchange.ts';
 import { exchanges, requestHandler } from '../request-handler.ts';
 import { plainCard } from '../wire/card.ts';
+import { checkFields } from '../wire/check-fields.ts';
 
 /** Finds the exchange by its headers object, which is the only part of a request that the SDK passes on. */
 const byHeaders = new WeakMap<IncomingHttpHeaders, Exchange>();
@@ -51,7 +52,9 @@ export function serveRest(exchange: Exchange): unknown {
   const { reply } = exchange;
   const { raw, body, url } = reply.request;
   try {
-    Object.assign(raw, { body: parseJsonBody(body) });
+    const fields = parseJsonBody(body);
+    checkFields(fields);
+    Object.assign(raw, { body: fields });
   } catch (error) {
     reply.status(400);
     return malformed(error);

@@ -7,7 +7,8 @@ const label = z
   .trim()
   .min(1)
   .max(200)
-  .regex(/^[^\p{Cc}\p{Cs}]*$/u, 'must not hold control characters');
+  // As a pattern this would go into the OpenAPI document, whose readers need not know \p.
+  .refine((text) => !/[\p{Cc}\p{Cs}]/u.test(text), 'must not hold control characters');
 
 export const keyRequestSchema = z.strictObject({
   name: label.describe('Shown wherever the key acts, and matched against the approvers of a step.'),

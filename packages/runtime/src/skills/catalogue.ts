@@ -2,6 +2,7 @@ import { BelayError, type Json, toJsonSchema } from '@belay/workflow-model';
 import { z } from 'zod';
 import { type Principal, requireScope, type ScopeName } from '../access/principal.ts';
 import { jsonValue } from '../json-value.ts';
+import { wordIssue } from '../word-issue.ts';
 import { SKILL_RESULTS } from './skill-results.ts';
 
 export const FORMATS = ['steps', 'graph', 'guide'] as const;
@@ -74,7 +75,7 @@ export function describeSkills() {
  */
 export function checkSkillRequest(principal: Principal, skill: SkillName, input: Json): void {
   requireScope(principal, ...SKILLS[skill].scopes);
-  const { data, error } = SKILLS[skill].input.safeParse(input);
+  const { data, error } = SKILLS[skill].input.safeParse(input, { error: wordIssue });
   if (error) {
     const problems = error.issues.map(({ path, message }) => `${['input', ...path].join('.')}: ${message}`);
     throw new BelayError('invalid_input', `The input does not fit the skill "${skill}". ${problems.join('; ')}.`);

@@ -9,6 +9,7 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import type { Connection } from '../transport/connection.ts';
+import { wordRefusals } from '../transport/word-refusals.ts';
 import { failureOf } from './results.ts';
 
 /** One `tools/call`. Its signal also fires when the client cancels, which stops the waiting and never the run. */
@@ -33,6 +34,7 @@ export function createServer(
   // handlers, whose errors are plain text.
   const { server } = new McpServer({ name: 'belay', title: 'Belay', version: VERSION }, options);
   server.registerCapabilities(capabilities);
+  wordRefusals(server);
   server.setRequestHandler('tools/call', async ({ params }, context) => {
     try {
       const idempotencyKey = context.mcpReq._meta?.['belay/idempotencyKey'];

@@ -3,7 +3,7 @@ import { hasScope, ITEM_STATUSES, jsonValue } from '@belay/runtime';
 import { isJsonObject, type Json, schemaProblems, splitJob } from '@belay/workflow-model';
 import type { CallToolResult, Tool, ToolAnnotations } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import { invalidRequest } from '../../http/validation.ts';
+import { readRequest } from '../../http/validation.ts';
 import { type Call, timeLeft } from '../calls/call.ts';
 import { fromJsonText } from '../calls/item-form.ts';
 import { reportProgress } from '../calls/progress.ts';
@@ -217,9 +217,7 @@ function defineTool<Input extends z.ZodRawShape, Output extends z.ZodRawShape>(
     async call(call, given) {
       // Models often fill an argument that they do not need with null.
       const meant = Object.entries(given).filter(([name, value]) => value !== null || name === 'outputData');
-      const parsed = schema.safeParse(Object.fromEntries(meant));
-      if (!parsed.success) throw invalidRequest(parsed.error.issues);
-      return toolResult(await work(call, parsed.data));
+      return toolResult(await work(call, readRequest(schema, Object.fromEntries(meant), 'The tool')));
     },
   };
 }

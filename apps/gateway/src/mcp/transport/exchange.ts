@@ -1,5 +1,5 @@
 import { parseJsonBody } from '@belay/platform';
-import { BelayError } from '@belay/workflow-model';
+import { BelayError, DEEPEST_VALUE, isJsonObject, type Json } from '@belay/workflow-model';
 import {
   INVALID_REQUEST,
   type JSONRPCMessage,
@@ -10,6 +10,9 @@ import {
 import type { FastifyReply } from 'fastify';
 import type { Connection, ServerFactory } from './connection.ts';
 import type { ListChanges } from './list-changes.ts';
+
+/** Room for the deepest value and the message around it. The SDK overflows the stack on far deeper ones. */
+const DEEPEST_MESSAGE = 2 * DEEPEST_VALUE;
 
 /** One authenticated HTTP request to an MCP endpoint. */
 export interface Exchange {
@@ -22,11 +25,27 @@ export interface Exchange {
 /** The body of a POST. If it cannot be read, the request has been answered and the result is undefined. */
 export function readBody(reply: FastifyReply): unknown {
   try {
-    return parseJsonBody(reply.request.body);
+    const body = parseJsonBody(reply.request.body);
+    if (!nestsDeeperThan(DEEPEST_MESSAGE, body)) return Array.isArray(body) ? body.map(withoutNulls) : withoutNulls(body);
+    return refuse(reply, INVALID_REQUEST, `The request nests more than ${DEEPEST_MESSAGE} levels deep.`);
   } catch (error) {
     if (!(error instanceof BelayError)) throw error;
     return refuse(reply, PARSE_ERROR, error.message);
   }
+}
+
+function nestsDeeperThan(levels: number, value: Json): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((item) => nestsDeeperThan(levels - 1, item));
+}
+
+/** Some clients write null for `params`, or for one of them such as `cursor`, where MCP wants it left out. */
+function withoutNulls(message: Json): Json {
+  if (!isJsonObject(message)) return message;
+  const { params = null, ...rest } = message;
+  if (params === null) return rest;
+  if (!isJsonObject(params)) return message;
+  return { ...rest, params: Object.fromEntries(Object.entries(params).filter(([, value]) => value !== null)) };
 }
 
 /**

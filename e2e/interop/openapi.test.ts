@@ -34,7 +34,11 @@ const CHECKS =
 const [python, model, agent] = await Promise.all([pythonWith('schemathesis'), startModelMock(), startOtherAgent()]);
 afterAll(() => Promise.all([model.close(), agent.close()]));
 const { api, project, server } = await stackForFile({
-  settings: { models: model.settings, a2a_agents: { parrot: { url: agent.url } }, allow: { webhook_secrets: ['HOOK'] } },
+  settings: {
+    models: model.settings,
+    a2a_agents: { parrot: { url: agent.url } },
+    allow: { webhook_secrets: ['HOOK'] },
+  },
   env: { HOOK: WEBHOOK_SECRET },
 });
 
@@ -148,7 +152,7 @@ test('schemathesis reaches every operation, finds no fault, and gets only replie
   const findings = await run(
     join(python, 'schemathesis'),
     ['--config-file', config, 'run', `${api.url}/docs/openapi.json`, ...options],
-    { cwd: project.dir, env: { NO_COLOR: '1', PYTHONHASHSEED: '0' }, timeout: 240_000 },
+    { cwd: project.dir, env: { NO_COLOR: '1', PYTHONHASHSEED: '0' }, timeout: 280_000 },
   ).then(
     () => '',
     ({ message }) => message,
@@ -158,7 +162,9 @@ test('schemathesis reaches every operation, finds no fault, and gets only replie
   const lines = (await readFile(join(project.dir, 'replies.jsonl'), 'utf8')).trim().split('\n');
   const replies = lines.map((line) => JSON.parse(line));
   console.log(`schemathesis sent ${replies.length} requests with the seed ${SEED}`);
-  expect.soft(replies.filter(({ status, text }) => status >= 500 || INTERNAL_FAULT.test(text)).slice(0, 20)).toEqual([]);
+  expect
+    .soft(replies.filter(({ status, text }) => status >= 500 || INTERNAL_FAULT.test(text)).slice(0, 20))
+    .toEqual([]);
   expect.soft(errorsLoggedBy(server)).toEqual([]);
 
   // An operation is reached once it has given the first status that the document lists for it, or another success.

@@ -167,6 +167,7 @@ export { type Server, Servers, serverSchema, toolSchema } from './tools/servers.
 export { cronTriggersOf, type NewSchedule } from './triggers/schedules.ts';
 export { isStrongSecret, SECRET_RULE, signingKeyOf, standardSignature } from './triggers/signatures.ts';
 export { within } from './within.ts';
+export { describeKind, wordIssue } from './word-issue.ts';
 export {
   alreadyClosed,
   type ItemReceipt,
@@ -203,4 +204,3 @@ export {
   workflowSchema,
   workflowSummarySchema,
 } from './workflows/workflow-view.ts';
-export { describeKind, wordIssue } from './word-issue.ts';

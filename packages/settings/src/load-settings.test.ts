@@ -89,6 +89,8 @@ test.each([
   ['allow: { env: [A, HOOK], webhook_secrets: [HOOK] }', 'could then read it'],
   ['allow: { env: [HOOK], webhook_secrets: [{ variable: HOOK }] }', 'could then read it'],
   ['{ secrets: [A], not_secrets: [A] }', 'both secrets and not_secrets'],
+  ['auth: { oidc: { issuer: "https://a.test", audience: a, scope_prefix: "my app:" } }', 'with no space'],
+  ['auth: { oidc: { issuer: "https://a.test", audience: a, scope_prefix: "${env:A}/" } }', 'cannot hold a variable'],
   ['retention: soon', 'must be a duration'],
   ['notices: { ops: { url: "http://localhost", secret: short } }', 'at least 16 bytes'],
   ['notices: { ops: { url: nowhere, secret: long-enough-to-sign } }', 'not an HTTP address'],

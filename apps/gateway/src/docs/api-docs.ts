@@ -80,7 +80,10 @@ export function mountDocs(server: NestFastifyApplication): void {
     const head = new DocumentBuilder().setTitle('Belay').setDescription(description).setVersion(VERSION);
     const config = head.addBearerAuth({ type: 'http', bearerFormat: 'API key' }).build();
     const document = SwaggerModule.createDocument(server, config, { operationIdFactory: (_, method) => method });
-    return withProblemType({ ...document, paths: { ...document.paths, ...PUBLIC_ROUTES, '/metrics': { get: METRICS } } });
+    return withProblemType({
+      ...document,
+      paths: { ...document.paths, ...PUBLIC_ROUTES, '/metrics': { get: METRICS } },
+    });
   };
   SwaggerModule.setup('docs', server, openApi, {
     jsonDocumentUrl: 'docs/openapi.json',

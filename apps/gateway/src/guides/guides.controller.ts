@@ -4,10 +4,10 @@ import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { Caller } from '../http/caller.ts';
 import { Operation } from '../http/operation.ts';
+import { AnswersMcpMessage, StreamsMcpMessages, TakesMcpMessage } from '../mcp/transport/described.ts';
 import { type McpRequest, McpTransports, mcpQuery, ssePostQuery } from '../mcp/transport/transports.ts';
 import { CallableTools } from './callable-tools.ts';
 import { GuideCalls } from './guide-calls.ts';
-import { AnswersMcpMessage, StreamsMcpMessages, TakesMcpMessage } from '../mcp/transport/described.ts';
 import { PublishedGuides } from './published-guides.ts';
 
 const strictness = {

@@ -48,10 +48,10 @@ export const retryBody = z
       .optional()
       .describe('A mended document to go on with, as JSON or YAML text. It needs the write scope.'),
   })
-  .refine(
-    ({ revision, source }) => revision === undefined || source === undefined,
-    { error: 'Give revision or source, not both.', when: ({ issues }) => issues.length === 0 },
-  )
+  .refine(({ revision, source }) => revision === undefined || source === undefined, {
+    error: 'Give revision or source, not both.',
+    when: ({ issues }) => issues.length === 0,
+  })
   .meta({ example: { revision: 'latest' } });
 
 const moment = z

@@ -30,7 +30,7 @@ export function checkFields(fields: Json | undefined, path: readonly string[] = 
     else if (OBJECT_LISTS.has(name) || SCALAR_LISTS.has(name)) {
       if (!Array.isArray(value)) throw malformed([...path, written], 'must be a list');
       const check = OBJECT_LISTS.has(name) ? checkObject : checkScalar;
-      for (const [index, item] of value.entries()) check(item, [...path, `${written}[${index}]`]);
+      value.forEach((item: Json, index) => check(item, [...path, `${written}[${index}]`]));
     }
   }
 }

@@ -26,7 +26,8 @@ export interface Exchange {
 export function readBody(reply: FastifyReply): unknown {
   try {
     const body = parseJsonBody(reply.request.body);
-    if (!nestsDeeperThan(DEEPEST_MESSAGE, body)) return Array.isArray(body) ? body.map(withoutNulls) : withoutNulls(body);
+    if (!nestsDeeperThan(DEEPEST_MESSAGE, body))
+      return Array.isArray(body) ? body.map(withoutNulls) : withoutNulls(body);
     return refuse(reply, INVALID_REQUEST, `The request nests more than ${DEEPEST_MESSAGE} levels deep.`);
   } catch (error) {
     if (!(error instanceof BelayError)) throw error;

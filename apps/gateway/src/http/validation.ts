@@ -58,7 +58,8 @@ export function readBody<Schema extends z.ZodType>(schema: Schema, bytes: unknow
   const body = parseJsonBody(bytes) ?? {};
   if (!(schema instanceof z.ZodObject) || !isJsonObject(body)) return readRequest(schema, body, 'The body');
   const fields: z.ZodRawShape = schema.shape;
-  const isOptional = (name: string) => Object.hasOwn(fields, name) && z.safeParse(fields[name] ?? z.never(), undefined).success;
+  const isOptional = (name: string) =>
+    Object.hasOwn(fields, name) && z.safeParse(fields[name] ?? z.never(), undefined).success;
   const meant = Object.entries(body).filter(([name, value]) => value !== null || !isOptional(name));
   return readRequest(schema, Object.fromEntries(meant), 'The body');
 }

@@ -10,6 +10,7 @@ import { type Exchange, OLD_VERSION } from '../exchange.ts';
 import { exchanges, requestHandler } from '../request-handler.ts';
 import { plainCard } from '../wire/card.ts';
 import { tidyRequest } from '../wire/tidy-request.ts';
+import { checkFields } from '../wire/check-fields.ts';
 
 /** A placeholder card. The SDK's transports read only its versions and capabilities. */
 const card = plainCard('');
@@ -56,6 +57,7 @@ async function dispatch(request: JsonObject, exchange: Exchange): Promise<unknow
   exchanges.set(context, exchange);
   try {
     validateVersion(version, card, 'JSONRPC');
+    checkFields(request.params);
     const answer = await (isOld ? old : current).handle(request, context);
     if (!(Symbol.asyncIterator in answer)) return answer;
     return await sendEvents(reply, isOld ? withFinalQuestion(answer) : answer, explain);

@@ -8,6 +8,7 @@ import express, { type ErrorRequestHandler } from 'express';
 import { type Exchange, OLD_VERSION } from '../exchange.ts';
 import { exchanges, requestHandler } from '../request-handler.ts';
 import { oldExtendedCard, plainCard } from '../wire/card.ts';
+import { checkFields } from '../wire/check-fields.ts';
 import { tidyOldPushConfig, tidyRequest } from '../wire/tidy-request.ts';
 
 /** Finds the exchange by its headers object, which is the only part of a request that the SDK passes on. */
@@ -58,7 +59,9 @@ export function serveRest(exchange: Exchange): unknown {
   try {
     const request = tidyRequest(parseJsonBody(body), version === OLD_VERSION ? '0.3 HTTP+JSON' : '1.0');
     const [, taskId] = /^\/a2a\/rest\/v1\/tasks\/([^/]+)\/pushNotificationConfigs$/.exec(path) ?? [];
-    Object.assign(raw, { body: taskId === undefined ? request : tidyOldPushConfig(request, taskId) });
+    const fields = taskId === undefined ? request : tidyOldPushConfig(request, taskId);
+    checkFields(fields);
+    Object.assign(raw, { body: fields });
   } catch (error) {
     reply.status(400);
     return malformed(error);

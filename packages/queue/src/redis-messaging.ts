@@ -63,7 +63,7 @@ async function reach(address: RedisAddress): Promise<void> {
   let fault: unknown;
   probe.on('error', (error) => (fault ??= error));
   probe.on('sentinelError', ({ message }: Error) => {
-    if (message.endsWith('invalid reply: null')) fault ??= new Error(UNKNOWN_PRIMARY);
+    if (message.includes('No such master')) fault ??= new Error(UNKNOWN_PRIMARY);
   });
   try {
     await within(

@@ -1,3 +1,4 @@
+import { Intake } from '@belay/connectors';
 import type { CallOutcome, SendCall } from '@belay/engine';
 import { type CallingRun, type CallRequest, type LiveBus, Signals, type WakeQueue } from '@belay/runtime';
 import { BelayError, type Plan } from '@belay/workflow-model';
@@ -13,11 +14,14 @@ import type { ToolServer } from './tool-server.ts';
 
 export const LEASE_MS = 3000;
 const SETTINGS = {
+  servers: new Map(),
+  services: new Map(),
+  agents: new Map(),
   secrets: [],
   secretLists: { secrets: [], notSecrets: [] },
   guides: { judge: 'human' },
   limits: { activations: 40, resultBytes: 1e6, runBytes: 1e7, callTimeoutMs: 60_000, recoveries: 100 },
-  worker: { maxRuns: 10, leaseMs: LEASE_MS, cancelGraceMs: 5000 },
+  worker: { maxRuns: 10, maxCallsPerServer: 1000, memoryBytes: 2 ** 27, leaseMs: LEASE_MS, cancelGraceMs: 5000 },
 };
 const OUTAGE = new BelayError('database_unavailable', 'The connection to the database broke.');
 
@@ -104,7 +108,7 @@ export class WorkerProcess {
     const plans = { read: () => this.#query(() => plan) };
     const signals = new Signals(journal, queue, bus, logger);
     return new RunWorker(
-      new ContextWithSnapshots(SETTINGS, journal, null, plans, signals, bus, connector, null, null, logger, telemetry),
+      new ContextWithSnapshots(SETTINGS, journal, null, plans, signals, bus, connector, null, null, logger, telemetry, new Intake()),
     );
   }
 

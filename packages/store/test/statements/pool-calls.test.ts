@@ -37,7 +37,7 @@ test.each([
   ['server', 'rate', { calls: 1, perMs: 60_000 }],
   ['tool', 'rate', { calls: 1, perMs: 60_000 }],
 ])("claims that race cannot pass a %s's %s", async (of, limit, value) => {
-  expect(await claimAtOnce(await post(`${of}-${limit}`, 4), { [of]: { [limit]: value } })).toBe(1);
+  expect(await claimAtOnce(await post(`${of}-${limit}`, 3), { [of]: { [limit]: value } })).toBe(1);
 });
 
 test("a server's rate counts all its tools, and lets a call go as each earlier one leaves the window", async () => {

@@ -9,6 +9,7 @@ const { project, ledger, database, dispose } = await openProject({
   settings: (server) => ({
     mcp_servers: {
       strict: { ...server, tools: { effect: { requires_approval: true } } },
+      gone: { command: 'no-such-command' },
       own: { ...server, connection: 'per_run' },
     },
   }),
@@ -255,6 +256,23 @@ test("a guide's own gate holds calls until one is approved, and a new revision s
     });
     await publish('guarded', { ...guarded, overview });
   }
+});
+
+test('an unknown tool and a server that is down hide no other tool, and a call to one says why', async () => {
+  await publish('patchy', { mcp_tools: ['gone-read', 'ledger-reed', 'upsert', 'ledger-read', 'list_files'] });
+  const { tools, call } = await connect('patchy');
+  expect(tools.map(({ name }) => name)).toEqual(['ledger-read', 'list_files']);
+  expect(await call('ledger-read', labelled())).toMatchObject({ status: 'completed' });
+  expect(await call('list_files')).toMatchObject({ status: 'completed' });
+  const errors = await Promise.all(['gone-read', 'upsert', 'ledger-reed'].map(async (name) => (await call(name)).error));
+  expect(errors).toEqual([
+    { code: 'server_down', message: expect.stringContaining('"no-such-command" was not found') },
+    { code: 'invalid_request', message: expect.stringContaining('is ambiguous') },
+    { code: 'server_down', message: expect.stringContaining('"ledger-reed" cannot be looked up') },
+  ]);
+  const chat = await api.ok('POST', '/chats', { workflow: 'patchy' });
+  expect(chat.warnings.map(({ code }) => code)).toEqual(['server_down', 'server_down', 'ambiguous_tool']);
+  await api.ok('POST', `/runs/${chat.id}/cancel`);
 });
 
 test('what cannot be called is refused with its reason, and starts no run', async () => {

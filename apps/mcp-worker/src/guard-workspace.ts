@@ -32,7 +32,8 @@ function* trustedPaths(settings: Settings): Generator<readonly [what: string, pa
   }
   for (const [name, { transport }] of settings.servers) {
     if (transport.kind !== 'stdio') continue;
-    const { command, args, cwd } = transport;
+    const { command, args, cwd, envFiles = [] } = transport;
+    for (const file of envFiles) yield [`the envFile of the server ${name}`, file];
     const programs = [...(/[\\/]/.test(command) ? [command] : []), ...args.filter((word) => SCRIPT.test(word))];
     for (const program of programs) yield [`the program of the server ${name}`, resolve(cwd, program)];
   }

@@ -32,12 +32,13 @@ export function proofOfStatus(status: number, unsentStatuses: readonly number[] 
 
 export const INVALID_PARAMS = -32_602;
 export const INTERNAL_ERROR = -32_603;
+export const MISSING_CAPABILITY = -32_021;
 
 /** Parse error, invalid request, and method not found. */
 const JSON_RPC_REFUSALS = [-32_700, -32_600, -32_601];
 const REFUSALS = {
   // Headers that disagree with the body, a capability that Belay lacks, an unknown revision, and a URL to visit first.
-  mcp: new Set<unknown>([...JSON_RPC_REFUSALS, -32_020, -32_021, -32_022, -32_042]),
+  mcp: new Set<unknown>([...JSON_RPC_REFUSALS, -32_020, MISSING_CAPABILITY, -32_022, -32_042]),
   // Every error that A2A defines but -32006, which says that the agent's own answer was not valid.
   a2a: new Set<unknown>([...JSON_RPC_REFUSALS, -32_001, -32_002, -32_003, -32_004, -32_005, -32_007, -32_008, -32_009]),
 };

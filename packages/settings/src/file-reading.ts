@@ -37,8 +37,13 @@ const REASONS: Readonly<Record<string, string>> = {
 
 /** `unreadable` is the reason, worded to follow the file's name in a sentence. */
 export function readSettingsFile(file: string): ReadResult | { readonly unreadable: string } {
+  const bytes = readBytes(file);
+  return 'unreadable' in bytes ? bytes : readDocument(bytes, { file });
+}
+
+export function readBytes(file: string): Uint8Array | { readonly unreadable: string } {
   try {
-    return readDocument(readFileSync(file), { file });
+    return readFileSync(file);
   } catch (error) {
     const code = errorCode(error) ?? 'unknown error';
     return { unreadable: REASONS[code] ?? `cannot be read (${code})` };
@@ -73,14 +78,14 @@ function editorVariable({ workspaceFolder }: FileReading, name: string): string 
 
 function environmentVariable({ env, secrets }: FileReading, body: string, key: string | undefined): string | Problem {
   const [, name, fallback] = /^\s*(?:env:)?([A-Za-z_]\w*)\s*(?::-(.*))?$/s.exec(body) ?? [];
+  if (body.startsWith('input:')) {
+    const message = `Belay cannot ask for \${${body}} as an editor does.`;
+    const hint = 'Write ${env:NAME} in its place and set that variable, or define the server in belay.yaml.';
+    return { code: 'bad_variable', message, hint };
+  }
   if (name === undefined) {
-    return {
-      code: 'bad_variable',
-      message: body.startsWith('input:')
-        ? 'Belay cannot ask for an ${input:...} value as an editor does.'
-        : 'This ${...} names no environment variable.',
-      hint: 'Write ${NAME} or ${NAME:-default}. For a literal "${", write "$${".',
-    };
+    const hint = 'Write ${NAME} or ${NAME:-default}. For a literal "${", write "$${".';
+    return { code: 'bad_variable', message: 'This ${...} names no environment variable.', hint };
   }
   const value = Object.hasOwn(env, name) ? env[name] : undefined;
   if (fallback !== undefined && !value) {

@@ -164,13 +164,13 @@ describe('import', () => {
     const { servers } = load('import: .vscode/mcp.json\nmcp_servers: {mine: {command: own}}', { A: 'b' });
     expect(Object.fromEntries([...servers].map(([name, { transport }]) => [name, transport]))).toEqual({
       mine: expect.objectContaining({ command: 'own' }),
-      local: { kind: 'stdio', command: 'x', args: [`${folder}/a`, 'b'], env: {}, cwd: join(folder, '.vscode') },
+      local: { kind: 'stdio', command: 'x', args: [`${folder}/a`, 'b'], env: {}, cwd: folder },
       remote: { kind: 'http', url: 'http://localhost:1', headers: {} },
     });
   });
 
-  test('a problem is placed in the imported file', () => {
-    write('.mcp.json', '{"mcpServers": {\n"a": {"command": "${NONE}"}}}');
+  test('a problem of the whole file is placed in it', () => {
+    write('.mcp.json', '{"mcpServers": {\n"a": {"command" "x"}}}');
     expect(refusal('import: [.mcp.json]').diagnostics).toMatchObject([{ file: join(folder, '.mcp.json'), line: 2 }]);
   });
 });

@@ -1,4 +1,4 @@
-import { DEFAULT_POOL, isPooled, type ServerSettings, type ServerTransport } from '@belay/runtime';
+import { DEFAULT_POOL, isPooled, type ServerSettings } from '@belay/runtime';
 import type { z } from 'zod';
 import { type FileReading, reportProblem } from './file-reading.ts';
 import { importServers } from './import-servers.ts';
@@ -25,7 +25,7 @@ export function readServers(
     return readTransport({ ...file, needsVariables }, written, ['mcp_servers', name]);
   };
   // A server with errors still holds its name, so that an imported one does not take its place.
-  const transports = new Map<string, ServerTransport | undefined>();
+  const transports = new Map<string, ServerSettings['transport'] | undefined>();
   for (const [name, written] of entries) if (hasConnection(written)) transports.set(name, readOwn(name, written));
   const importErrors = imports.flatMap((path, index) => importServers(file, path, index, transports));
   for (const [name, written] of entries) if (!transports.has(name)) transports.set(name, readOwn(name, written));
@@ -46,7 +46,7 @@ function readServer(
   file: FileReading,
   name: string,
   written: WrittenServer,
-  transport: ServerTransport,
+  transport: ServerSettings['transport'],
 ): ServerSettings | undefined {
   const server: ServerSettings = {
     transport,

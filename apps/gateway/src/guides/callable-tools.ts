@@ -1,4 +1,4 @@
-import { LiveCatalog } from '@belay/runtime';
+import { BRIEF_WAIT_MS, LiveCatalog } from '@belay/runtime';
 import { Settings } from '@belay/settings';
 import {
   BelayError,
@@ -32,11 +32,15 @@ export class CallableTools {
     // Try the cached tool list first. It may be out of date, so a call that fails is checked again against a fresh
     // list.
     const check = async (fresh: boolean) => {
-      const { tools, missing } = await findGuideTools(this.catalog, namespace, only, fresh);
+      const { tools, missing } = await findGuideTools(this.catalog, namespace, only, { fresh, waitMs: fresh ? Number.POSITIVE_INFINITY : BRIEF_WAIT_MS });
       if (tools[0]) return fitting(tools[0], values);
+      if (missing[0]) {
+        const { code, message, hint = '' } = missing[0].problem;
+        const known = code === 'unknown_tool' ? 'not_found' : 'invalid_request';
+        throw new BelayError(code === 'server_down' ? code : known, `${message} ${hint}`.trim());
+      }
       const hint = didYouMean(name, names) ?? 'List the tools again.';
-      const message = missing[0]?.problem.message ?? `The guide has no tool ${JSON.stringify(name)}. ${hint}`;
-      throw new BelayError('not_found', message);
+      throw new BelayError('not_found', `The guide has no tool ${JSON.stringify(name)}. ${hint}`);
     };
     const tool = await check(false).catch(() => check(true));
     if (!this.settings.servers.get(tool.server)?.perRun) return this.#withOwnGate(tool);

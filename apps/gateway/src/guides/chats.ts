@@ -10,6 +10,9 @@ import { AS_SAVED, BelayError, type Plan, planChat, Report } from '@belay/workfl
 import { Injectable } from '@nestjs/common';
 import { findGuideTools } from './guide-tools.ts';
 
+/** How many of a guide's missing tools the model is told of. */
+const MOST_MISSING = 20;
+
 export interface ChatRequest extends Pick<LaunchRequest, 'workflow' | 'idempotencyKey'> {
   readonly model?: string | undefined;
   readonly strict?: boolean | undefined;
@@ -36,7 +39,12 @@ export class Chats {
         const mention = toolNames.find((named) => named.name === name);
         if (mention) report.warn(mention.site, { ...problem, message: `${problem.message} The chat goes without it.` });
       }
-      const plan = { ...planChat(guide, { tools, model: model ?? null, strict }), id };
+      // The server's own words are kept from the model, since they may quote its standard error.
+      const reasons = missing.slice(0, MOST_MISSING).map(({ name, problem }) => {
+        const why = problem.code === 'server_down' ? 'its server was down when the chat began.' : problem.message;
+        return `The tool ${JSON.stringify(name)} cannot be called in this chat: ${why}`;
+      });
+      const plan = { ...planChat(guide, { tools, missing: reasons, model: model ?? null, strict }), id };
       return { plan, warnings: report.findings().warnings };
     };
     return this.launcher.launch(principal, {

@@ -1,6 +1,5 @@
 import type { ListingOptions, LiveCatalog } from '@belay/runtime';
 import {
-  BelayError,
   completeCatalog,
   GUIDANCE_TOOL,
   type Guide,
@@ -11,9 +10,12 @@ import {
   withoutArguments,
 } from '@belay/workflow-model';
 
+/** A server that hangs is left out after this long, well before a client gives up on the whole list. */
+const LIST_WAIT_MS = 15_000;
+
 export interface GuideToolbox {
   readonly tools: readonly ServedTool[];
-  /** The tools that the guide names but no server offers. */
+  /** The tools that the guide names but that cannot be called: unknown, ambiguous, or on a server that is down. */
   readonly missing: readonly { readonly name: string; readonly problem: Problem }[];
 }
 
@@ -22,9 +24,8 @@ export async function findGuideTools(
   live: LiveCatalog,
   namespace: string,
   guide: Guide,
-  fresh = true,
+  listingOptions: ListingOptions = { fresh: true, waitMs: LIST_WAIT_MS },
 ): Promise<GuideToolbox> {
-  const listingOptions: ListingOptions = { fresh, waitMs: Number.POSITIVE_INFINITY };
   const wanted = listGuideTools(guide).filter(({ name }) => name !== GUIDANCE_TOOL);
   const catalog = await completeCatalog(
     wanted.map(({ name }) => name),
@@ -39,11 +40,7 @@ export async function findGuideTools(
       const { name: tool, description = '', inputSchema, suppliedArguments = [] } = found.tool;
       const shown = withoutArguments(inputSchema, suppliedArguments);
       tools.push({ ...named, server: found.server, tool, description, inputSchema: shown });
-    } else if (found.kind === 'unknown') missing.push({ name: named.name, problem: found.problem });
-    else {
-      const { message, hint = '' } = found.problem;
-      throw new BelayError(found.kind === 'undecided' ? 'server_down' : 'invalid_request', `${message} ${hint}`.trim());
-    }
+    } else missing.push({ name: named.name, problem: found.problem });
   }
   return { tools, missing };
 }

@@ -50,7 +50,7 @@ export async function cancelRemote(
   const outcome: RemoteOutcome =
     recorded?.kind === 'result' || recorded?.kind === 'error' || recorded?.kind === 'refused'
       ? recorded
-      : { kind: 'refused', code: 'not_cancelled', message: 'The agent could not be told to stop.', uncertain: true };
+      : { kind: 'refused', code: 'not_cancelled', message: 'The task could not be told to stop.', uncertain: true };
   return context.signals.send(sender, { type: 'remote_ended', path, round, outcome, at: Date.now() });
 }
 

@@ -9,6 +9,10 @@ import {
   SdkHttpError,
 } from '@modelcontextprotocol/client';
 import { type Failure, FailureError } from '../failure.ts';
+import { proofOfRpcError } from '../proof.ts';
+import type { Link } from './link.ts';
+import { invalidAnswer } from './reply.ts';
+import { UNUSABLE } from './wire/inbound.ts';
 import { Connection } from './connection.ts';
 import { httpLink } from './http/http-link.ts';
 import { CAPABILITIES } from './questions/elicitation.ts';
@@ -51,16 +55,21 @@ export async function connect(
     const handshake = known ?? firstHandshake(transport);
     const first = await attempt(handshake, context, limit.signal);
     if ('connection' in first) return first;
-    const next = first.failure.kind === 'refused' ? undefined : fallback(handshake, transport, first.error);
+    const next = isFinal(first.failure) ? undefined : fallback(handshake, transport, first.error);
     const second = next && (await attempt(next, context, limit.signal));
     if (second && 'connection' in second) return second;
     // If the fallback to HTTP+SSE failed too, the first error is usually the useful one, so report that.
-    const isSecondMoreUseful = second && (next.transport.kind !== 'sse' || second.failure.kind === 'refused');
+    const isSecondMoreUseful = second && (next.transport.kind !== 'sse' || isFinal(second.failure));
     throw new FailureError(isSecondMoreUseful ? second.failure : first.failure);
   } finally {
     clearTimeout(timer);
     stop.removeEventListener('abort', onStop);
   }
+}
+
+/** A server that cannot make sense of one handshake may still take another. */
+function isFinal(failure: Failure): boolean {
+  return failure.kind === 'refused' && failure.code !== 'invalid_answer';
 }
 
 function firstHandshake(transport: ServerTransport): Handshake {
@@ -85,6 +94,15 @@ function fallback(
   return probeMs !== undefined && (transport.kind === 'stdio' || status === 500) ? { transport } : undefined;
 }
 
+function explainHandshake(error: unknown, link: Link, context: ServerContext): Failure | undefined {
+  const refuse = (why: string) => invalidAnswer(context, 'the handshake', why);
+  if (error instanceof ProtocolError && error.code === UNUSABLE) return refuse(error.message);
+  if (error instanceof ProtocolError && proofOfRpcError('mcp', error.code) === 'failed')
+    return refuse(`it is the "error" ${error.code} (${error.message.slice(0, 300)})`);
+  const explanation = link.explain(error);
+  return explanation?.isNotMcp ? refuse('it is something other than MCP') : explanation?.failure;
+}
+
 async function attempt(handshake: Handshake, context: ServerContext, signal: AbortSignal): Promise<Attempt> {
   signal.throwIfAborted();
   const { transport, probeMs } = handshake;
@@ -102,7 +120,7 @@ async function attempt(handshake: Handshake, context: ServerContext, signal: Abo
   } catch (error) {
     await link.close();
     signal.throwIfAborted();
-    const explained = link.explain(error)?.failure;
+    const explained = explainHandshake(error, link, context);
     const unexplained = `The server "${context.name}" failed the MCP handshake: ${messageOf(error).slice(0, 300)}`;
     const died = link.whyClosed();
     const failure: Failure = { kind: 'not_sent', message: died ?? unexplained };

@@ -27,6 +27,7 @@ export class Connection {
   readonly #link: Link;
   readonly #context: ServerContext;
   readonly #requests: Requests;
+  readonly #closing = new AbortController();
   #calls = 0;
   #isSuspect = false;
   #probing: Promise<boolean> | undefined;
@@ -64,6 +65,7 @@ export class Connection {
         const why = link.whyClosed();
         if (why !== undefined && !this.#isRetired) logger.warn({ server: name }, why);
         this.#isRetired = true;
+        this.#closing.abort();
         this.#requests.failAll({
           kind: 'interrupted',
           message: why ?? `The connection to the server "${name}" closed.`,
@@ -71,6 +73,11 @@ export class Connection {
         queueMicrotask(() => resolve(link.close()));
       };
     });
+  }
+
+  /** Fires when the connection has closed. */
+  get closing(): AbortSignal {
+    return this.#closing.signal;
   }
 
   get isUsable(): boolean {
@@ -97,8 +104,13 @@ export class Connection {
     return this.#client.getProtocolEra() === 'modern';
   }
 
-  get mirrorsParameters(): boolean {
+  /** Nothing at such a server belongs to one connection, so any worker can go on with its tasks. */
+  get isStatelessHttp(): boolean {
     return this.#link.transport.hasPerRequestStream === true && this.isStateless;
+  }
+
+  followProgress(onProgress: NonNullable<RequestOptions['onProgress']>): ReturnType<Requests['followProgress']> {
+    return this.#requests.followProgress(onProgress);
   }
 
   async request(method: string, params: JsonObject, options: RequestOptions): Promise<Reply> {
@@ -111,7 +123,7 @@ export class Connection {
     if (isCall) this.#calls++;
     const reply = await this.#requests.send(method, params, options);
     if (isCall && reply.kind === 'not_sent') this.#calls--;
-    if (reply.kind === 'rpc_error' && STALE_CONNECTION_ERRORS.has(reply.code) && this.mirrorsParameters)
+    if (reply.kind === 'rpc_error' && STALE_CONNECTION_ERRORS.has(reply.code) && this.isStatelessHttp)
       this.retire(reply.message);
     if (reply.kind === 'timed_out' || (reply.kind === 'interrupted' && options.signal?.aborted)) void this.probe();
     return reply;

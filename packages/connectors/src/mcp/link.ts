@@ -1,3 +1,4 @@
+import type { Json } from '@belay/workflow-model';
 import type { Transport } from '@modelcontextprotocol/client';
 import type { Failure } from '../failure.ts';
 
@@ -16,11 +17,13 @@ export interface Link {
 
 export interface Explanation {
   readonly failure: Failure;
+  /** The server answered, but not in MCP. */
+  readonly isNotMcp?: boolean;
   /** Later calls need a new connection. */
   readonly reconnect?: boolean;
   /**
    * A JSON-RPC error in the body of an HTTP error. Its code, and not the status, decides whether the call may have had
    * an effect.
    */
-  readonly rpcError?: { readonly code: number; readonly message: string } | undefined;
+  readonly rpcError?: { readonly code: number; readonly message: string; readonly data?: Json | undefined } | undefined;
 }

@@ -167,9 +167,11 @@ export class McpServer {
   }
 
   async #open(known: Handshake | undefined, stop: AbortSignal) {
+    const { transport } = this.#settings;
+    if (transport.kind === 'refused') throw new FailureError(transport);
     // The SDK is slow to load, and many commands never call a server.
     const { connect } = await import('./connect.ts');
-    const opened = await connect(this.#settings.transport, known, this.#context, stop);
+    const opened = await connect(transport, known, this.#context, stop);
     const { connection } = opened;
     this.#connections.add(connection);
     void connection.closed.then(() => this.#connections.delete(connection));
@@ -203,9 +205,10 @@ export class McpServer {
     await connection.followToolChanges();
     const { toolsVersion } = connection;
     const askedAt = performance.now();
-    const { tools, ttlMs } = await listTools(connection, this.#context.name);
+    const { tools, taskTools, ttlMs } = await listTools(connection, this.#context);
     const host = {
       connection,
+      taskTools,
       settings: this.#settings,
       context: this.#context,
       callOnOwnConnection: this.#callOnOwnConnection.bind(this),

@@ -8,6 +8,7 @@ import type { Link } from './link.ts';
 import { ELICIT } from './questions/elicitation.ts';
 import { LiveQuestions } from './questions/live-questions.ts';
 import { type Reply, replyIn } from './reply.ts';
+import { FIRST_ID } from './wire/inbound.ts';
 
 export interface RequestOptions {
   readonly timeoutMs: number;
@@ -34,11 +35,6 @@ interface Pending {
   cancel(failure: Failure): void;
 }
 
-/**
- * Belay's request ids start here: far above those of the SDK, which counts from zero on the same transport, and low
- * enough for a server with 32-bit integers.
- */
-const FIRST_ID = 1_000_000;
 const LAST_ID = 2 ** 31 - 1;
 
 /**
@@ -55,6 +51,7 @@ export class Requests {
   readonly #peer: Peer;
   readonly #pending = new Map<unknown, Pending>();
   readonly #questions: LiveQuestions;
+  readonly #progressListeners = new Map<number, (progress: CallProgress) => void>();
   #nextId = FIRST_ID;
   #underWay = 0;
 
@@ -75,8 +72,7 @@ export class Requests {
   send(method: string, params: JsonObject, options: RequestOptions): Promise<Reply> {
     const { name, link, envelope } = this.#peer;
     const { timeoutMs, signal, onProgress, headers, asker } = options;
-    const id = this.#nextId;
-    this.#nextId = id === LAST_ID ? FIRST_ID : id + 1;
+    const id = this.#takeId();
     const stream = link.transport.hasPerRequestStream ? new AbortController() : undefined;
 
     return new Promise((resolve) => {
@@ -113,6 +109,13 @@ export class Requests {
     });
   }
 
+  /** A progress token that outlives its request, as that of a task does. */
+  followProgress(onProgress: (progress: CallProgress) => void): Disposable & { readonly token: number } {
+    const token = this.#takeId();
+    this.#progressListeners.set(token, onProgress);
+    return { token, [Symbol.dispose]: () => void this.#progressListeners.delete(token) };
+  }
+
   /** Handles a message, and returns whether it belonged to one of these requests, even one that has ended. */
   take(message: JSONRPCMessage): boolean {
     // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- parsed from JSON text, and checked no further
@@ -120,7 +123,8 @@ export class Requests {
     const { id, method, params } = fields;
     if (method === 'notifications/progress' && isJsonObject(params)) {
       const progress = progressIn(params);
-      if (progress) this.#pending.get(Number(params.progressToken))?.onProgress?.(progress);
+      const token = Number(params.progressToken);
+      if (progress) (this.#pending.get(token)?.onProgress ?? this.#progressListeners.get(token))?.(progress);
     } else if (method === ELICIT && (typeof id === 'string' || typeof id === 'number')) {
       const owner = streamOwner.getStore();
       this.#questions.asked(id, params, owner?.requests === this ? owner.id : undefined);
@@ -129,7 +133,7 @@ export class Requests {
       if (typeof requestId === 'string' || typeof requestId === 'number') this.#questions.withdrawn(requestId);
     } else if (method === undefined && Number(id) >= FIRST_ID) {
       this.#questions.answered(Number(id));
-      this.#pending.get(Number(id))?.settle(replyIn(fields, this.#peer.name));
+      this.#pending.get(Number(id))?.settle(replyIn(fields));
     } else return false;
     return true;
   }
@@ -141,6 +145,12 @@ export class Requests {
 
   cancelAll(failure: Failure): void {
     for (const pending of this.#pending.values()) pending.cancel(failure);
+  }
+
+  #takeId(): number {
+    const id = this.#nextId;
+    this.#nextId = id === LAST_ID ? FIRST_ID : id + 1;
+    return id;
   }
 
   /** An error that the transport cannot explain proves nothing, so the outcome is unknown (`interrupted`). */

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type CallOutcome, isAnnotatedSafe } from '@belay/engine';
-import type { CallRequest, PreparedCall, ServerSettings, ToolDescription, Unprepared } from '@belay/runtime';
+import { type CallRequest, isPooled, type PreparedCall, type ServerSettings, type ToolDescription, type Unprepared } from '@belay/runtime';
 import {
   bareNumberText,
   isJsonObject,
@@ -12,17 +12,18 @@ import {
   schemaProblems,
 } from '@belay/workflow-model';
 import { proofOfRpcError } from '../proof.ts';
-import { errorOutcome, limitResult, resultTooLarge } from '../results/call-result.ts';
+import { errorOutcome, resultTooLarge } from '../results/call-result.ts';
 import { withSettings } from '../tools/with-settings.ts';
 import type { Connection } from './connection.ts';
 import { readInputRequired, resumption } from './questions/input-required.ts';
-import type { Reply } from './reply.ts';
 import type { ServerContext } from './server-context.ts';
-import { remarkOf, textOfResult, valueOfResult } from './tool-result.ts';
-import { OVERSIZED } from './wire/inbound.ts';
+import { outcomeOfResult } from './tool-result.ts';
+import { awaitTask, cancelTask, firstPoll, followTask, pollTask, storedTask, TAKES_TASKS, type TaskHost, taskIn, wantsTask } from './tool-task.ts';
+import { OVERSIZED, UNUSABLE } from './wire/inbound.ts';
 
 export interface ToolHost {
   readonly connection: Connection;
+  readonly taskTools: ReadonlySet<string>;
   readonly settings: ServerSettings;
   readonly context: ServerContext;
   /** Asks the server for its tools now. */
@@ -58,6 +59,7 @@ export function prepareToolCall(tool: ToolDescription, host: ToolHost): Prepared
       needsOwnConnection
         ? host.callOnOwnConnection(request.signal, (own) => send(tool, request, { ...host, connection: own }))
         : send(tool, request, host),
+    cancel: (state) => cancelTask(taskHostOf(tool, host), storedTask(state)?.taskId ?? ''),
   };
   return withSettings(call, toolSettings);
 }
@@ -75,12 +77,18 @@ async function send(tool: ToolDescription, request: CallRequest, host: ToolHost)
     const message = `The server "${context.name}" has just left a call unanswered, so this one waits for a probe.`;
     return { kind: 'not_sent', message };
   }
+  const begun = storedTask(resume?.state);
+  if (begun) return pollTask(taskHostOf(tool, host), request, begun);
+  const needsTask = host.taskTools.has(tool.name);
+  using taskProgress = needsTask && !connection.isStateless ? connection.followProgress(onProgress) : undefined;
+  let taskMeta: JsonObject | undefined = taskProgress ? { progressToken: taskProgress.token } : undefined;
+  if (needsTask && connection.isStateless) taskMeta = TAKES_TASKS;
   const options = {
     signal,
-    onProgress,
+    onProgress: taskProgress ? undefined : onProgress,
     meta: { 'belay/idempotencyKey': request.idempotencyKey, ...(traceparent && { traceparent }) },
     headers: {
-      ...(connection.mirrorsParameters && parameterHeaders(tool.inputSchema, args)),
+      ...(connection.isStatelessHttp && parameterHeaders(tool.inputSchema, args)),
       ...(traceparent && { traceparent }),
     },
     asker: connection.isStateless
@@ -92,14 +100,18 @@ async function send(tool: ToolDescription, request: CallRequest, host: ToolHost)
     kind: 'timed_out',
     message: `${source} did not finish within ${request.timeoutMs / 1000} s.`,
   };
-  let params = resume && resumption(resume);
+  let params = taskProgress ? { task: {} } : resume && resumption(resume);
   let { timeoutMs } = request;
   for (let exchange = 0; ; exchange++) {
-    const reply = await connection.request(
-      'tools/call',
-      { name: tool.name, arguments: args, ...params },
-      { ...options, timeoutMs },
-    );
+    const call = { name: tool.name, arguments: args, ...params };
+    const post = () => connection.request('tools/call', call, { ...options, meta: { ...options.meta, ...taskMeta }, timeoutMs });
+    let reply = await post();
+    // From 2026-07-28 a tool need not say in the list that it runs as a task. This refusal says so, and proves that it
+    // has not begun. To offer every server a task would turn quick calls into polls.
+    if (!taskMeta && wantsTask(reply)) {
+      taskMeta = TAKES_TASKS;
+      reply = await post();
+    }
     if (exchange > 0) {
       // Even if this request was not sent, an earlier one was, so the call may have had an effect.
       if (reply.kind === 'timed_out') return late;
@@ -109,16 +121,19 @@ async function send(tool: ToolDescription, request: CallRequest, host: ToolHost)
     const isFirstRequest = exchange === 0 && !resume;
     if (reply.kind === 'rpc_error') {
       if (reply.code === OVERSIZED) return resultTooLarge(source, context.resultBytes);
+      if (reply.code === UNUSABLE)
+        return { kind: 'interrupted', message: `${source} gave an answer that cannot be used: ${reply.message}.` };
       if (isFirstRequest && proofOfRpcError('mcp', reply.code, mayMeanBadResult(tool, request.arguments)) === 'failed')
         return errorOutcome('tool_error', reply.message);
-      const error = `the JSON-RPC error ${JSON.stringify(reply.code ?? null)}`;
+      const error = reply.code === undefined ? 'an error with no code' : `the JSON-RPC error ${JSON.stringify(reply.code)}`;
       return { kind: 'interrupted', message: `${source} got ${error} in place of a result: ${reply.message}` };
     }
     if (!isFirstRequest && (reply.kind === 'error' || reply.kind === 'refused'))
       return { kind: 'interrupted', message: reply.message };
-    if (reply.kind !== 'answer' || reply.result.resultType !== 'input_required') {
-      return outcomeOf(reply, source, context.resultBytes);
-    }
+    if (reply.kind !== 'answer') return reply;
+    const task = taskIn(reply.result);
+    if (task) return await goOnWithTask(tool, task, request, host);
+    if (reply.result.resultType !== 'input_required') return outcomeOfResult(reply.result, source, context.resultBytes);
     const next = readInputRequired(reply.result, source, context.resultBytes);
     if (next.kind !== 'again') return next;
     params = next.params;
@@ -139,20 +154,23 @@ function mayMeanBadResult({ inputSchema, outputSchema }: ToolDescription, args: 
   return schemaFault(inputSchema) !== undefined || schemaProblems(inputSchema, args, 'arguments').length === 0;
 }
 
-function outcomeOf(reply: Exclude<Reply, { kind: 'rpc_error' }>, source: string, resultBytes: number): CallOutcome {
-  if (reply.kind !== 'answer') return reply;
-  const { result } = reply;
-  if (typeof result.resultType === 'string' && result.resultType !== 'complete') {
-    return { kind: 'interrupted', message: `${source} answered with a "${result.resultType}" instead of a result.` };
-  }
-  if (result.isError !== true) {
-    const outcome = limitResult(valueOfResult(result), source, resultBytes);
-    const remark = outcome.kind === 'result' && remarkOf(result);
-    return remark ? { ...outcome, remark } : outcome;
-  }
-  const details = limitResult(result.structuredContent ?? null, source, resultBytes);
-  const structured = details.kind === 'result' && details.value !== null ? JSON.stringify(details.value) : '';
-  return errorOutcome('tool_error', textOfResult(result) || structured || `${source} failed, and gave no reason.`);
+/**
+ * A task that any worker can reach is left to the engine, which records its id and polls it. Any other is followed
+ * within the call. So is one of a pooled server, since only a pool's worker may reach that, and its limits count calls.
+ */
+function goOnWithTask(tool: ToolDescription, { taskId }: JsonObject, request: CallRequest, host: ToolHost): CallOutcome | Promise<CallOutcome> {
+  const { connection, settings } = host;
+  const tasks = taskHostOf(tool, host);
+  if (typeof taskId !== 'string')
+    return { kind: 'interrupted', message: `${tasks.source} answered with a task that has no "taskId".` };
+  if (!connection.isStateless)
+    return awaitTask(tasks, request, taskId, settings.tools.get(tool.name)?.asksForInput !== false);
+  const isReachable = connection.isStatelessHttp && !settings.perRun && !isPooled(settings, tool.name);
+  return isReachable ? firstPoll(taskId) : followTask(tasks, request, taskId);
+}
+
+function taskHostOf(tool: ToolDescription, { connection, context }: ToolHost): TaskHost {
+  return { connection, source: `The tool "${context.name}.${tool.name}"`, resultBytes: context.resultBytes };
 }
 
 const PLAIN = /^(?!=\?base64\?.*\?=$)[\x21-\x7e](?:[\t\x20-\x7e]*[\x21-\x7e])?$/;

@@ -8,7 +8,22 @@ import {
   parseJson,
   weigh,
 } from '@belay/workflow-model';
-import { valueOfText } from '../results/call-result.ts';
+import type { CallOutcome } from '@belay/engine';
+import { errorOutcome, limitResult, valueOfText } from '../results/call-result.ts';
+
+export function outcomeOfResult(result: JsonObject, source: string, resultBytes: number): CallOutcome {
+  if (typeof result.resultType === 'string' && result.resultType !== 'complete') {
+    return { kind: 'interrupted', message: `${source} answered with a "${result.resultType}" instead of a result.` };
+  }
+  if (result.isError !== true) {
+    const outcome = limitResult(valueOfResult(result), source, resultBytes);
+    const remark = outcome.kind === 'result' && remarkOf(result);
+    return remark ? { ...outcome, remark } : outcome;
+  }
+  const details = limitResult(result.structuredContent ?? null, source, resultBytes);
+  const structured = details.kind === 'result' && details.value !== null ? JSON.stringify(details.value) : '';
+  return errorOutcome('tool_error', textOfResult(result) || structured || `${source} failed, and gave no reason.`);
+}
 
 /**
  * The value of an MCP tool result. If there is structured content, that is the value, and `remarkOf` has the text.
@@ -68,18 +83,21 @@ function formsOf(value: Json): string[] {
   return [canonicalJson(value), textOfBlock(value)?.trim() ?? ''];
 }
 
-export function textOfResult(result: JsonObject): string {
+function textOfResult(result: JsonObject): string {
   return blocksOf(result)
     .flatMap((block) => textOfBlock(block) ?? [])
     .join('\n');
 }
 
 function blocksOf({ content = null }: JsonObject): readonly Json[] {
-  if (isJsonList(content)) return content;
+  if (isJsonList(content)) return content.filter((block) => block !== null);
   return content === null ? [] : [content];
 }
 
 function textOfBlock(block: Json): string | undefined {
   if (typeof block === 'string') return block;
-  return isJsonObject(block) && block.type === 'text' && typeof block.text === 'string' ? block.text : undefined;
+  if (!isJsonObject(block) || block.type !== 'text') return undefined;
+  // Some servers leave out text that is empty.
+  const text = block.text ?? '';
+  return typeof text === 'string' ? text : undefined;
 }

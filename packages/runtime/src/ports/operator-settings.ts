@@ -5,7 +5,8 @@ import { admits } from '../access/principal.ts';
 export interface ServerSettings extends CallLimits {
   /** Only workers of this pool call it. */
   readonly pool?: string | undefined;
-  readonly transport: ServerTransport;
+  /** `refused` for an imported server whose entry has a fault. It is down, and its calls fail with this error. */
+  readonly transport: ServerTransport | { readonly kind: 'refused'; readonly code: string; readonly message: string };
   readonly trustAnnotations: AnnotationTrust;
   /** HTTP statuses that prove that a call was not forwarded to it. */
   readonly unsentStatuses?: readonly number[];
@@ -23,6 +24,8 @@ export type ServerTransport =
       readonly args: readonly string[];
       readonly env: Readonly<Record<string, string>>;
       readonly cwd: string;
+      /** The files from which some of `env` was read. */
+      readonly envFiles?: readonly string[];
     }
   | {
       /** `http` is Streamable HTTP, falling back to HTTP+SSE for a server that speaks only that. */

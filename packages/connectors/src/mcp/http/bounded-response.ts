@@ -1,14 +1,14 @@
-import { isJsonObject, parseJson } from '@belay/workflow-model';
+import { isJsonList, isJsonObject, type Json, type JsonObject, parseJson } from '@belay/workflow-model';
 import { UnreadableText } from '@belay/workflow-model/charset';
 import type { HttpResponse } from '../../http/http-client.ts';
 import { boundedBody, streamedBody } from '../../http/read-response.ts';
-import { oversizedAnswer, protectNumbers, standInFor } from '../wire/inbound.ts';
+import { textOfError } from '../reply.ts';
+import { NO_CODE, oversizedAnswer, parseMessage, standInFor } from '../wire/inbound.ts';
+import { readMessage, unusableAnswer } from '../wire/read-message.ts';
 import { LineReader } from '../wire/line-reader.ts';
 
 const WITHOUT_BODY = new Set([204, 205, 304]);
 const DATA = 'data:';
-/** How an event that holds a JSON-RPC message begins. HTTP+SSE also sends an event whose data is an address. */
-const MESSAGE_START = /^data:\s*[[{]/;
 
 /** A response for the SDK, in which no message is longer than `limit`. `sent` is the request's body. */
 export async function boundedResponse(incoming: HttpResponse, sent: unknown, limit: number): Promise<Response> {
@@ -28,7 +28,32 @@ export async function boundedResponse(incoming: HttpResponse, sent: unknown, lim
 
 async function boundedText(incoming: HttpResponse, sent: unknown, limit: number): Promise<string> {
   const text = await boundedBody(incoming, limit);
-  return text === undefined ? standInForAnswerTo(sent) : protectNumbers(text);
+  if (text === undefined) return standInForAnswerTo(sent);
+  const value = incoming.status < 300 ? parseMessage(text) : undefined;
+  if (value === undefined) return text;
+  const messages = messagesIn(value);
+  const id = messages.some((message) => !('method' in message)) ? undefined : idOf(sent);
+  // The body is all that will come, so the request must not be left to wait for its timeout.
+  if (id !== undefined) messages.push(answerWithoutId(id, value));
+  return JSON.stringify(messages.length === 1 ? messages[0] : messages);
+}
+
+function messagesIn(value: Json): JsonObject[] {
+  return (isJsonList(value) ? value : [value]).map(readMessage).filter((message) => message !== undefined);
+}
+
+/** An error with no id may come from a layer before or after the tool, so its code proves nothing. */
+function answerWithoutId(id: Json, body: Json): JsonObject {
+  if (!isJsonObject(body) || !isJsonObject(body.error)) return unusableAnswer(id, 'it has no "id", so it is not JSON-RPC');
+  return { jsonrpc: '2.0', id, error: { code: NO_CODE, message: textOfError(body.error) } };
+}
+
+/** One event for each message in the data. Other data, such as the address that HTTP+SSE sends, is left as it is. */
+function eventsOf(fields: string, data: readonly string[]): string {
+  const value = parseMessage(data.join('\n'));
+  const messages = value === undefined ? [] : messagesIn(value);
+  if (messages.length === 0) return `${fields}${data.map((line) => `${DATA}${line}\n`).join('')}\n`;
+  return messages.map((message) => `${fields}${DATA}${JSON.stringify(message)}\n\n`).join('');
 }
 
 /**
@@ -38,21 +63,23 @@ async function boundedText(incoming: HttpResponse, sent: unknown, limit: number)
 async function* boundedEvents(incoming: HttpResponse, sent: unknown, limit: number): AsyncGenerator<Buffer> {
   const isShared = typeof sent !== 'string';
   let finished = '';
-  let event = '';
-  let isMessage = false;
+  let fields = '';
+  let data: string[] = [];
+  let eventLength = 0;
   let isTooLarge = false;
   const reader = new LineReader(limit, {
     onLine(line) {
       // A message may go on over several data lines.
-      isMessage = (isMessage && event !== '') || MESSAGE_START.test(line);
-      event += `${isMessage && line.startsWith(DATA) ? protectNumbers(line) : line}\n`;
-      if (event.length > limit) isTooLarge = true;
-      else if (line === '' || line === '\r') [finished, event] = [finished + event, ''];
+      if (line.startsWith(DATA)) data.push(line.slice(DATA.length));
+      else if (line !== '' && line !== '\r') fields += `${line}\n`;
+      else if (!isTooLarge) [finished, fields, data, eventLength] = [finished + eventsOf(fields, data), '', [], 0];
+      eventLength += line.length;
+      if (eventLength > limit) isTooLarge = true;
     },
     onLongLine(head, tail) {
       const standIn = isShared ? standInFor(head.slice(DATA.length), tail) : undefined;
       if (standIn === undefined) isTooLarge = true;
-      else if (standIn !== '') event += `${DATA}${standIn}\n`;
+      else if (standIn !== '') data.push(standIn);
     },
   });
   using reading = incoming.pace();
@@ -65,12 +92,17 @@ async function* boundedEvents(incoming: HttpResponse, sent: unknown, limit: numb
     }
     if (finished !== '') yield Buffer.from(finished);
     finished = '';
-    await reading.update(event.length + reader.keptBytes);
+    await reading.update(eventLength + reader.keptBytes);
   }
 }
 
-function standInForAnswerTo(sent: unknown): string {
+function idOf(sent: unknown): Json | undefined {
   const request = typeof sent === 'string' ? parseJson(sent) : undefined;
-  if (isJsonObject(request) && request.id !== undefined) return oversizedAnswer(request.id);
+  return isJsonObject(request) && 'method' in request ? request.id : undefined;
+}
+
+function standInForAnswerTo(sent: unknown): string {
+  const id = idOf(sent);
+  if (id !== undefined) return oversizedAnswer(id);
   throw new Error('a message far beyond limits.result_size');
 }

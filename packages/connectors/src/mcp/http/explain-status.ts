@@ -1,6 +1,6 @@
 import { isJsonObject, type JsonObject, parseJson } from '@belay/workflow-model';
 import { failureOfStatus, type HttpPeer, refusalOfRedirect } from '../../http/http-failure.ts';
-import { INTERNAL_ERROR, INVALID_PARAMS } from '../../proof.ts';
+import { INTERNAL_ERROR, INVALID_PARAMS, MISSING_CAPABILITY } from '../../proof.ts';
 import type { Explanation } from '../link.ts';
 import { textOfError } from '../reply.ts';
 
@@ -46,10 +46,14 @@ export function explainStatus(peer: HttpPeer, response: FailedResponse): Explana
     const message = `${answered}. ${refusal.advice}`;
     return { failure: { kind: isCall ? 'error' : 'refused', code: refusal.code, message } };
   }
-  // Some servers put a 4xx on any error. These two codes can still come from a tool that ran.
   const code = isJsonObject(error) ? error.code : undefined;
+  if (code === MISSING_CAPABILITY && isJsonObject(error))
+    return { failure: { ...failure, message: reason }, rpcError: { code, message: reason, data: error.data } };
+  // Some servers put a 4xx on any error. These two codes can still come from a tool that ran.
   const rpcError = code === INVALID_PARAMS || code === INTERNAL_ERROR ? { code, message: reason } : undefined;
-  return { failure: { ...failure, message: reason || failure.message }, reconnect, rpcError };
+  // A server that finds fault with a cursor has understood the request, and needs no new handshake.
+  const isUnderstood = !isCall && code === INVALID_PARAMS;
+  return { failure: { ...failure, message: reason || failure.message }, reconnect: reconnect && !isUnderstood, rpcError };
 }
 
 function refusalOf(status: number, definedAt: string): { code: string; advice: string } | undefined {

@@ -7,6 +7,7 @@ import {
   SseError,
   StreamableHTTPClientTransport,
 } from '@modelcontextprotocol/client';
+import { z } from 'zod';
 import { FailureError } from '../../failure.ts';
 import { httpAddress } from '../../http/http-address.ts';
 import { HttpClient, NeverSent } from '../../http/http-client.ts';
@@ -84,8 +85,9 @@ export function httpLink(settings: Exclude<ServerTransport, { kind: 'stdio' }>, 
     }
     const code = errorCode(error);
     if (code && /^E[A-Z]+$/.test(code)) return { failure: failureOfBreak(error, where) };
-    if (code === SdkErrorCode.ClientHttpUnexpectedContent || error instanceof SyntaxError) {
-      return { failure: { kind: 'interrupted', message: `${where} answered with something other than MCP.` } };
+    if (code === SdkErrorCode.ClientHttpUnexpectedContent || error instanceof SyntaxError || error instanceof z.core.$ZodError) {
+      const message = `${where} answered with something other than MCP.`;
+      return { failure: { kind: 'interrupted', message }, isNotMcp: true };
     }
     return error instanceof Error ? explain(error.cause) : undefined;
   }

@@ -1,5 +1,6 @@
 import type { Question } from '@belay/engine';
 import { isJsonObject, type Json, type JsonObject, numbersForSchema, schemaFault } from '@belay/workflow-model';
+import { withoutNulls } from '../wire/inbound.ts';
 
 export const ELICIT = 'elicitation/create';
 export const CAPABILITIES = { elicitation: { form: {} } };
@@ -14,11 +15,22 @@ export function questionIn(method: Json | undefined, params: Json | undefined): 
   if (method !== ELICIT) return `${JSON.stringify(method ?? null)}, which Belay does not know`;
   if (!isJsonObject(params) || typeof params.message !== 'string') return 'input, without saying what it wants';
   if ((params.mode ?? 'form') !== 'form') return 'a visit to a web page, while Belay only fills in forms';
-  const schema = { ...(isJsonObject(params.requestedSchema) && params.requestedSchema), type: 'object' };
+  const schema = { ...formIn(params.requestedSchema), type: 'object' };
   // If the schema is broken, no answer could fit it, and the run would wait for ever.
   const fault = schemaFault(schema);
   if (fault !== undefined) return `input under a schema that cannot be used (${fault})`;
   return { prompt: params.message, schema, data: null };
+}
+
+/** MCP defines each key of a form and of its fields, so a null there is a key left out, unless it is a field's value. */
+function formIn(schema: Json | undefined): JsonObject {
+  if (!isJsonObject(schema)) return {};
+  if (!isJsonObject(schema.properties)) return withoutNulls(schema);
+  const fields = Object.entries(schema.properties).map(([name, field]) => [
+    name,
+    isJsonObject(field) ? withoutNulls(field, (key) => key !== 'default' && key !== 'const') : field,
+  ]);
+  return { ...withoutNulls(schema), properties: Object.fromEntries(fields) };
 }
 
 export function accepted(answer: Json | undefined, schema: Json | undefined): JsonObject {

@@ -9,8 +9,9 @@ import spawn from 'cross-spawn';
 import { type Failure, FailureError, failureIn } from '../../failure.ts';
 import type { Link } from '../link.ts';
 import type { ServerContext } from '../server-context.ts';
-import { messageLimit, protectNumbers, standInFor } from '../wire/inbound.ts';
+import { messageLimit, standInFor } from '../wire/inbound.ts';
 import { LineReader, readPaced } from '../wire/line-reader.ts';
+import { OutputReader } from './output-reader.ts';
 import { HAS_PROCESS_GROUPS } from './process-groups.ts';
 
 export type StdioSettings = Extract<ServerTransport, { kind: 'stdio' }>;
@@ -99,12 +100,17 @@ class ChildTransport implements Transport {
     });
     child.stdin?.on('error', () => lose('closed its standard input'));
 
+    const messages = new OutputReader({
+      // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- `readMessage` has given it this shape
+      onMessage: (message) => this.onmessage?.(message as JSONRPCMessage),
+      onNoise: (line) => this.#context.logger.debug({ server: this.#context.name, stream: 'stdout' }, line),
+    });
     const output = new LineReader(messageLimit(this.#context.resultBytes), {
-      onLine: (line) => this.#receive(line),
+      onLine: (line) => messages.read(line),
       onLongLine: (head, tail) => {
         const standIn = standInFor(head, tail);
         if (standIn === undefined) lose('wrote a line far beyond limits.result_size');
-        else this.#receive(standIn);
+        else messages.read(standIn);
       },
     });
     // What a server wrote just before it ended is read at once, since its pipe is about to be closed.
@@ -112,6 +118,7 @@ class ChildTransport implements Transport {
     child.stdout?.on('error', () => lose('closed its standard output'));
     child.stdout?.on('end', () => {
       output.flush();
+      messages.end();
       lose('closed its standard output');
     });
 
@@ -123,13 +130,6 @@ class ChildTransport implements Transport {
       this.stderr = lastLines(this.stderr + chunk.toString());
     });
     child.stderr?.on('error', () => {}).on('end', () => errors.flush());
-  }
-
-  #receive(line: string): void {
-    const message = parseMessage(protectNumbers(line));
-    if (message) this.onmessage?.(message);
-    // Plenty of servers print a banner or a log line where only messages belong.
-    else if (line.trim()) this.#context.logger.debug({ server: this.#context.name, stream: 'stdout' }, line);
   }
 
   async #stop(): Promise<void> {
@@ -148,16 +148,6 @@ class ChildTransport implements Transport {
   #notSent(): FailureError {
     const message = `The server "${this.#context.name}" ${this.ending ?? 'was stopped'} before the call was sent.`;
     return new FailureError({ kind: 'not_sent', message });
-  }
-}
-
-/** Checks only enough to tell a JSON-RPC message from other output. The receiver checks the rest. */
-function parseMessage(line: string): JSONRPCMessage | undefined {
-  try {
-    const message: JSONRPCMessage | null = JSON.parse(line);
-    return message?.jsonrpc === '2.0' ? message : undefined;
-  } catch {
-    return undefined;
   }
 }
 

@@ -1,7 +1,17 @@
-import { isJsonObject, type Json, parseJson, quoteLongNumbers } from '@belay/workflow-model';
+import { isJsonObject, type Json, type JsonObject, parseJson, quoteLongNumbers } from '@belay/workflow-model';
 
 /** The error code of the answer that stands in for one too large to read. It never goes over the wire. */
 export const OVERSIZED = -31_413;
+
+/** The same for an answer that cannot be used, and for an error that came without a code. */
+export const UNUSABLE = -31_422;
+export const NO_CODE = -31_500;
+
+/**
+ * Belay's request ids start here: far above those of the SDK, which counts from zero on the same transport, and low
+ * enough for a server with 32-bit integers.
+ */
+export const FIRST_ID = 1_000_000;
 
 const INTERNAL_ERROR = -32_603;
 
@@ -17,10 +27,24 @@ export function messageLimit(resultBytes: number): number {
   return 4 * resultBytes + 4 * 2 ** 20;
 }
 
-/** Puts long numbers in quotes, except in a list of tools: its schemas are passed on, and a `maximum` must stay a number. */
-export function protectNumbers(message: string): string {
-  const isToolList = message.includes('"inputSchema"') && !message.includes('"structuredContent"');
-  return isToolList ? message : quoteLongNumbers(message);
+/**
+ * Undefined if the text is not JSON. Long numbers become text, except in a list of tools: its schemas are passed on, and
+ * a `maximum` must stay a number.
+ */
+export function parseMessage(text: string): Json | undefined {
+  const isToolList = text.includes('"inputSchema"') && !text.includes('"structuredContent"');
+  try {
+    const value: Json = JSON.parse(isToolList ? text : quoteLongNumbers(text));
+    return value;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Leaves out the object's own fields that are null, or only those that `isOptional` picks. It goes no deeper. */
+export function withoutNulls(holder: JsonObject, isOptional: (key: string) => boolean = () => true): JsonObject {
+  if (!Object.values(holder).includes(null)) return holder;
+  return Object.fromEntries(Object.entries(holder).filter(([key, value]) => value !== null || !isOptional(key)));
 }
 
 /** What to read in place of a line that is not UTF-8. If it is an answer, its call ends with an unknown outcome. */

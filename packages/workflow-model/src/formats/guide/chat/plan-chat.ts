@@ -13,6 +13,8 @@ import { ASKED, callVariables, takeCall } from './take-call.ts';
 
 export interface ChatOptions {
   readonly tools: readonly ServedTool[];
+  /** A sentence on each of the guide's tools that the chat goes without, so that the model can say why. */
+  readonly missing?: readonly string[];
   /** Null is the default model. */
   readonly model: string | null;
   /** Refuses a call that is out of order. */
@@ -109,7 +111,7 @@ function answer(guide: Guide, options: ChatOptions): FlowBlock {
   };
 }
 
-function turn(guide: Guide, { tools, model }: ChatOptions): CallBlock {
+function turn(guide: Guide, { tools, missing = [], model }: ChatOptions): CallBlock {
   const offered = offerTools(guide, tools).map(
     ({ name, description, inputSchema }): AgentTool => ({ kind: 'routed', name, description, schema: inputSchema }),
   );
@@ -121,7 +123,7 @@ function turn(guide: Guide, { tools, model }: ChatOptions): CallBlock {
     target: { kind: 'model' },
     arguments: mapping({
       model: literal(model),
-      instructions: literal(renderGuidePrompt(guide).text),
+      instructions: literal([renderGuidePrompt(guide).text, ...missing].join('\n\n')),
       past: variable('past'),
       prompt: variable('message'),
       tools: literal(offered),

@@ -115,6 +115,18 @@ it.each([
   expect(await open(transport).call('work')).toMatchObject(outcome);
 });
 
+it.each([
+  ['"result":{"structuredContent":DEEP}', { code: 'limit_exceeded' }],
+  ['"error":{"code":-32603,"data":DEEP}', { kind: 'interrupted', message: expect.not.stringContaining('call stack') }],
+])('copes with an answer that nests too deeply: %s', async (fields, outcome) => {
+  const deep = fields.replace('DEEP', `${'['.repeat(50_000)}${']'.repeat(50_000)}`);
+  const { transport } = await scriptedServer({
+    'tools/call': (_, { id, response }) =>
+      void response.writeHead(200, { 'content-type': 'application/json' }).end(`{"jsonrpc":"2.0","id":${id},${deep}}`),
+  });
+  expect(await open(transport).call('work')).toMatchObject(outcome);
+});
+
 it('finds the answer in noise on standard output, and never takes a logged copy for it', async () => {
   // REAL is the answer, and COPY has the same id and other text. What follows PAUSE comes later than an answer is held.
   const server = bareServer(`if (method === 'tools/call') {

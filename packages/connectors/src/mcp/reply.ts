@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from '@belay/workflow-model';
+import { isJsonObject, type Json, type JsonObject, weigh } from '@belay/workflow-model';
 import type { Failure, Refusal } from '../failure.ts';
 import { NO_CODE } from './wire/inbound.ts';
 
@@ -21,5 +21,6 @@ export function invalidAnswer(server: { name: string; definedAt: string }, reque
 }
 
 export function textOfError(error: JsonObject): string {
-  return typeof error.message === 'string' && error.message ? error.message : JSON.stringify(error);
+  if (typeof error.message === 'string' && error.message) return error.message;
+  return Number.isFinite(weigh(error)) ? JSON.stringify(error) : 'An error that nests too deeply to show.';
 }

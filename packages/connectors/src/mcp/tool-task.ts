@@ -24,6 +24,8 @@ export const TAKES_TASKS = {
 };
 
 const POLL_TIMEOUT_MS = 30_000;
+/** In a row, and a second apart, for a task that is followed within its call. */
+const MOST_LOST_POLLS = 600;
 const CANCEL_TIMEOUT_MS = 2000;
 const SHORTEST_PAUSE_MS = 100;
 const LONGEST_PAUSE_MS = 30_000;
@@ -136,7 +138,10 @@ export async function followTask(host: TaskHost, request: CallRequest, taskId: s
   const { signal } = request;
   let outcome: CallOutcome = firstPoll(taskId);
   let resume: NonNullable<CallRequest['resume']> = { state: outcome.state, answer: null };
+  let misses = 0;
   while (!signal.aborted) {
+    misses = outcome.kind === 'interrupted' ? misses + 1 : 0;
+    if (misses > MOST_LOST_POLLS) break;
     if (outcome.kind === 'question') {
       const stopped = Promise.withResolvers<null>();
       using _ = addAbortListener(AbortSignal.any([signal, host.connection.closing]), () => stopped.resolve(null));
@@ -150,7 +155,7 @@ export async function followTask(host: TaskHost, request: CallRequest, taskId: s
     if (!signal.aborted) outcome = await pollTask(host, { ...request, resume }, taskState.parse(resume.state));
   }
   const hasEnded = outcome.kind === 'result' || outcome.kind === 'error';
-  if (signal.aborted && !hasEnded) outcome = await cancelTask(host, taskId);
+  if ((signal.aborted && !hasEnded) || (outcome.kind === 'interrupted' && host.connection.isUsable)) outcome = await cancelTask(host, taskId);
   // As for any call whose outcome is unknown, the engine repeats it if that is safe, and otherwise asks a person.
   if (outcome.kind !== 'refused' || !outcome.uncertain) return outcome;
   return { kind: outcome.code === 'timed_out' ? 'timed_out' : 'interrupted', message: outcome.message };

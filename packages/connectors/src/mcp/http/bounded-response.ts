@@ -35,7 +35,16 @@ async function boundedText(incoming: HttpResponse, sent: unknown, limit: number)
   const id = messages.some((message) => !('method' in message)) ? undefined : idOf(sent);
   // The body is all that will come, so the request must not be left to wait for its timeout.
   if (id !== undefined) messages.push(answerWithoutId(id, value));
-  return JSON.stringify(messages.length === 1 ? messages[0] : messages);
+  return textOf(messages.length === 1 ? messages[0] : messages, text);
+}
+
+/** A message that nests too deeply to be written again goes on as it came, and is refused later as too deep to store. */
+function textOf(message: Json | undefined, original: string): string {
+  try {
+    return JSON.stringify(message);
+  } catch {
+    return original;
+  }
 }
 
 function messagesIn(value: Json): JsonObject[] {
@@ -53,7 +62,7 @@ function eventsOf(fields: string, data: readonly string[]): string {
   const value = parseMessage(data.join('\n'));
   const messages = value === undefined ? [] : messagesIn(value);
   if (messages.length === 0) return `${fields}${data.map((line) => `${DATA}${line}\n`).join('')}\n`;
-  return messages.map((message) => `${fields}${DATA}${JSON.stringify(message)}\n\n`).join('');
+  return messages.map((message) => `${fields}${DATA}${textOf(message, data.join(''))}\n\n`).join('');
 }
 
 /**

@@ -25,8 +25,9 @@ it('keeps Ctrl-C from its servers, and takes them along when it is killed', asyn
   const script = `
     import { stdioLink } from ${JSON.stringify(new URL('child-transport.ts', import.meta.url))};
     import { ProcessGroups } from ${JSON.stringify(new URL('process-groups.ts', import.meta.url))};
+    import { Intake } from ${JSON.stringify(new URL('../../intake.ts', import.meta.url))};
     process.on('SIGINT', () => console.log('draining'));
-    const context = { name: 'it', resultBytes: 1000, logger: console, groups: new ProcessGroups(console) };
+    const context = { name: 'it', resultBytes: 1000, logger: console, groups: new ProcessGroups(console), intake: new Intake() };
     const { transport } = stdioLink(${JSON.stringify(stubbornBehindShell(ledger))}, context);
     await transport.start();
     const params = { name: 'effect', arguments: { label: 'held', hold: 'gate' } };

@@ -45,7 +45,7 @@ function numberIn(value: Json | undefined): number | undefined {
 }
 
 function errorIn(error: Json): JsonObject {
-  if (!isJsonObject(error)) return { code: NO_CODE, message: typeof error === 'string' ? error : JSON.stringify(error) };
+  if (!isJsonObject(error)) return { code: NO_CODE, message: textOfError({ message: error }) };
   const { code, data = null } = error;
   return { code: numberIn(code) ?? NO_CODE, message: textOfError(error), ...(data !== null && { data }) };
 }

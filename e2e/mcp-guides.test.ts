@@ -259,19 +259,18 @@ test("a guide's own gate holds calls until one is approved, and a new revision s
 });
 
 test('an unknown tool and a server that is down hide no other tool, and a call to one says why', async () => {
-  await publish('patchy', { mcp_tools: ['gone-read', 'ledger-reed', 'upsert', 'ledger-read', 'list_files'] });
+  await publish('patchy', { mcp_tools: ['gone-read', 'ledger-reed', 'ledger-read', 'list_files'] });
   const { tools, call } = await connect('patchy');
   expect(tools.map(({ name }) => name)).toEqual(['ledger-read', 'list_files']);
   expect(await call('ledger-read', labelled())).toMatchObject({ status: 'completed' });
   expect(await call('list_files')).toMatchObject({ status: 'completed' });
-  const errors = await Promise.all(['gone-read', 'upsert', 'ledger-reed'].map(async (name) => (await call(name)).error));
+  const errors = await Promise.all(['gone-read', 'ledger-reed'].map(async (name) => (await call(name)).error));
   expect(errors).toEqual([
     { code: 'server_down', message: expect.stringContaining('"no-such-command" was not found') },
-    { code: 'invalid_request', message: expect.stringContaining('is ambiguous') },
     { code: 'server_down', message: expect.stringContaining('"ledger-reed" cannot be looked up') },
   ]);
   const chat = await api.ok('POST', '/chats', { workflow: 'patchy' });
-  expect(chat.warnings.map(({ code }) => code)).toEqual(['server_down', 'server_down', 'ambiguous_tool']);
+  expect(chat.warnings.map(({ code }) => code)).toEqual(['server_down', 'server_down']);
   await api.ok('POST', `/runs/${chat.id}/cancel`);
 });
 

@@ -1,8 +1,9 @@
 // Belay as the client of servers on Python's FastMCP and on the official Go SDK.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { freePort } from '@belay/testkit';
+import { ADMIN_KEY, freePort } from '@belay/testkit';
 import { describe, expect, test } from 'vitest';
+import { parseEvents } from '../sockets.ts';
 import { eventually, stackForFile, steps } from '../stack.ts';
 import { here, installed, pythonWith, run, startServer } from './software.ts';
 
@@ -49,8 +50,15 @@ describe.each(Object.keys(servers))('%s', (server) => {
     expect((await call(server, 'fail')).error).toMatchObject({ code: 'tool_error', message: 'Out of stock' });
   });
 
-  test('finishes a call that reports progress', async () => {
-    expect((await call(server, 'count')).output).toEqual({ out: { counted: true } });
+  test('has its progress shown', async () => {
+    // Progress is never stored, so the run waits until its events are being read.
+    const count = { id: 'a', type: 'mcp', server, tool: 'count' };
+    const { id } = await api.launch(steps('call', { id: 'wait', type: 'halt', reason: 'Go?' }, count));
+    await api.settled(id);
+    const events = await fetch(`${api.url}/runs/${id}/events`, { headers: { authorization: `Bearer ${ADMIN_KEY}` } });
+    await api.answer((await api.items(id))[0], {});
+    const shown = parseEvents(await events.text()).filter(({ type }) => type === 'progress');
+    expect(shown).toMatchObject([{ progress: 1, total: 2, message: 'Half' }]);
   });
 
   test('has its question answered by a person', () => greets(server, 'greet'));

@@ -269,7 +269,7 @@ test('an unknown tool and a server that is down hide no other tool, and a call t
     { code: 'server_down', message: expect.stringContaining('"no-such-command" was not found') },
     { code: 'server_down', message: expect.stringContaining('"ledger-reed" cannot be looked up') },
   ]);
-  const chat = await api.ok('POST', '/chats', { workflow: 'patchy' });
+  const chat = await api.ok('POST', '/chats', { workflow_id: 'patchy' });
   expect(chat.warnings.map(({ code }) => code)).toEqual(['server_down', 'server_down']);
   await api.ok('POST', `/runs/${chat.id}/cancel`);
 });

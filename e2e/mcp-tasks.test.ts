@@ -15,7 +15,7 @@ const older = await serveOnLoopback(async (request, response) => {
     async function createTask({ taskStore: store }) {
       const task = await store.createTask({ pollInterval: 20 });
       const result = { content: [{ type: 'text', text: `It ${status}` }] };
-      setTimeout(() => taskStore.storeTaskResult(task.taskId, status, result), 100);
+      setTimeout(() => void taskStore.storeTaskResult(task.taskId, status, result), 100);
       return { task };
     }
     server.experimental.tasks.registerToolTask(status, {}, { createTask });
@@ -49,8 +49,14 @@ const newer = await serveOnLoopback(async (request, response) => {
 });
 
 const urlOf = ({ port }) => ({ url: `http://127.0.0.1:${port}/` });
-const { project, dispose } = await openProject({ settings: { mcp_servers: { older: urlOf(older), newer: urlOf(newer) } } });
-afterAll(() => dispose().then(() => Promise.all([older.close(), newer.close()])));
+const { project, dispose } = await openProject({
+  settings: { mcp_servers: { older: urlOf(older), newer: urlOf(newer) } },
+});
+afterAll(async () => {
+  await dispose();
+  older.close();
+  newer.close();
+});
 let { api, worker } = await startEmbedded(project);
 
 const calling = (server, tool) => steps('call', { id: 'a', type: 'mcp', server, tool, output: 'out' });

@@ -31,7 +31,8 @@ const servers = {
 };
 const { api } = await stackForFile({ settings: { mcp_servers: servers } });
 
-const calling = (server, tool, more = {}) => steps('call', { id: 'a', type: 'mcp', server, tool, output: 'out', ...more });
+const calling = (server, tool, more = {}) =>
+  steps('call', { id: 'a', type: 'mcp', server, tool, output: 'out', ...more });
 const call = (...given: Parameters<typeof calling>) => api.run(calling(...given));
 
 async function greets(server, tool) {
@@ -45,7 +46,9 @@ async function greets(server, tool) {
 
 describe.each(Object.keys(servers))('%s', (server) => {
   test('gives a structured result with its null, a list and an error', async () => {
-    expect(await call(server, 'order', { arguments: { id: 7 } })).toMatchObject({ output: { out: { id: 7, note: null } } });
+    expect(await call(server, 'order', { arguments: { id: 7 } })).toMatchObject({
+      output: { out: { id: 7, note: null } },
+    });
     expect((await call(server, 'rows')).output).toEqual({ out: [{ n: 1 }, { n: 2 }] });
     expect((await call(server, 'fail')).error).toMatchObject({ code: 'tool_error', message: 'Out of stock' });
   });
@@ -68,7 +71,10 @@ describe.each(['fastmcp_stdio', 'fastmcp_http'])('a task of %s', (server) => {
   test('has its question answered, and gives its result', () => greets(server, 'greet_task'));
 
   test("fails with the tool's own answer", async () => {
-    expect((await call(server, 'fail_task')).error).toMatchObject({ code: 'tool_error', message: expect.stringContaining('Out of stock') });
+    expect((await call(server, 'fail_task')).error).toMatchObject({
+      code: 'tool_error',
+      message: expect.stringContaining('Out of stock'),
+    });
   });
 
   test('is stopped at its timeout with an unknown outcome, and is not begun again', async () => {

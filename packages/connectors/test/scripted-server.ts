@@ -16,7 +16,14 @@ export async function scriptedServer(scripts, { over = 'json', modern = false, r
   const serverInfo = { name: 'scripted', version: '1', title: 'Scripted', icons: [{ src: 'a.png', sizes: ['1x1'] }] };
   const all = {
     ...(modern
-      ? { 'server/discover': () => ({ resultType: 'complete', supportedVersions: ['2026-07-28'], capabilities, instructions: '' }) }
+      ? {
+          'server/discover': () => ({
+            resultType: 'complete',
+            supportedVersions: ['2026-07-28'],
+            capabilities,
+            instructions: '',
+          }),
+        }
       : { initialize: () => ({ protocolVersion: '2025-11-25', capabilities, serverInfo, instructions: '' }) }),
     'tools/list': () => TOOLS,
     'tools/call': () => DONE,
@@ -43,7 +50,9 @@ export async function scriptedServer(scripts, { over = 'json', modern = false, r
       if (!message.method) response.end();
     };
     const fail = (status, error?) =>
-      void response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify({ jsonrpc: '2.0', id, error }));
+      void response
+        .writeHead(status, { 'content-type': 'application/json' })
+        .end(JSON.stringify({ jsonrpc: '2.0', id, error }));
     const ask = (question) =>
       new Promise((resolve) => {
         answers.set('question', resolve);
@@ -53,6 +62,10 @@ export async function scriptedServer(scripts, { over = 'json', modern = false, r
     const answer = await all[method](params, { id, send, fail, ask, response });
     return answer && send({ id, result: answer });
   });
-  const transport: ServerTransport = { kind: over === 'sse' ? 'sse' : 'http', url: `http://127.0.0.1:${port}/`, headers: {} };
+  const transport: ServerTransport = {
+    kind: over === 'sse' ? 'sse' : 'http',
+    url: `http://127.0.0.1:${port}/`,
+    headers: {},
+  };
   return { transport, heard, count: (method) => heard.filter((request) => request.method === method).length };
 }

@@ -33,9 +33,18 @@ test.each([
 });
 
 test.each([
-  [{ command: 'a', args: [1, null, true], env: { A: 1, B: null, C: false } }, { args: ['1', 'true'], env: { A: '1', C: 'false' } }],
-  [{ command: 'a', args: null, env: null, cwd: '', url: '', type: null, envFile: null, disabled: null }, { command: 'a' }],
-  [{ command: 'npx -y @a/b', args: ['c'] }, { command: 'npx', args: ['-y', '@a/b', 'c'] }],
+  [
+    { command: 'a', args: [1, null, true], env: { A: 1, B: null, C: false } },
+    { args: ['1', 'true'], env: { A: '1', C: 'false' } },
+  ],
+  [
+    { command: 'a', args: null, env: null, cwd: '', url: '', type: null, envFile: null, disabled: null },
+    { command: 'a' },
+  ],
+  [
+    { command: 'npx -y @a/b', args: ['c'] },
+    { command: 'npx', args: ['-y', '@a/b', 'c'] },
+  ],
   [{ command: '/opt/My Tools/a' }, { command: '/opt/My Tools/a', args: [] }],
   [{ command: null, serverUrl: 'http://localhost:1', transportType: 'sse', headers: null }, { kind: 'sse' }],
 ])('%j is understood', (entry, expected) => {

@@ -17,7 +17,14 @@ import {
   Report,
 } from '@belay/workflow-model';
 import { z } from 'zod';
-import { expandVariables, type FileReading, readBytes, readSettingsFile, reportProblem, resolvePath } from './file-reading.ts';
+import {
+  expandVariables,
+  type FileReading,
+  readBytes,
+  readSettingsFile,
+  reportProblem,
+  resolvePath,
+} from './file-reading.ts';
 import { readTransport } from './transport.ts';
 
 /** Where the various programs keep their servers. */
@@ -39,7 +46,9 @@ const switchSchema = z.object({ disabled: z.boolean().nullish(), enabled: z.bool
 
 const kind = z
   .enum(['stdio', 'local', 'http', 'remote', 'streamable-http', 'streamable_http', 'streamableHttp', 'sse'])
-  .transform((word): ServerTransport['kind'] => (word === 'sse' ? 'sse' : word === 'stdio' || word === 'local' ? 'stdio' : 'http'))
+  .transform((word): ServerTransport['kind'] =>
+    word === 'sse' ? 'sse' : word === 'stdio' || word === 'local' ? 'stdio' : 'http',
+  )
   .nullish();
 /** Programs write null or empty text for what they leave out. */
 const text = z
@@ -109,7 +118,7 @@ function projectOf(file: string): string | undefined {
   return project === dirname(file) || project === homedir() ? undefined : project;
 }
 
-function refusalFor(server: string, { file, line, message, hint = '' }: Diagnostic): ServerSettings['transport'] {
+function refusalFor(server: string, { file, line, message, hint }: Diagnostic): ServerSettings['transport'] {
   const place = `The server "${server}" cannot be used as line ${line} of ${file} has it.`;
   return { kind: 'refused', code: 'invalid_server', message: `${place} ${message} ${hint}`.trim() };
 }
@@ -138,12 +147,19 @@ function isSwitchedOff(checking: Checking, entry: Json, at: DocumentPath): boole
 }
 
 /** With `hasBareVariables`, as in Gemini CLI's file, `$NAME` is a variable too. */
-function readServer(file: FileReading, entry: Json, at: DocumentPath, hasBareVariables: boolean): ServerTransport | undefined {
+function readServer(
+  file: FileReading,
+  entry: Json,
+  at: DocumentPath,
+  hasBareVariables: boolean,
+): ServerTransport | undefined {
   const written = checkShape(file.checking, importedSchema, entry, at);
   if (written === undefined) return undefined;
   const braced = (value: string) => (hasBareVariables ? value.replace(/(?<!\$)\$([A-Za-z_]\w*)/g, '$${$1}') : value);
   const present = (given: typeof written.env) =>
-    Object.fromEntries(Object.entries(given ?? {}).flatMap(([key, value]) => (value === null ? [] : [[key, braced(value)]])));
+    Object.fromEntries(
+      Object.entries(given ?? {}).flatMap(([key, value]) => (value === null ? [] : [[key, braced(value)]])),
+    );
   const url = written.url ?? written.serverUrl ?? written.httpUrl;
   const args = (written.args ?? []).flatMap((word) => (word === null ? [] : [braced(word)]));
   const [command, ...leading] = written.command === undefined ? [] : wordsOf(braced(written.command));
@@ -187,10 +203,13 @@ function readEnvFile(file: FileReading, path: string, at: DocumentPath): [string
     return [];
   };
   const bytes = readBytes(path);
-  if ('unreadable' in bytes) return refuse(`${bytes.unreadable}.`, "Create it, or correct the path, which is relative to the project's folder.");
+  if ('unreadable' in bytes)
+    return refuse(`${bytes.unreadable}.`, "Create it, or correct the path, which is relative to the project's folder.");
   const { text: content, fault } = decodeDocument(bytes);
   if (fault) return refuse('is not text in UTF-8.', 'Save it as UTF-8.');
-  const variables = Object.entries(parseEnv(content.replace(/\r\n?/g, '\n'))).map(([name, value = '']): [string, string] => [name, value]);
+  const variables = Object.entries(parseEnv(content.replace(/\r\n?/g, '\n'))).map(
+    ([name, value = '']): [string, string] => [name, value],
+  );
   for (const [name, value] of variables) {
     file.secrets.addVariable(name, value, name);
     file.secrets.addEntry(name, value);

@@ -32,7 +32,10 @@ export class CallableTools {
     // Try the cached tool list first. It may be out of date, so a call that fails is checked again against a fresh
     // list.
     const check = async (fresh: boolean) => {
-      const { tools, missing } = await findGuideTools(this.catalog, namespace, only, { fresh, waitMs: fresh ? Number.POSITIVE_INFINITY : BRIEF_WAIT_MS });
+      const { tools, missing } = await findGuideTools(this.catalog, namespace, only, {
+        fresh,
+        waitMs: fresh ? Number.POSITIVE_INFINITY : BRIEF_WAIT_MS,
+      });
       if (tools[0]) return fitting(tools[0], values);
       if (missing[0]) {
         const { code, message, hint = '' } = missing[0].problem;

@@ -10,14 +10,14 @@ import {
 } from '@modelcontextprotocol/client';
 import { type Failure, FailureError } from '../failure.ts';
 import { proofOfRpcError } from '../proof.ts';
-import type { Link } from './link.ts';
-import { invalidAnswer } from './reply.ts';
-import { UNUSABLE } from './wire/inbound.ts';
 import { Connection } from './connection.ts';
 import { httpLink } from './http/http-link.ts';
+import type { Link } from './link.ts';
 import { CAPABILITIES } from './questions/elicitation.ts';
+import { invalidAnswer } from './reply.ts';
 import type { ServerContext } from './server-context.ts';
 import { stdioLink } from './stdio/child-transport.ts';
+import { UNUSABLE } from './wire/inbound.ts';
 
 /** The transport and handshake with which to open a connection. The one that worked is tried first the next time. */
 export interface Handshake {

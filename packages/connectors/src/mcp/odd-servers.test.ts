@@ -50,7 +50,11 @@ describe.each([
         async 'tools/call'({ _meta: { progressToken } }, { send, ask }) {
           if (over === 'json') return { content: [{ type: 'text', text: 'Ann', annotations: {} }], isError: false };
           send({ method: 'notifications/progress', params: { progressToken, progress: 1, total: 2 } });
-          const { content } = await ask({ mode: 'form', message: 'Who?', requestedSchema: { properties: { name: field }, required: [] } });
+          const { content } = await ask({
+            mode: 'form',
+            message: 'Who?',
+            requestedSchema: { properties: { name: field }, required: [] },
+          });
           return { content: [null, { type: 'text', text: content.name }], isError: false };
         },
       },
@@ -79,8 +83,16 @@ const page = (name, nextCursor?) => ({ tools: [{ name }], nextCursor });
 it.each([
   ['leads to a page', ({ cursor }) => (cursor === '' ? page('b') : page('a', ''))],
   ['starts the list again', ({ cursor }) => (cursor ? page('b', '') : page('a', '2'))],
-  ['is refused', ({ cursor }, { fail }) => (cursor === '' ? fail(200, { code: -32_602 }) : page(cursor ? 'b' : 'a', cursor ? '' : '2'))],
-  ['is refused with HTTP 400', ({ cursor }, { fail }) => (cursor === '' ? fail(400, { code: -32_602 }) : page(cursor ? 'b' : 'a', cursor ? '' : '2'))],
+  [
+    'is refused',
+    ({ cursor }, { fail }) =>
+      cursor === '' ? fail(200, { code: -32_602 }) : page(cursor ? 'b' : 'a', cursor ? '' : '2'),
+  ],
+  [
+    'is refused with HTTP 400',
+    ({ cursor }, { fail }) =>
+      cursor === '' ? fail(400, { code: -32_602 }) : page(cursor ? 'b' : 'a', cursor ? '' : '2'),
+  ],
 ])('lists each tool once if an empty cursor %s', async (_, list) => {
   const peer = open((await scriptedServer({ 'tools/list': list })).transport);
   expect(await peer.call('b')).toEqual(done);
@@ -106,7 +118,10 @@ it.each([
 it.each([
   [{ result: DONE, error: { code: 0, message: '' } }, done],
   [{ result: { content: [{ type: 'text' }] } }, { kind: 'result', value: '' }],
-  [{ result: null, error: { code: '-32601', message: null } }, { kind: 'error', code: 'tool_error' }],
+  [
+    { result: null, error: { code: '-32601', message: null } },
+    { kind: 'error', code: 'tool_error' },
+  ],
   [{ error: 'Out of stock' }, { kind: 'interrupted', message: expect.stringMatching(/no code.*Out of stock$/) }],
   [{ id: null, error: { code: -32_600, message: 'Bad' } }, { kind: 'interrupted' }],
   [{ result: null }, { kind: 'interrupted', message: expect.stringContaining('neither a "result"') }],

@@ -4,7 +4,12 @@ import { NO_CODE } from './wire/inbound.ts';
 
 export type Reply =
   | { readonly kind: 'answer'; readonly result: JsonObject }
-  | { readonly kind: 'rpc_error'; readonly code: Json | undefined; readonly message: string; readonly data?: Json | undefined }
+  | {
+      readonly kind: 'rpc_error';
+      readonly code: Json | undefined;
+      readonly message: string;
+      readonly data?: Json | undefined;
+    }
   | Failure;
 
 /** For a response that `readMessage` has read. */

@@ -1,6 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type CallOutcome, isAnnotatedSafe } from '@belay/engine';
-import { type CallRequest, isPooled, type PreparedCall, type ServerSettings, type ToolDescription, type Unprepared } from '@belay/runtime';
+import {
+  type CallRequest,
+  isPooled,
+  type PreparedCall,
+  type ServerSettings,
+  type ToolDescription,
+  type Unprepared,
+} from '@belay/runtime';
 import {
   bareNumberText,
   isJsonObject,
@@ -18,7 +25,18 @@ import type { Connection } from './connection.ts';
 import { readInputRequired, resumption } from './questions/input-required.ts';
 import type { ServerContext } from './server-context.ts';
 import { outcomeOfResult } from './tool-result.ts';
-import { awaitTask, cancelTask, firstPoll, followTask, pollTask, storedTask, TAKES_TASKS, type TaskHost, taskIn, wantsTask } from './tool-task.ts';
+import {
+  awaitTask,
+  cancelTask,
+  firstPoll,
+  followTask,
+  pollTask,
+  storedTask,
+  TAKES_TASKS,
+  type TaskHost,
+  taskIn,
+  wantsTask,
+} from './tool-task.ts';
 import { OVERSIZED, UNUSABLE } from './wire/inbound.ts';
 
 export interface ToolHost {
@@ -104,7 +122,8 @@ async function send(tool: ToolDescription, request: CallRequest, host: ToolHost)
   let { timeoutMs } = request;
   for (let exchange = 0; ; exchange++) {
     const call = { name: tool.name, arguments: args, ...params };
-    const post = () => connection.request('tools/call', call, { ...options, meta: { ...options.meta, ...taskMeta }, timeoutMs });
+    const post = () =>
+      connection.request('tools/call', call, { ...options, meta: { ...options.meta, ...taskMeta }, timeoutMs });
     let reply = await post();
     // From 2026-07-28 a tool need not say in the list that it runs as a task. This refusal says so, and proves that it
     // has not begun. To offer every server a task would turn quick calls into polls.
@@ -125,7 +144,8 @@ async function send(tool: ToolDescription, request: CallRequest, host: ToolHost)
         return { kind: 'interrupted', message: `${source} gave an answer that cannot be used: ${reply.message}.` };
       if (isFirstRequest && proofOfRpcError('mcp', reply.code, mayMeanBadResult(tool, request.arguments)) === 'failed')
         return errorOutcome('tool_error', reply.message);
-      const error = reply.code === undefined ? 'an error with no code' : `the JSON-RPC error ${JSON.stringify(reply.code)}`;
+      const error =
+        reply.code === undefined ? 'an error with no code' : `the JSON-RPC error ${JSON.stringify(reply.code)}`;
       return { kind: 'interrupted', message: `${source} got ${error} in place of a result: ${reply.message}` };
     }
     if (!isFirstRequest && (reply.kind === 'error' || reply.kind === 'refused'))
@@ -158,7 +178,12 @@ function mayMeanBadResult({ inputSchema, outputSchema }: ToolDescription, args: 
  * A task that any worker can reach is left to the engine, which records its id and polls it. Any other is followed
  * within the call. So is one of a pooled server, since only a pool's worker may reach that, and its limits count calls.
  */
-function goOnWithTask(tool: ToolDescription, { taskId }: JsonObject, request: CallRequest, host: ToolHost): CallOutcome | Promise<CallOutcome> {
+function goOnWithTask(
+  tool: ToolDescription,
+  { taskId }: JsonObject,
+  request: CallRequest,
+  host: ToolHost,
+): CallOutcome | Promise<CallOutcome> {
   const { connection, settings } = host;
   const tasks = taskHostOf(tool, host);
   if (typeof taskId !== 'string')

@@ -1,3 +1,4 @@
+import type { CallOutcome } from '@belay/engine';
 import {
   canonicalJson,
   isJsonList,
@@ -8,7 +9,6 @@ import {
   parseJson,
   weigh,
 } from '@belay/workflow-model';
-import type { CallOutcome } from '@belay/engine';
 import { errorOutcome, limitResult, valueOfText } from '../results/call-result.ts';
 
 export function outcomeOfResult(result: JsonObject, source: string, resultBytes: number): CallOutcome {

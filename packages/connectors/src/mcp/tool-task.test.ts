@@ -17,7 +17,8 @@ describe('a task of 2025-11-25', () => {
     scriptedServer(
       {
         'tools/list': () => ({ tools: [{ name: 'work', execution: { taskSupport: 'required' } }] }),
-        'tools/call': ({ task }) => (task ? { task: { taskId: 't', status: 'working', ttl: null } } : { isError: true }),
+        'tools/call': ({ task }) =>
+          task ? { task: { taskId: 't', status: 'working', ttl: null } } : { isError: true },
         'tasks/get': () => ({ status: 'completed' }),
         'tasks/result': () => DONE,
         'tasks/cancel': () => ({}),
@@ -43,8 +44,16 @@ describe('a task of 2025-11-25', () => {
   const broken = (_, { id, send }) => send({ id, error: { code: -32_603, message: 'Broke' } });
   it.each([
     ['failed with a result', { 'tasks/get': () => ({ status: 'failed' }) }, { kind: 'error', message: 'done' }],
-    ['failed with an error', { 'tasks/get': () => ({ status: 'failed' }), 'tasks/result': broken }, { kind: 'error', message: 'Broke' }],
-    ['been cancelled', { 'tasks/get': () => ({ status: 'cancelled' }), 'tasks/result': broken }, { kind: 'interrupted' }],
+    [
+      'failed with an error',
+      { 'tasks/get': () => ({ status: 'failed' }), 'tasks/result': broken },
+      { kind: 'error', message: 'Broke' },
+    ],
+    [
+      'been cancelled',
+      { 'tasks/get': () => ({ status: 'cancelled' }), 'tasks/result': broken },
+      { kind: 'interrupted' },
+    ],
     ['been forgotten', { 'tasks/get': notFound, 'tasks/result': notFound }, { kind: 'interrupted' }],
     ['been dropped once its result was read', { 'tasks/get': notFound }, done],
   ])('that has %s ends the call', async (_, scripts, outcome) => {
@@ -59,7 +68,10 @@ describe('a task of 2025-11-25', () => {
     await until(() => server.count('tasks/result'));
     stop.abort();
     expect([(await stopped).kind, server.count('tasks/cancel')]).toEqual(['interrupted', 1]);
-    expect([(await peer.call('work', {}, { timeoutMs: 1500 })).kind, server.count('tasks/cancel')]).toEqual(['timed_out', 2]);
+    expect([(await peer.call('work', {}, { timeoutMs: 1500 })).kind, server.count('tasks/cancel')]).toEqual([
+      'timed_out',
+      2,
+    ]);
   });
 });
 
@@ -79,7 +91,10 @@ describe('a task of 2026-07-28', () => {
       },
       { modern: true },
     );
-  const asking = () => ({ status: 'input_required', inputRequests: { who: { method: 'elicitation/create', params: QUESTION } } });
+  const asking = () => ({
+    status: 'input_required',
+    inputRequests: { who: { method: 'elicitation/create', params: QUESTION } },
+  });
   const completed = () => ({ status: 'completed', result: DONE, error: null });
 
   it('is left to the engine, so that any worker can poll it and answer it', async () => {

@@ -5,11 +5,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallOutcome, RemoteOutcome } from '@belay/engine';
 import type { CallRequest } from '@belay/runtime';
 import { isJsonObject, type Json, type JsonObject } from '@belay/workflow-model';
-import { CAPABILITIES } from './questions/elicitation.ts';
 import { z } from 'zod';
 import { INVALID_PARAMS, MISSING_CAPABILITY } from '../proof.ts';
 import { errorOutcome, plainJson, resultTooLarge } from '../results/call-result.ts';
 import type { Connection } from './connection.ts';
+import { CAPABILITIES } from './questions/elicitation.ts';
 import { readInputRequired, resumption } from './questions/input-required.ts';
 import { type Reply, textOfError } from './reply.ts';
 import type { RequestOptions } from './requests.ts';
@@ -83,7 +83,11 @@ export async function pollTask(host: TaskHost, request: CallRequest, before: Tas
   const { connection, source, resultBytes } = host;
   const { asking, ...state } = before;
   const { taskId } = state;
-  const options = { signal: request.signal, timeoutMs: Math.min(POLL_TIMEOUT_MS, request.timeoutMs), meta: TAKES_TASKS };
+  const options = {
+    signal: request.signal,
+    timeoutMs: Math.min(POLL_TIMEOUT_MS, request.timeoutMs),
+    meta: TAKES_TASKS,
+  };
   if (asking) {
     const answers = resumption({ state: plainJson(asking), answer: request.resume?.answer ?? null });
     const reply = await connection.request('tasks/update', { taskId, ...answers }, options);
@@ -155,7 +159,8 @@ export async function followTask(host: TaskHost, request: CallRequest, taskId: s
     if (!signal.aborted) outcome = await pollTask(host, { ...request, resume }, taskState.parse(resume.state));
   }
   const hasEnded = outcome.kind === 'result' || outcome.kind === 'error';
-  if ((signal.aborted && !hasEnded) || (outcome.kind === 'interrupted' && host.connection.isUsable)) outcome = await cancelTask(host, taskId);
+  if ((signal.aborted && !hasEnded) || (outcome.kind === 'interrupted' && host.connection.isUsable))
+    outcome = await cancelTask(host, taskId);
   // As for any call whose outcome is unknown, the engine repeats it if that is safe, and otherwise asks a person.
   if (outcome.kind !== 'refused' || !outcome.uncertain) return outcome;
   return { kind: outcome.code === 'timed_out' ? 'timed_out' : 'interrupted', message: outcome.message };
@@ -165,7 +170,12 @@ export async function followTask(host: TaskHost, request: CallRequest, taskId: s
  * Waits for a task of 2025-11-25, which belongs to the session. `tasks/result` stays open until the task ends, and the
  * server asks its questions meanwhile.
  */
-export async function awaitTask(host: TaskHost, request: CallRequest, taskId: string, mayAsk: boolean): Promise<CallOutcome> {
+export async function awaitTask(
+  host: TaskHost,
+  request: CallRequest,
+  taskId: string,
+  mayAsk: boolean,
+): Promise<CallOutcome> {
   const { connection, source, resultBytes } = host;
   const { signal } = request;
   let deadline = performance.now() + request.timeoutMs;
@@ -186,13 +196,25 @@ export async function awaitTask(host: TaskHost, request: CallRequest, taskId: st
     const task = look.kind === 'answer' ? look.result : {};
     const isGone = isRefusal(look) || !connection.isUsable;
     if (reply.kind === 'answer' && (look.kind === 'answer' || isGone))
-      return outcomeOfResult(task.status === 'failed' ? { ...reply.result, isError: true } : reply.result, source, resultBytes);
+      return outcomeOfResult(
+        task.status === 'failed' ? { ...reply.result, isError: true } : reply.result,
+        source,
+        resultBytes,
+      );
     if (task.status === 'failed' && reply.kind === 'rpc_error')
       return errorOutcome('tool_error', typeof task.statusMessage === 'string' ? task.statusMessage : reply.message);
-    if (task.status === 'cancelled') return { kind: 'interrupted', message: `${source} had its task cancelled at the server.` };
+    if (task.status === 'cancelled')
+      return { kind: 'interrupted', message: `${source} had its task cancelled at the server.` };
     if (!signal.aborted && reply.kind !== 'answer' && (isGone || (task.status === 'completed' && isRefusal(reply))))
-      return { kind: 'interrupted', message: `${source} began the task ${taskId}, and its result cannot be read: ${reply.message}` };
-    await pause(Math.min(SHORTEST_PAUSE_MS * 2 ** misses, LONGEST_PAUSE_MS, deadline - performance.now()), signal, connection);
+      return {
+        kind: 'interrupted',
+        message: `${source} began the task ${taskId}, and its result cannot be read: ${reply.message}`,
+      };
+    await pause(
+      Math.min(SHORTEST_PAUSE_MS * 2 ** misses, LONGEST_PAUSE_MS, deadline - performance.now()),
+      signal,
+      connection,
+    );
   }
   await cancelTask(host, taskId);
   if (signal.aborted) return { kind: 'interrupted', message: `${source} was stopped before it finished.` };
@@ -211,7 +233,12 @@ function endOf({ source, resultBytes }: TaskHost, task: JsonObject): CallOutcome
   if (status === 'cancelled')
     return { kind: 'refused', code: 'task_cancelled', message: `${source} had its task cancelled.`, uncertain: true };
   const fault = status === 'completed' ? 'has no "result"' : 'has no "status" that MCP defines';
-  return { kind: 'refused', code: 'task_lost', message: `${source} answered with a task that ${fault}.`, uncertain: true };
+  return {
+    kind: 'refused',
+    code: 'task_lost',
+    message: `${source} answered with a task that ${fault}.`,
+    uncertain: true,
+  };
 }
 
 function isRefusal(reply: Reply): boolean {
@@ -219,10 +246,16 @@ function isRefusal(reply: Reply): boolean {
 }
 
 /** `interrupted` has the task polled again. "Invalid params" is how a server says that it has no such task. */
-function lostPoll({ source, resultBytes }: TaskHost, taskId: string, reply: Exclude<Reply, { kind: 'answer' }>): CallOutcome {
+function lostPoll(
+  { source, resultBytes }: TaskHost,
+  taskId: string,
+  reply: Exclude<Reply, { kind: 'answer' }>,
+): CallOutcome {
   if (reply.kind === 'rpc_error' && reply.code === OVERSIZED) return resultTooLarge(source, resultBytes);
   const message = `${source} began the task ${taskId}, which cannot be read: ${reply.message}`;
-  return isRefusal(reply) ? { kind: 'refused', code: 'task_lost', message, uncertain: true } : { kind: 'interrupted', message };
+  return isRefusal(reply)
+    ? { kind: 'refused', code: 'task_lost', message, uncertain: true }
+    : { kind: 'interrupted', message };
 }
 
 /** Ends early if the call is stopped or the connection closes. */

@@ -14,7 +14,19 @@ const LONGEST_POLL_DELAY_MS = 30_000;
  * These errors mean that a poll failed, not that the task did. The task is polled again, because starting another would
  * do the work twice.
  */
-const POLL_ERROR_CODES = ['agent_refused', 'agent_error', 'request_rejected', 'bad_agent_card', 'unknown_agent', 'unknown_server', 'unknown_tool', 'server_unauthorized', 'invalid_server', 'invalid_answer', 'cannot_resume'];
+const POLL_ERROR_CODES = [
+  'agent_refused',
+  'agent_error',
+  'request_rejected',
+  'bad_agent_card',
+  'unknown_agent',
+  'unknown_server',
+  'unknown_tool',
+  'server_unauthorized',
+  'invalid_server',
+  'invalid_answer',
+  'cannot_resume',
+];
 const HANDOFF_DELAYS_MS = [1000, 2000, 4000];
 const LONGEST_DELAY_MS = 86_400_000;
 

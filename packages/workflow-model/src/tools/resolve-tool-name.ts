@@ -32,7 +32,8 @@ export function resolveToolName<Tool extends { readonly name: string }>(
     const silent = candidates.map(({ server }) => server).filter((server) => catalog.get(server)?.status !== 'up');
     // A server that is down could only make a name that was found ambiguous, so it does not hide the others' tools.
     const isSettled = found[0] && silent.every((server) => catalog.get(server)?.status === 'down');
-    if (silent.length > 0 && !isSettled) return { kind: 'undecided', servers: silent, problem: undecided(name, silent, catalog) };
+    if (silent.length > 0 && !isSettled)
+      return { kind: 'undecided', servers: silent, problem: undecided(name, silent, catalog) };
     if (found[0]) return { kind: 'found', ...found[0] };
   }
   const problem = {

@@ -4,8 +4,8 @@ import type { HttpResponse } from '../../http/http-client.ts';
 import { boundedBody, streamedBody } from '../../http/read-response.ts';
 import { textOfError } from '../reply.ts';
 import { NO_CODE, oversizedAnswer, parseMessage, standInFor } from '../wire/inbound.ts';
-import { readMessage, unusableAnswer } from '../wire/read-message.ts';
 import { LineReader } from '../wire/line-reader.ts';
+import { readMessage, unusableAnswer } from '../wire/read-message.ts';
 
 const WITHOUT_BODY = new Set([204, 205, 304]);
 const DATA = 'data:';
@@ -53,7 +53,8 @@ function messagesIn(value: Json): JsonObject[] {
 
 /** An error with no id may come from a layer before or after the tool, so its code proves nothing. */
 function answerWithoutId(id: Json, body: Json): JsonObject {
-  if (!isJsonObject(body) || !isJsonObject(body.error)) return unusableAnswer(id, 'it has no "id", so it is not JSON-RPC');
+  if (!isJsonObject(body) || !isJsonObject(body.error))
+    return unusableAnswer(id, 'it has no "id", so it is not JSON-RPC');
   return { jsonrpc: '2.0', id, error: { code: NO_CODE, message: textOfError(body.error) } };
 }
 

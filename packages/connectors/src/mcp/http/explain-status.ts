@@ -53,7 +53,11 @@ export function explainStatus(peer: HttpPeer, response: FailedResponse): Explana
   const rpcError = code === INVALID_PARAMS || code === INTERNAL_ERROR ? { code, message: reason } : undefined;
   // A server that finds fault with a cursor has understood the request, and needs no new handshake.
   const isUnderstood = !isCall && code === INVALID_PARAMS;
-  return { failure: { ...failure, message: reason || failure.message }, reconnect: reconnect && !isUnderstood, rpcError };
+  return {
+    failure: { ...failure, message: reason || failure.message },
+    reconnect: reconnect && !isUnderstood,
+    rpcError,
+  };
 }
 
 function refusalOf(status: number, definedAt: string): { code: string; advice: string } | undefined {

@@ -85,7 +85,11 @@ export function httpLink(settings: Exclude<ServerTransport, { kind: 'stdio' }>, 
     }
     const code = errorCode(error);
     if (code && /^E[A-Z]+$/.test(code)) return { failure: failureOfBreak(error, where) };
-    if (code === SdkErrorCode.ClientHttpUnexpectedContent || error instanceof SyntaxError || error instanceof z.core.$ZodError) {
+    if (
+      code === SdkErrorCode.ClientHttpUnexpectedContent ||
+      error instanceof SyntaxError ||
+      error instanceof z.core.$ZodError
+    ) {
       const message = `${where} answered with something other than MCP.`;
       return { failure: { kind: 'interrupted', message }, isNotMcp: true };
     }

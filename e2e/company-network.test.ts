@@ -2,11 +2,29 @@ import { once } from 'node:events';
 import { createServer, request as forward } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
 import { connect } from 'node:net';
-import { ADMIN_KEY, createCertificate, freePort, serveOnLoopback, startModelMock, startTraceCollector } from '@belay/testkit';
+import {
+  ADMIN_KEY,
+  createCertificate,
+  freePort,
+  serveOnLoopback,
+  startModelMock,
+  startTraceCollector,
+} from '@belay/testkit';
 import { afterAll, describe, expect, test } from 'vitest';
 import { serveCountingPeers } from './counting-peers.ts';
 import { startIssuer } from './issuer.ts';
-import { apiAt, chain, dump, eventually, node, projectForTest, query, stackForFile, startCluster, steps } from './stack.ts';
+import {
+  apiAt,
+  chain,
+  dump,
+  eventually,
+  node,
+  projectForTest,
+  query,
+  stackForFile,
+  startCluster,
+  steps,
+} from './stack.ts';
 
 const PASSWORD = 'pass/word-of-the-proxy';
 
@@ -97,7 +115,9 @@ describe('behind a forward proxy', async () => {
         default: 'mock/small',
         providers: { mock: { ...model.settings.providers.mock, base_url: named('model', `${model.url}/v1`) } },
       },
-      notices: { ops: { url: named('notices', hook.url), secret: `whsec_${btoa('a secret of thirty-two characters')}` } },
+      notices: {
+        ops: { url: named('notices', hook.url), secret: `whsec_${btoa('a secret of thirty-two characters')}` },
+      },
       auth: { oidc: { issuer: issuer.url, audience: 'belay' } },
       allow: { hosts: ['inner.test', 'localhost'] },
     },
@@ -131,7 +151,10 @@ describe('behind a forward proxy', async () => {
     proxy.seen.length = 0;
     expect((await apiAt(api.url, issuer.token()).send('GET', '/runs')).status).toBe(200);
     expect(proxy.seen).toContain('GET 127.0.0.1');
-    const listed = await project.run(['runs', 'list'], { BELAY_URL: named('belay', api.url), BELAY_API_KEY: ADMIN_KEY });
+    const listed = await project.run(['runs', 'list'], {
+      BELAY_URL: named('belay', api.url),
+      BELAY_API_KEY: ADMIN_KEY,
+    });
     expect([listed.code, listed.stderr, proxy.seen.includes('GET belay.test')]).toEqual([0, '', true]);
   });
 
@@ -174,21 +197,24 @@ describe('behind a forward proxy', async () => {
 test.each([
   ['?schema=', 'schema=belay', false],
   ['search_path', 'options=-c%20search_path%3Dbelay,public', true],
-])('with %s, a cluster works as a user who may touch one schema, beside tables of the same names', async (_, part, redis) => {
-  const { project, database, ledger } = await projectForTest({ redis });
-  const role = new URL(database.url).pathname.slice(1);
-  await query(
-    database,
-    `CREATE ROLE ${role} LOGIN PASSWORD 'a-password'; CREATE SCHEMA belay AUTHORIZATION ${role};
+])(
+  'with %s, a cluster works as a user who may touch one schema, beside tables of the same names',
+  async (_, part, redis) => {
+    const { project, database, ledger } = await projectForTest({ redis });
+    const role = new URL(database.url).pathname.slice(1);
+    await query(
+      database,
+      `CREATE ROLE ${role} LOGIN PASSWORD 'a-password'; CREATE SCHEMA belay AUTHORIZATION ${role};
      CREATE TABLE public.runs (theirs text); CREATE TABLE public.api_keys (theirs text)`,
-  );
-  const url = Object.assign(new URL(database.url), { username: role, password: 'a-password', search: part }).href;
-  const { api } = await startCluster(project, { DATABASE_URL: url });
+    );
+    const url = Object.assign(new URL(database.url), { username: role, password: 'a-password', search: part }).href;
+    const { api } = await startCluster(project, { DATABASE_URL: url });
 
-  const { key } = await api.ok('POST', '/keys', { name: 'tester', scopes: ['run', 'read', 'write'] });
-  expect(await apiAt(api.url, key).run(chain(node('a', 'effect')))).toMatchObject({ status: 'completed' });
-  expect([(await api.ok('GET', '/runs')).length, ledger.calls('a').length]).toEqual([1, 1]);
-  expect(await query(database, `SELECT DISTINCT schemaname FROM pg_tables WHERE tableowner = '${role}'`)).toEqual([
-    { schemaname: 'belay' },
-  ]);
-});
+    const { key } = await api.ok('POST', '/keys', { name: 'tester', scopes: ['run', 'read', 'write'] });
+    expect(await apiAt(api.url, key).run(chain(node('a', 'effect')))).toMatchObject({ status: 'completed' });
+    expect([(await api.ok('GET', '/runs')).length, ledger.calls('a').length]).toEqual([1, 1]);
+    expect(await query(database, `SELECT DISTINCT schemaname FROM pg_tables WHERE tableowner = '${role}'`)).toEqual([
+      { schemaname: 'belay' },
+    ]);
+  },
+);

@@ -12,6 +12,8 @@ const SEMI_SPACE = new Map(Object.entries({ agent: 16, worker: 32 }));
  */
 export function limitHeap() {
   setFlagsFromString('--heap-growing-percent=100');
+  // V8 would take the objects of calls in flight for long-lived ones, and allocate them where only a full collection frees them.
+  setFlagsFromString('--no-allocation-site-pretenuring');
   const { execArgv, execPath, argv, env } = process;
   const size = SEMI_SPACE.get(commandName());
   const isChosen = [...execArgv, env.NODE_OPTIONS ?? ''].some((option) => option.replaceAll('_', '-').includes(FLAG));

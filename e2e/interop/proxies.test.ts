@@ -8,7 +8,18 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { agentAt, bearer, request } from '../a2a-peer.ts';
 import { connectMcp } from '../mcp-clients.ts';
 import { openSession } from '../sockets.ts';
-import { apiAt, chain, eventually, mcp, node, projectForTest, query, startCluster, startEmbedded, steps } from '../stack.ts';
+import {
+  apiAt,
+  chain,
+  eventually,
+  mcp,
+  node,
+  projectForTest,
+  query,
+  startCluster,
+  startEmbedded,
+  steps,
+} from '../stack.ts';
 import { startServer } from './software.ts';
 
 async function fromDebian(command, debian, versionFlag) {
@@ -40,7 +51,13 @@ describe('tinyproxy', async () => {
     onTestFinished(() => secure.close().closeAllConnections());
     const [port, tlsPort] = [await freePort(), secure.address().port];
     const proxy = await startConfigured(command, ['-d', '-c', 'tinyproxy.conf'], port, {
-      'tinyproxy.conf': ['Listen 127.0.0.1', `Port ${port}`, 'Timeout 60', 'BasicAuth belay secret-of-the-proxy', ...rules(tlsPort)],
+      'tinyproxy.conf': [
+        'Listen 127.0.0.1',
+        `Port ${port}`,
+        'Timeout 60',
+        'BasicAuth belay secret-of-the-proxy',
+        ...rules(tlsPort),
+      ],
     });
     const address = `http://belay:secret-of-the-proxy@127.0.0.1:${port}`;
     const { project, ledger } = await projectForTest({
@@ -85,7 +102,8 @@ describe('PgBouncer', async () => {
     return { url: Object.assign(new URL(url), { port }).href };
   }
 
-  const SETTINGS = "SELECT name FROM pg_settings WHERE source = 'session' AND name !~* 'encoding|zone|style|application|strings'";
+  const SETTINGS =
+    "SELECT name FROM pg_settings WHERE source = 'session' AND name !~* 'encoding|zone|style|application|strings'";
   /** What other clients find in the pooler's sessions. They ask at once, so that each gets another. */
   const leftBehind = async (through) => {
     const probe = `SELECT pg_sleep(0.2), ARRAY(${SETTINGS} UNION SELECT name FROM pg_prepared_statements) AS names`;
@@ -98,7 +116,12 @@ describe('PgBouncer', async () => {
     const through = await pooled(database, 'session');
     const { api, ...servers } = await startCluster(project, { DATABASE_URL: `${through.url}?schema=belay` });
     const runs = await Promise.all(['a', 'b', 'c'].map((id) => api.run(chain(node(id, 'effect')))));
-    expect([...runs.map(({ status }) => status), ledger.calls('a').length]).toEqual(['completed', 'completed', 'completed', 1]);
+    expect([...runs.map(({ status }) => status), ledger.calls('a').length]).toEqual([
+      'completed',
+      'completed',
+      'completed',
+      1,
+    ]);
     await Promise.all(Object.values(servers).map((server) => server.process.stop()));
     expect(await leftBehind(through)).toEqual([]);
   });
@@ -144,7 +167,9 @@ describe('HAProxy', () => {
     const url = await inFrontOf((await behind.serve()).port, '1s');
     const { project } = await projectForTest({ settings: { mcp_servers: { ledger: { url: `${url}/mcp` } } } });
     const { api } = await startEmbedded(project);
-    const { id } = await api.launch(steps('slow', mcp('a', 'effect', { hold: 'never' }, { retries: 2, retry_delay: 0 })));
+    const { id } = await api.launch(
+      steps('slow', mcp('a', 'effect', { hold: 'never' }, { retries: 2, retry_delay: 0 })),
+    );
     await eventually(async () => expect(await api.items(id)).toMatchObject([{ kind: 'unknown_outcome' }]));
     expect(behind.calls('a')).toHaveLength(1);
   });

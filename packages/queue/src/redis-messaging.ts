@@ -82,7 +82,10 @@ function unusable(address: RedisAddress, cause: unknown): BelayError {
   const reason = messageOf(cause).replace(/\.$/, '');
   const isRefusal =
     cause instanceof Error &&
-    (cause.name === 'ReplyError' || 'code' in cause || reason === UNKNOWN_PRIMARY || /version|WRONGPASS|NOAUTH/.test(reason));
+    (cause.name === 'ReplyError' ||
+      'code' in cause ||
+      reason === UNKNOWN_PRIMARY ||
+      /version|WRONGPASS|NOAUTH/.test(reason));
   const mayPass = !isRefusal || isNetworkFault(cause) || PASSING_REPLY.test(reason);
   const message = `Cannot use Redis ${placeOf(address)}: ${reason}. Check REDIS_URL${mayPass ? ', and that Redis is running' : ''}.`;
   return new BelayError(mayPass ? 'redis_unavailable' : 'bad_settings', message, { cause });

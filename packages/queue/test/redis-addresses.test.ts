@@ -1,6 +1,6 @@
-import { connect } from 'node:net';
 import { once } from 'node:events';
-import { getCACertificates, setDefaultCACertificates, createServer } from 'node:tls';
+import { connect } from 'node:net';
+import { createServer, getCACertificates, setDefaultCACertificates } from 'node:tls';
 import { createCertificate, sharedRedisUrl, startRedis, startSentinel } from '@belay/testkit';
 import { Redis } from 'ioredis';
 import { expect, onTestFinished, test } from 'vitest';
@@ -15,7 +15,11 @@ test('every TLS connection names the server, as hosted services ask, and checks 
   const front = createServer(certificate, (socket) => {
     names.push(socket.servername);
     const redis = connect(Number(new URL(sharedRedisUrl()).port), '127.0.0.1');
-    for (const [from, to] of [[socket, redis], [redis, socket]]) from.on('error', () => to.destroy()).pipe(to);
+    for (const [from, to] of [
+      [socket, redis],
+      [redis, socket],
+    ])
+      from.on('error', () => to.destroy()).pipe(to);
   });
   await once(front.listen(0, '127.0.0.1'), 'listening');
   const trusted = getCACertificates();
@@ -75,7 +79,9 @@ test('through Sentinel, wakes and messages follow the primary when it is replace
   await first.stop();
   await eventually(async () => expect(await infoOf(second)).toContain('role:master'));
   await expectDelivery(messaging, taken);
-  await eventually(async () => expect(await ask(second.url, 'p@ss/word', 'PUBSUB', 'CHANNELS', 'belay*')).not.toEqual([]));
+  await eventually(async () =>
+    expect(await ask(second.url, 'p@ss/word', 'PUBSUB', 'CHANNELS', 'belay*')).not.toEqual([]),
+  );
 });
 
 test.each(['redis+sentinel://:hunter2@host:26379', 'redis+sentinel://a,,b/main', 'redis://:hun/ter2@host'])(

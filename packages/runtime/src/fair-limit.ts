@@ -1,3 +1,5 @@
+import { InFlight } from './in-flight.ts';
+
 /** For each nine units that an owner holds, it must leave one free. So no owner gets more than 90% of what the others leave. */
 const HELD_PER_FREE = 9;
 
@@ -25,7 +27,7 @@ interface Waiter {
 interface Owner {
   readonly name: string;
   readonly parent: Owner | undefined;
-  readonly children: Map<string, Owner>;
+  readonly children: InFlight<string, Owner>;
   /** Its own waiters, and its children that have any, in the order in which they are served. */
   readonly queue: Set<Waiter | Owner>;
   held: number;
@@ -178,8 +180,9 @@ export class FairLimit {
   #find(owners: Owners): Owner {
     let owner = this.#all;
     for (const name of owners) {
-      const child = owner.children.get(name) ?? newOwner(name, owner);
-      owner.children.set(name, child);
+      const known = owner.children.get(name);
+      const child = known ?? newOwner(name, owner);
+      if (!known) owner.children.set(name, child);
       owner = child;
     }
     return owner;
@@ -192,5 +195,5 @@ export class FairLimit {
 }
 
 function newOwner(name: string, parent: Owner | undefined): Owner {
-  return { name, parent, children: new Map(), queue: new Set(), held: 0, shares: 0 };
+  return { name, parent, children: new InFlight(), queue: new Set(), held: 0, shares: 0 };
 }

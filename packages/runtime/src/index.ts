@@ -36,6 +36,7 @@ export {
   readProxyAddress,
 } from './forward-proxy.ts';
 export { IDEMPOTENCY_KEY_LIFE_MS, Idempotency } from './idempotency/idempotency.ts';
+export { InFlight } from './in-flight.ts';
 export { decodeEvents, decodeRecords, encodeEntry, journalEntries } from './journal/entry-codec.ts';
 export { jsonValue, readJson, writeBounded } from './json-value.ts';
 export { findModel, findProvider, type Model, type NamedProvider } from './model-names.ts';

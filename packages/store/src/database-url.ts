@@ -28,7 +28,9 @@ export function readDatabaseUrl(url: string, env: NodeJS.ProcessEnv = process.en
   const [base = '', ...query] = url.split('?');
   // `pg` also takes a URL without a host.
   if (!URL.canParse(base.replace('@/', '@host/')))
-    throw refusal('It is not of the form postgres://USER:PASSWORD@HOST:PORT/DATABASE, with one host. In a password, write / ? and # as %2F %3F and %23.');
+    throw refusal(
+      'It is not of the form postgres://USER:PASSWORD@HOST:PORT/DATABASE, with one host. In a password, write / ? and # as %2F %3F and %23.',
+    );
   const parameters = new URLSearchParams(query.join('?'));
   const rest = new URLSearchParams([...parameters].filter(([name]) => !READ_HERE.includes(name)));
   const isUnixSocket = /^[^/]*\/\/([^/]*@)?%2f/i.test(base) || parameters.get('host')?.startsWith('/');

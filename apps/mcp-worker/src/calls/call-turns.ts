@@ -12,6 +12,7 @@ export interface CallTurn {
 
 interface Destination {
   readonly name: string;
+  /** Differs for every tool of every destination. */
   readonly tool: string;
   /** Whether more than one namespace may call it. */
   readonly isShared: boolean;
@@ -28,6 +29,8 @@ const MOST_SEARCHES = 4;
  */
 export class CallTurns {
   readonly #settings: Settings;
+  /** A plan's targets are the same objects in each of its runs. */
+  readonly #destinations = new WeakMap<CallTarget, Destination & { readonly namespace: string }>();
   readonly #limits = new Map<string, FairLimit>();
   /**
    * How many turns a call takes, for each tool whose latest result was large. Such results are read one after another,
@@ -41,34 +44,43 @@ export class CallTurns {
 
   /** A turn, if there is one without waiting. */
   tryTake(target: CallTarget, run: RunKey): CallTurn | undefined {
-    const { limit, owners, cost, turnOf } = this.#queueFor(target, run);
-    return turnOf(limit.tryTake(owners, cost()));
+    const to = this.#destinationOf(target, run.namespace);
+    const limit = this.#limitOf(to);
+    return this.#turnOf(to, limit, limit.tryTake(ownersOf(to, run), this.#costs.get(to.tool) ?? 1));
   }
 
   /** Gives undefined if the signal fires first. */
   async take(target: CallTarget, run: RunKey, signal: AbortSignal): Promise<CallTurn | undefined> {
-    const { limit, owners, cost, turnOf } = this.#queueFor(target, run);
-    return turnOf(await limit.take(owners, { amount: cost, signal }));
+    const to = this.#destinationOf(target, run.namespace);
+    const limit = this.#limitOf(to);
+    const amount = () => this.#costs.get(to.tool) ?? 1;
+    return this.#turnOf(to, limit, await limit.take(ownersOf(to, run), { amount, signal }));
   }
 
-  #queueFor(target: CallTarget, { runId, namespace }: RunKey) {
-    const { name, tool, isShared, most } = destinationOf(target, namespace, this.#settings);
-    const limit = this.#limits.get(name) ?? new FairLimit(most ?? this.#settings.worker.maxCallsPerServer);
+  #destinationOf(target: CallTarget, namespace: string): Destination {
+    const known = this.#destinations.get(target);
+    if (known?.namespace === namespace) return known;
+    const found = { ...destinationOf(target, namespace, this.#settings), namespace };
+    this.#destinations.set(target, found);
+    return found;
+  }
+
+  #limitOf({ name, most }: Destination): FairLimit {
+    const known = this.#limits.get(name);
+    if (known) return known;
+    const limit = new FairLimit(most ?? this.#settings.worker.maxCallsPerServer);
     this.#limits.set(name, limit);
-    const toolKey = `${name}\n${tool}`;
-    const turnOf = (share: Share | undefined): CallTurn | undefined =>
-      share && {
-        end: (outcome) => {
-          if (outcome?.kind === 'result') this.#noteSize(toolKey, weigh(outcome.value));
-          share.release();
-          if (limit.held === 0 && this.#limits.get(name) === limit) this.#limits.delete(name);
-        },
-      };
+    return limit;
+  }
+
+  #turnOf({ name, tool }: Destination, limit: FairLimit, share: Share | undefined): CallTurn | undefined {
+    if (!share) return undefined;
     return {
-      limit,
-      owners: isShared ? [namespace, runId] : [runId],
-      cost: () => this.#costs.get(toolKey) ?? 1,
-      turnOf,
+      end: (outcome) => {
+        if (outcome?.kind === 'result') this.#noteSize(tool, weigh(outcome.value));
+        share.release();
+        if (limit.held === 0 && this.#limits.get(name) === limit) this.#limits.delete(name);
+      },
     };
   }
 
@@ -78,6 +90,10 @@ export class CallTurns {
   }
 }
 
+function ownersOf({ isShared }: Destination, { namespace, runId }: RunKey): string[] {
+  return isShared ? [namespace, runId] : [runId];
+}
+
 function destinationOf(target: CallTarget, namespace: string, { servers, services, agents }: Settings): Destination {
   // Whatever belay.yaml does not name is a workflow's own server, or a built-in one. Each namespace has its own.
   const named = (
@@ -85,11 +101,10 @@ function destinationOf(target: CallTarget, namespace: string, { servers, service
     name: string,
     tool: string,
     known?: { readonly namespaces?: readonly string[] | undefined },
-  ) => ({
-    name: known ? `${kind} ${name}` : `${namespace}/${kind} ${name}`,
-    tool,
-    isShared: known !== undefined && known.namespaces?.length !== 1,
-  });
+  ) => {
+    const where = known ? `${kind} ${name}` : `${namespace}/${kind} ${name}`;
+    return { name: where, tool: `${where}\n${tool}`, isShared: known !== undefined && known.namespaces?.length !== 1 };
+  };
   const server = (name: string, tool: string) => named('server', name, tool, servers.get(name));
   switch (target.kind) {
     case 'tool':
@@ -106,7 +121,7 @@ function destinationOf(target: CallTarget, namespace: string, { servers, service
     case 'moderation':
       return { name: 'models', tool: target.kind, isShared: true };
     case 'search':
-      return { name: 'search', tool: '', isShared: true, most: MOST_SEARCHES };
+      return { name: 'search', tool: 'search', isShared: true, most: MOST_SEARCHES };
     case 'skill':
     case 'tool_lookup':
     case 'workflow':

@@ -87,7 +87,7 @@ async function send(
   sender: Sender,
   prepared: PreparedCall,
   command: SendCall,
-  live: Pick<CallRequest, 'signal' | 'ask' | 'traceparent'>,
+  { signal, ask, traceparent }: Pick<CallRequest, 'signal' | 'ask' | 'traceparent'>,
 ): Promise<CallOutcome> {
   const { runId, secrets } = sender;
   const { env } = context;
@@ -116,7 +116,9 @@ async function send(
       path,
       round: command.round,
       resume: command.resume,
-      ...live,
+      signal,
+      ask,
+      traceparent,
       onProgress,
       onText,
     });
@@ -148,8 +150,9 @@ export function fitToRecord(context: WorkerContext, sender: Sender, outcome: Cal
   const limit = context.runLimits.valueBytes;
   if (bytes <= limit) {
     if (outcome.kind === 'result') {
-      const remark = outcome.remark && { remark: shorten(secrets.text(outcome.remark)) };
-      return { kind: 'result', value: secrets.value(outcome.value), ...remark };
+      const value = secrets.value(outcome.value);
+      if (!outcome.remark) return { kind: 'result', value };
+      return { kind: 'result', value, remark: shorten(secrets.text(outcome.remark)) };
     }
     return { kind: 'question', question: fitQuestion(sender, outcome.question), state: outcome.state };
   }

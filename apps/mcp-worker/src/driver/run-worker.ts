@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { batched, type ClaimedRun, isOutage, type RunKey, within } from '@belay/runtime';
+import { batched, type ClaimedRun, InFlight, isOutage, type RunKey, within } from '@belay/runtime';
 import { messageOf } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { restore } from '../journal/restore.ts';
@@ -25,7 +25,9 @@ interface Holding {
 @Injectable()
 export class RunWorker {
   readonly #claim: (run: RunKey) => Promise<HeldLease | null>;
-  readonly #holdings = new Set<Holding>();
+  /** By a number of their own, since a run may be leased again while its last driver is still ending. */
+  readonly #holdings = new InFlight<number, Holding>();
+  #taken = 0;
   readonly #slots: RunSlots;
   /** One promise per run that is being claimed or driven. */
   readonly #busy = new Set<Promise<void>>();
@@ -82,15 +84,15 @@ export class RunWorker {
 
   /** For a hint that a run has been sent a signal. It does nothing unless this worker holds the run. */
   checkInbox(runId: string): void {
-    for (const { lease, driver } of this.#holdings) if (lease.run.runId === runId) driver?.checkInbox();
+    for (const { lease, driver } of this.#holdings.values()) if (lease.run.runId === runId) driver?.checkInbox();
   }
 
   /** Lets calls in flight finish and hands every run back. Calls still going after `drainMs` are aborted. */
   async stop(drainMs: number): Promise<void> {
     this.#draining.abort();
-    for (const { driver } of this.#holdings) driver?.leave();
+    for (const { driver } of this.#holdings.values()) driver?.leave();
     await this.#emptyWithin(drainMs);
-    for (const { driver } of this.#holdings) driver?.abortCalls();
+    for (const { driver } of this.#holdings.values()) driver?.abortCalls();
     await this.#emptyWithin(LAST_COMMIT_MS);
     this.#heartbeat.stop();
   }
@@ -101,7 +103,8 @@ export class RunWorker {
 
   async #hold(holding: Holding): Promise<void> {
     const { run } = holding.lease;
-    this.#holdings.add(holding);
+    const number = this.#taken++;
+    this.#holdings.set(number, holding);
     try {
       if (run.hasEnded) return await notifyFamilyOfEnd(this.context, run);
       if (run.recoveries <= this.context.settings.limits.recoveries) return await this.#drive(holding);
@@ -110,7 +113,7 @@ export class RunWorker {
     } catch (error) {
       if (!isOutage(error)) await failRun(this.context, run, () => run.journalSeq, internalFailure(error));
     } finally {
-      this.#holdings.delete(holding);
+      this.#holdings.delete(number);
       holding.memory?.release();
     }
   }
@@ -142,7 +145,7 @@ export class RunWorker {
 
   async #renewLeases(): Promise<void> {
     const { journal, settings } = this.context;
-    const due = [...this.#holdings].filter(({ lease }) => lease.needsRenewal());
+    const due = [...this.#holdings.values()].filter(({ lease }) => lease.needsRenewal());
     if (due.length === 0) return;
     const askedAt = performance.now();
     const results = await journal.renew(

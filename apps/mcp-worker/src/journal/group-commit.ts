@@ -24,7 +24,7 @@ export class GroupCommit {
   readonly #store: JournalStore;
   readonly #bus: LiveBus;
   readonly #givenUp: AbortSignal;
-  readonly #dirty = new Set<Committer>();
+  #dirty = new Set<Committer>();
   #flushing = false;
 
   constructor(store: JournalStore, bus: LiveBus, givenUp: AbortSignal) {
@@ -52,9 +52,14 @@ export class GroupCommit {
   #takeBatch(): Pending[] {
     const batch: Pending[] = [];
     let bytes = 0;
-    for (const committer of this.#dirty) {
-      if (bytes > FLUSH_BYTES) break;
-      this.#dirty.delete(committer);
+    // One set for all time would keep ended runs from being freed, as `InFlight` explains.
+    const waiting = this.#dirty;
+    this.#dirty = new Set();
+    for (const committer of waiting) {
+      if (bytes > FLUSH_BYTES) {
+        this.#dirty.add(committer);
+        continue;
+      }
       try {
         const commit = committer.takeCommit();
         if (commit) batch.push({ committer, commit });

@@ -108,7 +108,20 @@ export class WorkerProcess {
     const plans = { read: () => this.#query(() => plan) };
     const signals = new Signals(journal, queue, bus, logger);
     return new RunWorker(
-      new ContextWithSnapshots(SETTINGS, journal, null, plans, signals, bus, connector, null, null, logger, telemetry, new Intake()),
+      new ContextWithSnapshots(
+        SETTINGS,
+        journal,
+        null,
+        plans,
+        signals,
+        bus,
+        connector,
+        null,
+        null,
+        logger,
+        telemetry,
+        new Intake(),
+      ),
     );
   }
 

@@ -9,8 +9,8 @@ import { z } from 'zod';
 import { type Exchange, OLD_VERSION } from '../exchange.ts';
 import { exchanges, requestHandler } from '../request-handler.ts';
 import { plainCard } from '../wire/card.ts';
-import { tidyRequest } from '../wire/tidy-request.ts';
 import { checkFields } from '../wire/check-fields.ts';
+import { tidyRequest } from '../wire/tidy-request.ts';
 
 /** A placeholder card. The SDK's transports read only its versions and capabilities. */
 const card = plainCard('');

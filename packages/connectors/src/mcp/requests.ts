@@ -1,5 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import type { CallProgress, CallRequest } from '@belay/runtime';
+import { type CallProgress, type CallRequest, InFlight } from '@belay/runtime';
 import { isJsonObject, type JsonObject, messageOf } from '@belay/workflow-model';
 import type { JSONRPCMessage } from '@modelcontextprotocol/client';
 import { Countdown } from '../countdown.ts';
@@ -49,7 +49,7 @@ const streamOwner = new AsyncLocalStorage<{ readonly requests: Requests; readonl
  */
 export class Requests {
   readonly #peer: Peer;
-  readonly #pending = new Map<unknown, Pending>();
+  readonly #pending = new InFlight<number, Pending>();
   readonly #questions: LiveQuestions;
   readonly #progressListeners = new Map<number, (progress: CallProgress) => void>();
   #nextId = FIRST_ID;

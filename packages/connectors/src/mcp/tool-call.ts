@@ -82,10 +82,27 @@ export function prepareToolCall(tool: ToolDescription, host: ToolHost): Prepared
   return withSettings(call, toolSettings);
 }
 
-async function send(tool: ToolDescription, request: CallRequest, host: ToolHost): Promise<CallOutcome> {
+function send(tool: ToolDescription, request: CallRequest, host: ToolHost): Promise<CallOutcome> {
+  const isOlderTask = host.taskTools.has(tool.name) && !host.connection.isStateless;
+  return isOlderTask ? callAsOlderTask(tool, request, host) : callTool(tool, request, host);
+}
+
+/** Before 2026-07-28, a task's progress goes on under the token of the request that began it. */
+async function callAsOlderTask(tool: ToolDescription, request: CallRequest, host: ToolHost): Promise<CallOutcome> {
+  using progress = host.connection.followProgress(request.onProgress);
+  return await callTool(tool, request, host, { progressToken: progress.token });
+}
+
+async function callTool(
+  tool: ToolDescription,
+  request: CallRequest,
+  host: ToolHost,
+  olderTaskMeta?: JsonObject,
+): Promise<CallOutcome> {
   const { connection, context } = host;
   const args = numbersForSchema(request.arguments, tool.inputSchema);
-  const { signal, onProgress, resume, traceparent } = request;
+  const { signal, resume, traceparent } = request;
+  const onProgress = olderTaskMeta ? undefined : request.onProgress;
   const source = `The tool "${context.name}.${tool.name}"`;
   if (resume && !connection.isStateless) {
     const message = `${source} cannot take its answer: the server now speaks an older revision, and would begin the call again.`;
@@ -97,33 +114,33 @@ async function send(tool: ToolDescription, request: CallRequest, host: ToolHost)
   }
   const begun = storedTask(resume?.state);
   if (begun) return pollTask(taskHostOf(tool, host), request, begun);
-  const needsTask = host.taskTools.has(tool.name);
-  using taskProgress = needsTask && !connection.isStateless ? connection.followProgress(onProgress) : undefined;
-  let taskMeta: JsonObject | undefined = taskProgress ? { progressToken: taskProgress.token } : undefined;
-  if (needsTask && connection.isStateless) taskMeta = TAKES_TASKS;
-  const options = {
-    signal,
-    onProgress: taskProgress ? undefined : onProgress,
-    meta: { 'belay/idempotencyKey': request.idempotencyKey, ...(traceparent && { traceparent }) },
-    headers: {
-      ...(connection.isStatelessHttp && parameterHeaders(tool.inputSchema, args)),
-      ...(traceparent && { traceparent }),
-    },
-    asker: connection.isStateless
-      ? undefined
-      : { ask: request.ask.bind(request), mayAsk: host.settings.tools.get(tool.name)?.asksForInput !== false },
+  let taskMeta = olderTaskMeta ?? (host.taskTools.has(tool.name) ? TAKES_TASKS : undefined);
+  const meta = { 'belay/idempotencyKey': request.idempotencyKey, ...(traceparent && { traceparent }) };
+  const headers = {
+    ...(connection.isStatelessHttp && parameterHeaders(tool.inputSchema, args)),
+    ...(traceparent && { traceparent }),
   };
+  const asker = connection.isStateless
+    ? undefined
+    : { ask: request.ask.bind(request), mayAsk: host.settings.tools.get(tool.name)?.asksForInput !== false };
   const deadline = performance.now() + request.timeoutMs;
-  const late: CallOutcome = {
+  const late = (): CallOutcome => ({
     kind: 'timed_out',
     message: `${source} did not finish within ${request.timeoutMs / 1000} s.`,
-  };
-  let params = taskProgress ? { task: {} } : resume && resumption(resume);
+  });
+  let params = olderTaskMeta ? { task: {} } : resume && resumption(resume);
   let { timeoutMs } = request;
   for (let exchange = 0; ; exchange++) {
     const call = { name: tool.name, arguments: args, ...params };
     const post = () =>
-      connection.request('tools/call', call, { ...options, meta: { ...options.meta, ...taskMeta }, timeoutMs });
+      connection.request('tools/call', call, {
+        signal,
+        onProgress,
+        meta: taskMeta ? { ...meta, ...taskMeta } : meta,
+        headers,
+        asker,
+        timeoutMs,
+      });
     let reply = await post();
     // From 2026-07-28 a tool need not say in the list that it runs as a task. This refusal says so, and proves that it
     // has not begun. To offer every server a task would turn quick calls into polls.
@@ -133,7 +150,7 @@ async function send(tool: ToolDescription, request: CallRequest, host: ToolHost)
     }
     if (exchange > 0) {
       // Even if this request was not sent, an earlier one was, so the call may have had an effect.
-      if (reply.kind === 'timed_out') return late;
+      if (reply.kind === 'timed_out') return late();
       if (reply.kind === 'not_sent') return { kind: 'interrupted', message: reply.message };
     }
     // The refusal of a later request says nothing of what the tool did in the earlier ones.
@@ -161,7 +178,7 @@ async function send(tool: ToolDescription, request: CallRequest, host: ToolHost)
     await sleep(Math.max(pause, 0), undefined, { signal }).catch(() => {});
     if (signal.aborted) return { kind: 'interrupted', message: `${source} was stopped before it finished.` };
     timeoutMs = deadline - performance.now();
-    if (timeoutMs <= 0) return late;
+    if (timeoutMs <= 0) return late();
   }
 }
 

@@ -53,12 +53,14 @@ export function valueOfResult(result: JsonObject): Json {
 export function remarkOf(result: JsonObject): string {
   const { structuredContent: data = null } = result;
   if (data === null) return '';
-  const texts = blocksOf(result).flatMap((block) => textOfBlock(block) ?? []);
+  const texts = blocksOf(result)
+    .map(textOfBlock)
+    .filter((text) => text !== undefined);
   const joined = texts.join('\n');
-  const parts = [data, ...(isJsonObject(data) ? Object.values(data) : [])];
   // A value that nests too deeply to compare is refused later, as too deep to store.
-  if (joined === '' || parts.includes(joined) || !Number.isFinite(weigh(data))) return '';
-  if (joined === JSON.stringify(data)) return '';
+  if (joined === '' || !Number.isFinite(weigh(data)) || joined === JSON.stringify(data)) return '';
+  const parts = [data, ...(isJsonObject(data) ? Object.values(data) : [])];
+  if (parts.includes(joined)) return '';
   const whole = parseJson(joined);
   if (parts.some((part) => jsonEquals(part, whole))) return '';
   const copies = new Set(parts.flatMap((part) => [part, ...itemsOf(part)]).flatMap(formsOf));

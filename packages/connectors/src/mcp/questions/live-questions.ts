@@ -1,4 +1,4 @@
-import type { CallRequest } from '@belay/runtime';
+import { type CallRequest, InFlight } from '@belay/runtime';
 import { type Json, type JsonObject, messageOf } from '@belay/workflow-model';
 import type { Countdown } from '../../countdown.ts';
 import type { Failure } from '../../failure.ts';
@@ -38,7 +38,7 @@ const INTERNAL_ERROR = -32_603;
  */
 export class LiveQuestions {
   readonly #peer: Peer;
-  readonly #calls = new Map<number, Call>();
+  readonly #calls = new InFlight<number, Call>();
   /**
    * Calls that Belay gave up on before the server answered. The server may still be working on them, and may never say
    * that it has stopped.

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { isJsonObject, type Json, type JsonObject } from '@belay/workflow-model';
+import { isJsonList, isJsonObject, type Json, type JsonObject } from '@belay/workflow-model';
 import { parseMessage, standInForGarbled } from '../wire/inbound.ts';
 import { readMessage } from '../wire/read-message.ts';
 
@@ -36,7 +36,7 @@ export class OutputReader {
   read(line: string): void {
     const whole = parseMessage(line);
     if (whole === undefined) return this.#search(line);
-    const messages = [whole].flat().flatMap(messageIn);
+    const messages = isJsonList(whole) ? whole.flatMap(messageIn) : messageIn(whole);
     if (messages.length === 0) this.#handlers.onNoise(line);
     for (const message of messages) this.#deliver(message);
   }

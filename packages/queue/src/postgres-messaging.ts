@@ -27,10 +27,9 @@ export async function openPostgresMessaging(database: QueueDatabase, logger: Log
   // An installation with a schema of its own keeps everything there. Its role may have no right to any other.
   const schema = database.schema === 'public' ? DEFAULT_SCHEMA : database.schema;
   const openPool = (name: 'producer' | 'consumer') =>
-    database.openPool(
-      name,
-      async (client) => void (await client.query(`SET search_path = ${pg.escapeIdentifier(schema)}`)),
-    );
+    database.openPool(name, async (client) => {
+      await client.query(`SET search_path = ${pg.escapeIdentifier(schema)}`);
+    });
   const producer = openPool('producer');
   try {
     await migrate(producer, schema === database.schema);

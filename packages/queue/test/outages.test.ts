@@ -2,7 +2,7 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { startPostgres, startRedis, startTcpProxy } from '@belay/testkit';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { BACKENDS, type Backend, consume, eventually, expectDelivery, install, newWake } from './installation.ts';
+import { BACKENDS, type Backend, consume, eventually, expectDelivery, install } from './installation.ts';
 
 async function startServer(backend: Backend) {
   const server = await (backend === 'Redis' ? startRedis() : startPostgres({ fsync: 'off' }));

@@ -35,7 +35,7 @@ export function readDatabaseUrl(url: string, env: NodeJS.ProcessEnv = process.en
   const rest = new URLSearchParams([...parameters].filter(([name]) => !READ_HERE.includes(name)));
   const isUnixSocket = /^[^/]*\/\/([^/]*@)?%2f/i.test(base) || parameters.get('host')?.startsWith('/');
   return {
-    connectionString: rest.size > 0 ? `${base}?${rest}` : base,
+    connectionString: rest.size > 0 ? `${base}?${rest.toString()}` : base,
     ssl: isUnixSocket ? [false] : readSsl(parameters, env),
     schema: parameters.get('schema') || undefined,
     searchPath: parameters.get('search_path') || undefined,

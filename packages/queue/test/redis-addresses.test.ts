@@ -44,7 +44,7 @@ test('every TLS connection names the server, as hosted services ask, and checks 
   }
 });
 
-test('through Sentinel, wakes and messages follow the primary when it is replaced, and when it dies', async () => {
+test('through Sentinel, wakes and messages follow the primary when it dies', async () => {
   const secured = { requirepass: 'p@ss/word', masterauth: 'p@ss/word', 'repl-diskless-sync-delay': '0' };
   const first = await startRedis(secured);
   const primary = `127.0.0.1 ${new URL(first.url).port}`;

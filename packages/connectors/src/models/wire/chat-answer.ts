@@ -2,7 +2,15 @@
 // missing or null, and fields that Belay has no use for are never looked at.
 import { randomBytes } from 'node:crypto';
 import type { Model } from '@belay/runtime';
-import { describeType, isJsonList, isJsonObject, type Json, type JsonObject, parseJson } from '@belay/workflow-model';
+import {
+  describeType,
+  isJsonList,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  jsonEquals,
+  parseJson,
+} from '@belay/workflow-model';
 import { FailureError } from '../../failure.ts';
 import { WHOLE_REASONS } from './conversation.ts';
 import { unusable } from './explain-error.ts';
@@ -81,8 +89,11 @@ export class ChatAnswer {
 
   finish(): { completion: JsonObject; reasoning: Reasoning | undefined } {
     const reason = this.#wentOn && WHOLE_REASONS.has(this.#reason) ? '' : this.#reason;
-    // Some streams carry the whole message too, which repeats their deltas.
-    if (this.#message && this.#text === '' && this.#calls.length === 0) this.#addContent(this.#message, 'message');
+    // Some streams carry the whole message too, which repeats their deltas, and may alone hold the tool calls.
+    if (this.#message && this.#calls.length === 0) {
+      const { tool_calls = null, function_call = null } = this.#message;
+      this.#addContent(this.#text === '' ? this.#message : { tool_calls, function_call }, 'message');
+    }
     if (WHOLE_REASONS.has(reason)) this.#checkUsable();
     const calls = this.#calls.filter(({ name }) => name !== '');
     const ids = new Set<string>();
@@ -166,9 +177,9 @@ export class ChatAnswer {
     call.signatures = { ...call.signatures, ...piece.signatures };
     if (text === '') return;
     if (!startsObject(text) || !isComplete(call)) call.pieces.push(text);
-    // Some servers send "{}" before or after the arguments, and some repeat them at the end.
+    // Some servers send "{}" before or after the arguments, and some repeat them at the end, with other spacing.
     else if (call.pieces.join('') === '{}') call.pieces = [text];
-    else if (text !== '{}' && text !== call.pieces.join(''))
+    else if (text !== '{}' && !jsonEquals(parseJson(text), parseJson(call.pieces.join(''))))
       this.#calls.push({ ...piece, name: call.name, id: piece.id || call.id });
   }
 

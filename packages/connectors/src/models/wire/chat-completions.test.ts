@@ -155,6 +155,31 @@ describe.each([
       calling({ index: 0, id: 'a' }, call(0, null, null, A), call(0, null, 'lookup', null)),
       [['lookup', A]],
     ],
+    [
+      'the arguments again at the end, written in another way',
+      calling(
+        call(0, 'a', 'lookup', '{"order": "A", '),
+        call(0, null, null, '"n": 1}\n'),
+        call(0, 'a', 'lookup', { n: 1, order: 'A' }),
+      ),
+      [['lookup', '{"order":"A","n":1}']],
+    ],
+    [
+      'two calls that differ only in the last digit of a long number',
+      calling(call(0, 'a', 'lookup', `{"n":${ID}}`), call(0, 'a', 'lookup', `{"n":${ID.slice(0, -1)}2}`)),
+      [
+        ['lookup', `{"n":"${ID}"}`],
+        ['lookup', `{"n":"${ID.slice(0, -1)}2"}`],
+      ],
+    ],
+    [
+      'text in pieces, and the calls only in the whole message at the end',
+      events(
+        delta({ content: 'Wait' }),
+        whole({ content: 'Wait', tool_calls: [call(0, 'a', 'lookup', A)] }, 'tool_calls'),
+      ),
+      [['lookup', A]],
+    ],
     ['a name in pieces', calling(call(0, 'a', 'look', ''), call(0, null, 'up', A)), [['lookup', A]]],
     [
       'the name in every piece',

@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { bareServer, open } from '../../test/harness.ts';
 import { DONE, scriptedServer, TOOLS } from '../../test/scripted-server.ts';
 
@@ -168,4 +168,19 @@ it('finds the answer in noise on standard output, and never takes a logged copy 
     'COPY is next\nPAUSEREAL\n',
   ])
     expect(await peer.call('raw', { print }), print).toEqual({ kind: 'result', value: 'a "}" b' });
+});
+
+it.each(['', 'got '])('takes no echo of its own call for a request or an answer (after %j)', async (words) => {
+  const server = bareServer(`if (method === 'tools/call' || id >= 1e6 && !method) console.log('${words}' + line);
+    if (method === 'tools/call') setTimeout(() => answer('{"content":[{"type":"text","text":"done"}]}'), 400)`);
+  expect(await open(server).call('raw')).toEqual(done);
+});
+
+it("lets a command's own proxy win over Belay's, in either case of the name", async () => {
+  vi.stubEnv('https_proxy', 'http://belay.test').stubEnv('http_proxy', 'http://belay.test');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const server = bareServer(`const { https_proxy, HTTPS_PROXY, http_proxy } = process.env;
+    if (method === 'tools/call') answer(JSON.stringify({ structuredContent: { https_proxy, HTTPS_PROXY, http_proxy } }))`);
+  const { value } = await open({ ...server, env: { HTTPS_PROXY: 'http://own.test' } }).call('raw');
+  expect(value).toEqual({ HTTPS_PROXY: 'http://own.test', http_proxy: 'http://belay.test' });
 });

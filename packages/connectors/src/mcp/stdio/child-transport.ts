@@ -58,7 +58,7 @@ class ChildTransport implements Transport {
       // Ctrl-C.
       const options = {
         cwd,
-        env: { ...getDefaultEnvironment(), ...networkVariables(), ...env },
+        env: { ...getDefaultEnvironment(), ...networkVariables(env), ...env },
         detached: HAS_PROCESS_GROUPS,
       };
       const child = spawn(command, args, { ...options, windowsHide: true });
@@ -156,8 +156,10 @@ class ChildTransport implements Transport {
 }
 
 /** Behind a proxy, a server needs these to reach anything, and `npx` or `uvx` to fetch it. */
-function networkVariables(): NodeJS.ProcessEnv {
-  const names = [...PROXY_VARIABLES, 'NODE_EXTRA_CA_CERTS', 'NODE_USE_ENV_PROXY', 'SSL_CERT_FILE'];
+function networkVariables(own: StdioSettings['env']): NodeJS.ProcessEnv {
+  // Programs disagree on which case wins, so a server with its own HTTPS_PROXY gets no https_proxy beside it.
+  const proxies = PROXY_VARIABLES.filter((name) => !(name.toLowerCase() in own || name.toUpperCase() in own));
+  const names = [...proxies, 'NODE_EXTRA_CA_CERTS', 'NODE_USE_ENV_PROXY', 'SSL_CERT_FILE'];
   return Object.fromEntries(names.flatMap((name) => (name in process.env ? [[name, process.env[name]]] : [])));
 }
 

@@ -14,6 +14,12 @@ const LABEL_CHARACTERS = 80;
 /** A logger that is given a message adds its own fields to it. */
 const LOG_FIELDS = ['level', 'severity', 'msg'];
 
+/**
+ * Only a client sends these, so they are a server's log of what it was sent. Belay would refuse such a request, the
+ * server would log the refusal too, and that would pass for its answer to a call that is still running.
+ */
+const OWN_METHOD = /^(?:initialize|server\/discover|(?:tools|tasks|subscriptions)\/\w+)$/;
+
 interface Handlers {
   onMessage(message: JsonObject): void;
   onNoise(line: string): void;
@@ -83,6 +89,7 @@ export class OutputReader {
 
 function messageIn(value: Json): JsonObject[] {
   if (!isJsonObject(value) || value.jsonrpc !== '2.0' || LOG_FIELDS.some((field) => field in value)) return [];
+  if (typeof value.method === 'string' && OWN_METHOD.test(value.method) && !value.result && !value.error) return [];
   const message = readMessage(value);
   return message ? [message] : [];
 }

@@ -177,3 +177,40 @@ test('a 100 Continue that nobody asked for is named as the cause, and the reques
   expect(error.message).toContain('100 Continue');
   expect([error instanceof NeverSent, seen.requests]).toEqual([false, 1]);
 });
+
+/** Makes a raw server the proxy. It is given each request's method, and its number. */
+async function behindProxy(answer: (socket: Socket, method: string, count: number) => unknown) {
+  const methods: string[] = [];
+  const server = createServer((socket) =>
+    socket
+      .on('error', () => undefined)
+      .on('data', (bytes) => {
+        const [method] = /^(CONNECT|POST)/.exec(bytes.toString()) ?? [];
+        if (method) answer(socket, method, methods.push(method));
+      }),
+  ).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  vi.stubEnv('http_proxy', `http://127.0.0.1:${Object(server.address()).port}`).stubEnv('no_proxy', '');
+  onTestFinished(() => {
+    vi.unstubAllEnvs();
+    server.close();
+  });
+  const client = newClient();
+  return { methods, post: () => client.request(new URL('http://tool.test'), POST) };
+}
+
+test('a wrong password is named also by a proxy that refuses tunnels before it looks at passwords', async () => {
+  const { post } = await behindProxy((socket, method) =>
+    socket.end(`HTTP/1.1 ${method === 'CONNECT' ? 403 : 407} -\r\ncontent-length: 0\r\n\r\n`),
+  );
+  await expect(post()).rejects.toMatchObject({ failure: { kind: 'refused', code: 'proxy_unauthorized' } });
+});
+
+test('a proxy that once dropped a connection is asked for a tunnel again', async () => {
+  const { methods, post } = await behindProxy((socket, _, count) =>
+    count === 1 ? socket.destroy() : socket.end(count === 2 ? OK : 'HTTP/1.1 503 -\r\ncontent-length: 0\r\n\r\n'),
+  );
+  expect(await text((await post()).body)).toBe('ok');
+  await expect(post()).rejects.toBeInstanceOf(NeverSent);
+  expect(methods).toEqual(['CONNECT', 'POST', 'CONNECT']);
+});

@@ -13,7 +13,7 @@ import type { buildConnector, Dispatcher, Pool } from 'undici';
 import { FailureError } from '../failure.ts';
 import { Intake, type Reading } from '../intake.ts';
 import { basicAuthorization } from './http-address.ts';
-import { openTunnel, proxyHeaders, TunnelRefused } from './proxy-tunnel.ts';
+import { openTunnel, proxyHeaders, TunnelDropped, TunnelRefused, unauthorized } from './proxy-tunnel.ts';
 
 const POOL_OPTIONS = {
   // A request that is written while the server closes the connection has an unknown outcome. So idle connections are
@@ -78,11 +78,15 @@ export class HttpClient {
    * Resolves when the response's headers arrive. Rejects with a `FailureError` if the guard refuses the host, and with
    * `NeverSent` if no byte was written. After any other error, an abort included, the server may have the request.
    */
-  async request(url: URL, init: RequestInit): Promise<HttpResponse> {
+  request(url: URL, init: RequestInit): Promise<HttpResponse> {
+    return this.#request(url, init, this.#forwarded.has(url.origin));
+  }
+
+  async #request(url: URL, init: RequestInit, isForwarded: boolean): Promise<HttpResponse> {
     init.signal?.throwIfAborted();
     const lookup = this.#guard?.(url);
     const proxy = proxyFor(url);
-    const forwarder = this.#forwarded.has(url.origin) ? proxy : undefined;
+    const forwarder = isForwarded ? proxy : undefined;
     const headers = {
       'user-agent': 'belay',
       ...(forwarder && { host: url.host, ...proxyHeaders(forwarder) }),
@@ -94,13 +98,16 @@ export class HttpClient {
     const request = { method: init.method ?? 'GET', path, headers, body, idempotent: false };
     const pool = forwarder ? this.#poolFor(forwarder) : this.#poolFor(url, lookup, proxy);
     try {
-      return { ...(await sendOnce(pool, request, init.signal)), pace: () => this.#intake.read(this) };
+      const response = await sendOnce(pool, request, init.signal);
+      if (!forwarder || response.status !== 407) return { ...response, pace: () => this.#intake.read(this) };
+      response.body.destroy();
+      throw unauthorized(forwarder, url);
     } catch (error) {
       // A proxy that forwards a request resolves its name by itself, so a name that has to be checked needs a tunnel.
       const mayForward = url.protocol === 'http:' && !forwarder && (!lookup || isIP(bareHost(url)) !== 0);
       if (!(mayForward && error instanceof NeverSent && error.cause instanceof TunnelRefused)) throw error;
-      this.#forwarded.add(url.origin);
-      return this.request(url, init);
+      if (!(error.cause instanceof TunnelDropped)) this.#forwarded.add(url.origin);
+      return this.#request(url, init, true);
     }
   }
 

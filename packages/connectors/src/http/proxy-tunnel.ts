@@ -14,6 +14,9 @@ import { basicAuthorization } from './http-address.ts';
 /** The proxy opens no tunnel to that port, or none at all. It may still forward plain HTTP. */
 export class TunnelRefused extends Error {}
 
+/** Some proxies refuse a tunnel by closing the connection, but so does one that is restarting. */
+export class TunnelDropped extends TunnelRefused {}
+
 const REFUSALS = new Set([400, 403, 405, 501]);
 
 export function proxyHeaders(proxy: URL): Record<string, string> {
@@ -48,7 +51,7 @@ export async function openTunnel(
   const [{ statusCode = 0 }, socket]: [IncomingMessage, Socket] = await once(request, 'connect').then(
     ([response, opened]) => [response, opened],
     (error: unknown) => {
-      if (errorCode(error) === 'ECONNRESET') throw new TunnelRefused(`${where} closed the connection`);
+      if (errorCode(error) === 'ECONNRESET') throw new TunnelDropped(`${where} closed the connection`);
       throw new Error(`${where}: ${signal.aborted ? 'no connection in time' : (errorCode(error) ?? messageOf(error))}`);
     },
   );
@@ -56,9 +59,13 @@ export async function openTunnel(
   socket.destroy();
   const answered = `${where} answered HTTP ${statusCode}`;
   if (statusCode !== 407) throw REFUSALS.has(statusCode) ? new TunnelRefused(answered) : new Error(answered);
+  throw unauthorized(proxy, target);
+}
+
+export function unauthorized(proxy: URL, target: URL): FailureError {
   const variable = target.protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY';
   const message = `The proxy at ${proxy.host} answered HTTP 407. Check the user and the password in ${variable}.`;
-  throw new FailureError({ kind: 'refused', code: 'proxy_unauthorized', message });
+  return new FailureError({ kind: 'refused', code: 'proxy_unauthorized', message });
 }
 
 function resolveWith(lookup: LookupFunction, name: string): Promise<string> {

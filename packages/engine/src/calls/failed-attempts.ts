@@ -23,6 +23,7 @@ const POLL_ERROR_CODES = [
   'unknown_server',
   'unknown_tool',
   'server_unauthorized',
+  'proxy_unauthorized',
   'invalid_server',
   'invalid_answer',
   'cannot_resume',

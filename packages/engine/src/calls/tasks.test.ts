@@ -43,6 +43,7 @@ describe('a task on another agent', () => {
     ['a2a', 'error', 'agent_error'],
     ['a2a', 'refused', 'bad_agent_card'],
     ['handoff', 'refused', 'agent_refused'],
+    ['handoff', 'refused', 'proxy_unauthorized'],
   ])('is looked at again, and not started afresh, when a look of %s ends as %s with %s', (target, kind, code) => {
     const run = calling(target, { retries: 1 });
     run.endCall('a', PENDING);

@@ -1,5 +1,7 @@
-import { expect, test } from 'vitest';
-import { proxyFor } from './forward-proxy.ts';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { fetchByProxyRules, proxyFor } from './forward-proxy.ts';
 
 const BOTH = { HTTP_PROXY: 'http://plain.corp:3128', HTTPS_PROXY: 'secure.corp:8080' };
 
@@ -38,4 +40,19 @@ test.each([
   ['fd12::1', 'http://[fd12::2]', false],
 ])('NO_PROXY=%s exempts %s: %s', (list, url, isExempt) => {
   expect(proxyFor(new URL(url), { ...BOTH, NO_PROXY: list }) === undefined).toBe(isExempt);
+});
+
+test.each([
+  ['me:a%2Fb', 'me:a/b'],
+  ['me:100%sure', 'me:100%sure'],
+  ['token', 'token:'],
+])('fetch gives the proxy the credentials %s', async (written, sent) => {
+  const proxy = createServer(({ headers }, response) => response.end(headers['proxy-authorization']));
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  vi.stubEnv('http_proxy', `http://${written}@127.0.0.1:${proxy.address().port}`).stubEnv('no_proxy', '');
+  onTestFinished(() => {
+    vi.unstubAllEnvs();
+    proxy.close().closeAllConnections();
+  });
+  expect(await (await fetchByProxyRules('http://issuer.test', {})).text()).toBe(`Basic ${btoa(sent)}`);
 });

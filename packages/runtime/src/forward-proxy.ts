@@ -1,6 +1,7 @@
 // Decides which outgoing requests go through a forward proxy, by HTTP_PROXY, HTTPS_PROXY and NO_PROXY.
 import { createRequire } from 'node:module';
 import { BlockList, isIP } from 'node:net';
+import { unescape } from 'node:querystring';
 import type { Dispatcher, ProxyAgent } from 'undici';
 
 type Environment = Readonly<Record<string, string | undefined>>;
@@ -31,8 +32,11 @@ export function proxyFor(url: URL, env: Environment = process.env): URL | undefi
 /** A dispatcher for `fetch`. undici is loaded only by a process that has a proxy. */
 export function dispatcherThrough(proxy: URL): Dispatcher {
   const Agent: typeof ProxyAgent = createRequire(import.meta.url)('undici/lib/dispatcher/proxy-agent.js');
+  // undici would send nothing for a user without a password, and throw on a password with a bare percent sign.
+  const credentials = Buffer.from(unescape(`${proxy.username}:${proxy.password}`)).toString('base64');
+  const login = proxy.username || proxy.password ? { token: `Basic ${credentials}` } : {};
   // Many proxies open tunnels only to port 443, so plain HTTP is handed over as it is.
-  return new Agent({ uri: proxy.href, proxyTunnel: false });
+  return new Agent({ uri: proxy.origin, ...login, proxyTunnel: false });
 }
 
 /** `fetch`, through the proxy if `url` has one. */

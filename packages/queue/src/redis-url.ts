@@ -28,12 +28,22 @@ const SENTINEL_FORM = 'redis+sentinel://[USER:PASSWORD@]HOST[:PORT][,HOST[:PORT]
 export function readRedisUrl(url: string): RedisAddress {
   if (/^rediss?\+sentinel:/i.test(url)) return readSentinelUrl(url);
   const parsed = URL.parse(url);
-  if (!parsed) throw badUrl('redis://[USER:PASSWORD@]HOST[:PORT][/DB]');
+  if (!parsed || !canDecode(`${parsed.username}:${parsed.password}`))
+    throw badUrl('redis://[USER:PASSWORD@]HOST[:PORT][/DB]');
   const { host = '', port, username, password, db, family } = new Redis(url, { lazyConnect: true }).options;
   // Hosted services choose the database, or the certificate, by the name in the TLS handshake. ioredis sends none.
   const servername = parsed.searchParams.get('servername') ?? (isIP(host) === 0 ? host : undefined);
   const usesTls = parsed.protocol === 'rediss:' || Boolean(parsed.searchParams.get('tls'));
   return { host, port, username, password, db, family, tls: usesTls ? { servername } : undefined };
+}
+
+function canDecode(text: string): boolean {
+  try {
+    decodeURIComponent(text);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 function readSentinelUrl(url: string): RedisAddress {
@@ -43,7 +53,8 @@ function readSentinelUrl(url: string): RedisAddress {
     if (!hostname || name === undefined) throw badUrl(SENTINEL_FORM);
     return { host: hostname.replace(/^\[|\]$/g, ''), port: Number(port || SENTINEL_PORT) };
   });
-  const parameters = new URLSearchParams(query);
+  // Generated passwords often hold a plus, which only forms take for a space.
+  const parameters = new URLSearchParams(query?.replaceAll('+', '%2B'));
   const tls = secure ? { servername: parameters.get('servername') ?? undefined } : undefined;
   return {
     sentinels,
@@ -65,6 +76,6 @@ export function placeOf({ host, port, sentinels, name }: RedisAddress): string {
 function badUrl(form: string): BelayError {
   return new BelayError(
     'bad_settings',
-    `REDIS_URL is not of the form ${form}. In a password, write / ? # and @ as %2F %3F %23 and %40.`,
+    `REDIS_URL is not of the form ${form}. In a password, write / ? # @ and % as %2F %3F %23 %40 and %25.`,
   );
 }

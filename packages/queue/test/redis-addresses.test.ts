@@ -84,9 +84,15 @@ test('through Sentinel, wakes and messages follow the primary when it dies', asy
   );
 });
 
-test.each(['redis+sentinel://:hunter2@host:26379', 'redis+sentinel://a,,b/main', 'redis://:hun/ter2@host'])(
-  '%s is refused with the right form, and is not quoted',
-  (url) => {
-    expect(() => readRedisUrl(url)).toThrow(/^REDIS_URL is not of the form (?!.*hun)/);
-  },
-);
+test.each([
+  'redis+sentinel://:hunter2@host:26379',
+  'redis+sentinel://a,,b/main',
+  'redis://:hun/ter2@host',
+  'redis://:hun%ter2@host',
+])('%s is refused with the right form, and is not quoted', (url) => {
+  expect(() => readRedisUrl(url)).toThrow(/^REDIS_URL is not of the form (?!.*hun)/);
+});
+
+test("a plus in the sentinels' password stays one", () => {
+  expect(readRedisUrl('redis+sentinel://host/main?sentinel_password=a+b%20c').sentinelPassword).toBe('a+b c');
+});

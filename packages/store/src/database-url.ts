@@ -33,10 +33,12 @@ export function readDatabaseUrl(url: string, env: NodeJS.ProcessEnv = process.en
     );
   const parameters = new URLSearchParams(query.join('?'));
   const rest = new URLSearchParams([...parameters].filter(([name]) => !READ_HERE.includes(name)));
+  // To psql a plus in a password or a path is no space.
+  const forTls = new URLSearchParams(query.join('?').replaceAll('+', '%2B'));
   const isUnixSocket = /^[^/]*\/\/([^/]*@)?%2f/i.test(base) || parameters.get('host')?.startsWith('/');
   return {
     connectionString: rest.size > 0 ? `${base}?${rest.toString()}` : base,
-    ssl: isUnixSocket ? [false] : readSsl(parameters, env),
+    ssl: isUnixSocket ? [false] : readSsl(forTls, env),
     schema: parameters.get('schema') || undefined,
     searchPath: parameters.get('search_path') || undefined,
   };

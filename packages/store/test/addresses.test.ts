@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { createCertificate, createDatabase, startPostgres } from '@belay/testkit';
 import pg from 'pg';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
+import { readDatabaseUrl } from '../src/database-url.ts';
 import { openStore } from '../src/open-store.ts';
 import { until } from './support/until.ts';
 
@@ -127,3 +128,7 @@ test.each(['postgres://me:hun/ter2@db/belay', 'postgres://me:hunter2@a:1,b:2/bel
     expect(await outcomeOf(url, () => {})).toMatch(/^bad_settings: DATABASE_URL cannot be used. It is not of(?!.*hun)/);
   },
 );
+
+test('a plus in sslpassword stays one', () => {
+  expect(readDatabaseUrl('postgres://db/belay?sslpassword=a+b%20c', {}).ssl[0].passphrase).toBe('a+b c');
+});

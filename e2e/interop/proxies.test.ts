@@ -154,7 +154,7 @@ describe('HAProxy', () => {
     await api.ok('POST', '/workflows', { ...chain(node('a', 'effect')), id: 'pay' });
 
     const { id } = await api.ok('POST', '/runs', { workflow_id: 'pay' });
-    expect(await api.ok('GET', `/runs/${id}/events`)).toContain('run_completed');
+    expect(await api.ok('GET', `/runs/${id}/events`)).toContain('"status":"completed"');
     expect(await (await openSession(url, 'one', { workflow_id: 'pay' })).closeCode).toBe(1000);
     expect(await (await connectMcp({ url, key: ADMIN_KEY })).call('run_pay')).toMatchObject({ status: 'completed' });
     expect((await agentAt(url, bearer(ADMIN_KEY)).send(request('run_pay'))).status.state).toBe('TASK_STATE_COMPLETED');

@@ -1,8 +1,8 @@
-import { createRequire } from 'node:module';
-import { dispatcherThrough, proxyFor } from '@belay/runtime';
+import { fetchByProxyRules, proxyFor } from '@belay/runtime';
 import { loadSettings, type Settings } from '@belay/settings';
 import type { Command } from 'commander';
-import type * as Undici from 'undici';
+
+const directFetch = fetch;
 
 /** Which variables of belay.yaml the command needs. It is no error if the others are not set. */
 export interface Needs {
@@ -23,10 +23,7 @@ export function settingsOf(command: Command, { startsServers = false, sendsNotic
  * server on this machine, and so directly.
  */
 function routeToServer(server: URL): void {
-  const proxy = proxyFor(server);
-  if (!proxy) return;
-  const { Agent, Pool, setGlobalDispatcher }: typeof Undici = createRequire(import.meta.url)('undici');
-  const factory = (origin: string | URL) =>
-    new URL(origin).origin === server.origin ? dispatcherThrough(proxy) : new Pool(origin);
-  setGlobalDispatcher(new Agent({ factory }));
+  if (!proxyFor(server)) return;
+  globalThis.fetch = (url, init) =>
+    !(url instanceof Request) && new URL(url).origin === server.origin ? fetchByProxyRules(url, init) : directFetch(url, init);
 }

@@ -40,8 +40,10 @@ export class OidcVerifier {
     const { decodeJwt, jwtVerify } = await import('jose');
     // A wrong issuer or an expired token is refused before the keys are fetched, so this also works while the issuer is
     // down.
-    const { iss, exp } = decodeJwt(token);
+    const { iss, exp, aud = [] } = decodeJwt(token);
     if (iss !== issuer) throw new Error(`its "iss" claim is not exactly ${issuer} (auth.oidc.issuer)`);
+    if (![aud].flat().some((audience) => audiences.includes(audience)))
+      throw new Error(`its "aud" claim does not hold ${audiences.join(' or ')} (auth.oidc.audience)`);
     if (typeof exp === 'number' && exp * 1000 <= Date.now()) throw new Error('it has expired');
     this.#keys ??= jwksUrl
       ? remoteKeys(issuer, jwksUrl)

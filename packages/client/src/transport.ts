@@ -72,7 +72,7 @@ export class Transport {
       throw new ApiError(response.status, problem);
     }
     await response.body?.cancel();
-    const detail = `${this.#url} answered ${response.status} ${response.statusText}, which did not come from Belay.`;
+    const detail = `${this.#url} answered HTTP ${response.status}, which did not come from Belay.`;
     throw new ApiError(response.status, { code: 'unreachable', detail });
   }
 

@@ -2,7 +2,8 @@
 import { createRequire } from 'node:module';
 import { BlockList, isIP } from 'node:net';
 import { unescape } from 'node:querystring';
-import type { Dispatcher, ProxyAgent } from 'undici';
+import { messageOf } from '@belay/workflow-model';
+import type * as Undici from 'undici';
 
 type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -12,7 +13,8 @@ export const PROXY_VARIABLES = ['http_proxy', 'HTTP_PROXY', 'https_proxy', 'HTTP
 /** A proxy's address, which may lack its scheme. Null if it is not that of an HTTP proxy. */
 export function readProxyAddress(written: string): URL | null {
   const url = URL.parse(written.includes('://') ? written : `http://${written}`);
-  return url?.protocol === 'http:' || url?.protocol === 'https:' ? url : null;
+  // An address with more than that has most likely been cut at a slash or the like in its password.
+  return url && /^https?:$/.test(url.protocol) && url.pathname + url.search + url.hash === '/' ? url : null;
 }
 
 /** The proxy for a request to `url`, or undefined if it goes directly. */
@@ -29,20 +31,40 @@ export function proxyFor(url: URL, env: Environment = process.env): URL | undefi
   return exceptions.some((exception) => covers(exception, url)) ? undefined : proxy;
 }
 
-/** A dispatcher for `fetch`. undici is loaded only by a process that has a proxy. */
-export function dispatcherThrough(proxy: URL): Dispatcher {
-  const Agent: typeof ProxyAgent = createRequire(import.meta.url)('undici/lib/dispatcher/proxy-agent.js');
+const plainFetch = fetch;
+const dispatchers = new Map<string, Undici.Dispatcher>();
+
+/** `fetch`, through the proxy if `url` has one. Its errors say what went wrong, and whether the proxy had a part in it. */
+export async function fetchByProxyRules(url: string | URL, init: RequestInit = {}): Promise<Response> {
+  const proxy = proxyFor(new URL(url));
+  const refused = `the proxy at ${proxy?.host} refused the user and the password in its address`;
+  const options = proxy ? Object.assign({ dispatcher: dispatcherThrough(proxy) }, init) : init;
+  const response = await plainFetch(url, options).catch((error: unknown) => {
+    if (init.signal?.aborted) throw error;
+    const reason = innermostMessage(error);
+    if (proxy && /\((401|407)\)/.test(reason)) throw new Error(refused);
+    const advice = /self.signed|unable to (verify|get)/.test(reason) ? ' (name a CA of your own in NODE_EXTRA_CA_CERTS)' : '';
+    throw new Error(`${reason.replace(/;.*/, '')}${advice}${proxy ? `, through the proxy at ${proxy.host}` : ''}`);
+  });
+  // tinyproxy answers a wrong password with 401. Neither Belay nor an issuer of keys asks for Basic authentication.
+  if (proxy && /^Basic/i.test(response.headers.get('www-authenticate') ?? '')) throw new Error(refused);
+  return response;
+}
+
+function innermostMessage(error: unknown): string {
+  return error instanceof Error && error.cause ? innermostMessage(error.cause) : messageOf(error);
+}
+
+/** undici is loaded only by a process that has a proxy. */
+function dispatcherThrough(proxy: URL): Undici.Dispatcher {
+  const { ProxyAgent }: typeof Undici = createRequire(import.meta.url)('undici');
   // undici would send nothing for a user without a password, and throw on a password with a bare percent sign.
   const credentials = Buffer.from(unescape(`${proxy.username}:${proxy.password}`)).toString('base64');
   const login = proxy.username || proxy.password ? { token: `Basic ${credentials}` } : {};
   // Many proxies open tunnels only to port 443, so plain HTTP is handed over as it is.
-  return new Agent({ uri: proxy.origin, ...login, proxyTunnel: false });
-}
-
-/** `fetch`, through the proxy if `url` has one. */
-export function fetchByProxyRules(url: string | URL, init: RequestInit): Promise<Response> {
-  const proxy = proxyFor(new URL(url));
-  return fetch(url, proxy ? Object.assign({ dispatcher: dispatcherThrough(proxy) }, init) : init);
+  const dispatcher = dispatchers.get(proxy.href) ?? new ProxyAgent({ uri: proxy.origin, ...login, proxyTunnel: false });
+  dispatchers.set(proxy.href, dispatcher);
+  return dispatcher;
 }
 
 /** Without an IPv6 address's brackets, or the dot that may end a name. */

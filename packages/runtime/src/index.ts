@@ -28,7 +28,6 @@ export { caseSettingsOf, DocumentWork, threadLimitsFor } from './documents/docum
 export { FairLimit, type Share } from './fair-limit.ts';
 export {
   bareHost,
-  dispatcherThrough,
   fetchByProxyRules,
   PROXY_VARIABLES,
   portOf,

@@ -72,7 +72,7 @@ export function checkProxies(env: Environment): Diagnostic[] {
   ).map((name) =>
     environmentError(
       name,
-      `${name} must be the address of an HTTP proxy, such as http://proxy:3128. Belay has no SOCKS.`,
+      `${name} must be the address of an HTTP proxy, such as http://USER:PASSWORD@proxy:3128. In a password, write / ? and # as %2F %3F and %23. Belay has no SOCKS.`,
     ),
   );
 }

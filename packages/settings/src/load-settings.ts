@@ -36,7 +36,7 @@ export function loadSettings(
   secrets.addKey('BELAY_SIGNING_KEY', privatePartOf(variables.BELAY_SIGNING_KEY ?? ''));
 
   for (const name of PROXY_VARIABLES) secrets.addUrl(readProxyAddress(env[name]?.trim() ?? '')?.href ?? '');
-  if (expand) errors.push(...checkProxies(env));
+  if (expand || variables.BELAY_URL !== undefined) errors.push(...checkProxies(env));
   const configFile = findConfigFile(variables.BELAY_CONFIG, cwd);
   const config = loadConfig(configFile, { env, needsVariables: expand, pools, sendsNotices, secrets });
   const diagnostics = [...errors, ...config.errors];

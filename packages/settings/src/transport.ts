@@ -82,7 +82,8 @@ export function readEntries(
       continue;
     }
     const value = expandVariables(file, text ?? '', [...at, name], name);
-    file.secrets.addEntry(name, value);
+    // An editor's placeholder is no value, and the error about it has to show it.
+    if (!value.includes('${input:')) file.secrets.addEntry(name, value);
     entries.push([name, value]);
   }
   return Object.fromEntries(entries);

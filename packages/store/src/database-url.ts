@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { ConnectionOptions } from 'node:tls';
-import { BelayError, errorCode } from '@belay/workflow-model';
+import { BelayError, didYouMean, errorCode, quote } from '@belay/workflow-model';
 
 export interface DatabaseAddress {
   /** The URL without the parameters that are read here. */
@@ -19,6 +19,11 @@ const SSL_MODES = ['disable', 'allow', 'prefer', 'require', 'verify-ca', 'verify
 /** Each file's parameter, and its name in `~/.postgresql`. */
 const FILES = { sslrootcert: 'root.crt', sslcert: 'postgresql.crt', sslkey: 'postgresql.key', sslcrl: 'root.crl' };
 const READ_HERE = ['schema', 'search_path', 'ssl', 'sslmode', 'sslpassword', ...Object.keys(FILES)];
+const OTHER_SSL_PARAMETERS = /^ssl(sni|negotiation|compression|certmode|crldir|_m(in|ax)_protocol_version)$/;
+const OTHER_DRIVERS = new Map([
+  ['currentschema', 'Write schema=NAME.'],
+  ['sslaccept', 'Write sslmode=verify-full or sslmode=require.'],
+]);
 /** The `pg` library's own spellings, of `ssl` and of `sslmode`. */
 const AS_SSL_MODE = new Map(
   Object.entries({ true: 'verify-full', 1: 'verify-full', false: 'disable', 0: 'disable', 'no-verify': 'require' }),
@@ -27,11 +32,14 @@ const AS_SSL_MODE = new Map(
 export function readDatabaseUrl(url: string, env: NodeJS.ProcessEnv = process.env): DatabaseAddress {
   const [base = '', ...query] = url.split('?');
   // `pg` also takes a URL without a host.
-  if (!URL.canParse(base.replace('@/', '@host/')))
+  const parsed = URL.parse(base.replace('@/', '@host/'));
+  // A password that begins with digits, up to a slash or the like, would pass for a port.
+  if (!parsed || (parsed.username === '' && /^[^=]*@/.test(url)))
     throw refusal(
       'It is not of the form postgres://USER:PASSWORD@HOST:PORT/DATABASE, with one host. In a password, write / ? and # as %2F %3F and %23.',
     );
   const parameters = new URLSearchParams(query.join('?'));
+  for (const name of parameters.keys()) refuseIfMisspelt(name);
   const rest = new URLSearchParams([...parameters].filter(([name]) => !READ_HERE.includes(name)));
   // To psql a plus in a password or a path is no space.
   const forTls = new URLSearchParams(query.join('?').replaceAll('+', '%2B'));
@@ -42,6 +50,13 @@ export function readDatabaseUrl(url: string, env: NodeJS.ProcessEnv = process.en
     schema: parameters.get('schema') || undefined,
     searchPath: parameters.get('search_path') || undefined,
   };
+}
+
+/** Other drivers' parameters are passed over, but not one by which its writer meant to ask for TLS or for a schema. */
+function refuseIfMisspelt(name: string): void {
+  if (READ_HERE.includes(name) || OTHER_SSL_PARAMETERS.test(name)) return;
+  const meant = OTHER_DRIVERS.get(name.toLowerCase()) ?? didYouMean(name, READ_HERE);
+  if (meant !== undefined) throw refusal(`Belay does not know its parameter ${quote(name)}. ${meant}`);
 }
 
 /** As psql does, where `pg` would take `prefer`, `require` and `verify-ca` for `verify-full`. */

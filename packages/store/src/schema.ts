@@ -3,6 +3,7 @@ import { BelayError } from '@belay/workflow-model';
 import pg from 'pg';
 import type { DatabaseAddress } from './database-url.ts';
 
+const NOT_PERMITTED = '42501';
 const DUPLICATE = new Set<unknown>(['42P06', '23505']);
 
 /** Whether the schema exists, has Belay's tables, and has them as 0.1.0 left them. */
@@ -49,6 +50,10 @@ async function prepareNamed(client: pg.Client, schema: string, usual: string | n
   }
   if (own?.exists) return;
   await client.query(`CREATE SCHEMA ${pg.escapeIdentifier(schema)}`).catch((error: unknown) => {
+    if (error instanceof pg.DatabaseError && error.code === NOT_PERMITTED) {
+      const message = `The schema "${schema}" does not exist, and this user may not create it. Correct ?schema= in DATABASE_URL, or have the schema created for that user.`;
+      throw new BelayError('bad_settings', message);
+    }
     if (!(error instanceof pg.DatabaseError && DUPLICATE.has(error.code))) throw error;
   });
 }

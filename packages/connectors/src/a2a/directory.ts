@@ -67,7 +67,7 @@ export class AgentDirectory {
       const card = readCard(body, place.replace(/\.well-known\/[^/]*$/, ''));
       return { ...line, settings, origin: url.origin, card };
     }
-    const message = `${source} has no card at ${url.origin}${CARD_PATHS[0]}. Check its url under a2a_agents.`;
+    const message = `${source} has no card at ${url.origin}${CARD_PATHS[0]}${url.pathname === '/' ? '' : ', nor at or under its url'}. Check its url under a2a_agents.`;
     throw new FailureError({ kind: 'refused', code: 'bad_agent_card', message });
   }
 }

@@ -52,19 +52,20 @@ export async function openTunnel(
     ([response, opened]) => [response, opened],
     (error: unknown) => {
       if (errorCode(error) === 'ECONNRESET') throw new TunnelDropped(`${where} closed the connection`);
-      throw new Error(`${where}: ${signal.aborted ? 'no connection in time' : (errorCode(error) ?? messageOf(error))}`);
+      throw new Error(`${where} is not reached: ${signal.aborted ? 'no connection in time' : (errorCode(error) ?? messageOf(error))}`);
     },
   );
   if (statusCode >= 200 && statusCode < 300) return socket;
   socket.destroy();
   const answered = `${where} answered HTTP ${statusCode}`;
-  if (statusCode !== 407) throw REFUSALS.has(statusCode) ? new TunnelRefused(answered) : new Error(answered);
-  throw unauthorized(proxy, target);
+  // tinyproxy answers a wrong password with 401.
+  if (statusCode === 407 || statusCode === 401) throw unauthorized(proxy, target);
+  throw REFUSALS.has(statusCode) ? new TunnelRefused(answered) : new Error(answered);
 }
 
 export function unauthorized(proxy: URL, target: URL): FailureError {
   const variable = target.protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY';
-  const message = `The proxy at ${proxy.host} answered HTTP 407. Check the user and the password in ${variable}.`;
+  const message = `The proxy at ${proxy.host} does not let Belay in. Check the user and the password in ${variable}.`;
   return new FailureError({ kind: 'refused', code: 'proxy_unauthorized', message });
 }
 

@@ -7,7 +7,7 @@ import type { CallRequest } from '@belay/runtime';
 import { isJsonObject, type Json, type JsonObject } from '@belay/workflow-model';
 import { z } from 'zod';
 import { INVALID_PARAMS, MISSING_CAPABILITY } from '../proof.ts';
-import { errorOutcome, plainJson, resultTooLarge } from '../results/call-result.ts';
+import { plainJson, resultTooLarge } from '../results/call-result.ts';
 import type { Connection } from './connection.ts';
 import { CAPABILITIES } from './questions/elicitation.ts';
 import { readInputRequired, resumption } from './questions/input-required.ts';
@@ -202,7 +202,7 @@ export async function awaitTask(
         resultBytes,
       );
     if (task.status === 'failed' && reply.kind === 'rpc_error')
-      return errorOutcome('tool_error', typeof task.statusMessage === 'string' ? task.statusMessage : reply.message);
+      return { kind: 'interrupted', message: brokenTask(source, task.statusMessage ?? reply.message) };
     if (task.status === 'cancelled')
       return { kind: 'interrupted', message: `${source} had its task cancelled at the server.` };
     if (!signal.aborted && reply.kind !== 'answer' && (isGone || (task.status === 'completed' && isRefusal(reply))))
@@ -227,8 +227,8 @@ function endOf({ source, resultBytes }: TaskHost, task: JsonObject): CallOutcome
   if (status === 'working' || status === 'input_required') return undefined;
   if (status === 'completed' && isJsonObject(result)) return outcomeOfResult(result, source, resultBytes);
   if (status === 'failed') {
-    const reason = isJsonObject(error) ? textOfError(error) : statusMessage;
-    return errorOutcome('tool_error', typeof reason === 'string' ? reason : `${source} failed, and gave no reason.`);
+    const message = brokenTask(source, isJsonObject(error) ? textOfError(error) : statusMessage);
+    return { kind: 'refused', code: 'task_failed', message, uncertain: true };
   }
   if (status === 'cancelled')
     return { kind: 'refused', code: 'task_cancelled', message: `${source} had its task cancelled.`, uncertain: true };
@@ -239,6 +239,11 @@ function endOf({ source, resultBytes }: TaskHost, task: JsonObject): CallOutcome
     message: `${source} answered with a task that ${fault}.`,
     uncertain: true,
   };
+}
+
+/** A tool's own failure is a result with `isError`. A JSON-RPC error after it has begun proves nothing of its effect. */
+function brokenTask(source: string, reason: Json | undefined): string {
+  return `${source} began a task, which failed in place of giving a result${typeof reason === 'string' ? `: ${reason}` : '.'}`;
 }
 
 function isRefusal(reply: Reply): boolean {

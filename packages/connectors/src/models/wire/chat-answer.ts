@@ -179,8 +179,17 @@ export class ChatAnswer {
     if (!startsObject(text) || !isComplete(call)) call.pieces.push(text);
     // Some servers send "{}" before or after the arguments, and some repeat them at the end, with other spacing.
     else if (call.pieces.join('') === '{}') call.pieces = [text];
-    else if (text !== '{}' && !jsonEquals(parseJson(text), parseJson(call.pieces.join(''))))
-      this.#calls.push({ ...piece, name: call.name, id: piece.id || call.id });
+    else if (text !== '{}') this.#addAfter(call, piece, parseJson(text));
+  }
+
+  /** Whole arguments that follow whole arguments, under the same id. */
+  #addAfter(call: Call, piece: Call, later: Json | undefined): void {
+    const earlier = parseJson(call.pieces.join(''));
+    if (jsonEquals(later, earlier)) return;
+    // It may be a second call, or the first one again with more in it. A wrong guess would make a call twice, or not at all.
+    if (isJsonObject(earlier) && isJsonObject(later) && jsonEquals(later, { ...later, ...earlier }))
+      throw this.#unusable('"tool_calls" has arguments that grow after they were whole, so one call cannot be told from two');
+    this.#calls.push({ ...piece, name: call.name, id: piece.id || call.id });
   }
 
   /**

@@ -1,3 +1,4 @@
+import { requestMemory } from '@belay/runtime';
 import { expect, test, vi } from 'vitest';
 import { LocalBus } from './local-bus.ts';
 
@@ -12,4 +13,12 @@ test('a listener that throws is logged, and keeps no event from another listener
   bus.publish(['a', 'b'].map((runId) => ({ type: 'signalled', runId })));
   expect(heard).toEqual(['a', 'b']);
   expect(logger.error.mock.calls.map(([{ reason }]) => reason)).toEqual(['No a', 'No b']);
+});
+
+test("a server that is started to list its tools for a request does not keep that request's share of memory", async () => {
+  const bus = new LocalBus(console);
+  const shares = [];
+  await bus.answerFrom({ listTools: async () => shares.push(requestMemory.getStore()) });
+  await requestMemory.run({}, () => bus.listTools('files', 'default'));
+  expect(shares).toEqual([undefined]);
 });

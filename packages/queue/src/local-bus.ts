@@ -1,4 +1,13 @@
-import type { LiveBus, LiveEvent, Logger, Mailboxes, ServerTools, ToolDirectory, ToolRelay } from '@belay/runtime';
+import {
+  type LiveBus,
+  type LiveEvent,
+  type Logger,
+  type Mailboxes,
+  outsideRequest,
+  type ServerTools,
+  type ToolDirectory,
+  type ToolRelay,
+} from '@belay/runtime';
 import { messageOf } from '@belay/workflow-model';
 
 export const NO_WORKER: ServerTools = { status: 'down', message: 'No worker answered. Start one with `belay worker`.' };
@@ -49,6 +58,9 @@ export class LocalBus implements LiveBus, ToolRelay, Mailboxes {
   }
 
   async listTools(server: string, namespace: string): Promise<ServerTools> {
-    return this.#directory && this.serves(server) ? this.#directory.listTools(server, namespace) : NO_WORKER;
+    const directory = this.#directory;
+    if (!directory || !this.serves(server)) return NO_WORKER;
+    // This may open the connection that the worker's runs then use, long after the request has ended.
+    return outsideRequest(() => directory.listTools(server, namespace));
   }
 }

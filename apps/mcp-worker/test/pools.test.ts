@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { soloMessaging } from '@belay/queue';
 import { PlanCache } from '@belay/runtime';
 import { expect, onTestFinished, test } from 'vitest';
@@ -32,13 +33,13 @@ test("a full worker makes no more calls than it has slots, and one server's back
   expect(new Set(order.slice(0, 9))).toEqual(new Set(servers));
 });
 
-function startPoolWorker(server, plans, connector = ledger.connector) {
+function startPoolWorker(server, plans, connector = ledger.connector, options = {}) {
   const { queue, bus } = soloMessaging(console);
   const outcomes = {};
   const send = async (_, { ticket, outcome }) => Boolean((outcomes[ticket] = outcome));
   const context = contextOf(
     { store: db.store, plans, signals: { send }, bus, connector },
-    { servers: new Map([[server, { pool: 'eu', tools: new Map() }]]), pools: ['eu'] },
+    { servers: new Map([[server, { pool: 'eu', tools: new Map() }]]), pools: ['eu'], ...options },
   );
   const worker = new PoolWorker(context, db.store.pools, queue, { roots: null });
   worker.start();
@@ -79,4 +80,20 @@ test("a namespace whose connection is slow to open does not hold up another's po
   await until(() => outcomes['b-quick']);
   opened.resolve();
   expect(await until(() => outcomes['a-slow'])).toMatchObject({ kind: 'result' });
+});
+
+test("a pooled call that waits for a person's answer gives up its turn at the server", async () => {
+  const plans = new PlanCache(db.store.plans);
+  const run = await db.createRun({ planHash: await plans.save('default', planOf(call('any')), '') });
+  await postCall(db, run, 'curious', 'asks', { values: { asks: true } });
+  await postCall(db, run, 'curious', 'next', { queueDelayMs: 1000 });
+  const send = async ({ arguments: { asks }, ask, signal }) => {
+    const question = { kind: 'input', prompt: 'Well?', schema: {}, data: null };
+    if (asks) await Promise.race([ask(question), once(signal, 'abort')]);
+    return { kind: 'result', value: null };
+  };
+  const prepare = async () => ({ kind: 'prepared', policy: {}, send });
+  const outcomes = startPoolWorker('curious', plans, { prepare }, { maxCallsPerServer: 1 });
+  expect(await until(() => outcomes.next)).toMatchObject({ kind: 'result' });
+  expect(outcomes.asks).toBeUndefined();
 });

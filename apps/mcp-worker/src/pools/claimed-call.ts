@@ -41,7 +41,12 @@ export class ClaimedCall {
 
   async make(target: CallTarget, prepared: PreparedCall | Unprepared, turn: CallTurn): Promise<void> {
     const { path, ticket } = this.#command;
-    const live = { signal: this.#abort.signal, ask: (question: Question) => this.#ask(question) };
+    const ask = (question: Question) => {
+      // A person may take days to answer, and the server is idle meanwhile.
+      turn.end();
+      return this.#ask(question);
+    };
+    const live = { signal: this.#abort.signal, ask };
     const annotatedSafe = prepared.kind === 'prepared' ? prepared.policy.annotatedSafe === true : undefined;
     const call = this.#command.needsAnnotation && annotatedSafe === false ? ANNOTATION_WITHDRAWN : prepared;
     const outcome: CallOutcome =

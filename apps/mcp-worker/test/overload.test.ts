@@ -1,3 +1,4 @@
+import { Intake } from '@belay/connectors';
 import { expect, test } from 'vitest';
 import { call, literal, sequence, together } from '../../../packages/store/test/support/plans.ts';
 import { until } from '../../../packages/store/test/support/until.ts';
@@ -117,4 +118,71 @@ test('a tool whose latest result was large gets fewer calls at once', async () =
   expect(await intentsOf(stack, run)).toHaveLength(1 + 3);
   ledger.release('bulky');
   expect(await stack.ending(run)).toMatchObject({ status: 'completed' });
+});
+
+test('a result that its worker could not commit, having lost the run, does not keep later large ones unread', async () => {
+  const stack = await startStack(ledger);
+  const intake = new Intake(100_000);
+  stack.startWorker({ intake });
+  const orphan = call('orphan', { value: 600_000, hold: 'orphan' }, 'large');
+  const run = await stack.launch(together([orphan, call('sibling', { hold: 'sibling' })]));
+  await Promise.all(['orphan', 'sibling'].map(ledger.untilCalled));
+  await stack.sql('UPDATE runs SET epoch = epoch + 1 WHERE id = $1', run.runId);
+  ledger.release('orphan');
+  await until(async () => (await stack.rowsIn('inbox', run)).length === 1);
+  using reading = intake.read({});
+  await until(() => reading.update(300_000) === undefined);
+  expect(ledger.eventsOf('sibling')).toEqual(['started']);
+  ledger.release('sibling');
+});
+
+test('a run that is larger than the memory budget does not wait for every other large run to end', async () => {
+  const stack = await startStack(ledger);
+  stack.startWorker({ memoryBytes: 380_000 });
+  const input = JSON.stringify({ text: 'x'.repeat(70_000) });
+  await stack.launch(call('lasting', { hold: 'lasting' }), [], { input });
+  await ledger.untilCalled('lasting');
+  expect(await stack.ending(await stack.launch(call('huge'), [], LARGE_INPUT))).toMatchObject({ status: 'completed' });
+  ledger.release('lasting');
+});
+
+test('a run that gives way for lack of memory does not make the calls that were waiting for a turn', async () => {
+  const stack = await startStack(ledger);
+  stack.startWorker({ memoryBytes: 500_000, maxCallsPerServer: 3 });
+  await stack.launch(call('eldest', { hold: 'eldest' }), [], LARGE_INPUT);
+  await ledger.untilCalled('eldest');
+  const run = await stack.launch(together(range(4).map((n) => call(`queued${n}`, { value: 200_000 }, 'large'))));
+  await until(async () => (await stack.row(run)).epoch === 2 || callsOf('queued').length === 4);
+  expect(callsOf('queued')).toHaveLength(1);
+  ledger.release('eldest');
+  expect(await stack.ending(run)).toMatchObject({ status: 'completed' });
+  expect(callsOf('queued')).toHaveLength(4);
+});
+
+test('a run that gives way for lack of memory does not open a connection of its own, only to lose it', async () => {
+  const started = Promise.withResolvers();
+  // The server "own" is the ledger, with a connection for each run that is slow to open.
+  const prepare = async (target, caller, signal) => {
+    const prepared = await ledger.connector.prepare({ ...target, server: 'ledger' }, caller, signal);
+    if (target.server !== 'own') return prepared;
+    await started.promise;
+    const message = caller.connections.whyLost('own');
+    return message ? { kind: 'refused', code: 'lost', message } : { ...prepared, policy: { connection: 'own' } };
+  };
+  const stack = await startStack({ connector: { ...ledger.connector, prepare } });
+  stack.startWorker({ memoryBytes: 500_000 });
+  await stack.launch(call('senior', { hold: 'senior' }), [], LARGE_INPUT);
+  await ledger.untilCalled('senior');
+  const own = (id) => ({ ...call(id), target: { kind: 'tool', server: 'own', tool: 'effect' } });
+  const nodes = [
+    { block: own('open'), needs: [] },
+    { block: call('swell', { value: 600_000 }, 'large'), needs: [] },
+    { block: call('swollen'), needs: [1] },
+    { block: own('use'), needs: [0] },
+  ];
+  const run = await stack.launch({ kind: 'graph', id: 'both', collect: 'map', nodes });
+  await until(async () => (await stack.rowsIn('journal', run)).some(({ events }) => events.includes('call_result')));
+  started.resolve();
+  ledger.release('senior');
+  expect(await stack.ending(run)).toMatchObject({ status: 'completed', error: null });
 });

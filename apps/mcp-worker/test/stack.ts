@@ -23,7 +23,7 @@ const UNWATCHED = { committed: ignore, end: ignore };
 /** A worker's context, with limits that no test reaches unless it sets them. */
 export function contextOf({ store, plans, signals, bus, connector, children }, options = {}) {
   const { maxRuns = 10, mostRecoveries = 3, secrets = [], servers = new Map(), pools = ['default'] } = options;
-  const { maxCallsPerServer = 1000, memoryBytes = 1e9 } = options;
+  const { maxCallsPerServer = 1000, memoryBytes = 1e9, intake = new Intake() } = options;
   const settings = {
     secrets,
     secretLists: { secrets: [], notSecrets: [] },
@@ -48,7 +48,7 @@ export function contextOf({ store, plans, signals, bus, connector, children }, o
     null,
     logger,
     telemetry,
-    new Intake(),
+    intake,
   );
 }
 

@@ -46,6 +46,11 @@ export class RunCalls {
     return this.#attempts.size;
   }
 
+  get hasUnintended(): boolean {
+    for (const { intended } of this.#attempts.values()) if (!intended) return true;
+    return false;
+  }
+
   async prepare({ path, target, isRepeat, typed }: PrepareCall): Promise<void> {
     const attempt: Attempt = { target, abort: new AbortController() };
     this.#attempts.get(path)?.turn?.end();

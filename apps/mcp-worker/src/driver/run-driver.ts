@@ -10,7 +10,7 @@ import {
   type Signal,
 } from '@belay/engine';
 import type { Commit, Committed, LeaseWatch } from '@belay/runtime';
-import { messageOf, type Plan } from '@belay/workflow-model';
+import { messageOf, type Plan, weigh } from '@belay/workflow-model';
 import { RunCalls } from '../calls/run-calls.ts';
 import { callsWorkflows } from '../children/child-runs.ts';
 import { ParentInformer } from '../children/parent-informer.ts';
@@ -271,8 +271,10 @@ export class RunDriver implements Committer {
     for (const effect of this.#outbox.takeWhile(() => this.#isActive() && this.#lease.isValid())) effect();
   }
 
+  /** A closed driver commits nothing more. If its results still counted, those of its calls in flight might never be read. */
   #countMemory(): void {
-    this.#memory.update(this.#journal.storedBytes(), this.#journal.unrecordedBytes(this.#state));
+    const unrecorded = this.#phase === 'closed' ? 0 : this.#journal.unrecordedBytes(this.#state);
+    this.#memory.update(this.#journal.storedBytes(), unrecorded);
   }
 
   #isActive(): boolean {
@@ -320,6 +322,8 @@ export class RunDriver implements Committer {
       }
       this.#mailbox = [];
       this.#phase = 'idle';
+      // Calls that have not begun would add to the run's size, or open a connection that it would lose as it left.
+      if (this.#memory.mustLeave && this.#calls.hasUnintended) this.leave();
     } catch (error) {
       this.commitFailed(error);
     }
@@ -337,7 +341,11 @@ export class RunDriver implements Committer {
   #forward(event: RunEvent): void {
     if (event.type === 'call_asked') this.#calls.abortAsking();
     if (event.type !== 'call_ended' || event.ticket === null) return;
-    this.#inBackground(() => this.#context.signals.send(this.#lease.run, event));
+    const { intake, signals, givenUp } = this.#context;
+    const bytes = event.outcome.kind === 'result' ? weigh(event.outcome.value) : 0;
+    intake.addUnrecorded(bytes);
+    const sent = throughOutages(() => signals.send(this.#lease.run, event), givenUp);
+    this.#inBackground(() => sent.finally(() => intake.addUnrecorded(-bytes)));
   }
 
   /** Runs a background task whose result comes back as a signal. */
@@ -373,6 +381,7 @@ export class RunDriver implements Committer {
     this.#timers.clearAll();
     this.#calls.withholdAll('The worker lost the run before it sent the call.');
     lastly();
+    this.#countMemory();
     this.#backgroundTasks--;
     this.#checkIfDone();
   }

@@ -17,12 +17,14 @@ export interface RunMemory {
  * it. If runs grow past the budget while they are held, all but the oldest give way. Small runs never wait.
  */
 export class MemoryBudget {
+  readonly #bytes: number;
   readonly #limit: FairLimit;
   readonly #intake: Intake;
   /** The large runs, oldest first. The first always goes on, so even a run that is larger than the budget ends. */
   readonly #shares = new Set<Share>();
 
   constructor(bytes: number, intake: Intake) {
+    this.#bytes = bytes;
     this.#limit = new FairLimit(bytes);
     this.#intake = intake;
   }
@@ -30,7 +32,9 @@ export class MemoryBudget {
   /** Waits until the run may be loaded. Gives undefined if the signal fires first. */
   async admit({ namespace, bytes }: ClaimedRun, signal: AbortSignal): Promise<RunMemory | undefined> {
     if (bytes <= SMALL_RUN_BYTES) return this.#track(namespace, bytes, undefined);
-    const share = await this.#limit.take([namespace], { amount: bytes, signal });
+    // It waits for half the budget at most, since all of it may never be free at once.
+    const share = await this.#limit.take([namespace], { amount: Math.min(bytes, this.#bytes / 2), signal });
+    share?.resize(bytes);
     return share && this.#track(namespace, bytes, share);
   }
 

@@ -765,9 +765,6 @@ importers:
       commander:
         specifier: 'catalog:'
         version: 15.1.0
-      undici:
-        specifier: 'catalog:'
-        version: 7.30.5
     devDependencies:
       tsdown:
         specifier: 'catalog:'

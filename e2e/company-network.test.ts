@@ -30,20 +30,22 @@ const PASSWORD = 'pass/word-of-the-proxy';
 
 /**
  * A forward proxy, to which alone the names `*.test` mean this machine. Like Squid as it is shipped, it refuses some
- * tunnels: here those to `plain.test`. It takes no password for `locked.test`.
+ * tunnels: here those to `plain.test`. It takes no password for `locked.test` or `barred.test`, and like tinyproxy answers a wrong one with 401.
  */
 async function startProxy() {
   const seen = [];
   const statusFor = (request, { hostname }) => {
     const isKnown = request.headers['proxy-authorization'] === `Basic ${btoa(`belay:${PASSWORD}`)}`;
-    if (!isKnown || hostname === 'locked.test') return 407;
+    if (hostname === 'locked.test') return 407;
+    if (hostname === 'barred.test') return 401;
+    if (!isKnown) return 401;
     seen.push(`${request.method} ${hostname}`);
     return request.method === 'CONNECT' && hostname === 'plain.test' ? 403 : 200;
   };
   const server = createServer((request, response) => {
     const url = new URL(request.url);
     const status = statusFor(request, url);
-    if (status !== 200) return response.writeHead(status).end();
+    if (status !== 200) return response.writeHead(status, { 'www-authenticate': 'Basic realm="proxy"' }).end();
     const { method, headers } = request;
     const onward = forward(Object.assign(url, { hostname: '127.0.0.1' }), { method, headers }, (reply) =>
       reply.pipe(response.writeHead(reply.statusCode, reply.headers)),
@@ -80,7 +82,9 @@ describe('behind a forward proxy', async () => {
   const notices = [];
   const hook = await serveOnLoopback((request, response) => response.end(void notices.push(request.headers)));
   const secure = createTlsServer(certificate, (request, response) =>
-    response.setHeader('content-type', 'application/json').end(JSON.stringify({ headers: request.headers })),
+    response
+      .setHeader('content-type', 'application/json')
+      .end(JSON.stringify({ headers: request.headers, keys: issuer.state.keys.map(({ jwk }) => jwk) })),
   );
   await once(secure.listen(0, '127.0.0.1'), 'listening');
   afterAll(async () => {
@@ -105,6 +109,7 @@ describe('behind a forward proxy', async () => {
       services: {
         plain: { url: named('plain', peers.url) },
         locked: { url: named('locked', peers.url) },
+        barred: { url: named('barred', peers.url) },
         direct: { url: direct.url },
         down: { url: `http://down.test:${await freePort()}` },
         secure: { url: `https://secure.test:${secure.address().port}` },
@@ -118,7 +123,9 @@ describe('behind a forward proxy', async () => {
       notices: {
         ops: { url: named('notices', hook.url), secret: `whsec_${btoa('a secret of thirty-two characters')}` },
       },
-      auth: { oidc: { issuer: issuer.url, audience: 'belay' } },
+      auth: {
+        oidc: { issuer: issuer.url, audience: 'belay', jwks_url: `https://secure.test:${secure.address().port}/keys` },
+      },
       allow: { hosts: ['inner.test', 'localhost'] },
     },
   });
@@ -150,12 +157,25 @@ describe('behind a forward proxy', async () => {
   test("so are an issuer's keys, and the server at BELAY_URL", async () => {
     proxy.seen.length = 0;
     expect((await apiAt(api.url, issuer.token()).send('GET', '/runs')).status).toBe(200);
-    expect(proxy.seen).toContain('GET 127.0.0.1');
+    expect(proxy.seen).toContain('CONNECT secure.test');
     const listed = await project.run(['runs', 'list'], {
       BELAY_URL: named('belay', api.url),
       BELAY_API_KEY: ADMIN_KEY,
     });
     expect([listed.code, listed.stderr, proxy.seen.includes('GET belay.test')]).toEqual([0, '', true]);
+  });
+
+  test('a command says when the password is wrong, and does not go round an address that it cannot read', async () => {
+    const remote = { BELAY_URL: api.url, BELAY_API_KEY: ADMIN_KEY };
+    const wrong = proxy.url.replace('pass', 'guess');
+    const found = await Promise.all([
+      project.run(['runs', 'list'], { ...remote, http_proxy: wrong }),
+      project.run(['runs', 'list'], { ...remote, http_proxy: proxy.url.replace('pass', '12#') }),
+    ]);
+    expect(found).toMatchObject([
+      { code: 2, stderr: expect.stringContaining('refused the user and the password') },
+      { code: 2, stderr: expect.stringContaining('In a password, write') },
+    ]);
   });
 
   test('plain HTTP is handed over where it opens no tunnel, and NO_PROXY goes round it', async () => {
@@ -173,7 +193,8 @@ describe('behind a forward proxy', async () => {
 
   test('a tunnel that cannot be opened is no unknown outcome, and a wrong password is named', async () => {
     expect(await unsent(steps('down', call('down')))).toContain('answered HTTP 503');
-    expect((await api.run(steps('locked', call('locked')))).error).toMatchObject({ code: 'proxy_unauthorized' });
+    for (const service of ['locked', 'barred'])
+      expect((await api.run(steps(service, call(service)))).error).toMatchObject({ code: 'proxy_unauthorized' });
     expect((await dump(database)) + server.process.stderr).not.toContain('word-of-the-proxy');
   });
 

@@ -25,5 +25,7 @@ export function settingsOf(command: Command, { startsServers = false, sendsNotic
 function routeToServer(server: URL): void {
   if (!proxyFor(server)) return;
   globalThis.fetch = (url, init) =>
-    !(url instanceof Request) && new URL(url).origin === server.origin ? fetchByProxyRules(url, init) : directFetch(url, init);
+    !(url instanceof Request) && new URL(url).origin === server.origin
+      ? fetchByProxyRules(url, init)
+      : directFetch(url, init);
 }

@@ -169,6 +169,7 @@ test('a run that gives way for lack of memory does not open a connection of its 
     const message = caller.connections.whyLost('own');
     return message ? { kind: 'refused', code: 'lost', message } : { ...prepared, policy: { connection: 'own' } };
   };
+  // oxlint-disable-next-line typescript/no-misused-spread -- its members are all its own
   const stack = await startStack({ connector: { ...ledger.connector, prepare } });
   stack.startWorker({ memoryBytes: 500_000 });
   await stack.launch(call('senior', { hold: 'senior' }), [], LARGE_INPUT);

@@ -15,7 +15,9 @@ const TIMEOUTS = { socketTimeout: 2000, connectTimeout: SERVER_TIMEOUT_MS, senti
 /** After a failover the old primary is a replica, and only a new connection finds the new one. */
 const reconnectOnError = (error: Error) => error.message.includes('READONLY');
 const RECONNECT_MS = 250;
-const UNKNOWN_PRIMARY = 'they watch no primary of that name';
+
+/** A refusal, in Belay's own words. */
+class Refusal extends Error {}
 
 /** What Redis answers while it is starting, busy, full or without its primary. Its other refusals do not pass. */
 const PASSING_REPLY = /^(LOADING|BUSY|MASTERDOWN|TRYAGAIN|ERR max number of clients)/;
@@ -63,14 +65,11 @@ async function reach(address: RedisAddress): Promise<void> {
   let fault: unknown;
   probe.on('error', (error) => (fault ??= error));
   probe.on('sentinelError', ({ message }: Error) => {
-    if (message.includes('No such master')) fault ??= new Error(UNKNOWN_PRIMARY);
+    if (message.includes('No such master')) fault ??= new Refusal('they watch no primary of that name');
+    if (/NOAUTH|WRONGPASS/.test(message)) fault ??= new Refusal('their sentinel_password is missing or wrong');
   });
   try {
-    await within(
-      START_TIMEOUT_MS,
-      probe.connect().then(() => probe.ping()),
-      'it',
-    );
+    await within(START_TIMEOUT_MS, examine(probe, address), 'it');
   } catch (error) {
     throw unusable(address, fault ?? error);
   } finally {
@@ -78,13 +77,24 @@ async function reach(address: RedisAddress): Promise<void> {
   }
 }
 
+async function examine(probe: Redis, { db = 0 }: RedisAddress): Promise<void> {
+  await probe.connect();
+  if ((await probe.info('server')).includes('redis_mode:sentinel'))
+    throw new Refusal('it is a sentinel, whose address has the form redis+sentinel://HOST:PORT/NAME');
+  // If the database does not exist, ioredis would go on with the first.
+  if (db !== 0) await probe.select(db);
+}
+
 function unusable(address: RedisAddress, cause: unknown): BelayError {
-  const reason = messageOf(cause).replace(/\.$/, '');
+  const reason = messageOf(cause)
+    .replace(/^NOAUTH .*/, 'NOAUTH: it wants a password, and none is given')
+    .replace(' and retry is disabled', '')
+    .replace(/\.$/, '');
   const isRefusal =
     cause instanceof Error &&
     (cause.name === 'ReplyError' ||
       'code' in cause ||
-      reason === UNKNOWN_PRIMARY ||
+      cause instanceof Refusal ||
       /version|WRONGPASS|NOAUTH/.test(reason));
   const mayPass = !isRefusal || isNetworkFault(cause) || PASSING_REPLY.test(reason);
   const message = `Cannot use Redis ${placeOf(address)}: ${reason}. Check REDIS_URL${mayPass ? ', and that Redis is running' : ''}.`;

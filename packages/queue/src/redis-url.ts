@@ -28,7 +28,12 @@ const SENTINEL_FORM = 'redis+sentinel://[USER:PASSWORD@]HOST[:PORT][,HOST[:PORT]
 export function readRedisUrl(url: string): RedisAddress {
   if (/^rediss?\+sentinel:/i.test(url)) return readSentinelUrl(url);
   const parsed = URL.parse(url);
-  if (!parsed || !/^\/?\d*$/.test(parsed.pathname) || /^[^=]*@/.test(parsed.search + parsed.hash) || !canDecode(`${parsed.username}:${parsed.password}`))
+  if (
+    !parsed ||
+    !/^\/?\d*$/.test(parsed.pathname) ||
+    /^[^=]*@/.test(parsed.search + parsed.hash) ||
+    !canDecode(`${parsed.username}:${parsed.password}`)
+  )
     throw badUrl('redis://[USER:PASSWORD@]HOST[:PORT][/DB]');
   const { host = '', port, username, password, db, family } = new Redis(url, { lazyConnect: true }).options;
   // Hosted services choose the database, or the certificate, by the name in the TLS handshake. ioredis sends none.

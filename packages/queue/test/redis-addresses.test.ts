@@ -71,7 +71,14 @@ test('through Sentinel, wakes and messages follow the primary when it dies', asy
     code: 'bad_settings',
     message: expect.stringContaining('they watch no primary of that name'),
   });
-  await expect(open(urlOf('main', 'wrong'))).rejects.toMatchObject({ code: 'bad_settings' });
+  for (const [url, words] of [
+    [urlOf('main', 'wrong'), 'sentinel_password is missing or wrong'],
+    [urlOf('main', ''), 'sentinel_password is missing or wrong'],
+    [sentinel.url.replace('//', '//:watch@'), 'it is a sentinel'],
+    [first.url, 'it wants a password'],
+    [`${sharedRedisUrl()}/99`, 'DB index is out of range'],
+  ])
+    await expect(open(url)).rejects.toMatchObject({ code: 'bad_settings', message: expect.stringContaining(words) });
 
   const messaging = await open(urlOf('main', 'watch'));
   const { taken } = consume(messaging);
@@ -88,6 +95,8 @@ test.each([
   'redis+sentinel://:hunter2@host:26379',
   'redis+sentinel://a,,b/main',
   'redis://:hun/ter2@host',
+  'redis://me:12/hunter2@host',
+  'redis://me:12?hunter2@host',
   'redis://:hun%ter2@host',
 ])('%s is refused with the right form, and is not quoted', (url) => {
   expect(() => readRedisUrl(url)).toThrow(/^REDIS_URL is not of the form (?!.*hun)/);

@@ -43,7 +43,9 @@ export async function fetchByProxyRules(url: string | URL, init: RequestInit = {
     if (init.signal?.aborted) throw error;
     const reason = innermostMessage(error);
     if (proxy && /\((401|407)\)/.test(reason)) throw new Error(refused);
-    const advice = /self.signed|unable to (verify|get)/.test(reason) ? ' (name a CA of your own in NODE_EXTRA_CA_CERTS)' : '';
+    const advice = /self.signed|unable to (verify|get)/.test(reason)
+      ? ' (name a CA of your own in NODE_EXTRA_CA_CERTS)'
+      : '';
     throw new Error(`${reason.replace(/;.*/, '')}${advice}${proxy ? `, through the proxy at ${proxy.host}` : ''}`);
   });
   // tinyproxy answers a wrong password with 401. Neither Belay nor an issuer of keys asks for Basic authentication.

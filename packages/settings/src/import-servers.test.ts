@@ -87,3 +87,8 @@ test.each([
   expect(transport.message).toMatch(/^The server "it" .* line \d+ of .*mcp\.json/);
   expect(transport.message).not.toContain('hunter2');
 });
+
+test("an editor's placeholder in a secret's place is not masked in the error about it", () => {
+  const { secrets } = load({ url: 'http://localhost:1', headers: { Authorization: 'Bearer ${input:gh-token}' } });
+  expect(secrets).toEqual([]);
+});

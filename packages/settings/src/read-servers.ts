@@ -51,6 +51,7 @@ function readServer(
   const server: ServerSettings = {
     transport,
     ...(written.pool !== undefined && { pool: written.pool }),
+    ...(!hasConnection(written) && { isImported: true }),
     ...readLimits(written),
     // For an imported server, only `readOnlyHint` is trusted by default. It was not chosen with retries in mind, and
     // its `idempotentHint` may be wrong.

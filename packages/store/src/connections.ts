@@ -62,6 +62,7 @@ export class Connections {
   #config: pg.ClientConfig;
   #silence: SilenceWatch;
   #limit = ENOUGH;
+  #isPooled = false;
   /** During an outage, when a statement last failed. */
   #failedAt: number | undefined;
 
@@ -93,6 +94,7 @@ export class Connections {
     const client = await this.#negotiateTls();
     try {
       const isPooled = await within(CONNECT_MS, isBehindPooler(client), 'it');
+      this.#isPooled = isPooled;
       if (isPooled) await requireSessionPooling(client, this.#newClient());
       // A pooler gives a session to another client as soon as Belay has dropped it.
       this.#silence = new SilenceWatch(this.#config, { mayEndSessions: !isPooled });
@@ -166,7 +168,13 @@ export class Connections {
     const isNewKind = sqlState === DISK_FULL && this.diskFullAt === undefined;
     if (this.#failedAt === undefined || isNewKind) {
       const what = sqlState === DISK_FULL ? "The database's disk is full" : 'The database is not available';
-      this.#logger?.warn({ reason: messageOf(cause) }, `${what}. Runs wait, and requests that need it get 503`);
+      const advice = this.#isPooled
+        ? `. Check that the pooler has ${ENOUGH} sessions for each of Belay's processes`
+        : '';
+      this.#logger?.warn(
+        { reason: messageOf(cause) },
+        `${what}. Runs wait, and requests that need it get 503${advice}`,
+      );
     }
     if (sqlState === DISK_FULL) this.diskFullAt = now;
     this.#failedAt = now;

@@ -95,7 +95,10 @@ async function setUp(connections: Connections, check: OnConnect): Promise<string
   } catch (error) {
     if (error instanceof BelayError) throw error;
     const { code, advice } = judge(error);
-    throw new BelayError(code, `Cannot use the database at ${connections.place}: ${messageOf(error)}. ${advice}`, {
+    const reason = messageOf(error)
+      .replace(/^SASL: .*client password must be.*/, 'it wants a password, and none is given')
+      .replace(/; if the root CA .*/, '');
+    throw new BelayError(code, `Cannot use the database at ${connections.place}: ${reason}. ${advice}`, {
       cause: error,
     });
   }

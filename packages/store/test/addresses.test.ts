@@ -76,6 +76,10 @@ describe('sslmode', async () => {
       [`sslmode=verify-full&sslrootcert=${own.file}`, refusal('does not match')],
       [`sslmode=verify-full&sslrootcert=${own.file}`, 'TLS', 'localhost'],
       ['sslmode=verify-full', refusal('self-signed'), 'localhost'],
+      ['sslMode=verify-full', refusal('Did you mean "sslmode"')],
+      ['ssl_mode=verify-full', refusal('Did you mean "sslmode"')],
+      ['sslaccept=strict', refusal('Write sslmode=verify-full')],
+      ['sslmode=require&channel_binding=require&connection_limit=5&sslsni=1', 'TLS'],
       ['sslmode=required', refusal('is not one of')],
       ['sslrootcert=/no/such.pem', refusal('/no/such.pem cannot be read')],
     ])
@@ -116,18 +120,30 @@ describe('the schema', () => {
     expect(await open(query)).toEqual(expected);
   });
 
+  test('a missing password and a schema that may not be created are each named', async () => {
+    const database = await createDatabase();
+    onTestFinished(() => database.drop());
+    const role = new URL(database.url).pathname.slice(1);
+    await sql(database.url, `CREATE ROLE ${role} LOGIN PASSWORD 'a-password'`);
+    const as = (password) => `${Object.assign(new URL(database.url), { username: role, password }).href}?schema=nope`;
+    expect(await outcomeOf(as(''), () => {})).toMatch(/^bad_settings: .*it wants a password/);
+    expect(await outcomeOf(as('a-password'), () => {})).toContain('The schema "nope" does not exist');
+  });
+
   test('two installations share a database, each in its own', async () => {
     const open = await databaseWith('');
     expect([await open(''), await open('schema=second')]).toEqual(['public', 'public,second']);
   });
 });
 
-test.each(['postgres://me:hun/ter2@db/belay', 'postgres://me:hunter2@a:1,b:2/belay'])(
-  '%s is refused with the right form, and is not quoted',
-  async (url) => {
-    expect(await outcomeOf(url, () => {})).toMatch(/^bad_settings: DATABASE_URL cannot be used. It is not of(?!.*hun)/);
-  },
-);
+test.each([
+  'postgres://me:hun/ter2@db/belay',
+  'postgres://me:12/hunter2@db/belay',
+  'postgres://me:12?hunter2@db/belay',
+  'postgres://me:hunter2@a:1,b:2/belay',
+])('%s is refused with the right form, and is not quoted', async (url) => {
+  expect(await outcomeOf(url, () => {})).toMatch(/^bad_settings: DATABASE_URL cannot be used. It is not of(?!.*hun)/);
+});
 
 test('a plus in sslpassword stays one', () => {
   expect(readDatabaseUrl('postgres://db/belay?sslpassword=a+b%20c', {}).ssl[0].passphrase).toBe('a+b c');

@@ -94,6 +94,11 @@ export class RunWorker {
     await this.#emptyWithin(drainMs);
     for (const { driver } of this.#holdings.values()) driver?.abortCalls();
     await this.#emptyWithin(LAST_COMMIT_MS);
+    if (this.#holdings.size > 0) {
+      const message =
+        'Some runs could not be handed back. Results of theirs that were not recorded will be unknown outcomes';
+      this.context.logger.warn({ runs: this.#holdings.size }, message);
+    }
     this.#heartbeat.stop();
   }
 

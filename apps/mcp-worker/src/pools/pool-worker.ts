@@ -216,6 +216,7 @@ export class PoolWorker {
       const send = await this.store.claim(waiting, {
         server: queue.settings,
         tool: queue.settings.tools.get(waiting.tool) ?? {},
+        isShared: queue.settings.namespaces?.length !== 1,
         annotatedSafe: ready.prepared.kind === 'prepared' && ready.prepared.policy.annotatedSafe === true,
         leaseMs: this.context.settings.worker.leaseMs,
       });

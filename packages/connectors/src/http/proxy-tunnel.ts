@@ -52,7 +52,9 @@ export async function openTunnel(
     ([response, opened]) => [response, opened],
     (error: unknown) => {
       if (errorCode(error) === 'ECONNRESET') throw new TunnelDropped(`${where} closed the connection`);
-      throw new Error(`${where} is not reached: ${signal.aborted ? 'no connection in time' : (errorCode(error) ?? messageOf(error))}`);
+      throw new Error(
+        `${where} is not reached: ${signal.aborted ? 'no connection in time' : (errorCode(error) ?? messageOf(error))}`,
+      );
     },
   );
   if (statusCode >= 200 && statusCode < 300) return socket;

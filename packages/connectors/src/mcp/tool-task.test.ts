@@ -47,7 +47,7 @@ describe('a task of 2025-11-25', () => {
     [
       'failed with an error',
       { 'tasks/get': () => ({ status: 'failed' }), 'tasks/result': broken },
-      { kind: 'error', message: 'Broke' },
+      { kind: 'interrupted', message: expect.stringContaining('Broke') },
     ],
     [
       'been cancelled',
@@ -114,7 +114,10 @@ describe('a task of 2026-07-28', () => {
 
   const resume = { state: { taskId: 't', since: 0, answered: [] }, answer: null };
   it.each([
-    [() => ({ status: 'failed', error: { code: -32_603, message: 'Broke' } }), { kind: 'error', message: 'Broke' }],
+    [
+      () => ({ status: 'failed', error: { code: -32_603, message: 'Broke' } }),
+      { kind: 'refused', code: 'task_failed', uncertain: true },
+    ],
     [() => ({ status: 'cancelled' }), { code: 'task_cancelled', uncertain: true }],
     [() => ({ status: 'completed', result: null }), { code: 'task_lost', uncertain: true }],
     [notFound, { code: 'task_lost', uncertain: true }],

@@ -71,7 +71,9 @@ export class ToolServers {
       const context = {
         ...shared,
         name,
-        definedAt: settings.isImported ? `the server "${name}" in the file that belay.yaml imports` : `mcp_servers.${name} in belay.yaml`,
+        definedAt: settings.isImported
+          ? `the server "${name}" in the file that belay.yaml imports`
+          : `mcp_servers.${name} in belay.yaml`,
         unsentStatuses,
         keepsRunState,
       };

@@ -7,6 +7,8 @@ export interface ServerSettings extends CallLimits {
   readonly pool?: string | undefined;
   /** `refused` for an imported server whose entry has a fault. It is down, and its calls fail with this error. */
   readonly transport: ServerTransport | { readonly kind: 'refused'; readonly code: string; readonly message: string };
+  /** Its transport is from an imported file. */
+  readonly isImported?: boolean;
   readonly trustAnnotations: AnnotationTrust;
   /** HTTP statuses that prove that a call was not forwarded to it. */
   readonly unsentStatuses?: readonly number[];

@@ -55,3 +55,12 @@ test("a huge run's later calls queue behind another run's first", async () => {
   await postCall(db, await db.createRun(), 'shared', 'small', { queueDelayMs: 1000 });
   expect(await pools.waiting('shared', null)).toMatchObject([{ ticket: 'small' }]);
 });
+
+test.each(['server', 'tool'])("a namespace leaves a tenth of a shared %s's maxConcurrent to the others", async (of) => {
+  const [server, limits] = [`shared-${of}`, { [of]: { maxConcurrent: 10 }, isShared: true }];
+  const elsewhere = await db.createRun({ namespace: 'other' });
+  const others = [await postCall(db, elsewhere, server, 'one'), await postCall(db, elsewhere, server, 'two')];
+  const claimed = [];
+  for (const call of [...(await post(server, 10)), ...others]) claimed.push(await claim(call, limits));
+  expect(claimed).toEqual([...Array.from({ length: 9 }, () => true), false, true, false]);
+});

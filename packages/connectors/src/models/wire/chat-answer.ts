@@ -188,7 +188,9 @@ export class ChatAnswer {
     if (jsonEquals(later, earlier)) return;
     // It may be a second call, or the first one again with more in it. A wrong guess would make a call twice, or not at all.
     if (isJsonObject(earlier) && isJsonObject(later) && jsonEquals(later, { ...later, ...earlier }))
-      throw this.#unusable('"tool_calls" has arguments that grow after they were whole, so one call cannot be told from two');
+      throw this.#unusable(
+        '"tool_calls" has arguments that grow after they were whole, so one call cannot be told from two',
+      );
     this.#calls.push({ ...piece, name: call.name, id: piece.id || call.id });
   }
 

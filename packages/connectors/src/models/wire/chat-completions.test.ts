@@ -226,6 +226,10 @@ describe.each([
     [whole({ content: { answer: 1 } }), '"choices[0].message.content" is an object'],
     [whole({ tool_calls: [] }, 'tool_calls'), '"tool_calls" is empty'],
     [calling(call(0, 'a', null, A)), '"tool_calls[0].function.name" is missing'],
+    [
+      calling(call(0, 'a', 'lookup', '{"a":1}'), call(0, 'a', 'lookup', '{"a":1,"b":2}')),
+      'one call cannot be told from two',
+    ],
     [events(HELLO[0], '{"choices":[', HELLO[1]), '"data" of an event'],
     ['OK', 'neither JSON nor an event stream'],
   ])('refuses %j, naming the provider and the field', async (body, words) => {

@@ -100,7 +100,11 @@ export function explainError(
   }
   const address = `models.providers.${model.provider.name}.base_url in belay.yaml`;
   if (status === 404 || NO_MODEL.test(text)) {
-    return final('unknown_model', `does not know the model "${model.id}"`, `Check ${namedBy}, and ${address}${status === 404 && !NO_MODEL.test(text) ? ', with its query' : ''}.`);
+    return final(
+      'unknown_model',
+      `does not know the model "${model.id}"`,
+      `Check ${namedBy}, and ${address}${status === 404 && !NO_MODEL.test(text) ? ', with its query' : ''}.`,
+    );
   }
   if (status === 403)
     return final('bad_model_key', `does not let this key use "${model.id}"`, `Check ${keyPlace(model.provider)}.`);

@@ -6,11 +6,18 @@ import type { WaitingCall } from './read-waiting-calls.ts';
 export interface Claiming {
   readonly server: CallLimits;
   readonly tool: CallLimits;
+  /** Other namespaces may call the server too, so this one must leave a tenth of each `maxConcurrent`. */
+  readonly isShared: boolean;
   readonly annotatedSafe: boolean;
   readonly leaseMs: number;
 }
 
 const UNIQUE_VIOLATION = '23505';
+
+/** The places that this namespace cannot have: those in use, or else its own and those that it must leave. */
+const TAKEN = (limit: string, calls: string) => `(
+  SELECT GREATEST(count(*), count(*) FILTER (WHERE namespace = $2) + CASE WHEN $14::boolean THEN ${limit}::int / 10 ELSE 0 END)
+  FROM pool_calls WHERE status = 'claimed' AND ${calls})`;
 
 /**
  * Each claim takes the next number, its turn, for the server and for the tool, and a unique index rejects a duplicate.
@@ -29,8 +36,8 @@ const CLAIM_CALL = {
     ) last
     WHERE c.run_id = $1 AND c.namespace = $2 AND c.ticket = $3 AND c.status = 'waiting'
       AND (SELECT ended_at IS NULL AND status <> 'cancelling' FROM runs WHERE id = $1)
-      AND ($8::int IS NULL OR $8::int > (SELECT count(*) FROM pool_calls WHERE status = 'claimed' AND server = $4))
-      AND ($9::int IS NULL OR $9::int > (SELECT count(*) FROM pool_calls WHERE status = 'claimed' AND server = $4 AND tool = $5))
+      AND ($8::int IS NULL OR $8::int > ${TAKEN('$8', 'server = $4')})
+      AND ($9::int IS NULL OR $9::int > ${TAKEN('$9', 'server = $4 AND tool = $5')})
       AND NOT EXISTS (
         SELECT FROM pool_calls WHERE server = $4 AND server_turn = last.server_turn + 1 - $10::int
           AND claimed_at > now() - $11::float8 * interval '1 millisecond')
@@ -43,7 +50,7 @@ const CLAIM_CALL = {
 export async function claimCall(
   database: Database,
   call: WaitingCall,
-  { server, tool, annotatedSafe, leaseMs }: Claiming,
+  { server, tool, isShared, annotatedSafe, leaseMs }: Claiming,
 ): Promise<string | null> {
   const limits = [
     server.maxConcurrent,
@@ -62,6 +69,7 @@ export async function claimCall(
     leaseMs,
     annotatedSafe,
     ...limits,
+    isShared,
   ];
   try {
     return (await database.query<{ send: string }>(CLAIM_CALL, values))[0]?.send ?? null;

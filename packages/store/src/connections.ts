@@ -111,9 +111,12 @@ export class Connections {
     let failure: unknown;
     for (const ssl of this.#address.ssl) {
       this.#config = { ...this.#config, ssl };
+      const client = this.#newClient();
       try {
-        return await this.#newClient().connect();
+        return await client.connect();
       } catch (error) {
+        // If `pg` gives up by itself, as for lack of a password, it leaves the connection open.
+        client.connection.stream.destroy();
         const lacksTls = messageOf(error).includes('does not support SSL');
         if (!lacksTls || failure === undefined) failure = error;
         // Only the server's own refusal of one way is a reason to try the other. A broken connection is not.

@@ -5,6 +5,8 @@ export type Dialect = '1.0' | '0.3 JSON-RPC' | '0.3 HTTP+JSON';
 
 /** These hold the caller's own values, in which a null means something. */
 const VALUE_FIELDS = new Set(['data', 'metadata']);
+/** No request has a field of its own deeper than this. */
+const DEEPEST_FIELD = 8;
 /** Belay has no use for these, and the SDK throws if one is not a list. */
 const UNUSED_FIELDS = new Set(['extensions', 'referenceTaskIds', 'acceptedOutputModes']);
 
@@ -31,11 +33,13 @@ export function tidyOldPushConfig(body: Json, taskId: string): Json {
   return { name: `tasks/${taskId}/pushNotificationConfigs/${taskId}`, pushNotificationConfig: {}, ...config };
 }
 
-function withoutNulls(value: Json): Json {
-  if (isJsonList(value)) return value.filter((item) => item !== null).map(withoutNulls);
+function withoutNulls(value: Json, depth = 0): Json {
+  if (depth > DEEPEST_FIELD) return value;
+  const inner = (item: Json) => withoutNulls(item, depth + 1);
+  if (isJsonList(value)) return value.filter((item) => item !== null).map(inner);
   if (!isJsonObject(value)) return value;
   const present = Object.entries(value).filter(([name, item]) => item !== null && !UNUSED_FIELDS.has(name));
-  return Object.fromEntries(present.map(([name, item]) => [name, VALUE_FIELDS.has(name) ? item : withoutNulls(item)]));
+  return Object.fromEntries(present.map(([name, item]) => [name, VALUE_FIELDS.has(name) ? item : inner(item)]));
 }
 
 function tidyMessage(given: JsonObject, dialect: Dialect): JsonObject {

@@ -271,7 +271,6 @@ test('an unknown tool and a server that is down hide no other tool, and a call t
   ]);
   const chat = await api.ok('POST', '/chats', { workflow_id: 'patchy' });
   expect(chat.warnings.map(({ code }) => code)).toEqual(['server_down', 'server_down']);
-  await api.ok('POST', `/runs/${chat.id}/cancel`);
 });
 
 test('what cannot be called is refused with its reason, and starts no run', async () => {

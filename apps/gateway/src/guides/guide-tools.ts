@@ -35,7 +35,7 @@ export async function findGuideTools(
   const tools: ServedTool[] = [];
   const missing: GuideToolbox['missing'][number][] = [];
   for (const named of wanted) {
-    const found = resolveToolName(named.name, catalog);
+    const found = resolveToolName(named.name, catalog, { isOffered: true });
     if (found.kind === 'found') {
       const { name: tool, description = '', inputSchema, suppliedArguments = [] } = found.tool;
       const shown = withoutArguments(inputSchema, suppliedArguments);

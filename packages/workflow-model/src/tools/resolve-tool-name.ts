@@ -9,10 +9,15 @@ export type ToolResolution<Tool = CatalogTool> =
   /** The answer depends on these servers, whose tools are not known. */
   | { readonly kind: 'undecided'; readonly servers: readonly string[]; readonly problem: Problem };
 
-/** For `pkg-function`: the tool `function` on the server `pkg`, else a tool with the whole name on any server. */
+/**
+ * For `pkg-function`: the tool `function` on the server `pkg`, else a tool with the whole name on any server. A server
+ * that is down may have a tool of the same name, so the answer waits for it. `isOffered` is for a caller who is shown the
+ * tool that was found, and chooses whether to call it.
+ */
 export function resolveToolName<Tool extends { readonly name: string }>(
   name: string,
   catalog: ReadonlyMap<string, ToolListing<Tool>>,
+  { isOffered = false } = {},
 ): ToolResolution<Tool> {
   const servers = [...catalog.keys()];
   const byPrefix = servers
@@ -30,8 +35,7 @@ export function resolveToolName<Tool extends { readonly name: string }>(
       return { kind: 'ambiguous', problem: { code: 'ambiguous_tool', message, hint } };
     }
     const silent = candidates.map(({ server }) => server).filter((server) => catalog.get(server)?.status !== 'up');
-    // A server that is down could only make a name that was found ambiguous, so it does not hide the others' tools.
-    const isSettled = found[0] && silent.every((server) => catalog.get(server)?.status === 'down');
+    const isSettled = isOffered && found[0] && silent.every((server) => catalog.get(server)?.status === 'down');
     if (silent.length > 0 && !isSettled)
       return { kind: 'undecided', servers: silent, problem: undecided(name, silent, catalog) };
     if (found[0]) return { kind: 'found', ...found[0] };

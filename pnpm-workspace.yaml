@@ -30,6 +30,7 @@ catalog:
   "@fastify/websocket": ^11.3.8
   "@fontsource-variable/inter": ^5.3.2
   "@lezer/highlight": ^1.2.5
+  "@marcbachmann/cel-js": 8.0.0
   "@modelcontextprotocol/client": 2.6.0
   "@modelcontextprotocol/conformance": 0.2.0-alpha.12
   "@modelcontextprotocol/node": 2.1.2

@@ -42,6 +42,33 @@ export class Document {
     return { ...this.#lines.positionOf(offset + (start ?? 0)), path: formatPath(path) };
   }
 
+  /**
+   * The position of one character of the text at a path. The file holds the same characters in the same order, with
+   * quotes, escapes and indentation between them.
+   */
+  locateInText(path: DocumentPath, index: number): Site {
+    const { offset, value } = this.#find(path).tree;
+    const { text } = this.#lines;
+    if (typeof value !== 'string' || text[offset] === '*') return this.locate(path);
+    const hasEscapes = text[offset] === '"';
+    const end = Math.min(text.length, offset + 20 * value.length + 200);
+    let at = /["'|>]/.test(text.charAt(offset)) ? offset : offset - 1;
+    for (const character of value
+      .slice(0, index + 1)
+      .replace(/\s/g, '')
+      .split('')) {
+      for (at++; at < end && text[at] !== character; at++) {
+        if (!hasEscapes || text[at] !== '\\') continue;
+        if (text[at + 1] === 'u') {
+          at += 5;
+          if (Number.parseInt(text.slice(at - 3, at + 1), 16) === character.charCodeAt(0)) break;
+        } else if (/[nrt]/.test(text.charAt(at + 1))) at++;
+      }
+      if (at >= end) return this.locate(path);
+    }
+    return { ...this.#lines.positionOf(Math.max(at, offset)), path: formatPath(path) };
+  }
+
   /** How the number or boolean at a path was spelled. */
   spelling(path: DocumentPath): string | undefined {
     return this.#find(path).tree.written;

@@ -1,6 +1,7 @@
 import { availableParallelism, cpus } from 'node:os';
 import { cases } from './cases.ts';
 import { inflight, peers, stored, workers } from './compare/benchmarks.ts';
+import { expressions } from './expressions.ts';
 import { footprint } from './footprint.ts';
 import { lists } from './lists.ts';
 import { memory } from './memory.ts';
@@ -27,6 +28,7 @@ const BENCHMARKS = new Map(
     waiting,
     lists,
     cases,
+    expressions,
   }),
 );
 

@@ -1,4 +1,4 @@
-import type { Plan } from '@belay/workflow-model';
+import { Meter, MOST_EXPRESSION_WORK, type Plan } from '@belay/workflow-model';
 import { BLOCKS } from './blocks/index.ts';
 import type { Command } from './commands.ts';
 import type { RunEvent, Signal } from './events.ts';
@@ -15,6 +15,8 @@ import { type Frame, framesInOrder, hasEnded, type RunState, type RunStatus } fr
  * assignments cannot block the worker's other runs.
  */
 const MOST_TRANSITIONS = 256;
+/** It does the same once the event's expressions have done this much work. */
+const MOST_WORK = MOST_EXPRESSION_WORK / 10;
 
 export interface Advance {
   readonly state: RunState;
@@ -117,8 +119,10 @@ function signal(
 /** Enters or resumes the frames on the agenda, which is the queue of those that have something to do. */
 function work(interpreter: Interpreter): void {
   const { state } = interpreter;
-  for (let done = 0; state.agenda.size > 0 && !state.ending; done++) {
-    if (done === MOST_TRANSITIONS) {
+  for (let done = 0, spent = 0; state.agenda.size > 0 && !state.ending; done++) {
+    spent += interpreter.meter.used;
+    interpreter.meter = new Meter();
+    if (done === MOST_TRANSITIONS || spent > MOST_WORK) {
       interpreter.commands.push({ type: 'continue' });
       return;
     }

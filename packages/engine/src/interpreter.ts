@@ -6,6 +6,7 @@ import {
   evaluate,
   type Json,
   type JsonObject,
+  Meter,
   type Plan,
   type ReferenceRoot,
   type Scope,
@@ -60,6 +61,8 @@ export type BlockModules = Readonly<Record<Block['kind'], BlockModule>>;
  * cancels them. `advance` makes a new one for each event, and passes it to the block modules.
  */
 export class Interpreter extends StateDraft {
+  /** Counts the work of expressions. `advance` replaces it for each frame that it moves on. */
+  meter = new Meter();
   readonly #modules: BlockModules;
 
   constructor(modules: BlockModules, plan: Plan, state: RunState, now: number) {
@@ -98,6 +101,7 @@ export class Interpreter extends StateDraft {
     return {
       now: this.now,
       maxTextLength: this.state.limits.valueBytes,
+      meter: this.meter,
       lookup: (root) => (root.kind === 'result' ? result : this.#lookup(frame, root)),
       variables: () => visibleVariables([...this.selfAndAncestors(frame)], this.state.variables),
     };

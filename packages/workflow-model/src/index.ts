@@ -30,6 +30,7 @@ export { asText, evaluate, type Scope } from './expressions/evaluate.ts';
 export { readPath } from './expressions/read-path.ts';
 export { callOptionsSchema } from './formats/call-options.ts';
 export { type Compilation, type CompileOptions, compileWorkflow } from './formats/compile-workflow.ts';
+export { type NameInScope, namesInScope, renameInExpressions } from './formats/edit-expressions.ts';
 export { isTestFileName, isWorkflowFileName } from './formats/file-names.ts';
 export { graphJsonSchema } from './formats/graph/schema.ts';
 export { CHAT_STEPS } from './formats/guide/chat/chat-steps.ts';

@@ -217,7 +217,10 @@ export class RunDriver implements Committer {
     if (isNew) {
       const { runLimits: limits, settings } = this.#context;
       const earlier = inheritance === null ? undefined : readEarlierSteps(inheritance);
-      this.#post({ type: 'started', semantics, limits, launch: { job, judge: settings.guides.judge }, earlier });
+      const { runId, workflowId, startedBy, contextId } = this.#lease.run;
+      const run = { id: runId, workflow_id: workflowId, started_by: startedBy, context_id: contextId };
+      const launch = { job, judge: settings.guides.judge, ...(this.#plan.readsRun && { run }) };
+      this.#post({ type: 'started', semantics, limits, launch, earlier });
     }
     this.checkInbox(inboxCount);
     this.#checkIfDone();

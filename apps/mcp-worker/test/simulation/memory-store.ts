@@ -83,6 +83,8 @@ export class MemoryStore {
       job: null,
       startedBy: 'ada',
       startedById: null,
+      workflowId: 'simulated',
+      contextId: null,
       quarantinedAt: null,
       traceparent: null,
     };

@@ -62,7 +62,8 @@ export class CaseRun {
     this.timeouts = new CaseEntries(testCase.timeouts);
     this.state = initialState(testCase.input);
     const limits = { activations, valueBytes, runBytes, cancelGraceMs: 0 };
-    this.#atOnce.add({ type: 'started', semantics: SEMANTICS_VERSION, limits, launch: { job, judge } });
+    const run = { id: 'test-run', workflow_id: plan.id, started_by: 'test', context_id: null };
+    this.#atOnce.add({ type: 'started', semantics: SEMANTICS_VERSION, limits, launch: { job, judge, run } });
   }
 
   /** False once the run has ended, or nothing more will happen to it. */

@@ -44,6 +44,9 @@ export const SMALL_RUN_BYTES = 64 * 1024;
 export interface ClaimedRun extends Lease, Lineage {
   readonly startedBy: string;
   readonly startedById: string | null;
+  readonly workflowId: string;
+  /** The context of the A2A task that the run is for. It is read only for a run that has not started. */
+  readonly contextId: string | null;
   /** When the run's quarantine began, or null if it is not in one. */
   readonly quarantinedAt: Date | null;
   /** Its last worker recorded its end, and stopped before it had told its parent and its children. */

@@ -27,9 +27,10 @@ export class Document {
 
   /**
    * The position of a reference inside the text at a path. If it cannot be found, as when it is written with escapes,
-   * it is the position of the text.
+   * it is the position of the text. A read in an expression knows its `index` in the text, and needs no search.
    */
-  locateReference(path: DocumentPath, segments: readonly string[]): Site {
+  locateReference(path: DocumentPath, segments: readonly string[], index?: number): Site {
+    if (index !== undefined) return this.locateInText(path, index);
     const { offset, value } = this.#find(path).tree;
     const { text } = this.#lines;
     if (typeof value !== 'string' || text[offset] === '*') return this.locate(path);
@@ -44,9 +45,10 @@ export class Document {
 
   /**
    * The position of one character of the text at a path. The file holds the same characters in the same order, with
-   * quotes, escapes and indentation between them.
+   * quotes, escapes and indentation between them. With no index, it is the position of the text.
    */
-  locateInText(path: DocumentPath, index: number): Site {
+  locateInText(path: DocumentPath, index: number | undefined): Site {
+    if (index === undefined) return this.locate(path);
     const { offset, value } = this.#find(path).tree;
     const { text } = this.#lines;
     if (typeof value !== 'string' || text[offset] === '*') return this.locate(path);

@@ -1,6 +1,8 @@
 import { BelayError } from '../belay-error.ts';
 import type { Expression, Reference, ReferenceRoot } from '../plan/expression.ts';
 import { isJsonList, isJsonObject, type Json, type JsonObject } from '../values/json.ts';
+import { interpret } from './cel/interpret.ts';
+import type { Meter } from './cel/meter.ts';
 import { applyFunction } from './functions/index.ts';
 import { readPath } from './read-path.ts';
 import { EXACT, ROUNDING } from './value-rules.ts';
@@ -10,6 +12,8 @@ export interface Scope {
   readonly now: number;
   /** The longest text that an expression may build. */
   readonly maxTextLength: number;
+  /** Counts the work of CEL expressions. Without it, each has an allowance of its own. */
+  readonly meter?: Meter;
   lookup(root: ReferenceRoot): Json | undefined;
   variables(): JsonObject;
 }
@@ -36,12 +40,23 @@ export function evaluate(expression: Expression, scope: Scope): Json {
     case 'function':
     case 'apply':
       return applyFunction(expression, (argument) => evaluate(argument, scope));
+    case 'cel':
+      return evaluateCel(expression, scope);
     case 'list':
       return expression.items.map((item) => evaluate(item, scope));
     case 'object':
       // fromEntries defines its keys, so `__proto__` stays an ordinary field.
       return Object.fromEntries(expression.fields.map(([key, value]) => [key, evaluate(value, scope)]));
   }
+}
+
+function evaluateCel({ source, names, inputs, isCondition }: Extract<Expression, { kind: 'cel' }>, scope: Scope): Json {
+  const lookUp = (name: string) => {
+    const [, value] = names.find(([bound]) => bound === name) ?? [];
+    return value && evaluate(value, scope);
+  };
+  const { now, maxTextLength: maxSize, meter } = scope;
+  return interpret(source, lookUp, { now, maxSize, meter, optionalInputs: inputs, isCondition });
 }
 
 /** One part of a longer text. An optional reference whose value is missing gives empty text. */

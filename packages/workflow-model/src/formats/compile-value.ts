@@ -1,13 +1,16 @@
 import type { DocumentPath } from '../diagnostics/report.ts';
 import { isLiteral, literal } from '../expressions/build.ts';
 import type { Expression } from '../plan/expression.ts';
+import type { Checking } from '../shape/check-shape.ts';
 import { isJsonList, type Json } from '../values/json.ts';
+import { noticeArithmetic } from './compile-expression.ts';
 
 /** Compiles a value whose texts may hold references at any depth. A part that holds none becomes one literal. */
 export function compileValue(
   whole: Json,
   at: DocumentPath,
   compileText: (text: string, path: DocumentPath) => Expression,
+  checking?: Checking,
 ): Expression {
   const path = [...at];
 
@@ -19,6 +22,7 @@ export function compileValue(
   }
 
   function compile(value: Json): Expression {
+    if (typeof value === 'string' && checking) noticeArithmetic(checking, value, path);
     if (typeof value === 'string' && value.includes('$')) return compileText(value, [...path]);
     if (typeof value !== 'object' || value === null) return literal(value);
     if (isJsonList(value)) {

@@ -51,9 +51,10 @@ export function compileTracing(
   const rules = { limits: resolveLimits(options.limits), countedLists: ['nodes', 'steps'] };
   const { text, document } = readInto(report, source, rules);
   const unknownKeys = options.strict ? 'error' : 'warning';
-  const checking: Checking | null = document && { document, report, unknownKeys, trace };
+  const checking: Checking | null = document && { document, report, unknownKeys, trace, reads: new Set() };
   const bare = checking && compileDocument(checking, rules.limits);
-  const plan = bare && withTriggers(checking, { ...bare, longNumbers: true });
+  const needs = checking?.reads?.has('run') && ({ readsRun: true } as const);
+  const plan = bare && withTriggers(checking, { ...bare, ...needs, longNumbers: true });
   if (plan && options.catalog) reportTools(report, plan, options.catalog, options.services, options.strict);
   const built = report.failed ? { plan: null, ...(plan && { draft: plan }) } : { plan };
   return { compiled: { ...built, ...report.findings(), source: text, definition: document?.value ?? null }, document };

@@ -24,6 +24,8 @@ export interface TracedRead {
   /** The text that holds it. */
   readonly at: DocumentPath;
   readonly written: readonly string[];
+  /** For a read in an expression: where it is in the text. */
+  readonly offset?: number | undefined;
   /** The calls whose result it may read. */
   readonly sources: readonly ToolTarget[];
   /** False if it may also read something else, and so cannot be shown to be wrong. */

@@ -113,7 +113,9 @@ function noteBreaks(
       }
     }
     for (const read of kind === 'output' ? trace.reads.filter(({ sources }) => sources.some(isTool)) : []) {
-      note(read.step, breakOfRead(read, { before, after }), () => document.locateReference(read.at, read.written));
+      note(read.step, breakOfRead(read, { before, after }), () =>
+        document.locateReference(read.at, read.written, read.offset),
+      );
     }
   }
 }

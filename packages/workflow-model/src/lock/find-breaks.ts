@@ -46,7 +46,7 @@ function argumentBreak({ path, value }: Argument, { before, after }: Versions): 
   const name = quote(fields.join('.'));
   if (was.kind !== 'found') return undefined;
   if (is.kind !== 'found') return `It gives ${name}, which the tool no longer lists.`;
-  if ((value.kind !== 'path' && value.kind !== 'function') || covers(is.shapes, was.shapes)) return undefined;
+  if (!['path', 'function', 'cel'].includes(value.kind) || covers(is.shapes, was.shapes)) return undefined;
   return `It gives ${name}, which must now be ${nameTypes(typesOf(is.shapes))}.`;
 }
 

@@ -14,6 +14,17 @@ export type Expression =
   | { readonly kind: 'text'; readonly parts: readonly Expression[] }
   /** Only plans of version 0.1 hold `apply`, which rounds long numbers and orders times as text. */
   | { readonly kind: 'function' | 'apply'; readonly name: FunctionName; readonly arguments: readonly Expression[] }
+  /** A CEL expression, as it is written. */
+  | {
+      readonly kind: 'cel';
+      readonly source: string;
+      /** What each name that it reads stands for, apart from `now`. */
+      readonly names: readonly (readonly [name: string, value: Expression])[];
+      /** The declared inputs that it reads. One that was not given is null. */
+      readonly inputs?: readonly string[];
+      /** It must give true or false. */
+      readonly isCondition?: true;
+    }
   | { readonly kind: 'list'; readonly items: readonly Expression[] }
   | { readonly kind: 'object'; readonly fields: readonly (readonly [key: string, value: Expression])[] };
 

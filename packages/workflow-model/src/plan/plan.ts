@@ -34,6 +34,8 @@ export interface Plan {
   readonly triggers?: readonly Trigger[];
   /** Its schemas take a long number's text for a number. Plans of version 0.1 lack this, and theirs do not. */
   readonly longNumbers?: true;
+  /** An expression reads `run`, so the run's `Launch` must hold it. */
+  readonly readsRun?: true;
   readonly root: Block;
 }
 
@@ -53,7 +55,16 @@ export interface ToolName {
 }
 
 /** What a run is started with, beside its input. It is in the journal, so a change of settings cannot change a replay. */
-export type Launch = { readonly job: string | null; readonly judge: 'human' | 'model' };
+export type Launch = { readonly job: string | null; readonly judge: 'human' | 'model'; readonly run?: RunFacts };
+
+/** What `run` stands for in an expression. */
+export type RunFacts = {
+  readonly id: string;
+  readonly workflow_id: string;
+  readonly started_by: string;
+  /** The context of the A2A task that the run was started for. */
+  readonly context_id: string | null;
+};
 
 export interface ToolOffer {
   /** A null tool stands for all that the server has. */

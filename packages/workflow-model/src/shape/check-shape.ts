@@ -13,6 +13,8 @@ export interface Checking {
   readonly report: Report;
   readonly unknownKeys: 'error' | 'warning' | 'ignore';
   readonly trace?: Trace | undefined;
+  /** Collects what expressions read that a run is given only if its plan asks for it. */
+  readonly reads?: Set<'run'>;
 }
 
 /** Fixing one value can uncover a problem inside it, so parsing is repeated. No schema is deeper than this. */

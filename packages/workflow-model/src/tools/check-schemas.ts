@@ -75,7 +75,7 @@ class SchemaCheck {
     }
   }
 
-  read({ at, written, sources, isCertain, path }: TracedRead): void {
+  read({ at, written, offset, sources, isCertain, path }: TracedRead): void {
     const shown = quote(written.join('.'));
     const tools = sources.map((source) => this.#toolOf(source));
     const ends = tools.map((tool) => followPath(tool?.outputSchema ?? true, path));
@@ -98,7 +98,7 @@ class SchemaCheck {
     const message = `${shown} is not in the result of ${name}, whose schema has no ${quote(stray.field)} there.`;
     const problem = { code: 'unknown_field', message, hint: hintForStray(stray) };
     const isUncertain = !isTypo && strays.some(({ isForbidden }) => !isForbidden);
-    this.#add(isUncertain, problem, () => this.#workflow.document.locateReference(at, written));
+    this.#add(isUncertain, problem, () => this.#workflow.document.locateReference(at, written, offset));
   }
 
   #toolOf(target: ToolTarget): CatalogTool | undefined {

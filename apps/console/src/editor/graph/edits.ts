@@ -1,4 +1,4 @@
-import { isJsonList, isJsonObject, type Json, type JsonObject } from '@belay/workflow-model';
+import { isJsonList, isJsonObject, type Json, type JsonObject, renameInExpressions } from '@belay/workflow-model';
 import type { Point } from '../../diagram/layout.ts';
 import { withField } from '../../schema-form/field-shape.ts';
 import { CARD_SIZE, canConnect, type Graph, type GraphEdge, positionsOf, ROW_HEIGHT } from './graph-document.ts';
@@ -82,8 +82,8 @@ export function remove(graph: Graph, ids: readonly string[], links: readonly Lin
 export function renameNode(graph: Graph, from: string, to: string): Graph {
   const renamed = (id: string) => (id === from ? to : id);
   const ids = graph.nodes.map(({ id }) => id);
-  const nodes = renameReferences(graph, from, to, ids).map(({ id, fields }) =>
-    id === from ? { id: to, fields: { ...fields, id: to } } : { id, fields },
+  const nodes = renameReferences(graph, from, to, ids, (text) => renameInExpressions(text, 'nodes', from, to)).map(
+    ({ id, fields }) => (id === from ? { id: to, fields: { ...fields, id: to } } : { id, fields }),
   );
   const edges = graph.edges.map((edge) => {
     const link = { source: renamed(edge.source), target: renamed(edge.target) };
@@ -95,10 +95,21 @@ export function renameNode(graph: Graph, from: string, to: string): Graph {
 export function renameInput(graph: Graph, from: string, to: string): Graph {
   const inputs = Object.entries(isJsonObject(graph.top.inputs) ? graph.top.inputs : {});
   const renamed = Object.fromEntries(inputs.map(([name, input]) => [name === from ? to : name, input]));
-  return { ...setTop(graph, 'inputs', renamed), nodes: renameReferences(graph, `params.${from}`, `params.${to}`, []) };
+  return {
+    ...setTop(graph, 'inputs', renamed),
+    nodes: renameReferences(graph, `params.${from}`, `params.${to}`, [], (text) =>
+      renameInExpressions(text, 'input', from, to),
+    ),
+  };
 }
 
-function renameReferences({ nodes }: Graph, from: string, to: string, ids: readonly string[]): Graph['nodes'] {
+function renameReferences(
+  { nodes }: Graph,
+  from: string,
+  to: string,
+  ids: readonly string[],
+  inExpressions: (text: string) => string,
+): Graph['nodes'] {
   const names = (body: string, id: string) => body === id || body.startsWith(`${id}.`) || body.startsWith(`${id}[`);
   // An id may hold dots, and the longest one that fits is meant.
   const longer = ids.filter((id) => id.length > from.length);
@@ -106,7 +117,7 @@ function renameReferences({ nodes }: Graph, from: string, to: string, ids: reado
     if (isJsonList(value)) return value.map(follow);
     if (isJsonObject(value)) return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, follow(part)]));
     if (typeof value !== 'string') return value;
-    return value.replace(/\$\$|\$\{([^}]*)\}/g, (whole, written: string | undefined) => {
+    return inExpressions(value).replace(/\$\$|\$\{([^}]*)\}/g, (whole, written: string | undefined) => {
       const body = written?.trim() ?? '';
       return names(body, from) && !longer.some((id) => names(body, id)) ? `\${${to}${body.slice(from.length)}}` : whole;
     });

@@ -1,5 +1,5 @@
 import { evaluate as evaluateByLibrary } from '@marcbachmann/cel-js';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { BelayError } from '../../belay-error.ts';
 import { addNumbers, compareNumbers } from '../../values/numbers.ts';
@@ -156,7 +156,7 @@ test("reads are followed through a macro's variable, and stop at a computed key"
 
 test('a template keeps the type of a sole expression, and never evaluates data', () => {
   const template = {
-    a: ['${{ 1 + 1 }}\n'],
+    a: ['${{ 1 + 1 }}'],
     b: '${{ {"a": {"b": "}}"}}.a }} $${{ x }} ${{ sneaky }}',
     c: '${{ sneaky }}',
   };

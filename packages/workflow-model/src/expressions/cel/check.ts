@@ -4,7 +4,7 @@ import { patternFault } from '../../values/pattern.ts';
 import { conditionIn, type Embedded, findExpressions, OPENING } from './embedded.ts';
 import { type ExpressionProblem, type ExpressionRead, parseExpression } from './parse.ts';
 
-export const ESCAPE_HINT = 'For a literal "${{", write "$${{".';
+const ESCAPE_HINT = 'For a literal "${{", write "$${{".';
 
 /** Offsets count from the start of the text that was checked. */
 export interface ExpressionCheck {
@@ -57,7 +57,7 @@ export function checkEmbedded({ source, start, isClosed }: Embedded, names?: rea
   return { reads, problems: problems.map((problem) => ({ ...problem, hint: problem.hint ?? ESCAPE_HINT })) };
 }
 
-function unknownName({ name, offset }: ExpressionRead, names: readonly string[]): ExpressionProblem {
+export function unknownName({ name, offset }: ExpressionRead, names: readonly string[]): ExpressionProblem {
   const hint =
     name === 'env'
       ? `An expression cannot read the environment. ${ESCAPE_HINT}`

@@ -47,14 +47,14 @@ function endOfQuoted(text: string, start: number): number {
   return at + mark.length - 1;
 }
 
-/** The expression that is the whole of a text, apart from white space such as the line end that YAML's `>` adds. */
-export function soleExpression(text: string, found = findExpressions(text)): Embedded | undefined {
-  const [only] = found;
-  return only && text.slice(0, only.start).trim() === '' && text.slice(only.end).trim() === '' ? only : undefined;
+/** The expression that is the whole of a text. */
+export function soleExpression(text: string, [first] = findExpressions(text)): Embedded | undefined {
+  return first?.start === 0 && first.end === text.length ? first : undefined;
 }
 
 /** Where a condition goes, the text is an expression, with or without `${{ }}` around it. */
 export function conditionIn(text: string): { source: string; offset: number } {
-  const sole = soleExpression(text);
-  return sole?.isClosed ? { source: sole.source, offset: sole.start + OPENING.length } : { source: text, offset: 0 };
+  const sole = soleExpression(text.trim());
+  if (!sole?.isClosed) return { source: text, offset: 0 };
+  return { source: sole.source, offset: text.indexOf(OPENING) + OPENING.length };
 }

@@ -76,6 +76,8 @@ export interface ParsedExpression {
   readonly term: Term | undefined;
   readonly reads: readonly ExpressionRead[];
   readonly problems: readonly ExpressionProblem[];
+  /** The name and path of the data that it gives, if it only picks that data out, as `order.lines` does. */
+  readonly gives?: readonly string[] | undefined;
   /** The patterns that are written out. Compiling them is costly, so that is left to validation. */
   readonly patterns: readonly { readonly pattern: string; readonly offset: number }[];
 }
@@ -110,9 +112,11 @@ function parseAfresh(source: string): ParsedExpression {
   parser ??= new Environment({ enableOptionalTypes: true, limits: { maxDepth: DEEPEST_BRACKETS } });
   try {
     const builder = new TermBuilder(source);
-    const term = builder.build(parser.parse(source).ast);
+    const { ast } = parser.parse(source);
+    const [term, origin] = [builder.build(ast), builder.originOf(ast)];
+    const gives = origin?.isWhole ? [origin.name, ...origin.path] : undefined;
     const { reads, problems, patterns } = builder;
-    return { term: problems.length === 0 ? term : undefined, reads, problems, patterns };
+    return { term: problems.length === 0 ? term : undefined, reads, problems, patterns, gives };
   } catch (error) {
     // The parser recurses for each `!` or `-` in a row, with no limit of its own.
     if (error instanceof RangeError) return refused(0, TOO_DEEP, SPLIT);
@@ -278,7 +282,7 @@ class TermBuilder {
 
   #path(node: ASTNode, isTested: boolean): Term {
     const { root, links } = chainOf(node);
-    const origin = this.#originOf(node);
+    const origin = this.originOf(node);
     const isLocal = root.op === 'id' && this.#slotOf(root.args) >= 0;
     if (origin && root.op === 'id' && (!isLocal || links.length > 0)) {
       const isOptional = isTested || links.some(({ op }) => op.includes('?'));
@@ -308,9 +312,9 @@ class TermBuilder {
   }
 
   /** The data that a node stands for. `isWhole` is false if the path stops early, at a key that is computed. */
-  #originOf(node: ASTNode): (Origin & { isWhole: boolean }) | undefined {
+  originOf(node: ASTNode): (Origin & { isWhole: boolean }) | undefined {
     if (node.op === 'rcall' && ['filter', 'sortBy', 'slice', 'reverse', 'distinct'].includes(node.args[0])) {
-      return this.#originOf(node.args[1]);
+      return this.originOf(node.args[1]);
     }
     const { root, links } = chainOf(node);
     if (root.op !== 'id') return undefined;
@@ -335,7 +339,7 @@ class TermBuilder {
       return { kind: 'call', name, run: (one) => new Optional(one.any(0)), given: [this.build(first)] };
     }
     if (space === 'cel.bind/3' && first?.op === 'id' && second && third) {
-      const [value, slot, origin] = [this.build(second), this.#locals.length, this.#originOf(second)];
+      const [value, slot, origin] = [this.build(second), this.#locals.length, this.originOf(second)];
       const [body = NOTHING] = this.#within(first.args, origin?.isWhole ? origin : undefined, [third]);
       return { kind: 'bind', slot, value, body };
     }
@@ -343,7 +347,7 @@ class TermBuilder {
     if (!macro || first?.op !== 'id' || !second || given.length > (macro === 'map' ? 3 : 2)) {
       return this.#call(name, [receiver, ...given], offset);
     }
-    const [over, slot, list] = [this.build(receiver), this.#locals.length, this.#originOf(receiver)];
+    const [over, slot, list] = [this.build(receiver), this.#locals.length, this.originOf(receiver)];
     const item = list?.isWhole ? { name: list.name, path: [...list.path, '0'] } : undefined;
     const [body = NOTHING, filter] = this.#within(first.args, item, given.slice(1)).toReversed();
     return { kind: 'comprehension', name: macro, over, slot, filter, body };

@@ -111,6 +111,7 @@ export function keyOf(value: Value, bounds: Bounds): string {
 /** `name` is how the holder is written in the expression. */
 export function missing(name: string, holder: Value, key: string, meter: Meter): Fault {
   if (isList(holder)) {
+    if (key === 'length') return new Fault(`a list has no field "length". Write size(${name})`);
     return new Fault(`${name} has no item ${quote(key)}: it is a list of ${holder.length}, counted from 0`);
   }
   const lacks = `${name} has no field ${quote(key)}`;

@@ -59,6 +59,7 @@ export function compileGraph(checking: Checking): Plan {
       step,
       at: read.path,
       written: read.written,
+      offset: read.offset,
       sources,
       isCertain: true,
       path: read.fields,

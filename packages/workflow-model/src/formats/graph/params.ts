@@ -1,10 +1,15 @@
 import type { DocumentPath, Problem } from '../../diagnostics/report.ts';
 import { didYouMean } from '../../diagnostics/suggest.ts';
-import { quote, shorten } from '../../diagnostics/wording.ts';
+import { listNames, quote, shorten } from '../../diagnostics/wording.ts';
+import { mapping } from '../../expressions/build.ts';
+import { unknownName } from '../../expressions/cel/check.ts';
+import type { Embedded } from '../../expressions/cel/embedded.ts';
+import type { ExpressionRead } from '../../expressions/cel/parse.ts';
 import { splitPath } from '../../expressions/read-path.ts';
 import type { Expression } from '../../plan/expression.ts';
 import type { Checking } from '../../shape/check-shape.ts';
 import type { JsonObject } from '../../values/json.ts';
+import { compileEmbedded, declaredInputs, type ExpressionPlace, reportAt } from '../compile-expression.ts';
 import { compileValue } from '../compile-value.ts';
 import { BRACED_REFERENCE, interpolate } from '../interpolate.ts';
 
@@ -13,8 +18,17 @@ export interface Use {
   readonly source: number;
   readonly target: number;
   readonly path: DocumentPath;
+  /** For a read in an expression: where it is in the text. */
+  readonly offset?: number | undefined;
 }
 
+interface Read {
+  readonly written: readonly string[];
+  readonly fields: readonly string[];
+  readonly offset?: number;
+}
+
+const EXPRESSION_NAMES = ['input', 'nodes', 'now', 'run'];
 const ESCAPE_HINT = 'For a literal "${", write "$${".';
 const MOST_DOTS_IN_ID = 8;
 /**
@@ -27,33 +41,98 @@ const ANY_VALUE: Expression = { kind: 'path', root: { kind: 'result' }, path: []
 export class ParamsCompiler {
   readonly uses: Use[] = [];
   /** Every reference into a node's result, if the compiler is tracing. */
-  readonly reads: (Use & { readonly written: readonly string[]; readonly fields: readonly string[] })[] = [];
+  readonly reads: (Use & Read)[] = [];
   readonly env = new Set<string>();
   readonly #checking: Checking;
   readonly #indexes: ReadonlyMap<string, number>;
   readonly #used = new Set<number>();
+  readonly #inputs: readonly string[] | undefined;
   #node = 0;
   #path: DocumentPath = [];
 
   constructor(checking: Checking, indexes: ReadonlyMap<string, number>) {
     this.#checking = checking;
     this.#indexes = indexes;
+    this.#inputs = declaredInputs(checking);
   }
 
   compile(params: JsonObject, node: number): Expression {
     this.#node = node;
     this.#used.clear();
-    return compileValue(params, ['nodes', node, 'params'], (text, path) => {
-      this.#path = path;
-      return this.#text(text);
-    });
+    return compileValue(
+      params,
+      ['nodes', node, 'params'],
+      (text, path) => {
+        this.#path = path;
+        return this.#text(text);
+      },
+      this.#checking,
+    );
   }
 
   #text(text: string): Expression {
-    return interpolate(text, BRACED_REFERENCE, ([whole, body = '', closing]) => {
-      if (this.#checking.report.isFull()) return ANY_VALUE;
-      return closing ? this.#reference(body.trim()) : this.#malformed(whole, 'has no closing "}"');
-    });
+    return interpolate(
+      text,
+      BRACED_REFERENCE,
+      ([whole, body = '', closing]) => {
+        if (this.#checking.report.isFull()) return ANY_VALUE;
+        return closing ? this.#reference(body.trim()) : this.#malformed(whole, 'has no closing "}"');
+      },
+      (embedded) => this.#expression(embedded),
+    );
+  }
+
+  #expression(embedded: Embedded): Expression {
+    if (this.#checking.report.isFull()) return ANY_VALUE;
+    const place: ExpressionPlace = {
+      checking: this.#checking,
+      path: this.#path,
+      inputs: this.#inputs,
+      bind: (name, reads) => {
+        if (name === 'nodes') return mapping(Object.fromEntries(reads.flatMap((read) => this.#nodeRead(place, read))));
+        const [first] = reads;
+        if (EXPRESSION_NAMES.includes(name) || !first) return undefined;
+        const problem = unknownName(first, EXPRESSION_NAMES);
+        const hint = this.#indexes.has(name) ? `For that node's result, write nodes.${name}.` : problem.hint;
+        reportAt(place, 'error', first.offset, { ...problem, hint });
+        return undefined;
+      },
+    };
+    return compileEmbedded(place, embedded);
+  }
+
+  /** A node must be named outright, so that the order of the nodes can be checked. */
+  #nodeRead(place: ExpressionPlace, { path: [id, ...fields], offset }: ExpressionRead): [string, Expression][] {
+    const source = id === undefined ? undefined : this.#indexes.get(id);
+    if (id === undefined) {
+      const hint = 'Write nodes.id, or nodes["an-id"].';
+      reportAt(place, 'error', offset, {
+        code: 'bad_reference',
+        message: '"nodes" must be followed by the id of a node.',
+        hint,
+      });
+    } else if (source === undefined && !this.#checking.report.isFull()) {
+      const ids = [...this.#indexes.keys()];
+      const dashed = ids.find((other) => other.startsWith(`${id}-`));
+      const hint = dashed
+        ? `Write nodes[${quote(dashed)}].`
+        : (didYouMean(id, ids) ?? `The nodes are: ${listNames(ids)}.`);
+      reportAt(place, 'error', offset, {
+        code: 'unknown_node',
+        message: `The expression reads an unknown node, ${quote(id)}.`,
+        hint,
+      });
+    }
+    if (id === undefined || source === undefined) return [];
+    this.#note(source, { written: ['nodes', id, ...fields], fields, offset });
+    return [[id, { kind: 'path', root: { kind: 'node', id }, path: [], missing: 'error' }]];
+  }
+
+  #note(source: number, read: Read): void {
+    const use = { source, target: this.#node, path: this.#path, offset: read.offset };
+    if (!this.#used.has(source)) this.uses.push(use);
+    this.#used.add(source);
+    if (this.#checking.trace && read.fields.length > 0) this.reads.push({ ...use, ...read });
   }
 
   #reference(body: string): Expression {
@@ -72,11 +151,7 @@ export class ParamsCompiler {
       if (id === 'params') return { kind: 'path', root: { kind: 'input' }, path, missing: 'error' };
       const source = this.#indexes.get(id);
       if (source === undefined) continue;
-      if (!this.#used.has(source)) this.uses.push({ source, target: this.#node, path: this.#path });
-      this.#used.add(source);
-      if (this.#checking.trace && path.length > 0) {
-        this.reads.push({ source, target: this.#node, path: this.#path, written: segments, fields: path });
-      }
+      this.#note(source, { written: segments, fields: path });
       return { kind: 'path', root: { kind: 'node', id }, path, missing: 'error' };
     }
     const [id = ''] = segments;

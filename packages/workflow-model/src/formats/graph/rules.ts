@@ -77,7 +77,7 @@ function reportUse({ document, report }: Checking, ids: Ids, use: Use, edgeWould
   const source = quote(ids[use.source] ?? '');
   const target = quote(ids[use.target] ?? '');
   const isOwn = use.source === use.target;
-  report.error(document.locate(use.path), {
+  report.error(document.locateInText(use.path, use.offset), {
     code: 'not_an_ancestor',
     message: isOwn
       ? `Node ${target} refers to its own result.`

@@ -10,7 +10,9 @@ export const nodeSchema = z.strictObject({
   type: z.enum(['mcp_call']).optional(),
   mcp_server: word.describe('A configured or built-in MCP server.'),
   tool: word.describe('A tool of that server.'),
-  params: anyMapping.optional().describe('The arguments. Text may hold ${node.field}, ${params.name} and ${env:NAME}.'),
+  params: anyMapping
+    .optional()
+    .describe('The arguments. Text may hold ${node.field}, ${params.name}, ${env:NAME} and ${{ an expression }}.'),
   position: anyMapping.optional().describe('Where an editor draws the node.'),
   ...callOptionsSchema.shape,
 });

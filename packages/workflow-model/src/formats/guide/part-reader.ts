@@ -20,8 +20,9 @@ export class PartReader {
     this.checking = checking;
   }
 
-  fault(at: DocumentPath, problem: Problem): void {
-    this.#fault(this.checking.document.locate(at), problem);
+  /** `offset` is a place in the text at `at`. */
+  fault(at: DocumentPath, problem: Problem, offset?: number): void {
+    this.#fault(this.checking.document.locateInText(at, offset), problem);
   }
 
   /** Counts one more entry, step or reference, and reports an error when that passes its limit. */

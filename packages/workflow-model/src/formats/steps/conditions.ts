@@ -49,7 +49,13 @@ const all = z.strictObject({ all: listOf(conditionField) });
 const any = z.strictObject({ any: listOf(conditionField) });
 const not = z.strictObject({ not: conditionField });
 
-export const conditionSchemas = [comparison, all, any, not];
+export const conditionSchemas = [
+  comparison,
+  all,
+  any,
+  not,
+  z.string().describe('An expression, such as input.amount > 100.'),
+];
 
 export function compileCondition(step: StepContext, written: Json, at: DocumentPath): Expression {
   const forms = ['field', 'all', 'any', 'not'].filter((key) => isJsonObject(written) && Object.hasOwn(written, key));
@@ -69,11 +75,7 @@ export function compileCondition(step: StepContext, written: Json, at: DocumentP
 }
 
 function compileComparison(step: StepContext, given: Json, at: DocumentPath): Expression {
-  if (typeof given === 'string') {
-    const hint = 'Write it as {field: input.amount, op: gt, value: 100}.';
-    step.error(at, { code: 'bad_value', message: 'A condition is a mapping, not text.', hint });
-    return literal(false);
-  }
+  if (typeof given === 'string') return step.variables.test(given, at);
   const written = step.check(comparison, given, at);
   const { op = 'eq', value } = written ?? {};
   const operator = OPERATORS[op];

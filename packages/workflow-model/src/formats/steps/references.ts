@@ -1,4 +1,5 @@
 import { apply, literal } from '../../expressions/build.ts';
+import type { Embedded } from '../../expressions/cel/embedded.ts';
 import { splitPath } from '../../expressions/read-path.ts';
 import type { Expression } from '../../plan/expression.ts';
 import { interpolate } from '../interpolate.ts';
@@ -24,8 +25,12 @@ export function canBeReferenced(name: string): boolean {
  * Compiles a text with references. A dot is part of a reference only if a name follows it, and a dollar sign with no
  * name after it is plain text.
  */
-export function compileText(text: string, reference: (segments: string[]) => Expression): Expression {
-  return interpolate(text, TOKEN, ([, bare, braced = '']) => reference(splitPath(bare ?? braced)));
+export function compileText(
+  text: string,
+  reference: (segments: string[]) => Expression,
+  expression: (embedded: Embedded) => Expression,
+): Expression {
+  return interpolate(text, TOKEN, ([, bare, braced = '']) => reference(splitPath(bare ?? braced)), expression);
 }
 
 /** Finds a reference in another format's syntax, which this format would silently treat as plain text. */

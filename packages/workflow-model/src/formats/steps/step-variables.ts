@@ -1,9 +1,19 @@
 import type { DocumentPath, Problem, Severity } from '../../diagnostics/report.ts';
 import { quote } from '../../diagnostics/wording.ts';
-import { isLiteral, joined, literal, lookUp, variable } from '../../expressions/build.ts';
+import { apply, isLiteral, joined, literal, lookUp, variable } from '../../expressions/build.ts';
+import { OPENING } from '../../expressions/cel/embedded.ts';
+import type { ExpressionRead } from '../../expressions/cel/parse.ts';
 import { splitPath } from '../../expressions/read-path.ts';
 import type { Expression } from '../../plan/expression.ts';
 import type { Json } from '../../values/json.ts';
+import {
+  compileEmbedded,
+  compileTest,
+  dataGivenBy,
+  declaredInputs,
+  type ExpressionPlace,
+  readRun,
+} from '../compile-expression.ts';
 import { compileValue } from '../compile-value.ts';
 import type { FlowBuilder } from './flow-builder.ts';
 import type { OutlinedStep } from './outline.ts';
@@ -28,17 +38,31 @@ export class StepVariables {
   }
 
   value(value: Json, at: DocumentPath): Expression {
-    return compileValue(value, [...this.#step.path, ...at], (text, path) => {
-      const foreign = findForeignReference(text);
-      if (foreign !== undefined) {
-        this.#report('warning', path, {
-          code: 'foreign_reference',
-          message: `${quote(foreign)} is not a reference in the steps format, so it stays as it is.`,
-          hint: 'Write $input.name or $variable, or ${$input.name} before more text. Start with "$$" if the text is meant.',
-        });
-      }
-      return compileText(text, (segments) => this.#read(segments, path, false));
-    });
+    return compileValue(
+      value,
+      [...this.#step.path, ...at],
+      (text, path) => {
+        const foreign = findForeignReference(text);
+        if (foreign !== undefined) {
+          this.#report('warning', path, {
+            code: 'foreign_reference',
+            message: `${quote(foreign)} is not a reference in the steps format, so it stays as it is.`,
+            hint: 'Write $input.name or $variable, or ${$input.name} before more text. Start with "$$" if the text is meant.',
+          });
+        }
+        return compileText(
+          text,
+          (segments) => this.#read(segments, path, false),
+          (embedded) => compileEmbedded(this.#placeOf(path, embedded.source), embedded),
+        );
+      },
+      this.#survey.checking,
+    );
+  }
+
+  /** Compiles a condition that is written as an expression. */
+  test(text: string, at: DocumentPath): Expression {
+    return compileTest(this.#placeOf([...this.#step.path, ...at], text), text);
   }
 
   /** Always gives text, even if it is exactly one reference. */
@@ -50,6 +74,7 @@ export class StepVariables {
   /** Compiles a path that is written without `$`. A leading `$` is accepted too, and means the same. */
   field(written: string, at: DocumentPath, mayBeUnset = false): Expression {
     const path = [...this.#step.path, ...at];
+    if (written.includes(OPENING)) return this.value(written, at);
     const segments = splitPath(written.replace(/^\$/, ''));
     if (!segments.includes('') && !written.startsWith(HIDDEN)) return this.#read(segments, path, mayBeUnset);
     const hint = 'Write input.name, or a variable and its fields, such as order.items.0.';
@@ -76,10 +101,12 @@ export class StepVariables {
   /** Says that this step's body sees each item of `over` under a name. */
   iterate(name: string, over: Expression): void {
     let list: readonly string[] | undefined;
-    if (over.kind === 'path' && over.root.kind === 'variable') {
-      const outer = this.#itemNamed(over.root.name)?.list;
-      if (outer) list = [...outer, '0', ...over.path];
-      else if (!this.#flow.isLocal(over.root.name)) list = [over.root.name, ...over.path];
+    const isVariable = over.kind === 'path' && over.root.kind === 'variable';
+    const [root, ...fields] = isVariable ? [over.root.name, ...over.path] : (dataGivenBy(over) ?? []);
+    if (root !== undefined) {
+      const outer = this.#itemNamed(root)?.list;
+      if (outer) list = [...outer, '0', ...fields];
+      else if (!this.#flow.isLocal(root)) list = [root, ...fields];
     }
     this.#survey.items.set(this.#step, { name, list });
   }
@@ -110,6 +137,26 @@ export class StepVariables {
     if (list && fields.length > 0) this.#survey.itemReads.push({ read, list });
     if (!this.#own.has(name) && !this.#flow.isLocal(name)) this.#survey.reads.push(read);
     return name === 'input' ? lookUp({ kind: 'input' }, fields) : variable(name, fields);
+  }
+
+  #placeOf(path: DocumentPath, source: string): ExpressionPlace {
+    const { checking } = this.#survey;
+    const bind = (name: string, reads: readonly ExpressionRead[]): Expression | undefined => {
+      if (name === 'input' || name === 'now') return undefined;
+      const mayBeUnset =
+        reads.some(({ isOptional }) => isOptional) || new RegExp(`\\b${name}\\s*[=!]=\\s*null`).test(source);
+      const [step, point, list] = [this.#step.id, this.#survey.entryOf(this.#step), this.#itemNamed(name)?.list];
+      for (const { path: fields, offset } of reads) {
+        const read = { step, name, fields, point, path, offset, mayBeUnset };
+        if (list && fields.length > 0) this.#survey.itemReads.push({ read, list });
+        if (!this.#own.has(name) && !this.#flow.isLocal(name)) this.#survey.reads.push(read);
+      }
+      const value = lookUp({ kind: 'variable', name });
+      if (name !== 'run') return value;
+      // A workflow may have a variable of this name, which then wins.
+      return apply('choose', apply('has_path', { kind: 'variables' }, literal([name])), value, readRun(checking));
+    };
+    return { checking, path, inputs: declaredInputs(checking), bind };
   }
 
   #itemNamed(name: string): { list: readonly string[] | undefined } | undefined {

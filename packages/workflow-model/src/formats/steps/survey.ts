@@ -20,6 +20,8 @@ export interface Read {
   readonly fields: readonly string[];
   readonly point: Point;
   readonly path: DocumentPath;
+  /** For a read in an expression: where it is in the text. */
+  readonly offset?: number;
   /** Whether the reference explicitly allows for the variable being unset. */
   readonly mayBeUnset: boolean;
 }

@@ -9,10 +9,10 @@ export function traceReads(survey: Survey, trace: Trace): void {
       return [name, { sources, isCertain: sources.length === writes.length }];
     }),
   );
-  const note = ({ step, path: at, name, fields }: Read, [variable = '', ...path]: readonly string[]): void => {
+  const note = ({ step, path: at, name, fields, offset }: Read, [variable = '', ...path]: readonly string[]): void => {
     const origin = origins.get(variable);
     if (!origin?.sources.length || path.length === 0) return;
-    trace.reads.push({ step, at, written: [name, ...fields], ...origin, path });
+    trace.reads.push({ step, at, offset, written: [name, ...fields], ...origin, path });
   };
   for (const read of survey.reads) note(read, [read.name, ...read.fields]);
   for (const { read, list } of survey.itemReads) note(read, [...list, '0', ...read.fields]);

@@ -1,6 +1,7 @@
 import type { DocumentPath } from '../../../diagnostics/report.ts';
 import { quote } from '../../../diagnostics/wording.ts';
 import { apply, listing, literal, lookUp, variable } from '../../../expressions/build.ts';
+import { soleExpression } from '../../../expressions/cel/embedded.ts';
 import { asText } from '../../../expressions/evaluate.ts';
 import type { Block, FlowBlock, WaitBlock } from '../../../plan/blocks.ts';
 import type { Expression } from '../../../plan/expression.ts';
@@ -23,6 +24,7 @@ const POLL_SECONDS = 1;
 export function compileList(names: Names, written: Json, at: DocumentPath): Guarded | undefined {
   if (isJsonList(written)) return compileTemplate(names, written, at);
   const operand = typeof written === 'string' ? parseOperand(written) : undefined;
+  if (!operand && typeof written === 'string' && soleExpression(written)) return compileTemplate(names, written, at);
   if (operand?.kind !== 'path')
     return isJsonList(operand?.value) ? { value: literal(operand.value), defined: ALWAYS } : undefined;
   const named = resolvePath(names, operand.path, at);

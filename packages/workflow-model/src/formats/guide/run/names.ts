@@ -70,7 +70,8 @@ export function noReads(): Reads {
   return { steps: new Set(), latest: false, uncertain: false };
 }
 
-export function resolvePath(names: Names, path: readonly string[], at: DocumentPath): Named {
+/** `offset` is where an expression reads the path, in the text at `at`. */
+export function resolvePath(names: Names, path: readonly string[], at: DocumentPath, offset?: number): Named {
   if (!names.parts.admits('references', at)) return PAST_THE_LIMIT;
   const [head = '', ...rest] = path;
   const { reads, latest } = names;
@@ -78,7 +79,7 @@ export function resolvePath(names: Names, path: readonly string[], at: DocumentP
   if (names.isFiltering && head === 'item') return under(named(STEP.candidate), rest);
   if (head === names.item) return under(named(STEP.item), rest);
   if (head === 'input') return under(INPUT, rest, hasInput(names, rest[0]));
-  if (head === 'steps') return resolveStep(names, rest, at);
+  if (head === 'steps') return resolveStep(names, rest, at, offset);
   reads.latest ||= names.own === undefined;
   if (head === 'previous') return under(named(latest), rest);
 
@@ -104,18 +105,27 @@ export function hasResult(name: string): Expression {
   return apply('has_path', { kind: 'variables' }, literal([name]));
 }
 
-function resolveStep(names: Names, [written = '', ...rest]: readonly string[], at: DocumentPath): Named {
+function resolveStep(
+  names: Names,
+  [written = '', ...rest]: readonly string[],
+  at: DocumentPath,
+  offset?: number,
+): Named {
   const { earlier, own, reads } = names;
   const isKnown = written === own || earlier.has(written);
   const slugs = isKnown ? [written] : [...earlier.keys(), ...(own === undefined ? [] : [own])];
   const [slug, other] = slugs.filter((candidate) => foldSlug(candidate) === foldSlug(written));
   if (slug === undefined || other !== undefined) {
     const known = slugs.length > 0 ? `The steps before it are ${listNames(slugs)}.` : 'No step comes before it.';
-    names.parts.fault(at, {
-      code: 'unknown_step',
-      message: `No earlier step of this job or of its needs has the slug ${quote(written)}.`,
-      hint: didYouMean(written, slugs) ?? known,
-    });
+    names.parts.fault(
+      at,
+      {
+        code: 'unknown_step',
+        message: `No earlier step of this job or of its needs has the slug ${quote(written)}.`,
+        hint: didYouMean(written, slugs) ?? known,
+      },
+      offset,
+    );
     return under(named(RUN.latest), rest);
   }
   const result = earlier.get(slug);

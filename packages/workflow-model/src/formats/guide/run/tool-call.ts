@@ -1,8 +1,9 @@
-import { apply, joined, listing, literal, mapping, variable } from '../../../expressions/build.ts';
+import { apply, joined, listing, literal, lookUp, mapping, variable } from '../../../expressions/build.ts';
 import type { CallBlock } from '../../../plan/blocks.ts';
 import type { Expression } from '../../../plan/expression.ts';
 import { assign } from '../../../plan/set-blocks.ts';
 import { compileCallOptions } from '../../call-options.ts';
+import { dataGivenBy } from '../../compile-expression.ts';
 import type { GuideStep } from '../guide.ts';
 import { safeguardsOf } from '../tools.ts';
 import { judgement, type Subject } from './judgement.ts';
@@ -48,6 +49,9 @@ export function compileToolCall(subject: Subject, step: GuideStep & { readonly t
   // applies.
   const absentKeys = keysWhere(({ value, defined }) => {
     const isInput = value.kind === 'path' && value.root.kind === 'input' && value.path.length === 1;
+    const given = dataGivenBy(value);
+    if (given?.[0] === 'input' && given.length === 2)
+      return not(apply('exists', lookUp({ kind: 'input' }, given.slice(1))));
     return isInput ? not(apply('exists', value)) : !isAlways(defined) && not(defined);
   });
   const without = (values: Expression) => apply('omit', values, absentKeys);

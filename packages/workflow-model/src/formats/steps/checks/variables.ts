@@ -5,6 +5,7 @@ import type { InputDeclaration } from '../../../plan/plan.ts';
 import { followPath, hintForStray } from '../../../schemas/follow-path.ts';
 import { groupBy } from '../../../values/group-by.ts';
 import type { JsonObject } from '../../../values/json.ts';
+import { explainRunField, RUN_FIELDS } from '../../compile-expression.ts';
 import { MOST_SOURCES } from '../../trace.ts';
 import type { Read, Survey } from '../survey.ts';
 import { Spread } from './spread.ts';
@@ -29,7 +30,7 @@ export function checkVariables(survey: Survey, inputs: readonly InputDeclaration
     const problem = explain();
     if (!problem) return;
     said.add(subject);
-    report.add(severity, document.locate(read.path), problem);
+    report.add(severity, document.locateInText(read.path, read.offset), problem);
   };
   const schemas = new Map([...survey.writes].map(([name, writes]) => [name, new Set(writes.map((it) => it.schema))]));
 
@@ -37,6 +38,7 @@ export function checkVariables(survey: Survey, inputs: readonly InputDeclaration
     const possible = schemas.get(read.name);
     if (read.name === 'input') tell('warning', read, 1, () => inputs && explainUndeclared(read, declared));
     else if (possible) tell('error', read, read.fields.length, () => explainStrayPath(read, possible));
+    else if (read.name === 'run' && read.offset !== undefined) tell('error', read, 1, () => explainRun(read));
     else tell('error', read, 0, () => explainUnset(survey, read, declared));
   }
   for (const read of survey.complete ? findUnsure(survey) : []) {
@@ -55,6 +57,10 @@ function explainUndeclared({ fields: [name] }: Read, declared: ReadonlySet<strin
     message: `The input ${quote(name)} is not declared, so nothing checks that a run gives it.`,
     hint: didYouMean(name, declared) ?? 'Add it under "inputs".',
   };
+}
+
+function explainRun({ fields: [field] }: Read): Problem | undefined {
+  return field === undefined || RUN_FIELDS.includes(field) ? undefined : explainRunField(field);
 }
 
 function explainUnset(survey: Survey, { name }: Read, declared: ReadonlySet<string>): Problem | undefined {

@@ -115,7 +115,7 @@ function callBlock(
 function compileArguments(step: StepContext, written: Json | undefined, key: string): Expression {
   if (written === undefined || written === null || written === '') return literal({});
   const values = step.variables.value(written, [key]);
-  if (isJsonObject(written) || values.kind === 'path') return values;
+  if (isJsonObject(written) || values.kind === 'path' || values.kind === 'cel') return values;
   const message = `"${key}" must be a mapping of names to values, or one reference to such a mapping.`;
   step.error([key], { code: 'bad_value', message, hint: 'Give each value a name.' });
   return values;

@@ -62,7 +62,7 @@ function lowerBody(step: StepContext, locals: readonly string[]): FlowBlock {
 function lowerEach(written: Written, items: Json, step: StepContext): Lowered {
   const { as = 'item', index_as: indexAs = 'index', max = DEFAULT_MAX, concurrency = 1 } = written;
   const over = step.variables.value(items, ['over']);
-  if (!isJsonList(items) && over.kind !== 'path') {
+  if (!isJsonList(items) && over.kind !== 'path' && over.kind !== 'cel') {
     const message = '"over" must be a list, or one reference to a list.';
     step.error(['over'], { code: 'bad_value', message, hint: 'A reference starts with "$", as in $input.items.' });
   }

@@ -28,6 +28,9 @@ export function compileTimeout(
   return { timing, onError: [{ code: 'timed_out', to: step.jump(on_timeout, ['on_timeout'], step.entry) }] };
 }
 
+/** A duration leaves an expression as ISO 8601 text, which a wait does not read. */
+const IN_SECONDS = 'double(duration(length))';
+
 /** Compiles a duration. One that holds a reference can be checked only when the step runs. */
 export function compileDuration(
   step: StepContext,
@@ -38,5 +41,5 @@ export function compileDuration(
   if (written === undefined || written === null || written === '') return undefined;
   const length = step.variables.value(written, [key]);
   if (isLiteral(length) || typeof written !== 'string') step.check(rule, written, [key]);
-  return length;
+  return length.kind === 'cel' ? { kind: 'cel', source: IN_SECONDS, names: [['length', length]] } : length;
 }

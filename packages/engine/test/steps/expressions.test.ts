@@ -63,7 +63,7 @@ test("a step's expressions share one allowance, and its error handler has its ow
   const costly = Array.from({ length: 30 }, (_, index) => `v${index}: "\${{ size(range(100000)) }}"`);
   const run = runSteps(`
   - { id: a, type: assign, set: { ${costly.join(', ')} }, on_error: z }
-  - { id: z, type: end, result: "\${{ _last_error.code }}" }`);
+  - { id: z, type: end, result: "\${{ _last_error.class }}" }`);
   expect(run.output).toBe('expression_error');
 });
 
@@ -97,20 +97,21 @@ test("a graph's expression reads its ancestors, and what it gives is never taken
 test("a guide's expressions read earlier steps, the latest result and the loop's item", () => {
   const run = runJob(`
       - { name: Get it, tool: get }
-      - { name: skipped, tool: skipped, if: steps.get_it.n > 9 }
       - name: pay
         tool: pay
         loop: { over: "\${{ previous.ids.filter(x, x > 1) }}" }
-        with: { sum: "\${{ steps['get-it'].n * item }}", extra: "\${{ has(steps.skipped) ? steps.skipped.n : 0 }}" }`);
+        with: { sum: "\${{ steps['get-it'].n * item }}" }`);
   finish(run, 'get-it', { n: 1.1, ids: [1, 3] });
-  expect(finish(run, 'pay')).toEqual({ sum: 3.3, extra: 0 });
+  expect(finish(run, 'pay')).toEqual({ sum: 3.3 });
 });
 
-test('a guide asks for an argument whose expression reads a step that did not run', () => {
-  const run = runJob(` [{ tool: a, if: "input.go == true" }, { tool: b, with: { x: "\${{ steps.a.n + 1 }}" } }]`, {
-    input: { go: false },
-  });
-  expect(asking(run)).toEqual(['b:arguments']);
+test('a guide asks for an argument that reads a step which did not run, unless has() allows for that', () => {
+  const guide = (value) => `jobs:
+  first: { if: input.go, steps: [{ tool: a }] }
+  last: { needs: first, steps: [{ tool: b, with: { x: "\${{ ${value} }}" } }] }`;
+  const options = { job: 'last', input: { go: false } };
+  expect(asking(runGuide(guide('steps.a.n + 1'), options))).toEqual(['b:arguments']);
+  expect(finish(runGuide(guide('has(steps.a) ? steps.a.n : 0'), options), 'b')).toEqual({ x: 0 });
 });
 
 test('a guide leaves out an argument that is only an input that was not given', () => {

@@ -39,8 +39,8 @@ inputs: { amount: {} }
 jobs:
   j:
     steps:
-      - { name: order, tool: shop.get }
-      - tool: shop.get
+      - { name: order, tool: shop-get }
+      - tool: shop-get
         name: pay
         with:
           x: ${value}`;

@@ -106,6 +106,7 @@ test.each([
   ['nope', 'there is no name "nope"'],
   ['range(1000).map(a, range(1000).map(b, range(1000).map(c, 1))) == [] || true', 'too much work'],
   ['range(999).exists(a, range(999).exists(b, order.nope))', 'too much work'],
+  ['size(range(20000).map(x, {"999": x}))', 'too much work'],
   ['range(1e15)', 'too much work'],
   [`cel.bind(a, "aaaaaaaa", ${'cel.bind(a, a + a + a + a, '.repeat(20)}a${')'.repeat(21)}`, 'grew past 1000000 bytes'],
   [`cel.bind(a, [1], ${'cel.bind(a, [a, a, a, a], '.repeat(20)}a${')'.repeat(21)}`, 'grew past 1000000 bytes'],

@@ -26,7 +26,7 @@ import {
   Timestamp,
   wallClock,
 } from './time.ts';
-import { isExact, isFields, isList, keysOf, Optional, textOf, toJson, typeOf, type Value } from './values.ts';
+import { isExact, isFields, isList, keysOf, Optional, objectOf, textOf, toJson, typeOf, type Value } from './values.ts';
 
 // Stored plans call these by name, so none is ever removed or given another meaning.
 
@@ -146,11 +146,7 @@ const COLLECTIONS: readonly Definition[] = [
   }),
   define('object.keys()', 'The names of its fields.', (given) => keysOf(given.fields(0), given.meter)),
   define('object.values()', 'The values of its fields.', (given) => entriesOf(given, 0).map(([, value]) => value)),
-  define('object.merge(other)', "The fields of both. The other's win.", (given) => {
-    const entries = [...entriesOf(given, 0), ...entriesOf(given, 1)];
-    given.meter.spend(2 * entries.length);
-    return Object.fromEntries(entries);
-  }),
+  define('object.merge(other)', "The fields of both. The other's win.", (given) => objectOf([...entriesOf(given, 0), ...entriesOf(given, 1)], given.meter)),
 ];
 
 function nanosOf(given: Arguments): bigint {

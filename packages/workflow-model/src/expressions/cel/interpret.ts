@@ -15,6 +15,7 @@ import {
   keysOf,
   missing,
   Optional,
+  objectOf,
   opened,
   toJson,
   type Value,
@@ -141,9 +142,9 @@ class Evaluation implements Bounds {
   }
 
   #object(fields: readonly (readonly [Term, Term])[]): Value {
-    this.meter.spend(3 * fields.length);
+    this.meter.spend(2 * fields.length);
     const entries = fields.map(([key, value]) => [keyOf(this.valueOf(key), this), this.valueOf(value)] as const);
-    const object = Object.fromEntries(entries);
+    const object = objectOf(entries, this.meter);
     if (Object.keys(object).length < entries.length) throw new Fault('an object is given the same key twice');
     return object;
   }

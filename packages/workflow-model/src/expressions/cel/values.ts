@@ -97,6 +97,13 @@ export function keysOf(fields: Fields, meter: Meter): string[] {
   return keys;
 }
 
+export function objectOf<Item>(entries: readonly (readonly [string, Item])[], meter: Meter): Record<string, Item> {
+  // JavaScript keeps a key such as "900" in an array of that length, which costs time and memory.
+  meter.spend(2 * entries.length + (entries.some(([key]) => /^\d{2,10}$/.test(key)) ? 400 : 0));
+  // fromEntries defines its keys, so `__proto__` stays an ordinary field.
+  return Object.fromEntries(entries);
+}
+
 export function fieldOf(fields: Fields, key: string): Value | undefined {
   return Object.hasOwn(fields, key) ? fields[key] : undefined;
 }
@@ -157,12 +164,12 @@ export function toJson(whole: Value, bounds: Bounds): Json {
       meter.spend(20);
       return value.toString();
     }
-    // fromEntries defines its keys, so `__proto__` stays an ordinary field.
-    return Object.fromEntries(
+    return objectOf(
       keysOf(value, meter).map((key) => {
         grow(key.length);
         return [key, convert(value[key] ?? null, depth + 1)];
       }),
+      meter,
     );
   }
   return convert(whole, 0);

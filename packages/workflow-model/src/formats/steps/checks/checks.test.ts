@@ -29,7 +29,7 @@ const ERRORS: Case[] = [
   ['a jump to another branch', ['id: a, type: parallel, branches: [{id: b, type: start, next: c}, {id: c, type: start}]'], 'bad_jump', 'steps[0].branches[0].next', 'another branch'],
   ['an unknown operator', route('{field: input.a, op: start_with, value: a}'), 'bad_value', 'steps[0].routes[0].when.op', '"starts_with"?'],
   ['a comparison with no value', route('{field: input.a}'), 'missing_key', 'steps[0].routes[0].when', 'truthy'],
-  ['a condition written as text', route('"a > 1"'), 'bad_value', 'steps[0].routes[0].when', 'field:'],
+  ['a condition that is not an expression', route('"$input.a > 1"'), 'bad_expression', 'steps[0].routes[0].when', 'without "$"'],
   ['a condition of two forms', route('{field: input.a, not: {}}'), 'bad_value', 'steps[0].routes[0].when', 'field and not'],
   ['a bad pattern', route('{all: [{field: input.a, op: matches, value: "(a"}]}'), 'bad_pattern', 'steps[0].routes[0].when.all[0].value', 'RE2'],
   ['a list to be greater than', route('{field: input.a, op: gt, value: [1]}'), 'bad_value', 'steps[0].routes[0].when.value', 'a number'],

@@ -72,7 +72,7 @@ test('text beside structured content leaves the value as it is, and is kept on t
 
 test("an expression reads its run's id, workflow, starter and A2A context", async () => {
   await api.ok('POST', '/workflows', 'id: facts\nname: Facts\nsteps: [{ id: z, type: end, result: "${{ run }}" }]');
-  const { run_id: id, started_by, output } = await api.ok('POST', '/runs?wait=30', { workflow_id: 'facts' });
+  const { id, started_by, output } = await api.ok('POST', '/runs?wait=30', { workflow_id: 'facts' });
   expect(output).toEqual({ id, workflow_id: 'facts', started_by, context_id: null });
   const { task } = (await a2a('/a2a/rest/message:send', message('{"data":{"skill":"run_facts"}}'))).body;
   expect(task.artifacts[0].parts[0].data).toMatchObject({ workflow_id: 'facts', context_id: task.contextId });

@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'tsdown';
 
 const ENTRIES = ['client', 'workflow-model', 'workflow-model-node'];
@@ -11,11 +12,20 @@ const shared = {
   logLevel: 'warn',
 } as const;
 
+/** The command loads the CEL library only once it meets an expression. */
+const lazyCel = {
+  name: 'lazy-cel',
+  resolveId: (source: string, importer = '') =>
+    source === './library.js' && /expressions[\\/]cel[\\/]/.test(importer)
+      ? fileURLToPath(new URL('../../packages/workflow-model/dist/node/cel-library.js', import.meta.url))
+      : null,
+};
+
 export default defineConfig([
-  { ...shared, entry: ['compiled/main.js'], dts: false },
+  { ...shared, entry: ['compiled/main.js'], dts: false, plugins: [lazyCel] },
   // The program of a module's process. It is built alone, so that it loads no chunk of the command.
   { ...shared, entry: ['../../packages/connectors/dist/services/module/module-host.js'], dts: false },
   { ...shared, entry: entries('js'), outDir: 'dist/entries', dts: false },
   { ...shared, entry: entries('d.ts'), outDir: 'dist/entries', dts: { dtsInput: true } },
-  { ...shared, entry: ['../../packages/runtime/dist/documents/document-thread.js'], dts: false },
+  { ...shared, entry: ['../../packages/runtime/dist/documents/document-thread.js'], dts: false, plugins: [lazyCel] },
 ]);

@@ -16,6 +16,8 @@ const FILL = `
   INSERT INTO journal (run_id, seq, namespace, events, records) SELECT id, 1, 'default', '', '' FROM runs LIMIT 20000;
   INSERT INTO inbox (run_id, seq, namespace, event) SELECT id, 1, 'default', '' FROM runs LIMIT 20000;
   INSERT INTO snapshots (run_id, namespace, seq, state) SELECT id, 'default', 1, '' FROM runs LIMIT 20000;
+  INSERT INTO tasks (id, namespace, run_id, context_id, caller, skill)
+  SELECT id, 'default', id, 'c', 't', 's' FROM runs LIMIT 2000;
   INSERT INTO work_items (id, namespace, run_id, number, kind, status, request)
   SELECT id, 'default', id, 1, 'input', 'completed', '' FROM runs LIMIT 20000`;
 
@@ -43,7 +45,7 @@ function* nodesOf(node: { Plans?: object[] }): Generator<Record<string, string>>
   for (const child of node.Plans ?? []) yield* nodesOf(child);
 }
 
-const BY_KEY = /^(\w+_pkey|work_items_run_id_idx): \(+(run_)?id = |^runs_due_idx: \(\(state = .*due_at <= /;
+const BY_KEY = /^(\w+_pkey|(work_items|tasks)_run_id_idx): \(+(run_)?id = |^runs_due_idx: \(\(state = .*due_at <= /;
 const statements = await hotStatements();
 
 /** Used one query at a time, the pool stays on one session. */
@@ -70,7 +72,7 @@ async function prepareAll() {
 }
 
 test('statements that were planned on tiny tables soon find their rows by key once the tables are large', async () => {
-  for (const table of ['runs', 'journal', 'inbox', 'snapshots', 'work_items']) {
+  for (const table of ['runs', 'journal', 'inbox', 'snapshots', 'work_items', 'tasks']) {
     await db.sql(`ALTER TABLE ${table} SET (autovacuum_enabled = off)`);
   }
   const early = await prepareAll();

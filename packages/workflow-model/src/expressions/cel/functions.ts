@@ -146,7 +146,9 @@ const COLLECTIONS: readonly Definition[] = [
   }),
   define('object.keys()', 'The names of its fields.', (given) => keysOf(given.fields(0), given.meter)),
   define('object.values()', 'The values of its fields.', (given) => entriesOf(given, 0).map(([, value]) => value)),
-  define('object.merge(other)', "The fields of both. The other's win.", (given) => objectOf([...entriesOf(given, 0), ...entriesOf(given, 1)], given.meter)),
+  define('object.merge(other)', "The fields of both. The other's win.", (given) =>
+    objectOf([...entriesOf(given, 0), ...entriesOf(given, 1)], given.meter),
+  ),
 ];
 
 function nanosOf(given: Arguments): bigint {

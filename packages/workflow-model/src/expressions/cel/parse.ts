@@ -1,10 +1,11 @@
-import { type ASTNode, Environment, ParseError } from '@marcbachmann/cel-js';
+import type { ASTNode, Environment, ParseError } from '@marcbachmann/cel-js';
 import type { Problem } from '../../diagnostics/report.ts';
 import { didYouMean } from '../../diagnostics/suggest.ts';
 import { quote } from '../../diagnostics/wording.ts';
 import { readNumber } from '../../values/numbers.ts';
 import type { Definition } from './arguments.ts';
 import { arityOf, FUNCTIONS, MACROS, nameOf } from './functions.ts';
+import { loadLibrary } from './library.ts';
 import type { BinaryOperator } from './operators.ts';
 import { Optional, type Value } from './values.ts';
 
@@ -109,7 +110,8 @@ const TOO_DEEP = 'The expression nests too deeply.';
 
 function parseAfresh(source: string): ParsedExpression {
   if (source.trim() === '') return refused(0, 'The expression is empty.');
-  parser ??= new Environment({ enableOptionalTypes: true, limits: { maxDepth: DEEPEST_BRACKETS } });
+  const library = loadLibrary();
+  parser ??= new library.Environment({ enableOptionalTypes: true, limits: { maxDepth: DEEPEST_BRACKETS } });
   try {
     const builder = new TermBuilder(source);
     const { ast } = parser.parse(source);
@@ -120,7 +122,7 @@ function parseAfresh(source: string): ParsedExpression {
   } catch (error) {
     // The parser recurses for each `!` or `-` in a row, with no limit of its own.
     if (error instanceof RangeError) return refused(0, TOO_DEEP, SPLIT);
-    if (!(error instanceof ParseError)) throw error;
+    if (!(error instanceof library.ParseError)) throw error;
     return explainSyntax(source, error);
   }
 }

@@ -56,7 +56,9 @@ export const stepSchema = z.strictObject({
   tool: toolName,
   action: word.optional().describe('Instead of a tool: filter, validate, present, confirm, aggregate and others.'),
   description: text,
-  with: anyMapping.optional().describe('Text may hold ${input.x}, ${steps.slug.path}, ${previous.path}, the item and ${{ an expression }}.'),
+  with: anyMapping
+    .optional()
+    .describe('Text may hold ${input.x}, ${steps.slug.path}, ${previous.path}, the item and ${{ an expression }}.'),
   loop: loopSchema.optional(),
   validation: z
     .strictObject({ check: word.optional(), on_fail: z.enum(['error', 'warn', 'skip']).optional() })

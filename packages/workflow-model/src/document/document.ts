@@ -27,10 +27,10 @@ export class Document {
 
   /**
    * The position of a reference inside the text at a path. If it cannot be found, as when it is written with escapes,
-   * it is the position of the text. A read in an expression knows its `index` in the text, and needs no search.
+   * it is the position of the text. A read in an expression knows its `place` in the text, and needs no search.
    */
-  locateReference(path: DocumentPath, segments: readonly string[], index?: number): Site {
-    if (index !== undefined) return this.locateInText(path, index);
+  locateReference(path: DocumentPath, segments: readonly string[], place?: number): Site {
+    if (place !== undefined) return this.locateInText(path, place);
     const { offset, value } = this.#find(path).tree;
     const { text } = this.#lines;
     if (typeof value !== 'string' || text[offset] === '*') return this.locate(path);

@@ -235,7 +235,6 @@ describe('a comparison with the live tools', () => {
 
 test("the lock's check follows an expression into a tool's result", () => {
   const workflow = inspect(graph('amount: "${{ round(nodes.find.totl * 2) }}"'));
-  const lock = buildLock([workflow.plan], shop(order, pay), known);
   expect(checkLocked(workflow, lock, known).errors).toMatchObject([
     { code: 'unknown_field', hint: 'Did you mean "total"?' },
   ]);

@@ -67,7 +67,7 @@ export function divide(how: Rounding, top: bigint, bottom: bigint): bigint {
 export function fractionOf(value: Exact, meter: Meter): Fraction {
   meter.spend(4);
   if (value instanceof Fraction) return value;
-  if (isWhole(value)) return new Fraction(BigInt(value), 1n);
+  if (Number.isSafeInteger(value)) return new Fraction(BigInt(value), 1n);
   const text = String(value);
   const [, whole = '', part = '', power = '0'] = (text.length <= 2 * MOST_DIGITS && DECIMAL.exec(text)) || [];
   const exponent = Number(power) - part.length;

@@ -172,11 +172,11 @@ test('a condition must give true or false', () => {
   expect(() => evaluateCondition('order.total', names)).toThrow('must give true or false, and this gave a number');
 });
 
-test('sums agree with the decimal sums of transforms, and dividing undoes multiplying', () => {
+test('sums agree with the decimal sums of transforms, and dividing undoes multiplying', async () => {
   const number = fc
     .tuple(fc.integer(), fc.integer({ min: -12, max: 9 }))
     .map(([digits, power]) => Number(`${digits}e${power}`));
-  fc.assert(
+  await fc.assert(
     fc.property(number, number, (a, b) => {
       expect(compareNumbers(run('a + b', { a, b }), addNumbers([a, b]))).toBe(0);
       expect(run('b == 0 || a / b * b == a && a * b / b == a', { a, b })).toBe(true);
@@ -185,7 +185,7 @@ test('sums agree with the decimal sums of transforms, and dividing undoes multip
   );
 });
 
-test("whole numbers, logic and macros give what the library's own evaluator gives", () => {
+test("whole numbers, logic and macros give what the library's own evaluator gives", async () => {
   const { test: condition } = fc.letrec((tie) => {
     const form = (write, ...parts) => fc.tuple(...parts.map((part) => tie(part))).map((texts) => write(...texts));
     const of = (...forms) => fc.oneof({ maxDepth: 3 }, ...forms);
@@ -211,7 +211,7 @@ test("whole numbers, logic and macros give what the library's own evaluator give
       ),
     };
   });
-  fc.assert(
+  await fc.assert(
     fc.property(condition, (source) => run(source) === evaluateByLibrary(source)),
     seeded,
   );
@@ -223,42 +223,17 @@ function expectJsonOrExpressionError(evaluate) {
     value = evaluate();
   } catch (error) {
     if (!(error instanceof BelayError)) throw error;
-    return expect(error.code).toBe('expression_error');
+    expect(error.code).toBe('expression_error');
+    return;
   }
-  return expect(JSON.parse(JSON.stringify(value))).toEqual(value);
+  expect(JSON.parse(JSON.stringify(value))).toEqual(value);
 }
 
-test('any function, given any values, gives JSON or an expression_error', () => {
-  const value = fc.constantFrom(
-    ...[
-      '0',
-      '-1',
-      '1e300',
-      '1e-320',
-      '1 / 3',
-      'long',
-      '""',
-      '"a"',
-      '".5"',
-      '"1e999"',
-      'null',
-      'true',
-      '[]',
-      '[1, "a"]',
-    ],
-    ...[
-      'order',
-      'odd',
-      'answer',
-      'now',
-      'duration("1h")',
-      'order.?nope',
-      'b"a"',
-      '"PT1H"',
-      'order.placed',
-      '"\\ud7ff("',
-    ],
-  );
+test('any function, given any values, gives JSON or an expression_error', async () => {
+  const numbers = '0; -1; 1e300; 1e-320; 1 / 3; long; ".5"; "1e999"';
+  const texts = '""; "a"; answer; b"a"; "PT1H"; order.placed; "\\ud7ff("';
+  const others = 'null; true; []; [1, "a"]; order; odd; now; duration("1h"); order.?nope';
+  const value = fc.constantFrom(...[numbers, texts, others].flatMap((list) => list.split('; ')));
   const name = fc.constantFrom(...listExpressionFunctions().map((each) => each.name));
   const operator = fc.constantFrom('+', '-', '*', '/', '%', '<', '==', 'in', '&&');
   const source = fc.oneof(
@@ -267,13 +242,13 @@ test('any function, given any values, gives JSON or an expression_error', () => 
       .map(([called, given]) => `${called}(${given.join()})`),
     fc.tuple(value, operator, value).map((parts) => parts.join(' ')),
   );
-  fc.assert(
-    fc.property(source, (text) => void expectJsonOrExpressionError(() => run(text))),
+  await fc.assert(
+    fc.property(source, (text) => expectJsonOrExpressionError(() => run(text))),
     { ...seeded, numRuns: 4000 },
   );
 });
 
-test('any text can be checked, and gives JSON or an expression_error', () => {
+test('any text can be checked, and gives JSON or an expression_error', async () => {
   const piece = fc.constantFrom(
     '${{',
     '}}',
@@ -287,9 +262,9 @@ test('any text can be checked, and gives JSON or an expression_error', () => {
     '1e',
     'r"',
     '\\u',
-    ...'{}[]().?:,"\'\\-! \n',
+    ...'{}[]().?:,"\'\\-! \n'.split(''),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 12 }), (pieces) => {
       const text = `\${{ ${pieces.join('')} }}`;
       for (const { offset } of checkTemplate(text, ['order']).problems) expect(text[offset]).toBeDefined();

@@ -13,7 +13,7 @@ import { Optional, type Value } from './values.ts';
 // used. It does not let a caller replace its operators, and they round decimals, keep integers and doubles apart, count
 // no work, and read the machine's time zone.
 
-export const LONGEST_EXPRESSION = 4000;
+const LONGEST_EXPRESSION = 4000;
 const DEEPEST_BRACKETS = 64;
 /** A chain such as `a + b + c` is a level deeper for each operator. */
 const DEEPEST_TERM = 200;

@@ -51,6 +51,8 @@ catalog:
   "@opentelemetry/sdk-trace": 3.1.2
   "@prisma/adapter-pg": ^7.10.1
   "@prisma/client": ^7.10.1
+  "@shopify/shopify-api": ^15.0.0
+  "@slack/bolt": ^5.2.0
   "@tailwindcss/vite": ^4.3.5
   "@tanstack/react-query": ^5.108.0
   "@types/cross-spawn": ^6.0.6
@@ -100,6 +102,8 @@ catalog:
   "remark-gfm": ^4.0.1
   "rxjs": ^7.8.2
   "selfsigned": ^5.5.0
+  "stripe": ^23.4.0
+  "svix": ^2.8.0
   "tailwind-merge": ^3.7.0
   "tailwindcss": ^4.3.5
   "tsdown": ^0.23.9

@@ -1,17 +1,17 @@
-import { OwnRuns, type Problems, Public, parseJsonBody, parseJsonText, problemSchema } from '@belay/platform';
+import { OwnRuns, type Problems, Public, problemSchema } from '@belay/platform';
 import { DEFAULT_NAMESPACE, namespaceSchema } from '@belay/runtime';
 import type { Settings } from '@belay/settings';
-import { BelayError, decodeText, type Json } from '@belay/workflow-model';
-import { Controller, HttpCode, Param, Post, Query, Req } from '@nestjs/common';
+import { BelayError } from '@belay/workflow-model';
+import { Controller, HttpCode, Param, Post, Query, Req, Res } from '@nestjs/common';
 import { ApiBody, ApiOperation, ApiResponse } from '@nestjs/swagger';
-import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { Webhooks, webhookReceiptSchema } from './webhooks.ts';
+import { isCertificateCheck } from './read-body.ts';
+import { SIGNATURE_HEADERS } from './signatures.ts';
+import { type WebhookAnswer, Webhooks, webhookReceiptSchema } from './webhooks.ts';
 
 /** Senders add parameters of their own, so others are let through. */
 const hookQuery = z.object({ namespace: namespaceSchema.default(DEFAULT_NAMESPACE) });
-
-const FORM_START = 'payload=';
 
 @Controller('hooks')
 export class HooksController {
@@ -26,48 +26,32 @@ export class HooksController {
   @ApiOperation({
     operationId: 'fireWebhook',
     summary: "Start a run through a workflow's webhook trigger",
-    description:
-      'Needs no key, but a signature: webhook-id, webhook-timestamp and webhook-signature (Standard Webhooks), or X-Hub-Signature-256 (GitHub).',
+    description: `Needs no key, but a signature of Standard Webhooks, Svix, Stripe, Slack, GitHub or Shopify, in one of these headers: ${SIGNATURE_HEADERS.join(', ')}.`,
   })
-  @ApiBody({ description: "The run's input.", schema: { type: 'object' } })
+  @ApiBody({ description: "The run's input, unless the trigger has an `input`.", schema: { type: 'object' } })
+  @ApiResponse({
+    status: 200,
+    description: "Only for Slack: `{challenge}` for its URL check, and no body for a command or an interaction.",
+  })
   @ApiResponse({
     status: 202,
     description: 'Accepted. A repeat of a delivery names the same run.',
     standardSchema: webhookReceiptSchema,
   })
   @ApiResponse({ status: 'default', description: 'A problem (RFC 9457).', standardSchema: problemSchema })
-  receive(
+  async receive(
     @Param('workflow_id') id: string,
     @Query({ schema: hookQuery }) { namespace }: z.infer<typeof hookQuery>,
     @Req() request: FastifyRequest,
+    @Res() reply: FastifyReply,
   ) {
     if (this.ownRuns.roots) throw new BelayError('not_found', 'Webhooks need belay up or belay gateway.');
-    // Verify the raw bytes, since `body` may have been converted to UTF-8.
-    const signed = { headers: request.headers, body: request.rawBody ?? Buffer.alloc(0) };
-    const body = Buffer.isBuffer(request.body) ? request.body : Buffer.alloc(0);
-    return this.webhooks.receive({ namespace, id }, signed, () => inputOf(body));
-  }
-}
-
-/** Parses the body as JSON. By default GitHub instead sends a form, with the JSON in its `payload` field. */
-function inputOf(body: Buffer): Json {
-  if (body.toString('latin1', 0, FORM_START.length) !== FORM_START) return parseJsonBody(body);
-  const [field = ''] = decodeForm(body).slice(FORM_START.length).split('&');
-  return parseJsonText(decodeField(field), "The form's payload");
-}
-
-function decodeForm(body: Buffer): string {
-  const { text, fault } = decodeText(body);
-  if (fault) throw new BelayError('bad_request', 'The form has bytes that are not UTF-8. Send it as UTF-8.');
-  return text;
-}
-
-/** `URLSearchParams` is not used, because it silently turns an escape that is not UTF-8 into U+FFFD. */
-function decodeField(field: string): string {
-  try {
-    return decodeURIComponent(field.replaceAll('+', ' '));
-  } catch {
-    throw new BelayError('bad_request', "The form's payload has a percent escape that is not UTF-8.");
+    const body = request.rawBody ?? Buffer.alloc(0);
+    const converted = Buffer.isBuffer(request.body) ? request.body : body;
+    const answer: WebhookAnswer = isCertificateCheck(body)
+      ? { status: 200 }
+      : await this.webhooks.receive({ namespace, id }, { headers: request.headers, body, converted });
+    void reply.status(answer.status).send(answer.body);
   }
 }
 

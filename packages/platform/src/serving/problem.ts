@@ -27,6 +27,7 @@ export const PROBLEM_STATUSES = new Map(
     revision_changed: 412,
     too_large: 413,
     contains_secret: 422,
+    expression_error: 422,
     idempotency_key_reused: 422,
     invalid_cases: 422,
     invalid_request: 422,

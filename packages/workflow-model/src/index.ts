@@ -55,6 +55,7 @@ export { checkInput, type InputCheck } from './formats/inputs.ts';
 export { chooseJob } from './formats/jobs.ts';
 export { stepsJsonSchema } from './formats/steps/schema.ts';
 export { inputOfTick } from './formats/triggers.ts';
+export { chooseWebhook } from './formats/webhook-expressions.ts';
 export type * from './plan/blocks.ts';
 export type * from './plan/expression.ts';
 export type * from './plan/model-turn.ts';

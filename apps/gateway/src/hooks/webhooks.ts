@@ -16,7 +16,7 @@ import {
   writeBounded,
 } from '@belay/runtime';
 import { Settings } from '@belay/settings';
-import { BelayError, inputOfDelivery, isJsonObject, type Json, type Plan, type WebhookTrigger } from '@belay/workflow-model';
+import { BelayError, chooseWebhook, isJsonObject, type Json, type Plan, type WebhookTrigger } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { type DeliveryKeys, keysOfDelivery, keysOfInput } from './delivery-keys.ts';
@@ -104,7 +104,7 @@ export class Webhooks {
       }
       const chosen = this.#chooseTrigger(delivery);
       if (!chosen) return null;
-      await this.#launch(delivery, run.runId, chosen.hook, chosen.input);
+      await this.#launch(delivery, run.runId, chosen.trigger, chosen.input);
     }
     await workflows.recordDelivery(run, keys.recorded);
     return run.runId;
@@ -119,21 +119,16 @@ export class Webhooks {
     return otherRunIds.find((runId) => runId === other) ?? null;
   }
 
-  /** The first trigger whose `if` holds, with the input that it makes of the body. */
   #chooseTrigger({ workflow, revision, hooks, secrets, body }: Delivery) {
-    for (const [index, hook] of hooks.entries()) {
-      try {
-        const input = inputOfDelivery(hook, body(), Date.now(), this.settings.limits.inputBytes);
-        if (input !== undefined) return { hook, input };
-      } catch (error) {
-        if (!(error instanceof BelayError)) throw error;
-        // Some senders show the reply to nobody, so the log has it too.
-        const message = new SecretMask(secrets).text(error.message);
-        this.#logOnce(workflow, message, JSON.stringify([workflow.namespace, workflow.id, revision, index]));
-        throw new BelayError(error.code, message);
-      }
+    try {
+      return chooseWebhook(hooks, body(), { now: Date.now(), maxSize: this.settings.limits.resultBytes });
+    } catch (error) {
+      if (!(error instanceof BelayError)) throw error;
+      // Some senders show the reply to nobody, so the log has it too.
+      const message = new SecretMask(secrets).text(error.message);
+      this.#logOnce(workflow, message, JSON.stringify([workflow.namespace, workflow.id, revision]));
+      throw new BelayError(error.code, message);
     }
-    return undefined;
   }
 
   async #launch({ workflow, secrets }: Delivery, runId: string, { job }: WebhookTrigger, input: Json): Promise<void> {

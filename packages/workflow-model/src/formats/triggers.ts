@@ -1,15 +1,16 @@
 import { z } from 'zod';
-import type { DocumentPath } from '../diagnostics/report.ts';
+import type { DocumentPath, Problem } from '../diagnostics/report.ts';
 import { didYouMean } from '../diagnostics/suggest.ts';
 import { quote } from '../diagnostics/wording.ts';
 import type { CronTrigger, Plan, Trigger, WebhookTrigger } from '../plan/plan.ts';
 import { type Checking, checkShape } from '../shape/check-shape.ts';
 import { asList } from '../shape/coerce.ts';
-import { anyMapping } from '../shape/fields.ts';
+import { anyMapping, anyValue } from '../shape/fields.ts';
 import { cronFault, isTimeZone } from '../values/cron.ts';
-import { isJsonObject, type Json } from '../values/json.ts';
+import { isJsonObject, type Json, type JsonObject } from '../values/json.ts';
 import { checkInput, type InputCheck } from './inputs.ts';
 import { chooseJob } from './jobs.ts';
+import { checkWebhookExpressions } from './webhook-expressions.ts';
 
 const MOST_TRIGGERS = 32;
 const TICK_INPUT = 'scheduled_at';
@@ -26,9 +27,19 @@ const cronSchema = z.strictObject({
 });
 
 const webhookSchema = z.strictObject({
-  webhook: z.strictObject({ secret: z.string().trim().describe('${env:NAME}, and never the secret itself.') }),
+  webhook: z.strictObject({
+    secret: z.string().trim().describe('${env:NAME}, and never the secret itself.'),
+    if: z.string().optional().describe('An expression over `body`. A delivery for which it is false starts no run.'),
+    input: anyValue
+      .meta({ type: ['object', 'string'] })
+      .optional()
+      .describe("The run's input, with ${{ }} over `body`. Default: the body."),
+  }),
   job: jobField,
 });
+
+/** Keys that look meant to choose deliveries. If one were ignored, runs would start that its author meant to prevent. */
+const CHOOSING_KEY = /^(if+|when|unless|only|(only|run)_if|conditions?|filters?|events?)$/i;
 
 export const triggersSchema = z
   .array(z.union([cronSchema, webhookSchema]))
@@ -99,11 +110,14 @@ function readCron(checking: Checking, plan: Plan, entry: Json, at: DocumentPath)
 }
 
 function readWebhook(checking: Checking, plan: Plan, entry: Json, at: DocumentPath): WebhookTrigger | undefined {
-  const written = checkShape(checking, webhookSchema, entry, at);
+  const written = checkShape(checking, webhookSchema, withoutRefusedKeys(checking, entry, at), at);
   if (!written) return undefined;
+  const { if: condition, input = null } = written.webhook;
+  const expressions = { ...(condition !== undefined && { condition }), ...(input !== null && { input }) };
+  checkWebhookExpressions(checking, plan, expressions, [...at, 'webhook']);
   const job = readJob(checking, plan, written.job, at);
   const [, variable] = /^\$\{env:([A-Za-z_]\w*)\}$/.exec(written.webhook.secret) ?? [];
-  if (variable !== undefined) return { kind: 'webhook', variable, job };
+  if (variable !== undefined) return { kind: 'webhook', variable, job, ...expressions };
   // The source is stored and shown as it was saved, so a secret in it would leak.
   checking.report.error(checking.document.locate([...at, 'webhook', 'secret']), {
     code: 'literal_secret',
@@ -111,6 +125,36 @@ function readWebhook(checking: Checking, plan: Plan, entry: Json, at: DocumentPa
     hint: 'Keep it in an environment variable, and write "${env:NAME}".',
   });
   return undefined;
+}
+
+/** Reports the keys that must not be dropped with only a warning, as other unknown keys are. */
+function withoutRefusedKeys({ document, report }: Checking, entry: Json, at: DocumentPath): Json {
+  if (!isJsonObject(entry)) return entry;
+  function keep(mapping: JsonObject, isInside: boolean): JsonObject {
+    const kept = Object.entries(mapping).filter(([key, value]) => {
+      const problem = problemOfKey(key, value, isInside);
+      if (problem) report.error(document.locate([...at, ...(isInside ? ['webhook'] : []), key], 'key'), problem);
+      return !problem;
+    });
+    return Object.fromEntries(kept);
+  }
+  const { webhook } = entry;
+  return { ...keep(entry, false), ...(isJsonObject(webhook) && { webhook: keep(webhook, true) }) };
+}
+
+function problemOfKey(key: string, value: Json, isInside: boolean): Problem | undefined {
+  const code = 'unknown_key';
+  if (key === 'if' || key === 'input') {
+    if (!isInside)
+      return { code, message: `${quote(key)} has no effect here.`, hint: 'Put it under "webhook", beside "secret".' };
+    const hint = 'To take every delivery, leave it out.';
+    return key === 'if' && value === null ? { code: 'bad_expression', message: '"if" is empty.', hint } : undefined;
+  }
+  const hint = 'To choose deliveries, put "if" beside "secret", as in: if: body.type == \'charge.failed\'';
+  if (key === 'event')
+    return { code, message: 'A webhook cannot send an "event" in this version of Belay. It only starts runs.', hint };
+  if (!CHOOSING_KEY.test(key)) return undefined;
+  return { code, message: `Unknown key ${quote(key)}. Ignoring it would start a run for every delivery.`, hint };
 }
 
 function readJob({ document, report }: Checking, plan: Plan, name: string | undefined, at: DocumentPath) {

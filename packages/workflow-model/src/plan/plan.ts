@@ -102,6 +102,10 @@ export interface WebhookTrigger {
   readonly kind: 'webhook';
   /** The name of the environment variable that holds the secret. */
   readonly variable: string;
+  /** Its `if`, an expression. Without one, it takes every delivery. */
+  readonly condition?: string;
+  /** The run's input, with `${{ }}` in its texts. Without one, that is the body. */
+  readonly input?: Json;
   readonly job: string | null;
 }
 

@@ -31,7 +31,7 @@ export class HooksController {
   @ApiBody({ description: "The run's input, unless the trigger has an `input`.", schema: { type: 'object' } })
   @ApiResponse({
     status: 200,
-    description: "Only for Slack: `{challenge}` for its URL check, and no body for a command or an interaction.",
+    description: 'Only for Slack: `{challenge}` for its URL check, and no body for a command or an interaction.',
   })
   @ApiResponse({
     status: 202,

@@ -37,7 +37,9 @@ const SIGN = {
     'x-slack-request-timestamp': String(at),
     'x-slack-signature': `v0=${mac(secret, `v0:${at}:${body}`).toString('hex')}`,
   }),
-  github: (body, { secret = SECRET } = {}) => ({ 'x-hub-signature-256': `sha256=${mac(secret, body).toString('hex')}` }),
+  github: (body, { secret = SECRET } = {}) => ({
+    'x-hub-signature-256': `sha256=${mac(secret, body).toString('hex')}`,
+  }),
   shopify: (body, { secret = SECRET } = {}) => ({ 'x-shopify-hmac-sha256': mac(secret, body).toString('base64') }),
 };
 

@@ -16,7 +16,14 @@ import {
   writeBounded,
 } from '@belay/runtime';
 import { Settings } from '@belay/settings';
-import { BelayError, chooseWebhook, isJsonObject, type Json, type Plan, type WebhookTrigger } from '@belay/workflow-model';
+import {
+  BelayError,
+  chooseWebhook,
+  isJsonObject,
+  type Json,
+  type Plan,
+  type WebhookTrigger,
+} from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { type DeliveryKeys, keysOfDelivery, keysOfInput } from './delivery-keys.ts';
@@ -27,7 +34,10 @@ const BODY = "The request's body";
 
 export const webhookReceiptSchema = z
   .object({
-    id: z.uuid().nullable().describe("The run's id. Null if none starts: no trigger's `if` holds, or it is GitHub's ping."),
+    id: z
+      .uuid()
+      .nullable()
+      .describe("The run's id. Null if none starts: no trigger's `if` holds, or it is GitHub's ping."),
   })
   .meta({ id: 'WebhookReceipt' });
 

@@ -74,23 +74,6 @@ export class Document {
     return this.#find(path).tree.written;
   }
 
-  /**
-   * The position of one character of the text at a path. The file may add quotes, escapes and indentation, so the
-   * text's other characters are matched in order. If they are not all found, it is the position of the text.
-   */
-  locateCharacter(path: DocumentPath, index: number): Site {
-    const { offset, value } = this.#find(path).tree;
-    const { text } = this.#lines;
-    if (typeof value !== 'string' || text[offset] === '*') return this.locate(path);
-    const written = text.slice(offset, offset + 4 * value.length + 200);
-    let at = /^["'|>]/.test(written) ? 0 : -1;
-    for (const character of value.slice(0, index + 1).replace(/\s+/g, '')) {
-      at = written.indexOf(character, at + 1);
-      if (at < 0) return this.locate(path);
-    }
-    return { ...this.#lines.positionOf(offset + Math.max(at, 0)), path: formatPath(path) };
-  }
-
   #find(path: DocumentPath): { tree: Tree; exact: boolean } {
     let tree = this.#root;
     for (const segment of path) {

@@ -103,7 +103,11 @@ test("a webhook's input must fit the declared inputs, as far as that is known be
 });
 
 test('a delivery gets the input of the first webhook whose "if" holds', () => {
-  const hooks = ['if: false', 'if: body.n > 1\n      input: { at: "${{ now }}", cost: "$$${{ body.n }}" }', 'if: body.n > 0'];
+  const hooks = [
+    'if: false',
+    'if: body.n > 1\n      input: { at: "${{ now }}", cost: "$$${{ body.n }}" }',
+    'if: body.n > 0',
+  ];
   expect([2, 1, 0].map((n) => choose({ n }, ...hooks))).toEqual([
     { at: expect.stringMatching(/^1970-01-01T00:00:00/), cost: '$2' },
     { n: 1 },

@@ -60,7 +60,8 @@ export function checkWebhookExpressions(
   const inputs = plan.inputs.filter(({ name }) => !(isJsonObject(input) && isComputed(ownField(input, name))));
   const checked = checkInput({ ...plan, inputs }, input);
   for (const message of checked.ok ? [] : checked.problems) {
-    const hint = 'The run has only the webhook\'s "input" and the defaults. Write, for example, { id: "${{ body.id }}" }.';
+    const hint =
+      'The run has only the webhook\'s "input" and the defaults. Write, for example, { id: "${{ body.id }}" }.';
     checking.report.error(checking.document.locate(path), { code: 'invalid_input', message, hint });
   }
 }
@@ -97,6 +98,6 @@ function checkTexts(checking: Checking, value: Json, at: DocumentPath): void {
 
 function reportProblems({ document, report }: Checking, { problems }: ExpressionCheck, at: DocumentPath): void {
   for (const problem of problems) {
-    if (!report.isFull()) report.error(document.locateCharacter(at, problem.offset), problem);
+    if (!report.isFull()) report.error(document.locateInText(at, problem.offset), problem);
   }
 }

@@ -50,9 +50,12 @@ function apply(interpreter: Interpreter, event: RunEvent): void {
       return;
     case 'cancel_requested':
       return interpreter.end({ status: 'cancelled', output: null, error: null });
-    case 'upgraded':
+    case 'upgraded': {
+      // Only version 1 left calls in a state that must be read differently (see version-1.ts).
+      const wasVersion1 = interpreter.state.semantics === 1;
       interpreter.state.semantics = event.semantics;
-      return signalAll(interpreter, event);
+      return wasVersion1 ? signalAll(interpreter, event) : undefined;
+    }
     case 'quarantined':
       interpreter.state.quarantine = event.since;
       return signalAll(interpreter, event);

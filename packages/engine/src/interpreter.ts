@@ -92,6 +92,7 @@ export class Interpreter extends StateDraft {
       if (!(error instanceof BelayError)) throw error;
       this.fail(frame, error.code, error.message);
     }
+    this.recordWarnings();
   }
 
   scope(frame: Frame, result?: Json): Scope {
@@ -100,6 +101,7 @@ export class Interpreter extends StateDraft {
       maxTextLength: this.state.limits.valueBytes,
       lookup: (root) => (root.kind === 'result' ? result : this.#lookup(frame, root)),
       variables: () => visibleVariables([...this.selfAndAncestors(frame)], this.state.variables),
+      warn: (message) => this.warn(frame, message),
     };
   }
 
@@ -175,6 +177,7 @@ export class Interpreter extends StateDraft {
 
   /** Removes the frame and records how it ended, without telling its parent. */
   drop(frame: Frame, { status, output, error }: Ending): void {
+    this.recordWarnings();
     this.closeItem(frame, 'cancelled');
     const stored = this.state.frames.get(frame.path) ?? frame;
     const { usage, reused } = stored;

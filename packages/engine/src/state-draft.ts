@@ -5,6 +5,8 @@ import { blockOf } from './plan-index.ts';
 import type { ItemEnd, ItemRequest, RunRecord, StepChange } from './records.ts';
 import type { Frame, RunState } from './state.ts';
 
+const MOST_WARNINGS = 10;
+
 /** The next state while one event is handled, with the commands and records that it has caused so far. */
 export class StateDraft {
   readonly plan: Plan;
@@ -12,6 +14,8 @@ export class StateDraft {
   readonly state: { -readonly [Field in keyof RunState]: RunState[Field] };
   readonly commands: Command[] = [];
   readonly records: RunRecord[] = [];
+  /** Those not yet recorded, by the path of their step. */
+  #warnings: Map<string, Set<string>> | undefined;
 
   constructor(plan: Plan, state: RunState, now: number) {
     this.plan = plan;
@@ -62,6 +66,26 @@ export class StateDraft {
     const { step, path } = this.#stored(frame);
     const id = this.blockOf(frame).step;
     if (step !== undefined && id !== undefined) this.records.push({ at: this.now, step, id, path, ...change });
+  }
+
+  /** Notes a warning for the nearest step that the history shows. A step's input is worked out before it is shown. */
+  warn(frame: Frame, message: string): void {
+    const shown = [...this.selfAndAncestors(frame)].find((holder) => this.blockOf(holder).step !== undefined);
+    if (!shown) return;
+    this.#warnings ??= new Map();
+    const messages = this.#warnings.get(shown.path) ?? new Set();
+    if (messages.size < MOST_WARNINGS) this.#warnings.set(shown.path, messages.add(message));
+  }
+
+  /** Records the noted warnings of each step as one, since a step shows only its latest. */
+  recordWarnings(): void {
+    if (!this.#warnings) return;
+    for (const [path, messages] of this.#warnings) {
+      const frame = this.state.frames.get(path);
+      if (frame?.step === undefined) continue;
+      this.record(frame, { type: 'step_warned', message: [...messages].join(' '), isAboutResult: true });
+      this.#warnings.delete(path);
+    }
   }
 
   openItem(frame: Frame, request: ItemRequest, changes: Partial<Frame>): void {

@@ -7,7 +7,7 @@ import type { EarlierStep, Origin } from './retry/earlier-step.ts';
  * Raise this when a run may hold a plan, an event or a state that the release before cannot read. A worker takes the
  * runs of its own version and of earlier ones, so recorded events must give the same state in every later version.
  */
-export const SEMANTICS_VERSION = 2;
+export const SEMANTICS_VERSION = 3;
 
 export const RUN_STATUSES = ['queued', 'running', 'waiting', 'cancelling', 'completed', 'failed', 'cancelled'] as const;
 export type RunStatus = (typeof RUN_STATUSES)[number];

@@ -94,7 +94,7 @@ function RunForm({
 }: Closing & { readonly workflow: Choice; readonly source: string }) {
   const { client } = useSession();
   const navigate = useNavigate();
-  const { plan, errors } = useMemo(() => compileWorkflow(source), [source]);
+  const { plan, errors } = useMemo(() => compileWorkflow(source, { isSaved: true }), [source]);
   const [input, setInput] = useState<Json | undefined>({});
   const [jobId, setJobId] = useState<string>();
   const job = plan?.jobs?.find(({ id }) => id === jobId) ?? plan?.jobs?.find(({ fault }) => fault === undefined);

@@ -28,7 +28,7 @@ export class PublishedGuides {
     let guide = this.#parsed.get(key) ?? null;
     if (!guide) {
       const source = await this.plans.source(namespace, head.planHash);
-      guide = await this.documents.run(namespace, 'readGuide', { source, limits: AS_SAVED });
+      guide = await this.documents.run(namespace, 'readGuide', { source, limits: AS_SAVED, isSaved: true });
       if (!guide) {
         const message = `${JSON.stringify(id)} is in the ${viewWorkflow(head).format} format, not a guide. Run it at /mcp or /runs.`;
         throw new BelayError('not_found', message);

@@ -141,8 +141,8 @@ test.each(['billing', '__proto__'])('a handoff to %s, which is not its own agent
   expect(world.output.got).toBe('Paid.');
 });
 
-test('a handoff to a missing value fails', () => {
-  const input = {};
+test('a handoff to null fails', () => {
+  const input = { who: null };
   const world = runSteps(` [{id: h, type: handoff, to: $input.who}]${AGENTS}`, input);
   expect(world.error).toMatchObject({ code: 'unknown_agent', step: 'h' });
 });

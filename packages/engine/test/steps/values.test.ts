@@ -54,7 +54,7 @@ describe('a router', () => {
     ['op: eq, value: null', null, false],
     ['op: neq, value: [1]', [2], [1]],
     ['op: gt, value: $input.limit', '4', 3],
-    ['op: gte, value: 3', 3, null],
+    ['op: gte, value: 3', 3, 2],
     ['op: lt, value: 3', 2.5, 3],
     ['op: lte, value: "3"', 3, 4],
     ['op: in, value: [a, $input.limit]', 3, 'b'],

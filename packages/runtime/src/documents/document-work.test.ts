@@ -76,3 +76,14 @@ test('a workflow that an earlier version saved is compiled again, whatever the l
   const store = { read: async () => '{}', source: async () => JSON.stringify(source), save: async () => undefined };
   expect((await new PlanCache(store, work).forNewRun('a', 'hash')).plan.name).toBe('x');
 });
+
+test('a workflow that was saved before missing values failed gets that rule for new runs, despite an idle key', async () => {
+  const source = 'name: x\nbudget: 5\nsteps: [{id: a, type: assign, set: {n: $input.totl}}]';
+  const store = {
+    read: async () => '{"semantics":2}',
+    source: async () => JSON.stringify(source),
+    save: async () => undefined,
+  };
+  const { plan } = await new PlanCache(store, work).forNewRun('a', 'hash');
+  expect(plan.root).toMatchObject({ nodes: [{ block: { assignments: [['n', { missing: 'fail' }]] } }] });
+});

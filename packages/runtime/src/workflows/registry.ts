@@ -152,7 +152,7 @@ export class Registry {
     const { namespace } = principal;
     const head = await this.current({ namespace, id });
     const source = await this.#plans.source(namespace, head.planHash);
-    const guide = await this.#documents.run(namespace, 'readGuide', { source, limits: AS_SAVED });
+    const guide = await this.#documents.run(namespace, 'readGuide', { source, limits: AS_SAVED, isSaved: true });
     return { name: viewWorkflow(head).name, guide };
   }
 

@@ -9,6 +9,8 @@ import { parseYamlText } from './parse-yaml.ts';
 import { TreeBuilder, type TreeRules } from './tree-builder.ts';
 
 export interface ReadOptions {
+  /** The text was accepted once, perhaps by an earlier version. A safeguard that does nothing is then only a warning. */
+  readonly isSaved?: boolean | undefined;
   readonly file?: string;
   readonly limits?: Partial<DocumentLimits>;
 }

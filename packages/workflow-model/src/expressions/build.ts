@@ -13,6 +13,11 @@ export function apply(name: FunctionName, ...given: Expression[]): Expression {
   return { kind: 'function', name, arguments: given };
 }
 
+/** A function as a step's condition or transform applies it: nothing that is missing or null passes silently. */
+export function applyStrictly(name: FunctionName, ...given: Expression[]): Expression {
+  return { kind: 'function', name, arguments: given, onMissing: 'fail' };
+}
+
 /** A reference that gives null if its path does not exist. */
 export function lookUp(root: ReferenceRoot, path: readonly string[] = []): Expression {
   return { kind: 'path', root, path, missing: 'null' };

@@ -1,7 +1,8 @@
 import { BelayError } from '../belay-error.ts';
 import type { Expression, Reference, ReferenceRoot } from '../plan/expression.ts';
-import { isJsonList, isJsonObject, type Json, type JsonObject } from '../values/json.ts';
+import type { Json, JsonObject } from '../values/json.ts';
 import { applyFunction } from './functions/index.ts';
+import { describeHolder, missingValue } from './missing-values.ts';
 import { readPath } from './read-path.ts';
 import { EXACT, ROUNDING } from './value-rules.ts';
 
@@ -12,6 +13,8 @@ export interface Scope {
   readonly maxTextLength: number;
   lookup(root: ReferenceRoot): Json | undefined;
   variables(): JsonObject;
+  /** Puts a warning on the step that is being run. */
+  readonly warn?: (message: string) => void;
 }
 
 /**
@@ -35,7 +38,7 @@ export function evaluate(expression: Expression, scope: Scope): Json {
       return joinText(expression.parts, scope);
     case 'function':
     case 'apply':
-      return applyFunction(expression, (argument) => evaluate(argument, scope));
+      return applyFunction(expression, (argument) => evaluate(argument, scope), scope.warn);
     case 'list':
       return expression.items.map((item) => evaluate(item, scope));
     case 'object':
@@ -47,7 +50,7 @@ export function evaluate(expression: Expression, scope: Scope): Json {
 /** One part of a longer text. An optional reference whose value is missing gives empty text. */
 export function evaluateTextPart(part: Expression, scope: Scope): string {
   const value = evaluate(part, scope);
-  if (value === null && 'missing' in part && part.missing === 'null') return '';
+  if (value === null && 'missing' in part && part.missing !== 'error') return '';
   return asText(value);
 }
 
@@ -71,9 +74,10 @@ function resolve(reference: Reference, scope: Scope): Json {
   const result = readPath(scope.lookup(reference.root) ?? null, reference.path, parse);
   if (result.found) return result.value;
   if (reference.missing === 'null') return null;
+  if (reference.missing !== 'error') return missingValue(reference, result, scope.warn);
   const holder = [rootName(reference.root), ...reference.path.slice(0, result.depth)].join('.');
   const wanted = JSON.stringify(reference.path[result.depth]);
-  throw new BelayError('missing_field', `${holder} has no field ${wanted}: ${describe(result.holder)}.`);
+  throw new BelayError('missing_field', `${holder} has no field ${wanted}: ${describeHolder(result.holder)}.`);
 }
 
 function rootName(root: ReferenceRoot): string {
@@ -89,16 +93,4 @@ function rootName(root: ReferenceRoot): string {
     case 'node':
       return root.id;
   }
-}
-
-const MOST_FIELDS_NAMED = 20;
-
-function describe(holder: Json): string {
-  if (isJsonList(holder)) return `it is a list of ${holder.length}, counted from 0`;
-  if (holder === null) return 'it is null';
-  if (!isJsonObject(holder)) return `it is ${typeof holder === 'string' ? 'plain text' : `a ${typeof holder}`}`;
-  const keys = Object.keys(holder);
-  if (keys.length === 0) return 'it has no fields at all';
-  const more = keys.length > MOST_FIELDS_NAMED ? ` and ${keys.length - MOST_FIELDS_NAMED} more` : '';
-  return `its fields are ${keys.slice(0, MOST_FIELDS_NAMED).join(', ')}${more}`;
 }

@@ -51,7 +51,7 @@ export function compileTracing(
   const rules = { limits: resolveLimits(options.limits), countedLists: ['nodes', 'steps'] };
   const { text, document } = readInto(report, source, rules);
   const unknownKeys = options.strict ? 'error' : 'warning';
-  const checking: Checking | null = document && { document, report, unknownKeys, trace };
+  const checking: Checking | null = document && { document, report, unknownKeys, trace, isSaved: options.isSaved };
   const bare = checking && compileDocument(checking, rules.limits);
   const plan = bare && withTriggers(checking, { ...bare, longNumbers: true });
   if (plan && options.catalog) reportTools(report, plan, options.catalog, options.services, options.strict);

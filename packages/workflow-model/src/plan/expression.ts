@@ -13,7 +13,13 @@ export type Expression =
   /** Joins its parts: text goes in bare, and other values as JSON. */
   | { readonly kind: 'text'; readonly parts: readonly Expression[] }
   /** Only plans of version 0.1 hold `apply`, which rounds long numbers and orders times as text. */
-  | { readonly kind: 'function' | 'apply'; readonly name: FunctionName; readonly arguments: readonly Expression[] }
+  | {
+      readonly kind: 'function' | 'apply';
+      readonly name: FunctionName;
+      readonly arguments: readonly Expression[];
+      /** Set for the conditions and transforms of steps. Without it, a field that an item lacks is null. */
+      readonly onMissing?: OnMissing;
+    }
   | { readonly kind: 'list'; readonly items: readonly Expression[] }
   | { readonly kind: 'object'; readonly fields: readonly (readonly [key: string, value: Expression])[] };
 
@@ -23,9 +29,14 @@ export interface Reference {
   readonly root: ReferenceRoot;
   /** Field names and list indexes. A path may read into text that holds JSON. */
   readonly path: readonly string[];
-  /** What happens if the path does not exist: a failure that names the fields that do, or null. */
-  readonly missing: 'error' | 'null';
+  /** What happens if the path does not exist. `error` is always a failure, and `null` never one. */
+  readonly missing: 'error' | 'null' | OnMissing;
+  /** The path's first field may be absent, as an optional input may. The value is then null. */
+  readonly isOptional?: true;
 }
+
+/** What a step does when an object or a list lacks what is asked of it: fail as `missing_value`, or warn and go on. */
+export type OnMissing = 'fail' | 'warn';
 
 export type ReferenceRoot =
   | { readonly kind: 'input' }
@@ -73,6 +84,7 @@ export type ListFunction =
   | 'sum'
   | 'length'
   | 'only_list'
+  | 'some_item_has'
   | 'count';
 
 export type ObjectFunction =

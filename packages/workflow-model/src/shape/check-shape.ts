@@ -5,13 +5,15 @@ import type { Trace } from '../formats/trace.ts';
 import { isJsonList, isJsonObject, type Json, ownField } from '../values/json.ts';
 import { coerce } from './coerce.ts';
 import { explainIssue, explainUnknownKey } from './explain-issue.ts';
-import { refuseLostSafeguard } from './safeguards.ts';
+import { refuseIdleSafeguard, refuseLostSafeguard } from './safeguards.ts';
 
 /** A document being checked, and where its problems go. */
 export interface Checking {
   readonly document: Document;
   readonly report: Report;
   readonly unknownKeys: 'error' | 'warning' | 'ignore';
+  /** See `ReadOptions`. */
+  readonly isSaved?: boolean | undefined;
   readonly trace?: Trace | undefined;
 }
 
@@ -114,10 +116,10 @@ class Repair {
   }
 
   #dropUnknown(path: DocumentPath, key: string, knownKeys: string): void {
-    const { document, report, unknownKeys } = this.#checking;
+    const { document, report, unknownKeys, isSaved } = this.#checking;
     const whole = [...this.#at, ...path, key];
     const known = knownKeys.split(' ');
-    const refusal = unknownKeys === 'warning' && refuseLostSafeguard(key, known);
+    const refusal = unknownKeys === 'warning' && (refuseLostSafeguard(key, known) ?? (!isSaved && refuseIdleSafeguard(key, known)));
     if (refusal) {
       report.error(document.locate(whole, 'key'), refusal);
     } else if (unknownKeys !== 'ignore' && !report.isFull(unknownKeys)) {

@@ -1,6 +1,6 @@
 import { BelayError } from '../../belay-error.ts';
-import type { Expression } from '../../plan/expression.ts';
-import { describeType, isJsonList, isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
+import type { Expression, OnMissing } from '../../plan/expression.ts';
+import { describeType, isJsonList, isJsonObject, type Json, type JsonObject, jsonEquals } from '../../values/json.ts';
 import { contentOf } from '../read-path.ts';
 
 /** How JSON text is read, and how values are ordered and added. The kind of an expression decides which rules hold. */
@@ -10,6 +10,9 @@ export interface ValueRules {
   /** Gives a function that compares two of the keys, by their indexes. */
   readonly sortOrder: (keys: readonly (number | string | boolean)[]) => (a: number, b: number) => number;
   readonly sum: (values: readonly Json[]) => Json;
+  /** These two are set only for the conditions and transforms of steps. */
+  readonly onMissing?: OnMissing;
+  readonly warn?: ((message: string) => void) | undefined;
 }
 
 /**
@@ -26,6 +29,14 @@ export type PureFunction = (
 export function eager(compute: (first: Json, second: Json, rules: ValueRules) => Json): PureFunction {
   return ([first, second], evaluate, rules) =>
     compute(first ? evaluate(first) : null, second ? evaluate(second) : null, rules);
+}
+
+/** Deep equality. Values such as 5 and "5" differ, which gets a warning because it is rarely what the author meant. */
+export function areEqual(a: Json, b: Json, { warn }: ValueRules): boolean {
+  if (warn && typeof a !== typeof b && typeof a !== 'object' && typeof b !== 'object' && String(a) === String(b)) {
+    warn(`Compared ${describeType(a)} with ${describeType(b)}. They are written alike, but are not equal.`);
+  }
+  return jsonEquals(a, b);
 }
 
 /** `doing` completes "Cannot ...". The message never shows the value, which may be large or private. */

@@ -1,18 +1,19 @@
 import { BelayError } from '../../belay-error.ts';
 import { quote } from '../../diagnostics/wording.ts';
 import type { ComparisonFunction } from '../../plan/expression.ts';
-import { isJsonList, isJsonObject, type Json, jsonEquals } from '../../values/json.ts';
+import { isJsonList, isJsonObject, type Json } from '../../values/json.ts';
 import { compilePattern } from '../../values/pattern.ts';
-import { eager, needList, needText, type PureFunction, type ValueRules, wrongType } from './arguments.ts';
+import { spell } from '../missing-values.ts';
+import { areEqual, eager, needList, needText, type PureFunction, type ValueRules, wrongType } from './arguments.ts';
 
 export const COMPARISONS: Readonly<Record<ComparisonFunction, PureFunction>> = {
-  equals: eager(jsonEquals),
-  greater_than: ofPresent((a, b, { order }) => order(a, b) > 0),
-  at_least: ofPresent((a, b, { order }) => order(a, b) >= 0),
-  less_than: ofPresent((a, b, { order }) => order(a, b) < 0),
-  at_most: ofPresent((a, b, { order }) => order(a, b) <= 0),
+  equals: eager(areEqual),
+  greater_than: ordering((order) => order > 0),
+  at_least: ordering((order) => order >= 0),
+  less_than: ordering((order) => order < 0),
+  at_most: ordering((order) => order <= 0),
   is_one_of: eager(
-    (value, list, rules) => list !== null && includes(needList(list, 'look for a value in it', rules), value),
+    (value, list, rules) => list !== null && includes(needList(list, 'look for a value in it', rules), value, rules),
   ),
   contains: eager(contains),
   starts_with: ofTexts('test how a value starts', (text, start) => text.startsWith(start)),
@@ -22,21 +23,30 @@ export const COMPARISONS: Readonly<Record<ComparisonFunction, PureFunction>> = {
   is_empty: eager(isEmpty),
 };
 
-/** Makes a comparison that is false for a missing value. A value of the wrong type still fails the step. */
-function ofPresent(test: (a: Json, b: Json, rules: ValueRules) => boolean): PureFunction {
-  return eager((a, b, rules) => a !== null && b !== null && test(a, b, rules));
+/** In steps, ordering against null fails. In a guide, and in plans that earlier versions compiled, it is false. */
+function ordering(holds: (order: number) => boolean): PureFunction {
+  return (given, evaluate, rules) => {
+    const [a = null, b = null] = given.map((argument) => evaluate(argument));
+    if (a !== null && b !== null) return holds(rules.order(a, b));
+    if (!rules.onMissing) return false;
+    const side = given[a === null ? 0 : 1];
+    const name = side?.kind === 'path' ? spell(side) : 'the value';
+    const advice = 'If that can happen, test it with "exists" first.';
+    throw new BelayError('wrong_type', `Cannot tell which is greater, because ${name} is null. ${advice}`);
+  };
 }
 
+/** Makes a test that is false for null. Any other value that is not text fails the step. */
 function ofTexts(doing: string, test: (a: string, b: string) => boolean): PureFunction {
-  return ofPresent((a, b) => test(needText(a, doing), needText(b, doing)));
+  return eager((a, b) => a !== null && b !== null && test(needText(a, doing), needText(b, doing)));
 }
 
-function includes(list: readonly Json[], value: Json): boolean {
-  return list.some((item) => jsonEquals(item, value));
+function includes(list: readonly Json[], value: Json, rules: ValueRules): boolean {
+  return list.some((item) => areEqual(item, value, rules));
 }
 
-function contains(whole: Json, part: Json): boolean {
-  if (isJsonList(whole)) return includes(whole, part);
+function contains(whole: Json, part: Json, rules: ValueRules): boolean {
+  if (isJsonList(whole)) return includes(whole, part, rules);
   if (whole === null || part === null) return false;
   if (isJsonObject(whole)) return Object.hasOwn(whole, needText(part, 'look for a field'));
   if (typeof whole === 'boolean') throw wrongType('look inside a value', 'text, a list or an object', whole);

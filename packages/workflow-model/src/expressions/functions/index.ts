@@ -21,11 +21,13 @@ const FUNCTIONS: Readonly<Record<FunctionName, PureFunction>> = {
 };
 
 export function applyFunction(
-  { kind, name, arguments: given }: Extract<Expression, { name: FunctionName; arguments: unknown }>,
+  { kind, name, arguments: given, onMissing }: Extract<Expression, { name: FunctionName; arguments: unknown }>,
   evaluate: (argument: Expression) => Json,
+  warn?: (message: string) => void,
 ): Json {
   if (!Object.hasOwn(FUNCTIONS, name)) {
     throw new BelayError('unknown_function', `The plan uses "${name}", which this version lacks. Upgrade Belay.`);
   }
-  return FUNCTIONS[name](given, evaluate, kind === 'function' ? EXACT : ROUNDING);
+  const rules = kind === 'function' ? EXACT : ROUNDING;
+  return FUNCTIONS[name](given, evaluate, onMissing ? { ...rules, onMissing, warn } : rules);
 }

@@ -1,9 +1,12 @@
 import { BelayError } from '../../belay-error.ts';
+import { quote, shorten } from '../../diagnostics/wording.ts';
 import type { ListFunction } from '../../plan/expression.ts';
-import { canonicalJson, isJsonList, isJsonObject, type Json, jsonEquals } from '../../values/json.ts';
+import { canonicalJson, isJsonList, isJsonObject, type Json } from '../../values/json.ts';
 import { DEEPEST_VALUE } from '../../values/weigh.ts';
+import { explainMissing } from '../missing-values.ts';
 import { readPath, splitPath } from '../read-path.ts';
 import {
+  areEqual,
   eager,
   needCount,
   needList,
@@ -25,7 +28,7 @@ export const LISTS: Readonly<Record<ListFunction, PureFunction>> = {
   select: eager((list, wanted, rules) => needList(list, 'select items', rules).filter(matcher(wanted, rules))),
   reject: eager((list, unwanted, rules) => {
     const fits = matcher(unwanted, rules);
-    return needList(list, 'reject items', rules).filter((item) => !fits(item));
+    return needList(list, 'reject items', rules).filter((item, index, items) => !fits(item, index, items));
   }),
   first: eager((list, count, rules) =>
     needList(list, 'take the first items', rules).slice(0, needCount(count, 'count items off')),
@@ -48,6 +51,7 @@ export const LISTS: Readonly<Record<ListFunction, PureFunction>> = {
     return isJsonList(content) || typeof content === 'string' ? content.length : null;
   }),
   only_list: eager(onlyList),
+  some_item_has: eager(someItemHas),
 };
 
 /** Without a separator, it gives the lines that are not blank. */
@@ -59,21 +63,45 @@ function split(value: Json, separator: Json): string[] {
   return text === '' ? [] : text.split(at);
 }
 
-/** Without a path, it reads the item itself. */
-function reader(path: Json, rules: ValueRules): (item: Json) => Json {
+type ItemReader = (item: Json, index: number) => Json;
+
+/**
+ * Without a path, it reads the item itself. In a transform, one item that lacks the path fails the step, since a total
+ * or a selection that left the item out would look right and be wrong. A field of null is null, as in any path.
+ */
+function reader(path: Json, rules: ValueRules, mayBeMissing = false): ItemReader {
   const segments = path === null ? [] : splitPath(needText(path, 'follow a path'));
-  return (item) => {
+  return (item, index) => {
     const result = readPath(item, segments, rules.parse);
-    return result.found ? result.value : null;
+    if (result.found) return result.value;
+    if (!rules.onMissing || mayBeMissing || result.holder === null) return null;
+    const holder = [`Item ${index}`, ...segments.slice(0, result.depth)].join('.');
+    const problem = explainMissing(holder, segments[result.depth] ?? '', result.holder);
+    const advice = `To leave out the items that lack it, put "reject: {${shorten(segments.join('.'))}: null}" first.`;
+    throw new BelayError('missing_value', `${problem} ${advice}`);
   };
 }
 
-function matcher(wanted: Json, rules: ValueRules): (item: Json) => boolean {
+type ItemTest = (item: Json, index: number, items: readonly Json[]) => boolean;
+
+/** Matching a path with null is how one asks which items lack it. If all do, it may be misspelt, which gets a warning. */
+function matcher(wanted: Json, rules: ValueRules): ItemTest {
   const tests = Object.entries(needObject(wanted, 'match items', rules)).map(([path, value]) => ({
-    read: reader(path, rules),
+    path,
+    read: reader(path, rules, value === null),
     value,
   }));
-  return (item) => tests.every(({ read, value }) => jsonEquals(value, read(item)));
+  return (item, index, items) => {
+    for (const { path, value } of index === 0 && rules.warn ? tests : []) {
+      if (value === null && !someItemHas(items, path, rules)) rules.warn?.(`No item has the field ${quote(path)}.`);
+    }
+    return tests.every(({ read, value }) => areEqual(value, read(item, index), rules));
+  };
+}
+
+function someItemHas(list: Json, path: Json, rules: ValueRules): boolean {
+  const segments = splitPath(needText(path, 'follow a path'));
+  return needList(list, 'look at the items', rules).some((item) => readPath(item, segments, rules.parse).found);
 }
 
 function flatten(list: readonly Json[], depth: number): Json[] {
@@ -104,12 +132,12 @@ function unique(list: readonly Json[]): Json[] {
 }
 
 /** A stable sort. Items with no value to sort by come last. */
-function sort(list: readonly Json[], read: (item: Json) => Json, rules: ValueRules): Json[] {
+function sort(list: readonly Json[], read: ItemReader, rules: ValueRules): Json[] {
   const keys: SortKey[] = [];
   const keyed: Json[] = [];
   const lacking: Json[] = [];
-  for (const item of list) {
-    const key = read(item);
+  for (const [index, item] of list.entries()) {
+    const key = read(item, index);
     if (key === null) {
       lacking.push(item);
       continue;

@@ -1,8 +1,12 @@
+import { BelayError } from '../../belay-error.ts';
 import type { ObjectFunction } from '../../plan/expression.ts';
 import { schemaOfMissing } from '../../schemas/missing-fields.ts';
 import { isJsonList, type Json, type JsonObject } from '../../values/json.ts';
+import { explainMissing } from '../missing-values.ts';
 import { readPath } from '../read-path.ts';
-import { eager, needList, needObject, needText, type PureFunction } from './arguments.ts';
+import { eager, needList, needObject, needText, type PureFunction, type ValueRules } from './arguments.ts';
+
+const MOST_REPORTED = 5;
 
 /** Spreading and `fromEntries` define their keys, so `__proto__` stays an ordinary field. */
 export const OBJECTS: Readonly<Record<ObjectFunction, PureFunction>> = {
@@ -15,11 +19,15 @@ export const OBJECTS: Readonly<Record<ObjectFunction, PureFunction>> = {
   values: eager((object, _, rules) => Object.values(needObject(object, 'list the values', rules))),
   pick: eager((object, names, rules) => {
     const picked = namesIn(names);
-    return keep(needObject(object, 'pick fields', rules), (key) => picked.has(key));
+    const fields = needObject(object, 'pick fields', rules);
+    reportAbsent(fields, picked, rules);
+    return keep(fields, (key) => picked.has(key));
   }),
   omit: eager((object, names, rules) => {
     const omitted = namesIn(names);
-    return keep(needObject(object, 'omit fields', rules), (key) => !omitted.has(key));
+    const fields = needObject(object, 'omit fields', rules);
+    reportAbsent(fields, omitted, rules);
+    return keep(fields, (key) => !omitted.has(key));
   }),
   omit_prefixed: eager((object, prefix, rules) => {
     const start = needText(prefix, 'name a field');
@@ -54,6 +62,15 @@ export const OBJECTS: Readonly<Record<ObjectFunction, PureFunction>> = {
 
 function namesIn(names: Json): Set<string> {
   return new Set((isJsonList(names) ? names : [names]).map((name) => needText(name, 'name a field')));
+}
+
+function reportAbsent(object: JsonObject, names: ReadonlySet<string>, { onMissing, warn }: ValueRules): void {
+  const absent = onMissing && [...names].filter((name) => !Object.hasOwn(object, name));
+  for (const name of absent?.slice(0, MOST_REPORTED) ?? []) {
+    const problem = explainMissing('The object', name, object);
+    if (onMissing === 'fail') throw new BelayError('missing_value', problem);
+    warn?.(problem);
+  }
 }
 
 function keep(object: JsonObject, wanted: (key: string) => boolean): JsonObject {

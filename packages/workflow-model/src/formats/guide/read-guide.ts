@@ -29,7 +29,8 @@ export function readGuide(source: string | Uint8Array, options: GuideOptions = {
   if (document) {
     const format = detectFormat(document.value);
     if (format === 'guide') {
-      guide = readContent(new PartReader({ document, report, unknownKeys: options.strict ? 'error' : 'warning' }));
+      const unknownKeys = options.strict ? 'error' : 'warning';
+      guide = readContent(new PartReader({ document, report, unknownKeys, isSaved: options.isSaved }));
     } else if (typeof format === 'string') {
       const message = `This is a workflow in the ${format} format, not a guide.`;
       report.error(document.locate([]), { code: 'not_a_guide', message });

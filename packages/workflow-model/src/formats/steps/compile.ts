@@ -12,6 +12,7 @@ import { checkVariables } from './checks/variables.ts';
 import { refuseDraftDialect } from './draft-dialect.ts';
 import { FlowBuilder } from './flow-builder.ts';
 import { lowerSteps } from './lower-steps.ts';
+import { findOptionalFields } from './optional-fields.ts';
 import { outlineSteps } from './outline.ts';
 import { ALL_VARIABLES } from './references.ts';
 import { headerSchema } from './schema.ts';
@@ -40,6 +41,7 @@ export function compileSteps(checking: Checking, limits: DocumentLimits): Plan |
   const outline = outlineSteps(checking, top, limits, STEP_TYPES);
   if (outline === undefined) return null;
   const survey = new Survey(checking, outline, roster);
+  survey.optionalFields = findOptionalFields(outline, inputs);
   const flow = lowerSteps(survey, new FlowBuilder(outline.top));
   checkVariables(survey, header?.inputs && inputs);
   checkReachability(survey);

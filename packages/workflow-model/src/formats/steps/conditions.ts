@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { DocumentPath } from '../../diagnostics/report.ts';
 import { quote } from '../../diagnostics/wording.ts';
-import { apply, isLiteral, literal } from '../../expressions/build.ts';
+import { apply, applyStrictly, isLiteral, literal } from '../../expressions/build.ts';
 import type { Expression, FunctionName } from '../../plan/expression.ts';
 import { anyValue, listOf, word } from '../../shape/fields.ts';
 import { isJsonList, isJsonObject, type Json } from '../../values/json.ts';
@@ -89,7 +89,7 @@ function compileComparison(step: StepContext, given: Json, at: DocumentPath): Ex
   }
   const test = operator.unary
     ? apply(operator.test, field)
-    : apply(operator.test, field, compileOperand(step, operator, value ?? null, [...at, 'value']));
+    : applyStrictly(operator.test, field, compileOperand(step, operator, value ?? null, [...at, 'value']));
   return operator.negated ? apply('not', test) : test;
 }
 

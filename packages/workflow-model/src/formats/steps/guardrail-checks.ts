@@ -35,7 +35,7 @@ export function readCheck(step: StepContext, given: Json, at: DocumentPath): Che
   for (const [key, owner] of OWNERS) {
     if (check[key] === undefined || check.type === owner) continue;
     const message = `"${key}" has no effect on a ${check.type} check.`;
-    step.warn([...at, key], { code: 'no_effect', message, hint: `Put it in a check of its own, with type: ${owner}.` });
+    step.idleSafeguard([...at, key], message, `Put it in a check of its own, with type: ${owner}.`);
   }
   const { type, pattern, min, max } = check;
   const lacks = (keys: string) =>

@@ -164,6 +164,12 @@ export class StepContext {
     this.checking.report.warn(this.locate(at, part), problem);
   }
 
+  /** Reports a key that is meant as a safeguard, and does nothing where it is. */
+  idleSafeguard(at: DocumentPath, message: string, hint: string): void {
+    const severity = this.checking.isSaved ? 'warning' : 'error';
+    this.checking.report.add(severity, this.locate(at, 'key'), { code: 'no_effect', message, hint });
+  }
+
   #traceCall(block: Block): ToolTarget | undefined {
     if (block.kind !== 'call' || (block.target.kind !== 'tool' && block.target.kind !== 'service')) return undefined;
     const { step, target } = block;

@@ -1,8 +1,8 @@
 import type { DocumentPath, Problem, Severity } from '../../diagnostics/report.ts';
 import { quote } from '../../diagnostics/wording.ts';
-import { isLiteral, joined, literal, lookUp, variable } from '../../expressions/build.ts';
+import { isLiteral, joined, literal } from '../../expressions/build.ts';
 import { splitPath } from '../../expressions/read-path.ts';
-import type { Expression } from '../../plan/expression.ts';
+import type { Expression, ReferenceRoot } from '../../plan/expression.ts';
 import type { Json } from '../../values/json.ts';
 import { compileValue } from '../compile-value.ts';
 import type { FlowBuilder } from './flow-builder.ts';
@@ -75,13 +75,15 @@ export class StepVariables {
 
   /** Says that this step's body sees each item of `over` under a name. */
   iterate(name: string, over: Expression): void {
-    let list: readonly string[] | undefined;
-    if (over.kind === 'path' && over.root.kind === 'variable') {
-      const outer = this.#itemNamed(over.root.name)?.list;
-      if (outer) list = [...outer, '0', ...over.path];
-      else if (!this.#flow.isLocal(over.root.name)) list = [over.root.name, ...over.path];
-    }
-    this.#survey.items.set(this.#step, { name, list });
+    this.#survey.items.set(this.#step, { name, list: this.#originOf(over) });
+  }
+
+  /** Says that the step reads a path in each item of a list, so that the path is checked against the list's schema. */
+  readItems(over: Expression, written: string, at: DocumentPath): void {
+    const list = this.#originOf(over);
+    const [point, path] = [this.#survey.entryOf(this.#step), [...this.#step.path, ...at]];
+    const read = { step: this.#step.id, name: 'item', fields: splitPath(written), point, path, mayBeUnset: false };
+    if (list) this.#survey.itemReads.push({ read, list });
   }
 
   /** For a variable that only this step has. */
@@ -109,7 +111,19 @@ export class StepVariables {
     const list = this.#itemNamed(name)?.list;
     if (list && fields.length > 0) this.#survey.itemReads.push({ read, list });
     if (!this.#own.has(name) && !this.#flow.isLocal(name)) this.#survey.reads.push(read);
-    return name === 'input' ? lookUp({ kind: 'input' }, fields) : variable(name, fields);
+    const root: ReferenceRoot = name === 'input' ? { kind: 'input' } : { kind: 'variable', name };
+    // The work is done by the time of an `end` step, so a gap in its result does not fail the run.
+    const missing = mayBeUnset ? 'null' : this.#step.type === 'end' ? 'warn' : 'fail';
+    const isOptional = this.#survey.optionalFields.get(name)?.has(fields[0] ?? '');
+    return { kind: 'path', root, path: fields, missing, ...(isOptional && { isOptional }) };
+  }
+
+  /** The variable and the fields that a list comes from, if that is known. */
+  #originOf(list: Expression): readonly string[] | undefined {
+    if (list.kind !== 'path' || list.root.kind !== 'variable') return undefined;
+    const outer = this.#itemNamed(list.root.name)?.list;
+    if (outer) return [...outer, '0', ...list.path];
+    return this.#flow.isLocal(list.root.name) ? undefined : [list.root.name, ...list.path];
   }
 
   #itemNamed(name: string): { list: readonly string[] | undefined } | undefined {

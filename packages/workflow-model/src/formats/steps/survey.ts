@@ -52,6 +52,8 @@ export class Survey {
   readonly writes = new Map<string, Write[]>();
   /** The names that exist only inside a loop, each with the id of one such loop. */
   readonly locals = new Map<string, string>();
+  /** For `input` and for variables: the fields that are null when they are absent. */
+  optionalFields: ReadonlyMap<string, ReadonlySet<string>> = new Map();
   /** False once a step or a jump has had an error. A step may then look unreachable only because of that error. */
   complete = true;
   readonly #faults = new Map<string, string | undefined>();

@@ -28,7 +28,11 @@ export function compileFilter(subject: Subject, step: GuideStep, judge: () => Bl
   if (isJsonObject(where)) {
     const { value, defined } = compileTemplate(names, where, place);
     const run = give('kept', apply('select', list, value), { step: step.slug });
-    return sequence('filter', [findList, { when: apply('all', list, defined), run, otherwise: judge() }], { locals });
+    // As in an expression, a path that no item has takes a judgement. Otherwise a typo would silently keep nothing.
+    const paths = Object.keys(where).filter((path) => where[path] !== null);
+    const areFound = apply('all', ...paths.map((path) => apply('some_item_has', list, literal(path))));
+    const when = apply('all', list, defined, apply('any', apply('is_empty', list), areFound));
+    return sequence('filter', [findList, { when, run, otherwise: judge() }], { locals });
   }
 
   const condition = typeof where === 'string' && compileCondition({ ...names, isFiltering: true }, where, place);

@@ -29,7 +29,7 @@ test.each([
 test('a check that is written by its name, or with the keys of another, is told how to write it', () => {
   const guard = (check) => compile('', `{id: s, type: guardrail, content: x, checks: [${check}]}`);
   expect(guard('{length: {max: 5}}').errors).toMatchObject([{ hint: expect.stringContaining('type: length') }]);
-  expect(guard('{type: pii, max: 5}').warnings).toMatchObject([{ code: 'no_effect', path: 'steps[0].checks[0].max' }]);
+  expect(guard('{type: pii, max: 5}').errors).toMatchObject([{ code: 'no_effect', path: 'steps[0].checks[0].max' }]);
 });
 
 test.each([

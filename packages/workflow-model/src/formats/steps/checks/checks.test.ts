@@ -67,7 +67,6 @@ const WARNINGS: Case[] = [
   ['what a losing branch sets', [`id: a, type: parallel, wait: any, branches: [{id: b, ${CALL}, output: x}, {id: c, ${CALL}}], next: z`, `${END}, result: $x`], 'maybe_unset', 'steps[1].result', '"x"'],
   ['what another branch sets', [`id: a, type: parallel, branches: [{id: b, ${CALL}, output: x}, {id: c, ${CALL}, input: $x}]`], 'maybe_unset', 'steps[0].branches[1].input', '"x"'],
   ['break_loop outside a while loop', ['id: a, type: assign, set: {break_loop: true}'], 'no_effect', 'steps[0].set.break_loop', 'while'],
-  ['on_timeout with no timeout', ['id: a, type: halt, on_timeout: a'], 'no_effect', 'steps[0].on_timeout', 'Add "timeout"'],
   ['a value for a test that takes none', route('{field: input.a, op: exists, value: false}'), 'no_effect', 'steps[0].routes[0].when.value', '"not"'],
   ["another format's reference", [`${END}, result: "\${input.a}"`], 'foreign_reference', 'steps[0].result', '$input.name'],
   ['an unknown key', [`id: a, ${CALL}, retrys: 1`], 'unknown_key', 'steps[0].retrys', '"retries"?'],

@@ -1,5 +1,5 @@
 import type { Problem, Severity } from '../../../diagnostics/report.ts';
-import { didYouMean } from '../../../diagnostics/suggest.ts';
+import { didYouMean, suggest } from '../../../diagnostics/suggest.ts';
 import { quote, shorten } from '../../../diagnostics/wording.ts';
 import type { InputDeclaration } from '../../../plan/plan.ts';
 import { followPath, hintForStray } from '../../../schemas/follow-path.ts';
@@ -32,12 +32,22 @@ export function checkVariables(survey: Survey, inputs: readonly InputDeclaration
     report.add(severity, document.locate(read.path), problem);
   };
   const schemas = new Map([...survey.writes].map(([name, writes]) => [name, new Set(writes.map((it) => it.schema))]));
+  const likelyTypo = survey.checking.unknownKeys === 'error' ? 'error' : 'warning';
+  const inputSeverity = ({ fields: [name = ''] }: Read) =>
+    !declared.has(name) && !report.isFull(likelyTypo) && suggest(name, declared) ? likelyTypo : 'warning';
 
   for (const read of survey.reads) {
     const possible = schemas.get(read.name);
-    if (read.name === 'input') tell('warning', read, 1, () => inputs && explainUndeclared(read, declared));
+    if (read.name === 'input') tell(inputSeverity(read), read, 1, () => inputs && explainUndeclared(read, declared));
     else if (possible) tell('error', read, read.fields.length, () => explainStrayPath(read, possible));
     else tell('error', read, 0, () => explainUnset(survey, read, declared));
+  }
+  for (const { read, list } of survey.itemReads) {
+    const [name = '', ...fields] = [...list, '0', ...read.fields];
+    const [whole, possible] = [{ ...read, name, fields }, schemas.get(name)];
+    // A list that is itself outside the schema has been reported already.
+    if (!possible || report.isFull(likelyTypo) || explainStrayPath({ ...whole, fields: list.slice(1) }, possible)) continue;
+    tell(likelyTypo, whole, fields.length, () => explainStrayPath(whole, possible));
   }
   for (const read of survey.complete ? findUnsure(survey) : []) {
     tell('warning', read, 0, () => ({

@@ -77,7 +77,7 @@ export const guardrail = stepType(schema, (written, step) => {
   return { block, next: [passed, { to: step.jump(written.on_fail, ['on_fail']) }] };
 });
 
-/** The content to check. A misspelt path gives null, which must not pass as harmless content. */
+/** The content to check. Null, as from an input that was not given, must not pass as harmless content. */
 function content(step: StepContext, written: Written): Expression {
   const { content: given = null, input = null } = written;
   const key = given === null ? 'input' : 'content';

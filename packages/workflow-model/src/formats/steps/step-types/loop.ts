@@ -45,7 +45,8 @@ export const loop: StepType = {
     for (const key of isWhile ? (['as', 'index_as', 'concurrency'] as const) : (['on_exhausted'] as const)) {
       if (written[key] === undefined) continue;
       const message = `"${key}" does nothing in a loop with "${isWhile ? 'while' : 'over'}".`;
-      step.warn([key], { code: 'no_effect', message, hint: 'Remove it.' }, 'key');
+      if (key === 'concurrency') step.idleSafeguard([key], message, 'Its rounds always take turns. Remove it.');
+      else step.warn([key], { code: 'no_effect', message, hint: 'Remove it.' }, 'key');
     }
     return isWhile ? lowerWhile(written, condition, step) : lowerEach(written, over ?? [], step);
   }),

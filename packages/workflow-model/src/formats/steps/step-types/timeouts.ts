@@ -23,7 +23,7 @@ export function compileTimeout(
   if (on_timeout === undefined) return { timing, onError: [] };
   if (!after) {
     const message = '"on_timeout" does nothing, because the step has no "timeout".';
-    step.warn(['on_timeout'], { code: 'no_effect', message, hint: 'Add "timeout".' }, 'key');
+    step.idleSafeguard(['on_timeout'], message, 'Add "timeout".');
   }
   return { timing, onError: [{ code: 'timed_out', to: step.jump(on_timeout, ['on_timeout'], step.entry) }] };
 }

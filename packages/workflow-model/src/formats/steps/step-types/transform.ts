@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { didYouMean } from '../../../diagnostics/suggest.ts';
 import { quote } from '../../../diagnostics/wording.ts';
-import { apply, literal } from '../../../expressions/build.ts';
+import { applyStrictly, literal } from '../../../expressions/build.ts';
 import type { Expression, FunctionName } from '../../../plan/expression.ts';
 import { anyMapping, listOf, word } from '../../../shape/fields.ts';
-import type { Json } from '../../../values/json.ts';
+import { isJsonObject, type Json } from '../../../values/json.ts';
 import { ALL_VARIABLES } from '../references.ts';
 import type { StepContext } from '../step-context.ts';
 import { baseFields, flowFields } from '../step-fields.ts';
@@ -44,6 +44,10 @@ const OPERATIONS: ReadonlyMap<string, Operation> = new Map(
   }),
 );
 
+/** The operations whose argument names paths in each item, and those after which the items are still the same ones. */
+const READ_ITEMS: readonly FunctionName[] = ['pluck', 'select', 'reject', 'sort', 'sum'];
+const KEEP_ITEMS: readonly FunctionName[] = ['select', 'reject', 'sort', 'first', 'last', 'compact', 'unique', 'reverse'];
+
 const schema = z.strictObject({
   ...baseFields('transform'),
   input: word.optional().describe('A path without "$". Default: all variables.'),
@@ -55,6 +59,7 @@ const schema = z.strictObject({
 
 export const transform = stepType(schema, ({ input, expression }, step) => {
   let result = input === undefined ? ALL_VARIABLES : step.variables.field(input, ['input']);
+  let source: Expression | undefined = result;
   const used = new Set<string>();
   for (const [key, argument] of Object.entries(expression)) {
     const name = key.toLowerCase();
@@ -62,6 +67,8 @@ export const transform = stepType(schema, ({ input, expression }, step) => {
     if (operation && !used.has(name)) {
       result = compileOperation(step, operation, key, result, argument);
       used.add(name);
+      if (source && READ_ITEMS.includes(operation.name)) noteItemReads(step, source, key, argument);
+      if (!KEEP_ITEMS.includes(operation.name)) source = undefined;
     } else if (operation) {
       const problem = { code: 'duplicate_key', message: `"${name}" is here twice.`, hint: 'Use a second step.' };
       step.error(['expression', key], problem, 'key');
@@ -83,9 +90,9 @@ function compileOperation(
 ): Expression {
   const at = ['expression', key];
   const isBare = argument === null || argument === true || argument === '' || isEmptyCollection(argument);
-  if (!takes) return isBare || step.check(z.boolean(), argument, at) ? apply(name, subject) : subject;
+  if (!takes) return isBare || step.check(z.boolean(), argument, at) ? applyStrictly(name, subject) : subject;
   if (bare !== undefined && argument === false) return subject;
-  if (bare !== undefined && isBare) return apply(name, subject, literal(bare));
+  if (bare !== undefined && isBare) return applyStrictly(name, subject, literal(bare));
   if (argument === null || typeof argument === 'boolean') {
     const hint = `Give it ${takes === word ? 'a path' : takes === anyMapping ? 'a mapping' : 'a list of fields'}.`;
     step.error(at, { code: 'bad_value', message: `${quote(key)} needs an argument.`, hint });
@@ -93,7 +100,19 @@ function compileOperation(
   }
   const isComputed = typeof argument === 'string' && argument.includes('$');
   const checked = isComputed ? argument : step.check(takes, argument, at);
-  return apply(name, subject, step.variables.value(checked ?? null, at));
+  const given = [subject, step.variables.value(checked ?? null, at)];
+  // A field that is absent needs no omitting, and variables and inputs may be unset. Each may still be a typo.
+  const isWholeInput = subject.kind === 'path' && subject.root.kind === 'input' && subject.path.length === 0;
+  const mayBeAbsent = name === 'omit' || (name === 'pick' && (subject === ALL_VARIABLES || isWholeInput));
+  return { kind: 'function', name, arguments: given, onMissing: mayBeAbsent ? 'warn' : 'fail' };
+}
+
+function noteItemReads(step: StepContext, list: Expression, key: string, argument: Json): void {
+  if (isJsonObject(argument)) {
+    for (const path of Object.keys(argument)) step.variables.readItems(list, path, ['expression', key, path]);
+  } else if (typeof argument === 'string' && argument.trim() !== '' && !argument.includes('$')) {
+    step.variables.readItems(list, argument.trim(), ['expression', key]);
+  }
 }
 
 function isEmptyCollection(value: Json): boolean {

@@ -29,7 +29,11 @@ export class Chats {
 
   start(principal: Principal, { model, strict = false, ...request }: ChatRequest): Promise<LaunchedRun> {
     const build = async ({ format, id, toolNames = [] }: Plan, source: string) => {
-      const guide = await this.documents.run(principal.namespace, 'readGuide', { source, limits: AS_SAVED, isSaved: true });
+      const guide = await this.documents.run(principal.namespace, 'readGuide', {
+        source,
+        limits: AS_SAVED,
+        isSaved: true,
+      });
       if (!guide)
         throw new BelayError('invalid_request', `A chat needs a guide, and "${id}" is in the ${format} format.`);
       const { tools, missing } = await findGuideTools(this.catalog, principal.namespace, guide);

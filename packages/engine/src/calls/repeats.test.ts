@@ -216,6 +216,14 @@ describe('what version 1 recorded', () => {
     expect(world.sent).toHaveLength(count);
   });
 
+  test('a call that version 2 left between two attempts is simply tried again', () => {
+    const world = start(call('pay', {}, { retries: 1 }), { semantics: 2 });
+    world.endCall('', ERROR);
+    world.post({ type: 'upgraded', semantics: 3 });
+    world.pass(60_000);
+    expect([world.sent.length, world.openItems]).toEqual([2, []]);
+  });
+
   test('a snapshot gets the fields that it lacks', () => {
     const { semantics: _, unsettled: _unsettled, quarantine: _quarantine, ...old } = start(call('pay')).state;
     const state = readSnapshot(writeSnapshot(old));

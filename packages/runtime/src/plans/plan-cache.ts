@@ -89,7 +89,11 @@ export class PlanCache {
 
   async #recompile(namespace: string, hash: string, { trusted }: Plan): Promise<{ plan: Plan; source: string }> {
     const source = await this.source(namespace, hash);
-    const { plan, errors } = await this.#documents.run(namespace, 'compile', { source, limits: AS_SAVED, isSaved: true });
+    const { plan, errors } = await this.#documents.run(namespace, 'compile', {
+      source,
+      limits: AS_SAVED,
+      isSaved: true,
+    });
     if (plan) return { plan: { ...plan, ...(trusted && { trusted }) }, source };
     const message = `The workflow was saved by another version of Belay, and is not valid in this one. Mend it and save it again. ${errors[0]?.message}`;
     throw new BelayError('invalid_workflow', message, { diagnostics: errors });

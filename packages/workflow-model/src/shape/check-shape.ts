@@ -119,7 +119,8 @@ class Repair {
     const { document, report, unknownKeys, isSaved } = this.#checking;
     const whole = [...this.#at, ...path, key];
     const known = knownKeys.split(' ');
-    const refusal = unknownKeys === 'warning' && (refuseLostSafeguard(key, known) ?? (!isSaved && refuseIdleSafeguard(key, known)));
+    const refusal =
+      unknownKeys === 'warning' && (refuseLostSafeguard(key, known) ?? (!isSaved && refuseIdleSafeguard(key, known)));
     if (refusal) {
       report.error(document.locate(whole, 'key'), refusal);
     } else if (unknownKeys !== 'ignore' && !report.isFull(unknownKeys)) {

@@ -61,7 +61,10 @@ test.each([
     inGuide({}, keys),
   ]) {
     const { plan, errors } = compile(document);
-    expect([plan, errors]).toMatchObject([null, [{ path: expect.stringContaining(key), hint: expect.stringMatching(hint) }]]);
+    expect([plan, errors]).toMatchObject([
+      null,
+      [{ path: expect.stringContaining(key), hint: expect.stringMatching(hint) }],
+    ]);
   }
 });
 
@@ -71,7 +74,11 @@ test.each([
   ['a condition on a call', inSteps({ ...CALL, when: 'input.ok' }), /router/],
   ['max_concurrent on a loop', inSteps({ ...LOOP, over: [1], max_concurrent: 2 }), /mean "concurrency"/],
   ['max_iterations on a loop', inSteps({ ...LOOP, over: [1], max_iterations: 2 }), /mean "max"/],
-  ['concurrency on a while loop', inSteps({ ...LOOP, while: { field: 'input.x', op: 'truthy' }, concurrency: 2 }), /turns/],
+  [
+    'concurrency on a while loop',
+    inSteps({ ...LOOP, while: { field: 'input.x', op: 'truthy' }, concurrency: 2 }),
+    /turns/,
+  ],
   ['on_timeout with no timeout', inSteps({ type: 'halt', on_timeout: 'a' }), /Add "timeout"/],
   ['a maximum on an input', { ...inSteps(CALL), inputs: { n: { maximum: 500 } } }, /router/],
   ['max_concurrent outside a strategy', inGuide({ max_concurrent: 2 }), /strategy/],
@@ -91,6 +98,9 @@ test("a key in a guide's prose is not taken for a safeguard", () => {
   expect(compile(inGuide({}, { best_practices: [practice] })).errors).toEqual([]);
 });
 
-test.each(['table', 'retrys', 'owner', 'currency', 'bucket', 'timezone', 'minutes', 'max_retries', 'x-budget'])('%s stays a warning', (key) => {
-  expect(compile(inSteps({ ...CALL, [key]: 1 }))).toMatchObject({ errors: [], warnings: [{ code: 'unknown_key' }] });
-});
+test.each(['table', 'retrys', 'owner', 'currency', 'bucket', 'timezone', 'minutes', 'max_retries', 'x-budget'])(
+  '%s stays a warning',
+  (key) => {
+    expect(compile(inSteps({ ...CALL, [key]: 1 }))).toMatchObject({ errors: [], warnings: [{ code: 'unknown_key' }] });
+  },
+);

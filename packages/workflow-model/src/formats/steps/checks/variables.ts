@@ -46,7 +46,8 @@ export function checkVariables(survey: Survey, inputs: readonly InputDeclaration
     const [name = '', ...fields] = [...list, '0', ...read.fields];
     const [whole, possible] = [{ ...read, name, fields }, schemas.get(name)];
     // A list that is itself outside the schema has been reported already.
-    if (!possible || report.isFull(likelyTypo) || explainStrayPath({ ...whole, fields: list.slice(1) }, possible)) continue;
+    if (!possible || report.isFull(likelyTypo) || explainStrayPath({ ...whole, fields: list.slice(1) }, possible))
+      continue;
     tell(likelyTypo, whole, fields.length, () => explainStrayPath(whole, possible));
   }
   for (const read of survey.complete ? findUnsure(survey) : []) {

@@ -46,7 +46,16 @@ const OPERATIONS: ReadonlyMap<string, Operation> = new Map(
 
 /** The operations whose argument names paths in each item, and those after which the items are still the same ones. */
 const READ_ITEMS: readonly FunctionName[] = ['pluck', 'select', 'reject', 'sort', 'sum'];
-const KEEP_ITEMS: readonly FunctionName[] = ['select', 'reject', 'sort', 'first', 'last', 'compact', 'unique', 'reverse'];
+const KEEP_ITEMS: readonly FunctionName[] = [
+  'select',
+  'reject',
+  'sort',
+  'first',
+  'last',
+  'compact',
+  'unique',
+  'reverse',
+];
 
 const schema = z.strictObject({
   ...baseFields('transform'),

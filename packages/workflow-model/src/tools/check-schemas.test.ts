@@ -18,3 +18,18 @@ test.each([
   assert(inspection);
   expect([...errors, ...checkSchemas(inspection, catalog).errors].map(({ code }) => code)).toEqual(codes);
 });
+
+test.each([
+  [{ type: 'router', routes: [JSON.parse('{"when": {"field": "order.totl", "value": 1}, "then": "get"}')] }],
+  [{ type: 'transform', input: 'order.lines', expression: { sum: 'totl' } }],
+  [{ type: 'fail', message: 'Cannot refund $order.totl.' }],
+])("the typo in %j is found in the tool's output schema", (step) => {
+  const total = { type: 'number' };
+  const outputSchema = { properties: { total, lines: { items: { properties: { total } } } } };
+  const tools = [{ name: 'get', inputSchema: {}, outputSchema }];
+  const get = { id: 'get', type: 'mcp', server: 'shop', tool: 'get', output: 'order', next: 'use' };
+  const { inspection } = inspectWorkflow(JSON.stringify({ name: 'Refund', steps: [get, { id: 'use', ...step }] }));
+  assert(inspection);
+  const { errors } = checkSchemas(inspection, new Map([['shop', { status: 'up', tools }]]), { strict: true });
+  expect(errors).toMatchObject([{ code: 'unknown_field', hint: 'Did you mean "total"?' }]);
+});

@@ -1,10 +1,10 @@
 import type { DocumentPath, Problem, Severity } from '../../diagnostics/report.ts';
 import { quote } from '../../diagnostics/wording.ts';
-import { apply, isLiteral, joined, literal, lookUp, variable } from '../../expressions/build.ts';
+import { apply, isLiteral, joined, literal, lookUp } from '../../expressions/build.ts';
 import { OPENING } from '../../expressions/cel/embedded.ts';
 import type { ExpressionRead } from '../../expressions/cel/parse.ts';
 import { splitPath } from '../../expressions/read-path.ts';
-import type { Expression } from '../../plan/expression.ts';
+import type { Expression, ReferenceRoot } from '../../plan/expression.ts';
 import type { Json } from '../../values/json.ts';
 import {
   compileEmbedded,
@@ -100,15 +100,15 @@ export class StepVariables {
 
   /** Says that this step's body sees each item of `over` under a name. */
   iterate(name: string, over: Expression): void {
-    let list: readonly string[] | undefined;
-    const isVariable = over.kind === 'path' && over.root.kind === 'variable';
-    const [root, ...fields] = isVariable ? [over.root.name, ...over.path] : (dataGivenBy(over) ?? []);
-    if (root !== undefined) {
-      const outer = this.#itemNamed(root)?.list;
-      if (outer) list = [...outer, '0', ...fields];
-      else if (!this.#flow.isLocal(root)) list = [root, ...fields];
-    }
-    this.#survey.items.set(this.#step, { name, list });
+    this.#survey.items.set(this.#step, { name, list: this.#originOf(over) });
+  }
+
+  /** Says that the step reads a path in each item of a list, so that the path is checked against the list's schema. */
+  readItems(over: Expression, written: string, at: DocumentPath): void {
+    const list = this.#originOf(over);
+    const [point, path] = [this.#survey.entryOf(this.#step), [...this.#step.path, ...at]];
+    const read = { step: this.#step.id, name: 'item', fields: splitPath(written), point, path, mayBeUnset: false };
+    if (list) this.#survey.itemReads.push({ read, list });
   }
 
   /** For a variable that only this step has. */
@@ -136,7 +136,21 @@ export class StepVariables {
     const list = this.#itemNamed(name)?.list;
     if (list && fields.length > 0) this.#survey.itemReads.push({ read, list });
     if (!this.#own.has(name) && !this.#flow.isLocal(name)) this.#survey.reads.push(read);
-    return name === 'input' ? lookUp({ kind: 'input' }, fields) : variable(name, fields);
+    const root: ReferenceRoot = name === 'input' ? { kind: 'input' } : { kind: 'variable', name };
+    // The work is done by the time of an `end` step, so a gap in its result does not fail the run.
+    const missing = mayBeUnset ? 'null' : this.#step.type === 'end' ? 'warn' : 'fail';
+    const isOptional = this.#survey.optionalFields.get(name)?.has(fields[0] ?? '');
+    return { kind: 'path', root, path: fields, missing, ...(isOptional && { isOptional }) };
+  }
+
+  /** The variable and the fields that a list comes from, if that is known. */
+  #originOf(list: Expression): readonly string[] | undefined {
+    const isVariable = list.kind === 'path' && list.root.kind === 'variable';
+    const [root, ...fields] = isVariable ? [list.root.name, ...list.path] : (dataGivenBy(list) ?? []);
+    if (root === undefined) return undefined;
+    const outer = this.#itemNamed(root)?.list;
+    if (outer) return [...outer, '0', ...fields];
+    return this.#flow.isLocal(root) ? undefined : [root, ...fields];
   }
 
   #placeOf(path: DocumentPath, source: string): ExpressionPlace {

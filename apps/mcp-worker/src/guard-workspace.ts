@@ -31,6 +31,7 @@ function* trustedPaths(settings: Settings): Generator<readonly [what: string, pa
     if (service.kind === 'module') yield [`the module of the service ${name}`, service.path];
   }
   for (const [name, { transport }] of settings.servers) {
+    if (transport.kind === 'rest' && transport.openapi) yield [`the OpenAPI document of ${name}`, transport.openapi];
     if (transport.kind !== 'stdio') continue;
     const { command, args, cwd, envFiles = [] } = transport;
     for (const file of envFiles) yield [`the envFile of the server ${name}`, file];

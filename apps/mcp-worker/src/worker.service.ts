@@ -28,7 +28,7 @@ export class WorkerService implements OnApplicationBootstrap, BeforeApplicationS
   async onApplicationBootstrap(): Promise<void> {
     const { servers, worker } = this.context.settings;
     await this.toolRelay.answerFrom(
-      { listTools: (server, namespace) => this.#listTools(server, namespace) },
+      { listTools: (server, namespace, wanted) => this.#listTools(server, namespace, wanted) },
       (server) => worker.pools.includes(poolOf(servers.get(server))),
     );
     this.poolWorker.start();
@@ -49,8 +49,8 @@ export class WorkerService implements OnApplicationBootstrap, BeforeApplicationS
     await this.connectors.close();
   }
 
-  async #listTools(server: string, namespace: string): Promise<ServerTools> {
-    const listed: Json = JSON.parse(JSON.stringify(await this.connectors.listTools(server, namespace)));
+  async #listTools(server: string, namespace: string, wanted?: readonly string[]): Promise<ServerTools> {
+    const listed: Json = JSON.parse(JSON.stringify(await this.connectors.listTools(server, namespace, wanted)));
     const masked: ServerTools = JSON.parse(JSON.stringify(this.context.secrets.value(listed)));
     return masked;
   }

@@ -36,7 +36,7 @@ export interface ConnectorOptions extends ToolServerOptions, TurnLimits, AgentOp
 }
 
 export abstract class Connectors extends Connector implements ToolDirectory {
-  abstract listTools(server: string, namespace: string): Promise<ServerTools>;
+  abstract listTools(server: string, namespace: string, wanted?: readonly string[]): Promise<ServerTools>;
   /** Interrupts the calls in flight, and resolves once every server process is gone. */
   abstract close(): Promise<void>;
 }
@@ -45,7 +45,7 @@ export abstract class Connectors extends Connector implements ToolDirectory {
 export function createConnectors(options: ConnectorOptions): Connectors {
   const deadlines = new Deadlines();
   const models = { settings: options.models, resultBytes: options.resultBytes, deadlines, client: new HttpClient() };
-  const tools = new ToolServers(options, createAgentServer(models));
+  const tools = new ToolServers(options, createAgentServer(models), deadlines);
   const missingModelSetup = missingModelCheck(options);
   const services = createServices(options, tools, deadlines);
   const peers = new Agents(options, deadlines);
@@ -81,7 +81,7 @@ export function createConnectors(options: ConnectorOptions): Connectors {
       }
     },
     release: (caller) => tools.release(caller),
-    listTools: (server, namespace) => tools.listTools(server, namespace),
+    listTools: (server, namespace, wanted) => tools.listTools(server, namespace, wanted),
     async close() {
       deadlines.close();
       peers.close();

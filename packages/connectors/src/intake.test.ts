@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createLedger } from '@belay/testkit';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { open, serve } from '../test/harness.ts';
+import { httpService, open, serve } from '../test/harness.ts';
 import { Intake } from './intake.ts';
 
 const MB = 2 ** 20;
@@ -32,9 +32,7 @@ const service = (headers) => async () => {
     // The server closes the connection at once, though it has said that it would keep it.
     response.writeHead(200, headers(body)).end(body, () => response.req.socket.end());
   });
-  return {
-    services: new Map([['Far', { kind: 'http', url: `http://127.0.0.1:${port}`, headers: {}, methods: new Map() }]]),
-  };
+  return httpService('Far', { url: `http://127.0.0.1:${port}` });
 };
 const server = (transport) => async () => {
   const ledger = createLedger();

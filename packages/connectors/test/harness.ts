@@ -4,7 +4,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { CallOutcome } from '@belay/engine';
-import type { CallingRun, CallRequest, ServerSettings, ServerTransport } from '@belay/runtime';
+import type { CallingRun, CallRequest, RestTransport, ServerSettings, ServerTransport, ToolSettings } from '@belay/runtime';
 import { createLedger, type Ledger, type Revision, type ServerCommand, serveOnLoopback } from '@belay/testkit';
 import type { CallTarget, JsonObject, Plan } from '@belay/workflow-model';
 import { onTestFinished, vi } from 'vitest';
@@ -112,6 +112,25 @@ export function stdio(command: ServerCommand): ServerTransport {
 
 export function http(url: string, headers: Record<string, string> = {}): ServerTransport {
   return { kind: 'http', url, headers };
+}
+
+/** The options that the settings give for one HTTP service. */
+export function httpService(
+  service: string,
+  transport: Pick<RestTransport, 'url'> & Partial<RestTransport>,
+  methods: Record<string, ToolSettings> = {},
+  more: Partial<ServerSettings> = {},
+): Pick<ConnectorOptions, 'servers' | 'services'> {
+  const server: ServerSettings = {
+    transport: { kind: 'rest', service, headers: {}, ...transport },
+    trustAnnotations: true,
+    tools: new Map(Object.entries(methods)),
+    ...more,
+  };
+  return {
+    servers: new Map([[service, server]]),
+    services: new Map([[service, { kind: 'mcp', server: service, methods: new Map() }]]),
+  };
 }
 
 export async function reach(

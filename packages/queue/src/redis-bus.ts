@@ -84,19 +84,19 @@ export class RedisBus extends LocalBus {
 
   override async answerFrom(directory: ToolDirectory, serves?: (server: string) => boolean): Promise<void> {
     await super.answerFrom(directory, serves);
-    await this.#listen('tools', false, async ([server, namespace]: [string, string]) =>
-      this.serves(server) ? concat(of(HEARD), directory.listTools(server, namespace)) : NEVER,
+    await this.#listen('tools', false, async ([server, namespace, wanted]: [string, string, (string[] | null)?]) =>
+      this.serves(server) ? concat(of(HEARD), directory.listTools(server, namespace, wanted ?? undefined)) : NEVER,
     );
   }
 
-  override listTools(server: string, namespace: string): Promise<ServerTools> {
-    if (this.serves(server)) return super.listTools(server, namespace);
+  override listTools(server: string, namespace: string, wanted?: readonly string[]): Promise<ServerTools> {
+    if (this.serves(server)) return super.listTools(server, namespace, wanted);
     const slow: ServerTools = {
       status: 'down',
       message: `It did not list its tools within ${LISTED_WITHIN_MS / 1000} seconds.`,
     };
     return firstValueFrom(
-      this.#client.send<ServerTools | typeof HEARD>(`${this.#prefix}:tools`, [server, namespace]).pipe(
+      this.#client.send<ServerTools | typeof HEARD>(`${this.#prefix}:tools`, [server, namespace, wanted]).pipe(
         timeout({ first: HEARD_WITHIN_MS }),
         filter((reply) => reply !== HEARD),
         timeout({ first: LISTED_WITHIN_MS, with: () => of(slow) }),

@@ -81,6 +81,7 @@ export {
   type NoticeSettings,
   type OidcSettings,
   type ProviderSettings,
+  type RestTransport,
   type ServerSettings,
   type ServerTransport,
   type ServiceSettings,
@@ -172,6 +173,7 @@ export {
 export { generatedSchema, type SkillResult } from './skills/skill-results.ts';
 export { SkillRuns } from './skills/skill-runs.ts';
 export { BRIEF_WAIT_MS, knownServersOf, type ListingOptions, LiveCatalog } from './tools/live-catalog.ts';
+export { hidesOwnServer, parseRoute, placeholdersIn, type Route, routeKey, takesAnyMethod, takesBody, VERBS } from './tools/http-services.ts';
 export { type Server, Servers, serverSchema, toolSchema } from './tools/servers.ts';
 export { cronTriggersOf, type NewSchedule } from './triggers/schedules.ts';
 export { isStrongSecret, SECRET_RULE, signingKeyOf, standardSignature } from './triggers/signatures.ts';

@@ -56,10 +56,11 @@ export function readConfig(
     reportProblem(file, ['not_secrets', index], { code: 'bad_secret', message, hint: 'Remove it from one of them.' });
   });
   const { names, servers, importErrors } = readServers(file, values, known.pools);
+  const { services, httpServers } = readServices(file, values.services, names, known.pools);
   return {
     values,
-    servers,
-    services: readServices(file, values.services, names),
+    servers: new Map([...servers, ...httpServers]),
+    services,
     agents: readAgents(file, values.a2a_agents),
     models: readModels(file, values.models),
     trustedIssuers: readIssuers(file, values.a2a.trusted_issuers),

@@ -29,14 +29,65 @@ services:
       methods: new Map([['refund', { requiresApproval: true }]]),
     },
     Files: { kind: 'mcp', server: 'file_tools', ...defaults },
-    Stock: { kind: 'http', url: 'http://localhost:9100', headers: { 'X-Who': 'stock-credential' }, ...defaults },
+    Stock: { kind: 'mcp', server: 'Stock', ...defaults },
     Pricing: { kind: 'module', path: join(folder, 'pricing.js'), ...defaults },
   });
+  expect(servers.get('Stock')?.transport).toEqual({ kind: 'rest', service: 'Stock', url: 'http://localhost:9100', headers: { 'X-Who': 'stock-credential' } });
   expect(servers.get('crm')?.tools.get('refund')).toEqual({ asksForInput: true });
   expect([secrets.map(({ value }) => value), projectDir]).toEqual([['stock-credential'], folder]);
 });
 
+test('an HTTP service takes a pool and limits, and a gate holds for each method that makes its request', () => {
+  const { servers, services } = load(`
+mcp_servers: { crm: { command: crm } }
+services:
+  Shop:
+    url: http://localhost:9100
+    headers: { X-Key: "\${SET_ONLY_IN_THE_POOL}" }
+    pool: eu
+    max_concurrent: 2
+    methods:
+      refund: { request: "post /refunds", body: form, requires_approval: true, rate_limit: 5/hour }
+      refund_in_full: { request: "POST /refunds/", response: full }
+      refunds: {}
+      list: { request: "GET /refunds?state=open" }
+  Alias: { mcp_server: Shop }
+  crm: { url: "http://localhost:9200" }`);
+  const shop = servers.get('Shop');
+  expect(shop).toMatchObject({ pool: 'eu', maxConcurrent: 2, namespaces: ['default'] });
+  expect(Object.fromEntries(shop.tools)).toMatchObject({
+    refund: { request: { verb: 'POST', path: '/refunds' }, body: 'form', rate: { calls: 5 } },
+    refund_in_full: { response: 'full', requiresApproval: true },
+    refunds: { requiresApproval: true },
+  });
+  expect(shop.tools.get('list')).toEqual({ request: { verb: 'GET', path: '/refunds', query: 'state=open' } });
+  expect([services.get('Alias'), services.get('crm')]).toMatchObject([{ server: 'Shop' }, { server: 'services/crm' }]);
+  expect([servers.get('crm').transport.kind, servers.get('services/crm').transport.kind]).toEqual(['stdio', 'rest']);
+});
+
 test.each([
+  ['/orders', 'lacks a verb or a path'],
+  ['FETCH /orders', 'not one of GET, HEAD'],
+  ['GET https://elsewhere.example/orders', 'does not start with "/"'],
+  ['GET /orders/{id', 'brace'],
+  ['GET /orders/{}', 'brace'],
+  ['GET /orders/:id', 'colon'],
+  ['GET /orders/${id}', 'variable'],
+  ['GET /orders?q={q}', 'in its query'],
+  ['GET /orders/../admin', '".." in its path'],
+  ['GET /orders#top', 'percent-encoded'],
+])('the request %s is refused at its place', (request, fault) => {
+  const yaml = `services:\n  A:\n    url: http://localhost\n    methods:\n      m: { request: "${request}" }`;
+  expect(() => load(yaml)).toThrow('belay.yaml:5:21');
+  expect(() => load(yaml)).toThrow(fault);
+});
+
+test.each([
+  ['{ url: "http://localhost", openapi: none.yaml }', /There is no file .*none.yaml/],
+  ['{ url: "http://localhost", openapi: "http://localhost/api.json" }', /fetches no OpenAPI document/],
+  ['{ url: "http://localhost", methods: { m: { request: GET /a, body: form } } }', /GET request has no body/],
+  ['{ module: a.js, max_concurrent: 1 }', /"max_concurrent" applies only to a service that has a "url"/],
+  ['{ mcp_server: agent, methods: { m: { request: GET /a } } }', /"request" applies only to a service that has/],
   ['{ mcp_server: file_tool }', /2:20[^]*Did you mean "file_tools"/],
   ['{ namespaces: [a] }', /has no "mcp_server", "url" or "module"/],
   ['{ url: "http://localhost", module: a.js }', /has "url" and "module"/],

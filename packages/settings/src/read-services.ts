@@ -1,48 +1,138 @@
-import { BUILT_IN_SERVERS, type ServiceSettings } from '@belay/runtime';
+import { statSync } from 'node:fs';
+import {
+  BUILT_IN_SERVERS,
+  DEFAULT_POOL,
+  parseRoute,
+  routeKey,
+  type ServerSettings,
+  type ServiceSettings,
+  type ToolSettings,
+  takesBody,
+} from '@belay/runtime';
 import { type DocumentPath, didYouMean } from '@belay/workflow-model';
 import type { z } from 'zod';
 import { expandVariables, type FileReading, reportProblem, resolvePath } from './file-reading.ts';
-import { readAccess, readTools } from './read-tools.ts';
-import type { serviceSchema } from './schema.ts';
+import { readAccess, readLimits, readNamespaces, readTools } from './read-tools.ts';
+import { httpMethodSchema, type serviceSchema } from './schema.ts';
 import { readHeaders, readUrl } from './transport.ts';
 
 type WrittenService = z.output<typeof serviceSchema>;
 
 const BINDINGS = ['mcp_server', 'url', 'module'] as const;
 
-/** `servers` names the configured and the imported servers. */
+/**
+ * `servers` names the configured and the imported servers. A service with a `url` becomes one more server, to which its
+ * name is bound. So everything that works for a server works for it, and its settings hold under either name.
+ */
 export function readServices(
   file: FileReading,
   written: Record<string, WrittenService>,
   servers: readonly string[],
-): Map<string, ServiceSettings> {
+  pools: readonly string[],
+) {
   const services = new Map<string, ServiceSettings>();
+  const httpServers = new Map<string, ServerSettings>();
+  const taken = [...servers, ...BUILT_IN_SERVERS];
+  const bindable = [...taken, ...Object.keys(written).filter((name) => written[name]?.url !== undefined)];
   for (const [name, service] of Object.entries(written)) {
-    const settings = readService(file, service, ['services', name], [...servers, ...BUILT_IN_SERVERS]);
-    if (settings) services.set(name, settings);
+    const at = ['services', name];
+    const bindings = BINDINGS.filter((key) => service[key] !== undefined);
+    if (bindings.length > 1) {
+      refuse(file, at, `This service has "${bindings.join('" and "')}".`, 'Keep one of them.');
+    } else if (service.url === undefined) {
+      const settings = readService(file, service, at, bindable);
+      if (settings) services.set(name, settings);
+    } else {
+      // An MCP server of the same name keeps it.
+      const server = taken.includes(name) ? `services/${name}` : name;
+      const needsVariables = file.needsVariables && pools.includes(service.pool ?? DEFAULT_POOL);
+      httpServers.set(server, readHttpService({ ...file, needsVariables }, name, { ...service, url: service.url }));
+      services.set(name, { kind: 'mcp', server, ...readNamespaces(service.namespaces), methods: new Map() });
+    }
   }
-  return services;
+  return { services, httpServers };
 }
 
+function readHttpService(file: FileReading, name: string, written: WrittenService & { url: string }): ServerSettings {
+  const at = ['services', name];
+  const openapi = written.openapi && resolvePath(file.folder, expandVariables(file, written.openapi, [...at, 'openapi']));
+  // The document is read only when it is needed, since that can take a while.
+  if (/^https?:/i.test(written.openapi ?? '')) {
+    refuse(file, [...at, 'openapi'], 'Belay fetches no OpenAPI document.', 'Save it as a file, and give its path.');
+  } else if (openapi && file.needsVariables && !isFile(openapi)) {
+    refuse(file, [...at, 'openapi'], `There is no file ${openapi}.`, 'Give its path from the folder of this file.');
+  }
+  return {
+    transport: {
+      kind: 'rest',
+      service: name,
+      url: readUrl(file, written.url, at),
+      headers: readHeaders(file, written.headers, at),
+      ...(openapi && { openapi }),
+    },
+    ...(written.pool !== undefined && { pool: written.pool }),
+    ...readLimits(written),
+    ...readAccess(written),
+    trustAnnotations: true,
+    tools: readHttpMethods(file, written.methods, [...at, 'methods']),
+  };
+}
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+function readHttpMethods(file: FileReading, written: WrittenService['methods'], at: DocumentPath) {
+  const rules = readTools(written);
+  const methods = Object.entries(written).map(([name, { request: text, body, response, description }]) => {
+    const parsed = text === undefined ? undefined : parseRoute(text);
+    if (typeof parsed === 'string') {
+      const hint = 'Write a verb and a path, such as "GET /orders/{id}".';
+      reportProblem(file, [...at, name, 'request'], { code: 'bad_service', message: `This request ${parsed}.`, hint });
+    }
+    const request = typeof parsed === 'object' ? parsed : undefined;
+    if (body && request && !takesBody(request))
+      refuse(file, [...at, name, 'body'], `A ${request.verb} request has no body: its arguments go in the query.`, 'Remove "body".');
+    const settings: ToolSettings = {
+      ...rules.get(name),
+      ...(request && { request }),
+      ...(body && { body }),
+      ...(response && { response }),
+      ...(description && { description }),
+    };
+    return { name, settings, route: routeKey(request ?? { verb: 'POST', path: `/${encodeURIComponent(name.toWellFormed())}`, query: '' }) };
+  });
+  // A gate holds for a request, whichever method makes it.
+  const gated = new Set(methods.filter(({ settings }) => settings.requiresApproval).map(({ route }) => route));
+  return new Map(
+    methods.map(({ name, settings, route }) => [name, gated.has(route) ? { ...settings, requiresApproval: true } : settings]),
+  );
+}
+
+/** Reads a service that has no `url`. */
 function readService(
   file: FileReading,
   written: WrittenService,
   at: DocumentPath,
   servers: readonly string[],
 ): ServiceSettings | undefined {
-  const { mcp_server: server, url, module, headers } = written;
-  const bindings = BINDINGS.filter((key) => written[key] !== undefined);
-  if (bindings.length > 1) {
-    return refuse(file, at, `This service has "${bindings.join('" and "')}".`, 'Keep one of them.');
-  }
-  const shared = { ...readAccess(written), methods: readTools(written.methods) };
-  if (url !== undefined) {
-    return { ...shared, kind: 'http', url: readUrl(file, url, at), headers: readHeaders(file, headers, at) };
-  }
-  for (const key of ['headers', 'unsent_statuses'] as const) {
-    if (Object.keys(written[key] ?? {}).length > 0)
-      refuse(file, [...at, key], `"${key}" applies only to a service that has a "url".`, 'Remove it.');
-  }
+  const { mcp_server: server, module } = written;
+  const shared = { ...readNamespaces(written.namespaces), methods: readTools(written.methods) };
+  const isSet = (value: unknown) => value !== undefined && (typeof value !== 'object' || Object.keys(value ?? {}).length > 0);
+  const strays = [
+    ...(['headers', 'unsent_statuses', 'openapi', 'pool', 'max_concurrent', 'rate_limit'] as const)
+      .filter((key) => isSet(written[key]))
+      .map((key) => [key]),
+    ...Object.entries(written.methods).flatMap(([name, method]) =>
+      httpMethodSchema.keyof().options.filter((key) => isSet(method[key])).map((key) => ['methods', name, key]),
+    ),
+  ];
+  for (const path of strays)
+    refuse(file, [...at, ...path], `"${path.at(-1)}" applies only to a service that has a "url".`, 'Remove it.');
   if (module !== undefined) {
     const path = resolvePath(file.folder, expandVariables(file, module, [...at, 'module']));
     return { ...shared, kind: 'module', path };

@@ -72,6 +72,11 @@ const unsentStatuses = z
   .optional()
   .describe('HTTP statuses that prove that a call was not forwarded, such as the 503 of HAProxy.');
 
+const pool = word
+  .regex(POOL_NAME, 'must be letters, digits, - and _')
+  .optional()
+  .describe('Only workers started with this --pool call it.');
+
 export const serverSchema = z.strictObject({
   ...connectionSchema.shape,
   transport: z.enum(['stdio', 'http', 'sse']).optional(),
@@ -85,22 +90,31 @@ export const serverSchema = z.strictObject({
     .enum(['shared', 'per_run'])
     .default('shared')
     .describe('per_run gives each run a connection of its own, for a server that keeps state between calls.'),
-  pool: word
-    .regex(POOL_NAME, 'must be letters, digits, - and _')
-    .optional()
-    .describe('Only workers started with this --pool call it.'),
+  pool,
   ...callLimits,
   tools: named(toolSchema).default({}),
 });
 
+/** What only a method of an HTTP service takes. */
+export const httpMethodSchema = z.strictObject({
+  request: word.optional().describe('A verb and a path, such as "GET /orders/{id}". Default: POST /{method}.'),
+  body: z.enum(['json', 'form']).optional().describe('How the body is written. Default: json.'),
+  response: z.enum(['body', 'full']).optional().describe('full gives {status, headers, body}.'),
+  description: word.optional().describe('What agents are told of it.'),
+  ...callLimits,
+});
+
 export const serviceSchema = z.strictObject({
   mcp_server: word.optional().describe('The server whose tools are the methods.'),
-  url: word.optional().describe('A call is POST {url}/{method}, with JSON both ways.'),
+  url: word.optional().describe('The address of an HTTP service, to which the paths of its methods are added.'),
+  openapi: word.optional().describe('An OpenAPI 3.0 or 3.1 file. Each operation is a method, named by its operationId.'),
   headers: entries.optional(),
   module: word.optional().describe('The file whose exported functions are the methods.'),
   unsent_statuses: unsentStatuses,
   namespaces,
-  methods: named(methodSchema).default({}),
+  pool,
+  ...callLimits,
+  methods: named(methodSchema.extend(httpMethodSchema.shape)).default({}),
 });
 
 export const agentSchema = z.strictObject({

@@ -69,11 +69,11 @@ export {
   quantity,
   toJsonSchema,
 } from './shape/fields.ts';
-export type { CatalogServer, CatalogTool, ToolCatalog, ToolListing } from './tools/catalog.ts';
+export type { CatalogServer, CatalogTool, LeftOutTool, ToolCatalog, ToolListing } from './tools/catalog.ts';
 export { checkPeers } from './tools/check-peers.ts';
 export { checkTools } from './tools/check-tools.ts';
-export { completeCatalog, resolveToolName, type ToolResolution } from './tools/resolve-tool-name.ts';
-export { type ServiceBindings, serversUsed } from './tools/tool-uses.ts';
+export { completeCatalog, resolveToolName, type ToolResolution, toolsMeant } from './tools/resolve-tool-name.ts';
+export { type ServiceBindings, serversUsed, toolsWanted } from './tools/tool-uses.ts';
 export { Ticks } from './values/cron.ts';
 export { parseDuration } from './values/duration.ts';
 export * from './values/json.ts';

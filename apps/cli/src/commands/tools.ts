@@ -13,7 +13,7 @@ export function addTools(program: Command): void {
   defineQuery(
     program,
     'tools [server] [tool]',
-    "List the MCP servers or one server's tools, or show a tool's schemas.",
+    "List the servers and HTTP services or one server's tools, or show a tool's schemas.",
     'belay tools',
     'belay tools file_tools',
     'belay tools file_tools write_file',
@@ -33,7 +33,11 @@ function printServers(servers: readonly Server[], json: boolean | undefined): vo
     STATUS: ({ status }) => status,
     TOOLS: ({ tool_count }) => tool_count,
   });
-  for (const { error } of servers) if (error && !json) tell(`\n${error}`);
+  if (json) return;
+  for (const { error, warnings = [] } of servers) {
+    if (error) tell(`\n${error}`);
+    for (const warning of warnings) tell(`warning: ${warning}`);
+  }
 }
 
 function printTools(tools: readonly ToolDescription[], json: boolean | undefined): void {

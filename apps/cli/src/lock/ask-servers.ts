@@ -2,8 +2,8 @@ import { type Connectors, createConnectors, Intake, resolveServer } from '@belay
 import { VERSION } from '@belay/platform/this-package';
 import { SecretMask, type ServerSettings } from '@belay/runtime';
 import { type Settings, secretsOfPlan } from '@belay/settings';
-import type { CatalogServer, InlineServer, Json, Plan } from '@belay/workflow-model';
-import { type KnownServers, type Listings, listServers } from '@belay/workflow-model/lock';
+import { type CatalogServer, type InlineServer, type Json, type Plan, toolsWanted } from '@belay/workflow-model';
+import { type KnownServers, type Listings, type Lock, listServers } from '@belay/workflow-model/lock';
 
 const QUIET = { debug() {}, info() {}, warn() {}, error() {} };
 
@@ -11,7 +11,7 @@ const QUIET = { debug() {}, info() {}, warn() {}, error() {} };
  * Lists tools by connecting to the servers directly. That needs no database, and avoids the possibly outdated
  * connections of a running Belay.
  */
-export async function askServers(plans: readonly Plan[], known: KnownServers, settings: Settings): Promise<Listings> {
+export async function askServers(plans: readonly Plan[], known: KnownServers, settings: Settings, lock: Lock | null): Promise<Listings> {
   const opened: Connectors[] = [];
   const options = {
     ...settings,
@@ -45,7 +45,9 @@ export async function askServers(plans: readonly Plan[], known: KnownServers, se
       prepareSkill: onlyLists,
     });
     opened.push(connectors);
-    const listed: Json = JSON.parse(JSON.stringify(await connectors.listTools(name, 'default')));
+    // The tools in the lock are compared with the live ones, even if no workflow uses them any more.
+    const wanted = toolsWanted(plans, name, known.services)?.concat(Object.keys(lock?.servers[name]?.tools ?? {}));
+    const listed: Json = JSON.parse(JSON.stringify(await connectors.listTools(name, 'default', wanted)));
     const listing: CatalogServer = JSON.parse(JSON.stringify(mask.value(listed)));
     return listing;
   }

@@ -52,7 +52,7 @@ export async function updateLock(given: readonly string[], check: boolean, setti
 
   const plans = workflows.map(({ plan }) => plan);
   const known = await knownServersOfProject(settings);
-  const live = await (await import('./ask-servers.ts')).askServers(plans, known, settings);
+  const live = await (await import('./ask-servers.ts')).askServers(plans, known, settings, previous);
   const changes = previous ? compareLock(previous, live, workflows, known) : [];
   const inEach = (find: (workflow: Inspection) => Findings): Found[] =>
     workflows.map((workflow, index) => ({ ...find(workflow), source: files[index]?.source ?? '' }));

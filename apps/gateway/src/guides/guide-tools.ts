@@ -6,6 +6,7 @@ import {
   listGuideTools,
   type Problem,
   resolveToolName,
+  toolsMeant,
   type ServedTool,
   withoutArguments,
 } from '@belay/workflow-model';
@@ -27,10 +28,11 @@ export async function findGuideTools(
   listingOptions: ListingOptions = { fresh: true, waitMs: LIST_WAIT_MS },
 ): Promise<GuideToolbox> {
   const wanted = listGuideTools(guide).filter(({ name }) => name !== GUIDANCE_TOOL);
+  const names = wanted.map(({ name }) => name);
   const catalog = await completeCatalog(
-    wanted.map(({ name }) => name),
-    await live.catalog(namespace, [], listingOptions),
-    (server) => live.server(namespace, server, listingOptions),
+    names,
+    await live.catalog(namespace, [], () => listingOptions),
+    (server) => live.server(namespace, server, { ...listingOptions, wanted: toolsMeant(names, server) }),
   );
   const tools: ServedTool[] = [];
   const missing: GuideToolbox['missing'][number][] = [];

@@ -88,6 +88,8 @@ export class KnownTools {
   #isSafe(server: string, tool: string): boolean {
     const configured = this.#settings.servers.get(server);
     if (!configured) return server === 'file_tools' || server === 'agent';
+    const verb = configured.tools.get(tool)?.request?.verb;
+    if (verb !== undefined) return verb === 'GET' || verb === 'HEAD';
     return isAnnotatedSafe(this.#listed(server, tool)?.annotations, configured.trustAnnotations ?? true);
   }
 

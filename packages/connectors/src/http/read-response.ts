@@ -7,6 +7,11 @@ import type { HttpResponse } from './http-client.ts';
  * Throws `UnreadableText` for bytes that are not valid in the response's charset.
  */
 export async function boundedBody(incoming: HttpResponse, limit: number): Promise<string | undefined> {
+  const bytes = await boundedBytes(incoming, limit);
+  return bytes && decodeBody(bytes, incoming.headers['content-type']);
+}
+
+async function boundedBytes(incoming: HttpResponse, limit: number): Promise<Buffer | undefined> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   using reading = incoming.pace();
@@ -16,7 +21,7 @@ export async function boundedBody(incoming: HttpResponse, limit: number): Promis
     chunks.push(chunk);
     await reading.update(bytes);
   }
-  return decodeBody(Buffer.concat(chunks), incoming.headers['content-type']);
+  return Buffer.concat(chunks);
 }
 
 /**
@@ -28,6 +33,11 @@ const TEXT_PER_VALUE = 6;
 /** As `boundedBody`, with room for any response whose result is within `resultBytes`. */
 export function resultBody(incoming: HttpResponse, resultBytes: number): Promise<string | undefined> {
   return boundedBody(incoming, TEXT_PER_VALUE * resultBytes);
+}
+
+/** As `resultBody`, for a response that may not be text. */
+export function resultBytesOf(incoming: HttpResponse, resultBytes: number): Promise<Buffer | undefined> {
+  return boundedBytes(incoming, TEXT_PER_VALUE * resultBytes);
 }
 
 /** A response's text as it arrives. It throws as `boundedBody` does, and the caller sets the bound. */

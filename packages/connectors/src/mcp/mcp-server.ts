@@ -169,6 +169,7 @@ export class McpServer {
   async #open(known: Handshake | undefined, stop: AbortSignal) {
     const { transport } = this.#settings;
     if (transport.kind === 'refused') throw new FailureError(transport);
+    if (transport.kind === 'rest') throw new Error('An HTTP service does not speak MCP.');
     // The SDK is slow to load, and many commands never call a server.
     const { connect } = await import('./connect.ts');
     const opened = await connect(transport, known, this.#context, stop);

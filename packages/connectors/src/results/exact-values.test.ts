@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import { numbersForSchema } from '@belay/workflow-model';
 import { expect, test } from 'vitest';
-import { bareServer, http, open, serve } from '../../test/harness.ts';
+import { httpService, bareServer, http, open, serve } from '../../test/harness.ts';
 import { readInputRequired, resumption } from '../mcp/questions/input-required.ts';
 import { parameterHeaders } from '../mcp/tool-call.ts';
 
@@ -40,8 +40,7 @@ test.each(CHARSETS)('a service that answers in Latin-1 as text/plain%s gives %j'
   const port = await serve((_, response) =>
     response.writeHead(200, { 'content-type': `text/plain${charset}` }).end('café', 'latin1'),
   );
-  const service = { kind: 'http', url: `http://127.0.0.1:${port}`, headers: {}, methods: new Map() } as const;
-  const { send } = open(undefined, { connectors: { services: new Map([['Old', service]]) } });
+  const { send } = open(undefined, { connectors: httpService('Old', { url: `http://127.0.0.1:${port}` }) });
   expect(await send({ kind: 'service', service: 'Old', method: 'read' })).toMatchObject(outcome);
 });
 

@@ -7,12 +7,10 @@ import {
   type Unprepared,
 } from '@belay/runtime';
 import type { Deadlines } from '../deadlines.ts';
-import { HttpClients } from '../http/http-client.ts';
 import type { Intake } from '../intake.ts';
 import type { ToolServers } from '../tools/tool-servers.ts';
 import { unknownService } from '../tools/unknown-names.ts';
 import { withSettings } from '../tools/with-settings.ts';
-import { prepareHttpCall } from './http-service.ts';
 import { ModuleServices } from './module/module-service.ts';
 
 interface Options {
@@ -33,7 +31,6 @@ export function createServices(
   tools: ToolServers,
   deadlines: Deadlines,
 ) {
-  const clients = new HttpClients(intake);
   const modules = new ModuleServices(logger, intake);
 
   async function prepareBound(
@@ -42,7 +39,7 @@ export function createServices(
     caller: CallingRun,
     signal: AbortSignal,
   ) {
-    const context = { name: service, resultBytes, deadlines, client: clients.of(caller.namespace) };
+    const context = { name: service, resultBytes, deadlines };
     switch (settings.kind) {
       case 'mcp':
         // Never the workflow's own server of that name: the operator bound the service, and to the operator's server.
@@ -50,8 +47,6 @@ export function createServices(
           settings.server,
           await tools.prepareConfigured({ server: settings.server, tool: method }, caller, signal),
         );
-      case 'http':
-        return prepareHttpCall(settings, method, context);
       case 'module':
         return modules.prepare(settings.path, method, caller, signal, context);
     }
@@ -78,7 +73,6 @@ export function createServices(
       return call.kind === 'prepared' ? withSettings(call, settings.methods.get(target.method)) : call;
     },
     close(): Promise<void> {
-      clients.close();
       return modules.close();
     },
   };

@@ -28,16 +28,17 @@ export function pooledServer(
       isPooled(settings, tool) && !caller.isPoolWorker
         ? Promise.resolve(routed(tool))
         : direct.prepare(tool, caller, signal),
-    listTools: (namespace) => (elsewhere ? elsewhere.listTools(name, namespace) : direct.listTools(namespace)),
-    async offer(caller) {
-      if (!elsewhere) return direct.offer(caller);
-      const listing = await elsewhere.listTools(name, caller.namespace);
+    listTools: (namespace, wanted) => (elsewhere ? elsewhere.listTools(name, namespace, wanted) : direct.listTools(namespace, wanted)),
+    async offer(caller, wanted) {
+      if (!elsewhere) return direct.offer(caller, wanted);
+      const key = JSON.stringify([caller.namespace, settings.transport.kind === 'rest' ? wanted : undefined]);
+      const listing = await elsewhere.listTools(name, caller.namespace, wanted);
       if (listing.status === 'up') {
         const offer = { kind: 'offer', tools: listing.tools } as const;
-        lastOffers.set(caller.namespace, offer);
+        lastOffers.set(key, offer);
         return offer;
       }
-      const last = lastOffers.get(caller.namespace);
+      const last = lastOffers.get(key);
       if (last) return last;
       return {
         kind: 'not_sent',

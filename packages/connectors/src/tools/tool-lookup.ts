@@ -9,6 +9,7 @@ import {
   resolveToolName,
   schemaFault,
   type ToolListing,
+  toolsMeant,
 } from '@belay/workflow-model';
 import type { ToolServers } from './tool-servers.ts';
 
@@ -34,7 +35,7 @@ async function lookUp(
   const failures = new Map<string, Unprepared>();
   const unasked = new Map(tools.namesFor(caller).map((server) => [server, { status: 'unchecked' } as const]));
   const catalog = await completeCatalog(names, unasked, async (server): Promise<ToolListing<ToolDescription>> => {
-    const offer = await tools.offer(server, caller);
+    const offer = await tools.offer(server, caller, toolsMeant(names, server));
     if (offer.kind === 'offer') return { status: 'up', tools: offer.tools };
     failures.set(server, offer);
     return { status: 'down', message: offer.message };

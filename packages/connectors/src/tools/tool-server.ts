@@ -9,8 +9,9 @@ export interface OfferedTools {
 export interface ToolServer {
   admits(namespace: string): boolean;
   prepare(tool: string, caller: CallingRun, signal: AbortSignal): Promise<PreparedCall | Unprepared>;
-  listTools(namespace: string): Promise<ServerTools>;
+  /** With `wanted`, here and in `offer`, other tools may come as bare names. */
+  listTools(namespace: string, wanted?: readonly string[]): Promise<ServerTools>;
   /** The tools as last listed, for a model to choose from. The server is asked only if they may have changed. */
-  offer(caller: CallingRun): Promise<OfferedTools | Unprepared>;
+  offer(caller: CallingRun, wanted?: readonly string[]): Promise<OfferedTools | Unprepared>;
   close(): Promise<void>;
 }

@@ -2,6 +2,7 @@ import {
   AGENT,
   type CallingRun,
   FILE_TOOLS,
+  hidesOwnServer,
   isPooled,
   type Logger,
   type PreparedCall,
@@ -19,6 +20,8 @@ import type { Intake } from '../intake.ts';
 import { sharedServer } from '../mcp/mcp-server.ts';
 import { PerRunServers } from '../mcp/per-run-servers.ts';
 import { ProcessGroups } from '../mcp/stdio/process-groups.ts';
+import type { Deadlines } from '../deadlines.ts';
+import { RestServer } from '../rest/rest-server.ts';
 import { pooledServer } from './pooled-server.ts';
 import type { OfferedTools, ToolServer } from './tool-server.ts';
 import { unknownServer } from './unknown-names.ts';
@@ -55,7 +58,7 @@ export class ToolServers {
   readonly #inline: InlineServers;
   readonly #perRun: PerRunServers;
 
-  constructor(options: ToolServerOptions, agent: ToolServer) {
+  constructor(options: ToolServerOptions, agent: ToolServer, deadlines: Deadlines) {
     const { workspace, version, resultBytes, logger, intake } = options;
     this.#options = options;
     this.#groups = new ProcessGroups(logger);
@@ -77,7 +80,9 @@ export class ToolServers {
         unsentStatuses,
         keepsRunState,
       };
-      const direct = settings.perRun ? this.#perRun.server(settings, context) : sharedServer(settings, context);
+      const { transport } = settings;
+      const mcpServer = () => (settings.perRun ? this.#perRun.server(settings, context) : sharedServer(settings, context));
+      const direct = transport.kind === 'rest' ? new RestServer({ ...settings, transport }, { ...options, deadlines }) : mcpServer();
       const elsewhere = options.pools?.served.includes(poolOf(settings)) ? undefined : options.pools?.others;
       this.#servers.set(name, isPooled(settings) ? pooledServer(name, settings, direct, elsewhere) : direct);
     }
@@ -104,12 +109,12 @@ export class ToolServers {
     return Promise.resolve(unknownServer(target.server, caller.namespace, this.namesFor(caller)));
   }
 
-  async offer(name: string, caller: CallingRun): Promise<OfferedTools | Unprepared> {
+  async offer(name: string, caller: CallingRun, wanted?: readonly string[]): Promise<OfferedTools | Unprepared> {
     const definition = this.#definedBy(caller).find((defined) => defined.name === name);
     if (definition) return this.#inline.offer(definition, caller);
     const server = this.#servers.get(name);
     return server?.admits(caller.namespace)
-      ? server.offer(caller)
+      ? server.offer(caller, wanted)
       : unknownServer(name, caller.namespace, this.namesFor(caller));
   }
 
@@ -117,9 +122,9 @@ export class ToolServers {
     return [...new Set([...this.#visibleTo(caller.namespace), ...this.#definedBy(caller).map(({ name }) => name)])];
   }
 
-  async listTools(name: string, namespace: string): Promise<ServerTools> {
+  async listTools(name: string, namespace: string, wanted?: readonly string[]): Promise<ServerTools> {
     const server = this.#servers.get(name);
-    if (server?.admits(namespace)) return server.listTools(namespace);
+    if (server?.admits(namespace)) return server.listTools(namespace, wanted);
     return { status: 'down', message: unknownServer(name, namespace, this.#visibleTo(namespace)).message };
   }
 
@@ -138,6 +143,6 @@ export class ToolServers {
   }
 
   #definedBy({ plan }: CallingRun): readonly InlineServer[] {
-    return plan.servers?.filter(({ name }) => !this.#options.servers.has(name)) ?? [];
+    return plan.servers?.filter(({ name }) => !hidesOwnServer(this.#options.servers.get(name))) ?? [];
   }
 }

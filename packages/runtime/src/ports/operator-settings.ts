@@ -1,12 +1,13 @@
 import type { AnnotationTrust } from '@belay/engine';
 import { admits } from '../access/principal.ts';
+import type { Route } from '../tools/http-services.ts';
 
-/** One MCP server from the operator's settings, with variables expanded and paths made absolute. */
+/** One MCP server or HTTP service from the operator's settings, with variables expanded and paths made absolute. */
 export interface ServerSettings extends CallLimits {
   /** Only workers of this pool call it. */
   readonly pool?: string | undefined;
   /** `refused` for an imported server whose entry has a fault. It is down, and its calls fail with this error. */
-  readonly transport: ServerTransport | { readonly kind: 'refused'; readonly code: string; readonly message: string };
+  readonly transport: ServerTransport | RestTransport | { readonly kind: 'refused'; readonly code: string; readonly message: string };
   /** Its transport is from an imported file. */
   readonly isImported?: boolean;
   readonly trustAnnotations: AnnotationTrust;
@@ -36,7 +37,23 @@ export type ServerTransport =
       readonly headers: Readonly<Record<string, string>>;
     };
 
+/** An HTTP service. Its methods are its tools. */
+export interface RestTransport {
+  readonly kind: 'rest';
+  /** Its name under `services`. */
+  readonly service: string;
+  readonly url: string;
+  readonly headers: Readonly<Record<string, string>>;
+  /** The absolute path of its OpenAPI document. */
+  readonly openapi?: string;
+}
+
 export interface ToolSettings extends CallLimits {
+  /** These four are only for a method of an HTTP service. */
+  readonly request?: Route;
+  readonly body?: 'json' | 'form';
+  readonly response?: 'body' | 'full';
+  readonly description?: string;
   readonly repeatable?: boolean;
   readonly requiresApproval?: boolean;
   /** An argument that Belay fills with the call's idempotency key. It makes the tool repeatable. */
@@ -55,14 +72,8 @@ export type ServiceSettings = {
   /** By method. For an MCP server, these add to its own `tools`. */
   readonly methods: ReadonlyMap<string, ToolSettings>;
 } & (
+  /** A service with a `url` is among the servers, and so is of this kind too. */
   | { readonly kind: 'mcp'; readonly server: string }
-  /** `POST {url}/{method}`, JSON both ways. */
-  | {
-      readonly kind: 'http';
-      readonly url: string;
-      readonly headers: Readonly<Record<string, string>>;
-      readonly unsentStatuses?: readonly number[];
-    }
   /** The absolute path of a module whose exported functions are the methods. */
   | { readonly kind: 'module'; readonly path: string }
 );

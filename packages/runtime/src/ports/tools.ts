@@ -1,4 +1,4 @@
-import type { CatalogTool } from '@belay/workflow-model';
+import type { CatalogTool, LeftOutTool } from '@belay/workflow-model';
 
 export const FILE_TOOLS = 'file_tools';
 export const AGENT = 'agent';
@@ -9,18 +9,21 @@ export const BUILT_IN_SERVERS: readonly string[] = [FILE_TOOLS, AGENT];
 export type ToolDescription = Omit<CatalogTool, 'suppliedArguments'>;
 
 export type ServerTools =
-  | { readonly status: 'up'; readonly tools: readonly ToolDescription[] }
+  | { readonly status: 'up'; readonly tools: readonly ToolDescription[]; readonly leftOut?: readonly LeftOutTool[] }
   | { readonly status: 'down'; readonly message: string };
 
 /** Lists what the configured and built-in servers offer. */
 export interface ToolDirectory {
-  /** Never rejects: a server that cannot be reached is `down`. */
-  listTools(server: string, namespace: string): Promise<ServerTools>;
+  /**
+   * Never rejects: a server that cannot be reached is `down`. With `wanted`, other tools may come as bare names, since
+   * the schemas of a large OpenAPI document take many megabytes.
+   */
+  listTools(server: string, namespace: string, wanted?: readonly string[]): Promise<ServerTools>;
 }
 
 /** Relays requests for tool lists from the processes that start no MCP servers to the workers, which do. */
 export abstract class ToolRelay implements ToolDirectory {
-  abstract listTools(server: string, namespace: string): Promise<ServerTools>;
+  abstract listTools(server: string, namespace: string, wanted?: readonly string[]): Promise<ServerTools>;
   /**
    * Makes this process answer such requests from `directory`. `serves` says which servers it answers for. The rest are
    * left to other workers.

@@ -8,9 +8,13 @@ import {
   type ServiceSettings,
 } from '../ports/operator-settings.ts';
 import { BUILT_IN_SERVERS, type ServerTools, type ToolDirectory } from '../ports/tools.ts';
+import { hidesOwnServer, takesAnyMethod } from './http-services.ts';
 
 /** A list older than this is still used, and asked for again in the background. */
 const FRESH_MS = 5000;
+
+/** An HTTP service has a list for each set of methods that workflows use, so the cache needs a bound. */
+const MOST_LISTS = 1000;
 
 /**
  * How long to wait for a server's tool list when a request can do without it, so that a hanging server does not hold
@@ -22,6 +26,8 @@ export interface ListingOptions {
   /** Ask the server again, rather than use a cached list. */
   readonly fresh: boolean;
   readonly waitMs: number;
+  /** The tools whose schemas are needed, as `toolsWanted` gives them. By default, all. */
+  readonly wanted?: readonly string[] | undefined;
 }
 
 /** A server that has not answered yet is `pending`. */
@@ -53,7 +59,7 @@ export class LiveCatalog {
   }
 
   isConfigured(server: string): boolean {
-    return this.#configured.servers.has(server);
+    return hidesOwnServer(this.#configured.servers.get(server));
   }
 
   /** The services that the namespace may use, each with the MCP server behind it, if there is one. */
@@ -66,10 +72,10 @@ export class LiveCatalog {
   }
 
   /** Only the servers in `used` are asked, so checking a workflow starts no server that it does not call. */
-  async catalog(namespace: string, used: readonly string[], listingOptions: ListingOptions): Promise<ToolCatalog> {
+  async catalog(namespace: string, used: readonly string[], optionsFor: (server: string) => ListingOptions): Promise<ToolCatalog> {
     const entries = this.serverNames(namespace).map(async (name): Promise<[string, CatalogServer]> => {
       if (!used.includes(name)) return [name, { status: 'unchecked' }];
-      return [name, await this.server(namespace, name, listingOptions)];
+      return [name, await this.server(namespace, name, optionsFor(name))];
     });
     return new Map(await Promise.all(entries));
   }
@@ -79,18 +85,21 @@ export class LiveCatalog {
     if (listing.status !== 'up') return { status: 'down', message: listing.message };
     const known = this.known(namespace);
     const supplied = (tool: string) => known.suppliedArguments(name, tool);
-    return { status: 'up', tools: listing.tools.map((tool) => ({ ...tool, suppliedArguments: supplied(tool.name) })) };
+    return { ...listing, tools: listing.tools.map((tool) => ({ ...tool, suppliedArguments: supplied(tool.name) })) };
   }
 
   /**
    * Concurrent callers share one request to the server. `waitMs` counts from when that was sent, so a hanging server
    * does not delay each caller anew.
    */
-  async tools(namespace: string, server: string, { fresh, waitMs }: ListingOptions): Promise<Listing> {
-    const key = `${namespace}/${server}`;
+  async tools(namespace: string, server: string, options: ListingOptions): Promise<Listing> {
+    const { fresh, waitMs } = options;
+    // An MCP server lists all its tools at once, so all callers share its list.
+    const wanted = this.#configured.servers.get(server)?.transport.kind === 'rest' ? options.wanted : undefined;
+    const key = JSON.stringify([namespace, server, wanted]);
     const known = fresh ? undefined : this.#known.get(key);
     if (known && performance.now() - known.at < FRESH_MS) return known.listing;
-    const { answer, askedAt } = this.#pendingLists.get(key) ?? this.#ask(key, namespace, server);
+    const { answer, askedAt } = this.#pendingLists.get(key) ?? this.#ask(key, namespace, server, wanted);
     if (known) return known.listing;
     if (waitMs === Number.POSITIVE_INFINITY) return answer;
     const message = `The server "${server}" has not listed its tools yet. It may still be starting.`;
@@ -102,8 +111,9 @@ export class LiveCatalog {
     return Promise.race([answer, late]).finally(() => clearTimeout(timer));
   }
 
-  #ask(key: string, namespace: string, server: string): PendingList {
-    const answer = this.#directory.listTools(server, namespace).then((listing) => {
+  #ask(key: string, namespace: string, server: string, wanted: ListingOptions['wanted']): PendingList {
+    const answer = this.#directory.listTools(server, namespace, wanted).then((listing) => {
+      if (this.#known.size >= MOST_LISTS && !this.#known.has(key)) this.#known.clear();
       this.#known.set(key, { listing, at: performance.now() });
       this.#pendingLists.delete(key);
       return listing;
@@ -125,12 +135,14 @@ export function knownServersOf(configured: Configured, builtIn: readonly string[
   const { servers, services } = configured;
   const isUsable = (entry = {}) => namespace === undefined || admits(entry, namespace);
   const usable = [...services].filter(([, service]) => isUsable(service));
+  const bindingOf = (name: string, service: ServiceSettings) => {
+    if (service.kind !== 'mcp') return {};
+    return takesAnyMethod(servers.get(service.server)) ? { isOpenServer: service.server === name } : { server: service.server };
+  };
   return {
     servers: [...new Set([...servers.keys(), ...builtIn])].filter((name) => isUsable(servers.get(name))),
-    services: new Map(
-      usable.map(([name, service]) => [name, service.kind === 'mcp' ? { server: service.server } : {}]),
-    ),
-    isConfigured: (server) => servers.has(server),
+    services: new Map(usable.map(([name, service]) => [name, bindingOf(name, service)])),
+    isConfigured: (server) => hidesOwnServer(servers.get(server)),
     suppliedArguments(server, tool) {
       const bound = [...services.values()].filter((service) => service.kind === 'mcp' && service.server === server);
       const settings = [servers.get(server)?.tools, ...bound.map(({ methods }) => methods)];

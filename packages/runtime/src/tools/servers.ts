@@ -11,6 +11,7 @@ export const serverSchema = z
     status: z.enum(['up', 'down', 'pending']).describe('`pending` if it did not answer in the time allowed.'),
     tool_count: z.int().nullable(),
     error: z.string().nullable(),
+    warnings: z.array(z.string()).optional().describe('The operations of an OpenAPI document that are left out, and why.'),
   })
   .meta({ id: 'Server' });
 
@@ -40,9 +41,10 @@ export class Servers {
     const { namespace } = principal;
     return Promise.all(
       this.#catalog.serverNames(namespace).map(async (name): Promise<Server> => {
-        const listing = await this.#catalog.tools(namespace, name, { fresh: true, waitMs });
+        const listing = await this.#catalog.tools(namespace, name, { fresh: true, waitMs, wanted: [] });
         if (listing.status !== 'up') return { name, status: listing.status, tool_count: null, error: listing.message };
-        return { name, status: 'up', tool_count: listing.tools.length, error: null };
+        const warnings = listing.leftOut?.map(({ message }) => message);
+        return { name, status: 'up', tool_count: listing.tools.length, error: null, ...(warnings && { warnings }) };
       }),
     );
   }

@@ -36,10 +36,11 @@ export async function schemasOf(
   const { server, tool, service, method }: JsonObject = isJsonObject(data) ? data : {};
   const binding = typeof service === 'string' ? catalog.services(namespace).get(service) : undefined;
   const name = binding ? binding.server : (server ?? service);
-  // An HTTP service or a module has no schemas.
+  // A module, or an HTTP service that takes any method, has no schemas.
   if (typeof name !== 'string') return {};
   if (!catalog.serverNames(namespace).includes(name)) return undefined;
-  const listing = await catalog.server(namespace, name, { fresh: true, waitMs: BRIEF_WAIT_MS });
+  const wanted = [tool ?? method].filter((called) => typeof called === 'string');
+  const listing = await catalog.server(namespace, name, { fresh: true, waitMs: BRIEF_WAIT_MS, wanted });
   return listing.status === 'up' ? listing.tools.find((known) => known.name === (tool ?? method)) : undefined;
 }
 

@@ -8,6 +8,7 @@ import {
   type Findings,
   type Plan,
   serversUsed,
+  toolsWanted,
 } from '@belay/workflow-model';
 import { mergeFindings } from '@belay/workflow-model/lock';
 import { LRUCache } from 'lru-cache';
@@ -126,10 +127,11 @@ export class WorkflowChecker {
   ): Promise<Findings> {
     const { strict, source } = depth;
     const services = this.#catalog.services(namespace);
+    const optionsFor = (server: string) => ({ ...listingOptions, wanted: toolsWanted([plan], server, services) });
     const catalog = await completeCatalog(
       plan.toolNames?.map(({ name }) => name) ?? [],
-      await this.#catalog.catalog(namespace, serversUsed(plan, services), listingOptions),
-      (server) => this.#catalog.server(namespace, server, listingOptions),
+      await this.#catalog.catalog(namespace, serversUsed(plan, services), optionsFor),
+      (server) => this.#catalog.server(namespace, server, optionsFor(server)),
     );
     const findings = checkTools(plan, catalog, undefined, services, strict);
     if (source !== undefined && [...catalog.values()].some(({ status }) => status === 'up')) {

@@ -59,7 +59,7 @@ export function catalogOf(
       if (listing.status !== 'up') return [name, listing];
       const supplied = (tool: string) => known.suppliedArguments(name, tool);
       const tools = listing.tools.map((tool) => ({ ...tool, suppliedArguments: supplied(tool.name) }));
-      return [name, { status: 'up', tools }];
+      return [name, { ...listing, tools }];
     }),
   );
 }

@@ -11,10 +11,16 @@ export interface CatalogTool {
   readonly suppliedArguments?: readonly string[];
 }
 
+/** An operation of an OpenAPI document that cannot be called. The message names it, and says why. */
+export interface LeftOutTool {
+  readonly name: string;
+  readonly message: string;
+}
+
 export type CatalogServer = ToolListing<CatalogTool>;
 
 export type ToolListing<Tool> =
-  | { readonly status: 'up'; readonly tools: readonly Tool[] }
+  | { readonly status: 'up'; readonly tools: readonly Tool[]; readonly leftOut?: readonly LeftOutTool[] }
   | { readonly status: 'down'; readonly message: string }
   /** The server is configured, but its tools have not been listed. */
   | { readonly status: 'unchecked' };

@@ -4,7 +4,7 @@ import { listNames, quote } from '../diagnostics/wording.ts';
 import type { Expression } from '../plan/expression.ts';
 import type { Plan } from '../plan/plan.ts';
 import { isJsonList, isJsonObject } from '../values/json.ts';
-import type { CatalogTool, ToolCatalog } from './catalog.ts';
+import type { CatalogServer, ToolCatalog } from './catalog.ts';
 import { reportToolNames } from './check-tool-names.ts';
 import { listToolUses, NO_SERVICES, type ServiceBindings, siteOf, type ToolUse } from './tool-uses.ts';
 
@@ -39,7 +39,7 @@ export function reportTools(
       if (inline.has(name)) continue;
       report.error(sites.server, explainUnknown(use, [...catalog.keys(), ...inline], services));
     } else if (server.status === 'up') {
-      checkCall(report, use, server.tools);
+      checkCall(report, use, server);
     } else if (server.status === 'down' && !warned.has(name)) {
       warned.add(name);
       report.warn(sites.server, {
@@ -72,7 +72,7 @@ function explainUnknown({ target, server }: ToolUse, servers: string[], services
   };
 }
 
-function checkCall(report: Report, { call, sites, server, tool: name }: ToolUse, tools: readonly CatalogTool[]): void {
+function checkCall(report: Report, { call, sites, server, tool: name }: ToolUse, { tools, leftOut }: Extract<CatalogServer, { status: 'up' }>): void {
   if (name === null) return;
   const tool = tools.find((candidate) => candidate.name === name);
   if (tool === undefined) {
@@ -80,7 +80,7 @@ function checkCall(report: Report, { call, sites, server, tool: name }: ToolUse,
     report.error(sites.tool, {
       code: 'unknown_tool',
       message: `The server ${quote(server)} has no tool ${quote(name)}.`,
-      hint: didYouMean(name, names) ?? (names.length > 0 ? `Its tools are ${listNames(names)}.` : 'It has no tools.'),
+      hint: leftOut?.find((left) => left.name === name)?.message ?? didYouMean(name, names) ?? (names.length > 0 ? `Its tools are ${listNames(names)}.` : 'It has no tools.'),
     });
     return;
   }

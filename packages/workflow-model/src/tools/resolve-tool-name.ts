@@ -51,6 +51,11 @@ export function resolveToolName<Tool extends { readonly name: string }>(
   return { kind: 'unknown', problem };
 }
 
+/** The tools of a server that a guide's names may mean. */
+export function toolsMeant(names: readonly string[], server: string): string[] {
+  return names.flatMap((name) => (name.startsWith(`${server}-`) ? [name, name.slice(server.length + 1)] : [name]));
+}
+
 /** Asks for the tools of the unchecked servers that the names depend on, and so starts no other server. */
 export async function completeCatalog<Tool extends { readonly name: string }>(
   names: readonly string[],

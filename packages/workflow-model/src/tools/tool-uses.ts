@@ -2,9 +2,13 @@ import { type Site, START } from '../diagnostics/report.ts';
 import type { CallBlock } from '../plan/blocks.ts';
 import type { Plan, ToolOffer } from '../plan/plan.ts';
 import { listBlocks } from '../plan/walk.ts';
+import { toolsMeant } from './resolve-tool-name.ts';
 
-/** Every service in the settings, by name. One with a `server` is that MCP server; any other cannot be checked. */
-export type ServiceBindings = ReadonlyMap<string, { readonly server?: string | undefined }>;
+/**
+ * Every service in the settings, by name. One with a `server` is that server; any other cannot be checked. With
+ * `isOpenServer` it takes any method, also where it is named as a server.
+ */
+export type ServiceBindings = ReadonlyMap<string, { readonly server?: string | undefined; readonly isOpenServer?: boolean }>;
 
 /** A use of an MCP server: a call, or a tool that is offered to an agent. */
 export interface ToolUse extends ToolOffer {
@@ -19,6 +23,15 @@ export function serversUsed(plan: Plan, services = NO_SERVICES): string[] {
   return [...new Set(listToolUses(plan, services).map(({ server }) => server))];
 }
 
+/** The tools of a server that the plans may use. Undefined if an agent is offered all of them. */
+export function toolsWanted(plans: readonly Plan[], server: string, services: ServiceBindings): string[] | undefined {
+  const tools = plans.flatMap((plan) => [
+    ...listToolUses(plan, services).flatMap((use) => (use.server === server ? [use.tool] : [])),
+    ...toolsMeant(plan.toolNames?.map(({ name }) => name) ?? [], server),
+  ]);
+  return tools.every((tool) => tool !== null) ? [...new Set(tools)].toSorted() : undefined;
+}
+
 export function listToolUses(plan: Plan, services: ServiceBindings): ToolUse[] {
   const calls = listBlocks(plan.root).flatMap((call) => {
     if (call.kind !== 'call' || (call.target.kind !== 'tool' && call.target.kind !== 'service')) return [];
@@ -26,7 +39,10 @@ export function listToolUses(plan: Plan, services: ServiceBindings): ToolUse[] {
   });
   return [...calls, ...(plan.offers ?? [])].flatMap((use) => {
     const { target } = use;
-    if (target.kind === 'tool') return [{ ...use, server: target.server, tool: target.tool }];
+    if (target.kind === 'tool') {
+      const isOpen = services.get(target.server)?.isOpenServer && !plan.servers?.some(({ name }) => name === target.server);
+      return isOpen && target.tool !== null ? [] : [{ ...use, server: target.server, tool: target.tool }];
+    }
     const { server } = services.get(target.service) ?? { server: target.service };
     return server === undefined ? [] : [{ ...use, server, tool: target.method }];
   });

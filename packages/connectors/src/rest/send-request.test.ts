@@ -2,11 +2,11 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
 import type { CallRequest } from '@belay/runtime';
 import { expect, it } from 'vitest';
-import { open, openLedger, serve, until } from '../../test/harness.ts';
+import { httpService, open, openLedger, serve, until } from '../../test/harness.ts';
 
 function bind(url: string) {
-  const stock = { kind: 'http', url, headers: { 'X-Who': 'belay' }, methods: new Map() } as const;
-  const peer = open(undefined, { resultBytes: 1000, connectors: { services: new Map([['Stock', stock]]) } });
+  const connectors = httpService('Stock', { url, headers: { 'X-Who': 'belay' } });
+  const peer = open(undefined, { resultBytes: 1000, connectors });
   const call = (method = 'take', rest: Partial<CallRequest> = {}) =>
     peer.send({ kind: 'service', service: 'Stock', method }, { sku: 'é' }, rest);
   return { ...peer, call };
@@ -28,7 +28,7 @@ it('posts JSON to the method as one segment, under a key that a header can hold'
   for (const method of ['', '.', '..']) expect(await call(method)).toMatchObject({ code: 'unknown_method' });
   const headers = { 'idempotency-key': 'run/%E6%94%AF%E6%89%95#1%25%0A', 'x-who': 'belay' };
   expect(seen).toMatchObject([{ method: 'POST', url: '/v1/..%2Fa%20b%3F?tenant=a', body: '{"sku":"é"}', headers }]);
-  expect(await policyOf({ kind: 'service', service: 'Stock', method: 'take' })).toEqual({});
+  expect(await policyOf({ kind: 'service', service: 'Stock', method: 'take' })).toEqual({ server: 'Stock' });
 });
 
 it.each([

@@ -4,7 +4,14 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { CallOutcome } from '@belay/engine';
-import type { CallingRun, CallRequest, RestTransport, ServerSettings, ServerTransport, ToolSettings } from '@belay/runtime';
+import type {
+  CallingRun,
+  CallRequest,
+  RestTransport,
+  ServerSettings,
+  ServerTransport,
+  ToolSettings,
+} from '@belay/runtime';
 import { createLedger, type Ledger, type Revision, type ServerCommand, serveOnLoopback } from '@belay/testkit';
 import type { CallTarget, JsonObject, Plan } from '@belay/workflow-model';
 import { onTestFinished, vi } from 'vitest';

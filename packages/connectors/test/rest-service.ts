@@ -20,6 +20,7 @@ export async function openShop(methods: Record<string, ToolSettings>, options: O
   });
   const connectors = httpService('Shop', { url: `http://127.0.0.1:${port}${base}`, ...transport }, methods);
   const peer = open(undefined, { resultBytes: 1000, connectors });
-  const call = (method: string, values: JsonObject = {}) => peer.send({ kind: 'service', service: 'Shop', method }, values);
+  const call = (method: string, values: JsonObject = {}) =>
+    peer.send({ kind: 'service', service: 'Shop', method }, values);
   return { ...peer, call, seen, port };
 }

@@ -82,6 +82,7 @@ export {
   type OidcSettings,
   type ProviderSettings,
   type RestTransport,
+  type Route,
   type ServerSettings,
   type ServerTransport,
   type ServiceSettings,
@@ -172,8 +173,16 @@ export {
 } from './skills/catalogue.ts';
 export { generatedSchema, type SkillResult } from './skills/skill-results.ts';
 export { SkillRuns } from './skills/skill-runs.ts';
+export {
+  hidesOwnServer,
+  parseRoute,
+  placeholdersIn,
+  routeKey,
+  takesAnyMethod,
+  takesBody,
+  VERBS,
+} from './tools/http-services.ts';
 export { BRIEF_WAIT_MS, knownServersOf, type ListingOptions, LiveCatalog } from './tools/live-catalog.ts';
-export { hidesOwnServer, parseRoute, placeholdersIn, type Route, routeKey, takesAnyMethod, takesBody, VERBS } from './tools/http-services.ts';
 export { type Server, Servers, serverSchema, toolSchema } from './tools/servers.ts';
 export { cronTriggersOf, type NewSchedule } from './triggers/schedules.ts';
 export { isStrongSecret, SECRET_RULE, signingKeyOf, standardSignature } from './triggers/signatures.ts';

@@ -32,7 +32,12 @@ services:
     Stock: { kind: 'mcp', server: 'Stock', ...defaults },
     Pricing: { kind: 'module', path: join(folder, 'pricing.js'), ...defaults },
   });
-  expect(servers.get('Stock')?.transport).toEqual({ kind: 'rest', service: 'Stock', url: 'http://localhost:9100', headers: { 'X-Who': 'stock-credential' } });
+  expect(servers.get('Stock')?.transport).toEqual({
+    kind: 'rest',
+    service: 'Stock',
+    url: 'http://localhost:9100',
+    headers: { 'X-Who': 'stock-credential' },
+  });
   expect(servers.get('crm')?.tools.get('refund')).toEqual({ asksForInput: true });
   expect([secrets.map(({ value }) => value), projectDir]).toEqual([['stock-credential'], folder]);
 });

@@ -55,7 +55,8 @@ export function readServices(
 
 function readHttpService(file: FileReading, name: string, written: WrittenService & { url: string }): ServerSettings {
   const at = ['services', name];
-  const openapi = written.openapi && resolvePath(file.folder, expandVariables(file, written.openapi, [...at, 'openapi']));
+  const openapi =
+    written.openapi && resolvePath(file.folder, expandVariables(file, written.openapi, [...at, 'openapi']));
   // The document is read only when it is needed, since that can take a while.
   if (/^https?:/i.test(written.openapi ?? '')) {
     refuse(file, [...at, 'openapi'], 'Belay fetches no OpenAPI document.', 'Save it as a file, and give its path.');
@@ -96,7 +97,12 @@ function readHttpMethods(file: FileReading, written: WrittenService['methods'], 
     }
     const request = typeof parsed === 'object' ? parsed : undefined;
     if (body && request && !takesBody(request))
-      refuse(file, [...at, name, 'body'], `A ${request.verb} request has no body: its arguments go in the query.`, 'Remove "body".');
+      refuse(
+        file,
+        [...at, name, 'body'],
+        `A ${request.verb} request has no body: its arguments go in the query.`,
+        'Remove "body".',
+      );
     const settings: ToolSettings = {
       ...rules.get(name),
       ...(request && { request }),
@@ -104,12 +110,19 @@ function readHttpMethods(file: FileReading, written: WrittenService['methods'], 
       ...(response && { response }),
       ...(description && { description }),
     };
-    return { name, settings, route: routeKey(request ?? { verb: 'POST', path: `/${encodeURIComponent(name.toWellFormed())}`, query: '' }) };
+    return {
+      name,
+      settings,
+      route: routeKey(request ?? { verb: 'POST', path: `/${encodeURIComponent(name.toWellFormed())}`, query: '' }),
+    };
   });
   // A gate holds for a request, whichever method makes it.
   const gated = new Set(methods.filter(({ settings }) => settings.requiresApproval).map(({ route }) => route));
   return new Map(
-    methods.map(({ name, settings, route }) => [name, gated.has(route) ? { ...settings, requiresApproval: true } : settings]),
+    methods.map(({ name, settings, route }) => [
+      name,
+      gated.has(route) ? { ...settings, requiresApproval: true } : settings,
+    ]),
   );
 }
 
@@ -122,13 +135,17 @@ function readService(
 ): ServiceSettings | undefined {
   const { mcp_server: server, module } = written;
   const shared = { ...readNamespaces(written.namespaces), methods: readTools(written.methods) };
-  const isSet = (value: unknown) => value !== undefined && (typeof value !== 'object' || Object.keys(value ?? {}).length > 0);
+  const isSet = (value: unknown) =>
+    value !== undefined && (typeof value !== 'object' || Object.keys(value ?? {}).length > 0);
   const strays = [
     ...(['headers', 'unsent_statuses', 'openapi', 'pool', 'max_concurrent', 'rate_limit'] as const)
       .filter((key) => isSet(written[key]))
       .map((key) => [key]),
     ...Object.entries(written.methods).flatMap(([name, method]) =>
-      httpMethodSchema.keyof().options.filter((key) => isSet(method[key])).map((key) => ['methods', name, key]),
+      httpMethodSchema
+        .keyof()
+        .options.filter((key) => isSet(method[key]))
+        .map((key) => ['methods', name, key]),
     ),
   ];
   for (const path of strays)

@@ -107,7 +107,9 @@ export const httpMethodSchema = z.strictObject({
 export const serviceSchema = z.strictObject({
   mcp_server: word.optional().describe('The server whose tools are the methods.'),
   url: word.optional().describe('The address of an HTTP service, to which the paths of its methods are added.'),
-  openapi: word.optional().describe('An OpenAPI 3.0 or 3.1 file. Each operation is a method, named by its operationId.'),
+  openapi: word
+    .optional()
+    .describe('An OpenAPI 3.0 or 3.1 file. Each operation is a method, named by its operationId.'),
   headers: entries.optional(),
   module: word.optional().describe('The file whose exported functions are the methods.'),
   unsent_statuses: unsentStatuses,

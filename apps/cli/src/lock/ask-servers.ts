@@ -11,7 +11,12 @@ const QUIET = { debug() {}, info() {}, warn() {}, error() {} };
  * Lists tools by connecting to the servers directly. That needs no database, and avoids the possibly outdated
  * connections of a running Belay.
  */
-export async function askServers(plans: readonly Plan[], known: KnownServers, settings: Settings, lock: Lock | null): Promise<Listings> {
+export async function askServers(
+  plans: readonly Plan[],
+  known: KnownServers,
+  settings: Settings,
+  lock: Lock | null,
+): Promise<Listings> {
   const opened: Connectors[] = [];
   const options = {
     ...settings,

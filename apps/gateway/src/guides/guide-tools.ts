@@ -6,8 +6,8 @@ import {
   listGuideTools,
   type Problem,
   resolveToolName,
-  toolsMeant,
   type ServedTool,
+  toolsMeant,
   withoutArguments,
 } from '@belay/workflow-model';
 
@@ -29,10 +29,8 @@ export async function findGuideTools(
 ): Promise<GuideToolbox> {
   const wanted = listGuideTools(guide).filter(({ name }) => name !== GUIDANCE_TOOL);
   const names = wanted.map(({ name }) => name);
-  const catalog = await completeCatalog(
-    names,
-    await live.catalog(namespace, [], () => listingOptions),
-    (server) => live.server(namespace, server, { ...listingOptions, wanted: toolsMeant(names, server) }),
+  const catalog = await completeCatalog(names, await live.catalog(namespace, [], () => listingOptions), (server) =>
+    live.server(namespace, server, { ...listingOptions, wanted: toolsMeant(names, server) }),
   );
   const tools: ServedTool[] = [];
   const missing: GuideToolbox['missing'][number][] = [];

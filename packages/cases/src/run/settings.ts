@@ -5,7 +5,13 @@ type RulesByName = ReadonlyMap<string, ToolRules>;
 
 /** The part of belay.yaml that changes what a run does. The loaded settings fit it as they are. */
 export interface CaseSettings {
-  readonly servers: ReadonlyMap<string, { readonly tools: ReadonlyMap<string, ToolRules & { readonly request?: { readonly verb: string } }>; readonly trustAnnotations?: AnnotationTrust }>;
+  readonly servers: ReadonlyMap<
+    string,
+    {
+      readonly tools: ReadonlyMap<string, ToolRules & { readonly request?: { readonly verb: string } }>;
+      readonly trustAnnotations?: AnnotationTrust;
+    }
+  >;
   readonly services: ReadonlyMap<string, { readonly methods: RulesByName; readonly server?: string }>;
   readonly agents: RulesByName;
   readonly guides: Pick<Launch, 'judge'>;

@@ -19,6 +19,11 @@ export interface Address {
   readonly headers: Headers;
 }
 
+export interface BuiltRequest extends Address {
+  readonly method: string;
+  readonly body: string | null;
+}
+
 /**
  * The characters of an idempotency key that are percent-encoded for its header. They include the percent sign, so that
  * two keys never get the same header, and spaces at either end, which HTTP would trim.
@@ -27,7 +32,7 @@ const UNFIT_FOR_HEADER = /[^\x20-\x7e]|%|^ | $/gu;
 
 const IS_FIXED = 'is set in belay.yaml, and a call cannot change it';
 
-export function buildRequest(operation: Operation, address: Address, call: CallRequest) {
+export function buildRequest(operation: Operation, address: Address, call: CallRequest): BuiltRequest {
   const { route, parameters, others, body, fixed = [] } = operation;
   const given = call.arguments;
   const strays = Object.keys(given).filter((key) => !parameters.some(({ argument }) => argument === key));
@@ -47,7 +52,11 @@ export function buildRequest(operation: Operation, address: Address, call: CallR
   const pairsAt = (place: Parameter['in']) =>
     at(place).flatMap(({ parameter, value }) => pairsOf(parameter.name, value, parameter));
   const query = others === 'query' ? strays.flatMap((key) => pairsOf(key, given[key] ?? null)) : [];
-  url.search = withPairs([url.search.slice(1), route.query].filter(Boolean).join('&'), [...pairsAt('query'), ...query], '&');
+  url.search = withPairs(
+    [url.search.slice(1), route.query].filter(Boolean).join('&'),
+    [...pairsAt('query'), ...query],
+    '&',
+  );
 
   const headers = new Headers(address.headers);
   if (!headers.has('accept')) headers.set('accept', operation.accept ?? 'application/json');
@@ -88,9 +97,11 @@ function fillPath({ route, parameters }: Operation, given: JsonObject): string {
 }
 
 function pathText(parameter: Parameter, value: Json | undefined, path: string): string {
-  const refuse = (fault: string) => badArgument(parameter.argument, `${fault}, and the path ${path} needs text or a number`);
+  const refuse = (fault: string) =>
+    badArgument(parameter.argument, `${fault}, and the path ${path} needs text or a number`);
   if (value === undefined) throw refuse('is missing');
-  if (value === null || (typeof value === 'object' && !parameter.mayBeNested)) throw refuse(`is ${describeType(value)}`);
+  if (value === null || (typeof value === 'object' && !parameter.mayBeNested))
+    throw refuse(`is ${describeType(value)}`);
   const text = inlineText(parameter.name, value, parameter, percentEncode);
   if (value === '' || text === '') throw refuse('is empty');
   return text;

@@ -71,7 +71,7 @@ export function declaredOperation(name: string, settings: ToolSettings = {}): Op
   };
 }
 
-export function pathParameter(name: string): Parameter {
+function pathParameter(name: string): Parameter {
   return { name, argument: name, in: 'path', style: 'simple', explode: false, isRequired: true, mayBeNested: false };
 }
 

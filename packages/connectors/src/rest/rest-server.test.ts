@@ -46,7 +46,11 @@ it('refuses arguments that would change the route or what the settings fix, and 
     ['refund', { metadata: { 'a][b': 1 } }, 'cannot go in brackets'],
   ] as const;
   for (const [name, values, message] of refusals)
-    expect(await call(name, values)).toEqual({ kind: 'refused', code: 'bad_argument', message: expect.stringContaining(message) });
+    expect(await call(name, values)).toEqual({
+      kind: 'refused',
+      code: 'bad_argument',
+      message: expect.stringContaining(message),
+    });
   expect(seen).toEqual([]);
 });
 
@@ -61,7 +65,11 @@ it('puts the other arguments in the query, a JSON body or a form', async () => {
     ['GET /orders?state=open&q=a%26b%3Dc%20%2B&tag=x&tag=y&created%5Bgte%5D=5&Authorization=x', undefined, ''],
     ['DELETE /orders/1?force=true', undefined, ''],
     ['PUT /orders/1', 'application/json', '{"note":null}'],
-    ['POST /refunds', 'application/x-www-form-urlencoded', 'amount=5&items%5B0%5D%5Bprice%5D=p&expand%5B%5D=a&expand%5B%5D=b&key=run%2Fstep'],
+    [
+      'POST /refunds',
+      'application/x-www-form-urlencoded',
+      'amount=5&items%5B0%5D%5Bprice%5D=p&expand%5B%5D=a&expand%5B%5D=b&key=run%2Fstep',
+    ],
     ['POST /plain', 'application/json', '{"a":1}'],
   ]);
   expect(seen[0].headers.authorization).toBe('Bearer mine');
@@ -73,9 +81,18 @@ it('only GET and HEAD are safe to repeat, and a gate cannot be passed by another
   const safe = { annotatedSafe: true };
   expect(await Promise.all(['get', 'head', 'put', 'remove', 'plain'].map(asTool))).toEqual([safe, safe, {}, {}, {}]);
   expect(await asTool('refund')).toEqual({ requiresApproval: true, repeatable: true });
-  expect(await policyOf({ kind: 'service', service: 'Shop', method: 'refund' })).toMatchObject({ requiresApproval: true });
+  expect(await policyOf({ kind: 'service', service: 'Shop', method: 'refund' })).toMatchObject({
+    requiresApproval: true,
+  });
   expect(await call('refunds')).toMatchObject({ code: 'unknown_tool', message: expect.stringContaining('"refund"') });
   expect(seen).toEqual([]);
+});
+
+it("a guide's name finds a method", async () => {
+  const { send } = await openShop(METHODS);
+  expect(await send({ kind: 'tool_lookup' }, { names: ['Shop-get'] })).toMatchObject({
+    value: { 'Shop-get': { server: 'Shop', tool: 'get', input_schema: { required: ['id'] } } },
+  });
 });
 
 it.each([

@@ -88,7 +88,9 @@ export class RestServer implements ToolServer {
 
   async listTools(_namespace: string, wanted?: readonly string[]): Promise<ServerTools> {
     const methods = await this.#read();
-    return 'kind' in methods ? { status: 'down', message: methods.message } : { status: 'up', ...this.#list(methods, wanted) };
+    return 'kind' in methods
+      ? { status: 'down', message: methods.message }
+      : { status: 'up', ...this.#list(methods, wanted) };
   }
 
   async offer(_caller: CallingRun, wanted?: readonly string[]): Promise<OfferedTools | Unprepared> {

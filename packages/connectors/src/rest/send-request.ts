@@ -8,7 +8,7 @@ import type { HttpClient, HttpResponse } from '../http/http-client.ts';
 import { failureOfBreak, failureOfStatus, type HttpPeer } from '../http/http-failure.ts';
 import { readErrorBody, resultBytesOf, retryAfterMs } from '../http/read-response.ts';
 import { errorOutcome, limitResult, resultTooLarge } from '../results/call-result.ts';
-import { type Address, buildRequest } from './build-request.ts';
+import { type Address, type BuiltRequest, buildRequest } from './build-request.ts';
 import type { Operation } from './operation.ts';
 
 interface Destination extends HttpPeer {
@@ -24,7 +24,7 @@ const BINARY_TYPE = /^(image|audio|video|font)\/(?!svg)|^application\/(octet-str
 
 /** Makes one call to an HTTP service, and reads its answer. */
 export async function sendRequest(operation: Operation, to: Destination, call: CallRequest): Promise<CallOutcome> {
-  let request: ReturnType<typeof buildRequest>;
+  let request: BuiltRequest;
   try {
     request = buildRequest(operation, to.address, call);
   } catch (error) {
@@ -59,7 +59,9 @@ async function readAnswer(incoming: HttpResponse, operation: Operation, to: Dest
     return { kind: 'interrupted', message: `${source} answered HTTP ${status} with JSON that cannot be read.` };
   if (operation.response !== 'full') return limitResult(body, source, resultBytes);
   // A cookie is a credential, and results are stored and shown.
-  const shown = Object.entries(headers).flatMap(([name, value = '']) => (name === 'set-cookie' ? [] : [[name, value] as const]));
+  const shown = Object.entries(headers).flatMap(([name, value = '']) =>
+    name === 'set-cookie' ? [] : [[name, value] as const],
+  );
   return limitResult({ status, headers: Object.fromEntries(shown), body }, source, resultBytes);
 }
 

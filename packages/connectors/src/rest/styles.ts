@@ -34,7 +34,15 @@ export function pairsOf(name: string, value: Json, written?: Style): Pair[] {
   // OpenAPI's other styles do not say how to write a value that is nested further.
   const isNested = Object.values(value).some((part) => typeof part === 'object' && part !== null);
   if (style === 'deepObject' || (explode && isNested)) return bracketed(name, name, value);
-  if (!explode) return [[name, flatten(name, value, percentEncode).flat().join(DELIMITERS[style] ?? ',')]];
+  if (!explode)
+    return [
+      [
+        name,
+        flatten(name, value, percentEncode)
+          .flat()
+          .join(DELIMITERS[style] ?? ','),
+      ],
+    ];
   if (isJsonList(value)) return value.map((item) => [name, percentEncode(plainText(name, item))]);
   return Object.entries(value).flatMap(([key, part]) => pairsOf(key, part));
 }

@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import { numbersForSchema } from '@belay/workflow-model';
 import { expect, test } from 'vitest';
-import { httpService, bareServer, http, open, serve } from '../../test/harness.ts';
+import { bareServer, http, httpService, open, serve } from '../../test/harness.ts';
 import { readInputRequired, resumption } from '../mcp/questions/input-required.ts';
 import { parameterHeaders } from '../mcp/tool-call.ts';
 

@@ -19,7 +19,7 @@ export function pooledServer(
     send: () =>
       Promise.resolve({ kind: 'refused', code: 'internal_error', message: `Only a pool's worker may call "${name}".` }),
   });
-  // The last tool list of each namespace. Lists come over Redis, and while that is down an agent can go on with the
+  // The last tool list for each namespace and set of tools. Lists come over Redis, and while that is down an agent can go on with the
   // last one.
   const lastOffers = new Map<string, OfferedTools>();
   return {
@@ -28,10 +28,11 @@ export function pooledServer(
       isPooled(settings, tool) && !caller.isPoolWorker
         ? Promise.resolve(routed(tool))
         : direct.prepare(tool, caller, signal),
-    listTools: (namespace, wanted) => (elsewhere ? elsewhere.listTools(name, namespace, wanted) : direct.listTools(namespace, wanted)),
+    listTools: (namespace, wanted) =>
+      elsewhere ? elsewhere.listTools(name, namespace, wanted) : direct.listTools(namespace, wanted),
     async offer(caller, wanted) {
       if (!elsewhere) return direct.offer(caller, wanted);
-      const key = JSON.stringify([caller.namespace, settings.transport.kind === 'rest' ? wanted : undefined]);
+      const key = JSON.stringify([caller.namespace, wanted]);
       const listing = await elsewhere.listTools(name, caller.namespace, wanted);
       if (listing.status === 'up') {
         const offer = { kind: 'offer', tools: listing.tools } as const;

@@ -13,6 +13,7 @@ import {
   type Unprepared,
 } from '@belay/runtime';
 import type { InlineServer } from '@belay/workflow-model';
+import type { Deadlines } from '../deadlines.ts';
 import { createFileTools } from '../file-tools/file-tools.ts';
 import { type InlineOptions, InlineServers } from '../inline/inline-servers.ts';
 import { resolveServer } from '../inline/resolve-server.ts';
@@ -20,7 +21,6 @@ import type { Intake } from '../intake.ts';
 import { sharedServer } from '../mcp/mcp-server.ts';
 import { PerRunServers } from '../mcp/per-run-servers.ts';
 import { ProcessGroups } from '../mcp/stdio/process-groups.ts';
-import type { Deadlines } from '../deadlines.ts';
 import { RestServer } from '../rest/rest-server.ts';
 import { pooledServer } from './pooled-server.ts';
 import type { OfferedTools, ToolServer } from './tool-server.ts';
@@ -81,8 +81,10 @@ export class ToolServers {
         keepsRunState,
       };
       const { transport } = settings;
-      const mcpServer = () => (settings.perRun ? this.#perRun.server(settings, context) : sharedServer(settings, context));
-      const direct = transport.kind === 'rest' ? new RestServer({ ...settings, transport }, { ...options, deadlines }) : mcpServer();
+      const mcpServer = () =>
+        settings.perRun ? this.#perRun.server(settings, context) : sharedServer(settings, context);
+      const direct =
+        transport.kind === 'rest' ? new RestServer({ ...settings, transport }, { ...options, deadlines }) : mcpServer();
       const elsewhere = options.pools?.served.includes(poolOf(settings)) ? undefined : options.pools?.others;
       this.#servers.set(name, isPooled(settings) ? pooledServer(name, settings, direct, elsewhere) : direct);
     }
@@ -114,7 +116,7 @@ export class ToolServers {
     if (definition) return this.#inline.offer(definition, caller);
     const server = this.#servers.get(name);
     return server?.admits(caller.namespace)
-      ? server.offer(caller, wanted)
+      ? server.offer(caller, this.#options.servers.get(name)?.transport.kind === 'rest' ? wanted : undefined)
       : unknownServer(name, caller.namespace, this.namesFor(caller));
   }
 

@@ -1,13 +1,15 @@
 import type { AnnotationTrust } from '@belay/engine';
 import { admits } from '../access/principal.ts';
-import type { Route } from '../tools/http-services.ts';
 
 /** One MCP server or HTTP service from the operator's settings, with variables expanded and paths made absolute. */
 export interface ServerSettings extends CallLimits {
   /** Only workers of this pool call it. */
   readonly pool?: string | undefined;
   /** `refused` for an imported server whose entry has a fault. It is down, and its calls fail with this error. */
-  readonly transport: ServerTransport | RestTransport | { readonly kind: 'refused'; readonly code: string; readonly message: string };
+  readonly transport:
+    | ServerTransport
+    | RestTransport
+    | { readonly kind: 'refused'; readonly code: string; readonly message: string };
   /** Its transport is from an imported file. */
   readonly isImported?: boolean;
   readonly trustAnnotations: AnnotationTrust;
@@ -48,6 +50,15 @@ export interface RestTransport {
   readonly openapi?: string;
 }
 
+/** A request such as `GET /orders/{id}?expand=lines`. */
+export interface Route {
+  readonly verb: string;
+  /** It starts with a slash, and names arguments in braces. */
+  readonly path: string;
+  /** What is always sent in the query, without the question mark. */
+  readonly query: string;
+}
+
 export interface ToolSettings extends CallLimits {
   /** These four are only for a method of an HTTP service. */
   readonly request?: Route;
@@ -71,8 +82,7 @@ export type ServiceSettings = {
   readonly namespaces?: readonly string[];
   /** By method. For an MCP server, these add to its own `tools`. */
   readonly methods: ReadonlyMap<string, ToolSettings>;
-} & (
-  /** A service with a `url` is among the servers, and so is of this kind too. */
+} /** A service with a `url` is among the servers, and so is of this kind too. */ & (
   | { readonly kind: 'mcp'; readonly server: string }
   /** The absolute path of a module whose exported functions are the methods. */
   | { readonly kind: 'module'; readonly path: string }

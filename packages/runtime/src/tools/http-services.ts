@@ -1,16 +1,7 @@
 // What the settings, the tool catalog and the connectors all need to know about HTTP services.
-import type { ServerSettings } from '../ports/operator-settings.ts';
+import type { Route, ServerSettings } from '../ports/operator-settings.ts';
 
 export const VERBS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'];
-
-/** A request such as `GET /orders/{id}?expand=lines`. */
-export interface Route {
-  readonly verb: string;
-  /** It starts with a slash, and names arguments in braces. */
-  readonly path: string;
-  /** What is always sent in the query, without the question mark. */
-  readonly query: string;
-}
 
 const PLACEHOLDER = /\{([^{}/]+)\}/g;
 

@@ -72,7 +72,11 @@ export class LiveCatalog {
   }
 
   /** Only the servers in `used` are asked, so checking a workflow starts no server that it does not call. */
-  async catalog(namespace: string, used: readonly string[], optionsFor: (server: string) => ListingOptions): Promise<ToolCatalog> {
+  async catalog(
+    namespace: string,
+    used: readonly string[],
+    optionsFor: (server: string) => ListingOptions,
+  ): Promise<ToolCatalog> {
     const entries = this.serverNames(namespace).map(async (name): Promise<[string, CatalogServer]> => {
       if (!used.includes(name)) return [name, { status: 'unchecked' }];
       return [name, await this.server(namespace, name, optionsFor(name))];
@@ -137,7 +141,9 @@ export function knownServersOf(configured: Configured, builtIn: readonly string[
   const usable = [...services].filter(([, service]) => isUsable(service));
   const bindingOf = (name: string, service: ServiceSettings) => {
     if (service.kind !== 'mcp') return {};
-    return takesAnyMethod(servers.get(service.server)) ? { isOpenServer: service.server === name } : { server: service.server };
+    return takesAnyMethod(servers.get(service.server))
+      ? { isOpenServer: service.server === name }
+      : { server: service.server };
   };
   return {
     servers: [...new Set([...servers.keys(), ...builtIn])].filter((name) => isUsable(servers.get(name))),

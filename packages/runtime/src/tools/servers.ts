@@ -11,7 +11,10 @@ export const serverSchema = z
     status: z.enum(['up', 'down', 'pending']).describe('`pending` if it did not answer in the time allowed.'),
     tool_count: z.int().nullable(),
     error: z.string().nullable(),
-    warnings: z.array(z.string()).optional().describe('The operations of an OpenAPI document that are left out, and why.'),
+    warnings: z
+      .array(z.string())
+      .optional()
+      .describe('The operations of an OpenAPI document that are left out, and why.'),
   })
   .meta({ id: 'Server' });
 

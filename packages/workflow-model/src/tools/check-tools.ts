@@ -72,7 +72,11 @@ function explainUnknown({ target, server }: ToolUse, servers: string[], services
   };
 }
 
-function checkCall(report: Report, { call, sites, server, tool: name }: ToolUse, { tools, leftOut }: Extract<CatalogServer, { status: 'up' }>): void {
+function checkCall(
+  report: Report,
+  { call, sites, server, tool: name }: ToolUse,
+  { tools, leftOut }: Extract<CatalogServer, { status: 'up' }>,
+): void {
   if (name === null) return;
   const tool = tools.find((candidate) => candidate.name === name);
   if (tool === undefined) {
@@ -80,7 +84,10 @@ function checkCall(report: Report, { call, sites, server, tool: name }: ToolUse,
     report.error(sites.tool, {
       code: 'unknown_tool',
       message: `The server ${quote(server)} has no tool ${quote(name)}.`,
-      hint: leftOut?.find((left) => left.name === name)?.message ?? didYouMean(name, names) ?? (names.length > 0 ? `Its tools are ${listNames(names)}.` : 'It has no tools.'),
+      hint:
+        leftOut?.find((left) => left.name === name)?.message ??
+        didYouMean(name, names) ??
+        (names.length > 0 ? `Its tools are ${listNames(names)}.` : 'It has no tools.'),
     });
     return;
   }

@@ -8,7 +8,10 @@ import { toolsMeant } from './resolve-tool-name.ts';
  * Every service in the settings, by name. One with a `server` is that server; any other cannot be checked. With
  * `isOpenServer` it takes any method, also where it is named as a server.
  */
-export type ServiceBindings = ReadonlyMap<string, { readonly server?: string | undefined; readonly isOpenServer?: boolean }>;
+export type ServiceBindings = ReadonlyMap<
+  string,
+  { readonly server?: string | undefined; readonly isOpenServer?: boolean }
+>;
 
 /** A use of an MCP server: a call, or a tool that is offered to an agent. */
 export interface ToolUse extends ToolOffer {
@@ -40,7 +43,8 @@ export function listToolUses(plan: Plan, services: ServiceBindings): ToolUse[] {
   return [...calls, ...(plan.offers ?? [])].flatMap((use) => {
     const { target } = use;
     if (target.kind === 'tool') {
-      const isOpen = services.get(target.server)?.isOpenServer && !plan.servers?.some(({ name }) => name === target.server);
+      const isOpen =
+        services.get(target.server)?.isOpenServer && !plan.servers?.some(({ name }) => name === target.server);
       return isOpen && target.tool !== null ? [] : [{ ...use, server: target.server, tool: target.tool }];
     }
     const { server } = services.get(target.service) ?? { server: target.service };

@@ -1,5 +1,12 @@
 import { type OfferedTool, offerOwnTool, offerServerTool, toolboxOf } from '@belay/engine';
-import { type CallingRun, type ServerSettings, type ServiceSettings, type ToolDescription, takesAnyMethod, type Unprepared } from '@belay/runtime';
+import {
+  type CallingRun,
+  type ServerSettings,
+  type ServiceSettings,
+  type ToolDescription,
+  takesAnyMethod,
+  type Unprepared,
+} from '@belay/runtime';
 import { type AgentTool, withoutArguments } from '@belay/workflow-model';
 import type { Agents } from '../../a2a/agents.ts';
 import type { ToolServers } from '../../tools/tool-servers.ts';
@@ -54,7 +61,8 @@ async function describeServer(
   if (prepared && prepared.kind !== 'prepared') return prepared;
   const offer = await tools.offer(server, caller, only === null ? undefined : [only]);
   if (offer.kind !== 'offer') return offer;
-  const isUnlisted = only !== null && takesAnyMethod(servers.get(server)) && !offer.tools.some(({ name }) => name === only);
+  const isUnlisted =
+    only !== null && takesAnyMethod(servers.get(server)) && !offer.tools.some(({ name }) => name === only);
   const listed: readonly ToolDescription[] = isUnlisted ? [{ name: only, inputSchema: {} }] : offer.tools;
   return listed
     .filter(({ name }) => only === null || name === only)

@@ -1,7 +1,7 @@
 import { type ModelReply, startModelMock } from '@belay/testkit';
 import type { AgentTool, InlineServer } from '@belay/workflow-model';
 import { afterAll, describe, expect, test } from 'vitest';
-import { caller, http, openLedger } from '../../../test/harness.ts';
+import { caller, http, httpService, openLedger } from '../../../test/harness.ts';
 import { LOOKUP, openModels } from '../../../test/models.ts';
 
 const mock = await startModelMock();
@@ -37,6 +37,17 @@ describe('tools', () => {
     expect(await attempt({ tools: [mcp(null)] })).toMatchObject({ code: 'unknown_server' });
     expect(await attempt({ tools: [mcp('ecko')] }, {}, caller('shop'))).toMatchObject({ code: 'unknown_tool' });
     expect(mock.requests).toHaveLength(1);
+  });
+
+  test("an HTTP service's methods are offered as a server's tools are", async () => {
+    mock.script(() => ({ toolCalls: [{ name: 'Shop__get', arguments: { id: 1 } }] }));
+    const shop = httpService('Shop', { url }, { get: { request: { verb: 'GET', path: '/orders/{id}', query: '' } } });
+    const { tool_calls } = await openModels(mock, { connectors: shop }).turn({ tools: [mcp(null, 'Shop')] });
+    expect(tool_calls).toMatchObject([{ choice: { kind: 'tool', server: 'Shop', tool: 'get' }, problem: null }]);
+    expect(offered()).toMatchObject([{ description: 'GET /orders/{id}', parameters: { required: ['id'] } }]);
+    mock.script(() => 'Fine.');
+    await openModels(mock, { connectors: httpService('Old', { url }) }).turn({ tools: [mcp('unlisted', 'Old')] });
+    expect(offered()).toMatchObject([{ name: 'Old__unlisted' }]);
   });
 
   test('an argument that Belay fills in is neither shown nor required', async () => {

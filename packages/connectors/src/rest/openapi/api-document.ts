@@ -19,6 +19,9 @@ import {
 const MOST_MEBIBYTES = 100;
 const LIMITS = { bytes: MOST_MEBIBYTES * 2 ** 20, nesting: DEEPEST_DOCUMENT, values: 10_000_000 };
 
+/** Stands for `file:` in the library, which gives a file other names as a path and as a URL. */
+const SCHEME = 'part:';
+
 /** Why one operation cannot be called. The message is a clause, such as "its body is multipart/form-data". */
 export class Unsupported extends Error {}
 
@@ -54,30 +57,42 @@ export async function readApiDocument(file: string, projectDir: string): Promise
   const faults: string[] = [];
   async function readPart({ url }: { url: string }) {
     try {
-      const path = fileURLToPath(new URL(url, 'file:///'));
+      const path = fileURLToPath(url.replace(SCHEME, 'file:'));
       const real = await realpath(path).catch(() => path);
       if (!/\.(json|ya?ml)$/i.test(real) || !folders.some((folder) => real.startsWith(folder + sep)))
         throw new Error(`${path} is not a JSON or YAML file in the project or in the document's folder.`);
-      return withAbsoluteReferences(parse(await readBytes(path), path), pathToFileURL(path));
+      return withAbsoluteReferences(parse(await readBytes(path), path), url);
     } catch (error) {
       if (error instanceof Error) faults.push(error.message);
       throw error;
     }
   }
+  const main = pathToFileURL(file).pathname;
   const parser = new $RefParser();
   const options = {
     continueOnError: true,
-    resolve: { http: false, file: { read: readPart } },
-    parse: { json: false, yaml: false, text: false, binary: false, read: { order: 1, canParse: true, parse: ({ data }: { data: unknown }) => data } },
+    resolve: {
+      http: false,
+      file: false,
+      part: { order: 1, canRead: ({ url }: { url: string }) => url.startsWith(SCHEME), read: readPart },
+    },
+    parse: {
+      json: false,
+      yaml: false,
+      text: false,
+      binary: false,
+      read: { order: 1, canParse: true, parse: ({ data }: { data: unknown }) => data },
+    },
   };
   // A reference that leads nowhere matters only to the operations that need it.
-  await parser.resolve(file, root, options).catch(() => undefined);
+  await parser.resolve(`${SCHEME}//${main}`, root, options).catch(() => undefined);
 
   const targets = new Map<string, Json>();
   function target(reference: string): Json {
     const found = targets.get(reference) ?? lookUp(parser, reference);
     if (found === undefined) {
-      if (/^(https?:)?\/\//i.test(reference)) throw new Unsupported(`it refers to ${reference}, and Belay fetches nothing`);
+      if (/^(https?:)?\/\//i.test(reference))
+        throw new Unsupported(`it refers to ${reference}, and Belay fetches nothing`);
       const name = reference.replace(/#.*/s, '').split('/').at(-1);
       const fault = name ? faults.find((message) => message.includes(name)) : undefined;
       throw new Unsupported(`its $ref ${quote(reference)} leads nowhere${fault ? ` (${fault})` : ''}`);
@@ -89,9 +104,8 @@ export async function readApiDocument(file: string, projectDir: string): Promise
     const { $ref, ...beside } = objectOf(value);
     return typeof $ref === 'string' ? { ...objectOf(target($ref)), ...beside } : objectOf(value);
   }
-  const main = pathToFileURL(file).pathname;
   function shorten(reference: string): string {
-    const url = reference.startsWith('file:///') ? URL.parse(reference) : null;
+    const url = reference.startsWith(SCHEME) ? URL.parse(reference) : null;
     if (!url) return reference;
     return (url.pathname === main ? '' : posix.relative(posix.dirname(main), url.pathname)) + url.hash;
   }
@@ -130,7 +144,12 @@ function parse(bytes: Uint8Array, file: string): Json {
   }
   const { document, errors } = readDocument(bytes, { limits: LIMITS });
   if (document) return document.value;
-  throw new Error(errors.slice(0, 3).map(({ line, column, message }) => `${file}:${line}:${column}: ${message}`).join('\n'));
+  throw new Error(
+    errors
+      .slice(0, 3)
+      .map(({ line, column, message }) => `${file}:${line}:${column}: ${message}`)
+      .join('\n'),
+  );
 }
 
 function checkOutline(root: JsonObject, faultAt: (path: DocumentPath, message: string) => Error): void {
@@ -145,9 +164,10 @@ function checkOutline(root: JsonObject, faultAt: (path: DocumentPath, message: s
 }
 
 /** A reference in another file is relative to that file. Once it is absolute, it can be followed from anywhere. */
-function withAbsoluteReferences(value: Json, base: URL): JsonObject {
+function withAbsoluteReferences(value: Json, base: string): JsonObject {
   const text = JSON.stringify(value, (key, part: Json) =>
-    key === '$ref' && typeof part === 'string' ? (URL.parse(part, base.href)?.href ?? part) : part,
+    key === '$ref' && typeof part === 'string' ? (URL.parse(part, base)?.href ?? part) : part,
   );
-  return objectOf(JSON.parse(text));
+  const absolute: Json = JSON.parse(text);
+  return objectOf(absolute);
 }

@@ -28,16 +28,23 @@ async function shopOf(document, { methods = {}, files = {}, ...options } = {}) {
 const ORDERS = api(
   {
     '/orders/{id}': {
-      parameters: [{ name: 'id', in: 'path', required: true, schema: TEXT }],
+      parameters: [{ name: 'id', in: 'path', required: true, schema: { ...TEXT, readOnly: true } }],
       get: {
         operationId: 'orders/get',
         summary: 'Get an order',
-        parameters: ['X-Trace', 'X-Tenant', 'Host', 'Idempotency-Key'].map((name) => ({ name, in: 'header', schema: TEXT })),
+        parameters: ['X-Trace', 'X-Tenant', 'Host', 'Idempotency-Key'].map((name) => ({
+          name,
+          in: 'header',
+          schema: TEXT,
+        })),
         responses: { 200: json(ref('Order')) },
       },
       put: {
         operationId: 'putOrder',
-        parameters: [{ name: 'notify', in: 'query' }, { name: 'seat', in: 'cookie' }],
+        parameters: [
+          { name: 'notify', in: 'query' },
+          { name: 'seat', in: 'cookie' },
+        ],
         requestBody: { required: true, ...json({ allOf: [ref('Order'), object({ note: TEXT })] }) },
         responses: { 204: {} },
       },
@@ -64,12 +71,21 @@ it('lists operations with schemas that stand alone, circular ones too', async ()
   const [get, tag, put] = (await list()).tools;
   expect(get).toMatchObject({ name: 'orders/get', description: 'Get an order', annotations: { readOnlyHint: true } });
   expect(Object.keys(get.inputSchema.properties)).toEqual(['id', 'X-Trace', 'Idempotency-Key']);
-  expect([tag.inputSchema.required, put.inputSchema.required]).toEqual([['id', 'body'], ['id', 'total']]);
+  expect([tag.inputSchema.required, put.inputSchema.required]).toEqual([
+    ['id', 'body'],
+    ['id', 'total'],
+  ]);
   const order = (total, parent) => ({ id: 'a', made: 'now', total, parent });
   expect(schemaProblems(get.outputSchema, order(1, order(1, null)), 'result')).toEqual([]);
-  expect(schemaProblems(get.outputSchema, order(1, order(0, null)), 'result')[0]).toBe('result.parent.total must be > 0');
+  expect(schemaProblems(get.outputSchema, order(1, order(0, null)), 'result')[0]).toBe(
+    'result.parent.total must be > 0',
+  );
   expect(put.outputSchema).toEqual({ type: 'null' });
-  expect((await list(['tag'])).tools).toEqual([{ name: 'orders/get', inputSchema: {} }, tag, { name: 'putOrder', inputSchema: {} }]);
+  expect((await list(['tag'])).tools).toEqual([
+    { name: 'orders/get', inputSchema: {} },
+    tag,
+    { name: 'putOrder', inputSchema: {} },
+  ]);
 });
 
 it('puts each argument where the document says, and a long number as a number', async () => {
@@ -79,7 +95,11 @@ it('puts each argument where the document says, and a long number as a number', 
   await call('tag', { id: 'a', body: ['x'] });
   await call('orders/get', { id: 'a', 'X-Trace': 't 1' });
   expect(seen).toMatchObject([
-    { line: 'PUT /orders/a?notify=true', body: '{"total":12345678901234567890,"id":"a"}', headers: { cookie: 'session=1; seat=1%3B%20session%3D2' } },
+    {
+      line: 'PUT /orders/a?notify=true',
+      body: '{"total":12345678901234567890,"id":"a"}',
+      headers: { cookie: 'session=1; seat=1%3B%20session%3D2' },
+    },
     { body: '{"id":"b"}' },
     { line: 'POST /orders/a', body: '["x"]' },
     { line: 'GET /orders/a', headers: { 'x-trace': 't 1', 'idempotency-key': 'run/step' } },
@@ -88,7 +108,14 @@ it('puts each argument where the document says, and a long number as a number', 
 
 it('no argument adds a header or replaces a configured one', async () => {
   const { call, seen } = await shopOf(ORDERS, { headers: { 'x-tenant': 'a' } });
-  for (const values of [{ 'X-Trace': 'a\r\nX-Evil: 1' }, { 'X-Trace': '支' }, { 'X-Tenant': 'b' }, { 'x-tenant': 'b' }, { Host: 'b' }, { Authorization: 'b' }])
+  for (const values of [
+    { 'X-Trace': 'a\r\nX-Evil: 1' },
+    { 'X-Trace': '支' },
+    { 'X-Tenant': 'b' },
+    { 'x-tenant': 'b' },
+    { Host: 'b' },
+    { Authorization: 'b' },
+  ])
     expect(await call('orders/get', { id: 'a', ...values })).toMatchObject({ kind: 'refused', code: 'bad_argument' });
   expect(seen).toEqual([]);
 });
@@ -111,7 +138,9 @@ it.each([
   ['path', 'label', false, ['.'], undefined],
   ['path', 'simple', false, [], undefined],
 ])('in a %s, the style %s with explode %s writes %j as %s', async (place, style, explode, v, url) => {
-  const parameters = [{ name: 'v', in: place, style, explode, schema: { type: Array.isArray(v) ? 'array' : 'object' } }];
+  const parameters = [
+    { name: 'v', in: place, style, explode, schema: { type: Array.isArray(v) ? 'array' : 'object' } },
+  ];
   const document = api({ [place === 'path' ? '/{v}' : '/']: { get: { operationId: 'it', parameters } } });
   const { call, seen } = await shopOf(JSON.stringify(document));
   expect(await call('it', { v })).toMatchObject({ kind: url ? 'result' : 'refused' });
@@ -119,7 +148,10 @@ it.each([
 });
 
 it("writes a form as Stripe's document describes it", async () => {
-  const form = { schema: object({ expand: {}, metadata: {} }), encoding: { expand: { style: 'deepObject', explode: true } } };
+  const form = {
+    schema: object({ expand: {}, metadata: {} }),
+    encoding: { expand: { style: 'deepObject', explode: true } },
+  };
   const requestBody = { content: { 'application/x-www-form-urlencoded': form } };
   const { call, seen } = await shopOf(api({ '/refunds': { post: { operationId: 'refund', requestBody } } }));
   await call('refund', { expand: ['charge'], metadata: { order: 7 } });
@@ -174,10 +206,17 @@ it.each([
   ['', {}, /not an OpenAPI document/],
   [ORDERS, { putOrdr: { requiresApproval: true } }, /methods.putOrdr .*Did you mean "putOrder"/],
   [ORDERS, { save: { request: parseRoute('PUT /orders/{key}'), requiresApproval: true } }, /"putOrder" makes the same/],
-  [ORDERS, { save: { request: parseRoute('PUT /orders/{key}') }, putOrder: { requiresApproval: true } }, /"save" makes/],
-])('a fault in the document or in its settings stops the service, and says where (%#)', async (document, methods, text) => {
-  const { list, call } = await shopOf(document, { methods });
-  const message = expect.stringMatching(text);
-  expect(await list()).toEqual({ status: 'down', message });
-  expect(await call('putOrder', { id: 'a' })).toEqual({ kind: 'refused', code: 'invalid_service', message });
-});
+  [
+    ORDERS,
+    { save: { request: parseRoute('PUT /orders/{key}') }, putOrder: { requiresApproval: true } },
+    /"save" makes/,
+  ],
+])(
+  'a fault in the document or in its settings stops the service, and says where (%#)',
+  async (document, methods, text) => {
+    const { list, call } = await shopOf(document, { methods });
+    const message = expect.stringMatching(text);
+    expect(await list()).toEqual({ status: 'down', message });
+    expect(await call('putOrder', { id: 'a' })).toEqual({ kind: 'refused', code: 'invalid_service', message });
+  },
+);

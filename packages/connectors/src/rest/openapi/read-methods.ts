@@ -19,7 +19,9 @@ export async function readMethods(
   const context = { document, schemas, transport };
   const methods = new Map<string, Examine>();
   const routes = new Map<string, string>();
-  const declared = new Map([...settings].flatMap(([name, { request }]) => (request ? [[name, routeKey(request)] as const] : [])));
+  const declared = new Map(
+    [...settings].flatMap(([name, { request }]) => (request ? [[name, routeKey(request)] as const] : [])),
+  );
   const leftOut = (name: string, place: string, reason: string): LeftOutTool => ({
     name,
     message: `${transport.service}: ${name === place ? place : `${name} (${place})`} is left out, since ${reason}.`,
@@ -53,7 +55,11 @@ export async function readMethods(
           try {
             return readOperation({ name, route, item, operation, settings: settings.get(name) ?? {} }, context);
           } catch (error) {
-            return leftOut(name, place, error instanceof Unsupported ? error.message : 'its description cannot be read');
+            return leftOut(
+              name,
+              place,
+              error instanceof Unsupported ? error.message : 'its description cannot be read',
+            );
           }
         };
         methods.set(name, () => (found ??= read()));
@@ -91,6 +97,8 @@ function checkSettings(
       route === routes.get(name) && !settings.get(other)?.requiresApproval;
     const [twin] = (requiresApproval && [...routes].find(isUngatedTwin)) || [];
     if (twin !== undefined)
-      throw new Error(`${at} requires an approval, but ${quote(twin)} makes the same request without one. Give it requires_approval too.`);
+      throw new Error(
+        `${at} requires an approval, but ${quote(twin)} makes the same request without one. Give it requires_approval too.`,
+      );
   }
 }

@@ -60,20 +60,24 @@ export function readOperation(written: Written, context: Context): Operation {
   const content = readBody(written, document, [...listed.map((argument) => argument.name), ...fixed]);
   const all = [...listed, ...(content?.listed ?? [])];
   const takesOthers = content !== undefined && content.body.argument === undefined;
-  const inputSchema = schemas.request.standAlone({
+  const converted = schemas.request.standAlone({
     type: 'object',
     properties: Object.fromEntries(all.map((argument) => [argument.name, argument.schema])),
-    required: all.filter(({ isRequired }) => isRequired).map((argument) => argument.name),
-    ...(takesOthers ? content.others !== undefined && { additionalProperties: content.others } : { additionalProperties: false }),
+    ...(takesOthers
+      ? content.others !== undefined && { additionalProperties: content.others }
+      : { additionalProperties: false }),
   });
+  // This is added afterwards, since a parameter is required even if its schema is one that bodies mark `readOnly`.
+  const required = all.filter(({ isRequired }) => isRequired).map((argument) => argument.name);
   const { schema, accept } = readResponses(written, document);
   const result = settings.response === 'full' ? fullResponseSchema(schema ?? {}) : schema;
   const texts = [operation.summary, operation.description].filter((text) => typeof text === 'string' && text !== '');
   return {
     tool: {
       name,
-      description: settings.description ?? ([...new Set(texts.map(String))].join('\n\n') || `${route.verb} ${route.path}`),
-      inputSchema,
+      description:
+        settings.description ?? ([...new Set(texts.map(String))].join('\n\n') || `${route.verb} ${route.path}`),
+      inputSchema: { ...converted, required },
       ...(result && { outputSchema: schemas.response.standAlone(result) }),
       ...annotationsOf(route),
     },
@@ -92,12 +96,15 @@ function readParameters({ route, item, operation }: Written, { document, transpo
   const declared = new Map<string, { name: string; place: Parameter['in']; written: JsonObject }>();
   const inPath = placeholdersIn(route);
   const implied = inPath.map((name) => ({ name, in: 'path', schema: { type: ['string', 'number'] } }));
-  for (const written of [...implied, ...itemsOf(item.parameters), ...itemsOf(operation.parameters)].map(document.follow)) {
+  for (const written of [...implied, ...itemsOf(item.parameters), ...itemsOf(operation.parameters)].map(
+    document.follow,
+  )) {
     const { name } = written;
     const place = PLACES.find((known) => known === written.in);
     if (typeof name !== 'string') throw new Unsupported('one of its parameters has no name');
     if (!place) throw new Unsupported(`its parameter ${quote(name)} is not in a path, a query, a header or a cookie`);
-    if (place === 'header' && !/^[\w!#$%&'*+.^`|~-]+$/.test(name)) throw new Unsupported(`${quote(name)} cannot be the name of a header`);
+    if (place === 'header' && !/^[\w!#$%&'*+.^`|~-]+$/.test(name))
+      throw new Unsupported(`${quote(name)} cannot be the name of a header`);
     if (place !== 'path' || inPath.includes(name))
       declared.set(`${place} ${place === 'header' ? name.toLowerCase() : name}`, { name, place, written });
   }
@@ -112,10 +119,13 @@ function readParameters({ route, item, operation }: Written, { document, transpo
     }
     const [mediaType, media] = Object.entries(objectOf(written.content))[0] ?? [];
     const schema = objectOf(written.schema ?? objectOf(media).schema);
-    const style = JSON_TYPE.test(mediaType ?? '') ? ({ style: 'json', explode: false } as const) : styleOf(name, place, written);
+    const style = JSON_TYPE.test(mediaType ?? '')
+      ? ({ style: 'json', explode: false } as const)
+      : styleOf(name, place, written);
     const argument = listed.some((other) => other.name === name) ? `${place}_${name}` : name;
     // Belay sends the call's own key, unless the call gives one.
-    const isRequired = place === 'path' || (written.required === true && !(place === 'header' && /^idempotency-key$/i.test(name)));
+    const isRequired =
+      place === 'path' || (written.required === true && !(place === 'header' && /^idempotency-key$/i.test(name)));
     const types = [document.follow(schema).type].flat();
     const mayBeNested = style.style === 'json' || types.includes('array') || types.includes('object');
     parameters.push({ name, argument, in: place, ...style, isRequired, mayBeNested });
@@ -143,7 +153,10 @@ function isFixed(name: string, place: Parameter['in'], route: Route, { url, head
 function styleOf(name: string, place: Parameter['in'], written: JsonObject): Style {
   const known: readonly Style['style'][] = STYLES[place];
   const style = written.style === undefined ? known[0] : known.find((candidate) => candidate === written.style);
-  if (!style) throw new Unsupported(`${quote(name)} has the style ${JSON.stringify(written.style)}, which a ${place} cannot have`);
+  if (!style)
+    throw new Unsupported(
+      `${quote(name)} has the style ${JSON.stringify(written.style)}, which a ${place} cannot have`,
+    );
   return { style, explode: typeof written.explode === 'boolean' ? written.explode : style === 'form' };
 }
 
@@ -165,7 +178,10 @@ function readBody({ route, operation, settings }: Written, document: ApiDocument
     if (encoding === 'form') throw new Unsupported('its form is not an object');
     const argument = taken.includes('body') ? 'request_body' : 'body';
     const body: Body = { encoding, mediaType, isRequired, argument };
-    return { body, listed: [{ name: argument, schema: encoding === 'text' ? { type: 'string' } : schema, isRequired }] };
+    return {
+      body,
+      listed: [{ name: argument, schema: encoding === 'text' ? { type: 'string' } : schema, isRequired }],
+    };
   }
   const fields = [...object.fields].map(([field, written]) => ({
     field,
@@ -202,7 +218,8 @@ function formStyles(encodings: JsonObject): Map<string, Style> {
   const styles = new Map<string, Style>();
   for (const [field, value] of Object.entries(encodings)) {
     const written = objectOf(value);
-    if (written.style !== undefined || written.explode !== undefined) styles.set(field, styleOf(field, 'query', written));
+    if (written.style !== undefined || written.explode !== undefined)
+      styles.set(field, styleOf(field, 'query', written));
     else if (typeof written.contentType === 'string' && JSON_TYPE.test(written.contentType))
       styles.set(field, { style: 'json', explode: false });
   }
@@ -217,12 +234,19 @@ interface Fields {
 }
 
 /** Undefined if the schema allows no object. Of several choices, every field is offered, and those of all are required. */
-function fieldsOf(written: Json, document: ApiDocument, depth: number, outer: readonly Json[] = []): Fields | undefined {
+function fieldsOf(
+  written: Json,
+  document: ApiDocument,
+  depth: number,
+  outer: readonly Json[] = [],
+): Fields | undefined {
   const schema = document.follow(written);
-  if (schema.type === undefined ? schema.items !== undefined : ![schema.type].flat().includes('object')) return undefined;
+  if (schema.type === undefined ? schema.items !== undefined : ![schema.type].flat().includes('object'))
+    return undefined;
   const { $ref = null } = objectOf(written);
   // A base schema often lists, as its choices, the schemas that extend it.
-  if (depth > 8 || ($ref !== null && outer.includes($ref))) return { fields: new Map(), required: new Set(), others: undefined };
+  if (depth > 8 || ($ref !== null && outer.includes($ref)))
+    return { fields: new Map(), required: new Set(), others: undefined };
   const inner = (part: Json) => fieldsOf(part, document, depth + 1, [...outer, $ref]);
   const parts = itemsOf(schema.allOf).map(inner);
   const offered = [...itemsOf(schema.oneOf), ...itemsOf(schema.anyOf)];
@@ -255,7 +279,9 @@ function readResponses({ route, operation }: Written, document: ApiDocument) {
   const responses = objectOf(operation.responses);
   const successes = Object.keys(responses).filter((status) => /^2(\d\d|xx)$/i.test(status));
   const contents = successes.map((status) => objectOf(document.follow(responses[status]).content));
-  const types = [...new Set(contents.flatMap((content) => Object.keys(content)))].filter((type) => /^[ -~]+$/.test(type));
+  const types = [...new Set(contents.flatMap((content) => Object.keys(content)))].filter((type) =>
+    /^[ -~]+$/.test(type),
+  );
   const json = types.filter((type) => JSON_TYPE.test(type));
   const accept = json.includes('application/json') ? undefined : (json[0] ?? (types.join(', ') || undefined));
   const schemas = contents.map((content, index) => {
@@ -263,7 +289,8 @@ function readResponses({ route, operation }: Written, document: ApiDocument) {
     const type = ['application/json', ...json, '*/*'].find((known) => Object.hasOwn(content, known));
     return type === undefined ? undefined : objectOf(content[type]).schema;
   });
-  if (route.verb === 'HEAD' || schemas.length === 0 || !schemas.every(isJsonObject)) return { schema: undefined, accept };
+  if (route.verb === 'HEAD' || schemas.length === 0 || !schemas.every(isJsonObject))
+    return { schema: undefined, accept };
   const distinct = schemas.filter((schema, index) => schemas.findIndex((other) => jsonEquals(other, schema)) === index);
   const schema = distinct.length === 1 ? document.follow(distinct[0]) : { anyOf: distinct };
   return { schema: schema.format === 'binary' ? undefined : schema, accept };

@@ -12,7 +12,17 @@ const MOST_DEFINITION_CHARACTERS = 100_000;
 const DEEPEST_SCHEMA = 64;
 const PREFIX = '#/$defs/';
 
-const ONE_SCHEMA = ['items', 'additionalProperties', 'unevaluatedProperties', 'propertyNames', 'contains', 'not', 'if', 'then', 'else'];
+const ONE_SCHEMA = [
+  'items',
+  'additionalProperties',
+  'unevaluatedProperties',
+  'propertyNames',
+  'contains',
+  'not',
+  'if',
+  'then',
+  'else',
+];
 const SCHEMA_LISTS = ['allOf', 'anyOf', 'oneOf', 'prefixItems'];
 const SCHEMA_MAPS = ['properties', 'patternProperties', 'dependentSchemas'];
 /** Examples, vendors' extensions and the like are dropped. They are most of a large document. */
@@ -70,7 +80,8 @@ export class Schemas {
 
   #convert(written: Json, uses: Set<string>, depth: number): Json {
     if (!isJsonObject(written)) return typeof written === 'boolean' ? written : {};
-    if (depth > DEEPEST_SCHEMA) throw new Unsupported(`one of its schemas nests more than ${DEEPEST_SCHEMA} levels deep`);
+    if (depth > DEEPEST_SCHEMA)
+      throw new Unsupported(`one of its schemas nests more than ${DEEPEST_SCHEMA} levels deep`);
     const inner = (part: Json) => this.#convert(part, uses, depth + 1);
     const schema: Record<string, Json> = {};
     for (const [key, value] of Object.entries(written)) {
@@ -110,7 +121,10 @@ function nameOf(reference: string): string {
 
 /** OpenAPI 3.0 has `nullable`, and flags for exclusive bounds. Documents that claim 3.1 often still use them. */
 function fromVersion30(schema: Record<string, Json>, isNullable: boolean): Json {
-  for (const [flag, bound] of [['exclusiveMinimum', 'minimum'], ['exclusiveMaximum', 'maximum']] as const) {
+  for (const [flag, bound] of [
+    ['exclusiveMinimum', 'minimum'],
+    ['exclusiveMaximum', 'maximum'],
+  ] as const) {
     const { [flag]: isExclusive, [bound]: limit } = schema;
     if (typeof isExclusive !== 'boolean') continue;
     delete schema[flag];

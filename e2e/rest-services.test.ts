@@ -58,6 +58,10 @@ test('an HTTP service is listed, locked, checked, gated, pooled and limited like
   expect(JSON.stringify(await project.run(['validate', 'typo.json']))).toMatch(/totl.*Did you mean \\"total/);
 
   const { api } = await startEmbedded(project);
+  expect(await project.run(['tools', 'Shop'])).toMatchObject({
+    stdout: expect.stringContaining('getOrder'),
+    stderr: expect.stringContaining('upload (POST /files) is left out'),
+  });
   expect(await api.ok('GET', '/mcp/servers?wait=30')).toContainEqual(
     expect.objectContaining({ name: 'Shop', tool_count: 2, warnings: [expect.stringContaining('upload')] }),
   );

@@ -177,9 +177,9 @@ export function createClient(options: ClientOptions) {
     examples: samples('examples'),
     templates: samples('templates'),
     servers: {
-      /** `wait` is the seconds that a server has to answer before it is listed as pending. */
-      list: ({ wait }: Pick<WaitOptions, 'wait'> = {}) =>
-        http.json<Server[]>('GET', '/mcp/servers', { query: { wait } }),
+      /** `wait` is the seconds that a server has to answer before it is listed as pending. `name` asks only that one. */
+      list: ({ wait, name }: Pick<WaitOptions, 'wait'> & { readonly name?: string } = {}) =>
+        http.json<Server[]>('GET', '/mcp/servers', { query: { wait, name } }),
       tools: async (server: string) => http.json<ToolDescription[]>('GET', `/mcp/servers/${segment(server)}/tools`),
     },
     keys: {

@@ -21,8 +21,11 @@ export function addTools(program: Command): void {
     await using connection = await connect(command);
     const { servers } = connection.client;
     if (server === undefined) printServers(await servers.list({ wait: START_SECONDS }), json);
-    else if (tool === undefined) printTools(await servers.tools(server), json);
-    else printTool(await servers.tools(server), tool, json);
+    else if (tool !== undefined) printTool(await servers.tools(server), tool, json);
+    else {
+      printTools(await servers.tools(server), json);
+      printWarnings(await servers.list({ wait: 1, name: server }));
+    }
   });
 }
 
@@ -34,10 +37,12 @@ function printServers(servers: readonly Server[], json: boolean | undefined): vo
     TOOLS: ({ tool_count }) => tool_count,
   });
   if (json) return;
-  for (const { error, warnings = [] } of servers) {
-    if (error) tell(`\n${error}`);
-    for (const warning of warnings) tell(`warning: ${warning}`);
-  }
+  for (const { error } of servers) if (error && !json) tell(`\n${error}`);
+  printWarnings(servers);
+}
+
+function printWarnings(servers: readonly Server[]): void {
+  for (const warning of servers.flatMap(({ warnings = [] }) => warnings)) tell(`warning: ${warning}`);
 }
 
 function printTools(tools: readonly ToolDescription[], json: boolean | undefined): void {

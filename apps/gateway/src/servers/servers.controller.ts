@@ -11,6 +11,7 @@ const listQuery = pageOfWhole.extend({
   wait: waitSeconds
     .default(BRIEF_WAIT_MS / 1000)
     .describe('Seconds that a server has to answer before it is listed as pending.'),
+  name: z.string().optional().describe('Only the server of this name is asked and listed.'),
 });
 
 @Controller('mcp/servers')
@@ -20,17 +21,17 @@ export class ServersController {
   @Get()
   @Operation({
     id: 'listServers',
-    summary: 'List the MCP servers with their health',
+    summary: 'List the MCP servers and HTTP services with their health',
     headers: ['Link'],
     scopes: ['read'],
     reply: z.array(serverSchema),
   })
   async list(
     @Caller() caller: Principal,
-    @Query({ schema: listQuery }) { wait, ...page }: z.infer<typeof listQuery>,
+    @Query({ schema: listQuery }) { wait, name, ...page }: z.infer<typeof listQuery>,
     @Res({ passthrough: true }) reply: FastifyReply,
   ) {
-    return sendPart(reply, await this.servers.list(caller, wait * 1000), page);
+    return sendPart(reply, await this.servers.list(caller, wait * 1000, name), page);
   }
 
   @Get(':server/tools')

@@ -81,6 +81,15 @@ agents: {clerk: {model: m, instructions: Be brief., tools: [Bank.pay]}}`;
     expect(kinds(aliased)).toEqual(['unknown_outcome']);
   });
 
+  test('a call is the same before and after an upgrade makes its service a server', () => {
+    const world = runSteps(AGENT);
+    world.finish('a/turn', wants({ sum: 1 }));
+    world.endCall('a/tools[0]/call', lost('task_lost', { uncertain: true }));
+    world.policy = { server: 'Bank' };
+    world.finish('a/turn#2', wants({ sum: 1 }));
+    expect(kinds(world)).toEqual(['unknown_outcome']);
+  });
+
   const UNSURE = lost('unknown_outcome', { uncertain: true });
   test.each([
     ['with other arguments', `${CALL}, input: {why: $_last_error.step}, on_unknown: fail`, INTERRUPTED, {}],

@@ -69,8 +69,11 @@ export function isStepUnsettled({ unsettled }: RunState, path: string, call: Req
  * a model chose, any call to the same tool counts.
  */
 function matchingKeys({ block, frame, progress }: Call): string[] {
-  const keys = keysOf(frame.path, progress);
-  return [keys.call, block.target.kind === 'chosen' ? keys.tool : keys.step];
+  // A call that was made before HTTP services became servers is remembered by its service's name alone.
+  const names = progress.server === undefined ? [progress] : [progress, { ...progress, server: undefined }];
+  return names
+    .map((named) => keysOf(frame.path, named))
+    .flatMap((keys) => [keys.call, block.target.kind === 'chosen' ? keys.tool : keys.step]);
 }
 
 function keysOf(path: string, { target, arguments: values, server }: Request) {

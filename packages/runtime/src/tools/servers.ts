@@ -39,11 +39,12 @@ export class Servers {
     this.#catalog = catalog;
   }
 
-  async list(principal: Principal, waitMs = BRIEF_WAIT_MS): Promise<Server[]> {
+  async list(principal: Principal, waitMs = BRIEF_WAIT_MS, only?: string): Promise<Server[]> {
     requireScope(principal, 'read');
     const { namespace } = principal;
+    const names = this.#catalog.serverNames(namespace).filter((name) => name === (only ?? name));
     return Promise.all(
-      this.#catalog.serverNames(namespace).map(async (name): Promise<Server> => {
+      names.map(async (name): Promise<Server> => {
         const listing = await this.#catalog.tools(namespace, name, { fresh: true, waitMs, wanted: [] });
         if (listing.status !== 'up') return { name, status: listing.status, tool_count: null, error: listing.message };
         const warnings = listing.leftOut?.map(({ message }) => message);

@@ -56,7 +56,7 @@ const ORDERS = api(
       {
         id: TEXT,
         made: { ...TEXT, readOnly: true },
-        total: { type: 'integer', minimum: 0, exclusiveMinimum: true, example: 5 },
+        total: { type: 'integer', minimum: '0', exclusiveMinimum: true, example: 5 },
         parent: { allOf: [ref('Order')], nullable: true },
       },
       'id',

@@ -1,7 +1,7 @@
 // Turns an OpenAPI document's schemas into JSON Schemas that stand alone. References stay references, into `$defs`,
 // so circular ones need no special care.
 import { createHash } from 'node:crypto';
-import { isJsonList, isJsonObject, type Json, type JsonObject } from '@belay/workflow-model';
+import { isJsonList, isJsonObject, type Json, type JsonObject, readNumber } from '@belay/workflow-model';
 import { type ApiDocument, itemsOf, objectOf, Unsupported } from './api-document.ts';
 
 /**
@@ -31,6 +31,9 @@ const KEPT = new Set(
   minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength minItems maxItems uniqueItems
   minProperties maxProperties`.split(/\s+/),
 );
+
+/** Documents that were written by hand often have these in quotes. */
+const BOUND = /^(exclusiveM|m)(inimum|aximum)$|^(min|max)(Length|Items|Properties)$|^multipleOf$/;
 
 interface Definition {
   readonly schema: Json;
@@ -85,7 +88,8 @@ export class Schemas {
     const inner = (part: Json) => this.#convert(part, uses, depth + 1);
     const schema: Record<string, Json> = {};
     for (const [key, value] of Object.entries(written)) {
-      if (KEPT.has(key)) schema[key] = value;
+      if (BOUND.test(key) && typeof value === 'string') schema[key] = readNumber(value);
+      else if (KEPT.has(key)) schema[key] = value;
       else if (ONE_SCHEMA.includes(key)) schema[key] = inner(value);
       else if (SCHEMA_LISTS.includes(key)) schema[key] = itemsOf(value).map(inner);
       else if (SCHEMA_MAPS.includes(key))

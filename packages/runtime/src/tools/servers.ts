@@ -31,7 +31,7 @@ export const toolSchema = z
 
 export type Server = z.infer<typeof serverSchema>;
 
-/** The MCP servers that a caller may use, as the workers see them now. */
+/** The MCP servers and HTTP services that a caller may use, as the workers see them now. */
 export class Servers {
   readonly #catalog: LiveCatalog;
 

@@ -81,6 +81,8 @@ export {
   type NoticeSettings,
   type OidcSettings,
   type ProviderSettings,
+  type RestTransport,
+  type Route,
   type ServerSettings,
   type ServerTransport,
   type ServiceSettings,
@@ -171,6 +173,15 @@ export {
 } from './skills/catalogue.ts';
 export { generatedSchema, type SkillResult } from './skills/skill-results.ts';
 export { SkillRuns } from './skills/skill-runs.ts';
+export {
+  hidesOwnServer,
+  parseRoute,
+  placeholdersIn,
+  routeKey,
+  takesAnyMethod,
+  takesBody,
+  VERBS,
+} from './tools/http-services.ts';
 export { BRIEF_WAIT_MS, knownServersOf, type ListingOptions, LiveCatalog } from './tools/live-catalog.ts';
 export { type Server, Servers, serverSchema, toolSchema } from './tools/servers.ts';
 export { cronTriggersOf, type NewSchedule } from './triggers/schedules.ts';

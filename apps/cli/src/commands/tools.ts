@@ -13,7 +13,7 @@ export function addTools(program: Command): void {
   defineQuery(
     program,
     'tools [server] [tool]',
-    "List the MCP servers or one server's tools, or show a tool's schemas.",
+    "List the servers and HTTP services or one server's tools, or show a tool's schemas.",
     'belay tools',
     'belay tools file_tools',
     'belay tools file_tools write_file',
@@ -21,8 +21,11 @@ export function addTools(program: Command): void {
     await using connection = await connect(command);
     const { servers } = connection.client;
     if (server === undefined) printServers(await servers.list({ wait: START_SECONDS }), json);
-    else if (tool === undefined) printTools(await servers.tools(server), json);
-    else printTool(await servers.tools(server), tool, json);
+    else if (tool !== undefined) printTool(await servers.tools(server), tool, json);
+    else {
+      printTools(await servers.tools(server), json);
+      printWarnings(await servers.list({ wait: 1, name: server }));
+    }
   });
 }
 
@@ -33,7 +36,13 @@ function printServers(servers: readonly Server[], json: boolean | undefined): vo
     STATUS: ({ status }) => status,
     TOOLS: ({ tool_count }) => tool_count,
   });
+  if (json) return;
   for (const { error } of servers) if (error && !json) tell(`\n${error}`);
+  printWarnings(servers);
+}
+
+function printWarnings(servers: readonly Server[]): void {
+  for (const warning of servers.flatMap(({ warnings = [] }) => warnings)) tell(`warning: ${warning}`);
 }
 
 function printTools(tools: readonly ToolDescription[], json: boolean | undefined): void {

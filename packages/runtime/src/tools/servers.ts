@@ -11,6 +11,10 @@ export const serverSchema = z
     status: z.enum(['up', 'down', 'pending']).describe('`pending` if it did not answer in the time allowed.'),
     tool_count: z.int().nullable(),
     error: z.string().nullable(),
+    warnings: z
+      .array(z.string())
+      .optional()
+      .describe('The operations of an OpenAPI document that are left out, and why.'),
   })
   .meta({ id: 'Server' });
 
@@ -27,7 +31,7 @@ export const toolSchema = z
 
 export type Server = z.infer<typeof serverSchema>;
 
-/** The MCP servers that a caller may use, as the workers see them now. */
+/** The MCP servers and HTTP services that a caller may use, as the workers see them now. */
 export class Servers {
   readonly #catalog: LiveCatalog;
 
@@ -35,14 +39,16 @@ export class Servers {
     this.#catalog = catalog;
   }
 
-  async list(principal: Principal, waitMs = BRIEF_WAIT_MS): Promise<Server[]> {
+  async list(principal: Principal, waitMs = BRIEF_WAIT_MS, only?: string): Promise<Server[]> {
     requireScope(principal, 'read');
     const { namespace } = principal;
+    const names = this.#catalog.serverNames(namespace).filter((name) => name === (only ?? name));
     return Promise.all(
-      this.#catalog.serverNames(namespace).map(async (name): Promise<Server> => {
-        const listing = await this.#catalog.tools(namespace, name, { fresh: true, waitMs });
+      names.map(async (name): Promise<Server> => {
+        const listing = await this.#catalog.tools(namespace, name, { fresh: true, waitMs, wanted: [] });
         if (listing.status !== 'up') return { name, status: listing.status, tool_count: null, error: listing.message };
-        return { name, status: 'up', tool_count: listing.tools.length, error: null };
+        const warnings = listing.leftOut?.map(({ message }) => message);
+        return { name, status: 'up', tool_count: listing.tools.length, error: null, ...(warnings && { warnings }) };
       }),
     );
   }

@@ -12,6 +12,8 @@ import type { PlanStore } from '../ports/run-store.ts';
 const SAVE_AGAIN_MS = 3_600_000;
 
 /** `semantics` is the semantics version that compiled the plan. Plans of version 1 do not have it. */
+const FIRST_WITH_EXPRESSIONS = 3;
+
 type StoredPlan = Plan & { readonly semantics?: number };
 
 interface Cached {
@@ -87,12 +89,17 @@ export class PlanCache {
     return plan;
   }
 
-  async #recompile(namespace: string, hash: string, { trusted }: Plan): Promise<{ plan: Plan; source: string }> {
+  async #recompile(
+    namespace: string,
+    hash: string,
+    { trusted, semantics = 1 }: StoredPlan,
+  ): Promise<{ plan: Plan; source: string }> {
     const source = await this.source(namespace, hash);
     const { plan, errors } = await this.#documents.run(namespace, 'compile', {
       source,
       limits: AS_SAVED,
       isSaved: true,
+      predatesExpressions: semantics < FIRST_WITH_EXPRESSIONS,
     });
     if (plan) return { plan: { ...plan, ...(trusted && { trusted }) }, source };
     const message = `The workflow was saved by another version of Belay, and is not valid in this one. Mend it and save it again. ${errors[0]?.message}`;

@@ -11,6 +11,8 @@ import { TreeBuilder, type TreeRules } from './tree-builder.ts';
 export interface ReadOptions {
   /** The text was accepted once, perhaps by an earlier version. A safeguard that does nothing is then only a warning. */
   readonly isSaved?: boolean | undefined;
+  /** The text was saved by a version in whose steps `${{` was plain text, which it stays. */
+  readonly predatesExpressions?: boolean | undefined;
   readonly file?: string;
   readonly limits?: Partial<DocumentLimits>;
 }

@@ -51,8 +51,16 @@ export function compileTracing(
   const rules = { limits: resolveLimits(options.limits), countedLists: ['nodes', 'steps'] };
   const { text, document } = readInto(report, source, rules);
   const unknownKeys = options.strict ? 'error' : 'warning';
-  const { isSaved } = options;
-  const checking: Checking | null = document && { document, report, unknownKeys, trace, isSaved, reads: new Set() };
+  const { isSaved, predatesExpressions } = options;
+  const checking: Checking | null = document && {
+    document,
+    report,
+    unknownKeys,
+    trace,
+    isSaved,
+    predatesExpressions,
+    reads: new Set(),
+  };
   const bare = checking && compileDocument(checking, rules.limits);
   const needs = checking?.reads?.has('run') && ({ readsRun: true } as const);
   const plan = bare && withTriggers(checking, { ...bare, ...needs, longNumbers: true });

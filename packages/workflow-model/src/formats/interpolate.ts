@@ -13,7 +13,7 @@ export function interpolate(
   text: string,
   tokens: RegExp,
   reference: (match: RegExpExecArray) => Expression,
-  expression: (embedded: Embedded) => Expression,
+  expression: ((embedded: Embedded) => Expression) | null,
 ): Expression {
   const parts: Expression[] = [];
   function addPlain(piece: string): void {
@@ -34,10 +34,12 @@ export function interpolate(
     if (plain !== '') parts.push(literal(plain));
   }
   let done = 0;
-  for (const embedded of findExpressions(text)) {
-    addPlain(text.slice(done, embedded.start));
-    parts.push(expression(embedded));
-    done = embedded.end;
+  if (expression) {
+    for (const embedded of findExpressions(text)) {
+      addPlain(text.slice(done, embedded.start));
+      parts.push(expression(embedded));
+      done = embedded.end;
+    }
   }
   addPlain(text.slice(done));
   return parts.length === 1 && parts[0] ? parts[0] : { kind: 'text', parts };

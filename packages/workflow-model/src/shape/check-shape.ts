@@ -14,6 +14,7 @@ export interface Checking {
   readonly unknownKeys: 'error' | 'warning' | 'ignore';
   /** See `ReadOptions`. */
   readonly isSaved?: boolean | undefined;
+  readonly predatesExpressions?: boolean | undefined;
   readonly trace?: Trace | undefined;
   /** Collects what expressions read that a run is given only if its plan asks for it. */
   readonly reads?: Set<'run'>;

@@ -104,3 +104,11 @@ test.each(['table', 'retrys', 'owner', 'currency', 'bucket', 'timezone', 'minute
     expect(compile(inSteps({ ...CALL, [key]: 1 }))).toMatchObject({ errors: [], warnings: [{ code: 'unknown_key' }] });
   },
 );
+
+test('in steps that were saved before there were expressions, their braces stay text', () => {
+  const source = JSON.stringify(inSteps({ type: 'end', result: 'token: ${{ secrets.TOKEN }}' }));
+  expect(JSON.stringify(compileWorkflow(source, { predatesExpressions: true }).plan)).toContain(
+    '{"kind":"literal","value":"token: ${{ secrets.TOKEN }}"}',
+  );
+  expect(JSON.stringify(compileWorkflow(source))).not.toContain('"value":"token: ${{');
+});

@@ -28,7 +28,7 @@ export function canBeReferenced(name: string): boolean {
 export function compileText(
   text: string,
   reference: (segments: string[]) => Expression,
-  expression: (embedded: Embedded) => Expression,
+  expression: ((embedded: Embedded) => Expression) | null,
 ): Expression {
   return interpolate(text, TOKEN, ([, bare, braced = '']) => reference(splitPath(bare ?? braced)), expression);
 }

@@ -53,7 +53,9 @@ export class StepVariables {
         return compileText(
           text,
           (segments) => this.#read(segments, path, false),
-          (embedded) => compileEmbedded(this.#placeOf(path, embedded.source), embedded),
+          this.#survey.checking.predatesExpressions
+            ? null
+            : (embedded) => compileEmbedded(this.#placeOf(path, embedded.source), embedded),
         );
       },
       this.#survey.checking,

@@ -28,6 +28,8 @@ const seeded = { seed: 21, numRuns: 400 };
 
 test.each([
   ['7 / 2', 3.5],
+  ['[order.?total == 2500, 2500 != order.?total, order.?total in [2500]]', [true, false, true]],
+  ['[order.?gift == null, order.?gift != null, order.?gift == optional.none()]', [true, false, true]],
   ['order.total + 1.5 + 1u + 0x10', 2518.5],
   ['[0.1 + 0.2, 19.99 * 3, 1 / 3 * 3, 1 / 3, -7 % 2, 5.5 % 2, 0 * -1]', [0.3, 59.97, 1, 1 / 3, -1, 1.5, 0]],
   [

@@ -45,16 +45,19 @@ export function operate(operator: BinaryOperator, a: Value, b: Value, bounds: Bo
   }
 }
 
-/** Values of different types are unequal. */
+/** Values of different types are unequal. What `a.?b` gives is compared by its value, or as null if it has none. */
 export function equals(a: Value | undefined, b: Value | undefined, meter: Meter): boolean {
   meter.spend(1);
   if (typeof a === 'string' && typeof b === 'string') meter.spendOnText(Math.min(a.length, b.length));
   if (a === b) return true;
-  if (a === undefined || b === undefined || (typeof a !== 'object' && typeof b !== 'object')) return false;
+  if (a === undefined || b === undefined) return false;
+  if (a instanceof Optional && b instanceof Optional) return equals(a.value, b.value, meter);
+  if (a instanceof Optional) return equals(a.value ?? null, b, meter);
+  if (b instanceof Optional) return equals(a, b.value ?? null, meter);
+  if (typeof a !== 'object' && typeof b !== 'object') return false;
   if (a instanceof Fraction || b instanceof Fraction) return isExact(a) && isExact(b) && compare(a, b, meter) === 0;
   if (isTime(a) || isTime(b)) return compareInTime(a, b, meter) === 0;
   if (isList(a) && isList(b)) return a.length === b.length && a.every((item, index) => equals(item, b[index], meter));
-  if (a instanceof Optional && b instanceof Optional) return equals(a.value, b.value, meter);
   if (a instanceof Uint8Array && b instanceof Uint8Array) {
     return a.length === b.length && a.every((byte, index) => equals(byte, b[index], meter));
   }

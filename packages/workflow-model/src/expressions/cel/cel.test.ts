@@ -28,6 +28,7 @@ const seeded = { seed: 21, numRuns: 400 };
 
 test.each([
   ['7 / 2', 3.5],
+  ['[string(long) + string(long), "" + long + long, long + long]', [LONG + LONG, LONG + LONG, '24691357802469135782']],
   ['[order.?total == 2500, 2500 != order.?total, order.?total in [2500]]', [true, false, true]],
   ['[order.?gift == null, order.?gift != null, order.?gift == optional.none()]', [true, false, true]],
   ['order.total + 1.5 + 1u + 0x10', 2518.5],

@@ -17,7 +17,8 @@ import {
   wrongType,
 } from './values.ts';
 
-export type BinaryOperator = Operator | '==' | '!=' | '<' | '<=' | '>' | '>=' | 'in';
+/** `join` is a `+` with an operand that is written as text. It joins even two long numbers, which `+` would add. */
+export type BinaryOperator = Operator | 'join' | '==' | '!=' | '<' | '<=' | '>' | '>=' | 'in';
 
 export function operate(operator: BinaryOperator, a: Value, b: Value, bounds: Bounds): Value {
   const { meter } = bounds;
@@ -36,6 +37,10 @@ export function operate(operator: BinaryOperator, a: Value, b: Value, bounds: Bo
       return compare(a, b, meter) >= 0;
     case 'in':
       return isIn(a, opened(b, meter), bounds);
+    case 'join':
+      if (typeof a !== 'string' || typeof b !== 'string') return arithmetic('+', a, b, bounds);
+      reserveText(bounds, a.length + b.length);
+      return a + b;
     case '+':
     case '-':
     case '*':

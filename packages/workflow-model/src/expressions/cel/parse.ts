@@ -260,7 +260,7 @@ class TermBuilder {
         const [left, right] = node.args;
         return {
           kind: 'binary',
-          operator: node.op,
+          operator: isWrittenAsText(node) ? 'join' : node.op,
           left: this.#operand(left, right),
           right: this.#operand(right, left),
         };
@@ -387,6 +387,17 @@ class TermBuilder {
     }
     return { kind: 'call', name, run: definition.run, given: nodes.map((node) => this.build(node)) };
   }
+}
+
+/** Whether it is quoted text, a call of `string()`, or a chain of `+` that has one of those. */
+function isWrittenAsText(whole: ASTNode): boolean {
+  const pending = [whole];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (node.op === '+') pending.push(...node.args);
+    else if (node.op === 'value' && typeof node.args === 'string') return true;
+    else if ((node.op === 'call' || node.op === 'rcall') && node.args[0] === 'string') return true;
+  }
+  return false;
 }
 
 type Link = Extract<ASTNode, { op: '.' | '.?' | '[]' | '[?]' }>;

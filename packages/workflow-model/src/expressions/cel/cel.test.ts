@@ -28,6 +28,8 @@ const seeded = { seed: 21, numRuns: 400 };
 
 test.each([
   ['7 / 2', 3.5],
+  ['[1e21 == 1000000000000000000000, 1e21 == 1000000000000000000001]', [true, false]],
+  ['[[1, 2, 1].indexOf(1, 1), [1, 2, 1].lastIndexOf(1, 1), [1, 2, 1].lastIndexOf(1)]', [2, 0, 2]],
   ['[string(long) + string(long), "" + long + long, long + long]', [LONG + LONG, LONG + LONG, '24691357802469135782']],
   ['[order.?total == 2500, 2500 != order.?total, order.?total in [2500]]', [true, false, true]],
   ['[order.?gift == null, order.?gift != null, order.?gift == optional.none()]', [true, false, true]],
@@ -275,4 +277,12 @@ test('any text can be checked, and gives JSON or an expression_error', async () 
     }),
     { ...seeded, numRuns: 2000 },
   );
+});
+
+test.each([
+  ['max([order.note])', 'cannot compare null'],
+  ['string(b"\\xff")', 'not UTF-8'],
+  ['now.getHours("+99:99")', 'a time zone must be'],
+])('%s fails, and gives no made-up value', (source, cause) => {
+  expect(failure(source)).toContain(cause);
 });

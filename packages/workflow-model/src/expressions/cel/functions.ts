@@ -38,8 +38,10 @@ function rounding(how: Rounding, description: string): Definition {
 
 function extreme(given: Arguments, sign: 1 | -1): Value {
   const items = given.has(1) ? given.values : given.list(0);
-  if (items.length === 0) throw new Fault('an empty list has no least or greatest item');
-  return items.reduce((best, item) => (sign * compare(item, best, given.meter) > 0 ? item : best));
+  const [first] = items;
+  if (first === undefined) throw new Fault('an empty list has no least or greatest item');
+  // The first item is compared with itself, so that a lone null fails as it would among others.
+  return items.reduce((best, item) => (sign * compare(item, best, given.meter) > 0 ? item : best), first);
 }
 
 function toNumber(given: Arguments): Exact {
@@ -225,7 +227,11 @@ const OTHERS: readonly Definition[] = [
     if (value === null) throw given.refuse('a value', value);
     if (!(value instanceof Uint8Array)) return textOf(value, given.bounds);
     given.meter.spend(20 + (value.length >>> 2));
-    return new TextDecoder().decode(value);
+    try {
+      return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(value);
+    } catch {
+      throw new Fault('string() got bytes that are not UTF-8');
+    }
   }),
   define('bool(text)', 'True or false, from text that spells one.', (given) => {
     const value = given.any(0);

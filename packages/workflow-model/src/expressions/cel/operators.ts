@@ -59,7 +59,12 @@ export function equals(a: Value | undefined, b: Value | undefined, meter: Meter)
   if (a instanceof Optional && b instanceof Optional) return equals(a.value, b.value, meter);
   if (a instanceof Optional) return equals(a.value ?? null, b, meter);
   if (b instanceof Optional) return equals(a, b.value ?? null, meter);
-  if (typeof a !== 'object' && typeof b !== 'object') return false;
+  if (typeof a !== 'object' && typeof b !== 'object') {
+    // A large number has two forms: 1e21, and a long number with all its digits.
+    if (typeof a === typeof b || !isExact(a) || !isExact(b)) return false;
+    meter.spend(30);
+    return compareNumbers(a, b) === 0;
+  }
   if (a instanceof Fraction || b instanceof Fraction) return isExact(a) && isExact(b) && compare(a, b, meter) === 0;
   if (isTime(a) || isTime(b)) return compareInTime(a, b, meter) === 0;
   if (isList(a) && isList(b)) return a.length === b.length && a.every((item, index) => equals(item, b[index], meter));

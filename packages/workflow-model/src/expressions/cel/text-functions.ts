@@ -31,7 +31,10 @@ function searched(given: Arguments): string {
 
 function positionOf(given: Arguments, direction: 'indexOf' | 'lastIndexOf'): number {
   const whole = given.any(0);
-  if (isList(whole)) return whole.map((item) => equals(item, given.any(1), given.meter))[direction](true);
+  if (isList(whole)) {
+    const start = Math.max(given.whole(2, direction === 'indexOf' ? 0 : whole.length), 0);
+    return whole.map((item) => equals(item, given.any(1), given.meter))[direction](true, start);
+  }
   const text = searched(given);
   const characters = charactersOf(text, given.meter);
   const from = given.has(2) ? characters.slice(0, Math.max(given.whole(2), 0)).join('').length : undefined;

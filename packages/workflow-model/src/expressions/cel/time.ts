@@ -92,7 +92,7 @@ const zoneFormats = new Map<string, Intl.DateTimeFormat>();
 export function wallClock({ milliseconds }: Timestamp, zone: string, meter: Meter): Date {
   meter.spend(10);
   if (zone === 'UTC') return new Date(milliseconds);
-  const offset = /^[-+]\d\d:\d\d$/.test(zone) ? zone : offsetOf(zone, milliseconds, meter);
+  const offset = /^[-+]([01]\d|2[0-3]):[0-5]\d$/.test(zone) ? zone : offsetOf(zone, milliseconds, meter);
   const [hours = 0, minutes = 0, seconds = 0] = offset.slice(1).split(':').map(Number);
   return new Date(milliseconds + (offset.startsWith('-') ? -1000 : 1000) * (hours * 3600 + minutes * 60 + seconds));
 }

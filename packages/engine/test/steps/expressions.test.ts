@@ -40,6 +40,19 @@ test('a misspelt field in a condition fails the router, and takes no route', () 
   expect(run.sent).toEqual([]);
 });
 
+test('a field that Belay sets only sometimes is null in an expression, as it is in a reference', () => {
+  const reading = (value) =>
+    runSteps(`
+  - { id: f, type: fail, code: too_late, message: "\${{ 2 * 20 }} days", on_error: z }
+  - { id: z, type: end, result: "\${{ ${value} }}" }`);
+  expect(reading('[_last_error.message, _last_error.outcome, has(_last_error.outcome)]').output).toEqual([
+    '40 days',
+    null,
+    false,
+  ]);
+  expect(reading('_last_error.outcom').error.code).toBe('expression_error');
+});
+
 test('a sleep takes a duration, and now is the time of the event', () => {
   const run = runSteps(`
   - { id: nap, type: sleep, duration: "\${{ duration('1h') * 1.5 }}", next: z }

@@ -53,13 +53,14 @@ export function evaluate(expression: Expression, scope: Scope): Json {
   }
 }
 
-function evaluateCel({ source, names, inputs, isCondition }: Extract<Expression, { kind: 'cel' }>, scope: Scope): Json {
+function evaluateCel(expression: Extract<Expression, { kind: 'cel' }>, scope: Scope): Json {
+  const { source, names, inputs, optionalFields, isCondition } = expression;
   const lookUp = (name: string) => {
     const [, value] = names.find(([bound]) => bound === name) ?? [];
     return value && evaluate(value, scope);
   };
   const { now, maxTextLength: maxSize, meter } = scope;
-  return interpret(source, lookUp, { now, maxSize, meter, optionalInputs: inputs, isCondition });
+  return interpret(source, lookUp, { now, maxSize, meter, optionalInputs: inputs, optionalFields, isCondition });
 }
 
 /** One part of a longer text. An optional reference whose value is missing gives empty text. */

@@ -20,6 +20,8 @@ export interface ExpressionPlace {
   readonly names?: readonly string[];
   /** The workflow's inputs, if it declares them. */
   readonly inputs: readonly string[] | undefined;
+  /** By name: the fields that Belay itself sets only sometimes, such as an approval's comment. */
+  readonly optionalFields?: ReadonlyMap<string, ReadonlySet<string>>;
   /** What a name stands for. Undefined leaves `input`, `run` and `now` with their usual meanings. */
   bind(name: string, reads: readonly ExpressionRead[]): Expression | undefined;
   /** Takes the errors, in place of the report. */
@@ -47,7 +49,16 @@ function compile(
   }
   const asked = reads.flatMap(({ name, path }) => (name === 'input' ? path.slice(0, 1) : []));
   const inputs = [...new Set(asked)].filter((name) => place.inputs?.includes(name));
-  return { kind: 'cel', source: source.trim(), names, ...(inputs.length > 0 && { inputs }) };
+  const optionalFields = reads.flatMap(({ name, path: [field = ''] }) =>
+    name !== 'input' && place.optionalFields?.get(name)?.has(field) ? [`${name}.${field}`] : [],
+  );
+  return {
+    kind: 'cel',
+    source: source.trim(),
+    names,
+    ...(inputs.length > 0 && { inputs }),
+    ...(optionalFields.length > 0 && { optionalFields }),
+  };
 }
 
 function bindUsual(place: ExpressionPlace, name: string, reads: readonly ExpressionRead[]): Expression | undefined {

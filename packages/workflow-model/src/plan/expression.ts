@@ -28,6 +28,8 @@ export type Expression =
       readonly names: readonly (readonly [name: string, value: Expression])[];
       /** The declared inputs that it reads. One that was not given is null. */
       readonly inputs?: readonly string[];
+      /** The other fields that it reads which are null when absent, each as `name.field`. */
+      readonly optionalFields?: readonly string[];
       /** It must give true or false. */
       readonly isCondition?: true;
     }

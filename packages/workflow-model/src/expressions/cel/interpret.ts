@@ -31,6 +31,8 @@ export interface EvaluateOptions {
   readonly meter?: Meter | undefined;
   /** The fields of `input` that are null if it lacks them. */
   readonly optionalInputs?: readonly string[] | undefined;
+  /** Other fields that are null if they are absent, each as `name.field`. */
+  readonly optionalFields?: readonly string[] | undefined;
   /** The result must be true or false. */
   readonly isCondition?: boolean | undefined;
 }
@@ -131,8 +133,11 @@ class Evaluation implements Bounds {
     const value = isFields(holder) ? fieldOf(holder, key) : item;
     if (mayBeMissing) return new Optional(value);
     if (value !== undefined) return value;
-    const isInput = holderTerm.kind === 'name' && holderTerm.name === 'input';
-    if (isInput && this.#options.optionalInputs?.includes(key)) return null;
+    if (holderTerm.kind === 'name') {
+      const { optionalInputs, optionalFields } = this.#options;
+      if (holderTerm.name === 'input' && optionalInputs?.includes(key)) return null;
+      if (optionalFields?.includes(`${holderTerm.name}.${key}`)) return null;
+    }
     throw missing(written, holder, key, this.meter);
   }
 

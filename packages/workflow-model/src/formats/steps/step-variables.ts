@@ -156,7 +156,7 @@ export class StepVariables {
   }
 
   #placeOf(path: DocumentPath, source: string): ExpressionPlace {
-    const { checking } = this.#survey;
+    const { checking, optionalFields } = this.#survey;
     const bind = (name: string, reads: readonly ExpressionRead[]): Expression | undefined => {
       if (name === 'input' || name === 'now') return undefined;
       const mayBeUnset =
@@ -172,7 +172,7 @@ export class StepVariables {
       // A workflow may have a variable of this name, which then wins.
       return apply('choose', apply('has_path', { kind: 'variables' }, literal([name])), value, readRun(checking));
     };
-    return { checking, path, inputs: declaredInputs(checking), bind };
+    return { checking, path, inputs: declaredInputs(checking), optionalFields, bind };
   }
 
   #itemNamed(name: string): { list: readonly string[] | undefined } | undefined {

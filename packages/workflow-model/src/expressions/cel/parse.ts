@@ -193,6 +193,8 @@ const KNOWN_AS = new Map(
   }),
 );
 
+const KEEP_ITEMS = ['filter', 'sortBy', 'slice', 'reverse', 'distinct'];
+
 const NOTHING: Term = { kind: 'value', value: null };
 
 type Origin = Pick<ExpressionRead, 'name' | 'path'>;
@@ -286,9 +288,10 @@ class TermBuilder {
     const { root, links } = chainOf(node);
     const origin = this.originOf(node);
     const isLocal = root.op === 'id' && this.#slotOf(root.args) >= 0;
-    if (origin && root.op === 'id' && (!isLocal || links.length > 0)) {
+    const isName = root.op === 'id' && !isLocal;
+    if (origin && (isName || links.length > 0)) {
       const isOptional = isTested || links.some(({ op }) => op.includes('?'));
-      const firstField = isLocal || !links[0] ? undefined : { start: root.end, end: links[0].end };
+      const firstField = isName && links[0] ? { start: root.end, end: links[0].end } : undefined;
       this.reads.push({ name: origin.name, path: origin.path, offset: root.start, firstField, isOptional });
     }
     this.#depth += links.length;
@@ -315,13 +318,8 @@ class TermBuilder {
 
   /** The data that a node stands for. `isWhole` is false if the path stops early, at a key that is computed. */
   originOf(node: ASTNode): (Origin & { isWhole: boolean }) | undefined {
-    if (node.op === 'rcall' && ['filter', 'sortBy', 'slice', 'reverse', 'distinct'].includes(node.args[0])) {
-      return this.originOf(node.args[1]);
-    }
     const { root, links } = chainOf(node);
-    if (root.op !== 'id') return undefined;
-    const local = this.#locals[this.#slotOf(root.args)];
-    const start = local ? local.origin : { name: root.args, path: [] };
+    const start = this.#originOfRoot(root);
     if (!start) return undefined;
     const path = [...start.path];
     for (const { args } of links) {
@@ -330,6 +328,20 @@ class TermBuilder {
       path.push(String(key));
     }
     return { name: start.name, path, isWhole: true };
+  }
+
+  /** A list that is filtered or sorted has the same kind of items, and `first()` and `last()` give one of them. */
+  #originOfRoot(root: ASTNode): Origin | undefined {
+    if (root.op === 'id') {
+      const local = this.#locals[this.#slotOf(root.args)];
+      return local ? local.origin : { name: root.args, path: [] };
+    }
+    if (root.op !== 'rcall') return undefined;
+    const [method, receiver] = root.args;
+    const isItem = method === 'first' || method === 'last';
+    const list = isItem || KEEP_ITEMS.includes(method) ? this.originOf(receiver) : undefined;
+    if (!list?.isWhole) return undefined;
+    return isItem ? { name: list.name, path: [...list.path, '0'] } : list;
   }
 
   #method(name: string, receiver: ASTNode, given: readonly ASTNode[]): Term {

@@ -11,9 +11,9 @@ import type { PlanStore } from '../ports/run-store.ts';
  */
 const SAVE_AGAIN_MS = 3_600_000;
 
-/** `semantics` is the semantics version that compiled the plan. Plans of version 1 do not have it. */
 const FIRST_WITH_EXPRESSIONS = 3;
 
+/** `semantics` is the semantics version that compiled the plan. Plans of version 1 do not have it. */
 type StoredPlan = Plan & { readonly semantics?: number };
 
 interface Cached {

@@ -53,6 +53,16 @@ test('a field that Belay sets only sometimes is null in an expression, as it is 
   expect(reading('_last_error.outcom').error.code).toBe('expression_error');
 });
 
+test.each([
+  (pattern) => `type: router, routes: [{ when: { field: input.text, op: matches, value: "${pattern}" }, then: z }]`,
+  (pattern) => `type: guardrail, content: $input.text, checks: [{ type: regex, pattern: "${pattern}" }], next: z`,
+])('a wide pattern is refused a long text, and a plain one is not (%#)', (step) => {
+  const matching = (pattern) =>
+    runSteps(`\n  - { id: a, ${step(pattern)} }\n  - { id: z, type: end }`, { text: 'a'.repeat(200_000) });
+  expect(matching('(a{1,30}){1,30}[bc]').error).toMatchObject({ step: 'a', code: 'limit_exceeded' });
+  expect(matching('a+').error?.code).not.toBe('limit_exceeded');
+});
+
 test('a sleep takes a duration, and now is the time of the event', () => {
   const run = runSteps(`
   - { id: nap, type: sleep, duration: "\${{ duration('1h') * 1.5 }}", next: z }

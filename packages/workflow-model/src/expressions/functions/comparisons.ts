@@ -2,7 +2,7 @@ import { BelayError } from '../../belay-error.ts';
 import { quote } from '../../diagnostics/wording.ts';
 import type { ComparisonFunction } from '../../plan/expression.ts';
 import { isJsonList, isJsonObject, type Json } from '../../values/json.ts';
-import { compilePattern } from '../../values/pattern.ts';
+import { compilePattern, widthOfPattern } from '../../values/pattern.ts';
 import { spell } from '../missing-values.ts';
 import { areEqual, eager, needList, needText, type PureFunction, type ValueRules, wrongType } from './arguments.ts';
 
@@ -37,8 +37,8 @@ function ordering(holds: (order: number) => boolean): PureFunction {
 }
 
 /** Makes a test that is false for null. Any other value that is not text fails the step. */
-function ofTexts(doing: string, test: (a: string, b: string) => boolean): PureFunction {
-  return eager((a, b) => a !== null && b !== null && test(needText(a, doing), needText(b, doing)));
+function ofTexts(doing: string, test: (a: string, b: string, rules: ValueRules) => boolean): PureFunction {
+  return eager((a, b, rules) => a !== null && b !== null && test(needText(a, doing), needText(b, doing), rules));
 }
 
 function includes(list: readonly Json[], value: Json, rules: ValueRules): boolean {
@@ -53,10 +53,21 @@ function contains(whole: Json, part: Json, rules: ValueRules): boolean {
   return String(whole).includes(needText(part, 'look inside text'));
 }
 
-function matches(text: string, pattern: string): boolean {
+/** The most that a text's length times a pattern's width may be. At worst, a match takes time in proportion to that. */
+const MOST_MATCHING = 100_000_000;
+
+function matches(text: string, pattern: string, rules: ValueRules): boolean {
   const compiled = compilePattern(pattern);
-  if (typeof compiled !== 'string') return compiled.matcher(text).find();
-  throw new BelayError('bad_pattern', `The pattern ${quote(pattern)} cannot be used: ${compiled}.`);
+  if (typeof compiled === 'string') {
+    throw new BelayError('bad_pattern', `The pattern ${quote(pattern)} cannot be used: ${compiled}.`);
+  }
+  // Plans that earlier versions compiled had no bound, and must replay alike.
+  if (!rules.onMissing) return compiled.matcher(text).find();
+  if (text.length * widthOfPattern(pattern, compiled) <= MOST_MATCHING) return compiled.test(text);
+  throw new BelayError(
+    'limit_exceeded',
+    `The pattern ${quote(pattern)} takes too much work on a text of ${text.length} characters. Use a simpler pattern or a shorter text.`,
+  );
 }
 
 function isEmpty(value: Json): boolean {

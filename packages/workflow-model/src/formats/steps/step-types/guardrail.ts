@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { apply, joined, literal, lookUp, mapping, variable } from '../../../expressions/build.ts';
+import { apply, applyStrictly, joined, literal, lookUp, mapping, variable } from '../../../expressions/build.ts';
 import type { Block, CallBlock, FlowNode } from '../../../plan/blocks.ts';
 import type { Expression } from '../../../plan/expression.ts';
 import { anyValue, listOf, word } from '../../../shape/fields.ts';
@@ -129,7 +129,7 @@ function failureReason(check: Check): Expression {
       );
     case 'regex': {
       const { pattern = '', block_on_match: blocks = true } = check;
-      const matches = apply('matches', text, literal(pattern));
+      const matches = applyStrictly('matches', text, literal(pattern));
       return first(
         when(
           blocks ? matches : apply('not', matches),

@@ -17,7 +17,8 @@ import {
   wrongType,
 } from './values.ts';
 
-export type BinaryOperator = Operator | '==' | '!=' | '<' | '<=' | '>' | '>=' | 'in';
+/** `join` is a `+` with an operand that is written as text. It joins even two long numbers, which `+` would add. */
+export type BinaryOperator = Operator | 'join' | '==' | '!=' | '<' | '<=' | '>' | '>=' | 'in';
 
 export function operate(operator: BinaryOperator, a: Value, b: Value, bounds: Bounds): Value {
   const { meter } = bounds;
@@ -36,6 +37,10 @@ export function operate(operator: BinaryOperator, a: Value, b: Value, bounds: Bo
       return compare(a, b, meter) >= 0;
     case 'in':
       return isIn(a, opened(b, meter), bounds);
+    case 'join':
+      if (typeof a !== 'string' || typeof b !== 'string') return arithmetic('+', a, b, bounds);
+      reserveText(bounds, a.length + b.length);
+      return a + b;
     case '+':
     case '-':
     case '*':
@@ -45,16 +50,24 @@ export function operate(operator: BinaryOperator, a: Value, b: Value, bounds: Bo
   }
 }
 
-/** Values of different types are unequal. */
+/** Values of different types are unequal. What `a.?b` gives is compared by its value, or as null if it has none. */
 export function equals(a: Value | undefined, b: Value | undefined, meter: Meter): boolean {
   meter.spend(1);
   if (typeof a === 'string' && typeof b === 'string') meter.spendOnText(Math.min(a.length, b.length));
   if (a === b) return true;
-  if (a === undefined || b === undefined || (typeof a !== 'object' && typeof b !== 'object')) return false;
+  if (a === undefined || b === undefined) return false;
+  if (a instanceof Optional && b instanceof Optional) return equals(a.value, b.value, meter);
+  if (a instanceof Optional) return equals(a.value ?? null, b, meter);
+  if (b instanceof Optional) return equals(a, b.value ?? null, meter);
+  if (typeof a !== 'object' && typeof b !== 'object') {
+    // A large number has two forms: 1e21, and a long number with all its digits.
+    if (typeof a === typeof b || !isExact(a) || !isExact(b)) return false;
+    meter.spend(30);
+    return compareNumbers(a, b) === 0;
+  }
   if (a instanceof Fraction || b instanceof Fraction) return isExact(a) && isExact(b) && compare(a, b, meter) === 0;
   if (isTime(a) || isTime(b)) return compareInTime(a, b, meter) === 0;
   if (isList(a) && isList(b)) return a.length === b.length && a.every((item, index) => equals(item, b[index], meter));
-  if (a instanceof Optional && b instanceof Optional) return equals(a.value, b.value, meter);
   if (a instanceof Uint8Array && b instanceof Uint8Array) {
     return a.length === b.length && a.every((byte, index) => equals(byte, b[index], meter));
   }

@@ -94,7 +94,12 @@ function RunForm({
 }: Closing & { readonly workflow: Choice; readonly source: string }) {
   const { client } = useSession();
   const navigate = useNavigate();
-  const { plan, errors } = useMemo(() => compileWorkflow(source, { isSaved: true }), [source]);
+  const { plan, errors } = useMemo(() => {
+    const compiled = compileWorkflow(source, { isSaved: true });
+    // Only the server knows which version saved it, and so whether its `${{` is text.
+    const older = compiled.plan ? compiled : compileWorkflow(source, { isSaved: true, predatesExpressions: true });
+    return older.plan ? older : compiled;
+  }, [source]);
   const [input, setInput] = useState<Json | undefined>({});
   const [jobId, setJobId] = useState<string>();
   const job = plan?.jobs?.find(({ id }) => id === jobId) ?? plan?.jobs?.find(({ fault }) => fault === undefined);

@@ -98,6 +98,9 @@ test.each([
   [guide('${input.amount}*2'), true],
   [steps('$order.total/$input.amount-1'), false],
   [steps('SELECT * FROM $order.total'), false],
+  [steps('Refund $${{ order.total }}'), true],
+  [steps('Refund $$${{ order.total }}'), false],
+  [steps('token: $${{ secrets.TOKEN }}'), false],
   [steps('2 + 2'), false],
   [steps('${{ order.total * 2 }}'), false],
 ])('text %# gets a hint only if it looks like arithmetic', (source, isHinted) => {

@@ -114,8 +114,18 @@ const OPERAND = String.raw`\(*(?:${REFERENCE}|[a-z_]\w*(?:\.\w+)+|\d+(?:\.\d+)?)
 const ARITHMETIC = new RegExp(String.raw`^${OPERAND}(?:(?: ?[*+] ?| [-/%] )${OPERAND})+$`);
 const INSIDE_REFERENCE = /(?<!\$)\$\{(?!\{)[^{}]* [-+*/%] [\d$(][^{}]*\}|(?<!\$)\$\{(?!\{)[^{}]*\*[^{}]*\}/;
 
+/** An escaped expression, unless it begins with one of GitHub Actions' names, which the escape is mostly for. */
+const AFTER_DOLLAR = /(?<!\$)\$\$\{\{(?! *(?:github|env|vars|secrets|inputs|matrix|needs|steps|jobs?|runner|strategy)\b)/;
+
 /** Warns of text such as `$total * 2`, which stays text. */
 export function noticeArithmetic({ document, report }: Checking, text: string, path: DocumentPath): void {
+  if (AFTER_DOLLAR.test(text) && !report.isFull('warning')) {
+    report.warn(document.locate(path), {
+      code: 'arithmetic_as_text',
+      message: '"$${{" is an escape, so what follows it stays text.',
+      hint: 'For a dollar sign before an expression, write "$$${{ ... }}".',
+    });
+  }
   if (text.length > 200 || !/[*+]| [-/%] /.test(text) || text.includes('${{')) return;
   const readsData = /\$[{A-Za-z_]|\b(input|nodes|steps)\./.test(text) || /[a-z]\.[a-z]\w* ?[*+]/.test(text);
   if (!readsData || !(ARITHMETIC.test(text) || INSIDE_REFERENCE.test(text)) || report.isFull('warning')) return;

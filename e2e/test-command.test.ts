@@ -18,7 +18,8 @@ async function projectWith(cases, settings = {}) {
 
 test('every shipped example has a test file, whose cases pass and reach every step', async () => {
   const workflows = (await readdir(EXAMPLES, { recursive: true })).filter(
-    (file) => isWorkflowFileName(file) && !/(^|\/)(\.|workspace\/|node_modules\/|belay\.yaml$)/.test(file),
+    (file) =>
+      isWorkflowFileName(file) && !/(^|\/)(\.|workspace\/|node_modules\/|belay\.yaml$)|\.openapi\.yaml$/.test(file),
   );
   const { stdout, code } = await (await Project.create()).run(['test', EXAMPLES, '--json']);
   const { files } = JSON.parse(stdout);

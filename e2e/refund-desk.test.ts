@@ -57,4 +57,7 @@ test('the refund desk pays the right amount once for an event that comes twice, 
   expect(code).toBe(2);
   expect(stdout + stderr).toContain(`${WORKFLOW}: valid\n`);
   expect(stdout + stderr).toMatch(/"order\.totl".*\[unknown_field\].*Did you mean "total"\?/s);
+  expect(stderr).not.toContain('are not used');
+  const fromOutside = await project.run(['validate', join(EXAMPLE, WORKFLOW)]);
+  expect(fromOutside.stderr).toContain('belay.lock and the settings beside it are not used');
 });

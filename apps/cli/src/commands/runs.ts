@@ -75,7 +75,8 @@ function describe(run: Run): void {
     RESULT: (step) =>
       step.error?.message ?? step.warning ?? (step.status === 'completed' ? JSON.stringify(step.output) : null),
   });
-  if (run.error) print(`\nError${run.error.step === null ? '' : ` at ${run.error.step}`}: ${run.error.message}`);
+  if (run.error)
+    print(`\nError${run.error.step === null ? '' : ` at ${run.error.step}`}: ${run.error.message} (${run.error.code})`);
   if (run.status === 'completed') print(`\nOutput: ${JSON.stringify(run.output, null, 2)}`);
 }
 

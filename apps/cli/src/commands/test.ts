@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { settingsOf } from '../command-settings.ts';
 import { connect } from '../connection/connect.ts';
 import { EXIT } from '../exit-codes.ts';
+import { warnOfOtherProjects } from '../files/other-projects.ts';
 import { readProjectLock } from '../lock/project-lock.ts';
 import { printJson, printSource, tell } from '../terminal/output.ts';
 import { findTestFiles } from '../testing/find-files.ts';
@@ -36,6 +37,7 @@ export function addTest(program: Command): void {
 
 async function test(paths: string[], { json, junit }: Options, command: Command): Promise<void> {
   const settings = settingsOf(command);
+  warnOfOtherProjects(paths, settings);
   const reading = await readProjectLock(settings);
   if (reading?.lock === null)
     throw new BelayError('invalid_workflow', 'The lock cannot be read.', { diagnostics: reading.errors });

@@ -5,6 +5,7 @@ import { settingsOf } from '../command-settings.ts';
 import { connect } from '../connection/connect.ts';
 import type { Connection } from '../connection/connection.ts';
 import { EXIT } from '../exit-codes.ts';
+import { warnOfOtherProjects } from '../files/other-projects.ts';
 import { unreadableFile } from '../files/user-files.ts';
 import { type InspectedFile, inspectWorkflowFile } from '../files/workflow-file.ts';
 import { knownServersOfProject, readProjectLock } from '../lock/project-lock.ts';
@@ -35,6 +36,7 @@ export function addValidate(program: Command): void {
 
 async function validate(files: string[], { strict, live, json }: Options, command: Command): Promise<void> {
   const settings = settingsOf(command);
+  warnOfOtherProjects(files, settings);
   const loaded = await Promise.all(
     files.map((file) =>
       isTestFileName(file)

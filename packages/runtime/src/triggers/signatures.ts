@@ -3,7 +3,7 @@ import { createHmac } from 'node:crypto';
 const ENCODED = 'whsec_';
 const SHORTEST_KEY = 16;
 
-export const SECRET_RULE = `at least ${SHORTEST_KEY} bytes: as base64 after whsec_, or as other text`;
+export const SECRET_RULE = `at least ${SHORTEST_KEY} bytes long, which after whsec_ takes 22 characters of base64`;
 
 /** The key of a Standard Webhooks signature. Null for a secret that gives none. */
 export function signingKeyOf(secret: string): Buffer | null {

@@ -115,7 +115,8 @@ const ARITHMETIC = new RegExp(String.raw`^${OPERAND}(?:(?: ?[*+] ?| [-/%] )${OPE
 const INSIDE_REFERENCE = /(?<!\$)\$\{(?!\{)[^{}]* [-+*/%] [\d$(][^{}]*\}|(?<!\$)\$\{(?!\{)[^{}]*\*[^{}]*\}/;
 
 /** An escaped expression, unless it begins with one of GitHub Actions' names, which the escape is mostly for. */
-const AFTER_DOLLAR = /(?<!\$)\$\$\{\{(?! *(?:github|env|vars|secrets|inputs|matrix|needs|steps|jobs?|runner|strategy)\b)/;
+const AFTER_DOLLAR =
+  /(?<!\$)\$\$\{\{(?! *(?:github|env|vars|secrets|inputs|matrix|needs|steps|jobs?|runner|strategy)\b)/;
 
 /** Warns of text such as `$total * 2`, which stays text. */
 export function noticeArithmetic({ document, report }: Checking, text: string, path: DocumentPath): void {

@@ -4,6 +4,7 @@ import { type Arguments, type Definition, define } from './arguments.ts';
 import {
   calculate,
   compareExact,
+  decimalText,
   divide,
   type Exact,
   fractionOf,
@@ -62,10 +63,19 @@ function toWhole(given: Arguments): Exact {
   return whole;
 }
 
+function toFixed(given: Arguments): string {
+  const digits = given.whole(1, 0);
+  if (digits < 0) throw new Fault('fixed() needs 0 digits or more');
+  const { top, bottom } = fractionOf(rounded('round', given.number(0), digits, given.meter), given.meter);
+  const [whole = '', part = ''] = decimalText((top * 10n ** BigInt(digits)) / bottom, digits).split('.');
+  return digits === 0 ? whole : `${whole}.${part.padEnd(digits, '0')}`;
+}
+
 const NUMBERS: readonly Definition[] = [
   rounding('round', 'Rounded, with a half going away from zero.'),
   rounding('floor', 'Rounded down.'),
   rounding('ceil', 'Rounded up.'),
+  define('fixed(number, digits)', 'Rounded, as text with exactly that many digits after the point.', toFixed),
   define('abs(number)', 'Without its sign.', (given) =>
     calculate('*', given.number(0), compareExact(given.number(0), 0, given.meter), given.meter),
   ),

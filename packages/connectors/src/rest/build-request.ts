@@ -38,6 +38,8 @@ export function buildRequest(operation: Operation, address: Address, call: CallR
   const strays = Object.keys(given).filter((key) => !parameters.some(({ argument }) => argument === key));
   for (const key of strays) {
     if (fixed.includes(key)) throw badArgument(key, IS_FIXED);
+    // Rails, Laravel and others take this field for the request's verb.
+    if (key === '_method' && !operation.isPlainPost) throw badArgument(key, 'could change the verb of the request');
     if (others === 'nowhere' && key !== body?.argument) throw unknownArgument(key, operation);
   }
   const url = new URL(address.url);

@@ -118,3 +118,43 @@ it('a full response has the status and the headers, but no cookie', async () => 
   expect(JSON.stringify(outcome)).not.toContain('session');
   expect(await call('head', { id: 1 })).toMatchObject({ value: { headers: { 'content-length': '3' }, body: null } });
 });
+
+it('an argument cannot lead to the request of a method that has a gate or a limit', async () => {
+  const { call, seen } = await openShop(
+    {
+      update: method('POST /orders/{id}'),
+      draft: method('DELETE /orders/draft'),
+      remove: method('DELETE /orders/{id}', { requiresApproval: true }),
+      purge: method('POST /orders/purge', { requiresApproval: true }),
+      refund: method('POST /orders/{id}/refund', { requiresApproval: true }),
+      cancel: method('POST /orders/{id}:cancel', { maxConcurrent: 1 }),
+    },
+    { base: '/v1' },
+  );
+  for (const id of ['purge', 'PURGE', 'purge/', '7/refund', '7:cancel', 'x/../purge', '../../v1/orders/purge'])
+    expect(await call('update', { id }), id).toMatchObject({ kind: 'refused', code: 'bad_argument' });
+  expect(seen).toEqual([]);
+  await call('update', { id: 'purged' });
+  await call('draft');
+  await call('refund', { id: 'purge' });
+  expect(seen.map(({ line }) => line)).toEqual([
+    'POST /v1/orders/purged',
+    'DELETE /v1/orders/draft',
+    'POST /v1/orders/purge/refund',
+  ]);
+});
+
+it('a service that takes any method takes no other spelling of a gated one', async () => {
+  const { call, seen } = await openShop({ refund: { requiresApproval: true } });
+  for (const name of ['Refund', 'refund/', './refund'])
+    expect(await call(name), name).toMatchObject({ kind: 'refused', message: expect.stringContaining('"refund"') });
+  await call('refunds');
+  expect(seen.map(({ line }) => line)).toEqual(['POST /refunds']);
+});
+
+it('an argument cannot change the verb', async () => {
+  const { call, seen } = await openShop(METHODS);
+  for (const name of ['get', 'put', 'refund'])
+    expect(await call(name, { id: 1, _method: 'DELETE' }), name).toMatchObject({ code: 'bad_argument' });
+  expect(seen).toEqual([]);
+});

@@ -21,6 +21,7 @@ import type { OfferedTools, ToolServer } from '../tools/tool-server.ts';
 import { unknownTool } from '../tools/unknown-names.ts';
 import { withSettings } from '../tools/with-settings.ts';
 import type { Address } from './build-request.ts';
+import { hasLimit, isWithin } from './guarded-routes.ts';
 import { declaredOperation, type Operation } from './operation.ts';
 import { sendRequest } from './send-request.ts';
 
@@ -77,11 +78,12 @@ export class RestServer implements ToolServer {
     const { deadlines, resultBytes } = this.#options;
     const client = this.#clients.of(namespace);
     const destination = { service, source, definedAt, unsentStatuses, address, client, deadlines, resultBytes };
+    const guarded = await this.#guardedFrom(operation);
     const call: PreparedCall = {
       kind: 'prepared',
       policy: isAnnotatedSafe(operation.tool.annotations, true) ? { annotatedSafe: true } : {},
       schemas: operation.tool,
-      send: (request) => sendRequest(operation, destination, request),
+      send: (request) => sendRequest(operation, { ...destination, guarded }, request),
     };
     return withSettings(call, tools.get(method));
   }
@@ -113,6 +115,18 @@ export class RestServer implements ToolServer {
     if (!found.isPlainPost || !/^\.{0,2}$/.test(name)) return found;
     const message = `"${name}" cannot be a method of the service "${service}". Name the last part of its path.`;
     return { kind: 'refused', code: 'unknown_method', message };
+  }
+
+  /** The other methods with a gate or a limit, whose requests this one must not make. */
+  async #guardedFrom(operation: Operation): Promise<Operation[]> {
+    const methods = await this.#read();
+    if ('kind' in methods) return [];
+    const isDeclared = methods.has(operation.tool.name);
+    return [...this.#settings.tools].flatMap(([name, settings]) => {
+      const other = settings.requiresApproval || hasLimit(settings) ? methods.get(name)?.() : undefined;
+      if (!other || 'message' in other || other.route.verb !== operation.route.verb) return [];
+      return isDeclared && isWithin(operation, other) ? [] : [other];
+    });
   }
 
   /** Whoever wants no tool in particular asks how the service is, so then every method is examined. */

@@ -9,11 +9,14 @@ import { failureOfBreak, failureOfStatus, type HttpPeer } from '../http/http-fai
 import { readErrorBody, resultBytesOf, retryAfterMs } from '../http/read-response.ts';
 import { errorOutcome, limitResult, resultTooLarge } from '../results/call-result.ts';
 import { type Address, type BuiltRequest, buildRequest } from './build-request.ts';
+import { mayReach } from './guarded-routes.ts';
 import type { Operation } from './operation.ts';
 
 interface Destination extends HttpPeer {
   readonly service: string;
   readonly address: Address;
+  /** The methods whose requests this call must not make. */
+  readonly guarded: readonly Operation[];
   readonly client: HttpClient;
   readonly deadlines: Deadlines;
   readonly resultBytes: number;
@@ -33,6 +36,11 @@ export async function sendRequest(operation: Operation, to: Destination, call: C
     return { ...error.failure, message };
   }
   const { url, ...init } = request;
+  const other = to.guarded.find((method) => mayReach(url.pathname, to.address.url.pathname, method));
+  if (other) {
+    const message = `${to.service}.${operation.tool.name} was not called: the service could take its path for that of the method "${other.tool.name}", which has an approval or a limit of its own.`;
+    return { kind: 'refused', code: 'bad_argument', message };
+  }
   return to.deadlines.run(to.source, { ...call, isHeldBack: to.client.isHeldBack }, async (signal) => {
     try {
       return await readAnswer(await to.client.request(url, { ...init, signal }), operation, to);

@@ -206,6 +206,7 @@ it.each([
   ['', {}, /not an OpenAPI document/],
   [ORDERS, { putOrdr: { requiresApproval: true } }, /methods.putOrdr .*Did you mean "putOrder"/],
   [ORDERS, { save: { request: parseRoute('PUT /orders/{key}'), requiresApproval: true } }, /"putOrder" makes the same/],
+  [ORDERS, { save: { request: parseRoute('PUT /orders/{key}'), maxConcurrent: 1 } }, /a limit, but "putOrder" makes/],
   [
     ORDERS,
     { save: { request: parseRoute('PUT /orders/{key}') }, putOrder: { requiresApproval: true } },

@@ -1,6 +1,7 @@
 // Finds the operations of an OpenAPI document, and names them.
 import { parseRoute, type RestTransport, routeKey, type ToolSettings, VERBS } from '@belay/runtime';
 import { didYouMean, type JsonObject, type LeftOutTool, quote } from '@belay/workflow-model';
+import { hasLimit } from '../guarded-routes.ts';
 import type { Operation } from '../operation.ts';
 import { type ApiDocument, objectOf, readApiDocument, Unsupported } from './api-document.ts';
 import { readOperation } from './read-operation.ts';
@@ -80,7 +81,7 @@ function pathItemOf(document: ApiDocument, written: JsonObject[string]): JsonObj
   }
 }
 
-/** These mistakes would let a call through without its approval, so they stop the whole service. */
+/** These mistakes would let a call through without its approval or its limit, so they stop the whole service. */
 function checkSettings(
   service: string,
   settings: ReadonlyMap<string, ToolSettings>,
@@ -100,5 +101,10 @@ function checkSettings(
       throw new Error(
         `${at} requires an approval, but ${quote(twin)} makes the same request without one. Give it requires_approval too.`,
       );
+    const isUnlimitedTwin = ([other, route]: [string, string]) =>
+      route === routes.get(name) && !hasLimit(settings.get(other));
+    const [unlimited] = (hasLimit(settings.get(name)) && [...routes].find(isUnlimitedTwin)) || [];
+    if (unlimited !== undefined)
+      throw new Error(`${at} has a limit, but ${quote(unlimited)} makes the same request without one. Limit it too.`);
   }
 }

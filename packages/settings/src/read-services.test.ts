@@ -104,3 +104,16 @@ test.each([
 ])('the service %s is refused', (service, message) => {
   expect(() => load(`services:\n  A: ${service}`)).toThrow(message);
 });
+
+test("a gate under another name of an HTTP service holds for the method's request", () => {
+  const { servers } = load(`
+services:
+  Shop:
+    url: http://localhost:9100
+    methods: { refund: { request: POST /refunds }, refund_in_full: { request: POST /refunds }, list: { request: GET /refunds } }
+  Open: { url: "http://localhost:9200" }
+  Pay: { mcp_server: Shop, methods: { refund: { requires_approval: true }, none: { requires_approval: true } } }
+  Till: { mcp_server: Open, methods: { pay: { requires_approval: true } } }`);
+  const gated = (name) => [...servers.get(name).tools].flatMap(([key, tool]) => (tool.requiresApproval ? key : []));
+  expect([gated('Shop'), gated('Open')]).toEqual([['refund', 'refund_in_full'], ['pay']]);
+});

@@ -46,11 +46,23 @@ export function readServices(
       // An MCP server of the same name keeps it.
       const server = taken.includes(name) ? `services/${name}` : name;
       const needsVariables = file.needsVariables && pools.includes(service.pool ?? DEFAULT_POOL);
-      httpServers.set(server, readHttpService({ ...file, needsVariables }, name, { ...service, url: service.url }));
+      const aliases = Object.values(written).filter((other) => other.mcp_server === server);
+      const whole = { ...service, url: service.url, methods: withGatesOf(aliases, service) };
+      httpServers.set(server, readHttpService({ ...file, needsVariables }, name, whole));
       services.set(name, { kind: 'mcp', server, ...readNamespaces(service.namespaces), methods: new Map() });
     }
   }
   return { services, httpServers };
+}
+
+/** A gate that another service puts on a method becomes the method's own, so that it holds for the request too. */
+function withGatesOf(aliases: readonly WrittenService[], { methods, openapi }: WrittenService) {
+  const hasOnlyDeclared = openapi === undefined && Object.values(methods).some(({ request }) => request);
+  const gated = aliases
+    .flatMap((alias) => Object.entries(alias.methods))
+    .filter(([name, method]) => method.requires_approval && (!hasOnlyDeclared || Object.hasOwn(methods, name)))
+    .map(([name]) => [name, { ...methods[name], requires_approval: true }] as const);
+  return { ...methods, ...Object.fromEntries(gated) };
 }
 
 function readHttpService(file: FileReading, name: string, written: WrittenService & { url: string }): ServerSettings {

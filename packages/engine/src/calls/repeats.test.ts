@@ -81,13 +81,17 @@ agents: {clerk: {model: m, instructions: Be brief., tools: [Bank.pay]}}`;
     expect(kinds(aliased)).toEqual(['unknown_outcome']);
   });
 
-  test('a call is the same before and after an upgrade makes its service a server', () => {
-    const world = runSteps(AGENT);
+  test.each([
+    ['is the same once an upgrade makes its service a server', true, ['unknown_outcome']],
+    ['that version 2 took for another replays as it was', false, []],
+  ])('a call %s', (_, isUpgraded, items) => {
+    const world = runSteps(AGENT, {}, { semantics: 2 });
     world.finish('a/turn', wants({ sum: 1 }));
     world.endCall('a/tools[0]/call', lost('task_lost', { uncertain: true }));
+    if (isUpgraded) world.post({ type: 'upgraded', semantics: 3 });
     world.policy = { server: 'Bank' };
     world.finish('a/turn#2', wants({ sum: 1 }));
-    expect(kinds(world)).toEqual(['unknown_outcome']);
+    expect(kinds(world)).toEqual(items);
   });
 
   const UNSURE = lost('unknown_outcome', { uncertain: true });

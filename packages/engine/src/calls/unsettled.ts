@@ -68,9 +68,10 @@ export function isStepUnsettled({ unsettled }: RunState, path: string, call: Req
  * The keys under which to look for an unsettled call. A model seldom repeats its arguments exactly, so for a call that
  * a model chose, any call to the same tool counts.
  */
-function matchingKeys({ block, frame, progress }: Call): string[] {
-  // A call that was made before HTTP services became servers is remembered by its service's name alone.
-  const names = progress.server === undefined ? [progress] : [progress, { ...progress, server: undefined }];
+function matchingKeys({ block, frame, progress, interpreter }: Call): string[] {
+  // HTTP services became servers in version 3. An earlier call to one is remembered by its service's name alone.
+  const hasOlderName = progress.server !== undefined && interpreter.state.semantics >= 3;
+  const names = hasOlderName ? [progress, { ...progress, server: undefined }] : [progress];
   return names
     .map((named) => keysOf(frame.path, named))
     .flatMap((keys) => [keys.call, block.target.kind === 'chosen' ? keys.tool : keys.step]);

@@ -201,6 +201,9 @@ catalogs:
     '@apidevtools/json-schema-ref-parser':
       specifier: ^16.1.12
       version: 16.1.12
+    '@codemirror/autocomplete':
+      specifier: ^6.20.4
+      version: 6.20.4
     '@codemirror/commands':
       specifier: ^6.11.1
       version: 6.11.2
@@ -802,6 +805,9 @@ importers:
       '@belay/workflow-model':
         specifier: workspace:*
         version: link:../../packages/workflow-model
+      '@codemirror/autocomplete':
+        specifier: 'catalog:'
+        version: 6.20.4
       '@codemirror/commands':
         specifier: 'catalog:'
         version: 6.11.2

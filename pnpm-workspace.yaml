@@ -16,6 +16,7 @@ catalog:
   "@ai-sdk/openai": 4.0.133
   "@ai-sdk/openai-compatible": 3.0.103
   "@apidevtools/json-schema-ref-parser": ^16.1.12
+  "@codemirror/autocomplete": ^6.20.4
   "@codemirror/commands": ^6.11.1
   "@codemirror/lang-json": ^6.0.2
   "@codemirror/lang-yaml": ^6.1.3

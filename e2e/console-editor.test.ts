@@ -1,10 +1,26 @@
-import { readFile } from 'node:fs/promises';
+import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { serveOnLoopback } from '@belay/testkit';
 import type { Locator, Page } from 'playwright-core';
-import { expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { accessibilityFaults, browserForFile, scriptBytes } from './browser.ts';
 import { eventually, stackForFile } from './stack.ts';
 
-const { api } = await stackForFile();
+const order = { type: 'object', properties: { total: { type: 'number' }, placed: { type: 'string' } } };
+const paths = {
+  '/order': {
+    get: { operationId: 'getOrder', responses: { 200: { content: { 'application/json': { schema: order } } } } },
+  },
+  '/files': { post: { operationId: 'upload', requestBody: { content: { 'multipart/form-data': {} } } } },
+};
+const shop = await serveOnLoopback((_, response) => response.end('{"total":5}'));
+afterAll(shop.close);
+const folder = await mkdtemp(join(tmpdir(), 'belay-shop-'));
+afterAll(() => rm(folder, { recursive: true }));
+await writeFile(join(folder, 'shop.json'), JSON.stringify({ openapi: '3.1.0', paths }));
+const services = { Shop: { url: `http://127.0.0.1:${shop.port}`, openapi: join(folder, 'shop.json') } };
+const { api } = await stackForFile({ settings: { services } });
 const open = await browserForFile(api.url);
 
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
@@ -276,4 +292,88 @@ test("a guide's prompt is rendered, and its HTML stays text", async () => {
   expect(await prompt.locator('img').count()).toBe(0);
   await page.getByText('No problems').waitFor();
   expect(await accessibilityFaults(page)).toEqual([]);
+});
+
+const REFUND = `id: refund
+name: Refund
+steps:
+  - { id: get, type: call, service: Shop, method: getOrder, output: order, next: tidy }
+  - { id: tidy, type: transform, input: $order, expression: { omit: [secret] }, next: check }
+  - { id: refuse, type: fail, code: too_small, message: "Only \${{ order.total }} was paid." }
+  - { id: done, type: end }
+  - id: check
+    type: router
+    default: done
+    routes:
+      - then: refuse
+        when: order.total > 0`;
+
+const offers = (page: Page, texts: string[]) =>
+  eventually(async () =>
+    expect(await page.getByRole('listbox').getByRole('option').allTextContents()).toEqual(
+      texts.map((text) => expect.stringContaining(text)),
+    ),
+  );
+
+test('an expression is completed and its errors are underlined, and its run shows a fail step and a warning', async () => {
+  await api.ok('POST', '/workflows', REFUND);
+  const page = await open('/workflows/refund');
+  await box(page, 'Source').press('Control+End');
+  await page.keyboard.type(' && rou');
+  await offers(page, ['round(number, digits?)']);
+  await page.getByRole('option').click();
+  await page.keyboard.type('order.');
+  await offers(page, ['total', 'placed']);
+  await page.keyboard.type('totl)<10');
+  const marks = page.locator('.cm-lintRange-error');
+  await eventually(async () => expect(await marks.allTextContents()).toEqual(['order.totl']));
+  await marks.hover();
+  await page.locator('.cm-diagnostic').getByText('Did you mean "total"?').waitFor();
+  for (let count = 0; count < 'l)<10'.length; count++) await page.keyboard.press('Backspace');
+  await page.keyboard.type('al)<10');
+  await page.getByText('No problems').waitFor();
+  await page.keyboard.press('Control+s');
+  await saved(page, 2);
+
+  const run = await api.ok('POST', '/runs?wait=50', { workflow_id: 'refund' });
+  await page.goto(`${api.url}/console/runs/${run.id}`);
+  await page.locator('[data-step=refuse][data-state=error]').getByText('Fail: too_small').click();
+  const panel = page.getByRole('region', { name: 'Step' });
+  await panel.getByText('Only 5 was paid.').waitFor();
+  await page.getByRole('tab', { name: 'Timeline' }).click();
+  await page.getByRole('button', { name: /tidy.*Warning/ }).click();
+  await panel.getByText('"secret"').waitFor();
+});
+
+test("a node's form completes expressions, and offers no reference inside one", async () => {
+  await api.ok('POST', '/workflows', yamlGraph('worked-out'));
+  const page = await open('/workflows/worked-out');
+  await card(page, 'second').click();
+  const content = box(page, 'content');
+  await content.fill('${{ "$');
+  await offers(page, []);
+  await content.fill('${{ ');
+  await page.getByRole('option', { name: /^nodes/ }).waitFor();
+  await content.pressSequentially('nodes.');
+  await offers(page, ['first']);
+  await content.press('Enter');
+  await content.pressSequentially('.pa');
+  await offers(page, ['path']);
+  await content.press('Enter');
+  await content.pressSequentially(' + inptu }}');
+  expect(await content.inputValue()).toBe('${{ nodes.first.path + inptu }}');
+  const form = page.getByRole('region', { name: 'Node' });
+  await form.getByText('Did you mean "input"?').waitFor();
+  expect(await form.locator('u').textContent()).toBe('inptu');
+  await content.fill('${{ 1+size(nodes.first.pth) }}');
+  await form.getByText('Did you mean "path"?').waitFor();
+  expect(await form.locator('u').textContent()).toBe('nodes.first.pth');
+});
+
+test('an HTTP service is listed with its operations, and with those that are left out', async () => {
+  const page = await open('/servers');
+  const service = page.getByRole('region', { name: 'Shop' });
+  await service.getByText('getOrder', { exact: true }).waitFor();
+  await service.getByText('1 operation left out').click();
+  await service.getByText('upload (POST /files)').waitFor();
 });

@@ -14,6 +14,7 @@ export type StepKind =
   | 'set'
   | 'loop'
   | 'parallel'
+  | 'fail'
   | 'end';
 
 export interface OutlineNode {
@@ -164,7 +165,8 @@ function describe(block: Block, branches: boolean, plan: Plan): Description {
     case 'graph':
       return { kind: 'parallel', detail: 'In parallel' };
     case 'end':
-      return { kind: 'end', detail: block.outcome.kind === 'failure' ? 'Fail' : 'End' };
+      if (block.outcome.kind === 'failure') return { kind: 'fail', detail: `Fail: ${block.outcome.code}` };
+      return { kind: 'end', detail: 'End' };
     case 'flow': {
       const inner = block.nodes.map((node) => node.block);
       if (inner.some((each) => each.kind === 'call' && each.target.kind === 'model' && each.step === block.step))

@@ -4,6 +4,7 @@ import {
   Braces,
   Flag,
   GitFork,
+  OctagonX,
   Repeat,
   Scale,
   Search,
@@ -47,6 +48,7 @@ const ICONS = {
   set: Braces,
   loop: Repeat,
   parallel: GitFork,
+  fail: OctagonX,
   end: Flag,
 };
 

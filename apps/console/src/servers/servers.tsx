@@ -47,14 +47,14 @@ export default function Servers() {
   return (
     <Page
       title="Servers"
-      description="The MCP servers that workflows may call, as the workers see them now."
+      description="The MCP servers and HTTP services that workflows may call, as the workers see them now."
       actions={actions}
     >
       <Loaded query={servers} what="the servers">
         {(all) =>
           all.length === 0 ? (
             <Empty icon={ServerOff} title="There are no servers">
-              Add one under <code>mcp_servers</code> in <code>belay.yaml</code>.
+              Add one under <code>mcp_servers</code> or <code>services</code> in <code>belay.yaml</code>.
             </Empty>
           ) : (
             <div className="space-y-4">
@@ -70,7 +70,7 @@ export default function Servers() {
 }
 
 function ServerCard({
-  server: { name, status, tool_count: count, error },
+  server: { name, status, tool_count: count, error, warnings = [] },
   search,
 }: {
   readonly server: Server;
@@ -87,6 +87,16 @@ function ServerCard({
         <Badge tone={HEALTH[status].tone}>{HEALTH[status].label}</Badge>
         {count !== null && <span className="ml-auto text-xs text-muted-foreground">{counted(count, 'tool')}</span>}
       </header>
+      {warnings.length > 0 && (
+        <details className="border-t px-4 py-2 text-[13px]">
+          <summary className="font-medium text-warning">{counted(warnings.length, 'operation')} left out</summary>
+          <ul className="mt-1.5 space-y-1 text-muted-foreground wrap-anywhere">
+            {warnings.map((warning) => (
+              <li key={warning}>{warning}</li>
+            ))}
+          </ul>
+        </details>
+      )}
       {status === 'up' ? (
         <Loaded query={tools} what="the tools">
           {(all) =>

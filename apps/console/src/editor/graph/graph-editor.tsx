@@ -1,4 +1,4 @@
-import type { JsonObject, ToolCatalog } from '@belay/workflow-model';
+import type { JsonObject, Plan, ToolCatalog } from '@belay/workflow-model';
 import { ReactFlowProvider } from '@xyflow/react';
 import { FileWarning } from 'lucide-react';
 import { useCallback, useMemo, useState } from 'react';
@@ -23,6 +23,7 @@ const MOST_NODES = 1000;
 interface GraphEditorProps {
   readonly draft: Draft;
   readonly source: string;
+  readonly plan: Plan | undefined;
   readonly tools: { readonly catalog: ToolCatalog | undefined; readonly error: unknown };
   readonly problems: readonly Problem[];
   readonly run: TrialRun | undefined;
@@ -50,7 +51,16 @@ export default function GraphEditor(props: GraphEditorProps) {
   );
 }
 
-function Workbench({ draft, source, graph, tools, problems, run, onShowSource }: GraphEditorProps & { graph: Graph }) {
+function Workbench({
+  draft,
+  source,
+  plan,
+  graph,
+  tools,
+  problems,
+  run,
+  onShowSource,
+}: GraphEditorProps & { graph: Graph }) {
   const [chosen, setChosen] = useState<readonly string[]>([]);
   const [loss, setLoss] = useState<{ source: string; comments: readonly string[] }>();
   const [sought, setSought] = useState<Point>();
@@ -132,7 +142,7 @@ function Workbench({ draft, source, graph, tools, problems, run, onShowSource }:
           <NodePanel
             // A node keeps its index when it is renamed, and its form keeps the focus.
             key={`${graph.nodes.indexOf(node)} of ${graph.nodes.length}`}
-            {...{ graph, node, run, change }}
+            {...{ graph, plan, node, run, change }}
             catalog={tools.catalog}
             problems={byNode.get(node.id) ?? []}
             onSelect={(id) => setChosen(id === undefined ? [] : [id])}

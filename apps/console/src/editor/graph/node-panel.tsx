@@ -3,6 +3,7 @@ import {
   formatPath,
   isJsonObject,
   type Json,
+  type Plan,
   type ToolCatalog,
   toJsonSchema,
 } from '@belay/workflow-model';
@@ -16,6 +17,7 @@ import { Button } from '../../ui/button.tsx';
 import { CodeBlock } from '../../ui/code.tsx';
 import { Field, Input, Select } from '../../ui/fields.tsx';
 import { Notice } from '../../ui/states.tsx';
+import { knownFrom, scopeOf } from '../expressions/scope.ts';
 import type { TrialRun } from '../page/run-bar.tsx';
 import { type Problem, textOf } from '../page/use-findings.ts';
 import { type Change, connect, remove, renameNode, setFields } from './edits.ts';
@@ -30,6 +32,7 @@ const ANY_ARGUMENTS = { type: 'object' };
 
 interface NodePanelProps {
   readonly graph: Graph;
+  readonly plan: Plan | undefined;
   readonly node: GraphNode;
   readonly catalog: ToolCatalog | undefined;
   readonly problems: readonly Problem[];
@@ -39,7 +42,17 @@ interface NodePanelProps {
   readonly onDuplicate: () => void;
 }
 
-export function NodePanel({ graph, node, catalog, problems, run, change, onSelect, onDuplicate }: NodePanelProps) {
+export function NodePanel({
+  graph,
+  plan,
+  node,
+  catalog,
+  problems,
+  run,
+  change,
+  onSelect,
+  onDuplicate,
+}: NodePanelProps) {
   const { id, fields } = node;
   const tool = toolOf(node, catalog);
   const outcome = run?.outcomes.get(id);
@@ -47,6 +60,13 @@ export function NodePanel({ graph, node, catalog, problems, run, change, onSelec
     () => referencesFor(graph, id, catalog, (of) => run?.outcomes.get(of)?.output),
     [graph, id, catalog, run],
   );
+  const scope = useMemo(() => {
+    const resultOf = (name: string) => {
+      const earlier = graph.nodes.find((each) => each.id === name);
+      return knownFrom(earlier && toolOf(earlier, catalog)?.outputSchema, run?.outcomes.get(name)?.output);
+    };
+    return plan && scopeOf(plan, id, resultOf);
+  }, [graph, plan, id, catalog, run]);
   const set = (changes: Record<string, Json | undefined>) =>
     change((now) => setFields(now, id, changes), `${id} ${document.activeElement?.id}`);
   const placeOf = (path: FieldPath) => formatPath(['nodes', graph.nodes.indexOf(node), ...path]);
@@ -115,12 +135,13 @@ export function NodePanel({ graph, node, catalog, problems, run, change, onSelec
         schema={tool?.inputSchema ?? ANY_ARGUMENTS}
         value={fields.params ?? undefined}
         onChange={(params) => set({ params })}
-        renderText={(props) => <ReferenceInput {...props} references={references} />}
+        renderText={(props) => <ReferenceInput {...props} {...{ references, scope }} />}
         isReference={(text) => text.startsWith('$')}
         errorAt={argumentError}
       />
       <p className="-mt-2 text-xs text-muted-foreground">
-        Type <kbd className="rounded bg-muted px-1 font-mono">$</kbd> to use an earlier result or an input.
+        Type <kbd className="rounded bg-muted px-1 font-mono">$</kbd> to use an earlier result or an input, or{' '}
+        <kbd className="rounded bg-muted px-1 font-mono">{'${{'}</kbd> to work a value out.
       </p>
       {problems
         .filter((problem) => !isUnderABox(problem))

@@ -7,6 +7,7 @@ import {
   type ToolCatalog,
 } from '@belay/workflow-model';
 import { shapeOf } from '../../schema-form/field-shape.ts';
+import { KINDS } from '../expressions/scope.ts';
 import { ancestorsOf, type Graph, type GraphNode, wordOf } from './graph-document.ts';
 
 const DEEPEST = 4;
@@ -51,8 +52,6 @@ export function referencesFor(
 
 /** False once there is no room for more. */
 type Add = (path: string, detail: string) => boolean;
-
-const KINDS = { text: 'text', number: 'a number', list: 'a list', object: 'an object', choice: '', json: '', any: '' };
 
 function addDeclared(path: string, schema: Json, root: Json, depth: number, add: Add): void {
   const shape = shapeOf(schema, root);

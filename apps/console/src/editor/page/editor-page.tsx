@@ -154,14 +154,16 @@ export function EditorPage({ subject, opening, head }: EditorPageProps) {
       <Suspense key={imports} fallback={<Loading what="the editor" />}>
         {view === 'graph' && (
           <GraphEditor
-            {...{ draft, source, tools, problems, run }}
+            {...{ draft, source, plan, tools, problems, run }}
             onShowSource={(at) => {
               setSpot(at);
               change({ view: 'source' });
             }}
           />
         )}
-        {view === 'source' && <SourceEditor {...{ draft, source, plan, isStale, problems, run, spot }} />}
+        {view === 'source' && (
+          <SourceEditor {...{ draft, source, plan, isStale, problems, run, spot }} catalog={tools.catalog} />
+        )}
         {view === 'revisions' && subject.id !== undefined && head && (
           <Revisions id={subject.id} {...{ head, source }} onRestore={(text) => draft.rebase(head, text)} />
         )}

@@ -10,6 +10,7 @@ import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNum
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
 import { type Problem, textOf } from '../page/use-findings.ts';
 import { codeTheme } from './code-theme.ts';
+import { type Complete, completion } from './completion.ts';
 
 const language = new Compartment();
 const fromOutside = Annotation.define<true>();
@@ -22,19 +23,21 @@ export interface Spot {
 interface CodeEditorProps {
   readonly value: string;
   readonly onChange: (text: string) => void;
+  readonly onComplete: Complete;
   readonly problems: readonly Problem[];
   /** Where to put the caret. Passing a new object moves it. */
   readonly spot: Spot | undefined;
 }
 
 /** The editor has no undo history of its own, since the draft has one. */
-export function CodeEditor({ value, onChange, problems, spot }: CodeEditorProps) {
+export function CodeEditor({ value, onChange, onComplete, problems, spot }: CodeEditorProps) {
   const host = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<EditorView>();
   const isJson = looksLikeJson(value);
   const tell = useEffectEvent((doc: Text) =>
     onChange(doc.sliceString(0, doc.length, value.includes('\r\n') ? '\r\n' : '\n')),
   );
+  const complete = useEffectEvent(onComplete);
   const firstText = useEffectEvent(() => value);
 
   useLayoutEffect(() => {
@@ -53,6 +56,7 @@ export function CodeEditor({ value, onChange, problems, spot }: CodeEditorProps)
         bracketMatching(),
         language.of([]),
         codeTheme,
+        completion((...place) => complete(...place)),
         keymap.of([...defaultKeymap, ...searchKeymap, ...lintKeymap]),
 
         EditorView.contentAttributes.of({ 'aria-label': 'Source', tabindex: '0' }),
@@ -89,10 +93,18 @@ function offsetOf(doc: Text, { line, column }: Spot): number {
   return Math.min(from + column - 1, to);
 }
 
+const WORD = /^(?:"[^"]*"|'[^']*'|[^\s,:]+)/;
+/** An expression needs no spaces between its parts. */
+const PART_OF_EXPRESSION = /^(?:"[^"]*"|'[^']*'|\$\{\{|\$\{[^{}]*\}|\$?[\p{L}\p{N}_.]+|\}\}|\S)/u;
+const IN_EXPRESSION = /\$\{\{|\b(?:when|while|if)"?:/;
+const EXPRESSION_CODES = ['bad_expression', 'unknown_name', 'unknown_function'];
+
 /** A problem has a start and no end, so the word that starts there is marked. */
 function markOf(doc: Text, problem: Problem) {
   const from = offsetOf(doc, problem);
-  const word = /^(?:"[^"]*"|'[^']*'|[^\s,:]+)/.exec(doc.sliceString(from, doc.lineAt(from).to))?.[0] ?? '';
+  const line = doc.lineAt(from);
+  const isExpression = EXPRESSION_CODES.includes(problem.code) || IN_EXPRESSION.test(doc.sliceString(line.from, from));
+  const word = (isExpression ? PART_OF_EXPRESSION : WORD).exec(doc.sliceString(from, line.to))?.[0] ?? '';
   const severity = problem.isError ? ('error' as const) : ('warning' as const);
   return { from, to: from + word.length, severity, message: textOf(problem) ?? '' };
 }

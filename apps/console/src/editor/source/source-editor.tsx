@@ -1,4 +1,4 @@
-import type { Plan } from '@belay/workflow-model';
+import type { Plan, ToolCatalog } from '@belay/workflow-model';
 import { lazy, Suspense, useCallback, useState } from 'react';
 import type { OutlineNode } from '../../diagram/outline.ts';
 import { PlanDiagram } from '../../diagram/plan-diagram.tsx';
@@ -7,6 +7,7 @@ import { Select } from '../../ui/fields.tsx';
 import { Loading } from '../../ui/states.tsx';
 import { Tabs } from '../../ui/tabs.tsx';
 import type { Draft } from '../drafts/draft.ts';
+import { offersInSource } from '../expressions/in-source.ts';
 import { ProblemList } from '../page/problem-list.tsx';
 import type { TrialRun } from '../page/run-bar.tsx';
 import type { Problem } from '../page/use-findings.ts';
@@ -25,6 +26,7 @@ interface SourceEditorProps {
   readonly draft: Draft;
   readonly source: string;
   readonly plan: Plan | undefined;
+  readonly catalog: ToolCatalog | undefined;
   /** The plan is that of an earlier text. */
   readonly isStale: boolean;
   readonly problems: readonly Problem[];
@@ -32,7 +34,7 @@ interface SourceEditorProps {
   readonly spot: Spot | undefined;
 }
 
-export default function SourceEditor({ draft, source, isStale, problems, run, ...given }: SourceEditorProps) {
+export default function SourceEditor({ draft, source, catalog, isStale, problems, run, ...given }: SourceEditorProps) {
   const plan = usePaused(given.plan, 250);
   const [spot, setSpot] = useState(given.spot);
   const [chosen, setChosen] = useState<(typeof PREVIEWS)[number]['id']>();
@@ -42,10 +44,16 @@ export default function SourceEditor({ draft, source, isStale, problems, run, ..
   const jobs = plan?.jobs ?? [];
   const job = (jobs.find(({ id }) => id === jobId) ?? jobs[0])?.id;
   const showStep = useCallback(({ line }: OutlineNode) => line !== undefined && setSpot({ line, column: 1 }), []);
+  const surroundings = { plan: given.plan, catalog, seen: (step: string) => run?.outcomes.get(step)?.output };
   return (
     <div className="grid min-h-0 flex-1 grid-cols-1 max-lg:grid-rows-2 lg:grid-cols-[minmax(0,11fr)_minmax(0,9fr)] lg:grid-rows-1">
       <div className="flex min-h-0 flex-col max-lg:border-b lg:border-r">
-        <CodeEditor value={source} onChange={(text) => draft.edit(text, 'typing')} {...{ problems, spot }} />
+        <CodeEditor
+          value={source}
+          onChange={(text) => draft.edit(text, 'typing')}
+          onComplete={(text, caret, isAsked) => offersInSource(text, caret, surroundings, isAsked)}
+          {...{ problems, spot }}
+        />
         <ProblemList problems={problems} onShow={({ line, column }) => setSpot({ line, column })} />
       </div>
       <section aria-label="Preview" className="relative flex min-h-0 flex-col">

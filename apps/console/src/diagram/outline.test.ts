@@ -53,3 +53,17 @@ test('a layout takes any text as an id, and puts a node below the one that leads
   expect(positions.get('constructor')!.y).toBeGreaterThan(positions.get('__proto__')!.y + 10);
   expect(routes.flat().length).toBeGreaterThan(1);
 });
+
+test('a fail step leads to its own on_error, or to that of the loop around it', () => {
+  const { plan } = compileWorkflow(`name: F
+steps:
+  - { id: each, type: loop, over: [1], do: [{ id: inner, type: fail }], on_error: own }
+  - { id: own, type: fail, on_error: last }
+  - { id: last, type: fail }
+`);
+  expect(outlinePlan(plan).edges).toEqual([
+    { source: 'each', target: 'inner', onError: false },
+    { source: 'own', target: 'last', onError: true },
+    { source: 'inner', target: 'own', onError: true },
+  ]);
+});

@@ -42,7 +42,10 @@ interface Point {
   readonly next: { readonly to: Point; readonly onError?: true }[];
 }
 
-type Landings = ReadonlyMap<string, Point>;
+/** Stands, among the labels that a step may leave for, for where a `fail` step goes. */
+const FAILURE = Symbol('failure');
+
+type Landings = ReadonlyMap<string | typeof FAILURE, Point>;
 
 /**
  * The node that a step is drawn as. A guide has extra steps that ask for a step's arguments and judge its result, and
@@ -86,9 +89,12 @@ export function outlinePlan(plan: Plan, job?: string | null): Outline {
       case 'set':
         entry.next.push({ to: exit });
         return;
-      case 'end':
+      case 'end': {
         if (block.outcome.kind === 'leave') entry.next.push({ to: landings.get(block.outcome.label) ?? exit });
+        const handler = block.outcome.kind === 'failure' && block.step !== undefined && landings.get(FAILURE);
+        if (handler) entry.next.push({ to: handler, onError: true });
         return;
+      }
       default:
         return block satisfies never;
     }
@@ -114,6 +120,8 @@ export function outlinePlan(plan: Plan, job?: string | null): Outline {
       if (flow.id === 'jobs' && otherJobs.has(block.id)) return;
       const end = point();
       const inner = new Map([...landings, ...onLeave.map(({ label, to }) => [label, at(to)] as const)]);
+      const handler = onError.find(({ code }) => code === undefined);
+      if (handler) inner.set(FAILURE, at(handler.to));
       wire(block, at(index), end, inner, next.length > 1);
       end.next.push(...(next.length > 0 ? next : [{ to: null }]).map(({ to }) => ({ to: at(to) })));
       end.next.push(...onError.map(({ to }) => ({ to: at(to), onError: true as const })));

@@ -88,7 +88,7 @@ function scopeAt({ around }: Place, line: number, plan: Plan, { catalog = new Ma
     const isList =
       plan.format === 'guide' && blocks.some((each) => each.kind === 'each' && listBlocks(each).includes(block));
     const result = block.step === undefined ? undefined : seen(block.step);
-    return knownFrom(isList ? { type: 'array', items: schema } : schema, result, schema);
+    return knownFrom(isList ? { type: 'array', items: schema ?? {} } : schema, result, schema);
   };
   const scope = scopeOf(plan, plan.format === 'graph' ? textAt(around[1], 'id') : undefined, resultOf);
   if (plan.format === 'guide') {

@@ -1,6 +1,6 @@
 import { BelayError } from '../belay-error.ts';
 import type { Expression, Reference, ReferenceRoot } from '../plan/expression.ts';
-import { isJsonList, isJsonObject, type Json, type JsonObject } from '../values/json.ts';
+import type { Json, JsonObject } from '../values/json.ts';
 import { interpret } from './cel/interpret.ts';
 import type { Meter } from './cel/meter.ts';
 import { applyFunction } from './functions/index.ts';

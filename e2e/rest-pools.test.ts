@@ -30,7 +30,11 @@ const { project, dispose } = await openProject({
   env: { REDIS_URL: redis.url },
   settings: { models: model.settings, services: { Shop } },
 });
-afterAll(() => dispose().then(() => Promise.all([redis.stop(), model.close(), shop.close()])));
+afterAll(() =>
+  dispose()
+    .then(() => Promise.all([redis.stop(), model.close()]))
+    .then(shop.close),
+);
 await project.write('shop.yaml', DOCUMENT);
 const TOKEN = 'only-the-pool-has-this';
 const [{ api }] = await Promise.all([

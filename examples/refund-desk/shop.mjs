@@ -20,6 +20,7 @@ const orders = new Map([
   ['large', { days: 10, lines: linesOf(250) }],
   ['old', { days: 45, lines: linesOf(4) }],
 ]);
+/** @type {Map<unknown, { id: string, order: string, amount: number }>} */
 const refundsByKey = new Map();
 
 /** @param {unknown} key @param {URLSearchParams} form @returns {[number, unknown]} */
@@ -54,11 +55,15 @@ function answer(request, body) {
   return [200, { id, placed_at: placed.toISOString(), total, currency: 'eur' }];
 }
 
-const server = createServer(async (request, response) => {
-  const body = await text(request).catch(() => '');
-  const [status, reply] = answer(request, body);
-  console.log(`${status} ${request.method} ${request.url} ${body}`.trim());
-  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(reply));
+const server = createServer((request, response) => {
+  text(request).then(
+    (body) => {
+      const [status, reply] = answer(request, body);
+      console.log(`${status} ${request.method} ${request.url} ${body}`.trim());
+      response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(reply));
+    },
+    () => response.destroy(),
+  );
 });
 server.listen(Number(process.env.SHOP_PORT ?? 7350), '127.0.0.1', () => {
   const { port } = /** @type {import('node:net').AddressInfo} */ (server.address());

@@ -67,8 +67,8 @@ function toFixed(given: Arguments): string {
   const digits = given.whole(1, 0);
   if (digits < 0) throw new Fault('fixed() needs 0 digits or more');
   const { top, bottom } = fractionOf(rounded('round', given.number(0), digits, given.meter), given.meter);
-  const [whole = '', part = ''] = decimalText((top * 10n ** BigInt(digits)) / bottom, digits).split('.');
-  return digits === 0 ? whole : `${whole}.${part.padEnd(digits, '0')}`;
+  const [whole = '', places = ''] = decimalText((top * 10n ** BigInt(digits)) / bottom, digits).split('.');
+  return digits === 0 ? whole : `${whole}.${places.padEnd(digits, '0')}`;
 }
 
 const NUMBERS: readonly Definition[] = [

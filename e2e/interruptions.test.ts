@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { connect, createServer as createSocketServer } from 'node:net';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { freePort } from '@belay/testkit';
 import { expect, onTestFinished, test } from 'vitest';
 import { apiAt, chain, eventually, node, projectForTest, query } from './stack.ts';
@@ -14,7 +15,8 @@ async function slowWayTo(databaseUrl: string) {
   const opened = Promise.withResolvers<void>();
   const proxy = createSocketServer((socket) => {
     socket.on('error', () => undefined);
-    void opened.promise.then(() => socket.pipe(connect(target).on('error', () => socket.destroy())).pipe(socket));
+    // A session that is left half open would hold up every DROP DATABASE on the server for a minute.
+    void opened.promise.then(() => pipeline(socket, connect(target), socket)).catch(() => undefined);
   }).listen(0, '127.0.0.1');
   onTestFinished(() => void proxy.close());
   await once(proxy, 'listening');

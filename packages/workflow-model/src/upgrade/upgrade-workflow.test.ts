@@ -21,7 +21,7 @@ function upgraded(before: string): string {
 
 const folder = new URL('../../../../examples/', import.meta.url);
 const examples = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter(
-  (file) => /(?<!belay|\.test)\.(yaml|json)$/.test(file) && !/(^|\/)(\.|node_modules)/.test(file),
+  (file) => /(?<!belay|\.test|\.openapi)\.(yaml|json)$/.test(file) && !/(^|\/)(\.|node_modules)/.test(file),
 );
 
 test.each(examples)('the example %s keeps its plan and its lines', (file) => {

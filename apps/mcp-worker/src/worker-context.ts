@@ -16,7 +16,7 @@ import { Settings, secretsOfPlan } from '@belay/settings';
 import { Injectable } from '@nestjs/common';
 import { CallTurns } from './calls/call-turns.ts';
 import { ChildRuns } from './children/child-runs.ts';
-import { MemoryBudget } from './driver/run-memory.ts';
+import { RunMemoryBudget } from './driver/run-memory.ts';
 import { LEAST_REPLAY_BYTES } from './journal/commit-builder.ts';
 import { GroupCommit } from './journal/group-commit.ts';
 import { PoolPost } from './pools/pool-post.ts';
@@ -39,7 +39,7 @@ export class WorkerContext {
   readonly secrets: SecretMask;
   readonly commits: GroupCommit;
   readonly turns: CallTurns;
-  readonly memory: MemoryBudget;
+  readonly memory: RunMemoryBudget;
   readonly runLimits: RunLimits;
   /** When a snapshot is due. The crash simulation lowers it, so that its small runs get snapshots too. */
   readonly leastReplayBytes = LEAST_REPLAY_BYTES;
@@ -66,7 +66,7 @@ export class WorkerContext {
     );
     this.commits = new GroupCommit(journal, bus, this.givenUp);
     this.turns = new CallTurns(settings);
-    this.memory = new MemoryBudget(worker.memoryBytes, intake);
+    this.memory = new RunMemoryBudget(worker.memoryBytes, intake);
     this.runLimits = {
       activations: limits.activations,
       valueBytes: limits.resultBytes,

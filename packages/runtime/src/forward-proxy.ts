@@ -59,12 +59,14 @@ function innermostMessage(error: unknown): string {
 
 /** undici is loaded only by a process that has a proxy. */
 function dispatcherThrough(proxy: URL): Undici.Dispatcher {
+  const known = dispatchers.get(proxy.href);
+  if (known) return known;
   const { ProxyAgent }: typeof Undici = createRequire(import.meta.url)('undici');
   // undici would send nothing for a user without a password, and throw on a password with a bare percent sign.
   const credentials = Buffer.from(unescape(`${proxy.username}:${proxy.password}`)).toString('base64');
   const login = proxy.username || proxy.password ? { token: `Basic ${credentials}` } : {};
   // Many proxies open tunnels only to port 443, so plain HTTP is handed over as it is.
-  const dispatcher = dispatchers.get(proxy.href) ?? new ProxyAgent({ uri: proxy.origin, ...login, proxyTunnel: false });
+  const dispatcher = new ProxyAgent({ uri: proxy.origin, ...login, proxyTunnel: false });
   dispatchers.set(proxy.href, dispatcher);
   return dispatcher;
 }

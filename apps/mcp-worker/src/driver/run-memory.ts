@@ -16,7 +16,7 @@ export interface RunMemory {
  * Keeps the values of a worker's large runs within `worker.memory`. A large run is loaded only when there is room for
  * it. If runs grow past the budget while they are held, all but the oldest give way. Small runs never wait.
  */
-export class MemoryBudget {
+export class RunMemoryBudget {
   readonly #bytes: number;
   readonly #limit: FairLimit;
   readonly #intake: Intake;

@@ -206,3 +206,20 @@ describe('a run that never ends', () => {
     expect(await report(spin, [{}, {}], { settings: endless, timeLimitMs: 30 })).toMatchObject({ failed: 2 });
   });
 });
+
+test("a probe is mocked under its step's id, and follows the rule in belay.yaml", async () => {
+  const reconcile = { tool: 'list', arguments: { to: '${{ args.to }}' }, happened: 'key in result', retryAfterMs: 9000 };
+  const settings = { ...NO_SETTINGS, servers: new Map([['shop', { tools: new Map([['pay', { reconcile }]]) }]]) };
+  const cases = [
+    {
+      mocks: { pay: { unknown: true }, 'pay:probe': { result: ['test-run/pay'] } },
+      expect: { output: ['test-run/pay'], arguments: { 'pay:probe': { to: 'Ada' } } },
+    },
+    {
+      name: 'lost',
+      mocks: { pay: [{ unknown: true }, { result: 1 }], 'pay:probe': { result: [] } },
+      expect: { output: 1, calls: ['pay', 'pay:probe', 'pay:probe', 'pay'] },
+    },
+  ];
+  expect((await report(PAY, cases, { settings })).cases.map((one) => one.problems)).toEqual([[], []]);
+});

@@ -4,3 +4,4 @@ export { resolveServer, variablesOf } from './inline/resolve-server.ts';
 export { Intake, SMALL_MESSAGE_BYTES } from './intake.ts';
 export { checkDefaultModel } from './models/choose-model.ts';
 export { isInAnyWorkspace } from './workspace/workspace.ts';
+export { receivedKey } from './received-key.ts';

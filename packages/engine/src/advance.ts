@@ -72,6 +72,7 @@ function apply(interpreter: Interpreter, event: RunEvent): void {
     case 'call_prepared':
     case 'call_ended':
     case 'call_asked':
+    case 'rule_read':
     case 'call_posted':
     case 'call_held_up':
     case 'remote_ended':

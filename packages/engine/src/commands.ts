@@ -6,6 +6,7 @@ import type { Origin } from './retry/earlier-step.ts';
 export type Command =
   | PrepareCall
   | SendCall
+  | ReadRule
   /**
    * Stores a call, or a change to one, for a pool's worker to claim. Carry it out only once the event that caused it is
    * committed. Answer with `call_posted`, or with `call_ended` if the call was stopped before any worker claimed it.
@@ -73,7 +74,21 @@ export interface PrepareCall {
  * Arguments that an approver edited, with what they were `before`, or a result that a person gave for an unknown
  * outcome.
  */
-export type TypedValue = { readonly arguments: JsonObject; readonly before: JsonObject } | { readonly result: Json };
+export type TypedValue = { readonly arguments: JsonObject; readonly before: JsonObject } 
+  /** With `probe`, which is what the probe said, the result comes from reconciling and from no person. */
+  | { readonly result: Json; readonly probe?: JsonObject };
+
+/**
+ * Looks up the settings' rule for reconciling a call, and the key that the call was sent with. It has no effect outside.
+ * Answer with `rule_read`.
+ */
+export interface ReadRule {
+  readonly type: 'read_rule';
+  readonly path: string;
+  readonly target: CallTarget;
+  readonly round: number;
+  readonly origin: Origin | undefined;
+}
 
 /** Carry out only once the event that caused it is committed. Answer with `call_ended`. */
 export interface SendCall {
@@ -86,7 +101,7 @@ export interface SendCall {
   readonly timeoutMs: number | undefined;
   readonly attempt: number;
   /**
-   * For a pool's worker: this call is a repeat, allowed only because the tool was annotated as safe. Send it only if
+   * For a pool's worker: this call is a repeat or a probe, allowed only because the tool was annotated as safe. Send it only if
    * the tool still has that annotation.
    */
   readonly needsAnnotation?: true;

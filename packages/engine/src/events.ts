@@ -1,4 +1,4 @@
-import type { Json, JsonObject, Launch } from '@belay/workflow-model';
+import type { Json, JsonObject, Launch, ReconcileRule } from '@belay/workflow-model';
 import type { EarlierStep } from './retry/earlier-step.ts';
 import type { ItemKind } from './work-items.ts';
 
@@ -39,6 +39,8 @@ export type Signal =
       /** From a pool's worker, which alone can read the tool's annotations. */
       readonly annotatedSafe?: boolean | undefined;
     }
+  /** The answer to `read_rule`. The rule is recorded, so that a change of settings cannot change the run's replay. */
+  | { readonly type: 'rule_read'; readonly path: string; readonly key: string; readonly rule?: ReconcileRule | undefined }
   /** A `post_call` has been carried out. */
   | { readonly type: 'call_posted'; readonly path: string; readonly ticket: string; readonly version: number }
   /** Why a pooled call has not been made yet. */
@@ -114,6 +116,10 @@ export interface CallPolicy {
   readonly connection?: string;
   /** For a service's method: the MCP server whose tool it is. */
   readonly server?: string;
+  /** The settings have a rule for reconciling it. The rule itself is read only if an outcome is unknown. */
+  readonly reconciles?: true;
+  /** For a method of an HTTP service: the first of the methods that make the same request, if there are several. */
+  readonly sameAs?: { readonly server: string; readonly tool: string } | undefined;
   /** Set if the `typed` value of `prepare_call` does not fit the tool's schema. It says what is wrong. */
   readonly misfit?: string;
 }

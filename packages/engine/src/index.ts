@@ -1,5 +1,5 @@
 export { type Advance, advance } from './advance.ts';
-export { type AnnotationTrust, isAnnotatedSafe, isGatedByService, policyWith, type ToolRules } from './calls/policy.ts';
+export { type AnnotationTrust, findReconcileRule, isAnnotatedSafe, isGatedByService, policyWith, type ToolRules, withReconciling } from './calls/policy.ts';
 export { targetName } from './calls/targets.ts';
 export type * from './commands.ts';
 export type * from './events.ts';
@@ -16,6 +16,7 @@ export {
 } from './model-turns/offered-tools.ts';
 export { outstanding } from './outstanding.ts';
 export { childPath } from './paths.ts';
+export { PROBE_SUFFIX } from './plan-index.ts';
 export * from './records.ts';
 export { collectForReuse, type RetryChoice } from './retry/collect-for-reuse.ts';
 export { digestOf, type EarlierStep, type Origin, readEarlierSteps, writeEarlierSteps } from './retry/earlier-step.ts';

@@ -184,7 +184,7 @@ export class Interpreter extends StateDraft {
     this.recordWarnings();
     this.closeItem(frame, 'cancelled');
     const stored = this.state.frames.get(frame.path) ?? frame;
-    const { usage, reused } = stored;
+    const { usage, reused, reconciled } = stored;
     if (error && stored.progress) this.#modules[this.blockOf(frame).kind].failed?.(this, stored, error);
     this.record(frame, {
       type: 'step_ended',
@@ -193,6 +193,7 @@ export class Interpreter extends StateDraft {
       error,
       ...(usage && { usage }),
       ...(reused && { reused }),
+      ...(reconciled && { reconciled }),
     });
     returnPermits(this, frame);
     this.remove(frame);
@@ -208,6 +209,11 @@ export class Interpreter extends StateDraft {
     if (handoff?.path === undefined) return;
     this.update(frame, { handoff: { ...handoff, path: undefined, answer: undefined } });
     this.#cancel(handoff.path);
+  }
+
+  /** Cancels a frame whose parent goes on. The parent is not told. */
+  cancel(path: string): void {
+    this.#cancel(path);
   }
 
   /** Decides the run's result, unless that is decided already, and cancels all that is under way. */

@@ -22,6 +22,7 @@ const indexOf = memoize((plan: Plan) => {
 /** The block that a frame runs. */
 export function blockOf(plan: Plan, { block: number, role }: Frame): Block {
   const block = present(indexOf(plan).blocks[number], `block ${number}`);
+  if (role === 'probe') return probeBlock(block.step ?? '');
   return role === 'item_handoff' ? handoffBlock(block.step ?? '') : block;
 }
 
@@ -42,4 +43,21 @@ export const HANDOFF_REQUEST = '#request';
 function handoffBlock(step: string): CallBlock {
   const target = { kind: 'chosen', choice: variable(HANDOFF_TARGET) } as const;
   return { kind: 'call', id: 'handoff', step, target, arguments: variable(HANDOFF_REQUEST), options: {} };
+}
+
+export const PROBE_TARGET = '#probe';
+export const PROBE_ARGUMENTS = '#arguments';
+/** A probe is shown in the history under its step's id, followed by this. */
+export const PROBE_SUFFIX = ':probe';
+
+/** The block of a frame that asks whether a call had its effect. No plan holds it either. */
+function probeBlock(step: string): CallBlock {
+  return {
+    kind: 'call',
+    id: 'probe',
+    step: step + PROBE_SUFFIX,
+    target: { kind: 'chosen', choice: variable(PROBE_TARGET) },
+    arguments: variable(PROBE_ARGUMENTS),
+    options: { retries: 2, onUnknown: 'fail' },
+  };
 }

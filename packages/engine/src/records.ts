@@ -23,6 +23,7 @@ export type StepChange =
   | { readonly type: 'step_retrying'; readonly attempt: number; readonly reason: string; readonly delayMs: number }
   /** A call's warning goes when the call ends, unless it is about the result. */
   | { readonly type: 'step_warned'; readonly message: string; readonly isAboutResult?: true }
+  | { readonly type: 'step_probed'; readonly verdict: Verdict; readonly message: string }
   | StepEnd
   | ({ readonly type: 'item_opened'; readonly item: number } & ItemRequest)
   | { readonly type: 'item_closed'; readonly item: number; readonly status: ItemEnd; readonly by: string | null };
@@ -35,7 +36,13 @@ export interface StepEnd {
   readonly usage?: Usage;
   /** The result or failure was reused from an earlier run. Nothing was sent, and nobody was asked. */
   readonly reused?: true;
+  /** The call's outcome was unknown, and its result comes from a probe. */
+  readonly reconciled?: true;
 }
+
+/** What a probe showed. `not_found` becomes `did_not_happen` only when a second probe, after `retry_after`, agrees. */
+export const VERDICTS = ['happened', 'not_found', 'did_not_happen', 'failed'] as const;
+export type Verdict = (typeof VERDICTS)[number];
 
 export type ItemEnd = 'completed' | 'cancelled' | 'expired';
 

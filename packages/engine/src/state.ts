@@ -65,9 +65,10 @@ export interface Frame<Progress = object | null> {
   readonly block: number;
   /**
    * With `item_handoff`, the frame does not run `block` itself. It runs the call that hands that block's open work item
-   * to an agent, which is in no plan. `blockOf` gives the right block in both cases.
+   * to an agent, which is in no plan. With `probe`, it runs the call that asks whether that block's call had its
+   * effect. `blockOf` gives the right block in each case.
    */
-  readonly role?: 'item_handoff';
+  readonly role?: 'item_handoff' | 'probe';
   /** Its number in the run's history, if it is shown there. */
   readonly step?: number | undefined;
   /** Variables that exist only inside it. */
@@ -76,6 +77,7 @@ export interface Frame<Progress = object | null> {
   readonly writes?: Variables | undefined;
   readonly usage?: Usage | undefined;
   readonly reused?: true;
+  readonly reconciled?: true;
   /** How many permits it holds. */
   readonly permits?: number;
   /** On a graph that has permits: how many are held, and the paths of the frames that wait for one. */

@@ -1,4 +1,4 @@
-import type { Block, Json, JsonObject, Launch, Plan } from '@belay/workflow-model';
+import type { Block, Json, JsonObject, Launch, Plan, ReconcileRule } from '@belay/workflow-model';
 import { type Command, type SendCall } from '../src/commands.ts';
 import { type CallOutcome, type CallPolicy, type RunEvent, type RunLimits, type Signal } from '../src/events.ts';
 import {
@@ -52,6 +52,8 @@ export class World {
   readonly #inFlight = new Map<string, SendCall>();
   state: RunState;
   policy: CallPolicy;
+  /** The settings' rule for reconciling every call. */
+  rule: ReconcileRule | undefined;
   now = START;
   mostCommandsAtOnce = 0;
   #tickets = 0;
@@ -175,6 +177,12 @@ export class World {
       case 'prepare_call':
         replies.push({ type: 'call_prepared', path: command.path, ticket: `t${++this.#tickets}`, policy: this.policy });
         break;
+      case 'read_rule': {
+        const { path, origin } = command;
+        const key = `${origin?.run ?? 'run'}/${origin?.path ?? path}`;
+        replies.push({ type: 'rule_read', path, key, rule: this.rule });
+        break;
+      }
       case 'send_call':
         this.sent.push(command);
         this.#inFlight.set(command.path, command);

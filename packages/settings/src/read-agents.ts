@@ -1,4 +1,5 @@
 import type { AgentSettings } from '@belay/runtime';
+import { readReconcile } from '@belay/workflow-model';
 import type { z } from 'zod';
 import type { FileReading } from './file-reading.ts';
 import { readAccess } from './read-tools.ts';
@@ -14,7 +15,8 @@ export function readAgents(
       const { url, headers, repeatable, requires_approval } = agent;
       const at = ['a2a_agents', name];
       const address = { url: readUrl(file, url, at), headers: readHeaders(file, headers, at) };
-      return [name, { ...address, repeatable, requiresApproval: requires_approval, ...readAccess(agent) }];
+      const reconcile = readReconcile(file.checking, agent.reconcile, at, 'agent');
+      return [name, { ...address, repeatable, ...(reconcile && { reconcile }), requiresApproval: requires_approval, ...readAccess(agent) }];
     }),
   );
 }

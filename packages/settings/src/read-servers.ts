@@ -58,7 +58,7 @@ function readServer(
     trustAnnotations: written.trust_annotations ?? (hasConnection(written) ? true : 'read_only'),
     ...(written.connection === 'per_run' && { perRun: true }),
     ...readAccess(written),
-    tools: readTools(written.tools),
+    tools: readTools(file, written.tools, ['mcp_servers', name, 'tools']),
   };
   const refuse = (key: string, message: string, hint: string) =>
     reportProblem(file, ['mcp_servers', name, key], { code: 'bad_server', message, hint });

@@ -117,3 +117,24 @@ services:
   const gated = (name) => [...servers.get(name).tools].flatMap(([key, tool]) => (tool.requiresApproval ? key : []));
   expect([gated('Shop'), gated('Open')]).toEqual([['refund', 'refund_in_full'], ['pay']]);
 });
+
+test('methods that make the same request share what guards it, also across services', () => {
+  const { servers } = load(`
+services:
+  Shop:
+    url: http://localhost:9100/api
+    methods:
+      refund: { request: POST /refunds, repeatable: false, max_concurrent: 2, reconcile: { tool: list, happened: result } }
+      repay: { request: POST /refunds, repeatable: true }
+      search: { request: "POST /refunds?action=search", repeatable: true }
+  Old: { url: "http://localhost:9100", methods: { pay: { request: POST /api/refunds } } }`);
+  const shared = { repeatable: false, maxConcurrent: 2, sameAs: { server: 'Shop', tool: 'refund' } };
+  expect(servers.get('Shop').tools.get('repay')).toMatchObject({ ...shared, countedAs: 'refund', reconcile: { tool: 'list' } });
+  expect(servers.get('Old').tools.get('pay')).toMatchObject({ ...shared, reconcile: { server: 'Shop' } });
+  expect(servers.get('Shop').tools.get('search')).not.toHaveProperty('reconcile');
+});
+
+test('a mistake in a rule for reconciling is reported with its line', () => {
+  const yaml = 'mcp_servers:\n  crm: { command: crm, tools: { pay: { reconcile: { tool: list, happened: reslt } } } }';
+  expect(() => load(yaml)).toThrow(/belay.yaml:2:\d+.*reslt/s);
+});

@@ -3,7 +3,6 @@ import {
   BUILT_IN_SERVERS,
   DEFAULT_POOL,
   parseRoute,
-  routeKey,
   type ServerSettings,
   type ServiceSettings,
   type ToolSettings,
@@ -13,6 +12,7 @@ import { type DocumentPath, didYouMean } from '@belay/workflow-model';
 import type { z } from 'zod';
 import { expandVariables, type FileReading, reportProblem, resolvePath } from './file-reading.ts';
 import { readAccess, readLimits, readNamespaces, readTools } from './read-tools.ts';
+import { shareAmongTwins } from './same-requests.ts';
 import { httpMethodSchema, type serviceSchema } from './schema.ts';
 import { readHeaders, readUrl } from './transport.ts';
 
@@ -52,7 +52,7 @@ export function readServices(
       services.set(name, { kind: 'mcp', server, ...readNamespaces(service.namespaces), methods: new Map() });
     }
   }
-  return { services, httpServers };
+  return { services, httpServers: shareAmongTwins(httpServers) };
 }
 
 /** A gate that another service puts on a method becomes the method's own, so that it holds for the request too. */
@@ -100,7 +100,7 @@ function isFile(path: string): boolean {
 }
 
 function readHttpMethods(file: FileReading, written: WrittenService['methods'], at: DocumentPath) {
-  const rules = readTools(written);
+  const rules = readTools(file, written, at);
   const methods = Object.entries(written).map(([name, { request: text, body, response, description }]) => {
     const parsed = text === undefined ? undefined : parseRoute(text);
     if (typeof parsed === 'string') {
@@ -122,20 +122,9 @@ function readHttpMethods(file: FileReading, written: WrittenService['methods'], 
       ...(response && { response }),
       ...(description && { description }),
     };
-    return {
-      name,
-      settings,
-      route: routeKey(request ?? { verb: 'POST', path: `/${encodeURIComponent(name.toWellFormed())}`, query: '' }),
-    };
+    return [name, settings] as const;
   });
-  // A gate holds for a request, whichever method makes it.
-  const gated = new Set(methods.filter(({ settings }) => settings.requiresApproval).map(({ route }) => route));
-  return new Map(
-    methods.map(({ name, settings, route }) => [
-      name,
-      gated.has(route) ? { ...settings, requiresApproval: true } : settings,
-    ]),
-  );
+  return new Map(methods);
 }
 
 /** Reads a service that has no `url`. */
@@ -146,7 +135,7 @@ function readService(
   servers: readonly string[],
 ): ServiceSettings | undefined {
   const { mcp_server: server, module } = written;
-  const shared = { ...readNamespaces(written.namespaces), methods: readTools(written.methods) };
+  const shared = { ...readNamespaces(written.namespaces), methods: readTools(file, written.methods, [...at, 'methods']) };
   const isSet = (value: unknown) =>
     value !== undefined && (typeof value !== 'object' || Object.keys(value ?? {}).length > 0);
   const strays = [

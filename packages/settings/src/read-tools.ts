@@ -1,9 +1,11 @@
 import type { CallLimits, ToolSettings } from '@belay/runtime';
+import { type DocumentPath, readReconcile } from '@belay/workflow-model';
 import type { z } from 'zod';
+import type { FileReading } from './file-reading.ts';
 import type { serverSchema, toolSchema } from './schema.ts';
 
 /** Reads a server's `tools`, or a service's `methods`. */
-export function readTools(written: Record<string, z.output<typeof toolSchema>>): Map<string, ToolSettings> {
+export function readTools(file: FileReading, written: Record<string, z.output<typeof toolSchema>>, at: DocumentPath): Map<string, ToolSettings> {
   return new Map(
     Object.entries(written).map(([name, tool]) => [
       name,
@@ -13,6 +15,7 @@ export function readTools(written: Record<string, z.output<typeof toolSchema>>):
         ...(tool.idempotency_argument !== undefined && { idempotencyArgument: tool.idempotency_argument }),
         ...(tool.asks_for_input !== undefined && { asksForInput: tool.asks_for_input }),
         ...readLimits(tool),
+        ...(tool.reconcile !== undefined && { reconcile: readReconcile(file.checking, tool.reconcile, [...at, name], 'tool') }),
       },
     ]),
   );

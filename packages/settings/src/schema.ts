@@ -9,6 +9,7 @@ import {
   parseDuration,
   positiveDuration,
   quantity,
+  reconcileField,
   toJsonSchema,
 } from '@belay/workflow-model';
 import { z } from 'zod';
@@ -41,6 +42,7 @@ const methodSchema = z.strictObject({
   requires_approval: z.boolean().optional(),
   repeatable: z.boolean().optional().describe('Whether making a call twice is harmless.'),
   idempotency_argument: word.optional().describe("An argument that Belay fills with the call's idempotency key."),
+  reconcile: reconcileField,
 });
 
 const callLimits = {
@@ -126,6 +128,7 @@ export const agentSchema = z.strictObject({
     .boolean()
     .optional()
     .describe('Whether sending it one message twice is harmless. Default: as its card says.'),
+  reconcile: reconcileField,
   requires_approval: z.boolean().optional(),
   unsent_statuses: unsentStatuses,
   namespaces,

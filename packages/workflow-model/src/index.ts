@@ -54,6 +54,7 @@ export { workflowIdSchema } from './formats/identifiers.ts';
 export { type InputSchema, inputSchemaOf, splitJob, takesJob } from './formats/input-schema.ts';
 export { checkInput, type InputCheck } from './formats/inputs.ts';
 export { chooseJob } from './formats/jobs.ts';
+export { readReconcile, reconcileField, reconcileSchema, toReconcileRule } from './formats/reconcile.ts';
 export { stepsJsonSchema } from './formats/steps/schema.ts';
 export { inputOfTick } from './formats/triggers.ts';
 export { chooseWebhook } from './formats/webhook-expressions.ts';
@@ -82,7 +83,7 @@ export type { CatalogServer, CatalogTool, LeftOutTool, ToolCatalog, ToolListing 
 export { checkPeers } from './tools/check-peers.ts';
 export { checkTools } from './tools/check-tools.ts';
 export { completeCatalog, resolveToolName, type ToolResolution, toolsMeant } from './tools/resolve-tool-name.ts';
-export { type ServiceBindings, serversUsed, toolsWanted } from './tools/tool-uses.ts';
+export { probeTarget, type ServiceBindings, serversUsed, toolsWanted } from './tools/tool-uses.ts';
 export { Ticks } from './values/cron.ts';
 export { parseDuration } from './values/duration.ts';
 export * from './values/json.ts';

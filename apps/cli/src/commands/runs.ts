@@ -70,11 +70,12 @@ function describe(run: Run): void {
   print(`Input: ${JSON.stringify(run.input)}\n`);
   printList(run.steps, false, 'No step has started.', {
     STEP: (step) => (step.target?.dangerous ? `${step.path} (dangerous)` : step.path),
-    STATUS: (step) => step.status,
+    STATUS: (step) => (step.reconciled ? `${step.status} (reconciled)` : step.status),
     ATTEMPTS: (step) => step.attempts,
     RESULT: (step) =>
       step.error?.message ?? step.warning ?? (step.status === 'completed' ? JSON.stringify(step.output) : null),
   });
+  for (const { path, probes = [] } of run.steps) for (const { message } of probes) print(`${path}: ${message}`);
   if (run.error)
     print(`\nError${run.error.step === null ? '' : ` at ${run.error.step}`}: ${run.error.message} (${run.error.code})`);
   if (run.status === 'completed') print(`\nOutput: ${JSON.stringify(run.output, null, 2)}`);

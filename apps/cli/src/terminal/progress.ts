@@ -64,7 +64,7 @@ export class Progress {
           'yellow',
         );
       case 'step_ended': {
-        const took = update.reused ? 'reused' : duration(at - startedAt);
+        const took = update.reused ? 'reused' : update.reconciled ? 'reconciled' : duration(at - startedAt);
         if (update.status === 'completed') return tell(`  ✓ ${name} (${took})`, 'green');
         return update.status === 'failed'
           ? tell(`  ✗ ${name} failed (${took})`, 'red')
@@ -77,6 +77,7 @@ export class Progress {
           `    ${name}: ${update.by === null ? `the work item is ${update.status}` : `answered by ${update.by}`}`,
           'dim',
         );
+      case 'step_probed':
       case 'step_warned':
         return tell(`  ! ${name}: ${update.message}`, 'yellow');
       case 'step_edited':

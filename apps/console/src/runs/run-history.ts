@@ -105,13 +105,17 @@ function effectOf(update: Exclude<RunUpdate, { type: 'run_status' }>, step: Live
       return { change: { input: update.input }, message: 'The approver changed the arguments.' };
     case 'step_warned':
       return { change: { warning: update.message }, level: 'warning', message: update.message };
+    case 'step_probed': {
+      const { verdict, message } = update;
+      return { change: { probes: [...(step.probes ?? []), { verdict, message }] }, level: 'warning', message };
+    }
     case 'step_retrying': {
       const change = { attempts: update.attempt, failedAttempts: [...step.failedAttempts, update.reason] };
       return { change, level: 'warning', message: `Attempt ${update.attempt} follows. ${update.reason}` };
     }
     case 'step_ended': {
-      const { status, output, error, usage, reused, timestamp } = update;
-      const change = { status, output, error, usage, reused, ended_at: timestamp };
+      const { status, output, error, usage, reused, reconciled, timestamp } = update;
+      const change = { status, output, error, usage, reused, ...(reconciled && { reconciled }), ended_at: timestamp };
       if (error) return { change, level: 'error', message: error.message };
       return {
         change,

@@ -39,6 +39,7 @@ export function StepPanel({ name, visits, path, onSelect, onRetry, onClose }: St
         <h2 className="min-w-0 font-semibold wrap-anywhere">{name}</h2>
         {step && <StatusBadge status={step.status} />}
         {step?.reused && <Badge>Reused</Badge>}
+{step?.reconciled && <Badge>Reconciled</Badge>}
         <Button
           variant="ghost"
           size="icon"
@@ -62,6 +63,13 @@ export function StepPanel({ name, visits, path, onSelect, onRetry, onClose }: St
             </option>
           ))}
         </Select>
+      )}
+      {step?.probes && (
+        <ol aria-label="Probes" className="space-y-1 text-muted-foreground">
+          {step.probes.map(({ message }, place) => (
+            <li key={place} className="wrap-anywhere">{message}</li>
+          ))}
+        </ol>
       )}
       {step && <Details key={step.path} step={step} />}
       {step && onRetry && (

@@ -1,4 +1,4 @@
-import type { CallOutcome, PrepareCall, Question, SendCall, Signal } from '@belay/engine';
+import { type CallOutcome, type PrepareCall, type Question, type SendCall, type Signal, withReconciling } from '@belay/engine';
 import { type PreparedCall, schemaMismatchOf } from '@belay/runtime';
 import { type CallTarget, type Json, messageOf } from '@belay/workflow-model';
 import type { Sender, WorkerContext } from '../worker-context.ts';
@@ -24,6 +24,7 @@ interface CallListener {
   report(signal: Signal): void;
   /** An attempt went away with nothing to report. */
   dropped(): void;
+  readonly holdsLease: () => boolean;
 }
 
 /** A run's calls on this worker. None is sent before `send`, and each attempt reports at most one outcome. */
@@ -64,13 +65,17 @@ export class RunCalls {
       .prepare(target, this.#sender, attempt.abort.signal)
       .then(isRepeat ? withFreshAnnotation : undefined)
       .catch((error) => ({ kind: 'not_sent', message: messageOf(error) }) as const);
+    const isOfProbe = typed !== undefined && 'probe' in typed && prepared.kind === 'prepared';
+    const pooledSchemas = isOfProbe ? await prepared.readSchemas?.() : undefined;
     if (this.#attempts.get(path) !== attempt) return turn.end();
     if (prepared.kind !== 'prepared') return this.#end(path, null, fitToRecord(this.#context, this.#sender, prepared));
     attempt.prepared = prepared;
     // With the epoch in the ticket, a late report from a worker that has lost the run cannot pass for this attempt's.
     const ticket = `${this.#epoch}.${++this.#tickets}`;
-    const mismatch = typed && prepared.schemas && schemaMismatchOf(typed, prepared.schemas);
-    const policy = mismatch ? { ...prepared.policy, misfit: this.#sender.secrets.text(mismatch) } : prepared.policy;
+    const schemas = prepared.schemas ?? pooledSchemas;
+    const mismatch = typed && schemas && schemaMismatchOf(typed, schemas);
+    const known = withReconciling(prepared.policy, this.#context.settings, target);
+    const policy = mismatch ? { ...known, misfit: this.#sender.secrets.text(mismatch) } : known;
     this.#listener.report({ type: 'call_prepared', path, ticket, policy });
     if (!attempt.intended && this.#attempts.get(path) === attempt) this.#drop(path);
   }
@@ -91,7 +96,7 @@ export class RunCalls {
       attempt.asked = answered;
       return answered;
     };
-    const call = { target: attempt.target, prepared: attempt.prepared, command, signal: attempt.abort.signal, ask };
+    const call = { target: attempt.target, prepared: attempt.prepared, command, signal: attempt.abort.signal, ask, mayWrite: this.#listener.holdsLease };
     const outcome = await sendCall(this.#context, this.#sender, call);
     attempt.turn?.end(outcome);
     // A child can end, and its step be tried again, before the call that started it has returned.

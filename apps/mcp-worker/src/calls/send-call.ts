@@ -36,16 +36,16 @@ const MAY_SEE_MASKS: Record<CallTarget['kind'], boolean> = {
   tool_lookup: true,
 };
 
-export interface ReadyCall extends Pick<CallRequest, 'signal' | 'ask'> {
+export interface ReadyCall extends Pick<CallRequest, 'signal' | 'ask' | 'mayWrite'> {
   readonly target: CallTarget;
   readonly prepared: PreparedCall;
   readonly command: SendCall;
 }
 
 export async function sendCall(context: WorkerContext, sender: Sender, call: ReadyCall): Promise<CallOutcome> {
-  const { target, prepared, command, signal, ask } = call;
+  const { target, prepared, command, signal, ask, mayWrite } = call;
   const watch = context.telemetry.watchCall(sender, target, command, sender.traceparent);
-  const live = { signal, ask, traceparent: watch.traceparent };
+  const live = { signal, ask, mayWrite, traceparent: watch.traceparent };
   // A call that resumes has sent its arguments already, and must go on.
   const isChecked = !MAY_SEE_MASKS[target.kind] && !command.resume;
   const text = isChecked ? JSON.stringify(command.arguments) : '';
@@ -87,7 +87,7 @@ async function send(
   sender: Sender,
   prepared: PreparedCall,
   command: SendCall,
-  { signal, ask, traceparent }: Pick<CallRequest, 'signal' | 'ask' | 'traceparent'>,
+  { signal, ask, mayWrite, traceparent }: Pick<CallRequest, 'signal' | 'ask' | 'mayWrite' | 'traceparent'>,
 ): Promise<CallOutcome> {
   const { runId, secrets } = sender;
   const { env } = context;
@@ -110,7 +110,7 @@ async function send(
   try {
     const ending = await prepared.send({
       arguments: fillEnvSlots(command.arguments, envSlots, (name) => env[name] ?? ''),
-      idempotencyKey: `${origin?.run ?? runId}/${origin?.path ?? path}`,
+      idempotencyKey: idempotencyKeyOf(runId, command),
       origin,
       timeoutMs: command.timeoutMs ?? context.settings.limits.callTimeoutMs,
       path,
@@ -118,6 +118,7 @@ async function send(
       resume: command.resume,
       signal,
       ask,
+      mayWrite,
       traceparent,
       onProgress,
       onText,
@@ -130,6 +131,10 @@ async function send(
   } catch (error) {
     return fitToRecord(context, sender, { kind: 'interrupted', message: messageOf(error) });
   }
+}
+
+export function idempotencyKeyOf(runId: string, { path, origin }: Pick<SendCall, 'path' | 'origin'>): string {
+  return `${origin?.run ?? runId}/${origin?.path ?? path}`;
 }
 
 function namingLimit(outcome: CallOutcome): CallOutcome {

@@ -1,7 +1,7 @@
 import type { ClaimedRun } from '@belay/runtime';
 
 /** Nothing is sent in the last part of a lease, which leaves room for clocks that run at different speeds. */
-const USABLE_SHARE = 0.9;
+export const USABLE_SHARE = 0.9;
 
 /** A lease as its holder sees it. Time counts from before the statement that took or renewed it was sent. */
 export class HeldLease {

@@ -11,6 +11,7 @@ import {
 } from '@belay/engine';
 import type { Commit, Committed, LeaseWatch } from '@belay/runtime';
 import { messageOf, type Plan, weigh } from '@belay/workflow-model';
+import { readRule } from '../calls/read-rule.ts';
 import { RunCalls } from '../calls/run-calls.ts';
 import { callsWorkflows } from '../children/child-runs.ts';
 import { ParentInformer } from '../children/parent-informer.ts';
@@ -103,6 +104,7 @@ export class RunDriver implements Committer {
     this.#calls = new RunCalls(context, this.#sender, run.epoch, {
       report: (signal) => this.#post(signal),
       dropped: () => this.#checkIfDone(),
+      holdsLease: () => lease.isValid(),
     });
   }
 
@@ -243,6 +245,8 @@ export class RunDriver implements Committer {
       case 'prepare_call':
         if (this.#releasePolicy.mayGoOn(calls.size)) void calls.prepare(command);
         return;
+      case 'read_rule':
+        return this.#post(readRule(context, this.#sender.runId, command));
       case 'send_call':
         calls.intend(command);
         return outbox.add(() => void calls.send(command));

@@ -1,3 +1,4 @@
+import { USABLE_SHARE } from '../driver/leases.ts';
 import type { CallOutcome, Question, SendCall, Signal } from '@belay/engine';
 import type { PreparedCall, Unprepared } from '@belay/runtime';
 import type { PoolCallKey } from '@belay/store';
@@ -24,6 +25,8 @@ export class ClaimedCall {
   readonly #abort = new AbortController();
   #asked: Promise<unknown> = Promise.resolve();
   #answers = 0;
+  /** Until when, by `performance.now()`, the claim is sure to hold. */
+  #heldUntil = 0;
   #takeAnswer: ((answer: Json) => void) | undefined;
 
   constructor(
@@ -46,7 +49,7 @@ export class ClaimedCall {
       turn.end();
       return this.#ask(question);
     };
-    const live = { signal: this.#abort.signal, ask };
+    const live = { signal: this.#abort.signal, ask, mayWrite: () => performance.now() < this.#heldUntil };
     const annotatedSafe = prepared.kind === 'prepared' ? prepared.policy.annotatedSafe === true : undefined;
     const call = this.#command.needsAnnotation && annotatedSafe === false ? ANNOTATION_WITHDRAWN : prepared;
     const outcome: CallOutcome =
@@ -60,6 +63,11 @@ export class ClaimedCall {
     await this.#signalRun({ type: 'call_ended', path, ticket, outcome, annotatedSafe }).finally(() =>
       intake.addUnrecorded(-bytes),
     );
+  }
+
+  /** `askedAt` is from before the statement that took or renewed the claim was sent. */
+  noteHeld(askedAt: number): void {
+    this.#heldUntil = Math.max(this.#heldUntil, askedAt + this.#context.settings.worker.leaseMs * USABLE_SHARE);
   }
 
   abort(): void {

@@ -143,8 +143,12 @@ export class PoolWorker {
     const calls = [...this.#calls.keys()];
     const served = roots || this.#draining.signal.aborted ? [] : pools;
     const keys = calls.map(({ key }) => key);
+    const askedAt = performance.now();
     const rows = await this.store.renew(served, keys, this.context.settings.worker.leaseMs);
-    for (const [index, call] of calls.entries()) call.applyRenewal(rows[index] ?? null);
+    for (const [index, call] of calls.entries()) {
+      if (rows[index]) call.noteHeld(askedAt);
+      call.applyRenewal(rows[index] ?? null);
+    }
     for (const server of this.#queues.keys()) this.#look(server);
   }
 
@@ -286,6 +290,7 @@ export class PoolWorker {
     const call = new ClaimedCall(this.context, { ...ready.sender, traceparent }, command, (signal) =>
       this.#signal(key, signal),
     );
+    call.noteHeld(claim.askedAt);
     const checked = command.needsAnnotation ? withFreshAnnotation(ready.prepared) : Promise.resolve(ready.prepared);
     const isHeld = () => performance.now() - claim.askedAt < settings.worker.leaseMs / 2;
     const done = checked

@@ -8,7 +8,6 @@ import type { Arrival } from './tool-server.ts';
 /** Throws at the first broken promise. Calls are counted at the tool server, never taken from the worker's word. */
 export function checkPromises(story: Story): void {
   const { journal, arrivals } = story;
-  deepStrictEqual(story.errorsLogged, [], 'A worker logged an error.');
   const latest = new Map<string, Arrival>();
   for (const arrival of arrivals) {
     const known = journal.events.slice(0, arrival.committed);
@@ -19,7 +18,13 @@ export function checkPromises(story: Story): void {
     if (arrival.tool.gated) checkApproved(arrival, known, journal);
     latest.set(arrival.path, arrival);
   }
-  checkEverythingEndsOnce(journal);
+  checkJournal(story);
+}
+
+/** The promises that hold whatever the tools are. */
+export function checkJournal(story: Story): void {
+  deepStrictEqual(story.errorsLogged, [], 'A worker logged an error.');
+  checkEverythingEndsOnce(story.journal);
   checkNothingWasDropped(story);
   checkReplay(story);
   ok(story.driversLeft === 0, 'A worker still drives the run after its end.');

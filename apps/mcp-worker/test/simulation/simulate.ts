@@ -5,7 +5,7 @@ import { Dice } from '../../../../packages/engine/test/simulation/dice.ts';
 import { type Boundary, CRASHES, type Crash, type Fault } from './crashes.ts';
 import { EventLoop } from './event-loop.ts';
 import { type Journal, MemoryStore, RUN } from './memory-store.ts';
-import { type Arrival, ToolServer } from './tool-server.ts';
+import { type Arrival, type Server, ToolServer } from './tool-server.ts';
 import { type HeardOutcome, LEASE_MS, WorkerProcess, type World } from './worker-process.ts';
 
 const MOST_TASKS = 50_000;
@@ -27,11 +27,11 @@ export interface Story {
 }
 
 /** Plays a run to its end. Up to the crash, a seed always tells the same story; after it, more crashes may follow. */
-export async function simulate(plan: Plan, seed: number, crash?: Crash): Promise<Story> {
+export async function simulate(plan: Plan, seed: number, crash?: Crash, server?: Server): Promise<Story> {
   const loop = new EventLoop();
   const uninstall = loop.install();
   try {
-    return await new Simulation(plan, new Dice(`world ${seed}`), loop, crash).play();
+    return await new Simulation(plan, new Dice(`world ${seed}`), loop, crash, server).play();
   } finally {
     uninstall();
   }
@@ -42,7 +42,7 @@ class Simulation implements World {
   readonly store = new MemoryStore((item) => this.#answerLater(item));
   readonly queue = { add: () => Promise.resolve(this.#wakeSomeWorker()) };
   readonly bus = { publish: (events: readonly LiveEvent[]) => this.#passOn(events) };
-  readonly server: ToolServer;
+  readonly server: Server;
   readonly #workers: WorkerProcess[] = [];
   readonly #boundaries: Boundary[] = [];
   readonly #crashes: Story['crashes'][number][] = [];
@@ -57,9 +57,10 @@ class Simulation implements World {
     readonly dice: Dice,
     readonly loop: EventLoop,
     crash: Crash | undefined,
+    server: Server | undefined,
   ) {
     const journal = { signal: (_run, event, closing) => Promise.resolve(this.store.signal(event, closing)) };
-    this.server = new ToolServer(dice);
+    this.server = server ?? new ToolServer(dice);
     this.#plannedCrash = crash;
     this.#cancelAfter = dice.chance(0.2) ? dice.between(0, 15) : -1;
     this.#signals = new Signals(journal, this.queue, this.bus, console);

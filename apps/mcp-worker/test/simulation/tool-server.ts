@@ -1,13 +1,14 @@
 import type { CallOutcome } from '@belay/engine';
 import type { JsonObject } from '@belay/workflow-model';
-import { ERROR, INTERRUPTED, NOT_SENT, TIMED_OUT } from '../../../../packages/engine/test/outcomes.ts';
+import { ERROR, INTERRUPTED, NOT_SENT, REFUSED, TIMED_OUT } from '../../../../packages/engine/test/outcomes.ts';
 import type { Dice } from '../../../../packages/engine/test/simulation/dice.ts';
-import type { Tool } from '../../../../packages/engine/test/simulation/tools.ts';
+import { TOOLS, type Tool } from '../../../../packages/engine/test/simulation/tools.ts';
 
 export interface Arrival {
   readonly tool: Tool;
   readonly path: string;
   readonly ticket: string;
+  readonly key: string;
   readonly arguments: JsonObject;
   /** How many of the run's events were committed when the call arrived. */
   readonly committed: number;
@@ -15,7 +16,12 @@ export interface Arrival {
   readonly hadLease: boolean;
 }
 
+export type Server = Pick<ToolServer, keyof ToolServer>;
+
 export class ToolServer {
+  readonly tools = TOOLS;
+  /** How preparing a call may fail. */
+  readonly failuresToPrepare: readonly CallOutcome[] = [NOT_SENT, NOT_SENT, REFUSED];
   readonly arrivals: Arrival[] = [];
   readonly #dice: Dice;
 

@@ -2,15 +2,15 @@ import { Intake } from '@belay/connectors';
 import type { CallOutcome, SendCall } from '@belay/engine';
 import { type CallingRun, type CallRequest, type LiveBus, Signals, type WakeQueue } from '@belay/runtime';
 import { BelayError, type Plan } from '@belay/workflow-model';
-import { INTERRUPTED, NOT_SENT, REFUSED } from '../../../../packages/engine/test/outcomes.ts';
+import { INTERRUPTED } from '../../../../packages/engine/test/outcomes.ts';
 import type { Dice } from '../../../../packages/engine/test/simulation/dice.ts';
-import { TOOLS, type Tool } from '../../../../packages/engine/test/simulation/tools.ts';
+import type { Tool } from '../../../../packages/engine/test/simulation/tools.ts';
 import { RunWorker } from '../../src/driver/run-worker.ts';
 import { WorkerContext } from '../../src/worker-context.ts';
 import type { Boundary, Fault } from './crashes.ts';
 import { type EventLoop, newProcess } from './event-loop.ts';
 import { type MemoryStore, RUN } from './memory-store.ts';
-import type { ToolServer } from './tool-server.ts';
+import type { Server } from './tool-server.ts';
 
 export const LEASE_MS = 3000;
 const SETTINGS = {
@@ -33,7 +33,7 @@ export interface World {
   readonly dice: Dice;
   readonly loop: EventLoop;
   readonly store: MemoryStore;
-  readonly server: ToolServer;
+  readonly server: Server;
   readonly queue: Pick<WakeQueue, 'add'>;
   readonly bus: Pick<LiveBus, 'publish'>;
   /** Says what happens to a worker at the boundary that it has reached, if anything does. */
@@ -102,7 +102,7 @@ export class WorkerProcess {
     };
     const connector = {
       missingSetup: ignore,
-      prepare: ({ tool }, caller: CallingRun) => this.#prepare(TOOLS[tool]!, caller),
+      prepare: ({ tool }, caller: CallingRun) => this.#prepare(this.#world.server.tools[tool]!, caller),
       release: () => Promise.resolve(),
     };
     const plans = { read: () => this.#query(() => plan) };
@@ -166,12 +166,12 @@ export class WorkerProcess {
   async #prepare(tool: Tool, caller: CallingRun) {
     const { dice } = this.#world;
     if (dice.chance(0.4)) await new Promise<void>((resolve) => this.#soon(resolve));
-    if (dice.chance(0.05)) return dice.pick([NOT_SENT, NOT_SENT, REFUSED]);
+    if (dice.chance(0.05)) return dice.pick(this.#world.server.failuresToPrepare);
     const send = (request: CallRequest) => this.#send(tool, caller, request);
     return { kind: 'prepared', policy: tool.policy ?? {}, send };
   }
 
-  #send(tool: Tool, caller: CallingRun, { path, arguments: values, signal }: CallRequest): Promise<CallOutcome> {
+  #send(tool: Tool, caller: CallingRun, { path, arguments: values, signal, idempotencyKey: key }: CallRequest): Promise<CallOutcome> {
     const { dice, loop, store, server } = this.#world;
     const ticket = this.#tickets.get(path)!;
     return new Promise((resolve) => {
@@ -179,7 +179,7 @@ export class WorkerProcess {
       if (this.process.isDead) return;
       const committed = store.journal.events.length;
       const hadLease = store.holder === caller.claimed?.epoch;
-      const { outcome, afterMs } = server.receive({ tool, path, ticket, arguments: values, committed, hadLease });
+      const { outcome, afterMs } = server.receive({ tool, path, ticket, key, arguments: values, committed, hadLease });
       this.#reach('after a call is sent');
       let hasEnded = false;
       const end = (ending: CallOutcome) => {

@@ -59,6 +59,7 @@ class CaseReader {
       name,
       judge,
       now,
+      runId: written.run_id ?? 'test-run',
       by,
       cancel,
       timeline,

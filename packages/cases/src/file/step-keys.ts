@@ -1,4 +1,4 @@
-import { childPath } from '@belay/engine';
+import { childPath, PROBE_SUFFIX } from '@belay/engine';
 import { type Block, didYouMean, listNames, type Plan, type Problem, quote } from '@belay/workflow-model';
 
 export type Subject = 'call' | 'item';
@@ -30,6 +30,10 @@ export class StepKeys {
    */
   read(key: string, subject: Subject): Reading {
     const names = this.#names[subject];
+    // belay.yaml can give any call a probe, so the plan does not show which have one.
+    if (key.endsWith(PROBE_SUFFIX) && this.#names.call.has(key.slice(0, -PROBE_SUFFIX.length))) return { name: key };
+    const probed = /^(.*)\/probe(#\d+)?$/s.exec(key)?.[1];
+    if (probed !== undefined && this.#shapes.call.has(shapeOf(probed))) return { path: key.replace(/#1(?!\d)/g, '') };
     if (names.has(key) || this.#isAgentTool(key)) return { name: key };
     if (this.#steps.has(key)) {
       const message = `The step ${quote(key)} ${subject === 'call' ? 'makes no call' : 'opens no work item'}.`;

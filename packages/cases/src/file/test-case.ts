@@ -31,6 +31,7 @@ export interface TestCase {
   readonly judge: Launch['judge'] | undefined;
   readonly input: JsonObject;
   readonly now: number;
+  readonly runId: string;
   readonly tools: ReadonlyMap<string, ToolFacts>;
   readonly mocks: Keyed<Mock>;
   readonly answers: Keyed<Json>;

@@ -9,7 +9,7 @@ import {
   type RunState,
   targetName,
 } from '@belay/engine';
-import { type CallTarget, isJsonObject, type Json, type JsonObject, type Plan } from '@belay/workflow-model';
+import { type CallTarget, isJsonObject, type Json, type JsonObject, type Plan, type ReconcileRule } from '@belay/workflow-model';
 import { CallNames } from '../run/call-names.ts';
 import type { Visit } from '../run/case-entries.ts';
 import { asMock } from './as-mock.ts';
@@ -23,7 +23,11 @@ export class RecordedRun {
   readonly transcript = new Transcript();
   readonly tools = new Map<string, CallPolicy>();
   state: RunState;
+  /** The rules for reconciling that came from the settings, by tool. */
+  readonly rules = new Map<string, ReconcileRule>();
   startedAt = 0;
+  /** The run's id as the keys of its probes had it, if it made any. */
+  probedRunId: string | undefined;
   readonly #names = new CallNames();
   readonly #steps = new Map<string, Visit & { readonly target: CallTarget | undefined }>();
   /** The attempt under way at each path, and the attempts by their tickets. */
@@ -80,7 +84,7 @@ export class RecordedRun {
         // The earlier attempts sent nothing, so they are dropped.
         if (open && this.#ungated.delete(event.path) && event.policy.requiresApproval)
           this.transcript.forgetBefore(open);
-        if (target?.kind === 'tool' || target?.kind === 'service') this.tools.set(targetName(target), event.policy);
+        if (target && (target.kind === 'tool' || target.kind === 'service' || event.policy.reconciles)) this.tools.set(targetName(target), event.policy);
         return;
       }
       case 'call_ended':
@@ -108,6 +112,12 @@ export class RecordedRun {
       case 'item_answered':
         if (records.some(({ type }) => type === 'item_closed')) this.#answer(event.path, event.output, at, event.by);
         return;
+      case 'rule_read': {
+        const target = this.#steps.get(event.path)?.target;
+        if (target && event.rule) this.rules.set(targetName(target), event.rule);
+        this.probedRunId ??= event.key.split('/')[0];
+        return;
+      }
       case 'call_posted':
       case 'call_held_up':
       case 'item_handed_off':
@@ -198,6 +208,8 @@ export class RecordedRun {
     if (command.type === 'continue') return;
     const { path } = command;
     const open = this.#open.get(path);
+    // This only checks a probe's result against the tool's schema, and is no attempt.
+    if (command.type === 'prepare_call' && command.typed && 'probe' in command.typed) return;
     if (command.type === 'prepare_call' && !open) this.#begin(path);
     else if (command.type === 'send_call' && open) {
       open.arguments = open.target.kind === 'model' ? {} : command.arguments;

@@ -1,4 +1,4 @@
-import { BelayError, isJsonList, type Json, type JsonObject, jsonEquals } from '@belay/workflow-model';
+import { BelayError, isJsonList, type Json, jsonEquals, type JsonObject, type ReconcileRule } from '@belay/workflow-model';
 import { TESTER } from '../file/read-cases.ts';
 import { readCaseList } from '../file/read-test-file.ts';
 import type { Visit } from '../run/case-entries.ts';
@@ -67,6 +67,7 @@ function givens(recorded: RecordedRun, keyOf: KeyOf, isTimed: boolean): JsonObje
     ...(job !== null && { job, judge }),
     ...section('input', state.input),
     now: new Date(recorded.startedAt).toISOString(),
+    ...(recorded.probedRunId !== undefined && { run_id: recorded.probedRunId }),
     ...section('tools', toolsOf(recorded)),
     ...section('mocks', keyed(attempts, keyOf)),
     // A single answer applies to every visit, so it would also answer a work item that the run left open. A list does
@@ -80,10 +81,12 @@ function givens(recorded: RecordedRun, keyOf: KeyOf, isTimed: boolean): JsonObje
 }
 
 /** What the settings and the servers said, so that the case does the same in a folder that has neither. */
-function toolsOf({ tools, transcript: { attempts } }: RecordedRun): JsonObject {
+function toolsOf({ tools, rules, transcript: { attempts } }: RecordedRun): JsonObject {
   const hadUnknownOutcome = attempts.some(({ value }) => 'timeout' in value || 'unknown' in value);
   const entries = [...tools].map(([name, { requiresApproval, repeatable, annotatedSafe }]) => {
+    const rule = rules.get(name);
     const facts = {
+      ...(rule && { reconcile: asWritten(rule) }),
       ...(requiresApproval && { requires_approval: true }),
       ...(hadUnknownOutcome && repeatable !== undefined && { repeatable }),
       ...(hadUnknownOutcome && annotatedSafe && { idempotent: true }),
@@ -91,6 +94,10 @@ function toolsOf({ tools, transcript: { attempts } }: RecordedRun): JsonObject {
     return [name, facts] as const;
   });
   return Object.fromEntries(entries.filter(([, facts]) => Object.keys(facts).length > 0));
+}
+
+function asWritten({ retryAfterMs, ...rule }: ReconcileRule): JsonObject {
+  return { ...rule, ...(retryAfterMs !== undefined && { retry_after: retryAfterMs / 1000 }) };
 }
 
 function endingOf({ state: { status, ending } }: RecordedRun): JsonObject {

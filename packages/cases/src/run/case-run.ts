@@ -41,6 +41,7 @@ export class CaseRun {
   readonly #plan: Plan;
   readonly #case: TestCase;
   readonly #agenda: Agenda;
+  readonly #tools: KnownTools;
   /**
    * Events that come before anything on the agenda. A set serves as the queue, because its first entry is cheap to
    * remove.
@@ -54,15 +55,16 @@ export class CaseRun {
     const { activations, resultBytes: valueBytes, runBytes } = settings.limits;
     this.#plan = plan;
     this.#case = testCase;
+    this.#tools = new KnownTools(tools, settings, lock);
     this.#agenda = new Agenda(testCase.timeline);
     this.#now = testCase.now;
     this.#eventsLeft = 100 + activations * EVENTS_PER_ACTIVATION;
-    this.calls = new MockedCalls(mocks, new KnownTools(tools, settings, lock), settings.limits, this.#agenda);
+    this.calls = new MockedCalls(mocks, this.#tools, settings.limits, this.#agenda);
     this.answers = new CaseEntries(testCase.answers);
     this.timeouts = new CaseEntries(testCase.timeouts);
     this.state = initialState(testCase.input);
     const limits = { activations, valueBytes, runBytes, cancelGraceMs: 0 };
-    const run = { id: 'test-run', workflow_id: plan.id, started_by: 'test', context_id: null };
+    const run = { id: testCase.runId, workflow_id: plan.id, started_by: 'test', context_id: null };
     this.#atOnce.add({ type: 'started', semantics: SEMANTICS_VERSION, limits, launch: { job, judge, run } });
   }
 
@@ -137,7 +139,12 @@ export class CaseRun {
   #repliesTo(command: Command): Signal[] {
     switch (command.type) {
       case 'prepare_call':
-        return [this.calls.prepare(command.path, command.target)];
+        return [this.calls.prepare(command.path, command.target, this.state.frames.get(command.path)?.role === 'probe')];
+      case 'read_rule': {
+        const { path, origin, target } = command;
+        const key = `${this.#case.runId}/${origin?.path ?? path}`;
+        return [{ type: 'rule_read', path, key, rule: this.#tools.reconcileRule(target) }];
+      }
       case 'send_call':
         return this.calls.send(command, this.#now);
       case 'abort_call':

@@ -1,5 +1,5 @@
-import { type CallPolicy, isAnnotatedSafe, isGatedByService, policyWith, targetName } from '@belay/engine';
-import type { CallTarget, JsonObject } from '@belay/workflow-model';
+import { type CallPolicy, findReconcileRule, isAnnotatedSafe, isGatedByService, policyWith, targetName } from '@belay/engine';
+import { type CallTarget, type JsonObject, type ReconcileRule, toReconcileRule } from '@belay/workflow-model';
 import type { Lock } from '@belay/workflow-model/lock';
 import type { TestCase } from '../file/test-case.ts';
 import type { CaseSettings } from './settings.ts';
@@ -19,7 +19,17 @@ export class KnownTools {
   }
 
   /** The call's policy. A case's `tools` can add to the settings, but cannot remove an approval that they require. */
-  policy(target: CallTarget): CallPolicy {
+  policy(target: CallTarget, isProbe = false): CallPolicy {
+    const policy = this.#statedPolicy(target, isProbe);
+    return this.reconcileRule(target) ? { ...policy, repeatable: false, reconciles: true } : policy;
+  }
+
+  reconcileRule(target: CallTarget): ReconcileRule | undefined {
+    const written = this.#facts.get(targetName(target))?.reconcile;
+    return written ? toReconcileRule(written) : findReconcileRule(this.#settings, target);
+  }
+
+  #statedPolicy(target: CallTarget, isProbe: boolean): CallPolicy {
     const { servers, services } = this.#settings;
     const { requires_approval: requiresApproval, repeatable, idempotent } = this.#facts.get(targetName(target)) ?? {};
     const own = (policy: CallPolicy) =>
@@ -29,7 +39,7 @@ export class KnownTools {
       );
     const onServer = (server: string, tool: string) =>
       policyWith(
-        own({ annotatedSafe: this.#isSafe(server, tool), requiresApproval: isGatedByService(services, target) }),
+        own({ annotatedSafe: this.#isSafe(server, tool, isProbe), requiresApproval: isGatedByService(services, target) }),
         servers.get(server)?.tools.get(tool),
       );
     switch (target.kind) {
@@ -85,10 +95,12 @@ export class KnownTools {
     return isSet || this.#facts.has(`${server}.${tool}`) || this.#listed(server, tool) !== undefined;
   }
 
-  #isSafe(server: string, tool: string): boolean {
+  #isSafe(server: string, tool: string, isProbe: boolean): boolean {
     const configured = this.#settings.servers.get(server);
+    const verb = configured?.tools.get(tool)?.request?.verb;
+    // With no lock to say otherwise, a probe is taken for the read-only tool that it must be.
+    if (isProbe && verb === undefined && !this.#listed(server, tool)) return true;
     if (!configured) return server === 'file_tools' || server === 'agent';
-    const verb = configured.tools.get(tool)?.request?.verb;
     if (verb !== undefined) return verb === 'GET' || verb === 'HEAD';
     return isAnnotatedSafe(this.#listed(server, tool)?.annotations, configured.trustAnnotations ?? true);
   }

@@ -36,10 +36,10 @@ export class MockedCalls {
     this.#agenda = agenda;
   }
 
-  prepare(path: string, target: CallTarget): Signal {
+  prepare(path: string, target: CallTarget, isProbe: boolean): Signal {
     const ticket = String(++this.#tickets);
     this.#latest.set(path, { target, ticket });
-    return { type: 'call_prepared', path, ticket, policy: this.#tools.policy(target) };
+    return { type: 'call_prepared', path, ticket, policy: this.#tools.policy(target, isProbe) };
   }
 
   send(command: SendCall, now: number): Signal[] {

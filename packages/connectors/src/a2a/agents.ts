@@ -1,3 +1,4 @@
+import { withWriteCheck } from '../write-check.ts';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type CallOutcome, type OfferedTool, offerAgent, type RemoteOutcome } from '@belay/engine';
 import type { AgentSettings, CallingRun, CallRequest, PreparedCall, Unprepared } from '@belay/runtime';
@@ -42,7 +43,7 @@ type Target = Extract<CallTarget, { kind: 'a2a' | 'handoff' }>;
 /** An agent, with the interface of its card at which it is called. */
 type ReachableAgent = KnownAgent & { readonly chosen: AgentInterface };
 
-interface Limits extends Pick<CallRequest, 'signal' | 'timeoutMs' | 'traceparent'> {
+interface Limits extends Pick<CallRequest, 'signal' | 'timeoutMs' | 'traceparent' | 'mayWrite'> {
   /** For a message, if that gets longer than a look at the task. */
   readonly sendTimeoutMs?: number;
   readonly sentBytes?: number;
@@ -133,7 +134,7 @@ export class Agents {
     const afterGrace = new AbortController();
     request.signal.addEventListener('abort', () => setTimeout(() => afterGrace.abort(), CANCEL_GRACE_MS).unref());
     const signal = request.signal.aborted ? request.signal : afterGrace.signal;
-    const client = this.#client(agent, target, handoff, { signal, timeoutMs, traceparent, sentBytes });
+    const client = this.#client(agent, target, handoff, { signal, timeoutMs, traceparent, sentBytes, mayWrite: request.mayWrite });
     return startTask(client, request, partsOf(request.arguments, target), handoff);
   }
 
@@ -174,7 +175,7 @@ export class Agents {
       const reply = await this.#deadlines.run(
         agent.source,
         { signal: limits.signal, timeoutMs, isHeldBack: agent.client.isHeldBack },
-        (signal) => agentFetch({ ...agent, headers }, request, signal, limits.sentBytes).catch(asFailure),
+        (signal) => withWriteCheck(operation === 'send' ? limits.mayWrite : undefined, () => agentFetch({ ...agent, headers }, request, signal, limits.sentBytes)).catch(asFailure),
       );
       if ('kind' in reply) throw new FailureError(reply);
       return reply;

@@ -2,8 +2,10 @@ import { once } from 'node:events';
 import { createServer, type LookupFunction, type Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { serveOnLoopback } from '@belay/testkit';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { serve } from '../../test/harness.ts';
+import { LEASE_RAN_OUT, withWriteCheck } from '../write-check.ts';
 import { type HostGuard, HttpClient, HttpClients, NeverSent } from './http-client.ts';
 
 const OK = 'HTTP/1.1 200 OK\r\ncontent-length: 2\r\n\r\nok';
@@ -213,4 +215,18 @@ test('a proxy that once dropped a connection is asked for a tunnel again', async
   expect(await text((await post()).body)).toBe('ok');
   await expect(post()).rejects.toBeInstanceOf(NeverSent);
   expect(methods).toEqual(['CONNECT', 'POST', 'CONNECT']);
+});
+
+test('a request is not written if the lease runs out while it waits for its connection', async () => {
+  const paths = [];
+  const server = await serveOnLoopback((request, response) => response.end(String(paths.push(request.url))));
+  onTestFinished(() => server.close());
+  const client = newClient();
+  const at = (path) => new URL(path, `http://127.0.0.1:${server.port}`);
+  let isHeld = true;
+  const late = withWriteCheck(() => isHeld, () => client.request(at('/late'), POST));
+  isHeld = false;
+  await expect(late).rejects.toMatchObject({ failure: LEASE_RAN_OUT });
+  await text((await withWriteCheck(() => true, () => client.request(at('/held'), POST))).body);
+  expect(paths).toEqual(['/held']);
 });

@@ -3,6 +3,7 @@
  * signal. The global `fetch` would not do, because it cannot say whether a request that failed had been written, and it
  * gives up on a response after five minutes.
  */
+import { LEASE_RAN_OUT, takeWriteCheck } from '../write-check.ts';
 import { setMaxListeners } from 'node:events';
 import { createRequire } from 'node:module';
 import { isIP, type LookupFunction } from 'node:net';
@@ -79,10 +80,10 @@ export class HttpClient {
    * `NeverSent` if no byte was written. After any other error, an abort included, the server may have the request.
    */
   request(url: URL, init: RequestInit): Promise<HttpResponse> {
-    return this.#request(url, init, this.#forwarded.has(url.origin));
+    return this.#request(url, init, this.#forwarded.has(url.origin), takeWriteCheck());
   }
 
-  async #request(url: URL, init: RequestInit, isForwarded: boolean): Promise<HttpResponse> {
+  async #request(url: URL, init: RequestInit, isForwarded: boolean, mayWrite?: () => boolean): Promise<HttpResponse> {
     init.signal?.throwIfAborted();
     const lookup = this.#guard?.(url);
     const proxy = proxyFor(url);
@@ -98,7 +99,7 @@ export class HttpClient {
     const request = { method: init.method ?? 'GET', path, headers, body, idempotent: false };
     const pool = forwarder ? this.#poolFor(forwarder) : this.#poolFor(url, lookup, proxy);
     try {
-      const response = await sendOnce(pool, request, init.signal);
+      const response = await sendOnce(pool, request, init.signal, mayWrite);
       if (!forwarder || response.status !== 407) return { ...response, pace: () => this.#intake.read(this) };
       response.body.destroy();
       throw unauthorized(forwarder, url);
@@ -107,7 +108,7 @@ export class HttpClient {
       const mayForward = url.protocol === 'http:' && !forwarder && (!lookup || isIP(bareHost(url)) !== 0);
       if (!(mayForward && error instanceof NeverSent && error.cause instanceof TunnelRefused)) throw error;
       if (!(error.cause instanceof TunnelDropped)) this.#forwarded.add(url.origin);
-      return this.#request(url, init, true);
+      return this.#request(url, init, true, mayWrite);
     }
   }
 
@@ -184,7 +185,7 @@ function connectThrough(
   };
 }
 
-function sendOnce(pool: Pool, request: Dispatcher.DispatchOptions, signal: RequestInit['signal']) {
+function sendOnce(pool: Pool, request: Dispatcher.DispatchOptions, signal: RequestInit['signal'], mayWrite?: () => boolean) {
   return new Promise<Omit<HttpResponse, 'pace'>>((resolve, reject) => {
     /** Set just before the first byte is written. While it is not set, the server cannot have the request. */
     let started: Dispatcher.DispatchController | undefined;
@@ -209,6 +210,7 @@ function sendOnce(pool: Pool, request: Dispatcher.DispatchOptions, signal: Reque
         if (signal?.aborted) controller.abort(abortError());
         // A second start would be undici sending the request again, on a new connection.
         else if (started) controller.abort(connectionReset());
+        else if (mayWrite?.() === false) controller.abort(new FailureError(LEASE_RAN_OUT));
         else started = controller;
       },
       onResponseStart(controller, status, headers) {

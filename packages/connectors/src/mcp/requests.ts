@@ -1,3 +1,4 @@
+import { LEASE_RAN_OUT, withWriteCheck } from '../write-check.ts';
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { type CallProgress, type CallRequest, InFlight } from '@belay/runtime';
 import { isJsonObject, type JsonObject, messageOf } from '@belay/workflow-model';
@@ -13,6 +14,7 @@ import { FIRST_ID } from './wire/inbound.ts';
 export interface RequestOptions {
   readonly timeoutMs: number;
   readonly signal?: AbortSignal;
+  readonly mayWrite?: CallRequest['mayWrite'];
   readonly meta?: JsonObject;
   readonly headers?: Record<string, string>;
   readonly onProgress?: (progress: CallProgress) => void;
@@ -71,7 +73,9 @@ export class Requests {
 
   send(method: string, params: JsonObject, options: RequestOptions): Promise<Reply> {
     const { name, link, envelope } = this.#peer;
-    const { timeoutMs, signal, onProgress, headers, asker } = options;
+    const { timeoutMs, signal, onProgress, headers, asker, mayWrite } = options;
+    // A process's input is written in this same tick. A request over HTTP is checked again once it has its connection.
+    if (mayWrite?.() === false) return Promise.resolve(LEASE_RAN_OUT);
     const id = this.#takeId();
     const stream = link.transport.hasPerRequestStream ? new AbortController() : undefined;
 
@@ -103,7 +107,7 @@ export class Requests {
       const _meta = { ...envelope, ...options.meta, ...(onProgress && { progressToken: id }) };
       const message = { jsonrpc: '2.0', id, method, params: { ...params, _meta } } as const;
       const post = () =>
-        link.transport.send(message, stream && { requestSignal: stream.signal, onRequestStreamEnd, headers });
+        withWriteCheck(mayWrite, () => link.transport.send(message, stream && { requestSignal: stream.signal, onRequestStreamEnd, headers }));
       const posted = stream && asker ? streamOwner.run({ requests: this, id }, post) : post();
       posted.catch((error: unknown) => settle(this.#explain(error)));
     });

@@ -139,6 +139,7 @@ async function callTool(
         meta: taskMeta ? { ...meta, ...taskMeta } : meta,
         headers,
         asker,
+        mayWrite: request.mayWrite,
         timeoutMs,
       });
     let reply = await post();

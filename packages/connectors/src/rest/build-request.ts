@@ -63,7 +63,7 @@ export function buildRequest(operation: Operation, address: Address, call: CallR
   const headers = new Headers(address.headers);
   if (!headers.has('accept')) headers.set('accept', operation.accept ?? 'application/json');
   if (call.traceparent) headers.set('traceparent', call.traceparent);
-  const key = call.idempotencyKey.toWellFormed().replace(UNFIT_FOR_HEADER, encodeURIComponent);
+  const key = keyForHeader(call.idempotencyKey);
   headers.set('idempotency-key', key);
   for (const { parameter, value } of at('header'))
     headers.set(parameter.name, value === call.idempotencyKey ? key : headerText(parameter, value));
@@ -148,4 +148,8 @@ function bodyText(body: Body, { tool }: Operation, given: JsonObject, strays: re
   if (fields.size === 0 && !body.isRequired) return undefined;
   if (body.encoding === 'json') return JSON.stringify(Object.fromEntries(fields));
   return joinPairs([...fields].flatMap(([name, value]) => pairsOf(name, value, body.styles?.get(name))));
+}
+
+export function keyForHeader(key: string): string {
+  return key.toWellFormed().replace(UNFIT_FOR_HEADER, encodeURIComponent);
 }

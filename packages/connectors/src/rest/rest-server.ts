@@ -5,6 +5,7 @@ import {
   type Logger,
   type PreparedCall,
   type RestTransport,
+  routeKey,
   type ServerSettings,
   type ServerTools,
   type ToolDescription,
@@ -85,7 +86,9 @@ export class RestServer implements ToolServer {
       schemas: operation.tool,
       send: (request) => sendRequest(operation, { ...destination, guarded }, request),
     };
-    return withSettings(call, tools.get(method));
+    const own = tools.get(method);
+    const sameAs = own?.request ? undefined : this.#declaredTwinOf(operation, service);
+    return withSettings(call, sameAs ? { ...own, sameAs } : own);
   }
 
   async listTools(_namespace: string, wanted?: readonly string[]): Promise<ServerTools> {
@@ -115,6 +118,13 @@ export class RestServer implements ToolServer {
     if (!found.isPlainPost || !/^\.{0,2}$/.test(name)) return found;
     const message = `"${name}" cannot be a method of the service "${service}". Name the last part of its path.`;
     return { kind: 'refused', code: 'unknown_method', message };
+  }
+
+  /** For an operation of the OpenAPI document: a method that is declared by hand, and makes the same request. */
+  #declaredTwinOf({ route }: Operation, server: string) {
+    for (const [tool, { request, sameAs }] of this.#settings.tools)
+      if (request?.query === route.query && routeKey(request) === routeKey(route)) return sameAs ?? { server, tool };
+    return undefined;
   }
 
   /** The other methods with a gate or a limit, whose requests this one must not make. */

@@ -8,6 +8,7 @@ import type { HttpClient, HttpResponse } from '../http/http-client.ts';
 import { failureOfBreak, failureOfStatus, type HttpPeer } from '../http/http-failure.ts';
 import { readErrorBody, resultBytesOf, retryAfterMs } from '../http/read-response.ts';
 import { errorOutcome, limitResult, resultTooLarge } from '../results/call-result.ts';
+import { withWriteCheck } from '../write-check.ts';
 import { type Address, type BuiltRequest, buildRequest } from './build-request.ts';
 import { mayReach } from './guarded-routes.ts';
 import type { Operation } from './operation.ts';
@@ -43,7 +44,8 @@ export async function sendRequest(operation: Operation, to: Destination, call: C
   }
   return to.deadlines.run(to.source, { ...call, isHeldBack: to.client.isHeldBack }, async (signal) => {
     try {
-      return await readAnswer(await to.client.request(url, { ...init, signal }), operation, to);
+      const incoming = await withWriteCheck(call.mayWrite, () => to.client.request(url, { ...init, signal }));
+      return await readAnswer(incoming, operation, to);
     } catch (error) {
       return failureOfBreak(error, to.source);
     }

@@ -1,5 +1,5 @@
 import { policyWith } from '@belay/engine';
-import { isPooled, type PreparedCall, poolOf, type ServerSettings, type ToolDirectory } from '@belay/runtime';
+import { type CallingRun, isPooled, type PreparedCall, poolOf, type ServerSettings, type ToolDirectory } from '@belay/runtime';
 import type { OfferedTools, ToolServer } from './tool-server.ts';
 
 /**
@@ -13,9 +13,15 @@ export function pooledServer(
   direct: ToolServer,
   elsewhere: ToolDirectory | undefined,
 ): ToolServer {
-  const routed = (tool: string): PreparedCall => ({
+  const listTools: ToolServer['listTools'] = (namespace, wanted) =>
+    elsewhere ? elsewhere.listTools(name, namespace, wanted) : direct.listTools(namespace, wanted);
+  const routed = (tool: string, { namespace }: CallingRun): PreparedCall => ({
     kind: 'prepared',
-    policy: policyWith({ via: { pool: poolOf(settings), server: name, tool } }, settings.tools.get(tool)),
+    policy: policyWith({ via: { pool: poolOf(settings), server: name, tool: settings.tools.get(tool)?.countedAs ?? tool } }, settings.tools.get(tool)),
+    async readSchemas() {
+      const listing = await listTools(namespace, [tool]);
+      return listing.status === 'up' ? listing.tools.find((listed) => listed.name === tool) : undefined;
+    },
     send: () =>
       Promise.resolve({ kind: 'refused', code: 'internal_error', message: `Only a pool's worker may call "${name}".` }),
   });
@@ -26,10 +32,9 @@ export function pooledServer(
     admits: (namespace) => direct.admits(namespace),
     prepare: (tool, caller, signal) =>
       isPooled(settings, tool) && !caller.isPoolWorker
-        ? Promise.resolve(routed(tool))
+        ? Promise.resolve(routed(tool, caller))
         : direct.prepare(tool, caller, signal),
-    listTools: (namespace, wanted) =>
-      elsewhere ? elsewhere.listTools(name, namespace, wanted) : direct.listTools(namespace, wanted),
+    listTools,
     async offer(caller, wanted) {
       if (!elsewhere) return direct.offer(caller, wanted);
       const key = JSON.stringify([caller.namespace, wanted]);

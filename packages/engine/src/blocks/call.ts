@@ -5,6 +5,7 @@ import { askForApproval, askForInput, handleFailedAttempt, prepare, send } from 
 import type { Call, CallState } from '../calls/call-state.ts';
 import { handleOutcome } from '../calls/outcomes.ts';
 import { handleQuarantine, handleRelease, releaseAnswerCommand } from '../calls/quarantine.ts';
+import { readRuleCommand } from '../calls/reconcile.ts';
 import { cancelRemote, handleRemoteEnd, handleRemoteWaiting, isTimeUp, stopRemote } from '../calls/remote.ts';
 import {
   handlePosted,
@@ -16,6 +17,7 @@ import {
 } from '../calls/sending.ts';
 import { chooseTarget } from '../calls/targets.ts';
 import { noteIfUnsettled } from '../calls/unsettled.ts';
+import { handleProbeEnd, handleRule, handleWaitOver } from '../calls/verdicts.ts';
 import type { BlockModule, FrameSignal } from '../interpreter.ts';
 import { handleHandoffEnd } from '../item-handoff.ts';
 import { decideCallReuse, endWithReuse } from '../retry/apply-reuse.ts';
@@ -33,6 +35,10 @@ const UNTRIED = {
   breaks: 0,
 } as const;
 
+/** A probe never reuses an earlier run's answer. A pool's worker checks its annotation before it sends it. */
+const AS_PROBE = { isProbe: true, annotatedSafe: true } as const;
+const NO_CHILDREN: readonly string[] = [];
+
 export const call: BlockModule<CallBlock, CallState> = {
   showsInput: true,
 
@@ -49,7 +55,7 @@ export const call: BlockModule<CallBlock, CallState> = {
     }
     const envSlots = interpreter.plan.env.length > 0 ? findEnvSlots(block.arguments, interpreter.scope(frame)) : [];
     interpreter.begin(frame, block.shown ? interpreter.compute(frame, block.shown) : values, target);
-    const reuse = decideCallReuse(interpreter, frame, target, values, isGated);
+    const reuse = frame.role === 'probe' ? AS_PROBE : decideCallReuse(interpreter, frame, target, values, isGated);
     if ('end' in reuse) {
       if ('code' in reuse.end) noteIfUnsettled(interpreter, frame.path, { target, arguments: values }, reuse.end);
       return endWithReuse(interpreter, frame, reuse.end);
@@ -74,18 +80,26 @@ export const call: BlockModule<CallBlock, CallState> = {
     else handleSignal(current, signal);
   },
 
-  childEnded: handleHandoffEnd,
+  childEnded(interpreter, block, frame, child, outcome) {
+    if (child.role === 'probe') handleProbeEnd({ interpreter, block, frame, progress: frame.progress }, outcome);
+    else handleHandoffEnd(interpreter, block, frame, child, outcome);
+  },
+
+  children: ({ reconciling }) => (reconciling?.probe === undefined ? NO_CHILDREN : [reconciling.probe]),
 
   windDown: (interpreter, block, frame) => abort({ interpreter, block, frame, progress: frame.progress }),
 
   cancelError: (block, { phase, doubt, typed }) =>
-    phase === 'unknown' || doubt !== null || (typed && 'result' in typed) ? cancelledWithUnknownOutcome(block) : null,
-  failed: (interpreter, { path, progress }, error) => noteIfUnsettled(interpreter, path, progress, error),
+    phase === 'unknown' || phase === 'reconciling' || doubt !== null || (typed && 'result' in typed) ? cancelledWithUnknownOutcome(block) : null,
+  failed(interpreter, { path, progress }, error) {
+    if (!progress.isProbe) noteIfUnsettled(interpreter, path, progress, error);
+  },
 
   outstanding(block, frame, state) {
     const { path, progress } = frame;
     if (progress.remote?.stopping) return cancelRemote(path, progress);
     if (progress.phase === 'unknown') return releaseAnswerCommand(frame);
+    if (progress.reconciling && !progress.reconciling.rule) return readRuleCommand(path, progress);
     if (progress.phase === 'preparing') return prepareCommand(path, progress, state);
     if (progress.phase !== 'sent' && progress.phase !== 'aborting') return undefined;
     const { posting } = progress;
@@ -118,7 +132,10 @@ function handleSignal(current: Call, signal: Exclude<FrameSignal, { type: 'call_
       return handleRemoteEnd(current, signal.outcome);
     case 'remote_waiting':
       return handleRemoteWaiting(current, signal);
+    case 'rule_read':
+      return handleRule(current, signal);
     case 'timer_fired':
+      if (phase === 'reconciling') return handleWaitOver(current);
       return isTimeUp(current) ? void stopRemote(current) : prepare(current);
     case 'item_answered':
       return handleAnswer(current, signal);

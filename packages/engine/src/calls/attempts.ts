@@ -1,4 +1,4 @@
-import { asText, isJsonList, isJsonObject, type Json, readPath, schemaProblems, weigh } from '@belay/workflow-model';
+import { asText, isJsonList, isJsonObject, type Json, type JsonObject, readPath, schemaProblems, weigh } from '@belay/workflow-model';
 import type { TypedValue } from '../commands.ts';
 import type { CallPolicy, Question } from '../events.ts';
 import { endWithReuse } from '../retry/apply-reuse.ts';
@@ -7,9 +7,10 @@ import { gateAnswer, RESOLUTION_ANSWER } from '../work-items.ts';
 import type { Call, CallState } from './call-state.ts';
 import { actionAfter, type FailedAttempt, isRepeatable } from './failed-attempts.ts';
 import { isQuarantined, QUARANTINED } from './quarantine.ts';
+import { reconcilerOf, startReconciling } from './reconcile.ts';
 import { post, prepareCommand, sendCommand } from './sending.ts';
 import { describeCall, targetName } from './targets.ts';
-import { findUnsettled } from './unsettled.ts';
+import { findUnsettled, forgetUnsettled, isOnlyUnknownOutcome } from './unsettled.ts';
 
 /** Starts an attempt. The worker connects and answers with `call_prepared`, which leads to `send`. */
 export function prepare(call: Call): void {
@@ -25,28 +26,39 @@ export function prepare(call: Call): void {
 export function send(prepared: Call, ticket: string, policy: CallPolicy): void {
   if (prepared.progress.typed) return handleSchemaCheck(prepared, ticket, policy, prepared.progress.typed);
   const { interpreter, block, frame } = prepared;
-  const named =
-    policy.server === undefined ? prepared : { ...prepared, progress: { ...prepared.progress, server: policy.server } };
+  const named = withPolicy(prepared, policy);
   // Only the first attempt is checked against other steps' unsettled calls. Later attempts have passed that check.
-  const unsettled = named.progress.ticket === null ? findUnsettled(named) : undefined;
+  const unsettled = named.progress.ticket === null && !named.progress.isProbe ? findUnsettled(named) : undefined;
   const call = unsettled ? { ...named, progress: { ...named.progress, origin: unsettled.origin } } : named;
   const { progress } = call;
   const repeatable = isRepeatable({ ...policy, annotatedSafe: annotationOf(call, policy) }, block.options);
+  if (progress.isProbe && !repeatable) {
+    const message = `${targetName(progress.target)} is not repeatable, so it was not called. If it only reads, give it "repeatable: true" in belay.yaml.`;
+    return interpreter.fail(frame, 'not_repeatable', message);
+  }
   if (progress.fallback && (!repeatable || policy.requiresApproval)) {
     interpreter.noteCallReused(progress.earlierConnection);
     return endWithReuse(interpreter, frame, progress.fallback);
   }
   // An earlier attempt's outcome is unknown. Even if the call was repeatable then, the settings or annotations may have
   // changed since.
-  if (progress.doubt !== null && !repeatable) return askAboutOutcome(call, progress.doubt);
+  if (progress.doubt !== null && !repeatable) {
+    // A probe can ask about an earlier run's call only if this one has its key and its arguments.
+    const canProbe = progress.ticket !== null || (progress.origin && !progress.differsFromEarlier && !unsettled);
+    return canProbe ? settleOutcome(call, progress.doubt) : askAboutOutcome(call, progress.doubt);
+  }
   // A child run counts as repeatable only because the same step finds the same child again. This is another step, which
   // would start a second child.
   if (unsettled && (!repeatable || progress.target.kind === 'workflow')) {
     const reason = `This run has called it at ${unsettled.path}, which may have had its effect, and is about to call it again.`;
-    return askAboutOutcome({ ...named, progress: { ...named.progress, heldFor: 'earlier_call' } }, reason);
+    const held: Call = { ...named, progress: { ...named.progress, heldFor: 'earlier_call' } };
+    // Only a call with the same arguments has an origin, and so a key to ask about.
+    if (!unsettled.origin) return askAboutOutcome(held, reason);
+    const noRepeat = isOnlyUnknownOutcome(held, unsettled) ? undefined : 'That does not rule out an earlier effect.';
+    return settleOutcome(held, reason, { origin: unsettled.origin, noRepeat });
   }
   if (!repeatable && !progress.task && isQuarantined(call))
-    return askAboutOutcome({ ...call, progress: { ...progress, heldFor: 'quarantine' } }, QUARANTINED);
+    return settleOutcome({ ...call, progress: { ...progress, heldFor: 'quarantine' } }, QUARANTINED);
   const needsApproval = policy.requiresApproval || (progress.madeBefore !== undefined && !repeatable);
   if (needsApproval && !progress.approved) return askForApproval(call);
   interpreter.noteConnectionOpened(policy.connection);
@@ -55,6 +67,15 @@ export function send(prepared: Call, ticket: string, policy: CallPolicy): void {
   if (posting) return void post({ ...call, progress: sent }, {});
   interpreter.update(frame, { progress: sent });
   interpreter.commands.push(sendCommand(frame.path, block, sent));
+}
+
+/** Keeps what is needed of the policy if the call's outcome turns out to be unknown. Most calls need nothing. */
+function withPolicy(call: Call, policy: CallPolicy): Call {
+  const { progress } = call;
+  const { server = progress.server, sameAs } = policy;
+  const reconciler = progress.isProbe ? undefined : reconcilerOf(policy, call.block.options);
+  if (server === progress.server && sameAs === progress.sameAs && reconciler === progress.reconciler) return call;
+  return { ...call, progress: { ...progress, server, sameAs, reconciler } };
 }
 
 function annotationOf({ interpreter, progress }: Call, policy: CallPolicy): boolean | undefined {
@@ -71,14 +92,25 @@ function handleSchemaCheck(call: Call, ticket: string, policy: CallPolicy, typed
   const { misfit } = policy;
   const progress = { ...call.progress, typed: undefined };
   if ('result' in typed) {
-    if (misfit === undefined) return handleResult({ ...call, progress }, typed.result);
-    return askAboutOutcome({ ...call, progress }, `The result that was given does not fit the tool: ${misfit}.`);
+    if (misfit === undefined) return acceptResult({ ...call, progress }, typed);
+    const subject = typed.probe ? 'A probe found that it had its effect, but the "result" of "reconcile"' : 'The result that was given';
+    return askAboutOutcome({ ...call, progress }, `${subject} does not fit the tool: ${misfit}.`, typed.probe);
   }
   if (misfit === undefined) return send({ ...call, progress }, ticket, policy);
   call.interpreter.record(call.frame, { type: 'step_edited', input: typed.before });
   if (call.block.editsTo !== undefined) call.interpreter.assign(call.frame, call.block.editsTo, null);
   const undone = { ...progress, approved: false, arguments: typed.before, envSlots: progress.slotsBefore ?? [] };
   askForApproval({ ...call, progress: undone }, `The changed arguments do not fit the tool: ${misfit}.`);
+}
+
+/** Goes on with a result that a person or a probe gave. */
+function acceptResult(call: Call, { result, probe }: Extract<TypedValue, { result: Json }>): void {
+  if (probe) {
+    if (call.progress.heldFor) forgetUnsettled(call);
+    if (call.progress.ticket === null) call.interpreter.noteCallReused(call.progress.earlierConnection);
+    call.interpreter.update(call.frame, { reconciled: true });
+  }
+  handleResult(call, result);
 }
 
 export function handleResult(call: Call, value: Json): void {
@@ -98,15 +130,19 @@ export function handleFailedAttempt(call: Call, failed: FailedAttempt): void {
   call.interpreter.closeItem(call.frame, 'cancelled');
   const { typed } = call.progress;
   // A server that is gone must not keep a person from settling its call.
-  if (typed && 'result' in typed) return handleResult(call, typed.result);
-  const action = actionAfter(failed, call.progress, call.block.options);
+  if (typed && 'result' in typed) {
+    const message = `The result could not be checked against the tool's schema: ${failed.message}`;
+    if (typed.probe) call.interpreter.record(call.frame, { type: 'step_warned', message, isAboutResult: true });
+    return acceptResult(call, typed);
+  }
+  const action = actionAfter(failed, call.progress, call.block.options, call.interpreter.state.semantics);
   switch (action.kind) {
     case 'retry':
       return retry({ ...call, progress: { ...call.progress, ...action.changes } }, failed.message, action.delayMs);
     case 'fail':
       return call.interpreter.fail(call.frame, action.code, failed.message, action.uncertain ? 'unknown' : undefined);
     case 'unknown':
-      return askAboutOutcome({ ...call, progress: { ...call.progress, ...action.changes } }, failed.message);
+      return settleOutcome({ ...call, progress: { ...call.progress, ...action.changes } }, failed.message);
     case 'escalate':
       return escalate({ ...call, progress: { ...call.progress, ...action.changes } }, failed.message);
   }
@@ -156,14 +192,20 @@ export function askForInput({ interpreter, frame, progress }: Call, question: Qu
   );
 }
 
-function askAboutOutcome({ interpreter, block, frame, progress }: Call, reason: string): void {
+/** Finds out what became of a call: by a probe if it has a rule, and else from a person. */
+function settleOutcome(call: Call, reason: string, how?: Parameters<typeof startReconciling>[2]): void {
+  if (!startReconciling(call, reason, how)) askAboutOutcome(call, reason);
+}
+
+/** `probe` is what a probe said, if one was made. */
+export function askAboutOutcome({ interpreter, block, frame, progress }: Call, reason: string, probe?: JsonObject): void {
   const summary = `${targetName(progress.target)} may or may not have run. ${reason}`;
   // `on_unknown: fail` does not apply to a call that is held before it is sent. An error handler that leads back to
   // this step would have it held and failed for ever.
   if (block.options.onUnknown === 'fail' && !progress.heldFor)
     return interpreter.fail(frame, 'unknown_outcome', summary, 'unknown');
   const prompt = `${summary}${/[.!?]$/.test(summary) ? '' : '.'} Check what happened, then retry the call, fail the step, or give its result.`;
-  const data = { ...describeCall(progress), reason };
+  const data = { ...describeCall(progress), reason, ...(probe && { probe }) };
   interpreter.openItem(
     frame,
     { kind: 'unknown_outcome', prompt, data, schema: RESOLUTION_ANSWER, approvers: approversOf(frame, progress) },

@@ -1,6 +1,6 @@
-import type { CallBlock, CallTarget, EnvSlot, Json, JsonObject } from '@belay/workflow-model';
+import type { CallBlock, CallTarget, EnvSlot, Json, JsonObject, ReconcileRule } from '@belay/workflow-model';
 import type { TypedValue } from '../commands.ts';
-import type { PoolRoute } from '../events.ts';
+import type { CallPolicy, PoolRoute } from '../events.ts';
 import type { Interpreter } from '../interpreter.ts';
 import type { EarlierEnd, Origin } from '../retry/earlier-step.ts';
 import type { Frame } from '../state.ts';
@@ -20,6 +20,7 @@ export interface CallState {
     | 'preparing'
     | 'sent'
     | 'backoff'
+    | 'reconciling'
     | 'unknown'
     | 'escalated'
     | 'question'
@@ -93,6 +94,37 @@ export interface CallState {
   readonly task?: { readonly deadline: number | null; readonly misses: number } | undefined;
   /** What is known of this round's child run. It is set once the child has been accepted or has reported. */
   readonly remote?: RemoteState | undefined;
+  /** The first method in the settings that makes the same HTTP request, if there are several. */
+  readonly sameAs?: CallPolicy['sameAs'];
+  /** Whose rule reconciles an unknown outcome, as of the latest attempt. Absent if there is no rule. */
+  readonly reconciler?: 'settings' | 'step' | 'step_without_repeat' | undefined;
+  /** Set in the phase `reconciling`. */
+  readonly reconciling?: Reconciling | undefined;
+  /** How many probes were started for it, and how often it was made again on their word. */
+  readonly probes?: number;
+  readonly repeats?: number;
+  /** An approver changed its arguments or those of the earlier run's call, so a probe cannot ask about that call. */
+  readonly differsFromEarlier?: true;
+  /** It is the probe of another call. */
+  readonly isProbe?: true;
+}
+
+export interface Reconciling {
+  /** Why the outcome is unknown, for a person to read. */
+  readonly reason: string;
+  /** `retry_after` counts from here. */
+  readonly givenUpAt: number;
+  /** The activation under whose key the call was sent, if it is not this one. */
+  readonly origin?: Origin | undefined;
+  /** Why the call is not made again even if no probe finds its effect, as a sentence. */
+  readonly noRepeat?: string | undefined;
+  /** These two are set once `rule_read` has come. */
+  readonly rule?: ReconcileRule;
+  readonly key?: string;
+  /** The path of the probe that is under way. */
+  readonly probe?: string | undefined;
+  /** The latest probe started after `retry_after` had passed. */
+  readonly hasWaited?: true;
 }
 
 export interface Posting {

@@ -11,10 +11,14 @@ const FIRST_BACKOFF_MS = 250;
 const MOST_FAILED_POLLS = 25;
 const LONGEST_POLL_DELAY_MS = 30_000;
 /**
- * These errors mean that a poll failed, not that the task did. The task is polled again, because starting another would
- * do the work twice.
+ * These errors say how a task ended. Any other means only that a poll failed. The task is then polled again, because
+ * starting another would do the work twice.
  */
-const POLL_ERROR_CODES = [
+const TASK_END_CODES = [
+  'task_failed', 'task_rejected', 'task_cancelled', 'task_lost', 'not_cancelled', 'timed_out', 'tool_error', 'bad_agent_reply', 'limit_exceeded', 'invalid_result', 'invalid_output',
+];
+/** Before version 3, only these were taken for failed polls. Its events must replay as they were. */
+const OLD_POLL_ERROR_CODES = [
   'agent_refused',
   'agent_error',
   'request_rejected',
@@ -49,9 +53,9 @@ export function isRepeatable(policy: CallPolicy, options: CallOptions): boolean 
  * Decides what follows a failed attempt: try again, fail the step, ask about an unknown outcome, or escalate a handoff
  * to a person.
  */
-export function actionAfter(failed: FailedAttempt, call: CallState, options: CallOptions): NextAction {
+export function actionAfter(failed: FailedAttempt, call: CallState, options: CallOptions, semantics: number): NextAction {
   const isFinal = failed.kind === 'refused' || failed.kind === 'error';
-  if (call.task && (!isFinal || POLL_ERROR_CODES.includes(failed.code))) return pollAgain(call.task);
+  if (call.task && (!isFinal || isPollError(failed.code, semantics))) return pollAgain(call.task);
   const action = actionForAttempt(failed, call, options);
   const isAgentUnknown = isFinal && failed.code === 'unknown_agent';
   if (call.target.kind !== 'handoff' || action.kind === 'unknown' || isAgentUnknown) return action;
@@ -63,6 +67,10 @@ export function actionAfter(failed: FailedAttempt, call: CallState, options: Cal
   const errors = call.errors + Number(isFinal && call.doubt === null);
   const doubt = action.kind === 'fail' && action.uncertain ? failed.message : call.doubt;
   return { kind: 'escalate', changes: { ...CLEARED_FOR_NEW_ROUND, errors, doubt, unsent: 0, breaks: 0 } };
+}
+
+function isPollError(code: string, semantics: number): boolean {
+  return semantics < 3 ? OLD_POLL_ERROR_CODES.includes(code) : !TASK_END_CODES.includes(code);
 }
 
 const CLEARED_FOR_NEW_ROUND = { resume: undefined, remote: undefined, task: undefined };

@@ -1,19 +1,23 @@
 import type { CallOutcome } from '../events.ts';
 import { askForInput, handleFailedAttempt, handleResult } from './attempts.ts';
 import type { Call } from './call-state.ts';
+import { stopReconciling } from './reconcile.ts';
 import { handleAcceptance, handlePending } from './remote.ts';
 import { stopAttempt } from './sending.ts';
 
-export function handleOutcome(call: Call, ticket: string | null, outcome: CallOutcome): void {
-  const { interpreter, frame, progress } = call;
-  const { phase } = progress;
-  const latest = ticket === progress.ticket;
+export function handleOutcome(reported: Call, ticket: string | null, outcome: CallOutcome): void {
+  const { interpreter, frame, } = reported;
+  const { phase } = reported.progress;
+  const latest = ticket === reported.progress.ticket;
+  const isUnknown = phase === 'unknown' || phase === 'reconciling';
   // A worker that was taken for dead has reported after all, so the outcome is no longer unknown.
-  const resolvesUnknownOutcome = ticket !== null && latest && phase === 'unknown' && !isUncertain(outcome);
+  const resolvesUnknownOutcome = ticket !== null && latest && isUnknown && !isUncertain(outcome);
   const isAwaited = ticket === null ? phase === 'preparing' : latest && phase === 'sent';
   // A result counts whichever attempt it comes from, and stops any later one.
   if (outcome.kind !== 'result' && !isAwaited && !resolvesUnknownOutcome) return;
   interpreter.closeItem(frame, phase === 'unknown' ? 'completed' : 'cancelled');
+  const call = stopReconciling(reported);
+  const { progress } = call;
   switch (outcome.kind) {
     case 'result':
       if (phase === 'preparing' || (phase === 'sent' && !latest)) stopAttempt(call);

@@ -1,4 +1,4 @@
-import type { CallTarget, JsonObject } from '@belay/workflow-model';
+import type { CallTarget, JsonObject, ReconcileRule } from '@belay/workflow-model';
 import type { CallPolicy } from '../events.ts';
 
 /** What one layer of the settings says about a tool or a method. */
@@ -6,6 +6,8 @@ export interface ToolRules {
   readonly repeatable?: boolean | undefined;
   readonly requiresApproval?: boolean | undefined;
   readonly idempotencyArgument?: string | undefined;
+  readonly reconcile?: ReconcileRule | undefined;
+  readonly sameAs?: CallPolicy['sameAs'];
 }
 
 /**
@@ -13,12 +15,13 @@ export interface ToolRules {
  * can undo that.
  */
 export function policyWith(policy: CallPolicy, rules: ToolRules = {}): CallPolicy {
-  const { idempotencyArgument, requiresApproval } = rules;
+  const { idempotencyArgument, requiresApproval, sameAs } = rules;
   const stated = rules.repeatable ?? (idempotencyArgument === undefined ? undefined : true);
   return {
     ...policy,
     ...(stated !== undefined && { repeatable: stated && policy.repeatable !== false }),
     ...(requiresApproval && { requiresApproval }),
+    ...(sameAs && { sameAs }),
   };
 }
 
@@ -47,4 +50,45 @@ export function isGatedByService(
   return [...services.values()].some(
     (service) => service.server === server && service.methods.get(tool)?.requiresApproval,
   );
+}
+
+/** The parts of the settings that can hold a rule for reconciling. */
+interface RuleSettings {
+  readonly servers: ReadonlyMap<string, { readonly tools: ReadonlyMap<string, ToolRules> }>;
+  readonly services: ReadonlyMap<string, { readonly server?: string; readonly methods: ReadonlyMap<string, ToolRules> }>;
+  readonly agents: ReadonlyMap<string, ToolRules>;
+}
+
+/**
+ * The settings' rule for a call. A rule holds for a tool under each of its names. The name that the call uses comes
+ * first, then the server, then any other service that is bound to it.
+ */
+export function findReconcileRule(settings: RuleSettings, target: CallTarget): ReconcileRule | undefined {
+  if (target.kind === 'a2a' || target.kind === 'handoff') return ruleOf(settings.agents.get(target.agent));
+  if (target.kind !== 'tool' && target.kind !== 'service') return undefined;
+  const tool = target.kind === 'tool' ? target.tool : target.method;
+  const service = target.kind === 'service' ? settings.services.get(target.service) : undefined;
+  const server = target.kind === 'tool' ? target.server : service ? service.server : target.service;
+  const own = ruleOf(service?.methods.get(tool));
+  if (own || server === undefined) return own;
+  const servers = ruleOf(settings.servers.get(server)?.tools.get(tool));
+  if (servers) return servers;
+  for (const [name, other] of settings.services) {
+    const rule = other.server === server ? ruleOf(other.methods.get(tool)) : undefined;
+    // That service's settings may be what makes its probe repeatable.
+    if (rule) return { ...rule, server: rule.server ?? name };
+  }
+  return undefined;
+}
+
+function ruleOf(rules: ToolRules | undefined): ReconcileRule | undefined {
+  return rules?.repeatable === true ? undefined : rules?.reconcile;
+}
+
+/**
+ * A call that the settings reconcile is never repeated without a probe, whatever its step or its annotations say. Its
+ * `idempotency_argument` then only gives the tool the key, to store.
+ */
+export function withReconciling(policy: CallPolicy, settings: RuleSettings, target: CallTarget): CallPolicy {
+  return findReconcileRule(settings, target) ? { ...policy, repeatable: false, reconciles: true } : policy;
 }

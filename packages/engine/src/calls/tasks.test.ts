@@ -41,6 +41,7 @@ describe('a task on another agent', () => {
 
   test.each([
     ['a2a', 'error', 'agent_error'],
+    ['a2a', 'error', 'a_code_that_is_new'],
     ['a2a', 'refused', 'bad_agent_card'],
     ['handoff', 'refused', 'agent_refused'],
     ['handoff', 'refused', 'proxy_unauthorized'],

@@ -12,7 +12,7 @@ import type { Call, CallState } from './call-state.ts';
 
 /** What tells one call from another. `server` is the MCP server behind a service. */
 type Request = { readonly target: CallTarget; readonly arguments: JsonObject } & Partial<
-  Pick<CallState, 'server' | 'origin' | 'errors' | 'task' | 'remote'>
+  Pick<CallState, 'server' | 'sameAs' | 'origin' | 'errors' | 'task' | 'remote'>
 >;
 
 export function noteIfUnsettled(
@@ -53,7 +53,15 @@ export function findUnsettled(call: Call): UnsettledCall | undefined {
     .find((found) => found !== undefined);
 }
 
-/** Forgets the unsettled calls that this one repeats, once a person has chosen to make it again. */
+/** Whether `found` had an unknown outcome, rather than a result that was lost, and is all that holds this call back. */
+export function isOnlyUnknownOutcome(call: Call, found: UnsettledCall): boolean {
+  const { unsettled } = call.interpreter.state;
+  const paths = matchingKeys(call).map((key) => unsettled.get(key)?.path);
+  const isUnknown = unsettled.get(keysOf(call.frame.path, call.progress).tool)?.path === found.path;
+  return isUnknown && paths.every((path) => path === undefined || path === found.path);
+}
+
+/** Forgets the unsettled calls that this one repeats, once a person or a probe has settled them. */
 export function forgetUnsettled(call: Call): void {
   const { state } = call.interpreter;
   const paths = new Set(matchingKeys(call).map((key) => state.unsettled.get(key)?.path));
@@ -71,14 +79,14 @@ export function isStepUnsettled({ unsettled }: RunState, path: string, call: Req
 function matchingKeys({ block, frame, progress, interpreter }: Call): string[] {
   // HTTP services became servers in version 3. An earlier call to one is remembered by its service's name alone.
   const hasOlderName = progress.server !== undefined && interpreter.state.semantics >= 3;
-  const names = hasOlderName ? [progress, { ...progress, server: undefined }] : [progress];
+  const names = hasOlderName ? [progress, { ...progress, server: undefined, sameAs: undefined }] : [progress];
   return names
     .map((named) => keysOf(frame.path, named))
     .flatMap((keys) => [keys.call, block.target.kind === 'chosen' ? keys.tool : keys.step]);
 }
 
-function keysOf(path: string, { target, arguments: values, server }: Request) {
-  const tool: CallTarget =
+function keysOf(path: string, { target, arguments: values, server, sameAs }: Request) {
+  const tool: CallTarget = sameAs ? { kind: 'tool', ...sameAs } :
     target.kind === 'service' && server !== undefined
       ? { kind: 'tool', server, tool: target.method }
       : target.kind === 'tool'

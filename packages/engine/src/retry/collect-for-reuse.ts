@@ -85,6 +85,7 @@ function recordsAtPath(
     // A cancelled task's message id would only lead to the cancelled task again, so the next attempt gets a new one.
     origin: isTaskStopped(step) ? null : originOf(runId, step),
     connection: step.connection ?? older?.connection,
+    ...(!step.hasValue && (step.edited !== undefined || older?.wasEdited) && { wasEdited: true }),
   };
   if (!older) return [newer];
   const facts = {

@@ -37,6 +37,8 @@ export interface EarlierStep {
   /** A later run made a different call at the same path, so this record can be found only by its digest. */
   readonly displaced?: true | undefined;
   readonly origin: Origin | null;
+  /** An approver changed its arguments, so it was not sent with those that `digest` stands for. */
+  readonly wasEdited?: true | undefined;
   /** The server, if the call went over its run's own connection. */
   readonly connection?: string | undefined;
   /**

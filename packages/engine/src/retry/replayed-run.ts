@@ -3,6 +3,7 @@ import { advance } from '../advance.ts';
 import type { CallState } from '../calls/call-state.ts';
 import type { Command } from '../commands.ts';
 import type { CallOutcome, RunEvent } from '../events.ts';
+import { PROBE_SUFFIX } from '../plan-index.ts';
 import type { RunRecord, StepEnd } from '../records.ts';
 import { initialState, type RunState } from '../state.ts';
 import { lacksProof } from '../version-1.ts';
@@ -77,6 +78,8 @@ export class ReplayedRun {
   #note(record: RunRecord, cause: RunEvent): void {
     if (record.type === 'run_status') return;
     const { id, path } = record;
+    // What a probe said held only at that time, so a retry reuses none.
+    if (id.endsWith(PROBE_SUFFIX) && /(^|\/)probe(#\d+)?$/.test(path)) return;
     const step = this.steps.get(path) ?? { id, path, startedAt: ++this.#moment };
     this.steps.set(path, step);
     if (record.type === 'step_started' && record.target) step.calls = record.target.kind;

@@ -30,6 +30,7 @@ export function createMetrics() {
     runsEnded: counter('runs_ended_total', 'Runs that ended on this worker.', 'status'),
     stepsEnded: counter('steps_ended_total', 'Steps that ended on this worker.', 'status'),
     stepRetries: counter('step_retries_total', 'Steps that were set to try again.'),
+    probeVerdicts: counter('reconcile_verdicts_total', 'What probes showed of calls with unknown outcomes.', 'verdict'),
     stepDuration: histogram(
       'step_duration_seconds',
       "A step's call, from sending to its outcome.",

@@ -58,6 +58,9 @@ export function watchLease(instruments: Instruments, run: ClaimedRun, workflowId
     } else if (record.type === 'step_retrying') {
       metrics?.stepRetries.inc();
       tell('info', 'A step will be tried again', record, { attempt: record.attempt, delay_ms: record.delayMs });
+    } else if (record.type === 'step_probed') {
+      metrics?.probeVerdicts.inc({ verdict: record.verdict });
+      tell('info', 'A call with an unknown outcome was probed', record, { verdict: record.verdict });
     } else if (record.type === 'item_opened') {
       tell(record.kind === 'unknown_outcome' ? 'warn' : 'info', 'A work item was opened', record, {
         kind: record.kind,

@@ -50,6 +50,8 @@ export interface PreparedCall {
   readonly policy: CallPolicy;
   /** The tool's input and output schemas, if it declares them. */
   readonly schemas?: ToolSchemas;
+  /** In place of `schemas`, for a pooled tool, whose schemas may have to come from another worker. */
+  readSchemas?(): Promise<ToolSchemas | undefined>;
   /** Asks the server again whether `policy.annotatedSafe` holds, since it may have withdrawn an annotation unannounced. */
   isStillAnnotatedSafe?(): Promise<boolean | Unprepared>;
   /** Sends the call once, and never again by itself. A prepared call may also be dropped unsent. */
@@ -72,6 +74,11 @@ export interface CallRequest {
   readonly timeoutMs: number;
   /** Once it fires, the other side is told to stop, and the outcome is `interrupted`. */
   readonly signal: AbortSignal;
+  /**
+   * Whether the sender still holds its lease. Ask just before the request is written, after any wait for a connection.
+   * If not, write nothing: the outcome is `not_sent`.
+   */
+  readonly mayWrite?: (() => boolean) | undefined;
   readonly onProgress: (progress: CallProgress) => void;
   /** A model's text as it is written. It is shown live, and never recorded. */
   readonly onText: (text: string) => void;

@@ -1,3 +1,4 @@
+import type { ReconcileRule } from '@belay/workflow-model';
 import type { AnnotationTrust } from '@belay/engine';
 import { admits } from '../access/principal.ts';
 
@@ -67,8 +68,12 @@ export interface ToolSettings extends CallLimits {
   readonly description?: string;
   readonly repeatable?: boolean;
   readonly requiresApproval?: boolean;
-  /** An argument that Belay fills with the call's idempotency key. It makes the tool repeatable. */
+  /** An argument that Belay fills with the call's idempotency key. Without `reconcile`, it makes the tool repeatable. */
   readonly idempotencyArgument?: string;
+  readonly reconcile?: ReconcileRule;
+  /** Of several methods that make the same HTTP request: the first of all, and the first of this service. */
+  readonly sameAs?: { readonly server: string; readonly tool: string };
+  readonly countedAs?: string;
   /**
    * For servers older than MCP 2026-07-28, whose questions do not say which call they belong to. True gives each call
    * its own connection. False means that this tool never asks questions.
@@ -119,6 +124,7 @@ export interface AgentSettings {
   /** If set, it overrides what the agent's card says. */
   readonly repeatable?: boolean | undefined;
   readonly requiresApproval?: boolean | undefined;
+  readonly reconcile?: ReconcileRule | undefined;
   readonly unsentStatuses?: readonly number[] | undefined;
   readonly namespaces?: readonly string[] | undefined;
 }

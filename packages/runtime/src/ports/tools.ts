@@ -6,7 +6,7 @@ export const AGENT = 'agent';
 export const BUILT_IN_SERVERS: readonly string[] = [FILE_TOOLS, AGENT];
 
 /** As its server lists it. */
-export type ToolDescription = Omit<CatalogTool, 'suppliedArguments'>;
+export type ToolDescription = Omit<CatalogTool, 'suppliedArguments' | 'isRepeatable'>;
 
 export type ServerTools =
   | { readonly status: 'up'; readonly tools: readonly ToolDescription[]; readonly leftOut?: readonly LeftOutTool[] }

@@ -2,7 +2,7 @@ import { ITEM_KINDS, RUN_STATUSES, type RunRecord } from '@belay/engine';
 import { z } from 'zod';
 import { jsonValue } from '../json-value.ts';
 import { workItemId, workItemSchema } from '../work-items/item-view.ts';
-import { failureSchema, stepSchema, stepTargetSchema, usageSchema, viewTarget } from './run-view.ts';
+import { failureSchema, probeSchema, stepSchema, stepTargetSchema, usageSchema, viewTarget } from './run-view.ts';
 
 const timestamp = z.iso.datetime();
 
@@ -16,12 +16,14 @@ export const runUpdateSchema = z.discriminatedUnion('type', [
   ofStep('step_edited', { input: jsonValue }),
   ofStep('step_warned', { message: z.string() }),
   ofStep('step_retrying', { attempt: z.int(), reason: z.string(), delay_ms: z.number() }),
+  ofStep('step_probed', probeSchema.shape),
   ofStep('step_ended', {
     status: stepSchema.shape.status.exclude(['running', 'waiting']),
     output: jsonValue,
     error: failureSchema.nullable(),
     usage: usageSchema.nullable(),
     reused: z.boolean(),
+    reconciled: stepSchema.shape.reconciled,
   }),
   ofStep('work_item_opened', { work_item_id: z.uuid(), kind: z.enum(ITEM_KINDS), prompt: z.string() }),
   ofStep('work_item_closed', {
@@ -50,9 +52,11 @@ export function viewRecord(runId: string, record: RunRecord): RunUpdate {
       return { type: record.type, ...place, message: record.message };
     case 'step_retrying':
       return { type: record.type, ...place, attempt: record.attempt, reason: record.reason, delay_ms: record.delayMs };
+    case 'step_probed':
+      return { type: record.type, ...place, verdict: record.verdict, message: record.message };
     case 'step_ended': {
-      const { status, output, error, usage = null, reused = false } = record;
-      return { type: record.type, ...place, status, output, error, usage, reused };
+      const { status, output, error, usage = null, reused = false, reconciled } = record;
+      return { type: record.type, ...place, status, output, error, usage, reused, ...(reconciled && { reconciled }) };
     }
     case 'item_opened': {
       const { kind, prompt } = record;

@@ -1,4 +1,4 @@
-import { type Failure, hasEnded, RUN_STATUSES, SEMANTICS_VERSION, type Usage } from '@belay/engine';
+import { type Failure, hasEnded, RUN_STATUSES, SEMANTICS_VERSION, type Usage, VERDICTS } from '@belay/engine';
 import type { CallTarget } from '@belay/workflow-model';
 import { z } from 'zod';
 import { decodeRecords } from '../journal/entry-codec.ts';
@@ -42,6 +42,13 @@ export const failureSchema = z
 
 export const usageSchema = z.object({ input_tokens: z.int(), output_tokens: z.int() }).meta({ id: 'Usage' });
 
+export const probeSchema = z
+  .object({
+    verdict: z.enum(VERDICTS).describe('`not_found` becomes `did_not_happen` when a probe after `retry_after` agrees.'),
+    message: z.string(),
+  })
+  .meta({ id: 'Probe' });
+
 export const stepSchema = z
   .object({
     id: z.string(),
@@ -50,6 +57,8 @@ export const stepSchema = z
     target: stepTargetSchema.nullable(),
     attempts: z.int(),
     reused: z.boolean().describe('Whether a retry took it over from the earlier run, without doing it again.'),
+    reconciled: z.literal(true).optional().describe('Its outcome was unknown, and its result comes from a probe.'),
+    probes: z.array(probeSchema).optional().describe('What each probe showed. The probes are steps too, with the id `ID:probe`.'),
     usage: usageSchema.nullable(),
     input: jsonValue,
     output: jsonValue,
@@ -166,10 +175,12 @@ export function viewSteps(run: StoredRun, entries: readonly string[], first: num
       step.warning = record.message;
       if (record.isAboutResult) lasting.add(step);
     } else if (record.type === 'step_retrying') step.attempts = record.attempt;
+    else if (record.type === 'step_probed') step.probes = [...(step.probes ?? []), { verdict: record.verdict, message: record.message }];
     else if (record.type === 'item_opened') step.status = 'waiting';
     else if (record.type === 'item_closed') step.status = 'running';
     else if (record.type === 'step_ended') {
       const { status, output, error, usage = null, reused = false } = record;
+      if (record.reconciled) step.reconciled = true;
       if (step.target && !lasting.has(step)) delete step.warning;
       Object.assign(step, { status, output, error, usage, reused, ended_at: new Date(record.at).toISOString() });
     }

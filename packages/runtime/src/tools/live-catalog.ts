@@ -1,3 +1,4 @@
+import { findReconcileRule, isAnnotatedSafe, policyWith } from '@belay/engine';
 import type { CatalogServer, ServiceBindings, ToolCatalog } from '@belay/workflow-model';
 import type { KnownServers } from '@belay/workflow-model/lock';
 import { admits } from '../access/principal.ts';
@@ -89,7 +90,7 @@ export class LiveCatalog {
     if (listing.status !== 'up') return { status: 'down', message: listing.message };
     const known = this.known(namespace);
     const supplied = (tool: string) => known.suppliedArguments(name, tool);
-    return { ...listing, tools: listing.tools.map((tool) => ({ ...tool, suppliedArguments: supplied(tool.name) })) };
+    return { ...listing, tools: listing.tools.map((tool) => ({ ...tool, suppliedArguments: supplied(tool.name), isRepeatable: known.isRepeatable?.(name, tool) })) };
   }
 
   /**
@@ -145,14 +146,29 @@ export function knownServersOf(configured: Configured, builtIn: readonly string[
       ? { isOpenServer: service.server === name }
       : { server: service.server };
   };
+  const settingsOf = (server: string, tool: string) => {
+    const bound = [...services.values()].filter((service) => service.kind === 'mcp' && service.server === server);
+    return [servers.get(server)?.tools, ...bound.map(({ methods }) => methods)].flatMap((byTool) => byTool?.get(tool) ?? []);
+  };
   return {
     servers: [...new Set([...servers.keys(), ...builtIn])].filter((name) => isUsable(servers.get(name))),
     services: new Map(usable.map(([name, service]) => [name, bindingOf(name, service)])),
     isConfigured: (server) => hidesOwnServer(servers.get(server)),
-    suppliedArguments(server, tool) {
-      const bound = [...services.values()].filter((service) => service.kind === 'mcp' && service.server === server);
-      const settings = [servers.get(server)?.tools, ...bound.map(({ methods }) => methods)];
-      return settings.flatMap((byTool) => byTool?.get(tool)?.idempotencyArgument ?? []);
+    suppliedArguments: (server, tool) => settingsOf(server, tool).flatMap((rules) => rules.idempotencyArgument ?? []),
+    isRepeatable(server, { name, annotations }) {
+      const configured = servers.get(server);
+      // Under any one of its names, the tool may be repeatable.
+      const stated = settingsOf(server, name).flatMap((rules) => policyWith({}, rules).repeatable ?? []);
+      if (stated.length > 0) return stated.includes(true);
+      // A method that was not asked for is listed by its name alone.
+      if (!configured || (configured.transport.kind === 'rest' && !annotations)) return undefined;
+      return isAnnotatedSafe(annotations, configured.trustAnnotations);
+    },
+    probeOf(server, tool) {
+      // A service's methods are listed only as far as workflows name them, so a lock would hold an empty entry.
+      if (servers.get(server)?.transport.kind === 'rest') return undefined;
+      const rule = findReconcileRule(configured, { kind: 'tool', server, tool });
+      return rule?.server === undefined ? rule?.tool : undefined;
     },
   };
 }

@@ -4,7 +4,7 @@ import { quote } from '../diagnostics/wording.ts';
 import type { Inspection } from '../formats/inspect-workflow.ts';
 import type { Plan } from '../plan/plan.ts';
 import { checkSchemas, type SchemaFindings } from '../tools/check-schemas.ts';
-import { checkTools } from '../tools/check-tools.ts';
+import { checkTools, explainUnsafeProbe } from '../tools/check-tools.ts';
 import { resolveToolName } from '../tools/resolve-tool-name.ts';
 import { catalogOf, type KnownServers, type Listings, listingsOf, listUses, lockedName } from './known-servers.ts';
 import { LOCK_FILE, type Lock } from './lock-file.ts';
@@ -53,8 +53,11 @@ function only({ errors, warnings }: Findings, isKept: (code: string) => boolean)
 function reportUnlocked(report: Report, plan: Plan, lock: Lock, known: KnownServers, strict: boolean): void {
   const catalog = catalogOf(plan, listingsOf(lock), known);
   const servers = new Map(Object.entries(lock.servers));
-  for (const { server, tool, site } of listUses(plan, catalog, known)) {
-    if (!catalog.has(server) || report.isFull()) continue;
+  for (const { server, tool, site, isProbe } of listUses(plan, catalog, known)) {
+    const listing = catalog.get(server);
+    if (!listing || report.isFull()) continue;
+    const probe = isProbe && listing.status === 'up' ? listing.tools.find(({ name }) => name === tool) : undefined;
+    if (probe?.isRepeatable === false) report.error(site, explainUnsafeProbe(server, probe.name));
     const locked = servers.get(lockedName(plan, server, known));
     if (!locked || (tool === null && !locked.all_tools)) {
       const message = `${LOCK_FILE} does not have ${locked ? 'all the tools of ' : ''}the server ${quote(server)}.`;

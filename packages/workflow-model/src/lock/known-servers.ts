@@ -1,6 +1,6 @@
 import type { Site } from '../diagnostics/report.ts';
 import type { InlineServer, Plan } from '../plan/plan.ts';
-import type { CatalogServer, ToolCatalog } from '../tools/catalog.ts';
+import type { CatalogServer, CatalogTool, ToolCatalog } from '../tools/catalog.ts';
 import { addressOf } from '../tools/find-tool.ts';
 import { listToolUses, type ServiceBindings } from '../tools/tool-uses.ts';
 import type { Lock } from './lock-file.ts';
@@ -13,6 +13,10 @@ export interface KnownServers {
   /** A configured server wins over a workflow's own of the same name. A built-in one does not. */
   isConfigured(server: string): boolean;
   suppliedArguments(server: string, tool: string): readonly string[];
+  /** Undefined if that cannot be told. */
+  isRepeatable?(server: string, tool: CatalogTool): boolean | undefined;
+  /** The probe with which the settings reconcile a tool, if it is of the same server. */
+  probeOf?(server: string, tool: string): string | undefined;
 }
 
 /** Each server's tools, by the server's name in the lock. */
@@ -25,6 +29,8 @@ export interface Use {
   /** Null where the tool is only offered to a model. */
   readonly step: string | null;
   readonly site: Site;
+  /** It is the probe that the settings give the tool at `site`. */
+  readonly isProbe?: true;
 }
 
 export function ownServers(plan: Plan, known: KnownServers): InlineServer[] {
@@ -58,14 +64,15 @@ export function catalogOf(
       const listing = listings.get(lockedName(plan, name, known)) ?? absent;
       if (listing.status !== 'up') return [name, listing];
       const supplied = (tool: string) => known.suppliedArguments(name, tool);
-      const tools = listing.tools.map((tool) => ({ ...tool, suppliedArguments: supplied(tool.name) }));
+      const tools = listing.tools.map((tool) => ({ ...tool, suppliedArguments: supplied(tool.name), isRepeatable: known.isRepeatable?.(name, tool) }));
       return [name, { ...listing, tools }];
     }),
   );
 }
 
 /** Every mention of a tool in the plan. A guide's mentions are included only if the catalog has the tool. */
-export function listUses(plan: Plan, catalog: ToolCatalog, { services }: KnownServers): Use[] {
+export function listUses(plan: Plan, catalog: ToolCatalog, known: KnownServers): Use[] {
+  const { services } = known;
   const direct = listToolUses(plan, services).map(({ server, tool, call, sites }) => {
     return { server, tool, step: call?.step ?? null, site: sites.tool };
   });
@@ -73,5 +80,9 @@ export function listUses(plan: Plan, catalog: ToolCatalog, { services }: KnownSe
     const address = addressOf({ kind: 'named', name }, catalog, services);
     return address ? [{ ...address, step: call?.step ?? null, site }] : [];
   });
-  return [...direct, ...named];
+  const probes = [...direct, ...named].flatMap(({ server, tool, site }): Use[] => {
+    const probe = tool === null ? undefined : known.probeOf?.(server, tool);
+    return probe === undefined ? [] : [{ server, tool: probe, step: null, site, isProbe: true }];
+  });
+  return [...direct, ...named, ...probes];
 }

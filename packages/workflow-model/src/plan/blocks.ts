@@ -1,4 +1,4 @@
-import type { JsonObject } from '../values/json.ts';
+import type { Json, JsonObject } from '../values/json.ts';
 import type { Expression } from './expression.ts';
 
 /** Lines and columns count from 1. */
@@ -169,6 +169,19 @@ export interface CallOptions {
   readonly requiresApproval?: boolean;
   /** Marks a `chosen` tool as dangerous, in the history and in approvals. */
   readonly dangerous?: true;
+  /** `site` is where the probe's tool is written. */
+  readonly reconcile?: ReconcileRule & { readonly site?: Position & { readonly path: string } };
+}
+
+/** How to find out whether a call had its effect. Its expressions are as written, and see `args`, `key` and `result`. */
+export interface ReconcileRule {
+  /** The probe's service or server. By default it is the call's own. */
+  readonly server?: string;
+  readonly tool: string;
+  readonly arguments: Json;
+  readonly happened: string;
+  readonly result?: Json;
+  readonly retryAfterMs?: number;
 }
 
 /**

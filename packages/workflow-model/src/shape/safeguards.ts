@@ -7,7 +7,7 @@ const GATES = ['requires_approval', 'approvers'];
 /**
  * Keys that hold a call back. If one were misspelt and ignored, a call would be made that its author meant to prevent.
  */
-const SAFEGUARDS = [...GATES, 'repeatable', 'on_unknown', 'dangerous'];
+const SAFEGUARDS = [...GATES, 'repeatable', 'on_unknown', 'dangerous', 'reconcile'];
 /**
  * An unknown key shorter than this, such as "table", may be part of a safeguard's name by chance, and is not taken for
  * a typo.
@@ -73,6 +73,11 @@ const KINDS: readonly Kind[] = [
     pattern: /compensat|roll_?back|^(undo|saga|finally)(_|$)/,
     names: ['compensate', 'compensation', 'rollback'],
     hint: 'In steps, send "on_error" to steps that undo the work.',
+  },
+  {
+    pattern: /reconcil|^(probe|happened)$/,
+    names: ['reconcile'],
+    hint: 'Put "reconcile" on a step or node that calls a tool or an A2A agent, or under the tool in belay.yaml.',
   },
   {
     pattern: /budget|^max_(cost|spend|tokens|turns)|(cost|spend|spending|token)_(limit|cap)/,

@@ -9,6 +9,8 @@ export interface CatalogTool {
   readonly annotations?: JsonObject;
   /** The arguments that Belay fills in, which a workflow need not give. */
   readonly suppliedArguments?: readonly string[];
+  /** What the settings and its annotations say. Absent if that is not known. */
+  readonly isRepeatable?: boolean | undefined;
 }
 
 /** An operation of an OpenAPI document that cannot be called. The message names it, and says why. */

@@ -74,7 +74,7 @@ function explainUnknown({ target, server }: ToolUse, servers: string[], services
 
 function checkCall(
   report: Report,
-  { call, sites, server, tool: name }: ToolUse,
+  { call, isProbe, sites, server, tool: name }: ToolUse,
   { tools, leftOut }: Extract<CatalogServer, { status: 'up' }>,
 ): void {
   if (name === null) return;
@@ -91,6 +91,7 @@ function checkCall(
     });
     return;
   }
+  if (isProbe && tool.isRepeatable === false) report.error(sites.tool, explainUnsafeProbe(server, name));
   if (!call) return;
   const { required, properties } = tool.inputSchema;
   const given = argumentNames(call.arguments);
@@ -100,6 +101,14 @@ function checkCall(
     const strays = given.filter((key) => !isJsonObject(properties) || !Object.hasOwn(properties, key));
     report.error(siteOf(call, 'arguments'), explainMissing(call.step, name, wanted, strays));
   }
+}
+
+export function explainUnsafeProbe(server: string, tool: string): Problem {
+  return {
+    code: 'unsafe_probe',
+    message: `The probe ${quote(`${server}.${tool}`)} is not repeatable, so it would never be called.`,
+    hint: 'If it only reads, give it "repeatable: true" in belay.yaml. Otherwise choose another tool.',
+  };
 }
 
 /** The problem for a missing argument. `strays` are the given arguments, one of which may be a typo of it. */

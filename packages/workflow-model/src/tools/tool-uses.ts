@@ -1,5 +1,5 @@
 import { type Site, START } from '../diagnostics/report.ts';
-import type { CallBlock } from '../plan/blocks.ts';
+import type { CallBlock, CallTarget, ReconcileRule } from '../plan/blocks.ts';
 import type { Plan, ToolOffer } from '../plan/plan.ts';
 import { listBlocks } from '../plan/walk.ts';
 import { toolsMeant } from './resolve-tool-name.ts';
@@ -16,6 +16,8 @@ export type ServiceBindings = ReadonlyMap<
 /** A use of an MCP server: a call, or a tool that is offered to an agent. */
 export interface ToolUse extends ToolOffer {
   readonly call?: CallBlock;
+  /** It is the probe of a call's `reconcile`. */
+  readonly isProbe?: true;
   readonly server: string;
   readonly tool: string | null;
 }
@@ -40,7 +42,7 @@ export function listToolUses(plan: Plan, services: ServiceBindings): ToolUse[] {
     if (call.kind !== 'call' || (call.target.kind !== 'tool' && call.target.kind !== 'service')) return [];
     return [{ call, target: call.target, sites: { server: siteOf(call, 'server'), tool: siteOf(call, 'tool') } }];
   });
-  return [...calls, ...(plan.offers ?? [])].flatMap((use) => {
+  return [...calls, ...probesOf(plan), ...(plan.offers ?? [])].flatMap((use) => {
     const { target } = use;
     if (target.kind === 'tool') {
       const isOpen =
@@ -50,6 +52,25 @@ export function listToolUses(plan: Plan, services: ServiceBindings): ToolUse[] {
     const { server } = services.get(target.service) ?? { server: target.service };
     return server === undefined ? [] : [{ ...use, server, tool: target.method }];
   });
+}
+
+function probesOf(plan: Plan): (ToolOffer & { readonly isProbe: true })[] {
+  return listBlocks(plan.root).flatMap((call) => {
+    const rule = call.kind === 'call' ? call.options.reconcile : undefined;
+    const target = call.kind === 'call' && rule ? probeTarget(call.target, rule) : undefined;
+    const site = rule?.site ?? START;
+    return target ? [{ target, isProbe: true, sites: { server: site, tool: site } } as const] : [];
+  });
+}
+
+/** Undefined for an agent whose rule names no server. */
+export function probeTarget(
+  target: CallBlock['target'],
+  { server, tool }: ReconcileRule,
+): Extract<CallTarget, { kind: 'tool' | 'service' }> | undefined {
+  if (server !== undefined) return { kind: 'service', service: server, method: tool };
+  if (target.kind === 'tool') return { kind: 'tool', server: target.server, tool };
+  return target.kind === 'service' ? { ...target, method: tool } : undefined;
 }
 
 export function siteOf(call: CallBlock, part: 'server' | 'tool' | 'arguments'): Site {

@@ -88,7 +88,7 @@ function checkSettings(
   operations: readonly string[],
   routes: ReadonlyMap<string, string>,
 ): void {
-  for (const [name, { request, requiresApproval }] of settings) {
+  for (const [name, { request, requiresApproval, repeatable, reconcile }] of settings) {
     const at = `services.${service}.methods.${name} in belay.yaml`;
     if (!request && !operations.includes(name)) {
       const hint = didYouMean(name, operations) ?? 'Correct its name, or give it a "request".';
@@ -106,5 +106,12 @@ function checkSettings(
     const [unlimited] = (hasLimit(settings.get(name)) && [...routes].find(isUnlimitedTwin)) || [];
     if (unlimited !== undefined)
       throw new Error(`${at} has a limit, but ${quote(unlimited)} makes the same request without one. Limit it too.`);
+    const lacking = (has: (twin: ToolSettings | undefined) => unknown) =>
+      [...routes].find(([other, route]) => route === routes.get(name) && !has(settings.get(other)))?.[0];
+    const repeated = repeatable === false ? lacking((other) => other?.repeatable === false) : undefined;
+    const unreconciled = reconcile && lacking((other) => other?.reconcile);
+    const [key, bare] = repeated === undefined ? ['reconcile', unreconciled] : ['repeatable: false', repeated];
+    if (bare !== undefined)
+      throw new Error(`${at} has "${key}", but ${quote(bare)} makes the same request without it. Add it there too.`);
   }
 }

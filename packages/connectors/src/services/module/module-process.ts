@@ -115,10 +115,12 @@ export class ModuleProcess {
    * Once `signal` fires, this resolves at once for a call that has begun. For another, it resolves when the probe has
    * shown whether the call still can.
    */
-  async call(call: ModuleCall, signal: AbortSignal): Promise<Answer | Lost> {
+  async call(call: ModuleCall, signal: AbortSignal, mayWrite?: () => boolean): Promise<Answer | Lost> {
     if (this.#probes.size > 0) await this.checked();
     if (this.retirement || signal.aborted)
       return { kind: 'lost', reason: this.retirement?.reason ?? 'was busy', mayHaveBegun: false };
+    if (mayWrite?.() === false)
+      return { kind: 'lost', reason: "was ready only after the worker's lease had run out", mayHaveBegun: false };
     const id = ++this.#lastId;
     return new Promise((settle) => {
       this.#calls.set(id, { hasBegun: false, settle });

@@ -127,7 +127,7 @@ async function send(
   const source = `The method "${context.name}.${call.method}"`;
   let ending: Promise<Answer | Lost> | undefined;
   const outcome = await context.deadlines.run(source, { ...request, isHeldBack: child.isHeldBack }, async (signal) => {
-    ending = child.call(call, signal);
+    ending = child.call(call, signal, request.mayWrite);
     return outcomeOf(await ending, source, context);
   });
   // A call that was given up while it waited behind a blocked one may turn out never to have begun.

@@ -11,6 +11,7 @@ import { compileCallOptions } from '../call-options.ts';
 import { slugOf } from '../identifiers.ts';
 import { compileInputs } from '../inputs.ts';
 import { Peers } from '../peers.ts';
+import { compileReconcile } from '../reconcile.ts';
 import { ParamsCompiler } from './params.ts';
 import { checkStructure, readEdges } from './rules.ts';
 import { agentNodeSchema, graphSchema, nodeSchema } from './schema.ts';
@@ -115,18 +116,19 @@ function indexIds({ document, report }: Checking, ids: readonly (string | undefi
 }
 
 function compileCall(
-  { document }: Checking,
+  checking: Checking,
   node: WrittenNode,
   index: number,
   values: CallBlock['arguments'],
 ): CallBlock {
+  const { document } = checking;
   const { line, column } = document.locate(['nodes', index]);
   const call = {
     kind: 'call',
     id: node.id,
     step: node.id,
     position: { line, column },
-    options: compileCallOptions(node),
+    options: { ...compileCallOptions(node), ...compileReconcile(checking, node.reconcile, ['nodes', index], 'agent' in node ? 'agent' : 'tool') },
   } as const;
   if ('agent' in node) {
     const skill = node.skill !== undefined && { skill: literal(node.skill) };

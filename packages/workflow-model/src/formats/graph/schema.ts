@@ -3,6 +3,7 @@ import { anyMapping, toJsonSchema, word } from '../../shape/fields.ts';
 import type { JsonObject } from '../../values/json.ts';
 import { callOptionsSchema } from '../call-options.ts';
 import { stepIdSchema } from '../identifiers.ts';
+import { reconcileField } from '../reconcile.ts';
 import { workflowFields } from '../workflow-fields.ts';
 
 export const nodeSchema = z.strictObject({
@@ -15,6 +16,7 @@ export const nodeSchema = z.strictObject({
     .describe('The arguments. Text may hold ${node.field}, ${params.name}, ${env:NAME} and ${{ an expression }}.'),
   position: anyMapping.optional().describe('Where an editor draws the node.'),
   ...callOptionsSchema.shape,
+  reconcile: reconcileField,
 });
 
 export const agentNodeSchema = nodeSchema.omit({ mcp_server: true, tool: true }).extend({

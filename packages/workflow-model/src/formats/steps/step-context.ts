@@ -1,3 +1,4 @@
+import { compileReconcile } from '../reconcile.ts';
 import type { z } from 'zod';
 import type { DocumentPath, Problem, Site } from '../../diagnostics/report.ts';
 import { quote } from '../../diagnostics/wording.ts';
@@ -146,6 +147,10 @@ export class StepContext {
 
   faultOf(key: string, at: DocumentPath, attempt: () => string | undefined): string | undefined {
     return this.#place.survey.faultOf(key, [...this.#place.step.path, ...at], attempt);
+  }
+
+  reconcile(written: Json | undefined, subject: 'tool' | 'agent'): ReturnType<typeof compileReconcile> {
+    return compileReconcile(this.checking, written, this.#place.step.path, subject);
   }
 
   check<T>(schema: z.ZodType<T>, value: Json, at: DocumentPath): T | undefined {

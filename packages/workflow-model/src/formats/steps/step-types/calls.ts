@@ -6,6 +6,7 @@ import { anyValue, word } from '../../../shape/fields.ts';
 import { isJsonObject, type Json } from '../../../values/json.ts';
 import { callOptionsSchema, compileCallOptions } from '../../call-options.ts';
 import { workflowIdSchema } from '../../identifiers.ts';
+import { reconcileField } from '../../reconcile.ts';
 import type { StepContext } from '../step-context.ts';
 import { baseFields, flowFields } from '../step-fields.ts';
 import { stepType } from '../step-type.ts';
@@ -20,6 +21,7 @@ const callSchema = z.strictObject({
   service: word.describe('A service in belay.yaml, else the MCP server of that name.'),
   method: word,
   input: argumentsField,
+  reconcile: reconcileField,
   ...callFields,
 });
 
@@ -34,6 +36,7 @@ const mcpSchema = z.strictObject({
   server: word.describe('A built-in MCP server, or one in belay.yaml or under mcp_servers.'),
   tool: word,
   arguments: argumentsField,
+  reconcile: reconcileField,
   ...callFields,
 });
 
@@ -63,6 +66,7 @@ const a2aSchema = z.strictObject({
   skill: word.optional(),
   input: anyValue.optional().describe('Sent as data.'),
   message: z.string().min(1).optional().describe('Sent as text.'),
+  reconcile: reconcileField,
   ...callFields,
 });
 
@@ -105,11 +109,12 @@ export const fileSearch = stepType(searchSchema, (written, step) => {
 
 function callBlock(
   step: StepContext,
-  options: z.output<typeof callOptionsSchema>,
+  written: z.output<typeof callOptionsSchema> & { readonly reconcile?: Json | undefined },
   target: CallTarget,
   values: Expression,
 ): CallBlock {
-  return { kind: 'call', ...step.header, target, arguments: values, options: compileCallOptions(options) };
+  const reconcile = step.reconcile(written.reconcile, target.kind === 'a2a' ? 'agent' : 'tool');
+  return { kind: 'call', ...step.header, target, arguments: values, options: { ...compileCallOptions(written), ...reconcile } };
 }
 
 function compileArguments(step: StepContext, written: Json | undefined, key: string): Expression {

@@ -4,6 +4,7 @@ import type { Block, CallBlock, FlowNode, SetBlock, Transition } from '../../../
 import type { Expression } from '../../../plan/expression.ts';
 import { anyValue, word } from '../../../shape/fields.ts';
 import { compileCallOptions } from '../../call-options.ts';
+import { reconcileField } from '../../reconcile.ts';
 import { HANDOFF_TO } from '../agents/conversation.ts';
 import { AGENTS, TRANSFERRED_BY } from '../agents/roster.ts';
 import { HIDDEN } from '../references.ts';
@@ -24,6 +25,7 @@ const handoffSchema = z.strictObject({
   reason: z.string().optional(),
   context: anyValue.optional().describe('What the agent needs to know.'),
   skill: word.optional().describe('For an A2A agent: the skill that takes the context as its input.'),
+  reconcile: reconcileField,
   ...conversationFields,
 });
 
@@ -42,6 +44,8 @@ export const handoff = stepType(handoffSchema, (written, step) => {
     const message = '"skill" does nothing, because this is one of the workflow\'s own agents.';
     step.warn(['skill'], { code: 'no_effect', message, hint: 'Remove it.' }, 'key');
   }
+  if (isOwn && written.reconcile !== undefined)
+    step.idleSafeguard(['reconcile'], '"reconcile" does nothing, because this is one of the workflow\'s own agents.', 'Put it under the tool in belay.yaml.');
   const last = apply('choose', variable(HANDOFF_TO), variable(TRANSFERRED_BY), variable(CURRENT_AGENT));
   const record = mapping({
     from: written.from === undefined ? last : step.variables.text(written.from, ['from']),
@@ -102,7 +106,7 @@ function send(step: StepContext, written: z.output<typeof handoffSchema>): CallB
       input: variable(HANDOFF_CONTEXT, ['context']),
       from: variable(HANDOFF_CONTEXT, ['from']),
     }),
-    options: compileCallOptions(written),
+    options: { ...compileCallOptions(written), ...step.reconcile(written.reconcile, 'agent') },
   };
 }
 

@@ -1,0 +1,84 @@
+import { text } from 'node:stream/consumers';
+import { Project, serveOnLoopback } from '@belay/testkit';
+import { afterAll, expect, test } from 'vitest';
+import { accessibilityFaults, browserForFile } from './browser.ts';
+import { stackForFile, steps } from './stack.ts';
+
+const refunds = [];
+const tried = new Set();
+/** Stores each key and honours none. An order's first request breaks: before its effect if the order says "lost". */
+const shop = await serveOnLoopback(async (request, response) => {
+  const url = new URL(request.url, 'http://shop');
+  const reply = (value) => response.end(JSON.stringify(value));
+  if (request.method === 'GET') return reply({ refunds: refunds.filter(({ order }) => order === url.searchParams.get('order')) });
+  const { order, request_id = request.headers['idempotency-key'] } = JSON.parse(await text(request));
+  const isFirst = !tried.has(order);
+  tried.add(order);
+  if (!(isFirst && order.includes('lost'))) refunds.push({ order, request_id });
+  return isFirst ? response.destroy() : reply(refunds.at(-1));
+});
+afterAll(() => shop.close());
+
+const rule = {
+  tool: 'list',
+  arguments: { order: '${{ args.order }}' },
+  happened: 'result.refunds.exists(r, r.request_id == key)',
+  result: '${{ result.refunds.filter(r, r.request_id == key)[0] }}',
+};
+const reconcile = { ...rule, retry_after: 0.5 };
+const serviceAt = (path, refund, more = {}) => ({
+  url: `http://127.0.0.1:${shop.port}/${path}`,
+  methods: { refund: { request: 'POST /refunds', ...refund }, list: { request: 'GET /refunds' } },
+  ...more,
+});
+const services = {
+  Header: serviceAt('a', { reconcile }),
+  Argument: serviceAt('b', { reconcile, idempotency_argument: 'request_id' }),
+  Pooled: serviceAt('c', { reconcile }, { max_concurrent: 1 }),
+  Plain: serviceAt('d', {}),
+};
+const { api, project } = await stackForFile({ settings: { services } });
+const open = await browserForFile(api.url);
+
+const refunding = (service, order, more = {}) =>
+  steps('refund', { id: 'pay', type: 'call', service, method: 'refund', input: { order }, ...more });
+const refundsOf = (order) => refunds.filter((refund) => refund.order === order);
+
+test.each(['Header', 'Argument', 'Pooled'])('a call whose answer or request is lost has one effect: %s', async (service) => {
+  const orders = [service, `${service} lost`];
+  const [made, lost] = await Promise.all(orders.map((order) => api.run(refunding(service, order))));
+  expect([made.status, lost.status]).toEqual(['completed', 'completed']);
+  expect(orders.map(refundsOf)).toEqual([made, lost].map(({ id }, at) => [{ order: orders[at], request_id: `${id}/pay` }]));
+  expect(made.steps).toMatchObject([{ reconciled: true, output: refundsOf(service)[0] }, { id: 'pay:probe' }]);
+  expect(lost.steps[0]).toMatchObject({ attempts: 2, probes: [{ verdict: 'not_found' }, { verdict: 'did_not_happen' }] });
+});
+
+test("with no retry_after in a step's rule, a person is shown what the probe said", async () => {
+  const run = await api.run(refunding('Plain', 'asked lost', { reconcile: rule }));
+  const probe = { tool: 'Plain.list', result: { refunds: [] } };
+  expect(await api.items(run.id)).toMatchObject([{ kind: 'unknown_outcome', data: { probe } }]);
+});
+
+test.each(['recorded', 'recorded lost'])('a reconciled run becomes a test that needs no settings: %s', async (order) => {
+  const { id } = await api.run(refunding('Header', order));
+  const { source, cases, problems } = await api.ok('GET', `/runs/${id}/test`);
+  const elsewhere = await Project.create();
+  await elsewhere.write('pay.test.yaml', { source, cases });
+  const { code } = await elsewhere.run(['test']);
+  await elsewhere.dispose();
+  expect([problems, code]).toEqual([[], 0]);
+});
+
+test('the command, the console and the metrics show the verdict', async () => {
+  const { id } = await api.run(refunding('Header', 'shown'));
+  const verdict = 'The probe Header.list found that the call had its effect.';
+  const { stdout } = await project.run(['runs', 'show', id], { env: { BELAY_URL: api.url } });
+  expect(stdout).toContain('completed (reconciled)');
+  expect(stdout).toContain(verdict);
+  expect(await api.ok('GET', '/metrics')).toMatch(/reconcile_verdicts_total\{verdict="happened"\} [1-9]/);
+  const page = await open(`/runs/${id}`);
+  await page.locator('[data-step="pay"]').first().click();
+  await page.getByRole('list', { name: 'Probes' }).getByText(verdict).waitFor();
+  await page.screenshot({ path: '/tmp/rc.png' });
+  expect(await accessibilityFaults(page)).toEqual([]);
+});

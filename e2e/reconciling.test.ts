@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers';
 import { Project, serveOnLoopback } from '@belay/testkit';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { accessibilityFaults, browserForFile } from './browser.ts';
 import { stackForFile, steps } from './stack.ts';
 
@@ -72,13 +72,52 @@ test.each(['recorded', 'recorded lost'])('a reconciled run becomes a test that n
 test('the command, the console and the metrics show the verdict', async () => {
   const { id } = await api.run(refunding('Header', 'shown'));
   const verdict = 'The probe Header.list found that the call had its effect.';
-  const { stdout } = await project.run(['runs', 'show', id], { env: { BELAY_URL: api.url } });
+  const { stdout } = await project.run(['runs', 'show', id], { BELAY_URL: api.url });
   expect(stdout).toContain('completed (reconciled)');
   expect(stdout).toContain(verdict);
   expect(await api.ok('GET', '/metrics')).toMatch(/reconcile_verdicts_total\{verdict="happened"\} [1-9]/);
   const page = await open(`/runs/${id}`);
   await page.locator('[data-step="pay"]').first().click();
   await page.getByRole('list', { name: 'Probes' }).getByText(verdict).waitFor();
-  await page.screenshot({ path: '/tmp/rc.png' });
   expect(await accessibilityFaults(page)).toEqual([]);
+});
+
+/** An MCP server that dies after each payment, before it answers. */
+const BANK = `
+const fs = require('node:fs');
+const tools = ['pay', 'list', 'wipe'].map((name) => ({ name, inputSchema: { type: 'object' }, annotations: { readOnlyHint: name === 'list' } }));
+require('node:readline').createInterface({ input: process.stdin }).on('line', (line) => {
+  const { id, method, params } = JSON.parse(line);
+  if (params?.name === 'pay') process.exit(fs.appendFileSync('paid', params._meta['belay/idempotencyKey'] + ' '));
+  const result =
+    method === 'initialize' ? { protocolVersion: '2025-06-18', capabilities: { tools: {} }, serverInfo: { name: 'bank', version: '1' } }
+    : method === 'tools/list' ? { tools }
+    : method === 'tools/call' && { content: [], structuredContent: { keys: fs.readFileSync('paid', 'utf8').trim().split(' ') } };
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...(result ? { result } : { error: { code: -32601, message: 'No' } }) }));
+});`;
+
+async function bankProject(probe, more = {}) {
+  const pay = { reconcile: { tool: probe, happened: 'key in result.keys', retry_after: 1 } };
+  const bank = { command: process.execPath, args: ['bank.cjs'], tools: { pay }, ...more };
+  const own = await Project.create({ mcp_servers: { bank } });
+  onTestFinished(() => own.dispose());
+  await own.write('bank.cjs', BANK);
+  await own.write('pay.yaml', steps('pay', { id: 'pay', type: 'mcp', server: 'bank', tool: 'pay' }));
+  return own;
+}
+
+test.each([{}, { max_concurrent: 1 }])('belay run reconciles an MCP call by the key in its _meta: %j', async (more) => {
+  const { code, stderr } = await (await bankProject('list', more)).run(['run', 'pay.yaml']);
+  expect([code, stderr]).toEqual([0, expect.stringContaining('pay (reconciled)')]);
+});
+
+test.each([
+  ['list', 0, ''],
+  ['wipe', 1, 'unsafe_probe'],
+  ['lsit', 1, 'has no tool "lsit"'],
+])("the lock says whether the settings' probe %s can be used", async (probe, code, words) => {
+  const own = await bankProject(probe);
+  await own.run(['lock', 'pay.yaml']);
+  const checked = await own.run(['validate', 'pay.yaml']);
+  expect([Math.min(checked.code, 1), checked.stdout + checked.stderr]).toEqual([code, expect.stringContaining(words)]);
 });

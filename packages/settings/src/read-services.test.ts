@@ -128,8 +128,9 @@ services:
       repay: { request: POST /refunds, repeatable: true }
       search: { request: "POST /refunds?action=search", repeatable: true }
   Old: { url: "http://localhost:9100", methods: { pay: { request: POST /api/refunds } } }`);
-  const shared = { repeatable: false, maxConcurrent: 2, sameAs: { server: 'Shop', tool: 'refund' } };
-  expect(servers.get('Shop').tools.get('repay')).toMatchObject({ ...shared, countedAs: 'refund', reconcile: { tool: 'list' } });
+  const first = { server: 'Shop', tool: 'refund' };
+  const shared = { repeatable: false, maxConcurrent: 2, sameAs: first, countedAs: first };
+  expect(servers.get('Shop').tools.get('repay')).toMatchObject({ ...shared, reconcile: { tool: 'list' } });
   expect(servers.get('Old').tools.get('pay')).toMatchObject({ ...shared, reconcile: { server: 'Shop' } });
   expect(servers.get('Shop').tools.get('search')).not.toHaveProperty('reconcile');
 });

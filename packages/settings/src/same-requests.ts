@@ -1,12 +1,15 @@
 // A service sees a request, and not the name of the method that made it. So what guards one method must also guard
 // its twins: the other methods, of any service at that address, that make the same request.
-import { type Route, routeKey, type ServerSettings, type ToolSettings } from '@belay/runtime';
+import { poolOf, type Route, routeKey, type ServerSettings, type ToolSettings } from '@belay/runtime';
 
 interface Method {
   readonly server: string;
   readonly service: string;
   readonly tool: string;
   readonly settings: ToolSettings;
+  readonly pool: string;
+  /** Its service has limits of its own. */
+  readonly isInLimitedService: boolean;
   /** Its path starts with the service's url. */
   readonly route: Route;
 }
@@ -27,7 +30,9 @@ export function shareAmongTwins(servers: ReadonlyMap<string, ServerSettings>): M
   return shared;
 }
 
-function methodsOf(server: string, { transport, tools }: ServerSettings): Method[] {
+function methodsOf(server: string, service: ServerSettings): Method[] {
+  const { transport, tools } = service;
+  const limits = { pool: poolOf(service), isInLimitedService: (service.maxConcurrent ?? service.rate) !== undefined };
   if (transport.kind !== 'rest') return [];
   const url = URL.parse(transport.url);
   const base = (url ? url.origin + url.pathname : transport.url).replace(/\/+$/, '');
@@ -35,7 +40,7 @@ function methodsOf(server: string, { transport, tools }: ServerSettings): Method
     // The route of an OpenAPI operation is known only once its document is read, which checks its twins.
     if (!settings.request && transport.openapi !== undefined) return [];
     const route = settings.request ?? { verb: 'POST', path: `/${encodeURIComponent(tool.toWellFormed())}`, query: '' };
-    return [{ server, service: transport.service, tool, settings, route: { ...route, path: base + route.path } }];
+    return [{ server, service: transport.service, tool, settings, ...limits, route: { ...route, path: base + route.path } }];
   });
 }
 
@@ -45,7 +50,10 @@ function sharedWith(method: Method, twins: readonly Method[]): ToolSettings {
   const all = twins.map(({ settings }) => settings);
   const [maxConcurrent] = all.flatMap((twin) => twin.maxConcurrent ?? []).toSorted((a, b) => a - b);
   const [rate] = all.flatMap((twin) => twin.rate ?? []).toSorted((a, b) => a.calls / a.perMs - b.calls / b.perMs);
-  const countedAs = twins.find(({ server }) => server === method.server)?.tool;
+  // A call waits in the queue of the method that counts it, so it must not leave its pool or its service's own limits.
+  const able = twins.filter((twin) => (method.isInLimitedService ? twin.server === method.server : twin.pool === method.pool));
+  const counter = able.find(({ isInLimitedService }) => isInLimitedService) ?? able[0] ?? method;
+  const countedAs = { server: counter.server, tool: counter.tool };
   const ruled = method.settings.reconcile ? undefined : twins.find(({ settings }) => settings.reconcile);
   const rule = ruled?.settings.reconcile;
   return {

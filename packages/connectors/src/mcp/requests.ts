@@ -106,8 +106,10 @@ export class Requests {
       this.#pending.set(id, { onProgress, settle, cancel });
       const _meta = { ...envelope, ...options.meta, ...(onProgress && { progressToken: id }) };
       const message = { jsonrpc: '2.0', id, method, params: { ...params, _meta } } as const;
+      // A call that has been given up while it waited for its connection must not be written either.
+      const isWanted = mayWrite && (() => this.#pending.get(id) !== undefined && mayWrite());
       const post = () =>
-        withWriteCheck(mayWrite, () => link.transport.send(message, stream && { requestSignal: stream.signal, onRequestStreamEnd, headers }));
+        withWriteCheck(isWanted, () => link.transport.send(message, stream && { requestSignal: stream.signal, onRequestStreamEnd, headers }));
       const posted = stream && asker ? streamOwner.run({ requests: this, id }, post) : post();
       posted.catch((error: unknown) => settle(this.#explain(error)));
     });

@@ -17,7 +17,7 @@ export function pooledServer(
     elsewhere ? elsewhere.listTools(name, namespace, wanted) : direct.listTools(namespace, wanted);
   const routed = (tool: string, { namespace }: CallingRun): PreparedCall => ({
     kind: 'prepared',
-    policy: policyWith({ via: { pool: poolOf(settings), server: name, tool: settings.tools.get(tool)?.countedAs ?? tool } }, settings.tools.get(tool)),
+    policy: policyWith({ via: { pool: poolOf(settings), server: name, tool, ...settings.tools.get(tool)?.countedAs } }, settings.tools.get(tool)),
     async readSchemas() {
       const listing = await listTools(namespace, [tool]);
       return listing.status === 'up' ? listing.tools.find((listed) => listed.name === tool) : undefined;

@@ -135,6 +135,7 @@ export function handleFailedAttempt(call: Call, failed: FailedAttempt): void {
     if (typed.probe) call.interpreter.record(call.frame, { type: 'step_warned', message, isAboutResult: true });
     return acceptResult(call, typed);
   }
+  if (call.progress.reconciler && isLostTrackOf(failed) && !call.progress.repeatable) return settleLostCall(call, failed);
   const action = actionAfter(failed, call.progress, call.block.options, call.interpreter.state.semantics);
   switch (action.kind) {
     case 'retry':
@@ -195,6 +196,17 @@ export function askForInput({ interpreter, frame, progress }: Call, question: Qu
 /** Finds out what became of a call: by a probe if it has a rule, and else from a person. */
 function settleOutcome(call: Call, reason: string, how?: Parameters<typeof startReconciling>[2]): void {
   if (!startReconciling(call, reason, how)) askAboutOutcome(call, reason);
+}
+
+/** Such a call fails with its outcome unknown, unless it can be reconciled. A task that said how it ended is not one. */
+function isLostTrackOf(failed: FailedAttempt): failed is Extract<FailedAttempt, { kind: 'refused' }> {
+  return failed.kind === 'refused' && failed.uncertain === true && !['task_failed', 'task_cancelled'].includes(failed.code);
+}
+
+function settleLostCall(call: Call, { code, message }: Extract<FailedAttempt, { kind: 'refused' }>): void {
+  const hadBegun = call.progress.resume !== undefined || ['task_lost', 'timed_out', 'not_cancelled'].includes(code);
+  const progress = { ...call.progress, task: undefined, resume: undefined };
+  settleOutcome({ ...call, progress }, message, { noRepeat: hadBegun ? 'Its task may still be under way.' : undefined });
 }
 
 /** `probe` is what a probe said, if one was made. */

@@ -141,6 +141,17 @@ describe('a person is asked, and shown what the probe said,', () => {
   });
 });
 
+test('a task that its server has lost is probed, but not started again', () => {
+  const ends = [[{ key: 'run/' }], []].map((result) => {
+    const world = paying();
+    world.endCall('', { kind: 'refused', code: 'task_lost', message: 'Gone.', uncertain: true });
+    world.finish('probe', result);
+    world.pass(60_000);
+    return [world.status, world.sent.length];
+  });
+  expect(ends).toEqual([['completed', 2], ['waiting', 2]]);
+});
+
 test('a probe that is not repeatable is never sent', () => {
   const world = lost({}, { probe: {} });
   expect([paths(world), world.openItems]).toMatchObject([[''], [{ prompt: expect.stringContaining('not repeatable') }]]);

@@ -71,9 +71,9 @@ export interface ToolSettings extends CallLimits {
   /** An argument that Belay fills with the call's idempotency key. Without `reconcile`, it makes the tool repeatable. */
   readonly idempotencyArgument?: string;
   readonly reconcile?: ReconcileRule;
-  /** Of several methods that make the same HTTP request: the first of all, and the first of this service. */
+  /** Of several methods that make the same HTTP request: the first of all, and the one whose limits count them. */
   readonly sameAs?: { readonly server: string; readonly tool: string };
-  readonly countedAs?: string;
+  readonly countedAs?: { readonly server: string; readonly tool: string };
   /**
    * For servers older than MCP 2026-07-28, whose questions do not say which call they belong to. True gives each call
    * its own connection. False means that this tool never asks questions.

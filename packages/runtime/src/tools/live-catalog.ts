@@ -146,29 +146,25 @@ export function knownServersOf(configured: Configured, builtIn: readonly string[
       ? { isOpenServer: service.server === name }
       : { server: service.server };
   };
+  const probeOf = (server: string, tool: string) => {
+    const rule = findReconcileRule(configured, { kind: 'tool', server, tool });
+    return rule?.server === undefined ? rule?.tool : undefined;
+  };
   const settingsOf = (server: string, tool: string) => {
     const bound = [...services.values()].filter((service) => service.kind === 'mcp' && service.server === server);
     return [servers.get(server)?.tools, ...bound.map(({ methods }) => methods)].flatMap((byTool) => byTool?.get(tool) ?? []);
   };
   return {
     servers: [...new Set([...servers.keys(), ...builtIn])].filter((name) => isUsable(servers.get(name))),
-    services: new Map(usable.map(([name, service]) => [name, bindingOf(name, service)])),
+    services: Object.assign(new Map(usable.map(([name, service]) => [name, bindingOf(name, service)])), { probeOf }),
     isConfigured: (server) => hidesOwnServer(servers.get(server)),
     suppliedArguments: (server, tool) => settingsOf(server, tool).flatMap((rules) => rules.idempotencyArgument ?? []),
     isRepeatable(server, { name, annotations }) {
-      const configured = servers.get(server);
+      const entry = servers.get(server);
       // Under any one of its names, the tool may be repeatable.
       const stated = settingsOf(server, name).flatMap((rules) => policyWith({}, rules).repeatable ?? []);
       if (stated.length > 0) return stated.includes(true);
-      // A method that was not asked for is listed by its name alone.
-      if (!configured || (configured.transport.kind === 'rest' && !annotations)) return undefined;
-      return isAnnotatedSafe(annotations, configured.trustAnnotations);
-    },
-    probeOf(server, tool) {
-      // A service's methods are listed only as far as workflows name them, so a lock would hold an empty entry.
-      if (servers.get(server)?.transport.kind === 'rest') return undefined;
-      const rule = findReconcileRule(configured, { kind: 'tool', server, tool });
-      return rule?.server === undefined ? rule?.tool : undefined;
+      return entry && isAnnotatedSafe(annotations, entry.trustAnnotations);
     },
   };
 }

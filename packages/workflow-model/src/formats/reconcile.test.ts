@@ -27,9 +27,9 @@ test.each([
   ['list', []],
   ['lists', ['unknown_tool']],
   ['pay', ['unsafe_probe']],
-])('the probe %s gives the errors %j', (tool, codes) => {
+])('the probe %s gives the problems %j', (tool, codes) => {
   const tools = ['pay', 'list'].map((name) => ({ name, inputSchema: {}, isRepeatable: name === 'list' }));
   const { plan } = stepWith(`reconcile: { tool: ${tool}, happened: result }`);
-  const { errors } = checkTools(plan, new Map([['shop', { status: 'up', tools }]]));
-  expect(errors.map(({ code, line }) => [code, line])).toEqual(codes.map((code) => [code, 4]));
+  const { errors, warnings } = checkTools(plan, new Map([['shop', { status: 'up', tools }]]));
+  expect([...errors, ...warnings].map(({ code, line }) => [code, line])).toEqual(codes.map((code) => [code, 4]));
 });

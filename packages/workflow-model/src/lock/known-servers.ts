@@ -15,8 +15,6 @@ export interface KnownServers {
   suppliedArguments(server: string, tool: string): readonly string[];
   /** Undefined if that cannot be told. */
   isRepeatable?(server: string, tool: CatalogTool): boolean | undefined;
-  /** The probe with which the settings reconcile a tool, if it is of the same server. */
-  probeOf?(server: string, tool: string): string | undefined;
 }
 
 /** Each server's tools, by the server's name in the lock. */
@@ -29,8 +27,8 @@ export interface Use {
   /** Null where the tool is only offered to a model. */
   readonly step: string | null;
   readonly site: Site;
-  /** It is the probe that the settings give the tool at `site`. */
-  readonly isProbe?: true;
+  /** It is the probe of the call at `site`. */
+  readonly isProbe?: true | undefined;
 }
 
 export function ownServers(plan: Plan, known: KnownServers): InlineServer[] {
@@ -71,17 +69,16 @@ export function catalogOf(
 }
 
 /** Every mention of a tool in the plan. A guide's mentions are included only if the catalog has the tool. */
-export function listUses(plan: Plan, catalog: ToolCatalog, known: KnownServers): Use[] {
-  const { services } = known;
-  const direct = listToolUses(plan, services).map(({ server, tool, call, sites }) => {
-    return { server, tool, step: call?.step ?? null, site: sites.tool };
+export function listUses(plan: Plan, catalog: ToolCatalog, { services }: KnownServers): Use[] {
+  const direct = listToolUses(plan, services).map(({ server, tool, call, sites, isProbe }) => {
+    return { server, tool, step: call?.step ?? null, site: sites.tool, ...(isProbe && { isProbe }) };
   });
   const named = (plan.toolNames ?? []).flatMap(({ name, site, call }) => {
     const address = addressOf({ kind: 'named', name }, catalog, services);
     return address ? [{ ...address, step: call?.step ?? null, site }] : [];
   });
   const probes = [...direct, ...named].flatMap(({ server, tool, site }): Use[] => {
-    const probe = tool === null ? undefined : known.probeOf?.(server, tool);
+    const probe = tool === null ? undefined : services.probeOf?.(server, tool);
     return probe === undefined ? [] : [{ server, tool: probe, step: null, site, isProbe: true }];
   });
   return [...direct, ...named, ...probes];

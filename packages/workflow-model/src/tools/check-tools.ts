@@ -91,7 +91,8 @@ function checkCall(
     });
     return;
   }
-  if (isProbe && tool.isRepeatable === false) report.error(sites.tool, explainUnsafeProbe(server, name));
+  // Annotations can change by the time of the call, so only a lock makes this an error.
+  if (isProbe && tool.isRepeatable === false) report.warn(sites.tool, explainUnsafeProbe(server, name));
   if (!call) return;
   const { required, properties } = tool.inputSchema;
   const given = argumentNames(call.arguments);

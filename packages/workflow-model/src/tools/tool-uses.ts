@@ -11,7 +11,10 @@ import { toolsMeant } from './resolve-tool-name.ts';
 export type ServiceBindings = ReadonlyMap<
   string,
   { readonly server?: string | undefined; readonly isOpenServer?: boolean }
->;
+> & {
+  /** The probe with which the settings reconcile a tool, if it is of the same server. */
+  readonly probeOf?: (server: string, tool: string) => string | undefined;
+};
 
 /** A use of an MCP server: a call, or a tool that is offered to an agent. */
 export interface ToolUse extends ToolOffer {
@@ -34,7 +37,9 @@ export function toolsWanted(plans: readonly Plan[], server: string, services: Se
     ...listToolUses(plan, services).flatMap((use) => (use.server === server ? [use.tool] : [])),
     ...toolsMeant(plan.toolNames?.map(({ name }) => name) ?? [], server),
   ]);
-  return tools.every((tool) => tool !== null) ? [...new Set(tools)].toSorted() : undefined;
+  if (!tools.every((tool) => tool !== null)) return undefined;
+  const probes = tools.flatMap((tool) => services.probeOf?.(server, tool) ?? []);
+  return [...new Set([...tools, ...probes])].toSorted();
 }
 
 export function listToolUses(plan: Plan, services: ServiceBindings): ToolUse[] {

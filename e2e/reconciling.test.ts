@@ -1,5 +1,5 @@
 import { text } from 'node:stream/consumers';
-import { Project, serveOnLoopback } from '@belay/testkit';
+import { Project, serveOnLoopback, startModelMock } from '@belay/testkit';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { accessibilityFaults, browserForFile } from './browser.ts';
 import { stackForFile, steps } from './stack.ts';
@@ -10,7 +10,8 @@ const tried = new Set();
 const shop = await serveOnLoopback(async (request, response) => {
   const url = new URL(request.url, 'http://shop');
   const reply = (value) => response.end(JSON.stringify(value));
-  if (request.method === 'GET') return reply({ refunds: refunds.filter(({ order }) => order === url.searchParams.get('order')) });
+  if (request.method === 'GET')
+    return reply({ refunds: refunds.filter(({ order }) => order === url.searchParams.get('order')) });
   const { order, request_id = request.headers['idempotency-key'] } = JSON.parse(await text(request));
   const isFirst = !tried.has(order);
   tried.add(order);
@@ -37,20 +38,62 @@ const services = {
   Pooled: serviceAt('c', { reconcile }, { max_concurrent: 1 }),
   Plain: serviceAt('d', {}),
 };
-const { api, project } = await stackForFile({ settings: { services } });
+/** An A2A agent that notes each message as a refund, and never answers. */
+const peer = await serveOnLoopback(async (request, response) => {
+  const supportedInterfaces = [
+    { url: `http://127.0.0.1:${peer.port}/a2a`, protocolBinding: 'JSONRPC', protocolVersion: '1.0' },
+  ];
+  if (request.method === 'GET')
+    return response.end(JSON.stringify({ name: 'Billing', supportedInterfaces, skills: [] }));
+  refunds.push({ order: 'by agent', request_id: JSON.parse(await text(request)).params.message.messageId });
+  return response.destroy();
+});
+const turns = [{ toolCalls: [{ name: 'Header__refund', arguments: { order: 'by model' } }] }, { text: 'Refunded.' }];
+const model = await startModelMock(() => turns.shift());
+afterAll(() => Promise.all([peer.close(), model.close()]));
+const billing = {
+  url: `http://127.0.0.1:${peer.port}`,
+  reconcile: { ...reconcile, server: 'Plain', arguments: { order: 'by agent' } },
+};
+const settings = { services, models: model.settings, a2a_agents: { billing } };
+const { api, project } = await stackForFile({ settings });
 const open = await browserForFile(api.url);
 
 const refunding = (service, order, more = {}) =>
   steps('refund', { id: 'pay', type: 'call', service, method: 'refund', input: { order }, ...more });
 const refundsOf = (order) => refunds.filter((refund) => refund.order === order);
 
-test.each(['Header', 'Argument', 'Pooled'])('a call whose answer or request is lost has one effect: %s', async (service) => {
-  const orders = [service, `${service} lost`];
-  const [made, lost] = await Promise.all(orders.map((order) => api.run(refunding(service, order))));
-  expect([made.status, lost.status]).toEqual(['completed', 'completed']);
-  expect(orders.map(refundsOf)).toEqual([made, lost].map(({ id }, at) => [{ order: orders[at], request_id: `${id}/pay` }]));
-  expect(made.steps).toMatchObject([{ reconciled: true, output: refundsOf(service)[0] }, { id: 'pay:probe' }]);
-  expect(lost.steps[0]).toMatchObject({ attempts: 2, probes: [{ verdict: 'not_found' }, { verdict: 'did_not_happen' }] });
+test.each(['Header', 'Argument', 'Pooled'])(
+  'a call whose answer or request is lost has one effect: %s',
+  async (service) => {
+    const orders = [service, `${service} lost`];
+    const [made, lost] = await Promise.all(orders.map((order) => api.run(refunding(service, order))));
+    expect([made.status, lost.status]).toEqual(['completed', 'completed']);
+    expect(orders.map(refundsOf)).toEqual(
+      [made, lost].map(({ id }, at) => [{ order: orders[at], request_id: `${id}/pay` }]),
+    );
+    expect(made.steps).toMatchObject([{ reconciled: true, output: refundsOf(service)[0] }, { id: 'pay:probe' }]);
+    expect(lost.steps[0]).toMatchObject({
+      attempts: 2,
+      probes: [{ verdict: 'not_found' }, { verdict: 'did_not_happen' }],
+    });
+  },
+);
+
+test("a model's call is reconciled by the settings' rule", async () => {
+  const agents = { clerk: { instructions: 'Be brief.', tools: ['Header.refund'] } };
+  const run = await api.run({
+    ...steps('desk', { id: 'ask', type: 'agent', agent_id: 'clerk', prompt: 'Go' }),
+    agents,
+  });
+  const reconciled = run.steps.filter((step) => step.reconciled).map(({ output }) => output);
+  expect([run.status, reconciled.length, refundsOf('by model')]).toEqual(['completed', 1, reconciled]);
+});
+
+test('a message to an A2A agent is reconciled by its id, on the server that the rule names', async () => {
+  const run = await api.run(steps('ask', { id: 'ask', type: 'a2a', agent: 'billing', message: 'Refund it.' }));
+  expect(refundsOf('by agent')).toEqual([run.steps[0].output]);
+  expect(run.steps[0].reconciled).toBe(true);
 });
 
 test("with no retry_after in a step's rule, a person is shown what the probe said", async () => {
@@ -59,15 +102,18 @@ test("with no retry_after in a step's rule, a person is shown what the probe sai
   expect(await api.items(run.id)).toMatchObject([{ kind: 'unknown_outcome', data: { probe } }]);
 });
 
-test.each(['recorded', 'recorded lost'])('a reconciled run becomes a test that needs no settings: %s', async (order) => {
-  const { id } = await api.run(refunding('Header', order));
-  const { source, cases, problems } = await api.ok('GET', `/runs/${id}/test`);
-  const elsewhere = await Project.create();
-  await elsewhere.write('pay.test.yaml', { source, cases });
-  const { code } = await elsewhere.run(['test']);
-  await elsewhere.dispose();
-  expect([problems, code]).toEqual([[], 0]);
-});
+test.each(['recorded', 'recorded lost'])(
+  'a reconciled run becomes a test that needs no settings: %s',
+  async (order) => {
+    const { id } = await api.run(refunding('Header', order));
+    const { source, cases, problems } = await api.ok('GET', `/runs/${id}/test`);
+    const elsewhere = await Project.create();
+    await elsewhere.write('pay.test.yaml', { source, cases });
+    const { code } = await elsewhere.run(['test']);
+    await elsewhere.dispose();
+    expect([problems, code]).toEqual([[], 0]);
+  },
+);
 
 test('the command, the console and the metrics show the verdict', async () => {
   const { id } = await api.run(refunding('Header', 'shown'));

@@ -208,7 +208,12 @@ describe('a run that never ends', () => {
 });
 
 test("a probe is mocked under its step's id, and follows the rule in belay.yaml", async () => {
-  const reconcile = { tool: 'list', arguments: { to: '${{ args.to }}' }, happened: 'key in result', retryAfterMs: 9000 };
+  const reconcile = {
+    tool: 'list',
+    arguments: { to: '${{ args.to }}' },
+    happened: 'key in result',
+    retryAfterMs: 9000,
+  };
   const settings = { ...NO_SETTINGS, servers: new Map([['shop', { tools: new Map([['pay', { reconcile }]]) }]]) };
   const cases = [
     {

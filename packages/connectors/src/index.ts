@@ -3,5 +3,5 @@ export { createDirectPoster, createPoster } from './deliveries/poster.ts';
 export { resolveServer, variablesOf } from './inline/resolve-server.ts';
 export { Intake, SMALL_MESSAGE_BYTES } from './intake.ts';
 export { checkDefaultModel } from './models/choose-model.ts';
-export { isInAnyWorkspace } from './workspace/workspace.ts';
 export { receivedKey } from './received-key.ts';
+export { isInAnyWorkspace } from './workspace/workspace.ts';

@@ -3,7 +3,10 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { CallRequest } from '@belay/runtime';
 
-export const LEASE_RAN_OUT = { kind: 'not_sent', message: "The worker's lease ran out before it sent the call." } as const;
+export const LEASE_RAN_OUT = {
+  kind: 'not_sent',
+  message: "The worker's lease ran out before it sent the call.",
+} as const;
 
 /** The SDKs lie between a call and its HTTP request, and pass nothing of ours along. */
 const pending = new AsyncLocalStorage<{ mayWrite: CallRequest['mayWrite'] }>();

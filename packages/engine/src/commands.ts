@@ -74,7 +74,8 @@ export interface PrepareCall {
  * Arguments that an approver edited, with what they were `before`, or a result that a person gave for an unknown
  * outcome.
  */
-export type TypedValue = { readonly arguments: JsonObject; readonly before: JsonObject } 
+export type TypedValue =
+  | { readonly arguments: JsonObject; readonly before: JsonObject }
   /** With `probe`, which is what the probe said, the result comes from reconciling and from no person. */
   | { readonly result: Json; readonly probe?: JsonObject };
 

@@ -40,7 +40,12 @@ export type Signal =
       readonly annotatedSafe?: boolean | undefined;
     }
   /** The answer to `read_rule`. The rule is recorded, so that a change of settings cannot change the run's replay. */
-  | { readonly type: 'rule_read'; readonly path: string; readonly key: string; readonly rule?: ReconcileRule | undefined }
+  | {
+      readonly type: 'rule_read';
+      readonly path: string;
+      readonly key: string;
+      readonly rule?: ReconcileRule | undefined;
+    }
   /** A `post_call` has been carried out. */
   | { readonly type: 'call_posted'; readonly path: string; readonly ticket: string; readonly version: number }
   /** Why a pooled call has not been made yet. */

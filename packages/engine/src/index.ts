@@ -1,5 +1,13 @@
 export { type Advance, advance } from './advance.ts';
-export { type AnnotationTrust, findReconcileRule, isAnnotatedSafe, isGatedByService, policyWith, type ToolRules, withReconciling } from './calls/policy.ts';
+export {
+  type AnnotationTrust,
+  findReconcileRule,
+  isAnnotatedSafe,
+  isGatedByService,
+  policyWith,
+  type ToolRules,
+  withReconciling,
+} from './calls/policy.ts';
 export { targetName } from './calls/targets.ts';
 export type * from './commands.ts';
 export type * from './events.ts';

@@ -16,7 +16,16 @@ export function readAgents(
       const at = ['a2a_agents', name];
       const address = { url: readUrl(file, url, at), headers: readHeaders(file, headers, at) };
       const reconcile = readReconcile(file.checking, agent.reconcile, at, 'agent');
-      return [name, { ...address, repeatable, ...(reconcile && { reconcile }), requiresApproval: requires_approval, ...readAccess(agent) }];
+      return [
+        name,
+        {
+          ...address,
+          repeatable,
+          ...(reconcile && { reconcile }),
+          requiresApproval: requires_approval,
+          ...readAccess(agent),
+        },
+      ];
     }),
   );
 }

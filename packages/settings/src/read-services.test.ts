@@ -124,12 +124,12 @@ services:
   Shop:
     url: http://localhost:9100/api
     methods:
-      refund: { request: POST /refunds, repeatable: false, max_concurrent: 2, reconcile: { tool: list, happened: result } }
+      refund: { request: POST /refunds, repeatable: false, max_concurrent: 2, idempotency_argument: id, reconcile: { tool: list, happened: result } }
       repay: { request: POST /refunds, repeatable: true }
       search: { request: "POST /refunds?action=search", repeatable: true }
   Old: { url: "http://localhost:9100", methods: { pay: { request: POST /api/refunds } } }`);
   const first = { server: 'Shop', tool: 'refund' };
-  const shared = { repeatable: false, maxConcurrent: 2, sameAs: first, countedAs: first };
+  const shared = { repeatable: false, maxConcurrent: 2, idempotencyArgument: 'id', sameAs: first, countedAs: first };
   expect(servers.get('Shop').tools.get('repay')).toMatchObject({ ...shared, reconcile: { tool: 'list' } });
   expect(servers.get('Old').tools.get('pay')).toMatchObject({ ...shared, reconcile: { server: 'Shop' } });
   expect(servers.get('Shop').tools.get('search')).not.toHaveProperty('reconcile');

@@ -135,7 +135,10 @@ function readService(
   servers: readonly string[],
 ): ServiceSettings | undefined {
   const { mcp_server: server, module } = written;
-  const shared = { ...readNamespaces(written.namespaces), methods: readTools(file, written.methods, [...at, 'methods']) };
+  const shared = {
+    ...readNamespaces(written.namespaces),
+    methods: readTools(file, written.methods, [...at, 'methods']),
+  };
   const isSet = (value: unknown) =>
     value !== undefined && (typeof value !== 'object' || Object.keys(value ?? {}).length > 0);
   const strays = [

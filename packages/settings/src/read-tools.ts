@@ -5,7 +5,11 @@ import type { FileReading } from './file-reading.ts';
 import type { serverSchema, toolSchema } from './schema.ts';
 
 /** Reads a server's `tools`, or a service's `methods`. */
-export function readTools(file: FileReading, written: Record<string, z.output<typeof toolSchema>>, at: DocumentPath): Map<string, ToolSettings> {
+export function readTools(
+  file: FileReading,
+  written: Record<string, z.output<typeof toolSchema>>,
+  at: DocumentPath,
+): Map<string, ToolSettings> {
   return new Map(
     Object.entries(written).map(([name, tool]) => [
       name,
@@ -15,7 +19,9 @@ export function readTools(file: FileReading, written: Record<string, z.output<ty
         ...(tool.idempotency_argument !== undefined && { idempotencyArgument: tool.idempotency_argument }),
         ...(tool.asks_for_input !== undefined && { asksForInput: tool.asks_for_input }),
         ...readLimits(tool),
-        ...(tool.reconcile !== undefined && { reconcile: readReconcile(file.checking, tool.reconcile, [...at, name], 'tool') }),
+        ...(tool.reconcile !== undefined && {
+          reconcile: readReconcile(file.checking, tool.reconcile, [...at, name], 'tool'),
+        }),
       },
     ]),
   );

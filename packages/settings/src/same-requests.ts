@@ -40,7 +40,9 @@ function methodsOf(server: string, service: ServerSettings): Method[] {
     // The route of an OpenAPI operation is known only once its document is read, which checks its twins.
     if (!settings.request && transport.openapi !== undefined) return [];
     const route = settings.request ?? { verb: 'POST', path: `/${encodeURIComponent(tool.toWellFormed())}`, query: '' };
-    return [{ server, service: transport.service, tool, settings, ...limits, route: { ...route, path: base + route.path } }];
+    return [
+      { server, service: transport.service, tool, settings, ...limits, route: { ...route, path: base + route.path } },
+    ];
   });
 }
 
@@ -51,16 +53,23 @@ function sharedWith(method: Method, twins: readonly Method[]): ToolSettings {
   const [maxConcurrent] = all.flatMap((twin) => twin.maxConcurrent ?? []).toSorted((a, b) => a - b);
   const [rate] = all.flatMap((twin) => twin.rate ?? []).toSorted((a, b) => a.calls / a.perMs - b.calls / b.perMs);
   // A call waits in the queue of the method that counts it, so it must not leave its pool or its service's own limits.
-  const able = twins.filter((twin) => (method.isInLimitedService ? twin.server === method.server : twin.pool === method.pool));
+  const able = twins.filter((twin) =>
+    method.isInLimitedService ? twin.server === method.server : twin.pool === method.pool,
+  );
   const counter = able.find(({ isInLimitedService }) => isInLimitedService) ?? able[0] ?? method;
   const countedAs = { server: counter.server, tool: counter.tool };
   const ruled = method.settings.reconcile ? undefined : twins.find(({ settings }) => settings.reconcile);
   const rule = ruled?.settings.reconcile;
+  // The probe looks for the key where that twin puts it.
+  const idempotencyArgument = ruled?.settings.idempotencyArgument;
   return {
     sameAs: { server: first.server, tool: first.tool },
     ...(all.some(({ repeatable }) => repeatable === false) && { repeatable: false }),
     ...(maxConcurrent !== undefined && { maxConcurrent, countedAs }),
     ...(rate && { rate, countedAs }),
-    ...(rule && { reconcile: ruled.server === method.server ? rule : { ...rule, server: rule.server ?? ruled.service } }),
+    ...(idempotencyArgument !== undefined && { idempotencyArgument }),
+    ...(rule && {
+      reconcile: ruled.server === method.server ? rule : { ...rule, server: rule.server ?? ruled.service },
+    }),
   };
 }

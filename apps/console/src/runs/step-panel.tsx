@@ -39,7 +39,7 @@ export function StepPanel({ name, visits, path, onSelect, onRetry, onClose }: St
         <h2 className="min-w-0 font-semibold wrap-anywhere">{name}</h2>
         {step && <StatusBadge status={step.status} />}
         {step?.reused && <Badge>Reused</Badge>}
-{step?.reconciled && <Badge>Reconciled</Badge>}
+        {step?.reconciled && <Badge>Reconciled</Badge>}
         <Button
           variant="ghost"
           size="icon"
@@ -67,7 +67,9 @@ export function StepPanel({ name, visits, path, onSelect, onRetry, onClose }: St
       {step?.probes && (
         <ol aria-label="Probes" className="space-y-1 text-muted-foreground">
           {step.probes.map(({ message }, place) => (
-            <li key={place} className="wrap-anywhere">{message}</li>
+            <li key={place} className="wrap-anywhere">
+              {message}
+            </li>
           ))}
         </ol>
       )}

@@ -48,7 +48,7 @@ export function Timeline({ run, steps, selected, onSelect }: TimelineProps) {
                 <span className="text-muted-foreground">{describeTarget(step) ?? (step.isPart && step.path)}</span>
               </span>
               {step.reused && <Badge>Reused</Badge>}
-{step.reconciled && <Badge>Reconciled</Badge>}
+              {step.reconciled && <Badge>Reconciled</Badge>}
               {step.warning && <Badge tone="warning">Warning</Badge>}
               {step.attempts > 1 && <Badge tone="warning">{step.attempts} attempts</Badge>}
             </span>

@@ -1,4 +1,11 @@
-import { type CallOutcome, type PrepareCall, type Question, type SendCall, type Signal, withReconciling } from '@belay/engine';
+import {
+  type CallOutcome,
+  type PrepareCall,
+  type Question,
+  type SendCall,
+  type Signal,
+  withReconciling,
+} from '@belay/engine';
 import { type PreparedCall, schemaMismatchOf } from '@belay/runtime';
 import { type CallTarget, type Json, messageOf } from '@belay/workflow-model';
 import type { Sender, WorkerContext } from '../worker-context.ts';
@@ -96,7 +103,14 @@ export class RunCalls {
       attempt.asked = answered;
       return answered;
     };
-    const call = { target: attempt.target, prepared: attempt.prepared, command, signal: attempt.abort.signal, ask, mayWrite: this.#listener.holdsLease };
+    const call = {
+      target: attempt.target,
+      prepared: attempt.prepared,
+      command,
+      signal: attempt.abort.signal,
+      ask,
+      mayWrite: this.#listener.holdsLease,
+    };
     const outcome = await sendCall(this.#context, this.#sender, call);
     attempt.turn?.end(outcome);
     // A child can end, and its step be tried again, before the call that started it has returned.

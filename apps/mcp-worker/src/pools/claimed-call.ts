@@ -1,10 +1,10 @@
-import { USABLE_SHARE } from '../driver/leases.ts';
 import type { CallOutcome, Question, SendCall, Signal } from '@belay/engine';
 import type { PreparedCall, Unprepared } from '@belay/runtime';
 import type { PoolCallKey } from '@belay/store';
 import { type CallTarget, type Json, weigh } from '@belay/workflow-model';
 import type { CallTurn } from '../calls/call-turns.ts';
 import { fitQuestion, fitToRecord, sendCall } from '../calls/send-call.ts';
+import { USABLE_SHARE } from '../driver/leases.ts';
 import type { Sender, WorkerContext } from '../worker-context.ts';
 
 const ANNOTATION_WITHDRAWN: Unprepared = {

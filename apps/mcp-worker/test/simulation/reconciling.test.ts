@@ -41,7 +41,10 @@ class Bank {
     // A request is lost at most once, which leaves the other repeats for crashes.
     if (fate === 'request lost' && !this.#lost.has(key)) this.#lost.add(key);
     else this.effects.push({ key, path, at: Date.now() + (fate === 'late' ? dice.between(1, LONGEST_DELAY_MS) : 0) });
-    return { outcome: fate === 'answered' ? { kind: 'result', value: key } : dice.pick([INTERRUPTED, TIMED_OUT]), afterMs };
+    return {
+      outcome: fate === 'answered' ? { kind: 'result', value: key } : dice.pick([INTERRUPTED, TIMED_OUT]),
+      afterMs,
+    };
   }
 }
 
@@ -75,7 +78,10 @@ test('each reconciled call has exactly one effect, and nobody is asked', { timeo
   for await (const { story, status, effects, name } of stories(LONGEST_DELAY_MS)) {
     const { records } = story.journal;
     checkJournal(story);
-    expect(records.filter(({ type }) => type === 'item_opened'), name).toEqual([]);
+    expect(
+      records.filter(({ type }) => type === 'item_opened'),
+      name,
+    ).toEqual([]);
     const all = ['a', 'both/all[0]/c', 'both/all[1]/c', 'both/b'];
     expect(effects, name).toEqual(status === 'cancelled' ? [...new Set(effects)] : all);
     seen.add(status);

@@ -171,7 +171,11 @@ export class WorkerProcess {
     return { kind: 'prepared', policy: tool.policy ?? {}, send };
   }
 
-  #send(tool: Tool, caller: CallingRun, { path, arguments: values, signal, idempotencyKey: key }: CallRequest): Promise<CallOutcome> {
+  #send(
+    tool: Tool,
+    caller: CallingRun,
+    { path, arguments: values, signal, idempotencyKey: key }: CallRequest,
+  ): Promise<CallOutcome> {
     const { dice, loop, store, server } = this.#world;
     const ticket = this.#tickets.get(path)!;
     return new Promise((resolve) => {

@@ -83,7 +83,11 @@ function caseWith<Part extends z.ZodType>(parts: Record<'mocks' | 'arguments' | 
     judge: z.enum(['human', 'model']).optional().describe('Default: guides.judge in belay.yaml.'),
     input: anyMapping.optional(),
     now: moment.optional().describe('When the run starts. Default: 2030-01-01T00:00:00Z.'),
-    run_id: z.string().min(1).optional().describe("The run's id, with which idempotency keys begin. Default: test-run."),
+    run_id: z
+      .string()
+      .min(1)
+      .optional()
+      .describe("The run's id, with which idempotency keys begin. Default: test-run."),
     tools: named(toolSchema).optional().describe('What the servers and settings would say, by server.tool.'),
     mocks: named(parts.mocks).optional().describe('By step id or path. A list gives one per call.'),
     answers: named(anyValue).optional().describe('For work items, by step id or path. A list gives one per item.'),

@@ -9,7 +9,14 @@ import {
   type RunState,
   targetName,
 } from '@belay/engine';
-import { type CallTarget, isJsonObject, type Json, type JsonObject, type Plan, type ReconcileRule } from '@belay/workflow-model';
+import {
+  type CallTarget,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  type Plan,
+  type ReconcileRule,
+} from '@belay/workflow-model';
 import { CallNames } from '../run/call-names.ts';
 import type { Visit } from '../run/case-entries.ts';
 import { asMock } from './as-mock.ts';
@@ -84,7 +91,8 @@ export class RecordedRun {
         // The earlier attempts sent nothing, so they are dropped.
         if (open && this.#ungated.delete(event.path) && event.policy.requiresApproval)
           this.transcript.forgetBefore(open);
-        if (target && (target.kind === 'tool' || target.kind === 'service' || event.policy.reconciles)) this.tools.set(targetName(target), event.policy);
+        if (target && (target.kind === 'tool' || target.kind === 'service' || event.policy.reconciles))
+          this.tools.set(targetName(target), event.policy);
         return;
       }
       case 'call_ended':

@@ -1,4 +1,11 @@
-import { BelayError, isJsonList, type Json, jsonEquals, type JsonObject, type ReconcileRule } from '@belay/workflow-model';
+import {
+  BelayError,
+  isJsonList,
+  type Json,
+  type JsonObject,
+  jsonEquals,
+  type ReconcileRule,
+} from '@belay/workflow-model';
 import { TESTER } from '../file/read-cases.ts';
 import { readCaseList } from '../file/read-test-file.ts';
 import type { Visit } from '../run/case-entries.ts';

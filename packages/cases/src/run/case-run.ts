@@ -139,7 +139,9 @@ export class CaseRun {
   #repliesTo(command: Command): Signal[] {
     switch (command.type) {
       case 'prepare_call':
-        return [this.calls.prepare(command.path, command.target, this.state.frames.get(command.path)?.role === 'probe')];
+        return [
+          this.calls.prepare(command.path, command.target, this.state.frames.get(command.path)?.role === 'probe'),
+        ];
       case 'read_rule': {
         const { path, origin, target } = command;
         const key = `${this.#case.runId}/${origin?.path ?? path}`;

@@ -1,4 +1,11 @@
-import { type CallPolicy, findReconcileRule, isAnnotatedSafe, isGatedByService, policyWith, targetName } from '@belay/engine';
+import {
+  type CallPolicy,
+  findReconcileRule,
+  isAnnotatedSafe,
+  isGatedByService,
+  policyWith,
+  targetName,
+} from '@belay/engine';
 import { type CallTarget, type JsonObject, type ReconcileRule, toReconcileRule } from '@belay/workflow-model';
 import type { Lock } from '@belay/workflow-model/lock';
 import type { TestCase } from '../file/test-case.ts';
@@ -39,7 +46,10 @@ export class KnownTools {
       );
     const onServer = (server: string, tool: string) =>
       policyWith(
-        own({ annotatedSafe: this.#isSafe(server, tool, isProbe), requiresApproval: isGatedByService(services, target) }),
+        own({
+          annotatedSafe: this.#isSafe(server, tool, isProbe),
+          requiresApproval: isGatedByService(services, target),
+        }),
         servers.get(server)?.tools.get(tool),
       );
     switch (target.kind) {

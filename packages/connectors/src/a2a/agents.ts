@@ -1,4 +1,3 @@
-import { withWriteCheck } from '../write-check.ts';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type CallOutcome, type OfferedTool, offerAgent, type RemoteOutcome } from '@belay/engine';
 import type { AgentSettings, CallingRun, CallRequest, PreparedCall, Unprepared } from '@belay/runtime';
@@ -8,6 +7,7 @@ import { asUnprepared, type Failure, FailureError, failureIn } from '../failure.
 import { HttpClients } from '../http/http-client.ts';
 import type { Intake } from '../intake.ts';
 import { limitResult } from '../results/call-result.ts';
+import { withWriteCheck } from '../write-check.ts';
 import { AgentClient, type OutgoingPart } from './agent-client.ts';
 import { agentFetch } from './agent-fetch.ts';
 import { AgentDirectory, type KnownAgent } from './directory.ts';
@@ -134,7 +134,13 @@ export class Agents {
     const afterGrace = new AbortController();
     request.signal.addEventListener('abort', () => setTimeout(() => afterGrace.abort(), CANCEL_GRACE_MS).unref());
     const signal = request.signal.aborted ? request.signal : afterGrace.signal;
-    const client = this.#client(agent, target, handoff, { signal, timeoutMs, traceparent, sentBytes, mayWrite: request.mayWrite });
+    const client = this.#client(agent, target, handoff, {
+      signal,
+      timeoutMs,
+      traceparent,
+      sentBytes,
+      mayWrite: request.mayWrite,
+    });
     return startTask(client, request, partsOf(request.arguments, target), handoff);
   }
 
@@ -175,7 +181,10 @@ export class Agents {
       const reply = await this.#deadlines.run(
         agent.source,
         { signal: limits.signal, timeoutMs, isHeldBack: agent.client.isHeldBack },
-        (signal) => withWriteCheck(operation === 'send' ? limits.mayWrite : undefined, () => agentFetch({ ...agent, headers }, request, signal, limits.sentBytes)).catch(asFailure),
+        (signal) =>
+          withWriteCheck(operation === 'send' ? limits.mayWrite : undefined, () =>
+            agentFetch({ ...agent, headers }, request, signal, limits.sentBytes),
+          ).catch(asFailure),
       );
       if ('kind' in reply) throw new FailureError(reply);
       return reply;

@@ -146,7 +146,11 @@ function pending(state: TaskState): CallOutcome {
  * Each of a step's `retries` gets a new message id. Otherwise the agent would take it for a duplicate, and not do the
  * work again.
  */
-export function messageIdOf({ idempotencyKey, round, origin }: Pick<CallRequest, 'idempotencyKey' | 'round' | 'origin'>): string {
+export function messageIdOf({
+  idempotencyKey,
+  round,
+  origin,
+}: Pick<CallRequest, 'idempotencyKey' | 'round' | 'origin'>): string {
   const count = round + (origin?.round ?? 0);
   return count === 0 ? idempotencyKey : `${idempotencyKey}:retry-${count}`;
 }

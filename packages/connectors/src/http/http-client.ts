@@ -3,7 +3,7 @@
  * signal. The global `fetch` would not do, because it cannot say whether a request that failed had been written, and it
  * gives up on a response after five minutes.
  */
-import { LEASE_RAN_OUT, takeWriteCheck } from '../write-check.ts';
+
 import { setMaxListeners } from 'node:events';
 import { createRequire } from 'node:module';
 import { isIP, type LookupFunction } from 'node:net';
@@ -13,6 +13,7 @@ import { errorCode } from '@belay/workflow-model';
 import type { buildConnector, Dispatcher, Pool } from 'undici';
 import { FailureError } from '../failure.ts';
 import { Intake, type Reading } from '../intake.ts';
+import { LEASE_RAN_OUT, takeWriteCheck } from '../write-check.ts';
 import { basicAuthorization } from './http-address.ts';
 import { openTunnel, proxyHeaders, TunnelDropped, TunnelRefused, unauthorized } from './proxy-tunnel.ts';
 
@@ -185,7 +186,12 @@ function connectThrough(
   };
 }
 
-function sendOnce(pool: Pool, request: Dispatcher.DispatchOptions, signal: RequestInit['signal'], mayWrite?: () => boolean) {
+function sendOnce(
+  pool: Pool,
+  request: Dispatcher.DispatchOptions,
+  signal: RequestInit['signal'],
+  mayWrite?: () => boolean,
+) {
   return new Promise<Omit<HttpResponse, 'pace'>>((resolve, reject) => {
     /** Set just before the first byte is written. While it is not set, the server cannot have the request. */
     let started: Dispatcher.DispatchController | undefined;

@@ -1,10 +1,10 @@
-import { LEASE_RAN_OUT, withWriteCheck } from '../write-check.ts';
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { type CallProgress, type CallRequest, InFlight } from '@belay/runtime';
 import { isJsonObject, type JsonObject, messageOf } from '@belay/workflow-model';
 import type { JSONRPCMessage } from '@modelcontextprotocol/client';
 import { Countdown } from '../countdown.ts';
 import type { Failure } from '../failure.ts';
+import { LEASE_RAN_OUT, withWriteCheck } from '../write-check.ts';
 import type { Link } from './link.ts';
 import { ELICIT } from './questions/elicitation.ts';
 import { LiveQuestions } from './questions/live-questions.ts';
@@ -109,7 +109,9 @@ export class Requests {
       // A call that has been given up while it waited for its connection must not be written either.
       const isWanted = mayWrite && (() => this.#pending.get(id) !== undefined && mayWrite());
       const post = () =>
-        withWriteCheck(isWanted, () => link.transport.send(message, stream && { requestSignal: stream.signal, onRequestStreamEnd, headers }));
+        withWriteCheck(isWanted, () =>
+          link.transport.send(message, stream && { requestSignal: stream.signal, onRequestStreamEnd, headers }),
+        );
       const posted = stream && asker ? streamOwner.run({ requests: this, id }, post) : post();
       posted.catch((error: unknown) => settle(this.#explain(error)));
     });

@@ -1,5 +1,12 @@
 import { policyWith } from '@belay/engine';
-import { type CallingRun, isPooled, type PreparedCall, poolOf, type ServerSettings, type ToolDirectory } from '@belay/runtime';
+import {
+  type CallingRun,
+  isPooled,
+  type PreparedCall,
+  poolOf,
+  type ServerSettings,
+  type ToolDirectory,
+} from '@belay/runtime';
 import type { OfferedTools, ToolServer } from './tool-server.ts';
 
 /**
@@ -17,7 +24,10 @@ export function pooledServer(
     elsewhere ? elsewhere.listTools(name, namespace, wanted) : direct.listTools(namespace, wanted);
   const routed = (tool: string, { namespace }: CallingRun): PreparedCall => ({
     kind: 'prepared',
-    policy: policyWith({ via: { pool: poolOf(settings), server: name, tool, ...settings.tools.get(tool)?.countedAs } }, settings.tools.get(tool)),
+    policy: policyWith(
+      { via: { pool: poolOf(settings), server: name, tool, ...settings.tools.get(tool)?.countedAs } },
+      settings.tools.get(tool),
+    ),
     async readSchemas() {
       const listing = await listTools(namespace, [tool]);
       return listing.status === 'up' ? listing.tools.find((listed) => listed.name === tool) : undefined;

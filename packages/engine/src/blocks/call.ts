@@ -90,7 +90,9 @@ export const call: BlockModule<CallBlock, CallState> = {
   windDown: (interpreter, block, frame) => abort({ interpreter, block, frame, progress: frame.progress }),
 
   cancelError: (block, { phase, doubt, typed }) =>
-    phase === 'unknown' || phase === 'reconciling' || doubt !== null || (typed && 'result' in typed) ? cancelledWithUnknownOutcome(block) : null,
+    phase === 'unknown' || phase === 'reconciling' || doubt !== null || (typed && 'result' in typed)
+      ? cancelledWithUnknownOutcome(block)
+      : null,
   failed(interpreter, { path, progress }, error) {
     if (!progress.isProbe) noteIfUnsettled(interpreter, path, progress, error);
   },

@@ -50,7 +50,8 @@ function handleApproval(call: Call, answer: JsonObject, by: string, comment: str
     typed: { arguments: edited, before: progress.arguments },
     slotsBefore: progress.envSlots,
   };
-  const differs = progress.doubt !== null && !jsonEquals(edited, progress.arguments) && ({ differsFromEarlier: true } as const);
+  const differs =
+    progress.doubt !== null && !jsonEquals(edited, progress.arguments) && ({ differsFromEarlier: true } as const);
   prepare({ ...call, progress: { ...progress, approved: true, arguments: edited, envSlots, ...check, ...differs } });
 }
 

@@ -1,4 +1,13 @@
-import { asText, isJsonList, isJsonObject, type Json, type JsonObject, readPath, schemaProblems, weigh } from '@belay/workflow-model';
+import {
+  asText,
+  isJsonList,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  readPath,
+  schemaProblems,
+  weigh,
+} from '@belay/workflow-model';
 import type { TypedValue } from '../commands.ts';
 import type { CallPolicy, Question } from '../events.ts';
 import { endWithReuse } from '../retry/apply-reuse.ts';
@@ -93,7 +102,9 @@ function handleSchemaCheck(call: Call, ticket: string, policy: CallPolicy, typed
   const progress = { ...call.progress, typed: undefined };
   if ('result' in typed) {
     if (misfit === undefined) return acceptResult({ ...call, progress }, typed);
-    const subject = typed.probe ? 'A probe found that it had its effect, but the "result" of "reconcile"' : 'The result that was given';
+    const subject = typed.probe
+      ? 'A probe found that it had its effect, but the "result" of "reconcile"'
+      : 'The result that was given';
     return askAboutOutcome({ ...call, progress }, `${subject} does not fit the tool: ${misfit}.`, typed.probe);
   }
   if (misfit === undefined) return send({ ...call, progress }, ticket, policy);
@@ -135,7 +146,8 @@ export function handleFailedAttempt(call: Call, failed: FailedAttempt): void {
     if (typed.probe) call.interpreter.record(call.frame, { type: 'step_warned', message, isAboutResult: true });
     return acceptResult(call, typed);
   }
-  if (call.progress.reconciler && isLostTrackOf(failed) && !call.progress.repeatable) return settleLostCall(call, failed);
+  if (call.progress.reconciler && isLostTrackOf(failed) && !call.progress.repeatable)
+    return settleLostCall(call, failed);
   const action = actionAfter(failed, call.progress, call.block.options, call.interpreter.state.semantics);
   switch (action.kind) {
     case 'retry':
@@ -200,17 +212,25 @@ function settleOutcome(call: Call, reason: string, how?: Parameters<typeof start
 
 /** Such a call fails with its outcome unknown, unless it can be reconciled. A task that said how it ended is not one. */
 function isLostTrackOf(failed: FailedAttempt): failed is Extract<FailedAttempt, { kind: 'refused' }> {
-  return failed.kind === 'refused' && failed.uncertain === true && !['task_failed', 'task_cancelled'].includes(failed.code);
+  return (
+    failed.kind === 'refused' && failed.uncertain === true && !['task_failed', 'task_cancelled'].includes(failed.code)
+  );
 }
 
 function settleLostCall(call: Call, { code, message }: Extract<FailedAttempt, { kind: 'refused' }>): void {
   const hadBegun = call.progress.resume !== undefined || ['task_lost', 'timed_out', 'not_cancelled'].includes(code);
   const progress = { ...call.progress, task: undefined, resume: undefined };
-  settleOutcome({ ...call, progress }, message, { noRepeat: hadBegun ? 'Its task may still be under way.' : undefined });
+  settleOutcome({ ...call, progress }, message, {
+    noRepeat: hadBegun ? 'Its task may still be under way.' : undefined,
+  });
 }
 
 /** `probe` is what a probe said, if one was made. */
-export function askAboutOutcome({ interpreter, block, frame, progress }: Call, reason: string, probe?: JsonObject): void {
+export function askAboutOutcome(
+  { interpreter, block, frame, progress }: Call,
+  reason: string,
+  probe?: JsonObject,
+): void {
   const summary = `${targetName(progress.target)} may or may not have run. ${reason}`;
   // `on_unknown: fail` does not apply to a call that is held before it is sent. An error handler that leads back to
   // this step would have it held and failed for ever.

@@ -15,7 +15,17 @@ const LONGEST_POLL_DELAY_MS = 30_000;
  * starting another would do the work twice.
  */
 const TASK_END_CODES = [
-  'task_failed', 'task_rejected', 'task_cancelled', 'task_lost', 'not_cancelled', 'timed_out', 'tool_error', 'bad_agent_reply', 'limit_exceeded', 'invalid_result', 'invalid_output',
+  'task_failed',
+  'task_rejected',
+  'task_cancelled',
+  'task_lost',
+  'not_cancelled',
+  'timed_out',
+  'tool_error',
+  'bad_agent_reply',
+  'limit_exceeded',
+  'invalid_result',
+  'invalid_output',
 ];
 /** Before version 3, only these were taken for failed polls. Its events must replay as they were. */
 const OLD_POLL_ERROR_CODES = [
@@ -53,7 +63,12 @@ export function isRepeatable(policy: CallPolicy, options: CallOptions): boolean 
  * Decides what follows a failed attempt: try again, fail the step, ask about an unknown outcome, or escalate a handoff
  * to a person.
  */
-export function actionAfter(failed: FailedAttempt, call: CallState, options: CallOptions, semantics: number): NextAction {
+export function actionAfter(
+  failed: FailedAttempt,
+  call: CallState,
+  options: CallOptions,
+  semantics: number,
+): NextAction {
   const isFinal = failed.kind === 'refused' || failed.kind === 'error';
   if (call.task && (!isFinal || isPollError(failed.code, semantics))) return pollAgain(call.task);
   const action = actionForAttempt(failed, call, options);

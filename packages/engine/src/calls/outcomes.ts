@@ -6,7 +6,7 @@ import { handleAcceptance, handlePending } from './remote.ts';
 import { stopAttempt } from './sending.ts';
 
 export function handleOutcome(reported: Call, ticket: string | null, outcome: CallOutcome): void {
-  const { interpreter, frame, } = reported;
+  const { interpreter, frame } = reported;
   const { phase } = reported.progress;
   const latest = ticket === reported.progress.ticket;
   const isUnknown = phase === 'unknown' || phase === 'reconciling';

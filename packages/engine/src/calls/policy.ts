@@ -55,7 +55,10 @@ export function isGatedByService(
 /** The parts of the settings that can hold a rule for reconciling. */
 interface RuleSettings {
   readonly servers: ReadonlyMap<string, { readonly tools: ReadonlyMap<string, ToolRules> }>;
-  readonly services: ReadonlyMap<string, { readonly server?: string; readonly methods: ReadonlyMap<string, ToolRules> }>;
+  readonly services: ReadonlyMap<
+    string,
+    { readonly server?: string; readonly methods: ReadonlyMap<string, ToolRules> }
+  >;
   readonly agents: ReadonlyMap<string, ToolRules>;
 }
 
@@ -73,12 +76,27 @@ export function findReconcileRule(settings: RuleSettings, target: CallTarget): R
   if (own || server === undefined) return own;
   const servers = ruleOf(settings.servers.get(server)?.tools.get(tool));
   if (servers) return servers;
+  const keyArgument =
+    service?.methods.get(tool)?.idempotencyArgument ??
+    settings.servers.get(server)?.tools.get(tool)?.idempotencyArgument;
   for (const [name, other] of settings.services) {
-    const rule = other.server === server ? ruleOf(other.methods.get(tool)) : undefined;
+    const method = other.server === server ? other.methods.get(tool) : undefined;
     // That service's settings may be what makes its probe repeatable.
-    if (rule) return { ...rule, server: rule.server ?? name };
+    const rule = method && borrowRule(method, keyArgument);
+    if (rule) return { server: name, ...rule };
   }
   return undefined;
+}
+
+/**
+ * A method's rule, for the same call under another name. If that name does not put the key in the same argument, the
+ * probe could miss the call's effect, so the call is never made again on its word.
+ */
+function borrowRule(from: ToolRules, keyArgument: string | undefined): ReconcileRule | undefined {
+  const rule = ruleOf(from);
+  if (!rule || from.idempotencyArgument === undefined || from.idempotencyArgument === keyArgument) return rule;
+  const { retryAfterMs: _, ...withoutRepeat } = rule;
+  return withoutRepeat;
 }
 
 function ruleOf(rules: ToolRules | undefined): ReconcileRule | undefined {

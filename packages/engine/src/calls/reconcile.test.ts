@@ -38,8 +38,11 @@ function serve(world: World, { policy = {}, probe = { annotatedSafe: true } } = 
   return world;
 }
 
-const paying = (rule = {}, { options = {}, earlier = undefined, ...policies } = {}) =>
-  serve(start(call('pay', { order: 7 }, { reconcile: { ...RULE, ...rule }, ...options }), { manual, earlier }), policies);
+const paying = (rule = {}, { options = {}, earlier, ...policies } = {}) =>
+  serve(
+    start(call('pay', { order: 7 }, { reconcile: { ...RULE, ...rule }, ...options }), { manual, earlier }),
+    policies,
+  );
 
 function lost(...given: Parameters<typeof paying>) {
   const world = paying(...given);
@@ -77,7 +80,11 @@ test('a call is made again only when a probe that starts after retry_after agree
   world.pass(1);
   world.finish('probe#2', []);
   world.finish('', 'paid');
-  expect([world.output, verdicts(world), world.endOf('').reconciled]).toEqual(['paid', ['not_found', 'did_not_happen'], undefined]);
+  expect([world.output, verdicts(world), world.endOf('').reconciled]).toEqual([
+    'paid',
+    ['not_found', 'did_not_happen'],
+    undefined,
+  ]);
 });
 
 test('a slow probe that started before retry_after does not count as the second', () => {
@@ -149,12 +156,18 @@ test('a task that its server has lost is probed, but not started again', () => {
     world.pass(60_000);
     return [world.status, world.sent.length];
   });
-  expect(ends).toEqual([['completed', 2], ['waiting', 2]]);
+  expect(ends).toEqual([
+    ['completed', 2],
+    ['waiting', 2],
+  ]);
 });
 
 test('a probe that is not repeatable is never sent', () => {
   const world = lost({}, { probe: {} });
-  expect([paths(world), world.openItems]).toMatchObject([[''], [{ prompt: expect.stringContaining('not repeatable') }]]);
+  expect([paths(world), world.openItems]).toMatchObject([
+    [''],
+    [{ prompt: expect.stringContaining('not repeatable') }],
+  ]);
 });
 
 test("a pool's worker sends a probe only if it is annotated as safe", () => {
@@ -166,7 +179,9 @@ test("a pool's worker sends a probe only if it is annotated as safe", () => {
 });
 
 test('a probe is not made with the placeholder of an environment variable', () => {
-  const world = serve(start(plan(call('pay', { order: env('ORDER') }, { reconcile: RULE }), { env: ['ORDER'] }), { manual }));
+  const world = serve(
+    start(plan(call('pay', { order: env('ORDER') }, { reconcile: RULE }), { env: ['ORDER'] }), { manual }),
+  );
   world.endCall('', INTERRUPTED);
   expect([paths(world), kinds(world)]).toEqual([[''], ['unknown_outcome']]);
 });
@@ -197,7 +212,10 @@ test('in quarantine a probe can find a call, but never has it made', () => {
     world.pass(60_000);
     return [world.status, paths(world)];
   });
-  expect(ends).toEqual([['completed', ['pay/probe']], ['waiting', ['pay/probe']]]);
+  expect(ends).toEqual([
+    ['completed', ['pay/probe']],
+    ['waiting', ['pay/probe']],
+  ]);
 });
 
 test('a call that the run comes back to is probed, and repeated, under the key of the first visit', () => {
@@ -257,6 +275,18 @@ test("a service's rule holds for its tool under every name", () => {
   const named = { ...RULE, server: 'Bank' };
   const found = targets.map((target) => findReconcileRule({ servers: new Map(), services, agents: new Map() }, target));
   expect(found).toEqual([RULE, named, named, undefined]);
+});
+
+test('a rule from another service repeats no call that lacked the key which its probe looks for', () => {
+  const methods = new Map([['pay', { reconcile: RULE, idempotencyArgument: 'request_id' }]]);
+  const settings = {
+    servers: new Map(),
+    services: new Map([['Bank', { server: 'bank', methods }]]),
+    agents: new Map(),
+  };
+  const { retryAfterMs: _, ...withoutRepeat } = RULE;
+  const found = findReconcileRule(settings, { kind: 'tool', server: 'bank', tool: 'pay' });
+  expect(found).toEqual({ ...withoutRepeat, server: 'Bank' });
 });
 
 test('an unknown outcome holds back another method that makes the same request', () => {

@@ -60,7 +60,15 @@ export function startProbe(
     working: false,
     wakeAt: undefined,
   });
-  interpreter.addFrame({ block: frame.block, role: 'probe', path, parent: frame.path, slot: 0, locals, progress: null });
+  interpreter.addFrame({
+    block: frame.block,
+    role: 'probe',
+    path,
+    parent: frame.path,
+    slot: 0,
+    locals,
+    progress: null,
+  });
 }
 
 /** Cancels the probe or the wait, if there is one, and gives the call without them. */

@@ -18,7 +18,8 @@ function mayRepeat({ doubt, madeBefore, fallback }: CallState): boolean {
 
 export function sendCommand(path: string, { step, options }: CallBlock, progress: CallState): SendCall {
   const { posting, doubt, isProbe } = progress;
-  const needsAnnotation = posting && (doubt !== null || isProbe) && (posting.repeatable ?? options.repeatable) === undefined;
+  const needsAnnotation =
+    posting && (doubt !== null || isProbe) && (posting.repeatable ?? options.repeatable) === undefined;
   return {
     ...(needsAnnotation && { needsAnnotation }),
     type: 'send_call',

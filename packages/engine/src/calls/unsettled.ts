@@ -86,8 +86,9 @@ function matchingKeys({ block, frame, progress, interpreter }: Call): string[] {
 }
 
 function keysOf(path: string, { target, arguments: values, server, sameAs }: Request) {
-  const tool: CallTarget = sameAs ? { kind: 'tool', ...sameAs } :
-    target.kind === 'service' && server !== undefined
+  const tool: CallTarget = sameAs
+    ? { kind: 'tool', ...sameAs }
+    : target.kind === 'service' && server !== undefined
       ? { kind: 'tool', server, tool: target.method }
       : target.kind === 'tool'
         ? { kind: 'tool', server: target.server, tool: target.tool }

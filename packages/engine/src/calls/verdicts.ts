@@ -77,7 +77,8 @@ export function handleProbeEnd(call: Call, outcome: Outcome): void {
   const found = `The probe ${tool} found that the call had its effect.`;
   note(call, 'happened', found);
   const template = rule.result;
-  const result = template === undefined ? outcome.value : attempt(() => evaluateTemplate(template, names, optionsOf(call)));
+  const result =
+    template === undefined ? outcome.value : attempt(() => evaluateTemplate(template, names, optionsOf(call)));
   // The call is known to have been made, so a release from quarantine must not answer "retry" for it.
   const made = withChanges(call, { heldFor: call.progress.heldFor && 'earlier_call' });
   if (result instanceof BelayError)

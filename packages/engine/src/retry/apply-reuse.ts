@@ -10,7 +10,9 @@ import { CALL_RULES, type CallFacts, decide } from './reuse-rules.ts';
 /** Either the end to reuse, or the fields with which the call's state starts. A call with none is an ordinary new call. */
 type CallReuse =
   | { readonly end: EarlierEnd }
-  | Partial<Pick<CallState, 'doubt' | 'madeBefore' | 'fallback' | 'origin' | 'earlierConnection' | 'differsFromEarlier'>>;
+  | Partial<
+      Pick<CallState, 'doubt' | 'madeBefore' | 'fallback' | 'origin' | 'earlierConnection' | 'differsFromEarlier'>
+    >;
 
 interface Match {
   readonly match: CallFacts['match'];
@@ -84,7 +86,11 @@ export function decideCallReuse(
     case 'send_if_repeatable_else_reuse':
       return { fallback: end, ...repeat };
     case 'send_if_repeatable_else_ask_outcome':
-      return { doubt: `An earlier run sent this call${change}, and its outcome is unknown.`, ...repeat, ...(earlier?.wasEdited && { differsFromEarlier: true }) };
+      return {
+        doubt: `An earlier run sent this call${change}, and its outcome is unknown.`,
+        ...repeat,
+        ...(earlier?.wasEdited && { differsFromEarlier: true }),
+      };
     case 'send_if_repeatable_else_ask_approval':
       return { madeBefore: `An earlier run made this call${change}.`, ...repeat };
   }

@@ -58,7 +58,10 @@ export const stepSchema = z
     attempts: z.int(),
     reused: z.boolean().describe('Whether a retry took it over from the earlier run, without doing it again.'),
     reconciled: z.literal(true).optional().describe('Its outcome was unknown, and its result comes from a probe.'),
-    probes: z.array(probeSchema).optional().describe('What each probe showed. The probes are steps too, with the id `ID:probe`.'),
+    probes: z
+      .array(probeSchema)
+      .optional()
+      .describe('What each probe showed. The probes are steps too, with the id `ID:probe`.'),
     usage: usageSchema.nullable(),
     input: jsonValue,
     output: jsonValue,
@@ -175,7 +178,8 @@ export function viewSteps(run: StoredRun, entries: readonly string[], first: num
       step.warning = record.message;
       if (record.isAboutResult) lasting.add(step);
     } else if (record.type === 'step_retrying') step.attempts = record.attempt;
-    else if (record.type === 'step_probed') step.probes = [...(step.probes ?? []), { verdict: record.verdict, message: record.message }];
+    else if (record.type === 'step_probed')
+      step.probes = [...(step.probes ?? []), { verdict: record.verdict, message: record.message }];
     else if (record.type === 'item_opened') step.status = 'waiting';
     else if (record.type === 'item_closed') step.status = 'running';
     else if (record.type === 'step_ended') {

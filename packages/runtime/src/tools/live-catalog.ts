@@ -90,7 +90,14 @@ export class LiveCatalog {
     if (listing.status !== 'up') return { status: 'down', message: listing.message };
     const known = this.known(namespace);
     const supplied = (tool: string) => known.suppliedArguments(name, tool);
-    return { ...listing, tools: listing.tools.map((tool) => ({ ...tool, suppliedArguments: supplied(tool.name), isRepeatable: known.isRepeatable?.(name, tool) })) };
+    return {
+      ...listing,
+      tools: listing.tools.map((tool) => ({
+        ...tool,
+        suppliedArguments: supplied(tool.name),
+        isRepeatable: known.isRepeatable?.(name, tool),
+      })),
+    };
   }
 
   /**
@@ -152,7 +159,9 @@ export function knownServersOf(configured: Configured, builtIn: readonly string[
   };
   const settingsOf = (server: string, tool: string) => {
     const bound = [...services.values()].filter((service) => service.kind === 'mcp' && service.server === server);
-    return [servers.get(server)?.tools, ...bound.map(({ methods }) => methods)].flatMap((byTool) => byTool?.get(tool) ?? []);
+    return [servers.get(server)?.tools, ...bound.map(({ methods }) => methods)].flatMap(
+      (byTool) => byTool?.get(tool) ?? [],
+    );
   };
   return {
     servers: [...new Set([...servers.keys(), ...builtIn])].filter((name) => isUsable(servers.get(name))),

@@ -6,7 +6,7 @@ import { checkCondition, checkTemplate, type ExpressionCheck } from '../expressi
 import { findExpressions, soleExpression } from '../expressions/cel/embedded.ts';
 import type { CallOptions, ReconcileRule } from '../plan/blocks.ts';
 import { type Checking, checkShape } from '../shape/check-shape.ts';
-import { anyValue, duration, word } from '../shape/fields.ts';
+import { anyValue, duration, toJsonSchema, word } from '../shape/fields.ts';
 import { isJsonList, isJsonObject, type Json } from '../values/json.ts';
 
 const BEFORE_PROBE = ['args', 'key', 'now'];
@@ -15,15 +15,20 @@ const AFTER_PROBE = [...BEFORE_PROBE, 'result'];
 export const reconcileSchema = z.strictObject({
   server: word.optional().describe("The probe's server or service. Default: that of the call."),
   tool: word.describe('The probe: a repeatable tool or method that shows whether the call had its effect.'),
-  arguments: anyValue.meta({ type: ['object', 'string'] }).optional().describe("The probe's. They see `args` and `key`."),
+  arguments: anyValue
+    .meta({ type: ['object', 'string'] })
+    .optional()
+    .describe("The probe's. They see `args` and `key`."),
   happened: word.describe("Whether the probe's `result` shows the effect of this call, and not of an earlier one."),
   result: anyValue.optional().describe("The call's result, if it happened. Default: the probe's result."),
   retry_after: duration.optional().describe('No request can take effect later than this after Belay gave it up.'),
 });
 
+const { $schema: _schema, title: _title, ...forEditors } = toJsonSchema(reconcileSchema, 'Reconcile');
+
 /** Editors get the whole schema. `readReconcile` checks the value, since an unknown key in it is always an error. */
 export const reconcileField = anyValue
-  .meta(JSON.parse(JSON.stringify({ ...z.toJSONSchema(reconcileSchema, { io: 'input', target: 'draft-7', unrepresentable: 'any' }), $schema: undefined })))
+  .meta(forEditors)
   .optional()
   .describe('How to find out whether a call with an unknown outcome had its effect.');
 
@@ -43,11 +48,19 @@ export function readReconcile(
   const { server, arguments: values, happened, result } = rule;
   if (subject === 'agent' && server === undefined) {
     const hint = 'Add "server": the server or service whose tool can tell what the agent did.';
-    report.error(document.locate(path, 'key'), { code: 'missing_key', message: 'An agent has no tool to probe.', hint });
+    report.error(document.locate(path, 'key'), {
+      code: 'missing_key',
+      message: 'An agent has no tool to probe.',
+      hint,
+    });
   }
   if (!isJsonObject(values) && (typeof values !== 'string' || !soleExpression(values))) {
     const message = '"arguments" must be a mapping of names to values, or one expression that gives one.';
-    report.error(document.locate([...path, 'arguments']), { code: 'bad_value', message, hint: 'Give each value a name.' });
+    report.error(document.locate([...path, 'arguments']), {
+      code: 'bad_value',
+      message,
+      hint: 'Give each value a name.',
+    });
   }
   checkTexts(checking, values, [...path, 'arguments'], BEFORE_PROBE);
   reportProblems(checking, checkCondition(happened, AFTER_PROBE), [...path, 'happened']);
@@ -78,7 +91,8 @@ function checkTexts(checking: Checking, value: Json, at: DocumentPath, names: re
   const { document, report } = checking;
   if (report.isFull()) return;
   if (isJsonList(value)) for (const [index, item] of value.entries()) checkTexts(checking, item, [...at, index], names);
-  if (isJsonObject(value)) for (const [key, item] of Object.entries(value)) checkTexts(checking, item, [...at, key], names);
+  if (isJsonObject(value))
+    for (const [key, item] of Object.entries(value)) checkTexts(checking, item, [...at, key], names);
   if (typeof value !== 'string') return;
   reportProblems(checking, checkTemplate(value, names), at);
   const found = findExpressions(value);
@@ -97,5 +111,6 @@ function checkTexts(checking: Checking, value: Json, at: DocumentPath, names: re
 }
 
 function reportProblems({ document, report }: Checking, { problems }: ExpressionCheck, at: DocumentPath): void {
-  for (const problem of problems) if (!report.isFull()) report.error(document.locateInText(at, problem.offset), problem);
+  for (const problem of problems)
+    if (!report.isFull()) report.error(document.locateInText(at, problem.offset), problem);
 }

@@ -18,7 +18,10 @@ export function checkLocked(workflow: Inspection, lock: Lock, known: KnownServer
   const { services } = known;
   const catalog = catalogOf(plan, listingsOf(lock), known);
   // A lock has only the tools in use, so it cannot say that a server lacks one.
-  const names = only(checkTools(plan, catalog, file, services, strict), (code) => code !== 'unknown_tool' && code !== 'unsafe_probe');
+  const names = only(
+    checkTools(plan, catalog, file, services, strict),
+    (code) => code !== 'unknown_tool' && code !== 'unsafe_probe',
+  );
   const schemas = checkSchemas(workflow, catalog, { services, strict });
   const stale = new Report(file);
   reportUnlocked(stale, plan, lock, known, strict);

@@ -62,7 +62,11 @@ export function catalogOf(
       const listing = listings.get(lockedName(plan, name, known)) ?? absent;
       if (listing.status !== 'up') return [name, listing];
       const supplied = (tool: string) => known.suppliedArguments(name, tool);
-      const tools = listing.tools.map((tool) => ({ ...tool, suppliedArguments: supplied(tool.name), isRepeatable: known.isRepeatable?.(name, tool) }));
+      const tools = listing.tools.map((tool) => ({
+        ...tool,
+        suppliedArguments: supplied(tool.name),
+        isRepeatable: known.isRepeatable?.(name, tool),
+      }));
       return [name, { ...listing, tools }];
     }),
   );

@@ -115,12 +115,7 @@ function indexIds({ document, report }: Checking, ids: readonly (string | undefi
   return indexes;
 }
 
-function compileCall(
-  checking: Checking,
-  node: WrittenNode,
-  index: number,
-  values: CallBlock['arguments'],
-): CallBlock {
+function compileCall(checking: Checking, node: WrittenNode, index: number, values: CallBlock['arguments']): CallBlock {
   const { document } = checking;
   const { line, column } = document.locate(['nodes', index]);
   const call = {
@@ -128,7 +123,10 @@ function compileCall(
     id: node.id,
     step: node.id,
     position: { line, column },
-    options: { ...compileCallOptions(node), ...compileReconcile(checking, node.reconcile, ['nodes', index], 'agent' in node ? 'agent' : 'tool') },
+    options: {
+      ...compileCallOptions(node),
+      ...compileReconcile(checking, node.reconcile, ['nodes', index], 'agent' in node ? 'agent' : 'tool'),
+    },
   } as const;
   if ('agent' in node) {
     const skill = node.skill !== undefined && { skill: literal(node.skill) };

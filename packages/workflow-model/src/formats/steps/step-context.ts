@@ -1,4 +1,3 @@
-import { compileReconcile } from '../reconcile.ts';
 import type { z } from 'zod';
 import type { DocumentPath, Problem, Site } from '../../diagnostics/report.ts';
 import { quote } from '../../diagnostics/wording.ts';
@@ -6,6 +5,7 @@ import type { Block, ErrorHandler, FlowBlock, FlowNode, Position } from '../../p
 import { schemaFault } from '../../schemas/check-value.ts';
 import { type Checking, checkShape } from '../../shape/check-shape.ts';
 import type { Json, JsonObject } from '../../values/json.ts';
+import { compileReconcile } from '../reconcile.ts';
 import type { ToolTarget } from '../trace.ts';
 import type { Roster } from './agents/roster.ts';
 import { explainJump } from './checks/jumps.ts';

@@ -114,7 +114,13 @@ function callBlock(
   values: Expression,
 ): CallBlock {
   const reconcile = step.reconcile(written.reconcile, target.kind === 'a2a' ? 'agent' : 'tool');
-  return { kind: 'call', ...step.header, target, arguments: values, options: { ...compileCallOptions(written), ...reconcile } };
+  return {
+    kind: 'call',
+    ...step.header,
+    target,
+    arguments: values,
+    options: { ...compileCallOptions(written), ...reconcile },
+  };
 }
 
 function compileArguments(step: StepContext, written: Json | undefined, key: string): Expression {

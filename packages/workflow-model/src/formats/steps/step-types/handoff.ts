@@ -45,7 +45,11 @@ export const handoff = stepType(handoffSchema, (written, step) => {
     step.warn(['skill'], { code: 'no_effect', message, hint: 'Remove it.' }, 'key');
   }
   if (isOwn && written.reconcile !== undefined)
-    step.idleSafeguard(['reconcile'], '"reconcile" does nothing, because this is one of the workflow\'s own agents.', 'Put it under the tool in belay.yaml.');
+    step.idleSafeguard(
+      ['reconcile'],
+      '"reconcile" does nothing, because this is one of the workflow\'s own agents.',
+      'Put it under the tool in belay.yaml.',
+    );
   const last = apply('choose', variable(HANDOFF_TO), variable(TRANSFERRED_BY), variable(CURRENT_AGENT));
   const record = mapping({
     from: written.from === undefined ? last : step.variables.text(written.from, ['from']),

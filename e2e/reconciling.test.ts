@@ -50,7 +50,8 @@ const peer = await serveOnLoopback(async (request, response) => {
 });
 const turns = [{ toolCalls: [{ name: 'Header__refund', arguments: { order: 'by model' } }] }, { text: 'Refunded.' }];
 const model = await startModelMock(() => turns.shift());
-afterAll(() => Promise.all([peer.close(), model.close()]));
+afterAll(() => peer.close());
+afterAll(() => model.close());
 const billing = {
   url: `http://127.0.0.1:${peer.port}`,
   reconcile: { ...reconcile, server: 'Plain', arguments: { order: 'by agent' } },

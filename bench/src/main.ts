@@ -1,6 +1,7 @@
 import { availableParallelism, cpus } from 'node:os';
 import { cases } from './cases.ts';
 import { inflight, peers, stored, workers } from './compare/benchmarks.ts';
+import { duplicates } from './duplicates/duplicates.ts';
 import { expressions } from './expressions.ts';
 import { footprint } from './footprint.ts';
 import { lists } from './lists.ts';
@@ -14,6 +15,7 @@ import { streams } from './streams.ts';
 const BENCHMARKS = new Map(
   Object.entries({
     peers,
+    duplicates,
     stored,
     workers,
     inflight,

@@ -8,7 +8,7 @@ import { startPostgres, tempDir } from '@belay/testkit';
 import { HttpApi } from '../http-api.ts';
 import type { Contender } from './contender.ts';
 
-const PEERS = fileURLToPath(new URL('../../peers', import.meta.url));
+export const PEERS = fileURLToPath(new URL('../../peers', import.meta.url));
 
 /** The peers are a workspace of their own, which nothing else installs. */
 export function installPeers(): void {
@@ -28,26 +28,34 @@ export async function startDbos(): Promise<Contender> {
   return overHttp(`DBOS ${versionOf('@dbos-inc/dbos-sdk')}`, new HttpApi(app.url), '/', [app, postgres]);
 }
 
-/** Its server looks for a newer release at start, whatever its settings say, so it gets a network with only loopback. */
 export async function startRestate(): Promise<Contender> {
+  const { app, ingress, register } = await startRestateServer();
+  await register(app.url);
+  return overHttp(`Restate ${versionOf('@restatedev/restate-server')}`, ingress, '/jobs/run', [app]);
+}
+
+/** Its server looks for a newer release at start, whatever its settings say, so it gets a network with only loopback. */
+export async function startRestateServer() {
   const folder = await tempDir();
   const apart = ['unshare', '--map-root-user', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', '-'];
   const app = await startApp([...apart, process.execPath, join(PEERS, 'restate.ts'), folder], {
     RESTATE_LOGGING: 'ERROR',
   });
   const socket = (name: string) => new HttpApi('http://localhost', join(folder, 'bench', `${name}.sock`));
-  const admin = socket('admin');
-  for (let tries = 0; ; tries++) {
-    try {
-      await admin.send('POST', '/deployments', { uri: app.url });
-      break;
-    } catch (error) {
-      if (tries === 120) throw error;
-      await sleep(250);
+  const register = async (uri: string) => {
+    const admin = socket('admin');
+    for (let tries = 0; ; tries++) {
+      try {
+        await admin.send('POST', '/deployments', { uri });
+        break;
+      } catch (error) {
+        if (tries === 120) throw error;
+        await sleep(250);
+      }
     }
-  }
-  await admin.close();
-  return overHttp(`Restate ${versionOf('@restatedev/restate-server')}`, socket('ingress'), '/jobs/run', [app]);
+    await admin.close();
+  };
+  return { app, ingress: socket('ingress'), register };
 }
 
 interface Part {
@@ -68,7 +76,7 @@ function overHttp(name: string, api: HttpApi, path: string, parts: readonly Part
 }
 
 /** An app ends when its standard input does, and so with this process at the latest. */
-async function startApp([command = '', ...args]: readonly string[], env: NodeJS.ProcessEnv = {}) {
+export async function startApp([command = '', ...args]: readonly string[], env: NodeJS.ProcessEnv = {}) {
   const child = spawn(command, args, { env: { ...process.env, ...env }, stdio: ['pipe', 'pipe', 'inherit'] });
   const exited = once(child, 'exit');
   const url = await new Promise<string>((resolve, reject) => {
@@ -82,10 +90,14 @@ async function startApp([command = '', ...args]: readonly string[], env: NodeJS.
     child.stdin.end();
     return exited;
   };
-  return { url, pid: child.pid ?? Number.NaN, stop };
+  const kill = () => {
+    child.kill('SIGKILL');
+    return exited;
+  };
+  return { url, pid: child.pid ?? Number.NaN, stop, kill };
 }
 
-function versionOf(name: string): string {
+export function versionOf(name: string): string {
   const manifest: { version: string } = JSON.parse(
     readFileSync(join(PEERS, 'node_modules', name, 'package.json'), 'utf8'),
   );

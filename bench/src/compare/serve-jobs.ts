@@ -20,8 +20,8 @@ export function serveJobs(run: (job: Job) => Promise<Answer>): void {
 }
 
 /** Listens on loopback, prints the address, and ends with the process that started this one. */
-export function announce(server: Server): void {
-  server.listen(0, '127.0.0.1', () => {
+export function announce(server: Server, port = 0): void {
+  server.listen(port, '127.0.0.1', () => {
     const address: AddressInfo | string | null = server.address();
     if (typeof address === 'object') console.log(`Listening at http://127.0.0.1:${address?.port}`);
   });

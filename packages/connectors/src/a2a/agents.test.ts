@@ -152,6 +152,53 @@ test.each([
   expect(await agent.resume(await agent.resume(question, 'Yes'))).toMatchObject(outcome);
 });
 
+const NOTE = by('agent', 'Working on it...');
+const at = (seconds) => ({ timestamp: `2026-01-01T00:00:${seconds}Z` });
+
+/** Goes through the statuses, one for each request. As the SDKs do, it keeps their messages in the history. */
+async function outcomeAfter(statuses, added = []) {
+  let turn = -1;
+  const agent = await agentWith(face(), ({ method, params }) => {
+    turn = Math.min(turn + 1, statuses.length - 1);
+    const said = statuses.slice(0, turn).flatMap(({ message }) => message ?? []);
+    const history = params.historyLength ? [by('user', 'Pay.'), ...said, ...added] : [];
+    const task = { id: 't', status: statuses[turn], history };
+    return { result: method === 'SendMessage' ? { task } : task };
+  });
+  let outcome = await agent.call();
+  while (outcome.kind === 'pending') outcome = await agent.resume(outcome);
+  return outcome;
+}
+
+const noting = (more = {}) => ({ state: 'working', message: NOTE, ...more });
+
+test.each([
+  ['in the first reply', [noting(), { state: 'completed' }]],
+  ['by a poll', [{ state: 'submitted' }, noting(), { state: 'completed' }]],
+  ['before a poll that showed none', [noting(), { state: 'working' }, { state: 'completed' }]],
+  ['after another', [noting({ message: by('agent', 'Starting') }), noting(), { state: 'completed' }]],
+  ['well before the end', [noting(at('01.250')), { state: 'completed', ...at('01.750') }]],
+  ['on a clock of whole seconds', [noting(at('01')), { state: 'completed', ...at('01') }]],
+])('a progress note that was seen %s is not the result', async (_, statuses) => {
+  expect(await outcomeAfter(statuses)).toEqual({ kind: 'result', value: null });
+});
+
+test.each([
+  ['failed', { message: 'The agent "it" failed the task.' }],
+  ['input-required', { question: { prompt: 'The agent "it" asks: It did not say for what.' } }],
+])('a progress note is not taken for the words of a task that is %s', async (state, outcome) => {
+  expect(await outcomeAfter([noting(), { state }])).toMatchObject(outcome);
+});
+
+test('an answer that follows a progress note in the history is the result', async () => {
+  expect(await outcomeAfter([noting(), { state: 'completed' }], [by('agent', 'Paid.')])).toEqual(PAID);
+});
+
+test('an answer that was sent as a working status just before the end is the result, even if a poll saw it', async () => {
+  const answering = noting({ message: by('agent', 'Paid.'), ...at('01.250000') });
+  expect(await outcomeAfter([noting(), answering, { state: 'completed', ...at('01.253000') }])).toEqual(PAID);
+});
+
 test('the reply to an answer is the result, if the agent waited for the end', async () => {
   const asking = taskIn('input-required');
   const agent = await agentWith(face(), ({ params }) => ({ result: params.message?.taskId ? paid : asking }));

@@ -22,6 +22,8 @@ export const taskState = z.object({
   asking: z.object({ id: z.string(), isForm: z.boolean() }).optional(),
   answered: z.string().optional(),
   answeredMessage: z.string().optional(),
+  /** The latest progress note that was seen. */
+  note: z.object({ digest: z.string(), at: z.number().optional() }).optional(),
   /** The claims of a handoff's tokens. */
   handoff: z.object({ workItemId: z.string(), fromAgent: z.string() }).optional(),
 });
@@ -58,7 +60,7 @@ export async function startTask(
   if (status.kind === 'unreadable' && (status.hasEnded || id === ''))
     return unreadableReply(client.source, status.fault);
   if (id === '') return unreadableReply(client.source, "its task's id is missing");
-  return pending({ task: id, context: contextId, ownId, since: Date.now(), answers: 0, handoff });
+  return pending({ task: id, context: contextId, ownId, since: Date.now(), answers: 0, handoff }, status);
 }
 
 export function hasOutcome(status: TaskStatus): status is RemoteOutcome {
@@ -89,7 +91,7 @@ export async function followTask(
 ): Promise<CallOutcome> {
   const { asking, ...state } = before;
   const status = await lookAtTask(client, state.task, state);
-  if (status.kind === 'working') return pending(state);
+  if (status.kind === 'working') return pending(state, status);
   if (status.kind === 'unreadable') {
     // A task that has not ended counts as a failed poll. The engine makes a limited number of those, then asks a person.
     const failure = unreadableReply(client.source, status.fault);
@@ -111,10 +113,11 @@ export async function followTask(
   const about = status.item === null ? {} : { metadata: { workItemId: status.item } };
   const context = state.context === '' ? {} : { contextId: state.context };
   const answeredMessage = status.message ?? state.answeredMessage;
+  let after: TaskStatus | undefined;
   try {
     const reply = await client.send({ messageId, taskId: state.task, ...context, parts: [part], ...about });
     // An agent that replies only once the task has ended may not keep it for another look.
-    const after = 'task' in reply ? statusOf(reply.task, client.source, { ...state, answeredMessage }) : undefined;
+    after = 'task' in reply ? statusOf(reply.task, client.source, { ...state, answeredMessage }) : undefined;
     if (after && hasOutcome(after)) return after;
   } catch (error) {
     const failure = failureIn(error);
@@ -126,7 +129,7 @@ export async function followTask(
     // An answer that may have arrived counts as given. If the task goes on asking, a person answers again.
     if (isRepeatable || failure?.kind === 'not_sent') throw error;
   }
-  return pending({ ...next, since: Date.now(), answered: status.id, answeredMessage });
+  return pending({ ...next, since: Date.now(), answered: status.id, answeredMessage }, after);
 }
 
 function ask({ id, isForm, question }: Extract<TaskStatus, { kind: 'asking' }>, state: TaskState): CallOutcome {
@@ -135,11 +138,12 @@ function ask({ id, isForm, question }: Extract<TaskStatus, { kind: 'asking' }>, 
 
 /**
  * Belay polls the task: every 0.1 seconds at first, and less often as it gets older, up to 30 seconds. The pause is a
- * quarter of the task's age.
+ * quarter of the task's age. `seen` is the status that it has just read.
  */
-function pending(state: TaskState): CallOutcome {
+function pending(state: TaskState, seen?: TaskStatus): CallOutcome {
+  const note = (seen?.kind === 'working' && seen.note) || state.note;
   const afterMs = Math.min(Math.max(Math.round((Date.now() - state.since) / 4), SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS);
-  return { kind: 'pending', state: plainJson(state), afterMs };
+  return { kind: 'pending', state: plainJson({ ...state, note }), afterMs };
 }
 
 /**

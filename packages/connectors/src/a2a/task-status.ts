@@ -7,7 +7,7 @@ import { field, type Message, type Part, quote, type Task, textIn } from './read
 
 export type TaskStatus =
   | RemoteOutcome
-  | { readonly kind: 'working' }
+  | { readonly kind: 'working'; readonly note?: ProgressNote }
   /** `hasEnded` is true if the task is complete, so that no later look will find it otherwise. */
   | { readonly kind: 'unreadable'; readonly fault: string; readonly hasEnded: boolean }
   /**
@@ -24,12 +24,29 @@ export type TaskStatus =
       readonly item: Json;
     };
 
+/**
+ * A status message that was seen while the task was still working. SDKs keep each of those in the history, where nothing
+ * marks it as such. `at` is the status's time by the agent's clock, if that is finer than a second.
+ */
+export interface ProgressNote {
+  readonly digest: string;
+  readonly at?: number | undefined;
+}
+
+/**
+ * Some agents send their answer as a working status, and end the task straight afterwards. A poll that happens to fall
+ * between the two must not lose the answer.
+ */
+const STRAIGHT_AFTER_MS = 100;
+
 /** What tells the agent's new messages from the rest of a task's. */
 export interface Conversation {
   /** How the id of each of Belay's own messages begins. */
   readonly ownId?: string | undefined;
   /** The digest of the last question that was answered. */
   readonly answeredMessage?: string | undefined;
+  /** The latest one that was seen. */
+  readonly note?: ProgressNote | undefined;
 }
 
 export function statusOf(task: Task, source: string, conversation: Conversation): TaskStatus {
@@ -42,7 +59,9 @@ export function statusOf(task: Task, source: string, conversation: Conversation)
   switch (task.state) {
     case 'submitted':
     case 'working':
-      return { kind: 'working' };
+      return message && message === task.message
+        ? { kind: 'working', note: { digest: digestOf(message), at: timeOf(task) } }
+        : { kind: 'working' };
     case 'completed': {
       const made = task.artifacts.flatMap(joinChunks);
       return resultOf(made.length > 0 ? made : parts);
@@ -82,9 +101,9 @@ export function needsHistory(task: Task, conversation: Conversation): boolean {
 /**
  * The status's message, or else the last that the agent has added to the history since Belay last wrote. Some agents
  * leave Belay's messages out of the history, or put a question there only after its answer, so the answered question
- * ends the search too.
+ * ends the search too. So does a progress note.
  */
-function lastWords(task: Task, { ownId, answeredMessage }: Conversation): Message | undefined {
+function lastWords(task: Task, { ownId, answeredMessage, note }: Conversation): Message | undefined {
   const isOwn = ({ role, id }: Message) => role === 'user' || (!role && ownId !== undefined && id.startsWith(ownId));
   const isAnswered = (message: Message) => answeredMessage !== undefined && digestOf(message) === answeredMessage;
   const saysSomething = ({ parts }: Message) => parts.some((part) => part.kind !== 'text' || part.text !== '');
@@ -92,9 +111,23 @@ function lastWords(task: Task, { ownId, answeredMessage }: Conversation): Messag
   const mayAskAgain = state === 'input-required' || state === 'auth-required';
   if (message && saysSomething(message) && !isOwn(message) && (mayAskAgain || !isAnswered(message))) return message;
   const history = task.history.filter(({ taskId }) => taskId === '' || task.id === '' || taskId === task.id);
+  const isNote = (one: Message) =>
+    note !== undefined && !stoppedStraightAfter(task, note) && digestOf(one) === note.digest;
   // A message with neither a role nor an id may be Belay's own.
-  const start = history.findLastIndex((one) => isOwn(one) || isAnswered(one) || (!one.role && one.id === ''));
+  const start = history.findLastIndex(
+    (one) => isOwn(one) || isAnswered(one) || isNote(one) || (!one.role && one.id === ''),
+  );
   return history.slice(start + 1).findLast(saysSomething);
+}
+
+function stoppedStraightAfter(task: Task, { at }: ProgressNote): boolean {
+  const stoppedAt = timeOf(task);
+  return at !== undefined && stoppedAt !== undefined && stoppedAt >= at && stoppedAt - at < STRAIGHT_AFTER_MS;
+}
+
+function timeOf({ timestamp }: Task): number | undefined {
+  const at = typeof timestamp === 'string' && /:\d\d\.\d/.test(timestamp) ? Date.parse(timestamp) : Number.NaN;
+  return Number.isNaN(at) ? undefined : at;
 }
 
 function digestOf({ id, parts }: Message): string {

@@ -87,6 +87,48 @@ test('large runs are loaded only while they fit the memory budget, and small one
   expect([callsOf('heavy').length, await stack.sql('SELECT id FROM runs WHERE recoveries > 0')]).toEqual([4, []]);
 });
 
+/** Fills a worker's memory with a run whose call is held, and launches another large run, which has to wait. */
+async function waitingForMemory(label, root, options = {}) {
+  const stack = await startStack(ledger);
+  stack.startWorker({ memoryBytes: 500_000, ...options });
+  const hog = await stack.launch(call(`${label} hog`, { hold: label }), [], LARGE_INPUT);
+  await ledger.untilCalled(`${label} hog`);
+  const run = await stack.launch(root, [], LARGE_INPUT);
+  await stack.untilState(run, 'leased');
+  return { stack, hog, run };
+}
+
+test('a large run that waits for memory is cancelled at once, and so is the next', async () => {
+  const { stack, run } = await waitingForMemory('stopped', call('stopped waiter'));
+  const next = await stack.launch(call('stopped waiter'), [], LARGE_INPUT);
+  for (const waiter of [run, next]) {
+    await stack.cancel(waiter);
+    expect(await stack.ending(waiter)).toMatchObject({ status: 'cancelled' });
+  }
+  expect(callsOf('stopped waiter')).toEqual([]);
+});
+
+test('a run that was cancelled while it waited for memory makes no call, even if the hint was lost', async () => {
+  const bus = { subscribe: () => undefined, publish: () => undefined };
+  const { stack, run } = await waitingForMemory('unheard', call('unheard waiter'), { bus });
+  await stack.cancel(run);
+  ledger.release('unheard');
+  expect(await stack.ending(run)).toMatchObject({ status: 'cancelled' });
+  expect(await intentsOf(stack, run)).toEqual([]);
+});
+
+test('a run that is loaded past the memory budget for a signal makes its call only once there is room', async () => {
+  const { stack, run } = await waitingForMemory('nudged', call('nudged waiter'));
+  await until(async () => {
+    stack.bus.publish([{ type: 'signalled', ...run }]);
+    return (await stack.row(run)).epoch > 1;
+  });
+  expect(callsOf('nudged waiter')).toEqual([]);
+  ledger.release('nudged');
+  expect(await stack.ending(run)).toMatchObject({ status: 'completed' });
+  expect(callsOf('nudged waiter')).toHaveLength(1);
+});
+
 test('runs that outgrow the memory budget give way to the oldest, and all end, even those larger than the budget', async () => {
   const stack = await startStack(ledger);
   stack.startWorker({ memoryBytes: 500_000 });

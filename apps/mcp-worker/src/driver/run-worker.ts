@@ -18,6 +18,8 @@ interface Holding {
   readonly lease: HeldLease;
   readonly freeSlot: () => void;
   memory?: RunMemory | undefined;
+  /** Set if the run has had to wait for memory. It tells the wait that the run has been sent a signal. */
+  onSignal?: () => void;
   driver?: RunDriver;
 }
 
@@ -84,7 +86,11 @@ export class RunWorker {
 
   /** For a hint that a run has been sent a signal. It does nothing unless this worker holds the run. */
   checkInbox(runId: string): void {
-    for (const { lease, driver } of this.#holdings.values()) if (lease.run.runId === runId) driver?.checkInbox();
+    for (const { lease, driver, onSignal } of this.#holdings.values()) {
+      if (lease.run.runId !== runId) continue;
+      onSignal?.();
+      driver?.checkInbox();
+    }
   }
 
   /** Lets calls in flight finish and hands every run back. Calls still going after `drainMs` are aborted. */
@@ -126,10 +132,16 @@ export class RunWorker {
   async #drive(holding: Holding): Promise<void> {
     const { lease, freeSlot } = holding;
     const { run } = lease;
-    const memory = await this.context.memory.admit(run, this.#draining.signal);
+    const untilSignalled = () =>
+      new Promise<void>((resolve) => {
+        holding.onSignal = resolve;
+        if (run.inboxCount > run.inboxConsumed) resolve();
+      });
+    const memory = await this.context.memory.admit(run, this.#draining.signal, untilSignalled);
     if (!memory) return handBack(this.context, run);
     holding.memory = memory;
-    const loaded = await throughOutages(() => this.#load(run, memory), this.context.givenUp);
+    const hasWaited = holding.onSignal !== undefined;
+    const loaded = await throughOutages(() => this.#load(run, memory, hasWaited), this.context.givenUp);
     if (lease.isDropped) return;
     const isNew = loaded.restored.state.status === 'queued' && loaded.inbox.length === 0;
     const problem = isNew && this.context.connector.missingSetup({ ...run, plan: loaded.plan });
@@ -140,11 +152,13 @@ export class RunWorker {
     return holding.driver.drive(loaded);
   }
 
-  async #load(run: ClaimedRun, memory: RunMemory): Promise<LoadedRun> {
+  async #load(run: ClaimedRun, memory: RunMemory, hasWaited: boolean): Promise<LoadedRun> {
     const { journal, plans } = this.context;
     const plan = await plans.read(run.namespace, run.planHash);
     const restored = await restore(journal, run, plan);
-    const inbox = run.inboxCount > run.inboxConsumed ? await journal.readInbox(run, run.inboxConsumed) : [];
+    // The count is from when the run was claimed. A cancel that came during a wait must be read before any call is made.
+    const inbox =
+      hasWaited || run.inboxCount > run.inboxConsumed ? await journal.readInbox(run, run.inboxConsumed) : [];
     return { plan, restored, inbox, memory };
   }
 
@@ -157,10 +171,11 @@ export class RunWorker {
       due.map(({ lease }) => lease.run),
       settings.worker.leaseMs,
     );
-    for (const [index, { lease, driver }] of due.entries()) {
+    for (const [index, { lease, driver, onSignal }] of due.entries()) {
       const result = results[index];
       if (result) {
         lease.renewed(askedAt);
+        if (result.inboxCount > lease.run.inboxConsumed) onSignal?.();
         driver?.leaseRenewed(result.inboxCount);
       } else {
         lease.drop();

@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import { BlockList, isIP } from 'node:net';
 import { unescape } from 'node:querystring';
-import { messageOf } from '@belay/workflow-model';
+import { errorCode, messageOf } from '@belay/workflow-model';
 import type * as Undici from 'undici';
 
 type Environment = Readonly<Record<string, string | undefined>>;
@@ -41,20 +41,36 @@ export async function fetchByProxyRules(url: string | URL, init: RequestInit = {
   const options = proxy ? Object.assign({ dispatcher: dispatcherThrough(proxy) }, init) : init;
   const response = await plainFetch(url, options).catch((error: unknown) => {
     if (init.signal?.aborted) throw error;
-    const reason = innermostMessage(error);
+    const cause = innermostCause(error);
+    const reason = messageOf(cause);
     if (proxy && /\((401|407)\)/.test(reason)) throw new Error(refused);
-    const advice = /self.signed|unable to (verify|get)/.test(reason)
-      ? ' (name a CA of your own in NODE_EXTRA_CA_CERTS)'
-      : '';
-    throw new Error(`${reason.replace(/;.*/, '')}${advice}${proxy ? `, through the proxy at ${proxy.host}` : ''}`);
+    const advice = certificateAdvice(cause);
+    const route = proxy ? `, through the proxy at ${proxy.host}` : '';
+    throw new Error(`${reason.replace(/;.*/, '')}${advice ? ` (${advice})` : ''}${route}`);
   });
   // tinyproxy answers a wrong password with 401. Neither Belay nor an issuer of keys asks for Basic authentication.
   if (proxy && /^Basic/i.test(response.headers.get('www-authenticate') ?? '')) throw new Error(refused);
   return response;
 }
 
-function innermostMessage(error: unknown): string {
-  return error instanceof Error && error.cause ? innermostMessage(error.cause) : messageOf(error);
+function innermostCause(error: unknown): unknown {
+  return error instanceof Error && error.cause ? innermostCause(error.cause) : error;
+}
+
+/** What to tell the user, if the error is about a certificate whose signer is not known. */
+export function certificateAdvice(error: unknown): string | undefined {
+  return /SELF_SIGNED|UNABLE_TO_(VERIFY_LEAF|GET_ISSUER)/.test(errorCode(error) ?? '')
+    ? 'if a CA of your own signed its certificate, name that in NODE_EXTRA_CA_CERTS'
+    : undefined;
+}
+
+/** The `Authorization` header for the user name and password in a URL. */
+export function basicAuthorization({ username, password }: URL): string {
+  return `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString('base64')}`;
+}
+
+export function proxyHeaders(proxy: URL): Record<string, string> {
+  return proxy.username || proxy.password ? { 'proxy-authorization': basicAuthorization(proxy) } : {};
 }
 
 /** undici is loaded only by a process that has a proxy. */
@@ -63,10 +79,9 @@ function dispatcherThrough(proxy: URL): Undici.Dispatcher {
   if (known) return known;
   const { ProxyAgent }: typeof Undici = createRequire(import.meta.url)('undici');
   // undici would send nothing for a user without a password, and throw on a password with a bare percent sign.
-  const credentials = Buffer.from(unescape(`${proxy.username}:${proxy.password}`)).toString('base64');
-  const login = proxy.username || proxy.password ? { token: `Basic ${credentials}` } : {};
+  const headers = proxyHeaders(proxy);
   // Many proxies open tunnels only to port 443, so plain HTTP is handed over as it is.
-  const dispatcher = new ProxyAgent({ uri: proxy.origin, ...login, proxyTunnel: false });
+  const dispatcher = new ProxyAgent({ uri: proxy.origin, headers, proxyTunnel: false });
   dispatchers.set(proxy.href, dispatcher);
   return dispatcher;
 }

@@ -28,10 +28,13 @@ export { caseSettingsOf, DocumentWork, threadLimitsFor } from './documents/docum
 export { FairLimit, type Share } from './fair-limit.ts';
 export {
   bareHost,
+  basicAuthorization,
+  certificateAdvice,
   fetchByProxyRules,
   PROXY_VARIABLES,
   portOf,
   proxyFor,
+  proxyHeaders,
   readProxyAddress,
 } from './forward-proxy.ts';
 export { IDEMPOTENCY_KEY_LIFE_MS, Idempotency } from './idempotency/idempotency.ts';

@@ -15,7 +15,7 @@ const UNUSED_FIELDS = new Set(['extensions', 'referenceTaskIds', 'acceptedOutput
  * out, omit a part's `kind`, and mix the two spellings of a role.
  */
 export function tidyRequest(params: Json, dialect: Dialect): Json {
-  const request = withoutNulls(params ?? {});
+  const request = dropUnusedFields(params ?? {});
   if (!isJsonObject(request)) return request;
   // The SDK throws on a request to save a push configuration that holds none. An empty one is refused for its url.
   if (!isJsonObject(request.message))
@@ -33,9 +33,10 @@ export function tidyOldPushConfig(body: Json, taskId: string): Json {
   return { name: `tasks/${taskId}/pushNotificationConfigs/${taskId}`, pushNotificationConfig: {}, ...config };
 }
 
-function withoutNulls(value: Json, depth = 0): Json {
+/** Leaves out nulls and `UNUSED_FIELDS` at every level of the request, but not inside the caller's own values. */
+function dropUnusedFields(value: Json, depth = 0): Json {
   if (depth > DEEPEST_FIELD) return value;
-  const inner = (item: Json) => withoutNulls(item, depth + 1);
+  const inner = (item: Json) => dropUnusedFields(item, depth + 1);
   if (isJsonList(value)) return value.filter((item) => item !== null).map(inner);
   if (!isJsonObject(value)) return value;
   const present = Object.entries(value).filter(([name, item]) => item !== null && !UNUSED_FIELDS.has(name));

@@ -1,4 +1,4 @@
-import { unescape as decodePercents } from 'node:querystring';
+import { basicAuthorization } from '@belay/runtime';
 import { FailureError } from '../failure.ts';
 
 /** These say how the connection is used or where a body ends. undici sets them itself, or refuses a request that has one. */
@@ -38,9 +38,4 @@ export function httpAddress(
     headers.set(name, value.trim());
   }
   return { url, headers };
-}
-
-/** The `Authorization` header for the user name and password in a URL. */
-export function basicAuthorization({ username, password }: URL): string {
-  return `Basic ${Buffer.from(decodePercents(`${username}:${password}`)).toString('base64')}`;
 }

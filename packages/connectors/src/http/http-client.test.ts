@@ -1,7 +1,10 @@
 import { once } from 'node:events';
+import { createServer as createSecureServer } from 'node:https';
 import { createServer, type LookupFunction, type Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { fetchByProxyRules } from '@belay/runtime';
+import { createCertificate } from '@belay/testkit';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { serve } from '../../test/harness.ts';
 import { type HostGuard, HttpClient, HttpClients, NeverSent } from './http-client.ts';
@@ -36,6 +39,15 @@ test('a refused connection counts as never sent', async () => {
   const { server, url } = await rawServer(() => undefined);
   await once(server.close(), 'close');
   await expect(newClient().request(url, POST)).rejects.toStrictEqual(new NeverSent('ECONNREFUSED'));
+});
+
+test('the client and fetch both say how to trust a certificate whose signer is not known', async () => {
+  const server = createSecureServer(await createCertificate('localhost'));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  const url = new URL(`https://127.0.0.1:${Object(server.address()).port}`);
+  await expect(newClient().request(url, POST)).rejects.toThrow('name that in NODE_EXTRA_CA_CERTS');
+  await expect(fetchByProxyRules(url)).rejects.toThrow('name that in NODE_EXTRA_CA_CERTS');
 });
 
 test('a failed TLS handshake counts as never sent', async () => {

@@ -7,13 +7,12 @@ import { setMaxListeners } from 'node:events';
 import { createRequire } from 'node:module';
 import { isIP, type LookupFunction } from 'node:net';
 import { Readable } from 'node:stream';
-import { bareHost, proxyFor } from '@belay/runtime';
+import { bareHost, basicAuthorization, certificateAdvice, proxyFor, proxyHeaders } from '@belay/runtime';
 import { errorCode } from '@belay/workflow-model';
 import type { buildConnector, Dispatcher, Pool } from 'undici';
 import { FailureError } from '../failure.ts';
 import { Intake, type Reading } from '../intake.ts';
-import { basicAuthorization } from './http-address.ts';
-import { openTunnel, proxyHeaders, TunnelDropped, TunnelRefused, unauthorized } from './proxy-tunnel.ts';
+import { openTunnel, TunnelDropped, TunnelRefused, unauthorized } from './proxy-tunnel.ts';
 
 const POOL_OPTIONS = {
   // A request that is written while the server closes the connection has an unknown outcome. So idle connections are
@@ -265,8 +264,8 @@ function connectionReset(): Error {
 function neverSent(error: Error): NeverSent {
   const code = errorCode(error);
   if (code === 'UND_ERR_CONNECT_TIMEOUT') return new NeverSent('no connection in time');
-  if (code !== undefined && /SELF_SIGNED|UNABLE_TO_(VERIFY_LEAF|GET_ISSUER)/.test(code))
-    return new NeverSent(`${code}: if a CA of your own signed its certificate, name that in NODE_EXTRA_CA_CERTS`);
+  const advice = certificateAdvice(error);
+  if (advice) return new NeverSent(`${code}: ${advice}`);
   return new NeverSent(code === undefined || code.startsWith('UND_ERR') ? error.message : code, { cause: error });
 }
 

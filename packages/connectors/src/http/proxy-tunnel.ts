@@ -6,10 +6,9 @@ import { once } from 'node:events';
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { isIP, isIPv6, type LookupFunction, type Socket } from 'node:net';
-import { bareHost, portOf } from '@belay/runtime';
+import { bareHost, portOf, proxyHeaders } from '@belay/runtime';
 import { errorCode, messageOf } from '@belay/workflow-model';
 import { FailureError } from '../failure.ts';
-import { basicAuthorization } from './http-address.ts';
 
 /** The proxy opens no tunnel to that port, or none at all. It may still forward plain HTTP. */
 export class TunnelRefused extends Error {}
@@ -18,10 +17,6 @@ export class TunnelRefused extends Error {}
 export class TunnelDropped extends TunnelRefused {}
 
 const REFUSALS = new Set([400, 403, 405, 501]);
-
-export function proxyHeaders(proxy: URL): Record<string, string> {
-  return proxy.username || proxy.password ? { 'proxy-authorization': basicAuthorization(proxy) } : {};
-}
 
 /**
  * Gives a socket that leads to `target`. With `lookup`, the name is resolved and checked here, and the proxy is given

@@ -1,10 +1,10 @@
 import type { ToolDescription } from '@belay/runtime';
-import { isJsonList, isJsonObject, type JsonObject } from '@belay/workflow-model';
+import { isJsonList, isJsonObject, type JsonObject, withoutNulls } from '@belay/workflow-model';
 import { FailureError } from '../failure.ts';
 import type { Connection } from './connection.ts';
 import { invalidAnswer } from './reply.ts';
 import type { ServerContext } from './server-context.ts';
-import { UNUSABLE, withoutNulls } from './wire/inbound.ts';
+import { UNUSABLE } from './wire/inbound.ts';
 
 const PAGE_MS = 30_000;
 const MOST_PAGES = 1000;

@@ -19,6 +19,12 @@ export function ownField(value: JsonObject, key: string): Json | undefined {
   return Object.hasOwn(value, key) ? value[key] : undefined;
 }
 
+/** Leaves out the object's own fields that are null, or only those that `isOptional` picks. It goes no deeper. */
+export function withoutNulls(holder: JsonObject, isOptional: (key: string) => boolean = () => true): JsonObject {
+  if (!Object.values(holder).includes(null)) return holder;
+  return Object.fromEntries(Object.entries(holder).filter(([key, value]) => value !== null || !isOptional(key)));
+}
+
 /** The value that the text holds, with each long number as text. Throws a `SyntaxError` if it is not JSON. */
 export function parseJsonOrThrow(text: string): Json {
   // Parse the original first, to check that it is JSON. Quoting its long numbers could make invalid text valid.

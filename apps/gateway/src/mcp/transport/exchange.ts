@@ -1,5 +1,5 @@
 import { parseJsonBody } from '@belay/platform';
-import { BelayError, DEEPEST_VALUE, isJsonObject, type Json } from '@belay/workflow-model';
+import { BelayError, DEEPEST_VALUE, isJsonObject, type Json, withoutNulls } from '@belay/workflow-model';
 import {
   INVALID_REQUEST,
   type JSONRPCMessage,
@@ -26,8 +26,7 @@ export interface Exchange {
 export function readBody(reply: FastifyReply): unknown {
   try {
     const body = parseJsonBody(reply.request.body);
-    if (!nestsDeeperThan(DEEPEST_MESSAGE, body))
-      return Array.isArray(body) ? body.map(withoutNulls) : withoutNulls(body);
+    if (!nestsDeeperThan(DEEPEST_MESSAGE, body)) return Array.isArray(body) ? body.map(tidyParams) : tidyParams(body);
     return refuse(reply, INVALID_REQUEST, `The request nests more than ${DEEPEST_MESSAGE} levels deep.`);
   } catch (error) {
     if (!(error instanceof BelayError)) throw error;
@@ -41,12 +40,12 @@ function nestsDeeperThan(levels: number, value: Json): boolean {
 }
 
 /** Some clients write null for `params`, or for one of them such as `cursor`, where MCP wants it left out. */
-function withoutNulls(message: Json): Json {
+function tidyParams(message: Json): Json {
   if (!isJsonObject(message)) return message;
   const { params = null, ...rest } = message;
   if (params === null) return rest;
   if (!isJsonObject(params)) return message;
-  return { ...rest, params: Object.fromEntries(Object.entries(params).filter(([, value]) => value !== null)) };
+  return { ...rest, params: withoutNulls(params) };
 }
 
 /**

@@ -1,6 +1,12 @@
 import type { Question } from '@belay/engine';
-import { isJsonObject, type Json, type JsonObject, numbersForSchema, schemaFault } from '@belay/workflow-model';
-import { withoutNulls } from '../wire/inbound.ts';
+import {
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  numbersForSchema,
+  schemaFault,
+  withoutNulls,
+} from '@belay/workflow-model';
 
 export const ELICIT = 'elicitation/create';
 export const CAPABILITIES = { elicitation: { form: {} } };

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject, parseJson, quoteLongNumbers } from '@belay/workflow-model';
+import { isJsonObject, type Json, parseJson, quoteLongNumbers } from '@belay/workflow-model';
 
 /** The error code of the answer that stands in for one too large to read. It never goes over the wire. */
 export const OVERSIZED = -31_413;
@@ -39,12 +39,6 @@ export function parseMessage(text: string): Json | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** Leaves out the object's own fields that are null, or only those that `isOptional` picks. It goes no deeper. */
-export function withoutNulls(holder: JsonObject, isOptional: (key: string) => boolean = () => true): JsonObject {
-  if (!Object.values(holder).includes(null)) return holder;
-  return Object.fromEntries(Object.entries(holder).filter(([key, value]) => value !== null || !isOptional(key)));
 }
 
 /** What to read in place of a line that is not UTF-8. If it is an answer, its call ends with an unknown outcome. */

@@ -1,9 +1,9 @@
 // Every message from a server passes through here, whatever its transport. Many servers write null for a field that they
 // leave out, and the SDK would refuse the whole message for it. A tool's own data and schemas are never touched.
-import { isJsonList, isJsonObject, type Json, type JsonObject, quote } from '@belay/workflow-model';
+import { isJsonList, isJsonObject, type Json, type JsonObject, quote, withoutNulls } from '@belay/workflow-model';
 import { SUPPORTED_PROTOCOL_VERSIONS } from '@modelcontextprotocol/client';
 import { textOfError } from '../reply.ts';
-import { FIRST_ID, NO_CODE, UNUSABLE, withoutNulls } from './inbound.ts';
+import { FIRST_ID, NO_CODE, UNUSABLE } from './inbound.ts';
 
 const jsonrpc = '2.0';
 

@@ -245,3 +245,16 @@ test("a run's workflow is given only to readers in its namespace", async () => {
   const replies = await Promise.all(strangers.map((stranger) => stranger.send('GET', `/runs/${id}/workflow`)));
   expect(replies.map(({ status }) => status)).toEqual([403, 404]);
 });
+
+test('a run says which event it waits for, and an operator sends it', async () => {
+  const paid = { id: 'paid', type: 'event', name: 'refund.updated', key: 're_1', output: 'news' };
+  const run = await api.run(steps('awaiting', paid, { id: 'done', type: 'end', result: '$news' }));
+  const page = await open(`/runs/${run.id}`);
+  await nodeIs(page, 'paid', 'waiting');
+  await page.getByText('It waits for the event "refund.updated" with the key "re_1".').waitFor();
+  await press(page, 'Send the event');
+  await page.getByLabel('Data').fill('{"status": "succeeded"}');
+  await press(page, 'Send');
+  await runIs(page, 'Completed');
+  expect((await api.settled(run.id)).output).toEqual({ status: 'succeeded' });
+});

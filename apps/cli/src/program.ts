@@ -2,6 +2,7 @@ import { VERSION } from '@belay/platform/this-package';
 import { Command } from 'commander';
 import { addChat } from './commands/chat.ts';
 import { addClusterCommands } from './commands/cluster.ts';
+import { addEvents } from './commands/events.ts';
 import { addExport } from './commands/export.ts';
 import { addGenerate } from './commands/generate.ts';
 import { addInit } from './commands/init.ts';
@@ -40,6 +41,7 @@ export function createProgram(): Command {
     addGenerate,
     addRuns,
     addItems,
+    addEvents,
     addWorkflows,
     addTools,
     addMcp,

@@ -5,6 +5,7 @@ import { Module } from '@nestjs/common';
 import { APP_FILTER, APP_GUARD, APP_PIPE } from '@nestjs/core';
 import { serveConsole } from './console/serve-console.ts';
 import { mountDocs } from './docs/api-docs.ts';
+import { EventsModule } from './events/events.module.ts';
 import { ExecutionSocket } from './executions/execution-socket.ts';
 import { ExecutionsModule } from './executions/executions.module.ts';
 import { GuidesModule } from './guides/guides.module.ts';
@@ -26,6 +27,7 @@ import { WorkflowsModule } from './workflows/workflows.module.ts';
     WorkflowsModule,
     ExecutionsModule,
     HooksModule,
+    EventsModule,
     ServersModule,
     KeysModule,
     McpModule,

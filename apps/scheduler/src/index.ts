@@ -2,13 +2,24 @@ import type { App } from '@belay/platform';
 import { Module } from '@nestjs/common';
 import { DeliveryService } from './deliveries/delivery.service.ts';
 import { NoticeService } from './deliveries/notice.service.ts';
+import { EventsService } from './events.service.ts';
 import { RetentionService } from './retention.service.ts';
 import { ScheduleService } from './schedules/schedule.service.ts';
 import { OwnRunSweeper, SweeperService, Sweepers } from './sweeps/sweeper.service.ts';
 
 export { OwnRunSweeper } from './sweeps/sweeper.service.ts';
 
-@Module({ providers: [Sweepers, SweeperService, ScheduleService, RetentionService, NoticeService, DeliveryService] })
+@Module({
+  providers: [
+    Sweepers,
+    SweeperService,
+    ScheduleService,
+    EventsService,
+    RetentionService,
+    NoticeService,
+    DeliveryService,
+  ],
+})
 class SchedulerModule {}
 
 export const scheduler: App = { module: SchedulerModule };

@@ -115,6 +115,13 @@ export function createClient(options: ClientOptions) {
           json: choice,
         }),
     },
+    events: {
+      /** Sends an event to the runs that wait for it, now or later. */
+      send: (
+        event: { name: string; key?: string | number | undefined; data?: Json | undefined },
+        call?: RequestOptions,
+      ) => http.json<{ id: string }>('POST', '/events', { ...call, json: event }),
+    },
     quarantine: {
       status: () => http.json<QuarantineStatus>('GET', '/quarantine'),
       /** Starts a quarantine. Call it when the database has been restored to an earlier state. */

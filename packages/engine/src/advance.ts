@@ -66,6 +66,7 @@ function apply(interpreter: Interpreter, event: RunEvent): void {
       interpreter.state.quarantine = null;
       return signalAll(interpreter, event);
     case 'worker_lost':
+    case 'event_sent':
       return signalAll(interpreter, event);
     case 'timer_fired':
       return event.path === DEADLINE_TIMER ? expire(interpreter) : signal(interpreter, event.path, event);
@@ -77,6 +78,7 @@ function apply(interpreter: Interpreter, event: RunEvent): void {
     case 'remote_ended':
     case 'remote_waiting':
     case 'item_handed_off':
+    case 'event_looked_up':
     case 'item_answered':
       return signal(interpreter, event.path, event);
   }

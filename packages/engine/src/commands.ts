@@ -6,6 +6,7 @@ import type { Origin } from './retry/earlier-step.ts';
 export type Command =
   | PrepareCall
   | SendCall
+  | LookForEvent
   /**
    * Stores a call, or a change to one, for a pool's worker to claim. Carry it out only once the event that caused it is
    * committed. Answer with `call_posted`, or with `call_ended` if the call was stopped before any worker claimed it.
@@ -98,4 +99,19 @@ export interface SendCall {
   /** In a retry: the earlier activation whose idempotency key it keeps, or whose child it retries. */
   readonly origin?: Origin | undefined;
   readonly resume: { readonly state: Json; readonly answer: Json } | undefined;
+}
+
+/**
+ * Asks to be sent `event_sent` for the next such event, and then looks for the first one whose number is above `after`.
+ * It may be carried out more than once. Answer with `event_looked_up`.
+ */
+export interface LookForEvent {
+  readonly type: 'look_for_event';
+  readonly path: string;
+  readonly look: number;
+  readonly name: string;
+  readonly key: string | null;
+  readonly after: number;
+  /** The run can never wait for this name with another key. */
+  readonly isSole: boolean;
 }

@@ -81,6 +81,15 @@ export type Signal =
       readonly by: string;
       readonly operation: string;
     }
+  /** An event has been stored that a step of the run may be waiting for. Hearing it twice does no harm. */
+  | { readonly type: 'event_sent'; readonly name: string; readonly key: string | null }
+  /** The answer to a `look_for_event`. */
+  | {
+      readonly type: 'event_looked_up';
+      readonly path: string;
+      readonly look: number;
+      readonly found: FoundEvent | null;
+    }
   | { readonly type: 'cancel_requested'; readonly by: string }
   /** The run's last worker went away with calls in flight. */
   | { readonly type: 'worker_lost' };
@@ -163,4 +172,12 @@ export function totalUsage(before: Usage | null | undefined, more: Usage): Usage
     input_tokens: (before?.input_tokens ?? 0) + more.input_tokens,
     output_tokens: (before?.output_tokens ?? 0) + more.output_tokens,
   };
+}
+
+/** An event that was sent to the run's namespace, where events are numbered in order. */
+export interface FoundEvent {
+  readonly number: number;
+  readonly key: string | null;
+  readonly data: Json;
+  readonly sentAt: number;
 }

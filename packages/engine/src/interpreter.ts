@@ -22,7 +22,7 @@ import type { Ending, Failure, Frame, Outcome, RunState, Variables } from './sta
 import { StateDraft } from './state-draft.ts';
 
 export type FrameSignal = Exclude<
-  Extract<Signal, { path: string } | { type: 'worker_lost' | 'upgraded' | 'quarantined' | 'released' }>,
+  Extract<Signal, { path: string } | { type: 'worker_lost' | 'event_sent' | 'upgraded' | 'quarantined' | 'released' }>,
   { type: 'item_handed_off' }
 >;
 
@@ -184,7 +184,7 @@ export class Interpreter extends StateDraft {
     this.recordWarnings();
     this.closeItem(frame, 'cancelled');
     const stored = this.state.frames.get(frame.path) ?? frame;
-    const { usage, reused } = stored;
+    const { usage, reused, eventNumber } = stored;
     if (error && stored.progress) this.#modules[this.blockOf(frame).kind].failed?.(this, stored, error);
     this.record(frame, {
       type: 'step_ended',
@@ -193,6 +193,7 @@ export class Interpreter extends StateDraft {
       error,
       ...(usage && { usage }),
       ...(reused && { reused }),
+      ...(eventNumber !== undefined && { eventNumber }),
     });
     returnPermits(this, frame);
     this.remove(frame);

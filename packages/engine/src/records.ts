@@ -1,4 +1,4 @@
-import type { CallTarget, Json, JsonObject } from '@belay/workflow-model';
+import type { CallTarget, EventAddress, Json, JsonObject } from '@belay/workflow-model';
 import type { Usage } from './events.ts';
 import type { Failure, RunStatus } from './state.ts';
 import type { ItemKind } from './work-items.ts';
@@ -17,7 +17,9 @@ export interface StepReference {
 }
 
 export type StepChange =
-  | { readonly type: 'step_started'; readonly input: Json; readonly target?: CallTarget }
+  | { readonly type: 'step_started'; readonly input: Json; readonly target?: CallTarget; readonly event?: EventAddress }
+  /** An event step has found nothing to take yet. */
+  | ({ readonly type: 'event_awaited' } & EventAddress)
   /** An approver replaced the call's arguments. */
   | { readonly type: 'step_edited'; readonly input: Json }
   | { readonly type: 'step_retrying'; readonly attempt: number; readonly reason: string; readonly delayMs: number }
@@ -35,6 +37,8 @@ export interface StepEnd {
   readonly usage?: Usage;
   /** The result or failure was reused from an earlier run. Nothing was sent, and nobody was asked. */
   readonly reused?: true;
+  /** The event that the step took. */
+  readonly eventNumber?: number;
 }
 
 export type ItemEnd = 'completed' | 'cancelled' | 'expired';

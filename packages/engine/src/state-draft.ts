@@ -1,4 +1,4 @@
-import type { Block, CallTarget, Json, Plan } from '@belay/workflow-model';
+import type { Block, CallTarget, EventAddress, Json, Plan } from '@belay/workflow-model';
 import type { Command } from './commands.ts';
 import { totalUsage, type Usage } from './events.ts';
 import { blockOf } from './plan-index.ts';
@@ -56,10 +56,10 @@ export class StateDraft {
   }
 
   /** Puts the frame in the run's history, if its block is shown and it is not there yet. */
-  begin(frame: Frame, input: Json, target?: CallTarget): void {
+  begin(frame: Frame, input: Json, target?: CallTarget, event?: EventAddress): void {
     if (this.blockOf(frame).step === undefined || this.#stored(frame).step !== undefined) return;
     this.update(frame, { step: ++this.state.steps });
-    this.record(frame, { type: 'step_started', input, ...(target && { target }) });
+    this.record(frame, { type: 'step_started', input, ...(target && { target }), ...(event && { event }) });
   }
 
   record(frame: Frame, change: StepChange): void {

@@ -76,6 +76,8 @@ export interface Frame<Progress = object | null> {
   readonly writes?: Variables | undefined;
   readonly usage?: Usage | undefined;
   readonly reused?: true;
+  /** The event that it has taken. */
+  readonly eventNumber?: number;
   /** How many permits it holds. */
   readonly permits?: number;
   /** On a graph that has permits: how many are held, and the paths of the frames that wait for one. */
@@ -142,6 +144,8 @@ export interface RunState {
   readonly unsettled: Map<string, UnsettledCall>;
   /** When the run's quarantine began, or null if it is not in one. */
   readonly quarantine: number | null;
+  /** The events that the run has taken, and for each name and key the number up to which it has read. */
+  readonly events?: Map<string, number>;
 }
 
 export function initialState(input: JsonObject): RunState {

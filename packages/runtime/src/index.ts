@@ -25,6 +25,7 @@ export {
 } from './access/principal.ts';
 export { batched } from './batched.ts';
 export { caseSettingsOf, DocumentWork, threadLimitsFor } from './documents/document-work.ts';
+export { tellRuns } from './events/tell-runs.ts';
 export { FairLimit, type Share } from './fair-limit.ts';
 export {
   bareHost,
@@ -52,6 +53,7 @@ export {
   type RunConnections,
   type Unprepared,
 } from './ports/connector.ts';
+export { type EventHead, EventStore, type OpenWait } from './ports/event-store.ts';
 export { IdempotencyStore, type RequestKey, type Reservation } from './ports/idempotency-store.ts';
 export {
   type ClaimedRun,

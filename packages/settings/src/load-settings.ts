@@ -134,6 +134,8 @@ function toLimits(written: Config['values']['limits']): Settings['limits'] {
     streamsPerKey: written.streams_per_key,
     requestMemoryBytes: written.request_memory,
     recoveries: written.recoveries,
+    storedEvents: written.stored_events,
+    storedEventBytes: written.stored_events_size,
   };
 }
 

@@ -241,6 +241,8 @@ const limitsSchema = z.strictObject({
   streams_per_key: count.default(1000),
   request_memory: size.prefault('192 MiB'),
   recoveries: z.int().min(0).default(8),
+  stored_events: z.int().min(1).max(1_000_000_000).default(100_000),
+  stored_events_size: size.prefault('1 GiB'),
 });
 
 const workerSchema = z.strictObject({

@@ -72,6 +72,8 @@ export abstract class Settings {
     readonly streamsPerKey: number;
     readonly requestMemoryBytes: number;
     readonly recoveries: number;
+    readonly storedEvents: number;
+    readonly storedEventBytes: number;
   };
   abstract readonly worker: {
     /** The pools that this process serves. Only workers of the default one drive runs. */

@@ -10,6 +10,7 @@ import { isOutageReport } from './outages.ts';
 import { openPrisma } from './prisma.ts';
 import { BacklogStore } from './stores/backlog-store.ts';
 import { DeliveryStore } from './stores/delivery-store.ts';
+import { eventStore } from './stores/event-store.ts';
 import { GuideSessionStore } from './stores/guide-session-store.ts';
 import { idempotencyStore } from './stores/idempotency-store.ts';
 import { itemStore } from './stores/item-store.ts';
@@ -53,6 +54,7 @@ export async function openStore(url: string, { losslessFailover = false, logger 
     quarantine: new QuarantineStore(database),
     plans: planStore(prisma, database),
     items: itemStore(prisma, database),
+    events: eventStore(database),
     workflows: workflowStore(prisma, database),
     schedules: new ScheduleStore(database),
     keys: keyStore(prisma, database),

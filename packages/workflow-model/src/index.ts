@@ -57,6 +57,7 @@ export { chooseJob } from './formats/jobs.ts';
 export { stepsJsonSchema } from './formats/steps/schema.ts';
 export { inputOfTick } from './formats/triggers.ts';
 export { chooseWebhook } from './formats/webhook-expressions.ts';
+export { eventInterests, fixedEventName, soleWaits } from './plan/awaited-events.ts';
 export type * from './plan/blocks.ts';
 export type * from './plan/expression.ts';
 export type * from './plan/model-turn.ts';
@@ -85,6 +86,7 @@ export { completeCatalog, resolveToolName, type ToolResolution, toolsMeant } fro
 export { type ServiceBindings, serversUsed, toolsWanted } from './tools/tool-uses.ts';
 export { Ticks } from './values/cron.ts';
 export { parseDuration } from './values/duration.ts';
+export * from './values/event-address.ts';
 export * from './values/json.ts';
 export {
   compareNumbers,

@@ -14,6 +14,7 @@ import {
 } from '@belay/platform';
 import { openMessaging, ownWorkerFirst, soloMessaging } from '@belay/queue';
 import {
+  EventStore,
   IdempotencyStore,
   ItemStore,
   JournalStore,
@@ -142,6 +143,7 @@ function storeProviders(stores: PostgresStore) {
     provideValue(RunStore, stores.runs),
     provideValue(PlanStore, stores.plans),
     provideValue(ItemStore, stores.items),
+    provideValue(EventStore, stores.events),
     provideValue(WorkflowStore, stores.workflows),
     provideValue(KeyStore, stores.keys),
     provideValue(IdempotencyStore, stores.idempotency),

@@ -1,4 +1,5 @@
 import type { RunUpdate } from '@belay/client';
+import { describeEvent } from '@belay/workflow-model';
 import { placeOf, tell, tellPart } from './output.ts';
 
 const MARGIN = '    │ ';
@@ -70,6 +71,8 @@ export class Progress {
           ? tell(`  ✗ ${name} failed (${took})`, 'red')
           : tell(`  - ${name} cancelled`, 'yellow');
       }
+      case 'event_awaited':
+        return tell(`  ? ${name} is waiting for ${describeEvent(update.event)}`, 'cyan');
       case 'work_item_opened':
         return tell(`  ? ${name} is waiting for someone`, 'cyan');
       case 'work_item_closed':

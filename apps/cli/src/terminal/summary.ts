@@ -1,4 +1,5 @@
 import type { Client, Run, WorkItem } from '@belay/client';
+import { describeEvent } from '@belay/workflow-model';
 import { headline } from './ask.ts';
 import { printJson, tell } from './output.ts';
 
@@ -18,8 +19,13 @@ export async function summarise(client: Client, run: Run): Promise<void> {
   if (run.status === 'cancelled') return tell(`Run ${run.id} was cancelled.`, 'yellow');
   if (run.status !== 'waiting')
     return tell(`Run ${run.id} is still ${run.status}. Follow it with: belay runs watch ${run.id}`);
-  tell(`Run ${run.id} is waiting for someone:`, 'bold');
-  for await (const item of client.workItems.list({ run_id: run.id })) {
+  const items = await Array.fromAsync(client.workItems.list({ run_id: run.id }));
+  const events = run.steps.flatMap(({ id, status, event }) => (event && status === 'waiting' ? [{ id, event }] : []));
+  tell(`Run ${run.id} is waiting for ${items.length > 0 ? 'someone' : 'an event'}:`, 'bold');
+  for (const { id, event } of events)
+    tell(`  ${id} waits for ${describeEvent(event)}. Send it with: belay events send`);
+  if (items.length + events.length === 0) tell('  A child run waits for it. Find that with: belay runs list');
+  for (const item of items) {
     tell(`  ${headline(item, run.id)}`);
     for (const line of [...dataOf(item), ...answersTo(item).map((words) => `belay items ${words}`)])
       tell(`    ${line}`);

@@ -46,8 +46,9 @@ export class WorkItemPrompter {
       await this.#progress.holdDuring(() => this.put(item, signal));
       return false;
     }
-    if (!isWaitedFor) return false;
-    const { status } = await this.#client.runs.get(this.#runId, { signal });
+    // With no item, the run may wait for an event. Someone at a terminal can watch it come, but a script must not hang.
+    if (!isWaitedFor && canAsk()) return false;
+    const { status } = await this.#client.runs.get(this.#runId, { signal, steps: false });
     return status === 'waiting' && !this.#nudge.signal.aborted;
   }
 

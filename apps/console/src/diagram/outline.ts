@@ -1,4 +1,5 @@
 import type { Block, CallBlock, FlowBlock, GraphBlock, Plan } from '@belay/workflow-model';
+import { fixedEventName } from '@belay/workflow-model';
 
 export type StepKind =
   | 'tool'
@@ -10,6 +11,7 @@ export type StepKind =
   | 'workflow'
   | 'person'
   | 'timer'
+  | 'event'
   | 'branch'
   | 'set'
   | 'loop'
@@ -86,6 +88,7 @@ export function outlinePlan(plan: Plan, job?: string | null): Outline {
       }
       case 'call':
       case 'wait':
+      case 'event':
       case 'set':
         entry.next.push({ to: exit });
         return;
@@ -166,6 +169,8 @@ function describe(block: Block, branches: boolean, plan: Plan): Description {
     case 'wait':
       if (!block.item) return { kind: 'timer', detail: 'Sleep' };
       return { kind: 'person', detail: block.item.kind === 'approval' ? 'Approval' : 'Question' };
+    case 'event':
+      return { kind: 'event', detail: `Event: ${fixedEventName(block) ?? 'computed name'}` };
     case 'set':
       return branches ? { kind: 'branch', detail: 'Choose a route' } : { kind: 'set', detail: 'Compute' };
     case 'each':

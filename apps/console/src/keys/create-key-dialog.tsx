@@ -14,6 +14,7 @@ const SCOPES: readonly [Scope, string][] = [
   ['run', 'Start, cancel and retry runs, and answer questions.'],
   ['approve', 'Approve or reject, and settle unknown outcomes.'],
   ['write', 'Save and delete workflows.'],
+  ['events', 'Send events to runs.'],
   ['admin', 'All of these, and manage keys.'],
 ];
 

@@ -1,4 +1,5 @@
 import type { RunStatus, RunUpdate, Step } from '@belay/client';
+import { describeEvent } from '@belay/workflow-model';
 
 const MOST_LINES = 10_000;
 
@@ -118,6 +119,11 @@ function effectOf(update: Exclude<RunUpdate, { type: 'run_status' }>, step: Live
         message: status === 'cancelled' ? 'Cancelled.' : reused ? 'Reused from the earlier run.' : 'Completed.',
       };
     }
+    case 'event_awaited':
+      return {
+        change: { status: 'waiting', event: update.event },
+        message: `Waiting for ${describeEvent(update.event)}.`,
+      };
     case 'work_item_opened':
       return { change: { status: 'waiting' }, level: 'warning', message: `Waiting for an answer: ${update.prompt}` };
     case 'work_item_closed':

@@ -16,6 +16,7 @@ import { Page } from '../ui/page.tsx';
 import { Empty, ErrorNotice, Loaded, Loading, Notice } from '../ui/states.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { Ago, Elapsed } from '../ui/time.tsx';
+import { AwaitedEvents } from './awaited-events.tsx';
 import { Log } from './log.tsx';
 import { markNodes } from './node-states.ts';
 import { CancelDialog, RetryDialog } from './run-actions.tsx';
@@ -152,6 +153,7 @@ function RunView({ run }: { readonly run: Run }) {
               items.data?.map((item) => (
                 <ItemCard key={item.id} item={item} className="border-warning/50 p-4 sm:p-4" />
               ))}
+            {!hasEnded && <AwaitedEvents steps={live.steps} />}
             <Streams steps={live.steps} />
           </div>
           <div className="bg-card p-5 max-lg:border-t">

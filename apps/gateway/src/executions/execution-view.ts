@@ -8,6 +8,7 @@ import {
   type RunUpdate,
 } from '@belay/runtime';
 import type { Json } from '@belay/workflow-model';
+import { describeEvent } from '@belay/workflow-model';
 import { z } from 'zod';
 
 const nodeStates = {
@@ -146,6 +147,8 @@ function describe(update: Exclude<RunUpdate, TokenUpdate>): {
         message:
           `${update.progress}${update.total === undefined ? '' : ` of ${update.total}`} ${update.message ?? ''}`.trim(),
       };
+    case 'event_awaited':
+      return { state: 'pending', message: `Waiting for ${describeEvent(update.event)}.` };
     case 'work_item_opened':
       return {
         state: 'pending',

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import type { WorkflowKey } from '@belay/runtime';
+import { type WorkflowStore } from '@belay/runtime';
 import { checkInput, isJsonObject, type Json, type Plan } from '@belay/workflow-model';
 import { v5 as nameBasedUuid } from 'uuid';
 import { headerOf, type Signature, type SignedRequest, type Verified } from './signatures.ts';
@@ -15,6 +16,9 @@ export interface DeliveryKeys {
   readonly sought: readonly string[];
   /** The keys to store for a new delivery. */
   readonly recorded: readonly string[];
+  /** The keys of the id that its sender gave it, if it has one. The first is the one that is stored. */
+  readonly idKeys: readonly string[];
+  readonly bodyKey: string;
 }
 
 /**
@@ -26,13 +30,15 @@ export function keysOfDelivery(
   request: SignedRequest,
   { signature, others }: Verified,
   readBody: () => Json,
+  sender?: string,
 ): DeliveryKeys {
   const keyOf = (...names: string[]) => nameBasedUuid(JSON.stringify([namespace, id, ...names]), DELIVERIES);
   const bodyKey = keyOf(hash('sha256', request.body));
+  const idKey = (...names: string[]) => (sender === undefined ? keyOf(...names) : keyOf('sender', sender, ...names));
   const keysUnder = ({ id: signedId, scheme: { name, idField } }: Signature): [runId: string, ...more: string[]] => {
-    if (signedId !== undefined) return [keyOf(signedId)];
+    if (signedId !== undefined) return [idKey(signedId)];
     const eventId = idField && textField(readBody(), idField);
-    return eventId ? [keyOf(name, eventId), bodyKey] : [bodyKey];
+    return eventId ? [idKey(name, eventId), bodyKey] : [bodyKey];
   };
   const own = keysUnder(signature);
   // A replay may keep only one of a request's signatures, so the delivery is recorded under each.
@@ -40,13 +46,40 @@ export function keysOfDelivery(
   // GitHub's unsigned id can mark a request as a repeat, as when a sender serialises the body again. It gets a prefix,
   // so that a forged one cannot collide with a signed id. Version 0.1 stored it without, so that is looked up too.
   const unsignedId = signature.scheme.name === 'github' && headerOf(request, 'x-github-delivery');
-  const unsigned = unsignedId ? [keyOf('unsigned', unsignedId)] : [];
+  const unsigned = unsignedId ? [idKey('unsigned', unsignedId)] : [];
+  const sought = [...own, ...unsigned, ...(unsignedId ? [idKey(unsignedId)] : [])];
   return {
     runId: own[0],
     otherRunIds: aliases.map(([runId]) => runId).filter((runId) => runId !== own[0]),
-    sought: [...own, ...unsigned, ...(unsignedId ? [keyOf(unsignedId)] : [])],
+    sought,
+    idKeys: sought.filter((key) => key !== bodyKey),
+    bodyKey,
     recorded: [...new Set([...own, ...unsigned, ...aliases.flat()])],
   };
+}
+
+/**
+ * For a workflow with several secrets, which may be those of several senders, or of one that is changing its secret. An
+ * id belongs to the first delivery that has it, and to any later one with the same body or the same secret. Any other
+ * delivery is another sender's: this then gives its secret's variable, under which its ids are kept apart.
+ */
+export async function senderOfId(
+  store: WorkflowStore,
+  namespace: string,
+  { idKeys, bodyKey }: DeliveryKeys,
+  variables: readonly string[],
+): Promise<string | undefined> {
+  const [id] = idKeys;
+  if (id === undefined) return undefined;
+  const find = (key: string) => store.findDelivery(namespace, [key]);
+  const first = nameBasedUuid('first', id);
+  // A delivery from before the workflow had several secrets, or from version 0.1, does not say whose it was.
+  if ((await store.findDelivery(namespace, idKeys)) && !(await find(first))) return undefined;
+  // One statement notes the first body under the id, and the first under each secret. A later one changes neither.
+  const firstOfSecrets = [...new Set(variables)].map((variable) => nameBasedUuid(`first of ${variable}`, id));
+  await store.recordDelivery({ namespace, runId: bodyKey }, [first, ...firstOfSecrets]);
+  const [firstBody, ...ownBodies] = await Promise.all([first, ...firstOfSecrets].map(find));
+  return [bodyKey, ...ownBodies].includes(firstBody ?? null) ? undefined : variables[0];
 }
 
 function textField(body: Json, name: string): string {

@@ -1,7 +1,8 @@
 import { ServingModule } from '@belay/platform';
 import { Module } from '@nestjs/common';
+import { EventsModule } from '../events/events.module.ts';
 import { HooksController } from './hooks.controller.ts';
 import { Webhooks } from './webhooks.ts';
 
-@Module({ imports: [ServingModule], controllers: [HooksController], providers: [Webhooks] })
+@Module({ imports: [ServingModule, EventsModule], controllers: [HooksController], providers: [Webhooks] })
 export class HooksModule {}

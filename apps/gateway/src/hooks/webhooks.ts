@@ -19,6 +19,7 @@ import { Settings } from '@belay/settings';
 import {
   BelayError,
   chooseWebhook,
+  type EventAddress,
   isJsonObject,
   type Json,
   type Plan,
@@ -26,7 +27,8 @@ import {
 } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { type DeliveryKeys, keysOfDelivery, keysOfInput } from './delivery-keys.ts';
+import { Events } from '../events/events.ts';
+import { type DeliveryKeys, keysOfDelivery, keysOfInput, senderOfId } from './delivery-keys.ts';
 import { type HookRequest, isForm, readBody } from './read-body.ts';
 import { headerOf, type Verified, verifyRequest } from './signatures.ts';
 
@@ -37,7 +39,9 @@ export const webhookReceiptSchema = z
     id: z
       .uuid()
       .nullable()
-      .describe("The run's id. Null if none starts: no trigger's `if` holds, or it is GitHub's ping."),
+      .describe(
+        "The run's id. Null if none starts: no trigger's `if` holds, it sends an event, or it is GitHub's ping.",
+      ),
   })
   .meta({ id: 'WebhookReceipt' });
 
@@ -72,6 +76,7 @@ export class Webhooks {
     private readonly runs: RunStore,
     private readonly plans: PlanCache,
     private readonly launcher: Launcher,
+    private readonly events: Events,
     private readonly settings: Settings,
     private readonly logger: Logger,
   ) {
@@ -94,12 +99,16 @@ export class Webhooks {
     const { workflows, runs } = this;
     const { workflow, request, signature, plan } = delivery;
     const { namespace } = workflow;
-    const keys = keysOfDelivery(workflow, request, delivery, delivery.body);
+    const plainKeys = keysOfDelivery(workflow, request, delivery, delivery.body);
+    const variables = delivery.hooks.map(({ variable }) => variable);
+    const sender =
+      new Set(delivery.secrets).size > 1 ? await senderOfId(workflows, namespace, plainKeys, variables) : undefined;
+    const keys = sender === undefined ? plainKeys : keysOfDelivery(workflow, request, delivery, delivery.body, sender);
     const run = { runId: keys.runId, namespace };
     // A repeat gets its first run's id without its input being checked again, since the workflow may have changed
     // since.
     const known = await this.#findRepeated(namespace, keys);
-    if (known) return known;
+    if (known) return (await this.events.wasSent(namespace, known)) ? null : known;
     if (headerOf(request, 'x-github-event') === 'ping') return null;
     // The run exists already if a gateway died before it recorded the delivery.
     if (!(await runs.status(run))) {
@@ -114,6 +123,11 @@ export class Webhooks {
       }
       const chosen = this.#chooseTrigger(delivery);
       if (!chosen) return null;
+      if (chosen.event) {
+        await this.#sendEvent(delivery, run.runId, chosen.event, chosen.input);
+        await workflows.recordDelivery(run, keys.recorded);
+        return null;
+      }
       await this.#launch(delivery, run.runId, chosen.trigger, chosen.input);
     }
     await workflows.recordDelivery(run, keys.recorded);
@@ -151,6 +165,13 @@ export class Webhooks {
     const name = TRIGGER_NAMES.webhook;
     const sender = { id: name, name, namespace, scopes: ['run'], roles: [], isOperator: false } as const;
     await this.launcher.launch(sender, { workflow: id, input, job: job ?? undefined, runId });
+  }
+
+  async #sendEvent({ workflow, secrets }: Delivery, id: string, event: EventAddress, data: Json): Promise<void> {
+    const { namespace } = workflow;
+    await this.#countRequest(JSON.stringify([namespace, workflow.id]));
+    new SecretGuard(secrets).check(BODY, writeBounded([event, data], "The event's data", Infinity));
+    await this.events.accept({ id, namespace, ...event, data, isDelivery: true });
   }
 
   async #verify(workflow: WorkflowKey, request: HookRequest): Promise<Delivery> {

@@ -255,6 +255,13 @@ export class RunDriver implements Committer {
         return outbox.add(() =>
           this.#inBackground(async () => this.#post(await context.poolPost.post(this.#sender, command))),
         );
+      case 'look_for_event':
+        return outbox.add(() =>
+          this.#inBackground(async () => {
+            const found = await context.journal.lookForEvent(this.#lease.run, command);
+            this.#post({ type: 'event_looked_up', path: command.path, look: command.look, found });
+          }),
+        );
       case 'answer_item':
         return outbox.add(() => this.#throughInbox(() => answerItem(context, this.#sender, command)));
       case 'cancel_remote':

@@ -6,10 +6,12 @@ import {
   checkShape,
   chooseJob,
   type DocumentPath,
+  eventAddressFault,
   isJsonList,
   isJsonObject,
   type Json,
   type Plan,
+  readEventAddress,
 } from '@belay/workflow-model';
 import { z } from 'zod';
 import { readMock } from './read-mock.ts';
@@ -63,6 +65,7 @@ class CaseReader {
       cancel,
       timeline,
       timeouts,
+      events: this.#events(written, now),
       job: job.ok ? job.job : null,
       input: input.ok ? input.input : {},
       tools: new Map(Object.entries(written.tools ?? {})),
@@ -71,6 +74,15 @@ class CaseReader {
       expect: this.#expectation(written),
       locate: (path) => this.#checking.document.locate([...this.#at, ...path], 'key'),
     };
+  }
+
+  #events({ events = [] }: Written, now: number): TestCase['events'] {
+    const read = events.flatMap(({ name, key, data = null, after = 0 }, index) => {
+      const fault = eventAddressFault(name, key);
+      if (fault) this.#refuse(['events', index], 'bad_event', fault);
+      return fault ? [] : [{ ...readEventAddress(name, key, 'bad_event'), data, sentAt: now + after }];
+    });
+    return read.toSorted((a, b) => a.sentAt - b.sentAt).map((event, index) => ({ ...event, number: index + 1 }));
   }
 
   #expectation({ expect: written = {}, cancel }: Written): Expectation {

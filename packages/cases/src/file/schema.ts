@@ -85,7 +85,18 @@ function caseWith<Part extends z.ZodType>(parts: Record<'mocks' | 'arguments' | 
     mocks: named(parts.mocks).optional().describe('By step id or path. A list gives one per call.'),
     answers: named(anyValue).optional().describe('For work items, by step id or path. A list gives one per item.'),
     by: z.string().optional().describe('Who answers. Default: tester.'),
-    timeouts: listOf(z.string()).optional().describe('The work items that nobody answers in time.'),
+    timeouts: listOf(z.string()).optional().describe('The work items and event steps whose time runs out.'),
+    events: z
+      .array(
+        z.strictObject({
+          name: z.string(),
+          key: anyValue.meta({ type: ['string', 'number'] }).optional(),
+          data: anyValue.optional(),
+          after: duration.optional().describe('How long after the start it is sent. Default: at once.'),
+        }),
+      )
+      .optional()
+      .describe('The events that are sent to the run.'),
     cancel: z.boolean().optional().describe('Cancel the run once it has nothing left to do but wait.'),
     timeline: z.array(timelineEntry).max(1_000_000).optional().describe('The order in which things end, and when.'),
     expect: z

@@ -76,6 +76,8 @@ export class StepKeys {
         if (block.item?.kind === 'input') this.#inputs.add(block.step).add(shapeOf(path));
         if (block.item) this.#add('item', block.step, path);
         return;
+      case 'event':
+        return this.#add('item', block.step, path);
       case 'set':
       case 'end':
         return;

@@ -1,3 +1,4 @@
+import type { FoundEvent } from '@belay/engine';
 import type { DocumentPath, Json, JsonObject, Launch, Position } from '@belay/workflow-model';
 import type { z } from 'zod';
 import type { caseSchema, errorSchema, Mock, TimelineEntry, ToolFacts } from './schema.ts';
@@ -36,6 +37,8 @@ export interface TestCase {
   readonly answers: Keyed<Json>;
   readonly by: string;
   readonly timeouts: Keyed<true>;
+  /** In the order in which they are sent. */
+  readonly events: readonly (FoundEvent & { readonly name: string })[];
   readonly cancel: boolean;
   readonly timeline: readonly TimelineEntry[];
   readonly expect: Expectation;

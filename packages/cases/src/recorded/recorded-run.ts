@@ -9,9 +9,17 @@ import {
   type RunState,
   targetName,
 } from '@belay/engine';
-import { type CallTarget, isJsonObject, type Json, type JsonObject, type Plan } from '@belay/workflow-model';
+import {
+  type CallTarget,
+  type EventAddress,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  type Plan,
+} from '@belay/workflow-model';
 import { CallNames } from '../run/call-names.ts';
 import type { Visit } from '../run/case-entries.ts';
+import { pathOfEvent } from '../run/case-events.ts';
 import { asMock } from './as-mock.ts';
 import { type Attempt, Transcript } from './transcript.ts';
 
@@ -25,6 +33,8 @@ export class RecordedRun {
   state: RunState;
   startedAt = 0;
   readonly #names = new CallNames();
+  /** What each event step waits for, by path. */
+  readonly #awaited = new Map<string, EventAddress>();
   readonly #steps = new Map<string, Visit & { readonly target: CallTarget | undefined }>();
   /** The attempt under way at each path, and the attempts by their tickets. */
   readonly #open = new Map<string, Attempt>();
@@ -109,6 +119,8 @@ export class RecordedRun {
         if (records.some(({ type }) => type === 'item_closed')) this.#answer(event.path, event.output, at, event.by);
         return;
       case 'call_posted':
+      case 'event_sent':
+      case 'event_looked_up':
       case 'call_held_up':
       case 'item_handed_off':
       case 'remote_waiting':
@@ -165,6 +177,9 @@ export class RecordedRun {
       this.#steps.set(path, { path, name: this.#names.nameOf(id, path), target: record.target });
     const step = this.#steps.get(path);
     if (record.type === 'item_closed' && record.status !== 'completed') this.transcript.hasUnanswered = true;
+    if (record.type === 'step_started' && record.event) this.#awaited.set(path, record.event);
+    const awaited = this.#awaited.get(path);
+    if (step && awaited && record.type === 'step_ended') return this.#noteEvent(step, awaited, record);
     if (step && record.type === 'item_closed' && record.status === 'expired') this.transcript.timeouts.push(step);
     if (!step || record.type !== 'step_ended') return;
     if (step.target?.kind === 'model')
@@ -190,6 +205,15 @@ export class RecordedRun {
     const isSigned = typeof by === 'string' && typeof signedAt === 'string' && 'approved' in decision;
     if (isSigned) this.#answer(path, decision, Date.parse(signedAt), by);
     else this.#answer(path, output, at);
+  }
+
+  /** The test sends each event at the moment when the run took it, so that the same step takes it. */
+  #noteEvent(step: Visit, awaited: EventAddress, end: Extract<RunRecord, { type: 'step_ended' }>): void {
+    const { events, moments, timeouts } = this.transcript;
+    if (end.error?.code === 'timed_out') timeouts.push(step);
+    if (end.eventNumber === undefined) return;
+    const number = events.push({ ...awaited, data: end.output, at: end.at });
+    moments.push({ path: pathOfEvent(number), at: end.at });
   }
 
   #watch(given: Command): void {

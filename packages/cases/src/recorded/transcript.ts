@@ -1,5 +1,5 @@
 import type { CallOutcome } from '@belay/engine';
-import type { CallTarget, Json, JsonObject } from '@belay/workflow-model';
+import type { CallTarget, EventAddress, Json, JsonObject } from '@belay/workflow-model';
 import type { Visit } from '../run/case-entries.ts';
 import { asMock } from './as-mock.ts';
 
@@ -34,6 +34,8 @@ export class Transcript {
   answers: Answer[] = [];
   moments: Moment[] = [];
   readonly timeouts: Visit[] = [];
+  /** The events that the run took, each with the time at which it did. */
+  readonly events: (EventAddress & { readonly data: Json; readonly at: number })[] = [];
   /** Whether a work item was closed with no answer. */
   hasUnanswered = false;
 

@@ -72,11 +72,21 @@ function givens(recorded: RecordedRun, keyOf: KeyOf, isTimed: boolean): JsonObje
     // A single answer applies to every visit, so it would also answer a work item that the run left open. A list does
     // not.
     ...section('answers', keyed(answers, keyOf, state.status === 'waiting' || hasUnanswered || timeouts.length > 0)),
+    ...section('events', eventsOf(recorded, isTimed)),
     ...(by !== TESTER && { by }),
     ...section('timeouts', [...new Set(timeouts.map(keyOf))]),
     ...(state.status === 'cancelled' && { cancel: true }),
     ...(isTimed && section('timeline', timeline)),
   };
+}
+
+function eventsOf({ transcript, startedAt }: RecordedRun, isTimed: boolean): Json[] {
+  return transcript.events.map(({ name, key, data, at }) => ({
+    name,
+    ...(key !== null && { key }),
+    data,
+    ...(isTimed && { after: `${Math.max(at - startedAt, 1)}ms` }),
+  }));
 }
 
 /** What the settings and the servers said, so that the case does the same in a folder that has neither. */

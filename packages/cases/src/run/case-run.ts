@@ -13,6 +13,7 @@ import type { Lock } from '@belay/workflow-model/lock';
 import type { TestCase } from '../file/test-case.ts';
 import { Agenda } from './agenda.ts';
 import { CaseEntries, type Visit } from './case-entries.ts';
+import { CaseEvents } from './case-events.ts';
 import { CaseFailure } from './case-failure.ts';
 import { KnownTools } from './known-tools.ts';
 import { MockedCalls } from './mocked-calls.ts';
@@ -35,6 +36,7 @@ export class CaseRun {
   readonly calls: MockedCalls;
   readonly answers: CaseEntries<Json>;
   readonly timeouts: CaseEntries<true>;
+  readonly events: CaseEvents;
   readonly reached = new Set<string>();
   readonly openItems = new Map<string, OpenItem>();
   state: RunState;
@@ -60,6 +62,7 @@ export class CaseRun {
     this.calls = new MockedCalls(mocks, new KnownTools(tools, settings, lock), settings.limits, this.#agenda);
     this.answers = new CaseEntries(testCase.answers);
     this.timeouts = new CaseEntries(testCase.timeouts);
+    this.events = new CaseEvents(testCase, this.#agenda, this.timeouts);
     this.state = initialState(testCase.input);
     const limits = { activations, valueBytes, runBytes, cancelGraceMs: 0 };
     const run = { id: 'test-run', workflow_id: plan.id, started_by: 'test', context_id: null };
@@ -99,10 +102,11 @@ export class CaseRun {
   #letsTimePass(cancels: boolean): boolean {
     if (this.state.status !== 'waiting') return !cancels;
     for (const { timesOut } of this.openItems.values()) if (timesOut) return true;
-    return false;
+    return this.events.needsTime;
   }
 
   #note(record: RunRecord): void {
+    this.events.note(record);
     if (record.type === 'step_started') this.reached.add(record.id);
     else if (record.type === 'item_opened') this.#open(record);
     else if (record.type === 'item_closed') {
@@ -140,6 +144,8 @@ export class CaseRun {
         return [this.calls.prepare(command.path, command.target)];
       case 'send_call':
         return this.calls.send(command, this.#now);
+      case 'look_for_event':
+        return [this.events.look(command)];
       case 'abort_call':
         return [this.calls.abort(command.path)];
       case 'cancel_remote':

@@ -1,5 +1,5 @@
 import { hasEnded } from '@belay/engine';
-import { type JsonObject, listNames, ownField, quote } from '@belay/workflow-model';
+import { describeEvent, type JsonObject, listNames, ownField, quote } from '@belay/workflow-model';
 import type { Entry, Expectation } from '../file/test-case.ts';
 import type { Mismatch } from './case-failure.ts';
 import type { CaseRun } from './case-run.ts';
@@ -19,6 +19,8 @@ export function* compare(expect: Expectation, run: CaseRun): Generator<Mismatch>
   }
   for (const { path, timesOut } of run.openItems.values())
     if (timesOut) yield { at: ['timeouts'], message: `The work item at ${path} has no timeout.` };
+  for (const [path, { timesOut }] of run.events.waits)
+    if (timesOut) yield { at: ['timeouts'], message: `The event step at ${path} has no timeout.` };
   const { sent } = run.calls;
   if (expect.calls)
     yield* about(
@@ -40,11 +42,14 @@ export function* compare(expect: Expectation, run: CaseRun): Generator<Mismatch>
   }
 }
 
-function whySo({ state, openItems }: CaseRun): string {
+function whySo({ state, openItems, events }: CaseRun): string {
   const error = state.ending?.error;
   if (error) return `${error.step === null ? '' : ` at ${error.step}`} (${error.code}): ${error.message}`;
   if (hasEnded(state.status)) return '';
   const [item] = openItems.values();
+  const [wait] = events.waits.values();
+  if (wait && !item)
+    return `. Nothing under events or timeouts is left for ${quote(wait.id)}, which waits for ${describeEvent(wait)}.`;
   if (!item) return '. A call or a child run is still pending.';
   return `. Nothing under answers or timeouts is left for ${quote(item.name)}, which asks: ${excerpt(item.prompt)}`;
 }

@@ -1,5 +1,5 @@
 import type { RunStatus } from '@belay/engine';
-import { listBlocks, type Plan, type Position, quote } from '@belay/workflow-model';
+import { describeEvent, listBlocks, type Plan, type Position, quote } from '@belay/workflow-model';
 import type { Lock } from '@belay/workflow-model/lock';
 import type { TestCase } from '../file/test-case.ts';
 import { CaseFailure, type Mismatch } from './case-failure.ts';
@@ -96,12 +96,13 @@ function isWrittenByAuthor({ format }: Plan, step: string | undefined): step is 
   return step !== undefined && !(format === 'guide' && step.includes(':'));
 }
 
-function notesOn({ calls, answers, timeouts }: CaseRun): string[] {
+function notesOn({ calls, answers, timeouts, events }: CaseRun): string[] {
   const supplies = Object.entries({ mocks: calls.mocks, answers, timeouts });
-  return supplies.flatMap(([section, supply]) =>
+  const unused = supplies.flatMap(([section, supply]) =>
     supply.leftOver().map(({ key, used, given }) => {
       const amount = used === 0 ? 'was not used' : `has ${given}, and only ${used} ${used === 1 ? 'was' : 'were'} used`;
       return `${quote(key)} under ${section} ${amount}.`;
     }),
   );
+  return [...unused, ...events.untaken.map((event) => `No step took ${describeEvent(event)}.`)];
 }

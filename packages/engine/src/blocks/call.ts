@@ -99,6 +99,9 @@ export const call: BlockModule<CallBlock, CallState> = {
 function handleSignal(current: Call, signal: Exclude<FrameSignal, { type: 'call_posted' }>): void {
   const { phase, ticket } = current.progress;
   switch (signal.type) {
+    case 'event_sent':
+    case 'event_looked_up':
+      return;
     case 'call_prepared':
       if (phase === 'preparing') send(current, signal.ticket, signal.policy);
       return;

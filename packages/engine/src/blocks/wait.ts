@@ -70,7 +70,11 @@ function approversIn(value: Json): string[] {
   return names;
 }
 
-function wakeTime(interpreter: Interpreter, block: WaitBlock, frame: Frame): number | undefined {
+export function wakeTime(
+  interpreter: Interpreter,
+  block: Pick<WaitBlock, 'after' | 'until'>,
+  frame: Frame,
+): number | undefined {
   if (block.after) {
     const value = interpreter.compute(frame, block.after);
     const ms = parseDuration(value);

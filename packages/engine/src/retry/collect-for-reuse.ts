@@ -166,7 +166,7 @@ function originOf(run: string, { path, round, calls, origin }: ReplayedStep): Or
 
 /** A value can always be reused. A failure can only if the workflow handled it. */
 function reusableEnd({ end, hasValue, edited }: ReplayedStep, wasHandled: boolean): EarlierEnd | null {
-  if (end && hasValue) return { value: end.output, edited };
+  if (end && hasValue) return { value: end.output, edited, eventNumber: end.eventNumber };
   if (end?.status !== 'failed' || !end.error || !wasHandled) return null;
   const { code, message, outcome } = end.error;
   return { code, message, outcome };

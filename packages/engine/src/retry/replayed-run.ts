@@ -7,7 +7,7 @@ import type { RunRecord, StepEnd } from '../records.ts';
 import { initialState, type RunState } from '../state.ts';
 import { lacksProof } from '../version-1.ts';
 import { waitDigest } from './apply-reuse.ts';
-import { callDigest, type EarlierStep, type Origin } from './earlier-step.ts';
+import { callDigest, digestOf, type EarlierStep, type Origin } from './earlier-step.ts';
 
 /**
  * One step of a run that has ended. `startedAt` and `endedAt` are not times: they count starts and ends, and so give
@@ -80,6 +80,7 @@ export class ReplayedRun {
     const step = this.steps.get(path) ?? { id, path, startedAt: ++this.#moment };
     this.steps.set(path, step);
     if (record.type === 'step_started' && record.target) step.calls = record.target.kind;
+    if (record.type === 'step_started' && record.event) step.digest = digestOf(record.event);
     if (record.type === 'step_edited') step.edited = record.input;
     if (record.type === 'step_ended')
       Object.assign(step, { end: record, endedAt: ++this.#moment, hasValue: hasValue(record, cause) });

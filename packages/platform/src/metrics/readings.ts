@@ -30,6 +30,7 @@ function backlog({ gauge }: Metrics, { backlogStore, settings }: Sources) {
     calls: gauge('pool_queue_depth', "Calls that wait for a pool's worker or for a limit.", 'pool'),
     items: gauge('open_work_items', 'Work items that wait for an answer.', 'kind'),
     oldest: gauge('oldest_work_item_seconds', 'The age of the oldest open work item.', 'kind'),
+    events: gauge('stored_events', 'Events that are kept for runs to take.'),
     deliveries: gauge('pending_deliveries', 'Notices and push notifications that have yet to be delivered.'),
   };
   const read = probe(() => backlogStore.read());
@@ -41,6 +42,7 @@ function backlog({ gauge }: Metrics, { backlogStore, settings }: Sources) {
     gauges.depth.set(found.readyRuns);
     gauges.leased.set(found.leasedRuns);
     gauges.overdue.set(found.overdueSeconds);
+    gauges.events.set(found.storedEvents);
     gauges.deliveries.set(found.deliveries);
     gauges.calls.reset();
     for (const pool of poolsIn(settings.servers)) gauges.calls.set({ pool }, 0);

@@ -37,6 +37,7 @@ export const PROBLEM_STATUSES = new Map(
     too_costly: 422,
     upgrade_required: 426,
     rate_limited: 429,
+    too_many_events: 429,
     too_many_held_calls: 429,
     too_many_streams: 429,
     server_down: 502,

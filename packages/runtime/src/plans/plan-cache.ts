@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { SEMANTICS_VERSION } from '@belay/engine';
-import { AS_SAVED, BelayError, type Plan } from '@belay/workflow-model';
+import { AS_SAVED, BelayError, eventInterests, type Plan } from '@belay/workflow-model';
 import { LRUCache } from 'lru-cache';
 import { DocumentWork } from '../documents/document-work.ts';
 import type { PlanStore } from '../ports/run-store.ts';
@@ -46,7 +46,10 @@ export class PlanCache {
     const now = Date.now();
     if (now - (this.#cache.get(`${hash}/${namespace}`)?.savedAt ?? 0) > SAVE_AGAIN_MS) {
       const text = `{"semantics":${SEMANTICS_VERSION},${write().slice(1)}`;
-      await this.#store.save(namespace, hash, text, JSON.stringify(source));
+      await this.#store.save(namespace, hash, text, JSON.stringify(source), {
+        workflowId: plan.id,
+        interests: eventInterests(plan),
+      });
       // Cache the plan as parsed from its stored text, so that this process sees exactly what the others will.
       this.#remember(namespace, hash, text, now);
     }

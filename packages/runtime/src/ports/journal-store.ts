@@ -1,4 +1,4 @@
-import type { ItemEnd, ItemKind, RunEvent, RunStatus } from '@belay/engine';
+import type { FoundEvent, ItemEnd, ItemKind, LookForEvent, RunEvent, RunStatus } from '@belay/engine';
 
 export interface RunKey {
   readonly runId: string;
@@ -164,4 +164,6 @@ export abstract class JournalStore {
   /** With `rootId`, only that run and its descendants count. */
   abstract readonly hasExpiredLease: (rootId: string | undefined) => Promise<boolean>;
   abstract readonly sweep: (request: SweepRequest) => Promise<Swept[]>;
+  /** Opens the run's wait for an event, and then gives the first such event that the run can take. */
+  abstract readonly lookForEvent: (run: RunKey, look: LookForEvent) => Promise<FoundEvent | null>;
 }

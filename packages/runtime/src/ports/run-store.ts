@@ -109,7 +109,14 @@ export abstract class RunStore {
 }
 
 export abstract class PlanStore {
-  abstract save(namespace: string, hash: string, plan: string, source: string): Promise<void>;
+  /** `awaits` says which events must be kept for the workflow's runs. */
+  abstract save(
+    namespace: string,
+    hash: string,
+    plan: string,
+    source: string,
+    awaits?: { workflowId: string; interests: readonly string[] },
+  ): Promise<void>;
   abstract read(namespace: string, hash: string): Promise<string | null>;
   abstract source(namespace: string, hash: string): Promise<string | null>;
 }

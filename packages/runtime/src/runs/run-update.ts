@@ -2,7 +2,14 @@ import { ITEM_KINDS, RUN_STATUSES, type RunRecord } from '@belay/engine';
 import { z } from 'zod';
 import { jsonValue } from '../json-value.ts';
 import { workItemId, workItemSchema } from '../work-items/item-view.ts';
-import { failureSchema, stepSchema, stepTargetSchema, usageSchema, viewTarget } from './run-view.ts';
+import {
+  awaitedEventSchema,
+  failureSchema,
+  stepSchema,
+  stepTargetSchema,
+  usageSchema,
+  viewTarget,
+} from './run-view.ts';
 
 const timestamp = z.iso.datetime();
 
@@ -23,6 +30,7 @@ export const runUpdateSchema = z.discriminatedUnion('type', [
     usage: usageSchema.nullable(),
     reused: z.boolean(),
   }),
+  ofStep('event_awaited', { event: awaitedEventSchema }),
   ofStep('work_item_opened', { work_item_id: z.uuid(), kind: z.enum(ITEM_KINDS), prompt: z.string() }),
   ofStep('work_item_closed', {
     work_item_id: z.uuid(),
@@ -54,6 +62,8 @@ export function viewRecord(runId: string, record: RunRecord): RunUpdate {
       const { status, output, error, usage = null, reused = false } = record;
       return { type: record.type, ...place, status, output, error, usage, reused };
     }
+    case 'event_awaited':
+      return { type: record.type, ...place, event: { name: record.name, key: record.key } };
     case 'item_opened': {
       const { kind, prompt } = record;
       return { type: 'work_item_opened', ...place, work_item_id: workItemId(runId, record.item), kind, prompt };

@@ -42,12 +42,17 @@ export const failureSchema = z
 
 export const usageSchema = z.object({ input_tokens: z.int(), output_tokens: z.int() }).meta({ id: 'Usage' });
 
+export const awaitedEventSchema = z
+  .object({ name: z.string(), key: z.string().nullable().describe('Null if any key will do.') })
+  .meta({ id: 'AwaitedEvent' });
+
 export const stepSchema = z
   .object({
     id: z.string(),
     path: z.string().describe('Names this activation of the step, such as `review#2/each[3]/call`.'),
     status: z.enum(['running', 'waiting', 'completed', 'failed', 'cancelled']),
     target: stepTargetSchema.nullable(),
+    event: awaitedEventSchema.optional().describe('On an `event` step: what it waits for, or waited for.'),
     attempts: z.int(),
     reused: z.boolean().describe('Whether a retry took it over from the earlier run, without doing it again.'),
     usage: usageSchema.nullable(),
@@ -150,6 +155,7 @@ export function viewSteps(run: StoredRun, entries: readonly string[], first: num
         path,
         status: 'running',
         target: viewTarget(record.target),
+        ...(record.event && { event: record.event }),
         attempts: 1,
         reused: false,
         usage: null,
@@ -166,7 +172,7 @@ export function viewSteps(run: StoredRun, entries: readonly string[], first: num
       step.warning = record.message;
       if (record.isAboutResult) lasting.add(step);
     } else if (record.type === 'step_retrying') step.attempts = record.attempt;
-    else if (record.type === 'item_opened') step.status = 'waiting';
+    else if (record.type === 'item_opened' || record.type === 'event_awaited') step.status = 'waiting';
     else if (record.type === 'item_closed') step.status = 'running';
     else if (record.type === 'step_ended') {
       const { status, output, error, usage = null, reused = false } = record;

@@ -8,6 +8,7 @@ export interface Backlog {
   /** How long ago the oldest timer or expired lease should have been swept. */
   readonly overdueSeconds: number;
   readonly deliveries: number;
+  readonly storedEvents: number;
   /** Every kind, even with no item open. */
   readonly openItems: readonly { readonly kind: ItemKind; readonly count: number; readonly oldestSeconds: number }[];
   readonly waitingCalls: readonly { readonly pool: string; readonly count: number }[];
@@ -35,6 +36,7 @@ const READ_BACKLOG = {
         (SELECT min(due_at) FROM runs WHERE state = 'parked'), (SELECT min(due_at) FROM runs WHERE state = 'leased')
       )))::float8 AS "overdueSeconds",
       (SELECT count(*)::int FROM deliveries) AS deliveries,
+      (SELECT COALESCE(sum(stored), 0)::int FROM event_counters) AS "storedEvents",
       (SELECT json_agg(k) FROM (
         SELECT kind, COALESCE(sum(count), 0) AS count, COALESCE(extract(epoch FROM now() - min(oldest)), 0) AS "oldestSeconds"
         FROM unnest(enum_range(NULL::work_item_kind)) kind LEFT JOIN open USING (kind) GROUP BY kind

@@ -5,6 +5,7 @@ import { claimRuns, closeRun, handBackRun, readReadyRuns, readStart, renewLeases
 import { loadJournal, readInbox } from '../sql/read-journal.ts';
 import { signalRun } from '../sql/signal-run.ts';
 import { hasExpiredLease, sweepRuns } from '../sql/sweep-runs.ts';
+import { lookForEvent } from './event-store.ts';
 
 /** Signals come from requests too, so they cannot have the connections of `leases` or `work`. */
 export function journalStore(leases: Database, work: Database, requests: Database): JournalStore {
@@ -16,6 +17,7 @@ export function journalStore(leases: Database, work: Database, requests: Databas
     renew: (held, leaseMs) => renewLeases(leases, held, leaseMs),
     readInbox: (run, after) => readInbox(work, run, after),
     signal: (run, event, closing) => signalRun(requests, run, event, closing),
+    lookForEvent: (run, look) => lookForEvent(work, run, look),
     handBack: (lease) => handBackRun(work, lease),
     close: (lease) => closeRun(work, lease),
     ready: (except, limit) => readReadyRuns(work, except, limit),

@@ -45,6 +45,8 @@ const EXPIRE_RUNS = {
       DELETE FROM snapshots WHERE run_id = ANY(ARRAY(SELECT id FROM family))
     ), inbox_dropped AS (
       DELETE FROM inbox WHERE run_id = ANY(ARRAY(SELECT id FROM family))
+    ), event_waits_dropped AS (
+      DELETE FROM event_waits WHERE run_id = ANY(ARRAY(SELECT id FROM family))
     ), items_dropped AS (
       DELETE FROM work_items WHERE run_id = ANY(ARRAY(SELECT id FROM family))
     ), guide_calls_dropped AS (

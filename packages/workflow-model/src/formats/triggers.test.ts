@@ -82,7 +82,8 @@ test.each([
   ['input: { a: "${env:HOOK}" }', 'bad_expression', 5, 19, 'no references'],
   ['input: [1]', 'invalid_input', 5, 14, 'must be a mapping'],
   ['input: data', 'invalid_input', 5, 14, 'must be a mapping'],
-  ['event: { name: paid }', 'unknown_key', 5, 7, 'cannot send an "event"'],
+  ['event: paid', 'bad_event', 5, 7, 'takes a "name"'],
+  ['event: { name: paid, key: null }', 'bad_event', 5, 7, 'not empty'],
   ['when: body.a', 'unknown_key', 5, 7, 'every delivery'],
   ['input: {}\n    if: body.a', 'unknown_key', 6, 5, 'beside "secret"'],
 ])("a webhook's %s is refused at its place", (keys, code, line, column, words) => {

@@ -34,6 +34,10 @@ const webhookSchema = z.strictObject({
       .meta({ type: ['object', 'string'] })
       .optional()
       .describe("The run's input, with ${{ }} over `body`. Default: the body."),
+    event: z
+      .strictObject({ name: z.string(), key: anyValue.meta({ type: ['string', 'number'] }).optional() })
+      .optional()
+      .describe('Sends this event in place of starting a run. Its data is the input.'),
   }),
   job: jobField,
 });
@@ -112,10 +116,14 @@ function readCron(checking: Checking, plan: Plan, entry: Json, at: DocumentPath)
 function readWebhook(checking: Checking, plan: Plan, entry: Json, at: DocumentPath): WebhookTrigger | undefined {
   const written = checkShape(checking, webhookSchema, withoutRefusedKeys(checking, entry, at), at);
   if (!written) return undefined;
-  const { if: condition, input = null } = written.webhook;
-  const expressions = { ...(condition !== undefined && { condition }), ...(input !== null && { input }) };
+  const { if: condition, input = null, event } = written.webhook;
+  const expressions = {
+    ...(condition !== undefined && { condition }),
+    ...(input !== null && { input }),
+    ...(event && { event: { name: event.name, ...(event.key !== undefined && { key: event.key }) } }),
+  };
   checkWebhookExpressions(checking, plan, expressions, [...at, 'webhook']);
-  const job = readJob(checking, plan, written.job, at);
+  const job = event ? null : readJob(checking, plan, written.job, at);
   const [, variable] = /^\$\{env:([A-Za-z_]\w*)\}$/.exec(written.webhook.secret) ?? [];
   if (variable !== undefined) return { kind: 'webhook', variable, job, ...expressions };
   // The source is stored and shown as it was saved, so a secret in it would leak.
@@ -144,15 +152,23 @@ function withoutRefusedKeys({ document, report }: Checking, entry: Json, at: Doc
 
 function problemOfKey(key: string, value: Json, isInside: boolean): Problem | undefined {
   const code = 'unknown_key';
-  if (key === 'if' || key === 'input') {
+  if (key === 'event' && isInside) {
+    const isWhole =
+      isJsonObject(value) &&
+      value.key !== null &&
+      Object.keys(value).every((part) => part === 'name' || part === 'key');
+    const hint = 'Write, for example, event: { name: paid, key: "${{ body.id }}" }';
+    return isWhole
+      ? undefined
+      : { code: 'bad_event', message: '"event" takes a "name", and perhaps a "key" that is not empty.', hint };
+  }
+  if (key === 'if' || key === 'input' || key === 'event') {
     if (!isInside)
       return { code, message: `${quote(key)} has no effect here.`, hint: 'Put it under "webhook", beside "secret".' };
     const hint = 'To take every delivery, leave it out.';
     return key === 'if' && value === null ? { code: 'bad_expression', message: '"if" is empty.', hint } : undefined;
   }
   const hint = 'To choose deliveries, put "if" beside "secret", as in: if: body.type == \'charge.failed\'';
-  if (key === 'event')
-    return { code, message: 'A webhook cannot send an "event" in this version of Belay. It only starts runs.', hint };
   if (!CHOOSING_KEY.test(key)) return undefined;
   return { code, message: `Unknown key ${quote(key)}. Ignoring it would start a run for every delivery.`, hint };
 }

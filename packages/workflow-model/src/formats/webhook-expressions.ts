@@ -1,4 +1,5 @@
 // A webhook's `if` and `input`: how they are checked in a document, and evaluated for a delivery.
+
 import { BelayError } from '../belay-error.ts';
 import type { DocumentPath } from '../diagnostics/report.ts';
 import { kindOf, quote } from '../diagnostics/wording.ts';
@@ -8,6 +9,7 @@ import { Meter } from '../expressions/cel/meter.ts';
 import { evaluateCondition, evaluateTemplate } from '../expressions/cel/standalone.ts';
 import type { Plan, WebhookTrigger } from '../plan/plan.ts';
 import type { Checking } from '../shape/check-shape.ts';
+import { type EventAddress, eventAddressFault, readEventAddress } from '../values/event-address.ts';
 import { isJsonList, isJsonObject, type Json, ownField } from '../values/json.ts';
 import { checkInput } from './inputs.ts';
 
@@ -21,14 +23,24 @@ export function chooseWebhook(
   triggers: readonly WebhookTrigger[],
   body: Json,
   { now, maxSize }: { readonly now: number; readonly maxSize: number },
-): { trigger: WebhookTrigger; input: Json } | undefined {
+): { trigger: WebhookTrigger; input: Json; event?: EventAddress } | undefined {
   // One allowance of work covers the delivery, however many triggers there are.
   const options = { now, maxSize, meter: new Meter() };
   const trigger = triggers.find(
     ({ condition }) => condition === undefined || naming('if', () => evaluateCondition(condition, { body }, options)),
   );
   if (!trigger) return undefined;
-  const { input: template } = trigger;
+  const { input: template, event } = trigger;
+  if (event) {
+    const fill = (value: Json) => evaluateTemplate(value, { body }, options);
+    const address = () =>
+      readEventAddress(fill(event.name), event.key === undefined ? undefined : fill(event.key), 'expression_error');
+    return {
+      trigger,
+      event: naming('event', address),
+      input: template === undefined ? body : naming('input', () => fill(template)),
+    };
+  }
   if (template === undefined) return { trigger, input: body };
   const input = naming('input', () => evaluateTemplate(template, { body }, options));
   if (isJsonObject(input)) return { trigger, input };
@@ -40,7 +52,10 @@ function naming<T>(key: string, evaluate: () => T): T {
     return evaluate();
   } catch (error) {
     if (!(error instanceof BelayError)) throw error;
-    throw new BelayError(error.code, `The webhook's "${key}" failed, so no run started. ${error.message}`);
+    throw new BelayError(
+      error.code,
+      `The webhook's "${key}" failed, so ${key === 'event' ? 'none was sent' : 'no run started'}. ${error.message}`,
+    );
   }
 }
 
@@ -48,14 +63,19 @@ function naming<T>(key: string, evaluate: () => T): T {
 export function checkWebhookExpressions(
   checking: Checking,
   plan: Plan,
-  { condition, input }: Pick<WebhookTrigger, 'condition' | 'input'>,
+  { condition, input, event }: Pick<WebhookTrigger, 'condition' | 'input' | 'event'>,
   at: DocumentPath,
 ): void {
   if (condition !== undefined) reportProblems(checking, checkCondition(condition, NAMES), [...at, 'if']);
+  if (event) {
+    checkTexts(checking, event, [...at, 'event']);
+    const message = eventAddressFault(isComputed(event.name) ? 'any' : event.name, event.key);
+    if (message) checking.report.error(checking.document.locate([...at, 'event']), { code: 'bad_event', message });
+  }
   if (input === undefined) return;
   const path = [...at, 'input'];
   checkTexts(checking, input, path);
-  if (isComputed(input)) return;
+  if (event || isComputed(input)) return;
   // What an expression will give is known only at a delivery.
   const inputs = plan.inputs.filter(({ name }) => !(isJsonObject(input) && isComputed(ownField(input, name))));
   const checked = checkInput({ ...plan, inputs }, input);
@@ -84,7 +104,7 @@ function checkTexts(checking: Checking, value: Json, at: DocumentPath): void {
   if (reference !== undefined) {
     report.error(document.locate(at), {
       code: 'bad_expression',
-      message: `A webhook's "input" takes expressions, and no references such as ${quote(reference)}.`,
+      message: `A webhook's "${at.includes('event') && !at.includes('input') ? 'event' : 'input'}" takes expressions, and no references such as ${quote(reference)}.`,
       hint: 'Write, for example, "${{ body.id }}". For a literal "$", write "$$".',
     });
   } else if (found.length === 0 && /^body[.[]\S/.test(value)) {

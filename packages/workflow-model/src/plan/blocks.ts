@@ -7,7 +7,7 @@ export interface Position {
   readonly column: number;
 }
 
-export type Block = FlowBlock | GraphBlock | EachBlock | CallBlock | WaitBlock | SetBlock | EndBlock;
+export type Block = FlowBlock | GraphBlock | EachBlock | CallBlock | WaitBlock | EventBlock | SetBlock | EndBlock;
 
 interface BlockBase {
   /** This block's part of an activation's path. Unique among its siblings; empty only for a root or a loop's body. */
@@ -183,6 +183,17 @@ export interface WaitBlock extends BlockBase {
   readonly after?: Expression;
   /** A moment, as ISO 8601 text. */
   readonly until?: Expression;
+}
+
+/** Waits for an event from outside, whose data is its result. Time that runs out is a failure with the code `timed_out`. */
+export interface EventBlock extends BlockBase {
+  readonly kind: 'event';
+  readonly step: string;
+  readonly name: Expression;
+  /** Without it, any event of the name will do. */
+  readonly key?: Expression;
+  /** A duration from now. */
+  readonly after?: Expression;
 }
 
 export interface WaitItem {

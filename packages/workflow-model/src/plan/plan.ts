@@ -117,6 +117,8 @@ export interface WebhookTrigger {
   readonly condition?: string;
   /** The run's input, with `${{ }}` in its texts. Without one, that is the body. */
   readonly input?: Json;
+  /** It sends this event, with the input as its data, and starts no run. Both may hold `${{ }}`. */
+  readonly event?: { readonly name: string; readonly key?: Json };
   readonly job: string | null;
 }
 

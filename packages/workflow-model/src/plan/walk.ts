@@ -9,6 +9,7 @@ function childBlocks(block: Block): readonly Block[] {
       return [block.body];
     case 'call':
     case 'wait':
+    case 'event':
     case 'set':
     case 'end':
       return [];

@@ -1,5 +1,6 @@
 import { hasEnded, RUN_STATUSES } from '@belay/engine';
-import { mayAnswer, type Run, type Step, type WorkItem, workItemSchema } from '@belay/runtime';
+import { hasScope, mayAnswer, type Run, type Step, type WorkItem, workItemSchema } from '@belay/runtime';
+import { describeEvent } from '@belay/workflow-model';
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { toolFailure, toolResult } from '../calls/results.ts';
@@ -67,7 +68,7 @@ export function outcomeOf(connection: Connection, { run, items }: RunWithItems):
   const body = { caseId, status, output };
   if (status === 'completed') return toolResult(body);
   if (hasEnded(status)) return toolFailure(error ?? { code: status, message: `The case was ${status}.` }, body);
-  const next = `The case goes on, so do not start it again. ${adviceOn(connection, items)}Call get_case_state with waitSeconds for its result.`;
+  const next = `The case goes on, so do not start it again. ${adviceOn(connection, items) || adviceOnEvents(connection, run)}Call get_case_state with waitSeconds for its result.`;
   return toolResult({ ...body, ...(items.length > 0 && { workItems: items.map(viewItem) }), next });
 }
 
@@ -76,6 +77,13 @@ function adviceOn({ principal }: Connection, items: readonly WorkItem[]): string
   return items.some((item) => mayAnswer(principal, item))
     ? 'Ask your user, and give their answer with complete_workitem. '
     : 'It waits for a person, whose answer this key may not give. Tell your user. ';
+}
+
+/** A key that may not read is shown no work items, so for it a waiting run may wait for either. */
+function adviceOnEvents({ principal }: Connection, { status, steps }: RunWithItems['run']): string {
+  if (status !== 'waiting' || !hasScope(principal, 'read')) return '';
+  const event = steps.find((step) => step.event && step.status === 'waiting')?.event;
+  return `It waits for ${event ? describeEvent(event) : 'an event'} from another system, which may take long. Tell your user. `;
 }
 
 /** Leaves out the inputs and outputs that do not fit the budget. Later steps have priority. */

@@ -3,6 +3,7 @@ import { agent } from './agent.ts';
 import { approval } from './approval.ts';
 import { assign } from './assign.ts';
 import { a2a, call, fileSearch, mcp, workflow } from './calls.ts';
+import { event } from './event.ts';
 import { fail } from './fail.ts';
 import { guardrail } from './guardrail.ts';
 import { halt } from './halt.ts';
@@ -35,5 +36,6 @@ export const STEP_TYPES: ReadonlyMap<string, StepType> = new Map(
     handoff,
     a2a,
     fail,
+    event,
   }),
 );

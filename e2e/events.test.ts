@@ -44,6 +44,16 @@ test('a run waits parked with no work item, and takes each event once, in order'
   });
 });
 
+test('the scheduler tells the runs of an event whose sender died just after storing it', async () => {
+  const run = await api.run(steps('orphan', { id: 'a', type: 'event', name: 'orphaned', output: 'a' }, done('$a')));
+  await query(
+    database,
+    "SELECT store_event($1, 'default', 'orphaned', 'null', '', '5', false, 20, 1000)",
+    randomUUID(),
+  );
+  expect((await ended(run.id)).output).toBe(5);
+});
+
 test('a retry keeps the event that it took, and finds one that came after its timeout', async () => {
   const run = await api.run(steps('retried', wait('a', 'r'), wait('b', 'r', { timeout: 0.5 }), done(['$a', '$b'])));
   await send('r', 1);

@@ -190,6 +190,7 @@ export class World {
         break;
       case 'abort_call':
       case 'answer_call':
+      case 'look_for_event':
       case 'answer_item':
       case 'post_call':
       case 'cancel_remote':

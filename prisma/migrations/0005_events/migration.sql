@@ -17,7 +17,8 @@ CREATE TABLE events (
   due_at timestamptz(3),
   told_up_to uuid
 );
-CREATE INDEX events_namespace_name_key_hash_number_idx ON events (namespace, name, key_hash, number);
+-- With separate columns, Postgres might take the next index for this one, and read all of a name's events to find a key's.
+CREATE INDEX events_by_key_idx ON events ((namespace || E'\n' || name || E'\n' || key_hash), number);
 CREATE INDEX events_namespace_name_number_idx ON events (namespace, name, number);
 CREATE INDEX events_due_idx ON events (due_at) WHERE due_at IS NOT NULL;
 

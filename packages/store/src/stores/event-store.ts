@@ -27,15 +27,18 @@ const OPEN_WAIT = {
 };
 
 // Both times are rounded to milliseconds, so equal ones count: the run may have been accepted first.
-const nextEvent = (name: string, keyTest: string) => ({
+const nextEvent = (name: string, scope: string) => ({
   name,
   text: `
     SELECT number::float8, key, data, sent_at AS "sentAt" FROM events
-    WHERE namespace = $2 AND name = $3 AND ${keyTest} AND number > $5 AND sent_at >= (SELECT events_since($1))
+    WHERE ${scope} AND number > $5 AND sent_at >= (SELECT events_since($1))
     ORDER BY events.number LIMIT 1`,
 });
-const NEXT_OF_KEY = nextEvent('next-event-of-key', 'key_hash = $4');
-const NEXT_OF_NAME = nextEvent('next-event-of-name', "$4::text = ''");
+const NEXT_OF_KEY = nextEvent(
+  'next-event-of-key',
+  String.raw`namespace || E'\n' || name || E'\n' || key_hash = $2::text || E'\n' || $3::text || E'\n' || $4::text`,
+);
+const NEXT_OF_NAME = nextEvent('next-event-of-name', "namespace = $2 AND name = $3 AND $4::text = ''");
 
 // A page may end between the two waits of one run. Its one signal serves both.
 const READ_WAITS = {
@@ -117,14 +120,18 @@ const REMOVE_UNWANTED = {
       WHERE r.ended_at IS NULL OR (sole.key_hash IS NOT NULL AND NOT $3::bool) OR r.ended_at > now() - interval '7 days'
       GROUP BY 1, 2
     ), unwanted AS MATERIALIZED (
-      SELECT id FROM events WHERE namespace = $1
-      EXCEPT
-      SELECT e.id FROM holders h, LATERAL (
-        SELECT id FROM events WHERE h.key_hash = '' AND namespace = $1 AND name = h.name AND sent_at >= h.since
-        UNION ALL
-        SELECT id FROM events WHERE namespace = $1 AND name = h.name AND key_hash = h.key_hash AND sent_at >= h.since
-        OFFSET 0
-      ) e
+      -- Sorting events and holders together costs the same under any statistics, which a join of the two would not.
+      SELECT id FROM (
+        SELECT id, sent_at, LEAST(
+          min(since) FILTER (WHERE key_hash = '') OVER (PARTITION BY name), min(since) OVER (PARTITION BY name, key_hash)
+        ) AS since
+        FROM (
+          SELECT id, name, key_hash, sent_at, NULL AS since FROM events WHERE namespace = $1
+          UNION ALL
+          SELECT NULL, name, key_hash, NULL, since FROM holders
+        ) both_kinds
+      ) judged
+      WHERE id IS NOT NULL AND (since IS NULL OR sent_at < since)
       LIMIT $2
     ), removed AS (
       DELETE FROM events WHERE id = ANY(ARRAY(

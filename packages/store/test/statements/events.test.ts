@@ -24,13 +24,13 @@ function scene() {
   return {
     namespace,
     event,
-    async send(...given) {
+    send: async (...given) => {
       const sent = event(...given);
       await events.add(sent, ROOMY);
       await sleep(2);
       return sent;
     },
-    async start(workflowId = 'shop', more = {}) {
+    start: async (workflowId = 'shop', more = {}) => {
       const run = { runId: randomUUID(), namespace };
       await sleep(2);
       await runs.create({
@@ -46,7 +46,7 @@ function scene() {
       return run;
     },
     awaits: (workflowId, ...interests) => plans.save(namespace, randomUUID(), '{}', '""', { workflowId, interests }),
-    async kept() {
+    kept: async () => {
       await events.removeUnwanted(namespace, 100);
       const rows = await db.sql('SELECT data FROM events WHERE namespace = $1 ORDER BY number', namespace);
       return rows.map(({ data }) => JSON.parse(data));

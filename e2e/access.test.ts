@@ -6,7 +6,7 @@ import { apiAt, chain, dump, eventually, node, query, stackForFile, steps } from
 
 const peer = await startOtherAgent();
 afterAll(() => peer.close());
-const SCOPES = ['read', 'run', 'approve', 'write', 'admin'];
+const SCOPES = ['read', 'run', 'approve', 'write', 'events', 'admin'];
 const { api, withKey, database } = await stackForFile({
   settings: (ledger) => ({
     a2a_agents: { peer: { url: peer.url } },
@@ -116,6 +116,7 @@ const ROUTES = {
     mutates: true,
     body: (own) => ({ name: own.workflow, scopes: ['read'], namespace: 'default' }),
   },
+  'POST /events': { scopes: ['events'], other: 'impersonal', mutates: true, body: (own) => ({ name: own.workflow }) },
   'POST /signing-key/rotate': { scopes: ['admin'], other: 'forbidden', mutates: true },
   'GET /quarantine': { scopes: ['admin'], other: 'forbidden' },
   'GET /metrics': { scopes: ['read'], other: 'forbidden' },

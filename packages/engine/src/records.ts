@@ -1,4 +1,4 @@
-import type { CallTarget, Json, JsonObject } from '@belay/workflow-model';
+import type { CallTarget, EventAddress, Json, JsonObject } from '@belay/workflow-model';
 import type { Usage } from './events.ts';
 import type { Failure, RunStatus } from './state.ts';
 import type { ItemKind } from './work-items.ts';
@@ -17,7 +17,9 @@ export interface StepReference {
 }
 
 export type StepChange =
-  | { readonly type: 'step_started'; readonly input: Json; readonly target?: CallTarget }
+  | { readonly type: 'step_started'; readonly input: Json; readonly target?: CallTarget; readonly event?: EventAddress }
+  /** An event step has found nothing to take yet. */
+  | ({ readonly type: 'event_awaited' } & EventAddress)
   /** An approver replaced the call's arguments. */
   | { readonly type: 'step_edited'; readonly input: Json }
   | { readonly type: 'step_retrying'; readonly attempt: number; readonly reason: string; readonly delayMs: number }
@@ -38,6 +40,8 @@ export interface StepEnd {
   readonly reused?: true;
   /** The call's outcome was unknown, and its result comes from a probe. */
   readonly reconciled?: true;
+  /** The event that the step took. */
+  readonly eventNumber?: number;
 }
 
 /** What a probe showed. `not_found` becomes `did_not_happen` only when a second probe, after `retry_after`, agrees. */

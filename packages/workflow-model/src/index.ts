@@ -58,6 +58,7 @@ export { readReconcile, reconcileField, reconcileSchema, toReconcileRule } from 
 export { stepsJsonSchema } from './formats/steps/schema.ts';
 export { inputOfTick } from './formats/triggers.ts';
 export { chooseWebhook } from './formats/webhook-expressions.ts';
+export { eventInterests, fixedEventName, soleWaits } from './plan/awaited-events.ts';
 export type * from './plan/blocks.ts';
 export type * from './plan/expression.ts';
 export type * from './plan/model-turn.ts';
@@ -86,6 +87,7 @@ export { completeCatalog, resolveToolName, type ToolResolution, toolsMeant } fro
 export { probeTarget, type ServiceBindings, serversUsed, toolsWanted } from './tools/tool-uses.ts';
 export { Ticks } from './values/cron.ts';
 export { parseDuration } from './values/duration.ts';
+export * from './values/event-address.ts';
 export * from './values/json.ts';
 export {
   compareNumbers,

@@ -11,6 +11,7 @@ import {
 } from '@belay/engine';
 import {
   type CallTarget,
+  type EventAddress,
   isJsonObject,
   type Json,
   type JsonObject,
@@ -19,6 +20,7 @@ import {
 } from '@belay/workflow-model';
 import { CallNames } from '../run/call-names.ts';
 import type { Visit } from '../run/case-entries.ts';
+import { pathOfEvent } from '../run/case-events.ts';
 import { asMock } from './as-mock.ts';
 import { type Attempt, Transcript } from './transcript.ts';
 
@@ -36,6 +38,8 @@ export class RecordedRun {
   /** The run's id as the keys of its probes had it, if it made any. */
   probedRunId: string | undefined;
   readonly #names = new CallNames();
+  /** What each event step waits for, by path. */
+  readonly #awaited = new Map<string, EventAddress>();
   readonly #steps = new Map<string, Visit & { readonly target: CallTarget | undefined }>();
   /** The attempt under way at each path, and the attempts by their tickets. */
   readonly #open = new Map<string, Attempt>();
@@ -127,6 +131,8 @@ export class RecordedRun {
         return;
       }
       case 'call_posted':
+      case 'event_sent':
+      case 'event_looked_up':
       case 'call_held_up':
       case 'item_handed_off':
       case 'remote_waiting':
@@ -183,6 +189,9 @@ export class RecordedRun {
       this.#steps.set(path, { path, name: this.#names.nameOf(id, path), target: record.target });
     const step = this.#steps.get(path);
     if (record.type === 'item_closed' && record.status !== 'completed') this.transcript.hasUnanswered = true;
+    if (record.type === 'step_started' && record.event) this.#awaited.set(path, record.event);
+    const awaited = this.#awaited.get(path);
+    if (step && awaited && record.type === 'step_ended') return this.#noteEvent(step, awaited, record);
     if (step && record.type === 'item_closed' && record.status === 'expired') this.transcript.timeouts.push(step);
     if (!step || record.type !== 'step_ended') return;
     if (step.target?.kind === 'model')
@@ -208,6 +217,15 @@ export class RecordedRun {
     const isSigned = typeof by === 'string' && typeof signedAt === 'string' && 'approved' in decision;
     if (isSigned) this.#answer(path, decision, Date.parse(signedAt), by);
     else this.#answer(path, output, at);
+  }
+
+  /** The test sends each event at the moment when the run took it, so that the same step takes it. */
+  #noteEvent(step: Visit, awaited: EventAddress, end: Extract<RunRecord, { type: 'step_ended' }>): void {
+    const { events, moments, timeouts } = this.transcript;
+    if (end.error?.code === 'timed_out') timeouts.push(step);
+    if (end.eventNumber === undefined) return;
+    const number = events.push({ ...awaited, data: end.output, at: end.at });
+    moments.push({ path: pathOfEvent(number), at: end.at });
   }
 
   #watch(given: Command): void {

@@ -2,7 +2,7 @@ import { ITEM_KINDS, RUN_STATUSES, type RunRecord } from '@belay/engine';
 import { z } from 'zod';
 import { jsonValue } from '../json-value.ts';
 import { workItemId, workItemSchema } from '../work-items/item-view.ts';
-import { failureSchema, probeSchema, stepSchema, stepTargetSchema, usageSchema, viewTarget } from './run-view.ts';
+import { awaitedEventSchema, failureSchema, probeSchema, stepSchema, stepTargetSchema, usageSchema, viewTarget } from './run-view.ts';
 
 const timestamp = z.iso.datetime();
 
@@ -25,6 +25,7 @@ export const runUpdateSchema = z.discriminatedUnion('type', [
     reused: z.boolean(),
     reconciled: stepSchema.shape.reconciled,
   }),
+  ofStep('event_awaited', { event: awaitedEventSchema }),
   ofStep('work_item_opened', { work_item_id: z.uuid(), kind: z.enum(ITEM_KINDS), prompt: z.string() }),
   ofStep('work_item_closed', {
     work_item_id: z.uuid(),
@@ -58,6 +59,8 @@ export function viewRecord(runId: string, record: RunRecord): RunUpdate {
       const { status, output, error, usage = null, reused = false, reconciled } = record;
       return { type: record.type, ...place, status, output, error, usage, reused, ...(reconciled && { reconciled }) };
     }
+    case 'event_awaited':
+      return { type: record.type, ...place, event: { name: record.name, key: record.key } };
     case 'item_opened': {
       const { kind, prompt } = record;
       return { type: 'work_item_opened', ...place, work_item_id: workItemId(runId, record.item), kind, prompt };

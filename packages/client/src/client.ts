@@ -57,6 +57,8 @@ export type RetryChoice = {
 export type RunQuery = {
   readonly workflow_id?: string | undefined;
   readonly status?: readonly RunStatus[] | undefined;
+  /** Each is `name:value`, and a run must have them all. */
+  readonly label?: string | readonly string[] | undefined;
   readonly created_after?: string | undefined;
   readonly created_before?: string | undefined;
   /** The size of each page. The iterator goes on to the next by itself. */
@@ -94,12 +96,13 @@ export function createClient(options: ClientOptions) {
   });
   return {
     runs: {
+      /** The reply to a duplicate has only `id`, `status` and `duplicate` if this key may not read the first run. */
       launch: (
-        launch: WorkflowChoice & { input?: Json | undefined; job?: string | undefined },
+        launch: WorkflowChoice & { input?: Json | undefined; job?: string | undefined; labels?: Readonly<Record<string, string>> | undefined },
         { wait, steps, trusted, ...call }: ReadOptions & TrustOptions = {},
       ) => http.json<LaunchedRun>('POST', '/runs', { ...call, query: { wait, steps, trusted }, json: launch }),
-      list: ({ status, ...query }: RunQuery = {}) =>
-        http.list<RunSummary>('/runs', { query: { ...query, status: status?.join(',') } }),
+      list: ({ status, label = [], ...query }: RunQuery = {}) =>
+        http.list<RunSummary>('/runs', { query: { ...query, status: status?.join(',') }, repeated: [label].flat().map((text) => ['label', text]) }),
       get: async (id: string, { wait, steps, ...call }: ReadOptions = {}) =>
         http.json<Run>('GET', `/runs/${segment(id)}`, { ...call, query: { wait, steps } }),
       steps: (id: string) => http.list<Step>(`/runs/${segment(id)}/steps`, { query: { limit: 1000 } }),

@@ -13,6 +13,8 @@ export interface RequestOptions {
 
 export interface Call extends RequestOptions {
   readonly query?: Readonly<Record<string, string | number | boolean | undefined>>;
+  /** Parameters that may be given more than once. */
+  readonly repeated?: readonly (readonly [name: string, value: string])[];
   readonly headers?: Readonly<Record<string, string | undefined>>;
   readonly json?: unknown;
   /** A document, sent as it is. */
@@ -59,7 +61,9 @@ export class Transport {
       'idempotency-key': call.idempotencyKey,
       ...call.headers,
     });
-    const query = new URLSearchParams(defined(call.query ?? {})).toString();
+    const parameters = new URLSearchParams(defined(call.query ?? {}));
+    for (const [name, value] of call.repeated ?? []) parameters.append(name, value);
+    const query = parameters.toString();
     const response = await fetch(this.#url + path + (query && `?${query}`), {
       method,
       headers,

@@ -127,7 +127,14 @@ export interface Question {
 }
 
 /** Any outcome may have cost tokens. */
-export type CallOutcome = CallEnd & { readonly usage?: Usage | undefined };
+export type CallOutcome = CallEnd & {
+  readonly usage?: Usage | undefined;
+  /**
+   * On the `remote_ended` of a call that started no child, since another run had the child's idempotency key: that
+   * run's id. Its work is not this run's to cancel or undo.
+   */
+  readonly joined?: string | undefined;
+};
 
 type CallEnd =
   /** `remark` is what the tool said beside its value. It is shown on the step. */

@@ -95,6 +95,7 @@ export {
   ItemStore,
   LATEST_STEPS,
   type NewRun,
+  type StoredKeys,
   PlanStore,
   type RunFilter,
   RunStore,
@@ -132,7 +133,9 @@ export { type Repetition, repeat } from './repeat.ts';
 export { ClientGone, outsideRequest, type RequestMemory, requestMemory, SMALL_BYTES } from './request-memory.ts';
 export { type Execution, executionSchema, logSchema, nodeStateSchema } from './runs/execution-schema.ts';
 export { followRun, type NumberedUpdate, parseCursor } from './runs/follow-run.ts';
-export { type LaunchedRun, Launcher, type LaunchRequest, launchedRunSchema } from './runs/launcher.ts';
+export { type DuplicateReceipt, duplicateReceiptSchema, isReceipt, type LaunchedRun, Launcher, type LaunchRequest, launchedRunSchema } from './runs/launcher.ts';
+export { keysOfRun } from './runs/run-keys.ts';
+export type { Follower, RunWaits, Wait } from './ports/run-waits.ts';
 export { MOST_QUARANTINED_LISTED, type QuarantineStatus, quarantineSchema } from './runs/quarantine-view.ts';
 export { prepareReuse } from './runs/reuse.ts';
 export {

@@ -56,6 +56,8 @@ export { checkInput, type InputCheck } from './formats/inputs.ts';
 export { chooseJob } from './formats/jobs.ts';
 export { stepsJsonSchema } from './formats/steps/schema.ts';
 export { inputOfTick } from './formats/triggers.ts';
+export { asLabel, evaluateRunKeys, type Labels, LONGEST_LABEL, labelProblem, MOST_LABELS, runKeysForChat, runKeysProblem, tooManyLabels } from './formats/run-keys.ts';
+export { groupBy } from './values/group-by.ts';
 export { chooseWebhook } from './formats/webhook-expressions.ts';
 export type * from './plan/blocks.ts';
 export type * from './plan/expression.ts';

@@ -1,4 +1,5 @@
 import { POOL_NAME } from '@belay/runtime';
+import { labelProblem } from '@belay/workflow-model';
 import { InvalidArgumentError, Option } from 'commander';
 
 export function wholeNumber(text: string): number {
@@ -23,5 +24,17 @@ export function poolOption(description: string, always: readonly string[]): Opti
   return new Option('--pool <name>', description).argParser((name, before: readonly string[] | undefined) => {
     if (!POOL_NAME.test(name)) throw new InvalidArgumentError('A pool is named with letters, digits, - and _.');
     return [...(before ?? always), name];
+  });
+}
+
+/** `--label name:value`, or `name=value`. It may be given more than once. */
+export function labelOption(description: string): Option {
+  return new Option('--label <name:value>', description).argParser((text, before: [string, string][] | undefined) => {
+    const [, name, value] = /^([^:=]+)[:=](.*)$/s.exec(text) ?? [];
+    if (name === undefined || value === undefined) throw new InvalidArgumentError('Write name:value, such as order:1042.');
+    const problem = labelProblem(name, value);
+    if (problem) throw new InvalidArgumentError(problem);
+    const label: [string, string] = [name, value];
+    return [...(before ?? []), label];
   });
 }

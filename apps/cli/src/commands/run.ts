@@ -8,12 +8,14 @@ import { readMappingOption } from '../files/read-option.ts';
 import { loadWorkflowFile, namesFile } from '../files/workflow-file.ts';
 import { stopRequested } from '../stack/stop-signal.ts';
 import { print, printDiagnostics, printJson } from '../terminal/output.ts';
-import { watchLaunchedRun } from '../terminal/watch-run.ts';
+import { tellWhyNotStarted, watchLaunchedRun } from '../terminal/watch-run.ts';
 import { define, type JsonOption } from './definition.ts';
+import { labelOption } from './option-values.ts';
 
 interface Options extends JsonOption {
   input?: string;
   job?: string;
+  label?: [string, string][];
   detach?: boolean;
 }
 
@@ -28,6 +30,7 @@ export function addRun(program: Command): void {
   )
     .option('--input <json|@file>', "the run's input")
     .option('--job <id>', "which of a guide's jobs to do")
+    .addOption(labelOption('a label to find the run by; may be repeated'))
     .option('--detach', "print the run's id and leave it to the running server")
     .option('--json', 'print the run alone, as JSON')
     .action(run);
@@ -58,9 +61,10 @@ async function run(workflow: string, options: Options, command: Command): Promis
     : await connect(command, { makesCalls: true });
   if (!connection)
     throw new BelayError('bad_usage', '--detach needs a running server. Start one with belay up, or set BELAY_URL.');
-  const started = await launchRun(connection, file ?? workflow, input, job);
+  const started = await launchRun(connection, file ?? workflow, input, job, options.label && Object.fromEntries(options.label));
   if (!started) return;
   if (options.detach) {
+    if (!options.json) tellWhyNotStarted(started);
     process.exitCode = EXIT.ok;
     return options.json ? printJson(started) : print(started.id);
   }

@@ -4,10 +4,11 @@ import type { Command } from 'commander';
 import { connect } from '../connection/connect.ts';
 import { stopSignal } from '../stack/stop-signal.ts';
 import { print, printJson } from '../terminal/output.ts';
+import { describeQueue } from '../terminal/summary.ts';
 import { printList, shortTime } from '../terminal/table.ts';
 import { watchRun } from '../terminal/watch-run.ts';
 import { define, defineQuery, type JsonOption } from './definition.ts';
-import { listOf, wholeNumber } from './option-values.ts';
+import { labelOption, listOf, wholeNumber } from './option-values.ts';
 import { addRetry } from './runs-retry.ts';
 
 export function addRuns(program: Command): void {
@@ -15,6 +16,7 @@ export function addRuns(program: Command): void {
   defineQuery(runs, 'list', 'List runs, newest first.', 'belay runs list --status failed,waiting --workflow refund')
     .option('--workflow <id>', "only this workflow's")
     .option('--status <statuses>', `only these, out of ${RUN_STATUSES.join(', ')}`, listOf(RUN_STATUSES))
+    .addOption(labelOption('only those with this label; may be repeated'))
     .option('--limit <count>', 'how many', wholeNumber, 20)
     .action(list);
   defineQuery(runs, 'show <id>', 'Show a run with its steps.', 'belay runs show RUN_ID').action(show);
@@ -29,7 +31,7 @@ export function addRuns(program: Command): void {
 }
 
 async function list(
-  options: JsonOption & { workflow?: string; status?: RunStatus[]; limit: number },
+  options: JsonOption & { workflow?: string; status?: RunStatus[]; label?: [string, string][]; limit: number },
   command: Command,
 ): Promise<void> {
   const { workflow, status, limit, json } = options;
@@ -38,6 +40,7 @@ async function list(
   for await (const run of connection.client.runs.list({
     workflow_id: workflow,
     status,
+    label: options.label?.map((label) => label.join(':')),
     limit: Math.min(limit, 1000),
   })) {
     if (runs.push(run) === limit) break;
@@ -48,7 +51,12 @@ async function list(
     REVISION: (run) => run.revision,
     STATUS: (run) => run.status,
     STARTED: (run) => shortTime(run.created_at),
+    ...(runs.some(labelsOf) && { LABELS: labelsOf }),
   });
+}
+
+function labelsOf({ labels }: RunSummary): string {
+  return Object.entries(labels).map((label) => label.join(':')).join(' ');
 }
 
 async function show(id: string, { json }: JsonOption, command: Command): Promise<void> {
@@ -65,6 +73,8 @@ function describe(run: Run): void {
   print(
     `Started ${shortTime(run.created_at)} by ${run.started_by}${run.ended_at ? `, ended ${shortTime(run.ended_at)}` : ''}`,
   );
+  if (labelsOf(run)) print(`Labels: ${labelsOf(run)}`);
+  if (run.queued_for) print(`Queued: ${describeQueue(run.queued_for)}`);
   if (run.warning) print(`Warning: ${run.warning}`);
   if (run.usage) print(`Tokens: ${run.usage.input_tokens} in, ${run.usage.output_tokens} out`);
   print(`Input: ${JSON.stringify(run.input)}\n`);

@@ -1,4 +1,4 @@
-import { ApiError, type Client, type Run, type WorkflowChoice } from '@belay/client';
+import { ApiError, type Client, type LaunchedRun, type WorkflowChoice } from '@belay/client';
 import { BelayError, didYouMean, type Json } from '@belay/workflow-model';
 import { showingRefusal, type WorkflowFile } from '../files/workflow-file.ts';
 import { refuseIfStopping, stopSignal } from '../stack/stop-signal.ts';
@@ -13,11 +13,12 @@ export async function launchRun(
   workflow: WorkflowFile | string,
   input?: Json,
   job?: string,
-): Promise<Run | null> {
+  labels?: Readonly<Record<string, string>>,
+): Promise<LaunchedRun | null> {
   const { client, isOperator } = caller;
   await checkFirst(caller, workflow);
   const trust = typeof workflow === 'string' ? {} : { trusted: isOperator };
-  return startingWorkflow(client, workflow, (choice) => client.runs.launch({ ...choice, input, job }, trust));
+  return startingWorkflow(client, workflow, (choice) => client.runs.launch({ ...choice, input, job, labels }, trust));
 }
 
 /**

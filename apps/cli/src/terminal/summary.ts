@@ -42,3 +42,9 @@ function answersTo({ id, kind }: WorkItem): string[] {
   const resolutions = ['"retry"', '"fail"', '"result", "result": JSON'];
   return resolutions.map((resolution) => `complete ${id} --output '{"resolution": ${resolution}}'`);
 }
+
+export function describeQueue({ key, limit, held_by: holders = [] }: NonNullable<Run['queued_for']>): string {
+  const which = key === null ? 'of this workflow' : `with the key ${JSON.stringify(key)}`;
+  const behind = holders.length > 0 ? ` Under way: ${holders.join(', ')}.` : '';
+  return `At most ${limit} ${limit === 1 ? 'run' : 'runs'} ${which} may be under way.${behind}`;
+}

@@ -1,4 +1,4 @@
-import type { Client, Run } from '@belay/client';
+import type { Client, LaunchedRun, Run } from '@belay/client';
 import { BelayError } from '@belay/workflow-model';
 import type { Connection } from '../connection/connection.ts';
 import { EXIT, type ExitCode } from '../exit-codes.ts';
@@ -6,7 +6,7 @@ import { stopRequested } from '../stack/stop-signal.ts';
 import { firstOf } from './first-of.ts';
 import { printJson, tell } from './output.ts';
 import { Progress } from './progress.ts';
-import { summarise } from './summary.ts';
+import { describeQueue, summarise } from './summary.ts';
 import { WorkItemPrompter } from './work-item-prompter.ts';
 
 export interface WatchOptions {
@@ -54,13 +54,22 @@ export function tellConnection(state: 'lost' | 'restored'): void {
   tell(state === 'lost' ? 'The server does not answer. Trying again...' : 'The server is back.', 'yellow');
 }
 
-/** Follows a run that this command has started, and gives the exit code. Ctrl-C cancels the run. */
-export function watchLaunchedRun(connection: Connection, started: Run, json: boolean | undefined): Promise<number> {
-  if (!json) tell(`Run ${started.id} started.`, 'dim');
+type Launched = Run & Pick<LaunchedRun, 'duplicate'>;
+
+/** Says so if the launch was a duplicate or is queued, and gives whether it was either. */
+export function tellWhyNotStarted({ id, duplicate, queued_for: queue }: Launched): boolean {
+  if (duplicate) tell(`This is a duplicate: the run ${id} has the same idempotency key, so no new run started.`, 'yellow');
+  if (queue) tell(`Run ${id} is queued. ${describeQueue(queue)}`, 'yellow');
+  return duplicate === true || queue !== undefined;
+}
+
+/** Follows a launch's run, and gives the exit code. Ctrl-C cancels the run, if this command started it. */
+export function watchLaunchedRun(connection: Connection, started: Launched, json: boolean | undefined): Promise<number> {
+  if (!json && !tellWhyNotStarted(started)) tell(`Run ${started.id} started.`, 'dim');
   connection.keepMoving(started);
   const left = new AbortController();
   void stopRequested().then(async (signal) => {
-    if (signal !== 'SIGINT') return left.abort();
+    if (signal !== 'SIGINT' || started.duplicate) return left.abort();
     tell('\nCancelling the run. Ctrl-C again leaves at once.', 'yellow');
     if (!(await cancelRun(connection.client, started.id))) left.abort();
   });

@@ -1,6 +1,6 @@
 import type { RunStatus, RunSummary } from '@belay/client';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { Activity, Play, SearchX } from 'lucide-react';
+import { Activity, Play, SearchX, X } from 'lucide-react';
 import { lazy, Suspense, useState } from 'react';
 import { Link } from 'react-router';
 import { take, workflowsQuery } from '../api/queries.ts';
@@ -13,8 +13,9 @@ import { Empty, Loaded } from '../ui/states.tsx';
 import { Table } from '../ui/table.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { Ago, Elapsed } from '../ui/time.tsx';
+import { Labels } from './labels.tsx';
 import { StatusBadge } from './run-status.tsx';
-import { shortId } from './wording.ts';
+import { describeQueue, shortId } from './wording.ts';
 
 const StartRunDialog = lazy(async () => ({ default: (await import('./start-run-dialog.tsx')).StartRunDialog }));
 
@@ -34,7 +35,7 @@ const PERIODS = [
   { id: 'week', label: 'Last 7 days', hours: 168 },
 ];
 
-/** The filters are in the address, so a view can be bookmarked: `?status=failed&workflow=ID&since=day`. */
+/** The filters are in the address, so a view can be bookmarked: `?status=failed&workflow=ID&since=day&label=order:7`. */
 export default function RunList() {
   const { client, can } = useSession();
   const [params, change] = useAddress();
@@ -43,11 +44,12 @@ export default function RunList() {
   const group = GROUPS.find(({ id }) => id === params.get('status'));
   const period = PERIODS.find(({ id }) => id === params.get('since'));
   const workflow = params.get('workflow') || undefined;
+  const label = params.get('label') || undefined;
   const runs = useQuery({
-    queryKey: ['runs', group?.id, period?.id, workflow, most],
+    queryKey: ['runs', group?.id, period?.id, workflow, label, most],
     queryFn: () => {
       const since = period?.hours ? new Date(Date.now() - period.hours * 3_600_000).toISOString() : undefined;
-      const query = { status: group?.statuses, workflow_id: workflow, created_after: since };
+      const query = { status: group?.statuses, workflow_id: workflow, label, created_after: since };
       return take(client.runs.list({ ...query, limit: Math.min(most + 1, 1000) }), most + 1);
     },
     placeholderData: keepPreviousData,
@@ -69,11 +71,11 @@ export default function RunList() {
     </Button>
   );
   const nothing =
-    group?.id || period?.id || workflow ? (
+    group?.id || period?.id || workflow || label ? (
       <Empty
         icon={SearchX}
         title="No run matches"
-        action={<Button onClick={() => filter({ status: '', workflow: '', since: '' })}>Clear the filters</Button>}
+        action={<Button onClick={() => filter({ status: '', workflow: '', since: '', label: '' })}>Clear the filters</Button>}
       >
         Try another status, workflow or period.
       </Empty>
@@ -96,6 +98,11 @@ export default function RunList() {
           onChange={(id) => filter({ status: id })}
           className="mr-auto max-w-full overflow-x-auto"
         />
+        {label && (
+          <Button aria-label={`Stop filtering by the label ${label}`} onClick={() => filter({ label: '' })}>
+            <span className="max-w-48 truncate">{label}</span> <X />
+          </Button>
+        )}
         <Select
           aria-label="Workflow"
           className="w-48"
@@ -159,7 +166,8 @@ export default function RunList() {
 }
 
 function Row({ run, name }: { readonly run: RunSummary; readonly name: string | undefined }) {
-  const note = run.error?.message ?? (run.retry_of ? 'A retry' : run.parent_id ? 'A child run' : run.job);
+  const queued = run.queued_for && describeQueue(run.queued_for);
+  const note = run.error?.message ?? queued ?? (run.retry_of ? 'A retry' : run.parent_id ? 'A child run' : run.job);
   return (
     <tr className="h-13">
       <td className="w-2/5 max-w-0 min-w-28 sm:min-w-44 py-1!">
@@ -167,6 +175,7 @@ function Row({ run, name }: { readonly run: RunSummary; readonly name: string | 
           {name ?? run.workflow_id}
         </Link>
         {note && <p className="truncate text-xs text-muted-foreground">{note}</p>}
+        <Labels labels={run.labels} most={3} />
       </td>
       <td>
         <StatusBadge status={run.status} />

@@ -1,9 +1,10 @@
 import type { Run } from '@belay/client';
-import { Link } from 'react-router';
+import { Link, useSearchParams } from 'react-router';
 import { CodeBlock } from '../ui/code.tsx';
 import { Facts, Section } from '../ui/facts.tsx';
 import { Notice } from '../ui/states.tsx';
-import { describeUsage, shortId } from './wording.ts';
+import { Labels } from './labels.tsx';
+import { describeQueue, describeUsage, shortId } from './wording.ts';
 
 const runLink = (id: string | null) =>
   id && (
@@ -13,7 +14,8 @@ const runLink = (id: string | null) =>
   );
 
 export function RunOverview({ run, onShowStep }: { readonly run: Run; readonly onShowStep: (id: string) => void }) {
-  const { error } = run;
+  const { error, queued_for: queue } = run;
+  const [params] = useSearchParams();
   const failedAt = error?.step;
   const title = failedAt ? (
     <>
@@ -28,6 +30,19 @@ export function RunOverview({ run, onShowStep }: { readonly run: Run; readonly o
   return (
     <section aria-label="Run" className="space-y-4">
       <h2 className="font-semibold">Overview</h2>
+      {params.has('duplicate') && (
+        <Notice tone="info" title="No new run started">
+          Your launch was a duplicate. This earlier run has the same idempotency key, and its input counts.
+        </Notice>
+      )}
+      {queue && (
+        <Notice tone="info" title="Queued">
+          <p>{describeQueue(queue)}. It starts when its turn comes.</p>
+          {queue.held_by?.map((id) => (
+            <p key={id}>Under way: {runLink(id)}</p>
+          ))}
+        </Notice>
+      )}
       {error && (
         <Notice tone="danger" title={title}>
           <p className="line-clamp-12 whitespace-pre-wrap">{error.message}</p>
@@ -48,6 +63,7 @@ export function RunOverview({ run, onShowStep }: { readonly run: Run; readonly o
               </>
             ),
           Job: run.job,
+          Labels: Object.keys(run.labels).length > 0 ? <Labels labels={run.labels} /> : null,
           Started: new Date(run.created_at).toLocaleString(),
           Usage: run.usage && describeUsage(run.usage),
           'Retry of': runLink(run.retry_of),

@@ -105,7 +105,10 @@ function RunForm({
   const job = plan?.jobs?.find(({ id }) => id === jobId) ?? plan?.jobs?.find(({ fault }) => fault === undefined);
   const launch = useMutation({
     mutationFn: () => client.runs.launch({ ...workflow, input, job: job?.id }),
-    onSuccess: ({ id }) => (onStarted ? onStarted(id) : navigate(`/runs/${id}`)),
+    onSuccess: ({ id, duplicate }) => {
+      if (duplicate) return navigate(`/runs/${id}?duplicate=true`);
+      return onStarted ? onStarted(id) : navigate(`/runs/${id}`);
+    },
   });
   if (!plan)
     return (

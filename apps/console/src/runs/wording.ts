@@ -19,3 +19,7 @@ export function describeTarget({ target }: LiveStep): string | undefined {
 export function describeDone(steps: readonly LiveStep[]): string {
   return `${counted(steps.filter(({ status, isPart }) => status === 'completed' && !isPart).length, 'step')} done`;
 }
+
+export function describeQueue({ key, limit }: { readonly key: string | null; readonly limit: number }): string {
+  return `Only ${limit} at a time ${key === null ? 'for this workflow' : `for the key “${key}”`}`;
+}

@@ -1,8 +1,10 @@
 import {
   decodeRecords,
+  type DuplicateReceipt,
   type Execution,
   followRun,
   Idempotency,
+  isReceipt,
   isSettled,
   jsonValue,
   type LaunchedRun,
@@ -46,9 +48,12 @@ export function launchRequestOf(body: z.infer<typeof executeBody>, trusted?: boo
  */
 const MOST_NODES_REPEATED = 200;
 
-type Receipt = Pick<LaunchedRun, 'id' | 'status' | 'warnings'>;
+type Receipt = Pick<LaunchedRun, 'id' | 'status' | 'warnings' | 'duplicate'> & {
+  /** The launch was a duplicate of a run that the caller may not read. */
+  readonly isHidden: boolean;
+};
 
-/** Launching and watching in one request, as graph editors do. The caller sees only the run that they launched. */
+/** Launching and watching in one request, as graph editors do. The caller sees only the run that they launched or may read. */
 @Injectable()
 export class Executions {
   constructor(
@@ -62,15 +67,16 @@ export class Executions {
   /** Answers once the run has ended or is waiting. */
   async execute(principal: Principal, request: LaunchRequest, signal: AbortSignal): Promise<Execution> {
     const wait = { ms: Number.POSITIVE_INFINITY, signal };
-    const { id, status, warnings } = await this.launcher.launch(principal, request, wait).then(receiptOf);
+    const receipt = await this.launcher.launch(principal, request, wait).then(receiptOf);
+    const { id, status } = receipt;
     if (signal.aborted && !isSettled(status)) throw new StillRunning(id);
-    return this.#resultOf({ runId: id, namespace: principal.namespace }, warnings);
+    return this.#resultOf({ runId: id, namespace: principal.namespace }, receipt);
   }
 
   /** The stored reply to the launch that this caller made in the session, or null if there was none. */
-  async launchedIn(principal: Principal, session: string): Promise<LaunchedRun | null> {
+  async launchedIn(principal: Principal, session: string): Promise<LaunchedRun | DuplicateReceipt | null> {
     requireScope(principal, 'run');
-    const run: LaunchedRun | null = JSON.parse((await this.idempotency.storedReply(principal, { session })) ?? 'null');
+    const run: LaunchedRun | DuplicateReceipt | null = JSON.parse((await this.idempotency.storedReply(principal, { session })) ?? 'null');
     return run;
   }
 
@@ -86,10 +92,11 @@ export class Executions {
   /** Streams a run that the caller has attached to from its start, then its result. */
   async *stream(
     principal: Principal,
-    { id: runId, warnings }: Receipt,
+    receipt: Receipt,
     signal: AbortSignal,
   ): AsyncGenerator<ExecutionMessage> {
     const { store, watcher } = this;
+    const { id: runId, warnings, isHidden } = receipt;
     if (warnings.length > 0) yield { type: 'warnings', warnings };
     const key = { runId, namespace: principal.namespace };
     const view = await this.#viewOf(key);
@@ -97,6 +104,7 @@ export class Executions {
     // The steps' outputs are not kept while the run goes on, which may be for days. They are read again at its end.
     const updates = followRun(store, watcher, key, parseCursor(undefined), signal, { payloads: false });
     for await (const { update } of updates) {
+      if (isHidden) continue;
       if (isTokenUpdate(update)) {
         const turn = { node_id: update.step, path: update.path };
         yield update.type === 'token' ? { type: 'token', ...turn, text: update.text } : { type: update.type, ...turn };
@@ -109,16 +117,21 @@ export class Executions {
       }
     }
     if (signal.aborted) return;
-    const result = await this.#resultOf(key, warnings);
+    const result = await this.#resultOf(key, receipt);
     yield { type: 'result', result };
     yield { type: 'complete', result };
   }
 
-  async #resultOf(key: RunKey, warnings: Execution['warnings']): Promise<Execution> {
+  async #resultOf(key: RunKey, { warnings, duplicate, isHidden }: Receipt): Promise<Execution> {
+    if (isHidden) {
+      const status = await this.store.status(key);
+      if (status === null) throw noLongerKept();
+      return { id: key.runId, status, duplicate: true, results: {}, output: null, errors: [], warnings, logs: [], node_states: {} };
+    }
     requestMemory.getStore()?.release();
     const view = await this.#viewOf(key);
     for await (const update of runHistory(this.store, key)) if (!isTokenUpdate(update)) view.apply(update);
-    return view.result(viewRun(await this.#read(key)), warnings);
+    return { ...view.result(viewRun(await this.#read(key)), warnings), ...(duplicate && { duplicate }) };
   }
 
   async #viewOf(key: RunKey): Promise<ExecutionView> {
@@ -136,8 +149,10 @@ export class Executions {
 }
 
 /** Leaves the run's payloads behind, so that they are not kept in memory. */
-function receiptOf({ id, status, warnings }: LaunchedRun): Receipt {
-  return { id, status, warnings };
+function receiptOf(launched: LaunchedRun | DuplicateReceipt): Receipt {
+  const { id, status, duplicate } = launched;
+  const isHidden = isReceipt(launched);
+  return { id, status, duplicate, isHidden, warnings: isHidden ? [] : launched.warnings };
 }
 
 function noLongerKept(): BelayError {

@@ -1,4 +1,4 @@
-import { launchedRunSchema, type Principal } from '@belay/runtime';
+import { duplicateReceiptSchema, launchedRunSchema, type Principal } from '@belay/runtime';
 import { Body, Controller, Post, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
@@ -26,7 +26,7 @@ export class ChatsController {
     headers: ['Location'],
     scopes: ['run'],
     status: 202,
-    reply: launchedRunSchema,
+    reply: z.union([launchedRunSchema, duplicateReceiptSchema]),
     mutates: true,
   })
   async start(

@@ -2,11 +2,12 @@ import {
   DocumentWork,
   type LaunchedRun,
   Launcher,
+  type DuplicateReceipt,
   type LaunchRequest,
   LiveCatalog,
   type Principal,
 } from '@belay/runtime';
-import { AS_SAVED, BelayError, type Plan, planChat, Report } from '@belay/workflow-model';
+import { AS_SAVED, BelayError, type Plan, planChat, Report, runKeysForChat } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { findGuideTools } from './guide-tools.ts';
 
@@ -27,8 +28,9 @@ export class Chats {
     private readonly documents: DocumentWork,
   ) {}
 
-  start(principal: Principal, { model, strict = false, ...request }: ChatRequest): Promise<LaunchedRun> {
-    const build = async ({ format, id, toolNames = [] }: Plan, source: string) => {
+  start(principal: Principal, { model, strict = false, ...request }: ChatRequest): Promise<LaunchedRun | DuplicateReceipt> {
+    const build = async (own: Plan, source: string) => {
+      const { format, id, toolNames = [] } = own;
       const guide = await this.documents.run(principal.namespace, 'readGuide', {
         source,
         limits: AS_SAVED,
@@ -48,7 +50,7 @@ export class Chats {
         const why = problem.code === 'server_down' ? 'its server was down when the chat began.' : problem.message;
         return `The tool ${JSON.stringify(name)} cannot be called in this chat: ${why}`;
       });
-      const plan = { ...planChat(guide, { tools, missing: reasons, model: model ?? null, strict }), id };
+      const plan = { ...planChat(guide, { tools, missing: reasons, model: model ?? null, strict }), ...runKeysForChat(own), id };
       return { plan, warnings: report.findings().warnings };
     };
     return this.launcher.launch(principal, {

@@ -114,7 +114,8 @@ export class Webhooks {
       }
       const chosen = this.#chooseTrigger(delivery);
       if (!chosen) return null;
-      await this.#launch(delivery, run.runId, chosen.trigger, chosen.input);
+      // The id is another run's if that one has the workflow's idempotency key.
+      run.runId = await this.#launch(delivery, run.runId, chosen.trigger, chosen.input);
     }
     await workflows.recordDelivery(run, keys.recorded);
     return run.runId;
@@ -141,7 +142,7 @@ export class Webhooks {
     }
   }
 
-  async #launch({ workflow, secrets }: Delivery, runId: string, { job }: WebhookTrigger, input: Json): Promise<void> {
+  async #launch({ workflow, secrets }: Delivery, runId: string, { job }: WebhookTrigger, input: Json): Promise<string> {
     const { namespace, id } = workflow;
     // Only new, correctly signed deliveries that start a run count against the rate limit. Otherwise anyone could use
     // it up with forged or replayed requests.
@@ -150,7 +151,7 @@ export class Webhooks {
     new SecretGuard(secrets).check(BODY, writeBounded(input, "The run's input", Infinity));
     const name = TRIGGER_NAMES.webhook;
     const sender = { id: name, name, namespace, scopes: ['run'], roles: [], isOperator: false } as const;
-    await this.launcher.launch(sender, { workflow: id, input, job: job ?? undefined, runId });
+    return (await this.launcher.launch(sender, { workflow: id, input, job: job ?? undefined, runId })).id;
   }
 
   async #verify(workflow: WorkflowKey, request: HookRequest): Promise<Delivery> {

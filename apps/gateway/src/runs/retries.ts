@@ -4,6 +4,7 @@ import {
   Idempotency,
   isBuiltInPlan,
   keyOfRun,
+  keysOfRun,
   mayActOn,
   PlanCache,
   type Principal,
@@ -19,13 +20,14 @@ import {
   requireScope,
   runNotFound,
   Signals,
+  type StoredKeys,
   type StoredRun,
   type Submission,
   shownTo,
   Telemetry,
   WorkflowChecker,
 } from '@belay/runtime';
-import { BelayError, checkInput, chooseJob, type Plan } from '@belay/workflow-model';
+import { BelayError, checkInput, chooseJob, type JsonObject, type Plan } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { v5 as nameBasedUuid } from 'uuid';
 
@@ -116,7 +118,7 @@ export class Retries {
       startedById: principal.id,
       traceparent: this.telemetry.currentTrace(),
     };
-    await store.startRetry({
+    const holderId = await store.startRetry({
       ...key,
       workflowId: plan.id,
       revision,
@@ -125,12 +127,27 @@ export class Retries {
       job: chosen.job,
       ...cause,
       retry,
+      keys: await this.#keysOf(namespace, last, { plan, revision }, checked.input),
     });
+    if (holderId !== null)
+      throw new BelayError('not_retryable', `The run ${holderId} has the idempotency key that this retry would get. Use that run.`);
     signals.wakeNew(key);
     const made = await store.get(key);
     if (!made) throw runNotFound(last.id);
     if (made.retryOperation === operation) return key.runId;
     throw new BelayError('not_retryable', `Someone else has just retried the run, as ${key.runId}.`);
+  }
+
+  /**
+   * A retry keeps its labels and its idempotency key, whatever it goes on with. One that goes on with a mended document
+   * still does its workflow's work, so it takes its turn in that workflow's queue.
+   */
+  async #keysOf(namespace: string, last: StoredRun, { plan, revision }: { plan: Plan; revision: number | null }, input: JsonObject): Promise<StoredKeys | undefined> {
+    let owner: Pick<StoredRun, 'workflowId' | 'revision' | 'retryOf'> = { workflowId: plan.id, revision, retryOf: last.id };
+    while (plan.keys && owner.revision === null && owner.retryOf !== null)
+      owner = (await this.store.get({ runId: owner.retryOf, namespace })) ?? { ...owner, retryOf: null };
+    const own = keysOfRun(plan, input, { ...owner, namespace }, JSON.parse(last.labels ?? 'null') ?? undefined);
+    return last.idempotencyKey === null ? own : { labels: null, queue: null, ...own, idempotencyKey: last.idempotencyKey };
   }
 
   async #attempts(first: RunKey): Promise<StoredRun[]> {

@@ -1,6 +1,6 @@
 import { RUN_STATUSES } from '@belay/engine';
 import { jsonValue, type LaunchRequest } from '@belay/runtime';
-import { BelayError, DEEPEST_VALUE, type Json, weigh } from '@belay/workflow-model';
+import { BelayError, DEEPEST_VALUE, type Json, LONGEST_LABEL, labelProblem, MOST_LABELS, weigh } from '@belay/workflow-model';
 import { z } from 'zod';
 import { SAMPLE_WORKFLOW } from '../docs/sample-workflow.ts';
 import { pageById } from '../http/paging.ts';
@@ -30,7 +30,26 @@ export const LAUNCH_DOCS = {
   example: { workflow: SAMPLE_WORKFLOW },
 };
 
-export const launchBody = z.strictObject(launchFields).meta(LAUNCH_DOCS);
+const labelValue = z.union([z.string(), z.number(), z.boolean()], 'must be text, a number, or true or false');
+
+export const launchBody = z
+  .strictObject({
+    ...launchFields,
+    labels: z
+      .record(z.string(), labelValue)
+      .optional()
+      .describe(`Added to the workflow's own. At most ${MOST_LABELS}, each of up to ${LONGEST_LABEL} characters.`),
+  })
+  .meta(LAUNCH_DOCS);
+
+const labelFilter = z
+  .string()
+  .refine((text) => text.includes(':') && !labelProblem(...splitLabel(text)), "must be a label's name:value, such as order:1042");
+
+export function splitLabel(text: string): [name: string, value: string] {
+  const colon = text.indexOf(':');
+  return [text.slice(0, colon), text.slice(colon + 1)];
+}
 
 export const retryBody = z
   .strictObject({
@@ -70,6 +89,10 @@ export const listQuery = pageById.extend({
     .preprocess((given) => [given].flat().flatMap((part) => String(part).split(',')), z.array(z.enum(RUN_STATUSES)))
     .optional()
     .describe('One or more, repeated or parted by commas.'),
+  label: z
+    .preprocess((given) => [given].flat(), z.array(labelFilter).max(MOST_LABELS))
+    .optional()
+    .describe('`name:value`. If it is repeated, a run must have them all.'),
   created_after: moment.optional(),
   created_before: moment.optional(),
 });

@@ -1,5 +1,6 @@
 import { OpenRequests } from '@belay/platform';
 import {
+  duplicateReceiptSchema,
   Launcher,
   launchedRunSchema,
   type Principal,
@@ -21,7 +22,7 @@ import { IdempotencyKey, Operation } from '../http/operation.ts';
 import { pageByNumber, sendPage } from '../http/paging.ts';
 import { trustQuery } from '../http/validation.ts';
 import { Retries } from './retries.ts';
-import { chosenWorkflow, launchBody, launchQuery, listQuery, readQuery, retryBody } from './run-requests.ts';
+import { chosenWorkflow, launchBody, launchQuery, listQuery, readQuery, retryBody, splitLabel } from './run-requests.ts';
 
 @Controller('runs')
 export class RunsController {
@@ -40,7 +41,7 @@ export class RunsController {
     also: { status: 200, when: 'With wait: the run as it is then.' },
     scopes: ['run'],
     status: 202,
-    reply: launchedRunSchema,
+    reply: z.union([launchedRunSchema, duplicateReceiptSchema]),
     mutates: true,
   })
   async launch(
@@ -54,6 +55,7 @@ export class RunsController {
       workflow: chosenWorkflow(body, trusted),
       input: body.input,
       job: body.job,
+      labels: body.labels && Object.fromEntries(Object.entries(body.labels).map(([name, value]) => [name, String(value)])),
       idempotencyKey,
       steps,
     };
@@ -75,13 +77,13 @@ export class RunsController {
     @Query({ schema: listQuery }) query: z.infer<typeof listQuery>,
     @Res({ passthrough: true }) reply: FastifyReply,
   ) {
-    const { workflow_id: workflowId, status: statuses, created_after, created_before, ...page } = query;
+    const { workflow_id: workflowId, status: statuses, created_after, created_before, label, ...page } = query;
     const [createdAfter, createdBefore] = [created_after, created_before].map((text) =>
       text ? new Date(text) : undefined,
     );
     return sendPage(
       reply,
-      await this.runs.list(caller, { workflowId, statuses, createdAfter, createdBefore, ...page }),
+      await this.runs.list(caller, { workflowId, statuses, createdAfter, createdBefore, labels: label?.map(splitLabel), ...page }),
     );
   }
 

@@ -1,9 +1,12 @@
-import type { CallOutcome, Origin, RemoteOutcome } from '@belay/engine';
+import { type CallOutcome, hasEnded, type Origin, type RemoteOutcome } from '@belay/engine';
+import { OwnRuns } from '@belay/platform';
 import {
   type CallingRun,
   type CallRequest,
   type ClaimedRun,
+  type Follower,
   JournalStore,
+  keysOfRun,
   liveHead,
   type NewRun,
   type ParentCall,
@@ -21,14 +24,19 @@ import {
   WorkflowStore,
 } from '@belay/runtime';
 import { Settings } from '@belay/settings';
-import { type CallTarget, checkInput, chooseJob, listBlocks, messageOf, type Plan, weigh } from '@belay/workflow-model';
+import { BelayError, type CallTarget, checkInput, chooseJob, listBlocks, messageOf, type Plan, weigh } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { v5 as nameBasedUuid } from 'uuid';
 import { throughOutages } from '../through-outages.ts';
+import { isDeadlock } from './deadlock.ts';
 
 /**
  * Starts and cancels child runs. A child's id is derived from the parent's call, so starting it again is harmless, and
  * no statement has to change two runs at once.
+ *
+ * If another run has the child's idempotency key, the call starts none and follows that run. The follower's row is
+ * written before the run is read, and the run's end is committed before its followers are read, so one side always sees
+ * the other.
  */
 @Injectable()
 export class ChildRuns {
@@ -39,6 +47,7 @@ export class ChildRuns {
     private readonly workflows: WorkflowStore,
     private readonly plans: PlanCache,
     private readonly signals: Signals,
+    private readonly ownRuns: OwnRuns,
   ) {}
 
   async prepare(
@@ -67,13 +76,19 @@ export class ChildRuns {
     return { kind: 'refused', code: 'unknown_workflow', message };
   }
 
-  cancel(parent: RunKey, call: ParentCall): Promise<unknown> {
-    return this.#cancel({ runId: childId(parent, call), namespace: parent.namespace });
+  /** A call that follows a run only stops waiting for it. */
+  async cancel(parent: RunKey, call: ParentCall): Promise<void> {
+    const child = { runId: childId(parent, call), namespace: parent.namespace };
+    if (await this.#cancel(child)) return;
+    const follower = await this.journal.waits.follower(child.namespace, child.runId);
+    if (!follower) return;
+    const message = `The step stopped waiting for the run ${follower.runId}.`;
+    await this.#endFollowing(follower, { kind: 'refused', code: 'child_cancelled', message });
   }
 
   /**
-   * Called once a run's end is committed: signals its parent, cancels its descendants and gives up its lease. It is
-   * safe to repeat.
+   * Called once a run's end is committed: signals its parent and its followers, cancels its descendants, and gives up
+   * its place in a queue and its lease. It is safe to repeat.
    */
   async notifyFamilyOfEnd(run: ClaimedRun): Promise<void> {
     const { signals } = this;
@@ -88,6 +103,11 @@ export class ChildRuns {
         at: Date.now(),
       });
     for (const descendant of await this.runs.liveDescendants(run)) await this.#cancel(descendant);
+    const { waits } = this.journal;
+    for (const follower of run.mayBeFollowed ? await waits.followers(run) : [])
+      await this.#endFollowing(follower, endOf(viewRun(found)));
+    for (const { rootId, ...wake } of run.hasQueue ? await waits.leaveQueue(run) : [])
+      if (this.#drives(rootId)) signals.wake(wake);
     await this.journal.close(run);
   }
 
@@ -118,7 +138,9 @@ export class ChildRuns {
       }
       const lineage = { ancestors: [...parent.ancestors, parent.runId], parentCall: JSON.stringify(call) };
       const { id: workflowId, revision } = head;
-      await this.runs.create({
+      const keys = keysOfRun(plan, checked.input, { namespace, workflowId, revision });
+      const run: NewRun = {
+        keys,
         ...child,
         workflowId,
         revision,
@@ -130,12 +152,66 @@ export class ChildRuns {
         lineage,
         traceparent: request.traceparent,
         retry: await this.#reuseEarlierChild(namespace, predecessor(parent, request), request.origin === undefined),
-      });
+      };
+      for (let holderId = await this.runs.create(run); holderId !== null; holderId = await this.runs.create(run)) {
+        const follower = { id: child.runId, namespace, runId: holderId, parentId: parent.runId, parentCall: lineage.parentCall };
+        if (await this.#follow(follower, workflowId)) return { kind: 'accepted' };
+      }
+      if (keys?.queue && (await this.#waitsForEver(parent.runId, child))) {
+        // The parent is told first, or it might hear only that its child was cancelled.
+        const outcome = deadlock(`A run of ${workflowId} needs a place under its "concurrency" key`);
+        await signals.send(parent, { type: 'remote_ended', ...call, outcome, at: Date.now() });
+        await this.#cancel(child);
+      }
     } catch (error) {
+      if (error instanceof BelayError && error.code === 'expression_error')
+        return { kind: 'refused', code: error.code, message: `${head.id}: ${error.message}` };
       return { kind: 'interrupted', message: messageOf(error) };
     }
     signals.wakeNew(child);
     return { kind: 'accepted' };
+  }
+
+  /** False if retention has just removed the run, which frees its key. */
+  async #follow(wanted: Follower, workflowId: string): Promise<boolean> {
+    const { waits } = this.journal;
+    const follower = { ...wanted, runId: await waits.follow(wanted) };
+    const { runId, namespace, parentId } = follower;
+    const followed = { runId, namespace };
+    const progress = await waits.progress(followed);
+    if (progress && !hasEnded(progress.status)) {
+      if (await this.#waitsForEver(parentId, followed)) {
+        await this.#endFollowing(follower, deadlock(`The run ${runId} of ${workflowId} has this step's "idempotency_key"`));
+      } else if (progress.status === 'waiting') {
+        const call: ParentCall = JSON.parse(follower.parentCall);
+        const news = { type: 'remote_waiting', ...call, waiting: true, version: progress.version, at: Date.now() } as const;
+        await this.signals.send({ runId: parentId, namespace }, news);
+      }
+      return true;
+    }
+    const ended = progress && (await this.runs.get(followed));
+    await (ended ? this.#endFollowing(follower, endOf(viewRun(ended))) : waits.unfollow(follower));
+    return ended !== null;
+  }
+
+  /** The outcome has no usage, since the tokens count for whoever started the run. */
+  async #endFollowing(follower: Follower, outcome: RemoteOutcome): Promise<void> {
+    const { namespace, parentId, rootId, runId: joined } = follower;
+    const call: ParentCall = JSON.parse(follower.parentCall);
+    const parent = { runId: parentId, namespace };
+    const event = { type: 'remote_ended', ...call, outcome: { ...outcome, joined }, at: Date.now() } as const;
+    await (!rootId || this.#drives(rootId) ? this.signals.send(parent, event) : this.journal.signal(parent, event));
+    await this.journal.waits.unfollow(follower);
+  }
+
+  /** A command that drives only its own runs wakes no others. Whoever sweeps those finds that they are ready. */
+  #drives(rootId: string): boolean {
+    return this.ownRuns.roots?.has(rootId) ?? true;
+  }
+
+  /** It is asked once the wait is committed, so of two runs that begin to wait for each other, one at least sees both waits. */
+  async #waitsForEver(parentId: string, awaited: RunKey): Promise<boolean> {
+    return isDeadlock(parentId, awaited.runId, await this.journal.waits.waitsOf(awaited));
   }
 
   /**
@@ -171,6 +247,11 @@ function predecessor({ runId }: RunKey, { origin, path, round }: CallRequest): O
 
 function childId(parent: RunKey, { path, round }: ParentCall): string {
   return nameBasedUuid(JSON.stringify(['child', path, round]), parent.runId);
+}
+
+function deadlock(cause: string): RemoteOutcome {
+  const message = `${cause}, and waits for this run to end, so the two would wait for each other for ever. Give the child another key.`;
+  return { kind: 'refused', code: 'deadlock', message };
 }
 
 function outcomeOf(child: RunSummary): RemoteOutcome {

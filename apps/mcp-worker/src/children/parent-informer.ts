@@ -14,7 +14,8 @@ export class ParentInformer {
 
   /** Whether the parent has yet to be told. The child is not parked until it has been, so that a crash cannot lose the news. */
   hasUnreportedChange(waiting: boolean, inboxCount: number): boolean {
-    return this.#run.parentCall !== null && this.#reportedWaitingAt !== (waiting ? inboxCount : undefined);
+    const { parentCall, mayBeFollowed = false } = this.#run;
+    return (parentCall !== null || mayBeFollowed) && this.#reportedWaitingAt !== (waiting ? inboxCount : undefined);
   }
 
   /** After a commit: the background task that tells the parent, or nothing if the parent knows already. */

@@ -11,7 +11,7 @@ const FAIR_SHARE_MS = 5000;
 
 interface HeldRun {
   readonly plan: Plan;
-  /** It has a parent, or may have children. */
+  /** It has a parent or a queue, or may have children or followers. */
   readonly hasFamily: boolean;
   readonly timers: Timers;
   readonly connections: HeldConnections;

@@ -84,7 +84,7 @@ export class RunDriver implements Committer {
       freeSlot();
       memory.exempt();
     });
-    const hasFamily = run.parentCall !== null || callsWorkflows(plan);
+    const hasFamily = run.parentCall !== null || run.mayBeFollowed || run.hasQueue || callsWorkflows(plan);
     this.#context = context;
     this.#lease = lease;
     this.#plan = plan;

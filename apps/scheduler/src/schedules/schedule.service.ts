@@ -1,6 +1,7 @@
 import {
   cronTriggersOf,
   isOutage,
+  keysOfRun,
   Logger,
   type NewRun,
   PlanCache,
@@ -23,6 +24,7 @@ const TICKS = 'b1f4c1de-6f0a-4c55-9d0e-3f2a7c9e5b14';
 
 const PASSED = {
   overlap: "A schedule's tick is skipped, since its last run has not ended",
+  duplicate: "A schedule's tick starts no run, since an earlier run has its idempotency key",
   missed: "A schedule's missed ticks are passed over",
 };
 
@@ -81,12 +83,14 @@ export class ScheduleService implements OnApplicationBootstrap, OnModuleDestroy 
       // The id is derived from the tick. If a restored database fires the tick again, the run's calls get the same
       // idempotency keys.
       const runId = nameBasedUuid(JSON.stringify([namespace, workflowId, schedule.key, moment]), TICKS);
-      return { runId, namespace, workflowId, revision, planHash, ...given };
+      return { runId, namespace, workflowId, revision, planHash, ...given, keys: keysOfRun(plan, checked.input, schedule) };
     };
     const run = tick && runFor(tick);
-    if (!(await store.move(schedule, { ...move, run }))) return;
-    if (run) signals.wakeNew(run);
-    if (passed)
-      logger.info({ namespace, workflow_id: workflowId, tick: schedule.nextFireAt.toISOString() }, PASSED[passed]);
+    const moved = await store.move(schedule, { ...move, run });
+    if (!moved) return;
+    const reason = moved === 'duplicate' ? moved : passed;
+    if (run && moved === true) signals.wakeNew(run);
+    if (reason)
+      logger.info({ namespace, workflow_id: workflowId, tick: schedule.nextFireAt.toISOString() }, PASSED[reason]);
   }
 }

@@ -16,7 +16,7 @@ import { BelayError } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { answerOf, checkId, keyOfMessage, requestOf, type TaskMessage } from './task-message.ts';
 import { isFinal, WHICH_SKILL } from './task-view.ts';
-import { requireRightToChange, type TaskCaller, Tasks } from './tasks.ts';
+import { requireRightToChange, seesAll, type TaskCaller, Tasks } from './tasks.ts';
 
 /** Room for a message's ids and metadata around an input of the greatest size. */
 const ENVELOPE_BYTES = 64 * 1024;
@@ -87,7 +87,7 @@ export class TaskInbox {
       // waiting after someone here had approved.
       inputOnly: 'issuer' in caller && !hasScope(principal, 'approve'),
     };
-    return this.#start({ task, run, message: { ...draft, taskId: task.id, itemId: null }, replaces: null });
+    return this.#start({ task, run, message: { ...draft, taskId: task.id, itemId: null }, replaces: null, readsAll: seesAll(caller) });
   }
 
   async #goOn(caller: TaskCaller, taskId: string, incoming: Incoming, draft: Draft): Promise<string | null> {
@@ -120,7 +120,7 @@ export class TaskInbox {
     const { skill, input } = requestOf(message);
     if (skill === null) throw new BelayError('invalid_request', WHICH_SKILL.prompt);
     const run = await skillRuns.forSkill(caller.principal, skill, input);
-    const id = await this.#start({ task: { ...task, skill }, run, message: stored, replaces: task.runId });
+    const id = await this.#start({ task: { ...task, skill }, run, message: stored, replaces: task.runId, readsAll: caller.principal.id === task.caller && seesAll(caller) });
     if (id !== null) await tasks.cancelRun(caller, task);
     return id;
   }

@@ -41,12 +41,12 @@ export async function viewTask(
   head: TaskHead,
   { historyLength = LONGEST_HISTORY, withResult = true }: TaskDetail = {},
 ): Promise<Task> {
-  const { namespace, state, itemId, runId } = head;
+  const { namespace, state, itemId, runId, hidden } = head;
   const most = Math.min(historyLength, LONGEST_HISTORY);
-  const hasResult = state === 'completed' && withResult;
+  const hasResult = state === 'completed' && withResult && !hidden;
   const [item, outcome, exchanges] = await Promise.all([
     itemId === null ? null : items.read(namespace, itemId),
-    hasResult || state === 'failed' ? tasks.outcome(namespace, runId) : null,
+    hasResult || (state === 'failed' && !hidden) ? tasks.outcome(namespace, runId) : null,
     most > 0 ? tasks.messages(head, most) : [],
   ]);
   const history = exchanges.flatMap(({ message, item: answered }, index) => {

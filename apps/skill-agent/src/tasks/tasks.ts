@@ -113,8 +113,10 @@ export class Tasks {
     throw new BelayError('task_not_cancelable', `The task has already ${head.state}, so it cannot be cancelled.`);
   }
 
-  async cancelRun({ principal }: TaskCaller, { runId, namespace }: TaskHead): Promise<void> {
-    await this.signals.cancel({ runId, namespace }, principal.name);
+  async cancelRun(caller: TaskCaller, { runId, namespace, hidden }: TaskHead): Promise<void> {
+    if (hidden && !seesAll(caller))
+      throw new BelayError('task_not_cancelable', 'The task follows a run that someone else started, so it cannot be cancelled.');
+    await this.signals.cancel({ runId, namespace }, caller.principal.name);
   }
 }
 
@@ -122,7 +124,7 @@ export function requireRightToChange({ principal }: TaskCaller, task: TaskHead):
   if (task.caller !== principal.id) requireScope(principal, 'run');
 }
 
-function seesAll(caller: TaskCaller): boolean {
+export function seesAll(caller: TaskCaller): boolean {
   return !('issuer' in caller) && hasScope(caller.principal, 'read');
 }
 

@@ -1,5 +1,5 @@
 import type { RunStatus } from '@belay/engine';
-import { listBlocks, type Plan, type Position, quote } from '@belay/workflow-model';
+import { listBlocks, type Plan, type Position, quote, runKeysProblem } from '@belay/workflow-model';
 import type { Lock } from '@belay/workflow-model/lock';
 import type { TestCase } from '../file/test-case.ts';
 import { CaseFailure, type Mismatch } from './case-failure.ts';
@@ -76,6 +76,8 @@ export async function playCase(
   budget: TimeBudget,
 ): Promise<{ run: CaseRun; mismatches: Mismatch[] }> {
   const run = new CaseRun(plan, testCase, settings, lock);
+  const refusal = plan.keys && runKeysProblem(plan, testCase.input);
+  if (refusal) return { run, mismatches: [{ at: ['input'], message: refusal }] };
   let stop = await budget.yieldAndCheck();
   try {
     while (stop === undefined && run.step()) if (budget.shouldYield) stop = await budget.yieldAndCheck();

@@ -54,7 +54,10 @@ export function handleRemoteEnd(call: Call, outcome: RemoteOutcome): void {
   // The ticket is cleared, so that a late report from an attempt that is still in flight is ignored.
   if (!progress.remote?.stopping)
     return handleFailedAttempt({ ...call, progress: { ...progress, doubt: null, ticket: null } }, outcome);
-  const message = `The step's timeout of ${(block.options.timeoutMs ?? 0) / 1000} seconds passed, so ${targetName(progress.target)} was cancelled.`;
+  const consequence = outcome.joined
+    ? `. The run ${outcome.joined} goes on, since this step did not start it`
+    : `, so ${targetName(progress.target)} was cancelled`;
+  const message = `The step's timeout of ${(block.options.timeoutMs ?? 0) / 1000} seconds passed${consequence}.`;
   interpreter.fail(
     frame,
     'timed_out',

@@ -1,4 +1,5 @@
 import type { ItemEnd, ItemKind, RunEvent, RunStatus } from '@belay/engine';
+import type { RunWaits } from './run-waits.ts';
 
 export interface RunKey {
   readonly runId: string;
@@ -28,6 +29,8 @@ export interface Lineage {
   readonly ancestors: readonly string[];
   /** The parent's call that started it, as JSON text. */
   readonly parentCall: string | null;
+  /** It has an idempotency key, so runs other than its parent may wait for it. */
+  readonly mayBeFollowed?: boolean;
 }
 
 /** What a run was given to start with. */
@@ -45,6 +48,8 @@ export interface ClaimedRun extends Lease, Lineage {
   readonly startedBy: string;
   readonly startedById: string | null;
   readonly workflowId: string;
+  /** It has a place in a queue to give up when it ends, or is waiting for one. */
+  readonly hasQueue?: boolean;
   /** The context of the A2A task that the run is for. It is read only for a run that has not started. */
   readonly contextId: string | null;
   /** When the run's quarantine began, or null if it is not in one. */
@@ -143,6 +148,7 @@ export interface SweepRequest {
  * claimed or whose lease was lost.
  */
 export abstract class JournalStore {
+  abstract readonly waits: RunWaits;
   abstract readonly claim: (runs: readonly RunKey[], leaseMs: number) => Promise<(ClaimedRun | null)[]>;
   abstract readonly readStart: (run: RunKey) => Promise<RunStart>;
   /** The latest snapshot, and the entries after it. */

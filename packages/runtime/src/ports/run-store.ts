@@ -5,7 +5,17 @@ import type { Lineage, RunKey } from './journal-store.ts';
 /** How many steps are included when a run is read. Earlier ones must be listed separately. */
 export const LATEST_STEPS = 1000;
 
+export interface StoredKeys {
+  /** Names and values, as JSON text. */
+  readonly labels: string | null;
+  /** A hash of the workflow and its `idempotency_key`. */
+  readonly idempotencyKey: string | null;
+  /** A `StoredQueue`, as JSON text. */
+  readonly queue: string | null;
+}
+
 export interface NewRun extends RunKey {
+  readonly keys?: StoredKeys | undefined;
   readonly workflowId: string;
   readonly revision: number | null;
   readonly planHash: string;
@@ -28,7 +38,11 @@ export interface NewRun extends RunKey {
 }
 
 /** Payloads are JSON text. */
-export interface StoredRun {
+export interface StoredRun extends StoredKeys {
+  /** `held` while it waits for a place in its queue. */
+  readonly state: string;
+  /** While it is held: some of the runs that have a place. Lists leave it out. */
+  readonly heldBy?: readonly string[] | null;
   readonly id: string;
   readonly workflowId: string;
   readonly revision: number | null;
@@ -62,6 +76,8 @@ export interface RunWithRecords {
 export interface RunFilter extends PageRequest {
   readonly workflowId?: string | undefined;
   readonly statuses?: readonly RunStatus[] | undefined;
+  /** A run must have them all. */
+  readonly labels?: readonly (readonly [name: string, value: string])[] | undefined;
   readonly createdAfter?: Date | undefined;
   readonly createdBefore?: Date | undefined;
 }
@@ -71,10 +87,13 @@ export interface RunFilter extends PageRequest {
  * request, a read of large payloads first waits for room in `requestMemory`.
  */
 export abstract class RunStore {
-  /** A run whose id exists already is left as it is. */
-  abstract create(run: NewRun): Promise<unknown>;
+  /**
+   * A run whose id exists already is left as it is. If another run has the idempotency key, this creates nothing and
+   * gives that run's id. Otherwise it gives null.
+   */
+  abstract create(run: NewRun): Promise<string | null>;
   /** As `create`, for the retry of a topmost run. It creates nothing if retention has removed the earlier run. */
-  abstract startRetry(run: NewRun): Promise<void>;
+  abstract startRetry(run: NewRun): Promise<string | null>;
   abstract get(run: RunKey): Promise<StoredRun | null>;
   abstract status(run: RunKey): Promise<RunStatus | null>;
   abstract planHash(run: RunKey): Promise<string | null>;

@@ -1,4 +1,4 @@
-import { BelayError, checkInput, chooseJob, type Diagnostic, type Json, type Plan } from '@belay/workflow-model';
+import { BelayError, checkInput, chooseJob, type Diagnostic, type Json, type Labels, type Plan } from '@belay/workflow-model';
 import { z } from 'zod';
 import { type Principal, requireScope } from '../access/principal.ts';
 import type { Idempotency, IdempotencyKey } from '../idempotency/idempotency.ts';
@@ -10,16 +10,30 @@ import type { SecretGuard } from '../secrets.ts';
 import type { Registry } from '../workflows/registry.ts';
 import type { Submission, WorkflowChecker } from '../workflows/workflow-checker.ts';
 import { diagnosticSchema } from '../workflows/workflow-view.ts';
-import { requireRightToRunDocuments } from './run-access.ts';
+import { mayActOn, requireRightToRunDocuments, runReceiptSchema } from './run-access.ts';
+import { keysOfRun } from './run-keys.ts';
 import { runSchema } from './run-view.ts';
 import type { Runs, WaitOptions } from './runs.ts';
 import type { Signals } from './signals.ts';
 
+const duplicate = z.literal(true).describe("An earlier run has the workflow's `idempotency_key`, and this is that run.");
+
 export const launchedRunSchema = runSchema
-  .extend({ warnings: z.array(diagnosticSchema).describe('What the checks found that did not stop the run.') })
+  .extend({ warnings: z.array(diagnosticSchema).describe('What the checks found that did not stop the run.'), duplicate: duplicate.optional() })
   .meta({ id: 'LaunchedRun' });
 
 export type LaunchedRun = z.infer<typeof launchedRunSchema>;
+
+export const duplicateReceiptSchema = runReceiptSchema
+  .extend({ duplicate })
+  .meta({ id: 'DuplicateReceipt', description: 'For a caller who did not start that run, and lacks the read scope.' });
+
+export type DuplicateReceipt = z.infer<typeof duplicateReceiptSchema>;
+
+/** Whoever gets a receipt must be shown nothing more of the run. */
+export function isReceipt(launched: LaunchedRun | DuplicateReceipt): launched is DuplicateReceipt {
+  return !('workflow_id' in launched);
+}
 
 export interface LaunchRequest {
   /** A registered workflow's id, or a document. */
@@ -27,6 +41,8 @@ export interface LaunchRequest {
   readonly input?: Json | undefined;
   /** Which of a guide's jobs to do. */
   readonly job?: string | undefined;
+  /** They are added to the workflow's own. */
+  readonly labels?: Labels | undefined;
   /** False leaves the steps out of the reply. */
   readonly steps?: boolean | undefined;
   readonly planOverride?: PlanOverride;
@@ -80,35 +96,45 @@ export class Launcher {
    * The idempotency key covers the launch but not the wait. Each repeat does its own waiting, and gets the run's state
    * at that time.
    */
-  async launch(principal: Principal, request: LaunchRequest, wait?: WaitOptions): Promise<LaunchedRun> {
+  async launch(principal: Principal, request: LaunchRequest, wait?: WaitOptions): Promise<LaunchedRun | DuplicateReceipt> {
     requireScope(principal, 'run');
     const { idempotency, runs, store } = this.#options;
     const { namespace } = principal;
-    const { workflow, input, job, planOverride, idempotencyKey, steps } = request;
+    const { workflow, input, job, planOverride, idempotencyKey, steps, labels } = request;
     // With a key, the wait comes after the launch has been recorded under it, so that a repeat is not held up.
     const waitsAfterwards = idempotencyKey !== undefined && wait !== undefined;
     const chosen = typeof workflow === 'string' ? [workflow] : [workflow.trusted === true, workflow.source];
-    const accepted = await idempotency.once(principal, idempotencyKey, {
-      request: [planOverride?.as ?? 'launch', input, job, ...chosen],
+    const accepted = await idempotency.once<LaunchedRun | DuplicateReceipt>(principal, idempotencyKey, {
+      request: [planOverride?.as ?? 'launch', input, job, ...chosen, ...(labels ? [labels] : [])],
       carryOut: (runId) => this.#start(principal, request, request.runId ?? runId, waitsAfterwards ? undefined : wait),
       recover: async (runId) => {
         const run = { runId, namespace };
         return (await store.status(run)) ? { ...(await runs.read(run, { steps })), warnings: [] } : undefined;
       },
     });
-    return waitsAfterwards
-      ? { ...accepted, ...(await runs.read({ runId: accepted.id, namespace }, { wait, steps })) }
-      : accepted;
+    if (!waitsAfterwards) return accepted;
+    const run = await runs.read({ runId: accepted.id, namespace }, { wait, steps });
+    if (isReceipt(accepted)) return { ...accepted, status: run.status };
+    return { ...run, warnings: accepted.warnings, ...(accepted.duplicate && { duplicate: true }) };
   }
 
-  async #start(principal: Principal, request: LaunchRequest, runId: string, wait?: WaitOptions): Promise<LaunchedRun> {
+  async #start(principal: Principal, request: LaunchRequest, runId: string, wait?: WaitOptions): Promise<LaunchedRun | DuplicateReceipt> {
     const { store, signals, runs } = this.#options;
     const { run: row, warnings } = await this.prepare(principal, request, runId);
     const key = { runId, namespace: principal.namespace };
     // Start listening before the run is created, so that even a run that ends at once is noticed without polling the
     // database.
     using watch = wait && runs.watch(key, wait);
-    await store.create(row);
+    // If retention removes the run that has the key just after it was found, the key is free, and this goes round again.
+    for (let holderId = await store.create(row); holderId !== null; holderId = await store.create(row)) {
+      const first = { ...key, runId: holderId };
+      const found = await store.get(first);
+      if (!found) continue;
+      const mayRead = mayActOn(principal, found);
+      const run = await runs.read(first, { wait, steps: mayRead && request.steps }).catch(ignoreNotFound);
+      if (!run) continue;
+      return mayRead ? { ...run, warnings: [...warnings], duplicate: true } : { id: run.id, status: run.status, duplicate: true };
+    }
     signals.wakeNew(key);
     await watch?.untilSettled({ isNew: true });
     const run = await runs.read(key, { steps: request.steps });
@@ -134,6 +160,8 @@ export class Launcher {
     const input = writeBounded(checked.input, "The run's input", inputBytes);
     secrets.check("The run's input", input);
     const { namespace, name: startedBy, id: startedById } = principal;
+    const keys = keysOfRun(plan, checked.input, { namespace, workflowId: plan.id, revision }, request.labels);
+    if (keys?.labels) secrets.check("The run's labels", keys.labels);
     const traceparent = this.#options.telemetry.currentTrace();
     return {
       run: {
@@ -147,6 +175,7 @@ export class Launcher {
         startedBy,
         startedById,
         traceparent,
+        keys,
       },
       warnings,
     };
@@ -171,4 +200,8 @@ export class Launcher {
     const { plan, planHash } = await plans.forNewRun(namespace, current.planHash);
     return { plan, planHash, revision, warnings: await checker.acceptStored(namespace, plan) };
   }
+}
+
+function ignoreNotFound(error: unknown): undefined {
+  if (!(error instanceof BelayError && error.code === 'not_found')) throw error;
 }

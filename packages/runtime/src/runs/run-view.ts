@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { decodeRecords } from '../journal/entry-codec.ts';
 import { jsonValue, readJson } from '../json-value.ts';
 import type { StoredRun } from '../ports/run-store.ts';
+import type { StoredQueue } from './run-keys.ts';
 
 const name = (description: string) => z.string().optional().describe(description);
 
@@ -80,6 +81,15 @@ export const runSummarySchema = z
     root_id: z.uuid().nullable().describe('For a child run: the topmost run of its family.'),
     retry_of: z.uuid().nullable().describe('For a retry: the run that it goes on from.'),
     started_by: z.string(),
+    labels: z.record(z.string(), z.string()),
+    queued_for: z
+      .object({
+        key: z.string().nullable().describe("Null if all of the workflow's runs share one queue."),
+        limit: z.int(),
+        held_by: z.array(z.uuid()).optional().describe('Up to 10 of the runs that have a place. Lists leave it out.'),
+      })
+      .optional()
+      .describe("On a run that waits for a place under its workflow's `concurrency`."),
     warning: z
       .string()
       .optional()
@@ -119,10 +129,18 @@ export function viewRun(run: StoredRun): RunSummary {
     root_id: run.ancestors[0] ?? null,
     retry_of: run.retryOf,
     started_by: run.startedBy,
+    labels: JSON.parse(run.labels ?? '{}'),
+    ...queuedFor(run),
     ...(warning !== undefined && { warning }),
     created_at: run.createdAt.toISOString(),
     ended_at: run.endedAt?.toISOString() ?? null,
   };
+}
+
+function queuedFor({ state, queue, heldBy }: StoredRun): Pick<RunSummary, 'queued_for'> {
+  if (state !== 'held' || queue === null) return {};
+  const { key, limit }: StoredQueue = JSON.parse(queue);
+  return { queued_for: { key, limit, ...(heldBy && { held_by: [...heldBy] }) } };
 }
 
 function warningOf({ status, semantics, quarantinedAt }: StoredRun): string | undefined {

@@ -34,6 +34,10 @@ export class Signals {
     void this.#enqueue({ runId, namespace, generation: 0 });
   }
 
+  wake(wake: Wake): void {
+    void this.#enqueue(wake);
+  }
+
   /** False if the run has ended. */
   cancel(run: RunKey, by: string): Promise<boolean> {
     return this.send(run, { type: 'cancel_requested', by, at: Date.now() });
@@ -46,18 +50,22 @@ export class Signals {
     else if (signalled) outsideRequest(() => this.#bus.publish([{ type: 'signalled', runId: run.runId }]));
     // Tell the parent at once that its child has stopped waiting. Otherwise whoever answered the child's work item
     // could still see the parent as waiting.
-    if (signalled?.wasWaiting) await this.tellParent(run.namespace, signalled, false, signalled.version);
+    if (signalled?.wasWaiting) await this.tellParent(run.namespace, { ...signalled, runId: run.runId }, false, signalled.version);
     return signalled !== null;
   }
 
   /**
-   * Signals the parent that its child has started or stopped waiting for someone. It does nothing for a run with no
-   * parent.
+   * Signals a run's parent, and the runs that follow it, that it has started or stopped waiting for someone.
    */
-  async tellParent(namespace: string, child: Lineage, waiting: boolean, version: number): Promise<void> {
+  async tellParent(namespace: string, child: Lineage & { runId: string }, waiting: boolean, version: number): Promise<void> {
     const parent = parentOf(namespace, child);
     if (parent)
       await this.send(parent.run, { type: 'remote_waiting', ...parent.call, waiting, version, at: Date.now() });
+    if (!child.mayBeFollowed) return;
+    for (const { parentId, parentCall } of await this.#store.waits.followers({ runId: child.runId, namespace })) {
+      const call: ParentCall = JSON.parse(parentCall);
+      await this.send({ runId: parentId, namespace }, { type: 'remote_waiting', ...call, waiting, version, at: Date.now() });
+    }
   }
 }
 

@@ -16,12 +16,13 @@ const quarantineOf = (startedBy: string, retryOf: string) => `
     FROM installation i LEFT JOIN runs b ON b.id = ${retryOf}
   ) END`;
 
-/** Creates a topmost run only if `guard`, an earlier part of the statement, gives a row. It takes $1 to $13. */
-export const insertRun = (guard: string) => `
+/** Creates a topmost run only if `guard`, an earlier part of the statement, gives a row. It takes $1 to $13, and `valueOfKeys` as the parameter `keys`. */
+export const insertRun = (guard: string, keys: string) => `
   INSERT INTO runs (id, namespace, workflow_id, revision, plan_hash, input, started_by, started_by_id, job, traceparent,
-    retry_of, inheritance, retry_operation, semantics, due_at, quarantined_at)
+    retry_of, inheritance, retry_operation, semantics, due_at, quarantined_at, labels, idempotency_key, queue)
   SELECT $1::uuid, $2::text, $3::text, $4::int, $5::text, $6::text, $7::text, $13::text, $8::text, $9::text,
-    $10::uuid, $11::text, $12::uuid, ${SEMANTICS_VERSION}, ${WAKE_DUE}, ${quarantineOf('$7::text', '$10::uuid')}
+    $10::uuid, $11::text, $12::uuid, ${SEMANTICS_VERSION}, ${WAKE_DUE}, ${quarantineOf('$7::text', '$10::uuid')},
+    (${keys}::text[])[1], (${keys}::text[])[2], (${keys}::text[])[3]
   FROM ${guard}
   ON CONFLICT (id) DO NOTHING`;
 
@@ -32,21 +33,27 @@ export function valuesOfRun(run: Partial<NewRun> = {}): unknown[] {
   return [...own, retry?.of, retry?.inheritance, retry?.operation, startedById];
 }
 
+export function valueOfKeys({ keys }: Partial<NewRun> = {}): unknown {
+  return keys && [keys.labels, keys.idempotencyKey, keys.queue];
+}
+
 // Inserts a batch of runs, and skips ids that exist already. A child is inserted only while none of its ancestors has
 // ended. A worker that was paused could otherwise start a child of an ended run, and nothing would ever cancel it.
 const CREATE_RUNS = {
   name: 'create-runs',
   text: `
     INSERT INTO runs (id, namespace, workflow_id, revision, plan_hash, input, started_by, ancestors, parent_call,
-      retry_of, inheritance, retry_operation, job, traceparent, started_by_id, semantics, due_at, quarantined_at)
+      retry_of, inheritance, retry_operation, job, traceparent, started_by_id, semantics, due_at, quarantined_at,
+      labels, idempotency_key, queue)
     SELECT id, namespace, workflow_id, revision, plan_hash, input, started_by, ancestors::uuid[], parent_call,
       retry_of, inheritance, retry_operation, job, traceparent, started_by_id, $16::int, ${WAKE_DUE},
       CASE WHEN parent_call IS NULL THEN ${quarantineOf('n.started_by', 'n.retry_of')}
-        ELSE (SELECT p.quarantined_at FROM runs p WHERE p.id = (n.ancestors::uuid[])[cardinality(n.ancestors::uuid[])]) END
+        ELSE (SELECT p.quarantined_at FROM runs p WHERE p.id = (n.ancestors::uuid[])[cardinality(n.ancestors::uuid[])]) END,
+      labels, idempotency_key, queue
     FROM unnest($1::uuid[], $2::text[], $3::text[], $4::int[], $5::text[], $6::text[], $7::text[], $8::text[], $9::text[],
-      $10::uuid[], $11::text[], $12::uuid[], $13::text[], $14::text[], $15::text[])
+      $10::uuid[], $11::text[], $12::uuid[], $13::text[], $14::text[], $15::text[], $17::text[], $18::text[], $19::text[])
       AS n(id, namespace, workflow_id, revision, plan_hash, input, started_by, ancestors, parent_call,
-        retry_of, inheritance, retry_operation, job, traceparent, started_by_id)
+        retry_of, inheritance, retry_operation, job, traceparent, started_by_id, labels, idempotency_key, queue)
     WHERE parent_call IS NULL
       OR (SELECT bool_and(above.ended_at IS NULL) FROM runs above WHERE above.id = ANY(n.ancestors::uuid[]))
     ORDER BY id
@@ -71,6 +78,9 @@ export async function createRuns(database: Database, runs: readonly NewRun[]): P
     runs.map((run) => run.traceparent),
     runs.map((run) => run.startedById),
     SEMANTICS_VERSION,
+    runs.map((run) => run.keys?.labels),
+    runs.map((run) => run.keys?.idempotencyKey),
+    runs.map((run) => run.keys?.queue),
   ]);
 }
 
@@ -81,9 +91,9 @@ const START_RETRY = {
   text: `
     WITH earlier AS (
       UPDATE runs SET retried = true WHERE id = $10::uuid AND namespace IS NOT DISTINCT FROM $2::text RETURNING 1
-    ) ${insertRun('earlier')}`,
+    ) ${insertRun('earlier', '$14')}`,
 };
 
 export async function startRetry(database: Database, run: NewRun): Promise<void> {
-  await database.query(START_RETRY, valuesOfRun(run));
+  await database.query(START_RETRY, [...valuesOfRun(run), valueOfKeys(run)]);
 }

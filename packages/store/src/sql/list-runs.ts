@@ -42,11 +42,28 @@ const LIST_WORKFLOW = listing(
   String.raw`namespace || E'\n' || workflow_id = $1::text || E'\n' || $8::text AND (revision IS NOT NULL) = kind.registered`,
 );
 
+// The index of labels gives the runs with the first label in the list's order. Each is then tested for all else.
+const LIST_LABELLED = {
+  name: 'list-labelled-runs',
+  text: `
+    SELECT l.run_id AS id FROM run_labels l, LATERAL (
+      SELECT FROM runs r
+      WHERE r.id = l.run_id AND (r.listed_as = ANY($2::run_status[]) OR r.status = ANY($3::run_status[]))
+        AND r.labels::jsonb @> ALL($11::jsonb[])
+        AND ($8::text IS NULL OR (r.workflow_id = $8
+          AND (r.revision IS NOT NULL OR NOT EXISTS (SELECT FROM workflows WHERE namespace = $1 AND id = $8))))
+      OFFSET 0
+    ) matching
+    WHERE l.namespace = $1 AND l.name = $9 AND l.value = $10
+      AND l.created_at >= $4::timestamptz AND (l.created_at, l.run_id) < ($5::timestamptz, $6::uuid)
+    ORDER BY l.created_at DESC, l.run_id DESC LIMIT $7`,
+};
+
 /** The ids of up to `limit` runs, newest first. `last` is the last run of the page before. */
 export function listRunIds(
   database: Database,
   namespace: string,
-  { workflowId, statuses, createdAfter, createdBefore, limit }: Omit<RunFilter, 'after'>,
+  { workflowId, statuses, createdAfter, createdBefore, limit, labels: [label, ...otherLabels] = [] }: Omit<RunFilter, 'after'>,
   last?: { readonly id: string; readonly createdAt: Date },
 ): Promise<{ id: string }[]> {
   const listedAs = statuses ? [...new Set(statuses.filter(hasEnded))] : LISTED_AS;
@@ -54,6 +71,10 @@ export function listRunIds(
   const isLastEarlier = last && (!createdBefore || last.createdAt < createdBefore);
   const before = isLastEarlier ? [last.createdAt, last.id] : [createdBefore ?? 'infinity', NIL_UUID];
   const values = [namespace, listedAs, live, createdAfter ?? '-infinity', ...before, limit];
+  if (label) {
+    const others = otherLabels.map((other) => JSON.stringify(Object.fromEntries([other])));
+    return database.query(LIST_LABELLED, [...values, workflowId, ...label, others]);
+  }
   return workflowId === undefined
     ? database.query(LIST_ALL, values)
     : database.query(LIST_WORKFLOW, [...values, workflowId]);

@@ -14,7 +14,7 @@ export const TASK_STATE = `
   LEFT JOIN LATERAL (
     SELECT id, created_at FROM work_items
     WHERE r.ended_at IS NULL AND r.status <> 'cancelling' AND t.skill <> '${HANDOFF}' AND completed_at IS NULL
-      AND (kind = 'input' OR NOT t.input_only)
+      AND (kind = 'input' OR NOT t.input_only) AND NOT t.hidden
       AND run_id = ANY(r.id || ARRAY(
         SELECT id FROM runs WHERE ancestors @> ARRAY[r.id] AND parent_call IS NOT NULL AND ended_at IS NULL
       ))
@@ -28,7 +28,7 @@ export const TASK_STATE = `
       SELECT CASE
         WHEN w.id IS NOT NULL THEN 'input-required'
         WHEN t.skill = '${QUESTION}' AND r.ended_at IS NULL AND r.status <> 'cancelling' THEN 'input-required'
-        WHEN r.status = 'queued' AND r.id = t.id THEN 'submitted'
+        WHEN r.status = 'queued' AND (r.id = t.id OR t.joined) THEN 'submitted'
         WHEN r.status = 'cancelled' THEN 'canceled'
         WHEN r.status IN ('completed', 'failed') THEN r.status::text
         ELSE 'working'
@@ -37,7 +37,7 @@ export const TASK_STATE = `
   ) s`;
 
 export const TASK_HEAD = `
-  t.id, t.namespace, t.run_id AS "runId", t.context_id AS "contextId", t.caller, t.skill,
+  t.id, t.namespace, t.run_id AS "runId", t.context_id AS "contextId", t.caller, t.skill, t.hidden,
   s.state, s.item_id AS "itemId", s.mark, s.changed_at AS "changedAt"`;
 
 export type TaskState = 'submitted' | 'working' | 'input-required' | 'completed' | 'failed' | 'canceled';
@@ -54,6 +54,8 @@ export interface TaskHead extends TaskKey {
   readonly caller: string;
   readonly skill: string;
   readonly state: TaskState;
+  /** Its launch was a duplicate of a run that its caller may not read. It shows no work item, result or error. */
+  readonly hidden: boolean;
   /** The oldest open work item of the run or its children, while the task asks about one. */
   readonly itemId: string | null;
   /** The state and the work item's id in one string. Comparing marks shows whether the task has changed. */

@@ -3,6 +3,9 @@ import type { ItemClosing, RunKey, Signalled } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import { WAKE_DUE } from './create-runs.ts';
 
+/** A run that waits for a place in its queue is woken only to be cancelled. Other signals stay in its inbox. */
+const WAKES = `(r.state = 'parked' OR (r.state = 'held' AND $4::bool))`;
+
 /**
  * Lock order: the run, then its work item.
  *
@@ -29,18 +32,20 @@ const SIGNAL_RUN = {
       UPDATE runs r SET
         inbox_count = r.inbox_count + 1,
         status = CASE WHEN $4::bool THEN 'cancelling' WHEN r.status = 'waiting' THEN 'running' ELSE r.status END,
-        state = CASE WHEN r.state = 'parked' THEN 'ready' ELSE r.state END,
+        state = CASE WHEN ${WAKES} THEN 'ready' ELSE r.state END,
         quarantined_at = CASE WHEN r.quarantined_at <= $9::timestamptz THEN NULL ELSE r.quarantined_at END,
-        wake_generation = r.wake_generation + (r.state = 'parked')::int,
-        due_at = CASE WHEN r.state = 'parked' THEN ${WAKE_DUE} ELSE r.due_at END
+        wake_generation = r.wake_generation + ${WAKES}::int,
+        due_at = CASE WHEN ${WAKES} THEN ${WAKE_DUE} ELSE r.due_at END
       FROM locked
       WHERE r.id = $1 AND r.id = locked.id AND ($5::uuid IS NULL OR EXISTS (SELECT FROM item))
-      RETURNING r.inbox_count, r.state, r.wake_generation, r.journal_seq, r.ancestors, r.parent_call, locked.status AS was
+      RETURNING r.inbox_count, r.state, r.wake_generation, r.journal_seq, r.ancestors, r.parent_call, locked.status AS was,
+        r.idempotency_key
     ), entry AS (
       INSERT INTO inbox (run_id, seq, namespace, event) SELECT $1, inbox_count, $2, $3 FROM run
     )
     SELECT state = 'ready' AS ready, wake_generation AS generation, was = 'waiting' AS "wasWaiting",
-      inbox_count + journal_seq AS version, ancestors, parent_call AS "parentCall"
+      inbox_count + journal_seq AS version, ancestors, parent_call AS "parentCall",
+      idempotency_key IS NOT NULL AS "mayBeFollowed"
     FROM run`,
 };
 

@@ -1,7 +1,8 @@
 import type { NewRun } from '@belay/runtime';
 import type { Database } from '../database.ts';
-import { insertRun, valuesOfRun } from './create-runs.ts';
+import { insertRun, valueOfKeys, valuesOfRun } from './create-runs.ts';
 import type { TaskHead } from './read-tasks.ts';
+import { createUnlessKeyHeld } from './run-keys.ts';
 
 /** Payloads are JSON text. */
 export interface StoredMessage {
@@ -24,6 +25,8 @@ export interface TaskStart {
    * When an existing task has been told which skill to use: the id of the run that asked, which the new run replaces.
    */
   readonly replaces: string | null;
+  /** Whether the caller may read a run that it did not start. The task follows one that has its run's idempotency key. */
+  readonly readsAll?: boolean;
 }
 
 /**
@@ -44,12 +47,41 @@ const START_TASK = {
       INSERT INTO tasks (id, namespace, context_id, caller, skill, input_only, run_id)
       SELECT $14, $2, $15::text, $16::text, $17::text, $18::boolean, $1::uuid FROM message
       ON CONFLICT (id) DO UPDATE SET skill = EXCLUDED.skill, run_id = EXCLUDED.run_id
-    ) ${insertRun('message')}
+    ) ${insertRun('message', '$23')}
     RETURNING 1`,
 };
 
-export async function startTask(database: Database, { task, run, message, replaces }: TaskStart): Promise<boolean> {
+/** Lock order: the run, then as above. The run thus cannot end or be deleted without seeing the task. */
+const JOIN_TASK = {
+  name: 'join-task',
+  text: `
+    WITH run AS MATERIALIZED (
+      SELECT NOT $12::bool AND started_by_id IS DISTINCT FROM $5::text AS hidden FROM runs
+      WHERE id = $1::uuid AND namespace IS NOT DISTINCT FROM $2::text FOR SHARE
+    ), question AS MATERIALIZED (
+      SELECT FROM tasks WHERE id = $3::uuid AND namespace = $2 AND run_id = $8::uuid AND EXISTS (SELECT FROM run)
+      FOR NO KEY UPDATE
+    ), message AS (
+      INSERT INTO task_messages (namespace, key, task_id, item_id, message)
+      SELECT $2, $9::text, $3, $10::uuid, $11::text FROM run WHERE $8 IS NULL OR EXISTS (SELECT FROM question)
+      ON CONFLICT DO NOTHING
+      RETURNING 1
+    )
+    INSERT INTO tasks (id, namespace, context_id, caller, skill, input_only, run_id, joined, hidden)
+    SELECT $3, $2, $4::text, $5, $6::text, $7::boolean, $1, true, hidden FROM message, run
+    ON CONFLICT (id) DO UPDATE SET skill = EXCLUDED.skill, run_id = EXCLUDED.run_id, joined = true, hidden = EXCLUDED.hidden
+    RETURNING 1`,
+};
+
+export async function startTask(database: Database, start: TaskStart): Promise<boolean> {
+  const { task, run, message, replaces, readsAll = false } = start;
   const ofTask = [task.id, task.contextId, task.caller, task.skill, task.inputOnly ?? false, replaces];
   const ofMessage = [message.key, message.itemId, message.message];
-  return (await database.query(START_TASK, [...valuesOfRun(run), ...ofTask, ...ofMessage])).length > 0;
+  const written = await createUnlessKeyHeld(
+    database,
+    run,
+    () => database.query(START_TASK, [...valuesOfRun(run), ...ofTask, ...ofMessage, valueOfKeys(run)]),
+    (holderId) => database.query(JOIN_TASK, [holderId, run.namespace, ...ofTask, ...ofMessage, readsAll]),
+  );
+  return written.length > 0;
 }

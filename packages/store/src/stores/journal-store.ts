@@ -3,12 +3,14 @@ import type { Database } from '../database.ts';
 import { appendJournal } from '../sql/append-journal.ts';
 import { claimRuns, closeRun, handBackRun, readReadyRuns, readStart, renewLeases } from '../sql/claim-runs.ts';
 import { loadJournal, readInbox } from '../sql/read-journal.ts';
+import { runWaits } from '../sql/run-keys.ts';
 import { signalRun } from '../sql/signal-run.ts';
 import { hasExpiredLease, sweepRuns } from '../sql/sweep-runs.ts';
 
 /** Signals come from requests too, so they cannot have the connections of `leases` or `work`. */
 export function journalStore(leases: Database, work: Database, requests: Database): JournalStore {
   return {
+    waits: runWaits(requests),
     claim: (runs, leaseMs) => claimRuns(work, runs, leaseMs),
     readStart: (run) => readStart(work, run),
     load: (run) => loadJournal(work, run),

@@ -19,6 +19,7 @@ import { listRunIds } from '../sql/list-runs.ts';
 import { readEvents, readHistory } from '../sql/read-journal.ts';
 import { readLiveDescendants, readRuns, readStatuses } from '../sql/read-runs.ts';
 import { readSized } from '../sql/read-sized.ts';
+import { createUnlessKeyHeld } from '../sql/run-keys.ts';
 
 // The version is a literal rather than a parameter, so that Postgres can use the partial index with the same condition.
 const STRANDED = {
@@ -42,9 +43,14 @@ function runReader(database: Database, latest: number): RunStore['readLatest'] {
 
 export function runStore(prisma: Client, database: Database): RunStore {
   const readAlone = runReader(database, 0);
+  const createInBatch = batched<NewRun, never>((runs) => createRuns(database, runs));
+  const createAlone = (run: NewRun, insert: () => Promise<void>) =>
+    createUnlessKeyHeld<string | null>(database, run, () => insert().then(() => null), (id) => (id === run.runId ? null : id));
   return {
-    create: batched((runs: NewRun[]) => createRuns(database, runs)),
-    startRetry: (run) => startRetry(database, run),
+    // Batches that each locked several keys or queues could deadlock.
+    create: (run) =>
+      run.keys?.idempotencyKey || run.keys?.queue ? createAlone(run, () => createRuns(database, [run])) : createInBatch(run),
+    startRetry: (run) => createAlone(run, () => startRetry(database, run)),
     get: async (run) => (await readAlone(run))?.run ?? null,
     planHash: async (run) => (await readRuns(database, [run], { latest: 0 }, 0))[0]?.run.planHash ?? null,
     status: batched((runs: RunKey[]) => readStatuses(database, runs), 1000),

@@ -1,6 +1,7 @@
 import type { NewRun, NewSchedule } from '@belay/runtime';
 import type { Database } from '../database.ts';
-import { insertRun, valuesOfRun } from '../sql/create-runs.ts';
+import { insertRun, valueOfKeys, valuesOfRun } from '../sql/create-runs.ts';
+import { createUnlessKeyHeld } from '../sql/run-keys.ts';
 
 export interface DueSchedule extends NewSchedule {
   readonly namespace: string;
@@ -47,7 +48,7 @@ const MOVE = {
       WHERE namespace = $14 AND workflow_id = $15 AND key = $16 AND revision = $17 AND next_fire_at = $18
         AND due_at IS NOT NULL
       RETURNING 1
-    ), started AS (${insertRun('moved WHERE $1::uuid IS NOT NULL')})
+    ), started AS (${insertRun('moved WHERE $1::uuid IS NOT NULL', '$21')})
     SELECT FROM moved`,
 };
 
@@ -63,10 +64,20 @@ export class ScheduleStore {
     return this.#database.query<DueSchedule>(READ_DUE, [limit]);
   }
 
-  /** Moves the schedule on and creates the run, together. False if it has moved, been revised or been stopped since it was read. */
-  async move(schedule: DueSchedule, { nextFireAt, dueAt, run }: ScheduleMove): Promise<boolean> {
+  /**
+   * Moves the schedule on and creates the run, together. False if it has moved, been revised or been stopped since it
+   * was read. If another run has the new one's idempotency key, it only moves on, and gives `duplicate`.
+   */
+  move(schedule: DueSchedule, move: ScheduleMove): Promise<boolean | 'duplicate'> {
+    const { run } = move;
+    if (!run) return this.#move(schedule, move);
+    return createUnlessKeyHeld<boolean | 'duplicate'>(this.#database, run, () => this.#move(schedule, move),
+      async () => (await this.#move(schedule, { ...move, run: undefined })) && 'duplicate');
+  }
+
+  async #move(schedule: DueSchedule, { nextFireAt, dueAt, run }: ScheduleMove): Promise<boolean> {
     const { namespace, workflowId, key, revision, nextFireAt: seen } = schedule;
-    const values = [...valuesOfRun(run), namespace, workflowId, key, revision, seen, nextFireAt, dueAt];
+    const values = [...valuesOfRun(run), namespace, workflowId, key, revision, seen, nextFireAt, dueAt, valueOfKeys(run)];
     return (await this.#database.query(MOVE, values)).length > 0;
   }
 }

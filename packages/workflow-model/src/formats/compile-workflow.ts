@@ -11,6 +11,7 @@ import type { Json } from '../values/json.ts';
 import { detectFormat } from './detect-format.ts';
 import { compileGraph } from './graph/compile.ts';
 import { compileGuide } from './guide/compile.ts';
+import { withRunKeys } from './run-keys.ts';
 import { compileSteps } from './steps/compile.ts';
 import type { Trace } from './trace.ts';
 import { withTriggers } from './triggers.ts';
@@ -63,7 +64,7 @@ export function compileTracing(
   };
   const bare = checking && compileDocument(checking, rules.limits);
   const needs = checking?.reads?.has('run') && ({ readsRun: true } as const);
-  const plan = bare && withTriggers(checking, { ...bare, ...needs, longNumbers: true });
+  const plan = bare && withRunKeys(checking, withTriggers(checking, { ...bare, ...needs, longNumbers: true }));
   if (plan && options.catalog) reportTools(report, plan, options.catalog, options.services, options.strict);
   const built = report.failed ? { plan: null, ...(plan && { draft: plan }) } : { plan };
   return { compiled: { ...built, ...report.findings(), source: text, definition: document?.value ?? null }, document };

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { headerFields, word } from '../shape/fields.ts';
 import { workflowIdSchema } from './identifiers.ts';
 import { inputsSchema } from './inputs.ts';
+import { runKeyFields } from './run-keys.ts';
 import { triggersSchema } from './triggers.ts';
 
 /** The top-level keys that every format has. */
@@ -13,4 +14,5 @@ export const workflowFields = {
   version: z.string().optional().describe("The author's own label."),
   inputs: inputsSchema.optional(),
   triggers: triggersSchema.optional(),
+  ...runKeyFields,
 };

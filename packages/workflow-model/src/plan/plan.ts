@@ -36,7 +36,17 @@ export interface Plan {
   readonly longNumbers?: true;
   /** An expression reads `run`, so the run's `Launch` must hold it. */
   readonly readsRun?: true;
+  readonly keys?: RunKeys;
   readonly root: Block;
+}
+
+/** Texts with `${{ }}`, which are evaluated for the input before a run is created. The engine never reads them. */
+export interface RunKeys {
+  readonly labels: readonly (readonly [name: string, value: string])[];
+  readonly idempotencyKey?: string;
+  /** With a null key, all of the workflow's runs share one queue. */
+  readonly concurrency?: { readonly key: string | null; readonly limit: number };
+  readonly isChat?: true;
 }
 
 export interface PlanJob {

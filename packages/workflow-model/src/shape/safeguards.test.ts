@@ -36,15 +36,14 @@ const inGuide = (job: object, top = {}) => ({ name: 'W', jobs: { j: { steps: [{ 
 const LOOP = { type: 'loop', do: [{ id: 'b', ...CALL }] };
 
 test.each([
-  ['concurrency', /A loop over a list/],
-  ['maxConcurrent', /A loop over a list/],
-  ['concurency', /A loop over a list/],
+  ['maxConcurrent', /A loop over a list|"concurrency"/],
+  ['concurency', /A loop over a list|"concurrency"/],
   ['rate-limit', /a pool/],
   ['compensate', /on_error/],
   ['rollback', /on_error/],
   ['budget', /max_tokens/],
   ['budgte', /max_tokens/],
-  ['idempotency_key', /repeatable/],
+  ['idempotencyKey', /repeatable|"idempotency_key"/],
   ['dry_run', /requires_approval/],
   ['unless', /router/],
   ['max_amount', /router/],

@@ -62,7 +62,7 @@ const KINDS: readonly Kind[] = [
   {
     pattern: /concurren|parallelism|max_parallel|^(mutex|semaphore|singleton|exclusive|lock)$/,
     names: ['concurrency', 'max_concurrent'],
-    hint: 'A loop over a list takes "concurrency", and the strategy of a guide\'s job "max_concurrent". To limit the calls to a server, use a pool in belay.yaml.',
+    hint: 'A loop over a list takes "concurrency", as does the top of a workflow, and the strategy of a guide\'s job "max_concurrent". To limit the calls to a server, use a pool in belay.yaml.',
   },
   {
     pattern: /rate_?limit|throttl|debounce|quota|^rate$|per_(second|minute|hour)/,
@@ -80,8 +80,13 @@ const KINDS: readonly Kind[] = [
     hint: 'An entry of "agents" takes "max_tokens" and "max_turns".',
   },
   {
+    pattern: /(idempoten|dedup)\w*_key/,
+    names: ['idempotency_key'],
+    hint: '"idempotency_key" goes at the top of a workflow. A call gets a key by itself, and takes "repeatable".',
+  },
+  {
     pattern: /idempoten|dedup|at_most_once|exactly_once|^(repeatable|on_unknown)$/,
-    names: ['idempotency_key', 'repeatable', 'on_unknown'],
+    names: ['repeatable', 'on_unknown', 'idempotency_key'],
     hint: 'A call takes "repeatable" and "on_unknown", which say whether it may be sent twice.',
   },
   {

@@ -8,7 +8,7 @@ import { type Call, timeLeft } from '../calls/call.ts';
 import { fromJsonText } from '../calls/item-form.ts';
 import { reportProgress } from '../calls/progress.ts';
 import { jsonSchemaOf, outputSchemaOf, toolResult } from '../calls/results.ts';
-import { caseShape, caseStateOf, caseStateShape, itemsSchema, viewItem } from './case-views.ts';
+import { caseShape, caseStateOf, caseStateShape, itemsSchema, launchedCaseShape, viewItem } from './case-views.ts';
 import { cursorSchema, nextCursorOf, PAGE_SIZE } from './paging.ts';
 
 /** Annotations for tools that launch a workflow, which may have any effect and is not idempotent. */
@@ -48,7 +48,7 @@ const launchCase = defineTool(
       job: z.string().optional().describe("Which of a guide's jobs to do."),
       idempotencyKey,
     },
-    output: caseShape,
+    output: launchedCaseShape,
   },
   async (call, { specificationId: workflow, caseData, job, idempotencyKey: key = call.idempotencyKey }) => {
     const data = typeof caseData === 'string' ? parseJsonText(caseData.trim() || '{}', 'caseData') : caseData;
@@ -57,7 +57,7 @@ const launchCase = defineTool(
       ? splitJob(data, (await call.callables.get(call.principal, workflow)).takesJob)
       : { input: data, job };
     const run = await call.launcher.launch(call.principal, { workflow, ...chosen, idempotencyKey: key });
-    return { caseId: run.id, status: run.status };
+    return { caseId: run.id, status: run.status, ...(run.duplicate && { duplicate: true as const }) };
   },
 );
 

@@ -11,6 +11,11 @@ const STEP_VALUES_BYTES = 64 * 1024;
 
 export const caseShape = { caseId: z.string(), status: z.enum(RUN_STATUSES) };
 
+export const launchedCaseShape = {
+  ...caseShape,
+  duplicate: z.literal(true).optional().describe('An earlier case has the same key, so no new one was started.'),
+};
+
 export const itemsSchema = z.array(
   z.object({
     workItemId: z.string(),
@@ -26,6 +31,8 @@ const failureSchema = z.looseObject({ code: z.string(), message: z.string() }).n
 
 export const caseStateShape = {
   ...caseShape,
+  labels: z.record(z.string(), z.string()),
+  queuedFor: z.looseObject({}).optional().describe('The concurrency key and limit that a queued case waits for.'),
   output: z.unknown(),
   error: failureSchema,
   steps: z.array(
@@ -43,7 +50,7 @@ export const caseStateShape = {
 };
 
 export const outcomeShape = {
-  ...caseShape,
+  ...launchedCaseShape,
   output: z.unknown().describe('Null until the case has completed.'),
   workItems: itemsSchema.optional().describe('What a waiting case waits for.'),
   next: z.string().optional().describe('What to do about a case that has not ended.'),
@@ -54,17 +61,17 @@ export function viewItem({ id, run_id, kind, prompt, data, schema }: WorkItem) {
 }
 
 export async function caseStateOf({ workItems, principal }: Connection, run: Run) {
-  const { id, status, output, error, steps } = run;
+  const { id, status, output, error, steps, labels, queued_for: queuedFor } = run;
   const items = hasEnded(status)
     ? []
     : (await workItems.list(principal, { runId: id, status: 'open', limit: 1000 })).items;
-  return { caseId: id, status, output, error, steps: withinBudget(steps), workItems: items.map(viewItem) };
+  return { caseId: id, status, labels, ...(queuedFor && { queuedFor }), output, error, steps: withinBudget(steps), workItems: items.map(viewItem) };
 }
 
 /** What a `run_` tool answers. A case that has not ended is no failure. */
-export function outcomeOf(connection: Connection, { run, items }: RunWithItems): CallToolResult {
+export function outcomeOf(connection: Connection, { run, items }: RunWithItems, duplicate?: true): CallToolResult {
   const { id: caseId, status, output, error } = run;
-  const body = { caseId, status, output };
+  const body = { caseId, status, output, ...(duplicate && { duplicate }) };
   if (status === 'completed') return toolResult(body);
   if (hasEnded(status)) return toolFailure(error ?? { code: status, message: `The case was ${status}.` }, body);
   const next = `The case goes on, so do not start it again. ${adviceOn(connection, items)}Call get_case_state with waitSeconds for its result.`;

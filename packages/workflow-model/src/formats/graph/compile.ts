@@ -1,3 +1,4 @@
+import { runKeysLater } from '../run-keys.ts';
 import type { z } from 'zod';
 import { quote } from '../../diagnostics/wording.ts';
 import { literal, mapping } from '../../expressions/build.ts';
@@ -16,7 +17,7 @@ import { checkStructure, readEdges } from './rules.ts';
 import { agentNodeSchema, graphSchema, nodeSchema } from './schema.ts';
 
 /** Nodes and edges are checked one at a time, so that one broken node hides no problem of the others. */
-const outlineSchema = graphSchema.extend({ nodes: later, edges: later, triggers: later });
+const outlineSchema = graphSchema.extend({ nodes: later, edges: later, triggers: later, ...runKeysLater });
 
 type WrittenNode = z.output<typeof nodeSchema | typeof agentNodeSchema>;
 

@@ -6,6 +6,7 @@ import { later } from '../../shape/fields.ts';
 import { isJsonObject } from '../../values/json.ts';
 import { slugOf } from '../identifiers.ts';
 import { compileInputs } from '../inputs.ts';
+import { runKeysLater } from '../run-keys.ts';
 import { Roster } from './agents/roster.ts';
 import { checkReachability } from './checks/reachability.ts';
 import { checkVariables } from './checks/variables.ts';
@@ -28,6 +29,7 @@ const topSchema = headerSchema.extend({
   agents: later,
   tools: later,
   triggers: later,
+  ...runKeysLater,
 });
 
 export function compileSteps(checking: Checking, limits: DocumentLimits): Plan | null {

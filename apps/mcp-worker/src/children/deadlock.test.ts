@@ -1,0 +1,20 @@
+import { expect, test } from 'vitest';
+import { isDeadlock } from './deadlock.ts';
+
+/** `a>b` waits for b to end. `a>b/2` is queued behind b, under a limit of 2. */
+const waits = (text) =>
+  text.split(' ').map((wait) => {
+    const [waiter, awaited, limit] = wait.split(/[>/]/);
+    return { waiter, awaited, limit: limit ? Number(limit) : null };
+  });
+
+test.each([
+  ['child>parent/1', true],
+  ['child>other/1', false],
+  ['child>parent/2 child>other/2', false],
+  ['child>parent/2 child>other/2 other>second second>parent/2 second>other/2', true],
+  ['child>other/1 other>second second>parent/1', true],
+  ['child>other other>child', false],
+])('with the waits %s, a deadlock is %s', (text, expected) => {
+  expect(isDeadlock('parent', 'child', waits(text))).toBe(expected);
+});

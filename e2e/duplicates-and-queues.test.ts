@@ -1,0 +1,219 @@
+import { createHmac } from 'node:crypto';
+import { createClient } from '@belay/client';
+import { ADMIN_KEY } from '@belay/testkit';
+import { expect, test } from 'vitest';
+import { agentAt, bearer, request, resultOf } from './a2a-peer.ts';
+import { browserForFile } from './browser.ts';
+import { apiAt, eventually, mcp, query, stackForFile, steps } from './stack.ts';
+
+const SECRET = 'a-secret-for-the-hook-0123456789';
+const { api, database, project } = await stackForFile({
+  env: { HOOK_SECRET: SECRET },
+  settings: { allow: { webhook_secrets: ['HOOK_SECRET'] } },
+});
+const open = await browserForFile(api.url);
+const { key: strangerKey } = await api.ok('POST', '/keys', { name: 'stranger', scopes: ['run'] });
+const stranger = apiAt(api.url, strangerKey);
+
+const ORDER = '${{ input.order }}';
+const ONCE = { idempotency_key: ORDER, labels: { order: ORDER } };
+const IN_TURN = { concurrency: { key: ORDER } };
+const ASK = { id: 'ask', type: 'approval', prompt: 'Go on?' };
+const END = { id: 'end', type: 'end', result: { note: '$input.note' } };
+const child = (workflow_id, more = {}) => ({ id: 'child', type: 'workflow', workflow_id, input: '$input', output: 'got', ...more });
+const GOT = { id: 'end', type: 'end', result: '$got' };
+const register = (top, ...definition: Parameters<typeof steps>) => api.ok('POST', '/workflows', { ...steps(...definition), ...top });
+const launch = (workflow_id, input, more = {}) => api.ok('POST', '/runs', { workflow_id, input, ...more });
+const get = (run) => api.ok('GET', `/runs/${run.id}`);
+const reaches = (run, status) =>
+  eventually(async () => {
+    const now = await get(run);
+    expect(now.status).toBe(status);
+    return now;
+  });
+async function approve(run) {
+  await reaches(run, 'waiting');
+  await api.answer((await api.items(run.id))[0], { approved: true });
+}
+async function callTool(caller, name, values) {
+  const message = { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name, arguments: values } };
+  return (await caller.send('POST', '/mcp', message, { accept: 'application/json, text/event-stream' })).text;
+}
+
+await register(ONCE, 'once', END);
+await register(ONCE, 'asks', ASK, END);
+await register(IN_TURN, 'turns', ASK, END);
+
+test('racing launches give one run, whose first input counts', async () => {
+  const all = await Promise.all([42, '42', 42, '42'].map((order, note) => launch('once', { order, note })));
+  const first = all.find(({ duplicate }) => !duplicate);
+  expect([new Set(all.map(({ id }) => id)).size, all.filter(({ duplicate }) => duplicate).length]).toEqual([1, 3]);
+  await api.ok('PUT', '/workflows/once', { ...steps('once', END), ...ONCE, description: 'Revised.' });
+  const again = await api.ok('POST', '/runs?wait=30', { workflow_id: 'once', input: { order: 42 } }, { 'idempotency-key': 'k' });
+  expect(again).toMatchObject({ id: first.id, duplicate: true, output: { note: first.input.note }, labels: { order: '42' } });
+});
+
+test('any text is a key, no value is refused, and a document has keys of its own', async () => {
+  const order = `\0${'x'.repeat(20_000)}`;
+  const squatter = await api.launch({ ...steps('once', END), ...ONCE }, { order });
+  const [first, second] = [await launch('once', { order }), await launch('once', { order })];
+  expect([first.id === squatter.id, second.id]).toEqual([false, first.id]);
+  const { status, body } = await api.send('POST', '/runs', { workflow_id: 'once', input: { order: null } });
+  expect([status, body.code, body.detail]).toEqual([422, 'expression_error', expect.stringContaining('gave null')]);
+});
+
+test('a caller who may not read the first run learns only its id and status, by every route', async () => {
+  const { id } = await launch('once', { order: 'private', note: 'for our eyes' });
+  const body = { workflow_id: 'once', input: { order: 'private' } };
+  for (const headers of [{}, { 'idempotency-key': 'a' }, { 'idempotency-key': 'a' }])
+    expect(await stranger.ok('POST', '/runs?wait=30', body, headers)).toEqual({ id, status: 'completed', duplicate: true });
+  const replies = [
+    JSON.stringify(await stranger.ok('POST', '/workflows/execute', body)),
+    await callTool(stranger, 'run_once', body.input),
+    await callTool(stranger, 'launch_case', { specificationId: 'once', caseData: body.input }),
+  ];
+  for (const reply of replies) {
+    expect(reply).toContain(id);
+    expect(reply).toContain('"duplicate":true');
+    expect(reply).not.toContain('our eyes');
+  }
+  expect(await callTool(api, 'run_once', body.input)).toContain('our eyes');
+});
+
+test('an A2A task follows the first run, with no more rights than its caller has', async () => {
+  const first = await reaches(await launch('asks', { order: 'task', note: 'for our eyes' }), 'waiting');
+  const [outsider, admin] = [agentAt(api.url, bearer(strangerKey)), agentAt(api.url)];
+  const part = request('run_asks', { order: 'task' });
+  const [hidden, shown] = [await outsider.send(part, {}, { returnImmediately: true }), await admin.send(part)];
+  expect([hidden.status.state, shown.status.state]).toEqual(['TASK_STATE_WORKING', 'TASK_STATE_INPUT_REQUIRED']);
+  expect((await outsider.call('CancelTask', { id: hidden.id })).error.message).toContain('someone else started');
+  await approve(first);
+  await reaches(first, 'completed');
+  const ended = await outsider.ok('GetTask', { id: hidden.id });
+  expect([ended.status.state, JSON.stringify(ended).includes('our eyes')]).toEqual(['TASK_STATE_COMPLETED', false]);
+  expect(JSON.stringify(resultOf(await admin.ok('GetTask', { id: shown.id })))).toContain('our eyes');
+});
+
+test('webhooks and schedules start one run for a key', async () => {
+  const triggers = [{ webhook: { secret: '${env:HOOK_SECRET}' } }, { cron: '* * * * * *', input: { order: 'tick' } }];
+  await register({ ...ONCE, triggers }, 'triggered', END);
+  const deliver = (note) => {
+    const body = JSON.stringify({ order: 'hook', note });
+    const signature = `sha256=${createHmac('sha256', SECRET).update(body).digest('hex')}`;
+    return api.ok('POST', '/hooks/triggered', body, { 'content-type': 'application/json', 'x-hub-signature-256': signature });
+  };
+  const { id } = await deliver(1);
+  expect([(await deliver(2)).id, (await deliver(2)).id]).toEqual([id, id]);
+  const ticks = new Set();
+  await eventually(async () => expect(ticks.add((await api.ok('GET', '/workflows/triggered')).next_fire_at).size).toBeGreaterThan(3));
+  await api.ok('DELETE', '/workflows/triggered');
+  expect(await api.ok('GET', '/runs?label=order:tick')).toHaveLength(1);
+});
+
+test('a failed run keeps its key and its labels, and a launch gives its latest attempt', async () => {
+  await register(ONCE, 'flaky', mcp('try', 'effect', { label: '$input.order', fail: 1 }), END);
+  const failed = await reaches(await launch('flaky', { order: 'f1' }, { labels: { by: 'hand' } }), 'failed');
+  expect(await launch('flaky', { order: 'f1' })).toMatchObject({ id: failed.id, status: 'failed' });
+  const retry = await api.ok('POST', `/runs/${failed.id}/retry`, {});
+  expect(await launch('flaky', { order: 'f1' })).toMatchObject({ id: retry.id, labels: { order: 'f1', by: 'hand' } });
+  const found = await Array.fromAsync(createClient({ url: api.url, apiKey: ADMIN_KEY }).runs.list({ label: ['order:f1', 'by:hand'], limit: 1 }));
+  expect(found.map(({ id }) => id)).toEqual([retry.id, failed.id]);
+
+  const parent = steps('parent', child('flaky', { retries: 1, retry_delay: 0 }), GOT);
+  expect((await api.run(parent, { order: 'f2', note: 2 })).output).toEqual({ note: 2 });
+  const once = await api.run(steps('parent', child('flaky'), GOT), { order: 'f3', note: 3 });
+  const again = await reaches(await api.ok('POST', `/runs/${once.id}/retry`, {}), 'completed');
+  expect(await launch('flaky', { order: 'f3' })).toMatchObject({ status: 'completed', parent_id: again.id });
+});
+
+test('bad labels are refused', async () => {
+  const tooMany = Object.fromEntries(Array.from({ length: 33 }, (_, index) => [`l${index}`, 'x']));
+  for (const labels of [{ 'a:b': 'x' }, { a: 'x'.repeat(257) }, { a: '\0' }, { a: [] }, tooMany])
+    expect((await api.send('POST', '/runs', { workflow_id: 'once', input: { order: 1 }, labels })).status).toBe(422);
+  expect((await api.send('GET', '/runs?label=order')).body.detail).toContain('name:value');
+});
+
+test('parents wait for the run that has the key, and do not cancel it', async () => {
+  const first = await reaches(await launch('asks', { order: 'shared', note: 'first' }), 'waiting');
+  const follow = (more?) => api.launch(steps('parent', child('asks', more), GOT), { order: 'shared', note: 'later' });
+  const [stays, leaves, impatient] = [await follow(), await follow(), await follow({ timeout: 0.1 })];
+  await Promise.all([reaches(stays, 'waiting'), reaches(leaves, 'waiting')]);
+  await api.ok('POST', `/runs/${leaves.id}/cancel`);
+  await reaches(leaves, 'cancelled');
+  expect((await reaches(impatient, 'failed')).error.message).toContain(`${first.id} goes on`);
+  await approve(first);
+  for (const parent of [stays, await follow()]) expect((await reaches(parent, 'completed')).output).toEqual({ note: 'first' });
+  expect(JSON.stringify(await query(database, 'SELECT events FROM journal WHERE run_id = $1', stays.id))).toContain('joined');
+});
+
+test('queued runs start in order, however the run before them ends', async () => {
+  const all = [];
+  for (let note = 0; note < 4; note++) all.push(await launch('turns', { order: 'q', note }));
+  const [a, b, c, d] = all;
+  await Promise.all([reaches(a, 'waiting'), reaches(await launch('turns', { order: 'apart' }), 'waiting')]);
+  expect(await get(b)).toMatchObject({ status: 'queued', queued_for: { key: 'q', limit: 1, held_by: [a.id] } });
+  await api.ok('POST', `/runs/${b.id}/cancel`);
+  expect((await reaches(b, 'cancelled')).steps).toEqual([]);
+  await approve(a);
+  await reaches(c, 'waiting');
+  const retry = await api.ok('POST', `/runs/${b.id}/retry`, {});
+  expect([(await get(d)).status, retry.queued_for.held_by]).toEqual(['queued', [c.id]]);
+  // This is the row of a run whose worker committed its end, and died before it gave up its place.
+  const crash = `UPDATE runs SET status = 'completed', output = 'null', ended_at = now(), state = 'leased', due_at = now() WHERE id = $1`;
+  await query(database, crash, c.id);
+  await approve(d);
+  await reaches(retry, 'waiting');
+});
+
+test.each([
+  ['idempotency_key', ONCE],
+  ['concurrency', IN_TURN],
+])('a run that waits for its own %s through a grandchild fails', async (name, top) => {
+  await register({}, `via_${name}`, child(`self_${name}`), GOT);
+  await register(top, `self_${name}`, child(`via_${name}`), GOT);
+  const { error } = await reaches(await launch(`self_${name}`, { order: 1 }), 'failed');
+  expect(error).toMatchObject({ code: 'deadlock', message: expect.stringContaining(name) });
+});
+
+test('of two runs that wait for each other, one fails and the other goes on', async () => {
+  await register(IN_TURN, 'crossing', ASK, child('crossing', { input: { order: '$input.other' } }), GOT);
+  const [a, b] = [await launch('crossing', { order: 'a', other: 'b' }), await launch('crossing', { order: 'b', other: 'a' })];
+  await approve(a);
+  await eventually(async () => expect(await api.ok('GET', '/runs?workflow_id=crossing&status=queued')).toHaveLength(1));
+  await approve(b);
+  expect((await reaches(b, 'failed')).error.code).toBe('deadlock');
+  await eventually(async () => expect(await api.items(a.id)).toHaveLength(1));
+});
+
+test('the command and the console show labels, duplicates and queues', async () => {
+  await register({ ...ONCE, concurrency: {}, inputs: { order: { type: 'string' } } }, 'desk', ASK, END);
+  const belay = async (...words) => {
+    const { stdout, stderr } = await project.run(words, { BELAY_URL: api.url, BELAY_API_KEY: ADMIN_KEY });
+    return stdout + stderr;
+  };
+  await launch('desk', { order: 'A-1' });
+  const queued = await launch('desk', { order: 'A-2' });
+  const run = (order) => belay('run', 'desk', '--detach', '--input', JSON.stringify({ order }), '--label', 'team:north');
+  expect(await run('A-2')).toMatch(/is a duplicate.*is queued/s);
+  await run('A-3');
+  expect((await belay('runs', 'list', '--label', 'team:north')).match(/order:\S+/g)).toEqual(['order:A-3']);
+
+  const page = await open('/runs?workflow=desk');
+  await page.getByRole('link', { name: 'team: north' }).waitFor();
+  await page.screenshot({ path: '/tmp/keys-list.png' });
+  await page.getByRole('button', { name: 'Start a run' }).click();
+  await page.getByRole('dialog').getByLabel(/order/i).fill('A-2');
+  await page.getByRole('button', { name: 'Start run' }).click();
+  await page.getByText('No new run started').waitFor();
+  await page.getByText('Only 1 at a time for this workflow').waitFor();
+  expect(page.url()).toContain(queued.id);
+  await page.screenshot({ path: '/tmp/keys-run.png' });
+});
+
+test('belay test fails a case whose input gives no key', async () => {
+  await project.write('keyed.json', JSON.stringify({ ...steps('keyed', END), ...ONCE }));
+  const cases = [{ name: 'no order', input: {}, expect: { status: 'completed' } }];
+  await project.write('keyed.test.yaml', JSON.stringify({ workflow: 'keyed.json', cases }));
+  const { code, stdout, stderr } = await project.run(['test', 'keyed.test.yaml']);
+  expect([code, stdout + stderr]).toEqual([1, expect.stringContaining('"idempotency_key" failed')]);
+});

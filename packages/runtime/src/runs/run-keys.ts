@@ -1,0 +1,47 @@
+import { hash } from 'node:crypto';
+import {
+  asLabel,
+  BelayError,
+  evaluateRunKeys,
+  type JsonObject,
+  type Labels,
+  labelProblem,
+  type Plan,
+  tooManyLabels,
+} from '@belay/workflow-model';
+import type { NewRun, StoredKeys } from '../ports/run-store.ts';
+
+/** What `StoredKeys.queue` holds. `key` is only for showing, and may be cut short. */
+export interface StoredQueue {
+  readonly id: string;
+  readonly key: string | null;
+  readonly limit: number;
+}
+
+/** Whose keys they are. Revisions share theirs, and an unregistered document has none in common with any revision. */
+export type KeyOwner = Pick<NewRun, 'namespace' | 'workflowId' | 'revision'>;
+
+/**
+ * Evaluates a plan's labels and keys for a new run, and gives undefined if the run has none. The `given` labels win
+ * over the plan's. Keys are hashed, so any text will do as one.
+ */
+export function keysOfRun(plan: Plan, input: JsonObject, owner: KeyOwner, given?: Labels): StoredKeys | undefined {
+  if (!plan.keys && !given) return undefined;
+  const { idempotencyKey, concurrency, labels: own } = evaluateRunKeys(plan, input);
+  const labels = Object.entries({ ...own, ...given });
+  const problem = tooManyLabels(labels.length) ?? labels.map((label) => labelProblem(...label)).find(Boolean);
+  if (problem) throw new BelayError('invalid_request', problem);
+  const digest = (kind: string, key: string | null) =>
+    hash('sha256', JSON.stringify([owner.namespace, owner.workflowId, owner.revision !== null, kind, key]));
+  const queue: StoredQueue | null = concurrency && {
+    id: digest('queue', concurrency.key),
+    key: concurrency.key === null ? null : asLabel(concurrency.key),
+    limit: concurrency.limit,
+  };
+  return {
+    labels: labels.length > 0 ? JSON.stringify(Object.fromEntries(labels)) : null,
+    // A chat is no duplicate of a run of one of its guide's jobs.
+    idempotencyKey: idempotencyKey === null ? null : digest(plan.keys?.isChat ? 'chat' : 'run', idempotencyKey),
+    queue: queue && JSON.stringify(queue),
+  };
+}

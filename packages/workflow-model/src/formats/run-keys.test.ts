@@ -1,0 +1,71 @@
+import { expect, test } from 'vitest';
+import { compileWorkflow } from './compile-workflow.ts';
+import { evaluateRunKeys, runKeysForChat } from './run-keys.ts';
+
+const FORMATS = {
+  steps: { steps: [{ id: 'a', type: 'end' }] },
+  graph: { nodes: [{ id: 'a', mcp_server: 's', tool: 't' }] },
+  guide: { jobs: { j: { steps: [{ tool: 't' }] } } },
+};
+const compile = (top, format = 'steps', options = {}) =>
+  compileWorkflow(JSON.stringify({ name: 'W', ...top, ...FORMATS[format] }, null, 1), options);
+const evaluate = (top, input) => evaluateRunKeys(compile(top).plan, input);
+const ORDER = '${{ input.order }}';
+
+test.each(Object.keys(FORMATS))('the %s format takes all three keys', (format) => {
+  const { plan, warnings } = compile({ labels: { order: ORDER, n: 1 }, idempotency_key: ORDER, concurrency: {} }, format);
+  expect(warnings.filter(({ path }) => /labels|idempotency|concurrency/.test(path))).toEqual([]);
+  expect(evaluateRunKeys(plan, { order: 42 })).toEqual({
+    labels: { order: '42', n: '1' },
+    idempotencyKey: '42',
+    concurrency: { key: null, limit: 1 },
+  });
+});
+
+test.each([
+  [{ idempotency_key: '${{ order }}' }, 'idempotency_key', /unknown name/],
+  [{ idempotency_key: '$input.order' }, 'idempotency_key', /plain text/],
+  [{ idempotency_key: 'input.order' }, 'idempotency_key', /plain text/],
+  [{ concurrency: { key: '${params.a}' } }, 'concurrency.key', /plain text/],
+  [{ concurrency: { key: '${{ 1 + }}' } }, 'concurrency.key', /expression/],
+  [{ concurrency: { limit: 0 } }, 'concurrency.limit', /1/],
+  [{ concurrency: { limt: 2 } }, 'concurrency.limt', /limt/],
+  [{ concurrency: { keys: ORDER } }, 'concurrency.keys', /keys/],
+  [{ concurrency: 2 }, 'concurrency', /mapping/],
+  [{ labels: { 'a:b': 'x' } }, 'labels', /cannot name a label/],
+  [{ labels: { a: 'x'.repeat(257) } }, 'labels.a', /256/],
+  [{ idempotency_key: ORDER, triggers: [{ cron: '* * * * *' }] }, 'triggers', /idempotency_key/],
+])('%j is an error with a position', (top, path, message) => {
+  expect(compile(top).errors).toMatchObject([
+    { path: expect.stringContaining(path), line: expect.any(Number), message: expect.stringMatching(message) },
+  ]);
+});
+
+test.each(['concurrency', 'idempotency_key'])('%s on a call is still refused', (key) => {
+  const { errors } = compileWorkflow(JSON.stringify({ name: 'W', nodes: [{ ...FORMATS.graph.nodes[0], [key]: 1 }] }));
+  expect(errors).toMatchObject([{ hint: expect.stringContaining('top of a workflow') }]);
+});
+
+test.each([[null], [''], [' '], [[1]], [{}], [undefined]])('%j makes no key, even inside a longer text', (order) => {
+  const input = order === undefined ? {} : { order };
+  for (const key of [ORDER, `order-${ORDER}`]) {
+    expect(() => evaluate({ idempotency_key: key }, input)).toThrow(/"idempotency_key" failed/);
+    expect(() => evaluate({ concurrency: { key } }, input)).toThrow(/"concurrency.key" failed/);
+  }
+});
+
+test('a label with no value is left out, and an awkward one is made fit', () => {
+  const top = { inputs: { order: { required: false } }, labels: { order: ORDER } };
+  expect(evaluate(top, {}).labels).toEqual({});
+  expect(evaluate(top, { order: `\0\ud800😀${'x'.repeat(999)}` }).labels.order).toBe(`\uFFFD\uFFFD😀${'x'.repeat(251)}…`);
+});
+
+test('what version 0.1 saved keeps ignoring these keys', () => {
+  const { plan } = compile({ labels: ['a'], concurrency: 3 }, 'graph', { isSaved: true, predatesExpressions: true });
+  expect(plan).not.toHaveProperty('keys');
+});
+
+test("a chat keeps its guide's queue, and the labels that need no input", () => {
+  const { plan } = compile({ labels: { order: ORDER, team: 'a' }, concurrency: {} }, 'guide');
+  expect(runKeysForChat(plan).keys).toMatchObject({ labels: [['team', 'a']], concurrency: { limit: 1 } });
+});

@@ -1,15 +1,17 @@
 import { createHmac } from 'node:crypto';
 import { createClient } from '@belay/client';
-import { ADMIN_KEY } from '@belay/testkit';
-import { expect, test } from 'vitest';
+import { ADMIN_KEY, startModelMock } from '@belay/testkit';
+import { afterAll, expect, test } from 'vitest';
 import { agentAt, bearer, request, resultOf } from './a2a-peer.ts';
 import { browserForFile } from './browser.ts';
-import { apiAt, eventually, mcp, query, stackForFile, steps } from './stack.ts';
+import { apiAt, eventually, mcp, projectForTest, query, stackForFile, startEmbedded, steps } from './stack.ts';
 
 const SECRET = 'a-secret-for-the-hook-0123456789';
+const model = await startModelMock();
+afterAll(() => model.close());
 const { api, database, project } = await stackForFile({
   env: { HOOK_SECRET: SECRET },
-  settings: { allow: { webhook_secrets: ['HOOK_SECRET'] } },
+  settings: { models: model.settings, allow: { webhook_secrets: ['HOOK_SECRET'] } },
 });
 const open = await browserForFile(api.url);
 const { key: strangerKey } = await api.ok('POST', '/keys', { name: 'stranger', scopes: ['run'] });
@@ -20,9 +22,17 @@ const ONCE = { idempotency_key: ORDER, labels: { order: ORDER } };
 const IN_TURN = { concurrency: { key: ORDER } };
 const ASK = { id: 'ask', type: 'approval', prompt: 'Go on?' };
 const END = { id: 'end', type: 'end', result: { note: '$input.note' } };
-const child = (workflow_id, more = {}) => ({ id: 'child', type: 'workflow', workflow_id, input: '$input', output: 'got', ...more });
+const child = (workflow_id, more = {}) => ({
+  id: 'child',
+  type: 'workflow',
+  workflow_id,
+  input: '$input',
+  output: 'got',
+  ...more,
+});
 const GOT = { id: 'end', type: 'end', result: '$got' };
-const register = (top, ...definition: Parameters<typeof steps>) => api.ok('POST', '/workflows', { ...steps(...definition), ...top });
+const register = (top, ...definition: Parameters<typeof steps>) =>
+  api.ok('POST', '/workflows', { ...steps(...definition), ...top });
 const launch = (workflow_id, input, more = {}) => api.ok('POST', '/runs', { workflow_id, input, ...more });
 const get = (run) => api.ok('GET', `/runs/${run.id}`);
 const reaches = (run, status) =>
@@ -49,8 +59,18 @@ test('racing launches give one run, whose first input counts', async () => {
   const first = all.find(({ duplicate }) => !duplicate);
   expect([new Set(all.map(({ id }) => id)).size, all.filter(({ duplicate }) => duplicate).length]).toEqual([1, 3]);
   await api.ok('PUT', '/workflows/once', { ...steps('once', END), ...ONCE, description: 'Revised.' });
-  const again = await api.ok('POST', '/runs?wait=30', { workflow_id: 'once', input: { order: 42 } }, { 'idempotency-key': 'k' });
-  expect(again).toMatchObject({ id: first.id, duplicate: true, output: { note: first.input.note }, labels: { order: '42' } });
+  const again = await api.ok(
+    'POST',
+    '/runs?wait=30',
+    { workflow_id: 'once', input: { order: 42 } },
+    { 'idempotency-key': 'k' },
+  );
+  expect(again).toMatchObject({
+    id: first.id,
+    duplicate: true,
+    output: { note: first.input.note },
+    labels: { order: '42' },
+  });
 });
 
 test('any text is a key, no value is refused, and a document has keys of its own', async () => {
@@ -66,7 +86,11 @@ test('a caller who may not read the first run learns only its id and status, by 
   const { id } = await launch('once', { order: 'private', note: 'for our eyes' });
   const body = { workflow_id: 'once', input: { order: 'private' } };
   for (const headers of [{}, { 'idempotency-key': 'a' }, { 'idempotency-key': 'a' }])
-    expect(await stranger.ok('POST', '/runs?wait=30', body, headers)).toEqual({ id, status: 'completed', duplicate: true });
+    expect(await stranger.ok('POST', '/runs?wait=30', body, headers)).toEqual({
+      id,
+      status: 'completed',
+      duplicate: true,
+    });
   const replies = [
     JSON.stringify(await stranger.ok('POST', '/workflows/execute', body)),
     await callTool(stranger, 'run_once', body.input),
@@ -100,12 +124,17 @@ test('webhooks and schedules start one run for a key', async () => {
   const deliver = (note) => {
     const body = JSON.stringify({ order: 'hook', note });
     const signature = `sha256=${createHmac('sha256', SECRET).update(body).digest('hex')}`;
-    return api.ok('POST', '/hooks/triggered', body, { 'content-type': 'application/json', 'x-hub-signature-256': signature });
+    return api.ok('POST', '/hooks/triggered', body, {
+      'content-type': 'application/json',
+      'x-hub-signature-256': signature,
+    });
   };
   const { id } = await deliver(1);
   expect([(await deliver(2)).id, (await deliver(2)).id]).toEqual([id, id]);
   const ticks = new Set();
-  await eventually(async () => expect(ticks.add((await api.ok('GET', '/workflows/triggered')).next_fire_at).size).toBeGreaterThan(3));
+  await eventually(async () =>
+    expect(ticks.add((await api.ok('GET', '/workflows/triggered')).next_fire_at).size).toBeGreaterThan(3),
+  );
   await api.ok('DELETE', '/workflows/triggered');
   expect(await api.ok('GET', '/runs?label=order:tick')).toHaveLength(1);
 });
@@ -116,7 +145,9 @@ test('a failed run keeps its key and its labels, and a launch gives its latest a
   expect(await launch('flaky', { order: 'f1' })).toMatchObject({ id: failed.id, status: 'failed' });
   const retry = await api.ok('POST', `/runs/${failed.id}/retry`, {});
   expect(await launch('flaky', { order: 'f1' })).toMatchObject({ id: retry.id, labels: { order: 'f1', by: 'hand' } });
-  const found = await Array.fromAsync(createClient({ url: api.url, apiKey: ADMIN_KEY }).runs.list({ label: ['order:f1', 'by:hand'], limit: 1 }));
+  const found = await Array.fromAsync(
+    createClient({ url: api.url, apiKey: ADMIN_KEY }).runs.list({ label: ['order:f1', 'by:hand'], limit: 1 }),
+  );
   expect(found.map(({ id }) => id)).toEqual([retry.id, failed.id]);
 
   const parent = steps('parent', child('flaky', { retries: 1, retry_delay: 0 }), GOT);
@@ -142,15 +173,19 @@ test('parents wait for the run that has the key, and do not cancel it', async ()
   await reaches(leaves, 'cancelled');
   expect((await reaches(impatient, 'failed')).error.message).toContain(`${first.id} goes on`);
   await approve(first);
-  for (const parent of [stays, await follow()]) expect((await reaches(parent, 'completed')).output).toEqual({ note: 'first' });
-  expect(JSON.stringify(await query(database, 'SELECT events FROM journal WHERE run_id = $1', stays.id))).toContain('joined');
+  for (const parent of [stays, await follow()])
+    expect((await reaches(parent, 'completed')).output).toEqual({ note: 'first' });
+  expect(JSON.stringify(await query(database, 'SELECT events FROM journal WHERE run_id = $1', stays.id))).toContain(
+    'joined',
+  );
 });
 
 test('queued runs start in order, however the run before them ends', async () => {
   const all = [];
   for (let note = 0; note < 4; note++) all.push(await launch('turns', { order: 'q', note }));
   const [a, b, c, d] = all;
-  await Promise.all([reaches(a, 'waiting'), reaches(await launch('turns', { order: 'apart' }), 'waiting')]);
+  await reaches(a, 'waiting');
+  await reaches(await launch('turns', { order: 'apart' }), 'waiting');
   expect(await get(b)).toMatchObject({ status: 'queued', queued_for: { key: 'q', limit: 1, held_by: [a.id] } });
   await api.ok('POST', `/runs/${b.id}/cancel`);
   expect((await reaches(b, 'cancelled')).steps).toEqual([]);
@@ -177,12 +212,55 @@ test.each([
 
 test('of two runs that wait for each other, one fails and the other goes on', async () => {
   await register(IN_TURN, 'crossing', ASK, child('crossing', { input: { order: '$input.other' } }), GOT);
-  const [a, b] = [await launch('crossing', { order: 'a', other: 'b' }), await launch('crossing', { order: 'b', other: 'a' })];
+  const [a, b] = [
+    await launch('crossing', { order: 'a', other: 'b' }),
+    await launch('crossing', { order: 'b', other: 'a' }),
+  ];
   await approve(a);
   await eventually(async () => expect(await api.ok('GET', '/runs?workflow_id=crossing&status=queued')).toHaveLength(1));
   await approve(b);
   expect((await reaches(b, 'failed')).error.code).toBe('deadlock');
   await eventually(async () => expect(await api.items(a.id)).toHaveLength(1));
+});
+
+test("a queued run's timeout counts from its start, and a parent waits for a queued child", async () => {
+  await register({ concurrency: {} }, 'timed', ASK, END);
+  const holder = await reaches(await launch('timed', {}), 'waiting');
+  await api.ok('PUT', '/workflows/timed', { ...steps('timed', END), concurrency: {}, timeout: '1 hour' });
+  const parent = await api.launch(steps('parent', child('timed'), GOT), { note: 'late' });
+  await eventually(async () => expect(await api.ok('GET', '/runs?workflow_id=timed&status=queued')).toHaveLength(1));
+  await query(database, "UPDATE runs SET created_at = now() - interval '1 day' WHERE $1 = ANY(ancestors)", parent.id);
+  await api.ok('POST', `/runs/${holder.id}/cancel`);
+  expect((await reaches(parent, 'completed')).output).toEqual({ note: 'late' });
+});
+
+test("a chat takes a place in its guide's queue", async () => {
+  const jobs = { j: { steps: [{ tool: 'ledger-effect', with: { label: 'job' } }] } };
+  await api.ok('POST', '/workflows', { name: 'helper', jobs, concurrency: {}, labels: { team: 'a', order: ORDER } });
+  const chat = await reaches(await api.ok('POST', '/chats', { workflow_id: 'helper' }), 'waiting');
+  const job = await launch('helper', { order: 1 });
+  expect([chat.labels, job.queued_for.held_by]).toEqual([{ team: 'a' }, [chat.id]]);
+  await api.ok('POST', `/runs/${chat.id}/cancel`);
+  await reaches(job, 'completed');
+});
+
+test('keys, queues and waiting parents outlive a killed process', async () => {
+  const own = await projectForTest();
+  const before = await startEmbedded(own.project);
+  const NAP = { id: 'nap', type: 'sleep', duration: 0.3 };
+  await before.api.ok('POST', '/workflows', { ...steps('slow', NAP, END), ...ONCE, concurrency: {} });
+  const parents = [];
+  for (const order of [1, 2, 3, 1, 2, 3])
+    parents.push(await before.api.launch(steps('parent', child('slow'), GOT), { order, note: order }));
+  before.worker.process.kill('SIGKILL');
+  await before.worker.process.finished;
+  const after = (await startEmbedded(own.project)).api;
+  for (const { id, input } of parents)
+    await eventually(async () => expect((await after.ok('GET', `/runs/${id}`)).output).toEqual({ note: input.order }));
+  const runs = await Promise.all((await after.ok('GET', '/runs?workflow_id=slow')).map(({ id }) => after.settled(id)));
+  const times = runs.map((run) => [run.steps[0].started_at, run.steps[0].ended_at].join(' ')).toSorted((a, b) => a.localeCompare(b));
+  const edges = times.flatMap((pair) => pair.split(' '));
+  expect([runs.length, edges]).toEqual([3, edges.toSorted((a, b) => a.localeCompare(b))]);
 });
 
 test('the command and the console show labels, duplicates and queues', async () => {
@@ -193,21 +271,20 @@ test('the command and the console show labels, duplicates and queues', async () 
   };
   await launch('desk', { order: 'A-1' });
   const queued = await launch('desk', { order: 'A-2' });
-  const run = (order) => belay('run', 'desk', '--detach', '--input', JSON.stringify({ order }), '--label', 'team:north');
+  const run = (order) =>
+    belay('run', 'desk', '--detach', '--input', JSON.stringify({ order }), '--label', 'team:north');
   expect(await run('A-2')).toMatch(/is a duplicate.*is queued/s);
   await run('A-3');
   expect((await belay('runs', 'list', '--label', 'team:north')).match(/order:\S+/g)).toEqual(['order:A-3']);
 
   const page = await open('/runs?workflow=desk');
   await page.getByRole('link', { name: 'team: north' }).waitFor();
-  await page.screenshot({ path: '/tmp/keys-list.png' });
   await page.getByRole('button', { name: 'Start a run' }).click();
   await page.getByRole('dialog').getByLabel(/order/i).fill('A-2');
   await page.getByRole('button', { name: 'Start run' }).click();
   await page.getByText('No new run started').waitFor();
   await page.getByText('Only 1 at a time for this workflow').waitFor();
   expect(page.url()).toContain(queued.id);
-  await page.screenshot({ path: '/tmp/keys-run.png' });
 });
 
 test('belay test fails a case whose input gives no key', async () => {

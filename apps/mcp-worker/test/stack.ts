@@ -109,7 +109,9 @@ export async function startStack({ connector }, serverUrl?: string) {
     startWorker(options = {}) {
       const { runs, workflows } = db.store;
       const limits = { childDepth: 16, inputBytes: 1e6 };
-      const children = new ChildRuns({ limits }, journal, runs, options.workflows ?? workflows, plans, signals, { roots: null });
+      const children = new ChildRuns({ limits }, journal, runs, options.workflows ?? workflows, plans, signals, {
+        roots: null,
+      });
       const prepare = (target, ...rest) => (target.kind === 'workflow' ? children : connector).prepare(target, ...rest);
       const hints = options.bus ?? bus;
       const parts = { store: db.store, plans, signals, bus: hints, connector: { ...connector, prepare }, children };

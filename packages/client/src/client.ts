@@ -98,11 +98,18 @@ export function createClient(options: ClientOptions) {
     runs: {
       /** The reply to a duplicate has only `id`, `status` and `duplicate` if this key may not read the first run. */
       launch: (
-        launch: WorkflowChoice & { input?: Json | undefined; job?: string | undefined; labels?: Readonly<Record<string, string>> | undefined },
+        launch: WorkflowChoice & {
+          input?: Json | undefined;
+          job?: string | undefined;
+          labels?: Readonly<Record<string, string>> | undefined;
+        },
         { wait, steps, trusted, ...call }: ReadOptions & TrustOptions = {},
       ) => http.json<LaunchedRun>('POST', '/runs', { ...call, query: { wait, steps, trusted }, json: launch }),
       list: ({ status, label = [], ...query }: RunQuery = {}) =>
-        http.list<RunSummary>('/runs', { query: { ...query, status: status?.join(',') }, repeated: [label].flat().map((text) => ['label', text]) }),
+        http.list<RunSummary>('/runs', {
+          query: { ...query, status: status?.join(',') },
+          repeated: [label].flat().map((text) => ['label', text]),
+        }),
       get: async (id: string, { wait, steps, ...call }: ReadOptions = {}) =>
         http.json<Run>('GET', `/runs/${segment(id)}`, { ...call, query: { wait, steps } }),
       steps: (id: string) => http.list<Step>(`/runs/${segment(id)}/steps`, { query: { limit: 1000 } }),

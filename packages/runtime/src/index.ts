@@ -95,14 +95,15 @@ export {
   ItemStore,
   LATEST_STEPS,
   type NewRun,
-  type StoredKeys,
   PlanStore,
   type RunFilter,
   RunStore,
   type RunWithRecords,
   type StoredItem,
+  type StoredKeys,
   type StoredRun,
 } from './ports/run-store.ts';
+export type { Follower, RunWaits, Wait } from './ports/journal-store.ts';
 export {
   type Handoff,
   KeyRing,
@@ -133,9 +134,15 @@ export { type Repetition, repeat } from './repeat.ts';
 export { ClientGone, outsideRequest, type RequestMemory, requestMemory, SMALL_BYTES } from './request-memory.ts';
 export { type Execution, executionSchema, logSchema, nodeStateSchema } from './runs/execution-schema.ts';
 export { followRun, type NumberedUpdate, parseCursor } from './runs/follow-run.ts';
-export { type DuplicateReceipt, duplicateReceiptSchema, isReceipt, type LaunchedRun, Launcher, type LaunchRequest, launchedRunSchema } from './runs/launcher.ts';
-export { keysOfRun } from './runs/run-keys.ts';
-export type { Follower, RunWaits, Wait } from './ports/run-waits.ts';
+export {
+  type DuplicateReceipt,
+  duplicateReceiptSchema,
+  isReceipt,
+  type LaunchedRun,
+  Launcher,
+  type LaunchRequest,
+  launchedRunSchema,
+} from './runs/launcher.ts';
 export { MOST_QUARANTINED_LISTED, type QuarantineStatus, quarantineSchema } from './runs/quarantine-view.ts';
 export { prepareReuse } from './runs/reuse.ts';
 export {
@@ -148,6 +155,7 @@ export {
   StillRunning,
   shownTo,
 } from './runs/run-access.ts';
+export { keysOfRun } from './runs/run-keys.ts';
 export { type RunTest, runTestSchema } from './runs/run-test-view.ts';
 export { type RunUpdate, runUpdateSchema, viewRecord } from './runs/run-update.ts';
 export {

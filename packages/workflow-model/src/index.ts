@@ -54,10 +54,19 @@ export { workflowIdSchema } from './formats/identifiers.ts';
 export { type InputSchema, inputSchemaOf, splitJob, takesJob } from './formats/input-schema.ts';
 export { checkInput, type InputCheck } from './formats/inputs.ts';
 export { chooseJob } from './formats/jobs.ts';
+export {
+  asLabel,
+  evaluateRunKeys,
+  type Labels,
+  LONGEST_LABEL,
+  labelProblem,
+  MOST_LABELS,
+  runKeysForChat,
+  runKeysProblem,
+  tooManyLabels,
+} from './formats/run-keys.ts';
 export { stepsJsonSchema } from './formats/steps/schema.ts';
 export { inputOfTick } from './formats/triggers.ts';
-export { asLabel, evaluateRunKeys, type Labels, LONGEST_LABEL, labelProblem, MOST_LABELS, runKeysForChat, runKeysProblem, tooManyLabels } from './formats/run-keys.ts';
-export { groupBy } from './values/group-by.ts';
 export { chooseWebhook } from './formats/webhook-expressions.ts';
 export type * from './plan/blocks.ts';
 export type * from './plan/expression.ts';
@@ -87,6 +96,7 @@ export { completeCatalog, resolveToolName, type ToolResolution, toolsMeant } fro
 export { type ServiceBindings, serversUsed, toolsWanted } from './tools/tool-uses.ts';
 export { Ticks } from './values/cron.ts';
 export { parseDuration } from './values/duration.ts';
+export { groupBy } from './values/group-by.ts';
 export * from './values/json.ts';
 export {
   compareNumbers,

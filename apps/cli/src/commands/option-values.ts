@@ -31,7 +31,8 @@ export function poolOption(description: string, always: readonly string[]): Opti
 export function labelOption(description: string): Option {
   return new Option('--label <name:value>', description).argParser((text, before: [string, string][] | undefined) => {
     const [, name, value] = /^([^:=]+)[:=](.*)$/s.exec(text) ?? [];
-    if (name === undefined || value === undefined) throw new InvalidArgumentError('Write name:value, such as order:1042.');
+    if (name === undefined || value === undefined)
+      throw new InvalidArgumentError('Write name:value, such as order:1042.');
     const problem = labelProblem(name, value);
     if (problem) throw new InvalidArgumentError(problem);
     const label: [string, string] = [name, value];

@@ -61,7 +61,13 @@ async function run(workflow: string, options: Options, command: Command): Promis
     : await connect(command, { makesCalls: true });
   if (!connection)
     throw new BelayError('bad_usage', '--detach needs a running server. Start one with belay up, or set BELAY_URL.');
-  const started = await launchRun(connection, file ?? workflow, input, job, options.label && Object.fromEntries(options.label));
+  const started = await launchRun(
+    connection,
+    file ?? workflow,
+    input,
+    job,
+    options.label && Object.fromEntries(options.label),
+  );
   if (!started) return;
   if (options.detach) {
     if (!options.json) tellWhyNotStarted(started);

@@ -56,7 +56,9 @@ async function list(
 }
 
 function labelsOf({ labels }: RunSummary): string {
-  return Object.entries(labels).map((label) => label.join(':')).join(' ');
+  return Object.entries(labels)
+    .map((label) => label.join(':'))
+    .join(' ');
 }
 
 async function show(id: string, { json }: JsonOption, command: Command): Promise<void> {

@@ -58,13 +58,18 @@ type Launched = Run & Pick<LaunchedRun, 'duplicate'>;
 
 /** Says so if the launch was a duplicate or is queued, and gives whether it was either. */
 export function tellWhyNotStarted({ id, duplicate, queued_for: queue }: Launched): boolean {
-  if (duplicate) tell(`This is a duplicate: the run ${id} has the same idempotency key, so no new run started.`, 'yellow');
+  if (duplicate)
+    tell(`This is a duplicate: the run ${id} has the same idempotency key, so no new run started.`, 'yellow');
   if (queue) tell(`Run ${id} is queued. ${describeQueue(queue)}`, 'yellow');
   return duplicate === true || queue !== undefined;
 }
 
 /** Follows a launch's run, and gives the exit code. Ctrl-C cancels the run, if this command started it. */
-export function watchLaunchedRun(connection: Connection, started: Launched, json: boolean | undefined): Promise<number> {
+export function watchLaunchedRun(
+  connection: Connection,
+  started: Launched,
+  json: boolean | undefined,
+): Promise<number> {
   if (!json && !tellWhyNotStarted(started)) tell(`Run ${started.id} started.`, 'dim');
   connection.keepMoving(started);
   const left = new AbortController();

@@ -2,11 +2,17 @@ import { Link } from 'react-router';
 import { Badge } from '../ui/badge.tsx';
 
 /** Each leads to the runs that have it. */
-export function Labels({ labels, most }: { readonly labels: Readonly<Record<string, string>>; readonly most?: number }) {
+export function Labels({
+  labels,
+  most,
+}: {
+  readonly labels: Readonly<Record<string, string>>;
+  readonly most?: number;
+}) {
   const all = Object.entries(labels);
   const shown = all.slice(0, most);
   return (
-    <span className="flex flex-wrap gap-1">
+    <span className="my-0.5 flex flex-wrap gap-1 empty:hidden">
       {shown.map(([name, value]) => (
         <Link
           key={name}

@@ -75,7 +75,9 @@ export default function RunList() {
       <Empty
         icon={SearchX}
         title="No run matches"
-        action={<Button onClick={() => filter({ status: '', workflow: '', since: '', label: '' })}>Clear the filters</Button>}
+        action={
+          <Button onClick={() => filter({ status: '', workflow: '', since: '', label: '' })}>Clear the filters</Button>
+        }
       >
         Try another status, workflow or period.
       </Empty>
@@ -122,9 +124,9 @@ export default function RunList() {
           value={period?.id ?? ''}
           onChange={({ target }) => filter({ since: target.value })}
         >
-          {PERIODS.map(({ id, label }) => (
+          {PERIODS.map(({ id, label: text }) => (
             <option key={id} value={id}>
-              {label}
+              {text}
             </option>
           ))}
         </Select>

@@ -1,6 +1,6 @@
 import {
-  decodeRecords,
   type DuplicateReceipt,
+  decodeRecords,
   type Execution,
   followRun,
   Idempotency,
@@ -76,7 +76,9 @@ export class Executions {
   /** The stored reply to the launch that this caller made in the session, or null if there was none. */
   async launchedIn(principal: Principal, session: string): Promise<LaunchedRun | DuplicateReceipt | null> {
     requireScope(principal, 'run');
-    const run: LaunchedRun | DuplicateReceipt | null = JSON.parse((await this.idempotency.storedReply(principal, { session })) ?? 'null');
+    const run: LaunchedRun | DuplicateReceipt | null = JSON.parse(
+      (await this.idempotency.storedReply(principal, { session })) ?? 'null',
+    );
     return run;
   }
 
@@ -90,11 +92,7 @@ export class Executions {
   }
 
   /** Streams a run that the caller has attached to from its start, then its result. */
-  async *stream(
-    principal: Principal,
-    receipt: Receipt,
-    signal: AbortSignal,
-  ): AsyncGenerator<ExecutionMessage> {
+  async *stream(principal: Principal, receipt: Receipt, signal: AbortSignal): AsyncGenerator<ExecutionMessage> {
     const { store, watcher } = this;
     const { id: runId, warnings, isHidden } = receipt;
     if (warnings.length > 0) yield { type: 'warnings', warnings };
@@ -126,7 +124,17 @@ export class Executions {
     if (isHidden) {
       const status = await this.store.status(key);
       if (status === null) throw noLongerKept();
-      return { id: key.runId, status, duplicate: true, results: {}, output: null, errors: [], warnings, logs: [], node_states: {} };
+      return {
+        id: key.runId,
+        status,
+        duplicate: true,
+        results: {},
+        output: null,
+        errors: [],
+        warnings,
+        logs: [],
+        node_states: {},
+      };
     }
     requestMemory.getStore()?.release();
     const view = await this.#viewOf(key);

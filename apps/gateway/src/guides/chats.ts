@@ -1,8 +1,8 @@
 import {
   DocumentWork,
+  type DuplicateReceipt,
   type LaunchedRun,
   Launcher,
-  type DuplicateReceipt,
   type LaunchRequest,
   LiveCatalog,
   type Principal,
@@ -28,7 +28,10 @@ export class Chats {
     private readonly documents: DocumentWork,
   ) {}
 
-  start(principal: Principal, { model, strict = false, ...request }: ChatRequest): Promise<LaunchedRun | DuplicateReceipt> {
+  start(
+    principal: Principal,
+    { model, strict = false, ...request }: ChatRequest,
+  ): Promise<LaunchedRun | DuplicateReceipt> {
     const build = async (own: Plan, source: string) => {
       const { format, id, toolNames = [] } = own;
       const guide = await this.documents.run(principal.namespace, 'readGuide', {
@@ -50,7 +53,11 @@ export class Chats {
         const why = problem.code === 'server_down' ? 'its server was down when the chat began.' : problem.message;
         return `The tool ${JSON.stringify(name)} cannot be called in this chat: ${why}`;
       });
-      const plan = { ...planChat(guide, { tools, missing: reasons, model: model ?? null, strict }), ...runKeysForChat(own), id };
+      const plan = {
+        ...planChat(guide, { tools, missing: reasons, model: model ?? null, strict }),
+        ...runKeysForChat(own),
+        id,
+      };
       return { plan, warnings: report.findings().warnings };
     };
     return this.launcher.launch(principal, {

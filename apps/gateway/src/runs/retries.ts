@@ -27,7 +27,7 @@ import {
   Telemetry,
   WorkflowChecker,
 } from '@belay/runtime';
-import { BelayError, checkInput, chooseJob, type JsonObject, type Plan } from '@belay/workflow-model';
+import { BelayError, checkInput, chooseJob, type JsonObject, type Labels, type Plan } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { v5 as nameBasedUuid } from 'uuid';
 
@@ -130,7 +130,10 @@ export class Retries {
       keys: await this.#keysOf(namespace, last, { plan, revision }, checked.input),
     });
     if (holderId !== null)
-      throw new BelayError('not_retryable', `The run ${holderId} has the idempotency key that this retry would get. Use that run.`);
+      throw new BelayError(
+        'not_retryable',
+        `The run ${holderId} has the idempotency key that this retry would get. Use that run.`,
+      );
     signals.wakeNew(key);
     const made = await store.get(key);
     if (!made) throw runNotFound(last.id);
@@ -142,12 +145,24 @@ export class Retries {
    * A retry keeps its labels and its idempotency key, whatever it goes on with. One that goes on with a mended document
    * still does its workflow's work, so it takes its turn in that workflow's queue.
    */
-  async #keysOf(namespace: string, last: StoredRun, { plan, revision }: { plan: Plan; revision: number | null }, input: JsonObject): Promise<StoredKeys | undefined> {
-    let owner: Pick<StoredRun, 'workflowId' | 'revision' | 'retryOf'> = { workflowId: plan.id, revision, retryOf: last.id };
+  async #keysOf(
+    namespace: string,
+    last: StoredRun,
+    { plan, revision }: { plan: Plan; revision: number | null },
+    input: JsonObject,
+  ): Promise<StoredKeys | undefined> {
+    let owner: Pick<StoredRun, 'workflowId' | 'revision' | 'retryOf'> = {
+      workflowId: plan.id,
+      revision,
+      retryOf: last.id,
+    };
     while (plan.keys && owner.revision === null && owner.retryOf !== null)
       owner = (await this.store.get({ runId: owner.retryOf, namespace })) ?? { ...owner, retryOf: null };
-    const own = keysOfRun(plan, input, { ...owner, namespace }, JSON.parse(last.labels ?? 'null') ?? undefined);
-    return last.idempotencyKey === null ? own : { labels: null, queue: null, ...own, idempotencyKey: last.idempotencyKey };
+    const labels: Labels | null = JSON.parse(last.labels ?? 'null');
+    const own = keysOfRun(plan, input, { ...owner, namespace }, labels ?? undefined);
+    return last.idempotencyKey === null
+      ? own
+      : { labels: null, queue: null, ...own, idempotencyKey: last.idempotencyKey };
   }
 
   async #attempts(first: RunKey): Promise<StoredRun[]> {

@@ -1,6 +1,14 @@
 import { RUN_STATUSES } from '@belay/engine';
 import { jsonValue, type LaunchRequest } from '@belay/runtime';
-import { BelayError, DEEPEST_VALUE, type Json, LONGEST_LABEL, labelProblem, MOST_LABELS, weigh } from '@belay/workflow-model';
+import {
+  BelayError,
+  DEEPEST_VALUE,
+  type Json,
+  LONGEST_LABEL,
+  labelProblem,
+  MOST_LABELS,
+  weigh,
+} from '@belay/workflow-model';
 import { z } from 'zod';
 import { SAMPLE_WORKFLOW } from '../docs/sample-workflow.ts';
 import { pageById } from '../http/paging.ts';
@@ -44,7 +52,10 @@ export const launchBody = z
 
 const labelFilter = z
   .string()
-  .refine((text) => text.includes(':') && !labelProblem(...splitLabel(text)), "must be a label's name:value, such as order:1042");
+  .refine(
+    (text) => text.includes(':') && !labelProblem(...splitLabel(text)),
+    "must be a label's name:value, such as order:1042",
+  );
 
 export function splitLabel(text: string): [name: string, value: string] {
   const colon = text.indexOf(':');

@@ -22,7 +22,15 @@ import { IdempotencyKey, Operation } from '../http/operation.ts';
 import { pageByNumber, sendPage } from '../http/paging.ts';
 import { trustQuery } from '../http/validation.ts';
 import { Retries } from './retries.ts';
-import { chosenWorkflow, launchBody, launchQuery, listQuery, readQuery, retryBody, splitLabel } from './run-requests.ts';
+import {
+  chosenWorkflow,
+  launchBody,
+  launchQuery,
+  listQuery,
+  readQuery,
+  retryBody,
+  splitLabel,
+} from './run-requests.ts';
 
 @Controller('runs')
 export class RunsController {
@@ -55,7 +63,8 @@ export class RunsController {
       workflow: chosenWorkflow(body, trusted),
       input: body.input,
       job: body.job,
-      labels: body.labels && Object.fromEntries(Object.entries(body.labels).map(([name, value]) => [name, String(value)])),
+      labels:
+        body.labels && Object.fromEntries(Object.entries(body.labels).map(([name, value]) => [name, String(value)])),
       idempotencyKey,
       steps,
     };
@@ -83,7 +92,14 @@ export class RunsController {
     );
     return sendPage(
       reply,
-      await this.runs.list(caller, { workflowId, statuses, createdAfter, createdBefore, labels: label?.map(splitLabel), ...page }),
+      await this.runs.list(caller, {
+        workflowId,
+        statuses,
+        createdAfter,
+        createdBefore,
+        labels: label?.map(splitLabel),
+        ...page,
+      }),
     );
   }
 

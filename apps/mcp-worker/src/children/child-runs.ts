@@ -24,7 +24,16 @@ import {
   WorkflowStore,
 } from '@belay/runtime';
 import { Settings } from '@belay/settings';
-import { BelayError, type CallTarget, checkInput, chooseJob, listBlocks, messageOf, type Plan, weigh } from '@belay/workflow-model';
+import {
+  BelayError,
+  type CallTarget,
+  checkInput,
+  chooseJob,
+  listBlocks,
+  messageOf,
+  type Plan,
+  weigh,
+} from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { v5 as nameBasedUuid } from 'uuid';
 import { throughOutages } from '../through-outages.ts';
@@ -154,7 +163,13 @@ export class ChildRuns {
         retry: await this.#reuseEarlierChild(namespace, predecessor(parent, request), request.origin === undefined),
       };
       for (let holderId = await this.runs.create(run); holderId !== null; holderId = await this.runs.create(run)) {
-        const follower = { id: child.runId, namespace, runId: holderId, parentId: parent.runId, parentCall: lineage.parentCall };
+        const follower = {
+          id: child.runId,
+          namespace,
+          runId: holderId,
+          parentId: parent.runId,
+          parentCall: lineage.parentCall,
+        };
         if (await this.#follow(follower, workflowId)) return { kind: 'accepted' };
       }
       if (keys?.queue && (await this.#waitsForEver(parent.runId, child))) {
@@ -181,10 +196,19 @@ export class ChildRuns {
     const progress = await waits.progress(followed);
     if (progress && !hasEnded(progress.status)) {
       if (await this.#waitsForEver(parentId, followed)) {
-        await this.#endFollowing(follower, deadlock(`The run ${runId} of ${workflowId} has this step's "idempotency_key"`));
+        await this.#endFollowing(
+          follower,
+          deadlock(`The run ${runId} of ${workflowId} has this step's "idempotency_key"`),
+        );
       } else if (progress.status === 'waiting') {
         const call: ParentCall = JSON.parse(follower.parentCall);
-        const news = { type: 'remote_waiting', ...call, waiting: true, version: progress.version, at: Date.now() } as const;
+        const news = {
+          type: 'remote_waiting',
+          ...call,
+          waiting: true,
+          version: progress.version,
+          at: Date.now(),
+        } as const;
         await this.signals.send({ runId: parentId, namespace }, news);
       }
       return true;

@@ -83,7 +83,15 @@ export class ScheduleService implements OnApplicationBootstrap, OnModuleDestroy 
       // The id is derived from the tick. If a restored database fires the tick again, the run's calls get the same
       // idempotency keys.
       const runId = nameBasedUuid(JSON.stringify([namespace, workflowId, schedule.key, moment]), TICKS);
-      return { runId, namespace, workflowId, revision, planHash, ...given, keys: keysOfRun(plan, checked.input, schedule) };
+      return {
+        runId,
+        namespace,
+        workflowId,
+        revision,
+        planHash,
+        ...given,
+        keys: keysOfRun(plan, checked.input, schedule),
+      };
     };
     const run = tick && runFor(tick);
     const moved = await store.move(schedule, { ...move, run });

@@ -87,7 +87,13 @@ export class TaskInbox {
       // waiting after someone here had approved.
       inputOnly: 'issuer' in caller && !hasScope(principal, 'approve'),
     };
-    return this.#start({ task, run, message: { ...draft, taskId: task.id, itemId: null }, replaces: null, readsAll: seesAll(caller) });
+    return this.#start({
+      task,
+      run,
+      message: { ...draft, taskId: task.id, itemId: null },
+      replaces: null,
+      readsAll: seesAll(caller),
+    });
   }
 
   async #goOn(caller: TaskCaller, taskId: string, incoming: Incoming, draft: Draft): Promise<string | null> {
@@ -120,7 +126,13 @@ export class TaskInbox {
     const { skill, input } = requestOf(message);
     if (skill === null) throw new BelayError('invalid_request', WHICH_SKILL.prompt);
     const run = await skillRuns.forSkill(caller.principal, skill, input);
-    const id = await this.#start({ task: { ...task, skill }, run, message: stored, replaces: task.runId, readsAll: caller.principal.id === task.caller && seesAll(caller) });
+    const id = await this.#start({
+      task: { ...task, skill },
+      run,
+      message: stored,
+      replaces: task.runId,
+      readsAll: caller.principal.id === task.caller && seesAll(caller),
+    });
     if (id !== null) await tasks.cancelRun(caller, task);
     return id;
   }

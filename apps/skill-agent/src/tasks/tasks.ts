@@ -115,7 +115,10 @@ export class Tasks {
 
   async cancelRun(caller: TaskCaller, { runId, namespace, hidden }: TaskHead): Promise<void> {
     if (hidden && !seesAll(caller))
-      throw new BelayError('task_not_cancelable', 'The task follows a run that someone else started, so it cannot be cancelled.');
+      throw new BelayError(
+        'task_not_cancelable',
+        'The task follows a run that someone else started, so it cannot be cancelled.',
+      );
     await this.signals.cancel({ runId, namespace }, caller.principal.name);
   }
 }

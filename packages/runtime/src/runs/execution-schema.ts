@@ -24,7 +24,10 @@ export const executionSchema = z
     warnings: z.array(diagnosticSchema).describe('What the checks found that did not stop the run.'),
     logs: z.array(logSchema).describe('The latest 10,000.'),
     node_states: z.record(z.string(), nodeStateSchema),
-    duplicate: z.literal(true).optional().describe("An earlier run has the workflow's `idempotency_key`, and this is that run."),
+    duplicate: z
+      .literal(true)
+      .optional()
+      .describe("An earlier run has the workflow's `idempotency_key`, and this is that run."),
   })
   .meta({ id: 'Execution' });
 

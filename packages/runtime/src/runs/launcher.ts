@@ -1,4 +1,12 @@
-import { BelayError, checkInput, chooseJob, type Diagnostic, type Json, type Labels, type Plan } from '@belay/workflow-model';
+import {
+  BelayError,
+  checkInput,
+  chooseJob,
+  type Diagnostic,
+  type Json,
+  type Labels,
+  type Plan,
+} from '@belay/workflow-model';
 import { z } from 'zod';
 import { type Principal, requireScope } from '../access/principal.ts';
 import type { Idempotency, IdempotencyKey } from '../idempotency/idempotency.ts';
@@ -16,10 +24,15 @@ import { runSchema } from './run-view.ts';
 import type { Runs, WaitOptions } from './runs.ts';
 import type { Signals } from './signals.ts';
 
-const duplicate = z.literal(true).describe("An earlier run has the workflow's `idempotency_key`, and this is that run.");
+const duplicate = z
+  .literal(true)
+  .describe("An earlier run has the workflow's `idempotency_key`, and this is that run.");
 
 export const launchedRunSchema = runSchema
-  .extend({ warnings: z.array(diagnosticSchema).describe('What the checks found that did not stop the run.'), duplicate: duplicate.optional() })
+  .extend({
+    warnings: z.array(diagnosticSchema).describe('What the checks found that did not stop the run.'),
+    duplicate: duplicate.optional(),
+  })
   .meta({ id: 'LaunchedRun' });
 
 export type LaunchedRun = z.infer<typeof launchedRunSchema>;
@@ -96,7 +109,11 @@ export class Launcher {
    * The idempotency key covers the launch but not the wait. Each repeat does its own waiting, and gets the run's state
    * at that time.
    */
-  async launch(principal: Principal, request: LaunchRequest, wait?: WaitOptions): Promise<LaunchedRun | DuplicateReceipt> {
+  async launch(
+    principal: Principal,
+    request: LaunchRequest,
+    wait?: WaitOptions,
+  ): Promise<LaunchedRun | DuplicateReceipt> {
     requireScope(principal, 'run');
     const { idempotency, runs, store } = this.#options;
     const { namespace } = principal;
@@ -118,7 +135,12 @@ export class Launcher {
     return { ...run, warnings: accepted.warnings, ...(accepted.duplicate && { duplicate: true }) };
   }
 
-  async #start(principal: Principal, request: LaunchRequest, runId: string, wait?: WaitOptions): Promise<LaunchedRun | DuplicateReceipt> {
+  async #start(
+    principal: Principal,
+    request: LaunchRequest,
+    runId: string,
+    wait?: WaitOptions,
+  ): Promise<LaunchedRun | DuplicateReceipt> {
     const { store, signals, runs } = this.#options;
     const { run: row, warnings } = await this.prepare(principal, request, runId);
     const key = { runId, namespace: principal.namespace };
@@ -133,7 +155,9 @@ export class Launcher {
       const mayRead = mayActOn(principal, found);
       const run = await runs.read(first, { wait, steps: mayRead && request.steps }).catch(ignoreNotFound);
       if (!run) continue;
-      return mayRead ? { ...run, warnings: [...warnings], duplicate: true } : { id: run.id, status: run.status, duplicate: true };
+      return mayRead
+        ? { ...run, warnings: [...warnings], duplicate: true }
+        : { id: run.id, status: run.status, duplicate: true };
     }
     signals.wakeNew(key);
     await watch?.untilSettled({ isNew: true });

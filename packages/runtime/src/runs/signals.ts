@@ -50,21 +50,30 @@ export class Signals {
     else if (signalled) outsideRequest(() => this.#bus.publish([{ type: 'signalled', runId: run.runId }]));
     // Tell the parent at once that its child has stopped waiting. Otherwise whoever answered the child's work item
     // could still see the parent as waiting.
-    if (signalled?.wasWaiting) await this.tellParent(run.namespace, { ...signalled, runId: run.runId }, false, signalled.version);
+    if (signalled?.wasWaiting)
+      await this.tellParent(run.namespace, { ...signalled, runId: run.runId }, false, signalled.version);
     return signalled !== null;
   }
 
   /**
    * Signals a run's parent, and the runs that follow it, that it has started or stopped waiting for someone.
    */
-  async tellParent(namespace: string, child: Lineage & { runId: string }, waiting: boolean, version: number): Promise<void> {
+  async tellParent(
+    namespace: string,
+    child: Lineage & { runId: string },
+    waiting: boolean,
+    version: number,
+  ): Promise<void> {
     const parent = parentOf(namespace, child);
     if (parent)
       await this.send(parent.run, { type: 'remote_waiting', ...parent.call, waiting, version, at: Date.now() });
     if (!child.mayBeFollowed) return;
     for (const { parentId, parentCall } of await this.#store.waits.followers({ runId: child.runId, namespace })) {
       const call: ParentCall = JSON.parse(parentCall);
-      await this.send({ runId: parentId, namespace }, { type: 'remote_waiting', ...call, waiting, version, at: Date.now() });
+      await this.send(
+        { runId: parentId, namespace },
+        { type: 'remote_waiting', ...call, waiting, version, at: Date.now() },
+      );
     }
   }
 }

@@ -63,7 +63,14 @@ const LIST_LABELLED = {
 export function listRunIds(
   database: Database,
   namespace: string,
-  { workflowId, statuses, createdAfter, createdBefore, limit, labels: [label, ...otherLabels] = [] }: Omit<RunFilter, 'after'>,
+  {
+    workflowId,
+    statuses,
+    createdAfter,
+    createdBefore,
+    limit,
+    labels: [label, ...otherLabels] = [],
+  }: Omit<RunFilter, 'after'>,
   last?: { readonly id: string; readonly createdAt: Date },
 ): Promise<{ id: string }[]> {
   const listedAs = statuses ? [...new Set(statuses.filter(hasEnded))] : LISTED_AS;

@@ -45,11 +45,18 @@ export function runStore(prisma: Client, database: Database): RunStore {
   const readAlone = runReader(database, 0);
   const createInBatch = batched<NewRun, never>((runs) => createRuns(database, runs));
   const createAlone = (run: NewRun, insert: () => Promise<void>) =>
-    createUnlessKeyHeld<string | null>(database, run, () => insert().then(() => null), (id) => (id === run.runId ? null : id));
+    createUnlessKeyHeld<string | null>(
+      database,
+      run,
+      () => insert().then(() => null),
+      (id) => (id === run.runId ? null : id),
+    );
   return {
     // Batches that each locked several keys or queues could deadlock.
     create: (run) =>
-      run.keys?.idempotencyKey || run.keys?.queue ? createAlone(run, () => createRuns(database, [run])) : createInBatch(run),
+      run.keys?.idempotencyKey || run.keys?.queue
+        ? createAlone(run, () => createRuns(database, [run]))
+        : createInBatch(run),
     startRetry: (run) => createAlone(run, () => startRetry(database, run)),
     get: async (run) => (await readAlone(run))?.run ?? null,
     planHash: async (run) => (await readRuns(database, [run], { latest: 0 }, 0))[0]?.run.planHash ?? null,

@@ -71,13 +71,27 @@ export class ScheduleStore {
   move(schedule: DueSchedule, move: ScheduleMove): Promise<boolean | 'duplicate'> {
     const { run } = move;
     if (!run) return this.#move(schedule, move);
-    return createUnlessKeyHeld<boolean | 'duplicate'>(this.#database, run, () => this.#move(schedule, move),
-      async () => (await this.#move(schedule, { ...move, run: undefined })) && 'duplicate');
+    return createUnlessKeyHeld<boolean | 'duplicate'>(
+      this.#database,
+      run,
+      () => this.#move(schedule, move),
+      async () => (await this.#move(schedule, { ...move, run: undefined })) && 'duplicate',
+    );
   }
 
   async #move(schedule: DueSchedule, { nextFireAt, dueAt, run }: ScheduleMove): Promise<boolean> {
     const { namespace, workflowId, key, revision, nextFireAt: seen } = schedule;
-    const values = [...valuesOfRun(run), namespace, workflowId, key, revision, seen, nextFireAt, dueAt, valueOfKeys(run)];
+    const values = [
+      ...valuesOfRun(run),
+      namespace,
+      workflowId,
+      key,
+      revision,
+      seen,
+      nextFireAt,
+      dueAt,
+      valueOfKeys(run),
+    ];
     return (await this.#database.query(MOVE, values)).length > 0;
   }
 }

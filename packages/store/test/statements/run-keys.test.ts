@@ -74,19 +74,22 @@ test('launches that race for places get no more than the limit', async () => {
   expect((await statesOf(racing)).toSorted((a, b) => a.localeCompare(b))).toEqual(['held', 'ready', 'ready']);
 });
 
-test.each(['leaves', 'launches'])('a place goes to the oldest run, if the race is won by whoever %s', async (winner) => {
-  const [holder, oldest] = await created(inQueue(winner), inQueue(winner));
-  const newest = inQueue(winner);
-  await end(holder);
-  const acts = [() => waits.leaveQueue(holder), () => runs.create(newest)];
-  const letGo = await lockQueue(winner);
-  const racing = [];
-  for (const act of winner === 'leaves' ? acts : acts.toReversed()) await untilBlocked(db, racing.push(act()));
-  await letGo();
-  expect((await Promise.all(racing)).find(Boolean)).toMatchObject([{ runId: oldest.runId }]);
-  await waits.leaveQueue(holder);
-  expect(await statesOf([oldest, newest])).toEqual(['ready', 'held']);
-});
+test.each(['leaves', 'launches'])(
+  'a place goes to the oldest run, if the race is won by whoever %s',
+  async (winner) => {
+    const [holder, oldest] = await created(inQueue(winner), inQueue(winner));
+    const newest = inQueue(winner);
+    await end(holder);
+    const acts = [() => waits.leaveQueue(holder), () => runs.create(newest)];
+    const letGo = await lockQueue(winner);
+    const racing = [];
+    for (const act of winner === 'leaves' ? acts : acts.toReversed()) await untilBlocked(db, racing.push(act()));
+    await letGo();
+    expect((await Promise.all(racing)).find(Boolean)).toMatchObject([{ runId: oldest.runId }]);
+    await waits.leaveQueue(holder);
+    expect(await statesOf([oldest, newest])).toEqual(['ready', 'held']);
+  },
+);
 
 test('a queued run is not claimed, swept or woken, except to be cancelled', async () => {
   const [holder, queued, last] = await created(inQueue('idle'), inQueue('idle'), inQueue('idle'));

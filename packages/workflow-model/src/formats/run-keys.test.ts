@@ -13,7 +13,10 @@ const evaluate = (top, input) => evaluateRunKeys(compile(top).plan, input);
 const ORDER = '${{ input.order }}';
 
 test.each(Object.keys(FORMATS))('the %s format takes all three keys', (format) => {
-  const { plan, warnings } = compile({ labels: { order: ORDER, n: 1 }, idempotency_key: ORDER, concurrency: {} }, format);
+  const { plan, warnings } = compile(
+    { labels: { order: ORDER, n: 1 }, idempotency_key: ORDER, concurrency: {} },
+    format,
+  );
   expect(warnings.filter(({ path }) => /labels|idempotency|concurrency/.test(path))).toEqual([]);
   expect(evaluateRunKeys(plan, { order: 42 })).toEqual({
     labels: { order: '42', n: '1' },
@@ -57,7 +60,9 @@ test.each([[null], [''], [' '], [[1]], [{}], [undefined]])('%j makes no key, eve
 test('a label with no value is left out, and an awkward one is made fit', () => {
   const top = { inputs: { order: { required: false } }, labels: { order: ORDER } };
   expect(evaluate(top, {}).labels).toEqual({});
-  expect(evaluate(top, { order: `\0\ud800😀${'x'.repeat(999)}` }).labels.order).toBe(`\uFFFD\uFFFD😀${'x'.repeat(251)}…`);
+  expect(evaluate(top, { order: `\0\ud800😀${'x'.repeat(999)}` }).labels.order).toBe(
+    `\uFFFD\uFFFD😀${'x'.repeat(251)}…`,
+  );
 });
 
 test('what version 0.1 saved keeps ignoring these keys', () => {

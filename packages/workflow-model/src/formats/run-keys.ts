@@ -83,7 +83,8 @@ export function withRunKeys(checking: Checking, plan: Plan): Plan {
 function checkText(checking: Checking, plan: Plan, text: string, at: DocumentPath): 'constant' | undefined {
   const { document, report } = checking;
   const { problems, reads } = checkTemplate(text, ['input']);
-  for (const problem of problems) if (!report.isFull()) report.error(document.locateInText(at, problem.offset), problem);
+  for (const problem of problems)
+    if (!report.isFull()) report.error(document.locateInText(at, problem.offset), problem);
   const declared = plan.inputs.map(({ name }) => name);
   for (const { name, path, offset, isOptional } of declared.length > 0 ? reads : []) {
     const [field] = path;
@@ -188,7 +189,11 @@ export function runKeysForChat(guide: Plan): Partial<Pick<Plan, 'keys' | 'inputs
 }
 
 /** Unlike in other texts, a null is not written out: "order-null" would be one key for all inputs that lack an order. */
-function fill(what: string, template: string, evaluate: (source: string) => Json): { text: string } | { lacks: string } {
+function fill(
+  what: string,
+  template: string,
+  evaluate: (source: string) => Json,
+): { text: string } | { lacks: string } {
   const unescaped = (text: string) => text.replaceAll('$$', () => '$');
   const found = findExpressions(template);
   let [text, copied, computed] = ['', 0, ''];

@@ -65,7 +65,16 @@ export async function caseStateOf({ workItems, principal }: Connection, run: Run
   const items = hasEnded(status)
     ? []
     : (await workItems.list(principal, { runId: id, status: 'open', limit: 1000 })).items;
-  return { caseId: id, status, labels, ...(queuedFor && { queuedFor }), output, error, steps: withinBudget(steps), workItems: items.map(viewItem) };
+  return {
+    caseId: id,
+    status,
+    labels,
+    ...(queuedFor && { queuedFor }),
+    output,
+    error,
+    steps: withinBudget(steps),
+    workItems: items.map(viewItem),
+  };
 }
 
 /** What a `run_` tool answers. A case that has not ended is no failure. */

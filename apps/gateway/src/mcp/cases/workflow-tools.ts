@@ -1,5 +1,12 @@
 import { hasEnded } from '@belay/engine';
-import { type CallableWorkflow, type DuplicateReceipt, hasScope, isReceipt, type LaunchedRun, mayAnswer } from '@belay/runtime';
+import {
+  type CallableWorkflow,
+  type DuplicateReceipt,
+  hasScope,
+  isReceipt,
+  type LaunchedRun,
+  mayAnswer,
+} from '@belay/runtime';
 import { BelayError, type JsonObject, splitJob } from '@belay/workflow-model';
 import type { Tool } from '@modelcontextprotocol/server';
 import { declaresTasksExtension, type TasksExtension } from '@modelcontextprotocol/server/ext/tasks';
@@ -47,10 +54,15 @@ export async function runWorkflow(
 async function statusOnly(call: Call, caseId: string): Promise<CallOutcome> {
   const wait = { ms: timeLeft(call), signal: call.signal };
   using _ = reportProgress(call, caseId);
-  const { status } = await call.runs.read({ runId: caseId, namespace: call.principal.namespace }, { wait, steps: false });
+  const { status } = await call.runs.read(
+    { runId: caseId, namespace: call.principal.namespace },
+    { wait, steps: false },
+  );
   const body = { caseId, status, output: null, duplicate: true };
   const message = `Someone else started this case, and this key may see only its status: ${status}.`;
-  return hasEnded(status) && status !== 'completed' ? toolFailure({ code: status, message }, body) : toolResult({ ...body, next: message });
+  return hasEnded(status) && status !== 'completed'
+    ? toolFailure({ code: status, message }, body)
+    : toolResult({ ...body, next: message });
 }
 
 async function follow(call: Call, tasks: TasksExtension, caseId: string, duplicate?: true): Promise<CallOutcome> {

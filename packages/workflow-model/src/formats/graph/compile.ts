@@ -1,4 +1,3 @@
-import { runKeysLater } from '../run-keys.ts';
 import type { z } from 'zod';
 import { quote } from '../../diagnostics/wording.ts';
 import { literal, mapping } from '../../expressions/build.ts';
@@ -12,6 +11,7 @@ import { compileCallOptions } from '../call-options.ts';
 import { slugOf } from '../identifiers.ts';
 import { compileInputs } from '../inputs.ts';
 import { Peers } from '../peers.ts';
+import { runKeysLater } from '../run-keys.ts';
 import { ParamsCompiler } from './params.ts';
 import { checkStructure, readEdges } from './rules.ts';
 import { agentNodeSchema, graphSchema, nodeSchema } from './schema.ts';

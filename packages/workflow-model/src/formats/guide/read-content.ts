@@ -25,7 +25,9 @@ import {
 const KNOWN_KEYS = [...Object.keys(identitySchema.shape), ...Object.keys(contentSchema.shape)];
 const FREE_FORM = ['coding_guidelines', 'code_generation_rules'];
 
-const identityOutline = identitySchema.omit({ triggers: true, labels: true, idempotency_key: true, concurrency: true }).strip();
+const identityOutline = identitySchema
+  .omit({ triggers: true, labels: true, idempotency_key: true, concurrency: true })
+  .strip();
 const proseSchema = contentSchema.pick({ description: true, version: true, category: true, overview: true }).strip();
 const toolGuideOutline = toolGuideSchema.extend({ preconditions: later, examples: later });
 const exampleOutline = exampleSchema.extend({ flow: later });

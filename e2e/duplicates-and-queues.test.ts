@@ -252,13 +252,14 @@ test('keys, queues and waiting parents outlive a killed process', async () => {
   const parents = [];
   for (const order of [1, 2, 3, 1, 2, 3])
     parents.push(await before.api.launch(steps('parent', child('slow'), GOT), { order, note: order }));
-  before.worker.process.kill('SIGKILL');
-  await before.worker.process.finished;
+  await before.worker.process.stop('SIGKILL');
   const after = (await startEmbedded(own.project)).api;
   for (const { id, input } of parents)
     await eventually(async () => expect((await after.ok('GET', `/runs/${id}`)).output).toEqual({ note: input.order }));
   const runs = await Promise.all((await after.ok('GET', '/runs?workflow_id=slow')).map(({ id }) => after.settled(id)));
-  const times = runs.map((run) => [run.steps[0].started_at, run.steps[0].ended_at].join(' ')).toSorted((a, b) => a.localeCompare(b));
+  const times = runs
+    .map((run) => [run.steps[0].started_at, run.steps[0].ended_at].join(' '))
+    .toSorted((a, b) => a.localeCompare(b));
   const edges = times.flatMap((pair) => pair.split(' '));
   expect([runs.length, edges]).toEqual([3, edges.toSorted((a, b) => a.localeCompare(b))]);
 });

@@ -53,6 +53,7 @@ export {
   type Unprepared,
 } from './ports/connector.ts';
 export { IdempotencyStore, type RequestKey, type Reservation } from './ports/idempotency-store.ts';
+export type { Follower, RunWaits, Wait } from './ports/journal-store.ts';
 export {
   type ClaimedRun,
   type Commit,
@@ -103,7 +104,6 @@ export {
   type StoredKeys,
   type StoredRun,
 } from './ports/run-store.ts';
-export type { Follower, RunWaits, Wait } from './ports/journal-store.ts';
 export {
   type Handoff,
   KeyRing,

@@ -82,6 +82,12 @@ BEGIN
     WHERE e.queue = wanted AND e.admitted ORDER BY e.position;
 END $$;
 
+-- Some of the runs that have a place. As a function, it adds nothing to the plan by which every run is read.
+CREATE FUNCTION queue_holders(wanted text) RETURNS uuid[] LANGUAGE plpgsql STABLE AS $$
+BEGIN
+  RETURN ARRAY(SELECT run_id FROM queue_entries WHERE queue = wanted AND admitted ORDER BY position LIMIT 10);
+END $$;
+
 -- If another run has the idempotency key, the insert into `run_keys` fails, and with it the whole statement. A retry
 -- takes the key over from an earlier attempt. Lock order: the key, then the queue.
 CREATE FUNCTION add_run_keys() RETURNS trigger LANGUAGE plpgsql AS $$

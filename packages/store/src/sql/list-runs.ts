@@ -42,10 +42,20 @@ const LIST_WORKFLOW = listing(
   String.raw`namespace || E'\n' || workflow_id = $1::text || E'\n' || $8::text AND (revision IS NOT NULL) = kind.registered`,
 );
 
-// The index of labels gives the runs with the first label in the list's order. Each is then tested for all else.
+// The index of labels gives the runs with one label in the list's order, and each is then tested for all else. Of
+// several labels it takes the rarest, judged by counting up to 1,000 runs for each.
 const LIST_LABELLED = {
   name: 'list-labelled-runs',
   text: `
+    WITH rarest AS MATERIALIZED (
+      SELECT name, value FROM unnest($9::text[], $10::text[]) AS wanted(name, value)
+      ORDER BY CASE WHEN cardinality($9) > 1 THEN (
+        SELECT count(*) FROM (
+          SELECT FROM run_labels WHERE namespace = $1 AND value = wanted.value AND name = wanted.name LIMIT 1000
+        ) sample
+      ) END
+      LIMIT 1
+    )
     SELECT l.run_id AS id FROM run_labels l, LATERAL (
       SELECT FROM runs r
       WHERE r.id = l.run_id AND (r.listed_as = ANY($2::run_status[]) OR r.status = ANY($3::run_status[]))
@@ -54,7 +64,7 @@ const LIST_LABELLED = {
           AND (r.revision IS NOT NULL OR NOT EXISTS (SELECT FROM workflows WHERE namespace = $1 AND id = $8))))
       OFFSET 0
     ) matching
-    WHERE l.namespace = $1 AND l.name = $9 AND l.value = $10
+    WHERE l.namespace = $1 AND l.name = (SELECT name FROM rarest) AND l.value = (SELECT value FROM rarest)
       AND l.created_at >= $4::timestamptz AND (l.created_at, l.run_id) < ($5::timestamptz, $6::uuid)
     ORDER BY l.created_at DESC, l.run_id DESC LIMIT $7`,
 };
@@ -63,14 +73,7 @@ const LIST_LABELLED = {
 export function listRunIds(
   database: Database,
   namespace: string,
-  {
-    workflowId,
-    statuses,
-    createdAfter,
-    createdBefore,
-    limit,
-    labels: [label, ...otherLabels] = [],
-  }: Omit<RunFilter, 'after'>,
+  { workflowId, statuses, createdAfter, createdBefore, limit, labels = [] }: Omit<RunFilter, 'after'>,
   last?: { readonly id: string; readonly createdAt: Date },
 ): Promise<{ id: string }[]> {
   const listedAs = statuses ? [...new Set(statuses.filter(hasEnded))] : LISTED_AS;
@@ -78,9 +81,10 @@ export function listRunIds(
   const isLastEarlier = last && (!createdBefore || last.createdAt < createdBefore);
   const before = isLastEarlier ? [last.createdAt, last.id] : [createdBefore ?? 'infinity', NIL_UUID];
   const values = [namespace, listedAs, live, createdAfter ?? '-infinity', ...before, limit];
-  if (label) {
-    const others = otherLabels.map((other) => JSON.stringify(Object.fromEntries([other])));
-    return database.query(LIST_LABELLED, [...values, workflowId, ...label, others]);
+  if (labels.length > 0) {
+    const [names, texts] = [labels.map(([name]) => name), labels.map(([, value]) => value)];
+    const wanted = labels.map((label) => JSON.stringify(Object.fromEntries([label])));
+    return database.query(LIST_LABELLED, [...values, workflowId, names, texts, wanted]);
   }
   return workflowId === undefined
     ? database.query(LIST_ALL, values)

@@ -13,9 +13,7 @@ const READ_RUNS = {
     SELECT k.n::int, r.id, r.workflow_id AS "workflowId", r.revision, r.plan_hash AS "planHash", r.status,
       r.job, r.usage, r.steps, r.ancestors, r.retry_of AS "retryOf", r.retry_operation AS "retryOperation",
       r.labels, r.idempotency_key AS "idempotencyKey", r.queue, r.state,
-      CASE WHEN r.state = 'held' THEN ARRAY(
-        SELECT run_id FROM queue_entries WHERE queue = r.queue::json->>'id' AND admitted ORDER BY position LIMIT 10
-      ) END AS "heldBy",
+      CASE WHEN r.state = 'held' THEN queue_holders(r.queue::json->>'id') END AS "heldBy",
       r.semantics, r.quarantined_at AS "quarantinedAt", r.started_by_id AS "startedById",
       r.started_by AS "startedBy", r.created_at AS "createdAt", r.ended_at AS "endedAt", fits.first, fits.last,
       size.bytes, CASE WHEN size.bytes <= $6 THEN r.input END AS input,

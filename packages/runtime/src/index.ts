@@ -58,6 +58,7 @@ export {
 } from './ports/connector.ts';
 export { type EventHead, EventStore, type OpenWait } from './ports/event-store.ts';
 export { IdempotencyStore, type RequestKey, type Reservation } from './ports/idempotency-store.ts';
+export type { Follower, RunWaits, Wait } from './ports/journal-store.ts';
 export {
   type ClaimedRun,
   type Commit,
@@ -105,6 +106,7 @@ export {
   RunStore,
   type RunWithRecords,
   type StoredItem,
+  type StoredKeys,
   type StoredRun,
 } from './ports/run-store.ts';
 export {
@@ -137,7 +139,15 @@ export { type Repetition, repeat } from './repeat.ts';
 export { ClientGone, outsideRequest, type RequestMemory, requestMemory, SMALL_BYTES } from './request-memory.ts';
 export { type Execution, executionSchema, logSchema, nodeStateSchema } from './runs/execution-schema.ts';
 export { followRun, type NumberedUpdate, parseCursor } from './runs/follow-run.ts';
-export { type LaunchedRun, Launcher, type LaunchRequest, launchedRunSchema } from './runs/launcher.ts';
+export {
+  type DuplicateReceipt,
+  duplicateReceiptSchema,
+  isReceipt,
+  type LaunchedRun,
+  Launcher,
+  type LaunchRequest,
+  launchedRunSchema,
+} from './runs/launcher.ts';
 export { MOST_QUARANTINED_LISTED, type QuarantineStatus, quarantineSchema } from './runs/quarantine-view.ts';
 export { prepareReuse } from './runs/reuse.ts';
 export {
@@ -150,6 +160,7 @@ export {
   StillRunning,
   shownTo,
 } from './runs/run-access.ts';
+export { keysOfRun } from './runs/run-keys.ts';
 export { type RunTest, runTestSchema } from './runs/run-test-view.ts';
 export { type RunUpdate, runUpdateSchema, viewRecord } from './runs/run-update.ts';
 export {

@@ -55,6 +55,17 @@ export { type InputSchema, inputSchemaOf, splitJob, takesJob } from './formats/i
 export { checkInput, type InputCheck } from './formats/inputs.ts';
 export { chooseJob } from './formats/jobs.ts';
 export { readReconcile, reconcileField, reconcileSchema, toReconcileRule } from './formats/reconcile.ts';
+export {
+  asLabel,
+  evaluateRunKeys,
+  type Labels,
+  LONGEST_LABEL,
+  labelProblem,
+  MOST_LABELS,
+  runKeysForChat,
+  runKeysProblem,
+  tooManyLabels,
+} from './formats/run-keys.ts';
 export { stepsJsonSchema } from './formats/steps/schema.ts';
 export { inputOfTick } from './formats/triggers.ts';
 export { chooseWebhook } from './formats/webhook-expressions.ts';
@@ -88,6 +99,7 @@ export { probeTarget, type ServiceBindings, serversUsed, toolsWanted } from './t
 export { Ticks } from './values/cron.ts';
 export { parseDuration } from './values/duration.ts';
 export * from './values/event-address.ts';
+export { groupBy } from './values/group-by.ts';
 export * from './values/json.ts';
 export {
   compareNumbers,

@@ -28,6 +28,8 @@ export interface Lineage {
   readonly ancestors: readonly string[];
   /** The parent's call that started it, as JSON text. */
   readonly parentCall: string | null;
+  /** It has an idempotency key, so runs other than its parent may wait for it. */
+  readonly mayBeFollowed?: boolean;
 }
 
 /** What a run was given to start with. */
@@ -45,6 +47,8 @@ export interface ClaimedRun extends Lease, Lineage {
   readonly startedBy: string;
   readonly startedById: string | null;
   readonly workflowId: string;
+  /** It has a place in a queue to give up when it ends, or is waiting for one. */
+  readonly hasQueue?: boolean;
   /** The context of the A2A task that the run is for. It is read only for a run that has not started. */
   readonly contextId: string | null;
   /** When the run's quarantine began, or null if it is not in one. */
@@ -137,12 +141,49 @@ export interface SweepRequest {
   readonly rootId?: string | undefined;
 }
 
+/** A parent's call that waits for a run which it did not start, because that run has its child's idempotency key. */
+export interface Follower {
+  /** The id that the call's own child would have had. */
+  readonly id: string;
+  readonly namespace: string;
+  /** The run that is waited for. */
+  readonly runId: string;
+  readonly parentId: string;
+  /** `{path, round}` as JSON text. */
+  readonly parentCall: string;
+  /** The topmost run of the parent's family. */
+  readonly rootId?: string | null;
+}
+
+/** `waiter` cannot end before `awaited` does. With a `limit`, it needs only that fewer than so many such runs remain. */
+export interface Wait {
+  readonly waiter: string;
+  readonly awaited: string;
+  readonly limit: number | null;
+}
+
+/** How runs wait for runs of other families: in a queue, or as followers. Each method is safe to repeat. */
+export interface RunWaits {
+  /** Frees an ended run's place in its queue. Gives the runs there that now need a worker. */
+  leaveQueue(run: RunKey): Promise<(Wake & { readonly rootId: string })[]>;
+  /** If the call follows a run already, that stays. Gives the id of the run that it follows. */
+  follow(follower: Follower): Promise<string>;
+  follower(namespace: string, id: string): Promise<Follower | null>;
+  followers(run: RunKey): Promise<Follower[]>;
+  unfollow(follower: Follower): Promise<void>;
+  /** `version` is as in `Signalled`. */
+  progress(run: RunKey): Promise<{ status: RunStatus; version: number } | null>;
+  /** All that the run waits for, directly or not, from one consistent read. Runs that are ending are left out. */
+  waitsOf(run: RunKey): Promise<Wait[]>;
+}
+
 /**
  * The statements that Belay's durability depends on. A method rejects with the code `database_unavailable` when trying
  * again may help. A method that takes a list gives results in the same order, with null for each run that could not be
  * claimed or whose lease was lost.
  */
 export abstract class JournalStore {
+  abstract readonly waits: RunWaits;
   abstract readonly claim: (runs: readonly RunKey[], leaseMs: number) => Promise<(ClaimedRun | null)[]>;
   abstract readonly readStart: (run: RunKey) => Promise<RunStart>;
   /** The latest snapshot, and the entries after it. */

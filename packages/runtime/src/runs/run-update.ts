@@ -2,7 +2,15 @@ import { ITEM_KINDS, RUN_STATUSES, type RunRecord } from '@belay/engine';
 import { z } from 'zod';
 import { jsonValue } from '../json-value.ts';
 import { workItemId, workItemSchema } from '../work-items/item-view.ts';
-import { awaitedEventSchema, failureSchema, probeSchema, stepSchema, stepTargetSchema, usageSchema, viewTarget } from './run-view.ts';
+import {
+  awaitedEventSchema,
+  failureSchema,
+  probeSchema,
+  stepSchema,
+  stepTargetSchema,
+  usageSchema,
+  viewTarget,
+} from './run-view.ts';
 
 const timestamp = z.iso.datetime();
 

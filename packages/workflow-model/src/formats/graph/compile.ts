@@ -12,12 +12,13 @@ import { slugOf } from '../identifiers.ts';
 import { compileInputs } from '../inputs.ts';
 import { Peers } from '../peers.ts';
 import { compileReconcile } from '../reconcile.ts';
+import { runKeysLater } from '../run-keys.ts';
 import { ParamsCompiler } from './params.ts';
 import { checkStructure, readEdges } from './rules.ts';
 import { agentNodeSchema, graphSchema, nodeSchema } from './schema.ts';
 
 /** Nodes and edges are checked one at a time, so that one broken node hides no problem of the others. */
-const outlineSchema = graphSchema.extend({ nodes: later, edges: later, triggers: later });
+const outlineSchema = graphSchema.extend({ nodes: later, edges: later, triggers: later, ...runKeysLater });
 
 type WrittenNode = z.output<typeof nodeSchema | typeof agentNodeSchema>;
 

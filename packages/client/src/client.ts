@@ -116,8 +116,9 @@ export function createClient(options: ClientOptions) {
       test: async (id: string) => http.json<RunTest>('GET', `/runs/${segment(id)}/test`),
       workflow: async (id: string) => http.json<RunWorkflow>('GET', `/runs/${segment(id)}/workflow`),
       follow: (id: string, following?: FollowOptions): AsyncGenerator<RunUpdate> => followRun(http, id, following),
-      cancel: async (id: string, call?: RequestOptions) =>
-        http.json<Run | RunReceipt>('POST', `/runs/${segment(id)}/cancel`, call),
+      /** With `compensate: false`, nothing more is undone. */
+      cancel: async (id: string, { compensate, ...call }: RequestOptions & { readonly compensate?: boolean } = {}) =>
+        http.json<Run | RunReceipt>('POST', `/runs/${segment(id)}/cancel`, { ...call, ...(compensate === false && { body: { compensate } }) }),
       retry: async (id: string, choice: RetryChoice = {}, { trusted, ...call }: TrustOptions = {}) =>
         http.json<Run | RunReceipt>('POST', `/runs/${segment(id)}/retry`, {
           ...call,

@@ -9,6 +9,7 @@ import { takePermit } from './permits.ts';
 import type { RunRecord } from './records.ts';
 import { loadEarlierSteps } from './retry/apply-reuse.ts';
 import { type Frame, framesInOrder, hasEnded, type RunState, type RunStatus } from './state.ts';
+import { compensationOf, handleLateOutcome, hasDutiesLeft, skipUndoing, startNextDuty, stopSettling, takeOver } from './undo/undoing.ts';
 
 /**
  * The most frames that one event may move on. After that the engine issues `continue`, so that an endless loop of
@@ -35,6 +36,11 @@ export function advance(plan: Plan, state: RunState, event: RunEvent): Advance {
   apply(interpreter, event);
   work(interpreter);
   checkSize(interpreter, null);
+  if (interpreter.state.duties && interpreter.state.ending) {
+    if (interpreter.state.ending.status === 'completed' && !state.ending) stopSettling(interpreter);
+    startNextDuty(interpreter);
+    work(interpreter);
+  }
   setStatus(interpreter, statusOf(interpreter.state));
   return { state: interpreter.state, commands: interpreter.commands, records: interpreter.records };
 }
@@ -46,11 +52,13 @@ function apply(interpreter: Interpreter, event: RunEvent): void {
       interpreter.state.limits = event.limits;
       interpreter.state.semantics = event.semantics ?? 1;
       if (event.launch) interpreter.state.launch = event.launch;
+      if (event.undo) return takeOver(interpreter, event.undo);
       if (event.earlier) loadEarlierSteps(interpreter, event.earlier);
       return start(interpreter);
     case 'continued':
       return;
     case 'cancel_requested':
+      if (event.compensate === false) skipUndoing(interpreter);
       return interpreter.end({ status: 'cancelled', output: null, error: null });
     case 'upgraded': {
       // Only version 1 left calls in a state that must be read differently (see version-1.ts).
@@ -70,8 +78,11 @@ function apply(interpreter: Interpreter, event: RunEvent): void {
       return signalAll(interpreter, event);
     case 'timer_fired':
       return event.path === DEADLINE_TIMER ? expire(interpreter) : signal(interpreter, event.path, event);
-    case 'call_prepared':
     case 'call_ended':
+      if (interpreter.state.doubtful && !interpreter.state.frames.has(event.path))
+        return handleLateOutcome(interpreter, event);
+      return signal(interpreter, event.path, event);
+    case 'call_prepared':
     case 'call_asked':
     case 'rule_read':
     case 'call_posted':
@@ -125,7 +136,7 @@ function signal(
 /** Enters or resumes the frames on the agenda, which is the queue of those that have something to do. */
 function work(interpreter: Interpreter): void {
   const { state } = interpreter;
-  for (let done = 0, spent = 0; state.agenda.size > 0 && !state.ending; done++) {
+  for (let done = 0, spent = 0; state.agenda.size > 0 && (!state.ending || state.duties); done++) {
     spent += interpreter.meter.used;
     interpreter.meter = new Meter();
     if (done === MOST_TRANSITIONS || spent > MOST_WORK) {
@@ -142,7 +153,8 @@ function work(interpreter: Interpreter): void {
 function enter(interpreter: Interpreter, frame: Frame): void {
   const { state } = interpreter;
   const step = interpreter.blockOf(frame).step ?? null;
-  if (++state.activations > state.limits.activations) {
+  // What starts once the run's end is decided is part of undoing it, which no limit stops.
+  if (!state.ending && ++state.activations > state.limits.activations) {
     const message = `The run passed ${state.limits.activations} activations (limits.activations). Look for a cycle that never ends.`;
     return interpreter.endWithFailure({ code: 'limit_exceeded', message, step });
   }
@@ -160,9 +172,11 @@ function checkSize(interpreter: Interpreter, step: string | null): void {
   interpreter.endWithFailure({ code: 'limit_exceeded', message, step });
 }
 
-function statusOf({ status, ending, frames, agenda, working }: RunState): RunStatus {
+function statusOf(state: RunState): RunStatus {
+  const { status, ending, frames, agenda, working } = state;
   if (ending) {
-    if (frames.size === 0) return ending.status;
+    if (frames.size === 0 && !hasDutiesLeft(state)) return ending.status;
+    if (state.duties && agenda.size === 0 && working === 0) return 'waiting';
     return ending.status === 'cancelled' ? 'cancelling' : 'running';
   }
   if (status === 'queued') return status;
@@ -172,5 +186,7 @@ function statusOf({ status, ending, frames, agenda, working }: RunState): RunSta
 function setStatus(interpreter: Interpreter, status: RunStatus): void {
   if (status === interpreter.state.status) return;
   interpreter.state.status = status;
-  interpreter.records.push({ type: 'run_status', at: interpreter.now, status });
+  const compensation = compensationOf(interpreter.state);
+  const verdict = (compensation === 'completed' || compensation === 'failed') && { compensation };
+  interpreter.records.push({ type: 'run_status', at: interpreter.now, status, ...verdict });
 }

@@ -19,9 +19,12 @@ export type Command =
       readonly via: PoolRoute;
       readonly version: number;
       readonly stop?: true | undefined;
+      /** With `stop`: a call that a worker has claimed goes on. */
+      readonly unlessSent?: true | undefined;
       readonly answer?: { readonly count: number; readonly value: Json } | undefined;
     }
-  | { readonly type: 'abort_call'; readonly path: string }
+  /** With `unlessSent`, a call that is on the wire goes on. */
+  | { readonly type: 'abort_call'; readonly path: string; readonly unlessSent?: true }
   /** The answer to a `call_asked`. */
   | { readonly type: 'answer_call'; readonly path: string; readonly answer: Json }
   /**
@@ -32,6 +35,11 @@ export type Command =
       readonly type: 'cancel_remote';
       readonly path: string;
       readonly round: number;
+      /**
+       * With `wait`, the step waits for the child to undo itself, so answer with `remote_ended` if there is no child.
+       * With `skip`, the child undoes nothing more.
+       */
+      readonly undo?: 'wait' | 'skip';
       readonly task?: { readonly target: CallTarget; readonly state: Json };
     }
   /**

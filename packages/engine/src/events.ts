@@ -1,5 +1,6 @@
 import type { Json, JsonObject, Launch, ReconcileRule } from '@belay/workflow-model';
 import type { EarlierStep } from './retry/earlier-step.ts';
+import type { Handover } from './undo/undoing.ts';
 import type { ItemKind } from './work-items.ts';
 
 /** All that can happen to a run. The journal is a list of these, so their shapes are stored data. */
@@ -17,6 +18,8 @@ export type Signal =
       readonly limits: RunLimits;
       readonly launch?: Launch;
       readonly earlier?: readonly EarlierStep[] | undefined;
+      /** The run does not follow its plan. It undoes what a completed run of that plan did. */
+      readonly undo?: Handover | undefined;
     }
   /** A worker of a later version has taken over a run that is under way. */
   | { readonly type: 'upgraded'; readonly semantics: number }
@@ -97,7 +100,7 @@ export type Signal =
       readonly look: number;
       readonly found: FoundEvent | null;
     }
-  | { readonly type: 'cancel_requested'; readonly by: string }
+  | { readonly type: 'cancel_requested'; readonly by: string; readonly compensate?: false }
   /** The run's last worker went away with calls in flight. */
   | { readonly type: 'worker_lost' };
 
@@ -130,6 +133,8 @@ export interface CallPolicy {
   readonly connection?: string;
   /** For a service's method: the MCP server whose tool it is. */
   readonly server?: string;
+  /** For a child run: its workflow has a `compensate`, or starts children that may have one. */
+  readonly mayUndo?: true;
   /** The settings have a rule for reconciling it. The rule itself is read only if an outcome is unknown. */
   readonly reconciles?: true;
   /** For a method of an HTTP service: the first of the methods that make the same request, if there are several. */
@@ -147,14 +152,20 @@ export interface Question {
 }
 
 /** Any outcome may have cost tokens. */
-export type CallOutcome = CallEnd & {
-  readonly usage?: Usage | undefined;
+export type CallOutcome = CallEnd & ChildFacts & { readonly usage?: Usage | undefined };
+
+/** What the end of a child run says beside its result. */
+export interface ChildFacts {
+  /** `possible`: it has completed, and has something to undo. The others say how it undid itself. */
+  readonly compensation?: 'possible' | 'completed' | 'failed' | undefined;
+  /** It has completed, and has an idempotency key. */
+  readonly isKeyed?: true | undefined;
   /**
    * On the `remote_ended` of a call that started no child, since another run had the child's idempotency key: that
    * run's id. Its work is not this run's to cancel or undo.
    */
   readonly joined?: string | undefined;
-};
+}
 
 type CallEnd =
   /** `remark` is what the tool said beside its value. It is shown on the step. */

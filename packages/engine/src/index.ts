@@ -24,10 +24,10 @@ export {
 } from './model-turns/offered-tools.ts';
 export { outstanding } from './outstanding.ts';
 export { childPath } from './paths.ts';
-export { PROBE_SUFFIX } from './plan-index.ts';
+export { PROBE_SUFFIX, SETTLE_SUFFIX } from './plan-index.ts';
 export * from './records.ts';
 export { collectForReuse, type RetryChoice } from './retry/collect-for-reuse.ts';
-export { digestOf, type EarlierStep, type Origin, readEarlierSteps, writeEarlierSteps } from './retry/earlier-step.ts';
+export { digestOf, type EarlierStep, type Origin, readEarlierSteps, readHandover, writeEarlierSteps } from './retry/earlier-step.ts';
 export { ReplayedRun } from './retry/replayed-run.ts';
 export { readSnapshot, writeSnapshot } from './snapshot.ts';
 export {
@@ -40,4 +40,5 @@ export {
   type RunStatus,
   SEMANTICS_VERSION,
 } from './state.ts';
+export { type CompensationState, compensationOf, type Handover, NOT_UNDONE } from './undo/undoing.ts';
 export { ITEM_KINDS, type ItemKind } from './work-items.ts';

@@ -45,6 +45,10 @@ export interface BlockModule<B extends Block = Block, Progress = object | null> 
    * module then calls `interpreter.drop` itself.
    */
   windDown?(interpreter: Interpreter, block: B, frame: Frame<Progress>): boolean;
+  /** Called before anything else when the frame is cancelled. Returns true if it goes on, with its children. */
+  outlive?(interpreter: Interpreter, block: B, frame: Frame<Progress>): boolean;
+  /** Called when the frame would fail. Returns true if it stays, to ask a person. */
+  holdFailure?(interpreter: Interpreter, block: B, frame: Frame<Progress>, error: Failure): boolean;
   /** The error to record in the history if the frame is cancelled in its present state. */
   cancelError?(block: B, progress: Progress): Failure | null;
   /** The frame is about to be removed with this error. */
@@ -171,12 +175,14 @@ export class Interpreter extends StateDraft {
     const output = outcome.ok ? outcome.value : refused;
     const error = outcome.ok || 'label' in outcome.failure ? null : outcome.failure;
     const status = error ? 'failed' : 'completed';
+    const block = this.blockOf(ended);
+    if (error && ended.progress && this.#modules[block.kind].holdFailure?.(this, block, ended, error)) return;
     this.#cancelChildren(ended);
     this.begin(ended, null);
     this.drop(ended, { status, output, error });
     const parent = this.parentOf(ended);
-    if (parent) this.dispatch(parent, (module, block) => module.childEnded?.(this, block, parent, ended, outcome));
-    else this.end({ status, output: error ? null : output, error });
+    if (parent) this.dispatch(parent, (module, outer) => module.childEnded?.(this, outer, parent, ended, outcome));
+    else if (ended.path === '') this.end({ status, output: error ? null : output, error });
   }
 
   /** Removes the frame and records how it ended, without telling its parent. */
@@ -250,9 +256,13 @@ export class Interpreter extends StateDraft {
   #cancel(path: string): void {
     const frame = this.state.frames.get(path);
     if (!frame) return;
-    this.#cancelChildren(frame);
     const block = this.blockOf(frame);
     const module = this.#modules[block.kind];
+    if (frame.progress && module.outlive?.(this, block, frame)) {
+      if (this.state.frames.has(path)) this.update(frame, { parent: null });
+      return;
+    }
+    this.#cancelChildren(frame);
     if (frame.progress && module.windDown?.(this, block, frame)) return this.update(frame, { parent: null });
     const error = frame.progress && module.cancelError?.(block, frame.progress);
     this.drop(frame, { status: 'cancelled', output: null, error: error ?? null });

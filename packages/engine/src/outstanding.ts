@@ -26,9 +26,8 @@ export function outstanding(plan: Plan, state: RunState): Outstanding {
     if (pending === 'in_flight') callsInFlight = true;
     else if (pending) commands.push(pending);
   }
-  if (!state.ending) {
-    if (state.deadline !== null) commands.push({ type: 'set_timer', path: DEADLINE_TIMER, at: state.deadline });
-    if (state.agenda.size > 0) commands.push({ type: 'continue' });
-  }
+  if (!state.ending && state.deadline !== null)
+    commands.push({ type: 'set_timer', path: DEADLINE_TIMER, at: state.deadline });
+  if (state.agenda.size > 0 && (!state.ending || state.duties)) commands.push({ type: 'continue' });
   return { commands, callsInFlight };
 }

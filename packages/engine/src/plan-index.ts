@@ -1,4 +1,4 @@
-import { type Block, type CallBlock, listBlocks, type Plan, variable } from '@belay/workflow-model';
+import { type Block, type CallBlock, listBlocks, type Plan, UNDO_SUFFIX, variable } from '@belay/workflow-model';
 import type { Frame } from './state.ts';
 
 /** Caches what is worked out from a plan or a block. That is safe because plans never change. */
@@ -20,10 +20,14 @@ const indexOf = memoize((plan: Plan) => {
 });
 
 /** The block that a frame runs. */
-export function blockOf(plan: Plan, { block: number, role }: Frame): Block {
+export function blockOf(plan: Plan, { block: number, role, duty }: Frame): Block {
   const block = present(indexOf(plan).blocks[number], `block ${number}`);
-  if (role === 'probe') return probeBlock(block.step ?? '');
-  return role === 'item_handoff' ? handoffBlock(block.step ?? '') : block;
+  if (role === undefined) return block;
+  if (role === 'probe') return probeBlock((block.step ?? '') + (duty?.kind === 'call' ? UNDO_SUFFIX : ''));
+  if (block.kind === 'call' && role === 'settle') return { ...block, step: block.step + SETTLE_SUFFIX };
+  if (block.kind === 'call' && role === 'undo')
+    return duty?.kind === 'call' ? present(block.compensate, `undo of ${block.step}`) : childUndoBlock(block);
+  return handoffBlock(block.step ?? '');
 }
 
 export function numberOf(plan: Plan, block: Block): number {
@@ -60,4 +64,12 @@ function probeBlock(step: string): CallBlock {
     arguments: variable(PROBE_ARGUMENTS),
     options: { retries: 2, onUnknown: 'fail' },
   };
+}
+
+/** Ends the id of the step that finds out, before a run is undone, whether a failed step's call had its effect. */
+export const SETTLE_SUFFIX = ':settle';
+
+/** The block of a frame that has a completed child run undone. */
+function childUndoBlock({ step, target, arguments: values }: CallBlock): CallBlock {
+  return { kind: 'call', id: 'undo', step: step + UNDO_SUFFIX, target, arguments: values, options: {} };
 }

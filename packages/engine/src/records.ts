@@ -5,7 +5,7 @@ import type { ItemKind } from './work-items.ts';
 
 /** A run's history as people see it. It is stored beside the events, so that reading it needs no replay. */
 export type RunRecord = { readonly at: number } & (
-  | { readonly type: 'run_status'; readonly status: RunStatus }
+  | { readonly type: 'run_status'; readonly status: RunStatus; readonly compensation?: 'completed' | 'failed' }
   | (StepReference & StepChange)
 );
 
@@ -27,6 +27,8 @@ export type StepChange =
   | { readonly type: 'step_warned'; readonly message: string; readonly isAboutResult?: true }
   | { readonly type: 'step_probed'; readonly verdict: Verdict; readonly message: string }
   | StepEnd
+  /** The effect of a step that has ended was undone. */
+  | { readonly type: 'step_undone' }
   | ({ readonly type: 'item_opened'; readonly item: number } & ItemRequest)
   | { readonly type: 'item_closed'; readonly item: number; readonly status: ItemEnd; readonly by: string | null };
 

@@ -1,7 +1,9 @@
 import type { Json, JsonObject, Launch } from '@belay/workflow-model';
 import { List, Map } from 'immutable';
+import type { CallState } from './calls/call-state.ts';
 import type { RunLimits, Usage } from './events.ts';
 import type { EarlierStep, Origin } from './retry/earlier-step.ts';
+import type { Duty } from './undo/duties.ts';
 
 /**
  * Raise this when a run may hold a plan, an event or a state that the release before cannot read. A worker takes the
@@ -66,9 +68,10 @@ export interface Frame<Progress = object | null> {
   /**
    * With `item_handoff`, the frame does not run `block` itself. It runs the call that hands that block's open work item
    * to an agent, which is in no plan. With `probe`, it runs the call that asks whether that block's call had its
-   * effect. `blockOf` gives the right block in each case.
+   * effect. With `undo` and `settle`, it carries out a `duty` that the block's call has left. `blockOf` gives the right block in each case.
    */
-  readonly role?: 'item_handoff' | 'probe';
+  readonly role?: 'item_handoff' | 'probe' | 'undo' | 'settle' | undefined;
+  readonly duty?: Duty;
   /** Its number in the run's history, if it is shown there. */
   readonly step?: number | undefined;
   /** Variables that exist only inside it. */
@@ -121,7 +124,7 @@ export interface RunState {
   /** Paths of the frames that have something to do, in order. */
   readonly agenda: List<string>;
   readonly deadline: number | null;
-  /** Set once the result is decided. The run ends when its aborted calls have. */
+  /** Set once the result is decided. The run ends when its aborted calls have, and its duties are done. */
   readonly ending: Ending | null;
   readonly working: number;
   readonly activations: number;
@@ -148,6 +151,18 @@ export interface RunState {
   readonly quarantine: number | null;
   /** The events that the run has taken, and for each name and key the number up to which it has read. */
   readonly events?: Map<string, number>;
+  /** What must be undone if the run does not complete, oldest first. Absent until a call starts that can be undone. */
+  readonly duties?: List<Duty>;
+  /** By path, the calls that can be undone and whose steps ended with no result. One may still come. */
+  readonly doubtful?: Map<string, CallState>;
+  /** Set once undoing has begun. `left` counts the undos that are under way, have failed or were stopped. */
+  readonly undone?: { readonly left: number };
+  /** A cancel has asked for nothing more to be undone. */
+  readonly skipsUndo?: true;
+}
+
+export function isUndoing({ ending, skipsUndo }: RunState): boolean {
+  return ending !== null && ending.status !== 'completed' && !skipsUndo;
 }
 
 export function initialState(input: JsonObject): RunState {

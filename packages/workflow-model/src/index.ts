@@ -112,3 +112,4 @@ export {
 export { parseMoment } from './values/times.ts';
 export { DEEPEST_VALUE, weigh } from './values/weigh.ts';
 export { withinWork } from './values/work.ts';
+export { UNDO_SUFFIX } from './formats/compensate.ts';

@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { connect } from '../connection/connect.ts';
 import { stopSignal } from '../stack/stop-signal.ts';
 import { print, printJson } from '../terminal/output.ts';
-import { describeQueue } from '../terminal/summary.ts';
+import { describeQueue, describeUndoing } from '../terminal/summary.ts';
 import { printList, shortTime } from '../terminal/table.ts';
 import { watchRun } from '../terminal/watch-run.ts';
 import { define, defineQuery, type JsonOption } from './definition.ts';
@@ -26,7 +26,7 @@ export function addRuns(program: Command): void {
     'Follow a run to its end. Ctrl-C stops watching, not the run.',
     'belay runs watch RUN_ID',
   ).action(watch);
-  defineQuery(runs, 'cancel <id>', 'Cancel a run.', 'belay runs cancel RUN_ID').action(cancel);
+  defineQuery(runs, 'cancel <id>', 'Cancel a run, and undo what it has done.', 'belay runs cancel RUN_ID').option('--no-compensate', 'undo nothing more').action(cancel);
   addRetry(runs);
 }
 
@@ -77,12 +77,14 @@ function describe(run: Run): void {
   );
   if (labelsOf(run)) print(`Labels: ${labelsOf(run)}`);
   if (run.queued_for) print(`Queued: ${describeQueue(run.queued_for)}`);
+  if (run.undo_of) print(`Undoes: the run ${run.undo_of}`);
+  if (run.compensation) print(`Compensation: ${run.compensation.status}`);
   if (run.warning) print(`Warning: ${run.warning}`);
   if (run.usage) print(`Tokens: ${run.usage.input_tokens} in, ${run.usage.output_tokens} out`);
   print(`Input: ${JSON.stringify(run.input)}\n`);
   printList(run.steps, false, 'No step has started.', {
     STEP: (step) => (step.target?.dangerous ? `${step.path} (dangerous)` : step.path),
-    STATUS: (step) => (step.reconciled ? `${step.status} (reconciled)` : step.status),
+    STATUS: (step) => [step.status, step.reconciled && '(reconciled)', step.undone && '(undone)'].filter(Boolean).join(' '),
     ATTEMPTS: (step) => step.attempts,
     RESULT: (step) =>
       step.error?.message ?? step.warning ?? (step.status === 'completed' ? JSON.stringify(step.output) : null),
@@ -101,14 +103,15 @@ async function watch(id: string, { json }: JsonOption, command: Command): Promis
   process.exitCode = await watchRun(connection.client, run.id, { json, signal });
 }
 
-async function cancel(id: string, { json }: JsonOption, command: Command): Promise<void> {
+async function cancel(id: string, { json, compensate }: JsonOption & { compensate: boolean }, command: Command): Promise<void> {
   await using connection = await connect(command);
   const { runs } = connection.client;
-  const accepted = await runs.cancel(id);
+  const accepted = await runs.cancel(id, { compensate });
   connection.keepMoving(accepted);
   // The cancellation stands even if this key may not read the run, or nobody waits for its end.
   const run = await runs.get(id, { wait: 30, signal: stopSignal() }).catch(() => accepted);
   if (json) printJson(run);
+  else if (run.status === 'waiting') print(`Undoing the run ${run.id} needs an answer. See: belay runs watch ${run.id}`);
   else if (!hasEnded(run.status)) print(`Run ${run.id} is being cancelled.`);
-  else print(`Run ${run.id} is ${run.status}.`);
+  else print(`Run ${run.id} is ${run.status}.${'compensation' in run ? describeUndoing(run) : ''}`);
 }

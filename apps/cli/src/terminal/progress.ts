@@ -71,6 +71,8 @@ export class Progress {
           ? tell(`  ✗ ${name} failed (${took})`, 'red')
           : tell(`  - ${name} cancelled`, 'yellow');
       }
+      case 'step_undone':
+        return tell(`  ↩ ${name} is undone`, 'yellow');
       case 'event_awaited':
         return tell(`  ? ${name} is waiting for ${describeEvent(update.event)}`, 'cyan');
       case 'work_item_opened':

@@ -13,10 +13,10 @@ export async function summarise(client: Client, run: Run): Promise<void> {
   }
   if (run.error)
     return tell(
-      `Run ${run.id} failed${run.error.step === null ? '' : ` at ${run.error.step}`}: ${run.error.message}`,
+      `Run ${run.id} failed${run.error.step === null ? '' : ` at ${run.error.step}`}: ${run.error.message}${run.compensation ? `\n${describeUndoing(run).trim()}` : ''}`,
       'red',
     );
-  if (run.status === 'cancelled') return tell(`Run ${run.id} was cancelled.`, 'yellow');
+  if (run.status === 'cancelled') return tell(`Run ${run.id} was cancelled.${describeUndoing(run)}`, 'yellow');
   if (run.status !== 'waiting')
     return tell(`Run ${run.id} is still ${run.status}. Follow it with: belay runs watch ${run.id}`);
   const items = await Array.fromAsync(client.workItems.list({ run_id: run.id }));
@@ -47,6 +47,12 @@ function answersTo({ id, kind }: WorkItem): string[] {
   if (kind === 'input') return [`complete ${id} --output JSON`];
   const resolutions = ['"retry"', '"fail"', '"result", "result": JSON'];
   return resolutions.map((resolution) => `complete ${id} --output '{"resolution": ${resolution}}'`);
+}
+
+/** A sentence to follow another, or nothing. */
+export function describeUndoing({ id, compensation }: Run): string {
+  if (!compensation) return '';
+  return compensation.status === 'completed' ? ' Its compensations were made.' : ` Not all of it was undone. See: belay runs show ${id}`;
 }
 
 export function describeQueue({ key, limit, held_by: holders = [] }: NonNullable<Run['queued_for']>): string {

@@ -1,7 +1,7 @@
-import { Circle, CircleCheck, CircleX, Clock, Hand, LoaderCircle } from 'lucide-react';
+import { Circle, CircleCheck, CircleX, Clock, Hand, LoaderCircle, Undo2 } from 'lucide-react';
 
 /** `waiting` is a pending node that needs a person. */
-export type NodeState = 'idle' | 'pending' | 'waiting' | 'running' | 'completed' | 'error';
+export type NodeState = 'idle' | 'pending' | 'waiting' | 'running' | 'completed' | 'undone' | 'error';
 
 export const NODE_STATES = {
   idle: { label: 'Not run', icon: Circle, text: 'text-input', border: 'border-border' },
@@ -9,6 +9,7 @@ export const NODE_STATES = {
   waiting: { label: 'Waiting for an answer', icon: Hand, text: 'text-warning', border: 'border-warning' },
   running: { label: 'Running', icon: LoaderCircle, text: 'text-info animate-spin', border: 'border-info' },
   completed: { label: 'Completed', icon: CircleCheck, text: 'text-success', border: 'border-success/60' },
+  undone: { label: 'Undone', icon: Undo2, text: 'text-muted-foreground', border: 'border-input' },
   error: { label: 'Failed', icon: CircleX, text: 'text-danger', border: 'border-danger' },
 };
 

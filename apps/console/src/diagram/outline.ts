@@ -54,7 +54,7 @@ type Landings = ReadonlyMap<string | typeof FAILURE, Point>;
  * these share that step's node.
  */
 export function nodeOfStep(format: Plan['format'], step: string): string {
-  return format === 'guide' ? step.replace(/:[a-z_]+$/, '') : step;
+  return format === 'guide' ? step.replace(/:[a-z_]+$/, '') : step.replace(/(:(undo|settle))?(:probe)?$/, '');
 }
 
 /** The steps that an author wrote, and which may follow which. For a guide, `job` leaves the other jobs out. */

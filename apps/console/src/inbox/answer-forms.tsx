@@ -1,5 +1,5 @@
 import type { WorkItem } from '@belay/client';
-import { type Json, jsonEquals } from '@belay/workflow-model';
+import { isJsonObject, type Json, jsonEquals } from '@belay/workflow-model';
 import { useQuery } from '@tanstack/react-query';
 import { Check, Pencil, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
@@ -92,6 +92,23 @@ const ESCALATION_CHOICES = [
   { id: 'fail', label: 'Give up', note: 'The step fails, or a work item that was handed off goes back to a person.' },
 ];
 
+const SETTLING_CHOICES = [
+  { id: 'retry', label: 'It did not happen', note: 'The run is being undone, so it is not sent again.' },
+  { id: 'result', label: 'It happened: undo it', note: 'Its compensation uses the result that you give.' },
+  { id: 'fail', label: 'Leave it as it is', note: 'Nothing is sent or undone for this call.' },
+];
+const UNDO_CHOICES = [
+  { id: 'retry', label: 'Try the undo again', note: 'It is sent again.' },
+  { id: 'result', label: 'It has been undone', note: 'Nothing is sent. The other compensations go on.' },
+  { id: 'fail', label: 'Leave it as it is', note: 'The others go on, and the run ends as not fully undone.' },
+];
+
+function choicesFor({ kind, data }: WorkItem) {
+  if (isJsonObject(data) && data.undoing === true) return SETTLING_CHOICES;
+  if (isJsonObject(data) && 'undoes' in data) return UNDO_CHOICES;
+  return kind === 'unknown_outcome' ? UNKNOWN_CHOICES : ESCALATION_CHOICES;
+}
+
 /** No option is preselected, since each can do harm if it is the wrong one. */
 export function ResolutionForm({ item, onAnswer }: AnswerProps) {
   const [resolution, setResolution] = useState('');
@@ -109,7 +126,7 @@ export function ResolutionForm({ item, onAnswer }: AnswerProps) {
         <legend className="font-medium">
           {isUnknown ? 'Check in the other system what happened, then choose' : 'What should happen now?'}
         </legend>
-        {(isUnknown ? UNKNOWN_CHOICES : ESCALATION_CHOICES).map(({ id, label, note }) => (
+        {choicesFor(item).map(({ id, label, note }) => (
           <label
             key={id}
             className="flex cursor-pointer gap-3 rounded-lg border px-3 py-2.5 hover:bg-muted/50 has-checked:border-primary has-checked:bg-primary-soft"

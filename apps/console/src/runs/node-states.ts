@@ -1,4 +1,4 @@
-import type { Plan } from '@belay/workflow-model';
+import { type Plan, UNDO_SUFFIX } from '@belay/workflow-model';
 import type { NodeState } from '../diagram/node-state.tsx';
 import { nodeOfStep } from '../diagram/outline.ts';
 import type { LiveStep } from './run-history.ts';
@@ -20,7 +20,10 @@ export function markNodes(format: Plan['format'], steps: readonly LiveStep[]) {
     const isOpen = step.ended_at === null;
     const shown = states.get(node);
     if (shown === 'waiting' || (!isOpen && (step.isPart || shown === 'running'))) continue;
-    states.set(node, STATE_OF_STEP[step.status]);
+    // A probe that has ended says nothing of how its step did.
+    if (!isOpen && step.id.endsWith(':probe')) continue;
+    const isUndone = step.status === 'completed' && step.id.endsWith(UNDO_SUFFIX);
+    states.set(node, isUndone ? 'undone' : STATE_OF_STEP[step.status]);
     if (isOpen && step.progress?.total) progress.set(node, Math.min(1, step.progress.progress / step.progress.total));
   }
   return { states, progress };

@@ -123,6 +123,8 @@ function effectOf(update: Exclude<RunUpdate, { type: 'run_status' }>, step: Live
         message: status === 'cancelled' ? 'Cancelled.' : reused ? 'Reused from the earlier run.' : 'Completed.',
       };
     }
+    case 'step_undone':
+      return { change: { undone: true }, message: 'Undone.' };
     case 'event_awaited':
       return {
         change: { status: 'waiting', event: update.event },

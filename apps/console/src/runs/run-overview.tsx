@@ -48,6 +48,16 @@ export function RunOverview({ run, onShowStep }: { readonly run: Run; readonly o
           <p className="line-clamp-12 whitespace-pre-wrap">{error.message}</p>
         </Notice>
       )}
+      {run.compensation?.status === 'completed' && (
+        <Notice tone="info" title="Undone">
+          Each compensation of this run was made.
+        </Notice>
+      )}
+      {run.compensation?.status === 'failed' && (
+        <Notice tone="danger" title="Not fully undone">
+          Some of this run's effects may still be in place. The timeline marks the steps that were undone.
+        </Notice>
+      )}
       {run.warning && <Notice tone="warning">{run.warning}</Notice>}
       <Facts
         facts={{
@@ -66,7 +76,8 @@ export function RunOverview({ run, onShowStep }: { readonly run: Run; readonly o
           Labels: Object.keys(run.labels).length > 0 ? <Labels labels={run.labels} /> : null,
           Started: new Date(run.created_at).toLocaleString(),
           Usage: run.usage && describeUsage(run.usage),
-          'Retry of': runLink(run.retry_of),
+          'Retry of': run.undo_of ? null : runLink(run.retry_of),
+          Undoes: runLink(run.undo_of ?? null),
           'Child of': runLink(run.parent_id),
           Id: <span className="font-mono text-xs select-all">{run.id}</span>,
         }}

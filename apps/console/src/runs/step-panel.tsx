@@ -27,7 +27,7 @@ interface StepPanelProps {
 }
 
 export function StepPanel({ name, visits, path, onSelect, onRetry, onClose }: StepPanelProps) {
-  const step = visits.find((visit) => visit.path === path) ?? visits.findLast(({ isPart }) => !isPart);
+  const step = visits.find((visit) => visit.path === path) ?? visits.findLast(({ isPart, id }) => !isPart && id === name) ?? visits.findLast(({ isPart }) => !isPart);
   const choices = [...new Set([...(step && visits.length > MOST_VISITS ? [step] : []), ...visits.slice(-MOST_VISITS)])];
   const panel = useRef<HTMLElement>(null);
   useEffect(() => {
@@ -39,6 +39,7 @@ export function StepPanel({ name, visits, path, onSelect, onRetry, onClose }: St
         <h2 className="min-w-0 font-semibold wrap-anywhere">{name}</h2>
         {step && <StatusBadge status={step.status} />}
         {step?.reused && <Badge>Reused</Badge>}
+        {step?.undone && <Badge>Undone</Badge>}
         {step?.reconciled && <Badge>Reconciled</Badge>}
         <Button
           variant="ghost"
@@ -74,7 +75,7 @@ export function StepPanel({ name, visits, path, onSelect, onRetry, onClose }: St
         </ol>
       )}
       {step && <Details key={step.path} step={step} />}
-      {step && onRetry && (
+      {step && onRetry && !/:(undo|settle|probe)$/.test(step.id) && (
         <Button onClick={() => onRetry(step)}>
           <RotateCcw /> Retry from this step
         </Button>

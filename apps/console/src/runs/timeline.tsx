@@ -49,6 +49,7 @@ export function Timeline({ run, steps, selected, onSelect }: TimelineProps) {
               </span>
               {step.reused && <Badge>Reused</Badge>}
               {step.reconciled && <Badge>Reconciled</Badge>}
+              {step.undone && <Badge>Undone</Badge>}
               {step.warning && <Badge tone="warning">Warning</Badge>}
               {step.attempts > 1 && <Badge tone="warning">{step.attempts} attempts</Badge>}
             </span>

@@ -139,6 +139,7 @@ function describe(update: Exclude<RunUpdate, TokenUpdate>): {
     case 'step_edited':
       return { message: 'The approver changed the arguments.' };
     case 'step_probed':
+    case 'step_undone':
     case 'step_warned':
       return { level: 'warning', message: update.message };
     case 'step_retrying':

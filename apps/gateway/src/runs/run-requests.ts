@@ -62,6 +62,15 @@ export function splitLabel(text: string): [name: string, value: string] {
   return [text.slice(0, colon), text.slice(colon + 1)];
 }
 
+export const cancelBody = z
+  .strictObject({
+    compensate: z
+      .boolean()
+      .optional()
+      .describe('With false, nothing more is undone, in the run or its children. That needs the approve scope.'),
+  })
+  .meta({ example: { compensate: true } });
+
 export const retryBody = z
   .strictObject({
     from_step: z

@@ -23,6 +23,7 @@ import { pageByNumber, sendPage } from '../http/paging.ts';
 import { trustQuery } from '../http/validation.ts';
 import { Retries } from './retries.ts';
 import {
+  cancelBody,
   chosenWorkflow,
   launchBody,
   launchQuery,
@@ -160,14 +161,14 @@ export class RunsController {
   @Post(':id/cancel')
   @Operation({
     id: 'cancelRun',
-    summary: 'Cancel a run',
+    summary: 'Cancel a run, and undo what it has done',
     scopes: ['run'],
     status: 202,
     reply: z.union([runSchema, runReceiptSchema]),
     mutates: true,
   })
-  cancel(@Caller() caller: Principal, @Param('id') id: string, @IdempotencyKey() idempotencyKey: string | undefined) {
-    return this.runs.cancel(caller, id, idempotencyKey);
+  cancel(@Caller() caller: Principal, @Param('id') id: string, @Body({ schema: cancelBody }) { compensate }: z.infer<typeof cancelBody>, @IdempotencyKey() idempotencyKey: string | undefined) {
+    return this.runs.cancel(caller, id, idempotencyKey, compensate);
   }
 
   @Post(':id/retry')

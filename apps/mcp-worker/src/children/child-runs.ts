@@ -1,4 +1,4 @@
-import { type CallOutcome, hasEnded, type Origin, type RemoteOutcome } from '@belay/engine';
+import { type CallOutcome, hasEnded, NOT_UNDONE, type Origin, type RemoteOutcome } from '@belay/engine';
 import { OwnRuns } from '@belay/platform';
 import {
   type CallingRun,
@@ -17,6 +17,7 @@ import {
   type RunKey,
   RunStore,
   type RunSummary,
+  type StoredRun,
   Signals,
   type Unprepared,
   viewRun,
@@ -60,11 +61,12 @@ export class ChildRuns {
   ) {}
 
   async prepare(
-    { workflow: workflowId, job }: Extract<CallTarget, { kind: 'workflow' }>,
+    { workflow: workflowId, job, undo }: Extract<CallTarget, { kind: 'workflow' }>,
     { claimed: parent }: CallingRun,
     signal: AbortSignal,
   ): Promise<PreparedCall | Unprepared> {
     if (!parent) throw new Error('Only the worker that drives a run can start its children.');
+    if (undo) return { kind: 'prepared', policy: { repeatable: true }, send: (request) => this.#startUndo(parent, undo, request) };
     const deepest = this.settings.limits.childDepth;
     if (parent.ancestors.length >= deepest) {
       const message = `Child runs nest more than ${deepest} deep (limits.child_depth). Look for a workflow that keeps calling itself.`;
@@ -75,24 +77,42 @@ export class ChildRuns {
       () => liveHead(this.workflows, { namespace: parent.namespace, id: workflowId }),
       signal,
     );
-    if (head)
+    if (head) {
+      const { plan } = await throughOutages(() => this.plans.forNewRun(parent.namespace, head.planHash), signal);
       return {
         kind: 'prepared',
-        policy: { repeatable: true },
+        policy: { repeatable: true, ...(mayUndo(plan) && { mayUndo: true }) },
         send: (request) => this.#start(parent, head, job, request),
       };
+    }
     const message = `There is no workflow with the id "${workflowId}". Put it in a workflows folder, or register it with belay workflows push.`;
     return { kind: 'refused', code: 'unknown_workflow', message };
   }
 
   /** A call that follows a run only stops waiting for it. */
-  async cancel(parent: RunKey, call: ParentCall): Promise<void> {
+  async cancel(parent: RunKey, { path, round, undo }: ParentCall & { readonly undo?: 'wait' | 'skip' }): Promise<void> {
+    const call = { path, round };
     const child = { runId: childId(parent, call), namespace: parent.namespace };
-    if (await this.#cancel(child)) return;
+    const progress = undo === 'wait' ? await this.journal.waits.progress(child) : undefined;
+    // The parent asks again whenever it wakes. Waking the child in turn would keep the two busy for ever.
+    if (progress?.compensation === 'undoing') {
+      const news = { ...call, waiting: true, version: progress.version, at: Date.now() };
+      if (progress.status === 'waiting') await this.signals.send(parent, { type: 'remote_waiting', ...news });
+      return;
+    }
+    if (await this.#cancel(child, undo !== 'skip')) return;
     const follower = await this.journal.waits.follower(child.namespace, child.runId);
-    if (!follower) return;
+    if (!follower) return undo === 'wait' ? this.#tellOfAbsentChild(parent, call, child) : undefined;
     const message = `The step stopped waiting for the run ${follower.runId}.`;
     await this.#endFollowing(follower, { kind: 'refused', code: 'child_cancelled', message });
+  }
+
+  /** The child has ended or was never started. Its parent has no deadline, and would otherwise wait for ever. */
+  async #tellOfAbsentChild(parent: RunKey, call: ParentCall, child: RunKey): Promise<void> {
+    const found = await this.runs.get(child);
+    const never = { kind: 'refused', code: 'child_cancelled', message: 'The child run was not started.' } as const;
+    if (found && !found.endedAt) return void (await this.#cancel(child));
+    await this.signals.send(parent, { type: 'remote_ended', ...call, outcome: found ? outcomeOf(found) : never, at: Date.now() });
   }
 
   /**
@@ -103,12 +123,14 @@ export class ChildRuns {
     const { signals } = this;
     const found = await this.runs.get(run);
     if (!found?.endedAt) return;
+    const { compensation } = viewRun(found);
+    if (found.undoOf && compensation) await this.runs.noteUndone({ ...run, runId: found.undoOf }, compensation.status);
     const parent = parentOf(run.namespace, run);
     if (parent)
       await signals.send(parent.run, {
         type: 'remote_ended',
         ...parent.call,
-        outcome: outcomeOf(viewRun(found)),
+        outcome: outcomeOf(found),
         at: Date.now(),
       });
     for (const descendant of await this.runs.liveDescendants(run)) await this.#cancel(descendant);
@@ -172,12 +194,7 @@ export class ChildRuns {
         };
         if (await this.#follow(follower, workflowId)) return { kind: 'accepted' };
       }
-      if (keys?.queue && (await this.#waitsForEver(parent.runId, child))) {
-        // The parent is told first, or it might hear only that its child was cancelled.
-        const outcome = deadlock(`A run of ${workflowId} needs a place under its "concurrency" key`);
-        await signals.send(parent, { type: 'remote_ended', ...call, outcome, at: Date.now() });
-        await this.#cancel(child);
-      }
+      await this.#refuseIfQueuedForEver(parent, call, run);
     } catch (error) {
       if (error instanceof BelayError && error.code === 'expression_error')
         return { kind: 'refused', code: error.code, message: `${head.id}: ${error.message}` };
@@ -185,6 +202,57 @@ export class ChildRuns {
     }
     signals.wakeNew(child);
     return { kind: 'accepted' };
+  }
+
+  /**
+   * Has a completed child undone. That child's end is final, so the work is a run of its own, with the child's plan. It
+   * is stored as a retry of the child, and so takes over its idempotency key and what a later retry may reuse.
+   */
+  async #startUndo(parent: ClaimedRun, undo: 'steps' | 'key', request: CallRequest): Promise<CallOutcome> {
+    const { namespace, startedBy, startedById } = parent;
+    const { origin, path, round, traceparent } = request;
+    const call = { path, round };
+    const read = (runId: string, made: ParentCall) => this.runs.get({ runId: childId({ runId, namespace }, made), namespace });
+    try {
+      const done = origin && (await read(origin.run ?? parent.runId, origin));
+      if (!done) return { kind: 'refused', code: 'not_found', message: 'The child run is no longer stored.' };
+      const { id: undoOf, workflowId, revision, planHash, job, input, labels, idempotencyKey, queue } = done;
+      const retry = await prepareReuse({ store: this.runs, plans: this.plans }, namespace, done, { undo });
+      // A run of an earlier round ended before it began to undo, but has the key.
+      let last: StoredRun | null = null;
+      for (let before = round - 1; before >= 0 && !last; before--) last = await read(parent.runId, { path, round: before });
+      const run: NewRun = {
+        runId: childId(parent, call),
+        namespace,
+        undoOf,
+        workflowId,
+        revision,
+        planHash,
+        job,
+        input,
+        startedBy,
+        startedById,
+        traceparent,
+        lineage: { ancestors: [...parent.ancestors, parent.runId], parentCall: JSON.stringify(call) },
+        keys: { labels, idempotencyKey, queue: undo === 'steps' ? queue : null },
+        retry: { ...retry, of: last?.id ?? undoOf },
+      };
+      // If a later run has the key by now, that one keeps it.
+      if ((await this.runs.create(run)) !== null) await this.runs.create({ ...run, keys: { labels, queue, idempotencyKey: null } });
+      await this.#refuseIfQueuedForEver(parent, call, run);
+      this.signals.wakeNew(run);
+      return { kind: 'accepted' };
+    } catch (error) {
+      return { kind: 'interrupted', message: messageOf(error) };
+    }
+  }
+
+  async #refuseIfQueuedForEver(parent: RunKey, call: ParentCall, child: NewRun): Promise<void> {
+    if (!child.keys?.queue || !(await this.#waitsForEver(parent.runId, child))) return;
+    // The parent is told first, or it might hear only that its child was cancelled.
+    const outcome = deadlock(`A run of ${child.workflowId} needs a place under its "concurrency" key`);
+    await this.signals.send(parent, { type: 'remote_ended', ...call, outcome, at: Date.now() });
+    await this.#cancel(child);
   }
 
   /** False if retention has just removed the run, which frees its key. */
@@ -256,8 +324,8 @@ export class ChildRuns {
     return this.#reuseEarlierChild(namespace, before && { ...before, differs: differs ?? before.differs }, fromStart);
   }
 
-  #cancel(run: RunKey): Promise<boolean> {
-    return this.signals.cancel(run, 'its parent');
+  #cancel(run: RunKey, compensate = true): Promise<boolean> {
+    return this.signals.cancel(run, 'its parent', compensate);
   }
 }
 
@@ -278,16 +346,26 @@ function deadlock(cause: string): RemoteOutcome {
   return { kind: 'refused', code: 'deadlock', message };
 }
 
-function outcomeOf(child: RunSummary): RemoteOutcome {
-  return { ...endOf(child), usage: child.usage ?? undefined };
+function outcomeOf(stored: StoredRun): RemoteOutcome {
+  const child = viewRun(stored);
+  const usage = child.usage ?? undefined;
+  const undone = child.compensation?.status;
+  if (stored.undoOf && undone === 'completed') return { kind: 'result', value: { run_id: child.id }, usage };
+  if (stored.undoOf && undone) {
+    const message = `The run ${child.id} did not undo all that the child run ${stored.undoOf} did.`;
+    return { kind: 'refused', code: NOT_UNDONE, message, usage };
+  }
+  const compensation = stored.compensation === 'possible' ? 'possible' : undone;
+  const isKeyed = child.status === 'completed' && stored.idempotencyKey !== null;
+  return { ...endOf(child), usage, compensation, ...(isKeyed && { isKeyed }) };
 }
 
 /**
  * The outcome of the parent's call. If the child failed with an unknown outcome, it is `refused`, so that the step's
  * `retries` do not run the child again.
  */
-function endOf({ id, workflow_id: workflow, status, output, error }: RunSummary): RemoteOutcome {
-  if (status === 'completed') return { kind: 'result', value: output };
+function endOf({ id, workflow_id: workflow, status, output, error, compensation }: RunSummary): RemoteOutcome {
+  if (status === 'completed' && !compensation) return { kind: 'result', value: output };
   if (!error)
     return { kind: 'refused', code: 'child_cancelled', message: `The child run ${id} of ${workflow} was cancelled.` };
   const { code } = error;
@@ -296,6 +374,17 @@ function endOf({ id, workflow_id: workflow, status, output, error }: RunSummary)
   const message = error.message.includes('(in the child run ') ? error.message : `${error.message} ${place}`;
   if (error.outcome) return { kind: 'refused', code, message, uncertain: true };
   return { kind: code === 'limit_exceeded' || code === 'masked_value' ? 'refused' : 'error', code, message };
+}
+
+const undoing = new WeakMap<Plan, boolean>();
+
+/** Whether a run of the plan may have something to undo. What its own children will be is not known yet. */
+function mayUndo(plan: Plan): boolean {
+  const may =
+    undoing.get(plan) ??
+    (callsWorkflows(plan) || listBlocks(plan.root).some((block) => block.kind === 'call' && block.compensate));
+  undoing.set(plan, may);
+  return may;
 }
 
 const startsChildren = new WeakMap<Plan, boolean>();

@@ -86,6 +86,7 @@ export async function failRun(
     snapshot: null,
     status: 'failed',
     steps: 0,
+    compensation: 'abandoned',
     inboxConsumed,
     progressed: false,
     opened: [],

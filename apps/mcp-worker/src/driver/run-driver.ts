@@ -6,6 +6,7 @@ import {
   type RunEvent,
   type RunState,
   readEarlierSteps,
+  readHandover,
   SEMANTICS_VERSION,
   type Signal,
 } from '@belay/engine';
@@ -219,11 +220,12 @@ export class RunDriver implements Committer {
     if (callsInFlight) this.#post({ type: 'worker_lost' });
     if (isNew) {
       const { runLimits: limits, settings } = this.#context;
-      const earlier = inheritance === null ? undefined : readEarlierSteps(inheritance);
+      const undo = inheritance === null ? undefined : readHandover(inheritance);
+      const earlier = inheritance === null || undo ? undefined : readEarlierSteps(inheritance);
       const { runId, workflowId, startedBy, contextId } = this.#lease.run;
       const run = { id: runId, workflow_id: workflowId, started_by: startedBy, context_id: contextId };
       const launch = { job, judge: settings.guides.judge, ...(this.#plan.readsRun && { run }) };
-      this.#post({ type: 'started', semantics, limits, launch, earlier });
+      this.#post({ type: 'started', semantics, limits, launch, earlier, undo });
     }
     this.checkInbox(inboxCount);
     this.#checkIfDone();
@@ -252,7 +254,7 @@ export class RunDriver implements Committer {
         return outbox.add(() => void calls.send(command));
       case 'abort_call':
         calls.withhold(command.path, 'The call was cancelled before it was sent.');
-        return outbox.add(() => calls.abort(command.path));
+        return command.unlessSent ? undefined : outbox.add(() => calls.abort(command.path));
       case 'answer_call':
         return outbox.add(() => calls.answer(command.path, command.answer));
       case 'post_call':

@@ -1,4 +1,4 @@
-import { type RunEvent, type RunRecord, type RunState, writeSnapshot } from '@belay/engine';
+import { compensationOf, type RunEvent, type RunRecord, type RunState, writeSnapshot } from '@belay/engine';
 import {
   type ClaimedRun,
   type Commit,
@@ -96,6 +96,7 @@ export class CommitBuilder {
       status: state.status,
       steps: state.steps,
       usage: state.usage ? JSON.stringify(state.usage) : undefined,
+      compensation: compensationOf(state),
       inboxConsumed: this.inboxConsumed,
       progressed: records.some(({ type }) => type === 'step_ended' || type === 'item_opened'),
       ...itemChanges(runId, records),

@@ -19,7 +19,7 @@ export class PoolPost {
     { runId, namespace, traceparent }: RunKey & { traceparent: string | undefined },
     command: Extract<Command, { type: 'post_call' }>,
   ): Promise<Signal> {
-    const { send, via, version, stop = false, answer } = command;
+    const { send, via, version, stop = false, unlessSent, answer } = command;
     const { path, ticket } = send;
     // A run's later calls queue further back, so that it cannot crowd out other runs. The ticket ends in the number of
     // calls that the run has begun since it was last leased.
@@ -29,7 +29,7 @@ export class PoolPost {
       send: JSON.stringify({ ...send, traceparent }),
       answer: answer ? JSON.stringify(answer) : null,
     };
-    if (await this.store.post({ runId, namespace, ticket, path, ...via, queueDelayMs, stop, ...texts })) {
+    if (await this.store.post({ runId, namespace, ticket, path, ...via, queueDelayMs, stop, unlessSent, ...texts })) {
       return {
         type: 'call_ended',
         path,

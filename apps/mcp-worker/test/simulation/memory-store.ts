@@ -41,6 +41,7 @@ export class MemoryStore {
   #snapshot: { text: string; seq: number; events: number } | undefined;
   #state: 'ready' | 'leased' | 'parked' | 'ended' = 'ready';
   #status: RunStatus = 'queued';
+  #compensation: Commit['compensation'];
   #epoch = 0;
   #recoveries = 0;
   #generation = 0;
@@ -113,12 +114,13 @@ export class MemoryStore {
     if (snapshot !== null) this.#snapshot = { text: snapshot, seq, events: journal.events.length };
     journal.inboxConsumed = commit.inboxConsumed;
     if (commit.progressed) this.#recoveries = 0;
+    this.#compensation = commit.compensation;
     this.#writeItems(commit);
 
     const hasUnread = journal.inbox.length !== commit.inboxConsumed;
     if (release?.kind === 'end') {
       [this.#state, this.#status, this.#dueAt, this.#snapshot] = ['ended', commit.status, null, undefined];
-    } else if (this.#status !== 'cancelling') {
+    } else if (this.#status !== 'cancelling' || (commit.compensation === 'undoing' && !hasUnread)) {
       this.#status = commit.status === 'waiting' && hasUnread ? 'running' : commit.status;
     }
     if (release?.kind === 'park' && hasUnread) journal.parksRefused++;
@@ -143,7 +145,7 @@ export class MemoryStore {
   signal(event: RunEvent, closing?: ItemClosing): Signalled | null {
     const { inbox, refusedSignals } = this.journal;
     const was = this.#status;
-    if (this.hasEnded || (closing && (!this.#isItemOpen.get(closing.id) || was === 'cancelling'))) {
+    if (this.hasEnded || (closing && (!this.#isItemOpen.get(closing.id) || (was === 'cancelling' && this.#compensation !== 'undoing')))) {
       refusedSignals.push(event);
       return null;
     }

@@ -42,8 +42,8 @@ async function ofRun({ runs }: ItemStores, { namespace, id: runId, workflowId }:
   if (workflowId === QUESTION_PLAN.id) return null;
   const run = await runs.get({ runId, namespace });
   if (run?.status !== 'failed') return null;
-  const { ended_at: timestamp, revision, started_by, error } = viewRun(run);
-  const more = { revision, started_by, error: error && { ...error, message: shortened(error.message) } };
+  const { ended_at: timestamp, revision, started_by, error, compensation } = viewRun(run);
+  const more = { revision, started_by, compensation, error: error && { ...error, message: shortened(error.message) } };
   return { runId, timestamp, more };
 }
 

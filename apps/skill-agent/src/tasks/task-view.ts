@@ -1,5 +1,5 @@
 import type { Failure } from '@belay/engine';
-import { type ItemStore, readJson, SKILLS, type StoredItem, viewItem } from '@belay/runtime';
+import { type ItemStore, readJson, SKILLS, type StoredItem, viewCompensation, viewItem } from '@belay/runtime';
 import type { TaskHead, TaskState, TaskStore } from '@belay/store';
 import type { Json } from '@belay/workflow-model';
 import type { TaskMessage } from './task-message.ts';
@@ -46,7 +46,7 @@ export async function viewTask(
   const hasResult = state === 'completed' && withResult && !hidden;
   const [item, outcome, exchanges] = await Promise.all([
     itemId === null ? null : items.read(namespace, itemId),
-    hasResult || (state === 'failed' && !hidden) ? tasks.outcome(namespace, runId) : null,
+    hasResult || ((state === 'failed' || state === 'canceled') && !hidden) ? tasks.outcome(namespace, runId) : null,
     most > 0 ? tasks.messages(head, most) : [],
   ]);
   const history = exchanges.flatMap(({ message, item: answered }, index) => {
@@ -59,7 +59,7 @@ export async function viewTask(
   const question = item ? questionOf(item) : state === 'input-required' ? skillQuestionOf(head) : null;
   return {
     ...head,
-    statusMessage: question ?? (failure && failureOf(runId, failure)),
+    statusMessage: question ?? endingOf(runId, failure, viewCompensation(outcome?.compensation)),
     ...(hasResult && { result: readJson(outcome?.output ?? null) }),
     history: history.slice(-most),
   };
@@ -74,7 +74,9 @@ function skillQuestionOf({ id }: TaskHead): TaskMessage {
   return { id: `${id}-question`, role: 'agent', parts: [{ text: WHICH_SKILL.prompt }, { data: WHICH_SKILL }] };
 }
 
-function failureOf(runId: string, { code, message, outcome }: Failure): TaskMessage {
+function endingOf(runId: string, failure: Failure | null, compensation: { status: string } | null): TaskMessage | null {
+  if (!failure) return compensation && { id: `${runId}-undone`, role: 'agent', parts: [{ data: { compensation } }] };
+  const { code, message, outcome } = failure;
   const error = { code, message, ...(outcome && { outcome }) };
-  return { id: `${runId}-failure`, role: 'agent', parts: [{ text: message }, { data: { error } }] };
+  return { id: `${runId}-failure`, role: 'agent', parts: [{ text: message }, { data: { error, ...(compensation && { compensation }) } }] };
 }

@@ -91,8 +91,8 @@ class CaseReader {
     const error = isJsonObject(given)
       ? checkShape(this.#checking, errorSchema, given, [...this.#at, 'expect', 'error'])
       : { message: asText(given) };
-    const calls = written.calls?.map((call, index) => {
-      const at = ['expect', 'calls', index];
+    const names = (list: 'calls' | 'compensations') => written[list]?.map((call, index) => {
+      const at = ['expect', list, index];
       const key = checkShape(this.#checking, z.string(), call, [...this.#at, ...at]) ?? '';
       const reading = this.#keys.read(key, 'call');
       if ('problem' in reading) this.#refuse(at, reading.problem.code, reading.problem.message, reading.problem.hint);
@@ -103,7 +103,9 @@ class CaseReader {
       status: written.status ?? (given !== null ? 'failed' : cancel ? 'cancelled' : 'completed'),
       output,
       error: given === null ? undefined : error,
-      calls,
+      calls: names('calls'),
+      compensations: names('compensations'),
+      compensation: written.compensation,
       arguments: this.#keyed(['expect', 'arguments'], written.arguments, 'call', (value, at) =>
         checkShape(this.#checking, anyMapping, value, at),
       ),

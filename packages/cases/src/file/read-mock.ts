@@ -3,7 +3,7 @@ import { type Mock, mockSchema } from './schema.ts';
 
 /** Each way in which a call may end, with the keys that go with it. */
 const KINDS: readonly { readonly keys: readonly (keyof Mock)[]; readonly extras?: readonly (keyof Mock)[] }[] = [
-  { keys: ['result'] },
+  { keys: ['result'], extras: ['undoable'] },
   { keys: ['error'], extras: ['code', 'final', 'outcome'] },
   { keys: ['timeout'] },
   { keys: ['unknown'] },

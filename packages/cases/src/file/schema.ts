@@ -30,6 +30,7 @@ const toolCallSchema = z.strictObject({
 
 export const mockSchema = z.strictObject({
   result: anyValue.optional(),
+  undoable: z.literal(true).optional().describe('The child run has something to undo, which STEP:undo then mocks.'),
   error: z.string().optional().describe('The other side answers with this error.'),
   code: z.string().optional().describe("The error's code."),
   final: z.boolean().optional().describe('The error is never retried.'),
@@ -115,6 +116,14 @@ function caseWith<Part extends z.ZodType>(parts: Record<'mocks' | 'arguments' | 
           .array(anyValue.meta({ type: 'string' }))
           .optional()
           .describe('Every call that is sent, in order.'),
+        compensations: z
+          .array(anyValue.meta({ type: 'string' }))
+          .optional()
+          .describe('The steps that are undone, in the order in which they are.'),
+        compensation: z
+          .preprocess((given) => (typeof given === 'string' ? { status: given } : given), z.strictObject({ status: z.enum(['completed', 'failed']) }).nullable())
+          .optional()
+          .describe("The run's `compensation`."),
         arguments: named(parts.arguments).optional().describe('By step id or path. A list gives one per call.'),
       })
       .optional(),

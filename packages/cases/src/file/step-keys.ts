@@ -1,5 +1,5 @@
-import { childPath, PROBE_SUFFIX } from '@belay/engine';
-import { type Block, didYouMean, listNames, type Plan, type Problem, quote } from '@belay/workflow-model';
+import { childPath, PROBE_SUFFIX, SETTLE_SUFFIX } from '@belay/engine';
+import { type Block, didYouMean, listNames, type Plan, type Problem, quote, UNDO_SUFFIX } from '@belay/workflow-model';
 
 export type Subject = 'call' | 'item';
 type Reading = { readonly name: string } | { readonly path: string } | { readonly problem: Problem };
@@ -75,6 +75,11 @@ export class StepKeys {
         if (hasAgents && block.target.kind === 'chosen') this.#agents.add(block.step);
         // Any call can open a work item: it may need approval, or its outcome may be unknown.
         for (const subject of ['call', 'item'] as const) this.#add(subject, block.step, path);
+        if (block.compensate || block.target.kind === 'workflow')
+          for (const subject of ['call', 'item'] as const) {
+            this.#add(subject, block.step + UNDO_SUFFIX, childPath(path, 'undo'));
+            if (block.target.kind !== 'workflow') this.#add(subject, block.step + SETTLE_SUFFIX, childPath(path, 'settle'));
+          }
         return;
       case 'wait':
         if (block.item?.kind === 'input') this.#inputs.add(block.step).add(shapeOf(path));

@@ -23,6 +23,8 @@ export interface Expectation {
   readonly output: Json | undefined;
   readonly error: z.output<typeof errorSchema> | undefined;
   readonly calls: readonly string[] | undefined;
+  readonly compensations: readonly string[] | undefined;
+  readonly compensation: WrittenExpectation['compensation'];
   readonly arguments: Keyed<JsonObject>;
 }
 

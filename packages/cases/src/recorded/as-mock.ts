@@ -9,6 +9,7 @@ const CUT_SHORT = new Set<Json | undefined>(['max_tokens', 'answer_too_long']);
 export function asMock(outcome: CallOutcome, target: CallTarget): JsonObject {
   switch (outcome.kind) {
     case 'result':
+      if (outcome.compensation === 'possible') return { result: outcome.value, undoable: true };
       return target.kind === 'model' && isJsonObject(outcome.value) ? asTurn(outcome.value) : { result: outcome.value };
     case 'error':
       return { error: outcome.message, ...(outcome.code !== usualCode(target) && { code: outcome.code }) };

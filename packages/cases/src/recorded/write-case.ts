@@ -1,3 +1,4 @@
+import { compensationOf } from '@belay/engine';
 import {
   BelayError,
   isJsonList,
@@ -50,7 +51,7 @@ export async function writeCase(
     const { run, mismatches } = await playCase(recorded.plan, testCase, bounded, budget);
     const problems = [...mismatches.map(({ message }) => message), ...callsWithOtherArguments(recorded, run)];
     const sent = run.calls.sent.filter(({ isTurn }) => !isTurn).map((call) => ({ ...call, value: call.arguments }));
-    const expect = { ...draft.expect, calls: run.calls.sent.map(byName), ...section('arguments', keyed(sent, keyOf)) };
+    const expect = { ...draft.expect, calls: run.calls.sent.map(byName), ...section('compensations', run.undone), ...section('arguments', keyed(sent, keyOf)) };
     last = { written: { ...draft, expect }, problems };
     if (problems.length === 0) break;
   }
@@ -83,7 +84,7 @@ function givens(recorded: RecordedRun, keyOf: KeyOf, isTimed: boolean): JsonObje
     ...section('events', eventsOf(recorded, isTimed)),
     ...(by !== TESTER && { by }),
     ...section('timeouts', [...new Set(timeouts.map(keyOf))]),
-    ...(state.status === 'cancelled' && { cancel: true }),
+    ...(state.ending?.status === 'cancelled' && { cancel: true }),
     ...(isTimed && section('timeline', timeline)),
   };
 }
@@ -117,10 +118,13 @@ function asWritten({ retryAfterMs, ...rule }: ReconcileRule): JsonObject {
   return { ...rule, ...(retryAfterMs !== undefined && { retry_after: retryAfterMs / 1000 }) };
 }
 
-function endingOf({ state: { status, ending } }: RecordedRun): JsonObject {
-  if (!ending?.error) return { status, ...(status === 'completed' && { output: ending?.output ?? null }) };
+function endingOf({ state }: RecordedRun): JsonObject {
+  const { status, ending } = state;
+  const verdict = compensationOf(state);
+  const undone = (verdict === 'completed' || verdict === 'failed') && { compensation: { status: verdict } };
+  if (!ending?.error || status === 'waiting') return { status, ...undone, ...(status === 'completed' && { output: ending?.output ?? null }) };
   const { code, step, message } = ending.error;
-  return { status, error: { code, step, message } };
+  return { status, error: { code, step, message }, ...undone };
 }
 
 /**

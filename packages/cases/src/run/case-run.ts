@@ -37,6 +37,8 @@ export class CaseRun {
   readonly answers: CaseEntries<Json>;
   readonly timeouts: CaseEntries<true>;
   readonly events: CaseEvents;
+  /** The ids of the steps that were undone, in order. */
+  readonly undone: string[] = [];
   readonly reached = new Set<string>();
   readonly openItems = new Map<string, OpenItem>();
   state: RunState;
@@ -110,6 +112,7 @@ export class CaseRun {
   #note(record: RunRecord): void {
     this.events.note(record);
     if (record.type === 'step_started') this.reached.add(record.id);
+    else if (record.type === 'step_undone') this.undone.push(record.id);
     else if (record.type === 'item_opened') this.#open(record);
     else if (record.type === 'item_closed') {
       this.openItems.delete(record.path);
@@ -156,7 +159,7 @@ export class CaseRun {
       case 'look_for_event':
         return [this.events.look(command)];
       case 'abort_call':
-        return [this.calls.abort(command.path)];
+        return command.unlessSent && this.#agenda.replies.has(command.path) ? [] : [this.calls.abort(command.path)];
       case 'cancel_remote':
         return [{ type: 'remote_ended', path: command.path, round: command.round, outcome: CHILD_CANCELLED }];
       case 'set_timer':

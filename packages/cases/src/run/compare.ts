@@ -1,4 +1,4 @@
-import { hasEnded } from '@belay/engine';
+import { compensationOf, hasEnded } from '@belay/engine';
 import { describeEvent, type JsonObject, listNames, ownField, quote } from '@belay/workflow-model';
 import type { Entry, Expectation } from '../file/test-case.ts';
 import type { Mismatch } from './case-failure.ts';
@@ -21,6 +21,12 @@ export function* compare(expect: Expectation, run: CaseRun): Generator<Mismatch>
     if (timesOut) yield { at: ['timeouts'], message: `The work item at ${path} has no timeout.` };
   for (const [path, { timesOut }] of run.events.waits)
     if (timesOut) yield { at: ['timeouts'], message: `The event step at ${path} has no timeout.` };
+  if (expect.compensations) yield* about('compensations', compareCalls(expect.compensations, run.undone, 'compensations'));
+  if (expect.compensation !== undefined) {
+    const state = compensationOf(run.state);
+    const actual = state === 'completed' || state === 'failed' ? state : null;
+    yield* about('compensation', differences('compensation', expect.compensation?.status ?? null, actual));
+  }
   const { sent } = run.calls;
   if (expect.calls)
     yield* about(
@@ -64,12 +70,12 @@ function compareError({ error: expected }: Expectation, { state }: CaseRun): str
   return [...lines, `error.message: expected it to hold "${excerpt(message)}", got "${excerpt(actual.message)}"`];
 }
 
-function compareCalls(expected: readonly string[], actual: readonly string[]): string[] {
+function compareCalls(expected: readonly string[], actual: readonly string[], what = 'calls'): string[] {
   const same = sharedStart(expected, actual);
   if (same === expected.length && same === actual.length) return [];
   const from = Math.max(0, same - 5);
   const list = (names: readonly string[]) => `[${from > 0 ? '..., ' : ''}${listNames(names.slice(from))}]`;
-  return [`calls differ from number ${same + 1} on\n  expected ${list(expected)}\n  got      ${list(actual)}`];
+  return [`${what} differ from number ${same + 1} on\n  expected ${list(expected)}\n  got      ${list(actual)}`];
 }
 
 function* compareArguments({ key, values, isList }: Entry<JsonObject>, calls: readonly SentCall[]): Generator<string> {

@@ -1,4 +1,4 @@
-import { type SendCall, type Signal, targetName } from '@belay/engine';
+import { type CallOutcome, type SendCall, type Signal, targetName } from '@belay/engine';
 import { asText, type CallTarget, isJsonList, type JsonObject, quote } from '@belay/workflow-model';
 import type { Mock } from '../file/schema.ts';
 import type { TestCase } from '../file/test-case.ts';
@@ -39,7 +39,7 @@ export class MockedCalls {
   prepare(path: string, target: CallTarget, isProbe: boolean): Signal {
     const ticket = String(++this.#tickets);
     this.#latest.set(path, { target, ticket });
-    return { type: 'call_prepared', path, ticket, policy: this.#tools.policy(target, isProbe) };
+    return { type: 'call_prepared', path, ticket, policy: { ...this.#tools.policy(target, isProbe), ...(target.kind === 'workflow' && { mayUndo: true }) } };
   }
 
   send(command: SendCall, now: number): Signal[] {
@@ -58,7 +58,8 @@ export class MockedCalls {
     if (!isLookup && ending?.outcome.kind !== 'not_sent')
       this.sent.push({ ...visit, isTurn, arguments: isTurn ? { model, instructions, prompt } : command.arguments });
     if (!ending) return [];
-    const { outcome, afterMs } = ending;
+    const { afterMs } = ending;
+    const outcome: CallOutcome = taken.value.undoable ? { ...ending.outcome, compensation: 'possible' } : ending.outcome;
     const signal: Signal = { type: 'call_ended', path, ticket, outcome };
     if (outcome.kind === 'accepted')
       return [signal, { type: 'remote_waiting', path, round, waiting: taken.value.pending === true, version: 1 }];

@@ -1,8 +1,8 @@
 import { BelayError, type CallBlock, describeType, findEnvSlots, isJsonObject } from '@belay/workflow-model';
 import { abort, cancelledWithUnknownOutcome, handleSignalWhileAborting } from '../calls/aborting.ts';
 import { handleAnswer } from '../calls/answers.ts';
-import { askForApproval, askForInput, handleFailedAttempt, prepare, send } from '../calls/attempts.ts';
-import type { Call, CallState } from '../calls/call-state.ts';
+import { askAboutOutcome, askForApproval, askForInput, handleFailedAttempt, prepare, send } from '../calls/attempts.ts';
+import { type Call, type CallState, UNTRIED } from '../calls/call-state.ts';
 import { handleOutcome } from '../calls/outcomes.ts';
 import { handleQuarantine, handleRelease, releaseAnswerCommand } from '../calls/quarantine.ts';
 import { readRuleCommand } from '../calls/reconcile.ts';
@@ -20,20 +20,11 @@ import { noteIfUnsettled } from '../calls/unsettled.ts';
 import { handleProbeEnd, handleRule, handleWaitOver } from '../calls/verdicts.ts';
 import type { BlockModule, FrameSignal } from '../interpreter.ts';
 import { handleHandoffEnd } from '../item-handoff.ts';
-import { decideCallReuse, endWithReuse } from '../retry/apply-reuse.ts';
+import { decideCallReuse, endWithReuse, type Reused } from '../retry/apply-reuse.ts';
+import { noteEffect, noteFailure, undoableOf } from '../undo/duties.ts';
+import { startSettling } from '../undo/settling.ts';
+import { enterDuty, escalateUndo, NOT_UNDONE, noteChildUndone } from '../undo/undoing.ts';
 import { markLastAttemptUnknown } from '../version-1.ts';
-
-const UNTRIED = {
-  phase: 'preparing',
-  approved: false,
-  attempt: 1,
-  ticket: null,
-  repeatable: false,
-  doubt: null,
-  errors: 0,
-  unsent: 0,
-  breaks: 0,
-} as const;
 
 /** A probe never reuses an earlier run's answer. A pool's worker checks its annotation before it sends it. */
 const AS_PROBE = { isProbe: true, annotatedSafe: true } as const;
@@ -43,6 +34,7 @@ export const call: BlockModule<CallBlock, CallState> = {
   showsInput: true,
 
   enter(interpreter, block, frame) {
+    if (frame.duty && frame.role !== 'probe') return enterDuty(interpreter, block, frame, frame.duty);
     const { target, isGated, ...chosen } = chooseTarget(block, interpreter.scope(frame));
     const values = block.shown
       ? interpreter.bounded(frame, block.arguments)
@@ -57,14 +49,16 @@ export const call: BlockModule<CallBlock, CallState> = {
     interpreter.begin(frame, block.shown ? interpreter.compute(frame, block.shown) : values, target);
     const reuse = frame.role === 'probe' ? AS_PROBE : decideCallReuse(interpreter, frame, target, values, isGated);
     if ('end' in reuse) {
+      noteReusedEffect({ interpreter, block, frame, progress: { ...UNTRIED, target, arguments: values, envSlots } }, reuse);
       if ('code' in reuse.end) noteIfUnsettled(interpreter, frame.path, { target, arguments: values }, reuse.end);
       return endWithReuse(interpreter, frame, reuse.end);
     }
+    const undoable = block.compensate && { undoable: undoableOf(interpreter, block, frame) };
     const started = {
       interpreter,
       block,
       frame,
-      progress: { ...UNTRIED, target, arguments: values, envSlots, ...chosen, ...reuse },
+      progress: { ...UNTRIED, target, arguments: values, envSlots, ...chosen, ...reuse, ...undoable },
     };
     if (isGated) askForApproval(started);
     else prepare(started);
@@ -74,6 +68,7 @@ export const call: BlockModule<CallBlock, CallState> = {
     const current = { interpreter, block, frame, progress: frame.progress };
     if ('round' in signal && signal.round !== frame.progress.errors) return;
     if ('outcome' in signal && signal.outcome.usage) interpreter.addUsage(frame, signal.outcome.usage);
+    if ('outcome' in signal && !frame.role) noteChildUndone(interpreter, signal.outcome);
     if (signal.type === 'worker_lost' && frame.progress.posting) return;
     if (signal.type === 'call_posted') handlePosted(current, signal);
     else if (frame.progress.phase === 'aborting') handleSignalWhileAborting(current, signal);
@@ -87,19 +82,33 @@ export const call: BlockModule<CallBlock, CallState> = {
 
   children: ({ reconciling }) => (reconciling?.probe === undefined ? NO_CHILDREN : [reconciling.probe]),
 
+  outlive: (interpreter, block, frame) => startSettling({ interpreter, block, frame, progress: frame.progress }),
+
+  holdFailure(interpreter, block, frame, error) {
+    const current = { interpreter, block, frame, progress: frame.progress };
+    const isInDoubt = frame.progress.settling !== undefined && frame.progress.undoable !== undefined;
+    if (frame.role === 'undo' && error.code !== NOT_UNDONE) escalateUndo(current, error);
+    else if (isInDoubt) askAboutOutcome(current, error.message);
+    else return false;
+    return true;
+  },
+
   windDown: (interpreter, block, frame) => abort({ interpreter, block, frame, progress: frame.progress }),
 
   cancelError: (block, { phase, doubt, typed }) =>
     phase === 'unknown' || phase === 'reconciling' || doubt !== null || (typed && 'result' in typed)
       ? cancelledWithUnknownOutcome(block)
       : null,
-  failed(interpreter, { path, progress }, error) {
+  failed(interpreter, frame, error) {
+    const { path, progress } = frame;
+    const block = interpreter.blockOf(frame);
+    if (block.kind === 'call') noteFailure({ interpreter, block, frame, progress }, error);
     if (!progress.isProbe) noteIfUnsettled(interpreter, path, progress, error);
   },
 
   outstanding(block, frame, state) {
     const { path, progress } = frame;
-    if (progress.remote?.stopping) return cancelRemote(path, progress);
+    if (progress.remote?.stopping) return cancelRemote(path, progress, state);
     if (progress.phase === 'unknown') return releaseAnswerCommand(frame);
     if (progress.reconciling && !progress.reconciling.rule) return readRuleCommand(path, progress);
     if (progress.phase === 'preparing') return prepareCommand(path, progress, state);
@@ -111,6 +120,18 @@ export const call: BlockModule<CallBlock, CallState> = {
       : undefined;
   },
 };
+
+/** A retry that reuses a call takes over the duty to undo it. */
+function noteReusedEffect(reused: Call, { end, origin }: Reused): void {
+  const { interpreter, block, frame } = reused;
+  const made = 'value' in end ? end : undefined;
+  if (!block.compensate && made?.child?.compensation !== 'possible') return;
+  const sent = isJsonObject(made?.edited) ? made.edited : reused.progress.arguments;
+  const undoable = undoableOf(interpreter, block, frame);
+  const current = { ...reused, progress: { ...reused.progress, arguments: sent, origin, undoable } };
+  if ('value' in end) noteEffect(current, end.value, end.child, origin);
+  else noteFailure(current, end);
+}
 
 function handleSignal(current: Call, signal: Exclude<FrameSignal, { type: 'call_posted' }>): void {
   const { phase, ticket } = current.progress;
@@ -130,6 +151,7 @@ function handleSignal(current: Call, signal: Exclude<FrameSignal, { type: 'call_
     case 'call_held_up':
       return current.interpreter.record(current.frame, { type: 'step_warned', message: signal.message });
     case 'call_asked':
+      if (current.progress.settling !== undefined) return phase === 'sent' ? void stopAttempt(current) : undefined;
       if (phase === 'sent' && signal.ticket === ticket && current.frame.item === undefined)
         askForInput(current, signal.question);
       return;

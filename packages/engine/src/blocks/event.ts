@@ -18,7 +18,7 @@ import type { LookForEvent } from '../commands.ts';
 import type { FoundEvent } from '../events.ts';
 import type { BlockModule, Interpreter } from '../interpreter.ts';
 import { memoize } from '../plan-index.ts';
-import { endWithReuse } from '../retry/apply-reuse.ts';
+import { endWithReuse, takenKey } from '../retry/apply-reuse.ts';
 import { digestOf } from '../retry/earlier-step.ts';
 import type { Frame, RunState } from '../state.ts';
 import { wakeTime } from './wait.ts';
@@ -34,7 +34,6 @@ interface EventProgress extends EventAddress {
 
 const soleWaitsOf = memoize(soleWaits);
 const cursorKey = ({ name, key }: EventAddress) => JSON.stringify([name, key]);
-const takenKey = (number: number) => `#${number}`;
 
 export const event: BlockModule<EventBlock, EventProgress> = {
   showsInput: true,

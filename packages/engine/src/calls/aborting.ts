@@ -2,6 +2,7 @@ import type { CallBlock } from '@belay/workflow-model';
 import type { CallOutcome } from '../events.ts';
 import type { FrameSignal } from '../interpreter.ts';
 import type { Failure } from '../state.ts';
+import { noteResult } from '../undo/undoing.ts';
 import type { Call } from './call-state.ts';
 import { isUncertain } from './outcomes.ts';
 import { cancelRemote, stopRemote, withTask } from './remote.ts';
@@ -14,8 +15,10 @@ import { stopAttempt } from './sending.ts';
 export function abort(call: Call): boolean {
   const { interpreter, frame } = call;
   const { phase, doubt, target, task } = call.progress;
-  const stopped = phase === 'preparing' || phase === 'sent' ? stopAttempt(call) : call.progress;
-  if (target.kind === 'workflow' && doubt !== null) interpreter.commands.push(cancelRemote(frame.path, call.progress));
+  // An undo that is on the wire gets the grace period to finish.
+  const isUndo = frame.role === 'undo';
+  const stopped = phase === 'preparing' || phase === 'sent' ? stopAttempt(call, isUndo) : call.progress;
+  if (target.kind === 'workflow' && doubt !== null) interpreter.commands.push(cancelRemote(frame.path, call.progress, interpreter.state));
   if (phase !== 'sent' && phase !== 'remote' && !task) return false;
   interpreter.closeItem(frame, 'cancelled');
   const progress = phase === 'remote' || task ? stopRemote(call) : stopped;
@@ -43,16 +46,19 @@ export function handleSignalWhileAborting(call: Call, signal: FrameSignal): void
     case 'worker_lost':
     case 'timer_fired':
       if (signal.type === 'worker_lost' && progress.remote?.stopping) return;
-      if (progress.target.kind === 'workflow') interpreter.commands.push(cancelRemote(frame.path, progress));
+      if (progress.target.kind === 'workflow') interpreter.commands.push(cancelRemote(frame.path, progress, interpreter.state));
       return interpreter.drop(frame, { status: 'cancelled', output: null, error: cancelledWithUnknownOutcome(block) });
     default:
       return;
   }
 }
 
-function endAs({ interpreter, block, frame, progress }: Call, outcome: CallOutcome): void {
-  if (outcome.kind === 'result')
+function endAs(call: Call, outcome: CallOutcome): void {
+  const { interpreter, block, frame, progress } = call;
+  if (outcome.kind === 'result') {
+    noteResult(call, outcome.value, outcome);
     return interpreter.drop(frame, { status: 'completed', output: outcome.value, error: null });
+  }
   const error = isUncertain(outcome) || progress.doubt !== null ? cancelledWithUnknownOutcome(block) : null;
   interpreter.drop(frame, { status: 'cancelled', output: null, error });
 }

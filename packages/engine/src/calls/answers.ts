@@ -1,5 +1,7 @@
 import { isJsonObject, type Json, type JsonObject, jsonEquals, readPath, weigh } from '@belay/workflow-model';
 import type { Signal } from '../events.ts';
+import { dismiss, endWithNoEffect } from '../undo/settling.ts';
+import { NOT_UNDONE, retryUndo } from '../undo/undoing.ts';
 import { handleResult, prepare, retry } from './attempts.ts';
 import type { Call } from './call-state.ts';
 import { post } from './sending.ts';
@@ -67,7 +69,11 @@ function handleResolution(call: Call, answer: JsonObject, by: string, comment: s
     const heldFor = call.progress.heldFor && 'earlier_call';
     return prepare({ ...call, progress: { ...call.progress, typed: { result }, heldFor, releasedBy: undefined } });
   }
+  const { interpreter, block, frame, progress } = call;
   if (answer.resolution === 'retry') {
+    if (progress.settling !== undefined) return endWithNoEffect(call);
+    if (frame.role === 'undo' && progress.phase === 'escalated')
+      return retryUndo(call, `${by} chose to try again${comment}`);
     if (call.progress.heldFor === 'earlier_call') forgetUnsettled(call);
     if (call.progress.heldFor)
       return prepare({ ...call, progress: { ...call.progress, heldFor: undefined, releasedBy: undefined } });
@@ -77,6 +83,14 @@ function handleResolution(call: Call, answer: JsonObject, by: string, comment: s
       0,
     );
   }
+  if (frame.role === 'undo') {
+    const isUnknown = progress.phase === 'unknown' || progress.doubt !== null;
+    const message = `${frame.duty?.path} ${isUnknown ? 'may not have been' : 'was not'} undone, and ${by} chose to leave it${comment}`;
+    const error = { code: NOT_UNDONE, message, step: block.step, ...(isUnknown && ({ outcome: 'unknown' } as const)) };
+    return interpreter.drop(frame, { status: 'failed', output: null, error });
+  }
+  // A person has looked at the call, and is not asked about it a second time before the run is undone.
+  if (progress.undoable) dismiss(call);
   if (call.progress.phase === 'escalated') {
     const why = `The handoff to ${targetName(call.progress.target)} did not succeed, and ${by} chose to fail it${comment}`;
     return call.interpreter.fail(

@@ -9,9 +9,12 @@ import {
   weigh,
 } from '@belay/workflow-model';
 import type { TypedValue } from '../commands.ts';
-import type { CallPolicy, Question } from '../events.ts';
+import type { CallPolicy, ChildFacts, Question } from '../events.ts';
 import { endWithReuse } from '../retry/apply-reuse.ts';
 import type { Frame } from '../state.ts';
+import { undoableOf } from '../undo/duties.ts';
+import { settleAfter } from '../undo/settling.ts';
+import { noteResult } from '../undo/undoing.ts';
 import { gateAnswer, RESOLUTION_ANSWER } from '../work-items.ts';
 import type { Call, CallState } from './call-state.ts';
 import { actionAfter, type FailedAttempt, isRepeatable } from './failed-attempts.ts';
@@ -51,7 +54,7 @@ export function send(prepared: Call, ticket: string, policy: CallPolicy): void {
   }
   // An earlier attempt's outcome is unknown. Even if the call was repeatable then, the settings or annotations may have
   // changed since.
-  if (progress.doubt !== null && !repeatable) {
+  if (progress.doubt !== null && (!repeatable || (progress.undoInDoubt && progress.ticket === null))) {
     // A probe can ask about an earlier run's call only if this one has its key and its arguments.
     const canProbe = progress.ticket !== null || (progress.origin && !progress.differsFromEarlier && !unsettled);
     return canProbe ? settleOutcome(call, progress.doubt) : askAboutOutcome(call, progress.doubt);
@@ -79,7 +82,10 @@ export function send(prepared: Call, ticket: string, policy: CallPolicy): void {
 }
 
 /** Keeps what is needed of the policy if the call's outcome turns out to be unknown. Most calls need nothing. */
-function withPolicy(call: Call, policy: CallPolicy): Call {
+function withPolicy(given: Call, policy: CallPolicy): Call {
+  const undoable =
+    policy.mayUndo && !given.progress.undoable && !given.frame.role && undoableOf(given.interpreter, given.block, given.frame);
+  const call = undoable ? { ...given, progress: { ...given.progress, undoable } } : given;
   const { progress } = call;
   const { server = progress.server, sameAs } = policy;
   const reconciler = progress.isProbe ? undefined : reconcilerOf(policy, call.block.options);
@@ -124,7 +130,7 @@ function acceptResult(call: Call, { result, probe }: Extract<TypedValue, { resul
   handleResult(call, result);
 }
 
-export function handleResult(call: Call, value: Json): void {
+export function handleResult(call: Call, value: Json, child?: ChildFacts): void {
   const { interpreter, frame, progress } = call;
   const wanted = frame.role === 'item_handoff' ? readPath(progress.arguments, ['input', 'schema']) : undefined;
   const problems =
@@ -134,7 +140,9 @@ export function handleResult(call: Call, value: Json): void {
     return handleFailedAttempt(call, { kind: 'refused', code: 'invalid_output', message });
   }
   interpreter.state.bytes += weigh(value);
-  interpreter.succeed(frame, value);
+  noteResult(call, value, child);
+  if (progress.settling === undefined) interpreter.succeed(frame, value);
+  else interpreter.drop(frame, { status: 'completed', output: value, error: null });
 }
 
 export function handleFailedAttempt(call: Call, failed: FailedAttempt): void {
@@ -146,6 +154,7 @@ export function handleFailedAttempt(call: Call, failed: FailedAttempt): void {
     if (typed.probe) call.interpreter.record(call.frame, { type: 'step_warned', message, isAboutResult: true });
     return acceptResult(call, typed);
   }
+  if (call.progress.settling !== undefined) return settleAfter(call, failed);
   if (call.progress.reconciler && isLostTrackOf(failed) && !call.progress.repeatable)
     return settleLostCall(call, failed);
   const action = actionAfter(failed, call.progress, call.block.options, call.interpreter.state.semantics);
@@ -234,10 +243,15 @@ export function askAboutOutcome(
   const summary = `${targetName(progress.target)} may or may not have run. ${reason}`;
   // `on_unknown: fail` does not apply to a call that is held before it is sent. An error handler that leads back to
   // this step would have it held and failed for ever.
-  if (block.options.onUnknown === 'fail' && !progress.heldFor)
+  if (block.options.onUnknown === 'fail' && !progress.heldFor && progress.settling === undefined)
     return interpreter.fail(frame, 'unknown_outcome', summary, 'unknown');
-  const prompt = `${summary}${/[.!?]$/.test(summary) ? '' : '.'} Check what happened, then retry the call, fail the step, or give its result.`;
-  const data = { ...describeCall(progress), reason, ...(probe && { probe }) };
+  const isSettling = progress.settling !== undefined;
+  const advice = isSettling
+    ? 'The run is being undone. If the call happened, give its result, and it is undone too. With "retry" (it did not happen) or "fail", nothing is sent or undone for it.'
+    : 'Check what happened, then retry the call, fail the step, or give its result.';
+  const prompt = `${summary}${/[.!?]$/.test(summary) ? '' : '.'} ${advice}`;
+  const undoes = frame.role === 'undo' ? frame.duty?.path : undefined;
+  const data = { ...describeCall(progress), reason, ...(probe && { probe }), ...(isSettling && { undoing: true }), ...(undoes !== undefined && { undoes }) };
   interpreter.openItem(
     frame,
     { kind: 'unknown_outcome', prompt, data, schema: RESOLUTION_ANSWER, approvers: approversOf(frame, progress) },

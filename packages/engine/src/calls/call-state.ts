@@ -4,6 +4,23 @@ import type { CallPolicy, PoolRoute } from '../events.ts';
 import type { Interpreter } from '../interpreter.ts';
 import type { EarlierEnd, Origin } from '../retry/earlier-step.ts';
 import type { Frame } from '../state.ts';
+import type { Undoable } from '../undo/duties.ts';
+
+export const UNTRIED = {
+  phase: 'preparing',
+  approved: false,
+  attempt: 1,
+  ticket: null,
+  repeatable: false,
+  doubt: null,
+  errors: 0,
+  unsent: 0,
+  breaks: 0,
+} as const;
+
+export function isCallFrame(frame: Frame): frame is Frame<CallState> {
+  return frame.progress !== null && 'target' in frame.progress;
+}
 
 /** A call's frame with all that is needed to move it on. */
 export interface Call {
@@ -107,6 +124,12 @@ export interface CallState {
   readonly differsFromEarlier?: true;
   /** It is the probe of another call. */
   readonly isProbe?: true;
+  /** Set while its effect would leave the run a duty to undo it. */
+  readonly undoable?: Undoable | undefined;
+  /** Set once its step is cancelled and it stays only to learn its outcome: how often it was repeated for that. */
+  readonly settling?: number;
+  /** In a retry: an earlier run made this call, and nobody knows whether it was undone. */
+  readonly undoInDoubt?: true;
 }
 
 export interface Reconciling {
@@ -138,6 +161,7 @@ export interface Posting {
   readonly version: number;
   readonly stored: number;
   readonly stop?: true | undefined;
+  readonly unlessSent?: true | undefined;
   readonly answer?: { readonly count: number; readonly value: Json } | undefined;
 }
 

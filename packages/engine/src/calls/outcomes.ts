@@ -1,8 +1,9 @@
 import type { CallOutcome } from '../events.ts';
+import { settleAfter } from '../undo/settling.ts';
 import { askForInput, handleFailedAttempt, handleResult } from './attempts.ts';
 import type { Call } from './call-state.ts';
 import { stopReconciling } from './reconcile.ts';
-import { handleAcceptance, handlePending } from './remote.ts';
+import { handleAcceptance, handlePending, stopRemote, withTask } from './remote.ts';
 import { stopAttempt } from './sending.ts';
 
 export function handleOutcome(reported: Call, ticket: string | null, outcome: CallOutcome): void {
@@ -16,8 +17,17 @@ export function handleOutcome(reported: Call, ticket: string | null, outcome: Ca
   // A result counts whichever attempt it comes from, and stops any later one.
   if (outcome.kind !== 'result' && !isAwaited && !resolvesUnknownOutcome) return;
   interpreter.closeItem(frame, phase === 'unknown' ? 'completed' : 'cancelled');
-  const call = stopReconciling(reported);
+  const stopped = stopReconciling(reported);
+  // Only one attempt at a call that is not repeatable can be in doubt, and this is its answer.
+  const isSettled = resolvesUnknownOutcome && stopped.progress.settling !== undefined && !stopped.progress.repeatable;
+  const call = isSettled ? { ...stopped, progress: { ...stopped.progress, doubt: null } } : stopped;
   const { progress } = call;
+  if (progress.settling !== undefined) {
+    if (outcome.kind === 'accepted') return void stopRemote(call);
+    if (outcome.kind === 'pending') return void stopRemote({ ...call, progress: withTask(call, outcome) });
+    if (outcome.kind === 'question')
+      return settleAfter(call, { kind: 'error', code: 'cancelled', message: 'It asked a question.' });
+  }
   switch (outcome.kind) {
     case 'result':
       if (phase === 'preparing' || (phase === 'sent' && !latest)) stopAttempt(call);
@@ -27,7 +37,7 @@ export function handleOutcome(reported: Call, ticket: string | null, outcome: Ca
           message: `Beside its result, the tool said: ${outcome.remark}`,
           isAboutResult: true,
         });
-      return handleResult(call, outcome.value);
+      return handleResult(call, outcome.value, outcome);
     case 'accepted':
       return handleAcceptance(call);
     case 'pending':

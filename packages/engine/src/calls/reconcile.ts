@@ -63,6 +63,7 @@ export function startProbe(
   interpreter.addFrame({
     block: frame.block,
     role: 'probe',
+    ...(frame.duty && { duty: frame.duty }),
     path,
     parent: frame.path,
     slot: 0,

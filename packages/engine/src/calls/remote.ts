@@ -1,13 +1,17 @@
 import type { Command } from '../commands.ts';
 import type { CallOutcome, RemoteOutcome, Signal } from '../events.ts';
+import type { RunState } from '../state.ts';
+import { settleAfter } from '../undo/settling.ts';
 import { handleFailedAttempt, handleResult } from './attempts.ts';
 import type { Call, CallState, RemoteState } from './call-state.ts';
 import { targetName } from './targets.ts';
 
 const NOTHING_REPORTED: RemoteState = { waiting: false, version: -1 };
 
-export function cancelRemote(path: string, { errors: round, task, target, resume }: CallState): Command {
-  return { type: 'cancel_remote', path, round, ...(task && { task: { target, state: resume?.state ?? null } }) };
+export function cancelRemote(path: string, progress: CallState, { skipsUndo }: RunState): Command {
+  const { errors: round, task, target, resume, undoable } = progress;
+  const undo = skipsUndo ? 'skip' : undoable && 'wait';
+  return { type: 'cancel_remote', path, round, ...(undo && { undo }), ...(task && { task: { target, state: resume?.state ?? null } }) };
 }
 
 /**
@@ -31,18 +35,20 @@ export function handleRemoteWaiting(
   { waiting, version }: Extract<Signal, { type: 'remote_waiting' }>,
 ): void {
   const known = progress.remote ?? NOTHING_REPORTED;
-  if (known.stopping || version < known.version || (version === known.version && !waiting)) return;
+  // A child that is undoing itself may need a person.
+  if ((known.stopping && !progress.undoable) || version < known.version || (version === known.version && !waiting)) return;
   const working = progress.phase === 'remote' ? !waiting : frame.working;
-  interpreter.update(frame, { progress: { ...progress, remote: { waiting, version } }, working });
+  interpreter.update(frame, { progress: { ...progress, remote: { ...known, waiting, version } }, working });
 }
 
 /**
  * Asks the child run or task to stop. The step ends only once it has, so that no work goes on after its step is over.
  */
 export function stopRemote({ interpreter, frame, progress }: Call): CallState {
-  const stopped: CallState = { ...progress, phase: 'remote', remote: { ...NOTHING_REPORTED, stopping: true } };
+  const { version } = (progress.undoable && progress.remote) ?? NOTHING_REPORTED;
+  const stopped: CallState = { ...progress, phase: 'remote', remote: { waiting: false, version, stopping: true } };
   interpreter.update(frame, { progress: stopped, working: true, wakeAt: undefined });
-  interpreter.commands.push(cancelRemote(frame.path, progress));
+  interpreter.commands.push(cancelRemote(frame.path, progress, interpreter.state));
   return stopped;
 }
 
@@ -50,7 +56,12 @@ export function handleRemoteEnd(call: Call, outcome: RemoteOutcome): void {
   const { interpreter, block, frame, progress } = call;
   if (progress.phase === 'preparing' || progress.phase === 'sent')
     interpreter.commands.push({ type: 'abort_call', path: frame.path });
-  if (outcome.kind === 'result') return handleResult(call, outcome.value);
+  if (outcome.kind === 'result') return handleResult(call, outcome.value, outcome);
+  if (progress.settling !== undefined) {
+    if (progress.target.kind === 'workflow')
+      return interpreter.drop(frame, { status: 'cancelled', output: null, error: null });
+    return progress.remote?.stopping ? settleAfter(call, outcome) : undefined;
+  }
   // The ticket is cleared, so that a late report from an attempt that is still in flight is ignored.
   if (!progress.remote?.stopping)
     return handleFailedAttempt({ ...call, progress: { ...progress, doubt: null, ticket: null } }, outcome);

@@ -66,3 +66,12 @@ export function describeCall(progress: CallState): JsonObject {
   const { kind: _, ...named } = progress.target;
   return { ...named, arguments: progress.arguments };
 }
+
+/**
+ * A call's arguments as `args` has them. One that holds an environment variable is left out: the run has only its
+ * placeholder, which would be passed on in place of the value.
+ */
+export function visibleArguments({ arguments: values, envSlots }: CallState): JsonObject {
+  const hidden = new Set(envSlots.map(({ path }) => path[0]));
+  return Object.fromEntries(Object.entries(values).filter(([name]) => !hidden.has(name)));
+}

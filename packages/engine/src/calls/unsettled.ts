@@ -7,6 +7,7 @@ import type { CallTarget, JsonObject } from '@belay/workflow-model';
 import type { Interpreter } from '../interpreter.ts';
 import { callDigest, digestOf } from '../retry/earlier-step.ts';
 import { type Failure, isResultLost, type RunState, type UnsettledCall } from '../state.ts';
+import { forgetDoubts } from '../undo/duties.ts';
 import { lacksProof } from '../version-1.ts';
 import type { Call, CallState } from './call-state.ts';
 
@@ -66,6 +67,8 @@ export function forgetUnsettled(call: Call): void {
   const { state } = call.interpreter;
   const paths = new Set(matchingKeys(call).map((key) => state.unsettled.get(key)?.path));
   state.unsettled = state.unsettled.filter(({ path }) => !paths.has(path));
+  // The duty to undo the effect passes to this call.
+  if (call.progress.undoable) forgetDoubts(call.interpreter, [...paths]);
 }
 
 export function isStepUnsettled({ unsettled }: RunState, path: string, call: Request): boolean {

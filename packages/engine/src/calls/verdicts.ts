@@ -13,10 +13,11 @@ import {
 import type { Signal } from '../events.ts';
 import type { Verdict } from '../records.ts';
 import type { Outcome } from '../state.ts';
+import { endWithNoEffect } from '../undo/settling.ts';
 import { askAboutOutcome, prepare, retry } from './attempts.ts';
 import type { Call, CallState, Reconciling } from './call-state.ts';
 import { startProbe, stopReconciling } from './reconcile.ts';
-import { targetName } from './targets.ts';
+import { targetName, visibleArguments } from './targets.ts';
 import { forgetUnsettled } from './unsettled.ts';
 
 /** A call that is lost this many more times is left to a person. */
@@ -115,11 +116,13 @@ function whyNoRepeat({ interpreter, progress }: Call, { noRepeat }: Reconciling)
   // If the database is a copy, the original may yet make the call, at any time.
   if (interpreter.state.quarantine !== null || progress.heldFor === 'quarantine')
     return 'In quarantine, that is not taken as proof.';
+  if (progress.settling !== undefined) return undefined;
   return (progress.repeats ?? 0) >= MOST_REPEATS ? `It has been made again ${MOST_REPEATS} times already.` : undefined;
 }
 
 /** The call is known to have had no effect, and can have none any more. It is made again, under its key. */
 function handleNoEffect(call: Call, { origin }: Reconciling): void {
+  if (call.progress.settling !== undefined) return endWithNoEffect(stopReconciling(call));
   if (call.progress.heldFor === 'earlier_call') forgetUnsettled(call);
   const repeats = (call.progress.repeats ?? 0) + 1;
   const cleared = withChanges(stopReconciling(call), { doubt: null, heldFor: undefined, origin, repeats });
@@ -135,7 +138,7 @@ function giveUp(call: Call, { reason }: Reconciling, why: string, said?: JsonObj
   const stopped = stopReconciling(call);
   // The run was released while the probe was under way, so the call is no longer held.
   if (call.progress.heldFor === 'quarantine' && call.interpreter.state.quarantine === null)
-    return prepare(withChanges(stopped, { heldFor: undefined }));
+    return call.progress.settling === undefined ? prepare(withChanges(stopped, { heldFor: undefined })) : endWithNoEffect(stopped);
   const quote = said?.result === undefined ? '' : ` The probe's result: ${shorten(said.result)}`;
   askAboutOutcome(stopped, `${asSentence(reason)} ${asSentence(why)}${quote}`, said);
 }
@@ -144,13 +147,8 @@ function note({ interpreter, frame }: Call, verdict: Verdict, message: string): 
   interpreter.record(frame, { type: 'step_probed', verdict, message });
 }
 
-/**
- * An argument that holds an environment variable is left out. The run has only its placeholder, with which a probe
- * would look for the wrong thing, and find nothing.
- */
 function namesOf({ progress }: Call, { key = '' }: Reconciling): JsonObject {
-  const hidden = new Set(progress.envSlots.map(({ path }) => path[0]));
-  return { key, args: Object.fromEntries(Object.entries(progress.arguments).filter(([name]) => !hidden.has(name))) };
+  return { key, args: visibleArguments(progress) };
 }
 
 function optionsOf({ interpreter: { now, meter, state } }: Call) {

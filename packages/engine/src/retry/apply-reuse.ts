@@ -7,17 +7,25 @@ import type { Frame } from '../state.ts';
 import { callDigest, digestOf, type EarlierEnd, type EarlierStep, keyOf, type Origin } from './earlier-step.ts';
 import { CALL_RULES, type CallFacts, decide } from './reuse-rules.ts';
 
+export interface Reused {
+  readonly end: EarlierEnd;
+  readonly origin: Origin | null;
+}
+
 /** Either the end to reuse, or the fields with which the call's state starts. A call with none is an ordinary new call. */
 type CallReuse =
-  | { readonly end: EarlierEnd }
+  | Reused
   | Partial<
-      Pick<CallState, 'doubt' | 'madeBefore' | 'fallback' | 'origin' | 'earlierConnection' | 'differsFromEarlier'>
+      Pick<CallState, 'doubt' | 'madeBefore' | 'fallback' | 'origin' | 'earlierConnection' | 'differsFromEarlier' | 'undoInDoubt'>
     >;
 
 interface Match {
   readonly match: CallFacts['match'];
   readonly earlier?: EarlierStep | undefined;
 }
+
+/** The key in `RunState.events` of an event that no step may take any more. */
+export const takenKey = (number: number) => `#${number}`;
 
 /** Puts the list that `collectForReuse` made into the state of a retry that is starting. */
 export function loadEarlierSteps({ state }: Interpreter, steps: readonly EarlierStep[]): void {
@@ -27,6 +35,8 @@ export function loadEarlierSteps({ state }: Interpreter, steps: readonly Earlier
   );
   state.earlier = PersistentMap(steps.map((step) => [keyOf(step), step]));
   state.earlierEffects = PersistentMap([...effects].map(([digest, same]) => [digest, same.map(keyOf)]));
+  for (const number of steps.flatMap(({ spentEvents = [] }) => spentEvents))
+    state.events = (state.events ?? PersistentMap<string, number>()).set(takenKey(number), number);
 }
 
 /** Ends the frame with the result or the failure that it had in an earlier run. */
@@ -67,7 +77,12 @@ export function decideCallReuse(
   if (interpreter.state.earlier.size === 0) return {};
   const isChildRun = target.kind === 'workflow';
   const { match, earlier } = claimMatch(interpreter, frame.path, callDigest(target, values), isChildRun);
-  const { effect = 'none', again, origin = null, connection: earlierConnection } = earlier ?? {};
+  const { effect = 'none', origin = null, connection: earlierConnection } = earlier ?? {};
+  const again = earlier?.again ?? (earlier?.isStale && 'if_harmless');
+  if (earlier?.undoInDoubt && again !== 'confirmed') {
+    const doubt = 'An earlier run made this call, and may or may not have undone it. Make it again only if it was undone.';
+    return { doubt, origin: null, undoInDoubt: true };
+  }
   const end = match === 'same' && earlier?.end && fitsSchema(interpreter, frame, earlier.end) ? earlier.end : undefined;
   const change = describeChange({ match, earlier }, frame.path);
   // An idempotency key stands for one request, so a call that has changed does not get the old one.
@@ -76,13 +91,13 @@ export function decideCallReuse(
   switch (decide(CALL_RULES, { match, effect, again, hasReusableEnd: end !== undefined, isChildRun, isGated })) {
     case 'reuse':
       interpreter.noteCallReused(earlierConnection);
-      return end ? { end } : {};
+      return end ? { end, origin } : {};
     case 'send_with_new_key':
       return {};
     case 'send_with_old_key':
       return { origin };
     case 'retry_child':
-      return { origin: origin && childOrigin(origin, match) };
+      return { origin: origin && childOrigin(origin, match === 'same' && earlier?.isStale ? 'changed' : match) };
     case 'send_if_repeatable_else_reuse':
       return { fallback: end, ...repeat };
     case 'send_if_repeatable_else_ask_outcome':

@@ -3,6 +3,7 @@ import { type Failure, isResultLost } from '../state.ts';
 import { type EarlierEnd, type EarlierStep, keyOf, type Origin } from './earlier-step.ts';
 import { findStep, isInside, type ReplayedRun, type ReplayedStep } from './replayed-run.ts';
 import { AGAIN_RULES, decide, EFFECT_RULES, KEEP_RULES } from './reuse-rules.ts';
+import { applyUndos, textsIn } from './undone-steps.ts';
 
 export interface RetryChoice {
   /** A step's id or path. Without it, the retry starts where the run failed. */
@@ -34,11 +35,28 @@ export function collectForReuse(
 ): EarlierStep[] {
   const steps = [...run.steps.values()];
   const records = mergeRecords(run.id, steps, earlier, error);
+  noteEventKeys(records, run, earlier);
+  applyUndos(records, run, effectOf);
   markToDoAgain(records, steps, error, choice);
   // A wait has the effect `none`, so a change of input drops the answers and keeps the results of calls.
   const losesEnd = ({ effect }: EarlierStep) =>
     choice.differs === 'place' || (choice.differs === 'input' && effect === 'none');
   return [...records.values()].map((step) => (losesEnd(step) ? { ...step, end: null } : step));
+}
+
+/** Adds what `applyUndos` needs to know of event steps, in this run and in later ones. */
+function noteEventKeys(records: Records, run: ReplayedRun, earlier: readonly EarlierStep[]): void {
+  let inInput: Set<string> | undefined;
+  for (const { path, eventKey } of run.steps.values()) {
+    const record = records.get(path);
+    if (!record || typeof eventKey !== 'string') continue;
+    inInput ??= new Set(textsIn(run.input));
+    if (!inInput.has(eventKey)) records.set(path, { ...record, eventKey });
+  }
+  for (const { path, spentEvents } of earlier) {
+    const record = records.get(path);
+    if (record && spentEvents) records.set(path, { ...record, spentEvents });
+  }
 }
 
 /** The records of this run's calls and waits, followed by those of older runs that still matter. */
@@ -85,6 +103,7 @@ function recordsAtPath(
     // A cancelled task's message id would only lead to the cancelled task again, so the next attempt gets a new one.
     origin: isTaskStopped(step) ? null : originOf(runId, step),
     connection: step.connection ?? older?.connection,
+    ...(step.isUndoable && { isUndoable: true }),
     ...(!step.hasValue && (step.edited !== undefined || older?.wasEdited) && { wasEdited: true }),
   };
   if (!older) return [newer];
@@ -166,8 +185,8 @@ function originOf(run: string, { path, round, calls, origin }: ReplayedStep): Or
 }
 
 /** A value can always be reused. A failure can only if the workflow handled it. */
-function reusableEnd({ end, hasValue, edited }: ReplayedStep, wasHandled: boolean): EarlierEnd | null {
-  if (end && hasValue) return { value: end.output, edited, eventNumber: end.eventNumber };
+function reusableEnd({ end, hasValue, edited, child }: ReplayedStep, wasHandled: boolean): EarlierEnd | null {
+  if (end && hasValue) return { value: end.output, edited, eventNumber: end.eventNumber, ...(child && { child }) };
   if (end?.status !== 'failed' || !end.error || !wasHandled) return null;
   const { code, message, outcome } = end.error;
   return { code, message, outcome };

@@ -1,6 +1,8 @@
 import { type CallTarget, canonicalJson, type Json, type JsonObject } from '@belay/workflow-model';
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+import type { ChildFacts } from '../events.ts';
+import type { Handover } from '../undo/undoing.ts';
 
 /** The activation that first made a call. Its idempotency key, or its child run's id, follows from this. */
 export interface Origin {
@@ -19,7 +21,7 @@ export interface Origin {
 
 export type EarlierEnd =
   /** `edited` is the arguments that an approver gave it. */
-  | { readonly value: Json; readonly edited?: Json | undefined; readonly eventNumber?: number | undefined }
+  | { readonly value: Json; readonly edited?: Json | undefined; readonly eventNumber?: number | undefined; readonly child?: ChildFacts | undefined }
   | { readonly code: string; readonly message: string; readonly outcome?: 'unknown' | undefined };
 
 /** A call or a wait of the run that is being retried. The `started` event stores these. */
@@ -46,6 +48,16 @@ export interface EarlierStep {
    * `confirmed`, someone who may approve has named it, so it is done again even if it is not repeatable.
    */
   readonly again?: 'if_harmless' | 'confirmed' | undefined;
+  /** Its undo has an unknown outcome. */
+  readonly undoInDoubt?: true;
+  /** It has a `compensate`. */
+  readonly isUndoable?: true;
+  /** It came after a call that was undone, so it is done again if that is harmless. */
+  readonly isStale?: true;
+  /** For an event step: the key that it waited for, if that was not part of the run's input. */
+  readonly eventKey?: string;
+  /** The events that it took which were about a call that was undone. No later attempt takes them. */
+  readonly spentEvents?: readonly number[];
 }
 
 /**
@@ -67,8 +79,14 @@ export function callDigest(target: CallTarget, values: JsonObject): string {
 }
 
 /** The text that is stored in the `inheritance` column of a retry's row. */
-export function writeEarlierSteps(steps: readonly EarlierStep[]): string {
-  return JSON.stringify({ steps });
+export function writeEarlierSteps(steps: readonly EarlierStep[], undo?: Handover): string {
+  return JSON.stringify({ undo, steps });
+}
+
+/** What that text holds for a run that undoes another. */
+export function readHandover(text: string): Handover | undefined {
+  const stored: { undo?: Handover } = text.startsWith('{"undo"') ? JSON.parse(text) : {};
+  return stored.undo;
 }
 
 /** Reads that text. Version 1 stored the list alone, with no object around it. */

@@ -2,10 +2,12 @@ import { BelayError, didYouMean, type Json, type JsonObject, type Plan } from '@
 import { advance } from '../advance.ts';
 import type { CallState } from '../calls/call-state.ts';
 import type { Command } from '../commands.ts';
-import type { CallOutcome, RunEvent } from '../events.ts';
+import type { CallOutcome, ChildFacts, RunEvent } from '../events.ts';
 import { PROBE_SUFFIX } from '../plan-index.ts';
 import type { RunRecord, StepEnd } from '../records.ts';
 import { initialState, type RunState } from '../state.ts';
+import type { Duty } from '../undo/duties.ts';
+import { type Handover, handOver } from '../undo/undoing.ts';
 import { lacksProof } from '../version-1.ts';
 import { waitDigest } from './apply-reuse.ts';
 import { callDigest, digestOf, type EarlierStep, type Origin } from './earlier-step.ts';
@@ -43,12 +45,19 @@ export interface ReplayedStep {
   round?: number;
   /** The server, if the call went over the run's own connection. */
   connection?: string | undefined;
+  isUndoable?: boolean;
+  child?: ChildFacts;
+  eventKey?: string | null;
+  /** For an undo: its duty. */
+  duty?: Duty;
 }
 
 /** Replays a run to learn what its history does not show: which calls were sent, and with exactly what. */
 export class ReplayedRun {
   readonly id: string;
   readonly steps = new Map<string, ReplayedStep>();
+  /** The steps that undid or settled others. A retry never reaches them. */
+  readonly undos = new Map<string, ReplayedStep>();
   readonly #plan: Plan;
   #state: RunState;
   #moment = 0;
@@ -59,6 +68,15 @@ export class ReplayedRun {
     this.#state = initialState(input);
   }
 
+  get input(): JsonObject {
+    return this.#state.input;
+  }
+
+  /** What is left to undo. */
+  get handover(): Handover {
+    return handOver(this.id, this.#state);
+  }
+
   replay(event: RunEvent): void {
     if (event.type === 'call_ended' && event.ticket !== null) this.#noteOutcome(event.path, event.outcome);
     const { state, records, commands } = advance(this.#plan, this.#state, event);
@@ -67,8 +85,12 @@ export class ReplayedRun {
     for (const command of commands) this.#watch(command, event);
   }
 
+  #stepAt(path: string): ReplayedStep | undefined {
+    return this.steps.get(path) ?? this.undos.get(path);
+  }
+
   #noteOutcome(path: string, outcome: CallOutcome): void {
-    const step = this.steps.get(path);
+    const step = this.#stepAt(path);
     if (step && outcome.kind === 'pending') step.hadTask = true;
     const isFailure = outcome.kind === 'error' || outcome.kind === 'not_sent';
     if (step && isFailure && this.#state.semantics === 1 && lacksProof({ code: 'not_sent', ...outcome }))
@@ -76,12 +98,19 @@ export class ReplayedRun {
   }
 
   #note(record: RunRecord, cause: RunEvent): void {
-    if (record.type === 'run_status') return;
+    if (record.type === 'run_status' || record.type === 'step_undone') return;
     const { id, path } = record;
     // What a probe said held only at that time, so a retry reuses none.
     if (id.endsWith(PROBE_SUFFIX) && /(^|\/)probe(#\d+)?$/.test(path)) return;
-    const step = this.steps.get(path) ?? { id, path, startedAt: ++this.#moment };
-    this.steps.set(path, step);
+    const step = this.#stepAt(path) ?? { id, path, startedAt: ++this.#moment };
+    const duty = step.duty ?? this.#state.frames.get(path)?.duty;
+    if (duty) step.duty = duty;
+    (duty ? this.undos : this.steps).set(path, step);
+    if (record.type === 'step_started' && record.event) step.eventKey = record.event.key;
+    if (record.type === 'step_ended' && cause.type === 'remote_ended' && cause.path === path) {
+      const { compensation, isKeyed, joined } = cause.outcome;
+      if (compensation ?? isKeyed ?? joined) step.child = { compensation, isKeyed, joined };
+    }
     if (record.type === 'step_started' && record.target) step.calls = record.target.kind;
     if (record.type === 'step_started' && record.event) step.digest = digestOf(record.event);
     if (record.type === 'step_edited') step.edited = record.input;
@@ -95,13 +124,14 @@ export class ReplayedRun {
     if (!progress || !isCall(progress)) return;
     step.digest = callDigest(progress.target, progress.arguments);
     step.origin = progress.origin ?? undefined;
+    step.isUndoable = progress.undoable !== undefined;
     if (progress.doubt !== null) step.earlierEffect = 'unknown';
     if (progress.madeBefore !== undefined) step.earlierEffect = 'made';
   }
 
   #watch(command: Command, cause: RunEvent): void {
     if (command.type === 'post_call') return this.#watch(command.send, cause);
-    const step = 'path' in command ? this.steps.get(command.path) : undefined;
+    const step = 'path' in command ? this.#stepAt(command.path) : undefined;
     if (step && command.type === 'send_call') Object.assign(step, { round: command.round, origin: command.origin });
     if (step && command.type === 'send_call' && cause.type === 'call_prepared')
       step.connection = cause.policy.connection;

@@ -31,6 +31,7 @@ export function createMetrics() {
     stepsEnded: counter('steps_ended_total', 'Steps that ended on this worker.', 'status'),
     stepRetries: counter('step_retries_total', 'Steps that were set to try again.'),
     probeVerdicts: counter('reconcile_verdicts_total', 'What probes showed of calls with unknown outcomes.', 'verdict'),
+    compensations: counter('compensations_total', 'Runs whose undoing ended on this worker.', 'status'),
     stepDuration: histogram(
       'step_duration_seconds',
       "A step's call, from sending to its outcome.",

@@ -1,4 +1,4 @@
-import type { FoundEvent, ItemEnd, ItemKind, LookForEvent, RunEvent, RunStatus } from '@belay/engine';
+import type { CompensationState, FoundEvent, ItemEnd, ItemKind, LookForEvent, RunEvent, RunStatus } from '@belay/engine';
 
 export interface RunKey {
   readonly runId: string;
@@ -101,6 +101,8 @@ export interface Commit extends Lease {
   readonly steps: number;
   /** JSON text. Without it the run's usage stays as it is. */
   readonly usage?: string | undefined;
+  /** `abandoned` is for a run that is ended without the engine. It becomes `failed` if there may be something to undo. */
+  readonly compensation?: CompensationState | 'abandoned' | undefined;
   readonly inboxConsumed: number;
   readonly progressed: boolean;
   readonly opened: readonly OpenedItem[];
@@ -162,6 +164,13 @@ export interface Wait {
   readonly limit: number | null;
 }
 
+export interface RunProgress {
+  readonly status: RunStatus;
+  readonly compensation: CompensationState | null;
+  /** As in `Signalled`. */
+  readonly version: number;
+}
+
 /** How runs wait for runs of other families: in a queue, or as followers. Each method is safe to repeat. */
 export interface RunWaits {
   /** Frees an ended run's place in its queue. Gives the runs there that now need a worker. */
@@ -171,8 +180,7 @@ export interface RunWaits {
   follower(namespace: string, id: string): Promise<Follower | null>;
   followers(run: RunKey): Promise<Follower[]>;
   unfollow(follower: Follower): Promise<void>;
-  /** `version` is as in `Signalled`. */
-  progress(run: RunKey): Promise<{ status: RunStatus; version: number } | null>;
+  progress(run: RunKey): Promise<RunProgress | null>;
   /** All that the run waits for, directly or not, from one consistent read. Runs that are ending are left out. */
   waitsOf(run: RunKey): Promise<Wait[]>;
 }

@@ -25,6 +25,8 @@ export interface NewRun extends RunKey {
   /** The id of the key or the token. */
   readonly startedById?: string | null;
   readonly lineage?: Lineage;
+  /** The completed child that this run undoes. */
+  readonly undoOf?: string;
   /**
    * The trace context of the request or call that starts the run. It is stored in the run's row, because queue jobs
    * carry only ids.
@@ -56,6 +58,9 @@ export interface StoredRun extends StoredKeys {
   readonly steps: number;
   readonly ancestors: readonly string[];
   readonly retryOf: string | null;
+  readonly undoOf: string | null;
+  /** A `CompensationState`. */
+  readonly compensation: string | null;
   readonly retryOperation: string | null;
   readonly startedBy: string;
   readonly startedById: string | null;
@@ -108,7 +113,7 @@ export abstract class RunStore {
   abstract list(namespace: string, filter: RunFilter): Promise<Page<StoredRun>>;
   /** Some of the unfinished runs, of all namespaces, that a worker of this version cannot take and no other holds. */
   abstract stranded(): Promise<{ runId: string; semantics: number }[]>;
-  /** The run's descendants that have not ended and are not being cancelled. */
+  /** The run's descendants that have not ended and are not being cancelled, or may have something to undo. */
   abstract liveDescendants(run: RunKey): Promise<RunKey[]>;
   /** Whole entries from `fromSeq` on, a page at a time, for a replay from the start. */
   abstract events(run: RunKey, fromSeq: number): Promise<{ seq: number; events: string; records: string }[]>;
@@ -117,6 +122,8 @@ export abstract class RunStore {
    * the run, its ancestors and their earlier attempts.
    */
   abstract hasUnnamedMask(run: RunKey): Promise<boolean>;
+  /** Shows on a completed child how the run that undid it has ended. */
+  abstract noteUndone(run: RunKey, compensation: 'completed' | 'failed'): Promise<void>;
   abstract inheritance(run: RunKey): Promise<string | null>;
   /**
    * The records of the entries from `fromSeq` on, a page at a time, and whether the run had ended when they were read.

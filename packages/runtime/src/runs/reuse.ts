@@ -15,13 +15,15 @@ import type { NewRun, RunStore, StoredRun } from '../ports/run-store.ts';
 /** A replay lets the process's other work go on this often. */
 const SLICE_MS = 10;
 
-/** Works out what a retry may reuse from a run that has ended, by replaying that run's journal a page at a time. */
+/** Works out what a retry may reuse from a run that has ended, by replaying that run's journal a page at a time. With `undo`, the retry is a run that only undoes it. */
 export async function prepareReuse(
   { store, plans }: { readonly store: RunStore; readonly plans: PlanCache },
   namespace: string,
   run: StoredRun,
-  choice: RetryChoice,
+  choice: RetryChoice & { readonly undo?: 'steps' | 'key' },
 ): Promise<NonNullable<NewRun['retry']>> {
+  // All that the run did was undone at once, so none of it is left to undo or to reuse.
+  if (choice.undo === 'key') return { of: run.id, inheritance: writeEarlierSteps([], { duties: [], doubtful: [] }) };
   const key = { runId: run.id, namespace };
   const input: JsonObject = JSON.parse(run.input);
   const replayed = new ReplayedRun(run.id, await plans.read(namespace, run.planHash), input);
@@ -34,5 +36,5 @@ export async function prepareReuse(
   }
   const earlier = readEarlierSteps((await store.inheritance(key)) ?? '[]');
   const error: Failure | null = JSON.parse(run.error ?? 'null');
-  return { of: run.id, inheritance: writeEarlierSteps(collectForReuse(replayed, earlier, error, choice)) };
+  return { of: run.id, inheritance: writeEarlierSteps(collectForReuse(replayed, earlier, error, choice), choice.undo && replayed.handover) };
 }

@@ -1,14 +1,16 @@
-import { ITEM_KINDS, RUN_STATUSES, type RunRecord } from '@belay/engine';
+import { hasEnded, ITEM_KINDS, RUN_STATUSES, type RunRecord } from '@belay/engine';
 import { z } from 'zod';
 import { jsonValue } from '../json-value.ts';
 import { workItemId, workItemSchema } from '../work-items/item-view.ts';
 import {
   awaitedEventSchema,
+  compensationSchema,
   failureSchema,
   probeSchema,
   stepSchema,
   stepTargetSchema,
   usageSchema,
+  viewCompensation,
   viewTarget,
 } from './run-view.ts';
 
@@ -19,7 +21,7 @@ function ofStep<Type extends string, Shape extends z.ZodRawShape>(type: Type, sh
 }
 
 export const runUpdateSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('run_status'), timestamp, status: z.enum(RUN_STATUSES) }),
+  z.object({ type: z.literal('run_status'), timestamp, status: z.enum(RUN_STATUSES), compensation: compensationSchema.nullable().optional().describe('With a final status.') }),
   ofStep('step_started', { target: stepTargetSchema.nullable(), input: jsonValue }),
   ofStep('step_edited', { input: jsonValue }),
   ofStep('step_warned', { message: z.string() }),
@@ -33,6 +35,7 @@ export const runUpdateSchema = z.discriminatedUnion('type', [
     reused: z.boolean(),
     reconciled: stepSchema.shape.reconciled,
   }),
+  ofStep('step_undone', {}),
   ofStep('event_awaited', { event: awaitedEventSchema }),
   ofStep('work_item_opened', { work_item_id: z.uuid(), kind: z.enum(ITEM_KINDS), prompt: z.string() }),
   ofStep('work_item_closed', {
@@ -50,7 +53,10 @@ export type RunUpdate = z.infer<typeof runUpdateSchema>;
 
 export function viewRecord(runId: string, record: RunRecord): RunUpdate {
   const time = { timestamp: new Date(record.at).toISOString() };
-  if (record.type === 'run_status') return { type: record.type, ...time, status: record.status };
+  if (record.type === 'run_status') {
+    const { type, status, compensation } = record;
+    return { type, ...time, status, ...(hasEnded(status) && { compensation: viewCompensation(compensation) }) };
+  }
   const place = { ...time, step: record.id, path: record.path };
   switch (record.type) {
     case 'step_started':
@@ -67,6 +73,8 @@ export function viewRecord(runId: string, record: RunRecord): RunUpdate {
       const { status, output, error, usage = null, reused = false, reconciled } = record;
       return { type: record.type, ...place, status, output, error, usage, reused, ...(reconciled && { reconciled }) };
     }
+    case 'step_undone':
+      return { type: record.type, ...place };
     case 'event_awaited':
       return { type: record.type, ...place, event: { name: record.name, key: record.key } };
     case 'item_opened': {

@@ -41,6 +41,14 @@ export const failureSchema = z
   })
   .meta({ id: 'Failure' });
 
+export const compensationSchema = z
+  .object({ status: z.enum(['completed', 'failed']).describe('`failed` if anything was left that should be undone.') })
+  .meta({ id: 'Compensation' });
+
+export function viewCompensation(status: string | null | undefined): z.infer<typeof compensationSchema> | null {
+  return status === 'completed' || status === 'failed' ? { status } : null;
+}
+
 export const usageSchema = z.object({ input_tokens: z.int(), output_tokens: z.int() }).meta({ id: 'Usage' });
 
 export const probeSchema = z
@@ -64,6 +72,7 @@ export const stepSchema = z
     attempts: z.int(),
     reused: z.boolean().describe('Whether a retry took it over from the earlier run, without doing it again.'),
     reconciled: z.literal(true).optional().describe('Its outcome was unknown, and its result comes from a probe.'),
+    undone: z.literal(true).optional().describe('Its effect was undone, by the step with the id `ID:undo`.'),
     probes: z
       .array(probeSchema)
       .optional()
@@ -93,10 +102,12 @@ export const runSummarySchema = z
     input: jsonValue,
     output: jsonValue,
     error: failureSchema.nullable(),
+    compensation: compensationSchema.nullable().describe('How undoing the run ended. Null if nothing was undone.'),
     usage: usageSchema.nullable().describe("Tokens, its children's included. Null if no model was used."),
     parent_id: z.uuid().nullable().describe('For a child run: the run that started it.'),
     root_id: z.uuid().nullable().describe('For a child run: the topmost run of its family.'),
     retry_of: z.uuid().nullable().describe('For a retry: the run that it goes on from.'),
+    undo_of: z.uuid().optional().describe('For a run that only undoes a completed child run: that child.'),
     started_by: z.string(),
     labels: z.record(z.string(), z.string()),
     queued_for: z
@@ -141,10 +152,12 @@ export function viewRun(run: StoredRun): RunSummary {
     input: readJson(run.input),
     output: readJson(run.output),
     error,
+    compensation: viewCompensation(run.compensation),
     usage,
     parent_id: run.ancestors.at(-1) ?? null,
     root_id: run.ancestors[0] ?? null,
     retry_of: run.retryOf,
+    ...(run.undoOf && { undo_of: run.undoOf }),
     started_by: run.startedBy,
     labels: JSON.parse(run.labels ?? '{}'),
     ...queuedFor(run),
@@ -198,6 +211,7 @@ export function viewSteps(run: StoredRun, entries: readonly string[], first: num
     const step = steps.get(record.step);
     if (!step) continue;
     if (record.type === 'step_edited') step.input = record.input;
+    else if (record.type === 'step_undone') step.undone = true;
     else if (record.type === 'step_warned') {
       step.warning = record.message;
       if (record.isAboutResult) lasting.add(step);

@@ -1,7 +1,7 @@
 import { hasEnded, type RunStatus } from '@belay/engine';
 import { BelayError, type Plan } from '@belay/workflow-model';
 import { z } from 'zod';
-import { hasScope, type Principal, requireScope } from '../access/principal.ts';
+import { describeMissingScope, hasScope, type Principal, requireScope } from '../access/principal.ts';
 import type { Idempotency } from '../idempotency/idempotency.ts';
 import { countFitting, mapPage, type Page } from '../page.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
@@ -125,14 +125,19 @@ export class Runs {
   }
 
   /** Asking twice is harmless. A run that has ended in another way is a conflict. */
-  async cancel(principal: Principal, id: string, idempotencyKey?: string): Promise<Run | RunReceipt> {
+  async cancel(principal: Principal, id: string, idempotencyKey?: string, compensate = true): Promise<Run | RunReceipt> {
     requireScope(principal, 'run');
+    // Leaving effects in place is the same decision as giving up on an undo that has failed.
+    if (!compensate && !hasScope(principal, 'approve')) {
+      const message = `Cancelling without undoing needs ${describeMissingScope(principal, 'approve')}. Leave "compensate" out.`;
+      throw new BelayError('forbidden', message);
+    }
     const key = keyOfRun(principal, id);
     return this.#idempotency.once(principal, idempotencyKey, {
-      request: ['cancel', key.runId],
+      request: ['cancel', key.runId, ...(compensate ? [] : [false])],
       carryOut: async () => {
         if (!(await this.#mayActOn(principal, key))) throw runNotFound(id);
-        const accepted = await this.#signals.cancel(key, principal.name);
+        const accepted = await this.#signals.cancel(key, principal.name, compensate);
         const run = await this.read(key);
         if (accepted || run.status === 'cancelled') return shownTo(principal, run);
         throw new BelayError('run_ended', `The run has already ${run.status}, so it cannot be cancelled.`);
@@ -140,7 +145,8 @@ export class Runs {
       recover: async () => {
         if (!(await this.#mayActOn(principal, key))) return undefined;
         const run = await this.read(key);
-        return run.status === 'cancelling' || run.status === 'cancelled' ? shownTo(principal, run) : undefined;
+        // `cancelling` does not show that undoing was stopped, and asking for that again is harmless.
+        return (compensate && run.status === 'cancelling') || run.status === 'cancelled' ? shownTo(principal, run) : undefined;
       },
     });
   }

@@ -39,8 +39,8 @@ export class Signals {
   }
 
   /** False if the run has ended. */
-  cancel(run: RunKey, by: string): Promise<boolean> {
-    return this.send(run, { type: 'cancel_requested', by, at: Date.now() });
+  cancel(run: RunKey, by: string, compensate = true): Promise<boolean> {
+    return this.send(run, { type: 'cancel_requested', by, ...(!compensate && { compensate }), at: Date.now() });
   }
 
   /** False if the run has ended, or the item to close is no longer open. */

@@ -10,6 +10,8 @@ import { textArray } from '../text-array.ts';
  *
  * Parking compares the inbox counter on that same row, which a signal must also update, so none slips between.
  *
+ * A run stays `cancelling` until it ends, unless it is being undone: it may then be `waiting` for a person.
+ *
  * The guard accepts `to_seq` as well, so a commit whose reply was lost can be sent again and changes nothing.
  */
 const JOURNAL = `
@@ -17,10 +19,11 @@ const JOURNAL = `
       SELECT *, n::int AS place, after_seq + (events IS NOT NULL)::int AS to_seq
       FROM unnest(
         $1::uuid[], $2::text[], $3::int[], $4::int[], $5::run_status[], $6::int[], $7::int[], $8::bool[], $9::text[],
-        $10::float8[], $11::text[], $12::text[], $13::text[], $14::text[], $15::int[], $16::int[], $17::text[]
+        $10::float8[], $11::text[], $12::text[], $13::text[], $14::text[], $15::int[], $16::int[], $17::text[],
+        $18::text[]
       ) WITH ORDINALITY AS c(
         id, namespace, epoch, after_seq, status, steps, consumed, progressed, release,
-        wake_in_ms, output, error, events, records, first_step, last_step, usage, n
+        wake_in_ms, output, error, events, records, first_step, last_step, usage, compensation, n
       )
     ), locked AS MATERIALIZED (
       SELECT id FROM runs WHERE id = ANY($1::uuid[]) ORDER BY id FOR NO KEY UPDATE
@@ -29,11 +32,14 @@ const JOURNAL = `
         journal_seq = c.to_seq,
         steps = GREATEST(r.steps, c.steps),
         usage = COALESCE(c.usage, r.usage),
+        compensation = CASE
+          WHEN c.compensation IS DISTINCT FROM 'abandoned' THEN c.compensation
+          WHEN r.compensation IS NOT NULL THEN 'failed' END,
         inbox_consumed = c.consumed,
         recoveries = CASE WHEN c.progressed THEN 0 ELSE r.recoveries END,
         status = CASE
           WHEN c.output IS NOT NULL THEN c.status
-          WHEN r.status = 'cancelling' THEN r.status
+          WHEN r.status = 'cancelling' AND (c.compensation IS DISTINCT FROM 'undoing' OR r.inbox_count <> c.consumed) THEN r.status
           WHEN c.status = 'waiting' AND r.inbox_count <> c.consumed THEN 'running'
           ELSE c.status END,
         state = CASE
@@ -66,24 +72,24 @@ const SNAPSHOTS_AND_ITEMS = `
     snapshots_written AS (
       INSERT INTO snapshots (run_id, namespace, seq, state)
       SELECT f.id, f.namespace, f.to_seq, s.state
-      FROM unnest($27::text[]) WITH ORDINALITY AS s(state, place) JOIN fenced f USING (place) WHERE s.state IS NOT NULL
+      FROM unnest($28::text[]) WITH ORDINALITY AS s(state, place) JOIN fenced f USING (place) WHERE s.state IS NOT NULL
       ON CONFLICT (run_id) DO UPDATE SET seq = excluded.seq, state = excluded.state
     ), items_opened AS (
       INSERT INTO work_items (id, namespace, run_id, ancestors, number, kind, status, request, completed_at)
       SELECT i.id, f.namespace, f.id, f.ancestors, i.number, i.kind, i.status, i.request,
         CASE WHEN i.status <> 'open' THEN now() END
-      FROM unnest($18::int[], $19::uuid[], $20::int[], $21::work_item_kind[], $22::work_item_status[], $23::text[])
+      FROM unnest($19::int[], $20::uuid[], $21::int[], $22::work_item_kind[], $23::work_item_status[], $24::text[])
         AS i(place, id, number, kind, status, request)
       JOIN fenced f USING (place)
       ON CONFLICT DO NOTHING
     ), items_closed AS (
       UPDATE work_items w SET status = i.status, completed_at = now()
-      FROM unnest($24::int[], $25::uuid[], $26::work_item_status[]) AS i(place, id, status) JOIN fenced f USING (place)
-      WHERE w.id = i.id AND w.id = ANY($25::uuid[]) AND w.namespace = f.namespace AND w.completed_at IS NULL
+      FROM unnest($25::int[], $26::uuid[], $27::work_item_status[]) AS i(place, id, status) JOIN fenced f USING (place)
+      WHERE w.id = i.id AND w.id = ANY($26::uuid[]) AND w.namespace = f.namespace AND w.completed_at IS NULL
     ), items_left_open AS (
       UPDATE work_items SET status = 'cancelled', completed_at = now()
       WHERE run_id = ANY(ARRAY(SELECT id FROM fenced WHERE status = 'failed'))
-        AND completed_at IS NULL AND id <> ALL($25::uuid[])
+        AND completed_at IS NULL AND id <> ALL($26::uuid[])
     )`;
 
 const REPLY = `SELECT place AS n, inbox_count AS "inboxCount", ended OR state <> 'leased' AS released, status FROM fenced`;
@@ -124,6 +130,7 @@ function journalValues(commits: readonly Commit[]): unknown[] {
     commits.map(({ entry }) => entry?.firstStep),
     commits.map(({ entry }) => entry?.lastStep),
     commits.map(({ usage }) => usage),
+    commits.map(({ compensation }) => compensation),
   ];
 }
 

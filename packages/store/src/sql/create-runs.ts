@@ -39,23 +39,29 @@ export function valueOfKeys({ keys }: Partial<NewRun> = {}): unknown {
 
 // Inserts a batch of runs, and skips ids that exist already. A child is inserted only while none of its ancestors has
 // ended. A worker that was paused could otherwise start a child of an ended run, and nothing would ever cancel it.
+// What lies above an ancestor that is being undone does not count, since that one waits for its children.
 const CREATE_RUNS = {
   name: 'create-runs',
   text: `
     INSERT INTO runs (id, namespace, workflow_id, revision, plan_hash, input, started_by, ancestors, parent_call,
       retry_of, inheritance, retry_operation, job, traceparent, started_by_id, semantics, due_at, quarantined_at,
-      labels, idempotency_key, queue)
+      labels, idempotency_key, queue, undo_of)
     SELECT id, namespace, workflow_id, revision, plan_hash, input, started_by, ancestors::uuid[], parent_call,
       retry_of, inheritance, retry_operation, job, traceparent, started_by_id, $16::int, ${WAKE_DUE},
       CASE WHEN parent_call IS NULL THEN ${quarantineOf('n.started_by', 'n.retry_of')}
         ELSE (SELECT p.quarantined_at FROM runs p WHERE p.id = (n.ancestors::uuid[])[cardinality(n.ancestors::uuid[])]) END,
-      labels, idempotency_key, queue
+      labels, idempotency_key, queue, undo_of
     FROM unnest($1::uuid[], $2::text[], $3::text[], $4::int[], $5::text[], $6::text[], $7::text[], $8::text[], $9::text[],
-      $10::uuid[], $11::text[], $12::uuid[], $13::text[], $14::text[], $15::text[], $17::text[], $18::text[], $19::text[])
+      $10::uuid[], $11::text[], $12::uuid[], $13::text[], $14::text[], $15::text[], $17::text[], $18::text[], $19::text[],
+      $20::uuid[])
       AS n(id, namespace, workflow_id, revision, plan_hash, input, started_by, ancestors, parent_call,
-        retry_of, inheritance, retry_operation, job, traceparent, started_by_id, labels, idempotency_key, queue)
+        retry_of, inheritance, retry_operation, job, traceparent, started_by_id, labels, idempotency_key, queue, undo_of)
     WHERE parent_call IS NULL
-      OR (SELECT bool_and(above.ended_at IS NULL) FROM runs above WHERE above.id = ANY(n.ancestors::uuid[]))
+      OR (
+        SELECT (array_agg(above.ended_at IS NULL ORDER BY cardinality(above.ancestors) DESC)
+          FILTER (WHERE above.ended_at IS NOT NULL OR above.compensation = 'undoing'))[1] IS NOT FALSE AND count(*) > 0
+        FROM runs above WHERE above.id = ANY(n.ancestors::uuid[])
+      )
     ORDER BY id
     ON CONFLICT (id) DO NOTHING`,
 };
@@ -81,6 +87,7 @@ export async function createRuns(database: Database, runs: readonly NewRun[]): P
     runs.map((run) => run.keys?.labels),
     runs.map((run) => run.keys?.idempotencyKey),
     runs.map((run) => run.keys?.queue),
+    runs.map((run) => run.undoOf),
   ]);
 }
 

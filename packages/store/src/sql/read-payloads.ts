@@ -21,12 +21,13 @@ export async function readItem(database: Database, namespace: string, id: string
 const READ_OUTCOME = {
   name: 'read-outcome',
   text: `
-    SELECT bytes, CASE WHEN bytes <= $3 THEN output END AS output, CASE WHEN bytes <= $3 THEN error END AS error
+    SELECT bytes, compensation, CASE WHEN bytes <= $3 THEN output END AS output, CASE WHEN bytes <= $3 THEN error END AS error
     FROM runs, LATERAL (SELECT ${bytesOf('output', 'error')} AS bytes) size
     WHERE id = $1 AND namespace IS NOT DISTINCT FROM $2`,
 };
 
 export interface Outcome {
+  readonly compensation: string | null;
   readonly output: string | null;
   readonly error: string | null;
 }

@@ -12,7 +12,7 @@ const READ_RUNS = {
   text: `
     SELECT k.n::int, r.id, r.workflow_id AS "workflowId", r.revision, r.plan_hash AS "planHash", r.status,
       r.job, r.usage, r.steps, r.ancestors, r.retry_of AS "retryOf", r.retry_operation AS "retryOperation",
-      r.labels, r.idempotency_key AS "idempotencyKey", r.queue, r.state,
+      r.labels, r.idempotency_key AS "idempotencyKey", r.queue, r.state, r.compensation, r.undo_of AS "undoOf",
       CASE WHEN r.state = 'held' THEN queue_holders(r.queue::json->>'id') END AS "heldBy",
       r.semantics, r.quarantined_at AS "quarantinedAt", r.started_by_id AS "startedById",
       r.started_by AS "startedBy", r.created_at AS "createdAt", r.ended_at AS "endedAt", fits.first, fits.last,
@@ -93,7 +93,7 @@ const READ_LIVE_DESCENDANTS = {
   text: `
     SELECT id AS "runId", namespace FROM runs
     WHERE ancestors @> ARRAY[$1::uuid] AND parent_call IS NOT NULL AND ended_at IS NULL
-      AND namespace IS NOT DISTINCT FROM $2 AND status <> 'cancelling'`,
+      AND namespace IS NOT DISTINCT FROM $2 AND (status <> 'cancelling' OR compensation IS NOT NULL)`,
 };
 
 export function readLiveDescendants(database: Database, { runId, namespace }: RunKey): Promise<RunKey[]> {

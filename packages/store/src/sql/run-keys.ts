@@ -1,7 +1,6 @@
 // Idempotency keys, queues and followers. The trigger and the functions that keep the first two are in the migration
 // 0006_keys, with their lock order.
-import type { RunStatus } from '@belay/engine';
-import type { Follower, NewRun, RunWaits, Wait, Wake } from '@belay/runtime';
+import type { Follower, NewRun, RunProgress, RunWaits, Wait, Wake } from '@belay/runtime';
 import pg from 'pg';
 import type { Database } from '../database.ts';
 
@@ -66,8 +65,11 @@ const UNFOLLOW = { name: 'unfollow-run', text: 'DELETE FROM run_followers WHERE 
 
 const READ_PROGRESS = {
   name: 'read-progress',
-  text: `SELECT status, inbox_count + journal_seq AS version FROM runs WHERE id = $1 AND namespace IS NOT DISTINCT FROM $2`,
+  text: `SELECT status, compensation, inbox_count + journal_seq AS version FROM runs WHERE id = $1 AND namespace IS NOT DISTINCT FROM $2`,
 };
+
+/** A run that is being cancelled ends by itself, unless it has something to undo. */
+const GOES_ON = `ended_at IS NULL AND (status <> 'cancelling' OR compensation IS NOT NULL)`;
 
 // A run waits for its descendants, for the runs that it follows, and while it is queued for those that have a place.
 // UNION drops the rows that were seen before, so a cycle ends the search.
@@ -76,7 +78,7 @@ const READ_WAITS = {
   text: `
     WITH RECURSIVE waits(waiter, awaited, run_limit) AS (
       SELECT NULL::uuid, id, NULL::int FROM runs
-      WHERE id = $1 AND namespace IS NOT DISTINCT FROM $2 AND ended_at IS NULL AND status <> 'cancelling'
+      WHERE id = $1 AND namespace IS NOT DISTINCT FROM $2 AND ${GOES_ON}
       UNION
       SELECT w.awaited, next.id, next.run_limit FROM waits w, LATERAL (
         SELECT id, NULL::int AS run_limit FROM runs
@@ -89,7 +91,7 @@ const READ_WAITS = {
         ) holder
         WHERE own.run_id = w.awaited AND NOT own.admitted
       ) next
-      WHERE (SELECT ended_at IS NULL AND status <> 'cancelling' FROM runs WHERE id = next.id)
+      WHERE (SELECT ${GOES_ON} FROM runs WHERE id = next.id)
     )
     SELECT waiter, awaited, run_limit AS "limit" FROM waits WHERE waiter IS NOT NULL`,
 };
@@ -107,7 +109,7 @@ export function runWaits(database: Database): RunWaits {
       await database.query(UNFOLLOW, [id, namespace]);
     },
     progress: async ({ runId, namespace }) =>
-      (await database.query<{ status: RunStatus; version: number }>(READ_PROGRESS, [runId, namespace]))[0] ?? null,
+      (await database.query<RunProgress>(READ_PROGRESS, [runId, namespace]))[0] ?? null,
     waitsOf: ({ runId, namespace }) => database.query<Wait>(READ_WAITS, [runId, namespace]),
   };
 }

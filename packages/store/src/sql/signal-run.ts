@@ -12,6 +12,8 @@ const WAKES = `(r.state = 'parked' OR (r.state = 'held' AND $4::bool))`;
  * One statement closes the item, bumps the inbox counter, readies the run and inserts the signal. The counter numbers
  * the inbox under the run's lock, so rows become visible in order.
  *
+ * A run that is being cancelled takes only the answers that undoing it may need.
+ *
  * No index serves `IS NOT DISTINCT FROM` or `completed_at`. With `=` and `status`, old statistics can lead to a plan
  * that reads all the runs or open items of the namespace.
  */
@@ -19,14 +21,15 @@ const SIGNAL_RUN = {
   name: 'signal-run',
   text: `
     WITH locked AS MATERIALIZED (
-      SELECT id, status FROM runs
+      SELECT id, status, compensation FROM runs
       WHERE id = $1 AND namespace IS NOT DISTINCT FROM $2 AND ended_at IS NULL
       FOR NO KEY UPDATE
     ), item AS (
       UPDATE work_items w SET status = $6::work_item_status, output = $7, completed_by = $8, completed_at = now()
       FROM locked
       WHERE w.id = $5::uuid AND w.namespace = $2 AND w.run_id = locked.id AND w.completed_at IS NULL
-        AND locked.status <> 'cancelling'
+        AND (locked.status <> 'cancelling' OR locked.compensation = 'undoing'
+          OR (locked.compensation = 'possible' AND w.kind = 'unknown_outcome'))
       RETURNING w.id
     ), run AS (
       UPDATE runs r SET

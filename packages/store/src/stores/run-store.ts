@@ -70,6 +70,9 @@ export function runStore(prisma: Client, database: Database): RunStore {
     liveDescendants: (run) => readLiveDescendants(database, run),
     events: (run, fromSeq) => readEvents(database, run, fromSeq),
     history: (run, fromSeq) => readHistory(database, run, fromSeq),
+    async noteUndone({ runId: id, namespace }, compensation) {
+      await prisma.run.updateMany({ where: { id, namespace }, data: { compensation } });
+    },
     async inheritance({ runId: id, namespace }) {
       const run = await prisma.run.findUnique({ where: { id, namespace }, select: { inheritance: true } });
       return run?.inheritance ?? null;

@@ -121,6 +121,8 @@ export interface CallBlock extends BlockBase {
   /** Must give an object. */
   readonly arguments: Expression;
   readonly options: CallOptions;
+  /** The call that undoes this one if the run does not complete. It also sees the variables `args` and `result`. */
+  readonly compensate?: CallBlock;
   /**
    * Where the server, the tool and the arguments are written, so that a later check can point at them without the
    * document.
@@ -138,7 +140,16 @@ export type CallTarget =
   /** Through `services` in the settings, else the MCP server of that name. */
   | { readonly kind: 'service'; readonly service: string; readonly method: string }
   /** A child run of a registered workflow, at its current revision. The arguments are its input. */
-  | { readonly kind: 'workflow'; readonly workflow: string; readonly job?: string }
+  | {
+      readonly kind: 'workflow';
+      readonly workflow: string;
+      readonly job?: string;
+      /**
+       * Set by the engine, for a run that undoes a child which has completed. With `steps` it makes that child's
+       * compensations. With `key` the child is undone already, and the run only takes over its idempotency key.
+       */
+      readonly undo?: 'steps' | 'key';
+    }
   /** Full-text search in the workspace, with the arguments `query`, `files` and `max_results`. */
   | { readonly kind: 'search' }
   /** A task on one of the settings' A2A agents, with the arguments `skill`, `input` and `message`. */

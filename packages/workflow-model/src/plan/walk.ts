@@ -8,6 +8,7 @@ function childBlocks(block: Block): readonly Block[] {
     case 'each':
       return [block.body];
     case 'call':
+      return block.compensate ? [block.compensate] : [];
     case 'wait':
     case 'event':
     case 'set':

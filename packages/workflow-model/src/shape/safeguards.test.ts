@@ -39,7 +39,7 @@ test.each([
   ['maxConcurrent', /A loop over a list|"concurrency"/],
   ['concurency', /A loop over a list|"concurrency"/],
   ['rate-limit', /a pool/],
-  ['compensate', /on_error/],
+  ['rollback', /compensate/],
   ['rollback', /on_error/],
   ['budget', /max_tokens/],
   ['budgte', /max_tokens/],

@@ -7,7 +7,7 @@ const GATES = ['requires_approval', 'approvers'];
 /**
  * Keys that hold a call back. If one were misspelt and ignored, a call would be made that its author meant to prevent.
  */
-const SAFEGUARDS = [...GATES, 'repeatable', 'on_unknown', 'dangerous', 'reconcile'];
+const SAFEGUARDS = [...GATES, 'repeatable', 'on_unknown', 'dangerous', 'reconcile', 'compensate'];
 /**
  * An unknown key shorter than this, such as "table", may be part of a safeguard's name by chance, and is not taken for
  * a typo.
@@ -72,7 +72,7 @@ const KINDS: readonly Kind[] = [
   {
     pattern: /compensat|roll_?back|^(undo|saga|finally)(_|$)/,
     names: ['compensate', 'compensation', 'rollback'],
-    hint: 'In steps, send "on_error" to steps that undo the work.',
+    hint: 'Put "compensate" on each node, or each mcp, call, a2a or workflow step, whose effect is to be undone.',
   },
   {
     pattern: /reconcil|^(probe|happened)$/,

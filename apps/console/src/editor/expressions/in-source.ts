@@ -13,7 +13,7 @@ import { knownOf, type Offer, offersAfter, openExpression } from './complete.ts'
 import { type Known, knownFrom, type Scope, scopeOf } from './scope.ts';
 
 /** Where each format evaluates `${{ }}`, as paths like `.nodes.0.params.path`. */
-const EVALUATED = { graph: /^\.nodes\.\d+\.params\b/, steps: /^\.steps\./, guide: /^\.jobs\./ };
+const EVALUATED = { graph: /^\.nodes\.\d+(?:\.compensate)?\.params\b/, steps: /^\.steps\./, guide: /^\.jobs\./ };
 const CONDITION = /^\.steps\.\d+(?:\.(?:do|branches)\.\d+)*\.(?:while|routes\.\d+\.when)(?:\.not|\.(?:all|any)\.\d+)*$/;
 const WEBHOOK = /^\.triggers(?:\.\d+)?\.webhook\.(if$|input\b)/;
 const WEBHOOK_SCOPE: Scope = new Map([
@@ -78,7 +78,7 @@ function textBefore(source: string, { range, type }: Scalar, caret: number): str
   return written.slice(1).replace(/\\(.)/gs, (_, mark: string) => ('"\\'.includes(mark) ? mark : ' '));
 }
 
-function scopeAt({ around }: Place, line: number, plan: Plan, { catalog = new Map(), seen }: Surroundings): Scope {
+function scopeAt({ around, path }: Place, line: number, plan: Plan, { catalog = new Map(), seen }: Surroundings): Scope {
   const blocks = listBlocks(plan.root);
   const resultOf = (name: string): Known => {
     const block = blocks.find((each) => (plan.format === 'steps' ? each.output : each.step) === name);
@@ -110,6 +110,15 @@ function scopeAt({ around }: Place, line: number, plan: Plan, { catalog = new Ma
     const item = listOf(textAt(loop, 'over') ?? '', scope)?.item?.();
     scope.set(textAt(loop, isLoopStep ? 'as' : 'item') ?? 'item', { ...item, detail: "the loop's item" });
     if (isLoopStep) scope.set(textAt(loop, 'index_as') ?? 'index', { detail: 'a number' });
+  }
+  const owner = path.includes('.compensate.') ? around.find((step) => step.has('compensate')) : undefined;
+  const undone = owner && blocks.find(({ step }) => step === textAt(owner, 'id'));
+  if (undone?.step !== undefined) {
+    const schema = undone.outputSchema ?? outputSchemaOf(undone, plan, catalog);
+    const written: unknown = ['arguments', 'params', 'input'].map((key) => owner?.get(key)).find(isMap);
+    const names = isMap(written) ? written.items.flatMap(({ key }) => (isScalar(key) ? [String(key.value)] : [])) : [];
+    scope.set('args', { detail: "the call's arguments", fields: () => new Map(names.map((name) => [name, { detail: '' }])) });
+    scope.set('result', { ...knownFrom(schema, seen(undone.step)), detail: "the call's result" });
   }
   return scope;
 }

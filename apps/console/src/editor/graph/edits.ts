@@ -122,8 +122,13 @@ function renameReferences(
       return names(body, from) && !longer.some((id) => names(body, id)) ? `\${${to}${body.slice(from.length)}}` : whole;
     });
   };
+  const followCall = (call: JsonObject): JsonObject => ({
+    ...call,
+    ...(call.params !== undefined && { params: follow(call.params) }),
+    ...(isJsonObject(call.compensate) && { compensate: followCall(call.compensate) }),
+  });
   return nodes.map(({ id, fields }) => ({
     id,
-    fields: fields.params === undefined ? fields : { ...fields, params: follow(fields.params) },
+    fields: followCall(fields),
   }));
 }

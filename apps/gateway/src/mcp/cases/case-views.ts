@@ -36,6 +36,7 @@ export const caseStateShape = {
   queuedFor: z.looseObject({}).optional().describe('The concurrency key and limit that a queued case waits for.'),
   output: z.unknown(),
   error: failureSchema,
+  compensation: z.looseObject({ status: z.string() }).nullable().describe('How undoing the case ended, if it was undone.'),
   steps: z.array(
     z.looseObject({
       id: z.string(),
@@ -53,6 +54,7 @@ export const caseStateShape = {
 export const outcomeShape = {
   ...launchedCaseShape,
   output: z.unknown().describe('Null until the case has completed.'),
+  compensation: caseStateShape.compensation.optional(),
   workItems: itemsSchema.optional().describe('What a waiting case waits for.'),
   next: z.string().optional().describe('What to do about a case that has not ended.'),
 };
@@ -73,6 +75,7 @@ export async function caseStateOf({ workItems, principal }: Connection, run: Run
     ...(queuedFor && { queuedFor }),
     output,
     error,
+    compensation: run.compensation,
     steps: withinBudget(steps),
     workItems: items.map(viewItem),
   };
@@ -80,8 +83,8 @@ export async function caseStateOf({ workItems, principal }: Connection, run: Run
 
 /** What a `run_` tool answers. A case that has not ended is no failure. */
 export function outcomeOf(connection: Connection, { run, items }: RunWithItems, duplicate?: true): CallToolResult {
-  const { id: caseId, status, output, error } = run;
-  const body = { caseId, status, output, ...(duplicate && { duplicate }) };
+  const { id: caseId, status, output, error, compensation } = run;
+  const body = { caseId, status, output, ...(compensation && { compensation }), ...(duplicate && { duplicate }) };
   if (status === 'completed') return toolResult(body);
   if (hasEnded(status)) return toolFailure(error ?? { code: status, message: `The case was ${status}.` }, body);
   const next = `The case goes on, so do not start it again. ${adviceOn(connection, items) || adviceOnEvents(connection, run)}Call get_case_state with waitSeconds for its result.`;

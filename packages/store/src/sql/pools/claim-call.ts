@@ -35,7 +35,7 @@ const CLAIM_CALL = {
         (SELECT COALESCE(max(tool_turn), 0) FROM pool_calls WHERE server = $4 AND tool = $5) AS tool_turn
     ) last
     WHERE c.run_id = $1 AND c.namespace = $2 AND c.ticket = $3 AND c.status = 'waiting'
-      AND (SELECT ended_at IS NULL AND status <> 'cancelling' FROM runs WHERE id = $1)
+      AND (SELECT ended_at IS NULL AND (status <> 'cancelling' OR c.undoing) FROM runs WHERE id = $1)
       AND ($8::int IS NULL OR $8::int > ${TAKEN('$8', 'server = $4')})
       AND ($9::int IS NULL OR $9::int > ${TAKEN('$9', 'server = $4 AND tool = $5')})
       AND NOT EXISTS (

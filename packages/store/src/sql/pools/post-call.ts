@@ -17,6 +17,8 @@ export interface Posted extends PoolCallKey {
   readonly target: string;
   readonly send: string;
   readonly stop: boolean;
+  /** With `stop`: the call goes on if a worker has claimed it. */
+  readonly unlessSent?: boolean | undefined;
   /** The latest answer to a question that the tool asked, as JSON text. */
   readonly answer: string | null;
 }
@@ -26,12 +28,13 @@ export interface Posted extends PoolCallKey {
 const POST_CALL = {
   name: 'post-call',
   text: `
-    INSERT INTO pool_calls AS c (run_id, namespace, ticket, path, pool, server, tool, rank, target, send, stop, answer, status, root_id, plan_hash)
+    INSERT INTO pool_calls AS c (run_id, namespace, ticket, path, pool, server, tool, rank, target, send, stop, answer, status, root_id, plan_hash, undoing)
     SELECT id, namespace, $3, $4, $5, $6, $7, now() + $8::float8 * interval '1 millisecond', $9, $10, $11, $12,
-      (CASE WHEN $11::bool THEN 'withdrawn' ELSE 'waiting' END)::pool_call_status, COALESCE(ancestors[1], id), plan_hash
+      (CASE WHEN $11::bool THEN 'withdrawn' ELSE 'waiting' END)::pool_call_status, COALESCE(ancestors[1], id), plan_hash,
+      compensation IS NOT DISTINCT FROM 'undoing'
     FROM runs WHERE id = $1 AND namespace IS NOT DISTINCT FROM $2 AND ended_at IS NULL
     ON CONFLICT (run_id, ticket) DO UPDATE SET
-      stop = c.stop OR excluded.stop,
+      stop = c.stop OR (excluded.stop AND NOT $13::bool),
       answer = COALESCE(excluded.answer, c.answer),
       status = CASE WHEN excluded.stop AND c.status = 'waiting' THEN 'withdrawn' ELSE c.status END
     RETURNING status = 'withdrawn' AS withdrawn`,
@@ -52,6 +55,7 @@ export async function postCall(database: Database, call: Posted): Promise<boolea
     send,
     stop,
     answer,
+    call.unlessSent === true,
   ];
   const [row] = await database.query<{ withdrawn: boolean }>(POST_CALL, values);
   return row?.withdrawn ?? true;

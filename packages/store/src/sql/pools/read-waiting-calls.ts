@@ -13,7 +13,7 @@ export interface WaitingCall extends PoolCallKey {
 const FIRST = (after: string) => `
   SELECT run_id, namespace, ticket, path, server, tool, target, plan_hash FROM pool_calls c
   WHERE status = 'waiting' AND server = $1 AND ($2::uuid[] IS NULL OR root_id = ANY($2::uuid[])) ${after}
-    AND (SELECT ended_at IS NULL AND status <> 'cancelling' FROM runs WHERE id = c.run_id)
+    AND (SELECT ended_at IS NULL AND (status <> 'cancelling' OR c.undoing) FROM runs WHERE id = c.run_id)
   ORDER BY namespace, tool, rank LIMIT 1`;
 
 // It skips through the index from one namespace and tool to the next, so a long queue costs no more than a short one.

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { DocumentPath } from '../../diagnostics/report.ts';
 import { quote } from '../../diagnostics/wording.ts';
 import { literal, mapping } from '../../expressions/build.ts';
 import type { CallBlock, GraphNode } from '../../plan/blocks.ts';
@@ -8,6 +9,7 @@ import { asList } from '../../shape/coerce.ts';
 import { later } from '../../shape/fields.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
 import { compileCallOptions } from '../call-options.ts';
+import { readCompensate, typeOfCompensate, undoHeader } from '../compensate.ts';
 import { slugOf } from '../identifiers.ts';
 import { compileInputs } from '../inputs.ts';
 import { Peers } from '../peers.ts';
@@ -15,12 +17,19 @@ import { compileReconcile } from '../reconcile.ts';
 import { runKeysLater } from '../run-keys.ts';
 import { ParamsCompiler } from './params.ts';
 import { checkStructure, readEdges } from './rules.ts';
-import { agentNodeSchema, graphSchema, nodeSchema } from './schema.ts';
+import { agentNodeSchema, agentUndoSchema, graphSchema, nodeSchema, undoSchema } from './schema.ts';
 
 /** Nodes and edges are checked one at a time, so that one broken node hides no problem of the others. */
 const outlineSchema = graphSchema.extend({ nodes: later, edges: later, triggers: later, ...runKeysLater });
 
 type WrittenNode = z.output<typeof nodeSchema | typeof agentNodeSchema>;
+type WrittenCall = z.output<typeof undoSchema | typeof agentUndoSchema>;
+
+interface Compiling {
+  readonly checking: Checking;
+  readonly params: ParamsCompiler;
+  readonly peers: Peers;
+}
 
 export function compileGraph(checking: Checking): Plan {
   const { document, report } = checking;
@@ -44,15 +53,8 @@ export function compileGraph(checking: Checking): Plan {
     const values = params.compile(paramsOf(item), index);
     const node = written[index];
     if (!node) continue;
-    nodes.push({ block: compileCall(checking, node, index, values), needs: [...(edges.needs[index]?.keys() ?? [])] });
-    if ('agent' in node) peers.add(node.agent, document.locate(['nodes', index, 'agent']));
-    else
-      checking.trace?.calls.push({
-        step: node.id,
-        target: targetOf(node),
-        arguments: values,
-        at: ['nodes', index, 'params'],
-      });
+    const block = compileNode({ checking, params, peers }, node, index, values);
+    nodes.push({ block, needs: [...(edges.needs[index]?.keys() ?? [])] });
   }
   for (const read of params.reads) {
     const [source, step = ''] = [written[read.source], ids[read.target]];
@@ -116,36 +118,59 @@ function indexIds({ document, report }: Checking, ids: readonly (string | undefi
   return indexes;
 }
 
-function compileCall(checking: Checking, node: WrittenNode, index: number, values: CallBlock['arguments']): CallBlock {
+/** Compiles the call of a node, or of its `compensate`. `at` is the path of either. */
+function compileCall(
+  { checking, peers }: Compiling,
+  node: WrittenCall,
+  header: Pick<CallBlock, 'id' | 'step' | 'position'>,
+  at: DocumentPath,
+  values: CallBlock['arguments'],
+): CallBlock {
   const { document } = checking;
-  const { line, column } = document.locate(['nodes', index]);
   const call = {
     kind: 'call',
-    id: node.id,
-    step: node.id,
-    position: { line, column },
+    ...header,
     options: {
       ...compileCallOptions(node),
-      ...compileReconcile(checking, node.reconcile, ['nodes', index], 'agent' in node ? 'agent' : 'tool'),
+      ...compileReconcile(checking, node.reconcile, at, 'agent' in node ? 'agent' : 'tool'),
     },
   } as const;
   if ('agent' in node) {
+    peers.add(node.agent, document.locate([...at, 'agent']));
     const skill = node.skill !== undefined && { skill: literal(node.skill) };
     return { ...call, target: { kind: 'a2a', agent: node.agent }, arguments: mapping({ ...skill, input: values }) };
   }
+  checking.trace?.calls.push({ step: header.step, target: targetOf(node), arguments: values, at: [...at, 'params'] });
   return {
     ...call,
     target: targetOf(node),
     arguments: values,
     sites: {
-      server: document.locate(['nodes', index, 'mcp_server']),
-      tool: document.locate(['nodes', index, 'tool']),
-      arguments: document.locate(['nodes', index, 'params'], 'key'),
+      server: document.locate([...at, 'mcp_server']),
+      tool: document.locate([...at, 'tool']),
+      arguments: document.locate([...at, 'params'], 'key'),
     },
   };
 }
 
-function targetOf({ mcp_server: server, tool }: z.output<typeof nodeSchema>) {
+function compileNode(compiling: Compiling, node: WrittenNode, index: number, values: CallBlock['arguments']): CallBlock {
+  const { checking, params } = compiling;
+  const { id, compensate = null } = node;
+  const { line, column } = checking.document.locate(['nodes', index]);
+  const call = compileCall(compiling, node, { id, step: id, position: { line, column } }, ['nodes', index], values);
+  if (compensate === null) return call;
+  const at = ['nodes', index, 'compensate'];
+  const type = typeOfCompensate(compensate) ?? node.type;
+  const undo =
+    type === 'a2a_call'
+      ? readCompensate(checking, agentUndoSchema, compensate, at, 'agent' in node ? { type, agent: node.agent } : {})
+      : readCompensate(checking, undoSchema, compensate, at, 'tool' in node ? { mcp_server: node.mcp_server } : {});
+  const undoValues = params.compile(paramsOf(compensate), index, true);
+  if (!undo) return call;
+  return { ...call, compensate: compileCall(compiling, undo, undoHeader(checking, id, at), at, undoValues) };
+}
+
+function targetOf({ mcp_server: server, tool }: z.output<typeof undoSchema>) {
   return { kind: 'tool', server, tool } as const;
 }
 

@@ -9,6 +9,7 @@ import { splitPath } from '../../expressions/read-path.ts';
 import type { Expression } from '../../plan/expression.ts';
 import type { Checking } from '../../shape/check-shape.ts';
 import type { JsonObject } from '../../values/json.ts';
+import { UNDO_NAMES } from '../compensate.ts';
 import { compileEmbedded, declaredInputs, type ExpressionPlace, reportAt } from '../compile-expression.ts';
 import { compileValue } from '../compile-value.ts';
 import { BRACED_REFERENCE, interpolate } from '../interpolate.ts';
@@ -37,6 +38,10 @@ const MOST_DOTS_IN_ID = 8;
  */
 const ANY_VALUE: Expression = { kind: 'path', root: { kind: 'result' }, path: [], missing: 'error' };
 
+function ownValue(name: string, path: readonly string[]): Expression {
+  return { kind: 'path', root: { kind: 'variable', name }, path, missing: 'error' };
+}
+
 /** Compiles the `params` of a graph's nodes, and notes which nodes and environment variables they read. */
 export class ParamsCompiler {
   readonly uses: Use[] = [];
@@ -48,6 +53,7 @@ export class ParamsCompiler {
   readonly #used = new Set<number>();
   readonly #inputs: readonly string[] | undefined;
   #node = 0;
+  #isUndo = false;
   #path: DocumentPath = [];
 
   constructor(checking: Checking, indexes: ReadonlyMap<string, number>) {
@@ -56,12 +62,14 @@ export class ParamsCompiler {
     this.#inputs = declaredInputs(checking);
   }
 
-  compile(params: JsonObject, node: number): Expression {
+  /** With `isUndo` they are those of the node's `compensate`, which also sees the node's own arguments and result. */
+  compile(params: JsonObject, node: number, isUndo = false): Expression {
+    this.#isUndo = isUndo;
     this.#node = node;
     this.#used.clear();
     return compileValue(
       params,
-      ['nodes', node, 'params'],
+      ['nodes', node, ...(isUndo ? ['compensate'] : []), 'params'],
       (text, path) => {
         this.#path = path;
         return this.#text(text);
@@ -90,9 +98,14 @@ export class ParamsCompiler {
       inputs: this.#inputs,
       bind: (name, reads) => {
         if (name === 'nodes') return mapping(Object.fromEntries(reads.flatMap((read) => this.#nodeRead(place, read))));
+        if (this.#isUndo && UNDO_NAMES.includes(name)) {
+          for (const { path: fields, offset } of name === 'result' ? reads : [])
+            this.#note(this.#node, { written: [name, ...fields], fields, offset });
+          return ownValue(name, []);
+        }
         const [first] = reads;
         if (EXPRESSION_NAMES.includes(name) || !first) return undefined;
-        const problem = unknownName(first, EXPRESSION_NAMES);
+        const problem = unknownName(first, [...EXPRESSION_NAMES, ...(this.#isUndo ? UNDO_NAMES : [])]);
         const hint = this.#indexes.has(name) ? `For that node's result, write nodes.${name}.` : problem.hint;
         reportAt(place, 'error', first.offset, { ...problem, hint });
         return undefined;
@@ -125,12 +138,21 @@ export class ParamsCompiler {
     }
     if (id === undefined || source === undefined) return [];
     this.#note(source, { written: ['nodes', id, ...fields], fields, offset });
-    return [[id, { kind: 'path', root: { kind: 'node', id }, path: [], missing: 'error' }]];
+    return [[id, this.#resultOf(source, id, [])]];
+  }
+
+  #resultOf(source: number, id: string, path: readonly string[]): Expression {
+    if (this.#isOwn(source)) return ownValue('result', path);
+    return { kind: 'path', root: { kind: 'node', id }, path, missing: 'error' };
+  }
+
+  #isOwn(source: number): boolean {
+    return this.#isUndo && source === this.#node;
   }
 
   #note(source: number, read: Read): void {
     const use = { source, target: this.#node, path: this.#path, offset: read.offset };
-    if (!this.#used.has(source)) this.uses.push(use);
+    if (!this.#used.has(source) && !this.#isOwn(source)) this.uses.push(use);
     this.#used.add(source);
     if (this.#checking.trace && read.fields.length > 0) this.reads.push({ ...use, ...read });
   }
@@ -144,6 +166,11 @@ export class ParamsCompiler {
     }
     const segments = this.#indexes.has(body) ? [body] : splitPath(body);
     if (segments.includes('')) return this.#malformed(`\${${body}}`, 'has an empty name in it');
+    const [name = '', ...fields] = segments;
+    if (this.#isUndo && UNDO_NAMES.includes(name)) {
+      if (name === 'result') this.#note(this.#node, { written: segments, fields });
+      return ownValue(name, fields);
+    }
     // An id may hold dots, and the longest one that fits is meant.
     for (let length = Math.min(segments.length, MOST_DOTS_IN_ID + 1); length > 0; length--) {
       const id = segments.slice(0, length).join('.');
@@ -152,7 +179,7 @@ export class ParamsCompiler {
       const source = this.#indexes.get(id);
       if (source === undefined) continue;
       this.#note(source, { written: segments, fields: path });
-      return { kind: 'path', root: { kind: 'node', id }, path, missing: 'error' };
+      return this.#resultOf(source, id, path);
     }
     const [id = ''] = segments;
     const message = `The reference ${quote(`\${${body}}`)} names an unknown node, ${quote(id)}.`;

@@ -2,11 +2,12 @@ import { z } from 'zod';
 import { anyMapping, toJsonSchema, word } from '../../shape/fields.ts';
 import type { JsonObject } from '../../values/json.ts';
 import { callOptionsSchema } from '../call-options.ts';
+import { compensateField } from '../compensate.ts';
 import { stepIdSchema } from '../identifiers.ts';
 import { reconcileField } from '../reconcile.ts';
 import { workflowFields } from '../workflow-fields.ts';
 
-export const nodeSchema = z.strictObject({
+const plainNodeSchema = z.strictObject({
   id: stepIdSchema.describe('Names the node in edges, references and results.'),
   type: z.enum(['mcp_call']).optional(),
   mcp_server: word.describe('A configured or built-in MCP server.'),
@@ -19,11 +20,21 @@ export const nodeSchema = z.strictObject({
   reconcile: reconcileField,
 });
 
-export const agentNodeSchema = nodeSchema.omit({ mcp_server: true, tool: true }).extend({
+const plainAgentNodeSchema = plainNodeSchema.omit({ mcp_server: true, tool: true }).extend({
   type: z.enum(['a2a_call']),
   agent: word.describe('One of a2a_agents in belay.yaml.'),
   skill: word.optional(),
 });
+
+export const undoSchema = plainNodeSchema.omit({ id: true, position: true });
+export const agentUndoSchema = plainAgentNodeSchema.omit({ id: true, position: true });
+
+const compensate = compensateField(
+  z.union([undoSchema.partial({ mcp_server: true }), agentUndoSchema.partial({ type: true, agent: true })]),
+);
+
+export const nodeSchema = plainNodeSchema.extend({ compensate });
+export const agentNodeSchema = plainAgentNodeSchema.extend({ compensate });
 
 export const edgeSchema = z.strictObject({
   source: word.describe('The node that runs first.'),

@@ -83,6 +83,7 @@ export class StepContext {
   finish({ block, next = [{ to: this.onward() }], onError = [] }: Lowered): FlowNode {
     const { output, outputSchema } = this.header;
     const source = this.#traceCall(block);
+    if (block.kind === 'call' && block.compensate) this.#traceCall(block.compensate, ['compensate']);
     if (output !== undefined) this.variables.set(output, ['output'], { schema: outputSchema, source });
     if (this.#place.step.nested.length === 0) this.entry.successors.push(this.done);
     const handlers = [...onError, ...this.onError];
@@ -149,8 +150,13 @@ export class StepContext {
     return this.#place.survey.faultOf(key, [...this.#place.step.path, ...at], attempt);
   }
 
-  reconcile(written: Json | undefined, subject: 'tool' | 'agent'): ReturnType<typeof compileReconcile> {
-    return compileReconcile(this.checking, written, this.#place.step.path, subject);
+  reconcile(written: Json | undefined, subject: 'tool' | 'agent', at: DocumentPath = []): ReturnType<typeof compileReconcile> {
+    return compileReconcile(this.checking, written, this.pathOf(at), subject);
+  }
+
+  /** The path from the top of the document. */
+  pathOf(at: DocumentPath): DocumentPath {
+    return [...this.#place.step.path, ...at];
   }
 
   check<T>(schema: z.ZodType<T>, value: Json, at: DocumentPath): T | undefined {
@@ -175,10 +181,10 @@ export class StepContext {
     this.checking.report.add(severity, this.locate(at, 'key'), { code: 'no_effect', message, hint });
   }
 
-  #traceCall(block: Block): ToolTarget | undefined {
+  #traceCall(block: Block, inside: DocumentPath = []): ToolTarget | undefined {
     if (block.kind !== 'call' || (block.target.kind !== 'tool' && block.target.kind !== 'service')) return undefined;
     const { step, target } = block;
-    const at = [...this.#place.step.path, target.kind === 'tool' ? 'arguments' : 'input'];
+    const at = [...this.#place.step.path, ...inside, target.kind === 'tool' ? 'arguments' : 'input'];
     this.checking.trace?.calls.push({ step, target, arguments: block.arguments, at });
     return target;
   }

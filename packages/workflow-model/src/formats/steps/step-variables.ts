@@ -6,6 +6,7 @@ import type { ExpressionRead } from '../../expressions/cel/parse.ts';
 import { splitPath } from '../../expressions/read-path.ts';
 import type { Expression, ReferenceRoot } from '../../plan/expression.ts';
 import type { Json } from '../../values/json.ts';
+import { UNDO_NAMES } from '../compensate.ts';
 import {
   compileEmbedded,
   compileTest,
@@ -15,10 +16,11 @@ import {
   readRun,
 } from '../compile-expression.ts';
 import { compileValue } from '../compile-value.ts';
+import type { ToolTarget } from '../trace.ts';
 import type { FlowBuilder } from './flow-builder.ts';
 import type { OutlinedStep } from './outline.ts';
 import { canBeReferenced, compileText, findForeignReference, HIDDEN } from './references.ts';
-import type { Point, Survey, Write } from './survey.ts';
+import type { Point, Read, Survey, Write } from './survey.ts';
 
 export const BREAK_LOOP = 'break_loop';
 
@@ -29,6 +31,8 @@ export class StepVariables {
   readonly #step: OutlinedStep;
   readonly #done: Point;
   readonly #own = new Set<string>();
+  /** While a `compensate` is compiled: the tool whose result it sees. */
+  #undone: ToolTarget | undefined;
 
   constructor(survey: Survey, flow: FlowBuilder, step: OutlinedStep, done: Point) {
     this.#survey = survey;
@@ -118,6 +122,18 @@ export class StepVariables {
     this.#own.add(name);
   }
 
+  /** What is compiled from now on is the step's `compensate`, which sees the call's arguments and its result. */
+  enterCompensate(output: string | undefined, tool: ToolTarget | undefined): void {
+    for (const name of [...UNDO_NAMES, ...(output === undefined ? [] : [output])]) this.declare(name);
+    this.#undone = tool;
+  }
+
+  #traceResult({ step, name, fields, path: at, offset }: Read): void {
+    if (name !== 'result' || !this.#undone || fields.length === 0) return;
+    const read = { step, at, offset, written: [name, ...fields], path: fields };
+    this.#survey.checking.trace?.reads.push({ ...read, sources: [this.#undone], isCertain: true });
+  }
+
   checkName(name: string, at: DocumentPath): void {
     const path = [...this.#step.path, ...at];
     if (name === 'input' || name === 'now') {
@@ -135,6 +151,7 @@ export class StepVariables {
   #read([name = '', ...fields]: readonly string[], path: DocumentPath, mayBeUnset: boolean): Expression {
     if (name === 'now') return fields.length === 0 ? { kind: 'now' } : joined({ kind: 'now' }, `.${fields.join('.')}`);
     const read = { step: this.#step.id, name, fields, point: this.#survey.entryOf(this.#step), path, mayBeUnset };
+    this.#traceResult(read);
     const list = this.#itemNamed(name)?.list;
     if (list && fields.length > 0) this.#survey.itemReads.push({ read, list });
     if (!this.#own.has(name) && !this.#flow.isLocal(name)) this.#survey.reads.push(read);
@@ -164,6 +181,7 @@ export class StepVariables {
       const [step, point, list] = [this.#step.id, this.#survey.entryOf(this.#step), this.#itemNamed(name)?.list];
       for (const { path: fields, offset } of reads) {
         const read = { step, name, fields, point, path, offset, mayBeUnset };
+        this.#traceResult(read);
         if (list && fields.length > 0) this.#survey.itemReads.push({ read, list });
         if (!this.#own.has(name) && !this.#flow.isLocal(name)) this.#survey.reads.push(read);
       }

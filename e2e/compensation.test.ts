@@ -1,0 +1,142 @@
+import { text } from 'node:stream/consumers';
+import { Project, serveOnLoopback } from '@belay/testkit';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { accessibilityFaults, browserForFile } from './browser.ts';
+import { eventually, stackForFile, steps } from './stack.ts';
+
+const requests = [];
+/** The calls that the shop refuses, as "method item". */
+const refused = new Set();
+const shop = await serveOnLoopback(async (request, response) => {
+  const { item } = JSON.parse(await text(request));
+  const call = `${request.url.split('/').at(-1)} ${item}`;
+  if (refused.has(call)) return response.writeHead(400).end('{}');
+  requests.push({ call, key: request.headers['idempotency-key'] });
+  return response.end(JSON.stringify({ id: item }));
+});
+afterAll(() => shop.close());
+
+const methods = Object.fromEntries(['hold', 'free', 'book'].map((name) => [name, { request: `POST /${name}` }]));
+const url = `http://127.0.0.1:${shop.port}`;
+const services = { Shop: { url, methods }, Pooled: { url: `${url}/pooled`, methods, max_concurrent: 1 } };
+const { api, withKey } = await stackForFile({ settings: { services } });
+const open = await browserForFile(api.url);
+
+const free = { method: 'free', input: { item: '${{ result.id }}' } };
+const hold = (id, item, service = 'Shop') => ({ id, type: 'call', service, method: 'hold', input: { item }, compensate: free });
+const book = (item) => ({ id: 'book', type: 'call', service: 'Shop', method: 'book', input: { item } });
+const child = (id, more = {}) => ({ id, type: 'workflow', workflow_id: id, ...more });
+const FAIL = { id: 'stop', type: 'fail', code: 'no', message: 'No.' };
+const HALT = { id: 'halt', type: 'halt', message: 'Go on?' };
+const register = (workflow) => api.ok('PUT', `/workflows/${workflow.id}`, workflow);
+const callsOf = (prefix) => requests.map(({ call }) => call).filter((call) => call.includes(` ${prefix}`));
+const ended = (id) =>
+  eventually(async () => {
+    const run = await api.settled(id);
+    expect(run.ended_at).not.toBeNull();
+    return run;
+  });
+const retried = async (id) => ended((await api.ok('POST', `/runs/${id}/retry`)).id);
+const escalationOf = (id) =>
+  eventually(async () => {
+    const [run, items] = [await api.settled(id), await api.items(id)];
+    expect([run.status, items]).toMatchObject(['waiting', [{ kind: 'escalation' }]]);
+    return items[0];
+  });
+
+test('a failed run is undone, becomes a test, and is retried under new keys', async () => {
+  refused.add('book a');
+  const run = await api.run(steps('a', hold('one', 'a1'), hold('two', 'a2'), book('a')));
+  expect(run).toMatchObject({ status: 'failed', error: { step: 'book' }, compensation: { status: 'completed' } });
+  expect(run.steps).toMatchObject([{ undone: true }, { undone: true }, {}, { id: 'two:undo' }, { id: 'one:undo' }]);
+  expect(await api.ok('GET', `/runs/${run.id}/test`)).toMatchObject({
+    problems: [],
+    cases: [{ expect: { compensations: ['two', 'one'] } }],
+  });
+  refused.delete('book a');
+  expect(await retried(run.id)).toMatchObject({ status: 'completed', compensation: null });
+  expect(callsOf('a')).toEqual(['hold a1', 'hold a2', 'free a2', 'free a1', 'hold a1', 'hold a2', 'book a']);
+  expect(new Set(requests.map(({ key }) => key)).size).toBe(requests.length);
+});
+
+test('completed children are undone in their place at any depth, and a retry makes their calls again', async () => {
+  await register({ ...steps('inner', hold('one', 'b3')), idempotency_key: '${{ "b" }}', concurrency: { limit: 1 } });
+  await register(steps('outer', hold('one', 'b2'), child('inner')));
+  refused.add('book b');
+  const run = await api.run(steps('b', hold('one', 'b1'), child('outer'), hold('two', 'b4'), book('b')));
+  expect([run.status, run.compensation]).toEqual(['failed', { status: 'completed' }]);
+  expect(callsOf('b').slice(4)).toEqual(['free b4', 'free b3', 'free b2', 'free b1']);
+  expect(await api.ok('POST', '/runs', { workflow_id: 'inner' })).toMatchObject({ duplicate: true, status: 'cancelled' });
+  expect(await api.ok('GET', `/runs/${run.id}/test`)).toMatchObject({ problems: [] });
+  refused.delete('book b');
+  expect((await retried(run.id)).status).toBe('completed');
+  expect(callsOf('b').slice(8)).toEqual(['hold b1', 'hold b2', 'hold b3', 'hold b4', 'book b']);
+});
+
+test("a workflow step's own compensation takes the place of its child's, and the key no longer gives that child", async () => {
+  await register({ ...steps('keyed', hold('one', 'c1')), idempotency_key: '${{ "c" }}' });
+  const compensate = { type: 'call', service: 'Shop', method: 'free', input: { item: 'c-all' } };
+  const run = await api.run(steps('c', child('keyed', { compensate }), FAIL));
+  expect([run.compensation, callsOf('c')]).toEqual([{ status: 'completed' }, ['hold c1', 'free c-all']]);
+  await retried(run.id);
+  expect(callsOf('c').slice(2)).toEqual(['hold c1', 'free c-all']);
+});
+
+test('a parent does not undo a run that it only joined', async () => {
+  await register({ ...steps('shared', hold('one', 'd1')), idempotency_key: '${{ "d" }}' });
+  await api.ok('POST', '/runs?wait=50', { workflow_id: 'shared' });
+  const run = await api.run(steps('d', child('shared'), FAIL));
+  expect([run.status, run.compensation, callsOf('d')]).toEqual(['failed', null, ['hold d1']]);
+});
+
+test('a cancelled parent waits for the person whom its child needs, and pooled undos are made', async () => {
+  await register(steps('waits', hold('one', 'e2', 'Pooled'), HALT));
+  refused.add('free e2');
+  const { id } = await api.run(steps('e', hold('one', 'e1', 'Pooled'), child('waits')));
+  await api.ok('POST', `/runs/${id}/cancel`);
+  await escalationOf(id);
+  await api.ok('POST', `/runs/${id}/cancel`);
+  const item = await escalationOf(id);
+  refused.delete('free e2');
+  expect((await api.answer(item, { resolution: 'retry' })).status).toBe(200);
+  expect(await ended(id)).toMatchObject({ status: 'cancelled', compensation: { status: 'completed' } });
+  expect(callsOf('e')).toEqual(['hold e1', 'hold e2', 'free e2', 'free e1']);
+});
+
+test('a cancel without compensation needs the approve scope, and reaches children', async () => {
+  await register(steps('skips', hold('one', 'f2'), HALT));
+  const { id } = await api.run(steps('f', hold('one', 'f1'), child('skips')));
+  const cancel = (caller) => caller.send('POST', `/runs/${id}/cancel`, { compensate: false });
+  expect((await cancel(await withKey(['run', 'read']))).status).toBe(403);
+  expect((await cancel(api)).status).toBe(202);
+  expect(await ended(id)).toMatchObject({ status: 'cancelled', compensation: null });
+  expect(callsOf('f')).toEqual(['hold f1', 'hold f2']);
+});
+
+test('the console shows what was undone, and takes the answer to a failed undo', async () => {
+  refused.add('free g1');
+  const { id } = await api.run(steps('g', hold('one', 'g1'), hold('two', 'g2'), FAIL));
+  const page = await open(`/runs/${id}`);
+  await page.getByRole('img', { name: 'Undone' }).waitFor();
+  await page.getByRole('radio', { name: /Leave it as it is/ }).check();
+  expect(await accessibilityFaults(page)).toEqual([]);
+  await page.screenshot({ path: '/tmp/u/s1.png' });
+  await page.getByRole('button', { name: 'Confirm' }).click();
+  await page.getByText('Not fully undone', { exact: true }).waitFor();
+  expect((await ended(id)).compensation).toEqual({ status: 'failed' });
+});
+
+test('belay run shows the undoing of a graph', async () => {
+  const own = await Project.create({ services });
+  onTestFinished(() => own.dispose());
+  refused.add('book h');
+  const compensate = { tool: 'free', params: { item: '${result.id}' } };
+  const nodes = [
+    { id: 'one', mcp_server: 'Shop', tool: 'hold', params: { item: 'h1' }, compensate },
+    { id: 'book', mcp_server: 'Shop', tool: 'book', params: { item: 'h' } },
+  ];
+  await own.write('h.yaml', { name: 'h', nodes, edges: [{ source: 'one', target: 'book' }] });
+  const { code, stderr } = await own.run(['run', 'h.yaml']);
+  expect([code, callsOf('h')]).toEqual([1, ['hold h1', 'free h1']]);
+  expect(stderr).toMatch(/one is undone[^]*Its compensations were made/);
+});

@@ -27,7 +27,7 @@ const hold = (id, item, service = 'Shop') => ({ id, type: 'call', service, metho
 const book = (item) => ({ id: 'book', type: 'call', service: 'Shop', method: 'book', input: { item } });
 const child = (id, more = {}) => ({ id, type: 'workflow', workflow_id: id, ...more });
 const FAIL = { id: 'stop', type: 'fail', code: 'no', message: 'No.' };
-const HALT = { id: 'halt', type: 'halt', message: 'Go on?' };
+const HALT = { id: 'halt', type: 'halt' };
 const register = (workflow) => api.ok('PUT', `/workflows/${workflow.id}`, workflow);
 const callsOf = (prefix) => requests.map(({ call }) => call).filter((call) => call.includes(` ${prefix}`));
 const ended = (id) =>

@@ -28,6 +28,7 @@ export const NODE_SIZE = { width: 216, height: 54 };
 const SMALLEST_READABLE = 0.3;
 const FILLS = {
   idle: 'bg-border',
+  undone: 'bg-border',
   pending: 'bg-input',
   waiting: 'bg-warning',
   running: 'bg-info',

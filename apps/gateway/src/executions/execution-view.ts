@@ -138,8 +138,9 @@ function describe(update: Exclude<RunUpdate, TokenUpdate>): {
       };
     case 'step_edited':
       return { message: 'The approver changed the arguments.' };
-    case 'step_probed':
     case 'step_undone':
+      return { message: 'Undone.' };
+    case 'step_probed':
     case 'step_warned':
       return { level: 'warning', message: update.message };
     case 'step_retrying':

@@ -67,7 +67,7 @@ test('a refused undo needs its approval again when it is retried', () => {
 });
 
 test('a call whose result does not fit its schema is undone', () => {
-  const world = ran(` [${undoable('a', 'output: {key: x, schema: {type: array}}')}]`, { id: 1 }, null);
+  const world = ran(` [${undoable('a', 'output: {key: x, schema: {type: array}}')}]`, { id: 1 }, 0);
   expect([sent(world), world.error.code]).toEqual([['a', 'a/undo'], 'invalid_output']);
 });
 
@@ -101,7 +101,7 @@ test('a step that failed with an unknown outcome is settled first, and its late 
 });
 
 test('a repeatable call that timed out is repeated under its key, to learn what to undo', () => {
-  const world = ran(` [${undoable('a', 'repeatable: true')}]`, TIMED_OUT, { id: 1 }, null);
+  const world = ran(` [${undoable('a', 'repeatable: true')}]`, TIMED_OUT, { id: 1 }, 0);
   expect(world.sent.slice(1)).toMatchObject([{ origin: { path: 'a' } }, { path: 'a/undo', arguments: { id: 1 } }]);
   expect(ending(world)).toEqual(['failed', 'completed']);
 });
@@ -153,7 +153,7 @@ test('a retry asks before it makes a call whose undo has an unknown outcome, eve
 });
 
 test('a retry asks again what was answered after an undone call', () => {
-  const steps = ` [${undoable('a', 'next: ok')}, {id: ok, type: halt, message: Packed, next: c}, ${call('c')}]`;
+  const steps = ` [${undoable('a', 'next: ok')}, {id: ok, type: halt, next: c}, ${call('c')}]`;
   const first = ran(steps, { id: 1 });
   first.answer(first.openItems[0].path, {});
   first.endCall('c', ERROR);

@@ -77,6 +77,7 @@ export function watchLease(instruments: Instruments, run: ClaimedRun, workflowId
         if (record.type !== 'run_status') step(record);
         else {
           status = record.status;
+          if (record.compensation) metrics?.compensations.inc({ status: record.compensation });
           if (status === 'failed') logger.warn(ids, 'A run failed');
           else if (isVerbose && hasEnded(status)) logger.debug({ ...ids, status }, 'A run ended');
         }

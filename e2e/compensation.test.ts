@@ -23,7 +23,14 @@ const { api, withKey } = await stackForFile({ settings: { services } });
 const open = await browserForFile(api.url);
 
 const free = { method: 'free', input: { item: '${{ result.id }}' } };
-const hold = (id, item, service = 'Shop') => ({ id, type: 'call', service, method: 'hold', input: { item }, compensate: free });
+const hold = (id, item, service = 'Shop') => ({
+  id,
+  type: 'call',
+  service,
+  method: 'hold',
+  input: { item },
+  compensate: free,
+});
 const book = (item) => ({ id: 'book', type: 'call', service: 'Shop', method: 'book', input: { item } });
 const child = (id, more = {}) => ({ id, type: 'workflow', workflow_id: id, ...more });
 const FAIL = { id: 'stop', type: 'fail', code: 'no', message: 'No.' };
@@ -66,7 +73,10 @@ test('completed children are undone in their place at any depth, and a retry mak
   const run = await api.run(steps('b', hold('one', 'b1'), child('outer'), hold('two', 'b4'), book('b')));
   expect([run.status, run.compensation]).toEqual(['failed', { status: 'completed' }]);
   expect(callsOf('b').slice(4)).toEqual(['free b4', 'free b3', 'free b2', 'free b1']);
-  expect(await api.ok('POST', '/runs', { workflow_id: 'inner' })).toMatchObject({ duplicate: true, status: 'cancelled' });
+  expect(await api.ok('POST', '/runs', { workflow_id: 'inner' })).toMatchObject({
+    duplicate: true,
+    status: 'cancelled',
+  });
   expect(await api.ok('GET', `/runs/${run.id}/test`)).toMatchObject({ problems: [] });
   refused.delete('book b');
   expect((await retried(run.id)).status).toBe('completed');
@@ -80,6 +90,52 @@ test("a workflow step's own compensation takes the place of its child's, and the
   expect([run.compensation, callsOf('c')]).toEqual([{ status: 'completed' }, ['hold c1', 'free c-all']]);
   await retried(run.id);
   expect(callsOf('c').slice(2)).toEqual(['hold c1', 'free c-all']);
+});
+
+test('a child that fails undoes itself before its step is tried again', async () => {
+  await register(steps('fails', hold('one', 'i1'), FAIL));
+  const run = await api.run(steps('i', child('fails', { retries: 1, retry_delay: 0 })));
+  expect([run.compensation, callsOf('i')]).toEqual([
+    { status: 'completed' },
+    ['hold i1', 'free i1', 'hold i1', 'free i1'],
+  ]);
+});
+
+test('a retry undoes a child that it only reused', async () => {
+  await register(steps('kept', hold('one', 'j1')));
+  const { id } = await api.run(steps('j', child('kept'), HALT));
+  await api.ok('POST', `/runs/${id}/cancel`, { compensate: false });
+  await ended(id);
+  const again = await api.settled((await api.ok('POST', `/runs/${id}/retry`)).id);
+  await api.ok('POST', `/runs/${again.id}/cancel`);
+  expect([(await ended(again.id)).compensation, callsOf('j')]).toEqual([
+    { status: 'completed' },
+    ['hold j1', 'free j1'],
+  ]);
+});
+
+test('a retry does not take the event that was about an undone call', async () => {
+  const paid = { id: 'paid', type: 'event', name: 'held', key: '$held.id' };
+  const { id } = await api.run(steps('k', { ...hold('one', 'k1'), output: 'held' }, paid, FAIL));
+  const send = (data) => api.ok('POST', '/events', { name: 'held', key: 'k1', data });
+  await send('old');
+  await ended(id);
+  const again = await api.settled((await api.ok('POST', `/runs/${id}/retry`)).id);
+  expect(again.status).toBe('waiting');
+  await send('new');
+  expect((await ended(again.id)).steps[1].output).toBe('new');
+});
+
+test('a run that times out is undone, and holds its place in the queue until it is', async () => {
+  await register({ ...steps('slow', hold('one', '$input.item'), HALT), timeout: 1, concurrency: { limit: 1 } });
+  const launch = (item) => api.ok('POST', '/runs', { workflow_id: 'slow', input: { item } });
+  refused.add('free l1');
+  const [first, second] = [await launch('l1'), await launch('l2')];
+  const item = await escalationOf(first.id);
+  expect((await api.ok('GET', `/runs/${second.id}`)).status).toBe('queued');
+  await api.answer(item, { resolution: 'result' });
+  expect(await ended(first.id)).toMatchObject({ error: { code: 'timed_out' }, compensation: { status: 'completed' } });
+  await ended(second.id);
 });
 
 test('a parent does not undo a run that it only joined', async () => {
@@ -120,7 +176,6 @@ test('the console shows what was undone, and takes the answer to a failed undo',
   await page.getByRole('img', { name: 'Undone' }).waitFor();
   await page.getByRole('radio', { name: /Leave it as it is/ }).check();
   expect(await accessibilityFaults(page)).toEqual([]);
-  await page.screenshot({ path: '/tmp/u/s1.png' });
   await page.getByRole('button', { name: 'Confirm' }).click();
   await page.getByText('Not fully undone', { exact: true }).waitFor();
   expect((await ended(id)).compensation).toEqual({ status: 'failed' });

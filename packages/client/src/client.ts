@@ -118,7 +118,10 @@ export function createClient(options: ClientOptions) {
       follow: (id: string, following?: FollowOptions): AsyncGenerator<RunUpdate> => followRun(http, id, following),
       /** With `compensate: false`, nothing more is undone. */
       cancel: async (id: string, { compensate, ...call }: RequestOptions & { readonly compensate?: boolean } = {}) =>
-        http.json<Run | RunReceipt>('POST', `/runs/${segment(id)}/cancel`, { ...call, ...(compensate === false && { body: { compensate } }) }),
+        http.json<Run | RunReceipt>('POST', `/runs/${segment(id)}/cancel`, {
+          ...call,
+          ...(compensate === false && { body: { compensate } }),
+        }),
       retry: async (id: string, choice: RetryChoice = {}, { trusted, ...call }: TrustOptions = {}) =>
         http.json<Run | RunReceipt>('POST', `/runs/${segment(id)}/retry`, {
           ...call,

@@ -9,7 +9,15 @@ import { takePermit } from './permits.ts';
 import type { RunRecord } from './records.ts';
 import { loadEarlierSteps } from './retry/apply-reuse.ts';
 import { type Frame, framesInOrder, hasEnded, type RunState, type RunStatus } from './state.ts';
-import { compensationOf, handleLateOutcome, hasDutiesLeft, skipUndoing, startNextDuty, stopSettling, takeOver } from './undo/undoing.ts';
+import {
+  compensationOf,
+  handleLateOutcome,
+  hasDutiesLeft,
+  skipUndoing,
+  startNextDuty,
+  stopSettling,
+  takeOver,
+} from './undo/undoing.ts';
 
 /**
  * The most frames that one event may move on. After that the engine issues `continue`, so that an endless loop of

@@ -27,7 +27,14 @@ export { childPath } from './paths.ts';
 export { PROBE_SUFFIX, SETTLE_SUFFIX } from './plan-index.ts';
 export * from './records.ts';
 export { collectForReuse, type RetryChoice } from './retry/collect-for-reuse.ts';
-export { digestOf, type EarlierStep, type Origin, readEarlierSteps, readHandover, writeEarlierSteps } from './retry/earlier-step.ts';
+export {
+  digestOf,
+  type EarlierStep,
+  type Origin,
+  readEarlierSteps,
+  readHandover,
+  writeEarlierSteps,
+} from './retry/earlier-step.ts';
 export { ReplayedRun } from './retry/replayed-run.ts';
 export { readSnapshot, writeSnapshot } from './snapshot.ts';
 export {

@@ -58,8 +58,7 @@ export {
 } from './ports/connector.ts';
 export { type EventHead, EventStore, type OpenWait } from './ports/event-store.ts';
 export { IdempotencyStore, type RequestKey, type Reservation } from './ports/idempotency-store.ts';
-export type { Follower, RunProgress,
-  RunWaits, Wait } from './ports/journal-store.ts';
+export type { Follower, RunProgress, RunWaits, Wait } from './ports/journal-store.ts';
 export {
   type ClaimedRun,
   type Commit,
@@ -171,7 +170,8 @@ export {
   runSummarySchema,
   type Step,
   stepSchema,
-  viewCompensation, viewRun,
+  viewCompensation,
+  viewRun,
   whyStranded,
 } from './runs/run-view.ts';
 export { POLL_MS, RunWatcher } from './runs/run-watcher.ts';

@@ -29,6 +29,7 @@ export { type EnvSlot, fillEnvSlots, findEnvSlots } from './expressions/env-slot
 export { asText, evaluate, type Scope } from './expressions/evaluate.ts';
 export { readPath } from './expressions/read-path.ts';
 export { callOptionsSchema } from './formats/call-options.ts';
+export { UNDO_SUFFIX } from './formats/compensate.ts';
 export { type Compilation, type CompileOptions, compileWorkflow } from './formats/compile-workflow.ts';
 export { type NameInScope, namesInScope, renameInExpressions } from './formats/edit-expressions.ts';
 export { isTestFileName, isWorkflowFileName } from './formats/file-names.ts';
@@ -112,4 +113,3 @@ export {
 export { parseMoment } from './values/times.ts';
 export { DEEPEST_VALUE, weigh } from './values/weigh.ts';
 export { withinWork } from './values/work.ts';
-export { UNDO_SUFFIX } from './formats/compensate.ts';

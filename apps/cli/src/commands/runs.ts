@@ -26,7 +26,9 @@ export function addRuns(program: Command): void {
     'Follow a run to its end. Ctrl-C stops watching, not the run.',
     'belay runs watch RUN_ID',
   ).action(watch);
-  defineQuery(runs, 'cancel <id>', 'Cancel a run, and undo what it has done.', 'belay runs cancel RUN_ID').option('--no-compensate', 'undo nothing more').action(cancel);
+  defineQuery(runs, 'cancel <id>', 'Cancel a run, and undo what it has done.', 'belay runs cancel RUN_ID')
+    .option('--no-compensate', 'undo nothing more')
+    .action(cancel);
   addRetry(runs);
 }
 
@@ -84,7 +86,8 @@ function describe(run: Run): void {
   print(`Input: ${JSON.stringify(run.input)}\n`);
   printList(run.steps, false, 'No step has started.', {
     STEP: (step) => (step.target?.dangerous ? `${step.path} (dangerous)` : step.path),
-    STATUS: (step) => [step.status, step.reconciled && '(reconciled)', step.undone && '(undone)'].filter(Boolean).join(' '),
+    STATUS: (step) =>
+      [step.status, step.reconciled && '(reconciled)', step.undone && '(undone)'].filter(Boolean).join(' '),
     ATTEMPTS: (step) => step.attempts,
     RESULT: (step) =>
       step.error?.message ?? step.warning ?? (step.status === 'completed' ? JSON.stringify(step.output) : null),
@@ -103,7 +106,11 @@ async function watch(id: string, { json }: JsonOption, command: Command): Promis
   process.exitCode = await watchRun(connection.client, run.id, { json, signal });
 }
 
-async function cancel(id: string, { json, compensate }: JsonOption & { compensate: boolean }, command: Command): Promise<void> {
+async function cancel(
+  id: string,
+  { json, compensate }: JsonOption & { compensate: boolean },
+  command: Command,
+): Promise<void> {
   await using connection = await connect(command);
   const { runs } = connection.client;
   const accepted = await runs.cancel(id, { compensate });
@@ -111,7 +118,8 @@ async function cancel(id: string, { json, compensate }: JsonOption & { compensat
   // The cancellation stands even if this key may not read the run, or nobody waits for its end.
   const run = await runs.get(id, { wait: 30, signal: stopSignal() }).catch(() => accepted);
   if (json) printJson(run);
-  else if (run.status === 'waiting') print(`Undoing the run ${run.id} needs an answer. See: belay runs watch ${run.id}`);
+  else if (run.status === 'waiting')
+    print(`Undoing the run ${run.id} needs an answer. See: belay runs watch ${run.id}`);
   else if (!hasEnded(run.status)) print(`Run ${run.id} is being cancelled.`);
   else print(`Run ${run.id} is ${run.status}.${'compensation' in run ? describeUndoing(run) : ''}`);
 }

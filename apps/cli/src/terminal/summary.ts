@@ -52,7 +52,9 @@ function answersTo({ id, kind }: WorkItem): string[] {
 /** A sentence to follow another, or nothing. */
 export function describeUndoing({ id, compensation }: Run): string {
   if (!compensation) return '';
-  return compensation.status === 'completed' ? ' Its compensations were made.' : ` Not all of it was undone. See: belay runs show ${id}`;
+  return compensation.status === 'completed'
+    ? ' Its compensations were made.'
+    : ` Not all of it was undone. See: belay runs show ${id}`;
 }
 
 export function describeQueue({ key, limit, held_by: holders = [] }: NonNullable<Run['queued_for']>): string {

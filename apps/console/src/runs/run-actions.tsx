@@ -21,12 +21,21 @@ export function CancelDialog({ run, onClose }: ActionProps) {
       title="Cancel this run?"
       description="No further step starts, and calls under way are told to stop. Steps that have a compensation are then undone, and the rest stay as they are."
       confirm="Cancel the run"
-      action={() => client.runs.cancel(run.id, { compensate: !skipsUndo }).then(() => queries.invalidateQueries({ queryKey: ['run', run.id] }))}
+      action={() =>
+        client.runs
+          .cancel(run.id, { compensate: !skipsUndo })
+          .then(() => queries.invalidateQueries({ queryKey: ['run', run.id] }))
+      }
       onClose={onClose}
     >
       {can('approve') && (
         <label className="flex items-center gap-2">
-          <input type="checkbox" className="size-4" checked={skipsUndo} onChange={(event) => setSkipsUndo(event.target.checked)} />
+          <input
+            type="checkbox"
+            className="size-4"
+            checked={skipsUndo}
+            onChange={(event) => setSkipsUndo(event.target.checked)}
+          />
           Undo nothing more
         </label>
       )}

@@ -169,7 +169,10 @@ export default function RunList() {
 
 function Row({ run, name }: { readonly run: RunSummary; readonly name: string | undefined }) {
   const queued = run.queued_for && describeQueue(run.queued_for);
-  const note = run.error?.message ?? queued ?? (run.undo_of ? 'Undoes a child run' : run.retry_of ? 'A retry' : run.parent_id ? 'A child run' : run.job);
+  const note =
+    run.error?.message ??
+    queued ??
+    (run.undo_of ? 'Undoes a child run' : run.retry_of ? 'A retry' : run.parent_id ? 'A child run' : run.job);
   return (
     <tr className="h-13">
       <td className="w-2/5 max-w-0 min-w-28 sm:min-w-44 py-1!">

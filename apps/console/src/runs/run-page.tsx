@@ -103,7 +103,10 @@ function RunView({ run }: { readonly run: Run }) {
         </div>
         <Tabs label="View" tabs={VIEWS} value={view} onChange={(id) => select({ view: id })} />
         {!hasEnded && can('run') && (
-          <Button disabled={run.status === 'cancelling' && !can('approve')} onClick={() => setAsking({ about: 'cancel' })}>
+          <Button
+            disabled={run.status === 'cancelling' && !can('approve')}
+            onClick={() => setAsking({ about: 'cancel' })}
+          >
             <Ban /> Cancel
           </Button>
         )}

@@ -27,7 +27,10 @@ interface StepPanelProps {
 }
 
 export function StepPanel({ name, visits, path, onSelect, onRetry, onClose }: StepPanelProps) {
-  const step = visits.find((visit) => visit.path === path) ?? visits.findLast(({ isPart, id }) => !isPart && id === name) ?? visits.findLast(({ isPart }) => !isPart);
+  const step =
+    visits.find((visit) => visit.path === path) ??
+    visits.findLast(({ isPart, id }) => !isPart && id === name) ??
+    visits.findLast(({ isPart }) => !isPart);
   const choices = [...new Set([...(step && visits.length > MOST_VISITS ? [step] : []), ...visits.slice(-MOST_VISITS)])];
   const panel = useRef<HTMLElement>(null);
   useEffect(() => {

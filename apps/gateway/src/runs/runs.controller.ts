@@ -167,7 +167,12 @@ export class RunsController {
     reply: z.union([runSchema, runReceiptSchema]),
     mutates: true,
   })
-  cancel(@Caller() caller: Principal, @Param('id') id: string, @Body({ schema: cancelBody }) { compensate }: z.infer<typeof cancelBody>, @IdempotencyKey() idempotencyKey: string | undefined) {
+  cancel(
+    @Caller() caller: Principal,
+    @Param('id') id: string,
+    @Body({ schema: cancelBody }) { compensate }: z.infer<typeof cancelBody>,
+    @IdempotencyKey() idempotencyKey: string | undefined,
+  ) {
     return this.runs.cancel(caller, id, idempotencyKey, compensate);
   }
 

@@ -17,8 +17,8 @@ import {
   type RunKey,
   RunStore,
   type RunSummary,
-  type StoredRun,
   Signals,
+  type StoredRun,
   type Unprepared,
   viewRun,
   type WorkflowHead,
@@ -66,7 +66,12 @@ export class ChildRuns {
     signal: AbortSignal,
   ): Promise<PreparedCall | Unprepared> {
     if (!parent) throw new Error('Only the worker that drives a run can start its children.');
-    if (undo) return { kind: 'prepared', policy: { repeatable: true }, send: (request) => this.#startUndo(parent, undo, request) };
+    if (undo)
+      return {
+        kind: 'prepared',
+        policy: { repeatable: true },
+        send: (request) => this.#startUndo(parent, undo, request),
+      };
     const deepest = this.settings.limits.childDepth;
     if (parent.ancestors.length >= deepest) {
       const message = `Child runs nest more than ${deepest} deep (limits.child_depth). Look for a workflow that keeps calling itself.`;
@@ -112,7 +117,12 @@ export class ChildRuns {
     const found = await this.runs.get(child);
     const never = { kind: 'refused', code: 'child_cancelled', message: 'The child run was not started.' } as const;
     if (found && !found.endedAt) return void (await this.#cancel(child));
-    await this.signals.send(parent, { type: 'remote_ended', ...call, outcome: found ? outcomeOf(found) : never, at: Date.now() });
+    await this.signals.send(parent, {
+      type: 'remote_ended',
+      ...call,
+      outcome: found ? outcomeOf(found) : never,
+      at: Date.now(),
+    });
   }
 
   /**
@@ -212,7 +222,8 @@ export class ChildRuns {
     const { namespace, startedBy, startedById } = parent;
     const { origin, path, round, traceparent } = request;
     const call = { path, round };
-    const read = (runId: string, made: ParentCall) => this.runs.get({ runId: childId({ runId, namespace }, made), namespace });
+    const read = (runId: string, made: ParentCall) =>
+      this.runs.get({ runId: childId({ runId, namespace }, made), namespace });
     try {
       const done = origin && (await read(origin.run ?? parent.runId, origin));
       if (!done) return { kind: 'refused', code: 'not_found', message: 'The child run is no longer stored.' };
@@ -220,7 +231,8 @@ export class ChildRuns {
       const retry = await prepareReuse({ store: this.runs, plans: this.plans }, namespace, done, { undo });
       // A run of an earlier round ended before it began to undo, but has the key.
       let last: StoredRun | null = null;
-      for (let before = round - 1; before >= 0 && !last; before--) last = await read(parent.runId, { path, round: before });
+      for (let before = round - 1; before >= 0 && !last; before--)
+        last = await read(parent.runId, { path, round: before });
       const run: NewRun = {
         runId: childId(parent, call),
         namespace,
@@ -238,7 +250,8 @@ export class ChildRuns {
         retry: { ...retry, of: last?.id ?? undoOf },
       };
       // If a later run has the key by now, that one keeps it.
-      if ((await this.runs.create(run)) !== null) await this.runs.create({ ...run, keys: { labels, queue, idempotencyKey: null } });
+      if ((await this.runs.create(run)) !== null)
+        await this.runs.create({ ...run, keys: { labels, queue, idempotencyKey: null } });
       await this.#refuseIfQueuedForEver(parent, call, run);
       this.signals.wakeNew(run);
       return { kind: 'accepted' };

@@ -20,7 +20,12 @@ const LONGEST_DELAY_MS = 6000;
 
 /** Each payment and each reversal that reaches it has an effect, whatever its key. Its `book` may refuse. */
 class Bank {
-  readonly tools = { pay: {}, reverse: {}, book: { policy: { annotatedSafe: true } }, list: { policy: { annotatedSafe: true } } };
+  readonly tools = {
+    pay: {},
+    reverse: {},
+    book: { policy: { annotatedSafe: true } },
+    list: { policy: { annotatedSafe: true } },
+  };
   readonly failuresToPrepare = [NOT_SENT];
   readonly arrivals: Arrival[] = [];
   readonly effects: { key: string; path: string; of: unknown; at: number }[] = [];
@@ -46,7 +51,10 @@ class Bank {
     // A request is lost at most once, which leaves the other repeats for crashes.
     if (fate === 'request lost' && !this.#lost.has(key)) this.#lost.add(key);
     else this.effects.push({ key, path, of: arrival.arguments.of, at });
-    return { outcome: fate === 'answered' ? { kind: 'result', value: key } : dice.pick([INTERRUPTED, TIMED_OUT]), afterMs };
+    return {
+      outcome: fate === 'answered' ? { kind: 'result', value: key } : dice.pick([INTERRUPTED, TIMED_OUT]),
+      afterMs,
+    };
   }
 }
 
@@ -84,15 +92,22 @@ async function* stories(undoWaitMs: number) {
   }
 }
 
-test('each call has exactly one effect, or none, or one that was undone once', { timeout: SEEDS * 10_000 }, async () => {
+test('each call has exactly one effect, or none, or one that was undone once', {
+  timeout: SEEDS * 10_000,
+}, async () => {
   const seen = new Set();
   for await (const { story, payments, reversed, name } of stories(LONGEST_DELAY_MS)) {
     const { records } = story.journal;
     const { status, compensation } = records.at(-1);
     const paths = payments.map(({ path }) => path).toSorted();
     checkJournal(story);
-    expect(records.filter(({ type }) => type === 'item_opened'), name).toEqual([]);
-    expect(paths, name).toEqual(status === 'cancelled' ? [...new Set(paths)] : ['a', 'both/all[0]/c', 'both/all[1]/c', 'both/b']);
+    expect(
+      records.filter(({ type }) => type === 'item_opened'),
+      name,
+    ).toEqual([]);
+    expect(paths, name).toEqual(
+      status === 'cancelled' ? [...new Set(paths)] : ['a', 'both/all[0]/c', 'both/all[1]/c', 'both/b'],
+    );
     expect(reversed, name).toEqual(status === 'completed' ? [] : payments.map(({ key }) => key).toSorted());
     expect(compensation, name).toBe(reversed.length > 0 ? 'completed' : undefined);
     seen.add(status);

@@ -145,7 +145,10 @@ export class MemoryStore {
   signal(event: RunEvent, closing?: ItemClosing): Signalled | null {
     const { inbox, refusedSignals } = this.journal;
     const was = this.#status;
-    if (this.hasEnded || (closing && (!this.#isItemOpen.get(closing.id) || (was === 'cancelling' && this.#compensation !== 'undoing')))) {
+    if (
+      this.hasEnded ||
+      (closing && (!this.#isItemOpen.get(closing.id) || (was === 'cancelling' && this.#compensation !== 'undoing')))
+    ) {
       refusedSignals.push(event);
       return null;
     }

@@ -78,5 +78,9 @@ function endingOf(runId: string, failure: Failure | null, compensation: { status
   if (!failure) return compensation && { id: `${runId}-undone`, role: 'agent', parts: [{ data: { compensation } }] };
   const { code, message, outcome } = failure;
   const error = { code, message, ...(outcome && { outcome }) };
-  return { id: `${runId}-failure`, role: 'agent', parts: [{ text: message }, { data: { error, ...(compensation && { compensation }) } }] };
+  return {
+    id: `${runId}-failure`,
+    role: 'agent',
+    parts: [{ text: message }, { data: { error, ...(compensation && { compensation }) } }],
+  };
 }

@@ -91,14 +91,15 @@ class CaseReader {
     const error = isJsonObject(given)
       ? checkShape(this.#checking, errorSchema, given, [...this.#at, 'expect', 'error'])
       : { message: asText(given) };
-    const names = (list: 'calls' | 'compensations') => written[list]?.map((call, index) => {
-      const at = ['expect', list, index];
-      const key = checkShape(this.#checking, z.string(), call, [...this.#at, ...at]) ?? '';
-      const reading = this.#keys.read(key, 'call');
-      if ('problem' in reading) this.#refuse(at, reading.problem.code, reading.problem.message, reading.problem.hint);
-      else if ('path' in reading) this.#refuse(at, 'wrong_step', 'Calls are listed by step id, not by path.');
-      return key;
-    });
+    const names = (list: 'calls' | 'compensations') =>
+      written[list]?.map((call, index) => {
+        const at = ['expect', list, index];
+        const key = checkShape(this.#checking, z.string(), call, [...this.#at, ...at]) ?? '';
+        const reading = this.#keys.read(key, 'call');
+        if ('problem' in reading) this.#refuse(at, reading.problem.code, reading.problem.message, reading.problem.hint);
+        else if ('path' in reading) this.#refuse(at, 'wrong_step', 'Calls are listed by step id, not by path.');
+        return key;
+      });
     return {
       status: written.status ?? (given !== null ? 'failed' : cancel ? 'cancelled' : 'completed'),
       output,

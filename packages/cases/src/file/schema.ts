@@ -121,7 +121,10 @@ function caseWith<Part extends z.ZodType>(parts: Record<'mocks' | 'arguments' | 
           .optional()
           .describe('The steps that are undone, in the order in which they are.'),
         compensation: z
-          .preprocess((given) => (typeof given === 'string' ? { status: given } : given), z.strictObject({ status: z.enum(['completed', 'failed']) }).nullable())
+          .preprocess(
+            (given) => (typeof given === 'string' ? { status: given } : given),
+            z.strictObject({ status: z.enum(['completed', 'failed']) }).nullable(),
+          )
           .optional()
           .describe("The run's `compensation`."),
         arguments: named(parts.arguments).optional().describe('By step id or path. A list gives one per call.'),

@@ -78,7 +78,8 @@ export class StepKeys {
         if (block.compensate || block.target.kind === 'workflow')
           for (const subject of ['call', 'item'] as const) {
             this.#add(subject, block.step + UNDO_SUFFIX, childPath(path, 'undo'));
-            if (block.target.kind !== 'workflow') this.#add(subject, block.step + SETTLE_SUFFIX, childPath(path, 'settle'));
+            if (block.target.kind !== 'workflow')
+              this.#add(subject, block.step + SETTLE_SUFFIX, childPath(path, 'settle'));
           }
         return;
       case 'wait':

@@ -67,7 +67,8 @@ export class RecordedRun {
     if (handedTo) this.#handoffs.add(handedTo);
     // Timers that fire after the run's end is decided change nothing. They are left out, because a test would fire them
     // before its cancel.
-    const isIdleTimer = this.state.ending && event.type === 'timer_fired' && !(this.state.duties && commands.length > 0);
+    const isIdleTimer =
+      this.state.ending && event.type === 'timer_fired' && !(this.state.duties && commands.length > 0);
     if (!isIdleTimer && !this.#isOfHandoff(event)) this.#hear(event, records);
     this.state = state;
     for (const record of records) if (!this.#isOfHandoff(record)) this.#note(record);
@@ -230,7 +231,11 @@ export class RecordedRun {
 
   #watch(given: Command): void {
     const command: Command =
-      given.type !== 'post_call' ? given : given.stop ? { type: 'abort_call', path: given.send.path, ...(given.unlessSent && { unlessSent: true }) } : given.send;
+      given.type !== 'post_call'
+        ? given
+        : given.stop
+          ? { type: 'abort_call', path: given.send.path, ...(given.unlessSent && { unlessSent: true }) }
+          : given.send;
     if (command.type === 'continue' || (command.type === 'abort_call' && command.unlessSent)) return;
     const { path } = command;
     const open = this.#open.get(path);

@@ -51,7 +51,12 @@ export async function writeCase(
     const { run, mismatches } = await playCase(recorded.plan, testCase, bounded, budget);
     const problems = [...mismatches.map(({ message }) => message), ...callsWithOtherArguments(recorded, run)];
     const sent = run.calls.sent.filter(({ isTurn }) => !isTurn).map((call) => ({ ...call, value: call.arguments }));
-    const expect = { ...draft.expect, calls: run.calls.sent.map(byName), ...section('compensations', run.undone), ...section('arguments', keyed(sent, keyOf)) };
+    const expect = {
+      ...draft.expect,
+      calls: run.calls.sent.map(byName),
+      ...section('compensations', run.undone),
+      ...section('arguments', keyed(sent, keyOf)),
+    };
     last = { written: { ...draft, expect }, problems };
     if (problems.length === 0) break;
   }
@@ -122,7 +127,8 @@ function endingOf({ state }: RecordedRun): JsonObject {
   const { status, ending } = state;
   const verdict = compensationOf(state);
   const undone = (verdict === 'completed' || verdict === 'failed') && { compensation: { status: verdict } };
-  if (!ending?.error || status === 'waiting') return { status, ...undone, ...(status === 'completed' && { output: ending?.output ?? null }) };
+  if (!ending?.error || status === 'waiting')
+    return { status, ...undone, ...(status === 'completed' && { output: ending?.output ?? null }) };
   const { code, step, message } = ending.error;
   return { status, error: { code, step, message }, ...undone };
 }

@@ -21,7 +21,8 @@ export function* compare(expect: Expectation, run: CaseRun): Generator<Mismatch>
     if (timesOut) yield { at: ['timeouts'], message: `The work item at ${path} has no timeout.` };
   for (const [path, { timesOut }] of run.events.waits)
     if (timesOut) yield { at: ['timeouts'], message: `The event step at ${path} has no timeout.` };
-  if (expect.compensations) yield* about('compensations', compareCalls(expect.compensations, run.undone, 'compensations'));
+  if (expect.compensations)
+    yield* about('compensations', compareCalls(expect.compensations, run.undone, 'compensations'));
   if (expect.compensation !== undefined) {
     const state = compensationOf(run.state);
     const actual = state === 'completed' || state === 'failed' ? state : null;

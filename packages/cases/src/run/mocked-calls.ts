@@ -39,7 +39,12 @@ export class MockedCalls {
   prepare(path: string, target: CallTarget, isProbe: boolean): Signal {
     const ticket = String(++this.#tickets);
     this.#latest.set(path, { target, ticket });
-    return { type: 'call_prepared', path, ticket, policy: { ...this.#tools.policy(target, isProbe), ...(target.kind === 'workflow' && { mayUndo: true }) } };
+    return {
+      type: 'call_prepared',
+      path,
+      ticket,
+      policy: { ...this.#tools.policy(target, isProbe), ...(target.kind === 'workflow' && { mayUndo: true }) },
+    };
   }
 
   send(command: SendCall, now: number): Signal[] {
@@ -59,7 +64,9 @@ export class MockedCalls {
       this.sent.push({ ...visit, isTurn, arguments: isTurn ? { model, instructions, prompt } : command.arguments });
     if (!ending) return [];
     const { afterMs } = ending;
-    const outcome: CallOutcome = taken.value.undoable ? { ...ending.outcome, compensation: 'possible' } : ending.outcome;
+    const outcome: CallOutcome = taken.value.undoable
+      ? { ...ending.outcome, compensation: 'possible' }
+      : ending.outcome;
     const signal: Signal = { type: 'call_ended', path, ticket, outcome };
     if (outcome.kind === 'accepted')
       return [signal, { type: 'remote_waiting', path, round, waiting: taken.value.pending === true, version: 1 }];

@@ -49,7 +49,10 @@ export const call: BlockModule<CallBlock, CallState> = {
     interpreter.begin(frame, block.shown ? interpreter.compute(frame, block.shown) : values, target);
     const reuse = frame.role === 'probe' ? AS_PROBE : decideCallReuse(interpreter, frame, target, values, isGated);
     if ('end' in reuse) {
-      noteReusedEffect({ interpreter, block, frame, progress: { ...UNTRIED, target, arguments: values, envSlots } }, reuse);
+      noteReusedEffect(
+        { interpreter, block, frame, progress: { ...UNTRIED, target, arguments: values, envSlots } },
+        reuse,
+      );
       if ('code' in reuse.end) noteIfUnsettled(interpreter, frame.path, { target, arguments: values }, reuse.end);
       return endWithReuse(interpreter, frame, reuse.end);
     }

@@ -18,7 +18,8 @@ export function abort(call: Call): boolean {
   // An undo that is on the wire gets the grace period to finish.
   const isUndo = frame.role === 'undo';
   const stopped = phase === 'preparing' || phase === 'sent' ? stopAttempt(call, isUndo) : call.progress;
-  if (target.kind === 'workflow' && doubt !== null) interpreter.commands.push(cancelRemote(frame.path, call.progress, interpreter.state));
+  if (target.kind === 'workflow' && doubt !== null)
+    interpreter.commands.push(cancelRemote(frame.path, call.progress, interpreter.state));
   if (phase !== 'sent' && phase !== 'remote' && !task) return false;
   interpreter.closeItem(frame, 'cancelled');
   const progress = phase === 'remote' || task ? stopRemote(call) : stopped;
@@ -46,7 +47,8 @@ export function handleSignalWhileAborting(call: Call, signal: FrameSignal): void
     case 'worker_lost':
     case 'timer_fired':
       if (signal.type === 'worker_lost' && progress.remote?.stopping) return;
-      if (progress.target.kind === 'workflow') interpreter.commands.push(cancelRemote(frame.path, progress, interpreter.state));
+      if (progress.target.kind === 'workflow')
+        interpreter.commands.push(cancelRemote(frame.path, progress, interpreter.state));
       return interpreter.drop(frame, { status: 'cancelled', output: null, error: cancelledWithUnknownOutcome(block) });
     default:
       return;

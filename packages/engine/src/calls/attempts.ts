@@ -84,7 +84,10 @@ export function send(prepared: Call, ticket: string, policy: CallPolicy): void {
 /** Keeps what is needed of the policy if the call's outcome turns out to be unknown. Most calls need nothing. */
 function withPolicy(given: Call, policy: CallPolicy): Call {
   const undoable =
-    policy.mayUndo && !given.progress.undoable && !given.frame.role && undoableOf(given.interpreter, given.block, given.frame);
+    policy.mayUndo &&
+    !given.progress.undoable &&
+    !given.frame.role &&
+    undoableOf(given.interpreter, given.block, given.frame);
   const call = undoable ? { ...given, progress: { ...given.progress, undoable } } : given;
   const { progress } = call;
   const { server = progress.server, sameAs } = policy;
@@ -251,7 +254,13 @@ export function askAboutOutcome(
     : 'Check what happened, then retry the call, fail the step, or give its result.';
   const prompt = `${summary}${/[.!?]$/.test(summary) ? '' : '.'} ${advice}`;
   const undoes = frame.role === 'undo' ? frame.duty?.path : undefined;
-  const data = { ...describeCall(progress), reason, ...(probe && { probe }), ...(isSettling && { undoing: true }), ...(undoes !== undefined && { undoes }) };
+  const data = {
+    ...describeCall(progress),
+    reason,
+    ...(probe && { probe }),
+    ...(isSettling && { undoing: true }),
+    ...(undoes !== undefined && { undoes }),
+  };
   interpreter.openItem(
     frame,
     { kind: 'unknown_outcome', prompt, data, schema: RESOLUTION_ANSWER, approvers: approversOf(frame, progress) },

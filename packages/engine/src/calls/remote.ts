@@ -11,7 +11,13 @@ const NOTHING_REPORTED: RemoteState = { waiting: false, version: -1 };
 export function cancelRemote(path: string, progress: CallState, { skipsUndo }: RunState): Command {
   const { errors: round, task, target, resume, undoable } = progress;
   const undo = skipsUndo ? 'skip' : undoable && 'wait';
-  return { type: 'cancel_remote', path, round, ...(undo && { undo }), ...(task && { task: { target, state: resume?.state ?? null } }) };
+  return {
+    type: 'cancel_remote',
+    path,
+    round,
+    ...(undo && { undo }),
+    ...(task && { task: { target, state: resume?.state ?? null } }),
+  };
 }
 
 /**
@@ -36,7 +42,8 @@ export function handleRemoteWaiting(
 ): void {
   const known = progress.remote ?? NOTHING_REPORTED;
   // A child that is undoing itself may need a person.
-  if ((known.stopping && !progress.undoable) || version < known.version || (version === known.version && !waiting)) return;
+  if ((known.stopping && !progress.undoable) || version < known.version || (version === known.version && !waiting))
+    return;
   const working = progress.phase === 'remote' ? !waiting : frame.working;
   interpreter.update(frame, { progress: { ...progress, remote: { ...known, waiting, version } }, working });
 }

@@ -52,7 +52,8 @@ export function post(call: Call, changes: Partial<Posting>): CallState {
 /** Stops the attempt that is under way, wherever that is. With `letFinish`, one that has been sent goes on. */
 export function stopAttempt(call: Call, letFinish = false): CallState {
   const { interpreter, frame, progress } = call;
-  if (progress.phase === 'sent' && progress.posting) return post(call, { stop: true, unlessSent: letFinish || undefined });
+  if (progress.phase === 'sent' && progress.posting)
+    return post(call, { stop: true, unlessSent: letFinish || undefined });
   interpreter.commands.push({ type: 'abort_call', path: frame.path, ...(letFinish && { unlessSent: true }) });
   return progress;
 }
@@ -67,7 +68,11 @@ export function handlePosted(
   }
 }
 
-export function postCommand(send: SendCall, { via, version, stop, unlessSent, answer }: Posting, { target }: CallState): Command {
+export function postCommand(
+  send: SendCall,
+  { via, version, stop, unlessSent, answer }: Posting,
+  { target }: CallState,
+): Command {
   return { type: 'post_call', send, target, via, version, stop, answer, ...(unlessSent && { unlessSent }) };
 }
 

@@ -138,7 +138,9 @@ function giveUp(call: Call, { reason }: Reconciling, why: string, said?: JsonObj
   const stopped = stopReconciling(call);
   // The run was released while the probe was under way, so the call is no longer held.
   if (call.progress.heldFor === 'quarantine' && call.interpreter.state.quarantine === null)
-    return call.progress.settling === undefined ? prepare(withChanges(stopped, { heldFor: undefined })) : endWithNoEffect(stopped);
+    return call.progress.settling === undefined
+      ? prepare(withChanges(stopped, { heldFor: undefined }))
+      : endWithNoEffect(stopped);
   const quote = said?.result === undefined ? '' : ` The probe's result: ${shorten(said.result)}`;
   askAboutOutcome(stopped, `${asSentence(reason)} ${asSentence(why)}${quote}`, said);
 }

@@ -16,7 +16,10 @@ export interface Reused {
 type CallReuse =
   | Reused
   | Partial<
-      Pick<CallState, 'doubt' | 'madeBefore' | 'fallback' | 'origin' | 'earlierConnection' | 'differsFromEarlier' | 'undoInDoubt'>
+      Pick<
+        CallState,
+        'doubt' | 'madeBefore' | 'fallback' | 'origin' | 'earlierConnection' | 'differsFromEarlier' | 'undoInDoubt'
+      >
     >;
 
 interface Match {
@@ -80,7 +83,8 @@ export function decideCallReuse(
   const { effect = 'none', origin = null, connection: earlierConnection } = earlier ?? {};
   const again = earlier?.again ?? (earlier?.isStale && 'if_harmless');
   if (earlier?.undoInDoubt && again !== 'confirmed') {
-    const doubt = 'An earlier run made this call, and may or may not have undone it. Make it again only if it was undone.';
+    const doubt =
+      'An earlier run made this call, and may or may not have undone it. Make it again only if it was undone.';
     return { doubt, origin: null, undoInDoubt: true };
   }
   const end = match === 'same' && earlier?.end && fitsSchema(interpreter, frame, earlier.end) ? earlier.end : undefined;

@@ -21,7 +21,12 @@ export interface Origin {
 
 export type EarlierEnd =
   /** `edited` is the arguments that an approver gave it. */
-  | { readonly value: Json; readonly edited?: Json | undefined; readonly eventNumber?: number | undefined; readonly child?: ChildFacts | undefined }
+  | {
+      readonly value: Json;
+      readonly edited?: Json | undefined;
+      readonly eventNumber?: number | undefined;
+      readonly child?: ChildFacts | undefined;
+    }
   | { readonly code: string; readonly message: string; readonly outcome?: 'unknown' | undefined };
 
 /** A call or a wait of the run that is being retried. The `started` event stores these. */

@@ -20,7 +20,11 @@ export function applyUndos(
     if (duty.kind === 'child') {
       // The run that undid the child knows which of its calls stand, so the next child is a retry of that run.
       const before = duty.undo === 'steps' ? { run: run.id, ...duty.child } : undefined;
-      records.set(path, { ...fresh, effect: 'partial', origin: { run: run.id, path: undo.path, round: round ?? 0, before } });
+      records.set(path, {
+        ...fresh,
+        effect: 'partial',
+        origin: { run: run.id, path: undo.path, round: round ?? 0, before },
+      });
     } else if (undo.hasValue) records.set(path, { ...fresh, effect: 'none' });
     else records.set(path, { ...fresh, effect: 'unknown', undoInDoubt: true });
   }

@@ -149,7 +149,8 @@ export function noteFailure(call: Call, error: Omit<Failure, 'step'>): void {
   // A child that does not complete undoes itself.
   if (!undoable || target.kind === 'workflow') return;
   if (error.outcome !== 'unknown') {
-    if ((ticket !== null || progress.origin) && (isResultLost(error) || error.code === 'invalid_output')) noteEffect(call, undefined);
+    if ((ticket !== null || progress.origin) && (isResultLost(error) || error.code === 'invalid_output'))
+      noteEffect(call, undefined);
     return;
   }
   // This step sent nothing. The doubt is about the earlier step's call, which has a duty of its own.

@@ -139,7 +139,8 @@ export function escalateUndo({ interpreter, frame, progress }: Call, failure: Om
 export function retryUndo(escalated: Call, reason: string): void {
   const call = { ...escalated, progress: { ...escalated.progress, doubt: null } };
   const { duty } = call.frame;
-  if (duty?.kind === 'call' && duty.problem) escalateUndo(call, { code: 'expression_error', message: duty.problem.message });
+  if (duty?.kind === 'call' && duty.problem)
+    escalateUndo(call, { code: 'expression_error', message: duty.problem.message });
   else if (call.block.options.requiresApproval && !call.progress.approved) askForApproval(call);
   else retry(call, reason, 0);
 }
@@ -173,7 +174,8 @@ export function stopSettling(interpreter: Interpreter): void {
   const { state } = interpreter;
   for (const frame of state.duties ? framesInOrder(state) : []) {
     const progress = isCallFrame(frame) ? frame.progress : undefined;
-    if (progress?.phase === 'aborting' || frame.parent !== null || (!frame.duty && progress?.settling === undefined)) continue;
+    if (progress?.phase === 'aborting' || frame.parent !== null || (!frame.duty && progress?.settling === undefined))
+      continue;
     // A child that was cancelled undoes itself even if its parent completes.
     if (state.skipsUndo || progress?.target.kind !== 'workflow') interpreter.cancel(frame.path);
   }

@@ -28,7 +28,10 @@ test('a run that completes, or has done nothing, undoes nothing', () => {
 });
 
 test('an undo sees edited arguments and the variables of its round, and no limit stops it', () => {
-  const body = call('a', 'requires_approval: true, input: {n: 0}, compensate: {method: un, input: {n: $args.n, x: $x}}');
+  const body = call(
+    'a',
+    'requires_approval: true, input: {n: 0}, compensate: {method: un, input: {n: $args.n, x: $x}}',
+  );
   const steps = ` [{id: all, type: loop, over: [p, q, r], as: x, do: [${body}]}]`;
   const world = runSteps(steps, {}, { limits: { activations: 4 } });
   for (let n = 1; world.openItems.length > 0; n++) {
@@ -122,7 +125,10 @@ test('a cancel without compensation undoes nothing, and stops an undoing that ha
   const early = ran(TWO, { id: 1 }, { id: 2 });
   early.post(skip);
   early.pass(10_000);
-  expect([sent(early), ending(early)]).toEqual([['a', 'b', 'c'], ['cancelled', undefined]]);
+  expect([sent(early), ending(early)]).toEqual([
+    ['a', 'b', 'c'],
+    ['cancelled', undefined],
+  ]);
   const late = ran(TWO, { id: 1 }, { id: 2 }, ERROR);
   late.post(skip);
   late.finish('b/undo');

@@ -1,4 +1,12 @@
-import type { CompensationState, FoundEvent, ItemEnd, ItemKind, LookForEvent, RunEvent, RunStatus } from '@belay/engine';
+import type {
+  CompensationState,
+  FoundEvent,
+  ItemEnd,
+  ItemKind,
+  LookForEvent,
+  RunEvent,
+  RunStatus,
+} from '@belay/engine';
 
 export interface RunKey {
   readonly runId: string;

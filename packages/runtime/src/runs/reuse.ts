@@ -36,5 +36,8 @@ export async function prepareReuse(
   }
   const earlier = readEarlierSteps((await store.inheritance(key)) ?? '[]');
   const error: Failure | null = JSON.parse(run.error ?? 'null');
-  return { of: run.id, inheritance: writeEarlierSteps(collectForReuse(replayed, earlier, error, choice), choice.undo && replayed.handover) };
+  return {
+    of: run.id,
+    inheritance: writeEarlierSteps(collectForReuse(replayed, earlier, error, choice), choice.undo && replayed.handover),
+  };
 }

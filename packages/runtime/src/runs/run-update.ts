@@ -21,7 +21,12 @@ function ofStep<Type extends string, Shape extends z.ZodRawShape>(type: Type, sh
 }
 
 export const runUpdateSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('run_status'), timestamp, status: z.enum(RUN_STATUSES), compensation: compensationSchema.nullable().optional().describe('With a final status.') }),
+  z.object({
+    type: z.literal('run_status'),
+    timestamp,
+    status: z.enum(RUN_STATUSES),
+    compensation: compensationSchema.nullable().optional().describe('With a final status.'),
+  }),
   ofStep('step_started', { target: stepTargetSchema.nullable(), input: jsonValue }),
   ofStep('step_edited', { input: jsonValue }),
   ofStep('step_warned', { message: z.string() }),

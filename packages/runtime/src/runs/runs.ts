@@ -125,7 +125,12 @@ export class Runs {
   }
 
   /** Asking twice is harmless. A run that has ended in another way is a conflict. */
-  async cancel(principal: Principal, id: string, idempotencyKey?: string, compensate = true): Promise<Run | RunReceipt> {
+  async cancel(
+    principal: Principal,
+    id: string,
+    idempotencyKey?: string,
+    compensate = true,
+  ): Promise<Run | RunReceipt> {
     requireScope(principal, 'run');
     // Leaving effects in place is the same decision as giving up on an undo that has failed.
     if (!compensate && !hasScope(principal, 'approve')) {
@@ -146,7 +151,9 @@ export class Runs {
         if (!(await this.#mayActOn(principal, key))) return undefined;
         const run = await this.read(key);
         // `cancelling` does not show that undoing was stopped, and asking for that again is harmless.
-        return (compensate && run.status === 'cancelling') || run.status === 'cancelled' ? shownTo(principal, run) : undefined;
+        return (compensate && run.status === 'cancelling') || run.status === 'cancelled'
+          ? shownTo(principal, run)
+          : undefined;
       },
     });
   }

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { compileWorkflow } from './compile-workflow.ts';
 
-const step = (undo) => `name: T\nsteps:\n  - id: a\n    type: mcp\n    server: shop\n    tool: hold\n    compensate: ${undo}\n`;
+const step = (undo) =>
+  `name: T\nsteps:\n  - id: a\n    type: mcp\n    server: shop\n    tool: hold\n    compensate: ${undo}\n`;
 const node = (undo) => `name: T\nnodes:\n  - id: a\n    mcp_server: shop\n    tool: hold\n    compensate: ${undo}\n`;
 
 test.each([

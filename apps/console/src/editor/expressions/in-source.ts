@@ -78,7 +78,12 @@ function textBefore(source: string, { range, type }: Scalar, caret: number): str
   return written.slice(1).replace(/\\(.)/gs, (_, mark: string) => ('"\\'.includes(mark) ? mark : ' '));
 }
 
-function scopeAt({ around, path }: Place, line: number, plan: Plan, { catalog = new Map(), seen }: Surroundings): Scope {
+function scopeAt(
+  { around, path }: Place,
+  line: number,
+  plan: Plan,
+  { catalog = new Map(), seen }: Surroundings,
+): Scope {
   const blocks = listBlocks(plan.root);
   const resultOf = (name: string): Known => {
     const block = blocks.find((each) => (plan.format === 'steps' ? each.output : each.step) === name);
@@ -117,7 +122,10 @@ function scopeAt({ around, path }: Place, line: number, plan: Plan, { catalog = 
     const schema = undone.outputSchema ?? outputSchemaOf(undone, plan, catalog);
     const written: unknown = ['arguments', 'params', 'input'].map((key) => owner?.get(key)).find(isMap);
     const names = isMap(written) ? written.items.flatMap(({ key }) => (isScalar(key) ? [String(key.value)] : [])) : [];
-    scope.set('args', { detail: "the call's arguments", fields: () => new Map(names.map((name) => [name, { detail: '' }])) });
+    scope.set('args', {
+      detail: "the call's arguments",
+      fields: () => new Map(names.map((name) => [name, { detail: '' }])),
+    });
     scope.set('result', { ...knownFrom(schema, seen(undone.step)), detail: "the call's result" });
   }
   return scope;

@@ -65,13 +65,23 @@ const cancelCase = defineTool(
   {
     name: 'cancel_case',
     title: 'Cancel a case',
-    description: 'Stops a case and its children. Of what it has done, only the steps that have a compensation are undone.',
+    description:
+      'Stops a case and its children. Of what it has done, only the steps that have a compensation are undone.',
     annotations: TAKES_EFFECT_ONCE,
-    input: { caseId, compensate: z.boolean().optional().describe('With false, nothing is undone. That needs the approve scope.'), idempotencyKey },
+    input: {
+      caseId,
+      compensate: z.boolean().optional().describe('With false, nothing is undone. That needs the approve scope.'),
+      idempotencyKey,
+    },
     output: caseShape,
   },
   async (call, given) => {
-    const run = await call.runs.cancel(call.principal, given.caseId, given.idempotencyKey ?? call.idempotencyKey, given.compensate);
+    const run = await call.runs.cancel(
+      call.principal,
+      given.caseId,
+      given.idempotencyKey ?? call.idempotencyKey,
+      given.compensate,
+    );
     return { caseId: run.id, status: run.status };
   },
 );

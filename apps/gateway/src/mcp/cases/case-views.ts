@@ -36,7 +36,10 @@ export const caseStateShape = {
   queuedFor: z.looseObject({}).optional().describe('The concurrency key and limit that a queued case waits for.'),
   output: z.unknown(),
   error: failureSchema,
-  compensation: z.looseObject({ status: z.string() }).nullable().describe('How undoing the case ended, if it was undone.'),
+  compensation: z
+    .looseObject({ status: z.string() })
+    .nullable()
+    .describe('How undoing the case ended, if it was undone.'),
   steps: z.array(
     z.looseObject({
       id: z.string(),

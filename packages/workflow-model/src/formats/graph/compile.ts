@@ -153,7 +153,12 @@ function compileCall(
   };
 }
 
-function compileNode(compiling: Compiling, node: WrittenNode, index: number, values: CallBlock['arguments']): CallBlock {
+function compileNode(
+  compiling: Compiling,
+  node: WrittenNode,
+  index: number,
+  values: CallBlock['arguments'],
+): CallBlock {
   const { checking, params } = compiling;
   const { id, compensate = null } = node;
   const { line, column } = checking.document.locate(['nodes', index]);

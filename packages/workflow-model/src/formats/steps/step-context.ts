@@ -150,7 +150,11 @@ export class StepContext {
     return this.#place.survey.faultOf(key, [...this.#place.step.path, ...at], attempt);
   }
 
-  reconcile(written: Json | undefined, subject: 'tool' | 'agent', at: DocumentPath = []): ReturnType<typeof compileReconcile> {
+  reconcile(
+    written: Json | undefined,
+    subject: 'tool' | 'agent',
+    at: DocumentPath = [],
+  ): ReturnType<typeof compileReconcile> {
     return compileReconcile(this.checking, written, this.pathOf(at), subject);
   }
 

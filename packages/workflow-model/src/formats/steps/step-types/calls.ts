@@ -116,8 +116,9 @@ export const call = stepType(
   (written, step) => lowerCall(step, written, compileService),
 );
 
-export const mcp = stepType(z.strictObject({ ...baseFields('mcp'), ...toolCall.shape, ...stepFields }), (written, step) =>
-  lowerCall(step, written, compileTool),
+export const mcp = stepType(
+  z.strictObject({ ...baseFields('mcp'), ...toolCall.shape, ...stepFields }),
+  (written, step) => lowerCall(step, written, compileTool),
 );
 
 export const workflow = stepType(
@@ -182,7 +183,9 @@ export const fileSearch = stepType(searchSchema, (written, step) => {
     files: apply('flatten', apply('as_list', files), literal(1)),
     max_results: isLiteral(most) ? literal(step.check(z.int().min(1), most.value, ['max_results']) ?? null) : most,
   });
-  return { block: callBlock({ step, header: step.header, at: [] }, written, { kind: 'search' }, { kind: 'object', fields }) };
+  return {
+    block: callBlock({ step, header: step.header, at: [] }, written, { kind: 'search' }, { kind: 'object', fields }),
+  };
 });
 
 function callBlock(
@@ -192,7 +195,13 @@ function callBlock(
   values: Expression,
 ): CallBlock {
   const reconcile = step.reconcile(written.reconcile, target.kind === 'a2a' ? 'agent' : 'tool', at);
-  return { kind: 'call', ...header, target, arguments: values, options: { ...compileCallOptions(written), ...reconcile } };
+  return {
+    kind: 'call',
+    ...header,
+    target,
+    arguments: values,
+    options: { ...compileCallOptions(written), ...reconcile },
+  };
 }
 
 function compileArguments({ step, at }: CallPlace, written: Json | undefined, key: string): Expression {

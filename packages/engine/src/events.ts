@@ -1,6 +1,6 @@
 import type { Json, JsonObject, Launch, ReconcileRule } from '@belay/workflow-model';
-import type { EarlierStep } from './retry/earlier-step.ts';
-import type { Handover } from './undo/undoing.ts';
+import type { ChildFacts, EarlierStep } from './retry/earlier-step.ts';
+import type { Handover } from './undo/duty.ts';
 import type { ItemKind } from './work-items.ts';
 
 /** All that can happen to a run. The journal is a list of these, so their shapes are stored data. */
@@ -153,19 +153,6 @@ export interface Question {
 
 /** Any outcome may have cost tokens. */
 export type CallOutcome = CallEnd & ChildFacts & { readonly usage?: Usage | undefined };
-
-/** What the end of a child run says beside its result. */
-export interface ChildFacts {
-  /** `possible`: it has completed, and has something to undo. The others say how it undid itself. */
-  readonly compensation?: 'possible' | 'completed' | 'failed' | undefined;
-  /** It has completed, and has an idempotency key. */
-  readonly isKeyed?: true | undefined;
-  /**
-   * On the `remote_ended` of a call that started no child, since another run had the child's idempotency key: that
-   * run's id. Its work is not this run's to cancel or undo.
-   */
-  readonly joined?: string | undefined;
-}
 
 type CallEnd =
   /** `remark` is what the tool said beside its value. It is shown on the step. */

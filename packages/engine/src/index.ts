@@ -32,7 +32,6 @@ export {
   type EarlierStep,
   type Origin,
   readEarlierSteps,
-  readHandover,
   writeEarlierSteps,
 } from './retry/earlier-step.ts';
 export { ReplayedRun } from './retry/replayed-run.ts';
@@ -47,5 +46,6 @@ export {
   type RunStatus,
   SEMANTICS_VERSION,
 } from './state.ts';
-export { type CompensationState, compensationOf, type Handover, NOT_UNDONE } from './undo/undoing.ts';
+export { readHandover } from './undo/duty.ts';
+export { type CompensationState, compensationOf, NOT_UNDONE } from './undo/undoing.ts';
 export { ITEM_KINDS, type ItemKind } from './work-items.ts';

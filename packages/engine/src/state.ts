@@ -1,9 +1,8 @@
 import type { Json, JsonObject, Launch } from '@belay/workflow-model';
 import { List, Map } from 'immutable';
-import type { CallState } from './calls/call-state.ts';
 import type { RunLimits, Usage } from './events.ts';
 import type { EarlierStep, Origin } from './retry/earlier-step.ts';
-import type { Duty } from './undo/duties.ts';
+import type { DoubtfulCall, Duty } from './undo/duty.ts';
 
 /**
  * Raise this when a run may hold a plan, an event or a state that the release before cannot read. A worker takes the
@@ -154,7 +153,7 @@ export interface RunState {
   /** What must be undone if the run does not complete, oldest first. Absent until a call starts that can be undone. */
   readonly duties?: List<Duty>;
   /** By path, the calls that can be undone and whose steps ended with no result. One may still come. */
-  readonly doubtful?: Map<string, CallState>;
+  readonly doubtful?: Map<string, DoubtfulCall>;
   /** Set once undoing has begun. `left` counts the undos that are under way, have failed or were stopped. */
   readonly undone?: { readonly left: number };
   /** A cancel has asked for nothing more to be undone. */

@@ -1,5 +1,5 @@
 import type { WorkItem } from '@belay/client';
-import type { Json } from '@belay/workflow-model';
+import { isJsonObject, type Json } from '@belay/workflow-model';
 import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { CircleHelp, MessageSquare, ShieldCheck, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -79,6 +79,9 @@ export function ItemCard({ item: listed, isGone = false, origin, className }: It
         <DataView title={item.kind === 'approval' ? 'Arguments' : 'What was sent'} value={call.arguments} />
       ) : (
         item.data !== null && <DataView title="Details" value={item.data} />
+      )}
+      {isJsonObject(item.data) && item.kind === 'escalation' && 'args' in item.data && (
+        <DataView title="The call to undo" value={{ args: item.data.args ?? null, result: item.data.result ?? null }} />
       )}
       {answer.error && (
         <div ref={reveal} className="scroll-m-4">

@@ -116,7 +116,9 @@ export class ChildRuns {
   async #tellOfAbsentChild(parent: RunKey, call: ParentCall, child: RunKey): Promise<void> {
     const found = await this.runs.get(child);
     const never = { kind: 'refused', code: 'child_cancelled', message: 'The child run was not started.' } as const;
-    if (found && !found.endedAt) return void (await this.#cancel(child));
+    // A worker that had lost the parent has only just started it.
+    if (found && !found.endedAt && (await this.#cancel(child))) return;
+    if (found && !found.endedAt) return this.#tellOfAbsentChild(parent, call, child);
     await this.signals.send(parent, {
       type: 'remote_ended',
       ...call,

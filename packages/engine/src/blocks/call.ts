@@ -22,7 +22,7 @@ import type { BlockModule, FrameSignal } from '../interpreter.ts';
 import { handleHandoffEnd } from '../item-handoff.ts';
 import { decideCallReuse, endWithReuse, type Reused } from '../retry/apply-reuse.ts';
 import { noteEffect, noteFailure, undoableOf } from '../undo/duties.ts';
-import { startSettling } from '../undo/settling.ts';
+import { settleAfter, settleRemoteEnd, startSettling } from '../undo/settling.ts';
 import { enterDuty, escalateUndo, NOT_UNDONE, noteChildUndone } from '../undo/undoing.ts';
 import { markLastAttemptUnknown } from '../version-1.ts';
 
@@ -138,6 +138,7 @@ function noteReusedEffect(reused: Call, { end, origin }: Reused): void {
 
 function handleSignal(current: Call, signal: Exclude<FrameSignal, { type: 'call_posted' }>): void {
   const { phase, ticket } = current.progress;
+  const isSettling = current.progress.settling !== undefined;
   switch (signal.type) {
     case 'event_sent':
     case 'event_looked_up':
@@ -154,12 +155,12 @@ function handleSignal(current: Call, signal: Exclude<FrameSignal, { type: 'call_
     case 'call_held_up':
       return current.interpreter.record(current.frame, { type: 'step_warned', message: signal.message });
     case 'call_asked':
-      if (current.progress.settling !== undefined) return phase === 'sent' ? void stopAttempt(current) : undefined;
+      if (isSettling) return phase === 'sent' ? void stopAttempt(current) : undefined;
       if (phase === 'sent' && signal.ticket === ticket && current.frame.item === undefined)
         askForInput(current, signal.question);
       return;
     case 'remote_ended':
-      return handleRemoteEnd(current, signal.outcome);
+      return (isSettling ? settleRemoteEnd : handleRemoteEnd)(current, signal.outcome);
     case 'remote_waiting':
       return handleRemoteWaiting(current, signal);
     case 'rule_read':
@@ -180,7 +181,10 @@ function handleSignal(current: Call, signal: Exclude<FrameSignal, { type: 'call_
       return handleRelease(current, signal.by);
     case 'worker_lost':
       if (phase === 'sent')
-        handleFailedAttempt(current, { kind: 'worker_lost', message: 'The worker stopped during the call.' });
+        (isSettling ? settleAfter : handleFailedAttempt)(current, {
+          kind: 'worker_lost',
+          message: 'The worker stopped during the call.',
+        });
       return;
   }
 }

@@ -2,9 +2,9 @@ import type { CallBlock } from '@belay/workflow-model';
 import type { CallOutcome } from '../events.ts';
 import type { FrameSignal } from '../interpreter.ts';
 import type { Failure } from '../state.ts';
-import { noteResult } from '../undo/undoing.ts';
+import { noteResult } from '../undo/duties.ts';
 import type { Call } from './call-state.ts';
-import { isUncertain } from './outcomes.ts';
+import { isUncertain } from './failed-attempts.ts';
 import { cancelRemote, stopRemote, withTask } from './remote.ts';
 import { stopAttempt } from './sending.ts';
 

@@ -9,12 +9,11 @@ import {
   weigh,
 } from '@belay/workflow-model';
 import type { TypedValue } from '../commands.ts';
-import type { CallPolicy, ChildFacts, Question } from '../events.ts';
+import type { CallPolicy, Question } from '../events.ts';
 import { endWithReuse } from '../retry/apply-reuse.ts';
+import type { ChildFacts } from '../retry/earlier-step.ts';
 import type { Frame } from '../state.ts';
-import { undoableOf } from '../undo/duties.ts';
-import { settleAfter } from '../undo/settling.ts';
-import { noteResult } from '../undo/undoing.ts';
+import { noteResult, undoableOf } from '../undo/duties.ts';
 import { gateAnswer, RESOLUTION_ANSWER } from '../work-items.ts';
 import type { Call, CallState } from './call-state.ts';
 import { actionAfter, type FailedAttempt, isRepeatable } from './failed-attempts.ts';
@@ -157,7 +156,6 @@ export function handleFailedAttempt(call: Call, failed: FailedAttempt): void {
     if (typed.probe) call.interpreter.record(call.frame, { type: 'step_warned', message, isAboutResult: true });
     return acceptResult(call, typed);
   }
-  if (call.progress.settling !== undefined) return settleAfter(call, failed);
   if (call.progress.reconciler && isLostTrackOf(failed) && !call.progress.repeatable)
     return settleLostCall(call, failed);
   const action = actionAfter(failed, call.progress, call.block.options, call.interpreter.state.semantics);

@@ -4,7 +4,7 @@ import type { CallPolicy, PoolRoute } from '../events.ts';
 import type { Interpreter } from '../interpreter.ts';
 import type { EarlierEnd, Origin } from '../retry/earlier-step.ts';
 import type { Frame } from '../state.ts';
-import type { Undoable } from '../undo/duties.ts';
+import type { Undoable } from '../undo/duty.ts';
 
 export const UNTRIED = {
   phase: 'preparing',

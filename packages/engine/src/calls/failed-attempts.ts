@@ -136,3 +136,11 @@ function retryAsStepSays(call: CallState, options: CallOptions, code: string, ch
     changes: { ...changes, errors: call.errors + 1, ...CLEARED_FOR_NEW_ROUND },
   };
 }
+
+export function isUncertain(outcome: CallOutcome): boolean {
+  return (
+    outcome.kind === 'interrupted' ||
+    outcome.kind === 'timed_out' ||
+    (outcome.kind === 'refused' && outcome.uncertain === true)
+  );
+}

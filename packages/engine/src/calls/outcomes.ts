@@ -2,6 +2,7 @@ import type { CallOutcome } from '../events.ts';
 import { settleAfter } from '../undo/settling.ts';
 import { askForInput, handleFailedAttempt, handleResult } from './attempts.ts';
 import type { Call } from './call-state.ts';
+import { isUncertain } from './failed-attempts.ts';
 import { stopReconciling } from './reconcile.ts';
 import { handleAcceptance, handlePending, stopRemote, withTask } from './remote.ts';
 import { stopAttempt } from './sending.ts';
@@ -48,14 +49,6 @@ export function handleOutcome(reported: Call, ticket: string | null, outcome: Ca
         outcome.question,
       );
     default:
-      return handleFailedAttempt(call, outcome);
+      return progress.settling === undefined ? handleFailedAttempt(call, outcome) : settleAfter(call, outcome);
   }
-}
-
-export function isUncertain(outcome: CallOutcome): boolean {
-  return (
-    outcome.kind === 'interrupted' ||
-    outcome.kind === 'timed_out' ||
-    (outcome.kind === 'refused' && outcome.uncertain === true)
-  );
 }

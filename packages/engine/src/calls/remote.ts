@@ -1,7 +1,6 @@
 import type { Command } from '../commands.ts';
 import type { CallOutcome, RemoteOutcome, Signal } from '../events.ts';
 import type { RunState } from '../state.ts';
-import { settleAfter } from '../undo/settling.ts';
 import { handleFailedAttempt, handleResult } from './attempts.ts';
 import type { Call, CallState, RemoteState } from './call-state.ts';
 import { targetName } from './targets.ts';
@@ -64,11 +63,6 @@ export function handleRemoteEnd(call: Call, outcome: RemoteOutcome): void {
   if (progress.phase === 'preparing' || progress.phase === 'sent')
     interpreter.commands.push({ type: 'abort_call', path: frame.path });
   if (outcome.kind === 'result') return handleResult(call, outcome.value, outcome);
-  if (progress.settling !== undefined) {
-    if (progress.target.kind === 'workflow')
-      return interpreter.drop(frame, { status: 'cancelled', output: null, error: null });
-    return progress.remote?.stopping ? settleAfter(call, outcome) : undefined;
-  }
   // The ticket is cleared, so that a late report from an attempt that is still in flight is ignored.
   if (!progress.remote?.stopping)
     return handleFailedAttempt({ ...call, progress: { ...progress, doubt: null, ticket: null } }, outcome);

@@ -7,7 +7,6 @@ import type { CallTarget, JsonObject } from '@belay/workflow-model';
 import type { Interpreter } from '../interpreter.ts';
 import { callDigest, digestOf } from '../retry/earlier-step.ts';
 import { type Failure, isResultLost, type RunState, type UnsettledCall } from '../state.ts';
-import { forgetDoubts } from '../undo/duties.ts';
 import { lacksProof } from '../version-1.ts';
 import type { Call, CallState } from './call-state.ts';
 
@@ -99,4 +98,12 @@ function keysOf(path: string, { target, arguments: values, server, sameAs }: Req
   // The `step` key leaves out visit numbers (`#2`), so a second visit matches the first. It keeps loop indexes (`[2]`),
   // so rounds over different items do not match.
   return { call: callDigest(tool, values), step: digestOf([tool, path.replace(/#\d+/g, '')]), tool: digestOf(tool) };
+}
+
+/** The run no longer has to find out, before it is undone, what became of the calls at these paths. */
+export function forgetDoubts({ state }: Interpreter, paths: readonly (string | undefined)[]): void {
+  const known = paths.flatMap((path) => (path !== undefined && state.doubtful?.has(path) ? [path] : []));
+  if (known.length === 0 || !state.doubtful || !state.duties) return;
+  state.doubtful = state.doubtful.deleteAll(known);
+  state.duties = state.duties.filter(({ kind, path }) => kind !== 'unknown' || !known.includes(path));
 }

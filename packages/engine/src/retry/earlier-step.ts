@@ -1,8 +1,6 @@
 import { type CallTarget, canonicalJson, type Json, type JsonObject } from '@belay/workflow-model';
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
-import type { ChildFacts } from '../events.ts';
-import type { Handover } from '../undo/undoing.ts';
 
 /** The activation that first made a call. Its idempotency key, or its child run's id, follows from this. */
 export interface Origin {
@@ -17,6 +15,19 @@ export interface Origin {
   readonly before?: Origin | undefined;
   /** How the new child differs from the one that it retries: it has other input, or its step has moved. */
   readonly differs?: 'input' | 'place' | undefined;
+}
+
+/** What the end of a child run says beside its result. */
+export interface ChildFacts {
+  /** `possible`: it has completed, and has something to undo. The others say how it undid itself. */
+  readonly compensation?: 'possible' | 'completed' | 'failed' | undefined;
+  /** It has completed, and has an idempotency key. */
+  readonly isKeyed?: true | undefined;
+  /**
+   * On the `remote_ended` of a call that started no child, since another run had the child's idempotency key: that
+   * run's id. Its work is not this run's to cancel or undo.
+   */
+  readonly joined?: string | undefined;
 }
 
 export type EarlierEnd =
@@ -83,15 +94,9 @@ export function callDigest(target: CallTarget, values: JsonObject): string {
   return digestOf([target, values]);
 }
 
-/** The text that is stored in the `inheritance` column of a retry's row. */
-export function writeEarlierSteps(steps: readonly EarlierStep[], undo?: Handover): string {
+/** The text that is stored in the `inheritance` column of a retry's row. `undo` is a `Handover`. */
+export function writeEarlierSteps(steps: readonly EarlierStep[], undo?: object): string {
   return JSON.stringify({ undo, steps });
-}
-
-/** What that text holds for a run that undoes another. */
-export function readHandover(text: string): Handover | undefined {
-  const stored: { undo?: Handover } = text.startsWith('{"undo"') ? JSON.parse(text) : {};
-  return stored.undo;
 }
 
 /** Reads that text. Version 1 stored the list alone, with no object around it. */

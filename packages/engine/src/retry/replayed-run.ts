@@ -2,15 +2,15 @@ import { BelayError, didYouMean, type Json, type JsonObject, type Plan } from '@
 import { advance } from '../advance.ts';
 import type { CallState } from '../calls/call-state.ts';
 import type { Command } from '../commands.ts';
-import type { CallOutcome, ChildFacts, RunEvent } from '../events.ts';
+import type { CallOutcome, RunEvent } from '../events.ts';
 import { PROBE_SUFFIX } from '../plan-index.ts';
 import type { RunRecord, StepEnd } from '../records.ts';
 import { initialState, type RunState } from '../state.ts';
-import type { Duty } from '../undo/duties.ts';
-import { type Handover, handOver } from '../undo/undoing.ts';
+import type { Duty, Handover } from '../undo/duty.ts';
+import { handOver } from '../undo/undoing.ts';
 import { lacksProof } from '../version-1.ts';
 import { waitDigest } from './apply-reuse.ts';
-import { callDigest, digestOf, type EarlierStep, type Origin } from './earlier-step.ts';
+import { type ChildFacts, callDigest, digestOf, type EarlierStep, type Origin } from './earlier-step.ts';
 
 /**
  * One step of a run that has ended. `startedAt` and `endedAt` are not times: they count starts and ends, and so give

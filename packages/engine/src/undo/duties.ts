@@ -6,56 +6,25 @@ import {
   BelayError,
   type CallBlock,
   describeType,
-  type EnvSlot,
   type Expression,
   evaluate,
   findEnvSlots,
   isJsonObject,
   type Json,
-  type JsonObject,
   Meter,
   type ReferenceRoot,
   type Scope,
   weigh,
 } from '@belay/workflow-model';
 import { List, Map as PersistentMap } from 'immutable';
-import type { Call, CallState } from '../calls/call-state.ts';
+import type { Call } from '../calls/call-state.ts';
 import { visibleArguments } from '../calls/targets.ts';
-import { findUnsettled } from '../calls/unsettled.ts';
-import type { ChildFacts } from '../events.ts';
+import { findUnsettled, forgetDoubts } from '../calls/unsettled.ts';
 import type { Interpreter } from '../interpreter.ts';
 import { memoize } from '../plan-index.ts';
-import type { Origin } from '../retry/earlier-step.ts';
+import type { ChildFacts, Origin } from '../retry/earlier-step.ts';
 import { type Failure, type Frame, isResultLost } from '../state.ts';
-
-/** The activation that made a call. `step` is its number in the history, unless another run made it. */
-export interface Maker {
-  readonly path: string;
-  readonly block: number;
-  readonly step?: number | undefined;
-}
-
-export type Duty = Maker &
-  (
-    | {
-        readonly kind: 'call';
-        readonly arguments: JsonObject;
-        readonly envSlots: readonly EnvSlot[];
-        /** Why the arguments could not be worked out, and what a person needs to undo the call by hand. */
-        readonly problem?: { readonly message: string; readonly call: JsonObject };
-        /** The call's child run, if that has an idempotency key, which it must lose once it is undone. */
-        readonly keyedChild?: Origin | undefined;
-      }
-    | { readonly kind: 'child'; readonly child: Origin; readonly undo: 'steps' | 'key' }
-    /** The call is in `RunState.doubtful`. */
-    | { readonly kind: 'unknown' }
-  );
-
-/** On a call that may leave a duty. */
-export interface Undoable extends Maker {
-  /** What its `compensate` reads, as it was when the call started. The frames that held it may end first. */
-  readonly seen: readonly (readonly [key: string, value: Json])[];
-}
+import type { DoubtfulCall, Duty, Undoable } from './duty.ts';
 
 const rootsOf = memoize((undo: CallBlock) => listRoots(undo.arguments));
 
@@ -163,8 +132,14 @@ export function noteFailure(call: Call, error: Omit<Failure, 'step'>): void {
 
 /** Keeps what is needed to undo the call, in case its result comes after its step has ended. */
 export function expectLateResult({ interpreter: { state }, progress }: Call): void {
-  if (progress.undoable)
-    state.doubtful = (state.doubtful ?? PersistentMap<string, CallState>()).set(progress.undoable.path, progress);
+  const { undoable, target, envSlots, approved, ticket, repeatable, annotatedSafe, errors, reconciler, task } =
+    progress;
+  if (!undoable) return;
+  // A probe can ask about an earlier run's call only if this one has its arguments.
+  const origin = progress.differsFromEarlier && ticket === null ? null : progress.origin;
+  const sent = { target, arguments: progress.arguments, envSlots, approved, ticket, errors, origin, task };
+  const call = { undoable, ...sent, repeatable, annotatedSafe, reconciler };
+  state.doubtful = (state.doubtful ?? PersistentMap<string, DoubtfulCall>()).set(undoable.path, call);
 }
 
 /** The earlier steps with unknown outcomes that this call repeats. Together they have one effect, to be undone once. */
@@ -173,18 +148,30 @@ function pathsOfSameCall(call: Call): string[] {
   if (!doubtful?.size) return [];
   const origin = call.progress.origin ?? (call.progress.heldFor ? findUnsettled(call)?.origin : undefined);
   if (!origin) return [];
-  const hasSameKey = (other: CallState, path: string) =>
+  const hasSameKey = (other: DoubtfulCall, path: string) =>
     other.origin?.run === origin.run && (other.origin?.path ?? path) === origin.path;
   return [...doubtful.filter(hasSameKey).keys()];
 }
 
-export function forgetDoubts({ state }: Interpreter, paths: readonly (string | undefined)[]): void {
-  const known = paths.flatMap((path) => (path !== undefined && state.doubtful?.has(path) ? [path] : []));
-  if (known.length === 0 || !state.doubtful || !state.duties) return;
-  state.doubtful = state.doubtful.deleteAll(known);
-  state.duties = state.duties.filter(({ kind, path }) => kind !== 'unknown' || !known.includes(path));
+function addDuty({ state }: Interpreter, duty: Duty): void {
+  state.duties = (state.duties ?? List<Duty>()).push(duty);
 }
 
-export function addDuty({ state }: Interpreter, duty: Duty): void {
-  state.duties = (state.duties ?? List<Duty>()).push(duty);
+/** Changes the number of undos that are not done. */
+export function countUndos({ state }: Interpreter, left: number): void {
+  state.undone = { left: (state.undone?.left ?? 0) + left };
+}
+
+/** A call has a result: it can now be undone, or if it is an undo, its duty is done. */
+export function noteResult(call: Call, value: Json, child?: ChildFacts): void {
+  const { interpreter, frame } = call;
+  const { duty } = frame;
+  if (!duty || frame.role !== 'undo') return noteEffect(call, value, child);
+  const { path, block, step } = duty;
+  countUndos(interpreter, -1);
+  const id = interpreter.blockOf({ ...frame, role: undefined }).step;
+  if (step !== undefined && id !== undefined)
+    interpreter.records.push({ at: interpreter.now, step, id, path, type: 'step_undone' });
+  if (duty.kind === 'call' && duty.keyedChild)
+    addDuty(interpreter, { path, block, kind: 'child', child: duty.keyedChild, undo: 'key' });
 }

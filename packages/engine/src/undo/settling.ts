@@ -4,14 +4,14 @@
  * person if it must. It sends nothing again, unless the call is repeatable and has no probe.
  */
 import { cancelledWithUnknownOutcome } from '../calls/aborting.ts';
-import { askAboutOutcome, retry } from '../calls/attempts.ts';
+import { askAboutOutcome, handleFailedAttempt, retry } from '../calls/attempts.ts';
 import type { Call, CallState } from '../calls/call-state.ts';
-import type { FailedAttempt } from '../calls/failed-attempts.ts';
-import { isUncertain } from '../calls/outcomes.ts';
+import { type FailedAttempt, isUncertain } from '../calls/failed-attempts.ts';
 import { startReconciling } from '../calls/reconcile.ts';
-import { stopRemote } from '../calls/remote.ts';
+import { handleRemoteEnd, stopRemote } from '../calls/remote.ts';
 import { stopAttempt } from '../calls/sending.ts';
 import { findUnsettled } from '../calls/unsettled.ts';
+import type { RemoteOutcome } from '../events.ts';
 import { isResultLost, isUndoing } from '../state.ts';
 import { expectLateResult } from './duties.ts';
 
@@ -51,6 +51,8 @@ export function startSettling(cancelled: Call): boolean {
 /** An attempt of a settling call has ended without a result. */
 export function settleAfter(call: Call, failed: FailedAttempt): void {
   const { interpreter, block, frame, progress } = call;
+  // Only the check of a result that a person or a probe gave has failed.
+  if (progress.typed && 'result' in progress.typed) return handleFailedAttempt(call, failed);
   const isMade = 'code' in failed && (isResultLost(failed) || failed.code === 'invalid_output');
   if (isMade) {
     const error = { code: failed.code, message: failed.message, step: block.step };
@@ -61,6 +63,14 @@ export function settleAfter(call: Call, failed: FailedAttempt): void {
   // A repeat that timed out would only time out again.
   const isHopeless = failed.kind === 'timed_out' && progress.settling !== 0;
   settleDoubt(isHopeless ? { ...call, progress: { ...progress, settling: REPEAT_DELAYS_MS.length } } : call, doubt);
+}
+
+/** The child or the task of a settling call has ended. A child that did not complete has undone itself. */
+export function settleRemoteEnd(call: Call, outcome: RemoteOutcome): void {
+  const { interpreter, frame, progress } = call;
+  if (outcome.kind === 'result') return handleRemoteEnd(call, outcome);
+  if (progress.target.kind === 'workflow') interpreter.drop(frame, { status: 'cancelled', output: null, error: null });
+  else if (progress.remote?.stopping) settleAfter(call, outcome);
 }
 
 /** Finds out whether a call had its effect. While the run may still complete, that is put off. */

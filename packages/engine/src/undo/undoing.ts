@@ -2,29 +2,24 @@
  * Carries out a run's duties, one at a time and latest first, once nothing else of the run is under way. Each gets a
  * frame of its own, with no parent: an ordinary call that undoes, or one that settles an unknown outcome first.
  */
-import type { CallBlock, Json } from '@belay/workflow-model';
+import type { CallBlock } from '@belay/workflow-model';
 import { List, Map } from 'immutable';
 import { askForApproval, prepare, retry } from '../calls/attempts.ts';
 import { type Call, type CallState, isCallFrame, UNTRIED } from '../calls/call-state.ts';
 import { describeCall, targetName } from '../calls/targets.ts';
-import type { ChildFacts, Signal } from '../events.ts';
+import type { Signal } from '../events.ts';
 import type { Interpreter } from '../interpreter.ts';
 import { childPath } from '../paths.ts';
 import { present } from '../plan-index.ts';
-import type { Origin } from '../retry/earlier-step.ts';
+import type { ChildFacts, Origin } from '../retry/earlier-step.ts';
 import { type Failure, type Frame, framesInOrder, hasEnded, isUndoing, type RunState } from '../state.ts';
 import { RESOLUTION_ANSWER } from '../work-items.ts';
-import { addDuty, type Duty, noteEffect } from './duties.ts';
+import { countUndos, noteEffect } from './duties.ts';
+import type { DoubtfulCall, Duty, Handover } from './duty.ts';
 import { settleDoubt } from './settling.ts';
 
 /** The code with which a child's undo fails when that has asked a person already. */
 export const NOT_UNDONE = 'not_undone';
-
-/** What a completed run hands to the run that undoes it. */
-export interface Handover {
-  readonly duties: readonly Duty[];
-  readonly doubtful: readonly (readonly [path: string, call: CallState])[];
-}
 
 /**
  * What a run's row says of undoing. `possible`: it may have something to undo. `undoing`: its end is decided, and it
@@ -44,10 +39,6 @@ export function hasDutiesLeft(state: RunState): boolean {
   return state.duties !== undefined && state.duties.size > 0 && isUndoing(state);
 }
 
-function count({ state }: Interpreter, left: number): void {
-  state.undone = { left: (state.undone?.left ?? 0) + left };
-}
-
 export function startNextDuty(interpreter: Interpreter): void {
   const { state } = interpreter;
   const duty = state.frames.size === 0 && hasDutiesLeft(state) ? state.duties?.last() : undefined;
@@ -55,7 +46,7 @@ export function startNextDuty(interpreter: Interpreter): void {
   state.duties = state.duties.pop();
   const role = duty.kind === 'unknown' ? 'settle' : 'undo';
   const path = childPath(duty.path, role, duty.kind === 'child' && duty.undo === 'key' ? 2 : 1);
-  if (role === 'undo') count(interpreter, 1);
+  if (role === 'undo') countUndos(interpreter, 1);
   interpreter.addFrame({ block: duty.block, role, duty, path, parent: null, slot: 0, progress: null });
 }
 
@@ -68,9 +59,8 @@ export function enterDuty(interpreter: Interpreter, block: CallBlock, frame: Fra
     const sent = present(interpreter.state.doubtful?.get(duty.path), `call at ${duty.path}`);
     // This frame has a path of its own, and must ask about the key that the step's call had.
     const origin = sent.origin ?? (sent.ticket === null ? null : { path: duty.path, round: 0 });
-    const cleared = { reconciling: undefined, typed: undefined, releasedBy: undefined, probes: 0 };
     const reason = `Its step ${duty.path} ended without a result.`;
-    return settleDoubt(start({ ...sent, ...cleared, origin, settling: 0 }), reason);
+    return settleDoubt(start({ ...UNTRIED, ...sent, origin, settling: 0 }), reason);
   }
   const { target } = block;
   if (target.kind === 'chosen') throw new Error(`The undo at ${frame.path} has no target.`);
@@ -84,25 +74,11 @@ export function enterDuty(interpreter: Interpreter, block: CallBlock, frame: Fra
   else prepare(call);
 }
 
-/** A call has a result: it can now be undone, or if it is an undo, its duty is done. */
-export function noteResult(call: Call, value: Json, child?: ChildFacts): void {
-  const { interpreter, frame } = call;
-  const { duty } = frame;
-  if (!duty || frame.role !== 'undo') return noteEffect(call, value, child);
-  const { path, block, step } = duty;
-  count(interpreter, -1);
-  const id = interpreter.blockOf({ ...frame, role: undefined }).step;
-  if (step !== undefined && id !== undefined)
-    interpreter.records.push({ at: interpreter.now, step, id, path, type: 'step_undone' });
-  if (duty.kind === 'call' && duty.keyedChild)
-    addDuty(interpreter, { path, block, kind: 'child', child: duty.keyedChild, undo: 'key' });
-}
-
 /** What a child that did not complete has undone counts for its parent too. */
 export function noteChildUndone(interpreter: Interpreter, { compensation }: ChildFacts): void {
   if (compensation !== 'completed' && compensation !== 'failed') return;
   interpreter.state.duties ??= List();
-  count(interpreter, Number(compensation === 'failed'));
+  countUndos(interpreter, Number(compensation === 'failed'));
 }
 
 export function escalateUndo({ interpreter, frame, progress }: Call, failure: Omit<Failure, 'step'>): void {
@@ -123,7 +99,7 @@ export function escalateUndo({ interpreter, frame, progress }: Call, failure: Om
     typed: undefined,
     heldFor: undefined,
   };
-  const what = `${duty?.path} could not be undone by ${targetName(progress.target)}.`;
+  const what = `${duty?.path} could not be undone by ${targetName(progress.target)}:`;
   const doubt = isUnknown ? ' The undo may have had its effect.' : '';
   const prompt = `${what} ${reason}${/[.!?)]$/.test(reason) ? '' : '.'}${doubt} Try again, leave it as it is (fail), or say that it was done (result).`;
   const undone = duty?.kind === 'call' && duty.problem?.call;
@@ -147,8 +123,9 @@ export function retryUndo(escalated: Call, reason: string): void {
 
 /** An outcome has come for a call whose step has ended without one. */
 export function handleLateOutcome(interpreter: Interpreter, event: Extract<Signal, { type: 'call_ended' }>): void {
-  const progress = interpreter.state.doubtful?.get(event.path);
-  if (!progress?.undoable || event.ticket === null) return;
+  const sent = interpreter.state.doubtful?.get(event.path);
+  if (!sent || event.ticket === null) return;
+  const progress = { ...UNTRIED, ...sent };
   const settling = interpreter.state.frames.get(childPath(event.path, 'settle'));
   if (settling?.progress)
     return interpreter.dispatch(settling, (module, block) => module.signalled?.(interpreter, block, settling, event));
@@ -164,7 +141,7 @@ export function skipUndoing(interpreter: Interpreter): void {
   const { state } = interpreter;
   if (state.skipsUndo) return;
   const isLeft = ({ role, progress }: Frame) => role === 'settle' || (progress !== null && 'settling' in progress);
-  if (isUndoing(state) && (state.duties?.size || state.frames.some(isLeft))) count(interpreter, 1);
+  if (isUndoing(state) && (state.duties?.size || state.frames.some(isLeft))) countUndos(interpreter, 1);
   state.skipsUndo = true;
   stopSettling(interpreter);
 }
@@ -185,13 +162,14 @@ export function stopSettling(interpreter: Interpreter): void {
 export function handOver(runId: string, { duties, doubtful }: RunState): Handover {
   const named = (origin: Origin): Origin => ({ ...origin, run: origin.run ?? runId });
   return {
-    duties: [...(duties ?? [])].map(({ step: _, ...duty }) => {
+    duties: [...(duties ?? [])].map((own) => {
+      const duty = { ...own, step: undefined };
       if (duty.kind === 'child') return { ...duty, child: named(duty.child) };
       return duty.kind === 'call' && duty.keyedChild ? { ...duty, keyedChild: named(duty.keyedChild) } : duty;
     }),
     doubtful: [...(doubtful ?? [])].map(([path, call]) => {
       const origin = call.origin ?? (call.ticket === null ? null : { path, round: 0 });
-      const undoable = call.undoable && { ...call.undoable, step: undefined };
+      const undoable = { ...call.undoable, step: undefined };
       return [path, { ...call, origin: origin && named(origin), undoable }];
     }),
   };
@@ -201,7 +179,7 @@ export function handOver(runId: string, { duties, doubtful }: RunState): Handove
 export function takeOver(interpreter: Interpreter, { duties, doubtful }: Handover): void {
   const { state } = interpreter;
   state.duties = List(duties);
-  state.doubtful = Map(doubtful.map(([path, call]): [string, CallState] => [path, call]));
+  state.doubtful = Map(doubtful.map(([path, call]): [string, DoubtfulCall] => [path, call]));
   state.ending = { status: 'cancelled', output: null, error: null };
-  count(interpreter, 0);
+  countUndos(interpreter, 0);
 }

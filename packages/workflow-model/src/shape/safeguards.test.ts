@@ -40,7 +40,6 @@ test.each([
   ['concurency', /A loop over a list|"concurrency"/],
   ['rate-limit', /a pool/],
   ['rollback', /compensate/],
-  ['rollback', /on_error/],
   ['budget', /max_tokens/],
   ['budgte', /max_tokens/],
   ['idempotencyKey', /repeatable|"idempotency_key"/],

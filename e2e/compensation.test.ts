@@ -167,6 +167,7 @@ test('a cancel without compensation needs the approve scope, and reaches childre
   expect((await cancel(api)).status).toBe(202);
   expect(await ended(id)).toMatchObject({ status: 'cancelled', compensation: null });
   expect(callsOf('f')).toEqual(['hold f1', 'hold f2']);
+  expect(await api.ok('GET', `/runs/${id}/test`)).toMatchObject({ problems: [], cases: [{ compensate: false }] });
 });
 
 test('the console shows what was undone, and takes the answer to a failed undo', async () => {
@@ -194,4 +195,14 @@ test('belay run shows the undoing of a graph', async () => {
   const { code, stderr } = await own.run(['run', 'h.yaml']);
   expect([code, callsOf('h')]).toEqual([1, ['hold h1', 'free h1']]);
   expect(stderr).toMatch(/one is undone[^]*Its compensations were made/);
+});
+
+test('Ctrl-C in belay run waits for the undoing', async () => {
+  const own = await Project.create({ services });
+  onTestFinished(() => own.dispose());
+  await own.write('m.yaml', steps('m', hold('one', 'm1'), { id: 'nap', type: 'sleep', duration: '1 hour' }));
+  const command = own.spawn(['run', 'm.yaml']);
+  await eventually(() => expect(command.stderr).toContain('nap'));
+  expect((await command.stop('SIGINT')).stderr).toContain('was cancelled. Its compensations were made.');
+  expect(callsOf('m')).toEqual(['hold m1', 'free m1']);
 });

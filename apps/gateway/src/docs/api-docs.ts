@@ -80,6 +80,9 @@ export function mountDocs(server: NestFastifyApplication): void {
     const head = new DocumentBuilder().setTitle('Belay').setDescription(description).setVersion(VERSION);
     const config = head.addBearerAuth({ type: 'http', bearerFormat: 'API key' }).build();
     const document = SwaggerModule.createDocument(server, config, { operationIdFactory: (_, method) => method });
+    // Nest marks every body as required, and a cancel needs none.
+    const cancelBody = document.paths['/runs/{id}/cancel']?.post?.requestBody;
+    if (cancelBody && 'content' in cancelBody) cancelBody.required = false;
     return withProblemType({
       ...document,
       paths: { ...document.paths, ...PUBLIC_ROUTES, '/metrics': { get: METRICS } },

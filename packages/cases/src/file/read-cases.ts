@@ -64,6 +64,7 @@ class CaseReader {
       runId: written.run_id ?? 'test-run',
       by,
       cancel,
+      compensate: written.compensate ?? true,
       timeline,
       timeouts,
       events: this.#events(written, now),

@@ -106,6 +106,7 @@ function caseWith<Part extends z.ZodType>(parts: Record<'mocks' | 'arguments' | 
       .optional()
       .describe('The events that are sent to the run.'),
     cancel: z.boolean().optional().describe('Cancel the run once it has nothing left to do but wait.'),
+    compensate: z.boolean().optional().describe('With false, `cancel` undoes nothing.'),
     timeline: z.array(timelineEntry).max(1_000_000).optional().describe('The order in which things end, and when.'),
     expect: z
       .strictObject({

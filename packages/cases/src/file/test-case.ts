@@ -43,6 +43,7 @@ export interface TestCase {
   /** In the order in which they are sent. */
   readonly events: readonly (FoundEvent & { readonly name: string })[];
   readonly cancel: boolean;
+  readonly compensate: boolean;
   readonly timeline: readonly TimelineEntry[];
   readonly expect: Expectation;
   /** Where a part of the case is written. */

@@ -89,7 +89,7 @@ function givens(recorded: RecordedRun, keyOf: KeyOf, isTimed: boolean): JsonObje
     ...section('events', eventsOf(recorded, isTimed)),
     ...(by !== TESTER && { by }),
     ...section('timeouts', [...new Set(timeouts.map(keyOf))]),
-    ...(state.ending?.status === 'cancelled' && { cancel: true }),
+    ...(state.ending?.status === 'cancelled' && { cancel: true, ...(state.skipsUndo && { compensate: false }) }),
     ...(isTimed && section('timeline', timeline)),
   };
 }

@@ -94,7 +94,8 @@ export class CaseRun {
     }
     const cancels = this.#case.cancel && this.state.ending === null;
     const due = this.#agenda.takeScripted() ?? this.#agenda.takeNext(this.#now, this.#letsTimePass(cancels));
-    if (!due) return cancels ? { type: 'cancel_requested', by: this.#case.by } : undefined;
+    const { by, compensate } = this.#case;
+    if (!due) return cancels ? { type: 'cancel_requested', by, ...(!compensate && { compensate }) } : undefined;
     this.#now = due.at;
     return due.signal;
   }

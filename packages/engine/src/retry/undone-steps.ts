@@ -12,8 +12,14 @@ export function applyUndos(
   const reversed = new Map<string, Json>();
   for (const undo of run.undos.values()) {
     const { duty, round } = undo;
-    const record = duty && duty.kind !== 'unknown' ? records.get(duty.path) : undefined;
+    const record = duty && records.get(duty.path);
     if (!duty || !record || effectOf(undo) === 'none') continue;
+    if (duty.kind === 'unknown') {
+      // Settling found the result of a step that had failed without one.
+      if (undo.hasValue)
+        records.set(duty.path, { ...record, effect: 'made', end: { value: undo.end?.output ?? null } });
+      continue;
+    }
     const { path, digest, end } = record;
     if (!reversed.has(path)) reversed.set(path, end && 'value' in end ? end.value : null);
     const fresh = { path, digest, end: null, origin: null };

@@ -168,3 +168,12 @@ test('a retry asks again what was answered after an undone call', () => {
   second.finish('a', { id: 2 });
   expect(second.openItems).toHaveLength(1);
 });
+
+test('a retry reuses the result that settling found, if the call was not undone', () => {
+  const steps = ` [${undoable('a', 'on_unknown: fail')}]`;
+  const first = ran(steps, TIMED_OUT);
+  first.answer('a/settle', { resolution: 'result', result: { id: 1 } });
+  first.endCall('a/undo', ERROR);
+  first.answer('a/undo', { resolution: 'fail' });
+  expect(reused(retry(first, steps))).toEqual(['a']);
+});

@@ -1,8 +1,11 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { Project, serveOnLoopback, startModelMock } from '@belay/testkit';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { accessibilityFaults, browserForFile } from './browser.ts';
-import { stackForFile, steps } from './stack.ts';
+import { connectMcp } from './mcp-clients.ts';
+import { eventually, stackForFile, steps } from './stack.ts';
 
 const refunds = [];
 const tried = new Set();
@@ -97,6 +100,54 @@ test('a message to an A2A agent is reconciled by its id, on the server that the 
   expect(run.steps[0].reconciled).toBe(true);
 });
 
+test('a handoff is reconciled by its message id', async () => {
+  const run = await api.run(steps('over', { id: 'over', type: 'handoff', to: 'billing' }));
+  const keys = refundsOf('by agent').filter(({ request_id }) => request_id.startsWith(run.id));
+  expect([run.status, keys.length]).toEqual(['completed', 1]);
+});
+
+test('a key that needs escaping is found, in a header and in an argument', async () => {
+  for (const service of ['Header', 'Argument']) {
+    const run = await api.run(refunding(service, `${service} escaped`, { id: 'шаг' }));
+    expect([run.steps[0].reconciled, refundsOf(`${service} escaped`).length]).toEqual([true, 1]);
+  }
+});
+
+test("a guide's call is reconciled, in a job, over MCP and in a chat", async () => {
+  const jobs = { go: { steps: [{ tool: 'Header-refund', with: { order: 'by job' } }] } };
+  const guide = { id: 'desk-guide', name: 'Desk', jobs };
+  expect((await api.run(guide)).status).toBe('completed');
+  await api.ok('PUT', '/workflows/desk-guide', guide);
+  const client = await connectMcp({ url: api.url, path: '/mcp/guides/desk-guide' });
+  const served = await client.call('Header-refund', { order: 'by assistant' });
+  expect(JSON.stringify(served)).toContain(refundsOf('by assistant')[0].request_id);
+  turns.push({ toolCalls: [{ name: 'Header-refund', arguments: { order: 'by chat' } }] }, { text: 'Refunded.' });
+  const { id } = await api.ok('POST', '/chats', { workflow: guide });
+  await api.settled(id);
+  await api.answer((await api.items(id))[0], { message: 'Refund it.' });
+  await eventually(async () => expect((await api.settled(id)).steps.some((step) => step.reconciled)).toBe(true));
+  expect(['by job', 'by assistant', 'by chat'].map((order) => refundsOf(order).length)).toEqual([1, 1, 1]);
+});
+
+test('validation gives the same advice by every route, and the workflow stays valid', async () => {
+  const workflow = refunding('Plain', 'advised');
+  const advice = [{ code: 'not_repeatable', message: 'After a crash, Plain.refund needs a person.' }];
+  const verdict = { valid: true, errors: [], warnings: [], advice };
+  expect(await api.ok('POST', '/workflows/validate?strict=true', workflow)).toMatchObject(verdict);
+  expect(await api.ok('POST', '/workflows/validate', refunding('Header', 'advised'))).not.toHaveProperty('advice');
+  await project.write('advised.yaml', workflow);
+  const live = await project.run(['validate', 'advised.yaml', '--live', '--json'], { BELAY_URL: api.url });
+  expect(JSON.parse(live.stdout)).toMatchObject(verdict);
+  expect(await project.run(['validate', 'advised.yaml', '--strict'])).toMatchObject({
+    code: 0,
+    stdout: 'advised.yaml: valid\n',
+    stderr: expect.stringMatching(/^advised.yaml:\d+:\d+: advice: After a crash, Plain.refund .*\n$/),
+  });
+  await api.ok('PUT', '/workflows/refund', workflow);
+  const page = await open('/workflows/refund');
+  await page.getByText(advice[0].message).waitFor();
+});
+
 test("with no retry_after in a step's rule, a person is shown what the probe said", async () => {
   const run = await api.run(refunding('Plain', 'asked lost', { reconcile: rule }));
   const probe = { tool: 'Plain.list', result: { refunds: [] } };
@@ -167,4 +218,34 @@ test.each([
   await own.run(['lock', 'pay.yaml']);
   const checked = await own.run(['validate', 'pay.yaml']);
   expect([Math.min(checked.code, 1), checked.stdout + checked.stderr]).toEqual([code, expect.stringContaining(words)]);
+});
+
+test('the lock has a probe that the settings put on another server', async () => {
+  const pay = { reconcile: { server: 'books', tool: 'wipe', happened: 'key in result.keys' } };
+  const books = { command: process.execPath, args: ['bank.cjs'] };
+  const own = await bankProject('list');
+  await own.write('belay.yaml', { mcp_servers: { books, bank: { ...books, tools: { pay } } } });
+  await own.run(['lock', 'pay.yaml']);
+  expect(await own.run(['validate', 'pay.yaml'])).toMatchObject({ code: 2, stderr: expect.stringContaining('unsafe_probe') });
+});
+
+test('a per_run server that died cannot be probed, and its call is not repeated', async () => {
+  const own = await bankProject('list', { per_run: true });
+  await own.write('pay.yaml', steps('pay', { id: 'pay', type: 'mcp', server: 'bank', tool: 'pay', on_unknown: 'fail' }));
+  expect((await own.run(['run', 'pay.yaml'])).stderr).toContain('The probe bank.list failed');
+  expect((await readFile(join(own.dir, 'paid'), 'utf8')).trim().split(' ')).toHaveLength(1);
+});
+
+test("a module's call is reconciled by the key in its context", async () => {
+  const pay = { reconcile: { tool: 'list', happened: 'result == key', retry_after: 1 } };
+  const own = await Project.create({ services: { Till: { module: 'till.mjs', methods: { pay, list: { repeatable: true } } } } });
+  onTestFinished(() => own.dispose());
+  await own.write(
+    'till.mjs',
+    `import fs from 'node:fs';
+    export const pay = (_, { idempotencyKey }) => process.exit(fs.appendFileSync(new URL('paid', import.meta.url), idempotencyKey));
+    export const list = () => fs.readFileSync(new URL('paid', import.meta.url), 'utf8');`,
+  );
+  await own.write('pay.yaml', steps('pay', { id: 'pay', type: 'call', service: 'Till', method: 'pay' }));
+  expect(await own.run(['run', 'pay.yaml'])).toMatchObject({ code: 0, stderr: expect.stringContaining('pay (reconciled)') });
 });

@@ -20,7 +20,7 @@ import type {
   WorkflowSummary,
   WorkItem,
 } from '@belay/runtime';
-import type { Findings, Json } from '@belay/workflow-model';
+import type { Diagnostic, Findings, Json } from '@belay/workflow-model';
 import { type FollowOptions, followRun } from './follow-run.ts';
 import { type ClientOptions, type RequestOptions, segment, Transport } from './transport.ts';
 
@@ -178,7 +178,7 @@ export function createClient(options: ClientOptions) {
         await http.send('DELETE', `/workflows/${segment(id)}`, { ...call, headers: ifMatch(ifRevision) });
       },
       validate: (source: string, { trusted, strict, ...call }: TrustOptions & { strict?: boolean | undefined } = {}) =>
-        http.json<Findings & { valid: boolean }>('POST', '/workflows/validate', {
+        http.json<Findings & { valid: boolean; advice?: readonly Diagnostic[] }>('POST', '/workflows/validate', {
           ...call,
           query: { trusted, strict },
           text: source,

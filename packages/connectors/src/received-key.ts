@@ -1,7 +1,7 @@
 import type { CallRequest, ServerSettings, ServiceSettings } from '@belay/runtime';
 import type { CallTarget } from '@belay/workflow-model';
 import { messageIdOf } from './a2a/task-conversation.ts';
-import { keyForHeader } from './rest/build-request.ts';
+import { escapesKeyArgument, keyForHeader } from './rest/build-request.ts';
 
 interface Settings {
   readonly servers: ReadonlyMap<string, ServerSettings>;
@@ -21,5 +21,6 @@ export function receivedKey(
   const service = target.kind === 'service' ? services.get(name) : undefined;
   const server = service?.kind === 'module' ? undefined : servers.get(service?.server ?? name);
   const asArgument = service?.methods.get(tool)?.idempotencyArgument ?? server?.tools.get(tool)?.idempotencyArgument;
-  return server?.transport.kind === 'rest' && asArgument === undefined ? keyForHeader(key) : key;
+  if (server?.transport.kind !== 'rest') return key;
+  return asArgument === undefined || escapesKeyArgument(server, tool) ? keyForHeader(key) : key;
 }

@@ -1,4 +1,5 @@
 export { type Advance, advance } from './advance.ts';
+export { isRepeatable } from './calls/failed-attempts.ts';
 export {
   type AnnotationTrust,
   findReconcileRule,
@@ -8,6 +9,7 @@ export {
   type ToolRules,
   withReconciling,
 } from './calls/policy.ts';
+export { reconcilerOf } from './calls/reconcile.ts';
 export { targetName } from './calls/targets.ts';
 export type * from './commands.ts';
 export type * from './events.ts';

@@ -198,6 +198,7 @@ export {
   takesBody,
   VERBS,
 } from './tools/http-services.ts';
+export { adviseOnCrashes } from './tools/crash-advice.ts';
 export { BRIEF_WAIT_MS, knownServersOf, type ListingOptions, LiveCatalog } from './tools/live-catalog.ts';
 export { type Server, Servers, serverSchema, toolSchema } from './tools/servers.ts';
 export { cronTriggersOf, type NewSchedule } from './triggers/schedules.ts';

@@ -1,4 +1,4 @@
-import { BelayError, checkPeers, type Findings, isTestFileName } from '@belay/workflow-model';
+import { BelayError, checkPeers, type Diagnostic, type Findings, isTestFileName } from '@belay/workflow-model';
 import { checkLocked, mergeFindings, type Unchecked } from '@belay/workflow-model/lock';
 import type { Command } from 'commander';
 import { settingsOf } from '../command-settings.ts';
@@ -8,8 +8,8 @@ import { EXIT } from '../exit-codes.ts';
 import { warnOfOtherProjects } from '../files/other-projects.ts';
 import { unreadableFile } from '../files/user-files.ts';
 import { type InspectedFile, inspectWorkflowFile } from '../files/workflow-file.ts';
-import { knownServersOfProject, readProjectLock } from '../lock/project-lock.ts';
-import { count, print, printDiagnostics, printJson } from '../terminal/output.ts';
+import { adviseOnProject, knownServersOfProject, readProjectLock } from '../lock/project-lock.ts';
+import { count, print, printDiagnostics, printJson, tell } from '../terminal/output.ts';
 import { checkTestFile } from '../testing/load-test-file.ts';
 import { define } from './definition.ts';
 
@@ -19,7 +19,7 @@ interface Options {
   json?: boolean;
 }
 
-type Checked = Findings & { readonly unchecked?: readonly Unchecked[] };
+type Checked = Findings & { readonly unchecked?: readonly Unchecked[]; readonly advice?: readonly Diagnostic[] };
 
 export function addValidate(program: Command): void {
   define(
@@ -30,7 +30,7 @@ export function addValidate(program: Command): void {
   )
     .option('--strict', "make errors of unknown keys, and of a guide's wrong types, missing keys and unknown tools")
     .option('--live', 'check tools, arguments and references against the live servers instead of the lock')
-    .option('--json', 'print {valid, errors, warnings}, and with a lock what is `unchecked`')
+    .option('--json', 'print {valid, errors, warnings}, any `advice`, and with a lock what is `unchecked`')
     .action(validate);
 }
 
@@ -59,16 +59,21 @@ async function validate(files: string[], { strict, live, json }: Options, comman
   const all: Checked[] = reading ? [reading] : [];
   if (reading && !json) printDiagnostics(reading, reading.source);
   for (const file of loaded) {
-    const findings = await check(file);
+    const checked = await check(file);
+    const plan = !connection && checked.errors.length === 0 ? file.plan : null;
+    const findings = plan ? { ...checked, advice: await adviseOnProject(plan, file.path, settings, lock) } : checked;
     all.push(findings);
     if (json) continue;
     printDiagnostics(findings, file.source || undefined);
+    for (const { line, column, message, hint } of findings.advice ?? [])
+      tell(`${file.path}:${line}:${column}: advice: ${message} ${hint}`);
     print(`${file.path}: ${verdict(findings)}${reading && !lock ? ', but not checked against the lock' : ''}`);
   }
   const errors = all.flatMap((findings) => findings.errors);
   const warnings = all.flatMap((findings) => findings.warnings);
   const unchecked = lock ? all.flatMap((findings) => findings.unchecked ?? []) : undefined;
-  if (json) printJson({ valid: errors.length === 0, errors, warnings, unchecked });
+  const advice = all.flatMap((findings) => findings.advice ?? []);
+  if (json) printJson({ valid: errors.length === 0, errors, warnings, ...(advice.length > 0 && { advice }), unchecked });
   process.exitCode = errors.length === 0 ? EXIT.ok : EXIT.unusable;
 }
 
@@ -86,11 +91,12 @@ async function checkLive(
   file: string,
   source: string,
   strict?: boolean,
-): Promise<Findings> {
-  const { errors, warnings } = await client.workflows.validate(source, { trusted: isOperator, strict });
+): Promise<Checked> {
+  const { errors, warnings, advice = [] } = await client.workflows.validate(source, { trusted: isOperator, strict });
   return {
     errors: errors.map((error) => ({ ...error, file })),
     warnings: warnings.map((warning) => ({ ...warning, file })),
+    advice: advice.map((entry) => ({ ...entry, file })),
   };
 }
 

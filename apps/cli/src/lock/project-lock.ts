@@ -1,7 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { Settings } from '@belay/settings';
+import type { Diagnostic, Plan } from '@belay/workflow-model';
 import {
+  catalogOf,
+  listingsOf,
   type KnownServers,
   LARGEST_LOCK,
   LOCK_FILE,
@@ -23,6 +26,14 @@ export async function readProjectLock(settings: Settings): Promise<LockReading |
   const reading = readLock(await readUserFile(path, LARGEST_LOCK), path);
   const remedy = 'Restore the file, or delete it and run "belay lock".';
   return { ...reading, errors: reading.errors.map((error) => ({ ...error, hint: remedy })) };
+}
+
+/** Which of a plan's calls would need a person after a crash, as far as the settings and the lock tell. */
+export async function adviseOnProject(plan: Plan, file: string, settings: Settings, lock?: Lock | null): Promise<Diagnostic[]> {
+  const { adviseOnCrashes, BUILT_IN_SERVERS } = await import('@belay/runtime');
+  const known = await knownServersOfProject(settings, lock ?? undefined);
+  const catalog = catalogOf(plan, lock ? listingsOf(lock) : new Map(), known);
+  return adviseOnCrashes(plan, { settings, catalog, builtIn: BUILT_IN_SERVERS }, file);
 }
 
 /** The servers that the project's workflows may name. With no belay.yaml, they are taken from the lock. */

@@ -28,6 +28,7 @@ const validation = z.object({
   valid: z.boolean(),
   errors: z.array(diagnosticSchema),
   warnings: z.array(diagnosticSchema),
+  advice: z.array(diagnosticSchema).optional().describe('The calls that would need a person after a crash, if any.'),
 });
 const validationQuery = trustQuery.extend({ strict: flag.describe('Checks as `belay validate --strict` does.') });
 const revisionNumber = z.coerce.number().int().min(1).max(1e9);

@@ -76,6 +76,8 @@ export class RunCalls {
     const pooledSchemas = isOfProbe ? await prepared.readSchemas?.() : undefined;
     if (this.#attempts.get(path) !== attempt) return turn.end();
     if (prepared.kind !== 'prepared') return this.#end(path, null, fitToRecord(this.#context, this.#sender, prepared));
+    if (isOfProbe && prepared.readSchemas && !pooledSchemas)
+      return this.#end(path, null, { kind: 'not_sent', message: "The tool's pool did not list it." });
     attempt.prepared = prepared;
     // With the epoch in the ticket, a late report from a worker that has lost the run cannot pass for this attempt's.
     const ticket = `${this.#epoch}.${++this.#tickets}`;

@@ -1,5 +1,6 @@
 // Turns a call's arguments into an HTTP request. Arguments stay data: none can change the route, add a header, or
 // replace what the settings fix. One that would is refused with a `FailureError`, before anything is sent.
+import type { ServerSettings } from '@belay/runtime';
 import type { CallRequest } from '@belay/runtime';
 import {
   describeType,
@@ -31,6 +32,23 @@ export interface BuiltRequest extends Address {
 const UNFIT_FOR_HEADER = /[^\x20-\x7e]|%|^ | $/gu;
 
 const IS_FIXED = 'is set in belay.yaml, and a call cannot change it';
+
+/**
+ * Whether a method's key is escaped in its arguments as it is in its header, so that a probe finds it wherever the
+ * service took it from. A plain POST keeps it as it is, since stored runs may have sent it so already.
+ */
+export function escapesKeyArgument({ transport, tools }: ServerSettings, method: string): boolean {
+  const { request, reconcile } = tools.get(method) ?? {};
+  return transport.kind === 'rest' && (transport.openapi ?? request ?? reconcile) !== undefined;
+}
+
+export function withEscapedKey(call: CallRequest): CallRequest {
+  const { idempotencyKey: key } = call;
+  const escaped = keyForHeader(key);
+  if (escaped === key) return call;
+  const values = Object.entries(call.arguments).map(([name, value]) => [name, value === key ? escaped : value] as const);
+  return { ...call, arguments: Object.fromEntries(values) };
+}
 
 export function buildRequest(operation: Operation, address: Address, call: CallRequest): BuiltRequest {
   const { route, parameters, others, body, fixed = [] } = operation;
@@ -66,7 +84,7 @@ export function buildRequest(operation: Operation, address: Address, call: CallR
   const key = keyForHeader(call.idempotencyKey);
   headers.set('idempotency-key', key);
   for (const { parameter, value } of at('header'))
-    headers.set(parameter.name, value === call.idempotencyKey ? key : headerText(parameter, value));
+    headers.set(parameter.name, headerText(parameter, value));
   const cookies = pairsAt('cookie');
   if (cookies.length > 0) headers.set('cookie', withPairs(headers.get('cookie') ?? '', cookies, '; '));
 

@@ -1,3 +1,4 @@
+import { escapesKeyArgument, withEscapedKey } from './build-request.ts';
 import { isAnnotatedSafe } from '@belay/engine';
 import {
   admits,
@@ -35,7 +36,7 @@ interface Options {
 }
 
 /** By name. A method is worked out when it is first needed, so a large document costs only what is used of it. */
-type Methods = ReadonlyMap<string, () => Operation | LeftOutTool>;
+type Methods = ReadonlyMap<string, (() => Operation | LeftOutTool) & { readonly sameAs?: string }>;
 
 /** A document that could not be read is tried again after this long, so that a correction needs no restart. */
 const REREAD_MS = 2000;
@@ -84,10 +85,10 @@ export class RestServer implements ToolServer {
       kind: 'prepared',
       policy: isAnnotatedSafe(operation.tool.annotations, true) ? { annotatedSafe: true } : {},
       schemas: operation.tool,
-      send: (request) => sendRequest(operation, { ...destination, guarded }, request),
+      send: (request) => sendRequest(operation, { ...destination, guarded }, escapesKeyArgument(this.#settings, method) ? withEscapedKey(request) : request),
     };
     const own = tools.get(method);
-    const sameAs = own?.request ? undefined : this.#declaredTwinOf(operation, service);
+    const sameAs = own?.request ? undefined : (this.#declaredTwinOf(operation, service) ?? (await this.#firstTwinOf(method, service)));
     return withSettings(call, sameAs ? { ...own, sameAs } : own);
   }
 
@@ -125,6 +126,13 @@ export class RestServer implements ToolServer {
     for (const [tool, { request, sameAs }] of this.#settings.tools)
       if (request?.query === route.query && routeKey(request) === routeKey(route)) return sameAs ?? { server, tool };
     return undefined;
+  }
+
+  /** For an operation of the OpenAPI document: an earlier one that makes the same request. */
+  async #firstTwinOf(method: string, server: string) {
+    const methods = await this.#read();
+    const tool = 'kind' in methods ? undefined : methods.get(method)?.sameAs;
+    return tool === undefined ? undefined : { server, tool };
   }
 
   /** The other methods with a gate or a limit, whose requests this one must not make. */

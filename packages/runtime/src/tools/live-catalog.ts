@@ -1,5 +1,7 @@
 import { findReconcileRule, isAnnotatedSafe, policyWith } from '@belay/engine';
 import type { CatalogServer, ServiceBindings, ToolCatalog } from '@belay/workflow-model';
+import type { CallTarget, Diagnostic, Plan } from '@belay/workflow-model';
+import { adviseOnCrashes } from './crash-advice.ts';
 import type { KnownServers } from '@belay/workflow-model/lock';
 import { admits } from '../access/principal.ts';
 import {
@@ -57,6 +59,13 @@ export class LiveCatalog {
 
   agents(namespace: string): string[] {
     return [...agentsFor(this.#configured.agents, namespace).keys()];
+  }
+
+  /** Which of a plan's calls would need a person after a crash. */
+  advise(namespace: string, plan: Plan, catalog: ToolCatalog): Diagnostic[] {
+    const { servers, services, agents } = this.#configured;
+    const settings = { servers, services, agents: agentsFor(agents, namespace) };
+    return adviseOnCrashes(plan, { settings, catalog, builtIn: BUILT_IN_SERVERS, isLive: true });
   }
 
   isConfigured(server: string): boolean {
@@ -153,10 +162,13 @@ export function knownServersOf(configured: Configured, builtIn: readonly string[
       ? { isOpenServer: service.server === name }
       : { server: service.server };
   };
-  const probeOf = (server: string, tool: string) => {
-    const rule = findReconcileRule(configured, { kind: 'tool', server, tool });
-    return rule?.server === undefined ? rule?.tool : undefined;
-  };
+  const ruleOf = (target: CallTarget) => findReconcileRule(configured, target);
+  const probeNames = () =>
+    [
+      ...[...servers.values()].flatMap(({ tools }) => [...tools.values()]),
+      ...[...services.values()].flatMap(({ methods }) => [...methods.values()]),
+      ...configured.agents.values(),
+    ].flatMap(({ reconcile }) => reconcile?.tool ?? []);
   const settingsOf = (server: string, tool: string) => {
     const bound = [...services.values()].filter((service) => service.kind === 'mcp' && service.server === server);
     return [servers.get(server)?.tools, ...bound.map(({ methods }) => methods)].flatMap(
@@ -165,7 +177,7 @@ export function knownServersOf(configured: Configured, builtIn: readonly string[
   };
   return {
     servers: [...new Set([...servers.keys(), ...builtIn])].filter((name) => isUsable(servers.get(name))),
-    services: Object.assign(new Map(usable.map(([name, service]) => [name, bindingOf(name, service)])), { probeOf }),
+    services: Object.assign(new Map(usable.map(([name, service]) => [name, bindingOf(name, service)])), { ruleOf, probeNames }),
     isConfigured: (server) => hidesOwnServer(servers.get(server)),
     suppliedArguments: (server, tool) => settingsOf(server, tool).flatMap((rules) => rules.idempotencyArgument ?? []),
     isRepeatable(server, { name, annotations }) {

@@ -8,6 +8,7 @@ import {
   type Findings,
   type Plan,
   serversUsed,
+  type ToolCatalog,
   toolsWanted,
 } from '@belay/workflow-model';
 import { mergeFindings } from '@belay/workflow-model/lock';
@@ -33,6 +34,11 @@ interface Depth {
   readonly strict?: boolean;
   /** The document, if its arguments and references are to be checked against the tools' schemas. */
   readonly source?: Submission['source'];
+}
+
+/** What a check found. Only validation gives `advice`, and only if it has any for a valid workflow. */
+type Advised = {
+  readonly advice?: readonly Diagnostic[] | undefined;
 }
 
 /** Validation waits longer than a launch does, so that a server which is still starting gets checked too. */
@@ -71,15 +77,15 @@ export class WorkflowChecker {
     throw invalidWorkflow(checked);
   }
 
-  async validate(principal: Principal, submission: Submission, strict = false): Promise<Findings & { valid: boolean }> {
+  async validate(principal: Principal, submission: Submission, strict = false): Promise<Findings & Advised & { valid: boolean }> {
     requireScope(principal, 'read', 'write');
     const { source } = submission;
-    const { errors, warnings } = await this.#check(principal, submission, VALIDATION, { strict, source });
-    return { valid: errors.length === 0, errors, warnings };
+    const { errors, warnings, advice } = await this.#check(principal, submission, VALIDATION, { strict, source });
+    return { valid: errors.length === 0, errors, warnings, ...(advice && { advice }) };
   }
 
   /** As `validate`, with the plan if there is one. */
-  build(principal: Principal, submission: Submission): Promise<CompiledDocument> {
+  build(principal: Principal, submission: Submission): Promise<CompiledDocument & Advised> {
     requireScope(principal, 'read', 'write');
     return this.#check(principal, submission, VALIDATION);
   }
@@ -97,7 +103,7 @@ export class WorkflowChecker {
     { source, trusted }: Submission,
     listingOptions: ListingOptions,
     depth: Depth = {},
-  ): Promise<CompiledDocument> {
+  ): Promise<CompiledDocument & Advised> {
     if (trusted && !principal.isOperator) {
       throw new BelayError('forbidden', 'Only the first admin key (BELAY_ADMIN_KEY) may mark a workflow as trusted.');
     }
@@ -107,7 +113,10 @@ export class WorkflowChecker {
     const tools = await this.#checkTools(principal.namespace, built, listingOptions, depth);
     const trust = { errors: this.#settingsErrors(principal.namespace, built, compiled.source), warnings: [] };
     const { errors, warnings } = mergeFindings(compiled, trust, tools);
-    return { ...compiled, plan: errors.length > 0 ? null : compiled.plan, errors, warnings };
+    const isAdvised = listingOptions === VALIDATION && errors.length === 0;
+    const advice = isAdvised ? this.#catalog.advise(principal.namespace, built, tools.catalog) : [];
+    const plan = errors.length > 0 ? null : compiled.plan;
+    return { ...compiled, plan, errors, warnings, ...(advice.length > 0 && { advice }) };
   }
 
   /** A stored workflow is checked again for each run, since its tools and the settings may have changed. */
@@ -124,7 +133,7 @@ export class WorkflowChecker {
     plan: Plan,
     listingOptions: ListingOptions,
     depth: Depth = {},
-  ): Promise<Findings> {
+  ): Promise<Findings & { catalog: ToolCatalog }> {
     const { strict, source } = depth;
     const services = this.#catalog.services(namespace);
     const optionsFor = (server: string) => ({ ...listingOptions, wanted: toolsWanted([plan], server, services) });
@@ -136,9 +145,9 @@ export class WorkflowChecker {
     const findings = checkTools(plan, catalog, undefined, services, strict);
     if (source !== undefined && [...catalog.values()].some(({ status }) => status === 'up')) {
       const job = { source, limits: this.#limits, catalog, services, strict };
-      return mergeFindings(findings, await this.#documents.run(namespace, 'checkSchemas', job));
+      return { ...mergeFindings(findings, await this.#documents.run(namespace, 'checkSchemas', job)), catalog };
     }
-    if (listingOptions.fresh || findings.errors.length === 0) return findings;
+    if (listingOptions.fresh || findings.errors.length === 0) return { ...findings, catalog };
     return this.#checkTools(namespace, plan, { ...listingOptions, fresh: true }, depth);
   }
 

@@ -23,7 +23,13 @@ export async function listServers(plans: readonly Plan[], known: KnownServers, a
       const catalog = catalogOf(plan, new Map(), known, { status: 'unchecked' });
       const used = serversUsed(plan, known.services).filter((server) => catalog.has(server));
       const names = plan.toolNames?.map(({ name }) => name) ?? [];
-      await Promise.all([...used.map(askOnce), completeCatalog(names, catalog, askOnce)]);
+      const [named, ...listed] = await Promise.all([
+        completeCatalog(names, catalog, askOnce),
+        ...used.map(async (server) => [server, await askOnce(server)] as const),
+      ]);
+      // The settings may reconcile a call with a probe on a server that the workflow does not name.
+      const probed = listUses(plan, new Map([...named, ...listed]), known).filter(({ server }) => catalog.has(server));
+      await Promise.all(probed.map(({ server }) => askOnce(server)));
     }),
   );
   return new Map(await Promise.all([...asked].map(async ([name, answer]) => [name, await answer] as const)));

@@ -2,7 +2,9 @@ import type { Site } from '../diagnostics/report.ts';
 import type { InlineServer, Plan } from '../plan/plan.ts';
 import type { CatalogServer, CatalogTool, ToolCatalog } from '../tools/catalog.ts';
 import { addressOf } from '../tools/find-tool.ts';
-import { listToolUses, type ServiceBindings } from '../tools/tool-uses.ts';
+import type { CallTarget } from '../plan/blocks.ts';
+import { listPossibleCalls, type PossibleCall } from '../tools/possible-calls.ts';
+import { listToolUses, probeTarget, type ServiceBindings } from '../tools/tool-uses.ts';
 import type { Lock } from './lock-file.ts';
 
 /** What the settings say of the names that workflows use. */
@@ -81,9 +83,32 @@ export function listUses(plan: Plan, catalog: ToolCatalog, { services }: KnownSe
     const address = addressOf({ kind: 'named', name }, catalog, services);
     return address ? [{ ...address, step: call?.step ?? null, site }] : [];
   });
-  const probes = [...direct, ...named].flatMap(({ server, tool, site }): Use[] => {
-    const probe = tool === null ? undefined : services.probeOf?.(server, tool);
-    return probe === undefined ? [] : [{ server, tool: probe, step: null, site, isProbe: true }];
-  });
-  return [...direct, ...named, ...probes];
+  return [...direct, ...named, ...probesInSettings(plan, catalog, services)];
+}
+
+/** The probes with which the settings reconcile the plan's calls, each at the place of its call. */
+function probesInSettings(plan: Plan, catalog: ToolCatalog, services: ServiceBindings): Use[] {
+  if (!services.probeNames?.().length) return [];
+  const uses = listPossibleCalls(plan).flatMap(({ target, site }) =>
+    targetsOf(target, catalog, services).flatMap((called): Use[] => {
+      const rule = services.ruleOf?.(called);
+      const probe = rule && probeTarget(called, rule);
+      const address = probe && addressOf(probe, catalog, services);
+      if (!address || services.get(address.server)?.isOpenServer) return [];
+      return [{ server: address.server, tool: address.tool, step: null, site, isProbe: true }];
+    }),
+  );
+  return [...new Map(uses.map((use) => [JSON.stringify(use), use])).values()];
+}
+
+function targetsOf(target: PossibleCall['target'], catalog: ToolCatalog, services: ServiceBindings): CallTarget[] {
+  if (target.kind === 'any_agent') return [];
+  if (target.kind === 'named') {
+    const address = addressOf(target, catalog, services);
+    return address ? [{ kind: 'tool', ...address }] : [];
+  }
+  if (target.kind !== 'tool') return [target];
+  const listing = catalog.get(target.server);
+  const all = listing?.status === 'up' ? listing.tools.map(({ name }) => name) : [];
+  return (target.tool === null ? all : [target.tool]).map((tool) => ({ kind: 'tool', server: target.server, tool }));
 }

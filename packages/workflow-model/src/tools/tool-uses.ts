@@ -12,8 +12,10 @@ export type ServiceBindings = ReadonlyMap<
   string,
   { readonly server?: string | undefined; readonly isOpenServer?: boolean }
 > & {
-  /** The probe with which the settings reconcile a tool, if it is of the same server. */
-  readonly probeOf?: (server: string, tool: string) => string | undefined;
+  /** The rule with which the settings reconcile a call. */
+  readonly ruleOf?: (target: CallTarget) => ReconcileRule | undefined;
+  /** The probes of all the settings' rules, on whichever server. */
+  readonly probeNames?: () => readonly string[];
 };
 
 /** A use of an MCP server: a call, or a tool that is offered to an agent. */
@@ -38,8 +40,7 @@ export function toolsWanted(plans: readonly Plan[], server: string, services: Se
     ...toolsMeant(plan.toolNames?.map(({ name }) => name) ?? [], server),
   ]);
   if (!tools.every((tool) => tool !== null)) return undefined;
-  const probes = tools.flatMap((tool) => services.probeOf?.(server, tool) ?? []);
-  return [...new Set([...tools, ...probes])].toSorted();
+  return [...new Set([...tools, ...(services.probeNames?.() ?? [])])].toSorted();
 }
 
 export function listToolUses(plan: Plan, services: ServiceBindings): ToolUse[] {

@@ -26,6 +26,7 @@ interface GraphEditorProps {
   readonly plan: Plan | undefined;
   readonly tools: { readonly catalog: ToolCatalog | undefined; readonly error: unknown };
   readonly problems: readonly Problem[];
+  readonly advice: readonly Problem[];
   readonly run: TrialRun | undefined;
   readonly onShowSource: (at?: Problem) => void;
 }
@@ -58,6 +59,7 @@ function Workbench({
   graph,
   tools,
   problems,
+  advice,
   run,
   onShowSource,
 }: GraphEditorProps & { graph: Graph }) {
@@ -132,7 +134,7 @@ function Workbench({
             onDrop={add}
           />
         </div>
-        {graph.nodes.length > 0 && <ProblemList problems={problems} onShow={show} />}
+        {graph.nodes.length > 0 && <ProblemList problems={problems} advice={advice} onShow={show} />}
       </div>
       <section
         aria-label={node ? 'Node' : 'Workflow'}

@@ -45,7 +45,7 @@ export function EditorPage({ subject, opening, head }: EditorPageProps) {
   const { source, base, past, future, isKept } = useSyncExternalStore(draft.subscribe, draft.get);
   const [params, change] = useAddress();
   const tools = useCatalog();
-  const { plan, problems, isStale } = useFindings(source, tools.catalog);
+  const { plan, problems, advice, isStale } = useFindings(source, tools.catalog);
   const save = useSave(subject, draft);
   const [importError, setImportError] = useState<unknown>();
   const [imports, setImports] = useState(0);
@@ -154,7 +154,7 @@ export function EditorPage({ subject, opening, head }: EditorPageProps) {
       <Suspense key={imports} fallback={<Loading what="the editor" />}>
         {view === 'graph' && (
           <GraphEditor
-            {...{ draft, source, plan, tools, problems, run }}
+            {...{ draft, source, plan, tools, problems, advice, run }}
             onShowSource={(at) => {
               setSpot(at);
               change({ view: 'source' });
@@ -162,7 +162,7 @@ export function EditorPage({ subject, opening, head }: EditorPageProps) {
           />
         )}
         {view === 'source' && (
-          <SourceEditor {...{ draft, source, plan, isStale, problems, run, spot }} catalog={tools.catalog} />
+          <SourceEditor {...{ draft, source, plan, isStale, problems, advice, run, spot }} catalog={tools.catalog} />
         )}
         {view === 'revisions' && subject.id !== undefined && head && (
           <Revisions id={subject.id} {...{ head, source }} onRestore={(text) => draft.rebase(head, text)} />

@@ -38,7 +38,12 @@ export function useFindings(typed: string, catalog: ToolCatalog | undefined) {
   // Half-typed text may not compile, so keep showing the last plan that did.
   const [plan, setPlan] = useState(local.plan);
   if (local.plan && local.plan !== plan) setPlan(local.plan);
-  return { plan, problems, isStale: local.plan === undefined };
+  const advice = useMemo(() => {
+    const [before, lines] = [verdict?.source.split('\n'), source.split('\n')];
+    const standing = verdict?.advice?.filter(({ line }) => lines[line - 1] === before?.[line - 1]) ?? [];
+    return standing.map((each): Problem => ({ ...each, isError: false }));
+  }, [verdict, source]);
+  return { plan, problems, advice, isStale: local.plan === undefined };
 }
 
 /**

@@ -30,11 +30,12 @@ interface SourceEditorProps {
   /** The plan is that of an earlier text. */
   readonly isStale: boolean;
   readonly problems: readonly Problem[];
+  readonly advice: readonly Problem[];
   readonly run: TrialRun | undefined;
   readonly spot: Spot | undefined;
 }
 
-export default function SourceEditor({ draft, source, catalog, isStale, problems, run, ...given }: SourceEditorProps) {
+export default function SourceEditor({ draft, source, catalog, isStale, problems, advice, run, ...given }: SourceEditorProps) {
   const plan = usePaused(given.plan, 250);
   const [spot, setSpot] = useState(given.spot);
   const [chosen, setChosen] = useState<(typeof PREVIEWS)[number]['id']>();
@@ -54,7 +55,7 @@ export default function SourceEditor({ draft, source, catalog, isStale, problems
           onComplete={(text, caret, isAsked) => offersInSource(text, caret, surroundings, isAsked)}
           {...{ problems, spot }}
         />
-        <ProblemList problems={problems} onShow={({ line, column }) => setSpot({ line, column })} />
+        <ProblemList problems={problems} advice={advice} onShow={({ line, column }) => setSpot({ line, column })} />
       </div>
       <section aria-label="Preview" className="relative flex min-h-0 flex-col">
         {isGuide && (

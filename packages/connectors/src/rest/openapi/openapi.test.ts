@@ -4,7 +4,8 @@ import { dirname, join } from 'node:path';
 import { parseRoute } from '@belay/runtime';
 import { schemaProblems, toYaml } from '@belay/workflow-model';
 import { expect, it, onTestFinished } from 'vitest';
-import { serve } from '../../../test/harness.ts';
+import { httpService, serve } from '../../../test/harness.ts';
+import { receivedKey } from '../../received-key.ts';
 import { openShop } from '../../../test/rest-service.ts';
 
 const ref = (name) => ({ $ref: `#/components/schemas/${name}` });
@@ -221,3 +222,20 @@ it.each([
     expect(await call('putOrder', { id: 'a' })).toEqual({ kind: 'refused', code: 'invalid_service', message });
   },
 );
+
+it.each(['header', 'query'])('a probe is given the key as it was sent in a %s parameter', async (place) => {
+  const pay = { operationId: 'pay', parameters: [{ name: 'ref', in: place, schema: TEXT }] };
+  const methods = { pay: { idempotencyArgument: 'ref' } };
+  const { send, seen } = await shopOf(api({ '/pay': { post: pay } }), { methods });
+  const [target, request] = [{ kind: 'service', service: 'Shop', method: 'pay' }, { idempotencyKey: 'run/шаг 5%' }];
+  await send(target, {}, request);
+  const [{ headers, line }] = seen;
+  const key = receivedKey(httpService('Shop', { url: '', openapi: 'shop.yaml' }, methods), target, request);
+  expect([headers.ref ?? new URLSearchParams(line.split('?')[1]).get('ref'), headers['idempotency-key']]).toEqual([key, key]);
+});
+
+it('takes two operations that make the same request for one tool', async () => {
+  const paths = { '/pay/{a}': { post: { operationId: 'pay' } }, '/pay/{b}': { post: { operationId: 'repay' } } };
+  const { policyOf } = await shopOf(api(paths));
+  expect(await policyOf({ kind: 'tool', server: 'Shop', tool: 'repay' })).toEqual({ sameAs: { server: 'Shop', tool: 'pay' } });
+});

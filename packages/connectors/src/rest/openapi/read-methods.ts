@@ -7,7 +7,8 @@ import { type ApiDocument, objectOf, readApiDocument, Unsupported } from './api-
 import { readOperation } from './read-operation.ts';
 import { Schemas } from './schemas.ts';
 
-type Examine = () => Operation | LeftOutTool;
+/** `sameAs` is the first operation that makes the same request, if that is another. */
+type Examine = (() => Operation | LeftOutTool) & { readonly sameAs?: string };
 
 /** By name, a function that works the operation out on its first call. Throws if the document cannot be used at all. */
 export async function readMethods(
@@ -20,6 +21,7 @@ export async function readMethods(
   const context = { document, schemas, transport };
   const methods = new Map<string, Examine>();
   const routes = new Map<string, string>();
+  const firsts = new Map<string, string>();
   const declared = new Map(
     [...settings].flatMap(([name, { request }]) => (request ? [[name, routeKey(request)] as const] : [])),
   );
@@ -63,7 +65,10 @@ export async function readMethods(
             );
           }
         };
-        methods.set(name, () => (found ??= read()));
+        const request = `${routeKey(route)}?${route.query}`;
+        const sameAs = firsts.get(request);
+        if (sameAs === undefined) firsts.set(request, name);
+        methods.set(name, Object.assign(() => (found ??= read()), sameAs === undefined ? {} : { sameAs }));
       }
     }
   }

@@ -124,7 +124,7 @@ test("a guide's call is reconciled, in a job, over MCP and in a chat", async () 
   turns.push({ toolCalls: [{ name: 'Header-refund', arguments: { order: 'by chat' } }] }, { text: 'Refunded.' });
   const { id } = await api.ok('POST', '/chats', { workflow: guide });
   await api.settled(id);
-  await api.answer((await api.items(id))[0], { message: 'Refund it.' });
+  await api.answer((await api.items(id))[0], 'Refund it.');
   await eventually(async () => expect((await api.settled(id)).steps.some((step) => step.reconciled)).toBe(true));
   expect(['by job', 'by assistant', 'by chat'].map((order) => refundsOf(order).length)).toEqual([1, 1, 1]);
 });
@@ -226,19 +226,27 @@ test('the lock has a probe that the settings put on another server', async () =>
   const own = await bankProject('list');
   await own.write('belay.yaml', { mcp_servers: { books, bank: { ...books, tools: { pay } } } });
   await own.run(['lock', 'pay.yaml']);
-  expect(await own.run(['validate', 'pay.yaml'])).toMatchObject({ code: 2, stderr: expect.stringContaining('unsafe_probe') });
+  expect(await own.run(['validate', 'pay.yaml'])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('unsafe_probe'),
+  });
 });
 
 test('a per_run server that died cannot be probed, and its call is not repeated', async () => {
-  const own = await bankProject('list', { per_run: true });
-  await own.write('pay.yaml', steps('pay', { id: 'pay', type: 'mcp', server: 'bank', tool: 'pay', on_unknown: 'fail' }));
+  const own = await bankProject('list', { connection: 'per_run' });
+  await own.write(
+    'pay.yaml',
+    steps('pay', { id: 'pay', type: 'mcp', server: 'bank', tool: 'pay', on_unknown: 'fail' }),
+  );
   expect((await own.run(['run', 'pay.yaml'])).stderr).toContain('The probe bank.list failed');
   expect((await readFile(join(own.dir, 'paid'), 'utf8')).trim().split(' ')).toHaveLength(1);
 });
 
 test("a module's call is reconciled by the key in its context", async () => {
   const pay = { reconcile: { tool: 'list', happened: 'result == key', retry_after: 1 } };
-  const own = await Project.create({ services: { Till: { module: 'till.mjs', methods: { pay, list: { repeatable: true } } } } });
+  const own = await Project.create({
+    services: { Till: { module: 'till.mjs', methods: { pay, list: { repeatable: true } } } },
+  });
   onTestFinished(() => own.dispose());
   await own.write(
     'till.mjs',
@@ -247,5 +255,8 @@ test("a module's call is reconciled by the key in its context", async () => {
     export const list = () => fs.readFileSync(new URL('paid', import.meta.url), 'utf8');`,
   );
   await own.write('pay.yaml', steps('pay', { id: 'pay', type: 'call', service: 'Till', method: 'pay' }));
-  expect(await own.run(['run', 'pay.yaml'])).toMatchObject({ code: 0, stderr: expect.stringContaining('pay (reconciled)') });
+  expect(await own.run(['run', 'pay.yaml'])).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('pay (reconciled)'),
+  });
 });

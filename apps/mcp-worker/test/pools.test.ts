@@ -6,6 +6,8 @@ import { call, planOf } from '../../../packages/store/test/support/plans.ts';
 import { postCall } from '../../../packages/store/test/support/pool-calls.ts';
 import { storeForFile } from '../../../packages/store/test/support/test-store.ts';
 import { until } from '../../../packages/store/test/support/until.ts';
+import { RunCalls } from '../src/calls/run-calls.ts';
+import { ClaimedCall } from '../src/pools/claimed-call.ts';
 import { PoolWorker } from '../src/pools/pool-worker.ts';
 import { contextOf, ledgerForFile } from './stack.ts';
 
@@ -96,4 +98,38 @@ test("a pooled call that waits for a person's answer gives up its turn at the se
   const outcomes = startPoolWorker('curious', plans, { prepare }, { maxCallsPerServer: 1 });
   expect(await until(() => outcomes.next)).toMatchObject({ kind: 'result' });
   expect(outcomes.asks).toBeUndefined();
+});
+
+test('a pooled call is not written once its claim has run out', async () => {
+  const context = contextOf({ store: db.store, bus: soloMessaging(console).bus, connector: ledger.connector }, {});
+  const sender = {
+    runId: 'run',
+    namespace: 'default',
+    plan: planOf(call('any')),
+    secrets: { text: String, value: (it) => it },
+  };
+  const target = { kind: 'tool', server: 'ledger', tool: 'effect' };
+  const command = { path: 'pay', ticket: '1', arguments: { label: 'lapsed' }, envSlots: [] };
+  const outcomes = [];
+  for (const age of [context.settings.worker.leaseMs, 0]) {
+    const prepared = await ledger.connector.prepare(target, sender, new AbortController().signal);
+    const claimed = new ClaimedCall(context, sender, command, async ({ outcome }) => outcomes.push(outcome.kind));
+    claimed.noteHeld(performance.now() - age);
+    await claimed.make(target, prepared, { end() {} });
+  }
+  expect([outcomes, ledger.calls('lapsed').length]).toEqual([['not_sent', 'result'], 1]);
+});
+
+test("a probe's result is not taken as checked if the pool does not list the tool", async () => {
+  const prepare = async () => ({ kind: 'prepared', policy: {}, readSchemas: async () => undefined });
+  const context = contextOf({ store: db.store, connector: { prepare } }, {});
+  const reports = [];
+  const sender = { runId: 'run', namespace: 'default', plan: planOf(call('any')) };
+  const calls = new RunCalls(context, sender, 1, { report: (signal) => reports.push(signal), dropped() {} });
+  await calls.prepare({
+    path: 'pay',
+    target: { kind: 'tool', server: 'crm', tool: 'pay' },
+    typed: { result: 1, probe: {} },
+  });
+  expect(reports).toMatchObject([{ type: 'call_ended', outcome: { kind: 'not_sent' } }]);
 });

@@ -25,6 +25,8 @@ export interface Failure {
 }
 
 export interface UnsettledCall {
+  /** For a reconciled call: its tool's name. Null for a task, whose effect no probe can rule out. */
+  readonly sentAs?: string | null;
   readonly path: string;
   /** The activation whose idempotency key a repeat of the call should use. Null if a repeat needs a new key. */
   readonly origin: Origin | null;

@@ -189,6 +189,7 @@ export {
 } from './skills/catalogue.ts';
 export { generatedSchema, type SkillResult } from './skills/skill-results.ts';
 export { SkillRuns } from './skills/skill-runs.ts';
+export { adviseOnCrashes } from './tools/crash-advice.ts';
 export {
   hidesOwnServer,
   parseRoute,
@@ -198,7 +199,6 @@ export {
   takesBody,
   VERBS,
 } from './tools/http-services.ts';
-export { adviseOnCrashes } from './tools/crash-advice.ts';
 export { BRIEF_WAIT_MS, knownServersOf, type ListingOptions, LiveCatalog } from './tools/live-catalog.ts';
 export { type Server, Servers, serverSchema, toolSchema } from './tools/servers.ts';
 export { cronTriggersOf, type NewSchedule } from './triggers/schedules.ts';

@@ -73,7 +73,8 @@ async function validate(files: string[], { strict, live, json }: Options, comman
   const warnings = all.flatMap((findings) => findings.warnings);
   const unchecked = lock ? all.flatMap((findings) => findings.unchecked ?? []) : undefined;
   const advice = all.flatMap((findings) => findings.advice ?? []);
-  if (json) printJson({ valid: errors.length === 0, errors, warnings, ...(advice.length > 0 && { advice }), unchecked });
+  if (json)
+    printJson({ valid: errors.length === 0, errors, warnings, ...(advice.length > 0 && { advice }), unchecked });
   process.exitCode = errors.length === 0 ? EXIT.ok : EXIT.unusable;
 }
 

@@ -4,12 +4,12 @@ import type { Settings } from '@belay/settings';
 import type { Diagnostic, Plan } from '@belay/workflow-model';
 import {
   catalogOf,
-  listingsOf,
   type KnownServers,
   LARGEST_LOCK,
   LOCK_FILE,
   type Lock,
   type LockReading,
+  listingsOf,
   readLock,
 } from '@belay/workflow-model/lock';
 import { readUserFile } from '../files/user-files.ts';
@@ -29,7 +29,12 @@ export async function readProjectLock(settings: Settings): Promise<LockReading |
 }
 
 /** Which of a plan's calls would need a person after a crash, as far as the settings and the lock tell. */
-export async function adviseOnProject(plan: Plan, file: string, settings: Settings, lock?: Lock | null): Promise<Diagnostic[]> {
+export async function adviseOnProject(
+  plan: Plan,
+  file: string,
+  settings: Settings,
+  lock?: Lock | null,
+): Promise<Diagnostic[]> {
   const { adviseOnCrashes, BUILT_IN_SERVERS } = await import('@belay/runtime');
   const known = await knownServersOfProject(settings, lock ?? undefined);
   const catalog = catalogOf(plan, lock ? listingsOf(lock) : new Map(), known);

@@ -246,7 +246,7 @@ export class RunDriver implements Committer {
         if (this.#releasePolicy.mayGoOn(calls.size)) void calls.prepare(command);
         return;
       case 'read_rule':
-        return this.#post(readRule(context, this.#sender.runId, command));
+        return this.#post(readRule(context, this.#sender, command));
       case 'send_call':
         calls.intend(command);
         return outbox.add(() => void calls.send(command));

@@ -60,7 +60,13 @@ export const SKILL_WORK: { [Skill in SkillName]: (input: Json, call: SkillCall) 
 
   async build(input, { checker, principal }) {
     const { plan, source, errors, warnings, advice } = await checker.build(principal, SKILLS.build.input.parse(input));
-    return { valid: plan !== null, errors, warnings, ...(advice && { advice }), plan_hash: plan && hashOfPlan(plan, source) };
+    return {
+      valid: plan !== null,
+      errors,
+      warnings,
+      ...(advice && { advice }),
+      plan_hash: plan && hashOfPlan(plan, source),
+    };
   },
 
   async test(input, call) {

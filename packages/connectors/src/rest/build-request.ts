@@ -1,7 +1,6 @@
 // Turns a call's arguments into an HTTP request. Arguments stay data: none can change the route, add a header, or
 // replace what the settings fix. One that would is refused with a `FailureError`, before anything is sent.
-import type { ServerSettings } from '@belay/runtime';
-import type { CallRequest } from '@belay/runtime';
+import type { CallRequest, ServerSettings } from '@belay/runtime';
 import {
   describeType,
   didYouMean,
@@ -46,7 +45,9 @@ export function withEscapedKey(call: CallRequest): CallRequest {
   const { idempotencyKey: key } = call;
   const escaped = keyForHeader(key);
   if (escaped === key) return call;
-  const values = Object.entries(call.arguments).map(([name, value]) => [name, value === key ? escaped : value] as const);
+  const values = Object.entries(call.arguments).map(
+    ([name, value]) => [name, value === key ? escaped : value] as const,
+  );
   return { ...call, arguments: Object.fromEntries(values) };
 }
 
@@ -83,8 +84,7 @@ export function buildRequest(operation: Operation, address: Address, call: CallR
   if (call.traceparent) headers.set('traceparent', call.traceparent);
   const key = keyForHeader(call.idempotencyKey);
   headers.set('idempotency-key', key);
-  for (const { parameter, value } of at('header'))
-    headers.set(parameter.name, headerText(parameter, value));
+  for (const { parameter, value } of at('header')) headers.set(parameter.name, headerText(parameter, value));
   const cookies = pairsAt('cookie');
   if (cookies.length > 0) headers.set('cookie', withPairs(headers.get('cookie') ?? '', cookies, '; '));
 

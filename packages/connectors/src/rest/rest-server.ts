@@ -1,4 +1,3 @@
-import { escapesKeyArgument, withEscapedKey } from './build-request.ts';
 import { isAnnotatedSafe } from '@belay/engine';
 import {
   admits,
@@ -23,6 +22,7 @@ import type { OfferedTools, ToolServer } from '../tools/tool-server.ts';
 import { unknownTool } from '../tools/unknown-names.ts';
 import { withSettings } from '../tools/with-settings.ts';
 import type { Address } from './build-request.ts';
+import { escapesKeyArgument, withEscapedKey } from './build-request.ts';
 import { hasLimit, isWithin } from './guarded-routes.ts';
 import { declaredOperation, type Operation } from './operation.ts';
 import { sendRequest } from './send-request.ts';
@@ -85,10 +85,17 @@ export class RestServer implements ToolServer {
       kind: 'prepared',
       policy: isAnnotatedSafe(operation.tool.annotations, true) ? { annotatedSafe: true } : {},
       schemas: operation.tool,
-      send: (request) => sendRequest(operation, { ...destination, guarded }, escapesKeyArgument(this.#settings, method) ? withEscapedKey(request) : request),
+      send: (request) =>
+        sendRequest(
+          operation,
+          { ...destination, guarded },
+          escapesKeyArgument(this.#settings, method) ? withEscapedKey(request) : request,
+        ),
     };
     const own = tools.get(method);
-    const sameAs = own?.request ? undefined : (this.#declaredTwinOf(operation, service) ?? (await this.#firstTwinOf(method, service)));
+    const sameAs = own?.request
+      ? undefined
+      : (this.#declaredTwinOf(operation, service) ?? (await this.#firstTwinOf(method, service)));
     return withSettings(call, sameAs ? { ...own, sameAs } : own);
   }
 

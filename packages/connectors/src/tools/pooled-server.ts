@@ -30,7 +30,9 @@ export function pooledServer(
     ),
     async readSchemas() {
       const listing = await listTools(namespace, [tool]);
-      return listing.status === 'up' ? (listing.tools.find((listed) => listed.name === tool) ?? { inputSchema: {} }) : undefined;
+      return listing.status === 'up'
+        ? (listing.tools.find((listed) => listed.name === tool) ?? { inputSchema: {} })
+        : undefined;
     },
     send: () =>
       Promise.resolve({ kind: 'refused', code: 'internal_error', message: `Only a pool's worker may call "${name}".` }),

@@ -219,7 +219,7 @@ function isLostTrackOf(failed: FailedAttempt): failed is Extract<FailedAttempt, 
 
 function settleLostCall(call: Call, { code, message }: Extract<FailedAttempt, { kind: 'refused' }>): void {
   const hadBegun = call.progress.resume !== undefined || ['task_lost', 'timed_out', 'not_cancelled'].includes(code);
-  const progress = { ...call.progress, task: undefined, resume: undefined };
+  const progress = { ...call.progress, task: undefined, resume: undefined, ...(hadBegun && { hadTask: true }) };
   settleOutcome({ ...call, progress }, message, {
     noRepeat: hadBegun ? 'Its task may still be under way.' : undefined,
   });

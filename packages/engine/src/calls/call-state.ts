@@ -98,6 +98,8 @@ export interface CallState {
   readonly sameAs?: CallPolicy['sameAs'];
   /** Whose rule reconciles an unknown outcome, as of the latest attempt. Absent if there is no rule. */
   readonly reconciler?: 'settings' | 'step' | 'step_without_repeat' | undefined;
+  /** It was lost track of as a task, which may still be under way. */
+  readonly hadTask?: boolean;
   /** Set in the phase `reconciling`. */
   readonly reconciling?: Reconciling | undefined;
   /** How many probes were started for it, and how often it was made again on their word. */

@@ -295,3 +295,17 @@ test('an unknown outcome holds back another method that makes the same request',
   world.endCall('a', INTERRUPTED);
   expect([paths(world), kinds(world)]).toEqual([['a'], ['unknown_outcome']]);
 });
+
+test.each([
+  ['under another name, which may put the key elsewhere', INTERRUPTED, 'type: call, service: other, method: twin'],
+  ['after it was a task', { kind: 'refused', code: 'task_lost', message: 'Gone.', uncertain: true }, CALL],
+])('a later step probes for an unsettled call, but does not repeat it %s', (_, outcome, again) => {
+  const steps = ` [{id: a, ${CALL}, on_unknown: fail, on_error: b}, {id: b, ${again}}]`;
+  const policy = { repeatable: false, reconciles: true, sameAs: { server: 'shop', tool: 'act' } };
+  const world = serve(runSteps(steps, {}, { manual }), { policy });
+  world.rule = { ...RULE, arguments: {} };
+  world.endCall('a', outcome);
+  world.finish('a/probe', 'nonsense');
+  world.finish('b/probe', []);
+  expect([paths(world), kinds(world)]).toEqual([['a', 'a/probe', 'b/probe'], ['unknown_outcome']]);
+});

@@ -3,16 +3,18 @@
  * same call again, through `on_error` or a model's next turn. This file remembers unsettled calls, so that the new step
  * asks a person before it repeats one.
  */
+
 import type { CallTarget, JsonObject } from '@belay/workflow-model';
 import type { Interpreter } from '../interpreter.ts';
 import { callDigest, digestOf } from '../retry/earlier-step.ts';
 import { type Failure, isResultLost, type RunState, type UnsettledCall } from '../state.ts';
 import { lacksProof } from '../version-1.ts';
 import type { Call, CallState } from './call-state.ts';
+import { targetName } from './targets.ts';
 
 /** What tells one call from another. `server` is the MCP server behind a service. */
 type Request = { readonly target: CallTarget; readonly arguments: JsonObject } & Partial<
-  Pick<CallState, 'server' | 'sameAs' | 'origin' | 'errors' | 'task' | 'remote'>
+  Pick<CallState, 'server' | 'sameAs' | 'origin' | 'errors' | 'task' | 'remote' | 'reconciler' | 'hadTask'>
 >;
 
 export function noteIfUnsettled(
@@ -27,7 +29,8 @@ export function noteIfUnsettled(
   if (!isUnknown && !isResultLost(error)) return;
   const keys = keysOf(path, call);
   const origin = wasStopped ? null : (call.origin ?? { path, round: call.errors ?? 0 });
-  state.unsettled = state.unsettled.set(keys.call, { path, origin });
+  const sentAs = call.reconciler && { sentAs: call.task || call.hadTask ? null : targetName(call.target) };
+  state.unsettled = state.unsettled.set(keys.call, { path, origin, ...sentAs });
   // After an unknown outcome, the same step or tool is held even with other arguments, since those could repeat the
   // effect. After a result that was too large, other arguments are a fair way to ask for less.
   if (isUnknown)
@@ -55,6 +58,8 @@ export function findUnsettled(call: Call): UnsettledCall | undefined {
 
 /** Whether `found` had an unknown outcome, rather than a result that was lost, and is all that holds this call back. */
 export function isOnlyUnknownOutcome(call: Call, found: UnsettledCall): boolean {
+  // Under another name the key may have gone where this call's probe does not look.
+  if (found.sentAs !== undefined && found.sentAs !== targetName(call.progress.target)) return false;
   const { unsettled } = call.interpreter.state;
   const paths = matchingKeys(call).map((key) => unsettled.get(key)?.path);
   const isUnknown = unsettled.get(keysOf(call.frame.path, call.progress).tool)?.path === found.path;

@@ -41,7 +41,13 @@ export const SKILL_RESULTS = {
     servers: listOf(serverSchema.extend({ tools: names })),
   }),
   generate: generatedSchema,
-  build: z.object({ valid: z.boolean(), errors: diagnostics, warnings: diagnostics, advice: diagnostics.optional(), plan_hash: z.string().nullable() }),
+  build: z.object({
+    valid: z.boolean(),
+    errors: diagnostics,
+    warnings: diagnostics,
+    advice: diagnostics.optional(),
+    plan_hash: z.string().nullable(),
+  }),
   test: z.object({
     passed: z.int(),
     failed: z.int(),

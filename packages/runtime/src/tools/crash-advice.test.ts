@@ -13,7 +13,11 @@ const rules = {
   mended: { reconcile: timed },
   blind: { reconcile: { ...timed, tool: 'pay' } },
 };
-const stdio = (trustAnnotations, tools = {}) => ({ transport: { kind: 'stdio' }, trustAnnotations, tools: mapOf(tools) });
+const stdio = (trustAnnotations, tools = {}) => ({
+  transport: { kind: 'stdio' },
+  trustAnnotations,
+  tools: mapOf(tools),
+});
 const routes = mapOf({ get: { request: { verb: 'GET' } }, post: { request: { verb: 'POST' } } });
 const settings = {
   servers: mapOf({
@@ -86,7 +90,10 @@ test.each([
 test("an agent's tools are named once, where they are offered", () => {
   const agents = { clerk: { instructions: 'Go.', tools: ['bank.pay', 'bank.list', 'wary.*', 'a2a:billing'] } };
   const ask = { type: 'agent', agent_id: 'clerk', prompt: 'Go' };
-  const steps = [{ id: 'a', ...ask, next: 'b' }, { id: 'b', ...ask }];
+  const steps = [
+    { id: 'a', ...ask, next: 'b' },
+    { id: 'b', ...ask },
+  ];
   expect(advise({ agents, steps })).toMatchObject([
     { path: 'agents.clerk.tools[0]' },
     { path: 'agents.clerk.tools[2]', message: expect.stringMatching(/wary.pay.*wary.put, wary.charge/) },

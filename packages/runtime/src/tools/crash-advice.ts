@@ -72,17 +72,26 @@ function adviseOn(call: PossibleCall, sources: Sources): Advice | undefined {
     case 'handoff':
       return judge(target, call, sources);
     case 'any_agent':
-      return judgeAll([...settings.agents.keys()].map((agent) => ({ kind: 'handoff', agent })), call, sources);
+      return judgeAll(
+        [...settings.agents.keys()].map((agent) => ({ kind: 'handoff', agent })),
+        call,
+        sources,
+      );
     case 'tool': {
       const { server, tool } = target;
       if (tool !== null) return judge({ kind: 'tool', server, tool }, call, sources);
       const names = toolsOf(catalog, server).map(({ name }) => name);
       const all = names.length > 0 ? names : ['*'];
-      return judgeAll(all.map((name) => ({ kind: 'tool', server, tool: name })), call, sources);
+      return judgeAll(
+        all.map((name) => ({ kind: 'tool', server, tool: name })),
+        call,
+        sources,
+      );
     }
     case 'named': {
       const found = resolveToolName(target.name, catalog);
-      if (found.kind === 'found') return judge({ kind: 'tool', server: found.server, tool: found.tool.name }, call, sources);
+      if (found.kind === 'found')
+        return judge({ kind: 'tool', server: found.server, tool: found.tool.name }, call, sources);
       const server = [...catalog.keys()].find((name) => target.name.startsWith(`${name}-`));
       if (server === undefined) return notKnown(target.name, sources);
       return judge({ kind: 'tool', server, tool: target.name.slice(server.length + 1) }, call, sources);
@@ -110,11 +119,20 @@ function judge(target: Target, call: PossibleCall, sources: Sources): Advice | u
   const { policy } = facts;
   if (isRepeatable(policy, options)) return undefined;
   const name = targetName(target);
-  const say = (code: string, why: string, hint: string) => ({ code, message: `After a crash, ${name} needs a person${why}.`, hint });
+  const say = (code: string, why: string, hint: string) => ({
+    code,
+    message: `After a crash, ${name} needs a person${why}.`,
+    hint,
+  });
   const rule = findReconcileRule(sources.settings, target) ?? options.reconcile;
   if (!rule) {
     const isStated = (policy.repeatable ?? options.repeatable) !== undefined;
-    if (isStated) return say('not_repeatable', '', `Add "reconcile"${policy.repeatable === false || call.isOffered ? ' in belay.yaml' : ''}.`);
+    if (isStated)
+      return say(
+        'not_repeatable',
+        '',
+        `Add "reconcile"${policy.repeatable === false || call.isOffered ? ' in belay.yaml' : ''}.`,
+      );
     if (facts.isUnknown) return notKnown(name, sources);
     const unless = 'agent' in target ? ', unless its card says that it ignores a repeated message' : '';
     return say('not_repeatable', unless, mendFor(facts, call));
@@ -122,17 +140,27 @@ function judge(target: Target, call: PossibleCall, sources: Sources): Advice | u
   const probe = probeTarget(target, rule);
   const ofProbe = probe && factsOf(probe, sources);
   if (probe && ofProbe && !ofProbe.isUnknown && !isRepeatable(ofProbe.policy, {}))
-    return say('unsafe_probe', `, since its probe ${targetName(probe)} is not repeatable`, 'If the probe only reads, give it "repeatable: true" in belay.yaml.');
+    return say(
+      'unsafe_probe',
+      `, since its probe ${targetName(probe)} is not repeatable`,
+      'If the probe only reads, give it "repeatable: true" in belay.yaml.',
+    );
   const ifLost = ' if its probe finds nothing';
   if (reconcilerOf(policy, options) === 'step_without_repeat')
-    return say('no_retry_after', ifLost, 'belay.yaml says "repeatable: false", so put "reconcile" there, with "retry_after".');
+    return say(
+      'no_retry_after',
+      ifLost,
+      'belay.yaml says "repeatable: false", so put "reconcile" there, with "retry_after".',
+    );
   return rule.retryAfterMs === undefined ? say('no_retry_after', ifLost, mendRule(rule, sources)) : undefined;
 }
 
 /** A rule that is borrowed from a service loses its `retry_after` if this call puts the key elsewhere. */
 function mendRule({ server, happened }: ReconcileRule, { settings }: Sources): string {
   const methods = server === undefined ? [] : [...(settings.services.get(server)?.methods.values() ?? [])];
-  const lender = methods.find(({ reconcile }) => reconcile?.happened === happened && reconcile.retryAfterMs !== undefined);
+  const lender = methods.find(
+    ({ reconcile }) => reconcile?.happened === happened && reconcile.retryAfterMs !== undefined,
+  );
   return lender?.idempotencyArgument === undefined
     ? 'Add "retry_after" to its "reconcile".'
     : `Call it through the service ${server}, or give it "idempotency_argument: ${lender.idempotencyArgument}" too.`;
@@ -145,7 +173,8 @@ function mendFor({ tool, isOwn }: Facts, { isOffered }: PossibleCall): string {
       : 'Its server calls it safe to repeat. If you believe that, set "trust_annotations: true" in belay.yaml.';
   const properties = tool?.inputSchema.properties;
   const key = isJsonObject(properties) && Object.keys(properties).find((name) => KEY_ARGUMENT.test(name));
-  if (key && !isOwn) return `If it honours "${key}", set "idempotency_argument: ${key}" in belay.yaml. If not, add "reconcile".`;
+  if (key && !isOwn)
+    return `If it honours "${key}", set "idempotency_argument: ${key}" in belay.yaml. If not, add "reconcile".`;
   return `Add "reconcile"${isOffered ? ' in belay.yaml' : ''}, or "repeatable: true" if a repeat does no harm.`;
 }
 
@@ -167,11 +196,19 @@ function statedFacts(target: Target, sources: Sources): Facts {
   if (target.kind === 'tool') return toolFacts(target.server, target.tool, sources, true);
   if (target.kind !== 'service') return { policy: policyWith({}, agents.get(target.agent)) };
   const service = services.get(target.service);
-  const below = service?.kind === 'module' ? { policy: {} } : toolFacts(service?.server ?? target.service, target.method, sources, !service);
+  const below =
+    service?.kind === 'module'
+      ? { policy: {} }
+      : toolFacts(service?.server ?? target.service, target.method, sources, !service);
   return { ...below, policy: policyWith(below.policy, service?.methods.get(target.method)) };
 }
 
-function toolFacts(server: string, name: string, { plan, settings, catalog, builtIn }: Sources, mayBeOwn: boolean): Facts {
+function toolFacts(
+  server: string,
+  name: string,
+  { plan, settings, catalog, builtIn }: Sources,
+  mayBeOwn: boolean,
+): Facts {
   const entry = settings.servers.get(server);
   const tool = toolsOf(catalog, server).find((listed) => listed.name === name);
   if (mayBeOwn && !hidesOwnServer(entry) && plan.servers?.some((own) => own.name === server))

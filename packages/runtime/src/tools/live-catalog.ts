@@ -1,7 +1,5 @@
 import { findReconcileRule, isAnnotatedSafe, policyWith } from '@belay/engine';
-import type { CatalogServer, ServiceBindings, ToolCatalog } from '@belay/workflow-model';
-import type { CallTarget, Diagnostic, Plan } from '@belay/workflow-model';
-import { adviseOnCrashes } from './crash-advice.ts';
+import type { CallTarget, CatalogServer, Diagnostic, Plan, ServiceBindings, ToolCatalog } from '@belay/workflow-model';
 import type { KnownServers } from '@belay/workflow-model/lock';
 import { admits } from '../access/principal.ts';
 import {
@@ -11,6 +9,7 @@ import {
   type ServiceSettings,
 } from '../ports/operator-settings.ts';
 import { BUILT_IN_SERVERS, type ServerTools, type ToolDirectory } from '../ports/tools.ts';
+import { adviseOnCrashes } from './crash-advice.ts';
 import { hidesOwnServer, takesAnyMethod } from './http-services.ts';
 
 /** A list older than this is still used, and asked for again in the background. */
@@ -177,7 +176,10 @@ export function knownServersOf(configured: Configured, builtIn: readonly string[
   };
   return {
     servers: [...new Set([...servers.keys(), ...builtIn])].filter((name) => isUsable(servers.get(name))),
-    services: Object.assign(new Map(usable.map(([name, service]) => [name, bindingOf(name, service)])), { ruleOf, probeNames }),
+    services: Object.assign(new Map(usable.map(([name, service]) => [name, bindingOf(name, service)])), {
+      ruleOf,
+      probeNames,
+    }),
     isConfigured: (server) => hidesOwnServer(servers.get(server)),
     suppliedArguments: (server, tool) => settingsOf(server, tool).flatMap((rules) => rules.idempotencyArgument ?? []),
     isRepeatable(server, { name, annotations }) {

@@ -39,7 +39,7 @@ interface Depth {
 /** What a check found. Only validation gives `advice`, and only if it has any for a valid workflow. */
 type Advised = {
   readonly advice?: readonly Diagnostic[] | undefined;
-}
+};
 
 /** Validation waits longer than a launch does, so that a server which is still starting gets checked too. */
 const VALIDATION: ListingOptions = { fresh: true, waitMs: 10_000 };
@@ -77,7 +77,11 @@ export class WorkflowChecker {
     throw invalidWorkflow(checked);
   }
 
-  async validate(principal: Principal, submission: Submission, strict = false): Promise<Findings & Advised & { valid: boolean }> {
+  async validate(
+    principal: Principal,
+    submission: Submission,
+    strict = false,
+  ): Promise<Findings & Advised & { valid: boolean }> {
     requireScope(principal, 'read', 'write');
     const { source } = submission;
     const { errors, warnings, advice } = await this.#check(principal, submission, VALIDATION, { strict, source });

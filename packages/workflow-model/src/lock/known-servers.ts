@@ -1,8 +1,8 @@
 import type { Site } from '../diagnostics/report.ts';
+import type { CallTarget } from '../plan/blocks.ts';
 import type { InlineServer, Plan } from '../plan/plan.ts';
 import type { CatalogServer, CatalogTool, ToolCatalog } from '../tools/catalog.ts';
 import { addressOf } from '../tools/find-tool.ts';
-import type { CallTarget } from '../plan/blocks.ts';
 import { listPossibleCalls, type PossibleCall } from '../tools/possible-calls.ts';
 import { listToolUses, probeTarget, type ServiceBindings } from '../tools/tool-uses.ts';
 import type { Lock } from './lock-file.ts';

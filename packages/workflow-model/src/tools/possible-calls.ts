@@ -23,16 +23,22 @@ export interface PossibleCall {
 export function listPossibleCalls(plan: Plan): PossibleCall[] {
   const blocks = listBlocks(plan.root);
   const written = blocks.flatMap((block) => (block.kind === 'call' ? callsOf(block) : handoffsOf(block, plan)));
-  const taken = new Set(written.map(({ target }) => ('agent' in target ? target.agent : 'name' in target && target.name)));
+  const taken = new Set(
+    written.map(({ target }) => ('agent' in target ? target.agent : 'name' in target && target.name)),
+  );
   const peers = (plan.peers ?? []).filter(({ agent, site }) => !taken.has(agent) || site.path.startsWith('agents'));
   const offers = [
     ...(plan.offers ?? []).map(({ target, sites }) => ({ target, site: sites.tool })),
     ...peers.map(({ agent, site }) => ({ target: { kind: 'a2a', agent } as const, site })),
   ];
   const ofModels = blocks.flatMap((block) =>
-    block.kind === 'call' && block.target.kind === 'chosen' && block.target.choice.kind === 'path' ? [block.options] : [],
+    block.kind === 'call' && block.target.kind === 'chosen' && block.target.choice.kind === 'path'
+      ? [block.options]
+      : [],
   );
-  const offered = [...new Map(ofModels.map((options) => [`${options.repeatable} ${options.onUnknown}`, options])).values()];
+  const offered = [
+    ...new Map(ofModels.map((options) => [`${options.repeatable} ${options.onUnknown}`, options])).values(),
+  ];
   const mentions = new Map((plan.toolNames ?? []).toReversed().map(({ name, site }) => [name, site]));
   return [
     ...written,
@@ -56,11 +62,16 @@ function callsOf(call: CallBlock): PossibleCall[] {
 /** A handoff is a flow that chooses between the workflow's own agent of a name and the A2A agent of that name. */
 function handoffsOf(flow: Block, plan: Plan): PossibleCall[] {
   if (flow.kind !== 'flow') return [];
-  const send = flow.nodes.map(({ block }) => block).find((block) => block.kind === 'call' && chosenField(block, 'agent'));
+  const send = flow.nodes
+    .map(({ block }) => block)
+    .find((block) => block.kind === 'call' && chosenField(block, 'agent'));
   if (send?.kind !== 'call') return [];
   const choice = flow.locals?.[0]?.[1];
   const wanted = choice && 'arguments' in choice ? choice.arguments[2] : undefined;
-  const call = { options: send.options, site: siteOf({ ...send, ...(flow.position && { position: flow.position }) }, 'tool') };
+  const call = {
+    options: send.options,
+    site: siteOf({ ...send, ...(flow.position && { position: flow.position }) }, 'tool'),
+  };
   if (wanted?.kind !== 'literal') return [{ ...call, target: { kind: 'any_agent' } }];
   const peer = plan.peers?.find(({ agent }) => agent === wanted.value);
   return peer ? [{ ...call, target: { kind: 'handoff', agent: peer.agent } }] : [];

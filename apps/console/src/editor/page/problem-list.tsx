@@ -20,7 +20,9 @@ export function ProblemList({ problems, advice, onShow }: ProblemListProps) {
       <summary className="flex h-9 items-center gap-2 px-3 font-medium focus-visible:-outline-offset-2">
         {summary ? <Mark isError={errors > 0} /> : <CircleCheck className="size-3.5 text-success" />}
         <span role="status">{summary || 'No problems'}</span>
-        {(summary || advice.length > 0) && <ChevronDown className="ml-auto size-4 rotate-180 text-muted-foreground group-open:rotate-0" />}
+        {(summary || advice.length > 0) && (
+          <ChevronDown className="ml-auto size-4 rotate-180 text-muted-foreground group-open:rotate-0" />
+        )}
       </summary>
       <ul className="max-h-32 overflow-auto border-t py-1 empty:hidden">
         {[...problems, ...advice].map((problem, index) => (
@@ -30,7 +32,11 @@ export function ProblemList({ problems, advice, onShow }: ProblemListProps) {
               onClick={() => onShow(problem)}
               className="flex w-full gap-2 px-3 py-1 text-left hover:bg-muted focus-visible:-outline-offset-2"
             >
-              {index < problems.length ? <Mark isError={problem.isError} /> : <Lightbulb role="img" aria-label="Advice" className="mt-px size-3.5 shrink-0 text-muted-foreground" />}
+              {index < problems.length ? (
+                <Mark isError={problem.isError} />
+              ) : (
+                <Lightbulb role="img" aria-label="Advice" className="mt-px size-3.5 shrink-0 text-muted-foreground" />
+              )}
               <span className="flex-1 wrap-anywhere">
                 {problem.message} <span className="text-muted-foreground">{problem.hint}</span>
               </span>

@@ -35,7 +35,16 @@ interface SourceEditorProps {
   readonly spot: Spot | undefined;
 }
 
-export default function SourceEditor({ draft, source, catalog, isStale, problems, advice, run, ...given }: SourceEditorProps) {
+export default function SourceEditor({
+  draft,
+  source,
+  catalog,
+  isStale,
+  problems,
+  advice,
+  run,
+  ...given
+}: SourceEditorProps) {
   const plan = usePaused(given.plan, 250);
   const [spot, setSpot] = useState(given.spot);
   const [chosen, setChosen] = useState<(typeof PREVIEWS)[number]['id']>();

@@ -5,8 +5,8 @@ import { parseRoute } from '@belay/runtime';
 import { schemaProblems, toYaml } from '@belay/workflow-model';
 import { expect, it, onTestFinished } from 'vitest';
 import { httpService, serve } from '../../../test/harness.ts';
-import { receivedKey } from '../../received-key.ts';
 import { openShop } from '../../../test/rest-service.ts';
+import { receivedKey } from '../../received-key.ts';
 
 const ref = (name) => ({ $ref: `#/components/schemas/${name}` });
 const json = (schema) => ({ content: { 'application/json': { schema } } });
@@ -231,11 +231,16 @@ it.each(['header', 'query'])('a probe is given the key as it was sent in a %s pa
   await send(target, {}, request);
   const [{ headers, line }] = seen;
   const key = receivedKey(httpService('Shop', { url: '', openapi: 'shop.yaml' }, methods), target, request);
-  expect([headers.ref ?? new URLSearchParams(line.split('?')[1]).get('ref'), headers['idempotency-key']]).toEqual([key, key]);
+  expect([headers.ref ?? new URLSearchParams(line.split('?')[1]).get('ref'), headers['idempotency-key']]).toEqual([
+    key,
+    key,
+  ]);
 });
 
 it('takes two operations that make the same request for one tool', async () => {
   const paths = { '/pay/{a}': { post: { operationId: 'pay' } }, '/pay/{b}': { post: { operationId: 'repay' } } };
   const { policyOf } = await shopOf(api(paths));
-  expect(await policyOf({ kind: 'tool', server: 'Shop', tool: 'repay' })).toEqual({ sameAs: { server: 'Shop', tool: 'pay' } });
+  expect(await policyOf({ kind: 'tool', server: 'Shop', tool: 'repay' })).toEqual({
+    sameAs: { server: 'Shop', tool: 'pay' },
+  });
 });

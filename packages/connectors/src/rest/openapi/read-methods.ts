@@ -68,7 +68,10 @@ export async function readMethods(
         const request = `${routeKey(route)}?${route.query}`;
         const sameAs = firsts.get(request);
         if (sameAs === undefined) firsts.set(request, name);
-        methods.set(name, Object.assign(() => (found ??= read()), sameAs === undefined ? {} : { sameAs }));
+        methods.set(
+          name,
+          Object.assign(() => (found ??= read()), sameAs === undefined ? {} : { sameAs }),
+        );
       }
     }
   }

@@ -21,8 +21,8 @@ import {
   type ToolCatalog,
 } from '@belay/workflow-model';
 import { listPossibleCalls, type PossibleCall, resolveToolName } from '@belay/workflow-model/lock';
+import type { AgentSettings, ServerSettings, ServiceSettings } from '../ports/operator-settings.ts';
 import { hidesOwnServer, takesAnyMethod } from './http-services.ts';
-import type { Configured } from './live-catalog.ts';
 
 const MOST_ADVISED = 100;
 const MOST_NAMED = 3;
@@ -30,7 +30,11 @@ const KEY_ARGUMENT = /^(idempotenc[ey][-_]?(key|token)|(client[-_]?)?request[-_]
 
 export interface AdviceSources {
   /** Only the agents that the workflow's namespace may use. */
-  readonly settings: Configured;
+  readonly settings: {
+    readonly agents: ReadonlyMap<string, AgentSettings>;
+    readonly servers: ReadonlyMap<string, ServerSettings>;
+    readonly services: ReadonlyMap<string, ServiceSettings>;
+  };
   readonly catalog: ToolCatalog;
   readonly builtIn: readonly string[];
   /** The catalog is from the servers themselves, and not from a lock. */

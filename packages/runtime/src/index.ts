@@ -190,6 +190,7 @@ export {
 } from './skills/catalogue.ts';
 export { generatedSchema, type SkillResult } from './skills/skill-results.ts';
 export { SkillRuns } from './skills/skill-runs.ts';
+export { adviseOnCrashes } from './tools/crash-advice.ts';
 export {
   hidesOwnServer,
   parseRoute,

@@ -176,7 +176,12 @@ type CallEnd =
   /** Sent, and not answered in time. */
   | { readonly kind: 'timed_out'; readonly message: string }
   /** Perhaps sent, with no proof of what became of it: a broken connection, an abort, a 5xx, a bridge's error. */
-  | { readonly kind: 'interrupted'; readonly message: string };
+  | {
+      readonly kind: 'interrupted';
+      readonly message: string;
+      /** A proxy said that the server behind it is away. */
+      readonly isOutage?: true;
+    };
 
 export type RemoteOutcome = Extract<CallOutcome, { kind: 'result' | 'error' | 'refused' }>;
 

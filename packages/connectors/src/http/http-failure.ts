@@ -39,7 +39,8 @@ export function failureOfStatus(peer: HttpPeer, { status, reason, retryAfterMs }
   const unexplained = proof === 'never_sent' ? ': it takes no calls at the moment.' : ', and gave no reason.';
   const said = reason ? `: ${reason.slice(0, REASON_LENGTH)}` : unexplained;
   const message = isRedirect(status) ? redirected(peer, status) : `${peer.source} answered HTTP ${status}${said}`;
-  return failureBy(proof, code, message, retryAfterMs);
+  const failure = failureBy(proof, code, message, retryAfterMs);
+  return failure.kind === 'interrupted' && [502, 503, 504].includes(status) ? { ...failure, isOutage: true } : failure;
 }
 
 /** For a handshake, a list or a card. These have no effect, so a redirect is only a mistake in the settings. */

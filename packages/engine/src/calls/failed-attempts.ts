@@ -114,7 +114,9 @@ function actionForAttempt(failed: FailedAttempt, call: CallState, options: CallO
       return call.repeatable ? retryAsStepSays(call, options, 'timed_out', { doubt }) : { kind: 'unknown' };
     case 'interrupted':
       if (!call.repeatable) return { kind: 'unknown' };
-      if (call.breaks >= MOST_BREAKS) return { kind: 'fail', code: 'interrupted', uncertain: true };
+      // The outage that left a call's outcome unknown is likely to meet its probe too.
+      if (call.breaks >= (call.isProbe && failed.isOutage ? MOST_UNSENT : MOST_BREAKS))
+        return { kind: 'fail', code: 'interrupted', uncertain: true };
       return {
         kind: 'retry',
         delayMs: FIRST_BACKOFF_MS * 2 ** call.breaks,

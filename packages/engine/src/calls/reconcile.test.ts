@@ -148,6 +148,20 @@ describe('a person is asked, and shown what the probe said,', () => {
   });
 });
 
+test.each([
+  ['cannot be reached', NOT_SENT],
+  ['is away behind a proxy', { ...INTERRUPTED, isOutage: true }],
+])('a probe outlasts half a minute in which its server %s', (_, outcome) => {
+  const world = lost();
+  for (let ms = 0; ms < 30_000; ms += 250) {
+    if (world.inFlight.length > 0) world.endCall('probe', outcome);
+    world.pass(250);
+  }
+  world.pass(5000);
+  world.finish('probe', [{ key: 'run/' }]);
+  expect([world.status, kinds(world)]).toEqual(['completed', []]);
+});
+
 test('a task that its server has lost is probed, but not started again', () => {
   const ends = [[{ key: 'run/' }], []].map((result) => {
     const world = paying();

@@ -128,10 +128,7 @@ test('sending needs the scope, a usable key and room, which comes back when no r
   const statuses = [await sendTo('x')];
   for (let n = 0; n < 20; n++) statuses.push(await sendTo(n));
   expect(statuses).toEqual([...Array(20).fill(202), 429]);
-  await query(
-    database,
-    "UPDATE runs SET status = 'completed', state = 'ended', ended_at = now() WHERE id = $1",
-    run.id,
-  );
+  expect((await tenant.send('POST', '/events', { name: 'paid' })).body.detail).toContain(run.id);
+  await tenant.ok('POST', `/runs/${run.id}/cancel`);
   await eventually(async () => expect(await sendTo('y')).toBe(202));
 });

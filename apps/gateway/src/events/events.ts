@@ -27,10 +27,16 @@ interface Sending extends EventAddress {
   readonly isDelivery?: boolean;
 }
 
+interface Room {
+  readonly isMade: boolean;
+  /** If none could be made, the run that is most to blame. */
+  readonly keeper?: string | null;
+}
+
 /** Takes events from callers and from webhooks. An event is accepted once its row is committed. */
 @Injectable()
 export class Events {
-  readonly #makingRoom = new Map<string, Promise<unknown>>();
+  readonly #makingRoom = new Map<string, Promise<Room>>();
 
   constructor(
     private readonly store: EventStore,
@@ -66,10 +72,11 @@ export class Events {
     const event = { ...sending, data: writeBounded(sending.data, "The event's data", limits.inputBytes) };
     secrets.check("The event's data", event.data);
     secrets.check("The event's name or key", JSON.stringify([event.name, event.key]));
-    let outcome = await store.add(event, limits);
-    if (outcome === 'full') outcome = await this.#makeRoom(event.namespace).then(() => store.add(event, limits));
-    if (outcome === 'full') {
-      const message = `The namespace has no room for more events: it keeps up to ${limits.storedEvents} (limits.stored_events), of ${limits.storedEventBytes} bytes in all (limits.stored_events_size). Send it again once the runs that could take them have ended.`;
+    const isRefused = async () => (await store.add(event, limits)) === 'full';
+    const room = (await isRefused()) && (await this.#makeRoom(event.namespace));
+    if (room && (await isRefused())) {
+      const cause = room.keeper ? ` The run ${room.keeper} could still take many of them.` : '';
+      const message = `The namespace has no room for more events: it keeps up to ${limits.storedEvents} (limits.stored_events), of ${limits.storedEventBytes} bytes in all (limits.stored_events_size).${cause} Send it again once the runs that could take them have completed or been cancelled.`;
       throw new BelayError('too_many_events', message);
     }
     const telling = tellRuns(store, this.signals, event).catch((error) =>
@@ -82,15 +89,20 @@ export class Events {
     return this.store.has(namespace, id);
   }
 
-  #makeRoom(namespace: string): Promise<unknown> {
+  #makeRoom(namespace: string): Promise<Room> {
     const recent = this.#makingRoom.get(namespace);
     if (recent) return recent;
     const forget = (ms: number) => setTimeout(() => this.#makingRoom.delete(namespace), ms).unref();
-    const removal = this.store.removeUnwanted(namespace, REMOVED_FOR_ROOM, true);
+    const removal = this.store
+      .removeUnwanted(namespace, REMOVED_FOR_ROOM, true)
+      .then(
+        async (count): Promise<Room> =>
+          count > 0 ? { isMade: true } : { isMade: false, keeper: await this.store.keeper(namespace) },
+      );
     this.#makingRoom.set(namespace, removal);
     // Only a search that found nothing holds the next one back.
     removal.then(
-      (count) => (count > 0 ? this.#makingRoom.delete(namespace) : forget(MAKE_ROOM_EVERY_MS)),
+      ({ isMade }) => (isMade ? this.#makingRoom.delete(namespace) : forget(MAKE_ROOM_EVERY_MS)),
       () => forget(0),
     );
     return removal;

@@ -38,4 +38,6 @@ export abstract class EventStore {
   abstract namespaces(): Promise<string[]>;
   /** Removes up to `limit` events that no run can take, and gives how many. With `isFull`, old failures keep none. */
   abstract removeUnwanted(namespace: string, limit: number, isFull?: boolean): Promise<number>;
+  /** The id of the oldest run for which a full store keeps its commonest events. */
+  abstract keeper(namespace: string): Promise<string | null>;
 }

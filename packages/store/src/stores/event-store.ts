@@ -88,10 +88,10 @@ const READ_NAMESPACES = {
  * or through children. Such a run is live, or has failed or been cancelled and may yet be retried. If it has begun to
  * wait with the only key that it can have, it keeps the events of that key, and otherwise those of every key. So that old
  * failures cannot fill the store, a run that ended over a week ago keeps only those of its key, and only while there is room.
+ * In a full store a cancelled run too keeps only those of its key, so that cancelling the run that filled it makes room.
+ * $1 is the namespace, and $2 whether its store is full.
  */
-const REMOVE_UNWANTED = {
-  name: 'remove-unwanted-events',
-  text: String.raw`
+const KEEPERS = String.raw`
     WITH RECURSIVE names(name) AS (
       SELECT min(name) FROM events WHERE namespace = $1
       UNION ALL
@@ -102,9 +102,9 @@ const REMOVE_UNWANTED = {
       UNION
       SELECT l.name, i.workflow_id FROM listeners l
       JOIN event_interests i ON i.namespace = $1 AND i.interest = 'workflow:' || l.workflow_id
-    ), holders AS MATERIALIZED (
-      SELECT l.name, COALESCE(sole.key_hash, '') AS key_hash,
-        min(CASE WHEN r.retry_of IS NULL THEN r.created_at ELSE events_since(r.id) END) AS since
+    ), keepers AS (
+      SELECT r.id, l.name, COALESCE(sole.key_hash, '') AS key_hash,
+        CASE WHEN r.retry_of IS NULL THEN r.created_at ELSE events_since(r.id) END AS since
       FROM listeners l
       CROSS JOIN unnest('{true,false}'::bool[]) registered
       CROSS JOIN unnest('{running,failed,cancelled}'::run_status[]) wanted
@@ -117,8 +117,24 @@ const REMOVE_UNWANTED = {
       LEFT JOIN LATERAL (
         SELECT key_hash FROM event_waits WHERE run_id = r.id AND name = l.name AND is_sole AND key_hash <> '' LIMIT 1
       ) sole ON true
-      WHERE r.ended_at IS NULL OR (sole.key_hash IS NOT NULL AND NOT $3::bool) OR r.ended_at > now() - interval '7 days'
-      GROUP BY 1, 2
+      WHERE r.ended_at IS NULL OR (sole.key_hash IS NOT NULL AND NOT $2::bool)
+        OR (r.ended_at > now() - interval '7 days' AND (sole.key_hash IS NOT NULL OR wanted = 'failed' OR NOT $2))
+    )`;
+
+const FIND_KEEPER = {
+  name: 'find-event-keeper',
+  text: `${KEEPERS}, commonest AS (
+      SELECT name, mode() WITHIN GROUP (ORDER BY key_hash) AS key_hash FROM events WHERE namespace = $1
+      GROUP BY name ORDER BY count(*) DESC LIMIT 1
+    )
+    SELECT k.id FROM keepers k JOIN commonest c ON k.name = c.name AND k.key_hash IN ('', c.key_hash)
+    ORDER BY k.key_hash, k.since LIMIT 1`,
+};
+
+const REMOVE_UNWANTED = {
+  name: 'remove-unwanted-events',
+  text: `${KEEPERS}, holders AS MATERIALIZED (
+      SELECT name, key_hash, min(since) AS since FROM keepers GROUP BY 1, 2
     ), unwanted AS MATERIALIZED (
       -- Sorting events and holders together costs the same under any statistics, which a join of the two would not.
       SELECT id FROM (
@@ -132,7 +148,7 @@ const REMOVE_UNWANTED = {
         ) both_kinds
       ) judged
       WHERE id IS NOT NULL AND (since IS NULL OR sent_at < since)
-      LIMIT $2
+      LIMIT $3
     ), removed AS (
       DELETE FROM events WHERE id = ANY(ARRAY(
         SELECT id FROM events WHERE id = ANY(ARRAY(TABLE unwanted)) FOR UPDATE SKIP LOCKED
@@ -191,6 +207,7 @@ export function eventStore(database: Database): EventStore {
     namespaces: async () =>
       (await database.query<{ namespace: string }>(READ_NAMESPACES, [])).map((row) => row.namespace),
     removeUnwanted: async (namespace, limit, isFull = false) =>
-      (await database.query<{ count: number }>(REMOVE_UNWANTED, [namespace, limit, isFull]))[0]?.count ?? 0,
+      (await database.query<{ count: number }>(REMOVE_UNWANTED, [namespace, isFull, limit]))[0]?.count ?? 0,
+    keeper: async (namespace) => (await database.query<{ id: string }>(FIND_KEEPER, [namespace, true]))[0]?.id ?? null,
   };
 }

@@ -205,3 +205,35 @@ test("a full store gives up the events of old failures, and never a live run's",
   await events.removeUnwanted(namespace, 100, true);
   expect(await kept()).toEqual(['live']);
 });
+
+test('a full store names the run that fills it, and cancelling that run makes room', async () => {
+  const { namespace, start, send, awaits, kept } = scene();
+  await awaits('shop', 'event:paid');
+  const [narrow, wide] = [await start(), await start()];
+  await look(narrow, 'a', { isSole: true });
+  for (const key of ['a', 'b', 'c']) await send(key, key);
+  expect(await events.keeper(namespace)).toBe(wide.runId);
+  await end(wide, 'failed');
+  expect(await events.removeUnwanted(namespace, 100, true)).toBe(0);
+  await db.sql('UPDATE runs SET retried = true WHERE id = $1', wide.runId);
+  await end(await start('shop', { retry: { of: wide.runId, inheritance: '[]' } }), 'cancelled');
+  expect(await kept()).toHaveLength(3);
+  await events.removeUnwanted(namespace, 100, true);
+  expect([await kept(), await events.keeper(namespace)]).toEqual([['a'], narrow.runId]);
+});
+
+test('a queued run keeps the events that are sent meanwhile, and no signal but a cancel wakes it', async () => {
+  const { start, send, awaits, kept } = scene();
+  await awaits('shop', 'event:paid');
+  const keys = { labels: null, idempotencyKey: null, queue: JSON.stringify({ id: randomUUID(), limit: 1 }) };
+  const [holder, queued] = [await start('shop', { keys }), await start('shop', { keys })];
+  await look(holder, 'a', { isSole: true });
+  await send('b', 'for later');
+  expect(await signals.send(queued, { type: 'event_sent', name: 'paid', key: 'b', at: 0 })).toMatchObject({
+    wake: null,
+  });
+  expect([await kept(), await db.sql('SELECT state FROM runs WHERE id = $1', queued.runId)]).toEqual([
+    ['for later'],
+    [{ state: 'held' }],
+  ]);
+});

@@ -12,7 +12,7 @@ const stage = await openStage(['gateway', 'scheduler', 'worker', 'pool worker'])
 afterAll(stage.close);
 
 test('a rolling restart of every process under load makes no unknown outcome', { timeout: 180_000 }, async () => {
-  const verdict = judge(await rollingRestart(stage, planOrders(0, 10_000)), true);
+  const verdict = judge(await rollingRestart(stage, planOrders(0, 10_000)), 'gentle');
   expect(breachesOf(verdict)).toEqual([]);
 });
 

@@ -25,17 +25,27 @@ function soundEvidence() {
   return evidence;
 }
 
-function broken(spoil, isGentle = false) {
+function broken(spoil, mode = 'plain') {
   const evidence = soundEvidence();
   const [[story], [run], [before, gated]] = [evidence.stories, evidence.runs, evidence.ledger];
   spoil({ ...evidence, story, run, before, gated });
-  return breachesOf(judge(evidence, isGentle)).map(([check]) => check);
+  return breachesOf(judge(evidence, mode)).map(([check]) => check);
 }
 
 function end({ stories, runs }, count, status, more = {}) {
   for (const run of runs.slice(0, count)) Object.assign(run, { status, endings: [status], output: null });
   for (const story of stories.slice(0, count)) Object.assign(story, { told: { status, output: null }, ...more });
 }
+
+/** Makes the first orders into ones of the kind `queued`, which make these calls in this order. */
+function queueUp({ stories, ledger }, ...calls) {
+  for (const [n, step] of calls) {
+    Object.assign(stories[n], { events: [7], order: { ...stories[n].order, workflow: 'queued' } });
+    const label = `order-${n} ${step}`;
+    ledger.push({ event: 'started', tool: 'effect', label, key: label, arguments: { value: 7 } });
+  }
+}
+const turns = (text) => text.split(' ').map(([sign, n]) => [Number(n), sign === '+' ? 'enter' : 'leave']);
 
 const ENDS = 'Every run ends after the faults stop';
 const FINAL = 'Each run has one final state';
@@ -51,6 +61,24 @@ const CASES = [
     'a second child',
     'No launch makes two runs',
     ({ runs, run }) => runs.push({ ...run, id: 'one', isChild: true }, { ...run, id: 'two', isChild: true }),
+  ],
+  [
+    'two runs for one key',
+    'Every launch with one key gives the same run',
+    ({ story }) => story.launched.push('a', 'b'),
+  ],
+  [
+    "another event's data",
+    'Each event is taken once, in order, by its own run',
+    (evidence) => {
+      queueUp(evidence, ...turns('+0 -0'));
+      evidence.story.events = [8];
+    },
+  ],
+  [
+    'three runs in a queue for two',
+    'No queue has more runs under way than its limit',
+    (evidence) => queueUp(evidence, ...turns('+0 +1 +2 -0 -1 -2')),
   ],
   ['a live child', ENDS, ({ runs, run }) => runs.push({ ...run, id: 'child', isChild: true, status: 'running' })],
   ['an item left open', ENDS, ({ run }) => (run.openItems = 1)],
@@ -98,6 +126,7 @@ test.each([
     'a retry that was asked for',
     ({ ledger, before, story }) => story.retried.push(before.label) && ledger.push(before),
   ],
+  ['a queue that is always full', (evidence) => queueUp(evidence, ...turns('+0 +1 -0 +2 -1 -2'))],
   ['two failures in 200', (evidence) => end(evidence, 2, 'failed')],
   ['runs that their users cancelled', (evidence) => end(evidence, 20, 'cancelled', { wasStopped: true })],
 ])('evidence with %s passes', (_, change) => {
@@ -105,8 +134,14 @@ test.each([
 });
 
 test('without crashes, one failure or one unknown outcome is too many', () => {
-  expect(broken((evidence) => end(evidence, 1, 'failed'), true)).toEqual([ENOUGH, 'No outcome is unknown']);
-  expect(broken(({ run }) => (run.unknownOutcomes = 0), true)).toEqual([]);
+  expect(broken((evidence) => end(evidence, 1, 'failed'), 'gentle')).toEqual([ENOUGH, 'No outcome is unknown']);
+  expect(broken(({ run }) => (run.unknownOutcomes = 0), 'gentle')).toEqual([]);
+});
+
+test('with probes, one unknown outcome is too many, and some must have been made', () => {
+  const probe = ({ ledger, before }) => ledger.push({ ...before, tool: 'find', key: 'its own' });
+  expect(broken(probe, 'reconciled')).toEqual(['No outcome is unknown']);
+  expect(broken(({ run }) => (run.unknownOutcomes = 0), 'reconciled')).toEqual(['The faults interrupt calls']);
 });
 
 test('the unknown outcomes of calls that no tool got are counted', () => {

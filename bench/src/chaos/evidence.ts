@@ -8,6 +8,11 @@ export interface Story {
   readonly order: Order;
   /** Null until the launch is accepted. */
   runId: string | null;
+  /** The run that each of its launches gave. */
+  readonly launched: string[];
+  wasQueued: boolean;
+  /** The value of each event that the user sent, in order. */
+  readonly events: number[];
   told: { readonly status: string; readonly output: unknown } | null;
   /** By a cancel, or by answering an unknown outcome with `fail`. */
   wasStopped: boolean;
@@ -55,6 +60,9 @@ export function newStory(order: Order): Story {
   return {
     order,
     runId: null,
+    launched: [],
+    wasQueued: false,
+    events: [],
     told: null,
     wasStopped: false,
     trouble: null,
@@ -77,7 +85,7 @@ const READ_RUNS = `
         SELECT record, (record->>'at')::float8 AS at, lead((record->>'at')::float8) OVER (ORDER BY seq, n) AS next_at
         FROM journal, json_array_elements(records::json) WITH ORDINALITY AS e(record, n) WHERE run_id = r.id
       ) gaps
-      WHERE record->>'status' IS DISTINCT FROM 'waiting' AND r.workflow_id <> 'parent'
+      WHERE record->>'status' IS DISTINCT FROM 'waiting' AND r.workflow_id NOT IN ('parent', 'shared_child')
     ) AS "longestStallMs"
   FROM runs r WHERE input::json->>'name' = ANY($1)`;
 

@@ -3,10 +3,11 @@ import { type Member, ROLES, type Role } from './cluster.ts';
 import { countEnded } from './evidence.ts';
 import { chance } from './random.ts';
 import type { Stage } from './stage.ts';
-import { FREEZE_GATE } from './workflows.ts';
+import { FREEZE_GATE, RETRY_AFTER_MS } from './workflows.ts';
 
 /** The default `worker.lease`. */
 const LEASE_MS = 6000;
+const LONGEST_OVERSLEEP_MS = RETRY_AFTER_MS / 2;
 
 export interface Fault {
   readonly name: string;
@@ -28,8 +29,10 @@ const pause = (ms: number) => (stage: Stage, member: Member) =>
   stage.cluster.pause(member, async (callers) => {
     await sleep(ms);
     if (ms <= LEASE_MS || member.role !== 'worker') return;
-    for (let waited = 0; waited < 120; waited++) {
-      if ((await countEnded(stage.postgres.url, callers).catch(() => 0)) >= callers.length / 2) return;
+    const timeUp = sleep(LONGEST_OVERSLEEP_MS, Infinity, { ref: false });
+    for (;;) {
+      const ended = await Promise.race([timeUp, countEnded(stage.postgres.url, callers).catch(() => 0)]);
+      if (ended >= callers.length / 2) return;
       await sleep(250);
     }
   });
@@ -49,14 +52,12 @@ function onServer(name: string, server: 'postgres' | 'redis' | 'ledger', act: (s
   };
 }
 
-const STUCK_FOR_AT_MOST_MS = 60_000;
-
 /** Nothing ends this fault but Belay, by replacing the server. */
 async function freezeToolServer({ ledger }: Stage): Promise<void> {
   const frozen = () => ledger.entries().filter(({ event }) => event === 'frozen');
   const before = frozen().length;
   ledger.release(FREEZE_GATE);
-  for (let waited = 0; waited < STUCK_FOR_AT_MOST_MS; waited += 250) {
+  for (const deadline = performance.now() + RETRY_AFTER_MS; performance.now() < deadline; ) {
     const pid = frozen()[before]?.pid;
     if (pid !== undefined && !isAlive(pid)) return;
     await sleep(250);

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { LedgerEntry } from '@belay/testkit';
 import { type Evidence, hasEnded, type StoredRun, type Story } from './evidence.ts';
-import { KINDS, orderOf } from './workflows.ts';
+import { KINDS, type Kind, LANE_LIMIT, orderOf, PROBE_TOOL } from './workflows.ts';
 
 /** Of the runs that their users did not stop. */
 const LEAST_SUCCESS = 0.99;
@@ -14,9 +14,10 @@ interface Call extends LedgerEntry {
 /** All that is known of one order. */
 interface File {
   readonly story: Story;
+  readonly kind: Partial<Kind>;
   readonly run: StoredRun | undefined;
   readonly family: readonly StoredRun[];
-  /** By step. */
+  /** By step, without the probes. */
   readonly calls: ReadonlyMap<string, readonly Call[]>;
 }
 
@@ -27,6 +28,17 @@ const CHECKS: Readonly<Record<string, (file: File) => string | false | undefined
   'No launch makes two runs': ({ family }) =>
     [true, false].some((isChild) => family.filter((run) => run.isChild === isChild).length > 1) &&
     `it has the runs ${family.map(({ id }) => id).join(', ')}`,
+
+  'Every launch with one key gives the same run': ({ story: { launched } }) =>
+    new Set(launched).size > 1 && `its user was given ${launched.join(', ')}`,
+
+  'Each event is taken once, in order, by its own run': ({ story: { events }, kind: { hearers = [] }, calls }) => {
+    const heard = hearers.flatMap((step, n) =>
+      (calls.get(step) ?? []).map((call) => ({ step, call, sent: events[n] })),
+    );
+    const wrong = heard.find(({ call, sent }) => call.arguments.value !== sent);
+    return wrong && `${wrong.step} got ${JSON.stringify(wrong.call.arguments.value)}, and its event had ${wrong.sent}`;
+  },
 
   'Every run ends after the faults stop': ({ story, family }) => {
     const live = family.find(({ status, openItems }) => !hasEnded(status) || openItems > 0);
@@ -63,10 +75,10 @@ const CHECKS: Readonly<Record<string, (file: File) => string | false | undefined
     return rogue && `nobody had approved ${JSON.stringify(rogue.arguments)}`;
   },
 
-  'A completed run made all its calls, and has their result': ({ story: { order, wasStopped }, run, calls }) => {
+  'A completed run made all its calls, and has their result': ({ story: { order, wasStopped }, kind, run, calls }) => {
     // A step that its user fails may lead on to the end, through `on_error`.
     if (run?.status !== 'completed' || wasStopped) return false;
-    const { unsafe = [], safe = [] } = KINDS[order.workflow] ?? {};
+    const { unsafe = [], safe = [] } = kind;
     const missing = [...unsafe, ...safe].find(
       (step) => !calls.has(step) && !(step === 'gated' && order.verdict === 'refuse'),
     );
@@ -84,14 +96,38 @@ function isSafe({ tool }: Call): boolean {
 function filesOf({ stories, runs, ledger }: Evidence): File[] {
   const families = Map.groupBy(runs, ({ name }) => name);
   const started = ledger.flatMap((entry, place) => (entry.event === 'started' ? [{ ...entry, place }] : []));
-  const byOrder = Map.groupBy(started, ({ label }) => orderOf(label));
+  const byOrder = Map.groupBy(
+    started.filter(({ tool }) => tool !== PROBE_TOOL),
+    ({ label }) => orderOf(label),
+  );
   return stories.map((story) => {
     const { name } = story.order.input;
     const family = families.get(name) ?? [];
     const calls = Map.groupBy(byOrder.get(name) ?? [], ({ label }) => label?.split(' ')[1] ?? '');
-    return { story, family, run: family.find(({ id }) => id === story.runId), calls };
+    return {
+      story,
+      kind: KINDS[story.order.workflow] ?? {},
+      family,
+      run: family.find(({ id }) => id === story.runId),
+      calls,
+    };
   });
 }
+
+/** A cancelled run's last call may reach the tool after the run has given up its place, so only completed runs count. */
+function crowdedQueues(files: readonly File[]): string[] {
+  const turns = files.flatMap(({ story: { order }, kind, run, calls }) => {
+    const [from, to] = (kind.turn ?? []).map((step) => calls.get(step)?.[0]?.place);
+    return run?.status === 'completed' && from !== undefined && to !== undefined ? [{ ...order.input, from, to }] : [];
+  });
+  return turns.flatMap(({ lane, from: moment }) => {
+    const inside = turns.filter((turn) => turn.lane === lane && turn.from <= moment && moment <= turn.to);
+    return inside.length > LANE_LIMIT ? [`${inside.map(({ name }) => name).join(', ')} were under way at once`] : [];
+  });
+}
+
+/** `gentle` is a load that met no crash. In a `reconciled` one, every unsafe tool has a probe. */
+export type Mode = 'plain' | 'gentle' | 'reconciled';
 
 export interface Verdict {
   /** By check, what broke it. An empty list is a pass. */
@@ -102,13 +138,15 @@ export interface Verdict {
   readonly failures: readonly string[];
   readonly calls: number;
   readonly safeRepeats: number;
+  readonly probes: number;
   readonly unknownOutcomes: number;
   /** Of the unknown outcomes, those for calls that the tool never got. */
   readonly unreceived: number;
 }
 
-/** Effects are counted in the tool server's record, never in Belay's. `isGentle` is for a load that met no crash. */
-export function judge(evidence: Evidence, isGentle = false): Verdict {
+/** Effects are counted in the tool server's record, never in Belay's. */
+export function judge(evidence: Evidence, mode: Mode = 'plain'): Verdict {
+  const isGentle = mode === 'gentle';
   const files = filesOf(evidence);
   const named = (check: (file: File) => string | false | undefined) =>
     files.flatMap((file) => {
@@ -116,8 +154,8 @@ export function judge(evidence: Evidence, isGentle = false): Verdict {
       return problem ? [`${file.story.order.workflow} ${file.story.order.input.name}: ${problem}`] : [];
     });
   const failures = named(
-    ({ story, run }) =>
-      !story.wasStopped && run?.status !== 'completed' && `${run?.status ?? 'no run'} ${run?.error?.message ?? ''}`,
+    ({ story, kind: { ending = 'completed' }, run }) =>
+      !story.wasStopped && run?.status !== ending && `${run?.status ?? 'no run'} ${run?.error?.message ?? ''}`,
   );
   const stopped = files.filter(({ story }) => story.wasStopped).length;
   const meant = files.length - stopped;
@@ -125,19 +163,23 @@ export function judge(evidence: Evidence, isGentle = false): Verdict {
   const made = files.flatMap(({ calls }) => Array.from(calls.values()));
   const safeRepeats = made.flatMap((all) => all.slice(1)).filter(isSafe).length;
   const unknownOutcomes = evidence.runs.reduce((sum, run) => sum + run.unknownOutcomes, 0);
+  const probes = evidence.ledger.filter(({ event, tool }) => event === 'started' && tool === PROBE_TOOL).length;
+  const interrupted = mode === 'reconciled' ? probes : unknownOutcomes + safeRepeats;
   const isEnough = completed > files.length / 2 && completed >= meant * (isGentle ? 1 : LEAST_SUCCESS);
   const spoiled = new Set<string | null>(evidence.spoiled);
   const isUnsafeSpoiled = made.flat().some((call) => !isSafe(call) && spoiled.has(call.label));
   const breaches = {
     ...Object.fromEntries(Object.entries(CHECKS).map(([name, check]) => [name, named(check)])),
+    'No queue has more runs under way than its limit': crowdedQueues(files),
     'Enough runs succeed': isEnough ? [] : [`only ${completed} of ${files.length} did`, ...failures],
     'No process ends by itself, and no request gets a 500': evidence.mishaps,
-    ...(isGentle
-      ? { 'No outcome is unknown': named(({ family }) => family.some((run) => run.unknownOutcomes > 0) && 'one was') }
-      : {
-          'The faults interrupt calls': unknownOutcomes + safeRepeats > 0 ? [] : ['none was, so nothing is shown'],
-          'A proxy answers 5xx after unsafe effects': isUnsafeSpoiled ? [] : ['it never did, so nothing is shown'],
-        }),
+    ...(mode !== 'plain' && {
+      'No outcome is unknown': named(({ family }) => family.some((run) => run.unknownOutcomes > 0) && 'one was'),
+    }),
+    ...(!isGentle && {
+      'The faults interrupt calls': interrupted > 0 ? [] : ['none was, so nothing is shown'],
+      'A proxy answers 5xx after unsafe effects': isUnsafeSpoiled ? [] : ['it never did, so nothing is shown'],
+    }),
   };
   const unreceived = evidence.stories.reduce((sum, story) => sum + story.unreceived, 0);
   return {
@@ -147,6 +189,7 @@ export function judge(evidence: Evidence, isGentle = false): Verdict {
     failures,
     calls: made.flat().length,
     safeRepeats,
+    probes,
     unknownOutcomes,
     unreceived,
   };

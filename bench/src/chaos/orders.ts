@@ -1,5 +1,5 @@
 import { chance, pick } from './random.ts';
-import { KINDS } from './workflows.ts';
+import { KINDS, LANES } from './workflows.ts';
 
 const LONGEST_CALL_MS = 1200;
 const CANCELLED_SHARE = 0.03;
@@ -9,7 +9,7 @@ const VERDICTS = ['approve', 'approve', 'approve', 'edit', 'refuse'] as const;
 /** One run to launch, and what its user will do about it. All of it follows from the seed. */
 export interface Order {
   readonly workflow: string;
-  readonly input: { readonly name: string; readonly value: number; readonly delay: number };
+  readonly input: { readonly name: string; readonly value: number; readonly delay: number; readonly lane: number };
   readonly verdict: (typeof VERDICTS)[number];
   readonly cancelAfterMs: number | null;
   /** Answers an unknown outcome with `fail`. */
@@ -21,7 +21,12 @@ export function planOrders(seed: number, count: number): Order[] {
     const roll = (what: string) => chance(seed, 'order', n, what);
     return {
       workflow: pick(Object.keys(KINDS), roll('workflow')),
-      input: { name: `${seed}-${n}`, value: n + 1, delay: Math.floor(roll('delay') ** 2 * LONGEST_CALL_MS) },
+      input: {
+        name: `${seed}-${n}`,
+        value: n + 1,
+        delay: Math.floor(roll('delay') ** 2 * LONGEST_CALL_MS),
+        lane: Math.floor(roll('lane') * LANES),
+      },
       verdict: pick(VERDICTS, roll('verdict')),
       cancelAfterMs: roll('cancel') < CANCELLED_SHARE ? roll('when') * LONGEST_CALL_MS : null,
       givesUp: roll('gives up') < GIVING_UP_SHARE,

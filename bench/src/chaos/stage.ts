@@ -2,16 +2,16 @@ import { createLedger, startModelMock, startRedis } from '@belay/testkit';
 import { openRig } from '../rig.ts';
 import { Cluster, type Role } from './cluster.ts';
 import { Proxies } from './proxy.ts';
-import { CHILD, clerk, KINDS, SERVERS } from './workflows.ts';
+import { CHILD, clerk, KINDS, serversOf } from './workflows.ts';
 
 export type Stage = Awaited<ReturnType<typeof openStage>>;
 
 /** A cluster with default settings, on servers of its own. Only the model is a stand-in. */
-export async function openStage(roles: readonly Role[]) {
+export async function openStage(roles: readonly Role[], isReconciled = false) {
   const ledger = createLedger();
   const [redis, model] = await Promise.all([startRedis(), startModelMock(clerk)]);
   const rig = await openRig(
-    { workflows: ['workflows'], mcp_servers: { ...SERVERS, local: ledger.stdio }, models: model.settings },
+    { workflows: ['workflows'], mcp_servers: serversOf(ledger.stdio, isReconciled), models: model.settings },
     { redis },
   );
   const { project, postgres } = rig;

@@ -3,11 +3,13 @@ import type { Ledger } from '@belay/testkit';
 import { messageOf } from '@belay/workflow-model';
 import { hasEnded, type Story } from './evidence.ts';
 import type { Gateways } from './gateways.ts';
+import { EVENT, KINDS } from './workflows.ts';
 
 interface Run {
   readonly id: string;
   readonly status: string;
   readonly output: unknown;
+  readonly queued_for?: object;
 }
 
 interface Item {
@@ -18,16 +20,14 @@ interface Item {
 
 /** Launches one run and sees it to its end, through the API alone. All that it does and is told goes into the story. */
 export async function attend(story: Story, api: Gateways, ledger: Ledger): Promise<void> {
-  const { workflow, input, cancelAfterMs } = story.order;
+  const { cancelAfterMs } = story.order;
   try {
-    const launched = await api.post<Run>('/runs', input.name, { workflow_id: workflow, input });
-    if (!launched) throw new Error('The launch was refused as a conflict.');
-    const { id } = launched;
-    story.runId = id;
+    const id = await launch(story, api);
     if (cancelAfterMs !== null) {
       await sleep(cancelAfterMs);
       story.wasStopped = (await api.post(`/runs/${id}/cancel`, `cancel ${id}`, {})) !== null;
     }
+    await sendEvents(story, api);
     while (!story.told) {
       const { status, output } = await api.get<Run>(`/runs/${id}?wait=5`);
       if (hasEnded(status)) story.told = { status, output };
@@ -38,6 +38,34 @@ export async function attend(story: Story, api: Gateways, ledger: Ledger): Promi
     }
   } catch (error) {
     story.trouble = messageOf(error);
+  }
+}
+
+async function launch(story: Story, api: Gateways): Promise<string> {
+  const { workflow, input } = story.order;
+  const once = async (_: unknown, n: number) => {
+    const run = await api.post<Run>('/runs', `${input.name} ${n}`, { workflow_id: workflow, input });
+    if (!run) throw new Error('The launch was refused as a conflict.');
+    story.launched.push(run.id);
+    story.runId ??= run.id;
+    story.wasQueued ||= run.queued_for !== undefined;
+    return run.id;
+  };
+  const [id = ''] = await Promise.all(Array.from({ length: KINDS[workflow]?.launches ?? 1 }, once));
+  return id;
+}
+
+/** Each pause is about as long as a call, so some events come before their step waits, and some after. */
+async function sendEvents({ order: { workflow, input }, events }: Story, api: Gateways): Promise<void> {
+  const { hearers = [] } = KINDS[workflow] ?? {};
+  for (const [n, step] of hearers.entries()) {
+    // No two events have one value, and the last has the run's output.
+    const value = input.value + (hearers.length - 1 - n) / hearers.length;
+    await sleep(input.delay * (input.value % 3));
+    events.push(value);
+    const event = { name: EVENT, key: input.name, data: { value } };
+    if (!(await api.post('/events', `${input.name} ${step}`, event)))
+      throw new Error('An event was refused as a conflict.');
   }
 }
 

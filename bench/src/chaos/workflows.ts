@@ -6,15 +6,37 @@ export const POOL = 'far';
 /** Once this gate is released, the next call to the server `local`, which each worker starts itself, blocks that server. */
 export const FREEZE_GATE = 'freeze';
 
-const url = '${LEDGER_URL}';
-const tools = { [GATED_TOOL]: { requires_approval: true } };
+export const PROBE_TOOL = 'find';
+export const EVENT = 'paid';
+/** The workflow `queued` has this many queues, and so many of its runs may be under way in each. */
+export const [LANES, LANE_LIMIT] = [3, 2];
+/**
+ * No fault holds a request back for longer. A paused worker, which may have been about to write one, wakes sooner.
+ * A frozen tool server, which may have some unread, is ended sooner, or the chaos run fails. The proxies delay only replies.
+ */
+export const RETRY_AFTER_MS = 60_000;
 
-/** One ledger under three names: called directly, by a pool of its own, and under a limit. */
-export const SERVERS = {
-  direct: { url, tools },
-  pooled: { url, tools, pool: POOL, max_concurrent: 40 },
-  limited: { url, rate_limit: '200/second', tools: { effect: { max_concurrent: 20 } } },
+/** The ledger never honours a key. It only writes it down, where the probe reads it. */
+const RULE = {
+  tool: PROBE_TOOL,
+  arguments: { label: '${{ args.label }}:probe', of: '${{ args.label }}' },
+  happened: 'result.calls.exists(c, c.key == key)',
+  result: '${{ result.calls.filter(c, c.key == key)[0] }}',
+  retry_after: `${RETRY_AFTER_MS / 1000} seconds`,
 };
+
+/** One ledger under four names: called directly, by a pool of its own, under a limit, and started by each worker. */
+export function serversOf(local: object, isReconciled: boolean) {
+  const url = '${LEDGER_URL}';
+  const effect = isReconciled ? { reconcile: RULE } : {};
+  const tools = { effect, [GATED_TOOL]: { ...effect, requires_approval: true } };
+  return {
+    direct: { url, tools },
+    pooled: { url, tools, pool: POOL, max_concurrent: 40 },
+    limited: { url, rate_limit: '200/second', tools: { effect: { ...effect, max_concurrent: 20 } } },
+    local: { ...local, tools: { effect } },
+  };
+}
 
 /** Each call is labelled with its order's name and its step, and passes on the value that the last one gave. */
 function call(id: string, server: string, tool: string, value = '$last.value') {
@@ -42,11 +64,22 @@ function localCall(id: string) {
   return { ...step, arguments: { ...step.arguments, freeze: FREEZE_GATE }, timeout: 5 };
 }
 
+const hear = (id: string) => ({ id, type: 'event', name: EVENT, key: '$input.name', output: 'last' });
+const startOnce = (id: string) => ({ id, type: 'workflow', workflow_id: 'once', input: '$input', output: 'last' });
+
 export interface Kind {
   readonly document: object;
   /** The steps whose calls a completed run has made. `gated` is left out where it was refused. */
   readonly unsafe: readonly string[];
   readonly safe: readonly string[];
+  /** The status that a run should end with, unless its user stops it. Default: completed. */
+  readonly ending?: 'completed' | 'failed';
+  /** How many times its user launches it at once, each time as a new request. Default: 1. */
+  readonly launches?: number;
+  /** Its user sends an event for each of these steps, in turn. The step passes the event's value to its tool. */
+  readonly hearers?: readonly string[];
+  /** Its first and last step, between whose calls a run certainly has a place in its queue. */
+  readonly turn?: readonly [string, string];
 }
 
 export const CHILD = {
@@ -119,6 +152,46 @@ export const KINDS: Readonly<Record<string, Kind>> = {
     document: { steps: inTurn(localCall('first'), localCall('second')) },
     unsafe: ['first', 'second'],
     safe: [],
+  },
+  events: {
+    document: {
+      steps: inTurn(
+        call('before', 'direct', 'effect'),
+        hear('one'),
+        call('first', 'direct', 'effect'),
+        hear('two'),
+        call('second', 'direct', 'effect'),
+      ),
+    },
+    unsafe: ['before', 'first', 'second'],
+    safe: [],
+    hearers: ['first', 'second'],
+  },
+  once: {
+    document: { idempotency_key: '${{ input.name }}', steps: inTurn(call('only', 'direct', 'effect')) },
+    unsafe: ['only'],
+    safe: [],
+    launches: 3,
+  },
+  shared_child: {
+    document: {
+      steps: inTurn(
+        { id: 'fan', type: 'parallel', branches: [startOnce('left'), startOnce('right')] },
+        call('after', 'direct', 'effect'),
+      ),
+    },
+    unsafe: ['only', 'after'],
+    safe: [],
+  },
+  queued: {
+    document: {
+      concurrency: { key: '${{ input.lane }}', limit: LANE_LIMIT },
+      steps: inTurn(call('enter', 'direct', 'effect'), hear('one'), call('leave', 'direct', 'effect')),
+    },
+    unsafe: ['enter', 'leave'],
+    safe: [],
+    hearers: ['leave'],
+    turn: ['enter', 'leave'],
   },
   agent: {
     document: {

@@ -27,6 +27,9 @@ export const TOOL_LIST: readonly ToolListing[] = [
   listing('upsert', 'Has an effect that may be repeated.', { annotations: { idempotentHint: true } }),
   listing('echo', 'Returns its arguments.'),
   listing('noop', 'Returns its `value`, and is not written down.', { annotations: { readOnlyHint: true } }),
+  listing('find', 'Lists the key and the value of each call whose label is `of`.', {
+    annotations: { readOnlyHint: true },
+  }),
   listing('crash', 'Ends the process instead of answering.'),
   listing('progress', 'Reports two steps of progress.'),
   listing('reply', 'Answers with `value` as the whole MCP result, whatever its output schema says.', {

@@ -49,14 +49,17 @@ export interface Tools {
 export function createTools(dir: string): Tools {
   const list = [...TOOL_LIST];
   const readAdded = followEntries(dir);
-  const counts = new Map<string | null, number>();
+  const byLabel = new Map<string | null, { key: string | null; value: unknown }[]>();
 
-  /** Counted from the file, so that a count goes on where a killed server left it. */
-  function countOf(label: string | null): number {
+  /** Read from the file, so that a count goes on where a killed server left it. */
+  function callsOf(label: string | null) {
     for (const entry of readAdded()) {
-      if (entry.event === 'started') counts.set(entry.label, (counts.get(entry.label) ?? 0) + 1);
+      if (entry.event !== 'started') continue;
+      const calls = byLabel.get(entry.label) ?? [];
+      calls.push({ key: entry.key, value: entry.arguments.value ?? null });
+      byLabel.set(entry.label, calls);
     }
-    return counts.get(label) ?? 0;
+    return byLabel.get(label) ?? [];
   }
 
   async function answer(call: Omit<LedgerEntry, 'event'>, count: number, context: CallContext): Promise<ToolResult> {
@@ -65,6 +68,8 @@ export function createTools(dir: string): Tools {
     switch (call.tool) {
       case 'echo':
         return structured(call.arguments);
+      case 'find':
+        return structured({ calls: callsOf(textOrNull(call.arguments.of)) });
       case 'ask':
         return structured({ label: call.label, value, answer: await context.ask(QUESTION) });
       case 'crash':
@@ -101,7 +106,7 @@ export function createTools(dir: string): Tools {
         appendEntry(dir, { event: 'frozen', ...call });
         Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, LONGEST_FREEZE_MS);
       }
-      const count = countOf(call.label);
+      const count = callsOf(call.label).length;
       let goesOn = false;
       try {
         if (name === 'progress') await reportProgress(_meta?.progressToken, context);

@@ -4,6 +4,7 @@ import { ADMIN_KEY, startModelMock } from '@belay/testkit';
 import { afterAll, expect, test } from 'vitest';
 import { agentAt, bearer, request, resultOf } from './a2a-peer.ts';
 import { browserForFile } from './browser.ts';
+import { openSession } from './sockets.ts';
 import { apiAt, eventually, mcp, projectForTest, query, stackForFile, startEmbedded, steps } from './stack.ts';
 
 const SECRET = 'a-secret-for-the-hook-0123456789';
@@ -75,8 +76,10 @@ test('racing launches give one run, whose first input counts', async () => {
 
 test('any text is a key, no value is refused, and a document has keys of its own', async () => {
   const order = `\0${'x'.repeat(20_000)}`;
-  const squatter = await api.launch({ ...steps('once', END), ...ONCE }, { order });
-  const [first, second] = [await launch('once', { order }), await launch('once', { order })];
+  const plain = { ...steps('plain', END), idempotency_key: ORDER };
+  await api.ok('POST', '/workflows', plain);
+  const squatter = await api.launch(plain, { order });
+  const [first, second] = [await launch('plain', { order }), await launch('plain', { order })];
   expect([first.id === squatter.id, second.id]).toEqual([false, first.id]);
   const { status, body } = await api.send('POST', '/runs', { workflow_id: 'once', input: { order: null } });
   expect([status, body.code, body.detail]).toEqual([422, 'expression_error', expect.stringContaining('gave null')]);
@@ -93,6 +96,7 @@ test('a caller who may not read the first run learns only its id and status, by 
     });
   const replies = [
     JSON.stringify(await stranger.ok('POST', '/workflows/execute', body)),
+    JSON.stringify(await (await openSession(api.url, 'twice', body, strangerKey)).ended),
     await callTool(stranger, 'run_once', body.input),
     await callTool(stranger, 'launch_case', { specificationId: 'once', caseData: body.input }),
   ];
@@ -234,6 +238,53 @@ test("a queued run's timeout counts from its start, and a parent waits for a que
   expect((await reaches(parent, 'completed')).output).toEqual({ note: 'late' });
 });
 
+const HEAR = { id: 'hear', type: 'event', name: 'paid', key: '$input.order', output: 'got' };
+const sendEvent = (key, data) => api.ok('POST', '/events', { name: 'paid', key, data });
+
+test('a queued run takes an event that was sent meanwhile, for its duplicates and a parent that joined it too', async () => {
+  await register({ ...ONCE, concurrency: {} }, 'hears', HEAR, GOT);
+  await reaches(await launch('hears', { order: 'e1' }), 'waiting');
+  const queued = await launch('hears', { order: 'e2' });
+  await sendEvent('e2', 'early');
+  const parent = await api.launch(steps('parent', child('hears'), GOT), { order: 'e2' });
+  expect(await launch('hears', { order: 'e2' })).toMatchObject({ id: queued.id, status: 'queued' });
+  await sendEvent('e1', 1);
+  for (const run of [queued, parent]) expect((await reaches(run, 'completed')).output).toBe('early');
+});
+
+test('MCP and A2A callers of a run that waits for an event get its result once that comes', async () => {
+  await register(ONCE, 'listens', HEAR, GOT);
+  expect(await callTool(api, 'run_listens', { order: 'e3' })).toContain('It waits for the event');
+  const agent = agentAt(api.url);
+  const task = await agent.send(request('run_listens', { order: 'e3' }), {}, { returnImmediately: true });
+  expect(task.status.state).toBe('TASK_STATE_WORKING');
+  await sendEvent('e3', { news: 'it came' });
+  await eventually(async () => expect(JSON.stringify(await agent.ok('GetTask', { id: task.id }))).toContain('it came'));
+  expect(await callTool(api, 'run_listens', { order: 'e3' })).toContain('it came');
+});
+
+test('a run that is failed for stopping its workers gives up its place', async () => {
+  const holder = await reaches(await launch('turns', { order: 'poison' }), 'waiting');
+  const next = await launch('turns', { order: 'poison' });
+  const crashes = `UPDATE runs SET state = 'leased', recoveries = 1000, due_at = now() WHERE id = $1 AND state = 'parked' RETURNING 1`;
+  await eventually(async () => expect(await query(database, crashes, holder.id)).toHaveLength(1));
+  expect((await reaches(holder, 'failed')).error.code).toBe('too_many_recoveries');
+  await reaches(next, 'waiting');
+});
+
+test('a schedule starts no run while its last one is queued', async () => {
+  const top = { concurrency: {} };
+  await register(top, 'ticks', ASK, END);
+  await reaches(await launch('ticks', {}), 'waiting');
+  await api.ok('PUT', '/workflows/ticks', { ...steps('ticks', ASK, END), ...top, triggers: [{ cron: '* * * * * *' }] });
+  const ticks = new Set();
+  await eventually(async () =>
+    expect(ticks.add((await api.ok('GET', '/workflows/ticks')).next_fire_at).size).toBeGreaterThan(2),
+  );
+  await api.ok('DELETE', '/workflows/ticks');
+  expect(await api.ok('GET', '/runs?workflow_id=ticks&status=queued')).toHaveLength(1);
+});
+
 test("a chat takes a place in its guide's queue", async () => {
   const jobs = { j: { steps: [{ tool: 'ledger-effect', with: { label: 'job' } }] } };
   await api.ok('POST', '/workflows', { name: 'helper', jobs, concurrency: {}, labels: { team: 'a', order: ORDER } });
@@ -275,6 +326,9 @@ test('the command and the console show labels, duplicates and queues', async () 
   const run = (order) =>
     belay('run', 'desk', '--detach', '--input', JSON.stringify({ order }), '--label', 'team:north');
   expect(await run('A-2')).toMatch(/is a duplicate.*is queued/s);
+  expect(
+    await project.run(['run', 'desk', '--input', '{"order": "A-2"}'], { BELAY_URL: api.url, BELAY_API_KEY: ADMIN_KEY }),
+  ).toMatchObject({ code: 3, stderr: expect.stringContaining('is still queued') });
   await run('A-3');
   expect((await belay('runs', 'list', '--label', 'team:north')).match(/order:\S+/g)).toEqual(['order:A-3']);
 

@@ -1,6 +1,7 @@
 import type { RunStatus } from '@belay/engine';
 import type {
   CreatedKey,
+  DuplicateReceipt,
   Execution,
   Key,
   KeyRequest,
@@ -54,6 +55,9 @@ export type RetryChoice = {
   readonly source?: string | undefined;
 };
 
+/** The reply to a duplicate has only `id`, `status` and `duplicate` if this key may not read the first run. */
+export type Launched = LaunchedRun | (DuplicateReceipt & Partial<LaunchedRun>);
+
 export type RunQuery = {
   readonly workflow_id?: string | undefined;
   readonly status?: readonly RunStatus[] | undefined;
@@ -96,7 +100,6 @@ export function createClient(options: ClientOptions) {
   });
   return {
     runs: {
-      /** The reply to a duplicate has only `id`, `status` and `duplicate` if this key may not read the first run. */
       launch: (
         launch: WorkflowChoice & {
           input?: Json | undefined;
@@ -104,7 +107,7 @@ export function createClient(options: ClientOptions) {
           labels?: Readonly<Record<string, string>> | undefined;
         },
         { wait, steps, trusted, ...call }: ReadOptions & TrustOptions = {},
-      ) => http.json<LaunchedRun>('POST', '/runs', { ...call, query: { wait, steps, trusted }, json: launch }),
+      ) => http.json<Launched>('POST', '/runs', { ...call, query: { wait, steps, trusted }, json: launch }),
       list: ({ status, label = [], ...query }: RunQuery = {}) =>
         http.list<RunSummary>('/runs', {
           query: { ...query, status: status?.join(',') },
@@ -144,7 +147,7 @@ export function createClient(options: ClientOptions) {
       start: (
         chat: WorkflowChoice & { model?: string | undefined; strict?: boolean | undefined },
         call?: RequestOptions,
-      ) => http.json<LaunchedRun>('POST', '/chats', { ...call, json: chat }),
+      ) => http.json<Launched>('POST', '/chats', { ...call, json: chat }),
     },
     workItems: {
       list: (query: WorkItemQuery = {}) => http.list<WorkItem>('/work-items', { query }),

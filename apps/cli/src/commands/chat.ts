@@ -47,7 +47,7 @@ async function chat(guide: string, options: Options, command: Command): Promise<
   const { client } = connection;
   const run = await startingWorkflow(client, file ?? guide, (choice) => client.chats.start({ ...choice, ...options }));
   if (!run) return;
-  printDiagnostics({ errors: [], warnings: run.warnings }, file?.source, guide);
+  printDiagnostics({ errors: [], warnings: run.warnings ?? [] }, file?.source, guide);
   connection.keepMoving(run);
   process.exitCode = await holdChat(client, run.id, stopping);
 }

@@ -1,4 +1,4 @@
-import { ApiError, type Client, type LaunchedRun, type WorkflowChoice } from '@belay/client';
+import { ApiError, type Client, type Launched, type WorkflowChoice } from '@belay/client';
 import { BelayError, didYouMean, type Json } from '@belay/workflow-model';
 import { showingRefusal, type WorkflowFile } from '../files/workflow-file.ts';
 import { refuseIfStopping, stopSignal } from '../stack/stop-signal.ts';
@@ -14,7 +14,7 @@ export async function launchRun(
   input?: Json,
   job?: string,
   labels?: Readonly<Record<string, string>>,
-): Promise<LaunchedRun | null> {
+): Promise<Launched | null> {
   const { client, isOperator } = caller;
   await checkFirst(caller, workflow);
   const trust = typeof workflow === 'string' ? {} : { trusted: isOperator };

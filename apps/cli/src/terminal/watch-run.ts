@@ -1,13 +1,18 @@
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client, LaunchedRun, Run } from '@belay/client';
 import { BelayError } from '@belay/workflow-model';
 import type { Connection } from '../connection/connection.ts';
 import { EXIT, type ExitCode } from '../exit-codes.ts';
 import { stopRequested } from '../stack/stop-signal.ts';
+import { canAsk } from './ask.ts';
 import { firstOf } from './first-of.ts';
 import { printJson, tell } from './output.ts';
 import { Progress } from './progress.ts';
 import { describeQueue, summarise } from './summary.ts';
 import { WorkItemPrompter } from './work-item-prompter.ts';
+
+const QUEUE_POLL_MS = 1000;
 
 export interface WatchOptions {
   /** Print the run alone, and no progress. */
@@ -35,7 +40,8 @@ export async function watchRun(client: Client, id: string, options: WatchOptions
     });
   if (options.json) printJson(run);
   else await summarise(client, run);
-  return run.status === 'completed' ? EXIT.ok : run.status === 'waiting' ? EXIT.waiting : EXIT.failed;
+  const waits = run.status === 'waiting' || (run.queued_for !== undefined && !options.signal.aborted);
+  return run.status === 'completed' ? EXIT.ok : waits ? EXIT.waiting : EXIT.failed;
 }
 
 function follow(client: Client, id: string, { json, since, signal: given }: WatchOptions): Promise<void> {
@@ -47,14 +53,33 @@ function follow(client: Client, id: string, { json, since, signal: given }: Watc
       prompter.notice(update);
     }
   };
-  return firstOf(given, watch, (signal) => prompter.promptUntilBlocked(signal));
+  return firstOf(
+    given,
+    watch,
+    (signal) => prompter.promptUntilBlocked(signal),
+    (signal) => untilQueueIsBlocked(client, id, signal),
+  );
+}
+
+/** A script must not hang behind runs that wait for a person or an event, any more than for its own. */
+async function untilQueueIsBlocked(client: Client, id: string, signal: AbortSignal): Promise<void> {
+  // The task that follows the run reports any trouble with the server.
+  const read = (runId: string) => client.runs.get(runId, { signal, steps: false }).catch(() => undefined);
+  while (!canAsk()) {
+    await sleep(QUEUE_POLL_MS, undefined, { signal });
+    const run = await read(id);
+    if (run && run.status !== 'queued') break;
+    const holders = await Promise.all((run?.queued_for?.held_by ?? []).map(read));
+    if (holders.length > 0 && holders.every((holder) => holder?.status === 'waiting')) return;
+  }
+  if (!signal.aborted) await once(signal, 'abort');
 }
 
 export function tellConnection(state: 'lost' | 'restored'): void {
   tell(state === 'lost' ? 'The server does not answer. Trying again...' : 'The server is back.', 'yellow');
 }
 
-type Launched = Run & Pick<LaunchedRun, 'duplicate'>;
+type Launched = Pick<LaunchedRun, 'id' | 'duplicate' | 'queued_for'> & Partial<Pick<Run, 'root_id'>>;
 
 /** Says so if the launch was a duplicate or is queued, and gives whether it was either. */
 export function tellWhyNotStarted({ id, duplicate, queued_for: queue }: Launched): boolean {
@@ -71,6 +96,11 @@ export function watchLaunchedRun(
   json: boolean | undefined,
 ): Promise<number> {
   if (!json && !tellWhyNotStarted(started)) tell(`Run ${started.id} started.`, 'dim');
+  if (connection.isEmbedded && started.queued_for)
+    tell(
+      'No server is running, so a run before this one goes on only while a command follows it: belay runs watch ID',
+      'yellow',
+    );
   connection.keepMoving(started);
   const left = new AbortController();
   void stopRequested().then(async (signal) => {

@@ -57,12 +57,12 @@ test.each([[null], [''], [' '], [[1]], [{}], [undefined]])('%j makes no key, eve
   }
 });
 
-test('a label with no value is left out, and an awkward one is made fit', () => {
+test('a label with no value is left out, and one that does not fit is refused, never changed', () => {
   const top = { inputs: { order: { required: false } }, labels: { order: ORDER } };
   expect(evaluate(top, {}).labels).toEqual({});
-  expect(evaluate(top, { order: `\0\ud800😀${'x'.repeat(999)}` }).labels.order).toBe(
-    `\uFFFD\uFFFD😀${'x'.repeat(251)}…`,
-  );
+  expect(evaluate(top, { order: 'x'.repeat(256) }).labels.order).toBe('x'.repeat(256));
+  expect(() => evaluate(top, { order: 'x'.repeat(257) })).toThrow('"order" is longer than 256 characters');
+  for (const order of ['\0', '\ud800']) expect(() => evaluate(top, { order })).toThrow('NUL or a lone surrogate');
 });
 
 test('what version 0.1 saved keeps ignoring these keys', () => {

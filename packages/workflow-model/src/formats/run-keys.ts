@@ -129,7 +129,7 @@ export function labelProblem(name: string, value: string): string | undefined {
   return value === asLabel(value) ? undefined : `The label ${quote(name)} holds NUL or a lone surrogate.`;
 }
 
-/** Makes any text fit to be shown and searched. A run is not refused because its input makes an awkward label. */
+/** Makes any text fit to be shown as a label is. */
 export function asLabel(text: string): string {
   const cut = text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL - 1)}…` : text;
   return cut.replaceAll('\0', '\uFFFD').replace(/\p{Surrogate}/gu, '\uFFFD');
@@ -160,7 +160,10 @@ export function evaluateRunKeys({ keys, inputs }: Plan, input: JsonObject): Eval
     labels: Object.fromEntries(
       labels.flatMap(([name, template]) => {
         const filled = fill(`label ${quote(name)}`, template, evaluate);
-        return 'text' in filled ? [[name, asLabel(filled.text)]] : [];
+        if (!('text' in filled)) return [];
+        const problem = labelProblem(name, filled.text);
+        if (problem) throw refusal(`label ${quote(name)}`, problem);
+        return [[name, filled.text]];
       }),
     ),
   };

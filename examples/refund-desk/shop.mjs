@@ -1,6 +1,8 @@
 // A pretend shop, as shop.openapi.yaml describes it. It keeps refunds in memory, and prints each request.
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { deliver } from './webhook.mjs';
 
 const HOUR = 3_600_000;
 const PAGE = 100;
@@ -19,34 +21,53 @@ const orders = new Map([
   ['small', { days: 3, lines: linesOf(4) }],
   ['large', { days: 10, lines: linesOf(250) }],
   ['old', { days: 45, lines: linesOf(4) }],
+  ['slow', { days: 3, lines: linesOf(4) }],
+  ['unlucky', { days: 3, lines: linesOf(4) }],
 ]);
-/** @type {Map<unknown, { id: string, order: string, amount: number }>} */
-const refundsByKey = new Map();
+/** @type {{ id: string, order: string, amount: number, reference: string }[]} */
+const refunds = [];
 
-/** @param {unknown} key @param {URLSearchParams} form @returns {[number, unknown]} */
-function refund(key, form) {
-  if (!key) return [400, { message: 'Send an Idempotency-Key.' }];
-  if (refundsByKey.has(key)) return [200, refundsByKey.get(key)];
+/** Tells Belay that a refund has gone through, and tries again while Belay is down. @param {string} id */
+async function announce(id) {
+  const event = { id: `evt_${id}`, type: 'refund.updated', data: { object: { id, status: 'succeeded' } } };
+  do await sleep(1000);
+  while (!(await deliver(event).catch(() => undefined))?.ok);
+  console.log(`Sent refund.updated for ${id}`);
+}
+
+/** Pays for every request: this shop ignores Idempotency-Key. @param {URLSearchParams} form @returns {[number, unknown]} */
+function pay(form) {
   const [order, amount] = [form.get('order') ?? '', Number(form.get('amount'))];
   if (!orders.has(order)) return [404, { message: 'There is no such order.' }];
   if (!Number.isInteger(amount) || amount < 1) return [400, { message: 'The amount must be whole cents, above 0.' }];
-  if ([...refundsByKey.values()].some((paid) => paid.order === order))
-    return [409, { message: `Order ${order} has been refunded already.` }];
-  refundsByKey.set(key, { id: `re_${refundsByKey.size + 1}`, order, amount });
-  return [200, refundsByKey.get(key)];
+  const refund = { id: `re_${refunds.length + 1}`, order, amount, reference: form.get('reference') ?? '' };
+  refunds.push(refund);
+  void announce(refund.id);
+  return [200, refund];
+}
+
+/** The ledger refuses the first refund of the order `unlucky`. @param {string} id @returns {[number, unknown]} */
+function book(id) {
+  const refused = refunds.find((refund) => refund.order === 'unlucky');
+  return id === refused?.id ? [409, { message: 'The ledger is closed.' }] : [200, {}];
 }
 
 /** @param {import('node:http').IncomingMessage} request @param {string} body @returns {[number, unknown]} */
-function answer(request, body) {
-  const { method, url = '', headers } = request;
-  const [path = '', query] = url.split('?');
-  if (method === 'POST' && path === '/refunds') return refund(headers['idempotency-key'], new URLSearchParams(body));
-  const [, id = '', wantsLines] = /^\/orders\/([^/]+)(\/lines)?$/.exec(path) ?? [];
+function answer({ method, url = '' }, body) {
+  const [path = '', search] = url.split('?');
+  const query = new URLSearchParams(search);
+  const [, kind, id = '', part] = path.split('/');
+  if (kind === 'ledger') return book(id);
+  if (kind === 'refunds') {
+    if (method === 'GET') return [200, { data: refunds.filter((refund) => refund.order === query.get('order')) }];
+    return part === 'reverse' ? [200, {}] : pay(new URLSearchParams(body));
+  }
   const order = orders.get(id);
-  if (method !== 'GET' || !order) return [404, { message: 'There is no such order.' }];
+  if (!order) return [404, { message: 'There is no such order.' }];
+  if (part === 'status') return [200, {}];
   const { days, lines } = order;
-  if (wantsLines) {
-    const after = new URLSearchParams(query).get('starting_after');
+  if (part === 'lines') {
+    const after = query.get('starting_after');
     const start = lines.findIndex((line) => line.id === after) + 1;
     return [200, { data: lines.slice(start, start + PAGE), has_more: start + PAGE < lines.length }];
   }
@@ -57,9 +78,11 @@ function answer(request, body) {
 
 const server = createServer((request, response) => {
   text(request).then(
-    (body) => {
+    async (body) => {
       const [status, reply] = answer(request, body);
       console.log(`${status} ${request.method} ${request.url} ${body}`.trim());
+      // The order `slow` has been paid by now, but its reply is late: time enough to kill Belay.
+      if (new URLSearchParams(body).get('order') === 'slow') await sleep(20_000);
       response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(reply));
     },
     () => response.destroy(),

@@ -47,10 +47,37 @@ paths:
                         price: { type: integer }
                         quantity: { type: integer }
                         refundable: { type: boolean }
+  /orders/{id}/status:
+    put:
+      operationId: set_status
+      summary: Close an order, or open it again
+      parameters:
+        - { name: id, in: path, required: true, schema: { type: string } }
+      requestBody:
+        required: true
+        content:
+          application/x-www-form-urlencoded:
+            schema: { type: object, required: [status], properties: { status: { enum: [open, closed] } } }
+      responses: { "200": { description: The order has that status } }
   /refunds:
+    get:
+      operationId: list_refunds
+      summary: List an order's refunds
+      parameters:
+        - { name: order, in: query, required: true, schema: { type: string } }
+      responses:
+        "200":
+          description: The refunds
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [data]
+                properties:
+                  data: { type: array, items: { $ref: "#/components/schemas/Refund" } }
     post:
       operationId: create_refund
-      summary: Refund an order, once
+      summary: Refund an order. Every request pays, whatever its Idempotency-Key
       requestBody:
         required: true
         content:
@@ -61,15 +88,34 @@ paths:
               properties:
                 order: { type: string }
                 amount: { type: integer, minimum: 1 }
+                reference: { type: string }
       responses:
         "200":
           description: The refund
           content:
             application/json:
-              schema:
-                type: object
-                required: [id, order, amount]
-                properties:
-                  id: { type: string }
-                  order: { type: string }
-                  amount: { type: integer }
+              schema: { $ref: "#/components/schemas/Refund" }
+  /refunds/{id}/reverse:
+    post:
+      operationId: reverse_refund
+      summary: Take a refund back, unless that has been done
+      parameters:
+        - { name: id, in: path, required: true, schema: { type: string } }
+      responses: { "200": { description: The refund is reversed } }
+  /ledger/{id}:
+    put:
+      operationId: book_refund
+      summary: Enter a refund in the ledger, unless it is there
+      parameters:
+        - { name: id, in: path, required: true, schema: { type: string } }
+      responses: { "200": { description: The refund is in the ledger } }
+components:
+  schemas:
+    Refund:
+      type: object
+      required: [id, order, amount]
+      properties:
+        id: { type: string }
+        order: { type: string }
+        amount: { type: integer }
+        reference: { type: string }

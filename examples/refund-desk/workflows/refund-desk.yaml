@@ -2,11 +2,20 @@ name: Refund desk
 description: Refunds the unused part of a cancelled order's 30 days. All amounts are in cents.
 inputs:
   order: { type: string }
+  customer: { type: string }
+idempotency_key: "${{ input.order }}"
+concurrency: { key: "${{ input.customer }}", limit: 1 }
+labels: { order: "${{ input.order }}", customer: "${{ input.customer }}" }
 triggers:
   - webhook:
       secret: "${env:WEBHOOK_SECRET}"
       if: body.type == 'order.cancelled'
-      input: { order: "${{ body.data.object.id }}" }
+      input: { order: "${{ body.data.object.id }}", customer: "${{ body.data.object.customer }}" }
+  - webhook:
+      secret: "${env:WEBHOOK_SECRET}"
+      if: body.type == 'refund.updated'
+      event: { name: refund.updated, key: "${{ body.data.object.id }}" }
+      input: { status: "${{ body.data.object.status }}" }
 steps:
   - { id: order, type: call, service: Shop, method: get_order, input: { id: $input.order }, output: order, next: begin }
   - id: begin
@@ -57,19 +66,34 @@ steps:
     routes:
       - { when: amount == 0, then: nothing }
       - { when: amount > 50000, then: review }
-    default: pay
+    default: close
   - { id: nothing, type: fail, code: nothing_to_refund, message: Order $order.id has nothing to refund. }
   - id: review
     type: approval
     prompt: Refund $amount of $order.total cents for order $order.id?
+    next: close
+
+  # belay.yaml says how each of these calls is settled after a crash.
+  - id: close
+    type: call
+    service: Shop
+    method: set_status
+    input: { id: $order.id, status: closed }
+    compensate: { method: set_status, input: { id: $order.id, status: open } }
     next: pay
   - id: pay
     type: call
     service: Shop
     method: create_refund
     input: { order: $order.id, amount: $amount }
-    # Belay sends an Idempotency-Key with each call. This shop pays once for a key, so a repeat is safe.
-    repeatable: true
+    compensate: { method: reverse_refund, input: { id: "${{ result.id }}" } }
     output: refund
-    next: done
+    next: news
+  - { id: news, type: event, name: refund.updated, key: $refund.id, timeout: 3 days, output: news, next: outcome }
+  - id: outcome
+    type: router
+    routes: [{ when: news.status == 'succeeded', then: book }]
+    default: not_paid
+  - { id: not_paid, type: fail, code: not_paid, message: Refund $refund.id has the status $news.status. }
+  - { id: book, type: call, service: Shop, method: book_refund, input: { id: $refund.id }, next: done }
   - { id: done, type: end, result: { refund: $refund.id, amount: $refund.amount, lines: $lines } }

@@ -377,3 +377,29 @@ test('an HTTP service is listed with its operations, and with those that are lef
   await service.getByText('1 operation left out').click();
   await service.getByText('upload (POST /files)').waitFor();
 });
+
+test("a node's form keeps, changes and removes its compensate and reconcile", async () => {
+  const compensate = { tool: 'write_file', params: { path: '${{ args.path }}', content: '' }, retries: 2 };
+  const reconcile = { tool: 'read_file', arguments: { path: 'a.txt' }, happened: 'result != null' };
+  const params = { path: 'a.txt', content: 'one' };
+  const nodes = [{ id: 'note', mcp_server: 'file_tools', tool: 'write_file', params, compensate, reconcile }];
+  await api.ok('PUT', '/workflows/undone', { id: 'undone', name: 'Undone', nodes });
+  const page = await open('/workflows/undone');
+  const save = async (revision: number) => {
+    await button(page, 'Save').click();
+    await saved(page, revision);
+    return JSON.parse((await stored('undone')).source).nodes[0];
+  };
+  await card(page, 'note').click();
+  await page.getByText('Timeout, retries and approval').click();
+  await page.getByRole('group', { name: 'Call options' }).getByLabel('timeout').fill('5s');
+  expect(await save(2)).toMatchObject({ timeout: '5s', compensate, reconcile });
+
+  await page.getByText('Check after a crash').click();
+  await page.getByRole('group', { name: 'reconcile' }).getByLabel('retry_after').fill('30s');
+  await page.getByText('Undo if the run fails').click();
+  expect(await accessibilityFaults(page)).toEqual([]);
+  await button(page, 'Remove compensate').click();
+  const changed = await save(3);
+  expect([changed.compensate, changed.reconcile]).toEqual([undefined, { ...reconcile, retry_after: '30s' }]);
+});

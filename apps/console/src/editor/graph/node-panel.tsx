@@ -23,6 +23,7 @@ import { type Problem, textOf } from '../page/use-findings.ts';
 import { type Change, connect, remove, renameNode, setFields } from './edits.ts';
 import { ancestorsOf, describeCall, type Graph, type GraphNode, isAgentCall, wordOf } from './graph-document.ts';
 import { NameField } from './name-field.tsx';
+import { RecoveryFields } from './recovery-fields.tsx';
 import { ReferenceInput } from './reference-input.tsx';
 import { referencesFor, toolOf } from './references.ts';
 
@@ -166,6 +167,7 @@ export function NodePanel({
           />
         </div>
       </details>
+      <RecoveryFields node={node} set={set} errorAt={errorAt} />
       {outcome && !outcome.error && (
         <div className="space-y-2 border-t pt-3">
           <h3 className="font-medium">Result of the last run</h3>

@@ -19,7 +19,7 @@ afterAll(() => shop.close());
 const methods = Object.fromEntries(['hold', 'free', 'book'].map((name) => [name, { request: `POST /${name}` }]));
 const url = `http://127.0.0.1:${shop.port}`;
 const services = { Shop: { url, methods }, Pooled: { url: `${url}/pooled`, methods, max_concurrent: 1 } };
-const { api, withKey } = await stackForFile({ settings: { services } });
+const { api, withKey, project } = await stackForFile({ settings: { services } });
 const open = await browserForFile(api.url);
 
 const free = { method: 'free', input: { item: '${{ result.id }}' } };
@@ -205,4 +205,28 @@ test('Ctrl-C in belay run waits for the undoing', async () => {
   await eventually(() => expect(command.stderr).toContain('nap'));
   expect((await command.stop('SIGINT')).stderr).toContain('was cancelled. Its compensations were made.');
   expect(callsOf('m')).toEqual(['hold m1', 'free m1']);
+});
+
+test("the console's cancel dialog can skip the compensations, and says so", async () => {
+  const { id } = await api.run(steps('skipped', hold('one', 'skip1'), HALT));
+  const page = await open(`/runs/${id}`);
+  await page.getByRole('button', { name: 'Cancel', exact: true }).click();
+  await page.getByLabel('Skip the compensations').check();
+  await page.getByText('What the run has done stays in place').waitFor();
+  await page.getByRole('button', { name: 'Cancel without undoing' }).click();
+  expect([(await ended(id)).status, callsOf('skip')]).toEqual(['cancelled', ['hold skip1']]);
+});
+
+test('"runs show" and the console say that a run is being undone, and --no-compensate stops that', async () => {
+  refused.add('free stop2');
+  const { id } = await api.run(steps('stopped', hold('one', 'stop1'), hold('two', 'stop2'), FAIL));
+  const page = await open(`/runs/${id}`);
+  await page.getByText('Its steps are being undone').waitFor();
+  const belay = (...words) => project.run(['runs', ...words]);
+  expect((await belay('show', id)).stdout).toContain('Compensation: under way');
+  await belay('cancel', id, '--no-compensate');
+  expect([(await ended(id)).compensation, callsOf('stop')]).toEqual([
+    { status: 'failed' },
+    ['hold stop1', 'hold stop2'],
+  ]);
 });

@@ -74,7 +74,9 @@ test('a parent waits while its child does, and belay run says what a run waits f
   const shown = await project.run(['run', 'child']);
   expect(shown).toMatchObject({
     code: 3,
-    stderr: expect.stringContaining('a waits for the event "paid" with the key "c"'),
+    stderr: expect.stringContaining(
+      'a waits for the event "paid" with the key "c". Send it with: belay events send paid --key c\n',
+    ),
   });
   await send('c', 'hello');
   expect((await ended(parent.id)).output).toBe('hello');

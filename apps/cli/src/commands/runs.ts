@@ -1,5 +1,6 @@
 import type { Run, RunStatus, RunSummary } from '@belay/client';
 import { hasEnded, RUN_STATUSES } from '@belay/engine';
+import { describeEvent, UNDO_SUFFIX } from '@belay/workflow-model';
 import type { Command } from 'commander';
 import { connect } from '../connection/connect.ts';
 import { stopSignal } from '../stack/stop-signal.ts';
@@ -27,7 +28,7 @@ export function addRuns(program: Command): void {
     'belay runs watch RUN_ID',
   ).action(watch);
   defineQuery(runs, 'cancel <id>', 'Cancel a run, and undo what it has done.', 'belay runs cancel RUN_ID')
-    .option('--no-compensate', 'undo nothing more')
+    .option('--no-compensate', 'leave what the run has done in place; needs the approve scope')
     .action(cancel);
   addRetry(runs);
 }
@@ -79,6 +80,9 @@ function describe(run: Run): void {
   );
   if (labelsOf(run)) print(`Labels: ${labelsOf(run)}`);
   if (run.queued_for) print(`Queued: ${describeQueue(run.queued_for)}`);
+  for (const { path, status, event } of run.steps)
+    if (event && status === 'waiting') print(`Waiting: ${path} waits for ${describeEvent(event)}`);
+  if (!hasEnded(run.status) && run.steps.some(({ id }) => id.endsWith(UNDO_SUFFIX))) print('Compensation: under way');
   if (run.undo_of) print(`Undoes: the run ${run.undo_of}`);
   if (run.compensation) print(`Compensation: ${run.compensation.status}`);
   if (run.warning) print(`Warning: ${run.warning}`);

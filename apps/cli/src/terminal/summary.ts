@@ -23,7 +23,7 @@ export async function summarise(client: Client, run: Run): Promise<void> {
   const events = run.steps.flatMap(({ id, status, event }) => (event && status === 'waiting' ? [{ id, event }] : []));
   tell(`Run ${run.id} is waiting for ${items.length > 0 ? 'someone' : 'an event'}:`, 'bold');
   for (const { id, event } of events)
-    tell(`  ${id} waits for ${describeEvent(event)}. Send it with: belay events send`);
+    tell(`  ${id} waits for ${describeEvent(event)}. Send it with: ${commandToSend(event)}`);
   if (items.length + events.length === 0) tell('  A child run waits for it. Find that with: belay runs list');
   for (const item of items) {
     tell(`  ${headline(item, run.id)}`);
@@ -61,4 +61,10 @@ export function describeQueue({ key, limit, held_by: holders = [] }: NonNullable
   const which = key === null ? 'of this workflow' : `with the key ${JSON.stringify(key)}`;
   const behind = holders.length > 0 ? ` Under way: ${holders.join(', ')}.` : '';
   return `At most ${limit} ${limit === 1 ? 'run' : 'runs'} ${which} may be under way.${behind}`;
+}
+
+/** A name or a key comes from a run's data, so one that a shell might interpret is left for the reader to fill in. */
+function commandToSend({ name, key }: NonNullable<Run['steps'][number]['event']>): string {
+  const word = (text: string, placeholder: string) => (/^\w[\w.:/@-]*$/.test(text) ? text : placeholder);
+  return `belay events send ${word(name, 'NAME')}${key === null ? '' : ` --key ${word(key, 'KEY')}`}`;
 }

@@ -19,8 +19,12 @@ export function CancelDialog({ run, onClose }: ActionProps) {
   return (
     <ConfirmDialog
       title="Cancel this run?"
-      description="No further step starts, and calls under way are told to stop. Steps that have a compensation are then undone, and the rest stay as they are."
-      confirm="Cancel the run"
+      description={`No further step starts, and calls under way are told to stop. ${
+        skipsUndo
+          ? 'What the run has done stays in place, even where a step has a compensation.'
+          : 'Steps that have a compensation are then undone, and the rest stay as they are.'
+      }`}
+      confirm={skipsUndo ? 'Cancel without undoing' : 'Cancel the run'}
       action={() =>
         client.runs
           .cancel(run.id, { compensate: !skipsUndo })
@@ -36,7 +40,7 @@ export function CancelDialog({ run, onClose }: ActionProps) {
             checked={skipsUndo}
             onChange={(event) => setSkipsUndo(event.target.checked)}
           />
-          Undo nothing more
+          Skip the compensations
         </label>
       )}
     </ConfirmDialog>

@@ -1,4 +1,5 @@
 import type { Run } from '@belay/client';
+import { UNDO_SUFFIX } from '@belay/workflow-model';
 import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { Ban, RotateCcw, SearchX } from 'lucide-react';
 import { lazy, Suspense, useCallback, useEffect, useMemo, useState } from 'react';
@@ -85,6 +86,7 @@ function RunView({ run }: { readonly run: Run }) {
     [select, format],
   );
   const selectStep = (step: LiveStep) => select({ step: nodeOfStep(format, step.id), path: step.path });
+  const isUndoing = !hasEnded && live.steps.some(({ id }) => id.endsWith(UNDO_SUFFIX));
   const mayRetry = hasEnded && can('run') && (run.revision !== null || can('write')) && run.parent_id === null;
 
   return (
@@ -122,6 +124,11 @@ function RunView({ run }: { readonly run: Run }) {
           The connection to Belay was lost. Trying again…
         </Notice>
       )}
+      {isUndoing && (
+        <Notice tone="info" className="rounded-none px-5">
+          This run will not complete. Its steps are being undone, latest first.
+        </Notice>
+      )}
       <div className="grid min-h-0 flex-1 grid-cols-1 lg:grid-cols-[minmax(0,1fr)_25rem] lg:grid-rows-1">
         <div role="tabpanel" aria-label={view} className="h-[60dvh] min-h-0 lg:h-auto">
           {view === 'timeline' && <Timeline run={run} steps={live.steps} selected={path} onSelect={selectStep} />}
@@ -139,7 +146,7 @@ function RunView({ run }: { readonly run: Run }) {
                       plan={plan}
                       job={run.job}
                       {...marks}
-                      unreached={hasEnded ? 'idle' : 'pending'}
+                      unreached={hasEnded || isUndoing ? 'idle' : 'pending'}
                       selected={node}
                       onSelect={selectNode}
                     />

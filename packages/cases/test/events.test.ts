@@ -60,3 +60,14 @@ test("a wait's key counts as the run's only one just if no other key can follow 
   expect(sole(wait('a', { ...again, key: '${{ string(now) }}' }))).toEqual([]);
   expect(sole(wait('a', { next: 'b' }), wait('b', { name: '$a' }))).toEqual([]);
 });
+
+test.each([
+  ['input.order', 1],
+  ['refund.id', 1],
+  ['refund.data.charge_id', 1],
+  ['eu.west', 0],
+  ['${{ "refund.id" }}', 0],
+])('the key %s gets %i warnings that its $ may be missing', (key, count) => {
+  const { warnings } = compileWorkflow(sourceOf(wait('a', { key })));
+  expect(warnings.filter(({ code }) => code === 'bad_expression')).toHaveLength(count);
+});

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { quote } from '../../../diagnostics/wording.ts';
 import { isLiteral } from '../../../expressions/build.ts';
 import { anyValue, word } from '../../../shape/fields.ts';
 import { eventAddressFault } from '../../../values/event-address.ts';
@@ -6,6 +7,9 @@ import { isJsonObject } from '../../../values/json.ts';
 import { baseFields, flowFields } from '../step-fields.ts';
 import { type StepType, stepType } from '../step-type.ts';
 import { compileTimeout, timeoutFields } from './timeouts.ts';
+
+/** Such as `input.order` or `refund.id`, with its `$` forgotten. */
+const LOOKS_LIKE_REFERENCE = /^input\.\w|^[a-z_]\w*\.(?:[\w.]*[._])?id$/i;
 
 const schema = z.strictObject({
   ...baseFields('event'),
@@ -29,6 +33,13 @@ const compiled = stepType(schema, (written, step) => {
   };
   for (const [field, message] of Object.entries(faults))
     if (message) step.error([field], { code: 'bad_event', message });
+  if (key && isLiteral(key) && typeof key.value === 'string' && LOOKS_LIKE_REFERENCE.test(key.value)) {
+    step.warn(['key'], {
+      code: 'bad_expression',
+      message: `${quote(key.value)} is plain text here, so every run would wait for that same key.`,
+      hint: `For the value, write ${quote(`$${key.value}`)}.`,
+    });
+  }
   const { timing, onError } = compileTimeout(step, written);
   return { block: { kind: 'event', ...step.header, name, ...(key && { key }), ...timing }, onError };
 });

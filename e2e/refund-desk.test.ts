@@ -91,6 +91,8 @@ test('the refund desk pays once for each order, waits for the event, and undoes 
   expect(stdout + stderr).toContain(`${WORKFLOW}: valid\n`);
   expect(stdout + stderr).toMatch(/"order\.totl".*\[unknown_field\].*Did you mean "total"\?/s);
   expect(stderr).not.toMatch(/are not used|advice:/);
+  await project.write('belay.yaml', (await read('belay.yaml')).replace('arguments: { order', 'arguments: { ordr'));
+  expect((await project.run(['validate', WORKFLOW])).stderr).toContain('Did you mean "order" instead of "ordr"?');
   const fromOutside = await project.run(['validate', join(EXAMPLE, WORKFLOW)]);
   expect(fromOutside.stderr).toContain('belay.lock and the settings beside it are not used');
 });

@@ -3,9 +3,11 @@ import { didYouMean } from '../diagnostics/suggest.ts';
 import { quote } from '../diagnostics/wording.ts';
 import type { Inspection } from '../formats/inspect-workflow.ts';
 import type { Plan } from '../plan/plan.ts';
+import type { CatalogTool } from '../tools/catalog.ts';
 import { checkSchemas, type SchemaFindings } from '../tools/check-schemas.ts';
-import { checkTools, explainUnsafeProbe } from '../tools/check-tools.ts';
+import { checkTools, explainMissing, explainUnsafeProbe } from '../tools/check-tools.ts';
 import { resolveToolName } from '../tools/resolve-tool-name.ts';
+import { isJsonList, isJsonObject, type Json } from '../values/json.ts';
 import { catalogOf, type KnownServers, type Listings, listingsOf, listUses, lockedName } from './known-servers.ts';
 import { LOCK_FILE, type Lock } from './lock-file.ts';
 
@@ -56,11 +58,12 @@ function only({ errors, warnings }: Findings, isKept: (code: string) => boolean)
 function reportUnlocked(report: Report, plan: Plan, lock: Lock, known: KnownServers, strict: boolean): void {
   const catalog = catalogOf(plan, listingsOf(lock), known);
   const servers = new Map(Object.entries(lock.servers));
-  for (const { server, tool, site, isProbe } of listUses(plan, catalog, known)) {
+  for (const { server, tool, site, isProbe, probeArguments } of listUses(plan, catalog, known)) {
     const listing = catalog.get(server);
     if (!listing || report.isFull()) continue;
     const probe = isProbe && listing.status === 'up' ? listing.tools.find(({ name }) => name === tool) : undefined;
     if (probe?.isRepeatable === false) report.error(site, explainUnsafeProbe(server, probe.name));
+    if (probe) for (const problem of missingFromProbe(probe, probeArguments ?? {})) report.error(site, problem);
     const locked = servers.get(lockedName(plan, server, known));
     if (!locked || (tool === null && !locked.all_tools)) {
       const message = `${LOCK_FILE} does not have ${locked ? 'all the tools of ' : ''}the server ${quote(server)}.`;
@@ -82,4 +85,14 @@ function reportUnlocked(report: Report, plan: Plan, lock: Lock, known: KnownServ
       hint: `${found.problem.hint} ${REMEDY}`,
     });
   }
+}
+
+/** A probe is first called after a crash, which is too late to find that it lacks an argument. */
+function missingFromProbe({ name, inputSchema: { required }, suppliedArguments = [] }: CatalogTool, written: Json) {
+  if (!isJsonObject(written) || !isJsonList(required)) return [];
+  const given = [...Object.keys(written), ...suppliedArguments];
+  const strays = given.filter((key) => !required.includes(key));
+  return required.flatMap((wanted) =>
+    typeof wanted === 'string' && !given.includes(wanted) ? [explainMissing('reconcile', name, wanted, strays)] : [],
+  );
 }

@@ -5,6 +5,7 @@ import type { CatalogServer, CatalogTool, ToolCatalog } from '../tools/catalog.t
 import { addressOf } from '../tools/find-tool.ts';
 import { listPossibleCalls, type PossibleCall } from '../tools/possible-calls.ts';
 import { listToolUses, probeTarget, type ServiceBindings } from '../tools/tool-uses.ts';
+import type { Json } from '../values/json.ts';
 import type { Lock } from './lock-file.ts';
 
 /** What the settings say of the names that workflows use. */
@@ -31,6 +32,8 @@ export interface Use {
   readonly site: Site;
   /** It is the probe of the call at `site`. */
   readonly isProbe?: true | undefined;
+  /** For a probe: its arguments, as they are written. */
+  readonly probeArguments?: Json | undefined;
 }
 
 export function ownServers(plan: Plan, known: KnownServers): InlineServer[] {
@@ -76,8 +79,14 @@ export function catalogOf(
 
 /** Every mention of a tool in the plan. A guide's mentions are included only if the catalog has the tool. */
 export function listUses(plan: Plan, catalog: ToolCatalog, { services }: KnownServers): Use[] {
-  const direct = listToolUses(plan, services).map(({ server, tool, call, sites, isProbe }) => {
-    return { server, tool, step: call?.step ?? null, site: sites.tool, ...(isProbe && { isProbe }) };
+  const direct = listToolUses(plan, services).map(({ server, tool, call, sites, isProbe, rule }) => {
+    return {
+      server,
+      tool,
+      step: call?.step ?? null,
+      site: sites.tool,
+      ...(isProbe && { isProbe, probeArguments: rule?.arguments }),
+    };
   });
   const named = (plan.toolNames ?? []).flatMap(({ name, site, call }) => {
     const address = addressOf({ kind: 'named', name }, catalog, services);
@@ -95,7 +104,16 @@ function probesInSettings(plan: Plan, catalog: ToolCatalog, services: ServiceBin
       const probe = rule && probeTarget(called, rule);
       const address = probe && addressOf(probe, catalog, services);
       if (!address || services.get(address.server)?.isOpenServer) return [];
-      return [{ server: address.server, tool: address.tool, step: null, site, isProbe: true }];
+      return [
+        {
+          server: address.server,
+          tool: address.tool,
+          step: null,
+          site,
+          isProbe: true,
+          probeArguments: rule?.arguments,
+        },
+      ];
     }),
   );
   return [...new Map(uses.map((use) => [JSON.stringify(use), use])).values()];

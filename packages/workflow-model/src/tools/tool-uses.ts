@@ -23,6 +23,7 @@ export interface ToolUse extends ToolOffer {
   readonly call?: CallBlock;
   /** It is the probe of a call's `reconcile`. */
   readonly isProbe?: true;
+  readonly rule?: ReconcileRule | undefined;
   readonly server: string;
   readonly tool: string | null;
 }
@@ -60,12 +61,12 @@ export function listToolUses(plan: Plan, services: ServiceBindings): ToolUse[] {
   });
 }
 
-function probesOf(plan: Plan): (ToolOffer & { readonly isProbe: true })[] {
+function probesOf(plan: Plan): (ToolOffer & Pick<ToolUse, 'isProbe' | 'rule'>)[] {
   return listBlocks(plan.root).flatMap((call) => {
     const rule = call.kind === 'call' ? call.options.reconcile : undefined;
     const target = call.kind === 'call' && rule ? probeTarget(call.target, rule) : undefined;
     const site = rule?.site ?? START;
-    return target ? [{ target, isProbe: true, sites: { server: site, tool: site } } as const] : [];
+    return target ? [{ target, isProbe: true, rule, sites: { server: site, tool: site } } as const] : [];
   });
 }
 

@@ -47,6 +47,16 @@ function queueUp({ stories, ledger }, ...calls) {
 }
 const turns = (text) => text.split(' ').map(([sign, n]) => [Number(n), sign === '+' ? 'enter' : 'leave']);
 
+/** Makes the first order into a failed one of the kind `saga`, which made these calls after `before`. */
+function unwind(evidence, steps, compensation = 'completed') {
+  const { story, run, ledger } = evidence;
+  end(evidence, 1, 'failed', { order: { ...story.order, workflow: 'saga' } });
+  run.compensation = compensation;
+  for (const label of steps.split(' ').map((step) => `order-0 ${step}`))
+    ledger.push({ event: 'started', tool: 'effect', label, key: label, arguments: { value: 7 } });
+}
+
+const UNDONE = 'Each effect of a run that did not complete is undone once, latest first';
 const ENDS = 'Every run ends after the faults stop';
 const FINAL = 'Each run has one final state';
 const REPEAT = 'No unsafe call is repeated';
@@ -99,6 +109,11 @@ const CASES = [
     'A repeated call keeps its key',
     ({ ledger, before }) => ledger.push({ ...Object.assign(before, { tool: 'read' }), key: 'new' }),
   ],
+  ['an effect left behind', UNDONE, (evidence) => unwind(evidence, 'inner inner:undo')],
+  ['an undo of nothing', UNDONE, (evidence) => unwind(evidence, 'inner:undo before:undo')],
+  ['undos in the wrong order', UNDONE, (evidence) => unwind(evidence, 'inner before:undo inner:undo')],
+  ['an undoing that is not reported', UNDONE, (evidence) => unwind(evidence, 'before:undo', null)],
+  ['an effect undone twice', REPEAT, (evidence) => unwind(evidence, 'before:undo before:undo')],
   ['no approval', GATE, ({ story }) => story.approvals.pop()],
   ['an approval after the call', GATE, ({ story }) => story.approvals[0].afterEntries++],
   ['an approval of other arguments', GATE, ({ gated }) => (gated.arguments.extra = true)],
@@ -127,6 +142,11 @@ test.each([
     ({ ledger, before, story }) => story.retried.push(before.label) && ledger.push(before),
   ],
   ['a queue that is always full', (evidence) => queueUp(evidence, ...turns('+0 +1 -0 +2 -1 -2'))],
+  ['a run that is undone', (evidence) => unwind(evidence, 'inner inner:undo before:undo')],
+  [
+    'an undo that its user gave up',
+    (evidence) => evidence.story.givenUp.push('order-0 before:undo') && unwind(evidence, 'inner inner:undo', 'failed'),
+  ],
   ['two failures in 200', (evidence) => end(evidence, 2, 'failed')],
   ['runs that their users cancelled', (evidence) => end(evidence, 20, 'cancelled', { wasStopped: true })],
 ])('evidence with %s passes', (_, change) => {

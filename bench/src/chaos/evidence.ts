@@ -21,6 +21,8 @@ export interface Story {
   readonly approvals: { readonly arguments: object; readonly afterEntries: number }[];
   /** The label of each call that the user asked to be made again. */
   readonly retried: string[];
+  /** The label of each call that the user answered with `fail`. */
+  readonly givenUp: string[];
   /** How many of the unknown outcomes that the user was asked about were for calls that the tool never got. */
   unreceived: number;
 }
@@ -31,6 +33,9 @@ export interface StoredRun {
   /** Its order's name. */
   readonly name: string;
   readonly isChild: boolean;
+  /** It is a child that only undoes another. */
+  readonly isUndo: boolean;
+  readonly compensation: string | null;
   readonly status: string;
   readonly output: unknown;
   readonly error: { readonly code: string; readonly message: string } | null;
@@ -68,12 +73,14 @@ export function newStory(order: Order): Story {
     trouble: null,
     approvals: [],
     retried: [],
+    givenUp: [],
     unreceived: 0,
   };
 }
 
 const READ_RUNS = `
   SELECT id, input::json->>'name' AS name, parent_call IS NOT NULL AS "isChild", status, output::json, error::json,
+    undo_of IS NOT NULL AS "isUndo", compensation,
     ARRAY(
       SELECT record->>'status' FROM journal, json_array_elements(records::json) record
       WHERE run_id = r.id AND record->>'type' = 'run_status' AND record->>'status' = ANY($2)
@@ -86,6 +93,7 @@ const READ_RUNS = `
         FROM journal, json_array_elements(records::json) WITH ORDINALITY AS e(record, n) WHERE run_id = r.id
       ) gaps
       WHERE record->>'status' IS DISTINCT FROM 'waiting' AND r.workflow_id NOT IN ('parent', 'shared_child')
+        AND r.workflow_id NOT LIKE 'saga%'
     ) AS "longestStallMs"
   FROM runs r WHERE input::json->>'name' = ANY($1)`;
 

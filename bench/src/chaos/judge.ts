@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { LedgerEntry } from '@belay/testkit';
 import { type Evidence, hasEnded, type StoredRun, type Story } from './evidence.ts';
-import { KINDS, type Kind, LANE_LIMIT, orderOf, PROBE_TOOL } from './workflows.ts';
+import { KINDS, type Kind, LANE_LIMIT, orderOf, PROBE_TOOL, UNDO } from './workflows.ts';
 
 /** Of the runs that their users did not stop. */
 const LEAST_SUCCESS = 0.99;
@@ -26,7 +26,7 @@ const CHECKS: Readonly<Record<string, (file: File) => string | false | undefined
   'No accepted run is lost': ({ story, run }) => story.runId !== null && !run && `${story.runId} is gone`,
 
   'No launch makes two runs': ({ family }) =>
-    [true, false].some((isChild) => family.filter((run) => run.isChild === isChild).length > 1) &&
+    new Set(family.map(({ isChild, isUndo }) => (isUndo ? 'undo' : isChild))).size < family.length &&
     `it has the runs ${family.map(({ id }) => id).join(', ')}`,
 
   'Every launch with one key gives the same run': ({ story: { launched } }) =>
@@ -64,6 +64,21 @@ const CHECKS: Readonly<Record<string, (file: File) => string | false | undefined
   'A repeated call keeps its key': ({ calls }) => {
     const [step] = [...calls].find(([, all]) => all.some(({ key }) => key === null || key !== all[0]?.key)) ?? [];
     return step !== undefined && `${step} had no key, or more than one`;
+  },
+
+  'Each effect of a run that did not complete is undone once, latest first': ({ story, kind, run, calls }) => {
+    if (!run || !hasEnded(run.status) || run.status === 'completed') return false;
+    const isGivenUp = (step: string) => story.givenUp.includes(`${story.order.input.name} ${step}`);
+    const steps = (kind.undoable ?? []).filter((step) => !isGivenUp(step) && !isGivenUp(step + UNDO));
+    // A second undo is a repeated unsafe call, which another check finds.
+    const placeOf = (step: string) => calls.get(step)?.[0]?.place;
+    const wrong = steps.find((step) => calls.has(step) !== calls.has(step + UNDO));
+    if (wrong) return calls.has(wrong) ? `${wrong} was not undone` : `${wrong} was undone, and never called`;
+    const made = steps.filter((step) => calls.has(step));
+    const places = [...made, ...made.toReversed().map((step) => step + UNDO)].map((step) => placeOf(step) ?? 0);
+    if (places.some((place, n) => place < (places[n - 1] ?? 0))) return `its calls came at ${places.join(', ')}`;
+    const isMisreported = made.length > 0 && story.givenUp.length === 0 && run.compensation !== 'completed';
+    return isMisreported && `its compensation is ${run.compensation}`;
   },
 
   'No gated call is made without approval': ({ story, calls }) => {

@@ -7,7 +7,7 @@ import { breachesOf, judge } from './judge.ts';
 import { planOrders } from './orders.ts';
 import { play } from './play.ts';
 import { openStage } from './stage.ts';
-import { RETRY_AFTER_MS } from './workflows.ts';
+import { RETRY_AFTER_MS, UNDO } from './workflows.ts';
 
 const PROCESSES = ROLES.flatMap((role) => [role, role]);
 const RUNS_PER_ROUND = 1250;
@@ -61,7 +61,7 @@ const show = (lines: readonly string[]) => {
   if (lines.length > MOST_SHOWN) console.log(`        and ${lines.length - MOST_SHOWN} more`);
 };
 console.log(
-  `\nAfter ${seconds()}: ${figure(verdict.completed)} runs completed, ${verdict.stopped} were stopped by their users, and ${verdict.failures.length} did neither`,
+  `\nAfter ${seconds()}: ${figure(verdict.completed)} runs ended as planned, ${verdict.stopped} were stopped by their users, and ${verdict.failures.length} did neither`,
 );
 show(verdict.failures);
 console.log(
@@ -73,6 +73,8 @@ const queued = evidence.stories.filter(({ wasQueued }) => wasQueued).length;
 console.log(
   `${figure(events)} events, ${figure(duplicates)} duplicate launches, ${figure(queued)} runs that had to queue`,
 );
+const undos = evidence.ledger.filter(({ event, label }) => event === 'started' && label?.endsWith(UNDO)).length;
+console.log(`${figure(undos)} undos`);
 const ofOneRun = evidence.runs.reduce((longest, run) => Math.max(longest, run.longestStallMs), 0);
 console.log(
   `The longest stall, with the faults' own time: ${figure(evidence.longestStallMs / 1000, 1)} s of all runs at once, ${figure(ofOneRun / 1000, 1)} s of one run\n`,

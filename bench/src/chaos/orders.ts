@@ -19,8 +19,10 @@ export interface Order {
 export function planOrders(seed: number, count: number): Order[] {
   return Array.from({ length: count }, (_, n) => {
     const roll = (what: string) => chance(seed, 'order', n, what);
+    const workflow = pick(Object.keys(KINDS), roll('workflow'));
+    const isCancelled = KINDS[workflow]?.ending === 'cancelled' || roll('cancel') < CANCELLED_SHARE;
     return {
-      workflow: pick(Object.keys(KINDS), roll('workflow')),
+      workflow,
       input: {
         name: `${seed}-${n}`,
         value: n + 1,
@@ -28,7 +30,7 @@ export function planOrders(seed: number, count: number): Order[] {
         lane: Math.floor(roll('lane') * LANES),
       },
       verdict: pick(VERDICTS, roll('verdict')),
-      cancelAfterMs: roll('cancel') < CANCELLED_SHARE ? roll('when') * LONGEST_CALL_MS : null,
+      cancelAfterMs: isCancelled ? roll('when') * LONGEST_CALL_MS : null,
       givesUp: roll('gives up') < GIVING_UP_SHARE,
     };
   });

@@ -2,7 +2,7 @@ import { createLedger, startModelMock, startRedis } from '@belay/testkit';
 import { openRig } from '../rig.ts';
 import { Cluster, type Role } from './cluster.ts';
 import { Proxies } from './proxy.ts';
-import { CHILD, clerk, KINDS, serversOf } from './workflows.ts';
+import { CHILDREN, clerk, KINDS, serversOf } from './workflows.ts';
 
 export type Stage = Awaited<ReturnType<typeof openStage>>;
 
@@ -24,7 +24,8 @@ export async function openStage(roles: readonly Role[], isReconciled = false) {
   };
   const cluster = new Cluster(project, ledger, proxies, { postgres, redis });
   try {
-    for (const [id, { document }] of Object.entries({ ...KINDS, child: { document: CHILD } }))
+    const kinds = Object.entries(KINDS).map(([id, { document }]) => [id, document] as const);
+    for (const [id, document] of [...kinds, ...Object.entries(CHILDREN)])
       await project.write(`workflows/${id}.json`, { id, name: id, ...document });
     await Promise.all(roles.map((role) => cluster.add(role)));
   } catch (error) {

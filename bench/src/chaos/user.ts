@@ -3,7 +3,7 @@ import type { Ledger } from '@belay/testkit';
 import { messageOf } from '@belay/workflow-model';
 import { hasEnded, type Story } from './evidence.ts';
 import type { Gateways } from './gateways.ts';
-import { EVENT, KINDS } from './workflows.ts';
+import { EVENT, KINDS, UNDO } from './workflows.ts';
 
 interface Run {
   readonly id: string;
@@ -91,10 +91,15 @@ async function review(item: Item, story: Story, api: Gateways, ledger: Ledger): 
 /** Does what the docs ask of a person: finds out from the tool's server whether the call was made. */
 async function resolve(item: Item, story: Story, api: Gateways, ledger: Ledger): Promise<void> {
   const call = item.data?.arguments;
-  if (item.kind !== 'unknown_outcome' || !call) throw new Error(`Nobody expected ${JSON.stringify(item)}.`);
+  // An undo that an outage has made fail is an escalation, and takes the same answers.
+  const isExpected =
+    item.kind === 'unknown_outcome' || (item.kind === 'escalation' && String(call?.label).endsWith(UNDO));
+  if (!isExpected || !call) throw new Error(`Nobody expected ${JSON.stringify(item)}.`);
   if (ledger.calls(call.label).length === 0) story.unreceived++;
   if (story.order.givesUp) {
-    if (await answer(api, item, { resolution: 'fail' })) story.wasStopped = true;
+    if (!(await answer(api, item, { resolution: 'fail' }))) return;
+    story.wasStopped = true;
+    story.givenUp.push(call.label);
   } else if (ledger.calls(call.label).length > 0) {
     await answer(api, item, { resolution: 'result', result: { value: call.value } });
   } else {

@@ -48,7 +48,9 @@ export function orderOf(label: string | null): string {
   return label?.split(' ')[0] ?? '';
 }
 
-function inTurn(...steps: readonly { readonly id: string; readonly [field: string]: unknown }[]) {
+type Steps = readonly { readonly id: string; readonly [field: string]: unknown }[];
+
+function inTurn(...steps: Steps) {
   const done = { id: 'done', type: 'end', result: { value: '$last.value' } };
   const begin = { id: 'begin', type: 'assign', set: { last: { value: '$input.value' } } };
   const chained = [begin, ...steps].map((step, index) => Object.assign({ next: steps[index]?.id ?? 'done' }, step));
@@ -67,13 +69,30 @@ function localCall(id: string) {
 const hear = (id: string) => ({ id, type: 'event', name: EVENT, key: '$input.name', output: 'last' });
 const startOnce = (id: string) => ({ id, type: 'workflow', workflow_id: 'once', input: '$input', output: 'last' });
 
+export const UNDO = ':undo';
+
+/** Its undo is an unsafe call to the same server, with a label of its own. */
+function undoable(id: string, server: string) {
+  const { tool, arguments: values } = call(id + UNDO, server, 'effect', '${{ result.value }}');
+  return { ...call(id, server, 'effect'), compensate: { tool, arguments: values } };
+}
+
+const start = (id: string) => ({ id, type: 'workflow', workflow_id: id, input: '$input', output: 'last' });
+const INNER = [undoable('inner', 'direct'), undoable('innermost', 'pooled')];
+/** Nobody sends its event. */
+const STAY = hear('never');
+const FAIL = { id: 'done', type: 'fail', code: 'declined', message: 'As planned.' };
+const thenFail = (...steps: Steps) => [...inTurn(...steps).slice(0, -1), FAIL];
+
 export interface Kind {
   readonly document: object;
   /** The steps whose calls a completed run has made. `gated` is left out where it was refused. */
   readonly unsafe: readonly string[];
   readonly safe: readonly string[];
-  /** The status that a run should end with, unless its user stops it. Default: completed. */
-  readonly ending?: 'completed' | 'failed';
+  /** The status that a run should end with, unless its user stops it. Default: completed. Its user brings `cancelled` about. */
+  readonly ending?: 'completed' | 'failed' | 'cancelled';
+  /** The steps that have a compensation, in the order of their calls. */
+  readonly undoable?: readonly string[];
   /** How many times its user launches it at once, each time as a new request. Default: 1. */
   readonly launches?: number;
   /** Its user sends an event for each of these steps, in turn. The step passes the event's value to its tool. */
@@ -82,8 +101,12 @@ export interface Kind {
   readonly turn?: readonly [string, string];
 }
 
-export const CHILD = {
-  steps: inTurn(call('inner', 'direct', 'effect'), call('innermost', 'pooled', 'effect')),
+/** The workflows that only run as children. */
+export const CHILDREN = {
+  child: { steps: inTurn(call('inner', 'direct', 'effect'), call('innermost', 'pooled', 'effect')) },
+  completes: { steps: inTurn(...INNER) },
+  fails: { steps: thenFail(...INNER) },
+  stays: { steps: inTurn(...INNER, STAY) },
 };
 
 export const KINDS: Readonly<Record<string, Kind>> = {
@@ -132,11 +155,7 @@ export const KINDS: Readonly<Record<string, Kind>> = {
   pooled_gate: { document: { steps: gatedCall('pooled') }, unsafe: ['before', 'gated'], safe: [] },
   parent: {
     document: {
-      steps: inTurn(
-        call('before', 'direct', 'effect'),
-        { id: 'child', type: 'workflow', workflow_id: 'child', input: '$input', output: 'last' },
-        call('after', 'direct', 'effect'),
-      ),
+      steps: inTurn(call('before', 'direct', 'effect'), start('child'), call('after', 'direct', 'effect')),
     },
     unsafe: ['before', 'inner', 'innermost', 'after'],
     safe: [],
@@ -192,6 +211,27 @@ export const KINDS: Readonly<Record<string, Kind>> = {
     safe: [],
     hearers: ['leave'],
     turn: ['enter', 'leave'],
+  },
+  saga: {
+    document: { steps: thenFail(undoable('before', 'direct'), start('completes'), undoable('after', 'limited')) },
+    unsafe: [],
+    safe: [],
+    ending: 'failed',
+    undoable: ['before', 'inner', 'innermost', 'after'],
+  },
+  saga_of_failing_child: {
+    document: { steps: inTurn(undoable('before', 'pooled'), start('fails')) },
+    unsafe: [],
+    safe: [],
+    ending: 'failed',
+    undoable: ['before', 'inner', 'innermost'],
+  },
+  saga_cancelled: {
+    document: { steps: inTurn(undoable('before', 'direct'), start('stays')) },
+    unsafe: [],
+    safe: [],
+    ending: 'cancelled',
+    undoable: ['before', 'inner', 'innermost'],
   },
   agent: {
     document: {

@@ -123,7 +123,7 @@ export function createClient(options: ClientOptions) {
       cancel: async (id: string, { compensate, ...call }: RequestOptions & { readonly compensate?: boolean } = {}) =>
         http.json<Run | RunReceipt>('POST', `/runs/${segment(id)}/cancel`, {
           ...call,
-          ...(compensate === false && { body: { compensate } }),
+          ...(compensate === false && { json: { compensate } }),
         }),
       retry: async (id: string, choice: RetryChoice = {}, { trusted, ...call }: TrustOptions = {}) =>
         http.json<Run | RunReceipt>('POST', `/runs/${segment(id)}/retry`, {

@@ -1,5 +1,5 @@
 import { text } from 'node:stream/consumers';
-import { Project, serveOnLoopback } from '@belay/testkit';
+import { ADMIN_KEY, Project, serveOnLoopback } from '@belay/testkit';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { accessibilityFaults, browserForFile } from './browser.ts';
 import { eventually, stackForFile, steps } from './stack.ts';
@@ -145,6 +145,20 @@ test('a parent does not undo a run that it only joined', async () => {
   expect([run.status, run.compensation, callsOf('d')]).toEqual(['failed', null, ['hold d1']]);
 });
 
+test('a retry does not reuse the result of a joined run that has been undone since', async () => {
+  await register({ ...steps('lent', hold('one', 'r1')), idempotency_key: '${{ "r" }}' });
+  const owner = await api.run(steps('owner', child('lent'), HALT));
+  refused.add('book r');
+  const joiner = await api.run(steps('joiner', child('lent'), book('r')));
+  await api.ok('POST', `/runs/${owner.id}/cancel`);
+  await ended(owner.id);
+  refused.delete('book r');
+  expect(await retried(joiner.id)).toMatchObject({ status: 'failed', error: { code: 'child_cancelled' } });
+  await api.settled((await api.ok('POST', `/runs/${owner.id}/retry`)).id);
+  expect((await retried(joiner.id)).status).toBe('completed');
+  expect(callsOf('r')).toEqual(['hold r1', 'free r1', 'hold r1', 'book r']);
+});
+
 test('a cancelled parent waits for the person whom its child needs, and pooled undos are made', async () => {
   await register(steps('waits', hold('one', 'e2', 'Pooled'), HALT));
   refused.add('free e2');
@@ -153,6 +167,7 @@ test('a cancelled parent waits for the person whom its child needs, and pooled u
   await escalationOf(id);
   await api.ok('POST', `/runs/${id}/cancel`);
   const item = await escalationOf(id);
+  expect(await api.ok('GET', `/runs/${id}`)).toMatchObject({ undoing: true, compensation: null });
   refused.delete('free e2');
   expect((await api.answer(item, { resolution: 'retry' })).status).toBe(200);
   expect(await ended(id)).toMatchObject({ status: 'cancelled', compensation: { status: 'completed' } });
@@ -168,6 +183,37 @@ test('a cancel without compensation needs the approve scope, and reaches childre
   expect(await ended(id)).toMatchObject({ status: 'cancelled', compensation: null });
   expect(callsOf('f')).toEqual(['hold f1', 'hold f2']);
   expect(await api.ok('GET', `/runs/${id}/test`)).toMatchObject({ problems: [], cases: [{ compensate: false }] });
+});
+
+test('an undo run that is cancelled in its queue undoes its child once', async () => {
+  const stay = { id: 'gate', type: 'halt' };
+  await register({ ...steps('lane', hold('one', '$input.item'), stay), concurrency: { limit: 1 } });
+  const { id } = await api.run(steps('n', child('lane', { input: { item: 'n1' } }), HALT));
+  await api.answer((await api.items(id))[0], {});
+  await eventually(async () => expect(await api.items(id)).toMatchObject([{ run_id: id }]));
+  const holder = await api.ok('POST', '/runs?wait=50', { workflow_id: 'lane', input: { item: 'other' } });
+  await api.ok('POST', `/runs/${id}/cancel`);
+  const undo = await eventually(async () => {
+    const [latest] = await api.ok('GET', '/runs?workflow_id=lane');
+    expect(latest).toMatchObject({ status: 'queued', undo_of: expect.any(String) });
+    return latest;
+  });
+  await api.ok('POST', `/runs/${undo.id}/cancel`);
+  const item = await escalationOf(id);
+  await api.ok('POST', `/runs/${holder.id}/cancel`);
+  await api.answer(item, { resolution: 'retry' });
+  expect([(await ended(id)).compensation, callsOf('n')]).toEqual([{ status: 'completed' }, ['hold n1', 'free n1']]);
+});
+
+test('belay runs cancel --no-compensate undoes nothing', async () => {
+  const own = await Project.create({ services });
+  onTestFinished(() => own.dispose());
+  const { id } = await api.run(steps('p', hold('one', 'p1'), HALT));
+  const { code } = await own.run(['runs', 'cancel', id, '--no-compensate'], {
+    BELAY_URL: api.url,
+    BELAY_API_KEY: ADMIN_KEY,
+  });
+  expect([code, (await ended(id)).compensation, callsOf('p')]).toEqual([0, null, ['hold p1']]);
 });
 
 test('the console shows what was undone, and takes the answer to a failed undo', async () => {
@@ -205,4 +251,22 @@ test('Ctrl-C in belay run waits for the undoing', async () => {
   await eventually(() => expect(command.stderr).toContain('nap'));
   expect((await command.stop('SIGINT')).stderr).toContain('was cancelled. Its compensations were made.');
   expect(callsOf('m')).toEqual(['hold m1', 'free m1']);
+});
+
+test('cancel_case undoes a case unless it is told not to, and the metrics count that', async () => {
+  const count = async () =>
+    Number(/compensations_total\{status="completed"\} (\d+)/.exec(await api.ok('GET', '/metrics'))?.[1] ?? 0);
+  const before = await count();
+  for (const [item, compensate] of [
+    ['q1', false],
+    ['q2', undefined],
+  ]) {
+    const { id: caseId } = await api.run(steps('q', hold('one', item), HALT));
+    const params = { name: 'cancel_case', arguments: { caseId, compensate } };
+    const accept = 'application/json, text/event-stream';
+    await api.ok('POST', '/mcp', { jsonrpc: '2.0', id: 1, method: 'tools/call', params }, { accept });
+    await ended(caseId);
+  }
+  expect(callsOf('q')).toEqual(['hold q1', 'hold q2', 'free q2']);
+  await eventually(async () => expect(await count()).toBe(before + 1));
 });

@@ -260,3 +260,17 @@ test("a module's call is reconciled by the key in its context", async () => {
     stderr: expect.stringContaining('pay (reconciled)'),
   });
 });
+
+test('the lock checks the tool of a compensation, at its own line', async () => {
+  const own = await bankProject('list');
+  const undone = (tool) =>
+    `name: pay\nsteps:\n  - id: pay\n    type: mcp\n    server: bank\n    tool: pay\n    compensate:\n      tool: ${tool}\n`;
+  await own.write('pay.yaml', undone('wipe'));
+  await own.run(['lock', 'pay.yaml']);
+  const sound = await own.run(['validate', 'pay.yaml']);
+  expect([sound.code, sound.stdout + sound.stderr]).toEqual([0, expect.stringMatching(/pay.yaml:8.*wipe/)]);
+  await own.write('pay.yaml', undone('wpie'));
+  await own.run(['lock', 'pay.yaml']);
+  const { code, stdout, stderr } = await own.run(['validate', 'pay.yaml']);
+  expect([code, stdout + stderr]).toEqual([2, expect.stringMatching(/pay.yaml:8.*has no tool "wpie"/)]);
+});

@@ -105,7 +105,12 @@ export class ChildRuns {
       if (progress.status === 'waiting') await this.signals.send(parent, { type: 'remote_waiting', ...news });
       return;
     }
-    if (await this.#cancel(child, undo !== 'skip')) return;
+    if (await this.#cancel(child, undo !== 'skip')) {
+      // The child may be slow to pass this on, and the plain cancel that follows its parent's end must not come first.
+      for (const below of undo === 'skip' ? await this.runs.liveDescendants(child) : [])
+        await this.#cancel(below, false);
+      return;
+    }
     const follower = await this.journal.waits.follower(child.namespace, child.runId);
     if (!follower) return undo === 'wait' ? this.#tellOfAbsentChild(parent, call, child) : undefined;
     const message = `The step stopped waiting for the run ${follower.runId}.`;
@@ -231,10 +236,13 @@ export class ChildRuns {
       if (!done) return { kind: 'refused', code: 'not_found', message: 'The child run is no longer stored.' };
       const { id: undoOf, workflowId, revision, planHash, job, input, labels, idempotencyKey, queue } = done;
       const retry = await prepareReuse({ store: this.runs, plans: this.plans }, namespace, done, { undo });
-      // A run of an earlier round ended before it began to undo, but has the key.
       let last: StoredRun | null = null;
       for (let before = round - 1; before >= 0 && !last; before--)
         last = await read(parent.runId, { path, round: before });
+      // The run of an earlier round has the key. A second run is started only if that one ended before it began to undo.
+      if (last && !last.endedAt)
+        return { kind: 'refused', code: 'undo_under_way', message: `The run ${last.id} is still undoing it.` };
+      if (last?.compensation) return outcomeOf(last);
       const run: NewRun = {
         runId: childId(parent, call),
         namespace,

@@ -247,11 +247,8 @@ export function askAboutOutcome(
   if (block.options.onUnknown === 'fail' && !progress.heldFor && progress.settling === undefined)
     return interpreter.fail(frame, 'unknown_outcome', summary, 'unknown');
   const isSettling = progress.settling !== undefined;
-  const advice = isSettling
-    ? 'The run is being undone. If the call happened, give its result, and it is undone too. With "retry" (it did not happen) or "fail", nothing is sent or undone for it.'
-    : 'Check what happened, then retry the call, fail the step, or give its result.';
-  const prompt = `${summary}${/[.!?]$/.test(summary) ? '' : '.'} ${advice}`;
   const undoes = frame.role === 'undo' ? frame.duty?.path : undefined;
+  const prompt = `${summary}${/[.!?]$/.test(summary) ? '' : '.'} ${adviceOnOutcome(progress, undoes)}`;
   const data = {
     ...describeCall(progress),
     reason,
@@ -264,6 +261,18 @@ export function askAboutOutcome(
     { kind: 'unknown_outcome', prompt, data, schema: RESOLUTION_ANSWER, approvers: approversOf(frame, progress) },
     { progress: { ...progress, phase: 'unknown', askedInQuarantine: interpreter.state.quarantine } },
   );
+}
+
+/** Says what each answer does. `undoes` is the step that the call was to undo. */
+function adviceOnOutcome({ settling, undoable }: CallState, undoes: string | undefined): string {
+  if (settling !== undefined)
+    return 'The run is being undone. If the call happened, give its result, and it is undone too. With "retry" (it did not happen) or "fail", nothing is sent or undone for it.';
+  if (undoes !== undefined)
+    return `It was to undo ${undoes}. Check what happened, then send it again (retry), leave it as it is (fail), or say that it was done (result).`;
+  const advice = 'Check what happened, then retry the call, fail the step, or give its result.';
+  return undoable
+    ? `${advice} If it happened, give its result, or it cannot be undone: "fail" leaves its effect in place. Once the run is being undone, "retry" sends nothing.`
+    : advice;
 }
 
 function escalate({ interpreter, frame, progress }: Call, reason: string): void {

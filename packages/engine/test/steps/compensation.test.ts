@@ -177,3 +177,50 @@ test('a retry reuses the result that settling found, if the call was not undone'
   first.answer('a/undo', { resolution: 'fail' });
   expect(reused(retry(first, steps))).toEqual(['a']);
 });
+
+test('an unknown outcome says what its answers mean for undoing', () => {
+  expect(ran(TWO, INTERRUPTED).openItems[0].prompt).toContain('"fail" leaves its effect in place');
+  expect(ran(TWO, { id: 1 }, ERROR, INTERRUPTED).openItems[0].prompt).toContain('It was to undo a.');
+  expect(ran(TWO, { id: 1 }, { id: 2 }, INTERRUPTED).openItems[0].prompt).not.toContain('undo');
+});
+
+test('a run that was given up is undone by cancelling its retry', () => {
+  const second = retry(ran(TWO, { id: 1 }), TWO);
+  second.cancel();
+  second.answer('b', { resolution: 'result', result: { id: 2 } });
+  second.finish('b/undo');
+  second.finish('a/undo');
+  expect([sent(second), ending(second)]).toEqual([
+    ['b/undo', 'a/undo'],
+    ['cancelled', 'completed'],
+  ]);
+});
+
+test('in quarantine an undo is held, since it may have been made already', () => {
+  const world = ran(TWO, { id: 1 });
+  world.post({ type: 'quarantined', since: 1 });
+  world.endCall('b', ERROR);
+  expect([asked(world), world.inFlight]).toEqual([['unknown_outcome a/undo'], []]);
+  world.answer('a/undo', { resolution: 'result' });
+  expect([sent(world), ending(world)]).toEqual([
+    ['a', 'b'],
+    ['failed', 'completed'],
+  ]);
+});
+
+test("an agent's task that completes in spite of a cancel is undone by a task of its own", () => {
+  const task = (state) => ({ kind: 'pending', state, afterMs: 1000 });
+  const world = ran(
+    ' [{id: a, type: a2a, agent: desk, message: Book, compensate: {message: "Cancel ${{ result.id }}"}}]',
+    task('one'),
+  );
+  world.cancel();
+  world.post({ type: 'remote_ended', path: 'a', round: 0, outcome: { kind: 'result', value: { id: 'r1' } } });
+  expect(world.sent.at(-1)).toMatchObject({ path: 'a/undo', arguments: { message: 'Cancel r1' } });
+  world.endCall('a/undo', task('two'));
+  world.cancel();
+  world.pass(1000);
+  expect(world.sent.at(-1)).toMatchObject({ path: 'a/undo', resume: { state: 'two' } });
+  world.finish('a/undo');
+  expect(ending(world)).toEqual(['cancelled', 'completed']);
+});

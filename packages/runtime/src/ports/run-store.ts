@@ -113,7 +113,7 @@ export abstract class RunStore {
   abstract list(namespace: string, filter: RunFilter): Promise<Page<StoredRun>>;
   /** Some of the unfinished runs, of all namespaces, that a worker of this version cannot take and no other holds. */
   abstract stranded(): Promise<{ runId: string; semantics: number }[]>;
-  /** The run's descendants that have not ended and are not being cancelled, or may have something to undo. */
+  /** The run's descendants that have not ended and are not being cancelled, or may have something to undo. Parents come first. */
   abstract liveDescendants(run: RunKey): Promise<RunKey[]>;
   /** Whole entries from `fromSeq` on, a page at a time, for a replay from the start. */
   abstract events(run: RunKey, fromSeq: number): Promise<{ seq: number; events: string; records: string }[]>;

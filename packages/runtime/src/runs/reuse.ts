@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import {
   collectForReuse,
+  type EarlierStep,
   type Failure,
   ReplayedRun,
   type RetryChoice,
@@ -11,6 +12,7 @@ import type { JsonObject } from '@belay/workflow-model';
 import { journalEvents } from '../journal/entry-codec.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { NewRun, RunStore, StoredRun } from '../ports/run-store.ts';
+import { viewCompensation } from './run-view.ts';
 
 /** A replay lets the process's other work go on this often. */
 const SLICE_MS = 10;
@@ -36,8 +38,17 @@ export async function prepareReuse(
   }
   const earlier = readEarlierSteps((await store.inheritance(key)) ?? '[]');
   const error: Failure | null = JSON.parse(run.error ?? 'null');
+  const steps = collectForReuse(replayed, earlier, error, choice);
+  for (const [n, step] of steps.entries())
+    if (await joinedUndoneRun(store, namespace, step)) steps[n] = { ...step, end: null, effect: 'none', origin: null };
   return {
     of: run.id,
-    inheritance: writeEarlierSteps(collectForReuse(replayed, earlier, error, choice), choice.undo && replayed.handover),
+    inheritance: writeEarlierSteps(steps, choice.undo && replayed.handover),
   };
+}
+
+/** Whether the step's result is that of a run which it joined by its key, and which its own parent has undone since. */
+async function joinedUndoneRun(store: RunStore, namespace: string, { end }: EarlierStep): Promise<boolean> {
+  const runId = end && 'value' in end ? end.child?.joined : undefined;
+  return runId !== undefined && viewCompensation((await store.get({ runId, namespace }))?.compensation) !== null;
 }

@@ -103,6 +103,10 @@ export const runSummarySchema = z
     output: jsonValue,
     error: failureSchema.nullable(),
     compensation: compensationSchema.nullable().describe('How undoing the run ended. Null if nothing was undone.'),
+    undoing: z
+      .literal(true)
+      .optional()
+      .describe('The run takes no further step, and ends once what it has done is undone.'),
     usage: usageSchema.nullable().describe("Tokens, its children's included. Null if no model was used."),
     parent_id: z.uuid().nullable().describe('For a child run: the run that started it.'),
     root_id: z.uuid().nullable().describe('For a child run: the topmost run of its family.'),
@@ -153,6 +157,7 @@ export function viewRun(run: StoredRun): RunSummary {
     output: readJson(run.output),
     error,
     compensation: viewCompensation(run.compensation),
+    ...(run.compensation === 'undoing' && { undoing: true }),
     usage,
     parent_id: run.ancestors.at(-1) ?? null,
     root_id: run.ancestors[0] ?? null,

@@ -134,7 +134,7 @@ export class Runs {
     requireScope(principal, 'run');
     // Leaving effects in place is the same decision as giving up on an undo that has failed.
     if (!compensate && !hasScope(principal, 'approve')) {
-      const message = `Cancelling without undoing needs ${describeMissingScope(principal, 'approve')}. Leave "compensate" out.`;
+      const message = `Cancelling without undoing needs ${describeMissingScope(principal, 'approve')}, since it leaves the run's effects in place. Leave "compensate" out to have them undone.`;
       throw new BelayError('forbidden', message);
     }
     const key = keyOfRun(principal, id);

@@ -93,7 +93,8 @@ const READ_LIVE_DESCENDANTS = {
   text: `
     SELECT id AS "runId", namespace FROM runs
     WHERE ancestors @> ARRAY[$1::uuid] AND parent_call IS NOT NULL AND ended_at IS NULL
-      AND namespace IS NOT DISTINCT FROM $2 AND (status <> 'cancelling' OR compensation IS NOT NULL)`,
+      AND namespace IS NOT DISTINCT FROM $2 AND (status <> 'cancelling' OR compensation IS NOT NULL)
+    ORDER BY cardinality(ancestors)`,
 };
 
 export function readLiveDescendants(database: Database, { runId, namespace }: RunKey): Promise<RunKey[]> {

@@ -34,3 +34,12 @@ test.each([
 ])('a compensation that cannot work is refused at its line: %s', (source, line) => {
   expect(compileWorkflow(source).errors).toMatchObject([{ line }]);
 });
+
+test.each([
+  [step('free'), 'compensate: { tool: '],
+  [node('free'), 'compensate: { tool: '],
+  [step('{tool: free, reconcile: find}'), 'reconcile: { tool: '],
+  [`concurrency: 1\n${step('{tool: free}')}`, 'concurrency: { limit: 1 }'],
+])('a single value in place of a mapping gets an example: %s', (source, example) => {
+  expect(compileWorkflow(source).errors).toMatchObject([{ hint: expect.stringContaining(example) }]);
+});

@@ -3,11 +3,13 @@ import { z } from 'zod';
 import type { DocumentPath } from '../diagnostics/report.ts';
 import { quote } from '../diagnostics/wording.ts';
 import { checkCondition, checkTemplate, type ExpressionCheck } from '../expressions/cel/check.ts';
-import { findExpressions, soleExpression } from '../expressions/cel/embedded.ts';
-import type { CallOptions, ReconcileRule } from '../plan/blocks.ts';
+import { outsideExpressions, soleExpression } from '../expressions/cel/embedded.ts';
+import type { CallBlock, CallOptions, ReconcileRule } from '../plan/blocks.ts';
 import { type Checking, checkShape } from '../shape/check-shape.ts';
 import { anyValue, duration, toJsonSchema, word } from '../shape/fields.ts';
+import { probeTarget } from '../tools/tool-uses.ts';
 import { isJsonList, isJsonObject, type Json } from '../values/json.ts';
+import type { TracedRead } from './trace.ts';
 
 const BEFORE_PROBE = ['args', 'key', 'now'];
 const AFTER_PROBE = [...BEFORE_PROBE, 'result'];
@@ -87,20 +89,48 @@ export function compileReconcile(...given: Parameters<typeof readReconcile>): Pi
   return rule ? { reconcile: { ...rule, site: document.locate([...at, 'reconcile', 'tool']) } } : {};
 }
 
+/** Notes what a call's rule reads of its probe's result, so that it can be checked against the probe's output schema. */
+export function traceProbeReads({ trace }: Checking, { step, target, options }: CallBlock, at: DocumentPath): void {
+  const { reconcile: rule } = options;
+  const probe = rule && probeTarget(target, rule);
+  if (!trace || !rule || !probe) return;
+  for (const read of listProbeReads(rule))
+    trace.reads.push({ ...read, step, at: [...at, 'reconcile', ...read.at], sources: [probe], isCertain: true });
+}
+
+/** The fields of the probe's result that a rule reads. Each `at` is a path within the rule. */
+export function listProbeReads(rule: ReconcileRule): Pick<TracedRead, 'at' | 'offset' | 'written' | 'path'>[] {
+  const inResult = [...textsIn(rule.result ?? null, ['result'])].map(([text, at]) => ({
+    at,
+    ...checkTemplate(text, AFTER_PROBE),
+  }));
+  return [{ at: ['happened'], ...checkCondition(rule.happened, AFTER_PROBE) }, ...inResult].flatMap(({ at, reads }) =>
+    reads
+      .filter(({ name, path }) => name === 'result' && path.length > 0)
+      .map(({ name, path, offset }) => ({ at, offset, written: [name, ...path], path })),
+  );
+}
+
+function* textsIn(value: Json, at: DocumentPath): Generator<readonly [text: string, at: DocumentPath]> {
+  if (typeof value === 'string') yield [value, at];
+  else if (isJsonList(value)) for (const [index, item] of value.entries()) yield* textsIn(item, [...at, index]);
+  else if (isJsonObject(value)) for (const [key, item] of Object.entries(value)) yield* textsIn(item, [...at, key]);
+}
+
 function checkTexts(checking: Checking, value: Json, at: DocumentPath, names: readonly string[]): void {
+  for (const [text, textAt] of textsIn(value, at)) {
+    if (checking.report.isFull()) return;
+    checkText(checking, text, textAt, names);
+  }
+}
+
+function checkText(checking: Checking, text: string, at: DocumentPath, names: readonly string[]): void {
   const { document, report } = checking;
-  if (report.isFull()) return;
-  if (isJsonList(value)) for (const [index, item] of value.entries()) checkTexts(checking, item, [...at, index], names);
-  if (isJsonObject(value))
-    for (const [key, item] of Object.entries(value)) checkTexts(checking, item, [...at, key], names);
-  if (typeof value !== 'string') return;
-  reportProblems(checking, checkTemplate(value, names), at);
-  const found = findExpressions(value);
-  const plain = [0, ...found.map(({ end }) => end)].map((from, index) => value.slice(from, found[index]?.start));
+  reportProblems(checking, checkTemplate(text, names), at);
   // A probe that got such text as it is written would find nothing, and the call would be made twice.
   const [reference] =
-    /\$\{[^}]{0,80}\}?|\$[A-Za-z_][\w.]{0,80}/.exec(plain.join(' ').replaceAll('$$', ' ')) ??
-    /^(?:args|result)[.[]\S{1,80}$/.exec(value) ??
+    /\$\{[^}]{0,80}\}?|\$[A-Za-z_][\w.]{0,80}/.exec(outsideExpressions(text)) ??
+    /^(?:args|result)[.[]\S{1,80}$/.exec(text) ??
     [];
   if (reference === undefined) return;
   report.error(document.locate(at), {

@@ -6,7 +6,7 @@ import type { DocumentPath } from '../diagnostics/report.ts';
 import { didYouMean } from '../diagnostics/suggest.ts';
 import { kindOf, quote } from '../diagnostics/wording.ts';
 import { checkTemplate } from '../expressions/cel/check.ts';
-import { findExpressions } from '../expressions/cel/embedded.ts';
+import { findExpressions, outsideExpressions } from '../expressions/cel/embedded.ts';
 import { Meter } from '../expressions/cel/meter.ts';
 import { evaluateExpression } from '../expressions/cel/standalone.ts';
 import type { Plan, RunKeys } from '../plan/plan.ts';
@@ -95,10 +95,8 @@ function checkText(checking: Checking, plan: Plan, text: string, at: DocumentPat
       hint: didYouMean(field, declared) ?? 'Add it to "inputs".',
     });
   }
-  const found = findExpressions(text);
-  const plain = [0, ...found.map(({ end }) => end)].map((from, index) => text.slice(from, found[index]?.start));
   // Taken as it is written, a reference would give every run the same key.
-  const reference = /\$\{[^}]{0,80}\}?|(^|\$)(input|params)[.[][\w.]{0,80}/.exec(plain.join(' ').replaceAll('$$', ' '));
+  const reference = /\$\{[^}]{0,80}\}?|(^|\$)(input|params)[.[][\w.]{0,80}/.exec(outsideExpressions(text));
   if (!reference) return problems.length === 0 && reads.length === 0 ? 'constant' : undefined;
   report.error(document.locate(at), {
     code: 'bad_expression',

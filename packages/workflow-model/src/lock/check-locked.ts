@@ -2,9 +2,12 @@ import { type Findings, mergeFindings, Report } from '../diagnostics/report.ts';
 import { didYouMean } from '../diagnostics/suggest.ts';
 import { quote } from '../diagnostics/wording.ts';
 import type { Inspection } from '../formats/inspect-workflow.ts';
+import { listProbeReads } from '../formats/reconcile.ts';
+import type { ReconcileRule } from '../plan/blocks.ts';
 import type { Plan } from '../plan/plan.ts';
+import { followPath } from '../schemas/follow-path.ts';
 import type { CatalogTool } from '../tools/catalog.ts';
-import { checkSchemas, type SchemaFindings } from '../tools/check-schemas.ts';
+import { checkSchemas, explainStray, type SchemaFindings } from '../tools/check-schemas.ts';
 import { checkTools, explainMissing, explainUnsafeProbe } from '../tools/check-tools.ts';
 import { resolveToolName } from '../tools/resolve-tool-name.ts';
 import { isJsonList, isJsonObject, type Json } from '../values/json.ts';
@@ -58,20 +61,24 @@ function only({ errors, warnings }: Findings, isKept: (code: string) => boolean)
 function reportUnlocked(report: Report, plan: Plan, lock: Lock, known: KnownServers, strict: boolean): void {
   const catalog = catalogOf(plan, listingsOf(lock), known);
   const servers = new Map(Object.entries(lock.servers));
-  for (const { server, tool, site, isProbe, probeArguments } of listUses(plan, catalog, known)) {
+  for (const { server, tool, site, probeOf: rule, isFromSettings } of listUses(plan, catalog, known)) {
     const listing = catalog.get(server);
     if (!listing || report.isFull()) continue;
-    const probe = isProbe && listing.status === 'up' ? listing.tools.find(({ name }) => name === tool) : undefined;
+    const probe = rule && listing.status === 'up' ? listing.tools.find(({ name }) => name === tool) : undefined;
     if (probe?.isRepeatable === false) report.error(site, explainUnsafeProbe(server, probe.name));
-    if (probe) for (const problem of missingFromProbe(probe, probeArguments ?? {})) report.error(site, problem);
+    if (probe) for (const problem of missingFromProbe(probe, rule?.arguments ?? {})) report.error(site, problem);
+    // `checkSchemas` checks a workflow's own rule, at the place of each read.
+    for (const { isUncertain, ...problem } of probe && rule && isFromSettings ? strayProbeReads(probe, rule) : [])
+      report.add(isUncertain && !strict ? 'warning' : 'error', site, problem);
     const locked = servers.get(lockedName(plan, server, known));
+    const role = rule ? ` The call's "reconcile" needs it for its probe.` : '';
     if (!locked || (tool === null && !locked.all_tools)) {
-      const message = `${LOCK_FILE} does not have ${locked ? 'all the tools of ' : ''}the server ${quote(server)}.`;
+      const message = `${LOCK_FILE} does not have ${locked ? 'all the tools of ' : ''}the server ${quote(server)}.${role}`;
       report.error(site, { code: 'not_locked', message, hint: 'Run "belay lock".' });
     } else if (tool !== null && !Object.hasOwn(locked.tools, tool)) {
       report.error(site, {
         code: 'unknown_tool',
-        message: `${LOCK_FILE} has no tool ${quote(tool)} of the server ${quote(server)}.`,
+        message: `${LOCK_FILE} has no tool ${quote(tool)} of the server ${quote(server)}.${role}`,
         hint: `${didYouMean(tool, Object.keys(locked.tools)) ?? 'Check its name.'} ${REMEDY}`,
       });
     }
@@ -95,4 +102,12 @@ function missingFromProbe({ name, inputSchema: { required }, suppliedArguments =
   return required.flatMap((wanted) =>
     typeof wanted === 'string' && !given.includes(wanted) ? [explainMissing('reconcile', name, wanted, strays)] : [],
   );
+}
+
+function strayProbeReads({ name, outputSchema }: CatalogTool, rule: ReconcileRule) {
+  return listProbeReads(rule).flatMap(({ written, path }) => {
+    const end = followPath(outputSchema ?? true, path);
+    const subject = `In this call's "reconcile" in belay.yaml, ${quote(written.join('.'))}`;
+    return end.kind === 'stray' ? [explainStray(subject, `the probe ${quote(name)}`, end, [end])] : [];
+  });
 }

@@ -1,11 +1,10 @@
 import type { Site } from '../diagnostics/report.ts';
-import type { CallTarget } from '../plan/blocks.ts';
+import type { CallTarget, ReconcileRule } from '../plan/blocks.ts';
 import type { InlineServer, Plan } from '../plan/plan.ts';
 import type { CatalogServer, CatalogTool, ToolCatalog } from '../tools/catalog.ts';
 import { addressOf } from '../tools/find-tool.ts';
 import { listPossibleCalls, type PossibleCall } from '../tools/possible-calls.ts';
 import { listToolUses, probeTarget, type ServiceBindings } from '../tools/tool-uses.ts';
-import type { Json } from '../values/json.ts';
 import type { Lock } from './lock-file.ts';
 
 /** What the settings say of the names that workflows use. */
@@ -30,10 +29,9 @@ export interface Use {
   /** Null where the tool is only offered to a model. */
   readonly step: string | null;
   readonly site: Site;
-  /** It is the probe of the call at `site`. */
-  readonly isProbe?: true | undefined;
-  /** For a probe: its arguments, as they are written. */
-  readonly probeArguments?: Json | undefined;
+  /** For the probe of the call at `site`: the rule that names it. */
+  readonly probeOf?: ReconcileRule | undefined;
+  readonly isFromSettings?: true;
 }
 
 export function ownServers(plan: Plan, known: KnownServers): InlineServer[] {
@@ -79,13 +77,13 @@ export function catalogOf(
 
 /** Every mention of a tool in the plan. A guide's mentions are included only if the catalog has the tool. */
 export function listUses(plan: Plan, catalog: ToolCatalog, { services }: KnownServers): Use[] {
-  const direct = listToolUses(plan, services).map(({ server, tool, call, sites, isProbe, rule }) => {
+  const direct = listToolUses(plan, services).map(({ server, tool, call, sites, rule }) => {
     return {
       server,
       tool,
       step: call?.step ?? null,
       site: sites.tool,
-      ...(isProbe && { isProbe, probeArguments: rule?.arguments }),
+      ...(rule && { probeOf: rule }),
     };
   });
   const named = (plan.toolNames ?? []).flatMap(({ name, site, call }) => {
@@ -110,8 +108,8 @@ function probesInSettings(plan: Plan, catalog: ToolCatalog, services: ServiceBin
           tool: address.tool,
           step: null,
           site,
-          isProbe: true,
-          probeArguments: rule?.arguments,
+          probeOf: rule,
+          isFromSettings: true,
         },
       ];
     }),

@@ -239,3 +239,24 @@ test("the lock's check follows an expression into a tool's result", () => {
     { code: 'unknown_field', hint: 'Did you mean "total"?' },
   ]);
 });
+
+test('a probe that the lock lacks is called a probe', () => {
+  const source =
+    'name: g\nnodes:\n  - {id: a, mcp_server: shop, tool: pay, reconcile: {tool: find, happened: result.ok}}';
+  const partial = { version: 1, servers: { shop: { tools: { pay: { inputSchema: {} } } } } } as const;
+  expect(checkLocked(inspect(source), partial, known).errors).toMatchObject([
+    { message: expect.stringMatching(/no tool "find".*its probe/) },
+  ]);
+});
+
+test("a rule in the settings is checked against its probe's output schema", () => {
+  const rule = { tool: 'order', arguments: { id: '1' }, happened: 'result.totl > 0' };
+  const services = Object.assign(new Map(), { ruleOf: () => rule, probeNames: () => ['order'] });
+  const tools = { pay: { inputSchema: {} }, order: { inputSchema: {}, outputSchema: output({ total: number }) } };
+  const workflow = inspect('name: g\nnodes:\n  - {id: a, mcp_server: shop, tool: pay}');
+  expect(
+    checkLocked(workflow, { version: 1, servers: { shop: { tools } } }, { ...known, services }).errors,
+  ).toMatchObject([
+    { line: 3, message: expect.stringContaining('in belay.yaml, "result.totl"'), hint: 'Did you mean "total"?' },
+  ]);
+});

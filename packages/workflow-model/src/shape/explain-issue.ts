@@ -14,6 +14,13 @@ const EXPECTED: Readonly<Record<string, string>> = {
   record: 'a mapping of names to values',
 };
 
+/** For the mappings that people tend to write as a single value. */
+const EXAMPLES: ReadonlyMap<unknown, string> = new Map([
+  ['concurrency', '{ limit: 1 }, or { key: "${{ input.customer }}", limit: 1 }'],
+  ['compensate', '{ tool: release }, with the keys of a call. It cannot name another step'],
+  ['reconcile', '{ tool: find_payment, arguments: { key: "${{ key }}" }, happened: result.found }'],
+]);
+
 /** Never shows the value itself: the same messages serve the settings, where it may be a secret. */
 export function explainIssue(issue: z.core.$ZodIssue, path: DocumentPath, value: Json | undefined): Problem {
   const subject = subjectOf(path);
@@ -22,8 +29,11 @@ export function explainIssue(issue: z.core.$ZodIssue, path: DocumentPath, value:
   }
   const bad = (rule: string, hint?: string): Problem => ({ code: 'bad_value', message: `${subject} ${rule}.`, hint });
   switch (issue.code) {
-    case 'invalid_type':
-      return bad(`must be ${EXPECTED[issue.expected] ?? issue.expected}, but is ${kindOf(value)}`);
+    case 'invalid_type': {
+      const example = issue.expected === 'object' ? EXAMPLES.get(path.at(-1)) : undefined;
+      const hint = example && `Write, for example, ${path.at(-1)}: ${example}.`;
+      return bad(`must be ${EXPECTED[issue.expected] ?? issue.expected}, but is ${kindOf(value)}`, hint);
+    }
     case 'invalid_value': {
       const words = issue.values.map(String);
       const rule = words.length === 1 ? `must be ${words.join()}` : `must be one of ${words.join(', ')}`;

@@ -33,3 +33,34 @@ test.each([
   const { errors } = checkSchemas(inspection, new Map([['shop', { status: 'up', tools }]]), { strict: true });
   expect(errors).toMatchObject([{ code: 'unknown_field', hint: 'Did you mean "total"?' }]);
 });
+
+const misread = '${{ result.dta }}';
+test.each([
+  ['find', { reconcile: { tool: 'find', happened: 'size(result.dta) > 0' } }],
+  ['find', { reconcile: { tool: 'find', happened: 'size(result.data) > 0', result: { found: [misread] } } }],
+  ['find', { compensate: { tool: 'pay', reconcile: { server: 'shop', tool: 'find', happened: misread } } }],
+  ['pay', { compensate: { tool: 'pay', VALUES: { id: misread } } }],
+])('a misspelt field of the result of %s is found in %j', (tool, keys) => {
+  const tools = ['pay', 'find'].map((name) => ({ name, inputSchema: {}, outputSchema: { properties: { data: {} } } }));
+  const call = { id: 'pay', tool: 'pay', ...keys };
+  for (const source of [
+    JSON.stringify({ name: 'Pay', steps: [{ ...call, type: 'mcp', server: 'shop' }] }).replace('VALUES', 'arguments'),
+    JSON.stringify({ name: 'Pay', nodes: [{ ...call, mcp_server: 'shop' }] }).replace('VALUES', 'params'),
+  ]) {
+    const { inspection } = inspectWorkflow(source);
+    assert(inspection);
+    expect(checkSchemas(inspection, new Map([['shop', { status: 'up', tools }]])).errors).toMatchObject([
+      { message: expect.stringContaining(`"result.dta" is not in the result of "shop.${tool}"`) },
+    ]);
+  }
+});
+
+test("a compensation's read of its step's output variable is checked too", () => {
+  const tools = [{ name: 'pay', inputSchema: {}, outputSchema: { properties: { data: {} } } }];
+  const compensate = { tool: 'pay', arguments: { id: '$paid.dta' } };
+  const steps = [{ id: 'pay', type: 'mcp', server: 'shop', tool: 'pay', output: 'paid', compensate }];
+  const { inspection } = inspectWorkflow(JSON.stringify({ name: 'Pay', steps }));
+  assert(inspection);
+  const { errors } = checkSchemas(inspection, new Map([['shop', { status: 'up', tools }]]));
+  expect(errors).toMatchObject([{ hint: 'Did you mean "data"?' }]);
+});

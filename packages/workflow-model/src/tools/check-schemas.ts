@@ -92,12 +92,7 @@ class SchemaCheck {
       return this.#skip(at, `${shown} reads what ${why}.`);
     }
     if (!isCertain) return this.#skip(at, `${shown} is not in the result of ${name}, but may come from elsewhere.`);
-    // Most schemas list all their fields without forbidding others. So a name that is close to a listed one is still
-    // treated as a typo.
-    const isTypo = suggest(stray.field, fieldsOf(stray.holders)) !== undefined;
-    const message = `${shown} is not in the result of ${name}, whose schema has no ${quote(stray.field)} there.`;
-    const problem = { code: 'unknown_field', message, hint: hintForStray(stray) };
-    const isUncertain = !isTypo && strays.some(({ isForbidden }) => !isForbidden);
+    const { isUncertain, ...problem } = explainStray(shown, name, stray, strays);
     this.#add(isUncertain, problem, () => this.#workflow.document.locateReference(at, written, offset));
   }
 
@@ -115,6 +110,21 @@ class SchemaCheck {
     const { file = null, document } = this.#workflow;
     this.unchecked.push({ file, ...document.locate(at), reason });
   }
+}
+
+type Stray = Extract<ReturnType<typeof followPath>, { kind: 'stray' }>;
+
+/** The problem for a read of a field that a tool's output schema lacks. `strays` has one for each possible tool. */
+export function explainStray(subject: string, tool: string, stray: Stray, strays: readonly Stray[]) {
+  // Most schemas list all their fields without forbidding others. So a name that is close to a listed one is still
+  // treated as a typo.
+  const isTypo = suggest(stray.field, fieldsOf(stray.holders)) !== undefined;
+  return {
+    code: 'unknown_field',
+    message: `${subject} is not in the result of ${tool}, whose schema has no ${quote(stray.field)} there.`,
+    hint: hintForStray(stray),
+    isUncertain: !isTypo && strays.some(({ isForbidden }) => !isForbidden),
+  };
 }
 
 function nameOf(target: ToolTarget): string {

@@ -58,3 +58,10 @@ export function conditionIn(text: string): { source: string; offset: number } {
   if (!sole?.isClosed) return { source: text, offset: 0 };
   return { source: sole.source, offset: text.indexOf(OPENING) + OPENING.length };
 }
+
+/** The text with a space in place of each expression and each `$$`. A `$` that is left is likely a mistake. */
+export function outsideExpressions(text: string): string {
+  const found = findExpressions(text);
+  const parts = [0, ...found.map(({ end }) => end)].map((from, index) => text.slice(from, found[index]?.start));
+  return parts.join(' ').replaceAll('$$', ' ');
+}

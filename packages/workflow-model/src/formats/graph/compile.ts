@@ -13,7 +13,7 @@ import { readCompensate, typeOfCompensate, undoHeader } from '../compensate.ts';
 import { slugOf } from '../identifiers.ts';
 import { compileInputs } from '../inputs.ts';
 import { Peers } from '../peers.ts';
-import { compileReconcile } from '../reconcile.ts';
+import { compileReconcile, traceProbeReads } from '../reconcile.ts';
 import { runKeysLater } from '../run-keys.ts';
 import { ParamsCompiler } from './params.ts';
 import { checkStructure, readEdges } from './rules.ts';
@@ -163,6 +163,7 @@ function compileNode(
   const { id, compensate = null } = node;
   const { line, column } = checking.document.locate(['nodes', index]);
   const call = compileCall(compiling, node, { id, step: id, position: { line, column } }, ['nodes', index], values);
+  traceProbeReads(checking, call, ['nodes', index]);
   if (compensate === null) return call;
   const at = ['nodes', index, 'compensate'];
   const type = typeOfCompensate(compensate) ?? node.type;
@@ -172,7 +173,9 @@ function compileNode(
       : readCompensate(checking, undoSchema, compensate, at, 'tool' in node ? { mcp_server: node.mcp_server } : {});
   const undoValues = params.compile(paramsOf(compensate), index, true);
   if (!undo) return call;
-  return { ...call, compensate: compileCall(compiling, undo, undoHeader(checking, id, at), at, undoValues) };
+  const undoCall = compileCall(compiling, undo, undoHeader(checking, id, at), at, undoValues);
+  traceProbeReads(checking, undoCall, at);
+  return { ...call, compensate: undoCall };
 }
 
 function targetOf({ mcp_server: server, tool }: z.output<typeof undoSchema>) {

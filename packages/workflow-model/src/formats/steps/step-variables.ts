@@ -31,8 +31,8 @@ export class StepVariables {
   readonly #step: OutlinedStep;
   readonly #done: Point;
   readonly #own = new Set<string>();
-  /** While a `compensate` is compiled: the tool whose result it sees. */
-  #undone: ToolTarget | undefined;
+  /** While a `compensate` is compiled: the tool whose result it sees, and the step's own name for that result. */
+  #undone: { readonly tool: ToolTarget; readonly output: string | undefined } | undefined;
 
   constructor(survey: Survey, flow: FlowBuilder, step: OutlinedStep, done: Point) {
     this.#survey = survey;
@@ -125,13 +125,14 @@ export class StepVariables {
   /** What is compiled from now on is the step's `compensate`, which sees the call's arguments and its result. */
   enterCompensate(output: string | undefined, tool: ToolTarget | undefined): void {
     for (const name of [...UNDO_NAMES, ...(output === undefined ? [] : [output])]) this.declare(name);
-    this.#undone = tool;
+    this.#undone = tool && { tool, output };
   }
 
   #traceResult({ step, name, fields, path: at, offset }: Read): void {
-    if (name !== 'result' || !this.#undone || fields.length === 0) return;
+    const isResult = name === 'result' || (name === this.#undone?.output && name !== 'args');
+    if (!isResult || !this.#undone || fields.length === 0) return;
     const read = { step, at, offset, written: [name, ...fields], path: fields };
-    this.#survey.checking.trace?.reads.push({ ...read, sources: [this.#undone], isCertain: true });
+    this.#survey.checking.trace?.reads.push({ ...read, sources: [this.#undone.tool], isCertain: true });
   }
 
   checkName(name: string, at: DocumentPath): void {

@@ -8,7 +8,7 @@ import { isJsonObject, type Json, type JsonObject } from '../../../values/json.t
 import { callOptionsSchema, compileCallOptions } from '../../call-options.ts';
 import { compensateField, readCompensate, typeOfCompensate, undoHeader } from '../../compensate.ts';
 import { workflowIdSchema } from '../../identifiers.ts';
-import { reconcileField } from '../../reconcile.ts';
+import { reconcileField, traceProbeReads } from '../../reconcile.ts';
 import type { StepContext } from '../step-context.ts';
 import { baseFields, flowFields, type Lowered } from '../step-fields.ts';
 import { stepType } from '../step-type.ts';
@@ -139,6 +139,8 @@ function lowerCall<Written extends { readonly type: string; readonly compensate?
   const block = compile({ step, header: step.header, at: [] }, written);
   const { compensate: given = null, type } = written;
   const compensate = given === null ? undefined : compileUndo(step, block, typeOfCompensate(given) ?? type, given);
+  traceProbeReads(step.checking, block, step.pathOf([]));
+  if (compensate) traceProbeReads(step.checking, compensate, step.pathOf(['compensate']));
   return { block: compensate ? { ...block, compensate } : block };
 }
 

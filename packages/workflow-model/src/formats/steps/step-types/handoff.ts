@@ -4,7 +4,7 @@ import type { Block, CallBlock, FlowNode, SetBlock, Transition } from '../../../
 import type { Expression } from '../../../plan/expression.ts';
 import { anyValue, word } from '../../../shape/fields.ts';
 import { compileCallOptions } from '../../call-options.ts';
-import { reconcileField } from '../../reconcile.ts';
+import { reconcileField, traceProbeReads } from '../../reconcile.ts';
 import { HANDOFF_TO } from '../agents/conversation.ts';
 import { AGENTS, TRANSFERRED_BY } from '../agents/roster.ts';
 import { HIDDEN } from '../references.ts';
@@ -100,7 +100,7 @@ function send(step: StepContext, written: z.output<typeof handoffSchema>): CallB
     requires_approval: literal(false),
   });
   const skill = written.skill === undefined ? literal(null) : step.variables.text(written.skill, ['skill']);
-  return {
+  const call: CallBlock = {
     kind: 'call',
     id: 'send',
     step: step.header.step,
@@ -112,6 +112,8 @@ function send(step: StepContext, written: z.output<typeof handoffSchema>): CallB
     }),
     options: { ...compileCallOptions(written), ...step.reconcile(written.reconcile, 'agent') },
   };
+  traceProbeReads(step.checking, call, step.pathOf([]));
+  return call;
 }
 
 function briefing(): Expression {

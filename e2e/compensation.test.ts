@@ -167,7 +167,11 @@ test('a cancelled parent waits for the person whom its child needs, and pooled u
   await escalationOf(id);
   await api.ok('POST', `/runs/${id}/cancel`);
   const item = await escalationOf(id);
-  expect(await api.ok('GET', `/runs/${id}`)).toMatchObject({ undoing: true, compensation: null });
+  expect(await api.ok('GET', `/runs/${id}`)).toMatchObject({
+    undoing: true,
+    undo_reason: expect.stringMatching(/^It was cancelled by \w/),
+    compensation: null,
+  });
   refused.delete('free e2');
   expect((await api.answer(item, { resolution: 'retry' })).status).toBe(200);
   expect(await ended(id)).toMatchObject({ status: 'cancelled', compensation: { status: 'completed' } });
@@ -269,7 +273,9 @@ test('"runs show" and the console say that a run is being undone, and --no-compe
   const page = await open(`/runs/${id}`);
   await page.getByText('Its steps are being undone').waitFor();
   const belay = (...words) => project.run(['runs', ...words]);
-  expect((await belay('show', id)).stdout).toContain('Compensation: under way');
+  expect((await belay('show', id)).stdout).toContain('Compensation: under way. It failed at ');
+  await page.getByText('Why it is being undone').waitFor();
+  await page.getByRole('heading', { name: /could not be undone(?!.*\(fail\))/ }).waitFor();
   await belay('cancel', id, '--no-compensate');
   expect([(await ended(id)).compensation, callsOf('stop')]).toEqual([
     { status: 'failed' },

@@ -339,6 +339,7 @@ test('the command and the console show labels, duplicates and queues', async () 
   await page.getByRole('button', { name: 'Start run' }).click();
   await page.getByText('No new run started').waitFor();
   await page.getByText('Only 1 at a time for this workflow').waitFor();
+  await page.getByText(/^Queued .+ by /).waitFor();
   expect(page.url()).toContain(queued.id);
 });
 

@@ -13,6 +13,7 @@ import {
   compensationOf,
   handleLateOutcome,
   hasDutiesLeft,
+  reasonToUndo,
   skipUndoing,
   startNextDuty,
   stopSettling,
@@ -49,7 +50,11 @@ export function advance(plan: Plan, state: RunState, event: RunEvent): Advance {
     startNextDuty(interpreter);
     work(interpreter);
   }
-  setStatus(interpreter, statusOf(interpreter.state));
+  setStatus(
+    interpreter,
+    statusOf(interpreter.state),
+    state.ending ? undefined : reasonToUndo(interpreter.state, event),
+  );
   return { state: interpreter.state, commands: interpreter.commands, records: interpreter.records };
 }
 
@@ -191,10 +196,17 @@ function statusOf(state: RunState): RunStatus {
   return agenda.size === 0 && working === 0 ? 'waiting' : 'running';
 }
 
-function setStatus(interpreter: Interpreter, status: RunStatus): void {
-  if (status === interpreter.state.status) return;
+function setStatus(interpreter: Interpreter, status: RunStatus, undoReason?: string): void {
+  const undoing = undoReason && !hasEnded(status) ? { reason: undoReason, step: interpreter.state.steps } : undefined;
+  if (status === interpreter.state.status && !undoing) return;
   interpreter.state.status = status;
   const compensation = compensationOf(interpreter.state);
   const verdict = (compensation === 'completed' || compensation === 'failed') && { compensation };
-  interpreter.records.push({ type: 'run_status', at: interpreter.now, status, ...verdict });
+  interpreter.records.push({
+    type: 'run_status',
+    at: interpreter.now,
+    status,
+    ...verdict,
+    ...(undoing && { undoing }),
+  });
 }

@@ -5,7 +5,13 @@ import type { ItemKind } from './work-items.ts';
 
 /** A run's history as people see it. It is stored beside the events, so that reading it needs no replay. */
 export type RunRecord = { readonly at: number } & (
-  | { readonly type: 'run_status'; readonly status: RunStatus; readonly compensation?: 'completed' | 'failed' }
+  | {
+      readonly type: 'run_status';
+      readonly status: RunStatus;
+      readonly compensation?: 'completed' | 'failed';
+      /** Recorded once, as undoing begins, even if the status stays. It is read with `step`, the latest one by then. */
+      readonly undoing?: { readonly reason: string; readonly step: number };
+    }
   | (StepReference & StepChange)
 );
 

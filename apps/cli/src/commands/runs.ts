@@ -1,6 +1,6 @@
 import type { Run, RunStatus, RunSummary } from '@belay/client';
 import { hasEnded, RUN_STATUSES } from '@belay/engine';
-import { describeEvent, UNDO_SUFFIX } from '@belay/workflow-model';
+import { describeEvent } from '@belay/workflow-model';
 import type { Command } from 'commander';
 import { connect } from '../connection/connect.ts';
 import { stopSignal } from '../stack/stop-signal.ts';
@@ -76,13 +76,13 @@ function describe(run: Run): void {
     `Run ${run.id} of ${run.workflow_id}${run.revision === null ? '' : `, revision ${run.revision}`}${run.job === null ? '' : `, job ${run.job}`}: ${run.status}`,
   );
   print(
-    `Started ${shortTime(run.created_at)} by ${run.started_by}${run.ended_at ? `, ended ${shortTime(run.ended_at)}` : ''}`,
+    `${run.status === 'queued' ? 'Launched' : 'Started'} ${shortTime(run.created_at)} by ${run.started_by}${run.ended_at ? `, ended ${shortTime(run.ended_at)}` : ''}`,
   );
   if (labelsOf(run)) print(`Labels: ${labelsOf(run)}`);
   if (run.queued_for) print(`Queued: ${describeQueue(run.queued_for)}`);
   for (const { path, status, event } of run.steps)
     if (event && status === 'waiting') print(`Waiting: ${path} waits for ${describeEvent(event)}`);
-  if (!hasEnded(run.status) && run.steps.some(({ id }) => id.endsWith(UNDO_SUFFIX))) print('Compensation: under way');
+  if (run.undoing) print(`Compensation: under way${run.undo_reason ? `. ${run.undo_reason}` : ''}`);
   if (run.undo_of) print(`Undoes: the run ${run.undo_of}`);
   if (run.compensation) print(`Compensation: ${run.compensation.status}`);
   if (run.warning) print(`Warning: ${run.warning}`);

@@ -68,7 +68,7 @@ export function ItemCard({ item: listed, isGone = false, origin, className }: It
         <Ago at={item.created_at} />
       </header>
       <h2 className="text-[15px] font-medium whitespace-pre-wrap wrap-anywhere">
-        {isUnknown ? `${call.name || 'The call'} may or may not have run.` : item.prompt}
+        {isUnknown ? `${call.name || 'The call'} may or may not have run.` : headlineOf(item)}
       </h2>
       {isUnknown && (
         <Section title="Why it is unknown">
@@ -119,4 +119,9 @@ function whyUnanswerable({ kind, approvers }: WorkItem, { me, can }: Session): s
   if (!can(scope)) return `Answering needs a key with the ${scope} scope. Ask an admin for one.`;
   if (!approvers || [me.name, ...me.roles].some((held) => approvers.includes(held))) return undefined;
   return `Only a key with one of these names or roles may answer: ${approvers.join(', ')}.`;
+}
+
+/** The prompt of a failed undo ends with the API's names for the answers, which the form does not use. */
+function headlineOf({ kind, data, prompt }: WorkItem): string {
+  return kind === 'escalation' && isJsonObject(data) && typeof data.summary === 'string' ? data.summary : prompt;
 }

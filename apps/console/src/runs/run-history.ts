@@ -60,7 +60,9 @@ export class RunHistory {
         timestamp,
         step: undefined,
         level,
-        message: `The run ${isFinal(update.status) && update.status !== 'cancelled' ? 'has' : 'is'} ${update.status}.`,
+        message: update.undo_reason
+          ? `The run is being undone. ${update.undo_reason}`
+          : `The run ${isFinal(update.status) && update.status !== 'cancelled' ? 'has' : 'is'} ${update.status}.`,
       });
       if (isFinal(update.status)) this.#stopOpenSteps(timestamp);
       return;

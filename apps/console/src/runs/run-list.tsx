@@ -22,7 +22,8 @@ const StartRunDialog = lazy(async () => ({ default: (await import('./start-run-d
 const PAGE = 50;
 const GROUPS: readonly { id: string; label: string; statuses?: RunStatus[] }[] = [
   { id: '', label: 'All' },
-  { id: 'running', label: 'Running', statuses: ['queued', 'running', 'cancelling'] },
+  { id: 'queued', label: 'Queued', statuses: ['queued'] },
+  { id: 'running', label: 'Running', statuses: ['running', 'cancelling'] },
   { id: 'waiting', label: 'Waiting', statuses: ['waiting'] },
   { id: 'failed', label: 'Failed', statuses: ['failed'] },
   { id: 'completed', label: 'Completed', statuses: ['completed'] },
@@ -189,7 +190,7 @@ function Row({ run, name }: { readonly run: RunSummary; readonly name: string | 
         <Ago at={run.created_at} />
       </td>
       <td className="text-muted-foreground">
-        <Elapsed from={run.created_at} to={run.ended_at} />
+        {run.status !== 'queued' && <Elapsed from={run.created_at} to={run.ended_at} />}
       </td>
       <td className="max-w-40 truncate text-muted-foreground">{run.started_by}</td>
       <td className="font-mono text-xs text-muted-foreground">{shortId(run.id)}</td>

@@ -13,8 +13,19 @@ const runLink = (id: string | null) =>
     </Link>
   );
 
+export function QueueNotice({ queue }: { readonly queue: NonNullable<Run['queued_for']> }) {
+  return (
+    <Notice tone="info" title="Queued">
+      <p>{describeQueue(queue)}. It starts when its turn comes.</p>
+      {queue.held_by?.map((id) => (
+        <p key={id}>Under way: {runLink(id)}</p>
+      ))}
+    </Notice>
+  );
+}
+
 export function RunOverview({ run, onShowStep }: { readonly run: Run; readonly onShowStep: (id: string) => void }) {
-  const { error, queued_for: queue } = run;
+  const { error } = run;
   const [params] = useSearchParams();
   const failedAt = error?.step;
   const title = failedAt ? (
@@ -35,12 +46,9 @@ export function RunOverview({ run, onShowStep }: { readonly run: Run; readonly o
           Your launch was a duplicate. This earlier run has the same idempotency key, and its input counts.
         </Notice>
       )}
-      {queue && (
-        <Notice tone="info" title="Queued">
-          <p>{describeQueue(queue)}. It starts when its turn comes.</p>
-          {queue.held_by?.map((id) => (
-            <p key={id}>Under way: {runLink(id)}</p>
-          ))}
+      {run.undo_reason && (
+        <Notice tone="warning" title="Why it is being undone">
+          <p className="line-clamp-12 whitespace-pre-wrap">{run.undo_reason}</p>
         </Notice>
       )}
       {error && (
@@ -74,7 +82,7 @@ export function RunOverview({ run, onShowStep }: { readonly run: Run; readonly o
             ),
           Job: run.job,
           Labels: Object.keys(run.labels).length > 0 ? <Labels labels={run.labels} /> : null,
-          Started: new Date(run.created_at).toLocaleString(),
+          [run.status === 'queued' ? 'Queued' : 'Started']: new Date(run.created_at).toLocaleString(),
           Usage: run.usage && describeUsage(run.usage),
           'Retry of': run.undo_of ? null : runLink(run.retry_of),
           Undoes: runLink(run.undo_of ?? null),

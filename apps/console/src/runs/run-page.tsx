@@ -22,7 +22,7 @@ import { Log } from './log.tsx';
 import { markNodes } from './node-states.ts';
 import { CancelDialog, RetryDialog } from './run-actions.tsx';
 import { isFinal, type LiveStep } from './run-history.ts';
-import { RunOverview } from './run-overview.tsx';
+import { QueueNotice, RunOverview } from './run-overview.tsx';
 import { StatusBadge } from './run-status.tsx';
 import { StepPanel } from './step-panel.tsx';
 import { Streams } from './streams.tsx';
@@ -67,6 +67,7 @@ function RunView({ run }: { readonly run: Run }) {
   const [node, path] = [params.get('step'), params.get('path') ?? undefined];
   const [asking, setAsking] = useState<{ about: 'cancel' } | { about: 'retry'; from?: LiveStep }>();
   const hasEnded = isFinal(run.status);
+  const isUndoing = !hasEnded && live.steps.some(({ id }) => id.endsWith(UNDO_SUFFIX));
   const workflow = useQuery({
     queryKey: ['run-workflow', run.id],
     queryFn: () => client.runs.workflow(run.id),
@@ -76,7 +77,7 @@ function RunView({ run }: { readonly run: Run }) {
   useEffect(() => {
     void queries.invalidateQueries({ queryKey: ['run', run.id] });
     void queries.invalidateQueries({ queryKey: ['work-items'] });
-  }, [queries, run.id, live.status, live.itemChanges]);
+  }, [queries, run.id, live.status, live.itemChanges, isUndoing]);
 
   const format = workflow.data?.plan.format ?? 'graph';
   const name = workflow.data?.plan.name ?? run.workflow_id;
@@ -86,7 +87,7 @@ function RunView({ run }: { readonly run: Run }) {
     [select, format],
   );
   const selectStep = (step: LiveStep) => select({ step: nodeOfStep(format, step.id), path: step.path });
-  const isUndoing = !hasEnded && live.steps.some(({ id }) => id.endsWith(UNDO_SUFFIX));
+  const isQueued = run.status === 'queued';
   const mayRetry = hasEnded && can('run') && (run.revision !== null || can('write')) && run.parent_id === null;
 
   return (
@@ -99,8 +100,13 @@ function RunView({ run }: { readonly run: Run }) {
             </span>
           </Breadcrumb>
           <p className="mt-0.5 text-xs text-muted-foreground">
-            Started <Ago at={run.created_at} /> by {run.started_by} ·{' '}
-            <Elapsed from={run.created_at} to={run.ended_at} /> · {describeDone(live.steps)}
+            {isQueued ? 'Queued' : 'Started'} <Ago at={run.created_at} /> by {run.started_by}
+            {!isQueued && (
+              <>
+                {' · '}
+                <Elapsed from={run.created_at} to={run.ended_at} /> · {describeDone(live.steps)}
+              </>
+            )}
           </p>
         </div>
         <Tabs label="View" tabs={VIEWS} value={view} onChange={(id) => select({ view: id })} />
@@ -159,6 +165,7 @@ function RunView({ run }: { readonly run: Run }) {
         {/* In one column, what needs a person comes before the view, and the details after it. */}
         <div className="relative overflow-y-auto bg-card max-lg:contents lg:border-l">
           <div className="space-y-5 bg-card p-5 empty:hidden max-lg:order-first max-lg:border-b lg:pb-0">
+            {run.queued_for && <QueueNotice queue={run.queued_for} />}
             {!hasEnded &&
               items.data?.map((item) => (
                 <ItemCard key={item.id} item={item} className="border-warning/50 p-4 sm:p-4" />

@@ -130,6 +130,7 @@ function describe(update: Exclude<RunUpdate, TokenUpdate>): {
 } {
   switch (update.type) {
     case 'run_status':
+      if (update.undo_reason) return { message: `The run is being undone. ${update.undo_reason}` };
       return { level: update.status === 'failed' ? 'error' : 'info', message: `The run is ${update.status}.` };
     case 'step_started':
       return {

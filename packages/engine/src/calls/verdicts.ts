@@ -92,9 +92,9 @@ function handleNotFound(call: Call, reconciling: Ruled, said: JsonObject & { too
   const { interpreter, frame, progress } = call;
   const { retryAfterMs } = reconciling.rule;
   const nothing = `The probe ${said.tool} found no effect of the call`;
-  const obstacle = whyNoRepeat(call, reconciling);
-  if (obstacle !== undefined || retryAfterMs === undefined) {
-    const message = `${nothing}. ${obstacle ?? 'With no "retry_after", the request may still take effect.'}`;
+  const whyNot = whyNoRepeat(call, reconciling);
+  if (whyNot !== undefined || retryAfterMs === undefined) {
+    const message = `${nothing}. ${whyNot ?? 'With no "retry_after", the request may still take effect.'}`;
     note(call, 'not_found', message);
     return giveUp(call, reconciling, message, said);
   }

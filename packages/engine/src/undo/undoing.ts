@@ -7,7 +7,7 @@ import { List, Map } from 'immutable';
 import { askForApproval, prepare, retry } from '../calls/attempts.ts';
 import { type Call, type CallState, isCallFrame, UNTRIED } from '../calls/call-state.ts';
 import { describeCall, targetName } from '../calls/targets.ts';
-import type { Signal } from '../events.ts';
+import type { RunEvent, Signal } from '../events.ts';
 import type { Interpreter } from '../interpreter.ts';
 import { childPath } from '../paths.ts';
 import { present } from '../plan-index.ts';
@@ -33,6 +33,14 @@ export function compensationOf(state: RunState): CompensationState | undefined {
   if (!hasEnded(status)) return ending ? 'undoing' : 'possible';
   if (status === 'completed') return duties.size > 0 ? 'possible' : undefined;
   return undone && (undone.left > 0 ? 'failed' : 'completed');
+}
+
+/** Why the run is to be undone, in a sentence. `event` is the one that decided its end. */
+export function reasonToUndo(state: RunState, event: RunEvent): string | undefined {
+  if (!state.duties || !isUndoing(state)) return undefined;
+  const error = state.ending?.error;
+  if (error) return `It failed${error.step === null ? '' : ` at ${error.step}`}: ${error.message}`;
+  return event.type === 'cancel_requested' ? `It was cancelled by ${event.by}.` : undefined;
 }
 
 export function hasDutiesLeft(state: RunState): boolean {
@@ -101,9 +109,11 @@ export function escalateUndo({ interpreter, frame, progress }: Call, failure: Om
   };
   const what = `${duty?.path} could not be undone by ${targetName(progress.target)}:`;
   const doubt = isUnknown ? ' The undo may have had its effect.' : '';
-  const prompt = `${what} ${reason}${/[.!?)]$/.test(reason) ? '' : '.'}${doubt} Try again, leave it as it is (fail), or say that it was done (result).`;
+  // The console shows the summary alone, since it has its own names for the answers.
+  const summary = `${what} ${reason}${/[.!?)]$/.test(reason) ? '' : '.'}${doubt}`;
+  const prompt = `${summary} Try again, leave it as it is (fail), or say that it was done (result).`;
   const undone = duty?.kind === 'call' && duty.problem?.call;
-  const data = { ...describeCall(progress), reason, undoes: duty?.path ?? null, ...undone };
+  const data = { ...describeCall(progress), reason, summary, undoes: duty?.path ?? null, ...undone };
   interpreter.openItem(
     frame,
     { kind: 'escalation', prompt, data, schema: RESOLUTION_ANSWER, approvers: null },

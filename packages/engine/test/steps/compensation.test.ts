@@ -22,6 +22,14 @@ test('a failed run undoes its calls one at a time, latest first, and keeps its e
   expect([...ending(world), world.error.step]).toEqual(['failed', 'completed', 'c']);
 });
 
+test('the history says once why a run is being undone', () => {
+  const world = ran(TWO, { id: 1 }, { id: 2 }, ERROR);
+  world.finish('b/undo');
+  expect(world.recorded('run_status').flatMap(({ undoing }) => undoing?.reason ?? [])).toEqual([
+    expect.stringMatching(/^It failed at c: ./),
+  ]);
+});
+
 test('a run that completes, or has done nothing, undoes nothing', () => {
   expect(ending(ran(TWO, { id: 1 }, { id: 2 }, 3))).toEqual(['completed', undefined]);
   expect(ending(ran(TWO, ERROR))).toEqual(['failed', undefined]);

@@ -18,9 +18,10 @@ export function encodeEntry(events: readonly RunEvent[], records: readonly RunRe
   let firstStep: number | null = null;
   let lastStep: number | null = null;
   for (const [index, record] of records.entries()) {
-    if (record.type === 'run_status') continue;
-    firstStep = Math.min(firstStep ?? record.step, record.step);
-    lastStep = Math.max(lastStep ?? record.step, record.step);
+    const step = record.type === 'run_status' ? record.undoing?.step : record.step;
+    if (step === undefined) continue;
+    firstStep = Math.min(firstStep ?? step, step);
+    lastStep = Math.max(lastStep ?? step, step);
     if (record.type === 'step_ended') outputs.set(record.path, { record: index, output: record.output });
   }
   const stored = events.map((event): RunEvent | RecordedResult => {

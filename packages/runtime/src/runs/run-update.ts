@@ -26,6 +26,7 @@ export const runUpdateSchema = z.discriminatedUnion('type', [
     timestamp,
     status: z.enum(RUN_STATUSES),
     compensation: compensationSchema.nullable().optional().describe('With a final status.'),
+    undo_reason: z.string().optional().describe('Sent once, as undoing begins. The status may be the same as before.'),
   }),
   ofStep('step_started', { target: stepTargetSchema.nullable(), input: jsonValue }),
   ofStep('step_edited', { input: jsonValue }),
@@ -59,7 +60,8 @@ export type RunUpdate = z.infer<typeof runUpdateSchema>;
 export function viewRecord(runId: string, record: RunRecord): RunUpdate {
   const time = { timestamp: new Date(record.at).toISOString() };
   if (record.type === 'run_status') {
-    const { type, status, compensation } = record;
+    const { type, status, compensation, undoing } = record;
+    if (undoing) return { type, ...time, status, undo_reason: undoing.reason };
     return { type, ...time, status, ...(hasEnded(status) && { compensation: viewCompensation(compensation) }) };
   }
   const place = { ...time, step: record.id, path: record.path };

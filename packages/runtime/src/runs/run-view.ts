@@ -133,6 +133,10 @@ export const runSummarySchema = z
 
 export const runSchema = runSummarySchema
   .extend({
+    undo_reason: z
+      .string()
+      .optional()
+      .describe('With `undoing`: the failure or the timeout, or who cancelled the run.'),
     steps: z
       .array(stepSchema)
       .describe('The latest 1,000, or fewer if they are large, in the order in which they started.'),
@@ -187,6 +191,12 @@ function warningOf({ status, semantics, quarantinedAt }: StoredRun): string | un
 
 export function whyStranded(semantics: number): string {
   return `No worker of this version of Belay can take the run: it has semantics version ${semantics}, and they know 1 to ${SEMANTICS_VERSION}. Start a worker of the version that wrote it.`;
+}
+
+export function viewUndoReason(run: StoredRun, entries: readonly string[]): Pick<Run, 'undo_reason'> {
+  for (const record of run.compensation === 'undoing' ? entries.flatMap(decodeRecords) : [])
+    if (record.type === 'run_status' && record.undoing) return { undo_reason: record.undoing.reason };
+  return {};
 }
 
 /** Folds journal entries' records into the steps numbered `first` to `last`. */

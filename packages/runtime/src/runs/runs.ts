@@ -9,7 +9,7 @@ import type { RunKey } from '../ports/journal-store.ts';
 import type { RunFilter, RunStore, StoredRun } from '../ports/run-store.ts';
 import { type FollowOptions, followRun, type NumberedUpdate, parseCursor } from './follow-run.ts';
 import { keyOfRun, mayActOn, type RunReceipt, runNotFound, shownTo } from './run-access.ts';
-import { type Run, type RunSummary, type Step, viewRun, viewSteps } from './run-view.ts';
+import { type Run, type RunSummary, type Step, viewRun, viewSteps, viewUndoReason } from './run-view.ts';
 import type { RunWatcher } from './run-watcher.ts';
 import type { Signals } from './signals.ts';
 
@@ -74,7 +74,11 @@ export class Runs {
     if (!steps) return { ...viewRun(await this.#stored(run)), steps: [] };
     const found = await this.#store.readLatest(run);
     if (!found) throw runNotFound(run.runId);
-    return { ...viewRun(found.run), steps: viewSteps(found.run, found.records, found.first, Infinity) };
+    return {
+      ...viewRun(found.run),
+      ...viewUndoReason(found.run, found.records),
+      steps: viewSteps(found.run, found.records, found.first, Infinity),
+    };
   }
 
   /** Starts listening for the run's commits. The run need not exist yet. */

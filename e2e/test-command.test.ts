@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Project } from '@belay/testkit';
@@ -21,14 +22,20 @@ test('every shipped example has a test file, whose cases pass and reach every st
     (file) =>
       isWorkflowFileName(file) && !/(^|\/)(\.|workspace\/|node_modules\/|belay\.yaml$)|\.openapi\.yaml$/.test(file),
   );
-  const { stdout, code } = await (await Project.create()).run(['test', EXAMPLES, '--json']);
-  const { files } = JSON.parse(stdout);
+  const project = await Project.create();
+  const files = [];
+  for (const name of await readdir(EXAMPLES)) {
+    const settings = join(EXAMPLES, name, 'belay.yaml');
+    const config = existsSync(settings) ? ['--config', settings] : [];
+    const { stdout, code } = await project.run(['test', join(EXAMPLES, name), '--json', ...config]);
+    expect(code, stdout).toBe(0);
+    files.push(...JSON.parse(stdout).files);
+  }
   expect(files.map(({ file }) => file)).toEqual(
     expect.arrayContaining(workflows.map((file) => join(EXAMPLES, file.replace(/\.\w+$/, '.test.yaml')))),
   );
   expect(files.flatMap(({ cases }) => cases.flatMap(({ problems }) => problems))).toEqual([]);
   expect(files.flatMap(({ errors, unreached }) => [...errors, ...unreached])).toEqual([]);
-  expect(code).toBe(0);
 });
 
 test('a failed case exits with 1, and is shown with its place, also in JUnit', async () => {

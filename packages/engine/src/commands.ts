@@ -70,6 +70,8 @@ export interface PrepareCall {
   readonly type: 'prepare_call';
   readonly path: string;
   readonly target: CallTarget;
+  /** What the policies judge. These are the arguments that will be sent. */
+  readonly arguments: JsonObject;
   /**
    * The call may have been made already. The tool's annotations must then be read from the server now, not taken from
    * an earlier reading.

@@ -1,4 +1,4 @@
-import type { Json, JsonObject, Launch, ReconcileRule } from '@belay/workflow-model';
+import type { ApprovalRule, Json, JsonObject, Launch, ReconcileRule } from '@belay/workflow-model';
 import type { ChildFacts, EarlierStep } from './retry/earlier-step.ts';
 import type { Handover } from './undo/duty.ts';
 import type { ItemKind } from './work-items.ts';
@@ -127,6 +127,10 @@ export interface CallPolicy {
   /** A trusted annotation says read-only or idempotent. The step overrules it. */
   readonly annotatedSafe?: boolean | undefined;
   readonly requiresApproval?: boolean;
+  /** What the settings' gates and policies ask of that approval, beyond one answer from anyone who may approve. */
+  readonly approvals?: readonly ApprovalRule[];
+  /** Set if a policy denies the call, or cannot be evaluated for it. */
+  readonly denied?: { readonly policy: string; readonly message: string };
   /** The call is not sent from here, but posted for a worker of this pool to claim. */
   readonly via?: PoolRoute;
   /** The server, if the call goes over the run's own connection to it. */

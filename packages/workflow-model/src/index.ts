@@ -28,6 +28,7 @@ export { evaluateCondition, evaluateExpression, evaluateTemplate } from './expre
 export { type EnvSlot, fillEnvSlots, findEnvSlots } from './expressions/env-slots.ts';
 export { asText, evaluate, type Scope } from './expressions/evaluate.ts';
 export { readPath } from './expressions/read-path.ts';
+export { approvalSchema, toApprovalRule } from './formats/approval.ts';
 export { callOptionsSchema } from './formats/call-options.ts';
 export { UNDO_SUFFIX } from './formats/compensate.ts';
 export { type Compilation, type CompileOptions, compileWorkflow } from './formats/compile-workflow.ts';
@@ -70,6 +71,7 @@ export {
 export { stepsJsonSchema } from './formats/steps/schema.ts';
 export { inputOfTick } from './formats/triggers.ts';
 export { chooseWebhook } from './formats/webhook-expressions.ts';
+export type * from './plan/approval-rule.ts';
 export { eventInterests, fixedEventName, soleWaits } from './plan/awaited-events.ts';
 export type * from './plan/blocks.ts';
 export type * from './plan/expression.ts';

@@ -9,7 +9,14 @@ import { isStepUnsettled } from './unsettled.ts';
 export function prepareCommand(path: string, progress: CallState, state: RunState): PrepareCall {
   const { target, typed } = progress;
   const isRepeat = mayRepeat(progress) || isStepUnsettled(state, path, progress);
-  return { type: 'prepare_call', path, target, ...(isRepeat && { isRepeat }), ...(typed && { typed }) };
+  return {
+    type: 'prepare_call',
+    path,
+    target,
+    arguments: progress.arguments,
+    ...(isRepeat && { isRepeat }),
+    ...(typed && { typed }),
+  };
 }
 
 function mayRepeat({ doubt, madeBefore, fallback }: CallState): boolean {

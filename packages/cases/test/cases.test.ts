@@ -228,3 +228,18 @@ test("a probe is mocked under its step's id, and follows the rule in belay.yaml"
   ];
   expect((await report(PAY, cases, { settings })).cases.map((one) => one.problems)).toEqual([[], []]);
 });
+
+describe('several people answer one approval', () => {
+  const gated = steps(mcp('pay', { arguments: { total: 9 }, requires_approval: { approvers: ['finance'], count: 2 } }));
+  const yes = (by, more = {}) => ({ by, roles: ['finance'], approved: true, ...more });
+  const mocks = { pay: { result: 1 } };
+  test.each([
+    [{ people: [yes('ann'), yes('bob')] }, /^$/],
+    [{ approved: true }, /^$/],
+    [{ people: [yes('ann'), yes('bob', { arguments: { total: 1 } }), yes('ann')] }, /^$/],
+    [{ people: [yes('ann'), yes('bob', { arguments: { total: 1 } })] }, /got waiting/],
+    [{ people: [yes('ann'), yes('ann')] }, /ann has approved this already/],
+    [{ people: [yes('ann', { roles: [] })] }, /ann may not answer/],
+    [{ people: [{ approved: true }] }, /needs a name as "by"/],
+  ])('%j', async (pay, said) => expect(await problems(gated, { mocks, answers: { pay } })).toMatch(said));
+});

@@ -161,6 +161,12 @@ export function createClient(options: ClientOptions) {
           ...call,
           json: { output },
         }),
+      /** As `complete`, but an approval counts only if the arguments are still those that `item` shows. */
+      answer: async (item: Pick<WorkItem, 'id' | 'kind' | 'version'>, output: Json, call?: RequestOptions) =>
+        http.json<WorkItem | WorkItemReceipt>('POST', `/work-items/${segment(item.id)}/complete`, {
+          ...call,
+          json: { output: item.kind === 'approval' ? Object.assign({ version: item.version }, output) : output },
+        }),
       handOff: async (id: string, handoff: { to: string; skill?: string | undefined }, call?: RequestOptions) =>
         http.json<WorkItem | WorkItemReceipt>('POST', `/work-items/${segment(id)}/handoff`, { ...call, json: handoff }),
     },

@@ -1,4 +1,4 @@
-import { isGatedByService } from '@belay/engine';
+import { gateOfServices } from '@belay/engine';
 import {
   type CallingRun,
   Connector,
@@ -49,10 +49,12 @@ export function createConnectors(options: ConnectorOptions): Connectors {
   const missingModelSetup = missingModelCheck(options);
   const services = createServices(options, tools, deadlines);
   const peers = new Agents(options, deadlines);
-  const withServiceGates = (target: CallTarget, preparing: ReturnType<Connector['prepare']>) =>
-    isGatedByService(options.services, target)
-      ? preparing.then((call) => (call.kind === 'prepared' ? withSettings(call, { requiresApproval: true }) : call))
+  const withServiceGates = (target: CallTarget, preparing: ReturnType<Connector['prepare']>) => {
+    const gate = gateOfServices(options.services, target);
+    return gate
+      ? preparing.then((call) => (call.kind === 'prepared' ? withSettings(call, gate) : call))
       : preparing;
+};
   return {
     missingSetup: (caller) => tools.missingSetup(caller) ?? missingModelSetup(caller.plan),
     prepare(target, caller, signal) {

@@ -141,7 +141,7 @@ function signal(
     return frame.item === event.item ? handOff(interpreter, frame, event) : undefined;
   if (event.type === 'item_answered') {
     if (frame.item !== event.item) return;
-    interpreter.closeItem(frame, 'completed', event.by);
+    if (!event.staysOpen) interpreter.closeItem(frame, 'completed', event.by);
   }
   interpreter.dispatch(frame, (module, block) => module.signalled?.(interpreter, block, frame, event));
 }

@@ -1,3 +1,4 @@
+import type { Approval } from './approval-rules.ts';
 import type { ApprovalRule, Json, JsonObject, Launch, ReconcileRule } from '@belay/workflow-model';
 import type { ChildFacts, EarlierStep } from './retry/earlier-step.ts';
 import type { Handover } from './undo/duty.ts';
@@ -80,6 +81,10 @@ export type Signal =
        * could not get the tool's schema.
        */
       readonly unchecked?: true;
+      /** Who has approved the item's present arguments, this answer included. An agent's answer has none. */
+      readonly approvals?: readonly Approval[];
+      /** The item needs more approvals. */
+      readonly staysOpen?: true;
     }
   /** An open work item goes to an A2A agent. `request` is the arguments of that call. */
   | {

@@ -1,10 +1,11 @@
 export { type Advance, advance } from './advance.ts';
+export { type Approval, approvalsMissing, approvalsNeeded, approvalsThatHold, excludesRequester, isDemanding } from './approval-rules.ts';
 export { isRepeatable } from './calls/failed-attempts.ts';
 export {
   type AnnotationTrust,
   findReconcileRule,
   isAnnotatedSafe,
-  isGatedByService,
+  gateOfServices,
   policyWith,
   type ToolRules,
   withReconciling,

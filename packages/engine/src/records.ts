@@ -1,3 +1,5 @@
+import type { ApprovalRule } from '@belay/workflow-model';
+import type { Approval } from './approval-rules.ts';
 import type { CallTarget, EventAddress, Json, JsonObject } from '@belay/workflow-model';
 import type { Usage } from './events.ts';
 import type { Failure, RunStatus } from './state.ts';
@@ -36,6 +38,8 @@ export type StepChange =
   /** The effect of a step that has ended was undone. */
   | { readonly type: 'step_undone' }
   | ({ readonly type: 'item_opened'; readonly item: number } & ItemRequest)
+  /** An open item asks for more than it did. */
+  | ({ readonly type: 'item_raised'; readonly item: number } & ItemRequest)
   | { readonly type: 'item_closed'; readonly item: number; readonly status: ItemEnd; readonly by: string | null };
 
 export interface StepEnd {
@@ -66,4 +70,9 @@ export interface ItemRequest {
   readonly schema: JsonObject;
   /** Names or roles of the keys that may answer. Null lets any key with the scope do so. */
   readonly approvers: readonly string[] | null;
+  /** Set if more is asked for than one answer from one of the `approvers`, or if a gate or a policy names them. */
+  readonly rules?: readonly ApprovalRule[] | undefined;
+  readonly remindMs?: number | undefined;
+  /** Approvals of the same arguments, from an earlier item of this call. */
+  readonly carried?: readonly Approval[] | undefined;
 }

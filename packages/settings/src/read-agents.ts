@@ -1,5 +1,5 @@
 import type { AgentSettings } from '@belay/runtime';
-import { readReconcile } from '@belay/workflow-model';
+import { readGate, readReconcile } from '@belay/workflow-model';
 import type { z } from 'zod';
 import type { FileReading } from './file-reading.ts';
 import { readAccess } from './read-tools.ts';
@@ -22,7 +22,7 @@ export function readAgents(
           ...address,
           repeatable,
           ...(reconcile && { reconcile }),
-          requiresApproval: requires_approval,
+          ...readGate(requires_approval),
           ...readAccess(agent),
         },
       ];

@@ -1,3 +1,4 @@
+import { rulesOfGates } from '@belay/workflow-model';
 import { statSync } from 'node:fs';
 import {
   BUILT_IN_SERVERS,
@@ -48,7 +49,7 @@ export function readServices(
       const needsVariables = file.needsVariables && pools.includes(service.pool ?? DEFAULT_POOL);
       const aliases = Object.values(written).filter((other) => other.mcp_server === server);
       const whole = { ...service, url: service.url, methods: withGatesOf(aliases, service) };
-      httpServers.set(server, readHttpService({ ...file, needsVariables }, name, whole));
+      httpServers.set(server, withRulesOf(aliases, readHttpService({ ...file, needsVariables }, name, whole)));
       services.set(name, { kind: 'mcp', server, ...readNamespaces(service.namespaces), methods: new Map() });
     }
   }
@@ -61,8 +62,17 @@ function withGatesOf(aliases: readonly WrittenService[], { methods, openapi }: W
   const gated = aliases
     .flatMap((alias) => Object.entries(alias.methods))
     .filter(([name, method]) => method.requires_approval && (!hasOnlyDeclared || Object.hasOwn(methods, name)))
-    .map(([name]) => [name, { ...methods[name], requires_approval: true }] as const);
+    .map(([name]) => [name, { ...methods[name], requires_approval: methods[name]?.requires_approval || true }] as const);
   return { ...methods, ...Object.fromEntries(gated) };
+}
+
+/** The same goes for what those gates ask of the approval. */
+function withRulesOf(aliases: readonly WrittenService[], service: ServerSettings): ServerSettings {
+  const tools = [...service.tools].map(([name, own]) => {
+    const { approvals } = rulesOfGates(...aliases.map(({ methods }) => methods[name]?.requires_approval));
+    return [name, approvals ? { ...own, approvals: [...(own.approvals ?? []), ...approvals] } : own] as const;
+  });
+  return { ...service, tools: new Map(tools) };
 }
 
 function readHttpService(file: FileReading, name: string, written: WrittenService & { url: string }): ServerSettings {

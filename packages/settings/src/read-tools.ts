@@ -1,5 +1,5 @@
 import type { CallLimits, ToolSettings } from '@belay/runtime';
-import { type DocumentPath, readReconcile } from '@belay/workflow-model';
+import { type DocumentPath, readGate, readReconcile } from '@belay/workflow-model';
 import type { z } from 'zod';
 import type { FileReading } from './file-reading.ts';
 import type { serverSchema, toolSchema } from './schema.ts';
@@ -15,7 +15,7 @@ export function readTools(
       name,
       {
         ...(tool.repeatable !== undefined && { repeatable: tool.repeatable }),
-        ...(tool.requires_approval !== undefined && { requiresApproval: tool.requires_approval }),
+        ...readGate(tool.requires_approval),
         ...(tool.idempotency_argument !== undefined && { idempotencyArgument: tool.idempotency_argument }),
         ...(tool.asks_for_input !== undefined && { asksForInput: tool.asks_for_input }),
         ...readLimits(tool),

@@ -3,6 +3,7 @@ import {
   DEEPEST_DOCUMENT,
   DEFAULT_DOCUMENT_LIMITS,
   duration,
+  gateSchema,
   headerFields,
   type JsonObject,
   named,
@@ -39,7 +40,7 @@ export const connectionSchema = z.object({
 });
 
 const methodSchema = z.strictObject({
-  requires_approval: z.boolean().optional(),
+  requires_approval: gateSchema.optional(),
   repeatable: z.boolean().optional().describe('Whether making a call twice is harmless.'),
   idempotency_argument: word.optional().describe("An argument that Belay fills with the call's idempotency key."),
   reconcile: reconcileField,
@@ -129,7 +130,7 @@ export const agentSchema = z.strictObject({
     .optional()
     .describe('Whether sending it one message twice is harmless. Default: as its card says.'),
   reconcile: reconcileField,
-  requires_approval: z.boolean().optional(),
+  requires_approval: gateSchema.optional(),
   unsent_statuses: unsentStatuses,
   namespaces,
 });

@@ -28,7 +28,7 @@ export { evaluateCondition, evaluateExpression, evaluateTemplate } from './expre
 export { type EnvSlot, fillEnvSlots, findEnvSlots } from './expressions/env-slots.ts';
 export { asText, evaluate, type Scope } from './expressions/evaluate.ts';
 export { readPath } from './expressions/read-path.ts';
-export { approvalSchema, toApprovalRule } from './formats/approval.ts';
+export { approvalSchema, gateSchema, readGate, rulesOfGates, toApprovalRule } from './formats/approval.ts';
 export { callOptionsSchema } from './formats/call-options.ts';
 export { UNDO_SUFFIX } from './formats/compensate.ts';
 export { type Compilation, type CompileOptions, compileWorkflow } from './formats/compile-workflow.ts';

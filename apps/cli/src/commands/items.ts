@@ -1,3 +1,4 @@
+import { describeQuorum, progressOf } from '../terminal/quorum.ts';
 import type { WorkItemQuery } from '@belay/client';
 import { ITEM_STATUSES } from '@belay/runtime';
 import { BelayError, type Json } from '@belay/workflow-model';
@@ -29,11 +30,12 @@ export function addItems(program: Command): void {
   )
     .option('--comment <text>', 'kept with the answer')
     .option('--arguments <json|@file>', 'make the gated call with these arguments instead')
-    .action(async (id: string, options: { comment?: string; arguments?: string }, command: Command) => {
+    .option('--item-version <number>', 'the version that you have read, which is needed once the arguments were edited')
+    .action(async (id: string, options: { comment?: string; arguments?: string; itemVersion?: string }, command: Command) => {
       const edited = options.arguments !== undefined && {
         arguments: await readMappingOption('--arguments', options.arguments, limitOf(command)),
       };
-      await answer(id, { approved: true, ...commentOf(options), ...edited }, command);
+      await answer(id, { approved: true, ...commentOf(options), ...edited, ...versionOf(options) }, command);
     });
   defineQuery(items, 'reject <id>', 'Refuse an approval.', 'belay items reject ITEM_ID --comment "Too much"')
     .option('--comment <text>', 'kept with the answer')
@@ -78,6 +80,13 @@ function commentOf({ comment }: { comment?: string }) {
   return comment !== undefined && { comment };
 }
 
+/** It is never looked up for the user, who would then approve an edit that they have not seen. */
+function versionOf({ itemVersion }: { itemVersion?: string }) {
+  if (itemVersion === undefined) return undefined;
+  if (/^[1-9]\d{0,8}$/.test(itemVersion)) return { version: Number(itemVersion) };
+  throw new BelayError('bad_usage', '--item-version must be a whole number from 1, as belay items show gives it.');
+}
+
 function limitOf(command: Command): number {
   return settingsOf(command).limits.inputBytes;
 }
@@ -91,7 +100,7 @@ async function list(
   printList(items, json, 'There are no such work items.', {
     ID: (item) => item.id,
     KIND: (item) => item.kind,
-    STATUS: (item) => item.status,
+    STATUS: (item) => (item.status === 'open' && item.quorum ? `open, ${progressOf(item)}` : item.status),
     STEP: placeOf,
     PROMPT: (item) => item.prompt,
   });
@@ -106,6 +115,9 @@ async function show(id: string, { json }: JsonOption, command: Command): Promise
   );
   if (item.data !== null) printJson(item.data);
   if (item.approvers) print(`\nApprovers: ${item.approvers.join(', ')}`);
+  if (item.quorum) print(`\n${describeQuorum(item).join('\n')}`);
+  if (item.status === 'open' && item.version > 1)
+    print(`\nThe arguments were edited. To approve these: belay items approve ${item.id} --item-version ${item.version}`);
   if (item.status === 'open') print(`\nThe answer must fit: ${JSON.stringify(item.schema)}`);
   else if (item.completed_by !== null)
     print(`\n${item.completed_by} answered at ${item.completed_at}: ${JSON.stringify(item.output)}`);
@@ -119,6 +131,7 @@ async function answer(id: string, output: Json, command: Command): Promise<void>
   const item = await client.workItems.complete(id, output);
   if (json) printJson(item);
   else print(`Answered ${'path' in item ? placeOf(item) : item.id} of run ${item.run_id}.`);
+  if (!json && item.status === 'open') print('quorum' in item ? describeQuorum(item).join('\n') : 'It needs more approvals.');
   if (!isEmbedded) return;
   if (!('path' in item))
     return tell('No server is running, and this key may not follow the run. It goes on at the next belay up.');

@@ -1,3 +1,4 @@
+import { describeQuorum } from './quorum.ts';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ApiError, type Client, type RunUpdate, type WorkItem } from '@belay/client';
 import { BelayError } from '@belay/workflow-model';
@@ -61,22 +62,25 @@ export class WorkItemPrompter {
     );
   }
 
-  async #ask(item: WorkItem, signal: AbortSignal): Promise<void> {
-    for (;;) {
+  async #ask(listed: WorkItem, signal: AbortSignal): Promise<void> {
+    for (let item = listed; ; ) {
       signal.throwIfAborted();
       const output = await askAbout(item, this.#runId, signal);
       if (output === undefined) break;
       try {
-        await this.#client.workItems.complete(item.id, output);
-        return;
+        const after = await this.#client.workItems.answer(item, output);
+        if (after.status !== 'open') return;
+        if ('quorum' in after) tell(describeQuorum(after).join('\n'));
+        break;
       } catch (error) {
         if (!(error instanceof BelayError)) throw error;
         tell(error.message, 'yellow');
         if (isPassing(error)) throw error;
-        if (error.code !== 'invalid_output') break;
+        if (error.code === 'item_changed') item = await this.#client.workItems.get(item.id);
+        else if (error.code !== 'invalid_output') break;
       }
     }
-    this.#postponed.add(item.id);
+    this.#postponed.add(listed.id);
   }
 
   /** Another person's answer or a timeout takes the question away. */

@@ -1,3 +1,4 @@
+import { Quorum } from './quorum.tsx';
 import type { WorkItem } from '@belay/client';
 import { isJsonObject, type Json } from '@belay/workflow-model';
 import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
@@ -38,13 +39,14 @@ export function ItemCard({ item: listed, isGone = false, origin, className }: It
   const { workItems } = session.client;
   const queries = useQueryClient();
   const answer = useMutation({
-    mutationFn: (output: Json) => workItems.complete(listed.id, output),
+    mutationFn: ({ shown, output }: { shown: WorkItem; output: Json }) => workItems.answer(shown, output),
     onSettled: () => void queries.invalidateQueries({ queryKey: ['work-items'] }),
   });
+  const isClosedByAnswer = answer.isSuccess && answer.data.status !== 'open';
   const { data: item = listed } = useQuery({
     queryKey: ['work-item', listed.id],
     queryFn: () => workItems.get(listed.id),
-    enabled: isGone || answer.isSuccess,
+    enabled: isGone || isClosedByAnswer,
   });
   const { label, tone, icon: Icon, Form } = KINDS[item.kind];
   const call = callOf(item);
@@ -83,6 +85,7 @@ export function ItemCard({ item: listed, isGone = false, origin, className }: It
       {isJsonObject(item.data) && item.kind === 'escalation' && 'args' in item.data && (
         <DataView title="The call to undo" value={{ args: item.data.args ?? null, result: item.data.result ?? null }} />
       )}
+      <Quorum item={item} />
       {answer.error && (
         <div ref={reveal} className="scroll-m-4">
           <ErrorNotice error={answer.error} />
@@ -95,8 +98,8 @@ export function ItemCard({ item: listed, isGone = false, origin, className }: It
       ) : refusal ? (
         <Notice tone="info">{refusal}</Notice>
       ) : (
-        <fieldset disabled={answer.isPending || answer.isSuccess} className="min-w-0">
-          <Form item={item} call={call} onAnswer={answer.mutate} />
+        <fieldset disabled={answer.isPending || isClosedByAnswer} className="min-w-0">
+          <Form key={item.version} item={item} call={call} onAnswer={(output) => answer.mutate({ shown: item, output })} />
         </fieldset>
       )}
     </article>
@@ -114,9 +117,12 @@ function Answer({ item: { status, completed_by: by, output } }: { readonly item:
 }
 
 /** Why this key cannot answer the item, if it cannot. That saves filling in a form that the server would refuse. */
-function whyUnanswerable({ kind, approvers }: WorkItem, { me, can }: Session): string | undefined {
+function whyUnanswerable({ kind, approvers, excluded, answers }: WorkItem, { me, can }: Session): string | undefined {
   const scope = kind === 'input' ? 'run' : 'approve';
   if (!can(scope)) return `Answering needs a key with the ${scope} scope. Ask an admin for one.`;
+  if (excluded.includes(me.name)) return 'You asked for this run, so someone else must answer.';
+  if (answers.some((answer) => answer.by === me.name && !answer.void))
+    return 'You have approved this. It waits for someone else.';
   if (!approvers || [me.name, ...me.roles].some((held) => approvers.includes(held))) return undefined;
   return `Only a key with one of these names or roles may answer: ${approvers.join(', ')}.`;
 }

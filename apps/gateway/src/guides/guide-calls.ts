@@ -138,7 +138,7 @@ export class GuideCalls {
 
       const call = { ...fresh, warning: orderProblem(session, guide, tool.name) };
       if (strict && call.warning) throw new BelayError('out_of_order', `${call.warning} The call was not made.`);
-      const held = tool.gated || (guide.settings.requires_approval === true && !session.started);
+      const held = tool.gated || (Boolean(guide.settings.requires_approval) && !session.started);
       if (held) requireRoom(session, statuses);
       const noted = withCall(session, call);
       return { session: held ? withHeld(noted, call) : noted, result: { ...call, held, joined: false } };

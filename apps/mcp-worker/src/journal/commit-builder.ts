@@ -126,15 +126,20 @@ export class CommitBuilder {
 function itemChanges(runId: string, records: readonly RunRecord[]): Pick<Commit, 'opened' | 'closed'> {
   const opened = new Map<number, OpenedItem>();
   const closed: Commit['closed'][number][] = [];
+  const inserted = new Set<number>();
   for (const record of records) {
-    if (record.type === 'item_opened') {
-      const { item: number, kind, id: step, path, prompt, data, schema, approvers } = record;
-      const request = JSON.stringify({ step, path, prompt, data, schema, approvers } satisfies StoredRequest);
+    if (record.type === 'item_opened' || record.type === 'item_raised') {
+      if (record.type === 'item_opened') inserted.add(record.item);
+      const { item: number, kind, id: step, path, prompt, data, schema, approvers, rules, remindMs, carried } = record;
+      const request = JSON.stringify({ step, path, prompt, data, schema, approvers, rules, remindMs, carried } satisfies StoredRequest);
       opened.set(number, { id: workItemId(runId, number), number, kind, status: 'open', request });
     } else if (record.type === 'item_closed') {
       const fresh = opened.get(record.item);
-      if (fresh) opened.set(record.item, { ...fresh, status: record.status });
-      else closed.push({ id: workItemId(runId, record.item), status: record.status });
+      if (fresh && inserted.has(record.item)) opened.set(record.item, { ...fresh, status: record.status });
+      else {
+        opened.delete(record.item);
+        closed.push({ id: workItemId(runId, record.item), status: record.status });
+      }
     }
   }
   return { opened: [...opened.values()], closed };

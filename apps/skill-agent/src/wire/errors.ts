@@ -13,6 +13,8 @@ const OWN_ERRORS = new Map([
   ['task_not_cancelable', TaskNotCancelableError],
   ['task_not_waiting', UnsupportedOperationError],
   ['item_closed', UnsupportedOperationError],
+  ['item_changed', UnsupportedOperationError],
+  ['already_approved', UnsupportedOperationError],
 ]);
 const BAD_PARAMETERS = [400, 404, 409, 413, 422];
 

@@ -2,6 +2,7 @@ import {
   anyMapping,
   anyValue,
   duration,
+  gateSchema,
   headerFields,
   type JsonObject,
   listOf,
@@ -53,7 +54,7 @@ export const mockSchema = z.strictObject({
 });
 
 const toolSchema = z.strictObject({
-  requires_approval: z.boolean().optional(),
+  requires_approval: gateSchema.optional(),
   repeatable: z.boolean().optional(),
   idempotent: z.boolean().optional().describe('The server annotates it as read-only or idempotent.'),
   input_schema: anyMapping.optional(),

@@ -1,3 +1,4 @@
+import { isJsonObject } from '@belay/workflow-model';
 import {
   advance,
   type CallOutcome,
@@ -50,6 +51,8 @@ export class RecordedRun {
    */
   readonly #pastGate = new Set<string>();
   readonly #ungated = new Set<string>();
+  /** By work item, the approvals that left it open. */
+  readonly #people = new Map<number, Json[]>();
   /**
    * The paths of the calls that handed a work item to an agent. They are left out of the test, which answers the item
    * directly.
@@ -101,6 +104,8 @@ export class RecordedRun {
         return;
       }
       case 'call_ended':
+        // A step's own gate asks even though its server is down. That was no attempt at the call.
+        if (event.ticket === null && records.some((record) => record.type === 'item_opened' && record.kind === 'approval')) return;
         if (event.ticket === null) this.#passGate(event.path, at);
         return this.#hearEnd(event, records);
       case 'remote_ended':
@@ -122,9 +127,15 @@ export class RecordedRun {
         else if (child && child.arguments !== null) return;
         return void moments.push({ path: event.path, at });
       }
-      case 'item_answered':
-        if (records.some(({ type }) => type === 'item_closed')) this.#answer(event.path, event.output, at, event.by);
+      case 'item_answered': {
+        const { path, item, output, by, approvals } = event;
+        const roles = approvals?.find((approval) => approval.by === by)?.roles ?? approvals?.[0]?.roles ?? [];
+        const people = [...(this.#people.get(item) ?? []), { by, roles, ...(isJsonObject(output) && output) }];
+        if (event.staysOpen) this.#people.set(item, people);
+        else if (records.some(({ type }) => type === 'item_closed'))
+          this.#answer(path, people.length > 1 ? { people } : output, at, by);
         return;
+      }
       case 'rule_read': {
         const target = this.#steps.get(event.path)?.target;
         if (target && event.rule) this.rules.set(targetName(target), event.rule);

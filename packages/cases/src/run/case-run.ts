@@ -1,3 +1,4 @@
+import { CaseApproval, enoughApprovals } from './case-approval.ts';
 import {
   advance,
   type Command,
@@ -51,6 +52,8 @@ export class CaseRun {
    * remove.
    */
   readonly #atOnce = new Set<Signal>();
+  /** By path, the open approvals that several people answer. */
+  readonly #approvals = new Map<string, { item: number; people: CaseApproval }>();
   #now: number;
   #eventsLeft: number;
 
@@ -86,11 +89,20 @@ export class CaseRun {
     return true;
   }
 
+  get #requester(): string | undefined {
+    return this.state.launch?.run?.started_by;
+  }
+
   #next(): Signal | undefined {
     for (const signal of this.#atOnce) {
       this.#atOnce.delete(signal);
       if (signal.type === 'continued') this.#now = this.#agenda.takePause() ?? this.#now;
       return signal;
+    }
+    for (const [path, { item, people }] of this.#approvals) {
+      // The first answer comes from the agenda, and the others follow it at once.
+      const next = this.#agenda.replies.has(path) ? undefined : people.next(this.#now, this.#requester);
+      if (next) return { type: 'item_answered', path, item, ...next };
     }
     const cancels = this.#case.cancel && this.state.ending === null;
     const due = this.#agenda.takeScripted() ?? this.#agenda.takeNext(this.#now, this.#letsTimePass(cancels));
@@ -115,28 +127,35 @@ export class CaseRun {
     if (record.type === 'step_started') this.reached.add(record.id);
     else if (record.type === 'step_undone') this.undone.push(record.id);
     else if (record.type === 'item_opened') this.#open(record);
+    else if (record.type === 'item_raised') this.#approvals.get(record.path)?.people.raise(record);
     else if (record.type === 'item_closed') {
+      this.#approvals.delete(record.path);
       this.openItems.delete(record.path);
       if (this.#agenda.replies.get(record.path)?.signal.type === 'item_answered')
         this.#agenda.replies.delete(record.path);
     }
   }
 
-  #open({ id, path, item, prompt, schema }: Extract<RunRecord, { type: 'item_opened' }>): void {
+  #open(request: Extract<RunRecord, { type: 'item_opened' }>): void {
+    const { id, path, item, prompt, schema } = request;
     const own = { path, name: this.calls.names.nameOf(id, path) };
     // An answer under an agent's id serves all of its tools.
     const visit = this.answers.entryFor(own) || this.timeouts.entryFor(own) ? own : { path, name: id };
     const answer = this.#case.timeouts.byPath.has(path) ? undefined : this.answers.take(visit);
     this.openItems.set(path, { ...own, prompt, timesOut: !answer && this.timeouts.take(visit) !== undefined });
     if (!answer) return;
-    const problems = schemaProblems(schema, answer.value, 'answer');
+    const people = CaseApproval.of(request, answer);
+    const problems = (people?.outputs ?? [answer.value]).flatMap((output) => schemaProblems(schema, output, 'answer'));
     if (problems.length > 0) {
       const isOfList = schema.type === 'array' && this.answers.entryFor(visit)?.isList;
       const hint = isOfList ? ' A list gives one answer per item, so write an answer that is a list as [[...]].' : '';
       const message = `The answer does not fit the work item at ${path}: ${problems.join('; ')}.${hint}`;
       throw new CaseFailure(['answers', answer.key], message);
     }
-    const signal: Signal = { type: 'item_answered', path, item, output: answer.value, by: this.#case.by };
+    if (people) this.#approvals.set(path, { item, people });
+    const { by } = this.#case;
+    const first = people?.next(this.#now, this.#requester) ?? { output: answer.value, by, ...enoughApprovals(request, by, this.#now) };
+    const signal: Signal = { type: 'item_answered', path, item, ...first };
     this.#agenda.replies.set(path, { at: this.#now, signal });
   }
 

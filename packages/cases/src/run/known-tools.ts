@@ -1,8 +1,9 @@
+import { readGate } from '@belay/workflow-model';
 import {
   type CallPolicy,
   findReconcileRule,
   isAnnotatedSafe,
-  isGatedByService,
+  gateOfServices,
   policyWith,
   targetName,
 } from '@belay/engine';
@@ -38,17 +39,17 @@ export class KnownTools {
 
   #statedPolicy(target: CallTarget, isProbe: boolean): CallPolicy {
     const { servers, services } = this.#settings;
-    const { requires_approval: requiresApproval, repeatable, idempotent } = this.#facts.get(targetName(target)) ?? {};
+    const { requires_approval: gate, repeatable, idempotent } = this.#facts.get(targetName(target)) ?? {};
     const own = (policy: CallPolicy) =>
       policyWith(
         { ...policy, ...(idempotent !== undefined && { annotatedSafe: idempotent }) },
-        { requiresApproval, repeatable },
+        { ...readGate(gate), repeatable },
       );
     const onServer = (server: string, tool: string) =>
       policyWith(
         own({
           annotatedSafe: this.#isSafe(server, tool, isProbe),
-          requiresApproval: isGatedByService(services, target),
+          ...gateOfServices(services, target),
         }),
         servers.get(server)?.tools.get(tool),
       );

@@ -1,7 +1,8 @@
+import { expireApproval, raiseItem } from '../calls/gates.ts';
 import { BelayError, type CallBlock, describeType, findEnvSlots, isJsonObject } from '@belay/workflow-model';
 import { abort, cancelledWithUnknownOutcome, handleSignalWhileAborting } from '../calls/aborting.ts';
 import { handleAnswer } from '../calls/answers.ts';
-import { askAboutOutcome, askForApproval, askForInput, handleFailedAttempt, prepare, send } from '../calls/attempts.ts';
+import { askAboutOutcome, askForInput, handleFailedAttempt, judgeEdit, prepare, prepareGated, send } from '../calls/attempts.ts';
 import { type Call, type CallState, UNTRIED } from '../calls/call-state.ts';
 import { handleOutcome } from '../calls/outcomes.ts';
 import { handleQuarantine, handleRelease, releaseAnswerCommand } from '../calls/quarantine.ts';
@@ -63,7 +64,7 @@ export const call: BlockModule<CallBlock, CallState> = {
       frame,
       progress: { ...UNTRIED, target, arguments: values, envSlots, ...chosen, ...reuse, ...undoable },
     };
-    if (isGated) askForApproval(started);
+    if (isGated) prepareGated(started);
     else prepare(started);
   },
 
@@ -114,7 +115,7 @@ export const call: BlockModule<CallBlock, CallState> = {
     if (progress.remote?.stopping) return cancelRemote(path, progress, state);
     if (progress.phase === 'unknown') return releaseAnswerCommand(frame);
     if (progress.reconciling && !progress.reconciling.rule) return readRuleCommand(path, progress);
-    if (progress.phase === 'preparing') return prepareCommand(path, progress, state);
+    if (progress.phase === 'preparing' || (progress.phase === 'approval' && progress.isJudging)) return prepareCommand(path, progress, state);
     if (progress.phase !== 'sent' && progress.phase !== 'aborting') return undefined;
     const { posting } = progress;
     if (!posting) return 'in_flight';
@@ -139,14 +140,18 @@ function noteReusedEffect(reused: Call, { end, origin }: Reused): void {
 function handleSignal(current: Call, signal: Exclude<FrameSignal, { type: 'call_posted' }>): void {
   const { phase, ticket } = current.progress;
   const isSettling = current.progress.settling !== undefined;
+  const isJudging = phase === 'approval' && current.progress.isJudging;
   switch (signal.type) {
     case 'event_sent':
     case 'event_looked_up':
       return;
     case 'call_prepared':
       if (phase === 'preparing') send(current, signal.ticket, signal.policy);
+      else if (isJudging) judgeEdit(current, signal.ticket, signal.policy);
       return;
     case 'call_ended':
+      // The edit could not be judged now. It will be before the call is sent.
+      if (isJudging && signal.ticket === null) return raiseItem(current, undefined);
       return handleOutcome(
         { ...current, progress: withAnnotation(current, signal.annotatedSafe) },
         signal.ticket,
@@ -166,6 +171,7 @@ function handleSignal(current: Call, signal: Exclude<FrameSignal, { type: 'call_
     case 'rule_read':
       return handleRule(current, signal);
     case 'timer_fired':
+      if (phase === 'approval') return expireApproval(current);
       if (phase === 'reconciling') return handleWaitOver(current);
       return isTimeUp(current) ? void stopRemote(current) : prepare(current);
     case 'item_answered':

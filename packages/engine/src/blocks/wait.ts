@@ -1,3 +1,4 @@
+import { shortest, termsOf } from '../approval-rules.ts';
 import {
   asText,
   BelayError,
@@ -22,7 +23,8 @@ export const wait: BlockModule<WaitBlock, object> = {
   showsInput: true,
 
   enter(interpreter, block, frame) {
-    const wakeAt = wakeTime(interpreter, block, frame);
+    const timeoutMs = block.item?.approvals && shortest(block.item.approvals, 'timeoutMs');
+    const wakeAt = timeoutMs === undefined ? wakeTime(interpreter, block, frame) : interpreter.now + timeoutMs;
     const until: JsonObject = wakeAt === undefined ? {} : { until: new Date(wakeAt).toISOString() };
     const request = block.item && itemRequest(interpreter, block.item, frame);
     interpreter.begin(frame, request ? { prompt: request.prompt, data: request.data, ...until } : until);
@@ -36,10 +38,12 @@ export const wait: BlockModule<WaitBlock, object> = {
 
   signalled(interpreter, block, frame, signal) {
     if (signal.type === 'item_answered') {
-      const { output, by } = signal;
+      const { output, by, approvals = [], staysOpen } = signal;
+      if (staysOpen) return;
+      const listed = block.item?.approvals && { approvers: approvals.map((approval) => approval.by) };
       interpreter.state.bytes += weigh(output);
       const signed = block.item?.kind === 'approval' && isJsonObject(output);
-      interpreter.succeed(frame, signed ? { ...output, by, at: new Date(interpreter.now).toISOString() } : output);
+      interpreter.succeed(frame, signed ? { ...output, by, at: new Date(interpreter.now).toISOString(), ...listed } : output);
     } else if (signal.type === 'timer_fired') {
       interpreter.closeItem(frame, 'expired');
       if (block.item) interpreter.fail(frame, 'timed_out', 'Nobody answered in time.');
@@ -50,13 +54,16 @@ export const wait: BlockModule<WaitBlock, object> = {
 
 function itemRequest(interpreter: Interpreter, item: WaitItem, frame: Frame): ItemRequest {
   const computed = item.computedSchema && interpreter.compute(frame, item.computedSchema);
-  return {
+  const request = {
     kind: item.kind,
     prompt: asText(interpreter.compute(frame, item.prompt)),
     data: item.data ? interpreter.compute(frame, item.data) : null,
     schema: isJsonObject(computed) ? computed : (item.schema ?? (item.kind === 'approval' ? APPROVAL_ANSWER : {})),
     approvers: item.approvers ? approversIn(interpreter.compute(frame, item.approvers)) : null,
   };
+  const { approvers } = request;
+  const rules = item.approvals?.map((rule) => (approvers ? { ...rule, approvers } : rule));
+  return rules ? { ...request, ...termsOf(rules) } : request;
 }
 
 /**

@@ -3,16 +3,19 @@ import type { Signal } from '../events.ts';
 import { dismiss, endWithNoEffect } from '../undo/settling.ts';
 import { NOT_UNDONE, retryUndo } from '../undo/undoing.ts';
 import { handleResult, prepare, retry } from './attempts.ts';
-import type { Call } from './call-state.ts';
-import { post } from './sending.ts';
+import type { Call, CallState } from './call-state.ts';
+import { post, prepareCommand } from './sending.ts';
 import { targetName } from './targets.ts';
 import { forgetUnsettled } from './unsettled.ts';
 
-export function handleAnswer(call: Call, { output, by, unchecked }: Extract<Signal, { type: 'item_answered' }>): void {
+type Answered = Extract<Signal, { type: 'item_answered' }>;
+
+export function handleAnswer(call: Call, signal: Answered): void {
+  const { output, by, unchecked } = signal;
   if (call.progress.phase === 'sent' || call.progress.phase === 'question') return handleInput(call, output);
   const answer = isJsonObject(output) ? output : {};
   const comment = typeof answer.comment === 'string' && answer.comment !== '' ? `: ${answer.comment}` : '.';
-  if (call.progress.phase === 'approval') handleApproval(call, answer, by, comment, unchecked);
+  if (call.progress.phase === 'approval') handleApproval(call, answer, comment, signal);
   else handleResolution(call, answer, by, comment, unchecked);
 }
 
@@ -33,14 +36,23 @@ function handleInput(call: Call, answer: Json): void {
   interpreter.commands.push({ type: 'answer_call', path: frame.path, answer });
 }
 
-function handleApproval(call: Call, answer: JsonObject, by: string, comment: string, unchecked = false): void {
+function handleApproval(call: Call, answer: JsonObject, comment: string, signal: Answered): void {
   const { interpreter, frame, progress } = call;
+  const { by, approvals, staysOpen, unchecked = false } = signal;
   if (answer.approved !== true) {
     const message = `${by} rejected the call to ${targetName(progress.target)}${comment}`;
     return interpreter.fail(frame, 'rejected', message, progress.doubt === null ? undefined : 'unknown');
   }
   const edited = answer.arguments;
-  if (!isJsonObject(edited)) return prepare({ ...call, progress: { ...progress, approved: true } });
+  const next = isJsonObject(edited) ? withEdit(call, edited, unchecked) : progress;
+  if (!staysOpen) return prepare({ ...call, progress: { ...next, approved: true, approvals, isJudging: undefined } });
+  if (next === progress) return;
+  interpreter.update(frame, { progress: { ...next, isJudging: true }, working: true });
+  interpreter.commands.push(prepareCommand(frame.path, next, interpreter.state));
+}
+
+function withEdit(call: Call, edited: JsonObject, unchecked: boolean): CallState {
+  const { interpreter, frame, progress } = call;
   // A secret is filled in only where the approver left the author's text as it was.
   const envSlots = progress.envSlots.filter(({ path }) =>
     jsonEquals(valueAt(edited, path), valueAt(progress.arguments, path)),
@@ -48,13 +60,15 @@ function handleApproval(call: Call, answer: JsonObject, by: string, comment: str
   interpreter.state.bytes += weigh(edited);
   interpreter.record(frame, { type: 'step_edited', input: edited });
   if (call.block.editsTo !== undefined) interpreter.assign(frame, call.block.editsTo, edited);
-  const check = unchecked && {
-    typed: { arguments: edited, before: progress.arguments },
-    slotsBefore: progress.envSlots,
+  // If an earlier edit has yet to be checked, a misfit goes back to the arguments from before that one.
+  const pending = progress.typed && 'before' in progress.typed ? progress.typed : undefined;
+  const check = (unchecked || pending) && {
+    typed: { arguments: edited, before: pending?.before ?? progress.arguments },
+    slotsBefore: pending ? progress.slotsBefore : progress.envSlots,
   };
   const differs =
     progress.doubt !== null && !jsonEquals(edited, progress.arguments) && ({ differsFromEarlier: true } as const);
-  prepare({ ...call, progress: { ...progress, approved: true, arguments: edited, envSlots, ...check, ...differs } });
+  return { ...progress, arguments: edited, envSlots, ...check, ...differs };
 }
 
 function handleResolution(call: Call, answer: JsonObject, by: string, comment: string, unchecked = false): void {

@@ -1,3 +1,5 @@
+import { termsOfOutcome } from '../approval-rules.ts';
+import { askForApproval, isApproved, raiseItem, withRules } from './gates.ts';
 import {
   asText,
   isJsonList,
@@ -14,7 +16,7 @@ import { endWithReuse } from '../retry/apply-reuse.ts';
 import type { ChildFacts } from '../retry/earlier-step.ts';
 import type { Frame } from '../state.ts';
 import { noteResult, undoableOf } from '../undo/duties.ts';
-import { gateAnswer, RESOLUTION_ANSWER } from '../work-items.ts';
+import { RESOLUTION_ANSWER } from '../work-items.ts';
 import type { Call, CallState } from './call-state.ts';
 import { actionAfter, type FailedAttempt, isRepeatable } from './failed-attempts.ts';
 import { isQuarantined, QUARANTINED } from './quarantine.ts';
@@ -37,7 +39,9 @@ export function prepare(call: Call): void {
 export function send(prepared: Call, ticket: string, policy: CallPolicy): void {
   if (prepared.progress.typed) return handleSchemaCheck(prepared, ticket, policy, prepared.progress.typed);
   const { interpreter, block, frame } = prepared;
-  const named = withPolicy(prepared, policy);
+  const named = withPolicy(withRules(prepared, policy.approvals), policy);
+  if (named.progress.isGated && !named.progress.approved)
+    return policy.denied ? deny(named, policy.denied.message) : askForApproval(named);
   // Only the first attempt is checked against other steps' unsettled calls. Later attempts have passed that check.
   const unsettled = named.progress.ticket === null && !named.progress.isProbe ? findUnsettled(named) : undefined;
   const call = unsettled ? { ...named, progress: { ...named.progress, origin: unsettled.origin } } : named;
@@ -70,10 +74,9 @@ export function send(prepared: Call, ticket: string, policy: CallPolicy): void {
   }
   if (!repeatable && !progress.task && isQuarantined(call))
     return settleOutcome({ ...call, progress: { ...progress, heldFor: 'quarantine' } }, QUARANTINED);
-  if (policy.denied)
-    return interpreter.fail(frame, 'denied', policy.denied.message, progress.doubt === null ? undefined : 'unknown');
-  const needsApproval = policy.requiresApproval || (progress.madeBefore !== undefined && !repeatable);
-  if (needsApproval && !progress.approved) return askForApproval(call);
+  if (policy.denied) return deny(call, policy.denied.message);
+  const needsApproval = policy.requiresApproval || progress.rules !== undefined || (progress.madeBefore !== undefined && !repeatable);
+  if (needsApproval && !isApproved(progress)) return askForApproval(call);
   interpreter.noteConnectionOpened(policy.connection);
   const posting = policy.via && { via: policy.via, repeatable: policy.repeatable, version: 0, stored: 0 };
   const sent: CallState = { ...progress, phase: 'sent', ticket, repeatable, posting };
@@ -151,7 +154,9 @@ export function handleResult(call: Call, value: Json, child?: ChildFacts): void 
 
 export function handleFailedAttempt(call: Call, failed: FailedAttempt): void {
   call.interpreter.closeItem(call.frame, 'cancelled');
-  const { typed } = call.progress;
+  const { typed, isGated, approved } = call.progress;
+  // A call can be approved while its server is down. Its policy is applied once it can be prepared.
+  if (isGated && !approved && !typed) return askForApproval(call);
   // A server that is gone must not keep a person from settling its call.
   if (typed && 'result' in typed) {
     const message = `The result could not be checked against the tool's schema: ${failed.message}`;
@@ -186,22 +191,28 @@ export function retry(call: Call, reason: string, delayMs: number): void {
     });
 }
 
-export function askForApproval({ interpreter, frame, progress }: Call, note = progress.madeBefore): void {
-  const { target } = progress;
-  const danger = target.kind === 'tool' && target.dangerous ? ' It is marked as dangerous.' : '';
-  const question = `Call ${targetName(target)} with these arguments?${danger}`;
-  const prompt = note === undefined ? question : `${note} ${question}`;
-  interpreter.openItem(
-    frame,
-    {
-      kind: 'approval',
-      prompt,
-      data: describeCall(progress),
-      schema: gateAnswer(progress.inputSchema),
-      approvers: null,
-    },
-    { progress: { ...progress, phase: 'approval' } },
-  );
+/** Starts a call that its own step gates. It is prepared first, so that one item asks for all, and none for a denied call. */
+export function prepareGated(call: Call): void {
+  // Runs of earlier versions asked first, and must replay as they were.
+  if (call.interpreter.state.semantics < 3) return askForApproval(call);
+  const gated = withRules(call, call.block.options.approvals);
+  prepare({ ...gated, progress: { ...gated.progress, isGated: true } });
+}
+
+/** The call has been prepared with an approver's edit, while its item waits for more approvals. */
+export function judgeEdit(call: Call, ticket: string, policy: CallPolicy): void {
+  const { interpreter, frame } = call;
+  const progress = { ...call.progress, isJudging: undefined };
+  if (!policy.denied && policy.misfit === undefined)
+    return raiseItem({ ...call, progress: { ...progress, typed: undefined } }, policy.approvals);
+  interpreter.closeItem(frame, 'cancelled');
+  interpreter.update(frame, { wakeAt: undefined });
+  if (policy.denied) deny(call, policy.denied.message);
+  else send({ ...call, progress }, ticket, policy);
+}
+
+function deny({ interpreter, frame, progress }: Call, message: string): void {
+  interpreter.fail(frame, 'denied', message, progress.doubt === null ? undefined : 'unknown');
 }
 
 /**
@@ -260,7 +271,7 @@ export function askAboutOutcome(
   };
   interpreter.openItem(
     frame,
-    { kind: 'unknown_outcome', prompt, data, schema: RESOLUTION_ANSWER, approvers: approversOf(frame, progress) },
+    { kind: 'unknown_outcome', prompt, data, schema: RESOLUTION_ANSWER, ...whoResolves(frame, progress) },
     { progress: { ...progress, phase: 'unknown', askedInQuarantine: interpreter.state.quarantine } },
   );
 }
@@ -286,7 +297,7 @@ function escalate({ interpreter, frame, progress }: Call, reason: string): void 
       prompt,
       data: { ...describeCall(progress), reason },
       schema: RESOLUTION_ANSWER,
-      approvers: approversOf(frame, progress),
+      ...whoResolves(frame, progress),
     },
     { progress: { ...progress, phase: 'escalated' }, wakeAt: undefined },
   );
@@ -299,4 +310,9 @@ function escalate({ interpreter, frame, progress }: Call, reason: string): void 
 function approversOf(frame: Frame, progress: CallState): string[] | null {
   const named = frame.role === 'item_handoff' ? readPath(progress.arguments, ['approvers']) : undefined;
   return named?.found && isJsonList(named.value) ? named.value.map((name) => asText(name)) : null;
+}
+
+function whoResolves(frame: Frame, progress: CallState) {
+  const terms = termsOfOutcome(progress.rules);
+  return { ...terms, approvers: approversOf(frame, progress) ?? terms.approvers };
 }

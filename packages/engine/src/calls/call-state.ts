@@ -1,4 +1,5 @@
-import type { CallBlock, CallTarget, EnvSlot, Json, JsonObject, ReconcileRule } from '@belay/workflow-model';
+import type { Approval } from '../approval-rules.ts';
+import type { ApprovalRule, CallBlock, CallTarget, EnvSlot, Json, JsonObject, ReconcileRule } from '@belay/workflow-model';
 import type { TypedValue } from '../commands.ts';
 import type { CallPolicy, PoolRoute } from '../events.ts';
 import type { Interpreter } from '../interpreter.ts';
@@ -52,6 +53,16 @@ export interface CallState {
   /** The schema of the arguments, if the tool is one that the workflow itself defines for an agent. */
   readonly inputSchema?: JsonObject | undefined;
   readonly approved: boolean;
+  /** Its step requires an approval, whatever its policy says. */
+  readonly isGated?: true;
+  /** Every rule that has applied to its approval, under any of the arguments that it has had. */
+  readonly rules?: readonly ApprovalRule[];
+  /** Who has approved the present arguments. */
+  readonly approvals?: readonly Approval[] | undefined;
+  /** When its approval was asked for. A rule's timeout counts from here. */
+  readonly askedAt?: number;
+  /** It is being prepared with an approver's edit, while its work item stays open. */
+  readonly isJudging?: true | undefined;
   readonly attempt: number;
   /** The id of the latest attempt that was committed to be sent. Null before the first. */
   readonly ticket: string | null;

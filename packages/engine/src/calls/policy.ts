@@ -1,10 +1,12 @@
-import type { CallTarget, JsonObject, ReconcileRule } from '@belay/workflow-model';
+import { mergeRules } from '../approval-rules.ts';
+import type { ApprovalRule, CallTarget, JsonObject, ReconcileRule } from '@belay/workflow-model';
 import type { CallPolicy } from '../events.ts';
 
 /** What one layer of the settings says about a tool or a method. */
 export interface ToolRules {
   readonly repeatable?: boolean | undefined;
   readonly requiresApproval?: boolean | undefined;
+  readonly approvals?: readonly ApprovalRule[] | undefined;
   readonly idempotencyArgument?: string | undefined;
   readonly reconcile?: ReconcileRule | undefined;
   readonly sameAs?: CallPolicy['sameAs'];
@@ -15,12 +17,13 @@ export interface ToolRules {
  * can undo that.
  */
 export function policyWith(policy: CallPolicy, rules: ToolRules = {}): CallPolicy {
-  const { idempotencyArgument, requiresApproval, sameAs } = rules;
+  const { idempotencyArgument, requiresApproval, approvals, sameAs } = rules;
   const stated = rules.repeatable ?? (idempotencyArgument === undefined ? undefined : true);
   return {
     ...policy,
     ...(stated !== undefined && { repeatable: stated && policy.repeatable !== false }),
     ...(requiresApproval && { requiresApproval }),
+    ...(approvals && { approvals: mergeRules(policy.approvals, approvals) }),
     ...(sameAs && { sameAs }),
   };
 }
@@ -35,21 +38,24 @@ export function isAnnotatedSafe(annotations: JsonObject | undefined, trust: Anno
 }
 
 /**
- * Whether some service requires an approval for the MCP tool behind this target. That holds even if the tool is called
+ * The approval that services require for the MCP tool behind this target, if any. That holds even if the tool is called
  * directly, or through another service.
  */
-export function isGatedByService(
+export function gateOfServices(
   services: ReadonlyMap<string, { readonly server?: string; readonly methods: ReadonlyMap<string, ToolRules> }>,
   target: CallTarget,
-): boolean {
-  if (target.kind !== 'tool' && target.kind !== 'service') return false;
+): { requiresApproval: true; approvals?: readonly ApprovalRule[] } | undefined {
+  if (target.kind !== 'tool' && target.kind !== 'service') return undefined;
   const tool = target.kind === 'tool' ? target.tool : target.method;
   const server =
     target.kind === 'tool' ? target.server : (services.get(target.service) ?? { server: target.service }).server;
-  if (server === undefined) return false;
-  return [...services.values()].some(
+  if (server === undefined) return undefined;
+  const gating = [...services.values()].filter(
     (service) => service.server === server && service.methods.get(tool)?.requiresApproval,
   );
+  if (gating.length === 0) return undefined;
+  const approvals = mergeRules(...gating.map(({ methods }) => methods.get(tool)?.approvals));
+  return { requiresApproval: true, ...(approvals.length > 0 && { approvals }) };
 }
 
 /** The parts of the settings that can hold a rule for reconciling. */

@@ -1,8 +1,10 @@
 import {
+  type ApprovalRule,
   BelayError,
   type CallBlock,
   type CallTarget,
   evaluate,
+  isJsonList,
   isJsonObject,
   type JsonObject,
   type Scope,
@@ -18,22 +20,23 @@ const NOTHING: JsonObject = {};
 export function chooseTarget(
   { target, options }: CallBlock,
   scope: Scope,
-): { target: CallTarget; isGated: boolean; inputSchema?: JsonObject } {
+): { target: CallTarget; isGated: boolean; inputSchema?: JsonObject; rules?: readonly ApprovalRule[] } {
   if (target.kind !== 'chosen') return { target, isGated: options.requiresApproval === true };
   const choice = evaluate(target.choice, scope);
-  const { kind, server, tool, service, method, agent, requires_approval, input_schema } = isJsonObject(choice)
+  const { kind, server, tool, service, method, agent, requires_approval, approvals, input_schema } = isJsonObject(choice)
     ? choice
     : NOTHING;
   const isGated = options.requiresApproval === true || requires_approval !== false;
+  const gate = { isGated, ...(isJsonList(approvals) && { rules: approvals.filter(isJsonObject) }) };
   if (kind === 'tool' && typeof server === 'string' && typeof tool === 'string')
-    return { target: { kind, server, tool, ...(options.dangerous && { dangerous: true }) }, isGated };
+    return { target: { kind, server, tool, ...(options.dangerous && { dangerous: true }) }, ...gate };
   if (kind === 'service' && typeof service === 'string' && typeof method === 'string')
     return {
       target: { kind, service, method },
-      isGated,
+      ...gate,
       ...(isJsonObject(input_schema) && { inputSchema: input_schema }),
     };
-  if ((kind === 'a2a' || kind === 'handoff') && typeof agent === 'string') return { target: { kind, agent }, isGated };
+  if ((kind === 'a2a' || kind === 'handoff') && typeof agent === 'string') return { target: { kind, agent }, ...gate };
   throw new BelayError('bad_target', 'The call names no tool, service or agent.');
 }
 

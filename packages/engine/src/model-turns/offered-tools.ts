@@ -23,12 +23,12 @@ export function offerOwnTool(tool: Exclude<AgentTool, { kind: 'mcp' | 'a2a' }>):
     const { name, description, schema } = tool;
     return { name, description, schema, choice: null, route: name, transferTo: null };
   }
-  const { name, description, schema, service, method, requires_approval } = tool;
+  const { name, description, schema, service, method, requires_approval, approvals } = tool;
   return {
     name,
     description,
     schema,
-    choice: { kind: 'service', service, method, requires_approval, input_schema: schema },
+    choice: { kind: 'service', service, method, requires_approval, ...(approvals && { approvals }), input_schema: schema },
     transferTo: null,
   };
 }
@@ -87,8 +87,10 @@ function withSharedGates(offers: readonly OfferedTool[], serverOf: (service: str
   return offers.map((offer): OfferedTool => {
     const { choice } = offer;
     if (choice?.kind !== 'tool') return offer;
-    const isGated = gated.some(({ service, method }) => serverOf(service) === choice.server && method === choice.tool);
-    return isGated ? { ...offer, choice: { ...choice, requires_approval: true } } : offer;
+    const gates = gated.filter(({ service, method }) => serverOf(service) === choice.server && method === choice.tool);
+    if (gates.length === 0) return offer;
+    const approvals = gates.flatMap((gate) => gate.approvals ?? []);
+    return { ...offer, choice: { ...choice, requires_approval: true, ...(approvals.length > 0 && { approvals }) } };
   });
 }
 

@@ -55,7 +55,10 @@ export function endWithReuse(interpreter: Interpreter, frame: Frame, end: Earlie
 
 /** Two waits with the same digest ask the same people the same question. All sleeps share one digest. */
 export function waitDigest(request: ItemRequest | undefined): string {
-  return digestOf(request ? [request.kind, request.prompt, request.data, request.schema, request.approvers] : null);
+  if (!request) return digestOf(null);
+  const { kind, prompt, data, schema, approvers, rules = [] } = request;
+  const demands = rules.map((rule) => [rule.approvers ?? null, rule.count ?? 1, rule.excludeRequester ?? false]);
+  return digestOf([kind, prompt, data, schema, approvers, ...demands]);
 }
 
 /** A wait's end is reused if it has the same path and the same question, and is not marked to be done again. */

@@ -2,9 +2,10 @@
  * Carries out a run's duties, one at a time and latest first, once nothing else of the run is under way. Each gets a
  * frame of its own, with no parent: an ordinary call that undoes, or one that settles an unknown outcome first.
  */
+import { termsOfOutcome } from '../approval-rules.ts';
 import type { CallBlock } from '@belay/workflow-model';
 import { List, Map } from 'immutable';
-import { askForApproval, prepare, retry } from '../calls/attempts.ts';
+import { prepare, prepareGated, retry } from '../calls/attempts.ts';
 import { type Call, type CallState, isCallFrame, UNTRIED } from '../calls/call-state.ts';
 import { describeCall, targetName } from '../calls/targets.ts';
 import type { RunEvent, Signal } from '../events.ts';
@@ -78,7 +79,7 @@ export function enterDuty(interpreter: Interpreter, block: CallBlock, frame: Fra
   }
   const call = start({ ...UNTRIED, target, arguments: duty.arguments, envSlots: duty.envSlots });
   if (duty.problem) escalateUndo(call, { code: 'expression_error', message: duty.problem.message });
-  else if (block.options.requiresApproval) askForApproval(call);
+  else if (block.options.requiresApproval) prepareGated(call);
   else prepare(call);
 }
 
@@ -116,7 +117,7 @@ export function escalateUndo({ interpreter, frame, progress }: Call, failure: Om
   const data = { ...describeCall(progress), reason, summary, undoes: duty?.path ?? null, ...undone };
   interpreter.openItem(
     frame,
-    { kind: 'escalation', prompt, data, schema: RESOLUTION_ANSWER, approvers: null },
+    { kind: 'escalation', prompt, data, schema: RESOLUTION_ANSWER, ...termsOfOutcome(progress.rules) },
     { progress: next, wakeAt: undefined },
   );
 }
@@ -127,7 +128,7 @@ export function retryUndo(escalated: Call, reason: string): void {
   const { duty } = call.frame;
   if (duty?.kind === 'call' && duty.problem)
     escalateUndo(call, { code: 'expression_error', message: duty.problem.message });
-  else if (call.block.options.requiresApproval && !call.progress.approved) askForApproval(call);
+  else if (call.block.options.requiresApproval && !call.progress.approved) prepareGated(call);
   else retry(call, reason, 0);
 }
 

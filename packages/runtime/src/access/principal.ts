@@ -69,6 +69,11 @@ export function isTokenName(name: string): boolean {
   return Object.values(TOKEN_PREFIXES).some((prefix) => normalizeName(name).startsWith(prefix));
 }
 
+/** Two keys of one name are one person, however the name is spelt. */
+export function isSamePerson(name: string, other: string): boolean {
+  return normalizeName(name) === normalizeName(other);
+}
+
 function normalizeName(name: string): string {
   return name
     .normalize('NFKC')

@@ -126,9 +126,12 @@ export interface Committed {
 
 export interface ItemClosing {
   readonly id: string;
-  readonly status: ItemEnd;
+  /** `open` records an approval that is not the last one needed. */
+  readonly status: ItemEnd | 'open';
   readonly output: string | null;
   readonly by: string | null;
+  /** For an approval: its new answers and version. Nothing is written if the item has changed since it was read. */
+  readonly tally?: { readonly seenChanges: number; readonly answers: string; readonly version: number };
 }
 
 export interface Signalled extends Lineage {

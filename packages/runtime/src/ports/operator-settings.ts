@@ -1,3 +1,4 @@
+import type { ApprovalRule } from '@belay/workflow-model';
 import type { AnnotationTrust } from '@belay/engine';
 import type { ReconcileRule } from '@belay/workflow-model';
 import { admits } from '../access/principal.ts';
@@ -68,6 +69,7 @@ export interface ToolSettings extends CallLimits {
   readonly description?: string;
   readonly repeatable?: boolean;
   readonly requiresApproval?: boolean;
+  readonly approvals?: readonly ApprovalRule[];
   /** An argument that Belay fills with the call's idempotency key. Without `reconcile`, it makes the tool repeatable. */
   readonly idempotencyArgument?: string;
   readonly reconcile?: ReconcileRule;
@@ -124,6 +126,7 @@ export interface AgentSettings {
   /** If set, it overrides what the agent's card says. */
   readonly repeatable?: boolean | undefined;
   readonly requiresApproval?: boolean | undefined;
+  readonly approvals?: readonly ApprovalRule[];
   readonly reconcile?: ReconcileRule | undefined;
   readonly unsentStatuses?: readonly number[] | undefined;
   readonly namespaces?: readonly string[] | undefined;

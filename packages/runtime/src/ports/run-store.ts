@@ -158,6 +158,13 @@ export interface StoredItem {
   readonly createdAt: Date;
   readonly completedAt: Date | null;
   readonly completedBy: string | null;
+  readonly version: number;
+  /** How often it has been answered, or has come to ask for more. */
+  readonly changes: number;
+  /** A `Tally`, as JSON. */
+  readonly answers: string | null;
+  /** Who started its topmost run, or an earlier attempt of that. */
+  readonly requesters: readonly string[];
 }
 
 export interface ItemFilter extends PageRequest {

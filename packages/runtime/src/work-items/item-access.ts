@@ -1,7 +1,7 @@
 import { BelayError } from '@belay/workflow-model';
 import { validate as isUuid } from 'uuid';
 import type { z } from 'zod';
-import { hasScope, type Principal, requireScope, type ScopeName } from '../access/principal.ts';
+import { hasScope, isSamePerson, type Principal, requireScope, type ScopeName } from '../access/principal.ts';
 import type { ItemStore, RunStore, StoredItem } from '../ports/run-store.ts';
 import { mayActOn } from '../runs/run-access.ts';
 import { viewItem, type WorkItem, workItemSchema } from './item-view.ts';
@@ -18,7 +18,16 @@ export interface ItemStores {
 }
 
 export function mayAnswer(principal: Principal, item: WorkItem): boolean {
-  return hasScope(principal, scopeToAnswer(item)) && isAmongApprovers(principal, item);
+  const isAllowed = hasScope(principal, scopeToAnswer(item)) && isAmongApprovers(principal, item);
+  return isAllowed && !isExcluded(principal, item) && !hasApproved(principal, item);
+}
+
+function isExcluded({ name }: Principal, { excluded }: WorkItem): boolean {
+  return excluded.some((requester) => isSamePerson(requester, name));
+}
+
+function hasApproved({ name }: Principal, { answers }: WorkItem): boolean {
+  return answers.some((answer) => answer.approved && !answer.void && isSamePerson(answer.by, name));
 }
 
 function scopeToAnswer({ kind }: WorkItem): ScopeName {
@@ -60,6 +69,8 @@ export function itemShownTo(principal: Principal, item: WorkItem): WorkItem | It
 
 function requireRightToAnswer(principal: Principal, item: WorkItem): void {
   requireScope(principal, scopeToAnswer(item));
+  if (isExcluded(principal, item))
+    throw new BelayError('forbidden', `"${principal.name}" asked for this run, so someone else must answer. To withdraw it, cancel the run.`);
   if (isAmongApprovers(principal, item)) return;
   const message = `Only a key with one of these names or roles may answer: ${item.approvers?.join(', ')}. This key is "${principal.name}".`;
   throw new BelayError('forbidden', message);

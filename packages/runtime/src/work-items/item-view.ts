@@ -1,4 +1,6 @@
-import { ITEM_KINDS, type ItemRequest } from '@belay/engine';
+import { isJsonObject, type JsonObject } from '@belay/workflow-model';
+import { standing, tallyOf } from './tally.ts';
+import { approvalsMissing, approvalsNeeded, excludesRequester, isDemanding, ITEM_KINDS, type ItemRequest } from '@belay/engine';
 import { v5 as nameBasedUuid } from 'uuid';
 import { z } from 'zod';
 import { jsonValue, readJson } from '../json-value.ts';
@@ -29,6 +31,35 @@ export const workItemSchema = z
     data: jsonValue,
     schema: jsonValue.describe('The JSON Schema that an answer must fit.'),
     approvers: z.array(z.string()).nullable().describe('Names or roles of the keys that may answer, if limited.'),
+    excluded: z.array(z.string()).describe('Those who may not answer, since they asked for the run.'),
+    version: z.int().describe('Starts at 1, and is raised by each edit of the arguments.'),
+    answers: z
+      .array(
+        z.object({
+          by: z.string(),
+          at: z.iso.datetime(),
+          approved: z.boolean(),
+          comment: z.string().optional(),
+          edited: z.literal(true).optional().describe('It changed the arguments.'),
+          void: z.literal(true).optional().describe('A later edit means that it no longer counts.'),
+        }),
+      )
+      .describe('The answers that an approval has had, oldest first.'),
+    quorum: z
+      .object({
+        given: z.int().describe('How many have approved the present arguments.'),
+        needed: z.int().describe('The fewest approvals in all that could meet every rule.'),
+        rules: z.array(
+          z.object({
+            policy: z.string().nullable(),
+            approvers: z.array(z.string()).nullable(),
+            count: z.int(),
+            missing: z.int(),
+          }),
+        ),
+      })
+      .nullable()
+      .describe('What an approval asks for, if its rules say who must approve or how many.'),
     output: jsonValue,
     created_at: z.iso.datetime(),
     completed_at: z.iso.datetime().nullable(),
@@ -39,7 +70,10 @@ export const workItemSchema = z
 export type WorkItem = z.infer<typeof workItemSchema>;
 
 export function viewItem(item: StoredItem): WorkItem {
-  const { step, path, prompt, data, schema, approvers }: StoredRequest = JSON.parse(item.request);
+  const request: StoredRequest = JSON.parse(item.request);
+  const { step, path, prompt, data, schema, approvers, rules } = request;
+  const { answers, arguments: edited } = tallyOf(item, request);
+  const approvals = standing(answers, item.version);
   return {
     id: item.id,
     run_id: item.runId,
@@ -48,12 +82,42 @@ export function viewItem(item: StoredItem): WorkItem {
     kind: item.kind,
     status: item.status,
     prompt,
-    data,
-    schema,
+    data: edited && isJsonObject(data) ? { ...data, arguments: edited } : data,
+    schema: edited ? withVersion(schema, item.version) : schema,
     approvers: approvers && [...approvers],
+    excluded: rules && excludesRequester(rules) ? [...item.requesters] : [],
+    version: item.version,
+    answers: answers.map((answer) => ({
+      by: answer.by,
+      at: new Date(answer.at).toISOString(),
+      approved: answer.approved,
+      ...(answer.comment !== undefined && { comment: answer.comment }),
+      ...(answer.edited && { edited: true }),
+      ...(answer.version < item.version && { void: true }),
+    })),
+    quorum:
+      rules && item.kind === 'approval'
+        ? {
+            given: approvals.length,
+            needed: approvals.length + approvalsNeeded(rules, approvals),
+            rules: rules.filter(isDemanding).map((rule) => ({
+              policy: rule.policy ?? null,
+              approvers: rule.approvers ? [...rule.approvers] : null,
+              count: rule.count ?? 1,
+              missing: approvalsMissing(rule, rules, approvals),
+            })),
+          }
+        : null,
     output: readJson(item.output),
     created_at: item.createdAt.toISOString(),
     completed_at: item.completedAt?.toISOString() ?? null,
     completed_by: item.completedBy,
   };
+}
+
+/** Once an item has been edited, a form that is built from its schema must ask for the version. */
+function withVersion(schema: JsonObject, version: number): JsonObject {
+  const description = `The arguments were edited. Give ${version} to approve them as they are shown.`;
+  const properties = isJsonObject(schema.properties) ? schema.properties : {};
+  return { ...schema, properties: { ...properties, version: { type: 'integer', description } } };
 }

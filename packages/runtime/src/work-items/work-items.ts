@@ -1,4 +1,5 @@
-import { BelayError, type Json, schemaProblems } from '@belay/workflow-model';
+import { addAnswer, hasGiven, withoutVersion } from './tally.ts';
+import { BelayError, isJsonObject, type Json, schemaProblems } from '@belay/workflow-model';
 import { type Principal, requireScope } from '../access/principal.ts';
 import type { Idempotency } from '../idempotency/idempotency.ts';
 import { writeBounded } from '../json-value.ts';
@@ -65,7 +66,7 @@ export class WorkItems {
       carryOut: async () => itemShownTo(principal, await this.#answer(principal, id, output)),
       recover: async () => {
         const item = await readItem(this.#stores.items, principal, id);
-        const isOwn = item.completedBy === principal.name && item.output === JSON.stringify(output);
+        const isOwn = hasGiven(item, principal, output) || (item.completedBy === principal.name && item.output === JSON.stringify(output));
         return isOwn ? itemShownTo(principal, viewItem(item)) : undefined;
       },
     });
@@ -73,16 +74,21 @@ export class WorkItems {
 
   /**
    * Answers, timeouts and cancellations may race. The guarded update of the item's row lets exactly one of them win.
+   * An approval that loses to another which leaves the item open is judged again, against the item as it then is.
    */
-  async #answer(principal: Principal, id: string, output: Json): Promise<WorkItem> {
+  async #answer(principal: Principal, id: string, sent: Json): Promise<WorkItem> {
     const stored = await readItemToAnswer(this.#stores, principal, id);
     const item = viewItem(stored);
     if (item.status !== 'open') throw alreadyClosed(item);
+    const output = item.kind === 'approval' ? withoutVersion(sent) : sent;
     const text = writeBounded(output, "The work item's output", this.#inputBytes);
     this.#secrets.check('The answer', text);
     const problems = schemaProblems(item.schema, output, 'output');
     if (problems.length > 0) throw doesNotFit('The answer does not fit the work item', problems.join('; '));
-    const typed = typedValueOf(item, output);
+    const at = Date.now();
+    const added = item.kind === 'approval' && isJsonObject(sent) ? addAnswer(stored, principal, sent, at) : undefined;
+    const answer = added?.repeatsEdit ? withoutArguments(output) : output;
+    const typed = typedValueOf(item, answer);
     const schemas = typed && (await schemasOf(item, principal.namespace, this.#catalog));
     const misfit = schemas && schemaMismatchOf(typed, schemas);
     if (misfit) throw doesNotFit("The answer does not fit the tool's schema, and so not the work item", misfit);
@@ -90,17 +96,25 @@ export class WorkItems {
     // fit.
     const unchecked = typed && !schemas ? ({ unchecked: true } as const) : undefined;
     const by = principal.name;
+    const counted = added && { approvals: added.approvals, ...(added.staysOpen && ({ staysOpen: true } as const)) };
     const accepted = await this.#signals.send(
       { runId: item.run_id, namespace: principal.namespace },
-      { type: 'item_answered', at: Date.now(), path: item.path, item: stored.number, output, by, ...unchecked },
-      { id: item.id, status: 'completed', output: text, by },
+      { type: 'item_answered', at, path: item.path, item: stored.number, output: answer, by, ...unchecked, ...counted },
+      { id: item.id, status: added?.staysOpen ? 'open' : 'completed', output: text, by, ...(added && { tally: added.tally }) },
     );
-    const after = viewItem(await readItem(this.#stores.items, principal, id));
-    if (!accepted) throw alreadyClosed(after);
-    return after;
+    const after = await readItem(this.#stores.items, principal, id);
+    if (accepted) return viewItem(after);
+    if (after.changes !== stored.changes) return this.#answer(principal, id, sent);
+    throw alreadyClosed(viewItem(after));
   }
 }
 
 function doesNotFit(what: string, problems: string): BelayError {
   return new BelayError('invalid_output', `${what}, which stays open: ${problems}.`);
+}
+
+function withoutArguments(output: Json): Json {
+  if (!isJsonObject(output)) return output;
+  const { arguments: _, ...answer } = output;
+  return answer;
 }

@@ -67,7 +67,7 @@ const JOURNAL = `
     )`;
 
 // Open items are found by `completed_at IS NULL`. Testing `status` instead could lead Postgres to a plan that reads
-// every open item.
+// every open item. An item that is opened again has come to ask for more.
 const SNAPSHOTS_AND_ITEMS = `
     snapshots_written AS (
       INSERT INTO snapshots (run_id, namespace, seq, state)
@@ -81,7 +81,8 @@ const SNAPSHOTS_AND_ITEMS = `
       FROM unnest($19::int[], $20::uuid[], $21::int[], $22::work_item_kind[], $23::work_item_status[], $24::text[])
         AS i(place, id, number, kind, status, request)
       JOIN fenced f USING (place)
-      ON CONFLICT DO NOTHING
+      ON CONFLICT (id) DO UPDATE SET request = excluded.request, changes = work_items.changes + 1, noticed = false
+        WHERE work_items.completed_at IS NULL AND work_items.request <> excluded.request
     ), items_closed AS (
       UPDATE work_items w SET status = i.status, completed_at = now()
       FROM unnest($25::int[], $26::uuid[], $27::work_item_status[]) AS i(place, id, status) JOIN fenced f USING (place)

@@ -14,7 +14,7 @@ const sizes = (table: string, idType: string, columns: readonly string[]) => ({
 
 const SIZES = {
   runs: sizes('runs', 'uuid', ['input', 'output', 'error']),
-  workItems: sizes('work_items', 'uuid', ['request', 'output']),
+  workItems: sizes('work_items', 'uuid', ['request', 'output', 'answers']),
   workflows: sizes('workflows', 'text', ['summary']),
 };
 

@@ -25,9 +25,13 @@ const SIGNAL_RUN = {
       WHERE id = $1 AND namespace IS NOT DISTINCT FROM $2 AND ended_at IS NULL
       FOR NO KEY UPDATE
     ), item AS (
-      UPDATE work_items w SET status = $6::work_item_status, output = $7, completed_by = $8, completed_at = now()
+      UPDATE work_items w SET status = $6::work_item_status, output = $7, completed_by = $8,
+        completed_at = CASE WHEN $6::work_item_status <> 'open' THEN now() END,
+        changes = w.changes + 1, answers = COALESCE($11, w.answers), version = COALESCE($12::int, w.version),
+        noticed = w.noticed AND ($6::work_item_status <> 'open' OR w.version = $12::int)
       FROM locked
       WHERE w.id = $5::uuid AND w.namespace = $2 AND w.run_id = locked.id AND w.completed_at IS NULL
+        AND w.changes = COALESCE($10::int, w.changes)
         AND (locked.status <> 'cancelling' OR locked.compensation = 'undoing'
           OR (locked.compensation = 'possible' AND w.kind = 'unknown_outcome'))
       RETURNING w.id
@@ -65,9 +69,12 @@ export async function signalRun(
     event.type === 'cancel_requested',
     closing?.id,
     closing?.status,
-    closing?.output,
-    closing?.by,
+    closing?.status === 'open' ? null : closing?.output,
+    closing?.status === 'open' ? null : closing?.by,
     event.type === 'released' ? new Date(event.since) : null,
+    closing?.tally?.seenChanges,
+    closing?.tally?.answers,
+    closing?.tally?.version,
   ]);
   if (!row) return null;
   const { ready, generation, ...signalled } = row;

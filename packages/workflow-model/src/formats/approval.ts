@@ -27,3 +27,18 @@ export function toApprovalRule(written: z.infer<typeof approvalSchema>): Approva
     ...(timeoutMs !== undefined && { timeoutMs }),
   };
 }
+
+/** Any `requires_approval`. */
+export const gateSchema = z.union([z.boolean(), approvalSchema]);
+
+export type WrittenGate = z.infer<typeof gateSchema>;
+
+/** What these gates ask for beyond one answer from anyone. It is empty if none of them is a mapping. */
+export function rulesOfGates(...gates: (WrittenGate | undefined)[]): { approvals?: readonly ApprovalRule[] } {
+  const approvals = gates.flatMap((gate) => (typeof gate === 'object' ? [toApprovalRule(gate)] : []));
+  return approvals.length > 0 ? { approvals } : {};
+}
+
+export function readGate(gate: WrittenGate | undefined) {
+  return { ...(gate !== undefined && { requiresApproval: gate !== false }), ...rulesOfGates(gate) };
+}

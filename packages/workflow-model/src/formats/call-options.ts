@@ -1,3 +1,4 @@
+import { gateSchema, readGate } from './approval.ts';
 import { z } from 'zod';
 import type { CallOptions } from '../plan/blocks.ts';
 import { duration, positiveDuration } from '../shape/fields.ts';
@@ -10,7 +11,7 @@ export const callOptionsSchema = z.object({
   retry_backoff: z.number().min(1).optional().describe('Multiplies the wait after each retry. Default 2.'),
   repeatable: z.boolean().optional().describe('Whether making the call twice is harmless.'),
   on_unknown: z.enum(['wait', 'fail']).optional().describe('What to do when the outcome of the call is unknown.'),
-  requires_approval: z.boolean().optional().describe('Whether someone must approve the arguments first.'),
+  requires_approval: gateSchema.optional().describe('Whether someone must approve the arguments first.'),
 });
 
 export function compileCallOptions(written: z.output<typeof callOptionsSchema>): CallOptions {
@@ -21,6 +22,6 @@ export function compileCallOptions(written: z.output<typeof callOptionsSchema>):
     ...(written.retry_backoff !== undefined && { retryBackoff: written.retry_backoff }),
     ...(written.repeatable !== undefined && { repeatable: written.repeatable }),
     ...(written.on_unknown !== undefined && { onUnknown: written.on_unknown }),
-    ...(written.requires_approval !== undefined && { requiresApproval: written.requires_approval }),
+    ...readGate(written.requires_approval),
   };
 }

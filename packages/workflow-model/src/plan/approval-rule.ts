@@ -1,5 +1,5 @@
 /** What one gate, step or policy asks of an approval. Where several apply, each must be met. */
-export interface ApprovalRule {
+export type ApprovalRule = {
   /** The names or roles of those who may approve. Without it, anyone with the `approve` scope may. */
   readonly approvers?: readonly string[];
   /** How many different names must approve the same arguments. The default is 1. */
@@ -11,4 +11,4 @@ export interface ApprovalRule {
   readonly timeoutMs?: number;
   /** The name of the policy that asks for it. */
   readonly policy?: string;
-}
+};

@@ -1,3 +1,4 @@
+import type { ApprovalRule } from './approval-rule.ts';
 import type { Json, JsonObject } from '../values/json.ts';
 import type { Expression } from './expression.ts';
 
@@ -178,6 +179,7 @@ export interface CallOptions {
   readonly repeatable?: boolean;
   readonly onUnknown?: 'wait' | 'fail';
   readonly requiresApproval?: boolean;
+  readonly approvals?: readonly ApprovalRule[];
   /** Marks a `chosen` tool as dangerous, in the history and in approvals. */
   readonly dangerous?: true;
   /** `site` is where the probe's tool is written. */
@@ -229,6 +231,8 @@ export interface WaitItem {
   readonly computedSchema?: Expression;
   /** Gives the names or roles of the keys that may answer. */
   readonly approvers?: Expression;
+  /** What an approval asks for. `approvers` above narrows each of them. */
+  readonly approvals?: readonly ApprovalRule[];
 }
 
 export interface SetBlock extends BlockBase {

@@ -1,3 +1,4 @@
+import type { ApprovalRule } from './approval-rule.ts';
 import type { Json, JsonObject } from '../values/json.ts';
 
 // Type aliases rather than interfaces, so that they count as JSON. Plans and journals store these shapes.
@@ -34,6 +35,7 @@ export type AgentTool =
       readonly service: string;
       readonly method: string;
       readonly requires_approval: boolean;
+      readonly approvals?: readonly ApprovalRule[];
     }
   /** A tool of an MCP server, or with null all of them. */
   | { readonly kind: 'mcp'; readonly server: string; readonly tool: string | null }
@@ -77,7 +79,7 @@ export type ToolCall = {
 };
 
 /** What a `chosen` target evaluates to. Whatever the settings say about the tool still holds. */
-export type CallChoice = { readonly requires_approval: boolean } & (
+export type CallChoice = { readonly requires_approval: boolean; readonly approvals?: readonly ApprovalRule[] } & (
   | { readonly kind: 'tool'; readonly server: string; readonly tool: string }
   | { readonly kind: 'service'; readonly service: string; readonly method: string; readonly input_schema?: JsonObject }
   | { readonly kind: 'a2a' | 'handoff'; readonly agent: string }

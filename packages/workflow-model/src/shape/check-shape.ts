@@ -61,6 +61,9 @@ function insideUnion(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
   const [form, other] = issue.errors.filter((found) =>
     found.every(({ path, code }) => path.length > 0 || code === 'unrecognized_keys'),
   );
+  // A gate is a flag or a mapping. Anything else is taken for a flag, so that `yes` is still read as true.
+  const asFlag = issue.path.at(-1) === 'requires_approval' ? issue.errors[0]?.[0] : undefined;
+  if (!form && asFlag) return [{ ...asFlag, path: issue.path }];
   if (!form || other) return [issue];
   return form.flatMap((inner) => insideUnion({ ...inner, path: [...issue.path, ...inner.path] }));
 }
@@ -126,6 +129,9 @@ class Repair {
       unknownKeys === 'warning' && (refuseLostSafeguard(key, known) ?? (!isSaved && refuseIdleSafeguard(key, known)));
     if (refusal) {
       report.error(document.locate(whole, 'key'), refusal);
+    } else if (whole.at(-2) === 'requires_approval') {
+      // Without the key, the gate would ask for less than its author meant.
+      report.error(document.locate(whole, 'key'), explainUnknownKey(key, known));
     } else if (unknownKeys !== 'ignore' && !report.isFull(unknownKeys)) {
       report.add(unknownKeys, document.locate(whole, 'key'), explainUnknownKey(key, known));
     }

@@ -7,7 +7,7 @@ const GATES = ['requires_approval', 'approvers'];
 /**
  * Keys that hold a call back. If one were misspelt and ignored, a call would be made that its author meant to prevent.
  */
-const SAFEGUARDS = [...GATES, 'repeatable', 'on_unknown', 'dangerous', 'reconcile', 'compensate'];
+const SAFEGUARDS = [...GATES, 'exclude_requester', 'count', 'repeatable', 'on_unknown', 'dangerous', 'reconcile', 'compensate'];
 /**
  * An unknown key shorter than this, such as "table", may be part of a safeguard's name by chance, and is not taken for
  * a typo.

@@ -25,6 +25,7 @@ export const itemsSchema = z.array(
     prompt: z.string(),
     data: z.unknown(),
     schema: z.unknown().describe('The JSON Schema that outputData must fit.'),
+    ...workItemSchema.pick({ version: true, quorum: true, answers: true, excluded: true }).partial().shape,
   }),
 );
 
@@ -62,8 +63,8 @@ export const outcomeShape = {
   next: z.string().optional().describe('What to do about a case that has not ended.'),
 };
 
-export function viewItem({ id, run_id, kind, prompt, data, schema }: WorkItem) {
-  return { workItemId: id, caseId: run_id, kind, prompt, data, schema };
+export function viewItem({ id, run_id, kind, prompt, data, schema, version, quorum, answers, excluded }: WorkItem) {
+  return { workItemId: id, caseId: run_id, kind, prompt, data, schema, ...(quorum && { version, quorum, answers, excluded }) };
 }
 
 export async function caseStateOf({ workItems, principal }: Connection, run: Run) {

@@ -96,7 +96,7 @@ function checkSettings(
   operations: readonly string[],
   routes: ReadonlyMap<string, string>,
 ): void {
-  for (const [name, { request, requiresApproval, repeatable, reconcile }] of settings) {
+  for (const [name, { request, requiresApproval, approvals, repeatable, reconcile }] of settings) {
     const at = `services.${service}.methods.${name} in belay.yaml`;
     if (!request && !operations.includes(name)) {
       const hint = didYouMean(name, operations) ?? 'Correct its name, or give it a "request".';
@@ -109,6 +109,12 @@ function checkSettings(
       throw new Error(
         `${at} requires an approval, but ${quote(twin)} makes the same request without one. Give it requires_approval too.`,
       );
+    const asked = (method: string) => (settings.get(method)?.approvals ?? []).map((rule) => JSON.stringify(rule));
+    const isLaxerTwin = ([other, route]: [string, string]) =>
+      route === routes.get(name) && asked(name).some((rule) => !asked(other).includes(rule));
+    const [laxer] = (approvals && [...routes].find(isLaxerTwin)) || [];
+    if (laxer !== undefined)
+      throw new Error(`${at} makes the same request as ${quote(laxer)}. Give both the same requires_approval.`);
     const isUnlimitedTwin = ([other, route]: [string, string]) =>
       route === routes.get(name) && !hasLimit(settings.get(other));
     const [unlimited] = (hasLimit(settings.get(name)) && [...routes].find(isUnlimitedTwin)) || [];

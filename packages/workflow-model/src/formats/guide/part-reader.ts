@@ -118,7 +118,7 @@ export function isEmpty(value: Json | undefined): boolean {
  * If `dangerous` or `requires_approval` has a value that cannot be read, it counts as true, so that a typo never turns
  * it off.
  */
-export function withSafeguards<T extends { dangerous?: boolean | undefined; requires_approval?: boolean | undefined }>(
+export function withSafeguards<T extends { dangerous?: boolean | undefined; requires_approval?: unknown }>(
   read: T,
   written: JsonObject,
 ): T {

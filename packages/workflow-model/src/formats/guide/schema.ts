@@ -1,3 +1,4 @@
+import { gateSchema } from '../approval.ts';
 import { z } from 'zod';
 import { anyMapping, anyValue, listOf, named, toJsonSchema, word } from '../../shape/fields.ts';
 import { parseDuration } from '../../values/duration.ts';
@@ -25,7 +26,7 @@ export const toolGuideSchema = entry(
     when: text,
     notes: text,
     dangerous: flag.describe('Its calls are never repeated by themselves.'),
-    requires_approval: flag.describe('Every call waits for an approval.'),
+    requires_approval: gateSchema.optional().describe('Every call waits for an approval.'),
     preconditions: texts,
     examples: texts,
   },
@@ -90,7 +91,7 @@ export const exampleSchema = entry({ trigger: text, flow: z.array(exampleStepSch
 
 export const settingsSchema = z.strictObject({
   dangerous: flag.describe('Every call counts as dangerous.'),
-  requires_approval: flag.describe('A run waits for an approval before it starts.'),
+  requires_approval: gateSchema.optional().describe('A run waits for an approval before it starts.'),
   estimated_duration: text,
 });
 

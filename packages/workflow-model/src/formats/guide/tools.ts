@@ -1,8 +1,11 @@
+import type { ApprovalRule } from '../../plan/approval-rule.ts';
+import { rulesOfGates } from '../approval.ts';
 import type { DocumentPath } from '../../diagnostics/report.ts';
 import type { Guide, GuideStep } from './guide.ts';
 
 export interface Safeguards {
   readonly gated: boolean;
+  readonly approvals?: readonly ApprovalRule[];
   readonly dangerous: boolean;
 }
 
@@ -49,7 +52,7 @@ export function toolMentions(guide: Guide): ToolMention[] {
 }
 
 function isMarked({ dangerous, requires_approval }: Marked): boolean {
-  return dangerous === true || requires_approval === true;
+  return dangerous === true || Boolean(requires_approval);
 }
 
 function safeguardsAmong(guide: Guide, name: string, marks: readonly Marked[]): Safeguards {
@@ -59,6 +62,7 @@ function safeguardsAmong(guide: Guide, name: string, marks: readonly Marked[]): 
   );
   return {
     gated: own.some((mark) => mark.requires_approval),
+    ...rulesOfGates(...own.map((mark) => mark.requires_approval)),
     dangerous: guide.settings.dangerous === true || own.some((mark) => mark.dangerous),
   };
 }

@@ -25,7 +25,7 @@ const TELL_MODEL: FlowNode['onError'] = [{ except: 'unknown_outcome', variable: 
 export function callVariables(guide: Guide): NonNullable<FlowBlock['locals']> {
   return [
     ['order', literal(START_OF_ORDER)],
-    ['started', literal(guide.settings.requires_approval !== true)],
+    ['started', literal(!guide.settings.requires_approval)],
   ];
 }
 
@@ -123,5 +123,5 @@ export function takeCall(guide: Guide, tools: readonly ServedTool[], strict: boo
  */
 function startGate({ name, settings }: Guide): Block {
   const prompt = `Let the chat use the tools of the guide ${quote(name)}?${settings.dangerous ? ' It is marked as dangerous.' : ''}`;
-  return approval(CHAT_STEPS.start, CHAT_STEPS.start, prompt, mapping({ first_call: variable(ASKED, ['route']) }));
+  return approval(CHAT_STEPS.start, CHAT_STEPS.start, prompt, mapping({ first_call: variable(ASKED, ['route']) }), settings.requires_approval);
 }

@@ -68,7 +68,7 @@ export function compileToolCall(subject: Subject, step: GuideStep & { readonly t
     schema: { computed: variable(STEP.gaps) },
     facts: { tool: literal(step.tool), arguments: given },
   });
-  const { gated, dangerous } = safeguardsOf(names.guide, step);
+  const { gated, approvals, dangerous } = safeguardsOf(names.guide, step);
   const { line, column } = names.parts.checking.document.locate(at);
   const choice = { kind: literal('tool'), server: found('server'), tool: found('tool') };
   return {
@@ -91,6 +91,7 @@ export function compileToolCall(subject: Subject, step: GuideStep & { readonly t
       options: {
         ...compileCallOptions(step),
         ...(gated && { requiresApproval: true }),
+...(approvals && { approvals }),
         ...(dangerous && { dangerous, repeatable: false }),
       },
     },

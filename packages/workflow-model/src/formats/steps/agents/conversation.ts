@@ -106,7 +106,7 @@ export function converse(conversation: Conversation): Omit<FlowBlock, 'id'> {
 }
 
 function turn({ step, schema, stream, mayTransfer, options }: Conversation): Block {
-  const { requiresApproval: _gate, repeatable: _repeatable, ...limits } = options;
+  const { requiresApproval: _gate, approvals: _rules, repeatable: _repeatable, ...limits } = options;
   const of = (field: string) => variable(AGENT, [field]);
   const own = apply('values', apply('pick', variable(TOOLS), of('tools')));
   const speaker = { agent: of('id'), model: of('model') };

@@ -1,3 +1,4 @@
+import { rulesOfGates } from '../../approval.ts';
 import type { z } from 'zod';
 import type { DocumentPath, Problem, Site } from '../../../diagnostics/report.ts';
 import { didYouMean } from '../../../diagnostics/suggest.ts';
@@ -197,7 +198,7 @@ export class Roster {
       required,
       additionalProperties: false,
     };
-    this.#tools.set(name, { kind: 'service', name, description, schema, service, method, requires_approval });
+    this.#tools.set(name, { kind: 'service', name, description, schema, service, method, requires_approval: requires_approval !== false, ...rulesOfGates(requires_approval) });
     const sites = { server: document.locate([...path, 'service']), tool: document.locate([...path, 'method']) };
     const target = { kind: 'service', service, method } as const;
     this.#offers.push({ target, sites });

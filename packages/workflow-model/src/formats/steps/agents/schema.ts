@@ -1,3 +1,4 @@
+import { gateSchema } from '../../approval.ts';
 import { z } from 'zod';
 import { anyMapping, anyValue, listOf, word } from '../../../shape/fields.ts';
 
@@ -34,7 +35,7 @@ export const toolSchema = z.strictObject({
   parameters: listOf(parameterSchema).optional(),
   service: word.describe('A service in belay.yaml, else the MCP server of that name.'),
   method: word,
-  requires_approval: z.boolean().optional().describe('Whether someone must approve each call.'),
+  requires_approval: gateSchema.optional().describe('Whether someone must approve each call.'),
 });
 
 /** For editors: either a mapping by id or a list. */

@@ -1,3 +1,4 @@
+import { approvalSchema, rulesOfGates } from '../../approval.ts';
 import { z } from 'zod';
 import { quote } from '../../../diagnostics/wording.ts';
 import { apply, joined, literal, lookUp, variable } from '../../../expressions/build.ts';
@@ -13,13 +14,14 @@ const schema = z.strictObject({
   prompt: word.describe('The question.'),
   context: anyValue.optional().describe('Shown with the question.'),
   approvers: listOf(word).optional().describe('The names or roles of the keys that may answer.'),
+  ...approvalSchema.pick({ count: true, exclude_requester: true, remind: true }).shape,
   on_reject: word.optional().describe('Where a refusal goes. Without it, that is a failure.'),
   ...timeoutFields,
   ...flowFields,
 });
 
 export const approval = stepType(schema, (written, step) => {
-  const { prompt, context, approvers, on_reject } = written;
+  const { prompt, context, approvers, on_reject, count, exclude_requester, remind } = written;
   if (approvers?.length === 0) {
     const message = '"approvers" is empty, so any key that may approve can answer.';
     step.warn(['approvers'], { code: 'no_effect', message, hint: 'List names or roles, or remove it.' });
@@ -29,6 +31,7 @@ export const approval = stepType(schema, (written, step) => {
     prompt: step.variables.text(prompt, ['prompt']),
     ...(context !== undefined && { data: step.variables.value(context, ['context']) }),
     ...(approvers?.length ? { approvers: step.variables.value(approvers, ['approvers']) } : {}),
+    ...((count ?? exclude_requester ?? remind) !== undefined && rulesOfGates({ count, exclude_requester, remind })),
   };
   const { timing, onError } = compileTimeout(step, written);
   const block = { kind: 'wait', ...step.header, item, ...timing } as const;

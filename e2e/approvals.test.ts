@@ -37,7 +37,10 @@ test('a call needs two people other than its requester, whichever of their keys 
   const once = () => ann.send('POST', `/work-items/${item.id}/complete`, { output: YES }, { 'idempotency-key': 'k' });
   for (const _ of [1, 2]) expect(await codeOf(once())).toEqual([200, 'open']);
   expect(await codeOf((await person('ANN')).answer(item, YES))).toEqual([409, 'already_approved']);
-  expect((await bob.answer(item, YES)).body).toMatchObject({ status: 'completed', answers: [{ by: 'ann' }, { by: 'bob' }] });
+  expect((await bob.answer(item, YES)).body).toMatchObject({
+    status: 'completed',
+    answers: [{ by: 'ann' }, { by: 'bob' }],
+  });
   expect((await api.settled(item.run_id)).status).toBe('completed');
   expect(await api.items(item.run_id, 'all')).toHaveLength(1);
 });

@@ -13,7 +13,15 @@ export const EXIT = {
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
 /** Refusals that come from the state of things rather than from how the command was used or set up. */
-const FAILURES = new Set(['item_closed', 'item_changed', 'already_approved', 'run_ended', 'internal_error', 'revision_changed', 'workflow_exists']);
+const FAILURES = new Set([
+  'item_closed',
+  'item_changed',
+  'already_approved',
+  'run_ended',
+  'internal_error',
+  'revision_changed',
+  'workflow_exists',
+]);
 
 export function exitCodeFor(errorCode: string): ExitCode {
   if (errorCode === 'interrupted') return EXIT.interrupted;

@@ -51,10 +51,8 @@ export function createConnectors(options: ConnectorOptions): Connectors {
   const peers = new Agents(options, deadlines);
   const withServiceGates = (target: CallTarget, preparing: ReturnType<Connector['prepare']>) => {
     const gate = gateOfServices(options.services, target);
-    return gate
-      ? preparing.then((call) => (call.kind === 'prepared' ? withSettings(call, gate) : call))
-      : preparing;
-};
+    return gate ? preparing.then((call) => (call.kind === 'prepared' ? withSettings(call, gate) : call)) : preparing;
+  };
   return {
     missingSetup: (caller) => tools.missingSetup(caller) ?? missingModelSetup(caller.plan),
     prepare(target, caller, signal) {

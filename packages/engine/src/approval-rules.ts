@@ -35,7 +35,9 @@ function isNamed(approvers: readonly string[] | null | undefined, { by, roles }:
 /** Those of the approvals that count for something under the rules. */
 export function approvalsThatHold(rules: Rules, given: readonly Approval[]): Approval[] {
   const approvers = approversUnder(rules);
-  return given.filter((approval) => isNamed(approvers, approval) && !(approval.isRequester && excludesRequester(rules)));
+  return given.filter(
+    (approval) => isNamed(approvers, approval) && !(approval.isRequester && excludesRequester(rules)),
+  );
 }
 
 /** How many more approvals the rule needs. Someone who fits several rules counts for each. */

@@ -1,5 +1,5 @@
-import type { Approval } from './approval-rules.ts';
 import type { ApprovalRule, Json, JsonObject, Launch, ReconcileRule } from '@belay/workflow-model';
+import type { Approval } from './approval-rules.ts';
 import type { ChildFacts, EarlierStep } from './retry/earlier-step.ts';
 import type { Handover } from './undo/duty.ts';
 import type { ItemKind } from './work-items.ts';

@@ -1,11 +1,18 @@
 export { type Advance, advance } from './advance.ts';
-export { type Approval, approvalsMissing, approvalsNeeded, approvalsThatHold, excludesRequester, isDemanding } from './approval-rules.ts';
+export {
+  type Approval,
+  approvalsMissing,
+  approvalsNeeded,
+  approvalsThatHold,
+  excludesRequester,
+  isDemanding,
+} from './approval-rules.ts';
 export { isRepeatable } from './calls/failed-attempts.ts';
 export {
   type AnnotationTrust,
   findReconcileRule,
-  isAnnotatedSafe,
   gateOfServices,
+  isAnnotatedSafe,
   policyWith,
   type ToolRules,
   withReconciling,

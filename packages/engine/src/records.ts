@@ -1,6 +1,5 @@
-import type { ApprovalRule } from '@belay/workflow-model';
+import type { ApprovalRule, CallTarget, EventAddress, Json, JsonObject } from '@belay/workflow-model';
 import type { Approval } from './approval-rules.ts';
-import type { CallTarget, EventAddress, Json, JsonObject } from '@belay/workflow-model';
 import type { Usage } from './events.ts';
 import type { Failure, RunStatus } from './state.ts';
 import type { ItemKind } from './work-items.ts';

@@ -1,4 +1,3 @@
-import { rulesOfGates } from '@belay/workflow-model';
 import { statSync } from 'node:fs';
 import {
   BUILT_IN_SERVERS,
@@ -9,7 +8,7 @@ import {
   type ToolSettings,
   takesBody,
 } from '@belay/runtime';
-import { type DocumentPath, didYouMean } from '@belay/workflow-model';
+import { type DocumentPath, didYouMean, rulesOfGates } from '@belay/workflow-model';
 import type { z } from 'zod';
 import { expandVariables, type FileReading, reportProblem, resolvePath } from './file-reading.ts';
 import { readAccess, readLimits, readNamespaces, readTools } from './read-tools.ts';
@@ -62,7 +61,9 @@ function withGatesOf(aliases: readonly WrittenService[], { methods, openapi }: W
   const gated = aliases
     .flatMap((alias) => Object.entries(alias.methods))
     .filter(([name, method]) => method.requires_approval && (!hasOnlyDeclared || Object.hasOwn(methods, name)))
-    .map(([name]) => [name, { ...methods[name], requires_approval: methods[name]?.requires_approval || true }] as const);
+    .map(
+      ([name]) => [name, { ...methods[name], requires_approval: methods[name]?.requires_approval || true }] as const,
+    );
   return { ...methods, ...Object.fromEntries(gated) };
 }
 

@@ -24,7 +24,12 @@ export function shareAmongTwins(servers: ReadonlyMap<string, ServerSettings>): M
       // Some services choose the operation by the query. Only a gate errs on the side of holding for all of them.
       const twins = onRoute.filter(({ route }) => route.query === method.route.query);
       const approvals = onRoute.flatMap(({ settings }) => settings.approvals ?? []);
-      const settings = { ...method.settings, ...(isGated && { requiresApproval: true }), ...(approvals.length > 0 && { approvals }), ...sharedWith(method, twins) };
+      const settings = {
+        ...method.settings,
+        ...(isGated && { requiresApproval: true }),
+        ...(approvals.length > 0 && { approvals }),
+        ...sharedWith(method, twins),
+      };
       shared.get(method.server)?.tools.set(method.tool, settings);
     }
   }

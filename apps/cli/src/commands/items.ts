@@ -1,4 +1,3 @@
-import { describeQuorum, progressOf } from '../terminal/quorum.ts';
 import type { WorkItemQuery } from '@belay/client';
 import { ITEM_STATUSES } from '@belay/runtime';
 import { BelayError, type Json } from '@belay/workflow-model';
@@ -8,6 +7,7 @@ import { connect, connectToServer } from '../connection/connect.ts';
 import { readMappingOption, readValueOption } from '../files/read-option.ts';
 import { stopSignal } from '../stack/stop-signal.ts';
 import { placeOf, print, printJson, tell } from '../terminal/output.ts';
+import { describeQuorum, progressOf } from '../terminal/quorum.ts';
 import { printList } from '../terminal/table.ts';
 import { watchRun } from '../terminal/watch-run.ts';
 import { define, defineQuery, type JsonOption } from './definition.ts';
@@ -31,12 +31,14 @@ export function addItems(program: Command): void {
     .option('--comment <text>', 'kept with the answer')
     .option('--arguments <json|@file>', 'make the gated call with these arguments instead')
     .option('--item-version <number>', 'the version that you have read, which is needed once the arguments were edited')
-    .action(async (id: string, options: { comment?: string; arguments?: string; itemVersion?: string }, command: Command) => {
-      const edited = options.arguments !== undefined && {
-        arguments: await readMappingOption('--arguments', options.arguments, limitOf(command)),
-      };
-      await answer(id, { approved: true, ...commentOf(options), ...edited, ...versionOf(options) }, command);
-    });
+    .action(
+      async (id: string, options: { comment?: string; arguments?: string; itemVersion?: string }, command: Command) => {
+        const edited = options.arguments !== undefined && {
+          arguments: await readMappingOption('--arguments', options.arguments, limitOf(command)),
+        };
+        await answer(id, { approved: true, ...commentOf(options), ...edited, ...versionOf(options) }, command);
+      },
+    );
   defineQuery(items, 'reject <id>', 'Refuse an approval.', 'belay items reject ITEM_ID --comment "Too much"')
     .option('--comment <text>', 'kept with the answer')
     .action((id: string, options: { comment?: string }, command: Command) =>
@@ -117,7 +119,9 @@ async function show(id: string, { json }: JsonOption, command: Command): Promise
   if (item.approvers) print(`\nApprovers: ${item.approvers.join(', ')}`);
   if (item.quorum) print(`\n${describeQuorum(item).join('\n')}`);
   if (item.status === 'open' && item.version > 1)
-    print(`\nThe arguments were edited. To approve these: belay items approve ${item.id} --item-version ${item.version}`);
+    print(
+      `\nThe arguments were edited. To approve these: belay items approve ${item.id} --item-version ${item.version}`,
+    );
   if (item.status === 'open') print(`\nThe answer must fit: ${JSON.stringify(item.schema)}`);
   else if (item.completed_by !== null)
     print(`\n${item.completed_by} answered at ${item.completed_at}: ${JSON.stringify(item.output)}`);
@@ -131,7 +135,8 @@ async function answer(id: string, output: Json, command: Command): Promise<void>
   const item = await client.workItems.complete(id, output);
   if (json) printJson(item);
   else print(`Answered ${'path' in item ? placeOf(item) : item.id} of run ${item.run_id}.`);
-  if (!json && item.status === 'open') print('quorum' in item ? describeQuorum(item).join('\n') : 'It needs more approvals.');
+  if (!json && item.status === 'open')
+    print('quorum' in item ? describeQuorum(item).join('\n') : 'It needs more approvals.');
   if (!isEmbedded) return;
   if (!('path' in item))
     return tell('No server is running, and this key may not follow the run. It goes on at the next belay up.');

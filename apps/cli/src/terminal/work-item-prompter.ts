@@ -1,4 +1,3 @@
-import { describeQuorum } from './quorum.ts';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ApiError, type Client, type RunUpdate, type WorkItem } from '@belay/client';
 import { BelayError } from '@belay/workflow-model';
@@ -6,6 +5,7 @@ import { askAbout, canAsk } from './ask.ts';
 import { firstOf } from './first-of.ts';
 import { tell } from './output.ts';
 import type { Progress } from './progress.ts';
+import { describeQuorum } from './quorum.ts';
 
 /** The items of child runs do not show in a run's own updates, so the list is also read this often. */
 const LOOK_MS = 1000;

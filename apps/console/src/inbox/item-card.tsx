@@ -1,4 +1,3 @@
-import { Quorum } from './quorum.tsx';
 import type { WorkItem } from '@belay/client';
 import { isJsonObject, type Json } from '@belay/workflow-model';
 import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
@@ -12,6 +11,7 @@ import { ErrorNotice, Notice } from '../ui/states.tsx';
 import { Ago } from '../ui/time.tsx';
 import { ApprovalForm, InputForm, ResolutionForm } from './answer-forms.tsx';
 import { callOf, DataView } from './item-data.tsx';
+import { Quorum } from './quorum.tsx';
 
 const KINDS = {
   approval: { label: 'Approval', tone: 'warning', icon: ShieldCheck, Form: ApprovalForm },
@@ -99,7 +99,12 @@ export function ItemCard({ item: listed, isGone = false, origin, className }: It
         <Notice tone="info">{refusal}</Notice>
       ) : (
         <fieldset disabled={answer.isPending || isClosedByAnswer} className="min-w-0">
-          <Form key={item.version} item={item} call={call} onAnswer={(output) => answer.mutate({ shown: item, output })} />
+          <Form
+            key={item.version}
+            item={item}
+            call={call}
+            onAnswer={(output) => answer.mutate({ shown: item, output })}
+          />
         </fieldset>
       )}
     </article>

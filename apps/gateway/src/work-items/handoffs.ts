@@ -57,7 +57,10 @@ export class Handoffs {
     const stored = await readItemToAnswer(this, principal, id);
     const item = viewItem(stored);
     if (item.quorum || item.excluded.length > 0)
-      throw new BelayError('forbidden', 'This work item has rules for who answers it, so it cannot be handed to an agent.');
+      throw new BelayError(
+        'forbidden',
+        'This work item has rules for who answers it, so it cannot be handed to an agent.',
+      );
     const known = [...agentsFor(this.settings.agents, namespace).keys()];
     if (!known.includes(to)) {
       const hint = didYouMean(to, known) ?? 'Add it under a2a_agents in belay.yaml.';

@@ -131,7 +131,17 @@ function itemChanges(runId: string, records: readonly RunRecord[]): Pick<Commit,
     if (record.type === 'item_opened' || record.type === 'item_raised') {
       if (record.type === 'item_opened') inserted.add(record.item);
       const { item: number, kind, id: step, path, prompt, data, schema, approvers, rules, remindMs, carried } = record;
-      const request = JSON.stringify({ step, path, prompt, data, schema, approvers, rules, remindMs, carried } satisfies StoredRequest);
+      const request = JSON.stringify({
+        step,
+        path,
+        prompt,
+        data,
+        schema,
+        approvers,
+        rules,
+        remindMs,
+        carried,
+      } satisfies StoredRequest);
       opened.set(number, { id: workItemId(runId, number), number, kind, status: 'open', request });
     } else if (record.type === 'item_closed') {
       const fresh = opened.get(record.item);

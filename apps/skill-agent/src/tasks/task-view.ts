@@ -68,7 +68,11 @@ export async function viewTask(
 function questionOf(item: StoredItem): TaskMessage {
   const { id, kind, prompt, data, schema, version, quorum, answers } = viewItem(item);
   const progress = quorum && { version, quorum, answers };
-  return { id, role: 'agent', parts: [{ text: prompt }, { data: { workItemId: id, kind, prompt, data, schema, ...progress } }] };
+  return {
+    id,
+    role: 'agent',
+    parts: [{ text: prompt }, { data: { workItemId: id, kind, prompt, data, schema, ...progress } }],
+  };
 }
 
 function skillQuestionOf({ id }: TaskHead): TaskMessage {

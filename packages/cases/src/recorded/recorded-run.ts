@@ -1,4 +1,3 @@
-import { isJsonObject } from '@belay/workflow-model';
 import {
   advance,
   type CallOutcome,
@@ -105,7 +104,11 @@ export class RecordedRun {
       }
       case 'call_ended':
         // A step's own gate asks even though its server is down. That was no attempt at the call.
-        if (event.ticket === null && records.some((record) => record.type === 'item_opened' && record.kind === 'approval')) return;
+        if (
+          event.ticket === null &&
+          records.some((record) => record.type === 'item_opened' && record.kind === 'approval')
+        )
+          return;
         if (event.ticket === null) this.#passGate(event.path, at);
         return this.#hearEnd(event, records);
       case 'remote_ended':

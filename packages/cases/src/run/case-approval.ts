@@ -55,7 +55,12 @@ export class CaseApproval {
     if (this.#approvals.some((given) => given.by === by)) throw this.#failure(`${by} has approved this already.`);
     const approvals = [...this.#approvals, own];
     this.#approvals = approvals;
-    return { by, output, approvals, ...(approvalsNeeded(this.#rules, approvals) > 0 && ({ staysOpen: true } as const)) };
+    return {
+      by,
+      output,
+      approvals,
+      ...(approvalsNeeded(this.#rules, approvals) > 0 && ({ staysOpen: true } as const)),
+    };
   }
 
   #failure(message: string): CaseFailure {

@@ -1,4 +1,3 @@
-import { CaseApproval, enoughApprovals } from './case-approval.ts';
 import {
   advance,
   type Command,
@@ -13,6 +12,7 @@ import { type Json, type Plan, schemaProblems } from '@belay/workflow-model';
 import type { Lock } from '@belay/workflow-model/lock';
 import type { TestCase } from '../file/test-case.ts';
 import { Agenda } from './agenda.ts';
+import { CaseApproval, enoughApprovals } from './case-approval.ts';
 import { CaseEntries, type Visit } from './case-entries.ts';
 import { CaseEvents } from './case-events.ts';
 import { CaseFailure } from './case-failure.ts';
@@ -154,7 +154,11 @@ export class CaseRun {
     }
     if (people) this.#approvals.set(path, { item, people });
     const { by } = this.#case;
-    const first = people?.next(this.#now, this.#requester) ?? { output: answer.value, by, ...enoughApprovals(request, by, this.#now) };
+    const first = people?.next(this.#now, this.#requester) ?? {
+      output: answer.value,
+      by,
+      ...enoughApprovals(request, by, this.#now),
+    };
     const signal: Signal = { type: 'item_answered', path, item, ...first };
     this.#agenda.replies.set(path, { at: this.#now, signal });
   }

@@ -1,13 +1,12 @@
-import { readGate } from '@belay/workflow-model';
 import {
   type CallPolicy,
   findReconcileRule,
-  isAnnotatedSafe,
   gateOfServices,
+  isAnnotatedSafe,
   policyWith,
   targetName,
 } from '@belay/engine';
-import { type CallTarget, type JsonObject, type ReconcileRule, toReconcileRule } from '@belay/workflow-model';
+import { type CallTarget, type JsonObject, type ReconcileRule, readGate, toReconcileRule } from '@belay/workflow-model';
 import type { Lock } from '@belay/workflow-model/lock';
 import type { TestCase } from '../file/test-case.ts';
 import type { CaseSettings } from './settings.ts';

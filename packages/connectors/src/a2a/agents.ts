@@ -84,7 +84,7 @@ export class Agents {
         repeatable: settings.repeatable,
         annotatedSafe: deduplicates(agent),
         requiresApproval: settings.requiresApproval,
-...(settings.approvals && { approvals: settings.approvals }),
+        ...(settings.approvals && { approvals: settings.approvals }),
       },
       isStillAnnotatedSafe: async () => {
         const now = await this.#find(target.agent, caller, true);

@@ -1,9 +1,17 @@
-import { expireApproval, raiseItem } from '../calls/gates.ts';
 import { BelayError, type CallBlock, describeType, findEnvSlots, isJsonObject } from '@belay/workflow-model';
 import { abort, cancelledWithUnknownOutcome, handleSignalWhileAborting } from '../calls/aborting.ts';
 import { handleAnswer } from '../calls/answers.ts';
-import { askAboutOutcome, askForInput, handleFailedAttempt, judgeEdit, prepare, prepareGated, send } from '../calls/attempts.ts';
+import {
+  askAboutOutcome,
+  askForInput,
+  handleFailedAttempt,
+  judgeEdit,
+  prepare,
+  prepareGated,
+  send,
+} from '../calls/attempts.ts';
 import { type Call, type CallState, UNTRIED } from '../calls/call-state.ts';
+import { expireApproval, raiseItem } from '../calls/gates.ts';
 import { handleOutcome } from '../calls/outcomes.ts';
 import { handleQuarantine, handleRelease, releaseAnswerCommand } from '../calls/quarantine.ts';
 import { readRuleCommand } from '../calls/reconcile.ts';
@@ -115,7 +123,8 @@ export const call: BlockModule<CallBlock, CallState> = {
     if (progress.remote?.stopping) return cancelRemote(path, progress, state);
     if (progress.phase === 'unknown') return releaseAnswerCommand(frame);
     if (progress.reconciling && !progress.reconciling.rule) return readRuleCommand(path, progress);
-    if (progress.phase === 'preparing' || (progress.phase === 'approval' && progress.isJudging)) return prepareCommand(path, progress, state);
+    if (progress.phase === 'preparing' || (progress.phase === 'approval' && progress.isJudging))
+      return prepareCommand(path, progress, state);
     if (progress.phase !== 'sent' && progress.phase !== 'aborting') return undefined;
     const { posting } = progress;
     if (!posting) return 'in_flight';

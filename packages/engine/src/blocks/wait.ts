@@ -1,4 +1,3 @@
-import { shortest, termsOf } from '../approval-rules.ts';
 import {
   asText,
   BelayError,
@@ -12,6 +11,7 @@ import {
   type WaitItem,
   weigh,
 } from '@belay/workflow-model';
+import { shortest, termsOf } from '../approval-rules.ts';
 import type { BlockModule, Interpreter } from '../interpreter.ts';
 import { handleHandoffEnd } from '../item-handoff.ts';
 import type { ItemRequest } from '../records.ts';
@@ -43,7 +43,10 @@ export const wait: BlockModule<WaitBlock, object> = {
       const listed = block.item?.approvals && { approvers: approvals.map((approval) => approval.by) };
       interpreter.state.bytes += weigh(output);
       const signed = block.item?.kind === 'approval' && isJsonObject(output);
-      interpreter.succeed(frame, signed ? { ...output, by, at: new Date(interpreter.now).toISOString(), ...listed } : output);
+      interpreter.succeed(
+        frame,
+        signed ? { ...output, by, at: new Date(interpreter.now).toISOString(), ...listed } : output,
+      );
     } else if (signal.type === 'timer_fired') {
       interpreter.closeItem(frame, 'expired');
       if (block.item) interpreter.fail(frame, 'timed_out', 'Nobody answered in time.');

@@ -1,5 +1,3 @@
-import { termsOfOutcome } from '../approval-rules.ts';
-import { askForApproval, isApproved, raiseItem, withRules } from './gates.ts';
 import {
   asText,
   isJsonList,
@@ -10,6 +8,7 @@ import {
   schemaProblems,
   weigh,
 } from '@belay/workflow-model';
+import { termsOfOutcome } from '../approval-rules.ts';
 import type { TypedValue } from '../commands.ts';
 import type { CallPolicy, Question } from '../events.ts';
 import { endWithReuse } from '../retry/apply-reuse.ts';
@@ -19,6 +18,7 @@ import { noteResult, undoableOf } from '../undo/duties.ts';
 import { RESOLUTION_ANSWER } from '../work-items.ts';
 import type { Call, CallState } from './call-state.ts';
 import { actionAfter, type FailedAttempt, isRepeatable } from './failed-attempts.ts';
+import { askForApproval, isApproved, raiseItem, withRules } from './gates.ts';
 import { isQuarantined, QUARANTINED } from './quarantine.ts';
 import { reconcilerOf, startReconciling } from './reconcile.ts';
 import { post, prepareCommand, sendCommand } from './sending.ts';
@@ -75,7 +75,8 @@ export function send(prepared: Call, ticket: string, policy: CallPolicy): void {
   if (!repeatable && !progress.task && isQuarantined(call))
     return settleOutcome({ ...call, progress: { ...progress, heldFor: 'quarantine' } }, QUARANTINED);
   if (policy.denied) return deny(call, policy.denied.message);
-  const needsApproval = policy.requiresApproval || progress.rules !== undefined || (progress.madeBefore !== undefined && !repeatable);
+  const needsApproval =
+    policy.requiresApproval || progress.rules !== undefined || (progress.madeBefore !== undefined && !repeatable);
   if (needsApproval && !isApproved(progress)) return askForApproval(call);
   interpreter.noteConnectionOpened(policy.connection);
   const posting = policy.via && { via: policy.via, repeatable: policy.repeatable, version: 0, stored: 0 };

@@ -1,5 +1,13 @@
+import type {
+  ApprovalRule,
+  CallBlock,
+  CallTarget,
+  EnvSlot,
+  Json,
+  JsonObject,
+  ReconcileRule,
+} from '@belay/workflow-model';
 import type { Approval } from '../approval-rules.ts';
-import type { ApprovalRule, CallBlock, CallTarget, EnvSlot, Json, JsonObject, ReconcileRule } from '@belay/workflow-model';
 import type { TypedValue } from '../commands.ts';
 import type { CallPolicy, PoolRoute } from '../events.ts';
 import type { Interpreter } from '../interpreter.ts';

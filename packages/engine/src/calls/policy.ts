@@ -1,5 +1,5 @@
-import { mergeRules } from '../approval-rules.ts';
 import type { ApprovalRule, CallTarget, JsonObject, ReconcileRule } from '@belay/workflow-model';
+import { mergeRules } from '../approval-rules.ts';
 import type { CallPolicy } from '../events.ts';
 
 /** What one layer of the settings says about a tool or a method. */

@@ -23,7 +23,9 @@ export function chooseTarget(
 ): { target: CallTarget; isGated: boolean; inputSchema?: JsonObject; rules?: readonly ApprovalRule[] } {
   if (target.kind !== 'chosen') return { target, isGated: options.requiresApproval === true };
   const choice = evaluate(target.choice, scope);
-  const { kind, server, tool, service, method, agent, requires_approval, approvals, input_schema } = isJsonObject(choice)
+  const { kind, server, tool, service, method, agent, requires_approval, approvals, input_schema } = isJsonObject(
+    choice,
+  )
     ? choice
     : NOTHING;
   const isGated = options.requiresApproval === true || requires_approval !== false;

@@ -28,7 +28,14 @@ export function offerOwnTool(tool: Exclude<AgentTool, { kind: 'mcp' | 'a2a' }>):
     name,
     description,
     schema,
-    choice: { kind: 'service', service, method, requires_approval, ...(approvals && { approvals }), input_schema: schema },
+    choice: {
+      kind: 'service',
+      service,
+      method,
+      requires_approval,
+      ...(approvals && { approvals }),
+      input_schema: schema,
+    },
     transferTo: null,
   };
 }

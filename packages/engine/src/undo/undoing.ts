@@ -2,9 +2,10 @@
  * Carries out a run's duties, one at a time and latest first, once nothing else of the run is under way. Each gets a
  * frame of its own, with no parent: an ordinary call that undoes, or one that settles an unknown outcome first.
  */
-import { termsOfOutcome } from '../approval-rules.ts';
+
 import type { CallBlock } from '@belay/workflow-model';
 import { List, Map } from 'immutable';
+import { termsOfOutcome } from '../approval-rules.ts';
 import { prepare, prepareGated, retry } from '../calls/attempts.ts';
 import { type Call, type CallState, isCallFrame, UNTRIED } from '../calls/call-state.ts';
 import { describeCall, targetName } from '../calls/targets.ts';

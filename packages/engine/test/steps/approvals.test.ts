@@ -6,7 +6,7 @@ const FINANCE = { approvers: ['finance'], count: 2 };
 const person = (by, roles = ['finance'], more = {}) => ({ by, roles, at: 0, ...more });
 const [ann, bob] = [person('ann'), person('bob')];
 const gated = (gate, setting = {}) =>
-  runSteps(`\n  - { id: pay, ${CALL}, params: { total: 9 }, retries: 1, retry_delay: 0, requires_approval: ${gate} }`, {}, setting);
+  runSteps(`\n  - { id: pay, ${CALL}, retries: 1, retry_delay: 0, requires_approval: ${gate} }`, {}, setting);
 
 function approve(run, approvals, { output = {}, ...more } = {}) {
   const [{ path, item }] = run.openItems;
@@ -55,7 +55,11 @@ test('an edit is judged while its item is open, and never lowers what that asks 
   expect(run.recorded('item_raised')).toMatchObject([{ item: 1, rules: [FINANCE, { approvers: ['cfo'] }] }]);
   expect(run.status).toBe('waiting');
   run.pass(1000);
-  expect([run.error?.code, run.sent, run.recorded('item_closed')]).toMatchObject(['timed_out', [], [{ status: 'expired' }]]);
+  expect([run.error?.code, run.sent, run.recorded('item_closed')]).toMatchObject([
+    'timed_out',
+    [],
+    [{ status: 'expired' }],
+  ]);
 });
 
 test('an edit is judged even if its worker dies first, and a denial closes its item', () => {
@@ -74,7 +78,9 @@ test("an approval's timeout ends with its answer, and its approvers decide an un
   approve(run, [ann, bob]);
   run.loseWorker();
   run.pass(5000);
-  expect(run.openItems).toMatchObject([{ kind: 'unknown_outcome', approvers: ['finance'], rules: [{ excludeRequester: true }] }]);
+  expect(run.openItems).toMatchObject([
+    { kind: 'unknown_outcome', approvers: ['finance'], rules: [{ excludeRequester: true }] },
+  ]);
 });
 
 test.each([

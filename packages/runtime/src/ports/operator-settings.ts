@@ -1,6 +1,5 @@
-import type { ApprovalRule } from '@belay/workflow-model';
 import type { AnnotationTrust } from '@belay/engine';
-import type { ReconcileRule } from '@belay/workflow-model';
+import type { ApprovalRule, ReconcileRule } from '@belay/workflow-model';
 import { admits } from '../access/principal.ts';
 
 /** One MCP server or HTTP service from the operator's settings, with variables expanded and paths made absolute. */

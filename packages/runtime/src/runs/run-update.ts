@@ -89,7 +89,13 @@ export function viewRecord(runId: string, record: RunRecord): RunUpdate {
       return { type: 'work_item_opened', ...place, work_item_id: workItemId(runId, record.item), kind, prompt };
     }
     case 'item_raised':
-      return { type: 'work_item_opened', ...place, work_item_id: workItemId(runId, record.item), kind: record.kind, prompt: record.prompt };
+      return {
+        type: 'work_item_opened',
+        ...place,
+        work_item_id: workItemId(runId, record.item),
+        kind: record.kind,
+        prompt: record.prompt,
+      };
     case 'item_closed': {
       const { status, by } = record;
       return { type: 'work_item_closed', ...place, work_item_id: workItemId(runId, record.item), status, by };

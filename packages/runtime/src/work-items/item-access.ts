@@ -70,7 +70,10 @@ export function itemShownTo(principal: Principal, item: WorkItem): WorkItem | It
 function requireRightToAnswer(principal: Principal, item: WorkItem): void {
   requireScope(principal, scopeToAnswer(item));
   if (isExcluded(principal, item))
-    throw new BelayError('forbidden', `"${principal.name}" asked for this run, so someone else must answer. To withdraw it, cancel the run.`);
+    throw new BelayError(
+      'forbidden',
+      `"${principal.name}" asked for this run, so someone else must answer. To withdraw it, cancel the run.`,
+    );
   if (isAmongApprovers(principal, item)) return;
   const message = `Only a key with one of these names or roles may answer: ${item.approvers?.join(', ')}. This key is "${principal.name}".`;
   throw new BelayError('forbidden', message);

@@ -1,10 +1,17 @@
+import {
+  approvalsMissing,
+  approvalsNeeded,
+  excludesRequester,
+  ITEM_KINDS,
+  type ItemRequest,
+  isDemanding,
+} from '@belay/engine';
 import { isJsonObject, type JsonObject } from '@belay/workflow-model';
-import { standing, tallyOf } from './tally.ts';
-import { approvalsMissing, approvalsNeeded, excludesRequester, isDemanding, ITEM_KINDS, type ItemRequest } from '@belay/engine';
 import { v5 as nameBasedUuid } from 'uuid';
 import { z } from 'zod';
 import { jsonValue, readJson } from '../json-value.ts';
 import type { StoredItem } from '../ports/run-store.ts';
+import { standing, tallyOf } from './tally.ts';
 
 /** What is stored of a work item when it opens. */
 export interface StoredRequest extends Omit<ItemRequest, 'kind'> {

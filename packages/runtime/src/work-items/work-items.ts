@@ -1,4 +1,3 @@
-import { addAnswer, hasGiven, withoutVersion } from './tally.ts';
 import { BelayError, isJsonObject, type Json, schemaProblems } from '@belay/workflow-model';
 import { type Principal, requireScope } from '../access/principal.ts';
 import type { Idempotency } from '../idempotency/idempotency.ts';
@@ -17,6 +16,7 @@ import {
   readItemToAnswer,
 } from './item-access.ts';
 import { viewItem, type WorkItem } from './item-view.ts';
+import { addAnswer, hasGiven, withoutVersion } from './tally.ts';
 import { schemaMismatchOf, schemasOf, typedValueOf } from './typed-values.ts';
 
 /** Listing and answering what runs are waiting for. */
@@ -66,7 +66,9 @@ export class WorkItems {
       carryOut: async () => itemShownTo(principal, await this.#answer(principal, id, output)),
       recover: async () => {
         const item = await readItem(this.#stores.items, principal, id);
-        const isOwn = hasGiven(item, principal, output) || (item.completedBy === principal.name && item.output === JSON.stringify(output));
+        const isOwn =
+          hasGiven(item, principal, output) ||
+          (item.completedBy === principal.name && item.output === JSON.stringify(output));
         return isOwn ? itemShownTo(principal, viewItem(item)) : undefined;
       },
     });
@@ -100,7 +102,13 @@ export class WorkItems {
     const accepted = await this.#signals.send(
       { runId: item.run_id, namespace: principal.namespace },
       { type: 'item_answered', at, path: item.path, item: stored.number, output: answer, by, ...unchecked, ...counted },
-      { id: item.id, status: added?.staysOpen ? 'open' : 'completed', output: text, by, ...(added && { tally: added.tally }) },
+      {
+        id: item.id,
+        status: added?.staysOpen ? 'open' : 'completed',
+        output: text,
+        by,
+        ...(added && { tally: added.tally }),
+      },
     );
     const after = await readItem(this.#stores.items, principal, id);
     if (accepted) return viewItem(after);

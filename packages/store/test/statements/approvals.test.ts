@@ -11,7 +11,13 @@ async function openApproval() {
   const item = { ...openItem(), kind: 'approval' };
   await journal.append([commit(lease, { opened: [item] })]);
   const answer = (by, status, version) => () =>
-    journal.signal(lease, note(by), { id: item.id, status, output: '{}', by, tally: { seenChanges: 0, answers: by, version } });
+    journal.signal(lease, note(by), {
+      id: item.id,
+      status,
+      output: '{}',
+      by,
+      tally: { seenChanges: 0, answers: by, version },
+    });
   const moves = {
     approval: answer('approval', 'open', 1),
     edit: answer('edit', 'open', 2),

@@ -1,7 +1,7 @@
-import { gateSchema, readGate } from './approval.ts';
 import { z } from 'zod';
 import type { CallOptions } from '../plan/blocks.ts';
 import { duration, positiveDuration } from '../shape/fields.ts';
+import { gateSchema, readGate } from './approval.ts';
 
 /** What any node or step that calls something may say, in every format. */
 export const callOptionsSchema = z.object({

@@ -1,5 +1,5 @@
-import type { ApprovalRule } from './approval-rule.ts';
 import type { Json, JsonObject } from '../values/json.ts';
+import type { ApprovalRule } from './approval-rule.ts';
 import type { Expression } from './expression.ts';
 
 /** Lines and columns count from 1. */

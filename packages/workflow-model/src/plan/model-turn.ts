@@ -1,5 +1,5 @@
-import type { ApprovalRule } from './approval-rule.ts';
 import type { Json, JsonObject } from '../values/json.ts';
+import type { ApprovalRule } from './approval-rule.ts';
 
 // Type aliases rather than interfaces, so that they count as JSON. Plans and journals store these shapes.
 

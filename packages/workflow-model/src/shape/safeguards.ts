@@ -7,7 +7,7 @@ const GATES = ['requires_approval', 'approvers'];
 /**
  * Keys that hold a call back. If one were misspelt and ignored, a call would be made that its author meant to prevent.
  */
-const SAFEGUARDS = [...GATES, 'exclude_requester', 'count', 'repeatable', 'on_unknown', 'dangerous', 'reconcile', 'compensate'];
+const SAFEGUARDS = [...GATES, 'exclude_requester', 'repeatable', 'on_unknown', 'dangerous', 'reconcile', 'compensate'];
 /**
  * An unknown key shorter than this, such as "table", may be part of a safeguard's name by chance, and is not taken for
  * a typo.
@@ -24,7 +24,7 @@ export function refuseLostSafeguard(key: string, known: readonly string[]): Prob
   if (misplaced !== undefined) {
     const hint =
       misplaced === 'approvers'
-        ? 'Only an approval step can limit who answers. Put one before this.'
+        ? 'Put it under "requires_approval", or on an approval step.'
         : 'Put "requires_approval" on each call that needs it.';
     return { code: 'unknown_key', message: `${quote(key)} has no effect here, so it would protect nothing.`, hint };
   }

@@ -64,7 +64,15 @@ export const outcomeShape = {
 };
 
 export function viewItem({ id, run_id, kind, prompt, data, schema, version, quorum, answers, excluded }: WorkItem) {
-  return { workItemId: id, caseId: run_id, kind, prompt, data, schema, ...(quorum && { version, quorum, answers, excluded }) };
+  return {
+    workItemId: id,
+    caseId: run_id,
+    kind,
+    prompt,
+    data,
+    schema,
+    ...(quorum && { version, quorum, answers, excluded }),
+  };
 }
 
 export async function caseStateOf({ workItems, principal }: Connection, run: Run) {

@@ -80,7 +80,13 @@ function compileRoot(
     },
     assign('choose', [...flags, [RUN.slugs, listing()]]),
     guide.settings.requires_approval &&
-      approval('start', 'guide:start', `Start the guide "${guide.name}"?${warning}`, start, guide.settings.requires_approval),
+      approval(
+        'start',
+        'guide:start',
+        `Start the guide "${guide.name}"?${warning}`,
+        start,
+        guide.settings.requires_approval,
+      ),
     {
       when: not(apply('is_empty', tools)),
       run: {

@@ -1,8 +1,8 @@
-import { gateSchema } from '../approval.ts';
 import { z } from 'zod';
 import { anyMapping, anyValue, listOf, named, toJsonSchema, word } from '../../shape/fields.ts';
 import { parseDuration } from '../../values/duration.ts';
 import type { JsonObject } from '../../values/json.ts';
+import { gateSchema } from '../approval.ts';
 import { callOptionsSchema } from '../call-options.ts';
 import { workflowFields } from '../workflow-fields.ts';
 

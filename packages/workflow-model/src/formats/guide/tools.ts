@@ -1,6 +1,6 @@
+import type { DocumentPath } from '../../diagnostics/report.ts';
 import type { ApprovalRule } from '../../plan/approval-rule.ts';
 import { rulesOfGates } from '../approval.ts';
-import type { DocumentPath } from '../../diagnostics/report.ts';
 import type { Guide, GuideStep } from './guide.ts';
 
 export interface Safeguards {

@@ -31,13 +31,20 @@ export function offerTools(guide: Guide, tools: readonly ServedTool[]): OfferedT
 }
 
 /** A call that an assistant asks for, outside any job. Its step and its path have the guide's name for the tool. */
-export function guideCall({ name, server, tool, gated, approvals, dangerous }: ServedTool, values: Expression): CallBlock {
+export function guideCall(
+  { name, server, tool, gated, approvals, dangerous }: ServedTool,
+  values: Expression,
+): CallBlock {
   return {
     kind: 'call',
     id: name,
     step: name,
     target: { kind: 'tool', server, tool, ...(dangerous && { dangerous }) },
     arguments: values,
-    options: { ...(gated && { requiresApproval: true }), ...(approvals && { approvals }), ...(dangerous && { repeatable: false }) },
+    options: {
+      ...(gated && { requiresApproval: true }),
+      ...(approvals && { approvals }),
+      ...(dangerous && { repeatable: false }),
+    },
   };
 }

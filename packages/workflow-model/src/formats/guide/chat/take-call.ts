@@ -123,5 +123,11 @@ export function takeCall(guide: Guide, tools: readonly ServedTool[], strict: boo
  */
 function startGate({ name, settings }: Guide): Block {
   const prompt = `Let the chat use the tools of the guide ${quote(name)}?${settings.dangerous ? ' It is marked as dangerous.' : ''}`;
-  return approval(CHAT_STEPS.start, CHAT_STEPS.start, prompt, mapping({ first_call: variable(ASKED, ['route']) }), settings.requires_approval);
+  return approval(
+    CHAT_STEPS.start,
+    CHAT_STEPS.start,
+    prompt,
+    mapping({ first_call: variable(ASKED, ['route']) }),
+    settings.requires_approval,
+  );
 }

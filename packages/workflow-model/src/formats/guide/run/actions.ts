@@ -45,7 +45,13 @@ export function compileAction(subject: Subject, step: GuideStep): Block {
     });
 
   if (isApproval(step)) {
-    return approval('approval', slug, text, mapping({ with: shownValues(subject, step), latest: latestOf(names) }), step.requires_approval);
+    return approval(
+      'approval',
+      slug,
+      text,
+      mapping({ with: shownValues(subject, step), latest: latestOf(names) }),
+      step.requires_approval,
+    );
   }
   if (action === 'present') return give('present', latestOf(names), { step: slug });
   if (action === 'validate') {

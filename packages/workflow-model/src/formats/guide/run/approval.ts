@@ -1,7 +1,7 @@
-import { rulesOfGates, type WrittenGate } from '../../approval.ts';
 import { apply, joined, literal, variable } from '../../../expressions/build.ts';
 import type { FlowBlock } from '../../../plan/blocks.ts';
 import type { Expression } from '../../../plan/expression.ts';
+import { rulesOfGates, type WrittenGate } from '../../approval.ts';
 import { failure, not, sequence } from './sequence.ts';
 import { STEP } from './variables.ts';
 

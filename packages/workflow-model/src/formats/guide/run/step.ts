@@ -54,7 +54,8 @@ export function compileStep(names: Names, step: GuideStep, at: DocumentPath, con
   const attempt = { ...(call?.call ?? compileAction(before, step)), output: STEP.result };
   const isGatedAction = !call && Boolean(step.requires_approval) && !isApproval(step);
   const round: Part[] = [
-    isGatedAction && approval('gate', `${slug}:approval`, outer.text, mapping({ latest: latestOf(names) }), step.requires_approval),
+    isGatedAction &&
+      approval('gate', `${slug}:approval`, outer.text, mapping({ latest: latestOf(names) }), step.requires_approval),
     ...(call?.fillGaps ?? []),
     loop.until === undefined ? attempt : poll(after, step, loop.until, attempt),
     ...compileCheck(after, step),

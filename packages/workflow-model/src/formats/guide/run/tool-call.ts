@@ -91,7 +91,7 @@ export function compileToolCall(subject: Subject, step: GuideStep & { readonly t
       options: {
         ...compileCallOptions(step),
         ...(gated && { requiresApproval: true }),
-...(approvals && { approvals }),
+        ...(approvals && { approvals }),
         ...(dangerous && { dangerous, repeatable: false }),
       },
     },

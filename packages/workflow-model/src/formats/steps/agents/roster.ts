@@ -1,4 +1,3 @@
-import { rulesOfGates } from '../../approval.ts';
 import type { z } from 'zod';
 import type { DocumentPath, Problem, Site } from '../../../diagnostics/report.ts';
 import { didYouMean } from '../../../diagnostics/suggest.ts';
@@ -9,6 +8,7 @@ import type { AgentTool } from '../../../plan/model-turn.ts';
 import type { Plan, ToolOffer } from '../../../plan/plan.ts';
 import type { Checking } from '../../../shape/check-shape.ts';
 import type { JsonObject } from '../../../values/json.ts';
+import { rulesOfGates } from '../../approval.ts';
 import { Peers } from '../../peers.ts';
 import { HIDDEN } from '../references.ts';
 import { type Entry, readEntries } from './read-entries.ts';
@@ -198,7 +198,16 @@ export class Roster {
       required,
       additionalProperties: false,
     };
-    this.#tools.set(name, { kind: 'service', name, description, schema, service, method, requires_approval: requires_approval !== false, ...rulesOfGates(requires_approval) });
+    this.#tools.set(name, {
+      kind: 'service',
+      name,
+      description,
+      schema,
+      service,
+      method,
+      requires_approval: requires_approval !== false,
+      ...rulesOfGates(requires_approval),
+    });
     const sites = { server: document.locate([...path, 'service']), tool: document.locate([...path, 'method']) };
     const target = { kind: 'service', service, method } as const;
     this.#offers.push({ target, sites });

@@ -1,6 +1,6 @@
-import { gateSchema } from '../../approval.ts';
 import { z } from 'zod';
 import { anyMapping, anyValue, listOf, word } from '../../../shape/fields.ts';
+import { gateSchema } from '../../approval.ts';
 
 const handoffSchema = z.strictObject({ agent_id: word, description: z.string().optional() });
 

@@ -1,9 +1,9 @@
-import { approvalSchema, rulesOfGates } from '../../approval.ts';
 import { z } from 'zod';
 import { quote } from '../../../diagnostics/wording.ts';
 import { apply, joined, literal, lookUp, variable } from '../../../expressions/build.ts';
 import type { WaitItem } from '../../../plan/blocks.ts';
 import { anyValue, listOf, word } from '../../../shape/fields.ts';
+import { approvalSchema, rulesOfGates } from '../../approval.ts';
 import type { StepContext } from '../step-context.ts';
 import { baseFields, flowFields } from '../step-fields.ts';
 import { stepType } from '../step-type.ts';

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
+import { accessibilityFaults, browserForFile } from './browser.ts';
 import { eventually, mcp, stackForFile, steps } from './stack.ts';
 
 const RULE = { approvers: ['finance'], count: 2, exclude_requester: true };
-const { api, withKey } = await stackForFile({
+const { api, project, withKey } = await stackForFile({
   settings: (ledger) => ({
     mcp_servers: { bank: ledger },
     services: { Bank: { mcp_server: 'bank', methods: { effect: { requires_approval: RULE } } } },
@@ -12,6 +13,7 @@ const { api, withKey } = await stackForFile({
 const person = (name, roles = ['finance']) => withKey(['run', 'read', 'write', 'approve'], { name, roles });
 const [rita, ann, bob, cy] = await Promise.all(['rita', 'ann', 'bob', 'cy'].map((name) => person(name)));
 const PAY = steps('pay', mcp('pay', 'effect', {}, { server: 'bank', requires_approval: 'yes' }));
+const open = await browserForFile(api.url);
 const YES = { approved: true };
 
 async function itemOf({ id }) {
@@ -83,4 +85,28 @@ test('an approval that is not given in time fails its call', async () => {
   const { id } = await rita.launch(steps('late', mcp('pay', 'effect', {}, { requires_approval: { timeout: 0.2 } })));
   await eventually(async () => expect((await api.settled(id)).error?.code).toBe('timed_out'));
   expect(await api.items(id, 'all')).toMatchObject([{ status: 'expired' }]);
+});
+
+test('the console and the command show progress and edits, and approve only the version that was seen', async () => {
+  const item = await ask();
+  const keyOf = async (name) =>
+    (await api.ok('POST', '/keys', { name, scopes: ['read', 'approve'], roles: ['finance'] })).key;
+  const env = { BELAY_URL: api.url, BELAY_API_KEY: await keyOf('ann') };
+  const items = (...words) => project.run(['items', ...words], env);
+  expect((await items('approve', item.id)).stdout).toContain('Approvals: 1 of 2');
+  const page = await open(`/runs/${item.run_id}`, { key: await keyOf('bob') });
+  await page.getByText('Approvals: 1 of 2').waitFor();
+  await cy.answer(item, { ...YES, arguments: { label: 'less' }, comment: 'Less' });
+  await page.getByText('cy edited the arguments and approved: Less').waitFor();
+  expect(await accessibilityFaults(page)).toEqual([]);
+  await page.screenshot({ path: '/tmp/q_shot.png' });
+  await page.getByRole('button', { name: 'Approve', exact: true }).click();
+  await eventually(async () => expect((await api.settled(item.run_id)).status).toBe('completed'));
+
+  const next = await ask();
+  await cy.answer(next, { ...YES, arguments: { label: 'more' } });
+  expect((await items('show', next.id)).stdout).toContain('--item-version 2');
+  expect(await items('approve', next.id)).toMatchObject({ code: 1, stderr: expect.stringContaining('version 2') });
+  await items('approve', next.id, '--item-version', '2');
+  expect((await api.settled(next.run_id)).status).toBe('completed');
 });

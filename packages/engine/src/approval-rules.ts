@@ -1,6 +1,5 @@
 /** Counts approvals against rules. The engine and whoever takes an answer both use this, so they always agree. */
 import { type ApprovalRule, jsonEquals } from '@belay/workflow-model';
-import type { ItemRequest } from './records.ts';
 
 /** One person's yes. A list of these has each person once. */
 export interface Approval {
@@ -52,7 +51,7 @@ export function approvalsNeeded(rules: Rules, given: readonly Approval[]): numbe
 }
 
 /** Who may answer. Null means anyone, which is so only if the named approvers alone might not be enough. */
-export function approversUnder(rules: Rules): string[] | null {
+function approversUnder(rules: Rules): string[] | null {
   const most = (some: Rules) => Math.max(0, ...some.map(({ count = 1 }) => count));
   const named = rules.filter(({ approvers }) => approvers);
   if (named.length === 0 || most(rules) > most(named)) return null;
@@ -64,7 +63,11 @@ export function shortest(rules: Rules, field: 'remindMs' | 'timeoutMs'): number 
   return times.length > 0 ? Math.min(...times) : undefined;
 }
 
-type Terms = Pick<ItemRequest, 'approvers' | 'rules' | 'remindMs'>;
+interface Terms {
+  readonly approvers: readonly string[] | null;
+  readonly rules?: Rules;
+  readonly remindMs?: number;
+}
 
 /** What an approval's work item says of its rules. */
 export function termsOf(rules: Rules = []): Terms {

@@ -14,7 +14,7 @@ import {
   writeBounded,
 } from '@belay/runtime';
 import { Settings } from '@belay/settings';
-import { BelayError, type JsonObject, planGuideCall, type ServedTool } from '@belay/workflow-model';
+import { BelayError, type JsonObject, planGuideCall, type ServedTool, rulesOfGates } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { CallableTools } from './callable-tools.ts';
 import { callToJoin, catchUp, type GuideCall, orderProblem, requireRoom, withCall, withHeld } from './guide-session.ts';
@@ -127,6 +127,7 @@ export class GuideCalls {
     if (earlier && (await this.#exists(principal, earlier.runId))) return { ...earlier, held: true, joined: true };
 
     const tool = await tools.check(principal.namespace, guide, request.tool, values);
+    let isPastGuideGate = false;
     const admitted = await sessions.decide<AdmittedCall>(principal, id, async (before, statuses) => {
       const session = catchUp(before, published, statuses, fresh.at);
       const repeated = callToJoin({ ...before, held: session.held }, digest, statuses);
@@ -139,11 +140,14 @@ export class GuideCalls {
       const call = { ...fresh, warning: orderProblem(session, guide, tool.name) };
       if (strict && call.warning) throw new BelayError('out_of_order', `${call.warning} The call was not made.`);
       const held = tool.gated || (Boolean(guide.settings.requires_approval) && !session.started);
+      isPastGuideGate = session.started;
       if (held) requireRoom(session, statuses);
       const noted = withCall(session, call);
       return { session: held ? withHeld(noted, call) : noted, result: { ...call, held, joined: false } };
     });
-    await this.#launch(principal, request, { ...tool, gated: admitted.held }, admitted.runId);
+    const ofGuide = admitted.held && !isPastGuideGate && rulesOfGates(guide.settings.requires_approval).approvals;
+    const rules = ofGuide && { approvals: [...(tool.approvals ?? []), ...ofGuide] };
+    await this.#launch(principal, request, { ...tool, gated: admitted.held, ...rules }, admitted.runId);
     return admitted;
   }
 

@@ -1,3 +1,4 @@
+import { runGuide } from '../guides/run-guide.ts';
 import { compileWorkflow } from '@belay/workflow-model';
 import { expect, test } from 'vitest';
 import { CALL, runSteps } from './run-steps.ts';
@@ -92,4 +93,25 @@ test.each([
 ])('the gate %s is an error at its line', (gate, said) => {
   const { errors } = compileWorkflow(`name: T\nsteps:\n  - { id: pay, ${CALL},\n      requires_approval: ${gate} }`);
   expect(errors).toMatchObject([{ line: 4, message: expect.stringMatching(said) }]);
+});
+
+test("an undo's gate has its own rules", () => {
+  const run = runSteps(`
+  - { id: hold, ${CALL}, next: stop, compensate: { method: release, requires_approval: { count: 2 } } }
+  - { id: stop, type: fail, code: no, message: No }`);
+  run.finish('hold');
+  expect(run.openItems).toMatchObject([{ data: { method: 'release' }, rules: [{ count: 2 }] }]);
+});
+
+const job = (step) => `jobs: { j: { steps: [{ slug: a, ${step} }] } }`;
+
+test.each([
+  `settings: { requires_approval: { count: 2 } }\n${job('tool: pay')}`,
+  `tool_guide: [{ tool: pay, requires_approval: { count: 2 } }]\n${job('tool: pay')}`,
+  job('tool: pay, requires_approval: { count: 2 }'),
+  job('action: notify, requires_approval: { count: 2 }'),
+])('a guide keeps the rules of its gate: %s', (text) => {
+  expect(runGuide(text, { job: 'j' }).openItems).toMatchObject([{ rules: [{ count: 2 }] }]);
+  const { errors } = compileWorkflow(`name: T\n${text.replace('count: 2', 'count: two')}`);
+  expect(errors).toMatchObject([{ message: expect.stringContaining('count') }]);
 });

@@ -1,9 +1,8 @@
 /** The answers that an approval has had, and what one more does to them. */
-import { type Approval, approvalsNeeded, digestOf } from '@belay/engine';
+import { type Approval, approvalsNeeded, digestOf, type ItemRequest } from '@belay/engine';
 import { BelayError, isJsonObject, type Json, type JsonObject, jsonEquals } from '@belay/workflow-model';
 import { isSamePerson, type Principal } from '../access/principal.ts';
 import type { StoredItem } from '../ports/run-store.ts';
-import type { StoredRequest } from './item-view.ts';
 
 /** Each edit lets everyone answer again, so the list needs a limit of its own. */
 const MOST_ANSWERS = 1000;
@@ -24,9 +23,9 @@ export interface Tally {
   readonly arguments?: JsonObject;
 }
 
-export function tallyOf({ answers }: StoredItem, { carried = [] }: Pick<StoredRequest, 'carried'>): Tally {
-  if (answers !== null) return JSON.parse(answers);
-  return { answers: carried.map((approval) => ({ ...approval, approved: true, version: 1 })) };
+export function tallyOf({ answers }: StoredItem, { carried = [] }: Pick<ItemRequest, 'carried'>): Tally {
+  const stored: Tally | null = JSON.parse(answers ?? 'null');
+  return stored ?? { answers: carried.map((approval) => ({ ...approval, approved: true, version: 1 })) };
 }
 
 /** The approvals that no edit has voided. */
@@ -49,7 +48,7 @@ export function withoutVersion(output: Json): Json {
 
 /** Adds an answer that fits the item's schema. It throws if the answer is stale, or a second one. */
 export function addAnswer(stored: StoredItem, { name, roles }: Principal, output: JsonObject, at: number) {
-  const request: StoredRequest = JSON.parse(stored.request);
+  const request: Pick<ItemRequest, 'data' | 'rules' | 'carried'> = JSON.parse(stored.request);
   const before = tallyOf(stored, request);
   const approved = output.approved === true;
   const shown = before.arguments ?? (isJsonObject(request.data) ? request.data.arguments : undefined);

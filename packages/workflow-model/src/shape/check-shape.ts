@@ -129,7 +129,7 @@ class Repair {
       unknownKeys === 'warning' && (refuseLostSafeguard(key, known) ?? (!isSaved && refuseIdleSafeguard(key, known)));
     if (refusal) {
       report.error(document.locate(whole, 'key'), refusal);
-    } else if (whole.at(-2) === 'requires_approval') {
+    } else if (whole.at(-2) === 'requires_approval' && !isSaved) {
       // Without the key, the gate would ask for less than its author meant.
       report.error(document.locate(whole, 'key'), explainUnknownKey(key, known));
     } else if (unknownKeys !== 'ignore' && !report.isFull(unknownKeys)) {

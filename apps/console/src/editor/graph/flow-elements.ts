@@ -31,7 +31,7 @@ export function cardsOf(
         detail,
         problem,
         isAgent: isAgentCall(node),
-        isGated: node.fields.requires_approval === true,
+        isGated: Boolean(node.fields.requires_approval),
         state: states && (states.get(node.id) ?? 'idle'),
       },
     };

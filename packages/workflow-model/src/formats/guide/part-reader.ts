@@ -49,7 +49,9 @@ export class PartReader {
     for (const found of errors) {
       const problem = { ...found, hint: found.hint ?? undefined };
       // Outside strict validation, an unknown key is an error only if it looks like a safeguard.
-      if (found.code === 'unknown_key') this.checking.report.error(found, problem);
+      // So is a bad value inside a gate, which would otherwise ask for less than its author meant.
+      const weakensGate = !this.checking.isSaved && found.path.includes('requires_approval.');
+      if (found.code === 'unknown_key' || weakensGate) this.checking.report.error(found, problem);
       else this.#fault(found, problem);
     }
     for (const found of warnings) this.checking.report.warn(found, { ...found, hint: found.hint ?? undefined });

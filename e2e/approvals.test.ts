@@ -99,7 +99,6 @@ test('the console and the command show progress and edits, and approve only the 
   await cy.answer(item, { ...YES, arguments: { label: 'less' }, comment: 'Less' });
   await page.getByText('cy edited the arguments and approved: Less').waitFor();
   expect(await accessibilityFaults(page)).toEqual([]);
-  await page.screenshot({ path: '/tmp/q_shot.png' });
   await page.getByRole('button', { name: 'Approve', exact: true }).click();
   await eventually(async () => expect((await api.settled(item.run_id)).status).toBe('completed'));
 

@@ -81,7 +81,13 @@ function simplify(schema: Json | undefined, root: Json, hops: number): JsonObjec
   if (typeof $ref === 'string') return { ...simplify(pointTo($ref, root), root, hops - 1), ...own };
   const branches = anyOf ?? oneOf ?? allOf;
   const others = isJsonList(branches) ? branches.filter((each) => !isJsonObject(each) || each.type !== 'null') : [];
+  // A flag or a mapping, such as a gate, is asked for as a flag. A mapping that is there already is shown as JSON.
+  if (isFlagOrMapping(others)) return { type: 'boolean', ...own };
   return others.length === 1 ? { ...simplify(others[0], root, hops - 1), ...own } : own;
+}
+
+function isFlagOrMapping([flag, mapping, more]: readonly Json[]): boolean {
+  return isJsonObject(flag) && flag.type === 'boolean' && isJsonObject(mapping) && mapping.type === 'object' && !more;
 }
 
 function pointTo(reference: string, root: Json): Json | undefined {

@@ -14,7 +14,7 @@ import {
   writeBounded,
 } from '@belay/runtime';
 import { Settings } from '@belay/settings';
-import { BelayError, type JsonObject, planGuideCall, type ServedTool, rulesOfGates } from '@belay/workflow-model';
+import { BelayError, type JsonObject, planGuideCall, rulesOfGates, type ServedTool } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { CallableTools } from './callable-tools.ts';
 import { callToJoin, catchUp, type GuideCall, orderProblem, requireRoom, withCall, withHeld } from './guide-session.ts';

@@ -1,6 +1,6 @@
-import { runGuide } from '../guides/run-guide.ts';
 import { compileWorkflow } from '@belay/workflow-model';
 import { expect, test } from 'vitest';
+import { runGuide } from '../guides/run-guide.ts';
 import { CALL, runSteps } from './run-steps.ts';
 
 const FINANCE = { approvers: ['finance'], count: 2 };
@@ -103,7 +103,7 @@ test("an undo's gate has its own rules", () => {
   expect(run.openItems).toMatchObject([{ data: { method: 'release' }, rules: [{ count: 2 }] }]);
 });
 
-const job = (step) => `jobs: { j: { steps: [{ slug: a, ${step} }] } }`;
+const job = (step) => `jobs: { j: { steps: [{ name: a, ${step} }] } }`;
 
 test.each([
   `settings: { requires_approval: { count: 2 } }\n${job('tool: pay')}`,

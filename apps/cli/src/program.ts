@@ -1,5 +1,6 @@
 import { VERSION } from '@belay/platform/this-package';
 import { Command } from 'commander';
+import { addAudit } from './commands/audit.ts';
 import { addChat } from './commands/chat.ts';
 import { addClusterCommands } from './commands/cluster.ts';
 import { addEvents } from './commands/events.ts';
@@ -46,6 +47,7 @@ export function createProgram(): Command {
     addTools,
     addMcp,
     addKeys,
+    addAudit,
     addQuarantine,
     addClusterCommands,
   ])

@@ -1,4 +1,5 @@
 import {
+  AuditStore,
   IDEMPOTENCY_KEY_LIFE_MS,
   IdempotencyStore,
   Logger,
@@ -33,6 +34,7 @@ export class RetentionService implements OnApplicationBootstrap, OnModuleDestroy
     private readonly idempotency: IdempotencyStore,
     private readonly pools: PoolStore,
     private readonly signing: SigningStore,
+    private readonly audit: AuditStore,
     private readonly logger: Logger,
   ) {}
 
@@ -44,6 +46,8 @@ export class RetentionService implements OnApplicationBootstrap, OnModuleDestroy
       forget('pooled calls', () => this.pools.expire(ROWS_PER_BATCH)),
       forget('handoff tokens', () => this.signing.expire()),
     );
+    const auditMs = this.settings.auditRetentionMs;
+    if (auditMs !== null) this.#loops.push(forget('audit entries', () => this.audit.expire(auditMs, ROWS_PER_BATCH)));
     const ageMs = this.settings.retentionMs;
     if (ageMs === null) return;
     const everyMs = Math.min(ageMs / 10, EVERY_MS);

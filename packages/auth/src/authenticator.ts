@@ -26,7 +26,15 @@ export class Authenticator {
     this.#count = limitRequests(requestsPerSecond, 'This key');
   }
 
+  /** A key that has only the `metrics` scope is refused here, and so also by the routes that any other key may use. */
   async authenticate(key: string | undefined): Promise<Principal> {
+    const principal = await this.authenticateForMetrics(key);
+    if (principal.scopes.length !== 1 || principal.scopes[0] !== 'metrics') return principal;
+    const message = `The key "${principal.name}" has only the metrics scope, which reads /metrics and nothing else.`;
+    throw new BelayError('forbidden', message);
+  }
+
+  async authenticateForMetrics(key: string | undefined): Promise<Principal> {
     if (!key) {
       const needed = this.#oidc ? 'an API key or an access token' : 'an API key';
       throw new BelayError('unauthorized', `This needs ${needed}. Send it as "Authorization: Bearer KEY".`);

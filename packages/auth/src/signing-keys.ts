@@ -1,5 +1,5 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync, randomUUID } from 'node:crypto';
-import type { Handoff, KeyRing, SigningKey, SigningStore } from '@belay/runtime';
+import { type Actor, type Handoff, type KeyRing, type SigningKey, type SigningStore } from '@belay/runtime';
 import { BelayError, type JsonObject } from '@belay/workflow-model';
 
 export const HANDOFF_LIFE_SECONDS = 60;
@@ -52,12 +52,12 @@ export class SigningKeys implements KeyRing {
     return { keys };
   }
 
-  async rotate(): Promise<string> {
+  async rotate(actor: Actor): Promise<string> {
     if (this.#configured !== undefined) {
       const message = 'The signing key comes from BELAY_SIGNING_KEY. To rotate it, change that variable and restart.';
       throw new BelayError('invalid_request', message);
     }
-    await this.#store.retire();
+    await this.#store.replace(await generateKey(), actor);
     this.#known = undefined;
     return (await this.current()).kid;
   }
@@ -69,10 +69,14 @@ export class SigningKeys implements KeyRing {
   }
 
   async #shared(): Promise<string> {
-    const privateKey = JSON.stringify(generateKeyPairSync('ed25519').privateKey.export({ format: 'jwk' }));
-    const { kid, publicKey } = await readKey(privateKey);
-    return (await this.#store.current({ id: kid, publicKey, privateKey })).privateKey;
+    return (await this.#store.current(await generateKey())).privateKey;
   }
+}
+
+async function generateKey() {
+  const privateKey = JSON.stringify(generateKeyPairSync('ed25519').privateKey.export({ format: 'jwk' }));
+  const { kid, publicKey } = await readKey(privateKey);
+  return { id: kid, publicKey, privateKey };
 }
 
 /** The id is always the key's thumbprint, so that two keys never share one. */

@@ -1,5 +1,6 @@
 import type { RunStatus } from '@belay/engine';
 import type {
+  AuditEntry,
   CreatedKey,
   DuplicateReceipt,
   Execution,
@@ -75,6 +76,16 @@ export type WorkItemQuery = {
   readonly limit?: number | undefined;
 };
 
+export type AuditQuery = Pick<RunQuery, 'created_after' | 'created_before' | 'limit'> & {
+  readonly actor?: string | undefined;
+  readonly action?: string | undefined;
+  readonly target?: string | undefined;
+  readonly run_id?: string | undefined;
+  /** Other names for `created_after` and `created_before`. */
+  readonly since?: string | undefined;
+  readonly until?: string | undefined;
+};
+
 /** What a key without the `read` scope gets back when it cancels a run or answers it. */
 export type RunReceipt = Pick<Run, 'id' | 'status'>;
 export type WorkItemReceipt = Pick<WorkItem, 'id' | 'run_id' | 'status'>;
@@ -138,6 +149,15 @@ export function createClient(options: ClientOptions) {
         event: { name: string; key?: string | number | undefined; data?: Json | undefined },
         call?: RequestOptions,
       ) => http.json<{ id: string }>('POST', '/events', { ...call, json: event }),
+    },
+    audit: {
+      list: (query: AuditQuery = {}) => http.list<AuditEntry>('/audit', { query }),
+      /** The bytes of every entry that matches, as JSON lines. The stream fails if the export is cut short. */
+      export: async (
+        query: Omit<AuditQuery, 'limit'> = {},
+        call?: RequestOptions,
+      ): Promise<ReadableStream<Uint8Array>> =>
+        (await http.send('GET', '/audit/export', { ...call, query })).body ?? new Blob([]).stream(),
     },
     quarantine: {
       status: () => http.json<QuarantineStatus>('GET', '/quarantine'),

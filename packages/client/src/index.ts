@@ -1,5 +1,6 @@
 export type { RunStatus } from '@belay/engine';
 export type {
+  AuditEntry,
   CreatedKey,
   Execution,
   Key,

@@ -6,7 +6,7 @@ import { type FrameSignal, Interpreter } from './interpreter.ts';
 import { handOff } from './item-handoff.ts';
 import { DEADLINE_TIMER } from './paths.ts';
 import { takePermit } from './permits.ts';
-import type { RunRecord } from './records.ts';
+import { type Denial, type RunRecord } from './records.ts';
 import { loadEarlierSteps } from './retry/apply-reuse.ts';
 import { type Frame, framesInOrder, hasEnded, type RunState, type RunStatus } from './state.ts';
 import {
@@ -32,6 +32,7 @@ export interface Advance {
   readonly state: RunState;
   readonly commands: readonly Command[];
   readonly records: readonly RunRecord[];
+  readonly denials?: readonly Denial[] | undefined;
 }
 
 /**
@@ -55,7 +56,8 @@ export function advance(plan: Plan, state: RunState, event: RunEvent): Advance {
     statusOf(interpreter.state),
     state.ending ? undefined : reasonToUndo(interpreter.state, event),
   );
-  return { state: interpreter.state, commands: interpreter.commands, records: interpreter.records };
+  const { commands, records, denials } = interpreter;
+  return { state: interpreter.state, commands, records, denials };
 }
 
 function apply(interpreter: Interpreter, event: RunEvent): void {

@@ -38,6 +38,16 @@ export type StepChange =
   | ({ readonly type: 'item_opened'; readonly item: number } & ItemRequest)
   | { readonly type: 'item_closed'; readonly item: number; readonly status: ItemEnd; readonly by: string | null };
 
+/** A call that a policy has just refused. It is for the audit log, and is not stored in the journal. */
+export interface Denial {
+  readonly step: string | null;
+  readonly path: string;
+  readonly policy: string;
+  readonly message: string;
+  /** Its target and its arguments. */
+  readonly call: JsonObject;
+}
+
 export interface StepEnd {
   readonly type: 'step_ended';
   readonly status: 'completed' | 'failed' | 'cancelled';

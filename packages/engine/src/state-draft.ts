@@ -2,7 +2,7 @@ import type { Block, CallTarget, EventAddress, Json, Plan } from '@belay/workflo
 import type { Command } from './commands.ts';
 import { totalUsage, type Usage } from './events.ts';
 import { blockOf } from './plan-index.ts';
-import type { ItemEnd, ItemRequest, RunRecord, StepChange } from './records.ts';
+import { type Denial, type ItemEnd, type ItemRequest, type RunRecord, type StepChange } from './records.ts';
 import type { Frame, RunState } from './state.ts';
 
 const MOST_WARNINGS = 10;
@@ -14,6 +14,7 @@ export class StateDraft {
   readonly state: { -readonly [Field in keyof RunState]: RunState[Field] };
   readonly commands: Command[] = [];
   readonly records: RunRecord[] = [];
+  denials: Denial[] | undefined;
   /** Those not yet recorded, by the path of their step. */
   #warnings: Map<string, Set<string>> | undefined;
 
@@ -66,6 +67,13 @@ export class StateDraft {
     const { step, path } = this.#stored(frame);
     const id = this.blockOf(frame).step;
     if (step !== undefined && id !== undefined) this.records.push({ at: this.now, step, id, path, ...change });
+  }
+
+  /** Notes a denial under the nearest step that the history shows. */
+  noteDenial(frame: Frame, denial: Omit<Denial, 'step' | 'path'>): void {
+    const step = [...this.selfAndAncestors(frame)].map((holder) => this.blockOf(holder).step).find(Boolean) ?? null;
+    this.denials ??= [];
+    this.denials.push({ ...denial, step, path: frame.path });
   }
 
   /** Notes a warning for the nearest step that the history shows. A step's input is worked out before it is shown. */

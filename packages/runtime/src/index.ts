@@ -23,6 +23,18 @@ export {
   TOKEN_PREFIXES,
   TRIGGER_NAMES,
 } from './access/principal.ts';
+export {
+  type Actor,
+  type AuditEntry,
+  type AuditedItem,
+  answerEntry,
+  auditEntry,
+  auditEntrySchema,
+  describeItem,
+  type NewAuditEntry,
+  toolOf,
+} from './audit/audit-entry.ts';
+export { AuditLog } from './audit/audit-log.ts';
 export { batched } from './batched.ts';
 export { caseSettingsOf, DocumentWork, threadLimitsFor } from './documents/document-work.ts';
 export { tellRuns } from './events/tell-runs.ts';
@@ -47,6 +59,7 @@ export { isNetworkFault, isOutage, isRefusal } from './outage.ts';
 export { countFitting, PAGE_BYTES, type Page, type PageRequest, pageOf } from './page.ts';
 export { hashOfPlan, PlanCache } from './plans/plan-cache.ts';
 export { DEFAULT_POOL, isPooled, POOL_NAME, poolOf, poolsIn } from './pools/routes.ts';
+export { type AuditFilter, AuditStore } from './ports/audit-store.ts';
 export {
   type CallingRun,
   type CallProgress,

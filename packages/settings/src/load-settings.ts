@@ -83,6 +83,7 @@ export function loadSettings(
     allow: { hosts: allow.hosts, env: allow.env, webhookSecrets },
     notices: config.notices ?? new Map(),
     retentionMs: config.values.retention ?? null,
+    auditRetentionMs: config.values.audit_retention ?? null,
     limits: toLimits(limits),
     worker: {
       pools,

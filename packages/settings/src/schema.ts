@@ -155,7 +155,11 @@ export const modelsSchema = z.strictObject({
 
 export const issuerSchema = z.strictObject({
   issuer: word.describe('The public URL of an installation that may hand work to this one.'),
-  scopes: z.array(z.enum(SCOPES)).min(1).default(['run']).describe('What its handoffs may do.'),
+  scopes: z
+    .array(z.enum(SCOPES).exclude(['metrics']))
+    .min(1)
+    .default(['run'])
+    .describe('What its handoffs may do.'),
   jwks_url: word.optional().describe('Default: {issuer}/.well-known/jwks.json.'),
   namespace: namespaceSchema.default(DEFAULT_NAMESPACE).describe('Where its tasks run.'),
 });
@@ -284,6 +288,9 @@ export const settingsSchema = z.strictObject({
   ),
   notices: named(noticeSchema).default({}).describe('Who is told of new work items and failed runs.'),
   retention: retentionSchema.optional().describe('How long a run is kept after its end. Default: for ever.'),
+  audit_retention: retentionSchema
+    .optional()
+    .describe('How long an entry of the audit log is kept. Default: for ever.'),
   database: z
     .strictObject({
       lossless_failover: z

@@ -58,6 +58,8 @@ export abstract class Settings {
   abstract readonly notices: ReadonlyMap<string, NoticeSettings>;
   /** Null keeps runs for ever. */
   abstract readonly retentionMs: number | null;
+  /** How long an entry of the audit log is kept. Null is for ever. */
+  abstract readonly auditRetentionMs: number | null;
   abstract readonly limits: {
     readonly document: DocumentLimits;
     readonly inputBytes: number;

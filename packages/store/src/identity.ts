@@ -4,7 +4,7 @@
  * breaks every connection, so each new connection compares that row with where it is now.
  */
 import pg from 'pg';
-import { startQuarantine, WRITTEN_BY } from './stores/quarantine-store.ts';
+import { startQuarantine, valueOfStart, WRITTEN_BY } from './stores/quarantine-store.ts';
 
 /** A part is null where Postgres does not tell it, as on some managed services. */
 interface Identity {
@@ -30,7 +30,7 @@ const CLUSTER = 'SELECT system_identifier::text AS part FROM pg_control_system()
 // changes only at the next checkpoint.
 const TIMELINE = 'SELECT left(pg_walfile_name(pg_current_wal_lsn()), 8) AS part';
 const RECORD = `UPDATE installation SET identity = $1, ${WRITTEN_BY} WHERE xmin::text = $2`;
-const RECORD_AND_QUARANTINE = startQuarantine('$1', 'xmin::text = $2', '$3');
+const RECORD_AND_QUARANTINE = startQuarantine('$1', 'xmin::text = $2', '$3', '$4');
 
 /**
  * The SQLSTATEs with which a server declines these queries: no privilege, not supported, no such function, and not
@@ -53,7 +53,7 @@ export async function checkIdentity(client: pg.ClientBase, losslessFailover: boo
     const reason = whatHappened(recorded, now, losslessFailover);
     const { rowCount } = await (reason === undefined
       ? client.query(RECORD, [identity, version])
-      : client.query(RECORD_AND_QUARANTINE, [identity, version, reason]));
+      : client.query(RECORD_AND_QUARANTINE, [identity, version, reason, valueOfStart(reason)]));
     if (rowCount === 1) return;
   }
 }

@@ -8,6 +8,7 @@ import { checkIdentity } from './identity.ts';
 import { migrate } from './migrate.ts';
 import { isOutageReport } from './outages.ts';
 import { openPrisma } from './prisma.ts';
+import { auditStore } from './stores/audit-store.ts';
 import { BacklogStore } from './stores/backlog-store.ts';
 import { DeliveryStore } from './stores/delivery-store.ts';
 import { eventStore } from './stores/event-store.ts';
@@ -58,6 +59,7 @@ export async function openStore(url: string, { losslessFailover = false, logger 
     workflows: workflowStore(prisma, database),
     schedules: new ScheduleStore(database),
     keys: keyStore(prisma, database),
+    audit: auditStore(database),
     idempotency: idempotencyStore(prisma, database),
     guideSessions: new GuideSessionStore(prisma, database),
     signing: signingStore(prisma, database),

@@ -27,7 +27,7 @@ test('upkeep of the database starts no quarantine, and nor does the end of one',
   await sql(url, 'VACUUM FULL FREEZE installation', 'CLUSTER installation USING installation_pkey', 'CHECKPOINT');
   expect((await quarantineOf(url)).since).toBeNull();
   const store = await openStore(url);
-  await store.quarantine.start('A test.').then(() => store.quarantine.end());
+  await store.quarantine.start('A test.', { name: 'test' }).then(() => store.quarantine.end({ name: 'test' }));
   await store.close();
   expect((await quarantineOf(url)).since).toBeNull();
 });

@@ -14,6 +14,7 @@ import {
 } from '@belay/platform';
 import { openMessaging, ownWorkerFirst, soloMessaging } from '@belay/queue';
 import {
+  AuditStore,
   EventStore,
   IdempotencyStore,
   ItemStore,
@@ -146,6 +147,7 @@ function storeProviders(stores: PostgresStore) {
     provideValue(EventStore, stores.events),
     provideValue(WorkflowStore, stores.workflows),
     provideValue(KeyStore, stores.keys),
+    provideValue(AuditStore, stores.audit),
     provideValue(IdempotencyStore, stores.idempotency),
     provideValue(SigningStore, stores.signing),
     provideValue(PoolStore, stores.pools),

@@ -15,7 +15,8 @@ const SCOPES: readonly [Scope, string][] = [
   ['approve', 'Approve or reject, and settle unknown outcomes.'],
   ['write', 'Save and delete workflows.'],
   ['events', 'Send events to runs.'],
-  ['admin', 'All of these, and manage keys.'],
+  ['metrics', 'Read /metrics, for Prometheus.'],
+  ['admin', 'All of these, manage keys and read the audit log.'],
 ];
 
 export function CreateKeyDialog({ onCreated, onClose }: Readonly<Record<'onCreated' | 'onClose', () => void>>) {

@@ -15,6 +15,7 @@ const PAGES = [
   { path: 'inbox', Component: lazy(() => import('../inbox/inbox.tsx')) },
   { path: 'servers', Component: lazy(() => import('../servers/servers.tsx')) },
   { path: 'keys', Component: lazy(() => import('../keys/keys.tsx')) },
+  { path: 'audit', Component: lazy(() => import('../audit/audit.tsx')) },
   { path: 'workflows', Component: lazy(() => import('../editor/list/workflow-list.tsx')) },
   { path: 'workflows/:id', Component: lazy(() => import('../editor/page/open-workflow.tsx')) },
 ];

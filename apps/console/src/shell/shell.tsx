@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { Activity, Inbox, KeyRound, Server, Workflow } from 'lucide-react';
+import { Activity, Inbox, KeyRound, ScrollText, Server, Workflow } from 'lucide-react';
 import { Suspense, useEffect, useRef } from 'react';
 import { Link, NavLink, Outlet, useLocation } from 'react-router';
 import { MOST_ITEMS, openItemsQuery } from '../api/queries.ts';
@@ -16,6 +16,7 @@ const SECTIONS = [
   { to: '/workflows', label: 'Workflows', icon: Workflow, scope: 'read' },
   { to: '/servers', label: 'Servers', icon: Server, scope: 'read' },
   { to: '/keys', label: 'Keys', icon: KeyRound, scope: 'admin' },
+  { to: '/audit', label: 'Audit', icon: ScrollText, scope: 'admin' },
 ] as const;
 
 /** A sidebar on a laptop. On a phone the same parts are a top bar and a bottom bar. */

@@ -22,7 +22,7 @@ const EDITOR_SCHEMAS = {
 const METRICS = {
   operationId: 'readMetrics',
   summary: "This process's metrics, for Prometheus",
-  description: 'Needs the read scope, in the default namespace.',
+  description: 'Needs the metrics or read scope, in the default namespace.',
   tags: ['Health'],
   security: [{ bearer: [] }],
   parameters: [],

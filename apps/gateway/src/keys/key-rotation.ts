@@ -19,7 +19,7 @@ export class KeyRotation {
       );
     return this.idempotency.once(principal, idempotencyKey, {
       request: ['rotate signing key'],
-      carryOut: async () => ({ kid: await this.keys.rotate() }),
+      carryOut: async () => ({ kid: await this.keys.rotate(principal) }),
       // After a crash, rotate again. An extra rotation is harmless, whereas leaving the old key in use may not be.
       recover: async () => undefined,
     });

@@ -52,7 +52,7 @@ export class Keys {
         const key = `belay_${randomBytes(24).toString('base64url')}`;
         const made = { createdBy: principal.name, createdAt: new Date() };
         const stored = { id, namespace, name, scopes: [...new Set(scopes)], roles, ...made };
-        const created = await this.store.create(stored, hashKey(key));
+        const created = await this.store.create(stored, hashKey(key), principal);
         return { ...viewKey(stored), ...(created && { key }) };
       },
       recover: async (id) => {
@@ -73,7 +73,7 @@ export class Keys {
     await this.idempotency.once(principal, idempotencyKey, {
       request: ['revoke key', id],
       carryOut: async () => {
-        if (isUuid(id) && (await this.store.revoke(namespace, id))) return true;
+        if (isUuid(id) && (await this.store.revoke(namespace, id, principal))) return true;
         throw new BelayError('not_found', `There is no key with the id ${JSON.stringify(id)}.`);
       },
       recover: async () => (isUuid(id) && (await this.store.find(namespace, id))?.revokedAt ? true : undefined),

@@ -47,8 +47,12 @@ export class Quarantine {
     requireOperator(principal);
     return this.idempotency.once(principal, idempotencyKey, {
       request: ['start quarantine'],
-      carryOut: async () => {
-        await this.store.start(`${principal.name} declared that the database has gone back in time.`);
+      carryOut: async (operationId) => {
+        await this.store.start(
+          `${principal.name} declared that the database has gone back in time.`,
+          principal,
+          operationId,
+        );
         return this.status(principal);
       },
       recover: async () => undefined,
@@ -67,10 +71,10 @@ export class Quarantine {
       request: ['release', ids],
       carryOut: async () => {
         if (ids) await this.#requireQuarantined(ids);
-        else await this.store.end();
-        return { released: await this.#release(ids, principal.name) };
+        else await this.store.end(principal);
+        return { released: await this.#release(ids, principal) };
       },
-      recover: async () => (ids ? { released: await this.#release(ids, principal.name) } : undefined),
+      recover: async () => (ids ? { released: await this.#release(ids, principal) } : undefined),
     });
   }
 
@@ -82,14 +86,19 @@ export class Quarantine {
     }
   }
 
-  async #release(ids: readonly string[] | null, by: string): Promise<number> {
+  async #release(ids: readonly string[] | null, actor: Principal): Promise<number> {
     let released = 0;
     for (let runs = await this.store.runs(ids, BATCH); runs.length > 0; runs = await this.store.runs(ids, BATCH)) {
       released += runs.length;
       const queue = runs.values();
       const releaseNext = async () => {
         for (const run of queue)
-          await this.signals.send(run, { type: 'released', since: run.quarantinedAt.getTime(), by, at: Date.now() });
+          await this.signals.send(
+            run,
+            { type: 'released', since: run.quarantinedAt.getTime(), by: actor.name, at: Date.now() },
+            undefined,
+            actor,
+          );
       };
       await Promise.all(Array.from({ length: RELEASED_AT_ONCE }, releaseNext));
     }

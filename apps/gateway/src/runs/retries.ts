@@ -110,7 +110,7 @@ export class Retries {
     const chosen = chooseJob(plan, last.job ?? undefined);
     if (!chosen.ok) throw new BelayError('invalid_request', chosen.problem);
     const choice = { from: request.fromStep, mayConfirm: hasScope(principal, 'approve') };
-    const retry = { ...(await prepareReuse(this, namespace, last, choice)), operation };
+    const retry = { ...(await prepareReuse(this, namespace, last, choice)), operation, fromStep: request.fromStep };
     const key = { runId: retryId(last.id), namespace };
     const input = JSON.stringify(checked.input);
     const cause = {

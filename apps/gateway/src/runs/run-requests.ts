@@ -93,7 +93,7 @@ export const retryBody = z
   })
   .meta({ example: { revision: 'latest' } });
 
-const moment = z
+export const moment = z
   .union(
     [z.iso.datetime({ offset: true }), z.iso.date()],
     'must be a date or a time with a zone, such as 2030-01-31T09:00:00Z',

@@ -73,7 +73,11 @@ export class Handoffs {
       operation,
       at: Date.now(),
     } as const;
-    if (item.status === 'open' && (await this.signals.send({ runId: item.run_id, namespace }, signal))) return item;
+    if (
+      item.status === 'open' &&
+      (await this.signals.send({ runId: item.run_id, namespace }, signal, undefined, principal))
+    )
+      return item;
     throw alreadyClosed(viewItem(await readItem(this.items, principal, id)));
   }
 }

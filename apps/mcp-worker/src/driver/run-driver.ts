@@ -329,10 +329,10 @@ export class RunDriver implements Committer {
     this.#phase = 'handling';
     try {
       for (const event of this.#mailbox) {
-        const { state, commands, records } = advance(this.#plan, this.#state, event);
+        const { state, commands, records, denials } = advance(this.#plan, this.#state, event);
         this.#state = state;
         this.#connections.follow(state);
-        this.#journal.add(event, records);
+        this.#journal.add(event, records, denials);
         this.#countMemory();
         this.#context.commits.schedule(this);
         for (const command of commands) this.#dispatch(command);

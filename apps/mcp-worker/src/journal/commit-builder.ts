@@ -1,11 +1,21 @@
-import { compensationOf, type RunEvent, type RunRecord, type RunState, writeSnapshot } from '@belay/engine';
 import {
+  compensationOf,
+  type Denial,
+  type RunEvent,
+  type RunRecord,
+  type RunState,
+  writeSnapshot,
+} from '@belay/engine';
+import {
+  auditEntry,
   type ClaimedRun,
   type Commit,
   encodeEntry,
+  type NewAuditEntry,
   type OpenedItem,
   type Release,
   type StoredRequest,
+  toolOf,
   workItemId,
 } from '@belay/runtime';
 import type { Restored } from './restore.ts';
@@ -26,6 +36,7 @@ export class CommitBuilder {
   #seq: number;
   #events: RunEvent[] = [];
   #records: RunRecord[] = [];
+  #denials: Denial[] | undefined;
   /** Events of the commit that is in flight. */
   #taken: RunEvent[] = [];
   #takenRecords: RunRecord[] = [];
@@ -71,9 +82,12 @@ export class CommitBuilder {
     return [...this.#taken, ...this.#events];
   }
 
-  add(event: RunEvent, records: readonly RunRecord[]): void {
+  add(event: RunEvent, records: readonly RunRecord[], denials?: readonly Denial[]): void {
     this.#events.push(event);
     for (const record of records) this.#records.push(record);
+    if (!denials) return;
+    this.#denials ??= [];
+    this.#denials.push(...denials);
   }
 
   take(state: RunState, release: Release | null): Commit {
@@ -100,6 +114,7 @@ export class CommitBuilder {
       inboxConsumed: this.inboxConsumed,
       progressed: records.some(({ type }) => type === 'step_ended' || type === 'item_opened'),
       ...itemChanges(runId, records),
+      denials: this.#takeDenials(),
       release,
     };
   }
@@ -110,6 +125,18 @@ export class CommitBuilder {
     this.#taken = [];
     this.#resultBytes.written = this.#resultBytes.taken;
     return this.#takenRecords.splice(0);
+  }
+
+  /** Each is known by its place in the journal, so a commit that is sent again adds none. */
+  #takeDenials(): NewAuditEntry[] | undefined {
+    const denials = this.#denials;
+    if (!denials) return undefined;
+    this.#denials = undefined;
+    const { runId, startedBy: name, startedById: id } = this.#run;
+    return denials.map(({ call, ...denial }, index) => {
+      const details = { ...denial, tool: toolOf(call), arguments: call.arguments };
+      return auditEntry({ name, id }, 'call.denied', runId, details, `${runId}/${this.#seq}/${index}`);
+    });
   }
 
   /** Growing the interval with the snapshot keeps the cost of all snapshots in line with the run's length. */

@@ -133,7 +133,8 @@ export class TaskInbox {
       replaces: task.runId,
       readsAll: caller.principal.id === task.caller && seesAll(caller),
     });
-    if (id !== null) await tasks.cancelRun(caller, task);
+    // The run that asked for the skill is only being replaced, so this cancel is not one for the audit log.
+    if (id !== null) await this.signals.cancel({ runId: task.runId, namespace: task.namespace }, caller.principal.name);
     return id;
   }
 

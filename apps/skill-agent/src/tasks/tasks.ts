@@ -119,7 +119,7 @@ export class Tasks {
         'task_not_cancelable',
         'The task follows a run that someone else started, so it cannot be cancelled.',
       );
-    await this.signals.cancel({ runId, namespace }, caller.principal.name);
+    await this.signals.cancel({ runId, namespace }, caller.principal.name, true, caller.principal);
   }
 }
 

@@ -70,8 +70,10 @@ export function send(prepared: Call, ticket: string, policy: CallPolicy): void {
   }
   if (!repeatable && !progress.task && isQuarantined(call))
     return settleOutcome({ ...call, progress: { ...progress, heldFor: 'quarantine' } }, QUARANTINED);
-  if (policy.denied)
+  if (policy.denied) {
+    interpreter.noteDenial(frame, { ...policy.denied, call: describeCall(progress) });
     return interpreter.fail(frame, 'denied', policy.denied.message, progress.doubt === null ? undefined : 'unknown');
+  }
   const needsApproval = policy.requiresApproval || (progress.madeBefore !== undefined && !repeatable);
   if (needsApproval && !progress.approved) return askForApproval(call);
   interpreter.noteConnectionOpened(policy.connection);

@@ -32,8 +32,8 @@ export class MetricsRoute {
     const read = addReadings(metrics, this);
     server.get('/metrics', { config: { isPublic: true } }, async (request, reply) => {
       try {
-        const principal = await authenticator.authenticate(bearerOf(request.headers.authorization));
-        requireScope(principal, 'read');
+        const principal = await authenticator.authenticateForMetrics(bearerOf(request.headers.authorization));
+        requireScope(principal, 'metrics', 'read');
         if (principal.namespace !== DEFAULT_NAMESPACE)
           throw new BelayError(
             'forbidden',

@@ -2,6 +2,8 @@
 
 import { Authenticator } from '@belay/auth';
 import {
+  AuditLog,
+  AuditStore,
   CallableWorkflows,
   DocumentWork,
   Idempotency,
@@ -75,6 +77,7 @@ export class RegistryModule {}
 
 const serving = [
   OpenRequests,
+  provide(AuditLog, { store: AuditStore }, ({ store }) => new AuditLog(store)),
   provide(Authenticator, { settings: Settings, keys: KeyStore }, ({ settings, keys }) =>
     createAuthenticator(settings, keys),
   ),

@@ -1,7 +1,7 @@
 import { BelayError } from '@belay/workflow-model';
 import { z } from 'zod';
 
-export const SCOPES = ['read', 'run', 'approve', 'write', 'events', 'admin'] as const;
+export const SCOPES = ['read', 'run', 'approve', 'write', 'events', 'metrics', 'admin'] as const;
 export type ScopeName = (typeof SCOPES)[number];
 
 export const DEFAULT_NAMESPACE = 'default';

@@ -7,6 +7,7 @@ import type {
   RunEvent,
   RunStatus,
 } from '@belay/engine';
+import { type Actor, type NewAuditEntry } from '../audit/audit-entry.ts';
 
 export interface RunKey {
   readonly runId: string;
@@ -115,6 +116,8 @@ export interface Commit extends Lease {
   readonly progressed: boolean;
   readonly opened: readonly OpenedItem[];
   readonly closed: readonly { readonly id: string; readonly status: ItemEnd }[];
+  /** Audit entries for the calls that policies denied. Most commits have none. */
+  readonly denials?: readonly NewAuditEntry[] | undefined;
   readonly release: Release | null;
 }
 
@@ -210,8 +213,16 @@ export abstract class JournalStore {
   abstract readonly renew: (leases: readonly Lease[], leaseMs: number) => Promise<({ inboxCount: number } | null)[]>;
   /** Stops early once it has read a few megabytes. */
   abstract readonly readInbox: (run: RunKey, after: number) => Promise<RunEvent[]>;
-  /** Null if the run has ended, or if the item to close with the signal is no longer open. */
-  abstract readonly signal: (run: RunKey, event: RunEvent, closing?: ItemClosing) => Promise<Signalled | null>;
+  /**
+   * Null if the run has ended, or if the item to close with the signal is no longer open. An answer is recorded in the
+   * audit log, and so is a cancel, handoff or release that has an `actor`.
+   */
+  abstract readonly signal: (
+    run: RunKey,
+    event: RunEvent,
+    closing?: ItemClosing,
+    actor?: Actor,
+  ) => Promise<Signalled | null>;
   /** Gives up a lease under which nothing was done. The run is due at once. */
   abstract readonly handBack: (lease: Lease) => Promise<void>;
   /** Gives up the lease of a run that has ended, once its parent and its children have been told. */

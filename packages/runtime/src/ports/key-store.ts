@@ -1,3 +1,4 @@
+import { type Principal } from '../access/principal.ts';
 import type { PageRequest } from '../page.ts';
 
 export interface StoredKey {
@@ -13,7 +14,7 @@ export interface StoredKey {
 /** Only `find` gives revoked keys. A null namespace means all of them, for an admin of the default one. */
 export abstract class KeyStore {
   /** False if a key with that id exists already. */
-  abstract create(key: StoredKey, hash: string): Promise<boolean>;
+  abstract create(key: StoredKey, hash: string, actor: Principal): Promise<boolean>;
   /** Concurrent calls are batched into one statement. */
   abstract byHash(hash: string): Promise<StoredKey | null>;
   abstract find(
@@ -21,5 +22,5 @@ export abstract class KeyStore {
     id: string,
   ): Promise<(StoredKey & { readonly revokedAt: Date | null }) | null>;
   abstract list(namespace: string | null, page: PageRequest): Promise<StoredKey[]>;
-  abstract revoke(namespace: string | null, id: string): Promise<boolean>;
+  abstract revoke(namespace: string | null, id: string, actor: Principal): Promise<boolean>;
 }

@@ -36,7 +36,14 @@ export interface NewRun extends RunKey {
    * For a retry: the earlier run's id, the steps that may be reused as JSON text, and the id of the operation that
    * asked for it.
    */
-  readonly retry?: { readonly of: string; readonly inheritance: string; readonly operation?: string } | undefined;
+  readonly retry?:
+    | {
+        readonly of: string;
+        readonly inheritance: string;
+        readonly operation?: string;
+        readonly fromStep?: string | undefined;
+      }
+    | undefined;
 }
 
 /** Payloads are JSON text. */

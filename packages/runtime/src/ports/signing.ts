@@ -1,6 +1,7 @@
 import type { KeyObject } from 'node:crypto';
 import type { JsonObject } from '@belay/workflow-model';
 import type { Principal, ScopeName } from '../access/principal.ts';
+import { type Actor } from '../audit/audit-entry.ts';
 
 /** Keys are JWKs as JSON text, and `id` is their `kid`. */
 export interface StoredSigningKey {
@@ -16,8 +17,8 @@ export abstract class SigningStore {
   /** Keeps a public key in the published JWK set for this long from now. */
   abstract publish(id: string, publicKey: string, forMs: number): Promise<void>;
   abstract published(): Promise<string[]>;
-  /** Erases the private half of the generated key in use. */
-  abstract retire(): Promise<void>;
+  /** Erases the private half of the generated key in use, and puts `next` in its place unless another just took it. */
+  abstract replace(next: StoredSigningKey, actor: Actor): Promise<void>;
   /** False if the token has been used already. */
   abstract useToken(hash: string, rememberMs: number): Promise<boolean>;
   /** Forgets the tokens and the public keys whose time is over. */
@@ -54,7 +55,7 @@ export abstract class KeyRing implements HandoffSigner {
   /** The JWK set: the key in use, and those that were recently retired. */
   abstract publicKeys(): Promise<{ keys: JsonObject[] }>;
   /** Returns the new key's id. */
-  abstract rotate(): Promise<string>;
+  abstract rotate(actor: Actor): Promise<string>;
 }
 
 export interface TrustedIssuer {

@@ -1,3 +1,4 @@
+import { type Actor } from '../audit/audit-entry.ts';
 import type { Page, PageRequest } from '../page.ts';
 import type { NewSchedule } from '../triggers/schedules.ts';
 import type { RunKey } from './journal-store.ts';
@@ -58,6 +59,8 @@ export interface StoredRevision {
 }
 
 export interface NewRevision extends WorkflowKey, Omit<StoredRevision, 'createdAt'> {
+  /** The id of the key or token, for the audit log. */
+  readonly createdById?: string | undefined;
   readonly summary: string;
   /**
    * These replace the workflow's schedules. A schedule that exists already keeps its next tick, unless it was stopped.
@@ -73,7 +76,7 @@ export abstract class WorkflowStore {
   /** False if the head has changed since it was read. */
   abstract addRevision(revision: NewRevision): Promise<boolean>;
   /** False if the head is no longer that revision. */
-  abstract remove(workflow: WorkflowKey, revision: number, operationId: string): Promise<boolean>;
+  abstract remove(workflow: WorkflowKey, revision: number, operationId: string, actor: Actor): Promise<boolean>;
   abstract wasRemovedBy(workflow: WorkflowKey, operationId: string): Promise<boolean>;
   abstract revisionAddedBy(namespace: string, operationId: string): Promise<StoredRevision | null>;
   /** Ordered by id. */

@@ -146,7 +146,7 @@ export class Runs {
       request: ['cancel', key.runId, ...(compensate ? [] : [false])],
       carryOut: async () => {
         if (!(await this.#mayActOn(principal, key))) throw runNotFound(id);
-        const accepted = await this.#signals.cancel(key, principal.name, compensate);
+        const accepted = await this.#signals.cancel(key, principal.name, compensate, principal);
         const run = await this.read(key);
         if (accepted || run.status === 'cancelled') return shownTo(principal, run);
         throw new BelayError('run_ended', `The run has already ${run.status}, so it cannot be cancelled.`);

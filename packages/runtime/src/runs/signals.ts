@@ -1,5 +1,6 @@
 import type { RunEvent } from '@belay/engine';
 import { messageOf } from '@belay/workflow-model';
+import { type Actor } from '../audit/audit-entry.ts';
 import { batched } from '../batched.ts';
 import type { ItemClosing, JournalStore, Lineage, RunKey, Wake } from '../ports/journal-store.ts';
 import type { LiveBus, WakeQueue } from '../ports/queue.ts';
@@ -38,14 +39,19 @@ export class Signals {
     void this.#enqueue(wake);
   }
 
-  /** False if the run has ended. */
-  cancel(run: RunKey, by: string, compensate = true): Promise<boolean> {
-    return this.send(run, { type: 'cancel_requested', by, ...(!compensate && { compensate }), at: Date.now() });
+  /** False if the run has ended. With an `actor` the cancel is somebody's act, and goes in the audit log. */
+  cancel(run: RunKey, by: string, compensate = true, actor?: Actor): Promise<boolean> {
+    return this.send(
+      run,
+      { type: 'cancel_requested', by, ...(!compensate && { compensate }), at: Date.now() },
+      undefined,
+      actor,
+    );
   }
 
   /** False if the run has ended, or the item to close is no longer open. */
-  async send(run: RunKey, event: RunEvent, closing?: ItemClosing): Promise<boolean> {
-    const signalled = await this.#store.signal(run, event, closing);
+  async send(run: RunKey, event: RunEvent, closing?: ItemClosing, actor?: Actor): Promise<boolean> {
+    const signalled = await this.#store.signal(run, event, closing, actor);
     if (signalled?.wake) void this.#enqueue(signalled.wake);
     else if (signalled) outsideRequest(() => this.#bus.publish([{ type: 'signalled', runId: run.runId }]));
     // Tell the parent at once that its child has stopped waiting. Otherwise whoever answered the child's work item

@@ -94,6 +94,7 @@ export class WorkItems {
       { runId: item.run_id, namespace: principal.namespace },
       { type: 'item_answered', at: Date.now(), path: item.path, item: stored.number, output, by, ...unchecked },
       { id: item.id, status: 'completed', output: text, by },
+      principal,
     );
     const after = viewItem(await readItem(this.#stores.items, principal, id));
     if (!accepted) throw alreadyClosed(after);

@@ -175,7 +175,7 @@ export class Registry {
           // Another attempt at this request may have deleted it, and someone have registered the id again since.
           if (await this.#store.wasRemovedBy(key, operationId)) return true;
           checkPrecondition(id, revision, precondition);
-          if (await this.#store.remove(key, revision, operationId)) return true;
+          if (await this.#store.remove(key, revision, operationId, principal)) return true;
         }
       },
       recover: async (operationId) =>
@@ -255,6 +255,7 @@ export class Registry {
         planHash,
         trusted: plan.trusted === true,
         createdBy: principal.name,
+        createdById: fileHash === undefined ? principal.id : undefined,
         summary: JSON.stringify(summary),
         revives: !live,
         schedules: schedulesOf(plan, new Date()),

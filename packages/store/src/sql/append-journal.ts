@@ -1,6 +1,7 @@
 import type { Commit, Committed } from '@belay/runtime';
 import { type Database, inRequestOrder } from '../database.ts';
 import { textArray } from '../text-array.ts';
+import { recordAudits } from './record-audit.ts';
 
 /**
  * Lock order: runs by id, then their work items.
@@ -56,7 +57,7 @@ const JOURNAL = `
       FROM c JOIN locked USING (id)
       WHERE r.id = c.id AND r.id = ANY($1::uuid[]) AND r.namespace = c.namespace
         AND r.epoch = c.epoch AND r.state = 'leased' AND r.journal_seq IN (c.after_seq, c.to_seq)
-      RETURNING c.place, r.id, r.namespace, r.ancestors, r.inbox_count, r.state, r.status, r.ended_at IS NOT NULL AS ended,
+      RETURNING c.place, r.id, r.workflow_id, r.namespace, r.ancestors, r.inbox_count, r.state, r.status, r.ended_at IS NOT NULL AS ended,
         c.to_seq, c.events, c.records, c.first_step, c.last_step
     ), entries AS (
       INSERT INTO journal (run_id, seq, namespace, first_step, last_step, events, records)
@@ -98,9 +99,23 @@ const REPLY = `SELECT place AS n, inbox_count AS "inboxCount", ended OR state <>
 const APPEND_JOURNAL = { name: 'append-journal', text: `${JOURNAL} ${REPLY}` };
 const APPEND_ALL = { name: 'append-all', text: `${JOURNAL}, ${SNAPSHOTS_AND_ITEMS} ${REPLY}` };
 
+const DENIALS = recordAudits(`
+  SELECT f.namespace, f.id, f.workflow_id, ARRAY[d.actor, d.action, d.target, d.details, d.once]
+  FROM unnest($29::int[], $30::text[], $31::text[], $32::text[], $33::text[], $34::text[])
+    WITH ORDINALITY AS d(place, actor, action, target, details, once, n)
+  JOIN fenced f USING (place) ORDER BY d.n`);
+const APPEND_WITH_DENIALS = {
+  name: 'append-with-denials',
+  text: `${JOURNAL}, ${SNAPSHOTS_AND_ITEMS}, audit AS (${DENIALS}) ${REPLY}`,
+};
+
 type Row = Committed & { n: number };
 
 export async function appendJournal(database: Database, commits: readonly Commit[]): Promise<(Committed | null)[]> {
+  if (commits.some(({ denials }) => denials)) {
+    const values = [...journalValues(commits), ...otherValues(commits), ...denialValues(commits)];
+    return inRequestOrder(await database.query<Row>(APPEND_WITH_DENIALS, values), commits.length);
+  }
   const needsAll = commits.some(
     ({ opened, closed, snapshot, status }) =>
       opened.length + closed.length > 0 || snapshot !== null || status === 'failed',
@@ -149,4 +164,10 @@ function otherValues(commits: readonly Commit[]): unknown[] {
     closed.map(({ status }) => status),
     textArray(commits.map(({ snapshot }) => snapshot)),
   ];
+}
+
+function denialValues(commits: readonly Commit[]): unknown[] {
+  const all = commits.flatMap(({ denials = [] }, index) => denials.map((entry) => ({ ...entry, place: index + 1 })));
+  const columns = ['place', 'actor', 'action', 'target', 'details', 'once'] as const;
+  return columns.map((column) => all.map((entry) => entry[column]));
 }

@@ -1,6 +1,7 @@
 import { SEMANTICS_VERSION } from '@belay/engine';
-import { type NewRun, TRIGGER_NAMES } from '@belay/runtime';
+import { auditEntry, type NewRun, TRIGGER_NAMES } from '@belay/runtime';
 import type { Database } from '../database.ts';
+import { recordAudit, valueOfEntry } from './record-audit.ts';
 
 /** The `due_at` of a run that has just been readied: if no worker has claimed it by then, its wake may be lost. */
 export const WAKE_DUE = "now() + interval '2 seconds'";
@@ -98,9 +99,13 @@ const START_RETRY = {
   text: `
     WITH earlier AS (
       UPDATE runs SET retried = true WHERE id = $10::uuid AND namespace IS NOT DISTINCT FROM $2::text RETURNING 1
-    ) ${insertRun('earlier', '$14')}`,
+    ), made AS (${insertRun('earlier', '$14')} RETURNING namespace, retry_of, workflow_id)
+    ${recordAudit('$15', 'SELECT * FROM made')}`,
 };
 
 export async function startRetry(database: Database, run: NewRun): Promise<void> {
-  await database.query(START_RETRY, [...valuesOfRun(run), valueOfKeys(run)]);
+  const { runId, startedBy: name, startedById: id, revision, planHash, retry } = run;
+  const details = { retry_id: runId, from_step: retry?.fromStep, revision, plan_hash: planHash };
+  const entry = retry && auditEntry({ name, id }, 'run.retried', retry.of, details);
+  await database.query(START_RETRY, [...valuesOfRun(run), valueOfKeys(run), valueOfEntry(entry)]);
 }

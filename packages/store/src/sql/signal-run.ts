@@ -1,7 +1,8 @@
 import type { RunEvent } from '@belay/engine';
-import type { ItemClosing, RunKey, Signalled } from '@belay/runtime';
+import { type Actor, type ItemClosing, type RunKey, type Signalled } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import { WAKE_DUE } from './create-runs.ts';
+import { entryOfSignal, recordAudit, valueOfEntry } from './record-audit.ts';
 
 /** A run that waits for a place in its queue is woken only to be cancelled. Other signals stay in its inbox. */
 const WAKES = `(r.state = 'parked' OR (r.state = 'held' AND $4::bool))`;
@@ -17,8 +18,8 @@ const WAKES = `(r.state = 'parked' OR (r.state = 'held' AND $4::bool))`;
  * No index serves `IS NOT DISTINCT FROM` or `completed_at`. With `=` and `status`, old statistics can lead to a plan
  * that reads all the runs or open items of the namespace.
  */
-const SIGNAL_RUN = {
-  name: 'signal-run',
+const signalling = (name: string, moreParts = '') => ({
+  name,
   text: `
     WITH locked AS MATERIALIZED (
       SELECT id, status, compensation FROM runs
@@ -42,23 +43,33 @@ const SIGNAL_RUN = {
       FROM locked
       WHERE r.id = $1 AND r.id = locked.id AND ($5::uuid IS NULL OR EXISTS (SELECT FROM item))
       RETURNING r.inbox_count, r.state, r.wake_generation, r.journal_seq, r.ancestors, r.parent_call, locked.status AS was,
-        r.idempotency_key
+        r.idempotency_key, r.workflow_id
     ), entry AS (
       INSERT INTO inbox (run_id, seq, namespace, event) SELECT $1, inbox_count, $2, $3 FROM run
-    )
+    )${moreParts}
     SELECT state = 'ready' AS ready, wake_generation AS generation, was = 'waiting' AS "wasWaiting",
       inbox_count + journal_seq AS version, ancestors, parent_call AS "parentCall",
       idempotency_key IS NOT NULL AS "mayBeFollowed"
     FROM run`,
-};
+});
+
+const SIGNAL_RUN = signalling('signal-run');
+// `$11` marks a plain cancel, which changes nothing for a run that is being cancelled already.
+const SIGNAL_AND_AUDIT = signalling(
+  'signal-run-audited',
+  `, audit AS (${recordAudit('$10', "SELECT $2, $1, workflow_id FROM run WHERE NOT ($11::bool AND was = 'cancelling')")})`,
+);
 
 export async function signalRun(
   database: Database,
   { runId, namespace }: RunKey,
   event: RunEvent,
   closing?: ItemClosing,
+  actor?: Actor,
 ): Promise<Signalled | null> {
-  const [row] = await database.query<Omit<Signalled, 'wake'> & { ready: boolean; generation: number }>(SIGNAL_RUN, [
+  const entry = await entryOfSignal(database, { runId, namespace }, event, closing, actor);
+  const statement = entry ? SIGNAL_AND_AUDIT : SIGNAL_RUN;
+  const [row] = await database.query<Omit<Signalled, 'wake'> & { ready: boolean; generation: number }>(statement, [
     runId,
     namespace,
     JSON.stringify(event),
@@ -68,6 +79,7 @@ export async function signalRun(
     closing?.output,
     closing?.by,
     event.type === 'released' ? new Date(event.since) : null,
+    ...(entry ? [valueOfEntry(entry), event.type === 'cancel_requested' && event.compensate !== false] : []),
   ]);
   if (!row) return null;
   const { ready, generation, ...signalled } = row;

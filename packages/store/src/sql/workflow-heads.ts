@@ -1,5 +1,6 @@
-import type { NewRevision, WorkflowHead, WorkflowKey } from '@belay/runtime';
+import { type Actor, auditEntry, type NewRevision, type WorkflowHead, type WorkflowKey } from '@belay/runtime';
 import { type Database, inRequestOrder } from '../database.ts';
+import { recordAudit, valueOfEntry } from './record-audit.ts';
 
 // Heads are read for each launch by id and never cached, so every replica starts the current revision. `OFFSET 0` keeps
 // Postgres from turning the lookups by key into a join.
@@ -53,7 +54,7 @@ const ADD_REVISION = {
       ON CONFLICT (namespace, workflow_id, key) DO UPDATE SET revision = excluded.revision,
         next_fire_at = CASE WHEN old.due_at IS NULL THEN excluded.next_fire_at ELSE old.next_fire_at END,
         due_at = COALESCE(old.due_at, excluded.due_at)
-    )
+    ), audit AS (${recordAudit('$13', 'SELECT namespace, NULL, id FROM head')})
     INSERT INTO workflow_revisions (namespace, workflow_id, revision, plan_hash, trusted, created_by, revives, operation_id)
     SELECT namespace, id, revision, $6, $7, $8, $5, $10 FROM head
     RETURNING revision`,
@@ -61,6 +62,8 @@ const ADD_REVISION = {
 
 export async function addRevision(database: Database, added: NewRevision): Promise<boolean> {
   const { namespace, id, revision, summary, revives, planHash, trusted, createdBy, fileHash, operationId } = added;
+  const actor = { name: createdBy, id: added.createdById };
+  const details = { revision, trusted, plan_hash: planHash };
   const rows = await database.query(ADD_REVISION, [
     namespace,
     id,
@@ -74,6 +77,7 @@ export async function addRevision(database: Database, added: NewRevision): Promi
     operationId,
     added.schedules.map(({ key }) => key),
     added.schedules.map(({ nextFireAt }) => nextFireAt),
+    valueOfEntry(auditEntry(actor, revives ? 'workflow.created' : 'workflow.updated', id, details)),
   ]);
   return rows.length > 0;
 }
@@ -88,7 +92,7 @@ const REMOVE_WORKFLOW = {
       RETURNING 1
     ), schedules_dropped AS (
       DELETE FROM schedules WHERE namespace = $1 AND workflow_id = $2 AND EXISTS (SELECT FROM head)
-    )
+    ), audit AS (${recordAudit('$5', 'SELECT $1, NULL, $2 FROM head')})
     SELECT FROM head`,
 };
 
@@ -97,6 +101,8 @@ export async function removeWorkflow(
   { namespace, id }: WorkflowKey,
   revision: number,
   operationId: string,
+  actor: Actor,
 ): Promise<boolean> {
-  return (await database.query(REMOVE_WORKFLOW, [namespace, id, revision, operationId])).length > 0;
+  const entry = valueOfEntry(auditEntry(actor, 'workflow.deleted', id, { revision }));
+  return (await database.query(REMOVE_WORKFLOW, [namespace, id, revision, operationId, entry])).length > 0;
 }

@@ -18,7 +18,7 @@ export function journalStore(leases: Database, work: Database, requests: Databas
     append: (commits) => appendJournal(leases, commits),
     renew: (held, leaseMs) => renewLeases(leases, held, leaseMs),
     readInbox: (run, after) => readInbox(work, run, after),
-    signal: (run, event, closing) => signalRun(requests, run, event, closing),
+    signal: (run, event, closing, actor) => signalRun(requests, run, event, closing, actor),
     lookForEvent: (run, look) => lookForEvent(work, run, look),
     handBack: (lease) => handBackRun(work, lease),
     close: (lease) => closeRun(work, lease),

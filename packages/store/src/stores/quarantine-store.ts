@@ -1,7 +1,8 @@
 import type { ItemKind } from '@belay/engine';
-import type { RunKey } from '@belay/runtime';
+import { type Actor, auditEntry, DEFAULT_NAMESPACE, type RunKey } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import { WAKE_DUE } from '../sql/create-runs.ts';
+import { recordAudit, valueOfEntry } from '../sql/record-audit.ts';
 
 export interface QuarantinedRun extends RunKey {
   readonly workflowId: string;
@@ -27,7 +28,7 @@ export const WRITTEN_BY = 'written_by = pg_current_xact_id()::xid::text';
  * without `claimed_at`. The scheduler then reports it as not sent, and the run asks a person before it posts the call
  * again.
  */
-export const startQuarantine = (identity: string, guard: string, reason: string) => `
+export const startQuarantine = (identity: string, guard: string, reason: string, entry: string) => `
   WITH started AS (
     UPDATE installation SET identity = ${identity}, ${WRITTEN_BY}, quarantine_reason = ${reason},
       quarantined_at = GREATEST(now(), quarantined_at + interval '1 millisecond')
@@ -46,8 +47,14 @@ export const startQuarantine = (identity: string, guard: string, reason: string)
     RETURNING r.id
   ), withdrawn AS (
     UPDATE pool_calls SET status = 'claimed', due_at = now() WHERE status = 'waiting' AND run_id IN (SELECT id FROM marked)
-  )
+  ), audit AS (${recordAudit(entry, `SELECT '${DEFAULT_NAMESPACE}', NULL, NULL FROM started`)})
   SELECT FROM started`;
+
+/** The audit entry for `startQuarantine`. With no actor, Belay has found the restore by itself. */
+export function valueOfStart(reason: string, actor?: Actor, operationId?: string) {
+  const details = { reason, detected: !actor };
+  return valueOfEntry(auditEntry(actor ?? { name: 'belay' }, 'quarantine.started', 'database', details, operationId));
+}
 
 const IN_QUARANTINE = 'quarantined_at IS NOT NULL AND ended_at IS NULL';
 
@@ -57,10 +64,14 @@ const READ = {
     SELECT quarantined_at AS since, quarantine_reason AS reason, (SELECT count(*)::int FROM runs WHERE ${IN_QUARANTINE}) AS runs
     FROM installation`,
 };
-const START = { name: 'start-quarantine', text: startQuarantine('identity', 'true', '$1') };
+const START = { name: 'start-quarantine', text: startQuarantine('identity', 'true', '$1', '$2') };
 const END = {
   name: 'end-quarantine',
-  text: `UPDATE installation SET quarantined_at = NULL, quarantine_reason = NULL, ${WRITTEN_BY}`,
+  text: `
+    WITH ended AS (
+      UPDATE installation SET quarantined_at = NULL, quarantine_reason = NULL, ${WRITTEN_BY}
+      WHERE quarantined_at IS NOT NULL RETURNING 1
+    ) ${recordAudit('$1', `SELECT '${DEFAULT_NAMESPACE}', NULL, NULL FROM ended`)}`,
 };
 const RUNS = {
   name: 'quarantined-runs',
@@ -92,13 +103,13 @@ export class QuarantineStore {
   }
 
   /** Puts every unfinished run in quarantine. */
-  async start(reason: string): Promise<void> {
-    await this.#database.query(START, [reason]);
+  async start(reason: string, actor: Actor, operationId?: string): Promise<void> {
+    await this.#database.query(START, [reason, valueOfStart(reason, actor, operationId)]);
   }
 
   /** Keeps new runs out of quarantine. Each run that is in it stays until it is sent a `released` signal. */
-  async end(): Promise<void> {
-    await this.#database.query(END, []);
+  async end(actor: Actor): Promise<void> {
+    await this.#database.query(END, [valueOfEntry(auditEntry(actor, 'quarantine.ended', 'database'))]);
   }
 
   /** Some of the unfinished runs in quarantine, of all namespaces. With `ids`, only those and their descendants. */

@@ -1,6 +1,7 @@
-import type { SigningStore } from '@belay/runtime';
+import { auditEntry, DEFAULT_NAMESPACE, type SigningStore } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
+import { recordAudit, valueOfEntry } from '../sql/record-audit.ts';
 
 // Every replica goes by the database's clock.
 const PUBLISH_KEY = {
@@ -13,6 +14,18 @@ const READ_PUBLISHED = {
   name: 'read-signing-keys',
   text: 'SELECT public_key AS key FROM signing_keys WHERE published_until > now() ORDER BY published_until DESC',
 };
+// The insert reads from the update, so that the old key has left the unique index before the new one enters it.
+const REPLACE_KEY = {
+  name: 'replace-signing-key',
+  text: `
+    WITH retired AS (
+      UPDATE signing_keys SET private_key = NULL WHERE private_key IS NOT NULL RETURNING 1
+    ), added AS (
+      INSERT INTO signing_keys (id, public_key, private_key) SELECT $1, $2, $3 FROM (SELECT count(*) FROM retired) done
+      ON CONFLICT DO NOTHING RETURNING 1
+    ) ${recordAudit('$4', `SELECT '${DEFAULT_NAMESPACE}', NULL, NULL FROM added`)}`,
+};
+
 const USE_TOKEN = {
   name: 'use-token',
   text: `
@@ -43,8 +56,9 @@ export function signingStore(prisma: Client, database: Database): SigningStore {
       await database.query(PUBLISH_KEY, [id, publicKey, forMs]);
     },
     published: async () => (await database.query<{ key: string }>(READ_PUBLISHED, [])).map((row) => row.key),
-    async retire() {
-      await prisma.signingKey.updateMany({ where: inUse, data: { privateKey: null } });
+    async replace({ id, publicKey, privateKey }, actor) {
+      const entry = valueOfEntry(auditEntry(actor, 'signing_key.rotated', id));
+      await database.query(REPLACE_KEY, [id, publicKey, privateKey, entry]);
     },
     useToken: async (hash, rememberMs) => (await database.query(USE_TOKEN, [hash, rememberMs])).length > 0,
     async expire() {

@@ -10,7 +10,7 @@ export function workflowStore(prisma: Client, database: Database): WorkflowStore
     // Batched, so that a flood of unauthenticated webhook requests does not use up the connections.
     head: batched((workflows: WorkflowKey[]) => readWorkflowHeads(database, workflows), 1000),
     addRevision: (revision) => addRevision(database, revision),
-    remove: (workflow, revision, operationId) => removeWorkflow(database, workflow, revision, operationId),
+    remove: (...removal) => removeWorkflow(database, ...removal),
     async wasRemovedBy({ namespace, id }, operationId) {
       return (await prisma.workflow.count({ where: { namespace, id, removals: { has: operationId } } })) > 0;
     },

@@ -47,9 +47,9 @@ test('a tick that was read before a new revision fires on the new one, which kee
 test('a tick that was read before its workflow was deleted does not fire', async () => {
   const key = { namespace: 'default', id: 'deleted' };
   await publish('deleted', 1, { a: PAST });
-  expect(await workflows.remove(key, 7, randomUUID())).toBe(false);
+  expect(await workflows.remove(key, 7, randomUUID(), { name: 'test' })).toBe(false);
   const [tick] = await dueOf('deleted');
-  expect(await workflows.remove(key, 1, randomUUID())).toBe(true);
+  expect(await workflows.remove(key, 1, randomUUID(), { name: 'test' })).toBe(true);
   expect([await fire(tick), await runsOf('deleted')]).toEqual([false, []]);
 });
 

@@ -1,6 +1,7 @@
 import { looksLikeJson } from '@belay/workflow-model';
 import { Download } from 'lucide-react';
 import { Button } from '../../ui/button.tsx';
+import { download } from '../../ui/download.ts';
 
 export function ExportButton({ name, source }: Readonly<Record<'name' | 'source', string>>) {
   const save = () => download(`${name}.${looksLikeJson(source) ? 'json' : 'yaml'}`, source);
@@ -9,12 +10,4 @@ export function ExportButton({ name, source }: Readonly<Record<'name' | 'source'
       <Download />
     </Button>
   );
-}
-
-function download(name: string, text: string): void {
-  const link = document.createElement('a');
-  link.href = URL.createObjectURL(new Blob([text]));
-  link.download = name;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 10_000);
 }

@@ -139,7 +139,6 @@ test.each([
     await page.locator('summary').first().press('Enter');
     const link = page.getByRole('link', { name: 'Open the run' });
     await link.waitFor();
-    await page.screenshot({ path: `/tmp/audit-${colorScheme}.png` });
     expect(await accessibilityFaults(page)).toEqual([]);
     await link.press('Enter');
     await page.waitForURL(new RegExp(id));

@@ -1,7 +1,7 @@
 import type { Client, CurrentKey } from '@belay/client';
 import { createContext, use } from 'react';
 
-export type Scope = 'read' | 'run' | 'approve' | 'write' | 'events' | 'admin';
+export type Scope = 'read' | 'run' | 'approve' | 'write' | 'events' | 'metrics' | 'admin';
 
 export interface Session {
   readonly client: Client;

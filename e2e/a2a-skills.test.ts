@@ -58,6 +58,7 @@ test.each([
   expect(built).toMatchObject({ valid: true, errors: [], plan_hash: expect.stringMatching(/^[\da-f]{64}$/) });
   expect(await use('test', { source, cases: [passing, failing] })).toMatchObject({ passed: 1, failed: 1 });
   expect(await use('commit', { source, cases: [passing] })).toEqual({ id, revision: 1 });
+  expect(await api.ok('GET', `/audit?target=${id}`)).toMatchObject([{ action: 'workflow.created' }]);
   const events = await Array.fromAsync(
     client.sendMessageStream(params(`run_${id}`, { who: 'Ada' })),
     (event) => event['payload'],

@@ -1,12 +1,13 @@
+import { randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { ADMIN_KEY } from '@belay/testkit';
 import { expect, test } from 'vitest';
 import { accessibilityFaults, browserForFile } from './browser.ts';
-import { mcp, pagesOf, query, stackForFile, steps } from './stack.ts';
+import { eventually, mcp, pagesOf, projectForTest, query, stackForFile, startEmbedded, steps } from './stack.ts';
 
 const { api, project, database, withKey } = await stackForFile();
 const open = await browserForFile(api.url);
-const audit = (filter) => api.ok('GET', `/audit?${new URLSearchParams(filter)}`);
+const audit = (filter) => api.ok('GET', `/audit?${new URLSearchParams(filter).toString()}`);
 const actionsOf = async (filter) => (await audit(filter)).map(({ action }) => action).toReversed();
 const gated = steps('gated', mcp('pay', 'effect', {}, { requires_approval: true }));
 const linesOf = (text) =>
@@ -168,4 +169,38 @@ test('a metrics key reads /metrics and no other route', async () => {
       text: expect.stringContaining('only the metrics scope'),
     });
   }
+});
+
+test('a cancel over MCP or A2A is recorded', async () => {
+  const headers = { accept: 'application/json, text/event-stream', 'a2a-version': '1.0' };
+  const rpc = (path, method, params) => api.ok('POST', path, { jsonrpc: '2.0', id: 1, method, params }, headers);
+  const { id } = await api.run(gated);
+  await rpc('/mcp', 'tools/call', { name: 'cancel_case', arguments: { caseId: id } });
+  expect(await actionsOf({ target: id })).toEqual(['run.cancelled']);
+
+  await api.ok('POST', '/workflows', { ...gated, id: 'remote' });
+  const message = { messageId: randomUUID(), role: 'ROLE_USER', parts: [{ data: { skill: 'run_remote', input: {} } }] };
+  const { task } = (await rpc('/a2a', 'SendMessage', { message })).result;
+  await rpc('/a2a', 'CancelTask', { id: task.id });
+  expect(await actionsOf({ target: task.id })).toEqual(['run.cancelled']);
+});
+
+test("a folder's workflow is recorded, and only audit_retention removes entries", async () => {
+  const own = await projectForTest({
+    settings: { workflows: 'flows', retention: '1 day', audit_retention: '30 days' },
+  });
+  await own.project.write('flows/gated.json', gated);
+  await own.project.run(['audit']);
+  await query(
+    own.database,
+    `INSERT INTO audit_entries (id, namespace, at, actor, action, target, details)
+    SELECT gen_random_uuid(), 'default', now() - n * interval '1 day', 'a', 'key.created', n, '{}' FROM unnest(ARRAY[29, 31]) n`,
+  );
+  const started = await startEmbedded(own.project);
+  await eventually(async () =>
+    expect(await started.api.ok('GET', '/audit')).toMatchObject([
+      { actor: 'workflows folder', action: 'workflow.created', target: 'gated' },
+      { target: '29' },
+    ]),
+  );
 });

@@ -16,7 +16,7 @@ export function apiAt(url, key = ADMIN_KEY) {
       body: raw ? body : JSON.stringify(body),
     });
     const text = await response.text();
-    const isJson = response.headers.get('content-type')?.includes('json');
+    const isJson = response.headers.get('content-type')?.match(/[/+]json/);
     return { status: response.status, headers: response.headers, text, body: isJson ? JSON.parse(text) : text };
   };
   const ok = async (...request: Parameters<typeof send>) => {

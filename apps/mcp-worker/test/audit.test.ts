@@ -13,7 +13,7 @@ test.each([
     const denied = { policy: 'no-refunds', message: 'No refunds.' };
     return prepared.kind === 'prepared' ? { ...prepared, policy: { ...prepared.policy, denied } } : prepared;
   };
-  const stack = await startStack({ connector: { ...ledger.connector, prepare } });
+  const stack = await startStack({ connector: { prepare } });
   stack.startWorker();
   const run = await stack.launch(sequence({ ...together([block]), step: 'outer' }));
   expect(await stack.ending(run)).toMatchObject({ status: 'failed', error: { code: 'denied' } });

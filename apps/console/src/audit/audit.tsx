@@ -141,12 +141,12 @@ function Entry({ entry: { at, actor, action, target, details } }: { readonly ent
       <details className="group" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
         <summary className="flex cursor-pointer items-center gap-2 px-3 py-2.5 -outline-offset-2 hover:bg-muted/50">
           <ChevronRight className="size-4 shrink-0 text-muted-foreground group-open:rotate-90" />
-          <span className="grid min-w-0 flex-1 grid-cols-2 gap-x-4 *:truncate lg:grid-cols-[12rem_10rem_minmax(0,1fr)_11rem]">
+          <span className="grid min-w-0 flex-1 grid-cols-[10rem_minmax(0,1fr)] gap-x-2 *:truncate lg:gap-x-4 lg:grid-cols-[12rem_10rem_minmax(0,1fr)_11rem]">
             <span className="font-medium">{action}</span>
             <bdi>{actor}</bdi>
             <bdi className="text-muted-foreground max-lg:text-xs">{note || target}</bdi>
             <time dateTime={at} title={at} className="text-muted-foreground tabular-nums max-lg:text-xs">
-              {new Date(at).toLocaleString()}
+              {new Date(at).toLocaleString(undefined, { dateStyle: 'short', timeStyle: 'medium' })}
             </time>
           </span>
         </summary>

@@ -121,7 +121,7 @@ export class TaskInbox {
     message: TaskMessage,
     stored: StoredMessage,
   ): Promise<string | null> {
-    const { skillRuns, tasks } = this;
+    const { skillRuns } = this;
     requireRightToChange(caller, task);
     const { skill, input } = requestOf(message);
     if (skill === null) throw new BelayError('invalid_request', WHICH_SKILL.prompt);

@@ -1,10 +1,10 @@
 import { hash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
+import { type ItemRequest } from '@belay/engine';
 import { isJsonObject, type Json, type JsonObject } from '@belay/workflow-model';
 import { z } from 'zod';
 import type { Principal } from '../access/principal.ts';
 import { jsonValue } from '../json-value.ts';
-import type { StoredRequest } from '../work-items/item-view.ts';
 
 const AUDIT_ACTIONS = [
   'work_item.answered',
@@ -84,7 +84,9 @@ function writeDetail(value: Json): string {
 }
 
 /** A work item as it was when it was answered or handed off. */
-export interface AuditedItem extends Pick<StoredRequest, 'step' | 'path' | 'prompt' | 'data'> {
+export interface AuditedItem extends Pick<ItemRequest, 'prompt' | 'data'> {
+  readonly step: string;
+  readonly path: string;
   readonly id: string;
   readonly kind: string;
 }

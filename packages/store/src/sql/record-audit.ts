@@ -10,6 +10,7 @@ import {
   type RunKey,
   workItemId,
 } from '@belay/runtime';
+import { type Json } from '@belay/workflow-model';
 import type { Database } from '../database.ts';
 
 /**
@@ -55,18 +56,6 @@ async function readItem(database: Database, namespace: string, id: string): Prom
   return { ...request, id, kind: row.kind };
 }
 
-/** The entry for an answer, whose `output` is JSON text. Call it before the statement that stores the answer. */
-export async function entryOfAnswer(
-  database: Database,
-  namespace: string,
-  itemId: string,
-  actor: Actor,
-  output: string,
-): Promise<NewAuditEntry | undefined> {
-  const item = await readItem(database, namespace, itemId);
-  return item && answerEntry(actor, item, JSON.parse(output));
-}
-
 /** The entry for a signal that is somebody's act. A cancel with no `actor` comes from Belay itself, as a parent's does. */
 export async function entryOfSignal(
   database: Database,
@@ -75,8 +64,11 @@ export async function entryOfSignal(
   closing: ItemClosing | undefined,
   actor: Actor | undefined,
 ): Promise<NewAuditEntry | undefined> {
-  if (closing?.by)
-    return entryOfAnswer(database, namespace, closing.id, actor ?? { name: closing.by }, closing.output ?? 'null');
+  if (closing?.by) {
+    const answered = await readItem(database, namespace, closing.id);
+    const output: Json = JSON.parse(closing.output ?? 'null');
+    return answered && answerEntry(actor ?? { name: closing.by }, answered, output);
+  }
   if (!actor) return undefined;
   if (event.type === 'cancel_requested') {
     const compensate = event.compensate ?? true;

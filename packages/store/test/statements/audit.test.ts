@@ -2,6 +2,7 @@ import { hash, randomUUID } from 'node:crypto';
 import { AuditLog, auditEntry, OPERATOR, workItemId } from '@belay/runtime';
 import { expect, test } from 'vitest';
 import { CANCEL, commit, note, openItem } from '../support/commits.ts';
+import { rowsReadBy } from '../support/rows-read.ts';
 import { storeForFile } from '../support/test-store.ts';
 
 const db = await storeForFile();
@@ -133,4 +134,20 @@ test('a flood of denied launches leaves a bounded number of audit entries, and s
   expect(await entries({ actor: 'mal', action: 'launch.denied' }, 'flood')).toHaveLength(100);
   expect(await entries({ action: 'launch.denials_omitted' }, 'flood')).not.toEqual([]);
   expect(await entries({ actor: 'dana' }, 'flood')).toHaveLength(1);
+});
+
+test('a page deep in a long audit log reads only its own rows, under each filter', async () => {
+  const runId = randomUUID();
+  await db.sql(
+    `INSERT INTO audit_entries (id, namespace, at, actor, action, target, run_id, details)
+    SELECT gen_random_uuid(), 'long', now() - n * interval '1 second', name, name, name, CASE name WHEN 'rare' THEN $1::uuid END, '{}'
+    FROM generate_series(1, 3000) n, LATERAL (SELECT CASE WHEN n % 200 = 0 THEN 'rare' ELSE 'usual' END AS name) named`,
+    runId,
+  );
+  const after = (await store.audit.list('long', { limit: 1000 })).next!;
+  for (const filter of [{}, { actor: 'rare' }, { action: 'rare' }, { target: 'rare' }, { runId }]) {
+    const { result, rows } = await rowsReadBy(() => store.audit.list('long', { ...filter, limit: 5, after }));
+    expect(result.items).toHaveLength(5);
+    expect(rows).toBeLessThan(30);
+  }
 });

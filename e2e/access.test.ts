@@ -122,7 +122,7 @@ const ROUTES = {
   'GET /metrics': { scopes: ['read'], other: 'forbidden' },
   'GET /keys': { scopes: ['admin'], other: 'unlisted', lists: 'key' },
   'GET /audit': { scopes: ['admin'], other: 'unlisted', lists: 'key' },
-  'GET /audit/export': { scopes: ['admin'], other: 'unlisted', lists: 'key' },
+  'GET /audit/export': { scopes: ['admin'], other: 'unlisted' },
   'GET /keys/current': { scopes: SCOPES, other: 'impersonal' },
   'DELETE /keys/{id}': { scopes: ['admin'], other: 'absent', mutates: true, id: 'key' },
 };

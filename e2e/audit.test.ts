@@ -85,6 +85,7 @@ test("a step that fails with the code 'denied' is no denial", async () => {
 test("only an admin reads the log, and only its own namespace's", async () => {
   const other = await withKey(['admin'], { namespace: 'other' });
   expect(await other.ok('GET', '/audit')).toMatchObject([{ action: 'key.created', details: { namespace: 'other' } }]);
+  expect(linesOf((await other.send('GET', '/audit/export')).text)).toEqual(await other.ok('GET', '/audit'));
   const rest = await withKey(['read', 'run', 'approve', 'write']);
   for (const path of ['/audit', '/audit/export']) expect((await rest.send('GET', path)).status).toBe(403);
   for (const bad of ['since=soon', 'after=1', 'actor=%00', 'who=me'])

@@ -121,7 +121,7 @@ export class TaskInbox {
     message: TaskMessage,
     stored: StoredMessage,
   ): Promise<string | null> {
-    const { skillRuns, tasks } = this;
+    const { skillRuns } = this;
     requireRightToChange(caller, task);
     const { skill, input } = requestOf(message);
     if (skill === null) throw new BelayError('invalid_request', WHICH_SKILL.prompt);
@@ -133,7 +133,8 @@ export class TaskInbox {
       replaces: task.runId,
       readsAll: caller.principal.id === task.caller && seesAll(caller),
     });
-    if (id !== null) await tasks.cancelRun(caller, task);
+    // The run that asked for the skill is only being replaced, so this cancel is not one for the audit log.
+    if (id !== null) await this.signals.cancel({ runId: task.runId, namespace: task.namespace }, caller.principal.name);
     return id;
   }
 

@@ -41,7 +41,7 @@ export function send(prepared: Call, ticket: string, policy: CallPolicy): void {
   const { interpreter, block, frame } = prepared;
   const named = withPolicy(withRules(prepared, policy.approvals), policy);
   if (named.progress.isGated && !named.progress.approved)
-    return policy.denied ? deny(named, policy.denied.message) : askForApproval(named);
+    return policy.denied ? deny(named, policy.denied) : askForApproval(named);
   // Only the first attempt is checked against other steps' unsettled calls. Later attempts have passed that check.
   const unsettled = named.progress.ticket === null && !named.progress.isProbe ? findUnsettled(named) : undefined;
   const call = unsettled ? { ...named, progress: { ...named.progress, origin: unsettled.origin } } : named;
@@ -74,7 +74,7 @@ export function send(prepared: Call, ticket: string, policy: CallPolicy): void {
   }
   if (!repeatable && !progress.task && isQuarantined(call))
     return settleOutcome({ ...call, progress: { ...progress, heldFor: 'quarantine' } }, QUARANTINED);
-  if (policy.denied) return deny(call, policy.denied.message);
+  if (policy.denied) return deny(call, policy.denied);
   const needsApproval =
     policy.requiresApproval || progress.rules !== undefined || (progress.madeBefore !== undefined && !repeatable);
   if (needsApproval && !isApproved(progress)) return askForApproval(call);
@@ -208,12 +208,13 @@ export function judgeEdit(call: Call, ticket: string, policy: CallPolicy): void 
     return raiseItem({ ...call, progress: { ...progress, typed: undefined } }, policy.approvals);
   interpreter.closeItem(frame, 'cancelled');
   interpreter.update(frame, { wakeAt: undefined });
-  if (policy.denied) deny(call, policy.denied.message);
+  if (policy.denied) deny(call, policy.denied);
   else send({ ...call, progress }, ticket, policy);
 }
 
-function deny({ interpreter, frame, progress }: Call, message: string): void {
-  interpreter.fail(frame, 'denied', message, progress.doubt === null ? undefined : 'unknown');
+function deny({ interpreter, frame, progress }: Call, denied: NonNullable<CallPolicy['denied']>): void {
+  interpreter.noteDenial(frame, { ...denied, call: describeCall(progress) });
+  interpreter.fail(frame, 'denied', denied.message, progress.doubt === null ? undefined : 'unknown');
 }
 
 /**

@@ -109,6 +109,7 @@ export class WorkItems {
         by,
         ...(added && { tally: added.tally }),
       },
+      principal,
     );
     const after = await readItem(this.#stores.items, principal, id);
     if (accepted) return viewItem(after);

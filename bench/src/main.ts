@@ -1,3 +1,4 @@
+import { policies } from './policies.ts';
 import { availableParallelism, cpus } from 'node:os';
 import { cases } from './cases.ts';
 import { inflight, peers, stored, workers } from './compare/benchmarks.ts';
@@ -31,6 +32,7 @@ const BENCHMARKS = new Map(
     lists,
     cases,
     expressions,
+    policies,
   }),
 );
 

@@ -11,9 +11,9 @@ export interface Bench {
 }
 
 /** A new `belay up` on a new Postgres, with the ledger as the server `tools`. */
-export async function withBelay<Result>(measure: (bench: Bench) => Promise<Result>): Promise<Result> {
+export async function withBelay<Result>(measure: (bench: Bench) => Promise<Result>, settings = {}): Promise<Result> {
   const ledger = createLedger();
-  const { project, postgres, close } = await openRig({ mcp_servers: { tools: ledger.stdio } });
+  const { project, postgres, close } = await openRig({ ...settings, mcp_servers: { tools: ledger.stdio } });
   const server = await project.serve('up');
   const [api, database] = [new HttpApi(server.url), new pg.Client(postgres.url)];
   try {

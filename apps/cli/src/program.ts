@@ -1,3 +1,4 @@
+import { addPolicies } from './commands/policies.ts';
 import { VERSION } from '@belay/platform/this-package';
 import { Command } from 'commander';
 import { addChat } from './commands/chat.ts';
@@ -44,6 +45,7 @@ export function createProgram(): Command {
     addEvents,
     addWorkflows,
     addTools,
+    addPolicies,
     addMcp,
     addKeys,
     addQuarantine,

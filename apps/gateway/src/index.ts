@@ -1,3 +1,4 @@
+import { PoliciesModule } from './policies/policies.module.ts';
 import { Authenticator } from '@belay/auth';
 import { type App, acceptBodies, Problems } from '@belay/platform';
 import { Settings } from '@belay/settings';
@@ -29,6 +30,7 @@ import { WorkflowsModule } from './workflows/workflows.module.ts';
     HooksModule,
     EventsModule,
     ServersModule,
+    PoliciesModule,
     KeysModule,
     McpModule,
     GuidesModule,

@@ -1,5 +1,5 @@
 import { Intake } from '@belay/connectors';
-import type { RunLimits } from '@belay/engine';
+import { type RunLimits, type Policies, policiesOf } from '@belay/engine';
 import {
   type CallingRun,
   Connector,
@@ -41,6 +41,7 @@ export class WorkerContext {
   readonly turns: CallTurns;
   readonly memory: RunMemoryBudget;
   readonly runLimits: RunLimits;
+  readonly policies: Policies | undefined;
   /** When a snapshot is due. The crash simulation lowers it, so that its small runs get snapshots too. */
   readonly leastReplayBytes = LEAST_REPLAY_BYTES;
 
@@ -65,6 +66,7 @@ export class WorkerContext {
       secretsOfPlan(plan, this.env, secretLists),
     );
     this.commits = new GroupCommit(journal, bus, this.givenUp);
+    this.policies = policiesOf(settings);
     this.turns = new CallTurns(settings);
     this.memory = new RunMemoryBudget(worker.memoryBytes, intake);
     this.runLimits = {

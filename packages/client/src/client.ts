@@ -6,6 +6,9 @@ import type {
   Key,
   KeyRequest,
   LaunchedRun,
+  PolicyCheck,
+  PolicyList,
+  PolicyQuestion,
   PublishedWorkflow,
   QuarantineStatus,
   Revision,
@@ -200,6 +203,11 @@ export function createClient(options: ClientOptions) {
     },
     examples: samples('examples'),
     templates: samples('templates'),
+    policies: {
+      list: () => http.json<PolicyList>('GET', '/policies'),
+      /** Says what the policies would do to a call, and makes none. */
+      check: (body: PolicyQuestion) => http.json<PolicyCheck>('POST', '/policies/check', { json: body }),
+    },
     servers: {
       /** `wait` is the seconds that a server has to answer before it is listed as pending. `name` asks only that one. */
       list: ({ wait, name }: Pick<WaitOptions, 'wait'> & { readonly name?: string } = {}) =>

@@ -80,6 +80,7 @@ export function createConnectors(options: ConnectorOptions): Connectors {
           return options.prepareChild(target, caller, signal);
       }
     },
+    routesOf: (server) => tools.routesOf(server),
     release: (caller) => tools.release(caller),
     listTools: (server, namespace, wanted) => tools.listTools(server, namespace, wanted),
     async close() {

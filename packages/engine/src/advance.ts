@@ -1,3 +1,4 @@
+import { START_STEP } from './policies/on-steps.ts';
 import { Meter, MOST_EXPRESSION_WORK, type Plan } from '@belay/workflow-model';
 import { BLOCKS } from './blocks/index.ts';
 import type { Command } from './commands.ts';
@@ -67,7 +68,7 @@ function apply(interpreter: Interpreter, event: RunEvent): void {
       if (event.launch) interpreter.state.launch = event.launch;
       if (event.undo) return takeOver(interpreter, event.undo);
       if (event.earlier) loadEarlierSteps(interpreter, event.earlier);
-      return start(interpreter);
+      return start(interpreter, event.isHeld);
     case 'continued':
       return;
     case 'cancel_requested':
@@ -109,10 +110,11 @@ function apply(interpreter: Interpreter, event: RunEvent): void {
   }
 }
 
-function start(interpreter: Interpreter): void {
+function start(interpreter: Interpreter, isHeld = false): void {
   const { root, timeoutMs } = interpreter.plan;
   setStatus(interpreter, 'running');
-  interpreter.spawn(root, { path: '', parent: null, slot: 0 });
+  if (isHeld) interpreter.addFrame({ block: 0, role: 'start', path: START_STEP, parent: null, slot: 0, progress: null });
+  else interpreter.spawn(root, { path: '', parent: null, slot: 0 });
   if (timeoutMs === undefined) return;
   interpreter.state.deadline = interpreter.now + timeoutMs;
   interpreter.commands.push({ type: 'set_timer', path: DEADLINE_TIMER, at: interpreter.state.deadline });

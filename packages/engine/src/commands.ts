@@ -72,6 +72,10 @@ export interface PrepareCall {
   readonly target: CallTarget;
   /** What the policies judge. These are the arguments that will be sent. */
   readonly arguments: JsonObject;
+  readonly envSlots?: readonly EnvSlot[];
+  readonly origin?: Origin | undefined;
+  /** The call goes on from a question or polls a task, so it is no new call. */
+  readonly isResumed?: true;
   /**
    * The call may have been made already. The tool's annotations must then be read from the server now, not taken from
    * an earlier reading.
@@ -105,6 +109,8 @@ export interface ReadRule {
 /** Carry out only once the event that caused it is committed. Answer with `call_ended`. */
 export interface SendCall {
   readonly type: 'send_call';
+  /** For a pool's worker: the policies whose approvals the call has had. */
+  readonly approvedUnder?: readonly string[];
   readonly path: string;
   readonly step: string;
   readonly ticket: string;

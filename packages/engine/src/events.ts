@@ -20,6 +20,8 @@ export type Signal =
       readonly earlier?: readonly EarlierStep[] | undefined;
       /** The run does not follow its plan. It undoes what a completed run of that plan did. */
       readonly undo?: Handover | undefined;
+      /** A policy for `workflow:ID` applies, so the run first takes the step `policy:start`. */
+      readonly isHeld?: true;
     }
   /** A worker of a later version has taken over a run that is under way. */
   | { readonly type: 'upgraded'; readonly semantics: number }

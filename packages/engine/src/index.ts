@@ -51,3 +51,5 @@ export {
 export { readHandover } from './undo/duty.ts';
 export { type CompensationState, compensationOf, NOT_UNDONE } from './undo/undoing.ts';
 export { ITEM_KINDS, type ItemKind } from './work-items.ts';
+export { callersOf, type JudgedCall, matchesPattern, type Policies, type PolicyCaller, type PolicyRule, type PolicySettings, policiesOf, storedCallers, type Verdict, withVerdict } from './policies/policies.ts';
+export { type HttpRoute, SEARCH_NAME, type Transport } from './policies/tool-names.ts';

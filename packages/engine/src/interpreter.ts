@@ -1,3 +1,4 @@
+import { START_STEP } from './policies/on-steps.ts';
 import {
   BelayError,
   type Block,
@@ -182,7 +183,8 @@ export class Interpreter extends StateDraft {
     this.drop(ended, { status, output, error });
     const parent = this.parentOf(ended);
     if (parent) this.dispatch(parent, (module, outer) => module.childEnded?.(this, outer, parent, ended, outcome));
-    else if (ended.path === '') this.end({ status, output: error ? null : output, error });
+    else if (ended.role === 'start' && !error && !this.state.ending) this.spawn(this.plan.root, { path: '', parent: null, slot: 0 });
+    else if (ended.path === '' || ended.role === 'start') this.end({ status, output: error ? null : output, error });
   }
 
   /** Removes the frame and records how it ended, without telling its parent. */
@@ -228,6 +230,7 @@ export class Interpreter extends StateDraft {
     if (this.state.ending) return;
     this.state.ending = ending;
     this.#cancel('');
+    this.#cancel(START_STEP);
   }
 
   /**

@@ -1,3 +1,4 @@
+import { startBlockOf } from './policies/on-steps.ts';
 import { type Block, type CallBlock, listBlocks, type Plan, UNDO_SUFFIX, variable } from '@belay/workflow-model';
 import type { Frame } from './state.ts';
 
@@ -21,6 +22,7 @@ const indexOf = memoize((plan: Plan) => {
 
 /** The block that a frame runs. */
 export function blockOf(plan: Plan, { block: number, role, duty }: Frame): Block {
+  if (role === 'start') return startBlockOf(plan);
   const block = present(indexOf(plan).blocks[number], `block ${number}`);
   if (role === undefined) return block;
   if (role === 'probe') return probeBlock((block.step ?? '') + (duty?.kind === 'call' ? UNDO_SUFFIX : ''));

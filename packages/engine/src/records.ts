@@ -30,6 +30,8 @@ export type StepChange =
   | { readonly type: 'step_edited'; readonly input: Json }
   | { readonly type: 'step_retrying'; readonly attempt: number; readonly reason: string; readonly delayMs: number }
   /** A call's warning goes when the call ends, unless it is about the result. */
+  /** The policies that deny the step's call, or ask for its approval. */
+  | { readonly type: 'step_judged'; readonly verdict: 'denied' | 'approval'; readonly rules: readonly string[] }
   | { readonly type: 'step_warned'; readonly message: string; readonly isAboutResult?: true }
   | { readonly type: 'step_probed'; readonly verdict: Verdict; readonly message: string }
   | StepEnd

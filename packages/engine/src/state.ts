@@ -69,9 +69,10 @@ export interface Frame<Progress = object | null> {
   /**
    * With `item_handoff`, the frame does not run `block` itself. It runs the call that hands that block's open work item
    * to an agent, which is in no plan. With `probe`, it runs the call that asks whether that block's call had its
-   * effect. With `undo` and `settle`, it carries out a `duty` that the block's call has left. `blockOf` gives the right block in each case.
+   * effect. With `undo` and `settle`, it carries out a `duty` that the block's call has left. With `start`, it holds
+   * the run for a policy. `blockOf` gives the right block in each case.
    */
-  readonly role?: 'item_handoff' | 'probe' | 'undo' | 'settle' | undefined;
+  readonly role?: 'item_handoff' | 'probe' | 'undo' | 'settle' | 'start' | undefined;
   readonly duty?: Duty;
   /** Its number in the run's history, if it is shown there. */
   readonly step?: number | undefined;

@@ -44,7 +44,7 @@ export { decodeEvents, decodeRecords, encodeEntry, journalEntries } from './jour
 export { jsonValue, readJson, writeBounded } from './json-value.ts';
 export { findModel, findProvider, type Model, type NamedProvider } from './model-names.ts';
 export { isNetworkFault, isOutage, isRefusal } from './outage.ts';
-export { countFitting, PAGE_BYTES, type Page, type PageRequest, pageOf } from './page.ts';
+export { everyItem, countFitting, PAGE_BYTES, type Page, type PageRequest, pageOf } from './page.ts';
 export { hashOfPlan, PlanCache } from './plans/plan-cache.ts';
 export { DEFAULT_POOL, isPooled, POOL_NAME, poolOf, poolsIn } from './pools/routes.ts';
 export {
@@ -242,3 +242,7 @@ export {
   workflowSchema,
   workflowSummarySchema,
 } from './workflows/workflow-view.ts';
+export { policiesOf, type PolicyRule } from '@belay/engine';
+export { judgeLaunch, refuseDeniedLaunch } from './policies/at-launch.ts';
+export { type PolicyCheck, type PolicyList, type PolicyQuestion, policyCheckSchema, policyListSchema, policyQuestionSchema } from './policies/policy-view.ts';
+export { unmatchedPatterns } from './policies/unmatched-patterns.ts';

@@ -78,6 +78,7 @@ export function loadSettings(
     servers: config.servers,
     services: config.services,
     agents: config.agents ?? new Map(),
+    policies: config.policies ?? [],
     models: config.models ?? builtInModels(env, secrets),
     guides,
     allow: { hosts: allow.hosts, env: allow.env, webhookSecrets },

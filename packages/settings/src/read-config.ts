@@ -1,9 +1,11 @@
+import { readPolicies } from './read-policies.ts';
 import { dirname } from 'node:path';
 import type {
   AgentSettings,
   ModelSettings,
   NoticeSettings,
   OidcSettings,
+  PolicyRule,
   ServerSettings,
   ServiceSettings,
   TrustedIssuer,
@@ -25,6 +27,7 @@ export interface Config {
   readonly servers: ReadonlyMap<string, ServerSettings>;
   readonly services: ReadonlyMap<string, ServiceSettings>;
   readonly agents?: ReadonlyMap<string, AgentSettings>;
+  readonly policies?: readonly PolicyRule[];
   readonly models?: ModelSettings;
   readonly trustedIssuers?: readonly TrustedIssuer[];
   readonly oidc?: OidcSettings;
@@ -62,6 +65,7 @@ export function readConfig(
     servers: new Map([...servers, ...httpServers]),
     services,
     agents: readAgents(file, values.a2a_agents),
+    policies: readPolicies(file, values.policies),
     models: readModels(file, values.models),
     trustedIssuers: readIssuers(file, values.a2a.trusted_issuers),
     oidc: values.auth.oidc && readOidc(file, values.auth.oidc),

@@ -1,3 +1,4 @@
+import { policySchema } from './read-policies.ts';
 import { DEFAULT_NAMESPACE, NOTICE_EVENTS, namespaceSchema, POOL_NAME, SCOPES } from '@belay/runtime';
 import {
   DEEPEST_DOCUMENT,
@@ -282,6 +283,7 @@ export const settingsSchema = z.strictObject({
   not_secrets: variableNames.describe(
     'Variables whose values are not masked, though they are long or named like secrets.',
   ),
+  policies: z.array(policySchema).default([]).describe('Rules that deny calls, or hold them for an approval.'),
   notices: named(noticeSchema).default({}).describe('Who is told of new work items and failed runs.'),
   retention: retentionSchema.optional().describe('How long a run is kept after its end. Default: for ever.'),
   database: z

@@ -3,6 +3,7 @@ import type {
   ModelSettings,
   NoticeSettings,
   OidcSettings,
+  PolicyRule,
   ServerSettings,
   ServiceSettings,
   TrustedIssuer,
@@ -47,6 +48,7 @@ export abstract class Settings {
   abstract readonly servers: ReadonlyMap<string, ServerSettings>;
   abstract readonly services: ReadonlyMap<string, ServiceSettings>;
   abstract readonly agents: ReadonlyMap<string, AgentSettings>;
+  abstract readonly policies: readonly PolicyRule[];
   abstract readonly models: ModelSettings;
   abstract readonly guides: Pick<Launch, 'judge'>;
   abstract readonly allow: {

@@ -115,3 +115,4 @@ export {
 export { parseMoment } from './values/times.ts';
 export { DEEPEST_VALUE, weigh } from './values/weigh.ts';
 export { withinWork } from './values/work.ts';
+export { withSchemaTypes } from './schemas/schema-types.ts';

@@ -1,3 +1,4 @@
+import { unmatchedPatterns } from '@belay/runtime';
 import { BelayError, checkPeers, type Diagnostic, type Findings, isTestFileName } from '@belay/workflow-model';
 import { checkLocked, mergeFindings, type Unchecked } from '@belay/workflow-model/lock';
 import type { Command } from 'commander';
@@ -37,6 +38,7 @@ export function addValidate(program: Command): void {
 async function validate(files: string[], { strict, live, json }: Options, command: Command): Promise<void> {
   const settings = settingsOf(command);
   warnOfOtherProjects(files, settings);
+  for (const warning of await unmatchedPatterns(settings)) tell(`warning: ${warning}`, 'yellow');
   const loaded = await Promise.all(
     files.map((file) =>
       isTestFileName(file)

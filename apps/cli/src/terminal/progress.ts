@@ -85,6 +85,8 @@ export class Progress {
       case 'step_probed':
       case 'step_warned':
         return tell(`  ! ${name}: ${update.message}`, 'yellow');
+      case 'step_judged':
+        return tell(`    ${name}: ${update.verdict} (policy ${update.rules.join(', ')})`, 'dim');
       case 'step_edited':
         return tell(`    ${name}: the approver changed the arguments`, 'dim');
       case 'tokens_discarded':

@@ -106,6 +106,10 @@ function effectOf(update: Exclude<RunUpdate, { type: 'run_status' }>, step: Live
       return { message: 'Started.' };
     case 'step_edited':
       return { change: { input: update.input }, message: 'The approver changed the arguments.' };
+    case 'step_judged': {
+      const { verdict, rules } = update;
+      return { change: { policy: { verdict, rules } }, message: `Policy ${rules.join(', ')}: ${verdict}.` };
+    }
     case 'step_warned':
       return { change: { warning: update.message }, level: 'warning', message: update.message };
     case 'step_probed': {

@@ -14,6 +14,7 @@ const PAGES = [
   { path: 'runs/:id', Component: lazy(() => import('../runs/run-page.tsx')) },
   { path: 'inbox', Component: lazy(() => import('../inbox/inbox.tsx')) },
   { path: 'servers', Component: lazy(() => import('../servers/servers.tsx')) },
+  { path: 'policies', Component: lazy(() => import('../policies/policies.tsx')) },
   { path: 'keys', Component: lazy(() => import('../keys/keys.tsx')) },
   { path: 'workflows', Component: lazy(() => import('../editor/list/workflow-list.tsx')) },
   { path: 'workflows/:id', Component: lazy(() => import('../editor/page/open-workflow.tsx')) },

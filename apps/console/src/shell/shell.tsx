@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { Activity, Inbox, KeyRound, Server, Workflow } from 'lucide-react';
+import { Activity, Inbox, KeyRound, Server, Workflow, ShieldCheck } from 'lucide-react';
 import { Suspense, useEffect, useRef } from 'react';
 import { Link, NavLink, Outlet, useLocation } from 'react-router';
 import { MOST_ITEMS, openItemsQuery } from '../api/queries.ts';
@@ -15,6 +15,7 @@ const SECTIONS = [
   { to: '/inbox', label: 'Inbox', icon: Inbox, scope: 'read' },
   { to: '/workflows', label: 'Workflows', icon: Workflow, scope: 'read' },
   { to: '/servers', label: 'Servers', icon: Server, scope: 'read' },
+  { to: '/policies', label: 'Policies', icon: ShieldCheck, scope: 'admin' },
   { to: '/keys', label: 'Keys', icon: KeyRound, scope: 'admin' },
 ] as const;
 

@@ -139,6 +139,8 @@ function describe(update: Exclude<RunUpdate, TokenUpdate>): {
       };
     case 'step_edited':
       return { message: 'The approver changed the arguments.' };
+    case 'step_judged':
+      return { message: `Policy ${update.rules.join(', ')}: ${update.verdict}.` };
     case 'step_undone':
       return { message: 'Undone.' };
     case 'step_probed':

@@ -1,4 +1,4 @@
-import { digestOf, hasEnded } from '@belay/engine';
+import { digestOf, hasEnded, policiesOf } from '@belay/engine';
 import {
   Idempotency,
   isRefusal,
@@ -127,6 +127,10 @@ export class GuideCalls {
     if (earlier && (await this.#exists(principal, earlier.runId))) return { ...earlier, held: true, joined: true };
 
     const tool = await tools.check(principal.namespace, guide, request.tool, values);
+    // The worker enforces the policies. Knowing of an approval here holds the call from the start, so a repeat joins it.
+    const target = { kind: 'tool', server: tool.server, tool: tool.tool } as const;
+    const judged = { target, arguments: values, callers: [principal], namespace: principal.namespace };
+    const isAsked = policiesOf(this.settings)?.judge({ ...judged, schema: tool.inputSchema }).approvals !== undefined;
     const admitted = await sessions.decide<AdmittedCall>(principal, id, async (before, statuses) => {
       const session = catchUp(before, published, statuses, fresh.at);
       const repeated = callToJoin({ ...before, held: session.held }, digest, statuses);
@@ -138,12 +142,13 @@ export class GuideCalls {
 
       const call = { ...fresh, warning: orderProblem(session, guide, tool.name) };
       if (strict && call.warning) throw new BelayError('out_of_order', `${call.warning} The call was not made.`);
-      const held = tool.gated || (guide.settings.requires_approval === true && !session.started);
+      const held = isAsked || tool.gated || (guide.settings.requires_approval === true && !session.started);
       if (held) requireRoom(session, statuses);
       const noted = withCall(session, call);
       return { session: held ? withHeld(noted, call) : noted, result: { ...call, held, joined: false } };
     });
-    await this.#launch(principal, request, { ...tool, gated: admitted.held }, admitted.runId);
+    const gated = admitted.held && (!isAsked || tool.gated || guide.settings.requires_approval === true);
+    await this.#launch(principal, request, { ...tool, gated }, admitted.runId);
     return admitted;
   }
 

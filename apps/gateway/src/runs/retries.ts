@@ -1,32 +1,6 @@
-import { hasEnded } from '@belay/engine';
-import {
-  hasScope,
-  Idempotency,
-  isBuiltInPlan,
-  keyOfRun,
-  keysOfRun,
-  mayActOn,
-  PlanCache,
-  type Principal,
-  prepareReuse,
-  Registry,
-  type Run,
-  type RunKey,
-  type RunReceipt,
-  RunStore,
-  Runs,
-  readJson,
-  requireRightToRunDocuments,
-  requireScope,
-  runNotFound,
-  Signals,
-  type StoredKeys,
-  type StoredRun,
-  type Submission,
-  shownTo,
-  Telemetry,
-  WorkflowChecker,
-} from '@belay/runtime';
+import { Settings } from '@belay/settings';
+import { hasEnded, callersOf, policiesOf, storedCallers } from '@belay/engine';
+import { hasScope, Idempotency, isBuiltInPlan, keyOfRun, keysOfRun, mayActOn, PlanCache, type Principal, prepareReuse, Registry, type Run, type RunKey, type RunReceipt, RunStore, Runs, readJson, requireRightToRunDocuments, requireScope, runNotFound, Signals, type StoredKeys, type StoredRun, type Submission, shownTo, Telemetry, WorkflowChecker, refuseDeniedLaunch } from '@belay/runtime';
 import { BelayError, checkInput, chooseJob, type JsonObject, type Labels, type Plan } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { v5 as nameBasedUuid } from 'uuid';
@@ -55,6 +29,7 @@ export class Retries {
     private readonly signals: Signals,
     private readonly runs: Runs,
     private readonly telemetry: Telemetry,
+    private readonly settings: Settings,
   ) {}
 
   async retry(principal: Principal, id: string, request: RetryRequest): Promise<Run | RunReceipt> {
@@ -116,8 +91,11 @@ export class Retries {
     const cause = {
       startedBy: principal.name,
       startedById: principal.id,
+      // Policies judge a retry for everyone who started an attempt, so nobody gains by another's roles.
+      callers: storedCallers(principal, callersOf(last)),
       traceparent: this.telemetry.currentTrace(),
     };
+    refuseDeniedLaunch(policiesOf(this.settings), { namespace, workflowId: plan.id, revision, ...cause }, checked.input);
     const holderId = await store.startRetry({
       ...key,
       workflowId: plan.id,

@@ -1,3 +1,4 @@
+import { callersOf } from '@belay/engine';
 import {
   caseSettingsOf,
   DocumentWork,
@@ -38,7 +39,8 @@ export class RunTests {
     const size = entries.reduce((sum, entry) => sum + entry.events.length + entry.records.length, input.length);
     const plan = await this.plans.read(key.namespace, planHash);
     const settings = caseSettingsOf(this.settings);
-    const recording = { name: `repeats the run ${key.runId}`, plan, input, entries, status, settings };
+    const caller = settings.policies?.length ? { ...callersOf(found)[0], namespace: key.namespace } : undefined;
+    const recording = { name: `repeats the run ${key.runId}`, plan, input, entries, status, settings, caller };
     const made = await this.documents
       .runInThread(key.namespace, 'writeCase', recording, { size })
       .catch((fault: unknown) => {

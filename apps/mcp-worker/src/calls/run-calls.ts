@@ -1,3 +1,4 @@
+import { prepareStart, prepareUnderPolicies } from './judge-call.ts';
 import {
   type CallOutcome,
   type PrepareCall,
@@ -59,19 +60,22 @@ export class RunCalls {
     return false;
   }
 
-  async prepare({ path, target, isRepeat, typed }: PrepareCall): Promise<void> {
+  async prepare(command: PrepareCall): Promise<void> {
+    const { path, target, isRepeat, typed } = command;
     const attempt: Attempt = { target, abort: new AbortController() };
     this.#attempts.get(path)?.turn?.end();
     this.#attempts.set(path, attempt);
-    const { turns, connector } = this.#context;
+    const { turns, connector, policies } = this.#context;
     const turn = turns.tryTake(target, this.#sender) ?? (await turns.take(target, this.#sender, attempt.abort.signal));
     if (this.#attempts.get(path) !== attempt) return turn?.end();
     if (!turn) return this.#drop(path);
     attempt.turn = turn;
-    const prepared = await connector
-      .prepare(target, this.#sender, attempt.abort.signal)
-      .then(isRepeat ? withFreshAnnotation : undefined)
-      .catch((error) => ({ kind: 'not_sent', message: messageOf(error) }) as const);
+    const connect = () =>
+      target.kind === 'workflow' && target.start
+        ? Promise.resolve(prepareStart(command))
+        : connector.prepare(target, this.#sender, attempt.abort.signal).then(isRepeat ? withFreshAnnotation : undefined);
+    const preparing = policies ? prepareUnderPolicies(this.#context, policies, this.#sender, command, connect) : connect();
+    const prepared = await preparing.catch((error) => ({ kind: 'not_sent', message: messageOf(error) }) as const);
     const isOfProbe = typed !== undefined && 'probe' in typed && prepared.kind === 'prepared';
     const pooledSchemas = isOfProbe ? await prepared.readSchemas?.() : undefined;
     if (this.#attempts.get(path) !== attempt) return turn.end();

@@ -87,6 +87,10 @@ export class ChildRuns {
       return {
         kind: 'prepared',
         policy: { repeatable: true, ...(mayUndo(plan) && { mayUndo: true }) },
+        finalArguments(given) {
+          const checked = checkInput(plan, given);
+          return checked.ok ? checked.input : given;
+        },
         send: (request) => this.#start(parent, head, job, request),
       };
     }
@@ -167,7 +171,7 @@ export class ChildRuns {
   ): Promise<CallOutcome> {
     const { plans, signals } = this;
     const { inputBytes } = this.settings.limits;
-    const { namespace, startedBy, startedById } = parent;
+    const { namespace, startedBy, startedById, callers } = parent;
     const call = { path: request.path, round: request.round };
     const child = { runId: childId(parent, call), namespace };
     try {
@@ -197,6 +201,7 @@ export class ChildRuns {
         input: JSON.stringify(checked.input),
         startedBy,
         startedById,
+        callers,
         lineage,
         traceparent: request.traceparent,
         retry: await this.#reuseEarlierChild(namespace, predecessor(parent, request), request.origin === undefined),
@@ -226,7 +231,7 @@ export class ChildRuns {
    * is stored as a retry of the child, and so takes over its idempotency key and what a later retry may reuse.
    */
   async #startUndo(parent: ClaimedRun, undo: 'steps' | 'key', request: CallRequest): Promise<CallOutcome> {
-    const { namespace, startedBy, startedById } = parent;
+    const { namespace, startedBy, startedById, callers } = parent;
     const { origin, path, round, traceparent } = request;
     const call = { path, round };
     const read = (runId: string, made: ParentCall) =>
@@ -254,6 +259,7 @@ export class ChildRuns {
         input,
         startedBy,
         startedById,
+        callers,
         traceparent,
         lineage: { ancestors: [...parent.ancestors, parent.runId], parentCall: JSON.stringify(call) },
         keys: { labels, idempotencyKey, queue: undo === 'steps' ? queue : null },
@@ -396,7 +402,7 @@ function endOf({ id, workflow_id: workflow, status, output, error, compensation 
   const place = `(in the child run ${id} of ${workflow}${error.step === null ? '' : `, at ${error.step}`})`;
   const message = error.message.includes('(in the child run ') ? error.message : `${error.message} ${place}`;
   if (error.outcome) return { kind: 'refused', code, message, uncertain: true };
-  return { kind: code === 'limit_exceeded' || code === 'masked_value' ? 'refused' : 'error', code, message };
+  return { kind: ['limit_exceeded', 'masked_value', 'denied'].includes(code) ? 'refused' : 'error', code, message };
 }
 
 const undoing = new WeakMap<Plan, boolean>();

@@ -10,7 +10,7 @@ import {
   SEMANTICS_VERSION,
   type Signal,
 } from '@belay/engine';
-import type { Commit, Committed, LeaseWatch } from '@belay/runtime';
+import { type Commit, type Committed, type LeaseWatch, judgeLaunch } from '@belay/runtime';
 import { messageOf, type Plan, weigh } from '@belay/workflow-model';
 import { readRule } from '../calls/read-rule.ts';
 import { RunCalls } from '../calls/run-calls.ts';
@@ -225,7 +225,10 @@ export class RunDriver implements Committer {
       const { runId, workflowId, startedBy, contextId } = this.#lease.run;
       const run = { id: runId, workflow_id: workflowId, started_by: startedBy, context_id: contextId };
       const launch = { job, judge: settings.guides.judge, ...(this.#plan.readsRun && { run }) };
-      this.#post({ type: 'started', semantics, limits, launch, earlier, undo });
+      // A child's start was judged as its parent's call.
+      const policies = this.#lease.run.ancestors.length === 0 ? this.#context.policies : undefined;
+      const { denied, approvals } = judgeLaunch(policies, this.#lease.run, this.#state.input);
+      this.#post({ type: 'started', semantics, limits, launch, earlier, undo, ...((denied ?? approvals) && { isHeld: true }) });
     }
     this.checkInbox(inboxCount);
     this.#checkIfDone();

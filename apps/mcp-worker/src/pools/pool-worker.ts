@@ -1,3 +1,4 @@
+import { judgePooledCall } from '../calls/judge-call.ts';
 import type { SendCall, Signal } from '@belay/engine';
 import { OwnRuns } from '@belay/platform';
 import {
@@ -291,7 +292,11 @@ export class PoolWorker {
       this.#signal(key, signal),
     );
     call.noteHeld(claim.askedAt);
-    const checked = command.needsAnnotation ? withFreshAnnotation(ready.prepared) : Promise.resolve(ready.prepared);
+    const fresh = command.needsAnnotation ? withFreshAnnotation(ready.prepared) : Promise.resolve(ready.prepared);
+    const { policies } = this.context;
+    const checked = policies
+      ? fresh.then((prepared) => judgePooledCall(this.context, policies, ready.sender, { target: ready.target, command }, prepared))
+      : fresh;
     const isHeld = () => performance.now() - claim.askedAt < settings.worker.leaseMs / 2;
     const done = checked
       .then((prepared) => call.make(ready.target, isHeld() ? prepared : CLAIM_RAN_OUT, ready.turn))

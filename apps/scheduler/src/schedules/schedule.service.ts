@@ -1,17 +1,7 @@
-import {
-  cronTriggersOf,
-  isOutage,
-  keysOfRun,
-  Logger,
-  type NewRun,
-  PlanCache,
-  type Repetition,
-  repeat,
-  Signals,
-  TRIGGER_NAMES,
-} from '@belay/runtime';
+import { Settings } from '@belay/settings';
+import { cronTriggersOf, isOutage, keysOfRun, Logger, type NewRun, PlanCache, type Repetition, repeat, Signals, TRIGGER_NAMES, policiesOf, refuseDeniedLaunch } from '@belay/runtime';
 import { type DueSchedule, ScheduleStore } from '@belay/store';
-import { inputOfTick, messageOf } from '@belay/workflow-model';
+import { inputOfTick, messageOf, BelayError } from '@belay/workflow-model';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { v5 as nameBasedUuid } from 'uuid';
 import { judgeTicks } from './tick-rules.ts';
@@ -38,6 +28,7 @@ export class ScheduleService implements OnApplicationBootstrap, OnModuleDestroy 
   #loop: Repetition | undefined;
 
   constructor(
+    private readonly settings: Settings,
     private readonly store: ScheduleStore,
     private readonly plans: PlanCache,
     private readonly signals: Signals,
@@ -76,10 +67,19 @@ export class ScheduleService implements OnApplicationBootstrap, OnModuleDestroy 
     if (!trigger) throw new Error(`Revision ${revision} has no such trigger.`);
     const { fire: tick, passed, ...move } = judgeTicks(trigger, schedule);
 
-    const runFor = (moment: Date): NewRun => {
+    let denial: string | undefined;
+    const runFor = (moment: Date): NewRun | undefined => {
       const checked = inputOfTick(plan, trigger, moment);
       if (!checked.ok) throw new Error(checked.problems.join(' '));
       const given = { job: trigger.job, input: JSON.stringify(checked.input), startedBy: TRIGGER_NAMES.cron };
+      try {
+        refuseDeniedLaunch(policiesOf(this.settings), { namespace, workflowId, revision, ...given }, checked.input);
+      } catch (error) {
+        if (!(error instanceof BelayError && error.code === 'denied')) throw error;
+        // The tick is passed over. If it were kept, it would fire late once the policy had changed.
+        denial = error.message;
+        return undefined;
+      }
       // The id is derived from the tick. If a restored database fires the tick again, the run's calls get the same
       // idempotency keys.
       const runId = nameBasedUuid(JSON.stringify([namespace, workflowId, schedule.key, moment]), TICKS);
@@ -96,6 +96,7 @@ export class ScheduleService implements OnApplicationBootstrap, OnModuleDestroy 
     const run = tick && runFor(tick);
     const moved = await store.move(schedule, { ...move, run });
     if (!moved) return;
+    if (denial) logger.warn({ namespace, workflow_id: workflowId, reason: denial }, 'A policy denied a scheduled run');
     const reason = moved === 'duplicate' ? moved : passed;
     if (run && moved === true) signals.wakeNew(run);
     if (reason)

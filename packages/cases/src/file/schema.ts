@@ -89,6 +89,13 @@ function caseWith<Part extends z.ZodType>(parts: Record<'mocks' | 'arguments' | 
       .min(1)
       .optional()
       .describe("The run's id, with which idempotency keys begin. Default: test-run."),
+    caller: z
+      .preprocess(
+        (given) => (typeof given === 'string' ? { name: given } : given),
+        z.strictObject({ name: z.string().optional(), roles: listOf(z.string()).optional(), namespace: z.string().optional() }),
+      )
+      .optional()
+      .describe('Who starts the run, as policies see them. Default: test, with no roles.'),
     tools: named(toolSchema).optional().describe('What the servers and settings would say, by server.tool.'),
     mocks: named(parts.mocks).optional().describe('By step id or path. A list gives one per call.'),
     answers: named(anyValue).optional().describe('For work items, by step id or path. A list gives one per item.'),

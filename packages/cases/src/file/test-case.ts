@@ -35,6 +35,7 @@ export interface TestCase {
   readonly input: JsonObject;
   readonly now: number;
   readonly runId: string;
+  readonly caller: { readonly name: string; readonly roles: readonly string[]; readonly namespace: string };
   readonly tools: ReadonlyMap<string, ToolFacts>;
   readonly mocks: Keyed<Mock>;
   readonly answers: Keyed<Json>;

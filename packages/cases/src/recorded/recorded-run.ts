@@ -37,6 +37,10 @@ export class RecordedRun {
   startedAt = 0;
   /** The run's id as the keys of its probes had it, if it made any. */
   probedRunId: string | undefined;
+  /** Who started the run. It is given only where there are policies, which may ask. */
+  caller: JsonObject | undefined;
+  /** The attempts that a test sends nothing for: denied calls, and the step that holds a run at its start. */
+  readonly unmocked = new Set<Attempt>();
   readonly #names = new CallNames();
   /** What each event step waits for, by path. */
   readonly #awaited = new Map<string, EventAddress>();
@@ -96,6 +100,10 @@ export class RecordedRun {
         // The earlier attempts sent nothing, so they are dropped.
         if (open && this.#ungated.delete(event.path) && event.policy.requiresApproval)
           this.transcript.forgetBefore(open);
+        const { denied, approvals } = event.policy;
+        if (open && (denied || (target?.kind === 'workflow' && target.start))) this.unmocked.add(open);
+        // A policy judges each call by its arguments, so its verdict says nothing about the tool.
+        if (denied || approvals?.some(({ policy }) => policy !== undefined)) return;
         if (target && (target.kind === 'tool' || target.kind === 'service' || event.policy.reconciles))
           this.tools.set(targetName(target), event.policy);
         return;

@@ -65,7 +65,8 @@ export async function writeCase(
 
 function givens(recorded: RecordedRun, keyOf: KeyOf, isTimed: boolean): JsonObject {
   const { state, tools, transcript } = recorded;
-  const { attempts, timeouts, hasUnanswered } = transcript;
+  const { timeouts, hasUnanswered } = transcript;
+  const attempts = transcript.attempts.filter((attempt) => !recorded.unmocked.has(attempt));
   const isNeeded = ({ forGateOf: tool }: Moment) => tool === undefined || tools.get(tool)?.requiresApproval;
   const answers = transcript.answers.filter(({ given }) => isNeeded(given));
   const moments = transcript.moments.filter(isNeeded);
@@ -78,6 +79,7 @@ function givens(recorded: RecordedRun, keyOf: KeyOf, isTimed: boolean): JsonObje
   }));
   return {
     ...(job !== null && { job, judge }),
+    ...(recorded.caller && { caller: recorded.caller }),
     ...section('input', state.input),
     now: new Date(recorded.startedAt).toISOString(),
     ...(recorded.probedRunId !== undefined && { run_id: recorded.probedRunId }),
@@ -141,6 +143,7 @@ function callsWithOtherArguments({ transcript: { attempts } }: RecordedRun, run:
   const sent = Map.groupBy(run.calls.sent, ({ path }) => path);
   const stray = attempts.find(({ path, target, value, arguments: values }) => {
     if (values === null || target.kind === 'tool_lookup' || 'unreachable' in value) return false;
+    if (target.kind === 'workflow' && target.start) return false;
     return !sent.get(path)?.some((call) => call.isTurn || jsonEquals(call.arguments, values));
   });
   return stray ? [`The call at ${stray.path} is not sent as it was.`] : [];

@@ -1,13 +1,4 @@
-import {
-  advance,
-  type Command,
-  hasEnded,
-  initialState,
-  type RunRecord,
-  type RunState,
-  SEMANTICS_VERSION,
-  type Signal,
-} from '@belay/engine';
+import { advance, type Command, hasEnded, initialState, type RunRecord, type RunState, SEMANTICS_VERSION, type Signal, type Policies, policiesOf, type PrepareCall, type Verdict } from '@belay/engine';
 import { type Json, type Plan, schemaProblems } from '@belay/workflow-model';
 import type { Lock } from '@belay/workflow-model/lock';
 import type { TestCase } from '../file/test-case.ts';
@@ -45,6 +36,7 @@ export class CaseRun {
   readonly #plan: Plan;
   readonly #case: TestCase;
   readonly #agenda: Agenda;
+  readonly #policies: Policies | undefined;
   readonly #tools: KnownTools;
   /**
    * Events that come before anything on the agenda. A set serves as the queue, because its first entry is cheap to
@@ -69,8 +61,25 @@ export class CaseRun {
     this.events = new CaseEvents(testCase, this.#agenda, this.timeouts);
     this.state = initialState(testCase.input);
     const limits = { activations, valueBytes, runBytes, cancelGraceMs: 0 };
-    const run = { id: testCase.runId, workflow_id: plan.id, started_by: 'test', context_id: null };
-    this.#atOnce.add({ type: 'started', semantics: SEMANTICS_VERSION, limits, launch: { job, judge, run } });
+    const run = { id: testCase.runId, workflow_id: plan.id, started_by: testCase.caller.name, context_id: null };
+    this.#policies = policiesOf(settings);
+    const { denied, approvals } = this.#judge({ path: '', target: { kind: 'workflow', workflow: plan.id }, arguments: testCase.input });
+    const held = (denied ?? approvals) && ({ isHeld: true } as const);
+    this.#atOnce.add({ type: 'started', semantics: SEMANTICS_VERSION, limits, launch: { job, judge, run }, ...held });
+  }
+
+  #judge({ path, target, arguments: given, origin, isResumed, typed }: Omit<PrepareCall, 'type'>): Verdict {
+    if (!this.#policies || isResumed || (typed && 'result' in typed)) return {};
+    const { caller, runId } = this.#case;
+    return this.#policies.judge({
+      target,
+      arguments: given,
+      callers: [caller],
+      namespace: caller.namespace,
+      plan: this.#plan,
+      idempotencyKey: `${runId}/${origin?.path ?? path}`,
+      schema: target.kind === 'tool' ? this.#tools.inputSchema(target.server, target.tool) : undefined,
+    });
   }
 
   /** False once the run has ended, or nothing more will happen to it. */
@@ -148,7 +157,7 @@ export class CaseRun {
     switch (command.type) {
       case 'prepare_call':
         return [
-          this.calls.prepare(command.path, command.target, this.state.frames.get(command.path)?.role === 'probe'),
+          this.calls.prepare(command.path, command.target, this.state.frames.get(command.path)?.role === 'probe', this.#judge(command)),
         ];
       case 'read_rule': {
         const { path, origin, target } = command;

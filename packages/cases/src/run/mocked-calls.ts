@@ -1,4 +1,4 @@
-import { type CallOutcome, type SendCall, type Signal, targetName } from '@belay/engine';
+import { type CallOutcome, type SendCall, type Signal, targetName, type Verdict, withVerdict } from '@belay/engine';
 import { asText, type CallTarget, isJsonList, type JsonObject, quote } from '@belay/workflow-model';
 import type { Mock } from '../file/schema.ts';
 import type { TestCase } from '../file/test-case.ts';
@@ -36,20 +36,21 @@ export class MockedCalls {
     this.#agenda = agenda;
   }
 
-  prepare(path: string, target: CallTarget, isProbe: boolean): Signal {
+  prepare(path: string, target: CallTarget, isProbe: boolean, verdict: Verdict = {}): Signal {
     const ticket = String(++this.#tickets);
     this.#latest.set(path, { target, ticket });
     return {
       type: 'call_prepared',
       path,
       ticket,
-      policy: { ...this.#tools.policy(target, isProbe), ...(target.kind === 'workflow' && { mayUndo: true }) },
+      policy: withVerdict({ ...this.#tools.policy(target, isProbe), ...(target.kind === 'workflow' && { mayUndo: true }) }, verdict),
     };
   }
 
   send(command: SendCall, now: number): Signal[] {
     const { path, step, ticket, round } = command;
     const target = this.#latest.get(path)?.target;
+    if (target?.kind === 'workflow' && target.start) return [{ type: 'call_ended', path, ticket, outcome: { kind: 'result', value: null } }];
     if (!target) throw new Error(`The call at ${path} was sent without being prepared.`);
     const visit = { path, name: this.names.nameOf(step, path) };
     const isLookup = target.kind === 'tool_lookup';

@@ -1,4 +1,4 @@
-import type { AnnotationTrust, ToolRules } from '@belay/engine';
+import { type AnnotationTrust, type ToolRules, type PolicyRule, type Transport } from '@belay/engine';
 import type { DocumentLimits, Launch } from '@belay/workflow-model';
 
 type RulesByName = ReadonlyMap<string, ToolRules>;
@@ -10,10 +10,12 @@ export interface CaseSettings {
     {
       readonly tools: ReadonlyMap<string, ToolRules & { readonly request?: { readonly verb: string } }>;
       readonly trustAnnotations?: AnnotationTrust;
+      readonly transport?: Transport;
     }
   >;
   readonly services: ReadonlyMap<string, { readonly methods: RulesByName; readonly server?: string }>;
-  readonly agents: RulesByName;
+  readonly agents: ReadonlyMap<string, ToolRules & { readonly url?: string }>;
+  readonly policies?: readonly PolicyRule[];
   readonly guides: Pick<Launch, 'judge'>;
   readonly limits: {
     readonly document?: DocumentLimits;

@@ -1,17 +1,5 @@
 import { isAnnotatedSafe } from '@belay/engine';
-import {
-  admits,
-  type CallingRun,
-  type Logger,
-  type PreparedCall,
-  type RestTransport,
-  routeKey,
-  type ServerSettings,
-  type ServerTools,
-  type ToolDescription,
-  takesAnyMethod,
-  type Unprepared,
-} from '@belay/runtime';
+import { admits, type CallingRun, type Logger, type PreparedCall, type RestTransport, routeKey, type ServerSettings, type ServerTools, type ToolDescription, takesAnyMethod, type Unprepared, type Route } from '@belay/runtime';
 import { type LeftOutTool, messageOf } from '@belay/workflow-model';
 import type { Deadlines } from '../deadlines.ts';
 import { asUnprepared, FailureError, type Refusal } from '../failure.ts';
@@ -36,7 +24,7 @@ interface Options {
 }
 
 /** By name. A method is worked out when it is first needed, so a large document costs only what is used of it. */
-type Methods = ReadonlyMap<string, (() => Operation | LeftOutTool) & { readonly sameAs?: string }>;
+type Methods = ReadonlyMap<string, (() => Operation | LeftOutTool) & { readonly sameAs?: string; readonly route?: Route }>;
 
 /** A document that could not be read is tried again after this long, so that a correction needs no restart. */
 const REREAD_MS = 2000;
@@ -109,6 +97,12 @@ export class RestServer implements ToolServer {
   async offer(_caller: CallingRun, wanted?: readonly string[]): Promise<OfferedTools | Unprepared> {
     const methods = await this.#read();
     return 'kind' in methods ? methods : { kind: 'offer', tools: this.#list(methods, wanted).tools };
+  }
+
+  async routes(): Promise<ReadonlyMap<string, Route> | undefined> {
+    const methods = await this.#read();
+    if ('kind' in methods) return undefined;
+    return new Map([...methods].flatMap(([name, { route }]) => (route ? [[name, route] as const] : [])));
   }
 
   async close(): Promise<void> {

@@ -130,6 +130,11 @@ export class ToolServers {
     return { status: 'down', message: unknownServer(name, namespace, this.#visibleTo(namespace)).message };
   }
 
+  async routesOf(name: string) {
+    const server = this.#servers.get(name);
+    return server instanceof RestServer ? server.routes() : undefined;
+  }
+
   release(caller: CallingRun): Promise<void> {
     return this.#perRun.release(caller);
   }

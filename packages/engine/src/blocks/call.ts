@@ -1,3 +1,4 @@
+import { noteVerdict } from '../policies/on-steps.ts';
 import { BelayError, type CallBlock, describeType, findEnvSlots, isJsonObject } from '@belay/workflow-model';
 import { abort, cancelledWithUnknownOutcome, handleSignalWhileAborting } from '../calls/aborting.ts';
 import { handleAnswer } from '../calls/answers.ts';
@@ -144,7 +145,7 @@ function handleSignal(current: Call, signal: Exclude<FrameSignal, { type: 'call_
     case 'event_looked_up':
       return;
     case 'call_prepared':
-      if (phase === 'preparing') send(current, signal.ticket, signal.policy);
+      if (phase === 'preparing') send(noteVerdict(current, signal.policy), signal.ticket, signal.policy);
       return;
     case 'call_ended':
       return handleOutcome(

@@ -113,6 +113,8 @@ export interface CallState {
   readonly remote?: RemoteState | undefined;
   /** The first method in the settings that makes the same HTTP request, if there are several. */
   readonly sameAs?: CallPolicy['sameAs'];
+  /** The policies that asked for an approval when the call was last prepared. */
+  readonly askingPolicies?: readonly string[];
   /** Whose rule reconciles an unknown outcome, as of the latest attempt. Absent if there is no rule. */
   readonly reconciler?: 'settings' | 'step' | 'step_without_repeat' | undefined;
   /** It was lost track of as a task, which may still be under way. */

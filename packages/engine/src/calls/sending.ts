@@ -14,6 +14,9 @@ export function prepareCommand(path: string, progress: CallState, state: RunStat
     path,
     target,
     arguments: progress.arguments,
+    ...(progress.envSlots.length > 0 && { envSlots: progress.envSlots }),
+    ...(progress.origin && { origin: progress.origin }),
+    ...(progress.resume && { isResumed: true }),
     ...(isRepeat && { isRepeat }),
     ...(typed && { typed }),
   };
@@ -29,6 +32,7 @@ export function sendCommand(path: string, { step, options }: CallBlock, progress
     posting && (doubt !== null || isProbe) && (posting.repeatable ?? options.repeatable) === undefined;
   return {
     ...(needsAnnotation && { needsAnnotation }),
+    ...(posting && progress.askingPolicies && { approvedUnder: progress.askingPolicies }),
     type: 'send_call',
     path,
     step,

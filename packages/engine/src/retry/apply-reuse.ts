@@ -77,6 +77,8 @@ export function decideCallReuse(
   values: JsonObject,
   isGated: boolean,
 ): CallReuse {
+  // Each attempt's start is approved anew, since someone else may have asked for it.
+  if (frame.role === 'start') return {};
   if (interpreter.state.earlier.size === 0) return {};
   const isChildRun = target.kind === 'workflow';
   const { match, earlier } = claimMatch(interpreter, frame.path, callDigest(target, values), isChildRun);

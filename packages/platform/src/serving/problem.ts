@@ -16,6 +16,7 @@ export const PROBLEM_STATUSES = new Map(
     bad_signature: 401,
     unauthorized: 401,
     forbidden: 403,
+    denied: 403,
     not_found: 404,
     item_closed: 409,
     needs_one_run: 409,

@@ -12,6 +12,7 @@ interface Recording {
   readonly input: string;
   readonly entries: readonly Parameters<typeof decodeEvents>[0][];
   readonly status: string;
+  readonly caller?: JsonObject | undefined;
   readonly settings: CaseSettings;
 }
 
@@ -27,9 +28,10 @@ const JOBS = {
   },
 
   /** Null if the journal does not lead to the given status. */
-  async writeCase({ name, plan, input, entries, status, settings }: Recording) {
+  async writeCase({ name, plan, input, entries, status, settings, caller }: Recording) {
     const given: JsonObject = JSON.parse(input);
     const recorded = new RecordedRun(plan, given);
+    recorded.caller = caller;
     for (const entry of entries) for (const event of decodeEvents(entry)) recorded.replay(event);
     return recorded.state.status === status ? writeCase(recorded, name, { settings }) : null;
   },

@@ -142,11 +142,12 @@ function tooCostly(limit: string): BelayError {
 }
 
 /** Only the settings that test cases use, since a thread is sent a copy. */
-export function caseSettingsOf({ servers, services, agents, guides, limits }: CaseSettings): CaseSettings {
+export function caseSettingsOf({ servers, services, agents, policies, guides, limits }: CaseSettings): CaseSettings {
   return {
-    servers: mapValues(servers, ({ tools, trustAnnotations }) => ({ tools, trustAnnotations })),
+    servers: mapValues(servers, ({ tools, trustAnnotations, transport }) => ({ tools, trustAnnotations, transport })),
     services: mapValues(services, ({ methods, server }) => ({ methods, server })),
     agents,
+    policies,
     guides: { judge: guides.judge },
     limits,
   };

@@ -1,4 +1,4 @@
-import type { CallOutcome, CallPolicy, Origin, Question, RemoteOutcome } from '@belay/engine';
+import { type CallOutcome, type CallPolicy, type Origin, type Question, type RemoteOutcome, type HttpRoute } from '@belay/engine';
 import type { CallTarget, Json, JsonObject, Plan } from '@belay/workflow-model';
 import type { ClaimedRun } from './journal-store.ts';
 
@@ -32,6 +32,9 @@ export abstract class Connector {
    * annotations. It has no outside effect, so a crash during it causes no unknown outcome.
    */
   abstract prepare(target: CallTarget, caller: CallingRun, signal: AbortSignal): Promise<PreparedCall | Unprepared>;
+  /** The routes of an HTTP service's OpenAPI operations, by name. Undefined while its document cannot be read. */
+  routesOf?(server: string): Promise<ReadonlyMap<string, HttpRoute> | undefined>;
+
   /** Closes the caller's own connections, and resolves once their processes are gone. */
   abstract release(caller: CallingRun): Promise<void>;
 }
@@ -50,6 +53,8 @@ export interface PreparedCall {
   readonly policy: CallPolicy;
   /** The tool's input and output schemas, if it declares them. */
   readonly schemas?: ToolSchemas;
+  /** The arguments as the receiver will have them, if it adds to them: a child's input gets its defaults. */
+  finalArguments?(given: JsonObject): JsonObject;
   /** In place of `schemas`, for a pooled tool, whose schemas may have to come from another worker. */
   readSchemas?(): Promise<ToolSchemas | undefined>;
   /** Asks the server again whether `policy.annotatedSafe` holds, since it may have withdrawn an annotation unannounced. */

@@ -54,6 +54,8 @@ export const SMALL_RUN_BYTES = 64 * 1024;
 export interface ClaimedRun extends Lease, Lineage {
   readonly startedBy: string;
   readonly startedById: string | null;
+  readonly callers?: string | null;
+  readonly revision?: number | null;
   readonly workflowId: string;
   /** It has a place in a queue to give up when it ends, or is waiting for one. */
   readonly hasQueue?: boolean;

@@ -24,6 +24,8 @@ export interface NewRun extends RunKey {
   readonly startedBy: string;
   /** The id of the key or the token. */
   readonly startedById?: string | null;
+  /** Whom policies judge its calls for, as `storedCallers` writes them. */
+  readonly callers?: string | null | undefined;
   readonly lineage?: Lineage;
   /** The completed child that this run undoes. */
   readonly undoOf?: string;
@@ -64,6 +66,7 @@ export interface StoredRun extends StoredKeys {
   readonly retryOperation: string | null;
   readonly startedBy: string;
   readonly startedById: string | null;
+  readonly callers?: string | null;
   readonly semantics: number;
   readonly quarantinedAt: Date | null;
   readonly createdAt: Date;

@@ -1,3 +1,5 @@
+import { refuseDeniedLaunch } from '../policies/at-launch.ts';
+import { type Policies, storedCallers } from '@belay/engine';
 import {
   BelayError,
   checkInput,
@@ -91,6 +93,7 @@ export interface LauncherOptions {
   readonly signals: Signals;
   readonly runs: Runs;
   readonly inputBytes: number;
+  readonly policies?: Policies | undefined;
   readonly telemetry: Telemetry;
 }
 
@@ -184,6 +187,8 @@ export class Launcher {
     const input = writeBounded(checked.input, "The run's input", inputBytes);
     secrets.check("The run's input", input);
     const { namespace, name: startedBy, id: startedById } = principal;
+    const callers = storedCallers(principal);
+    refuseDeniedLaunch(this.#options.policies, { namespace, workflowId: plan.id, revision, startedBy, callers }, checked.input);
     const keys = keysOfRun(plan, checked.input, { namespace, workflowId: plan.id, revision }, request.labels);
     if (keys?.labels) secrets.check("The run's labels", keys.labels);
     const traceparent = this.#options.telemetry.currentTrace();
@@ -198,6 +203,7 @@ export class Launcher {
         input,
         startedBy,
         startedById,
+        callers,
         traceparent,
         keys,
       },

@@ -2,17 +2,7 @@ import { hasEnded, ITEM_KINDS, RUN_STATUSES, type RunRecord } from '@belay/engin
 import { z } from 'zod';
 import { jsonValue } from '../json-value.ts';
 import { workItemId, workItemSchema } from '../work-items/item-view.ts';
-import {
-  awaitedEventSchema,
-  compensationSchema,
-  failureSchema,
-  probeSchema,
-  stepSchema,
-  stepTargetSchema,
-  usageSchema,
-  viewCompensation,
-  viewTarget,
-} from './run-view.ts';
+import { awaitedEventSchema, compensationSchema, failureSchema, probeSchema, stepSchema, stepTargetSchema, usageSchema, viewCompensation, viewTarget, verdictSchema } from './run-view.ts';
 
 const timestamp = z.iso.datetime();
 
@@ -30,6 +20,7 @@ export const runUpdateSchema = z.discriminatedUnion('type', [
   }),
   ofStep('step_started', { target: stepTargetSchema.nullable(), input: jsonValue }),
   ofStep('step_edited', { input: jsonValue }),
+  ofStep('step_judged', verdictSchema.shape),
   ofStep('step_warned', { message: z.string() }),
   ofStep('step_retrying', { attempt: z.int(), reason: z.string(), delay_ms: z.number() }),
   ofStep('step_probed', probeSchema.shape),
@@ -70,6 +61,8 @@ export function viewRecord(runId: string, record: RunRecord): RunUpdate {
       return { type: record.type, ...place, target: viewTarget(record.target), input: record.input };
     case 'step_edited':
       return { type: record.type, ...place, input: record.input };
+    case 'step_judged':
+      return { type: record.type, ...place, verdict: record.verdict, rules: [...record.rules] };
     case 'step_warned':
       return { type: record.type, ...place, message: record.message };
     case 'step_retrying':

@@ -62,6 +62,10 @@ export const awaitedEventSchema = z
   .object({ name: z.string(), key: z.string().nullable().describe('Null if any key will do.') })
   .meta({ id: 'AwaitedEvent' });
 
+export const verdictSchema = z
+  .object({ verdict: z.enum(['denied', 'approval']), rules: z.array(z.string()).describe("The policies' names.") })
+  .meta({ id: 'PolicyVerdict' });
+
 export const stepSchema = z
   .object({
     id: z.string(),
@@ -72,6 +76,7 @@ export const stepSchema = z
     attempts: z.int(),
     reused: z.boolean().describe('Whether a retry took it over from the earlier run, without doing it again.'),
     reconciled: z.literal(true).optional().describe('Its outcome was unknown, and its result comes from a probe.'),
+    policy: verdictSchema.optional().describe('Present if a policy denied its call, or asked for an approval.'),
     undone: z.literal(true).optional().describe('Its effect was undone, by the step with the id `ID:undo`.'),
     probes: z
       .array(probeSchema)
@@ -226,6 +231,7 @@ export function viewSteps(run: StoredRun, entries: readonly string[], first: num
     const step = steps.get(record.step);
     if (!step) continue;
     if (record.type === 'step_edited') step.input = record.input;
+    else if (record.type === 'step_judged') step.policy = { verdict: record.verdict, rules: [...record.rules] };
     else if (record.type === 'step_undone') step.undone = true;
     else if (record.type === 'step_warned') {
       step.warning = record.message;

@@ -1,3 +1,4 @@
+import { storedCallers } from '@belay/engine';
 import {
   BelayError,
   didYouMean,
@@ -86,13 +87,13 @@ export class SkillRuns {
     );
   }
 
-  async #builtIn({ namespace, name, id }: Principal, plan: Plan, value: Json): Promise<NewRun> {
+  async #builtIn({ namespace, name, id, roles }: Principal, plan: Plan, value: Json): Promise<NewRun> {
     const { plans, secrets, inputBytes } = this.#options;
     const input = writeBounded(value, "The skill's input", inputBytes);
     secrets.check("The skill's input", input);
     const planHash = await plans.save(namespace, plan, '');
     const runId = timeOrderedUuid();
-    const cause = { startedBy: name, startedById: id, traceparent: this.#options.telemetry.currentTrace() };
+    const cause = { startedBy: name, startedById: id, callers: storedCallers({ name, roles }), traceparent: this.#options.telemetry.currentTrace() };
     return { runId, namespace, workflowId: plan.id, revision: null, planHash, job: null, input, ...cause };
   }
 }

@@ -31,7 +31,7 @@ const CLAIM_RUNS = {
       CASE WHEN r.journal_seq = 0 THEN (SELECT t.context_id FROM tasks t WHERE t.run_id = r.id AND NOT t.joined LIMIT 1) END AS "contextId",
       r.quarantined_at AS "quarantinedAt", r.ended_at IS NOT NULL AS "hasEnded",
       r.journal_seq AS "journalSeq", r.inbox_count AS "inboxCount", r.inbox_consumed AS "inboxConsumed",
-      r.traceparent, CASE WHEN ${START_BYTES} <= ${SMALL_RUN_BYTES} THEN ${START} END AS start,
+      r.traceparent, r.callers, r.revision, CASE WHEN ${START_BYTES} <= ${SMALL_RUN_BYTES} THEN ${START} END AS start,
       ${START_BYTES} + CASE WHEN r.journal_seq + r.inbox_count = 0 THEN 0 ELSE ${STORED_BYTES} END AS bytes`,
 };
 

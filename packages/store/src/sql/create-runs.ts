@@ -19,10 +19,10 @@ const quarantineOf = (startedBy: string, retryOf: string) => `
 /** Creates a topmost run only if `guard`, an earlier part of the statement, gives a row. It takes $1 to $13, and `valueOfKeys` as the parameter `keys`. */
 export const insertRun = (guard: string, keys: string) => `
   INSERT INTO runs (id, namespace, workflow_id, revision, plan_hash, input, started_by, started_by_id, job, traceparent,
-    retry_of, inheritance, retry_operation, semantics, due_at, quarantined_at, labels, idempotency_key, queue)
+    retry_of, inheritance, retry_operation, semantics, due_at, quarantined_at, labels, idempotency_key, queue, callers)
   SELECT $1::uuid, $2::text, $3::text, $4::int, $5::text, $6::text, $7::text, $13::text, $8::text, $9::text,
     $10::uuid, $11::text, $12::uuid, ${SEMANTICS_VERSION}, ${WAKE_DUE}, ${quarantineOf('$7::text', '$10::uuid')},
-    (${keys}::text[])[1], (${keys}::text[])[2], (${keys}::text[])[3]
+    (${keys}::text[])[1], (${keys}::text[])[2], (${keys}::text[])[3], (${keys}::text[])[4]
   FROM ${guard}
   ON CONFLICT (id) DO NOTHING`;
 
@@ -33,8 +33,8 @@ export function valuesOfRun(run: Partial<NewRun> = {}): unknown[] {
   return [...own, retry?.of, retry?.inheritance, retry?.operation, startedById];
 }
 
-export function valueOfKeys({ keys }: Partial<NewRun> = {}): unknown {
-  return keys && [keys.labels, keys.idempotencyKey, keys.queue];
+export function valueOfKeys({ keys, callers }: Partial<NewRun> = {}): unknown {
+  return keys || callers ? [keys?.labels, keys?.idempotencyKey, keys?.queue, callers] : undefined;
 }
 
 // Inserts a batch of runs, and skips ids that exist already. A child is inserted only while none of its ancestors has
@@ -45,17 +45,17 @@ const CREATE_RUNS = {
   text: `
     INSERT INTO runs (id, namespace, workflow_id, revision, plan_hash, input, started_by, ancestors, parent_call,
       retry_of, inheritance, retry_operation, job, traceparent, started_by_id, semantics, due_at, quarantined_at,
-      labels, idempotency_key, queue, undo_of)
+      labels, idempotency_key, queue, undo_of, callers)
     SELECT id, namespace, workflow_id, revision, plan_hash, input, started_by, ancestors::uuid[], parent_call,
       retry_of, inheritance, retry_operation, job, traceparent, started_by_id, $16::int, ${WAKE_DUE},
       CASE WHEN parent_call IS NULL THEN ${quarantineOf('n.started_by', 'n.retry_of')}
         ELSE (SELECT p.quarantined_at FROM runs p WHERE p.id = (n.ancestors::uuid[])[cardinality(n.ancestors::uuid[])]) END,
-      labels, idempotency_key, queue, undo_of
+      labels, idempotency_key, queue, undo_of, callers
     FROM unnest($1::uuid[], $2::text[], $3::text[], $4::int[], $5::text[], $6::text[], $7::text[], $8::text[], $9::text[],
       $10::uuid[], $11::text[], $12::uuid[], $13::text[], $14::text[], $15::text[], $17::text[], $18::text[], $19::text[],
-      $20::uuid[])
+      $20::uuid[], $21::text[])
       AS n(id, namespace, workflow_id, revision, plan_hash, input, started_by, ancestors, parent_call,
-        retry_of, inheritance, retry_operation, job, traceparent, started_by_id, labels, idempotency_key, queue, undo_of)
+        retry_of, inheritance, retry_operation, job, traceparent, started_by_id, labels, idempotency_key, queue, undo_of, callers)
     WHERE parent_call IS NULL
       OR (
         SELECT (array_agg(above.ended_at IS NULL ORDER BY cardinality(above.ancestors) DESC)
@@ -88,6 +88,7 @@ export async function createRuns(database: Database, runs: readonly NewRun[]): P
     runs.map((run) => run.keys?.idempotencyKey),
     runs.map((run) => run.keys?.queue),
     runs.map((run) => run.undoOf),
+    runs.map((run) => run.callers),
   ]);
 }
 

@@ -14,7 +14,7 @@ const READ_RUNS = {
       r.job, r.usage, r.steps, r.ancestors, r.retry_of AS "retryOf", r.retry_operation AS "retryOperation",
       r.labels, r.idempotency_key AS "idempotencyKey", r.queue, r.state, r.compensation, r.undo_of AS "undoOf",
       CASE WHEN r.state = 'held' THEN queue_holders(r.queue::json->>'id') END AS "heldBy",
-      r.semantics, r.quarantined_at AS "quarantinedAt", r.started_by_id AS "startedById",
+      r.semantics, r.quarantined_at AS "quarantinedAt", r.started_by_id AS "startedById", r.callers,
       r.started_by AS "startedBy", r.created_at AS "createdAt", r.ended_at AS "endedAt", fits.first, fits.last,
       size.bytes, CASE WHEN size.bytes <= $6 THEN r.input END AS input,
       CASE WHEN size.bytes <= $6 THEN r.output END AS output, CASE WHEN size.bytes <= $6 THEN r.error END AS error,

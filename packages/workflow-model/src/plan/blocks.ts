@@ -149,6 +149,8 @@ export type CallTarget =
        * compensations. With `key` the child is undone already, and the run only takes over its idempotency key.
        */
       readonly undo?: 'steps' | 'key';
+      /** Set by the engine, for the call that starts no child, but holds the run itself until its policies let it start. */
+      readonly start?: true;
     }
   /** Full-text search in the workspace, with the arguments `query`, `files` and `max_results`. */
   | { readonly kind: 'search' }

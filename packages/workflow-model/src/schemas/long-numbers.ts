@@ -111,7 +111,7 @@ function mayBeTag(schema: Json, value: Json | undefined): boolean {
   return !isJsonList(allowed) || allowed.includes(value);
 }
 
-function schemasOfField({ properties, patternProperties, additionalProperties }: JsonObject, key: string): Json[] {
+export function schemasOfField({ properties, patternProperties, additionalProperties }: JsonObject, key: string): Json[] {
   const listed = isJsonObject(properties) ? ownField(properties, key) : undefined;
   const matching = Object.entries(isJsonObject(patternProperties) ? patternProperties : {})
     .filter(([pattern]) => matches(pattern, key))
@@ -125,7 +125,7 @@ function matches(pattern: string, key: string): boolean {
   return typeof compiled !== 'string' && compiled.matcher(key).find();
 }
 
-function schemasOfItem({ prefixItems, items, additionalItems }: JsonObject, index: number): Json[] {
+export function schemasOfItem({ prefixItems, items, additionalItems }: JsonObject, index: number): Json[] {
   const [first, rest] = isJsonList(items) ? [items, additionalItems] : [prefixItems, items];
   const schema = (isJsonList(first) ? first[index] : undefined) ?? rest;
   return schema === undefined ? [] : [schema];

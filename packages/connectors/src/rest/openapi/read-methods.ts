@@ -1,5 +1,5 @@
 // Finds the operations of an OpenAPI document, and names them.
-import { parseRoute, type RestTransport, routeKey, type ToolSettings, VERBS } from '@belay/runtime';
+import { parseRoute, type RestTransport, routeKey, type ToolSettings, VERBS, type Route } from '@belay/runtime';
 import { didYouMean, type JsonObject, type LeftOutTool, quote } from '@belay/workflow-model';
 import { hasLimit } from '../guarded-routes.ts';
 import type { Operation } from '../operation.ts';
@@ -8,7 +8,7 @@ import { readOperation } from './read-operation.ts';
 import { Schemas } from './schemas.ts';
 
 /** `sameAs` is the first operation that makes the same request, if that is another. */
-type Examine = (() => Operation | LeftOutTool) & { readonly sameAs?: string };
+type Examine = (() => Operation | LeftOutTool) & { readonly sameAs?: string; readonly route?: Route };
 
 /** By name, a function that works the operation out on its first call. Throws if the document cannot be used at all. */
 export async function readMethods(
@@ -70,7 +70,7 @@ export async function readMethods(
         if (sameAs === undefined) firsts.set(request, name);
         methods.set(
           name,
-          Object.assign(() => (found ??= read()), sameAs === undefined ? {} : { sameAs }),
+          Object.assign(() => (found ??= read()), { route }, sameAs === undefined ? {} : { sameAs }),
         );
       }
     }

@@ -118,6 +118,8 @@ const ROUTES = {
   },
   'POST /events': { scopes: ['events'], other: 'impersonal', mutates: true, body: (own) => ({ name: own.workflow }) },
   'POST /signing-key/rotate': { scopes: ['admin'], other: 'forbidden', mutates: true },
+  'GET /policies': { scopes: ['admin'], other: 'forbidden' },
+  'POST /policies/check': { scopes: ['admin'], other: 'forbidden', body: () => ({ tool: 'ledger.effect' }) },
   'GET /quarantine': { scopes: ['admin'], other: 'forbidden' },
   'GET /metrics': { scopes: ['read'], other: 'forbidden' },
   'GET /keys': { scopes: ['admin'], other: 'unlisted', lists: 'key' },

@@ -84,7 +84,7 @@ const guide = (label) => ({
   id: 'desk',
   name: 'Desk',
   mcp_tools: ['ledger-effect'],
-  jobs: { pay: { steps: [{ name: 'pay', tool: 'ledger-effect', params: { label } }] } },
+  jobs: { pay: { steps: [{ name: 'pay', tool: 'ledger-effect', with: { label } }] } },
 });
 const guardedFlow = (id, more = {}) => ({
   ...steps(id, mcp('go', 'progress', { label: '$input.label' })),
@@ -117,7 +117,7 @@ const ROUTES = {
     modelCalls('ledger-effect', label);
     const { id } = await api.ok('POST', '/chats', { workflow_id: 'desk' });
     await api.settled(id);
-    await api.answer((await api.items(id))[0], { message: 'Go' });
+    await api.answer((await api.items(id))[0], 'Go');
   },
   "an agent's tool"(label) {
     modelCalls('ledger__effect', label);
@@ -128,7 +128,7 @@ const ROUTES = {
   "an agent's second name": (label) => api.launch(steps('a', { id: 'a', type: 'a2a', agent: 'polly', input: { label } })),
   'a handoff step': (label) => api.launch(steps('h', { id: 'h', type: 'handoff', to: 'parrot', context: { label } })),
   async "a work item's handoff"(label) {
-    const { id } = await api.run(steps('h', { id: 'h', type: 'halt', prompt: label }));
+    const { id } = await api.run(steps('h', { id: 'h', type: 'halt', reason: label }));
     await api.ok('POST', `/work-items/${(await api.items(id))[0].id}/handoff`, { to: 'parrot' });
   },
   'a call in a child': (label) => api.launch(steps('p', { id: 'c', type: 'workflow', workflow_id: 'pay', input: { label } })),
@@ -140,7 +140,7 @@ const ROUTES = {
     api.launch(steps('u', mcp('a', 'noop', {}, { compensate: { tool: 'effect', arguments: { label } } }), FAIL)),
   async 'a retry with a mended document'(label) {
     const { id } = await api.run(steps('again', FAIL), { label });
-    await api.ok('POST', `/runs/${id}/retry`, { workflow: pay('again') });
+    await api.ok('POST', `/runs/${id}/retry`, { source: JSON.stringify(pay('again')) });
   },
   "the editor's route": (label) => void api.send('POST', '/workflows/execute', { workflow: chain(node('a', 'effect', { label })) }),
   "the editor's socket": (label) => openSession(api.url, label, { workflow: chain(node('a', 'effect', { label })) }),

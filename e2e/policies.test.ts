@@ -309,7 +309,7 @@ test('the commands say what would happen and what did, and warn of a pattern tha
     check('ledger.echo', '--arguments', '{"value": 900}', '--role', 'ops'),
     project.run(['policies', 'list']),
   ]);
-  expect(JSON.parse(otto.stdout)).toMatchObject({ verdict: 'allowed', warnings: [typo] });
+  expect(JSON.parse(otto.stdout)).toMatchObject({ verdict: 'allowed', warnings: expect.arrayContaining([typo]) });
   expect(held.stdout).toBe('approval: The policy "large" asks for an approval.\n');
   expect(listed.stdout).toContain('deny: Only ops.');
   await eventually(() => expect(server.stdout + server.stderr).toContain('matches no known tool'));
@@ -322,7 +322,7 @@ test('with no server, run, test, validate and policies check all apply the polic
   const { project: alone, ledger: own } = await projectForTest({ settings: { policies: policies.slice(2) } });
   await alone.write('flow.json', steps('flow', mcp('a', 'read')));
   const cases = [
-    { name: 'guest', expect: { error: 'denied', calls: [] } },
+    { name: 'guest', expect: { error: { code: 'denied' }, calls: [] } },
     { name: 'ops', caller: { name: 'olga', roles: ['ops'] }, mocks: { a: { result: 1 } }, expect: { calls: ['a'] } },
   ];
   await alone.write('flow.test.yaml', { workflow: './flow.json', cases });

@@ -1,4 +1,4 @@
-import { START_STEP } from './policies/on-steps.ts';
+import { START_STEP } from './policies/start-step.ts';
 import { Meter, MOST_EXPRESSION_WORK, type Plan } from '@belay/workflow-model';
 import { BLOCKS } from './blocks/index.ts';
 import type { Command } from './commands.ts';

@@ -1,4 +1,4 @@
-import { START_STEP } from './policies/on-steps.ts';
+import { START_STEP } from './policies/start-step.ts';
 import {
   BelayError,
   type Block,

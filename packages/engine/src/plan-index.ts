@@ -1,4 +1,4 @@
-import { startBlockOf } from './policies/on-steps.ts';
+import { startBlockOf } from './policies/start-step.ts';
 import { type Block, type CallBlock, listBlocks, type Plan, UNDO_SUFFIX, variable } from '@belay/workflow-model';
 import type { Frame } from './state.ts';
 

@@ -14,8 +14,6 @@ import { idempotencyKeyOf } from './send-call.ts';
 
 type Prepared = PreparedCall | Unprepared;
 
-const NO_EDITS = "a run's input cannot be changed, so reject this run and start another";
-
 /** Prepares a call with `connect`, and adds the policies' verdict on the arguments that the tool will get. */
 export async function prepareUnderPolicies(
   context: WorkerContext,
@@ -45,17 +43,12 @@ export async function prepareUnderPolicies(
   return { ...prepared, policy: withVerdict(prepared.policy, { ...verdict, denied }) };
 }
 
-/**
- * The call that holds a run at its start. Sending it does nothing. An edit is refused, because the run's idempotency
- * key, queue and labels have already been worked out from its input.
- */
-export function prepareStart({ typed }: PrepareCall): PreparedCall {
-  return {
-    kind: 'prepared',
-    policy: { repeatable: true, ...(typed && 'arguments' in typed && { misfit: NO_EDITS }) },
-    send: async () => ({ kind: 'result', value: null }),
-  };
-}
+/** The call that holds a run at its start. Sending it does nothing. */
+export const START_CALL: PreparedCall = {
+  kind: 'prepared',
+  policy: { repeatable: true },
+  send: async () => ({ kind: 'result', value: null }),
+};
 
 /**
  * A pooled call may wait long, and only the pool's worker has the tool's schema and variables. So that worker judges it

@@ -1,4 +1,4 @@
-import { prepareStart, prepareUnderPolicies } from './judge-call.ts';
+import { START_CALL, prepareUnderPolicies } from './judge-call.ts';
 import {
   type CallOutcome,
   type PrepareCall,
@@ -72,7 +72,7 @@ export class RunCalls {
     attempt.turn = turn;
     const connect = () =>
       target.kind === 'workflow' && target.start
-        ? Promise.resolve(prepareStart(command))
+        ? Promise.resolve(START_CALL)
         : connector.prepare(target, this.#sender, attempt.abort.signal).then(isRepeat ? withFreshAnnotation : undefined);
     const preparing = policies ? prepareUnderPolicies(this.#context, policies, this.#sender, command, connect) : connect();
     const prepared = await preparing.catch((error) => ({ kind: 'not_sent', message: messageOf(error) }) as const);

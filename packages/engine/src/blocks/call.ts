@@ -1,8 +1,8 @@
-import { noteVerdict } from '../policies/on-steps.ts';
+import { sendJudged } from '../policies/send-judged.ts';
 import { BelayError, type CallBlock, describeType, findEnvSlots, isJsonObject } from '@belay/workflow-model';
 import { abort, cancelledWithUnknownOutcome, handleSignalWhileAborting } from '../calls/aborting.ts';
 import { handleAnswer } from '../calls/answers.ts';
-import { askAboutOutcome, askForApproval, askForInput, handleFailedAttempt, prepare, send } from '../calls/attempts.ts';
+import { askAboutOutcome, askForApproval, askForInput, handleFailedAttempt, prepare } from '../calls/attempts.ts';
 import { type Call, type CallState, UNTRIED } from '../calls/call-state.ts';
 import { handleOutcome } from '../calls/outcomes.ts';
 import { handleQuarantine, handleRelease, releaseAnswerCommand } from '../calls/quarantine.ts';
@@ -145,7 +145,7 @@ function handleSignal(current: Call, signal: Exclude<FrameSignal, { type: 'call_
     case 'event_looked_up':
       return;
     case 'call_prepared':
-      if (phase === 'preparing') send(noteVerdict(current, signal.policy), signal.ticket, signal.policy);
+      if (phase === 'preparing') sendJudged(current, signal.ticket, signal.policy);
       return;
     case 'call_ended':
       return handleOutcome(

@@ -1,0 +1,29 @@
+import { jsonEquals } from '@belay/workflow-model';
+import { send } from '../calls/attempts.ts';
+import type { Call } from '../calls/call-state.ts';
+import type { CallPolicy } from '../events.ts';
+
+const NO_EDITS = "a run's input cannot be changed, so reject this run and start another";
+
+/** Goes on with a call that has just been prepared, once its verdict is in the history. */
+export function sendJudged(call: Call, ticket: string, policy: CallPolicy): void {
+  const { interpreter, frame, progress } = call;
+  const { input } = interpreter.state;
+  if (frame.role !== 'start' || jsonEquals(progress.arguments, input)) return send(noteVerdict(call, policy), ticket, policy);
+  // The run's idempotency key, queue and labels have been worked out from its input, so an edit is taken back.
+  const typed = progress.typed ?? { arguments: progress.arguments, before: input };
+  send({ ...call, progress: { ...progress, typed } }, ticket, { ...policy, misfit: NO_EDITS });
+}
+
+/** Records which policies apply to a call that has just been prepared, if that has changed. */
+function noteVerdict(call: Call, { denied, approvals }: CallPolicy): Call {
+  const { interpreter, frame, progress } = call;
+  if (denied) interpreter.record(frame, { type: 'step_judged', verdict: 'denied', rules: [denied.policy] });
+  if (denied || (!approvals && !progress.askingPolicies)) return call;
+  // Neither of these is a new call, so neither was judged.
+  if (progress.resume || (progress.typed && 'result' in progress.typed)) return call;
+  const rules = approvals?.flatMap(({ policy }) => policy ?? []) ?? [];
+  if (JSON.stringify(rules) === JSON.stringify(progress.askingPolicies ?? [])) return call;
+  if (rules.length > 0) interpreter.record(frame, { type: 'step_judged', verdict: 'approval', rules });
+  return { ...call, progress: { ...progress, askingPolicies: rules } };
+}

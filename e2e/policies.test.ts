@@ -28,6 +28,7 @@ const policies = [
   { name: 'ask', tools: guarded, when: "toJson(args).contains('ask-')", approval: {} },
   { name: 'large', tools: ['ledger.echo'], when: 'args.value > 500', approval: {} },
   { name: 'ops-only', tools: ['ledger.read', 'workflow:ops'], when: "!('ops' in caller.roles)", deny: 'Only ops.' },
+  { name: 'typed', tools: ['*.routed'], when: "args.region == '7'", deny: 'Not there.' },
   { name: 'down', tools: ['down.*', 'ledger.efect'], deny: 'Never.' },
 ];
 const reconcile = { tool: 'find', arguments: { label: '${{ args.label }}' }, happened: 'result.found' };
@@ -50,12 +51,22 @@ const settings = (server) => ({
     },
     Bare: { url: `${url}/shop` },
     Open: { url: `${url}/open` },
-    Lossy: { url: `${url}/lossy`, methods: { pay: { request: 'POST /pay', reconcile }, find: { request: 'GET /find' } } },
+    Lossy: {
+      url: `${url}/lossy`,
+      methods: { pay: { request: 'POST /pay', reconcile }, find: { request: 'GET /find' } },
+    },
     Api: { url: `${url}/api`, openapi: './api.json' },
     Beside: { url: `${url}/api` },
   },
 });
-const opened = await openProject({ settings: (given) => { ledgerUrl = given.url; return settings(given); }, http: true, env: { HIDDEN: 'deny-hidden', HOOK: 'a-secret-of-hooks' } });
+const opened = await openProject({
+  settings: (given) => {
+    ledgerUrl = given.url;
+    return settings(given);
+  },
+  http: true,
+  env: { HIDDEN: 'deny-hidden', HOOK: 'a-secret-of-hooks' },
+});
 const { project, ledger } = opened;
 await project.write('api.json', {
   openapi: '3.1.0',
@@ -68,7 +79,6 @@ afterAll(async () => {
   await Promise.all([shop.close(), model.close(), parrot.close(), pooled.dispose()]);
 });
 const open = await browserForFile(api.url);
-
 
 const effectsOf = (label) =>
   [...ledger.calls(), ...pooled.calls(), ...received, ...parrot.messages].filter((effect) =>
@@ -125,13 +135,15 @@ const ROUTES = {
     return api.launch({ ...steps('agent', { id: 'a', type: 'agent', agent_id: 'clerk', prompt: 'Go' }), agents });
   },
   'an A2A step': (label) => api.launch(steps('a', { id: 'a', type: 'a2a', agent: 'parrot', input: { label } })),
-  "an agent's second name": (label) => api.launch(steps('a', { id: 'a', type: 'a2a', agent: 'polly', input: { label } })),
+  "an agent's second name": (label) =>
+    api.launch(steps('a', { id: 'a', type: 'a2a', agent: 'polly', input: { label } })),
   'a handoff step': (label) => api.launch(steps('h', { id: 'h', type: 'handoff', to: 'parrot', context: { label } })),
   async "a work item's handoff"(label) {
     const { id } = await api.run(steps('h', { id: 'h', type: 'halt', reason: label }));
     await api.ok('POST', `/work-items/${(await api.items(id))[0].id}/handoff`, { to: 'parrot' });
   },
-  'a call in a child': (label) => api.launch(steps('p', { id: 'c', type: 'workflow', workflow_id: 'pay', input: { label } })),
+  'a call in a child': (label) =>
+    api.launch(steps('p', { id: 'c', type: 'workflow', workflow_id: 'pay', input: { label } })),
   'the start of a child': (label) =>
     api.launch(steps('p', { id: 'c', type: 'workflow', workflow_id: 'guarded', input: { label } })),
   'a pool': (label) => api.launch(steps('p', mcp('a', 'effect', { label }, { server: 'pooled' }))),
@@ -142,7 +154,8 @@ const ROUTES = {
     const { id } = await api.run(steps('again', FAIL), { label });
     await api.ok('POST', `/runs/${id}/retry`, { source: JSON.stringify(pay('again')) });
   },
-  "the editor's route": (label) => void api.send('POST', '/workflows/execute', { workflow: chain(node('a', 'effect', { label })) }),
+  "the editor's route": (label) =>
+    void api.send('POST', '/workflows/execute', { workflow: chain(node('a', 'effect', { label })) }),
   "the editor's socket": (label) => openSession(api.url, label, { workflow: chain(node('a', 'effect', { label })) }),
   'an A2A skill': (label) => agentAt(api.url).send(request('run_pay', { label })),
   'a service of a guarded server': (label) => api.launch(call('Till', 'effect', { label })),
@@ -217,9 +230,17 @@ test('a call is denied for what a variable holds, while its server is down, and 
   expect(effectsOf('deny-hidden')).toBe(0);
 });
 
+test.each(['ledger', 'pooled'])("a rule is tried on the types of the tool's schema too, at %s", async (name) => {
+  const { error } = await api.run(steps('typed', mcp('a', 'routed', { region: 7 }, { server: name })));
+  expect(error).toMatchObject({ code: 'denied', message: expect.stringContaining('Not there.') });
+});
+
 test('a rule that cannot be evaluated denies, and says why', async () => {
   const { error } = await api.run(steps('e', mcp('a', 'echo', { value: '900' })));
-  expect(error).toMatchObject({ code: 'denied', message: expect.stringMatching(/"large" could not be evaluated.*compare/) });
+  expect(error).toMatchObject({
+    code: 'denied',
+    message: expect.stringMatching(/"large" could not be evaluated.*compare/),
+  });
 });
 
 test("the caller's roles reach a child, and nobody gains roles by a retry", async () => {
@@ -246,9 +267,14 @@ test('a denied workflow is not started by a webhook, a schedule or A2A', async (
   const body = JSON.stringify({ label: 'deny-hook' });
   const signature = `sha256=${createHmac('sha256', 'a-secret-of-hooks').update(body).digest('hex')}`;
   const headers = { 'content-type': 'application/json', 'x-hub-signature-256': signature };
-  expect(await api.send('POST', '/hooks/guarded-triggers', body, headers)).toMatchObject({ status: 403, body: { code: 'denied' } });
-  expect(JSON.stringify(await agentAt(api.url).refusal(request('run_guarded', { label: 'deny-task' })))).toContain('Not this one.');
-  await eventually(() => expect(server.stdout + server.stderr).toContain('A policy denied a scheduled run'));
+  expect(await api.send('POST', '/hooks/guarded-triggers', body, headers)).toMatchObject({
+    status: 403,
+    body: { code: 'denied' },
+  });
+  expect(JSON.stringify(await agentAt(api.url).refusal(request('run_guarded', { label: 'deny-task' })))).toContain(
+    'Not this one.',
+  );
+  await eventually(() => expect(server.process.stderr).toContain('A policy denied a scheduled run'));
   expect(await api.ok('GET', '/runs?workflow_id=guarded-triggers')).toEqual([]);
   await api.ok('DELETE', '/workflows/guarded-triggers');
 });
@@ -286,7 +312,13 @@ test('each retry of such a run is approved anew, and a rejected one forgets no e
 
 test('a run that policies judged becomes a test that passes', async () => {
   const ops = await keyOf('recorded', ['ops']);
-  const workflow = steps('t', mcp('a', 'read'), mcp('b', 'echo', { value: 1 }), mcp('c', 'echo', { value: 900 }), mcp('d', 'effect', { label: 'deny-t' }));
+  const workflow = steps(
+    't',
+    mcp('a', 'read'),
+    mcp('b', 'echo', { value: 1 }),
+    mcp('c', 'echo', { value: 900 }),
+    mcp('d', 'effect', { label: 'deny-t' }),
+  );
   const { id } = await ops.run(workflow);
   await api.answer((await api.items(id))[0], { approved: true });
   await eventually(async () => expect((await api.settled(id)).status).toBe('failed'));
@@ -312,7 +344,7 @@ test('the commands say what would happen and what did, and warn of a pattern tha
   expect(JSON.parse(otto.stdout)).toMatchObject({ verdict: 'allowed', warnings: expect.arrayContaining([typo]) });
   expect(held.stdout).toBe('approval: The policy "large" asks for an approval.\n');
   expect(listed.stdout).toContain('deny: Only ops.');
-  await eventually(() => expect(server.stdout + server.stderr).toContain('matches no known tool'));
+  await eventually(() => expect(server.process.stderr).toContain('matches no known tool'));
   const { id } = await api.run(pay('shown'), { label: 'deny-shown' });
   expect((await project.run(['runs', 'show', id])).stdout).toContain('pay: denied (policy no)');
   expect((await (await keyOf('reader')).send('GET', '/policies')).status).toBe(403);

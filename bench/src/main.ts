@@ -1,4 +1,3 @@
-import { policies } from './policies.ts';
 import { availableParallelism, cpus } from 'node:os';
 import { cases } from './cases.ts';
 import { inflight, peers, stored, workers } from './compare/benchmarks.ts';
@@ -8,6 +7,7 @@ import { footprint } from './footprint.ts';
 import { lists } from './lists.ts';
 import { memory } from './memory.ts';
 import { overload } from './overload.ts';
+import { policies } from './policies.ts';
 import { readers } from './readers.ts';
 import { recovery } from './recovery.ts';
 import { loops, validation, waiting } from './scaling.ts';

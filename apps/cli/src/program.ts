@@ -1,4 +1,3 @@
-import { addPolicies } from './commands/policies.ts';
 import { VERSION } from '@belay/platform/this-package';
 import { Command } from 'commander';
 import { addChat } from './commands/chat.ts';
@@ -11,6 +10,7 @@ import { addItems } from './commands/items.ts';
 import { addKeys } from './commands/keys.ts';
 import { addLock } from './commands/lock.ts';
 import { addMcp } from './commands/mcp.ts';
+import { addPolicies } from './commands/policies.ts';
 import { addQuarantine } from './commands/quarantine.ts';
 import { addRun } from './commands/run.ts';
 import { addRuns } from './commands/runs.ts';

@@ -1,4 +1,3 @@
-import { PoliciesModule } from './policies/policies.module.ts';
 import { Authenticator } from '@belay/auth';
 import { type App, acceptBodies, Problems } from '@belay/platform';
 import { Settings } from '@belay/settings';
@@ -16,6 +15,7 @@ import { requireKeys, ScopeGuard } from './http/caller.ts';
 import { KnownQueryGuard, ValidationPipe } from './http/validation.ts';
 import { KeysModule } from './keys/keys.module.ts';
 import { McpModule } from './mcp/mcp.module.ts';
+import { PoliciesModule } from './policies/policies.module.ts';
 import { RunsModule } from './runs/runs.module.ts';
 import { ServersModule } from './servers/servers.module.ts';
 import { WorkItemsModule } from './work-items/work-items.module.ts';

@@ -1,5 +1,5 @@
 import { Intake } from '@belay/connectors';
-import { type RunLimits, type Policies, policiesOf } from '@belay/engine';
+import { type Policies, policiesOf, type RunLimits } from '@belay/engine';
 import {
   type CallingRun,
   Connector,

@@ -1,4 +1,3 @@
-import { START_STEP } from './policies/start-step.ts';
 import { Meter, MOST_EXPRESSION_WORK, type Plan } from '@belay/workflow-model';
 import { BLOCKS } from './blocks/index.ts';
 import type { Command } from './commands.ts';
@@ -7,6 +6,7 @@ import { type FrameSignal, Interpreter } from './interpreter.ts';
 import { handOff } from './item-handoff.ts';
 import { DEADLINE_TIMER } from './paths.ts';
 import { takePermit } from './permits.ts';
+import { START_STEP } from './policies/start-step.ts';
 import type { RunRecord } from './records.ts';
 import { loadEarlierSteps } from './retry/apply-reuse.ts';
 import { type Frame, framesInOrder, hasEnded, type RunState, type RunStatus } from './state.ts';
@@ -113,7 +113,8 @@ function apply(interpreter: Interpreter, event: RunEvent): void {
 function start(interpreter: Interpreter, isHeld = false): void {
   const { root, timeoutMs } = interpreter.plan;
   setStatus(interpreter, 'running');
-  if (isHeld) interpreter.addFrame({ block: 0, role: 'start', path: START_STEP, parent: null, slot: 0, progress: null });
+  if (isHeld)
+    interpreter.addFrame({ block: 0, role: 'start', path: START_STEP, parent: null, slot: 0, progress: null });
   else interpreter.spawn(root, { path: '', parent: null, slot: 0 });
   if (timeoutMs === undefined) return;
   interpreter.state.deadline = interpreter.now + timeoutMs;

@@ -27,6 +27,20 @@ export {
 export { outstanding } from './outstanding.ts';
 export { childPath } from './paths.ts';
 export { PROBE_SUFFIX, SETTLE_SUFFIX } from './plan-index.ts';
+export {
+  callersOf,
+  type JudgedCall,
+  matchesPattern,
+  type Policies,
+  type PolicyCaller,
+  type PolicyRule,
+  type PolicySettings,
+  policiesOf,
+  storedCallers,
+  type Verdict,
+  withVerdict,
+} from './policies/policies.ts';
+export { type HttpRoute, SEARCH_NAME, type Transport } from './policies/tool-names.ts';
 export * from './records.ts';
 export { collectForReuse, type RetryChoice } from './retry/collect-for-reuse.ts';
 export {
@@ -51,5 +65,3 @@ export {
 export { readHandover } from './undo/duty.ts';
 export { type CompensationState, compensationOf, NOT_UNDONE } from './undo/undoing.ts';
 export { ITEM_KINDS, type ItemKind } from './work-items.ts';
-export { callersOf, type JudgedCall, matchesPattern, type Policies, type PolicyCaller, type PolicyRule, type PolicySettings, policiesOf, storedCallers, type Verdict, withVerdict } from './policies/policies.ts';
-export { type HttpRoute, SEARCH_NAME, type Transport } from './policies/tool-names.ts';

@@ -1,4 +1,3 @@
-import { START_STEP } from './policies/start-step.ts';
 import {
   BelayError,
   type Block,
@@ -18,6 +17,7 @@ import type { Command } from './commands.ts';
 import type { Signal } from './events.ts';
 import { returnPermits } from './permits.ts';
 import { numberOf } from './plan-index.ts';
+import { START_STEP } from './policies/start-step.ts';
 import type { ItemEnd } from './records.ts';
 import type { Ending, Failure, Frame, Outcome, RunState, Variables } from './state.ts';
 import { StateDraft } from './state-draft.ts';
@@ -183,7 +183,8 @@ export class Interpreter extends StateDraft {
     this.drop(ended, { status, output, error });
     const parent = this.parentOf(ended);
     if (parent) this.dispatch(parent, (module, outer) => module.childEnded?.(this, outer, parent, ended, outcome));
-    else if (ended.role === 'start' && !error && !this.state.ending) this.spawn(this.plan.root, { path: '', parent: null, slot: 0 });
+    else if (ended.role === 'start' && !error && !this.state.ending)
+      this.spawn(this.plan.root, { path: '', parent: null, slot: 0 });
     else if (ended.path === '' || ended.role === 'start') this.end({ status, output: error ? null : output, error });
   }
 

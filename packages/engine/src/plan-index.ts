@@ -1,5 +1,5 @@
-import { startBlockOf } from './policies/start-step.ts';
 import { type Block, type CallBlock, listBlocks, type Plan, UNDO_SUFFIX, variable } from '@belay/workflow-model';
+import { startBlockOf } from './policies/start-step.ts';
 import type { Frame } from './state.ts';
 
 /** Caches what is worked out from a plan or a block. That is safe because plans never change. */

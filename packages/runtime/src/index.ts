@@ -1,3 +1,4 @@
+export { type PolicyRule, policiesOf } from '@belay/engine';
 export {
   type CreatedKey,
   createdKeySchema,
@@ -44,8 +45,18 @@ export { decodeEvents, decodeRecords, encodeEntry, journalEntries } from './jour
 export { jsonValue, readJson, writeBounded } from './json-value.ts';
 export { findModel, findProvider, type Model, type NamedProvider } from './model-names.ts';
 export { isNetworkFault, isOutage, isRefusal } from './outage.ts';
-export { everyItem, countFitting, PAGE_BYTES, type Page, type PageRequest, pageOf } from './page.ts';
+export { countFitting, everyItem, PAGE_BYTES, type Page, type PageRequest, pageOf } from './page.ts';
 export { hashOfPlan, PlanCache } from './plans/plan-cache.ts';
+export { judgeLaunch, refuseDeniedLaunch } from './policies/at-launch.ts';
+export {
+  type PolicyCheck,
+  type PolicyList,
+  type PolicyQuestion,
+  policyCheckSchema,
+  policyListSchema,
+  policyQuestionSchema,
+} from './policies/policy-view.ts';
+export { unmatchedPatterns } from './policies/unmatched-patterns.ts';
 export { DEFAULT_POOL, isPooled, POOL_NAME, poolOf, poolsIn } from './pools/routes.ts';
 export {
   type CallingRun,
@@ -242,7 +253,3 @@ export {
   workflowSchema,
   workflowSummarySchema,
 } from './workflows/workflow-view.ts';
-export { policiesOf, type PolicyRule } from '@belay/engine';
-export { judgeLaunch, refuseDeniedLaunch } from './policies/at-launch.ts';
-export { type PolicyCheck, type PolicyList, type PolicyQuestion, policyCheckSchema, policyListSchema, policyQuestionSchema } from './policies/policy-view.ts';
-export { unmatchedPatterns } from './policies/unmatched-patterns.ts';

@@ -1,4 +1,3 @@
-import { readPolicies } from './read-policies.ts';
 import { dirname } from 'node:path';
 import type {
   AgentSettings,
@@ -18,6 +17,7 @@ import { readIssuers } from './read-issuers.ts';
 import { readModels } from './read-models.ts';
 import { readNotices } from './read-notices.ts';
 import { readOidc } from './read-oidc.ts';
+import { readPolicies } from './read-policies.ts';
 import { readServers } from './read-servers.ts';
 import { readServices } from './read-services.ts';
 import { settingsSchema } from './schema.ts';

@@ -31,7 +31,8 @@ export function readPolicies(file: FileReading, written: readonly z.output<typeo
       refuse([], `The policy "${name}" has neither "deny" nor "approval".`, 'Add one of them.');
     if (deny !== undefined && approval !== undefined)
       refuse(['approval'], `The policy "${name}" has both "deny" and "approval".`, 'Make two policies of it.');
-    if (deny === 'false') refuse(['deny'], '"deny" takes a reason, and always denies.', 'To turn a policy off, write "when: false".');
+    if (deny === 'false')
+      refuse(['deny'], '"deny" takes a reason, and always denies.', 'To turn a policy off, write "when: false".');
     for (const [at, pattern] of tools.entries()) {
       if (/^(a2a|workflow):.|.\..|\*/s.test(pattern)) continue;
       const hint = `Write server.tool, Service.method, a2a:NAME or workflow:ID. For all of a server's tools, write "${pattern}.*".`;

@@ -1,4 +1,3 @@
-import { policySchema } from './read-policies.ts';
 import { DEFAULT_NAMESPACE, NOTICE_EVENTS, namespaceSchema, POOL_NAME, SCOPES } from '@belay/runtime';
 import {
   DEEPEST_DOCUMENT,
@@ -15,6 +14,7 @@ import {
 } from '@belay/workflow-model';
 import { z } from 'zod';
 import { parseRate, parseSize } from './quantities.ts';
+import { policySchema } from './read-policies.ts';
 
 /** A longer delay overflows Node's timers, which then fire at once. */
 const LONGEST_TIMER_MS = 24 * 86_400_000;

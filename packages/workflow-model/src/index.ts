@@ -81,6 +81,7 @@ export { listBlocks } from './plan/walk.ts';
 export { schemaFault, schemaProblems } from './schemas/check-value.ts';
 export { bareNumberText, numbersForSchema, withNumericBounds } from './schemas/long-numbers.ts';
 export { requiredNames } from './schemas/missing-fields.ts';
+export { withSchemaTypes } from './schemas/schema-types.ts';
 export { withoutArguments } from './schemas/without-arguments.ts';
 export { type Checking, checkShape } from './shape/check-shape.ts';
 export {
@@ -115,4 +116,3 @@ export {
 export { parseMoment } from './values/times.ts';
 export { DEEPEST_VALUE, weigh } from './values/weigh.ts';
 export { withinWork } from './values/work.ts';
-export { withSchemaTypes } from './schemas/schema-types.ts';

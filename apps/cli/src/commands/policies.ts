@@ -16,12 +16,20 @@ interface CheckOptions extends JsonOption {
 }
 
 export function addPolicies(program: Command): void {
-  const policies = define(program, 'policies', 'List the policies of belay.yaml, and try a call against them.', EXAMPLE);
+  const policies = define(
+    program,
+    'policies',
+    'List the policies of belay.yaml, and try a call against them.',
+    EXAMPLE,
+  );
   defineQuery(policies, 'list', 'List the policies.', 'belay policies list').action(list);
   defineQuery(policies, 'check <tool>', 'Say what would happen to a call, without making it.', EXAMPLE)
     .option('--arguments <json|@file>', "the call's arguments, or the workflow's input")
     .option('--as <name>', 'the caller, who has the roles of the key with that name (default: you)')
-    .option('--role <role>', 'a role to try in place of those; may be repeated', (role, roles?: string[]) => [...(roles ?? []), role])
+    .option('--role <role>', 'a role to try in place of those; may be repeated', (role, roles?: string[]) => [
+      ...(roles ?? []),
+      role,
+    ])
     .option('--namespace <name>', "the caller's namespace")
     .action(check);
 }

@@ -96,7 +96,8 @@ function describe(run: Run): void {
     RESULT: (step) =>
       step.error?.message ?? step.warning ?? (step.status === 'completed' ? JSON.stringify(step.output) : null),
   });
-  for (const { path, policy } of run.steps) if (policy) print(`${path}: ${policy.verdict} (policy ${policy.rules.join(', ')})`);
+  for (const { path, policy } of run.steps)
+    if (policy) print(`${path}: ${policy.verdict} (policy ${policy.rules.join(', ')})`);
   for (const { path, probes = [] } of run.steps) for (const { message } of probes) print(`${path}: ${message}`);
   if (run.error)
     print(`\nError${run.error.step === null ? '' : ` at ${run.error.step}`}: ${run.error.message} (${run.error.code})`);

@@ -54,7 +54,11 @@ export function StepPanel({ name, visits, path, onSelect, onRetry, onClose }: St
           <X />
         </Button>
       </header>
-      {step?.policy && (<p className="text-muted-foreground wrap-anywhere">{step.policy.verdict === 'denied' ? 'Denied' : 'Approval required'} by policy: {step.policy.rules.join(', ')}</p>)}
+      {step?.policy && (
+        <p className="text-muted-foreground wrap-anywhere">
+          {step.policy.verdict === 'denied' ? 'Denied' : 'Approval required'} by policy: {step.policy.rules.join(', ')}
+        </p>
+      )}
       {!step && <p className="text-muted-foreground">The run has not reached this step.</p>}
       {step && visits.length > 1 && (
         <Select

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { Activity, Inbox, KeyRound, Server, Workflow, ShieldCheck } from 'lucide-react';
+import { Activity, Inbox, KeyRound, Server, ShieldCheck, Workflow } from 'lucide-react';
 import { Suspense, useEffect, useRef } from 'react';
 import { Link, NavLink, Outlet, useLocation } from 'react-router';
 import { MOST_ITEMS, openItemsQuery } from '../api/queries.ts';

@@ -1,4 +1,10 @@
-import { type PolicyQuestion, type Principal, policyCheckSchema, policyListSchema, policyQuestionSchema } from '@belay/runtime';
+import {
+  type PolicyQuestion,
+  type Principal,
+  policyCheckSchema,
+  policyListSchema,
+  policyQuestionSchema,
+} from '@belay/runtime';
 import { Body, Controller, Get, Post } from '@nestjs/common';
 import { Caller } from '../http/caller.ts';
 import { Operation } from '../http/operation.ts';
@@ -9,7 +15,12 @@ export class PoliciesController {
   constructor(private readonly checks: PolicyChecks) {}
 
   @Get()
-  @Operation({ id: 'listPolicies', summary: 'List the policies of belay.yaml', scopes: ['admin'], reply: policyListSchema })
+  @Operation({
+    id: 'listPolicies',
+    summary: 'List the policies of belay.yaml',
+    scopes: ['admin'],
+    reply: policyListSchema,
+  })
   list(@Caller() caller: Principal) {
     return this.checks.list(caller);
   }

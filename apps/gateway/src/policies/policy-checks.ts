@@ -1,4 +1,4 @@
-import { type PolicyCaller, policiesOf, SEARCH_NAME, isGatedByService } from '@belay/engine';
+import { isGatedByService, type PolicyCaller, policiesOf, SEARCH_NAME } from '@belay/engine';
 import {
   BRIEF_WAIT_MS,
   DEFAULT_NAMESPACE,
@@ -50,7 +50,8 @@ export class PolicyChecks implements OnApplicationBootstrap, OnModuleDestroy {
   onApplicationBootstrap(): void {
     if (this.settings.policies.length === 0) return;
     const warn = async () => {
-      for (const warning of await this.#warnings(DEFAULT_NAMESPACE, 60_000)) if (this.#timer) this.logger.warn({}, warning);
+      for (const warning of await this.#warnings(DEFAULT_NAMESPACE, 60_000))
+        if (this.#timer) this.logger.warn({}, warning);
     };
     const giveUp = (error: unknown) => this.logger.debug({ reason: messageOf(error) }, 'The policies were not checked');
     this.#timer = setTimeout(() => void warn().catch(giveUp), WARN_AFTER_MS).unref();
@@ -126,7 +127,11 @@ export class PolicyChecks implements OnApplicationBootstrap, OnModuleDestroy {
     const server = this.#serverOf(target);
     if (target.kind !== 'service' || server === undefined) return plain;
     if (!this.catalog.serverNames(namespace).includes(server)) return { ...plain, isUnknown: true };
-    const listing = await this.catalog.tools(namespace, server, { fresh: false, waitMs: BRIEF_WAIT_MS, wanted: [target.method] });
+    const listing = await this.catalog.tools(namespace, server, {
+      fresh: false,
+      waitMs: BRIEF_WAIT_MS,
+      wanted: [target.method],
+    });
     if (listing.status !== 'up' || listing.tools.length === 0) return plain;
     const listed = listing.tools.find(({ name }) => name === target.method);
     return { ...plain, schema: listed?.inputSchema, isUnknown: !listed };
@@ -147,7 +152,11 @@ export class PolicyChecks implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   /** Several keys may have one name and different roles. The call is then judged for each. */
-  async #callers(principal: Principal, { as: name, roles }: PolicyQuestion, namespace: string): Promise<PolicyCaller[]> {
+  async #callers(
+    principal: Principal,
+    { as: name, roles }: PolicyQuestion,
+    namespace: string,
+  ): Promise<PolicyCaller[]> {
     if (name === undefined || roles) return [{ name: name ?? principal.name, roles: roles ?? principal.roles }];
     if (isReservedName(name)) return [{ name, roles: [] }];
     const found: PolicyCaller[] = [];

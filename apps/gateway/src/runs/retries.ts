@@ -1,6 +1,34 @@
+import { callersOf, hasEnded, policiesOf, storedCallers } from '@belay/engine';
+import {
+  hasScope,
+  Idempotency,
+  isBuiltInPlan,
+  keyOfRun,
+  keysOfRun,
+  mayActOn,
+  PlanCache,
+  type Principal,
+  prepareReuse,
+  Registry,
+  type Run,
+  type RunKey,
+  type RunReceipt,
+  RunStore,
+  Runs,
+  readJson,
+  refuseDeniedLaunch,
+  requireRightToRunDocuments,
+  requireScope,
+  runNotFound,
+  Signals,
+  type StoredKeys,
+  type StoredRun,
+  type Submission,
+  shownTo,
+  Telemetry,
+  WorkflowChecker,
+} from '@belay/runtime';
 import { Settings } from '@belay/settings';
-import { hasEnded, callersOf, policiesOf, storedCallers } from '@belay/engine';
-import { hasScope, Idempotency, isBuiltInPlan, keyOfRun, keysOfRun, mayActOn, PlanCache, type Principal, prepareReuse, Registry, type Run, type RunKey, type RunReceipt, RunStore, Runs, readJson, requireRightToRunDocuments, requireScope, runNotFound, Signals, type StoredKeys, type StoredRun, type Submission, shownTo, Telemetry, WorkflowChecker, refuseDeniedLaunch } from '@belay/runtime';
 import { BelayError, checkInput, chooseJob, type JsonObject, type Labels, type Plan } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { v5 as nameBasedUuid } from 'uuid';
@@ -95,7 +123,11 @@ export class Retries {
       callers: storedCallers(principal, callersOf(last)),
       traceparent: this.telemetry.currentTrace(),
     };
-    refuseDeniedLaunch(policiesOf(this.settings), { namespace, workflowId: plan.id, revision, ...cause }, checked.input);
+    refuseDeniedLaunch(
+      policiesOf(this.settings),
+      { namespace, workflowId: plan.id, revision, ...cause },
+      checked.input,
+    );
     const holderId = await store.startRetry({
       ...key,
       workflowId: plan.id,

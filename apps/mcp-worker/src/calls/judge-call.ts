@@ -1,12 +1,5 @@
 // Where policies meet calls. Every call of every run is prepared through `prepareUnderPolicies`.
-import {
-  callersOf,
-  type JudgedCall,
-  type Policies,
-  type PrepareCall,
-  type SendCall,
-  withVerdict,
-} from '@belay/engine';
+import { callersOf, type JudgedCall, type Policies, type PrepareCall, type SendCall, withVerdict } from '@belay/engine';
 import type { PreparedCall, Unprepared } from '@belay/runtime';
 import { type CallTarget, messageOf } from '@belay/workflow-model';
 import type { Sender, WorkerContext } from '../worker-context.ts';
@@ -73,7 +66,10 @@ export async function judgePooledCall(
     if (denied) return { kind: 'refused', code: 'denied', message: denied.message };
     const missed = approvals?.find(({ policy = '' }) => !command.approvedUnder?.includes(policy));
     if (!missed) return prepared;
-    return { kind: 'not_sent', message: `The pool's worker found that the policy "${missed.policy}" asks for an approval.` };
+    return {
+      kind: 'not_sent',
+      message: `The pool's worker found that the policy "${missed.policy}" asks for an approval.`,
+    };
   } catch (error) {
     return { kind: 'not_sent', message: messageOf(error) };
   }

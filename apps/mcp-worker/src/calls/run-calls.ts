@@ -1,4 +1,3 @@
-import { START_CALL, prepareUnderPolicies } from './judge-call.ts';
 import {
   type CallOutcome,
   type PrepareCall,
@@ -12,6 +11,7 @@ import { type CallTarget, type Json, messageOf } from '@belay/workflow-model';
 import type { Sender, WorkerContext } from '../worker-context.ts';
 import type { CallTurn } from './call-turns.ts';
 import { withFreshAnnotation } from './fresh-annotation.ts';
+import { prepareUnderPolicies, START_CALL } from './judge-call.ts';
 import { fitQuestion, fitToRecord, sendCall } from './send-call.ts';
 
 /** One try at a call: waiting for its turn, preparing, then `intended` once the engine wants it sent, then sent. */
@@ -73,8 +73,12 @@ export class RunCalls {
     const connect = () =>
       target.kind === 'workflow' && target.start
         ? Promise.resolve(START_CALL)
-        : connector.prepare(target, this.#sender, attempt.abort.signal).then(isRepeat ? withFreshAnnotation : undefined);
-    const preparing = policies ? prepareUnderPolicies(this.#context, policies, this.#sender, command, connect) : connect();
+        : connector
+            .prepare(target, this.#sender, attempt.abort.signal)
+            .then(isRepeat ? withFreshAnnotation : undefined);
+    const preparing = policies
+      ? prepareUnderPolicies(this.#context, policies, this.#sender, command, connect)
+      : connect();
     const prepared = await preparing.catch((error) => ({ kind: 'not_sent', message: messageOf(error) }) as const);
     const isOfProbe = typed !== undefined && 'probe' in typed && prepared.kind === 'prepared';
     const pooledSchemas = isOfProbe ? await prepared.readSchemas?.() : undefined;

@@ -10,7 +10,7 @@ import {
   SEMANTICS_VERSION,
   type Signal,
 } from '@belay/engine';
-import { type Commit, type Committed, type LeaseWatch, judgeLaunch } from '@belay/runtime';
+import { type Commit, type Committed, judgeLaunch, type LeaseWatch } from '@belay/runtime';
 import { messageOf, type Plan, weigh } from '@belay/workflow-model';
 import { readRule } from '../calls/read-rule.ts';
 import { RunCalls } from '../calls/run-calls.ts';
@@ -228,7 +228,15 @@ export class RunDriver implements Committer {
       // A child's start was judged as its parent's call.
       const policies = this.#lease.run.ancestors.length === 0 ? this.#context.policies : undefined;
       const { denied, approvals } = judgeLaunch(policies, this.#lease.run, this.#state.input);
-      this.#post({ type: 'started', semantics, limits, launch, earlier, undo, ...((denied ?? approvals) && { isHeld: true }) });
+      this.#post({
+        type: 'started',
+        semantics,
+        limits,
+        launch,
+        earlier,
+        undo,
+        ...((denied ?? approvals) && { isHeld: true }),
+      });
     }
     this.checkInbox(inboxCount);
     this.#checkIfDone();

@@ -1,4 +1,3 @@
-import { judgePooledCall } from '../calls/judge-call.ts';
 import type { SendCall, Signal } from '@belay/engine';
 import { OwnRuns } from '@belay/platform';
 import {
@@ -18,6 +17,7 @@ import { type CallTarget, messageOf } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import type { CallTurn } from '../calls/call-turns.ts';
 import { withFreshAnnotation } from '../calls/fresh-annotation.ts';
+import { judgePooledCall } from '../calls/judge-call.ts';
 import { Heartbeat } from '../driver/leases.ts';
 import { throughOutages } from '../through-outages.ts';
 import type { Sender } from '../worker-context.ts';
@@ -295,7 +295,9 @@ export class PoolWorker {
     const fresh = command.needsAnnotation ? withFreshAnnotation(ready.prepared) : Promise.resolve(ready.prepared);
     const { policies } = this.context;
     const checked = policies
-      ? fresh.then((prepared) => judgePooledCall(this.context, policies, ready.sender, { target: ready.target, command }, prepared))
+      ? fresh.then((prepared) =>
+          judgePooledCall(this.context, policies, ready.sender, { target: ready.target, command }, prepared),
+        )
       : fresh;
     const isHeld = () => performance.now() - claim.askedAt < settings.worker.leaseMs / 2;
     const done = checked

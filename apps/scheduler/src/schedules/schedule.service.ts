@@ -1,7 +1,20 @@
+import {
+  cronTriggersOf,
+  isOutage,
+  keysOfRun,
+  Logger,
+  type NewRun,
+  PlanCache,
+  policiesOf,
+  type Repetition,
+  refuseDeniedLaunch,
+  repeat,
+  Signals,
+  TRIGGER_NAMES,
+} from '@belay/runtime';
 import { Settings } from '@belay/settings';
-import { cronTriggersOf, isOutage, keysOfRun, Logger, type NewRun, PlanCache, type Repetition, repeat, Signals, TRIGGER_NAMES, policiesOf, refuseDeniedLaunch } from '@belay/runtime';
 import { type DueSchedule, ScheduleStore } from '@belay/store';
-import { inputOfTick, messageOf, BelayError } from '@belay/workflow-model';
+import { BelayError, inputOfTick, messageOf } from '@belay/workflow-model';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { v5 as nameBasedUuid } from 'uuid';
 import { judgeTicks } from './tick-rules.ts';

@@ -62,7 +62,11 @@ class CaseReader {
       judge,
       now,
       runId: written.run_id ?? 'test-run',
-      caller: { name: written.caller?.name ?? 'test', roles: written.caller?.roles ?? [], namespace: written.caller?.namespace ?? 'default' },
+      caller: {
+        name: written.caller?.name ?? 'test',
+        roles: written.caller?.roles ?? [],
+        namespace: written.caller?.namespace ?? 'default',
+      },
       by,
       cancel,
       compensate: written.compensate ?? true,

@@ -92,7 +92,11 @@ function caseWith<Part extends z.ZodType>(parts: Record<'mocks' | 'arguments' | 
     caller: z
       .preprocess(
         (given) => (typeof given === 'string' ? { name: given } : given),
-        z.strictObject({ name: z.string().optional(), roles: listOf(z.string()).optional(), namespace: z.string().optional() }),
+        z.strictObject({
+          name: z.string().optional(),
+          roles: listOf(z.string()).optional(),
+          namespace: z.string().optional(),
+        }),
       )
       .optional()
       .describe('Who starts the run, as policies see them. Default: test, with no roles.'),

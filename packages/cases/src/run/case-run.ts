@@ -1,4 +1,17 @@
-import { advance, type Command, hasEnded, initialState, type RunRecord, type RunState, SEMANTICS_VERSION, type Signal, type Policies, policiesOf, type PrepareCall, type Verdict } from '@belay/engine';
+import {
+  advance,
+  type Command,
+  hasEnded,
+  initialState,
+  type Policies,
+  type PrepareCall,
+  policiesOf,
+  type RunRecord,
+  type RunState,
+  SEMANTICS_VERSION,
+  type Signal,
+  type Verdict,
+} from '@belay/engine';
 import { type Json, type Plan, schemaProblems } from '@belay/workflow-model';
 import type { Lock } from '@belay/workflow-model/lock';
 import type { TestCase } from '../file/test-case.ts';
@@ -63,7 +76,11 @@ export class CaseRun {
     const limits = { activations, valueBytes, runBytes, cancelGraceMs: 0 };
     const run = { id: testCase.runId, workflow_id: plan.id, started_by: testCase.caller.name, context_id: null };
     this.#policies = policiesOf(settings);
-    const { denied, approvals } = this.#judge({ path: '', target: { kind: 'workflow', workflow: plan.id }, arguments: testCase.input });
+    const { denied, approvals } = this.#judge({
+      path: '',
+      target: { kind: 'workflow', workflow: plan.id },
+      arguments: testCase.input,
+    });
     const held = (denied ?? approvals) && ({ isHeld: true } as const);
     this.#atOnce.add({ type: 'started', semantics: SEMANTICS_VERSION, limits, launch: { job, judge, run }, ...held });
   }
@@ -157,7 +174,12 @@ export class CaseRun {
     switch (command.type) {
       case 'prepare_call':
         return [
-          this.calls.prepare(command.path, command.target, this.state.frames.get(command.path)?.role === 'probe', this.#judge(command)),
+          this.calls.prepare(
+            command.path,
+            command.target,
+            this.state.frames.get(command.path)?.role === 'probe',
+            this.#judge(command),
+          ),
         ];
       case 'read_rule': {
         const { path, origin, target } = command;

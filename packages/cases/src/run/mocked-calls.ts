@@ -43,14 +43,18 @@ export class MockedCalls {
       type: 'call_prepared',
       path,
       ticket,
-      policy: withVerdict({ ...this.#tools.policy(target, isProbe), ...(target.kind === 'workflow' && { mayUndo: true }) }, verdict),
+      policy: withVerdict(
+        { ...this.#tools.policy(target, isProbe), ...(target.kind === 'workflow' && { mayUndo: true }) },
+        verdict,
+      ),
     };
   }
 
   send(command: SendCall, now: number): Signal[] {
     const { path, step, ticket, round } = command;
     const target = this.#latest.get(path)?.target;
-    if (target?.kind === 'workflow' && target.start) return [{ type: 'call_ended', path, ticket, outcome: { kind: 'result', value: null } }];
+    if (target?.kind === 'workflow' && target.start)
+      return [{ type: 'call_ended', path, ticket, outcome: { kind: 'result', value: null } }];
     if (!target) throw new Error(`The call at ${path} was sent without being prepared.`);
     const visit = { path, name: this.names.nameOf(step, path) };
     const isLookup = target.kind === 'tool_lookup';

@@ -1,4 +1,4 @@
-import { type AnnotationTrust, type ToolRules, type PolicyRule, type Transport } from '@belay/engine';
+import { type AnnotationTrust, type PolicyRule, type ToolRules, type Transport } from '@belay/engine';
 import type { DocumentLimits, Launch } from '@belay/workflow-model';
 
 type RulesByName = ReadonlyMap<string, ToolRules>;

@@ -1,5 +1,18 @@
 import { isAnnotatedSafe } from '@belay/engine';
-import { admits, type CallingRun, type Logger, type PreparedCall, type RestTransport, routeKey, type ServerSettings, type ServerTools, type ToolDescription, takesAnyMethod, type Unprepared, type Route } from '@belay/runtime';
+import {
+  admits,
+  type CallingRun,
+  type Logger,
+  type PreparedCall,
+  type RestTransport,
+  type Route,
+  routeKey,
+  type ServerSettings,
+  type ServerTools,
+  type ToolDescription,
+  takesAnyMethod,
+  type Unprepared,
+} from '@belay/runtime';
 import { type LeftOutTool, messageOf } from '@belay/workflow-model';
 import type { Deadlines } from '../deadlines.ts';
 import { asUnprepared, FailureError, type Refusal } from '../failure.ts';
@@ -24,7 +37,10 @@ interface Options {
 }
 
 /** By name. A method is worked out when it is first needed, so a large document costs only what is used of it. */
-type Methods = ReadonlyMap<string, (() => Operation | LeftOutTool) & { readonly sameAs?: string; readonly route?: Route }>;
+type Methods = ReadonlyMap<
+  string,
+  (() => Operation | LeftOutTool) & { readonly sameAs?: string; readonly route?: Route }
+>;
 
 /** A document that could not be read is tried again after this long, so that a correction needs no restart. */
 const REREAD_MS = 2000;

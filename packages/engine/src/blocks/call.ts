@@ -1,4 +1,3 @@
-import { sendJudged } from '../policies/send-judged.ts';
 import { BelayError, type CallBlock, describeType, findEnvSlots, isJsonObject } from '@belay/workflow-model';
 import { abort, cancelledWithUnknownOutcome, handleSignalWhileAborting } from '../calls/aborting.ts';
 import { handleAnswer } from '../calls/answers.ts';
@@ -21,6 +20,7 @@ import { noteIfUnsettled } from '../calls/unsettled.ts';
 import { handleProbeEnd, handleRule, handleWaitOver } from '../calls/verdicts.ts';
 import type { BlockModule, FrameSignal } from '../interpreter.ts';
 import { handleHandoffEnd } from '../item-handoff.ts';
+import { sendJudged } from '../policies/send-judged.ts';
 import { decideCallReuse, endWithReuse, type Reused } from '../retry/apply-reuse.ts';
 import { noteEffect, noteFailure, undoableOf } from '../undo/duties.ts';
 import { settleAfter, settleRemoteEnd, startSettling } from '../undo/settling.ts';

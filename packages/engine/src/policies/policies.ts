@@ -153,7 +153,8 @@ function holds(when: string, names: readonly ToolName[], readings: readonly Json
     for (const tool of ignoresCase ? new Set([name, withLowerCaseMethod(name)]) : [name])
       for (const args of readings)
         for (const caller of callers)
-          if (evaluateCondition(when, { args: fromPath ? { ...args, ...fromPath } : args, tool, caller })) result = true;
+          if (evaluateCondition(when, { args: fromPath ? { ...args, ...fromPath } : args, tool, caller }))
+            result = true;
   return result;
 }
 
@@ -169,7 +170,10 @@ export function withVerdict(policy: CallPolicy, { denied, approvals }: Verdict):
 }
 
 /** The callers of a run, from its row. Most runs store none, since `started_by` says all there is to say. */
-export function callersOf(run: { readonly startedBy: string; readonly callers?: string | null | undefined }): PolicyCaller[] {
+export function callersOf(run: {
+  readonly startedBy: string;
+  readonly callers?: string | null | undefined;
+}): PolicyCaller[] {
   const stored: PolicyCaller[] | null = JSON.parse(run.callers ?? 'null');
   return stored ?? [{ name: run.startedBy, roles: [] }];
 }

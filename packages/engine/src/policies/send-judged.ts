@@ -9,7 +9,8 @@ const NO_EDITS = "a run's input cannot be changed, so reject this run and start 
 export function sendJudged(call: Call, ticket: string, policy: CallPolicy): void {
   const { interpreter, frame, progress } = call;
   const { input } = interpreter.state;
-  if (frame.role !== 'start' || jsonEquals(progress.arguments, input)) return send(noteVerdict(call, policy), ticket, policy);
+  if (frame.role !== 'start' || jsonEquals(progress.arguments, input))
+    return send(noteVerdict(call, policy), ticket, policy);
   // The run's idempotency key, queue and labels have been worked out from its input, so an edit is taken back.
   const typed = progress.typed ?? { arguments: progress.arguments, before: input };
   send({ ...call, progress: { ...progress, typed } }, ticket, { ...policy, misfit: NO_EDITS });

@@ -141,7 +141,9 @@ export class ToolNames {
     const fill = (parts: readonly (string | { readonly env: string })[]) =>
       parts.map((part) => (typeof part === 'string' ? part : (env[part.env] ?? ''))).join('');
     const place = placeOf(
-      inline.kind === 'http' ? { url: fill(inline.url) } : { command: fill(inline.command), args: inline.args.map(fill) },
+      inline.kind === 'http'
+        ? { url: fill(inline.url) }
+        : { command: fill(inline.command), args: inline.args.map(fill) },
     );
     return [...this.#settings.servers].flatMap(([name, { transport }]) =>
       transport && placeOf(transport) === place ? this.#aliasesOf(name) : [],
@@ -152,7 +154,10 @@ export class ToolNames {
     const { agents } = this.#settings;
     const identity = (name: string) => identityOf({ kind: 'http', ...agents.get(name) });
     const own = identity(agent);
-    return [agent, ...[...agents.keys()].filter((name) => name !== agent && own !== undefined && identity(name) === own)];
+    return [
+      agent,
+      ...[...agents.keys()].filter((name) => name !== agent && own !== undefined && identity(name) === own),
+    ];
   }
 
   /** The methods, of any service at that address, that the service may take this call's request for. */
@@ -177,7 +182,11 @@ export class ToolNames {
           const fromPath = candidate !== known && candidate.verb === route.verb && fit(segments, candidate.segments);
           // `/orders/draft` is declared beside `/orders/{id}` because the service tells the two apart.
           const isNarrower =
-            fromPath && known && other === own && fit(known.segments, candidate.segments) && !fit(candidate.segments, known.segments);
+            fromPath &&
+            known &&
+            other === own &&
+            fit(known.segments, candidate.segments) &&
+            !fit(candidate.segments, known.segments);
           if (fromPath && !isNarrower) add(method, { fromPath: withTypesOf(args, fromPath) });
         }
       }

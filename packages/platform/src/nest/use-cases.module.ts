@@ -1,7 +1,32 @@
 // The runtime knows nothing of Nest, so its use cases become providers here. The apps of one process share each instance.
 
 import { Authenticator } from '@belay/auth';
-import { CallableWorkflows, DocumentWork, Idempotency, IdempotencyStore, ItemStore, KeyStore, Launcher, LiveBus, LiveCatalog, PlanCache, Registry, RunStore, Runs, RunWatcher, SecretGuard, Servers, Signals, SkillRuns, Telemetry, ToolRelay, WorkflowChecker, WorkflowStore, WorkItems, policiesOf } from '@belay/runtime';
+import {
+  CallableWorkflows,
+  DocumentWork,
+  Idempotency,
+  IdempotencyStore,
+  ItemStore,
+  KeyStore,
+  Launcher,
+  LiveBus,
+  LiveCatalog,
+  PlanCache,
+  policiesOf,
+  Registry,
+  RunStore,
+  Runs,
+  RunWatcher,
+  SecretGuard,
+  Servers,
+  Signals,
+  SkillRuns,
+  Telemetry,
+  ToolRelay,
+  WorkflowChecker,
+  WorkflowStore,
+  WorkItems,
+} from '@belay/runtime';
 import { Settings } from '@belay/settings';
 import { Module } from '@nestjs/common';
 import { createAuthenticator } from '../serving/access.ts';
@@ -74,7 +99,8 @@ const serving = [
       telemetry: Telemetry,
       settings: Settings,
     },
-    ({ settings, ...needs }) => new Launcher({ ...needs, policies: policiesOf(settings), inputBytes: settings.limits.inputBytes }),
+    ({ settings, ...needs }) =>
+      new Launcher({ ...needs, policies: policiesOf(settings), inputBytes: settings.limits.inputBytes }),
   ),
   provide(
     WorkItems,

@@ -1,4 +1,11 @@
-import { type CallOutcome, type CallPolicy, type Origin, type Question, type RemoteOutcome, type HttpRoute } from '@belay/engine';
+import {
+  type CallOutcome,
+  type CallPolicy,
+  type HttpRoute,
+  type Origin,
+  type Question,
+  type RemoteOutcome,
+} from '@belay/engine';
 import type { CallTarget, Json, JsonObject, Plan } from '@belay/workflow-model';
 import type { ClaimedRun } from './journal-store.ts';
 

@@ -1,4 +1,3 @@
-import { refuseDeniedLaunch } from '../policies/at-launch.ts';
 import { type Policies, storedCallers } from '@belay/engine';
 import {
   BelayError,
@@ -14,6 +13,7 @@ import { type Principal, requireScope } from '../access/principal.ts';
 import type { Idempotency, IdempotencyKey } from '../idempotency/idempotency.ts';
 import { writeBounded } from '../json-value.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
+import { refuseDeniedLaunch } from '../policies/at-launch.ts';
 import type { NewRun, RunStore } from '../ports/run-store.ts';
 import type { Telemetry } from '../ports/telemetry.ts';
 import type { SecretGuard } from '../secrets.ts';
@@ -188,7 +188,11 @@ export class Launcher {
     secrets.check("The run's input", input);
     const { namespace, name: startedBy, id: startedById } = principal;
     const callers = storedCallers(principal);
-    refuseDeniedLaunch(this.#options.policies, { namespace, workflowId: plan.id, revision, startedBy, callers }, checked.input);
+    refuseDeniedLaunch(
+      this.#options.policies,
+      { namespace, workflowId: plan.id, revision, startedBy, callers },
+      checked.input,
+    );
     const keys = keysOfRun(plan, checked.input, { namespace, workflowId: plan.id, revision }, request.labels);
     if (keys?.labels) secrets.check("The run's labels", keys.labels);
     const traceparent = this.#options.telemetry.currentTrace();

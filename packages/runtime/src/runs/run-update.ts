@@ -2,7 +2,18 @@ import { hasEnded, ITEM_KINDS, RUN_STATUSES, type RunRecord } from '@belay/engin
 import { z } from 'zod';
 import { jsonValue } from '../json-value.ts';
 import { workItemId, workItemSchema } from '../work-items/item-view.ts';
-import { awaitedEventSchema, compensationSchema, failureSchema, probeSchema, stepSchema, stepTargetSchema, usageSchema, viewCompensation, viewTarget, verdictSchema } from './run-view.ts';
+import {
+  awaitedEventSchema,
+  compensationSchema,
+  failureSchema,
+  probeSchema,
+  stepSchema,
+  stepTargetSchema,
+  usageSchema,
+  verdictSchema,
+  viewCompensation,
+  viewTarget,
+} from './run-view.ts';
 
 const timestamp = z.iso.datetime();
 

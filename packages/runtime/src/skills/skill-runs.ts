@@ -93,7 +93,12 @@ export class SkillRuns {
     secrets.check("The skill's input", input);
     const planHash = await plans.save(namespace, plan, '');
     const runId = timeOrderedUuid();
-    const cause = { startedBy: name, startedById: id, callers: storedCallers({ name, roles }), traceparent: this.#options.telemetry.currentTrace() };
+    const cause = {
+      startedBy: name,
+      startedById: id,
+      callers: storedCallers({ name, roles }),
+      traceparent: this.#options.telemetry.currentTrace(),
+    };
     return { runId, namespace, workflowId: plan.id, revision: null, planHash, job: null, input, ...cause };
   }
 }

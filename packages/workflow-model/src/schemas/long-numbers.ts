@@ -111,7 +111,10 @@ function mayBeTag(schema: Json, value: Json | undefined): boolean {
   return !isJsonList(allowed) || allowed.includes(value);
 }
 
-export function schemasOfField({ properties, patternProperties, additionalProperties }: JsonObject, key: string): Json[] {
+export function schemasOfField(
+  { properties, patternProperties, additionalProperties }: JsonObject,
+  key: string,
+): Json[] {
   const listed = isJsonObject(properties) ? ownField(properties, key) : undefined;
   const matching = Object.entries(isJsonObject(patternProperties) ? patternProperties : {})
     .filter(([pattern]) => matches(pattern, key))

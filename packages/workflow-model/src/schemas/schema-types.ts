@@ -19,7 +19,11 @@ export function withSchemaTypes(args: JsonObject, schema: JsonObject): JsonObjec
     if (typeof value !== 'object') return convert(value, typesOf(shapes));
     const inside = (part: Json, schemasOf: (holder: JsonObject) => Json[]) => {
       const options = shapes.map((shape) => shape.flatMap(schemasOf)).filter((allOf) => allOf.length > 0);
-      return visit(part, options.map((allOf) => ({ allOf })), depth + 1);
+      return visit(
+        part,
+        options.map((allOf) => ({ allOf })),
+        depth + 1,
+      );
     };
     if (isJsonList(value)) {
       const items = value.map((item, index) => inside(item, (list) => schemasOfItem(list, index)));

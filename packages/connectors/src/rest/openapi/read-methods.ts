@@ -1,5 +1,5 @@
 // Finds the operations of an OpenAPI document, and names them.
-import { parseRoute, type RestTransport, routeKey, type ToolSettings, VERBS, type Route } from '@belay/runtime';
+import { parseRoute, type RestTransport, type Route, routeKey, type ToolSettings, VERBS } from '@belay/runtime';
 import { didYouMean, type JsonObject, type LeftOutTool, quote } from '@belay/workflow-model';
 import { hasLimit } from '../guarded-routes.ts';
 import type { Operation } from '../operation.ts';

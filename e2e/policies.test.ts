@@ -20,8 +20,16 @@ const [model, parrot, pooled] = [await startModelMock(), await startOtherAgent()
 const url = `http://127.0.0.1:${shop.port}`;
 
 const guarded = [
-  ...['ledger.effect', 'Till.upsert', 'pooled.effect', 'Shop.refund', 'Open.refund', 'Lossy.find', 'Api.pay'],
-  ...['a2a:parrot', 'workflow:guarded*', 'file_tools.*'],
+  'ledger.effect',
+  'Till.upsert',
+  'pooled.effect',
+  'Shop.refund',
+  'Open.refund',
+  'Lossy.find',
+  'Api.pay',
+  'a2a:parrot',
+  'workflow:guarded*',
+  'file_tools.*',
 ];
 const policies = [
   { name: 'no', tools: guarded, when: "toJson(args).contains('deny-')", deny: 'Not this one.' },
@@ -76,7 +84,8 @@ await project.write('api.json', {
 const { api, worker: server } = await startEmbedded(project);
 afterAll(async () => {
   await opened.dispose();
-  await Promise.all([shop.close(), model.close(), parrot.close(), pooled.dispose()]);
+  parrot.close();
+  await Promise.all([shop.close(), model.close(), pooled.dispose()]);
 });
 const open = await browserForFile(api.url);
 

@@ -2,7 +2,7 @@ import { createHmac } from 'node:crypto';
 import { text } from 'node:stream/consumers';
 import { createLedger, serveOnLoopback, startModelMock } from '@belay/testkit';
 import { afterAll, describe, expect, test } from 'vitest';
-import { agentAt, request } from './a2a-peer.ts';
+import { agentAt, bearer, request } from './a2a-peer.ts';
 import { accessibilityFaults, browserForFile } from './browser.ts';
 import { startOtherAgent } from './other-agent.ts';
 import { openSession } from './sockets.ts';
@@ -270,6 +270,15 @@ test("the caller's roles reach a child, and nobody gains roles by a retry", asyn
   expect((await retried(ops, failed)).error.code).toBe('no');
 });
 
+test("an A2A task's run has its sender's roles", async () => {
+  await register(steps('looks', mcp('by-task', 'read')));
+  const { key } = await api.ok('POST', '/keys', { name: 'agent', roles: ['ops'], scopes: ['run'] });
+  await agentAt(api.url).send(request('run_looks', {}));
+  expect(ledger.calls('by-task')).toHaveLength(0);
+  await agentAt(api.url, bearer(key)).send(request('run_looks', {}));
+  expect(ledger.calls('by-task')).toHaveLength(1);
+});
+
 test('a denied workflow is not started by a webhook, a schedule or A2A', async () => {
   const triggers = [{ webhook: { secret: '${env:HOOK}' } }, { cron: '* * * * * *', input: { label: 'deny-tick' } }];
   await register(guardedFlow('guarded-triggers', { triggers }));
@@ -317,6 +326,7 @@ test('each retry of such a run is approved anew, and a rejected one forgets no e
   expect(await answered(await api.ok('POST', `/runs/${first.id}/retry`), false)).toBe('rejected');
   expect(await answered(await api.ok('POST', `/runs/${first.id}/retry`), true)).toBe('no');
   expect(effectsOf('ask-twice')).toBe(1);
+  expect(await api.ok('GET', `/runs/${first.id}/test`)).toMatchObject({ problems: [] });
 });
 
 test('a run that policies judged becomes a test that passes', async () => {

@@ -9,7 +9,7 @@ test('a call is sent only once it is prepared, and only once', () => {
     manual: ['prepare_call'],
   });
   expect(run.commands).toEqual([
-    { type: 'prepare_call', path: 'a', target: { kind: 'tool', server: 'tools', tool: 'a' } },
+    { type: 'prepare_call', path: 'a', target: { kind: 'tool', server: 'tools', tool: 'a' }, arguments: { n: 1 } },
   ]);
   for (const ticket of ['first', 'second']) run.post({ type: 'call_prepared', path: 'a', ticket, policy: {} });
   expect(run.sent).toEqual([

@@ -1,6 +1,7 @@
 import { jsonEquals } from '@belay/workflow-model';
 import { send } from '../calls/attempts.ts';
 import type { Call } from '../calls/call-state.ts';
+import { isRepeatable } from '../calls/failed-attempts.ts';
 import type { CallPolicy } from '../events.ts';
 
 const NO_EDITS = "a run's input cannot be changed, so reject this run and start another";
@@ -17,8 +18,11 @@ export function sendJudged(call: Call, ticket: string, policy: CallPolicy): void
 }
 
 /** Records which policies apply to a call that has just been prepared, if that has changed. */
-function noteVerdict(call: Call, { denied, approvals }: CallPolicy): Call {
-  const { interpreter, frame, progress } = call;
+function noteVerdict(call: Call, prepared: CallPolicy): Call {
+  const { interpreter, block, frame, progress } = call;
+  const { denied, approvals } = prepared;
+  // An earlier run's result is about to be reused, so there is no call for the verdict to apply to.
+  if (progress.fallback && (prepared.requiresApproval || !isRepeatable(prepared, block.options))) return call;
   if (denied) interpreter.record(frame, { type: 'step_judged', verdict: 'denied', rules: [denied.policy] });
   if (denied || (!approvals && !progress.askingPolicies)) return call;
   // Neither of these is a new call, so neither was judged.

@@ -85,8 +85,9 @@ const { api, worker: server } = await startEmbedded(project);
 afterAll(async () => {
   await opened.dispose();
   parrot.close();
-  await Promise.all([shop.close(), model.close(), pooled.dispose()]);
+  await Promise.all([model.close(), pooled.dispose()]);
 });
+afterAll(() => shop.close());
 const open = await browserForFile(api.url);
 
 const effectsOf = (label) =>

@@ -40,6 +40,7 @@ export {
   type Verdict,
   withVerdict,
 } from './policies/policies.ts';
+export { START_STEP } from './policies/start-step.ts';
 export { type HttpRoute, SEARCH_NAME, type Transport } from './policies/tool-names.ts';
 export * from './records.ts';
 export { collectForReuse, type RetryChoice } from './retry/collect-for-reuse.ts';

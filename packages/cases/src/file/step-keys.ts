@@ -1,4 +1,4 @@
-import { childPath, PROBE_SUFFIX, SETTLE_SUFFIX } from '@belay/engine';
+import { childPath, PROBE_SUFFIX, SETTLE_SUFFIX, START_STEP } from '@belay/engine';
 import { type Block, didYouMean, listNames, type Plan, type Problem, quote, UNDO_SUFFIX } from '@belay/workflow-model';
 
 export type Subject = 'call' | 'item';
@@ -30,6 +30,8 @@ export class StepKeys {
    */
   read(key: string, subject: Subject): Reading {
     const names = this.#names[subject];
+    // A policy can hold any run at its start.
+    if (key === START_STEP && subject === 'item') return { name: key };
     // belay.yaml can give any call a probe, so the plan does not show which have one.
     if (key.endsWith(PROBE_SUFFIX) && this.#names.call.has(key.slice(0, -PROBE_SUFFIX.length))) return { name: key };
     const probed = /^(.*)\/probe(#\d+)?$/s.exec(key)?.[1];

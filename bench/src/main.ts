@@ -7,6 +7,7 @@ import { footprint } from './footprint.ts';
 import { lists } from './lists.ts';
 import { memory } from './memory.ts';
 import { overload } from './overload.ts';
+import { policies } from './policies.ts';
 import { readers } from './readers.ts';
 import { recovery } from './recovery.ts';
 import { loops, validation, waiting } from './scaling.ts';
@@ -31,6 +32,7 @@ const BENCHMARKS = new Map(
     lists,
     cases,
     expressions,
+    policies,
   }),
 );
 

@@ -11,6 +11,7 @@ import { addItems } from './commands/items.ts';
 import { addKeys } from './commands/keys.ts';
 import { addLock } from './commands/lock.ts';
 import { addMcp } from './commands/mcp.ts';
+import { addPolicies } from './commands/policies.ts';
 import { addQuarantine } from './commands/quarantine.ts';
 import { addRun } from './commands/run.ts';
 import { addRuns } from './commands/runs.ts';
@@ -45,6 +46,7 @@ export function createProgram(): Command {
     addEvents,
     addWorkflows,
     addTools,
+    addPolicies,
     addMcp,
     addKeys,
     addAudit,

@@ -16,6 +16,7 @@ import { requireKeys, ScopeGuard } from './http/caller.ts';
 import { KnownQueryGuard, ValidationPipe } from './http/validation.ts';
 import { KeysModule } from './keys/keys.module.ts';
 import { McpModule } from './mcp/mcp.module.ts';
+import { PoliciesModule } from './policies/policies.module.ts';
 import { RunsModule } from './runs/runs.module.ts';
 import { ServersModule } from './servers/servers.module.ts';
 import { WorkItemsModule } from './work-items/work-items.module.ts';
@@ -30,6 +31,7 @@ import { WorkflowsModule } from './workflows/workflows.module.ts';
     HooksModule,
     EventsModule,
     ServersModule,
+    PoliciesModule,
     KeysModule,
     AuditModule,
     McpModule,

@@ -6,7 +6,8 @@ import { type FrameSignal, Interpreter } from './interpreter.ts';
 import { handOff } from './item-handoff.ts';
 import { DEADLINE_TIMER } from './paths.ts';
 import { takePermit } from './permits.ts';
-import { type Denial, type RunRecord } from './records.ts';
+import { START_STEP } from './policies/start-step.ts';
+import type { Denial, RunRecord } from './records.ts';
 import { loadEarlierSteps } from './retry/apply-reuse.ts';
 import { type Frame, framesInOrder, hasEnded, type RunState, type RunStatus } from './state.ts';
 import {
@@ -69,7 +70,7 @@ function apply(interpreter: Interpreter, event: RunEvent): void {
       if (event.launch) interpreter.state.launch = event.launch;
       if (event.undo) return takeOver(interpreter, event.undo);
       if (event.earlier) loadEarlierSteps(interpreter, event.earlier);
-      return start(interpreter);
+      return start(interpreter, event.isHeld);
     case 'continued':
       return;
     case 'cancel_requested':
@@ -111,10 +112,12 @@ function apply(interpreter: Interpreter, event: RunEvent): void {
   }
 }
 
-function start(interpreter: Interpreter): void {
+function start(interpreter: Interpreter, isHeld = false): void {
   const { root, timeoutMs } = interpreter.plan;
   setStatus(interpreter, 'running');
-  interpreter.spawn(root, { path: '', parent: null, slot: 0 });
+  if (isHeld)
+    interpreter.addFrame({ block: 0, role: 'start', path: START_STEP, parent: null, slot: 0, progress: null });
+  else interpreter.spawn(root, { path: '', parent: null, slot: 0 });
   if (timeoutMs === undefined) return;
   interpreter.state.deadline = interpreter.now + timeoutMs;
   interpreter.commands.push({ type: 'set_timer', path: DEADLINE_TIMER, at: interpreter.state.deadline });

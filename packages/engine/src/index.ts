@@ -35,6 +35,21 @@ export {
 export { outstanding } from './outstanding.ts';
 export { childPath } from './paths.ts';
 export { PROBE_SUFFIX, SETTLE_SUFFIX } from './plan-index.ts';
+export {
+  callersOf,
+  type JudgedCall,
+  matchesPattern,
+  type Policies,
+  type PolicyCaller,
+  type PolicyRule,
+  type PolicySettings,
+  policiesOf,
+  storedCallers,
+  type Verdict,
+  withVerdict,
+} from './policies/policies.ts';
+export { START_STEP } from './policies/start-step.ts';
+export { type HttpRoute, SEARCH_NAME, type Transport } from './policies/tool-names.ts';
 export * from './records.ts';
 export { collectForReuse, type RetryChoice } from './retry/collect-for-reuse.ts';
 export {

@@ -17,6 +17,7 @@ import type { Command } from './commands.ts';
 import type { Signal } from './events.ts';
 import { returnPermits } from './permits.ts';
 import { numberOf } from './plan-index.ts';
+import { START_STEP } from './policies/start-step.ts';
 import type { ItemEnd } from './records.ts';
 import type { Ending, Failure, Frame, Outcome, RunState, Variables } from './state.ts';
 import { StateDraft } from './state-draft.ts';
@@ -182,7 +183,9 @@ export class Interpreter extends StateDraft {
     this.drop(ended, { status, output, error });
     const parent = this.parentOf(ended);
     if (parent) this.dispatch(parent, (module, outer) => module.childEnded?.(this, outer, parent, ended, outcome));
-    else if (ended.path === '') this.end({ status, output: error ? null : output, error });
+    else if (ended.role === 'start' && !error && !this.state.ending)
+      this.spawn(this.plan.root, { path: '', parent: null, slot: 0 });
+    else if (ended.path === '' || ended.role === 'start') this.end({ status, output: error ? null : output, error });
   }
 
   /** Removes the frame and records how it ended, without telling its parent. */
@@ -228,6 +231,7 @@ export class Interpreter extends StateDraft {
     if (this.state.ending) return;
     this.state.ending = ending;
     this.#cancel('');
+    this.#cancel(START_STEP);
   }
 
   /**

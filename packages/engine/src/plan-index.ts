@@ -1,4 +1,5 @@
 import { type Block, type CallBlock, listBlocks, type Plan, UNDO_SUFFIX, variable } from '@belay/workflow-model';
+import { startBlockOf } from './policies/start-step.ts';
 import type { Frame } from './state.ts';
 
 /** Caches what is worked out from a plan or a block. That is safe because plans never change. */
@@ -21,6 +22,7 @@ const indexOf = memoize((plan: Plan) => {
 
 /** The block that a frame runs. */
 export function blockOf(plan: Plan, { block: number, role, duty }: Frame): Block {
+  if (role === 'start') return startBlockOf(plan);
   const block = present(indexOf(plan).blocks[number], `block ${number}`);
   if (role === undefined) return block;
   if (role === 'probe') return probeBlock((block.step ?? '') + (duty?.kind === 'call' ? UNDO_SUFFIX : ''));

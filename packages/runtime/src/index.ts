@@ -1,3 +1,4 @@
+export { type PolicyRule, policiesOf } from '@belay/engine';
 export {
   type CreatedKey,
   createdKeySchema,
@@ -56,8 +57,18 @@ export { decodeEvents, decodeRecords, encodeEntry, journalEntries } from './jour
 export { jsonValue, readJson, writeBounded } from './json-value.ts';
 export { findModel, findProvider, type Model, type NamedProvider } from './model-names.ts';
 export { isNetworkFault, isOutage, isRefusal } from './outage.ts';
-export { countFitting, PAGE_BYTES, type Page, type PageRequest, pageOf } from './page.ts';
+export { countFitting, everyItem, PAGE_BYTES, type Page, type PageRequest, pageOf } from './page.ts';
 export { hashOfPlan, PlanCache } from './plans/plan-cache.ts';
+export { judgeLaunch, refuseDeniedLaunch } from './policies/at-launch.ts';
+export {
+  type PolicyCheck,
+  type PolicyList,
+  type PolicyQuestion,
+  policyCheckSchema,
+  policyListSchema,
+  policyQuestionSchema,
+} from './policies/policy-view.ts';
+export { unmatchedPatterns } from './policies/unmatched-patterns.ts';
 export { DEFAULT_POOL, isPooled, POOL_NAME, poolOf, poolsIn } from './pools/routes.ts';
 export { type AuditFilter, AuditStore } from './ports/audit-store.ts';
 export {

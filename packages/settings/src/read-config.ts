@@ -4,6 +4,7 @@ import type {
   ModelSettings,
   NoticeSettings,
   OidcSettings,
+  PolicyRule,
   ServerSettings,
   ServiceSettings,
   TrustedIssuer,
@@ -16,6 +17,7 @@ import { readIssuers } from './read-issuers.ts';
 import { readModels } from './read-models.ts';
 import { readNotices } from './read-notices.ts';
 import { readOidc } from './read-oidc.ts';
+import { readPolicies } from './read-policies.ts';
 import { readServers } from './read-servers.ts';
 import { readServices } from './read-services.ts';
 import { settingsSchema } from './schema.ts';
@@ -25,6 +27,7 @@ export interface Config {
   readonly servers: ReadonlyMap<string, ServerSettings>;
   readonly services: ReadonlyMap<string, ServiceSettings>;
   readonly agents?: ReadonlyMap<string, AgentSettings>;
+  readonly policies?: readonly PolicyRule[];
   readonly models?: ModelSettings;
   readonly trustedIssuers?: readonly TrustedIssuer[];
   readonly oidc?: OidcSettings;
@@ -62,6 +65,7 @@ export function readConfig(
     servers: new Map([...servers, ...httpServers]),
     services,
     agents: readAgents(file, values.a2a_agents),
+    policies: readPolicies(file, values.policies),
     models: readModels(file, values.models),
     trustedIssuers: readIssuers(file, values.a2a.trusted_issuers),
     oidc: values.auth.oidc && readOidc(file, values.auth.oidc),

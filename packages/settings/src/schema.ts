@@ -15,6 +15,7 @@ import {
 } from '@belay/workflow-model';
 import { z } from 'zod';
 import { parseRate, parseSize } from './quantities.ts';
+import { policySchema } from './read-policies.ts';
 
 /** A longer delay overflows Node's timers, which then fire at once. */
 const LONGEST_TIMER_MS = 24 * 86_400_000;
@@ -287,6 +288,7 @@ export const settingsSchema = z.strictObject({
   not_secrets: variableNames.describe(
     'Variables whose values are not masked, though they are long or named like secrets.',
   ),
+  policies: z.array(policySchema).default([]).describe('Rules that deny calls, or hold them for an approval.'),
   notices: named(noticeSchema).default({}).describe('Who is told of new work items and failed runs.'),
   retention: retentionSchema.optional().describe('How long a run is kept after its end. Default: for ever.'),
   audit_retention: retentionSchema

@@ -81,6 +81,7 @@ export { listBlocks } from './plan/walk.ts';
 export { schemaFault, schemaProblems } from './schemas/check-value.ts';
 export { bareNumberText, numbersForSchema, withNumericBounds } from './schemas/long-numbers.ts';
 export { requiredNames } from './schemas/missing-fields.ts';
+export { withSchemaTypes } from './schemas/schema-types.ts';
 export { withoutArguments } from './schemas/without-arguments.ts';
 export { type Checking, checkShape } from './shape/check-shape.ts';
 export {

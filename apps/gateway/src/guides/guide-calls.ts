@@ -1,4 +1,4 @@
-import { digestOf, hasEnded } from '@belay/engine';
+import { digestOf, hasEnded, policiesOf } from '@belay/engine';
 import {
   Idempotency,
   isRefusal,
@@ -128,6 +128,10 @@ export class GuideCalls {
 
     const tool = await tools.check(principal.namespace, guide, request.tool, values);
     let isPastGuideGate = false;
+    // The worker enforces the policies. Knowing of an approval here holds the call from the start, so a repeat joins it.
+    const target = { kind: 'tool', server: tool.server, tool: tool.tool } as const;
+    const judged = { target, arguments: values, callers: [principal], namespace: principal.namespace };
+    const isAsked = policiesOf(this.settings)?.judge({ ...judged, schema: tool.inputSchema }).approvals !== undefined;
     const admitted = await sessions.decide<AdmittedCall>(principal, id, async (before, statuses) => {
       const session = catchUp(before, published, statuses, fresh.at);
       const repeated = callToJoin({ ...before, held: session.held }, digest, statuses);
@@ -139,7 +143,7 @@ export class GuideCalls {
 
       const call = { ...fresh, warning: orderProblem(session, guide, tool.name) };
       if (strict && call.warning) throw new BelayError('out_of_order', `${call.warning} The call was not made.`);
-      const held = tool.gated || (Boolean(guide.settings.requires_approval) && !session.started);
+      const held = isAsked || tool.gated || (Boolean(guide.settings.requires_approval) && !session.started);
       isPastGuideGate = session.started;
       if (held) requireRoom(session, statuses);
       const noted = withCall(session, call);
@@ -147,7 +151,8 @@ export class GuideCalls {
     });
     const ofGuide = admitted.held && !isPastGuideGate && rulesOfGates(guide.settings.requires_approval).approvals;
     const rules = ofGuide && { approvals: [...(tool.approvals ?? []), ...ofGuide] };
-    await this.#launch(principal, request, { ...tool, gated: admitted.held, ...rules }, admitted.runId);
+    const gated = admitted.held && (!isAsked || tool.gated || Boolean(guide.settings.requires_approval));
+    await this.#launch(principal, request, { ...tool, gated, ...rules }, admitted.runId);
     return admitted;
   }
 

@@ -1,4 +1,4 @@
-import { hasEnded } from '@belay/engine';
+import { callersOf, hasEnded, policiesOf, storedCallers } from '@belay/engine';
 import {
   hasScope,
   Idempotency,
@@ -16,6 +16,7 @@ import {
   RunStore,
   Runs,
   readJson,
+  refuseDeniedLaunch,
   requireRightToRunDocuments,
   requireScope,
   runNotFound,
@@ -27,6 +28,7 @@ import {
   Telemetry,
   WorkflowChecker,
 } from '@belay/runtime';
+import { Settings } from '@belay/settings';
 import { BelayError, checkInput, chooseJob, type JsonObject, type Labels, type Plan } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { v5 as nameBasedUuid } from 'uuid';
@@ -55,6 +57,7 @@ export class Retries {
     private readonly signals: Signals,
     private readonly runs: Runs,
     private readonly telemetry: Telemetry,
+    private readonly settings: Settings,
   ) {}
 
   async retry(principal: Principal, id: string, request: RetryRequest): Promise<Run | RunReceipt> {
@@ -116,8 +119,15 @@ export class Retries {
     const cause = {
       startedBy: principal.name,
       startedById: principal.id,
+      // Policies judge a retry for everyone who started an attempt, so nobody gains by another's roles.
+      callers: storedCallers(principal, callersOf(last)),
       traceparent: this.telemetry.currentTrace(),
     };
+    refuseDeniedLaunch(
+      policiesOf(this.settings),
+      { namespace, workflowId: plan.id, revision, ...cause },
+      checked.input,
+    );
     const holderId = await store.startRetry({
       ...key,
       workflowId: plan.id,

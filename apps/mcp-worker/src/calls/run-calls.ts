@@ -11,6 +11,7 @@ import { type CallTarget, type Json, messageOf } from '@belay/workflow-model';
 import type { Sender, WorkerContext } from '../worker-context.ts';
 import type { CallTurn } from './call-turns.ts';
 import { withFreshAnnotation } from './fresh-annotation.ts';
+import { prepareUnderPolicies, START_CALL } from './judge-call.ts';
 import { fitQuestion, fitToRecord, sendCall } from './send-call.ts';
 
 /** One try at a call: waiting for its turn, preparing, then `intended` once the engine wants it sent, then sent. */
@@ -59,19 +60,26 @@ export class RunCalls {
     return false;
   }
 
-  async prepare({ path, target, isRepeat, typed }: PrepareCall): Promise<void> {
+  async prepare(command: PrepareCall): Promise<void> {
+    const { path, target, isRepeat, typed } = command;
     const attempt: Attempt = { target, abort: new AbortController() };
     this.#attempts.get(path)?.turn?.end();
     this.#attempts.set(path, attempt);
-    const { turns, connector } = this.#context;
+    const { turns, connector, policies } = this.#context;
     const turn = turns.tryTake(target, this.#sender) ?? (await turns.take(target, this.#sender, attempt.abort.signal));
     if (this.#attempts.get(path) !== attempt) return turn?.end();
     if (!turn) return this.#drop(path);
     attempt.turn = turn;
-    const prepared = await connector
-      .prepare(target, this.#sender, attempt.abort.signal)
-      .then(isRepeat ? withFreshAnnotation : undefined)
-      .catch((error) => ({ kind: 'not_sent', message: messageOf(error) }) as const);
+    const connect = () =>
+      target.kind === 'workflow' && target.start
+        ? Promise.resolve(START_CALL)
+        : connector
+            .prepare(target, this.#sender, attempt.abort.signal)
+            .then(isRepeat ? withFreshAnnotation : undefined);
+    const preparing = policies
+      ? prepareUnderPolicies(this.#context, policies, this.#sender, command, connect)
+      : connect();
+    const prepared = await preparing.catch((error) => ({ kind: 'not_sent', message: messageOf(error) }) as const);
     const isOfProbe = typed !== undefined && 'probe' in typed && prepared.kind === 'prepared';
     const pooledSchemas = isOfProbe ? await prepared.readSchemas?.() : undefined;
     if (this.#attempts.get(path) !== attempt) return turn.end();

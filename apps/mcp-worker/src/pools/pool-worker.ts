@@ -17,6 +17,7 @@ import { type CallTarget, messageOf } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import type { CallTurn } from '../calls/call-turns.ts';
 import { withFreshAnnotation } from '../calls/fresh-annotation.ts';
+import { judgePooledCall } from '../calls/judge-call.ts';
 import { Heartbeat } from '../driver/leases.ts';
 import { throughOutages } from '../through-outages.ts';
 import type { Sender } from '../worker-context.ts';
@@ -291,7 +292,13 @@ export class PoolWorker {
       this.#signal(key, signal),
     );
     call.noteHeld(claim.askedAt);
-    const checked = command.needsAnnotation ? withFreshAnnotation(ready.prepared) : Promise.resolve(ready.prepared);
+    const fresh = command.needsAnnotation ? withFreshAnnotation(ready.prepared) : Promise.resolve(ready.prepared);
+    const { policies } = this.context;
+    const checked = policies
+      ? fresh.then((prepared) =>
+          judgePooledCall(this.context, policies, ready.sender, { target: ready.target, command }, prepared),
+        )
+      : fresh;
     const isHeld = () => performance.now() - claim.askedAt < settings.worker.leaseMs / 2;
     const done = checked
       .then((prepared) => call.make(ready.target, isHeld() ? prepared : CLAIM_RAN_OUT, ready.turn))

@@ -8,7 +8,6 @@ import {
   judgeEdit,
   prepare,
   prepareGated,
-  send,
 } from '../calls/attempts.ts';
 import { type Call, type CallState, UNTRIED } from '../calls/call-state.ts';
 import { expireApproval, raiseItem } from '../calls/gates.ts';
@@ -29,6 +28,7 @@ import { noteIfUnsettled } from '../calls/unsettled.ts';
 import { handleProbeEnd, handleRule, handleWaitOver } from '../calls/verdicts.ts';
 import type { BlockModule, FrameSignal } from '../interpreter.ts';
 import { handleHandoffEnd } from '../item-handoff.ts';
+import { sendJudged } from '../policies/send-judged.ts';
 import { decideCallReuse, endWithReuse, type Reused } from '../retry/apply-reuse.ts';
 import { noteEffect, noteFailure, undoableOf } from '../undo/duties.ts';
 import { settleAfter, settleRemoteEnd, startSettling } from '../undo/settling.ts';
@@ -155,7 +155,7 @@ function handleSignal(current: Call, signal: Exclude<FrameSignal, { type: 'call_
     case 'event_looked_up':
       return;
     case 'call_prepared':
-      if (phase === 'preparing') send(current, signal.ticket, signal.policy);
+      if (phase === 'preparing') sendJudged(current, signal.ticket, signal.policy);
       else if (isJudging) judgeEdit(current, signal.ticket, signal.policy);
       return;
     case 'call_ended':

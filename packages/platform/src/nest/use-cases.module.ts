@@ -14,6 +14,7 @@ import {
   LiveBus,
   LiveCatalog,
   PlanCache,
+  policiesOf,
   Registry,
   RunStore,
   Runs,
@@ -101,7 +102,8 @@ const serving = [
       telemetry: Telemetry,
       settings: Settings,
     },
-    ({ settings, ...needs }) => new Launcher({ ...needs, inputBytes: settings.limits.inputBytes }),
+    ({ settings, ...needs }) =>
+      new Launcher({ ...needs, policies: policiesOf(settings), inputBytes: settings.limits.inputBytes }),
   ),
   provide(
     WorkItems,

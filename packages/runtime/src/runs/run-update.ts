@@ -10,6 +10,7 @@ import {
   stepSchema,
   stepTargetSchema,
   usageSchema,
+  verdictSchema,
   viewCompensation,
   viewTarget,
 } from './run-view.ts';
@@ -30,6 +31,7 @@ export const runUpdateSchema = z.discriminatedUnion('type', [
   }),
   ofStep('step_started', { target: stepTargetSchema.nullable(), input: jsonValue }),
   ofStep('step_edited', { input: jsonValue }),
+  ofStep('step_judged', verdictSchema.shape),
   ofStep('step_warned', { message: z.string() }),
   ofStep('step_retrying', { attempt: z.int(), reason: z.string(), delay_ms: z.number() }),
   ofStep('step_probed', probeSchema.shape),
@@ -70,6 +72,8 @@ export function viewRecord(runId: string, record: RunRecord): RunUpdate {
       return { type: record.type, ...place, target: viewTarget(record.target), input: record.input };
     case 'step_edited':
       return { type: record.type, ...place, input: record.input };
+    case 'step_judged':
+      return { type: record.type, ...place, verdict: record.verdict, rules: [...record.rules] };
     case 'step_warned':
       return { type: record.type, ...place, message: record.message };
     case 'step_retrying':

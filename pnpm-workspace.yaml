@@ -87,9 +87,11 @@ catalog:
   "jsonc-parser": ^3.3.1
   "lru-cache": ^11.6.6
   "lucide-react": ^1.90.0
+  "mailparser": ^3.15.2
   "mcp-proxy": 6.11.8
   "minisearch": ^7.2.0
   "node-diff3": ^3.2.1
+  "nodemailer": ^11.4.1
   "pg": ^8.23.1
   "pino": ^10.4.0
   "piscina": ^5.4.0
@@ -105,6 +107,7 @@ catalog:
   "remark-gfm": ^4.0.1
   "rxjs": ^7.8.2
   "selfsigned": ^5.5.0
+  "smtp-server": ^3.21.7
   "stripe": ^23.4.0
   "svix": ^2.8.0
   "tailwind-merge": ^3.7.0

@@ -8,12 +8,13 @@ const directFetch = fetch;
 export interface Needs {
   readonly startsServers?: boolean;
   readonly sendsNotices?: boolean;
+  readonly takesAnswers?: boolean;
 }
 
-export function settingsOf(command: Command, { startsServers = false, sendsNotices = false }: Needs = {}): Settings {
+export function settingsOf(command: Command, { startsServers = false, ...needs }: Needs = {}): Settings {
   const { config, pool: pools } = command.optsWithGlobals<{ config?: string; pool?: string[] }>();
   const env = { ...process.env, BELAY_CONFIG: config ?? process.env.BELAY_CONFIG };
-  const settings = loadSettings(env, process.cwd(), { expand: startsServers, pools, sendsNotices });
+  const settings = loadSettings(env, process.cwd(), { expand: startsServers, pools, ...needs });
   if (settings.url !== undefined) routeToServer(new URL(settings.url));
   return settings;
 }

@@ -3,6 +3,7 @@ import { type App, acceptBodies, Problems } from '@belay/platform';
 import { Settings } from '@belay/settings';
 import { Module } from '@nestjs/common';
 import { APP_FILTER, APP_GUARD, APP_PIPE } from '@nestjs/core';
+import { AnswersModule } from './answers/answers.module.ts';
 import { serveConsole } from './console/serve-console.ts';
 import { mountDocs } from './docs/api-docs.ts';
 import { EventsModule } from './events/events.module.ts';
@@ -24,6 +25,7 @@ import { WorkflowsModule } from './workflows/workflows.module.ts';
   imports: [
     RunsModule,
     WorkItemsModule,
+    AnswersModule,
     WorkflowsModule,
     ExecutionsModule,
     HooksModule,

@@ -3,6 +3,7 @@ import { Module } from '@nestjs/common';
 import { DeliveryService } from './deliveries/delivery.service.ts';
 import { NoticeService } from './deliveries/notice.service.ts';
 import { EventsService } from './events.service.ts';
+import { MessageService } from './messages/message.service.ts';
 import { RetentionService } from './retention.service.ts';
 import { ScheduleService } from './schedules/schedule.service.ts';
 import { OwnRunSweeper, SweeperService, Sweepers } from './sweeps/sweeper.service.ts';
@@ -18,6 +19,7 @@ export { OwnRunSweeper } from './sweeps/sweeper.service.ts';
     RetentionService,
     NoticeService,
     DeliveryService,
+    MessageService,
   ],
 })
 class SchedulerModule {}

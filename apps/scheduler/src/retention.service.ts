@@ -7,7 +7,7 @@ import {
   SigningStore,
 } from '@belay/runtime';
 import { Settings } from '@belay/settings';
-import { PoolStore, RetentionStore } from '@belay/store';
+import { AnswerLinkStore, PoolStore, RetentionStore } from '@belay/store';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 
 const EVERY_MS = 60_000;
@@ -20,7 +20,7 @@ const RUNS_PER_BATCH = 100;
 const DAY_MS = 86_400_000;
 
 /**
- * Deletes old idempotency keys, pooled calls and handoff tokens, and with the `retention` setting old runs too. It
+ * Deletes old idempotency keys, pooled calls, handoff tokens and mailed links, and with the `retention` setting old runs too. It
  * works in small batches, and any number of schedulers may do so at once.
  */
 @Injectable()
@@ -33,6 +33,7 @@ export class RetentionService implements OnApplicationBootstrap, OnModuleDestroy
     private readonly idempotency: IdempotencyStore,
     private readonly pools: PoolStore,
     private readonly signing: SigningStore,
+    private readonly links: AnswerLinkStore,
     private readonly logger: Logger,
   ) {}
 
@@ -43,6 +44,7 @@ export class RetentionService implements OnApplicationBootstrap, OnModuleDestroy
       forget('idempotency keys', () => this.idempotency.expire(IDEMPOTENCY_KEY_LIFE_MS, ROWS_PER_BATCH)),
       forget('pooled calls', () => this.pools.expire(ROWS_PER_BATCH)),
       forget('handoff tokens', () => this.signing.expire()),
+      forget('mailed links', () => this.links.expire(ROWS_PER_BATCH)),
     );
     const ageMs = this.settings.retentionMs;
     if (ageMs === null) return;

@@ -5,3 +5,5 @@ export { Intake, SMALL_MESSAGE_BYTES } from './intake.ts';
 export { checkDefaultModel } from './models/choose-model.ts';
 export { receivedKey } from './received-key.ts';
 export { isInAnyWorkspace } from './workspace/workspace.ts';
+export { sendMail } from './deliveries/send-mail.ts';
+export { SlackApi } from './deliveries/slack-api.ts';

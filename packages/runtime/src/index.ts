@@ -85,6 +85,10 @@ export {
   NOTICE_EVENTS,
   type NoticeEvent,
   type NoticeSettings,
+  type EmailNotice,
+  type Person,
+  type SlackNotice,
+  type WebhookNotice,
   type OidcSettings,
   type ProviderSettings,
   type RestTransport,
@@ -242,3 +246,4 @@ export {
   workflowSchema,
   workflowSummarySchema,
 } from './workflows/workflow-view.ts';
+export { answersOf, approvedBy, describeEnd, forVersion, headingOf, type ItemOrigin, originOf, principalOf, showJson, showText, versionOf } from './notices/items-for-people.ts';

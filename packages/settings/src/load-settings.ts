@@ -17,7 +17,8 @@ const DEFAULT_FILES = ['belay.yaml', 'belay.yml'];
 /**
  * Reads the environment and belay.yaml. Throws a `BelayError` whose message lists every problem. Show it without a code
  * frame, which could reveal a secret. A variable that is not set is an error only if this process needs it: not with
- * `expand: false`, not for a server outside `pools`, and for a notice only with `sendsNotices`.
+ * `expand: false`, not for a server outside `pools`, and for a notice only with `sendsNotices`. With
+ * `takesAnswers`, those of `people` and Slack's signing secrets are needed.
  */
 export function loadSettings(
   env: Environment,
@@ -26,9 +27,10 @@ export function loadSettings(
     readonly expand?: boolean;
     readonly pools?: readonly string[] | undefined;
     readonly sendsNotices?: boolean;
+    readonly takesAnswers?: boolean;
   } = {},
 ): Settings {
-  const { expand = true, pools = [DEFAULT_POOL], sendsNotices = false } = options;
+  const { expand = true, pools = [DEFAULT_POOL], sendsNotices = false, takesAnswers = false } = options;
   const { variables, errors } = readEnvironment(env);
   const secrets = new Secrets();
   secrets.addKey('BELAY_ADMIN_KEY', variables.BELAY_ADMIN_KEY);
@@ -38,7 +40,7 @@ export function loadSettings(
   for (const name of PROXY_VARIABLES) secrets.addUrl(readProxyAddress(env[name]?.trim() ?? '')?.href ?? '');
   if (expand || variables.BELAY_URL !== undefined) errors.push(...checkProxies(env));
   const configFile = findConfigFile(variables.BELAY_CONFIG, cwd);
-  const config = loadConfig(configFile, { env, needsVariables: expand, pools, sendsNotices, secrets });
+  const config = loadConfig(configFile, { env, needsVariables: expand, pools, sendsNotices, takesAnswers, secrets });
   const diagnostics = [...errors, ...config.errors];
   if (diagnostics.length > 0) throw new BelayError('bad_settings', describe(diagnostics), { diagnostics });
 
@@ -82,6 +84,7 @@ export function loadSettings(
     guides,
     allow: { hosts: allow.hosts, env: allow.env, webhookSecrets },
     notices: config.notices ?? new Map(),
+    people: config.people ?? new Map(),
     retentionMs: config.values.retention ?? null,
     limits: toLimits(limits),
     worker: {

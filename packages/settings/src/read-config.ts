@@ -4,6 +4,7 @@ import type {
   ModelSettings,
   NoticeSettings,
   OidcSettings,
+  Person,
   ServerSettings,
   ServiceSettings,
   TrustedIssuer,
@@ -16,6 +17,7 @@ import { readIssuers } from './read-issuers.ts';
 import { readModels } from './read-models.ts';
 import { readNotices } from './read-notices.ts';
 import { readOidc } from './read-oidc.ts';
+import { readPeople } from './read-people.ts';
 import { readServers } from './read-servers.ts';
 import { readServices } from './read-services.ts';
 import { settingsSchema } from './schema.ts';
@@ -29,6 +31,7 @@ export interface Config {
   readonly trustedIssuers?: readonly TrustedIssuer[];
   readonly oidc?: OidcSettings;
   readonly notices?: ReadonlyMap<string, NoticeSettings>;
+  readonly people?: ReadonlyMap<string, Person>;
   readonly errors: readonly Diagnostic[];
 }
 
@@ -43,6 +46,7 @@ export function readConfig(
   known: Pick<FileReading, 'env' | 'needsVariables' | 'secrets'> & {
     readonly pools: readonly string[];
     readonly sendsNotices: boolean;
+    readonly takesAnswers: boolean;
   },
 ): Config {
   const checking: Checking = { document, report: new Report(name), unknownKeys: 'error' };
@@ -57,6 +61,7 @@ export function readConfig(
   });
   const { names, servers, importErrors } = readServers(file, values, known.pools);
   const { services, httpServers } = readServices(file, values.services, names, known.pools);
+  const people = readPeople({ ...file, needsVariables: known.sendsNotices || known.takesAnswers }, values.people);
   return {
     values,
     servers: new Map([...servers, ...httpServers]),
@@ -65,7 +70,8 @@ export function readConfig(
     models: readModels(file, values.models),
     trustedIssuers: readIssuers(file, values.a2a.trusted_issuers),
     oidc: values.auth.oidc && readOidc(file, values.auth.oidc),
-    notices: readNotices({ ...file, needsVariables: known.sendsNotices }, values.notices),
+    notices: readNotices({ ...file, needsVariables: known.sendsNotices }, values.notices, people, known.takesAnswers),
+    people,
     errors: [...checking.report.findings().errors, ...importErrors],
   };
 }

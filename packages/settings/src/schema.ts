@@ -179,13 +179,28 @@ export const oidcSchema = z.strictObject({
 const namespaceList = z.array(z.union([namespaceSchema, z.literal('*')])).default([DEFAULT_NAMESPACE]);
 
 export const noticeSchema = z.strictObject({
-  url: word.describe('Where each notice is posted.'),
-  secret: word.describe('Signs each notice as Standard Webhooks say: whsec_ and base64, or other text.'),
-  events: z
-    .array(z.enum(NOTICE_EVENTS))
-    .min(1)
-    .default([...NOTICE_EVENTS]),
+  type: z.enum(['webhook', 'email', 'slack']).default('webhook'),
+  url: word.optional().describe('For a webhook: where each notice is posted.'),
+  secret: word
+    .optional()
+    .describe('For a webhook: signs each notice as Standard Webhooks say. It is whsec_ and base64, or other text.'),
+  smtp: word.optional().describe('For email: the server, as smtp://USER:PASSWORD@HOST:PORT or smtps://...'),
+  from: word.optional().describe('For email: the sender, as an address or as Name <address>.'),
+  to: z.array(word).optional().describe("For email: who is told of failed runs. People's names, roles or addresses."),
+  link_expiry: positiveDuration.optional().describe('For email: how long a link works. Default: 7 days.'),
+  token: word.optional().describe("For Slack: the app's bot token, with the scope chat:write."),
+  signing_secret: word.optional().describe("For Slack: the app's signing secret."),
+  channel: word.optional().describe("For Slack: the channel's id."),
+  api_url: word.optional().describe("For Slack: its API's address. Default: https://slack.com/api."),
+  events: z.array(z.enum(NOTICE_EVENTS)).min(1).optional().describe('Default: all.'),
   namespaces: namespaceList.describe('Whose events it tells of. "*" is every namespace.'),
+});
+
+export const personSchema = z.strictObject({
+  email: word.optional().describe('Where their links are mailed.'),
+  slack: word.optional().describe('Their Slack member id, such as U012AB3CD.'),
+  roles: z.array(word).default([]),
+  namespaces: namespaceList.describe('Whose work items they may answer. "*" is every namespace.'),
 });
 
 /**
@@ -282,6 +297,7 @@ export const settingsSchema = z.strictObject({
   not_secrets: variableNames.describe(
     'Variables whose values are not masked, though they are long or named like secrets.',
   ),
+  people: named(personSchema).default({}).describe('Who may answer work items from mail or Slack, with no key.'),
   notices: named(noticeSchema).default({}).describe('Who is told of new work items and failed runs.'),
   retention: retentionSchema.optional().describe('How long a run is kept after its end. Default: for ever.'),
   database: z

@@ -3,6 +3,7 @@ import type {
   ModelSettings,
   NoticeSettings,
   OidcSettings,
+  Person,
   ServerSettings,
   ServiceSettings,
   TrustedIssuer,
@@ -56,6 +57,7 @@ export abstract class Settings {
     readonly webhookSecrets: readonly { readonly variable: string; readonly namespaces?: readonly string[] }[];
   };
   abstract readonly notices: ReadonlyMap<string, NoticeSettings>;
+  abstract readonly people: ReadonlyMap<string, Person>;
   /** Null keeps runs for ever. */
   abstract readonly retentionMs: number | null;
   abstract readonly limits: {

@@ -14,3 +14,5 @@ export { QuarantineStore } from './stores/quarantine-store.ts';
 export { RetentionStore } from './stores/retention-store.ts';
 export { type DueSchedule, type ScheduleMove, ScheduleStore } from './stores/schedule-store.ts';
 export { TaskStore } from './stores/task-store.ts';
+export { AnswerLinkStore } from './stores/answer-link-store.ts';
+export { type ClaimedQueue, type MessageEntry, type MessageQueue, MessageStore, type NewEntry } from './stores/message-store.ts';

@@ -8,6 +8,8 @@ import { checkIdentity } from './identity.ts';
 import { migrate } from './migrate.ts';
 import { isOutageReport } from './outages.ts';
 import { openPrisma } from './prisma.ts';
+import { AnswerLinkStore } from './stores/answer-link-store.ts';
+import { MessageStore } from './stores/message-store.ts';
 import { BacklogStore } from './stores/backlog-store.ts';
 import { DeliveryStore } from './stores/delivery-store.ts';
 import { eventStore } from './stores/event-store.ts';
@@ -64,6 +66,8 @@ export async function openStore(url: string, { losslessFailover = false, logger 
     tasks: new TaskStore(prisma, database),
     push: new PushStore(prisma, database),
     notices: new NoticeStore(database),
+    messages: new MessageStore(database),
+    answerLinks: new AnswerLinkStore(database),
     retention: new RetentionStore(database),
     deliveries: new DeliveryStore(database),
     backlog: new BacklogStore(database),

@@ -34,7 +34,9 @@ import {
 } from '@belay/runtime';
 import { type Address, checkAddressIsFree, Settings } from '@belay/settings';
 import {
+  AnswerLinkStore,
   BacklogStore,
+  MessageStore,
   DeliveryStore,
   GuideSessionStore,
   NoticeStore,
@@ -155,6 +157,8 @@ function storeProviders(stores: PostgresStore) {
     provideValue(TaskStore, stores.tasks),
     provideValue(PushStore, stores.push),
     provideValue(NoticeStore, stores.notices),
+    provideValue(MessageStore, stores.messages),
+    provideValue(AnswerLinkStore, stores.answerLinks),
     provideValue(DeliveryStore, stores.deliveries),
     provideValue(RetentionStore, stores.retention),
     provideValue(BacklogStore, stores.backlog),

@@ -55,12 +55,12 @@ export class HooksController {
   }
 }
 
-/** Limits webhook bodies to the size of a run's input, since they are read before the sender is authenticated. */
+/** Limits the bodies of webhooks and of keyless answers to `input_size`, since they are read before the sender is known. */
 export function limitHookBodies(server: FastifyInstance, settings: Settings, problems: Problems): void {
   const { inputBytes } = settings.limits;
   const message = `The request is larger than ${inputBytes} bytes (limits.input_size).`;
   server.addHook('onRoute', (route) => {
-    if (!route.url.startsWith('/hooks/')) return;
+    if (!/^\/(hooks|slack|answer)\//.test(route.url)) return;
     route.bodyLimit = inputBytes;
     route.errorHandler = (error, _request, reply) =>
       problems.send(reply, error.statusCode === 413 ? new BelayError('too_large', message) : error);

@@ -1,6 +1,6 @@
 import {
   Logger,
-  type NoticeSettings,
+  type WebhookNotice,
   type Post,
   type PostOutcome,
   type Repetition,
@@ -81,7 +81,7 @@ export class DeliveryService implements OnApplicationBootstrap, OnModuleDestroy 
     const { guarded, direct } = await (this.#posters ??= openPosters(allow.hosts));
     if (delivery.notice === null) return guarded.post(delivery, signal);
     const notice = notices.get(delivery.notice);
-    const signed = notice && signNotice(delivery, notice);
+    const signed = notice?.type === 'webhook' && signNotice(delivery, notice);
     // It is tried again, since during a rolling change of the settings another scheduler may know the notice.
     return signed ? direct.post(signed, signal) : { kind: 'failed', message: 'The settings have no such notice.' };
   }
@@ -93,7 +93,7 @@ async function openPosters(hosts: readonly string[]) {
 }
 
 /** Each attempt is signed as it is sent, so its timestamp is fresh and neither the URL nor the secret is stored. */
-function signNotice({ channel: id, body }: ClaimedDelivery, { url, secret }: NoticeSettings): Post | null {
+function signNotice({ channel: id, body }: ClaimedDelivery, { url, secret }: WebhookNotice): Post | null {
   const key = signingKeyOf(secret);
   if (!key) return null;
   const timestamp = String(Math.floor(Date.now() / 1000));

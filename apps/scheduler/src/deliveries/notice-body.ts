@@ -19,7 +19,8 @@ export async function noticeBody(
   const { id, namespace, workflowId } = subject;
   const url = `${publicUrl}/console/runs/${found.runId}`;
   const data = { id, namespace, workflow_id: workflowId, run_id: found.runId, ...found.more, url };
-  return JSON.stringify({ type, timestamp: found.timestamp, data });
+  const timestamp = type === 'work_item.reminder' ? new Date().toISOString() : found.timestamp;
+  return JSON.stringify({ type, timestamp, data });
 }
 
 interface Facts {

@@ -159,14 +159,47 @@ export interface ProviderSettings {
   readonly unsetVariable?: string;
 }
 
-export const NOTICE_EVENTS = ['work_item.created', 'run.failed'] as const;
+export const NOTICE_EVENTS = ['work_item.created', 'work_item.reminder', 'run.failed'] as const;
 
 export type NoticeEvent = (typeof NOTICE_EVENTS)[number];
 
-export interface NoticeSettings {
+export type NoticeSettings = {
+  readonly events: readonly NoticeEvent[];
+  /** Absent for all. */
+  readonly namespaces?: readonly string[] | undefined;
+} & (WebhookNotice | EmailNotice | SlackNotice);
+
+export interface WebhookNotice {
+  readonly type: 'webhook';
   readonly url: string;
   readonly secret: string;
-  readonly events: readonly NoticeEvent[];
+}
+
+export interface EmailNotice {
+  readonly type: 'email';
+  readonly smtp: string;
+  readonly from: string;
+  /** Who is told of failed runs: people's names, roles and addresses. */
+  readonly to: readonly string[];
+  readonly linkLifeMs: number;
+}
+
+export interface SlackNotice {
+  readonly type: 'slack';
+  readonly token: string;
+  /** Null in a process that lacks its variable. */
+  readonly signingSecret: string | null;
+  readonly channel: string;
+  /** With no slash at its end. */
+  readonly apiUrl: string;
+}
+
+/** One of the `people`, who answer work items from mail or Slack, with no key. */
+export interface Person {
+  readonly name: string;
+  readonly email?: string | undefined;
+  readonly slack?: string | undefined;
+  readonly roles: readonly string[];
   /** Absent for all. */
   readonly namespaces?: readonly string[] | undefined;
 }

@@ -35,7 +35,7 @@ const READ_BACKLOG = {
       GREATEST(0, extract(epoch FROM now() - LEAST(
         (SELECT min(due_at) FROM runs WHERE state = 'parked'), (SELECT min(due_at) FROM runs WHERE state = 'leased')
       )))::float8 AS "overdueSeconds",
-      (SELECT count(*)::int FROM deliveries) AS deliveries,
+      (SELECT count(*)::int FROM deliveries) + (SELECT count(*)::int FROM message_entries) AS deliveries,
       (SELECT COALESCE(sum(stored), 0)::int FROM event_counters) AS "storedEvents",
       (SELECT json_agg(k) FROM (
         SELECT kind, COALESCE(sum(count), 0) AS count, COALESCE(extract(epoch FROM now() - min(oldest)), 0) AS "oldestSeconds"

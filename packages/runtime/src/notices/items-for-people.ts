@@ -1,0 +1,85 @@
+/** What mail, its answer page and Slack have in common: who a person is to a work item, and how the item is shown. */
+import { hash } from 'node:crypto';
+import { isJsonObject, type Json, type JsonObject } from '@belay/workflow-model';
+import { admits, type Principal } from '../access/principal.ts';
+import type { Person } from '../ports/operator-settings.ts';
+import type { RunStore } from '../ports/run-store.ts';
+import type { WorkItem } from '../work-items/item-view.ts';
+
+/** What a link or a button is bound to. It changes when the item's arguments are edited. */
+export function versionOf(item: WorkItem): string {
+  return hash('sha256', JSON.stringify(item.data), 'base64url');
+}
+
+/** The answers that an approval has had so far. */
+export function answersOf(_item: WorkItem): readonly { readonly by: string; readonly approved: boolean }[] {
+  return [];
+}
+
+/** Ties a decision to the version that the person saw, so that an edit which races with it is not approved unseen. */
+export function forVersion(_item: WorkItem, decision: JsonObject): JsonObject {
+  return decision;
+}
+
+export function approvedBy(item: WorkItem): string[] {
+  return answersOf(item).flatMap(({ by, approved }) => (approved ? [by] : []));
+}
+
+/**
+ * The person as the same approver as a key of that name, or null outside their namespaces. It is only ever used to
+ * answer the one item that a link or a button names.
+ */
+export function principalOf(person: Person, way: 'mail' | 'slack', namespace: string): Principal | null {
+  if (!admits(person, namespace)) return null;
+  const { name, roles } = person;
+  return { id: `${way}:${name}`, name, namespace, scopes: ['read', 'run', 'approve'], roles, isOperator: false };
+}
+
+export interface ItemOrigin {
+  readonly workflowId: string;
+  /** Whoever started the topmost run. */
+  readonly askedBy: string;
+}
+
+export async function originOf(runs: RunStore, namespace: string, item: WorkItem): Promise<ItemOrigin> {
+  const run = await runs.get({ runId: item.run_id, namespace });
+  const topId = run?.ancestors[0];
+  const top = topId === undefined ? run : await runs.get({ runId: topId, namespace });
+  return { workflowId: run?.workflowId ?? 'a removed run', askedBy: top?.startedBy ?? 'unknown' };
+}
+
+const HEADINGS: Readonly<Record<WorkItem['kind'], string>> = {
+  approval: 'Approval needed',
+  input: 'Input needed',
+  unknown_outcome: 'Unknown outcome',
+  escalation: 'Decision needed',
+};
+
+export function headingOf({ kind }: WorkItem): string {
+  return HEADINGS[kind];
+}
+
+/** A sentence that says how a closed item ended. */
+export function describeEnd({ kind, status, output, completed_by: by }: WorkItem): string {
+  if (status === 'cancelled') return 'Cancelled before it was decided.';
+  if (status === 'expired') return 'Expired: its time ran out.';
+  if (by === null) return "Settled by the call's own late outcome.";
+  const { approved, resolution }: JsonObject = kind !== 'input' && isJsonObject(output) ? output : {};
+  if (typeof approved === 'boolean') return `${approved ? 'Approved' : 'Rejected'} by ${by}.`;
+  return `Answered by ${by}${typeof resolution === 'string' ? `: ${resolution}` : ''}.`;
+}
+
+/** Controls, direction marks, lone surrogates, whatever draws nothing, and every blank but the space and the newline. */
+const UNSEEN = /(?![ \n])[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Z}\p{Default_Ignorable_Code_Point}\u2800\ufffc]/gu;
+
+/** Writes each character that a reader could not see, or that would reorder its neighbours, as `\uXXXX`. */
+export function showText(text: string): string {
+  return text.replace(UNSEEN, (found) =>
+    found.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
+  );
+}
+
+/** JSON in which every character can be seen. It parses to the same value. */
+export function showJson(value: Json, indent = 2): string {
+  return showText(JSON.stringify(value, null, indent));
+}

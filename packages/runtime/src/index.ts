@@ -246,4 +246,4 @@ export {
   workflowSchema,
   workflowSummarySchema,
 } from './workflows/workflow-view.ts';
-export { answersOf, approvedBy, describeEnd, forVersion, headingOf, type ItemOrigin, originOf, principalOf, showJson, showText, versionOf } from './notices/items-for-people.ts';
+export { approvedBy, describeEnd, forVersion, headingOf, type ItemOrigin, originOf, principalOf, showJson, showText, versionOf } from './notices/items-for-people.ts';

@@ -95,6 +95,21 @@ test.each([
   ['notices: { ops: { url: "http://localhost", secret: short } }', 'at least 16 bytes'],
   ['notices: { ops: { url: nowhere, secret: long-enough-to-sign } }', 'not an HTTP address'],
   ['notices: { ops: { url: "http://localhost", secret: long-enough-to-sign, events: run.faild } }', 'run.failed'],
+  ['notices: { ops: { url: "http://localhost" } }', 'needs "secret"'],
+  ['notices: { m: { smtp: "smtp://h", from: a@b.c } }', 'type: email'],
+  ['notices: { m: { type: email, smtp: "http://h", from: a@b.c } }', 'not an SMTP address'],
+  ['notices: { m: { type: email, smtp: "smtp://h?debug=true", from: a@b.c } }', 'an option that Belay does not take'],
+  ['notices: { m: { type: email, smtp: "smtp://h", from: belay } }', 'not a mail address'],
+  ['notices: { m: { type: email, smtp: "smtp://h", from: a@b.c, to: [ops] } }', 'neither a mail address'],
+  ['notices: { m: { type: email, smtp: "smtp://h", from: a@b.c, events: [run.failed] } }', 'Add "to"'],
+  ['notices: { s: { type: slack, token: t, signing_secret: s, channel: C1, url: "http://h" } }', 'api_url'],
+  ['notices: { s: { type: slack, token: t, signing_secret: "${NONE:-}", channel: C1 } }', 'is empty'],
+  ['people: { Admin: {} }', 'stands for the operator'],
+  ['people: { ann: { roles: [admin] } }', 'stands for the operator'],
+  ['people: { ann: { slack: U1 }, bob: { slack: U1 } }', 'ann has the same Slack member id'],
+  ['people: { ann: { email: a@b.c }, bob: { email: A@b.c } }', 'ann has the same mail address'],
+  ['people: { ann: { email: "a@b.c, d@e.f" } }', 'not a mail address'],
+  ['people: { ann: { slack: "@ann" } }', 'not a Slack member id'],
   ['mcp_servers: {a: {command: x, pool: eu, connection: per_run}}', 'A per_run server cannot'],
   ['mcp_servers: {a: {command: x, rate_limit: 5/week}}', 'at most a day'],
   ['mcp_servers: {a: {command: x, tools: {t: {rate_limit: 100}}}}', 'calls per time'],
@@ -127,6 +142,18 @@ notices: { own: { ${notice} }, all: { ${notice}, namespaces: "*" } }`,
     { variable: 'ANY' },
   ]);
   expect([...notices.values()].map(({ namespaces }) => namespaces)).toEqual([['default'], undefined]);
+});
+
+test("the secrets of mail and Slack are masked, and a gateway needs only Slack's signing secret", () => {
+  const yaml = `notices:
+  m: { type: email, smtp: "\${SMTP}", from: "Belay <a@b.c>" }
+  s: { type: slack, token: "\${BOT}", signing_secret: "\${SIGNS}", channel: C1 }`;
+  const { secrets } = load(yaml, { SMTP: 'smtps://me:hunter22@h', BOT: 'xoxb-12345', SIGNS: 'abcdef123' });
+  expect(secrets.map(({ value }) => value)).toEqual(['xoxb-12345', 'abcdef123', 'hunter22']);
+  expect(load(yaml).notices.get('s')).toMatchObject({ signingSecret: null });
+  const asGateway = (env) => loadSettings(env, folder, { takesAnswers: true }).notices.get('s');
+  expect(() => asGateway({})).toThrow('SIGNS is not set');
+  expect(asGateway({ SIGNS: 'abcdef123' })).toMatchObject({ signingSecret: 'abcdef123' });
 });
 
 test('a settings file that is named must exist', () => {

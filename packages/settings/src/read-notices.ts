@@ -73,10 +73,11 @@ function readEmail(file: FileReading, notice: Written, at: Place, people: Readon
   const from = readValue(file, notice.from, [...at, 'from']);
   if (from !== null && !isMailAddress(/^[^<>\p{Cc}]*<(.*)>$/u.exec(from)?.[1] ?? from))
     refuse(file, [...at, 'from'], 'This is not a mail address.', 'Write belay@example.com, or Belay <belay@example.com>.');
-  const known = [...people.values()].flatMap(({ name, email, roles }) => (email ? [name, ...roles] : []));
+  // Where variables need not be set, a person's address may be missing for that reason alone.
+  const known = [...people.values()].flatMap(({ name, email, roles }) => (email || !file.needsVariables ? [name, ...roles] : []));
   const to = (notice.to ?? []).flatMap((given, index) => {
     const entry = readValue(file, given, [...at, 'to', index]);
-    if (entry !== null && file.needsVariables && !known.includes(entry) && !isMailAddress(entry)) {
+    if (entry !== null && !known.includes(entry) && !isMailAddress(entry)) {
       const message = 'This is neither a mail address, nor the name or a role of a person who has an "email".';
       refuse(file, [...at, 'to', index], message, didYouMean(entry, known) ?? 'Add the person under "people".');
     }

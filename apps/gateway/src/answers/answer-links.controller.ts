@@ -1,5 +1,6 @@
 import { Problems, Public } from '@belay/platform';
 import {
+  approvedBy,
   describeEnd,
   ItemStore,
   mayAnswer,
@@ -116,7 +117,7 @@ export class AnswerLinksController {
   async #refuse(opened: Opened, { reason, text }: Refusal, status: number): Promise<AnswerPage> {
     const { principal, item } = opened;
     if (reason === 'forbidden' || reason === 'edited') return plainPage(reason === 'edited' ? 409 : 403, TITLES[reason], text);
-    const maySee = reason === 'approved' || mayAnswer(principal, item);
+    const maySee = approvedBy(item).includes(principal.name) || mayAnswer(principal, item);
     return { ...plainPage(status, TITLES[reason], text), ...(maySee && { shown: await this.#shown(opened) }) };
   }
 

@@ -11,8 +11,8 @@ export function versionOf(item: WorkItem): string {
   return hash('sha256', JSON.stringify(item.data), 'base64url');
 }
 
-/** The answers that an approval has had so far. */
-export function answersOf(_item: WorkItem): readonly { readonly by: string; readonly approved: boolean }[] {
+/** The answers to an approval that still count. */
+function answersOf(_item: WorkItem): readonly { readonly by: string; readonly approved: boolean }[] {
   return [];
 }
 

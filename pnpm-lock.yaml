@@ -665,6 +665,9 @@ importers:
       minisearch:
         specifier: ^7.2.0
         version: 7.2.0
+      nodemailer:
+        specifier: ^11.4.1
+        version: 11.4.1
       pg:
         specifier: ^8.23.1
         version: 8.23.1

@@ -39,7 +39,8 @@ export async function startSlack() {
     const call = { method: request.url.replace('/api/', ''), at: Date.now(), ...(await json(request)) };
     await peer.intercept(call, response);
     if (response.writableEnded) return;
-    const error = request.headers.authorization === `Bearer ${SLACK.token}` ? faultOf(call, peer.calls) : 'invalid_auth';
+    const error =
+      request.headers.authorization === `Bearer ${SLACK.token}` ? faultOf(call, peer.calls) : 'invalid_auth';
     const ts = call.ts ?? `1700000000.${String(peer.calls.length).padStart(6, '0')}`;
     if (!error) peer.calls.push({ ...call, ts });
     response.setHeader('content-type', 'application/json');

@@ -7,7 +7,8 @@ import { dump, eventually, mcp, query, stackForFile, steps } from './stack.ts';
 
 const PASSWORD = 'mail-password';
 const certificate = await createCertificate('localhost');
-const onAuth = ({ username, password }, _, done) => done(password === PASSWORD ? null : new Error('No'), { user: username });
+const onAuth = ({ username, password }, _, done) =>
+  done(password === PASSWORD ? null : new Error('No'), { user: username });
 const smtp = await startMailServer({ ...certificate, authOptional: false, onAuth });
 const smtps = await startMailServer({ ...certificate, secure: true });
 const slack = await startSlack();
@@ -22,7 +23,11 @@ afterAll(() => [smtp, smtps, slack, receiver].forEach((peer) => peer.close()));
 const person = (name, more = {}) => [name, { email: `${name}@example.com`, ...more }];
 const tls = 'tls.servername=localhost';
 const { api, database, project, server, withKey } = await stackForFile({
-  env: { SMTP_URL: `smtp://belay:${PASSWORD}@127.0.0.1:${smtp.port}?requireTLS=true&${tls}`, NODE_EXTRA_CA_CERTS: certificate.file, BELAY_LOG_LEVEL: 'debug' },
+  env: {
+    SMTP_URL: `smtp://belay:${PASSWORD}@127.0.0.1:${smtp.port}?requireTLS=true&${tls}`,
+    NODE_EXTRA_CA_CERTS: certificate.file,
+    BELAY_LOG_LEVEL: 'debug',
+  },
   settings: {
     people: Object.fromEntries([
       person('ann', { roles: ['finance'] }),
@@ -33,7 +38,14 @@ const { api, database, project, server, withKey } = await stackForFile({
     ]),
     notices: {
       mail: { type: 'email', smtp: '${SMTP_URL}', from: 'Belay <belay@example.com>' },
-      ops: { type: 'email', smtp: `smtps://127.0.0.1:${smtps.port}?${tls}`, from: 'belay@example.com', to: ['finance', 'sam@example.com', 'ops@example.com'], events: ['run.failed'], namespaces: ['chat'] },
+      ops: {
+        type: 'email',
+        smtp: `smtps://127.0.0.1:${smtps.port}?${tls}`,
+        from: 'belay@example.com',
+        to: ['finance', 'sam@example.com', 'ops@example.com'],
+        events: ['run.failed'],
+        namespaces: ['chat'],
+      },
       chat: { type: 'slack', ...SLACK, api_url: `${slack.url}/api`, namespaces: ['chat'] },
       hook: { url: receiver.url, secret: 'long-enough-to-sign', namespaces: ['*'] },
     },
@@ -43,11 +55,29 @@ await project.serve('scheduler', { BELAY_PUBLIC_URL: api.url });
 const inChat = await withKey(['admin'], { namespace: 'chat' });
 const open = await browserForFile(api.url);
 
-const approval = (id, more = {}) => steps(id, { id: 'ask', type: 'approval', prompt: `May ${id}?`, context: '$input', approvers: ['finance'], on_reject: 'end', ...more }, { id: 'end', type: 'end' });
-const mailsOf = (workflow, name) => smtp.mails.filter(({ to, subject }) => to === `${name}@example.com` && subject.endsWith(`: ${workflow}`));
+const approval = (id, more = {}) =>
+  steps(
+    id,
+    {
+      id: 'ask',
+      type: 'approval',
+      prompt: `May ${id}?`,
+      context: '$input',
+      approvers: ['finance'],
+      on_reject: 'end',
+      ...more,
+    },
+    { id: 'end', type: 'end' },
+  );
+const mailsOf = (workflow, name) =>
+  smtp.mails.filter(({ to, subject }) => to === `${name}@example.com` && subject.endsWith(`: ${workflow}`));
 const nth = (list, index = 0) => eventually(() => list()[index] ?? expect.fail('It has not arrived.'));
 const linkOf = async (workflow, name = 'ann', index = 0) => (await nth(() => mailsOf(workflow, name), index)).links[0];
-const postOf = (workflow, index = 0) => nth(() => slack.calls.filter(({ method, text }) => method === 'chat.postMessage' && text.endsWith(`: ${workflow}`)), index);
+const postOf = (workflow, index = 0) =>
+  nth(
+    () => slack.calls.filter(({ method, text }) => method === 'chat.postMessage' && text.endsWith(`: ${workflow}`)),
+    index,
+  );
 const updateOf = ({ ts }) => nth(() => slack.calls.filter((call) => call.method === 'chat.update' && call.ts === ts));
 const repliesTo = (user) => slack.calls.filter((call) => call.user === user).map(({ text }) => text);
 const itemOf = async (run, client = api) => (await client.ok('GET', `/work-items?run_id=${run.id}`)).at(-1);
@@ -61,21 +91,37 @@ const saying = (status, words) => [status, expect.stringContaining(words)];
 
 /** Rewrites a stored item, as an edit does. */
 const rewrite = (run, change) =>
-  query(database, 'UPDATE work_items SET request = (request::jsonb || $2)::text, noticed = false WHERE run_id = $1', run.id, change);
+  query(
+    database,
+    'UPDATE work_items SET request = (request::jsonb || $2)::text, noticed = false WHERE run_id = $1',
+    run.id,
+    change,
+  );
 
 async function onPhone(link, options = {}) {
-  const page = await open('', { key: null, viewport: { width: 375, height: 740 }, expectedErrors: /status of 4/, ...options });
+  const page = await open('', {
+    key: null,
+    viewport: { width: 375, height: 740 },
+    expectedErrors: /status of 4/,
+    ...options,
+  });
   await page.goto(link);
   return page;
 }
 
 describe('mail', () => {
   test('each approver gets a link of their own, which changes nothing until its form is sent', async () => {
-    const input = { amount: 900, payee: 'a\u202eb\u200b', note: `<img src=x>\n${api.url}/answer/fake ${'long'.repeat(40)}` };
+    const input = {
+      amount: 900,
+      payee: 'a\u202eb\u200b',
+      note: `<img src=x>\n${api.url}/answer/fake ${'long'.repeat(40)}`,
+    };
     const run = await api.run(approval('refund'), input);
     const [link, other] = [await linkOf('refund'), await linkOf('refund', 'bob')];
     expect(link).not.toBe(other);
-    expect(mailsOf('refund', 'ann')).toMatchObject([{ html: false, secure: true, user: 'belay', links: [link], text: expect.stringContaining('a\\u202eb\\u200b') }]);
+    expect(mailsOf('refund', 'ann')).toMatchObject([
+      { html: false, secure: true, user: 'belay', links: [link], text: expect.stringContaining('a\\u202eb\\u200b') },
+    ]);
     expect(Object.fromEntries((await fetch(link, { method: 'HEAD' })).headers)).toMatchObject({
       'cache-control': 'no-store',
       'referrer-policy': 'no-referrer',
@@ -96,11 +142,16 @@ describe('mail', () => {
     await page.getByLabel('Comment').fill('Fine.\nGo on.');
     await page.getByRole('button', { name: 'Approve' }).click();
     expect(await page.getByRole('status').innerText()).toBe('Approved by ann.');
-    expect(await itemOf(run)).toMatchObject({ completed_by: 'ann', output: { approved: true, comment: 'Fine.\nGo on.' } });
+    expect(await itemOf(run)).toMatchObject({
+      completed_by: 'ann',
+      output: { approved: true, comment: 'Fine.\nGo on.' },
+    });
     expect(await visit(link, { decision: 'reject' })).toEqual(saying(409, 'You have answered this already'));
     expect(await visit(other)).toEqual(saying(200, 'This is closed. Approved by ann.'));
     expect(smtp.mails.filter(({ subject }) => subject.endsWith('refund'))).toHaveLength(2);
-    expect((await dump(database)) + server.stdout + server.stderr + (await api.ok('GET', '/metrics'))).not.toContain(link.split('/').at(-1));
+    expect(
+      (await dump(database)) + server.process.stdout + server.process.stderr + (await api.ok('GET', '/metrics')),
+    ).not.toContain(link.split('/').at(-1));
   });
 
   test('a link dies with an edit, with time, and with the right to answer', async () => {
@@ -112,7 +163,11 @@ describe('mail', () => {
     expect(await approve(old)).toEqual(saying(409, 'were edited'));
     expect(await visit(link)).toEqual(saying(200, '9000'));
     expect(await approve(`${link}0`)).toEqual(saying(404, 'not known'));
-    await query(database, "UPDATE work_items SET request = replace(request, 'finance', 'legal') WHERE run_id = $1", run.id);
+    await query(
+      database,
+      "UPDATE work_items SET request = replace(request, 'finance', 'legal') WHERE run_id = $1",
+      run.id,
+    );
     expect(await approve(link)).toEqual(saying(403, 'not among its approvers'));
     for (const change of ["address = 'old@example.com'", "person = 'left'"]) {
       await query(database, `UPDATE answer_links SET ${change} WHERE person = 'ann'`);
@@ -124,11 +179,27 @@ describe('mail', () => {
   });
 
   test("a child run's question is answered by a form, which keeps an answer that does not fit", async () => {
-    const properties = { count: { type: 'integer', minimum: 1 }, size: { enum: ['S', 'L'] }, rush: { type: 'boolean' }, tags: { type: 'array' }, zip: { type: 'string' } };
-    await api.ok('POST', '/workflows', steps('order', { id: 'ask', type: 'halt', reason: 'What shall we order?', schema: { type: 'object', properties, required: ['count'] } }));
+    const properties = {
+      count: { type: 'integer', minimum: 1 },
+      size: { enum: ['S', 'L'] },
+      rush: { type: 'boolean' },
+      tags: { type: 'array' },
+      zip: { type: 'string' },
+    };
+    await api.ok(
+      'POST',
+      '/workflows',
+      steps('order', {
+        id: 'ask',
+        type: 'halt',
+        reason: 'What shall we order?',
+        schema: { type: 'object', properties, required: ['count'] },
+      }),
+    );
     const run = await api.launch(steps('parent', { id: 'child', type: 'workflow', workflow_id: 'order' }));
     const page = await onPhone(await linkOf('order'));
-    for (const [label, text] of Object.entries({ count: '0', tags: '["a"]', zip: '007' })) await page.getByLabel(label).fill(text);
+    for (const [label, text] of Object.entries({ count: '0', tags: '["a"]', zip: '007' }))
+      await page.getByLabel(label).fill(text);
     await page.getByLabel('size').selectOption({ label: 'L' });
     await page.getByLabel('rush').selectOption({ label: 'No' });
     await page.getByRole('button').click();
@@ -145,7 +216,9 @@ describe('mail', () => {
     const link = await linkOf('lost');
     expect(await visit(link, { decision: 'result', result: '{"id":' })).toEqual(saying(400, 'is not JSON'));
     expect(await visit(link, { decision: 'retry', result: '1' })).toEqual(saying(422, 'empty that field'));
-    expect(await visit(link, { decision: 'result', result: '{"id":1}' })).toEqual(saying(200, 'Answered by ann: result'));
+    expect(await visit(link, { decision: 'result', result: '{"id":1}' })).toEqual(
+      saying(200, 'Answered by ann: result'),
+    );
     expect((await itemOf(run)).output).toEqual({ resolution: 'result', result: { id: 1 } });
   });
 
@@ -155,14 +228,15 @@ describe('mail', () => {
     const closing = await api.run(approval('closing', { approvers }), {});
     await api.run(approval('refused', { approvers }), {});
     await linkOf('refused');
-    const attempts = (name) => smtp.attempts.filter(({ to, subject }) => to.startsWith(name) && /closing|refused/.test(subject));
+    const attempts = (name) =>
+      smtp.attempts.filter(({ to, subject }) => to.startsWith(name) && /closing|refused/.test(subject));
     await nth(() => attempts('busy'), 1);
     await api.answer(await itemOf(closing), { approved: true });
     await nth(() => attempts('busy').filter(({ subject }) => subject.endsWith('refused')));
     smtp.refuse = () => undefined;
     await linkOf('refused', 'busy');
     expect([mailsOf('closing', 'busy').length, attempts('gone').length]).toEqual([0, 2]);
-    expect(server.stdout + server.stderr).not.toMatch(new RegExp(`answer/[0-9a-f]|${PASSWORD}`));
+    expect(server.process.stdout + server.process.stderr).not.toMatch(new RegExp(`answer/[0-9a-f]|${PASSWORD}`));
   });
 
   test('a flood of approvals is gathered, with a link for each', async () => {
@@ -229,12 +303,18 @@ test('many failures make a few digests by mail and in Slack, and a webhook each'
   await Promise.all(Array.from({ length: 40 }, () => inChat.launch(failing)));
   const countsIn = (texts) => texts.flatMap((text) => /(\d+) runs? of broken/.exec(text)?.[1] ?? []).map(Number);
   const mailed = (name) => () => countsIn(smtps.mails.filter(({ to }) => to.startsWith(name)).map(({ text }) => text));
-  for (const counts of [mailed('sam'), mailed('ops'), () => countsIn(slack.calls.map(({ blocks }) => JSON.stringify(blocks)))]) {
+  for (const counts of [
+    mailed('sam'),
+    mailed('ops'),
+    () => countsIn(slack.calls.map(({ blocks }) => JSON.stringify(blocks))),
+  ]) {
     await eventually(() => expect(counts().reduce((sum, count) => sum + count, 0)).toBe(41));
     expect(counts().length).toBeLessThan(6);
   }
   expect(mailed('ann')()).toEqual([]);
-  await eventually(() => expect(hooks.filter(({ type, data }) => type === 'run.failed' && data.workflow_id === 'broken')).toHaveLength(41));
+  await eventually(() =>
+    expect(hooks.filter(({ type, data }) => type === 'run.failed' && data.workflow_id === 'broken')).toHaveLength(41),
+  );
 });
 
 test('an open item is reminded of by mail, in its Slack thread and by webhook, until it closes', async () => {
@@ -248,5 +328,7 @@ test('an open item is reminded of by mail, in its Slack thread and by webhook, u
   expect((await nth(reminders, 1)).id).not.toBe(reminders()[0].id);
   expect(await visit(reminder.links[0], { decision: 'approve' })).toEqual(saying(200, 'Approved by ann'));
   await inChat.answer(await itemOf(runs[1], inChat), { approved: true });
-  await eventually(async () => expect(await query(database, 'SELECT FROM work_items WHERE remind_at IS NOT NULL')).toEqual([]));
+  await eventually(async () =>
+    expect(await query(database, 'SELECT FROM work_items WHERE remind_at IS NOT NULL')).toEqual([]),
+  );
 });

@@ -43,6 +43,18 @@ export { InFlight } from './in-flight.ts';
 export { decodeEvents, decodeRecords, encodeEntry, journalEntries } from './journal/entry-codec.ts';
 export { jsonValue, readJson, writeBounded } from './json-value.ts';
 export { findModel, findProvider, type Model, type NamedProvider } from './model-names.ts';
+export {
+  approvedBy,
+  describeEnd,
+  forVersion,
+  headingOf,
+  type ItemOrigin,
+  originOf,
+  principalOf,
+  showJson,
+  showText,
+  versionOf,
+} from './notices/items-for-people.ts';
 export { isNetworkFault, isOutage, isRefusal } from './outage.ts';
 export { countFitting, PAGE_BYTES, type Page, type PageRequest, pageOf } from './page.ts';
 export { hashOfPlan, PlanCache } from './plans/plan-cache.ts';
@@ -81,22 +93,22 @@ export {
   type AgentSettings,
   agentsFor,
   type CallLimits,
+  type EmailNotice,
   type ModelSettings,
   NOTICE_EVENTS,
   type NoticeEvent,
   type NoticeSettings,
-  type EmailNotice,
-  type Person,
-  type SlackNotice,
-  type WebhookNotice,
   type OidcSettings,
+  type Person,
   type ProviderSettings,
   type RestTransport,
   type Route,
   type ServerSettings,
   type ServerTransport,
   type ServiceSettings,
+  type SlackNotice,
   type ToolSettings,
+  type WebhookNotice,
 } from './ports/operator-settings.ts';
 export type { Post, Poster, PostOutcome } from './ports/poster.ts';
 export { LiveBus, type LiveEvent, Mailboxes, WakeQueue } from './ports/queue.ts';
@@ -246,4 +258,3 @@ export {
   workflowSchema,
   workflowSummarySchema,
 } from './workflows/workflow-view.ts';
-export { approvedBy, describeEnd, forVersion, headingOf, type ItemOrigin, originOf, principalOf, showJson, showText, versionOf } from './notices/items-for-people.ts';

@@ -27,7 +27,8 @@ const KEYS: Record<Written['type'], Record<'needed' | 'optional', readonly (keyo
 const LINK_LIFE_MS = 7 * 86_400_000;
 const LONGEST_LINK_LIFE_MS = 365 * 86_400_000;
 /** The mail library has many more, some of which would write messages, and so their links, to the log. */
-const SMTP_OPTION = /^(?:(?:secure|requireTLS|ignoreTLS|tls\.rejectUnauthorized)=(?:true|false)|(?:name|tls\.servername)=.+)$/;
+const SMTP_OPTION =
+  /^(?:(?:secure|requireTLS|ignoreTLS|tls\.rejectUnauthorized)=(?:true|false)|(?:name|tls\.servername)=.+)$/;
 
 /** With `takesAnswers`, Slack's signing secrets must be set, even if the notices' other variables need not be. */
 export function readNotices(
@@ -44,7 +45,13 @@ export function readNotices(
     const common = { events, ...readNamespaces(notice.namespaces) };
     if (type === 'email') notices.set(name, { ...common, ...readEmail(file, notice, at, people) });
     else if (type === 'slack') notices.set(name, { ...common, ...readSlack(file, notice, at, takesAnswers) });
-    else notices.set(name, { ...common, type, url: readUrl(file, url, at), secret: readSecret(file, secret, [...at, 'secret']) });
+    else
+      notices.set(name, {
+        ...common,
+        type,
+        url: readUrl(file, url, at),
+        secret: readSecret(file, secret, [...at, 'secret']),
+      });
   }
   return notices;
 }
@@ -72,9 +79,16 @@ function readEmail(file: FileReading, notice: Written, at: Place, people: Readon
   if (smtp !== null) checkSmtp(file, smtp, [...at, 'smtp']);
   const from = readValue(file, notice.from, [...at, 'from']);
   if (from !== null && !isMailAddress(/^[^<>\p{Cc}]*<(.*)>$/u.exec(from)?.[1] ?? from))
-    refuse(file, [...at, 'from'], 'This is not a mail address.', 'Write belay@example.com, or Belay <belay@example.com>.');
+    refuse(
+      file,
+      [...at, 'from'],
+      'This is not a mail address.',
+      'Write belay@example.com, or Belay <belay@example.com>.',
+    );
   // Where variables need not be set, a person's address may be missing for that reason alone.
-  const known = [...people.values()].flatMap(({ name, email, roles }) => (email || !file.needsVariables ? [name, ...roles] : []));
+  const known = [...people.values()].flatMap(({ name, email, roles }) =>
+    email || !file.needsVariables ? [name, ...roles] : [],
+  );
   const to = (notice.to ?? []).flatMap((given, index) => {
     const entry = readValue(file, given, [...at, 'to', index]);
     if (entry !== null && !known.includes(entry) && !isMailAddress(entry)) {
@@ -84,10 +98,20 @@ function readEmail(file: FileReading, notice: Written, at: Place, people: Readon
     return entry ?? [];
   });
   if (notice.events?.includes('run.failed') && !notice.to?.length)
-    refuse(file, [...at, 'events'], 'Nobody would be mailed about run.failed.', 'Add "to", with names, roles or addresses.');
+    refuse(
+      file,
+      [...at, 'events'],
+      'Nobody would be mailed about run.failed.',
+      'Add "to", with names, roles or addresses.',
+    );
   const { link_expiry: linkLifeMs = LINK_LIFE_MS } = notice;
   if (linkLifeMs > LONGEST_LINK_LIFE_MS)
-    refuse(file, [...at, 'link_expiry'], 'A link can work for at most 365 days.', 'Shorten it. Each reminder has a new link.');
+    refuse(
+      file,
+      [...at, 'link_expiry'],
+      'A link can work for at most 365 days.',
+      'Shorten it. Each reminder has a new link.',
+    );
   return { type: 'email', smtp: smtp ?? '', from: from ?? '', to, linkLifeMs };
 }
 
@@ -98,7 +122,8 @@ function checkSmtp(file: FileReading, smtp: string, at: Place): void {
     const hint = 'Write smtp://USER:PASSWORD@HOST:587 or smtps://..., and percent-encode any / ? # in the password.';
     refuse(file, at, 'This is not an SMTP address.', hint);
   } else if ([...url.searchParams].some((option) => !SMTP_OPTION.test(option.join('=')))) {
-    const hint = 'It takes secure, requireTLS, ignoreTLS and tls.rejectUnauthorized (true or false), tls.servername and name.';
+    const hint =
+      'It takes secure, requireTLS, ignoreTLS and tls.rejectUnauthorized (true or false), tls.servername and name.';
     refuse(file, at, 'This SMTP address has an option that Belay does not take.', hint);
   }
 }
@@ -107,7 +132,12 @@ function readSlack(file: FileReading, notice: Written, at: Place, takesAnswers: 
   const read = (key: 'token' | 'signing_secret' | 'channel', reading = file) => {
     const value = readValue(reading, notice[key], [...at, key]);
     if (value !== null && !/^[!-~]+$/.test(value))
-      refuse(file, [...at, key], `"${key}" is empty, or holds a space or a character that is not ASCII.`, 'Check its value.');
+      refuse(
+        file,
+        [...at, key],
+        `"${key}" is empty, or holds a space or a character that is not ASCII.`,
+        'Check its value.',
+      );
     if (value !== null && key !== 'channel') file.secrets.addKey(`slack_${key}`, value);
     return value;
   };

@@ -29,7 +29,11 @@ export function readPeople(
       reportProblem(file, ['people', name, ...at], { code: 'bad_person', message, hint }, at[0] ? undefined : 'key');
     const checkName = (text: string, at: (string | number)[]) => {
       if (isReservedName(text))
-        refuse(at, `"${text}" stands for the operator or a trigger, so it is no person's name or role.`, 'Choose another.');
+        refuse(
+          at,
+          `"${text}" stands for the operator or a trigger, so it is no person's name or role.`,
+          'Choose another.',
+        );
       else if (!/^(?! )[^\p{C}]{1,200}(?<! )$/u.test(text))
         refuse(at, 'A name or a role must be 1 to 200 visible characters.', 'Choose another.');
     };

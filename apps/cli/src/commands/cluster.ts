@@ -42,7 +42,11 @@ export function addClusterCommands(program: Command): void {
 async function serve(command: Command, load: () => Promise<App>): Promise<void> {
   const name = command.name();
   const stopping = stopRequested();
-  const given = settingsOf(command, { startsServers: name === 'worker', sendsNotices: name === 'scheduler', takesAnswers: name === 'gateway' });
+  const given = settingsOf(command, {
+    startsServers: name === 'worker',
+    sendsNotices: name === 'scheduler',
+    takesAnswers: name === 'gateway',
+  });
   const takesRequests = name === 'gateway' || name === 'agent';
   if (given.databaseUrl === undefined) {
     throw new BelayError(

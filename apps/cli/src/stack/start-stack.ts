@@ -36,9 +36,9 @@ import { type Address, checkAddressIsFree, Settings } from '@belay/settings';
 import {
   AnswerLinkStore,
   BacklogStore,
-  MessageStore,
   DeliveryStore,
   GuideSessionStore,
+  MessageStore,
   NoticeStore,
   openStore,
   PoolStore,

@@ -23,7 +23,12 @@ interface AnswerForm {
 }
 
 const COMMENT = fieldOf('comment', 'Comment', { type: 'string' }, false);
-const RESULT = fieldOf('result', 'Result', { description: 'Only for "Use this result": what the call returned.' }, false);
+const RESULT = fieldOf(
+  'result',
+  'Result',
+  { description: 'Only for "Use this result": what the call returned.' },
+  false,
+);
 
 export function answerFormOf(item: WorkItem): AnswerForm {
   if (item.kind === 'input') return inputForm(item.schema);
@@ -39,10 +44,15 @@ export function answerFormOf(item: WorkItem): AnswerForm {
       if (decision === undefined || more.length > 0 || !buttons.some(([value]) => value === decision))
         throw unfit(`Choose one of the buttons: ${buttons.map(([, label]) => label).join(', ')}.`);
       const [comment, result] = [valueOf(COMMENT, posted), valueOf(RESULT, posted)];
-      if (decision === 'result' && result === undefined) throw unfit('Fill in the result. If there was none, write null.');
+      if (decision === 'result' && result === undefined)
+        throw unfit('Fill in the result. If there was none, write null.');
       if (decision !== 'result' && result !== undefined)
         throw unfit('You filled in a result. Choose "Use this result", or empty that field.');
-      return { ...decisionOf(item, decision), ...(result !== undefined && { result }), ...(comment !== undefined && { comment }) };
+      return {
+        ...decisionOf(item, decision),
+        ...(result !== undefined && { result }),
+        ...(comment !== undefined && { comment }),
+      };
     },
   };
 }
@@ -67,7 +77,10 @@ function inputForm(schema: Json): AnswerForm {
     };
     return { fields: [field], buttons, read };
   }
-  const fields = listed.map(([key, part]) => ({ key, ...fieldOf(`field.${encodeURIComponent(key.toWellFormed())}`, key, part, needed.includes(key)) }));
+  const fields = listed.map(([key, part]) => ({
+    key,
+    ...fieldOf(`field.${encodeURIComponent(key.toWellFormed())}`, key, part, needed.includes(key)),
+  }));
   const read = (posted: URLSearchParams) =>
     Object.fromEntries(
       fields.flatMap((field): [string, Json][] => {
@@ -91,7 +104,11 @@ function fieldOf(name: string, fallbackLabel: string, schema: Json, isRequired: 
   if (rules.type === 'string') return { ...base, control: 'text', read: (text) => text };
   // A browser sends numbers such as ".5" and "007" as they were typed, and JSON has neither.
   if (rules.type === 'number' || rules.type === 'integer')
-    return { ...base, control: 'number', read: (text) => fromJsonText(text.replace(/^(-?)0*(?=\d)/, '$1').replace(/^(-?)\./, '$10.')) };
+    return {
+      ...base,
+      control: 'number',
+      read: (text) => fromJsonText(text.replace(/^(-?)0*(?=\d)/, '$1').replace(/^(-?)\./, '$10.')),
+    };
   const format = Object.keys(rules).length === 0 ? 'Text, or JSON.' : `JSON that fits ${JSON.stringify(rules)}`;
   // What starts as an object or a list was meant as one, so a slip in it is reported and not passed on as text.
   const read = (text: string) => (/^\s*[{[]/.test(text) ? asJson(text) : fromJsonText(text));

@@ -21,9 +21,21 @@ import { answerFormOf } from './answer-form.ts';
 import { type AnswerPage, PAGE_HEADERS, renderPage } from './answer-page.ts';
 import { type Refusal, refusalOf } from './standing.ts';
 
-const UNKNOWN = plainPage(404, 'This link is not known', 'Check that all of it was copied. If so, it is too old, or its run has been removed.');
-const EXPIRED = plainPage(410, 'This link has expired', 'Use the link in a newer mail, or ask someone who has a key to answer in the console.');
-const WITHDRAWN = plainPage(403, 'This link no longer works', 'The person or the address that it was sent to may no longer answer here.');
+const UNKNOWN = plainPage(
+  404,
+  'This link is not known',
+  'Check that all of it was copied. If so, it is too old, or its run has been removed.',
+);
+const EXPIRED = plainPage(
+  410,
+  'This link has expired',
+  'Use the link in a newer mail, or ask someone who has a key to answer in the console.',
+);
+const WITHDRAWN = plainPage(
+  403,
+  'This link no longer works',
+  'The person or the address that it was sent to may no longer answer here.',
+);
 
 const TITLES: Readonly<Record<Refusal['reason'], string>> = {
   closed: 'Already closed',
@@ -68,7 +80,11 @@ export class AnswerLinksController {
   async #reply(reply: FastifyReply, making: Promise<AnswerPage>): Promise<void> {
     const page = await making.catch((error) => {
       const { status } = this.problems.describe(error);
-      return plainPage(status, 'Belay cannot do this just now', 'Open the link again in a moment, to see how things stand.');
+      return plainPage(
+        status,
+        'Belay cannot do this just now',
+        'Open the link again in a moment, to see how things stand.',
+      );
     });
     void reply.status(page.status).headers(PAGE_HEADERS).send(renderPage(page));
   }
@@ -93,11 +109,20 @@ export class AnswerLinksController {
       const now = await this.#open(token);
       if ('status' in now) return now;
       if (now.refusal) return this.#refuse(now, now.refusal, 409);
-      return { status, outcome: { title: 'Your answer was not taken', text: detail }, shown: await this.#shown(now), typed };
+      return {
+        status,
+        outcome: { title: 'Your answer was not taken', text: detail },
+        shown: await this.#shown(now),
+        typed,
+      };
     }
     const item = await this.workItems.get(principal, opened.item.id);
     const text = item.status === 'open' ? 'Your approval counts. This still needs someone else.' : describeEnd(item);
-    return { status: 200, outcome: { title: 'Your answer was recorded', text }, shown: await this.#shown({ ...opened, item }) };
+    return {
+      status: 200,
+      outcome: { title: 'Your answer was recorded', text },
+      shown: await this.#shown({ ...opened, item }),
+    };
   }
 
   /** The person is looked up each time, so a link is worth no more than the settings allow now. */
@@ -116,7 +141,8 @@ export class AnswerLinksController {
 
   async #refuse(opened: Opened, { reason, text }: Refusal, status: number): Promise<AnswerPage> {
     const { principal, item } = opened;
-    if (reason === 'forbidden' || reason === 'edited') return plainPage(reason === 'edited' ? 409 : 403, TITLES[reason], text);
+    if (reason === 'forbidden' || reason === 'edited')
+      return plainPage(reason === 'edited' ? 409 : 403, TITLES[reason], text);
     const maySee = approvedBy(item).includes(principal.name) || mayAnswer(principal, item);
     return { ...plainPage(status, TITLES[reason], text), ...(maySee && { shown: await this.#shown(opened) }) };
   }

@@ -78,12 +78,16 @@ function renderItem({ item, workflowId, askedBy }: ItemOrigin & { readonly item:
     Workflow: workflowId,
     Step: item.step,
     Since: `${item.created_at.slice(0, 16).replace('T', ' ')} UTC`,
-    'Approved by': approvedBy(item).join(', ') || (item.kind === 'approval' && item.status === 'open' ? 'Nobody yet' : ''),
+    'Approved by':
+      approvedBy(item).join(', ') || (item.kind === 'approval' && item.status === 'open' ? 'Nobody yet' : ''),
   }).flatMap(([name, value]) => (value ? `<dt>${name}</dt><dd>${text(value)}</dd>` : []));
   const json = showJson(item.data);
-  const note = json === JSON.stringify(item.data, null, 2) ? '' : '<small>Invisible characters are shown as \\uXXXX.</small>';
+  const note =
+    json === JSON.stringify(item.data, null, 2) ? '' : '<small>Invisible characters are shown as \\uXXXX.</small>';
   // Each string is set apart, so that right-to-left text in it cannot change places with what is beside it.
-  const details = escaped(json).replace(/"(?:[^"\\]|\\.)*"/g, (found) => (/[^ -~]/.test(found) ? `<span>${found}</span>` : found));
+  const details = escaped(json).replace(/"(?:[^"\\]|\\.)*"/g, (found) =>
+    /[^ -~]/.test(found) ? `<span>${found}</span>` : found,
+  );
   return `<p class="prompt">${text(item.prompt)}</p>
 <dl>${facts.join('')}</dl>
 ${item.data === null ? '' : `<h2>Details</h2><pre>${details}</pre>${note}`}`;
@@ -98,10 +102,15 @@ ${fields.map((field, index) => renderField(field, `field-${index}`, typed.get(fi
 </form>`;
 }
 
-function renderField({ name, label, hint, isRequired, control, choices = [] }: Field, id: string, typed: string): string {
+function renderField(
+  { name, label, hint, isRequired, control, choices = [] }: Field,
+  id: string,
+  typed: string,
+): string {
   const attributes = `id="${id}" name=${attribute(name)}${isRequired ? ' required' : ''}${hint && ` aria-describedby="${id}-hint"`}`;
   const options = choices.map(
-    ([value, shown]) => `<option value=${attribute(value)}${value === typed ? ' selected' : ''}>${text(shown)}</option>`,
+    ([value, shown]) =>
+      `<option value=${attribute(value)}${value === typed ? ' selected' : ''}>${text(shown)}</option>`,
   );
   const controls = {
     // A browser drops the first line break in a textarea, so one is given.

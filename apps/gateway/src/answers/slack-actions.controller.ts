@@ -67,7 +67,10 @@ export class SlackActionsController implements OnModuleDestroy {
     const { notice: name, namespace } = click.actions[0].value;
     const notice = this.settings.notices.get(name);
     if (notice?.type !== 'slack' || !signers.includes(notice.signingSecret ?? '') || !admits(notice, namespace))
-      throw new BelayError('forbidden', "The button is not from a notice of this Slack app, for the button's namespace.");
+      throw new BelayError(
+        'forbidden',
+        "The button is not from a notice of this Slack app, for the button's namespace.",
+      );
     const handling: Promise<void> = this.#handle(click, click.channel?.id ?? notice.channel)
       .catch((error) => this.logger.warn({ notice: name, reason: messageOf(error) }, 'A click in Slack got no reply'))
       .finally(() => this.#underWay.delete(handling));
@@ -80,7 +83,9 @@ export class SlackActionsController implements OnModuleDestroy {
   }
 
   #verify({ headers: given }: FastifyRequest, body: Buffer) {
-    const secrets = [...this.settings.notices.values()].flatMap((notice) => (notice.type === 'slack' && notice.signingSecret) || []);
+    const secrets = [...this.settings.notices.values()].flatMap(
+      (notice) => (notice.type === 'slack' && notice.signingSecret) || [],
+    );
     if (secrets.length === 0) throw new BelayError('not_found', 'The settings have no notice of the type slack.');
     // Only Slack's own headers are passed on, so no scheme without a timestamp can stand in for Slack's.
     const names = ['x-slack-signature', 'x-slack-request-timestamp'];
@@ -92,7 +97,9 @@ export class SlackActionsController implements OnModuleDestroy {
 
   /** A scheduler sends the private reply, so a gateway needs neither Slack's token nor a way to reach it. */
   async #handle(click: Click, channel: string): Promise<void> {
-    const text = await this.#answer(click).catch((error) => `Your answer was not taken. ${this.problems.describe(error).detail}`);
+    const text = await this.#answer(click).catch(
+      (error) => `Your answer was not taken. ${this.problems.describe(error).detail}`,
+    );
     if (text === undefined) return;
     const { notice, namespace } = click.actions[0].value;
     const body = JSON.stringify({ channel, user: click.user.id, text });

@@ -18,6 +18,8 @@ export function refusalOf(principal: Principal, item: WorkItem, version: string)
   if (approvedBy(item).includes(name))
     return { reason: 'approved', text: 'You have approved this already. It now needs someone else.' };
   const isNamed = item.approvers?.some((approver) => approver === name || roles.includes(approver)) ?? true;
-  const why = isNamed ? 'its rules ask for someone else, such as a person other than the requester' : 'you are not among its approvers';
+  const why = isNamed
+    ? 'its rules ask for someone else, such as a person other than the requester'
+    : 'you are not among its approvers';
   return { reason: 'forbidden', text: `You may not answer this as ${name}: ${why}.` };
 }

@@ -1,12 +1,12 @@
 import {
   Logger,
-  type WebhookNotice,
   type Post,
   type PostOutcome,
   type Repetition,
   repeat,
   signingKeyOf,
   standardSignature,
+  type WebhookNotice,
 } from '@belay/runtime';
 import { Settings } from '@belay/settings';
 import { type ClaimedDelivery, DeliveryStore } from '@belay/store';

@@ -6,10 +6,10 @@ import {
   Logger,
   NOTICE_EVENTS,
   type NoticeEvent,
+  type NoticeSettings,
   type Repetition,
   RunStore,
   repeat,
-  type NoticeSettings,
   type StoredItem,
   viewItem,
 } from '@belay/runtime';

@@ -35,7 +35,11 @@ export interface OpenItem extends ItemEntry, ItemOrigin {
   readonly item: WorkItem;
 }
 
-export function itemEntries({ name, notice, namespace, people }: Audience, item: WorkItem, event: NoticeEvent): NewEntry[] {
+export function itemEntries(
+  { name, notice, namespace, people }: Audience,
+  item: WorkItem,
+  event: NoticeEvent,
+): NewEntry[] {
   if (item.status !== 'open') return [];
   const topic = item.kind === 'approval' || item.kind === 'input' ? 'questions' : 'outcomes';
   const entry: ItemEntry = { itemId: item.id, version: versionOf(item), isReminder: event === 'work_item.reminder' };

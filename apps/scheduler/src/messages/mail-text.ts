@@ -28,7 +28,8 @@ export function itemsMail(items: readonly LinkedItem[], person: string, expiresA
   }
   const title = `${items.length} work items need your answer`;
   const list = items.map(
-    (one) => `${titleOf(one)}, asked by ${oneLine(one.askedBy, 100)}\n${one.link}\n${quote(oneLine(one.item.prompt, 200))}`,
+    (one) =>
+      `${titleOf(one)}, asked by ${oneLine(one.askedBy, 100)}\n${one.link}\n${quote(oneLine(one.item.prompt, 200))}`,
   );
   return mail(title, [`${title}. Each link shows one of them in full.`, ...list, footer]);
 }
@@ -45,7 +46,10 @@ function titleOf({ item, workflowId, isReminder }: OpenItem): string {
 
 function mail(subject: string, paragraphs: readonly (string | false | undefined)[]) {
   // A mail reader would decode "=?...?=" in a subject, and show text that has not been through `showText`.
-  return { subject: `[Belay] ${subject.replaceAll('=?', '= ?')}`, text: `${paragraphs.filter(Boolean).join('\n\n')}\n` };
+  return {
+    subject: `[Belay] ${subject.replaceAll('=?', '= ?')}`,
+    text: `${paragraphs.filter(Boolean).join('\n\n')}\n`,
+  };
 }
 
 function quoteWhole(subject: string, text: string): string {

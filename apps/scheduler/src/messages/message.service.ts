@@ -82,7 +82,8 @@ export class MessageService implements OnApplicationBootstrap, OnModuleDestroy {
     });
     const unchanged = { done: entries, waitMs: 0, failures: 0, streak, streakMs: 0 };
     if (outcome.kind === 'needless') return this.store.release(queue, unchanged);
-    if (outcome.kind === 'limited') return this.store.release(queue, { ...unchanged, done: [], waitMs: outcome.waitMs });
+    if (outcome.kind === 'limited')
+      return this.store.release(queue, { ...unchanged, done: [], waitMs: outcome.waitMs });
     const sent = { ...unchanged, ...afterMessage(pacing, streak, entries.length) };
     if (outcome.kind === 'accepted') return this.store.release(queue, sent);
 

@@ -26,7 +26,8 @@ export interface Sending extends ItemStores {
 }
 
 /** `needless`: there was nothing left to tell. `limited`: a rate limit put it off, which is no failure. */
-export type SendOutcome = PostOutcome | { readonly kind: 'needless' } | { readonly kind: 'limited'; readonly waitMs: number };
+export type SendOutcome =
+  PostOutcome | { readonly kind: 'needless' } | { readonly kind: 'limited'; readonly waitMs: number };
 
 const NEEDLESS = { kind: 'needless' } as const;
 
@@ -39,7 +40,8 @@ export async function sendByMail(
   const { queue, entries, publicUrl, signal } = sending;
   const { namespace, recipient } = queue;
   const { sendMail } = await import('@belay/connectors');
-  if (queue.topic === 'failures') return sendMail(notice, { to: recipient, ...failuresMail(entries, namespace) }, signal);
+  if (queue.topic === 'failures')
+    return sendMail(notice, { to: recipient, ...failuresMail(entries, namespace) }, signal);
   const person = people.get(recipient);
   if (person?.email === undefined) return NEEDLESS;
   const linked: LinkedItem[] = [];

@@ -49,17 +49,29 @@ export function itemMessage({ item, workflowId, askedBy }: Omit<OpenItem, 'itemI
   const approvers = approvedBy(item);
   // Nobody is offered a way to let through what they cannot see in full.
   const buttons = BUTTONS[item.kind].filter(({ style }) => isOpen && (isWhole || style === 'danger'));
-  const value = JSON.stringify({ notice: place.notice, namespace: place.namespace, id: item.id, version: versionOf(item) });
+  const value = JSON.stringify({
+    notice: place.notice,
+    namespace: place.namespace,
+    id: item.id,
+    version: versionOf(item),
+  });
   return message(title, [
     section(`${title}\nAsked by ${oneLine(askedBy, 100)}, at the step ${oneLine(item.step, 100)}.`),
     prompt.trim() !== '' && section(promptFits ? prompt : oneLine(item.prompt, 500)),
     details ? preformatted(details) : false,
-    !isWhole && section('This is too long to show in full in Slack. See all of it by your mailed link, or in the console.'),
+    !isWhole &&
+      section('This is too long to show in full in Slack. See all of it by your mailed link, or in the console.'),
     isOpen && item.kind === 'input' && section('Answer by your mailed link, or in the console.'),
     approvers.length > 0 && section(`Approved ${isOpen ? 'so far ' : ''}by ${oneLine(approvers.join(', '), 500)}.`),
     buttons.length > 0 && {
       type: 'actions',
-      elements: buttons.map(({ action, label, style }) => ({ type: 'button', action_id: action, text: plain(label), style, value })),
+      elements: buttons.map(({ action, label, style }) => ({
+        type: 'button',
+        action_id: action,
+        text: plain(label),
+        style,
+        value,
+      })),
     },
     link(`${place.publicUrl}/console/runs/${item.run_id}`, 'Open the run'),
   ]);
@@ -103,7 +115,11 @@ function fits(text: string): boolean {
 
 function section(text: string, longest = LONGEST_TEXT): JsonObject {
   const whole = escaped(text);
-  const cut = () => `${whole.slice(0, longest - 1).replace(/&\w*$/, '').toWellFormed()}…`;
+  const cut = () =>
+    `${whole
+      .slice(0, longest - 1)
+      .replace(/&\w*$/, '')
+      .toWellFormed()}…`;
   return { type: 'section', text: plain(whole.length > longest ? cut() : whole) };
 }
 

@@ -42,14 +42,27 @@ const MAY_PASS = new Set([
 export class SlackApi {
   readonly #client = new HttpClient();
 
-  async call({ apiUrl, token }: SlackNotice, method: string, values: JsonObject, signal: AbortSignal): Promise<SlackOutcome> {
+  async call(
+    { apiUrl, token }: SlackNotice,
+    method: string,
+    values: JsonObject,
+    signal: AbortSignal,
+  ): Promise<SlackOutcome> {
     const url = new URL(`${apiUrl}/${method}`);
     const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json; charset=utf-8' };
     try {
-      const response = await this.#client.request(url, { method: 'POST', headers, body: JSON.stringify(values), signal });
+      const response = await this.#client.request(url, {
+        method: 'POST',
+        headers,
+        body: JSON.stringify(values),
+        signal,
+      });
       const reply = replySchema.safeParse(parseJson((await boundedBody(response, LONGEST_REPLY)) ?? '')).data;
       if (response.status === 429 || /^rate_?limited$/.test(reply?.error ?? ''))
-        return { kind: 'limited', waitMs: Math.min(Math.max(retryAfterMs(response.headers) ?? 5000, 1000), LONGEST_WAIT_MS) };
+        return {
+          kind: 'limited',
+          waitMs: Math.min(Math.max(retryAfterMs(response.headers) ?? 5000, 1000), LONGEST_WAIT_MS),
+        };
       if (!reply || response.status >= 500)
         return { kind: 'failed', message: `${url.host} answered ${method} with ${response.status}, and no result.` };
       const { ok, error = 'no reason', channel, ts } = reply;

@@ -21,7 +21,8 @@ async function newItem() {
 async function prepare(event) {
   const [{ id, stamp }] = await notices.unnoticed(event, 10);
   const entries = [{ subjectId: id, queue, key: stamp, body: '' }];
-  return () => notices.queue(event, [id], [], { entries, stamps: new Map([[id, stamp]]), remindMs: new Map([[id, 60_000]]) });
+  return () =>
+    notices.queue(event, [id], [], { entries, stamps: new Map([[id, stamp]]), remindMs: new Map([[id, 60_000]]) });
 }
 
 test('one of several schedulers gets a queue, and what comes during its wait is gathered', async () => {
@@ -87,5 +88,8 @@ test('an expired link is known as such for a month, and is then forgotten', asyn
   const link = { namespace: 'default', itemId: await newItem(), version: '1', person: 'ann', address: 'a@example.com' };
   const [recent, old] = [await answerLinks.create(link, -1000), await answerLinks.create(link, -31 * 86_400_000)];
   expect(await answerLinks.expire(10)).toBe(1);
-  expect([await answerLinks.find(recent), await answerLinks.find(old)]).toEqual([{ ...link, isExpired: true }, undefined]);
+  expect([await answerLinks.find(recent), await answerLinks.find(old)]).toEqual([
+    { ...link, isExpired: true },
+    undefined,
+  ]);
 });

@@ -80,7 +80,11 @@ const postOf = (workflow, index = 0) =>
   );
 const updateOf = ({ ts }) => nth(() => slack.calls.filter((call) => call.method === 'chat.update' && call.ts === ts));
 const repliesTo = (user) => slack.calls.filter((call) => call.user === user).map(({ text }) => text);
-const itemOf = async (run, client = api) => (await client.ok('GET', `/work-items?run_id=${run.id}`)).at(-1);
+
+async function itemOf(run, client = api) {
+  const [{ id }] = await query(database, 'SELECT id FROM work_items WHERE $1 = ANY(ancestors || run_id)', run.id);
+  return client.ok('GET', `/work-items/${id}`);
+}
 
 async function visit(link, form?) {
   const response = await fetch(link, form && { method: 'POST', body: new URLSearchParams(form) });
@@ -133,7 +137,6 @@ describe('mail', () => {
       const page = await onPhone(link, { colorScheme });
       expect(await accessibilityFaults(page)).toEqual([]);
       expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(375);
-      await page.screenshot({ path: `/tmp/mail-${colorScheme}.png`, fullPage: true }); //SHOT
     }
     const page = await onPhone(link, { javaScriptEnabled: false });
     const shown = await page.locator('pre').innerText();
@@ -204,7 +207,6 @@ describe('mail', () => {
     await page.getByLabel('rush').selectOption({ label: 'No' });
     await page.getByRole('button').click();
     expect(await page.getByRole('alert').innerText()).toContain('count');
-    await page.screenshot({ path: '/tmp/mail-form.png', fullPage: true }); //SHOT
     await page.getByLabel('count').fill('02');
     await page.getByRole('button').click();
     await page.getByRole('status').waitFor();

@@ -96,7 +96,7 @@ export class SlackSender {
     const [first] = entries;
     if (!first) return NEEDLESS;
     if (queue.topic === 'failures') return this.#post(failuresMessage(entries, this.#place));
-    if (queue.topic === 'updates') return this.#update(JSON.parse(first.body));
+    if (queue.topic === 'updates') return this.#update(first);
     if (queue.topic === 'replies') {
       const { channel, user, text }: Record<'channel' | 'user' | 'text', string> = JSON.parse(first.body);
       if (first.ageMs > REPLY_LIFE_MS) return NEEDLESS;
@@ -126,7 +126,8 @@ export class SlackSender {
   }
 
   /** An edit gets a new message, and the old one loses its buttons. So arguments never change under a reader's finger. */
-  async #update({ itemId, version }: ItemEntry): Promise<SendOutcome> {
+  async #update({ body }: MessageEntry): Promise<SendOutcome> {
+    const { itemId, version }: ItemEntry = JSON.parse(body);
     const { items, runs, queue } = this.#sending;
     const { notice, namespace } = queue;
     const key = { itemId, notice, version };

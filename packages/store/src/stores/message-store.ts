@@ -190,7 +190,10 @@ export class MessageStore {
   async claim(limit: number, leaseMs: number): Promise<ClaimedQueue[]> {
     type Row = Omit<ClaimedQueue, keyof MessageQueue> & { name: string };
     const rows = await this.#database.query<Row>(CLAIM, [limit, leaseMs]);
-    return rows.map(({ name, ...counts }): ClaimedQueue => ({ ...JSON.parse(name), ...counts }));
+    return rows.map(({ name, ...counts }): ClaimedQueue => {
+      const queue: MessageQueue = JSON.parse(name);
+      return { ...queue, ...counts };
+    });
   }
 
   async renew(queue: ClaimedQueue, leaseMs: number): Promise<void> {

@@ -233,7 +233,7 @@ describe('mail', () => {
     const attempts = (name) =>
       smtp.attempts.filter(({ to, subject }) => to.startsWith(name) && /closing|refused/.test(subject));
     await nth(() => attempts('busy'), 1);
-    await api.answer(await itemOf(closing), { approved: true });
+    await api.ok('POST', `/runs/${closing.id}/cancel`);
     await nth(() => attempts('busy').filter(({ subject }) => subject.endsWith('refused')));
     smtp.refuse = () => undefined;
     await linkOf('refused', 'busy');
@@ -324,12 +324,11 @@ test('an open item is reminded of by mail, in its Slack thread and by webhook, u
   const message = await postOf('nag');
   for (const run of runs) await rewrite(run, { remindMs: 1000 });
   const reminder = await nth(() => mailsOf('nag', 'ann').filter(({ subject }) => subject.includes('Reminder')));
-  await nth(() => slack.calls.filter((call) => call.text.startsWith('Reminder') && call.thread_ts !== undefined));
-  expect(slack.calls.filter(({ text }) => text.endsWith(': nag'))).toContain(message);
+  expect((await nth(() => slack.calls.filter((call) => call.thread_ts === message.ts))).text).toContain('Reminder');
   const reminders = () => hooks.filter(({ type, data }) => type === 'work_item.reminder' && data.run_id === runs[0].id);
   expect((await nth(reminders, 1)).id).not.toBe(reminders()[0].id);
   expect(await visit(reminder.links[0], { decision: 'approve' })).toEqual(saying(200, 'Approved by ann'));
-  await inChat.answer(await itemOf(runs[1], inChat), { approved: true });
+  await click(api.url, message, 'Approve', 'U1');
   await eventually(async () =>
     expect(await query(database, 'SELECT FROM work_items WHERE remind_at IS NOT NULL')).toEqual([]),
   );

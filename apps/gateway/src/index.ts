@@ -4,6 +4,7 @@ import { Settings } from '@belay/settings';
 import { Module } from '@nestjs/common';
 import { APP_FILTER, APP_GUARD, APP_PIPE } from '@nestjs/core';
 import { AuditModule } from './audit/audit.module.ts';
+import { AnswersModule } from './answers/answers.module.ts';
 import { serveConsole } from './console/serve-console.ts';
 import { mountDocs } from './docs/api-docs.ts';
 import { EventsModule } from './events/events.module.ts';
@@ -26,6 +27,7 @@ import { WorkflowsModule } from './workflows/workflows.module.ts';
   imports: [
     RunsModule,
     WorkItemsModule,
+    AnswersModule,
     WorkflowsModule,
     ExecutionsModule,
     HooksModule,

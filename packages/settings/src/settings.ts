@@ -4,6 +4,7 @@ import type {
   NoticeSettings,
   OidcSettings,
   PolicyRule,
+  Person,
   ServerSettings,
   ServiceSettings,
   TrustedIssuer,
@@ -58,6 +59,7 @@ export abstract class Settings {
     readonly webhookSecrets: readonly { readonly variable: string; readonly namespaces?: readonly string[] }[];
   };
   abstract readonly notices: ReadonlyMap<string, NoticeSettings>;
+  abstract readonly people: ReadonlyMap<string, Person>;
   /** Null keeps runs for ever. */
   abstract readonly retentionMs: number | null;
   /** How long an entry of the audit log is kept. Null is for ever. */

@@ -9,6 +9,7 @@ import { migrate } from './migrate.ts';
 import { isOutageReport } from './outages.ts';
 import { openPrisma } from './prisma.ts';
 import { auditStore } from './stores/audit-store.ts';
+import { AnswerLinkStore } from './stores/answer-link-store.ts';
 import { BacklogStore } from './stores/backlog-store.ts';
 import { DeliveryStore } from './stores/delivery-store.ts';
 import { eventStore } from './stores/event-store.ts';
@@ -17,6 +18,7 @@ import { idempotencyStore } from './stores/idempotency-store.ts';
 import { itemStore } from './stores/item-store.ts';
 import { journalStore } from './stores/journal-store.ts';
 import { keyStore } from './stores/key-store.ts';
+import { MessageStore } from './stores/message-store.ts';
 import { NoticeStore } from './stores/notice-store.ts';
 import { planStore } from './stores/plan-store.ts';
 import { PoolStore } from './stores/pool-store.ts';
@@ -66,6 +68,8 @@ export async function openStore(url: string, { losslessFailover = false, logger 
     tasks: new TaskStore(prisma, database),
     push: new PushStore(prisma, database),
     notices: new NoticeStore(database),
+    messages: new MessageStore(database),
+    answerLinks: new AnswerLinkStore(database),
     retention: new RetentionStore(database),
     deliveries: new DeliveryStore(database),
     backlog: new BacklogStore(database),

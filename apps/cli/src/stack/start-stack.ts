@@ -35,9 +35,11 @@ import {
 } from '@belay/runtime';
 import { type Address, checkAddressIsFree, Settings } from '@belay/settings';
 import {
+  AnswerLinkStore,
   BacklogStore,
   DeliveryStore,
   GuideSessionStore,
+  MessageStore,
   NoticeStore,
   openStore,
   PoolStore,
@@ -157,6 +159,8 @@ function storeProviders(stores: PostgresStore) {
     provideValue(TaskStore, stores.tasks),
     provideValue(PushStore, stores.push),
     provideValue(NoticeStore, stores.notices),
+    provideValue(MessageStore, stores.messages),
+    provideValue(AnswerLinkStore, stores.answerLinks),
     provideValue(DeliveryStore, stores.deliveries),
     provideValue(RetentionStore, stores.retention),
     provideValue(BacklogStore, stores.backlog),

@@ -97,7 +97,7 @@ const saying = (status, words) => [status, expect.stringContaining(words)];
 const rewrite = (run, change) =>
   query(
     database,
-    'UPDATE work_items SET request = (request::jsonb || $2)::text, noticed = false WHERE run_id = $1',
+    'UPDATE work_items SET request = (request::jsonb || $2)::text, noticed = false, version = version + jsonb_exists($2, $$data$$)::int WHERE run_id = $1',
     run.id,
     change,
   );

@@ -4,8 +4,8 @@ import type {
   ModelSettings,
   NoticeSettings,
   OidcSettings,
-  PolicyRule,
   Person,
+  PolicyRule,
   ServerSettings,
   ServiceSettings,
   TrustedIssuer,
@@ -18,8 +18,8 @@ import { readIssuers } from './read-issuers.ts';
 import { readModels } from './read-models.ts';
 import { readNotices } from './read-notices.ts';
 import { readOidc } from './read-oidc.ts';
-import { readPolicies } from './read-policies.ts';
 import { readPeople } from './read-people.ts';
+import { readPolicies } from './read-policies.ts';
 import { readServers } from './read-servers.ts';
 import { readServices } from './read-services.ts';
 import { settingsSchema } from './schema.ts';

@@ -148,7 +148,10 @@ export class PolicyChecks implements OnApplicationBootstrap, OnModuleDestroy {
     if (target.kind === 'a2a') return Boolean(agents.get(target.agent)?.requiresApproval);
     if (target.kind !== 'service') return false;
     const layers = [services.get(target.service)?.methods, servers.get(this.#serverOf(target) ?? '')?.tools];
-    return gateOfServices(services, target) !== undefined || layers.some((tools) => tools?.get(target.method)?.requiresApproval);
+    return (
+      gateOfServices(services, target) !== undefined ||
+      layers.some((tools) => tools?.get(target.method)?.requiresApproval)
+    );
   }
 
   /** Several keys may have one name and different roles. The call is then judged for each. */

@@ -1,5 +1,4 @@
 /** What mail, its answer page and Slack have in common: who a person is to a work item, and how the item is shown. */
-import { hash } from 'node:crypto';
 import { isJsonObject, type Json, type JsonObject } from '@belay/workflow-model';
 import { admits, type Principal } from '../access/principal.ts';
 import type { Person } from '../ports/operator-settings.ts';
@@ -8,17 +7,18 @@ import type { WorkItem } from '../work-items/item-view.ts';
 
 /** What a link or a button is bound to. It changes when the item's arguments are edited. */
 export function versionOf(item: WorkItem): string {
-  return hash('sha256', JSON.stringify(item.data), 'base64url');
+  return String(item.version);
 }
 
 /** The answers to an approval that still count. */
-function answersOf(_item: WorkItem): readonly { readonly by: string; readonly approved: boolean }[] {
-  return [];
+function answersOf(item: WorkItem): readonly { readonly by: string; readonly approved: boolean }[] {
+  return item.answers.filter((answer) => !answer.void);
 }
 
 /** Ties a decision to the version that the person saw, so that an edit which races with it is not approved unseen. */
-export function forVersion(_item: WorkItem, decision: JsonObject): JsonObject {
-  return decision;
+export function forVersion(item: WorkItem, decision: JsonObject): JsonObject {
+  // Without a version, an approval is refused once there has been an edit. So the first version need not be named.
+  return item.version > 1 ? { ...decision, version: item.version } : decision;
 }
 
 export function approvedBy(item: WorkItem): string[] {

@@ -38,7 +38,6 @@ export function addValidate(program: Command): void {
 async function validate(files: string[], { strict, live, json }: Options, command: Command): Promise<void> {
   const settings = settingsOf(command);
   warnOfOtherProjects(files, settings);
-  for (const warning of await unmatchedPatterns(settings)) tell(`warning: ${warning}`, 'yellow');
   const loaded = await Promise.all(
     files.map((file) =>
       isTestFileName(file)
@@ -49,6 +48,8 @@ async function validate(files: string[], { strict, live, json }: Options, comman
   await using connection = live ? await connect(command) : null;
   const reading = live ? null : await readProjectLock(settings);
   const lock = reading?.lock;
+  const tools = async (server: string) => Object.keys(lock?.servers[server]?.tools ?? {});
+  for (const warning of await unmatchedPatterns(settings, { tools, isPartial: true })) tell(`warning: ${warning}`, 'yellow');
   const known = lock && (await knownServersOfProject(settings, lock));
   const check = async (file: InspectedFile): Promise<Checked> => {
     if (connection && file.plan) return checkLive(connection, file.path, file.source, strict);

@@ -1,5 +1,6 @@
 import { callersOf, hasEnded, policiesOf, storedCallers } from '@belay/engine';
 import {
+  AuditLog,
   hasScope,
   Idempotency,
   isBuiltInPlan,
@@ -58,6 +59,7 @@ export class Retries {
     private readonly runs: Runs,
     private readonly telemetry: Telemetry,
     private readonly settings: Settings,
+    private readonly audit: AuditLog,
   ) {}
 
   async retry(principal: Principal, id: string, request: RetryRequest): Promise<Run | RunReceipt> {
@@ -123,10 +125,11 @@ export class Retries {
       callers: storedCallers(principal, callersOf(last)),
       traceparent: this.telemetry.currentTrace(),
     };
-    refuseDeniedLaunch(
-      policiesOf(this.settings),
+    await refuseDeniedLaunch(
+      { policies: policiesOf(this.settings), audit: this.audit },
       { namespace, workflowId: plan.id, revision, ...cause },
       checked.input,
+      request.idempotencyKey,
     );
     const holderId = await store.startRetry({
       ...key,

@@ -63,12 +63,13 @@ export async function judgePooledCall(
     if (!run) return { kind: 'not_sent', message: 'The run is no longer stored.' };
     const schema = prepared.schemas?.inputSchema;
     const { denied, approvals } = policies.judge({ ...call, callers: callersOf(run), schema });
-    if (denied) return { kind: 'refused', code: 'denied', message: denied.message };
+    if (denied) return { kind: 'refused', code: 'denied', ...denied };
     const missed = approvals?.find(({ policy = '' }) => !command.approvedUnder?.includes(policy));
     if (!missed) return prepared;
     return {
       kind: 'not_sent',
       message: `The pool's worker found that the policy "${missed.policy}" asks for an approval.`,
+      approvals,
     };
   } catch (error) {
     return { kind: 'not_sent', message: messageOf(error) };

@@ -1,4 +1,6 @@
 import {
+  AuditLog,
+  AuditStore,
   cronTriggersOf,
   isOutage,
   keysOfRun,
@@ -38,6 +40,7 @@ const PASSED = {
  */
 @Injectable()
 export class ScheduleService implements OnApplicationBootstrap, OnModuleDestroy {
+  readonly #audit: AuditLog;
   #loop: Repetition | undefined;
 
   constructor(
@@ -46,7 +49,10 @@ export class ScheduleService implements OnApplicationBootstrap, OnModuleDestroy 
     private readonly plans: PlanCache,
     private readonly signals: Signals,
     private readonly logger: Logger,
-  ) {}
+    auditStore: AuditStore,
+  ) {
+    this.#audit = new AuditLog(auditStore);
+  }
 
   onApplicationBootstrap(): void {
     this.#loop = repeat('Firing schedules', LOOK_MS, this.logger, (stopping) => this.#fireDue(stopping));
@@ -81,12 +87,12 @@ export class ScheduleService implements OnApplicationBootstrap, OnModuleDestroy 
     const { fire: tick, passed, ...move } = judgeTicks(trigger, schedule);
 
     let denial: string | undefined;
-    const runFor = (moment: Date): NewRun | undefined => {
+    const runFor = async (moment: Date): Promise<NewRun | undefined> => {
       const checked = inputOfTick(plan, trigger, moment);
       if (!checked.ok) throw new Error(checked.problems.join(' '));
       const given = { job: trigger.job, input: JSON.stringify(checked.input), startedBy: TRIGGER_NAMES.cron };
       try {
-        refuseDeniedLaunch(policiesOf(this.settings), { namespace, workflowId, revision, ...given }, checked.input);
+        await refuseDeniedLaunch({ policies: policiesOf(this.settings), audit: this.#audit }, { namespace, workflowId, revision, ...given }, checked.input, JSON.stringify([schedule.key, moment]));
       } catch (error) {
         if (!(error instanceof BelayError && error.code === 'denied')) throw error;
         // The tick is passed over. If it were kept, it would fire late once the policy had changed.
@@ -106,7 +112,7 @@ export class ScheduleService implements OnApplicationBootstrap, OnModuleDestroy 
         keys: keysOfRun(plan, checked.input, schedule),
       };
     };
-    const run = tick && runFor(tick);
+    const run = tick && (await runFor(tick));
     const moved = await store.move(schedule, { ...move, run });
     if (!moved) return;
     if (denial) logger.warn({ namespace, workflow_id: workflowId, reason: denial }, 'A policy denied a scheduled run');

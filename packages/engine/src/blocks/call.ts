@@ -5,7 +5,6 @@ import {
   askAboutOutcome,
   askForInput,
   handleFailedAttempt,
-  judgeEdit,
   prepare,
   prepareGated,
 } from '../calls/attempts.ts';
@@ -155,8 +154,7 @@ function handleSignal(current: Call, signal: Exclude<FrameSignal, { type: 'call_
     case 'event_looked_up':
       return;
     case 'call_prepared':
-      if (phase === 'preparing') sendJudged(current, signal.ticket, signal.policy);
-      else if (isJudging) judgeEdit(current, signal.ticket, signal.policy);
+      if (phase === 'preparing' || isJudging) sendJudged(current, signal.ticket, signal.policy);
       return;
     case 'call_ended':
       // The edit could not be judged now. It will be before the call is sent.

@@ -1,11 +1,13 @@
 import type { CallOutcome } from '../events.ts';
 import { settleAfter } from '../undo/settling.ts';
-import { askForInput, handleFailedAttempt, handleResult } from './attempts.ts';
+import { askForInput, handleFailedAttempt, handleResult, prepare } from './attempts.ts';
 import type { Call } from './call-state.ts';
 import { isUncertain } from './failed-attempts.ts';
+import { withRules } from './gates.ts';
 import { stopReconciling } from './reconcile.ts';
 import { handleAcceptance, handlePending, stopRemote, withTask } from './remote.ts';
 import { stopAttempt } from './sending.ts';
+import { describeCall } from './targets.ts';
 
 export function handleOutcome(reported: Call, ticket: string | null, outcome: CallOutcome): void {
   const { interpreter, frame } = reported;
@@ -28,6 +30,16 @@ export function handleOutcome(reported: Call, ticket: string | null, outcome: Ca
     if (outcome.kind === 'pending') return void stopRemote({ ...call, progress: withTask(call, outcome) });
     if (outcome.kind === 'question')
       return settleAfter(call, { kind: 'error', code: 'cancelled', message: 'It asked a question.' });
+  }
+  // A pool's worker judges a call again, with the tool's schema and its own variables, and may come to another verdict.
+  if (outcome.kind === 'refused' && outcome.policy !== undefined) {
+    const { policy, message } = outcome;
+    interpreter.record(frame, { type: 'step_judged', verdict: 'denied', rules: [policy] });
+    interpreter.noteDenial(frame, { policy, message, call: describeCall(progress) });
+  } else if (outcome.kind === 'not_sent' && outcome.approvals && isAwaited && progress.settling === undefined) {
+    const rules = outcome.approvals.flatMap(({ policy }) => policy ?? []);
+    interpreter.record(frame, { type: 'step_judged', verdict: 'approval', rules });
+    return prepare(withRules(call, outcome.approvals));
   }
   switch (outcome.kind) {
     case 'result':

@@ -32,7 +32,7 @@ export function sendCommand(path: string, { step, options }: CallBlock, progress
     posting && (doubt !== null || isProbe) && (posting.repeatable ?? options.repeatable) === undefined;
   return {
     ...(needsAnnotation && { needsAnnotation }),
-    ...(posting && progress.askingPolicies && { approvedUnder: progress.askingPolicies }),
+    ...(posting && progress.rules && { approvedUnder: progress.rules.flatMap(({ policy }) => policy ?? []) }),
     type: 'send_call',
     path,
     step,

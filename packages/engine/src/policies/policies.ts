@@ -14,6 +14,7 @@ import {
 } from '@belay/workflow-model';
 import type { CallPolicy } from '../events.ts';
 import { type Environment, matchesParts, type NameSettings, type ToolName, ToolNames } from './tool-names.ts';
+import { readingsByLiterals } from './untyped-values.ts';
 
 /** It has either `deny` or `approval`. */
 export interface PolicyRule {
@@ -99,13 +100,14 @@ export class Policies {
     const typed = schema ? withSchemaTypes(sent, schema) : sent;
     const readings = typed === sent ? [sent] : [sent, typed];
     const callers = call.callers.map(({ name, roles }) => ({ name, roles, namespace: call.namespace }));
+    const untyped = this.names.isHttp(target) ? typed : undefined;
     const approvals: ApprovalRule[] = [];
     for (const rule of this.#rules) {
       const names = matches.get(rule);
       if (!names) continue;
       const { name: policy, when, deny, approval } = rule;
       try {
-        if (when !== undefined && !holds(when, names, readings, callers)) continue;
+        if (when !== undefined && !holds(when, names, readings, callers) && !holdsByLiterals(when, names, untyped, callers)) continue;
       } catch (error) {
         if (!(error instanceof BelayError)) throw error;
         // The cause may quote a part of a value, which no mask would recognise as a secret.
@@ -156,6 +158,21 @@ function holds(when: string, names: readonly ToolName[], readings: readonly Json
           if (evaluateCondition(when, { args: fromPath ? { ...args, ...fromPath } : args, tool, caller }))
             result = true;
   return result;
+}
+
+/** These readings are guesses, so one on which the rule cannot be evaluated denies nothing. */
+function holdsByLiterals(when: string, names: readonly ToolName[], args: JsonObject | undefined, callers: readonly Json[]) {
+  if (!args) return false;
+  return names.some(({ fromPath, ...name }) =>
+    readingsByLiterals(when, { ...args, ...fromPath }).some((reading) => {
+      try {
+        return holds(when, [name], [reading], callers);
+      } catch (error) {
+        if (error instanceof BelayError) return false;
+        throw error;
+      }
+    }),
+  );
 }
 
 function withLowerCaseMethod(name: string): string {

@@ -1,20 +1,25 @@
 import { jsonEquals } from '@belay/workflow-model';
-import { send } from '../calls/attempts.ts';
+import { judgeEdit, send } from '../calls/attempts.ts';
 import type { Call } from '../calls/call-state.ts';
 import { isRepeatable } from '../calls/failed-attempts.ts';
 import type { CallPolicy } from '../events.ts';
 
 const NO_EDITS = "a run's input cannot be changed, so reject this run and start another";
 
-/** Goes on with a call that has just been prepared, once its verdict is in the history. */
+/**
+ * Goes on with a call that has just been prepared, once its verdict is in the history. If its work item is still open,
+ * it was prepared only to judge an approver's edit.
+ */
 export function sendJudged(call: Call, ticket: string, policy: CallPolicy): void {
   const { interpreter, frame, progress } = call;
   const { input } = interpreter.state;
+  const goOn = progress.phase === 'approval' ? judgeEdit : send;
   if (frame.role !== 'start' || jsonEquals(progress.arguments, input))
-    return send(noteVerdict(call, policy), ticket, policy);
+    return goOn(noteVerdict(call, policy), ticket, policy);
   // The run's idempotency key, queue and labels have been worked out from its input, so an edit is taken back.
   const typed = progress.typed ?? { arguments: progress.arguments, before: input };
-  send({ ...call, progress: { ...progress, typed } }, ticket, { ...policy, misfit: NO_EDITS });
+  const { denied: _, ...undenied } = policy;
+  goOn({ ...call, progress: { ...progress, typed } }, ticket, { ...undenied, misfit: NO_EDITS });
 }
 
 /** Records which policies apply to a call that has just been prepared, if that has changed. */

@@ -48,6 +48,8 @@ export interface ToolName {
 export const SEARCH_NAME = 'file_tools.search';
 
 const PLACEHOLDER = /\{([^{}/]+)\}/g;
+/** The hosts that lead to this machine, as `URL` writes them. */
+const THIS_MACHINE = /^(127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:(7f..:\w+|0:0)\]|.*\.localhost)$/;
 
 export class ToolNames {
   readonly #settings: NameSettings;
@@ -89,6 +91,10 @@ export class ToolNames {
     const names = [...holders].map((holder) => ({ name: `${holder}.${tool}` }));
     const http = server === undefined ? undefined : this.#http.get(server);
     return http ? [...names, ...this.#sameRequests(http, tool, args)] : names;
+  }
+
+  isHttp(target: CallTarget): boolean {
+    return (target.kind === 'tool' || target.kind === 'service') && this.#http.has(this.#resolve(target).server ?? '');
   }
 
   /** The arguments that Belay fills with the call's idempotency key. */
@@ -271,7 +277,7 @@ function placeOf({ url, command, args = [] }: Omit<Transport, 'kind'>): string {
 function addressOf(text: string): { origin: string; path: string } {
   if (!URL.canParse(text)) return { origin: text, path: '' };
   const { hostname, port, pathname } = new URL(text);
-  const host = hostname.replace(/\.$/, '').replace(/^(127\.0\.0\.1|0\.0\.0\.0|\[::1\])$/, 'localhost');
+  const host = hostname.replace(/\.$/, '').replace(THIS_MACHINE, 'localhost');
   return { origin: `${host}:${port}`, path: pathname.replace(/\/$/, '') };
 }
 

@@ -99,6 +99,7 @@ const serving = [
       secrets: SecretGuard,
       signals: Signals,
       runs: Runs,
+      audit: AuditLog,
       telemetry: Telemetry,
       settings: Settings,
     },

@@ -14,6 +14,8 @@ interface Configured {
 /** What only a running Belay knows. Undefined means that it cannot be told, and then nothing is warned of. */
 export interface KnownNames {
   tools?(server: string): Promise<readonly string[] | undefined>;
+  /** `tools` gives only some of a server's tools, as a lock does. Then only a near miss of one of them is warned of. */
+  readonly isPartial?: boolean;
   workflows?(): Promise<readonly string[] | undefined>;
 }
 
@@ -44,6 +46,8 @@ export async function unmatchedPatterns(settings: Configured, known: KnownNames 
       listings.set(prefix, listing);
       const listed = (await listing)?.map((name) => prefix + name);
       if (!listed || listed.some((name) => matchesPattern(pattern, name))) return [];
+      const isNear = () => didYouMean(pattern.slice(prefix.length), listed.map((name) => name.slice(prefix.length)));
+      if (known.isPartial && prefix.endsWith('.') && (start !== pattern || !isNear())) return [];
       names.push(...listed);
     }
     const tool = pattern.slice(pattern.indexOf('.'));

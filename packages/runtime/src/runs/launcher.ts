@@ -10,6 +10,7 @@ import {
 } from '@belay/workflow-model';
 import { z } from 'zod';
 import { type Principal, requireScope } from '../access/principal.ts';
+import type { AuditLog } from '../audit/audit-log.ts';
 import type { Idempotency, IdempotencyKey } from '../idempotency/idempotency.ts';
 import { writeBounded } from '../json-value.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
@@ -94,6 +95,7 @@ export interface LauncherOptions {
   readonly runs: Runs;
   readonly inputBytes: number;
   readonly policies?: Policies | undefined;
+  readonly audit: AuditLog;
   readonly telemetry: Telemetry;
 }
 
@@ -188,10 +190,11 @@ export class Launcher {
     secrets.check("The run's input", input);
     const { namespace, name: startedBy, id: startedById } = principal;
     const callers = storedCallers(principal);
-    refuseDeniedLaunch(
-      this.#options.policies,
-      { namespace, workflowId: plan.id, revision, startedBy, callers },
+    await refuseDeniedLaunch(
+      this.#options,
+      { namespace, workflowId: plan.id, revision, startedBy, startedById, callers },
       checked.input,
+      request.runId ?? JSON.stringify(request.idempotencyKey),
     );
     const keys = keysOfRun(plan, checked.input, { namespace, workflowId: plan.id, revision }, request.labels);
     if (keys?.labels) secrets.check("The run's labels", keys.labels);

@@ -1,15 +1,28 @@
 // Policies, approvals by several people and the audit log, where they meet.
-import { createLedger } from '@belay/testkit';
+import { createLedger, serveOnLoopback, startModelMock } from '@belay/testkit';
 import { afterAll, expect, test } from 'vitest';
+import { agentAt, bearer, request, statusDataOf } from './a2a-peer.ts';
+import { accept, connectMcp } from './mcp-clients.ts';
+import { startOtherAgent } from './other-agent.ts';
 import { eventually, mcp, stackForFile, steps } from './stack.ts';
 
 const TWO = { approvers: ['finance'], count: 2, exclude_requester: true };
 const over = (amount) => `args.value > ${amount}`;
-const pooled = createLedger();
-const { api, withKey } = await stackForFile({
-  settings: (ledger) => ({
-    mcp_servers: { bank: ledger, pooled: { ...pooled.stdio, max_concurrent: 1 } },
+const [pooled, helper, model] = [createLedger(), await startOtherAgent(), await startModelMock()];
+const shop = await serveOnLoopback((_, response) => response.end('{}'));
+const { api, ledger, withKey } = await stackForFile({
+  settings: (bank) => ({
+    mcp_servers: { bank, pooled: { ...pooled.stdio, max_concurrent: 1 } },
+    services: {
+      Shop: {
+        url: `http://127.0.0.1:${shop.port}`,
+        methods: { pay: { request: 'POST /pay', requires_approval: TWO }, twin: { request: 'POST /pay' } },
+      },
+    },
+    a2a_agents: { helper: { url: helper.url, requires_approval: TWO } },
+    models: model.settings,
     policies: [
+      { name: 'finance-undoes', tools: ['bank.upsert'], when: "!('finance' in caller.roles)", deny: 'Finance only.' },
       { name: 'two', tools: ['bank.echo', 'workflow:held'], when: over(500), approval: TWO },
       { name: 'one', tools: ['pooled.echo'], when: over(500), approval: { approvers: ['finance'] } },
       { name: 'chief', tools: ['*.echo'], when: over(5000), approval: { approvers: ['chief'] } },
@@ -20,7 +33,11 @@ const { api, withKey } = await stackForFile({
     ],
   }),
 });
-afterAll(() => pooled.dispose());
+afterAll(async () => {
+  helper.close();
+  await Promise.all([pooled.dispose(), model.close()]);
+});
+afterAll(() => shop.close());
 const person = (name, roles = ['finance']) => withKey(['run', 'read', 'write', 'approve'], { name, roles });
 const [rita, ann, bob, gus] = await Promise.all(['rita', 'ann', 'bob', 'gus'].map((name) => person(name)));
 const chief = await person('chief', []);
@@ -151,4 +168,72 @@ test('a denied launch, retry and tick are audited, and a repeated request only o
   await register({ ...steps('ticks', FAIL), triggers: [{ cron: '* * * * * *', input: { value: 90_000 } }] });
   await eventually(async () => expect((await audited('launch.denied', 'ticks'))[0].actor).toBe('cron trigger'));
   await api.ok('DELETE', '/workflows/ticks');
+});
+
+const keyOf = async (name) =>
+  (await api.ok('POST', '/keys', { name, scopes: ['run', 'read', 'approve'], roles: ['finance'] })).key;
+
+test.each([1, 2])('an MCP form of client version %s approves only the arguments that it showed', async (sdk) => {
+  const id = `forms${sdk}`;
+  await register(steps(id, mcp('pay', 'echo', { value: 90 }, { requires_approval: { count: 2 } })));
+  const shown = [];
+  async function form({ message }) {
+    shown.push(message);
+    const [run] = await api.ok('GET', `/runs?workflow_id=${id}`);
+    if (shown.length < 3) await approve(ann, await itemOf(run), { arguments: { value: shown.length } });
+    return accept(YES);
+  }
+  const { call } = await connectMcp({ url: api.url, key: await keyOf('max'), sdk, form });
+  const { caseId } = await call(`run_${id}`);
+  expect(await endOf({ id: caseId })).toMatchObject({ status: 'completed', steps: [{ input: { value: 2 } }] });
+  expect(shown).toEqual([90, 1, 2].map((value) => expect.stringContaining(`"value": ${value}`)));
+});
+
+test("an A2A task stays open after its sender's approval, and shows what is missing", async () => {
+  await register(steps('tasked', mcp('pay', 'echo', { value: 1 }, { requires_approval: { count: 2 } })));
+  const agent = agentAt(api.url, bearer(await keyOf('max')));
+  const { id: taskId } = await agent.send(request('run_tasked', {}));
+  const asked = statusDataOf(await agent.send({ data: YES }, { taskId }));
+  expect(asked).toMatchObject({ quorum: { given: 1, needed: 2 } });
+  expect(JSON.stringify(await agent.refusal({ data: YES }, { taskId }))).toContain('already');
+  const { run_id: id } = await approve(ann, { id: asked.workItemId, version: asked.version });
+  expect((await endOf({ id })).status).toBe('completed');
+});
+
+const GATED_ROUTES = {
+  'an A2A agent': () => rita.launch(steps('g', { id: 'a', type: 'a2a', agent: 'helper', input: {} })),
+  "an HTTP method's twin": () => rita.launch(steps('g', { id: 'a', type: 'call', service: 'Shop', method: 'twin' })),
+  "an agent's tool"() {
+    model.script(({ turn }) => (turn === 1 ? { toolCalls: [{ name: 'say', arguments: {} }] } : 'Done'));
+    const say = { description: 'Says.', service: 'bank', method: 'noop', requires_approval: TWO };
+    const agents = { clerk: { instructions: 'Be brief.', tools: ['say'] } };
+    return rita.launch({
+      ...steps('g', { id: 'a', type: 'agent', agent_id: 'clerk', prompt: 'Go' }),
+      agents,
+      tools: { say },
+    });
+  },
+  async "a guide's endpoint"() {
+    const jobs = { go: { steps: [{ name: 'go', tool: 'bank-noop', requires_approval: TWO }] } };
+    await register({ id: 'desk', name: 'Desk', mcp_tools: ['bank-noop'], jobs });
+    const call = { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'bank-noop', arguments: {} } };
+    await rita.ok('POST', '/mcp/guides/desk?wait=0.1', call, { accept: 'application/json, text/event-stream' });
+    return (await api.ok('GET', '/runs?workflow_id=desk'))[0];
+  },
+};
+
+test.each(Object.keys(GATED_ROUTES))('the rules of requires_approval hold for %s', async (route) => {
+  const run = await GATED_ROUTES[route]();
+  const item = await itemOf(run, { approvers: ['finance'], excluded: ['rita'], quorum: { needed: 2 } });
+  await approve(ann, item);
+  await approve(bob, item);
+  expect((await endOf(run)).status).toBe('completed');
+});
+
+test("the caller's roles reach the run that undoes a child", async () => {
+  const compensate = { server: 'bank', tool: 'upsert', arguments: { label: 'undone' } };
+  await register(steps('child', mcp('a', 'noop', {}, { compensate })));
+  const run = await rita.launch(steps('parent', { id: 'c', type: 'workflow', workflow_id: 'child' }, FAIL));
+  await eventually(() => expect(ledger.calls('undone')).toHaveLength(1));
+  expect((await endOf(run)).error.code).toBe('no');
 });

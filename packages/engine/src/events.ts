@@ -171,13 +171,22 @@ type CallEnd =
   /** The tool's own answer was an error, or the request was refused. */
   | { readonly kind: 'error'; readonly code: string; readonly message: string }
   /** Certainly had no effect, and may work later: a refused connection, a failed start, an expired session. */
-  | { readonly kind: 'not_sent'; readonly message: string; readonly retryAfterMs?: number | undefined;
-/** From a pool's worker: the policies that ask for an approval, of which the call has not had all. */
-readonly approvals?: CallPolicy['approvals'] }
+  | {
+      readonly kind: 'not_sent';
+      readonly message: string;
+      readonly retryAfterMs?: number | undefined;
+      /** From a pool's worker: the policies that ask for an approval, of which the call has not had all. */
+      readonly approvals?: CallPolicy['approvals'];
+    }
   /** Trying again cannot help: no such server or command, a missing variable, a result past the limit. */
-  | { readonly kind: 'refused'; readonly code: string; readonly message: string; readonly uncertain?: true;
-/** From a pool's worker: the policy that denies the call. */
-readonly policy?: string }
+  | {
+      readonly kind: 'refused';
+      readonly code: string;
+      readonly message: string;
+      readonly uncertain?: true;
+      /** From a pool's worker: the policy that denies the call. */
+      readonly policy?: string;
+    }
   /** The other side wants an answer first. The call is then sent again with the answer and `state`, by any worker. */
   | { readonly kind: 'question'; readonly question: Question; readonly state: Json }
   /** A child run has started. It goes on even if this worker dies, and its end arrives as `remote_ended`. */

@@ -49,7 +49,8 @@ async function validate(files: string[], { strict, live, json }: Options, comman
   const reading = live ? null : await readProjectLock(settings);
   const lock = reading?.lock;
   const tools = async (server: string) => Object.keys(lock?.servers[server]?.tools ?? {});
-  for (const warning of await unmatchedPatterns(settings, { tools, isPartial: true })) tell(`warning: ${warning}`, 'yellow');
+  for (const warning of await unmatchedPatterns(settings, { tools, isPartial: true }))
+    tell(`warning: ${warning}`, 'yellow');
   const known = lock && (await knownServersOfProject(settings, lock));
   const check = async (file: InspectedFile): Promise<Checked> => {
     if (connection && file.plan) return checkLive(connection, file.path, file.source, strict);

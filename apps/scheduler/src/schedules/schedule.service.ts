@@ -92,7 +92,12 @@ export class ScheduleService implements OnApplicationBootstrap, OnModuleDestroy 
       if (!checked.ok) throw new Error(checked.problems.join(' '));
       const given = { job: trigger.job, input: JSON.stringify(checked.input), startedBy: TRIGGER_NAMES.cron };
       try {
-        await refuseDeniedLaunch({ policies: policiesOf(this.settings), audit: this.#audit }, { namespace, workflowId, revision, ...given }, checked.input, JSON.stringify([schedule.key, moment]));
+        await refuseDeniedLaunch(
+          { policies: policiesOf(this.settings), audit: this.#audit },
+          { namespace, workflowId, revision, ...given },
+          checked.input,
+          JSON.stringify([schedule.key, moment]),
+        );
       } catch (error) {
         if (!(error instanceof BelayError && error.code === 'denied')) throw error;
         // The tick is passed over. If it were kept, it would fire late once the policy had changed.

@@ -1,13 +1,7 @@
 import { BelayError, type CallBlock, describeType, findEnvSlots, isJsonObject } from '@belay/workflow-model';
 import { abort, cancelledWithUnknownOutcome, handleSignalWhileAborting } from '../calls/aborting.ts';
 import { handleAnswer } from '../calls/answers.ts';
-import {
-  askAboutOutcome,
-  askForInput,
-  handleFailedAttempt,
-  prepare,
-  prepareGated,
-} from '../calls/attempts.ts';
+import { askAboutOutcome, askForInput, handleFailedAttempt, prepare, prepareGated } from '../calls/attempts.ts';
 import { type Call, type CallState, UNTRIED } from '../calls/call-state.ts';
 import { expireApproval, raiseItem } from '../calls/gates.ts';
 import { handleOutcome } from '../calls/outcomes.ts';

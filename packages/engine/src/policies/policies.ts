@@ -107,7 +107,12 @@ export class Policies {
       if (!names) continue;
       const { name: policy, when, deny, approval } = rule;
       try {
-        if (when !== undefined && !holds(when, names, readings, callers) && !holdsByLiterals(when, names, untyped, callers)) continue;
+        if (
+          when !== undefined &&
+          !holds(when, names, readings, callers) &&
+          !holdsByLiterals(when, names, untyped, callers)
+        )
+          continue;
       } catch (error) {
         if (!(error instanceof BelayError)) throw error;
         // The cause may quote a part of a value, which no mask would recognise as a secret.
@@ -161,7 +166,12 @@ function holds(when: string, names: readonly ToolName[], readings: readonly Json
 }
 
 /** These readings are guesses, so one on which the rule cannot be evaluated denies nothing. */
-function holdsByLiterals(when: string, names: readonly ToolName[], args: JsonObject | undefined, callers: readonly Json[]) {
+function holdsByLiterals(
+  when: string,
+  names: readonly ToolName[],
+  args: JsonObject | undefined,
+  callers: readonly Json[],
+) {
   if (!args) return false;
   return names.some(({ fromPath, ...name }) =>
     readingsByLiterals(when, { ...args, ...fromPath }).some((reading) => {

@@ -46,7 +46,11 @@ export async function unmatchedPatterns(settings: Configured, known: KnownNames 
       listings.set(prefix, listing);
       const listed = (await listing)?.map((name) => prefix + name);
       if (!listed || listed.some((name) => matchesPattern(pattern, name))) return [];
-      const isNear = () => didYouMean(pattern.slice(prefix.length), listed.map((name) => name.slice(prefix.length)));
+      const isNear = () =>
+        didYouMean(
+          pattern.slice(prefix.length),
+          listed.map((name) => name.slice(prefix.length)),
+        );
       if (known.isPartial && prefix.endsWith('.') && (start !== pattern || !isNear())) return [];
       names.push(...listed);
     }

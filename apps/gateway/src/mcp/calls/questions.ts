@@ -1,6 +1,7 @@
 import { hash, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { jsonValue, mayAnswer, type WorkItem } from '@belay/runtime';
+import { isJsonObject } from '@belay/workflow-model';
 import {
   CLIENT_CAPABILITIES_META_KEY,
   type ElicitRequestFormParams,
@@ -13,13 +14,16 @@ import { type Call, timeLeft } from './call.ts';
 import { formOf } from './item-form.ts';
 
 const POLL_MS = 1000;
-const QUESTION_ID = /^work-item\/([\da-f-]{36})\//;
+const QUESTION_ID = /^work-item\/([^/]+)\//;
+export const QUESTION_KEY = /^([\da-f-]{36})(?:\.(\d{1,9}))?$/;
 
 const formsSchema = z.object({ elicitation: z.object({ form: z.unknown().optional(), url: z.unknown().optional() }) });
 const acceptedSchema = z.object({ action: z.literal('accept'), content: z.record(z.string(), jsonValue).default({}) });
 
 export interface Question {
   readonly itemId: string;
+  /** The item's id, and its version if it has been edited. A reply carries it, and so approves only what was shown. */
+  readonly key: string;
   readonly params: ElicitRequestFormParams;
 }
 
@@ -55,23 +59,32 @@ export function questionsAbout(
     const form = mayAnswer(principal, item) ? formOf(item) : null;
     if (!form) return [];
     const message = [problems.get(item.id), form.params.message].filter(Boolean).join('\n\n');
-    return [{ itemId: item.id, params: { ...form.params, message } }];
+    const key = item.version > 1 ? `${item.id}.${item.version}` : item.id;
+    return [{ itemId: item.id, key, params: { ...form.params, message } }];
   });
 }
 
 export function asInputRequests(questions: readonly Question[]): InputRequests {
-  return Object.fromEntries(questions.map(({ itemId, params }) => [itemId, { method: 'elicitation/create', params }]));
+  return Object.fromEntries(questions.map(({ key, params }) => [key, { method: 'elicitation/create', params }]));
+}
+
+export function itemIdOf(questionKey: string): string {
+  return QUESTION_KEY.exec(questionKey)?.[1] ?? '';
 }
 
 /** Answers the item with what the user filled in, under the key that brought the reply. */
-export async function applyReply(connection: Connection, itemId: string, reply: unknown): Promise<Verdict> {
+export async function applyReply(connection: Connection, questionKey: string, reply: unknown): Promise<Verdict> {
   const { workItems, principal, problems } = connection;
   const accepted = acceptedSchema.safeParse(reply).data;
   if (!accepted) return { kind: 'passed' };
   try {
-    const form = formOf(await workItems.get(principal, itemId));
+    const item = await workItems.get(principal, itemIdOf(questionKey));
+    const form = formOf(item);
     if (!form) return { kind: 'passed' };
-    await workItems.complete(principal, itemId, form.read(accepted.content));
+    const output = form.read(accepted.content);
+    const version = QUESTION_KEY.exec(questionKey)?.[2];
+    const seen = version !== undefined && isJsonObject(output) ? { ...output, version: Number(version) } : output;
+    await workItems.complete(principal, item.id, seen);
     return { kind: 'closed' };
   } catch (error) {
     const { code, detail } = problems.describe(error);
@@ -86,17 +99,17 @@ export async function applyReply(connection: Connection, itemId: string, reply: 
  */
 export async function takeReply(connection: Connection, message: JSONRPCMessage): Promise<boolean> {
   if ('method' in message) return false;
-  const [, itemId] = QUESTION_ID.exec(String(message.id)) ?? [];
-  if (itemId === undefined) return false;
-  const verdict = await applyReply(connection, itemId, 'result' in message ? message.result : undefined);
+  const [, key] = QUESTION_ID.exec(String(message.id)) ?? [];
+  if (key === undefined) return false;
+  const verdict = await applyReply(connection, key, 'result' in message ? message.result : undefined);
   void connection.mailboxes.deliver(addressOf(connection, String(message.id)), JSON.stringify(verdict));
   return true;
 }
 
 /** Asks an older client, and waits until it replies, someone else closes the item, or the call's time is up. */
-export async function ask(call: Call, { itemId, params }: Question): Promise<Verdict> {
+export async function ask(call: Call, { itemId, key, params }: Question): Promise<Verdict> {
   const { server, context, mailboxes, workItems, principal, signal } = call;
-  const id = `work-item/${itemId}/${randomUUID()}`;
+  const id = `work-item/${key}/${randomUUID()}`;
   const related = { relatedRequestId: context.mcpReq.id };
   const replied = new AbortController();
   let verdict: Verdict | undefined;

@@ -4,7 +4,16 @@ import { type InputRequiredResult, inputRequired } from '@modelcontextprotocol/s
 import { z } from 'zod';
 import type { Connection } from '../transport/connection.ts';
 import { type Call, timeLeft } from './call.ts';
-import { applyReply, asInputRequests, ask, canBeAsked, questionsAbout, type Verdict } from './questions.ts';
+import {
+  applyReply,
+  asInputRequests,
+  ask,
+  canBeAsked,
+  itemIdOf,
+  QUESTION_KEY,
+  questionsAbout,
+  type Verdict,
+} from './questions.ts';
 
 const MOST_ITEMS = 100;
 /** The official client fails a call after 10 rounds of questions, and the case id would be lost with it. */
@@ -17,7 +26,7 @@ const MOST_ROUNDS = 8;
 const stateSchema = z.object({
   runId: z.uuid(),
   round: z.int().min(1),
-  asked: z.array(z.uuid()).max(MOST_ITEMS),
+  asked: z.array(z.string().regex(QUESTION_KEY)).max(MOST_ITEMS),
   passed: z.array(z.uuid()),
 });
 
@@ -54,8 +63,7 @@ export async function waitAndAsk(call: Call, runId: string): Promise<RunWithItem
   // A resumed run's id comes from the client, so check the right to read it. Only a run that this call has just
   // launched needs no read scope.
   if (state.round > 0) await runs.get(principal, runId);
-  for (const itemId of state.asked)
-    note(itemId, await applyReply(call, itemId, context.mcpReq.inputResponses?.[itemId]));
+  for (const key of state.asked) note(itemIdOf(key), await applyReply(call, key, context.mcpReq.inputResponses?.[key]));
   for (;;) {
     const run = await runs.read({ runId, namespace: principal.namespace }, { wait: { ms: timeLeft(call), signal } });
     const items = await openItemsOf(call, run);
@@ -64,7 +72,7 @@ export async function waitAndAsk(call: Call, runId: string): Promise<RunWithItem
     const questions = mayAsk ? questionsAbout(call, open, problems) : [];
     const [first] = questions;
     if (first && context.mcpReq.envelope) {
-      const next = { runId, round: state.round + 1, asked: questions.map(({ itemId }) => itemId), passed: [...passed] };
+      const next = { runId, round: state.round + 1, asked: questions.map(({ key }) => key), passed: [...passed] };
       return inputRequired({ inputRequests: asInputRequests(questions), requestState: JSON.stringify(next) });
     }
     if (!first || timeLeft(call) === 0) return { run, items };

@@ -4,7 +4,7 @@ import type { Idempotency, Run } from '@belay/runtime';
 import { BelayError } from '@belay/workflow-model';
 import { type InputResponses, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import type { CreateTaskParams, DetailedTask, Task, TaskStore } from '@modelcontextprotocol/server/ext/tasks';
-import { applyReply, asInputRequests, canShowForms, questionsAbout } from '../calls/questions.ts';
+import { applyReply, asInputRequests, canShowForms, itemIdOf, questionsAbout } from '../calls/questions.ts';
 import { orProtocolError } from '../calls/results.ts';
 import { openItemsOf } from '../calls/wait-and-ask.ts';
 import type { Connection } from '../transport/connection.ts';
@@ -54,8 +54,11 @@ export class RunTasks implements TaskStore {
     return this.#withRun(taskId, false, async (run) => {
       const { workItems, principal } = this.#connection;
       const { items } = await workItems.list(principal, { runId: run.id, status: 'open', limit: 1000 });
-      for (const { id } of items.filter((item) => Object.hasOwn(replies, item.id))) {
-        const verdict = await applyReply(this.#connection, id, replies[id]);
+      const open = new Set(items.map(({ id }) => id));
+      for (const [key, reply] of Object.entries(replies)) {
+        const id = itemIdOf(key);
+        if (!open.has(id)) continue;
+        const verdict = await applyReply(this.#connection, key, reply);
         if (verdict.kind === 'refused') throw new ProtocolError(ProtocolErrorCode.InvalidParams, verdict.problem);
         if (verdict.kind === 'passed') await this.#declines.once(principal, declineKey(id), DECLINE);
       }

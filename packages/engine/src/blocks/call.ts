@@ -1,14 +1,7 @@
 import { BelayError, type CallBlock, describeType, findEnvSlots, isJsonObject } from '@belay/workflow-model';
 import { abort, cancelledWithUnknownOutcome, handleSignalWhileAborting } from '../calls/aborting.ts';
 import { handleAnswer } from '../calls/answers.ts';
-import {
-  askAboutOutcome,
-  askForInput,
-  handleFailedAttempt,
-  judgeEdit,
-  prepare,
-  prepareGated,
-} from '../calls/attempts.ts';
+import { askAboutOutcome, askForInput, handleFailedAttempt, prepare, prepareGated } from '../calls/attempts.ts';
 import { type Call, type CallState, UNTRIED } from '../calls/call-state.ts';
 import { expireApproval, raiseItem } from '../calls/gates.ts';
 import { handleOutcome } from '../calls/outcomes.ts';
@@ -155,8 +148,7 @@ function handleSignal(current: Call, signal: Exclude<FrameSignal, { type: 'call_
     case 'event_looked_up':
       return;
     case 'call_prepared':
-      if (phase === 'preparing') sendJudged(current, signal.ticket, signal.policy);
-      else if (isJudging) judgeEdit(current, signal.ticket, signal.policy);
+      if (phase === 'preparing' || isJudging) sendJudged(current, signal.ticket, signal.policy);
       return;
     case 'call_ended':
       // The edit could not be judged now. It will be before the call is sent.

@@ -172,7 +172,7 @@ test('a metrics key reads /metrics and no other route', async () => {
   }
 });
 
-test('a cancel over MCP or A2A is recorded', async () => {
+test('a cancel or an answer over MCP or A2A is recorded', async () => {
   const headers = { accept: 'application/json, text/event-stream', 'a2a-version': '1.0' };
   const rpc = (path, method, params) => api.ok('POST', path, { jsonrpc: '2.0', id: 1, method, params }, headers);
   const { id } = await api.run(gated);
@@ -184,6 +184,20 @@ test('a cancel over MCP or A2A is recorded', async () => {
   const { task } = (await rpc('/a2a', 'SendMessage', { message })).result;
   await rpc('/a2a', 'CancelTask', { id: task.id });
   expect(await actionsOf({ target: task.id })).toEqual(['run.cancelled']);
+
+  const answered = [
+    { actor: 'admin', action: 'work_item.answered', details: { approved: true, tool: 'ledger.effect' } },
+  ];
+  const [item] = await api.items((await api.run(gated)).id);
+  const answer = { workItemId: item.id, outputData: { approved: true } };
+  await rpc('/mcp', 'tools/call', { name: 'complete_workitem', arguments: answer });
+  expect(await audit({ target: item.id })).toMatchObject(answered);
+
+  const send = async (more) =>
+    (await rpc('/a2a', 'SendMessage', { message: { ...message, messageId: randomUUID(), ...more } })).result;
+  const asking = (await send({})).task;
+  await send({ taskId: asking.id, parts: [{ data: { approved: true } }] });
+  expect(await audit({ run_id: asking.id })).toMatchObject(answered);
 });
 
 test("a folder's workflow is recorded, and only audit_retention removes entries", async () => {

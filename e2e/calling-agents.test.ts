@@ -178,4 +178,8 @@ test("a work item is handed off only with the right to answer it, and the agent'
   await eventually(async () => expect((await api.settled(id)).status).toBe('completed'));
   expect((await api.settled(id)).steps.map(({ path: at }) => at)).toEqual(['pay', 'pay/handoff']);
   expect((await api.ok('GET', `/work-items/${item.id}`)).completed_by).toBe('parrot, for admin');
+  expect(await api.ok('GET', `/audit?target=${item.id}`)).toMatchObject([
+    { actor: 'parrot, for admin', action: 'work_item.answered', details: { approved: true, tool: 'ledger.effect' } },
+    { actor: 'admin', action: 'work_item.handed_off', details: { to: 'parrot' } },
+  ]);
 });

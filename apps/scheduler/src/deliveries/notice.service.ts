@@ -41,8 +41,12 @@ export class NoticeService implements OnApplicationBootstrap, OnModuleDestroy {
   ) {}
 
   onApplicationBootstrap(): void {
+    const notices = [...this.settings.notices.values()];
+    const events = NOTICE_EVENTS.filter(
+      (event) => event !== 'work_item.reminder' || notices.some((notice) => wants(notice, event)),
+    );
     this.#loop = repeat('Queueing notices', LOOK_MS, this.logger, async () => {
-      const counts = await Promise.all(NOTICE_EVENTS.map((event) => this.#queueBatch(event)));
+      const counts = await Promise.all(events.map((event) => this.#queueBatch(event)));
       return counts.includes(BATCH);
     });
   }

@@ -9,8 +9,11 @@ import { afterMessage, pacingOf, sizeOfMessage } from './pacing.ts';
 import { type SendOutcome, SlackSender, sendByMail } from './senders.ts';
 
 const LOOK_MS = 1000;
-/** With no mail or Slack in the settings, there can only be what earlier settings left behind. */
+/** With no mail or Slack in the settings, there can only be what earlier settings left behind. Once that is gone, polling ends. */
 const IDLE_LOOK_MS = 60_000;
+/** Finding Slack messages to update reads a row for each open one. With very many, it rests this many times as long as it took. */
+const REST_FACTOR = 50;
+const LONGEST_REST_MS = 10_000;
 const AT_ONCE = 16;
 const LEASE_MS = 15_000;
 const TIMEOUT_MS = 60_000;
@@ -26,6 +29,7 @@ export class MessageService implements OnApplicationBootstrap, OnModuleDestroy {
   readonly #cutOff = new AbortController();
   #slack: Promise<SlackApi> | undefined;
   #loop: Repetition | undefined;
+  #updatesDueAt = 0;
 
   constructor(
     private readonly settings: Settings,
@@ -40,12 +44,25 @@ export class MessageService implements OnApplicationBootstrap, OnModuleDestroy {
   onApplicationBootstrap(): void {
     const notices = [...this.settings.notices];
     const inSlack = notices.flatMap(([name, { type }]) => (type === 'slack' ? [name] : []));
-    const everyMs = notices.some(([, { type }]) => type !== 'webhook') ? LOOK_MS : IDLE_LOOK_MS;
-    this.#loop = repeat('Sending mail and Slack messages', everyMs, this.logger, async (stopping) => {
-      if (inSlack.length > 0) await this.store.queueUpdates(inSlack);
-      await this.#startDue(stopping);
-      return false;
-    });
+    const isInUse = notices.some(([, { type }]) => type !== 'webhook');
+    this.#loop = repeat(
+      'Sending mail and Slack messages',
+      isInUse ? LOOK_MS : IDLE_LOOK_MS,
+      this.logger,
+      async (stopping) => {
+        if (inSlack.length > 0) await this.#queueUpdates(inSlack);
+        if (isInUse || !(await this.store.isEmpty())) await this.#startDue(stopping);
+        else void this.#loop?.stop();
+        return false;
+      },
+    );
+  }
+
+  async #queueUpdates(notices: readonly string[]): Promise<void> {
+    const start = performance.now();
+    if (start < this.#updatesDueAt) return;
+    await this.store.queueUpdates(notices);
+    this.#updatesDueAt = start + Math.min((performance.now() - start) * REST_FACTOR, LONGEST_REST_MS);
   }
 
   async onModuleDestroy(): Promise<void> {
@@ -94,7 +111,7 @@ export class MessageService implements OnApplicationBootstrap, OnModuleDestroy {
     else if (failures === 1) this.logger.warn(facts, 'A notice did not arrive, and is tried again');
     if (outcome.kind === 'refused') return this.store.release(queue, sent);
     const waitMs = done.length === waiting.length && done.length > 0 ? 0 : retryWaitMs(failures);
-    return this.store.release(queue, { ...unchanged, done, waitMs, failures });
+    return this.store.release(queue, { ...unchanged, done, postponed: entries, waitMs, failures });
   }
 
   async #send(queue: ClaimedQueue, entries: readonly MessageEntry[]): Promise<SendOutcome> {

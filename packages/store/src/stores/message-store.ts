@@ -38,6 +38,8 @@ export interface ClaimedQueue extends MessageQueue {
 interface Release {
   /** The entries that need no further attempt. */
   readonly done: readonly MessageEntry[];
+  /** The entries whose attempt failed. They go to the back, in case it is their content that is turned down. */
+  readonly postponed?: readonly MessageEntry[];
   readonly waitMs: number;
   readonly failures: number;
   readonly streak: number;
@@ -105,11 +107,14 @@ const READ = {
 const RELEASE = {
   name: 'release-message-queue',
   text: `
-    WITH removed AS (DELETE FROM message_entries WHERE id = ANY($3::bigint[]))
+    WITH removed AS (DELETE FROM message_entries WHERE id = ANY($3::bigint[])),
+    postponed AS (UPDATE message_entries SET id = DEFAULT WHERE id = ANY($8::bigint[]) AND id <> ALL($3::bigint[]))
     UPDATE message_queues
     SET claims = claims + 1, due_at = ${after('$4')}, failures = $5, streak = $6, streak_ends_at = ${after('$7')}
     WHERE name = $1 AND claims = $2`,
 };
+
+const ANY_ENTRY = { name: 'any-message-entry', text: 'SELECT FROM message_entries LIMIT 1' };
 
 const ADD = {
   name: 'add-message-entry',
@@ -200,14 +205,28 @@ export class MessageStore {
     await this.#database.query(RENEW, [queueName(queue), queue.claims, leaseMs]);
   }
 
-  /** Oldest first. */
+  /** From the front of the queue. */
   entries(queue: MessageQueue, limit: number): Promise<MessageEntry[]> {
     return this.#database.query<MessageEntry>(READ, [queueName(queue), limit]);
   }
 
-  async release(queue: ClaimedQueue, { done, waitMs, failures, streak, streakMs }: Release): Promise<void> {
-    const ids = done.map(({ id }) => id);
-    await this.#database.query(RELEASE, [queueName(queue), queue.claims, ids, waitMs, failures, streak, streakMs]);
+  async release(queue: ClaimedQueue, release: Release): Promise<void> {
+    const { done, postponed = [], waitMs, failures, streak, streakMs } = release;
+    const [doneIds, postponedIds] = [done, postponed].map((entries) => entries.map(({ id }) => id));
+    await this.#database.query(RELEASE, [
+      queueName(queue),
+      queue.claims,
+      doneIds,
+      waitMs,
+      failures,
+      streak,
+      streakMs,
+      postponedIds,
+    ]);
+  }
+
+  async isEmpty(): Promise<boolean> {
+    return (await this.#database.query(ANY_ENTRY, [])).length === 0;
   }
 
   /** A rate limit across all schedulers. Gives 0 if the caller may go ahead, and else how long to wait and ask again. */

@@ -7,7 +7,7 @@ import { SMTPServer } from 'smtp-server';
 
 /** A real SMTP server. `refuse` may give a status with which to turn a mail down. */
 export async function startMailServer(options = {}) {
-  const peer = { mails: [], attempts: [], refuse: (_to): number | undefined => undefined };
+  const peer = { mails: [], attempts: [], refuse: (_to, _subject): number | undefined => undefined };
   const server = new SMTPServer({
     authOptional: true,
     disableReverseLookup: true,
@@ -16,7 +16,7 @@ export async function startMailServer(options = {}) {
       void simpleParser(stream).then(({ subject, text, html }) => {
         const to = envelope.rcptTo.map(({ address }) => address).join();
         const mail = { to, subject, text, html, secure, user, links: text.match(/^http\S+\/answer\/\w+$/gm) ?? [] };
-        const responseCode = peer.refuse(to);
+        const responseCode = peer.refuse(to, subject);
         peer.attempts.push(mail);
         if (responseCode) return done(Object.assign(new Error(`Blocked: ${mail.links[0]}`), { responseCode }));
         peer.mails.push(mail);
@@ -44,16 +44,21 @@ export async function startSlack() {
     const ts = call.ts ?? `1700000000.${String(peer.calls.length).padStart(6, '0')}`;
     if (!error) peer.calls.push({ ...call, ts });
     response.setHeader('content-type', 'application/json');
-    response.end(JSON.stringify(error ? { ok: false, error } : { ok: true, channel: call.channel, ts }));
+    const result = call.method === 'chat.postEphemeral' ? { message_ts: ts } : { channel: call.channel, ts };
+    response.end(JSON.stringify(error ? { ok: false, error } : { ok: true, ...result }));
   });
   return Object.assign(peer, server);
 }
 
-function faultOf({ method, channel, ts, blocks }, earlier) {
+function faultOf({ method, channel, ts, user, text: fallback, blocks }, earlier) {
   if (!['chat.postMessage', 'chat.update', 'chat.postEphemeral'].includes(method)) return 'unknown_method';
   if (channel !== SLACK.channel) return 'channel_not_found';
   if (method === 'chat.update' && !earlier.some((call) => call.ts === ts)) return 'message_not_found';
-  const isBad = ({ text, elements }) => text?.text === '' || text?.text.length > 3000 || elements?.length === 0;
+  if (method === 'chat.postEphemeral' && !user) return 'invalid_arguments';
+  if (fallback.length > 4000) return 'msg_too_long';
+  const isBadButton = ({ type, text, value }) => type === 'button' && (text.text.length > 75 || value.length > 2000);
+  const isBad = ({ text, elements }) =>
+    text?.text === '' || text?.text.length > 3000 || elements?.length === 0 || elements?.some(isBadButton);
   return blocks.length > 50 || blocks.some(isBad) ? 'invalid_blocks' : undefined;
 }
 

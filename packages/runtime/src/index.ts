@@ -59,9 +59,11 @@ export { findModel, findProvider, type Model, type NamedProvider } from './model
 export {
   approvedBy,
   describeEnd,
+  detailsOf,
   forVersion,
   headingOf,
   type ItemOrigin,
+  isApprovedBy,
   originOf,
   principalOf,
   showJson,

@@ -1,8 +1,8 @@
 import { Problems, Public } from '@belay/platform';
 import {
-  approvedBy,
   describeEnd,
   ItemStore,
+  isApprovedBy,
   mayAnswer,
   originOf,
   type Principal,
@@ -97,7 +97,7 @@ export class AnswerLinksController {
   }
 
   async #answer(token: string, typed: URLSearchParams): Promise<AnswerPage> {
-    const opened = await this.#open(token);
+    const opened = await this.#open(token, typed.get('decision'));
     if ('status' in opened) return opened;
     if (opened.refusal) return this.#refuse(opened, opened.refusal, 409);
     const { principal } = opened;
@@ -106,7 +106,7 @@ export class AnswerLinksController {
     } catch (error) {
       const { status, detail } = this.problems.describe(error);
       // Another answer, an edit or a cancellation may have come first.
-      const now = await this.#open(token);
+      const now = await this.#open(token, typed.get('decision'));
       if ('status' in now) return now;
       if (now.refusal) return this.#refuse(now, now.refusal, 409);
       return {
@@ -126,7 +126,7 @@ export class AnswerLinksController {
   }
 
   /** The person is looked up each time, so a link is worth no more than the settings allow now. */
-  async #open(token: string): Promise<Opened | AnswerPage> {
+  async #open(token: string, button?: string | null): Promise<Opened | AnswerPage> {
     const link = await this.links.find(token);
     if (!link) return UNKNOWN;
     if (link.isExpired) return EXPIRED;
@@ -136,15 +136,19 @@ export class AnswerLinksController {
     const stored = await this.items.read(link.namespace, link.itemId);
     if (!stored) return UNKNOWN;
     const item = viewItem(stored);
-    return { principal, item, refusal: refusalOf(principal, item, link.version) };
+    return { principal, item, refusal: refusalOf(principal, item, link.version, button) };
   }
 
   async #refuse(opened: Opened, { reason, text }: Refusal, status: number): Promise<AnswerPage> {
     const { principal, item } = opened;
     if (reason === 'forbidden' || reason === 'edited')
       return plainPage(reason === 'edited' ? 409 : 403, TITLES[reason], text);
-    const maySee = approvedBy(item).includes(principal.name) || mayAnswer(principal, item);
-    return { ...plainPage(status, TITLES[reason], text), ...(maySee && { shown: await this.#shown(opened) }) };
+    const maySee = isApprovedBy(item, principal.name) || mayAnswer(principal, item);
+    return {
+      ...plainPage(status, TITLES[reason], text),
+      ...(maySee && { shown: await this.#shown(opened) }),
+      ...(reason === 'approved' && { typed: new URLSearchParams() }),
+    };
   }
 
   async #shown({ principal: { name, namespace }, item }: Opened) {

@@ -1,6 +1,15 @@
 /** The page that a mailed link opens. It has no script, and loads nothing. */
 import { hash } from 'node:crypto';
-import { approvedBy, headingOf, type ItemOrigin, showJson, showText, type WorkItem } from '@belay/runtime';
+import {
+  approvedBy,
+  detailsOf,
+  headingOf,
+  type ItemOrigin,
+  isApprovedBy,
+  showJson,
+  showText,
+  type WorkItem,
+} from '@belay/runtime';
 import { answerFormOf, type Field } from './answer-form.ts';
 
 export interface AnswerPage {
@@ -80,10 +89,12 @@ function renderItem({ item, workflowId, askedBy }: ItemOrigin & { readonly item:
     Since: `${item.created_at.slice(0, 16).replace('T', ' ')} UTC`,
     'Approved by':
       approvedBy(item).join(', ') || (item.kind === 'approval' && item.status === 'open' ? 'Nobody yet' : ''),
+    Approvals: item.quorum && item.status === 'open' ? `${item.quorum.given} of ${item.quorum.needed}` : '',
   }).flatMap(([name, value]) => (value ? `<dt>${name}</dt><dd>${text(value)}</dd>` : []));
-  const json = showJson(item.data);
+  const data = detailsOf(item);
+  const json = showJson(data);
   const note =
-    json === JSON.stringify(item.data, null, 2) ? '' : '<small>Invisible characters are shown as \\uXXXX.</small>';
+    json === JSON.stringify(data, null, 2) ? '' : '<small>Invisible characters are shown as \\uXXXX.</small>';
   // Each string is set apart, so that right-to-left text in it cannot change places with what is beside it.
   const details = escaped(json).replace(/"(?:[^"\\]|\\.)*"/g, (found) =>
     /[^ -~]/.test(found) ? `<span>${found}</span>` : found,
@@ -94,7 +105,8 @@ ${item.data === null ? '' : `<h2>Details</h2><pre>${details}</pre>${note}`}`;
 }
 
 function renderForm(item: WorkItem, person: string, typed: URLSearchParams): string {
-  const { fields, buttons } = answerFormOf(item);
+  const { fields, buttons: all } = answerFormOf(item);
+  const buttons = isApprovedBy(item, person) ? all.filter(([value]) => value === 'reject') : all;
   return `<form method="post">
 ${fields.map((field, index) => renderField(field, `field-${index}`, typed.get(field.name) ?? '')).join('\n')}
 <div class="buttons">${buttons.map(([value, label]) => `<button type="submit" name="decision" value="${value}">${label}</button>`).join('')}</div>

@@ -115,7 +115,7 @@ export class SlackActionsController implements OnModuleDestroy {
     const stored = await this.items.read(value.namespace, value.id);
     if (!stored || stored.kind === 'input') return 'This work item no longer exists.';
     const item = viewItem(stored);
-    const refusal = refusalOf(principal, item, value.version);
+    const refusal = refusalOf(principal, item, value.version, button);
     if (!refusal) await this.workItems.complete(principal, item.id, decisionOf(item, button));
     return refusal?.text;
   }

@@ -1,12 +1,20 @@
-import { approvedBy, describeEnd, mayAnswer, type Principal, versionOf, type WorkItem } from '@belay/runtime';
+import { describeEnd, isApprovedBy, mayAnswer, type Principal, versionOf, type WorkItem } from '@belay/runtime';
 
 export interface Refusal {
   readonly reason: 'closed' | 'edited' | 'approved' | 'forbidden';
   readonly text: string;
 }
 
-/** Why a person cannot answer the version of the item that their link or button names. Undefined if they can. */
-export function refusalOf(principal: Principal, item: WorkItem, version: string): Refusal | undefined {
+/**
+ * Why a person cannot answer the version of the item that their link or button names. Undefined if they can.
+ * `button` is what they pressed, if anything: someone who has approved may still reject.
+ */
+export function refusalOf(
+  principal: Principal,
+  item: WorkItem,
+  version: string,
+  button?: string | null,
+): Refusal | undefined {
   const { name, roles } = principal;
   if (item.status !== 'open') {
     const lead = item.completed_by === name ? 'You have answered this already.' : 'This is closed.';
@@ -15,8 +23,10 @@ export function refusalOf(principal: Principal, item: WorkItem, version: string)
   if (versionOf(item) !== version)
     return { reason: 'edited', text: 'The arguments were edited after this message was sent. Use the newer message.' };
   if (mayAnswer(principal, item)) return undefined;
-  if (approvedBy(item).includes(name))
-    return { reason: 'approved', text: 'You have approved this already. It now needs someone else.' };
+  if (isApprovedBy(item, name))
+    return button === 'reject'
+      ? undefined
+      : { reason: 'approved', text: 'You have approved this already. It now needs someone else.' };
   const isNamed = item.approvers?.some((approver) => approver === name || roles.includes(approver)) ?? true;
   const why = isNamed
     ? 'its rules ask for someone else, such as a person other than the requester'

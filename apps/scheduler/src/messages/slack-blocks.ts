@@ -2,7 +2,16 @@
  * The wording of Slack's messages, in Block Kit. What users wrote goes only where Slack reads no markup: in `plain_text`,
  * and in the text of a preformatted block.
  */
-import { approvedBy, describeEnd, headingOf, showJson, showText, versionOf, type WorkItem } from '@belay/runtime';
+import {
+  approvedBy,
+  describeEnd,
+  detailsOf,
+  headingOf,
+  showJson,
+  showText,
+  versionOf,
+  type WorkItem,
+} from '@belay/runtime';
 import type { MessageEntry } from '@belay/store';
 import type { JsonObject } from '@belay/workflow-model';
 import { type OpenItem, oneLine, summarizeFailures } from './entries.ts';
@@ -44,9 +53,11 @@ export function itemMessage({ item, workflowId, askedBy }: Omit<OpenItem, 'itemI
   const title = `${isOpen ? headingOf(item) : oneLine(describeEnd(item), 250).slice(0, -1)}: ${oneLine(workflowId, 100)}`;
   const prompt = showText(item.prompt);
   const promptFits = escaped(prompt).length <= LONGEST_TEXT;
-  const details = item.data === null ? '' : [2, 0].map((indent) => showJson(item.data, indent)).find(fits);
+  const details = item.data === null ? '' : [2, 0].map((indent) => showJson(detailsOf(item), indent)).find(fits);
   const isWhole = promptFits && details !== undefined;
-  const approvers = approvedBy(item);
+  const isApproved = item.status === 'completed' && item.answers.at(-1)?.approved === true;
+  // Beside a rejection or a timeout, the approvals that came before it would read as the decision.
+  const approvers = isOpen || isApproved ? approvedBy(item) : [];
   // Nobody is offered a way to let through what they cannot see in full.
   const buttons = BUTTONS[item.kind].filter(({ style }) => isOpen && (isWhole || style === 'danger'));
   const value = JSON.stringify({
@@ -62,7 +73,8 @@ export function itemMessage({ item, workflowId, askedBy }: Omit<OpenItem, 'itemI
     !isWhole &&
       section('This is too long to show in full in Slack. See all of it by your mailed link, or in the console.'),
     isOpen && item.kind === 'input' && section('Answer by your mailed link, or in the console.'),
-    approvers.length > 0 && section(`Approved ${isOpen ? 'so far ' : ''}by ${oneLine(approvers.join(', '), 500)}.`),
+    approvers.length > 0 && section(`Approved ${isApproved ? '' : 'so far '}by ${oneLine(approvers.join(', '), 500)}.`),
+    isOpen && item.quorum !== null && section(`Approvals: ${item.quorum.given} of ${item.quorum.needed}.`),
     buttons.length > 0 && {
       type: 'actions',
       elements: buttons.map(({ action, label, style }) => ({

@@ -1,6 +1,6 @@
 /** What mail, its answer page and Slack have in common: who a person is to a work item, and how the item is shown. */
 import { isJsonObject, type Json, type JsonObject } from '@belay/workflow-model';
-import { admits, type Principal } from '../access/principal.ts';
+import { admits, isSamePerson, type Principal } from '../access/principal.ts';
 import type { Person } from '../ports/operator-settings.ts';
 import type { RunStore } from '../ports/run-store.ts';
 import type { WorkItem } from '../work-items/item-view.ts';
@@ -10,19 +10,25 @@ export function versionOf(item: WorkItem): string {
   return String(item.version);
 }
 
-/** The answers to an approval that still count. */
-function answersOf(item: WorkItem): readonly { readonly by: string; readonly approved: boolean }[] {
-  return item.answers.filter((answer) => !answer.void);
-}
-
 /** Ties a decision to the version that the person saw, so that an edit which races with it is not approved unseen. */
 export function forVersion(item: WorkItem, decision: JsonObject): JsonObject {
   // Without a version, an approval is refused once there has been an edit. So the first version need not be named.
   return item.version > 1 ? { ...decision, version: item.version } : decision;
 }
 
-export function approvedBy(item: WorkItem): string[] {
-  return answersOf(item).flatMap(({ by, approved }) => (approved ? [by] : []));
+/** Those whose approvals no edit has voided. */
+export function approvedBy({ answers }: WorkItem): string[] {
+  return answers.flatMap((answer) => (answer.approved && !answer.void ? [answer.by] : []));
+}
+
+export function isApprovedBy(item: WorkItem, name: string): boolean {
+  return approvedBy(item).some((by) => isSamePerson(by, name));
+}
+
+/** An item that was closed by an edit keeps the arguments that it asked about. People are shown those that were approved. */
+export function detailsOf({ kind, data, output }: WorkItem): Json {
+  const edited = kind === 'approval' && isJsonObject(output) && output.approved === true && output.arguments;
+  return isJsonObject(data) && edited && isJsonObject(edited) ? { ...data, arguments: edited } : data;
 }
 
 /**
@@ -60,11 +66,12 @@ export function headingOf({ kind }: WorkItem): string {
 }
 
 /** A sentence that says how a closed item ended. */
-export function describeEnd({ kind, status, output, completed_by: by }: WorkItem): string {
+export function describeEnd({ kind, status, output, answers, completed_by: by }: WorkItem): string {
   if (status === 'cancelled') return 'Cancelled before it was decided.';
   if (status === 'expired') return 'Expired: its time ran out.';
   if (by === null) return "Settled by the call's own late outcome.";
   const { approved, resolution }: JsonObject = kind !== 'input' && isJsonObject(output) ? output : {};
+  if (approved === true && answers.at(-1)?.edited) return `Approved by ${by}, who edited the arguments.`;
   if (typeof approved === 'boolean') return `${approved ? 'Approved' : 'Rejected'} by ${by}.`;
   return `Answered by ${by}${typeof resolution === 'string' ? `: ${resolution}` : ''}.`;
 }

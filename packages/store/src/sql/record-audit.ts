@@ -10,7 +10,7 @@ import {
   type RunKey,
   workItemId,
 } from '@belay/runtime';
-import { type Json } from '@belay/workflow-model';
+import { isJsonObject, type Json } from '@belay/workflow-model';
 import type { Database } from '../database.ts';
 
 /**
@@ -46,14 +46,20 @@ export function valueOfEntry(entry: NewAuditEntry | undefined): (string | null)[
 
 const READ_ITEM = {
   name: 'read-audited-item',
-  text: 'SELECT kind, request FROM work_items WHERE id = $1 AND namespace IS NOT DISTINCT FROM $2',
+  text: 'SELECT kind, request, answers FROM work_items WHERE id = $1 AND namespace IS NOT DISTINCT FROM $2',
 };
 
 async function readItem(database: Database, namespace: string, id: string): Promise<AuditedItem | undefined> {
-  const [row] = await database.query<{ kind: string; request: string }>(READ_ITEM, [id, namespace]);
+  const [row] = await database.query<{ kind: string; request: string; answers: string | null }>(READ_ITEM, [
+    id,
+    namespace,
+  ]);
   if (!row) return undefined;
   const request: Omit<AuditedItem, 'id' | 'kind'> = JSON.parse(row.request);
-  return { ...request, id, kind: row.kind };
+  // After an edit, the arguments that people are shown are kept with the answers, and not in the request.
+  const { arguments: edited }: { arguments?: Json } = JSON.parse(row.answers ?? '{}');
+  const data = edited && isJsonObject(request.data) ? { ...request.data, arguments: edited } : request.data;
+  return { ...request, data, id, kind: row.kind };
 }
 
 /** The entry for a signal that is somebody's act. A cancel with no `actor` comes from Belay itself, as a parent's does. */

@@ -46,7 +46,13 @@ export class CaseApproval {
     if (!person) return undefined;
     const { by, roles, output } = person;
     const own: Approval = { by, roles, at, ...(by === requester && { isRequester: true }) };
-    if (approvalsThatHold(this.#rules, [own]).length === 0) throw this.#failure(`${by} may not answer this work item.`);
+    if (approvalsThatHold(this.#rules, [own]).length === 0) {
+      const isExcluded = own.isRequester && this.#rules.some(({ excludeRequester }) => excludeRequester);
+      const reason = isExcluded
+        ? 'They asked for the run.'
+        : 'Neither their name nor their "roles" are among its approvers.';
+      throw this.#failure(`${by} may not answer this work item. ${reason}`);
+    }
     if (output.approved !== true) return { by, output, approvals: this.#approvals };
     if (output.arguments !== undefined && !jsonEquals(output.arguments, this.#arguments)) {
       this.#arguments = output.arguments;

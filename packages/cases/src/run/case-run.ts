@@ -58,7 +58,7 @@ export class CaseRun {
    */
   readonly #atOnce = new Set<Signal>();
   /** By path, the open approvals that several people answer. */
-  readonly #approvals = new Map<string, { item: number; people: CaseApproval }>();
+  readonly #approvals = new Map<string, { item: number; people: CaseApproval; visit: Visit }>();
   #now: number;
   #eventsLeft: number;
 
@@ -125,10 +125,15 @@ export class CaseRun {
       if (signal.type === 'continued') this.#now = this.#agenda.takePause() ?? this.#now;
       return signal;
     }
-    for (const [path, { item, people }] of this.#approvals) {
+    for (const [path, { item, people, visit }] of this.#approvals) {
       // The first answer comes from the agenda, and the others follow it at once.
-      const next = this.#agenda.replies.has(path) ? undefined : people.next(this.#now, this.#requester);
+      if (this.#agenda.replies.has(path)) continue;
+      const next = people.next(this.#now, this.#requester);
       if (next) return { type: 'item_answered', path, item, ...next };
+      // Everyone has answered and the item is still open, so it may time out as one with no answer does.
+      this.#approvals.delete(path);
+      const open = this.openItems.get(path);
+      if (open && this.timeouts.take(visit)) this.openItems.set(path, { ...open, timesOut: true });
     }
     const cancels = this.#case.cancel && this.state.ending === null;
     const due = this.#agenda.takeScripted() ?? this.#agenda.takeNext(this.#now, this.#letsTimePass(cancels));
@@ -178,7 +183,7 @@ export class CaseRun {
       const message = `The answer does not fit the work item at ${path}: ${problems.join('; ')}.${hint}`;
       throw new CaseFailure(['answers', answer.key], message);
     }
-    if (people) this.#approvals.set(path, { item, people });
+    if (people) this.#approvals.set(path, { item, people, visit });
     const { by } = this.#case;
     const first = people?.next(this.#now, this.#requester) ?? {
       output: answer.value,

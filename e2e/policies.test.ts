@@ -364,6 +364,7 @@ test('the commands say what would happen and what did, and warn of a pattern tha
   expect(JSON.parse(otto.stdout)).toMatchObject({ verdict: 'allowed', warnings: expect.arrayContaining([typo]) });
   expect(held.stdout).toBe('approval: The policy "large" asks for an approval.\n');
   expect(listed.stdout).toContain('deny: Only ops.');
+  expect(listed.stdout).toContain('approval: 1 from anyone who may approve');
   await eventually(() => expect(server.process.stderr).toContain('matches no known tool'));
   const { id } = await api.run(pay('shown'), { label: 'deny-shown' });
   expect((await project.run(['runs', 'show', id])).stdout).toContain('pay: denied (policy no)');

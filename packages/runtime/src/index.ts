@@ -59,6 +59,7 @@ export { findModel, findProvider, type Model, type NamedProvider } from './model
 export {
   approvedBy,
   describeEnd,
+  describeProgress,
   forVersion,
   headingOf,
   type ItemOrigin,

@@ -43,7 +43,10 @@ async function list({ json }: JsonOption, command: Command): Promise<void> {
     NAME: ({ name }) => name,
     TOOLS: ({ tools }) => tools.join(', '),
     WHEN: ({ when }) => when ?? 'always',
-    THEN: ({ deny }) => (deny === null ? 'approval' : `deny: ${deny}`),
+    THEN: ({ deny, approval }) =>
+      approval
+        ? `approval: ${approval.count} from ${approval.approvers?.join(' or ') ?? 'anyone who may approve'}${approval.exclude_requester ? ', not the requester' : ''}`
+        : `deny: ${deny}`,
   });
 }
 

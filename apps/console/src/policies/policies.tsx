@@ -12,6 +12,14 @@ import { Table } from '../ui/table.tsx';
 
 const VERDICTS = { allowed: 'Allowed', approval: 'Needs an approval', denied: 'Denied' };
 
+/** Four columns would break names and expressions in mid-word, so each cell gets a line, with its label. */
+const STACKED_ON_A_PHONE = [
+  'max-sm:[&_thead]:sr-only max-sm:[&_tr]:block max-sm:[&_tr]:py-2 max-sm:[&_tr:first-child]:border-t-0!',
+  'max-sm:[&_td]:flex max-sm:[&_td]:items-baseline max-sm:[&_td]:py-0.5!',
+  'max-sm:**:data-label:before:w-14 max-sm:**:data-label:before:shrink-0 max-sm:**:data-label:before:font-sans',
+  'max-sm:**:data-label:before:text-muted-foreground max-sm:**:data-label:before:content-[attr(data-label)]',
+].join(' ');
+
 export default function Policies() {
   const { client } = useSession();
   const listed = useQuery({ queryKey: ['policies'], queryFn: () => client.policies.list() });
@@ -30,13 +38,17 @@ export default function Policies() {
                   {warning}
                 </Notice>
               ))}
-              <Table label="Policies" columns={['Name', 'Tools', 'When', 'Then']}>
+              <Table label="Policies" columns={['Name', 'Tools', 'When', 'Then']} className={STACKED_ON_A_PHONE}>
                 {policies.map(({ name, tools, when, deny, approval }) => (
                   <tr key={name} className="wrap-anywhere">
                     <td className="font-medium">{name}</td>
-                    <td className="font-mono">{tools.join(', ')}</td>
-                    <td className="font-mono">{when ?? 'always'}</td>
-                    <td>
+                    <td data-label="Tools" className="font-mono">
+                      {tools.join(', ')}
+                    </td>
+                    <td data-label="When" className="font-mono">
+                      {when ?? 'always'}
+                    </td>
+                    <td data-label="Then">
                       {approval
                         ? `Approval by ${approval.count} of ${approval.approvers?.join(', ') ?? 'any approvers'}${approval.exclude_requester ? ', not the requester' : ''}`
                         : `Deny: ${deny}`}

@@ -1,6 +1,14 @@
 /** The page that a mailed link opens. It has no script, and loads nothing. */
 import { hash } from 'node:crypto';
-import { approvedBy, headingOf, type ItemOrigin, showJson, showText, type WorkItem } from '@belay/runtime';
+import {
+  approvedBy,
+  describeProgress,
+  headingOf,
+  type ItemOrigin,
+  showJson,
+  showText,
+  type WorkItem,
+} from '@belay/runtime';
 import { answerFormOf, type Field } from './answer-form.ts';
 
 export interface AnswerPage {
@@ -81,6 +89,7 @@ function renderItem({ item, workflowId, askedBy }: ItemOrigin & { readonly item:
     'Approved by':
       approvedBy(item).join(', ') || (item.kind === 'approval' && item.status === 'open' ? 'Nobody yet' : ''),
   }).flatMap(([name, value]) => (value ? `<dt>${name}</dt><dd>${text(value)}</dd>` : []));
+  const progress = describeProgress(item);
   const json = showJson(item.data);
   const note =
     json === JSON.stringify(item.data, null, 2) ? '' : '<small>Invisible characters are shown as \\uXXXX.</small>';
@@ -90,6 +99,7 @@ function renderItem({ item, workflowId, askedBy }: ItemOrigin & { readonly item:
   );
   return `<p class="prompt">${text(item.prompt)}</p>
 <dl>${facts.join('')}</dl>
+${progress && `<p>${text(progress)}</p>`}
 ${item.data === null ? '' : `<h2>Details</h2><pre>${details}</pre>${note}`}`;
 }
 

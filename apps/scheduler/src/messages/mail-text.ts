@@ -2,7 +2,7 @@
  * The wording of mail. It is plain text with no HTML part. What users wrote is quoted with "> ", so that it cannot pass
  * for Belay's own words or link.
  */
-import { approvedBy, headingOf, showJson, showText } from '@belay/runtime';
+import { approvedBy, describeProgress, headingOf, showJson, showText } from '@belay/runtime';
 import type { MessageEntry } from '@belay/store';
 import { type OpenItem, oneLine, summarizeFailures } from './entries.ts';
 
@@ -20,6 +20,7 @@ export function itemsMail(items: readonly LinkedItem[], person: string, expiresA
     return mail(titleOf(only), [
       `${titleOf(only)}\nAsked by ${oneLine(only.askedBy, 200)}, at the step ${oneLine(item.step, 200)}.`,
       approvers.length > 0 && `Approved so far by ${oneLine(approvers.join(', '), 1000)}.`,
+      oneLine(describeProgress(item), 500),
       `Review and answer:\n\n${link}`,
       quoteWhole('The question is', showText(item.prompt)),
       item.data !== null && quoteWhole('The details are', showJson(item.data)),

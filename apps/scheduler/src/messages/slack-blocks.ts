@@ -2,7 +2,16 @@
  * The wording of Slack's messages, in Block Kit. What users wrote goes only where Slack reads no markup: in `plain_text`,
  * and in the text of a preformatted block.
  */
-import { approvedBy, describeEnd, headingOf, showJson, showText, versionOf, type WorkItem } from '@belay/runtime';
+import {
+  approvedBy,
+  describeEnd,
+  describeProgress,
+  headingOf,
+  showJson,
+  showText,
+  versionOf,
+  type WorkItem,
+} from '@belay/runtime';
 import type { MessageEntry } from '@belay/store';
 import type { JsonObject } from '@belay/workflow-model';
 import { type OpenItem, oneLine, summarizeFailures } from './entries.ts';
@@ -47,6 +56,7 @@ export function itemMessage({ item, workflowId, askedBy }: Omit<OpenItem, 'itemI
   const details = item.data === null ? '' : [2, 0].map((indent) => showJson(item.data, indent)).find(fits);
   const isWhole = promptFits && details !== undefined;
   const approvers = approvedBy(item);
+  const progress = describeProgress(item);
   // Nobody is offered a way to let through what they cannot see in full.
   const buttons = BUTTONS[item.kind].filter(({ style }) => isOpen && (isWhole || style === 'danger'));
   const value = JSON.stringify({
@@ -63,6 +73,7 @@ export function itemMessage({ item, workflowId, askedBy }: Omit<OpenItem, 'itemI
       section('This is too long to show in full in Slack. See all of it by your mailed link, or in the console.'),
     isOpen && item.kind === 'input' && section('Answer by your mailed link, or in the console.'),
     approvers.length > 0 && section(`Approved ${isOpen ? 'so far ' : ''}by ${oneLine(approvers.join(', '), 500)}.`),
+    progress !== '' && section(oneLine(progress, 500)),
     buttons.length > 0 && {
       type: 'actions',
       elements: buttons.map(({ action, label, style }) => ({

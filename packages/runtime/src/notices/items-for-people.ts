@@ -25,6 +25,18 @@ export function approvedBy(item: WorkItem): string[] {
   return answersOf(item).flatMap(({ by, approved }) => (approved ? [by] : []));
 }
 
+/** Who changed the arguments, and whether one more approval settles it. Empty for a plain approval by one person. */
+export function describeProgress({ answers, quorum, status }: WorkItem): string {
+  const editor = answers.findLast(({ edited }) => edited)?.by;
+  const missing = quorum && quorum.needed > 1 && status === 'open' ? quorum.needed - quorum.given : 0;
+  return [
+    editor !== undefined && `The arguments were edited by ${editor}.`,
+    missing > 0 && `It needs ${missing} more ${missing === 1 ? 'approval' : 'approvals'}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
 /**
  * The person as the same approver as a key of that name, or null outside their namespaces. It is only ever used to
  * answer the one item that a link or a button names.

@@ -5,7 +5,7 @@ import { type BrowserContextOptions, chromium, type Page } from 'playwright-core
 import { afterAll, expect, onTestFinished } from 'vitest';
 import { findChromium } from './chromium.ts';
 
-const OFF_THE_NETWORK = [
+export const OFF_THE_NETWORK = [
   '--disable-gpu',
   '--disable-quic',
   '--no-first-run',

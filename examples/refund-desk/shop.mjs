@@ -20,6 +20,7 @@ const linesOf = (count = 0) =>
 const orders = new Map([
   ['small', { days: 3, lines: linesOf(4) }],
   ['large', { days: 10, lines: linesOf(250) }],
+  ['huge', { days: 3, lines: linesOf(900) }],
   ['old', { days: 45, lines: linesOf(4) }],
   ['slow', { days: 3, lines: linesOf(4) }],
   ['unlucky', { days: 3, lines: linesOf(4) }],

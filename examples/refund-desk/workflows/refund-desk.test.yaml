@@ -23,7 +23,7 @@ cases:
         pay: { order: A1, amount: 501 }
       output: { refund: re_1, amount: 501, lines: 3 }
 
-  - name: a large refund is paid once it is approved
+  - name: a refund over 500 euros is paid once two people from finance approve
     input: *input
     mocks:
       order: *recent
@@ -31,15 +31,46 @@ cases:
       close: *ok
       pay: &paid { result: { id: re_1, order: A1, amount: 50001 } }
       book: *ok
-    answers: &approved { review: { approved: true } }
+    answers: &approved
+      pay:
+        people:
+          - &lead { by: finance-lead, roles: [finance], approved: true }
+          - { by: finance-controller, roles: [finance], approved: true }
     events: *succeeded
     expect: { calls: [order, page, close, pay, book], arguments: { pay: { amount: 50001 } } }
 
-  - name: a refund that is rejected is not paid
+  - name: exactly 500 euros needs nobody
     input: *input
-    mocks: { order: *recent, page: *large }
-    answers: { review: { approved: false } }
-    expect: { error: { code: rejected }, calls: [order, page] }
+    mocks:
+      order: *recent
+      page: { result: { data: [{ id: a, price: 100000, quantity: 1, refundable: true }], has_more: false } }
+      close: *ok
+      pay: { result: { id: re_1, order: A1, amount: 50000 } }
+      book: *ok
+    events: *succeeded
+    expect: { arguments: { pay: { amount: 50000 } } }
+
+  - name: one refusal outweighs an approval, and the order is opened again
+    input: *input
+    mocks: &unpaid { order: *recent, page: *large, close: *ok, "close:undo": *ok }
+    answers: { pay: { people: [*lead, { by: finance-controller, roles: [finance], approved: false }] } }
+    expect: { error: { code: rejected }, calls: [order, page, close, "close:undo"] }
+
+  - name: one approval is not enough
+    input: *input
+    mocks: *unpaid
+    answers: { pay: { people: [*lead] } }
+    timeouts: [pay]
+    expect: { error: { code: timed_out }, calls: [order, page, close, "close:undo"] }
+
+  - name: a refund over 5,000 euros is denied, and nobody is asked
+    input: *input
+    mocks:
+      order: { result: { id: A1, placed_at: "2029-12-17T00:00:00Z", total: 2000000, currency: eur } }
+      page: { result: { data: [{ id: a, price: 1000002, quantity: 1, refundable: true }], has_more: false } }
+      close: *ok
+      "close:undo": *ok
+    expect: { error: { code: denied, step: pay }, calls: [order, page, close, "close:undo"] }
 
   - name: a refund whose reply is lost is found at the shop, and not paid again
     input: *input

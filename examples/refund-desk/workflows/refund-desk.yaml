@@ -63,17 +63,11 @@ steps:
     next: size
   - id: size
     type: router
-    routes:
-      - { when: amount == 0, then: nothing }
-      - { when: amount > 50000, then: review }
+    routes: [{ when: amount == 0, then: nothing }]
     default: close
   - { id: nothing, type: fail, code: nothing_to_refund, message: Order $order.id has nothing to refund. }
-  - id: review
-    type: approval
-    prompt: Refund $amount of $order.total cents for order $order.id?
-    next: close
 
-  # belay.yaml says how each of these calls is settled after a crash.
+  # belay.yaml says how each of these calls is settled after a crash, and which refunds are held or denied.
   - id: close
     type: call
     service: Shop

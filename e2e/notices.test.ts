@@ -204,7 +204,7 @@ describe('mail', () => {
     expect(mailsOf('raise', 'cfo')).toEqual([]);
     await (await keyOf('eve')).answer(item, { approved: true, arguments: { value: 9000 } });
     const [chief, second] = [await linkOf('raise', 'cfo'), await linkOf('raise', 'ann', 1)];
-    expect(await visit(chief)).toEqual([200, expect.stringMatching(/<dd>eve<.*1 of 2[^]*9000/)]);
+    expect(await visit(chief)).toEqual([200, expect.stringMatching(/<dd>eve<[^]*needs 1 more approval[^]*9000/)]);
     expect(await approve(second)).toEqual(saying(200, 'still needs someone else'));
     expect(await approve(chief)).toEqual(saying(200, 'Approved by cfo'));
     expect(await api.settled(run.id)).toMatchObject({ status: 'completed', steps: [{ input: { value: 9000 } }] });
@@ -379,7 +379,7 @@ describe('Slack', () => {
     const [item, message] = [await itemOf(run, inChat), await postOf('pair')];
     await click(gateway.url, message, 'Approve', 'U3');
     const partly = await updateSaying(message, 'Approved so far by uma.');
-    expect(JSON.stringify(partly)).toContain('1 of 2');
+    expect(JSON.stringify(partly)).toContain('needs 1 more approval');
     await click(gateway.url, partly, 'Approve', 'U3');
     expect(await nth(() => repliesTo('U3'))).toContain('approved this already');
     await click(gateway.url, partly, 'Reject', 'U3');

@@ -26,6 +26,7 @@ export {
 } from './access/principal.ts';
 export {
   type Actor,
+  AUDIT_ACTIONS,
   type AuditEntry,
   type AuditedItem,
   answerEntry,
@@ -59,6 +60,7 @@ export { findModel, findProvider, type Model, type NamedProvider } from './model
 export {
   approvedBy,
   describeEnd,
+  describeProgress,
   detailsOf,
   forVersion,
   headingOf,

@@ -52,7 +52,8 @@ async function list({ json, jsonl, run, limit, ...filter }: AuditOptions, comman
     if (process.stdout.writableNeedDrain && !(await once(process.stdout, 'drain').catch(() => false))) break;
   }
   if (jsonl) return;
-  printList(entries, json, 'The audit log has no such entries.', {
+  const hint = entries.length === 0 && filter.action !== undefined ? await hintAtActions(filter.action) : '';
+  printList(entries, json, `The audit log has no such entries.${hint}`, {
     AT: (entry) => shortTime(entry.at),
     ACTOR: (entry) => entry.actor,
     ACTION: (entry) => entry.action,
@@ -83,4 +84,9 @@ function summarize(details: AuditEntry['details']): string | null {
       return `${name}=${typeof value === 'string' ? value : JSON.stringify(value)}`;
     });
   return shown.join(' ') || null;
+}
+
+async function hintAtActions(action: string): Promise<string> {
+  const { AUDIT_ACTIONS } = await import('@belay/runtime');
+  return AUDIT_ACTIONS.some((known) => known === action) ? '' : ` Its actions are ${AUDIT_ACTIONS.join(', ')}.`;
 }

@@ -2,6 +2,7 @@
 import { hash } from 'node:crypto';
 import {
   approvedBy,
+  describeProgress,
   detailsOf,
   headingOf,
   type ItemOrigin,
@@ -89,8 +90,8 @@ function renderItem({ item, workflowId, askedBy }: ItemOrigin & { readonly item:
     Since: `${item.created_at.slice(0, 16).replace('T', ' ')} UTC`,
     'Approved by':
       approvedBy(item).join(', ') || (item.kind === 'approval' && item.status === 'open' ? 'Nobody yet' : ''),
-    Approvals: item.quorum && item.status === 'open' ? `${item.quorum.given} of ${item.quorum.needed}` : '',
   }).flatMap(([name, value]) => (value ? `<dt>${name}</dt><dd>${text(value)}</dd>` : []));
+  const progress = describeProgress(item);
   const data = detailsOf(item);
   const json = showJson(data);
   const note =
@@ -101,6 +102,7 @@ function renderItem({ item, workflowId, askedBy }: ItemOrigin & { readonly item:
   );
   return `<p class="prompt">${text(item.prompt)}</p>
 <dl>${facts.join('')}</dl>
+${progress && `<p>${text(progress)}</p>`}
 ${item.data === null ? '' : `<h2>Details</h2><pre>${details}</pre>${note}`}`;
 }
 

@@ -5,6 +5,7 @@
 import {
   approvedBy,
   describeEnd,
+  describeProgress,
   detailsOf,
   headingOf,
   showJson,
@@ -58,6 +59,7 @@ export function itemMessage({ item, workflowId, askedBy }: Omit<OpenItem, 'itemI
   const isApproved = item.status === 'completed' && item.answers.at(-1)?.approved === true;
   // Beside a rejection or a timeout, the approvals that came before it would read as the decision.
   const approvers = isOpen || isApproved ? approvedBy(item) : [];
+  const progress = describeProgress(item);
   // Nobody is offered a way to let through what they cannot see in full.
   const buttons = BUTTONS[item.kind].filter(({ style }) => isOpen && (isWhole || style === 'danger'));
   const value = JSON.stringify({
@@ -74,7 +76,7 @@ export function itemMessage({ item, workflowId, askedBy }: Omit<OpenItem, 'itemI
       section('This is too long to show in full in Slack. See all of it by your mailed link, or in the console.'),
     isOpen && item.kind === 'input' && section('Answer by your mailed link, or in the console.'),
     approvers.length > 0 && section(`Approved ${isApproved ? '' : 'so far '}by ${oneLine(approvers.join(', '), 500)}.`),
-    isOpen && item.quorum !== null && section(`Approvals: ${item.quorum.given} of ${item.quorum.needed}.`),
+    progress !== '' && section(oneLine(progress, 500)),
     buttons.length > 0 && {
       type: 'actions',
       elements: buttons.map(({ action, label, style }) => ({

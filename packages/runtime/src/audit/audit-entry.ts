@@ -6,7 +6,7 @@ import { z } from 'zod';
 import type { Principal } from '../access/principal.ts';
 import { jsonValue } from '../json-value.ts';
 
-const AUDIT_ACTIONS = [
+export const AUDIT_ACTIONS = [
   'work_item.answered',
   'work_item.handed_off',
   'call.denied',

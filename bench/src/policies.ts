@@ -1,7 +1,7 @@
 import { drive, figure, median } from './measure.ts';
 import { type Bench, withBelay } from './with-belay.ts';
 
-const ROUNDS = 7;
+const ROUNDS = 25;
 const RUNS = 40;
 const CALLS = 25;
 const IN_FLIGHT = 8;

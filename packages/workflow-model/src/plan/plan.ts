@@ -37,6 +37,8 @@ export interface Plan {
   /** An expression reads `run`, so the run's `Launch` must hold it. */
   readonly readsRun?: true;
   readonly keys?: RunKeys;
+  /** It is one call through a toolset, so a server that keeps state is reached over its caller's connection. */
+  readonly callerConnections?: true;
   readonly root: Block;
 }
 

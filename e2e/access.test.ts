@@ -137,8 +137,8 @@ const MCP = ['/mcp', '/mcp/guides/{id}'].flatMap((at) => [
   `POST ${at}/sse`,
 ]);
 const PUBLIC = ['GET /healthz', 'GET /readyz', 'GET /.well-known/jwks.json'];
-/** A signature stands in for a key: triggers.test.ts has its refusals. */
-const SIGNED = 'POST /hooks/{workflow_id}';
+/** A signature stands in for a key: triggers.test.ts and notices.test.ts have their refusals. */
+const SIGNED = ['POST /hooks/{workflow_id}', 'POST /slack/actions'];
 /** These would hold up every other test's runs: quarantine.test.ts has their refusals. */
 const QUARANTINE = ['POST /quarantine', 'POST /quarantine/release'];
 
@@ -148,7 +148,7 @@ test('the table has every route of the API, and only those that change something
     Object.entries(methods).map(([method, operation]) => ({ name: `${method.toUpperCase()} ${path}`, ...operation })),
   );
   expect(new Set(operations.map(({ name }) => name))).toEqual(
-    new Set([...Object.keys(ROUTES), ...MCP, ...PUBLIC, ...QUARANTINE, SIGNED]),
+    new Set([...Object.keys(ROUTES), ...MCP, ...PUBLIC, ...QUARANTINE, ...SIGNED]),
   );
   for (const { name, parameters } of operations) {
     expect([name, parameters.some((parameter) => parameter.name === 'Idempotency-Key')]).toEqual([

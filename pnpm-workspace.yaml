@@ -38,6 +38,7 @@ catalog:
   "@modelcontextprotocol/node": 2.1.2
   "@modelcontextprotocol/sdk": 1.32.3
   "@modelcontextprotocol/server": 2.6.0
+  "@modelcontextprotocol/server-everything": ^2026.8.31
   "@modelcontextprotocol/server-filesystem": ^2026.8.31
   "@modelcontextprotocol/server-memory": ^2026.8.31
   "@nestjs/common": 12.7.2

@@ -1,7 +1,7 @@
 import { Connectors, checkDefaultModel, createConnectors, Intake } from '@belay/connectors';
 import { type App, provide, RegistryModule } from '@belay/platform';
 import { VERSION } from '@belay/platform/this-package';
-import { Connector, KeyRing, Logger, ToolRelay } from '@belay/runtime';
+import { ConnectionStore, Connector, KeyRing, Logger, Mailboxes, ToolRelay } from '@belay/runtime';
 import { Settings } from '@belay/settings';
 import { Module } from '@nestjs/common';
 import { ChildRuns } from './children/child-runs.ts';
@@ -31,8 +31,10 @@ const connectors = provide(
     children: ChildRuns,
     skills: SkillCalls,
     intake: Intake,
+    store: ConnectionStore,
+    mailboxes: Mailboxes,
   },
-  ({ settings, keyRing, others, logger, children, skills, intake }) => {
+  ({ settings, keyRing, others, logger, children, skills, intake, store, mailboxes }) => {
     const { servers, services, workspace, projectDir, allow, models, agents, limits, worker: own } = settings;
     const created: Connectors = createConnectors({
       servers,
@@ -48,6 +50,8 @@ const connectors = provide(
       toolResultBytes: limits.toolResultBytes,
       resultBytes: limits.resultBytes,
       connectedRuns: own.maxConnectedRuns,
+      callers: { store, mailboxes },
+      onListChanged: (change) => others.announce(change),
       pools: { served: own.pools, others },
       prepareChild: (target, caller, signal) => children.prepare(target, caller, signal),
       prepareSkill: (skill, caller) => skills.prepare(skill, caller, created),

@@ -1,6 +1,6 @@
 import { Connectors } from '@belay/connectors';
 import { Readiness } from '@belay/platform';
-import { DEFAULT_POOL, poolOf, type ServerTools, ToolRelay, WakeQueue } from '@belay/runtime';
+import { DEFAULT_POOL, poolOf, ToolRelay, WakeQueue } from '@belay/runtime';
 import type { Json } from '@belay/workflow-model';
 import { type BeforeApplicationShutdown, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { RunWorker } from './driver/run-worker.ts';
@@ -28,7 +28,10 @@ export class WorkerService implements OnApplicationBootstrap, BeforeApplicationS
   async onApplicationBootstrap(): Promise<void> {
     const { servers, worker } = this.context.settings;
     await this.toolRelay.answerFrom(
-      { listTools: (server, namespace, wanted) => this.#listTools(server, namespace, wanted) },
+      {
+ listTools: async (...wanted) => this.#masked(await this.connectors.listTools(...wanted)),
+ requestContent: async (request) => this.#masked(await this.connectors.requestContent(request)),
+},
       (server) => worker.pools.includes(poolOf(servers.get(server))),
     );
     this.poolWorker.start();
@@ -44,14 +47,14 @@ export class WorkerService implements OnApplicationBootstrap, BeforeApplicationS
     const { logger, settings } = this.context;
     const { drainMs } = settings.worker;
     logger.info({}, 'Draining: no new call is started, and those in flight get time to finish');
-    const drained = Promise.all([this.runWorker.stop(drainMs), this.poolWorker.stop(drainMs)]);
+    const drained = Promise.all([this.runWorker.stop(drainMs), this.poolWorker.stop(drainMs), this.connectors.drain(drainMs)]);
     await Promise.all([this.#stopConsuming?.(), drained.finally(() => this.context.giveUp())]);
     await this.connectors.close();
   }
 
-  async #listTools(server: string, namespace: string, wanted?: readonly string[]): Promise<ServerTools> {
-    const listed: Json = JSON.parse(JSON.stringify(await this.connectors.listTools(server, namespace, wanted)));
-    const masked: ServerTools = JSON.parse(JSON.stringify(this.context.secrets.value(listed)));
+  #masked<Answer>(answer: Answer): Answer {
+    const plain: Json = JSON.parse(JSON.stringify(answer));
+    const masked: Answer = JSON.parse(JSON.stringify(this.context.secrets.value(plain)));
     return masked;
   }
 }

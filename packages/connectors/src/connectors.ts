@@ -2,6 +2,8 @@ import { gateOfServices } from '@belay/engine';
 import {
   type CallingRun,
   Connector,
+  type ContentReply,
+  type ContentRequest,
   type ModelSettings,
   type PreparedCall,
   type ServerTools,
@@ -37,6 +39,9 @@ export interface ConnectorOptions extends ToolServerOptions, TurnLimits, AgentOp
 
 export abstract class Connectors extends Connector implements ToolDirectory {
   abstract listTools(server: string, namespace: string, wanted?: readonly string[]): Promise<ServerTools>;
+  abstract requestContent(request: ContentRequest): Promise<ContentReply>;
+  /** Gives the calls that this worker makes for other workers this long to finish, and takes no more. */
+  abstract drain(ms: number): Promise<void>;
   /** Interrupts the calls in flight, and resolves once every server process is gone. */
   abstract close(): Promise<void>;
 }
@@ -83,6 +88,8 @@ export function createConnectors(options: ConnectorOptions): Connectors {
     routesOf: (server) => tools.routesOf(server),
     release: (caller) => tools.release(caller),
     listTools: (server, namespace, wanted) => tools.listTools(server, namespace, wanted),
+    requestContent: (request) => tools.requestContent(request),
+    drain: (ms) => tools.drain(ms),
     async close() {
       deadlines.close();
       peers.close();

@@ -1,4 +1,8 @@
 import {
+  type ContentDirectory,
+  type ContentReply,
+  type ContentRequest,
+  type ListChange,
   type LiveBus,
   type LiveEvent,
   type Logger,
@@ -10,13 +14,14 @@ import {
 } from '@belay/runtime';
 import { messageOf } from '@belay/workflow-model';
 
-export const NO_WORKER: ServerTools = { status: 'down', message: 'No worker answered. Start one with `belay worker`.' };
+export const NO_WORKER = { status: 'down', message: 'No worker answered. Start one with `belay worker`.' } as const;
 
 /** Live events, mailboxes and questions about tools, within one process. */
 export class LocalBus implements LiveBus, ToolRelay, Mailboxes {
   readonly #mailboxes = new Map<string, (message: string) => void>();
   readonly #listeners = new Set<(event: LiveEvent) => void>();
-  #directory: ToolDirectory | undefined;
+  readonly #changeListeners: ((change: ListChange) => void)[] = [];
+  #directory: (ToolDirectory & ContentDirectory) | undefined;
   protected serves: (server: string) => boolean = () => false;
   readonly #logger: Logger;
 
@@ -52,7 +57,27 @@ export class LocalBus implements LiveBus, ToolRelay, Mailboxes {
     return receive !== undefined;
   }
 
-  async answerFrom(directory: ToolDirectory, serves: (server: string) => boolean = () => true): Promise<void> {
+  announce(change: ListChange): void {
+    for (const listener of this.#changeListeners) {
+      try {
+        listener(change);
+      } catch (error) {
+        this.#logger.error({ server: change.server, reason: messageOf(error) }, 'A listener failed on a changed list');
+      }
+    }
+  }
+
+  onAnnounced(listener: (change: ListChange) => void): void {
+    this.#changeListeners.push(listener);
+  }
+
+  async requestContent(request: ContentRequest): Promise<ContentReply> {
+    const directory = this.#directory;
+    if (!directory || !this.serves(request.server)) return NO_WORKER;
+    return outsideRequest(() => directory.requestContent(request));
+  }
+
+  async answerFrom(directory: ToolDirectory & ContentDirectory, serves: (server: string) => boolean = () => true): Promise<void> {
     this.#directory = directory;
     this.serves = serves;
   }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type LiveEvent, type Logger, type ServerTools, type ToolDirectory, within } from '@belay/runtime';
+import { type ContentDirectory, type ContentReply, type ContentRequest, type ListChange, type LiveEvent, type Logger, type ServerTools, type ToolDirectory, within } from '@belay/runtime';
 import { ClientRedis, type MessageHandler, ServerRedis } from '@nestjs/microservices';
 import type { Redis } from 'ioredis';
 import { catchError, concat, filter, firstValueFrom, NEVER, of, timeout } from 'rxjs';
@@ -13,6 +13,7 @@ import type { RedisAddress } from './redis-url.ts';
 const HEARD = 'heard';
 const HEARD_WITHIN_MS = 1500;
 const LISTED_WITHIN_MS = 15_000;
+const ANSWERED_WITHIN_MS = 45_000;
 const DELIVERED_WITHIN_MS = 3000;
 /** A connection that only listens would never notice that it has gone silent. */
 const PING_MS = 2000;
@@ -21,6 +22,7 @@ const RETRY_MS = 500;
 interface Broadcast {
   readonly from: string;
   readonly events: readonly LiveEvent[];
+  readonly change?: ListChange;
 }
 
 type TransportOptions = ConstructorParameters<typeof ClientRedis>[0];
@@ -34,10 +36,7 @@ export class RedisBus extends LocalBus {
   readonly #servers = new Set<ServerRedis>();
   readonly #connections: Redis[] = [];
   readonly #pings = setInterval(() => this.#ping(), PING_MS).unref();
-  readonly #hints = new HeldHints((events) => {
-    const broadcast: Broadcast = { from: this.#id, events };
-    this.#client.emit(`${this.#prefix}:events`, broadcast).subscribe({ error: () => undefined });
-  });
+  readonly #hints = new HeldHints((events) => this.#broadcast({ from: this.#id, events }));
   #hearingMail: Promise<void> | undefined;
   #isClosed = false;
 
@@ -52,14 +51,21 @@ export class RedisBus extends LocalBus {
   async connect(): Promise<void> {
     await this.#client.connect();
     this.#connections.push(...this.#client.unwrap<[Redis, Redis]>());
-    await this.#listen('events', true, async ({ from, events }: Broadcast) => {
-      if (from !== this.#id) super.publish(events);
+    await this.#listen('events', true, async ({ from, events, change }: Broadcast) => {
+      if (from === this.#id) return;
+      super.publish(events);
+      if (change) super.announce(change);
     });
   }
 
   override publish(events: readonly LiveEvent[]): void {
     super.publish(events);
     this.#hints.add(events);
+  }
+
+  override announce(change: ListChange): void {
+    super.announce(change);
+    if (!this.#isClosed) this.#broadcast({ from: this.#id, events: [], change });
   }
 
   /** Only a process that has had a mailbox hears the mail, and only the holder answers. */
@@ -82,28 +88,25 @@ export class RedisBus extends LocalBus {
     );
   }
 
-  override async answerFrom(directory: ToolDirectory, serves?: (server: string) => boolean): Promise<void> {
+  override async answerFrom(directory: ToolDirectory & ContentDirectory, serves?: (server: string) => boolean): Promise<void> {
     await super.answerFrom(directory, serves);
+    const forContent = this.#listen('content', false, async (request: ContentRequest) =>
+ this.serves(request.server) ? concat(of(HEARD), directory.requestContent(request)) : NEVER,
+ );
     await this.#listen('tools', false, async ([server, namespace, wanted]: [string, string, (string[] | null)?]) =>
       this.serves(server) ? concat(of(HEARD), directory.listTools(server, namespace, wanted ?? undefined)) : NEVER,
     );
+    await forContent;
   }
 
   override listTools(server: string, namespace: string, wanted?: readonly string[]): Promise<ServerTools> {
     if (this.serves(server)) return super.listTools(server, namespace, wanted);
-    const slow: ServerTools = {
-      status: 'down',
-      message: `It did not list its tools within ${LISTED_WITHIN_MS / 1000} seconds.`,
-    };
-    return firstValueFrom(
-      this.#client.send<ServerTools | typeof HEARD>(`${this.#prefix}:tools`, [server, namespace, wanted]).pipe(
-        timeout({ first: HEARD_WITHIN_MS }),
-        filter((reply) => reply !== HEARD),
-        timeout({ first: LISTED_WITHIN_MS, with: () => of(slow) }),
-        catchError(() => of(NO_WORKER)),
-      ),
-      { defaultValue: NO_WORKER },
-    );
+    return this.#askWorkers('tools', [server, namespace, wanted], LISTED_WITHIN_MS, 'list its tools');
+  }
+
+  override requestContent(request: ContentRequest): Promise<ContentReply> {
+    if (this.serves(request.server)) return super.requestContent(request);
+    return this.#askWorkers('content', request, ANSWERED_WITHIN_MS, `answer ${request.method}`);
   }
 
   async close(): Promise<void> {
@@ -113,6 +116,24 @@ export class RedisBus extends LocalBus {
     const closing = [this.#client, ...this.#servers].map((part) => within(SERVER_TIMEOUT_MS, part.close(), 'Redis'));
     await Promise.allSettled(closing);
     for (const connection of this.#connections) connection.disconnect();
+  }
+
+  #broadcast(broadcast: Broadcast): void {
+    this.#client.emit(`${this.#prefix}:events`, broadcast).subscribe({ error: () => undefined });
+  }
+
+  /** Gives the first answer of any worker that serves the server. */
+  #askWorkers<Answer extends object>(topic: string, question: unknown, withinMs: number, what: string) {
+    const slow = { status: 'down', message: `It did not ${what} within ${withinMs / 1000} seconds.` } as const;
+    return firstValueFrom(
+      this.#client.send<Answer | typeof HEARD>(`${this.#prefix}:${topic}`, question).pipe(
+        timeout({ first: HEARD_WITHIN_MS }),
+        filter((reply): reply is Answer => reply !== HEARD),
+        timeout({ first: withinMs, with: () => of(slow) }),
+        catchError(() => of(NO_WORKER)),
+      ),
+      { defaultValue: NO_WORKER },
+    );
   }
 
   #ping(): void {

@@ -165,12 +165,20 @@ export { type CallWatch, type LeaseWatch, Logger, Telemetry } from './ports/tele
 export {
   AGENT,
   BUILT_IN_SERVERS,
+  CONTENT_LISTS,
+  type ContentDirectory,
+  type ContentReply,
+  type ContentRequest,
   FILE_TOOLS,
+  isContentList,
+  type ListChange,
+  SERVER_LISTS,
   type ServerTools,
   type ToolDescription,
   type ToolDirectory,
   ToolRelay,
 } from './ports/tools.ts';
+export { type ConnectionKey, type ConnectionRecord, ConnectionStore } from './ports/connection-store.ts';
 export {
   type FolderReport,
   type FolderWorkflow,

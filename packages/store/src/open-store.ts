@@ -11,6 +11,7 @@ import { openPrisma } from './prisma.ts';
 import { AnswerLinkStore } from './stores/answer-link-store.ts';
 import { auditStore } from './stores/audit-store.ts';
 import { BacklogStore } from './stores/backlog-store.ts';
+import { connectionStore } from './stores/connection-store.ts';
 import { DeliveryStore } from './stores/delivery-store.ts';
 import { eventStore } from './stores/event-store.ts';
 import { GuideSessionStore } from './stores/guide-session-store.ts';
@@ -54,6 +55,7 @@ export async function openStore(url: string, { losslessFailover = false, logger 
     journal: journalStore(leases, work, database),
     runs: runStore(prisma, database),
     pools: new PoolStore(leases, work),
+    callerConnections: connectionStore(work),
     quarantine: new QuarantineStore(database),
     plans: planStore(prisma, database),
     items: itemStore(prisma, database),

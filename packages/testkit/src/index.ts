@@ -4,7 +4,7 @@ export { createCertificate } from './certificate.ts';
 export { composeConfig } from './compose.ts';
 export type { LedgerEntry } from './ledger/entries.ts';
 export { createLedger, type Ledger, type ServedLedger, type ServeOptions, type StdioOptions } from './ledger/ledger.ts';
-export { filesystemServer, memoryServer } from './ledger/official-servers.ts';
+export { everythingServer, filesystemServer, memoryServer } from './ledger/official-servers.ts';
 export type { Revision } from './ledger/server/options.ts';
 export type { ServerCommand } from './ledger/server-command.ts';
 export { serveOnLoopback } from './loopback.ts';

@@ -15,6 +15,7 @@ import {
 import { openMessaging, ownWorkerFirst, soloMessaging } from '@belay/queue';
 import {
   AuditStore,
+  ConnectionStore,
   EventStore,
   IdempotencyStore,
   ItemStore,
@@ -153,6 +154,7 @@ function storeProviders(stores: PostgresStore) {
     provideValue(IdempotencyStore, stores.idempotency),
     provideValue(SigningStore, stores.signing),
     provideValue(PoolStore, stores.pools),
+    provideValue(ConnectionStore, stores.callerConnections),
     provideValue(QuarantineStore, stores.quarantine),
     provideValue(ScheduleStore, stores.schedules),
     provideValue(GuideSessionStore, stores.guideSessions),

@@ -1,15 +1,16 @@
-import { within } from '@belay/runtime';
+import { SERVER_LISTS, within } from '@belay/runtime';
 import { type JsonObject, messageOf } from '@belay/workflow-model';
 import type { Client } from '@modelcontextprotocol/client';
 import { STOPPED } from '../failure.ts';
 import type { Link } from './link.ts';
 import type { Reply } from './reply.ts';
 import { type RequestOptions, Requests } from './requests.ts';
-import type { ServerContext } from './server-context.ts';
+import { announceChange, type ServerContext } from './server-context.ts';
 
 const CANCEL_MS = 1000;
 const LISTEN_MS = 5000;
 const PROBE_MS = 5000;
+const CHANGED_LISTS = new Map(SERVER_LISTS.map((list) => [`notifications/${list}/list_changed`, list]));
 
 /**
  * The errors by which a server says that a tool's header parameters, or the protocol revision, are not what Belay last
@@ -40,7 +41,7 @@ export class Connection {
     this.#client = client;
     this.#link = link;
     this.#context = context;
-    this.#needsListening = envelope !== undefined && client.getServerCapabilities()?.tools?.listChanged === true;
+    this.#needsListening = envelope !== undefined && SERVER_LISTS.some((list) => this.#announces(list));
     this.#requests = new Requests({
       name,
       link,
@@ -54,7 +55,9 @@ export class Connection {
       try {
         // The change is noted here, before the SDK handles it. Otherwise a result that arrives right after it could
         // start the next call with the old tool list.
-        if ('method' in message && message.method === 'notifications/tools/list_changed') this.toolsVersion++;
+        const changed = 'method' in message && CHANGED_LISTS.get(message.method);
+        if (changed === 'tools') this.toolsVersion++;
+        if (changed) announceChange(context, changed);
         else if (!this.#requests.take(message)) toClient?.(message);
       } catch (error) {
         logger.warn({ server: name }, `A message from the server could not be handled: ${messageOf(error)}`);
@@ -109,6 +112,10 @@ export class Connection {
     return this.#link.transport.hasPerRequestStream === true && this.isStateless;
   }
 
+  offers(list: 'resources' | 'prompts'): boolean {
+    return this.#client.getServerCapabilities()?.[list] !== undefined;
+  }
+
   followProgress(onProgress: NonNullable<RequestOptions['onProgress']>): ReturnType<Requests['followProgress']> {
     return this.#requests.followProgress(onProgress);
   }
@@ -156,10 +163,11 @@ export class Connection {
   }
 
   /** From 2026-07-28, changes are announced only to a client that listens, and may be missed while it does not. */
-  async followToolChanges(): Promise<void> {
+  async followChanges(): Promise<void> {
     if (!this.#needsListening) return;
     this.#needsListening = false;
-    const listening = await this.#client.listen({ toolsListChanged: true }, { timeout: LISTEN_MS }).catch(() => {});
+    const wanted = Object.fromEntries(SERVER_LISTS.filter((list) => this.#announces(list)).map((list) => [`${list}ListChanged`, true]));
+    const listening = await this.#client.listen(wanted, { timeout: LISTEN_MS }).catch(() => {});
     void listening?.closed.then(() => {
       this.#needsListening = true;
       this.toolsVersion++;
@@ -182,6 +190,10 @@ export class Connection {
     this.retire();
     await within(CANCEL_MS, this.closed).catch(() => undefined);
     await this.#link.close();
+  }
+
+  #announces(list: (typeof SERVER_LISTS)[number]): boolean {
+    return this.#client.getServerCapabilities()?.[list]?.listChanged === true;
   }
 
   #releaseIfDone(): void {

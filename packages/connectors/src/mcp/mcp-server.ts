@@ -2,7 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallOutcome } from '@belay/engine';
 import {
   admits,
+  type ContentReply,
+  type ContentRequest,
   type PreparedCall,
+  SERVER_LISTS,
   type ServerSettings,
   type ServerTools,
   type ToolDescription,
@@ -14,8 +17,9 @@ import type { OfferedTools, ToolServer } from '../tools/tool-server.ts';
 import { unknownTool } from '../tools/unknown-names.ts';
 import type { Handshake } from './connect.ts';
 import type { Connection } from './connection.ts';
+import { requestContent } from './content.ts';
 import { listTools } from './list-tools.ts';
-import type { ServerContext } from './server-context.ts';
+import { announceChange, type ServerContext } from './server-context.ts';
 import { prepareToolCall } from './tool-call.ts';
 
 /** A connection's tool list as it was last fetched, with a prepared call for each tool. */
@@ -64,6 +68,19 @@ export class McpServer {
     this.#handshakeCache = handshakeCache;
     this.#settings = settings;
     this.#context = context;
+  }
+
+  /** Whether its connection has ended with state that a new one would lack. */
+  get isLost(): boolean {
+    return this.#settings.perRun === true && this.#connection?.wasCalled === true && !this.#connection.isUsable;
+  }
+
+  /** Since the request has no effect, it is made once more if its connection turns out to have ended. */
+  async content(request: ContentRequest, mayRepeat = true): Promise<ContentReply> {
+    const read = this.#validCache() ?? (await this.#read());
+    if (read.kind !== 'cached') return { status: 'down', message: read.message };
+    const reply = await requestContent(read.connection, this.#context, request);
+    return reply.status === 'down' && mayRepeat && !read.connection.isUsable ? this.content(request, false) : reply;
   }
 
   prepare(tool: string, signal: AbortSignal): Promise<PreparedCall | Unprepared> {
@@ -160,19 +177,21 @@ export class McpServer {
       throw new FailureError(connectionLost(this.#context.name, this.#connection.whyUnusable));
     const known = this.#handshakeCache.handshake;
     this.#handshakeCache.handshake = undefined;
-    const { connection, handshake } = await this.#open(known, this.#stop.signal);
+    const { connection, handshake } = await this.#open(known, this.#stop.signal, this.#context);
     this.#handshakeCache.handshake = handshake;
+    // A server that has restarted may offer other things.
+    if (this.#connection) for (const list of SERVER_LISTS) announceChange(this.#context, list);
     this.#connection = connection;
     return connection;
   }
 
-  async #open(known: Handshake | undefined, stop: AbortSignal) {
+  async #open(known: Handshake | undefined, stop: AbortSignal, context: ServerContext) {
     const { transport } = this.#settings;
     if (transport.kind === 'refused') throw new FailureError(transport);
     if (transport.kind === 'rest') throw new Error('An HTTP service does not speak MCP.');
     // The SDK is slow to load, and many commands never call a server.
     const { connect } = await import('./connect.ts');
-    const opened = await connect(transport, known, this.#context, stop);
+    const opened = await connect(transport, known, context, stop);
     const { connection } = opened;
     this.#connections.add(connection);
     void connection.closed.then(() => this.#connections.delete(connection));
@@ -188,7 +207,8 @@ export class McpServer {
     signal: AbortSignal,
     call: (connection: Connection) => Promise<CallOutcome>,
   ): Promise<CallOutcome> {
-    const opening = this.#open(this.#handshakeCache.handshake, AbortSignal.any([signal, this.#stop.signal])).catch(
+    const { owner: _, ...unowned } = this.#context;
+    const opening = this.#open(this.#handshakeCache.handshake, AbortSignal.any([signal, this.#stop.signal]), unowned).catch(
       (error: unknown) => (signal.aborted ? STOPPED : this.#unusable(error)),
     );
     this.#opening.add(opening);
@@ -203,7 +223,7 @@ export class McpServer {
   }
 
   async #readFrom(connection: Connection): Promise<CachedTools> {
-    await connection.followToolChanges();
+    await connection.followChanges();
     const { toolsVersion } = connection;
     const askedAt = performance.now();
     const { tools, taskTools, ttlMs } = await listTools(connection, this.#context);
@@ -228,7 +248,7 @@ export function sharedServer(settings: ServerSettings, context: ServerContext): 
   const servers = new Map<string, McpServer>();
   let isClosed = false;
   const of = (namespace: string) => {
-    const server = servers.get(namespace) ?? new McpServer(settings, context, handshakeCache);
+    const server = servers.get(namespace) ?? new McpServer(settings, { ...context, owner: { namespace } }, handshakeCache);
     servers.set(namespace, server);
     if (isClosed) void server.close();
     return server;
@@ -238,6 +258,7 @@ export function sharedServer(settings: ServerSettings, context: ServerContext): 
     prepare: (tool, { namespace }, signal) => of(namespace).prepare(tool, signal),
     listTools: (namespace) => of(namespace).listTools(),
     offer: ({ namespace }) => of(namespace).offer(),
+    content: (request) => of(request.namespace).content(request),
     async close() {
       isClosed = true;
       await Promise.all([...servers.values()].map((server) => server.close()));

@@ -1,6 +1,7 @@
 import {
   admits,
   type CallingRun,
+  type ConnectionKey,
   type PreparedCall,
   type ServerSettings,
   type ServerTools,
@@ -8,10 +9,11 @@ import {
 } from '@belay/runtime';
 import { STOPPED } from '../failure.ts';
 import type { OfferedTools, ToolServer } from '../tools/tool-server.ts';
+import { CallerConnections, type CallerOptions } from './callers/caller-connections.ts';
 import { connectionLost, type HandshakeCache, McpServer } from './mcp-server.ts';
 import type { ServerContext } from './server-context.ts';
 
-/** The servers with `connection: per_run`, and the connections that this worker's runs have to them. */
+/** The servers with `connection: per_run`, and the connections that this worker's runs and callers have to them. */
 export class PerRunServers {
   readonly #mostRuns: number;
   /**
@@ -21,9 +23,12 @@ export class PerRunServers {
   readonly #byRun = new Map<CallingRun, Map<string, McpServer>>();
   readonly #released = new WeakSet<CallingRun>();
   readonly #open = new Set<McpServer>();
+  readonly #openers = new Map<string, (key: ConnectionKey) => McpServer>();
+  readonly #callers: CallerConnections | undefined;
   #isClosed = false;
 
-  constructor(mostRuns: number) {
+  constructor(mostRuns: number, callers?: CallerOptions) {
+    this.#callers = callers && new CallerConnections(callers, mostRuns, (key) => this.#openFor(key));
     this.#mostRuns = mostRuns;
   }
 
@@ -34,17 +39,28 @@ export class PerRunServers {
       this.#open.add(server);
       return server;
     };
+    // A caller's connection that is stuck is replaced, since no end of a run would ever close it.
+    this.#openers.set(
+      context.name,
+      ({ namespace, caller }) => new McpServer(settings, { ...context, keepsRunState: false, owner: { namespace, caller } }, handshakeCache),
+    );
+    const callers = this.#callers;
     let listing: Promise<ServerTools> | undefined;
     return {
       admits: (namespace) => admits(settings, namespace),
       prepare: async (tool, caller, signal): Promise<PreparedCall | Unprepared> => {
+        const key = keyOfCaller(context.name, caller);
+        if (key && callers) return callers.prepare(key, tool, signal);
         const own = this.#own(context.name, caller, open);
         return 'kind' in own ? own : own.prepare(tool, signal);
       },
       offer: async (caller): Promise<OfferedTools | Unprepared> => {
+        const key = keyOfCaller(context.name, caller);
+        if (key && callers) return callers.offer(key);
         const own = this.#own(context.name, caller, open);
         return 'kind' in own ? own : own.offer();
       },
+      content: callers && ((request) => callers.content(request)),
       listTools: () =>
         (listing ??= this.#listOnOwnConnection(open).finally(() => {
           listing = undefined;
@@ -61,9 +77,19 @@ export class PerRunServers {
     this.#byRun.delete(caller);
   }
 
+  async drain(ms: number): Promise<void> {
+    await this.#callers?.drain(ms);
+  }
+
   async close(): Promise<void> {
     this.#isClosed = true;
-    await Promise.all([...this.#open].map((server) => this.#close(server)));
+    await Promise.all([this.#callers?.close(), ...[...this.#open].map((server) => this.#close(server))]);
+  }
+
+  #openFor(key: ConnectionKey): McpServer {
+    const open = this.#openers.get(key.server);
+    if (!open) throw new Error('the worker that held it has other settings for that server');
+    return open(key);
   }
 
   #own(name: string, caller: CallingRun, open: () => McpServer): McpServer | Unprepared {
@@ -93,4 +119,10 @@ export class PerRunServers {
     await server.close();
     this.#open.delete(server);
   }
+}
+
+/** Undefined unless the run goes over its caller's connections. */
+function keyOfCaller(server: string, { namespace, plan, claimed }: CallingRun): ConnectionKey | undefined {
+  if (!plan.callerConnections || !claimed) return undefined;
+  return { namespace, server, caller: claimed.startedById ?? `name:${claimed.startedBy}` };
 }

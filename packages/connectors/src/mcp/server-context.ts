@@ -1,4 +1,4 @@
-import type { Logger } from '@belay/runtime';
+import type { ListChange, Logger } from '@belay/runtime';
 import type { HostGuard } from '../http/http-client.ts';
 import type { Intake } from '../intake.ts';
 import type { ProcessGroups } from './stdio/process-groups.ts';
@@ -10,6 +10,9 @@ export interface ServerContext {
   readonly unsentStatuses?: readonly number[] | undefined;
   /** Set for a `per_run` server, whose connections are never replaced. */
   readonly keepsRunState?: boolean | undefined;
+  readonly onListChanged?: ((change: ListChange) => void) | undefined;
+  /** Whose connection it is. Only one that has an owner announces changes: a run's own concerns nobody else. */
+  readonly owner?: Pick<ListChange, 'namespace' | 'caller'>;
   /** Present for a server that an untrusted workflow defines. */
   readonly guard?: HostGuard;
   /** Belay's version, which is sent to servers in the handshake. */
@@ -18,4 +21,8 @@ export interface ServerContext {
   readonly logger: Logger;
   readonly groups: ProcessGroups;
   readonly intake: Intake;
+}
+
+export function announceChange({ name, owner, onListChanged }: ServerContext, list: ListChange['list']): void {
+  if (owner) onListChanged?.({ ...owner, server: name, list });
 }

@@ -63,6 +63,7 @@ export function pooledServer(
         message: `The pool "${poolOf(settings)}" did not list the tools of "${name}": ${listing.message}`,
       };
     },
+    content: elsewhere ? undefined : direct.content,
     close: () => direct.close(),
   };
 }

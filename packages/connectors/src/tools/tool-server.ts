@@ -1,4 +1,4 @@
-import type { CallingRun, PreparedCall, ServerTools, ToolDescription, Unprepared } from '@belay/runtime';
+import type { CallingRun, ContentReply, ContentRequest, PreparedCall, ServerTools, ToolDescription, Unprepared } from '@belay/runtime';
 
 export interface OfferedTools {
   readonly kind: 'offer';
@@ -13,5 +13,7 @@ export interface ToolServer {
   listTools(namespace: string, wanted?: readonly string[]): Promise<ServerTools>;
   /** The tools as last listed, for a model to choose from. The server is asked only if they may have changed. */
   offer(caller: CallingRun, wanted?: readonly string[]): Promise<OfferedTools | Unprepared>;
+  /** Only MCP servers have resources and prompts. */
+  content?: ((request: ContentRequest) => Promise<ContentReply>) | undefined;
   close(): Promise<void>;
 }

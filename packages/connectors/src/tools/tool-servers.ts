@@ -1,7 +1,10 @@
 import {
   AGENT,
   type CallingRun,
+  type ContentReply,
+  type ContentRequest,
   FILE_TOOLS,
+  type ListChange,
   hidesOwnServer,
   isPooled,
   type Logger,
@@ -18,6 +21,7 @@ import { createFileTools } from '../file-tools/file-tools.ts';
 import { type InlineOptions, InlineServers } from '../inline/inline-servers.ts';
 import { resolveServer } from '../inline/resolve-server.ts';
 import type { Intake } from '../intake.ts';
+import type { CallerOptions } from '../mcp/callers/caller-connections.ts';
 import { sharedServer } from '../mcp/mcp-server.ts';
 import { PerRunServers } from '../mcp/per-run-servers.ts';
 import { ProcessGroups } from '../mcp/stdio/process-groups.ts';
@@ -32,8 +36,11 @@ export interface ToolServerOptions extends InlineOptions {
   readonly workspace: string;
   /** The size limit for one call's result, in bytes. */
   readonly resultBytes: number;
-  /** How many runs may have connections of their own at once. */
+  /** How many runs may have connections of their own at once. So may as many callers. */
   readonly connectedRuns: number;
+  /** Without it, callers have no connections of their own. */
+  readonly callers?: CallerOptions;
+  readonly onListChanged?: (change: ListChange) => void;
   /**
    * `served` names the pools whose servers this process may reach, and `others` lists the tools of the other pools'
    * servers. By default it may reach all.
@@ -64,7 +71,7 @@ export class ToolServers {
     this.#groups = new ProcessGroups(logger);
     const shared = { version, resultBytes, logger, intake, groups: this.#groups };
     this.#inline = new InlineServers(options, shared);
-    this.#perRun = new PerRunServers(options.connectedRuns);
+    this.#perRun = new PerRunServers(options.connectedRuns, options.callers);
     this.#servers = new Map([
       [FILE_TOOLS, createFileTools(workspace, resultBytes, intake)],
       [AGENT, agent],
@@ -79,6 +86,7 @@ export class ToolServers {
           : `mcp_servers.${name} in belay.yaml`,
         unsentStatuses,
         keepsRunState,
+        onListChanged: options.onListChanged,
       };
       const { transport } = settings;
       const mcpServer = () =>
@@ -128,6 +136,17 @@ export class ToolServers {
     const server = this.#servers.get(name);
     if (server?.admits(namespace)) return server.listTools(namespace, wanted);
     return { status: 'down', message: unknownServer(name, namespace, this.#visibleTo(namespace)).message };
+  }
+
+  async requestContent(request: ContentRequest): Promise<ContentReply> {
+    const { server: name, namespace } = request;
+    const server = this.#servers.get(name);
+    if (server?.content && server.admits(namespace)) return server.content(request);
+    return { status: 'down', message: unknownServer(name, namespace, this.#visibleTo(namespace)).message };
+  }
+
+  drain(ms: number): Promise<void> {
+    return this.#perRun.drain(ms);
   }
 
   async routesOf(name: string) {

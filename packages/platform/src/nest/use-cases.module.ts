@@ -39,7 +39,11 @@ const registry = [
   provide(
     LiveCatalog,
     { relay: ToolRelay, settings: Settings },
-    ({ relay, settings }) => new LiveCatalog(relay, settings),
+    ({ relay, settings }) => {
+ const catalog = new LiveCatalog(relay, settings);
+ relay.onAnnounced((change) => catalog.noteChange(change));
+ return catalog;
+},
   ),
   provide(Servers, { catalog: LiveCatalog }, ({ catalog }) => new Servers(catalog)),
   provide(

@@ -1,4 +1,5 @@
-import type { CatalogTool, LeftOutTool } from '@belay/workflow-model';
+import type { CatalogTool, Json, JsonObject, LeftOutTool } from '@belay/workflow-model';
+import type { ConnectionKey } from './connection-store.ts';
 
 export const FILE_TOOLS = 'file_tools';
 export const AGENT = 'agent';
@@ -21,12 +22,57 @@ export interface ToolDirectory {
   listTools(server: string, namespace: string, wanted?: readonly string[]): Promise<ServerTools>;
 }
 
-/** Relays requests for tool lists from the processes that start no MCP servers to the workers, which do. */
-export abstract class ToolRelay implements ToolDirectory {
+/** For each method that lists content: its result's field, the field that identifies an entry, and the list it is part of. */
+export const CONTENT_LISTS = {
+  'resources/list': { field: 'resources', key: 'uri', list: 'resources' },
+  'resources/templates/list': { field: 'resourceTemplates', key: 'uriTemplate', list: 'resources' },
+  'prompts/list': { field: 'prompts', key: 'name', list: 'prompts' },
+} as const;
+
+export function isContentList(method: string): method is keyof typeof CONTENT_LISTS {
+  return Object.hasOwn(CONTENT_LISTS, method);
+}
+
+/** A request for an MCP server's resources, prompts or completions. It has no effect. A list comes whole, in one page. */
+export interface ContentRequest extends ConnectionKey {
+  readonly method: keyof typeof CONTENT_LISTS | 'resources/read' | 'prompts/get' | 'completion/complete';
+  readonly params: JsonObject;
+}
+
+/** `warning` says that the caller's connection is a new one, without the state of the last. */
+export type ContentReply = { readonly warning?: string } & (
+  | { readonly status: 'answered'; readonly result: JsonObject }
+  | { readonly status: 'error'; readonly code: number; readonly message: string; readonly data?: Json | undefined }
+  | { readonly status: 'down'; readonly message: string }
+);
+
+export interface ContentDirectory {
+  /** Never rejects. */
+  requestContent(request: ContentRequest): Promise<ContentReply>;
+}
+
+export const SERVER_LISTS = ['tools', 'resources', 'prompts'] as const;
+
+/** News that one of a server's lists may have changed. */
+export interface ListChange {
+  readonly namespace: string;
+  readonly server: string;
+  readonly list: (typeof SERVER_LISTS)[number];
+  /** Set if it came over that caller's own connection. */
+  readonly caller?: string;
+}
+
+/** Relays requests for tool lists and content from the processes that start no MCP servers to the workers, which do. */
+export abstract class ToolRelay implements ToolDirectory, ContentDirectory {
+  abstract requestContent(request: ContentRequest): Promise<ContentReply>;
+  /** Tells every process. The news may be lost. */
+  abstract announce(change: ListChange): void;
+  /** The listener stays for the life of the process. */
+  abstract onAnnounced(listener: (change: ListChange) => void): void;
   abstract listTools(server: string, namespace: string, wanted?: readonly string[]): Promise<ServerTools>;
   /**
    * Makes this process answer such requests from `directory`. `serves` says which servers it answers for. The rest are
    * left to other workers.
    */
-  abstract answerFrom(directory: ToolDirectory, serves?: (server: string) => boolean): Promise<void>;
+  abstract answerFrom(directory: ToolDirectory & ContentDirectory, serves?: (server: string) => boolean): Promise<void>;
 }

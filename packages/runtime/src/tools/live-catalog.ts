@@ -8,7 +8,7 @@ import {
   type ServerSettings,
   type ServiceSettings,
 } from '../ports/operator-settings.ts';
-import { BUILT_IN_SERVERS, type ServerTools, type ToolDirectory } from '../ports/tools.ts';
+import { BUILT_IN_SERVERS, type ListChange, SERVER_LISTS, type ServerTools, type ToolDirectory } from '../ports/tools.ts';
 import { adviseOnCrashes } from './crash-advice.ts';
 import { hidesOwnServer, takesAnyMethod } from './http-services.ts';
 
@@ -38,18 +38,43 @@ type Listing = ServerTools | { readonly status: 'pending'; readonly message: str
 interface PendingList {
   readonly answer: Promise<ServerTools>;
   readonly askedAt: number;
+  /** Someone has gone on without it. */
+  wasMissed?: boolean;
 }
 
 /** The servers that a namespace may use, and their tools as last seen. */
 export class LiveCatalog {
   readonly #directory: ToolDirectory;
   readonly #configured: Configured;
-  readonly #known = new Map<string, { listing: ServerTools; at: number }>();
+  readonly #known = new Map<string, { listing: ServerTools; at: number; isOutdated?: boolean }>();
+  readonly #listeners = new Set<(change: ListChange) => void>();
   readonly #pendingLists = new Map<string, PendingList>();
 
   constructor(directory: ToolDirectory, configured: Configured) {
     this.#directory = directory;
     this.#configured = configured;
+  }
+
+  /** Hears of the changes that servers announce, and of each server that is found to have gone down or come back. */
+  onListChanged(listener: (change: ListChange) => void): () => void {
+    this.#listeners.add(listener);
+    return () => void this.#listeners.delete(listener);
+  }
+
+  /** Drops what the change outdates, so that a listener which asks at once gets the new list. */
+  noteChange(change: ListChange): void {
+    if (change.list === 'tools' && change.caller === undefined) {
+      const key = keyOf(change.namespace, change.server);
+      const known = this.#known.get(key);
+      if (known) known.isOutdated = true;
+      this.#pendingLists.delete(key);
+    }
+    for (const listener of this.#listeners) listener(change);
+  }
+
+  /** Undefined if the MCP server has not answered for this namespace yet. */
+  lastStatus(namespace: string, server: string): ServerTools['status'] | undefined {
+    return this.#known.get(keyOf(namespace, server))?.listing.status;
   }
 
   known(namespace: string): KnownServers {
@@ -116,32 +141,48 @@ export class LiveCatalog {
     const { fresh, waitMs } = options;
     // An MCP server lists all its tools at once, so all callers share its list.
     const wanted = this.#configured.servers.get(server)?.transport.kind === 'rest' ? options.wanted : undefined;
-    const key = JSON.stringify([namespace, server, wanted]);
-    const known = fresh ? undefined : this.#known.get(key);
+    const key = keyOf(namespace, server, wanted);
+    const last = this.#known.get(key);
+    const known = fresh || last?.isOutdated ? undefined : last;
     if (known && performance.now() - known.at < FRESH_MS) return known.listing;
-    const { answer, askedAt } = this.#pendingLists.get(key) ?? this.#ask(key, namespace, server, wanted);
+    const pending = this.#pendingLists.get(key) ?? this.#ask(key, namespace, server, wanted);
+    const { answer, askedAt } = pending;
     if (known) return known.listing;
     if (waitMs === Number.POSITIVE_INFINITY) return answer;
     const message = `The server "${server}" has not listed its tools yet. It may still be starting.`;
     const { promise: late, resolve } = Promise.withResolvers<Listing>();
-    const timer = setTimeout(resolve, Math.max(askedAt + waitMs - performance.now(), 0), {
-      status: 'pending',
-      message,
-    });
+    const giveUp = () => {
+      pending.wasMissed = true;
+      resolve({ status: 'pending', message });
+    };
+    const timer = setTimeout(giveUp, Math.max(askedAt + waitMs - performance.now(), 0));
     return Promise.race([answer, late]).finally(() => clearTimeout(timer));
   }
 
   #ask(key: string, namespace: string, server: string, wanted: ListingOptions['wanted']): PendingList {
     const answer = this.#directory.listTools(server, namespace, wanted).then((listing) => {
+      const isOutdated = this.#pendingLists.get(key) !== pending;
+      const before = this.#known.get(key);
+      // A list that was asked for before a change must not replace one that was asked for after it.
+      if (isOutdated && before && !before.isOutdated) return listing;
       if (this.#known.size >= MOST_LISTS && !this.#known.has(key)) this.#known.clear();
-      this.#known.set(key, { listing, at: performance.now() });
-      this.#pendingLists.delete(key);
+      this.#known.set(key, { listing, at: performance.now(), isOutdated });
+      if (!isOutdated) this.#pendingLists.delete(key);
+      // A server that is always slow is announced once, or its listeners would ask again for ever.
+      const wasLeftOut = pending.wasMissed && (!before || before.isOutdated);
+      const shown = wasLeftOut ? 'down' : (before?.listing ?? listing).status;
+      if (shown !== listing.status)
+        for (const list of SERVER_LISTS) for (const listener of this.#listeners) listener({ namespace, server, list });
       return listing;
     });
-    const pending = { answer, askedAt: performance.now() };
+    const pending: PendingList = { answer, askedAt: performance.now() };
     this.#pendingLists.set(key, pending);
     return pending;
   }
+}
+
+function keyOf(namespace: string, server: string, wanted?: readonly string[]): string {
+  return JSON.stringify([namespace, server, wanted]);
 }
 
 export interface Configured {

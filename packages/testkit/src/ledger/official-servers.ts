@@ -12,3 +12,8 @@ export function memoryServer(file: string): ServerCommand {
   const entry = require.resolve('@modelcontextprotocol/server-memory/dist/index.js');
   return { command: process.execPath, args: [entry], env: { MEMORY_FILE_PATH: file } };
 }
+
+export function everythingServer(): ServerCommand {
+  const entry = require.resolve('@modelcontextprotocol/server-everything/dist/index.js');
+  return { command: process.execPath, args: [entry, 'stdio'], env: {} };
+}

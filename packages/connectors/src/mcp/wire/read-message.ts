@@ -68,6 +68,11 @@ function discoveryIn({ supportedVersions = [], capabilities }: JsonObject): Json
 }
 
 function capabilitiesIn(capabilities: Json | undefined): JsonObject {
-  const tools = isJsonObject(capabilities) ? capabilities.tools : undefined;
-  return { tools: { listChanged: isJsonObject(tools) && tools.listChanged === true } };
+  const { tools, resources, prompts } = isJsonObject(capabilities) ? capabilities : {};
+  const read = (list: Json | undefined) => ({ listChanged: isJsonObject(list) && list.listChanged === true });
+  return {
+    tools: read(tools),
+    ...(resources ? { resources: read(resources) } : {}),
+    ...(prompts ? { prompts: read(prompts) } : {}),
+  };
 }

@@ -273,14 +273,18 @@ test('an unknown tool and a server that is down hide no other tool, and a call t
   expect(chat.warnings.map(({ code }) => code)).toEqual(['server_down', 'server_down']);
 });
 
+test('a server that keeps state has a process for each caller', async () => {
+  const [ann, bob] = [await connect('gated', { key: await newKey() }), await connect('gated', { key: await newKey() })];
+  for (const { call } of [ann, bob, ann]) await call('own-read', { label: 'stateful' });
+  const [first, other, again] = ledger.calls('stateful').map(({ pid }) => pid);
+  expect([again, other === first]).toEqual([first, false]);
+  expect(ledger.calls('stateful')).toHaveLength(3);
+});
+
 test('what cannot be called is refused with its reason, and starts no run', async () => {
   const { call } = await connect('gated');
   const runs = await api.ok('GET', '/runs?limit=1');
   const codeOf = async (...asked) => (await call(...asked)).error.code;
-  expect((await call('own-read')).error).toEqual({
-    code: 'needs_one_run',
-    message: expect.stringContaining('per_run'),
-  });
   expect(await codeOf('ledger-upsert')).toBe('not_found');
   expect(await codeOf('ledger-effect', { label: 5 })).toBe('invalid_input');
   const key = await newKey();

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { openMessaging, soloMessaging } from '@belay/queue';
 import { PlanCache, SecretMask } from '@belay/runtime';
 import { everythingServer, sharedRedisUrl } from '@belay/testkit';
+import { Logger } from '@nestjs/common';
 import { expect, onTestFinished, test } from 'vitest';
 import { caller, isRunning, open, openLedger, pidOf, request, stdio, until } from '../../../packages/connectors/test/harness.ts';
 import { call as callBlock, planOf } from '../../../packages/store/test/support/plans.ts';
@@ -9,6 +10,7 @@ import { storeForFile } from '../../../packages/store/test/support/test-store.ts
 import { WorkerService } from '../src/worker.service.ts';
 import { startStack } from './stack.ts';
 
+Logger.overrideLogger(false);
 const db = await storeForFile();
 const LOST = { kind: 'refused', code: 'connection_lost' };
 
@@ -138,6 +140,7 @@ test("the runs of one caller share a connection only if their plan asks for it",
     const label = randomUUID();
     const planHash = await plans.save('default', { ...planOf(callBlock(label)), ...more }, '');
     const run = await stack.createRun({ planHash, startedById });
+    await stack.queue.add([{ ...run, generation: 0 }]);
     expect((await stack.ending(run)).status).toBe('completed');
     return pidOf(ledger, label);
   };

@@ -45,10 +45,7 @@ export class CallableTools {
       const hint = didYouMean(name, names) ?? 'List the tools again.';
       throw new BelayError('not_found', `The guide has no tool ${JSON.stringify(name)}. ${hint}`);
     };
-    const tool = await check(false).catch(() => check(true));
-    if (!this.settings.servers.get(tool.server)?.perRun) return this.#withOwnGate(tool);
-    const message = `The server "${tool.server}" keeps its state for one run (connection: per_run), and each call here is a run of its own, so the call was not made. Run a whole job through /mcp, or use belay chat.`;
-    throw new BelayError('needs_one_run', message);
+    return this.#withOwnGate(await check(false).catch(() => check(true)));
   }
 
   /**

@@ -159,7 +159,8 @@ export class GuideCalls {
   async #launch(principal: Principal, { published, values }: GuideCallRequest, tool: ServedTool, runId: string) {
     const { launcher, sessions } = this;
     const { id, guide } = published;
-    const build = async () => ({ plan: { ...planGuideCall(guide, tool), id }, warnings: [] });
+    const ofCaller = this.settings.servers.get(tool.server)?.perRun && ({ callerConnections: true } as const);
+    const build = async () => ({ plan: { ...planGuideCall(guide, tool), id, ...ofCaller }, warnings: [] });
     try {
       await launcher.launch(principal, {
         workflow: id,

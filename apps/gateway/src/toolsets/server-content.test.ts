@@ -7,11 +7,13 @@ import { createLedger, everythingServer, memoryServer, serveOnLoopback, sharedRe
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler, Server } from '@modelcontextprotocol/server';
+import { Logger } from '@nestjs/common';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { bareServer, caller, http, open, request, stdio, until } from '../../../../packages/connectors/test/harness.ts';
 import { storeForFile } from '../../../../packages/store/test/support/test-store.ts';
 import { ServerContent } from './server-content.ts';
 
+Logger.overrideLogger(false);
 const ignore = () => undefined;
 const logger = { debug: ignore, info: ignore, warn: ignore, error: ignore };
 const CLASHING = 'demo://resource/static/document/features.md';
@@ -24,12 +26,12 @@ const paged = bareServer(`
   const page = Number(params?.cursor ?? 0);
   const resources = Array.from({ length: 600 }, (_, n) => ({ uri: 'paged://' + (page * 600 + n), title: null }));
   if (method === 'resources/list') say({ resources: [{ uri: '${CLASHING}', name: 'mine' }, {}, ...resources], nextCursor: page ? null : '1' });
-  if (method === 'resources/templates/list') console.log(JSON.stringify({ id, error: { code: -32601, message: 'Unknown' } }));
+  if (method === 'resources/templates/list') console.log(JSON.stringify({ jsonrpc: '2.0', id, error: { code: -32601, message: 'Unknown' } }));
   if (method !== 'resources/read') {}
-  else if (params.uri === 'paged://1') console.log(JSON.stringify({ id, error: { code: -32077, message: 'Locked', data: { by: 'ann' } } }));
+  else if (params.uri === 'paged://1') console.log(JSON.stringify({ jsonrpc: '2.0', id, error: { code: -32077, message: 'Locked', data: { by: 'ann' } } }));
   else if (params.uri === 'paged://2') say({ contents: [{ uri: params.uri, text: 'x'.repeat(300000) }] });
   else if (/^(paged|unlisted|demo).*[0d]$/.test(params.uri)) say({ contents: [{ uri: params.uri, text: 'paged' }] });
-  else console.log(JSON.stringify({ id, error: { code: -32602, message: 'Not found' } }))`);
+  else console.log(JSON.stringify({ jsonrpc: '2.0', id, error: { code: -32602, message: 'Not found' } }))`);
 const entry = (transport, more = {}) => ({ transport, trustAnnotations: true, tools: new Map(), ...more });
 const servers = new Map(
   Object.entries({
@@ -64,7 +66,7 @@ async function startWorker(pool) {
     onEnd: (close) => closers.push(close),
     connectors: options,
   });
-  await bus.answerFrom(connectors, (name) => (servers.get(name).pool ?? 'default') === pool);
+  await bus.answerFrom(connectors, (name) => (servers.get(name)?.pool ?? 'default') === pool);
   return connectors;
 }
 
@@ -192,11 +194,11 @@ test('every gateway hears of a changed tool list, and of a server that goes down
     for (const news of heard) news.length = 0;
     return Promise.all(gateways.map(({ tools }) => tools('ledger')));
   };
-  await call('ledger', 'add_tool', { name: 'added' });
+  await call('ledger', 'add_tool', { value: 'added' });
   for (const { tools } of await afterNews('tools')) expect(tools.map(({ name }) => name)).toContain('added');
-  await served.kill();
+  await served.stop();
   expect(await afterNews('prompts')).toMatchObject([{ status: 'down' }, { status: 'down' }]);
-  await ledger.serve({ port: Number(new URL(served.url).port) });
+  await ledger.serve({ port: served.port });
   expect(await afterNews('resources')).toMatchObject([{ status: 'up' }, { status: 'up' }]);
   expect(foreign).toEqual([]);
 });

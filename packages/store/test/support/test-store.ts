@@ -15,7 +15,7 @@ export async function openTestStore(serverUrl?: string) {
   pool.on('error', () => undefined);
   const sql = async (text: string, ...values: unknown[]) => (await pool.query(text, values)).rows;
 
-  async function createRun({ planHash = 'none', input = '{}', namespace = 'default' } = {}): Promise<RunKey> {
+  async function createRun({ planHash = 'none', input = '{}', namespace = 'default', ...more } = {}): Promise<RunKey> {
     const run = { runId: randomUUID(), namespace };
     await store.runs.create({
       ...run,
@@ -25,6 +25,7 @@ export async function openTestStore(serverUrl?: string) {
       job: null,
       input,
       startedBy: 'test',
+      ...more,
     });
     return run;
   }

@@ -29,9 +29,9 @@ export class WorkerService implements OnApplicationBootstrap, BeforeApplicationS
     const { servers, worker } = this.context.settings;
     await this.toolRelay.answerFrom(
       {
- listTools: async (...wanted) => this.#masked(await this.connectors.listTools(...wanted)),
- requestContent: async (request) => this.#masked(await this.connectors.requestContent(request)),
-},
+        listTools: async (...wanted) => this.#masked(await this.connectors.listTools(...wanted)),
+        requestContent: async (request) => this.#masked(await this.connectors.requestContent(request)),
+      },
       (server) => worker.pools.includes(poolOf(servers.get(server))),
     );
     this.poolWorker.start();
@@ -47,7 +47,11 @@ export class WorkerService implements OnApplicationBootstrap, BeforeApplicationS
     const { logger, settings } = this.context;
     const { drainMs } = settings.worker;
     logger.info({}, 'Draining: no new call is started, and those in flight get time to finish');
-    const drained = Promise.all([this.runWorker.stop(drainMs), this.poolWorker.stop(drainMs), this.connectors.drain(drainMs)]);
+    const drained = Promise.all([
+      this.runWorker.stop(drainMs),
+      this.poolWorker.stop(drainMs),
+      this.connectors.drain(drainMs),
+    ]);
     await Promise.all([this.#stopConsuming?.(), drained.finally(() => this.context.giveUp())]);
     await this.connectors.close();
   }

@@ -4,7 +4,16 @@ import { PlanCache, SecretMask } from '@belay/runtime';
 import { everythingServer, sharedRedisUrl } from '@belay/testkit';
 import { Logger } from '@nestjs/common';
 import { expect, onTestFinished, test } from 'vitest';
-import { caller, isRunning, open, openLedger, pidOf, request, stdio, until } from '../../../packages/connectors/test/harness.ts';
+import {
+  caller,
+  isRunning,
+  open,
+  openLedger,
+  pidOf,
+  request,
+  stdio,
+  until,
+} from '../../../packages/connectors/test/harness.ts';
 import { call as callBlock, planOf } from '../../../packages/store/test/support/plans.ts';
 import { storeForFile } from '../../../packages/store/test/support/test-store.ts';
 import { WorkerService } from '../src/worker.service.ts';
@@ -15,7 +24,7 @@ const db = await storeForFile();
 const LOST = { kind: 'refused', code: 'connection_lost' };
 
 /** Workers that share one server that keeps state. `pid` makes a call, and gives the process that got it. */
-function cluster({ idleMs = undefined, most = 10 } = {}) {
+function cluster({ idleMs, most = 10 } = {}) {
   const [ledger, installationId] = [openLedger(), randomUUID()];
   const start = (mailboxes) => {
     const callers = { store: db.store.callerConnections, mailboxes, idleMs };
@@ -131,7 +140,7 @@ test('an idle connection is closed, and its caller is told', async () => {
   expect(await call('ann', 'effect')).toMatchObject(LOST);
 });
 
-test("the runs of one caller share a connection only if their plan asks for it", async () => {
+test('the runs of one caller share a connection only if their plan asks for it', async () => {
   const { ledger, alone } = cluster();
   const stack = await startStack({ connector: alone().connectors });
   stack.startWorker();

@@ -77,7 +77,10 @@ export class LocalBus implements LiveBus, ToolRelay, Mailboxes {
     return outsideRequest(() => directory.requestContent(request));
   }
 
-  async answerFrom(directory: ToolDirectory & ContentDirectory, serves: (server: string) => boolean = () => true): Promise<void> {
+  async answerFrom(
+    directory: ToolDirectory & ContentDirectory,
+    serves: (server: string) => boolean = () => true,
+  ): Promise<void> {
     this.#directory = directory;
     this.serves = serves;
   }

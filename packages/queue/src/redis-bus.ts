@@ -1,6 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type ContentDirectory, type ContentReply, type ContentRequest, type ListChange, type LiveEvent, type Logger, type ServerTools, type ToolDirectory, within } from '@belay/runtime';
+import {
+  type ContentDirectory,
+  type ContentReply,
+  type ContentRequest,
+  type ListChange,
+  type LiveEvent,
+  type Logger,
+  type ServerTools,
+  type ToolDirectory,
+  within,
+} from '@belay/runtime';
 import { ClientRedis, type MessageHandler, ServerRedis } from '@nestjs/microservices';
 import type { Redis } from 'ioredis';
 import { catchError, concat, filter, firstValueFrom, NEVER, of, timeout } from 'rxjs';
@@ -88,11 +98,14 @@ export class RedisBus extends LocalBus {
     );
   }
 
-  override async answerFrom(directory: ToolDirectory & ContentDirectory, serves?: (server: string) => boolean): Promise<void> {
+  override async answerFrom(
+    directory: ToolDirectory & ContentDirectory,
+    serves?: (server: string) => boolean,
+  ): Promise<void> {
     await super.answerFrom(directory, serves);
     const forContent = this.#listen('content', false, async (request: ContentRequest) =>
- this.serves(request.server) ? concat(of(HEARD), directory.requestContent(request)) : NEVER,
- );
+      this.serves(request.server) ? concat(of(HEARD), directory.requestContent(request)) : NEVER,
+    );
     await this.#listen('tools', false, async ([server, namespace, wanted]: [string, string, (string[] | null)?]) =>
       this.serves(server) ? concat(of(HEARD), directory.listTools(server, namespace, wanted ?? undefined)) : NEVER,
     );

@@ -87,6 +87,7 @@ export {
 export { unmatchedPatterns } from './policies/unmatched-patterns.ts';
 export { DEFAULT_POOL, isPooled, POOL_NAME, poolOf, poolsIn } from './pools/routes.ts';
 export { type AuditFilter, AuditStore } from './ports/audit-store.ts';
+export { type ConnectionKey, type ConnectionRecord, ConnectionStore } from './ports/connection-store.ts';
 export {
   type CallingRun,
   type CallProgress,
@@ -178,7 +179,6 @@ export {
   type ToolDirectory,
   ToolRelay,
 } from './ports/tools.ts';
-export { type ConnectionKey, type ConnectionRecord, ConnectionStore } from './ports/connection-store.ts';
 export {
   type FolderReport,
   type FolderWorkflow,

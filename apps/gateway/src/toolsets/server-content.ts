@@ -1,3 +1,4 @@
+import { Problems } from '@belay/platform';
 import {
   admits,
   BRIEF_WAIT_MS,
@@ -7,7 +8,6 @@ import {
   type Principal,
   ToolRelay,
 } from '@belay/runtime';
-import { Problems } from '@belay/platform';
 import { Settings } from '@belay/settings';
 import type { Server } from '@modelcontextprotocol/server';
 import { Injectable } from '@nestjs/common';

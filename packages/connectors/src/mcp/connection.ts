@@ -166,7 +166,9 @@ export class Connection {
   async followChanges(): Promise<void> {
     if (!this.#needsListening) return;
     this.#needsListening = false;
-    const wanted = Object.fromEntries(SERVER_LISTS.filter((list) => this.#announces(list)).map((list) => [`${list}ListChanged`, true]));
+    const wanted = Object.fromEntries(
+      SERVER_LISTS.filter((list) => this.#announces(list)).map((list) => [`${list}ListChanged`, true]),
+    );
     const listening = await this.#client.listen(wanted, { timeout: LISTEN_MS }).catch(() => {});
     void listening?.closed.then(() => {
       this.#needsListening = true;

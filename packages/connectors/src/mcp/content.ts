@@ -28,7 +28,9 @@ export async function requestContent(
   // These fields are about this one hop. The server's word that anyone may cache a result does not hold behind a key.
   const { resultType, ttlMs: _ttl, cacheScope: _scope, ...result } = reply.result;
   if (resultType === 'input_required')
-    return fault(`The server "${server.name}" asks a question before it answers ${method}. Only a tool may do that here.`);
+    return fault(
+      `The server "${server.name}" asks a question before it answers ${method}. Only a tool may do that here.`,
+    );
   if (weigh(result) > server.resultBytes) return tooLarge(server, method);
   if (!isJsonObject(result._meta)) return { status: 'answered', result };
   const { 'io.modelcontextprotocol/serverInfo': _info, ..._meta } = result._meta;
@@ -58,7 +60,10 @@ async function listAll(
     if (bytes > messageLimit(server.resultBytes)) return tooLarge(server, method);
     for (const entry of isJsonList(page) ? page : []) {
       if (!isJsonObject(entry) || typeof entry[key] !== 'string' || entries.has(entry[key])) continue;
-      entries.set(entry[key], { ...withoutNulls(entry), name: typeof entry.name === 'string' ? entry.name : entry[key] });
+      entries.set(entry[key], {
+        ...withoutNulls(entry),
+        name: typeof entry.name === 'string' ? entry.name : entry[key],
+      });
     }
     if (typeof nextCursor !== 'string' || cursors.has(nextCursor)) return whole();
     cursors.add(nextCursor);
@@ -71,7 +76,8 @@ function failed(server: ServerContext, method: string, reply: Exclude<Reply, { k
   if (reply.kind !== 'rpc_error') return { status: 'down', message: reply.message };
   const { code, message, data } = reply;
   if (code === OVERSIZED || weigh([message, data ?? null]) > server.resultBytes) return tooLarge(server, method);
-  if (code === UNUSABLE) return fault(`The answer of the server "${server.name}" to ${method} cannot be used: ${message}.`);
+  if (code === UNUSABLE)
+    return fault(`The answer of the server "${server.name}" to ${method} cannot be used: ${message}.`);
   return { status: 'error', code: typeof code === 'number' ? code : INTERNAL_ERROR, message, data };
 }
 

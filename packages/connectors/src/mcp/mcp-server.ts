@@ -208,9 +208,11 @@ export class McpServer {
     call: (connection: Connection) => Promise<CallOutcome>,
   ): Promise<CallOutcome> {
     const { owner: _, ...unowned } = this.#context;
-    const opening = this.#open(this.#handshakeCache.handshake, AbortSignal.any([signal, this.#stop.signal]), unowned).catch(
-      (error: unknown) => (signal.aborted ? STOPPED : this.#unusable(error)),
-    );
+    const opening = this.#open(
+      this.#handshakeCache.handshake,
+      AbortSignal.any([signal, this.#stop.signal]),
+      unowned,
+    ).catch((error: unknown) => (signal.aborted ? STOPPED : this.#unusable(error)));
     this.#opening.add(opening);
     const opened = await opening;
     this.#opening.delete(opening);
@@ -248,7 +250,8 @@ export function sharedServer(settings: ServerSettings, context: ServerContext): 
   const servers = new Map<string, McpServer>();
   let isClosed = false;
   const of = (namespace: string) => {
-    const server = servers.get(namespace) ?? new McpServer(settings, { ...context, owner: { namespace } }, handshakeCache);
+    const server =
+      servers.get(namespace) ?? new McpServer(settings, { ...context, owner: { namespace } }, handshakeCache);
     servers.set(namespace, server);
     if (isClosed) void server.close();
     return server;

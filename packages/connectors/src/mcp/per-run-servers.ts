@@ -42,7 +42,8 @@ export class PerRunServers {
     // A caller's connection that is stuck is replaced, since no end of a run would ever close it.
     this.#openers.set(
       context.name,
-      ({ namespace, caller }) => new McpServer(settings, { ...context, keepsRunState: false, owner: { namespace, caller } }, handshakeCache),
+      ({ namespace, caller }) =>
+        new McpServer(settings, { ...context, keepsRunState: false, owner: { namespace, caller } }, handshakeCache),
     );
     const callers = this.#callers;
     let listing: Promise<ServerTools> | undefined;

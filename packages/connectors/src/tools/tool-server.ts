@@ -1,4 +1,12 @@
-import type { CallingRun, ContentReply, ContentRequest, PreparedCall, ServerTools, ToolDescription, Unprepared } from '@belay/runtime';
+import type {
+  CallingRun,
+  ContentReply,
+  ContentRequest,
+  PreparedCall,
+  ServerTools,
+  ToolDescription,
+  Unprepared,
+} from '@belay/runtime';
 
 export interface OfferedTools {
   readonly kind: 'offer';

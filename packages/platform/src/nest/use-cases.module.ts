@@ -36,15 +36,11 @@ import { OpenRequests } from '../serving/open-requests.ts';
 import { provide } from './provide.ts';
 
 const registry = [
-  provide(
-    LiveCatalog,
-    { relay: ToolRelay, settings: Settings },
-    ({ relay, settings }) => {
- const catalog = new LiveCatalog(relay, settings);
- relay.onAnnounced((change) => catalog.noteChange(change));
- return catalog;
-},
-  ),
+  provide(LiveCatalog, { relay: ToolRelay, settings: Settings }, ({ relay, settings }) => {
+    const catalog = new LiveCatalog(relay, settings);
+    relay.onAnnounced((change) => catalog.noteChange(change));
+    return catalog;
+  }),
   provide(Servers, { catalog: LiveCatalog }, ({ catalog }) => new Servers(catalog)),
   provide(
     SecretGuard,

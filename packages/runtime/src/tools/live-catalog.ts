@@ -8,7 +8,13 @@ import {
   type ServerSettings,
   type ServiceSettings,
 } from '../ports/operator-settings.ts';
-import { BUILT_IN_SERVERS, type ListChange, SERVER_LISTS, type ServerTools, type ToolDirectory } from '../ports/tools.ts';
+import {
+  BUILT_IN_SERVERS,
+  type ListChange,
+  SERVER_LISTS,
+  type ServerTools,
+  type ToolDirectory,
+} from '../ports/tools.ts';
 import { adviseOnCrashes } from './crash-advice.ts';
 import { hidesOwnServer, takesAnyMethod } from './http-services.ts';
 

@@ -127,7 +127,9 @@ export class CallerConnections {
 
   async #answer(request: Job | Callback, from: string, signal: AbortSignal): Promise<unknown> {
     if ('key' in request)
-      return this.#isDraining ? notSent(request.key, 'its worker is shutting down') : this.#route(request, from, signal);
+      return this.#isDraining
+        ? notSent(request.key, 'its worker is shutting down')
+        : this.#route(request, from, signal);
     const call = this.#calls.get(request.call);
     if (request.type === 'may_write') return call !== undefined && !call.signal.aborted && (call.mayWrite?.() ?? true);
     if (request.type === 'progress') return call?.onProgress(request.progress);

@@ -34,7 +34,7 @@ export class WorkerLink<Request> {
   }
 
   async open(): Promise<void> {
-    this.#opening ??= this.#mailboxes.openMailbox(`worker/${this.worker}`, (text) => this.#receive(JSON.parse(text)));
+    this.#opening ??= this.#mailboxes.openMailbox(`worker/${this.worker}`, (text) => this.#receive(text));
     await this.#opening;
   }
 
@@ -72,7 +72,8 @@ export class WorkerLink<Request> {
     }
   }
 
-  #receive(message: Message<Request>): void {
+  #receive(text: string): void {
+    const message: Message<Request> = JSON.parse(text);
     const { id, from } = message;
     if (message.type === 'request') void this.#serve(id, from, message.body);
     else if (message.type === 'reply') this.#awaited.get(id)?.(message.body);

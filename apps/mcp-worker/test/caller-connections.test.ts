@@ -68,10 +68,13 @@ test('a caller reaches one process from every worker, and shares it with nobody'
   expect(pids.filter(isRunning)).toEqual([]);
 });
 
-test("questions, cancels and the lease's check reach the worker that holds the connection", async () => {
+test("progress, questions, cancels and the lease's check reach the worker that holds the connection", async () => {
   const { ledger, overRedis } = cluster();
   const [holder, other] = await Promise.all([overRedis(), overRedis()]);
   await holder.pid('ann');
+  const steps = [];
+  await other.call('ann', 'progress', {}, { onProgress: ({ message }) => steps.push(message) });
+  expect(steps).toEqual(['Step 1', 'Step 2']);
   const asked = await other.call('ann', 'ask', { label: 'ask' }, { ask: async () => ({ answer: 'blue' }) });
   expect(JSON.stringify(asked)).toContain('blue');
   expect((await other.call('ann', 'effect', { label: 'late' }, { mayWrite: () => false })).kind).toBe('not_sent');

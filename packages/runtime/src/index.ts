@@ -87,6 +87,7 @@ export {
 export { unmatchedPatterns } from './policies/unmatched-patterns.ts';
 export { DEFAULT_POOL, isPooled, POOL_NAME, poolOf, poolsIn } from './pools/routes.ts';
 export { type AuditFilter, AuditStore } from './ports/audit-store.ts';
+export { type ConnectionKey, type ConnectionRecord, ConnectionStore } from './ports/connection-store.ts';
 export {
   type CallingRun,
   type CallProgress,
@@ -165,7 +166,14 @@ export { type CallWatch, type LeaseWatch, Logger, Telemetry } from './ports/tele
 export {
   AGENT,
   BUILT_IN_SERVERS,
+  CONTENT_LISTS,
+  type ContentDirectory,
+  type ContentReply,
+  type ContentRequest,
   FILE_TOOLS,
+  isContentList,
+  type ListChange,
+  SERVER_LISTS,
   type ServerTools,
   type ToolDescription,
   type ToolDirectory,

@@ -1,5 +1,6 @@
 import { VERSION } from '@belay/platform/this-package';
 import { Command } from 'commander';
+import { addAgents } from './commands/agents.ts';
 import { addAudit } from './commands/audit.ts';
 import { addChat } from './commands/chat.ts';
 import { addClusterCommands } from './commands/cluster.ts';
@@ -46,6 +47,7 @@ export function createProgram(): Command {
     addEvents,
     addWorkflows,
     addTools,
+    addAgents,
     addPolicies,
     addMcp,
     addKeys,

@@ -3,6 +3,7 @@ import { type App, acceptBodies, Problems } from '@belay/platform';
 import { Settings } from '@belay/settings';
 import { Module } from '@nestjs/common';
 import { APP_FILTER, APP_GUARD, APP_PIPE } from '@nestjs/core';
+import { AgentsModule } from './agents/agents.module.ts';
 import { AnswersModule } from './answers/answers.module.ts';
 import { AuditModule } from './audit/audit.module.ts';
 import { serveConsole } from './console/serve-console.ts';
@@ -33,6 +34,7 @@ import { WorkflowsModule } from './workflows/workflows.module.ts';
     HooksModule,
     EventsModule,
     ServersModule,
+    AgentsModule,
     PoliciesModule,
     KeysModule,
     AuditModule,

@@ -1,8 +1,9 @@
 import { Connectors, checkDefaultModel, createConnectors, Intake } from '@belay/connectors';
 import { type App, provide, RegistryModule } from '@belay/platform';
 import { VERSION } from '@belay/platform/this-package';
-import { Connector, KeyRing, Logger, ToolRelay } from '@belay/runtime';
+import { Connector, KeyRing, Logger, SecretMask, ToolRelay } from '@belay/runtime';
 import { Settings } from '@belay/settings';
+import { TaskStore } from '@belay/store';
 import { Module } from '@nestjs/common';
 import { ChildRuns } from './children/child-runs.ts';
 import { RunWorker } from './driver/run-worker.ts';
@@ -31,8 +32,10 @@ const connectors = provide(
     children: ChildRuns,
     skills: SkillCalls,
     intake: Intake,
+    tasks: TaskStore,
+    secrets: SecretMask,
   },
-  ({ settings, keyRing, others, logger, children, skills, intake }) => {
+  ({ settings, keyRing, others, logger, children, skills, intake, tasks, secrets }) => {
     const { servers, services, workspace, projectDir, allow, models, agents, limits, worker: own } = settings;
     const created: Connectors = createConnectors({
       servers,
@@ -44,6 +47,10 @@ const connectors = provide(
       agents,
       env: { ...process.env },
       signHandoff: (handoff) => keyRing.signHandoff(handoff),
+      saveRelayed: (run, task, context) =>
+        tasks
+          .saveProgress(run, JSON.stringify(secrets.value(task)), context)
+          .catch((error: unknown) => logger.warn({ err: error, runId: run.runId }, "A task's progress was not saved")),
       agentTurns: limits.agentTurns,
       toolResultBytes: limits.toolResultBytes,
       resultBytes: limits.resultBytes,

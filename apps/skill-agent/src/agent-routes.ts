@@ -1,9 +1,11 @@
 import { Authenticator, bearerOf, HandoffVerifier } from '@belay/auth';
 import { acceptBodies } from '@belay/platform';
-import { SigningStore } from '@belay/runtime';
+import { type ServedAgent, SigningStore } from '@belay/runtime';
 import { Settings } from '@belay/settings';
+import { BelayError } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { z } from 'zod';
 import { Agent, type Exchange, OLD_VERSION } from './exchange.ts';
 import type { TaskCaller } from './tasks/tasks.ts';
 
@@ -11,6 +13,8 @@ import type { TaskCaller } from './tasks/tasks.ts';
  * These routes skip the gateway's authentication and do their own, since a handoff has a token instead of an API key.
  */
 const config = { isPublic: true };
+
+const addressSchema = z.object({ name: z.string().regex(/^\P{Cc}+$/u) });
 
 /** The SDK is loaded by the first request that needs it, so a process that serves no A2A does not carry it. */
 @Injectable()
@@ -41,17 +45,41 @@ export class AgentRoutes {
           return known === '*' || known.includes(tag) ? reply.status(304).send() : card;
         });
       }
-      const guarded = { config, onRequest: (request: FastifyRequest) => this.#identify(request) };
-      routes.post('/a2a', guarded, async (_, reply) =>
-        (await import('./bindings/json-rpc.ts')).serveJsonRpc(this.#exchange(reply)),
-      );
-      routes.route({
-        ...guarded,
-        method: ['GET', 'POST', 'DELETE'],
-        url: '/a2a/rest/*',
-        handler: async (_, reply) => (await import('./bindings/rest.ts')).serveRest(this.#exchange(reply)),
-      });
+      this.#mountAgent(routes, '/a2a', (request) => this.#identify(request));
+      for (const kind of ['agent', 'workflow'] as const) {
+        const onRequest = (request: FastifyRequest) => this.#admit(request, kind);
+        this.#mountAgent(routes, `/a2a/${kind}s/:name`, onRequest);
+        for (const name of ['agent-card', 'agent']) {
+          routes.get(`/a2a/${kind}s/:name/.well-known/${name}.json`, { config, onRequest }, async (_, reply) => {
+            const card = await (await import('./wire/card.ts')).callersCard(this.#exchange(reply));
+            reply.header('vary', 'A2A-Version').header('cache-control', 'private, no-cache');
+            return card;
+          });
+        }
+      }
     });
+  }
+
+  #mountAgent(routes: FastifyInstance, url: string, onRequest: (request: FastifyRequest) => Promise<void>): void {
+    routes.post(url, { config, onRequest }, async (_, reply) =>
+      (await import('./bindings/json-rpc.ts')).serveJsonRpc(this.#exchange(reply)),
+    );
+    routes.route({
+      config,
+      onRequest,
+      method: ['GET', 'POST', 'DELETE'],
+      url: `${url}/rest/*`,
+      handler: async (_, reply) => (await import('./bindings/rest.ts')).serveRest(this.#exchange(reply)),
+    });
+  }
+
+  /** Lets in a key that may use the agent which the address names. Handoff tokens are only for Belay's own agent. */
+  async #admit(request: FastifyRequest, kind: ServedAgent['kind']): Promise<void> {
+    const principal = await this.authenticator.authenticate(bearerOf(request.headers.authorization));
+    request.caller = principal;
+    const { name } = addressSchema.safeParse(request.params).data ?? {};
+    if (name === undefined) throw new BelayError('not_found', 'The address names no agent. See belay agents.');
+    this.#callers.set(request, { principal, served: await this.agent.served.find(principal, kind, name) });
   }
 
   /** Authenticates the request before its body is read. If it has a handoff token, only that token counts. */

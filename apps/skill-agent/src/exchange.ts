@@ -1,5 +1,5 @@
 import { OpenRequests, Problems, PublicUrl } from '@belay/platform';
-import { CallableWorkflows, KeyRing, SecretMask } from '@belay/runtime';
+import { CallableWorkflows, KeyRing, SecretMask, ServedAgents } from '@belay/runtime';
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { PushConfigs } from './tasks/push-configs.ts';
@@ -14,6 +14,7 @@ export class Agent {
     readonly inbox: TaskInbox,
     readonly pushConfigs: PushConfigs,
     readonly callables: CallableWorkflows,
+    readonly served: ServedAgents,
     readonly openRequests: OpenRequests,
     readonly keyRing: KeyRing,
     readonly publicUrl: PublicUrl,

@@ -6,7 +6,7 @@ import { keepAlive } from '@belay/platform';
 import type { TaskHead } from '@belay/store';
 import { type Exchange, OLD_VERSION } from './exchange.ts';
 import type { PushConfig } from './tasks/push-configs.ts';
-import { isFinal } from './tasks/task-view.ts';
+import { isFinal, type Task } from './tasks/task-view.ts';
 import { extendedCard } from './wire/card.ts';
 import { toA2AError } from './wire/errors.ts';
 import {
@@ -17,7 +17,8 @@ import {
   readTaskQuery,
   readText,
 } from './wire/read-request.ts';
-import { writeArtifacts, writeStatus, writeTask } from './wire/write-task.ts';
+import { TaskUpdates } from './wire/task-updates.ts';
+import { writeTask } from './wire/write-task.ts';
 
 type Events = AsyncGenerator<a2a.StreamResponse, void, undefined>;
 
@@ -71,18 +72,20 @@ export function requestHandler(card: a2a.AgentCard): A2ARequestHandler {
     }),
     sendMessageStream: stream(async function* (request, exchange, signal) {
       const head = await receive(request, exchange);
-      yield await snapshot(exchange, head, request.configuration?.historyLength);
+      const task = await exchange.agent.tasks.view(head, { historyLength: request.configuration?.historyLength });
+      yield snapshot(task);
       // The task ended or asked for input before the stream began. Send that as an update, since a client may be
       // waiting for one.
-      if (isFinal(head.state) || head.state === 'input-required') yield* updates(exchange, head);
-      else yield* follow(exchange, head, signal, true);
+      if (isFinal(head.state) || head.state === 'input-required') yield* new TaskUpdates().after(task);
+      else yield* follow(exchange, task, signal, true);
     }),
     resubscribe: stream(async function* ({ id }, exchange, signal) {
       const head = await exchange.agent.tasks.find(exchange.caller, readId('id', id));
       if (isFinal(head.state))
         throw new UnsupportedOperationError(`The task is ${head.state}, so there is nothing to stream. Use GetTask.`);
-      yield await snapshot(exchange, head);
-      yield* follow(exchange, head, signal, exchange.version === OLD_VERSION);
+      const task = await exchange.agent.tasks.view(head);
+      yield snapshot(task);
+      yield* follow(exchange, task, signal, exchange.version === OLD_VERSION);
     }),
 
     getTask: method(async ({ id, historyLength }, { agent: { tasks }, caller }) => {
@@ -138,7 +141,7 @@ async function receive({ message, configuration }: a2a.SendMessageRequest, excha
     caller,
     version,
   } = exchange;
-  const incoming = readMessage(message);
+  const incoming = readMessage(message, caller.served !== undefined);
   readHistoryLength(configuration?.historyLength);
   const asked = configuration?.taskPushNotificationConfig;
   if (asked) pushConfigs.check(readPushConfig(asked, 'unnamed', version));
@@ -147,27 +150,21 @@ async function receive({ message, configuration }: a2a.SendMessageRequest, excha
   return head;
 }
 
-async function snapshot(
-  { agent: { tasks } }: Exchange,
-  head: TaskHead,
-  historyLength?: number,
-): Promise<a2a.StreamResponse> {
-  return { payload: { $case: 'task', value: writeTask(await tasks.view(head, { historyLength })) } };
+function snapshot(task: Task): a2a.StreamResponse {
+  return { payload: { $case: 'task', value: writeTask(task) } };
 }
 
-async function* follow(exchange: Exchange, from: TaskHead, signal: AbortSignal, endsAtQuestion: boolean): Events {
-  for await (const head of exchange.agent.tasks.changes(from, signal)) {
-    yield* updates(exchange, head);
+async function* follow(
+  { agent: { tasks } }: Exchange,
+  from: Task,
+  signal: AbortSignal,
+  endsAtQuestion: boolean,
+): Events {
+  const updates = new TaskUpdates(from);
+  for await (const head of tasks.changes(from, signal)) {
+    yield* updates.after(await tasks.view(head, { historyLength: 0 }));
     if (endsAtQuestion && head.state === 'input-required') return;
   }
-}
-
-async function* updates({ agent: { tasks } }: Exchange, head: TaskHead): Events {
-  const task = await tasks.view(head, { historyLength: 0 });
-  const about = { taskId: task.id, contextId: task.contextId, metadata: undefined };
-  for (const artifact of writeArtifacts(task))
-    yield { payload: { $case: 'artifactUpdate', value: { ...about, artifact, append: false, lastChunk: true } } };
-  yield { payload: { $case: 'statusUpdate', value: { ...about, status: writeStatus(task) } } };
 }
 
 function writeConfig(taskId: string, { id, url, token, authentication }: PushConfig): a2a.TaskPushNotificationConfig {

@@ -1,5 +1,6 @@
 import type { RunStatus } from '@belay/engine';
 import type {
+  AgentListing,
   AuditEntry,
   CreatedKey,
   DuplicateReceipt,
@@ -233,6 +234,10 @@ export function createClient(options: ClientOptions) {
       list: () => http.json<PolicyList>('GET', '/policies'),
       /** Says what the policies would do to a call, and makes none. */
       check: (body: PolicyQuestion) => http.json<PolicyCheck>('POST', '/policies/check', { json: body }),
+    },
+    agents: {
+      /** The A2A agents that the key may use. */
+      list: () => http.json<AgentListing[]>('GET', '/agents'),
     },
     servers: {
       /** `wait` is the seconds that a server has to answer before it is listed as pending. `name` asks only that one. */

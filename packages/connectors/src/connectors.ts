@@ -1,5 +1,6 @@
 import { gateOfServices } from '@belay/engine';
 import {
+  CARD_PREFIX,
   type CallingRun,
   Connector,
   type ModelSettings,
@@ -82,7 +83,10 @@ export function createConnectors(options: ConnectorOptions): Connectors {
     },
     routesOf: (server) => tools.routesOf(server),
     release: (caller) => tools.release(caller),
-    listTools: (server, namespace, wanted) => tools.listTools(server, namespace, wanted),
+    listTools: (server, namespace, wanted) =>
+      server.startsWith(CARD_PREFIX)
+        ? peers.profile(server.slice(CARD_PREFIX.length), namespace)
+        : tools.listTools(server, namespace, wanted),
     async close() {
       deadlines.close();
       peers.close();

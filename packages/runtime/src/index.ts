@@ -25,6 +25,23 @@ export {
   TRIGGER_NAMES,
 } from './access/principal.ts';
 export {
+  type AgentArtifact,
+  type AgentMessage,
+  type AgentPart,
+  isFilePart,
+  type RelayedTask,
+  relayedTaskSchema,
+  stepArgumentsOf,
+  WHOLE_MESSAGE,
+} from './agents/relayed-task.ts';
+export {
+  type AgentListing,
+  agentListingSchema,
+  pathOfAgent,
+  type ServedAgent,
+  ServedAgents,
+} from './agents/served-agents.ts';
+export {
   type Actor,
   AUDIT_ACTIONS,
   type AuditEntry,
@@ -164,7 +181,9 @@ export {
 export { type CallWatch, type LeaseWatch, Logger, Telemetry } from './ports/telemetry.ts';
 export {
   AGENT,
+  type AgentProfile,
   BUILT_IN_SERVERS,
+  CARD_PREFIX,
   FILE_TOOLS,
   type ServerTools,
   type ToolDescription,

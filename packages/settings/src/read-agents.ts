@@ -12,7 +12,7 @@ export function readAgents(
 ): Map<string, AgentSettings> {
   return new Map(
     Object.entries(written).map(([name, agent]) => {
-      const { url, headers, repeatable, requires_approval } = agent;
+      const { url, headers, repeatable, requires_approval, expose } = agent;
       const at = ['a2a_agents', name];
       const address = { url: readUrl(file, url, at), headers: readHeaders(file, headers, at) };
       const reconcile = readReconcile(file.checking, agent.reconcile, at, 'agent');
@@ -21,6 +21,7 @@ export function readAgents(
         {
           ...address,
           repeatable,
+          ...(expose && { expose: expose === true ? {} : expose }),
           ...(reconcile && { reconcile }),
           ...readGate(requires_approval),
           ...readAccess(agent),

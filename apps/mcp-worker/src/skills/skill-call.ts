@@ -12,6 +12,7 @@ import {
   type Principal,
   Registry,
   readJson,
+  ServedAgents,
   Servers,
   WorkflowChecker,
 } from '@belay/runtime';
@@ -22,7 +23,12 @@ import { z } from 'zod';
 import { describeDiagnostics } from './generate.ts';
 import { SKILL_WORK, type SkillServices } from './skills.ts';
 
-const argumentsSchema = z.object({ input: jsonValue, by: z.string() });
+const argumentsSchema = z.object({
+  input: jsonValue,
+  by: z.string(),
+  roles: z.array(z.string()).default([]),
+  mayRun: z.boolean().default(false),
+});
 
 /** Carries a model turn's failure out of the skill that asked for the turn. */
 class TurnFailed extends Error {
@@ -49,8 +55,9 @@ export class SkillCalls {
     servers: Servers,
     settings: Settings,
     documents: DocumentWork,
+    agents: ServedAgents,
   ) {
-    this.#services = { checker, registry, callables, servers, settings, documents };
+    this.#services = { checker, registry, callables, servers, settings, documents, agents };
   }
 
   /** A skill takes its model turns through `connector`. */
@@ -72,15 +79,15 @@ async function carryOut(skill: string, work: Work): Promise<CallOutcome> {
     return { kind: 'refused', code: 'not_supported', message: `This worker has no skill "${skill}".` };
   const { services, caller, request } = work;
   const { idempotencyKey, signal } = request;
-  const { input, by } = argumentsSchema.parse(request.arguments);
+  const { input, by, roles, mayRun } = argumentsSchema.parse(request.arguments);
   // It is safe to grant these scopes. No user's workflow can call a skill, and the caller's own scopes were checked
   // before the run was created.
   const principal: Principal = {
     id: 'skill',
     name: by,
     namespace: caller.namespace,
-    scopes: skill === 'commit' ? ['read', 'write'] : ['read'],
-    roles: [],
+    scopes: skill === 'commit' ? ['read', 'write'] : mayRun ? ['read', 'run'] : ['read'],
+    roles,
     isOperator: false,
   };
   let usage: Usage | undefined;

@@ -8,6 +8,7 @@ import {
   hashOfPlan,
   type Principal,
   type Registry,
+  type ServedAgents,
   type Servers,
   SKILLS,
   type SkillName,
@@ -26,6 +27,7 @@ export interface SkillServices {
   readonly registry: Registry;
   readonly callables: CallableWorkflows;
   readonly servers: Servers;
+  readonly agents: ServedAgents;
   readonly documents: DocumentWork;
   readonly settings: CaseSettings & { readonly limits: { readonly document: DocumentLimits } };
 }
@@ -48,7 +50,13 @@ export const SKILL_WORK: { [Skill in SkillName]: (input: Json, call: SkillCall) 
       ...server,
       tools: tools.map(({ name }) => name),
     }));
-    return { skills: describeSkills(), formats: FORMATS, specifications, servers };
+    return {
+      skills: describeSkills(),
+      formats: FORMATS,
+      specifications,
+      servers,
+      agents: await call.agents.list(call.principal),
+    };
   },
 
   async generate(input, call) {

@@ -26,7 +26,7 @@ const app = express()
   .disable('x-powered-by')
   .disable('etag')
   .use(
-    '/a2a/rest',
+    ['/a2a/rest', '/a2a/agents/:name/rest', '/a2a/workflows/:name/rest'],
     restHandler({
       requestHandler: requestHandler(plainCard('')),
       userBuilder: UserBuilder.noAuthentication,
@@ -40,7 +40,7 @@ const app = express()
     }),
   )
   .use((_request, response) => {
-    const message = 'There is no such A2A route. Those of 0.3, and no others, start with /a2a/rest/v1.';
+    const message = 'There is no such A2A route. Those of 0.3, and no others, are under rest/v1.';
     response.status(404).json(toRestErrorBody(new Error(message), 404));
   })
   .use(refuseAddress);
@@ -52,13 +52,13 @@ const app = express()
 export function serveRest(exchange: Exchange): unknown {
   const { reply } = exchange;
   const { raw, body, url } = reply.request;
+  const path = url.replace(/\?.*/s, '').replace(/^\/a2a(\/(agents|workflows)\/[^/]+)?\/rest/, '');
   // The routes of 0.3 all lie under /v1, so any other can only be meant as 1.0.
-  const version = exchange.version === OLD_VERSION && !url.startsWith('/a2a/rest/v1/') ? '1.0' : exchange.version;
-  const [path = ''] = url.split('?');
-  if (raw.method === 'GET' && path === '/a2a/rest/v1/card') return oldExtendedCard(exchange);
+  const version = exchange.version === OLD_VERSION && !path.startsWith('/v1/') ? '1.0' : exchange.version;
+  if (raw.method === 'GET' && path === '/v1/card') return oldExtendedCard(exchange);
   try {
     const request = tidyRequest(parseJsonBody(body), version === OLD_VERSION ? '0.3 HTTP+JSON' : '1.0');
-    const [, taskId] = /^\/a2a\/rest\/v1\/tasks\/([^/]+)\/pushNotificationConfigs$/.exec(path) ?? [];
+    const [, taskId] = /^\/v1\/tasks\/([^/]+)\/pushNotificationConfigs$/.exec(path) ?? [];
     const fields = taskId === undefined ? request : tidyOldPushConfig(request, taskId);
     checkFields(fields);
     Object.assign(raw, { body: fields });

@@ -1,6 +1,7 @@
 import {
   HANDOFF,
   hasScope,
+  ItemStore,
   isRefusal,
   type NewRun,
   QUESTION,
@@ -14,9 +15,11 @@ import { Settings } from '@belay/settings';
 import { type StoredMessage, type TaskHead, type TaskStart, TaskStore } from '@belay/store';
 import { BelayError } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
-import { answerOf, checkId, keyOfMessage, requestOf, type TaskMessage } from './task-message.ts';
+import { conversationOf, newContextId } from './conversations.ts';
+import { answerOf, checkId, keyOfMessage, relayedAnswerOf, requestOf, type TaskMessage } from './task-message.ts';
 import { isFinal, WHICH_SKILL } from './task-view.ts';
-import { requireRightToChange, seesAll, type TaskCaller, Tasks } from './tasks.ts';
+import { agentOf, requireRightToChange, seesAll, type TaskCaller, Tasks } from './tasks.ts';
+import { inputOf } from './workflow-input.ts';
 
 /** Room for a message's ids and metadata around an input of the greatest size. */
 const ENVELOPE_BYTES = 64 * 1024;
@@ -40,6 +43,7 @@ export class TaskInbox {
     private readonly tasks: Tasks,
     private readonly skillRuns: SkillRuns,
     private readonly workItems: WorkItems,
+    private readonly items: ItemStore,
     private readonly signals: Signals,
     private readonly secrets: SecretGuard,
     private readonly settings: Settings,
@@ -52,7 +56,7 @@ export class TaskInbox {
     if (contextId !== undefined) checkId('contextId', contextId);
     const text = writeBounded(message, 'The message', settings.limits.inputBytes + ENVELOPE_BYTES);
     secrets.check('The message', text, contextId ?? '');
-    const draft = { key: keyOfMessage(caller.principal, message), message: text };
+    const draft = { key: keyOfMessage(caller.principal, agentOf(caller), message), message: text };
     const findKnown = () => store.message(caller.principal.namespace, draft.key);
     // Try again after losing a race. That happens only when another request succeeds, so the loop makes progress.
     for (;;) {
@@ -70,19 +74,18 @@ export class TaskInbox {
     }
   }
 
-  async #open(caller: TaskCaller, { message, contextId }: Incoming, draft: Draft): Promise<string | null> {
-    const { skillRuns } = this;
+  async #open(caller: TaskCaller, incoming: Incoming, draft: Draft): Promise<string | null> {
     const { principal } = caller;
-    const { skill, input } = requestOf(message);
-    let run: NewRun;
-    if (skill !== null) run = await skillRuns.forSkill(principal, skill, input);
-    else run = await ('issuer' in caller ? skillRuns.forHandoff(caller, input) : skillRuns.forQuestion(principal));
+    const { message, contextId = newContextId(principal) } = incoming;
+    const { run, skill } = await this.#runFor(caller, message, contextId);
     const task = {
       id: run.runId,
       namespace: run.namespace,
-      contextId: contextId ?? crypto.randomUUID(),
+      contextId,
+      conversation: conversationOf(principal, contextId),
+      agent: agentOf(caller),
       caller: principal.id,
-      skill: skill ?? ('issuer' in caller ? HANDOFF : QUESTION),
+      skill,
       // Do not show approvals to another installation that lacks the approve scope. It could not answer, and would keep
       // waiting after someone here had approved.
       inputOnly: 'issuer' in caller && !hasScope(principal, 'approve'),
@@ -92,8 +95,30 @@ export class TaskInbox {
       run,
       message: { ...draft, taskId: task.id, itemId: null },
       replaces: null,
-      readsAll: seesAll(caller),
+      readsAll: !('issuer' in caller) && hasScope(principal, 'read'),
     });
+  }
+
+  async #runFor(caller: TaskCaller, message: TaskMessage, contextId: string): Promise<{ run: NewRun; skill: string }> {
+    const { skillRuns, store } = this;
+    const { principal, served } = caller;
+    if (served?.kind === 'workflow') {
+      const { workflow } = served;
+      return {
+        run: await skillRuns.forWorkflow(principal, workflow, inputOf(workflow, message)),
+        skill: workflow.toolName,
+      };
+    }
+    if (served) {
+      const { namespace, id } = principal;
+      const known = await store.remoteContext({ namespace, caller: id, contextId, agent: agentOf(caller) });
+      const context = known ?? conversationOf(principal, contextId);
+      return { run: await skillRuns.forAgent(principal, served.name, message, context), skill: `ask_${served.name}` };
+    }
+    const { skill, input } = requestOf(message);
+    if (skill !== null) return { run: await skillRuns.forSkill(principal, skill, input), skill };
+    if ('issuer' in caller) return { run: await skillRuns.forHandoff(caller, input), skill: HANDOFF };
+    return { run: await skillRuns.forQuestion(principal), skill: QUESTION };
   }
 
   async #goOn(caller: TaskCaller, taskId: string, incoming: Incoming, draft: Draft): Promise<string | null> {
@@ -127,7 +152,7 @@ export class TaskInbox {
     if (skill === null) throw new BelayError('invalid_request', WHICH_SKILL.prompt);
     const run = await skillRuns.forSkill(caller.principal, skill, input);
     const id = await this.#start({
-      task: { ...task, skill },
+      task: { ...task, skill, conversation: conversationOf(caller.principal, task.contextId) },
       run,
       message: stored,
       replaces: task.runId,
@@ -156,11 +181,13 @@ export class TaskInbox {
     return tasks.find(caller, known.taskId);
   }
 
-  async #answer({ principal }: TaskCaller, itemId: string, { key, message }: StoredMessage): Promise<void> {
+  async #answer({ principal, served }: TaskCaller, itemId: string, { key, message }: StoredMessage): Promise<void> {
     const { workItems, store } = this;
     const sent: TaskMessage = JSON.parse(message);
     try {
-      await workItems.complete(principal, itemId, answerOf(sent), `a2a ${key}`);
+      const isRelayed =
+        served?.kind === 'agent' && (await this.items.read(principal.namespace, itemId))?.kind === 'input';
+      await workItems.complete(principal, itemId, isRelayed ? relayedAnswerOf(sent) : answerOf(sent), `a2a ${key}`);
     } catch (error) {
       if (isRefusal(error)) await store.removeMessage(principal.namespace, key);
       throw error;

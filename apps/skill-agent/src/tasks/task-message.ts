@@ -1,21 +1,12 @@
 import { hash } from 'node:crypto';
-import type { Principal } from '@belay/runtime';
-import { BelayError, isJsonObject, type Json, type JsonObject, parseJson } from '@belay/workflow-model';
+import { type AgentMessage, isFilePart, type Principal, WHOLE_MESSAGE } from '@belay/runtime';
+import { BelayError, isJsonObject, type Json, parseJson } from '@belay/workflow-model';
 
-// Type aliases rather than interfaces, so that they count as JSON.
+export type TaskMessage = AgentMessage;
 
-export type TaskPart = ({ readonly text: string } | { readonly data: Json }) & { readonly metadata?: JsonObject };
-
-export type TaskMessage = {
-  readonly id: string;
-  readonly role: 'user' | 'agent';
-  readonly parts: readonly TaskPart[];
-  readonly metadata?: JsonObject;
-};
-
-/** Each caller has ids of their own, so that nobody can reach another's task by guessing one. */
-export function keyOfMessage({ id }: Principal, message: TaskMessage): string {
-  return hash('sha256', JSON.stringify([id, message.id]));
+/** Each caller has ids of their own at each agent, so that nobody can reach another's task by guessing one. */
+export function keyOfMessage({ id }: Principal, agent: string, message: TaskMessage): string {
+  return hash('sha256', JSON.stringify([id, message.id, ...(agent ? [agent] : [])]));
 }
 
 /** Ids are kept in text columns, which cannot hold every string. */
@@ -32,8 +23,15 @@ function contentOf({ parts }: TaskMessage): Json {
 
 /** The answer to a work item is one value, so a second data part would be lost. */
 export function answerOf(message: TaskMessage): Json {
+  if (message.parts.some(isFilePart))
+    throw new BelayError('invalid_request', 'The answer has a file. This question takes a data part or text.');
   if (message.parts.filter((part) => 'data' in part).length <= 1) return contentOf(message);
   throw new BelayError('invalid_request', 'The answer has several data parts. Send all of it in one.');
+}
+
+/** The answer to a remote agent's own question, which gets the message as it is. */
+export function relayedAnswerOf({ parts, metadata }: TaskMessage): Json {
+  return { [WHOLE_MESSAGE]: { parts, ...(metadata && { metadata }) } };
 }
 
 /** A client that can only send text may write `{skill, input}` there as JSON. */

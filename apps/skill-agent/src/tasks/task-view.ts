@@ -1,5 +1,15 @@
 import type { Failure } from '@belay/engine';
-import { type ItemStore, readJson, SKILLS, type StoredItem, viewCompensation, viewItem } from '@belay/runtime';
+import {
+  type AgentArtifact,
+  type ItemStore,
+  type RelayedTask,
+  readJson,
+  relayedTaskSchema,
+  SKILLS,
+  type StoredItem,
+  viewCompensation,
+  viewItem,
+} from '@belay/runtime';
 import type { TaskHead, TaskState, TaskStore } from '@belay/store';
 import type { Json } from '@belay/workflow-model';
 import type { TaskMessage } from './task-message.ts';
@@ -21,8 +31,14 @@ const LONGEST_HISTORY = 100;
 export interface Task extends TaskHead {
   /** What the task is asking, or why it failed. */
   readonly statusMessage: TaskMessage | null;
-  /** Present once the task has completed, unless it was not asked for. */
-  readonly result?: Json;
+  /** The state of a relayed task at its agent, where `state` has no word for it. */
+  readonly remoteState?: 'rejected' | 'canceled' | 'auth-required';
+  /** Empty if they were not asked for. */
+  readonly artifacts: readonly AgentArtifact[];
+  /** False while a remote agent may add to them. */
+  readonly hasAllChunks: boolean;
+  /** What a remote agent has said between the caller's last message and its present status. */
+  readonly notes: readonly TaskMessage[];
   readonly history: readonly TaskMessage[];
 }
 
@@ -35,6 +51,10 @@ export function isFinal(state: TaskState): boolean {
   return state === 'completed' || state === 'failed' || state === 'canceled';
 }
 
+export function isRelayed({ agent }: TaskHead): boolean {
+  return agent.startsWith('agents/');
+}
+
 /** The head names the run and the work item to read, so the view shows the task as it was when the head was read. */
 export async function viewTask(
   { tasks, items }: { tasks: TaskStore; items: ItemStore },
@@ -43,26 +63,80 @@ export async function viewTask(
 ): Promise<Task> {
   const { namespace, state, itemId, runId, hidden } = head;
   const most = Math.min(historyLength, LONGEST_HISTORY);
-  const hasResult = state === 'completed' && withResult && !hidden;
-  const [item, outcome, exchanges] = await Promise.all([
+  const hasResult = state === 'completed' && (withResult || isRelayed(head)) && !hidden;
+  const [item, outcome, exchanges, progress] = await Promise.all([
     itemId === null ? null : items.read(namespace, itemId),
     hasResult || ((state === 'failed' || state === 'canceled') && !hidden) ? tasks.outcome(namespace, runId) : null,
-    most > 0 ? tasks.messages(head, most) : [],
+    most > 0 ? tasks.messages(head, isRelayed(head) ? LONGEST_HISTORY : most) : [],
+    head.hasProgress && !hasResult ? tasks.progress(head) : null,
   ]);
-  const history = exchanges.flatMap(({ message, item: answered }, index) => {
+  const failure: Failure | null = JSON.parse(outcome?.error ?? 'null');
+  const question = item ? questionOf(item) : state === 'input-required' ? skillQuestionOf(head) : null;
+  const result = hasResult ? readJson(outcome?.output ?? null) : undefined;
+  const remote = isRelayed(head) ? readRelayed(result ?? readJson(progress)) : undefined;
+  const own = {
+    ...head,
+    statusMessage: question ?? endingOf(runId, failure, viewCompensation(outcome?.compensation)),
+    artifacts: result === undefined || !withResult ? [] : [artifactOf(head, result)],
+    hasAllChunks: true,
+    notes: [],
+    history: historyOf(head, exchanges, remote).slice(-most),
+  };
+  if (!remote) return own;
+  return {
+    ...own,
+    ...remoteStatus(head, remote, item, failure),
+    artifacts: withResult ? remote.artifacts : [],
+    hasAllChunks: remote.state !== 'working' && remote.state !== 'submitted',
+    notes: remote.history.filter(({ turn }) => turn === remote.turn).map(({ message }) => message),
+    ...(most === 0 && { history: [] }),
+  };
+}
+
+/** A person who settles an unknown outcome may give the run any result, which is then shown as a workflow's is. */
+function readRelayed(value: Json): RelayedTask | undefined {
+  return relayedTaskSchema.safeParse(value).data;
+}
+
+/** The remote task's status is shown only if the run has got as far, and is not waiting for something of Belay's own. */
+function remoteStatus(
+  { state }: TaskHead,
+  remote: RelayedTask,
+  item: StoredItem | null,
+  failure: Failure | null,
+): Partial<Task> {
+  const said = remote.message && { statusMessage: remote.message };
+  if (item) {
+    if (item.kind !== 'input') return {};
+    return { ...said, ...(remote.state === 'auth-required' && { remoteState: remote.state }) };
+  }
+  if (failure?.code === 'task_rejected') return { ...said, remoteState: 'rejected' };
+  if (failure?.code === 'task_cancelled') return { ...said, remoteState: 'canceled' };
+  return remote.state === state ? { ...said } : {};
+}
+
+function historyOf(
+  head: TaskHead,
+  exchanges: readonly { message: string; item: StoredItem | null }[],
+  remote: RelayedTask | undefined,
+): TaskMessage[] {
+  let turn = 0;
+  return exchanges.flatMap(({ message, item: answered }, index) => {
     const sent: TaskMessage = JSON.parse(message);
+    if (remote && (answered?.kind ?? 'input') === 'input') {
+      turn++;
+      return [sent, ...remote.history.filter((said) => said.turn === turn).map((said) => said.message)];
+    }
     if (answered) return [questionOf(answered), sent];
     // After the first message, only the choice of a skill answers no work item.
     return index === 0 ? [sent] : [skillQuestionOf(head), sent];
   });
-  const failure: Failure | null = JSON.parse(outcome?.error ?? 'null');
-  const question = item ? questionOf(item) : state === 'input-required' ? skillQuestionOf(head) : null;
-  return {
-    ...head,
-    statusMessage: question ?? endingOf(runId, failure, viewCompensation(outcome?.compensation)),
-    ...(hasResult && { result: readJson(outcome?.output ?? null) }),
-    history: history.slice(-most),
-  };
+}
+
+/** Belay's own agent always gives a data part. */
+function artifactOf({ agent }: TaskHead, result: Json): AgentArtifact {
+  const part = agent !== '' && typeof result === 'string' ? { text: result } : { data: result };
+  return { id: 'result', name: 'result', description: '', parts: [part] };
 }
 
 function questionOf(item: StoredItem): TaskMessage {

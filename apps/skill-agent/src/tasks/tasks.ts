@@ -4,9 +4,11 @@ import {
   PAGE_BYTES,
   POLL_MS,
   type Principal,
+  pathOfAgent,
   type ReceivedHandoff,
   RunWatcher,
   requireScope,
+  type ServedAgent,
   Signals,
 } from '@belay/runtime';
 import { type TaskFilter, type TaskHead, TaskStore } from '@belay/store';
@@ -14,17 +16,17 @@ import { BelayError } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { validate as isUuid } from 'uuid';
 import { checkId } from './task-message.ts';
-import { isFinal, type Task, type TaskDetail, viewTask } from './task-view.ts';
+import { isFinal, isRelayed, type Task, type TaskDetail, viewTask } from './task-view.ts';
 
 /** How long a cancel waits, so that its answer can usually say that the task has stopped. */
 const CANCEL_WAIT_MS = 15_000;
 /** A list's total is exact up to this number, and stays at it when more tasks match. */
 const LARGEST_TOTAL = 10_000;
 
-/** The holder of a key, or another installation with a handoff token. */
-export type TaskCaller = { readonly principal: Principal } | ReceivedHandoff;
+/** The holder of a key, or another installation with a handoff token. `served` is the agent called, unless that is Belay's own. */
+export type TaskCaller = ({ readonly principal: Principal } | ReceivedHandoff) & { readonly served?: ServedAgent };
 
-export type TaskQuery = Omit<TaskFilter, 'caller' | 'after' | 'countUpTo'> &
+export type TaskQuery = Omit<TaskFilter, 'agent' | 'caller' | 'after' | 'countUpTo'> &
   TaskDetail & { readonly pageToken?: string | undefined };
 
 /** Reading, following and cancelling A2A tasks. Nothing of a task is kept in a process, so any replica serves it. */
@@ -41,7 +43,7 @@ export class Tasks {
   async find(caller: TaskCaller, id: string): Promise<TaskHead> {
     const { namespace, id: own } = caller.principal;
     const head = isUuid(id) ? await this.store.head({ namespace, id }) : null;
-    if (head && (head.caller === own || seesAll(caller))) return head;
+    if (head?.agent === agentOf(caller) && (head.caller === own || seesAll(caller))) return head;
     throw new BelayError('task_not_found', `There is no task with the id ${JSON.stringify(id.slice(0, 100))}.`);
   }
 
@@ -54,6 +56,7 @@ export class Tasks {
     if (query.contextId !== undefined) checkId('contextId', query.contextId);
     const { heads, total } = await this.store.list(namespace, {
       ...query,
+      agent: agentOf(caller),
       caller: seesAll(caller) ? undefined : id,
       after: query.pageToken === undefined ? undefined : readPageToken(query.pageToken),
       limit: query.limit + 1,
@@ -76,7 +79,8 @@ export class Tasks {
     let head = from;
     while (!isFinal(head.state) && !signal.aborted) {
       const { runId } = head;
-      using watch = this.watcher.watch(runId, signal, ({ type }) => type === 'committed' || type === 'signalled');
+      const wanted = ['committed', 'signalled', ...(isRelayed(head) ? ['progress'] : [])];
+      using watch = this.watcher.watch(runId, signal, ({ type }) => wanted.includes(type));
       while (head.runId === runId && !signal.aborted) {
         const { mark } = head;
         const now = await this.store.head(head);
@@ -127,8 +131,13 @@ export function requireRightToChange({ principal }: TaskCaller, task: TaskHead):
   if (task.caller !== principal.id) requireScope(principal, 'run');
 }
 
+export function agentOf({ served }: TaskCaller): string {
+  return served ? pathOfAgent(served) : '';
+}
+
+/** At an agent with an address of its own, every key sees only its own tasks. */
 export function seesAll(caller: TaskCaller): boolean {
-  return !('issuer' in caller) && hasScope(caller.principal, 'read');
+  return !caller.served && !('issuer' in caller) && hasScope(caller.principal, 'read');
 }
 
 function readPageToken(token: string): TaskFilter['after'] {

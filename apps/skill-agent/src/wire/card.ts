@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { AgentCard, generateAgentCardSignature } from '@a2a-js/sdk';
 import { VERSION } from '@belay/platform/this-package';
-import { type CallableWorkflow, describeSkills, hasScope } from '@belay/runtime';
+import { type AgentProfile, type CallableWorkflow, describeSkills, hasScope } from '@belay/runtime';
 import { type Agent, type Exchange, OLD_VERSION } from '../exchange.ts';
 
 const JSON_TYPE = 'application/json';
@@ -15,6 +15,7 @@ const SCHEMES = {
   ],
 } as const;
 
+/** Belay's own agent. */
 function describe(url: string, callables: readonly CallableWorkflow[]) {
   const skills = [
     ...describeSkills().map((skill) => ({ ...skill, name: skill.id, tags: ['authoring'] })),
@@ -26,13 +27,24 @@ function describe(url: string, callables: readonly CallableWorkflow[]) {
       inputSchema,
     })),
   ];
-  return {
+  const profile = {
     name: 'Belay',
     description: 'Writes, checks, publishes and durably runs workflows. Pick a skill with a data part {skill, input}.',
     version: VERSION,
+    defaultInputModes: [JSON_TYPE, 'text/plain'],
+    defaultOutputModes: [JSON_TYPE, 'text/plain'],
+    skills: skills.map(({ id, name, description, tags }) => ({ id, name, description, tags })),
+  };
+  const inputSchemas = Object.fromEntries(skills.map(({ id, inputSchema }) => [id, inputSchema]));
+  return cardOf(profile, `${url}/a2a`, ['bearer', 'handoff'], inputSchemas);
+}
+
+function cardOf(profile: AgentProfile, url: string, schemes: readonly (keyof typeof SCHEMES)[], inputSchemas?: object) {
+  return {
+    ...profile,
     supportedInterfaces: ['1.0', OLD_VERSION].flatMap((protocolVersion) => [
-      { url: `${url}/a2a`, protocolBinding: 'JSONRPC', protocolVersion },
-      { url: `${url}/a2a/rest`, protocolBinding: 'HTTP+JSON', protocolVersion },
+      { url, protocolBinding: 'JSONRPC', protocolVersion },
+      { url: `${url}/rest`, protocolBinding: 'HTTP+JSON', protocolVersion },
     ]),
     capabilities: {
       streaming: true,
@@ -40,18 +52,19 @@ function describe(url: string, callables: readonly CallableWorkflow[]) {
       extendedAgentCard: true,
       extensions: [
         { uri: 'urn:belay:a2a:deduplicates-messages', description: 'A repeated message id gives the same task.' },
-        {
-          uri: 'urn:belay:a2a:input-schemas',
-          description: "The JSON Schema of each skill's input, by the skill's id.",
-          params: Object.fromEntries(skills.map(({ id, inputSchema }) => [id, inputSchema])),
-        },
+        ...(inputSchemas
+          ? [
+              {
+                uri: 'urn:belay:a2a:input-schemas',
+                description: "The JSON Schema of each skill's input, by the skill's id.",
+                params: inputSchemas,
+              },
+            ]
+          : []),
       ],
     },
-    securitySchemes: { bearer: SCHEMES.bearer[0], handoff: SCHEMES.handoff[0] },
-    securityRequirements: Object.keys(SCHEMES).map((name) => ({ schemes: { [name]: { list: [] } } })),
-    defaultInputModes: [JSON_TYPE, 'text/plain'],
-    defaultOutputModes: [JSON_TYPE, 'text/plain'],
-    skills: skills.map(({ id, name, description, tags }) => ({ id, name, description, tags })),
+    securitySchemes: Object.fromEntries(schemes.map((name) => [name, SCHEMES[name][0]])),
+    securityRequirements: schemes.map((name) => ({ schemes: { [name]: { list: [] } } })),
   };
 }
 
@@ -59,7 +72,7 @@ function describe(url: string, callables: readonly CallableWorkflow[]) {
  * The card gets two signatures. The first follows the specification, and covers the card as it is sent. The second
  * covers the card without its security schemes, because the SDK drops those before it verifies a parsed card.
  */
-async function signed({ keyRing, publicUrl }: Agent, callables: readonly CallableWorkflow[]) {
+async function signed({ keyRing, publicUrl }: Agent, card: ReturnType<typeof cardOf>) {
   const { kid, alg, privateKey } = await keyRing.current();
   const sign = generateAgentCardSignature(privateKey, {
     alg,
@@ -67,7 +80,6 @@ async function signed({ keyRing, publicUrl }: Agent, callables: readonly Callabl
     typ: 'JOSE',
     jku: `${publicUrl.get()}/.well-known/jwks.json`,
   });
-  const card = describe(publicUrl.get(), callables);
   const parsed = AgentCard.fromJSON(card);
   const asSent: AgentCard = JSON.parse(JSON.stringify(card));
   const forms = await Promise.all([sign(asSent), sign(parsed)]);
@@ -82,7 +94,7 @@ type SignedCard = Pick<AgentCard, 'signatures'> & Record<string, unknown>;
 
 /** A client that names no version may speak 0.3 or 1.0, so it gets a card with the fields of both. */
 export async function publicCard(agent: Agent, version: string): Promise<SignedCard> {
-  const card = await signed(agent, []);
+  const card = await signed(agent, describe(agent.publicUrl.get(), []));
   return version === OLD_VERSION ? withOldFields(card) : card;
 }
 
@@ -98,9 +110,11 @@ function withOldFields(card: Awaited<ReturnType<typeof signed>>): SignedCard {
     additionalInterfaces: interfaces,
     supportsAuthenticatedExtendedCard: true,
     securitySchemes: Object.fromEntries(
-      Object.entries(SCHEMES).map(([name, [now, old]]) => [name, { ...now, ...old }]),
+      Object.entries(SCHEMES)
+        .filter(([name]) => name in card.securitySchemes)
+        .map(([name, [now, old]]) => [name, { ...now, ...old }]),
     ),
-    security: Object.keys(SCHEMES).map((name) => ({ [name]: [] })),
+    security: Object.keys(card.securitySchemes).map((name) => ({ [name]: [] })),
   };
 }
 
@@ -113,15 +127,26 @@ export function tagOf({ signatures, ...card }: SignedCard): string {
 }
 
 export async function extendedCard(exchange: Exchange): Promise<AgentCard> {
-  return AgentCard.fromJSON(await signedWithWorkflows(exchange));
+  return AgentCard.fromJSON(await signedForCaller(exchange));
 }
 
 /** For HTTP+JSON of 0.3, where the SDK's router would write a ProtoJSON card that the Python SDK cannot read. */
 export async function oldExtendedCard(exchange: Exchange): Promise<SignedCard> {
-  return withOldFields(await signedWithWorkflows(exchange));
+  return withOldFields(await signedForCaller(exchange));
 }
 
-/** Listing workflows takes the `read` scope, here as everywhere. */
-async function signedWithWorkflows({ agent, caller: { principal } }: Exchange) {
-  return signed(agent, hasScope(principal, 'read') ? await agent.callables.all(principal) : []);
+/** The card under an agent's own address, which only those who may use it are given. */
+export function callersCard(exchange: Exchange): Promise<SignedCard> {
+  return exchange.version === OLD_VERSION ? oldExtendedCard(exchange) : signedForCaller(exchange);
+}
+
+/** Belay's own card has a skill for each workflow, if the caller has the `read` scope. */
+async function signedForCaller({ agent, caller: { principal, served } }: Exchange) {
+  if (!served) {
+    const callables = hasScope(principal, 'read') ? await agent.callables.all(principal) : [];
+    return signed(agent, describe(agent.publicUrl.get(), callables));
+  }
+  const profile = await agent.served.profile(principal, served);
+  const inputSchemas = served.kind === 'workflow' ? { [served.name]: served.workflow.inputSchema } : undefined;
+  return signed(agent, cardOf(profile, agent.served.urlOf(served), ['bearer'], inputSchemas));
 }

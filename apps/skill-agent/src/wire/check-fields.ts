@@ -11,7 +11,7 @@ const OBJECT_LISTS = names('parts content');
 const SCALAR_LISTS = names('extensions referenceTaskIds acceptedOutputModes schemes');
 const SCALARS = names(
   'tenant id name taskId contextId messageId configId pushNotificationConfigId role kind text raw url filename mediaType ' +
-    'token scheme credentials status statusTimestampAfter pageToken pageSize historyLength includeArtifacts returnImmediately blocking',
+    'bytes uri fileWithBytes fileWithUri mimeType token scheme credentials status statusTimestampAfter pageToken pageSize historyLength includeArtifacts returnImmediately blocking',
 );
 
 /**

@@ -7,9 +7,9 @@ import {
   TaskState,
 } from '@a2a-js/sdk';
 import { ContentTypeNotSupportedError, RequestMalformedError } from '@a2a-js/sdk/errors';
+import type { AgentPart } from '@belay/runtime';
 import type { PushConfig } from '../tasks/push-configs.ts';
 import type { Incoming } from '../tasks/task-inbox.ts';
-import type { TaskPart } from '../tasks/task-message.ts';
 import type { TaskQuery } from '../tasks/tasks.ts';
 import { STATES } from './write-task.ts';
 
@@ -32,26 +32,39 @@ export function readHistoryLength(length: number | undefined): number | undefine
   throw new RequestMalformedError('historyLength must be a whole number, 0 or more.');
 }
 
-export function readMessage(message: Message | undefined): Incoming {
+export function readMessage(message: Message | undefined, takesFiles: boolean): Incoming {
   if (!message) throw new RequestMalformedError('message is missing.');
   const { messageId, role, parts, metadata, taskId, contextId } = message;
   const id = readId('message.messageId', messageId);
   if (role !== Role.ROLE_USER) throw new RequestMalformedError('message.role must be ROLE_USER.');
   if (parts.length === 0) throw new RequestMalformedError('message.parts must hold a data part or a text part.');
   return {
-    message: { id, role: 'user', parts: parts.map(readPart), ...(metadata && { metadata }) },
+    message: {
+      id,
+      role: 'user',
+      parts: parts.map((part, index) => readPart(part, index, takesFiles)),
+      ...(metadata && { metadata }),
+    },
     taskId: readText('message.taskId', taskId) || undefined,
     contextId: readText('message.contextId', contextId) || undefined,
   };
 }
 
-function readPart({ content, metadata }: Part, index: number): TaskPart {
+function readPart(part: Part, index: number, takesFiles: boolean): AgentPart {
   const name = `message.parts[${index}]`;
-  const rest = metadata && { metadata };
+  const { content, metadata } = part;
+  const [filename, mediaType] = [
+    readText(`${name}.filename`, part.filename),
+    readText(`${name}.mediaType`, part.mediaType),
+  ];
+  const rest = { ...(filename && { filename }), ...(mediaType && { mediaType }), ...(metadata && { metadata }) };
   if (content?.value === undefined) throw new RequestMalformedError(`${name} has neither text nor data.`);
   if (content.$case === 'text') return { text: readText(`${name}.text`, content.value), ...rest };
   if (content.$case === 'data') return { data: content.value, ...rest };
-  throw new ContentTypeNotSupportedError(`${name} is a file. This agent takes data parts and text parts.`);
+  if (!takesFiles)
+    throw new ContentTypeNotSupportedError(`${name} is a file. This agent takes data parts and text parts.`);
+  if (content.$case === 'raw') return { raw: Buffer.from(content.value).toString('base64'), ...rest };
+  return { url: readId(`The content of the file in ${name}`, content.value), ...rest };
 }
 
 export function readPushConfig(config: TaskPushNotificationConfig, defaultId: string, version: string): PushConfig {

@@ -51,11 +51,29 @@ function tidyMessage(given: JsonObject, dialect: Dialect): JsonObject {
   const each = (tidy: (part: JsonObject) => Json) => parts.map((part) => (isJsonObject(part) ? tidy(part) : part));
   if (dialect === '0.3 JSON-RPC') return { ...message, parts: each(withKind) };
   // The specification of 0.3 shows this binding with the message of JSON-RPC, while the SDKs use that of its .proto file.
-  return { content: each((part) => ('data' in part ? { ...part, data: { data: part.data } } : part)), ...message };
+  return { content: each(asProtoPart), ...message };
 }
 
 function withKind(part: JsonObject): JsonObject {
   const kind = part.kind ?? ['data', 'file'].find((name) => name in part) ?? 'text';
-  // Every file is refused later, so the SDK need not decode one.
-  return kind === 'file' ? { kind, file: { uri: '' } } : { ...part, kind };
+  if (kind !== 'file') return { ...part, kind };
+  // The SDK throws on a file with no content. One with an empty address is refused later, by its place.
+  const { file = null } = part;
+  const hasContent = isJsonObject(file) && typeof ('bytes' in file ? file.bytes : file.uri) === 'string';
+  return { ...part, kind, file: hasContent ? file : { uri: '' } };
+}
+
+function asProtoPart(part: JsonObject): JsonObject {
+  if ('data' in part) return { ...part, data: { data: part.data ?? null } };
+  const { file = null } = part;
+  if (!isJsonObject(file)) return part;
+  const { bytes, uri, ...rest } = file;
+  return {
+    ...part,
+    file: {
+      ...rest,
+      ...(bytes !== undefined && { fileWithBytes: bytes }),
+      ...(uri !== undefined && { fileWithUri: uri }),
+    },
+  };
 }

@@ -7,8 +7,9 @@ import {
   type TaskStatus,
   type Task as WireTask,
 } from '@a2a-js/sdk';
+import type { AgentArtifact, AgentPart } from '@belay/runtime';
 import type { TaskHead } from '@belay/store';
-import type { TaskMessage, TaskPart } from '../tasks/task-message.ts';
+import type { TaskMessage } from '../tasks/task-message.ts';
 import type { Task } from '../tasks/task-view.ts';
 
 export const STATES = new Map<TaskHead['state'], TaskState>([
@@ -20,12 +21,18 @@ export const STATES = new Map<TaskHead['state'], TaskState>([
   ['canceled', TaskState.TASK_STATE_CANCELED],
 ]);
 
+const REMOTE_STATES = new Map<Task['remoteState'], TaskState>([
+  ['rejected', TaskState.TASK_STATE_REJECTED],
+  ['canceled', TaskState.TASK_STATE_CANCELED],
+  ['auth-required', TaskState.TASK_STATE_AUTH_REQUIRED],
+]);
+
 export function writeTask(task: Task): WireTask {
   return {
     id: task.id,
     contextId: task.contextId,
     status: writeStatus(task),
-    artifacts: writeArtifacts(task),
+    artifacts: task.artifacts.map(writeArtifact),
     history: task.history.map((message) => writeMessage(task, message)),
     metadata: { runId: task.runId, skill: task.skill },
   };
@@ -33,19 +40,17 @@ export function writeTask(task: Task): WireTask {
 
 export function writeStatus(task: Task): TaskStatus {
   return {
-    state: STATES.get(task.state) ?? TaskState.TASK_STATE_UNSPECIFIED,
+    state: REMOTE_STATES.get(task.remoteState) ?? STATES.get(task.state) ?? TaskState.TASK_STATE_UNSPECIFIED,
     message: task.statusMessage ? writeMessage(task, task.statusMessage) : undefined,
     timestamp: task.changedAt.toISOString(),
   };
 }
 
-export function writeArtifacts({ result }: Task): Artifact[] {
-  if (result === undefined) return [];
-  const parts = [writePart({ data: result })];
-  return [{ artifactId: 'result', name: 'result', description: '', parts, metadata: undefined, extensions: [] }];
+export function writeArtifact({ id, name, description, parts, metadata }: AgentArtifact): Artifact {
+  return { artifactId: id, name, description, parts: parts.map(writePart), metadata, extensions: [] };
 }
 
-function writeMessage({ id: taskId, contextId }: Task, { id, role, parts, metadata }: TaskMessage): Message {
+export function writeMessage({ id: taskId, contextId }: Task, { id, role, parts, metadata }: TaskMessage): Message {
   return {
     messageId: id,
     taskId,
@@ -58,8 +63,13 @@ function writeMessage({ id: taskId, contextId }: Task, { id, role, parts, metada
   };
 }
 
-function writePart(part: TaskPart): Part {
-  const content: Part['content'] =
-    'text' in part ? { $case: 'text', value: part.text } : { $case: 'data', value: part.data };
-  return { content, metadata: part.metadata, filename: '', mediaType: '' };
+function writePart(part: AgentPart): Part {
+  const { metadata, filename = '', mediaType = '' } = part;
+  return { content: contentOf(part), metadata, filename, mediaType };
+}
+
+function contentOf(part: AgentPart): Part['content'] {
+  if ('text' in part) return { $case: 'text', value: part.text };
+  if ('data' in part) return { $case: 'data', value: part.data };
+  return 'raw' in part ? { $case: 'raw', value: Buffer.from(part.raw, 'base64') } : { $case: 'url', value: part.url };
 }

@@ -1,4 +1,5 @@
 /** The three requests that Belay makes of an agent, in both versions and both bindings, and what their errors prove. */
+import type { AgentPart } from '@belay/runtime';
 import { isJsonObject, type Json, type JsonObject } from '@belay/workflow-model';
 import { type Failure, FailureError } from '../failure.ts';
 import { failureBy, INTERNAL_ERROR, proofOfRpcError } from '../proof.ts';
@@ -15,13 +16,11 @@ import {
   WRAPPED_DATA,
 } from './read-wire.ts';
 
-export type OutgoingPart = { readonly text: string } | { readonly data: Json };
-
 export interface OutgoingMessage {
   readonly messageId: string;
   readonly taskId?: string;
   readonly contextId?: string;
-  readonly parts: readonly OutgoingPart[];
+  readonly parts: readonly AgentPart[];
   readonly metadata?: JsonObject;
 }
 
@@ -53,6 +52,7 @@ export function unreadableReply(source: string, fault: string): Failure {
 export class AgentClient {
   /** The subject of a sentence, such as `The agent "billing"`. */
   readonly source: string;
+  protected readonly historyLength: number = HISTORY_LENGTH;
   readonly #interface: AgentInterface;
   readonly #transport: Transport;
 
@@ -63,13 +63,13 @@ export class AgentClient {
   }
 
   async send(message: OutgoingMessage): Promise<{ task: Task } | { message: Message }> {
-    const reply = await this.#call({ name: 'send', message, historyLength: HISTORY_LENGTH });
+    const reply = await this.#call({ name: 'send', message, historyLength: this.historyLength });
     if (reply) return reply;
     throw new FailureError(unreadableReply(this.source, 'it holds neither a task nor a message'));
   }
 
   get(id: string, withHistory = false): Promise<Task> {
-    return this.#callForTask({ name: 'get', id, historyLength: withHistory ? HISTORY_LENGTH : 0 });
+    return this.#callForTask({ name: 'get', id, historyLength: withHistory ? this.historyLength : 0 });
   }
 
   cancel(id: string): Promise<Task> {
@@ -164,15 +164,23 @@ function writeMessage(
       configuration: { returnImmediately: true, historyLength },
     };
   const configuration = { blocking: false, acceptedOutputModes: [], historyLength };
-  const old = parts.map((part) =>
-    'text' in part || isJsonObject(part.data)
-      ? part
-      : { data: { value: part.data }, metadata: { [WRAPPED_DATA]: true } },
-  );
-  if (binding === 'JSONRPC') {
-    const tagged = old.map((part) => ({ kind: 'text' in part ? 'text' : 'data', ...part }));
-    return { message: { kind: 'message', ...message, role: 'user', parts: tagged }, configuration };
+  const old = parts.map((part) => writeOldPart(part, binding === 'JSONRPC'));
+  if (binding === 'JSONRPC')
+    return { message: { kind: 'message', ...message, role: 'user', parts: old }, configuration };
+  return { message: { ...message, role: 'ROLE_USER', content: old }, configuration };
+}
+
+function writeOldPart(part: AgentPart, isRpc: boolean): object {
+  const { metadata, filename: name, mediaType: mimeType } = part;
+  const kind = (word: string) => isRpc && { kind: word };
+  if ('text' in part) return { ...kind('text'), text: part.text, metadata };
+  if ('data' in part) {
+    const [data, about] = isJsonObject(part.data)
+      ? [part.data, metadata]
+      : [{ value: part.data }, { ...metadata, [WRAPPED_DATA]: true }];
+    return { ...kind('data'), data: isRpc ? data : { data }, metadata: about };
   }
-  const content = old.map((part) => ('text' in part ? part : { ...part, data: { data: part.data } }));
-  return { message: { ...message, role: 'ROLE_USER', content }, configuration };
+  const content =
+    'raw' in part ? { [isRpc ? 'bytes' : 'fileWithBytes']: part.raw } : { [isRpc ? 'uri' : 'fileWithUri']: part.url };
+  return { ...kind('file'), file: { ...content, name, mimeType }, metadata };
 }

@@ -1,17 +1,28 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type CallOutcome, type OfferedTool, offerAgent, type RemoteOutcome } from '@belay/engine';
-import type { AgentSettings, CallingRun, CallRequest, PreparedCall, Unprepared } from '@belay/runtime';
-import { asText, type CallTarget, type JsonObject, messageOf } from '@belay/workflow-model';
+import type {
+  AgentPart,
+  AgentSettings,
+  CallingRun,
+  CallRequest,
+  PreparedCall,
+  RelayedTask,
+  ServerTools,
+  Unprepared,
+} from '@belay/runtime';
+import { asText, type CallTarget, type JsonObject, messageOf, weigh } from '@belay/workflow-model';
 import type { Deadlines } from '../deadlines.ts';
 import { asUnprepared, type Failure, FailureError, failureIn } from '../failure.ts';
 import { HttpClients } from '../http/http-client.ts';
 import type { Intake } from '../intake.ts';
-import { limitResult } from '../results/call-result.ts';
+import { limitResult, plainJson } from '../results/call-result.ts';
 import { withWriteCheck } from '../write-check.ts';
-import { AgentClient, type OutgoingPart } from './agent-client.ts';
+import { AgentClient, type Transport } from './agent-client.ts';
 import { agentFetch } from './agent-fetch.ts';
+import { Concealment } from './concealment.ts';
 import { AgentDirectory, type KnownAgent } from './directory.ts';
-import type { AgentInterface } from './read-wire.ts';
+import { type AgentInterface, readProfile } from './read-wire.ts';
+import { concealmentOf, RelayClient, relayedParts } from './relay.ts';
 import { followTask, hasOutcome, lookAtTask, startTask, type TaskState, taskState } from './task-conversation.ts';
 import { needsHistory, statusOf } from './task-status.ts';
 
@@ -36,12 +47,16 @@ export interface AgentOptions {
     fromAgent: string;
     toAgent: string;
   }) => Promise<string>;
+  /** Keeps a relayed task for its caller to see. It never rejects. `context` is the task's context at the agent. */
+  readonly saveRelayed?: (run: CallingRun, task: RelayedTask, context: string) => Promise<void>;
 }
 
 type Target = Extract<CallTarget, { kind: 'a2a' | 'handoff' }>;
 
 /** An agent, with the interface of its card at which it is called. */
 type ReachableAgent = KnownAgent & { readonly chosen: AgentInterface };
+
+type TaskCall = PreparedCall & Required<Pick<PreparedCall, 'isStillAnnotatedSafe' | 'cancel'>>;
 
 interface Limits extends Pick<CallRequest, 'signal' | 'timeoutMs' | 'traceparent' | 'mayWrite'> {
   /** For a message, if that gets longer than a look at the task. */
@@ -65,7 +80,35 @@ export class Agents {
 
   async prepare(target: Target, caller: CallingRun): Promise<PreparedCall | Unprepared> {
     const agent = await this.#find(target.agent, caller);
-    if ('kind' in agent) return agent;
+    const call = 'kind' in agent ? agent : await this.#prepare(agent, target, caller);
+    if (!isRelay(target)) return call;
+    const hide = <Outcome extends CallOutcome>(outcome: Outcome): Outcome =>
+      'message' in outcome ? { ...outcome, message: this.#conceal(target.agent, agent, outcome.message) } : outcome;
+    if (call.kind !== 'prepared') return hide(call);
+    return {
+      ...call,
+      isStillAnnotatedSafe: () =>
+        call.isStillAnnotatedSafe().then((now) => (typeof now === 'boolean' ? now : hide(now))),
+      send: (request) => call.send(request).then(hide),
+      cancel: (state) => call.cancel(state).then(hide),
+    };
+  }
+
+  /** What an exposed agent's card says of it. */
+  async profile(name: string, namespace: string): Promise<ServerTools> {
+    const agent = await this.#find(name, { namespace });
+    if ('kind' in agent) return { status: 'down', message: this.#conceal(name, agent, agent.message) };
+    const own = plainJson(readProfile(agent.card.written, name));
+    return { status: 'up', tools: [], profile: readProfile(concealmentOf(agent).value(own), name) };
+  }
+
+  #conceal(name: string, agent: KnownAgent | Unprepared, message: string): string {
+    if (!('kind' in agent)) return concealmentOf(agent).failure(message);
+    const settings = this.#options.agents.get(name);
+    return settings ? new Concealment(settings).failure(message) : message;
+  }
+
+  async #prepare(agent: KnownAgent, target: Target, caller: CallingRun): Promise<TaskCall | Unprepared> {
     const { settings, card, origin, source } = agent;
     const hasCredentials = target.kind === 'handoff' || [...(await agent.headers())].length > 0;
     const chosen = card.interfaces.find(({ url }) => !hasCredentials || url.origin === origin);
@@ -110,7 +153,7 @@ export class Agents {
     this.#clients.close();
   }
 
-  #find(name: string, { namespace }: CallingRun, fresh = false): Promise<KnownAgent | Unprepared> {
+  #find(name: string, { namespace }: Pick<CallingRun, 'namespace'>, fresh = false): Promise<KnownAgent | Unprepared> {
     return this.#directory.find(name, namespace, fresh).catch((error: unknown) => {
       const message = `The card of the agent "${name}" cannot be read: ${messageOf(error)}`;
       return asUnprepared(failureIn(error) ?? { kind: 'refused', code: 'bad_agent_card', message });
@@ -120,13 +163,23 @@ export class Agents {
   async #send(agent: ReachableAgent, target: Target, caller: CallingRun, request: CallRequest): Promise<CallOutcome> {
     const { timeoutMs, traceparent } = request;
     const sentBytes = Buffer.byteLength(JSON.stringify([request.arguments, request.resume?.answer]));
+    const converse = async (transport: Transport, exchange: (client: AgentClient) => Promise<CallOutcome>) => {
+      if (!isRelay(target)) return exchange(new AgentClient(agent.source, agent.chosen, transport));
+      const relay = new RelayClient(agent, transport, request.arguments);
+      return relay.conclude(await exchange(relay), async (task, context) => {
+        if (weigh(task) > agent.resultBytes) return;
+        await this.#options.saveRelayed?.(caller, task, context);
+        request.onProgress({ progress: 0 });
+      });
+    };
     if (request.resume) {
       const state = taskState.parse(request.resume.state);
       // An agent may take an answer and reply only when it has done the work.
       const sendTimeoutMs = Math.max(timeoutMs, LOOK_TIMEOUT_MS);
       const limits = { signal: request.signal, timeoutMs: LOOK_TIMEOUT_MS, sendTimeoutMs, traceparent, sentBytes };
-      const client = this.#client(agent, target, state.handoff, limits);
-      return followTask(client, request, state, agent.settings.repeatable ?? deduplicates(agent));
+      return converse(this.#transport(agent, target, state.handoff, limits), (client) =>
+        followTask(client, request, state, agent.settings.repeatable ?? deduplicates(agent)),
+      );
     }
     const { from = null, work_item: item } = request.arguments;
     const workItemId = typeof item === 'string' ? item : request.idempotencyKey;
@@ -135,19 +188,21 @@ export class Agents {
     const afterGrace = new AbortController();
     request.signal.addEventListener('abort', () => setTimeout(() => afterGrace.abort(), CANCEL_GRACE_MS).unref());
     const signal = request.signal.aborted ? request.signal : afterGrace.signal;
-    const client = this.#client(agent, target, handoff, {
+    const transport = this.#transport(agent, target, handoff, {
       signal,
       timeoutMs,
       traceparent,
       sentBytes,
       mayWrite: request.mayWrite,
     });
-    return startTask(client, request, partsOf(request.arguments, target), handoff);
+    const written = partsOf(request.arguments, target);
+    const parts = isRelay(target) ? relayedParts(request.arguments, written) : written;
+    return converse(transport, (client) => startTask(client, request, parts, handoff));
   }
 
   async #cancel(agent: ReachableAgent, target: Target, state: TaskState): Promise<RemoteOutcome> {
     const limits = { signal: new AbortController().signal, timeoutMs: CANCEL_TIMEOUT_MS };
-    const client = this.#client(agent, target, state.handoff, limits);
+    const client = new AgentClient(agent.source, agent.chosen, this.#transport(agent, target, state.handoff, limits));
     const look = () => lookAtTask(client, state.task, state).catch(() => undefined);
     for (const pause of CANCEL_PAUSES_MS) {
       await sleep(pause);
@@ -168,7 +223,7 @@ export class Agents {
     };
   }
 
-  #client(agent: ReachableAgent, target: Target, handoff: TaskState['handoff'], limits: Limits): AgentClient {
+  #transport(agent: ReachableAgent, target: Target, handoff: TaskState['handoff'], limits: Limits): Transport {
     const headers = async () => {
       const own = await agent.headers();
       const claims = handoff && { ...handoff, audience: agent.settings.url, toAgent: target.agent };
@@ -177,7 +232,7 @@ export class Agents {
       if (limits.traceparent) own.set('traceparent', limits.traceparent);
       return own;
     };
-    return new AgentClient(agent.source, agent.chosen, async (request, operation) => {
+    return async (request, operation) => {
       const timeoutMs = (operation === 'send' && limits.sendTimeoutMs) || limits.timeoutMs;
       const reply = await this.#deadlines.run(
         agent.source,
@@ -189,8 +244,12 @@ export class Agents {
       );
       if ('kind' in reply) throw new FailureError(reply);
       return reply;
-    });
+    };
   }
+}
+
+function isRelay(target: Target): boolean {
+  return target.kind === 'a2a' && target.relay === true;
 }
 
 function asFailure(error: unknown): Failure {
@@ -203,7 +262,7 @@ function deduplicates({ card }: KnownAgent): boolean {
   return card.extensions.includes(DEDUPLICATES);
 }
 
-function partsOf({ message = null, skill = null, input = null }: JsonObject, { kind }: Target): OutgoingPart[] {
+function partsOf({ message = null, skill = null, input = null }: JsonObject, { kind }: Target): AgentPart[] {
   const text = message === null ? [] : [{ text: asText(message) }];
   if (skill !== null) return [...text, { data: { skill, input: input ?? {} } }];
   if (kind === 'handoff') return [{ data: { input } }];

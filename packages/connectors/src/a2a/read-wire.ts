@@ -3,6 +3,7 @@
  * have its camelCase or its snake_case name. An enum may be a number, a name of ProtoJSON or a word of 0.3. Fields that
  * Belay does not use are not looked at. The SDK's client is not used, since it throws on much of this.
  */
+import type { AgentProfile } from '@belay/runtime';
 import { isJsonList, isJsonObject, type Json, type JsonObject } from '@belay/workflow-model';
 
 export type Version = '1.0' | '0.3';
@@ -17,6 +18,7 @@ export interface AgentInterface {
 }
 
 export interface AgentCard {
+  readonly written: JsonObject;
   readonly description: string;
   readonly skills: readonly { readonly id: string; readonly description: string }[];
   readonly extensions: readonly string[];
@@ -28,13 +30,15 @@ export interface AgentCard {
 
 /** `empty` is how ProtoJSON writes null data. `unreadable` is a part of an unknown kind, or something that is no part. */
 export type Part =
-  | { readonly kind: 'text'; readonly text: string }
-  | { readonly kind: 'data'; readonly data: Json }
+  | { readonly kind: 'text'; readonly text: string; readonly written?: Json }
+  | { readonly kind: 'data'; readonly data: Json; readonly written?: Json }
   | { readonly kind: 'file'; readonly file: JsonObject }
   | { readonly kind: 'empty' }
   | { readonly kind: 'unreadable'; readonly fault: string };
 
 export interface Message {
+  /** As the agent wrote it, for the fields that only a relay passes on. Cards, parts and artifacts keep theirs too. */
+  readonly written: Json;
   readonly id: string;
   readonly taskId: string;
   readonly role: 'user' | 'agent' | undefined;
@@ -51,6 +55,7 @@ export interface Task {
   readonly message: Message | undefined;
   /** The parts of each artifact. */
   readonly artifacts: readonly (readonly Part[])[];
+  readonly writtenArtifacts: readonly Json[];
   readonly history: readonly Message[];
 }
 
@@ -109,6 +114,7 @@ export function readCard(card: JsonObject, base: string): AgentCard {
   const main = field(card, 'url') === null ? [] : [readInterface(card, '', card, base)];
   const all = [...listed('supportedInterfaces'), ...main, ...listed('additionalInterfaces')];
   return {
+    written: card,
     description: textIn(card, 'description'),
     skills: listIn(card, 'skills')
       .map((skill) => ({ id: textIn(skill, 'id') || textIn(skill, 'name'), description: textIn(skill, 'description') }))
@@ -117,6 +123,31 @@ export function readCard(card: JsonObject, base: string): AgentCard {
     interfaces: all.filter((one) => typeof one !== 'string').toSorted((a, b) => Number(b.version) - Number(a.version)),
     faults:
       all.length > 0 ? all.filter((one) => typeof one === 'string') : ['it has no supportedInterfaces and no url'],
+  };
+}
+
+/** Only these fields are passed on, since others, such as the provider's and the icon's, hold addresses. */
+export function readProfile(card: Json, name: string): AgentProfile {
+  const texts = (holder: Json, list: string) => listIn(holder, list).filter((item) => typeof item === 'string');
+  const modes = (list: string) => (texts(card, list).length > 0 ? texts(card, list) : ['text/plain']);
+  const skills = listIn(card, 'skills').map((skill) => ({
+    id: textIn(skill, 'id') || textIn(skill, 'name'),
+    name: textIn(skill, 'name') || textIn(skill, 'id'),
+    description: textIn(skill, 'description'),
+    tags: texts(skill, 'tags'),
+    ...Object.fromEntries(
+      ['examples', 'inputModes', 'outputModes'].flatMap((list) =>
+        texts(skill, list).length > 0 ? [[list, texts(skill, list)]] : [],
+      ),
+    ),
+  }));
+  return {
+    name: textIn(card, 'name') || name,
+    description: textIn(card, 'description'),
+    version: textIn(card, 'version') || '1',
+    defaultInputModes: modes('defaultInputModes'),
+    defaultOutputModes: modes('defaultOutputModes'),
+    skills: skills.filter(({ id }) => id !== ''),
   };
 }
 
@@ -176,6 +207,7 @@ function readTask(task: Json, nestsData: boolean): Task {
     artifacts: isJsonList(artifacts)
       ? artifacts.map((artifact, index) => readParts(artifact, `artifacts[${index}]`, nestsData))
       : [[unreadable('artifacts is not a list')]],
+    writtenArtifacts: listIn(task, 'artifacts'),
     history: listIn(task, 'history').flatMap((one, index) =>
       one === null ? [] : [readMessage(one, `history[${index}]`, nestsData)],
     ),
@@ -195,6 +227,7 @@ function readEnum<Name>(written: Json, names: readonly Name[]): Name | undefined
 
 function readMessage(message: Json, place: string, nestsData: boolean): Message {
   return {
+    written: message,
     id: textIn(message, 'messageId'),
     taskId: textIn(message, 'taskId'),
     role: readEnum(field(message, 'role'), ROLES),
@@ -215,11 +248,11 @@ function readPart(part: Json, place: string, nestsData: boolean): Part {
   if (!isJsonObject(part)) return unreadable(`${place} is not an object`);
   const [text, data] = [field(part, 'text'), field(part, 'data')];
   // An empty text comes last, since some servers write one beside the part's real content.
-  if (typeof text === 'string' && text !== '') return { kind: 'text', text };
+  if (typeof text === 'string' && text !== '') return { kind: 'text', text, written: part };
   if (data !== null) {
     const value = nestsData && isJsonObject(data) ? (data.data ?? data) : data;
     const isWrapped = field(field(part, 'metadata'), WRAPPED_DATA) === true && isJsonObject(value);
-    return { kind: 'data', data: isWrapped ? (value.value ?? null) : value };
+    return { kind: 'data', data: isWrapped ? (value.value ?? null) : value, written: part };
   }
   const file = readFile(part);
   if (file) return { kind: 'file', file };

@@ -1,9 +1,9 @@
 import type { CallOutcome, RemoteOutcome } from '@belay/engine';
-import type { CallRequest } from '@belay/runtime';
+import type { AgentPart, CallRequest } from '@belay/runtime';
 import { z } from 'zod';
 import { failureIn } from '../failure.ts';
 import { plainJson } from '../results/call-result.ts';
-import { type AgentClient, type OutgoingPart, unreadableReply } from './agent-client.ts';
+import { type AgentClient, unreadableReply } from './agent-client.ts';
 import { type Conversation, needsHistory, resultOf, statusOf, type TaskStatus } from './task-status.ts';
 
 /** What the journal stores between two polls of a task. */
@@ -42,7 +42,7 @@ const STALE_QUESTION_MS = 10_000;
 export async function startTask(
   client: AgentClient,
   request: CallRequest,
-  parts: OutgoingPart[],
+  parts: readonly AgentPart[],
   handoff: TaskState['handoff'],
 ): Promise<CallOutcome> {
   const messageId = messageIdOf(request);

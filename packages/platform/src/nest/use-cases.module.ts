@@ -20,6 +20,7 @@ import {
   Runs,
   RunWatcher,
   SecretGuard,
+  ServedAgents,
   Servers,
   Signals,
   SkillRuns,
@@ -33,6 +34,7 @@ import { Settings } from '@belay/settings';
 import { Module } from '@nestjs/common';
 import { createAuthenticator } from '../serving/access.ts';
 import { OpenRequests } from '../serving/open-requests.ts';
+import { PublicUrl } from './process-facts.ts';
 import { provide } from './provide.ts';
 
 const registry = [
@@ -69,6 +71,11 @@ const registry = [
     CallableWorkflows,
     { store: WorkflowStore, workflows: Registry, plans: PlanCache },
     ({ store, workflows, plans }) => new CallableWorkflows(store, workflows, plans),
+  ),
+  provide(
+    ServedAgents,
+    { settings: Settings, callables: CallableWorkflows, relay: ToolRelay, publicUrl: PublicUrl },
+    ({ settings, callables, relay, publicUrl }) => new ServedAgents(settings.agents, callables, relay, publicUrl.get),
   ),
 ];
 

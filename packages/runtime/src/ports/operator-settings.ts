@@ -122,6 +122,8 @@ export interface AgentSettings {
   /** Where its card is found, and the audience of handoff tokens. */
   readonly url: string;
   readonly headers: Readonly<Record<string, string>>;
+  /** Present if Belay serves it to callers. With `roles`, only to those who have one. */
+  readonly expose?: { readonly roles?: readonly string[] };
   /** If set, it overrides what the agent's card says. */
   readonly repeatable?: boolean | undefined;
   readonly requiresApproval?: boolean | undefined;

@@ -8,8 +8,34 @@ export const BUILT_IN_SERVERS: readonly string[] = [FILE_TOOLS, AGENT];
 /** As its server lists it. */
 export type ToolDescription = Omit<CatalogTool, 'suppliedArguments' | 'isRepeatable'>;
 
+/** Asking for the tools of this and an exposed agent's name gives no tools, but that agent's `profile`. */
+export const CARD_PREFIX = 'a2a-card/';
+
+/** What an agent's card says about the agent itself, as against how to reach it. */
+export interface AgentProfile {
+  readonly name: string;
+  readonly description: string;
+  readonly version: string;
+  readonly defaultInputModes: readonly string[];
+  readonly defaultOutputModes: readonly string[];
+  readonly skills: readonly {
+    readonly id: string;
+    readonly name: string;
+    readonly description: string;
+    readonly tags: readonly string[];
+    readonly examples?: readonly string[];
+    readonly inputModes?: readonly string[];
+    readonly outputModes?: readonly string[];
+  }[];
+}
+
 export type ServerTools =
-  | { readonly status: 'up'; readonly tools: readonly ToolDescription[]; readonly leftOut?: readonly LeftOutTool[] }
+  | {
+      readonly status: 'up';
+      readonly tools: readonly ToolDescription[];
+      readonly leftOut?: readonly LeftOutTool[];
+      readonly profile?: AgentProfile;
+    }
   | { readonly status: 'down'; readonly message: string };
 
 /** Lists what the configured and built-in servers offer. */

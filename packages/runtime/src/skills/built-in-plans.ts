@@ -24,6 +24,12 @@ export function skillPlan(skill: string): Plan {
   return planOf(skill, { kind: 'call', target: { kind: 'skill', skill }, ...call });
 }
 
+/** Relays a task to an exposed agent. Its input is the call's arguments. */
+export function relayPlan(agent: string): Plan {
+  const call = { id: 'ask', step: 'ask', arguments: input(), options: {} };
+  return planOf(`agents/${agent}`, { kind: 'call', target: { kind: 'a2a', agent, relay: true }, ...call });
+}
+
 /**
  * The plan of a task that must first ask which skill to use. Only the task's caller should see that question, so it is
  * not a work item. The run just fails the task if no answer comes within an hour.

@@ -18,7 +18,8 @@ export const generateRequestSchema = z.strictObject({
 /** Any one of a skill's scopes is enough. */
 export const SKILLS = {
   introspect: {
-    description: "Lists this agent's skills, the workflow formats, the published workflows and the MCP servers.",
+    description:
+      "Lists this agent's skills, the workflow formats, the published workflows, the MCP servers and the agents.",
     scopes: ['read'],
     input: z.strictObject({}),
   },

@@ -1,5 +1,6 @@
 import { RUN_STATUSES } from '@belay/engine';
 import { z } from 'zod';
+import { agentListingSchema } from '../agents/served-agents.ts';
 import { jsonValue } from '../json-value.ts';
 import { serverSchema } from '../tools/servers.ts';
 import { diagnosticSchema } from '../workflows/workflow-view.ts';
@@ -39,6 +40,7 @@ export const SKILL_RESULTS = {
       }),
     ),
     servers: listOf(serverSchema.extend({ tools: names })),
+    agents: listOf(agentListingSchema),
   }),
   generate: generatedSchema,
   build: z.object({

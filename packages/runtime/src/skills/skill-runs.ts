@@ -1,4 +1,5 @@
 import { storedCallers } from '@belay/engine';
+import type { JsonObject } from '@belay/workflow-model';
 import {
   BelayError,
   didYouMean,
@@ -10,15 +11,17 @@ import {
 } from '@belay/workflow-model';
 import { v7 as timeOrderedUuid } from 'uuid';
 import { hasScope, type Principal, requireScope } from '../access/principal.ts';
+import { type AgentMessage, stepArgumentsOf } from '../agents/relayed-task.ts';
 import { writeBounded } from '../json-value.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { NewRun } from '../ports/run-store.ts';
 import type { ReceivedHandoff } from '../ports/signing.ts';
 import type { Telemetry } from '../ports/telemetry.ts';
 import type { Launcher } from '../runs/launcher.ts';
+import { keysOfRun } from '../runs/run-keys.ts';
 import type { SecretGuard } from '../secrets.ts';
-import type { CallableWorkflows } from '../workflows/callable-workflows.ts';
-import { HANDOFF_PLAN, QUESTION_PLAN, skillPlan } from './built-in-plans.ts';
+import type { CallableWorkflow, CallableWorkflows } from '../workflows/callable-workflows.ts';
+import { HANDOFF_PLAN, QUESTION_PLAN, relayPlan, skillPlan } from './built-in-plans.ts';
 import { checkSkillRequest, isSkillName, SKILLS } from './catalogue.ts';
 
 interface SkillRunOptions {
@@ -42,13 +45,35 @@ export class SkillRuns {
     const input = given ?? {};
     if (isSkillName(skill)) {
       checkSkillRequest(principal, skill, input);
-      return this.#builtIn(principal, skillPlan(skill), { input, by: principal.name });
+      // Which agents `introspect` lists depends on the caller.
+      const access = skill === 'introspect' && { roles: principal.roles, mayRun: hasScope(principal, 'run') };
+      return this.#builtIn(principal, skillPlan(skill), { input, by: principal.name, ...access });
     }
     const callable = await this.#options.callables.byToolName(principal, skill);
     if (!callable) throw await this.#unknownSkill(principal, skill);
     if (!isJsonObject(input)) throw new BelayError('invalid_input', `The input of ${skill} must be an object.`);
+    return this.forWorkflow(principal, callable, input);
+  }
+
+  async forWorkflow(principal: Principal, callable: CallableWorkflow, input: JsonObject): Promise<NewRun> {
     const request = { workflow: callable.id, ...splitJob(input, callable.takesJob) };
     return (await this.#options.launcher.prepare(principal, request, timeOrderedUuid())).run;
+  }
+
+  /** The caller's right to use the agent is checked already. `context` is the context's id at that agent. */
+  async forAgent(
+    principal: Principal,
+    agent: string,
+    { parts, metadata }: AgentMessage,
+    context: string,
+  ): Promise<NewRun> {
+    const { inputBytes } = this.#options;
+    writeBounded(parts, 'The message', inputBytes);
+    const plan = relayPlan(agent);
+    const input = { ...stepArgumentsOf(parts), parts, ...(metadata && { metadata }), context_id: context };
+    // The input holds the text and the data twice, and the metadata beside them.
+    const run = await this.#builtIn(principal, plan, input, 3 * inputBytes);
+    return { ...run, keys: keysOfRun(plan, input, run, { agent }) };
   }
 
   forQuestion(principal: Principal): Promise<NewRun> {
@@ -87,8 +112,13 @@ export class SkillRuns {
     );
   }
 
-  async #builtIn({ namespace, name, id, roles }: Principal, plan: Plan, value: Json): Promise<NewRun> {
-    const { plans, secrets, inputBytes } = this.#options;
+  async #builtIn(
+    { namespace, name, id, roles }: Principal,
+    plan: Plan,
+    value: Json,
+    inputBytes = this.#options.inputBytes,
+  ): Promise<NewRun> {
+    const { plans, secrets } = this.#options;
     const input = writeBounded(value, "The skill's input", inputBytes);
     secrets.check("The skill's input", input);
     const planHash = await plans.save(namespace, plan, '');

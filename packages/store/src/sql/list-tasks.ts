@@ -3,6 +3,8 @@ import { NIL_UUID } from './list-runs.ts';
 import { TASK_HEAD, TASK_STATE, type TaskHead, type TaskState } from './read-tasks.ts';
 
 export interface TaskFilter {
+  /** Default: Belay's own agent. */
+  readonly agent?: string | undefined;
   readonly caller?: string | undefined;
   readonly contextId?: string | undefined;
   readonly state?: TaskState | undefined;
@@ -28,7 +30,9 @@ const ENDED = new Map<TaskState, string>([
  * `columns` are joined as in the index that serves them, and compared with $1.
  */
 function listing(...columns: string[]) {
-  const inScope = `${['namespace', ...columns].map((column) => `t.${column}`).join(String.raw` || E'\n' || `)} = $1`;
+  // As a plain comparison, the agent would look so rare to Postgres that it might not read the index in order.
+  const ofAgent = 'CASE WHEN t.agent = $10::text THEN true ELSE false END';
+  const inScope = `${['namespace', ...columns].map((column) => `t.${column}`).join(String.raw` || E'\n' || `)} = $1 AND ${ofAgent}`;
   const ended = (condition: string, limit: string) => `
     unnest($2::run_status[]) wanted, LATERAL (
       SELECT id, ended_at FROM tasks t
@@ -61,17 +65,19 @@ function listing(...columns: string[]) {
 
 const OF_ANY_CALLER = { anyContext: listing(), oneContext: listing('context_id') };
 const OF_ONE_CALLER = { anyContext: listing('caller'), oneContext: listing('caller', 'context_id') };
+const OF_ONE_AGENT = listing('caller', 'agent');
 
 export async function listTasks(
   database: Database,
   namespace: string,
-  { contextId, caller, state, changedSince, after, limit, countUpTo }: TaskFilter,
+  { agent = '', contextId, caller, state, changedSince, after, limit, countUpTo }: TaskFilter,
 ): Promise<{ heads: TaskHead[]; total: number }> {
   const { anyContext, oneContext } = caller === undefined ? OF_ANY_CALLER : OF_ONE_CALLER;
+  const isByAgent = agent !== '' && caller !== undefined && contextId === undefined;
   const rows = await database.query<(TaskHead | { id: null }) & { total: number }>(
-    contextId === undefined ? anyContext : oneContext,
+    isByAgent ? OF_ONE_AGENT : contextId === undefined ? anyContext : oneContext,
     [
-      [namespace, caller, contextId].filter((part) => part !== undefined).join('\n'),
+      [namespace, caller, isByAgent ? agent : contextId].filter((part) => part !== undefined).join('\n'),
       [...ENDED].flatMap(([final, listedAs]) => (state === undefined || state === final ? [listedAs] : [])),
       state,
       changedSince ?? '-infinity',
@@ -80,6 +86,7 @@ export async function listTasks(
       limit,
       countUpTo,
       state === undefined || !ENDED.has(state),
+      agent,
     ],
   );
   return { heads: rows.filter((row) => row.id !== null), total: rows[0]?.total ?? 0 };

@@ -37,6 +37,18 @@ export async function readOutcome(database: Database, namespace: string, runId: 
   return (await querySized<Outcome>(database, READ_OUTCOME, [runId, namespace]))[0] ?? null;
 }
 
+const READ_PROGRESS = {
+  name: 'read-task-progress',
+  text: `
+    SELECT bytes, CASE WHEN bytes <= $3 THEN progress END AS progress
+    FROM tasks, LATERAL (SELECT ${bytesOf('progress')} AS bytes) size
+    WHERE id = $1 AND namespace IS NOT DISTINCT FROM $2`,
+};
+
+export async function readProgress(database: Database, namespace: string, id: string): Promise<string | null> {
+  return (await querySized<{ progress: string | null }>(database, READ_PROGRESS, [id, namespace]))[0]?.progress ?? null;
+}
+
 // The total includes the work items that the messages answer, which the caller reads next.
 const READ_MESSAGES = {
   name: 'read-task-messages',

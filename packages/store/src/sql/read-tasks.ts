@@ -22,7 +22,7 @@ export const TASK_STATE = `
     LIMIT 1
   ) w ON true
   CROSS JOIN LATERAL (
-    SELECT state, w.id AS item_id, concat(state, ' ', w.id) AS mark,
+    SELECT state, w.id AS item_id, concat(state, ' ', w.id, ' ' || CASE WHEN state = 'working' THEN NULLIF(t.progress_count, 0) END) AS mark,
       COALESCE(r.ended_at, GREATEST(w.created_at, (SELECT max(created_at) FROM task_messages WHERE task_id = t.id))) AS changed_at
     FROM (
       SELECT CASE
@@ -37,7 +37,8 @@ export const TASK_STATE = `
   ) s`;
 
 export const TASK_HEAD = `
-  t.id, t.namespace, t.run_id AS "runId", t.context_id AS "contextId", t.caller, t.skill, t.hidden,
+  t.id, t.namespace, t.run_id AS "runId", t.context_id AS "contextId", t.caller, t.skill, t.hidden, t.agent,
+  t.progress_count > 0 AS "hasProgress",
   s.state, s.item_id AS "itemId", s.mark, s.changed_at AS "changedAt"`;
 
 export type TaskState = 'submitted' | 'working' | 'input-required' | 'completed' | 'failed' | 'canceled';
@@ -53,12 +54,16 @@ export interface TaskHead extends TaskKey {
   readonly contextId: string;
   readonly caller: string;
   readonly skill: string;
+  /** The path under `/a2a/` of the agent that it belongs to. Empty for Belay's own agent. */
+  readonly agent: string;
+  /** It is relayed, and the remote agent has replied. */
+  readonly hasProgress: boolean;
   readonly state: TaskState;
   /** Its launch was a duplicate of a run that its caller may not read. It shows no work item, result or error. */
   readonly hidden: boolean;
   /** The oldest open work item of the run or its children, while the task asks about one. */
   readonly itemId: string | null;
-  /** The state and the work item's id in one string. Comparing marks shows whether the task has changed. */
+  /** The state, the work item's id and the count of progress in one string. Comparing marks shows whether the task has changed. */
   readonly mark: string;
   readonly changedAt: Date;
 }

@@ -18,6 +18,9 @@ export interface TaskStart {
   readonly task: Pick<TaskHead, 'id' | 'namespace' | 'contextId' | 'caller' | 'skill'> & {
     /** The caller is asked only about work items of the kind `input`. */
     readonly inputOnly?: boolean;
+    readonly agent?: string;
+    /** The run's `run.context_id`. */
+    readonly conversation?: string;
   };
   readonly run: NewRun;
   readonly message: StoredMessage;
@@ -44,9 +47,9 @@ const START_TASK = {
       ON CONFLICT DO NOTHING
       RETURNING 1
     ), task AS (
-      INSERT INTO tasks (id, namespace, context_id, caller, skill, input_only, run_id)
-      SELECT $14, $2, $15::text, $16::text, $17::text, $18::boolean, $1::uuid FROM message
-      ON CONFLICT (id) DO UPDATE SET skill = EXCLUDED.skill, run_id = EXCLUDED.run_id
+      INSERT INTO tasks (id, namespace, context_id, caller, skill, input_only, run_id, agent, conversation)
+      SELECT $14, $2, $15::text, $16::text, $17::text, $18::boolean, $1::uuid, $24::text, $25::text FROM message
+      ON CONFLICT (id) DO UPDATE SET skill = EXCLUDED.skill, run_id = EXCLUDED.run_id, conversation = EXCLUDED.conversation
     ) ${insertRun('message', '$23')}
     RETURNING 1`,
 };
@@ -67,21 +70,23 @@ const JOIN_TASK = {
       ON CONFLICT DO NOTHING
       RETURNING 1
     )
-    INSERT INTO tasks (id, namespace, context_id, caller, skill, input_only, run_id, joined, hidden)
-    SELECT $3, $2, $4::text, $5, $6::text, $7::boolean, $1, true, hidden FROM message, run
+    INSERT INTO tasks (id, namespace, context_id, caller, skill, input_only, run_id, joined, hidden, agent)
+    SELECT $3, $2, $4::text, $5, $6::text, $7::boolean, $1, true, hidden, $13::text FROM message, run
     ON CONFLICT (id) DO UPDATE SET skill = EXCLUDED.skill, run_id = EXCLUDED.run_id, joined = true, hidden = EXCLUDED.hidden
     RETURNING 1`,
 };
 
 export async function startTask(database: Database, start: TaskStart): Promise<boolean> {
   const { task, run, message, replaces, readsAll = false } = start;
+  const { agent = '', conversation } = task;
   const ofTask = [task.id, task.contextId, task.caller, task.skill, task.inputOnly ?? false, replaces];
   const ofMessage = [message.key, message.itemId, message.message];
   const written = await createUnlessKeyHeld(
     database,
     run,
-    () => database.query(START_TASK, [...valuesOfRun(run), ...ofTask, ...ofMessage, valueOfKeys(run)]),
-    (holderId) => database.query(JOIN_TASK, [holderId, run.namespace, ...ofTask, ...ofMessage, readsAll]),
+    () =>
+      database.query(START_TASK, [...valuesOfRun(run), ...ofTask, ...ofMessage, valueOfKeys(run), agent, conversation]),
+    (holderId) => database.query(JOIN_TASK, [holderId, run.namespace, ...ofTask, ...ofMessage, readsAll, agent]),
   );
   return written.length > 0;
 }

@@ -1,8 +1,8 @@
-import { batched, type StoredItem } from '@belay/runtime';
+import { batched, type RunKey, type StoredItem } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import type { Client } from '../prisma.ts';
 import { listTasks, type TaskFilter } from '../sql/list-tasks.ts';
-import { type Outcome, readMessages, readOutcome } from '../sql/read-payloads.ts';
+import { type Outcome, readMessages, readOutcome, readProgress } from '../sql/read-payloads.ts';
 import { readTasks, type TaskHead, type TaskKey } from '../sql/read-tasks.ts';
 import { type StoredMessage, startTask, type TaskStart } from '../sql/start-task.ts';
 
@@ -12,6 +12,22 @@ const ADD_MESSAGE = {
   text: `
     INSERT INTO task_messages (namespace, key, task_id, item_id, message) VALUES ($1, $2, $3, $4, $5)
     ON CONFLICT DO NOTHING RETURNING 1`,
+};
+
+// A relayed task has the id of its run.
+const SAVE_PROGRESS = {
+  name: 'save-task-progress',
+  text: `
+    UPDATE tasks SET progress = $3, progress_count = progress_count + 1, remote_context = COALESCE($4, remote_context)
+    WHERE id = $1 AND namespace IS NOT DISTINCT FROM $2 AND ended_at IS NULL AND progress IS DISTINCT FROM $3`,
+};
+
+const READ_REMOTE_CONTEXT = {
+  name: 'read-remote-context',
+  text: String.raw`
+    SELECT remote_context AS context FROM tasks
+    WHERE namespace || E'\n' || caller || E'\n' || context_id = $1 AND agent = $2 AND remote_context IS NOT NULL
+    ORDER BY created_at DESC LIMIT 1`,
 };
 
 /**
@@ -45,6 +61,24 @@ export class TaskStore {
 
   outcome(namespace: string, runId: string): Promise<Outcome | null> {
     return readOutcome(this.#database, namespace, runId);
+  }
+
+  /** Keeps what a remote agent shows of a relayed task, as JSON text, and the context that it has put the task in. */
+  async saveProgress({ runId, namespace }: RunKey, progress: string, context: string): Promise<void> {
+    const storable = /^[^\p{Cc}\p{Cs}]+$/u.test(context) ? context : null;
+    await this.#database.query(SAVE_PROGRESS, [runId, namespace, progress, storable]);
+  }
+
+  progress({ namespace, id }: TaskKey): Promise<string | null> {
+    return readProgress(this.#database, namespace, id);
+  }
+
+  /** The remote agent's context for the caller's latest task in this one. */
+  async remoteContext(
+    task: Pick<TaskHead, 'namespace' | 'caller' | 'contextId' | 'agent'>,
+  ): Promise<string | undefined> {
+    const values = [[task.namespace, task.caller, task.contextId].join('\n'), task.agent];
+    return (await this.#database.query<{ context: string }>(READ_REMOTE_CONTEXT, values))[0]?.context;
   }
 
   message(namespace: string, key: string): Promise<StoredMessage | null> {

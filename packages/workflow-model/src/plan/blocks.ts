@@ -156,7 +156,12 @@ export type CallTarget =
   /** Full-text search in the workspace, with the arguments `query`, `files` and `max_results`. */
   | { readonly kind: 'search' }
   /** A task on one of the settings' A2A agents, with the arguments `skill`, `input` and `message`. */
-  | { readonly kind: 'a2a'; readonly agent: string }
+  | {
+      readonly kind: 'a2a';
+      readonly agent: string;
+      /** A caller's own task, passed on. It also takes `parts`, `metadata` and `context_id`, and gives the whole task. */
+      readonly relay?: true;
+    }
   /**
    * Like `a2a`, but sent with a signed token, and with `from` or `work_item` as a further argument. A failure is
    * escalated to a person.

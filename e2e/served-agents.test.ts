@@ -72,7 +72,7 @@ const skills = [{ id: 'repeat', name: 'Repeat', description: 'Says it again.', t
 const BINDINGS = { parrot: ['JSONRPC', '1.0'], rest: ['HTTP+JSON', '1.0'], old: ['JSONRPC', '0.3'], oldrest: ['HTTP+JSON', '0.3'] };
 app.use((incoming, response, next) => (incoming.headers.authorization === `Bearer ${TOKEN}` ? next() : response.sendStatus(401)));
 app.get('/report', (_, response) => response.type('text/plain').send('The report.'));
-for (const [name, [protocolBinding, protocolVersion]] of Object.entries(BINDINGS)) {
+for (const [name, [protocolBinding, protocolVersion]] of Object.entries({ ...BINDINGS, finance: BINDINGS.parrot })) {
   const card = {
     name: 'Parrot',
     description: 'Repeats things.',
@@ -100,7 +100,7 @@ const stack = await stackForFile({
     allow: { hosts: [hook.host] },
     a2a_agents: {
       ...Object.fromEntries(Object.keys(BINDINGS).map((name) => [name, entry(name)])),
-      finance: entry('parrot', { expose: { roles: ['finance'] } }),
+      finance: entry('finance', { expose: { roles: ['finance'] } }),
       unexposed: entry('parrot', { expose: false }),
       down: { url: broken.url, expose: true },
       locked: entry('parrot', { headers: {} }),

@@ -186,13 +186,14 @@ export class RelayClient extends AgentClient {
   async #parts(parts: readonly Part[], files: Files): Promise<AgentPart[]> {
     const shown: AgentPart[] = [];
     for (const part of partsIn({ parts: parts.map(asWritten) })) {
-      const url = 'url' in part ? URL.parse(part.url, this.#agent.origin) : null;
+      const link = 'url' in part ? part.url : '';
+      const url = URL.parse(link);
       const about = aboutPart(this.#hide(aboutPart(part)));
       if ('raw' in part) shown.push({ raw: part.raw, ...about });
       else if (!url || !this.#concealment.isOwn(url)) shown.push(...partsIn({ parts: [this.#hide(part)] }));
       else if (!files.isFetching) break;
       else {
-        if (!files.fetched.has(url.href)) files.fetched.set(url.href, await this.#fetch(url, files));
+        if (!files.fetched.has(url.href)) files.fetched.set(url.href, await this.#fetch(url, link, files));
         const file = files.fetched.get(url.href);
         const name = about.filename ? `The file ${JSON.stringify(about.filename)}` : 'A file';
         shown.push(
@@ -203,9 +204,9 @@ export class RelayClient extends AgentClient {
     return shown;
   }
 
-  async #fetch(url: URL, files: Files): Promise<AgentPart | undefined> {
+  async #fetch(url: URL, link: string, files: Files): Promise<AgentPart | undefined> {
     // An agent may echo a link. The caller must not get to read the agent's host with Belay's credentials that way.
-    if (this.#sent.includes(url.host) || this.#sent.includes(`"${url.pathname}`)) return undefined;
+    if (this.#sent.includes(url.host) || this.#sent.includes(JSON.stringify(link).slice(1, -1))) return undefined;
     const { client, origin, headers } = this.#agent;
     try {
       const init = {

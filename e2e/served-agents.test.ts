@@ -11,14 +11,19 @@ import {
   TaskArtifactUpdateEvent,
   TaskStatusUpdateEvent,
 } from '@a2a-js/sdk';
-import { ClientFactory, DefaultAgentCardResolver, JsonRpcTransportFactory, RestTransportFactory } from '@a2a-js/sdk/client';
+import {
+  ClientFactory,
+  DefaultAgentCardResolver,
+  JsonRpcTransportFactory,
+  RestTransportFactory,
+} from '@a2a-js/sdk/client';
 import { LegacyJsonRpcTransport, LegacyRestTransport } from '@a2a-js/sdk/compat/v0_3/client';
 import { AgentEvent, DefaultRequestHandler, InMemoryTaskStore } from '@a2a-js/sdk/server';
 import { jsonRpcHandler, restHandler, UserBuilder } from '@a2a-js/sdk/server/express';
 import express from 'express';
 import { afterAll, describe, expect, test } from 'vitest';
 import { agentAt, bearer, loopbackServer, request, resultOf } from './a2a-peer.ts';
-import { apiAt, eventually, query, stackForFile, startEmbedded, steps } from './stack.ts';
+import { apiAt, eventually, query, stackForFile, steps } from './stack.ts';
 
 const TOKEN = 'token-of-the-remote-agent';
 const app = express();
@@ -41,11 +46,33 @@ const executor = {
     const { text = '' } = message.parts[0];
     const [word] = text.split(' ');
     const status = (state, words?) =>
-      bus.publish(AgentEvent.statusUpdate(TaskStatusUpdateEvent.fromJSON({ taskId, contextId, status: { state: `TASK_STATE_${state}`, message: words && says(words) } })));
+      bus.publish(
+        AgentEvent.statusUpdate(
+          TaskStatusUpdateEvent.fromJSON({
+            taskId,
+            contextId,
+            status: { state: `TASK_STATE_${state}`, message: words && says(words) },
+          }),
+        ),
+      );
     const artifact = (artifactId, parts, append = false) =>
-      bus.publish(AgentEvent.artifactUpdate(TaskArtifactUpdateEvent.fromJSON({ taskId, contextId, append, artifact: { artifactId, name: artifactId, parts } })));
-    if (word === 'chat') return bus.publish(AgentEvent.message(Message.fromJSON({ ...says('Hello.'), contextId: `own-${contextId}` })));
-    bus.publish(AgentEvent.task(task ?? Task.fromJSON({ id: taskId, contextId, status: { state: 'TASK_STATE_WORKING' }, history: [message] })));
+      bus.publish(
+        AgentEvent.artifactUpdate(
+          TaskArtifactUpdateEvent.fromJSON({
+            taskId,
+            contextId,
+            append,
+            artifact: { artifactId, name: artifactId, parts },
+          }),
+        ),
+      );
+    if (word === 'chat')
+      return bus.publish(AgentEvent.message(Message.fromJSON({ ...says('Hello.'), contextId: `own-${contextId}` })));
+    bus.publish(
+      AgentEvent.task(
+        task ?? Task.fromJSON({ id: taskId, contextId, status: { state: 'TASK_STATE_WORKING' }, history: [message] }),
+      ),
+    );
     if (word === 'end') return status(text.split(' ')[1], 'Because.');
     if (word === 'hold') await gate(text).promise;
     if (word === 'stream') {
@@ -55,7 +82,10 @@ const executor = {
       await gate(text).promise;
       artifact('story', [{ text: 'upon' }], true);
     } else if (word === 'leak') {
-      artifact('a', [{ text: `See http://${host}/docs with ${TOKEN}` }, { url: `http://${host}/report`, filename: 'r.txt' }]);
+      artifact('a', [
+        { text: `See http://${host}/docs with ${TOKEN}` },
+        { url: `http://${host}/report`, filename: 'r.txt' },
+      ]);
     } else {
       artifact('echo', message.parts);
       artifact('count', [{ data: { parts: message.parts.length } }]);
@@ -65,12 +95,29 @@ const executor = {
   async cancelTask(taskId, bus) {
     cancelled.push(taskId);
     const { contextId } = received.find((message) => message.taskId === taskId);
-    bus.publish(AgentEvent.statusUpdate(TaskStatusUpdateEvent.fromJSON({ taskId, contextId, status: { state: 'TASK_STATE_CANCELED' } })));
+    bus.publish(
+      AgentEvent.statusUpdate(
+        TaskStatusUpdateEvent.fromJSON({ taskId, contextId, status: { state: 'TASK_STATE_CANCELED' } }),
+      ),
+    );
   },
 };
 const skills = [{ id: 'repeat', name: 'Repeat', description: 'Says it again.', tags: ['echo'] }];
-const BINDINGS = { parrot: ['JSONRPC', '1.0'], rest: ['HTTP+JSON', '1.0'], old: ['JSONRPC', '0.3'], oldrest: ['HTTP+JSON', '0.3'] };
-app.use((incoming, response, next) => (incoming.headers.authorization === `Bearer ${TOKEN}` ? next() : response.sendStatus(401)));
+const BINDINGS = {
+  parrot: ['JSONRPC', '1.0'],
+  rest: ['HTTP+JSON', '1.0'],
+  old: ['JSONRPC', '0.3'],
+  oldrest: ['HTTP+JSON', '0.3'],
+  strict: ['JSONRPC', '1.0'],
+};
+app.use((incoming, response, next) =>
+  incoming.headers.authorization === `Bearer ${TOKEN}` ? next() : response.sendStatus(401),
+);
+app.post('/strict', express.json(), ({ body: { id, params: given } }, response, next) => {
+  const context = given.message?.contextId;
+  if (!context || received.some(({ contextId }) => contextId === context)) return next();
+  return response.json({ jsonrpc: '2.0', id, error: { code: -32_602, message: 'Unknown contextId' } });
+});
 app.get('/report', (_, response) => response.type('text/plain').send('The report.'));
 for (const [name, [protocolBinding, protocolVersion]] of Object.entries({ ...BINDINGS, finance: BINDINGS.parrot })) {
   const card = {
@@ -84,17 +131,28 @@ for (const [name, [protocolBinding, protocolVersion]] of Object.entries({ ...BIN
     skills,
   };
   const requestHandler = new DefaultRequestHandler(AgentCard.fromJSON(card), new InMemoryTaskStore(), executor);
-  const options = { requestHandler, userBuilder: UserBuilder.noAuthentication, legacyCompat: { enabled: protocolVersion === '0.3' } };
+  const options = {
+    requestHandler,
+    userBuilder: UserBuilder.noAuthentication,
+    legacyCompat: { enabled: protocolVersion === '0.3' },
+  };
   app.get(`/${name}/.well-known/agent-card.json`, (_, response) => response.json(card));
   app.use(`/${name}`, (protocolBinding === 'JSONRPC' ? jsonRpcHandler : restHandler)(options));
 }
 
 const pushed = [];
-const hook = await loopbackServer(async (incoming, response) => response.end(String(pushed.push(await json(incoming)))));
+const hook = await loopbackServer(async (incoming, response) =>
+  response.end(String(pushed.push(await json(incoming)))),
+);
 afterAll(hook.close);
 const broken = await loopbackServer((incoming) => incoming.socket.destroy());
 afterAll(broken.close);
-const entry = (path, more = {}) => ({ url: `http://${host}/${path}`, headers: { Authorization: `Bearer ${TOKEN}` }, expose: true, ...more });
+const entry = (path, more = {}) => ({
+  url: `http://${host}/${path}`,
+  headers: { Authorization: `Bearer ${TOKEN}` },
+  expose: true,
+  ...more,
+});
 const stack = await stackForFile({
   settings: {
     allow: { hosts: [hook.host] },
@@ -114,7 +172,8 @@ const stack = await stackForFile({
 let { api } = stack;
 const newKey = async (name, more = {}) => (await api.ok('POST', '/keys', { name, scopes: ['run'], ...more })).key;
 const [ann, bob] = [await newKey('ann', { roles: ['finance'] }), await newKey('bob')];
-const publish = (id, inputs, result) => api.ok('POST', '/workflows', { ...steps(id, { id: 'done', type: 'end', result }), inputs });
+const publish = (id, inputs, result) =>
+  api.ok('POST', '/workflows', { ...steps(id, { id: 'done', type: 'end', result }), inputs });
 await publish('greet', { name: { type: 'string', required: true } }, `Hello, \${{ input.name }}`);
 await publish('facts', undefined, { input: '$input', context: `\${{ run.context_id }}` });
 
@@ -124,7 +183,10 @@ const fetchAs = (key) => (url, init?) => {
   return fetch(url, { ...init, headers });
 };
 const discover = (Factory) => (url, fetchImpl) =>
-  new ClientFactory({ transports: [new Factory({ fetchImpl })], cardResolver: new DefaultAgentCardResolver({ fetchImpl }) }).createFromUrl(`${url}/`);
+  new ClientFactory({
+    transports: [new Factory({ fetchImpl })],
+    cardResolver: new DefaultAgentCardResolver({ fetchImpl }),
+  }).createFromUrl(`${url}/`);
 const CLIENTS = {
   '1.0 JSON-RPC': discover(JsonRpcTransportFactory),
   '1.0 HTTP+JSON': discover(RestTransportFactory),
@@ -133,7 +195,12 @@ const CLIENTS = {
 };
 const params = (parts, more = {}, configuration = {}) =>
   SendMessageRequest.fromJSON({
-    message: { messageId: randomUUID(), role: 'ROLE_USER', parts: typeof parts === 'string' ? [{ text: parts }] : parts, ...more },
+    message: {
+      messageId: randomUUID(),
+      role: 'ROLE_USER',
+      parts: typeof parts === 'string' ? [{ text: parts }] : parts,
+      ...more,
+    },
     configuration,
   });
 async function connect(path, key = ann, dialect = '1.0 JSON-RPC') {
@@ -147,7 +214,10 @@ async function connect(path, key = ann, dialect = '1.0 JSON-RPC') {
 const rpc = (path, method, values, key = ann) =>
   apiAt(api.url, key).send('POST', `/a2a${path}`, { jsonrpc: '2.0', id: 1, method, params: values });
 const AT_ONCE = { returnImmediately: true };
-const FILES = [{ raw: 'AP+A/w==', mediaType: 'image/png' }, { url: 'https://files.example/a.pdf', mediaType: 'application/pdf' }];
+const FILES = [
+  { raw: 'AP+A/w==', mediaType: 'image/png' },
+  { url: 'https://files.example/a.pdf', mediaType: 'application/pdf' },
+];
 const PARTS = [{ text: '{"not": "parsed"}' }, { data: { list: [1, null] } }, ...FILES, { text: 'Last.' }];
 
 describe.each(Object.keys(CLIENTS))('over %s', (dialect) => {
@@ -164,20 +234,34 @@ describe.each(Object.keys(CLIENTS))('over %s', (dialect) => {
   test('a stream has each note and chunk once, while the agent still works', async () => {
     const { client } = await connect('agents/parrot', ann, dialect);
     const seen = [];
+    // This client of the SDK drops the field as it reads an event.
+    const showsAppend = dialect !== '0.3 HTTP+JSON';
     for await (const event of client.sendMessageStream(params(`stream ${dialect}`))) {
       const { statusUpdate, artifactUpdate } = StreamResponse.toJSON(event);
       if (artifactUpdate) gate(`stream ${dialect}`).resolve();
       if (artifactUpdate) seen.push([artifactUpdate.artifact.parts, artifactUpdate.append ?? false]);
       if (statusUpdate) seen.push(statusUpdate.status.message?.parts[0].text ?? statusUpdate.status.state);
     }
-    expect(seen.filter((event) => typeof event === 'string' && event !== 'TASK_STATE_WORKING')).toEqual(['Reading.', 'Writing.', 'TASK_STATE_COMPLETED']);
-    expect(seen.filter(Array.isArray)).toEqual([[[{ text: 'Once ' }], false], [[{ text: 'upon' }], true]]);
+    expect(seen.filter((event) => typeof event === 'string' && event !== 'TASK_STATE_WORKING')).toEqual([
+      'Reading.',
+      'Writing.',
+      'TASK_STATE_COMPLETED',
+    ]);
+    expect(seen.filter(Array.isArray)).toEqual([
+      [[{ text: 'Once ' }], false],
+      [[{ text: 'upon' }], showsAppend],
+    ]);
   });
 
   test('a workflow takes text, data and files, and gives text as text', async () => {
     const greeting = await (await connect('workflows/greet', ann, dialect)).send('Ada');
     expect(greeting.artifacts[0].parts).toEqual([{ text: 'Hello, Ada' }]);
-    const facts = await (await connect('workflows/facts', ann, dialect)).send([{ text: 'Hi' }, { data: { a: 1 } }, { data: { skill: 2 } }, ...FILES]);
+    const facts = await (await connect('workflows/facts', ann, dialect)).send([
+      { text: 'Hi' },
+      { data: { a: 1 } },
+      { data: { skill: 2 } },
+      ...FILES,
+    ]);
     expect(resultOf(facts).input).toEqual({ message: 'Hi', a: 1, skill: 2, files: FILES });
   });
 });
@@ -185,7 +269,10 @@ describe.each(Object.keys(CLIENTS))('over %s', (dialect) => {
 test.each(Object.keys(BINDINGS))('the remote agent "%s" asks, and gets the reply as it was sent', async (name) => {
   const { send } = await connect(`agents/${name}`);
   const asked = await send('end INPUT_REQUIRED');
-  expect(asked.status).toMatchObject({ state: 'TASK_STATE_INPUT_REQUIRED', message: { taskId: asked.id, parts: [{ text: 'Because.' }] } });
+  expect(asked.status).toMatchObject({
+    state: 'TASK_STATE_INPUT_REQUIRED',
+    message: { taskId: asked.id, parts: [{ text: 'Because.' }] },
+  });
   const done = await send(PARTS, { taskId: asked.id });
   expect(done.artifacts[0].parts).toEqual(PARTS);
   expect(received.at(-1).taskId).toBe(received.at(-2).taskId);
@@ -193,17 +280,26 @@ test.each(Object.keys(BINDINGS))('the remote agent "%s" asks, and gets the reply
 });
 
 test("names and metadata pass through, and the task is a run under its caller's name", async () => {
-  const parts = [{ text: 'a', mediaType: 'text/markdown', metadata: { x: 1 } }, { ...FILES[0], filename: 'a.png' }];
+  const parts = [
+    { text: 'a', mediaType: 'text/markdown', metadata: { x: 1 } },
+    { ...FILES[0], filename: 'a.png' },
+  ];
   const task = await (await connect('agents/parrot')).send(parts, { metadata: { y: 2 } });
   expect(task.artifacts[0].parts).toEqual(parts);
   expect(received.at(-1).metadata).toEqual({ y: 2 });
-  expect(await api.ok('GET', `/runs/${task.metadata.runId}`)).toMatchObject({ started_by: 'ann', labels: { agent: 'parrot' } });
+  expect(await api.ok('GET', `/runs/${task.metadata.runId}`)).toMatchObject({
+    started_by: 'ann',
+    labels: { agent: 'parrot' },
+  });
 });
 
-test.each(['FAILED', 'REJECTED', 'CANCELED', 'AUTH_REQUIRED'])('the remote state %s is shown with its message', async (state) => {
-  const { status } = await (await connect('agents/parrot')).send(`end ${state}`);
-  expect(status).toMatchObject({ state: `TASK_STATE_${state}`, message: { parts: [{ text: 'Because.' }] } });
-});
+test.each(['FAILED', 'REJECTED', 'CANCELED', 'AUTH_REQUIRED'])(
+  'the remote state %s is shown with its message',
+  async (state) => {
+    const { status } = await (await connect('agents/parrot')).send(`end ${state}`);
+    expect(status).toMatchObject({ state: `TASK_STATE_${state}`, message: { parts: [{ text: 'Because.' }] } });
+  },
+);
 
 test('a cancel reaches the agent, and a push notification has the result', async () => {
   const { send, client } = await connect('agents/parrot');
@@ -224,9 +320,12 @@ test.each(['chosen', undefined])("the context %s continues for its caller, and i
   const [one, two, three, four] = received.slice(-4).map((message) => message.contextId);
   expect([two, three, four].map((context) => context === one)).toEqual([true, false, false]);
 
-  const inRun = async (key, id) => resultOf(await (await connect('workflows/facts', key)).send('x', { contextId: id })).context;
+  const inRun = async (key, id) =>
+    resultOf(await (await connect('workflows/facts', key)).send('x', { contextId: id })).context;
   const first = await inRun(ann, contextId);
-  expect([await inRun(ann, contextId), await inRun(bob, contextId), await inRun(bob, first)].map((id) => id === first)).toEqual([true, false, false]);
+  expect(
+    [await inRun(ann, contextId), await inRun(bob, contextId), await inRun(bob, first)].map((id) => id === first),
+  ).toEqual([true, false, false]);
 });
 
 test('an agent that replies with a message, in a context of its own, is called in that context next', async () => {
@@ -237,16 +336,41 @@ test('an agent that replies with a message, in a context of its own, is called i
   expect(received.at(-1).contextId).toBe(`own-${received.at(-2).contextId}`);
 });
 
+test('an agent that takes only contexts of its own keeps one conversation too', async () => {
+  const { send } = await connect('agents/strict');
+  await send('strict', { contextId: (await send('strict')).contextId });
+  const [first, second] = copiesOf('strict');
+  expect(second.contextId).toBe(first.contextId);
+});
+
+test('a file that is not in base64 is refused', async () => {
+  const message = { messageId: 'm', role: 'ROLE_USER', parts: [{ raw: 'not base64!' }] };
+  expect((await rpc('/agents/parrot', 'SendMessage', { message })).body.error.message).toContain(
+    'message.parts[0].raw must be text in base64',
+  );
+});
+
 test("an exposed agent's address and credentials are never shown", async () => {
   const { send } = await connect('agents/parrot');
   const leak = await send('leak');
-  expect(leak.artifacts[0].parts).toMatchObject([{ text: 'See [hidden] with [hidden]' }, { raw: btoa('The report.'), filename: 'r.txt' }]);
+  expect(leak.artifacts[0].parts).toMatchObject([
+    { text: 'See [hidden] with [hidden]' },
+    { raw: btoa('The report.'), filename: 'r.txt' },
+  ]);
   const echoed = await send([{ url: `http://${host}/report` }]);
   expect(echoed.artifacts[0].parts).toEqual([{ text: 'A file could not be fetched from the agent, or is too large.' }]);
 
   const get = (path) => apiAt(api.url, ann).send('GET', path);
-  const [card, down] = await Promise.all(['parrot', 'down'].map((name) => get(`/a2a/agents/${name}/.well-known/agent-card.json`)));
-  expect(card.body).toMatchObject({ name: 'Parrot', version: '7', skills, defaultInputModes: ['text/plain', 'image/png'], url: `${api.url}/a2a/agents/parrot` });
+  const [card, down] = await Promise.all(
+    ['parrot', 'down'].map((name) => get(`/a2a/agents/${name}/.well-known/agent-card.json`)),
+  );
+  expect(card.body).toMatchObject({
+    name: 'Parrot',
+    version: '7',
+    skills,
+    defaultInputModes: ['text/plain', 'image/png'],
+    url: `${api.url}/a2a/agents/parrot`,
+  });
   expect([down.status, down.body.detail]).toEqual([502, expect.stringContaining('The agent "down"')]);
   const locked = await (await connect('agents/locked', ann, '0.3 JSON-RPC')).send('Hi');
   expect(locked.status.state).toBe('TASK_STATE_FAILED');
@@ -263,21 +387,32 @@ test("policies judge a relayed task as they do a step, and an approver's edit is
   expect(received).toHaveLength(count);
   const [item] = await api.items(id);
   await api.answer(item, { approved: true, arguments: { ...item.data.arguments, input: { amount: 600 } } });
-  await eventually(async () => expect((await get(id)).artifacts[0].parts).toEqual([{ data: { amount: 600 } }, FILES[0]]));
+  await eventually(async () =>
+    expect((await get(id)).artifacts[0].parts).toEqual([{ data: { amount: 600 } }, FILES[0]]),
+  );
 });
 
 test('a task is found only by its caller, and only at its own agent', async () => {
   const carl = await newKey('carl');
   const { id } = await (await connect('agents/parrot', carl)).send('mine', { messageId: 'same' });
   const other = await (await connect('workflows/greet', carl)).send('mine', { messageId: 'same' });
-  for (const [path, key] of [['/agents/parrot', bob], ['/agents/rest', carl], ['/workflows/greet', carl], ['', carl]])
+  for (const [path, key] of [
+    ['/agents/parrot', bob],
+    ['/agents/rest', carl],
+    ['/workflows/greet', carl],
+    ['', carl],
+  ])
     expect((await rpc(path, 'GetTask', { id }, key)).body.error.code).toBe(-32_001);
-  const listed = async (path) => ((await rpc(path, 'ListTasks', {}, carl)).body.result.tasks ?? []).map((task) => task.id);
+  const listed = async (path) =>
+    ((await rpc(path, 'ListTasks', {}, carl)).body.result.tasks ?? []).map((task) => task.id);
   expect(await Promise.all(['/agents/parrot', '/workflows/greet', ''].map(listed))).toEqual([[id], [other.id], []]);
 });
 
 test('an agent is served and listed only to those who may use it', async () => {
-  const [reader, stranger] = [await newKey('reader', { scopes: ['read'] }), await newKey('stranger', { namespace: 'other' })];
+  const [reader, stranger] = [
+    await newKey('reader', { scopes: ['read'] }),
+    await newKey('stranger', { namespace: 'other' }),
+  ];
   const refusals = [
     ['agents/parrot', '', 401],
     ['agents/parrot', reader, 403],
@@ -288,13 +423,31 @@ test('an agent is served and listed only to those who may use it', async () => {
     ['workflows/a%00', ann, 404],
   ];
   for (const [path, key, status] of refusals) {
-    expect((await apiAt(api.url, key).send('GET', `/a2a/${path}/.well-known/agent-card.json`)).status, path).toBe(status);
+    expect((await apiAt(api.url, key).send('GET', `/a2a/${path}/.well-known/agent-card.json`)).status, path).toBe(
+      status,
+    );
     expect((await rpc(`/${path}`, 'ListTasks', {}, key)).status, path).toBe(status);
   }
   const listFor = (key) => apiAt(api.url, key).ok('GET', '/agents');
   const listing = await listFor(bob);
-  expect(listing.map(({ name }) => name).toSorted()).toEqual(['down', 'facts', 'greet', 'locked', 'old', 'oldrest', 'parrot', 'rest']);
-  expect(listing).toContainEqual({ name: 'parrot', kind: 'agent', description: 'Repeats things.', url: `${api.url}/a2a/agents/parrot`, skills });
+  expect(listing.map(({ name }) => name).toSorted()).toEqual([
+    'down',
+    'facts',
+    'greet',
+    'locked',
+    'old',
+    'oldrest',
+    'parrot',
+    'rest',
+    'strict',
+  ]);
+  expect(listing).toContainEqual({
+    name: 'parrot',
+    kind: 'agent',
+    description: 'Repeats things.',
+    url: `${api.url}/a2a/agents/parrot`,
+    skills,
+  });
   expect([await listFor(reader), await listFor(stranger)]).toEqual([[], []]);
 
   const both = await newKey('both', { scopes: ['read', 'run'], roles: ['finance'] });
@@ -319,9 +472,13 @@ test('a relayed task survives kill -9, and a repeated message reaches the agent 
   const start = ({ send }) => send('hold crash', { messageId: 'once' }, AT_ONCE);
   const [{ id }, copy] = await Promise.all([start(before), start(before)]);
   expect(copy.id).toBe(id);
-  await eventually(async () => expect(await query(stack.database, "SELECT 1 FROM runs WHERE id = $1 AND state = 'parked'", id)).toHaveLength(1));
-  await stack.server.kill();
-  ({ api } = await startEmbedded(stack.project));
+  await eventually(async () =>
+    expect(await query(stack.database, "SELECT 1 FROM runs WHERE id = $1 AND state = 'parked'", id)).toHaveLength(1),
+  );
+  await stack.server.process.stop('SIGKILL');
+  // It goes on in a cluster, where the process that serves the card is not the one that calls the agent.
+  const [agent] = await Promise.all(['agent', 'worker', 'scheduler'].map((name) => stack.project.serve(name)));
+  api = apiAt(agent.url);
   const after = await connect('agents/parrot');
   expect((await start(after)).id).toBe(id);
   gate('hold crash').resolve();

@@ -9,9 +9,10 @@ const OBJECTS = names(
 );
 const OBJECT_LISTS = names('parts content');
 const SCALAR_LISTS = names('extensions referenceTaskIds acceptedOutputModes schemes');
+const BYTES = names('raw bytes fileWithBytes');
 const SCALARS = names(
-  'tenant id name taskId contextId messageId configId pushNotificationConfigId role kind text raw url filename mediaType ' +
-    'bytes uri fileWithBytes fileWithUri mimeType token scheme credentials status statusTimestampAfter pageToken pageSize historyLength includeArtifacts returnImmediately blocking',
+  'tenant id name taskId contextId messageId configId pushNotificationConfigId role kind text url filename mediaType ' +
+    'uri fileWithUri mimeType token scheme credentials status statusTimestampAfter pageToken pageSize historyLength includeArtifacts returnImmediately blocking',
 );
 
 /**
@@ -26,6 +27,7 @@ export function checkFields(fields: Json | undefined, path: readonly string[] = 
     // ProtoJSON also takes names in snake case.
     const name = written.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
     if (SCALARS.has(name)) checkScalar(value, [...path, written]);
+    else if (BYTES.has(name)) checkBytes(value, [...path, written]);
     else if (OBJECTS.has(name)) checkObject(value, [...path, written]);
     else if (OBJECT_LISTS.has(name) || SCALAR_LISTS.has(name)) {
       if (!Array.isArray(value)) throw malformed([...path, written], 'must be a list');
@@ -37,6 +39,11 @@ export function checkFields(fields: Json | undefined, path: readonly string[] = 
 
 function checkScalar(value: Json, path: readonly string[]): void {
   if (typeof value === 'object' && value !== null) throw malformed(path, 'must not be an object or a list');
+}
+
+/** The SDK would skip any other character, and so pass on a damaged file. */
+function checkBytes(value: Json, path: readonly string[]): void {
+  if (typeof value !== 'string' || /[^\w+/=\s-]/.test(value)) throw malformed(path, 'must be text in base64');
 }
 
 function checkObject(value: Json, path: readonly string[]): void {

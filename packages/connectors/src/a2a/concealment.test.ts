@@ -1,0 +1,27 @@
+import { expect, test } from 'vitest';
+import { Concealment } from './concealment.ts';
+
+const headers = { Authorization: 'Bearer abcdef123', 'X-Team': 'finance' };
+const concealment = new Concealment({ url: 'https://billing/a2a', headers }, [new URL('http://inner.example:81/rpc')]);
+
+test.each([
+  ['See https://billing/files/1?x=2 or inner.example:81.', 'See [hidden] or [hidden].'],
+  ['Your token abcdef123 has expired.', 'Your token [hidden] has expired.'],
+  [
+    'Ask billing or finance, at https://billing-help.example.',
+    'Ask billing or finance, at https://billing-help.example.',
+  ],
+])("an agent's words %j lose only its address and credentials", (said, shown) => {
+  expect(concealment.value({ list: [said] })).toEqual({ list: [shown] });
+});
+
+test.each([
+  [
+    'The agent "billing" at https://billing is down: connect ECONNREFUSED 10.0.0.7:443',
+    'The agent "billing" is down: connect ECONNREFUSED [hidden]',
+  ],
+  ['getaddrinfo ENOTFOUND billing', 'getaddrinfo ENOTFOUND [hidden]'],
+  ['connect ETIMEDOUT fd00::7:443', 'connect ETIMEDOUT [hidden]'],
+])('the failure %j names no host', (message, shown) => {
+  expect(concealment.failure(message)).toBe(shown);
+});

@@ -154,6 +154,7 @@ const entry = (path, more = {}) => ({
   ...more,
 });
 const stack = await stackForFile({
+  redis: true,
   settings: {
     allow: { hosts: [hook.host] },
     a2a_agents: {

@@ -486,3 +486,11 @@ test('a relayed task survives kill -9, and a repeated message reaches the agent 
   await eventually(async () => expect((await after.get(id)).artifacts[0].parts).toEqual([{ text: 'hold crash' }]));
   expect(copiesOf('hold crash')).toHaveLength(1);
 });
+
+test('a process with no Redis, which can ask no worker, serves the card too', async () => {
+  const { url } = await stack.project.serve('agent', { REDIS_URL: undefined });
+  expect(await apiAt(url, ann).ok('GET', '/a2a/agents/parrot/.well-known/agent-card.json')).toMatchObject({
+    name: 'Parrot',
+    skills,
+  });
+});

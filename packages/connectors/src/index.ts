@@ -1,3 +1,4 @@
+export { createCardReader } from './a2a/agents.ts';
 export { type ConnectorOptions, Connectors, createConnectors } from './connectors.ts';
 export { createDirectPoster, createPoster } from './deliveries/poster.ts';
 export { sendMail } from './deliveries/send-mail.ts';

@@ -181,6 +181,7 @@ export {
 export { type CallWatch, type LeaseWatch, Logger, Telemetry } from './ports/telemetry.ts';
 export {
   AGENT,
+  AgentCards,
   type AgentProfile,
   BUILT_IN_SERVERS,
   CARD_PREFIX,

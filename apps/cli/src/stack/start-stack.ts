@@ -14,6 +14,7 @@ import {
 } from '@belay/platform';
 import { openMessaging, ownWorkerFirst, soloMessaging } from '@belay/queue';
 import {
+  AgentCards,
   AuditStore,
   EventStore,
   IdempotencyStore,
@@ -50,6 +51,7 @@ import {
   ScheduleStore,
   TaskStore,
 } from '@belay/store';
+import { openAgentCards } from './agent-cards.ts';
 import { openPrivateDatabase } from './private-database.ts';
 import { beforeForcedExit, refuseIfStopping, stopSignal } from './stop-signal.ts';
 import { waitForServer } from './wait-for-server.ts';
@@ -113,6 +115,8 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
     readiness.add('database', () => stores.ping());
     readiness.add('queue', () => queue.backlogMs());
     const publicUrl = new PublicUrl(settings.publicUrl);
+    const cards = openAgentCards(settings, bus, secrets);
+    opened.push(() => cards.close());
     const providers = [
       provideValue(Settings, settings),
       provideValue(Logger, logger),
@@ -126,6 +130,7 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
       provideValue(LiveBus, bus),
       provideValue(Mailboxes, bus),
       provideValue(ToolRelay, bus),
+      provideValue(AgentCards, cards),
       ...storeProviders({ ...stores, journal: watchJournal(stores.journal, observer) }),
     ];
     refuseIfStopping();

@@ -11,10 +11,10 @@ import type {
   Unprepared,
 } from '@belay/runtime';
 import { asText, type CallTarget, type JsonObject, messageOf, weigh } from '@belay/workflow-model';
-import type { Deadlines } from '../deadlines.ts';
+import { Deadlines } from '../deadlines.ts';
 import { asUnprepared, type Failure, FailureError, failureIn } from '../failure.ts';
 import { HttpClients } from '../http/http-client.ts';
-import type { Intake } from '../intake.ts';
+import { Intake } from '../intake.ts';
 import { limitResult, plainJson } from '../results/call-result.ts';
 import { withWriteCheck } from '../write-check.ts';
 import { AgentClient, type Transport } from './agent-client.ts';
@@ -246,6 +246,14 @@ export class Agents {
       return reply;
     };
   }
+}
+
+/** For a process that reads cards and calls no agent. */
+export function createCardReader(
+  agents: AgentOptions['agents'],
+  resultBytes: number,
+): Pick<Agents, 'profile' | 'close'> {
+  return new Agents({ agents, resultBytes, intake: new Intake() }, new Deadlines());
 }
 
 function isRelay(target: Target): boolean {

@@ -2,6 +2,7 @@
 
 import { Authenticator } from '@belay/auth';
 import {
+  AgentCards,
   AuditLog,
   AuditStore,
   CallableWorkflows,
@@ -74,8 +75,8 @@ const registry = [
   ),
   provide(
     ServedAgents,
-    { settings: Settings, callables: CallableWorkflows, relay: ToolRelay, publicUrl: PublicUrl },
-    ({ settings, callables, relay, publicUrl }) => new ServedAgents(settings.agents, callables, relay, publicUrl.get),
+    { settings: Settings, callables: CallableWorkflows, cards: AgentCards, publicUrl: PublicUrl },
+    ({ settings, callables, cards, publicUrl }) => new ServedAgents(settings.agents, callables, cards, publicUrl.get),
   ),
 ];
 

@@ -2,7 +2,7 @@ import { BelayError } from '@belay/workflow-model';
 import { z } from 'zod';
 import { admits, hasScope, type Principal, requireScope } from '../access/principal.ts';
 import type { AgentSettings } from '../ports/operator-settings.ts';
-import { type AgentProfile, CARD_PREFIX, type ToolDirectory } from '../ports/tools.ts';
+import { type AgentCards, type AgentProfile } from '../ports/tools.ts';
 import type { CallableWorkflow, CallableWorkflows } from '../workflows/callable-workflows.ts';
 
 const LISTING_WAIT_MS = 3000;
@@ -39,18 +39,18 @@ export function pathOfAgent({ kind, name }: ServedAgent): string {
 export class ServedAgents {
   readonly #agents: ReadonlyMap<string, AgentSettings>;
   readonly #callables: CallableWorkflows;
-  readonly #workers: ToolDirectory;
+  readonly #cards: AgentCards;
   readonly #publicUrl: () => string;
 
   constructor(
     agents: ReadonlyMap<string, AgentSettings>,
     callables: CallableWorkflows,
-    workers: ToolDirectory,
+    cards: AgentCards,
     publicUrl: () => string,
   ) {
     this.#agents = agents;
     this.#callables = callables;
-    this.#workers = workers;
+    this.#cards = cards;
     this.#publicUrl = publicUrl;
   }
 
@@ -84,12 +84,12 @@ export class ServedAgents {
     return `${this.#publicUrl()}/a2a/${pathOfAgent(agent)}`;
   }
 
-  /** What its card says of it. A worker fetches a remote card, since only workers need a way to the agent. */
+  /** What its card says of it. It throws `server_down` if a remote card cannot be read. */
   async profile({ namespace }: Principal, agent: ServedAgent, waitMs = CARD_WAIT_MS): Promise<AgentProfile> {
     if (agent.kind === 'workflow') return profileOf(agent.workflow);
     const late = Promise.withResolvers<undefined>();
     const timer = setTimeout(() => late.resolve(undefined), waitMs);
-    const asking = this.#workers.listTools(CARD_PREFIX + agent.name, namespace);
+    const asking = this.#cards.read(agent.name, namespace);
     const answer = await Promise.race([asking, late.promise]).finally(() => clearTimeout(timer));
     if (answer?.status === 'up' && answer.profile) return answer.profile;
     const silence = `The agent "${agent.name}" did not give its card within ${waitMs / 1000} seconds.`;

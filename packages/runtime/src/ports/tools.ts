@@ -56,3 +56,9 @@ export abstract class ToolRelay implements ToolDirectory {
    */
   abstract answerFrom(directory: ToolDirectory, serves?: (server: string) => boolean): Promise<void>;
 }
+
+/** Reads the cards of exposed agents. */
+export abstract class AgentCards {
+  /** Never rejects. An agent that is `up` comes with its `profile`. */
+  abstract read(name: string, namespace: string): Promise<ServerTools>;
+}

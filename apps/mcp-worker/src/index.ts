@@ -1,8 +1,9 @@
 import { Connectors, checkDefaultModel, createConnectors, Intake } from '@belay/connectors';
 import { type App, provide, RegistryModule } from '@belay/platform';
 import { VERSION } from '@belay/platform/this-package';
-import { ConnectionStore, Connector, KeyRing, Logger, Mailboxes, ToolRelay } from '@belay/runtime';
+import { ConnectionStore, Connector, KeyRing, Logger, Mailboxes, SecretMask, ToolRelay } from '@belay/runtime';
 import { Settings } from '@belay/settings';
+import { TaskStore } from '@belay/store';
 import { Module } from '@nestjs/common';
 import { ChildRuns } from './children/child-runs.ts';
 import { RunWorker } from './driver/run-worker.ts';
@@ -33,8 +34,10 @@ const connectors = provide(
     intake: Intake,
     store: ConnectionStore,
     mailboxes: Mailboxes,
+    tasks: TaskStore,
+    secrets: SecretMask,
   },
-  ({ settings, keyRing, others, logger, children, skills, intake, store, mailboxes }) => {
+  ({ settings, keyRing, others, logger, children, skills, intake, store, mailboxes, tasks, secrets }) => {
     const { servers, services, workspace, projectDir, allow, models, agents, limits, worker: own } = settings;
     const created: Connectors = createConnectors({
       servers,
@@ -46,6 +49,10 @@ const connectors = provide(
       agents,
       env: { ...process.env },
       signHandoff: (handoff) => keyRing.signHandoff(handoff),
+      saveRelayed: (run, task, context) =>
+        tasks
+          .saveProgress(run, JSON.stringify(secrets.value(task)), context)
+          .catch((error: unknown) => logger.warn({ err: error, runId: run.runId }, "A task's progress was not saved")),
       agentTurns: limits.agentTurns,
       toolResultBytes: limits.toolResultBytes,
       resultBytes: limits.resultBytes,

@@ -1,5 +1,6 @@
 import { gateOfServices } from '@belay/engine';
 import {
+  CARD_PREFIX,
   type CallingRun,
   Connector,
   type ContentReply,
@@ -87,7 +88,10 @@ export function createConnectors(options: ConnectorOptions): Connectors {
     },
     routesOf: (server) => tools.routesOf(server),
     release: (caller) => tools.release(caller),
-    listTools: (server, namespace, wanted) => tools.listTools(server, namespace, wanted),
+    listTools: (server, namespace, wanted) =>
+      server.startsWith(CARD_PREFIX)
+        ? peers.profile(server.slice(CARD_PREFIX.length), namespace)
+        : tools.listTools(server, namespace, wanted),
     requestContent: (request) => tools.requestContent(request),
     drain: (ms) => tools.drain(ms),
     async close() {

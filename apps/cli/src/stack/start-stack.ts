@@ -14,6 +14,7 @@ import {
 } from '@belay/platform';
 import { openMessaging, ownWorkerFirst, soloMessaging } from '@belay/queue';
 import {
+  AgentCards,
   AuditStore,
   ConnectionStore,
   EventStore,
@@ -51,6 +52,7 @@ import {
   ScheduleStore,
   TaskStore,
 } from '@belay/store';
+import { openAgentCards } from './agent-cards.ts';
 import { openPrivateDatabase } from './private-database.ts';
 import { beforeForcedExit, refuseIfStopping, stopSignal } from './stop-signal.ts';
 import { waitForServer } from './wait-for-server.ts';
@@ -114,6 +116,8 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
     readiness.add('database', () => stores.ping());
     readiness.add('queue', () => queue.backlogMs());
     const publicUrl = new PublicUrl(settings.publicUrl);
+    const cards = openAgentCards(settings, bus, secrets);
+    opened.push(() => cards.close());
     const providers = [
       provideValue(Settings, settings),
       provideValue(Logger, logger),
@@ -127,6 +131,7 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
       provideValue(LiveBus, bus),
       provideValue(Mailboxes, bus),
       provideValue(ToolRelay, bus),
+      provideValue(AgentCards, cards),
       ...storeProviders({ ...stores, journal: watchJournal(stores.journal, observer) }),
     ];
     refuseIfStopping();

@@ -2,6 +2,7 @@
 
 import { Authenticator } from '@belay/auth';
 import {
+  AgentCards,
   AuditLog,
   AuditStore,
   CallableWorkflows,
@@ -20,6 +21,7 @@ import {
   Runs,
   RunWatcher,
   SecretGuard,
+  ServedAgents,
   Servers,
   Signals,
   SkillRuns,
@@ -33,6 +35,7 @@ import { Settings } from '@belay/settings';
 import { Module } from '@nestjs/common';
 import { createAuthenticator } from '../serving/access.ts';
 import { OpenRequests } from '../serving/open-requests.ts';
+import { PublicUrl } from './process-facts.ts';
 import { provide } from './provide.ts';
 
 const registry = [
@@ -69,6 +72,11 @@ const registry = [
     CallableWorkflows,
     { store: WorkflowStore, workflows: Registry, plans: PlanCache },
     ({ store, workflows, plans }) => new CallableWorkflows(store, workflows, plans),
+  ),
+  provide(
+    ServedAgents,
+    { settings: Settings, callables: CallableWorkflows, cards: AgentCards, publicUrl: PublicUrl },
+    ({ settings, callables, cards, publicUrl }) => new ServedAgents(settings.agents, callables, cards, publicUrl.get),
   ),
 ];
 

@@ -973,6 +973,9 @@ importers:
       lru-cache:
         specifier: 'catalog:'
         version: 11.6.6
+      minisearch:
+        specifier: 'catalog:'
+        version: 7.2.0
       reflect-metadata:
         specifier: 'catalog:'
         version: 0.2.2

@@ -1,3 +1,4 @@
+import { gateway } from './gateway.ts';
 import { availableParallelism, cpus } from 'node:os';
 import { cases } from './cases.ts';
 import { inflight, peers, stored, workers } from './compare/benchmarks.ts';
@@ -33,6 +34,7 @@ const BENCHMARKS = new Map(
     cases,
     expressions,
     policies,
+    gateway,
   }),
 );
 

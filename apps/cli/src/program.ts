@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { addAudit } from './commands/audit.ts';
 import { addChat } from './commands/chat.ts';
 import { addClusterCommands } from './commands/cluster.ts';
+import { addToolsets } from './commands/toolsets.ts';
 import { addEvents } from './commands/events.ts';
 import { addExport } from './commands/export.ts';
 import { addGenerate } from './commands/generate.ts';
@@ -44,6 +45,7 @@ export function createProgram(): Command {
     addRuns,
     addItems,
     addEvents,
+    addToolsets,
     addWorkflows,
     addTools,
     addPolicies,

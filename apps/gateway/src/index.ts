@@ -20,6 +20,7 @@ import { McpModule } from './mcp/mcp.module.ts';
 import { PoliciesModule } from './policies/policies.module.ts';
 import { RunsModule } from './runs/runs.module.ts';
 import { ServersModule } from './servers/servers.module.ts';
+import { ToolsetsModule } from './toolsets/toolsets.module.ts';
 import { WorkItemsModule } from './work-items/work-items.module.ts';
 import { WorkflowsModule } from './workflows/workflows.module.ts';
 
@@ -38,6 +39,7 @@ import { WorkflowsModule } from './workflows/workflows.module.ts';
     AuditModule,
     McpModule,
     GuidesModule,
+    ToolsetsModule,
   ],
   providers: [
     { provide: APP_FILTER, useExisting: Problems },

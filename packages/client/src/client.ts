@@ -21,6 +21,7 @@ import type {
   Server,
   Step,
   ToolDescription,
+  Toolset,
   Workflow,
   WorkflowSummary,
   WorkItem,
@@ -233,6 +234,10 @@ export function createClient(options: ClientOptions) {
       list: () => http.json<PolicyList>('GET', '/policies'),
       /** Says what the policies would do to a call, and makes none. */
       check: (body: PolicyQuestion) => http.json<PolicyCheck>('POST', '/policies/check', { json: body }),
+    },
+    toolsets: {
+      /** Those that the key may use, or for an admin all of the namespace's. */
+      list: () => http.json<Toolset[]>('GET', '/toolsets'),
     },
     servers: {
       /** `wait` is the seconds that a server has to answer before it is listed as pending. `name` asks only that one. */

@@ -163,7 +163,12 @@ export interface Question {
 }
 
 /** Any outcome may have cost tokens. */
-export type CallOutcome = CallEnd & ChildFacts & { readonly usage?: Usage | undefined };
+export type CallOutcome = CallEnd &
+  ChildFacts & {
+    readonly usage?: Usage | undefined;
+    /** For a call through a toolset: the MCP server's `{result}` or `{error}`, as it came. The engine never reads it. */
+    readonly whole?: JsonObject | undefined;
+  };
 
 type CallEnd =
   /** `remark` is what the tool said beside its value. It is shown on the step. */

@@ -1,4 +1,4 @@
-export { type PolicyRule, policiesOf } from '@belay/engine';
+export { matchesPattern, type PolicyRule, policiesOf } from '@belay/engine';
 export {
   type CreatedKey,
   createdKeySchema,
@@ -286,3 +286,6 @@ export {
   workflowSchema,
   workflowSummarySchema,
 } from './workflows/workflow-view.ts';
+export { REFUSAL_FIELD } from './ports/connector.ts';
+export { lastWholeReply } from './journal/entry-codec.ts';
+export { type Toolset, toolsetSchema } from './tools/toolset-view.ts';

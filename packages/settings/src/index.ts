@@ -5,3 +5,4 @@ export { isOffLimits } from './off-limits.ts';
 export { secretsOfPlan } from './plan-secrets.ts';
 export { settingsJsonSchema } from './schema.ts';
 export { Settings } from './settings.ts';
+export { reachesInto, type ToolsetSettings } from './read-toolsets.ts';

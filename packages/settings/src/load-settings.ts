@@ -81,6 +81,7 @@ export function loadSettings(
     services: config.services,
     agents: config.agents ?? new Map(),
     policies: config.policies ?? [],
+    toolsets: config.toolsets ?? new Map(),
     models: config.models ?? builtInModels(env, secrets),
     guides,
     allow: { hosts: allow.hosts, env: allow.env, webhookSecrets },

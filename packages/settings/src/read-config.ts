@@ -22,6 +22,7 @@ import { readPeople } from './read-people.ts';
 import { readPolicies } from './read-policies.ts';
 import { readServers } from './read-servers.ts';
 import { readServices } from './read-services.ts';
+import { readToolsets, type ToolsetSettings } from './read-toolsets.ts';
 import { settingsSchema } from './schema.ts';
 
 export interface Config {
@@ -30,6 +31,7 @@ export interface Config {
   readonly services: ReadonlyMap<string, ServiceSettings>;
   readonly agents?: ReadonlyMap<string, AgentSettings>;
   readonly policies?: readonly PolicyRule[];
+  readonly toolsets?: ReadonlyMap<string, ToolsetSettings>;
   readonly models?: ModelSettings;
   readonly trustedIssuers?: readonly TrustedIssuer[];
   readonly oidc?: OidcSettings;
@@ -64,13 +66,15 @@ export function readConfig(
   });
   const { names, servers, importErrors } = readServers(file, values, known.pools);
   const { services, httpServers } = readServices(file, values.services, names, known.pools);
+  const agents = readAgents(file, values.a2a_agents);
   const people = readPeople({ ...file, needsVariables: known.sendsNotices || known.takesAnswers }, values.people);
   return {
     values,
     servers: new Map([...servers, ...httpServers]),
     services,
-    agents: readAgents(file, values.a2a_agents),
+    agents,
     policies: readPolicies(file, values.policies),
+    toolsets: readToolsets(file, values, { names, holders: new Map<string, { namespaces?: readonly string[] | undefined }>([...servers, ...services]), agents }),
     models: readModels(file, values.models),
     trustedIssuers: readIssuers(file, values.a2a.trusted_issuers),
     oidc: values.auth.oidc && readOidc(file, values.auth.oidc),

@@ -16,6 +16,7 @@ import {
 import { z } from 'zod';
 import { parseRate, parseSize } from './quantities.ts';
 import { policySchema } from './read-policies.ts';
+import { toolsetSchema } from './read-toolsets.ts';
 
 /** A longer delay overflows Node's timers, which then fire at once. */
 const LONGEST_TIMER_MS = 24 * 86_400_000;
@@ -303,6 +304,7 @@ export const settingsSchema = z.strictObject({
   not_secrets: variableNames.describe(
     'Variables whose values are not masked, though they are long or named like secrets.',
   ),
+  toolsets: named(toolsetSchema).default({}).describe('Sets of tools that are served at /mcp/toolsets/NAME.'),
   policies: z.array(policySchema).default([]).describe('Rules that deny calls, or hold them for an approval.'),
   people: named(personSchema).default({}).describe('Who may answer work items from mail or Slack, with no key.'),
   notices: named(noticeSchema).default({}).describe('Who is told of new work items and failed runs.'),

@@ -1,3 +1,4 @@
+import type { ToolsetSettings } from './read-toolsets.ts';
 import type {
   AgentSettings,
   ModelSettings,
@@ -50,6 +51,7 @@ export abstract class Settings {
   abstract readonly services: ReadonlyMap<string, ServiceSettings>;
   abstract readonly agents: ReadonlyMap<string, AgentSettings>;
   abstract readonly policies: readonly PolicyRule[];
+  abstract readonly toolsets: ReadonlyMap<string, ToolsetSettings>;
   abstract readonly models: ModelSettings;
   abstract readonly guides: Pick<Launch, 'judge'>;
   abstract readonly allow: {

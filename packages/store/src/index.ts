@@ -22,3 +22,4 @@ export { QuarantineStore } from './stores/quarantine-store.ts';
 export { RetentionStore } from './stores/retention-store.ts';
 export { type DueSchedule, type ScheduleMove, ScheduleStore } from './stores/schedule-store.ts';
 export { TaskStore } from './stores/task-store.ts';
+export { type CallResult, type EarlierCall, ToolCallStore } from './stores/tool-call-store.ts';

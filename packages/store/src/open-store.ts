@@ -13,6 +13,7 @@ import { auditStore } from './stores/audit-store.ts';
 import { BacklogStore } from './stores/backlog-store.ts';
 import { DeliveryStore } from './stores/delivery-store.ts';
 import { eventStore } from './stores/event-store.ts';
+import { ToolCallStore } from './stores/tool-call-store.ts';
 import { GuideSessionStore } from './stores/guide-session-store.ts';
 import { idempotencyStore } from './stores/idempotency-store.ts';
 import { itemStore } from './stores/item-store.ts';
@@ -64,6 +65,7 @@ export async function openStore(url: string, { losslessFailover = false, logger 
     audit: auditStore(database),
     idempotency: idempotencyStore(prisma, database),
     guideSessions: new GuideSessionStore(prisma, database),
+    toolCalls: new ToolCallStore(database),
     signing: signingStore(prisma, database),
     tasks: new TaskStore(prisma, database),
     push: new PushStore(prisma, database),

@@ -36,6 +36,7 @@ export { type NameInScope, namesInScope, renameInExpressions } from './formats/e
 export { isTestFileName, isWorkflowFileName } from './formats/file-names.ts';
 export { graphJsonSchema } from './formats/graph/schema.ts';
 export { CHAT_STEPS } from './formats/guide/chat/chat-steps.ts';
+export { planToolCall } from './plan/plan-tool-call.ts';
 export { planGuideCall } from './formats/guide/chat/plan-call.ts';
 export { planChat } from './formats/guide/chat/plan-chat.ts';
 export { type OfferedTool, offerTools, type ServedTool } from './formats/guide/chat/served-tool.ts';

@@ -9,6 +9,7 @@ import { define } from './definition.ts';
 interface McpOptions {
   readonly dir?: string;
   readonly wait?: number;
+  readonly toolset?: string;
   readonly printConfig?: boolean;
 }
 
@@ -21,18 +22,19 @@ export function addMcp(program: Command): void {
     'belay mcp --dir /srv/refunds',
   )
     .option('--print-config', "print the lines for an assistant's settings, and stop")
+    .option('--toolset <name>', 'serve the tools of this toolset in belay.yaml, in place of the workflows')
     .option('--dir <folder>', 'work as if started in this folder, since an assistant starts it anywhere')
     .option('--wait <seconds>', 'answer with the case id when a run takes longer (default: 45)', seconds)
     .action(mcp);
 }
 
-async function mcp({ dir, wait, printConfig: onlyPrints }: McpOptions, command: Command): Promise<void> {
+async function mcp({ dir, wait, toolset, printConfig: onlyPrints }: McpOptions, command: Command): Promise<void> {
   if (dir !== undefined) enter(dir);
-  if (onlyPrints) return printConfig(settingsOf(command), wait);
+  if (onlyPrints) return printConfig(settingsOf(command), wait, toolset);
   const stopping = stopSignal();
   const [{ Upstream }, { bridge }] = await Promise.all([import('../mcp/upstream.ts'), import('../mcp/bridge.ts')]);
   using output = reserveOutput();
-  await using upstream = new Upstream((needs) => settingsOf(command, needs), wait);
+  await using upstream = new Upstream((needs) => settingsOf(command, needs), wait, toolset);
   await upstream.reach();
   if (process.stdin.isTTY) tell('This speaks MCP to an assistant. To set one up, see belay mcp --print-config.');
   await bridge(upstream, output.write, stopping);

@@ -55,10 +55,11 @@ export async function bridge(upstream: Upstream, write: (line: string) => void, 
   };
   const forward = async (message: JSONRPCMessage) => {
     if (!isJSONRPCRequest(message)) {
-      // Over HTTP a call is cancelled by closing its stream.
       const id = 'method' in message && message.method === 'notifications/cancelled' && message.params?.requestId;
-      if (typeof id === 'string' || typeof id === 'number') return take(id)?.abort.abort();
-      return http.send(message).catch(() => undefined);
+      const cancelled = typeof id === 'string' || typeof id === 'number' ? take(id) : undefined;
+      // From 2026-07-28 a call is cancelled by closing its stream. Before that, only the notification cancels it.
+      if (!cancelled || http.sessionId !== undefined) await http.send(message).catch(() => undefined);
+      return cancelled?.abort.abort();
     }
     const own: Pending = { request: message, abort: new AbortController(), ended: Promise.withResolvers() };
     const fail = (error: unknown) => {

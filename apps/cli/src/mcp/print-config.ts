@@ -1,13 +1,16 @@
 import { realpathSync } from 'node:fs';
 import type { Settings } from '@belay/settings';
+import { BelayError, didYouMean } from '@belay/workflow-model';
 import { findServer } from '../connection/connect.ts';
 import { Home } from '../stack/home.ts';
 import { printJson, tell } from '../terminal/output.ts';
 import { assistantKey } from './assistant-key.ts';
 
 /** An assistant starts its servers in no particular folder and with a bare environment, so every path is absolute. */
-export async function printConfig(settings: Settings, wait: number | undefined): Promise<void> {
+export async function printConfig(settings: Settings, wait: number | undefined, toolset?: string): Promise<void> {
   const { configFile, home, url, databaseUrl } = settings;
+  // The settings of a server at BELAY_URL are not known here.
+  const roles = toolset === undefined || url !== undefined ? undefined : rolesOf(settings, toolset);
   if (url === undefined) await leaveKey(settings);
   const args = [
     realpathSync(process.argv[1] ?? ''),
@@ -15,17 +18,26 @@ export async function printConfig(settings: Settings, wait: number | undefined):
     '--dir',
     process.cwd(),
     ...(configFile === null ? [] : ['--config', configFile]),
+    ...(toolset === undefined ? [] : ['--toolset', toolset]),
     ...(wait === undefined ? [] : ['--wait', String(wait)]),
   ];
   // Set the key to empty, so that the assistant does not inherit one from a shell, which might have the approve scope.
   const env = { BELAY_HOME: home, BELAY_API_KEY: '', ...(url !== undefined && { BELAY_URL: url }) };
   // Prefer the Node that ran the launcher. One that the launcher downloaded is in a cache, and may be deleted.
   const command = process.env.BELAY_LAUNCHED_BY ?? process.execPath;
-  printJson({ mcpServers: { belay: { command, args, env } } });
+  printJson({ mcpServers: { [toolset ?? 'belay']: { command, args, env } } });
   tell('With these lines an assistant can read and run, but not approve. No secret is printed.');
+  if (roles) tell(`Fill in BELAY_API_KEY with the key from: belay keys create assistant --scopes run --roles ${roles[0]}`);
   if (url !== undefined) tell('Fill in BELAY_API_KEY with the key from: belay keys create assistant --scopes read,run');
   else if (databaseUrl !== undefined)
     tell('Add DATABASE_URL to "env", or it will use a private database when no server is running.');
+}
+
+function rolesOf({ toolsets }: Settings, name: string): readonly string[] | undefined {
+  const toolset = toolsets.get(name);
+  if (toolset) return toolset.roles;
+  const hint = didYouMean(name, [...toolsets.keys()]) ?? 'Add it under "toolsets".';
+  throw new BelayError('bad_settings', `belay.yaml has no toolset named ${JSON.stringify(name)}. ${hint}`);
 }
 
 /**

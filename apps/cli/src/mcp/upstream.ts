@@ -16,13 +16,14 @@ interface Target {
 /** The `/mcp` behind `belay mcp`: the running server's, else that of a stack in this process. */
 export class Upstream {
   readonly #settings: (needs?: Needs) => Settings;
-  readonly #query: string;
+  readonly #path: string;
   #target: Promise<Target> | undefined;
   #own: Stack | undefined;
 
-  constructor(settings: (needs?: Needs) => Settings, wait: number | undefined) {
+  constructor(settings: (needs?: Needs) => Settings, wait: number | undefined, toolset?: string) {
     this.#settings = settings;
-    this.#query = wait === undefined ? '' : `?wait=${wait}`;
+    const endpoint = toolset === undefined ? '/mcp' : `/mcp/toolsets/${encodeURIComponent(toolset)}`;
+    this.#path = wait === undefined ? endpoint : `${endpoint}?wait=${wait}`;
   }
 
   reach(): Promise<Target> {
@@ -43,7 +44,7 @@ export class Upstream {
     const headers = new Headers(init?.headers);
     headers.set('authorization', `Bearer ${key}`);
     try {
-      return await fetch(`${url}/mcp${this.#query}`, { ...init, headers });
+      return await fetch(url + this.#path, { ...init, headers });
     } catch (error) {
       const cause = error instanceof Error && error.cause instanceof Error ? error.cause : undefined;
       if (!cause) throw error;

@@ -1,16 +1,13 @@
-import { digestOf, hasEnded, policiesOf } from '@belay/engine';
+import { digestOf, policiesOf } from '@belay/engine';
 import {
   Idempotency,
   isRefusal,
   keyOfRun,
   Launcher,
   type Principal,
-  type Run,
   RunStore,
-  Runs,
   RunWatcher,
   requireScope,
-  type WaitOptions,
   writeBounded,
 } from '@belay/runtime';
 import { Settings } from '@belay/settings';
@@ -49,8 +46,7 @@ export class GuideCalls {
     private readonly store: RunStore,
     private readonly tools: CallableTools,
     private readonly launcher: Launcher,
-    private readonly runs: Runs,
-    private readonly watcher: RunWatcher,
+    readonly watcher: RunWatcher,
     private readonly idempotency: Idempotency,
     private readonly settings: Settings,
   ) {}
@@ -83,20 +79,6 @@ export class GuideCalls {
       'not_found',
       `You have no held call with the run ${runId}. Its result may have been collected.`,
     );
-  }
-
-  /** The run of an admitted call, once it has ended or the wait is over. */
-  async awaitEnd(principal: Principal, runId: string, { ms, signal }: WaitOptions): Promise<Run> {
-    const { watcher, store, runs } = this;
-    const run = keyOfRun(principal, runId);
-    const deadline = performance.now() + ms;
-    using watch = watcher.watch(runId, signal, (event) => event.type === 'committed' && hasEnded(event.status));
-    while (!signal.aborted && performance.now() < deadline) {
-      const status = await store.status(run);
-      if (!status || hasEnded(status)) break;
-      await watch.changed(deadline - performance.now());
-    }
-    return await runs.read(run);
   }
 
   /** Remembers a call whose result the caller did not get, so that repeating it joins the same run. */

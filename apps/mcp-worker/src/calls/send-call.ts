@@ -116,6 +116,7 @@ async function send(
       path,
       round: command.round,
       resume: command.resume,
+      wantsWhole: sender.plan.relayedStep === id,
       signal,
       ask,
       mayWrite,
@@ -145,6 +146,11 @@ function namingLimit(outcome: CallOutcome): CallOutcome {
 /** An outcome as the journal may hold it: within the limits, and with secrets masked. */
 export function fitToRecord(context: WorkerContext, sender: Sender, outcome: CallOutcome): CallOutcome {
   const { secrets } = sender;
+  if (outcome.whole) {
+    const fitted = fitToRecord(context, sender, { ...outcome, whole: undefined });
+    const whole = fitted.kind !== 'refused' && Number.isFinite(weigh(outcome.whole)) && secrets.value(outcome.whole);
+    return isJsonObject(whole) ? { ...fitted, whole } : fitted;
+  }
   if (outcome.kind === 'accepted' || outcome.kind === 'pending') return outcome;
   if ('message' in outcome) return { ...outcome, message: shorten(secrets.text(outcome.message)) };
   const bytes = weigh(

@@ -58,7 +58,7 @@ export async function listTools(connection: Connection, server: ServerContext): 
 }
 
 function describe(name: string, tool: JsonObject): ToolDescription {
-  const { title, description, inputSchema, outputSchema, annotations } = tool;
+  const { title, description, inputSchema, outputSchema, annotations, icons, _meta } = tool;
   const schemaOf = (schema: JsonObject) => withoutNulls(schema, (key) => SCHEMA_FIELDS.includes(key));
   return {
     name,
@@ -67,5 +67,7 @@ function describe(name: string, tool: JsonObject): ToolDescription {
     inputSchema: isJsonObject(inputSchema) ? schemaOf(inputSchema) : { type: 'object' },
     ...(isJsonObject(outputSchema) && { outputSchema: schemaOf(outputSchema) }),
     ...(isJsonObject(annotations) && { annotations: withoutNulls(annotations) }),
+    ...(isJsonList(icons) && { icons: icons.filter(isJsonObject).map((icon) => withoutNulls(icon)) }),
+    ...(isJsonObject(_meta) && { _meta }),
   };
 }

@@ -11,7 +11,12 @@ import {
 } from '@belay/workflow-model';
 import { errorOutcome, limitResult, valueOfText } from '../results/call-result.ts';
 
-export function outcomeOfResult(result: JsonObject, source: string, resultBytes: number): CallOutcome {
+export function outcomeOfResult(result: JsonObject, source: string, resultBytes: number, wantsWhole = false): CallOutcome {
+  const outcome = readResult(result, source, resultBytes);
+  return wantsWhole && (outcome.kind === 'result' || outcome.kind === 'error') ? { ...outcome, whole: { result } } : outcome;
+}
+
+function readResult(result: JsonObject, source: string, resultBytes: number): CallOutcome {
   if (typeof result.resultType === 'string' && result.resultType !== 'complete') {
     return { kind: 'interrupted', message: `${source} answered with a "${result.resultType}" instead of a result.` };
   }

@@ -97,7 +97,7 @@ export async function pollTask(host: TaskHost, request: CallRequest, before: Tas
     return isRefusal(reply) ? pending({ ...state, since: Date.now() }) : lostPoll(host, taskId, reply);
   }
   const reply = await connection.request('tasks/get', { taskId }, options);
-  const ended = reply.kind === 'answer' ? endOf(host, reply.result) : lostPoll(host, taskId, reply);
+  const ended = reply.kind === 'answer' ? endOf(host, reply.result, request.wantsWhole) : lostPoll(host, taskId, reply);
   if (ended && ended.kind !== 'interrupted') return ended;
   const leftMs = state.since + request.timeoutMs - Date.now();
   if (leftMs <= 0) return stopLateTask(host, request, taskId);
@@ -200,6 +200,7 @@ export async function awaitTask(
         task.status === 'failed' ? { ...reply.result, isError: true } : reply.result,
         source,
         resultBytes,
+        request.wantsWhole,
       );
     if (task.status === 'failed' && reply.kind === 'rpc_error')
       return { kind: 'interrupted', message: brokenTask(source, task.statusMessage ?? reply.message) };
@@ -222,10 +223,10 @@ export async function awaitTask(
 }
 
 /** Undefined while the task goes on. */
-function endOf({ source, resultBytes }: TaskHost, task: JsonObject): CallOutcome | undefined {
+function endOf({ source, resultBytes }: TaskHost, task: JsonObject, wantsWhole?: boolean): CallOutcome | undefined {
   const { status, result, error, statusMessage } = task;
   if (status === 'working' || status === 'input_required') return undefined;
-  if (status === 'completed' && isJsonObject(result)) return outcomeOfResult(result, source, resultBytes);
+  if (status === 'completed' && isJsonObject(result)) return outcomeOfResult(result, source, resultBytes, wantsWhole);
   if (status === 'failed') {
     const message = brokenTask(source, isJsonObject(error) ? textOfError(error) : statusMessage);
     return { kind: 'refused', code: 'task_failed', message, uncertain: true };

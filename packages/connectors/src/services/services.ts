@@ -72,6 +72,12 @@ export function createServices(
       const call = await prepareBound(settings, target, caller, signal);
       return call.kind === 'prepared' ? withSettings(call, settings.methods.get(target.method)) : call;
     },
+    /** Undefined unless the name is that of a module which the namespace may use. */
+    listModule(name: string, namespace: string) {
+      const settings = services.get(name);
+      if (settings?.kind !== 'module' || !admits(settings, namespace)) return undefined;
+      return modules.listTools(settings.path, namespace, { name, resultBytes, deadlines });
+    },
     close(): Promise<void> {
       return modules.close();
     },

@@ -1,5 +1,5 @@
 import type { RunEvent, RunRecord, Usage } from '@belay/engine';
-import type { Json } from '@belay/workflow-model';
+import type { Json, JsonObject } from '@belay/workflow-model';
 import type { JournalEntry, RunKey } from '../ports/journal-store.ts';
 import type { RunStore } from '../ports/run-store.ts';
 
@@ -11,6 +11,7 @@ interface RecordedResult {
   readonly ticket: string | null;
   readonly record: number;
   readonly usage?: Usage | undefined;
+  readonly whole?: JsonObject | undefined;
 }
 
 export function encodeEntry(events: readonly RunEvent[], records: readonly RunRecord[]): JournalEntry {
@@ -29,10 +30,20 @@ export function encodeEntry(events: readonly RunEvent[], records: readonly RunRe
     const { at, path, ticket } = event;
     const twin = outputs.get(path);
     return twin?.output === event.outcome.value
-      ? { type: 'call_result', at, path, ticket, record: twin.record, usage: event.outcome.usage }
+      ? { type: 'call_result', at, path, ticket, record: twin.record, usage: event.outcome.usage, whole: event.outcome.whole }
       : event;
   });
   return { events: JSON.stringify(stored), records: JSON.stringify(records), firstStep, lastStep };
+}
+
+/** The latest reply of an MCP server that these entries' events hold whole. Only a toolset's calls record one. */
+export function lastWholeReply(entries: readonly string[]): JsonObject | undefined {
+  const events = entries.flatMap((text): (RunEvent | RecordedResult)[] => JSON.parse(text));
+  const replies = events.map((event) => {
+    if (event.type === 'call_result') return event.whole;
+    return 'outcome' in event ? event.outcome?.whole : undefined;
+  });
+  return replies.findLast((reply) => reply !== undefined);
 }
 
 export function decodeRecords(text: string): RunRecord[] {

@@ -91,6 +91,8 @@ export interface CallRequest {
    * If not, write nothing: the outcome is `not_sent`.
    */
   readonly mayWrite?: (() => boolean) | undefined;
+  /** Asks for an MCP server's reply as it came, in the outcome's `whole`. */
+  readonly wantsWhole?: boolean;
   readonly onProgress: (progress: CallProgress) => void;
   /** A model's text as it is written. It is shown live, and never recorded. */
   readonly onText: (text: string) => void;
@@ -102,6 +104,9 @@ export interface CallRequest {
    */
   ask(question: Question): Promise<Json>;
 }
+
+/** The only field of an answer by which a toolset's caller refuses a server's question: `decline` or `cancel`. */
+export const REFUSAL_FIELD = 'belay/action';
 
 export interface CallProgress {
   readonly progress: number;

@@ -26,6 +26,8 @@ export const toolSchema = z
     inputSchema: jsonValue,
     outputSchema: jsonValue.optional(),
     annotations: jsonValue.optional(),
+    icons: jsonValue.optional(),
+    _meta: jsonValue.optional(),
   })
   .meta({ id: 'Tool', description: 'As the MCP server lists it.' });
 

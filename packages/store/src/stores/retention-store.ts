@@ -51,6 +51,8 @@ const EXPIRE_RUNS = {
       DELETE FROM work_items WHERE run_id = ANY(ARRAY(SELECT id FROM family))
     ), guide_calls_dropped AS (
       DELETE FROM overflow_guide_calls WHERE run_id = ANY(ARRAY(SELECT id FROM family))
+    ), tool_calls_dropped AS (
+      DELETE FROM tool_calls WHERE run_id = ANY(ARRAY(SELECT id FROM family))
     ), tasks_dropped AS (
       DELETE FROM tasks WHERE run_id = ANY(ARRAY(SELECT id FROM family)) RETURNING id
     ), messages_dropped AS (

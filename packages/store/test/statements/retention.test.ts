@@ -18,6 +18,7 @@ const TABLES = [
   'task_messages',
   'push_configs',
   'overflow_guide_calls',
+  'tool_calls',
 ];
 
 beforeEach(() => db.sql(`TRUNCATE ${TABLES.join()}, plans, workflow_revisions, guide_sessions`));
@@ -40,6 +41,7 @@ async function run(...changes: string[]) {
     INSERT INTO tasks (id, namespace, run_id, context_id, caller, skill) VALUES ('${id}', 'default', '${id}', '', '', '');
     INSERT INTO task_messages (namespace, key, task_id, message) VALUES ('default', '${id}', '${id}', '');
     INSERT INTO overflow_guide_calls VALUES ('${id}', 'default', '', '', '', '');
+    INSERT INTO tool_calls VALUES ('${id}', 'default', '', '', NULL, false);
     INSERT INTO push_configs (task_id, id, namespace, config, finished) VALUES ('${id}', '', 'default', '', true)`);
   return id;
 }

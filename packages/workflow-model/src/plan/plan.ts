@@ -39,6 +39,8 @@ export interface Plan {
   readonly keys?: RunKeys;
   /** It is one call through a toolset, so a server that keeps state is reached over its caller's connection. */
   readonly callerConnections?: true;
+  /** The step whose MCP server's whole reply is recorded beside its value, for a toolset to pass on. */
+  readonly relayedStep?: string;
   readonly root: Block;
 }
 

@@ -7,6 +7,8 @@ export interface CatalogTool {
   readonly inputSchema: JsonObject;
   readonly outputSchema?: JsonObject;
   readonly annotations?: JsonObject;
+  readonly icons?: readonly JsonObject[];
+  readonly _meta?: JsonObject;
   /** The arguments that Belay fills in, which a workflow need not give. */
   readonly suppliedArguments?: readonly string[];
   /** What the settings and its annotations say. Absent if that is not known. */

@@ -2,11 +2,12 @@ import { hasEnded } from '@belay/engine';
 import { jsonEquals } from '@belay/workflow-model';
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import { type Call, type CallOutcome, timeLeft } from '../../mcp/calls/call.ts';
+import type { Call, CallOutcome } from '../../mcp/calls/call.ts';
 import { reportProgress } from '../../mcp/calls/progress.ts';
 import { failureOf, toolFailure, toolResult } from '../../mcp/calls/results.ts';
-import { openItemsOf, type RunWithItems, resumedRunId, waitAndAsk } from '../../mcp/calls/wait-and-ask.ts';
+import { type RunWithItems, resumedRunId } from '../../mcp/calls/wait-and-ask.ts';
 import { outcomeShape, viewItem } from '../../mcp/cases/case-views.ts';
+import { followCall, heldAdvice } from '../../toolsets/mcp/follow-call.ts';
 import type { CallableTools } from '../callable-tools.ts';
 import type { GuideCallRequest, GuideCalls } from '../guide-calls.ts';
 import type { PublishedGuides } from '../published-guides.ts';
@@ -35,7 +36,7 @@ export async function callGuideTool(
   { calls, id, strict }: GuideEndpoint,
   asked: Pick<GuideCallRequest, 'published' | 'tool' | 'values'>,
 ): Promise<CallOutcome> {
-  const { principal, signal, idempotencyKey } = call;
+  const { principal, idempotencyKey } = call;
   const resumed = resumedRunId(call);
   const admitted = await (resumed
     ? calls.resume(principal, id, resumed)
@@ -46,28 +47,17 @@ export async function callGuideTool(
     ...(joined && { note: `This is your call of ${new Date(at).toISOString()}. It was not made a second time.` }),
   };
   try {
-    const reached = await waitForEnd(call, calls, caseId);
-    // If the client has disconnected it will never see the result, so the call stays held.
-    if (!('resultType' in reached) && hasEnded(reached.run.status) && !signal.aborted)
-      await calls.collect(principal, id, admitted);
-    else await calls.hold(principal, id, admitted);
+    using _ = reportProgress(call, caseId);
+    const reached = await followCall(call, {
+      runId: caseId,
+      watcher: calls.watcher,
+      hold: () => calls.hold(principal, id, admitted),
+      collect: () => calls.collect(principal, id, admitted),
+    });
     return 'resultType' in reached ? reached : outcomeOf(reached, remarks);
   } catch (error) {
-    await calls.hold(principal, id, admitted).catch(() => undefined);
     return failureOf(error, call.problems, { caseId });
   }
-}
-
-/**
- * Unlike a `run_` tool, this keeps waiting while the run waits for a person, since the approver is usually not this
- * client's user.
- */
-async function waitForEnd(call: Call, calls: GuideCalls, runId: string): ReturnType<typeof waitAndAsk> {
-  using _ = reportProgress(call, runId);
-  const reached = await waitAndAsk(call, runId);
-  if ('resultType' in reached || hasEnded(reached.run.status) || timeLeft(call) === 0) return reached;
-  const run = await calls.awaitEnd(call.principal, runId, { ms: timeLeft(call), signal: call.signal });
-  return { run, items: await openItemsOf(call, run) };
 }
 
 function outcomeOf({ run, items }: RunWithItems, remarks: object): CallToolResult {
@@ -76,7 +66,6 @@ function outcomeOf({ run, items }: RunWithItems, remarks: object): CallToolResul
   const body = { caseId, status, ...remarks, ...(!jsonEquals(used, input) && { editedArguments: used }), output };
   if (status === 'completed') return toolResult(body);
   if (hasEnded(status)) return toolFailure(error ?? { code: status, message: `The call was ${status}.` }, body);
-  const state = items.length > 0 ? 'The call is held until a person answers. Tell your user.' : 'The call goes on.';
-  const next = `${state} To collect its result, call this tool again with exactly the same arguments. That does not make a second call.`;
+  const next = heldAdvice(items);
   return toolResult({ ...body, ...(items.length > 0 && { workItems: items.map(viewItem) }), next });
 }

@@ -5,6 +5,7 @@ import {
   type InputRequiredResult,
   McpServer,
   type McpServerOptions,
+  ProtocolError,
   type Server,
   type ServerContext,
 } from '@modelcontextprotocol/server';
@@ -24,7 +25,10 @@ export interface Call extends Connection {
 
 export type CallOutcome = CallToolResult | InputRequiredResult;
 
-/** Creates an MCP server that turns every error of a tool call into an error result. */
+/** Another server's JSON-RPC error, which the client gets as such. */
+export class RelayedError extends ProtocolError {}
+
+/** Creates an MCP server that turns every other error of a tool call into an error result. */
 export function createServer(
   connection: Connection,
   { capabilities = {}, ...options }: McpServerOptions,
@@ -50,6 +54,7 @@ export function createServer(
       if (reason instanceof BelayError && reason.code === 'unauthorized') throw reason;
       return outcome;
     } catch (error) {
+      if (error instanceof RelayedError) throw error;
       return failureOf(error, connection.problems);
     }
   });

@@ -1,7 +1,7 @@
 import { parseJsonText } from '@belay/platform';
 import type { WorkItem } from '@belay/runtime';
 import { BelayError, isJsonList, isJsonObject, type Json, type JsonObject, ownField } from '@belay/workflow-model';
-import type { ElicitRequestFormParams } from '@modelcontextprotocol/server';
+import { type ElicitRequestFormParams, isSpecType } from '@modelcontextprotocol/server';
 
 type Field = ElicitRequestFormParams['requestedSchema']['properties'][string];
 
@@ -40,6 +40,13 @@ export function formOf({ prompt, data, schema }: Pick<WorkItem, 'prompt' | 'data
       throw new BelayError('invalid_output', 'The form came back without an answer.');
     },
   };
+}
+
+/** A question that is an MCP form already, as its server asked it: with its defaults, formats and titled choices. */
+export function serversForm({ kind, prompt, data, schema }: WorkItem): ItemForm | undefined {
+  const params = { mode: 'form', message: prompt, requestedSchema: schema };
+  const isForm = kind === 'input' && data === null && isSpecType.ElicitRequestFormParams(params);
+  return isForm ? { params, read: asGiven } : undefined;
 }
 
 function fieldOf(schema: Json): { field: Field; read: (value: Json) => Json } {

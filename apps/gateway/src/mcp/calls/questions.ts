@@ -1,6 +1,6 @@
 import { hash, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { jsonValue, mayAnswer, type WorkItem } from '@belay/runtime';
+import { hasScope, jsonValue, mayAnswer, type WorkItem } from '@belay/runtime';
 import { isJsonObject } from '@belay/workflow-model';
 import {
   CLIENT_CAPABILITIES_META_KEY,
@@ -11,13 +11,14 @@ import {
 import { z } from 'zod';
 import type { Connection } from '../transport/connection.ts';
 import { type Call, timeLeft } from './call.ts';
-import { formOf } from './item-form.ts';
+import { formOf, type ItemForm, serversForm } from './item-form.ts';
 
 const POLL_MS = 1000;
 const QUESTION_ID = /^work-item\/([^/]+)\//;
 export const QUESTION_KEY = /^([\da-f-]{36})(?:\.(\d{1,9}))?$/;
 
 const formsSchema = z.object({ elicitation: z.object({ form: z.unknown().optional(), url: z.unknown().optional() }) });
+const refusedSchema = z.object({ action: z.enum(['decline', 'cancel']) });
 const acceptedSchema = z.object({ action: z.literal('accept'), content: z.record(z.string(), jsonValue).default({}) });
 
 export interface Question {
@@ -51,12 +52,12 @@ export function canBeAsked({
  * refused.
  */
 export function questionsAbout(
-  { principal }: Connection,
+  { principal, ownItems }: Connection,
   items: readonly WorkItem[],
   problems: ReadonlyMap<string, string> = new Map(),
 ): Question[] {
   return items.flatMap((item) => {
-    const form = mayAnswer(principal, item) ? formOf(item) : null;
+    const form = mayAnswer(principal, item) ? formFor(item, ownItems) : null;
     if (!form) return [];
     const message = [problems.get(item.id), form.params.message].filter(Boolean).join('\n\n');
     const key = item.version > 1 ? `${item.id}.${item.version}` : item.id;
@@ -74,12 +75,15 @@ export function itemIdOf(questionKey: string): string {
 
 /** Answers the item with what the user filled in, under the key that brought the reply. */
 export async function applyReply(connection: Connection, questionKey: string, reply: unknown): Promise<Verdict> {
-  const { workItems, principal, problems } = connection;
+  const { workItems, principal, problems, ownItems } = connection;
   const accepted = acceptedSchema.safeParse(reply).data;
-  if (!accepted) return { kind: 'passed' };
   try {
-    const item = await workItems.get(principal, itemIdOf(questionKey));
-    const form = formOf(item);
+    if (!accepted) {
+      const action = refusedSchema.safeParse(reply).data?.action;
+      return { kind: action && (await ownItems?.refuse(itemIdOf(questionKey), action)) ? 'closed' : 'passed' };
+    }
+    const item = await readItem(connection, itemIdOf(questionKey));
+    const form = formFor(item, ownItems);
     if (!form) return { kind: 'passed' };
     const output = form.read(accepted.content);
     const version = QUESTION_KEY.exec(questionKey)?.[2];
@@ -108,7 +112,7 @@ export async function takeReply(connection: Connection, message: JSONRPCMessage)
 
 /** Asks an older client, and waits until it replies, someone else closes the item, or the call's time is up. */
 export async function ask(call: Call, { itemId, key, params }: Question): Promise<Verdict> {
-  const { server, context, mailboxes, workItems, principal, signal } = call;
+  const { server, context, mailboxes, signal } = call;
   const id = `work-item/${key}/${randomUUID()}`;
   const related = { relatedRequestId: context.mcpReq.id };
   const replied = new AbortController();
@@ -122,7 +126,7 @@ export async function ask(call: Call, { itemId, key, params }: Question): Promis
     const stop = AbortSignal.any([signal, replied.signal]);
     while (!stop.aborted && timeLeft(call) > 0) {
       await sleep(Math.min(POLL_MS, timeLeft(call)), undefined, { signal: stop }).catch(() => undefined);
-      if (stop.aborted || (await workItems.get(principal, itemId)).status === 'open') continue;
+      if (stop.aborted || (await readItem(call, itemId)).status === 'open') continue;
       const withdrawal = { requestId: id, reason: 'The work item is closed.' };
       await server.transport?.send({ jsonrpc: '2.0', method: 'notifications/cancelled', params: withdrawal }, related);
       return { kind: 'closed' };
@@ -131,6 +135,14 @@ export async function ask(call: Call, { itemId, key, params }: Question): Promis
   } finally {
     closeMailbox();
   }
+}
+
+function readItem({ ownItems, workItems, principal }: Connection, id: string): Promise<WorkItem> {
+  return ownItems && !hasScope(principal, 'read') ? ownItems.get(id) : workItems.get(principal, id);
+}
+
+function formFor(item: WorkItem, ownItems: Connection['ownItems']): ItemForm | null {
+  return (ownItems && serversForm(item)) ?? formOf(item);
 }
 
 function addressOf({ principal }: Connection, questionId: string): string {

@@ -62,7 +62,8 @@ export async function waitAndAsk(call: Call, runId: string): Promise<RunWithItem
   };
   // A resumed run's id comes from the client, so check the right to read it. Only a run that this call has just
   // launched needs no read scope.
-  if (state.round > 0) await runs.get(principal, runId);
+  // A toolset has checked that the run is the caller's own.
+  if (state.round > 0 && !call.ownItems) await runs.get(principal, runId);
   for (const key of state.asked) note(itemIdOf(key), await applyReply(call, key, context.mcpReq.inputResponses?.[key]));
   for (;;) {
     const run = await runs.read({ runId, namespace: principal.namespace }, { wait: { ms: timeLeft(call), signal } });
@@ -80,7 +81,8 @@ export async function waitAndAsk(call: Call, runId: string): Promise<RunWithItem
   }
 }
 
-export async function openItemsOf({ workItems, principal }: Connection, run: Run): Promise<WorkItem[]> {
+export async function openItemsOf({ workItems, principal, ownItems }: Connection, run: Run): Promise<WorkItem[]> {
+  if (run.status === 'waiting' && ownItems) return ownItems.open(run.id);
   if (run.status !== 'waiting' || !hasScope(principal, 'read')) return [];
   return (await workItems.list(principal, { runId: run.id, status: 'open', limit: MOST_ITEMS })).items;
 }

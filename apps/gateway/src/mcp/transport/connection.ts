@@ -7,7 +7,7 @@ import type {
   Principal,
   Registry,
   Runs,
-  WorkItems,
+  WorkItem, WorkItems,
 } from '@belay/runtime';
 import type { Settings } from '@belay/settings';
 import type { Server } from '@modelcontextprotocol/server';
@@ -33,6 +33,20 @@ export interface Connection extends UseCases {
   readonly signal: AbortSignal;
   /** Whether an older Streamable HTTP client said, when it initialized, that it can show its user a form. */
   readonly declaredForms: boolean;
+  /** The session id that an older Streamable HTTP client sent. It tells that client's request ids from another's. */
+  readonly sessionId?: string | undefined;
+  /** Present at a toolset, whose caller needs no read scope. */
+  readonly ownItems?: OwnItems | undefined;
+}
+
+/** The work items of the caller's own calls. */
+export interface OwnItems {
+  /** Refuses an item that the caller may not answer. */
+  get(id: string): Promise<WorkItem>;
+  /** For a run that is known to be the caller's. */
+  open(runId: string): Promise<WorkItem[]>;
+  /** Tells an MCP server that its question was refused. False if the item is not such a question. */
+  refuse(id: string, action: 'decline' | 'cancel'): Promise<boolean>;
 }
 
 /** One kind of MCP server. The transports make one for each connection, in any revision. */

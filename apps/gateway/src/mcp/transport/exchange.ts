@@ -9,7 +9,7 @@ import {
 } from '@modelcontextprotocol/server';
 import type { FastifyReply } from 'fastify';
 import type { Connection, ServerFactory } from './connection.ts';
-import type { ListChanges } from './list-changes.ts';
+import type { ListWatcher } from './list-changes.ts';
 
 /** Room for the deepest value and the message around it. The SDK overflows the stack on far deeper ones. */
 const DEEPEST_MESSAGE = 2 * DEEPEST_VALUE;
@@ -19,7 +19,7 @@ export interface Exchange {
   readonly reply: FastifyReply;
   readonly connection: Connection;
   readonly factory: ServerFactory;
-  readonly changes: ListChanges;
+  readonly changes: ListWatcher;
 }
 
 /** The body of a POST. If it cannot be read, the request has been answered and the result is undefined. */

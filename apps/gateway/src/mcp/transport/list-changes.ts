@@ -47,3 +47,5 @@ export class ListChanges {
     return watch;
   }
 }
+
+export type ListWatcher = Pick<ListChanges, 'watch'>;

@@ -45,8 +45,9 @@ async function serveOlder(exchange: Exchange, body: unknown): Promise<void> {
   const messages = method === 'POST' ? readMessages(reply, body) : [];
   if (!messages) return;
   await Promise.all(messages.map((message) => takeReply(connection, message)));
-  const declaredForms = String(headers['mcp-session-id']).endsWith(WITH_FORMS);
-  const server = await factory({ ...connection, declaredForms });
+  const sessionId = headers['mcp-session-id']?.toString();
+  const declaredForms = sessionId?.endsWith(WITH_FORMS) === true;
+  const server = await factory({ ...connection, declaredForms, sessionId });
   const transport = new NodeStreamableHTTPServerTransport({ sessionIdGenerator: undefined });
   await server.connect(transport);
   if (messages.length > 1) sharePerRequest(transport);

@@ -15,9 +15,9 @@ import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { waitSeconds } from '../../http/validation.ts';
 import { checkOrigin } from './check-origin.ts';
-import type { ServerFactory, UseCases } from './connection.ts';
+import type { OwnItems, ServerFactory, UseCases } from './connection.ts';
 import type { Exchange } from './exchange.ts';
-import { ListChanges } from './list-changes.ts';
+import { ListChanges, type ListWatcher } from './list-changes.ts';
 
 export const mcpQuery = z.object({
   wait: waitSeconds
@@ -38,6 +38,9 @@ export interface McpRequest {
   readonly wait: number;
   /** It should load its server with `import()`, so that the MCP packages are not loaded until they are needed. */
   readonly factory: ServerFactory;
+  readonly ownItems?: OwnItems;
+  /** Says when the server's lists change, given what says so of the workflows. By default only they count. */
+  readonly watchLists?: (workflows: ListWatcher) => ListWatcher;
 }
 
 /** Serves any kind of MCP server at the route of the controller that calls it. */
@@ -80,11 +83,11 @@ export class McpTransports {
     await (await import('./http-sse.ts')).postToSseStream(exchange, sessionId);
   }
 
-  #admit({ principal, reply, wait, factory }: McpRequest): Exchange {
+  #admit({ principal, reply, wait, factory, ownItems, watchLists }: McpRequest): Exchange {
     checkOrigin(reply.request.headers, this.#useCases.settings);
     const signal = this.open.stream(principal, reply.raw);
     if (signal.reason) throw signal.reason;
-    const connection = { ...this.#useCases, principal, signal, waitMs: wait * 1000, declaredForms: false };
-    return { reply, connection, factory, changes: this.#changes };
+    const connection = { ...this.#useCases, principal, signal, waitMs: wait * 1000, declaredForms: false, ownItems };
+    return { reply, connection, factory, changes: watchLists?.(this.#changes) ?? this.#changes };
   }
 }

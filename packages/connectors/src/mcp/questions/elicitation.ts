@@ -1,3 +1,4 @@
+import { REFUSAL_FIELD } from '@belay/runtime';
 import type { Question } from '@belay/engine';
 import {
   isJsonObject,
@@ -39,6 +40,13 @@ function formIn(schema: Json | undefined): JsonObject {
   return { ...withoutNulls(schema), properties: Object.fromEntries(fields) };
 }
 
+/** Whether the caller of a toolset refused the question, in place of answering it. */
+export function refusalIn(answer: Json | undefined): 'decline' | 'cancel' | undefined {
+  const action = isJsonObject(answer) ? answer[REFUSAL_FIELD] : undefined;
+  return action === 'decline' || action === 'cancel' ? action : undefined;
+}
+
 export function accepted(answer: Json | undefined, schema: Json | undefined): JsonObject {
-  return { action: 'accept', content: numbersForSchema(answer ?? {}, schema) };
+  const action = refusalIn(answer);
+  return action ? { action } : { action: 'accept', content: numbersForSchema(answer ?? {}, schema) };
 }

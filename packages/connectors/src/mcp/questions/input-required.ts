@@ -2,7 +2,7 @@ import type { CallOutcome, Question } from '@belay/engine';
 import type { CallRequest } from '@belay/runtime';
 import { isJsonList, isJsonObject, type JsonObject, ownField } from '@belay/workflow-model';
 import { errorOutcome, limitResult } from '../../results/call-result.ts';
-import { accepted, questionIn } from './elicitation.ts';
+import { accepted, questionIn, refusalIn } from './elicitation.ts';
 
 /** The server has nothing to ask, and wants the call again with these parameters. */
 interface CallAgain {
@@ -42,7 +42,7 @@ export function readInputRequired(result: JsonObject, source: string, resultByte
 export function resumption({ state, answer }: NonNullable<CallRequest['resume']>): JsonObject {
   const { keys, schemas, requestState }: JsonObject = isJsonObject(state) ? state : {};
   const names = isJsonList(keys) ? keys.filter((key) => typeof key === 'string') : [];
-  const answerTo = (key: string) => (names.length > 1 && isJsonObject(answer) ? ownField(answer, key) : answer);
+  const answerTo = (key: string) => (names.length > 1 && isJsonObject(answer) && !refusalIn(answer) ? ownField(answer, key) : answer);
   const schemaAt = (index: number) => (isJsonList(schemas) ? schemas[index] : undefined);
   return {
     inputResponses: Object.fromEntries(names.map((key, index) => [key, accepted(answerTo(key), schemaAt(index))])),

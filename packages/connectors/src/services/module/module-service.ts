@@ -1,5 +1,5 @@
 import type { CallOutcome } from '@belay/engine';
-import type { CallingRun, CallRequest, Logger, PreparedCall, Unprepared } from '@belay/runtime';
+import type { CallingRun, CallRequest, Logger, PreparedCall, ServerTools, Unprepared } from '@belay/runtime';
 import { parseJson } from '@belay/workflow-model';
 import { asUnprepared, STOPPED } from '../../failure.ts';
 import type { Intake } from '../../intake.ts';
@@ -35,6 +35,30 @@ export class ModuleServices {
     signal: AbortSignal,
     context: ServiceContext,
   ): Promise<PreparedCall | Unprepared> {
+    const child = await this.#processOf(path, namespace, signal, context);
+    if (!(child instanceof ModuleProcess)) return child;
+    if (!child.methods?.includes(method)) return unknownFunction(context.name, method, child.methods ?? []);
+    return {
+      kind: 'prepared',
+      policy: {},
+      send: (request) =>
+        send(
+          child,
+          { method, args: request.arguments, idempotencyKey: request.idempotencyKey, runId },
+          request,
+          context,
+        ),
+    };
+  }
+
+  /** The module's functions, as tools that take any arguments. */
+  async listTools(path: string, namespace: string, context: ServiceContext): Promise<ServerTools> {
+    const child = await this.#processOf(path, namespace, new AbortController().signal, context);
+    if (!(child instanceof ModuleProcess)) return { status: 'down', message: child.message };
+    return { status: 'up', tools: (child.methods ?? []).map((name) => ({ name, inputSchema: { type: 'object' } })) };
+  }
+
+  async #processOf(path: string, namespace: string, signal: AbortSignal, context: ServiceContext): Promise<ModuleProcess | Unprepared> {
     const { name, deadlines, resultBytes } = context;
     const key = `${namespace}\0${path}`;
     const supervisor =
@@ -54,18 +78,7 @@ export class ModuleServices {
     );
     if (!(child instanceof ModuleProcess)) return asUnprepared(child);
     if (child.retirement) return unpreparedBy(child.retirement, name);
-    if (!child.methods?.includes(method)) return unknownFunction(name, method, child.methods ?? []);
-    return {
-      kind: 'prepared',
-      policy: {},
-      send: (request) =>
-        send(
-          child,
-          { method, args: request.arguments, idempotencyKey: request.idempotencyKey, runId },
-          request,
-          context,
-        ),
-    };
+    return child;
   }
 
   async close(): Promise<void> {

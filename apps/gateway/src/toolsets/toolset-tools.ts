@@ -1,0 +1,224 @@
+import { matchesPattern } from '@belay/engine';
+import {
+  type CallableWorkflow,
+  CallableWorkflows,
+  LiveCatalog,
+  type ListingOptions,
+  type Principal,
+  type ToolDescription,
+  takesAnyMethod,
+} from '@belay/runtime';
+import { reachesInto, Settings, type ToolsetSettings } from '@belay/settings';
+import { BelayError, type CallTarget, type Plan, planToolCall, withoutArguments } from '@belay/workflow-model';
+import { Injectable } from '@nestjs/common';
+import type { ListWatcher } from '../mcp/transport/list-changes.ts';
+import { mayBelongTo, nameFor } from './tool-names.ts';
+
+/** A server that hangs is left out after this long, well before a client gives up on the whole list. */
+const LIST_WAIT_MS = 10_000;
+
+const MESSAGE_SCHEMA = {
+  type: 'object',
+  properties: {
+    message: { type: 'string', description: 'What to ask or tell the agent.' },
+    input: { type: 'object', description: 'Data to send with the message.' },
+    skill: { type: 'string', description: "The id of one of the agent's skills." },
+  },
+  required: ['message'],
+  additionalProperties: false,
+};
+
+export type ToolsetTool = {
+  /** As clients see it, under its name in the toolset. */
+  readonly listed: ToolDescription;
+  /** Its name in patterns, such as `crm.find`. */
+  readonly qualified: string;
+  readonly target: CallTarget;
+  /** belay.yaml asks for an approval of every call. */
+  readonly gated: boolean;
+  readonly isRepeatable: boolean;
+} & ({ readonly plan: Plan } | { readonly workflow: CallableWorkflow });
+
+type ByName = ReadonlyMap<string, ToolsetTool>;
+
+/** What follows from a toolset's settings alone. */
+interface Contents {
+  /** The servers and services that its patterns reach into. */
+  readonly holders: readonly string[];
+  readonly agents: ByName;
+  readonly hasWorkflows: boolean;
+  /** Each holder's tools, with the listing that they were made from. */
+  readonly latest: Map<string, { readonly listing: object; readonly tools: ByName }>;
+}
+
+/** Finds the tools of a toolset: those of servers and services, A2A agents, and workflows. */
+@Injectable()
+export class ToolsetTools {
+  readonly #contents = new Map<ToolsetSettings, Contents>();
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly catalog: LiveCatalog,
+    private readonly callables: CallableWorkflows,
+  ) {}
+
+  /** With `fresh`, each server is asked again. One that is down or slow is left out. */
+  async list(principal: Principal, toolset: ToolsetSettings, fresh: boolean): Promise<ToolsetTool[]> {
+    const { holders, agents, hasWorkflows } = this.#contentsOf(toolset);
+    const [workflows, ...held] = await Promise.all([
+      hasWorkflows ? this.callables.all(asReader(principal)) : [],
+      ...holders.map((holder) => this.#toolsOf(toolset, holder, { fresh, waitMs: LIST_WAIT_MS })),
+    ]);
+    return [
+      ...held.flatMap((tools) => (tools instanceof BelayError ? [] : [...tools.values()])),
+      ...agents.values(),
+      ...workflows.flatMap((workflow) => this.#workflowTool(toolset, workflow) ?? []),
+    ];
+  }
+
+  /** Gives the reason, if the tool cannot be found. Only the server that it may belong to is asked. */
+  async find(principal: Principal, toolset: ToolsetSettings, name: string): Promise<ToolsetTool | BelayError> {
+    const { holders, agents, hasWorkflows } = this.#contentsOf(toolset);
+    const agent = agents.get(name);
+    if (agent) return agent;
+    if (hasWorkflows && name.startsWith('run_')) {
+      const named = await this.callables.byToolName(principal, name);
+      const mayBeRenamed = !named && holders.some((holder) => mayBelongTo(name, holder));
+      for (const workflow of mayBeRenamed ? await this.callables.all(asReader(principal)) : named ? [named] : []) {
+        const tool = this.#workflowTool(toolset, workflow);
+        if (tool?.listed.name === name) return tool;
+      }
+    }
+    let failure: BelayError | undefined;
+    // The cached list may be out of date, so a tool that it lacks is looked for again in a fresh one.
+    for (const fresh of [false, true]) {
+      failure = undefined;
+      for (const holder of holders.filter((known) => mayBelongTo(name, known))) {
+        const tools = await this.#toolsOf(toolset, holder, { fresh, waitMs: LIST_WAIT_MS });
+        if (tools instanceof BelayError) failure = tools;
+        const tool = tools instanceof BelayError ? undefined : tools.get(name);
+        if (tool) return tool;
+      }
+    }
+    const hint = toolset.search ? 'Look for it with find_tools.' : 'List the tools again.';
+    return failure ?? new BelayError('not_found', `There is no tool called ${JSON.stringify(name)}. ${hint}`);
+  }
+
+  /** The MCP servers of which the toolset has every tool, whatever tools they come to have. */
+  wholeServers(toolset: ToolsetSettings): string[] {
+    const isWhole = (name: string) =>
+      toolset.tools.some((pattern) => pattern.endsWith('*') && matchesPattern(pattern, `${name}.`));
+    return this.#contentsOf(toolset).holders.filter((name) => isWhole(name) && this.#isMcpServer(name));
+  }
+
+  /** Says when the toolset's lists may have changed. */
+  watcherOf(toolset: ToolsetSettings, workflows: ListWatcher): ListWatcher {
+    return {
+      watch: async (principal, signal, changed) => {
+        if (this.#contentsOf(toolset).hasWorkflows) await workflows.watch(asReader(principal), signal, changed);
+      },
+    };
+  }
+
+  #isMcpServer(name: string): boolean {
+    const server = this.settings.servers.get(name);
+    return server !== undefined && server.transport.kind !== 'rest';
+  }
+
+  #contentsOf(toolset: ToolsetSettings): Contents {
+    const known = this.#contents.get(toolset);
+    if (known) return known;
+    const { namespace, tools: patterns } = toolset;
+    const reaches = (prefix: string) => patterns.some((pattern) => reachesInto(pattern, prefix));
+    const all = new Set([...this.catalog.serverNames(namespace), ...this.catalog.services(namespace).keys()]);
+    const holders = [...all].filter((name) => reaches(`${name}.`));
+    const agents = this.catalog
+      .agents(namespace)
+      .filter((agent) => includes(toolset, `a2a:${agent}`))
+      .map((agent): ToolsetTool => {
+        const [qualified, target] = [`a2a:${agent}`, { kind: 'a2a', agent } as const];
+        const name = nameFor(`ask_${agent}`, qualified, holders);
+        const description = `Sends a message to the agent ${JSON.stringify(agent)}, and gives its answer.`;
+        const { requiresApproval = false, repeatable = false } = this.settings.agents.get(agent) ?? {};
+        const plan = planToolCall(toolset.name, name, target);
+        const listed = { name, description, inputSchema: MESSAGE_SCHEMA };
+        return { listed, qualified, target, plan, gated: requiresApproval, isRepeatable: repeatable };
+      });
+    const contents = { holders, agents: byName(agents), hasWorkflows: reaches('workflow:'), latest: new Map() };
+    this.#contents.set(toolset, contents);
+    return contents;
+  }
+
+  async #toolsOf(toolset: ToolsetSettings, holder: string, options: ListingOptions): Promise<ByName | BelayError> {
+    const { namespace } = toolset;
+    const { holders, latest } = this.#contentsOf(toolset);
+    const service = this.settings.services.get(holder);
+    const server = service?.kind === 'mcp' ? service.server : holder;
+    const listing = await this.catalog.tools(namespace, server, options);
+    // The reason may hold the server's address or its output, which are not for this caller.
+    if (listing.status !== 'up')
+      return new BelayError('server_down', `"${holder}" is down or does not answer, so the call was not made.`);
+    const made = latest.get(holder);
+    if (made?.listing === listing) return made.tools;
+
+    const known = this.catalog.known(namespace);
+    const entry = this.settings.servers.get(server);
+    const rivals = holders.filter((other) => other.length > holder.length);
+    // A service that takes any method lists only those that are declared. A pattern without a star names another.
+    const undeclared = (takesAnyMethod(entry) ? toolset.tools : [])
+      .filter((pattern) => pattern.startsWith(`${holder}.`) && !pattern.includes('*'))
+      .map((pattern): ToolDescription => ({ name: pattern.slice(holder.length + 1), inputSchema: { type: 'object' } }));
+    const tools = [...listing.tools, ...undeclared].flatMap((original): ToolsetTool[] => {
+      const { name: tool, inputSchema, outputSchema, ...rest } = original;
+      const qualified = `${holder}.${tool}`;
+      if (!includes(toolset, qualified)) return [];
+      const name = nameFor(`${holder}__${tool}`, qualified, rivals);
+      const target: CallTarget = service
+        ? { kind: 'service', service: holder, method: tool }
+        : { kind: 'tool', server, tool };
+      const listed = {
+        ...rest,
+        name,
+        inputSchema: withoutArguments(inputSchema, known.suppliedArguments(server, tool)),
+        // Clients refuse a result that misses its schema, and only an MCP server promises that it will not.
+        ...(outputSchema && this.#isMcpServer(server) && { outputSchema }),
+      };
+      const gated = [entry?.tools, service?.methods].some((rules) => rules?.get(tool)?.requiresApproval);
+      const isRepeatable = known.isRepeatable?.(server, original) === true;
+      return [{ listed, qualified, target, gated, isRepeatable, plan: planToolCall(toolset.name, name, target) }];
+    });
+    const named = byName(tools);
+    latest.set(holder, { listing, tools: named });
+    return named;
+  }
+
+  #workflowTool(toolset: ToolsetSettings, workflow: CallableWorkflow): ToolsetTool | undefined {
+    const { id, toolName, name: title, description, inputSchema } = workflow;
+    const qualified = `workflow:${id}`;
+    if (!includes(toolset, qualified)) return undefined;
+    const listed = {
+      name: nameFor(toolName, qualified, this.#contentsOf(toolset).holders),
+      title,
+      description: description ?? `Runs the workflow ${JSON.stringify(title)}.`,
+      inputSchema,
+    };
+    const target = { kind: 'workflow', workflow: id } as const;
+    return { listed, qualified, target, workflow, gated: false, isRepeatable: false };
+  }
+}
+
+function includes({ tools }: ToolsetSettings, qualified: string): boolean {
+  return tools.some((pattern) => matchesPattern(pattern, qualified));
+}
+
+/** The first tool of each name. */
+function byName(tools: readonly ToolsetTool[]): ByName {
+  const named = new Map<string, ToolsetTool>();
+  for (const tool of tools) if (!named.has(tool.listed.name)) named.set(tool.listed.name, tool);
+  return named;
+}
+
+/** Listing workflows needs the read scope. The caller is then shown only those that the toolset names. */
+function asReader(principal: Principal): Principal {
+  return { ...principal, scopes: ['read'] };
+}

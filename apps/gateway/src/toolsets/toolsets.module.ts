@@ -1,0 +1,15 @@
+import { ServingModule } from '@belay/platform';
+import { Module } from '@nestjs/common';
+import { McpModule } from '../mcp/mcp.module.ts';
+import { CallItems } from './call-items.ts';
+import { ToolsetCalls } from './toolset-calls.ts';
+import { ToolsetTools } from './toolset-tools.ts';
+import { ToolsetMcpController, ToolsetsController } from './toolsets.controller.ts';
+import { Toolsets } from './toolsets.ts';
+
+@Module({
+  imports: [ServingModule, McpModule],
+  controllers: [ToolsetsController, ToolsetMcpController],
+  providers: [Toolsets, ToolsetTools, ToolsetCalls, CallItems],
+})
+export class ToolsetsModule {}

@@ -1,0 +1,45 @@
+import { PublicUrl } from '@belay/platform';
+import { hasScope, type Principal, requireScope, type Toolset } from '@belay/runtime';
+import { Settings, type ToolsetSettings } from '@belay/settings';
+import { BelayError, didYouMean } from '@belay/workflow-model';
+import { Injectable } from '@nestjs/common';
+
+/** The toolsets of belay.yaml, and who may use each. */
+@Injectable()
+export class Toolsets {
+  constructor(
+    private readonly settings: Settings,
+    private readonly publicUrl: PublicUrl,
+  ) {}
+
+  list(principal: Principal): Toolset[] {
+    return this.#visibleTo(principal).map(({ name, roles = null, search, tools }) => {
+      const url = `${this.publicUrl.get().replace(/\/$/, '')}/mcp/toolsets/${name}`;
+      return { name, roles, url, search, tools };
+    });
+  }
+
+  /** Another namespace's toolset looks like one that does not exist. */
+  open(principal: Principal, name: string): ToolsetSettings {
+    requireScope(principal, 'run');
+    const toolset = this.settings.toolsets.get(name);
+    if (toolset?.namespace !== principal.namespace) {
+      const names = this.#visibleTo(principal).map((other) => other.name);
+      const hint = didYouMean(name, names) ?? 'See belay toolsets.';
+      throw new BelayError('not_found', `There is no toolset named ${JSON.stringify(name)}. ${hint}`);
+    }
+    if (hasRole(principal, toolset)) return toolset;
+    const message = `The toolset "${name}" needs one of the roles ${toolset.roles?.join(', ')}, and the key "${principal.name}" has: ${principal.roles.join(', ') || 'none'}.`;
+    throw new BelayError('forbidden', message);
+  }
+
+  #visibleTo(principal: Principal): ToolsetSettings[] {
+    const own = [...this.settings.toolsets.values()].filter(({ namespace }) => namespace === principal.namespace);
+    if (hasScope(principal, 'admin')) return own;
+    return hasScope(principal, 'run') ? own.filter((toolset) => hasRole(principal, toolset)) : [];
+  }
+}
+
+function hasRole(principal: Principal, { roles }: ToolsetSettings): boolean {
+  return roles?.some((role) => principal.roles.includes(role)) ?? true;
+}

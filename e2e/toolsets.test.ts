@@ -6,6 +6,7 @@ import { createClient } from '@belay/client';
 import { BELAY_BIN, tempDir } from '@belay/testkit';
 import { afterAll, describe, expect, test } from 'vitest';
 import { accept, connectMcp, NEWEST, REFUND } from './mcp-clients.ts';
+import { startOtherAgent } from './other-agent.ts';
 import { eventually, projectForTest, query, stackForFile, startEmbedded } from './stack.ts';
 
 const SECRET = 'a-secret-of-the-ledger';
@@ -45,6 +46,9 @@ await once(peer.listen(0, '127.0.0.1'), 'listening');
 afterAll(() => peer.close());
 const peerUrl = `http://127.0.0.1:${peer.address().port}`;
 
+const agent = await startOtherAgent();
+afterAll(() => agent.close());
+
 const gatedByPolicy = [{ name: 'large', tools: ['ledger.effect'], when: "has(args.value) && args.value == 'large'", approval: true }];
 const { api, ledger, project, database } = await stackForFile({
   env: { LEDGER_TOKEN: SECRET },
@@ -59,9 +63,10 @@ const { api, ledger, project, database } = await stackForFile({
         gone: { command: process.execPath, args: ['-e', ''] },
       },
       services: { Shop: { url: peerUrl, methods: { get_order: { request: 'GET /orders/{id}' } } }, Calc: { module } },
+      a2a_agents: { billing: { url: agent.url } },
       policies: [...gatedByPolicy, { name: 'never', tools: ['ledger.upsert', 'big.item_7'], deny: 'Not here.' }],
       toolsets: {
-        support: { roles: ['support'], tools: ['ledger.*', 'gone.*', 'Shop.*', 'Calc.*', 'workflow:refund'] },
+        support: { roles: ['support'], tools: ['ledger.*', 'gone.*', 'Shop.*', 'Calc.*', 'a2a:billing', 'workflow:refund'] },
         odd: { tools: ['big.fancy', 'big.picky', 'big.a*', 'big.x*', 'big__x.fancy'] },
         large: { tools: ['big.*'], search: true },
         elsewhere: { namespace: 'other', tools: ['workflow:*'] },
@@ -147,11 +152,13 @@ test('a tool is listed as its server lists it, under a name that clients accept 
   expect(bodyOf(await call('big__item_1')).error.code).toBe('not_found');
 });
 
-test('services, modules and workflows are tools, and a server that is down takes only its own away', async () => {
+test('services, modules, agents and workflows are tools, and a server that is down takes only its own away', async () => {
   const { call, tools } = await open({ form: () => accept({ amount: 5 }) });
-  expect(tools.map(({ name }) => name).filter((name) => !name.startsWith('ledger__'))).toEqual(['Shop__get_order', 'Calc__double', 'run_refund']);
+  expect(tools.map(({ name }) => name).filter((name) => !name.startsWith('ledger__'))).toEqual(['Shop__get_order', 'Calc__double', 'ask_billing', 'run_refund']);
   expect((await call('Shop__get_order', { id: '7' })).structuredContent).toEqual({ path: '/orders/7' });
   expect((await call('Calc__double', { n: 4 })).content).toEqual([{ type: 'text', text: '8' }]);
+  expect(JSON.stringify((await call('ask_billing', { message: 'Hello there', input: {} })).content)).toContain('Hello there');
+  expect(agent.messages).toHaveLength(1);
   const refund = await call('run_refund', { order: 'o-1' });
   expect(refund.structuredContent).toEqual({ paid: 5 });
   expect(await api.settled(runOf(refund))).toMatchObject({ workflow_id: 'refund', labels: { tool: 'run_refund' } });
@@ -216,7 +223,7 @@ test('a JSON-RPC error that leaves the outcome unknown is passed on, and a repea
   await expect(call('ledger__throw', values)).rejects.toMatchObject({ code: -32603, message: expect.stringContaining('Broken') });
   const held = await (await open({ query: '?wait=0' })).call('ledger__throw', values);
   expect(bodyOf(held)).toMatchObject({ status: 'waiting', workItems: [{ kind: 'unknown_outcome' }] });
-  await api.answer(await itemOf(runOf(held)), { action: 'result', result: { done: true } });
+  await api.answer(await itemOf(runOf(held)), { resolution: 'result', result: { done: true } });
   expect((await call('ledger__throw', values)).structuredContent).toEqual({ done: true });
   expect(ledger.calls('unknown')).toHaveLength(1);
 });
@@ -261,7 +268,7 @@ test('belay mcp --toolset serves a toolset, and passes a cancel on', async () =>
 
 test('the commands print the toolsets, and the settings for one', async () => {
   const env = { BELAY_URL: api.url, BELAY_API_KEY: key };
-  expect((await project.run(['toolsets'], { env })).stdout).toContain(`support  ${api.url}/mcp/toolsets/support`);
+  expect((await project.run(['toolsets'], env)).stdout).toContain(`support  ${api.url}/mcp/toolsets/support`);
   const { stdout, stderr } = await project.run(['mcp', '--toolset', 'support', '--print-config']);
   expect(JSON.parse(stdout).mcpServers.support.args.slice(-2)).toEqual(['--toolset', 'support']);
   expect(stderr).toContain('--roles support');
@@ -287,7 +294,7 @@ test('on two gateways, and after kill -9 during a held call and a call in flight
 
   slowOne('ledger__effect', flying).catch(() => undefined);
   await started('flying', own.ledger);
-  await one.worker.kill('SIGKILL');
+  await one.worker.process.stop('SIGKILL');
   const repeat = await quickTwo('ledger__effect', flying);
   expect(repeat._meta['belay/joined']).toBe(true);
   const { api: again } = await startEmbedded(own.project);

@@ -28,6 +28,7 @@ import type { ToolsetTool } from './toolset-tools.ts';
 /** Gated calls are refused while this many of a caller's to one toolset have not ended. */
 const MOST_HELD = 200;
 const WRITE_AGAIN_MS = 500;
+const HOLD_WAIT_MS = 2000;
 
 export interface ToolCallRequest {
   readonly toolset: ToolsetSettings;
@@ -61,8 +62,8 @@ export class ToolsetCalls implements OnModuleDestroy {
   #mailbox: Promise<() => void> | undefined;
   /** The writes to calls' rows that no reply has waited for. */
   readonly #writes = new Set<Promise<void>>();
-  /** Those of them that hold a call. A repeat must not overtake one. */
-  readonly #holds = new Set<Promise<void>>();
+  /** Those of them that hold a call, by run id. A repeat must not overtake one. */
+  readonly #holds = new Map<string, Promise<void>>();
   #isStopping = false;
 
   constructor(
@@ -108,11 +109,12 @@ export class ToolsetCalls implements OnModuleDestroy {
     return result;
   }
 
-  /** From now on, a repeat joins the call. */
+  /** From now on, a repeat joins the call. During an outage this returns early, and the write goes on. */
   hold(runId: string): Promise<void> {
     const write = this.#write(() => this.store.hold(runId));
-    this.#holds.add(write);
-    return write.finally(() => this.#holds.delete(write));
+    this.#holds.set(runId, write);
+    void write.then(() => this.#holds.get(runId) === write && this.#holds.delete(runId));
+    return Promise.race([write, sleep(HOLD_WAIT_MS, undefined, { ref: false })]);
   }
 
   /**
@@ -149,7 +151,9 @@ export class ToolsetCalls implements OnModuleDestroy {
     const { run, gated = false } = prepared instanceof BelayError ? {} : prepared;
     request.beforeRun(runId);
     if (run?.keys?.idempotencyKey) return this.#admitByKey(principal, run);
-    await Promise.all([this.#announce(), ...this.#holds]);
+    await this.#announce();
+    if (this.#holds.size > 0 && !(await this.#holdsAreWritten()))
+      throw new BelayError('database_unavailable', 'The database does not answer, so the call was not made.');
     const living = [this.#gateway];
     for (;;) {
       const found = await this.store
@@ -173,6 +177,11 @@ export class ToolsetCalls implements OnModuleDestroy {
       // It lost a race: to the same gated call, which the next round finds, or to another try under its idempotency key.
       if (await this.runs.status(keyOfRun(principal, runId))) return { runId, joined: true, held: true };
     }
+  }
+
+  #holdsAreWritten(): Promise<boolean> {
+    const written = Promise.all(this.#holds.values()).then(() => true);
+    return Promise.race([written, sleep(5 * HOLD_WAIT_MS, false, { ref: false })]);
   }
 
   /** A workflow with an `idempotency_key` knows its own repeats. */

@@ -1,8 +1,8 @@
 import { type RunStatus, SEMANTICS_VERSION } from '@belay/engine';
-import { batched, type NewRun, type RunKey } from '@belay/runtime';
+import { batched, type NewRun, type RunKey, SMALL_BYTES } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import { WAKE_DUE } from '../sql/create-runs.ts';
-import { readSized, SMALL_BYTES } from '../sql/read-sized.ts';
+import { readSized } from '../sql/read-sized.ts';
 
 interface NewCall {
   readonly caller: string;

@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events';
 import { hasEnded } from '@belay/engine';
 import { isSettled, type LiveEvent, POLL_MS } from '@belay/runtime';
 import type { ToolsetSettings } from '@belay/settings';
@@ -43,6 +44,8 @@ export async function callTool(
     const { runId, joined } = admitted;
     const shown = { ...admitted, tool: tool instanceof BelayError ? undefined : tool, isNewest: !!call.context.mcpReq.envelope };
 
+    // A client that has left may be back at once, so this cannot wait for the run to be read.
+    using _ = addAbortListener(call.signal, () => void calls.hold(runId));
     // Most calls just end, and then one read of the run is all that they need.
     const isNew = listener.runId === runId;
     listener.listenTo(runId);

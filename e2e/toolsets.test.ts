@@ -1,10 +1,9 @@
 import { writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { once } from 'node:events';
 import { join } from 'node:path';
 import { createClient } from '@belay/client';
 import { BELAY_BIN, tempDir } from '@belay/testkit';
 import { afterAll, describe, expect, test } from 'vitest';
+import { loopbackServer } from './a2a-peer.ts';
 import { accept, connectMcp, NEWEST, REFUND } from './mcp-clients.ts';
 import { startOtherAgent } from './other-agent.ts';
 import { eventually, projectForTest, query, stackForFile, startEmbedded } from './stack.ts';
@@ -24,7 +23,7 @@ const FANCY = {
 const BAD_PARAMS = { code: -32602, message: 'Not like that.', data: { field: 'a' } };
 
 /** An MCP server with 1,000 tools, and a REST service. */
-const peer = createServer(async (request, response) => {
+const peer = await loopbackServer(async (request, response) => {
   const send = (body) => response.setHeader('content-type', 'application/json').end(JSON.stringify(body));
   if (request.url.startsWith('/orders/')) return send({ path: request.url });
   if (request.method !== 'POST') return response.writeHead(405).end();
@@ -33,23 +32,38 @@ const peer = createServer(async (request, response) => {
   const reply = (body) => send({ jsonrpc: '2.0', id, ...body });
   const plain = (name, description = `Handles ${name}.`) => ({ name, description, inputSchema: { type: 'object' } });
   if (method === 'initialize')
-    return reply({ result: { protocolVersion: '2025-11-25', capabilities: { tools: {} }, serverInfo: { name: 'big', version: '1' } } });
+    return reply({
+      result: { protocolVersion: '2025-11-25', capabilities: { tools: {} }, serverInfo: { name: 'big', version: '1' } },
+    });
   if (method === 'tools/list') {
     const many = Array.from({ length: 1000 }, (_, index) => plain(`item_${index}`));
-    const tools = [FANCY, plain('picky'), plain('a.b'), plain('a/b'), plain('x__y'), plain('getInvoice', 'Reads a bill.'), ...many];
+    const tools = [
+      FANCY,
+      plain('picky'),
+      plain('a.b'),
+      plain('a/b'),
+      plain('x__y'),
+      plain('getInvoice', 'Reads a bill.'),
+      ...many,
+    ];
     return reply({ result: { tools } });
   }
   if (method !== 'tools/call') return reply({ error: { code: -32601, message: 'No such method.' } });
-  return reply(params.name === 'picky' ? { error: BAD_PARAMS } : { result: { content: [], structuredContent: { tool: params.name } } });
+  return reply(
+    params.name === 'picky'
+      ? { error: BAD_PARAMS }
+      : { result: { content: [], structuredContent: { tool: params.name } } },
+  );
 });
-await once(peer.listen(0, '127.0.0.1'), 'listening');
 afterAll(() => peer.close());
-const peerUrl = `http://127.0.0.1:${peer.address().port}`;
+const peerUrl = peer.url;
 
 const agent = await startOtherAgent();
 afterAll(() => agent.close());
 
-const gatedByPolicy = [{ name: 'large', tools: ['ledger.effect'], when: "has(args.value) && args.value == 'large'", approval: true }];
+const gatedByPolicy = [
+  { name: 'large', tools: ['ledger.effect'], when: "has(args.value) && args.value == 'large'", approval: true },
+];
 const { api, ledger, project, database } = await stackForFile({
   env: { LEDGER_TOKEN: SECRET },
   settings: (server) => {
@@ -66,7 +80,10 @@ const { api, ledger, project, database } = await stackForFile({
       a2a_agents: { billing: { url: agent.url } },
       policies: [...gatedByPolicy, { name: 'never', tools: ['ledger.upsert', 'big.item_7'], deny: 'Not here.' }],
       toolsets: {
-        support: { roles: ['support'], tools: ['ledger.*', 'gone.*', 'Shop.*', 'Calc.*', 'a2a:billing', 'workflow:refund'] },
+        support: {
+          roles: ['support'],
+          tools: ['ledger.*', 'gone.*', 'Shop.*', 'Calc.*', 'a2a:billing', 'workflow:refund'],
+        },
         odd: { tools: ['big.fancy', 'big.picky', 'big.a*', 'big.x*', 'big__x.fancy'] },
         large: { tools: ['big.*'], search: true },
         elsewhere: { namespace: 'other', tools: ['workflow:*'] },
@@ -76,7 +93,8 @@ const { api, ledger, project, database } = await stackForFile({
 });
 await api.ok('POST', '/workflows', REFUND);
 await api.ok('POST', '/workflows', { ...REFUND, id: 'hidden', name: 'hidden' });
-const keyFor = async (name, roles = ['support'], scopes = ['run'], on = api) => (await on.ok('POST', '/keys', { name, scopes, roles })).key;
+const keyFor = async (name, roles = ['support'], scopes = ['run'], on = api) =>
+  (await on.ok('POST', '/keys', { name, scopes, roles })).key;
 const key = await keyFor('sam');
 
 async function open({ toolset = 'support', ...options } = {}) {
@@ -89,7 +107,8 @@ async function open({ toolset = 'support', ...options } = {}) {
 }
 const runOf = (result) => result._meta['belay/runId'];
 const bodyOf = (result) => JSON.parse(result.content[0].text);
-const itemOf = (runId, on = api) => eventually(async () => (await on.items(runId))[0] ?? Promise.reject(new Error('No item yet.')));
+const itemOf = (runId, on = api) =>
+  eventually(async () => (await on.items(runId))[0] ?? Promise.reject(new Error('No item yet.')));
 const started = (label, of = ledger) => eventually(() => expect(of.calls(label)).toHaveLength(1));
 
 describe.each([
@@ -112,19 +131,29 @@ describe.each([
     };
     const result = await call('ledger__reply', { value: whole });
     expect(result).toMatchObject(whole);
-    expect(await api.settled(runOf(result))).toMatchObject({ status: 'completed', started_by: 'sam', labels: { toolset: 'support', tool: 'ledger__reply' } });
+    expect(await api.settled(runOf(result))).toMatchObject({
+      status: 'completed',
+      started_by: 'sam',
+      labels: { toolset: 'support', tool: 'ledger__reply' },
+    });
     const failed = await call('ledger__reply', { value: { ...whole, isError: true } });
     expect(failed).toMatchObject({ ...whole, isError: true });
     expect((await api.settled(runOf(failed))).error.code).toBe('tool_error');
     const heard = [];
     await call('ledger__progress', { delay_ms: 100 }, { onprogress: (progress) => heard.push(progress) });
     expect(heard).toEqual([1, 2].map((progress) => ({ progress, total: 2, message: `Step ${progress}` })));
-    await expect((await open({ ...client, toolset: 'odd' })).call('big__picky')).rejects.toMatchObject({ code: BAD_PARAMS.code, data: BAD_PARAMS.data });
+    await expect((await open({ ...client, toolset: 'odd' })).call('big__picky')).rejects.toMatchObject({
+      code: BAD_PARAMS.code,
+      data: BAD_PARAMS.data,
+    });
   });
 
   test("is asked the server's question, and may answer or decline", async () => {
     const replies = [accept({ name: 'Ada' }), { action: 'decline' }];
-    const { call } = await open({ ...client, form: ({ message }) => (message === 'What is your name?' ? replies.shift() : {}) });
+    const { call } = await open({
+      ...client,
+      form: ({ message }) => (message === 'What is your name?' ? replies.shift() : {}),
+    });
     expect((await call('ledger__ask', { label: label('yes') })).structuredContent.answer).toEqual({ name: 'Ada' });
     expect((await call('ledger__ask', { label: label('no') })).structuredContent.answer).toBeNull();
   });
@@ -136,7 +165,9 @@ describe.each([
     await started(values.label);
     stop.abort();
     expect(await calling).toBe('stopped');
-    await eventually(() => expect(ledger.entries()).toContainEqual(expect.objectContaining({ event: 'cancelled', label: values.label })));
+    await eventually(() =>
+      expect(ledger.entries()).toContainEqual(expect.objectContaining({ event: 'cancelled', label: values.label })),
+    );
     expect(bodyOf(await call('ledger__effect', values)).error.code).toBe('cancelled');
     expect(ledger.calls(values.label)).toHaveLength(1);
   });
@@ -146,7 +177,12 @@ test('a tool is listed as its server lists it, under a name that clients accept 
   const { tools, call } = await open({ toolset: 'odd' });
   expect(tools[0]).toEqual({ ...FANCY, name: 'big__fancy' });
   const names = tools.map(({ name }) => name);
-  expect(names).toEqual(['big__fancy', 'big__picky', ...['a_b', 'a_b', 'x__y'].map((name) => expect.stringMatching(`^big__${name}_\\w{8}$`)), 'big__x__fancy']);
+  expect(names).toEqual([
+    'big__fancy',
+    'big__picky',
+    ...['a_b', 'a_b', 'x__y'].map((name) => expect.stringMatching(`^big__${name}_\\w{8}$`)),
+    'big__x__fancy',
+  ]);
   const reached = await Promise.all(names.slice(2).map(async (name) => (await call(name)).structuredContent.tool));
   expect(reached).toEqual(['a.b', 'a/b', 'x__y', 'fancy']);
   expect(bodyOf(await call('big__item_1')).error.code).toBe('not_found');
@@ -154,10 +190,17 @@ test('a tool is listed as its server lists it, under a name that clients accept 
 
 test('services, modules, agents and workflows are tools, and a server that is down takes only its own away', async () => {
   const { call, tools } = await open({ form: () => accept({ amount: 5 }) });
-  expect(tools.map(({ name }) => name).filter((name) => !name.startsWith('ledger__'))).toEqual(['Shop__get_order', 'Calc__double', 'ask_billing', 'run_refund']);
+  expect(tools.map(({ name }) => name).filter((name) => !name.startsWith('ledger__'))).toEqual([
+    'Shop__get_order',
+    'Calc__double',
+    'ask_billing',
+    'run_refund',
+  ]);
   expect((await call('Shop__get_order', { id: '7' })).structuredContent).toEqual({ path: '/orders/7' });
   expect((await call('Calc__double', { n: 4 })).content).toEqual([{ type: 'text', text: '8' }]);
-  expect(JSON.stringify((await call('ask_billing', { message: 'Hello there', input: {} })).content)).toContain('Hello there');
+  expect(JSON.stringify((await call('ask_billing', { message: 'Hello there', input: {} })).content)).toContain(
+    'Hello there',
+  );
   expect(agent.messages).toHaveLength(1);
   const refund = await call('run_refund', { order: 'o-1' });
   expect(refund.structuredContent).toEqual({ paid: 5 });
@@ -176,12 +219,23 @@ test('secrets are masked in a result, and policies deny calls', async () => {
 });
 
 test('a toolset needs the run scope and one of its roles, in its namespace', async () => {
-  const statusFor = async (apiKey, name) => (await api.send('POST', `/mcp/toolsets/${name}`, {}, { authorization: `Bearer ${apiKey}` })).status;
+  const statusFor = async (apiKey, name) =>
+    (await api.send('POST', `/mcp/toolsets/${name}`, {}, { authorization: `Bearer ${apiKey}` })).status;
   const [outsider, reader] = [await keyFor('out', []), await keyFor('reader', ['support'], ['read'])];
-  expect([await statusFor(outsider, 'support'), await statusFor(reader, 'support'), await statusFor(key, 'elsewhere')]).toEqual([403, 403, 404]);
+  expect([
+    await statusFor(outsider, 'support'),
+    await statusFor(reader, 'support'),
+    await statusFor(key, 'elsewhere'),
+  ]).toEqual([403, 403, 404]);
   const listed = await createClient({ url: api.url, apiKey: outsider }).toolsets.list();
   expect(listed.map(({ name }) => name)).toEqual(['odd', 'large']);
-  expect(listed[1]).toEqual({ name: 'large', roles: null, url: `${api.url}/mcp/toolsets/large`, search: true, tools: ['big.*'] });
+  expect(listed[1]).toEqual({
+    name: 'large',
+    roles: null,
+    url: `${api.url}/mcp/toolsets/large`,
+    search: true,
+    tools: ['big.*'],
+  });
   expect((await api.ok('GET', '/toolsets')).map(({ name }) => name)).toEqual(['support', 'odd', 'large']);
 });
 
@@ -193,18 +247,24 @@ test('two identical calls are two calls, at once or one after the other, and lea
   ledger.release('twice');
   const ids = [...(await both), await call('ledger__effect', values)].map(runOf);
   expect(new Set(ids).size).toBe(3);
-  await eventually(async () => expect(await query(database, 'SELECT 1 FROM tool_calls WHERE run_id = ANY($1)', ids)).toEqual([]));
+  await eventually(async () =>
+    expect(await query(database, 'SELECT 1 FROM tool_calls WHERE run_id = ANY($1)', ids)).toEqual([]),
+  );
 });
 
 test('calls under one idempotency key are one call', async () => {
   const { client } = await open();
-  const send = () => client.callTool({ name: 'ledger__effect', arguments: { label: 'keyed' }, _meta: { 'belay/idempotencyKey': 'k' } });
+  const send = () =>
+    client.callTool({ name: 'ledger__effect', arguments: { label: 'keyed' }, _meta: { 'belay/idempotencyKey': 'k' } });
   expect(runOf(await send())).toBe(runOf(await send()));
   expect(ledger.calls('keyed')).toHaveLength(1);
 });
 
 test("racing repeats of a held call have one approval and one effect, and another caller's is its own", async () => {
-  const [{ call }, other] = [await open({ query: '?wait=0' }), await open({ query: '?wait=0', key: await keyFor('sam') })];
+  const [{ call }, other] = [
+    await open({ query: '?wait=0' }),
+    await open({ query: '?wait=0', key: await keyFor('sam') }),
+  ];
   const values = { label: 'held', value: 'large' };
   const held = await Promise.all(Array.from({ length: 6 }, () => call('ledger__effect', values)));
   const runId = runOf(held[0]);
@@ -220,7 +280,10 @@ test("racing repeats of a held call have one approval and one effect, and anothe
 test('a JSON-RPC error that leaves the outcome unknown is passed on, and a repeat waits for a person', async () => {
   const values = { label: 'unknown', value: 'Broken' };
   const { call } = await open();
-  await expect(call('ledger__throw', values)).rejects.toMatchObject({ code: -32603, message: expect.stringContaining('Broken') });
+  await expect(call('ledger__throw', values)).rejects.toMatchObject({
+    code: -32603,
+    message: expect.stringContaining('Broken'),
+  });
   const held = await (await open({ query: '?wait=0' })).call('ledger__throw', values);
   expect(bodyOf(held)).toMatchObject({ status: 'waiting', workItems: [{ kind: 'unknown_outcome' }] });
   await api.answer(await itemOf(runOf(held)), { resolution: 'result', result: { done: true } });
@@ -236,9 +299,14 @@ test('a call whose client leaves goes on, and a repeat collects it', async () =>
   const [{ id }] = await api.ok('GET', '/runs?limit=1');
   await first.client.close();
   await calling;
-  await eventually(async () => expect(await query(database, 'SELECT gateway FROM tool_calls WHERE run_id = $1', id)).toEqual([{ gateway: null }]));
+  await eventually(async () =>
+    expect(await query(database, 'SELECT gateway FROM tool_calls WHERE run_id = $1', id)).toEqual([{ gateway: null }]),
+  );
   ledger.release('left');
-  expect(await (await open()).call('ledger__effect', values)).toMatchObject({ structuredContent: { count: 1 }, _meta: { 'belay/runId': id } });
+  expect(await (await open()).call('ledger__effect', values)).toMatchObject({
+    structuredContent: { count: 1 },
+    _meta: { 'belay/runId': id },
+  });
 });
 
 test('with search, two tools stand for a thousand, under the same rules', async () => {
@@ -259,11 +327,15 @@ test('belay mcp --toolset serves a toolset, and passes a cancel on', async () =>
   const command = { command: process.execPath, args, env: { BELAY_URL: api.url, BELAY_API_KEY: key } };
   const { call } = await open({ sdk: 1, over: 'stdio', command });
   const stop = new AbortController();
-  const calling = call('ledger__read', { label: 'stdio', hold: 'never' }, { signal: stop.signal }).catch(() => 'stopped');
+  const calling = call('ledger__read', { label: 'stdio', hold: 'never' }, { signal: stop.signal }).catch(
+    () => 'stopped',
+  );
   await started('stdio');
   stop.abort();
   await calling;
-  await eventually(() => expect(ledger.entries()).toContainEqual(expect.objectContaining({ event: 'cancelled', label: 'stdio' })));
+  await eventually(() =>
+    expect(ledger.entries()).toContainEqual(expect.objectContaining({ event: 'cancelled', label: 'stdio' })),
+  );
 });
 
 test('the commands print the toolsets, and the settings for one', async () => {
@@ -272,18 +344,35 @@ test('the commands print the toolsets, and the settings for one', async () => {
   const { stdout, stderr } = await project.run(['mcp', '--toolset', 'support', '--print-config']);
   expect(JSON.parse(stdout).mcpServers.support.args.slice(-2)).toEqual(['--toolset', 'support']);
   expect(stderr).toContain('--roles support');
-  expect((await project.run(['mcp', '--toolset', 'suport', '--print-config'])).stderr).toContain('no toolset named "suport"');
+  expect((await project.run(['mcp', '--toolset', 'suport', '--print-config'])).stderr).toContain(
+    'no toolset named "suport"',
+  );
 });
 
 test('on two gateways, and after kill -9 during a held call and a call in flight, nothing is repeated', async () => {
-  const own = await projectForTest({ http: true, redis: true, settings: { policies: gatedByPolicy, toolsets: { all: { tools: ['ledger.*'] } } } });
+  const own = await projectForTest({
+    http: true,
+    redis: true,
+    settings: { policies: gatedByPolicy, toolsets: { all: { tools: ['ledger.*'] } } },
+  });
   const [one, two] = await Promise.all([startEmbedded(own.project), own.project.serve('gateway')]);
   const apiKey = await keyFor('kim', [], ['run'], one.api);
   const at = async (url, wait) => (await open({ url, key: apiKey, toolset: 'all', query: `?wait=${wait}` })).call;
-  const [quickOne, quickTwo, slowOne, slowTwo] = await Promise.all([at(one.api.url, 0), at(two.url, 0), at(one.api.url, 45), at(two.url, 45)]);
-  const [gated, twice, flying] = [{ label: 'gated', value: 'large' }, { label: 'twice', hold: 'twice' }, { label: 'flying', hold: 'never' }];
+  const [quickOne, quickTwo, slowOne, slowTwo] = await Promise.all([
+    at(one.api.url, 0),
+    at(two.url, 0),
+    at(one.api.url, 45),
+    at(two.url, 45),
+  ]);
+  const [gated, twice, flying] = [
+    { label: 'gated', value: 'large' },
+    { label: 'twice', hold: 'twice' },
+    { label: 'flying', hold: 'never' },
+  ];
 
-  const raced = await Promise.all([quickOne, quickTwo, quickOne, quickTwo].map((call) => call('ledger__effect', gated)));
+  const raced = await Promise.all(
+    [quickOne, quickTwo, quickOne, quickTwo].map((call) => call('ledger__effect', gated)),
+  );
   expect(new Set(raced.map(runOf)).size).toBe(1);
   const earlier = slowOne('ledger__effect', twice);
   await started('twice', own.ledger);

@@ -8,8 +8,8 @@ import { openRig } from './rig.ts';
 
 const ROUNDS = 5;
 const IN_FLIGHT = 64;
-const CALLS = 1500;
-const CALLS_ALONE = 100;
+const CALLS = 1000;
+const CALLS_ALONE = 50;
 
 const HEADERS = {
   authorization: `Bearer ${ADMIN_KEY}`,
@@ -41,8 +41,8 @@ export async function gateway(): Promise<void> {
   const child = fork(new URL('compare/plain-proxy.ts', import.meta.url));
   const rounds: Record<'plain' | 'belay', Awaited<ReturnType<typeof measure>>>[] = [];
   try {
-    const [[address], server] = await Promise.all([once(child, 'message'), project.serve('up')]);
-    const [proxy, toolset] = [new Pool(`http://127.0.0.1:${address.port}`), new Pool(server.url)];
+    const [[port], server] = await Promise.all([once(child, 'message'), project.serve('up')]);
+    const [proxy, toolset] = [new Pool(`http://127.0.0.1:${Number(port)}`), new Pool(server.url)];
     for (let round = -1; round < ROUNDS; round++) {
       const measured = { plain: await measure(proxy), belay: await measure(toolset) };
       // The first round only warms up.
@@ -56,7 +56,11 @@ export async function gateway(): Promise<void> {
   const of = (read: (round: (typeof rounds)[number]) => number, digits = 0) => figure(median(rounds.map(read)), digits);
   console.log(`\nA toolset and a plain proxy, median of ${ROUNDS} paired rounds of ${figure(CALLS)} calls`);
   for (const name of ['plain', 'belay'] as const)
-    console.log(`  ${name}: ${of((round) => round[name].rate)} calls/s with ${IN_FLIGHT} in flight, ${of((round) => round[name].alone, 1)} ms alone`);
-  console.log(`  share of the proxy's rate: ${of(({ plain, belay }) => belay.rate / plain.rate, 2)} (target: 0.8 or more)`);
+    console.log(
+      `  ${name}: ${of((round) => round[name].rate)} calls/s with ${IN_FLIGHT} in flight, ${of((round) => round[name].alone, 1)} ms alone`,
+    );
+  console.log(
+    `  share of the proxy's rate: ${of(({ plain, belay }) => belay.rate / plain.rate, 2)} (target: 0.8 or more)`,
+  );
   console.log(`  added to one call: ${of(({ plain, belay }) => belay.alone - plain.alone, 1)} ms (target: 5 or less)`);
 }

@@ -1,10 +1,10 @@
-import { gateway } from './gateway.ts';
 import { availableParallelism, cpus } from 'node:os';
 import { cases } from './cases.ts';
 import { inflight, peers, stored, workers } from './compare/benchmarks.ts';
 import { duplicates } from './duplicates/duplicates.ts';
 import { expressions } from './expressions.ts';
 import { footprint } from './footprint.ts';
+import { gateway } from './gateway.ts';
 import { lists } from './lists.ts';
 import { memory } from './memory.ts';
 import { overload } from './overload.ts';

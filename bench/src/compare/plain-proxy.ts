@@ -27,5 +27,8 @@ async function serve(request: IncomingMessage, response: ServerResponse): Promis
 }
 
 const http = createServer((request, response) => void serve(request, response));
-http.listen(0, '127.0.0.1', () => process.send?.(http.address()));
+http.listen(0, '127.0.0.1', () => {
+  const address = http.address();
+  process.send?.(typeof address === 'object' ? Number(address?.port) : 0);
+});
 process.once('disconnect', () => process.exit(0));

@@ -82,7 +82,9 @@ export function createConnectors(options: ConnectorOptions): Connectors {
     },
     routesOf: (server) => tools.routesOf(server),
     release: (caller) => tools.release(caller),
-    listTools: (server, namespace, wanted) => (options.servers.has(server) ? undefined : services.listModule(server, namespace)) ?? tools.listTools(server, namespace, wanted),
+    listTools: (server, namespace, wanted) =>
+      (options.servers.has(server) ? undefined : services.listModule(server, namespace)) ??
+      tools.listTools(server, namespace, wanted),
     async close() {
       deadlines.close();
       peers.close();

@@ -54,7 +54,7 @@ export {
 } from './forward-proxy.ts';
 export { IDEMPOTENCY_KEY_LIFE_MS, Idempotency } from './idempotency/idempotency.ts';
 export { InFlight } from './in-flight.ts';
-export { decodeEvents, decodeRecords, encodeEntry, journalEntries } from './journal/entry-codec.ts';
+export { decodeEvents, decodeRecords, encodeEntry, journalEntries, lastWholeReply } from './journal/entry-codec.ts';
 export { jsonValue, readJson, writeBounded } from './json-value.ts';
 export { findModel, findProvider, type Model, type NamedProvider } from './model-names.ts';
 export {
@@ -93,6 +93,7 @@ export {
   type CallRequest,
   Connector,
   type PreparedCall,
+  REFUSAL_FIELD,
   type RunConnections,
   type Unprepared,
 } from './ports/connector.ts';
@@ -246,6 +247,7 @@ export {
 } from './tools/http-services.ts';
 export { BRIEF_WAIT_MS, knownServersOf, type ListingOptions, LiveCatalog } from './tools/live-catalog.ts';
 export { type Server, Servers, serverSchema, toolSchema } from './tools/servers.ts';
+export { type Toolset, toolsetSchema } from './tools/toolset-view.ts';
 export { cronTriggersOf, type NewSchedule } from './triggers/schedules.ts';
 export { isStrongSecret, SECRET_RULE, signingKeyOf, standardSignature } from './triggers/signatures.ts';
 export { within } from './within.ts';
@@ -286,6 +288,3 @@ export {
   workflowSchema,
   workflowSummarySchema,
 } from './workflows/workflow-view.ts';
-export { REFUSAL_FIELD } from './ports/connector.ts';
-export { lastWholeReply } from './journal/entry-codec.ts';
-export { type Toolset, toolsetSchema } from './tools/toolset-view.ts';

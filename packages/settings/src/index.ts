@@ -3,6 +3,7 @@ export { type Environment, isHttpUrl } from './environment.ts';
 export { loadSettings } from './load-settings.ts';
 export { isOffLimits } from './off-limits.ts';
 export { secretsOfPlan } from './plan-secrets.ts';
+export { reachesInto } from './read-toolsets.ts';
+export type { ToolsetSettings } from './settings.ts';
 export { settingsJsonSchema } from './schema.ts';
 export { Settings } from './settings.ts';
-export { reachesInto, type ToolsetSettings } from './read-toolsets.ts';

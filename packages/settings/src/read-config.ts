@@ -22,8 +22,9 @@ import { readPeople } from './read-people.ts';
 import { readPolicies } from './read-policies.ts';
 import { readServers } from './read-servers.ts';
 import { readServices } from './read-services.ts';
-import { readToolsets, type ToolsetSettings } from './read-toolsets.ts';
+import { readToolsets } from './read-toolsets.ts';
 import { settingsSchema } from './schema.ts';
+import type { ToolsetSettings } from './settings.ts';
 
 export interface Config {
   readonly values: z.output<typeof settingsSchema>;
@@ -74,7 +75,11 @@ export function readConfig(
     services,
     agents,
     policies: readPolicies(file, values.policies),
-    toolsets: readToolsets(file, values, { names, holders: new Map<string, { namespaces?: readonly string[] | undefined }>([...servers, ...services]), agents }),
+    toolsets: readToolsets(file, values, {
+      names,
+      holders: new Map<string, { namespaces?: readonly string[] | undefined }>([...servers, ...services]),
+      agents,
+    }),
     models: readModels(file, values.models),
     trustedIssuers: readIssuers(file, values.a2a.trusted_issuers),
     oidc: values.auth.oidc && readOidc(file, values.auth.oidc),

@@ -27,5 +27,10 @@ test.each([
 
 test('a toolset is open to every key of the default namespace, and lists its tools', () => {
   const tools = ['crm.*', 'a2a:bill*', 'workflow:later', '*.read_*'];
-  expect(load(`a: { tools: ${JSON.stringify(tools)} }`).toolsets.get('a')).toEqual({ name: 'a', namespace: 'default', search: false, tools });
+  expect(load(`a: { tools: ${JSON.stringify(tools)} }`).toolsets.get('a')).toEqual({
+    name: 'a',
+    namespace: 'default',
+    search: false,
+    tools,
+  });
 });

@@ -2,6 +2,7 @@ import { admits, BUILT_IN_SERVERS, DEFAULT_NAMESPACE, matchesPattern, namespaceS
 import { didYouMean } from '@belay/workflow-model';
 import { z } from 'zod';
 import { type FileReading, reportProblem } from './file-reading.ts';
+import type { ToolsetSettings } from './settings.ts';
 
 const word = z.string().trim().min(1);
 
@@ -15,8 +16,6 @@ export const toolsetSchema = z.strictObject({
   tools: z.array(word).min(1).describe('Patterns of server.tool, Service.method, a2a:NAME or workflow:ID, with *.'),
   search: z.boolean().default(false).describe('Lists only find_tools and call_tool, for sets that are large.'),
 });
-
-export type ToolsetSettings = Readonly<z.output<typeof toolsetSchema> & { name: string }>;
 
 type Entry = { readonly namespaces?: readonly string[] | undefined };
 

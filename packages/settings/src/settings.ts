@@ -1,4 +1,3 @@
-import type { ToolsetSettings } from './read-toolsets.ts';
 import type {
   AgentSettings,
   ModelSettings,
@@ -98,4 +97,14 @@ export abstract class Settings {
   abstract readonly secrets: readonly NamedSecret[];
   /** For the variables that a workflow reads itself. */
   abstract readonly secretLists: SecretLists;
+}
+
+export interface ToolsetSettings {
+  readonly name: string;
+  /** A key needs one of them. Without a list, every key of the namespace may use it. */
+  readonly roles?: readonly string[] | undefined;
+  readonly namespace: string;
+  /** Patterns, as in policies. */
+  readonly tools: readonly string[];
+  readonly search: boolean;
 }

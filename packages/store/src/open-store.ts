@@ -13,7 +13,6 @@ import { auditStore } from './stores/audit-store.ts';
 import { BacklogStore } from './stores/backlog-store.ts';
 import { DeliveryStore } from './stores/delivery-store.ts';
 import { eventStore } from './stores/event-store.ts';
-import { ToolCallStore } from './stores/tool-call-store.ts';
 import { GuideSessionStore } from './stores/guide-session-store.ts';
 import { idempotencyStore } from './stores/idempotency-store.ts';
 import { itemStore } from './stores/item-store.ts';
@@ -30,6 +29,7 @@ import { runStore } from './stores/run-store.ts';
 import { ScheduleStore } from './stores/schedule-store.ts';
 import { signingStore } from './stores/signing-store.ts';
 import { TaskStore } from './stores/task-store.ts';
+import { ToolCallStore } from './stores/tool-call-store.ts';
 import { workflowStore } from './stores/workflow-store.ts';
 
 interface StoreOptions {

@@ -36,7 +36,6 @@ export { type NameInScope, namesInScope, renameInExpressions } from './formats/e
 export { isTestFileName, isWorkflowFileName } from './formats/file-names.ts';
 export { graphJsonSchema } from './formats/graph/schema.ts';
 export { CHAT_STEPS } from './formats/guide/chat/chat-steps.ts';
-export { planToolCall } from './plan/plan-tool-call.ts';
 export { planGuideCall } from './formats/guide/chat/plan-call.ts';
 export { planChat } from './formats/guide/chat/plan-chat.ts';
 export { type OfferedTool, offerTools, type ServedTool } from './formats/guide/chat/served-tool.ts';
@@ -78,6 +77,7 @@ export type * from './plan/blocks.ts';
 export type * from './plan/expression.ts';
 export type * from './plan/model-turn.ts';
 export type * from './plan/plan.ts';
+export { planToolCall } from './plan/plan-tool-call.ts';
 export { listBlocks } from './plan/walk.ts';
 export { schemaFault, schemaProblems } from './schemas/check-value.ts';
 export { bareNumberText, numbersForSchema, withNumericBounds } from './schemas/long-numbers.ts';

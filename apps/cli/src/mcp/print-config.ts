@@ -27,7 +27,8 @@ export async function printConfig(settings: Settings, wait: number | undefined, 
   const command = process.env.BELAY_LAUNCHED_BY ?? process.execPath;
   printJson({ mcpServers: { [toolset ?? 'belay']: { command, args, env } } });
   tell('With these lines an assistant can read and run, but not approve. No secret is printed.');
-  if (roles) tell(`Fill in BELAY_API_KEY with the key from: belay keys create assistant --scopes run --roles ${roles[0]}`);
+  if (roles)
+    tell(`Fill in BELAY_API_KEY with the key from: belay keys create assistant --scopes run --roles ${roles[0]}`);
   if (url !== undefined) tell('Fill in BELAY_API_KEY with the key from: belay keys create assistant --scopes read,run');
   else if (databaseUrl !== undefined)
     tell('Add DATABASE_URL to "env", or it will use a private database when no server is running.');

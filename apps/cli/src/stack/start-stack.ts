@@ -39,7 +39,6 @@ import {
   BacklogStore,
   DeliveryStore,
   GuideSessionStore,
-  ToolCallStore,
   MessageStore,
   NoticeStore,
   openStore,
@@ -50,6 +49,7 @@ import {
   RetentionStore,
   ScheduleStore,
   TaskStore,
+  ToolCallStore,
 } from '@belay/store';
 import { openPrivateDatabase } from './private-database.ts';
 import { beforeForcedExit, refuseIfStopping, stopSignal } from './stop-signal.ts';

@@ -225,7 +225,13 @@ export class ToolsetCalls implements OnModuleDestroy {
         keys: { labels: JSON.stringify(labels), idempotencyKey: null, queue: null },
       };
     }
-    const verdict = policiesOf(this.settings)?.judge({ target, arguments: judged, callers: [principal], namespace, schema });
+    const verdict = policiesOf(this.settings)?.judge({
+      target,
+      arguments: judged,
+      callers: [principal],
+      namespace,
+      schema,
+    });
     const gated = !verdict?.denied && (tool.gated || verdict?.approvals !== undefined);
     // A server checks its own arguments, but nobody should be asked to approve a call that it would refuse.
     const isChecked = 'plan' in tool && (gated || target.kind === 'a2a') && !schemaFault(schema);
@@ -252,7 +258,11 @@ export class ToolsetCalls implements OnModuleDestroy {
   /** Keeps trying through an outage of the database. It never rejects. */
   #write(change: () => Promise<void>): Promise<void> {
     const write = outsideRequest(async () => {
-      const succeeds = () => change().then(() => true, () => false);
+      const succeeds = () =>
+        change().then(
+          () => true,
+          () => false,
+        );
       while (!(await succeeds()) && !this.#isStopping) await sleep(WRITE_AGAIN_MS, undefined, { ref: false });
     }).finally(() => this.#writes.delete(write));
     this.#writes.add(write);

@@ -2,8 +2,8 @@ import { matchesPattern } from '@belay/engine';
 import {
   type CallableWorkflow,
   CallableWorkflows,
-  LiveCatalog,
   type ListingOptions,
+  LiveCatalog,
   type Principal,
   type ToolDescription,
   takesAnyMethod,

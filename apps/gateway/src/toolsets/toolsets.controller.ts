@@ -46,34 +46,69 @@ export class ToolsetMcpController {
   @Post()
   @AnswersMcpMessage()
   @Operation({ id: 'postToolsetMcp', summary: 'A toolset over Streamable HTTP: send a message', scopes: ['run'] })
-  post(@Caller() principal: Principal, @Param('name') name: string, @Query({ schema: mcpQuery }) query: McpQuery, @Res() reply: FastifyReply) {
+  post(
+    @Caller() principal: Principal,
+    @Param('name') name: string,
+    @Query({ schema: mcpQuery }) query: McpQuery,
+    @Res() reply: FastifyReply,
+  ) {
     return this.transports.streamable(this.#request(principal, name, query, reply));
   }
 
   @Get()
   @StreamsMcpMessages()
   @Operation({ id: 'listenToToolsetMcp', summary: 'A toolset over Streamable HTTP: hear of changes', scopes: ['run'] })
-  listen(@Caller() principal: Principal, @Param('name') name: string, @Query({ schema: mcpQuery }) query: McpQuery, @Res() reply: FastifyReply) {
+  listen(
+    @Caller() principal: Principal,
+    @Param('name') name: string,
+    @Query({ schema: mcpQuery }) query: McpQuery,
+    @Res() reply: FastifyReply,
+  ) {
     return this.transports.streamable(this.#request(principal, name, query, reply));
   }
 
   @Delete()
-  @Operation({ id: 'leaveToolsetMcp', summary: 'A toolset over Streamable HTTP: 405, as at /mcp', scopes: ['run'], status: 405 })
-  leave(@Caller() principal: Principal, @Param('name') name: string, @Query({ schema: mcpQuery }) query: McpQuery, @Res() reply: FastifyReply) {
+  @Operation({
+    id: 'leaveToolsetMcp',
+    summary: 'A toolset over Streamable HTTP: 405, as at /mcp',
+    scopes: ['run'],
+    status: 405,
+  })
+  leave(
+    @Caller() principal: Principal,
+    @Param('name') name: string,
+    @Query({ schema: mcpQuery }) query: McpQuery,
+    @Res() reply: FastifyReply,
+  ) {
     return this.transports.streamable(this.#request(principal, name, query, reply));
   }
 
   @Get('sse')
   @StreamsMcpMessages()
   @Operation({ id: 'openToolsetMcpSse', summary: 'A toolset over HTTP+SSE: open the stream', scopes: ['run'] })
-  openSse(@Caller() principal: Principal, @Param('name') name: string, @Query({ schema: mcpQuery }) query: McpQuery, @Res() reply: FastifyReply) {
+  openSse(
+    @Caller() principal: Principal,
+    @Param('name') name: string,
+    @Query({ schema: mcpQuery }) query: McpQuery,
+    @Res() reply: FastifyReply,
+  ) {
     return this.transports.openSse(this.#request(principal, name, query, reply));
   }
 
   @Post('sse')
   @TakesMcpMessage()
-  @Operation({ id: 'postToolsetMcpSse', summary: 'A toolset over HTTP+SSE: send a message', scopes: ['run'], status: 202 })
-  postSse(@Caller() principal: Principal, @Param('name') name: string, @Query({ schema: ssePostQuery }) query: z.infer<typeof ssePostQuery>, @Res() reply: FastifyReply) {
+  @Operation({
+    id: 'postToolsetMcpSse',
+    summary: 'A toolset over HTTP+SSE: send a message',
+    scopes: ['run'],
+    status: 202,
+  })
+  postSse(
+    @Caller() principal: Principal,
+    @Param('name') name: string,
+    @Query({ schema: ssePostQuery }) query: z.infer<typeof ssePostQuery>,
+    @Res() reply: FastifyReply,
+  ) {
     return this.transports.postSse(this.#request(principal, name, query, reply), query.sessionId);
   }
 

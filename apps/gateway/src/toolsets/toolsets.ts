@@ -15,7 +15,7 @@ export class Toolsets {
   list(principal: Principal): Toolset[] {
     return this.#visibleTo(principal).map(({ name, roles = null, search, tools }) => {
       const url = `${this.publicUrl.get().replace(/\/$/, '')}/mcp/toolsets/${name}`;
-      return { name, roles, url, search, tools };
+      return { name, roles: roles && [...roles], url, search, tools: [...tools] };
     });
   }
 

@@ -161,19 +161,26 @@ async function callTool(
       if (reply.code === UNUSABLE)
         return { kind: 'interrupted', message: `${source} gave an answer that cannot be used: ${reply.message}.` };
       const { code = null, message, data } = reply;
-      const relayed = request.wantsWhole && { whole: { error: { code, message, ...(data !== undefined && { data }) } } };
+      const relayed = request.wantsWhole && {
+        whole: { error: { code, message, ...(data !== undefined && { data }) } },
+      };
       if (isFirstRequest && proofOfRpcError('mcp', reply.code, mayMeanBadResult(tool, request.arguments)) === 'failed')
         return { ...errorOutcome('tool_error', reply.message), ...relayed };
       const error =
         reply.code === undefined ? 'an error with no code' : `the JSON-RPC error ${JSON.stringify(reply.code)}`;
-      return { kind: 'interrupted', message: `${source} got ${error} in place of a result: ${reply.message}`, ...relayed };
+      return {
+        kind: 'interrupted',
+        message: `${source} got ${error} in place of a result: ${reply.message}`,
+        ...relayed,
+      };
     }
     if (!isFirstRequest && (reply.kind === 'error' || reply.kind === 'refused'))
       return { kind: 'interrupted', message: reply.message };
     if (reply.kind !== 'answer') return reply;
     const task = taskIn(reply.result);
     if (task) return await goOnWithTask(tool, task, request, host);
-    if (reply.result.resultType !== 'input_required') return outcomeOfResult(reply.result, source, context.resultBytes, request.wantsWhole);
+    if (reply.result.resultType !== 'input_required')
+      return outcomeOfResult(reply.result, source, context.resultBytes, request.wantsWhole);
     const next = readInputRequired(reply.result, source, context.resultBytes);
     if (next.kind !== 'again') return next;
     params = next.params;

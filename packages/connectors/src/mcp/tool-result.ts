@@ -11,9 +11,16 @@ import {
 } from '@belay/workflow-model';
 import { errorOutcome, limitResult, valueOfText } from '../results/call-result.ts';
 
-export function outcomeOfResult(result: JsonObject, source: string, resultBytes: number, wantsWhole = false): CallOutcome {
+export function outcomeOfResult(
+  result: JsonObject,
+  source: string,
+  resultBytes: number,
+  wantsWhole = false,
+): CallOutcome {
   const outcome = readResult(result, source, resultBytes);
-  return wantsWhole && (outcome.kind === 'result' || outcome.kind === 'error') ? { ...outcome, whole: { result } } : outcome;
+  return wantsWhole && (outcome.kind === 'result' || outcome.kind === 'error')
+    ? { ...outcome, whole: { result } }
+    : outcome;
 }
 
 function readResult(result: JsonObject, source: string, resultBytes: number): CallOutcome {

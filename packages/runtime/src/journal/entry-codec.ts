@@ -30,7 +30,15 @@ export function encodeEntry(events: readonly RunEvent[], records: readonly RunRe
     const { at, path, ticket } = event;
     const twin = outputs.get(path);
     return twin?.output === event.outcome.value
-      ? { type: 'call_result', at, path, ticket, record: twin.record, usage: event.outcome.usage, whole: event.outcome.whole }
+      ? {
+          type: 'call_result',
+          at,
+          path,
+          ticket,
+          record: twin.record,
+          usage: event.outcome.usage,
+          whole: event.outcome.whole,
+        }
       : event;
   });
   return { events: JSON.stringify(stored), records: JSON.stringify(records), firstStep, lastStep };
@@ -38,7 +46,10 @@ export function encodeEntry(events: readonly RunEvent[], records: readonly RunRe
 
 /** The latest reply of an MCP server that these entries' events hold whole. Only a toolset's calls record one. */
 export function lastWholeReply(entries: readonly string[]): JsonObject | undefined {
-  const events = entries.flatMap((text): (RunEvent | RecordedResult)[] => JSON.parse(text));
+  const events = entries.flatMap((text) => {
+    const stored: (RunEvent | RecordedResult)[] = JSON.parse(text);
+    return stored;
+  });
   const replies = events.map((event) => {
     if (event.type === 'call_result') return event.whole;
     return 'outcome' in event ? event.outcome?.whole : undefined;

@@ -7,7 +7,8 @@ import type {
   Principal,
   Registry,
   Runs,
-  WorkItem, WorkItems,
+  WorkItem,
+  WorkItems,
 } from '@belay/runtime';
 import type { Settings } from '@belay/settings';
 import type { Server } from '@modelcontextprotocol/server';

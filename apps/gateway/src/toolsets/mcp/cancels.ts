@@ -42,7 +42,9 @@ export function watchForCancel(call: Call, connection: Connection): CancelWatch 
     how() {
       if (told.signal.aborted || (requestSignal.aborted && !connection.signal.aborted && !envelope)) return 'cancelled';
       // A reason of Belay's own means that the gateway is stopping, or that the key was revoked.
-      return envelope && call.signal.aborted && !(connection.signal.reason instanceof BelayError) ? 'closed' : undefined;
+      return envelope && call.signal.aborted && !(connection.signal.reason instanceof BelayError)
+        ? 'closed'
+        : undefined;
     },
     [Symbol.dispose]() {
       clearTimeout(timer);

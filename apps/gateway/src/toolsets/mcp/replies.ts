@@ -23,12 +23,16 @@ export function endedReply(ended: CallResult, call: ShownCall): CallToolResult {
   const { status } = ended;
   if (call.isHidden) {
     const message = `Someone else started this run, and this key may see only its status: ${status}.`;
-    return ownReply(status === 'completed' ? toolResult({ status, message }) : toolFailure({ code: status, message }), call);
+    return ownReply(
+      status === 'completed' ? toolResult({ status, message }) : toolFailure({ code: status, message }),
+      call,
+    );
   }
   const error: Failure | null = JSON.parse(ended.error ?? 'null');
   const { result } = lastWholeReply(ended.events ?? []) ?? {};
   // The run may have ended in another way than its last reply says, as when a person gave its result.
-  const isFinal = isJsonObject(result) && (result.isError === true ? error?.code === 'tool_error' : status === 'completed');
+  const isFinal =
+    isJsonObject(result) && (result.isError === true ? error?.code === 'tool_error' : status === 'completed');
   const relayed = isFinal && relay(result, call);
   if (relayed) return withRunId(relayed, call);
   if (status === 'completed') return withRunId(resultOf(readJson(ended.output)), call);
@@ -63,8 +67,8 @@ export function withRunId(result: CallToolResult, { runId, joined }: AdmittedCal
   return { ...result, _meta: { ...result._meta, 'belay/runId': runId, ...(joined && { 'belay/joined': true }) } };
 }
 
-export function textOnly({ structuredContent: _, ...result }: CallToolResult): CallToolResult {
-  return result;
+export function textOnly({ content, isError }: CallToolResult): CallToolResult {
+  return { content, isError };
 }
 
 /** Some clients check even an error's structured content against the tool's output schema. */

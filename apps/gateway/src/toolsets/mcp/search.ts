@@ -47,7 +47,12 @@ export function readCall({ name, arguments: values = null }: JsonObject): [name:
 }
 
 export function searchTools(toolset: ToolsetSettings, tools: readonly ToolsetTool[], query: string): ToolsetTool[] {
-  const documents = tools.map(({ qualified, listed: { title, description } }, id) => ({ id, qualified, title, description }));
+  const documents = tools.map(({ qualified, listed: { title, description } }, id) => ({
+    id,
+    qualified,
+    title,
+    description,
+  }));
   const texts = JSON.stringify(documents);
   let known = indexes.get(toolset);
   if (known?.texts !== texts) {
@@ -57,7 +62,11 @@ export function searchTools(toolset: ToolsetSettings, tools: readonly ToolsetToo
   }
   const named = tools.filter(({ listed, qualified }) => listed.name === query || qualified === query);
   const found = known.index
-    .search(query, { boost: { qualified: 3, title: 2 }, prefix: (term) => term.length > 2, fuzzy: (term) => term.length > 4 && 0.2 })
+    .search(query, {
+      boost: { qualified: 3, title: 2 },
+      prefix: (term) => term.length > 2,
+      fuzzy: (term) => term.length > 4 && 0.2,
+    })
     .flatMap(({ id }) => tools[Number(id)] ?? []);
   return [...new Set([...named, ...found])].slice(0, MOST_FOUND);
 }

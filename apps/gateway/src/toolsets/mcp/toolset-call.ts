@@ -42,7 +42,11 @@ export async function callTool(
       ? calls.resume(principal, resumed)
       : calls.admit(principal, { toolset, name, tool, values, idempotencyKey, beforeRun }));
     const { runId, joined } = admitted;
-    const shown = { ...admitted, tool: tool instanceof BelayError ? undefined : tool, isNewest: !!call.context.mcpReq.envelope };
+    const shown = {
+      ...admitted,
+      tool: tool instanceof BelayError ? undefined : tool,
+      isNewest: !!call.context.mcpReq.envelope,
+    };
 
     // A client that has left may be back at once, so this cannot wait for the run to be read.
     using _ = addAbortListener(call.signal, () => void calls.hold(runId));
@@ -56,7 +60,10 @@ export async function callTool(
       return endedReply(first, shown);
     }
     if (admitted.isHidden) {
-      await call.runs.read({ runId, namespace: principal.namespace }, { wait: { ms: timeLeft(call), signal: call.signal }, steps: false });
+      await call.runs.read(
+        { runId, namespace: principal.namespace },
+        { wait: { ms: timeLeft(call), signal: call.signal }, steps: false },
+      );
       const last = await calls.result(principal, runId);
       return hasEnded(last.status) ? endedReply(last, shown) : heldReply(principal, last.status, [], shown);
     }
@@ -88,7 +95,8 @@ export async function callTool(
     if (how && isToBeCancelled(how, reached)) {
       await calls.cancel(principal, runId);
       // Otherwise it may have had its effect. It stays held, so that a repeat is told so in place of having another.
-      const wasNotSent = reached.items.some(({ kind }) => kind === 'approval') && !shown.tool?.qualified.startsWith('workflow:');
+      const wasNotSent =
+        reached.items.some(({ kind }) => kind === 'approval') && !shown.tool?.qualified.startsWith('workflow:');
       if (wasNotSent || shown.tool?.isRepeatable) await calls.collect(collected);
     }
     return heldReply(principal, reached.run.status, reached.items, shown);

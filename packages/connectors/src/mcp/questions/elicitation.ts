@@ -1,5 +1,5 @@
-import { REFUSAL_FIELD } from '@belay/runtime';
 import type { Question } from '@belay/engine';
+import { REFUSAL_FIELD } from '@belay/runtime';
 import {
   isJsonObject,
   type Json,

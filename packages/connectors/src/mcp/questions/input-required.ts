@@ -42,7 +42,8 @@ export function readInputRequired(result: JsonObject, source: string, resultByte
 export function resumption({ state, answer }: NonNullable<CallRequest['resume']>): JsonObject {
   const { keys, schemas, requestState }: JsonObject = isJsonObject(state) ? state : {};
   const names = isJsonList(keys) ? keys.filter((key) => typeof key === 'string') : [];
-  const answerTo = (key: string) => (names.length > 1 && isJsonObject(answer) && !refusalIn(answer) ? ownField(answer, key) : answer);
+  const answerTo = (key: string) =>
+    names.length > 1 && isJsonObject(answer) && !refusalIn(answer) ? ownField(answer, key) : answer;
   const schemaAt = (index: number) => (isJsonList(schemas) ? schemas[index] : undefined);
   return {
     inputResponses: Object.fromEntries(names.map((key, index) => [key, accepted(answerTo(key), schemaAt(index))])),

@@ -58,7 +58,12 @@ export class ModuleServices {
     return { status: 'up', tools: (child.methods ?? []).map((name) => ({ name, inputSchema: { type: 'object' } })) };
   }
 
-  async #processOf(path: string, namespace: string, signal: AbortSignal, context: ServiceContext): Promise<ModuleProcess | Unprepared> {
+  async #processOf(
+    path: string,
+    namespace: string,
+    signal: AbortSignal,
+    context: ServiceContext,
+  ): Promise<ModuleProcess | Unprepared> {
     const { name, deadlines, resultBytes } = context;
     const key = `${namespace}\0${path}`;
     const supervisor =

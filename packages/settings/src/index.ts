@@ -4,6 +4,6 @@ export { loadSettings } from './load-settings.ts';
 export { isOffLimits } from './off-limits.ts';
 export { secretsOfPlan } from './plan-secrets.ts';
 export { reachesInto } from './read-toolsets.ts';
-export type { ToolsetSettings } from './settings.ts';
 export { settingsJsonSchema } from './schema.ts';
+export type { ToolsetSettings } from './settings.ts';
 export { Settings } from './settings.ts';

@@ -4,6 +4,7 @@ import { inflight, peers, stored, workers } from './compare/benchmarks.ts';
 import { duplicates } from './duplicates/duplicates.ts';
 import { expressions } from './expressions.ts';
 import { footprint } from './footprint.ts';
+import { gateway } from './gateway.ts';
 import { lists } from './lists.ts';
 import { memory } from './memory.ts';
 import { overload } from './overload.ts';
@@ -33,6 +34,7 @@ const BENCHMARKS = new Map(
     cases,
     expressions,
     policies,
+    gateway,
   }),
 );
 

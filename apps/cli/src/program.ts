@@ -18,6 +18,7 @@ import { addRun } from './commands/run.ts';
 import { addRuns } from './commands/runs.ts';
 import { addTest } from './commands/test.ts';
 import { addTools } from './commands/tools.ts';
+import { addToolsets } from './commands/toolsets.ts';
 import { addUp } from './commands/up.ts';
 import { addUpgrade } from './commands/upgrade.ts';
 import { addValidate } from './commands/validate.ts';
@@ -45,6 +46,7 @@ export function createProgram(): Command {
     addRuns,
     addItems,
     addEvents,
+    addToolsets,
     addWorkflows,
     addTools,
     addAgents,

@@ -22,6 +22,7 @@ import type {
   Server,
   Step,
   ToolDescription,
+  Toolset,
   Workflow,
   WorkflowSummary,
   WorkItem,
@@ -238,6 +239,10 @@ export function createClient(options: ClientOptions) {
     agents: {
       /** The A2A agents that the key may use. */
       list: () => http.json<AgentListing[]>('GET', '/agents'),
+    },
+    toolsets: {
+      /** Those that the key may use, or for an admin all of the namespace's. */
+      list: () => http.json<Toolset[]>('GET', '/toolsets'),
     },
     servers: {
       /** `wait` is the seconds that a server has to answer before it is listed as pending. `name` asks only that one. */

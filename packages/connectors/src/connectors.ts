@@ -91,7 +91,8 @@ export function createConnectors(options: ConnectorOptions): Connectors {
     listTools: (server, namespace, wanted) =>
       server.startsWith(CARD_PREFIX)
         ? peers.profile(server.slice(CARD_PREFIX.length), namespace)
-        : tools.listTools(server, namespace, wanted),
+        : ((options.servers.has(server) ? undefined : services.listModule(server, namespace)) ??
+          tools.listTools(server, namespace, wanted)),
     requestContent: (request) => tools.requestContent(request),
     drain: (ms) => tools.drain(ms),
     async close() {

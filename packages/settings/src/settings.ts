@@ -50,6 +50,7 @@ export abstract class Settings {
   abstract readonly services: ReadonlyMap<string, ServiceSettings>;
   abstract readonly agents: ReadonlyMap<string, AgentSettings>;
   abstract readonly policies: readonly PolicyRule[];
+  abstract readonly toolsets: ReadonlyMap<string, ToolsetSettings>;
   abstract readonly models: ModelSettings;
   abstract readonly guides: Pick<Launch, 'judge'>;
   abstract readonly allow: {
@@ -96,4 +97,14 @@ export abstract class Settings {
   abstract readonly secrets: readonly NamedSecret[];
   /** For the variables that a workflow reads itself. */
   abstract readonly secretLists: SecretLists;
+}
+
+export interface ToolsetSettings {
+  readonly name: string;
+  /** A key needs one of them. Without a list, every key of the namespace may use it. */
+  readonly roles?: readonly string[] | undefined;
+  readonly namespace: string;
+  /** Patterns, as in policies. */
+  readonly tools: readonly string[];
+  readonly search: boolean;
 }

@@ -30,6 +30,7 @@ import { runStore } from './stores/run-store.ts';
 import { ScheduleStore } from './stores/schedule-store.ts';
 import { signingStore } from './stores/signing-store.ts';
 import { TaskStore } from './stores/task-store.ts';
+import { ToolCallStore } from './stores/tool-call-store.ts';
 import { workflowStore } from './stores/workflow-store.ts';
 
 interface StoreOptions {
@@ -66,6 +67,7 @@ export async function openStore(url: string, { losslessFailover = false, logger 
     audit: auditStore(database),
     idempotency: idempotencyStore(prisma, database),
     guideSessions: new GuideSessionStore(prisma, database),
+    toolCalls: new ToolCallStore(database),
     signing: signingStore(prisma, database),
     tasks: new TaskStore(prisma, database),
     push: new PushStore(prisma, database),

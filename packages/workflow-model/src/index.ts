@@ -77,6 +77,7 @@ export type * from './plan/blocks.ts';
 export type * from './plan/expression.ts';
 export type * from './plan/model-turn.ts';
 export type * from './plan/plan.ts';
+export { planToolCall } from './plan/plan-tool-call.ts';
 export { listBlocks } from './plan/walk.ts';
 export { schemaFault, schemaProblems } from './schemas/check-value.ts';
 export { bareNumberText, numbersForSchema, withNumericBounds } from './schemas/long-numbers.ts';

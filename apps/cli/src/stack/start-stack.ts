@@ -51,6 +51,7 @@ import {
   RetentionStore,
   ScheduleStore,
   TaskStore,
+  ToolCallStore,
 } from '@belay/store';
 import { openAgentCards } from './agent-cards.ts';
 import { openPrivateDatabase } from './private-database.ts';
@@ -163,6 +164,7 @@ function storeProviders(stores: PostgresStore) {
     provideValue(QuarantineStore, stores.quarantine),
     provideValue(ScheduleStore, stores.schedules),
     provideValue(GuideSessionStore, stores.guideSessions),
+    provideValue(ToolCallStore, stores.toolCalls),
     provideValue(TaskStore, stores.tasks),
     provideValue(PushStore, stores.push),
     provideValue(NoticeStore, stores.notices),

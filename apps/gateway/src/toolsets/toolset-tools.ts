@@ -12,6 +12,7 @@ import { reachesInto, Settings, type ToolsetSettings } from '@belay/settings';
 import { BelayError, type CallTarget, type Plan, planToolCall, withoutArguments } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import type { ListWatcher } from '../mcp/transport/list-changes.ts';
+import { ServerContent } from './server-content.ts';
 import { mayBelongTo, nameFor } from './tool-names.ts';
 
 /** A server that hangs is left out after this long, well before a client gives up on the whole list. */
@@ -60,6 +61,7 @@ export class ToolsetTools {
     private readonly settings: Settings,
     private readonly catalog: LiveCatalog,
     private readonly callables: CallableWorkflows,
+    readonly content: ServerContent,
   ) {}
 
   /** With `fresh`, each server is asked again. One that is down or slow is left out. */
@@ -115,7 +117,17 @@ export class ToolsetTools {
   watcherOf(toolset: ToolsetSettings, workflows: ListWatcher): ListWatcher {
     return {
       watch: async (principal, signal, changed) => {
-        if (this.#contentsOf(toolset).hasWorkflows) await workflows.watch(asReader(principal), signal, changed);
+        if (signal.aborted) return;
+        const { holders, hasWorkflows } = this.#contentsOf(toolset);
+        const stop = this.content.onListChanged(
+          toolset.namespace,
+          ({ server }) => {
+            if (holders.includes(server)) changed();
+          },
+          principal,
+        );
+        signal.addEventListener('abort', stop, { once: true });
+        if (hasWorkflows) await workflows.watch(asReader(principal), signal, changed);
       },
     };
   }

@@ -2,6 +2,7 @@ import { ServingModule } from '@belay/platform';
 import { Module } from '@nestjs/common';
 import { McpModule } from '../mcp/mcp.module.ts';
 import { CallItems } from './call-items.ts';
+import { ServerContent } from './server-content.ts';
 import { ToolsetCalls } from './toolset-calls.ts';
 import { ToolsetTools } from './toolset-tools.ts';
 import { ToolsetMcpController, ToolsetsController } from './toolsets.controller.ts';
@@ -10,6 +11,6 @@ import { Toolsets } from './toolsets.ts';
 @Module({
   imports: [ServingModule, McpModule],
   controllers: [ToolsetsController, ToolsetMcpController],
-  providers: [Toolsets, ToolsetTools, ToolsetCalls, CallItems],
+  providers: [Toolsets, ToolsetTools, ToolsetCalls, CallItems, ServerContent],
 })
 export class ToolsetsModule {}

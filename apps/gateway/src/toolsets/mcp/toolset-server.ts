@@ -11,7 +11,8 @@ import { callTool, type ToolsetEndpoint } from './toolset-call.ts';
 export function toolsetServer(connection: Connection, endpoint: ToolsetEndpoint): Server {
   const { principal, problems } = connection;
   const { toolset, tools } = endpoint;
-  const capabilities = { tools: { listChanged: true } };
+  const servers = tools.wholeServers(toolset);
+  const capabilities = { tools: { listChanged: true }, ...(servers.length > 0 && tools.content.capabilities) };
   const server = createServer(connection, { capabilities }, async (call, name, given) => {
     if (toolset.search && name === 'find_tools') {
       const query = readQuery(given);
@@ -26,6 +27,7 @@ export function toolsetServer(connection: Connection, endpoint: ToolsetEndpoint)
       tools: toolset.search ? SEARCH_TOOLS : (await tools.list(principal, toolset, true)).flatMap(describeTool),
     })),
   );
+  if (servers.length > 0) tools.content.serve(server, principal, { namespace: toolset.namespace, servers });
   passCancelsOn(server, connection);
   return server;
 }

@@ -10,6 +10,7 @@ const SCOPES = ['read', 'run', 'approve', 'write', 'events', 'admin'];
 const { api, withKey, database } = await stackForFile({
   settings: (ledger) => ({
     a2a_agents: { peer: { url: peer.url } },
+    toolsets: { all: { tools: ['ledger.*'] } },
     mcp_servers: { private: ledger, ledger: { ...ledger, namespaces: ['*'] } },
   }),
 });
@@ -120,6 +121,8 @@ const ROUTES = {
   'POST /signing-key/rotate': { scopes: ['admin'], other: 'forbidden', mutates: true },
   'GET /policies': { scopes: ['admin'], other: 'forbidden' },
   'POST /policies/check': { scopes: ['admin'], other: 'forbidden', body: () => ({ tool: 'ledger.effect' }) },
+  'GET /toolsets': { scopes: SCOPES, other: 'unlisted' },
+  'GET /agents': { scopes: ['read', 'run'], other: 'unlisted', lists: 'workflow' },
   'GET /quarantine': { scopes: ['admin'], other: 'forbidden' },
   'GET /metrics': { scopes: ['read'], other: 'forbidden' },
   'GET /keys': { scopes: ['admin'], other: 'unlisted', lists: 'key' },
@@ -129,7 +132,7 @@ const ROUTES = {
   'DELETE /keys/{id}': { scopes: ['admin'], other: 'absent', mutates: true, id: 'key' },
 };
 /** Any key may connect, and each tool then needs its own scope: mcp-tools.test.ts has their table. */
-const MCP = ['/mcp', '/mcp/guides/{id}'].flatMap((at) => [
+const MCP = ['/mcp', '/mcp/guides/{id}', '/mcp/toolsets/{name}'].flatMap((at) => [
   `POST ${at}`,
   `GET ${at}`,
   `DELETE ${at}`,
@@ -159,7 +162,7 @@ test('the table has every route of the API, and only those that change something
 });
 
 test.each(MCP)("%s refuses no key, a wrong key and another site's page", async (name) => {
-  const [method, route] = name.replace('{id}', guide).split(' ');
+  const [method, route] = name.replace('{id}', guide).replace('{name}', 'all').split(' ');
   const path = method === 'POST' && route.endsWith('/sse') ? `${route}?sessionId=none` : route;
   for (const key of ['', 'not-a-key-of-this-server'])
     expect(await apiAt(api.url, key).send(method, path)).toMatchObject({ status: 401, body: { code: 'unauthorized' } });

@@ -122,7 +122,7 @@ const ROUTES = {
   'GET /policies': { scopes: ['admin'], other: 'forbidden' },
   'POST /policies/check': { scopes: ['admin'], other: 'forbidden', body: () => ({ tool: 'ledger.effect' }) },
   'GET /toolsets': { scopes: SCOPES, other: 'unlisted' },
-  'GET /agents': { scopes: ['read', 'run'], other: 'unlisted', lists: 'workflow' },
+  'GET /agents': { scopes: ['run', 'read'], other: 'unlisted', lists: 'workflow' },
   'GET /quarantine': { scopes: ['admin'], other: 'forbidden' },
   'GET /metrics': { scopes: ['read'], other: 'forbidden' },
   'GET /keys': { scopes: ['admin'], other: 'unlisted', lists: 'key' },

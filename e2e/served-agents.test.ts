@@ -86,6 +86,8 @@ const executor = {
         { text: `See http://${host}/docs with ${TOKEN}` },
         { url: `http://${host}/report`, filename: 'r.txt' },
       ]);
+    } else if (word === 'link') {
+      artifact('a', [{ url: `http://${host}${text.split(' ')[1]}` }]);
     } else {
       artifact('echo', message.parts);
       artifact('count', [{ data: { parts: message.parts.length } }]);
@@ -110,6 +112,8 @@ const BINDINGS = {
   oldrest: ['HTTP+JSON', '0.3'],
   strict: ['JSONRPC', '1.0'],
 };
+app.get(['/report', '/open/*rest'], (_, response) => response.type('text/plain').send('The report.'));
+app.get('/moved', (_, response) => response.redirect('/report'));
 app.use((incoming, response, next) =>
   incoming.headers.authorization === `Bearer ${TOKEN}` ? next() : response.sendStatus(401),
 );
@@ -118,7 +122,7 @@ app.post('/strict', express.json(), ({ body: { id, params: given } }, response, 
   if (!context || received.some(({ contextId }) => contextId === context)) return next();
   return response.json({ jsonrpc: '2.0', id, error: { code: -32_602, message: 'Unknown contextId' } });
 });
-app.get('/report', (_, response) => response.type('text/plain').send('The report.'));
+app.get('/private', (_, response) => response.send('For Belay alone.'));
 for (const [name, [protocolBinding, protocolVersion]] of Object.entries({ ...BINDINGS, finance: BINDINGS.parrot })) {
   const card = {
     name: 'Parrot',
@@ -377,6 +381,16 @@ test("an exposed agent's address and credentials are never shown", async () => {
   expect(locked.status.state).toBe('TASK_STATE_FAILED');
   const shown = JSON.stringify([leak, locked, card.body, down.body, (await get('/agents')).body]);
   expect([host, broken.host, TOKEN].filter((secret) => shown.includes(secret))).toEqual([]);
+});
+
+test("a link that an agent repeats reads nothing with Belay's credentials, and nobody's tasks", async () => {
+  const { send } = await connect('agents/parrot');
+  const partsAt = async (path) => (await send(`link ${path}`)).artifacts[0].parts;
+  const closed = ['/private', '/moved', '/open/tasks', '/open/v1//T%61sks/1/', '/open/.well-known/agent-card.json'];
+  expect(await Promise.all(closed.map(partsAt))).toEqual(
+    closed.map(() => [{ text: 'A file could not be fetched from the agent, or is too large.' }]),
+  );
+  expect(await partsAt('/open/tasks/1/report.txt')).toMatchObject([{ raw: btoa('The report.') }]);
 });
 
 test("policies judge a relayed task as they do a step, and an approver's edit is what is sent", async () => {

@@ -2,6 +2,8 @@
  * Relays a caller's task to an exposed agent. The conversation is that of any `a2a` call. What differs is that parts go
  * both ways as they are, and that each look at the task is saved for the caller to see.
  */
+import { posix } from 'node:path';
+import { unescape as decodePath } from 'node:querystring';
 import type { CallOutcome } from '@belay/engine';
 import {
   type AgentArtifact,
@@ -31,6 +33,8 @@ import {
 /** Progress notes that came and went between two polls are found in the history. */
 const HISTORY_LENGTH = 100;
 const FILE_TIMEOUT_MS = 30_000;
+/** An agent that asks for no credentials shows every caller's tasks at these paths, and its address in its card. */
+const A2A_ROUTE = /\/(tasks(\/[^/]+(\/pushNotificationConfigs.*)?)?|extendedAgentCard|v1\/card|\.well-known\/.*)\/?$/i;
 /** Someone may be watching, so the pause between polls is this share of a step's. */
 const PAUSE_SHARE = 0.4;
 const SHORTEST_PAUSE_MS = 100;
@@ -204,16 +208,15 @@ export class RelayClient extends AgentClient {
     return shown;
   }
 
+  /**
+   * The link may be one that a caller planted, in this task or any earlier one, and that the agent only echoes. So the
+   * request has no credentials, follows no redirect, and never goes to the routes of A2A itself.
+   */
   async #fetch(url: URL, link: string, files: Files): Promise<AgentPart | undefined> {
-    // An agent may echo a link. The caller must not get to read the agent's host with Belay's credentials that way.
     if (this.#sent.includes(url.host) || this.#sent.includes(JSON.stringify(link).slice(1, -1))) return undefined;
-    const { client, origin, headers } = this.#agent;
+    if (A2A_ROUTE.test(posix.normalize(decodePath(url.pathname)))) return undefined;
     try {
-      const init = {
-        headers: url.origin === origin ? await headers() : {},
-        signal: AbortSignal.timeout(FILE_TIMEOUT_MS),
-      };
-      const response = await client.request(url, init);
+      const response = await this.#agent.client.request(url, { signal: AbortSignal.timeout(FILE_TIMEOUT_MS) });
       if (response.status !== 200) return void response.body.destroy();
       const chunks: Buffer[] = [];
       for await (const chunk of response.body as AsyncIterable<Buffer>) {

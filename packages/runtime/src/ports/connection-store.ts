@@ -17,7 +17,7 @@ export interface ConnectionRecord {
   readonly replacesLost: boolean;
 }
 
-/** A record is forgotten a day after it was last written. */
+/** A record is never forgotten, so that a caller is told of a lost connection however late it returns. */
 export abstract class ConnectionStore {
   abstract read(key: ConnectionKey): Promise<ConnectionRecord | null>;
   /** Writes `next` only if the record is still `expected`, and says whether it did. */

@@ -21,6 +21,7 @@ export const PROBLEM_STATUSES = new Map(
     item_closed: 409,
     item_changed: 409,
     already_approved: 409,
+    // Nothing throws it, but it is in the published list of codes.
     needs_one_run: 409,
     not_retryable: 409,
     out_of_order: 409,

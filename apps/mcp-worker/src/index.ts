@@ -1,7 +1,7 @@
 import { Connectors, checkDefaultModel, createConnectors, Intake } from '@belay/connectors';
 import { type App, provide, RegistryModule } from '@belay/platform';
 import { VERSION } from '@belay/platform/this-package';
-import { ConnectionStore, Connector, KeyRing, Logger, Mailboxes, SecretMask, ToolRelay } from '@belay/runtime';
+import { ConnectionStore, Connector, KeyRing, Logger, Mailboxes, PlanCache, SecretMask, ToolRelay } from '@belay/runtime';
 import { Settings } from '@belay/settings';
 import { TaskStore } from '@belay/store';
 import { Module } from '@nestjs/common';
@@ -13,7 +13,7 @@ import { PoolPost } from './pools/pool-post.ts';
 import { PoolWorker } from './pools/pool-worker.ts';
 import { SkillCalls } from './skills/skill-call.ts';
 import { WorkerService } from './worker.service.ts';
-import { WorkerContext } from './worker-context.ts';
+import { secretsOfWorker, WorkerContext } from './worker-context.ts';
 
 /** A result is copied several times between the network and the database, so those on their way get a small share. */
 const resultIntake = provide(
@@ -36,9 +36,14 @@ const connectors = provide(
     mailboxes: Mailboxes,
     tasks: TaskStore,
     secrets: SecretMask,
+    plans: PlanCache,
   },
-  ({ settings, keyRing, others, logger, children, skills, intake, store, mailboxes, tasks, secrets }) => {
+  ({ settings, keyRing, others, logger, children, skills, intake, store, mailboxes, tasks, secrets, plans }) => {
     const { servers, services, workspace, projectDir, allow, models, agents, limits, worker: own } = settings;
+    const env = { ...process.env };
+    const configured = secretsOfWorker(settings);
+    const secretsOf = async (namespace: string, planHash: string | undefined) =>
+      planHash === undefined ? configured : configured.forPlan(await plans.read(namespace, planHash), env);
     const created: Connectors = createConnectors({
       servers,
       services,
@@ -47,7 +52,7 @@ const connectors = provide(
       allow,
       models,
       agents,
-      env: { ...process.env },
+      env,
       signHandoff: (handoff) => keyRing.signHandoff(handoff),
       saveRelayed: (run, task, context) =>
         tasks
@@ -57,7 +62,7 @@ const connectors = provide(
       toolResultBytes: limits.toolResultBytes,
       resultBytes: limits.resultBytes,
       connectedRuns: own.maxConnectedRuns,
-      callers: { store, mailboxes },
+      callers: { store, mailboxes, env, secretsOf },
       onListChanged: (change) => others.announce(change),
       pools: { served: own.pools, others },
       prepareChild: (target, caller, signal) => children.prepare(target, caller, signal),

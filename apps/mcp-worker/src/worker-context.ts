@@ -29,6 +29,12 @@ export interface Sender extends CallingRun {
   readonly traceparent: string | undefined;
 }
 
+export function secretsOfWorker({ secrets, secretLists, adminKey }: Settings): SecretMask {
+  // A mask that reaches a later call is recognised by the name in it, so a generated admin key needs a name too.
+  const admin = { name: 'BELAY_ADMIN_KEY', value: adminKey ?? '' };
+  return new SecretMask([...secrets, admin], (plan, env) => secretsOfPlan(plan, env, secretLists));
+}
+
 /** What the run drivers and the pool worker of one process share. */
 @Injectable()
 export class WorkerContext {
@@ -59,12 +65,8 @@ export class WorkerContext {
     readonly telemetry: Telemetry,
     readonly intake: Intake,
   ) {
-    const { limits, worker, secretLists } = settings;
-    // A mask that reaches a later call is recognised by the name in it, so a generated admin key needs a name too.
-    const adminKey = { name: 'BELAY_ADMIN_KEY', value: settings.adminKey ?? '' };
-    this.secrets = new SecretMask([...settings.secrets, adminKey], (plan) =>
-      secretsOfPlan(plan, this.env, secretLists),
-    );
+    const { limits, worker } = settings;
+    this.secrets = secretsOfWorker(settings);
     this.commits = new GroupCommit(journal, bus, this.givenUp);
     this.policies = policiesOf(settings);
     this.turns = new CallTurns(settings);

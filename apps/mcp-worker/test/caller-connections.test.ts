@@ -3,7 +3,7 @@ import { openMessaging, soloMessaging } from '@belay/queue';
 import { PlanCache, SecretMask } from '@belay/runtime';
 import { everythingServer, sharedRedisUrl } from '@belay/testkit';
 import { Logger } from '@nestjs/common';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import {
   caller,
   isRunning,
@@ -24,10 +24,11 @@ const db = await storeForFile();
 const LOST = { kind: 'refused', code: 'connection_lost' };
 
 /** Workers that share one server that keeps state. `pid` makes a call, and gives the process that got it. */
-function cluster({ idleMs, most = 10 } = {}) {
+function cluster({ idleMs, most = 10, env = {} } = {}) {
   const [ledger, installationId] = [openLedger(), randomUUID()];
+  const secrets = new SecretMask(Object.entries(env).map(([name, value]) => ({ name, value })));
   const start = (mailboxes) => {
-    const callers = { store: db.store.callerConnections, mailboxes, idleMs };
+    const callers = { store: db.store.callerConnections, mailboxes, idleMs, env, secretsOf: async () => secrets };
     const { connectors } = open(stdio(ledger.stdioWith({ revision: '2025-11-25' })), {
       name: 'ledger',
       perRun: true,
@@ -85,6 +86,34 @@ test("progress, questions, cancels and the lease's check reach the worker that h
   await until(() => ledger.calls('slow').length > 0);
   stop.abort();
   expect(await slow).toMatchObject({ kind: 'interrupted', message: expect.stringContaining('was stopped') });
+});
+
+test('no secret passes between workers, in arguments, results, progress or questions', async () => {
+  const env = { TOKEN: 'a-very-secret-value', STEP: 'Step 2' };
+  const { ledger, overRedis } = cluster({ env });
+  const [holder, other] = await Promise.all([overRedis(), overRedis()]);
+  await holder.pid('ann');
+  const spies = [holder, other].map(({ bus }) => vi.spyOn(bus, 'deliver'));
+  const slotOf = (name) => ({ envSlots: [{ path: ['label'], parts: [{ env: name }] }] });
+  const made = await other.call('ann', 'effect', { label: env.TOKEN }, slotOf('TOKEN'));
+  expect(ledger.calls(env.TOKEN)).toHaveLength(1);
+  expect(JSON.stringify(made)).toContain('[secret:TOKEN]');
+  const ask = async () => ({ answer: 'blue' });
+  expect((await other.call('ann', 'ask', { label: env.TOKEN }, { ...slotOf('TOKEN'), ask })).kind).toBe('result');
+  const steps = [];
+  await other.call('ann', 'progress', {}, { onProgress: ({ message }) => steps.push(message) });
+  expect(steps).toEqual(['Step 1', '[secret:STEP]']);
+  expect(JSON.stringify(spies.map(({ mock }) => mock.calls))).not.toContain(env.TOKEN);
+  expect(await other.call('ann', 'effect', { label: '' }, slotOf('UNSET'))).toMatchObject({ code: 'missing_variable' });
+});
+
+test('a caller is told of a lost connection even after all idempotency keys have expired', async () => {
+  const { alone } = cluster();
+  const first = alone();
+  await first.pid('ann');
+  await first.connectors.close();
+  await db.sql('DELETE FROM idempotency_keys');
+  expect(await alone().call('ann', 'effect')).toMatchObject(LOST);
 });
 
 test("when the worker that holds a caller's connection is cut off, its call is unknown and the next one fails", async () => {

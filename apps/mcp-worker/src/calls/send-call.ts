@@ -110,6 +110,7 @@ async function send(
   try {
     const ending = await prepared.send({
       arguments: fillEnvSlots(command.arguments, envSlots, (name) => env[name] ?? ''),
+      envSlots,
       idempotencyKey: idempotencyKeyOf(runId, command),
       origin,
       timeoutMs: command.timeoutMs ?? context.settings.limits.callTimeoutMs,

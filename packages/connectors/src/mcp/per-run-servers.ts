@@ -51,7 +51,7 @@ export class PerRunServers {
       admits: (namespace) => admits(settings, namespace),
       prepare: async (tool, caller, signal): Promise<PreparedCall | Unprepared> => {
         const key = keyOfCaller(context.name, caller);
-        if (key && callers) return callers.prepare(key, tool, signal);
+        if (key && callers) return callers.prepare(key, tool, caller.claimed?.planHash, signal);
         const own = this.#own(context.name, caller, open);
         return 'kind' in own ? own : own.prepare(tool, signal);
       },

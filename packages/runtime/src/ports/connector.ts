@@ -6,7 +6,7 @@ import {
   type Question,
   type RemoteOutcome,
 } from '@belay/engine';
-import type { CallTarget, Json, JsonObject, Plan } from '@belay/workflow-model';
+import type { CallTarget, EnvSlot, Json, JsonObject, Plan } from '@belay/workflow-model';
 import type { ClaimedRun } from './journal-store.ts';
 
 /** The run on whose behalf a call is made. */
@@ -74,6 +74,8 @@ export interface PreparedCall {
 
 export interface CallRequest {
   readonly arguments: JsonObject;
+  /** Where `arguments` were filled from the environment. They are emptied again before they go to another worker. */
+  readonly envSlots?: readonly EnvSlot[];
   readonly idempotencyKey: string;
   /** The W3C trace context to pass to the callee. Absent while tracing is off. */
   readonly traceparent?: string | undefined;

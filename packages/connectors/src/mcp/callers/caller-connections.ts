@@ -15,13 +15,15 @@ import type {
   ContentRequest,
   Mailboxes,
   PreparedCall,
+  SecretMask,
   Unprepared,
 } from '@belay/runtime';
-import { type Json, messageOf } from '@belay/workflow-model';
+import { fillEnvSlots, type Json, messageOf } from '@belay/workflow-model';
 import { STOPPED } from '../../failure.ts';
 import type { OfferedTools } from '../../tools/tool-server.ts';
 import type { McpServer } from '../mcp-server.ts';
 import { type HeldConnection, HeldConnections } from './held-connections.ts';
+import { masked } from './masked.ts';
 import { WorkerLink } from './worker-link.ts';
 
 /** A try is repeated only if another request has just changed the record. */
@@ -33,6 +35,10 @@ const DRAIN_POLL_MS = 50;
 export interface CallerOptions {
   readonly store: ConnectionStore;
   readonly mailboxes: Mailboxes;
+  /** Fills `${env:}` in the calls that other workers pass to this one. */
+  readonly env: Readonly<Record<string, string | undefined>>;
+  /** Masks what goes back to them: the configured secrets, and those that the call's plan reads. */
+  readonly secretsOf: (namespace: string, planHash: string | undefined) => Promise<SecretMask>;
   /** After how long a connection that is not used is closed. */
   readonly idleMs?: number;
 }
@@ -40,7 +46,7 @@ export interface CallerOptions {
 type CallData = Omit<CallRequest, 'signal' | 'mayWrite' | 'onProgress' | 'onText' | 'ask'>;
 
 /** What is done over a caller's connection, by the worker that holds it. */
-type Job = { readonly key: ConnectionKey } & (
+type Job = { readonly key: ConnectionKey; readonly planHash?: string | undefined } & (
   | { readonly type: 'offer' }
   | { readonly type: 'content'; readonly request: ContentRequest }
   | { readonly type: 'prepare'; readonly tool: string; readonly rereads?: true }
@@ -60,6 +66,8 @@ type Done = OfferedTools | Described | CallOutcome | { readonly kind: 'content';
 export class CallerConnections {
   readonly #store: ConnectionStore;
   readonly #most: number;
+  readonly #env: CallerOptions['env'];
+  readonly #secretsOf: CallerOptions['secretsOf'];
   readonly #held: HeldConnections;
   readonly #link: WorkerLink<Job | Callback>;
   /** The calls in flight of this worker's own runs. */
@@ -69,14 +77,16 @@ export class CallerConnections {
   #isDraining = false;
   #isClosed = false;
 
-  constructor({ store, mailboxes, idleMs }: CallerOptions, most: number, open: (key: ConnectionKey) => McpServer) {
+  constructor({ store, mailboxes, env, secretsOf, idleMs }: CallerOptions, most: number, open: (key: ConnectionKey) => McpServer) {
     this.#store = store;
     this.#most = most;
+    this.#env = env;
+    this.#secretsOf = secretsOf;
     this.#held = new HeldConnections(most, open, idleMs);
     this.#link = new WorkerLink(mailboxes, (request, from, signal) => this.#answer(request, from, signal));
   }
 
-  async prepare(key: ConnectionKey, tool: string, signal: AbortSignal): Promise<PreparedCall | Unprepared> {
+  async prepare(key: ConnectionKey, tool: string, planHash: string | undefined, signal: AbortSignal): Promise<PreparedCall | Unprepared> {
     const described = await this.#do<Described>({ type: 'prepare', key, tool }, signal);
     if (described.kind !== 'prepared') return described;
     return {
@@ -86,10 +96,12 @@ export class CallerConnections {
         return again.kind === 'prepared' ? again.policy.annotatedSafe === true : again;
       },
       send: async (request) => {
-        const { signal: stop, mayWrite: _may, onProgress: _progress, onText: _text, ...data } = request;
+        const { signal: stop, mayWrite: _may, onProgress: _progress, onText: _text, ...filled } = request;
+        const unfilled = fillEnvSlots(filled.arguments, filled.envSlots ?? [], (name) => `\${env:${name}}`);
+        const data = { ...filled, arguments: unfilled };
         const call = randomUUID();
         this.#calls.set(call, request);
-        return this.#do<CallOutcome>({ type: 'call', key, tool, call, data }, stop).finally(() =>
+        return this.#do<CallOutcome>({ type: 'call', key, planHash, tool, call, data }, stop).finally(() =>
           this.#calls.delete(call),
         );
       },
@@ -126,15 +138,26 @@ export class CallerConnections {
   }
 
   async #answer(request: Job | Callback, from: string, signal: AbortSignal): Promise<unknown> {
-    if ('key' in request)
-      return this.#isDraining
-        ? notSent(request.key, 'its worker is shutting down')
-        : this.#route(request, from, signal);
+    if ('key' in request) return this.#serve(request, from, signal);
     const call = this.#calls.get(request.call);
     if (request.type === 'may_write') return call !== undefined && !call.signal.aborted && (call.mayWrite?.() ?? true);
     if (request.type === 'progress') return call?.onProgress(request.progress);
     const ended = new Promise<undefined>((resolve) => signal.addEventListener('abort', () => resolve(undefined)));
     return call && Promise.race([call.ask(request.question), ended]);
+  }
+
+  /** Does another worker's job. */
+  async #serve(job: Job, origin: string, signal: AbortSignal): Promise<Done> {
+    if (this.#isDraining) return notSent(job.key, 'its worker is shutting down');
+    const secrets = await this.#secretsOf(job.key.namespace, job.planHash).catch(() => undefined);
+    if (!secrets) return notSent(job.key, "its worker could not read the call's plan");
+    const parts = job.type === 'call' ? (job.data.envSlots ?? []).flatMap((slot) => slot.parts) : [];
+    for (const part of parts) {
+      if (typeof part === 'string' || Object.hasOwn(this.#env, part.env)) continue;
+      const message = `The environment variable ${part.env} is not set on the worker that holds the connection. Set it on every worker.`;
+      return { kind: 'refused', code: 'missing_variable', message };
+    }
+    return masked(secrets, await this.#route(job, origin, signal));
   }
 
   /** Does the job here or has the holder do it. `origin` is the worker that wants it done. */
@@ -231,10 +254,11 @@ export class CallerConnections {
 
   /** The request of another worker's run. Undefined if that worker no longer wants it sent. */
   async #remote(
-    { call, data }: Extract<Job, { type: 'call' }>,
+    { key, planHash, call, data }: Extract<Job, { type: 'call' }>,
     origin: string,
     signal: AbortSignal,
   ): Promise<CallRequest | undefined> {
+    const secrets = await this.#secretsOf(key.namespace, planHash);
     const askedAt = performance.now();
     if (!(await this.#link.request<boolean>(origin, { type: 'may_write', call }))) return undefined;
     // A call may take several requests. Once the first is written, only an abort stops the rest.
@@ -243,12 +267,13 @@ export class CallerConnections {
     const stop = AbortSignal.any([signal, unanswerable.signal]);
     return {
       ...data,
+      arguments: fillEnvSlots(data.arguments, data.envSlots ?? [], (name) => this.#env[name] ?? ''),
       signal: stop,
       mayWrite: () => (hasBegun ||= performance.now() - askedAt < PERMIT_MS),
-      onProgress: (progress) => void this.#link.request(origin, { type: 'progress', call, progress }),
+      onProgress: (progress) => void this.#link.request(origin, { type: 'progress', call, progress: masked(secrets, progress) }),
       onText: () => undefined,
       ask: async (question) => {
-        const answer = await this.#link.request<Json>(origin, { type: 'ask', call, question }, stop);
+        const answer = await this.#link.request<Json>(origin, { type: 'ask', call, question: masked(secrets, question) }, stop);
         if (answer !== undefined) return answer;
         unanswerable.abort();
         return new Promise<never>(() => {});

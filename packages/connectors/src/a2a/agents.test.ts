@@ -2,7 +2,7 @@ import { text } from 'node:stream/consumers';
 import { offerAgent } from '@belay/engine';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { open, serve } from '../../test/harness.ts';
+import { caller, open, request, serve } from '../../test/harness.ts';
 import { readCard } from './read-wire.ts';
 
 const face = (more = {}) => ({
@@ -22,9 +22,10 @@ async function agentWith(card, respond) {
     return Array.isArray(reply) ? send(reply[1], reply[0]) : send(reply);
   });
   const agents = new Map([['it', { url: `http://127.0.0.1:${port}/base`, headers: {} }]]);
-  const { send } = open(undefined, { resultBytes: 10_000, connectors: { agents } });
+  const { send, connectors } = open(undefined, { resultBytes: 10_000, connectors: { agents } });
   const call = (more = {}, message = 'Pay.') => send({ kind: 'a2a', agent: 'it' }, { message }, { round: 0, ...more });
-  return { requests, call, resume: ({ state }, answer = null) => call({ resume: { state, answer } }) };
+  const relay = () => connectors.prepare({ kind: 'a2a', agent: 'it', relay: true }, caller());
+  return { requests, port, relay, call, resume: ({ state }, answer = null) => call({ resume: { state, answer } }) };
 }
 
 const by = (role, words) => ({ messageId: words, role, parts: [{ text: words }] });
@@ -278,4 +279,27 @@ test('a task needs only its state and its words, and with less it gives no wrong
     expect(await outcomes(['status', 'state', place, 'parts', 'text'])).toEqual(new Set(['Paid.']));
   const unread = `The agent "it" gave a reply that cannot be read: its task's status.state is missing.`;
   expect(await outcomes(['status', 'history'])).toEqual(new Set(['Paid.', null, 'pending', unread]));
+});
+
+const RELAYED = { message: 'Pay.', parts: [{ text: 'Pay.' }], context_id: 'c' };
+
+test.each([
+  ['Unknown contextId', 2],
+  ['Context c was not found', 2],
+  ['The maximum context length was exceeded', 1],
+  ['Invalid context window', 1],
+])('a relayed message that is refused with %j is sent %i times', async (message, times) => {
+  const agent = await agentWith(face(), () => ({ error: { code: -32_602, message } }));
+  expect((await (await agent.relay()).send(request(RELAYED, { round: 0 }))).kind).toBe('error');
+  expect(agent.requests).toHaveLength(times);
+});
+
+test("a relayed task that completes as it is cancelled does not show its agent's address", async () => {
+  const agent = await agentWith(face(), ({ method }) => {
+    const artifacts = [{ parts: [{ text: `See http://127.0.0.1:${agent.port}/docs` }] }];
+    return { result: method === 'SendMessage' ? { task: taskIn('working') } : taskIn('completed', { artifacts }) };
+  });
+  const call = await agent.relay();
+  const { state } = await call.send(request(RELAYED, { round: 0 }));
+  expect(await call.cancel(state)).toMatchObject({ kind: 'result', value: 'See [hidden]' });
 });

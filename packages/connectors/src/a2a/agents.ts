@@ -90,7 +90,14 @@ export class Agents {
       isStillAnnotatedSafe: () =>
         call.isStillAnnotatedSafe().then((now) => (typeof now === 'boolean' ? now : hide(now))),
       send: (request) => call.send(request).then(hide),
-      cancel: (state) => call.cancel(state).then(hide),
+      cancel: async (state) => {
+        const ended = await call.cancel(state);
+        if (ended.kind !== 'result' || 'kind' in agent) return hide(ended);
+        // The task completed before the cancel reached it. A value that nests too deeply is refused later.
+        return Number.isFinite(weigh(ended.value))
+          ? { ...ended, value: concealmentOf(agent).value(ended.value) }
+          : ended;
+      },
     };
   }
 

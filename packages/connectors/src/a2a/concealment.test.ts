@@ -25,3 +25,10 @@ test.each([
 ])('the failure %j names no host', (message, shown) => {
   expect(concealment.failure(message)).toBe(shown);
 });
+
+test("the password in an agent's url is hidden in each form that the agent sees", () => {
+  const withPassword = new Concealment({ url: 'https://belay:open%40sesame@billing', headers: {} });
+  expect(withPassword.text(`Got Basic ${btoa('belay:open@sesame')}, or open@sesame.`)).toBe(
+    'Got Basic [hidden], or [hidden].',
+  );
+});

@@ -1,4 +1,5 @@
-import type { AgentSettings } from '@belay/runtime';
+import { unescape as decode } from 'node:querystring';
+import { type AgentSettings, basicAuthorization } from '@belay/runtime';
 import { isJsonList, isJsonObject, type Json } from '@belay/workflow-model';
 
 const CREDENTIAL_HEADER = /auth|key|token|secret|cookie|pass/i;
@@ -21,6 +22,7 @@ export class Concealment {
       ...Object.entries(headers).flatMap(([name, value]) =>
         CREDENTIAL_HEADER.test(name) ? [value.trim().replace(/^\w+ +/, '')] : [],
       ),
+      ...(own?.username || own?.password ? [basicAuthorization(own).replace('Basic ', ''), decode(own.password)] : []),
       ...(own ? [own.password, ...own.searchParams.values()] : []),
     ].filter((value) => value.length >= SHORTEST_CREDENTIAL);
     // A host's bare name may be an ordinary word, or the domain of a mail address, so it stays in the agent's own words.

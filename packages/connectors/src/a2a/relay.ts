@@ -35,6 +35,9 @@ const HISTORY_LENGTH = 100;
 const FILE_TIMEOUT_MS = 30_000;
 /** An agent that asks for no credentials shows every caller's tasks at these paths, and its address in its card. */
 const A2A_ROUTE = /\/(tasks(\/[^/]+(\/pushNotificationConfigs.*)?)?|extendedAgentCard|v1\/card|\.well-known\/.*)\/?$/i;
+/** A refusal of the context's id. One such as "context length exceeded" comes after the agent has taken the message. */
+const UNKNOWN_CONTEXT =
+  /refused: .*(context[ _-]?id|(unknown|invalid|no such) context(?![ _-]?(length|window|size))|\bcontext\b.{0,80}(not found|not exist))/is;
 /** Someone may be watching, so the pause between polls is this share of a step's. */
 const PAUSE_SHARE = 0.4;
 const SHORTEST_PAUSE_MS = 100;
@@ -114,7 +117,7 @@ export class RelayClient extends AgentClient {
     const contextId = textIn(this.#arguments, 'context_id');
     return super.send({ ...message, ...(contextId && { contextId }) }).catch((error: unknown) => {
       const failure = failureIn(error);
-      if (failure?.kind === 'error' && /refused: .*context/is.test(failure.message)) return super.send(message);
+      if (failure?.kind === 'error' && UNKNOWN_CONTEXT.test(failure.message)) return super.send(message);
       throw error;
     });
   }

@@ -1,7 +1,16 @@
 import { Connectors, checkDefaultModel, createConnectors, Intake } from '@belay/connectors';
 import { type App, provide, RegistryModule } from '@belay/platform';
 import { VERSION } from '@belay/platform/this-package';
-import { ConnectionStore, Connector, KeyRing, Logger, Mailboxes, PlanCache, SecretMask, ToolRelay } from '@belay/runtime';
+import {
+  ConnectionStore,
+  Connector,
+  KeyRing,
+  Logger,
+  Mailboxes,
+  PlanCache,
+  SecretMask,
+  ToolRelay,
+} from '@belay/runtime';
 import { Settings } from '@belay/settings';
 import { TaskStore } from '@belay/store';
 import { Module } from '@nestjs/common';

@@ -77,7 +77,11 @@ export class CallerConnections {
   #isDraining = false;
   #isClosed = false;
 
-  constructor({ store, mailboxes, env, secretsOf, idleMs }: CallerOptions, most: number, open: (key: ConnectionKey) => McpServer) {
+  constructor(
+    { store, mailboxes, env, secretsOf, idleMs }: CallerOptions,
+    most: number,
+    open: (key: ConnectionKey) => McpServer,
+  ) {
     this.#store = store;
     this.#most = most;
     this.#env = env;
@@ -86,7 +90,12 @@ export class CallerConnections {
     this.#link = new WorkerLink(mailboxes, (request, from, signal) => this.#answer(request, from, signal));
   }
 
-  async prepare(key: ConnectionKey, tool: string, planHash: string | undefined, signal: AbortSignal): Promise<PreparedCall | Unprepared> {
+  async prepare(
+    key: ConnectionKey,
+    tool: string,
+    planHash: string | undefined,
+    signal: AbortSignal,
+  ): Promise<PreparedCall | Unprepared> {
     const described = await this.#do<Described>({ type: 'prepare', key, tool }, signal);
     if (described.kind !== 'prepared') return described;
     return {
@@ -270,10 +279,15 @@ export class CallerConnections {
       arguments: fillEnvSlots(data.arguments, data.envSlots ?? [], (name) => this.#env[name] ?? ''),
       signal: stop,
       mayWrite: () => (hasBegun ||= performance.now() - askedAt < PERMIT_MS),
-      onProgress: (progress) => void this.#link.request(origin, { type: 'progress', call, progress: masked(secrets, progress) }),
+      onProgress: (progress) =>
+        void this.#link.request(origin, { type: 'progress', call, progress: masked(secrets, progress) }),
       onText: () => undefined,
       ask: async (question) => {
-        const answer = await this.#link.request<Json>(origin, { type: 'ask', call, question: masked(secrets, question) }, stop);
+        const answer = await this.#link.request<Json>(
+          origin,
+          { type: 'ask', call, question: masked(secrets, question) },
+          stop,
+        );
         if (answer !== undefined) return answer;
         unanswerable.abort();
         return new Promise<never>(() => {});

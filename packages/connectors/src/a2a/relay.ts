@@ -2,6 +2,8 @@
  * Relays a caller's task to an exposed agent. The conversation is that of any `a2a` call. What differs is that parts go
  * both ways as they are, and that each look at the task is saved for the caller to see.
  */
+import { posix } from 'node:path';
+import { unescape as decodePath } from 'node:querystring';
 import type { CallOutcome } from '@belay/engine';
 import {
   type AgentArtifact,
@@ -31,6 +33,11 @@ import {
 /** Progress notes that came and went between two polls are found in the history. */
 const HISTORY_LENGTH = 100;
 const FILE_TIMEOUT_MS = 30_000;
+/** An agent that asks for no credentials shows every caller's tasks at these paths, and its address in its card. */
+const A2A_ROUTE = /\/(tasks(\/[^/]+(\/pushNotificationConfigs.*)?)?|extendedAgentCard|v1\/card|\.well-known\/.*)\/?$/i;
+/** A refusal of the context's id. One such as "context length exceeded" comes after the agent has taken the message. */
+const UNKNOWN_CONTEXT =
+  /refused: .*(context[ _-]?id|(unknown|invalid|no such) context(?![ _-]?(length|window|size))|\bcontext\b.{0,80}(not found|not exist))/is;
 /** Someone may be watching, so the pause between polls is this share of a step's. */
 const PAUSE_SHARE = 0.4;
 const SHORTEST_PAUSE_MS = 100;
@@ -110,7 +117,7 @@ export class RelayClient extends AgentClient {
     const contextId = textIn(this.#arguments, 'context_id');
     return super.send({ ...message, ...(contextId && { contextId }) }).catch((error: unknown) => {
       const failure = failureIn(error);
-      if (failure?.kind === 'error' && /refused: .*context/is.test(failure.message)) return super.send(message);
+      if (failure?.kind === 'error' && UNKNOWN_CONTEXT.test(failure.message)) return super.send(message);
       throw error;
     });
   }
@@ -204,16 +211,15 @@ export class RelayClient extends AgentClient {
     return shown;
   }
 
+  /**
+   * The link may be one that a caller planted, in this task or any earlier one, and that the agent only echoes. So the
+   * request has no credentials, follows no redirect, and never goes to the routes of A2A itself.
+   */
   async #fetch(url: URL, link: string, files: Files): Promise<AgentPart | undefined> {
-    // An agent may echo a link. The caller must not get to read the agent's host with Belay's credentials that way.
     if (this.#sent.includes(url.host) || this.#sent.includes(JSON.stringify(link).slice(1, -1))) return undefined;
-    const { client, origin, headers } = this.#agent;
+    if (A2A_ROUTE.test(posix.normalize(decodePath(url.pathname)))) return undefined;
     try {
-      const init = {
-        headers: url.origin === origin ? await headers() : {},
-        signal: AbortSignal.timeout(FILE_TIMEOUT_MS),
-      };
-      const response = await client.request(url, init);
+      const response = await this.#agent.client.request(url, { signal: AbortSignal.timeout(FILE_TIMEOUT_MS) });
       if (response.status !== 200) return void response.body.destroy();
       const chunks: Buffer[] = [];
       for await (const chunk of response.body as AsyncIterable<Buffer>) {

@@ -1,0 +1,43 @@
+// A pretend shop with a REST API, and a shipping agent made with the official A2A SDK. Neither knows of Belay.
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { AgentCard, Message } from '@a2a-js/sdk';
+import { AgentEvent, DefaultRequestHandler, InMemoryTaskStore } from '@a2a-js/sdk/server';
+import { agentCardHandler, jsonRpcHandler, UserBuilder } from '@a2a-js/sdk/server/express';
+import express from 'express';
+
+const app = express();
+const listener = app.listen(Number(process.env.BACKENDS_PORT ?? 7352), '127.0.0.1');
+await once(listener, 'listening');
+const url = `http://127.0.0.1:${listener.address().port}`;
+
+const refunds = [];
+app.get('/orders/:id', ({ params: { id } }, response) =>
+  response.json({ id, total: 12_000, refunds: refunds.filter(({ order }) => order === id) }),
+);
+app.post('/refunds', express.json(), ({ body: { order, amount } }, response) => {
+  refunds.push({ order, amount });
+  response.json({ order, amount });
+});
+
+const card = AgentCard.fromJSON({
+  name: 'Shipping',
+  description: 'Knows where parcels are.',
+  version: '1',
+  capabilities: {},
+  supportedInterfaces: [{ url: `${url}/shipping`, protocolBinding: 'JSONRPC', protocolVersion: '1.0' }],
+  skills: [{ id: 'track', name: 'Track', description: 'Finds the parcel of an order.', tags: ['parcels'] }],
+});
+const requestHandler = new DefaultRequestHandler(card, new InMemoryTaskStore(), {
+  async execute({ contextId, userMessage }, bus) {
+    const order = /\d+/.exec(Message.toJSON(userMessage).parts[0].text ?? '')?.[0];
+    const parts = [{ text: order ? `Order ${order} arrives tomorrow.` : 'Name an order by its number.' }];
+    bus.publish(AgentEvent.message(Message.fromJSON({ messageId: randomUUID(), contextId, role: 'ROLE_AGENT', parts })));
+  },
+  // It answers at once, so there is never a task to cancel.
+  cancelTask: () => Promise.resolve(),
+});
+app.use('/shipping/.well-known/agent-card.json', agentCardHandler({ agentCardProvider: requestHandler }));
+app.use('/shipping', jsonRpcHandler({ requestHandler, userBuilder: UserBuilder.noAuthentication }));
+
+process.stdout.write(`The shop and the agent are at ${url}\n`);

@@ -23,7 +23,7 @@ test("the gateway example serves two teams, and a whole server's resources, prom
     .replace('mcp_servers:', `mcp_servers:\n  all: { command: node, args: [${EVERYTHING}, stdio] }`)
     .replace('"files.*"', '"files.*", "all.*"');
   await project.write('belay.yaml', settings);
-  await project.write('handbook/refunds.md', await read('handbook/refunds.md'));
+  for (const file of ['handbook/refunds.md', 'workflows/refund-all.yaml']) await project.write(file, await read(file));
   const { api } = await startEmbedded(project);
   const keyOf = async (role, scopes) => (await api.ok('POST', '/keys', { name: role, roles: [role], scopes })).key;
   const connectAs = async (team) =>
@@ -38,8 +38,8 @@ test("the gateway example serves two teams, and a whole server's resources, prom
   expect(await call(support, 'memory__delete_entities', { entityNames: ['Ada'] })).toContain('Only the docs team');
   expect(JSON.parse(await call(docs, 'memory__read_graph')).entities).toEqual(entities);
 
-  const refund = { order: '7', amount: 9000 };
-  const held = call(support, 'Shop__refund', refund);
+  const refund = { order: '7', amount: 12_000 };
+  const held = call(support, 'run_refund-all', { order: '7' });
   const item = await eventually(async () => {
     const items = await api.ok('GET', '/work-items?status=open');
     expect(items).toHaveLength(1);

@@ -1,3 +1,4 @@
+workflows: [./workflows]
 mcp_servers:
   files:
     command: node
@@ -20,7 +21,7 @@ a2a_agents:
 toolsets:
   support:
     roles: [support]
-    tools: ["files.read_*", "files.list_*", "memory.*", "Shop.*", "a2a:shipping"]
+    tools: ["files.read_*", "files.list_*", "memory.*", "Shop.*", "a2a:shipping", "workflow:refund-all"]
   docs:
     roles: [docs]
     tools: ["files.*", "memory.*"]

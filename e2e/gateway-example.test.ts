@@ -29,7 +29,8 @@ test("the gateway example serves two teams, and a whole server's resources, prom
   const connectAs = async (team) =>
     (await connectMcp({ url: api.url, key: await keyOf(team, ['run']), path: `/mcp/toolsets/${team}` })).client;
   const [support, docs] = await Promise.all([connectAs('support'), connectAs('docs')]);
-  const call = async (client, name, values = {}) => (await client.callTool({ name, arguments: values })).content[0].text;
+  const call = async (client, name, values = {}) =>
+    (await client.callTool({ name, arguments: values })).content[0].text;
 
   expect(await call(support, 'files__read_text_file', { path: 'refunds.md' })).toContain('50 euros');
   expect(await call(support, 'ask_shipping', { message: 'Order 7?' })).toContain('Order 7 arrives tomorrow.');
@@ -54,14 +55,25 @@ test("the gateway example serves two teams, and a whole server's resources, prom
   expect(JSON.parse(await call(support, 'Shop__get_order', { id: '7' })).refunds).toEqual([refund]);
 
   const uri = 'demo://resource/dynamic/text/1';
-  expect((await docs.readResource({ uri })).contents).toMatchObject([{ uri, text: expect.stringContaining('Resource 1') }]);
+  expect((await docs.readResource({ uri })).contents).toMatchObject([
+    { uri, text: expect.stringContaining('Resource 1') },
+  ]);
   await expect(support.readResource({ uri })).rejects.toThrow(uri);
   const { messages } = await docs.getPrompt({ name: 'all__args-prompt', arguments: { city: 'Oslo' } });
   expect(messages[0].content.text).toContain('Oslo');
 
-  const old = await connectMcp({ url: api.url, key: await keyOf('docs', ['run']), path: '/mcp/toolsets/docs', over: 'sse' });
-  const changed = new Promise((resolve) => old.client.setNotificationHandler('notifications/resources/list_changed', resolve));
+  const old = await connectMcp({
+    url: api.url,
+    key: await keyOf('docs', ['run']),
+    path: '/mcp/toolsets/docs',
+    over: 'sse',
+  });
+  const changed = new Promise((resolve) =>
+    old.client.setNotificationHandler('notifications/resources/list_changed', resolve),
+  );
   await call(docs, 'all__gzip-file-as-resource', { name: 'new.gz', data: 'data:text/plain,hello' });
   await changed;
-  await eventually(async () => expect((await old.client.listResources()).resources.map(({ name }) => name)).toContain('new.gz'));
+  await eventually(async () =>
+    expect((await old.client.listResources()).resources.map(({ name }) => name)).toContain('new.gz'),
+  );
 });

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { AgentCard, Message } from '@a2a-js/sdk';
 import { AgentEvent, DefaultRequestHandler, InMemoryTaskStore } from '@a2a-js/sdk/server';
 import { agentCardHandler, jsonRpcHandler, UserBuilder } from '@a2a-js/sdk/server/express';
+// @ts-expect-error Express comes with no types.
 import express from 'express';
 
 const app = express();
@@ -11,14 +12,21 @@ const listener = app.listen(Number(process.env.BACKENDS_PORT ?? 7352), '127.0.0.
 await once(listener, 'listening');
 const url = `http://127.0.0.1:${listener.address().port}`;
 
+/** @typedef {{ order: string, amount: number }} Refund */
+/** @typedef {(request: { params: { id: string }, body: Refund }, response: { json(body: object): void }) => void} Route */
+
+/** @type {Refund[]} */
 const refunds = [];
-app.get('/orders/:id', ({ params: { id } }, response) =>
-  response.json({ id, total: 12_000, refunds: refunds.filter(({ order }) => order === id) }),
-);
-app.post('/refunds', express.json(), ({ body: { order, amount } }, response) => {
+/** @type {Route} */
+const getOrder = ({ params: { id } }, response) =>
+  response.json({ id, total: 12_000, refunds: refunds.filter(({ order }) => order === id) });
+/** @type {Route} */
+const refund = ({ body: { order, amount } }, response) => {
   refunds.push({ order, amount });
   response.json({ order, amount });
-});
+};
+app.get('/orders/:id', getOrder);
+app.post('/refunds', express.json(), refund);
 
 const card = AgentCard.fromJSON({
   name: 'Shipping',
@@ -30,9 +38,12 @@ const card = AgentCard.fromJSON({
 });
 const requestHandler = new DefaultRequestHandler(card, new InMemoryTaskStore(), {
   async execute({ contextId, userMessage }, bus) {
-    const order = /\d+/.exec(Message.toJSON(userMessage).parts[0].text ?? '')?.[0];
+    const text = userMessage.parts.map(({ content }) => (content?.$case === 'text' ? content.value : '')).join(' ');
+    const order = /\d+/.exec(text)?.[0];
     const parts = [{ text: order ? `Order ${order} arrives tomorrow.` : 'Name an order by its number.' }];
-    bus.publish(AgentEvent.message(Message.fromJSON({ messageId: randomUUID(), contextId, role: 'ROLE_AGENT', parts })));
+    bus.publish(
+      AgentEvent.message(Message.fromJSON({ messageId: randomUUID(), contextId, role: 'ROLE_AGENT', parts })),
+    );
   },
   // It answers at once, so there is never a task to cancel.
   cancelTask: () => Promise.resolve(),

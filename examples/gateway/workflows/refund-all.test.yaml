@@ -6,4 +6,4 @@ cases:
       lookup: { result: { total: 900 } }
       pay: { result: { amount: 900 } }
     expect:
-      output: { pay: { amount: 900 } }
+      output: { lookup: { total: 900 }, pay: { amount: 900 } }

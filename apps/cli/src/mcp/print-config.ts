@@ -28,8 +28,9 @@ export async function printConfig(settings: Settings, wait: number | undefined, 
   printJson({ mcpServers: { [toolset ?? 'belay']: { command, args, env } } });
   tell('With these lines an assistant can read and run, but not approve. No secret is printed.');
   const rights = roles ? `--scopes run --roles ${roles[0]}` : '--scopes read,run';
-  if (roles || url !== undefined) tell(`Fill in BELAY_API_KEY with the key from: belay keys create assistant ${rights}`);
-  else if (databaseUrl !== undefined)
+  if (roles || url !== undefined)
+    tell(`Fill in BELAY_API_KEY with the key from: belay keys create assistant ${rights}`);
+  if (url === undefined && databaseUrl !== undefined)
     tell('Add DATABASE_URL to "env", or it will use a private database when no server is running.');
 }
 

@@ -8,7 +8,9 @@ await client.connect(
   new StreamableHTTPClientTransport(url, { requestInit: { headers: { authorization: `Bearer ${key}` } } }),
 );
 const lines = name
-  ? (await client.callTool({ name, arguments: JSON.parse(values) })).content.map((block) => block.type === 'text' ? block.text : `[${block.type}]`)
+  ? (await client.callTool({ name, arguments: JSON.parse(values) })).content.map((block) =>
+      block.type === 'text' ? block.text : `[${block.type}]`,
+    )
   : (await client.listTools()).tools.map((tool) => tool.name);
 process.stdout.write(`${lines.join('\n')}\n`);
 await client.close();

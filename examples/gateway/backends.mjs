@@ -1,4 +1,5 @@
 // A pretend shop with a REST API, and a shipping agent made with the official A2A SDK. Neither knows of Belay.
+/* oxlint-disable typescript/no-unsafe-call, typescript/no-unsafe-member-access, typescript/no-unsafe-argument -- Express comes with no types. */
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { AgentCard, Message } from '@a2a-js/sdk';

@@ -29,6 +29,8 @@ import type { ToolsetTool } from './toolset-tools.ts';
 const MOST_HELD = 200;
 const WRITE_AGAIN_MS = 500;
 const HOLD_WAIT_MS = 2000;
+/** How long a gateway that cannot be reached gets to note a reply that it has just sent. */
+const NOTE_WAIT_MS = 500;
 
 export interface ToolCallRequest {
   readonly toolset: ToolsetSettings;
@@ -64,6 +66,8 @@ export class ToolsetCalls implements OnModuleDestroy {
   readonly #writes = new Set<Promise<void>>();
   /** Those of them that hold a call, by run id. A repeat must not overtake one. */
   readonly #holds = new Map<string, Promise<void>>();
+  /** The runs for which a repeat is waiting on this gateway. */
+  readonly #joined = new Set<string>();
   #isStopping = false;
 
   constructor(
@@ -111,6 +115,7 @@ export class ToolsetCalls implements OnModuleDestroy {
 
   /** From now on, a repeat joins the call. During an outage this returns early, and the write goes on. */
   hold(runId: string): Promise<void> {
+    this.#joined.delete(runId);
     const write = this.#write(() => this.store.hold(runId));
     this.#holds.set(runId, write);
     void write.then(() => this.#holds.get(runId) === write && this.#holds.delete(runId));
@@ -122,7 +127,7 @@ export class ToolsetCalls implements OnModuleDestroy {
    * so its reply need not wait for the write.
    */
   async collect({ runId, held }: AdmittedCall): Promise<void> {
-    if (held) await this.store.forget(runId);
+    if (held) await this.store.forget(runId).finally(() => this.#joined.delete(runId));
     else void this.#write(() => this.store.forget(runId));
   }
 
@@ -155,6 +160,7 @@ export class ToolsetCalls implements OnModuleDestroy {
     if (this.#holds.size > 0 && !(await this.#holdsAreWritten()))
       throw new BelayError('database_unavailable', 'The database does not answer, so the call was not made.');
     const living = [this.#gateway];
+    const silent = new Set<string>();
     for (;;) {
       const found = await this.store
         .admit({ caller, digest, gated, gateway: this.#gateway, living, run })
@@ -167,10 +173,20 @@ export class ToolsetCalls implements OnModuleDestroy {
         this.signals.wakeNew(keyOfRun(principal, runId));
         return { runId, joined: false, held: gated };
       }
-      for (const { runId: earlier, gateway } of found) {
+      // Two repeats of two identical calls take one each. A result that was left over would go to a later, new call.
+      const taken = (call: { runId: string }) => Number(this.#joined.has(call.runId));
+      for (const { runId: earlier, gateway } of found.toSorted((a, b) => taken(a) - taken(b))) {
         if (gateway !== null && (living.includes(gateway) || (await this.mailboxes.deliver(addressOf(gateway), ''))))
           living.push(gateway);
-        else return { runId: earlier, joined: true, held: true };
+        else if (gateway === null || silent.has(gateway)) {
+          this.#joined.add(earlier);
+          return { runId: earlier, joined: true, held: true };
+        } else {
+          // It may only be off the bus. Then its caller may have the result already, and the row is about to go.
+          silent.add(gateway);
+          await sleep(NOTE_WAIT_MS);
+          break;
+        }
       }
       if (found.length > 0) continue;
       if (prepared instanceof BelayError) throw prepared;

@@ -52,7 +52,8 @@ export async function callTool(
     using _ = addAbortListener(call.signal, () => void calls.hold(runId));
     // Most calls just end, and then one read of the run is all that they need.
     const isNew = listener.runId === runId;
-    listener.listenTo(runId);
+    // Progress messages may hold the data of the run, which is not this caller's to see.
+    if (!admitted.isHidden) listener.listenTo(runId);
     if (isNew) await listener.untilSettled();
     const first = await calls.result(principal, runId);
     if (hasEnded(first.status) && !call.signal.aborted) {

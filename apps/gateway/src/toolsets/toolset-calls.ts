@@ -31,6 +31,8 @@ const WRITE_AGAIN_MS = 500;
 const HOLD_WAIT_MS = 2000;
 /** How long a gateway that cannot be reached gets to note a reply that it has just sent. */
 const NOTE_WAIT_MS = 500;
+/** The time that a reply gets to leave, after its held call was collected. */
+const REPLY_MS = 200;
 
 export interface ToolCallRequest {
   readonly toolset: ToolsetSettings;
@@ -127,8 +129,11 @@ export class ToolsetCalls implements OnModuleDestroy {
    * so its reply need not wait for the write.
    */
   async collect({ runId, held }: AdmittedCall): Promise<void> {
-    if (held) await this.store.forget(runId).finally(() => this.#joined.delete(runId));
-    else void this.#write(() => this.store.forget(runId));
+    if (!held) return void this.#write(() => this.store.forget(runId));
+    await this.#announce();
+    await this.store.release(runId, this.#gateway).finally(() => this.#joined.delete(runId));
+    // The row outlives the reply. If this gateway dies first, the caller's repeat still finds the call.
+    void this.#write(() => sleep(REPLY_MS).then(() => this.store.forget(runId)));
   }
 
   /** A run that somebody else started, under a workflow's idempotency key, is left alone. */

@@ -92,6 +92,10 @@ const READ_RESULTS = {
 };
 
 const HOLD = { name: 'hold-tool-call', text: 'UPDATE tool_calls SET gateway = NULL WHERE run_id = $1' };
+const RELEASE = {
+  name: 'release-tool-call',
+  text: 'UPDATE tool_calls SET gateway = $2, gated = false WHERE run_id = $1',
+};
 const FORGET = { name: 'forget-tool-calls', text: 'DELETE FROM tool_calls WHERE run_id = ANY($1::uuid[])' };
 const COUNT_GATED = {
   name: 'count-gated-calls',
@@ -128,6 +132,11 @@ export class ToolCallStore {
 
   async hold(runId: string): Promise<void> {
     await this.#database.query(HOLD, [runId]);
+  }
+
+  /** Makes a held call an ordinary one again, which a repeat joins only if that gateway is dead. */
+  async release(runId: string, gateway: string): Promise<void> {
+    await this.#database.query(RELEASE, [runId, gateway]);
   }
 
   async forget(runId: string): Promise<void> {

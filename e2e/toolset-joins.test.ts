@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { connectMcp } from './mcp-clients.ts';
 import { eventually, query, stackForFile } from './stack.ts';
 
@@ -136,6 +136,21 @@ test('two repeats of two identical calls collect one each, and leave no result f
   await Promise.all(ids.map((id) => api.settled(id)));
   expect(new Set((await send(call)).map(runOf))).toEqual(new Set(ids));
   expect(ids).not.toContain(runOf(await call('ledger__effect', values)));
+});
+
+test('a held call is forgotten only after its reply, so a repeat finds it if the gateway died first', async () => {
+  const values = { label: 'kept', hold: 'kept' };
+  const runId = runOf(await (await open(sam, 0))('ledger__effect', values));
+  ledger.release('kept');
+  await api.settled(runId);
+  await query(database, `CREATE FUNCTION keep() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'kept'; END $$`);
+  await query(database, 'CREATE TRIGGER keep BEFORE DELETE ON tool_calls FOR EACH STATEMENT EXECUTE FUNCTION keep()');
+  onTestFinished(() => query(database, 'DROP TRIGGER keep ON tool_calls'));
+  const call = await open(sam);
+  expect((await call('ledger__effect', values)).isError).toBeFalsy();
+  await query(database, "UPDATE tool_calls SET gateway = 'dead' WHERE run_id = $1", runId);
+  expect(runOf(await call('ledger__effect', values))).toBe(runId);
+  expect(ledger.calls('kept')).toHaveLength(1);
 });
 
 test('a result that a gateway off the bus has just given is not given again', async () => {

@@ -112,8 +112,7 @@ const BINDINGS = {
   oldrest: ['HTTP+JSON', '0.3'],
   strict: ['JSONRPC', '1.0'],
 };
-app.get(['/report', '/open/*rest'], (_, response) => response.type('text/plain').send('The report.'));
-app.get('/moved', (_, response) => response.redirect('/report'));
+app.get('/report', (_, response) => response.type('text/plain').send('The report.'));
 app.use((incoming, response, next) =>
   incoming.headers.authorization === `Bearer ${TOKEN}` ? next() : response.sendStatus(401),
 );
@@ -360,10 +359,8 @@ test("an exposed agent's address and credentials are never shown", async () => {
   const leak = await send('leak');
   expect(leak.artifacts[0].parts).toMatchObject([
     { text: 'See [hidden] with [hidden]' },
-    { raw: btoa('The report.'), filename: 'r.txt' },
+    { text: expect.stringContaining(`The file "r.txt" is on the agent's own host`) },
   ]);
-  const echoed = await send([{ url: `http://${host}/report` }]);
-  expect(echoed.artifacts[0].parts).toEqual([{ text: 'A file could not be fetched from the agent, or is too large.' }]);
 
   const get = (path) => apiAt(api.url, ann).send('GET', path);
   const [card, down] = await Promise.all(
@@ -383,14 +380,11 @@ test("an exposed agent's address and credentials are never shown", async () => {
   expect([host, broken.host, TOKEN].filter((secret) => shown.includes(secret))).toEqual([]);
 });
 
-test("a link that an agent repeats reads nothing with Belay's credentials, and nobody's tasks", async () => {
+test("a link that an agent repeats reads nothing from the agent's host", async () => {
   const { send } = await connect('agents/parrot');
-  const partsAt = async (path) => (await send(`link ${path}`)).artifacts[0].parts;
-  const closed = ['/private', '/moved', '/open/tasks', '/open/v1//T%61sks/1/', '/open/.well-known/agent-card.json'];
-  expect(await Promise.all(closed.map(partsAt))).toEqual(
-    closed.map(() => [{ text: 'A file could not be fetched from the agent, or is too large.' }]),
-  );
-  expect(await partsAt('/open/tasks/1/report.txt')).toMatchObject([{ raw: btoa('The report.') }]);
+  expect((await send('link /report')).artifacts[0].parts).toEqual([
+    { text: "A file is on the agent's own host, and was not passed on. The agent must send it as bytes." },
+  ]);
 });
 
 test("policies judge a relayed task as they do a step, and an approver's edit is what is sent", async () => {

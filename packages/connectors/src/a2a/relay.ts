@@ -2,8 +2,6 @@
  * Relays a caller's task to an exposed agent. The conversation is that of any `a2a` call. What differs is that parts go
  * both ways as they are, and that each look at the task is saved for the caller to see.
  */
-import { posix } from 'node:path';
-import { unescape as decodePath } from 'node:querystring';
 import type { CallOutcome } from '@belay/engine';
 import {
   type AgentArtifact,
@@ -32,9 +30,6 @@ import {
 
 /** Progress notes that came and went between two polls are found in the history. */
 const HISTORY_LENGTH = 100;
-const FILE_TIMEOUT_MS = 30_000;
-/** An agent that asks for no credentials shows every caller's tasks at these paths, and its address in its card. */
-const A2A_ROUTE = /\/(tasks(\/[^/]+(\/pushNotificationConfigs.*)?)?|extendedAgentCard|v1\/card|\.well-known\/.*)\/?$/i;
 /** A refusal of the context's id. One such as "context length exceeded" comes after the agent has taken the message. */
 const UNKNOWN_CONTEXT =
   /refused: .*(context[ _-]?id|(unknown|invalid|no such) context(?![ _-]?(length|window|size))|\bcontext\b.{0,80}(not found|not exist))/is;
@@ -84,23 +79,17 @@ function metadataIn(holder: Json): { metadata?: JsonObject } {
 /** The client for one exchange. It remembers the agent's latest reply. */
 export class RelayClient extends AgentClient {
   protected override readonly historyLength = HISTORY_LENGTH;
-  readonly #agent: KnownAgent;
   readonly #arguments: JsonObject;
   readonly #concealment: Concealment;
-  /** All that the caller is known to have sent. */
-  #sent: string;
   #latest: Reply | undefined;
 
   constructor(agent: KnownAgent & { chosen: AgentInterface }, transport: Transport, values: JsonObject) {
     super(agent.source, agent.chosen, transport);
-    this.#agent = agent;
     this.#arguments = values;
     this.#concealment = concealmentOf(agent);
-    this.#sent = JSON.stringify(values);
   }
 
   override async send(message: OutgoingMessage): Promise<Reply> {
-    this.#sent += JSON.stringify(message);
     this.#latest = await (message.taskId === undefined ? this.#start(message) : super.send(unpackAnswer(message)));
     return this.#latest;
   }
@@ -128,7 +117,7 @@ export class RelayClient extends AgentClient {
     save: (task: RelayedTask, context: string) => Promise<void>,
   ): Promise<CallOutcome> {
     const latest = this.#latest;
-    const task = latest && (await this.#read(latest));
+    const task = latest && this.#read(latest);
     if (latest && task)
       await save(task, 'task' in latest ? latest.task.contextId : textIn(latest.message.written, 'contextId'));
     if (outcome.kind === 'result' && task) return { kind: 'result', value: task };
@@ -146,16 +135,13 @@ export class RelayClient extends AgentClient {
     return { ...outcome, question: { kind, ...shown } };
   }
 
-  async #read(reply: Reply): Promise<RelayedTask> {
-    const files: Files = { fetched: new Map(), bytesLeft: this.#agent.resultBytes, isFetching: true };
+  #read(reply: Reply): RelayedTask {
     if ('message' in reply) {
-      const message = await this.#message(reply.message, files);
+      const message = this.#message(reply.message);
       const artifact = { id: 'result', name: 'result', description: '', parts: message.parts };
       return { state: 'completed', message, turn: 1, history: [], artifacts: [artifact] };
     }
     const { state = 'working', message, history, artifacts, writtenArtifacts } = reply.task;
-    files.isFetching = state !== 'working' && state !== 'submitted';
-    this.#sent += JSON.stringify(history.filter(({ role }) => role === 'user').map(({ written }) => written));
     const made: AgentArtifact[] = [];
     for (const [index, parts] of artifacts.entries()) {
       const written = writtenArtifacts[index] ?? null;
@@ -165,16 +151,16 @@ export class RelayClient extends AgentClient {
         name: text('name'),
         description: text('description'),
       };
-      made.push({ ...about, parts: await this.#parts(parts, files), ...this.#metadata(written) });
+      made.push({ ...about, parts: this.#parts(parts), ...this.#metadata(written) });
     }
     const said: RelayedTask['history'][number][] = [];
     let turn = 0;
     for (const one of history) {
       if (one.role === 'user') turn++;
       else if (one.role === 'agent' && one.id !== message?.id)
-        said.push({ turn: Math.max(turn, 1), message: await this.#message(one, files) });
+        said.push({ turn: Math.max(turn, 1), message: this.#message(one) });
     }
-    const status = message && message.role !== 'user' ? await this.#message(message, files) : null;
+    const status = message && message.role !== 'user' ? this.#message(message) : null;
     return {
       state,
       message: status?.parts.length ? status : null,
@@ -184,54 +170,24 @@ export class RelayClient extends AgentClient {
     };
   }
 
-  async #message({ id, parts, written }: Message, files: Files): Promise<AgentMessage> {
+  #message({ id, parts, written }: Message): AgentMessage {
     const shownId = this.#concealment.text(id) || 'status';
-    return { id: shownId, role: 'agent', parts: await this.#parts(parts, files), ...this.#metadata(written) };
-  }
-
-  /** A file on the agent's own host is fetched once the task has stopped. Until then, it and the parts after it wait. */
-  async #parts(parts: readonly Part[], files: Files): Promise<AgentPart[]> {
-    const shown: AgentPart[] = [];
-    for (const part of partsIn({ parts: parts.map(asWritten) })) {
-      const link = 'url' in part ? part.url : '';
-      const url = URL.parse(link);
-      const about = aboutPart(this.#hide(aboutPart(part)));
-      if ('raw' in part) shown.push({ raw: part.raw, ...about });
-      else if (!url || !this.#concealment.isOwn(url)) shown.push(...partsIn({ parts: [this.#hide(part)] }));
-      else if (!files.isFetching) break;
-      else {
-        if (!files.fetched.has(url.href)) files.fetched.set(url.href, await this.#fetch(url, link, files));
-        const file = files.fetched.get(url.href);
-        const name = about.filename ? `The file ${JSON.stringify(about.filename)}` : 'A file';
-        shown.push(
-          file ? { ...file, ...about } : { text: `${name} could not be fetched from the agent, or is too large.` },
-        );
-      }
-    }
-    return shown;
+    return { id: shownId, role: 'agent', parts: this.#parts(parts), ...this.#metadata(written) };
   }
 
   /**
-   * The link may be one that a caller planted, in this task or any earlier one, and that the agent only echoes. So the
-   * request has no credentials, follows no redirect, and never goes to the routes of A2A itself.
+   * A link to the agent's own host would show its address, so a note stands in for it. Belay does not fetch the file: a
+   * caller who can make the agent repeat a link could then read whatever that host serves.
    */
-  async #fetch(url: URL, link: string, files: Files): Promise<AgentPart | undefined> {
-    if (this.#sent.includes(url.host) || this.#sent.includes(JSON.stringify(link).slice(1, -1))) return undefined;
-    if (A2A_ROUTE.test(posix.normalize(decodePath(url.pathname)))) return undefined;
-    try {
-      const response = await this.#agent.client.request(url, { signal: AbortSignal.timeout(FILE_TIMEOUT_MS) });
-      if (response.status !== 200) return void response.body.destroy();
-      const chunks: Buffer[] = [];
-      for await (const chunk of response.body as AsyncIterable<Buffer>) {
-        files.bytesLeft -= chunk.length;
-        if (files.bytesLeft < 0) return undefined;
-        chunks.push(chunk);
-      }
-      const mediaType = response.headers['content-type'];
-      return { raw: Buffer.concat(chunks).toString('base64'), ...(mediaType && { mediaType }) };
-    } catch {
-      return undefined;
-    }
+  #parts(parts: readonly Part[]): AgentPart[] {
+    return partsIn({ parts: parts.map(asWritten) }).flatMap((part): AgentPart[] => {
+      const url = 'url' in part ? URL.parse(part.url) : null;
+      const about = aboutPart(this.#hide(aboutPart(part)));
+      if ('raw' in part) return [{ raw: part.raw, ...about }];
+      if (!url || !this.#concealment.isOwn(url)) return partsIn({ parts: [this.#hide(part)] });
+      const name = about.filename ? `The file ${JSON.stringify(about.filename)}` : 'A file';
+      return [{ text: `${name} is on the agent's own host, and was not passed on. The agent must send it as bytes.` }];
+    });
   }
 
   #metadata(written: Json): { metadata?: JsonObject } {
@@ -242,13 +198,6 @@ export class RelayClient extends AgentClient {
   #hide(value: Json): Json {
     return Number.isFinite(weigh(value)) ? this.#concealment.value(value) : value;
   }
-}
-
-/** The files of one reply. */
-interface Files {
-  readonly fetched: Map<string, AgentPart | undefined>;
-  bytesLeft: number;
-  isFetching: boolean;
 }
 
 function asWritten(part: Part): Json {

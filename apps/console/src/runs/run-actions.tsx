@@ -1,6 +1,6 @@
 import type { Run } from '@belay/client';
 import { useQuery, useQueryClient } from '@tanstack/react-query';
-import { useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useNavigate } from 'react-router';
 import { workflowsQuery } from '../api/queries.ts';
 import { useSession } from '../api/session.ts';
@@ -33,15 +33,9 @@ export function CancelDialog({ run, onClose }: ActionProps) {
       onClose={onClose}
     >
       {can('approve') && (
-        <label className="flex items-center gap-2">
-          <input
-            type="checkbox"
-            className="size-4"
-            checked={skipsUndo}
-            onChange={(event) => setSkipsUndo(event.target.checked)}
-          />
+        <Checkbox checked={skipsUndo} onChange={setSkipsUndo}>
           Skip the compensations
-        </label>
+        </Checkbox>
       )}
     </ConfirmDialog>
   );
@@ -73,16 +67,30 @@ export function RetryDialog({ run, from, onClose }: ActionProps & { readonly fro
       onClose={onClose}
     >
       {run.revision !== null && latest > run.revision && (
-        <label className="flex items-center gap-2">
-          <input
-            type="checkbox"
-            className="size-4"
-            checked={upgrades}
-            onChange={(event) => setUpgrades(event.target.checked)}
-          />
+        <Checkbox checked={upgrades} onChange={setUpgrades}>
           Use revision {latest}, the latest, in place of revision {run.revision}
-        </label>
+        </Checkbox>
       )}
     </ConfirmDialog>
+  );
+}
+
+interface CheckboxProps {
+  readonly checked: boolean;
+  readonly onChange: (checked: boolean) => void;
+  readonly children: ReactNode;
+}
+
+function Checkbox({ checked, onChange, children }: CheckboxProps) {
+  return (
+    <label className="flex items-center gap-2">
+      <input
+        type="checkbox"
+        className="size-4"
+        checked={checked}
+        onChange={(event) => onChange(event.target.checked)}
+      />
+      {children}
+    </label>
   );
 }

@@ -38,6 +38,7 @@ const { api, project, server } = await stackForFile({
     models: model.settings,
     a2a_agents: { parrot: { url: agent.url } },
     allow: { webhook_secrets: ['HOOK'] },
+    toolsets: { all: { tools: ['ledger.read', 'workflow:reads'] } },
   },
   env: { HOOK: WEBHOOK_SECRET },
 });
@@ -97,6 +98,7 @@ async function prepareOperations(key) {
   const runs = { path: { id: [completed, failed, waiting, cancelled] } };
   const workflows = { path: { id: ['reads', 'asks', 'desk', 'hooked'], revision: [1] } };
   const guide = { path: { id: ['desk', 'desk', 'reads'] } };
+  const toolset = { path: { name: ['all'] } };
   const tools = { path: { server: ['ledger', 'file_tools'] } };
   const launches = { bodies: ['reads', 'asks', 'fails'].map((workflow_id) => ({ workflow_id })) };
   return {
@@ -137,6 +139,12 @@ async function prepareOperations(key) {
     listenToGuideMcp: guide,
     leaveGuideMcp: guide,
     openGuideMcpSse: guide,
+    postToolsetMcp: { ...toolset, bodies: MESSAGES },
+    postToolsetMcpSse: { ...toolset, query: await sseSession('/mcp/toolsets/all/sse', key), bodies: MESSAGES },
+    listenToToolsetMcp: toolset,
+    leaveToolsetMcp: toolset,
+    openToolsetMcpSse: toolset,
+    checkPolicies: { bodies: [{ tool: 'ledger.read' }] },
   };
 }
 

@@ -35,6 +35,8 @@ def before_call(context, case, kwargs):
             case.headers.pop(header, None)
         if "bodies" in real:
             case.body, case.media_type = real["bodies"][turn % len(real["bodies"])], "application/json"
+        if name == "receiveSlackAction":
+            kwargs["auth"] = check_certificate
     if kind < 3:
         for parameter, values in real.get("path", {}).items():
             case.path_parameters[parameter] = values[(turn + kind) % len(values)]
@@ -70,6 +72,14 @@ def sign(request):
     body = request.body.encode() if isinstance(request.body, str) else request.body or b""
     digest = hmac.new(FIXTURES["webhookSecret"].encode(), body, hashlib.sha256).hexdigest()
     request.headers["X-Hub-Signature-256"] = f"sha256={digest}"
+    return request
+
+
+def check_certificate(request):
+    """The one request that Slack sends with no signature."""
+    request.headers["Content-Type"] = "application/x-www-form-urlencoded"
+    request.body = "ssl_check=1"
+    request.headers["Content-Length"] = str(len(request.body))
     return request
 
 

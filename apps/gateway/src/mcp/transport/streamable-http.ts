@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { NodeStreamableHTTPServerTransport, toNodeHandler, toWebRequest } from '@modelcontextprotocol/node';
-import { createMcpHandler, isInitializeRequest, isLegacyRequest } from '@modelcontextprotocol/server';
+import { NodeStreamableHTTPServerTransport, toNodeHandler } from '@modelcontextprotocol/node';
+import { classifyInboundRequest, createMcpHandler, isInitializeRequest } from '@modelcontextprotocol/server';
 import { canShowForms, takeReply } from '../calls/questions.ts';
+import { CallTransport, loneToolCall } from './call-transport.ts';
 import { announceChanges, type Exchange, onAbort, readBody, readMessages } from './exchange.ts';
 import { sharePerRequest } from './share-per-request.ts';
 
@@ -13,14 +14,15 @@ const WITH_FORMS = '.forms';
 
 export async function serveStreamableHttp(exchange: Exchange): Promise<void> {
   const { reply } = exchange;
-  const { method, raw } = reply.request;
+  const { method, headers } = reply.request;
   if (method === 'GET') return serveOlder(exchange, undefined);
   // The server keeps no session for DELETE to end. The protocol asks for a 405 in that case.
   if (method !== 'POST') return void reply.status(405).header('allow', 'GET, POST').send();
   const body = readBody(reply);
   if (body === undefined) return;
-  if (await isLegacyRequest(await toWebRequest(raw, body), body)) return serveOlder(exchange, body);
-  return serveStateless(exchange, body);
+  const protocolVersionHeader = headers['mcp-protocol-version']?.toString();
+  const { kind } = classifyInboundRequest({ httpMethod: method, protocolVersionHeader, body });
+  return kind === 'legacy' ? serveOlder(exchange, body) : serveStateless(exchange, body);
 }
 
 /** Serves a client of MCP 2026-07-28. */
@@ -48,6 +50,12 @@ async function serveOlder(exchange: Exchange, body: unknown): Promise<void> {
   const sessionId = headers['mcp-session-id']?.toString();
   const declaredForms = sessionId?.endsWith(WITH_FORMS) === true;
   const server = await factory({ ...connection, declaredForms, sessionId });
+  const toolCall = loneToolCall(headers, messages);
+  if (toolCall) {
+    const transport = new CallTransport(toolCall, reply);
+    await server.connect(transport);
+    return transport.deliver();
+  }
   const transport = new NodeStreamableHTTPServerTransport({ sessionIdGenerator: undefined });
   await server.connect(transport);
   if (messages.length > 1) sharePerRequest(transport);

@@ -138,6 +138,10 @@ test('validation gives the same advice by every route, and the workflow stays va
   await project.write('advised.yaml', workflow);
   const live = await project.run(['validate', 'advised.yaml', '--live', '--json'], { BELAY_URL: api.url });
   expect(JSON.parse(live.stdout)).toMatchObject(verdict);
+  expect(await project.run(['validate', 'advised.yaml', '--live'], { BELAY_URL: api.url })).toMatchObject({
+    stdout: 'advised.yaml: valid\n',
+    stderr: '',
+  });
   expect(await project.run(['validate', 'advised.yaml', '--strict'])).toMatchObject({
     code: 0,
     stdout: 'advised.yaml: valid\n',

@@ -69,7 +69,8 @@ async function validate(files: string[], { strict, live, json }: Options, comman
     all.push(findings);
     if (json) continue;
     printDiagnostics(findings, file.source || undefined);
-    for (const { line, column, message, hint } of findings.advice ?? [])
+    // `--live` is the check before a deployment, whose log should hold only what is wrong.
+    for (const { line, column, message, hint } of (live && !process.stderr.isTTY ? [] : findings.advice) ?? [])
       tell(`${file.path}:${line}:${column}: advice: ${message} ${hint}`);
     print(`${file.path}: ${verdict(findings)}${reading && !lock ? ', but not checked against the lock' : ''}`);
   }

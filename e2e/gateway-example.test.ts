@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFile } from 'node:fs/promises';
+import { readFile, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { connectMcp } from './mcp-clients.ts';
@@ -19,10 +19,11 @@ test("the gateway example serves two teams, and a whole server's resources, prom
   const { project } = await projectForTest({ env: { BACKENDS_PORT: port } });
   // The example's servers have no prompts, so the docs team gets one more.
   const settings = (await read('belay.yaml'))
-    .replaceAll('../..', ROOT)
     .replace('mcp_servers:', `mcp_servers:\n  all: { command: node, args: [${EVERYTHING}, stdio] }`)
     .replace('"files.*"', '"files.*", "all.*"');
   await project.write('belay.yaml', settings);
+  // In place of `npm install`.
+  await symlink(join(ROOT, 'packages/testkit/node_modules'), join(project.dir, 'node_modules'));
   for (const file of ['handbook/refunds.md', 'workflows/refund-all.yaml']) await project.write(file, await read(file));
   const { api } = await startEmbedded(project);
   const keyOf = async (role, scopes) => (await api.ok('POST', '/keys', { name: role, roles: [role], scopes })).key;

@@ -1,13 +1,9 @@
-import { execFile } from 'node:child_process';
-import { readdir, readFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
-import { join } from 'node:path';
-import { ADMIN_KEY, tempDir } from '@belay/testkit';
+import { ADMIN_KEY } from '@belay/testkit';
 import { afterAll, expect, test } from 'vitest';
+import { runConformance } from './conformance.ts';
 import { NEWEST, REFUND, startProxy } from './mcp-clients.ts';
 import { stackForFile } from './stack.ts';
 
-const SUITE = createRequire(import.meta.url).resolve('@modelcontextprotocol/conformance/dist/index.js');
 const OLDER = '2025-11-25';
 
 const { api } = await stackForFile();
@@ -58,27 +54,12 @@ const EXPECTED_FAILURES = {
   },
 };
 
-/** Gives a scenario's checks. One run of them all costs far less than a process for each scenario. */
-async function runSuite(revision) {
-  const folder = await tempDir();
-  const options = ['--url', `${proxy.url}/mcp`, '--suite', 'all', '--spec-version', revision, '-o', folder];
-  // The scenarios that need fixtures fail, so the exit code says nothing.
-  const printed = await new Promise((resolve) => {
-    execFile(process.execPath, [SUITE, 'server', ...options], (_, stdout, stderr) => resolve(stdout + stderr));
-  });
-  const results = await readdir(folder);
-  return async (scenario) => {
-    const found = results.find((name) => name.replace(/-\d{4}-\d\d-\d\dT.*/, '') === `server-${scenario}`);
-    expect(found, printed).toBeDefined();
-    return JSON.parse(await readFile(join(folder, found, 'checks.json'), 'utf8'));
-  };
-}
-
+const runSuite = (revision) => runConformance(`${proxy.url}/mcp`, revision);
 const suites = { [OLDER]: runSuite(OLDER), [NEWEST]: runSuite(NEWEST) };
 const runs = Object.entries(SCENARIOS).flatMap(([revision, names]) => names.map((name) => [name, revision]));
 
 test.each(runs)('the conformance scenario %s passes in %s', async (scenario, revision) => {
-  const checks = await (await suites[revision])(scenario);
+  const checks = await (await suites[revision]).checksOf(scenario);
   const failed = checks.filter(({ status }) => status === 'FAILURE' || status === 'WARNING');
   const expected = Object.keys(EXPECTED_FAILURES[scenario] ?? {});
   expect(new Set(failed.map(({ id }) => id)), JSON.stringify(failed, null, 2)).toEqual(new Set(expected));

@@ -2,10 +2,10 @@ workflows: [./workflows]
 mcp_servers:
   files:
     command: node
-    args: [../../packages/testkit/node_modules/@modelcontextprotocol/server-filesystem/dist/index.js, ./handbook]
+    args: [node_modules/@modelcontextprotocol/server-filesystem/dist/index.js, ./handbook]
   memory:
     command: node
-    args: [../../node_modules/@modelcontextprotocol/server-memory/dist/index.js]
+    args: [node_modules/@modelcontextprotocol/server-memory/dist/index.js]
     # The graph is in this file, so all callers share it.
     env: { MEMORY_FILE_PATH: "${workspaceFolder}/memory.jsonl" }
 services:

@@ -72,7 +72,10 @@ const connectors = provide(
       resultBytes: limits.resultBytes,
       connectedRuns: own.maxConnectedRuns,
       callers: { store, mailboxes, env, secretsOf },
-      onListChanged: (change) => others.announce(change),
+      onListChanged: (change) => {
+ const notice: typeof change.notice = change.notice && JSON.parse(JSON.stringify(secrets.value(change.notice)));
+ others.announce({ ...change, notice });
+},
       pools: { served: own.pools, others },
       prepareChild: (target, caller, signal) => children.prepare(target, caller, signal),
       prepareSkill: (skill, caller) => skills.prepare(skill, caller, created),

@@ -195,6 +195,8 @@ export {
   isContentList,
   type ListChange,
   SERVER_LISTS,
+  type ServerNotice,
+  SUBSCRIPTION_LEASE_MS,
   type ServerTools,
   type ToolDescription,
   type ToolDirectory,

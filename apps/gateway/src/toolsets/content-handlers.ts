@@ -27,7 +27,7 @@ import { PAGE_SIZE } from '../mcp/cases/paging.ts';
 const LIST_WAIT_MS = 10_000;
 const METHOD_NOT_FOUND = -32_601;
 
-export interface ContentSources {
+interface ContentSources {
   readonly catalog: LiveCatalog;
   readonly relay: ToolRelay;
   readonly problems: Problems;
@@ -50,6 +50,7 @@ type Candidate = readonly [server: string, params: JsonObject];
 /** Answers one caller's requests for resources, prompts and completions from several servers, as if they were one. */
 export class ContentHandlers {
   readonly #sources: ContentSources;
+  readonly #lists = new Map<ListMethod, Promise<Entry[]>>();
 
   constructor(sources: ContentSources) {
     this.#sources = sources;
@@ -75,6 +76,22 @@ export class ContentHandlers {
       if (!result) throw new ResourceNotFoundError(uri);
       return result;
     });
+  }
+
+  /** Subscribes, or renews the subscription that `known` has taken. Gives the server that has it. */
+  async subscribe(uri: string, known?: string): Promise<string> {
+    const { server } = await this.#answer<{ server: string }>(async () => {
+      let failure: unknown;
+      for (const candidate of known === undefined ? await this.#serversWith(uri) : [known]) {
+        try {
+          if (await this.#firstAnswer('resources/subscribe', [[candidate, { uri }]])) return { server: candidate };
+        } catch (error) {
+          failure ??= error;
+        }
+      }
+      throw failure ?? invalidParams(`No server of this toolset takes subscriptions to ${quote(uri)}.`);
+    });
+    return server;
   }
 
   prompt({ name, arguments: values }: GetPromptRequestParams): Promise<GetPromptResult> {
@@ -116,7 +133,13 @@ export class ContentHandlers {
   }
 
   /** The entries of all the servers that answer, each key once. */
-  async #entries(method: ListMethod): Promise<Entry[]> {
+  #entries(method: ListMethod): Promise<Entry[]> {
+    const entries = this.#lists.get(method) ?? this.#gather(method);
+    this.#lists.set(method, entries);
+    return entries;
+  }
+
+  async #gather(method: ListMethod): Promise<Entry[]> {
     const lists = await Promise.all(this.#sources.servers.map((server) => this.#entriesOf(server, method)));
     const byKey = new Map<string, Entry>();
     for (const entry of lists.flat()) if (!byKey.has(entry.key)) byKey.set(entry.key, entry);

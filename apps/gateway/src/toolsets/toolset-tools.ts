@@ -2,17 +2,18 @@ import { matchesPattern } from '@belay/engine';
 import {
   type CallableWorkflow,
   CallableWorkflows,
-  type ListingOptions,
   LiveCatalog,
   type Principal,
   type ToolDescription,
   takesAnyMethod,
+  within,
 } from '@belay/runtime';
 import { reachesInto, Settings, type ToolsetSettings } from '@belay/settings';
 import { BelayError, type CallTarget, type Plan, planToolCall, withoutArguments } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import type { ListWatcher } from '../mcp/transport/list-changes.ts';
 import { ServerContent } from './server-content.ts';
+import { Subscriptions } from './subscriptions.ts';
 import { mayBelongTo, nameFor } from './tool-names.ts';
 
 /** A server that hangs is left out after this long, well before a client gives up on the whole list. */
@@ -62,6 +63,7 @@ export class ToolsetTools {
     private readonly catalog: LiveCatalog,
     private readonly callables: CallableWorkflows,
     readonly content: ServerContent,
+    readonly subscriptions: Subscriptions,
   ) {}
 
   /** With `fresh`, each server is asked again. One that is down or slow is left out. */
@@ -69,7 +71,7 @@ export class ToolsetTools {
     const { holders, agents, hasWorkflows } = this.#contentsOf(toolset);
     const [workflows, ...held] = await Promise.all([
       hasWorkflows ? this.callables.all(asReader(principal)) : [],
-      ...holders.map((holder) => this.#toolsOf(toolset, holder, { fresh, waitMs: LIST_WAIT_MS })),
+      ...holders.map((holder) => this.#toolsOf(toolset, holder, fresh, principal)),
     ]);
     return [
       ...held.flatMap((tools) => (tools instanceof BelayError ? [] : [...tools.values()])),
@@ -96,7 +98,7 @@ export class ToolsetTools {
     for (const fresh of [false, true]) {
       failure = undefined;
       for (const holder of holders.filter((known) => mayBelongTo(name, known))) {
-        const tools = await this.#toolsOf(toolset, holder, { fresh, waitMs: LIST_WAIT_MS });
+        const tools = await this.#toolsOf(toolset, holder, fresh, fresh ? principal : undefined);
         if (tools instanceof BelayError) failure = tools;
         const tool = tools instanceof BelayError ? undefined : tools.get(name);
         if (tool) return tool;
@@ -116,20 +118,40 @@ export class ToolsetTools {
   /** Says when the toolset's lists may have changed. */
   watcherOf(toolset: ToolsetSettings, workflows: ListWatcher): ListWatcher {
     return {
-      watch: async (principal, signal, changed) => {
+      watch: async (principal, signal, changed, stream) => {
         if (signal.aborted) return;
         const { holders, hasWorkflows } = this.#contentsOf(toolset);
+        const servers = this.wholeServers(toolset);
+        // With `search`, the two listed tools never change.
+        const toolsChanged = () => void (toolset.search || changed('tools'));
         const stop = this.content.onListChanged(
           toolset.namespace,
-          ({ server }) => {
-            if (holders.includes(server)) changed();
+          ({ server, list }) => {
+            if (list === 'tools' && holders.some((holder) => this.#serverOf(holder) === server)) toolsChanged();
+            else if (list && list !== 'tools' && servers.includes(server)) changed(list);
           },
           principal,
         );
         signal.addEventListener('abort', stop, { once: true });
-        if (hasWorkflows) await workflows.watch(asReader(principal), signal, changed);
+        if (hasWorkflows) await workflows.watch(asReader(principal), signal, toolsChanged);
+        if (stream && servers.length > 0)
+          await this.subscriptions.follow(principal, { namespace: toolset.namespace, servers }, signal, stream);
       },
     };
+  }
+
+  #serverOf(holder: string): string {
+    const service = this.settings.services.get(holder);
+    return service?.kind === 'mcp' ? service.server : holder;
+  }
+
+  /** A `per_run` server may have other tools for each caller. With `caller`, it is asked for that one's. */
+  async #listingOf(namespace: string, server: string, fresh: boolean, caller: Principal | undefined) {
+    if (!caller || !this.settings.servers.get(server)?.perRun)
+      return this.catalog.tools(namespace, server, { fresh, waitMs: LIST_WAIT_MS });
+    const own = await within(LIST_WAIT_MS, this.content.ownTools(caller, server)).catch(() => undefined);
+    // The catalog then notes that the server is down, and announces it when it is back.
+    return own?.status === 'up' ? own : this.catalog.tools(namespace, server, { fresh, waitMs: own ? LIST_WAIT_MS : 0 });
   }
 
   #isMcpServer(name: string): boolean {
@@ -161,12 +183,12 @@ export class ToolsetTools {
     return contents;
   }
 
-  async #toolsOf(toolset: ToolsetSettings, holder: string, options: ListingOptions): Promise<ByName | BelayError> {
+  async #toolsOf(toolset: ToolsetSettings, holder: string, fresh: boolean, caller?: Principal): Promise<ByName | BelayError> {
     const { namespace } = toolset;
     const { holders, latest } = this.#contentsOf(toolset);
     const service = this.settings.services.get(holder);
-    const server = service?.kind === 'mcp' ? service.server : holder;
-    const listing = await this.catalog.tools(namespace, server, options);
+    const server = this.#serverOf(holder);
+    const listing = await this.#listingOf(namespace, server, fresh, caller);
     // The reason may hold the server's address or its output, which are not for this caller.
     if (listing.status !== 'up')
       return new BelayError('server_down', `"${holder}" is down or does not answer, so the call was not made.`);

@@ -3,6 +3,7 @@ import { Module } from '@nestjs/common';
 import { McpModule } from '../mcp/mcp.module.ts';
 import { CallItems } from './call-items.ts';
 import { ServerContent } from './server-content.ts';
+import { Subscriptions } from './subscriptions.ts';
 import { ToolsetCalls } from './toolset-calls.ts';
 import { ToolsetTools } from './toolset-tools.ts';
 import { ToolsetMcpController, ToolsetsController } from './toolsets.controller.ts';
@@ -11,6 +12,6 @@ import { Toolsets } from './toolsets.ts';
 @Module({
   imports: [ServingModule, McpModule],
   controllers: [ToolsetsController, ToolsetMcpController],
-  providers: [Toolsets, ToolsetTools, ToolsetCalls, CallItems, ServerContent],
+  providers: [Toolsets, ToolsetTools, ToolsetCalls, CallItems, ServerContent, Subscriptions],
 })
 export class ToolsetsModule {}

@@ -5,7 +5,8 @@ import { STOPPED } from '../failure.ts';
 import type { Link } from './link.ts';
 import type { Reply } from './reply.ts';
 import { type RequestOptions, Requests } from './requests.ts';
-import { announceChange, type ServerContext } from './server-context.ts';
+import { announceChange, announceNotice, type ServerContext } from './server-context.ts';
+import { Subscriptions } from './subscriptions.ts';
 
 const CANCEL_MS = 1000;
 const LISTEN_MS = 5000;
@@ -24,6 +25,7 @@ export class Connection {
   readonly closed: Promise<void>;
   /** Goes up whenever the server's tools may have changed. */
   toolsVersion = 0;
+  readonly subscriptions: Subscriptions;
   readonly #client: Client;
   readonly #link: Link;
   readonly #context: ServerContext;
@@ -41,6 +43,7 @@ export class Connection {
     this.#client = client;
     this.#link = link;
     this.#context = context;
+    this.subscriptions = new Subscriptions(this, client);
     this.#needsListening = envelope !== undefined && SERVER_LISTS.some((list) => this.#announces(list));
     this.#requests = new Requests({
       name,
@@ -57,6 +60,7 @@ export class Connection {
         // start the next call with the old tool list.
         const changed = 'method' in message && CHANGED_LISTS.get(message.method);
         if (changed === 'tools') this.toolsVersion++;
+        if ('method' in message) announceNotice(context, message.method, message.params);
         if (changed) announceChange(context, changed);
         else if (!this.#requests.take(message)) toClient?.(message);
       } catch (error) {
@@ -114,6 +118,10 @@ export class Connection {
 
   offers(list: 'resources' | 'prompts'): boolean {
     return this.#client.getServerCapabilities()?.[list] !== undefined;
+  }
+
+  get takesSubscriptions(): boolean {
+    return this.#client.getServerCapabilities()?.resources?.subscribe === true;
   }
 
   followProgress(onProgress: NonNullable<RequestOptions['onProgress']>): ReturnType<Requests['followProgress']> {

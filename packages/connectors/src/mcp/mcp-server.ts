@@ -70,6 +70,10 @@ export class McpServer {
     this.#context = context;
   }
 
+  get wasCalled(): boolean {
+    return this.#connection?.wasCalled === true;
+  }
+
   /** Whether its connection has ended with state that a new one would lack. */
   get isLost(): boolean {
     return this.#settings.perRun === true && this.#connection?.wasCalled === true && !this.#connection.isUsable;
@@ -79,6 +83,7 @@ export class McpServer {
   async content(request: ContentRequest, mayRepeat = true): Promise<ContentReply> {
     const read = this.#validCache() ?? (await this.#read());
     if (read.kind !== 'cached') return { status: 'down', message: read.message };
+    if (request.method === 'tools/list') return { status: 'answered', result: JSON.parse(JSON.stringify({ tools: read.tools })) };
     const reply = await requestContent(read.connection, this.#context, request);
     return reply.status === 'down' && mayRepeat && !read.connection.isUsable ? this.content(request, false) : reply;
   }

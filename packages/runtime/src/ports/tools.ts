@@ -59,9 +59,12 @@ export function isContentList(method: string): method is keyof typeof CONTENT_LI
   return Object.hasOwn(CONTENT_LISTS, method);
 }
 
-/** A request for an MCP server's resources, prompts or completions. It has no effect. A list comes whole, in one page. */
+/**
+ * A request for an MCP server's resources, prompts or completions, or for the tools that it has for one caller.
+ * It has no effect. A list comes whole, in one page.
+ */
 export interface ContentRequest extends ConnectionKey {
-  readonly method: keyof typeof CONTENT_LISTS | 'resources/read' | 'prompts/get' | 'completion/complete';
+  readonly method: keyof typeof CONTENT_LISTS | 'tools/list' | 'resources/read' | 'resources/subscribe' | 'prompts/get' | 'completion/complete';
   readonly params: JsonObject;
 }
 
@@ -79,11 +82,20 @@ export interface ContentDirectory {
 
 export const SERVER_LISTS = ['tools', 'resources', 'prompts'] as const;
 
-/** News that one of a server's lists may have changed. */
+/** A subscription to a resource ends this long after the last `resources/subscribe` for it. */
+export const SUBSCRIPTION_LEASE_MS = 15_000;
+
+/** A server's notification that is passed on to clients. */
+export type ServerNotice =
+  | { readonly method: 'notifications/resources/updated'; readonly params: { readonly uri: string } }
+  | { readonly method: 'notifications/message'; readonly params: JsonObject };
+
+/** News from a server: that one of its lists may have changed, or else a notice. */
 export interface ListChange {
   readonly namespace: string;
   readonly server: string;
-  readonly list: (typeof SERVER_LISTS)[number];
+  readonly list?: (typeof SERVER_LISTS)[number] | undefined;
+  readonly notice?: ServerNotice | undefined;
   /** Set if it came over that caller's own connection. */
   readonly caller?: string;
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type CallableWorkflows, hasScope, outsideRequest, type Principal } from '@belay/runtime';
+import { type CallableWorkflows, hasScope, outsideRequest, type Principal, type SERVER_LISTS, type ServerNotice } from '@belay/runtime';
 
 const POLL_MS = 1000;
 
@@ -48,4 +48,21 @@ export class ListChanges {
   }
 }
 
-export type ListWatcher = Pick<ListChanges, 'watch'>;
+/** A stream on which a client listens. */
+export interface NoticeStream {
+  /** The session of an older Streamable HTTP client. */
+  readonly sessionId?: string | undefined;
+  /** The resources that a client of 2026-07-28 subscribed to as it opened the stream. */
+  readonly uris?: readonly string[];
+  send(notice: ServerNotice): void;
+}
+
+export interface ListWatcher {
+  /** `changed` is given no list if any of them may have changed. */
+  watch(
+    principal: Principal,
+    signal: AbortSignal,
+    changed: (list?: (typeof SERVER_LISTS)[number]) => void,
+    stream?: NoticeStream,
+  ): Promise<void>;
+}

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import { SERVER_LISTS } from '@belay/runtime';
 import { NodeStreamableHTTPServerTransport, toNodeHandler, toWebRequest } from '@modelcontextprotocol/node';
 import { createMcpHandler, isInitializeRequest, isLegacyRequest } from '@modelcontextprotocol/server';
+import { z } from 'zod';
 import { canShowForms, takeReply } from '../calls/questions.ts';
 import { announceChanges, type Exchange, onAbort, readBody, readMessages } from './exchange.ts';
 import { sharePerRequest } from './share-per-request.ts';
@@ -10,6 +12,8 @@ import { sharePerRequest } from './share-per-request.ts';
  * replica can serve it. The id grants no rights.
  */
 const WITH_FORMS = '.forms';
+
+const subscribing = z.object({ params: z.object({ notifications: z.object({ resourceSubscriptions: z.array(z.string()) }) }) });
 
 export async function serveStreamableHttp(exchange: Exchange): Promise<void> {
   const { reply } = exchange;
@@ -28,10 +32,14 @@ async function serveStateless({ reply, connection, factory, changes }: Exchange,
   const server = await factory(connection);
   const handler = createMcpHandler(() => server, { legacy: 'reject' });
   if (typeof body === 'object' && body !== null && 'method' in body && body.method === 'subscriptions/listen') {
-    await changes.watch(connection.principal, connection.signal, () => {
-      handler.notify.toolsChanged();
-      handler.notify.promptsChanged();
-      handler.notify.resourcesChanged();
+    const changed = (only?: (typeof SERVER_LISTS)[number]) => {
+      for (const list of only ? [only] : SERVER_LISTS) handler.notify[`${list}Changed`]();
+    };
+    await changes.watch(connection.principal, connection.signal, changed, {
+      uris: subscribing.safeParse(body).data?.params.notifications.resourceSubscriptions ?? [],
+      send(notice) {
+        if (notice.method === 'notifications/resources/updated') handler.notify.resourceUpdated(notice.params.uri);
+      },
     });
     onAbort(connection.signal, () => handler.close());
   }
@@ -52,7 +60,7 @@ async function serveOlder(exchange: Exchange, body: unknown): Promise<void> {
   await server.connect(transport);
   if (messages.length > 1) sharePerRequest(transport);
   if (method === 'GET') {
-    await announceChanges(exchange, server);
+    await announceChanges({ ...exchange, connection: { ...connection, sessionId } }, server);
     onAbort(connection.signal, () => server.close());
   }
   const response = reply.hijack().raw;

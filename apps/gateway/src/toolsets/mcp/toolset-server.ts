@@ -27,7 +27,11 @@ export function toolsetServer(connection: Connection, endpoint: ToolsetEndpoint)
       tools: toolset.search ? SEARCH_TOOLS : (await tools.list(principal, toolset, true)).flatMap(describeTool),
     })),
   );
-  if (servers.length > 0) tools.content.serve(server, principal, { namespace: toolset.namespace, servers });
+  if (servers.length > 0) {
+    const scope = { namespace: toolset.namespace, servers };
+    tools.content.serve(server, principal, scope);
+    tools.subscriptions.serve(server, connection, scope);
+  }
   passCancelsOn(server, connection);
   return server;
 }

@@ -185,7 +185,7 @@ export class CallerConnections {
         const held = record && this.#held.take(record.id);
         const done = held
           ? await this.#carryOut(job, held, record, origin, signal).finally(() => this.#held.release(held))
-          : await this.#openOnce(key, record);
+          : await this.#openOnce(key, record, !isIncidental(job));
         if (done) return done;
       }
       return notSent(key, 'it is moving between workers');
@@ -204,16 +204,16 @@ export class CallerConnections {
   }
 
   /** Gives undefined once there is a new record to read, whoever wrote it. */
-  #openOnce(key: ConnectionKey, old: ConnectionRecord | null): Promise<Unprepared | undefined> {
-    const name = JSON.stringify([key.namespace, key.server, key.caller]);
-    const opening = this.#opening.get(name) ?? this.#open(key, old).finally(() => this.#opening.delete(name));
+  #openOnce(key: ConnectionKey, old: ConnectionRecord | null, mayDropState: boolean): Promise<Unprepared | undefined> {
+    const name = JSON.stringify([key.namespace, key.server, key.caller, mayDropState]);
+    const opening = this.#opening.get(name) ?? this.#open(key, old, mayDropState).finally(() => this.#opening.delete(name));
     this.#opening.set(name, opening);
     return opening;
   }
 
-  async #open(key: ConnectionKey, old: ConnectionRecord | null): Promise<Unprepared | undefined> {
+  async #open(key: ConnectionKey, old: ConnectionRecord | null, mayDropState: boolean): Promise<Unprepared | undefined> {
     if (this.#isClosed) return STOPPED;
-    const held = this.#held.add(key);
+    const held = this.#held.add(key, mayDropState);
     if (!held) return notSent(key, `this worker's ${this.#most} are all in use (worker.max_connected_runs)`);
     const replacesLost = old !== null && (old.isUsed || old.replacesLost);
     let isRecorded = false;
@@ -306,6 +306,11 @@ async function describe(call: PreparedCall, rereads: boolean | undefined): Promi
     policy: annotatedSafe === undefined ? policy : { ...policy, annotatedSafe },
     ...(call.schemas && { schemas: call.schemas }),
   };
+}
+
+/** Any client that connects lists the tools, and subscriptions renew themselves. Neither may cost another caller its state. */
+function isIncidental(job: Job): boolean {
+  return job.type === 'content' && ['tools/list', 'resources/subscribe'].includes(job.request.method);
 }
 
 function lossOf({ server }: ConnectionKey): string {

@@ -39,9 +39,11 @@ export class HeldConnections {
   }
 
   /** As `take`, for a new connection. Undefined if there is no room, since all are in use. */
-  add(key: ConnectionKey): HeldConnection | undefined {
+  add(key: ConnectionKey, mayDropState: boolean): HeldConnection | undefined {
     if (this.#held.size >= this.#most) {
-      const oldest = [...this.#held.values()].find(({ users }) => users === 0);
+      const unused = [...this.#held.values()].filter(({ users }) => users === 0);
+      // One that has only listed or read has no state to lose.
+      const oldest = unused.find(({ server }) => !server.wasCalled) ?? (mayDropState ? unused[0] : undefined);
       if (!oldest) return undefined;
       this.close(oldest);
     }

@@ -15,7 +15,9 @@ export async function runConformance(url, revision) {
   const printed = await new Promise((resolve) => {
     execFile(process.execPath, [SUITE, 'server', ...options], (_, stdout, stderr) => resolve(stdout + stderr));
   });
-  const results = new Map((await readdir(folder)).map((name) => [name.replace(/^server-|-\d{4}-\d\d-\d\dT.*/g, ''), name]));
+  const results = new Map(
+    (await readdir(folder)).map((name) => [name.replace(/^server-|-\d{4}-\d\d-\d\dT.*/g, ''), name]),
+  );
   const checksOf = async (scenario) => {
     expect(results.get(scenario), printed).toBeDefined();
     return JSON.parse(await readFile(join(folder, results.get(scenario), 'checks.json'), 'utf8'));

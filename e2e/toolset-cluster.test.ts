@@ -19,19 +19,31 @@ const notes = await serveOnLoopback(async (request, response) => {
   if (method === 'subscriptions/listen') {
     const _meta = { 'io.modelcontextprotocol/subscriptionId': id };
     const notify = (name, fields) =>
-      response.write(`data: ${JSON.stringify({ jsonrpc: '2.0', method: `notifications/${name}`, params: { ...fields, _meta } })}\n\n`);
+      response.write(
+        `data: ${JSON.stringify({ jsonrpc: '2.0', method: `notifications/${name}`, params: { ...fields, _meta } })}\n\n`,
+      );
     response.writeHead(200, { 'content-type': 'text/event-stream' }).on('close', () => streams.delete(notify));
     if (params.notifications.resourceSubscriptions?.includes(URI)) streams.add(notify);
     return notify('subscriptions/acknowledged', { notifications: params.notifications });
   }
   const now = new Date().toISOString();
-  const task = { taskId: params.taskId ?? `task-${tasks.length}`, createdAt: now, lastUpdatedAt: now, ttlMs: null, pollIntervalMs: 20 };
+  const task = {
+    taskId: params.taskId ?? `task-${tasks.length}`,
+    createdAt: now,
+    lastUpdatedAt: now,
+    ttlMs: null,
+    pollIntervalMs: 20,
+  };
   if (method === 'tools/call') tasks.push(task);
   const result = {
     'server/discover': { supportedVersions: [NEWEST], capabilities: { tools: {}, resources: { subscribe: true } } },
     'tools/list': { tools: [{ name: 'write', inputSchema: { type: 'object' } }] },
     'tools/call': { ...task, resultType: 'task', status: 'working' },
-    'tasks/get': { ...task, status: 'completed', result: { content: [{ type: 'text', text: 'Written.', annotations: { priority: 1 } }] } },
+    'tasks/get': {
+      ...task,
+      status: 'completed',
+      result: { content: [{ type: 'text', text: 'Written.', annotations: { priority: 1 } }] },
+    },
   }[method];
   const body = { jsonrpc: '2.0', id, result: { resultType: 'complete', ...result } };
   return response.setHeader('content-type', 'application/json').end(JSON.stringify(body));
@@ -51,14 +63,19 @@ const { project, ledger, dispose } = await openProject({
 });
 afterAll(() => dispose().then(notes.close));
 const other = project.spawn(['worker', '--pool', 'default', '--pool', 'eu']);
-const [{ api }, second] = await Promise.all([startCluster(project), project.serve('gateway'), other.printed(/is ready/)]);
+const [{ api }, second] = await Promise.all([
+  startCluster(project),
+  project.serve('gateway'),
+  other.printed(/is ready/),
+]);
 const proxy = await startProxy([api.url, second.url]);
 afterAll(proxy.close);
 
 async function connect(toolset, how = {}) {
   const { key } = await api.ok('POST', '/keys', { name: 'user', scopes: ['run'] });
   const { client } = await connectMcp({ url: proxy.url, key, path: `/mcp/toolsets/${toolset}`, ...how });
-  const call = (tool, values = {}, options?) => client.callTool({ name: `${toolset}__${tool}`, arguments: values }, options);
+  const call = (tool, values = {}, options?) =>
+    client.callTool({ name: `${toolset}__${tool}`, arguments: values }, options);
   return { client, call, names: async () => (await client.listTools()).tools.map(({ name }) => name) };
 }
 
@@ -88,9 +105,16 @@ test("a tool that a caller's call adds to a per_run server is listed and called 
 test("a pooled server's whole results, errors and progress pass through", async () => {
   const { call } = await connect('far');
   expect((await call('get-tiny-image')).content.map(({ type }) => type)).toEqual(['text', 'image', 'text']);
-  expect(await call('get-sum', { a: 'one' })).toMatchObject({ isError: true, content: [{ text: expect.stringMatching(/^MCP error/) }] });
+  expect(await call('get-sum', { a: 'one' })).toMatchObject({
+    isError: true,
+    content: [{ text: expect.stringMatching(/^MCP error/) }],
+  });
   const reports = [];
-  await call('trigger-long-running-operation', { duration: 1, steps: 4 }, { onprogress: (report) => reports.push(report) });
+  await call(
+    'trigger-long-running-operation',
+    { duration: 1, steps: 4 },
+    { onprogress: (report) => reports.push(report) },
+  );
   expect(reports).toContainEqual(expect.objectContaining({ total: 4 }));
 });
 
@@ -113,7 +137,11 @@ test('a server that takes no subscriptions is said not to', async () => {
 });
 
 test('a subscription waits for its stream, and follows it to another gateway', async () => {
-  const headers = { authorization: `Bearer ${ADMIN_KEY}`, accept: 'application/json, text/event-stream', 'mcp-session-id': 'moving' };
+  const headers = {
+    authorization: `Bearer ${ADMIN_KEY}`,
+    accept: 'application/json, text/event-stream',
+    'mcp-session-id': 'moving',
+  };
   const subscribe = { jsonrpc: '2.0', id: 1, method: 'resources/subscribe', params: { uri: URI } };
   expect((await api.send('POST', '/mcp/toolsets/notes', subscribe, headers)).text).toContain('"result"');
   const updating = setInterval(update, 100);

@@ -87,7 +87,7 @@ async function survey(how, prefix) {
   const { client, tools } = await connectMcp({ ...how, form });
   const outcome = (promise) =>
     promise.then(
-      ({ _meta, ttlMs, cacheScope, resultType, ...result }) => result,
+      ({ _meta, ttlMs: _ttl, cacheScope: _scope, resultType: _type, ...result }) => result,
       ({ code, message, data }) => ({ code, message, data }),
     );
   const calls = [];
@@ -99,7 +99,7 @@ async function survey(how, prefix) {
   const uris = [...resources.map(({ uri }) => uri), 'demo://resource/dynamic/text/3', 'demo://none'];
   const seen = {
     // Belay follows a task itself, so through it no tool needs one.
-    tools: tools.map(({ execution, ...tool }) => tool),
+    tools: tools.map(({ execution: _, ...tool }) => tool),
     calls,
     questions,
     // The last report races with the result, even directly.
@@ -155,7 +155,10 @@ async function listener(how) {
   const { client } = await connectMcp(how);
   const heard = [];
   for (const kind of ['resources/updated', 'message', 'resources/list_changed', 'prompts/list_changed'])
-    client.setNotificationHandler(`notifications/${kind}`, ({ params }) => void heard.push(params?.uri ?? params?.data ?? kind));
+    client.setNotificationHandler(
+      `notifications/${kind}`,
+      ({ params }) => void heard.push(params?.uri ?? params?.data ?? kind),
+    );
   return { client, heard, call: (name, values = {}) => client.callTool({ name, arguments: values }) };
 }
 
@@ -178,13 +181,14 @@ test.each(WAYS)('over %s in %s, a client hears of what it subscribed to, and of 
   expect(heard).not.toContain('prompts/list_changed');
 });
 
-test("a log reaches only the caller whose own connection it is, masked, at the level that it set", async () => {
+test('a log reaches only the caller whose own connection it is, masked, at the level that it set', async () => {
   const open = async (toolset) => listener(await reach(toolset, OLDER, () => ({ over: 'sse' })));
   const clients = await Promise.all([open('own'), open('own'), open('all')]);
   const [ann, bob, shared] = clients;
   await bob.client.setLoggingLevel('error');
   // The server logs each subscription, at the level `info`.
-  for (const [index, { client }] of [...clients.entries()].toReversed()) await client.subscribeResource({ uri: `demo://${index}/${SECRET}` });
+  for (const [index, { client }] of [...clients.entries()].toReversed())
+    await client.subscribeResource({ uri: `demo://${index}/${SECRET}` });
   await eventually(() => expect(ann.heard).toEqual([expect.stringContaining('demo://0/[secret:TOKEN]')]));
   expect([bob.heard, shared.heard]).toEqual([[], []]);
 });

@@ -49,7 +49,10 @@ describe.each([
   const toolset = `${api.url}/mcp/toolsets/team`;
   test.each([
     ['over HTTP', { url: toolset }],
-    ['through belay mcp', { command: process.execPath, args: [BELAY_BIN, 'mcp', '--toolset', 'team'], cwd: project.dir, env }],
+    [
+      'through belay mcp',
+      { command: process.execPath, args: [BELAY_BIN, 'mcp', '--toolset', 'team'], cwd: project.dir, env },
+    ],
   ])("it uses a toolset's tools, resources and prompts %s, and answers a question", async (_, server) => {
     const calls = [
       ['all__get-structured-content', { location: 'Chicago' }],

@@ -73,9 +73,9 @@ const connectors = provide(
       connectedRuns: own.maxConnectedRuns,
       callers: { store, mailboxes, env, secretsOf },
       onListChanged: (change) => {
- const notice: typeof change.notice = change.notice && JSON.parse(JSON.stringify(secrets.value(change.notice)));
- others.announce({ ...change, notice });
-},
+        const notice: typeof change.notice = change.notice && JSON.parse(JSON.stringify(secrets.value(change.notice)));
+        others.announce({ ...change, notice });
+      },
       pools: { served: own.pools, others },
       prepareChild: (target, caller, signal) => children.prepare(target, caller, signal),
       prepareSkill: (skill, caller) => skills.prepare(skill, caller, created),

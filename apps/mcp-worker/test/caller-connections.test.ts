@@ -165,6 +165,17 @@ test('the connection that has been idle longest makes room, and one in use never
   });
 });
 
+test("a connection without state makes room first, and a tool list never costs another caller's state", async () => {
+  const { connectors, pid } = cluster({ most: 2 }).alone();
+  const key = () => ({ namespace: 'default', server: 'ledger', caller: randomUUID() });
+  const list = async () => (await connectors.requestContent({ ...key(), method: 'tools/list', params: {} })).status;
+  const ann = await pid('ann');
+  expect(await list()).toBe('answered');
+  const bob = await pid('bob');
+  expect(await list()).toBe('down');
+  expect([await pid('ann'), await pid('bob')]).toEqual([ann, bob]);
+});
+
 test('an idle connection is closed, and its caller is told', async () => {
   const { pid, call } = cluster({ idleMs: 500 }).alone();
   const first = await pid('ann');

@@ -81,11 +81,12 @@ export class ContentHandlers {
   /** Subscribes, or renews the subscription that `known` has taken. Gives the server that has it. */
   async subscribe(uri: string, known?: string): Promise<string> {
     const { server } = await this.#answer<{ server: string }>(async () => {
-      let failure: unknown;
+      let failure: ProtocolError | undefined;
       for (const candidate of known === undefined ? await this.#serversWith(uri) : [known]) {
         try {
           if (await this.#firstAnswer('resources/subscribe', [[candidate, { uri }]])) return { server: candidate };
         } catch (error) {
+          if (!(error instanceof ProtocolError)) throw error;
           failure ??= error;
         }
       }

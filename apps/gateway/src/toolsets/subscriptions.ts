@@ -2,7 +2,14 @@
 // Before 2026-07-28 it asks in requests of their own, which any gateway may get, so they are posted to the stream.
 import { hash, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Mailboxes, outsideRequest, type Principal, type ServerNotice, SUBSCRIPTION_LEASE_MS, within } from '@belay/runtime';
+import {
+  Mailboxes,
+  outsideRequest,
+  type Principal,
+  type ServerNotice,
+  SUBSCRIPTION_LEASE_MS,
+  within,
+} from '@belay/runtime';
 import { BelayError } from '@belay/workflow-model';
 import type { Server } from '@modelcontextprotocol/server';
 import { Injectable } from '@nestjs/common';
@@ -20,6 +27,8 @@ const LEVELS: readonly unknown[] = ['debug', 'info', 'notice', 'warning', 'error
 
 /** A subscription has the server that took it. Without one, it is an unsubscription. */
 type Wish = { readonly uri: string; readonly server?: string | undefined } | { readonly level: string };
+
+const readWishes: (text: string) => Wish[] = JSON.parse;
 
 @Injectable()
 export class Subscriptions {
@@ -52,7 +61,7 @@ export class Subscriptions {
   /** Sends the stream what its client asks for, until the signal fires. */
   async follow(principal: Principal, scope: ContentScope, signal: AbortSignal, stream: NoticeStream): Promise<void> {
     if (stream.uris && stream.uris.length > MOST_URIS)
-      throw new BelayError('limit_exceeded', `A stream may be subscribed to at most ${MOST_URIS} resources.`);
+      throw new BelayError('invalid_request', `A stream may be subscribed to at most ${MOST_URIS} resources.`);
     /** Each URI's server, once one has taken the subscription. */
     const uris = new Map<string, string | undefined>(stream.uris?.map((uri) => [uri, undefined]));
     let level: string | undefined;
@@ -66,7 +75,8 @@ export class Subscriptions {
       await Promise.all(renewals);
     };
     const isWanted = (server: string, { method, params }: ServerNotice) => {
-      if (method === 'notifications/message') return !stream.uris && LEVELS.indexOf(params.level) >= LEVELS.indexOf(level ?? 'debug');
+      if (method === 'notifications/message')
+        return !stream.uris && LEVELS.indexOf(params.level) >= LEVELS.indexOf(level ?? 'debug');
       // An update may name a part of the resource that was subscribed to.
       const covers = (uri: string) => params.uri === uri || params.uri.startsWith(uri.replace(/\/?$/, '/'));
       return [...uris].some(([uri, own = server]) => own === server && covers(uri));
@@ -82,13 +92,18 @@ export class Subscriptions {
 
     const address = this.#addressOf(principal, scope, stream.sessionId, signal);
     let isReplaced = false;
-    const closeMailbox = stream.uris ? undefined : await this.mailboxes.openMailbox(address, (text) => take(JSON.parse(text)));
+    const closeMailbox = stream.uris
+      ? undefined
+      : await this.mailboxes.openMailbox(address, (text) => take(readWishes(text)));
     const previous = this.#handOvers.get(address);
     const handOver = () => {
       isReplaced = true;
       return wishes();
     };
-    const wishes = (): Wish[] => [...[...uris].map(([uri, server]) => ({ uri, server })), ...(level ? [{ level }] : [])];
+    const wishes = (): Wish[] => [
+      ...[...uris].map(([uri, server]) => ({ uri, server })),
+      ...(level ? [{ level }] : []),
+    ];
     take(previous?.() ?? []);
     const waiting = this.#waiting.get(address);
     take(waiting?.values() ?? []);

@@ -123,7 +123,9 @@ export class ToolsetTools {
         const { holders, hasWorkflows } = this.#contentsOf(toolset);
         const servers = this.wholeServers(toolset);
         // With `search`, the two listed tools never change.
-        const toolsChanged = () => void (toolset.search || changed('tools'));
+        const toolsChanged = () => {
+          if (!toolset.search) changed('tools');
+        };
         const stop = this.content.onListChanged(
           toolset.namespace,
           ({ server, list }) => {
@@ -151,7 +153,9 @@ export class ToolsetTools {
       return this.catalog.tools(namespace, server, { fresh, waitMs: LIST_WAIT_MS });
     const own = await within(LIST_WAIT_MS, this.content.ownTools(caller, server)).catch(() => undefined);
     // The catalog then notes that the server is down, and announces it when it is back.
-    return own?.status === 'up' ? own : this.catalog.tools(namespace, server, { fresh, waitMs: own ? LIST_WAIT_MS : 0 });
+    return own?.status === 'up'
+      ? own
+      : this.catalog.tools(namespace, server, { fresh, waitMs: own ? LIST_WAIT_MS : 0 });
   }
 
   #isMcpServer(name: string): boolean {
@@ -183,7 +187,12 @@ export class ToolsetTools {
     return contents;
   }
 
-  async #toolsOf(toolset: ToolsetSettings, holder: string, fresh: boolean, caller?: Principal): Promise<ByName | BelayError> {
+  async #toolsOf(
+    toolset: ToolsetSettings,
+    holder: string,
+    fresh: boolean,
+    caller?: Principal,
+  ): Promise<ByName | BelayError> {
     const { namespace } = toolset;
     const { holders, latest } = this.#contentsOf(toolset);
     const service = this.settings.services.get(holder);

@@ -26,7 +26,9 @@ export async function requestContent(
     return { status: 'error', code: METHOD_NOT_FOUND, message: `The server "${server.name}" takes no subscriptions.` };
   if (!connection.offers(needed))
     return { status: 'error', code: METHOD_NOT_FOUND, message: `The server "${server.name}" has no ${needed}.` };
-  const reply = await (isSubscription && typeof params.uri === 'string' ? connection.subscriptions.renew(params.uri) : connection.request(method, params, { timeoutMs: REQUEST_MS }));
+  const reply = await (isSubscription && typeof params.uri === 'string'
+    ? connection.subscriptions.renew(params.uri)
+    : connection.request(method, params, { timeoutMs: REQUEST_MS }));
   if (reply.kind !== 'answer') return failed(server, method, reply);
   // These fields are about this one hop. The server's word that anyone may cache a result does not hold behind a key.
   const { resultType, ttlMs: _ttl, cacheScope: _scope, ...result } = reply.result;

@@ -83,7 +83,8 @@ export class McpServer {
   async content(request: ContentRequest, mayRepeat = true): Promise<ContentReply> {
     const read = this.#validCache() ?? (await this.#read());
     if (read.kind !== 'cached') return { status: 'down', message: read.message };
-    if (request.method === 'tools/list') return { status: 'answered', result: JSON.parse(JSON.stringify({ tools: read.tools })) };
+    if (request.method === 'tools/list')
+      return { status: 'answered', result: JSON.parse(JSON.stringify({ tools: read.tools })) };
     const reply = await requestContent(read.connection, this.#context, request);
     return reply.status === 'down' && mayRepeat && !read.connection.isUsable ? this.content(request, false) : reply;
   }

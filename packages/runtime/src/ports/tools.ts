@@ -64,7 +64,13 @@ export function isContentList(method: string): method is keyof typeof CONTENT_LI
  * It has no effect. A list comes whole, in one page.
  */
 export interface ContentRequest extends ConnectionKey {
-  readonly method: keyof typeof CONTENT_LISTS | 'tools/list' | 'resources/read' | 'resources/subscribe' | 'prompts/get' | 'completion/complete';
+  readonly method:
+    | keyof typeof CONTENT_LISTS
+    | 'tools/list'
+    | 'resources/read'
+    | 'resources/subscribe'
+    | 'prompts/get'
+    | 'completion/complete';
   readonly params: JsonObject;
 }
 

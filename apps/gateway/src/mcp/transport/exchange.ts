@@ -70,7 +70,8 @@ function refuse(reply: FastifyReply, code: number, message: string): undefined {
 export function announceChanges({ changes, connection }: Exchange, server: Server): Promise<void> {
   const capabilities = server.getCapabilities();
   const lists = (['tools', 'prompts', 'resources'] as const).filter((list) => capabilities[list]?.listChanged);
-  const send = (notification: Parameters<Server['notification']>[0]) => void server.notification(notification).catch(() => undefined);
+  const send = (notification: Parameters<Server['notification']>[0]) =>
+    void server.notification(notification).catch(() => undefined);
   const changed = (only?: string) => {
     for (const list of lists) if ((only ?? list) === list) send({ method: `notifications/${list}/list_changed` });
   };

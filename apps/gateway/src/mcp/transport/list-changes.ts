@@ -1,5 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type CallableWorkflows, hasScope, outsideRequest, type Principal, type SERVER_LISTS, type ServerNotice } from '@belay/runtime';
+import {
+  type CallableWorkflows,
+  hasScope,
+  outsideRequest,
+  type Principal,
+  type SERVER_LISTS,
+  type ServerNotice,
+} from '@belay/runtime';
 
 const POLL_MS = 1000;
 

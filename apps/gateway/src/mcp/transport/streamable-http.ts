@@ -13,7 +13,9 @@ import { sharePerRequest } from './share-per-request.ts';
  */
 const WITH_FORMS = '.forms';
 
-const subscribing = z.object({ params: z.object({ notifications: z.object({ resourceSubscriptions: z.array(z.string()) }) }) });
+const subscribing = z.object({
+  params: z.object({ notifications: z.object({ resourceSubscriptions: z.array(z.string()) }) }),
+});
 
 export async function serveStreamableHttp(exchange: Exchange): Promise<void> {
   const { reply } = exchange;

@@ -206,12 +206,17 @@ export class CallerConnections {
   /** Gives undefined once there is a new record to read, whoever wrote it. */
   #openOnce(key: ConnectionKey, old: ConnectionRecord | null, mayDropState: boolean): Promise<Unprepared | undefined> {
     const name = JSON.stringify([key.namespace, key.server, key.caller, mayDropState]);
-    const opening = this.#opening.get(name) ?? this.#open(key, old, mayDropState).finally(() => this.#opening.delete(name));
+    const opening =
+      this.#opening.get(name) ?? this.#open(key, old, mayDropState).finally(() => this.#opening.delete(name));
     this.#opening.set(name, opening);
     return opening;
   }
 
-  async #open(key: ConnectionKey, old: ConnectionRecord | null, mayDropState: boolean): Promise<Unprepared | undefined> {
+  async #open(
+    key: ConnectionKey,
+    old: ConnectionRecord | null,
+    mayDropState: boolean,
+  ): Promise<Unprepared | undefined> {
     if (this.#isClosed) return STOPPED;
     const held = this.#held.add(key, mayDropState);
     if (!held) return notSent(key, `this worker's ${this.#most} are all in use (worker.max_connected_runs)`);

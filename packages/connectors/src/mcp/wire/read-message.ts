@@ -72,7 +72,14 @@ function capabilitiesIn(capabilities: Json | undefined): JsonObject {
   const read = (list: Json | undefined) => ({ listChanged: isJsonObject(list) && list.listChanged === true });
   return {
     tools: read(tools),
-    ...(resources ? { resources: { ...read(resources), ...(isJsonObject(resources) && resources.subscribe === true && { subscribe: true }) } } : {}),
+    ...(resources
+      ? {
+          resources: {
+            ...read(resources),
+            ...(isJsonObject(resources) && resources.subscribe === true && { subscribe: true }),
+          },
+        }
+      : {}),
     ...(prompts ? { prompts: read(prompts) } : {}),
   };
 }

@@ -99,7 +99,7 @@ async function survey(how, prefix) {
   const uris = [...resources.map(({ uri }) => uri), 'demo://resource/dynamic/text/3', 'demo://none'];
   const seen = {
     // Belay follows a task itself, so through it no tool needs one.
-    tools: tools.map(({ execution: _, ...tool }) => tool),
+    tools: tools.map(({ execution: _execution, ...tool }) => tool),
     calls,
     questions,
     // The last report races with the result, even directly.

@@ -237,12 +237,13 @@ export function createClient(options: ClientOptions) {
       check: (body: PolicyQuestion) => http.json<PolicyCheck>('POST', '/policies/check', { json: body }),
     },
     agents: {
-      /** The A2A agents that the key may use. */
-      list: () => http.json<AgentListing[]>('GET', '/agents'),
+      /** The A2A agents that the key may use. `details` adds their roles, and for an admin those that need another role. */
+      list: (query: { readonly details?: boolean } = {}) => http.json<AgentListing[]>('GET', '/agents', { query }),
     },
     toolsets: {
-      /** Those that the key may use, or for an admin all of the namespace's. */
-      list: () => http.json<Toolset[]>('GET', '/toolsets'),
+      /** Those that the key may use, or for an admin all of the namespace's. `details` asks their servers for the tools. */
+      list: (query: { readonly name?: string; readonly details?: boolean } = {}) =>
+        http.json<Toolset[]>('GET', '/toolsets', { query }),
     },
     servers: {
       /** `wait` is the seconds that a server has to answer before it is listed as pending. `name` asks only that one. */

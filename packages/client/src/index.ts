@@ -1,5 +1,6 @@
 export type { RunStatus } from '@belay/engine';
 export type {
+  AgentListing,
   AuditEntry,
   CreatedKey,
   Execution,
@@ -19,10 +20,12 @@ export type {
   Server,
   Step,
   ToolDescription,
+  Toolset,
   Workflow,
   WorkflowSummary,
   WorkItem,
 } from '@belay/runtime';
+export { httpSettings, keyCommand, stdioSettings } from './assistant-settings.ts';
 export * from './client.ts';
 export type { FollowOptions } from './follow-run.ts';
 export { ApiError, type ClientOptions, type RequestOptions } from './transport.ts';

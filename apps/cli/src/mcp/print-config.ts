@@ -1,4 +1,5 @@
 import { realpathSync } from 'node:fs';
+import { keyCommand, stdioSettings } from '@belay/client';
 import type { Settings } from '@belay/settings';
 import { BelayError, didYouMean } from '@belay/workflow-model';
 import { findServer } from '../connection/connect.ts';
@@ -18,18 +19,13 @@ export async function printConfig(settings: Settings, wait: number | undefined, 
     '--dir',
     process.cwd(),
     ...(configFile === null ? [] : ['--config', configFile]),
-    ...(toolset === undefined ? [] : ['--toolset', toolset]),
-    ...(wait === undefined ? [] : ['--wait', String(wait)]),
   ];
-  // Set the key to empty, so that the assistant does not inherit one from a shell, which might have the approve scope.
-  const env = { BELAY_HOME: home, BELAY_API_KEY: '', ...(url !== undefined && { BELAY_URL: url }) };
   // Prefer the Node that ran the launcher. One that the launcher downloaded is in a cache, and may be deleted.
   const command = process.env.BELAY_LAUNCHED_BY ?? process.execPath;
-  printJson({ mcpServers: { [toolset ?? 'belay']: { command, args, env } } });
+  printJson(stdioSettings({ command, args, toolset, wait, home, url }));
   tell('With these lines an assistant can read and run, but not approve. No secret is printed.');
-  const rights = roles ? `--scopes run --roles ${roles[0]}` : '--scopes read,run';
-  if (roles || url !== undefined)
-    tell(`Fill in BELAY_API_KEY with the key from: belay keys create assistant ${rights}`);
+  const makeKey = roles ? keyCommand(roles) : 'belay keys create assistant --scopes read,run';
+  if (roles || url !== undefined) tell(`Fill in BELAY_API_KEY with the key from: ${makeKey}`);
   if (url === undefined && databaseUrl !== undefined)
     tell('Add DATABASE_URL to "env", or it will use a private database when no server is running.');
 }

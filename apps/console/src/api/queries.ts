@@ -27,6 +27,20 @@ export const toolsQuery = (client: Client, server: string) =>
     staleTime: 60_000,
   });
 
+export const keysQuery = (client: Client) =>
+  queryOptions({ queryKey: ['keys'], queryFn: () => take(client.keys.list()) });
+
+export const toolsetsQuery = (client: Client) =>
+  queryOptions({ queryKey: ['toolsets'], queryFn: () => client.toolsets.list() });
+
+/** An agent that is down is asked again until it is back. */
+export const agentsQuery = (client: Client) =>
+  queryOptions({
+    queryKey: ['agents'],
+    queryFn: () => client.agents.list({ details: true }),
+    refetchInterval: ({ state }) => (state.data?.some(({ error }) => error) ? 10_000 : false),
+  });
+
 export const MOST_ITEMS = 100;
 
 export const openItemsQuery = (client: Client, runId?: string) =>

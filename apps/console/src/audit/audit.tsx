@@ -64,7 +64,7 @@ export default function Audit() {
     >
       <form
         role="search"
-        className="mb-4 grid grid-cols-2 items-end gap-2 lg:grid-cols-[repeat(5,minmax(0,1fr))_auto]"
+        className="mb-4 grid grid-cols-2 items-end gap-x-2 gap-y-3 max-lg:*:nth-3:col-span-2 lg:grid-cols-[repeat(5,minmax(0,1fr))_auto]"
         onSubmit={(event) => {
           event.preventDefault();
           filter(new FormData(event.currentTarget));
@@ -84,7 +84,7 @@ export default function Audit() {
             ))}
           </datalist>
         ))}
-        <div className="flex gap-2">
+        <div className="flex gap-2 max-lg:col-span-2">
           <Button type="submit">
             <Search /> Filter
           </Button>
@@ -141,9 +141,11 @@ function Entry({ entry: { at, actor, action, target, details } }: { readonly ent
       <details className="group" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
         <summary className="flex cursor-pointer items-center gap-2 px-3 py-2.5 -outline-offset-2 hover:bg-muted/50">
           <ChevronRight className="size-4 shrink-0 text-muted-foreground group-open:rotate-90" />
-          <span className="grid min-w-0 flex-1 grid-cols-[10rem_minmax(0,1fr)] gap-x-2 *:truncate lg:gap-x-4 lg:grid-cols-[12rem_10rem_minmax(0,1fr)_11rem]">
-            <span className="font-medium">{action}</span>
-            <bdi>{actor}</bdi>
+          <span className="grid min-w-0 flex-1 grid-cols-1 gap-x-2 max-sm:*:wrap-anywhere sm:grid-cols-[12rem_minmax(0,1fr)] sm:*:truncate lg:gap-x-4 lg:grid-cols-[12rem_10rem_minmax(0,1fr)_11rem]">
+            <span className="flex flex-wrap justify-between gap-x-3 sm:contents sm:*:truncate">
+              <span className="font-medium">{action}</span>
+              <bdi>{actor}</bdi>
+            </span>
             <bdi className="text-muted-foreground max-lg:text-xs">{note || target}</bdi>
             <time dateTime={at} title={at} className="text-muted-foreground tabular-nums max-lg:text-xs">
               {new Date(at).toLocaleString(undefined, { dateStyle: 'short', timeStyle: 'medium' })}

@@ -1,10 +1,11 @@
 import type { WorkItem } from '@belay/client';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { CheckCheck } from 'lucide-react';
-import { useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
 import { MOST_ITEMS, openItemsQuery, take, workflowsQuery } from '../api/queries.ts';
 import { useSession } from '../api/session.ts';
+import { describeCall, gatewayCallOf } from '../runs/gateway-call.ts';
 import { shortId } from '../runs/wording.ts';
 import { Page } from '../ui/page.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
@@ -26,20 +27,11 @@ function Items({ open }: { readonly open: readonly WorkItem[] }) {
   const [listed, setListed] = useState(open);
   const added = open.filter((item) => !listed.some(({ id }) => id === item.id));
   if (added.length > 0) setListed([...listed, ...added]);
-  const nameOf = useRunNames(listed.length);
+  const originOf = useOrigins(listed.length);
   return (
     <div className="space-y-4">
       {listed.map((item) => (
-        <ItemCard
-          key={item.id}
-          item={item}
-          isGone={!open.some(({ id }) => id === item.id)}
-          origin={
-            <Link to={`/runs/${item.run_id}`} className="link">
-              {nameOf(item.run_id)}
-            </Link>
-          }
-        />
+        <ItemCard key={item.id} item={item} isGone={!open.some(({ id }) => id === item.id)} origin={originOf(item)} />
       ))}
       {open.length >= MOST_ITEMS && (
         <p className="text-center text-muted-foreground">More are shown as these are answered.</p>
@@ -54,7 +46,7 @@ function Items({ open }: { readonly open: readonly WorkItem[] }) {
 }
 
 /** One request names the workflows of all the runs that may be waiting. It is made again as items arrive. */
-function useRunNames(itemCount: number): (runId: string) => string {
+function useOrigins(itemCount: number): (item: WorkItem) => ReactNode {
   const { client } = useSession();
   const workflows = useQuery(workflowsQuery(client)).data;
   const { data: runs } = useQuery({
@@ -65,9 +57,18 @@ function useRunNames(itemCount: number): (runId: string) => string {
     staleTime: Number.POSITIVE_INFINITY,
     gcTime: 0,
   });
-  return (runId) => {
+  return ({ run_id: runId, step }) => {
     const run = runs?.find(({ id }) => id === runId);
     const workflow = run?.revision ? workflows?.find(({ id }) => id === run.workflow_id) : undefined;
-    return workflow?.name ?? run?.workflow_id ?? `Run ${shortId(runId)}`;
+    const call = run && gatewayCallOf(run);
+    const name = workflow?.name ?? run?.workflow_id ?? `Run ${shortId(runId)}`;
+    return (
+      <>
+        <Link to={`/runs/${runId}`} className="link">
+          {call ? describeCall(call, run.started_by) : name}
+        </Link>
+        {call?.noun !== 'task' && ` · ${step}`}
+      </>
+    );
   };
 }

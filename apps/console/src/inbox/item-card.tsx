@@ -29,7 +29,7 @@ interface ItemCardProps {
   readonly item: WorkItem;
   /** The item is no longer open, so the card fetches it to show how it was closed. */
   readonly isGone?: boolean;
-  /** Says which run it belongs to. */
+  /** Says which run and step it belongs to. By default, the step alone is named. */
   readonly origin?: ReactNode;
   readonly className?: string;
 }
@@ -62,11 +62,7 @@ export function ItemCard({ item: listed, isGone = false, origin, className }: It
         <Badge tone={isOpen ? tone : 'neutral'}>
           <Icon /> {label}
         </Badge>
-        <span className="min-w-0 flex-1 truncate max-sm:order-last max-sm:basis-full">
-          {origin}
-          {origin && ' · '}
-          {item.step}
-        </span>
+        <span className="min-w-0 flex-1 truncate max-sm:order-last max-sm:basis-full">{origin ?? item.step}</span>
         <Ago at={item.created_at} />
       </header>
       <h2 className="text-[15px] font-medium whitespace-pre-wrap wrap-anywhere">

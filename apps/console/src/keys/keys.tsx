@@ -2,7 +2,7 @@ import type { Key } from '@belay/client';
 import { useQuery } from '@tanstack/react-query';
 import { KeyRound, Plus } from 'lucide-react';
 import { useState } from 'react';
-import { take } from '../api/queries.ts';
+import { keysQuery } from '../api/queries.ts';
 import { useSession } from '../api/session.ts';
 import { Badge } from '../ui/badge.tsx';
 import { Button } from '../ui/button.tsx';
@@ -15,7 +15,7 @@ import { CreateKeyDialog } from './create-key-dialog.tsx';
 
 export default function Keys() {
   const { client, can } = useSession();
-  const keys = useQuery({ queryKey: ['keys'], queryFn: () => take(client.keys.list()) });
+  const keys = useQuery(keysQuery(client));
   const [isCreating, setCreating] = useState(false);
   const [doomed, setDoomed] = useState<Key>();
   const create = can('admin') && (

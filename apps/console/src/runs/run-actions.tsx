@@ -5,6 +5,7 @@ import { useNavigate } from 'react-router';
 import { workflowsQuery } from '../api/queries.ts';
 import { useSession } from '../api/session.ts';
 import { ConfirmDialog } from '../ui/confirm-dialog.tsx';
+import type { GatewayCall } from './gateway-call.ts';
 import type { LiveStep } from './run-history.ts';
 
 interface ActionProps {
@@ -12,19 +13,24 @@ interface ActionProps {
   readonly onClose: () => void;
 }
 
-export function CancelDialog({ run, onClose }: ActionProps) {
+export function CancelDialog({ run, call, onClose }: ActionProps & { readonly call: GatewayCall | undefined }) {
   const { client, can } = useSession();
   const queries = useQueryClient();
   const [skipsUndo, setSkipsUndo] = useState(false);
+  const noun = call?.noun ?? 'run';
   return (
     <ConfirmDialog
-      title="Cancel this run?"
-      description={`No further step starts, and calls under way are told to stop. ${
-        skipsUndo
-          ? 'What the run has done stays in place, even where a step has a compensation.'
-          : 'Steps that have a compensation are then undone, and the rest stay as they are.'
-      }`}
-      confirm={skipsUndo ? 'Cancel without undoing' : 'Cancel the run'}
+      title={`Cancel this ${noun}?`}
+      description={
+        call
+          ? 'If it has not been sent, it never will be. If it is under way, it is told to stop, but may have had its effect.'
+          : `No further step starts, and calls under way are told to stop. ${
+              skipsUndo
+                ? 'What the run has done stays in place, even where a step has a compensation.'
+                : 'Steps that have a compensation are then undone, and the rest stay as they are.'
+            }`
+      }
+      confirm={skipsUndo ? 'Cancel without undoing' : `Cancel the ${noun}`}
       action={() =>
         client.runs
           .cancel(run.id, { compensate: !skipsUndo })
@@ -32,7 +38,7 @@ export function CancelDialog({ run, onClose }: ActionProps) {
       }
       onClose={onClose}
     >
-      {can('approve') && (
+      {can('approve') && !call && (
         <Checkbox checked={skipsUndo} onChange={setSkipsUndo}>
           Skip the compensations
         </Checkbox>

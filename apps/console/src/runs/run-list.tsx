@@ -13,6 +13,7 @@ import { Empty, Loaded } from '../ui/states.tsx';
 import { Table } from '../ui/table.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { Ago, Elapsed } from '../ui/time.tsx';
+import { describeCall, describeWorkflowId, gatewayCallOf } from './gateway-call.ts';
 import { Labels } from './labels.tsx';
 import { StatusBadge } from './run-status.tsx';
 import { describeQueue, shortId } from './wording.ts';
@@ -115,7 +116,7 @@ export default function RunList() {
           <option value="">All workflows</option>
           {[...ids].map((id) => (
             <option key={id} value={id}>
-              {names.get(id) ?? id}
+              {names.get(id) ?? describeWorkflowId(id)}
             </option>
           ))}
         </Select>
@@ -169,6 +170,7 @@ export default function RunList() {
 }
 
 function Row({ run, name }: { readonly run: RunSummary; readonly name: string | undefined }) {
+  const call = gatewayCallOf(run);
   const queued = run.queued_for && describeQueue(run.queued_for);
   const note =
     run.error?.message ??
@@ -178,10 +180,11 @@ function Row({ run, name }: { readonly run: RunSummary; readonly name: string | 
     <tr className="h-13">
       <td className="w-2/5 max-w-0 min-w-28 sm:min-w-44 py-1!">
         <Link to={`/runs/${run.id}`} className="block truncate font-medium after:absolute after:inset-0">
-          {name ?? run.workflow_id}
+          {call?.title ?? name ?? run.workflow_id}
         </Link>
+        {call && <p className="truncate text-xs text-muted-foreground">{describeCall(call, run.started_by)}</p>}
         {note && <p className="truncate text-xs text-muted-foreground">{note}</p>}
-        <Labels labels={run.labels} most={3} />
+        <Labels labels={call?.labels ?? run.labels} most={3} />
       </td>
       <td>
         <StatusBadge status={run.status} />

@@ -1,8 +1,10 @@
 import type { Run } from '@belay/client';
 import { Link, useSearchParams } from 'react-router';
+import { useSession } from '../api/session.ts';
 import { CodeBlock } from '../ui/code.tsx';
 import { Facts, Section } from '../ui/facts.tsx';
 import { Notice } from '../ui/states.tsx';
+import type { GatewayCall } from './gateway-call.ts';
 import { Labels } from './labels.tsx';
 import { describeQueue, describeUsage, shortId } from './wording.ts';
 
@@ -24,8 +26,26 @@ export function QueueNotice({ queue }: { readonly queue: NonNullable<Run['queued
   );
 }
 
-export function RunOverview({ run, onShowStep }: { readonly run: Run; readonly onShowStep: (id: string) => void }) {
+/** Its page shows nothing to a key without the run scope. */
+function Origin({ call: { name, page } }: { readonly call: GatewayCall }) {
+  if (!useSession().can('run')) return name;
+  return (
+    <Link to={page} className="link">
+      {name}
+    </Link>
+  );
+}
+
+interface OverviewProps {
+  readonly run: Run;
+  /** If the run is one, its input, output and error are shown beside the overview. */
+  readonly call: GatewayCall | undefined;
+  readonly onShowStep: (id: string) => void;
+}
+
+export function RunOverview({ run, call, onShowStep }: OverviewProps) {
   const { error } = run;
+  const labels = call?.labels ?? run.labels;
   const [params] = useSearchParams();
   const failedAt = error?.step;
   const title = failedAt ? (
@@ -51,7 +71,7 @@ export function RunOverview({ run, onShowStep }: { readonly run: Run; readonly o
           <p className="line-clamp-12 whitespace-pre-wrap">{run.undo_reason}</p>
         </Notice>
       )}
-      {error && (
+      {error && !call && (
         <Notice tone="danger" title={title}>
           <p className="line-clamp-12 whitespace-pre-wrap">{error.message}</p>
         </Notice>
@@ -69,19 +89,23 @@ export function RunOverview({ run, onShowStep }: { readonly run: Run; readonly o
       {run.warning && <Notice tone="warning">{run.warning}</Notice>}
       <Facts
         facts={{
-          Workflow:
-            run.revision === null ? (
-              `${run.workflow_id}, sent with the run`
-            ) : (
-              <>
-                <Link to={`/workflows/${encodeURIComponent(run.workflow_id)}`} className="link">
-                  {run.workflow_id}
-                </Link>
-                , revision {run.revision}
-              </>
-            ),
+          ...(call && {
+            [call.kind]: <Origin call={call} />,
+            Tool: call.noun === 'call' && call.title,
+            Caller: run.started_by,
+          }),
+          Workflow: call ? null : run.revision === null ? (
+            `${run.workflow_id}, sent with the run`
+          ) : (
+            <>
+              <Link to={`/workflows/${encodeURIComponent(run.workflow_id)}`} className="link">
+                {run.workflow_id}
+              </Link>
+              , revision {run.revision}
+            </>
+          ),
           Job: run.job,
-          Labels: Object.keys(run.labels).length > 0 ? <Labels labels={run.labels} /> : null,
+          Labels: Object.keys(labels).length > 0 ? <Labels labels={labels} /> : null,
           [run.status === 'queued' ? 'Queued' : 'Started']: new Date(run.created_at).toLocaleString(),
           Usage: run.usage && describeUsage(run.usage),
           'Retry of': run.undo_of ? null : runLink(run.retry_of),
@@ -90,14 +114,16 @@ export function RunOverview({ run, onShowStep }: { readonly run: Run; readonly o
           Id: <span className="font-mono text-xs select-all">{run.id}</span>,
         }}
       />
-      {run.status === 'completed' && (
+      {run.status === 'completed' && !call && (
         <Section title="Output">
           <CodeBlock label="Run output" value={run.output} />
         </Section>
       )}
-      <Section title="Input">
-        <CodeBlock label="Run input" value={run.input} />
-      </Section>
+      {!call && (
+        <Section title="Input">
+          <CodeBlock label="Run input" value={run.input} />
+        </Section>
+      )}
     </section>
   );
 }

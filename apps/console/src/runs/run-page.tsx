@@ -18,6 +18,8 @@ import { Empty, ErrorNotice, Loaded, Loading, Notice } from '../ui/states.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { Ago, Elapsed } from '../ui/time.tsx';
 import { AwaitedEvents } from './awaited-events.tsx';
+import { CallView } from './call-view.tsx';
+import { gatewayCallOf } from './gateway-call.ts';
 import { Log } from './log.tsx';
 import { markNodes } from './node-states.ts';
 import { CancelDialog, RetryDialog } from './run-actions.tsx';
@@ -37,6 +39,13 @@ const VIEWS = [
   { id: 'timeline', label: 'Timeline' },
   { id: 'log', label: 'Log' },
   { id: 'source', label: 'Source' },
+] as const;
+
+/** A call through the gateway has no source, and its graph would be one node. */
+const CALL_VIEWS = [
+  { id: 'call', label: 'Call' },
+  { id: 'timeline', label: 'Timeline' },
+  { id: 'log', label: 'Log' },
 ] as const;
 
 export default function RunPage() {
@@ -63,7 +72,6 @@ function RunView({ run }: { readonly run: Run }) {
   const queries = useQueryClient();
   const live = useLiveRun(run.id);
   const [params, select] = useAddress();
-  const view = VIEWS.find(({ id }) => id === params.get('view'))?.id ?? 'graph';
   const [node, path] = [params.get('step'), params.get('path') ?? undefined];
   const [asking, setAsking] = useState<{ about: 'cancel' } | { about: 'retry'; from?: LiveStep }>();
   const hasEnded = isFinal(run.status);
@@ -79,8 +87,11 @@ function RunView({ run }: { readonly run: Run }) {
     void queries.invalidateQueries({ queryKey: ['work-items'] });
   }, [queries, run.id, live.status, live.itemChanges, isUndoing]);
 
+  const call = gatewayCallOf(run, workflow.data?.plan);
+  const views = call ? CALL_VIEWS : VIEWS;
+  const view = (views.find(({ id }) => id === params.get('view')) ?? views[0]).id;
   const format = workflow.data?.plan.format ?? 'graph';
-  const name = workflow.data?.plan.name ?? run.workflow_id;
+  const name = call?.title ?? workflow.data?.plan.name ?? run.workflow_id;
   const marks = useMemo(() => markNodes(format, live.steps), [format, live.steps]);
   const selectNode = useCallback(
     ({ id }: { id: string }) => select({ step: nodeOfStep(format, id), path: undefined }),
@@ -88,7 +99,10 @@ function RunView({ run }: { readonly run: Run }) {
   );
   const selectStep = (step: LiveStep) => select({ step: nodeOfStep(format, step.id), path: step.path });
   const isQueued = run.status === 'queued';
-  const mayRetry = hasEnded && can('run') && (run.revision !== null || can('write')) && run.parent_id === null;
+  // A retry's result would not reach the caller of a toolset, and the server refuses to retry an A2A task.
+  const isRetryable = !call && !run.workflow_id.startsWith('a2a/');
+  const mayRetry =
+    isRetryable && hasEnded && can('run') && (run.revision !== null || can('write')) && run.parent_id === null;
 
   return (
     <div className="flex flex-col lg:h-full">
@@ -104,12 +118,13 @@ function RunView({ run }: { readonly run: Run }) {
             {!isQueued && (
               <>
                 {' · '}
-                <Elapsed from={run.created_at} to={run.ended_at} /> · {describeDone(live.steps)}
+                <Elapsed from={run.created_at} to={run.ended_at} />
+                {!call && ` · ${describeDone(live.steps)}`}
               </>
             )}
           </p>
         </div>
-        <Tabs label="View" tabs={VIEWS} value={view} onChange={(id) => select({ view: id })} />
+        <Tabs label="View" tabs={views} value={view} onChange={(id) => select({ view: id })} />
         {!hasEnded && can('run') && (
           <Button
             disabled={run.status === 'cancelling' && !can('approve')}
@@ -136,7 +151,8 @@ function RunView({ run }: { readonly run: Run }) {
         </Notice>
       )}
       <div className="grid min-h-0 flex-1 grid-cols-1 lg:grid-cols-[minmax(0,1fr)_25rem] lg:grid-rows-1">
-        <div role="tabpanel" aria-label={view} className="h-[60dvh] min-h-0 lg:h-auto">
+        <div role="tabpanel" aria-label={view} className={`min-h-0 lg:h-auto ${view === 'call' ? '' : 'h-[60dvh]'}`}>
+          {view === 'call' && call && <CallView run={run} call={call} step={live.steps[0]} />}
           {view === 'timeline' && <Timeline run={run} steps={live.steps} selected={path} onSelect={selectStep} />}
           {view === 'log' && <Log lines={live.log} onSelect={selectStep} />}
           {(view === 'graph' || view === 'source') && (
@@ -175,7 +191,7 @@ function RunView({ run }: { readonly run: Run }) {
           </div>
           <div className="bg-card p-5 max-lg:border-t">
             {node === null ? (
-              <RunOverview run={run} onShowStep={(id) => selectNode({ id })} />
+              <RunOverview run={run} call={call} onShowStep={(id) => selectNode({ id })} />
             ) : (
               <StepPanel
                 key={node}
@@ -190,7 +206,7 @@ function RunView({ run }: { readonly run: Run }) {
           </div>{' '}
         </div>
       </div>
-      {asking?.about === 'cancel' && <CancelDialog run={run} onClose={() => setAsking(undefined)} />}
+      {asking?.about === 'cancel' && <CancelDialog run={run} call={call} onClose={() => setAsking(undefined)} />}
       {asking?.about === 'retry' && <RetryDialog run={run} from={asking.from} onClose={() => setAsking(undefined)} />}
     </div>
   );

@@ -2,6 +2,7 @@ import { messageOf } from '@belay/workflow-model';
 import { Compass } from 'lucide-react';
 import { lazy } from 'react';
 import { createBrowserRouter, Navigate, useRouteError } from 'react-router';
+import { useSession } from '../api/session.ts';
 import RunList from '../runs/run-list.tsx';
 import { Button, LinkButton } from '../ui/button.tsx';
 import { Page } from '../ui/page.tsx';
@@ -9,10 +10,16 @@ import { Empty, Notice } from '../ui/states.tsx';
 import { Shell } from './shell.tsx';
 import { RequireKey } from './sign-in.tsx';
 
+const AgentPage = lazy(() => import('../gateway/agent-page.tsx'));
+
 const PAGES = [
   { path: 'runs', Component: RunList },
   { path: 'runs/:id', Component: lazy(() => import('../runs/run-page.tsx')) },
   { path: 'inbox', Component: lazy(() => import('../inbox/inbox.tsx')) },
+  { path: 'gateway', Component: lazy(() => import('../gateway/gateway.tsx')) },
+  { path: 'gateway/toolsets/:name', Component: lazy(() => import('../gateway/toolset-page.tsx')) },
+  { path: 'gateway/agents/:name', element: <AgentPage kind="agent" /> },
+  { path: 'gateway/workflows/:name', element: <AgentPage kind="workflow" /> },
   { path: 'servers', Component: lazy(() => import('../servers/servers.tsx')) },
   { path: 'policies', Component: lazy(() => import('../policies/policies.tsx')) },
   { path: 'keys', Component: lazy(() => import('../keys/keys.tsx')) },
@@ -22,11 +29,7 @@ const PAGES = [
 ];
 
 export function createRouter() {
-  const pages = [
-    { index: true, element: <Navigate to="/runs" replace /> },
-    ...PAGES,
-    { path: '*', Component: NotFound },
-  ];
+  const pages = [{ index: true, Component: FirstPage }, ...PAGES, { path: '*', Component: NotFound }];
   const element = (
     <RequireKey>
       <Shell />
@@ -35,6 +38,12 @@ export function createRouter() {
   return createBrowserRouter([{ element, children: [{ ErrorBoundary: Broken, children: pages }] }], {
     basename: '/console',
   });
+}
+
+/** A key that may only run has nothing to see but the gateway. */
+function FirstPage() {
+  const { can } = useSession();
+  return <Navigate to={can('run') && !can('read') ? '/gateway' : '/runs'} replace />;
 }
 
 function NotFound() {

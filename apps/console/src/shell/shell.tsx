@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { Activity, Inbox, KeyRound, ScrollText, Server, ShieldCheck, Workflow } from 'lucide-react';
+import { Activity, Inbox, KeyRound, ScrollText, Server, ShieldCheck, Waypoints, Workflow } from 'lucide-react';
 import { Suspense, useEffect, useRef } from 'react';
 import { Link, NavLink, Outlet, useLocation } from 'react-router';
 import { MOST_ITEMS, openItemsQuery } from '../api/queries.ts';
@@ -14,6 +14,7 @@ const SECTIONS = [
   { to: '/runs', label: 'Runs', icon: Activity, scope: 'read' },
   { to: '/inbox', label: 'Inbox', icon: Inbox, scope: 'read' },
   { to: '/workflows', label: 'Workflows', icon: Workflow, scope: 'read' },
+  { to: '/gateway', label: 'Gateway', icon: Waypoints, scope: 'run' },
   { to: '/servers', label: 'Servers', icon: Server, scope: 'read' },
   { to: '/policies', label: 'Policies', icon: ShieldCheck, scope: 'admin' },
   { to: '/keys', label: 'Keys', icon: KeyRound, scope: 'admin' },
@@ -76,7 +77,7 @@ function Navigation() {
         <NavLink
           key={to}
           to={to}
-          className="relative flex items-center rounded-lg py-1.5 font-medium text-muted-foreground hover:bg-muted hover:text-foreground aria-[current]:bg-primary-soft aria-[current]:text-primary max-md:flex-1 max-md:flex-col max-md:gap-0.5 max-md:text-[11px] md:h-9 md:gap-2.5 md:px-2.5"
+          className="relative flex items-center rounded-lg py-1.5 font-medium text-muted-foreground hover:bg-muted hover:text-foreground aria-[current]:bg-primary-soft aria-[current]:text-primary max-md:flex-auto max-md:flex-col max-md:gap-0.5 max-md:text-[11px] md:h-9 md:gap-2.5 md:px-2.5"
         >
           <Icon className="size-4.5 md:size-4" />
           {label}

@@ -4,7 +4,12 @@ import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { Caller } from '../http/caller.ts';
 import { Operation } from '../http/operation.ts';
-import { type PageOfWhole, pageOfWhole, sendPart } from '../http/paging.ts';
+import { pageOfWhole, sendPart } from '../http/paging.ts';
+import { flag } from '../http/validation.ts';
+
+const listQuery = pageOfWhole.extend({
+  details: flag.describe('Adds `roles`. An admin is then also shown the agents for which it lacks a role.'),
+});
 
 @Controller('agents')
 export class AgentsController {
@@ -20,9 +25,9 @@ export class AgentsController {
   })
   async list(
     @Caller() caller: Principal,
-    @Query({ schema: pageOfWhole }) page: PageOfWhole,
+    @Query({ schema: listQuery }) query: z.infer<typeof listQuery>,
     @Res({ passthrough: true }) reply: FastifyReply,
   ) {
-    return sendPart(reply, await this.agents.list(caller), page);
+    return sendPart(reply, await this.agents.list(caller, query.details), query);
   }
 }

@@ -66,16 +66,22 @@ export class ToolsetTools {
 
   /** With `fresh`, each server is asked again. One that is down or slow is left out. */
   async list(principal: Principal, toolset: ToolsetSettings, fresh: boolean): Promise<ToolsetTool[]> {
+    return (await this.survey(principal, toolset, fresh)).tools;
+  }
+
+  /** The same, with the names of the servers that are left out. */
+  async survey(principal: Principal, toolset: ToolsetSettings, fresh: boolean) {
     const { holders, agents, hasWorkflows } = this.#contentsOf(toolset);
     const [workflows, ...held] = await Promise.all([
       hasWorkflows ? this.callables.all(asReader(principal)) : [],
       ...holders.map((holder) => this.#toolsOf(toolset, holder, { fresh, waitMs: LIST_WAIT_MS })),
     ]);
-    return [
+    const found = [
       ...held.flatMap((tools) => (tools instanceof BelayError ? [] : [...tools.values()])),
       ...agents.values(),
       ...workflows.flatMap((workflow) => this.#workflowTool(toolset, workflow) ?? []),
     ];
+    return { tools: found, down: holders.filter((_, place) => held[place] instanceof BelayError) };
   }
 
   /** Gives the reason, if the tool cannot be found. Only the server that it may belong to is asked. */

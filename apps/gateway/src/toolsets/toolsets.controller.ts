@@ -4,6 +4,7 @@ import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { Caller } from '../http/caller.ts';
 import { Operation } from '../http/operation.ts';
+import { flag } from '../http/validation.ts';
 import { AnswersMcpMessage, StreamsMcpMessages, TakesMcpMessage } from '../mcp/transport/described.ts';
 import { type McpRequest, McpTransports, mcpQuery, ssePostQuery } from '../mcp/transport/transports.ts';
 import { CallItems } from './call-items.ts';
@@ -12,6 +13,11 @@ import { ToolsetTools } from './toolset-tools.ts';
 import { Toolsets } from './toolsets.ts';
 
 type McpQuery = z.infer<typeof mcpQuery>;
+
+const listQuery = z.object({
+  name: z.string().optional().describe('Lists only this toolset.'),
+  details: flag.describe('Adds the tools. It waits up to 10 seconds for their servers.'),
+});
 
 @Controller('toolsets')
 export class ToolsetsController {
@@ -24,8 +30,8 @@ export class ToolsetsController {
     scopes: [],
     reply: z.array(toolsetSchema),
   })
-  list(@Caller() caller: Principal) {
-    return this.toolsets.list(caller);
+  list(@Caller() caller: Principal, @Query({ schema: listQuery }) query: z.infer<typeof listQuery>) {
+    return this.toolsets.list(caller, query);
   }
 }
 

@@ -1,8 +1,10 @@
+import { policiesOf } from '@belay/engine';
 import { PublicUrl } from '@belay/platform';
 import { hasScope, type Principal, requireScope, type Toolset } from '@belay/runtime';
 import { Settings, type ToolsetSettings } from '@belay/settings';
 import { BelayError, didYouMean } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
+import { ToolsetTools } from './toolset-tools.ts';
 
 /** The toolsets of belay.yaml, and who may use each. */
 @Injectable()
@@ -10,13 +12,19 @@ export class Toolsets {
   constructor(
     private readonly settings: Settings,
     private readonly publicUrl: PublicUrl,
+    private readonly tools: ToolsetTools,
   ) {}
 
-  list(principal: Principal): Toolset[] {
-    return this.#visibleTo(principal).map(({ name, roles = null, search, tools }) => {
-      const url = `${this.publicUrl.get().replace(/\/$/, '')}/mcp/toolsets/${name}`;
-      return { name, roles: roles && [...roles], url, search, tools: [...tools] };
-    });
+  list(principal: Principal, wanted: { name?: string | undefined; details?: boolean | undefined }): Promise<Toolset[]> {
+    const chosen = this.#visibleTo(principal).filter(({ name }) => name === (wanted.name ?? name));
+    return Promise.all(
+      chosen.map(async (toolset) => {
+        const { name, roles = null, search, tools } = toolset;
+        const url = `${this.publicUrl.get().replace(/\/$/, '')}/mcp/toolsets/${name}`;
+        const details = wanted.details && { details: await this.#detailsOf(principal, toolset) };
+        return { name, roles: roles && [...roles], url, search, tools: [...tools], ...details };
+      }),
+    );
   }
 
   /** Another namespace's toolset looks like one that does not exist. */
@@ -31,6 +39,21 @@ export class Toolsets {
     if (hasRole(principal, toolset)) return toolset;
     const message = `The toolset "${name}" needs one of the roles ${toolset.roles?.join(', ')}, and the key "${principal.name}" has: ${principal.roles.join(', ') || 'none'}.`;
     throw new BelayError('forbidden', message);
+  }
+
+  async #detailsOf(principal: Principal, toolset: ToolsetSettings): Promise<NonNullable<Toolset['details']>> {
+    const { tools, down } = await this.tools.survey(principal, toolset, false);
+    const { namespace } = toolset;
+    const policies = policiesOf(this.settings);
+    const shown = tools.map(({ listed, qualified, gated, target }) => ({
+      ...listed,
+      qualified_name: qualified,
+      requires_approval: gated,
+      ...(hasScope(principal, 'admin') && {
+        has_policy: policies?.covers({ target, arguments: {}, namespace }) ?? false,
+      }),
+    }));
+    return { tools: shown, down };
   }
 
   #visibleTo(principal: Principal): ToolsetSettings[] {

@@ -19,6 +19,12 @@ export const agentListingSchema = z
         z.object({ id: z.string(), name: z.string(), description: z.string(), tags: z.array(z.string()).readonly() }),
       )
       .readonly(),
+    roles: z
+      .array(z.string())
+      .readonly()
+      .nullable()
+      .optional()
+      .describe('With `details=true`. A key needs one of them. Null if any key with the run scope will do.'),
     error: z.string().optional().describe("Why the agent's card cannot be read just now."),
   })
   .meta({ id: 'Agent' });
@@ -68,16 +74,22 @@ export class ServedAgents {
     throw new BelayError('forbidden', `The key "${principal.name}" has no role that may use the agent "${name}".`);
   }
 
-  async list(principal: Principal): Promise<AgentListing[]> {
+  /** `withRoles` says who may use each, and shows an admin all that are exposed to the namespace. */
+  async list(principal: Principal, withRoles = false): Promise<AgentListing[]> {
     requireScope(principal, 'read', 'run');
     if (!hasScope(principal, 'run')) return [];
+    const seesAll = withRoles && hasScope(principal, 'admin');
     const remote = [...this.#agents]
-      .filter(([, settings]) => admits(settings, principal.namespace) && hasRoleFor(principal, settings))
+      .filter(([, settings]) => settings.expose && admits(settings, principal.namespace))
+      .filter(([, settings]) => seesAll || hasRoleFor(principal, settings))
       .map(([name]): ServedAgent => ({ kind: 'agent', name }));
     // A listing shows no more of a workflow than its card, which the run scope may read.
     const workflows = await this.#callables.all({ ...principal, scopes: ['read'] });
     const own = workflows.map((workflow): ServedAgent => ({ kind: 'workflow', name: workflow.id, workflow }));
-    return Promise.all([...remote, ...own].map((agent) => this.#listing(principal, agent)));
+    const listed = await Promise.all([...remote, ...own].map((agent) => this.#listing(principal, agent)));
+    if (!withRoles) return listed;
+    const rolesOf = ({ kind, name }: AgentListing) => (kind === 'agent' ? this.#agents.get(name)?.expose?.roles : null);
+    return listed.map((agent) => ({ ...agent, roles: rolesOf(agent) ?? null }));
   }
 
   urlOf(agent: ServedAgent): string {

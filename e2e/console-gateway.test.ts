@@ -99,6 +99,26 @@ test('a held call names its toolset and caller in the inbox, and once cancelled 
   expect(await page.getByRole('button', { name: /Retry/ }).count()).toBe(0);
 });
 
+test('a call whose arguments an approver has changed shows both', async () => {
+  const { client } = await connectMcp({ url: api.url, key: sam, path: '/mcp/toolsets/support', query: '?wait=0' });
+  const { _meta } = await client.callTool({ name: 'Shop__refund', arguments: { order: '9', amount: 9000 } });
+  const page = await open(`/runs/${_meta['belay/runId']}`, { key: fay });
+  await page.getByText('Approval required by policy').waitFor();
+  expect(await page.getByText('What was sent').count()).toBe(0);
+  const [item] = await eventually(async () => {
+    const items = await api.ok('GET', '/work-items');
+    expect(items).toHaveLength(1);
+    return items;
+  });
+  const changed = { order: '9', amount: 100 };
+  await apiAt(api.url, fay).ok('POST', `/work-items/${item.id}/complete`, {
+    output: { approved: true, arguments: changed },
+  });
+  expect(JSON.parse(await textOf(page, 'Result'))).toEqual(changed);
+  expect(JSON.parse(await textOf(page, 'What was sent'))).toEqual(changed);
+  expect(JSON.parse(await textOf(page, 'Arguments')).amount).toBe(9000);
+});
+
 test("an agent's page gives a command that works, and its task reads as a message and an answer", async () => {
   const page = await open('/gateway', { colorScheme: 'dark' });
   await follow(page, 'shipping');
@@ -119,6 +139,12 @@ test("an agent's page gives a command that works, and its task reads as a messag
     'Hello',
     'Name an order by its number.',
   ]);
+
+  await page.getByRole('tab', { name: 'Timeline' }).click();
+  await region(page, 'Timeline').waitFor();
+  await page.getByRole('tab', { name: 'Call' }).click();
+  await page.getByText('Name an order').waitFor();
+  expect(await page.getByText('What was sent').count()).toBe(0);
 
   await follow(page, 'Gateway');
   await follow(page, 'refund-all');
@@ -148,7 +174,7 @@ test('a key that may only run starts at what it may use, and searches 1,000 tool
 test('a key that may not run is told so, and an empty namespace is shown what to write', async () => {
   await (await open('/gateway', { key: fay })).getByText('This key cannot use toolsets or agents').waitFor();
   const page = await open('/gateway', { key: stranger });
-  expect(await textOf(page, 'belay.yaml for toolsets')).toMatch(/^toolsets:/);
+  expect(await textOf(page, 'belay.yaml for toolsets')).toMatch(/^toolsets:.*namespace: other/s);
   expect(await textOf(page, 'belay.yaml for exposed agents')).toContain('expose:');
 });
 
@@ -160,6 +186,8 @@ test("details show a key only what it may use, and only an admin a policy or ano
     expect.objectContaining({ name: 'Shop__refund', qualified_name: 'Shop.refund' }),
   );
   expect(JSON.stringify(details)).not.toContain('has_policy');
+  const [large] = await api.ok('GET', '/toolsets?name=large&details=true');
+  expect([large.details.tools.length, large.details.down]).toEqual([1000, ['broken']]);
   const workflow = { name: 'refund-all', roles: null };
   expect(await get(dora, '/agents?details=true')).toMatchObject([workflow]);
   expect(await api.ok('GET', '/agents?details=true')).toMatchObject([

@@ -344,6 +344,7 @@ test('the commands print the toolsets, and the settings for one', async () => {
   const { stdout, stderr } = await project.run(['mcp', '--toolset', 'support', '--print-config']);
   expect(JSON.parse(stdout).mcpServers.support.args.slice(-2)).toEqual(['--toolset', 'support']);
   expect(stderr).toContain('--roles support');
+  expect((await project.run(['mcp', '--toolset', 'elsewhere', '--print-config'])).stderr).toContain('--namespace ');
   expect((await project.run(['mcp', '--toolset', 'suport', '--print-config'])).stderr).toContain(
     'no toolset named "suport"',
   );

@@ -32,8 +32,12 @@ export function httpSettings(toolset: string, url: string) {
 }
 
 /** The command that makes a key with the `run` scope and the first of the roles that an API key can have. */
-export function keyCommand(roles: readonly string[] | null | undefined): string {
+export function keyCommand(roles: readonly string[] | null | undefined, namespace: string): string {
   const role = roles?.find((name) => !name.startsWith('oidc-role:')) ?? roles?.[0];
   const word = role === undefined || /^[\w.:@-]+$/.test(role) ? role : `'${role.replaceAll("'", "'\\''")}'`;
-  return `belay keys create assistant --scopes run${word === undefined ? '' : ` --roles ${word}`}`;
+  return [
+    'belay keys create assistant --scopes run',
+    ...(word === undefined ? [] : [`--roles ${word}`]),
+    ...(namespace === 'default' ? [] : [`--namespace ${namespace}`]),
+  ].join(' ');
 }

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { keyCommand, stdioSettings } from '@belay/client';
-import type { Settings } from '@belay/settings';
+import type { Settings, ToolsetSettings } from '@belay/settings';
 import { BelayError, didYouMean } from '@belay/workflow-model';
 import { findServer } from '../connection/connect.ts';
 import { Home } from '../stack/home.ts';
@@ -11,7 +11,7 @@ import { assistantKey } from './assistant-key.ts';
 export async function printConfig(settings: Settings, wait: number | undefined, toolset?: string): Promise<void> {
   const { configFile, home, url, databaseUrl } = settings;
   // The settings of a server at BELAY_URL are not known here.
-  const roles = toolset === undefined || url !== undefined ? undefined : rolesOf(settings, toolset);
+  const known = toolset === undefined || url !== undefined ? undefined : toolsetNamed(settings, toolset);
   if (url === undefined) await leaveKey(settings);
   const args = [
     realpathSync(process.argv[1] ?? ''),
@@ -24,15 +24,19 @@ export async function printConfig(settings: Settings, wait: number | undefined, 
   const command = process.env.BELAY_LAUNCHED_BY ?? process.execPath;
   printJson(stdioSettings({ command, args, toolset, wait, home, url }));
   tell('With these lines an assistant can read and run, but not approve. No secret is printed.');
-  const makeKey = roles ? keyCommand(roles) : 'belay keys create assistant --scopes read,run';
-  if (roles || url !== undefined) tell(`Fill in BELAY_API_KEY with the key from: ${makeKey}`);
+  // The key that `belay mcp` makes for itself has no role, and is of the default namespace.
+  const needsOwnKey = known !== undefined && (known.roles !== undefined || known.namespace !== 'default');
+  const makeKey = needsOwnKey
+    ? keyCommand(known.roles, known.namespace)
+    : 'belay keys create assistant --scopes read,run';
+  if (needsOwnKey || url !== undefined) tell(`Fill in BELAY_API_KEY with the key from: ${makeKey}`);
   if (url === undefined && databaseUrl !== undefined)
     tell('Add DATABASE_URL to "env", or it will use a private database when no server is running.');
 }
 
-function rolesOf({ toolsets }: Settings, name: string): readonly string[] | undefined {
+function toolsetNamed({ toolsets }: Settings, name: string): ToolsetSettings {
   const toolset = toolsets.get(name);
-  if (toolset) return toolset.roles;
+  if (toolset) return toolset;
   const hint = didYouMean(name, [...toolsets.keys()]) ?? 'Add it under "toolsets".';
   throw new BelayError('bad_settings', `belay.yaml has no toolset named ${JSON.stringify(name)}. ${hint}`);
 }

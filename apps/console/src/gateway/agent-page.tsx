@@ -94,6 +94,7 @@ function Skills({ skills }: Pick<AgentListing, 'skills'>) {
 }
 
 function Connect({ agent: { url, roles, kind } }: { readonly agent: AgentListing }) {
+  const { me } = useSession();
   // A repeated message id gives the first task again, so the shell makes a new one each time.
   const message = `{"messageId": "'$RANDOM$RANDOM'", "role": "ROLE_USER", "parts": [{"text": "Hello"}]}`;
   const command = [
@@ -111,7 +112,7 @@ function Connect({ agent: { url, roles, kind } }: { readonly agent: AgentListing
           <CodeBlock label="Card address" value={`${url}/.well-known/agent-card.json`} />
         </Section>
         <Section title="An admin makes a key">
-          <CodeBlock label="Command that makes a key" value={keyCommand(roles)} />
+          <CodeBlock label="Command that makes a key" value={keyCommand(roles, me.namespace)} />
         </Section>
         <Section title="Send a message">
           <CodeBlock label="Command that sends a message" value={command} />

@@ -13,15 +13,16 @@ import { Table } from '../ui/table.tsx';
 import { agentPage, toolsetPage } from './addresses.ts';
 import { FIRST_ROWS, Panel, Roles, ShowMore } from './panels.tsx';
 
-const TOOLSET_EXAMPLE = `toolsets:
+const toolsetExample = (namespace: string) => `toolsets:
   support:
-    roles: [support] # default: every key with the run scope
+    namespace: ${namespace}
+    roles: [support] # optional
     tools: ["crm.*", shop.refund, "a2a:billing", "workflow:refund"]`;
 
 const AGENT_EXAMPLE = `a2a_agents:
   billing:
     url: https://billing.internal.example
-    expose: { roles: [support] } # or true, for every key with the run scope`;
+    expose: { roles: [support] } # or true`;
 
 export default function Gateway() {
   const { can, me } = useSession();
@@ -39,7 +40,7 @@ export default function Gateway() {
 }
 
 function Directory() {
-  const { client } = useSession();
+  const { client, me } = useSession();
   const toolsets = useQuery(toolsetsQuery(client));
   const agents = useQuery(agentsQuery(client));
   return (
@@ -48,7 +49,7 @@ function Directory() {
         <Loaded query={toolsets} what="the toolsets">
           {(all) =>
             all.length === 0 ? (
-              <Example what="toolsets" yaml={TOOLSET_EXAMPLE} />
+              <Example what="toolsets" yaml={toolsetExample(me.namespace)} />
             ) : (
               <Listing label="Toolsets" about="Tools" rows={all.map(toolsetRow)} />
             )
@@ -94,7 +95,7 @@ function Listing({ label, about, rows }: { readonly label: string; readonly abou
     <>
       <Table
         label={label}
-        columns={['Name', about, 'For']}
+        columns={['Name', about, 'Roles']}
         className="table-fixed max-sm:[&_tr>:nth-child(2)]:hidden sm:[&_th:nth-child(2)]:w-1/2"
       >
         {rows.slice(0, most).map((row) => (

@@ -82,7 +82,7 @@ export function ShowMore({
 }
 
 export function Roles({ roles }: { readonly roles: RoleList }) {
-  if (!roles) return <span className="text-muted-foreground">Any role</span>;
+  if (!roles) return <span className="text-muted-foreground">None needed</span>;
   return (
     <span className="flex flex-wrap gap-1">
       {roles.map((role) => (
@@ -129,7 +129,9 @@ function Keys({ roles }: { readonly roles: RoleList }) {
           .filter(
             (key) => hasRole(key.roles, roles) && key.scopes.some((scope) => scope === 'run' || scope === 'admin'),
           );
-        const names = [...new Set(fitting.map(({ name }) => name))];
+        // The first admin key is not in the list. It has no role.
+        const first = !roles && me.namespace === 'default' ? ['admin'] : [];
+        const names = [...new Set([...first, ...fitting.map(({ name }) => name)])];
         const more = names.length > MOST_KEYS ? ` and ${names.length - MOST_KEYS} more` : '';
         return (
           <>

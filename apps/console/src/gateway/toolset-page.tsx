@@ -48,6 +48,7 @@ export default function ToolsetPage() {
 }
 
 function Connect({ toolset: { name, url, roles } }: { readonly toolset: Toolset }) {
+  const { me } = useSession();
   const [over, setOver] = useState<'http' | 'stdio'>('http');
   const server = url.slice(0, url.lastIndexOf('/mcp/toolsets/'));
   const settings =
@@ -61,7 +62,7 @@ function Connect({ toolset: { name, url, roles } }: { readonly toolset: Toolset 
           <CodeBlock label="MCP address" value={url} />
         </Section>
         <Section title="An admin makes a key">
-          <CodeBlock label="Command that makes a key" value={keyCommand(roles)} />
+          <CodeBlock label="Command that makes a key" value={keyCommand(roles, me.namespace)} />
         </Section>
         <Section title="The assistant's settings">
           <Tabs label="Transport" tabs={TRANSPORTS} value={over} onChange={setOver} />

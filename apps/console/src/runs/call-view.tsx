@@ -18,9 +18,12 @@ export function CallView({ run: { input, output, status, error }, call: { noun }
   const sent = isTask ? listAt(input, 'parts') : [];
   const artifacts = isTask ? listAt(output, 'artifacts').flatMap((artifact) => listAt(artifact, 'parts')) : [];
   const answer = artifacts.length > 0 || !isTask ? artifacts : listAt(fieldOf(output, 'message'), 'parts');
+  // An approver may edit the arguments.
+  const isChanged = step !== undefined && step.input !== null && JSON.stringify(step.input) !== JSON.stringify(input);
   return (
     <div className="h-full space-y-5 overflow-auto p-5">
       <Values title={isTask ? 'Message' : 'Arguments'} values={sent.length > 0 ? sent.map(contentOf) : [input]} />
+      {isChanged && <Values title="What was sent" values={[step.input]} />}
       {step?.policy && (
         <p className="text-muted-foreground wrap-anywhere">
           {step.policy.verdict === 'denied' ? 'Denied' : 'Approval required'} by policy: {step.policy.rules.join(', ')}
@@ -55,7 +58,7 @@ const fieldOf = (value: Json, name: string): Json => (isJsonObject(value) ? (val
 
 function listAt(value: Json, name: string): readonly Json[] {
   const list = fieldOf(value, name);
-  return Array.isArray(list) ? list : [];
+  return typeof list === 'object' && list !== null && !isJsonObject(list) ? list : [];
 }
 
 /** The text or data of an A2A part. A file is described, without its bytes. */

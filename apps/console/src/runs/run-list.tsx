@@ -182,7 +182,11 @@ function Row({ run, name }: { readonly run: RunSummary; readonly name: string | 
         <Link to={`/runs/${run.id}`} className="block truncate font-medium after:absolute after:inset-0">
           {call?.title ?? name ?? run.workflow_id}
         </Link>
-        {call && <p className="truncate text-xs text-muted-foreground">{describeCall(call, run.started_by)}</p>}
+        {call && (
+          <p className="line-clamp-2 wrap-anywhere text-xs text-muted-foreground">
+            {describeCall(call, run.started_by)}
+          </p>
+        )}
         {note && <p className="truncate text-xs text-muted-foreground">{note}</p>}
         <Labels labels={call?.labels ?? run.labels} most={3} />
       </td>

@@ -71,7 +71,7 @@ function Navigation() {
   return (
     <nav
       aria-label="Sections"
-      className="col-span-2 row-start-3 flex gap-0.5 bg-card p-1.5 max-md:border-t md:col-span-1 md:row-start-2 md:flex-col md:border-r md:px-3"
+      className="col-span-2 row-start-3 flex gap-0.5 bg-card p-1.5 max-md:overflow-x-auto max-md:border-t md:col-span-1 md:row-start-2 md:flex-col md:border-r md:px-3"
     >
       {SECTIONS.filter(({ scope }) => can(scope)).map(({ to, label, icon: Icon }) => (
         <NavLink

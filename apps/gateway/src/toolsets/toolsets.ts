@@ -1,10 +1,10 @@
-import { policiesOf } from '@belay/engine';
+import { matchesPattern, policiesOf } from '@belay/engine';
 import { PublicUrl } from '@belay/platform';
 import { hasScope, type Principal, requireScope, type Toolset } from '@belay/runtime';
 import { Settings, type ToolsetSettings } from '@belay/settings';
 import { BelayError, didYouMean } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
-import { ToolsetTools } from './toolset-tools.ts';
+import { type ToolsetTool, ToolsetTools } from './toolset-tools.ts';
 
 /** The toolsets of belay.yaml, and who may use each. */
 @Injectable()
@@ -43,17 +43,20 @@ export class Toolsets {
 
   async #detailsOf(principal: Principal, toolset: ToolsetSettings): Promise<NonNullable<Toolset['details']>> {
     const { tools, down } = await this.tools.survey(principal, toolset, false);
-    const { namespace } = toolset;
-    const policies = policiesOf(this.settings);
-    const shown = tools.map(({ listed, qualified, gated, target }) => ({
-      ...listed,
-      qualified_name: qualified,
-      requires_approval: gated,
-      ...(hasScope(principal, 'admin') && {
-        has_policy: policies?.covers({ target, arguments: {}, namespace }) ?? false,
-      }),
+    const shown = tools.map((tool) => ({
+      ...tool.listed,
+      qualified_name: tool.qualified,
+      requires_approval: tool.gated,
+      ...(hasScope(principal, 'admin') && { has_policy: this.#hasPolicy(tool, toolset.namespace) }),
     }));
     return { tools: shown, down };
+  }
+
+  /** An HTTP method goes by its own name alone. Its other names depend on a call's arguments, and are slow to find. */
+  #hasPolicy({ target, qualified }: ToolsetTool, namespace: string): boolean {
+    const policies = policiesOf(this.settings);
+    if (!policies?.names.isHttp(target)) return policies?.covers({ target, arguments: {}, namespace }) ?? false;
+    return this.settings.policies.some(({ tools }) => tools.some((pattern) => matchesPattern(pattern, qualified)));
   }
 
   #visibleTo(principal: Principal): ToolsetSettings[] {

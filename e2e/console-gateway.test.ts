@@ -102,7 +102,7 @@ test('a held call names its toolset and caller in the inbox, and once cancelled 
 test('a call whose arguments an approver has changed shows both', async () => {
   const { client } = await connectMcp({ url: api.url, key: sam, path: '/mcp/toolsets/support', query: '?wait=0' });
   const { _meta } = await client.callTool({ name: 'Shop__refund', arguments: { order: '9', amount: 9000 } });
-  const page = await open(`/runs/${_meta['belay/runId']}`, { key: fay });
+  const page = await open(`/runs/${String(_meta['belay/runId'])}`, { key: fay });
   await page.getByText('Approval required by policy').waitFor();
   expect(await page.getByText('What was sent').count()).toBe(0);
   const [item] = await eventually(async () => {

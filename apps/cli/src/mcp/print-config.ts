@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs';
-import type { Settings } from '@belay/settings';
+import { keyCommand, stdioSettings } from '@belay/client';
+import type { Settings, ToolsetSettings } from '@belay/settings';
 import { BelayError, didYouMean } from '@belay/workflow-model';
 import { findServer } from '../connection/connect.ts';
 import { Home } from '../stack/home.ts';
@@ -10,7 +11,7 @@ import { assistantKey } from './assistant-key.ts';
 export async function printConfig(settings: Settings, wait: number | undefined, toolset?: string): Promise<void> {
   const { configFile, home, url, databaseUrl } = settings;
   // The settings of a server at BELAY_URL are not known here.
-  const roles = toolset === undefined || url !== undefined ? undefined : rolesOf(settings, toolset);
+  const known = toolset === undefined || url !== undefined ? undefined : toolsetNamed(settings, toolset);
   if (url === undefined) await leaveKey(settings);
   const args = [
     realpathSync(process.argv[1] ?? ''),
@@ -18,25 +19,24 @@ export async function printConfig(settings: Settings, wait: number | undefined, 
     '--dir',
     process.cwd(),
     ...(configFile === null ? [] : ['--config', configFile]),
-    ...(toolset === undefined ? [] : ['--toolset', toolset]),
-    ...(wait === undefined ? [] : ['--wait', String(wait)]),
   ];
-  // Set the key to empty, so that the assistant does not inherit one from a shell, which might have the approve scope.
-  const env = { BELAY_HOME: home, BELAY_API_KEY: '', ...(url !== undefined && { BELAY_URL: url }) };
   // Prefer the Node that ran the launcher. One that the launcher downloaded is in a cache, and may be deleted.
   const command = process.env.BELAY_LAUNCHED_BY ?? process.execPath;
-  printJson({ mcpServers: { [toolset ?? 'belay']: { command, args, env } } });
+  printJson(stdioSettings({ command, args, toolset, wait, home, url }));
   tell('With these lines an assistant can read and run, but not approve. No secret is printed.');
-  const rights = roles ? `--scopes run --roles ${roles[0]}` : '--scopes read,run';
-  if (roles || url !== undefined)
-    tell(`Fill in BELAY_API_KEY with the key from: belay keys create assistant ${rights}`);
+  // The key that `belay mcp` makes for itself has no role, and is of the default namespace.
+  const needsOwnKey = known !== undefined && (known.roles !== undefined || known.namespace !== 'default');
+  const makeKey = needsOwnKey
+    ? keyCommand(known.roles, known.namespace)
+    : 'belay keys create assistant --scopes read,run';
+  if (needsOwnKey || url !== undefined) tell(`Fill in BELAY_API_KEY with the key from: ${makeKey}`);
   if (url === undefined && databaseUrl !== undefined)
     tell('Add DATABASE_URL to "env", or it will use a private database when no server is running.');
 }
 
-function rolesOf({ toolsets }: Settings, name: string): readonly string[] | undefined {
+function toolsetNamed({ toolsets }: Settings, name: string): ToolsetSettings {
   const toolset = toolsets.get(name);
-  if (toolset) return toolset.roles;
+  if (toolset) return toolset;
   const hint = didYouMean(name, [...toolsets.keys()]) ?? 'Add it under "toolsets".';
   throw new BelayError('bad_settings', `belay.yaml has no toolset named ${JSON.stringify(name)}. ${hint}`);
 }

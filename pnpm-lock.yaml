@@ -1321,6 +1321,9 @@ importers:
       cross-spawn:
         specifier: 'catalog:'
         version: 7.1.2
+      eventsource-parser:
+        specifier: 'catalog:'
+        version: 4.1.3
       ipaddr.js:
         specifier: 'catalog:'
         version: 2.5.0

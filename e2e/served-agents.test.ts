@@ -32,6 +32,7 @@ await once(listener, 'listening');
 afterAll(() => listener.close().closeAllConnections());
 const host = `127.0.0.1:${listener.address().port}`;
 const received = [];
+const requests = [];
 const cancelled = [];
 const gates = new Map();
 const gate = (name) => gates.get(name) ?? gates.set(name, Promise.withResolvers()).get(name);
@@ -40,7 +41,8 @@ const says = (text) => ({ messageId: randomUUID(), role: 'ROLE_AGENT', parts: [{
 
 /** The first word of a message says what the agent does. By default it gives the parts back. */
 const executor = {
-  async execute({ taskId, contextId, task, userMessage }, bus) {
+  async execute({ taskId, contextId, task, userMessage, request: sent }, bus) {
+    requests.push(SendMessageRequest.toJSON(sent));
     const message = { ...Message.toJSON(userMessage), taskId, contextId };
     received.push(message);
     const { text = '' } = message.parts[0];
@@ -70,7 +72,7 @@ const executor = {
       return bus.publish(AgentEvent.message(Message.fromJSON({ ...says('Hello.'), contextId: `own-${contextId}` })));
     bus.publish(
       AgentEvent.task(
-        task ?? Task.fromJSON({ id: taskId, contextId, status: { state: 'TASK_STATE_WORKING' }, history: [message] }),
+        task ?? Task.fromJSON({ id: taskId, contextId, status: { state: 'TASK_STATE_WORKING' }, history: [message], metadata: { cost: 3 } }),
       ),
     );
     if (word === 'end') return status(text.split(' ')[1], 'Because.');
@@ -81,9 +83,13 @@ const executor = {
       artifact('story', [{ text: 'Once ' }]);
       await gate(text).promise;
       artifact('story', [{ text: 'upon' }], true);
+    } else if (word === 'unkept') {
+      status('WORKING', 'Never stored.');
+      await gate(text).promise;
     } else if (word === 'leak') {
       artifact('a', [
         { text: `See http://${host}/docs with ${TOKEN}` },
+        { url: 'http://127.0.0.1:1/other' },
         { url: `http://${host}/report`, filename: 'r.txt' },
       ]);
     } else if (word === 'link') {
@@ -112,6 +118,12 @@ const BINDINGS = {
   oldrest: ['HTTP+JSON', '0.3'],
   strict: ['JSONRPC', '1.0'],
 };
+/** Only a stream shows this agent's status messages. */
+class ForgetfulStore extends InMemoryTaskStore {
+  override save(task, context) {
+    return super.save({ ...task, history: [], status: { ...task.status, message: undefined } }, context);
+  }
+}
 app.get('/report', (_, response) => response.type('text/plain').send('The report.'));
 app.use((incoming, response, next) =>
   incoming.headers.authorization === `Bearer ${TOKEN}` ? next() : response.sendStatus(401),
@@ -122,7 +134,7 @@ app.post('/strict', express.json(), ({ body: { id, params: given } }, response, 
   return response.json({ jsonrpc: '2.0', id, error: { code: -32_602, message: 'Unknown contextId' } });
 });
 app.get('/private', (_, response) => response.send('For Belay alone.'));
-for (const [name, [protocolBinding, protocolVersion]] of Object.entries({ ...BINDINGS, finance: BINDINGS.parrot })) {
+for (const [name, [protocolBinding, protocolVersion]] of Object.entries({ ...BINDINGS, finance: BINDINGS.parrot, forgetful: BINDINGS.parrot })) {
   const card = {
     name: 'Parrot',
     description: 'Repeats things.',
@@ -133,7 +145,7 @@ for (const [name, [protocolBinding, protocolVersion]] of Object.entries({ ...BIN
     supportedInterfaces: [{ url: `http://${host}/${name}`, protocolBinding, protocolVersion }],
     skills,
   };
-  const requestHandler = new DefaultRequestHandler(AgentCard.fromJSON(card), new InMemoryTaskStore(), executor);
+  const requestHandler = new DefaultRequestHandler(AgentCard.fromJSON(card), name === 'forgetful' ? new ForgetfulStore() : new InMemoryTaskStore(), executor);
   const options = {
     requestHandler,
     userBuilder: UserBuilder.noAuthentication,
@@ -163,6 +175,7 @@ const stack = await stackForFile({
     a2a_agents: {
       ...Object.fromEntries(Object.keys(BINDINGS).map((name) => [name, entry(name)])),
       finance: entry('finance', { expose: { roles: ['finance'] } }),
+      forgetful: entry('forgetful', { expose: { roles: ['finance'] } }),
       unexposed: entry('parrot', { expose: false }),
       down: { url: broken.url, expose: true },
       locked: entry('parrot', { headers: {} }),
@@ -257,6 +270,14 @@ describe.each(Object.keys(CLIENTS))('over %s', (dialect) => {
     ]);
   });
 
+  test("an agent's direct reply stays a message, in a stream too", async () => {
+    const { client } = await connect('agents/parrot', ann, dialect);
+    const reply = { role: 'ROLE_AGENT', parts: [{ text: 'Hello.' }] };
+    expect(Message.toJSON(await client.sendMessage(params('chat')))).toMatchObject(reply);
+    const events = await Array.fromAsync(client.sendMessageStream(params('chat')));
+    expect(events.map((event) => StreamResponse.toJSON(event))).toMatchObject([{ message: reply }]);
+  });
+
   test('a workflow takes text, data and files, and gives text as text', async () => {
     const greeting = await (await connect('workflows/greet', ann, dialect)).send('Ada');
     expect(greeting.artifacts[0].parts).toEqual([{ text: 'Hello, Ada' }]);
@@ -297,10 +318,42 @@ test("names and metadata pass through, and the task is a run under its caller's 
   });
 });
 
+test('a status message that the agent only streams reaches the caller while the agent works', async () => {
+  const { client } = await connect('agents/forgetful');
+  const seen = [];
+  for await (const event of client.sendMessageStream(params('unkept'))) {
+    const { status } = StreamResponse.toJSON(event).statusUpdate ?? {};
+    if (status?.message) gate('unkept').resolve();
+    if (status?.message) seen.push(status.message.parts[0].text);
+  }
+  expect(seen).toEqual(['Never stored.']);
+});
+
+test("a request's options reach the agent, with references only to the caller's own tasks", async () => {
+  const others = await (await connect('agents/parrot', bob)).send('earlier');
+  const { client, send } = await connect('agents/parrot');
+  const own = await send('earlier');
+  expect(own.metadata).toMatchObject({ cost: 3, runId: own.id });
+  const { taskId } = received.at(-1);
+  const more = { extensions: ['urn:x'], referenceTaskIds: [others.id, own.id, received.at(-2).taskId, 'none'] };
+  await client.sendMessage({ ...params('later', more, { acceptedOutputModes: ['image/png'] }), metadata: { z: 1 } });
+  expect(requests.at(-1)).toMatchObject({
+    message: { extensions: ['urn:x'], referenceTaskIds: [taskId] },
+    configuration: { acceptedOutputModes: ['image/png'] },
+    metadata: { z: 1 },
+  });
+});
+
 test.each(['FAILED', 'REJECTED', 'CANCELED', 'AUTH_REQUIRED'])(
   'the remote state %s is shown with its message',
   async (state) => {
-    const { status } = await (await connect('agents/parrot')).send(`end ${state}`);
+    const { id, status } = await (await connect('agents/parrot')).send(`end ${state}`);
+    const found = [];
+    for (const filter of ['FAILED', 'REJECTED', 'CANCELED', 'AUTH_REQUIRED', 'INPUT_REQUIRED']) {
+      const { tasks = [] } = (await rpc('/agents/parrot', 'ListTasks', { status: `TASK_STATE_${filter}` })).body.result;
+      if (tasks.some((task) => task.id === id)) found.push(filter);
+    }
+    expect(found).toEqual([state]);
     expect(status).toMatchObject({ state: `TASK_STATE_${state}`, message: { parts: [{ text: 'Because.' }] } });
   },
 );
@@ -333,9 +386,8 @@ test.each(['chosen', undefined])("the context %s continues for its caller, and i
 });
 
 test('an agent that replies with a message, in a context of its own, is called in that context next', async () => {
-  const { send } = await connect('agents/parrot');
-  const { contextId, status } = await send('chat');
-  expect(status).toMatchObject({ state: 'TASK_STATE_COMPLETED', message: { parts: [{ text: 'Hello.' }] } });
+  const { send, client } = await connect('agents/parrot');
+  const { contextId } = await client.sendMessage(params('chat'));
   await send('again', { contextId });
   expect(received.at(-1).contextId).toBe(`own-${received.at(-2).contextId}`);
 });
@@ -359,6 +411,7 @@ test("an exposed agent's address and credentials are never shown", async () => {
   const leak = await send('leak');
   expect(leak.artifacts[0].parts).toMatchObject([
     { text: 'See [hidden] with [hidden]' },
+    { text: expect.stringContaining("A file is on the agent's own host") },
     { text: expect.stringContaining(`The file "r.txt" is on the agent's own host`) },
   ]);
 

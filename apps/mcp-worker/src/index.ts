@@ -63,9 +63,9 @@ const connectors = provide(
       agents,
       env,
       signHandoff: (handoff) => keyRing.signHandoff(handoff),
-      saveRelayed: (run, task, context) =>
+      saveRelayed: (run, task, remote) =>
         tasks
-          .saveProgress(run, JSON.stringify(secrets.value(task)), context)
+          .saveProgress(run, JSON.stringify(secrets.value(task)), { ...remote, state: task.state })
           .catch((error: unknown) => logger.warn({ err: error, runId: run.runId }, "A task's progress was not saved")),
       agentTurns: limits.agentTurns,
       toolResultBytes: limits.toolResultBytes,

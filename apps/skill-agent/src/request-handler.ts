@@ -6,7 +6,7 @@ import { keepAlive } from '@belay/platform';
 import type { TaskHead } from '@belay/store';
 import { type Exchange, OLD_VERSION } from './exchange.ts';
 import type { PushConfig } from './tasks/push-configs.ts';
-import { isFinal, type Task } from './tasks/task-view.ts';
+import { isFinal, isRelayed, type Task } from './tasks/task-view.ts';
 import { extendedCard } from './wire/card.ts';
 import { toA2AError } from './wire/errors.ts';
 import {
@@ -16,9 +16,10 @@ import {
   readPushConfig,
   readTaskQuery,
   readText,
+  withRequest,
 } from './wire/read-request.ts';
 import { TaskUpdates } from './wire/task-updates.ts';
-import { writeTask } from './wire/write-task.ts';
+import { writeDirectReply, writeTask } from './wire/write-task.ts';
 
 type Events = AsyncGenerator<a2a.StreamResponse, void, undefined>;
 
@@ -68,11 +69,15 @@ export function requestHandler(card: a2a.AgentCard): A2ARequestHandler {
       let head = await receive(request, exchange);
       if (!request.configuration?.returnImmediately)
         head = await openRequests.wait(caller.principal, reply.raw, (signal) => tasks.settle(head, signal));
-      return writeTask(await tasks.view(head, { historyLength: request.configuration?.historyLength }));
+      const task = await tasks.view(head, { historyLength: request.configuration?.historyLength });
+      return writeDirectReply(task) ?? writeTask(task);
     }),
     sendMessageStream: stream(async function* (request, exchange, signal) {
       const head = await receive(request, exchange);
       const task = await exchange.agent.tasks.view(head, { historyLength: request.configuration?.historyLength });
+      const isNew = isRelayed(head) && !request.message?.taskId;
+      const reply = isNew && writeDirectReply(await exchange.agent.tasks.firstReply(head, signal));
+      if (reply) return yield { payload: { $case: 'message', value: reply } };
       yield snapshot(task);
       // The task ended or asked for input before the stream began. Send that as an update, since a client may be
       // waiting for one.
@@ -135,7 +140,8 @@ export function requestHandler(card: a2a.AgentCard): A2ARequestHandler {
 }
 
 /** Takes an incoming message. Everything is validated first, so that a refused request creates no task. */
-async function receive({ message, configuration }: a2a.SendMessageRequest, exchange: Exchange): Promise<TaskHead> {
+async function receive(request: a2a.SendMessageRequest, exchange: Exchange): Promise<TaskHead> {
+  const { message, configuration } = request;
   const {
     agent: { inbox, pushConfigs },
     caller,
@@ -145,7 +151,7 @@ async function receive({ message, configuration }: a2a.SendMessageRequest, excha
   readHistoryLength(configuration?.historyLength);
   const asked = configuration?.taskPushNotificationConfig;
   if (asked) pushConfigs.check(readPushConfig(asked, 'unnamed', version));
-  const head = await inbox.receive(caller, incoming);
+  const head = await inbox.receive(caller, caller.served?.kind === 'agent' ? withRequest(incoming, request) : incoming);
   if (asked) await pushConfigs.save(caller, head.id, readPushConfig(asked, head.id, version));
   return head;
 }

@@ -18,6 +18,7 @@ words = lambda text: [Part(TextPart(text=text))]
 class Executor(AgentExecutor):
     async def execute(self, context, queue):
         text = context.get_user_input()
+        print("Got", text, flush=True)
         if text == "message":
             return await queue.enqueue_event(new_agent_text_message("At once"))
         if not context.current_task:
@@ -25,7 +26,7 @@ class Executor(AgentExecutor):
         task = TaskUpdater(queue, context.task_id, context.context_id)
         say = lambda text: task.new_agent_message(words(text))
         await task.start_work()
-        await asyncio.sleep(600 if text == "hold" else 0.05)
+        await asyncio.sleep({"hold": 600, "nap": 3}.get(text, 0.05))
         if text == "ask":
             return await task.requires_input(say("Which colour?"), final=True)
         if text == "fail":
@@ -33,6 +34,15 @@ class Executor(AgentExecutor):
         if text == "chunks":
             for index, chunk in enumerate(["Shi", "pped to", "day"]):
                 await task.add_artifact(words(chunk), artifact_id="a", append=index > 0)
+        elif text == "slowly":
+            for index, chunk in enumerate(["Shi", "pped to", "day"]):
+                await task.start_work(say(f"Step {index}"))
+                await task.add_artifact(words(chunk), artifact_id="a", append=index > 0)
+                await asyncio.sleep(0.3)
+        elif text == "echo":
+            await task.add_artifact(context.message.parts)
+        elif text == "context":
+            await task.add_artifact(words(context.context_id))
         elif text == "data":
             await task.add_artifact([Part(DataPart(data=get_data_parts(context.message.parts)[0]))])
         elif text == "history":
@@ -50,7 +60,7 @@ app = Starlette()
 for path, binding, App in [("/rpc", "JSONRPC", A2AStarletteApplication), ("/rest", "HTTP+JSON", A2ARESTFastAPIApplication)]:
     card = AgentCard(
         name="Python", description="", version="1", url=f"http://127.0.0.1:{port}{path}/", preferred_transport=binding,
-        capabilities=AgentCapabilities(), default_input_modes=[], default_output_modes=[], skills=[],
+        capabilities=AgentCapabilities(streaming=True), default_input_modes=[], default_output_modes=[], skills=[],
     )
     app.mount(path, App(card, DefaultRequestHandler(Executor(), InMemoryTaskStore())).build())
 uvicorn.run(app, host="127.0.0.1", port=port, log_level="warning")

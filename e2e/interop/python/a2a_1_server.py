@@ -17,6 +17,7 @@ port = int(sys.argv[1])
 class Executor(AgentExecutor):
     async def execute(self, context, queue):
         text = context.get_user_input()
+        print("Got", text, flush=True)
         if text == "message":
             return await queue.enqueue_event(new_text_message("At once"))
         if not context.current_task:
@@ -24,7 +25,7 @@ class Executor(AgentExecutor):
         task = TaskUpdater(queue, context.task_id, context.context_id)
         say = lambda words: task.new_agent_message([new_text_part(words)])
         await task.start_work()
-        await asyncio.sleep(600 if text == "hold" else 0.05)
+        await asyncio.sleep({"hold": 600, "nap": 3}.get(text, 0.05))
         if text == "ask":
             return await task.requires_input(say("Which colour?"))
         if text == "fail":
@@ -32,6 +33,15 @@ class Executor(AgentExecutor):
         if text == "chunks":
             for index, chunk in enumerate(["Shi", "pped to", "day"]):
                 await task.add_artifact([new_text_part(chunk)], artifact_id="a", append=index > 0)
+        elif text == "slowly":
+            for index, chunk in enumerate(["Shi", "pped to", "day"]):
+                await task.start_work(say(f"Step {index}"))
+                await task.add_artifact([new_text_part(chunk)], artifact_id="a", append=index > 0)
+                await asyncio.sleep(0.3)
+        elif text == "echo":
+            await task.add_artifact(list(context.message.parts))
+        elif text == "context":
+            await task.add_artifact([new_text_part(context.context_id)])
         elif text == "data":
             await task.add_artifact([new_data_part(get_data_parts(context.message.parts)[0])])
         elif text == "history":
@@ -48,7 +58,7 @@ class Executor(AgentExecutor):
 routes = []
 for path, binding in [("/rpc", "JSONRPC"), ("/rest", "HTTP+JSON")]:
     interface = AgentInterface(url=f"http://127.0.0.1:{port}{path}", protocol_binding=binding, protocol_version="1.0")
-    card = AgentCard(name="Python", version="1", capabilities=AgentCapabilities(), supported_interfaces=[interface])
+    card = AgentCard(name="Python", version="1", capabilities=AgentCapabilities(streaming=True), supported_interfaces=[interface])
     handler = DefaultRequestHandler(Executor(), InMemoryTaskStore(), card)
     routes += create_agent_card_routes(card, card_url=f"{path}/.well-known/agent-card.json")
     routes += create_jsonrpc_routes(handler, path) if path == "/rpc" else create_rest_routes(handler, path_prefix=path)

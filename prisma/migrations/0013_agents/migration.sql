@@ -3,6 +3,8 @@ ALTER TABLE tasks
   ADD COLUMN agent text NOT NULL DEFAULT '',
   ADD COLUMN conversation text,
   ADD COLUMN remote_context text,
+  ADD COLUMN remote_task text,
+  ADD COLUMN remote_state text,
   ADD COLUMN progress text,
   ADD COLUMN progress_count integer NOT NULL DEFAULT 0;
 

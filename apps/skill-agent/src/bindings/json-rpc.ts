@@ -21,7 +21,7 @@ const old = new LegacyJsonRpcTransportHandler(handler);
 const oldQuestion = z.looseObject({
   result: z.looseObject({
     kind: z.literal('status-update'),
-    status: z.looseObject({ state: z.literal('input-required') }),
+    status: z.looseObject({ state: z.enum(['input-required', 'auth-required']) }),
   }),
 });
 

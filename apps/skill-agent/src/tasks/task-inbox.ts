@@ -15,6 +15,7 @@ import { Settings } from '@belay/settings';
 import { type StoredMessage, type TaskHead, type TaskStart, TaskStore } from '@belay/store';
 import { BelayError } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
+import { validate as isUuid } from 'uuid';
 import { conversationOf, newContextId } from './conversations.ts';
 import { answerOf, checkId, keyOfMessage, relayedAnswerOf, requestOf, type TaskMessage } from './task-message.ts';
 import { isFinal, WHICH_SKILL } from './task-view.ts';
@@ -49,7 +50,8 @@ export class TaskInbox {
     private readonly settings: Settings,
   ) {}
 
-  async receive(caller: TaskCaller, incoming: Incoming): Promise<TaskHead> {
+  async receive(caller: TaskCaller, given: Incoming): Promise<TaskHead> {
+    const incoming = { ...given, message: await this.#withReferences(caller, given.message) };
     const { store, tasks, secrets, settings } = this;
     const { message, taskId, contextId } = incoming;
     checkId('messageId', message.id);
@@ -72,6 +74,15 @@ export class TaskInbox {
         if (!(error instanceof BelayError && error.code === 'task_not_waiting' && (await findKnown()))) throw error;
       }
     }
+  }
+
+  /** An exposed agent knows tasks by its own ids. Only the caller's own tasks are named to it. */
+  async #withReferences(caller: TaskCaller, message: TaskMessage): Promise<TaskMessage> {
+    const ids = [...new Set(message.referenceTaskIds)].filter((id) => isUuid(id));
+    if (ids.length === 0) return message;
+    const { namespace, id } = caller.principal;
+    const referenceTaskIds = await this.store.remoteTasks({ namespace, caller: id, agent: agentOf(caller) }, ids);
+    return { ...message, request: { ...message.request, referenceTaskIds } };
   }
 
   async #open(caller: TaskCaller, incoming: Incoming, draft: Draft): Promise<string | null> {

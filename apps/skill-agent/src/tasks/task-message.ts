@@ -30,8 +30,8 @@ export function answerOf(message: TaskMessage): Json {
 }
 
 /** The answer to a remote agent's own question, which gets the message as it is. */
-export function relayedAnswerOf({ parts, metadata }: TaskMessage): Json {
-  return { [WHOLE_MESSAGE]: { parts, ...(metadata && { metadata }) } };
+export function relayedAnswerOf({ parts, metadata, request }: TaskMessage): Json {
+  return { [WHOLE_MESSAGE]: { parts, ...(metadata && { metadata }), ...(request && { request }) } };
 }
 
 /** A client that can only send text may write `{skill, input}` there as JSON. */

@@ -11,7 +11,7 @@ import {
   viewItem,
 } from '@belay/runtime';
 import type { TaskHead, TaskState, TaskStore } from '@belay/store';
-import type { Json } from '@belay/workflow-model';
+import type { Json, JsonObject } from '@belay/workflow-model';
 import type { TaskMessage } from './task-message.ts';
 
 /** What a task with no skill asks, in the fields of a work item. */
@@ -33,6 +33,10 @@ export interface Task extends TaskHead {
   readonly statusMessage: TaskMessage | null;
   /** The state of a relayed task at its agent, where `state` has no word for it. */
   readonly remoteState?: 'rejected' | 'canceled' | 'auth-required';
+  /** A remote agent's own. */
+  readonly metadata?: JsonObject | undefined;
+  /** A remote agent replied with `statusMessage`, and made no task. */
+  readonly isMessage?: boolean;
   /** Empty if they were not asked for. */
   readonly artifacts: readonly AgentArtifact[];
   /** False while a remote agent may add to them. */
@@ -86,6 +90,8 @@ export async function viewTask(
   return {
     ...own,
     ...remoteStatus(head, remote, item, failure),
+    metadata: remote.metadata,
+    isMessage: state === 'completed' && remote.isMessage === true,
     artifacts: withResult ? remote.artifacts : [],
     hasAllChunks: remote.state !== 'working' && remote.state !== 'submitted',
     notes: remote.history.filter(({ turn }) => turn === remote.turn).map(({ message }) => message),
@@ -112,7 +118,7 @@ function remoteStatus(
   }
   if (failure?.code === 'task_rejected') return { ...said, remoteState: 'rejected' };
   if (failure?.code === 'task_cancelled') return { ...said, remoteState: 'canceled' };
-  return remote.state === state ? { ...said } : {};
+  return remote.state === state || (remote.state === 'submitted' && state === 'working') ? { ...said } : {};
 }
 
 function historyOf(

@@ -20,6 +20,8 @@ import { isFinal, isRelayed, type Task, type TaskDetail, viewTask } from './task
 
 /** How long a cancel waits, so that its answer can usually say that the task has stopped. */
 const CANCEL_WAIT_MS = 15_000;
+/** How long a stream holds its first event back, to learn whether that is a task or a message. */
+const FIRST_REPLY_MS = 10_000;
 /** A list's total is exact up to this number, and stays at it when more tasks match. */
 const LARGEST_TOTAL = 10_000;
 
@@ -100,6 +102,25 @@ export class Tasks {
     if (head.state === 'input-required') return head;
     for await (head of this.changes(from, signal)) if (head.state === 'input-required') break;
     return head;
+  }
+
+  /** A relayed task once its agent has shown whether it makes a task or just replies, or as it is after a while. */
+  async firstReply(from: TaskHead, signal: AbortSignal): Promise<Task> {
+    const isKnown = (task: Task) =>
+      isFinal(task.state) || task.state === 'input-required' || (task.hasProgress && !task.hasAllChunks);
+    let task = await this.view(from, { historyLength: 0 });
+    if (isKnown(task)) return task;
+    const waiting = new AbortController();
+    const timer = setTimeout(() => waiting.abort(), FIRST_REPLY_MS);
+    try {
+      for await (const head of this.changes(from, AbortSignal.any([signal, waiting.signal]))) {
+        task = await this.view(head, { historyLength: 0 });
+        if (isKnown(task)) break;
+      }
+    } finally {
+      clearTimeout(timer);
+    }
+    return task;
   }
 
   /** Asking twice is harmless. */

@@ -1,7 +1,7 @@
 import {
   type ListTasksRequest,
   type Message,
-  type Part,
+  type Part, type SendMessageRequest,
   Role,
   type TaskPushNotificationConfig,
   TaskState,
@@ -11,7 +11,7 @@ import type { AgentPart } from '@belay/runtime';
 import type { PushConfig } from '../tasks/push-configs.ts';
 import type { Incoming } from '../tasks/task-inbox.ts';
 import type { TaskQuery } from '../tasks/tasks.ts';
-import { STATES } from './write-task.ts';
+import { REMOTE_STATES, STATES } from './write-task.ts';
 
 const LARGEST_PAGE = 100;
 
@@ -48,6 +48,19 @@ export function readMessage(message: Message | undefined, takesFiles: boolean): 
     taskId: readText('message.taskId', taskId) || undefined,
     contextId: readText('message.contextId', contextId) || undefined,
   };
+}
+
+/** Adds what only an exposed agent has a use for. */
+export function withRequest(incoming: Incoming, { message, configuration, metadata }: SendMessageRequest): Incoming {
+  const filled = (lists: Record<string, string[] | undefined>) =>
+    Object.fromEntries(Object.entries(lists).flatMap(([name, list]) => (list?.length ? [[name, list]] : [])));
+  const { extensions, referenceTaskIds } = message ?? {};
+  const request = {
+    ...filled({ extensions, acceptedOutputModes: configuration?.acceptedOutputModes }),
+    ...(metadata && Object.keys(metadata).length > 0 && { metadata }),
+  };
+  const more = { ...filled({ extensions, referenceTaskIds }), ...(Object.keys(request).length > 0 && { request }) };
+  return { ...incoming, message: { ...incoming.message, ...more } };
 }
 
 function readPart(part: Part, index: number, takesFiles: boolean): AgentPart {
@@ -91,7 +104,7 @@ export function readTaskQuery(request: ListTasksRequest): TaskQuery | null {
   const changedSince = statusTimestampAfter === undefined ? undefined : new Date(statusTimestampAfter);
   if (changedSince && (Number.isNaN(changedSince.getTime()) || !/^\d{4}-/.test(statusTimestampAfter ?? '')))
     throw new RequestMalformedError('statusTimestampAfter must be a time in ISO 8601.');
-  const state = [...STATES].find(([, wire]) => wire === status)?.[0];
+  const state = [...STATES, ...REMOTE_STATES].find(([, wire]) => wire === status)?.[0];
   if (state === undefined && status !== TaskState.TASK_STATE_UNSPECIFIED) return null;
   return {
     contextId: readText('contextId', contextId) || undefined,

@@ -18,24 +18,31 @@ export class TaskUpdates {
   *after(task: Task): Generator<StreamResponse> {
     const about = { taskId: task.id, contextId: task.contextId, metadata: undefined };
     const status = writeStatus(task);
+    const { statusMessage: said } = task;
+    const isStale = task.state === 'working' && said !== null && this.#messages.has(JSON.stringify(said));
     for (const note of task.notes) {
-      if (this.#messages.has(note.id)) continue;
-      this.#messages.add(note.id);
+      if (this.#messages.has(JSON.stringify(note))) continue;
+      this.#messages.add(JSON.stringify(note));
       const working = { ...status, state: TaskState.TASK_STATE_WORKING, message: writeMessage(task, note) };
       yield { payload: { $case: 'statusUpdate', value: { ...about, status: working } } };
     }
     for (const whole of task.artifacts) {
       const before = this.#artifacts.get(whole.id)?.parts ?? [];
+      // A poll at one worker may save an older view than a stream at another has.
+      if (!task.hasAllChunks && jsonEquals(whole.parts, before.slice(0, whole.parts.length))) continue;
       this.#artifacts.set(whole.id, whole);
-      const append = before.length > 0 && jsonEquals(before, whole.parts.slice(0, before.length));
-      const parts = append ? whole.parts.slice(before.length) : whole.parts;
-      const chunk = { artifact: writeArtifact({ ...whole, parts }), append, lastChunk: task.hasAllChunks };
-      if (parts.length > 0) yield { payload: { $case: 'artifactUpdate', value: { ...about, ...chunk } } };
+      const sent = jsonEquals(before, whole.parts.slice(0, before.length)) ? before.length : 0;
+      const starts = [...new Set([sent, ...(whole.cuts ?? [])])].filter((at) => at >= sent && at < whole.parts.length);
+      for (const [index, start] of starts.entries()) {
+        const artifact = writeArtifact({ ...whole, parts: whole.parts.slice(start, starts[index + 1]) });
+        const lastChunk = index === starts.length - 1 && (task.hasAllChunks || whole.isWhole === true);
+        yield { payload: { $case: 'artifactUpdate', value: { ...about, artifact, append: start > 0, lastChunk } } };
+      }
     }
     const shown = JSON.stringify([task.state, task.itemId, task.statusMessage]);
-    if (shown === this.#status) return;
+    if (shown === this.#status || isStale) return;
     this.#status = shown;
-    if (task.statusMessage) this.#messages.add(task.statusMessage.id);
+    if (said) this.#messages.add(JSON.stringify(said));
     yield { payload: { $case: 'statusUpdate', value: { ...about, status } } };
   }
 }

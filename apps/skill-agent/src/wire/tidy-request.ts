@@ -7,8 +7,8 @@ export type Dialect = '1.0' | '0.3 JSON-RPC' | '0.3 HTTP+JSON';
 const VALUE_FIELDS = new Set(['data', 'metadata']);
 /** No request has a field of its own deeper than this. */
 const DEEPEST_FIELD = 8;
-/** Belay has no use for these, and the SDK throws if one is not a list. */
-const UNUSED_FIELDS = new Set(['extensions', 'referenceTaskIds', 'acceptedOutputModes']);
+/** Only an exposed agent has a use for these, and the SDK throws if one is not a list. */
+const HINT_LISTS = new Set(['extensions', 'referenceTaskIds', 'acceptedOutputModes']);
 
 /**
  * Rewrites a request's parameters into the one form that the SDK reads. Clients write null for a field that they leave
@@ -33,13 +33,14 @@ export function tidyOldPushConfig(body: Json, taskId: string): Json {
   return { name: `tasks/${taskId}/pushNotificationConfigs/${taskId}`, pushNotificationConfig: {}, ...config };
 }
 
-/** Leaves out nulls and `UNUSED_FIELDS` at every level of the request, but not inside the caller's own values. */
+/** Leaves out nulls, and `HINT_LISTS` that are not lists of text, at every level of the request, but not inside the caller's own values. */
 function dropUnusedFields(value: Json, depth = 0): Json {
   if (depth > DEEPEST_FIELD) return value;
   const inner = (item: Json) => dropUnusedFields(item, depth + 1);
   if (isJsonList(value)) return value.filter((item) => item !== null).map(inner);
   if (!isJsonObject(value)) return value;
-  const present = Object.entries(value).filter(([name, item]) => item !== null && !UNUSED_FIELDS.has(name));
+  const isTexts = (item: Json) => isJsonList(item) && item.every((one) => typeof one === 'string');
+  const present = Object.entries(value).filter(([name, item]) => item !== null && (!HINT_LISTS.has(name) || isTexts(item)));
   return Object.fromEntries(present.map(([name, item]) => [name, VALUE_FIELDS.has(name) ? item : inner(item)]));
 }
 

@@ -21,7 +21,7 @@ export const STATES = new Map<TaskHead['state'], TaskState>([
   ['canceled', TaskState.TASK_STATE_CANCELED],
 ]);
 
-const REMOTE_STATES = new Map<Task['remoteState'], TaskState>([
+export const REMOTE_STATES = new Map<Task['remoteState'], TaskState>([
   ['rejected', TaskState.TASK_STATE_REJECTED],
   ['canceled', TaskState.TASK_STATE_CANCELED],
   ['auth-required', TaskState.TASK_STATE_AUTH_REQUIRED],
@@ -34,8 +34,13 @@ export function writeTask(task: Task): WireTask {
     status: writeStatus(task),
     artifacts: task.artifacts.map(writeArtifact),
     history: task.history.map((message) => writeMessage(task, message)),
-    metadata: { runId: task.runId, skill: task.skill },
+    metadata: { ...task.metadata, runId: task.runId, skill: task.skill },
   };
+}
+
+/** The message of a remote agent that made no task. It names none, so that a client's next message starts another. */
+export function writeDirectReply(task: Task): Message | undefined {
+  return task.isMessage && task.statusMessage ? { ...writeMessage(task, task.statusMessage), taskId: '' } : undefined;
 }
 
 export function writeStatus(task: Task): TaskStatus {
@@ -46,11 +51,12 @@ export function writeStatus(task: Task): TaskStatus {
   };
 }
 
-export function writeArtifact({ id, name, description, parts, metadata }: AgentArtifact): Artifact {
-  return { artifactId: id, name, description, parts: parts.map(writePart), metadata, extensions: [] };
+export function writeArtifact({ id, name, description, parts, metadata, extensions = [] }: AgentArtifact): Artifact {
+  return { artifactId: id, name, description, parts: parts.map(writePart), metadata, extensions: [...extensions] };
 }
 
-export function writeMessage({ id: taskId, contextId }: Task, { id, role, parts, metadata }: TaskMessage): Message {
+export function writeMessage({ id: taskId, contextId }: Task, message: TaskMessage): Message {
+  const { id, role, parts, metadata, extensions = [], referenceTaskIds = [] } = message;
   return {
     messageId: id,
     taskId,
@@ -58,8 +64,8 @@ export function writeMessage({ id: taskId, contextId }: Task, { id, role, parts,
     role: role === 'user' ? Role.ROLE_USER : Role.ROLE_AGENT,
     parts: parts.map(writePart),
     metadata,
-    extensions: [],
-    referenceTaskIds: [],
+    extensions: [...extensions],
+    referenceTaskIds: [...referenceTaskIds],
   };
 }
 

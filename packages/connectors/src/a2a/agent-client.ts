@@ -1,4 +1,4 @@
-/** The three requests that Belay makes of an agent, in both versions and both bindings, and what their errors prove. */
+/** The requests that Belay makes of an agent, in both versions and both bindings, and what their errors prove. */
 import type { AgentPart } from '@belay/runtime';
 import { isJsonObject, type Json, type JsonObject } from '@belay/workflow-model';
 import { type Failure, FailureError } from '../failure.ts';
@@ -15,6 +15,7 @@ import {
   textIn,
   WRAPPED_DATA,
 } from './read-wire.ts';
+import { TaskStream } from './task-streams.ts';
 
 export interface OutgoingMessage {
   readonly messageId: string;
@@ -22,10 +23,17 @@ export interface OutgoingMessage {
   readonly contextId?: string;
   readonly parts: readonly AgentPart[];
   readonly metadata?: JsonObject;
+  readonly extensions?: readonly string[];
+  readonly referenceTaskIds?: readonly string[];
+  /** The fields of the request that holds the message. */
+  readonly request?: { readonly acceptedOutputModes: readonly string[]; readonly metadata?: JsonObject };
 }
 
+export type Reply = { task: Task } | { message: Message };
+
 type Operation =
-  | { readonly name: 'send'; readonly message: OutgoingMessage; readonly historyLength: number }
+  | { readonly name: 'send'; readonly message: OutgoingMessage; readonly historyLength: number; readonly wantsStream: boolean }
+  | { readonly name: 'subscribe'; readonly id: string }
   | { readonly name: 'get'; readonly id: string; readonly historyLength: number }
   | { readonly name: 'cancel'; readonly id: string };
 
@@ -33,14 +41,16 @@ type Operation =
 export type Transport = (request: AgentRequest, operation: Operation['name']) => Promise<AgentReply>;
 
 const METHODS = {
-  '1.0': { send: 'SendMessage', get: 'GetTask', cancel: 'CancelTask' },
-  '0.3': { send: 'message/send', get: 'tasks/get', cancel: 'tasks/cancel' },
+  '1.0': { send: 'SendMessage', get: 'GetTask', cancel: 'CancelTask', stream: 'SendStreamingMessage', subscribe: 'SubscribeToTask' },
+  '0.3': { send: 'message/send', get: 'tasks/get', cancel: 'tasks/cancel', stream: 'message/stream', subscribe: 'tasks/resubscribe' },
 };
 /** Only the agent's last words are of use, and a whole history can be long. */
 const HISTORY_LENGTH = 10;
 const TASK_NOT_FOUND = -32_001;
 /** "Method not found" and "version not supported". */
 const WRONG_VERSION = new Set<Json>([-32_601, -32_009]);
+/** "Method not found" and "unsupported operation", and the statuses of a route that is not there. */
+const NO_STREAMS = new Set<Json>([-32_601, -32_004, 404, 405]);
 const LONGEST_REASON = 2000;
 
 /** The request was sent, so its outcome is unknown. */
@@ -53,6 +63,10 @@ export class AgentClient {
   /** The subject of a sentence, such as `The agent "billing"`. */
   readonly source: string;
   protected readonly historyLength: number = HISTORY_LENGTH;
+  /** The stream that the latest message or subscription has opened. Whoever made the client must close it. */
+  stream: TaskStream | undefined;
+  /** The task as the agent last gave it whole. */
+  seen: Task | undefined;
   readonly #interface: AgentInterface;
   readonly #transport: Transport;
 
@@ -62,8 +76,10 @@ export class AgentClient {
     this.#transport = transport;
   }
 
-  async send(message: OutgoingMessage): Promise<{ task: Task } | { message: Message }> {
-    const reply = await this.#call({ name: 'send', message, historyLength: this.historyLength });
+  /** With `wantsStream`, the reply is the first event of `stream`. */
+  async send(message: OutgoingMessage, wantsStream = false): Promise<Reply> {
+    const reply = await this.#call({ name: 'send', message, historyLength: this.historyLength, wantsStream });
+    if (reply && 'task' in reply) this.seen = reply.task;
     if (reply) return reply;
     throw new FailureError(unreadableReply(this.source, 'it holds neither a task nor a message'));
   }
@@ -76,27 +92,47 @@ export class AgentClient {
     return this.#callForTask({ name: 'cancel', id });
   }
 
+  async subscribe(id: string): Promise<TaskStream | undefined> {
+    await this.#call({ name: 'subscribe', id });
+    return this.stream;
+  }
+
   async #callForTask(operation: Operation): Promise<Task> {
     const reply = await this.#call(operation);
-    if (reply && 'task' in reply) return reply.task;
-    throw new FailureError(unreadableReply(this.source, 'it holds no task'));
+    if (!reply || !('task' in reply)) throw new FailureError(unreadableReply(this.source, 'it holds no task'));
+    this.seen = reply.task;
+    return reply.task;
   }
 
   async #call(operation: Operation, at = this.#interface): Promise<ReturnType<typeof readReply>> {
     const isRest = at.binding === 'HTTP+JSON';
     const request = isRest ? restRequest(operation, at) : rpcRequest(operation, at);
-    const hasHistory = operation.name !== 'cancel' && operation.historyLength > 0;
-    const reply = await this.#transport({ ...request, version: at.version, hasHistory }, operation.name);
-    const { status, body = null } = reply;
+    const hasHistory = 'historyLength' in operation ? operation.historyLength > 0 : operation.name === 'subscribe';
+    const wantsStream = operation.name === 'subscribe' || (operation.name === 'send' && operation.wantsStream);
+    const reply = await this.#transport({ ...request, version: at.version, hasHistory, wantsStream }, operation.name);
+    const { status, body = null, events } = reply;
+    const [content, nestsData] = [isRest ? body : field(body, 'result'), isRest && at.version === '0.3'];
+    if (events) {
+      const stream = new TaskStream(events, nestsData, taskBefore(operation, this.seen));
+      if (stream.add(content)) {
+        this.stream = stream;
+        return { task: stream.task };
+      }
+      events.close();
+    }
     if (status < 300) {
       if (!isJsonObject(body)) throw new FailureError(unreadableReply(this.source, 'its body is not a JSON object'));
-      const result = readReply(isRest ? body : field(body, 'result'), isRest && at.version === '0.3');
+      const result = readReply(content, nestsData);
       if (result || field(body, 'error') === null) return result;
     }
     const error = field(body, 'error') ?? body;
     // Both errors prove that nothing was done, so the request can be made again in the other version.
     if (at.isVersionGuessed && WRONG_VERSION.has(field(error, 'code')))
       return this.#call(operation, { ...at, version: at.version === '1.0' ? '0.3' : '1.0', isVersionGuessed: false });
+    // The card promised streams, but the agent has none. This too proves that nothing was done.
+    const isUnsupported = listIn(error, 'details').some((one) => field(one, 'reason') === 'UNSUPPORTED_OPERATION');
+    if (operation.name === 'send' && wantsStream && (isUnsupported || NO_STREAMS.has(field(error, 'code') ?? status)))
+      return this.#call({ ...operation, wantsStream: false }, at);
     throw new FailureError(this.#explain(error, status, operation));
   }
 
@@ -128,13 +164,22 @@ export class AgentClient {
   }
 }
 
+/** What a stream's updates apply to, if it does not begin with the task. */
+function taskBefore(operation: Operation, seen: Task | undefined): Json {
+  if (operation.name !== 'send' || !seen || !isJsonObject(seen.written)) return null;
+  const question = seen.history.some(({ id }) => id === seen.message?.id) ? null : (seen.message?.written ?? null);
+  const answer = { messageId: operation.message.messageId, role: 'user' };
+  return { ...seen.written, status: 'working', history: [...listIn(seen.written, 'history'), question, answer] };
+}
+
 function rpcRequest(operation: Operation, at: AgentInterface): Pick<AgentRequest, 'url' | 'body'> {
   const { name, ...fields } = operation;
   const params = operation.name === 'send' ? writeMessage(operation, at) : fields;
+  const method = METHODS[at.version][operation.name === 'send' && operation.wantsStream ? 'stream' : name];
   const tenant = at.version === '1.0' && at.tenant !== '' ? { tenant: at.tenant } : {};
   return {
     url: at.url,
-    body: { jsonrpc: '2.0', id: 1, method: METHODS[at.version][name], params: { ...tenant, ...params } },
+    body: { jsonrpc: '2.0', id: 1, method, params: { ...tenant, ...params } },
   };
 }
 
@@ -144,30 +189,33 @@ function restRequest(operation: Operation, at: AgentInterface): Pick<AgentReques
   const url = new URL(at.url);
   url.pathname = `${url.pathname.replace(/(?<!\/)\/+$/, '')}${prefix}/`;
   if (operation.name === 'send') {
-    url.pathname += 'message:send';
+    url.pathname += operation.wantsStream ? 'message:stream' : 'message:send';
     return { url, body: writeMessage(operation, at) };
   }
-  url.pathname += `tasks/${segment(operation.id)}${operation.name === 'cancel' ? ':cancel' : ''}`;
-  if (operation.name === 'cancel') return { url, body: {} };
+  url.pathname += `tasks/${segment(operation.id)}${operation.name === 'get' ? '' : `:${operation.name}`}`;
+  if (operation.name !== 'get') return { url, body: {} };
   url.searchParams.set('historyLength', String(operation.historyLength));
   return { url };
 }
 
 /** Asks for a reply at once, so that the task's id can be recorded while the agent works. */
 function writeMessage(
-  { message: { parts, ...message }, historyLength }: Extract<Operation, { name: 'send' }>,
+  { message: { parts, request, ...message }, historyLength }: Extract<Operation, { name: 'send' }>,
   { version, binding }: AgentInterface,
 ): object {
+  const { acceptedOutputModes = [], metadata } = request ?? {};
   if (version === '1.0')
     return {
       message: { ...message, role: 'ROLE_USER', parts },
-      configuration: { returnImmediately: true, historyLength },
+      configuration: { returnImmediately: true, historyLength, ...(acceptedOutputModes.length > 0 && { acceptedOutputModes }) },
+      metadata,
     };
-  const configuration = { blocking: false, acceptedOutputModes: [], historyLength };
+  const configuration = { blocking: false, acceptedOutputModes, historyLength };
   const old = parts.map((part) => writeOldPart(part, binding === 'JSONRPC'));
   if (binding === 'JSONRPC')
-    return { message: { kind: 'message', ...message, role: 'user', parts: old }, configuration };
-  return { message: { ...message, role: 'ROLE_USER', content: old }, configuration };
+    return { message: { kind: 'message', ...message, role: 'user', parts: old }, configuration, metadata };
+  // This binding has no field for references, and the Python SDK refuses a field that it does not know.
+  return { message: { ...message, referenceTaskIds: undefined, role: 'ROLE_USER', content: old }, configuration, metadata };
 }
 
 function writeOldPart(part: AgentPart, isRpc: boolean): object {

@@ -1,8 +1,9 @@
 import { type Json, parseJson } from '@belay/workflow-model';
+import { createParser } from 'eventsource-parser';
 import { type Failure, FailureError } from '../failure.ts';
 import type { HttpClient, HttpResponse } from '../http/http-client.ts';
 import { failureOfBreak, failureOfStatus, type HttpPeer, refusalOfRedirect } from '../http/http-failure.ts';
-import { readErrorBody, resultBody, retryAfterMs } from '../http/read-response.ts';
+import { readErrorBody, resultBody, retryAfterMs, streamedBody } from '../http/read-response.ts';
 import { proofOfStatus } from '../proof.ts';
 import { resultTooLarge } from '../results/call-result.ts';
 
@@ -19,12 +20,20 @@ export interface AgentRequest {
   /** With no body, the request is a GET. */
   readonly body?: object;
   readonly hasHistory?: boolean;
+  readonly wantsStream?: boolean;
+}
+
+/** What follows a stream's first event. It holds a connection until it is closed. */
+export interface AgentEvents {
+  readonly rest: AsyncIterable<Json>;
+  readonly close: () => void;
 }
 
 export interface AgentReply {
   readonly status: number;
-  /** Undefined if it is not JSON. */
+  /** Undefined if it is not JSON. Of a stream, the first event. */
   readonly body: Json | undefined;
+  readonly events?: AgentEvents;
 }
 
 const A2A_TYPES = /^application\/(a2a\+)?json/i;
@@ -36,12 +45,13 @@ const DENIED = 'Check its headers under a2a_agents, or for a handoff that it tru
  */
 export async function agentFetch(
   endpoint: AgentEndpoint,
-  { url, version, body, hasHistory }: AgentRequest,
+  { url, version, body, hasHistory, wantsStream }: AgentRequest,
   signal: AbortSignal,
   sentBytes = 0,
 ): Promise<AgentReply> {
   const { source, client, resultBytes } = endpoint;
   const headers = new Headers({ accept: 'application/json, application/a2a+json', 'a2a-version': version });
+  if (wantsStream) headers.set('accept', 'text/event-stream, application/json');
   if (body) headers.set('content-type', 'application/json');
   for (const [name, value] of await endpoint.headers()) headers.set(name, value);
   // A history repeats Belay's own message, and often the result. Neither should count against the result's limit.
@@ -50,6 +60,11 @@ export async function agentFetch(
     const method = body ? 'POST' : 'GET';
     const incoming = await client.request(url, { method, headers, body: body && JSON.stringify(body), signal });
     const failure = await explainStatus(incoming, endpoint, !body);
+    if (!failure && wantsStream && /^text\/event-stream/i.test(incoming.headers['content-type'] ?? '')) {
+      const rest = readEvents(incoming, mostBytes, () => new FailureError(resultTooLarge(source, resultBytes)));
+      const events = { rest, close: () => void incoming.body.destroy() };
+      return { status: incoming.status, body: (await rest.next()).value ?? undefined, events };
+    }
     const text = failure ? void incoming.body.destroy() : await resultBody(incoming, mostBytes);
     if (text === undefined) throw new FailureError(failure ?? resultTooLarge(source, resultBytes));
     return { status: incoming.status, body: parseJson(text) };
@@ -57,6 +72,22 @@ export async function agentFetch(
     if (error instanceof FailureError) throw error;
     throw new FailureError(failureOfBreak(error, `${source} at ${url.origin}`));
   }
+}
+
+/** A stream may be this many times as long as a result, because of escapes and each event's envelope. */
+const STREAM_PER_RESULT = 6;
+
+async function* readEvents(incoming: HttpResponse, resultBytes: number, tooLarge: () => Error): AsyncGenerator<Json, null> {
+  const ready: string[] = [];
+  const parser = createParser({ onEvent: ({ data }) => void (data && ready.push(data)) });
+  let length = 0;
+  for await (const text of streamedBody(incoming)) {
+    length += text.length;
+    if (length > STREAM_PER_RESULT * resultBytes) throw tooLarge();
+    parser.feed(text);
+    for (const data of ready.splice(0)) yield parseJson(data) ?? null;
+  }
+  return null;
 }
 
 /** The failure for a response that holds no A2A answer. Undefined for a response that the caller should read. */

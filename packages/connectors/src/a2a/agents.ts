@@ -6,11 +6,10 @@ import type {
   CallingRun,
   CallRequest,
   PreparedCall,
-  RelayedTask,
   ServerTools,
   Unprepared,
 } from '@belay/runtime';
-import { asText, type CallTarget, type JsonObject, messageOf, weigh } from '@belay/workflow-model';
+import { asText, type CallTarget, type Json, type JsonObject, messageOf, weigh } from '@belay/workflow-model';
 import { Deadlines } from '../deadlines.ts';
 import { asUnprepared, type Failure, FailureError, failureIn } from '../failure.ts';
 import { HttpClients } from '../http/http-client.ts';
@@ -21,10 +20,11 @@ import { AgentClient, type Transport } from './agent-client.ts';
 import { agentFetch } from './agent-fetch.ts';
 import { Concealment } from './concealment.ts';
 import { AgentDirectory, type KnownAgent } from './directory.ts';
-import { type AgentInterface, readProfile } from './read-wire.ts';
-import { concealmentOf, RelayClient, relayedParts } from './relay.ts';
+import { type AgentInterface, readProfile, type Task } from './read-wire.ts';
+import { concealmentOf, RelayClient, relayedParts, type SaveRelayed } from './relay.ts';
 import { followTask, hasOutcome, lookAtTask, startTask, type TaskState, taskState } from './task-conversation.ts';
-import { needsHistory, statusOf } from './task-status.ts';
+import { digestOf, needsHistory, statusOf, textOf } from './task-status.ts';
+import { TaskStreams } from './task-streams.ts';
 
 const DEDUPLICATES = 'urn:belay:a2a:deduplicates-messages';
 const LOOK_TIMEOUT_MS = 30_000;
@@ -35,6 +35,8 @@ const LOOK_TIMEOUT_MS = 30_000;
 const CANCEL_GRACE_MS = 3000;
 const CANCEL_PAUSES_MS = [0, 500, 1500];
 const CANCEL_TIMEOUT_MS = 2000;
+/** Each save of a streamed task writes all of it, so the pause after one grows with its size. */
+const SAVED_BYTES_PER_MS = 2000;
 
 export interface AgentOptions {
   readonly agents: ReadonlyMap<string, AgentSettings>;
@@ -47,8 +49,8 @@ export interface AgentOptions {
     fromAgent: string;
     toAgent: string;
   }) => Promise<string>;
-  /** Keeps a relayed task for its caller to see. It never rejects. `context` is the task's context at the agent. */
-  readonly saveRelayed?: (run: CallingRun, task: RelayedTask, context: string) => Promise<void>;
+  /** Keeps a relayed task for its caller to see. It never rejects. */
+  readonly saveRelayed?: (run: CallingRun, ...saved: Parameters<SaveRelayed>) => Promise<void>;
 }
 
 type Target = Extract<CallTarget, { kind: 'a2a' | 'handoff' }>;
@@ -57,6 +59,8 @@ type Target = Extract<CallTarget, { kind: 'a2a' | 'handoff' }>;
 type ReachableAgent = KnownAgent & { readonly chosen: AgentInterface };
 
 type TaskCall = PreparedCall & Required<Pick<PreparedCall, 'isStillAnnotatedSafe' | 'cancel'>>;
+
+type Exchange = (client: AgentClient) => Promise<CallOutcome>;
 
 interface Limits extends Pick<CallRequest, 'signal' | 'timeoutMs' | 'traceparent' | 'mayWrite'> {
   /** For a message, if that gets longer than a look at the task. */
@@ -70,6 +74,7 @@ export class Agents {
   readonly #deadlines: Deadlines;
   readonly #clients: HttpClients;
   readonly #directory: AgentDirectory;
+  readonly #streams = new TaskStreams();
 
   constructor(options: AgentOptions, deadlines: Deadlines) {
     this.#options = options;
@@ -146,7 +151,11 @@ export class Agents {
         if (outcome.kind === 'timed_out') this.#directory.forget(target.agent, caller.namespace);
         return outcome.kind === 'result' ? limitResult(outcome.value, source, agent.resultBytes) : outcome;
       },
-      cancel: (state) => this.#cancel(reachable, target, taskState.parse(state)),
+      cancel: async (written) => {
+        const state = taskState.parse(written);
+        await this.#streams.drop(state.ownId ?? '');
+        return this.#cancel(reachable, target, state);
+      },
     };
   }
 
@@ -157,6 +166,7 @@ export class Agents {
   }
 
   close(): void {
+    this.#streams.close();
     this.#clients.close();
   }
 
@@ -170,15 +180,10 @@ export class Agents {
   async #send(agent: ReachableAgent, target: Target, caller: CallingRun, request: CallRequest): Promise<CallOutcome> {
     const { timeoutMs, traceparent } = request;
     const sentBytes = Buffer.byteLength(JSON.stringify([request.arguments, request.resume?.answer]));
-    const converse = async (transport: Transport, exchange: (client: AgentClient) => Promise<CallOutcome>) => {
-      if (!isRelay(target)) return exchange(new AgentClient(agent.source, agent.chosen, transport));
-      const relay = new RelayClient(agent, transport, request.arguments);
-      return relay.conclude(await exchange(relay), async (task, context) => {
-        if (weigh(task) > agent.resultBytes) return;
-        await this.#options.saveRelayed?.(caller, task, context);
-        request.onProgress({ progress: 0 });
-      });
-    };
+    const converse = (transport: Transport, exchange: Exchange) =>
+      isRelay(target)
+        ? this.#relay(agent, target, caller, request, transport, exchange)
+        : this.#step(agent, target, request, transport, exchange);
     if (request.resume) {
       const state = taskState.parse(request.resume.state);
       // An agent may take an answer and reply only when it has done the work.
@@ -205,6 +210,60 @@ export class Agents {
     const written = partsOf(request.arguments, target);
     const parts = isRelay(target) ? relayedParts(request.arguments, written) : written;
     return converse(transport, (client) => startTask(client, request, parts, handoff));
+  }
+
+  /** Makes one exchange for a step, and reports the task's status messages as the step's progress. */
+  async #step(agent: ReachableAgent, target: Target, request: CallRequest, transport: Transport, exchange: Exchange): Promise<CallOutcome> {
+    const client = new AgentClient(agent.source, agent.chosen, transport);
+    const outcome = await exchange(client);
+    if (outcome.kind !== 'pending') return this.#streams.drop(request.idempotencyKey).then(() => outcome);
+    const { since } = taskState.parse(outcome.state);
+    let reported = request.resume && taskState.parse(request.resume.state).note?.digest;
+    const report = ({ state, message }: Task) => {
+      if (state !== 'working' || !message || digestOf(message) === reported) return;
+      reported = digestOf(message);
+      request.onProgress({ progress: (Date.now() - since) / 1000, message: textOf(message.parts) });
+    };
+    if (client.seen && !this.#streams.claim(request.idempotencyKey)?.isOpen) report(client.seen);
+    // A task that ends before its first poll is not worth a stream.
+    if (request.resume) this.#subscribe(agent, target, request, outcome.state, report);
+    return outcome;
+  }
+
+  /** Makes one exchange for a relayed task. A message opens a stream, which goes on saving the task afterwards. */
+  async #relay(agent: ReachableAgent, target: Target, caller: CallingRun, request: CallRequest, transport: Transport, exchange: Exchange): Promise<CallOutcome> {
+    const key = request.idempotencyKey;
+    const streams = { wantsStream: agent.card.streams && this.#streams.hasRoom, earlier: this.#streams.claim(key) };
+    const relay = new RelayClient(agent, transport, request.arguments, streams);
+    let bytes = 0;
+    const save: SaveRelayed = async (task, remote) => {
+      bytes = weigh(task);
+      if (bytes > agent.resultBytes) return;
+      await this.#options.saveRelayed?.(caller, task, remote);
+      request.onProgress({ progress: 0 });
+    };
+    const show = async (task: Task) => {
+      await relay.show(task, save);
+      await sleep(Math.min(bytes, agent.resultBytes) / SAVED_BYTES_PER_MS);
+    };
+    const reached = await exchange(relay);
+    if (reached.kind !== 'pending' || relay.stream) await this.#streams.drop(key);
+    const outcome = await relay.conclude(reached, save);
+    if (outcome.kind !== 'pending') await relay.stream?.close();
+    else if (relay.stream) this.#streams.keep(key, relay.stream, show);
+    else this.#subscribe(agent, target, request, outcome.state, show);
+    return outcome;
+  }
+
+  /**
+   * Only in 1.0. A subscription of 0.3 need not begin with the task, and makes the Python SDK store each later chunk
+   * twice.
+   */
+  #subscribe(agent: ReachableAgent, target: Target, request: CallRequest, state: Json, listener: (task: Task) => Promise<void> | void): void {
+    if (!agent.card.streams || agent.chosen.version !== '1.0' || target.kind === 'handoff') return;
+    const limits = { signal: new AbortController().signal, timeoutMs: LOOK_TIMEOUT_MS };
+    const client = new AgentClient(agent.source, agent.chosen, this.#transport(agent, target, undefined, limits));
+    this.#streams.reopen(request.idempotencyKey, () => client.subscribe(taskState.parse(state).task), listener);
   }
 
   async #cancel(agent: ReachableAgent, target: Target, state: TaskState): Promise<RemoteOutcome> {

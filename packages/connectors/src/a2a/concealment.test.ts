@@ -6,6 +6,9 @@ const concealment = new Concealment({ url: 'https://billing/a2a', headers }, [ne
 
 test.each([
   ['See https://billing/files/1?x=2 or inner.example:81.', 'See [hidden] or [hidden].'],
+  ['See http://billing:8080/a, wss://u:p@inner.example:9/b or billing:90.', 'See [hidden] [hidden] or [hidden].'],
+  ['I run on inner.example. Write to help@inner.example.', 'I run on [hidden]. Write to help@inner.example.'],
+  ['Try winner.example or inner.example.org.', 'Try winner.example or inner.example.org.'],
   ['Your token abcdef123 has expired.', 'Your token [hidden] has expired.'],
   [
     'Ask billing or finance, at https://billing-help.example.',
@@ -24,6 +27,11 @@ test.each([
   ['connect ETIMEDOUT fd00::7:443', 'connect ETIMEDOUT [hidden]'],
 ])('the failure %j names no host', (message, shown) => {
   expect(concealment.failure(message)).toBe(shown);
+});
+
+test("a file on another port of the agent's host is its own", () => {
+  const isOwn = (url) => concealment.isOwn(new URL(url));
+  expect(['http://billing:9/a', 'https://inner.example/a', 'https://other/a'].map(isOwn)).toEqual([true, true, false]);
 });
 
 test("the password in an agent's url is hidden in each form that the agent sees", () => {

@@ -25,15 +25,12 @@ export class Concealment {
       ...(own?.username || own?.password ? [basicAuthorization(own).replace('Basic ', ''), decode(own.password)] : []),
       ...(own ? [own.password, ...own.searchParams.values()] : []),
     ].filter((value) => value.length >= SHORTEST_CREDENTIAL);
-    // A host's bare name may be an ordinary word, or the domain of a mail address, so it stays in the agent's own words.
-    const places = this.#addresses.map(
-      ({ host, port }) => String.raw`(?:\b[a-z]{2,5}://)${port ? '?' : ''}${literal(host)}(?![\w-])(?:/[^\s"'<>)]*)?`,
-    );
+    const places = this.#addresses.flatMap(placesOn);
     this.#pattern = new RegExp([...credentials.map(literal), ...places, literal(url)].join('|'), 'gi');
   }
 
   isOwn(url: URL): boolean {
-    return this.#addresses.some(({ host }) => host === url.host);
+    return this.#addresses.some(({ hostname }) => hostname === url.hostname.replace(/\.$/, ''));
   }
 
   text(text: string): string {
@@ -54,6 +51,21 @@ export class Concealment {
     if (!isJsonObject(value)) return value;
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [this.text(key), this.value(item)]));
   }
+}
+
+/**
+ * Patterns for an address on the same host, with any scheme and port. The bare name counts too, unless it could be an
+ * ordinary word, is the domain of a mail address, or is the loopback address, which tells nothing.
+ */
+function placesOn({ hostname }: URL): string[] {
+  const host = literal(hostname);
+  const rest = String.raw`(?::\d+)?(?:/[^\s"'<>)]*)?`;
+  const isTelling = /[.:]/.test(hostname) && !/^(127\.|\[::1\])/.test(hostname);
+  return [
+    String.raw`\b[a-z][a-z\d+]{1,15}://(?:[^\s/@"']{1,200}@)?${host}(?![\w-])${rest}`,
+    String.raw`(?<![a-z\d.-])${host}(?=:\d)${rest}`,
+    ...(isTelling ? [String.raw`(?<![a-z\d.@-])${host}(?![\w-]|\.\w)${rest}`] : []),
+  ];
 }
 
 function literal(text: string): string {

@@ -22,6 +22,7 @@ export interface AgentCard {
   readonly description: string;
   readonly skills: readonly { readonly id: string; readonly description: string }[];
   readonly extensions: readonly string[];
+  readonly streams: boolean;
   /** Those that Belay can use, the best first. */
   readonly interfaces: readonly AgentInterface[];
   /** Why each of the others cannot be used. */
@@ -46,6 +47,7 @@ export interface Message {
 }
 
 export interface Task {
+  readonly written: Json;
   readonly id: string;
   readonly contextId: string;
   readonly state: (typeof STATES)[number];
@@ -101,6 +103,10 @@ export function listIn(holder: Json, name: string): readonly Json[] {
   return isJsonList(value) ? value : [];
 }
 
+export function textsIn(holder: Json, name: string): string[] {
+  return listIn(holder, name).filter((item) => typeof item === 'string');
+}
+
 /** A value of the agent's, short enough for an error message. */
 export function quote(value: Json): string {
   const text = JSON.stringify(value);
@@ -120,6 +126,7 @@ export function readCard(card: JsonObject, base: string): AgentCard {
       .map((skill) => ({ id: textIn(skill, 'id') || textIn(skill, 'name'), description: textIn(skill, 'description') }))
       .filter(({ id }) => id !== ''),
     extensions: listIn(field(card, 'capabilities'), 'extensions').map((extension) => textIn(extension, 'uri')),
+    streams: field(field(card, 'capabilities'), 'streaming') === true,
     interfaces: all.filter((one) => typeof one !== 'string').toSorted((a, b) => Number(b.version) - Number(a.version)),
     faults:
       all.length > 0 ? all.filter((one) => typeof one === 'string') : ['it has no supportedInterfaces and no url'],
@@ -128,16 +135,15 @@ export function readCard(card: JsonObject, base: string): AgentCard {
 
 /** Only these fields are passed on, since others, such as the provider's and the icon's, hold addresses. */
 export function readProfile(card: Json, name: string): AgentProfile {
-  const texts = (holder: Json, list: string) => listIn(holder, list).filter((item) => typeof item === 'string');
-  const modes = (list: string) => (texts(card, list).length > 0 ? texts(card, list) : ['text/plain']);
+  const modes = (list: string) => (textsIn(card, list).length > 0 ? textsIn(card, list) : ['text/plain']);
   const skills = listIn(card, 'skills').map((skill) => ({
     id: textIn(skill, 'id') || textIn(skill, 'name'),
     name: textIn(skill, 'name') || textIn(skill, 'id'),
     description: textIn(skill, 'description'),
-    tags: texts(skill, 'tags'),
+    tags: textsIn(skill, 'tags'),
     ...Object.fromEntries(
       ['examples', 'inputModes', 'outputModes'].flatMap((list) =>
-        texts(skill, list).length > 0 ? [[list, texts(skill, list)]] : [],
+        textsIn(skill, list).length > 0 ? [[list, textsIn(skill, list)]] : [],
       ),
     ),
   }));
@@ -192,12 +198,13 @@ export function readReply(reply: Json, nestsData: boolean): { task: Task } | { m
   return isJsonObject(message) ? { message: readMessage(message, 'message', nestsData) } : undefined;
 }
 
-function readTask(task: Json, nestsData: boolean): Task {
+export function readTask(task: Json, nestsData: boolean): Task {
   const status = field(task, 'status');
   const writtenState = isJsonObject(status) ? field(status, 'state') : status;
   const message = field(status, 'message', 'update');
   const artifacts = field(task, 'artifacts') ?? [];
   return {
+    written: task,
     id: textIn(task, 'id'),
     contextId: textIn(task, 'contextId'),
     state: readEnum(writtenState, STATES),

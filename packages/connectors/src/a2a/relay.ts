@@ -2,6 +2,7 @@
  * Relays a caller's task to an exposed agent. The conversation is that of any `a2a` call. What differs is that parts go
  * both ways as they are, and that each look at the task is saved for the caller to see.
  */
+import { hash } from 'node:crypto';
 import type { CallOutcome } from '@belay/engine';
 import {
   type AgentArtifact,
@@ -14,7 +15,7 @@ import {
 } from '@belay/runtime';
 import { isJsonObject, type Json, type JsonObject, jsonEquals, weigh } from '@belay/workflow-model';
 import { failureIn } from '../failure.ts';
-import { AgentClient, type OutgoingMessage, type Transport } from './agent-client.ts';
+import { AgentClient, type OutgoingMessage, type Reply, type Transport } from './agent-client.ts';
 import { Concealment } from './concealment.ts';
 import type { KnownAgent } from './directory.ts';
 import {
@@ -25,8 +26,10 @@ import {
   type Part,
   type Task,
   textIn,
+  textsIn,
   WRAPPED_DATA,
 } from './read-wire.ts';
+import type { TaskStream } from './task-streams.ts';
 
 /** Progress notes that came and went between two polls are found in the history. */
 const HISTORY_LENGTH = 100;
@@ -36,8 +39,9 @@ const UNKNOWN_CONTEXT =
 /** Someone may be watching, so the pause between polls is this share of a step's. */
 const PAUSE_SHARE = 0.4;
 const SHORTEST_PAUSE_MS = 100;
+/** While a stream is lively the task may end at any moment, so it is polled this often however old it is. */
+const LIVELY_PAUSE_MS = 500;
 
-type Reply = { task: Task } | { message: Message };
 
 export function concealmentOf({ settings, card }: KnownAgent): Concealment {
   return new Concealment(
@@ -48,7 +52,7 @@ export function concealmentOf({ settings, card }: KnownAgent): Concealment {
 
 /** The caller's own parts, unless an approver has changed the text or the data. Then `rewritten` stands for those. */
 export function relayedParts(values: JsonObject, rewritten: readonly AgentPart[]): readonly AgentPart[] {
-  const { parts: _, metadata: __, context_id: ___, ...asStep } = values;
+  const { parts: _, metadata: __, context_id: ___, request: ____, ...asStep } = values;
   const parts = partsIn(values);
   return jsonEquals(asStep, stepArgumentsOf(parts)) ? parts : [...rewritten, ...parts.filter(isFilePart)];
 }
@@ -76,53 +80,89 @@ function metadataIn(holder: Json): { metadata?: JsonObject } {
   return Object.keys(metadata).length > 0 ? { metadata } : {};
 }
 
+function listsIn(holder: Json, ...names: ('extensions' | 'referenceTaskIds')[]) {
+  const lists = names.map((name) => [name, textsIn(holder, name)] as const);
+  return Object.fromEntries(lists.filter(([, list]) => list.length > 0));
+}
+
+/** What the caller sent beside its message's parts and metadata. */
+function requestIn(holder: Json): Partial<OutgoingMessage> {
+  const request = field(holder, 'request');
+  return {
+    ...listsIn(request, 'extensions', 'referenceTaskIds'),
+    request: { acceptedOutputModes: textsIn(request, 'acceptedOutputModes'), ...metadataIn(request) },
+  };
+}
+
+/** Keeps a task for its caller to see. `remote` has the ids that the agent gave it. */
+export type SaveRelayed = (task: RelayedTask, remote: { task: string; context: string }) => Promise<void>;
+
 /** The client for one exchange. It remembers the agent's latest reply. */
 export class RelayClient extends AgentClient {
   protected override readonly historyLength = HISTORY_LENGTH;
   readonly #arguments: JsonObject;
   readonly #concealment: Concealment;
+  readonly #wantsStream: boolean;
+  readonly #earlier: TaskStream | undefined;
   #latest: Reply | undefined;
 
-  constructor(agent: KnownAgent & { chosen: AgentInterface }, transport: Transport, values: JsonObject) {
+  /** `earlier` is the stream that an earlier exchange has left. */
+  constructor(agent: KnownAgent & { chosen: AgentInterface }, transport: Transport, values: JsonObject, { wantsStream, earlier }: { wantsStream: boolean; earlier: TaskStream | undefined }) {
     super(agent.source, agent.chosen, transport);
+    this.#wantsStream = wantsStream;
+    this.#earlier = earlier;
     this.#arguments = values;
     this.#concealment = concealmentOf(agent);
   }
 
   override async send(message: OutgoingMessage): Promise<Reply> {
-    this.#latest = await (message.taskId === undefined ? this.#start(message) : super.send(unpackAnswer(message)));
+    this.#latest = await (message.taskId === undefined ? this.#start(message) : super.send(unpackAnswer(message), this.#wantsStream));
     return this.#latest;
   }
 
   override async get(id: string): Promise<Task> {
-    const task = await super.get(id, true);
+    const task = await super.get(id, true).catch((error: unknown) => {
+      // An agent that streams its tasks may not store them.
+      const [stream, kind] = [this.#earlier, failureIn(error)?.kind];
+      const isRefused = kind === 'refused' || kind === 'error';
+      if (stream && isRefused && (stream.isOpen || !/^(submitted|working)$/.test(stream.task.state ?? 'working')))
+        return stream.task;
+      throw error;
+    });
     this.#latest = { task };
     return task;
   }
 
   /** An agent may refuse a context that it did not make. It then makes one, which the caller's later tasks use. */
   async #start(given: OutgoingMessage): Promise<Reply> {
-    const message = { ...given, ...metadataIn(this.#arguments) };
+    const message = { ...given, ...metadataIn(this.#arguments), ...requestIn(this.#arguments) };
     const contextId = textIn(this.#arguments, 'context_id');
-    return super.send({ ...message, ...(contextId && { contextId }) }).catch((error: unknown) => {
+    return super.send({ ...message, ...(contextId && { contextId }) }, this.#wantsStream).catch((error: unknown) => {
       const failure = failureIn(error);
-      if (failure?.kind === 'error' && UNKNOWN_CONTEXT.test(failure.message)) return super.send(message);
+      if (failure?.kind === 'error' && UNKNOWN_CONTEXT.test(failure.message)) return super.send(message, this.#wantsStream);
       throw error;
     });
   }
 
+  show(task: Task, save: SaveRelayed): Promise<void> {
+    return save(this.#read({ task }), idsOf({ task }));
+  }
+
   /** Saves the latest reply, and gives the outcome as a relayed task has it. */
-  async conclude(
-    outcome: CallOutcome,
-    save: (task: RelayedTask, context: string) => Promise<void>,
-  ): Promise<CallOutcome> {
+  async conclude(outcome: CallOutcome, save: SaveRelayed): Promise<CallOutcome> {
+    const earlier = this.#earlier;
+    if (outcome.kind === 'pending' && earlier?.isOpen && !this.stream) {
+      // The stream saves the task, and may be ahead of this poll.
+      const quietMs = performance.now() - earlier.lastEventAt;
+      const afterMs = Math.min(outcome.afterMs, Math.max(quietMs / 4, LIVELY_PAUSE_MS / PAUSE_SHARE));
+      return { ...outcome, afterMs: pauseFor(afterMs) };
+    }
     const latest = this.#latest;
-    const task = latest && this.#read(latest);
-    if (latest && task)
-      await save(task, 'task' in latest ? latest.task.contextId : textIn(latest.message.written, 'contextId'));
+    const task = latest && withStreamed(this.#read(latest), earlier && this.#read({ task: earlier.task }));
+    if (latest && task) await save(task, idsOf(latest));
     if (outcome.kind === 'result' && task) return { kind: 'result', value: task };
     if (outcome.kind === 'pending')
-      return { ...outcome, afterMs: Math.max(Math.round(outcome.afterMs * PAUSE_SHARE), SHORTEST_PAUSE_MS) };
+      return { ...outcome, afterMs: pauseFor(outcome.afterMs) };
     if (outcome.kind !== 'question') return outcome;
     const { kind = 'input', prompt, schema, data } = outcome.question;
     // The agent itself judges the caller's answer, whatever its form.
@@ -139,7 +179,7 @@ export class RelayClient extends AgentClient {
     if ('message' in reply) {
       const message = this.#message(reply.message);
       const artifact = { id: 'result', name: 'result', description: '', parts: message.parts };
-      return { state: 'completed', message, turn: 1, history: [], artifacts: [artifact] };
+      return { state: 'completed', message, turn: 1, history: [], artifacts: [artifact], isMessage: true };
     }
     const { state = 'working', message, history, artifacts, writtenArtifacts } = reply.task;
     const made: AgentArtifact[] = [];
@@ -151,7 +191,10 @@ export class RelayClient extends AgentClient {
         name: text('name'),
         description: text('description'),
       };
-      made.push({ ...about, parts: this.#parts(parts), ...this.#metadata(written) });
+      const isWhole = field(written, 'lastChunk') === true;
+      const cuts = listIn(written, 'cuts').filter((cut) => typeof cut === 'number');
+      const chunks = { ...(isWhole && { isWhole }), ...(cuts.length > 0 && { cuts }) };
+      made.push({ ...about, parts: this.#parts(parts), ...this.#annotations(written), ...chunks });
     }
     const said: RelayedTask['history'][number][] = [];
     let turn = 0;
@@ -167,12 +210,13 @@ export class RelayClient extends AgentClient {
       turn: Math.max(turn, 1),
       history: said.filter((one) => one.message.parts.length > 0),
       artifacts: made.filter(({ parts }) => parts.length > 0),
+      ...this.#metadata(reply.task.written),
     };
   }
 
   #message({ id, parts, written }: Message): AgentMessage {
-    const shownId = this.#concealment.text(id) || 'status';
-    return { id: shownId, role: 'agent', parts: this.#parts(parts), ...this.#metadata(written) };
+    const shownId = this.#concealment.text(id) || hash('sha256', JSON.stringify(written)).slice(0, 32);
+    return { id: shownId, role: 'agent', parts: this.#parts(parts), ...this.#annotations(written) };
   }
 
   /**
@@ -190,6 +234,10 @@ export class RelayClient extends AgentClient {
     });
   }
 
+  #annotations(written: Json) {
+    return { ...this.#metadata(written), ...listsIn(this.#hide(listsIn(written, 'extensions')), 'extensions') };
+  }
+
   #metadata(written: Json): { metadata?: JsonObject } {
     return metadataIn(this.#hide(metadataIn(written)));
   }
@@ -198,6 +246,33 @@ export class RelayClient extends AgentClient {
   #hide(value: Json): Json {
     return Number.isFinite(weigh(value)) ? this.#concealment.value(value) : value;
   }
+}
+
+function pauseFor(stepPauseMs: number): number {
+  return Math.max(Math.round(stepPauseMs * PAUSE_SHARE), SHORTEST_PAUSE_MS);
+}
+
+function idsOf(reply: Reply): Parameters<SaveRelayed>[1] {
+  if ('task' in reply) return { task: reply.task.id, context: reply.task.contextId };
+  return { task: '', context: textIn(reply.message.written, 'contextId') };
+}
+
+/** An agent need not keep what it has streamed, and its caller may not have read that yet. */
+function withStreamed(polled: RelayedTask, streamed: RelayedTask | undefined): RelayedTask {
+  if (!streamed) return polled;
+  const { turn, message, state } = streamed;
+  const notes = [...streamed.history, ...(message && state === 'working' ? [{ turn, message }] : [])];
+  const ids = new Set(notes.map((note) => note.message.id));
+  const history = [...notes, ...polled.history.filter((note) => !ids.has(note.message.id))];
+  const withCuts = (artifact: AgentArtifact) => {
+    const { cuts } = streamed.artifacts.find(({ id }) => id === artifact.id) ?? {};
+    return cuts ? { ...artifact, cuts } : artifact;
+  };
+  return {
+    ...polled,
+    history: history.filter((note) => note.message.id !== polled.message?.id),
+    artifacts: polled.artifacts.length > 0 ? polled.artifacts.map(withCuts) : streamed.artifacts,
+  };
 }
 
 function asWritten(part: Part): Json {
@@ -211,5 +286,5 @@ function unpackAnswer(message: OutgoingMessage): OutgoingMessage {
   const whole = part && 'data' in part ? field(part.data, WHOLE_MESSAGE) : null;
   if (whole === null) return message;
   const metadata = { ...metadataIn(whole).metadata, ...message.metadata };
-  return { ...message, parts: partsIn(whole), ...metadataIn({ metadata }) };
+  return { ...message, parts: partsIn(whole), ...metadataIn({ metadata }), ...requestIn(whole) };
 }

@@ -130,7 +130,7 @@ function timeOf({ timestamp }: Task): number | undefined {
   return Number.isNaN(at) ? undefined : at;
 }
 
-function digestOf({ id, parts }: Message): string {
+export function digestOf({ id, parts }: Message): string {
   return hash('sha256', JSON.stringify([id, textOf(parts), dataOf(parts)]), 'base64url');
 }
 
@@ -168,7 +168,7 @@ function valueOfParts(parts: readonly Part[]): Json {
   return isJsonObject(data) && !Object.hasOwn(data, 'text') ? { ...data, text } : { text, data };
 }
 
-function textOf(parts: readonly Part[], between = '\n'): string {
+export function textOf(parts: readonly Part[], between = '\n'): string {
   return parts.flatMap((part) => (part.kind === 'text' ? [part.text] : [])).join(between);
 }
 

@@ -18,6 +18,10 @@ export type AgentMessage = {
   readonly role: 'user' | 'agent';
   readonly parts: readonly AgentPart[];
   readonly metadata?: JsonObject;
+  readonly extensions?: readonly string[];
+  readonly referenceTaskIds?: readonly string[];
+  /** What an exposed agent gets beside the parts and their metadata. Its `referenceTaskIds` are the agent's own. */
+  readonly request?: JsonObject;
 };
 
 export type AgentArtifact = {
@@ -26,6 +30,11 @@ export type AgentArtifact = {
   readonly description: string;
   readonly parts: readonly AgentPart[];
   readonly metadata?: JsonObject;
+  readonly extensions?: readonly string[];
+  /** The agent has streamed its last chunk. */
+  readonly isWhole?: boolean;
+  /** The index of the part at which each streamed chunk but the first begins. */
+  readonly cuts?: readonly number[];
 };
 
 /** The remote task as it was last seen, with the agent's address and credentials taken out. */
@@ -37,9 +46,15 @@ export type RelayedTask = {
   /** The agent's other messages, each with the turn in which it came. */
   readonly history: readonly { readonly turn: number; readonly message: AgentMessage }[];
   readonly artifacts: readonly AgentArtifact[];
+  readonly metadata?: JsonObject;
+  /** The agent replied with a message, and made no task. */
+  readonly isMessage?: boolean;
 };
 
 const metadata = z.record(z.string(), jsonValue).exactOptional();
+const extensions = z.array(z.string()).exactOptional();
+const cuts = z.array(z.number()).exactOptional();
+const flag = z.boolean().exactOptional();
 const about = { filename: z.string().exactOptional(), mediaType: z.string().exactOptional(), metadata };
 const partList = z.array(
   z.union([
@@ -49,7 +64,7 @@ const partList = z.array(
     z.object({ data: jsonValue, ...about }),
   ]),
 );
-const messageSchema = z.object({ id: z.string(), role: z.literal('agent'), parts: partList, metadata });
+const messageSchema = z.object({ id: z.string(), role: z.literal('agent'), parts: partList, metadata, extensions });
 
 export const relayedTaskSchema: z.ZodType<RelayedTask> = z.object({
   state: z.string(),
@@ -57,11 +72,13 @@ export const relayedTaskSchema: z.ZodType<RelayedTask> = z.object({
   message: messageSchema.nullable(),
   history: z.array(z.object({ turn: z.int(), message: messageSchema })),
   artifacts: z.array(
-    z.object({ id: z.string(), name: z.string(), description: z.string(), parts: partList, metadata }),
+    z.object({ id: z.string(), name: z.string(), description: z.string(), parts: partList, metadata, extensions, isWhole: flag, cuts }),
   ),
+  metadata,
+  isMessage: flag,
 });
 
-/** An answer to a remote agent's question that has this field is a whole message, `{parts, metadata}`. */
+/** An answer to a remote agent's question that has this field is a whole message, `{parts, metadata, request}`. */
 export const WHOLE_MESSAGE = 'a2a_message';
 
 /** The arguments of the `a2a` step that would send these parts, so that one policy judges both alike. */

@@ -2,12 +2,15 @@ import type { Database } from '../database.ts';
 import { NIL_UUID } from './list-runs.ts';
 import { TASK_HEAD, TASK_STATE, type TaskHead, type TaskState } from './read-tasks.ts';
 
+/** Only a remote agent gives a task the last two. */
+type ShownState = TaskState | 'rejected' | 'auth-required';
+
 export interface TaskFilter {
   /** Default: Belay's own agent. */
   readonly agent?: string | undefined;
   readonly caller?: string | undefined;
   readonly contextId?: string | undefined;
-  readonly state?: TaskState | undefined;
+  readonly state?: ShownState | undefined;
   readonly changedSince?: Date | undefined;
   readonly after?: Pick<TaskHead, 'changedAt' | 'id'> | undefined;
   readonly limit: number;
@@ -16,11 +19,17 @@ export interface TaskFilter {
 }
 
 /** The `listed_as` of the tasks in each final state. */
-const ENDED = new Map<TaskState, string>([
+const ENDED = new Map<ShownState, string>([
   ['completed', 'completed'],
   ['failed', 'failed'],
   ['canceled', 'cancelled'],
 ]);
+
+/** The run of a task that a remote agent has rejected or cancelled is a failed one. */
+const IS_IN_STATE = `
+  CASE WHEN $3::text IS NULL OR t.listed_as <> 'failed' THEN true
+    WHEN t.remote_state IN ('rejected', 'canceled') THEN t.remote_state = $3 ELSE $3 = 'failed' END`;
+const LIVE_STATE = `CASE WHEN s.state = 'input-required' AND t.remote_state = 'auth-required' THEN t.remote_state ELSE s.state END`;
 
 /**
  * A2A orders tasks by their latest change. For an ended task that is its `ended_at`, so an index has the tasks of each
@@ -36,7 +45,7 @@ function listing(...columns: string[]) {
   const ended = (condition: string, limit: string) => `
     unnest($2::run_status[]) wanted, LATERAL (
       SELECT id, ended_at FROM tasks t
-      WHERE ${inScope} AND listed_as = wanted AND ended_at >= $4::timestamptz AND ${condition}
+      WHERE ${inScope} AND listed_as = wanted AND ended_at >= $4::timestamptz AND ${condition} AND ${IS_IN_STATE}
       ORDER BY ended_at DESC, id DESC LIMIT ${limit}
     ) ended`;
   return {
@@ -45,7 +54,7 @@ function listing(...columns: string[]) {
       WITH live AS MATERIALIZED (
         SELECT t.id, s.changed_at FROM tasks t ${TASK_STATE}
         WHERE $9::bool AND ${inScope} AND t.listed_as = 'running'
-          AND ($3::text IS NULL OR s.state = $3) AND ($4 = '-infinity'::timestamptz OR s.changed_at >= $4)
+          AND ($3::text IS NULL OR ${LIVE_STATE} = $3) AND ($4 = '-infinity'::timestamptz OR s.changed_at >= $4)
       ), page AS (
         SELECT * FROM live WHERE (changed_at, id) < ($5::timestamptz, $6::uuid)
         UNION ALL
@@ -74,18 +83,19 @@ export async function listTasks(
 ): Promise<{ heads: TaskHead[]; total: number }> {
   const { anyContext, oneContext } = caller === undefined ? OF_ANY_CALLER : OF_ONE_CALLER;
   const isByAgent = agent !== '' && caller !== undefined && contextId === undefined;
+  const mayHaveFailed = agent.startsWith('agents/') && (state === 'rejected' || state === 'canceled');
   const rows = await database.query<(TaskHead | { id: null }) & { total: number }>(
     isByAgent ? OF_ONE_AGENT : contextId === undefined ? anyContext : oneContext,
     [
       [namespace, caller, isByAgent ? agent : contextId].filter((part) => part !== undefined).join('\n'),
-      [...ENDED].flatMap(([final, listedAs]) => (state === undefined || state === final ? [listedAs] : [])),
+      [...ENDED].flatMap(([final, listedAs]) => (state === undefined || state === final || (mayHaveFailed && final === 'failed') ? [listedAs] : [])),
       state,
       changedSince ?? '-infinity',
       after?.changedAt ?? 'infinity',
       after?.id ?? NIL_UUID,
       limit,
       countUpTo,
-      state === undefined || !ENDED.has(state),
+      state === undefined || !(ENDED.has(state) || state === 'rejected'),
       agent,
     ],
   );

@@ -18,8 +18,17 @@ const ADD_MESSAGE = {
 const SAVE_PROGRESS = {
   name: 'save-task-progress',
   text: `
-    UPDATE tasks SET progress = $3, progress_count = progress_count + 1, remote_context = COALESCE($4, remote_context)
+    UPDATE tasks SET progress = $3, progress_count = progress_count + 1, remote_context = COALESCE($4, remote_context),
+      remote_task = COALESCE($5, remote_task), remote_state = $6
     WHERE id = $1 AND namespace IS NOT DISTINCT FROM $2 AND ended_at IS NULL AND progress IS DISTINCT FROM $3`,
+};
+
+const READ_REMOTE_TASKS = {
+  name: 'read-remote-tasks',
+  text: `
+    SELECT t.remote_task AS id FROM unnest($1::uuid[]) WITH ORDINALITY AS k(id, n)
+    CROSS JOIN LATERAL (SELECT namespace, caller, agent, remote_task FROM tasks WHERE id = k.id LIMIT 1) t
+    WHERE t.namespace = $2 AND t.caller = $3 AND t.agent = $4 AND t.remote_task IS NOT NULL ORDER BY k.n`,
 };
 
 const READ_REMOTE_CONTEXT = {
@@ -63,10 +72,10 @@ export class TaskStore {
     return readOutcome(this.#database, namespace, runId);
   }
 
-  /** Keeps what a remote agent shows of a relayed task, as JSON text, and the context that it has put the task in. */
-  async saveProgress({ runId, namespace }: RunKey, progress: string, context: string): Promise<void> {
-    const storable = /^[^\p{Cc}\p{Cs}]+$/u.test(context) ? context : null;
-    await this.#database.query(SAVE_PROGRESS, [runId, namespace, progress, storable]);
+  /** Keeps what a remote agent shows of a relayed task, as JSON text, and the task's ids and state there. */
+  async saveProgress({ runId, namespace }: RunKey, progress: string, remote: { task: string; context: string; state: string }): Promise<void> {
+    const ids = [remote.context, remote.task].map((id) => (/^[^\p{Cc}\p{Cs}]+$/u.test(id) ? id : null));
+    await this.#database.query(SAVE_PROGRESS, [runId, namespace, progress, ...ids, remote.state]);
   }
 
   progress({ namespace, id }: TaskKey): Promise<string | null> {
@@ -79,6 +88,12 @@ export class TaskStore {
   ): Promise<string | undefined> {
     const values = [[task.namespace, task.caller, task.contextId].join('\n'), task.agent];
     return (await this.#database.query<{ context: string }>(READ_REMOTE_CONTEXT, values))[0]?.context;
+  }
+
+  /** The remote agent's ids for those of the tasks that are the caller's own at that agent. The ids must be UUIDs. */
+  async remoteTasks({ namespace, caller, agent }: Pick<TaskHead, 'namespace' | 'caller' | 'agent'>, ids: readonly string[]): Promise<string[]> {
+    const rows = await this.#database.query<{ id: string }>(READ_REMOTE_TASKS, [ids, namespace, caller, agent]);
+    return rows.map(({ id }) => id);
   }
 
   message(namespace: string, key: string): Promise<StoredMessage | null> {

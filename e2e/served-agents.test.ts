@@ -72,7 +72,14 @@ const executor = {
       return bus.publish(AgentEvent.message(Message.fromJSON({ ...says('Hello.'), contextId: `own-${contextId}` })));
     bus.publish(
       AgentEvent.task(
-        task ?? Task.fromJSON({ id: taskId, contextId, status: { state: 'TASK_STATE_WORKING' }, history: [message], metadata: { cost: 3 } }),
+        task ??
+          Task.fromJSON({
+            id: taskId,
+            contextId,
+            status: { state: 'TASK_STATE_WORKING' },
+            history: [message],
+            metadata: { cost: 3 },
+          }),
       ),
     );
     if (word === 'end') return status(text.split(' ')[1], 'Because.');
@@ -134,7 +141,11 @@ app.post('/strict', express.json(), ({ body: { id, params: given } }, response, 
   return response.json({ jsonrpc: '2.0', id, error: { code: -32_602, message: 'Unknown contextId' } });
 });
 app.get('/private', (_, response) => response.send('For Belay alone.'));
-for (const [name, [protocolBinding, protocolVersion]] of Object.entries({ ...BINDINGS, finance: BINDINGS.parrot, forgetful: BINDINGS.parrot })) {
+for (const [name, [protocolBinding, protocolVersion]] of Object.entries({
+  ...BINDINGS,
+  finance: BINDINGS.parrot,
+  forgetful: BINDINGS.parrot,
+})) {
   const card = {
     name: 'Parrot',
     description: 'Repeats things.',
@@ -145,7 +156,11 @@ for (const [name, [protocolBinding, protocolVersion]] of Object.entries({ ...BIN
     supportedInterfaces: [{ url: `http://${host}/${name}`, protocolBinding, protocolVersion }],
     skills,
   };
-  const requestHandler = new DefaultRequestHandler(AgentCard.fromJSON(card), name === 'forgetful' ? new ForgetfulStore() : new InMemoryTaskStore(), executor);
+  const requestHandler = new DefaultRequestHandler(
+    AgentCard.fromJSON(card),
+    name === 'forgetful' ? new ForgetfulStore() : new InMemoryTaskStore(),
+    executor,
+  );
   const options = {
     requestHandler,
     userBuilder: UserBuilder.noAuthentication,
@@ -429,7 +444,8 @@ test("an exposed agent's address and credentials are never shown", async () => {
   expect([down.status, down.body.detail]).toEqual([502, expect.stringContaining('The agent "down"')]);
   const locked = await (await connect('agents/locked', ann, '0.3 JSON-RPC')).send('Hi');
   expect(locked.status.state).toBe('TASK_STATE_FAILED');
-  const shown = JSON.stringify([leak, locked, card.body, down.body, (await get('/agents')).body]);
+  const runs = await Promise.all([leak, locked].map(({ id }) => api.ok('GET', `/runs/${id}`)));
+  const shown = JSON.stringify([leak, runs, locked, card.body, down.body, (await get('/agents')).body]);
   expect([host, broken.host, TOKEN].filter((secret) => shown.includes(secret))).toEqual([]);
 });
 

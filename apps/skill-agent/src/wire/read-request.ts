@@ -1,8 +1,9 @@
 import {
   type ListTasksRequest,
   type Message,
-  type Part, type SendMessageRequest,
+  type Part,
   Role,
+  type SendMessageRequest,
   type TaskPushNotificationConfig,
   TaskState,
 } from '@a2a-js/sdk';

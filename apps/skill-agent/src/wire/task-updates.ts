@@ -9,6 +9,7 @@ export class TaskUpdates {
   readonly #artifacts = new Map<string, AgentArtifact>();
   readonly #messages = new Set<string>();
   #status = '';
+  #isWorking = false;
 
   /** `sent` is the task that the stream began with. */
   constructor(sent?: Task) {
@@ -19,7 +20,8 @@ export class TaskUpdates {
     const about = { taskId: task.id, contextId: task.contextId, metadata: undefined };
     const status = writeStatus(task);
     const { statusMessage: said } = task;
-    const isStale = task.state === 'working' && said !== null && this.#messages.has(JSON.stringify(said));
+    const isStale = task.state === 'working' && this.#isWorking && (!said || this.#messages.has(JSON.stringify(said)));
+    this.#isWorking = task.state === 'working';
     for (const note of task.notes) {
       if (this.#messages.has(JSON.stringify(note))) continue;
       this.#messages.add(JSON.stringify(note));

@@ -40,7 +40,9 @@ function dropUnusedFields(value: Json, depth = 0): Json {
   if (isJsonList(value)) return value.filter((item) => item !== null).map(inner);
   if (!isJsonObject(value)) return value;
   const isTexts = (item: Json) => isJsonList(item) && item.every((one) => typeof one === 'string');
-  const present = Object.entries(value).filter(([name, item]) => item !== null && (!HINT_LISTS.has(name) || isTexts(item)));
+  const present = Object.entries(value).filter(
+    ([name, item]) => item !== null && (!HINT_LISTS.has(name) || isTexts(item)),
+  );
   return Object.fromEntries(present.map(([name, item]) => [name, VALUE_FIELDS.has(name) ? item : inner(item)]));
 }
 

@@ -32,7 +32,12 @@ export interface OutgoingMessage {
 export type Reply = { task: Task } | { message: Message };
 
 type Operation =
-  | { readonly name: 'send'; readonly message: OutgoingMessage; readonly historyLength: number; readonly wantsStream: boolean }
+  | {
+      readonly name: 'send';
+      readonly message: OutgoingMessage;
+      readonly historyLength: number;
+      readonly wantsStream: boolean;
+    }
   | { readonly name: 'subscribe'; readonly id: string }
   | { readonly name: 'get'; readonly id: string; readonly historyLength: number }
   | { readonly name: 'cancel'; readonly id: string };
@@ -41,16 +46,30 @@ type Operation =
 export type Transport = (request: AgentRequest, operation: Operation['name']) => Promise<AgentReply>;
 
 const METHODS = {
-  '1.0': { send: 'SendMessage', get: 'GetTask', cancel: 'CancelTask', stream: 'SendStreamingMessage', subscribe: 'SubscribeToTask' },
-  '0.3': { send: 'message/send', get: 'tasks/get', cancel: 'tasks/cancel', stream: 'message/stream', subscribe: 'tasks/resubscribe' },
+  '1.0': {
+    send: 'SendMessage',
+    get: 'GetTask',
+    cancel: 'CancelTask',
+    stream: 'SendStreamingMessage',
+    subscribe: 'SubscribeToTask',
+  },
+  '0.3': {
+    send: 'message/send',
+    get: 'tasks/get',
+    cancel: 'tasks/cancel',
+    stream: 'message/stream',
+    subscribe: 'tasks/resubscribe',
+  },
 };
 /** Only the agent's last words are of use, and a whole history can be long. */
 const HISTORY_LENGTH = 10;
 const TASK_NOT_FOUND = -32_001;
 /** "Method not found" and "version not supported". */
 const WRONG_VERSION = new Set<Json>([-32_601, -32_009]);
-/** "Method not found" and "unsupported operation", and the statuses of a route that is not there. */
-const NO_STREAMS = new Set<Json>([-32_601, -32_004, 404, 405]);
+/** "Method not found", and the statuses of a route that is not there. */
+const NO_STREAMS = new Set<Json>([-32_601, 404, 405]);
+/** The code for "unsupported operation" is not enough, since an agent may give it after it has taken the message. */
+const STREAMS_UNSUPPORTED = /^streaming (is )?(not |un)supported/i;
 const LONGEST_REASON = 2000;
 
 /** The request was sent, so its outcome is unknown. */
@@ -130,7 +149,7 @@ export class AgentClient {
     if (at.isVersionGuessed && WRONG_VERSION.has(field(error, 'code')))
       return this.#call(operation, { ...at, version: at.version === '1.0' ? '0.3' : '1.0', isVersionGuessed: false });
     // The card promised streams, but the agent has none. This too proves that nothing was done.
-    const isUnsupported = listIn(error, 'details').some((one) => field(one, 'reason') === 'UNSUPPORTED_OPERATION');
+    const isUnsupported = STREAMS_UNSUPPORTED.test(textIn(error, 'message'));
     if (operation.name === 'send' && wantsStream && (isUnsupported || NO_STREAMS.has(field(error, 'code') ?? status)))
       return this.#call({ ...operation, wantsStream: false }, at);
     throw new FailureError(this.#explain(error, status, operation));
@@ -207,7 +226,11 @@ function writeMessage(
   if (version === '1.0')
     return {
       message: { ...message, role: 'ROLE_USER', parts },
-      configuration: { returnImmediately: true, historyLength, ...(acceptedOutputModes.length > 0 && { acceptedOutputModes }) },
+      configuration: {
+        returnImmediately: true,
+        historyLength,
+        ...(acceptedOutputModes.length > 0 && { acceptedOutputModes }),
+      },
       metadata,
     };
   const configuration = { blocking: false, acceptedOutputModes, historyLength };
@@ -215,7 +238,11 @@ function writeMessage(
   if (binding === 'JSONRPC')
     return { message: { kind: 'message', ...message, role: 'user', parts: old }, configuration, metadata };
   // This binding has no field for references, and the Python SDK refuses a field that it does not know.
-  return { message: { ...message, referenceTaskIds: undefined, role: 'ROLE_USER', content: old }, configuration, metadata };
+  return {
+    message: { ...message, referenceTaskIds: undefined, role: 'ROLE_USER', content: old },
+    configuration,
+    metadata,
+  };
 }
 
 function writeOldPart(part: AgentPart, isRpc: boolean): object {

@@ -77,9 +77,13 @@ export async function agentFetch(
 /** A stream may be this many times as long as a result, because of escapes and each event's envelope. */
 const STREAM_PER_RESULT = 6;
 
-async function* readEvents(incoming: HttpResponse, resultBytes: number, tooLarge: () => Error): AsyncGenerator<Json, null> {
+async function* readEvents(
+  incoming: HttpResponse,
+  resultBytes: number,
+  tooLarge: () => Error,
+): AsyncGenerator<Json, null> {
   const ready: string[] = [];
-  const parser = createParser({ onEvent: ({ data }) => void (data && ready.push(data)) });
+  const parser = createParser({ onEvent: ({ data }) => data && ready.push(data) });
   let length = 0;
   for await (const text of streamedBody(incoming)) {
     length += text.length;

@@ -123,7 +123,10 @@ export class Agents {
   async #prepare(agent: KnownAgent, target: Target, caller: CallingRun): Promise<TaskCall | Unprepared> {
     const { settings, card, origin, source } = agent;
     const hasCredentials = target.kind === 'handoff' || [...(await agent.headers())].length > 0;
-    const chosen = card.interfaces.find(({ url }) => !hasCredentials || url.origin === origin);
+    const usable = card.interfaces.filter(({ url }) => !hasCredentials || url.origin === origin);
+    // The official SDKs disagree on how HTTP+JSON of 0.3 carries a file's bytes.
+    const carriesFiles = ({ version, binding }: AgentInterface) => version === '1.0' || binding === 'JSONRPC';
+    const chosen = (isRelay(target) && usable.find(carriesFiles)) || usable[0];
     if (!chosen) {
       const message = card.interfaces[0]
         ? `${source} is configured at ${origin}, but its card points to ${card.interfaces[0].url.href}, and credentials are not sent to another origin. Make the two agree.`
@@ -213,7 +216,13 @@ export class Agents {
   }
 
   /** Makes one exchange for a step, and reports the task's status messages as the step's progress. */
-  async #step(agent: ReachableAgent, target: Target, request: CallRequest, transport: Transport, exchange: Exchange): Promise<CallOutcome> {
+  async #step(
+    agent: ReachableAgent,
+    target: Target,
+    request: CallRequest,
+    transport: Transport,
+    exchange: Exchange,
+  ): Promise<CallOutcome> {
     const client = new AgentClient(agent.source, agent.chosen, transport);
     const outcome = await exchange(client);
     if (outcome.kind !== 'pending') return this.#streams.drop(request.idempotencyKey).then(() => outcome);
@@ -222,7 +231,10 @@ export class Agents {
     const report = ({ state, message }: Task) => {
       if (state !== 'working' || !message || digestOf(message) === reported) return;
       reported = digestOf(message);
-      request.onProgress({ progress: (Date.now() - since) / 1000, message: textOf(message.parts) });
+      request.onProgress({
+        progress: (Date.now() - since) / 1000,
+        message: concealmentOf(agent).text(textOf(message.parts)),
+      });
     };
     if (client.seen && !this.#streams.claim(request.idempotencyKey)?.isOpen) report(client.seen);
     // A task that ends before its first poll is not worth a stream.
@@ -231,7 +243,14 @@ export class Agents {
   }
 
   /** Makes one exchange for a relayed task. A message opens a stream, which goes on saving the task afterwards. */
-  async #relay(agent: ReachableAgent, target: Target, caller: CallingRun, request: CallRequest, transport: Transport, exchange: Exchange): Promise<CallOutcome> {
+  async #relay(
+    agent: ReachableAgent,
+    target: Target,
+    caller: CallingRun,
+    request: CallRequest,
+    transport: Transport,
+    exchange: Exchange,
+  ): Promise<CallOutcome> {
     const key = request.idempotencyKey;
     const streams = { wantsStream: agent.card.streams && this.#streams.hasRoom, earlier: this.#streams.claim(key) };
     const relay = new RelayClient(agent, transport, request.arguments, streams);
@@ -259,7 +278,13 @@ export class Agents {
    * Only in 1.0. A subscription of 0.3 need not begin with the task, and makes the Python SDK store each later chunk
    * twice.
    */
-  #subscribe(agent: ReachableAgent, target: Target, request: CallRequest, state: Json, listener: (task: Task) => Promise<void> | void): void {
+  #subscribe(
+    agent: ReachableAgent,
+    target: Target,
+    request: CallRequest,
+    state: Json,
+    listener: (task: Task) => Promise<void> | void,
+  ): void {
     if (!agent.card.streams || agent.chosen.version !== '1.0' || target.kind === 'handoff') return;
     const limits = { signal: new AbortController().signal, timeoutMs: LOOK_TIMEOUT_MS };
     const client = new AgentClient(agent.source, agent.chosen, this.#transport(agent, target, undefined, limits));

@@ -39,9 +39,8 @@ const UNKNOWN_CONTEXT =
 /** Someone may be watching, so the pause between polls is this share of a step's. */
 const PAUSE_SHARE = 0.4;
 const SHORTEST_PAUSE_MS = 100;
-/** While a stream is lively the task may end at any moment, so it is polled this often however old it is. */
+/** While a stream is lively the task may end at any moment, so longer pauses than this are cut to a quarter. */
 const LIVELY_PAUSE_MS = 500;
-
 
 export function concealmentOf({ settings, card }: KnownAgent): Concealment {
   return new Concealment(
@@ -107,7 +106,12 @@ export class RelayClient extends AgentClient {
   #latest: Reply | undefined;
 
   /** `earlier` is the stream that an earlier exchange has left. */
-  constructor(agent: KnownAgent & { chosen: AgentInterface }, transport: Transport, values: JsonObject, { wantsStream, earlier }: { wantsStream: boolean; earlier: TaskStream | undefined }) {
+  constructor(
+    agent: KnownAgent & { chosen: AgentInterface },
+    transport: Transport,
+    values: JsonObject,
+    { wantsStream, earlier }: { wantsStream: boolean; earlier: TaskStream | undefined },
+  ) {
     super(agent.source, agent.chosen, transport);
     this.#wantsStream = wantsStream;
     this.#earlier = earlier;
@@ -116,7 +120,9 @@ export class RelayClient extends AgentClient {
   }
 
   override async send(message: OutgoingMessage): Promise<Reply> {
-    this.#latest = await (message.taskId === undefined ? this.#start(message) : super.send(unpackAnswer(message), this.#wantsStream));
+    this.#latest = await (message.taskId === undefined
+      ? this.#start(message)
+      : super.send(unpackAnswer(message), this.#wantsStream));
     return this.#latest;
   }
 
@@ -139,7 +145,8 @@ export class RelayClient extends AgentClient {
     const contextId = textIn(this.#arguments, 'context_id');
     return super.send({ ...message, ...(contextId && { contextId }) }, this.#wantsStream).catch((error: unknown) => {
       const failure = failureIn(error);
-      if (failure?.kind === 'error' && UNKNOWN_CONTEXT.test(failure.message)) return super.send(message, this.#wantsStream);
+      if (failure?.kind === 'error' && UNKNOWN_CONTEXT.test(failure.message))
+        return super.send(message, this.#wantsStream);
       throw error;
     });
   }
@@ -154,15 +161,17 @@ export class RelayClient extends AgentClient {
     if (outcome.kind === 'pending' && earlier?.isOpen && !this.stream) {
       // The stream saves the task, and may be ahead of this poll.
       const quietMs = performance.now() - earlier.lastEventAt;
-      const afterMs = Math.min(outcome.afterMs, Math.max(quietMs / 4, LIVELY_PAUSE_MS / PAUSE_SHARE));
+      const afterMs = Math.min(
+        outcome.afterMs,
+        Math.max(quietMs / 4, outcome.afterMs / 4, LIVELY_PAUSE_MS / PAUSE_SHARE),
+      );
       return { ...outcome, afterMs: pauseFor(afterMs) };
     }
     const latest = this.#latest;
     const task = latest && withStreamed(this.#read(latest), earlier && this.#read({ task: earlier.task }));
     if (latest && task) await save(task, idsOf(latest));
     if (outcome.kind === 'result' && task) return { kind: 'result', value: task };
-    if (outcome.kind === 'pending')
-      return { ...outcome, afterMs: pauseFor(outcome.afterMs) };
+    if (outcome.kind === 'pending') return { ...outcome, afterMs: pauseFor(outcome.afterMs) };
     if (outcome.kind !== 'question') return outcome;
     const { kind = 'input', prompt, schema, data } = outcome.question;
     // The agent itself judges the caller's answer, whatever its form.

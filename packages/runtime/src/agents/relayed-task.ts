@@ -72,7 +72,16 @@ export const relayedTaskSchema: z.ZodType<RelayedTask> = z.object({
   message: messageSchema.nullable(),
   history: z.array(z.object({ turn: z.int(), message: messageSchema })),
   artifacts: z.array(
-    z.object({ id: z.string(), name: z.string(), description: z.string(), parts: partList, metadata, extensions, isWhole: flag, cuts }),
+    z.object({
+      id: z.string(),
+      name: z.string(),
+      description: z.string(),
+      parts: partList,
+      metadata,
+      extensions,
+      isWhole: flag,
+      cuts,
+    }),
   ),
   metadata,
   isMessage: flag,

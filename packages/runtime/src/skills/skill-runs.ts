@@ -70,7 +70,13 @@ export class SkillRuns {
     const { inputBytes } = this.#options;
     writeBounded(parts, 'The message', inputBytes);
     const plan = relayPlan(agent);
-    const input = { ...stepArgumentsOf(parts), parts, ...(metadata && { metadata }), ...(request && { request }), context_id: context };
+    const input = {
+      ...stepArgumentsOf(parts),
+      parts,
+      ...(metadata && { metadata }),
+      ...(request && { request }),
+      context_id: context,
+    };
     // The input holds the text and the data twice, and the metadata beside them.
     const run = await this.#builtIn(principal, plan, input, 3 * inputBytes);
     return { ...run, keys: keysOfRun(plan, input, run, { agent }) };

@@ -88,7 +88,9 @@ export async function listTasks(
     isByAgent ? OF_ONE_AGENT : contextId === undefined ? anyContext : oneContext,
     [
       [namespace, caller, isByAgent ? agent : contextId].filter((part) => part !== undefined).join('\n'),
-      [...ENDED].flatMap(([final, listedAs]) => (state === undefined || state === final || (mayHaveFailed && final === 'failed') ? [listedAs] : [])),
+      [...ENDED].flatMap(([final, listedAs]) =>
+        state === undefined || state === final || (mayHaveFailed && final === 'failed') ? [listedAs] : [],
+      ),
       state,
       changedSince ?? '-infinity',
       after?.changedAt ?? 'infinity',

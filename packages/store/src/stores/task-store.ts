@@ -73,7 +73,11 @@ export class TaskStore {
   }
 
   /** Keeps what a remote agent shows of a relayed task, as JSON text, and the task's ids and state there. */
-  async saveProgress({ runId, namespace }: RunKey, progress: string, remote: { task: string; context: string; state: string }): Promise<void> {
+  async saveProgress(
+    { runId, namespace }: RunKey,
+    progress: string,
+    remote: { task: string; context: string; state: string },
+  ): Promise<void> {
     const ids = [remote.context, remote.task].map((id) => (/^[^\p{Cc}\p{Cs}]+$/u.test(id) ? id : null));
     await this.#database.query(SAVE_PROGRESS, [runId, namespace, progress, ...ids, remote.state]);
   }
@@ -91,7 +95,10 @@ export class TaskStore {
   }
 
   /** The remote agent's ids for those of the tasks that are the caller's own at that agent. The ids must be UUIDs. */
-  async remoteTasks({ namespace, caller, agent }: Pick<TaskHead, 'namespace' | 'caller' | 'agent'>, ids: readonly string[]): Promise<string[]> {
+  async remoteTasks(
+    { namespace, caller, agent }: Pick<TaskHead, 'namespace' | 'caller' | 'agent'>,
+    ids: readonly string[],
+  ): Promise<string[]> {
     const rows = await this.#database.query<{ id: string }>(READ_REMOTE_TASKS, [ids, namespace, caller, agent]);
     return rows.map(({ id }) => id);
   }

@@ -210,26 +210,27 @@ test.each(['completed', 'waiting'])(
     const first = await a.call('ledger-effect', early);
     const crowd = await sql(
       database,
-      `INSERT INTO runs (id, namespace, workflow_id, plan_hash, semantics, input, started_by, status, state)
-       SELECT gen_random_uuid(), 'default', $1, '', 1, '{}', '', $2, 'parked' FROM generate_series(1, 200)
-       RETURNING id AS "runId", id AS digest, 'ledger-effect' AS tool, 0 AS at`,
+      `INSERT INTO runs (id, namespace, workflow_id, plan_hash, semantics, input, started_by, status, state, ended_at)
+       SELECT gen_random_uuid(), 'default', $1, '', 1, '{}', '', $2::run_status, 'parked',
+         CASE WHEN $2::run_status = 'completed' THEN now() END
+       FROM generate_series(1, 200)
+       RETURNING id`,
       id,
       status,
     );
-    const session = async () =>
-      JSON.parse((await sql(database, 'SELECT state FROM guide_sessions WHERE guide_id = $1', id))[0].state);
-    const before = await session();
-    const crowded = JSON.stringify({ ...before, held: [...before.held, ...crowd] });
-    await sql(database, 'UPDATE guide_sessions SET state = $2 WHERE guide_id = $1', id, crowded);
+    await sql(
+      database,
+      `INSERT INTO tool_calls (run_id, namespace, caller, digest, gated)
+       SELECT id, namespace, caller, id, false FROM tool_calls, unnest($2::uuid[]) id WHERE run_id = $1`,
+      first.caseId,
+      crowd.map((run) => run.id),
+    );
     ledger.release(id);
     await api.settled(first.caseId);
 
     const second = await a.call('ledger-effect', late);
     const gated = await a.call('strict-effect', labelled());
     expect(gated.error?.code).toBe(status === 'waiting' ? 'too_many_held_calls' : undefined);
-    const { held } = await session();
-    expect(held).toHaveLength(200);
-    expect(held.map(({ runId }) => runId)).not.toContain(first.caseId);
     ledger.release(`${id}-late`);
     await api.settled(second.caseId);
 

@@ -66,14 +66,4 @@ ALTER INDEX runs_live_descendants_idx SET (fastupdate = off);
 ALTER INDEX work_items_ancestors_idx SET (fastupdate = off);
 SELECT gin_clean_pending_list('runs_live_descendants_idx'), gin_clean_pending_list('work_items_ancestors_idx');
 
-CREATE TABLE overflow_guide_calls (
-  run_id uuid PRIMARY KEY,
-  namespace text NOT NULL,
-  guide_id text NOT NULL,
-  caller text NOT NULL,
-  digest text NOT NULL,
-  call text NOT NULL
-);
-CREATE INDEX overflow_guide_calls_digest_caller_guide_id_namespace_idx ON overflow_guide_calls (digest, caller, guide_id, namespace);
-
 ANALYZE runs, tasks;

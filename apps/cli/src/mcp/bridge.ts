@@ -14,8 +14,6 @@ import type { Upstream } from './upstream.ts';
 /** How long to wait for replies to pending requests after standard input closes. A signal ends the wait early. */
 const LAST_REPLIES_MS = 5000;
 
-/** Longer than a gateway tries to hand a cancel to its call. */
-const CANCEL_GRACE_MS = 2000;
 const BROKEN = new BelayError(
   'connection_lost',
   'The connection to the server broke before it answered. The call may have had its effect: repeat it only with the same idempotencyKey.',
@@ -30,8 +28,6 @@ interface Pending {
 /** Carries messages between standard input and output and Streamable HTTP, in whichever revision the client speaks. */
 export async function bridge(upstream: Upstream, write: (line: string) => void, stopping: AbortSignal): Promise<void> {
   const pending = new Map<RequestId, Pending>();
-  /** Cancelled requests whose streams are still open. Their replies are not passed on. */
-  const closing = new Set<RequestId | undefined>();
   const http = new StreamableHTTPClientTransport(new URL('http://localhost/mcp'), {
     async fetch(_, init) {
       const response = await upstream.fetch(init);
@@ -52,7 +48,6 @@ export async function bridge(upstream: Upstream, write: (line: string) => void, 
     return found;
   };
   const deliver = (message: JSONRPCMessage) => {
-    if (!('method' in message) && closing.has(message.id)) return;
     const request = 'method' in message ? undefined : take(message.id)?.request;
     if (request?.method === 'initialize' && 'result' in message)
       http.setProtocolVersion(String(message.result.protocolVersion));
@@ -63,16 +58,8 @@ export async function bridge(upstream: Upstream, write: (line: string) => void, 
       const id = 'method' in message && message.method === 'notifications/cancelled' && message.params?.requestId;
       const cancelled = typeof id === 'string' || typeof id === 'number' ? take(id) : undefined;
       // From 2026-07-28 a call is cancelled by closing its stream. Before that, only the notification cancels it.
-      if (cancelled) closing.add(cancelled.request.id);
       if (!cancelled || http.sessionId !== undefined) await http.send(message).catch(() => undefined);
-      // A stream that closed first would read as a client that has left, whose call goes on.
-      const graceMs = http.sessionId === undefined ? 0 : CANCEL_GRACE_MS;
-      if (!cancelled) return;
-      const close = () => {
-        cancelled.abort.abort();
-        closing.delete(cancelled.request.id);
-      };
-      return void setTimeout(close, graceMs).unref();
+      return cancelled?.abort.abort();
     }
     const own: Pending = { request: message, abort: new AbortController(), ended: Promise.withResolvers() };
     const fail = (error: unknown) => {

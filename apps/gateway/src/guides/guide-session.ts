@@ -1,5 +1,5 @@
 import { hasEnded, type RunStatus } from '@belay/engine';
-import { BelayError, checkOrder, type Guide, type OrderState, START_OF_ORDER } from '@belay/workflow-model';
+import { checkOrder, type Guide, type OrderState, START_OF_ORDER } from '@belay/workflow-model';
 
 /**
  * A session that has been idle for this long starts the guide's order again, since an API key outlives any one
@@ -12,13 +12,11 @@ const IDLE_MS = 12 * 3_600_000;
  */
 const LAUNCH_MS = 60_000;
 const MOST_RECENT = 500;
-/** A session holds this many calls, and more overflow from it. Gated calls are refused while this many have not ended. */
-const MOST_HELD = 200;
 
 export interface GuideCall {
   readonly runId: string;
   readonly tool: string;
-  /** A hash of the tool's name and the arguments. */
+  /** Identical calls have the same. */
   readonly digest: string;
   /** Why it is out of order, if it is. */
   readonly warning: string | null;
@@ -35,8 +33,6 @@ export interface GuideSession {
   readonly started: boolean;
   /** The oldest call that has not ended and the calls after it, in order of arrival. */
   readonly recent: readonly (GuideCall & { readonly completed: boolean })[];
-  /** Calls whose result the caller has not collected yet. Repeating such a call joins its run. See also `splitOverflow`. */
-  readonly held: readonly GuideCall[];
 }
 
 /** By run id. A run that does not exist has no entry. */
@@ -48,7 +44,6 @@ export const NEW_SESSION: GuideSession = {
   order: START_OF_ORDER,
   started: false,
   recent: [],
-  held: [],
 };
 
 /**
@@ -62,26 +57,18 @@ export function catchUp(
   now: number,
 ): GuideSession {
   const exists = ({ runId, at }: Pick<GuideCall, 'runId' | 'at'>) => statuses.has(runId) || now - at < LAUNCH_MS;
-  const held = session.held.filter(exists);
   const calls = session.recent
     .map((call) => ({ ...call, completed: call.completed || statuses.get(call.runId) === 'completed' }))
     .filter((call) => call.completed || (exists(call) && !isOver(call, statuses)));
-  // A call that waits for a person may have an unknown outcome, and its gateway may have died before holding it. So it
-  // is held when it leaves `recent`, where a repeat would have found it until now.
-  const heldWith = (leaving: GuideSession['recent']) => [
-    ...held,
-    ...leaving
-      .filter(({ runId }) => statuses.get(runId) === 'waiting' && !held.some((call) => call.runId === runId))
-      .map(({ runId, tool, digest, warning, at }) => ({ runId, tool, digest, warning, at })),
-  ];
   // Only a newer revision resets the session. A replica that still has the older revision must not reset it back.
   if (revision > session.revision || now - session.lastCallAt > IDLE_MS)
-    return { ...NEW_SESSION, revision, held: heldWith(calls) };
+    return { ...NEW_SESSION, revision };
   // Once `MOST_RECENT` calls have piled up from an unfinished call on, that call is no longer waited for.
   const open = calls.findIndex(({ completed }, index) => !completed && calls.length - index < MOST_RECENT);
   const past = open === -1 ? calls : calls.slice(0, open);
   return {
-    ...session,
+    revision: session.revision,
+    lastCallAt: session.lastCallAt,
     order: orderAfter(
       guide,
       session.order,
@@ -89,7 +76,6 @@ export function catchUp(
     ),
     started: session.started || calls.some(({ completed }) => completed),
     recent: calls.slice(past.length),
-    held: heldWith(past),
   };
 }
 
@@ -108,47 +94,8 @@ export function orderProblem({ order, recent }: GuideSession, guide: Guide, tool
   return open ? `${refusal.message} Your call of ${JSON.stringify(open.tool)} has not ended yet.` : refusal.message;
 }
 
-/**
- * The earlier call that a repeat should join: a held call, or one that is waiting for a person, as after an unknown
- * outcome. The latter counts even while its first caller is still connected.
- */
-export function callToJoin(session: GuideSession, digest: string, statuses: Statuses): GuideCall | undefined {
-  const waiting = session.recent.filter(({ runId }) => statuses.get(runId) === 'waiting');
-  return [...session.held, ...waiting].find((call) => call.digest === digest);
-}
-
 export function withCall(session: GuideSession, call: GuideCall): GuideSession {
   return { ...session, lastCallAt: call.at, recent: [...session.recent, { ...call, completed: false }] };
-}
-
-export function withHeld(session: GuideSession, call: GuideCall): GuideSession {
-  return { ...session, held: [...session.held.filter(({ runId }) => runId !== call.runId), call] };
-}
-
-/**
- * Refuses a new gated call while too many held calls have not ended. A call that has been made already is never refused,
- * since it would then be forgotten.
- */
-export function requireRoom({ held }: GuideSession, statuses: Statuses): void {
-  if (held.filter((call) => !isOver(call, statuses)).length < MOST_HELD) return;
-  const message = `${MOST_HELD} of your calls to this guide are still held. Have some answered, or cancel their runs.`;
-  throw new BelayError('too_many_held_calls', message);
-}
-
-/**
- * Keeps the session small, by taking out the held calls past its limit: first the oldest that have ended, then the oldest
- * others. They are still held, in rows of their own. A call whose run does not exist yet stays, for `catchUp` to drop if
- * the run never comes.
- */
-export function splitOverflow(
-  session: GuideSession,
-  statuses: Statuses,
-): { kept: GuideSession; overflow: readonly GuideCall[] } {
-  const { held } = session;
-  const ended = held.filter((call) => isOver(call, statuses));
-  const unfinished = held.filter((call) => statuses.has(call.runId) && !isOver(call, statuses));
-  const overflow = [...ended, ...unfinished].slice(0, Math.max(0, held.length - MOST_HELD));
-  return { kept: { ...session, held: held.filter((call) => !overflow.includes(call)) }, overflow };
 }
 
 function isOver({ runId }: Pick<GuideCall, 'runId'>, statuses: Statuses): boolean {

@@ -2,16 +2,13 @@ import { hash } from 'node:crypto';
 import { type Principal, RunStore } from '@belay/runtime';
 import { type GuideSessionKey, GuideSessionStore } from '@belay/store';
 import { Injectable } from '@nestjs/common';
-import { type GuideCall, type GuideSession, NEW_SESSION, type Statuses, splitOverflow } from './guide-session.ts';
+import { type GuideSession, NEW_SESSION, type Statuses } from './guide-session.ts';
 
 /**
  * It is called again after a lost race, so it must have no side effects. If it returns the session unchanged, nothing
  * is written.
  */
-type Change<Result> = (session: GuideSession, statuses: Statuses) => Changed<Result> | Promise<Changed<Result>>;
-type Changed<Result> = { session: GuideSession; result: Result };
-
-type WhichCall = { digest: string } | { runId: string };
+type Change<Result> = (session: GuideSession, statuses: Statuses) => { session: GuideSession; result: Result };
 
 /**
  * Reads and updates guide sessions with optimistic locking, so that concurrent updates from several replicas apply one
@@ -26,28 +23,6 @@ export class GuideSessions {
     private readonly store: GuideSessionStore,
     private readonly runs: RunStore,
   ) {}
-
-  /** A call only ever moves from the session to its overflow, so looking in that order cannot miss it. */
-  async findHeld(principal: Principal, guideId: string, which: WhichCall): Promise<GuideCall | undefined> {
-    const { held } = (await this.#read(keyOf(principal, guideId))).session;
-    const found = held.find((call) => ('digest' in which ? call.digest === which.digest : call.runId === which.runId));
-    return found ?? this.findOverflow(principal, guideId, which);
-  }
-
-  async findOverflow(principal: Principal, guideId: string, which: WhichCall): Promise<GuideCall | undefined> {
-    const text = await this.store.findOverflow(keyOf(principal, guideId), which);
-    const call: GuideCall | undefined = text === null ? undefined : JSON.parse(text);
-    return call;
-  }
-
-  /** Forgets a held call, first in the session and then in its overflow, since it may move there meanwhile. */
-  async removeHeld(principal: Principal, guideId: string, runId: string): Promise<void> {
-    await this.update(principal, guideId, (session) => {
-      const held = session.held.filter((call) => call.runId !== runId);
-      return held.length === session.held.length ? session : { ...session, held };
-    });
-    await this.store.removeOverflow(keyOf(principal, guideId), runId);
-  }
 
   update(principal: Principal, guideId: string, next: (session: GuideSession) => GuideSession): Promise<void> {
     return this.decide(principal, guideId, (session) => ({ session: next(session), result: undefined }));
@@ -66,11 +41,9 @@ export class GuideSessions {
     for (;;) {
       const { version, session: before } = await this.#read(key);
       const statuses = await this.#statuses(key.namespace, before);
-      const { session, result } = await change(before, statuses);
+      const { session, result } = change(before, statuses);
       if (session === before) return result;
-      const { kept, overflow } = splitOverflow(session, statuses);
-      const rows = overflow.map((call) => ({ runId: call.runId, digest: call.digest, call: JSON.stringify(call) }));
-      if (await this.store.replace(key, version, JSON.stringify(kept), rows)) return result;
+      if (await this.store.replace(key, version, JSON.stringify(session))) return result;
     }
   }
 
@@ -79,8 +52,8 @@ export class GuideSessions {
     return row ? { version: row.version, session: JSON.parse(row.state) } : { version: 0, session: NEW_SESSION };
   }
 
-  async #statuses(namespace: string, { recent, held }: GuideSession): Promise<Statuses> {
-    const runs = [...recent.filter(({ completed }) => !completed), ...held].map(({ runId }) => ({ runId, namespace }));
+  async #statuses(namespace: string, { recent }: GuideSession): Promise<Statuses> {
+    const runs = recent.filter(({ completed }) => !completed).map(({ runId }) => ({ runId, namespace }));
     const found = await Promise.all(runs.map((run) => this.runs.status(run)));
     return new Map(runs.flatMap(({ runId }, index) => (found[index] ? [[runId, found[index]] as const] : [])));
   }

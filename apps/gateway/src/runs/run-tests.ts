@@ -34,10 +34,12 @@ export class RunTests {
     if (!found) throw runNotFound(id);
     const { planHash, input, status, error } = found;
     const refuse = (reason: string) => new BelayError('invalid_request', `No test can be made of the run: ${reason}`);
+    const plan = await this.plans.read(key.namespace, planHash);
+    if (plan.relayedStep !== undefined)
+      throw refuse('it is one call that Belay passed on to a tool or an agent, and has no workflow to test.');
     if (!isSettled(status)) throw refuse(`it is still ${status}. Try again once it has ended or is waiting.`);
     const entries = await Array.fromAsync(journalEntries(this.store, key));
     const size = entries.reduce((sum, entry) => sum + entry.events.length + entry.records.length, input.length);
-    const plan = await this.plans.read(key.namespace, planHash);
     const settings = caseSettingsOf(this.settings);
     const caller = settings.policies?.length ? { ...callersOf(found)[0], namespace: key.namespace } : undefined;
     const recording = { name: `repeats the run ${key.runId}`, plan, input, entries, status, settings, caller };

@@ -2,6 +2,7 @@ import { ServingModule } from '@belay/platform';
 import { Module } from '@nestjs/common';
 import { McpModule } from '../mcp/mcp.module.ts';
 import { CallItems } from './call-items.ts';
+import { HeldCallsModule } from './held-calls.module.ts';
 import { ServerContent } from './server-content.ts';
 import { ToolsetCalls } from './toolset-calls.ts';
 import { ToolsetTools } from './toolset-tools.ts';
@@ -9,7 +10,7 @@ import { ToolsetMcpController, ToolsetsController } from './toolsets.controller.
 import { Toolsets } from './toolsets.ts';
 
 @Module({
-  imports: [ServingModule, McpModule],
+  imports: [ServingModule, McpModule, HeldCallsModule],
   controllers: [ToolsetsController, ToolsetMcpController],
   providers: [Toolsets, ToolsetTools, ToolsetCalls, CallItems, ServerContent],
 })

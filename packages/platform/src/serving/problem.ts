@@ -22,7 +22,7 @@ export const PROBLEM_STATUSES = new Map(
     item_changed: 409,
     already_approved: 409,
     // Nothing throws it, but it is in the published list of codes.
-    needs_one_run: 409,
+    unknown_outcome: 409,
     not_retryable: 409,
     out_of_order: 409,
     run_ended: 409,

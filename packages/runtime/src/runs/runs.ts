@@ -1,3 +1,4 @@
+import { describeCall } from './describe-call.ts';
 import { hasEnded, type RunStatus } from '@belay/engine';
 import { BelayError, type Plan } from '@belay/workflow-model';
 import { z } from 'zod';
@@ -125,7 +126,8 @@ export class Runs {
     requireScope(principal, 'read');
     const { planHash } = await this.#stored(keyOfRun(principal, id));
     const pinned = [principal.namespace, planHash] as const;
-    return { source: await this.#plans.source(...pinned), plan: await this.#plans.read(...pinned) };
+    const plan = await this.#plans.read(...pinned);
+    return { source: (await this.#plans.source(...pinned)) || describeCall(plan), plan };
   }
 
   /** Asking twice is harmless. A run that has ended in another way is a conflict. */

@@ -2,6 +2,7 @@ import { SEMANTICS_VERSION } from '@belay/engine';
 import { auditEntry, type NewRun, TRIGGER_NAMES } from '@belay/runtime';
 import type { Database } from '../database.ts';
 import { recordAudit, valueOfEntry } from './record-audit.ts';
+import { HOLD_RETRIED_CALL } from './tool-calls.ts';
 
 /** The `due_at` of a run that has just been readied: if no worker has claimed it by then, its wake may be lost. */
 export const WAKE_DUE = "now() + interval '2 seconds'";
@@ -100,7 +101,7 @@ const START_RETRY = {
   text: `
     WITH earlier AS (
       UPDATE runs SET retried = true WHERE id = $10::uuid AND namespace IS NOT DISTINCT FROM $2::text RETURNING 1
-    ), made AS (${insertRun('earlier', '$14')} RETURNING namespace, retry_of, workflow_id)
+    ), made AS (${insertRun('earlier', '$14')} RETURNING namespace, retry_of, workflow_id), ${HOLD_RETRIED_CALL}
     ${recordAudit('$15', 'SELECT * FROM made')}`,
 };
 

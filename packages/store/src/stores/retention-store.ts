@@ -1,5 +1,6 @@
 import type { Database } from '../database.ts';
 import { LISTED_AS } from '../sql/list-runs.ts';
+import { endedInDoubt } from '../sql/tool-calls.ts';
 
 /** A batch ends early once its runs have this many journal entries. */
 const ENTRIES_PER_BATCH = 10_000;
@@ -49,10 +50,9 @@ const EXPIRE_RUNS = {
       DELETE FROM event_waits WHERE run_id = ANY(ARRAY(SELECT id FROM family))
     ), items_dropped AS (
       DELETE FROM work_items WHERE run_id = ANY(ARRAY(SELECT id FROM family))
-    ), guide_calls_dropped AS (
-      DELETE FROM overflow_guide_calls WHERE run_id = ANY(ARRAY(SELECT id FROM family))
     ), tool_calls_dropped AS (
-      DELETE FROM tool_calls WHERE run_id = ANY(ARRAY(SELECT id FROM family))
+      -- A call of unknown outcome outlives its run, until a repeat has been told of it.
+      DELETE FROM tool_calls c WHERE run_id = ANY(ARRAY(SELECT id FROM family)) AND NOT ${endedInDoubt('c.run_id')}
     ), tasks_dropped AS (
       DELETE FROM tasks WHERE run_id = ANY(ARRAY(SELECT id FROM family)) RETURNING id
     ), messages_dropped AS (
@@ -96,8 +96,7 @@ const EXPIRE_PLANS = {
     SELECT FROM old`,
 };
 
-// A session is kept while any of its calls' runs exists. A repeated call finds its run through the session, and would
-// otherwise be made a second time.
+// A session is kept while any of its calls' runs exists, since such a call may still move the order on.
 const EXPIRE_GUIDE_SESSIONS = {
   name: 'expire-guide-sessions',
   text: `

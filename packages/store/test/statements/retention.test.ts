@@ -17,7 +17,6 @@ const TABLES = [
   'tasks',
   'task_messages',
   'push_configs',
-  'overflow_guide_calls',
   'tool_calls',
 ];
 
@@ -40,7 +39,6 @@ async function run(...changes: string[]) {
       VALUES ('${id}', 'default', '${id}', 1, 'input', 'completed', '');
     INSERT INTO tasks (id, namespace, run_id, context_id, caller, skill) VALUES ('${id}', 'default', '${id}', '', '', '');
     INSERT INTO task_messages (namespace, key, task_id, message) VALUES ('default', '${id}', '${id}', '');
-    INSERT INTO overflow_guide_calls VALUES ('${id}', 'default', '', '', '', '');
     INSERT INTO tool_calls VALUES ('${id}', 'default', '', '', NULL, false);
     INSERT INTO push_configs (task_id, id, namespace, config, finished) VALUES ('${id}', '', 'default', '', true)`);
   return id;
@@ -162,4 +160,13 @@ test("an idle guide session goes, unless a call's run is still there to be joine
   await retention.expireGuideSessions(DAY, 100);
   const callers = await db.sql('SELECT caller FROM guide_sessions ORDER BY caller');
   expect(callers).toEqual([{ caller: 'holding' }, { caller: 'young' }]);
+});
+
+test("a tool call outlives its run only if nobody said what its outcome was", async () => {
+  const open = await run(ENDED, "status = 'cancelled'");
+  await run(ENDED, "status = 'failed'");
+  await db.sql("UPDATE work_items SET kind = 'unknown_outcome'");
+  await db.sql("UPDATE work_items SET status = 'cancelled' WHERE run_id = $1", open);
+  await expire();
+  expect([await left(), await db.sql('SELECT run_id FROM tool_calls')]).toEqual([new Set(), [{ run_id: open }]]);
 });

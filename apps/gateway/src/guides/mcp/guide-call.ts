@@ -7,6 +7,7 @@ import { reportProgress } from '../../mcp/calls/progress.ts';
 import { failureOf, toolFailure, toolResult } from '../../mcp/calls/results.ts';
 import { type RunWithItems, resumedRunId } from '../../mcp/calls/wait-and-ask.ts';
 import { outcomeShape, viewItem } from '../../mcp/cases/case-views.ts';
+import type { AdmittedCall } from '../../toolsets/held-calls.ts';
 import { followCall, heldAdvice } from '../../toolsets/mcp/follow-call.ts';
 import type { CallableTools } from '../callable-tools.ts';
 import type { GuideCallRequest, GuideCalls } from '../guide-calls.ts';
@@ -33,34 +34,32 @@ export const guideOutcomeShape = {
 
 export async function callGuideTool(
   call: Call,
-  { calls, id, strict }: GuideEndpoint,
-  asked: Pick<GuideCallRequest, 'published' | 'tool' | 'values'>,
+  { calls, strict }: GuideEndpoint,
+  asked: Pick<GuideCallRequest, 'published' | 'name' | 'values'>,
 ): Promise<CallOutcome> {
-  const { principal, idempotencyKey } = call;
-  const resumed = resumedRunId(call);
-  const admitted = await (resumed
-    ? calls.resume(principal, id, resumed)
-    : calls.admit(principal, { ...asked, strict, idempotencyKey }));
-  const { runId: caseId, warning, at, joined } = admitted;
-  const remarks = {
-    ...(warning !== null && { warning }),
-    ...(joined && { note: `This is your call of ${new Date(at).toISOString()}. It was not made a second time.` }),
-  };
+  const { principal, idempotencyKey, signal } = call;
+  const { held } = calls;
+  const admitted = await calls.admit(principal, { ...asked, strict, idempotencyKey, signal, resumed: resumedRunId(call) });
+  const { runId: caseId } = admitted;
   try {
     using _ = reportProgress(call, caseId);
     const reached = await followCall(call, {
       runId: caseId,
-      watcher: calls.watcher,
-      hold: () => calls.hold(principal, id, admitted),
-      collect: () => calls.collect(principal, id, admitted),
+      watcher: held.watcher,
+      hold: () => held.hold(caseId),
+      collect: () => held.collect({ ...admitted, held: true }, signal),
     });
-    return 'resultType' in reached ? reached : outcomeOf(reached, remarks);
+    return 'resultType' in reached ? reached : outcomeOf(reached, admitted);
   } catch (error) {
     return failureOf(error, call.problems, { caseId });
   }
 }
 
-function outcomeOf({ run, items }: RunWithItems, remarks: object): CallToolResult {
+function outcomeOf({ run, items }: RunWithItems, { warning, joined }: AdmittedCall): CallToolResult {
+  const remarks = {
+    ...(warning && { warning }),
+    ...(joined && { note: `This is your call of ${run.created_at}. It was not made a second time.` }),
+  };
   const { id: caseId, status, input, output, error } = run;
   const used = run.steps[0]?.input ?? input;
   const body = { caseId, status, ...remarks, ...(!jsonEquals(used, input) && { editedArguments: used }), output };

@@ -17,7 +17,7 @@ export async function guideServer(connection: Connection, endpoint: GuideEndpoin
   const capabilities = { tools: { listChanged: true } };
   const server = createServer(connection, { instructions, capabilities }, async (call, name, given) => {
     const published = await guides.open(principal, id);
-    if (name !== GUIDANCE_TOOL) return callGuideTool(call, endpoint, { published, tool: name, values: given });
+    if (name !== GUIDANCE_TOOL) return callGuideTool(call, endpoint, { published, name, values: given });
     const { text, isError } = renderGuidance(published.guide, given.section_names);
     return isError ? toolFailure({ code: 'not_found', message: text }) : toolResult({ text });
   });

@@ -11,7 +11,7 @@ interface FollowedCall {
   /** The caller will not get the result now, so a repeat must join this call. */
   hold(): Promise<void>;
   /** The caller gets the result. */
-  collect(): Promise<void>;
+  collect(): Promise<unknown>;
   /** Whether to reply now, although the run waits for a person. */
   isAnswerable?(reached: RunWithItems): Promise<boolean>;
 }

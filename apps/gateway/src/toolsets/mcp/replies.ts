@@ -7,7 +7,7 @@ import { type CallToolResult, isSpecType, ProtocolErrorCode } from '@modelcontex
 import { RelayedError } from '../../mcp/calls/call.ts';
 import { toolFailure, toolResult } from '../../mcp/calls/results.ts';
 import { viewItem } from '../../mcp/cases/case-views.ts';
-import type { AdmittedCall } from '../toolset-calls.ts';
+import type { AdmittedCall } from '../held-calls.ts';
 import type { ToolsetTool } from '../toolset-tools.ts';
 import { heldAdvice } from './follow-call.ts';
 
@@ -20,6 +20,20 @@ interface ShownCall extends AdmittedCall {
 
 /** Throws the server's JSON-RPC error, if the call ended in one. */
 export function endedReply(ended: CallResult, call: ShownCall): CallToolResult {
+  const reply = outcomeOf(ended, call);
+  if (!call.mayBeAnswered) return reply;
+  // A model sees no `_meta`. The note comes last, so that the tool's own blocks keep their places.
+  const text = `Note from Belay: this is the result of your earlier call with the same arguments (run ${call.runId}). No new call was made. If you meant to make another, call the tool again.`;
+  return { ...reply, content: [...reply.content, { type: 'text', text }] };
+}
+
+/** For a run that ended while a person was being asked whether the call had its effect. */
+export function unknownReply({ status }: CallResult, call: ShownCall): CallToolResult {
+  const message = `Nobody knows whether this call had its effect, so repeating it makes no new call. Tell your user. An operator can settle it by retrying the run ${call.runId}.`;
+  return ownReply(toolFailure({ code: 'unknown_outcome', message }, { status }), call);
+}
+
+function outcomeOf(ended: CallResult, call: ShownCall): CallToolResult {
   const { status } = ended;
   if (call.isHidden) {
     const message = `Someone else started this run, and this key may see only its status: ${status}.`;

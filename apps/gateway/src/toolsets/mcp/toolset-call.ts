@@ -6,13 +6,14 @@ import type { CallResult } from '@belay/store';
 import { BelayError, type JsonObject } from '@belay/workflow-model';
 import { type Call, type CallOutcome, RelayedError, timeLeft } from '../../mcp/calls/call.ts';
 import { failureOf } from '../../mcp/calls/results.ts';
-import { type RunWithItems, resumedRunId } from '../../mcp/calls/wait-and-ask.ts';
+import { openItemsOf, type RunWithItems, resumedRunId } from '../../mcp/calls/wait-and-ask.ts';
 import type { Connection } from '../../mcp/transport/connection.ts';
-import type { AdmittedCall, ToolsetCalls } from '../toolset-calls.ts';
+import type { AdmittedCall, HeldCalls } from '../held-calls.ts';
+import type { ToolsetCalls } from '../toolset-calls.ts';
 import type { ToolsetTools } from '../toolset-tools.ts';
 import { watchForCancel } from './cancels.ts';
 import { followCall } from './follow-call.ts';
-import { endedReply, heldReply, rpcErrorIn, textOnly, withRunId } from './replies.ts';
+import { endedReply, heldReply, rpcErrorIn, textOnly, unknownReply, withRunId } from './replies.ts';
 
 export interface ToolsetEndpoint {
   readonly toolset: ToolsetSettings;
@@ -24,10 +25,11 @@ export interface ToolsetEndpoint {
 export async function callTool(
   given: Call,
   connection: Connection,
-  { toolset, tools, calls }: ToolsetEndpoint,
+  { toolset, tools, calls: toolsetCalls }: ToolsetEndpoint,
   name: string,
   values: JsonObject,
 ): Promise<CallOutcome> {
+  const calls = toolsetCalls.held;
   using cancel = watchForCancel(given, connection);
   const call = { ...given, signal: cancel.signal };
   const { principal, idempotencyKey, problems } = call;
@@ -37,10 +39,19 @@ export async function callTool(
     const resumed = resumedRunId(call);
     const tool = await tools.find(principal, toolset, name);
     if (call.signal.aborted) throw new BelayError('server_stopping', 'The call was stopped before it was made.');
-    const beforeRun = (runId: string) => listener.listenTo(runId);
-    admitted = await (resumed
-      ? calls.resume(principal, resumed)
-      : calls.admit(principal, { toolset, name, tool, values, idempotencyKey, beforeRun }));
+    admitted = await calls.admit(principal, {
+      endpoint: ['toolset', toolset.name],
+      name,
+      values,
+      idempotencyKey,
+      resumed,
+      signal: given.signal,
+      prepare(id, input) {
+        // It listens before the run is created, so that no live event is missed.
+        listener.listenTo(id);
+        return toolsetCalls.prepare(principal, { toolset, tool, values }, id, input);
+      },
+    });
     const { runId, joined } = admitted;
     const shown = {
       ...admitted,
@@ -57,8 +68,9 @@ export async function callTool(
     if (isNew) await listener.untilSettled();
     const first = await calls.result(principal, runId);
     if (hasEnded(first.status) && !call.signal.aborted) {
-      await calls.collect(admitted);
-      return endedReply(first, shown);
+      const held = admitted.held || first.status === 'cancelled';
+      const isKnown = await calls.collect({ ...admitted, held }, given.signal);
+      return isKnown ? endedReply(first, shown) : unknownReply(first, shown);
     }
     if (admitted.isHidden) {
       await call.runs.read(
@@ -73,6 +85,7 @@ export async function callTool(
     if (first.status === 'waiting') await calls.hold(runId);
     const collected = { ...admitted, held: true };
     let result: CallResult | undefined;
+    let isKnown = true;
     let rpcError: RelayedError | undefined;
     const reached = await followCall(call, {
       runId,
@@ -80,7 +93,7 @@ export async function callTool(
       hold: () => calls.hold(runId),
       async collect() {
         result = await calls.result(principal, runId);
-        await calls.collect(collected);
+        isKnown = await calls.collect(collected, given.signal);
       },
       // The server's error leaves the outcome unknown. The caller gets it at once, and a repeat waits for a person.
       async isAnswerable({ items }) {
@@ -90,15 +103,16 @@ export async function callTool(
       },
     });
     if ('resultType' in reached) return reached;
-    if (result) return endedReply(result, shown);
+    if (result) return isKnown ? endedReply(result, shown) : unknownReply(result, shown);
     if (rpcError) throw rpcError;
-    const how = cancel.how();
-    if (how && isToBeCancelled(how, reached)) {
-      await calls.cancel(principal, runId);
+    const how = await cancel.how();
+    // The cancel may have come a while after the run was read.
+    const run = how && (await call.runs.read({ runId, namespace: principal.namespace }, { steps: false }));
+    const items = run ? await openItemsOf(call, run) : [];
+    if (how && run && isToBeCancelled(how, { run, items }) && (await calls.cancel(principal, runId))) {
       // Otherwise it may have had its effect. It stays held, so that a repeat is told so in place of having another.
-      const wasNotSent =
-        reached.items.some(({ kind }) => kind === 'approval') && !shown.tool?.qualified.startsWith('workflow:');
-      if (wasNotSent || shown.tool?.isRepeatable) await calls.collect(collected);
+      const wasNotSent = items.some(({ kind }) => kind === 'approval') && !shown.tool?.qualified.startsWith('workflow:');
+      if (wasNotSent || shown.tool?.isRepeatable) await calls.collect(collected, given.signal);
     }
     return heldReply(principal, reached.run.status, reached.items, shown);
   } catch (error) {
@@ -119,11 +133,11 @@ function isToBeCancelled(how: 'cancelled' | 'closed', { run, items }: RunWithIte
 class RunListener {
   runId: string | undefined;
   readonly #call: Call;
-  readonly #calls: ToolsetCalls;
-  #watch: ReturnType<ToolsetCalls['watcher']['watch']> | undefined;
+  readonly #calls: HeldCalls;
+  #watch: ReturnType<HeldCalls['watcher']['watch']> | undefined;
   #progress = Number.NEGATIVE_INFINITY;
 
-  constructor(call: Call, calls: ToolsetCalls) {
+  constructor(call: Call, calls: HeldCalls) {
     this.#call = call;
     this.#calls = calls;
   }

@@ -2,13 +2,15 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { connectMcp } from './mcp-clients.ts';
-import { eventually, query, stackForFile } from './stack.ts';
+import { eventually, mcp, query, stackForFile, steps } from './stack.ts';
 
 const { api, project, ledger, database } = await stackForFile({
   http: true,
   settings: {
-    policies: [{ name: 'large', tools: ['ledger.effect'], when: "has(args.value) && args.value == 'large'", approval: {} }],
-    toolsets: { all: { tools: ['ledger.*'] } },
+    policies: [
+      { name: 'large', tools: ['ledger.effect'], when: "has(args.value) && args.value == 'large'", approval: {} },
+    ],
+    toolsets: { all: { tools: ['ledger.*', 'workflow:*'] } },
   },
 });
 const other = await project.serve('up');
@@ -91,6 +93,17 @@ describe.each([TOOLSET, GUIDE])('through a $kind', (endpoint) => {
   });
 });
 
+test.each([
+  ['fails without asking', { on_unknown: 'fail' }, {}],
+  ['times out while it asks', {}, { timeout: 3 }],
+])('a workflow that %s about an unknown outcome is not run again by a repeat', async (_, ofStep, ofWorkflow) => {
+  const [id, values] = [`doubt${Object.keys(ofStep).length}`, labelled({ value: 'Broken' })];
+  await api.ok('POST', '/workflows', { ...steps(id, mcp('only', 'throw', values, ofStep)), ...ofWorkflow });
+  const call = await open({ ...TOOLSET, prefix: 'run_' });
+  for (const _ of [1, 2, 3]) expect(errorOf(await call(id, {})).code).toBe('unknown_outcome');
+  expect(count(values)).toBe(1);
+});
+
 test('the first repeat of a call of unknown outcome whose run retention has deleted is told so', async () => {
   const [quick, values] = [await open(TOOLSET, 0), labelled({ value: 'Broken' })];
   const runId = await leaveInDoubt(quick, values);
@@ -100,31 +113,39 @@ test('the first repeat of a call of unknown outcome whose run retention has dele
   await reaches(values, 2);
 });
 
-test.each(['before', 'after'])('a cancel that comes %s the stream of an older client closes stops the call', async (when) => {
-  const values = labelled({ hold: 'never' });
-  const headers = {
-    authorization: `Bearer ${key}`,
-    accept: 'application/json, text/event-stream',
-    'content-type': 'application/json',
-    'mcp-session-id': randomUUID(),
-  };
-  const post = (message, signal?) =>
-    fetch(api.url + TOOLSET.path, { method: 'POST', headers, signal, body: JSON.stringify({ jsonrpc: '2.0', ...message }) });
-  const cancel = () => post({ method: 'notifications/cancelled', params: { requestId: 1 } });
-  const stream = new AbortController();
-  const params = { name: 'ledger__effect', arguments: values };
-  post({ id: 1, method: 'tools/call', params }, stream.signal).catch(() => undefined);
-  let run;
-  while (!run) [run] = await query(database, 'SELECT id FROM runs WHERE strpos(input, $1) > 0', values.label);
-  if (when === 'before') await cancel();
-  stream.abort();
-  if (when === 'after') {
-    const held = () => query(database, 'SELECT FROM tool_calls WHERE run_id = $1 AND gateway IS NULL', run.id);
-    await eventually(async () => expect(await held()).toHaveLength(1));
-    await cancel();
-  }
-  await ends(run.id, 'cancelled');
-});
+test.each(['before', 'after'])(
+  'a cancel that comes %s the stream of an older client closes stops the call',
+  async (when) => {
+    const values = labelled({ hold: 'never' });
+    const headers = {
+      authorization: `Bearer ${key}`,
+      accept: 'application/json, text/event-stream',
+      'content-type': 'application/json',
+      'mcp-session-id': randomUUID(),
+    };
+    const post = (message, signal?) =>
+      fetch(api.url + TOOLSET.path, {
+        method: 'POST',
+        headers,
+        signal,
+        body: JSON.stringify({ jsonrpc: '2.0', ...message }),
+      });
+    const cancel = () => post({ method: 'notifications/cancelled', params: { requestId: 1 } });
+    const stream = new AbortController();
+    const params = { name: 'ledger__effect', arguments: values };
+    post({ id: 1, method: 'tools/call', params }, stream.signal).catch(() => undefined);
+    let run;
+    while (!run) [run] = await query(database, 'SELECT id FROM runs WHERE strpos(input, $1) > 0', values.label);
+    if (when === 'before') await cancel();
+    stream.abort();
+    if (when === 'after') {
+      const held = () => query(database, 'SELECT FROM tool_calls WHERE run_id = $1 AND gateway IS NULL', run.id);
+      await eventually(async () => expect(await held()).toHaveLength(1));
+      await cancel();
+    }
+    await ends(run.id, 'cancelled');
+  },
+);
 
 test("a toolset call's run says what it called, and that it has no workflow to test", async () => {
   const runId = runOf(await (await open(TOOLSET))('effect', labelled()));

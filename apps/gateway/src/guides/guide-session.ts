@@ -61,8 +61,7 @@ export function catchUp(
     .map((call) => ({ ...call, completed: call.completed || statuses.get(call.runId) === 'completed' }))
     .filter((call) => call.completed || (exists(call) && !isOver(call, statuses)));
   // Only a newer revision resets the session. A replica that still has the older revision must not reset it back.
-  if (revision > session.revision || now - session.lastCallAt > IDLE_MS)
-    return { ...NEW_SESSION, revision };
+  if (revision > session.revision || now - session.lastCallAt > IDLE_MS) return { ...NEW_SESSION, revision };
   // Once `MOST_RECENT` calls have piled up from an unfinished call on, that call is no longer waited for.
   const open = calls.findIndex(({ completed }, index) => !completed && calls.length - index < MOST_RECENT);
   const past = open === -1 ? calls : calls.slice(0, open);

@@ -195,7 +195,7 @@ export class HeldCalls implements OnModuleDestroy {
     if (!refusal && prepared?.run.keys?.idempotencyKey) return this.#admitByKey(principal, prepared.run);
     const admitted = await this.#createOrJoin(principal, request, identity, refusal ? undefined : prepared);
     if (prepared && admitted?.runId !== prepared.run.runId) await request.withdraw?.(prepared.run.runId);
-    if (!admitted) throw refusal;
+    if (!admitted) throw refusal ?? new Error('A prepared call was neither made nor joined.');
     return admitted;
   }
 

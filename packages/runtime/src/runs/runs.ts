@@ -1,4 +1,3 @@
-import { describeCall } from './describe-call.ts';
 import { hasEnded, type RunStatus } from '@belay/engine';
 import { BelayError, type Plan } from '@belay/workflow-model';
 import { z } from 'zod';
@@ -8,6 +7,7 @@ import { countFitting, mapPage, type Page } from '../page.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { RunKey } from '../ports/journal-store.ts';
 import type { RunFilter, RunStore, StoredRun } from '../ports/run-store.ts';
+import { describeCall } from './describe-call.ts';
 import { type FollowOptions, followRun, type NumberedUpdate, parseCursor } from './follow-run.ts';
 import { keyOfRun, mayActOn, type RunReceipt, runNotFound, shownTo } from './run-access.ts';
 import { type Run, type RunSummary, type Step, viewRun, viewSteps, viewUndoReason } from './run-view.ts';

@@ -1,12 +1,13 @@
 /**
- * SQL that is true if a person was asked whether a call of the run had its effect, and the run ended without the answer.
- * `run` is the SQL for its id.
+ * SQL that is true if the run ended with a call's outcome unknown, and no person settled it: a question about it went
+ * unanswered, or the step failed without asking. `run` is the SQL for its id.
  */
-export const endedInDoubt = (run: string) => `(
-  EXISTS (SELECT FROM runs WHERE id = ${run} AND status <> 'completed') AND EXISTS (
-    SELECT FROM work_items
-    WHERE (run_id = ${run} OR ancestors @> ARRAY[${run}]) AND kind = 'unknown_outcome' AND status <> 'completed' OFFSET 0
-  ))`;
+export const endedInDoubt = (run: string) => `EXISTS (
+  SELECT FROM runs ended WHERE id = ${run} AND status <> 'completed' AND COALESCE((
+    SELECT bool_or(status <> 'completed') FROM work_items
+    WHERE (run_id = ended.id OR ancestors @> ARRAY[ended.id]) AND kind = 'unknown_outcome'
+  ), strpos(error, '"code":"unknown_outcome"') > 0) OFFSET 0
+)`;
 
 /**
  * Parts of the statement that starts a retry, which `made` has inserted. If the first attempt was a call through a toolset

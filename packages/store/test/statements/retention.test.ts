@@ -162,7 +162,7 @@ test("an idle guide session goes, unless a call's run is still there to be joine
   expect(callers).toEqual([{ caller: 'holding' }, { caller: 'young' }]);
 });
 
-test("a tool call outlives its run only if nobody said what its outcome was", async () => {
+test('a tool call outlives its run only if nobody said what its outcome was', async () => {
   const open = await run(ENDED, "status = 'cancelled'");
   await run(ENDED, "status = 'failed'");
   await db.sql("UPDATE work_items SET kind = 'unknown_outcome'");

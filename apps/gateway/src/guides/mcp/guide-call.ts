@@ -39,7 +39,13 @@ export async function callGuideTool(
 ): Promise<CallOutcome> {
   const { principal, idempotencyKey, signal } = call;
   const { held } = calls;
-  const admitted = await calls.admit(principal, { ...asked, strict, idempotencyKey, signal, resumed: resumedRunId(call) });
+  const admitted = await calls.admit(principal, {
+    ...asked,
+    strict,
+    idempotencyKey,
+    signal,
+    resumed: resumedRunId(call),
+  });
   const { runId: caseId } = admitted;
   try {
     using _ = reportProgress(call, caseId);

@@ -27,7 +27,7 @@ export function endedReply(ended: CallResult, call: ShownCall): CallToolResult {
   return { ...reply, content: [...reply.content, { type: 'text', text }] };
 }
 
-/** For a run that ended while a person was being asked whether the call had its effect. */
+/** For a run that ended before anyone said whether the call had its effect. */
 export function unknownReply({ status }: CallResult, call: ShownCall): CallToolResult {
   const message = `Nobody knows whether this call had its effect, so repeating it makes no new call. Tell your user. An operator can settle it by retrying the run ${call.runId}.`;
   return ownReply(toolFailure({ code: 'unknown_outcome', message }, { status }), call);

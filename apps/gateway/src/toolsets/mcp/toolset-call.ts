@@ -68,7 +68,8 @@ export async function callTool(
     if (isNew) await listener.untilSettled();
     const first = await calls.result(principal, runId);
     if (hasEnded(first.status) && !call.signal.aborted) {
-      const held = admitted.held || first.status === 'cancelled';
+      // Only collecting a held call checks whether its outcome is known.
+      const held = admitted.held || first.status === 'cancelled' || first.error?.includes('unknown_outcome') === true;
       const isKnown = await calls.collect({ ...admitted, held }, given.signal);
       return isKnown ? endedReply(first, shown) : unknownReply(first, shown);
     }
@@ -111,7 +112,8 @@ export async function callTool(
     const items = run ? await openItemsOf(call, run) : [];
     if (how && run && isToBeCancelled(how, { run, items }) && (await calls.cancel(principal, runId))) {
       // Otherwise it may have had its effect. It stays held, so that a repeat is told so in place of having another.
-      const wasNotSent = items.some(({ kind }) => kind === 'approval') && !shown.tool?.qualified.startsWith('workflow:');
+      const wasNotSent =
+        items.some(({ kind }) => kind === 'approval') && !shown.tool?.qualified.startsWith('workflow:');
       if (wasNotSent || shown.tool?.isRepeatable) await calls.collect(collected, given.signal);
     }
     return heldReply(principal, reached.run.status, reached.items, shown);

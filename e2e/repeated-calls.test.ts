@@ -96,7 +96,7 @@ describe.each([TOOLSET, GUIDE])('through a $kind', (endpoint) => {
 test.each([
   ['fails without asking', { on_unknown: 'fail' }, {}],
   ['times out while it asks', {}, { timeout: 3 }],
-])('a workflow that %s about an unknown outcome is not run again by a repeat', async (_, ofStep, ofWorkflow) => {
+])('a workflow that %s about an unknown outcome is not run again by a repeat', async (_how, ofStep, ofWorkflow) => {
   const [id, values] = [`doubt${Object.keys(ofStep).length}`, labelled({ value: 'Broken' })];
   await api.ok('POST', '/workflows', { ...steps(id, mcp('only', 'throw', values, ofStep)), ...ofWorkflow });
   const call = await open({ ...TOOLSET, prefix: 'run_' });

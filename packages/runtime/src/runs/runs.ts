@@ -7,6 +7,7 @@ import { countFitting, mapPage, type Page } from '../page.ts';
 import type { PlanCache } from '../plans/plan-cache.ts';
 import type { RunKey } from '../ports/journal-store.ts';
 import type { RunFilter, RunStore, StoredRun } from '../ports/run-store.ts';
+import { describeCall } from './describe-call.ts';
 import { type FollowOptions, followRun, type NumberedUpdate, parseCursor } from './follow-run.ts';
 import { keyOfRun, mayActOn, type RunReceipt, runNotFound, shownTo } from './run-access.ts';
 import { type Run, type RunSummary, type Step, viewRun, viewSteps, viewUndoReason } from './run-view.ts';
@@ -125,7 +126,8 @@ export class Runs {
     requireScope(principal, 'read');
     const { planHash } = await this.#stored(keyOfRun(principal, id));
     const pinned = [principal.namespace, planHash] as const;
-    return { source: await this.#plans.source(...pinned), plan: await this.#plans.read(...pinned) };
+    const plan = await this.#plans.read(...pinned);
+    return { source: (await this.#plans.source(...pinned)) || describeCall(plan), plan };
   }
 
   /** Asking twice is harmless. A run that has ended in another way is a conflict. */

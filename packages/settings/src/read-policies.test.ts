@@ -22,9 +22,17 @@ test.each([
   ['{ name: first, tools: [s.t], deny: No. }', /:3:13.*already named/s],
   ['{ name: a, tools: [s.t] }', /neither "deny" nor "approval"/],
   ['{ name: a, tools: [s.t], deny: No., approval: {} }', /both "deny" and "approval"/],
+  ['{ name: a, tools: [shop__refund], deny: No. }', /Did you mean "shop.refund"/],
+  ['{ name: a, tools: [s.t], deny: No., when: [x] }', /"when" must be an expression/],
   ['{ name: a, tools: [shop], deny: No. }', /"shop" cannot match any tool/],
 ])('the policy %s is refused at its place', (policy, message) => {
   expect(() => load(`policies:\n  - { name: first, tools: ["*"], deny: No. }\n  - ${policy}`)).toThrow(message);
+});
+
+test('an agent that is exposed to a bare list of roles is told the right form', () => {
+  expect(() => load('a2a_agents: { a: { url: "https://a.example", expose: [support] } }')).toThrow(
+    '"expose" must be true, false, or a mapping such as { roles: [support] }.',
+  );
 });
 
 const settings = load(`

@@ -2,6 +2,7 @@ import type { PolicyRule } from '@belay/runtime';
 import { approvalSchema, checkCondition, didYouMean, toApprovalRule } from '@belay/workflow-model';
 import { z } from 'zod';
 import { type FileReading, reportProblem } from './file-reading.ts';
+import { problemWithForm } from './tool-patterns.ts';
 
 const NAMES = ['args', 'tool', 'caller'];
 const CALLER_FIELDS = ['name', 'roles', 'namespace'];
@@ -11,7 +12,7 @@ export const policySchema = z.strictObject({
   name: word.max(200).describe('Shown on the steps that it denies or holds.'),
   tools: z.array(word).min(1).describe('Patterns of server.tool, Service.method, a2a:NAME or workflow:ID, with *.'),
   when: z
-    .union([z.boolean(), word])
+    .union([z.boolean(), word], { error: 'must be an expression, or true or false' })
     .optional()
     .describe('An expression that sees args, tool and caller: {name, roles, namespace}. Default: true.'),
   deny: word.optional().describe('Denies the call, with this reason.'),
@@ -34,9 +35,8 @@ export function readPolicies(file: FileReading, written: readonly z.output<typeo
     if (deny === 'false')
       refuse(['deny'], '"deny" takes a reason, and always denies.', 'To turn a policy off, write "when: false".');
     for (const [at, pattern] of tools.entries()) {
-      if (/^(a2a|workflow):.|.\..|\*/s.test(pattern)) continue;
-      const hint = `Write server.tool, Service.method, a2a:NAME or workflow:ID. For all of a server's tools, write "${pattern}.*".`;
-      refuse(['tools', at], `"${pattern}" cannot match any tool.`, hint);
+      const problem = problemWithForm(pattern);
+      if (problem) refuse(['tools', at], ...problem);
     }
     if (typeof when === 'string') checkWhen(file, when, ['policies', index, 'when']);
     return { name, tools, when: when?.toString(), deny, approval: approval && toApprovalRule(approval) };

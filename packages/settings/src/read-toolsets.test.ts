@@ -15,6 +15,10 @@ function load(toolset: string) {
 
 test.each([
   ['a: { tools: [crm] }', /belay.yaml:4:\d+.*"crm" cannot match any tool/s],
+  ['a: { tools: [crm__find] }', /Did you mean "crm.find"/],
+  ['a: { tools: [ask_billing] }', /Did you mean "a2a:billing"/],
+  ['a: { tools: ["agent:billing"] }', /Did you mean "a2a:billing"/],
+  ['a: { tools: [run_refund] }', /Did you mean "workflow:refund"/],
   ['a: { tools: [crn.find] }', /"crn.find" names no server or service/],
   ['a: { tools: ["a2a:biling"] }', /names no agent.*"billing"/s],
   ['a: { tools: ["crm.*"], namespace: other }', /not open to the namespace "other"/],

@@ -3,6 +3,7 @@ import { didYouMean } from '@belay/workflow-model';
 import { z } from 'zod';
 import { type FileReading, reportProblem } from './file-reading.ts';
 import type { ToolsetSettings } from './settings.ts';
+import { problemWithForm } from './tool-patterns.ts';
 
 const word = z.string().trim().min(1);
 
@@ -40,11 +41,8 @@ export function readToolsets(
   const agents = [...known.agents.keys()];
 
   function problemWith(pattern: string, namespace: string): [message: string, hint: string] | undefined {
-    if (!/^(a2a|workflow):.|.\..|\*/s.test(pattern))
-      return [
-        `"${pattern}" cannot match any tool.`,
-        `Write server.tool, Service.method, a2a:NAME or workflow:ID. For all of a server's tools, write "${pattern}.*".`,
-      ];
+    const malformed = problemWithForm(pattern);
+    if (malformed) return malformed;
     if (reachesInto(pattern, 'workflow:')) return undefined;
     const reached = [
       ...holders.filter((name) => reachesInto(pattern, `${name}.`)).map((name) => known.holders.get(name)),

@@ -127,7 +127,9 @@ export const serviceSchema = z.strictObject({
 export const agentSchema = z.strictObject({
   url: word.describe("The agent's public address, under which its card is found."),
   expose: z
-    .union([z.boolean(), z.strictObject({ roles: z.array(word).min(1) })])
+    .union([z.boolean(), z.strictObject({ roles: z.array(word).min(1) })], {
+      error: 'must be true, false, or a mapping such as { roles: [support] }',
+    })
     .optional()
     .describe('Serves it at /a2a/agents/NAME to keys with the run scope: all, or those with one of the roles.'),
   headers: entries.optional(),

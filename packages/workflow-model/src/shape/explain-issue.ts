@@ -44,6 +44,18 @@ export function explainIssue(issue: z.core.$ZodIssue, path: DocumentPath, value:
       return bad(`must be ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}`);
     case 'too_big':
       return bad(`must be at most ${issue.maximum}${typeof value === 'string' ? ' characters long' : ''}`);
+    case 'invalid_union': {
+      if (issue.message !== 'Invalid input') return bad(issue.message);
+      // The schema has no wording of its own, so the types of its forms are named.
+      const types = issue.errors
+        .flat()
+        .flatMap((inner) =>
+          inner.code === 'invalid_type' && inner.path.length === 0 ? (EXPECTED[inner.expected] ?? inner.expected) : [],
+        );
+      if (types.length === 0 || types.length < issue.errors.length)
+        return bad('has none of the forms that are allowed here');
+      return bad(`must be ${[...new Set(types)].join(', or ')}, but is ${kindOf(value)}`);
+    }
     default:
       return bad(issue.message);
   }

@@ -101,7 +101,7 @@ export {
   policyListSchema,
   policyQuestionSchema,
 } from './policies/policy-view.ts';
-export { unmatchedPatterns } from './policies/unmatched-patterns.ts';
+export { unmatchedInToolset, unmatchedPatterns } from './policies/unmatched-patterns.ts';
 export { DEFAULT_POOL, isPooled, POOL_NAME, poolOf, poolsIn } from './pools/routes.ts';
 export { type AuditFilter, AuditStore } from './ports/audit-store.ts';
 export { type ConnectionKey, type ConnectionRecord, ConnectionStore } from './ports/connection-store.ts';

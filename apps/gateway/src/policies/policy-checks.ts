@@ -16,6 +16,7 @@ import {
   pageOf,
   Registry,
   requireScope,
+  unmatchedInToolset,
   unmatchedPatterns,
 } from '@belay/runtime';
 import { Settings } from '@belay/settings';
@@ -33,7 +34,7 @@ import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@
 /** By then the workers listen and the workflows folders are published, and most short commands have ended. */
 const WARN_AFTER_MS = 1500;
 
-/** Lists the policies, says what they would do to a call, and warns of patterns that match nothing. */
+/** Lists the policies, says what they would do to a call, and warns of their and the toolsets' patterns that match nothing. */
 @Injectable()
 export class PolicyChecks implements OnApplicationBootstrap, OnModuleDestroy {
   #timer: NodeJS.Timeout | undefined;
@@ -48,10 +49,16 @@ export class PolicyChecks implements OnApplicationBootstrap, OnModuleDestroy {
   ) {}
 
   onApplicationBootstrap(): void {
-    if (this.settings.policies.length === 0) return;
+    const { settings } = this;
+    if (settings.policies.length === 0 && settings.toolsets.size === 0) return;
     const warn = async () => {
-      for (const warning of await this.#warnings(DEFAULT_NAMESPACE, 60_000))
-        if (this.#timer) this.logger.warn({}, warning);
+      const found = await Promise.all([
+        this.#warnings(DEFAULT_NAMESPACE, 60_000),
+        ...[...settings.toolsets.values()].map((toolset) =>
+          unmatchedInToolset(settings, toolset, this.#knownNames(toolset.namespace, 60_000)),
+        ),
+      ]);
+      for (const warning of found.flat()) if (this.#timer) this.logger.warn({}, warning);
     };
     const giveUp = (error: unknown) => this.logger.debug({ reason: messageOf(error) }, 'The policies were not checked');
     this.#timer = setTimeout(() => void warn().catch(giveUp), WARN_AFTER_MS).unref();
@@ -171,9 +178,13 @@ export class PolicyChecks implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   #warnings(namespace: string, waitMs = 3 * BRIEF_WAIT_MS): Promise<string[]> {
+    return unmatchedPatterns(this.settings, this.#knownNames(namespace, waitMs));
+  }
+
+  #knownNames(namespace: string, waitMs: number) {
     const { catalog, registry, settings } = this;
-    return unmatchedPatterns(settings, {
-      async tools(server) {
+    return {
+      async tools(server: string) {
         const [admitted = namespace] = settings.servers.get(server)?.namespaces ?? [];
         const listing = await catalog.tools(admitted, server, { fresh: false, waitMs, wanted: [] });
         return listing.status === 'up' ? listing.tools.map(({ name }) => name) : undefined;
@@ -183,7 +194,7 @@ export class PolicyChecks implements OnApplicationBootstrap, OnModuleDestroy {
         for await (const { id } of everyItem((page) => registry.list({ ...OPERATOR, namespace }, page))) ids.push(id);
         return ids;
       },
-    });
+    };
   }
 }
 

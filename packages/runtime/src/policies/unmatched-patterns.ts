@@ -11,6 +11,8 @@ interface Configured {
   readonly agents: ReadonlyMap<string, AgentSettings>;
 }
 
+type Patterns = Pick<PolicyRule, 'name' | 'tools'>;
+
 /** What only a running Belay knows. Undefined means that it cannot be told, and then nothing is warned of. */
 export interface KnownNames {
   tools?(server: string): Promise<readonly string[] | undefined>;
@@ -20,7 +22,30 @@ export interface KnownNames {
 }
 
 /** A warning for each pattern that matches no known tool, since a misspelt pattern guards nothing. */
-export async function unmatchedPatterns(settings: Configured, known: KnownNames = {}): Promise<string[]> {
+export function unmatchedPatterns(settings: Configured, known: KnownNames = {}): Promise<string[]> {
+  return warningsFor('policy', settings.policies, settings, known);
+}
+
+/** The same for a toolset, where a misspelt pattern leaves a tool out. */
+export function unmatchedInToolset(
+  settings: Configured,
+  { name, tools }: Patterns,
+  known: KnownNames,
+): Promise<string[]> {
+  // A whole server was checked with the settings, and need not be started for this. A `per_run` one may have other tools
+  // for each caller.
+  const doubtful = tools.filter(
+    (pattern) => !/(^|\.)\*$/.test(pattern) && !settings.servers.get(pattern.split('.')[0] ?? '')?.perRun,
+  );
+  return warningsFor('toolset', [{ name, tools: doubtful }], settings, known);
+}
+
+async function warningsFor(
+  kind: 'policy' | 'toolset',
+  owners: readonly Patterns[],
+  settings: Configured,
+  known: KnownNames,
+): Promise<string[]> {
   const { servers, services, agents } = settings;
   const holders = [...new Set([...BUILT_IN_SERVERS, ...servers.keys(), ...services.keys()])];
   const listings = new Map<string, Promise<readonly string[] | undefined>>();
@@ -35,7 +60,7 @@ export async function unmatchedPatterns(settings: Configured, known: KnownNames 
     return takesAnyMethod(servers.get(server)) ? undefined : known.tools?.(server);
   }
 
-  async function warningFor(policy: string, pattern: string): Promise<string[]> {
+  async function warningFor(owner: string, pattern: string): Promise<string[]> {
     if (matchesPattern(pattern, SEARCH_NAME)) return [];
     const [start = ''] = pattern.split('*');
     const prefixes = ['a2a:', 'workflow:', ...holders.map((holder) => `${holder}.`)];
@@ -56,9 +81,9 @@ export async function unmatchedPatterns(settings: Configured, known: KnownNames 
     }
     const tool = pattern.slice(pattern.indexOf('.'));
     const hint = didYouMean(pattern, names.length > 0 ? names : holders.map((holder) => holder + tool));
-    return [`The pattern "${pattern}" of the policy "${policy}" matches no known tool.${hint ? ` ${hint}` : ''}`];
+    return [`The pattern "${pattern}" of the ${kind} "${owner}" matches no known tool.${hint ? ` ${hint}` : ''}`];
   }
 
-  const all = settings.policies.flatMap(({ name, tools }) => tools.map((pattern) => warningFor(name, pattern)));
+  const all = owners.flatMap(({ name, tools }) => tools.map((pattern) => warningFor(name, pattern)));
   return (await Promise.all(all)).flat();
 }

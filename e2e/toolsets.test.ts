@@ -196,6 +196,9 @@ test('services, modules, agents and workflows are tools, and a server that is do
     'ask_billing',
     'run_refund',
   ]);
+  expect(tools.find(({ name }) => name === 'ask_billing').description).toContain(
+    'Repeats things.\nIts skills:\n- repeat: Says it again.',
+  );
   expect((await call('Shop__get_order', { id: '7' })).structuredContent).toEqual({ path: '/orders/7' });
   expect((await call('Calc__double', { n: 4 })).content).toEqual([{ type: 'text', text: '8' }]);
   expect(JSON.stringify((await call('ask_billing', { message: 'Hello there', input: {} })).content)).toContain(
@@ -319,6 +322,7 @@ test('with search, two tools stand for a thousand, under the same rules', async 
   const codeOf = async (...given) => bodyOf(await call(...given)).error.code;
   expect(await codeOf('call_tool', { name: 'big__item_7' })).toBe('denied');
   expect(await codeOf('call_tool', { name: 'ledger__effect' })).toBe('not_found');
+  expect(await codeOf('call_tool', { name: 'big__item_512', dry_run: true })).toBe('invalid_input');
   expect(await codeOf('find_tools', {})).toBe('invalid_input');
 });
 
@@ -336,6 +340,25 @@ test('belay mcp --toolset serves a toolset, and passes a cancel on', async () =>
   await eventually(() =>
     expect(ledger.entries()).toContainEqual(expect.objectContaining({ event: 'cancelled', label: 'stdio' })),
   );
+});
+
+test('belay items list shows the arguments of a held call', async () => {
+  const held = await (await open({ query: '?wait=0' })).call('ledger__effect', { label: 'listed', value: 'large' });
+  await itemOf(runOf(held));
+  const { stdout } = await project.run(['items', 'list', '--run', runOf(held)]);
+  expect(stdout).toMatch(/Call ledger.effect with \{.*"label":"listed"/);
+});
+
+test('belay mcp --toolset tells a model how to collect a call that the server died in', async () => {
+  const own = await projectForTest({ http: true, settings: { toolsets: { all: { tools: ['ledger.*'] } } } });
+  const one = await startEmbedded(own.project);
+  const env = { BELAY_URL: one.api.url, BELAY_API_KEY: await keyFor('kim', [], ['run'], one.api) };
+  const args = [BELAY_BIN, 'mcp', '--toolset', 'all', '--dir', await tempDir()];
+  const { call } = await open({ sdk: 1, over: 'stdio', command: { command: process.execPath, args, env } });
+  const calling = call('ledger__effect', { label: 'cut', hold: 'never' });
+  await started('cut', own.ledger);
+  await one.worker.process.stop('SIGKILL');
+  expect(bodyOf(await calling).error.message).toContain('exactly the same arguments');
 });
 
 test('the commands print the toolsets, and the settings for one', async () => {

@@ -104,8 +104,14 @@ async function list(
     KIND: (item) => item.kind,
     STATUS: (item) => (item.status === 'open' && item.quorum ? `open, ${progressOf(item)}` : item.status),
     STEP: placeOf,
-    PROMPT: (item) => item.prompt,
+    PROMPT: promptWithArguments,
   });
+}
+
+/** Held calls of one tool all have the same prompt, and only their arguments tell them apart. */
+function promptWithArguments({ prompt, data }: { prompt: string; data: unknown }): string {
+  const { arguments: values }: { arguments?: unknown } = Object(data);
+  return values === undefined ? prompt : prompt.replace(/these arguments(?=\?$)/, () => JSON.stringify(values));
 }
 
 async function show(id: string, { json }: JsonOption, command: Command): Promise<void> {

@@ -14,11 +14,6 @@ import type { Upstream } from './upstream.ts';
 /** How long to wait for replies to pending requests after standard input closes. A signal ends the wait early. */
 const LAST_REPLIES_MS = 5000;
 
-const BROKEN = new BelayError(
-  'connection_lost',
-  'The connection to the server broke before it answered. The call may have had its effect: repeat it only with the same idempotencyKey.',
-);
-
 interface Pending {
   readonly request: JSONRPCRequest;
   readonly abort: AbortController;
@@ -27,6 +22,10 @@ interface Pending {
 
 /** Carries messages between standard input and output and Streamable HTTP, in whichever revision the client speaks. */
 export async function bridge(upstream: Upstream, write: (line: string) => void, stopping: AbortSignal): Promise<void> {
+  const broken = new BelayError(
+    'connection_lost',
+    `The connection to the server broke before it answered. ${upstream.adviceOnRepeat}`,
+  );
   const pending = new Map<RequestId, Pending>();
   const http = new StreamableHTTPClientTransport(new URL('http://localhost/mcp'), {
     async fetch(_, init) {
@@ -66,7 +65,7 @@ export async function bridge(upstream: Upstream, write: (line: string) => void, 
       if (pending.get(message.id) === own) deliver(failureFor(message, error));
     };
     pending.set(message.id, own);
-    await http.send(message, { requestSignal: own.abort.signal, onRequestStreamEnd: () => fail(BROKEN) }).catch(fail);
+    await http.send(message, { requestSignal: own.abort.signal, onRequestStreamEnd: () => fail(broken) }).catch(fail);
   };
   http.onmessage = deliver;
   await http.start();

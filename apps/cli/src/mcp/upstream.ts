@@ -15,6 +15,8 @@ interface Target {
 
 /** The `/mcp` behind `belay mcp`: the running server's, else that of a stack in this process. */
 export class Upstream {
+  /** For a call whose reply was lost. A toolset's tools take no `idempotencyKey`. */
+  readonly adviceOnRepeat: string;
   readonly #settings: (needs?: Needs) => Settings;
   readonly #path: string;
   #target: Promise<Target> | undefined;
@@ -22,6 +24,10 @@ export class Upstream {
 
   constructor(settings: (needs?: Needs) => Settings, wait: number | undefined, toolset?: string) {
     this.#settings = settings;
+    this.adviceOnRepeat =
+      toolset === undefined
+        ? 'The call may have had its effect: repeat it only with the same idempotencyKey.'
+        : 'The call may have had its effect. If the server stopped, a repeat with exactly the same arguments joins that call and makes no second one. Otherwise check before you repeat it.';
     const endpoint = toolset === undefined ? '/mcp' : `/mcp/toolsets/${encodeURIComponent(toolset)}`;
     this.#path = wait === undefined ? endpoint : `${endpoint}?wait=${wait}`;
   }
@@ -48,8 +54,12 @@ export class Upstream {
     } catch (error) {
       const cause = error instanceof Error && error.cause instanceof Error ? error.cause : undefined;
       if (!cause) throw error;
-      if (isRepeat || !('code' in cause) || cause.code !== 'ECONNREFUSED')
-        throw new BelayError('unreachable', `The server at ${url} did not answer: ${messageOf(cause)}.`);
+      const silence = `The server at ${url} did not answer: ${messageOf(cause)}.`;
+      if (!('code' in cause) || cause.code !== 'ECONNREFUSED') {
+        const isCall = typeof init?.body === 'string' && init.body.includes('"method":"tools/call"');
+        throw new BelayError('unreachable', isCall ? `${silence} ${this.adviceOnRepeat}` : silence);
+      }
+      if (isRepeat) throw new BelayError('unreachable', silence);
       if (this.#target === reached) this.#target = undefined;
       return this.fetch(init, true);
     }

@@ -4,6 +4,7 @@ import {
   CallableWorkflows,
   LiveCatalog,
   type Principal,
+  ServedAgents,
   type ToolDescription,
   takesAnyMethod,
   within,
@@ -12,6 +13,7 @@ import { reachesInto, Settings, type ToolsetSettings } from '@belay/settings';
 import { BelayError, type CallTarget, type Plan, planToolCall, withoutArguments } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import type { ListWatcher } from '../mcp/transport/list-changes.ts';
+import { withCard } from './agent-card.ts';
 import { ServerContent } from './server-content.ts';
 import { Subscriptions } from './subscriptions.ts';
 import { mayBelongTo, nameFor } from './tool-names.ts';
@@ -62,6 +64,7 @@ export class ToolsetTools {
     private readonly settings: Settings,
     private readonly catalog: LiveCatalog,
     private readonly callables: CallableWorkflows,
+    private readonly served: ServedAgents,
     readonly content: ServerContent,
     readonly subscriptions: Subscriptions,
   ) {}
@@ -74,13 +77,14 @@ export class ToolsetTools {
   /** The same, with the names of the servers that are left out. */
   async survey(principal: Principal, toolset: ToolsetSettings, fresh: boolean) {
     const { holders, agents, hasWorkflows } = this.#contentsOf(toolset);
-    const [workflows, ...held] = await Promise.all([
+    const [described, workflows, ...held] = await Promise.all([
+      Promise.all([...agents.values()].map((tool) => withCard(this.served, principal, tool))),
       hasWorkflows ? this.callables.all(asReader(principal)) : [],
       ...holders.map((holder) => this.#toolsOf(toolset, holder, fresh, principal)),
     ]);
     const found = [
       ...held.flatMap((tools) => (tools instanceof BelayError ? [] : [...tools.values()])),
-      ...agents.values(),
+      ...described,
       ...workflows.flatMap((workflow) => this.#workflowTool(toolset, workflow) ?? []),
     ];
     return { tools: found, down: holders.filter((_, place) => held[place] instanceof BelayError) };

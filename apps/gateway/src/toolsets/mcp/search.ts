@@ -29,6 +29,7 @@ export const SEARCH_TOOLS: Tool[] = [
         arguments: { type: 'object', description: "They must fit the tool's inputSchema." },
       },
       required: ['name'],
+      additionalProperties: false,
     },
   },
 ];
@@ -41,7 +42,14 @@ export function readQuery({ query }: JsonObject): string {
   throw new BelayError('invalid_input', `find_tools needs a "query": text of 1 to ${LONGEST_QUERY} characters.`);
 }
 
-export function readCall({ name, arguments: values = null }: JsonObject): [name: string, values: JsonObject] {
+export function readCall({ name, arguments: values = null, ...rest }: JsonObject): [name: string, values: JsonObject] {
+  // Otherwise the tool would be called without an argument that the model meant it to have.
+  const [stray] = Object.keys(rest);
+  if (stray !== undefined)
+    throw new BelayError(
+      'invalid_input',
+      `call_tool takes only "name" and "arguments". Put ${JSON.stringify(stray.slice(0, 100))} inside "arguments".`,
+    );
   if (typeof name === 'string' && (values === null || isJsonObject(values))) return [name, values ?? {}];
   throw new BelayError('invalid_input', 'call_tool needs a "name" as text, and takes "arguments" as an object.');
 }

@@ -197,9 +197,9 @@ test("details show a key only what it may use, and only an admin a policy or ano
   expect(await api.ok('GET', '/agents')).toMatchObject([{ name: 'refund-all' }]);
 });
 
-test("a workflow that copies the id and labels of a toolset's call is still shown as a workflow", async () => {
+test("a workflow that copies the id of a toolset's call is still shown as a workflow", async () => {
   const workflow = steps('toolset:support', { id: 'done', type: 'end' });
-  const { id } = await api.ok('POST', '/runs', { workflow, labels: { toolset: 'support', tool: 'Shop__get_order' } });
+  const { id } = await api.ok('POST', '/runs', { workflow, labels: { toolset: 'support' } });
   const page = await open(`/runs/${id}`);
   await page.getByText('toolset:support, sent with the run').waitFor();
   expect(await page.getByRole('tab').allInnerTexts()).toEqual(['Graph', 'Timeline', 'Log', 'Source']);

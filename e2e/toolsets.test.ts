@@ -6,7 +6,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { loopbackServer } from './a2a-peer.ts';
 import { accept, connectMcp, NEWEST, REFUND } from './mcp-clients.ts';
 import { startOtherAgent } from './other-agent.ts';
-import { eventually, projectForTest, query, stackForFile, startEmbedded } from './stack.ts';
+import { eventually, projectForTest, query, stackForFile, startEmbedded, steps } from './stack.ts';
 
 const SECRET = 'a-secret-of-the-ledger';
 const ICONS = [{ src: 'data:image/png;base64,AA==', mimeType: 'image/png' }];
@@ -25,6 +25,7 @@ const BAD_PARAMS = { code: -32602, message: 'Not like that.', data: { field: 'a'
 /** An MCP server with 1,000 tools, and a REST service. */
 const peer = await loopbackServer(async (request, response) => {
   const send = (body) => response.setHeader('content-type', 'application/json').end(JSON.stringify(body));
+  if (request.url === '/orders/none') return response.writeHead(404).end();
   if (request.url.startsWith('/orders/')) return send({ path: request.url });
   if (request.method !== 'POST') return response.writeHead(405).end();
   const { id, method, params } = JSON.parse(Buffer.concat(await request.toArray()).toString());
@@ -33,7 +34,12 @@ const peer = await loopbackServer(async (request, response) => {
   const plain = (name, description = `Handles ${name}.`) => ({ name, description, inputSchema: { type: 'object' } });
   if (method === 'initialize')
     return reply({
-      result: { protocolVersion: '2025-11-25', capabilities: { tools: {} }, serverInfo: { name: 'big', version: '1' } },
+      result: {
+        protocolVersion: '2025-11-25',
+        capabilities: { tools: {} },
+        serverInfo: { name: 'big', version: '1' },
+        instructions: `Count from 0. ${SECRET}`,
+      },
     });
   if (method === 'tools/list') {
     const many = Array.from({ length: 1000 }, (_, index) => plain(`item_${index}`));
@@ -158,6 +164,13 @@ describe.each([
     expect((await call('ledger__ask', { label: label('no') })).structuredContent.answer).toBeNull();
   });
 
+  test('gets the instructions of the servers that are included whole, with secrets masked', async () => {
+    const instructions = (await open({ ...client, toolset: 'large' })).client.getInstructions();
+    expect(instructions).toMatch(/big__[^]*Count from 0/);
+    expect(instructions).not.toContain(SECRET);
+    expect((await open({ ...client, toolset: 'odd' })).client.getInstructions()).toBeUndefined();
+  });
+
   test('cancels a call at the server, and a repeat is told so in place of a second effect', async () => {
     const { call } = await open(client);
     const [stop, values] = [new AbortController(), { label: label('cancel'), hold: 'never' }];
@@ -207,6 +220,68 @@ test('services, modules, agents and workflows are tools, and a server that is do
   expect(await api.settled(runOf(refund))).toMatchObject({ workflow_id: 'refund', labels: { tool: 'run_refund' } });
   expect(bodyOf(await call('run_hidden', { order: 'o-2' })).error.code).toBe('not_found');
   expect(bodyOf(await call('gone__anything')).error.code).toBe('server_down');
+});
+
+test("a caller is shown neither an agent's address nor a service's", async () => {
+  const prompts = [];
+  const { call } = await open({
+    form({ message }) {
+      prompts.push(message);
+      return { action: 'decline' };
+    },
+    query: '?wait=3',
+  });
+  const link = `See ${agent.url}/help`;
+  const replies = await Promise.all([
+    call('ask_billing', { message: link }),
+    call('ask_billing', { message: 'Hi', input: { fail: link } }),
+    call('ask_billing', { message: 'Hi', input: { ask: link } }),
+  ]);
+  const missing = await call('Shop__get_order', { id: 'none' });
+  const { prompt } = await itemOf(runOf(replies[2]));
+  expect(prompt).toContain('See [hidden]');
+  expect(JSON.stringify([replies, missing, prompts])).not.toContain('127.0.0.1');
+  expect(bodyOf(missing).error.message).toContain('The service "Shop" answered HTTP 404');
+  expect((await api.settled(runOf(missing))).error.message).toContain(peerUrl);
+});
+
+test("no other run can have a call's two labels, or take a call's place in a retry", async () => {
+  const labels = { toolset: 'support', tool: 'Shop__get_order' };
+  const workflow = steps('toolset:support', { id: 'done', type: 'end' });
+  const failed = runOf(await (await open()).call('ledger__decline', { label: 'copied', value: 'No' }));
+  for (const [path, body] of [
+    ['/runs', { workflow, labels }],
+    ['/runs', { workflow: { ...workflow, labels } }],
+    ['/runs', { workflow: { ...workflow, labels: { tool: 'saw' } }, labels: { toolset: 'support' } }],
+    ['/runs', { workflow_id: 'refund', input: { order: 'o' }, labels }],
+    [`/runs/${failed}/retry`, { source: JSON.stringify(workflow) }],
+  ])
+    expect((await api.send('POST', path, body)).body.detail).toContain('a call through a toolset');
+  expect((await api.ok('POST', '/runs', { workflow, labels: { tool: 'saw' } })).labels).toEqual({ tool: 'saw' });
+});
+
+test("a caller answers the question of an operator's retry of its call, and no other caller can", async () => {
+  const values = { order: 'retried' };
+  const first = runOf(await (await open({ query: '?wait=0' })).call('run_refund', values));
+  await itemOf(first);
+  await api.ok('POST', `/runs/${first}/cancel`, {});
+  await eventually(async () => expect((await api.settled(first)).status).toBe('cancelled'));
+  const retry = await api.ok('POST', `/runs/${first}/retry`, {});
+  const item = await itemOf(retry.id);
+  const stranger = createClient({ url: api.url, apiKey: await keyFor('stranger') });
+  await expect(stranger.workItems.complete(item.id, { amount: 9 })).rejects.toMatchObject({ code: 'not_found' });
+  const result = await (await open({ form: () => accept({ amount: 5 }) })).call('run_refund', values);
+  expect([runOf(result), result.structuredContent]).toEqual([retry.id, { paid: 5 }]);
+});
+
+test("revoking its key ends an older client's call at once, without the result", async () => {
+  const made = await api.ok('POST', '/keys', { name: 'leaver', scopes: ['run'], roles: ['support'] });
+  const { call } = await open({ key: made.key, sdk: 1, over: 'http', revision: '2025-06-18' });
+  const reply = call('ledger__effect', { label: 'revoked', hold: 'revoked' });
+  await started('revoked');
+  await api.ok('DELETE', `/keys/${made.id}`);
+  expect(bodyOf(await reply).error.code).toBe('unauthorized');
+  ledger.release('revoked');
 });
 
 test('secrets are masked in a result, and policies deny calls', async () => {

@@ -72,6 +72,8 @@ export class RetentionService implements OnApplicationBootstrap, OnModuleDestroy
     await drain('expireRuns', ageMs);
     await drain('expirePlans', ageMs + DAY_MS);
     await drain('expireGuideSessions', Math.max(ageMs, DAY_MS));
+    // Forgetting such a call lets a repeat have a second effect, so a short retention does not hasten it.
+    await drain('expireToolCalls', Math.max(ageMs, 365 * DAY_MS));
     return false;
   }
 }

@@ -234,8 +234,9 @@ export {
   runReceiptSchema,
   StillRunning,
   shownTo,
+  startedFirstAttempt,
 } from './runs/run-access.ts';
-export { keysOfRun } from './runs/run-keys.ts';
+export { keysOfRun, marksCall } from './runs/run-keys.ts';
 export { type RunTest, runTestSchema } from './runs/run-test-view.ts';
 export { type RunUpdate, runUpdateSchema, viewRecord } from './runs/run-update.ts';
 export {

@@ -7,7 +7,8 @@ CREATE TABLE tool_calls (
   gateway text,
   gated boolean NOT NULL,
   beats integer NOT NULL DEFAULT 0,
-  warning text
+  warning text,
+  run_deleted_at timestamptz(3)
 );
 CREATE INDEX tool_calls_digest_idx ON tool_calls (digest);
 CREATE INDEX tool_calls_held_idx ON tool_calls (caller) WHERE gateway IS NULL;

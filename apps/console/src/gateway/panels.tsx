@@ -159,6 +159,8 @@ export function Recent({ noun, note, filter }: RecentProps) {
   const runs = useQuery({
     queryKey: ['runs', 'recent', filter],
     queryFn: () => take(client.runs.list({ label: filter.label, workflow_id: filter.workflow, limit: RECENT }), RECENT),
+    // Any run may have the label `toolset`, but only a call has `tool` beside it.
+    select: (found) => found.filter(({ labels }) => noun !== 'call' || 'tool' in labels),
     enabled: can('read'),
     refetchInterval: 3000,
   });

@@ -1,4 +1,4 @@
-import type { RunSummary, RunWorkflow } from '@belay/client';
+import type { RunSummary } from '@belay/client';
 import { agentPage, toolsetPage } from '../gateway/addresses.ts';
 
 const TOOLSET_PREFIX = 'toolset:';
@@ -17,15 +17,12 @@ export interface GatewayCall {
   readonly labels: RunSummary['labels'];
 }
 
-/** A workflow that is sent with a run can copy a call's id and labels, so the plan decides wherever it is at hand. */
-export function gatewayCallOf(
-  run: Pick<RunSummary, 'workflow_id' | 'revision' | 'labels'>,
-  plan?: RunWorkflow['plan'],
-): GatewayCall | undefined {
+/** A workflow that is sent with a run can copy a call's id, but the server refuses it a call's two labels. */
+export function gatewayCallOf(run: Pick<RunSummary, 'workflow_id' | 'revision' | 'labels'>): GatewayCall | undefined {
   const { workflow_id: id, revision, labels } = run;
   if (revision !== null) return undefined;
   const { toolset, tool, ...others } = labels;
-  if (toolset && tool && id === TOOLSET_PREFIX + toolset && (!plan || plan.relayedStep !== undefined))
+  if (toolset && tool && id === TOOLSET_PREFIX + toolset)
     return { kind: 'Toolset', noun: 'call', name: toolset, title: tool, page: toolsetPage(toolset), labels: others };
   if (!id.startsWith(AGENT_PREFIX)) return undefined;
   const name = id.slice(AGENT_PREFIX.length);

@@ -87,7 +87,7 @@ function RunView({ run }: { readonly run: Run }) {
     void queries.invalidateQueries({ queryKey: ['work-items'] });
   }, [queries, run.id, live.status, live.itemChanges, isUndoing]);
 
-  const call = gatewayCallOf(run, workflow.data?.plan);
+  const call = gatewayCallOf(run);
   const views = call ? CALL_VIEWS : VIEWS;
   const view = (views.find(({ id }) => id === params.get('view')) ?? views[0]).id;
   const format = workflow.data?.plan.format ?? 'graph';

@@ -6,6 +6,7 @@ import {
   isBuiltInPlan,
   keyOfRun,
   keysOfRun,
+  marksCall,
   mayActOn,
   PlanCache,
   type Principal,
@@ -109,6 +110,16 @@ export class Retries {
       );
     }
     const { plan, planHash, revision } = await this.#resolve(principal, last, request.workflow);
+    const labels: Labels = JSON.parse(last.labels ?? '{}');
+    // A retry keeps its labels, so with this id the document would be shown as the toolset's own call.
+    if (
+      typeof request.workflow === 'object' &&
+      plan.id.startsWith('toolset:') &&
+      marksCall(labels)
+    ) {
+      const message = `The id ${JSON.stringify(plan.id)} would make this workflow look like a call through a toolset. Give it another, or retry without a workflow.`;
+      throw new BelayError('invalid_request', message);
+    }
     const checked = checkInput(plan, readJson(last.input));
     if (!checked.ok)
       throw new BelayError('invalid_input', `The run's input no longer fits. ${checked.problems.join(' ')}`);
@@ -172,7 +183,7 @@ export class Retries {
     while (plan.keys && owner.revision === null && owner.retryOf !== null)
       owner = (await this.store.get({ runId: owner.retryOf, namespace })) ?? { ...owner, retryOf: null };
     const labels: Labels | null = JSON.parse(last.labels ?? 'null');
-    const own = keysOfRun(plan, input, { ...owner, namespace }, labels ?? undefined);
+    const own = keysOfRun(plan, input, { ...owner, namespace }, labels ?? undefined, marksCall(labels ?? {}));
     return last.idempotencyKey === null
       ? own
       : { labels: null, queue: null, ...own, idempotencyKey: last.idempotencyKey };

@@ -6,6 +6,7 @@ import {
   RunStore,
   readItemToAnswer,
   Signals,
+  startedFirstAttempt,
   viewItem,
 } from '@belay/runtime';
 import { Injectable } from '@nestjs/common';
@@ -38,7 +39,8 @@ export class CallItems {
     const stored = await readItemToAnswer(this, principal, id);
     const key = { runId: stored.runId, namespace };
     const run = stored.kind === 'input' ? await this.runs.get(key) : null;
-    if (run?.startedById !== principal.id) return false;
+    if (!run || !(run.startedById === principal.id || (await startedFirstAttempt(this.runs, principal, run))))
+      return false;
     const { root, relayedStep } = await this.plans.read(namespace, run.planHash);
     const [node] = root.kind === 'flow' && relayedStep !== undefined ? root.nodes : [];
     // An A2A agent would take the refusal for an answer.

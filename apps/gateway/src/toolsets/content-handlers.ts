@@ -196,7 +196,8 @@ export class ContentHandlers {
         return { ...result, _meta: { ...(isJsonObject(result._meta) && result._meta), 'belay/warning': warning } };
       }
       if (reply.status === 'down') {
-        const message = `The server "${server}" is down. ${reply.message}`;
+        // The reason may hold the server's address or its output, which are not for this caller.
+        const message = `The server "${server}" is down.`;
         failure ??= new ProtocolError(ProtocolErrorCode.InternalError, message, { code: 'server_down' });
       } else if (reply.code !== METHOD_NOT_FOUND) {
         const message = reply.warning === undefined ? reply.message : `${reply.message} (${reply.warning})`;

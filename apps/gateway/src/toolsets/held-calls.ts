@@ -144,10 +144,17 @@ export class HeldCalls implements OnModuleDestroy {
       if (!(await store.release(runId, presence.id).finally(() => this.#joined.delete(runId)))) return false;
       presence.waiting.add(runId);
     }
+    // A client that has left meanwhile gets no reply, and will repeat. A gateway that is stopping still sends it.
+    if (replied.aborted && !(replied.reason instanceof BelayError)) return this.hold(runId).then(() => true);
     // The row outlives the reply, but only just. If this gateway dies first, the caller's repeat still finds the call.
     const sent = afterReply(replied);
     void this.#write(() => sent.then(() => store.forget(runId))).then(() => presence.waiting.delete(runId));
     return true;
+  }
+
+  /** Forgets a cancelled call that is safe to make again, although its caller gets no result. */
+  async drop(call: AdmittedCall): Promise<void> {
+    await this.collect({ ...call, held: true }, new AbortController().signal);
   }
 
   /** A run that somebody else started, as a retry or under a workflow's idempotency key, is left alone. That gives false. */

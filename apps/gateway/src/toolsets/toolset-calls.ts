@@ -35,7 +35,7 @@ export class ToolsetCalls {
     let run: NewRun;
     let judged = values;
     if ('workflow' in tool) {
-      const launch = { workflow: tool.workflow.id, ...splitJob(values, tool.workflow.takesJob), labels };
+      const launch = { workflow: tool.workflow.id, ...splitJob(values, tool.workflow.takesJob), labels, isCall: true };
       run = (await this.launcher.prepare(principal, launch, runId)).run;
       judged = JSON.parse(run.input);
     } else {

@@ -1,5 +1,6 @@
 import { matchesPattern } from '@belay/engine';
 import {
+  BRIEF_WAIT_MS,
   type CallableWorkflow,
   CallableWorkflows,
   LiveCatalog,
@@ -119,6 +120,18 @@ export class ToolsetTools {
     const isWhole = (name: string) =>
       toolset.tools.some((pattern) => pattern.endsWith('*') && matchesPattern(pattern, `${name}.`));
     return this.#contentsOf(toolset).holders.filter((name) => isWhole(name) && this.#isMcpServer(name));
+  }
+
+  /** Those of the servers that are included whole. A server that is down or slow is left out. */
+  async instructions(toolset: ToolsetSettings): Promise<string> {
+    const parts = this.wholeServers(toolset).map(async (server) => {
+      const listing = await this.catalog.tools(toolset.namespace, server, { fresh: false, waitMs: BRIEF_WAIT_MS });
+      if (listing.status !== 'up' || !listing.instructions) return [];
+      return [
+        `About the server "${server}", whose tools' names begin with ${server}__ here:\n\n${listing.instructions}`,
+      ];
+    });
+    return (await Promise.all(parts)).flat().join('\n\n');
   }
 
   /** Says when the toolset's lists may have changed. */

@@ -9,7 +9,15 @@ import type {
   ServerTools,
   Unprepared,
 } from '@belay/runtime';
-import { asText, type CallTarget, type Json, type JsonObject, messageOf, weigh } from '@belay/workflow-model';
+import {
+  asText,
+  type CallTarget,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  messageOf,
+  weigh,
+} from '@belay/workflow-model';
 import { Deadlines } from '../deadlines.ts';
 import { asUnprepared, type Failure, FailureError, failureIn } from '../failure.ts';
 import { HttpClients } from '../http/http-client.ts';
@@ -86,7 +94,9 @@ export class Agents {
   async prepare(target: Target, caller: CallingRun): Promise<PreparedCall | Unprepared> {
     const agent = await this.#find(target.agent, caller);
     const call = 'kind' in agent ? agent : await this.#prepare(agent, target, caller);
-    if (!isRelay(target)) return call;
+    // The callers of an exposed agent, and of a toolset, are not to learn where the agent is.
+    const isToolCall = caller.plan.relayedStep !== undefined;
+    if (!isRelay(target) && !isToolCall) return call;
     const hide = <Outcome extends CallOutcome>(outcome: Outcome): Outcome =>
       'message' in outcome ? { ...outcome, message: this.#conceal(target.agent, agent, outcome.message) } : outcome;
     if (call.kind !== 'prepared') return hide(call);
@@ -94,14 +104,15 @@ export class Agents {
       ...call,
       isStillAnnotatedSafe: () =>
         call.isStillAnnotatedSafe().then((now) => (typeof now === 'boolean' ? now : hide(now))),
-      send: (request) => call.send(request).then(hide),
+      send: (request) =>
+        call
+          .send(request)
+          .then((outcome) => hide(isToolCall && !('kind' in agent) ? concealAnswer(agent, outcome) : outcome)),
       cancel: async (state) => {
         const ended = await call.cancel(state);
         if (ended.kind !== 'result' || 'kind' in agent) return hide(ended);
-        // The task completed before the cancel reached it. A value that nests too deeply is refused later.
-        return Number.isFinite(weigh(ended.value))
-          ? { ...ended, value: concealmentOf(agent).value(ended.value) }
-          : ended;
+        // The task completed before the cancel reached it.
+        return { ...ended, value: concealValue(agent, ended.value) };
       },
     };
   }
@@ -345,6 +356,25 @@ export function createCardReader(
   resultBytes: number,
 ): Pick<Agents, 'profile' | 'close'> {
   return new Agents({ agents, resultBytes, intake: new Intake() }, new Deadlines());
+}
+
+function concealAnswer(agent: KnownAgent, outcome: CallOutcome): CallOutcome {
+  if (outcome.kind === 'result') return { ...outcome, value: concealValue(agent, outcome.value) };
+  if (outcome.kind !== 'question') return outcome;
+  const { prompt, schema, data } = outcome.question;
+  const shown = concealValue(agent, schema);
+  const question = {
+    ...outcome.question,
+    prompt: concealmentOf(agent).text(prompt),
+    schema: isJsonObject(shown) ? shown : schema,
+    ...(data !== undefined && { data: concealValue(agent, data) }),
+  };
+  return { ...outcome, question };
+}
+
+/** A value that nests too deeply is refused later. */
+function concealValue(agent: KnownAgent, value: Json): Json {
+  return Number.isFinite(weigh(value)) ? concealmentOf(agent).value(value) : value;
 }
 
 function isRelay(target: Target): boolean {

@@ -120,6 +120,10 @@ export class Connection {
     return this.#client.getServerCapabilities()?.[list] !== undefined;
   }
 
+  get instructions(): string | undefined {
+    return this.#client.getInstructions();
+  }
+
   get takesSubscriptions(): boolean {
     return this.#client.getServerCapabilities()?.resources?.subscribe === true;
   }

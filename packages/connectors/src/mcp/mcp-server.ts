@@ -107,7 +107,9 @@ export class McpServer {
   /** Always asks the server, and not the cache, so that the status is current. */
   async listTools(): Promise<ServerTools> {
     const read = await this.#read();
-    return read.kind === 'cached' ? { status: 'up', tools: read.tools } : { status: 'down', message: read.message };
+    if (read.kind !== 'cached') return { status: 'down', message: read.message };
+    const { instructions } = read.connection;
+    return { status: 'up', tools: read.tools, ...(instructions && { instructions }) };
   }
 
   async offer(): Promise<OfferedTools | Unprepared> {

@@ -36,6 +36,8 @@ export type ServerTools =
       readonly tools: readonly ToolDescription[];
       readonly leftOut?: readonly LeftOutTool[];
       readonly profile?: AgentProfile;
+      /** What an MCP server tells a model about using it. */
+      readonly instructions?: string;
     }
   | { readonly status: 'down'; readonly message: string };
 

@@ -59,6 +59,8 @@ export interface LaunchRequest {
   readonly job?: string | undefined;
   /** They are added to the workflow's own. */
   readonly labels?: Labels | undefined;
+  /** It is a call through a toolset, and its labels say so. */
+  readonly isCall?: boolean;
   /** False leaves the steps out of the reply. */
   readonly steps?: boolean | undefined;
   readonly planOverride?: PlanOverride;
@@ -196,7 +198,8 @@ export class Launcher {
       checked.input,
       request.runId ?? JSON.stringify(request.idempotencyKey),
     );
-    const keys = keysOfRun(plan, checked.input, { namespace, workflowId: plan.id, revision }, request.labels);
+    const owner = { namespace, workflowId: plan.id, revision };
+    const keys = keysOfRun(plan, checked.input, owner, request.labels, request.isCall);
     if (keys?.labels) secrets.check("The run's labels", keys.labels);
     const traceparent = this.#options.telemetry.currentTrace();
     return {

@@ -3,7 +3,7 @@ import { validate as isUuid } from 'uuid';
 import type { z } from 'zod';
 import { describeMissingScope, hasScope, type Principal } from '../access/principal.ts';
 import type { RunKey } from '../ports/journal-store.ts';
-import type { StoredRun } from '../ports/run-store.ts';
+import type { RunStore, StoredRun } from '../ports/run-store.ts';
 import { type Run, runSummarySchema } from './run-view.ts';
 
 export const runReceiptSchema = runSummarySchema
@@ -42,6 +42,14 @@ export function requireRightToRunDocuments(principal: Principal): void {
 export function mayActOn(principal: Principal, run: Pick<StoredRun, 'startedBy' | 'startedById'>): boolean {
   if (hasScope(principal, 'read')) return true;
   return run.startedById === null ? run.startedBy === principal.name : run.startedById === principal.id;
+}
+
+/** Whether the caller started the first attempt of the run, or of the run that it is a child of. Anyone may have retried that. */
+export async function startedFirstAttempt(store: RunStore, principal: Principal, run: StoredRun): Promise<boolean> {
+  const earlier = run.ancestors[0] ?? run.retryOf;
+  if (earlier === null) return run.startedById === principal.id;
+  const found = await store.get({ runId: earlier, namespace: principal.namespace });
+  return found !== null && startedFirstAttempt(store, principal, found);
 }
 
 /** The gateway stopped before it could answer. The run is not affected. */

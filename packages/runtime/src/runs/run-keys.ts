@@ -23,12 +23,24 @@ export type KeyOwner = Pick<NewRun, 'namespace' | 'workflowId' | 'revision'>;
 
 /**
  * Evaluates a plan's labels and keys for a new run, and gives undefined if the run has none. The `given` labels win
- * over the plan's. Keys are hashed, so any text will do as one.
+ * over the plan's. Keys are hashed, so any text will do as one. Only a call through a toolset, for which `isCall` is
+ * true, may have both the labels `toolset` and `tool`, since approvers know such a call by them.
  */
-export function keysOfRun(plan: Plan, input: JsonObject, owner: KeyOwner, given?: Labels): StoredKeys | undefined {
+export function keysOfRun(
+  plan: Plan,
+  input: JsonObject,
+  owner: KeyOwner,
+  given?: Labels,
+  isCall = false,
+): StoredKeys | undefined {
   if (!plan.keys && !given) return undefined;
   const { idempotencyKey, concurrency, labels: own } = evaluateRunKeys(plan, input);
-  const labels = Object.entries({ ...own, ...given });
+  const all = { ...own, ...given };
+  if (!isCall && marksCall(all)) {
+    const message = 'The labels "toolset" and "tool" together mark a call through a toolset. Rename one of them.';
+    throw new BelayError('invalid_request', message);
+  }
+  const labels = Object.entries(all);
   const problem = tooManyLabels(labels.length) ?? labels.map((label) => labelProblem(...label)).find(Boolean);
   if (problem) throw new BelayError('invalid_request', problem);
   const digest = (kind: string, key: string | null) =>
@@ -44,4 +56,8 @@ export function keysOfRun(plan: Plan, input: JsonObject, owner: KeyOwner, given?
     idempotencyKey: idempotencyKey === null ? null : digest(plan.keys?.isChat ? 'chat' : 'run', idempotencyKey),
     queue: queue && JSON.stringify(queue),
   };
+}
+
+export function marksCall(labels: Labels): boolean {
+  return 'toolset' in labels && 'tool' in labels;
 }

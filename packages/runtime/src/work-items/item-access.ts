@@ -3,7 +3,7 @@ import { validate as isUuid } from 'uuid';
 import type { z } from 'zod';
 import { hasScope, isSamePerson, type Principal, requireScope, type ScopeName } from '../access/principal.ts';
 import type { ItemStore, RunStore, StoredItem } from '../ports/run-store.ts';
-import { mayActOn } from '../runs/run-access.ts';
+import { mayActOn, startedFirstAttempt } from '../runs/run-access.ts';
 import { viewItem, type WorkItem, workItemSchema } from './item-view.ts';
 
 export const itemReceiptSchema = workItemSchema
@@ -46,14 +46,15 @@ export async function readItem(store: ItemStore, { namespace }: Principal, id: s
 
 /**
  * Reads an item, and checks that the caller may answer it. A key without the read scope may give input only to runs
- * that it started. Other runs' input items are reported as not found.
+ * that it started, and to their retries. Other runs' input items are reported as not found.
  */
 export async function readItemToAnswer(stores: ItemStores, principal: Principal, id: string): Promise<StoredItem> {
   const stored = await readItem(stores.items, principal, id);
   if (stored.kind === 'input' && !hasScope(principal, 'read')) {
     requireScope(principal, 'run');
     const run = await stores.runs.get({ runId: stored.runId, namespace: principal.namespace });
-    if (!run || !mayActOn(principal, run)) throw itemNotFound(id);
+    const isOwn = run && (mayActOn(principal, run) || (await startedFirstAttempt(stores.runs, principal, run)));
+    if (!isOwn) throw itemNotFound(id);
   }
   requireRightToAnswer(principal, viewItem(stored));
   return stored;

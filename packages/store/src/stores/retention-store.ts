@@ -51,8 +51,11 @@ const EXPIRE_RUNS = {
     ), items_dropped AS (
       DELETE FROM work_items WHERE run_id = ANY(ARRAY(SELECT id FROM family))
     ), tool_calls_dropped AS (
-      -- A call of unknown outcome outlives its run, until a repeat has been told of it.
+      -- A call of unknown outcome outlives its run, until a repeat has been told of it or it expires.
       DELETE FROM tool_calls c WHERE run_id = ANY(ARRAY(SELECT id FROM family)) AND NOT ${endedInDoubt('c.run_id')}
+    ), tool_calls_kept AS (
+      UPDATE tool_calls c SET run_deleted_at = now()
+      WHERE run_id = ANY(ARRAY(SELECT id FROM family)) AND ${endedInDoubt('c.run_id')}
     ), tasks_dropped AS (
       DELETE FROM tasks WHERE run_id = ANY(ARRAY(SELECT id FROM family)) RETURNING id
     ), messages_dropped AS (
@@ -111,6 +114,16 @@ const EXPIRE_GUIDE_SESSIONS = {
     RETURNING 1`,
 };
 
+const EXPIRE_TOOL_CALLS = {
+  name: 'expire-tool-calls',
+  text: `
+    DELETE FROM tool_calls WHERE run_id = ANY(ARRAY(
+      SELECT run_id FROM tool_calls WHERE run_deleted_at < now() - $1::float8 * interval '1 millisecond'
+      LIMIT $2 FOR UPDATE SKIP LOCKED
+    ))
+    RETURNING 1`,
+};
+
 /** Each method removes one batch of what is older than `ageMs`, in all namespaces, and gives how many it dealt with. */
 export class RetentionStore {
   readonly #database: Database;
@@ -130,6 +143,11 @@ export class RetentionStore {
    */
   async expirePlans(ageMs: number, limit: number): Promise<number> {
     return (await this.#database.query(EXPIRE_PLANS, [ageMs, limit])).length;
+  }
+
+  /** Calls of unknown outcome that nobody has repeated since their runs were deleted. */
+  async expireToolCalls(ageMs: number, limit: number): Promise<number> {
+    return (await this.#database.query(EXPIRE_TOOL_CALLS, [ageMs, limit])).length;
   }
 
   /** Guide sessions whose runs have all been deleted. */

@@ -169,4 +169,8 @@ test('a tool call outlives its run only if nobody said what its outcome was', as
   await db.sql("UPDATE work_items SET status = 'cancelled' WHERE run_id = $1", open);
   await expire();
   expect([await left(), await db.sql('SELECT run_id FROM tool_calls')]).toEqual([new Set(), [{ run_id: open }]]);
+  await run();
+  expect(await retention.expireToolCalls(DAY, 100)).toBe(0);
+  await db.sql("UPDATE tool_calls SET run_deleted_at = run_deleted_at - interval '2 days'");
+  expect([await retention.expireToolCalls(DAY, 100), (await db.sql('SELECT FROM tool_calls')).length]).toEqual([1, 1]);
 });

@@ -36,6 +36,8 @@ export interface Connection extends UseCases {
   readonly declaredForms: boolean;
   /** The session id that an older Streamable HTTP client sent. It tells that client's request ids from another's. */
   readonly sessionId?: string | undefined;
+  /** The client may ask what the server is, as it does when it connects. */
+  readonly mayGreet?: boolean;
   /** Present at a toolset, whose caller needs no read scope. */
   readonly ownItems?: OwnItems | undefined;
 }

@@ -13,7 +13,7 @@ const LAST_REPLIES_MS = 500;
 export async function openSseStream(exchange: Exchange): Promise<void> {
   const { reply, connection, factory } = exchange;
   const { signal, settings, mailboxes } = connection;
-  const server = await factory(connection);
+  const server = await factory({ ...connection, mayGreet: true });
   const prefix = URL.parse(settings.publicUrl ?? '')?.pathname.replace(/\/$/, '') ?? '';
   // Deprecated, but clients of 2024-11-05 know no other transport over HTTP.
   const transport = new SSEServerTransport(prefix + reply.request.url, reply.raw);

@@ -33,9 +33,10 @@ export async function serveStreamableHttp(exchange: Exchange): Promise<void> {
 
 /** Serves a client of MCP 2026-07-28. */
 async function serveStateless({ reply, connection, factory, changes }: Exchange, body: unknown): Promise<void> {
-  const server = await factory(connection);
+  const method = typeof body === 'object' && body !== null && 'method' in body ? body.method : undefined;
+  const server = await factory({ ...connection, mayGreet: method === 'server/discover' });
   const handler = createMcpHandler(() => server, { legacy: 'reject' });
-  if (typeof body === 'object' && body !== null && 'method' in body && body.method === 'subscriptions/listen') {
+  if (method === 'subscriptions/listen') {
     const changed = (only?: (typeof SERVER_LISTS)[number]) => {
       for (const list of only ? [only] : SERVER_LISTS) handler.notify[`${list}Changed`]();
     };
@@ -59,8 +60,9 @@ async function serveOlder(exchange: Exchange, body: unknown): Promise<void> {
   await Promise.all(messages.map((message) => takeReply(connection, message)));
   const sessionId = headers['mcp-session-id']?.toString();
   const declaredForms = sessionId?.endsWith(WITH_FORMS) === true;
-  const server = await factory({ ...connection, declaredForms, sessionId });
   const toolCall = loneToolCall(headers, messages);
+  const greeting = toolCall ? undefined : messages.find((message) => isInitializeRequest(message));
+  const server = await factory({ ...connection, declaredForms, sessionId, mayGreet: greeting !== undefined });
   if (toolCall) {
     const transport = new CallTransport(toolCall, reply);
     await server.connect(transport);
@@ -75,7 +77,6 @@ async function serveOlder(exchange: Exchange, body: unknown): Promise<void> {
   }
   const response = reply.hijack().raw;
   response.once('close', () => void server.close());
-  const greeting = messages.find((message) => isInitializeRequest(message));
   if (greeting)
     response.setHeader('mcp-session-id', randomUUID() + (canShowForms(greeting.params.capabilities) ? WITH_FORMS : ''));
   await transport.handleRequest(raw, response, body);

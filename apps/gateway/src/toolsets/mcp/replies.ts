@@ -10,6 +10,7 @@ import { viewItem } from '../../mcp/cases/case-views.ts';
 import type { AdmittedCall } from '../held-calls.ts';
 import type { ToolsetTool } from '../toolset-tools.ts';
 import { heldAdvice } from './follow-call.ts';
+import { shownFailure } from './shown-failure.ts';
 
 interface ShownCall extends AdmittedCall {
   /** Undefined while its server is down. */
@@ -53,7 +54,7 @@ function outcomeOf(ended: CallResult, call: ShownCall): CallToolResult {
   const rpcError = status === 'failed' && (error?.code === 'tool_error' || !call.joined) && rpcErrorIn(ended);
   if (rpcError) throw rpcError;
   const message = `The call was ${status.replace('_', ' ')}. If it had been sent by then, it may have had its effect.`;
-  return ownReply(toolFailure(error ?? { code: status, message }, { status }), call);
+  return ownReply(toolFailure(error ? shownFailure(error) : { code: status, message }, { status }), call);
 }
 
 /** It is an error result, so that no client takes it for the tool's answer, or checks it against the tool's schema. */

@@ -114,7 +114,7 @@ export async function callTool(
       // Otherwise it may have had its effect. It stays held, so that a repeat is told so in place of having another.
       const wasNotSent =
         items.some(({ kind }) => kind === 'approval') && !shown.tool?.qualified.startsWith('workflow:');
-      if (wasNotSent || shown.tool?.isRepeatable) await calls.collect(collected, given.signal);
+      if (wasNotSent || shown.tool?.isRepeatable) await calls.drop(admitted);
     }
     return heldReply(principal, reached.run.status, reached.items, shown);
   } catch (error) {

@@ -8,20 +8,25 @@ import { readCall, readQuery, SEARCH_TOOLS, searchTools } from './search.ts';
 import { callTool, type ToolsetEndpoint } from './toolset-call.ts';
 
 /** The server at `/mcp/toolsets/{name}`. */
-export function toolsetServer(connection: Connection, endpoint: ToolsetEndpoint): Server {
+export async function toolsetServer(connection: Connection, endpoint: ToolsetEndpoint): Promise<Server> {
   const { principal, problems } = connection;
   const { toolset, tools } = endpoint;
   const servers = tools.wholeServers(toolset);
   const capabilities = { tools: { listChanged: true }, ...(servers.length > 0 && tools.content.capabilities) };
-  const server = createServer(connection, { capabilities }, async (call, name, given) => {
-    if (toolset.search && name === 'find_tools') {
-      const query = readQuery(given);
-      const found = searchTools(toolset, await tools.list(principal, toolset, false), query);
-      return toolResult({ tools: found.flatMap(describeTool) });
-    }
-    const [inner, values] = toolset.search && name === 'call_tool' ? readCall(given) : [name, given];
-    return callTool(call, connection, endpoint, inner, values);
-  });
+  const instructions = connection.mayGreet && (await tools.instructions(toolset));
+  const server = createServer(
+    connection,
+    { capabilities, ...(instructions && { instructions }) },
+    async (call, name, given) => {
+      if (toolset.search && name === 'find_tools') {
+        const query = readQuery(given);
+        const found = searchTools(toolset, await tools.list(principal, toolset, false), query);
+        return toolResult({ tools: found.flatMap(describeTool) });
+      }
+      const [inner, values] = toolset.search && name === 'call_tool' ? readCall(given) : [name, given];
+      return callTool(call, connection, endpoint, inner, values);
+    },
+  );
   server.setRequestHandler('tools/list', () =>
     orProtocolError(problems, async () => ({
       tools: toolset.search ? SEARCH_TOOLS : (await tools.list(principal, toolset, true)).flatMap(describeTool),

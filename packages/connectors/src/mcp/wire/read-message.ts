@@ -51,16 +51,30 @@ function errorIn(error: Json): JsonObject {
 }
 
 /** Keeps only what Belay uses of a handshake, so that no other field can fail it. */
-function handshakeIn(id: number, { protocolVersion, capabilities }: JsonObject): JsonObject {
+function handshakeIn(id: number, { protocolVersion, capabilities, instructions }: JsonObject): JsonObject {
   if (typeof protocolVersion !== 'string') return unusableAnswer(id, '"protocolVersion" is missing, or is not text');
   if (!SUPPORTED_PROTOCOL_VERSIONS.includes(protocolVersion))
     return unusableAnswer(id, `"protocolVersion" is ${quote(protocolVersion)}, a revision that Belay does not speak`);
   const serverInfo = { name: '', version: '' };
-  return { jsonrpc, id, result: { protocolVersion, capabilities: capabilitiesIn(capabilities), serverInfo } };
+  return {
+    jsonrpc,
+    id,
+    result: {
+      protocolVersion,
+      capabilities: capabilitiesIn(capabilities),
+      serverInfo,
+      ...instructionsIn(instructions),
+    },
+  };
 }
 
-function discoveryIn({ supportedVersions = [], capabilities }: JsonObject): JsonObject {
+function instructionsIn(instructions: Json | undefined): JsonObject {
+  return typeof instructions === 'string' ? { instructions } : {};
+}
+
+function discoveryIn({ supportedVersions = [], capabilities, instructions }: JsonObject): JsonObject {
   return {
+    ...instructionsIn(instructions),
     resultType: 'complete',
     supportedVersions: [supportedVersions].flat().filter((version) => typeof version === 'string'),
     capabilities: capabilitiesIn(capabilities),

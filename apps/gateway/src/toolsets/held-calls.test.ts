@@ -1,0 +1,28 @@
+import { BelayError } from '@belay/workflow-model';
+import { expect, test } from 'vitest';
+import { HeldCalls } from './held-calls.ts';
+
+test.each([
+  ['a client that leaves while its result is collected can repeat its call', undefined, ['hold']],
+  [
+    'a call whose result a stopping gateway still sends is forgotten',
+    new BelayError('server_stopping', ''),
+    ['forget'],
+  ],
+])('%s', async (_name, reason, expected) => {
+  const request = new AbortController();
+  const writes = [];
+  const store = {
+    async release() {
+      request.abort(reason);
+      return true;
+    },
+    hold: async () => void writes.push('hold'),
+    forget: async () => void writes.push('forget'),
+  };
+  const presence = { waiting: new Set(), announce() {}, leave() {} };
+  const calls = new HeldCalls(store, null, null, null, presence, null, null);
+  await calls.collect({ runId: 'run', joined: false, held: true }, request.signal);
+  await calls.onModuleDestroy();
+  expect(writes).toEqual(expected);
+});

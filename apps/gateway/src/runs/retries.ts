@@ -112,11 +112,7 @@ export class Retries {
     const { plan, planHash, revision } = await this.#resolve(principal, last, request.workflow);
     const labels: Labels = JSON.parse(last.labels ?? '{}');
     // A retry keeps its labels, so with this id the document would be shown as the toolset's own call.
-    if (
-      typeof request.workflow === 'object' &&
-      plan.id.startsWith('toolset:') &&
-      marksCall(labels)
-    ) {
+    if (typeof request.workflow === 'object' && plan.id.startsWith('toolset:') && marksCall(labels)) {
       const message = `The id ${JSON.stringify(plan.id)} would make this workflow look like a call through a toolset. Give it another, or retry without a workflow.`;
       throw new BelayError('invalid_request', message);
     }

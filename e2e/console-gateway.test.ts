@@ -22,7 +22,7 @@ const { project, dispose } = await openProject({ env: { BACKENDS_PORT: port } })
 afterAll(dispose);
 const methods = Array.from({ length: 1000 }, (_, n) => `m${n}: { request: "GET /big/${n}" }`).join(', ');
 const settings = (await read('belay.yaml'))
-  .replaceAll('node_modules/', `${ROOT}/node_modules/`)
+  .replaceAll('node_modules/', `${ROOT}/packages/testkit/node_modules/`)
   .replace('mcp_servers:', 'mcp_servers:\n  broken: { command: node, args: [-e, "0"] }')
   .replace('services:', `services:\n  Big: { url: "http://127.0.0.1:${port}", methods: { ${methods} } }`)
   .replace('toolsets:', 'toolsets:\n  large: { search: true, tools: ["Big.*", "broken.*"] }')

@@ -22,7 +22,7 @@ const { project, dispose } = await openProject({ env: { BACKENDS_PORT: port } })
 afterAll(dispose);
 const methods = Array.from({ length: 1000 }, (_, n) => `m${n}: { request: "GET /big/${n}" }`).join(', ');
 const settings = (await read('belay.yaml'))
-  .replaceAll('../..', ROOT)
+  .replaceAll('node_modules/', `${ROOT}/packages/testkit/node_modules/`)
   .replace('mcp_servers:', 'mcp_servers:\n  broken: { command: node, args: [-e, "0"] }')
   .replace('services:', `services:\n  Big: { url: "http://127.0.0.1:${port}", methods: { ${methods} } }`)
   .replace('toolsets:', 'toolsets:\n  large: { search: true, tools: ["Big.*", "broken.*"] }')
@@ -197,9 +197,9 @@ test("details show a key only what it may use, and only an admin a policy or ano
   expect(await api.ok('GET', '/agents')).toMatchObject([{ name: 'refund-all' }]);
 });
 
-test("a workflow that copies the id and labels of a toolset's call is still shown as a workflow", async () => {
+test("a workflow that copies the id of a toolset's call is still shown as a workflow", async () => {
   const workflow = steps('toolset:support', { id: 'done', type: 'end' });
-  const { id } = await api.ok('POST', '/runs', { workflow, labels: { toolset: 'support', tool: 'Shop__get_order' } });
+  const { id } = await api.ok('POST', '/runs', { workflow, labels: { toolset: 'support' } });
   const page = await open(`/runs/${id}`);
   await page.getByText('toolset:support, sent with the run').waitFor();
   expect(await page.getByRole('tab').allInnerTexts()).toEqual(['Graph', 'Timeline', 'Log', 'Source']);

@@ -1,6 +1,7 @@
 import { PROXY_VARIABLES, readProxyAddress } from '@belay/runtime';
 import type { Diagnostic } from '@belay/workflow-model';
 import { z } from 'zod';
+import { HOW_TO_MAKE_A_KEY, readEncryptionKeys } from './encryption-key.ts';
 import { LOG_FORMATS, LOG_LEVELS } from './settings.ts';
 import { privatePartOf } from './signing-key.ts';
 
@@ -37,6 +38,12 @@ const environmentSchema = z
       .min(16, 'must be at least 16 characters long')
       .regex(/^[ -~]*$/, 'must be plain ASCII, since it travels in a header'),
     BELAY_SIGNING_KEY: z.string().refine(privatePartOf, 'must be a private Ed25519 or P-256 key, as a JWK in JSON'),
+    BELAY_ENCRYPTION_KEY: z
+      .string()
+      .refine(
+        readEncryptionKeys,
+        `must be 32 bytes as hex or base64, or several such keys with commas between them. ${HOW_TO_MAKE_A_KEY}`,
+      ),
     DATABASE_URL: z.string().regex(/^postgres(?:ql)?:\/\//i, 'must start with postgres:// or postgresql://'),
     REDIS_URL: z
       .string()

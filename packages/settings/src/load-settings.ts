@@ -3,6 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { DEFAULT_NAMESPACE, DEFAULT_POOL, PROXY_VARIABLES, readProxyAddress } from '@belay/runtime';
 import { BelayError, type Diagnostic, formatDiagnostic, printable } from '@belay/workflow-model';
 import { urlOf } from './address.ts';
+import { readEncryptionKeys } from './encryption-key.ts';
 import { checkProxies, type Environment, environmentError, readEnvironment } from './environment.ts';
 import { readSettingsFile, resolvePath } from './file-reading.ts';
 import { type Config, defaultConfig, readConfig } from './read-config.ts';
@@ -36,6 +37,7 @@ export function loadSettings(
   secrets.addKey('BELAY_ADMIN_KEY', variables.BELAY_ADMIN_KEY);
   secrets.addKey('BELAY_API_KEY', variables.BELAY_API_KEY);
   secrets.addKey('BELAY_SIGNING_KEY', privatePartOf(variables.BELAY_SIGNING_KEY ?? ''));
+  for (const key of variables.BELAY_ENCRYPTION_KEY?.split(',') ?? []) secrets.addKey('BELAY_ENCRYPTION_KEY', key.trim());
 
   for (const name of PROXY_VARIABLES) secrets.addUrl(readProxyAddress(env[name]?.trim() ?? '')?.href ?? '');
   if (expand || variables.BELAY_URL !== undefined) errors.push(...checkProxies(env));
@@ -64,6 +66,7 @@ export function loadSettings(
     portIsSet: variables.BELAY_PORT !== undefined,
     publicUrl: variables.BELAY_PUBLIC_URL ?? urlOf(address),
     signingKey: variables.BELAY_SIGNING_KEY,
+    encryptionKeys: readEncryptionKeys(variables.BELAY_ENCRYPTION_KEY ?? '') ?? [],
     trustedIssuers: config.trustedIssuers ?? [],
     oidc: config.oidc,
     adminKey: variables.BELAY_ADMIN_KEY,

@@ -30,6 +30,8 @@ export abstract class Settings {
   abstract readonly publicUrl: string;
   /** A private JWK, as JSON text. */
   abstract readonly signingKey?: string;
+  /** The first encrypts, and any of them decrypts. Empty if BELAY_ENCRYPTION_KEY is not set. */
+  abstract readonly encryptionKeys: readonly Uint8Array[];
   abstract readonly trustedIssuers: readonly TrustedIssuer[];
   abstract readonly oidc?: OidcSettings;
   abstract readonly adminKey?: string;

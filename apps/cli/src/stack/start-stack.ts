@@ -1,4 +1,4 @@
-import { SigningKeys } from '@belay/auth';
+import { Encryption, SigningKeys } from '@belay/auth';
 import {
   type App,
   createLogger,
@@ -105,6 +105,7 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
     const { losslessFailover, redisUrl } = settings;
     const stores = await waitForServer(() => openStore(databaseUrl, { losslessFailover, logger }), logger, mostMs);
     opened.push(() => stores.close());
+    const encryption = new Encryption(settings.encryptionKeys);
     if (!solo && apps.some((app) => app.holdsLeases)) await stores.reserveConnections();
     const { installationId, queueDatabase: database } = stores;
     const messaging = solo
@@ -127,6 +128,7 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
       provideValue(Readiness, readiness),
       provideValue(PublicUrl, publicUrl),
       provideValue(OwnRuns, { roots: solo ? new Set<string>() : null }),
+      provideValue(Encryption, encryption),
       provideValue(KeyRing, new SigningKeys(stores.signing, settings.signingKey, publicUrl.get)),
       provideValue(WakeQueue, queue),
       provideValue(LiveBus, bus),

@@ -61,6 +61,7 @@ catalog:
   "@tanstack/react-query": ^5.108.0
   "@types/cross-spawn": ^6.0.6
   "@types/express": ^5.0.0
+  "@types/oidc-provider": ^9.16.1
   "@types/react": ^19.3.0
   "@types/react-dom": ^19.3.0
   "@types/ws": ^8.18.2
@@ -93,6 +94,7 @@ catalog:
   "minisearch": ^7.2.0
   "node-diff3": ^3.2.1
   "nodemailer": ^11.4.1
+  "oidc-provider": ^9.16.1
   "pg": ^8.23.1
   "pino": ^10.4.0
   "piscina": ^5.4.0

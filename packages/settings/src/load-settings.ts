@@ -37,7 +37,8 @@ export function loadSettings(
   secrets.addKey('BELAY_ADMIN_KEY', variables.BELAY_ADMIN_KEY);
   secrets.addKey('BELAY_API_KEY', variables.BELAY_API_KEY);
   secrets.addKey('BELAY_SIGNING_KEY', privatePartOf(variables.BELAY_SIGNING_KEY ?? ''));
-  for (const key of variables.BELAY_ENCRYPTION_KEY?.split(',') ?? []) secrets.addKey('BELAY_ENCRYPTION_KEY', key.trim());
+  for (const key of variables.BELAY_ENCRYPTION_KEY?.split(',') ?? [])
+    secrets.addKey('BELAY_ENCRYPTION_KEY', key.trim());
 
   for (const name of PROXY_VARIABLES) secrets.addUrl(readProxyAddress(env[name]?.trim() ?? '')?.href ?? '');
   if (expand || variables.BELAY_URL !== undefined) errors.push(...checkProxies(env));

@@ -23,7 +23,7 @@ export function proxyFor(url: URL, env: Environment = process.env): URL | undefi
   const written = read(url.protocol === 'https:' ? 'https_proxy' : 'http_proxy');
   const proxy = written ? readProxyAddress(written) : null;
   // To a proxy on another machine, a loopback address would mean that machine.
-  if (!proxy || (isLoopback(url) && !isLoopback(proxy))) return undefined;
+  if (!proxy || (isLoopbackUrl(url) && !isLoopbackUrl(proxy))) return undefined;
   const exceptions =
     read('no_proxy')
       ?.toLowerCase()
@@ -95,7 +95,7 @@ export function portOf({ port, protocol }: URL): string {
   return port || (protocol === 'https:' ? '443' : '80');
 }
 
-function isLoopback(url: URL): boolean {
+export function isLoopbackUrl(url: URL): boolean {
   return /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|::1?)$/.test(bareHost(url));
 }
 

@@ -63,6 +63,7 @@ export {
   basicAuthorization,
   certificateAdvice,
   fetchByProxyRules,
+  isLoopbackUrl,
   PROXY_VARIABLES,
   portOf,
   proxyFor,
@@ -137,6 +138,22 @@ export {
 } from './ports/journal-store.ts';
 export { KeyStore, type StoredKey } from './ports/key-store.ts';
 export {
+  type AccessToken,
+  AccessTokens,
+  type Challenge,
+  type ConsentOutcome,
+  type ConsentRequest,
+  Consents,
+  type GrantKey,
+  type GrantStatus,
+  isTokenChallenge,
+  type NeedsConsent,
+  OAUTH_PATHS,
+  type OAuthServer,
+  oauthServersOf,
+  type TokenResult,
+} from './ports/oauth.ts';
+export {
   type AgentSettings,
   agentsFor,
   type CallLimits,
@@ -145,6 +162,7 @@ export {
   NOTICE_EVENTS,
   type NoticeEvent,
   type NoticeSettings,
+  type OAuthSettings,
   type OidcSettings,
   type Person,
   type ProviderSettings,

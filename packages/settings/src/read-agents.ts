@@ -2,6 +2,7 @@ import type { AgentSettings } from '@belay/runtime';
 import { readGate, readReconcile } from '@belay/workflow-model';
 import type { z } from 'zod';
 import type { FileReading } from './file-reading.ts';
+import { readOAuth } from './read-oauth.ts';
 import { readAccess } from './read-tools.ts';
 import type { agentSchema } from './schema.ts';
 import { readHeaders, readUrl } from './transport.ts';
@@ -20,6 +21,7 @@ export function readAgents(
         name,
         {
           ...address,
+          ...readOAuth(file, agent.oauth, at, address),
           repeatable,
           ...(expose && { expose: expose === true ? {} : expose }),
           ...(reconcile && { reconcile }),

@@ -2,6 +2,7 @@ import { DEFAULT_POOL, isPooled, type ServerSettings } from '@belay/runtime';
 import type { z } from 'zod';
 import { type FileReading, reportProblem } from './file-reading.ts';
 import { importServers } from './import-servers.ts';
+import { readOAuth } from './read-oauth.ts';
 import { readAccess, readLimits, readTools } from './read-tools.ts';
 import { connectionSchema, serverSchema, type settingsSchema } from './schema.ts';
 import { readTransport } from './transport.ts';
@@ -20,10 +21,12 @@ export function readServers(
   pools: readonly string[],
 ) {
   const entries = new Map(Object.entries(own));
-  const readOwn = (name: string, written: WrittenServer) => {
-    const needsVariables = file.needsVariables && pools.includes(written.pool ?? DEFAULT_POOL);
-    return readTransport({ ...file, needsVariables }, written, ['mcp_servers', name]);
-  };
+  const fileFor = ({ pool = DEFAULT_POOL }: WrittenServer) => ({
+    ...file,
+    needsVariables: file.needsVariables && pools.includes(pool),
+  });
+  const readOwn = (name: string, written: WrittenServer) =>
+    readTransport(fileFor(written), written, ['mcp_servers', name]);
   // A server with errors still holds its name, so that an imported one does not take its place.
   const transports = new Map<string, ServerSettings['transport'] | undefined>();
   for (const [name, written] of entries) if (hasConnection(written)) transports.set(name, readOwn(name, written));
@@ -32,7 +35,8 @@ export function readServers(
 
   const servers = new Map<string, ServerSettings>();
   for (const [name, transport] of transports) {
-    const server = transport && readServer(file, name, entries.get(name) ?? serverSchema.parse({}), transport);
+    const written = entries.get(name) ?? serverSchema.parse({});
+    const server = transport && readServer(fileFor(written), name, written, transport);
     if (server) servers.set(name, server);
   }
   return { names: [...transports.keys()], servers, importErrors };
@@ -52,6 +56,7 @@ function readServer(
     transport,
     ...(written.pool !== undefined && { pool: written.pool }),
     ...(!hasConnection(written) && { isImported: true }),
+    ...('url' in transport && readOAuth(file, written.oauth, ['mcp_servers', name], transport)),
     ...readLimits(written),
     // For an imported server, only `readOnlyHint` is trusted by default. It was not chosen with retries in mind, and
     // its `idempotentHint` may be wrong.
@@ -64,6 +69,8 @@ function readServer(
     reportProblem(file, ['mcp_servers', name, key], { code: 'bad_server', message, hint });
   if (transport.kind === 'stdio' && written.unsent_statuses?.length)
     return refuse('unsent_statuses', '"unsent_statuses" applies only to a server that has a "url".', 'Remove it.');
+  if (transport.kind === 'stdio' && written.oauth)
+    return refuse('oauth', '"oauth" applies only to a server that has a "url".', 'Give it its credentials in "env".');
   if (!server.perRun || !isPooled(server)) return server;
   return refuse(
     'connection',

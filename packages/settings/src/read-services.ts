@@ -11,6 +11,7 @@ import {
 import { type DocumentPath, didYouMean, rulesOfGates } from '@belay/workflow-model';
 import type { z } from 'zod';
 import { expandVariables, type FileReading, reportProblem, resolvePath } from './file-reading.ts';
+import { readOAuth } from './read-oauth.ts';
 import { readAccess, readLimits, readNamespaces, readTools } from './read-tools.ts';
 import { shareAmongTwins } from './same-requests.ts';
 import { httpMethodSchema, type serviceSchema } from './schema.ts';
@@ -86,14 +87,10 @@ function readHttpService(file: FileReading, name: string, written: WrittenServic
   } else if (openapi && file.needsVariables && !isFile(openapi)) {
     refuse(file, [...at, 'openapi'], `There is no file ${openapi}.`, 'Give its path from the folder of this file.');
   }
+  const address = { url: readUrl(file, written.url, at), headers: readHeaders(file, written.headers, at) };
   return {
-    transport: {
-      kind: 'rest',
-      service: name,
-      url: readUrl(file, written.url, at),
-      headers: readHeaders(file, written.headers, at),
-      ...(openapi && { openapi }),
-    },
+    transport: { kind: 'rest', service: name, ...address, ...(openapi && { openapi }) },
+    ...readOAuth(file, written.oauth, at, address),
     ...(written.pool !== undefined && { pool: written.pool }),
     ...readLimits(written),
     ...readAccess(written),
@@ -156,6 +153,7 @@ function readService(
     ...(['headers', 'unsent_statuses', 'openapi', 'pool', 'max_concurrent', 'rate_limit'] as const)
       .filter((key) => isSet(written[key]))
       .map((key) => [key]),
+    ...(written.oauth ? [['oauth']] : []),
     ...Object.entries(written.methods).flatMap(([name, method]) =>
       httpMethodSchema
         .keyof()

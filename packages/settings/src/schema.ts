@@ -82,9 +82,28 @@ const pool = word
   .optional()
   .describe('Only workers started with this --pool call it.');
 
+export const oauthSchema = z.strictObject({
+  per_user: z.boolean().optional().describe('Each caller gives their own consent, and has their own token.'),
+  scopes: z.array(word).optional().describe('Default: those that the server asks for.'),
+  grant: z
+    .enum(['authorization_code', 'client_credentials'])
+    .optional()
+    .describe("client_credentials needs no person's consent. Default: authorization_code."),
+  client_id: word.optional().describe('Default: Belay registers itself with the provider.'),
+  client_secret: word.optional(),
+  token_url: word.optional().describe('In place of discovery.'),
+  authorization_url: word.optional().describe('In place of discovery, with token_url.'),
+});
+
+const oauth = z
+  .union([z.boolean(), oauthSchema])
+  .optional()
+  .describe("Calls it with OAuth tokens. true discovers the provider, and asks for a person's consent.");
+
 export const serverSchema = z.strictObject({
   ...connectionSchema.shape,
   transport: z.enum(['stdio', 'http', 'sse']).optional(),
+  oauth,
   trust_annotations: z
     .boolean()
     .optional()
@@ -116,6 +135,7 @@ export const serviceSchema = z.strictObject({
     .optional()
     .describe('An OpenAPI 3.0 or 3.1 file. Each operation is a method, named by its operationId.'),
   headers: entries.optional(),
+  oauth,
   module: word.optional().describe('The file whose exported functions are the methods.'),
   unsent_statuses: unsentStatuses,
   namespaces,
@@ -131,6 +151,7 @@ export const agentSchema = z.strictObject({
     .optional()
     .describe('Serves it at /a2a/agents/NAME to keys with the run scope: all, or those with one of the roles.'),
   headers: entries.optional(),
+  oauth,
   repeatable: z
     .boolean()
     .optional()

@@ -84,6 +84,11 @@ export class Secrets {
     if (bare(value).length >= SHORTEST_BY_ANY_WORD) this.#known.push({ name, value: bare(value) });
   }
 
+  /** Known to be secret by where it is written, so a short one is masked too. */
+  addPassword(name: string, value: string): void {
+    if (value.length >= SHORTEST_BY_NAME) this.#known.push({ name, value });
+  }
+
   /**
    * Records a variable's value. If it came from the environment, `key` is the entry of `env` or `headers` that it went
    * into.

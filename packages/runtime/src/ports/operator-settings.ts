@@ -13,6 +13,8 @@ export interface ServerSettings extends CallLimits {
     | { readonly kind: 'refused'; readonly code: string; readonly message: string };
   /** Its transport is from an imported file. */
   readonly isImported?: boolean;
+  /** Only for a transport that has a `url`. */
+  readonly oauth?: OAuthSettings | undefined;
   readonly trustAnnotations: AnnotationTrust;
   /** HTTP statuses that prove that a call was not forwarded to it. */
   readonly unsentStatuses?: readonly number[];
@@ -21,6 +23,18 @@ export interface ServerSettings extends CallLimits {
   /** Who may call it. Without a list, every namespace may. */
   readonly namespaces?: readonly string[];
   readonly tools: ReadonlyMap<string, ToolSettings>;
+}
+
+/** How Belay gets its tokens for a server, a service or an agent. What is absent is discovered. */
+export interface OAuthSettings {
+  readonly grant: 'authorization_code' | 'client_credentials';
+  /** Each caller has their own consent and tokens. Never with client credentials. */
+  readonly perUser: boolean;
+  readonly scopes?: readonly string[] | undefined;
+  readonly clientId?: string | undefined;
+  readonly clientSecret?: string | undefined;
+  readonly tokenUrl?: string | undefined;
+  readonly authorizationUrl?: string | undefined;
 }
 
 export type ServerTransport =
@@ -122,6 +136,7 @@ export interface AgentSettings {
   /** Where its card is found, and the audience of handoff tokens. */
   readonly url: string;
   readonly headers: Readonly<Record<string, string>>;
+  readonly oauth?: OAuthSettings | undefined;
   /** Present if Belay serves it to callers. With `roles`, only to those who have one. */
   readonly expose?: { readonly roles?: readonly string[] };
   /** If set, it overrides what the agent's card says. */

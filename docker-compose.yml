@@ -4,7 +4,7 @@
 #   docker compose up --build --scale worker=3
 #
 # belay.yaml and its workflows go in ./project, or the folder that BELAY_PROJECT names. The variables that they refer
-# to, such as model keys, go in .env too.
+# to, such as model keys, go in .env too. So does BELAY_ENCRYPTION_KEY, which OAuth needs: openssl rand -hex 32
 name: belay
 
 x-belay: &belay

@@ -4,6 +4,7 @@ import { addAgents } from './commands/agents.ts';
 import { addAudit } from './commands/audit.ts';
 import { addChat } from './commands/chat.ts';
 import { addClusterCommands } from './commands/cluster.ts';
+import { addEncryption } from './commands/encryption.ts';
 import { addEvents } from './commands/events.ts';
 import { addExport } from './commands/export.ts';
 import { addGenerate } from './commands/generate.ts';
@@ -55,6 +56,7 @@ export function createProgram(): Command {
     addKeys,
     addAudit,
     addQuarantine,
+    addEncryption,
     addClusterCommands,
   ])
     add(program);

@@ -1,16 +1,14 @@
-import { createCipheriv, createDecipheriv, createHmac, randomBytes } from 'node:crypto';
+import { createCipheriv, createDecipheriv, createHash, createHmac, randomBytes } from 'node:crypto';
 import { BelayError } from '@belay/workflow-model';
 
 const CIPHER = 'aes-256-gcm';
 const IV_BYTES = 12;
 const TAG_BYTES = 16;
-/** An encrypted value is `enc1.KEY_ID.DATA`, where the data is the IV, the tag and the ciphertext in base64url. */
-const ENCRYPTED = /^enc1\.([\da-f]{12})\./;
-
-/** The id of the key that encrypted a stored value, or null if the value is in clear. */
-export function keyIdOf(stored: string): string | null {
-  return ENCRYPTED.exec(stored)?.[1] ?? null;
-}
+/**
+ * An encrypted value is `enc1.KEY_ID.PURPOSE_HASH.DATA`. The data is the IV, the tag and the ciphertext. The purpose's
+ * hash is there so that a value can be moved to another key without knowing its purpose.
+ */
+const ENCRYPTED = /^enc1\.([\da-f]{12})\.([\w-]{22})\.([\w-]+)$/;
 
 /**
  * Encrypts the credentials that the database holds. The first key encrypts, and any of them decrypts. `purpose` names
@@ -23,39 +21,73 @@ export class Encryption {
 
   /** Each key has 32 bytes. */
   constructor(keys: readonly Uint8Array[]) {
-    const idOf = (key: Uint8Array) => createHmac('sha256', key).update('key id').digest('hex').slice(0, 12);
     this.#keys = new Map(keys.map((key) => [idOf(key), key]));
     this.keyIds = [...this.#keys.keys()];
   }
 
   encrypt(text: string, purpose: string): string {
-    const [first] = this.#keys;
-    if (!first) throw new BelayError('bad_settings', 'Belay cannot store a credential: set BELAY_ENCRYPTION_KEY.');
-    const [id, key] = first;
-    const iv = randomBytes(IV_BYTES);
-    const cipher = createCipheriv(CIPHER, key, iv).setAAD(Buffer.from(purpose));
-    const data = Buffer.concat([cipher.update(text, 'utf8'), cipher.final()]);
-    return `enc1.${id}.${Buffer.concat([iv, cipher.getAuthTag(), data]).toString('base64url')}`;
+    return this.#encrypt(text, hashOf(purpose));
   }
 
   /** If it throws, keep the stored value: a process with the right key may still be able to read it. */
   decrypt(stored: string, purpose: string): string {
-    const id = keyIdOf(stored);
-    if (id === null) throw damaged();
+    const { text, purposeHash } = this.#decrypt(stored);
+    if (purposeHash !== hashOf(purpose)) throw damaged();
+    return text;
+  }
+
+  /** For a credential that an installation with no key stores in clear. */
+  encryptIfKeyed(text: string, purpose: string): string {
+    return this.#keys.size > 0 ? this.encrypt(text, purpose) : text;
+  }
+
+  /** Reads what `encryptIfKeyed` stored. */
+  decryptIfEncrypted(stored: string, purpose: string): string {
+    return stored.startsWith('enc1.') ? this.decrypt(stored, purpose) : stored;
+  }
+
+  /** The same text for the same purpose, under the first key. */
+  reencrypt(stored: string): string {
+    const { text, purposeHash } = this.#decrypt(stored);
+    return this.#encrypt(text, purposeHash);
+  }
+
+  #encrypt(text: string, purposeHash: string): string {
+    const [first] = this.#keys;
+    if (!first) throw new BelayError('bad_settings', 'Belay cannot store a credential: set BELAY_ENCRYPTION_KEY.');
+    const [id, key] = first;
+    const iv = randomBytes(IV_BYTES);
+    const cipher = createCipheriv(CIPHER, key, iv).setAAD(Buffer.from(purposeHash));
+    const data = Buffer.concat([cipher.update(text, 'utf8'), cipher.final()]);
+    return `enc1.${id}.${purposeHash}.${Buffer.concat([iv, cipher.getAuthTag(), data]).toString('base64url')}`;
+  }
+
+  #decrypt(stored: string): { text: string; purposeHash: string } {
+    const [, id, purposeHash = '', data = ''] = ENCRYPTED.exec(stored) ?? [];
+    if (id === undefined) throw damaged();
     const key = this.#keys.get(id);
     if (!key) {
       const message = `A stored credential was encrypted with a key (id ${id}) that this process lacks. Give every process the same BELAY_ENCRYPTION_KEY.`;
       throw new BelayError('bad_settings', message);
     }
-    const bytes = Buffer.from(stored.replace(ENCRYPTED, ''), 'base64url');
+    const bytes = Buffer.from(data, 'base64url');
     try {
       const decipher = createDecipheriv(CIPHER, key, bytes.subarray(0, IV_BYTES), { authTagLength: TAG_BYTES });
-      decipher.setAAD(Buffer.from(purpose)).setAuthTag(bytes.subarray(IV_BYTES, IV_BYTES + TAG_BYTES));
-      return Buffer.concat([decipher.update(bytes.subarray(IV_BYTES + TAG_BYTES)), decipher.final()]).toString();
+      decipher.setAAD(Buffer.from(purposeHash)).setAuthTag(bytes.subarray(IV_BYTES, IV_BYTES + TAG_BYTES));
+      const text = Buffer.concat([decipher.update(bytes.subarray(IV_BYTES + TAG_BYTES)), decipher.final()]).toString();
+      return { text, purposeHash };
     } catch {
       throw damaged();
     }
   }
+}
+
+function idOf(key: Uint8Array): string {
+  return createHmac('sha256', key).update('key id').digest('hex').slice(0, 12);
+}
+
+function hashOf(purpose: string): string {
+  return createHash('sha256').update(purpose).digest('base64url').slice(0, 22);
 }
 
 function damaged(): BelayError {

@@ -1,6 +1,7 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync, randomUUID } from 'node:crypto';
 import { type Actor, type Handoff, type KeyRing, type SigningKey, type SigningStore } from '@belay/runtime';
 import { BelayError, type JsonObject } from '@belay/workflow-model';
+import type { Encryption } from './encryption.ts';
 
 export const HANDOFF_LIFE_SECONDS = 60;
 
@@ -12,13 +13,15 @@ const PUBLISHED_MS = 24 * 3_600_000;
 /** The installation's key for handoff tokens and the agent card: the configured one, else one that replicas share. */
 export class SigningKeys implements KeyRing {
   readonly #store: SigningStore;
+  readonly #encryption: Encryption;
   readonly #configured: string | undefined;
   readonly #issuer: () => string;
   #known: { readonly key: Promise<SigningKey>; readonly until: number } | undefined;
 
   /** `configured` is a private JWK as JSON text. */
-  constructor(store: SigningStore, configured: string | undefined, issuer: () => string) {
+  constructor(store: SigningStore, encryption: Encryption, configured: string | undefined, issuer: () => string) {
     this.#store = store;
+    this.#encryption = encryption;
     this.#configured = configured;
     this.#issuer = issuer;
   }
@@ -57,7 +60,7 @@ export class SigningKeys implements KeyRing {
       const message = 'The signing key comes from BELAY_SIGNING_KEY. To rotate it, change that variable and restart.';
       throw new BelayError('invalid_request', message);
     }
-    await this.#store.replace(await generateKey(), actor);
+    await this.#store.replace(await this.#generate(), actor);
     this.#known = undefined;
     return (await this.current()).kid;
   }
@@ -69,14 +72,19 @@ export class SigningKeys implements KeyRing {
   }
 
   async #shared(): Promise<string> {
-    return (await this.#store.current(await generateKey())).privateKey;
+    const { id, privateKey } = await this.#store.current(await this.#generate());
+    return this.#encryption.decryptIfEncrypted(privateKey, purposeOf(id));
+  }
+
+  async #generate() {
+    const jwk = JSON.stringify(generateKeyPairSync('ed25519').privateKey.export({ format: 'jwk' }));
+    const { kid: id, publicKey } = await readKey(jwk);
+    return { id, publicKey, privateKey: this.#encryption.encryptIfKeyed(jwk, purposeOf(id)) };
   }
 }
 
-async function generateKey() {
-  const privateKey = JSON.stringify(generateKeyPairSync('ed25519').privateKey.export({ format: 'jwk' }));
-  const { kid, publicKey } = await readKey(privateKey);
-  return { id: kid, publicKey, privateKey };
+function purposeOf(id: string): string {
+  return `signing-key/${id}`;
 }
 
 /** The id is always the key's thumbprint, so that two keys never share one. */

@@ -1,4 +1,5 @@
 export { type Address, checkAddressIsFree, listenFault, urlOf } from './address.ts';
+export { HOW_TO_MAKE_A_KEY, readEncryptionKeys } from './encryption-key.ts';
 export { type Environment, isHttpUrl } from './environment.ts';
 export { loadSettings } from './load-settings.ts';
 export { isOffLimits } from './off-limits.ts';

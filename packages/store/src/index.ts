@@ -6,6 +6,7 @@ export type { TaskHead, TaskState } from './sql/read-tasks.ts';
 export type { StoredMessage, TaskStart } from './sql/start-task.ts';
 export { AnswerLinkStore } from './stores/answer-link-store.ts';
 export { BacklogStore } from './stores/backlog-store.ts';
+export { type CredentialStore, IN_CLEAR } from './stores/credential-store.ts';
 export { type ClaimedDelivery, DeliveryStore } from './stores/delivery-store.ts';
 export { type GuideSessionKey, GuideSessionStore } from './stores/guide-session-store.ts';
 export {

@@ -12,6 +12,7 @@ import { AnswerLinkStore } from './stores/answer-link-store.ts';
 import { auditStore } from './stores/audit-store.ts';
 import { BacklogStore } from './stores/backlog-store.ts';
 import { connectionStore } from './stores/connection-store.ts';
+import { CredentialStore } from './stores/credential-store.ts';
 import { DeliveryStore } from './stores/delivery-store.ts';
 import { eventStore } from './stores/event-store.ts';
 import { GuideSessionStore } from './stores/guide-session-store.ts';
@@ -75,6 +76,7 @@ export async function openStore(url: string, { losslessFailover = false, logger 
     messages: new MessageStore(database),
     answerLinks: new AnswerLinkStore(database),
     retention: new RetentionStore(database),
+    credentials: new CredentialStore(database),
     deliveries: new DeliveryStore(database),
     backlog: new BacklogStore(database),
     /** For a process that will hold leases. */

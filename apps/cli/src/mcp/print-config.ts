@@ -32,6 +32,8 @@ export async function printConfig(settings: Settings, wait: number | undefined, 
   if (needsOwnKey || url !== undefined) tell(`Fill in BELAY_API_KEY with the key from: ${makeKey}`);
   if (url === undefined && databaseUrl !== undefined)
     tell('Add DATABASE_URL to "env", or it will use a private database when no server is running.');
+  if (url === undefined && settings.encryptionKeys.length > 0)
+    tell('Add BELAY_ENCRYPTION_KEY to "env", or it cannot start when no server is running.');
 }
 
 function toolsetNamed({ toolsets }: Settings, name: string): ToolsetSettings {

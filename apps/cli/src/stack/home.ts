@@ -9,12 +9,14 @@ const ASSISTANT_KEY = 'assistant.key';
 /** `BELAY_HOME`: the generated keys, and where the local server listens. */
 export class Home {
   readonly keyFile: string;
+  readonly encryptionKeyFile: string;
   readonly #folder: string;
   readonly #servers: string;
 
   constructor(folder: string) {
     this.#folder = folder;
     this.keyFile = join(folder, 'admin.key');
+    this.encryptionKeyFile = join(folder, 'encryption.key');
     this.#servers = join(folder, 'servers');
   }
 
@@ -22,23 +24,14 @@ export class Home {
     return this.#read(this.keyFile);
   }
 
-  /**
-   * Gives the admin key, and generates it the first time. If two processes race, one links its key file into place and
-   * both use that key.
-   */
+  /** Gives the admin key, and generates it the first time. */
   ensureKey(): string {
-    const saved = this.savedKey();
-    if (saved) return saved;
-    const key = `belay_${randomBytes(24).toString('base64url')}`;
-    this.#write(this.keyFile, key, (draft) => {
-      if (existsSync(this.keyFile) && !this.savedKey()) rmSync(this.keyFile);
-      try {
-        linkSync(draft, this.keyFile);
-      } catch {
-        if (!existsSync(this.keyFile)) renameSync(draft, this.keyFile);
-      }
-    });
-    return this.savedKey() ?? key;
+    return this.#ensure(this.keyFile, `belay_${randomBytes(24).toString('base64url')}`);
+  }
+
+  /** Gives the private database's encryption key, and generates it the first time. */
+  ensureEncryptionKey(): string {
+    return this.#ensure(this.encryptionKeyFile, randomBytes(32).toString('hex'));
   }
 
   savedAssistantKey(): string | undefined {
@@ -67,6 +60,21 @@ export class Home {
     return () => entry.leave();
   }
 
+  /** If two processes race, one links its file into place and both use that key. */
+  #ensure(file: string, key: string): string {
+    const saved = this.#read(file);
+    if (saved) return saved;
+    this.#write(file, key, (draft) => {
+      if (existsSync(file) && !this.#read(file)) rmSync(file);
+      try {
+        linkSync(draft, file);
+      } catch {
+        if (!existsSync(file)) renameSync(draft, file);
+      }
+    });
+    return this.#read(file) ?? key;
+  }
+
   #read(file: string): string | undefined {
     return this.#using(() => (existsSync(file) ? readFileSync(file, 'utf8').trim() || undefined : undefined));
   }
@@ -75,7 +83,7 @@ export class Home {
     this.#using(() => {
       const draft = `${file}.${process.pid}`;
       this.#prepare();
-      writeFileSync(draft, `${text}\n`, { mode: 0o600 });
+      writeFileSync(draft, `${text}\n`, { mode: 0o600, flush: true });
       putInPlace(draft);
       rmSync(draft, { force: true });
     });

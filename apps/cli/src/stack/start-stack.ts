@@ -54,6 +54,7 @@ import {
   ToolCallStore,
 } from '@belay/store';
 import { openAgentCards } from './agent-cards.ts';
+import { EncryptionKeys } from './encryption-keys.ts';
 import { openPrivateDatabase } from './private-database.ts';
 import { beforeForcedExit, refuseIfStopping, stopSignal } from './stop-signal.ts';
 import { waitForServer } from './wait-for-server.ts';
@@ -87,7 +88,10 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
   try {
     for (const app of apps) await app.check?.(settings);
     if (address) await checkAddressIsFree(address);
-    const secrets = new SecretMask([...settings.secrets, settings.adminKey ?? '']);
+    const keys = new EncryptionKeys(settings);
+    keys.requireForOAuth(settings);
+    const { encryption } = keys;
+    const secrets = new SecretMask([...settings.secrets, ...keys.secrets, settings.adminKey ?? '']);
     const logger = createLogger(settings, secrets);
     routeNestLogs(logger);
     // A forced exit stops the database while the apps still run. Silence the errors that this causes.
@@ -105,7 +109,10 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
     const { losslessFailover, redisUrl } = settings;
     const stores = await waitForServer(() => openStore(databaseUrl, { losslessFailover, logger }), logger, mostMs);
     opened.push(() => stores.close());
-    const encryption = new Encryption(settings.encryptionKeys);
+    // A typed command may have other keys than the running servers, so it leaves what they have stored as it is.
+    const encryptStored = async () =>
+      void (await (solo ? keys.check(stores.credentials) : keys.reencrypt(stores.credentials)));
+    await waitForServer(encryptStored, logger, mostMs);
     if (!solo && apps.some((app) => app.holdsLeases)) await stores.reserveConnections();
     const { installationId, queueDatabase: database } = stores;
     const messaging = solo
@@ -118,6 +125,9 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
     readiness.add('database', () => stores.ping());
     readiness.add('queue', () => queue.backlogMs());
     const publicUrl = new PublicUrl(settings.publicUrl);
+    const keyRing = new SigningKeys(stores.signing, encryption, settings.signingKey, publicUrl.get);
+    // This stores the encrypted signing key now, so that a process with another key is refused from the first start on.
+    if (!solo && keys.hasKey) await waitForServer(() => keyRing.current(), logger, mostMs);
     const cards = openAgentCards(settings, bus, secrets);
     opened.push(() => cards.close());
     const providers = [
@@ -129,7 +139,7 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
       provideValue(PublicUrl, publicUrl),
       provideValue(OwnRuns, { roots: solo ? new Set<string>() : null }),
       provideValue(Encryption, encryption),
-      provideValue(KeyRing, new SigningKeys(stores.signing, settings.signingKey, publicUrl.get)),
+      provideValue(KeyRing, keyRing),
       provideValue(WakeQueue, queue),
       provideValue(LiveBus, bus),
       provideValue(Mailboxes, bus),

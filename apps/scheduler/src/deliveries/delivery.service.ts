@@ -1,3 +1,4 @@
+import { Encryption } from '@belay/auth';
 import {
   Logger,
   type Post,
@@ -31,6 +32,7 @@ export class DeliveryService implements OnApplicationBootstrap, OnModuleDestroy 
   constructor(
     private readonly settings: Settings,
     private readonly store: DeliveryStore,
+    private readonly encryption: Encryption,
     private readonly logger: Logger,
   ) {}
 
@@ -79,11 +81,24 @@ export class DeliveryService implements OnApplicationBootstrap, OnModuleDestroy 
   async #post(delivery: ClaimedDelivery, signal: AbortSignal): Promise<PostOutcome> {
     const { allow, notices } = this.settings;
     const { guarded, direct } = await (this.#posters ??= openPosters(allow.hosts));
-    if (delivery.notice === null) return guarded.post(delivery, signal);
+    if (delivery.notice === null) {
+      const push = this.#decrypt(delivery);
+      return 'kind' in push ? push : guarded.post(push, signal);
+    }
     const notice = notices.get(delivery.notice);
     const signed = notice?.type === 'webhook' && signNotice(delivery, notice);
     // It is tried again, since during a rolling change of the settings another scheduler may know the notice.
     return signed ? direct.post(signed, signal) : { kind: 'failed', message: 'The settings have no such notice.' };
+  }
+
+  /** A failure is tried again, since another scheduler may have the key. */
+  #decrypt({ channel, url, headers, body }: ClaimedDelivery): Post | PostOutcome {
+    const decrypt = (stored: string) => this.encryption.decryptIfEncrypted(stored, `delivery/${channel}`);
+    try {
+      return { url: decrypt(url), headers: JSON.parse(decrypt(headers)), body };
+    } catch (error) {
+      return { kind: 'failed', message: messageOf(error) };
+    }
   }
 }
 

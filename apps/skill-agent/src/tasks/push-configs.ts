@@ -1,6 +1,7 @@
+import { Encryption } from '@belay/auth';
 import { isHostAllowed, SecretGuard } from '@belay/runtime';
 import { Settings } from '@belay/settings';
-import { PushStore, type TaskHead } from '@belay/store';
+import { PushStore, type StoredPushConfig, type TaskHead } from '@belay/store';
 import { BelayError } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import { checkId } from './task-message.ts';
@@ -21,6 +22,14 @@ export interface PushConfig {
 
 export const channelOf = (taskId: string, configId: string) => `task/${taskId}/${configId}`;
 
+const purposeOf = (taskId: string, configId: string) => `push-config/${taskId}/${configId}`;
+
+type OwnedPushConfig = PushConfig & { readonly owner: string };
+
+export function readPushConfig({ taskId, id, config }: StoredPushConfig, encryption: Encryption): OwnedPushConfig {
+  return JSON.parse(encryption.decryptIfEncrypted(config, purposeOf(taskId, id)));
+}
+
 /** Where tasks' changes are posted. A configuration holds credentials, so only the key that saved it sees it. */
 @Injectable()
 export class PushConfigs {
@@ -29,6 +38,7 @@ export class PushConfigs {
     private readonly tasks: Tasks,
     private readonly settings: Settings,
     private readonly secrets: SecretGuard,
+    private readonly encryption: Encryption,
   ) {}
 
   /** It looks at the host's name. Each delivery checks the address that the name resolves to. */
@@ -54,7 +64,8 @@ export class PushConfigs {
     if (same && same.owner !== owner) throw invalid('Another key has a push configuration of this id on the task.');
     if (!same && all.length >= MOST_PER_TASK) throw invalid(`A task has at most ${MOST_PER_TASK} push configurations.`);
     const saved = { namespace: task.namespace, taskId: task.id, id: config.id };
-    await this.store.save({ ...saved, config: JSON.stringify({ ...config, url: new URL(config.url).href, owner }) });
+    const text = JSON.stringify({ ...config, url: new URL(config.url).href, owner });
+    await this.store.save({ ...saved, config: this.encryption.encryptIfKeyed(text, purposeOf(task.id, config.id)) });
   }
 
   async list(caller: TaskCaller, taskId: string): Promise<PushConfig[]> {
@@ -74,14 +85,10 @@ export class PushConfigs {
       await this.store.remove(task, id, channelOf(task.id, id));
   }
 
-  async #read(
-    caller: TaskCaller,
-    taskId: string,
-  ): Promise<{ task: TaskHead; all: (PushConfig & { owner: string })[] }> {
+  async #read(caller: TaskCaller, taskId: string): Promise<{ task: TaskHead; all: OwnedPushConfig[] }> {
     const task = await this.tasks.find(caller, taskId);
     const rows = await this.store.list(task);
-    const all: (PushConfig & { owner: string })[] = JSON.parse(`[${rows.map(({ config }) => config).join()}]`);
-    return { task, all };
+    return { task, all: rows.map((row) => readPushConfig(row, this.encryption)) };
   }
 }
 

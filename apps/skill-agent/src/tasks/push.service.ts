@@ -1,7 +1,8 @@
+import { Encryption } from '@belay/auth';
 import { Logger, type Repetition, repeat } from '@belay/runtime';
 import { PushStore, type StoredPushConfig, TaskStore } from '@belay/store';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { channelOf, type PushConfig } from './push-configs.ts';
+import { channelOf, readPushConfig } from './push-configs.ts';
 import { isFinal } from './task-view.ts';
 import { Tasks } from './tasks.ts';
 
@@ -21,6 +22,7 @@ export class PushService implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly store: PushStore,
     private readonly taskStore: TaskStore,
     private readonly tasks: Tasks,
+    private readonly encryption: Encryption,
     private readonly logger: Logger,
   ) {}
 
@@ -44,7 +46,7 @@ export class PushService implements OnApplicationBootstrap, OnModuleDestroy {
     const { namespace, taskId, id } = stored;
     const head = await this.taskStore.head({ namespace, id: taskId });
     if (!head || head.mark === stored.told) return;
-    const { url, token, authentication, version }: PushConfig = JSON.parse(stored.config);
+    const { url, token, authentication, version } = readPushConfig(stored, this.encryption);
     const { writeNotification } = await import('../wire/notification.ts');
     const { body, contentType } = await writeNotification(await this.tasks.view(head, { historyLength: 0 }), version);
     const headers = {
@@ -52,7 +54,9 @@ export class PushService implements OnApplicationBootstrap, OnModuleDestroy {
       ...(token && { 'x-a2a-notification-token': token }),
       ...(authentication?.credentials && { authorization: `${authentication.scheme} ${authentication.credentials}` }),
     };
-    const delivery = { namespace, channel: channelOf(taskId, id), url, headers, body };
+    const channel = channelOf(taskId, id);
+    const encrypt = (text: string) => this.encryption.encryptIfKeyed(text, `delivery/${channel}`);
+    const delivery = { namespace, channel, url: encrypt(url), headers: encrypt(JSON.stringify(headers)), body };
     await this.store.queueNotification(stored, head.mark, isFinal(head.state), delivery);
   }
 }

@@ -3,7 +3,7 @@ import type { JsonObject } from '@belay/workflow-model';
 import type { Principal, ScopeName } from '../access/principal.ts';
 import { type Actor } from '../audit/audit-entry.ts';
 
-/** Keys are JWKs as JSON text, and `id` is their `kid`. */
+/** Keys are JWKs as JSON text, and `id` is their `kid`. `privateKey` is encrypted if the installation has a key. */
 export interface StoredSigningKey {
   readonly id: string;
   readonly publicKey: string;

@@ -1,10 +1,13 @@
-import type { Post } from '@belay/runtime';
 import type { Database } from '../database.ts';
 
-export interface NewDelivery extends Post {
+export interface NewDelivery {
   readonly namespace: string;
   /** Deliveries of one channel go out one at a time, oldest first. */
   readonly channel: string;
+  /** `url` and `headers`, which is JSON text, are encrypted if the installation has a key. */
+  readonly url: string;
+  readonly headers: string;
+  readonly body: string;
 }
 
 export interface ClaimedDelivery extends NewDelivery {
@@ -49,12 +52,8 @@ export class DeliveryStore {
   }
 
   /** Takes due deliveries of all namespaces. Each is due again after `leaseMs`, in case its sender dies. */
-  async claim(limit: number, leaseMs: number): Promise<ClaimedDelivery[]> {
-    const rows = await this.#database.query<Omit<ClaimedDelivery, 'headers'> & { headers: string }>(CLAIM, [
-      limit,
-      leaseMs,
-    ]);
-    return rows.map((row): ClaimedDelivery => ({ ...row, headers: JSON.parse(row.headers) }));
+  claim(limit: number, leaseMs: number): Promise<ClaimedDelivery[]> {
+    return this.#database.query<ClaimedDelivery>(CLAIM, [limit, leaseMs]);
   }
 
   async postpone({ id, attempts }: ClaimedDelivery, delayMs: number): Promise<void> {

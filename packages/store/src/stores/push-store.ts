@@ -83,7 +83,7 @@ export class PushStore {
   ): Promise<void> {
     const { namespace, taskId, id, told } = config;
     const { channel, url, headers, body } = delivery;
-    const post = [channel, url, JSON.stringify(headers), body];
+    const post = [channel, url, headers, body];
     await this.#database.query(QUEUE_NOTIFICATION, [namespace, taskId, id, told, mark, isFinal, ...post]);
   }
 }

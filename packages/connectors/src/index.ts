@@ -6,5 +6,6 @@ export { SlackApi } from './deliveries/slack-api.ts';
 export { resolveServer, variablesOf } from './inline/resolve-server.ts';
 export { Intake, SMALL_MESSAGE_BYTES } from './intake.ts';
 export { checkDefaultModel } from './models/choose-model.ts';
+export { createOAuth } from './oauth/oauth.ts';
 export { receivedKey } from './received-key.ts';
 export { isInAnyWorkspace } from './workspace/workspace.ts';

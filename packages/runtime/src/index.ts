@@ -44,6 +44,7 @@ export {
 export {
   type Actor,
   AUDIT_ACTIONS,
+  type AuditAction,
   type AuditEntry,
   type AuditedItem,
   answerEntry,
@@ -153,6 +154,7 @@ export {
   oauthServersOf,
   type TokenResult,
 } from './ports/oauth.ts';
+export { OAuthStore, type StoredClient, type StoredGrant } from './ports/oauth-store.ts';
 export {
   type AgentSettings,
   agentsFor,

@@ -59,6 +59,7 @@ export function readOAuth(
       clientSecret,
       tokenUrl: endpoint('token_url'),
       authorizationUrl: endpoint('authorization_url'),
+      resource: written.resource && expandVariables(file, written.resource, [...at, 'resource']),
     },
   };
 }

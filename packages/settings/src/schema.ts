@@ -93,6 +93,10 @@ export const oauthSchema = z.strictObject({
   client_secret: word.optional(),
   token_url: word.optional().describe('In place of discovery.'),
   authorization_url: word.optional().describe('In place of discovery, with token_url.'),
+  resource: z
+    .union([z.literal(false), word])
+    .optional()
+    .describe("What the provider calls the server (RFC 8707), or false if it takes no such name. Default: the server's."),
 });
 
 const oauth = z

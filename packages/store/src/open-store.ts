@@ -21,6 +21,7 @@ import { journalStore } from './stores/journal-store.ts';
 import { keyStore } from './stores/key-store.ts';
 import { MessageStore } from './stores/message-store.ts';
 import { NoticeStore } from './stores/notice-store.ts';
+import { oauthStore } from './stores/oauth-store.ts';
 import { planStore } from './stores/plan-store.ts';
 import { PoolStore } from './stores/pool-store.ts';
 import { PushStore } from './stores/push-store.ts';
@@ -57,6 +58,7 @@ export async function openStore(url: string, { losslessFailover = false, logger 
     runs: runStore(prisma, database),
     pools: new PoolStore(leases, work),
     callerConnections: connectionStore(work),
+    oauth: oauthStore(work),
     quarantine: new QuarantineStore(database),
     plans: planStore(prisma, database),
     items: itemStore(prisma, database),

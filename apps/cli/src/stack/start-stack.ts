@@ -14,9 +14,11 @@ import {
 } from '@belay/platform';
 import { openMessaging, ownWorkerFirst, soloMessaging } from '@belay/queue';
 import {
+  AccessTokens,
   AgentCards,
   AuditStore,
   ConnectionStore,
+  Consents,
   EventStore,
   IdempotencyStore,
   ItemStore,
@@ -54,6 +56,7 @@ import {
   ToolCallStore,
 } from '@belay/store';
 import { openAgentCards } from './agent-cards.ts';
+import { openOAuth } from './oauth.ts';
 import { openPrivateDatabase } from './private-database.ts';
 import { beforeForcedExit, refuseIfStopping, stopSignal } from './stop-signal.ts';
 import { waitForServer } from './wait-for-server.ts';
@@ -118,6 +121,8 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
     readiness.add('database', () => stores.ping());
     readiness.add('queue', () => queue.backlogMs());
     const publicUrl = new PublicUrl(settings.publicUrl);
+    const oauth = openOAuth(settings, { store: stores.oauth, cipher: encryption, publicUrl: publicUrl.get, logger });
+    opened.push(() => oauth.close());
     const cards = openAgentCards(settings, bus, secrets);
     opened.push(() => cards.close());
     const providers = [
@@ -135,6 +140,8 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
       provideValue(Mailboxes, bus),
       provideValue(ToolRelay, bus),
       provideValue(AgentCards, cards),
+      provideValue(AccessTokens, oauth.tokens),
+      provideValue(Consents, oauth.consents),
       ...storeProviders({ ...stores, journal: watchJournal(stores.journal, observer) }),
     ];
     refuseIfStopping();

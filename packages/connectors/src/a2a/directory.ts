@@ -76,7 +76,7 @@ export class AgentDirectory {
  * The addresses to try for the agent's card. The configured url may be that of the card, of the agent's base, or of its
  * endpoint.
  */
-function cardUrls(url: URL): Set<string> {
+export function cardUrls(url: URL): Set<string> {
   if (url.pathname.endsWith('.json')) return new Set([url.href]);
   const bases = [url.origin + url.pathname.replace(/\/+$/, ''), url.origin];
   return new Set(bases.flatMap((base) => CARD_PATHS.map((path) => base + path)));

@@ -35,6 +35,8 @@ export interface OAuthSettings {
   readonly clientSecret?: string | undefined;
   readonly tokenUrl?: string | undefined;
   readonly authorizationUrl?: string | undefined;
+  /** The `resource` parameter, or false to send none. */
+  readonly resource?: string | false | undefined;
 }
 
 export type ServerTransport =

@@ -14,9 +14,11 @@ import {
 } from '@belay/platform';
 import { openMessaging, ownWorkerFirst, soloMessaging } from '@belay/queue';
 import {
+  AccessTokens,
   AgentCards,
   AuditStore,
   ConnectionStore,
+  Consents,
   EventStore,
   IdempotencyStore,
   ItemStore,
@@ -55,6 +57,7 @@ import {
 } from '@belay/store';
 import { openAgentCards } from './agent-cards.ts';
 import { EncryptionKeys } from './encryption-keys.ts';
+import { openOAuth } from './oauth.ts';
 import { openPrivateDatabase } from './private-database.ts';
 import { beforeForcedExit, refuseIfStopping, stopSignal } from './stop-signal.ts';
 import { waitForServer } from './wait-for-server.ts';
@@ -128,6 +131,8 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
     const keyRing = new SigningKeys(stores.signing, encryption, settings.signingKey, publicUrl.get);
     // This stores the encrypted signing key now, so that a process with another key is refused from the first start on.
     if (!solo && keys.hasKey) await waitForServer(() => keyRing.current(), logger, mostMs);
+    const oauth = openOAuth(settings, { store: stores.oauth, cipher: encryption, publicUrl: publicUrl.get, logger });
+    opened.push(() => oauth.close());
     const cards = openAgentCards(settings, bus, secrets);
     opened.push(() => cards.close());
     const providers = [
@@ -145,6 +150,8 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
       provideValue(Mailboxes, bus),
       provideValue(ToolRelay, bus),
       provideValue(AgentCards, cards),
+      provideValue(AccessTokens, oauth.tokens),
+      provideValue(Consents, oauth.consents),
       ...storeProviders({ ...stores, journal: watchJournal(stores.journal, observer) }),
     ];
     refuseIfStopping();

@@ -1080,6 +1080,9 @@ importers:
 
   apps/scheduler:
     dependencies:
+      '@belay/auth':
+        specifier: workspace:*
+        version: link:../../packages/auth
       '@belay/connectors':
         specifier: workspace:*
         version: link:../../packages/connectors

@@ -92,7 +92,7 @@ test("the private database's key is generated once, is masked, and no module inh
      export const look = () => ({ file: readFileSync('.belay/encryption.key', 'utf8'), env: process.env.BELAY_ENCRYPTION_KEY ?? null });`,
   );
   const look = async ({ url }) => {
-    const step = { id: 'a', type: 'service', service: 'peek', method: 'look', output: 'out' };
+    const step = { id: 'a', type: 'call', service: 'peek', method: 'look', output: 'out' };
     return (await apiAt(url).run(steps('look', step))).output.out;
   };
   const [one, other] = await Promise.all([project.serve('up'), project.serve('up')]);

@@ -22,6 +22,15 @@ const PUSH_DELIVERY = { table: 'deliveries', where: 'notice IS NULL', purpose: "
 /** Every column that holds encrypted values. One that is not listed is left behind when the key is rotated. */
 const COLUMNS: readonly CredentialColumn[] = [
   {
+    kind: 'OAuth grants',
+    table: 'oauth_grants',
+    column: 'secret',
+    // The row stays, as after a logout, so that its generation never falls.
+    erase: "secret = NULL, details = '{}', claimed_until = NULL, version = gen_random_uuid()",
+  },
+  { kind: 'OAuth clients', table: 'oauth_clients', column: 'secret' },
+  { kind: 'OAuth consents under way', table: 'oauth_attempts', column: 'secret' },
+  {
     kind: 'signing key',
     table: 'signing_keys',
     column: 'private_key',

@@ -182,6 +182,8 @@ type CallEnd =
       readonly retryAfterMs?: number | undefined;
       /** From a pool's worker: the policies that ask for an approval, of which the call has not had all. */
       readonly approvals?: CallPolicy['approvals'];
+      /** The call waits for this consent. That counts against no limit on attempts. */
+      readonly consent?: MissingConsent | undefined;
     }
   /** Trying again cannot help: no such server or command, a missing variable, a result past the limit. */
   | {
@@ -209,6 +211,16 @@ type CallEnd =
       /** A proxy said that the server behind it is away. */
       readonly isOutage?: true;
     };
+
+/** An OAuth consent that a call lacks, in the run's namespace. */
+export interface MissingConsent {
+  /** The name of the server or service, or `a2a:NAME`. */
+  readonly server: string;
+  /** Whose consent it must be. Null unless the server is `per_user`. */
+  readonly user: string | null;
+  /** The grant's generation when it was found lacking, or 0 if there was none. A later consent has a higher one. */
+  readonly generation: number;
+}
 
 export type RemoteOutcome = Extract<CallOutcome, { kind: 'result' | 'error' | 'refused' }>;
 

@@ -1,3 +1,4 @@
+import { addLogin } from './commands/login.ts';
 import { VERSION } from '@belay/platform/this-package';
 import { Command } from 'commander';
 import { addAgents } from './commands/agents.ts';
@@ -49,6 +50,7 @@ export function createProgram(): Command {
     addToolsets,
     addWorkflows,
     addTools,
+    addLogin,
     addAgents,
     addPolicies,
     addMcp,

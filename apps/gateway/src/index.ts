@@ -1,3 +1,4 @@
+import { OAuthModule } from './oauth/oauth.module.ts';
 import { Authenticator } from '@belay/auth';
 import { type App, acceptBodies, Problems } from '@belay/platform';
 import { Settings } from '@belay/settings';
@@ -35,6 +36,7 @@ import { WorkflowsModule } from './workflows/workflows.module.ts';
     HooksModule,
     EventsModule,
     ServersModule,
+    OAuthModule,
     AgentsModule,
     PoliciesModule,
     KeysModule,

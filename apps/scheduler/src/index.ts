@@ -1,3 +1,4 @@
+import { ConsentsService } from './consents.service.ts';
 import type { App } from '@belay/platform';
 import { Module } from '@nestjs/common';
 import { DeliveryService } from './deliveries/delivery.service.ts';
@@ -16,6 +17,7 @@ export { OwnRunSweeper } from './sweeps/sweeper.service.ts';
     SweeperService,
     ScheduleService,
     EventsService,
+    ConsentsService,
     RetentionService,
     NoticeService,
     DeliveryService,

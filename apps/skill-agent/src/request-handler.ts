@@ -69,12 +69,12 @@ export function requestHandler(card: a2a.AgentCard): A2ARequestHandler {
       let head = await receive(request, exchange);
       if (!request.configuration?.returnImmediately)
         head = await openRequests.wait(caller.principal, reply.raw, (signal) => tasks.settle(head, signal));
-      const task = await tasks.view(head, { historyLength: request.configuration?.historyLength });
+      const task = await tasks.view(head, { historyLength: request.configuration?.historyLength, viewer: caller.principal });
       return writeDirectReply(task) ?? writeTask(task);
     }),
     sendMessageStream: stream(async function* (request, exchange, signal) {
       const head = await receive(request, exchange);
-      const task = await exchange.agent.tasks.view(head, { historyLength: request.configuration?.historyLength });
+      const task = await exchange.agent.tasks.view(head, { historyLength: request.configuration?.historyLength, viewer: exchange.caller.principal });
       const isNew = isRelayed(head) && !request.message?.taskId;
       const reply = isNew && writeDirectReply(await exchange.agent.tasks.firstReply(head, signal));
       if (reply) return yield { payload: { $case: 'message', value: reply } };
@@ -88,13 +88,13 @@ export function requestHandler(card: a2a.AgentCard): A2ARequestHandler {
       const head = await exchange.agent.tasks.find(exchange.caller, readId('id', id));
       if (isFinal(head.state))
         throw new UnsupportedOperationError(`The task is ${head.state}, so there is nothing to stream. Use GetTask.`);
-      const task = await exchange.agent.tasks.view(head);
+      const task = await exchange.agent.tasks.view(head, { viewer: exchange.caller.principal });
       yield snapshot(task);
       yield* follow(exchange, task, signal, exchange.version === OLD_VERSION);
     }),
 
     getTask: method(async ({ id, historyLength }, { agent: { tasks }, caller }) => {
-      const detail = { historyLength: readHistoryLength(historyLength) };
+      const detail = { historyLength: readHistoryLength(historyLength), viewer: caller.principal };
       return writeTask(await tasks.view(await tasks.find(caller, readId('id', id)), detail));
     }),
     listTasks: method(async (request, { agent: { tasks }, caller }) => {
@@ -161,14 +161,14 @@ function snapshot(task: Task): a2a.StreamResponse {
 }
 
 async function* follow(
-  { agent: { tasks } }: Exchange,
+  { agent: { tasks }, caller }: Exchange,
   from: Task,
   signal: AbortSignal,
   endsAtQuestion: boolean,
 ): Events {
   const updates = new TaskUpdates(from);
   for await (const head of tasks.changes(from, signal)) {
-    yield* updates.after(await tasks.view(head, { historyLength: 0 }));
+    yield* updates.after(await tasks.view(head, { historyLength: 0, viewer: caller.principal }));
     if (endsAtQuestion && head.state === 'input-required') return;
   }
 }

@@ -1,32 +1,5 @@
 import type { RunStatus } from '@belay/engine';
-import type {
-  AgentListing,
-  AuditEntry,
-  CreatedKey,
-  DuplicateReceipt,
-  Execution,
-  Key,
-  KeyRequest,
-  LaunchedRun,
-  PolicyCheck,
-  PolicyList,
-  PolicyQuestion,
-  PublishedWorkflow,
-  QuarantineStatus,
-  Revision,
-  Run,
-  RunSummary,
-  RunTest,
-  RunUpdate,
-  RunWorkflow,
-  Server,
-  Step,
-  ToolDescription,
-  Toolset,
-  Workflow,
-  WorkflowSummary,
-  WorkItem,
-} from '@belay/runtime';
+import type { AgentListing, AuditEntry, CreatedKey, DuplicateReceipt, Execution, Key, KeyRequest, LaunchedRun, PolicyCheck, PolicyList, PolicyQuestion, PublishedWorkflow, QuarantineStatus, Revision, Run, RunSummary, RunTest, RunUpdate, RunWorkflow, Server, Step, ToolDescription, Toolset, Workflow, WorkflowSummary, WorkItem, Grant, GrantKey, Login, Logout } from '@belay/runtime';
 import type { Diagnostic, Findings, Json } from '@belay/workflow-model';
 import { type FollowOptions, followRun } from './follow-run.ts';
 import { type ClientOptions, type RequestOptions, segment, Transport } from './transport.ts';
@@ -250,6 +223,19 @@ export function createClient(options: ClientOptions) {
       list: ({ wait, name }: Pick<WaitOptions, 'wait'> & { readonly name?: string } = {}) =>
         http.json<Server[]>('GET', '/mcp/servers', { query: { wait, name } }),
       tools: async (server: string) => http.json<ToolDescription[]>('GET', `/mcp/servers/${segment(server)}/tools`),
+    },
+    oauth: {
+      /** The servers that need a consent, and whether it is given: the namespace's, or this key's own. */
+      grants: () => http.json<Grant[]>('GET', '/oauth/grants'),
+      /** Gives an address to open in a browser. */
+      login: (request: { server: string; user?: string | undefined }) =>
+        http.json<Login>('POST', '/oauth/logins', { json: request }),
+      getLogin: async (id: string) => http.json<Login>('GET', `/oauth/logins/${segment(id)}`),
+      logout: async (server: string, query: { readonly user?: string | undefined } = {}) =>
+        http.json<Logout>('DELETE', `/oauth/grants/${segment(server)}`, { query }),
+      /** These two are for the console. `link` is the last part of a consent's address. */
+      describeLink: async (link: string) => http.json<GrantKey>('GET', `/oauth/links/${segment(link)}`),
+      followLink: async (link: string) => http.json<{ url: string }>('POST', `/oauth/links/${segment(link)}`),
     },
     keys: {
       rotateSigning: (call?: RequestOptions) => http.json<{ kid: string }>('POST', '/signing-key/rotate', call),

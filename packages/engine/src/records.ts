@@ -1,6 +1,6 @@
 import type { ApprovalRule, CallTarget, EventAddress, Json, JsonObject } from '@belay/workflow-model';
 import type { Approval } from './approval-rules.ts';
-import type { Usage } from './events.ts';
+import type { Usage, MissingConsent } from './events.ts';
 import type { Failure, RunStatus } from './state.ts';
 import type { ItemKind } from './work-items.ts';
 
@@ -86,4 +86,6 @@ export interface ItemRequest {
   readonly remindMs?: number | undefined;
   /** Approvals of the same arguments, from an earlier item of this call. */
   readonly carried?: readonly Approval[] | undefined;
+  /** What an `authorization` waits for. */
+  readonly consent?: MissingConsent | undefined;
 }

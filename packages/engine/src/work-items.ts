@@ -1,6 +1,6 @@
 import type { JsonObject } from '@belay/workflow-model';
 
-export const ITEM_KINDS = ['approval', 'input', 'unknown_outcome', 'escalation'] as const;
+export const ITEM_KINDS = ['approval', 'input', 'unknown_outcome', 'escalation', 'authorization'] as const;
 export type ItemKind = (typeof ITEM_KINDS)[number];
 
 const decision = { approved: { type: 'boolean' }, comment: { type: 'string' } };
@@ -18,6 +18,9 @@ export const APPROVAL_ANSWER = objectOf(decision, 'approved');
 export function gateAnswer(inputSchema: JsonObject = { type: 'object' }): JsonObject {
   return objectOf({ ...decision, arguments: inputSchema }, 'approved');
 }
+
+/** A consent is given at the provider, so by hand it can only be declined. */
+export const REFUSAL_ANSWER = objectOf({ ...decision, approved: { const: false } }, 'approved');
 
 export const RESOLUTION_ANSWER = objectOf(
   { resolution: { enum: ['retry', 'fail', 'result'] }, result: {}, comment: { type: 'string' } },

@@ -336,3 +336,6 @@ export {
   workflowSchema,
   workflowSummarySchema,
 } from './workflows/workflow-view.ts';
+export { type Grant, grantSchema, type Login, type Logout, loginSchema, logoutSchema } from './access/grant-view.ts';
+export { type AwaitedGrant, ConsentStore, type StoredLogin, type Visit } from './ports/consent-store.ts';
+export { ConsentWaits, consentUrl, consentUrlOf, LINK_HOLDER, mayConsentAs, mayGiveShared, viewItemFor } from './work-items/consent-items.ts';

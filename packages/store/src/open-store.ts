@@ -1,3 +1,4 @@
+import { consentStore } from './stores/consent-store.ts';
 import { isNetworkFault, type Logger } from '@belay/runtime';
 import { BelayError, messageOf } from '@belay/workflow-model';
 import pg from 'pg';
@@ -73,6 +74,7 @@ export async function openStore(url: string, { losslessFailover = false, logger 
     push: new PushStore(prisma, database),
     notices: new NoticeStore(database),
     messages: new MessageStore(database),
+    consents: consentStore(database),
     answerLinks: new AnswerLinkStore(database),
     retention: new RetentionStore(database),
     deliveries: new DeliveryStore(database),

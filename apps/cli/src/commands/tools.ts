@@ -1,4 +1,4 @@
-import type { Server, ToolDescription } from '@belay/client';
+import type { Server, ToolDescription, Grant } from '@belay/client';
 import { BelayError, didYouMean, isJsonList, isJsonObject, quote, toYaml } from '@belay/workflow-model';
 import type { Command } from 'commander';
 import { connect } from '../connection/connect.ts';
@@ -17,10 +17,13 @@ export function addTools(program: Command): void {
     'belay tools',
     'belay tools file_tools',
     'belay tools file_tools write_file',
-  ).action(async (server: string | undefined, tool: string | undefined, { json }: JsonOption, command: Command) => {
+  ).alias('servers').action(async (server: string | undefined, tool: string | undefined, { json }: JsonOption, command: Command) => {
     await using connection = await connect(command);
-    const { servers } = connection.client;
-    if (server === undefined) printServers(await servers.list({ wait: START_SECONDS }), json);
+    const { servers, oauth } = connection.client;
+    if (server === undefined) {
+ printServers(await servers.list({ wait: START_SECONDS }), json);
+ if (!json) printLacking(await oauth.grants());
+}
     else if (tool !== undefined) printTool(await servers.tools(server), tool, json);
     else {
       printTools(await servers.tools(server), json);
@@ -39,6 +42,11 @@ function printServers(servers: readonly Server[], json: boolean | undefined): vo
   if (json) return;
   for (const { error } of servers) if (error && !json) tell(`\n${error}`);
   printWarnings(servers);
+}
+
+function printLacking(grants: readonly Grant[]): void {
+  for (const { server, user, connected } of grants)
+    if (!connected) tell(`\n${quote(server)} lacks ${user === null ? 'a' : 'your'} consent. Give it with: belay login ${server}`);
 }
 
 function printWarnings(servers: readonly Server[]): void {

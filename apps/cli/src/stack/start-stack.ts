@@ -13,28 +13,7 @@ import {
   watchJournal,
 } from '@belay/platform';
 import { openMessaging, ownWorkerFirst, soloMessaging } from '@belay/queue';
-import {
-  AgentCards,
-  AuditStore,
-  ConnectionStore,
-  EventStore,
-  IdempotencyStore,
-  ItemStore,
-  JournalStore,
-  KeyRing,
-  KeyStore,
-  LiveBus,
-  Logger,
-  Mailboxes,
-  PlanStore,
-  RunStore,
-  SecretMask,
-  SigningStore,
-  Telemetry,
-  ToolRelay,
-  WakeQueue,
-  WorkflowStore,
-} from '@belay/runtime';
+import { AgentCards, AuditStore, ConnectionStore, EventStore, IdempotencyStore, ItemStore, JournalStore, KeyRing, KeyStore, LiveBus, Logger, Mailboxes, PlanStore, RunStore, SecretMask, SigningStore, Telemetry, ToolRelay, WakeQueue, WorkflowStore, ConsentStore } from '@belay/runtime';
 import { type Address, checkAddressIsFree, Settings } from '@belay/settings';
 import {
   AnswerLinkStore,
@@ -171,6 +150,7 @@ function storeProviders(stores: PostgresStore) {
     provideValue(PushStore, stores.push),
     provideValue(NoticeStore, stores.notices),
     provideValue(MessageStore, stores.messages),
+    provideValue(ConsentStore, stores.consents),
     provideValue(AnswerLinkStore, stores.answerLinks),
     provideValue(DeliveryStore, stores.deliveries),
     provideValue(RetentionStore, stores.retention),

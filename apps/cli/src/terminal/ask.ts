@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import type { WorkItem } from '@belay/client';
 import { isJsonObject, type Json, parseJson } from '@belay/workflow-model';
-import { placeOf, tell } from './output.ts';
+import { placeOf, tell, howToConsent } from './output.ts';
 
 type Question = (prompt: string) => Promise<string>;
 
@@ -19,6 +19,7 @@ export function headline(item: WorkItem, runId: string): string {
 /** The answer to a work item, or undefined if the person leaves it for later. Rejects when the signal fires. */
 export async function askAbout(item: WorkItem, runId: string, signal: AbortSignal): Promise<Json | undefined> {
   tell(`\n${headline(item, runId)}`, 'bold');
+  if (item.kind === 'authorization') return void tell(howToConsent(item).join('\n'));
   if (item.data !== null) tell(JSON.stringify(item.data, null, 2));
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const closed = new AbortController();

@@ -1,5 +1,5 @@
 import { styleText } from 'node:util';
-import { type Findings, formatDiagnostic, printable } from '@belay/workflow-model';
+import { type Findings, formatDiagnostic, printable, isJsonObject } from '@belay/workflow-model';
 
 type Style = Parameters<typeof styleText>[0];
 
@@ -43,4 +43,10 @@ export function placeOf({ path, step }: { readonly path: string; readonly step: 
 
 export function count(amount: number, what: string): string {
   return `${amount} ${what}${amount === 1 ? '' : 's'}`;
+}
+
+/** What to do about an `authorization` item. Empty for any other. */
+export function howToConsent({ kind, data }: WorkItem): string[] {
+  if (kind !== 'authorization' || !isJsonObject(data) || typeof data.url !== 'string') return [];
+  return [`Open ${data.url}`, 'If no server is running, start one first with: belay up'];
 }

@@ -1,7 +1,7 @@
 import type { Client, Run, WorkItem } from '@belay/client';
 import { describeEvent } from '@belay/workflow-model';
 import { headline } from './ask.ts';
-import { printJson, tell } from './output.ts';
+import { printJson, tell, howToConsent } from './output.ts';
 
 const LONGEST_DATA = 2000;
 
@@ -36,7 +36,9 @@ export async function summarise(client: Client, run: Run): Promise<void> {
  * A work item's data is printed in full or not at all, since nobody should approve arguments that they saw only part
  * of.
  */
-function dataOf({ id, data }: WorkItem): string[] {
+function dataOf(item: WorkItem): string[] {
+  const { id, kind, data } = item;
+  if (kind === 'authorization') return howToConsent(item);
   if (data === null) return [];
   const text = JSON.stringify(data);
   return [text.length > LONGEST_DATA ? `Its data is long. Read it with: belay items show ${id}` : text];
@@ -44,6 +46,7 @@ function dataOf({ id, data }: WorkItem): string[] {
 
 function answersTo({ id, kind }: WorkItem): string[] {
   if (kind === 'approval') return [`approve ${id}`, `reject ${id}`];
+  if (kind === 'authorization') return [`reject ${id}`];
   if (kind === 'input') return [`complete ${id} --output JSON`];
   const resolutions = ['"retry"', '"fail"', '"result", "result": JSON'];
   return resolutions.map((resolution) => `complete ${id} --output '{"resolution": ${resolution}}'`);

@@ -108,7 +108,7 @@ function isPassing(error: unknown): boolean {
  * Ignores a temporary connection error. The code that follows the run's updates reports the outage, and eventually
  * gives up.
  */
-function unlessPassing(error: unknown): false {
+export function unlessPassing(error: unknown): false {
   if (isPassing(error)) return false;
   throw error;
 }

@@ -1,7 +1,7 @@
 import type { WorkItem } from '@belay/client';
 import { isJsonObject, type Json, jsonEquals } from '@belay/workflow-model';
 import { useQuery } from '@tanstack/react-query';
-import { Check, Pencil, X } from 'lucide-react';
+import { Check, Pencil, X, Plug } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { toolsQuery } from '../api/queries.ts';
 import { useSession } from '../api/session.ts';
@@ -55,6 +55,27 @@ export function ApprovalForm({ call, onAnswer }: AnswerProps) {
         )}
       </Buttons>
     </Form>
+  );
+}
+
+/** The consent is given at the provider, and the item then closes by itself. */
+export function ConsentForm({ item: { data }, onAnswer }: AnswerProps) {
+  return (
+    <Buttons>
+      <ConnectButton data={data} />
+      <Button variant="danger" onClick={() => onAnswer({ approved: false })}>
+        <X /> Decline
+      </Button>
+    </Buttons>
+  );
+}
+
+export function ConnectButton({ data }: Pick<WorkItem, 'data'>) {
+  const url = isJsonObject(data) && typeof data.url === 'string' ? data.url : undefined;
+  return (
+    <Button variant="primary" onClick={() => window.open(url, '_blank', 'noopener')}>
+      <Plug /> Connect
+    </Button>
   );
 }
 

@@ -1,7 +1,7 @@
 import type { WorkItem } from '@belay/client';
-import { isJsonObject, type Json } from '@belay/workflow-model';
+import { isJsonObject, type Json, asText } from '@belay/workflow-model';
 import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
-import { CircleHelp, MessageSquare, ShieldCheck, TriangleAlert } from 'lucide-react';
+import { CircleHelp, MessageSquare, ShieldCheck, TriangleAlert, Plug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { twMerge } from 'tailwind-merge';
 import { type Session, useSession } from '../api/session.ts';
@@ -9,7 +9,7 @@ import { Badge } from '../ui/badge.tsx';
 import { Section } from '../ui/facts.tsx';
 import { ErrorNotice, Notice } from '../ui/states.tsx';
 import { Ago } from '../ui/time.tsx';
-import { ApprovalForm, InputForm, ResolutionForm } from './answer-forms.tsx';
+import { ApprovalForm, InputForm, ResolutionForm, ConnectButton, ConsentForm } from './answer-forms.tsx';
 import { callOf, DataView } from './item-data.tsx';
 import { Quorum } from './quorum.tsx';
 
@@ -18,6 +18,7 @@ const KINDS = {
   input: { label: 'Question', tone: 'info', icon: MessageSquare, Form: InputForm },
   unknown_outcome: { label: 'Unknown outcome', tone: 'danger', icon: CircleHelp, Form: ResolutionForm },
   escalation: { label: 'Escalation', tone: 'danger', icon: TriangleAlert, Form: ResolutionForm },
+  authorization: { label: 'Consent', tone: 'warning', icon: Plug, Form: ConsentForm },
 } as const;
 
 /** Scrolls an error into view, since it may be far from the button that was pressed. */
@@ -73,7 +74,9 @@ export function ItemCard({ item: listed, isGone = false, origin, className }: It
           <p className="wrap-anywhere">{call.reason}</p>
         </Section>
       )}
-      {call ? (
+      {item.kind === 'authorization' ? (
+        <p className="text-muted-foreground wrap-anywhere">{isJsonObject(item.data) && asText(item.data.reason ?? '')}</p>
+      ) : call ? (
         <DataView title={item.kind === 'approval' ? 'Arguments' : 'What was sent'} value={call.arguments} />
       ) : (
         item.data !== null && <DataView title="Details" value={item.data} />
@@ -91,6 +94,8 @@ export function ItemCard({ item: listed, isGone = false, origin, className }: It
         <div role="status">
           <Answer item={item} />
         </div>
+      ) : refusal && item.kind === 'authorization' ? (
+        <ConnectButton data={item.data} />
       ) : refusal ? (
         <Notice tone="info">{refusal}</Notice>
       ) : (
@@ -107,19 +112,22 @@ export function ItemCard({ item: listed, isGone = false, origin, className }: It
   );
 }
 
-function Answer({ item: { status, completed_by: by, output } }: { readonly item: WorkItem }) {
+function Answer({ item: { kind, status, completed_by: by, output } }: { readonly item: WorkItem }) {
   if (status !== 'completed')
     return (
       <p className="text-muted-foreground">
         {status === 'expired' ? 'Its time ran out.' : 'It no longer needs an answer.'}
       </p>
     );
+  if (kind === 'authorization' && isJsonObject(output))
+    return <p className="text-muted-foreground">{output.authorized ? 'Consent was given.' : `Declined by ${by}.`}</p>;
   return <DataView title={by === null ? 'Settled by a late result' : `Answered by ${by}`} value={output} />;
 }
 
 /** Why this key cannot answer the item, if it cannot. That saves filling in a form that the server would refuse. */
-function whyUnanswerable({ kind, approvers, excluded, answers }: WorkItem, { me, can }: Session): string | undefined {
-  const scope = kind === 'input' ? 'run' : 'approve';
+function whyUnanswerable({ kind, data, approvers, excluded, answers }: WorkItem, { me, can }: Session): string | undefined {
+  const isOwnConsent = kind === 'authorization' && isJsonObject(data) && data.user === me.name;
+  const scope = kind === 'input' || isOwnConsent ? 'run' : 'approve';
   if (!can(scope)) return `Answering needs a key with the ${scope} scope. Ask an admin for one.`;
   if (excluded.includes(me.name)) return 'You asked for this run, so someone else must answer.';
   if (answers.some((answer) => answer.by === me.name && !answer.void))

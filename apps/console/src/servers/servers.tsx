@@ -1,4 +1,5 @@
-import type { Server, ToolDescription } from '@belay/client';
+import { Connection } from './connection.tsx';
+import type { Server, ToolDescription, Grant } from '@belay/client';
 import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { RefreshCw, ServerOff } from 'lucide-react';
 import { useState } from 'react';
@@ -18,6 +19,7 @@ const HEALTH = {
   up: { label: 'Up', tone: 'success' },
   down: { label: 'Down', tone: 'danger' },
   pending: { label: 'Starting', tone: 'warning' },
+  unconnected: { label: 'Not connected', tone: 'warning' },
 } as const;
 
 /** Servers that are down come first, so that another's long list of tools does not hide them. */
@@ -26,7 +28,9 @@ const downFirst = (a: { status: string }, b: { status: string }) =>
 
 export default function Servers() {
   const queries = useQueryClient();
-  const servers = useQuery(serversQuery(useSession().client));
+  const { client } = useSession();
+  const servers = useQuery(serversQuery(client));
+  const { data: grants = [] } = useQuery({ queryKey: ['servers', null, 'grants'], queryFn: () => client.oauth.grants() });
   const [search, setSearch] = useState('');
   const actions = (
     <>
@@ -58,7 +62,13 @@ export default function Servers() {
           ) : (
             <div className="space-y-4">
               {all.toSorted(downFirst).map((server) => (
-                <ServerCard key={server.name} server={server} search={search.trim().toLowerCase()} />
+                <ServerCard key={server.name} server={server} grant={grants.find((grant) => grant.server === server.name)} search={search.trim().toLowerCase()} />
+              ))}
+              {grants.filter((grant) => !all.some(({ name }) => name === grant.server)).map((grant) => (
+                <Card key={grant.server} role="region" aria-label={grant.server}>
+                  <h2 className="truncate px-4 py-3 font-semibold">{grant.server}</h2>
+                  <Connection grant={grant} />
+                </Card>
               ))}
             </div>
           )
@@ -70,12 +80,16 @@ export default function Servers() {
 
 function ServerCard({
   server: { name, status, tool_count: count, error, warnings = [] },
+  grant,
   search,
 }: {
   readonly server: Server;
+  readonly grant: Grant | undefined;
   readonly search: string;
 }) {
   const tools = useQuery({ ...toolsQuery(useSession().client, name), enabled: status === 'up' });
+  const isUnconnected = grant?.connected === false;
+  const health = HEALTH[isUnconnected ? 'unconnected' : status];
   const [summary, ...output] = error?.split('\n') ?? [];
   const matches = (tool: ToolDescription) =>
     `${name} ${tool.name} ${tool.description ?? ''}`.toLowerCase().includes(search);
@@ -83,9 +97,10 @@ function ServerCard({
     <Card role="region" aria-label={name} className="overflow-hidden">
       <header className="flex items-center gap-2.5 px-4 py-3">
         <h2 className="truncate font-semibold">{name}</h2>
-        <Badge tone={HEALTH[status].tone}>{HEALTH[status].label}</Badge>
+        <Badge tone={health.tone}>{health.label}</Badge>
         {count !== null && <span className="ml-auto text-xs text-muted-foreground">{counted(count, 'tool')}</span>}
       </header>
+      {grant && <Connection grant={grant} />}
       {warnings.length > 0 && (
         <details className="border-t px-4 py-2 text-[13px]">
           <summary className="font-medium text-warning">{counted(warnings.length, 'operation')} left out</summary>
@@ -108,7 +123,7 @@ function ServerCard({
             )
           }
         </Loaded>
-      ) : (
+      ) : isUnconnected ? null : (
         <div className="space-y-2 px-4 pb-4 [&_pre]:max-h-44">
           <Notice tone={status === 'down' ? 'danger' : 'warning'}>{summary}</Notice>
           {output.length > 0 && <CodeBlock label={`What ${name} wrote`} value={output.join('\n')} />}

@@ -21,6 +21,7 @@ const PAGES = [
   { path: 'gateway/agents/:name', element: <AgentPage kind="agent" /> },
   { path: 'gateway/workflows/:name', element: <AgentPage kind="workflow" /> },
   { path: 'servers', Component: lazy(() => import('../servers/servers.tsx')) },
+  { path: 'connect/:link', Component: lazy(() => import('../servers/connect-page.tsx')) },
   { path: 'policies', Component: lazy(() => import('../policies/policies.tsx')) },
   { path: 'keys', Component: lazy(() => import('../keys/keys.tsx')) },
   { path: 'audit', Component: lazy(() => import('../audit/audit.tsx')) },

@@ -1,13 +1,4 @@
-import {
-  ItemStore,
-  PlanCache,
-  type Principal,
-  REFUSAL_FIELD,
-  RunStore,
-  readItemToAnswer,
-  Signals,
-  viewItem,
-} from '@belay/runtime';
+import { ItemStore, PlanCache, type Principal, REFUSAL_FIELD, RunStore, readItemToAnswer, Signals, viewItem, WorkItems } from '@belay/runtime';
 import { Injectable } from '@nestjs/common';
 import type { OwnItems } from '../mcp/transport/connection.ts';
 
@@ -21,13 +12,14 @@ export class CallItems {
     readonly runs: RunStore,
     private readonly plans: PlanCache,
     private readonly signals: Signals,
+    private readonly workItems: WorkItems,
   ) {}
 
   of(principal: Principal): OwnItems {
     return {
       get: async (id) => viewItem(await readItemToAnswer(this, principal, id)),
       open: async (runId) =>
-        (await this.items.list(principal.namespace, { runId, status: 'open', limit: MOST_ITEMS })).items.map(viewItem),
+        (await this.items.list(principal.namespace, { runId, status: 'open', limit: MOST_ITEMS })).items.map((stored) => this.workItems.viewFor(principal, stored)),
       refuse: (id, action) => this.#refuse(principal, id, action),
     };
   }

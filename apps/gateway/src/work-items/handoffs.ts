@@ -56,6 +56,8 @@ export class Handoffs {
     const { namespace, name: by } = principal;
     const stored = await readItemToAnswer(this, principal, id);
     const item = viewItem(stored);
+    if (item.kind === 'authorization')
+      throw new BelayError('invalid_request', 'No agent can give a consent. Open the link of the work item.');
     if (item.quorum || item.excluded.length > 0)
       throw new BelayError(
         'forbidden',

@@ -159,6 +159,8 @@ function itemChanges(runId: string, records: readonly RunRecord[]): Pick<Commit,
       if (record.type === 'item_opened') inserted.add(record.item);
       const { item: number, kind, id: step, path, prompt, data, schema, approvers, rules, remindMs, carried } = record;
       const request = JSON.stringify({
+        // The database's `note_consent` trigger expects these two first.
+        consent: record.consent,
         step,
         path,
         prompt,

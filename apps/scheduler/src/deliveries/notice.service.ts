@@ -1,18 +1,6 @@
 import { hash } from 'node:crypto';
 import { PublicUrl } from '@belay/platform';
-import {
-  admits,
-  ItemStore,
-  Logger,
-  NOTICE_EVENTS,
-  type NoticeEvent,
-  type NoticeSettings,
-  type Repetition,
-  RunStore,
-  repeat,
-  type StoredItem,
-  viewItem,
-} from '@belay/runtime';
+import { admits, ItemStore, Logger, NOTICE_EVENTS, type NoticeEvent, type NoticeSettings, type Repetition, RunStore, repeat, type StoredItem, viewItem, ConsentStore } from '@belay/runtime';
 import { Settings } from '@belay/settings';
 import { type NewEntry, type NoticeDelivery, NoticeStore } from '@belay/store';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
@@ -36,6 +24,7 @@ export class NoticeService implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly store: NoticeStore,
     readonly items: ItemStore,
     readonly runs: RunStore,
+    private readonly consents: ConsentStore,
     private readonly publicUrl: PublicUrl,
     private readonly logger: Logger,
   ) {}
@@ -68,6 +57,8 @@ export class NoticeService implements OnApplicationBootstrap, OnModuleDestroy {
       const stored = event === 'run.failed' ? null : await this.items.read(namespace, subjectId);
       const item = stored && viewItem(stored);
       if (event === 'work_item.reminder' && item?.status !== 'open') continue;
+      // One consent lets all of its runs go on, so people are told only of the first.
+      if (item?.kind === 'authorization' && (await this.consents.hasOlderItem(subjectId))) continue;
       const everyMs = stored?.status === 'open' && remindMsOf(stored);
       if (everyMs) remindMs.set(subjectId, everyMs);
       const wanting = notices.filter(([, notice]) => wants(notice, event));

@@ -14,6 +14,13 @@ export function itemsMail(items: readonly LinkedItem[], person: string, expiresA
   const until = `${expiresAt.toISOString().slice(0, 16).replace('T', ' ')} UTC`;
   const footer = `Whoever has a link can answer as ${person}, so do not forward this mail.\nOpening a link changes nothing. It works until ${until}.`;
   const [only] = items;
+  if (only?.item.kind === 'authorization' && items.length === 1)
+    return mail(titleOf(only), [
+      `${titleOf(only)}\nAsked by ${oneLine(only.askedBy, 200)}, at the step ${oneLine(only.item.step, 200)}.`,
+      `Connect an account:\n\n${only.link}`,
+      quote(oneLine(only.item.prompt, 2000)),
+      'Every run that waits for the same consent then goes on. Do not forward this mail.',
+    ]);
   if (only && items.length === 1) {
     const { item, link } = only;
     const approvers = approvedBy(item);

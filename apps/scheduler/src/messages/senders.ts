@@ -2,16 +2,7 @@
 import { hash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { SlackApi } from '@belay/connectors';
-import {
-  type EmailNotice,
-  type ItemStores,
-  originOf,
-  type Person,
-  type PostOutcome,
-  type SlackNotice,
-  versionOf,
-  viewItem,
-} from '@belay/runtime';
+import { type EmailNotice, type ItemStores, originOf, type Person, type PostOutcome, type SlackNotice, versionOf, consentUrlOf, type Principal, principalOf, viewItemFor } from '@belay/runtime';
 import type { AnswerLinkStore, MessageEntry, MessageQueue, MessageStore } from '@belay/store';
 import type { JsonObject } from '@belay/workflow-model';
 import { type ItemEntry, mayAnswerByMail, type OpenItem } from './entries.ts';
@@ -45,8 +36,13 @@ export async function sendByMail(
   const person = people.get(recipient);
   if (person?.email === undefined) return NEEDLESS;
   const linked: LinkedItem[] = [];
-  for (const open of await openItemsOf(sending)) {
+  for (const open of await openItemsOf(sending, principalOf(person, 'mail', namespace))) {
     if (!mayAnswerByMail(person, namespace, open.item)) continue;
+    const consentLink = consentUrlOf(open.item);
+    if (consentLink !== undefined) {
+      linked.push({ ...open, link: consentLink });
+      continue;
+    }
     const link = { namespace, itemId: open.itemId, version: open.version, person: recipient, address: person.email };
     linked.push({ ...open, link: `${publicUrl}/answer/${await links.create(link, notice.linkLifeMs)}` });
   }
@@ -55,13 +51,13 @@ export async function sendByMail(
   return sendMail(notice, { to: person.email, ...mail }, signal);
 }
 
-/** An item that has been edited is left out, since its new version has an entry of its own. */
-async function openItemsOf({ items, runs, queue: { namespace }, entries }: Sending): Promise<OpenItem[]> {
+/** An item that has been edited is left out, since its new version has an entry of its own. A channel has no one `reader`. */
+async function openItemsOf({ items, runs, queue: { namespace }, entries, publicUrl }: Sending, reader: Principal | null = null): Promise<OpenItem[]> {
   const open: OpenItem[] = [];
   for (const { body } of entries) {
     const entry: ItemEntry = JSON.parse(body);
     const stored = await items.read(namespace, entry.itemId);
-    const item = stored && viewItem(stored);
+    const item = stored && viewItemFor(reader, stored, publicUrl);
     if (item?.status === 'open' && versionOf(item) === entry.version)
       open.push({ ...entry, item, ...(await originOf(runs, namespace, item)) });
   }
@@ -134,7 +130,7 @@ export class SlackSender {
     const post = await this.#store.findPost(key);
     if (!post) return NEEDLESS;
     const stored = await items.read(namespace, itemId);
-    const item = stored && viewItem(stored);
+    const item = stored && viewItemFor(null, stored, this.#sending.publicUrl);
     const isReplaced = item?.status === 'open' && versionOf(item) !== version;
     const message =
       item && !isReplaced

@@ -2,17 +2,7 @@
  * The wording of Slack's messages, in Block Kit. What users wrote goes only where Slack reads no markup: in `plain_text`,
  * and in the text of a preformatted block.
  */
-import {
-  approvedBy,
-  describeEnd,
-  describeProgress,
-  detailsOf,
-  headingOf,
-  showJson,
-  showText,
-  versionOf,
-  type WorkItem,
-} from '@belay/runtime';
+import { approvedBy, describeEnd, describeProgress, detailsOf, headingOf, showJson, showText, versionOf, type WorkItem, consentUrlOf } from '@belay/runtime';
 import type { MessageEntry } from '@belay/store';
 import type { JsonObject } from '@belay/workflow-model';
 import { type OpenItem, oneLine, summarizeFailures } from './entries.ts';
@@ -40,6 +30,7 @@ const BUTTONS: Readonly<Record<WorkItem['kind'], readonly Button[]>> = {
   input: [],
   unknown_outcome: RESOLUTIONS,
   escalation: RESOLUTIONS,
+  authorization: [],
 };
 
 interface Place {
@@ -54,7 +45,8 @@ export function itemMessage({ item, workflowId, askedBy }: Omit<OpenItem, 'itemI
   const title = `${isOpen ? headingOf(item) : oneLine(describeEnd(item), 250).slice(0, -1)}: ${oneLine(workflowId, 100)}`;
   const prompt = showText(item.prompt);
   const promptFits = escaped(prompt).length <= LONGEST_TEXT;
-  const details = item.data === null ? '' : [2, 0].map((indent) => showJson(detailsOf(item), indent)).find(fits);
+  const consentLink = consentUrlOf(item);
+  const details = item.data === null || consentLink !== undefined ? '' : [2, 0].map((indent) => showJson(detailsOf(item), indent)).find(fits);
   const isWhole = promptFits && details !== undefined;
   const isApproved = item.status === 'completed' && item.answers.at(-1)?.approved === true;
   // Beside a rejection or a timeout, the approvals that came before it would read as the decision.
@@ -75,6 +67,7 @@ export function itemMessage({ item, workflowId, askedBy }: Omit<OpenItem, 'itemI
     !isWhole &&
       section('This is too long to show in full in Slack. See all of it by your mailed link, or in the console.'),
     isOpen && item.kind === 'input' && section('Answer by your mailed link, or in the console.'),
+    isOpen && consentLink !== undefined && link(consentLink, 'Connect an account'),
     approvers.length > 0 && section(`Approved ${isApproved ? '' : 'so far '}by ${oneLine(approvers.join(', '), 500)}.`),
     progress !== '' && section(oneLine(progress, 500)),
     buttons.length > 0 && {

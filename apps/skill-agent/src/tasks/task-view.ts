@@ -1,15 +1,5 @@
 import type { Failure } from '@belay/engine';
-import {
-  type AgentArtifact,
-  type ItemStore,
-  type RelayedTask,
-  readJson,
-  relayedTaskSchema,
-  SKILLS,
-  type StoredItem,
-  viewCompensation,
-  viewItem,
-} from '@belay/runtime';
+import { type AgentArtifact, type ItemStore, type RelayedTask, readJson, relayedTaskSchema, SKILLS, type StoredItem, viewCompensation, viewItem, consentUrlOf, type Principal, type WorkItem, type WorkItems } from '@belay/runtime';
 import type { TaskHead, TaskState, TaskStore } from '@belay/store';
 import type { Json, JsonObject } from '@belay/workflow-model';
 import type { TaskMessage } from './task-message.ts';
@@ -31,7 +21,7 @@ const LONGEST_HISTORY = 100;
 export interface Task extends TaskHead {
   /** What the task is asking, or why it failed. */
   readonly statusMessage: TaskMessage | null;
-  /** The state of a relayed task at its agent, where `state` has no word for it. */
+  /** Where `state` has no word for it: a relayed task's state at its agent, or that the task waits for a consent. */
   readonly remoteState?: 'rejected' | 'canceled' | 'auth-required';
   /** A remote agent's own. */
   readonly metadata?: JsonObject | undefined;
@@ -49,6 +39,8 @@ export interface Task extends TaskHead {
 export interface TaskDetail {
   readonly historyLength?: number | undefined;
   readonly withResult?: boolean;
+  /** Decides which link to a consent is shown. Without one, it is the link that asks its user to sign in. */
+  readonly viewer?: Principal;
 }
 
 export function isFinal(state: TaskState): boolean {
@@ -61,9 +53,9 @@ export function isRelayed({ agent }: TaskHead): boolean {
 
 /** The head names the run and the work item to read, so the view shows the task as it was when the head was read. */
 export async function viewTask(
-  { tasks, items }: { tasks: TaskStore; items: ItemStore },
+  { tasks, items, workItems }: { tasks: TaskStore; items: ItemStore; workItems: WorkItems },
   head: TaskHead,
-  { historyLength = LONGEST_HISTORY, withResult = true }: TaskDetail = {},
+  { historyLength = LONGEST_HISTORY, withResult = true, viewer }: TaskDetail = {},
 ): Promise<Task> {
   const { namespace, state, itemId, runId, hidden } = head;
   const most = Math.min(historyLength, LONGEST_HISTORY);
@@ -75,11 +67,12 @@ export async function viewTask(
     head.hasProgress && !hasResult ? tasks.progress(head) : null,
   ]);
   const failure: Failure | null = JSON.parse(outcome?.error ?? 'null');
-  const question = item ? questionOf(item) : state === 'input-required' ? skillQuestionOf(head) : null;
+  const question = item ? questionOf(workItems.viewFor(viewer, item)) : state === 'input-required' ? skillQuestionOf(head) : null;
   const result = hasResult ? readJson(outcome?.output ?? null) : undefined;
   const remote = isRelayed(head) ? readRelayed(result ?? readJson(progress)) : undefined;
   const own = {
     ...head,
+    ...(item?.kind === 'authorization' && ({ remoteState: 'auth-required' } as const)),
     statusMessage: question ?? endingOf(runId, failure, viewCompensation(outcome?.compensation)),
     artifacts: result === undefined || !withResult ? [] : [artifactOf(head, result)],
     hasAllChunks: true,
@@ -133,7 +126,7 @@ function historyOf(
       turn++;
       return [sent, ...remote.history.filter((said) => said.turn === turn).map((said) => said.message)];
     }
-    if (answered) return [questionOf(answered), sent];
+    if (answered) return [questionOf(viewItem(answered)), sent];
     // After the first message, only the choice of a skill answers no work item.
     return index === 0 ? [sent] : [skillQuestionOf(head), sent];
   });
@@ -145,13 +138,14 @@ function artifactOf({ agent }: TaskHead, result: Json): AgentArtifact {
   return { id: 'result', name: 'result', description: '', parts: [part] };
 }
 
-function questionOf(item: StoredItem): TaskMessage {
-  const { id, kind, prompt, data, schema, version, quorum, answers } = viewItem(item);
+function questionOf(item: WorkItem): TaskMessage {
+  const { id, kind, prompt, data, schema, version, quorum, answers } = item;
+  const url = consentUrlOf(item);
   const progress = quorum && { version, quorum, answers };
   return {
     id,
     role: 'agent',
-    parts: [{ text: prompt }, { data: { workItemId: id, kind, prompt, data, schema, ...progress } }],
+    parts: [{ text: url === undefined ? prompt : `${prompt}\n${url}` }, { data: { workItemId: id, kind, prompt, data, schema, ...progress } }],
   };
 }
 

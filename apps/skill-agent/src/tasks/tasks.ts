@@ -1,16 +1,4 @@
-import {
-  hasScope,
-  ItemStore,
-  PAGE_BYTES,
-  POLL_MS,
-  type Principal,
-  pathOfAgent,
-  type ReceivedHandoff,
-  RunWatcher,
-  requireScope,
-  type ServedAgent,
-  Signals,
-} from '@belay/runtime';
+import { hasScope, ItemStore, PAGE_BYTES, POLL_MS, type Principal, pathOfAgent, type ReceivedHandoff, RunWatcher, requireScope, type ServedAgent, Signals, WorkItems } from '@belay/runtime';
 import { type TaskFilter, type TaskHead, TaskStore } from '@belay/store';
 import { BelayError } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
@@ -37,6 +25,7 @@ export class Tasks {
   constructor(
     private readonly store: TaskStore,
     private readonly items: ItemStore,
+    private readonly workItems: WorkItems,
     private readonly signals: Signals,
     private readonly watcher: RunWatcher,
   ) {}
@@ -50,7 +39,7 @@ export class Tasks {
   }
 
   view(head: TaskHead, detail?: TaskDetail): Promise<Task> {
-    return viewTask({ tasks: this.store, items: this.items }, head, detail);
+    return viewTask({ tasks: this.store, items: this.items, workItems: this.workItems }, head, detail);
   }
 
   async list(caller: TaskCaller, query: TaskQuery): Promise<{ tasks: Task[]; total: number; next: string | null }> {
@@ -67,7 +56,7 @@ export class Tasks {
     const tasks: Task[] = [];
     let bytes = 0;
     for (const head of heads.slice(0, query.limit)) {
-      const task = await this.view(head, query);
+      const task = await this.view(head, { ...query, viewer: caller.principal });
       tasks.push(task);
       bytes += JSON.stringify(task).length;
       if (bytes > PAGE_BYTES) break;

@@ -117,6 +117,12 @@ export class RecordedRun {
           records.some((record) => record.type === 'item_opened' && record.kind === 'approval')
         )
           return;
+        // A test needs no consent, so the attempts before and after the wait are written as one.
+        if (records.some((record) => record.type === 'item_opened' && record.kind === 'authorization')) {
+          const waiting = this.#open.get(event.path);
+          if (waiting) waiting.arguments = null;
+          return;
+        }
         if (event.ticket === null) this.#passGate(event.path, at);
         return this.#hearEnd(event, records);
       case 'remote_ended':
@@ -140,6 +146,8 @@ export class RecordedRun {
       }
       case 'item_answered': {
         const { path, item, output, by, approvals } = event;
+        const progress = this.state.frames.get(path)?.progress;
+        if (progress && 'phase' in progress && progress.phase === 'authorizing') return this.#hearDecline(path, records, at);
         const roles = approvals?.find((approval) => approval.by === by)?.roles ?? approvals?.[0]?.roles ?? [];
         const people = [...(this.#people.get(item) ?? []), { by, roles, ...(isJsonObject(output) && output) }];
         if (event.staysOpen) this.#people.set(item, people);
@@ -192,6 +200,14 @@ export class RecordedRun {
       this.#open.set(path, attempt);
     }
     this.#end(attempt, outcome, at);
+  }
+
+  /** A declined consent is written as a call that was refused. */
+  #hearDecline(path: string, records: readonly RunRecord[], at: number): void {
+    const end = records.find((record) => record.type === 'step_ended' && record.path === path);
+    if (end?.type !== 'step_ended' || !end.error) return;
+    this.#passGate(path, at);
+    this.#end(this.#open.get(path), { kind: 'refused', code: end.error.code, message: end.error.message }, at);
   }
 
   #loseCalls(at: number, records: readonly RunRecord[]): void {

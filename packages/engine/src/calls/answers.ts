@@ -1,3 +1,4 @@
+import { afterConsentAnswer } from './consent.ts';
 import { isJsonObject, type Json, type JsonObject, jsonEquals, readPath, weigh } from '@belay/workflow-model';
 import type { Signal } from '../events.ts';
 import { dismiss, endWithNoEffect } from '../undo/settling.ts';
@@ -16,7 +17,10 @@ export function handleAnswer(call: Call, signal: Answered): void {
   const answer = isJsonObject(output) ? output : {};
   const comment = typeof answer.comment === 'string' && answer.comment !== '' ? `: ${answer.comment}` : '.';
   if (call.progress.phase === 'approval') handleApproval(call, answer, comment, signal);
-  else handleResolution(call, answer, by, comment, unchecked);
+  else if (call.progress.phase === 'authorizing') {
+    const next = afterConsentAnswer(call, answer, by, comment);
+    if (next) prepare(next);
+  } else handleResolution(call, answer, by, comment, unchecked);
 }
 
 function handleInput(call: Call, answer: Json): void {

@@ -1,3 +1,4 @@
+import { askForConsent } from './consent.ts';
 import {
   asText,
   isJsonList,
@@ -164,6 +165,7 @@ export function handleFailedAttempt(call: Call, failed: FailedAttempt): void {
     if (typed.probe) call.interpreter.record(call.frame, { type: 'step_warned', message, isAboutResult: true });
     return acceptResult(call, typed);
   }
+  if (failed.kind === 'not_sent' && failed.consent) return askForConsent(call, failed.consent, failed.message);
   if (call.progress.reconciler && isLostTrackOf(failed) && !call.progress.repeatable)
     return settleLostCall(call, failed);
   const action = actionAfter(failed, call.progress, call.block.options, call.interpreter.state.semantics);

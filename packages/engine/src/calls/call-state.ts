@@ -43,6 +43,7 @@ export interface Call {
 export interface CallState {
   readonly phase:
     | 'approval'
+    | 'authorizing'
     | 'preparing'
     | 'sent'
     | 'backoff'

@@ -124,9 +124,10 @@ const serving = [
       idempotency: Idempotency,
       secrets: SecretGuard,
       settings: Settings,
+      publicUrl: PublicUrl,
     },
-    ({ items, runs, signals, catalog, idempotency, secrets, settings }) =>
-      new WorkItems({ items, runs }, signals, catalog, idempotency, secrets, settings.limits.inputBytes),
+    ({ items, runs, signals, catalog, idempotency, secrets, settings, publicUrl }) =>
+      new WorkItems({ items, runs }, signals, catalog, idempotency, secrets, settings.limits.inputBytes, publicUrl.get),
   ),
   provide(
     SkillRuns,

@@ -71,6 +71,7 @@ const HEADINGS: Readonly<Record<WorkItem['kind'], string>> = {
   input: 'Input needed',
   unknown_outcome: 'Unknown outcome',
   escalation: 'Decision needed',
+  authorization: 'Consent needed',
 };
 
 export function headingOf({ kind }: WorkItem): string {
@@ -83,6 +84,7 @@ export function describeEnd({ kind, status, output, answers, completed_by: by }:
   if (status === 'expired') return 'Expired: its time ran out.';
   if (by === null) return "Settled by the call's own late outcome.";
   const { approved, resolution }: JsonObject = kind !== 'input' && isJsonObject(output) ? output : {};
+  if (kind === 'authorization') return approved === false ? `Declined by ${by}.` : 'Consent was given.';
   if (approved === true && answers.at(-1)?.edited) return `Approved by ${by}, who edited the arguments.`;
   if (typeof approved === 'boolean') return `${approved ? 'Approved' : 'Rejected'} by ${by}.`;
   return `Answered by ${by}${typeof resolution === 'string' ? `: ${resolution}` : ''}.`;

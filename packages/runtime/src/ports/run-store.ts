@@ -175,6 +175,8 @@ export interface StoredItem {
   readonly answers: string | null;
   /** Who started its topmost run, or an earlier attempt of that. */
   readonly requesters: readonly string[];
+  /** For an `authorization`: the secret part of its link. */
+  readonly consentLink?: string | null;
 }
 
 export interface ItemFilter extends PageRequest {

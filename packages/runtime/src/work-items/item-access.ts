@@ -1,4 +1,4 @@
-import { BelayError } from '@belay/workflow-model';
+import { BelayError, isJsonObject } from '@belay/workflow-model';
 import { validate as isUuid } from 'uuid';
 import type { z } from 'zod';
 import { hasScope, isSamePerson, type Principal, requireScope, type ScopeName } from '../access/principal.ts';
@@ -18,7 +18,7 @@ export interface ItemStores {
 }
 
 export function mayAnswer(principal: Principal, item: WorkItem): boolean {
-  const isAllowed = hasScope(principal, scopeToAnswer(item)) && isAmongApprovers(principal, item);
+  const isAllowed = hasScope(principal, scopeToAnswer(item, principal)) && isAmongApprovers(principal, item);
   return isAllowed && !isExcluded(principal, item) && !hasApproved(principal, item);
 }
 
@@ -30,8 +30,10 @@ function hasApproved({ name }: Principal, { answers }: WorkItem): boolean {
   return answers.some((answer) => answer.approved && !answer.void && isSamePerson(answer.by, name));
 }
 
-function scopeToAnswer({ kind }: WorkItem): ScopeName {
-  return kind === 'input' ? 'run' : 'approve';
+/** Declining to give one's own consent takes no more than giving it. */
+function scopeToAnswer({ kind, data }: WorkItem, { name }: Principal): ScopeName {
+  const user = kind === 'authorization' && isJsonObject(data) ? data.user : undefined;
+  return kind === 'input' || (typeof user === 'string' && isSamePerson(user, name)) ? 'run' : 'approve';
 }
 
 function isAmongApprovers({ name, roles }: Principal, { approvers }: WorkItem): boolean {
@@ -68,7 +70,7 @@ export function itemShownTo(principal: Principal, item: WorkItem): WorkItem | It
 }
 
 function requireRightToAnswer(principal: Principal, item: WorkItem): void {
-  requireScope(principal, scopeToAnswer(item));
+  requireScope(principal, scopeToAnswer(item, principal));
   if (isExcluded(principal, item))
     throw new BelayError(
       'forbidden',

@@ -1,11 +1,5 @@
-import {
-  approvalsMissing,
-  approvalsNeeded,
-  excludesRequester,
-  ITEM_KINDS,
-  type ItemRequest,
-  isDemanding,
-} from '@belay/engine';
+import { TRIGGER_NAMES } from '../access/principal.ts';
+import { approvalsMissing, approvalsNeeded, excludesRequester, ITEM_KINDS, type ItemRequest, isDemanding, type MissingConsent } from '@belay/engine';
 import { isJsonObject, type JsonObject } from '@belay/workflow-model';
 import { v5 as nameBasedUuid } from 'uuid';
 import { z } from 'zod';
@@ -88,7 +82,7 @@ export function viewItem(item: StoredItem): WorkItem {
     path,
     kind: item.kind,
     status: item.status,
-    prompt,
+    prompt: request.consent ? `${prompt} ${adviceOnConsent(request.consent, item.requesters)}` : prompt,
     data: edited && isJsonObject(data) ? { ...data, arguments: edited } : data,
     schema: edited ? withVersion(schema, item.version) : schema,
     approvers: approvers && [...approvers],
@@ -120,6 +114,19 @@ export function viewItem(item: StoredItem): WorkItem {
     completed_at: item.completedAt?.toISOString() ?? null,
     completed_by: item.completedBy,
   };
+}
+
+/** The engine does not know who started the run, so this part of an `authorization`'s prompt is added when it is read. */
+function adviceOnConsent({ server, user }: MissingConsent, requesters: readonly string[]): string {
+  const starters = user === null ? requesters : [user];
+  const trigger = starters.includes(TRIGGER_NAMES.cron)
+    ? 'A schedule'
+    : starters.includes(TRIGGER_NAMES.webhook) && 'A webhook';
+  if (trigger && user !== null)
+    return `${trigger} started this run, so it has no person of its own, and "${server}" is per_user. An admin can open the link to choose the account that all such runs use. Or decline, and have a person start the run.`;
+  const lead = trigger ? `${trigger} started this run, so nobody is there to be asked. ` : '';
+  const who = user === null ? 'Open' : `"${user}" must open`;
+  return `${lead}${who} the link, or run "belay login ${server}". The run then goes on by itself.`;
 }
 
 /** Once an item has been edited, a form that is built from its schema must ask for the version. */

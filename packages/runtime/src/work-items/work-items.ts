@@ -1,9 +1,10 @@
+import { isRequester, viewItemFor } from './consent-items.ts';
 import { BelayError, isJsonObject, type Json, schemaProblems } from '@belay/workflow-model';
 import { type Principal, requireScope } from '../access/principal.ts';
 import type { Idempotency } from '../idempotency/idempotency.ts';
 import { writeBounded } from '../json-value.ts';
 import { mapPage, type Page } from '../page.ts';
-import type { ItemFilter } from '../ports/run-store.ts';
+import type { ItemFilter, StoredItem } from '../ports/run-store.ts';
 import type { Signals } from '../runs/signals.ts';
 import type { SecretGuard } from '../secrets.ts';
 import type { LiveCatalog } from '../tools/live-catalog.ts';
@@ -27,6 +28,7 @@ export class WorkItems {
   readonly #idempotency: Idempotency;
   readonly #secrets: SecretGuard;
   readonly #inputBytes: number;
+  readonly #publicUrl: () => string;
 
   constructor(
     stores: ItemStores,
@@ -35,6 +37,7 @@ export class WorkItems {
     idempotency: Idempotency,
     secrets: SecretGuard,
     inputBytes: number,
+    publicUrl: () => string,
   ) {
     this.#stores = stores;
     this.#signals = signals;
@@ -42,16 +45,28 @@ export class WorkItems {
     this.#idempotency = idempotency;
     this.#secrets = secrets;
     this.#inputBytes = inputBytes;
+    this.#publicUrl = publicUrl;
   }
 
   async list(principal: Principal, filter: ItemFilter): Promise<Page<WorkItem>> {
     requireScope(principal, 'read');
-    return mapPage(await this.#stores.items.list(principal.namespace, filter), viewItem);
+    return mapPage(await this.#stores.items.list(principal.namespace, filter), (stored) => this.viewFor(principal, stored));
+  }
+
+  /** The open `authorization` items of a run that the caller started. Seeing these needs no read scope. */
+  async consentsAwaitedBy(principal: Principal, runId: string, limit: number): Promise<WorkItem[]> {
+    const { items } = await this.#stores.items.list(principal.namespace, { runId, status: 'open', limit });
+    return items.flatMap((item) => (item.consentLink && isRequester(principal, item) ? this.viewFor(principal, item) : []));
+  }
+
+  /** For a caller whose right to see the item has been checked. */
+  viewFor(principal: Principal | undefined, stored: StoredItem): WorkItem {
+    return viewItemFor(principal, stored, this.#publicUrl());
   }
 
   async get(principal: Principal, id: string): Promise<WorkItem> {
     requireScope(principal, 'read');
-    return viewItem(await readItem(this.#stores.items, principal, id));
+    return this.viewFor(principal, await readItem(this.#stores.items, principal, id));
   }
 
   async complete(
@@ -85,6 +100,8 @@ export class WorkItems {
     const output = item.kind === 'approval' ? withoutVersion(sent) : sent;
     const text = writeBounded(output, "The work item's output", this.#inputBytes);
     this.#secrets.check('The answer', text);
+    if (item.kind === 'authorization' && !(isJsonObject(output) && output.approved === false))
+      throw doesNotFit('No answer gives consent for the work item', 'open its link, or decline with {"approved": false}');
     const problems = schemaProblems(item.schema, output, 'output');
     if (problems.length > 0) throw doesNotFit('The answer does not fit the work item', problems.join('; '));
     const at = Date.now();

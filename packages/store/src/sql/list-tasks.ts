@@ -2,7 +2,7 @@ import type { Database } from '../database.ts';
 import { NIL_UUID } from './list-runs.ts';
 import { TASK_HEAD, TASK_STATE, type TaskHead, type TaskState } from './read-tasks.ts';
 
-/** Only a remote agent gives a task the last two. */
+/** Only a remote agent rejects a task. One that waits for a consent is `auth-required`. */
 type ShownState = TaskState | 'rejected' | 'auth-required';
 
 export interface TaskFilter {
@@ -29,7 +29,9 @@ const ENDED = new Map<ShownState, string>([
 const IS_IN_STATE = `
   CASE WHEN $3::text IS NULL OR t.listed_as <> 'failed' THEN true
     WHEN t.remote_state IN ('rejected', 'canceled') THEN t.remote_state = $3 ELSE $3 = 'failed' END`;
-const LIVE_STATE = `CASE WHEN s.state = 'input-required' AND t.remote_state = 'auth-required' THEN t.remote_state ELSE s.state END`;
+const LIVE_STATE = `
+  CASE WHEN s.state = 'input-required' AND (t.remote_state = 'auth-required' OR w.kind = 'authorization')
+    THEN 'auth-required' ELSE s.state END`;
 
 /**
  * A2A orders tasks by their latest change. For an ended task that is its `ended_at`, so an index has the tasks of each

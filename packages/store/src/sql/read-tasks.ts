@@ -12,7 +12,7 @@ import { type Database, inRequestOrder } from '../database.ts';
 export const TASK_STATE = `
   CROSS JOIN LATERAL (SELECT id, status, ended_at FROM runs WHERE id = t.run_id LIMIT 1) r
   LEFT JOIN LATERAL (
-    SELECT id, created_at FROM work_items
+    SELECT id, kind, created_at FROM work_items
     WHERE r.ended_at IS NULL AND r.status <> 'cancelling' AND t.skill <> '${HANDOFF}' AND completed_at IS NULL
       AND (kind = 'input' OR NOT t.input_only) AND NOT t.hidden
       AND run_id = ANY(r.id || ARRAY(

@@ -34,7 +34,7 @@ const signalling = (name: string, moreParts = '') => ({
       WHERE w.id = $5::uuid AND w.namespace = $2 AND w.run_id = locked.id AND w.completed_at IS NULL
         AND w.changes = COALESCE($10::int, w.changes)
         AND (locked.status <> 'cancelling' OR locked.compensation = 'undoing'
-          OR (locked.compensation = 'possible' AND w.kind = 'unknown_outcome'))
+          OR (locked.compensation = 'possible' AND w.kind IN ('unknown_outcome', 'authorization')))
       RETURNING w.id
     ), run AS (
       UPDATE runs r SET

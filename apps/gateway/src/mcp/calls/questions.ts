@@ -142,6 +142,8 @@ function readItem({ ownItems, workItems, principal }: Connection, id: string): P
 }
 
 function formFor(item: WorkItem, ownItems: Connection['ownItems']): ItemForm | null {
+  // A consent is given in a browser. The call's reply has the address.
+  if (item.kind === 'authorization') return null;
   return (ownItems && serversForm(item)) ?? formOf(item);
 }
 

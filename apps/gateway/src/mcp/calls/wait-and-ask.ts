@@ -83,7 +83,8 @@ export async function waitAndAsk(call: Call, runId: string): Promise<RunWithItem
 
 export async function openItemsOf({ workItems, principal, ownItems }: Connection, run: Run): Promise<WorkItem[]> {
   if (run.status === 'waiting' && ownItems) return ownItems.open(run.id);
-  if (run.status !== 'waiting' || !hasScope(principal, 'read')) return [];
+  if (run.status !== 'waiting') return [];
+  if (!hasScope(principal, 'read')) return workItems.consentsAwaitedBy(principal, run.id, MOST_ITEMS);
   return (await workItems.list(principal, { runId: run.id, status: 'open', limit: MOST_ITEMS })).items;
 }
 

@@ -1,5 +1,5 @@
 import { hasEnded, RUN_STATUSES } from '@belay/engine';
-import { hasScope, mayAnswer, type Run, type Step, type WorkItem, workItemSchema } from '@belay/runtime';
+import { hasScope, mayAnswer, type Run, type Step, type WorkItem, workItemSchema, consentUrlOf } from '@belay/runtime';
 import { describeEvent } from '@belay/workflow-model';
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { z } from 'zod';
@@ -103,8 +103,16 @@ export function outcomeOf(connection: Connection, { run, items }: RunWithItems, 
   return toolResult({ ...body, ...(items.length > 0 && { workItems: items.map(viewItem) }), next });
 }
 
+/** What to tell a model, if any of the items waits for a consent. */
+export function adviceOnConsent(items: readonly WorkItem[]): string | undefined {
+  const url = items.map(consentUrlOf).find(Boolean);
+  return url && `It waits for a consent. Ask your user to open ${url} in a browser, after which it goes on by itself.`;
+}
+
 function adviceOn({ principal }: Connection, items: readonly WorkItem[]): string {
   if (items.length === 0) return '';
+  const consent = adviceOnConsent(items);
+  if (consent) return `${consent} `;
   return items.some((item) => mayAnswer(principal, item))
     ? 'Ask your user, and give their answer with complete_workitem. '
     : 'It waits for a person, whose answer this key may not give. Tell your user. ';

@@ -1,3 +1,4 @@
+import { adviceOnConsent } from '../../mcp/cases/case-views.ts';
 import { hasEnded } from '@belay/engine';
 import type { RunWatcher, WorkItem } from '@belay/runtime';
 import type { InputRequiredResult } from '@modelcontextprotocol/server';
@@ -35,7 +36,8 @@ export async function followCall(call: Call, followed: FollowedCall): Promise<Ru
 
 /** What to tell a model whose call has not ended. */
 export function heldAdvice(items: readonly WorkItem[]): string {
-  const state = items.length > 0 ? 'The call is held until a person answers. Tell your user.' : 'The call goes on.';
+  const waiting = adviceOnConsent(items) ?? 'The call is held until a person answers. Tell your user.';
+  const state = items.length > 0 ? waiting : 'The call goes on.';
   return `${state} To collect its result, call this tool again with exactly the same arguments. That does not make a second call.`;
 }
 
@@ -47,6 +49,8 @@ async function waitForEnd(call: Call, followed: FollowedCall): Promise<RunWithIt
   for (;;) {
     const reached = await waitAndAsk(call, runId);
     if ('resultType' in reached || isOver(reached) || (await followed.isAnswerable?.(reached))) return reached;
+    // Nobody can consent before the caller has been given the address.
+    if (reached.items.some(({ kind }) => kind === 'authorization')) return reached;
     // Only a new item may be one for this client, such as a server's question after an approval.
     const seen = new Set(reached.items.map(({ id }) => id));
     for (let { items } = reached; items.every(({ id }) => seen.has(id)); ) {

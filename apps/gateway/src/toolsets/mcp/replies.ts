@@ -64,7 +64,7 @@ export function heldReply(
   call: ShownCall,
 ): CallToolResult {
   const workItems = items.map((item) =>
-    hasScope(principal, 'read') || item.kind === 'input' ? viewItem(item) : { id: item.id, kind: item.kind },
+    hasScope(principal, 'read') || item.kind === 'input' || item.kind === 'authorization' ? viewItem(item) : { id: item.id, kind: item.kind },
   );
   const body = { status, runId: call.runId, ...(items.length > 0 && { workItems }), next: heldAdvice(items) };
   return ownReply({ ...toolResult(body), isError: true }, call);

@@ -1,0 +1,173 @@
+/**
+ * Follows a link to the provider and back. A link belongs to a work item or to a login, and each use of it starts a new
+ * attempt. It is checked again at the callback, so an attempt that was left open cannot replace a later consent.
+ */
+import { randomBytes, timingSafeEqual } from 'node:crypto';
+import {
+  type Actor,
+  ConsentStore,
+  Consents,
+  ConsentWaits,
+  type GrantKey,
+  ItemStore,
+  LINK_HOLDER,
+  Logger,
+  mayConsentAs,
+  mayGiveShared,
+  type Principal,
+  Signals,
+  type StoredRequest,
+} from '@belay/runtime';
+import { BelayError, messageOf, quote } from '@belay/workflow-model';
+import { Injectable } from '@nestjs/common';
+
+export const VISIT_LIFE_MS = 30 * 60_000;
+
+/** A secret, or a work item's id. */
+const LINK = /^(?:[\da-f]{64}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})$/;
+
+export interface OpenLink {
+  readonly link: string;
+  readonly key: GrantKey;
+  /** Set unless having the link is enough. It says whether a person may use it. */
+  readonly admits: ((principal: Principal) => boolean) | undefined;
+  /** Who is taken to consent, if nobody signs in. */
+  readonly actor: Actor;
+}
+
+export interface Departure {
+  /** At the provider. */
+  readonly url: string;
+  readonly state: string;
+  /** For a `per_user` server: what the browser must bring back. */
+  readonly browser: string | null;
+}
+
+/** How a visitor at the callback shows that they are the one who set out. */
+export interface Proof {
+  readonly browser: string | undefined;
+  readonly principal: Principal | undefined;
+}
+
+@Injectable()
+export class ConsentLinks {
+  readonly #waits: ConsentWaits;
+
+  constructor(
+    private readonly store: ConsentStore,
+    private readonly items: ItemStore,
+    private readonly consents: Consents,
+    private readonly logger: Logger,
+    signals: Signals,
+  ) {
+    this.#waits = new ConsentWaits(store, items, consents, signals);
+  }
+
+  /** Throws `not_found` for an unknown link, and `item_closed` for one that no longer works. */
+  async open(link: string): Promise<OpenLink> {
+    const found = LINK.test(link) ? ((await this.#ofItem(link)) ?? (await this.#ofLogin(link))) : undefined;
+    if (!found)
+      throw new BelayError('not_found', 'This link is not known. Check that all of it was copied, or get a new one.');
+    const { key, generation, closed, actor = { name: LINK_HOLDER }, admitsToShared } = found;
+    const [status] = await this.consents.status([key]);
+    if ((status?.generation ?? 0) > generation)
+      throw new BelayError('item_closed', `The consent for ${quote(key.server)} has been given since this link was made.`);
+    if (closed) throw new BelayError('item_closed', `${closed} Get a new link with: belay login ${key.server}`);
+    const { user } = key;
+    return { link, key, actor, admits: user === null ? admitsToShared : (who) => mayConsentAs(who, user) };
+  }
+
+  requireRightTo({ key, admits }: OpenLink, principal: Principal): void {
+    if (!admits || (principal.namespace === key.namespace && admits(principal))) return;
+    const rule =
+      key.user === null
+        ? 'This link is for the person whose call waits, or for one with the approve scope'
+        : `This link connects an account for ${quote(key.user)}, and is not yours to use`;
+    throw new BelayError('forbidden', `${rule}. You are signed in as ${quote(principal.name)}. Nothing was connected.`);
+  }
+
+  async depart(opened: OpenLink, principal: Principal | undefined): Promise<Departure> {
+    const { link, key, admits } = opened;
+    if (admits && !principal) throw new BelayError('unauthorized', 'Sign in first.');
+    if (principal) this.requireRightTo(opened, principal);
+    const browser = key.user === null ? null : randomBytes(32).toString('hex');
+    const { name, id } = principal ?? opened.actor;
+    const url = await this.consents
+      .begin(key, { actor: { name, id }, browser: browser ?? undefined })
+      .catch((error: unknown) => this.#fail(link, error));
+    const state = new URL(url).searchParams.get('state') ?? '';
+    await this.store.addVisit(state, { link, browser }, VISIT_LIFE_MS);
+    await this.store.noteFailure(link, null);
+    return { url, state, browser };
+  }
+
+  /** Gives the grant that was made. Throws `denied` if the person refused at the provider. */
+  async arrive(query: URLSearchParams, proof: Proof): Promise<GrantKey> {
+    const visit = await this.store.takeVisit(query.get('state') ?? '');
+    if (!visit) {
+      const message = 'This attempt has expired, was used already, or did not start here. Open your link again.';
+      throw new BelayError('bad_request', message);
+    }
+    const { key, admits } = await this.open(visit.link);
+    const { principal } = proof;
+    const isSame =
+      visit.browser === null ||
+      (principal ? principal.namespace === key.namespace && admits?.(principal) : equal(visit.browser, proof.browser));
+    if (!isSame) {
+      const message = `This attempt was started in another browser, for ${quote(key.user ?? '')}, so no account was connected. If someone sent you the address, they were about to get the use of your account. If it is your own, open your link again, and finish in the same browser, with cookies allowed.`;
+      return this.#fail(visit.link, new BelayError('forbidden', message));
+    }
+    const outcome = await this.consents
+      .finish(query, visit.browser ?? undefined)
+      .catch((error: unknown) => this.#fail(visit.link, error));
+    if (outcome.kind !== 'granted')
+      return this.#fail(visit.link, new BelayError(outcome.kind === 'denied' ? 'denied' : 'bad_request', outcome.message));
+    await this.#waits
+      .resume({ ...key, generation: outcome.generation }, outcome.actor.name)
+      .catch((error) => this.logger.debug({ reason: messageOf(error) }, 'Waiting runs were left to the scheduler'));
+    return key;
+  }
+
+  /** `belay login` waits to hear why. */
+  async #fail(link: string, error: unknown): Promise<never> {
+    if (error instanceof BelayError) await this.store.noteFailure(link, error.message);
+    throw error;
+  }
+
+  async #ofItem(link: string): Promise<Target | undefined> {
+    const found = await this.store.findItem(link);
+    const stored = found && (await this.items.read(found.namespace, found.id));
+    if (!stored) return undefined;
+    const { consent }: StoredRequest = JSON.parse(stored.request);
+    return (
+      consent && {
+        key: { namespace: found.namespace, server: consent.server, user: consent.user },
+        generation: consent.generation,
+        closed: stored.status !== 'open' && 'The call that this link was made for no longer waits.',
+        admitsToShared: link === stored.id ? (who) => mayGiveShared(who, stored) : undefined,
+      }
+    );
+  }
+
+  async #ofLogin(link: string): Promise<Target | undefined> {
+    const login = await this.store.findLogin({ link });
+    if (!login) return undefined;
+    const { namespace, server, user, generation } = login;
+    const actor = { name: login.createdBy, id: login.createdById };
+    return { key: { namespace, server, user }, generation, closed: login.isExpired && 'This link has expired.', actor };
+  }
+}
+
+interface Target {
+  readonly key: GrantKey;
+  readonly generation: number;
+  /** Why it no longer works, as a sentence. */
+  readonly closed: string | false;
+  readonly actor?: Actor;
+  readonly admitsToShared?: OpenLink['admits'];
+}
+
+function equal(secret: string, given = ''): boolean {
+  const [a, b] = [Buffer.from(secret), Buffer.from(given)];
+  return a.length === b.length && timingSafeEqual(a, b);
+}

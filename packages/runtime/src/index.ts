@@ -24,6 +24,7 @@ export {
   TOKEN_PREFIXES,
   TRIGGER_NAMES,
 } from './access/principal.ts';
+export { isPerson, userOf } from './access/user.ts';
 export {
   type AgentArtifact,
   type AgentMessage,

@@ -2,6 +2,7 @@ import { Connectors, checkDefaultModel, createConnectors, Intake } from '@belay/
 import { type App, provide, RegistryModule } from '@belay/platform';
 import { VERSION } from '@belay/platform/this-package';
 import {
+  AccessTokens,
   ConnectionStore,
   Connector,
   KeyRing,
@@ -46,8 +47,23 @@ const connectors = provide(
     tasks: TaskStore,
     secrets: SecretMask,
     plans: PlanCache,
+    tokens: AccessTokens,
   },
-  ({ settings, keyRing, others, logger, children, skills, intake, store, mailboxes, tasks, secrets, plans }) => {
+  ({
+    settings,
+    keyRing,
+    others,
+    logger,
+    children,
+    skills,
+    intake,
+    store,
+    mailboxes,
+    tasks,
+    secrets,
+    plans,
+    tokens,
+  }) => {
     const { servers, services, workspace, projectDir, allow, models, agents, limits, worker: own } = settings;
     const env = { ...process.env };
     const configured = secretsOfWorker(settings);
@@ -62,6 +78,7 @@ const connectors = provide(
       models,
       agents,
       env,
+      tokens,
       signHandoff: (handoff) => keyRing.signHandoff(handoff),
       saveRelayed: (run, task, remote) =>
         tasks

@@ -39,7 +39,12 @@ export interface ConnectorOptions extends ToolServerOptions, TurnLimits, AgentOp
 }
 
 export abstract class Connectors extends Connector implements ToolDirectory {
-  abstract listTools(server: string, namespace: string, wanted?: readonly string[]): Promise<ServerTools>;
+  abstract listTools(
+    server: string,
+    namespace: string,
+    wanted?: readonly string[],
+    user?: string,
+  ): Promise<ServerTools>;
   abstract requestContent(request: ContentRequest): Promise<ContentReply>;
   /** Gives the calls that this worker makes for other workers this long to finish, and takes no more. */
   abstract drain(ms: number): Promise<void>;
@@ -88,11 +93,11 @@ export function createConnectors(options: ConnectorOptions): Connectors {
     },
     routesOf: (server) => tools.routesOf(server),
     release: (caller) => tools.release(caller),
-    listTools: (server, namespace, wanted) =>
+    listTools: (server, namespace, wanted, user) =>
       server.startsWith(CARD_PREFIX)
         ? peers.profile(server.slice(CARD_PREFIX.length), namespace)
         : ((options.servers.has(server) ? undefined : services.listModule(server, namespace)) ??
-          tools.listTools(server, namespace, wanted)),
+          tools.listTools(server, namespace, wanted, user)),
     requestContent: (request) => tools.requestContent(request),
     drain: (ms) => tools.drain(ms),
     async close() {

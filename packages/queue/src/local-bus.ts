@@ -85,10 +85,10 @@ export class LocalBus implements LiveBus, ToolRelay, Mailboxes {
     this.serves = serves;
   }
 
-  async listTools(server: string, namespace: string, wanted?: readonly string[]): Promise<ServerTools> {
+  async listTools(server: string, namespace: string, wanted?: readonly string[], user?: string): Promise<ServerTools> {
     const directory = this.#directory;
     if (!directory || !this.serves(server)) return NO_WORKER;
     // This may open the connection that the worker's runs then use, long after the request has ended.
-    return outsideRequest(() => directory.listTools(server, namespace, wanted));
+    return outsideRequest(() => directory.listTools(server, namespace, wanted, user));
   }
 }

@@ -106,15 +106,25 @@ export class RedisBus extends LocalBus {
     const forContent = this.#listen('content', false, async (request: ContentRequest) =>
       this.serves(request.server) ? concat(of(HEARD), directory.requestContent(request)) : NEVER,
     );
-    await this.#listen('tools', false, async ([server, namespace, wanted]: [string, string, (string[] | null)?]) =>
-      this.serves(server) ? concat(of(HEARD), directory.listTools(server, namespace, wanted ?? undefined)) : NEVER,
+    await this.#listen(
+      'tools',
+      false,
+      async ([server, namespace, wanted, user]: [string, string, (string[] | null)?, (string | null)?]) =>
+        this.serves(server)
+          ? concat(of(HEARD), directory.listTools(server, namespace, wanted ?? undefined, user ?? undefined))
+          : NEVER,
     );
     await forContent;
   }
 
-  override listTools(server: string, namespace: string, wanted?: readonly string[]): Promise<ServerTools> {
-    if (this.serves(server)) return super.listTools(server, namespace, wanted);
-    return this.#askWorkers('tools', [server, namespace, wanted], LISTED_WITHIN_MS, 'list its tools');
+  override listTools(
+    server: string,
+    namespace: string,
+    wanted?: readonly string[],
+    user?: string,
+  ): Promise<ServerTools> {
+    if (this.serves(server)) return super.listTools(server, namespace, wanted, user);
+    return this.#askWorkers('tools', [server, namespace, wanted, user], LISTED_WITHIN_MS, 'list its tools');
   }
 
   override requestContent(request: ContentRequest): Promise<ContentReply> {

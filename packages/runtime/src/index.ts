@@ -271,6 +271,7 @@ export {
 export { POLL_MS, RunWatcher } from './runs/run-watcher.ts';
 export { isSettled, Runs, type RunWorkflow, runWorkflowSchema, type WaitOptions } from './runs/runs.ts';
 export { type ParentCall, parentOf, Signals } from './runs/signals.ts';
+export { issuedTokens } from './issued-tokens.ts';
 export { findMask, SecretGuard, SecretMask } from './secrets.ts';
 export { HANDOFF, isBuiltInPlan, QUESTION, QUESTION_PLAN } from './skills/built-in-plans.ts';
 export {

@@ -1,4 +1,5 @@
 import { BelayError, isJsonList, isJsonObject, type Json, type Plan } from '@belay/workflow-model';
+import { issuedTokens, spellingsOf } from './issued-tokens.ts';
 
 /** A value to mask. Its mask carries its name, if it has one: `[secret:CRM_TOKEN]`. */
 export type Secret = string | { readonly name: string; readonly value: string };
@@ -29,7 +30,7 @@ export function findMask(value: Json): string | undefined {
   return NAMED_MASK.exec(JSON.stringify(value))?.[1];
 }
 
-/** Replaces secret values, also where they were escaped for JSON or for a URL. */
+/** Replaces the given secrets and the OAuth tokens that this process has seen, also where they were escaped for JSON or for a URL. */
 export class SecretMask {
   readonly #secrets: readonly Secret[];
   readonly #planSecrets: PlanSecrets;
@@ -45,7 +46,7 @@ export class SecretMask {
     this.#planSecrets = planSecrets;
     for (const secret of secrets) {
       const value = valueOfSecret(secret);
-      for (const spelling of [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed())]) {
+      for (const spelling of spellingsOf(value)) {
         if (spelling !== '' && !this.#masks.has(spelling)) this.#masks.set(spelling, maskOf(secret));
       }
     }
@@ -62,6 +63,12 @@ export class SecretMask {
   }
 
   text(text: string): string {
+    const tokens = issuedTokens.foundIn(text);
+    return (tokens ? new SecretMask([...this.#secrets, ...tokens]) : this).withoutGiven(text);
+  }
+
+  /** Masks only the secrets that it was made with. */
+  withoutGiven(text: string): string {
     if (!this.#spellings.some((secret) => text.includes(secret))) return text;
     return text.replace(this.#pattern, (found) => this.#masks.get(found) ?? found);
   }
@@ -92,7 +99,8 @@ export class SecretMask {
   }
 
   #occursIn(value: Json): boolean {
-    if (typeof value === 'string') return this.#spellings.some((secret) => value.includes(secret));
+    if (typeof value === 'string')
+      return this.#spellings.some((secret) => value.includes(secret)) || issuedTokens.foundIn(value) !== undefined;
     if (typeof value === 'number') return this.#masks.has(String(value));
     if (isJsonList(value)) return value.some((item) => this.#occursIn(item));
     return (
@@ -136,7 +144,7 @@ export class SecretGuard {
 
   /** The message says neither which secret it is nor where. */
   check(what: string, ...texts: string[]): void {
-    if (texts.every((text) => this.#mask.text(text) === text)) return;
+    if (texts.every((text) => this.#mask.withoutGiven(text) === text)) return;
     throw new BelayError(
       'contains_secret',
       `${what} holds the value of a configured secret, and would be stored in clear. Take it out: a server gets its secrets from belay.yaml, and a workflow can name one as \${env:NAME}.`,

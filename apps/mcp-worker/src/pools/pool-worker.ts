@@ -8,6 +8,7 @@ import {
   poolOf,
   type ServerSettings,
   type Unprepared,
+  userOf,
   WakeQueue,
   within,
 } from '@belay/runtime';
@@ -261,10 +262,12 @@ export class PoolWorker {
   }
 
   async #prepare(waiting: WaitingCall, signal: AbortSignal): Promise<ReadyCall | undefined> {
-    const { plans, connector, turns } = this.context;
+    const { plans, runs, connector, turns, settings } = this.context;
     const { runId, namespace } = waiting;
     const plan = await plans.read(namespace, waiting.planHash);
-    const sender = this.context.sender({ runId, namespace, plan, isPoolWorker: true }, undefined);
+    const run = settings.servers.get(waiting.server)?.oauth?.perUser ? await runs.get(waiting) : null;
+    const user = run ? userOf(run) : undefined;
+    const sender = this.context.sender({ runId, namespace, plan, user, isPoolWorker: true }, undefined);
     const target: CallTarget = JSON.parse(waiting.target);
     const turn = await turns.take(target, waiting, signal);
     const slot = await this.#slots.take([namespace], { signal });

@@ -1,14 +1,22 @@
+import type { Bearer } from '../oauth/bearer.ts';
 import { type Json, parseJson } from '@belay/workflow-model';
 import { createParser } from 'eventsource-parser';
 import { type Failure, FailureError } from '../failure.ts';
 import type { HttpClient, HttpResponse } from '../http/http-client.ts';
-import { failureOfBreak, failureOfStatus, type HttpPeer, refusalOfRedirect } from '../http/http-failure.ts';
+import {
+  adviceOnNewToken,
+  failureOfBreak,
+  failureOfStatus,
+  type HttpPeer,
+  refusalOfRedirect,
+} from '../http/http-failure.ts';
 import { readErrorBody, resultBody, retryAfterMs, streamedBody } from '../http/read-response.ts';
 import { proofOfStatus } from '../proof.ts';
 import { resultTooLarge } from '../results/call-result.ts';
 
 export interface AgentEndpoint extends HttpPeer {
   readonly client: HttpClient;
+  readonly bearer?: Bearer | undefined;
   readonly resultBytes: number;
   /** Called for each request, because a handoff token can be used only once. */
   readonly headers: () => Promise<Headers>;
@@ -49,16 +57,21 @@ export async function agentFetch(
   signal: AbortSignal,
   sentBytes = 0,
 ): Promise<AgentReply> {
-  const { source, client, resultBytes } = endpoint;
+  const { source, client, bearer, resultBytes } = endpoint;
   const headers = new Headers({ accept: 'application/json, application/a2a+json', 'a2a-version': version });
   if (wantsStream) headers.set('accept', 'text/event-stream, application/json');
   if (body) headers.set('content-type', 'application/json');
-  for (const [name, value] of await endpoint.headers()) headers.set(name, value);
+  const send = async (init: RequestInit) => {
+    const all = new Headers(init.headers);
+    for (const [name, value] of await endpoint.headers()) if (!bearer || name !== 'authorization') all.set(name, value);
+    return client.request(url, { ...init, headers: all });
+  };
   // A history repeats Belay's own message, and often the result. Neither should count against the result's limit.
   const mostBytes = hasHistory ? 2 * (resultBytes + sentBytes) : resultBytes;
   try {
     const method = body ? 'POST' : 'GET';
-    const incoming = await client.request(url, { method, headers, body: body && JSON.stringify(body), signal });
+    const init = { method, headers, body: body && JSON.stringify(body), signal };
+    const incoming = await (bearer ? bearer.request(url, init, send) : send(init));
     const failure = await explainStatus(incoming, endpoint, !body);
     if (!failure && wantsStream && /^text\/event-stream/i.test(incoming.headers['content-type'] ?? '')) {
       const rest = readEvents(incoming, mostBytes, () => new FailureError(resultTooLarge(source, resultBytes)));
@@ -95,7 +108,11 @@ async function* readEvents(
 }
 
 /** The failure for a response that holds no A2A answer. Undefined for a response that the caller should read. */
-async function explainStatus(incoming: HttpResponse, peer: HttpPeer, isGet: boolean): Promise<Failure | undefined> {
+async function explainStatus(
+  incoming: HttpResponse,
+  peer: AgentEndpoint,
+  isGet: boolean,
+): Promise<Failure | undefined> {
   const { status, headers } = incoming;
   if (status >= 200 && status < 300) return undefined;
   const redirect = isGet ? refusalOfRedirect(peer, status) : undefined;
@@ -105,7 +122,8 @@ async function explainStatus(incoming: HttpResponse, peer: HttpPeer, isGet: bool
   const isForCaller = !isDenied && (isGet || A2A_TYPES.test(headers['content-type'] ?? ''));
   if (isForCaller && proofOfStatus(status, peer.unsentStatuses) === 'failed') return undefined;
 
-  const reason = (await readErrorBody(incoming)).reason || (isDenied ? DENIED : '');
+  const advice = status === 401 && peer.bearer ? adviceOnNewToken(peer.definedAt) : DENIED;
+  const reason = (await readErrorBody(incoming)).reason || (isDenied ? advice : '');
   const failure = failureOfStatus(peer, { status, reason, retryAfterMs: retryAfterMs(headers) }, 'agent_refused');
   return isGet && failure.kind === 'error' ? { ...failure, kind: 'refused' } : failure;
 }

@@ -1,6 +1,8 @@
+import { behalfOf, type OnBehalf } from '../oauth/bearer.ts';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type CallOutcome, type OfferedTool, offerAgent, type RemoteOutcome } from '@belay/engine';
 import type {
+  AccessTokens,
   AgentPart,
   AgentSettings,
   CallingRun,
@@ -15,7 +17,7 @@ import { asUnprepared, type Failure, FailureError, failureIn } from '../failure.
 import { HttpClients } from '../http/http-client.ts';
 import { Intake } from '../intake.ts';
 import { limitResult, plainJson } from '../results/call-result.ts';
-import { withWriteCheck } from '../write-check.ts';
+import { unsentIfAwaitingToken, withWriteCheck } from '../write-check.ts';
 import { AgentClient, type Transport } from './agent-client.ts';
 import { agentFetch } from './agent-fetch.ts';
 import { Concealment } from './concealment.ts';
@@ -42,6 +44,7 @@ export interface AgentOptions {
   readonly agents: ReadonlyMap<string, AgentSettings>;
   readonly resultBytes: number;
   readonly intake: Intake;
+  readonly tokens?: AccessTokens | undefined;
   /** Signs a handoff's token. It is missing in a process that only lists tools and runs nothing. */
   readonly signHandoff?: (claims: {
     audience: string;
@@ -80,11 +83,11 @@ export class Agents {
     this.#options = options;
     this.#deadlines = deadlines;
     this.#clients = new HttpClients(options.intake);
-    this.#directory = new AgentDirectory(options.agents, this.#clients, options.resultBytes);
+    this.#directory = new AgentDirectory(options.agents, this.#clients, options.resultBytes, options.tokens);
   }
 
   async prepare(target: Target, caller: CallingRun): Promise<PreparedCall | Unprepared> {
-    const agent = await this.#find(target.agent, caller);
+    const agent = await this.#find(target.agent, behalfOf(caller));
     const call = 'kind' in agent ? agent : await this.#prepare(agent, target, caller);
     if (!isRelay(target)) return call;
     const hide = <Outcome extends CallOutcome>(outcome: Outcome): Outcome =>
@@ -108,7 +111,7 @@ export class Agents {
 
   /** What an exposed agent's card says of it. */
   async profile(name: string, namespace: string): Promise<ServerTools> {
-    const agent = await this.#find(name, { namespace });
+    const agent = await this.#find(name, { namespace }, { onlyCard: true });
     if ('kind' in agent) return { status: 'down', message: this.#conceal(name, agent, agent.message) };
     const own = plainJson(readProfile(agent.card.written, name));
     return { status: 'up', tools: [], profile: readProfile(concealmentOf(agent).value(own), name) };
@@ -122,7 +125,8 @@ export class Agents {
 
   async #prepare(agent: KnownAgent, target: Target, caller: CallingRun): Promise<TaskCall | Unprepared> {
     const { settings, card, origin, source } = agent;
-    const hasCredentials = target.kind === 'handoff' || [...(await agent.headers())].length > 0;
+    const hasCredentials =
+      target.kind === 'handoff' || agent.bearer !== undefined || [...(await agent.headers())].length > 0;
     const usable = card.interfaces.filter(({ url }) => !hasCredentials || url.origin === origin);
     // The official SDKs disagree on how HTTP+JSON of 0.3 carries a file's bytes.
     const carriesFiles = ({ version, binding }: AgentInterface) => version === '1.0' || binding === 'JSONRPC';
@@ -132,7 +136,7 @@ export class Agents {
         ? `${source} is configured at ${origin}, but its card points to ${card.interfaces[0].url.href}, and credentials are not sent to another origin. Make the two agree.`
         : `${source} has a card that Belay cannot use: ${card.faults.slice(0, 3).join('; ')}.`;
       // Its owner may mend it before the next call.
-      this.#directory.forget(target.agent, caller.namespace);
+      this.#directory.forget(target.agent, behalfOf(caller));
       return { kind: 'refused', code: 'bad_agent_card', message };
     }
     const reachable = { ...agent, chosen };
@@ -145,13 +149,14 @@ export class Agents {
         ...(settings.approvals && { approvals: settings.approvals }),
       },
       isStillAnnotatedSafe: async () => {
-        const now = await this.#find(target.agent, caller, true);
+        const now = await this.#find(target.agent, behalfOf(caller), { fresh: true });
         return 'kind' in now ? now : deduplicates(now);
       },
       send: async (request) => {
         const outcome = await this.#send(reachable, target, caller, request).catch(asFailure);
+        await agent.bearer?.conclude(outcome);
         // The agent may be stuck. Nothing more is sent to it until it has served its card again.
-        if (outcome.kind === 'timed_out') this.#directory.forget(target.agent, caller.namespace);
+        if (outcome.kind === 'timed_out') this.#directory.forget(target.agent, behalfOf(caller));
         return outcome.kind === 'result' ? limitResult(outcome.value, source, agent.resultBytes) : outcome;
       },
       cancel: async (written) => {
@@ -164,7 +169,7 @@ export class Agents {
 
   /** Describes the agent as a tool that a model can call. */
   async offer(name: string, caller: CallingRun): Promise<OfferedTool[] | Unprepared> {
-    const agent = await this.#find(name, caller);
+    const agent = await this.#find(name, behalfOf(caller));
     return 'kind' in agent ? agent : [offerAgent(name, agent.card)];
   }
 
@@ -173,8 +178,12 @@ export class Agents {
     this.#clients.close();
   }
 
-  #find(name: string, { namespace }: Pick<CallingRun, 'namespace'>, fresh = false): Promise<KnownAgent | Unprepared> {
-    return this.#directory.find(name, namespace, fresh).catch((error: unknown) => {
+  #find(
+    name: string,
+    behalf: OnBehalf,
+    options?: Parameters<AgentDirectory['find']>[2],
+  ): Promise<KnownAgent | Unprepared> {
+    return this.#directory.find(name, behalf, options).catch((error: unknown) => {
       const message = `The card of the agent "${name}" cannot be read: ${messageOf(error)}`;
       return asUnprepared(failureIn(error) ?? { kind: 'refused', code: 'bad_agent_card', message });
     });
@@ -325,15 +334,16 @@ export class Agents {
     };
     return async (request, operation) => {
       const timeoutMs = (operation === 'send' && limits.sendTimeoutMs) || limits.timeoutMs;
+      const check = operation === 'send' ? { mayWrite: limits.mayWrite } : undefined;
       const reply = await this.#deadlines.run(
         agent.source,
         { signal: limits.signal, timeoutMs, isHeldBack: agent.client.isHeldBack },
         (signal) =>
-          withWriteCheck(operation === 'send' ? limits.mayWrite : undefined, () =>
-            agentFetch({ ...agent, headers }, request, signal, limits.sentBytes),
-          ).catch(asFailure),
+          withWriteCheck(check, () => agentFetch({ ...agent, headers }, request, signal, limits.sentBytes)).catch(
+            asFailure,
+          ),
       );
-      if ('kind' in reply) throw new FailureError(reply);
+      if ('kind' in reply) throw new FailureError(unsentIfAwaitingToken(check, reply));
       return reply;
     };
   }
@@ -343,8 +353,9 @@ export class Agents {
 export function createCardReader(
   agents: AgentOptions['agents'],
   resultBytes: number,
+  tokens?: AccessTokens,
 ): Pick<Agents, 'profile' | 'close'> {
-  return new Agents({ agents, resultBytes, intake: new Intake() }, new Deadlines());
+  return new Agents({ agents, resultBytes, tokens, intake: new Intake() }, new Deadlines());
 }
 
 function isRelay(target: Target): boolean {

@@ -1,4 +1,5 @@
-import { type AgentSettings, agentsFor } from '@belay/runtime';
+import { type Bearer, bearersOf, type OnBehalf } from '../oauth/bearer.ts';
+import { type AccessTokens, type AgentSettings, agentsFor } from '@belay/runtime';
 import { isJsonObject } from '@belay/workflow-model';
 import { FailureError } from '../failure.ts';
 import { httpAddress } from '../http/http-address.ts';
@@ -9,6 +10,8 @@ import { type AgentCard, readCard } from './read-wire.ts';
 
 const CARD_PATHS = ['/.well-known/agent-card.json', '/.well-known/agent.json'];
 const CARD_LIFE_MS = 60_000;
+/** Each user of a `per_user` agent has a card of their own. */
+const MOST_CARDS = 1000;
 const CARD_TIMEOUT_MS = 15_000;
 
 export interface KnownAgent extends AgentEndpoint {
@@ -22,33 +25,52 @@ export class AgentDirectory {
   readonly #agents: ReadonlyMap<string, AgentSettings>;
   readonly #clients: HttpClients;
   readonly #resultBytes: number;
+  readonly #tokens: AccessTokens | undefined;
   readonly #known = new Map<string, { until: number; agent: Promise<KnownAgent> }>();
 
-  constructor(agents: ReadonlyMap<string, AgentSettings>, clients: HttpClients, resultBytes: number) {
+  constructor(
+    agents: ReadonlyMap<string, AgentSettings>,
+    clients: HttpClients,
+    resultBytes: number,
+    tokens?: AccessTokens,
+  ) {
+    this.#tokens = tokens;
     this.#agents = agents;
     this.#clients = clients;
     this.#resultBytes = resultBytes;
   }
 
-  /** Rejects with a `FailureError`. With `fresh`, the card is fetched again even if it is cached. */
-  async find(name: string, namespace: string, fresh = false): Promise<KnownAgent> {
-    const usable = agentsFor(this.#agents, namespace);
+  /**
+   * Rejects with a `FailureError`. With `fresh`, the card is fetched again even if it is cached. With `onlyCard`, no call
+   * follows, so the card is asked for without a token if there is none. Most cards are public.
+   */
+  async find(name: string, behalf: OnBehalf, { fresh = false, onlyCard = false } = {}): Promise<KnownAgent> {
+    const usable = agentsFor(this.#agents, behalf.namespace);
     const settings = usable.get(name);
     if (!settings) throw new FailureError(unknownAgent(name, usable.keys()));
-    const key = `${namespace}/${name}`;
+    const bearer = settings.oauth && bearersOf(this.#tokens, `a2a:${name}`, settings)(behalf);
+    const lacking = bearer && (await bearer.prepare());
+    if (lacking && !onlyCard) throw new FailureError(lacking);
+    const key = lacking ? `${behalf.namespace}/${name}/public` : this.#keyOf(name, behalf);
+    const withBearer = async (agent: Promise<KnownAgent>) => (bearer ? { ...(await agent), bearer } : agent);
     const known = fresh ? undefined : this.#known.get(key);
-    if (known && known.until > performance.now()) return known.agent;
-    const agent = this.#look(name, settings, this.#clients.of(namespace));
+    if (known && known.until > performance.now()) return withBearer(known.agent);
+    const agent = this.#look(name, settings, this.#clients.of(behalf.namespace), lacking ? undefined : bearer);
+    if (this.#known.size >= MOST_CARDS) this.#known.clear();
     this.#known.set(key, { until: performance.now() + CARD_LIFE_MS, agent });
     agent.catch(() => this.#known.delete(key));
     return agent;
   }
 
-  forget(name: string, namespace: string): void {
-    this.#known.delete(`${namespace}/${name}`);
+  forget(name: string, behalf: OnBehalf): void {
+    this.#known.delete(this.#keyOf(name, behalf));
   }
 
-  async #look(name: string, settings: AgentSettings, client: HttpClient): Promise<KnownAgent> {
+  #keyOf(name: string, { namespace, user }: OnBehalf): string {
+    return JSON.stringify([namespace, name, this.#agents.get(name)?.oauth?.perUser && user]);
+  }
+
+  async #look(name: string, settings: AgentSettings, client: HttpClient, bearer?: Bearer): Promise<KnownAgent> {
     const source = `The agent "${name}"`;
     const definedAt = `a2a_agents.${name} in belay.yaml`;
     const { url, headers } = httpAddress(settings, source, definedAt);
@@ -57,6 +79,7 @@ export class AgentDirectory {
       definedAt,
       unsentStatuses: settings.unsentStatuses,
       client,
+      bearer,
       resultBytes: this.#resultBytes,
       headers: () => Promise.resolve(new Headers(headers)),
     };

@@ -80,7 +80,7 @@ export class HttpClient {
    * `NeverSent` if no byte was written. After any other error, an abort included, the server may have the request.
    */
   request(url: URL, init: RequestInit): Promise<HttpResponse> {
-    return this.#request(url, init, this.#forwarded.has(url.origin), takeWriteCheck());
+    return this.#request(url, init, this.#forwarded.has(url.origin), takeWriteCheck()?.mayWrite);
   }
 
   async #request(url: URL, init: RequestInit, isForwarded: boolean, mayWrite?: () => boolean): Promise<HttpResponse> {

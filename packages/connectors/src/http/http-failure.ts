@@ -12,6 +12,7 @@ export interface HttpPeer {
   /** Such as `services.Stock in belay.yaml`. */
   readonly definedAt: string;
   readonly unsentStatuses?: readonly number[] | undefined;
+  readonly hasOAuth?: boolean;
 }
 
 export interface FailedStatus {
@@ -56,4 +57,9 @@ function isRedirect(status: number): boolean {
 
 function redirected({ source, definedAt }: HttpPeer, status: number): string {
   return `${source} answered HTTP ${status}, a redirect, which Belay does not follow. Give the final url under ${definedAt}.`;
+}
+
+/** For a 401 from a peer that has `oauth`, which is only reported after a refresh. */
+export function adviceOnNewToken(definedAt: string): string {
+  return `It refused a new OAuth token too. Check that the provider issues tokens for this server, and the oauth under ${definedAt}.`;
 }

@@ -1,3 +1,4 @@
+import type { Bearers } from '../oauth/bearer.ts';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallOutcome } from '@belay/engine';
 import {
@@ -13,7 +14,7 @@ import {
 } from '@belay/runtime';
 import { messageOf } from '@belay/workflow-model';
 import { asUnprepared, FailureError, failureIn, STOPPED } from '../failure.ts';
-import type { OfferedTools, ToolServer } from '../tools/tool-server.ts';
+import { downBy, type OfferedTools, type ToolServer } from '../tools/tool-server.ts';
 import { unknownTool } from '../tools/unknown-names.ts';
 import type { Handshake } from './connect.ts';
 import type { Connection } from './connection.ts';
@@ -27,6 +28,8 @@ interface CachedTools {
   readonly kind: 'cached';
   readonly connection: Connection;
   readonly toolsVersion: number;
+  /** That of the OAuth grant, since another consent may bring other tools. */
+  readonly generation: number | undefined;
   /** When the list was asked for, by `performance.now()`. */
   readonly askedAt: number;
   readonly expiresAt: number;
@@ -74,6 +77,10 @@ export class McpServer {
     return this.#connection?.wasCalled === true;
   }
 
+  get hasOAuth(): boolean {
+    return this.#context.bearer !== undefined;
+  }
+
   /** Whether its connection has ended with state that a new one would lack. */
   get isLost(): boolean {
     return this.#settings.perRun === true && this.#connection?.wasCalled === true && !this.#connection.isUsable;
@@ -81,8 +88,8 @@ export class McpServer {
 
   /** Since the request has no effect, it is made once more if its connection turns out to have ended. */
   async content(request: ContentRequest, mayRepeat = true): Promise<ContentReply> {
-    const read = this.#validCache() ?? (await this.#read());
-    if (read.kind !== 'cached') return { status: 'down', message: read.message };
+    const read = (await this.#authorize()) ?? this.#validCache() ?? (await this.#read());
+    if (read.kind !== 'cached') return downBy(read);
     if (request.method === 'tools/list')
       return { status: 'answered', result: JSON.parse(JSON.stringify({ tools: read.tools })) };
     const reply = await requestContent(read.connection, this.#context, request);
@@ -90,7 +97,7 @@ export class McpServer {
   }
 
   prepare(tool: string, signal: AbortSignal): Promise<PreparedCall | Unprepared> {
-    const call = this.#validCache()?.calls.get(tool);
+    const call = this.hasOAuth ? undefined : this.#validCache()?.calls.get(tool);
     if (call) return Promise.resolve(call);
     if (signal.aborted) return Promise.resolve(STOPPED);
     // Other calls may be waiting for the same connection attempt, so an abort ends only this call's wait.
@@ -106,12 +113,12 @@ export class McpServer {
 
   /** Always asks the server, and not the cache, so that the status is current. */
   async listTools(): Promise<ServerTools> {
-    const read = await this.#read();
-    return read.kind === 'cached' ? { status: 'up', tools: read.tools } : { status: 'down', message: read.message };
+    const read = (await this.#authorize()) ?? (await this.#read());
+    return read.kind === 'cached' ? { status: 'up', tools: read.tools } : downBy(read);
   }
 
   async offer(): Promise<OfferedTools | Unprepared> {
-    const read = this.#validCache() ?? (await this.#read());
+    const read = (await this.#authorize()) ?? this.#validCache() ?? (await this.#read());
     return read.kind === 'cached' ? { kind: 'offer', tools: read.tools } : read;
   }
 
@@ -122,10 +129,20 @@ export class McpServer {
     await closeAll();
   }
 
+  /** Gives undefined if there is a token, or if none is needed. */
+  async #authorize(): Promise<Unprepared | undefined> {
+    const { bearer } = this.#context;
+    const lacking = await bearer?.prepare();
+    // A session and its streams were the account's. One that keeps state is left to the server to end.
+    if (bearer?.isLoggedOut && !this.#settings.perRun) this.#connection?.retire();
+    return lacking;
+  }
+
   #validCache(): CachedTools | undefined {
     const known = this.#cached;
     if (!known?.connection.isUsable || known.connection.isSuspect) return undefined;
     if (known.toolsVersion !== known.connection.toolsVersion) return undefined;
+    if (known.generation !== this.#context.bearer?.generation) return undefined;
     return performance.now() < known.expiresAt ? known : undefined;
   }
 
@@ -135,6 +152,8 @@ export class McpServer {
    */
   async #find(tool: string): Promise<PreparedCall | Unprepared> {
     const wantedAt = performance.now();
+    const known = this.hasOAuth && ((await this.#authorize()) ?? this.#validCache()?.calls.get(tool));
+    if (known) return known;
     let read = await this.#read();
     if (read.kind === 'cached' && !read.calls.has(tool) && read.askedAt < wantedAt) read = await this.#read();
     if (read.kind !== 'cached') return read;
@@ -233,6 +252,7 @@ export class McpServer {
   async #readFrom(connection: Connection): Promise<CachedTools> {
     await connection.followChanges();
     const { toolsVersion } = connection;
+    const generation = this.#context.bearer?.generation;
     const askedAt = performance.now();
     const { tools, taskTools, ttlMs } = await listTools(connection, this.#context);
     const host = {
@@ -245,19 +265,20 @@ export class McpServer {
     };
     const calls = new Map(tools.map((tool) => [tool.name, prepareToolCall(tool, host)]));
     const expiresAt = performance.now() + Math.max(ttlMs, SHORTEST_TTL_MS);
-    this.#cached = { kind: 'cached', connection, toolsVersion, askedAt, expiresAt, tools, calls };
+    this.#cached = { kind: 'cached', connection, toolsVersion, generation, askedAt, expiresAt, tools, calls };
     return this.#cached;
   }
 }
 
 /** A configured server whose runs share a connection. Each namespace has its own, and so sees nothing of another's state. */
-export function sharedServer(settings: ServerSettings, context: ServerContext): ToolServer {
+export function sharedServer(settings: ServerSettings, context: ServerContext, bearers: Bearers): ToolServer {
   const handshakeCache: HandshakeCache = {};
   const servers = new Map<string, McpServer>();
   let isClosed = false;
   const of = (namespace: string) => {
     const server =
-      servers.get(namespace) ?? new McpServer(settings, { ...context, owner: { namespace } }, handshakeCache);
+      servers.get(namespace) ??
+      new McpServer(settings, { ...context, owner: { namespace }, bearer: bearers({ namespace }) }, handshakeCache);
     servers.set(namespace, server);
     if (isClosed) void server.close();
     return server;

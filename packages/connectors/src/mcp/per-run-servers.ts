@@ -1,3 +1,4 @@
+import { type Bearers, behalfOf, type OnBehalf } from '../oauth/bearer.ts';
 import {
   admits,
   type CallingRun,
@@ -6,6 +7,7 @@ import {
   type ServerSettings,
   type ServerTools,
   type Unprepared,
+  userOf,
 } from '@belay/runtime';
 import { STOPPED } from '../failure.ts';
 import type { OfferedTools, ToolServer } from '../tools/tool-server.ts';
@@ -32,10 +34,10 @@ export class PerRunServers {
     this.#mostRuns = mostRuns;
   }
 
-  server(settings: ServerSettings, context: ServerContext): ToolServer {
+  server(settings: ServerSettings, context: ServerContext, bearers: Bearers): ToolServer {
     const handshakeCache: HandshakeCache = {};
-    const open = () => {
-      const server = new McpServer(settings, context, handshakeCache);
+    const open = (behalf: OnBehalf) => {
+      const server = new McpServer(settings, { ...context, bearer: bearers(behalf) }, handshakeCache);
       this.#open.add(server);
       return server;
     };
@@ -43,10 +45,20 @@ export class PerRunServers {
     this.#openers.set(
       context.name,
       ({ namespace, caller }) =>
-        new McpServer(settings, { ...context, keepsRunState: false, owner: { namespace, caller } }, handshakeCache),
+        new McpServer(
+          settings,
+          {
+            ...context,
+            keepsRunState: false,
+            owner: { namespace, caller },
+            bearer: bearers({ namespace, user: caller }),
+          },
+          handshakeCache,
+        ),
     );
     const callers = this.#callers;
-    let listing: Promise<ServerTools> | undefined;
+    /** The listings under way, by whose token they use. */
+    const listings = new Map<string, Promise<ServerTools>>();
     return {
       admits: (namespace) => admits(settings, namespace),
       prepare: async (tool, caller, signal): Promise<PreparedCall | Unprepared> => {
@@ -62,10 +74,14 @@ export class PerRunServers {
         return 'kind' in own ? own : own.offer();
       },
       content: callers && ((request) => callers.content(request)),
-      listTools: () =>
-        (listing ??= this.#listOnOwnConnection(open).finally(() => {
-          listing = undefined;
-        })),
+      listTools: (namespace, _wanted, user) => {
+        const key = JSON.stringify(bearers({ namespace, user })?.key ?? null);
+        const listing =
+          listings.get(key) ??
+          this.#listOnOwnConnection(() => open({ namespace, user })).finally(() => listings.delete(key));
+        listings.set(key, listing);
+        return listing;
+      },
       close: async () => undefined,
     };
   }
@@ -93,7 +109,7 @@ export class PerRunServers {
     return open(key);
   }
 
-  #own(name: string, caller: CallingRun, open: () => McpServer): McpServer | Unprepared {
+  #own(name: string, caller: CallingRun, open: (behalf: OnBehalf) => McpServer): McpServer | Unprepared {
     if (this.#isClosed || this.#released.has(caller)) return STOPPED;
     const why = caller.connections?.whyLost(name);
     if (why !== undefined) return connectionLost(name, why);
@@ -102,7 +118,7 @@ export class PerRunServers {
       return { kind: 'not_sent', message };
     }
     const servers = this.#byRun.get(caller) ?? new Map<string, McpServer>();
-    const server = servers.get(name) ?? open();
+    const server = servers.get(name) ?? open(behalfOf(caller));
     this.#byRun.set(caller, servers.set(name, server));
     return server;
   }
@@ -125,5 +141,5 @@ export class PerRunServers {
 /** Undefined unless the run goes over its caller's connections. */
 function keyOfCaller(server: string, { namespace, plan, claimed }: CallingRun): ConnectionKey | undefined {
   if (!plan.callerConnections || !claimed) return undefined;
-  return { namespace, server, caller: claimed.startedById ?? `name:${claimed.startedBy}` };
+  return { namespace, server, caller: userOf(claimed) };
 }

@@ -4,7 +4,7 @@ import { isJsonObject, type JsonObject, messageOf } from '@belay/workflow-model'
 import type { JSONRPCMessage } from '@modelcontextprotocol/client';
 import { Countdown } from '../countdown.ts';
 import type { Failure } from '../failure.ts';
-import { LEASE_RAN_OUT, withWriteCheck } from '../write-check.ts';
+import { LEASE_RAN_OUT, unsentIfAwaitingToken, withWriteCheck } from '../write-check.ts';
 import type { Link } from './link.ts';
 import { ELICIT } from './questions/elicitation.ts';
 import { LiveQuestions } from './questions/live-questions.ts';
@@ -79,9 +79,13 @@ export class Requests {
     const id = this.#takeId();
     const stream = link.transport.hasPerRequestStream ? new AbortController() : undefined;
 
+    // A call that has been given up while it waited for its connection or its token must not be written either.
+    const check = mayWrite && { mayWrite: () => this.#pending.get(id) !== undefined && mayWrite() };
+
     return new Promise((resolve) => {
-      const settle = (reply: Reply) => {
+      const settle = (ending: Reply) => {
         if (!this.#pending.delete(id)) return;
+        const reply = unsentIfAwaitingToken(check, ending);
         countdown.pause();
         this.#questions.ended(id, reply.kind === 'interrupted' || reply.kind === 'timed_out');
         signal?.removeEventListener('abort', onAbort);
@@ -106,10 +110,8 @@ export class Requests {
       this.#pending.set(id, { onProgress, settle, cancel });
       const _meta = { ...envelope, ...options.meta, ...(onProgress && { progressToken: id }) };
       const message = { jsonrpc: '2.0', id, method, params: { ...params, _meta } } as const;
-      // A call that has been given up while it waited for its connection must not be written either.
-      const isWanted = mayWrite && (() => this.#pending.get(id) !== undefined && mayWrite());
       const post = () =>
-        withWriteCheck(isWanted, () =>
+        withWriteCheck(check, () =>
           link.transport.send(message, stream && { requestSignal: stream.signal, onRequestStreamEnd, headers }),
         );
       const posted = stream && asker ? streamOwner.run({ requests: this, id }, post) : post();

@@ -1,3 +1,4 @@
+import type { Bearer } from '../oauth/bearer.ts';
 import type { ListChange, Logger, ServerNotice } from '@belay/runtime';
 import { type JsonObject, weigh } from '@belay/workflow-model';
 import type { HostGuard } from '../http/http-client.ts';
@@ -18,6 +19,8 @@ export interface ServerContext {
   readonly onListChanged?: ((change: ListChange) => void) | undefined;
   /** Whose connection it is. Only one that has an owner announces changes: a run's own concerns nobody else. */
   readonly owner?: Pick<ListChange, 'namespace' | 'caller'>;
+  /** Present for a server that has `oauth`. */
+  readonly bearer?: Bearer | undefined;
   /** Present for a server that an untrusted workflow defines. */
   readonly guard?: HostGuard;
   /** Belay's version, which is sent to servers in the handshake. */

@@ -1,3 +1,4 @@
+import { type Bearers, behalfOf } from '../oauth/bearer.ts';
 import { isAnnotatedSafe } from '@belay/engine';
 import {
   admits,
@@ -32,6 +33,7 @@ interface Options {
   readonly projectDir: string;
   readonly resultBytes: number;
   readonly deadlines: Deadlines;
+  readonly bearers: Bearers;
   readonly intake: Intake;
   readonly logger: Logger;
 }
@@ -66,7 +68,7 @@ export class RestServer implements ToolServer {
     return admits(this.#settings, namespace);
   }
 
-  async prepare(method: string, { namespace }: CallingRun): Promise<PreparedCall | Unprepared> {
+  async prepare(method: string, caller: CallingRun): Promise<PreparedCall | Unprepared> {
     const operation = await this.#find(method);
     if ('kind' in operation) return operation;
     const { transport, unsentStatuses, tools } = this.#settings;
@@ -82,8 +84,11 @@ export class RestServer implements ToolServer {
     // Only the origin is ever shown, since some services put a key in the path.
     const source = `The service "${service}" at ${address.url.origin}`;
     const { deadlines, resultBytes } = this.#options;
-    const client = this.#clients.of(namespace);
-    const destination = { service, source, definedAt, unsentStatuses, address, client, deadlines, resultBytes };
+    const client = this.#clients.of(caller.namespace);
+    const bearer = this.#settings.oauth && this.#options.bearers(behalfOf(caller));
+    const lacking = await bearer?.prepare();
+    if (lacking) return lacking;
+    const destination = { service, source, definedAt, unsentStatuses, address, client, bearer, deadlines, resultBytes };
     const guarded = await this.#guardedFrom(operation);
     const call: PreparedCall = {
       kind: 'prepared',
@@ -103,11 +108,13 @@ export class RestServer implements ToolServer {
     return withSettings(call, sameAs ? { ...own, sameAs } : own);
   }
 
-  async listTools(_namespace: string, wanted?: readonly string[]): Promise<ServerTools> {
+  async listTools(namespace: string, wanted?: readonly string[], user?: string): Promise<ServerTools> {
     const methods = await this.#read();
-    return 'kind' in methods
-      ? { status: 'down', message: methods.message }
-      : { status: 'up', ...this.#list(methods, wanted) };
+    if ('kind' in methods) return { status: 'down', message: methods.message };
+    // The methods are known without a token, so only whoever asks how the service is needs to hear of a consent.
+    const lacking = wanted?.length === 0 ? await this.#options.bearers({ namespace, user })?.prepare() : undefined;
+    const consent = lacking?.kind === 'not_sent' ? lacking.consent : undefined;
+    return { status: 'up', ...this.#list(methods, wanted), ...(consent && { consent }) };
   }
 
   async offer(_caller: CallingRun, wanted?: readonly string[]): Promise<OfferedTools | Unprepared> {

@@ -1,3 +1,4 @@
+import type { Bearer } from '../oauth/bearer.ts';
 import type { CallOutcome } from '@belay/engine';
 import type { CallRequest } from '@belay/runtime';
 import { type Json, parseJson } from '@belay/workflow-model';
@@ -5,10 +6,10 @@ import { decodeBody, UnreadableText } from '@belay/workflow-model/charset';
 import type { Deadlines } from '../deadlines.ts';
 import { FailureError } from '../failure.ts';
 import type { HttpClient, HttpResponse } from '../http/http-client.ts';
-import { failureOfBreak, failureOfStatus, type HttpPeer } from '../http/http-failure.ts';
+import { adviceOnNewToken, failureOfBreak, failureOfStatus, type HttpPeer } from '../http/http-failure.ts';
 import { readErrorBody, resultBytesOf, retryAfterMs } from '../http/read-response.ts';
 import { errorOutcome, limitResult, resultTooLarge } from '../results/call-result.ts';
-import { withWriteCheck } from '../write-check.ts';
+import { unsentIfAwaitingToken, withWriteCheck } from '../write-check.ts';
 import { type Address, type BuiltRequest, buildRequest } from './build-request.ts';
 import { mayReach } from './guarded-routes.ts';
 import type { Operation } from './operation.ts';
@@ -19,6 +20,7 @@ interface Destination extends HttpPeer {
   /** The methods whose requests this call must not make. */
   readonly guarded: readonly Operation[];
   readonly client: HttpClient;
+  readonly bearer: Bearer | undefined;
   readonly deadlines: Deadlines;
   readonly resultBytes: number;
 }
@@ -42,14 +44,21 @@ export async function sendRequest(operation: Operation, to: Destination, call: C
     const message = `${to.service}.${operation.tool.name} was not called: the service could take its path for that of the method "${other.tool.name}", which has an approval or a limit of its own.`;
     return { kind: 'refused', code: 'bad_argument', message };
   }
-  return to.deadlines.run(to.source, { ...call, isHeldBack: to.client.isHeldBack }, async (signal) => {
+  const { bearer } = to;
+  const check = call.mayWrite && { mayWrite: call.mayWrite };
+  const send = (sent: RequestInit) => to.client.request(url, sent);
+  const outcome = await to.deadlines.run(to.source, { ...call, isHeldBack: to.client.isHeldBack }, async (signal) => {
     try {
-      const incoming = await withWriteCheck(call.mayWrite, () => to.client.request(url, { ...init, signal }));
+      const incoming = await withWriteCheck(
+        check,
+        () => bearer?.request(url, { ...init, signal }, send) ?? send({ ...init, signal }),
+      );
       return await readAnswer(incoming, operation, to);
     } catch (error) {
       return failureOfBreak(error, to.source);
     }
   });
+  return bearer ? bearer.conclude(unsentIfAwaitingToken(check, outcome)) : outcome;
 }
 
 /** Rejects if the connection breaks in the middle of a result. */
@@ -58,6 +67,11 @@ async function readAnswer(incoming: HttpResponse, operation: Operation, to: Dest
   const { source, resultBytes } = to;
   if (status < 200 || status >= 300) {
     const { reason } = await readErrorBody(incoming);
+    if (status === 401 && to.bearer)
+      return errorOutcome(
+        'service_error',
+        `${source} answered HTTP 401${reason && ` (${reason})`}. ${adviceOnNewToken(to.definedAt)}`,
+      );
     const failure = failureOfStatus(to, { status, reason, retryAfterMs: retryAfterMs(headers) }, 'service_error');
     // A workflow that handles the error gets the service's own message, and nothing around it.
     return failure.kind === 'error' && reason ? errorOutcome(failure.code, reason) : failure;

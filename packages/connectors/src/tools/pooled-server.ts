@@ -1,3 +1,4 @@
+import { behalfOf } from '../oauth/bearer.ts';
 import { policyWith } from '@belay/engine';
 import {
   type CallingRun,
@@ -8,6 +9,9 @@ import {
   type ToolDirectory,
 } from '@belay/runtime';
 import type { OfferedTools, ToolServer } from './tool-server.ts';
+
+/** Each user of a `per_user` server has a list of their own. */
+const MOST_OFFERS = 1000;
 
 /**
  * A server that has a pool or a concurrency limit. Only a pool's worker makes its calls. In a run's own worker,
@@ -20,16 +24,19 @@ export function pooledServer(
   direct: ToolServer,
   elsewhere: ToolDirectory | undefined,
 ): ToolServer {
-  const listTools: ToolServer['listTools'] = (namespace, wanted) =>
-    elsewhere ? elsewhere.listTools(name, namespace, wanted) : direct.listTools(namespace, wanted);
-  const routed = (tool: string, { namespace }: CallingRun): PreparedCall => ({
+  const listTools: ToolServer['listTools'] = (namespace, wanted, user) =>
+    elsewhere ? elsewhere.listTools(name, namespace, wanted, user) : direct.listTools(namespace, wanted, user);
+  const userOf = (caller: CallingRun) => (settings.oauth?.perUser ? behalfOf(caller).user : undefined);
+  const routed = (tool: string, caller: CallingRun): PreparedCall => ({
     kind: 'prepared',
     policy: policyWith(
       { via: { pool: poolOf(settings), server: name, tool, ...settings.tools.get(tool)?.countedAs } },
       settings.tools.get(tool),
     ),
     async readSchemas() {
-      const listing = await listTools(namespace, [tool]);
+      const listing = await listTools(caller.namespace, [tool], userOf(caller));
+      // The call goes on to the pool, whose worker then asks for the consent.
+      if (listing.status === 'down' && listing.consent) return { inputSchema: {} };
       return listing.status === 'up'
         ? (listing.tools.find((listed) => listed.name === tool) ?? { inputSchema: {} })
         : undefined;
@@ -49,13 +56,15 @@ export function pooledServer(
     listTools,
     async offer(caller, wanted) {
       if (!elsewhere) return direct.offer(caller, wanted);
-      const key = JSON.stringify([caller.namespace, wanted]);
-      const listing = await elsewhere.listTools(name, caller.namespace, wanted);
+      const key = JSON.stringify([caller.namespace, wanted, userOf(caller)]);
+      const listing = await elsewhere.listTools(name, caller.namespace, wanted, userOf(caller));
       if (listing.status === 'up') {
         const offer = { kind: 'offer', tools: listing.tools } as const;
+        if (lastOffers.size >= MOST_OFFERS && !lastOffers.has(key)) lastOffers.clear();
         lastOffers.set(key, offer);
         return offer;
       }
+      if (listing.consent) return { kind: 'not_sent', message: listing.message, consent: listing.consent };
       const last = lastOffers.get(key);
       if (last) return last;
       return {

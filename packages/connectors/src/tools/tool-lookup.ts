@@ -52,6 +52,9 @@ async function lookUp(
     const { code, message, hint = '' } = found.problem;
     const mayPass =
       found.kind === 'undecided' && found.servers.every((server) => failures.get(server)?.kind !== 'refused');
+    const reasons = found.kind === 'undecided' ? found.servers.map((server) => failures.get(server)) : [];
+    const lacksConsent = reasons.find((reason) => reason?.kind === 'not_sent' && reason.consent);
+    if (lacksConsent) return lacksConsent;
     return mayPass ? { kind: 'not_sent', message } : { kind: 'refused', code, message: `${message} ${hint}`.trim() };
   }
   return { kind: 'result', value: Object.fromEntries(entries) };

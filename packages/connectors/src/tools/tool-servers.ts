@@ -1,4 +1,7 @@
+import { perUserServer } from '../mcp/per-user-server.ts';
+import { bearersOf } from '../oauth/bearer.ts';
 import {
+  type AccessTokens,
   AGENT,
   type CallingRun,
   type ContentReply,
@@ -36,10 +39,12 @@ export interface ToolServerOptions extends InlineOptions {
   readonly workspace: string;
   /** The size limit for one call's result, in bytes. */
   readonly resultBytes: number;
-  /** How many runs may have connections of their own at once. So may as many callers. */
+  /** How many runs may have connections of their own at once. So may as many callers, and users of a server. */
   readonly connectedRuns: number;
   /** Without it, callers have no connections of their own. */
   readonly callers?: CallerOptions;
+  /** Without it, servers that have `oauth` cannot be reached. */
+  readonly tokens?: AccessTokens | undefined;
   readonly onListChanged?: (change: ListChange) => void;
   /**
    * `served` names the pools whose servers this process may reach, and `others` lists the tools of the other pools'
@@ -89,10 +94,20 @@ export class ToolServers {
         onListChanged: options.onListChanged,
       };
       const { transport } = settings;
-      const mcpServer = () =>
-        settings.perRun ? this.#perRun.server(settings, context) : sharedServer(settings, context);
+      const { oauth } = settings;
+      const bearers = bearersOf(options.tokens, name, { oauth, url: 'url' in transport ? transport.url : '' });
+      const mcpServer = () => {
+        if (settings.perRun) return this.#perRun.server(settings, context, bearers);
+        if (!oauth?.perUser) return sharedServer(settings, context, bearers);
+        return perUserServer(settings, context, bearers, {
+          most: options.connectedRuns,
+          idleMs: options.callers?.idleMs,
+        });
+      };
       const direct =
-        transport.kind === 'rest' ? new RestServer({ ...settings, transport }, { ...options, deadlines }) : mcpServer();
+        transport.kind === 'rest'
+          ? new RestServer({ ...settings, transport }, { ...options, deadlines, bearers })
+          : mcpServer();
       const elsewhere = options.pools?.served.includes(poolOf(settings)) ? undefined : options.pools?.others;
       this.#servers.set(name, isPooled(settings) ? pooledServer(name, settings, direct, elsewhere) : direct);
     }
@@ -132,9 +147,9 @@ export class ToolServers {
     return [...new Set([...this.#visibleTo(caller.namespace), ...this.#definedBy(caller).map(({ name }) => name)])];
   }
 
-  async listTools(name: string, namespace: string, wanted?: readonly string[]): Promise<ServerTools> {
+  async listTools(name: string, namespace: string, wanted?: readonly string[], user?: string): Promise<ServerTools> {
     const server = this.#servers.get(name);
-    if (server?.admits(namespace)) return server.listTools(namespace, wanted);
+    if (server?.admits(namespace)) return server.listTools(namespace, wanted, user);
     return { status: 'down', message: unknownServer(name, namespace, this.#visibleTo(namespace)).message };
   }
 

@@ -16,6 +16,8 @@ export interface CallingRun {
   readonly plan: Plan;
   /** The run's row. Present on the worker that drives the run, and absent on a pool's worker. */
   readonly claimed?: ClaimedRun;
+  /** Whose OAuth grants it uses. It is given where `claimed`, which also says so, is not. */
+  readonly user?: string | undefined;
   /** Present while a worker drives the run. The run's own connections belong to this very object, until `release`. */
   readonly connections?: RunConnections;
   /** True on a pool's worker, which calls a pooled server itself. Any other worker hands the call to the pool. */

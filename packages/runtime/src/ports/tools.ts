@@ -1,3 +1,4 @@
+import type { MissingConsent } from '@belay/engine';
 import type { CatalogTool, Json, JsonObject, LeftOutTool } from '@belay/workflow-model';
 import type { ConnectionKey } from './connection-store.ts';
 
@@ -30,22 +31,24 @@ export interface AgentProfile {
   }[];
 }
 
-export type ServerTools =
+/** `consent` is the OAuth consent that calls lack. An HTTP service can be listed without it, and an MCP server cannot. */
+export type ServerTools = { readonly consent?: MissingConsent | undefined } & (
   | {
       readonly status: 'up';
       readonly tools: readonly ToolDescription[];
       readonly leftOut?: readonly LeftOutTool[];
       readonly profile?: AgentProfile;
     }
-  | { readonly status: 'down'; readonly message: string };
+  | { readonly status: 'down'; readonly message: string }
+);
 
 /** Lists what the configured and built-in servers offer. */
 export interface ToolDirectory {
   /**
    * Never rejects: a server that cannot be reached is `down`. With `wanted`, other tools may come as bare names, since
-   * the schemas of a large OpenAPI document take many megabytes.
+   * the schemas of a large OpenAPI document take many megabytes. A `per_user` server is asked with the token of `user`.
    */
-  listTools(server: string, namespace: string, wanted?: readonly string[]): Promise<ServerTools>;
+  listTools(server: string, namespace: string, wanted?: readonly string[], user?: string): Promise<ServerTools>;
 }
 
 /** For each method that lists content: its result's field, the field that identifies an entry, and the list it is part of. */
@@ -113,7 +116,12 @@ export abstract class ToolRelay implements ToolDirectory, ContentDirectory {
   abstract announce(change: ListChange): void;
   /** The listener stays for the life of the process. */
   abstract onAnnounced(listener: (change: ListChange) => void): void;
-  abstract listTools(server: string, namespace: string, wanted?: readonly string[]): Promise<ServerTools>;
+  abstract listTools(
+    server: string,
+    namespace: string,
+    wanted?: readonly string[],
+    user?: string,
+  ): Promise<ServerTools>;
   /**
    * Makes this process answer such requests from `directory`. `serves` says which servers it answers for. The rest are
    * left to other workers.

@@ -36,6 +36,8 @@ export interface ListingOptions {
   readonly waitMs: number;
   /** The tools whose schemas are needed, as `toolsWanted` gives them. By default, all. */
   readonly wanted?: readonly string[] | undefined;
+  /** Whose token a `per_user` server is asked with, as `userOf` gives it. */
+  readonly user?: string | undefined;
 }
 
 /** A server that has not answered yet is `pending`. */
@@ -69,8 +71,8 @@ export class LiveCatalog {
 
   /** Drops what the change outdates, so that a listener which asks at once gets the new list. */
   noteChange(change: ListChange): void {
-    if (change.list === 'tools' && change.caller === undefined) {
-      const key = keyOf(change.namespace, change.server);
+    if (change.list === 'tools') {
+      const key = keyOf(change.namespace, change.server, undefined, change.caller);
       const known = this.#known.get(key);
       if (known) known.isOutdated = true;
       this.#pendingLists.delete(key);
@@ -147,11 +149,12 @@ export class LiveCatalog {
     const { fresh, waitMs } = options;
     // An MCP server lists all its tools at once, so all callers share its list.
     const wanted = this.#configured.servers.get(server)?.transport.kind === 'rest' ? options.wanted : undefined;
-    const key = keyOf(namespace, server, wanted);
+    const user = this.#configured.servers.get(server)?.oauth?.perUser ? options.user : undefined;
+    const key = keyOf(namespace, server, wanted, user);
     const last = this.#known.get(key);
     const known = fresh || last?.isOutdated ? undefined : last;
     if (known && performance.now() - known.at < FRESH_MS) return known.listing;
-    const pending = this.#pendingLists.get(key) ?? this.#ask(key, namespace, server, wanted);
+    const pending = this.#pendingLists.get(key) ?? this.#ask(key, namespace, server, wanted, user);
     const { answer, askedAt } = pending;
     if (known) return known.listing;
     if (waitMs === Number.POSITIVE_INFINITY) return answer;
@@ -165,8 +168,8 @@ export class LiveCatalog {
     return Promise.race([answer, late]).finally(() => clearTimeout(timer));
   }
 
-  #ask(key: string, namespace: string, server: string, wanted: ListingOptions['wanted']): PendingList {
-    const answer = this.#directory.listTools(server, namespace, wanted).then((listing) => {
+  #ask(key: string, namespace: string, server: string, wanted: ListingOptions['wanted'], user?: string): PendingList {
+    const answer = this.#directory.listTools(server, namespace, wanted, user).then((listing) => {
       const isOutdated = this.#pendingLists.get(key) !== pending;
       const before = this.#known.get(key);
       // A list that was asked for before a change must not replace one that was asked for after it.
@@ -178,7 +181,9 @@ export class LiveCatalog {
       const wasLeftOut = pending.wasMissed && (!before || before.isOutdated);
       const shown = wasLeftOut ? 'down' : (before?.listing ?? listing).status;
       if (shown !== listing.status)
-        for (const list of SERVER_LISTS) for (const listener of this.#listeners) listener({ namespace, server, list });
+        for (const list of SERVER_LISTS)
+          for (const listener of this.#listeners)
+            listener({ namespace, server, list, ...(user !== undefined && { caller: user }) });
       return listing;
     });
     const pending: PendingList = { answer, askedAt: performance.now() };
@@ -187,8 +192,8 @@ export class LiveCatalog {
   }
 }
 
-function keyOf(namespace: string, server: string, wanted?: readonly string[]): string {
-  return JSON.stringify([namespace, server, wanted]);
+function keyOf(namespace: string, server: string, wanted?: readonly string[], user?: string): string {
+  return JSON.stringify([namespace, server, wanted, user]);
 }
 
 export interface Configured {

@@ -2,6 +2,7 @@
 // it, and the other workers pass their requests to that one. If it cannot be reached, or no longer has the connection,
 // a new one is opened, and the caller's next call fails to say so.
 
+import { withLeaseQuery } from '../../write-check.ts';
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallOutcome, Question } from '@belay/engine';
@@ -263,7 +264,10 @@ export class CallerConnections {
     if (!(await this.#store.replace(key, record, { ...record, isUsed: true }))) return undefined;
     const request = origin === this.#link.worker ? this.#calls.get(job.call) : await this.#remote(job, origin, signal);
     if (!request) return STOPPED;
-    return prepared.send(request).catch((error: unknown) => ({ kind: 'interrupted', message: messageOf(error) }));
+    const send = () => prepared.send(request);
+    const ask = async () => (await this.#link.request<boolean>(origin, { type: 'may_write', call: job.call })) === true;
+    const sent = origin === this.#link.worker || !server.hasOAuth ? send() : withLeaseQuery(ask, send);
+    return sent.catch((error: unknown) => ({ kind: 'interrupted', message: messageOf(error) }));
   }
 
   /** The request of another worker's run. Undefined if that worker no longer wants it sent. */

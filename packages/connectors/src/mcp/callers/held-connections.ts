@@ -39,7 +39,7 @@ export class HeldConnections {
   }
 
   /** As `take`, for a new connection. Undefined if there is no room, since all are in use. */
-  add(key: ConnectionKey, mayDropState: boolean): HeldConnection | undefined {
+  add(key: ConnectionKey, mayDropState: boolean, id: string = randomUUID()): HeldConnection | undefined {
     if (this.#held.size >= this.#most) {
       const unused = [...this.#held.values()].filter(({ users }) => users === 0);
       // One that has only listed or read has no state to lose.
@@ -48,7 +48,7 @@ export class HeldConnections {
       this.close(oldest);
     }
     const idle = setTimeout(() => held.users === 0 && this.close(held), this.#idleMs).unref();
-    const held: HeldConnection = { id: randomUUID(), server: this.#open(key), idle, users: 1 };
+    const held: HeldConnection = { id, server: this.#open(key), idle, users: 1 };
     this.#held.set(held.id, held);
     return held;
   }

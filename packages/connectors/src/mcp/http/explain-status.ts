@@ -1,5 +1,5 @@
 import { isJsonObject, type JsonObject, parseJson } from '@belay/workflow-model';
-import { failureOfStatus, type HttpPeer, refusalOfRedirect } from '../../http/http-failure.ts';
+import { adviceOnNewToken, failureOfStatus, type HttpPeer, refusalOfRedirect } from '../../http/http-failure.ts';
 import { INTERNAL_ERROR, INVALID_PARAMS, MISSING_CAPABILITY } from '../../proof.ts';
 import type { Explanation } from '../link.ts';
 import { textOfError } from '../reply.ts';
@@ -27,9 +27,9 @@ export function explainStatus(peer: HttpPeer, response: FailedResponse): Explana
   const { status, retryAfterMs, isCall } = response;
   const answered = `${peer.source} answered HTTP ${status}`;
   const reconnect = NEEDS_HANDSHAKE.has(status);
-  const { result, error } = answerIn(response.body);
-  // Only a tool that ran has a result, whatever the status says.
-  if (isJsonObject(result)) return { failure: { kind: 'interrupted', message: `${answered}, and yet with a result.` } };
+  const { error } = answerIn(response.body);
+  if (holdsResult(response.body))
+    return { failure: { kind: 'interrupted', message: `${answered}, and yet with a result.` } };
   const redirect = isCall ? undefined : refusalOfRedirect(peer, status);
   if (redirect) return { failure: redirect };
 
@@ -41,7 +41,7 @@ export function explainStatus(peer: HttpPeer, response: FailedResponse): Explana
   const failure = failureOfStatus(peer, { status, reason, retryAfterMs }, 'tool_error');
   if (failure.kind !== 'error') return { failure, reconnect };
 
-  const refusal = refusalOf(status, peer.definedAt);
+  const refusal = refusalOf(status, peer);
   if (refusal) {
     const message = `${answered}. ${refusal.advice}`;
     return { failure: { kind: isCall ? 'error' : 'refused', code: refusal.code, message } };
@@ -60,12 +60,18 @@ export function explainStatus(peer: HttpPeer, response: FailedResponse): Explana
   };
 }
 
-function refusalOf(status: number, definedAt: string): { code: string; advice: string } | undefined {
+function refusalOf(status: number, { definedAt, hasOAuth }: HttpPeer): { code: string; advice: string } | undefined {
+  if (status === 401 && hasOAuth) return { code: 'server_unauthorized', advice: adviceOnNewToken(definedAt) };
   if (status === 401 || status === 403)
     return { code: 'server_unauthorized', advice: `Check the credentials under ${definedAt}.` };
   if (!REJECTED_UNREAD.has(status)) return undefined;
   const advice = status === 413 ? 'Send smaller arguments.' : `Check the url and headers under ${definedAt}.`;
   return { code: 'request_rejected', advice };
+}
+
+/** Only a tool that ran has a result, whatever the status says. */
+export function holdsResult(body: unknown): boolean {
+  return isJsonObject(answerIn(body).result);
 }
 
 /** The specification asks for 404 once a session is gone. Many servers answer 400, and then say why in the body. */

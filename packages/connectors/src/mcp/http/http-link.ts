@@ -17,7 +17,7 @@ import type { Explanation, Link } from '../link.ts';
 import type { ServerContext } from '../server-context.ts';
 import { messageLimit } from '../wire/inbound.ts';
 import { boundedResponse } from './bounded-response.ts';
-import { explainStatus } from './explain-status.ts';
+import { explainStatus, holdsResult } from './explain-status.ts';
 
 const GOODBYE_MS = 1000;
 
@@ -33,7 +33,8 @@ export function httpLink(settings: Exclude<ServerTransport, { kind: 'stdio' }>, 
   const { url, headers } = httpAddress(settings, `The server "${context.name}"`, context.definedAt);
   // Only the origin is ever shown, since some services put a key in the path.
   const where = `The server "${context.name}" at ${url.origin}`;
-  const peer = { source: where, definedAt: context.definedAt, unsentStatuses: context.unsentStatuses };
+  const { definedAt, unsentStatuses, bearer } = context;
+  const peer = { source: where, definedAt, unsentStatuses, hasOAuth: bearer !== undefined };
   const client = new HttpClient(context.guard, context.intake);
   /** The redirects that the handshake met. A call goes straight to where they led, and is never sent a second time. */
   const moved = new Map<string, URL>();
@@ -41,14 +42,23 @@ export function httpLink(settings: Exclude<ServerTransport, { kind: 'stdio' }>, 
   let whyClosed: string | undefined;
   let closing: Promise<void> | undefined;
 
+  function exchange(to: URL, init: RequestInit) {
+    const send = async (sent: RequestInit) => {
+      const incoming = await client.request(to, sent);
+      return { ...incoming, response: await boundedResponse(incoming, init.body, messageLimit(context.resultBytes)) };
+    };
+    if (!bearer) return send(init);
+    return bearer.request(to, init, send, async ({ response }) => holdsResult(await response.clone().text()));
+  }
+
   async function fetch(address: string | URL, init: RequestInit = {}): Promise<Response> {
     const isPost = init.method === 'POST';
     const asked = new URL(address);
-    const incoming = await client.request(moved.get(asked.href) ?? asked, init).catch((error: unknown) => {
+    const incoming = await exchange(moved.get(asked.href) ?? asked, init).catch((error: unknown) => {
       if (!isPost) streamError = error;
       throw error;
     });
-    const response = await boundedResponse(incoming, init.body, messageLimit(context.resultBytes));
+    const { response } = incoming;
     const { status } = response;
     if (status < 300) return response;
     const sent = typeof init.body === 'string' ? parseJson(init.body) : undefined;

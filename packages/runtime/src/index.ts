@@ -24,6 +24,7 @@ export {
   TOKEN_PREFIXES,
   TRIGGER_NAMES,
 } from './access/principal.ts';
+export { isPerson, userOf } from './access/user.ts';
 export {
   type AgentArtifact,
   type AgentMessage,
@@ -270,6 +271,7 @@ export {
 export { POLL_MS, RunWatcher } from './runs/run-watcher.ts';
 export { isSettled, Runs, type RunWorkflow, runWorkflowSchema, type WaitOptions } from './runs/runs.ts';
 export { type ParentCall, parentOf, Signals } from './runs/signals.ts';
+export { issuedTokens } from './issued-tokens.ts';
 export { findMask, SecretGuard, SecretMask } from './secrets.ts';
 export { HANDOFF, isBuiltInPlan, QUESTION, QUESTION_PLAN } from './skills/built-in-plans.ts';
 export {

@@ -122,6 +122,7 @@ const ROUTES = {
   'GET /policies': { scopes: ['admin'], other: 'forbidden' },
   'POST /policies/check': { scopes: ['admin'], other: 'forbidden', body: () => ({ tool: 'ledger.effect' }) },
   'GET /toolsets': { scopes: SCOPES, other: 'unlisted' },
+  'GET /oauth/grants': { scopes: ['run', 'read'], other: 'unlisted' },
   'GET /agents': { scopes: ['run', 'read'], other: 'unlisted', lists: 'workflow' },
   'GET /quarantine': { scopes: ['admin'], other: 'forbidden' },
   'GET /metrics': { scopes: ['read'], other: 'forbidden' },
@@ -145,13 +146,16 @@ const SIGNED = ['POST /hooks/{workflow_id}', 'POST /slack/actions'];
 /** These would hold up every other test's runs: quarantine.test.ts has their refusals. */
 const QUARANTINE = ['POST /quarantine', 'POST /quarantine/release'];
 
+/** These need a provider: oauth.test.ts has their refusals. */
+const LOGINS = ['POST /oauth/logins', 'GET /oauth/logins/{id}', 'DELETE /oauth/grants/{server}'];
+
 test('the table has every route of the API, and only those that change something take an idempotency key', async () => {
   const { paths } = await apiAt(api.url, '').ok('GET', '/docs/openapi.json');
   const operations = Object.entries<object>(paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, operation]) => ({ name: `${method.toUpperCase()} ${path}`, ...operation })),
   );
   expect(new Set(operations.map(({ name }) => name))).toEqual(
-    new Set([...Object.keys(ROUTES), ...MCP, ...PUBLIC, ...QUARANTINE, ...SIGNED]),
+    new Set([...Object.keys(ROUTES), ...MCP, ...PUBLIC, ...QUARANTINE, ...SIGNED, ...LOGINS]),
   );
   for (const { name, parameters } of operations) {
     expect([name, parameters.some((parameter) => parameter.name === 'Idempotency-Key')]).toEqual([

@@ -5,7 +5,7 @@ import { startModelMock } from '@belay/testkit';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { errorsLoggedBy, INTERNAL_FAULT } from '../internal-faults.ts';
 import { startOtherAgent } from '../other-agent.ts';
-import { chain, mcp, node, stackForFile, steps } from '../stack.ts';
+import { chain, mcp, node, stackForFile, steps, apiAt } from '../stack.ts';
 import { here, pythonWith, run } from './software.ts';
 
 const SEED = process.env.SCHEMATHESIS_SEED ?? '1';
@@ -37,6 +37,7 @@ const { api, project, server } = await stackForFile({
   settings: {
     models: model.settings,
     a2a_agents: { parrot: { url: agent.url } },
+    services: { Guarded: { url: agent.url, oauth: { client_id: 'belay', authorization_url: `${agent.url}/auth`, token_url: `${agent.url}/token` } } },
     allow: { webhook_secrets: ['HOOK'] },
     toolsets: { all: { tools: ['ledger.read', 'workflow:reads'] } },
   },
@@ -144,6 +145,9 @@ async function prepareOperations(key) {
     listenToToolsetMcp: toolset,
     leaveToolsetMcp: toolset,
     openToolsetMcpSse: toolset,
+    startLogin: { bodies: [{ server: 'Guarded' }] },
+    getLogin: { path: { id: [(await apiAt(api.url, key).ok('POST', '/oauth/logins', { server: 'Guarded' })).id] } },
+    logOut: { path: { server: ['Guarded'] }, query: {} },
     checkPolicies: { bodies: [{ tool: 'ledger.read' }] },
   };
 }

@@ -216,7 +216,7 @@ type CallEnd =
 export interface MissingConsent {
   /** The name of the server or service, or `a2a:NAME`. */
   readonly server: string;
-  /** Whose consent it must be. Null unless the server is `per_user`. */
+  /** Whose consent it must be, as an id. Null unless the server is `per_user`. */
   readonly user: string | null;
   /** The grant's generation when it was found lacking, or 0 if there was none. A later consent has a higher one. */
   readonly generation: number;

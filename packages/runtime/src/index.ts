@@ -14,6 +14,7 @@ export {
   FOLDER_AUTHOR,
   hasScope,
   isReservedName,
+  isSamePerson,
   isTokenName,
   namespaceSchema,
   OPERATOR,

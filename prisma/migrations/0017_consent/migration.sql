@@ -4,6 +4,7 @@ ALTER TYPE work_item_kind ADD VALUE 'authorization';
 ALTER TABLE work_items
   ADD COLUMN consent_server text,
   ADD COLUMN consent_user text,
+  ADD COLUMN consent_user_name text,
   ADD COLUMN consent_generation integer,
   ADD COLUMN consent_link text;
 
@@ -18,6 +19,7 @@ DECLARE
 BEGIN
   NEW.consent_server := consent ->> 'server';
   NEW.consent_user := consent ->> 'user';
+  NEW.consent_user_name := (SELECT started_by FROM runs WHERE id = COALESCE(NEW.ancestors[1], NEW.run_id));
   NEW.consent_generation := (consent ->> 'generation')::integer;
   NEW.consent_link := replace(gen_random_uuid()::text || gen_random_uuid()::text, '-', '');
   RETURN NEW;
@@ -32,7 +34,7 @@ CREATE TABLE consent_logins (
   link text NOT NULL,
   namespace text NOT NULL,
   server text NOT NULL,
-  user_name text,
+  user_id text,
   generation integer NOT NULL,
   created_by text NOT NULL,
   created_by_id text NOT NULL,

@@ -24,7 +24,7 @@ export function addLogin(program: Command): void {
     .option('--user <name>', 'for an admin, on a per_user server: "cron trigger" or "webhook trigger"')
     .action(logIn);
   defineQuery(program, 'logout <name>', 'Withdraw that consent, and erase its tokens.', 'belay logout tracker')
-    .option('--user <name>', 'for an admin, on a per_user server: whose consent to withdraw')
+    .option('--user <id>', "for an admin, on a per_user server: the id of someone else's key, or a trigger's name")
     .action(logOut);
 }
 

@@ -3,21 +3,7 @@
  * attempt. It is checked again at the callback, so an attempt that was left open cannot replace a later consent.
  */
 import { randomBytes, timingSafeEqual } from 'node:crypto';
-import {
-  type Actor,
-  ConsentStore,
-  Consents,
-  ConsentWaits,
-  type GrantKey,
-  ItemStore,
-  LINK_HOLDER,
-  Logger,
-  mayConsentAs,
-  mayGiveShared,
-  type Principal,
-  Signals,
-  type StoredRequest,
-} from '@belay/runtime';
+import { type Actor, ConsentStore, Consents, ConsentWaits, type GrantKey, ItemStore, LINK_HOLDER, Logger, mayConsentAs, mayGiveShared, type Principal, Signals, type StoredRequest, isPerson, SERVER_LISTS, type StoredLogin, ToolRelay } from '@belay/runtime';
 import { BelayError, messageOf, quote } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 
@@ -29,6 +15,8 @@ const LINK = /^(?:[\da-f]{64}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})$/;
 export interface OpenLink {
   readonly link: string;
   readonly key: GrantKey;
+  /** The name of `key.user`. */
+  readonly userName: string | null;
   /** Set unless having the link is enough. It says whether a person may use it. */
   readonly admits: ((principal: Principal) => boolean) | undefined;
   /** Who is taken to consent, if nobody signs in. */
@@ -57,6 +45,7 @@ export class ConsentLinks {
     private readonly store: ConsentStore,
     private readonly items: ItemStore,
     private readonly consents: Consents,
+    private readonly relay: ToolRelay,
     private readonly logger: Logger,
     signals: Signals,
   ) {
@@ -68,21 +57,21 @@ export class ConsentLinks {
     const found = LINK.test(link) ? ((await this.#ofItem(link)) ?? (await this.#ofLogin(link))) : undefined;
     if (!found)
       throw new BelayError('not_found', 'This link is not known. Check that all of it was copied, or get a new one.');
-    const { key, generation, closed, actor = { name: LINK_HOLDER }, admitsToShared } = found;
+    const { key, userName, generation, closed, actor = { name: LINK_HOLDER }, admitsToShared } = found;
     const [status] = await this.consents.status([key]);
     if ((status?.generation ?? 0) > generation)
       throw new BelayError('item_closed', `The consent for ${quote(key.server)} has been given since this link was made.`);
     if (closed) throw new BelayError('item_closed', `${closed} Get a new link with: belay login ${key.server}`);
     const { user } = key;
-    return { link, key, actor, admits: user === null ? admitsToShared : (who) => mayConsentAs(who, user) };
+    return { link, key, userName, actor, admits: user === null ? admitsToShared : (who) => mayConsentAs(who, user) };
   }
 
-  requireRightTo({ key, admits }: OpenLink, principal: Principal): void {
+  requireRightTo({ key, userName, admits }: OpenLink, principal: Principal): void {
     if (!admits || (principal.namespace === key.namespace && admits(principal))) return;
     const rule =
-      key.user === null
+      userName === null
         ? 'This link is for the person whose call waits, or for one with the approve scope'
-        : `This link connects an account for ${quote(key.user)}, and is not yours to use`;
+        : `This link connects an account for ${quote(userName)}, and takes ${isPerson(key.user ?? '') ? 'the very key or identity that it was made for' : 'an admin'}`;
     throw new BelayError('forbidden', `${rule}. You are signed in as ${quote(principal.name)}. Nothing was connected.`);
   }
 
@@ -101,20 +90,21 @@ export class ConsentLinks {
     return { url, state, browser };
   }
 
-  /** Gives the grant that was made. Throws `denied` if the person refused at the provider. */
-  async arrive(query: URLSearchParams, proof: Proof): Promise<GrantKey> {
+  /** Gives the link whose consent was given. Throws `denied` if the person refused at the provider. */
+  async arrive(query: URLSearchParams, proof: Proof): Promise<OpenLink> {
     const visit = await this.store.takeVisit(query.get('state') ?? '');
     if (!visit) {
       const message = 'This attempt has expired, was used already, or did not start here. Open your link again.';
       throw new BelayError('bad_request', message);
     }
-    const { key, admits } = await this.open(visit.link);
+    const opened = await this.open(visit.link);
+    const { key, userName, admits } = opened;
     const { principal } = proof;
     const isSame =
       visit.browser === null ||
       (principal ? principal.namespace === key.namespace && admits?.(principal) : equal(visit.browser, proof.browser));
     if (!isSame) {
-      const message = `This attempt was started in another browser, for ${quote(key.user ?? '')}, so no account was connected. If someone sent you the address, they were about to get the use of your account. If it is your own, open your link again, and finish in the same browser, with cookies allowed.`;
+      const message = `This attempt was started in another browser, for ${quote(userName ?? '')}, so no account was connected. If someone sent you the address, they were about to get the use of your account. If it is your own, open your link again, and finish in the same browser, with cookies allowed.`;
       return this.#fail(visit.link, new BelayError('forbidden', message));
     }
     const outcome = await this.consents
@@ -122,10 +112,11 @@ export class ConsentLinks {
       .catch((error: unknown) => this.#fail(visit.link, error));
     if (outcome.kind !== 'granted')
       return this.#fail(visit.link, new BelayError(outcome.kind === 'denied' ? 'denied' : 'bad_request', outcome.message));
+    announceGrant(this.relay, key);
     await this.#waits
       .resume({ ...key, generation: outcome.generation }, outcome.actor.name)
       .catch((error) => this.logger.debug({ reason: messageOf(error) }, 'Waiting runs were left to the scheduler'));
-    return key;
+    return opened;
   }
 
   /** `belay login` waits to hear why. */
@@ -142,6 +133,7 @@ export class ConsentLinks {
     return (
       consent && {
         key: { namespace: found.namespace, server: consent.server, user: consent.user },
+        userName: consent.user === null ? null : (stored.consentUserName ?? consent.user),
         generation: consent.generation,
         closed: stored.status !== 'open' && 'The call that this link was made for no longer waits.',
         admitsToShared: link === stored.id ? (who) => mayGiveShared(who, stored) : undefined,
@@ -154,12 +146,22 @@ export class ConsentLinks {
     if (!login) return undefined;
     const { namespace, server, user, generation } = login;
     const actor = { name: login.createdBy, id: login.createdById };
-    return { key: { namespace, server, user }, generation, closed: login.isExpired && 'This link has expired.', actor };
+    return { key: { namespace, server, user }, userName: userNameOf(login), generation, closed: login.isExpired && 'This link has expired.', actor };
   }
+}
+
+export function userNameOf({ user, createdBy, createdById }: StoredLogin): string | null {
+  return user === createdById ? createdBy : user;
+}
+
+/** A server's tools come and go with its consent, so assistants are told to list them again. */
+export function announceGrant(relay: ToolRelay, { namespace, server, user }: GrantKey): void {
+  for (const list of SERVER_LISTS) relay.announce({ namespace, server, list, ...(user !== null && { caller: user }) });
 }
 
 interface Target {
   readonly key: GrantKey;
+  readonly userName: string | null;
   readonly generation: number;
   /** Why it no longer works, as a sentence. */
   readonly closed: string | false;

@@ -51,7 +51,7 @@ export class ConsentPagesController {
   async describe(@Caller() caller: Principal, @Param('link') link: string) {
     const opened = await this.links.open(link);
     this.links.requireRightTo(opened, caller);
-    return opened.key;
+    return { ...opened.key, user: opened.userName };
   }
 
   @Post('oauth/links/:link')
@@ -69,9 +69,9 @@ export class ConsentPagesController {
       const name = cookieName(query.get('state') ?? '');
       const browser = new RegExp(`(?:^|;\\s*)${name}=(\\w+)`).exec(request.headers.cookie ?? '')?.[1];
       if (browser !== undefined) reply.header('set-cookie', this.#cookie(name, '', 0));
-      const { server, user } = await this.links.arrive(query, { browser, principal: await this.#bearerOf(request) });
-      const whose = user === null ? '' : ` for ${quote(user)}`;
-      const text = `Belay can now call ${quote(server)}${whose}, and the runs that waited for it go on. You can close this page.`;
+      const { key, userName } = await this.links.arrive(query, { browser, principal: await this.#bearerOf(request) });
+      const whose = userName === null ? '' : ` for ${quote(userName)}`;
+      const text = `Belay can now call ${quote(key.server)}${whose}, and the runs that waited for it go on. You can close this page.`;
       sendPage(reply, 200, 'Connected', text);
     });
   }

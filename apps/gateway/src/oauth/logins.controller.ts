@@ -15,7 +15,7 @@ const loginBody = z
     user: user.describe('For an admin, on a per_user server: "cron trigger" or "webhook trigger".'),
   })
   .meta({ example: { server: 'tracker' } });
-const logoutQuery = z.object({ user: user.describe("For an admin, on a per_user server: someone else's name.") });
+const logoutQuery = z.object({ user: user.describe("For an admin, on a per_user server: the id of someone else's key, or a trigger's name.") });
 
 @Controller('oauth')
 export class LoginsController {

@@ -1,23 +1,7 @@
+import { announceGrant, userNameOf } from './consent-links.ts';
 import { randomBytes, randomUUID } from 'node:crypto';
 import { PublicUrl } from '@belay/platform';
-import {
-  admits,
-  ConsentStore,
-  Consents,
-  consentUrl,
-  type Grant,
-  type GrantKey,
-  hasScope,
-  isSamePerson,
-  type Login,
-  type Logout,
-  mayConsentAs,
-  type OAuthServer,
-  oauthServersOf,
-  type Principal,
-  requireScope,
-  type StoredLogin,
-} from '@belay/runtime';
+import { admits, ConsentStore, Consents, consentUrl, type Grant, type GrantKey, hasScope, type Login, type Logout, mayConsentAs, type OAuthServer, oauthServersOf, type Principal, requireScope, type StoredLogin, ToolRelay, userOf } from '@belay/runtime';
 import { Settings } from '@belay/settings';
 import { BelayError, didYouMean, quote } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
@@ -33,6 +17,7 @@ export class Logins {
     private readonly settings: Settings,
     private readonly store: ConsentStore,
     private readonly consents: Consents,
+    private readonly relay: ToolRelay,
     private readonly publicUrl: PublicUrl,
   ) {
     this.#servers = oauthServersOf(settings);
@@ -44,7 +29,7 @@ export class Logins {
     const shown = keys.filter(({ user }) => user !== null || hasScope(principal, 'read'));
     return (shown.length > 0 ? await this.consents.status(shown) : []).map((status) => ({
       server: status.key.server,
-      user: status.key.user,
+      user: status.key.user === null ? null : principal.name,
       connected: status.isConnected,
       scopes: [...status.scopes],
       granted_by: status.grantedBy,
@@ -55,7 +40,7 @@ export class Logins {
   async start(principal: Principal, name: string, user?: string): Promise<Login> {
     const key = this.#keyToChange(principal, name, user);
     if (key.user !== null && !mayConsentAs(principal, key.user))
-      throw new BelayError('forbidden', `Only ${quote(key.user)} can give that consent, with a key of that name.`);
+      throw new BelayError('forbidden', "Nobody can give another person's consent. They must log in with their own key.");
     return this.#open(principal, key, await this.#generationOf(key));
   }
 
@@ -68,13 +53,9 @@ export class Logins {
 
   async end(principal: Principal, name: string, user?: string): Promise<Logout> {
     const key = this.#keyToChange(principal, name, user);
-    return { server: key.server, user: key.user, was_connected: await this.consents.forget(key, principal) };
-  }
-
-  /** Whether a call by this caller to the server would wait for a consent. */
-  async isLacking(principal: Principal, server: string): Promise<boolean> {
-    const key = this.#keyIfAny(principal, server);
-    return key !== undefined && (await this.consents.status([key]))[0]?.isConnected === false;
+    const wasConnected = await this.consents.forget(key, principal);
+    announceGrant(this.relay, key);
+    return { server: key.server, user: key.user === userOf(principal) ? principal.name : key.user, was_connected: wasConnected };
   }
 
   /** The address that this caller would be given if its call waited. Undefined if no consent is lacking. */
@@ -93,7 +74,8 @@ export class Logins {
   }
 
   #view(login: StoredLogin, generation: number): Login {
-    const { id, server, user, failure } = login;
+    const { id, server, failure } = login;
+    const user = userNameOf(login);
     const unfinished = login.isExpired ? 'expired' : failure === null ? 'pending' : 'failed';
     const status = generation > login.generation ? 'connected' : unfinished;
     const url = consentUrl(this.publicUrl.get(), login.link);
@@ -105,10 +87,11 @@ export class Logins {
     return (await this.consents.status([{ namespace, server, user }]))[0]?.generation ?? 0;
   }
 
-  #keyIfAny({ namespace, name }: Principal, server: string): GrantKey | undefined {
+  #keyIfAny(principal: Principal, server: string): GrantKey | undefined {
+    const { namespace } = principal;
     const found = this.#servers.get(server);
     if (!found || !admits(found, namespace) || found.oauth.grant !== 'authorization_code') return undefined;
-    return { namespace, server, user: found.oauth.perUser ? name : null };
+    return { namespace, server, user: found.oauth.perUser ? userOf(principal) : null };
   }
 
   /** One's own grant takes the run scope. A shared one, or another person's, takes admin. */
@@ -127,7 +110,7 @@ export class Logins {
       throw new BelayError('invalid_request', `${quote(name)} uses client credentials, and needs nobody's consent.`);
     if (key.user === null && user !== undefined)
       throw new BelayError('invalid_request', `${quote(name)} is not per_user, so it takes no user.`);
-    const isOwn = key.user !== null && isSamePerson(user ?? key.user, key.user);
+    const isOwn = key.user !== null && (user ?? key.user) === key.user;
     requireScope(principal, isOwn ? 'run' : 'admin');
     return isOwn ? key : { ...key, user: user ?? null };
   }

@@ -2,8 +2,8 @@
  * Who is told of an event by mail or in Slack, and what is stored until then. An entry only names its work item, so the
  * message shows the item as it is when sent, and a link is made only then.
  */
-import { isJsonObject } from '@belay/workflow-model';
-import { admits, type EmailNotice, type ItemOrigin, mayAnswer, type NoticeEvent, type Person, principalOf, type SlackNotice, showText, versionOf, type WorkItem, isSamePerson, isTriggerName } from '@belay/runtime';
+import { isJsonObject, asText, type JsonObject } from '@belay/workflow-model';
+import { admits, type EmailNotice, type ItemOrigin, mayAnswer, type NoticeEvent, type Person, principalOf, type SlackNotice, showText, versionOf, type WorkItem, isSamePerson, isPerson } from '@belay/runtime';
 import type { MessageEntry, NewEntry } from '@belay/store';
 
 interface Audience {
@@ -44,8 +44,8 @@ export function itemEntries(
 export function mayAnswerByMail(person: Person, namespace: string, item: WorkItem): boolean {
   const principal = principalOf(person, 'mail', namespace);
   // Only the user can give a `per_user` consent. No person is a trigger, so all are told of what one lacks.
-  const user = item.kind === 'authorization' && isJsonObject(item.data) ? item.data.user : undefined;
-  if (typeof user === 'string' && !isTriggerName(user) && !isSamePerson(user, person.name)) return false;
+  const { user, user_id: id }: JsonObject = item.kind === 'authorization' && isJsonObject(item.data) ? item.data : {};
+  if (typeof id === 'string' && isPerson(id) && !isSamePerson(asText(user ?? ''), person.name)) return false;
   return person.email !== undefined && principal !== null && mayAnswer(principal, item);
 }
 

@@ -7,13 +7,12 @@ import { targetName } from './targets.ts';
 
 export function askForConsent({ interpreter, frame, progress }: Call, consent: MissingConsent, reason: string): void {
   const { server, user, generation } = consent;
-  const whose = user === null ? "someone's consent" : `the consent of "${user}"`;
   interpreter.openItem(
     frame,
     {
       kind: 'authorization',
-      prompt: `The call to ${targetName(progress.target)} waits for ${whose} to use "${server}".`,
-      data: { server, user, reason },
+      prompt: `The call to ${targetName(progress.target)} waits for consent to use "${server}".`,
+      data: { server, reason },
       schema: REFUSAL_ANSWER,
       approvers: null,
       consent: { server, user, generation },

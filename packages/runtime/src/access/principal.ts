@@ -52,10 +52,6 @@ export const FOLDER_AUTHOR = 'workflows folder';
 /** The `started_by` of the runs that triggers start. */
 export const TRIGGER_NAMES = { cron: 'cron trigger', webhook: 'webhook trigger' } as const;
 
-export function isTriggerName(name: string): boolean {
-  return Object.values<string>(TRIGGER_NAMES).includes(name);
-}
-
 /**
  * Whether a name is the operator's, the folders' or a trigger's. No key may have such a name, or it could impersonate
  * them in `approvers`, `started_by`, `completed_by` or `created_by`.

@@ -177,6 +177,8 @@ export interface StoredItem {
   readonly requesters: readonly string[];
   /** For an `authorization`: the secret part of its link. */
   readonly consentLink?: string | null;
+  /** For an `authorization`: who started its topmost run. */
+  readonly consentUserName?: string | null;
 }
 
 export interface ItemFilter extends PageRequest {

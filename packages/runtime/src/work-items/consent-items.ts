@@ -1,6 +1,7 @@
 /** `authorization` work items: who gets a link that works, and how their runs go on once there is a consent. */
+import { isPerson, userOf } from '../access/user.ts';
 import { isJsonObject } from '@belay/workflow-model';
-import { hasScope, isSamePerson, isTriggerName, type Principal } from '../access/principal.ts';
+import { hasScope, isSamePerson, type Principal } from '../access/principal.ts';
 import type { AwaitedGrant, ConsentStore } from '../ports/consent-store.ts';
 import type { Consents } from '../ports/oauth.ts';
 import type { ItemStore, StoredItem } from '../ports/run-store.ts';
@@ -16,9 +17,9 @@ export function consentUrl(publicUrl: string, link: string): string {
   return `${publicUrl}/oauth/connect/${link}`;
 }
 
-/** A `per_user` consent is that user's to give. No person can sign in as a trigger, so an admin stands in for one. */
+/** A `per_user` consent is that user's to give, with the same key or identity. No person can sign in as a trigger, so an admin stands in for one. */
 export function mayConsentAs(principal: Principal, user: string): boolean {
-  return isTriggerName(user) ? hasScope(principal, 'admin') : isSamePerson(principal.name, user) && hasScope(principal, 'run');
+  return isPerson(user) ? userOf(principal) === user && hasScope(principal, 'run') : hasScope(principal, 'admin');
 }
 
 /** A shared consent is for those who may answer its item, and for the caller whose call waits. */

@@ -1,3 +1,4 @@
+import { userOf } from '../access/user.ts';
 import { BelayError, isJsonObject } from '@belay/workflow-model';
 import { validate as isUuid } from 'uuid';
 import type { z } from 'zod';
@@ -31,9 +32,9 @@ function hasApproved({ name }: Principal, { answers }: WorkItem): boolean {
 }
 
 /** Declining to give one's own consent takes no more than giving it. */
-function scopeToAnswer({ kind, data }: WorkItem, { name }: Principal): ScopeName {
-  const user = kind === 'authorization' && isJsonObject(data) ? data.user : undefined;
-  return kind === 'input' || (typeof user === 'string' && isSamePerson(user, name)) ? 'run' : 'approve';
+function scopeToAnswer({ kind, data }: WorkItem, principal: Principal): ScopeName {
+  const isOwnConsent = kind === 'authorization' && isJsonObject(data) && data.user_id === userOf(principal);
+  return kind === 'input' || isOwnConsent ? 'run' : 'approve';
 }
 
 function isAmongApprovers({ name, roles }: Principal, { approvers }: WorkItem): boolean {

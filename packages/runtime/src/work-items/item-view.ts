@@ -1,3 +1,4 @@
+import { isPerson } from '../access/user.ts';
 import { TRIGGER_NAMES } from '../access/principal.ts';
 import { approvalsMissing, approvalsNeeded, excludesRequester, ITEM_KINDS, type ItemRequest, isDemanding, type MissingConsent } from '@belay/engine';
 import { isJsonObject, type JsonObject } from '@belay/workflow-model';
@@ -82,8 +83,9 @@ export function viewItem(item: StoredItem): WorkItem {
     path,
     kind: item.kind,
     status: item.status,
-    prompt: request.consent ? `${prompt} ${adviceOnConsent(request.consent, item.requesters)}` : prompt,
+    prompt,
     data: edited && isJsonObject(data) ? { ...data, arguments: edited } : data,
+    ...(request.consent && aboutConsent(request, request.consent, item.consentUserName ?? 'unknown')),
     schema: edited ? withVersion(schema, item.version) : schema,
     approvers: approvers && [...approvers],
     excluded: rules && excludesRequester(rules) ? [...item.requesters] : [],
@@ -116,17 +118,18 @@ export function viewItem(item: StoredItem): WorkItem {
   };
 }
 
-/** The engine does not know who started the run, so this part of an `authorization`'s prompt is added when it is read. */
-function adviceOnConsent({ server, user }: MissingConsent, requesters: readonly string[]): string {
-  const starters = user === null ? requesters : [user];
-  const trigger = starters.includes(TRIGGER_NAMES.cron)
-    ? 'A schedule'
-    : starters.includes(TRIGGER_NAMES.webhook) && 'A webhook';
-  if (trigger && user !== null)
-    return `${trigger} started this run, so it has no person of its own, and "${server}" is per_user. An admin can open the link to choose the account that all such runs use. Or decline, and have a person start the run.`;
-  const lead = trigger ? `${trigger} started this run, so nobody is there to be asked. ` : '';
-  const who = user === null ? 'Open' : `"${user}" must open`;
-  return `${lead}${who} the link, or run "belay login ${server}". The run then goes on by itself.`;
+/** The engine does not know who started the run, so that part of an `authorization` is added when it is read. */
+function aboutConsent({ prompt, data }: StoredRequest, { server, user }: MissingConsent, starter: string) {
+  const trigger = starter === TRIGGER_NAMES.cron ? 'A schedule' : starter === TRIGGER_NAMES.webhook && 'A webhook';
+  const how = `open the link, or run "belay login ${server}". The run then goes on by itself.`;
+  const advice =
+    user === null
+      ? `${trigger ? `${trigger} started this run. ` : ''}One consent serves the whole namespace: ${how}`
+      : isPerson(user)
+        ? `It must be the consent of "${starter}", who can ${how}`
+        : `${trigger || 'An older version of Belay'} started this run, so it lacks the consent of "${starter}", as whom nobody can sign in, and "${server}" is per_user. An admin can open the link to choose the account that all such runs use. Or decline, and have a person start the run.`;
+  const whose = { user: user === null ? null : starter, user_id: user };
+  return { prompt: `${prompt} ${advice}`, data: { ...(isJsonObject(data) && data), ...whose } };
 }
 
 /** Once an item has been edited, a form that is built from its schema must ask for the version. */

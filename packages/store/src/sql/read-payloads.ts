@@ -10,7 +10,8 @@ const READ_ITEM = {
     SELECT id, run_id AS "runId", number, kind, status, created_at AS "createdAt", completed_at AS "completedAt",
       completed_by AS "completedBy", bytes,
       CASE WHEN bytes <= $3 THEN request END AS request, CASE WHEN bytes <= $3 THEN output END AS output,
-      version, changes, requesters, consent_link AS "consentLink", CASE WHEN bytes <= $3 THEN answers END AS answers
+      version, changes, requesters, consent_link AS "consentLink", consent_user_name AS "consentUserName",
+      CASE WHEN bytes <= $3 THEN answers END AS answers
     FROM work_items, LATERAL (SELECT ${bytesOf('request', 'output', 'answers')} AS bytes) size
     WHERE id = $1 AND namespace IS NOT DISTINCT FROM $2`,
 };

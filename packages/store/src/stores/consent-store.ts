@@ -43,7 +43,7 @@ const FIND_ITEM = {
 };
 
 const LOGIN = `
-  id, link, namespace, server, user_name AS "user", generation, created_by AS "createdBy",
+  id, link, namespace, server, user_id AS "user", generation, created_by AS "createdBy",
   created_by_id AS "createdById", failure, expires_at AS "expiresAt", expires_at <= now() AS "isExpired"`;
 
 /** Whoever adds a row removes some old ones. An expired login is kept for a day, so that its page can say so. */
@@ -57,7 +57,7 @@ const removingOld = (table: string, key: string) => `
 const ADD_LOGIN = {
   name: 'add-consent-login',
   text: `${removingOld('consent_logins', 'id')}
-    INSERT INTO consent_logins (id, link, namespace, server, user_name, generation, created_by, created_by_id, expires_at)
+    INSERT INTO consent_logins (id, link, namespace, server, user_id, generation, created_by, created_by_id, expires_at)
     VALUES ($1, $2, $3, $4, $5, $6, $7, $8, now() + $9::float8 * interval '1 millisecond')
     RETURNING ${LOGIN}`,
 };

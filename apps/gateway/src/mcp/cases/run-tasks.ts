@@ -8,7 +8,7 @@ import { applyReply, asInputRequests, canShowForms, itemIdOf, questionsAbout } f
 import { orProtocolError } from '../calls/results.ts';
 import { openItemsOf } from '../calls/wait-and-ask.ts';
 import type { Connection } from '../transport/connection.ts';
-import { outcomeOf } from './case-views.ts';
+import { outcomeOf, adviceOnConsent } from './case-views.ts';
 
 const POLL_MS = 1000;
 
@@ -40,12 +40,14 @@ export class RunTasks implements TaskStore {
       if (run.status === 'cancelled') return { ...task, status: 'cancelled' };
       if (hasEnded(run.status))
         return { ...task, status: 'completed', result: outcomeOf(connection, { run, items: [] }) };
-      const askable = withForms ? questionsAbout(connection, await openItemsOf(connection, run)) : [];
+      const items = await openItemsOf(connection, run);
+      const askable = withForms ? questionsAbout(connection, items) : [];
       const declined = await Promise.all(
         askable.map(({ itemId }) => this.#declines.storedReply(connection.principal, declineKey(itemId))),
       );
       const questions = askable.filter((_, index) => declined[index] === null);
-      if (questions.length === 0) return { ...task, status: 'working' };
+      const consent = adviceOnConsent(items);
+      if (questions.length === 0) return { ...task, status: 'working', ...(consent && { statusMessage: consent }) };
       return { ...task, status: 'input_required', inputRequests: asInputRequests(questions) };
     });
   }

@@ -1,4 +1,4 @@
-import { BRIEF_WAIT_MS, LiveCatalog } from '@belay/runtime';
+import { BRIEF_WAIT_MS, LiveCatalog, type Principal } from '@belay/runtime';
 import { Settings } from '@belay/settings';
 import {
   BelayError,
@@ -21,18 +21,18 @@ export class CallableTools {
     private readonly settings: Settings,
   ) {}
 
-  async list(namespace: string, guide: Guide): Promise<ServedTool[]> {
-    return (await findGuideTools(this.catalog, namespace, guide)).tools.map((tool) => this.#withOwnGate(tool));
+  async list(principal: Principal, guide: Guide): Promise<ServedTool[]> {
+    return (await findGuideTools(this.catalog, principal, guide)).tools.map((tool) => this.#withOwnGate(tool));
   }
 
   /** Refuses a call that cannot be made, before anyone is asked to approve it. */
-  async check(namespace: string, guide: Guide, name: string, values: JsonObject): Promise<ServedTool> {
+  async check(principal: Principal, guide: Guide, name: string, values: JsonObject): Promise<ServedTool> {
     const names = listGuideTools(guide).map((tool) => tool.name);
     const only = { ...guide, mcp_tools: names.filter((known) => known === name) };
     // Try the cached tool list first. It may be out of date, so a call that fails is checked again against a fresh
     // list.
     const check = async (fresh: boolean) => {
-      const { tools, missing } = await findGuideTools(this.catalog, namespace, only, {
+      const { tools, missing } = await findGuideTools(this.catalog, principal, only, {
         fresh,
         waitMs: fresh ? Number.POSITIVE_INFINITY : BRIEF_WAIT_MS,
       });

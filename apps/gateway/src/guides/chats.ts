@@ -41,7 +41,7 @@ export class Chats {
       });
       if (!guide)
         throw new BelayError('invalid_request', `A chat needs a guide, and "${id}" is in the ${format} format.`);
-      const { tools, missing } = await findGuideTools(this.catalog, principal.namespace, guide);
+      const { tools, missing } = await findGuideTools(this.catalog, principal, guide);
       const report = new Report(undefined);
       for (const { name, problem } of missing) {
         if (report.isFull('warning')) break;

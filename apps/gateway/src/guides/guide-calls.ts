@@ -47,7 +47,7 @@ export class GuideCalls {
   ): Promise<PreparedCall> {
     const { id, guide } = published;
     const { namespace } = principal;
-    const tool = await this.tools.check(namespace, guide, name, values);
+    const tool = await this.tools.check(principal, guide, name, values);
     const target = { kind: 'tool', server: tool.server, tool: tool.tool } as const;
     const judged = { target, arguments: values, callers: [principal], namespace, schema: tool.inputSchema };
     const isAsked = policiesOf(this.settings)?.judge(judged).approvals !== undefined;

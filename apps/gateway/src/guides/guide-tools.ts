@@ -1,4 +1,4 @@
-import type { ListingOptions, LiveCatalog } from '@belay/runtime';
+import { type ListingOptions, type LiveCatalog, type Principal, userOf } from '@belay/runtime';
 import {
   completeCatalog,
   GUIDANCE_TOOL,
@@ -23,14 +23,15 @@ export interface GuideToolbox {
 /** The tools that an assistant gets with a guide, under the guide's names and with its safeguards. */
 export async function findGuideTools(
   live: LiveCatalog,
-  namespace: string,
+  principal: Principal,
   guide: Guide,
   listingOptions: ListingOptions = { fresh: true, waitMs: LIST_WAIT_MS },
 ): Promise<GuideToolbox> {
+  const { namespace } = principal;
   const wanted = listGuideTools(guide).filter(({ name }) => name !== GUIDANCE_TOOL);
   const names = wanted.map(({ name }) => name);
   const catalog = await completeCatalog(names, await live.catalog(namespace, [], () => listingOptions), (server) =>
-    live.server(namespace, server, { ...listingOptions, wanted: toolsMeant(names, server) }),
+    live.server(namespace, server, { ...listingOptions, user: userOf(principal), wanted: toolsMeant(names, server) }),
   );
   const tools: ServedTool[] = [];
   const missing: GuideToolbox['missing'][number][] = [];

@@ -28,6 +28,7 @@ import {
   shownTo,
   Telemetry,
   WorkflowChecker,
+  userOf,
 } from '@belay/runtime';
 import { Settings } from '@belay/settings';
 import { BelayError, checkInput, chooseJob, type JsonObject, type Labels, type Plan } from '@belay/workflow-model';
@@ -214,12 +215,12 @@ export class Retries {
       const { planHash, revision } = last;
       if (revision === null) requireRightToRunDocuments(principal);
       const plan = await plans.read(namespace, planHash);
-      await checker.acceptStored(namespace, plan);
+      await checker.acceptStored(namespace, plan, userOf(principal));
       return { plan, planHash, revision };
     }
     const found = await registry.revision({ namespace, id: last.workflowId }, wanted === 'latest' ? undefined : wanted);
     const { plan, planHash } = await plans.forNewRun(namespace, found.planHash);
-    await checker.acceptStored(namespace, plan);
+    await checker.acceptStored(namespace, plan, userOf(principal));
     return { plan, planHash, revision: found.revision };
   }
 }

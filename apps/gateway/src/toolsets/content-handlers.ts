@@ -8,6 +8,7 @@ import {
   requireScope,
   type ToolRelay,
   within,
+  userOf,
 } from '@belay/runtime';
 import { isJsonList, isJsonObject, type JsonObject, quote } from '@belay/workflow-model';
 import {
@@ -150,7 +151,11 @@ export class ContentHandlers {
   async #entriesOf(server: string, method: ListMethod): Promise<Entry[]> {
     const { catalog, principal } = this.#sources;
     // The catalog remembers that a server is down or hangs, and announces it when the server comes back.
-    const { status } = await catalog.tools(principal.namespace, server, { fresh: false, waitMs: LIST_WAIT_MS });
+    const { status } = await catalog.tools(principal.namespace, server, {
+      fresh: false,
+      waitMs: LIST_WAIT_MS,
+      user: userOf(principal),
+    });
     if (status !== 'up') return [];
     const reply = await within(LIST_WAIT_MS, this.#ask(server, method, {})).catch(() => undefined);
     const { field, key, list } = CONTENT_LISTS[method];

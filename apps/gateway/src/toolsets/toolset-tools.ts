@@ -7,6 +7,7 @@ import {
   type ToolDescription,
   takesAnyMethod,
   within,
+  userOf,
 } from '@belay/runtime';
 import { reachesInto, Settings, type ToolsetSettings } from '@belay/settings';
 import { BelayError, type CallTarget, type Plan, planToolCall, withoutArguments } from '@belay/workflow-model';
@@ -104,7 +105,12 @@ export class ToolsetTools {
     for (const fresh of [false, true]) {
       failure = undefined;
       for (const holder of holders.filter((known) => mayBelongTo(name, known))) {
-        const tools = await this.#toolsOf(toolset, holder, fresh, fresh ? principal : undefined);
+        const tools = await this.#toolsOf(
+          toolset,
+          holder,
+          fresh,
+          fresh || this.#isPerUser(holder) ? principal : undefined,
+        );
         if (tools instanceof BelayError) failure = tools;
         const tool = tools instanceof BelayError ? undefined : tools.get(name);
         if (tool) return tool;
@@ -155,13 +161,18 @@ export class ToolsetTools {
 
   /** A `per_run` server may have other tools for each caller. With `caller`, it is asked for that one's. */
   async #listingOf(namespace: string, server: string, fresh: boolean, caller: Principal | undefined) {
+    const user = caller && userOf(caller);
     if (!caller || !this.settings.servers.get(server)?.perRun)
-      return this.catalog.tools(namespace, server, { fresh, waitMs: LIST_WAIT_MS });
+      return this.catalog.tools(namespace, server, { fresh, waitMs: LIST_WAIT_MS, user });
     const own = await within(LIST_WAIT_MS, this.content.ownTools(caller, server)).catch(() => undefined);
     // The catalog then notes that the server is down, and announces it when it is back.
     return own?.status === 'up'
       ? own
-      : this.catalog.tools(namespace, server, { fresh, waitMs: own ? LIST_WAIT_MS : 0 });
+      : this.catalog.tools(namespace, server, { fresh, waitMs: own ? LIST_WAIT_MS : 0, user });
+  }
+
+  #isPerUser(holder: string): boolean {
+    return this.settings.servers.get(this.#serverOf(holder))?.oauth?.perUser === true;
   }
 
   #isMcpServer(name: string): boolean {

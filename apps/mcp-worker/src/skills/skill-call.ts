@@ -15,6 +15,7 @@ import {
   ServedAgents,
   Servers,
   WorkflowChecker,
+  userOf,
 } from '@belay/runtime';
 import { Settings } from '@belay/settings';
 import { BelayError, isJsonObject, messageOf, type TurnRequest } from '@belay/workflow-model';
@@ -83,7 +84,8 @@ async function carryOut(skill: string, work: Work): Promise<CallOutcome> {
   // It is safe to grant these scopes. No user's workflow can call a skill, and the caller's own scopes were checked
   // before the run was created.
   const principal: Principal = {
-    id: 'skill',
+    // The skills that list tools do so with the caller's own OAuth grants.
+    id: caller.claimed && skill !== 'commit' ? userOf(caller.claimed) : 'skill',
     name: by,
     namespace: caller.namespace,
     scopes: skill === 'commit' ? ['read', 'write'] : mayRun ? ['read', 'run'] : ['read'],

@@ -235,19 +235,9 @@ test('a request is not written if the lease runs out while it waits for its conn
   const client = newClient();
   const at = (path) => new URL(path, `http://127.0.0.1:${server.port}`);
   let isHeld = true;
-  const late = withWriteCheck(
-    () => isHeld,
-    () => client.request(at('/late'), POST),
-  );
+  const late = withWriteCheck({ mayWrite: () => isHeld }, () => client.request(at('/late'), POST));
   isHeld = false;
   await expect(late).rejects.toMatchObject({ failure: LEASE_RAN_OUT });
-  await text(
-    (
-      await withWriteCheck(
-        () => true,
-        () => client.request(at('/held'), POST),
-      )
-    ).body,
-  );
+  await text((await withWriteCheck({ mayWrite: () => true }, () => client.request(at('/held'), POST))).body);
   expect(paths).toEqual(['/held']);
 });

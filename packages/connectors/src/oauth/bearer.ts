@@ -90,16 +90,16 @@ export class Bearer {
   ): Promise<Answer> {
     if (url.origin !== this.#origin) return send(init);
     const check = takeWriteCheck();
-    const tokenFrom = async (fetching: Promise<AccessToken | Unprepared>) => {
+    const tokenFrom = async (source: () => Promise<AccessToken | Unprepared>) => {
       if (check) check.awaitsToken = true;
-      const token = await fetching;
+      const token = await source();
       if (token.kind !== 'token') throw new FailureError(token);
       if (check && !(await stillHoldsLease())) throw new FailureError(LEASE_RAN_OUT);
       if (check) check.awaitsToken = false;
       return token;
     };
-    const held = this.#held;
-    let token = held && performance.now() < held.until ? held.token : await tokenFrom(this.#fetch());
+    const [tokens, held] = [this.#tokens, this.#held];
+    let token = held && performance.now() < held.until ? held.token : await tokenFrom(() => this.#fetch());
     // A refreshed token may then lack scope, so a 401 and a 403 are each followed up once.
     const followedUp: number[] = [];
     for (;;) {
@@ -107,11 +107,11 @@ export class Bearer {
       headers.set('authorization', `Bearer ${token.value}`);
       const answer = await withWriteCheck(check, () => send({ ...init, headers }));
       const challenge = { status: answer.status, header: answer.headers['www-authenticate'] };
-      if (!this.#tokens || !isTokenChallenge(challenge)) return answer;
+      if (!tokens || !isTokenChallenge(challenge)) return answer;
       if (followedUp.includes(answer.status) || (await hasRun?.(answer))) return answer;
       followedUp.push(answer.status);
       answer.body.destroy();
-      token = await tokenFrom(this.#tokens.rejected(this.key, token, challenge).then((next) => this.#take(next)));
+      token = await tokenFrom(async () => this.#take(await tokens.rejected(this.key, token, challenge)));
     }
   }
 

@@ -10,6 +10,7 @@ import {
 } from '@belay/workflow-model';
 import { z } from 'zod';
 import { type Principal, requireScope } from '../access/principal.ts';
+import { userOf } from '../access/user.ts';
 import type { AuditLog } from '../audit/audit-log.ts';
 import type { Idempotency, IdempotencyKey } from '../idempotency/idempotency.ts';
 import { writeBounded } from '../json-value.ts';
@@ -235,7 +236,7 @@ export class Launcher {
     }
     const { revision, ...current } = await registry.current({ namespace, id: workflow });
     const { plan, planHash } = await plans.forNewRun(namespace, current.planHash);
-    return { plan, planHash, revision, warnings: await checker.acceptStored(namespace, plan) };
+    return { plan, planHash, revision, warnings: await checker.acceptStored(namespace, plan, userOf(principal)) };
   }
 }
 

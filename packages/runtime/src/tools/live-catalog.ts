@@ -152,7 +152,8 @@ export class LiveCatalog {
     const user = this.#configured.servers.get(server)?.oauth?.perUser ? options.user : undefined;
     const key = keyOf(namespace, server, wanted, user);
     const last = this.#known.get(key);
-    const known = fresh || last?.isOutdated ? undefined : last;
+    // A consent may have been given since, and finding out contacts no server.
+    const known = fresh || last?.isOutdated || last?.listing.consent ? undefined : last;
     if (known && performance.now() - known.at < FRESH_MS) return known.listing;
     const pending = this.#pendingLists.get(key) ?? this.#ask(key, namespace, server, wanted, user);
     const { answer, askedAt } = pending;

@@ -1,6 +1,7 @@
 import { BelayError, didYouMean } from '@belay/workflow-model';
 import { z } from 'zod';
 import { type Principal, requireScope } from '../access/principal.ts';
+import { userOf } from '../access/user.ts';
 import { jsonValue } from '../json-value.ts';
 import type { ToolDescription } from '../ports/tools.ts';
 import { BRIEF_WAIT_MS, type LiveCatalog } from './live-catalog.ts';
@@ -8,7 +9,9 @@ import { BRIEF_WAIT_MS, type LiveCatalog } from './live-catalog.ts';
 export const serverSchema = z
   .object({
     name: z.string(),
-    status: z.enum(['up', 'down', 'pending']).describe('`pending` if it did not answer in the time allowed.'),
+    status: z
+      .enum(['up', 'down', 'pending', 'needs_consent'])
+      .describe('`pending` if it did not answer in the time allowed. `needs_consent` if it lacks an OAuth consent.'),
     tool_count: z.int().nullable(),
     error: z.string().nullable(),
     warnings: z
@@ -44,10 +47,16 @@ export class Servers {
   async list(principal: Principal, waitMs = BRIEF_WAIT_MS, only?: string): Promise<Server[]> {
     requireScope(principal, 'read');
     const { namespace } = principal;
+    const user = userOf(principal);
     const names = this.#catalog.serverNames(namespace).filter((name) => name === (only ?? name));
     return Promise.all(
       names.map(async (name): Promise<Server> => {
-        const listing = await this.#catalog.tools(namespace, name, { fresh: true, waitMs, wanted: [] });
+        const listing = await this.#catalog.tools(namespace, name, { fresh: true, waitMs, wanted: [], user });
+        if ('consent' in listing && listing.consent) {
+          const error =
+            listing.status === 'up' ? `"${name}" needs an OAuth consent: belay login ${name}` : listing.message;
+          return { name, status: 'needs_consent', tool_count: null, error };
+        }
         if (listing.status !== 'up') return { name, status: listing.status, tool_count: null, error: listing.message };
         const warnings = listing.leftOut?.map(({ message }) => message);
         return { name, status: 'up', tool_count: listing.tools.length, error: null, ...(warnings && { warnings }) };
@@ -65,6 +74,7 @@ export class Servers {
     const listing = await this.#catalog.tools(principal.namespace, server, {
       fresh: true,
       waitMs: Number.POSITIVE_INFINITY,
+      user: userOf(principal),
     });
     if (listing.status === 'up') return listing.tools;
     throw new BelayError('server_down', listing.message);

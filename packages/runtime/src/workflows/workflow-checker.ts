@@ -14,6 +14,7 @@ import {
 import { mergeFindings } from '@belay/workflow-model/lock';
 import { LRUCache } from 'lru-cache';
 import { type Principal, requireScope } from '../access/principal.ts';
+import { userOf } from '../access/user.ts';
 import type { CompiledDocument } from '../documents/document-jobs.ts';
 import type { DocumentWork } from '../documents/document-work.ts';
 import type { SecretGuard } from '../secrets.ts';
@@ -114,7 +115,12 @@ export class WorkflowChecker {
     const compiled = await this.#compile(principal.namespace, source, trusted === true, depth.strict === true);
     const built = compiled.plan ?? compiled.draft;
     if (!built) return compiled;
-    const tools = await this.#checkTools(principal.namespace, built, listingOptions, depth);
+    const tools = await this.#checkTools(
+      principal.namespace,
+      built,
+      { ...listingOptions, user: userOf(principal) },
+      depth,
+    );
     const trust = { errors: this.#settingsErrors(principal.namespace, built, compiled.source), warnings: [] };
     const { errors, warnings } = mergeFindings(compiled, trust, tools);
     const isAdvised = listingOptions === VALIDATION && errors.length === 0;
@@ -124,8 +130,8 @@ export class WorkflowChecker {
   }
 
   /** A stored workflow is checked again for each run, since its tools and the settings may have changed. */
-  async acceptStored(namespace: string, plan: Plan): Promise<readonly Diagnostic[]> {
-    const tools = await this.#checkTools(namespace, plan, ACCEPTANCE);
+  async acceptStored(namespace: string, plan: Plan, user?: string): Promise<readonly Diagnostic[]> {
+    const tools = await this.#checkTools(namespace, plan, user === undefined ? ACCEPTANCE : { ...ACCEPTANCE, user });
     const { errors } = mergeFindings({ errors: this.#settingsErrors(namespace, plan, ''), warnings: [] }, tools);
     if (errors.length > 0) throw invalidWorkflow({ errors });
     return tools.warnings;

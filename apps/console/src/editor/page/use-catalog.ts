@@ -14,7 +14,7 @@ export function useCatalog(): { catalog: ToolCatalog | undefined; error: unknown
       servers?.map(({ name, status, error: why }, index): [string, CatalogServer] => {
         const { data, error: failure } = lists[index] ?? {};
         if (status === 'up' && data) return [name, { status, tools: data.map(toolOf) }];
-        const isDown = status === 'down' || failure;
+        const isDown = status === 'down' || status === 'needs_consent' || failure;
         return [name, isDown ? { status: 'down', message: why ?? messageOf(failure) } : { status: 'unchecked' }];
       }),
     [servers],

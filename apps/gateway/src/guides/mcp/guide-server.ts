@@ -24,7 +24,7 @@ export async function guideServer(connection: Connection, endpoint: GuideEndpoin
   server.setRequestHandler('tools/list', () =>
     orProtocolError(problems, async () => {
       const { guide } = await guides.open(principal, id);
-      return { tools: offerTools(guide, await tools.list(principal.namespace, guide)).map(describeTool) };
+      return { tools: offerTools(guide, await tools.list(principal, guide)).map(describeTool) };
     }),
   );
   return server;

@@ -44,9 +44,10 @@ function printServers(servers: readonly Server[], json: boolean | undefined): vo
   printWarnings(servers);
 }
 
+/** Agents are not in the table. */
 function printLacking(grants: readonly Grant[]): void {
   for (const { server, user, connected } of grants)
-    if (!connected) tell(`\n${quote(server)} lacks ${user === null ? 'a' : 'your'} consent. Give it with: belay login ${server}`);
+    if (!connected && server.startsWith('a2a:')) tell(`\n${quote(server)} lacks ${user === null ? 'a' : 'your'} consent. Give it with: belay login ${server}`);
 }
 
 function printWarnings(servers: readonly Server[]): void {

@@ -19,7 +19,7 @@ const HEALTH = {
   up: { label: 'Up', tone: 'success' },
   down: { label: 'Down', tone: 'danger' },
   pending: { label: 'Starting', tone: 'warning' },
-  unconnected: { label: 'Not connected', tone: 'warning' },
+  needs_consent: { label: 'Not connected', tone: 'warning' },
 } as const;
 
 /** Servers that are down come first, so that another's long list of tools does not hide them. */
@@ -88,8 +88,7 @@ function ServerCard({
   readonly search: string;
 }) {
   const tools = useQuery({ ...toolsQuery(useSession().client, name), enabled: status === 'up' });
-  const isUnconnected = grant?.connected === false;
-  const health = HEALTH[isUnconnected ? 'unconnected' : status];
+  const isUnconnected = status === 'needs_consent' && grant !== undefined;
   const [summary, ...output] = error?.split('\n') ?? [];
   const matches = (tool: ToolDescription) =>
     `${name} ${tool.name} ${tool.description ?? ''}`.toLowerCase().includes(search);
@@ -97,7 +96,7 @@ function ServerCard({
     <Card role="region" aria-label={name} className="overflow-hidden">
       <header className="flex items-center gap-2.5 px-4 py-3">
         <h2 className="truncate font-semibold">{name}</h2>
-        <Badge tone={health.tone}>{health.label}</Badge>
+        <Badge tone={HEALTH[status].tone}>{HEALTH[status].label}</Badge>
         {count !== null && <span className="ml-auto text-xs text-muted-foreground">{counted(count, 'tool')}</span>}
       </header>
       {grant && <Connection grant={grant} />}

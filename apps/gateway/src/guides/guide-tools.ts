@@ -41,7 +41,21 @@ export async function findGuideTools(
       const { name: tool, description = '', inputSchema, suppliedArguments = [] } = found.tool;
       const shown = withoutArguments(inputSchema, suppliedArguments);
       tools.push({ ...named, server: found.server, tool, description, inputSchema: shown });
+      continue;
+    }
+    const [server, other] = found.kind === 'undecided' ? found.servers : [];
+    // Only that server can have the tool. A call to it waits, and so brings its caller the address to open.
+    if (server !== undefined && other === undefined && (await lacksConsent(live, principal, server))) {
+      const tool = toolsMeant([named.name], server).at(-1) ?? named.name;
+      const description = `Its description cannot be read until someone has given consent for "${server}". Calling it asks for that.`;
+      tools.push({ ...named, server, tool, description, inputSchema: { type: 'object' } });
     } else missing.push({ name: named.name, problem: found.problem });
   }
   return { tools, missing };
+}
+
+/** Reads the list that has just been asked for. */
+async function lacksConsent(live: LiveCatalog, principal: Principal, server: string): Promise<boolean> {
+  const listing = await live.tools(principal.namespace, server, { fresh: false, waitMs: 0, user: userOf(principal) });
+  return 'consent' in listing && listing.consent !== undefined;
 }

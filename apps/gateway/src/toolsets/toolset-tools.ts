@@ -1,3 +1,4 @@
+import { Logins } from '../oauth/logins.ts';
 import { matchesPattern } from '@belay/engine';
 import {
   type CallableWorkflow,
@@ -44,6 +45,17 @@ export type ToolsetTool = {
 
 type ByName = ReadonlyMap<string, ToolsetTool>;
 
+const CONNECT_TOOL = 'connect_account';
+
+class LacksConsent extends BelayError {
+  readonly holder: string;
+
+  constructor(holder: string) {
+    super('server_down', `"${holder}" lacks a consent, so the call was not made. List the tools again.`);
+    this.holder = holder;
+  }
+}
+
 /** What follows from a toolset's settings alone. */
 interface Contents {
   /** The servers and services that its patterns reach into. */
@@ -63,13 +75,15 @@ export class ToolsetTools {
     private readonly settings: Settings,
     private readonly catalog: LiveCatalog,
     private readonly callables: CallableWorkflows,
+    private readonly logins: Logins,
     readonly content: ServerContent,
     readonly subscriptions: Subscriptions,
   ) {}
 
   /** With `fresh`, each server is asked again. One that is down or slow is left out. */
   async list(principal: Principal, toolset: ToolsetSettings, fresh: boolean): Promise<ToolsetTool[]> {
-    return (await this.survey(principal, toolset, fresh)).tools;
+    const { tools, unconnected } = await this.survey(principal, toolset, fresh);
+    return [...tools, ...unconnected.map((holder) => this.#connectTool(toolset, holder))];
   }
 
   /** The same, with the names of the servers that are left out. */
@@ -84,7 +98,8 @@ export class ToolsetTools {
       ...agents.values(),
       ...workflows.flatMap((workflow) => this.#workflowTool(toolset, workflow) ?? []),
     ];
-    return { tools: found, down: holders.filter((_, place) => held[place] instanceof BelayError) };
+    const unconnected = holders.filter((_, place) => held[place] instanceof LacksConsent);
+    return { tools: found, unconnected, down: holders.filter((_, place) => held[place] instanceof BelayError) };
   }
 
   /** Gives the reason, if the tool cannot be found. Only the server that it may belong to is asked. */
@@ -116,6 +131,7 @@ export class ToolsetTools {
         if (tool) return tool;
       }
     }
+    if (failure instanceof LacksConsent) return this.#findUnlisted(principal, toolset, name, failure);
     const hint = toolset.search ? 'Look for it with find_tools.' : 'List the tools again.';
     return failure ?? new BelayError('not_found', `There is no tool called ${JSON.stringify(name)}. ${hint}`);
   }
@@ -152,6 +168,35 @@ export class ToolsetTools {
           await this.subscriptions.follow(principal, { namespace: toolset.namespace, servers }, signal, stream);
       },
     };
+  }
+
+  /** Stands in a list for the tools of a server that lacks consent. `find` answers a call to it with the address to open. */
+  #connectTool(toolset: ToolsetSettings, holder: string): ToolsetTool {
+    const description = `The tools of "${holder}" can be listed only once your user has connected an account. This gives the address at which they do that.`;
+    return this.#unlistedTool(toolset, holder, CONNECT_TOOL, description);
+  }
+
+  /** A caller that knows a tool's name may call it unlisted. The call is then held until there is a consent. */
+  async #findUnlisted(principal: Principal, toolset: ToolsetSettings, name: string, lack: LacksConsent) {
+    const { holder } = lack;
+    if (name === this.#connectTool(toolset, holder).listed.name) {
+      const url = await this.logins.addressIfLacking(principal, this.#serverOf(holder));
+      const message = `Ask your user to open ${url} in a browser, to connect an account for "${holder}". Then list the tools again.`;
+      return url === undefined ? lack : new BelayError('server_down', message);
+    }
+    const tool = this.#unlistedTool(toolset, holder, name.slice(`${holder}__`.length), '');
+    return tool.listed.name === name && includes(toolset, tool.qualified) ? tool : lack;
+  }
+
+  #unlistedTool(toolset: ToolsetSettings, holder: string, tool: string, description: string): ToolsetTool {
+    const [server, qualified] = [this.#serverOf(holder), `${holder}.${tool}`];
+    const service = this.settings.services.get(holder);
+    const rivals = this.#contentsOf(toolset).holders.filter((other) => other.length > holder.length);
+    const name = nameFor(`${holder}__${tool}`, qualified, rivals);
+    const target: CallTarget = service ? { kind: 'service', service: holder, method: tool } : { kind: 'tool', server, tool };
+    const gated = [this.settings.servers.get(server)?.tools, service?.methods].some((rules) => rules?.get(tool)?.requiresApproval);
+    const listed = { name, description, inputSchema: { type: 'object' } };
+    return { listed, qualified, target, gated, isRepeatable: false, plan: planToolCall(toolset.name, name, target) };
   }
 
   #serverOf(holder: string): string {
@@ -215,6 +260,7 @@ export class ToolsetTools {
     const service = this.settings.services.get(holder);
     const server = this.#serverOf(holder);
     const listing = await this.#listingOf(namespace, server, fresh, caller);
+    if (listing.status === 'down' && listing.consent) return new LacksConsent(holder);
     // The reason may hold the server's address or its output, which are not for this caller.
     if (listing.status !== 'up')
       return new BelayError('server_down', `"${holder}" is down or does not answer, so the call was not made.`);

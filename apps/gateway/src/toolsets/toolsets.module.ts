@@ -1,3 +1,4 @@
+import { OAuthModule } from '../oauth/oauth.module.ts';
 import { ServingModule } from '@belay/platform';
 import { Module } from '@nestjs/common';
 import { McpModule } from '../mcp/mcp.module.ts';
@@ -11,7 +12,7 @@ import { ToolsetMcpController, ToolsetsController } from './toolsets.controller.
 import { Toolsets } from './toolsets.ts';
 
 @Module({
-  imports: [ServingModule, McpModule, HeldCallsModule],
+  imports: [ServingModule, McpModule, HeldCallsModule, OAuthModule],
   controllers: [ToolsetsController, ToolsetMcpController],
   providers: [Toolsets, ToolsetTools, ToolsetCalls, CallItems, ServerContent, Subscriptions],
 })

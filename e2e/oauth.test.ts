@@ -48,7 +48,8 @@ const { api, database, project, server, withKey } = await stackForFile({
     },
   },
 });
-const second = await project.serve('worker', { BELAY_POOLS: 'default,far' });
+const workers = [project.spawn(['worker']), project.spawn(['worker', '--pool', 'far'])];
+await Promise.all(workers.map((worker) => worker.printed(/is ready/)));
 const openPage = await browserForFile(api.url);
 const open = (path, options = {}) =>
   openPage(path, { expectedErrors: new RegExp(`^${provider.url}|status of 4`), ...options });
@@ -82,16 +83,24 @@ describe('a shared consent', () => {
   test('is given once in a browser for all the runs that wait, survives rotation, and is asked for again once revoked', async () => {
     const runs = await Promise.all([1, 2, 3].map((n) => parked({ ...calling('whole'), id: `whole-${n}` })));
     await eventually(async () =>
-      expect(await query(database, 'SELECT DISTINCT state::text FROM runs WHERE id = ANY($1)', runs.map(({ id }) => id))).toEqual([
-        { state: 'parked' },
-      ]),
+      expect(
+        await query(
+          database,
+          'SELECT DISTINCT state::text FROM runs WHERE id = ANY($1)',
+          runs.map(({ id }) => id),
+        ),
+      ).toEqual([{ state: 'parked' }]),
     );
     const page = await open(`/runs/${runs[0].id}`);
-    const [tab] = await Promise.all([page.context().waitForEvent('page'), page.getByRole('button', { name: 'Connect' }).click()]);
+    const [tab] = await Promise.all([
+      page.context().waitForEvent('page'),
+      page.getByRole('button', { name: 'Connect' }).click(),
+    ]);
     await consentInBrowser(tab, 'acme');
     await tab.getByRole('heading', { name: 'Connected' }).waitFor();
     expect(await accessibilityFaults(tab)).toEqual([]);
-    for (const { id } of runs) expect(await ended(id)).toMatchObject({ status: 'completed', output: { account: 'acme' } });
+    for (const { id } of runs)
+      expect(await ended(id)).toMatchObject({ status: 'completed', output: { account: 'acme' } });
 
     for (let round = 0; round < 2; round++) {
       const refreshes = provider.count('refresh_token');
@@ -129,9 +138,12 @@ describe('a shared consent', () => {
     expect((await api.run(calling('links'))).output.account).toBe('first');
   });
 
-  test("that goes wrong gets a clear page and leaves the run waiting, until it is declined or cancelled", async () => {
+  test('that goes wrong gets a clear page and leaves the run waiting, until it is declined or cancelled', async () => {
     const [{ id, item, url }, other] = [await parked(calling('refused')), await parked(calling('refused'))];
-    expect(await consentAs('nobody', url, { deny: true })).toMatchObject({ status: 403, text: expect.stringContaining('Consent was refused') });
+    expect(await consentAs('nobody', url, { deny: true })).toMatchObject({
+      status: 403,
+      text: expect.stringContaining('Consent was refused'),
+    });
     const callbackWith = async (changes) => {
       const callback = new URL((await consentAs('nobody', url, { stopAt: '/oauth/callback' })).url);
       for (const [name, value] of Object.entries<string>(changes)) callback.searchParams.set(name, value);
@@ -140,8 +152,14 @@ describe('a shared consent', () => {
       return [reply.status, await reply.text()];
     };
     expect(await callbackWith({ state: 'other' })).toEqual([400, expect.stringContaining('did not start here')]);
-    expect(await callbackWith({ iss: 'http://127.0.0.1:1' })).toEqual([400, expect.stringContaining('Nothing was connected')]);
-    expect(await callbackWith({ error: 'server_error', error_description: '<b>x' })).toEqual([400, expect.not.stringContaining('<b>')]);
+    expect(await callbackWith({ iss: 'http://127.0.0.1:1' })).toEqual([
+      400,
+      expect.stringContaining('Nothing was connected'),
+    ]);
+    expect(await callbackWith({ error: 'server_error', error_description: '<b>x' })).toEqual([
+      400,
+      expect.not.stringContaining('<b>'),
+    ]);
 
     const page = await open(`/runs/${id}`);
     await page.getByRole('button', { name: 'Decline' }).click();
@@ -160,7 +178,9 @@ describe('a shared consent', () => {
     provider.beforeAnswer = () => blocker.query('BEGIN; LOCK TABLE work_items');
     const answered = visit(callback.replace(api.url, doomed.url)).catch(() => 'cut off');
     await eventually(async () =>
-      expect(await api.ok('GET', '/oauth/grants')).toContainEqual(expect.objectContaining({ server: 'crash', connected: true })),
+      expect(await api.ok('GET', '/oauth/grants')).toContainEqual(
+        expect.objectContaining({ server: 'crash', connected: true }),
+      ),
     );
     provider.beforeAnswer = undefined;
     await doomed.process.stop('SIGKILL');
@@ -171,11 +191,20 @@ describe('a shared consent', () => {
   test('is waited for by a pooled call, a service, an agent and an undo', async () => {
     const undone = steps(
       'undone',
-      { id: 'hold', type: 'mcp', server: 'ledger', tool: 'effect', arguments: { label: 'a' }, compensate: { server: 'undone', tool: 'write' } },
+      {
+        id: 'hold',
+        type: 'mcp',
+        server: 'ledger',
+        tool: 'effect',
+        arguments: { label: 'a' },
+        compensate: { server: 'undone', tool: 'write' },
+      },
       { id: 'stop', type: 'fail', code: 'stop', message: 'Stop.' },
     );
-    const asking = steps('asking', { id: 'ask', type: 'a2a', agent: 'billing', message: 'write' });
-    const runs = await Promise.all([calling('pooled'), calling('Shop'), asking, undone].map((one) => parked({ ...one, id: one.id.toLowerCase() })));
+    const asking = steps('asking', { id: 'ask', type: 'a2a', agent: 'billing', input: {} });
+    const runs = await Promise.all(
+      [calling('pooled'), calling('Shop'), asking, undone].map((one) => parked({ ...one, id: one.id.toLowerCase() })),
+    );
     for (const { url } of runs) await consentAs('varied', url);
     expect(await Promise.all(runs.map(({ id }) => ended(id)))).toMatchObject([
       ...Array.from({ length: 3 }, () => ({ status: 'completed' })),
@@ -189,14 +218,21 @@ describe('a shared consent', () => {
     await api.answer((await api.items(id))[0], { approved: true });
     await consentAs('recorded', (await eventually(async () => (await api.items(id))[0].data.url)) ?? '');
     expect((await ended(id)).status).toBe('completed');
-    expect(await api.ok('GET', `/runs/${id}/test`)).toSatisfy((made) => !/unreachable|authorized/.test(JSON.stringify(made)));
+    expect(await api.ok('GET', `/runs/${id}/test`)).toSatisfy(
+      (made) => !/unreachable|authorized/.test(JSON.stringify(made)),
+    );
   });
 
   test('is asked for once by mail and in Slack, with a link and no button', async () => {
     const tenant = await withKey(['admin'], { namespace: 'told' });
     const runs = [await parked(calling('noisy'), tenant), await parked(calling('noisy'), tenant)];
     await eventually(async () => {
-      expect(await query(database, "SELECT FROM work_items WHERE namespace = 'told' AND NOT noticed UNION ALL SELECT FROM message_entries")).toEqual([]);
+      expect(
+        await query(
+          database,
+          "SELECT FROM work_items WHERE namespace = 'told' AND NOT noticed UNION ALL SELECT FROM message_entries",
+        ),
+      ).toEqual([]);
       expect([smtp.mails.length, slack.calls.length]).toEqual([1, 1]);
     });
     expect([smtp.mails[0].subject, buttonsOf(slack.calls[0])]).toEqual(['[Belay] Consent needed: noisy-write', []]);
@@ -211,7 +247,10 @@ describe('a per_user consent', () => {
     const [aliceKey, bobKey] = [await keyFor('alice', ['run', 'read']), await keyFor('bob', ['run', 'read'])];
     const [alice, bob] = [apiAt(api.url, aliceKey), apiAt(api.url, bobKey)];
     const [hers, his] = [await parked(calling('mail'), alice, api), await parked(calling('mail'), bob, api)];
-    expect(hers.item).toMatchObject({ prompt: expect.stringContaining('the consent of "alice"'), data: { user: 'alice' } });
+    expect(hers.item).toMatchObject({
+      prompt: expect.stringContaining('the consent of "alice"'),
+      data: { user: 'alice' },
+    });
 
     const bobsPage = await open('/inbox', { key: bobKey });
     await bobsPage.goto(hers.url);
@@ -236,14 +275,23 @@ describe('a per_user consent', () => {
 
     // A program keeps no cookies, and shows its key at both ends.
     const asBob = { authorization: `Bearer ${bobKey}` };
-    const callback = await consentAs('bob-account', (await visit(his.url, asBob)).headers.get('location'), { stopAt: '/oauth/callback' });
+    const callback = await consentAs('bob-account', (await visit(his.url, asBob)).headers.get('location'), {
+      stopAt: '/oauth/callback',
+    });
     expect((await visit(callback.url, asBob)).status).toBe(200);
     expect((await ended(his.id)).output.account).toBe('bob-account');
 
-    expect(await alice.ok('DELETE', '/oauth/grants/mail')).toEqual({ server: 'mail', user: 'alice', was_connected: true });
+    expect(await alice.ok('DELETE', '/oauth/grants/mail')).toEqual({
+      server: 'mail',
+      user: 'alice',
+      was_connected: true,
+    });
     const again = await parked(calling('mail'), alice, api);
     expect((await bob.ok('POST', '/runs?wait=50', { workflow_id: 'mail-write' })).output.account).toBe('bob-account');
-    expect([(await bob.answer(again.item, { approved: false })).status, (await alice.answer(again.item, { approved: false })).status]).toEqual([403, 200]);
+    expect([
+      (await bob.answer(again.item, { approved: false })).status,
+      (await alice.answer(again.item, { approved: false })).status,
+    ]).toEqual([403, 200]);
   });
 
   test('that a scheduled run lacks is named, and only an admin can give it', async () => {
@@ -291,14 +339,22 @@ describe('ahead of time', () => {
       [api, 'machine', 422, 422],
     ] as const;
     for (const [by, name, ...statuses] of cases) {
-      const replies = [await by.send('POST', '/oauth/logins', { server: name }), await by.send('DELETE', `/oauth/grants/${name}`)];
+      const replies = [
+        await by.send('POST', '/oauth/logins', { server: name }),
+        await by.send('DELETE', `/oauth/grants/${name}`),
+      ];
       expect([name, ...replies.map(({ status }) => status)]).toEqual([name, ...statuses]);
     }
     expect((await runner.send('DELETE', '/oauth/grants/diary?user=operator')).status).toBe(403);
     expect((await api.send('POST', '/oauth/logins', { server: 'diary', user: 'someone' })).status).toBe(403);
     const login = await api.ok('POST', '/oauth/logins', { server: 'billing' });
-    expect([login.server, (await runner.send('GET', `/oauth/logins/${login.id}`)).status]).toEqual(['a2a:billing', 404]);
-    expect(await apiAt(api.url, '').ok('GET', '/oauth/client.json')).toMatchObject({ redirect_uris: [`${api.url}/oauth/callback`] });
+    expect([login.server, (await runner.send('GET', `/oauth/logins/${login.id}`)).status]).toEqual([
+      'a2a:billing',
+      404,
+    ]);
+    expect(await apiAt(api.url, '').ok('GET', '/oauth/client.json')).toMatchObject({
+      redirect_uris: [`${api.url}/oauth/callback`],
+    });
   });
 
   test('the Servers page connects and disconnects', async () => {
@@ -319,7 +375,12 @@ describe('an assistant with only the run scope', async () => {
   const key = await keyFor('assistant', ['run']);
 
   test('is given the address through a toolset whose tools cannot be listed yet, and a repeat joins the held call', async () => {
-    const { client, tools, call } = await connectMcp({ url: api.url, key, path: '/mcp/toolsets/desk', form: () => expect.unreachable() });
+    const { client, tools, call } = await connectMcp({
+      url: api.url,
+      key,
+      path: '/mcp/toolsets/desk',
+      form: () => expect.unreachable(),
+    });
     expect(tools.map(({ name }) => name)).toEqual(['listed__connect_account']);
     const offered = await client.callTool({ name: 'listed__connect_account', arguments: {} });
     expect((await visit(addressIn(offered.content[0].text))).headers.get('location')).toContain(provider.url);
@@ -348,12 +409,23 @@ describe('an assistant with only the run scope', async () => {
   test('sees an A2A task that is auth-required, with the address', async () => {
     await api.ok('PUT', '/workflows/asked', { ...calling('asked'), id: 'asked' });
     const send = async (method, params) =>
-      (await apiAt(api.url, key).ok('POST', '/a2a/workflows/asked', { jsonrpc: '2.0', id: 1, method, params }, { 'a2a-version': '1.0' })).result;
-    const { task } = await send('SendMessage', { message: { messageId: 'm', role: 'ROLE_USER', parts: [{ data: {} }] } });
+      (
+        await apiAt(api.url, key).ok(
+          'POST',
+          '/a2a/workflows/asked',
+          { jsonrpc: '2.0', id: 1, method, params },
+          { 'a2a-version': '1.0' },
+        )
+      ).result;
+    const { task } = await send('SendMessage', {
+      message: { messageId: 'm', role: 'ROLE_USER', parts: [{ data: {} }] },
+    });
     expect(task.status.state).toBe('TASK_STATE_AUTH_REQUIRED');
     expect((await send('ListTasks', { status: 'TASK_STATE_AUTH_REQUIRED' })).tasks).toHaveLength(1);
     await consentAs('asked', addressIn(task.status.message.parts[0].text));
-    await eventually(async () => expect((await send('GetTask', { id: task.id })).status.state).toBe('TASK_STATE_COMPLETED'));
+    await eventually(async () =>
+      expect((await send('GetTask', { id: task.id })).status.state).toBe('TASK_STATE_COMPLETED'),
+    );
   });
 });
 
@@ -362,7 +434,7 @@ test('the database, the logs and the API hold no issued token, and the logs no c
   await consentAs('last', url);
   const paths = ['/runs?limit=1000', '/work-items?status=all', '/oauth/grants', '/mcp/servers', '/audit'];
   const replies = [await ended(id), ...(await Promise.all(paths.map((path) => api.ok('GET', path))))];
-  const logs = [server, second].map(({ process }) => process.stdout + process.stderr).join();
+  const logs = [server.process, ...workers].map(({ stdout, stderr }) => stdout + stderr).join();
   const everything = [await dump(database), logs, JSON.stringify(replies)].join();
   const codes = provider.requests.flatMap(({ params }) => params.code ?? []);
   expect(Math.min(provider.refreshTokens.length, codes.length)).toBeGreaterThan(0);

@@ -1,4 +1,3 @@
-import { addLogin } from './commands/login.ts';
 import { VERSION } from '@belay/platform/this-package';
 import { Command } from 'commander';
 import { addAgents } from './commands/agents.ts';
@@ -12,6 +11,7 @@ import { addInit } from './commands/init.ts';
 import { addItems } from './commands/items.ts';
 import { addKeys } from './commands/keys.ts';
 import { addLock } from './commands/lock.ts';
+import { addLogin } from './commands/login.ts';
 import { addMcp } from './commands/mcp.ts';
 import { addPolicies } from './commands/policies.ts';
 import { addQuarantine } from './commands/quarantine.ts';

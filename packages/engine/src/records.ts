@@ -1,6 +1,6 @@
 import type { ApprovalRule, CallTarget, EventAddress, Json, JsonObject } from '@belay/workflow-model';
 import type { Approval } from './approval-rules.ts';
-import type { Usage, MissingConsent } from './events.ts';
+import type { MissingConsent, Usage } from './events.ts';
 import type { Failure, RunStatus } from './state.ts';
 import type { ItemKind } from './work-items.ts';
 

@@ -8,6 +8,7 @@ export {
   keyRequestSchema,
   keySchema,
 } from './access/api-key.ts';
+export { type Grant, grantSchema, type Login, type Logout, loginSchema, logoutSchema } from './access/grant-view.ts';
 export {
   admits,
   DEFAULT_NAMESPACE,
@@ -46,6 +47,7 @@ export {
 export {
   type Actor,
   AUDIT_ACTIONS,
+  type AuditAction,
   type AuditEntry,
   type AuditedItem,
   answerEntry,
@@ -74,6 +76,7 @@ export {
 } from './forward-proxy.ts';
 export { IDEMPOTENCY_KEY_LIFE_MS, Idempotency } from './idempotency/idempotency.ts';
 export { InFlight } from './in-flight.ts';
+export { issuedTokens } from './issued-tokens.ts';
 export { decodeEvents, decodeRecords, encodeEntry, journalEntries, lastWholeReply } from './journal/entry-codec.ts';
 export { jsonValue, readJson, writeBounded } from './json-value.ts';
 export { findModel, findProvider, type Model, type NamedProvider } from './model-names.ts';
@@ -118,6 +121,7 @@ export {
   type RunConnections,
   type Unprepared,
 } from './ports/connector.ts';
+export { type AwaitedGrant, ConsentStore, type StoredLogin, type Visit } from './ports/consent-store.ts';
 export { type EventHead, EventStore, type OpenWait } from './ports/event-store.ts';
 export { IdempotencyStore, type RequestKey, type Reservation } from './ports/idempotency-store.ts';
 export type { Follower, RunProgress, RunWaits, Wait } from './ports/journal-store.ts';
@@ -155,6 +159,7 @@ export {
   oauthServersOf,
   type TokenResult,
 } from './ports/oauth.ts';
+export { OAuthStore, type StoredClient, type StoredGrant } from './ports/oauth-store.ts';
 export {
   type AgentSettings,
   agentsFor,
@@ -272,7 +277,6 @@ export {
 export { POLL_MS, RunWatcher } from './runs/run-watcher.ts';
 export { isSettled, Runs, type RunWorkflow, runWorkflowSchema, type WaitOptions } from './runs/runs.ts';
 export { type ParentCall, parentOf, Signals } from './runs/signals.ts';
-export { issuedTokens } from './issued-tokens.ts';
 export { findMask, SecretGuard, SecretMask } from './secrets.ts';
 export { HANDOFF, isBuiltInPlan, QUESTION, QUESTION_PLAN } from './skills/built-in-plans.ts';
 export {
@@ -303,6 +307,15 @@ export { cronTriggersOf, type NewSchedule } from './triggers/schedules.ts';
 export { isStrongSecret, SECRET_RULE, signingKeyOf, standardSignature } from './triggers/signatures.ts';
 export { within } from './within.ts';
 export { describeKind, wordIssue } from './word-issue.ts';
+export {
+  ConsentWaits,
+  consentUrl,
+  consentUrlOf,
+  LINK_HOLDER,
+  mayConsentAs,
+  mayGiveShared,
+  viewItemFor,
+} from './work-items/consent-items.ts';
 export {
   alreadyClosed,
   type ItemReceipt,
@@ -339,6 +352,3 @@ export {
   workflowSchema,
   workflowSummarySchema,
 } from './workflows/workflow-view.ts';
-export { type Grant, grantSchema, type Login, type Logout, loginSchema, logoutSchema } from './access/grant-view.ts';
-export { type AwaitedGrant, ConsentStore, type StoredLogin, type Visit } from './ports/consent-store.ts';
-export { ConsentWaits, consentUrl, consentUrlOf, LINK_HOLDER, mayConsentAs, mayGiveShared, viewItemFor } from './work-items/consent-items.ts';

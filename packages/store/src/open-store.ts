@@ -1,4 +1,3 @@
-import { consentStore } from './stores/consent-store.ts';
 import { isNetworkFault, type Logger } from '@belay/runtime';
 import { BelayError, messageOf } from '@belay/workflow-model';
 import pg from 'pg';
@@ -13,6 +12,7 @@ import { AnswerLinkStore } from './stores/answer-link-store.ts';
 import { auditStore } from './stores/audit-store.ts';
 import { BacklogStore } from './stores/backlog-store.ts';
 import { connectionStore } from './stores/connection-store.ts';
+import { consentStore } from './stores/consent-store.ts';
 import { DeliveryStore } from './stores/delivery-store.ts';
 import { eventStore } from './stores/event-store.ts';
 import { GuideSessionStore } from './stores/guide-session-store.ts';
@@ -22,6 +22,7 @@ import { journalStore } from './stores/journal-store.ts';
 import { keyStore } from './stores/key-store.ts';
 import { MessageStore } from './stores/message-store.ts';
 import { NoticeStore } from './stores/notice-store.ts';
+import { oauthStore } from './stores/oauth-store.ts';
 import { planStore } from './stores/plan-store.ts';
 import { PoolStore } from './stores/pool-store.ts';
 import { PushStore } from './stores/push-store.ts';
@@ -58,6 +59,7 @@ export async function openStore(url: string, { losslessFailover = false, logger 
     runs: runStore(prisma, database),
     pools: new PoolStore(leases, work),
     callerConnections: connectionStore(work),
+    oauth: oauthStore(work),
     quarantine: new QuarantineStore(database),
     plans: planStore(prisma, database),
     items: itemStore(prisma, database),

@@ -13,7 +13,31 @@ import {
   watchJournal,
 } from '@belay/platform';
 import { openMessaging, ownWorkerFirst, soloMessaging } from '@belay/queue';
-import { AgentCards, AuditStore, ConnectionStore, EventStore, IdempotencyStore, ItemStore, JournalStore, KeyRing, KeyStore, LiveBus, Logger, Mailboxes, PlanStore, RunStore, SecretMask, SigningStore, Telemetry, ToolRelay, WakeQueue, WorkflowStore, ConsentStore } from '@belay/runtime';
+import {
+  AccessTokens,
+  AgentCards,
+  AuditStore,
+  ConnectionStore,
+  ConsentStore,
+  Consents,
+  EventStore,
+  IdempotencyStore,
+  ItemStore,
+  JournalStore,
+  KeyRing,
+  KeyStore,
+  LiveBus,
+  Logger,
+  Mailboxes,
+  PlanStore,
+  RunStore,
+  SecretMask,
+  SigningStore,
+  Telemetry,
+  ToolRelay,
+  WakeQueue,
+  WorkflowStore,
+} from '@belay/runtime';
 import { type Address, checkAddressIsFree, Settings } from '@belay/settings';
 import {
   AnswerLinkStore,
@@ -33,6 +57,7 @@ import {
   ToolCallStore,
 } from '@belay/store';
 import { openAgentCards } from './agent-cards.ts';
+import { openOAuth } from './oauth.ts';
 import { openPrivateDatabase } from './private-database.ts';
 import { beforeForcedExit, refuseIfStopping, stopSignal } from './stop-signal.ts';
 import { waitForServer } from './wait-for-server.ts';
@@ -97,6 +122,8 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
     readiness.add('database', () => stores.ping());
     readiness.add('queue', () => queue.backlogMs());
     const publicUrl = new PublicUrl(settings.publicUrl);
+    const oauth = openOAuth(settings, { store: stores.oauth, cipher: encryption, publicUrl: publicUrl.get, logger });
+    opened.push(() => oauth.close());
     const cards = openAgentCards(settings, bus, secrets);
     opened.push(() => cards.close());
     const providers = [
@@ -114,6 +141,8 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
       provideValue(Mailboxes, bus),
       provideValue(ToolRelay, bus),
       provideValue(AgentCards, cards),
+      provideValue(AccessTokens, oauth.tokens),
+      provideValue(Consents, oauth.consents),
       ...storeProviders({ ...stores, journal: watchJournal(stores.journal, observer) }),
     ];
     refuseIfStopping();

@@ -1,5 +1,4 @@
-import { Connection } from './connection.tsx';
-import type { Server, ToolDescription, Grant } from '@belay/client';
+import type { Grant, Server, ToolDescription } from '@belay/client';
 import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { RefreshCw, ServerOff } from 'lucide-react';
 import { useState } from 'react';
@@ -13,6 +12,7 @@ import { counted } from '../ui/counted.ts';
 import { Input } from '../ui/fields.tsx';
 import { Page } from '../ui/page.tsx';
 import { Empty, Loaded, Notice } from '../ui/states.tsx';
+import { Connection } from './connection.tsx';
 import { Tool } from './tool.tsx';
 
 const HEALTH = {
@@ -30,7 +30,10 @@ export default function Servers() {
   const queries = useQueryClient();
   const { client } = useSession();
   const servers = useQuery(serversQuery(client));
-  const { data: grants = [] } = useQuery({ queryKey: ['servers', null, 'grants'], queryFn: () => client.oauth.grants() });
+  const { data: grants = [] } = useQuery({
+    queryKey: ['servers', null, 'grants'],
+    queryFn: () => client.oauth.grants(),
+  });
   const [search, setSearch] = useState('');
   const actions = (
     <>
@@ -62,14 +65,21 @@ export default function Servers() {
           ) : (
             <div className="space-y-4">
               {all.toSorted(downFirst).map((server) => (
-                <ServerCard key={server.name} server={server} grant={grants.find((grant) => grant.server === server.name)} search={search.trim().toLowerCase()} />
+                <ServerCard
+                  key={server.name}
+                  server={server}
+                  grant={grants.find((grant) => grant.server === server.name)}
+                  search={search.trim().toLowerCase()}
+                />
               ))}
-              {grants.filter((grant) => !all.some(({ name }) => name === grant.server)).map((grant) => (
-                <Card key={grant.server} role="region" aria-label={grant.server}>
-                  <h2 className="truncate px-4 py-3 font-semibold">{grant.server}</h2>
-                  <Connection grant={grant} />
-                </Card>
-              ))}
+              {grants
+                .filter((grant) => !all.some(({ name }) => name === grant.server))
+                .map((grant) => (
+                  <Card key={grant.server} role="region" aria-label={grant.server}>
+                    <h2 className="truncate px-4 py-3 font-semibold">{grant.server}</h2>
+                    <Connection grant={grant} />
+                  </Card>
+                ))}
             </div>
           )
         }

@@ -1,10 +1,28 @@
-import { announceGrant, userNameOf } from './consent-links.ts';
 import { randomBytes, randomUUID } from 'node:crypto';
 import { PublicUrl } from '@belay/platform';
-import { admits, ConsentStore, Consents, consentUrl, type Grant, type GrantKey, hasScope, type Login, type Logout, mayConsentAs, type OAuthServer, oauthServersOf, type Principal, requireScope, type StoredLogin, ToolRelay, userOf } from '@belay/runtime';
+import {
+  admits,
+  ConsentStore,
+  Consents,
+  consentUrl,
+  type Grant,
+  type GrantKey,
+  hasScope,
+  type Login,
+  type Logout,
+  mayConsentAs,
+  type OAuthServer,
+  oauthServersOf,
+  type Principal,
+  requireScope,
+  type StoredLogin,
+  ToolRelay,
+  userOf,
+} from '@belay/runtime';
 import { Settings } from '@belay/settings';
 import { BelayError, didYouMean, quote } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
+import { announceGrant, userNameOf } from './consent-links.ts';
 
 const LOGIN_LIFE_MS = 15 * 60_000;
 
@@ -40,7 +58,10 @@ export class Logins {
   async start(principal: Principal, name: string, user?: string): Promise<Login> {
     const key = this.#keyToChange(principal, name, user);
     if (key.user !== null && !mayConsentAs(principal, key.user))
-      throw new BelayError('forbidden', "Nobody can give another person's consent. They must log in with their own key.");
+      throw new BelayError(
+        'forbidden',
+        "Nobody can give another person's consent. They must log in with their own key.",
+      );
     return this.#open(principal, key, await this.#generationOf(key));
   }
 
@@ -55,7 +76,11 @@ export class Logins {
     const key = this.#keyToChange(principal, name, user);
     const wasConnected = await this.consents.forget(key, principal);
     announceGrant(this.relay, key);
-    return { server: key.server, user: key.user === userOf(principal) ? principal.name : key.user, was_connected: wasConnected };
+    return {
+      server: key.server,
+      user: key.user === userOf(principal) ? principal.name : key.user,
+      was_connected: wasConnected,
+    };
   }
 
   /** The address that this caller would be given if its call waited. Undefined if no consent is lacking. */

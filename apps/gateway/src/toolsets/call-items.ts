@@ -1,4 +1,14 @@
-import { ItemStore, PlanCache, type Principal, REFUSAL_FIELD, RunStore, readItemToAnswer, Signals, viewItem, WorkItems } from '@belay/runtime';
+import {
+  ItemStore,
+  PlanCache,
+  type Principal,
+  REFUSAL_FIELD,
+  RunStore,
+  readItemToAnswer,
+  Signals,
+  viewItem,
+  WorkItems,
+} from '@belay/runtime';
 import { Injectable } from '@nestjs/common';
 import type { OwnItems } from '../mcp/transport/connection.ts';
 
@@ -19,7 +29,9 @@ export class CallItems {
     return {
       get: async (id) => viewItem(await readItemToAnswer(this, principal, id)),
       open: async (runId) =>
-        (await this.items.list(principal.namespace, { runId, status: 'open', limit: MOST_ITEMS })).items.map((stored) => this.workItems.viewFor(principal, stored)),
+        (await this.items.list(principal.namespace, { runId, status: 'open', limit: MOST_ITEMS })).items.map((stored) =>
+          this.workItems.viewFor(principal, stored),
+        ),
       refuse: (id, action) => this.#refuse(principal, id, action),
     };
   }

@@ -1,4 +1,3 @@
-import { Logins } from '../oauth/logins.ts';
 import { matchesPattern } from '@belay/engine';
 import {
   type CallableWorkflow,
@@ -7,13 +6,14 @@ import {
   type Principal,
   type ToolDescription,
   takesAnyMethod,
-  within,
   userOf,
+  within,
 } from '@belay/runtime';
 import { reachesInto, Settings, type ToolsetSettings } from '@belay/settings';
 import { BelayError, type CallTarget, type Plan, planToolCall, withoutArguments } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 import type { ListWatcher } from '../mcp/transport/list-changes.ts';
+import { Logins } from '../oauth/logins.ts';
 import { ServerContent } from './server-content.ts';
 import { Subscriptions } from './subscriptions.ts';
 import { mayBelongTo, nameFor } from './tool-names.ts';
@@ -193,8 +193,12 @@ export class ToolsetTools {
     const service = this.settings.services.get(holder);
     const rivals = this.#contentsOf(toolset).holders.filter((other) => other.length > holder.length);
     const name = nameFor(`${holder}__${tool}`, qualified, rivals);
-    const target: CallTarget = service ? { kind: 'service', service: holder, method: tool } : { kind: 'tool', server, tool };
-    const gated = [this.settings.servers.get(server)?.tools, service?.methods].some((rules) => rules?.get(tool)?.requiresApproval);
+    const target: CallTarget = service
+      ? { kind: 'service', service: holder, method: tool }
+      : { kind: 'tool', server, tool };
+    const gated = [this.settings.servers.get(server)?.tools, service?.methods].some(
+      (rules) => rules?.get(tool)?.requiresApproval,
+    );
     const listed = { name, description, inputSchema: { type: 'object' } };
     return { listed, qualified, target, gated, isRepeatable: false, plan: planToolCall(toolset.name, name, target) };
   }

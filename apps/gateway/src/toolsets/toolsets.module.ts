@@ -1,7 +1,7 @@
-import { OAuthModule } from '../oauth/oauth.module.ts';
 import { ServingModule } from '@belay/platform';
 import { Module } from '@nestjs/common';
 import { McpModule } from '../mcp/mcp.module.ts';
+import { OAuthModule } from '../oauth/oauth.module.ts';
 import { CallItems } from './call-items.ts';
 import { HeldCallsModule } from './held-calls.module.ts';
 import { ServerContent } from './server-content.ts';

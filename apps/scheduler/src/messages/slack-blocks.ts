@@ -2,7 +2,18 @@
  * The wording of Slack's messages, in Block Kit. What users wrote goes only where Slack reads no markup: in `plain_text`,
  * and in the text of a preformatted block.
  */
-import { approvedBy, describeEnd, describeProgress, detailsOf, headingOf, showJson, showText, versionOf, type WorkItem, consentUrlOf } from '@belay/runtime';
+import {
+  approvedBy,
+  consentUrlOf,
+  describeEnd,
+  describeProgress,
+  detailsOf,
+  headingOf,
+  showJson,
+  showText,
+  versionOf,
+  type WorkItem,
+} from '@belay/runtime';
 import type { MessageEntry } from '@belay/store';
 import type { JsonObject } from '@belay/workflow-model';
 import { type OpenItem, oneLine, summarizeFailures } from './entries.ts';
@@ -46,7 +57,10 @@ export function itemMessage({ item, workflowId, askedBy }: Omit<OpenItem, 'itemI
   const prompt = showText(item.prompt);
   const promptFits = escaped(prompt).length <= LONGEST_TEXT;
   const consentLink = consentUrlOf(item);
-  const details = item.data === null || consentLink !== undefined ? '' : [2, 0].map((indent) => showJson(detailsOf(item), indent)).find(fits);
+  const details =
+    item.data === null || consentLink !== undefined
+      ? ''
+      : [2, 0].map((indent) => showJson(detailsOf(item), indent)).find(fits);
   const isWhole = promptFits && details !== undefined;
   const isApproved = item.status === 'completed' && item.answers.at(-1)?.approved === true;
   // Beside a rejection or a timeout, the approvals that came before it would read as the decision.

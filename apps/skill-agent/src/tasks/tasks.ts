@@ -1,4 +1,17 @@
-import { hasScope, ItemStore, PAGE_BYTES, POLL_MS, type Principal, pathOfAgent, type ReceivedHandoff, RunWatcher, requireScope, type ServedAgent, Signals, WorkItems } from '@belay/runtime';
+import {
+  hasScope,
+  ItemStore,
+  PAGE_BYTES,
+  POLL_MS,
+  type Principal,
+  pathOfAgent,
+  type ReceivedHandoff,
+  RunWatcher,
+  requireScope,
+  type ServedAgent,
+  Signals,
+  WorkItems,
+} from '@belay/runtime';
 import { type TaskFilter, type TaskHead, TaskStore } from '@belay/store';
 import { BelayError } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';

@@ -147,7 +147,8 @@ export class RecordedRun {
       case 'item_answered': {
         const { path, item, output, by, approvals } = event;
         const progress = this.state.frames.get(path)?.progress;
-        if (progress && 'phase' in progress && progress.phase === 'authorizing') return this.#hearDecline(path, records, at);
+        if (progress && 'phase' in progress && progress.phase === 'authorizing')
+          return this.#hearDecline(path, records, at);
         const roles = approvals?.find((approval) => approval.by === by)?.roles ?? approvals?.[0]?.roles ?? [];
         const people = [...(this.#people.get(item) ?? []), { by, roles, ...(isJsonObject(output) && output) }];
         if (event.staysOpen) this.#people.set(item, people);

@@ -1,4 +1,3 @@
-import type { Bearer } from '../oauth/bearer.ts';
 import { type Json, parseJson } from '@belay/workflow-model';
 import { createParser } from 'eventsource-parser';
 import { type Failure, FailureError } from '../failure.ts';
@@ -11,6 +10,7 @@ import {
   refusalOfRedirect,
 } from '../http/http-failure.ts';
 import { readErrorBody, resultBody, retryAfterMs, streamedBody } from '../http/read-response.ts';
+import type { Bearer } from '../oauth/bearer.ts';
 import { proofOfStatus } from '../proof.ts';
 import { resultTooLarge } from '../results/call-result.ts';
 

@@ -1,9 +1,9 @@
-import { type Bearer, bearersOf, type OnBehalf } from '../oauth/bearer.ts';
 import { type AccessTokens, type AgentSettings, agentsFor } from '@belay/runtime';
 import { isJsonObject } from '@belay/workflow-model';
 import { FailureError } from '../failure.ts';
 import { httpAddress } from '../http/http-address.ts';
 import type { HttpClient, HttpClients } from '../http/http-client.ts';
+import { type Bearer, bearersOf, type OnBehalf } from '../oauth/bearer.ts';
 import { unknownAgent } from '../tools/unknown-names.ts';
 import { type AgentEndpoint, agentFetch } from './agent-fetch.ts';
 import { type AgentCard, readCard } from './read-wire.ts';
@@ -99,7 +99,7 @@ export class AgentDirectory {
  * The addresses to try for the agent's card. The configured url may be that of the card, of the agent's base, or of its
  * endpoint.
  */
-function cardUrls(url: URL): Set<string> {
+export function cardUrls(url: URL): Set<string> {
   if (url.pathname.endsWith('.json')) return new Set([url.href]);
   const bases = [url.origin + url.pathname.replace(/\/+$/, ''), url.origin];
   return new Set(bases.flatMap((base) => CARD_PATHS.map((path) => base + path)));

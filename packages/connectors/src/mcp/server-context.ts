@@ -1,8 +1,8 @@
-import type { Bearer } from '../oauth/bearer.ts';
 import type { ListChange, Logger, ServerNotice } from '@belay/runtime';
 import { type JsonObject, weigh } from '@belay/workflow-model';
 import type { HostGuard } from '../http/http-client.ts';
 import type { Intake } from '../intake.ts';
+import type { Bearer } from '../oauth/bearer.ts';
 import type { ProcessGroups } from './stdio/process-groups.ts';
 
 const NOTICES = new Set(['notifications/resources/updated', 'notifications/message']);

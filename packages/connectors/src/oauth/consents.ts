@@ -69,7 +69,12 @@ export class ProviderConsents extends Consents {
     const { startAuthorization } = await import('@modelcontextprotocol/client');
     const { authorizationUrl = '', tokenUrl, issuer = '', resource } = provider;
     const started = await startAuthorization(authorizationUrl, {
-      metadata: { issuer, authorization_endpoint: authorizationUrl, token_endpoint: tokenUrl, response_types_supported: ['code'] },
+      metadata: {
+        issuer,
+        authorization_endpoint: authorizationUrl,
+        token_endpoint: tokenUrl,
+        response_types_supported: ['code'],
+      },
       clientInformation: { client_id: client.id },
       redirectUrl: redirectUri,
       scope: scopes.join(' '),
@@ -77,9 +82,23 @@ export class ProviderConsents extends Consents {
       ...(resource && { resource }),
     });
     const who = { actor: { name: actor.name, id: actor.id }, browser, note };
-    const attempt: Attempt = { ...who, key, binding, provider, client, scopes, redirectUri, verifier: started.codeVerifier };
+    const attempt: Attempt = {
+      ...who,
+      key,
+      binding,
+      provider,
+      client,
+      scopes,
+      redirectUri,
+      verifier: started.codeVerifier,
+    };
     const id = idOf(state);
-    await store.addAttempt(id, grant.id, cipher.encrypt(JSON.stringify(attempt), `oauth_attempts/${id}`), ATTEMPT_LIFE_MS);
+    await store.addAttempt(
+      id,
+      grant.id,
+      cipher.encrypt(JSON.stringify(attempt), `oauth_attempts/${id}`),
+      ATTEMPT_LIFE_MS,
+    );
     return started.authorizationUrl.href;
   }
 
@@ -96,7 +115,13 @@ export class ProviderConsents extends Consents {
     try {
       await checkAnswer(server, attempt, query, browser);
       if (query.get('error') === 'access_denied')
-        return { key, actor, note, kind: 'denied', message: `Consent for "${key.server}" was refused at its provider.` };
+        return {
+          key,
+          actor,
+          note,
+          kind: 'denied',
+          message: `Consent for "${key.server}" was refused at its provider.`,
+        };
       return { key, actor, note, kind: 'granted', generation: await this.#redeem(server, attempt, query) };
     } catch (error) {
       if (!(error instanceof FailureError)) throw error;
@@ -114,7 +139,10 @@ export class ProviderConsents extends Consents {
       // Otherwise a scope that the provider does not know would spoil every later consent.
       if (error === 'invalid_scope') await store.wantScopes(before.id, before.generation, null);
       if (error === 'invalid_client' || error === 'unauthorized_client') await dropRegistration(this.#context, client);
-      throw refused(server, `its provider sent no code (${quoteError(Object.fromEntries(query), []) || 'and no reason'}).`);
+      throw refused(
+        server,
+        `its provider sent no code (${quoteError(Object.fromEntries(query), []) || 'and no reason'}).`,
+      );
     }
     const { prepareAuthorizationCodeRequest } = await import('@modelcontextprotocol/client');
     const parameters = prepareAuthorizationCodeRequest(code, attempt.verifier, attempt.redirectUri);
@@ -131,7 +159,11 @@ export class ProviderConsents extends Consents {
       details,
       tokens: { accessToken, refreshToken, provider, client: answer.client },
       isConsent: true,
-      audit: { actor, action: 'oauth.granted', details: { scopes: [...details.scopes], issuer: provider.issuer ?? null } },
+      audit: {
+        actor,
+        action: 'oauth.granted',
+        details: { scopes: [...details.scopes], issuer: provider.issuer ?? null },
+      },
     }));
     await pinSecret(this.#context, party);
     // The earlier tokens may be another account's. They are not revoked, since that may end the new ones too.
@@ -178,7 +210,15 @@ export class ProviderConsents extends Consents {
       const isOver = !canRenew && now() >= (details.expiresAt ?? Number.POSITIVE_INFINITY);
       const isConnected = server !== undefined && secret !== null && details.binding === bindingOf(server) && !isOver;
       const { scopes = [], grantedBy = null, grantedAt } = isConnected ? details : {};
-      return { key, isConnected, generation, scopes, wantedScopes, grantedBy, grantedAt: grantedAt ? new Date(grantedAt) : null };
+      return {
+        key,
+        isConnected,
+        generation,
+        scopes,
+        wantedScopes,
+        grantedBy,
+        grantedAt: grantedAt ? new Date(grantedAt) : null,
+      };
     });
   }
 

@@ -81,7 +81,9 @@ export async function discover(http: ProviderHttp, server: OAuthServer): Promise
   if ([server.url, tokenUrl, authorizationUrl, clientId, clientSecret].some((value) => /\$\{.+\}/.test(value ?? '')))
     throw refused(server, `this process lacks a variable of its url or of ${server.definedAt}. Set it here too.`);
   const search = new Search(http, server);
-  const found = tokenUrl ? { provider: { tokenUrl, authorizationUrl }, scopes: [], serverScopes: [] } : await search.run();
+  const found = tokenUrl
+    ? { provider: { tokenUrl, authorizationUrl }, scopes: [], serverScopes: [] }
+    : await search.run();
   const provider: Provider = found.provider;
   const resource = given === false ? undefined : (given ?? provider.resource ?? search.ownAddress);
   return { ...found, provider: { ...provider, resource }, scopes: scopes ?? found.scopes };
@@ -180,7 +182,9 @@ class Search {
   async #fromScheme(written: Json) {
     if (!isJsonObject(written)) return undefined;
     // A2A 1.0 wraps a scheme in a field that names its type, and 0.3 does not.
-    const { data } = schemeSchema.safeParse(written.oauth2SecurityScheme ?? written.openIdConnectSecurityScheme ?? written);
+    const { data } = schemeSchema.safeParse(
+      written.oauth2SecurityScheme ?? written.openIdConnectSecurityScheme ?? written,
+    );
     const flow = data?.flows?.[this.#needsBrowser ? 'authorizationCode' : 'clientCredentials'];
     const scopes = Object.keys(flow?.scopes ?? {});
     const place = data?.oauth2MetadataUrl ?? data?.openIdConnectUrl;
@@ -226,7 +230,10 @@ class Search {
   #endpoints(token: string, authorization = ''): Provider {
     const tokenUrl = discoveredUrl(this.#server, token, 'the token endpoint').href;
     if (!this.#needsBrowser) return { tokenUrl };
-    return { tokenUrl, authorizationUrl: discoveredUrl(this.#server, authorization, 'the authorization endpoint').href };
+    return {
+      tokenUrl,
+      authorizationUrl: discoveredUrl(this.#server, authorization, 'the authorization endpoint').href,
+    };
   }
 
   /** Undefined if there is no such document. The configured headers go to the server's own origin only. */

@@ -126,7 +126,12 @@ export class Renewal {
     return this.#overdue !== undefined && now() - this.#overdue.since > GRACE_MS;
   }
 
-  async #renew(grant: Grant, details: GrantDetails, tokens: Tokens | null, current: Usable | null): Promise<Found | null> {
+  async #renew(
+    grant: Grant,
+    details: GrantDetails,
+    tokens: Tokens | null,
+    current: Usable | null,
+  ): Promise<Found | null> {
     const { grants, store, http } = this.#context;
     const claim = randomUUID();
     const unchanged = { details, tokens };
@@ -170,13 +175,20 @@ export class Renewal {
     const answer = outage ?? (await requestTokens(this.#context.http, party, parameters));
     if (answer.kind === 'issued') {
       const next = answer.refreshToken ?? refreshToken;
-      const renewed = { ...tokens, accessToken: answer.accessToken, refreshToken: next, isReusable: next === refreshToken };
+      const renewed = {
+        ...tokens,
+        accessToken: answer.accessToken,
+        refreshToken: next,
+        isReusable: next === refreshToken,
+      };
       return { change: { details: { ...details, ...detailsOfIssue(answer, askedAt) }, tokens: renewed } };
     }
     const { failure } = answer;
     switch (answer.kind) {
       case 'unknown':
-        return tokens.isReusable ? paused(grant, tokens, failure) : { change: afterLostAnswer(details, tokens), failure };
+        return tokens.isReusable
+          ? paused(grant, tokens, failure)
+          : { change: afterLostAnswer(details, tokens), failure };
       case 'outage':
         return paused(grant, tokens, failure);
       case 'bad_client':
@@ -213,7 +225,10 @@ export class Renewal {
       const { provider, scopes } = await discover(this.#context.http, server);
       const party = { server, provider, client: await configuredClient(this.#context, server, provider) };
       const askedScopes = union(scopes, grant.details.askedScopes, this.#demand.scopes);
-      const parameters = { grant_type: 'client_credentials', ...(askedScopes.length > 0 && { scope: askedScopes.join(' ') }) };
+      const parameters = {
+        grant_type: 'client_credentials',
+        ...(askedScopes.length > 0 && { scope: askedScopes.join(' ') }),
+      };
       const askedAt = grant.now();
       const answer: Issued | NotIssued = await requestTokens(this.#context.http, party, parameters);
       if (answer.kind !== 'issued') return paused(grant, tokens, answer.failure);

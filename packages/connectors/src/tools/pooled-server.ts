@@ -1,4 +1,3 @@
-import { behalfOf } from '../oauth/bearer.ts';
 import { policyWith } from '@belay/engine';
 import {
   type CallingRun,
@@ -8,6 +7,7 @@ import {
   type ServerSettings,
   type ToolDirectory,
 } from '@belay/runtime';
+import { behalfOf } from '../oauth/bearer.ts';
 import type { OfferedTools, ToolServer } from './tool-server.ts';
 
 /** Each user of a `per_user` server has a list of their own. */

@@ -1,5 +1,3 @@
-import { perUserServer } from '../mcp/per-user-server.ts';
-import { bearersOf } from '../oauth/bearer.ts';
 import {
   type AccessTokens,
   AGENT,
@@ -27,7 +25,9 @@ import type { Intake } from '../intake.ts';
 import type { CallerOptions } from '../mcp/callers/caller-connections.ts';
 import { sharedServer } from '../mcp/mcp-server.ts';
 import { PerRunServers } from '../mcp/per-run-servers.ts';
+import { perUserServer } from '../mcp/per-user-server.ts';
 import { ProcessGroups } from '../mcp/stdio/process-groups.ts';
+import { bearersOf } from '../oauth/bearer.ts';
 import { RestServer } from '../rest/rest-server.ts';
 import { pooledServer } from './pooled-server.ts';
 import type { OfferedTools, ToolServer } from './tool-server.ts';

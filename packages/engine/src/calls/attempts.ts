@@ -1,4 +1,3 @@
-import { askForConsent } from './consent.ts';
 import {
   asText,
   isJsonList,
@@ -18,6 +17,7 @@ import type { Frame } from '../state.ts';
 import { noteResult, undoableOf } from '../undo/duties.ts';
 import { RESOLUTION_ANSWER } from '../work-items.ts';
 import type { Call, CallState } from './call-state.ts';
+import { askForConsent } from './consent.ts';
 import { actionAfter, type FailedAttempt, isRepeatable } from './failed-attempts.ts';
 import { askForApproval, isApproved, raiseItem, withRules } from './gates.ts';
 import { isQuarantined, QUARANTINED } from './quarantine.ts';

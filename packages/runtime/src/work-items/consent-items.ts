@@ -1,7 +1,8 @@
 /** `authorization` work items: who gets a link that works, and how their runs go on once there is a consent. */
-import { isPerson, userOf } from '../access/user.ts';
+
 import { isJsonObject } from '@belay/workflow-model';
 import { hasScope, isSamePerson, type Principal } from '../access/principal.ts';
+import { isPerson, userOf } from '../access/user.ts';
 import type { AwaitedGrant, ConsentStore } from '../ports/consent-store.ts';
 import type { Consents } from '../ports/oauth.ts';
 import type { ItemStore, StoredItem } from '../ports/run-store.ts';

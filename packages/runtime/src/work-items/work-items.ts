@@ -1,4 +1,3 @@
-import { isRequester, viewItemFor } from './consent-items.ts';
 import { BelayError, isJsonObject, type Json, schemaProblems } from '@belay/workflow-model';
 import { type Principal, requireScope } from '../access/principal.ts';
 import type { Idempotency } from '../idempotency/idempotency.ts';
@@ -8,6 +7,7 @@ import type { ItemFilter, StoredItem } from '../ports/run-store.ts';
 import type { Signals } from '../runs/signals.ts';
 import type { SecretGuard } from '../secrets.ts';
 import type { LiveCatalog } from '../tools/live-catalog.ts';
+import { isRequester, viewItemFor } from './consent-items.ts';
 import {
   alreadyClosed,
   type ItemReceipt,
@@ -50,13 +50,17 @@ export class WorkItems {
 
   async list(principal: Principal, filter: ItemFilter): Promise<Page<WorkItem>> {
     requireScope(principal, 'read');
-    return mapPage(await this.#stores.items.list(principal.namespace, filter), (stored) => this.viewFor(principal, stored));
+    return mapPage(await this.#stores.items.list(principal.namespace, filter), (stored) =>
+      this.viewFor(principal, stored),
+    );
   }
 
   /** The open `authorization` items of a run that the caller started. Seeing these needs no read scope. */
   async consentsAwaitedBy(principal: Principal, runId: string, limit: number): Promise<WorkItem[]> {
     const { items } = await this.#stores.items.list(principal.namespace, { runId, status: 'open', limit });
-    return items.flatMap((item) => (item.consentLink && isRequester(principal, item) ? this.viewFor(principal, item) : []));
+    return items.flatMap((item) =>
+      item.consentLink && isRequester(principal, item) ? this.viewFor(principal, item) : [],
+    );
   }
 
   /** For a caller whose right to see the item has been checked. */
@@ -101,7 +105,10 @@ export class WorkItems {
     const text = writeBounded(output, "The work item's output", this.#inputBytes);
     this.#secrets.check('The answer', text);
     if (item.kind === 'authorization' && !(isJsonObject(output) && output.approved === false))
-      throw doesNotFit('No answer gives consent for the work item', 'open its link, or decline with {"approved": false}');
+      throw doesNotFit(
+        'No answer gives consent for the work item',
+        'open its link, or decline with {"approved": false}',
+      );
     const problems = schemaProblems(item.schema, output, 'output');
     if (problems.length > 0) throw doesNotFit('The answer does not fit the work item', problems.join('; '));
     const at = Date.now();

@@ -1,9 +1,9 @@
-import { adviceOnConsent } from '../../mcp/cases/case-views.ts';
 import { hasEnded } from '@belay/engine';
 import type { RunWatcher, WorkItem } from '@belay/runtime';
 import type { InputRequiredResult } from '@modelcontextprotocol/server';
 import { type Call, timeLeft } from '../../mcp/calls/call.ts';
 import { openItemsOf, type RunWithItems, waitAndAsk } from '../../mcp/calls/wait-and-ask.ts';
+import { adviceOnConsent } from '../../mcp/cases/case-views.ts';
 
 /** An admitted call to a toolset or to a guide's endpoint. */
 interface FollowedCall {

@@ -1,3 +1,4 @@
+import type { WorkItem } from '@belay/client';
 import { styleText } from 'node:util';
 import { type Findings, formatDiagnostic, isJsonObject, printable } from '@belay/workflow-model';
 

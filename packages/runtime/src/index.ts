@@ -46,6 +46,7 @@ export {
 export {
   type Actor,
   AUDIT_ACTIONS,
+  type AuditAction,
   type AuditEntry,
   type AuditedItem,
   answerEntry,
@@ -155,6 +156,7 @@ export {
   oauthServersOf,
   type TokenResult,
 } from './ports/oauth.ts';
+export { OAuthStore, type StoredClient, type StoredGrant } from './ports/oauth-store.ts';
 export {
   type AgentSettings,
   agentsFor,

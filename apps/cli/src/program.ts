@@ -12,6 +12,7 @@ import { addInit } from './commands/init.ts';
 import { addItems } from './commands/items.ts';
 import { addKeys } from './commands/keys.ts';
 import { addLock } from './commands/lock.ts';
+import { addLogin } from './commands/login.ts';
 import { addMcp } from './commands/mcp.ts';
 import { addPolicies } from './commands/policies.ts';
 import { addQuarantine } from './commands/quarantine.ts';
@@ -50,6 +51,7 @@ export function createProgram(): Command {
     addToolsets,
     addWorkflows,
     addTools,
+    addLogin,
     addAgents,
     addPolicies,
     addMcp,

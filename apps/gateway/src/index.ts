@@ -18,6 +18,7 @@ import { requireKeys, ScopeGuard } from './http/caller.ts';
 import { KnownQueryGuard, ValidationPipe } from './http/validation.ts';
 import { KeysModule } from './keys/keys.module.ts';
 import { McpModule } from './mcp/mcp.module.ts';
+import { OAuthModule } from './oauth/oauth.module.ts';
 import { PoliciesModule } from './policies/policies.module.ts';
 import { RunsModule } from './runs/runs.module.ts';
 import { ServersModule } from './servers/servers.module.ts';
@@ -35,6 +36,7 @@ import { WorkflowsModule } from './workflows/workflows.module.ts';
     HooksModule,
     EventsModule,
     ServersModule,
+    OAuthModule,
     AgentsModule,
     PoliciesModule,
     KeysModule,

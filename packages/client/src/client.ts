@@ -5,9 +5,13 @@ import type {
   CreatedKey,
   DuplicateReceipt,
   Execution,
+  Grant,
+  GrantKey,
   Key,
   KeyRequest,
   LaunchedRun,
+  Login,
+  Logout,
   PolicyCheck,
   PolicyList,
   PolicyQuestion,
@@ -250,6 +254,19 @@ export function createClient(options: ClientOptions) {
       list: ({ wait, name }: Pick<WaitOptions, 'wait'> & { readonly name?: string } = {}) =>
         http.json<Server[]>('GET', '/mcp/servers', { query: { wait, name } }),
       tools: async (server: string) => http.json<ToolDescription[]>('GET', `/mcp/servers/${segment(server)}/tools`),
+    },
+    oauth: {
+      /** The servers that need a consent, and whether it is given: the namespace's, or this key's own. */
+      grants: () => http.json<Grant[]>('GET', '/oauth/grants'),
+      /** Gives an address to open in a browser. */
+      login: (request: { server: string; user?: string | undefined }) =>
+        http.json<Login>('POST', '/oauth/logins', { json: request }),
+      getLogin: async (id: string) => http.json<Login>('GET', `/oauth/logins/${segment(id)}`),
+      logout: async (server: string, query: { readonly user?: string | undefined } = {}) =>
+        http.json<Logout>('DELETE', `/oauth/grants/${segment(server)}`, { query }),
+      /** These two are for the console. `link` is the last part of a consent's address. */
+      describeLink: async (link: string) => http.json<GrantKey>('GET', `/oauth/links/${segment(link)}`),
+      followLink: async (link: string) => http.json<{ url: string }>('POST', `/oauth/links/${segment(link)}`),
     },
     keys: {
       rotateSigning: (call?: RequestOptions) => http.json<{ kid: string }>('POST', '/signing-key/rotate', call),

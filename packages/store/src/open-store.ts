@@ -12,6 +12,7 @@ import { AnswerLinkStore } from './stores/answer-link-store.ts';
 import { auditStore } from './stores/audit-store.ts';
 import { BacklogStore } from './stores/backlog-store.ts';
 import { connectionStore } from './stores/connection-store.ts';
+import { consentStore } from './stores/consent-store.ts';
 import { CredentialStore } from './stores/credential-store.ts';
 import { DeliveryStore } from './stores/delivery-store.ts';
 import { eventStore } from './stores/event-store.ts';
@@ -76,6 +77,7 @@ export async function openStore(url: string, { losslessFailover = false, logger 
     push: new PushStore(prisma, database),
     notices: new NoticeStore(database),
     messages: new MessageStore(database),
+    consents: consentStore(database),
     answerLinks: new AnswerLinkStore(database),
     retention: new RetentionStore(database),
     credentials: new CredentialStore(database),

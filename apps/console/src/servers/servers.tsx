@@ -1,4 +1,4 @@
-import type { Server, ToolDescription } from '@belay/client';
+import type { Grant, Server, ToolDescription } from '@belay/client';
 import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { RefreshCw, ServerOff } from 'lucide-react';
 import { useState } from 'react';
@@ -12,12 +12,14 @@ import { counted } from '../ui/counted.ts';
 import { Input } from '../ui/fields.tsx';
 import { Page } from '../ui/page.tsx';
 import { Empty, Loaded, Notice } from '../ui/states.tsx';
+import { Connection } from './connection.tsx';
 import { Tool } from './tool.tsx';
 
 const HEALTH = {
   up: { label: 'Up', tone: 'success' },
   down: { label: 'Down', tone: 'danger' },
   pending: { label: 'Starting', tone: 'warning' },
+  needs_consent: { label: 'Not connected', tone: 'warning' },
 } as const;
 
 /** Servers that are down come first, so that another's long list of tools does not hide them. */
@@ -26,7 +28,12 @@ const downFirst = (a: { status: string }, b: { status: string }) =>
 
 export default function Servers() {
   const queries = useQueryClient();
-  const servers = useQuery(serversQuery(useSession().client));
+  const { client } = useSession();
+  const servers = useQuery(serversQuery(client));
+  const { data: grants = [] } = useQuery({
+    queryKey: ['servers', null, 'grants'],
+    queryFn: () => client.oauth.grants(),
+  });
   const [search, setSearch] = useState('');
   const actions = (
     <>
@@ -58,8 +65,21 @@ export default function Servers() {
           ) : (
             <div className="space-y-4">
               {all.toSorted(downFirst).map((server) => (
-                <ServerCard key={server.name} server={server} search={search.trim().toLowerCase()} />
+                <ServerCard
+                  key={server.name}
+                  server={server}
+                  grant={grants.find((grant) => grant.server === server.name)}
+                  search={search.trim().toLowerCase()}
+                />
               ))}
+              {grants
+                .filter((grant) => !all.some(({ name }) => name === grant.server))
+                .map((grant) => (
+                  <Card key={grant.server} role="region" aria-label={grant.server}>
+                    <h2 className="truncate px-4 py-3 font-semibold">{grant.server}</h2>
+                    <Connection grant={grant} />
+                  </Card>
+                ))}
             </div>
           )
         }
@@ -70,12 +90,15 @@ export default function Servers() {
 
 function ServerCard({
   server: { name, status, tool_count: count, error, warnings = [] },
+  grant,
   search,
 }: {
   readonly server: Server;
+  readonly grant: Grant | undefined;
   readonly search: string;
 }) {
   const tools = useQuery({ ...toolsQuery(useSession().client, name), enabled: status === 'up' });
+  const isUnconnected = status === 'needs_consent' && grant !== undefined;
   const [summary, ...output] = error?.split('\n') ?? [];
   const matches = (tool: ToolDescription) =>
     `${name} ${tool.name} ${tool.description ?? ''}`.toLowerCase().includes(search);
@@ -86,6 +109,7 @@ function ServerCard({
         <Badge tone={HEALTH[status].tone}>{HEALTH[status].label}</Badge>
         {count !== null && <span className="ml-auto text-xs text-muted-foreground">{counted(count, 'tool')}</span>}
       </header>
+      {grant && <Connection grant={grant} />}
       {warnings.length > 0 && (
         <details className="border-t px-4 py-2 text-[13px]">
           <summary className="font-medium text-warning">{counted(warnings.length, 'operation')} left out</summary>
@@ -108,7 +132,7 @@ function ServerCard({
             )
           }
         </Loaded>
-      ) : (
+      ) : isUnconnected ? null : (
         <div className="space-y-2 px-4 pb-4 [&_pre]:max-h-44">
           <Notice tone={status === 'down' ? 'danger' : 'warning'}>{summary}</Notice>
           {output.length > 0 && <CodeBlock label={`What ${name} wrote`} value={output.join('\n')} />}

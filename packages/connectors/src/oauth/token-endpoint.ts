@@ -90,9 +90,14 @@ export async function revokeTokens(
   tokens: { readonly accessToken: string; readonly refreshToken?: string | undefined },
 ): Promise<void> {
   const { revocationUrl } = party.provider;
-  for (const [hint, token] of Object.entries({ refresh_token: tokens.refreshToken, access_token: tokens.accessToken })) {
+  for (const [hint, token] of Object.entries({
+    refresh_token: tokens.refreshToken,
+    access_token: tokens.accessToken,
+  })) {
     if (!revocationUrl || !token) continue;
-    const reply = await post(http, party, revocationUrl, { token, token_type_hint: hint }, REQUEST_MS / 2).catch(() => null);
+    const reply = await post(http, party, revocationUrl, { token, token_type_hint: hint }, REQUEST_MS / 2).catch(
+      () => null,
+    );
     if (!reply) return;
   }
 }
@@ -136,19 +141,25 @@ function readReply(party: Party, reply: Reply, secrets: (string | undefined)[]):
   const said = quoteError(fields, secrets);
   const answered = `${new URL(provider.tokenUrl).origin} answered HTTP ${status}${said && ` (${said})`}`;
   const check = `Check ${server.definedAt}.`;
-  if (status < 300 && !code) return notIssued('unknown', refused(server, `${answered}, with no bearer token. ${check}`));
+  if (status < 300 && !code)
+    return notIssued('unknown', refused(server, `${answered}, with no bearer token. ${check}`));
   if (isOutageStatus(status) || BUSY.has(code)) {
     // A proxy gives the other statuses, also after it has passed the request on.
     const isRefusal = BUSY.has(code) || [429, 500, 503].includes(status);
-    return notIssued(isRefusal ? 'outage' : 'unknown', unavailable(server, `${answered}.`, retryAfterMs(reply.headers)));
+    return notIssued(
+      isRefusal ? 'outage' : 'unknown',
+      unavailable(server, `${answered}.`, retryAfterMs(reply.headers)),
+    );
   }
   if (BAD_CLIENT.has(code) || (status === 401 && code !== 'invalid_grant')) {
     const advice = server.oauth.clientId ? `Check client_id and client_secret under ${server.definedAt}.` : '';
     return notIssued('bad_client', refused(server, `${answered}, and so refused Belay's client. ${advice}`.trim()));
   }
   // A redirect, a firewall or a wrong address says nothing about the grant.
-  if (!code && status !== 400) return notIssued('outage', refused(server, `${answered} at its token endpoint. ${check}`));
-  const advice = code === 'invalid_target' ? ` Set resource under ${server.definedAt} to its name there, or to false.` : '';
+  if (!code && status !== 400)
+    return notIssued('outage', refused(server, `${answered} at its token endpoint. ${check}`));
+  const advice =
+    code === 'invalid_target' ? ` Set resource under ${server.definedAt} to its name there, or to false.` : '';
   return notIssued('rejected', refused(server, `${answered}.${advice}`));
 }
 

@@ -5,10 +5,13 @@ import {
   ITEM_KINDS,
   type ItemRequest,
   isDemanding,
+  type MissingConsent,
 } from '@belay/engine';
 import { isJsonObject, type JsonObject } from '@belay/workflow-model';
 import { v5 as nameBasedUuid } from 'uuid';
 import { z } from 'zod';
+import { TRIGGER_NAMES } from '../access/principal.ts';
+import { isPerson } from '../access/user.ts';
 import { jsonValue, readJson } from '../json-value.ts';
 import type { StoredItem } from '../ports/run-store.ts';
 import { standing, tallyOf } from './tally.ts';
@@ -90,6 +93,7 @@ export function viewItem(item: StoredItem): WorkItem {
     status: item.status,
     prompt,
     data: edited && isJsonObject(data) ? { ...data, arguments: edited } : data,
+    ...(request.consent && aboutConsent(request, request.consent, item.consentUserName ?? 'unknown')),
     schema: edited ? withVersion(schema, item.version) : schema,
     approvers: approvers && [...approvers],
     excluded: rules && excludesRequester(rules) ? [...item.requesters] : [],
@@ -120,6 +124,20 @@ export function viewItem(item: StoredItem): WorkItem {
     completed_at: item.completedAt?.toISOString() ?? null,
     completed_by: item.completedBy,
   };
+}
+
+/** The engine does not know who started the run, so that part of an `authorization` is added when it is read. */
+function aboutConsent({ prompt, data }: StoredRequest, { server, user }: MissingConsent, starter: string) {
+  const trigger = starter === TRIGGER_NAMES.cron ? 'A schedule' : starter === TRIGGER_NAMES.webhook && 'A webhook';
+  const how = `open the link, or run "belay login ${server}". The run then goes on by itself.`;
+  const advice =
+    user === null
+      ? `${trigger ? `${trigger} started this run. ` : ''}One consent serves the whole namespace: ${how}`
+      : isPerson(user)
+        ? `It must be the consent of "${starter}", who can ${how}`
+        : `${trigger || 'An older version of Belay'} started this run, so it lacks the consent of "${starter}", as whom nobody can sign in, and "${server}" is per_user. An admin can open the link to choose the account that all such runs use. Or decline, and have a person start the run.`;
+  const whose = { user: user === null ? null : starter, user_id: user };
+  return { prompt: `${prompt} ${advice}`, data: { ...(isJsonObject(data) && data), ...whose } };
 }
 
 /** Once an item has been edited, a form that is built from its schema must ask for the version. */

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ADMIN_KEY, Project, serveOnLoopback } from '@belay/testkit';
+import { ADMIN_KEY, consentAs, Project, serveOnLoopback, startOAuthProvider, startProtectedMcp } from '@belay/testkit';
 import { expect, onTestFinished, test } from 'vitest';
 import { agentAt, request } from './a2a-peer.ts';
 import { apiAt, dump, eventually, projectForTest, query, steps } from './stack.ts';
@@ -72,6 +72,39 @@ test('a wrong or missing key stops every process at its start, and changes nothi
 
   expect((await project.run(discard, keys(NEW))).stdout).toBe('Erased signing key (1).\n');
   expect(await publishedKeys(await project.serve('agent', keys(NEW)))).toHaveLength(2);
+});
+
+test('a consent outlives a rotation of the key, and is asked for again once its key is discarded', async () => {
+  const provider = await startOAuthProvider();
+  const tracker = await startProtectedMcp(provider);
+  onTestFinished(() => [provider, tracker].forEach(({ close }) => close()));
+  const settings = { mcp_servers: { tracker: { url: tracker.url, oauth: true } } };
+  const { project, database } = await projectForTest({ settings });
+  const workflow = steps('call', { id: 'a', type: 'mcp', server: 'tracker', tool: 'write' });
+  const consent = async ({ url }, account) => {
+    const api = apiAt(url);
+    const { id } = await api.run(workflow);
+    const [{ data }] = await api.items(id);
+    await consentAs(account, data.url, { stopAt: '/oauth/callback' });
+    await consentAs(account, data.url);
+    await eventually(async () => expect((await api.settled(id)).status).toBe('completed'));
+  };
+  const idsInUse = async () => [...new Set((await dump(database)).match(/(?<=enc1\.)\w+/g))];
+  const first = await project.serve('up', keys(OLD, NEW));
+  await consent(first, 'ann');
+  const [oldId] = await idsInUse();
+
+  await project.run(['encryption', 'reencrypt'], keys(NEW, OLD));
+  const [newId, ...others] = await idsInUse();
+  expect([newId === oldId, others]).toEqual([false, []]);
+  await provider.expireAccessTokens();
+  expect((await apiAt(first.url).run(workflow)).status).toBe('completed');
+  await first.process.stop();
+
+  for (const id of [oldId, newId]) expect((await project.run(['encryption', 'discard', id])).code).toBe(0);
+  expect(await idsInUse()).toEqual([]);
+  await consent(await project.serve('up', keys(randomBytes(32).toString('hex'))), 'bob');
+  expect(tracker.effects.map(({ account }) => account)).toEqual(['ann', 'ann', 'bob']);
 });
 
 test('with DATABASE_URL, OAuth is refused without a key', async () => {

@@ -13,6 +13,7 @@ import { auditStore } from './stores/audit-store.ts';
 import { BacklogStore } from './stores/backlog-store.ts';
 import { connectionStore } from './stores/connection-store.ts';
 import { consentStore } from './stores/consent-store.ts';
+import { CredentialStore } from './stores/credential-store.ts';
 import { DeliveryStore } from './stores/delivery-store.ts';
 import { eventStore } from './stores/event-store.ts';
 import { GuideSessionStore } from './stores/guide-session-store.ts';
@@ -79,6 +80,7 @@ export async function openStore(url: string, { losslessFailover = false, logger 
     consents: consentStore(database),
     answerLinks: new AnswerLinkStore(database),
     retention: new RetentionStore(database),
+    credentials: new CredentialStore(database),
     deliveries: new DeliveryStore(database),
     backlog: new BacklogStore(database),
     /** For a process that will hold leases. */

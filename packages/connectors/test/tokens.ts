@@ -39,7 +39,6 @@ export function tokensInMemory(provider, resource) {
       const { access_token: value, generation } = grants.get(user) ?? {};
       return value ? { kind: 'token', value, generation } : lacking(user, 'missing');
     },
-    latest: (key) => tokens.get(key).then((token) => (token.kind === 'token' ? token : undefined)),
     async rejected({ user }, token, { status }) {
       if (status === 403) return lacking(user, 'more_scope');
       const { access_token, refresh_token, generation } = grants.get(user);

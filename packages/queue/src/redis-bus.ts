@@ -8,6 +8,8 @@ import {
   type LiveEvent,
   type Logger,
   type ServerTools,
+  issuedTokens,
+  type TokenFingerprint,
   type ToolDirectory,
   within,
 } from '@belay/runtime';
@@ -33,6 +35,7 @@ interface Broadcast {
   readonly from: string;
   readonly events: readonly LiveEvent[];
   readonly change?: ListChange;
+  readonly token?: TokenFingerprint;
 }
 
 type TransportOptions = ConstructorParameters<typeof ClientRedis>[0];
@@ -47,6 +50,8 @@ export class RedisBus extends LocalBus {
   readonly #connections: Redis[] = [];
   readonly #pings = setInterval(() => this.#ping(), PING_MS).unref();
   readonly #hints = new HeldHints((events) => this.#broadcast({ from: this.#id, events }));
+  /** A server may show one worker the OAuth token that another has sent it, so every process must be able to mask it. */
+  readonly #stopSharing = issuedTokens.onAdded((token) => this.#broadcast({ from: this.#id, events: [], token }));
   #hearingMail: Promise<void> | undefined;
   #isClosed = false;
 
@@ -61,8 +66,9 @@ export class RedisBus extends LocalBus {
   async connect(): Promise<void> {
     await this.#client.connect();
     this.#connections.push(...this.#client.unwrap<[Redis, Redis]>());
-    await this.#listen('events', true, async ({ from, events, change }: Broadcast) => {
+    await this.#listen('events', true, async ({ from, events, change, token }: Broadcast) => {
       if (from === this.#id) return;
+      if (token) issuedTokens.learn(token);
       super.publish(events);
       if (change) super.announce(change);
     });
@@ -135,6 +141,7 @@ export class RedisBus extends LocalBus {
   async close(): Promise<void> {
     this.#isClosed = true;
     clearInterval(this.#pings);
+    this.#stopSharing();
     this.#hints.flush();
     const closing = [this.#client, ...this.#servers].map((part) => within(SERVER_TIMEOUT_MS, part.close(), 'Redis'));
     await Promise.allSettled(closing);

@@ -274,7 +274,7 @@ export {
 export { POLL_MS, RunWatcher } from './runs/run-watcher.ts';
 export { isSettled, Runs, type RunWorkflow, runWorkflowSchema, type WaitOptions } from './runs/runs.ts';
 export { type ParentCall, parentOf, Signals } from './runs/signals.ts';
-export { issuedTokens } from './issued-tokens.ts';
+export { issuedTokens, type TokenFingerprint } from './issued-tokens.ts';
 export { findMask, SecretGuard, SecretMask } from './secrets.ts';
 export { HANDOFF, isBuiltInPlan, QUESTION, QUESTION_PLAN } from './skills/built-in-plans.ts';
 export {
@@ -343,4 +343,12 @@ export {
 } from './workflows/workflow-view.ts';
 export { type Grant, grantSchema, type Login, type Logout, loginSchema, logoutSchema } from './access/grant-view.ts';
 export { type AwaitedGrant, ConsentStore, type StoredLogin, type Visit } from './ports/consent-store.ts';
-export { ConsentWaits, consentUrl, consentUrlOf, LINK_HOLDER, mayConsentAs, mayGiveShared, viewItemFor } from './work-items/consent-items.ts';
+export {
+  ConsentWaits,
+  consentUrl,
+  consentUrlOf,
+  LINK_HOLDER,
+  mayConsentAs,
+  mayGiveShared,
+  viewItemFor,
+} from './work-items/consent-items.ts';

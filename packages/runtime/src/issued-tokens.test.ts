@@ -17,9 +17,9 @@ it('masks a token in every spelling, also with a mask that was made before it wa
 it('forgets first the tokens that were used longest ago', () => {
   const tokens = new IssuedTokens();
   const add = (number) => tokens.add({ name: 'it', value: `token-${number}.` });
-  for (let number = 0; number < 20_000; number++) add(number);
+  for (let number = 0; number < 50_000; number++) add(number);
   add(0);
-  add(20_000);
-  const found = tokens.foundIn('token-0. token-1. token-2. token-20000.');
-  expect(found.map(({ value }) => value)).toEqual(['token-0.', 'token-2.', 'token-20000.']);
+  add(50_000);
+  const found = tokens.foundIn('token-0. token-1. token-2. token-50000.');
+  expect(found.map(({ value }) => value)).toEqual(['token-0.', 'token-2.', 'token-50000.']);
 });

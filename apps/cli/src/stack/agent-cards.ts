@@ -1,4 +1,5 @@
 import {
+  type AccessTokens,
   type AgentCards,
   CARD_PREFIX,
   readJson,
@@ -13,9 +14,10 @@ export function openAgentCards(
   settings: Settings,
   workers: ToolRelay,
   secrets: SecretMask,
+  tokens: AccessTokens,
 ): AgentCards & { close(): Promise<void> } {
   const open = async () =>
-    (await import('@belay/connectors')).createCardReader(settings.agents, settings.limits.resultBytes);
+    (await import('@belay/connectors')).createCardReader(settings.agents, settings.limits.resultBytes, tokens);
   let own: ReturnType<typeof open> | undefined;
   return {
     async read(name, namespace) {

@@ -13,12 +13,12 @@ import {
   watchJournal,
 } from '@belay/platform';
 import { openMessaging, ownWorkerFirst, soloMessaging } from '@belay/queue';
-import { AgentCards, AuditStore, ConnectionStore, EventStore, IdempotencyStore, ItemStore, JournalStore, KeyRing, KeyStore, LiveBus, Logger, Mailboxes, PlanStore, RunStore, SecretMask, SigningStore, Telemetry, ToolRelay, WakeQueue, WorkflowStore, ConsentStore } from '@belay/runtime';
 import {
   AccessTokens,
   AgentCards,
   AuditStore,
   ConnectionStore,
+  ConsentStore,
   Consents,
   EventStore,
   IdempotencyStore,
@@ -124,7 +124,7 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
     const publicUrl = new PublicUrl(settings.publicUrl);
     const oauth = openOAuth(settings, { store: stores.oauth, cipher: encryption, publicUrl: publicUrl.get, logger });
     opened.push(() => oauth.close());
-    const cards = openAgentCards(settings, bus, secrets);
+    const cards = openAgentCards(settings, bus, secrets, oauth.tokens);
     opened.push(() => cards.close());
     const providers = [
       provideValue(Settings, settings),

@@ -154,7 +154,6 @@ export class Agents {
       },
       send: async (request) => {
         const outcome = await this.#send(reachable, target, caller, request).catch(asFailure);
-        await agent.bearer?.conclude(outcome);
         // The agent may be stuck. Nothing more is sent to it until it has served its card again.
         if (outcome.kind === 'timed_out') this.#directory.forget(target.agent, behalfOf(caller));
         return outcome.kind === 'result' ? limitResult(outcome.value, source, agent.resultBytes) : outcome;

@@ -59,7 +59,6 @@ const LONGEST_PAUSE_MS = 1000;
 /** The prepared call holds no state, so every call to this tool on this connection can share it. */
 export function prepareToolCall(tool: ToolDescription, host: ToolHost): PreparedCall {
   const { connection, settings } = host;
-  const { bearer } = host.context;
   const toolSettings = settings.tools.get(tool.name);
   const needsOwnConnection = toolSettings?.asksForInput === true && !connection.isStateless && !settings.perRun;
   const call: PreparedCall = {
@@ -74,12 +73,10 @@ export function prepareToolCall(tool: ToolDescription, host: ToolHost): Prepared
       if ('kind' in tools) return tools;
       return isAnnotatedSafe(tools.find(({ name }) => name === tool.name)?.annotations, settings.trustAnnotations);
     },
-    send(request) {
-      const sent = needsOwnConnection
+    send: (request) =>
+      needsOwnConnection
         ? host.callOnOwnConnection(request.signal, (own) => send(tool, request, { ...host, connection: own }))
-        : send(tool, request, host);
-      return bearer ? sent.then(bearer.conclude) : sent;
-    },
+        : send(tool, request, host),
     cancel: (state) => cancelTask(taskHostOf(tool, host), storedTask(state)?.taskId ?? ''),
   };
   return withSettings(call, toolSettings);

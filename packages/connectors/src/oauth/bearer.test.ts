@@ -1,5 +1,4 @@
 import { json } from 'node:stream/consumers';
-import { SecretMask } from '@belay/runtime';
 import { startOAuthProvider, startProtectedAgent, startProtectedApi, startProtectedMcp } from '@belay/testkit';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { caller, httpService, open, request, serve, until } from '../../test/harness.ts';
@@ -135,17 +134,6 @@ describe.each(Object.entries(WAYS))('%s', (_name, way) => {
   });
 });
 
-it('masks a token that has been replaced, and one that another worker got during the call', async () => {
-  const { server, tokens, call } = await setUp(WAYS['an HTTP service']);
-  await tokens.consent('ann');
-  const first = provider.accessTokens.at(-1);
-  server.beforeAnswer = () => tokens.consent('ann');
-  await call('write');
-  expect(new SecretMask([]).value({ seen: [first, provider.accessTokens.at(-1)] })).toEqual({
-    seen: ['[secret:oauth.it]', '[secret:oauth.it]'],
-  });
-});
-
 it("lists a per_user server with the caller's token, and with nobody's if there is no caller", async () => {
   const { server, tokens, connectors } = await setUp(WAYS['MCP with sessions'], { perUser: true });
   await tokens.consent('ann', 'ann');
@@ -188,7 +176,7 @@ it("has a guide's lookup of its tools wait for the consent", async () => {
 describe('a server that misbehaves', () => {
   const oauth = { grant: 'client_credentials', perUser: false };
   const token = { kind: 'token', value: 'a-token-for-one-origin', generation: 1 };
-  const tokens = { get: async () => token, latest: async () => token, rejected: async () => token };
+  const tokens = { get: async () => token, rejected: async () => token };
 
   it('gets no token sent to another origin, by a redirect, an endpoint event or a card', async () => {
     const seen = [];

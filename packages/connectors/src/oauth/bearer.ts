@@ -2,7 +2,6 @@
  * Puts OAuth tokens on the requests to MCP servers, HTTP services and A2A agents. A token is fetched while a call is
  * prepared, so that a missing consent or a provider's outage never leaves the call's outcome unknown.
  */
-import type { CallOutcome } from '@belay/engine';
 import {
   type AccessToken,
   type AccessTokens,
@@ -14,7 +13,6 @@ import {
   type TokenResult,
   type Unprepared,
   userOf,
-  within,
 } from '@belay/runtime';
 import { FailureError } from '../failure.ts';
 import type { HttpResponse } from '../http/http-client.ts';
@@ -22,8 +20,6 @@ import { LEASE_RAN_OUT, stillHoldsLease, takeWriteCheck, withWriteCheck } from '
 
 /** A call's own request comes sooner than this after its preparation. Later ones, such as polls, notice a logout. */
 const HELD_MS = 30_000;
-/** How long an outcome waits to learn of a token that another worker has got meanwhile. */
-const LEARN_MS = 500;
 
 /** Whom a request is made for. There is no user where nobody in particular asks, as for a server's health. */
 export interface OnBehalf {
@@ -114,13 +110,6 @@ export class Bearer {
       token = await tokenFrom(async () => this.#take(await tokens.rejected(this.key, token, challenge)));
     }
   }
-
-  /** Passes an outcome on once the masks know the grant's latest token, which another worker may have got and sent. */
-  readonly conclude = async (outcome: CallOutcome): Promise<CallOutcome> => {
-    if (outcome.kind === 'result' || outcome.kind === 'error' || outcome.kind === 'question')
-      await within(LEARN_MS, this.#fetch()).catch(() => undefined);
-    return outcome;
-  };
 
   async #fetch(): Promise<AccessToken | Unprepared> {
     const { server } = this.key;

@@ -58,7 +58,7 @@ export async function sendRequest(operation: Operation, to: Destination, call: C
       return failureOfBreak(error, to.source);
     }
   });
-  return bearer ? bearer.conclude(unsentIfAwaitingToken(check, outcome)) : outcome;
+  return unsentIfAwaitingToken(check, outcome);
 }
 
 /** Rejects if the connection breaks in the middle of a result. */

@@ -68,7 +68,7 @@ export interface PreparedCall {
   readSchemas?(): Promise<ToolSchemas | undefined>;
   /** Asks the server again whether `policy.annotatedSafe` holds, since it may have withdrawn an annotation unannounced. */
   isStillAnnotatedSafe?(): Promise<boolean | Unprepared>;
-  /** Sends the call once, and never again by itself. A prepared call may also be dropped unsent. */
+  /** Sends the call once, and again only if its OAuth token was turned down. A prepared call may also be dropped unsent. */
   send(request: CallRequest): Promise<CallOutcome>;
   /** Cancels the remote task that `state`, from a `pending` outcome, identifies, and says how it ended. */
   cancel?(state: Json): Promise<RemoteOutcome>;

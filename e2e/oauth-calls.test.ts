@@ -166,7 +166,7 @@ test('a token is masked when a tool repeats it, also after a refresh, and on a w
 
 test("belay lock lists a server through Belay, with the key's own token", async () => {
   await project.write('flow.json', JSON.stringify(steps('locked', call('mail', 'write'))));
-  const lock = (key) => project.run(['lock', 'flow.json'], { env: { BELAY_URL: api.url, BELAY_API_KEY: key } });
+  const lock = (key) => project.run(['lock', 'flow.json'], { BELAY_URL: api.url, BELAY_API_KEY: key });
   expect(await lock((await person('di')).key)).toMatchObject({ stderr: expect.stringContaining('needs consent') });
   expect(await lock(ann.key)).toMatchObject({ code: 0 });
   expect(await readFile(join(project.dir, 'belay.lock'), 'utf8')).toContain('write');

@@ -1,4 +1,3 @@
-import { OAuthModule } from './oauth/oauth.module.ts';
 import { Authenticator } from '@belay/auth';
 import { type App, acceptBodies, Problems } from '@belay/platform';
 import { Settings } from '@belay/settings';
@@ -19,6 +18,7 @@ import { requireKeys, ScopeGuard } from './http/caller.ts';
 import { KnownQueryGuard, ValidationPipe } from './http/validation.ts';
 import { KeysModule } from './keys/keys.module.ts';
 import { McpModule } from './mcp/mcp.module.ts';
+import { OAuthModule } from './oauth/oauth.module.ts';
 import { PoliciesModule } from './policies/policies.module.ts';
 import { RunsModule } from './runs/runs.module.ts';
 import { ServersModule } from './servers/servers.module.ts';

@@ -1,6 +1,6 @@
-import { ConsentsService } from './consents.service.ts';
 import type { App } from '@belay/platform';
 import { Module } from '@nestjs/common';
+import { ConsentsService } from './consents.service.ts';
 import { DeliveryService } from './deliveries/delivery.service.ts';
 import { NoticeService } from './deliveries/notice.service.ts';
 import { EventsService } from './events.service.ts';

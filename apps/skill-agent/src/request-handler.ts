@@ -69,12 +69,18 @@ export function requestHandler(card: a2a.AgentCard): A2ARequestHandler {
       let head = await receive(request, exchange);
       if (!request.configuration?.returnImmediately)
         head = await openRequests.wait(caller.principal, reply.raw, (signal) => tasks.settle(head, signal));
-      const task = await tasks.view(head, { historyLength: request.configuration?.historyLength, viewer: caller.principal });
+      const task = await tasks.view(head, {
+        historyLength: request.configuration?.historyLength,
+        viewer: caller.principal,
+      });
       return writeDirectReply(task) ?? writeTask(task);
     }),
     sendMessageStream: stream(async function* (request, exchange, signal) {
       const head = await receive(request, exchange);
-      const task = await exchange.agent.tasks.view(head, { historyLength: request.configuration?.historyLength, viewer: exchange.caller.principal });
+      const task = await exchange.agent.tasks.view(head, {
+        historyLength: request.configuration?.historyLength,
+        viewer: exchange.caller.principal,
+      });
       const isNew = isRelayed(head) && !request.message?.taskId;
       const reply = isNew && writeDirectReply(await exchange.agent.tasks.firstReply(head, signal));
       if (reply) return yield { payload: { $case: 'message', value: reply } };

@@ -1,5 +1,36 @@
 import type { RunStatus } from '@belay/engine';
-import type { AgentListing, AuditEntry, CreatedKey, DuplicateReceipt, Execution, Key, KeyRequest, LaunchedRun, PolicyCheck, PolicyList, PolicyQuestion, PublishedWorkflow, QuarantineStatus, Revision, Run, RunSummary, RunTest, RunUpdate, RunWorkflow, Server, Step, ToolDescription, Toolset, Workflow, WorkflowSummary, WorkItem, Grant, GrantKey, Login, Logout } from '@belay/runtime';
+import type {
+  AgentListing,
+  AuditEntry,
+  CreatedKey,
+  DuplicateReceipt,
+  Execution,
+  Grant,
+  GrantKey,
+  Key,
+  KeyRequest,
+  LaunchedRun,
+  Login,
+  Logout,
+  PolicyCheck,
+  PolicyList,
+  PolicyQuestion,
+  PublishedWorkflow,
+  QuarantineStatus,
+  Revision,
+  Run,
+  RunSummary,
+  RunTest,
+  RunUpdate,
+  RunWorkflow,
+  Server,
+  Step,
+  ToolDescription,
+  Toolset,
+  Workflow,
+  WorkflowSummary,
+  WorkItem,
+} from '@belay/runtime';
 import type { Diagnostic, Findings, Json } from '@belay/workflow-model';
 import { type FollowOptions, followRun } from './follow-run.ts';
 import { type ClientOptions, type RequestOptions, segment, Transport } from './transport.ts';

@@ -96,7 +96,9 @@ export const oauthSchema = z.strictObject({
   resource: z
     .union([z.literal(false), word])
     .optional()
-    .describe("What the provider calls the server (RFC 8707), or false if it takes no such name. Default: the server's."),
+    .describe(
+      "What the provider calls the server (RFC 8707), or false if it takes no such name. Default: the server's.",
+    ),
 });
 
 const oauth = z

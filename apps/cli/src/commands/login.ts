@@ -31,7 +31,8 @@ export function addLogin(program: Command): void {
 async function logIn(server: string, { user, json }: Options, command: Command): Promise<void> {
   await using connection = await connectToServer(settingsOf(command));
   if (!connection) {
-    const message = 'The provider sends your browser back to a running server. Start one with belay up, or set BELAY_URL.';
+    const message =
+      'The provider sends your browser back to a running server. Start one with belay up, or set BELAY_URL.';
     throw new BelayError('bad_usage', message);
   }
   const started = await connection.client.oauth.login({ server, user });
@@ -62,7 +63,10 @@ async function logOut(server: string, { user, json }: Options, command: Command)
     (await (await import('../connection/embedded.ts')).connectEmbedded(settings, 'none'));
   const ended = await connection.client.oauth.logout(server, { user });
   if (json) printJson(ended);
-  else print(ended.was_connected ? `Disconnected from ${describe(ended)}.` : `Belay was not connected to ${describe(ended)}.`);
+  else
+    print(
+      ended.was_connected ? `Disconnected from ${describe(ended)}.` : `Belay was not connected to ${describe(ended)}.`,
+    );
 }
 
 function describe({ server, user }: Pick<Login, 'server' | 'user'>): string {

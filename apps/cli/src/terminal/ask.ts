@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import type { WorkItem } from '@belay/client';
 import { isJsonObject, type Json, parseJson } from '@belay/workflow-model';
-import { placeOf, tell, howToConsent } from './output.ts';
+import { howToConsent, placeOf, tell } from './output.ts';
 
 type Question = (prompt: string) => Promise<string>;
 

@@ -1,5 +1,6 @@
+import type { WorkItem } from '@belay/client';
 import { styleText } from 'node:util';
-import { type Findings, formatDiagnostic, printable, isJsonObject } from '@belay/workflow-model';
+import { type Findings, formatDiagnostic, isJsonObject, printable } from '@belay/workflow-model';
 
 type Style = Parameters<typeof styleText>[0];
 

@@ -1,7 +1,7 @@
 import type { Client, Run, WorkItem } from '@belay/client';
 import { describeEvent } from '@belay/workflow-model';
 import { headline } from './ask.ts';
-import { printJson, tell, howToConsent } from './output.ts';
+import { howToConsent, printJson, tell } from './output.ts';
 
 const LONGEST_DATA = 2000;
 

@@ -1,7 +1,7 @@
 import type { WorkItem } from '@belay/client';
 import { isJsonObject, type Json, jsonEquals } from '@belay/workflow-model';
 import { useQuery } from '@tanstack/react-query';
-import { Check, Pencil, X, Plug } from 'lucide-react';
+import { Check, Pencil, Plug, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { toolsQuery } from '../api/queries.ts';
 import { useSession } from '../api/session.ts';

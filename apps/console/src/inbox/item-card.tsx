@@ -1,7 +1,7 @@
 import type { WorkItem } from '@belay/client';
-import { isJsonObject, type Json, asText } from '@belay/workflow-model';
+import { asText, isJsonObject, type Json } from '@belay/workflow-model';
 import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
-import { CircleHelp, MessageSquare, ShieldCheck, TriangleAlert, Plug } from 'lucide-react';
+import { CircleHelp, MessageSquare, Plug, ShieldCheck, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { twMerge } from 'tailwind-merge';
 import { type Session, useSession } from '../api/session.ts';
@@ -9,7 +9,7 @@ import { Badge } from '../ui/badge.tsx';
 import { Section } from '../ui/facts.tsx';
 import { ErrorNotice, Notice } from '../ui/states.tsx';
 import { Ago } from '../ui/time.tsx';
-import { ApprovalForm, InputForm, ResolutionForm, ConnectButton, ConsentForm } from './answer-forms.tsx';
+import { ApprovalForm, ConnectButton, ConsentForm, InputForm, ResolutionForm } from './answer-forms.tsx';
 import { callOf, DataView } from './item-data.tsx';
 import { Quorum } from './quorum.tsx';
 
@@ -75,7 +75,9 @@ export function ItemCard({ item: listed, isGone = false, origin, className }: It
         </Section>
       )}
       {item.kind === 'authorization' ? (
-        <p className="text-muted-foreground wrap-anywhere">{isJsonObject(item.data) && asText(item.data.reason ?? '')}</p>
+        <p className="text-muted-foreground wrap-anywhere">
+          {isJsonObject(item.data) && asText(item.data.reason ?? '')}
+        </p>
       ) : call ? (
         <DataView title={item.kind === 'approval' ? 'Arguments' : 'What was sent'} value={call.arguments} />
       ) : (
@@ -125,7 +127,10 @@ function Answer({ item: { kind, status, completed_by: by, output } }: { readonly
 }
 
 /** Why this key cannot answer the item, if it cannot. That saves filling in a form that the server would refuse. */
-function whyUnanswerable({ kind, data, approvers, excluded, answers }: WorkItem, { me, can }: Session): string | undefined {
+function whyUnanswerable(
+  { kind, data, approvers, excluded, answers }: WorkItem,
+  { me, can }: Session,
+): string | undefined {
   const isOwnConsent = kind === 'authorization' && isJsonObject(data) && data.user === me.name;
   const scope = kind === 'input' || isOwnConsent ? 'run' : 'approve';
   if (!can(scope)) return `Answering needs a key with the ${scope} scope. Ask an admin for one.`;

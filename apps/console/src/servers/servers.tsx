@@ -1,5 +1,4 @@
-import { Connection } from './connection.tsx';
-import type { Server, ToolDescription, Grant } from '@belay/client';
+import type { Grant, Server, ToolDescription } from '@belay/client';
 import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { RefreshCw, ServerOff } from 'lucide-react';
 import { useState } from 'react';
@@ -13,13 +12,14 @@ import { counted } from '../ui/counted.ts';
 import { Input } from '../ui/fields.tsx';
 import { Page } from '../ui/page.tsx';
 import { Empty, Loaded, Notice } from '../ui/states.tsx';
+import { Connection } from './connection.tsx';
 import { Tool } from './tool.tsx';
 
 const HEALTH = {
   up: { label: 'Up', tone: 'success' },
   down: { label: 'Down', tone: 'danger' },
   pending: { label: 'Starting', tone: 'warning' },
-  unconnected: { label: 'Not connected', tone: 'warning' },
+  needs_consent: { label: 'Not connected', tone: 'warning' },
 } as const;
 
 /** Servers that are down come first, so that another's long list of tools does not hide them. */
@@ -30,7 +30,10 @@ export default function Servers() {
   const queries = useQueryClient();
   const { client } = useSession();
   const servers = useQuery(serversQuery(client));
-  const { data: grants = [] } = useQuery({ queryKey: ['servers', null, 'grants'], queryFn: () => client.oauth.grants() });
+  const { data: grants = [] } = useQuery({
+    queryKey: ['servers', null, 'grants'],
+    queryFn: () => client.oauth.grants(),
+  });
   const [search, setSearch] = useState('');
   const actions = (
     <>
@@ -62,14 +65,21 @@ export default function Servers() {
           ) : (
             <div className="space-y-4">
               {all.toSorted(downFirst).map((server) => (
-                <ServerCard key={server.name} server={server} grant={grants.find((grant) => grant.server === server.name)} search={search.trim().toLowerCase()} />
+                <ServerCard
+                  key={server.name}
+                  server={server}
+                  grant={grants.find((grant) => grant.server === server.name)}
+                  search={search.trim().toLowerCase()}
+                />
               ))}
-              {grants.filter((grant) => !all.some(({ name }) => name === grant.server)).map((grant) => (
-                <Card key={grant.server} role="region" aria-label={grant.server}>
-                  <h2 className="truncate px-4 py-3 font-semibold">{grant.server}</h2>
-                  <Connection grant={grant} />
-                </Card>
-              ))}
+              {grants
+                .filter((grant) => !all.some(({ name }) => name === grant.server))
+                .map((grant) => (
+                  <Card key={grant.server} role="region" aria-label={grant.server}>
+                    <h2 className="truncate px-4 py-3 font-semibold">{grant.server}</h2>
+                    <Connection grant={grant} />
+                  </Card>
+                ))}
             </div>
           )
         }
@@ -88,8 +98,7 @@ function ServerCard({
   readonly search: string;
 }) {
   const tools = useQuery({ ...toolsQuery(useSession().client, name), enabled: status === 'up' });
-  const isUnconnected = grant?.connected === false;
-  const health = HEALTH[isUnconnected ? 'unconnected' : status];
+  const isUnconnected = status === 'needs_consent' && grant !== undefined;
   const [summary, ...output] = error?.split('\n') ?? [];
   const matches = (tool: ToolDescription) =>
     `${name} ${tool.name} ${tool.description ?? ''}`.toLowerCase().includes(search);
@@ -97,7 +106,7 @@ function ServerCard({
     <Card role="region" aria-label={name} className="overflow-hidden">
       <header className="flex items-center gap-2.5 px-4 py-3">
         <h2 className="truncate font-semibold">{name}</h2>
-        <Badge tone={health.tone}>{health.label}</Badge>
+        <Badge tone={HEALTH[status].tone}>{HEALTH[status].label}</Badge>
         {count !== null && <span className="ml-auto text-xs text-muted-foreground">{counted(count, 'tool')}</span>}
       </header>
       {grant && <Connection grant={grant} />}

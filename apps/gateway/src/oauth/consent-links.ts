@@ -3,7 +3,25 @@
  * attempt. It is checked again at the callback, so an attempt that was left open cannot replace a later consent.
  */
 import { randomBytes, timingSafeEqual } from 'node:crypto';
-import { type Actor, ConsentStore, Consents, ConsentWaits, type GrantKey, ItemStore, LINK_HOLDER, Logger, mayConsentAs, mayGiveShared, type Principal, Signals, type StoredRequest, isPerson, SERVER_LISTS, type StoredLogin, ToolRelay } from '@belay/runtime';
+import {
+  type Actor,
+  ConsentStore,
+  Consents,
+  ConsentWaits,
+  type GrantKey,
+  ItemStore,
+  isPerson,
+  LINK_HOLDER,
+  Logger,
+  mayConsentAs,
+  mayGiveShared,
+  type Principal,
+  SERVER_LISTS,
+  Signals,
+  type StoredLogin,
+  type StoredRequest,
+  ToolRelay,
+} from '@belay/runtime';
 import { BelayError, messageOf, quote } from '@belay/workflow-model';
 import { Injectable } from '@nestjs/common';
 
@@ -60,7 +78,10 @@ export class ConsentLinks {
     const { key, userName, generation, closed, actor = { name: LINK_HOLDER }, admitsToShared } = found;
     const [status] = await this.consents.status([key]);
     if ((status?.generation ?? 0) > generation)
-      throw new BelayError('item_closed', `The consent for ${quote(key.server)} has been given since this link was made.`);
+      throw new BelayError(
+        'item_closed',
+        `The consent for ${quote(key.server)} has been given since this link was made.`,
+      );
     if (closed) throw new BelayError('item_closed', `${closed} Get a new link with: belay login ${key.server}`);
     const { user } = key;
     return { link, key, userName, actor, admits: user === null ? admitsToShared : (who) => mayConsentAs(who, user) };
@@ -111,7 +132,10 @@ export class ConsentLinks {
       .finish(query, visit.browser ?? undefined)
       .catch((error: unknown) => this.#fail(visit.link, error));
     if (outcome.kind !== 'granted')
-      return this.#fail(visit.link, new BelayError(outcome.kind === 'denied' ? 'denied' : 'bad_request', outcome.message));
+      return this.#fail(
+        visit.link,
+        new BelayError(outcome.kind === 'denied' ? 'denied' : 'bad_request', outcome.message),
+      );
     announceGrant(this.relay, key);
     await this.#waits
       .resume({ ...key, generation: outcome.generation }, outcome.actor.name)
@@ -146,7 +170,13 @@ export class ConsentLinks {
     if (!login) return undefined;
     const { namespace, server, user, generation } = login;
     const actor = { name: login.createdBy, id: login.createdById };
-    return { key: { namespace, server, user }, userName: userNameOf(login), generation, closed: login.isExpired && 'This link has expired.', actor };
+    return {
+      key: { namespace, server, user },
+      userName: userNameOf(login),
+      generation,
+      closed: login.isExpired && 'This link has expired.',
+      actor,
+    };
   }
 }
 

@@ -57,7 +57,11 @@ export class ConsentPagesController {
   @Post('oauth/links/:link')
   @Scopes([])
   @HttpCode(200)
-  async depart(@Caller() caller: Principal, @Param('link') link: string, @Res({ passthrough: true }) reply: FastifyReply) {
+  async depart(
+    @Caller() caller: Principal,
+    @Param('link') link: string,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ) {
     return { url: this.#setOut(reply, await this.links.depart(await this.links.open(link), caller)) };
   }
 

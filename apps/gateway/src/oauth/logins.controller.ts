@@ -15,7 +15,9 @@ const loginBody = z
     user: user.describe('For an admin, on a per_user server: "cron trigger" or "webhook trigger".'),
   })
   .meta({ example: { server: 'tracker' } });
-const logoutQuery = z.object({ user: user.describe("For an admin, on a per_user server: the id of someone else's key, or a trigger's name.") });
+const logoutQuery = z.object({
+  user: user.describe("For an admin, on a per_user server: the id of someone else's key, or a trigger's name."),
+});
 
 @Controller('oauth')
 export class LoginsController {
@@ -50,7 +52,7 @@ export class LoginsController {
   @Post('logins')
   @Operation({
     id: 'startLogin',
-    summary: "Get an address at which to consent: for oneself with the run scope, for the namespace with admin",
+    summary: 'Get an address at which to consent: for oneself with the run scope, for the namespace with admin',
     scopes: ['run'],
     status: 201,
     reply: loginSchema,

@@ -27,8 +27,8 @@ import {
   type Submission,
   shownTo,
   Telemetry,
-  WorkflowChecker,
   userOf,
+  WorkflowChecker,
 } from '@belay/runtime';
 import { Settings } from '@belay/settings';
 import { BelayError, checkInput, chooseJob, type JsonObject, type Labels, type Plan } from '@belay/workflow-model';

@@ -7,8 +7,8 @@ import {
   type Principal,
   requireScope,
   type ToolRelay,
-  within,
   userOf,
+  within,
 } from '@belay/runtime';
 import { isJsonList, isJsonObject, type JsonObject, quote } from '@belay/workflow-model';
 import {

@@ -1,6 +1,7 @@
 import { ServingModule } from '@belay/platform';
 import { Module } from '@nestjs/common';
 import { McpModule } from '../mcp/mcp.module.ts';
+import { OAuthModule } from '../oauth/oauth.module.ts';
 import { CallItems } from './call-items.ts';
 import { HeldCallsModule } from './held-calls.module.ts';
 import { ServerContent } from './server-content.ts';
@@ -11,7 +12,7 @@ import { ToolsetMcpController, ToolsetsController } from './toolsets.controller.
 import { Toolsets } from './toolsets.ts';
 
 @Module({
-  imports: [ServingModule, McpModule, HeldCallsModule],
+  imports: [ServingModule, McpModule, HeldCallsModule, OAuthModule],
   controllers: [ToolsetsController, ToolsetMcpController],
   providers: [Toolsets, ToolsetTools, ToolsetCalls, CallItems, ServerContent, Subscriptions],
 })

@@ -14,8 +14,8 @@ import {
   readJson,
   ServedAgents,
   Servers,
-  WorkflowChecker,
   userOf,
+  WorkflowChecker,
 } from '@belay/runtime';
 import { Settings } from '@belay/settings';
 import { BelayError, isJsonObject, messageOf, type TurnRequest } from '@belay/workflow-model';

@@ -1,6 +1,19 @@
 import { hash } from 'node:crypto';
 import { PublicUrl } from '@belay/platform';
-import { admits, ItemStore, Logger, NOTICE_EVENTS, type NoticeEvent, type NoticeSettings, type Repetition, RunStore, repeat, type StoredItem, viewItem, ConsentStore } from '@belay/runtime';
+import {
+  admits,
+  ConsentStore,
+  ItemStore,
+  Logger,
+  NOTICE_EVENTS,
+  type NoticeEvent,
+  type NoticeSettings,
+  type Repetition,
+  RunStore,
+  repeat,
+  type StoredItem,
+  viewItem,
+} from '@belay/runtime';
 import { Settings } from '@belay/settings';
 import { type NewEntry, type NoticeDelivery, NoticeStore } from '@belay/store';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';

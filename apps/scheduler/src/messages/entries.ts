@@ -2,9 +2,24 @@
  * Who is told of an event by mail or in Slack, and what is stored until then. An entry only names its work item, so the
  * message shows the item as it is when sent, and a link is made only then.
  */
-import { isJsonObject, asText, type JsonObject } from '@belay/workflow-model';
-import { admits, type EmailNotice, type ItemOrigin, mayAnswer, type NoticeEvent, type Person, principalOf, type SlackNotice, showText, versionOf, type WorkItem, isSamePerson, isPerson } from '@belay/runtime';
+
+import {
+  admits,
+  type EmailNotice,
+  type ItemOrigin,
+  isPerson,
+  isSamePerson,
+  mayAnswer,
+  type NoticeEvent,
+  type Person,
+  principalOf,
+  type SlackNotice,
+  showText,
+  versionOf,
+  type WorkItem,
+} from '@belay/runtime';
 import type { MessageEntry, NewEntry } from '@belay/store';
+import { asText, isJsonObject, type JsonObject } from '@belay/workflow-model';
 
 interface Audience {
   readonly name: string;

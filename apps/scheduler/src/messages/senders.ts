@@ -2,7 +2,19 @@
 import { hash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { SlackApi } from '@belay/connectors';
-import { type EmailNotice, type ItemStores, originOf, type Person, type PostOutcome, type SlackNotice, versionOf, consentUrlOf, type Principal, principalOf, viewItemFor } from '@belay/runtime';
+import {
+  consentUrlOf,
+  type EmailNotice,
+  type ItemStores,
+  originOf,
+  type Person,
+  type PostOutcome,
+  type Principal,
+  principalOf,
+  type SlackNotice,
+  versionOf,
+  viewItemFor,
+} from '@belay/runtime';
 import type { AnswerLinkStore, MessageEntry, MessageQueue, MessageStore } from '@belay/store';
 import type { JsonObject } from '@belay/workflow-model';
 import { type ItemEntry, mayAnswerByMail, type OpenItem } from './entries.ts';
@@ -52,7 +64,10 @@ export async function sendByMail(
 }
 
 /** An item that has been edited is left out, since its new version has an entry of its own. A channel has no one `reader`. */
-async function openItemsOf({ items, runs, queue: { namespace }, entries, publicUrl }: Sending, reader: Principal | null = null): Promise<OpenItem[]> {
+async function openItemsOf(
+  { items, runs, queue: { namespace }, entries, publicUrl }: Sending,
+  reader: Principal | null = null,
+): Promise<OpenItem[]> {
   const open: OpenItem[] = [];
   for (const { body } of entries) {
     const entry: ItemEntry = JSON.parse(body);

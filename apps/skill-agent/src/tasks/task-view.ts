@@ -1,5 +1,19 @@
 import type { Failure } from '@belay/engine';
-import { type AgentArtifact, type ItemStore, type RelayedTask, readJson, relayedTaskSchema, SKILLS, type StoredItem, viewCompensation, viewItem, consentUrlOf, type Principal, type WorkItem, type WorkItems } from '@belay/runtime';
+import {
+  type AgentArtifact,
+  consentUrlOf,
+  type ItemStore,
+  type Principal,
+  type RelayedTask,
+  readJson,
+  relayedTaskSchema,
+  SKILLS,
+  type StoredItem,
+  viewCompensation,
+  viewItem,
+  type WorkItem,
+  type WorkItems,
+} from '@belay/runtime';
 import type { TaskHead, TaskState, TaskStore } from '@belay/store';
 import type { Json, JsonObject } from '@belay/workflow-model';
 import type { TaskMessage } from './task-message.ts';
@@ -67,7 +81,11 @@ export async function viewTask(
     head.hasProgress && !hasResult ? tasks.progress(head) : null,
   ]);
   const failure: Failure | null = JSON.parse(outcome?.error ?? 'null');
-  const question = item ? questionOf(workItems.viewFor(viewer, item)) : state === 'input-required' ? skillQuestionOf(head) : null;
+  const question = item
+    ? questionOf(workItems.viewFor(viewer, item))
+    : state === 'input-required'
+      ? skillQuestionOf(head)
+      : null;
   const result = hasResult ? readJson(outcome?.output ?? null) : undefined;
   const remote = isRelayed(head) ? readRelayed(result ?? readJson(progress)) : undefined;
   const own = {
@@ -145,7 +163,10 @@ function questionOf(item: WorkItem): TaskMessage {
   return {
     id,
     role: 'agent',
-    parts: [{ text: url === undefined ? prompt : `${prompt}\n${url}` }, { data: { workItemId: id, kind, prompt, data, schema, ...progress } }],
+    parts: [
+      { text: url === undefined ? prompt : `${prompt}\n${url}` },
+      { data: { workItemId: id, kind, prompt, data, schema, ...progress } },
+    ],
   };
 }
 

@@ -1,4 +1,3 @@
-import { behalfOf, type OnBehalf } from '../oauth/bearer.ts';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type CallOutcome, type OfferedTool, offerAgent, type RemoteOutcome } from '@belay/engine';
 import type {
@@ -16,6 +15,7 @@ import { Deadlines } from '../deadlines.ts';
 import { asUnprepared, type Failure, FailureError, failureIn } from '../failure.ts';
 import { HttpClients } from '../http/http-client.ts';
 import { Intake } from '../intake.ts';
+import { behalfOf, type OnBehalf } from '../oauth/bearer.ts';
 import { limitResult, plainJson } from '../results/call-result.ts';
 import { unsentIfAwaitingToken, withWriteCheck } from '../write-check.ts';
 import { AgentClient, type Transport } from './agent-client.ts';

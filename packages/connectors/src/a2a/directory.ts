@@ -1,9 +1,9 @@
-import { type Bearer, bearersOf, type OnBehalf } from '../oauth/bearer.ts';
 import { type AccessTokens, type AgentSettings, agentsFor } from '@belay/runtime';
 import { isJsonObject } from '@belay/workflow-model';
 import { FailureError } from '../failure.ts';
 import { httpAddress } from '../http/http-address.ts';
 import type { HttpClient, HttpClients } from '../http/http-client.ts';
+import { type Bearer, bearersOf, type OnBehalf } from '../oauth/bearer.ts';
 import { unknownAgent } from '../tools/unknown-names.ts';
 import { type AgentEndpoint, agentFetch } from './agent-fetch.ts';
 import { type AgentCard, readCard } from './read-wire.ts';

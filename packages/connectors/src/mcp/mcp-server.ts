@@ -1,4 +1,3 @@
-import type { Bearers } from '../oauth/bearer.ts';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallOutcome } from '@belay/engine';
 import {
@@ -14,6 +13,7 @@ import {
 } from '@belay/runtime';
 import { messageOf } from '@belay/workflow-model';
 import { asUnprepared, FailureError, failureIn, STOPPED } from '../failure.ts';
+import type { Bearers } from '../oauth/bearer.ts';
 import { downBy, type OfferedTools, type ToolServer } from '../tools/tool-server.ts';
 import { unknownTool } from '../tools/unknown-names.ts';
 import type { Handshake } from './connect.ts';

@@ -1,4 +1,3 @@
-import { type Bearers, behalfOf, type OnBehalf } from '../oauth/bearer.ts';
 import {
   admits,
   type CallingRun,
@@ -10,6 +9,7 @@ import {
   userOf,
 } from '@belay/runtime';
 import { STOPPED } from '../failure.ts';
+import { type Bearers, behalfOf, type OnBehalf } from '../oauth/bearer.ts';
 import type { OfferedTools, ToolServer } from '../tools/tool-server.ts';
 import { CallerConnections, type CallerOptions } from './callers/caller-connections.ts';
 import { connectionLost, type HandshakeCache, McpServer } from './mcp-server.ts';

@@ -1,4 +1,3 @@
-import { type Bearers, behalfOf } from '../oauth/bearer.ts';
 import { isAnnotatedSafe } from '@belay/engine';
 import {
   admits,
@@ -20,6 +19,7 @@ import { asUnprepared, FailureError, type Refusal } from '../failure.ts';
 import { httpAddress } from '../http/http-address.ts';
 import { HttpClients } from '../http/http-client.ts';
 import type { Intake } from '../intake.ts';
+import { type Bearers, behalfOf } from '../oauth/bearer.ts';
 import type { OfferedTools, ToolServer } from '../tools/tool-server.ts';
 import { unknownTool } from '../tools/unknown-names.ts';
 import { withSettings } from '../tools/with-settings.ts';

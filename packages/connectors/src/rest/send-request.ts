@@ -1,4 +1,3 @@
-import type { Bearer } from '../oauth/bearer.ts';
 import type { CallOutcome } from '@belay/engine';
 import type { CallRequest } from '@belay/runtime';
 import { type Json, parseJson } from '@belay/workflow-model';
@@ -8,6 +7,7 @@ import { FailureError } from '../failure.ts';
 import type { HttpClient, HttpResponse } from '../http/http-client.ts';
 import { adviceOnNewToken, failureOfBreak, failureOfStatus, type HttpPeer } from '../http/http-failure.ts';
 import { readErrorBody, resultBytesOf, retryAfterMs } from '../http/read-response.ts';
+import type { Bearer } from '../oauth/bearer.ts';
 import { errorOutcome, limitResult, resultTooLarge } from '../results/call-result.ts';
 import { unsentIfAwaitingToken, withWriteCheck } from '../write-check.ts';
 import { type Address, type BuiltRequest, buildRequest } from './build-request.ts';

@@ -1,10 +1,10 @@
-import { afterConsentAnswer } from './consent.ts';
 import { isJsonObject, type Json, type JsonObject, jsonEquals, readPath, weigh } from '@belay/workflow-model';
 import type { Signal } from '../events.ts';
 import { dismiss, endWithNoEffect } from '../undo/settling.ts';
 import { NOT_UNDONE, retryUndo } from '../undo/undoing.ts';
 import { handleResult, prepare, retry } from './attempts.ts';
 import type { Call, CallState } from './call-state.ts';
+import { afterConsentAnswer } from './consent.ts';
 import { post, prepareCommand } from './sending.ts';
 import { targetName } from './targets.ts';
 import { forgetUnsettled } from './unsettled.ts';

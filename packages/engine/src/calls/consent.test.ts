@@ -12,7 +12,11 @@ test('a call that lacks consent waits with no timer, however often, and is then 
   for (let round = 0; round < 20; round++) {
     run.endCall('pay', LACKING);
     run.loseWorker();
-    expect([run.status, run.timers.size, run.openItems]).toMatchObject(['waiting', 0, [{ kind: 'authorization', consent }]]);
+    expect([run.status, run.timers.size, run.openItems]).toMatchObject([
+      'waiting',
+      0,
+      [{ kind: 'authorization', consent }],
+    ]);
     run.answer('pay', GIVEN);
   }
   run.finish('pay');

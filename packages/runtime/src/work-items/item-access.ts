@@ -1,8 +1,8 @@
-import { userOf } from '../access/user.ts';
 import { BelayError, isJsonObject } from '@belay/workflow-model';
 import { validate as isUuid } from 'uuid';
 import type { z } from 'zod';
 import { hasScope, isSamePerson, type Principal, requireScope, type ScopeName } from '../access/principal.ts';
+import { userOf } from '../access/user.ts';
 import type { ItemStore, RunStore, StoredItem } from '../ports/run-store.ts';
 import { mayActOn } from '../runs/run-access.ts';
 import { viewItem, type WorkItem, workItemSchema } from './item-view.ts';

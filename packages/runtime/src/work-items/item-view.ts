@@ -1,9 +1,17 @@
-import { isPerson } from '../access/user.ts';
-import { TRIGGER_NAMES } from '../access/principal.ts';
-import { approvalsMissing, approvalsNeeded, excludesRequester, ITEM_KINDS, type ItemRequest, isDemanding, type MissingConsent } from '@belay/engine';
+import {
+  approvalsMissing,
+  approvalsNeeded,
+  excludesRequester,
+  ITEM_KINDS,
+  type ItemRequest,
+  isDemanding,
+  type MissingConsent,
+} from '@belay/engine';
 import { isJsonObject, type JsonObject } from '@belay/workflow-model';
 import { v5 as nameBasedUuid } from 'uuid';
 import { z } from 'zod';
+import { TRIGGER_NAMES } from '../access/principal.ts';
+import { isPerson } from '../access/user.ts';
 import { jsonValue, readJson } from '../json-value.ts';
 import type { StoredItem } from '../ports/run-store.ts';
 import { standing, tallyOf } from './tally.ts';

@@ -62,7 +62,10 @@ const ADD_LOGIN = {
     RETURNING ${LOGIN}`,
 };
 
-const FIND_LOGIN = { name: 'find-consent-login', text: `SELECT ${LOGIN} FROM consent_logins WHERE id = $1 OR link = $2` };
+const FIND_LOGIN = {
+  name: 'find-consent-login',
+  text: `SELECT ${LOGIN} FROM consent_logins WHERE id = $1 OR link = $2`,
+};
 
 const NOTE_FAILURE = { name: 'note-login-failure', text: 'UPDATE consent_logins SET failure = $2 WHERE link = $1' };
 

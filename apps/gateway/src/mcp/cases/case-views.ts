@@ -1,5 +1,5 @@
 import { hasEnded, RUN_STATUSES } from '@belay/engine';
-import { hasScope, mayAnswer, type Run, type Step, type WorkItem, workItemSchema, consentUrlOf } from '@belay/runtime';
+import { consentUrlOf, hasScope, mayAnswer, type Run, type Step, type WorkItem, workItemSchema } from '@belay/runtime';
 import { describeEvent } from '@belay/workflow-model';
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { z } from 'zod';

@@ -8,7 +8,7 @@ import { applyReply, asInputRequests, canShowForms, itemIdOf, questionsAbout } f
 import { orProtocolError } from '../calls/results.ts';
 import { openItemsOf } from '../calls/wait-and-ask.ts';
 import type { Connection } from '../transport/connection.ts';
-import { outcomeOf, adviceOnConsent } from './case-views.ts';
+import { adviceOnConsent, outcomeOf } from './case-views.ts';
 
 const POLL_MS = 1000;
 

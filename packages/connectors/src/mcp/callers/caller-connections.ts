@@ -2,7 +2,6 @@
 // it, and the other workers pass their requests to that one. If it cannot be reached, or no longer has the connection,
 // a new one is opened, and the caller's next call fails to say so.
 
-import { withLeaseQuery } from '../../write-check.ts';
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallOutcome, Question } from '@belay/engine';
@@ -22,6 +21,7 @@ import type {
 import { fillEnvSlots, type Json, messageOf } from '@belay/workflow-model';
 import { STOPPED } from '../../failure.ts';
 import type { OfferedTools } from '../../tools/tool-server.ts';
+import { withLeaseQuery } from '../../write-check.ts';
 import type { McpServer } from '../mcp-server.ts';
 import { type HeldConnection, HeldConnections } from './held-connections.ts';
 import { masked } from './masked.ts';

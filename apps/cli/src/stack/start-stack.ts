@@ -134,7 +134,7 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
     if (!solo && keys.hasKey) await waitForServer(() => keyRing.current(), logger, mostMs);
     const oauth = openOAuth(settings, { store: stores.oauth, cipher: encryption, publicUrl: publicUrl.get, logger });
     opened.push(() => oauth.close());
-    const cards = openAgentCards(settings, bus, secrets);
+    const cards = openAgentCards(settings, bus, secrets, oauth.tokens);
     opened.push(() => cards.close());
     const providers = [
       provideValue(Settings, settings),

@@ -1071,6 +1071,9 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
+      '@belay/auth':
+        specifier: workspace:*
+        version: link:../../packages/auth
       '@belay/queue':
         specifier: workspace:*
         version: link:../../packages/queue

@@ -69,7 +69,7 @@ export class TokenCache {
       return lacksScope(server, more.length === 0 ? scopes : []);
     if (usesSecret) return this.#load(key, { scopes: more });
     await this.#context.store.wantScopes(grant.id, grant.generation, more);
-    const message = `"${key.server}" needs consent${key.user === null ? '' : ` from ${key.user}`} to more scope: ${more.join(' ')}.`;
+    const message = `"${key.server}" needs consent to more scope: ${more.join(' ')}.`;
     return { kind: 'needs_consent', generation: grant.generation, reason: 'more_scope', message };
   }
 

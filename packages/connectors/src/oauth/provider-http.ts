@@ -9,6 +9,8 @@ import { withWriteCheck } from '../write-check.ts';
 export const REQUEST_MS = 10_000;
 const REPLY_BYTES = 2 ** 20;
 const QUOTE_LENGTH = 300;
+/** With a final dot, or as an IPv4 address inside an IPv6 one. */
+const ALSO_LOOPBACK = /(^|\.)localhost\.$|^\[::ffff:(7f..|0):/;
 
 export interface Reply {
   readonly status: number;
@@ -92,7 +94,8 @@ export function isOutageStatus(status: number): boolean {
 export function discoveredUrl(server: OAuthServer, address: string, what: string): URL {
   const url = URL.parse(address);
   if (url && !url.username && !url.password && /^https?:$/.test(url.protocol)) {
-    if (isLoopbackUrl(url) ? isLoopbackUrl(new URL(server.url)) : url.protocol === 'https:') return url;
+    const isLocal = isLoopbackUrl(url) || ALSO_LOOPBACK.test(url.hostname);
+    if (isLocal ? isLoopbackUrl(new URL(server.url)) : url.protocol === 'https:') return url;
   }
   const rule = 'A discovered address must be HTTPS with no password, and may be loopback only for a loopback server.';
   throw refused(server, `${what} is at ${url?.host ? `${url.protocol}//${url.host}` : 'no HTTP address'}. ${rule}`);

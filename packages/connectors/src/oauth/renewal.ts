@@ -227,11 +227,10 @@ export class Renewal {
   }
 
   #needsConsent({ details, generation }: Grant): NeedsConsent {
-    const { server, user } = this.#key;
-    const whose = user === null ? '' : ` from ${user}`;
+    const { server } = this.#key;
     const isBound = details.binding === this.#binding;
     const why = isBound ? details.lostBecause : details.binding && 'Its settings have changed since the last one.';
-    const message = why ? `"${server}" needs a new consent${whose}. ${why}` : `"${server}" needs consent${whose}.`;
+    const message = why ? `"${server}" needs a new consent. ${why}` : `"${server}" needs consent.`;
     return { kind: 'needs_consent', generation, reason: why ? 'lost' : 'missing', message };
   }
 }

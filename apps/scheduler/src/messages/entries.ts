@@ -2,10 +2,13 @@
  * Who is told of an event by mail or in Slack, and what is stored until then. An entry only names its work item, so the
  * message shows the item as it is when sent, and a link is made only then.
  */
+
 import {
   admits,
   type EmailNotice,
   type ItemOrigin,
+  isPerson,
+  isSamePerson,
   mayAnswer,
   type NoticeEvent,
   type Person,
@@ -16,6 +19,7 @@ import {
   type WorkItem,
 } from '@belay/runtime';
 import type { MessageEntry, NewEntry } from '@belay/store';
+import { asText, isJsonObject, type JsonObject } from '@belay/workflow-model';
 
 interface Audience {
   readonly name: string;
@@ -41,7 +45,7 @@ export function itemEntries(
   event: NoticeEvent,
 ): NewEntry[] {
   if (item.status !== 'open') return [];
-  const topic = item.kind === 'approval' || item.kind === 'input' ? 'questions' : 'outcomes';
+  const topic = item.kind === 'unknown_outcome' || item.kind === 'escalation' ? 'outcomes' : 'questions';
   const entry: ItemEntry = { itemId: item.id, version: versionOf(item), isReminder: event === 'work_item.reminder' };
   const recipients =
     notice.type === 'slack'
@@ -54,6 +58,9 @@ export function itemEntries(
 
 export function mayAnswerByMail(person: Person, namespace: string, item: WorkItem): boolean {
   const principal = principalOf(person, 'mail', namespace);
+  // Only the user can give a `per_user` consent. No person is a trigger, so all are told of what one lacks.
+  const { user, user_id: id }: JsonObject = item.kind === 'authorization' && isJsonObject(item.data) ? item.data : {};
+  if (typeof id === 'string' && isPerson(id) && !isSamePerson(asText(user ?? ''), person.name)) return false;
   return person.email !== undefined && principal !== null && mayAnswer(principal, item);
 }
 

@@ -51,7 +51,11 @@ function createByHand({ publicUrl }: OAuthContext, { definedAt }: OAuthServer): 
 }
 
 /** A server names its own provider, so it could have a secret sent anywhere. A secret stays with the first that took it. */
-export async function configuredClient(context: OAuthContext, server: OAuthServer, provider: Provider): Promise<Client> {
+export async function configuredClient(
+  context: OAuthContext,
+  server: OAuthServer,
+  provider: Provider,
+): Promise<Client> {
   const pin = pinOf(server, provider);
   const row = pin && (await context.store.readClient(pin.id));
   const earlier = pin && row ? open<typeof pin>(context, pin.id, row) : undefined;
@@ -87,7 +91,8 @@ async function registeredClient(context: OAuthContext, server: OAuthServer, key:
   const { provider } = found;
   const id = idOf(key.namespace, server.name, provider.issuer, provider.tokenUrl, context.publicUrl());
   // Some providers allow a client only the scopes that it registered, and refuse any that they do not list.
-  const listed = (scopes: readonly string[]) => scopes.filter((scope) => provider.supportedScopes?.includes(scope) ?? true);
+  const listed = (scopes: readonly string[]) =>
+    scopes.filter((scope) => provider.supportedScopes?.includes(scope) ?? true);
   const asClient = ({ id: clientId, secret, method }: Registration, version: string): Client => ({
     id: clientId,
     secret,
@@ -136,7 +141,8 @@ async function register(
   { registrationUrl = '', authMethods }: Provider,
   scopes: readonly string[],
 ): Promise<Registration> {
-  const asked = ['none', 'client_secret_basic', 'client_secret_post'].find((name) => authMethods?.includes(name)) ?? 'none';
+  const asked =
+    ['none', 'client_secret_basic', 'client_secret_post'].find((name) => authMethods?.includes(name)) ?? 'none';
   const scope = scopes.join(' ') || undefined;
   const body = JSON.stringify({ ...describeClient(context.publicUrl()), token_endpoint_auth_method: asked, scope });
   const headers = { accept: 'application/json', 'content-type': 'application/json' };
@@ -146,7 +152,9 @@ async function register(
   if (status >= 300 || typeof id !== 'string' || id === '') {
     const said = quoteError(fields, []);
     const problem = `${url.origin} did not register Belay as a client: HTTP ${status}${said && ` (${said})`}.`;
-    throw isOutageStatus(status) ? unavailable(server, problem) : refused(server, `${problem} ${createByHand(context, server)}`);
+    throw isOutageStatus(status)
+      ? unavailable(server, problem)
+      : refused(server, `${problem} ${createByHand(context, server)}`);
   }
   const given = fields?.token_endpoint_auth_method;
   // Some providers give a secret to a public client too, and then refuse it.

@@ -21,6 +21,7 @@ import type {
 import { fillEnvSlots, type Json, messageOf } from '@belay/workflow-model';
 import { STOPPED } from '../../failure.ts';
 import type { OfferedTools } from '../../tools/tool-server.ts';
+import { withLeaseQuery } from '../../write-check.ts';
 import type { McpServer } from '../mcp-server.ts';
 import { type HeldConnection, HeldConnections } from './held-connections.ts';
 import { masked } from './masked.ts';
@@ -263,7 +264,10 @@ export class CallerConnections {
     if (!(await this.#store.replace(key, record, { ...record, isUsed: true }))) return undefined;
     const request = origin === this.#link.worker ? this.#calls.get(job.call) : await this.#remote(job, origin, signal);
     if (!request) return STOPPED;
-    return prepared.send(request).catch((error: unknown) => ({ kind: 'interrupted', message: messageOf(error) }));
+    const send = () => prepared.send(request);
+    const ask = async () => (await this.#link.request<boolean>(origin, { type: 'may_write', call: job.call })) === true;
+    const sent = origin === this.#link.worker || !server.hasOAuth ? send() : withLeaseQuery(ask, send);
+    return sent.catch((error: unknown) => ({ kind: 'interrupted', message: messageOf(error) }));
   }
 
   /** The request of another worker's run. Undefined if that worker no longer wants it sent. */

@@ -173,6 +173,36 @@ test('a provider that is down behind its proxy is sent no refresh token, and the
   expect(await get()).toMatchObject({ kind: 'token' });
 });
 
+test('a refresh that never left costs no consent', async () => {
+  const it = await standIn();
+  delete it.routes[`${RESOURCE}/mcp`];
+  delete it.routes[METADATA];
+  const token = await it.connect();
+  it.stop();
+  expect(await it.start().rejected(token)).toMatchObject({ kind: 'not_sent', ...saying(/cannot be reached/) });
+  expect(await it.consents.status([it.key])).toMatchObject([{ isConnected: true }]);
+});
+
+test('a lost answer costs no consent at a provider that keeps its refresh tokens', async () => {
+  const { routes, connect, rejected, get, setDetails } = await standIn();
+  const first = await connect();
+  routes['/token'] = ok({ access_token: 'two' });
+  const second = await rejected(first);
+  routes['/token'] = reply(504);
+  expect(await rejected(second)).toMatchObject({ kind: 'not_sent' });
+  routes['/token'] = ok({ access_token: 'three' });
+  await setDetails({ pause: null });
+  expect(await get()).toMatchObject({ value: 'three' });
+});
+
+test('resource: false leaves the parameter out, as the error of a provider that refuses it advises', async () => {
+  const { routes, get, start } = await standIn(MACHINE);
+  routes['/token'] = (response, { form }) =>
+    (form.resource ? reply(400, { error: 'invalid_target' }) : ok({ access_token: 'one' }))(response);
+  expect(await get()).toMatchObject({ kind: 'refused', ...saying(/Set resource under .* to false/) });
+  expect(await start({ oauth: { resource: false } }).get()).toMatchObject({ value: 'one' });
+});
+
 test('an error under HTTP 200 is an error, and what it echoes is masked', async () => {
   const { routes, connect, rejected, logged } = await standIn();
   const token = await connect();

@@ -19,7 +19,7 @@ import { type OAuthContext, serverOf } from './context.ts';
 import { discover, type Provider } from './discovery.ts';
 import { bindingOf, detailsOfIssue, type Grant, type GrantChange, idOf, throughOutage, union } from './grants.ts';
 import { quoteError, refused } from './provider-http.ts';
-import { type Client, requestTokens, revokeTokens } from './token-endpoint.ts';
+import { adviseOn, type Client, requestTokens, revokeTokens } from './token-endpoint.ts';
 
 const ATTEMPT_LIFE_MS = 15 * 60_000;
 
@@ -139,10 +139,8 @@ export class ProviderConsents extends Consents {
       // Otherwise a scope that the provider does not know would spoil every later consent.
       if (error === 'invalid_scope') await store.wantScopes(before.id, before.generation, null);
       if (error === 'invalid_client' || error === 'unauthorized_client') await dropRegistration(this.#context, client);
-      throw refused(
-        server,
-        `its provider sent no code (${quoteError(Object.fromEntries(query), []) || 'and no reason'}).`,
-      );
+      const said = quoteError(Object.fromEntries(query), []) || 'and no reason';
+      throw refused(server, `its provider sent no code (${said}).${adviseOn(server, error)}`);
     }
     const { prepareAuthorizationCodeRequest } = await import('@modelcontextprotocol/client');
     const parameters = prepareAuthorizationCodeRequest(code, attempt.verifier, attempt.redirectUri);

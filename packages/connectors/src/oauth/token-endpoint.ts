@@ -158,9 +158,13 @@ function readReply(party: Party, reply: Reply, secrets: (string | undefined)[]):
   // A redirect, a firewall or a wrong address says nothing about the grant.
   if (!code && status !== 400)
     return notIssued('outage', refused(server, `${answered} at its token endpoint. ${check}`));
-  const advice =
-    code === 'invalid_target' ? ` Set resource under ${server.definedAt} to its name there, or to false.` : '';
-  return notIssued('rejected', refused(server, `${answered}.${advice}`));
+  return notIssued('rejected', refused(server, `${answered}.${adviseOn(server, code)}`));
+}
+
+/** A sentence to append, for the errors that settings can cure. */
+export function adviseOn({ definedAt }: OAuthServer, code: string | null | undefined): string {
+  if (code === 'invalid_scope') return ` Check scopes under ${definedAt}.`;
+  return code === 'invalid_target' ? ` Set resource under ${definedAt} to the server's name there, or to false.` : '';
 }
 
 function readTokens(fields: JsonObject, client: Client): Issued | undefined {

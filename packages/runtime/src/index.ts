@@ -76,7 +76,7 @@ export {
 } from './forward-proxy.ts';
 export { IDEMPOTENCY_KEY_LIFE_MS, Idempotency } from './idempotency/idempotency.ts';
 export { InFlight } from './in-flight.ts';
-export { issuedTokens } from './issued-tokens.ts';
+export { issuedTokens, type TokenFingerprint } from './issued-tokens.ts';
 export { decodeEvents, decodeRecords, encodeEntry, journalEntries, lastWholeReply } from './journal/entry-codec.ts';
 export { jsonValue, readJson, writeBounded } from './json-value.ts';
 export { findModel, findProvider, type Model, type NamedProvider } from './model-names.ts';

@@ -1071,6 +1071,9 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
+      '@belay/auth':
+        specifier: workspace:*
+        version: link:../../packages/auth
       '@belay/queue':
         specifier: workspace:*
         version: link:../../packages/queue
@@ -1080,6 +1083,9 @@ importers:
 
   apps/scheduler:
     dependencies:
+      '@belay/auth':
+        specifier: workspace:*
+        version: link:../../packages/auth
       '@belay/connectors':
         specifier: workspace:*
         version: link:../../packages/connectors

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import {
   consentAs,
   consentInBrowser,
+  startModelMock,
   startOAuthProvider,
   startProtectedAgent,
   startProtectedApi,
@@ -15,22 +16,24 @@ import { buttonsOf, SLACK, startMailServer, startSlack } from './notice-peers.ts
 import { apiAt, dump, eventually, query, stackForFile, steps } from './stack.ts';
 
 const provider = await startOAuthProvider();
-const [peer, rest, agent, smtp, slack] = await Promise.all([
+const [peer, rest, agent, smtp, slack, model] = await Promise.all([
   startProtectedMcp(provider),
   startProtectedApi(provider),
   startProtectedAgent(provider),
   startMailServer(),
   startSlack(),
+  startModelMock(),
 ]);
-afterAll(() => Promise.all([provider, peer, rest, agent, smtp, slack].map((one) => one.close())));
+afterAll(() => Promise.all([provider, peer, rest, agent, smtp, slack, model].map((one) => one.close())));
 
 // Each entry has a grant of its own, so the tests do not depend on one another.
-const SHARED = 'whole links refused crash cli page listed guided direct asked undone recorded'.split(' ');
+const SHARED = 'whole links refused crash cli page listed guided direct asked undone recorded chatty agents'.split(' ');
 const entry = (oauth, more = {}) => ({ url: peer.url, oauth, ...more });
 const told = { namespaces: ['told'] };
 const { api, database, project, server, withKey } = await stackForFile({
   env: { BELAY_ENCRYPTION_KEY: randomBytes(32).toString('hex'), BELAY_LOG_LEVEL: 'debug' },
   settings: {
+    models: model.settings,
     mcp_servers: {
       ...Object.fromEntries(SHARED.map((name) => [name, entry(true)])),
       ...Object.fromEntries(['mail', 'diary', 'nightly'].map((name) => [name, entry({ per_user: true })])),
@@ -218,9 +221,8 @@ describe('a shared consent', () => {
     await api.answer((await api.items(id))[0], { approved: true });
     await consentAs('recorded', (await eventually(async () => (await api.items(id))[0].data.url)) ?? '');
     expect((await ended(id)).status).toBe('completed');
-    expect(await api.ok('GET', `/runs/${id}/test`)).toSatisfy(
-      (made) => !/unreachable|authorized/.test(JSON.stringify(made)),
-    );
+    const { problems, cases } = await api.ok('GET', `/runs/${id}/test`);
+    expect([problems, JSON.stringify(cases)]).toEqual([[], expect.not.stringMatching(/unreachable|authorized/)]);
   });
 
   test('is asked for once by mail and in Slack, with a link and no button', async () => {
@@ -326,6 +328,21 @@ describe('ahead of time', () => {
     await parked(calling('cli'));
   });
 
+  test("belay chat shows the address, and an agent's run waits for its list of tools", async () => {
+    model.script(({ turn }) => (turn === 1 ? { toolCalls: [{ name: 'chatty-write', arguments: {} }] } : 'Done'));
+    await project.write('chat.json', { name: 'Chat', mcp_tools: ['chatty-write'] });
+    const chat = project.spawn(['chat', 'chat.json']);
+    chat.type('go\n');
+    chat.endInput();
+    expect((await chat.finished).stderr).toContain(`Open ${api.url}/oauth/connect/`);
+
+    model.script(() => 'Done');
+    const asking = steps('thinks', { id: 'think', type: 'agent', agent_id: 'helper', prompt: 'Hello' });
+    const { id, url } = await parked({ ...asking, agents: { helper: { instructions: 'Help.', tools: ['agents.*'] } } });
+    await consentAs('thinker', url);
+    expect((await ended(id)).status).toBe('completed');
+  });
+
   test("a shared grant takes admin, one's own takes run, and other namespaces see neither", async () => {
     const [runner, reader] = [await withKey(['run', 'approve', 'write']), await withKey(['read'])];
     const stranger = await withKey(['admin'], { namespace: 'other' });
@@ -371,7 +388,7 @@ describe('ahead of time', () => {
   });
 });
 
-describe('an assistant with only the run scope', async () => {
+describe('an assistant', async () => {
   const key = await keyFor('assistant', ['run']);
 
   test('is given the address through a toolset whose tools cannot be listed yet, and a repeat joins the held call', async () => {
@@ -395,7 +412,7 @@ describe('an assistant with only the run scope', async () => {
 
   test("is given it at a guide's endpoint and at /mcp", async () => {
     await api.ok('PUT', '/workflows/guide', { name: 'Guide', mcp_tools: ['guided-write'] });
-    const guide = await connectMcp({ url: api.url, key, path: '/mcp/guides/guide' });
+    const guide = await connectMcp({ url: api.url, key: await keyFor('guided', ['run', 'read']), path: '/mcp/guides/guide' });
     const held = await guide.call('guided-write');
     await consentAs('guided', addressIn(held.next));
     expect(await guide.call('guided-write')).toMatchObject({ caseId: held.caseId, output: { account: 'guided' } });

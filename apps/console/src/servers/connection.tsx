@@ -20,7 +20,8 @@ export function Connection({ grant }: { readonly grant: Grant }) {
   const scope = user === null ? 'admin' : 'run';
   const disconnect = async () => {
     await client.oauth.logout(server);
-    void queries.invalidateQueries({ queryKey: ['servers'] });
+    // Not the server's tools, which can no longer be listed.
+    void queries.invalidateQueries({ queryKey: ['servers'], predicate: ({ queryKey }) => queryKey[1] !== server });
   };
   return (
     <div className="space-y-2 border-t px-4 py-2.5">

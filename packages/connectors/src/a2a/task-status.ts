@@ -77,7 +77,8 @@ export function statusOf(task: Task, source: string, conversation: Conversation)
     case 'auth-required':
     case 'input-required': {
       const schema = field(data, 'schema');
-      const isForm = isJsonObject(schema);
+      // The form of another Belay's consent only declines it. Any answer here must do to go on once it is given.
+      const isForm = isJsonObject(schema) && field(data, 'kind') !== 'authorization';
       const digest = message && digestOf(message);
       const id = JSON.stringify([message?.id || (digest ?? null), task.timestamp]);
       const prompt = `${source} ${task.state === 'auth-required' ? 'needs authorization' : 'asks'}: ${text || 'It did not say for what.'}`;

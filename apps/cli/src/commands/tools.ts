@@ -41,7 +41,8 @@ function printServers(servers: readonly Server[], json: boolean | undefined): vo
     TOOLS: ({ tool_count }) => tool_count,
   });
   if (json) return;
-  for (const { error } of servers) if (error && !json) tell(`\n${error}`);
+  for (const { name, status, error } of servers)
+    if (error) tell(`\n${error}${status === 'needs_consent' && !error.includes('belay login') ? ` Give it with: belay login ${name}` : ''}`);
   printWarnings(servers);
 }
 

@@ -30,9 +30,13 @@ export async function findGuideTools(
   const { namespace } = principal;
   const wanted = listGuideTools(guide).filter(({ name }) => name !== GUIDANCE_TOOL);
   const names = wanted.map(({ name }) => name);
-  const catalog = await completeCatalog(names, await live.catalog(namespace, [], () => listingOptions), (server) =>
-    live.server(namespace, server, { ...listingOptions, user: userOf(principal), wanted: toolsMeant(names, server) }),
-  );
+  const unconnected = new Set<string>();
+  const catalog = await completeCatalog(names, await live.catalog(namespace, [], () => listingOptions), async (server) => {
+    const options = { ...listingOptions, user: userOf(principal), wanted: toolsMeant(names, server) };
+    const listing = await live.server(namespace, server, options);
+    if ('lacksConsent' in listing) unconnected.add(server);
+    return listing;
+  });
   const tools: ServedTool[] = [];
   const missing: GuideToolbox['missing'][number][] = [];
   for (const named of wanted) {
@@ -45,17 +49,11 @@ export async function findGuideTools(
     }
     const [server, other] = found.kind === 'undecided' ? found.servers : [];
     // Only that server can have the tool. A call to it waits, and so brings its caller the address to open.
-    if (server !== undefined && other === undefined && (await lacksConsent(live, principal, server))) {
+    if (server !== undefined && other === undefined && unconnected.has(server)) {
       const tool = toolsMeant([named.name], server).at(-1) ?? named.name;
       const description = `Its description cannot be read until someone has given consent for "${server}". Calling it asks for that.`;
       tools.push({ ...named, server, tool, description, inputSchema: { type: 'object' } });
     } else missing.push({ name: named.name, problem: found.problem });
   }
   return { tools, missing };
-}
-
-/** Reads the list that has just been asked for. */
-async function lacksConsent(live: LiveCatalog, principal: Principal, server: string): Promise<boolean> {
-  const listing = await live.tools(principal.namespace, server, { fresh: false, waitMs: 0, user: userOf(principal) });
-  return 'consent' in listing && listing.consent !== undefined;
 }

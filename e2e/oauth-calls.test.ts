@@ -12,7 +12,7 @@ import {
 } from '@belay/testkit';
 import { afterAll, expect, test } from 'vitest';
 import { connectMcp } from './mcp-clients.ts';
-import { apiAt, dump, eventually, openProject, startCluster, steps } from './stack.ts';
+import { apiAt, dump, eventually, openProject, projectForTest, startCluster, steps } from './stack.ts';
 
 const provider = await startOAuthProvider();
 const [mail, vault, notes, shop, agent, model, redis] = await Promise.all([
@@ -170,4 +170,22 @@ test("belay lock lists a server through Belay, with the key's own token", async 
   expect(await lock((await person('di')).key)).toMatchObject({ stderr: expect.stringContaining('needs consent') });
   expect(await lock(ann.key)).toMatchObject({ code: 0 });
   expect(await readFile(join(project.dir, 'belay.lock'), 'utf8')).toContain('write');
+});
+
+test('belay run, lock and validate get their tokens with no server running', async () => {
+  const erp = { url: vault.url, oauth: { grant: 'client_credentials', ...provider.machine } };
+  const { project: alone } = await projectForTest({
+    env: { BELAY_ENCRYPTION_KEY: 'cd'.repeat(32) },
+    settings: { mcp_servers: { erp } },
+  });
+  await alone.write('flow.json', JSON.stringify(steps('alone', call('erp', 'leak'))));
+  await alone.write('slip.json', JSON.stringify(steps('slip', call('erp', 'laek'))));
+  const [ran, locked, checked] = [
+    await alone.run(['run', 'flow.json']),
+    await alone.run(['lock', 'flow.json']),
+    await alone.run(['validate', '--live', 'slip.json']),
+  ];
+  expect(ran).toMatchObject({ code: 0, stdout: expect.stringContaining('I was sent [secret:oauth.erp]') });
+  expect(locked).toMatchObject({ code: 0, stdout: expect.stringContaining('1 tool') });
+  expect(checked.stdout + checked.stderr).toContain('Did you mean "leak"?');
 });

@@ -1,4 +1,5 @@
 import { json } from 'node:stream/consumers';
+import { SecretMask } from '@belay/runtime';
 import { startOAuthProvider, startProtectedAgent, startProtectedApi, startProtectedMcp } from '@belay/testkit';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { caller, httpService, open, request, serve, until } from '../../test/harness.ts';
@@ -165,6 +166,46 @@ it("closes an unused connection to make room for another user's, but never one t
   for (const user of ['bob', 'ann']) await call('write', { user });
   expect(accounts()).toEqual(['ann', 'bob', 'ann']);
   expect(new Set(server.requests.flatMap(({ session }) => session ?? [])).size).toBe(3);
+});
+
+it("asks the run's worker for its lease again before the holder of a caller's connection tries once more", async () => {
+  const way = WAYS["a run's own MCP connection"];
+  const [boxes, row] = [new Map(), { record: null }];
+  const callers = {
+    store: { read: async () => row.record, replace: async (_key, _old, record) => Boolean((row.record = record)) },
+    mailboxes: {
+      openMailbox: async (address, receive) => boxes.set(address, receive) && (() => boxes.delete(address)),
+      deliver: async (address, message) => boxes.has(address) && (boxes.get(address)(message), true),
+    },
+    env: {},
+    secretsOf: async () => new SecretMask([]),
+  };
+  const { server, tokens, connectors, accounts } = await setUp(way, { perUser: true, callers });
+  const other = open(undefined, { connectors: { ...way.configure(server.url, { perUser: true }), tokens, callers } });
+  const run = { ...caller('default', { callerConnections: true }), claimed: { startedBy: 'ann', startedById: 'key' } };
+  await tokens.consent('ann', 'key');
+  await connectors.prepare(way.target('write'), run, new AbortController().signal);
+  let isHeld = true;
+  const send = () => other.send(way.target('write'), {}, { mayWrite: () => isHeld }, run);
+  server.refusals.push(401);
+  expect(await send()).toMatchObject({ kind: 'result' });
+  server.refusals.push(401);
+  tokens.beforeRefresh = () => void (isHeld = false);
+  expect(await send()).toMatchObject({ kind: 'not_sent' });
+  expect([accounts(), tokens.refreshes]).toEqual([['ann'], 2]);
+});
+
+it("polls an agent's task with a new token, and reads its card with none", async () => {
+  const { server, tokens, connectors, call } = await setUp(WAYS['an A2A agent']);
+  expect(await connectors.listTools('a2a-card/it', 'default')).toMatchObject({ profile: { name: 'Protected' } });
+  await tokens.consent('ann');
+  await call('write');
+  await provider.expireAccessTokens();
+  const resume = { state: { task: 'unknown', context: '', since: Date.now(), answers: 0 }, answer: null };
+  expect(await call('write', { resume })).toMatchObject({ code: 'task_lost' });
+  await provider.revoke();
+  expect(await call('write', { resume })).toMatchObject({ kind: 'not_sent', consent: { server: 'a2a:it' } });
+  expect([server.effects.length, tokens.refreshes]).toEqual([1, 2]);
 });
 
 it("has a guide's lookup of its tools wait for the consent", async () => {

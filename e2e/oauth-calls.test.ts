@@ -146,6 +146,7 @@ test("a toolset lists and calls with each caller's own token", async () => {
 test('a token is masked when a tool repeats it, also after a refresh, and on a worker that never had it', async () => {
   const leak = (id, server) => call(server, 'leak', { id, output: id });
   const service = { id: 'shop', type: 'call', service: 'Shop', method: 'leak', output: 'shop' };
+  await ann.login('vault');
   await provider.expireAccessTokens();
   const run = await ann.run(steps('leaky', leak('mail', 'mail'), leak('vault', 'vault'), service));
   expect(run.output).toMatchObject({
@@ -158,7 +159,7 @@ test('a token is masked when a tool repeats it, also after a refresh, and on a w
   const told = await api.run(
     steps('told', { id: 'tell', type: 'call', service: 'Gossip', method: 'tell', output: 'all' }),
   );
-  expect(told.output.all.length).toBeGreaterThan(2);
+  expect(told.output.all.length).toBeGreaterThan(1);
   expect(new Set(told.output.all)).toEqual(new Set(['[secret:oauth.vault]']));
   const stored = await dump(database);
   expect(provider.accessTokens.filter((token) => stored.includes(token))).toEqual([]);

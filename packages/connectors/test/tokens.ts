@@ -27,7 +27,7 @@ export function tokensInMemory(provider, resource) {
     async consent(account, user = null, scope = 'read write') {
       const code_challenge = createHash('sha256').update(VERIFIER).digest('base64url');
       const query = { ...common, response_type: 'code', scope, code_challenge, code_challenge_method: 'S256' };
-      const address = `${provider.authorizationUrl}?${new URLSearchParams(query)}`;
+      const address = `${provider.authorizationUrl}?${new URLSearchParams(query).toString()}`;
       const code = new URL((await consentAs(account, address, { stopAt: '/oauth/callback' })).url).searchParams.get(
         'code',
       );

@@ -82,7 +82,7 @@ export interface Stack {
 }
 
 /** Opens the database and the queue, and runs the apps on them. The one place where adapters meet apps. */
-export async function startStack({ settings, apps, address, solo }: StackPlan): Promise<Stack> {
+export async function startStack({ settings: given, apps, address, solo }: StackPlan): Promise<Stack> {
   const opened: (() => Promise<void>)[] = [];
   const stop = async () => {
     for (const close of opened.splice(0).toReversed()) await close();
@@ -90,12 +90,13 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
   // From here on there is something to close, so a signal must not end the process by itself.
   stopSignal();
   try {
-    for (const app of apps) await app.check?.(settings);
+    for (const app of apps) await app.check?.(given);
     if (address) await checkAddressIsFree(address);
-    const keys = new EncryptionKeys(settings);
-    keys.requireForOAuth(settings);
+    const keys = new EncryptionKeys(given);
+    keys.requireForOAuth(given);
+    const settings = { ...given, secrets: [...given.secrets, ...keys.secrets] };
     const { encryption } = keys;
-    const secrets = new SecretMask([...settings.secrets, ...keys.secrets, settings.adminKey ?? '']);
+    const secrets = new SecretMask([...settings.secrets, settings.adminKey ?? '']);
     const logger = createLogger(settings, secrets);
     routeNestLogs(logger);
     // A forced exit stops the database while the apps still run. Silence the errors that this causes.

@@ -115,9 +115,9 @@ export async function startStack({ settings: given, apps, address, solo }: Stack
     const stores = await waitForServer(() => openStore(databaseUrl, { losslessFailover, logger }), logger, mostMs);
     opened.push(() => stores.close());
     // A typed command may have other keys than the running servers, so it leaves what they have stored as it is.
-    const encryptStored = async () =>
-      void (await (solo ? keys.check(stores.credentials) : keys.reencrypt(stores.credentials)));
-    await waitForServer(encryptStored, logger, mostMs);
+    const { credentials } = stores;
+    if (solo) await keys.check(credentials);
+    else await waitForServer(() => keys.reencrypt(credentials), logger, mostMs);
     if (!solo && apps.some((app) => app.holdsLeases)) await stores.reserveConnections();
     const { installationId, queueDatabase: database } = stores;
     const messaging = solo

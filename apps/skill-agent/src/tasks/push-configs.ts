@@ -27,7 +27,8 @@ const purposeOf = (taskId: string, configId: string) => `push-config/${taskId}/$
 type OwnedPushConfig = PushConfig & { readonly owner: string };
 
 export function readPushConfig({ taskId, id, config }: StoredPushConfig, encryption: Encryption): OwnedPushConfig {
-  return JSON.parse(encryption.decryptIfEncrypted(config, purposeOf(taskId, id)));
+  const read: OwnedPushConfig = JSON.parse(encryption.decryptIfEncrypted(config, purposeOf(taskId, id)));
+  return read;
 }
 
 /** Where tasks' changes are posted. A configuration holds credentials, so only the key that saved it sees it. */

@@ -157,7 +157,7 @@ export async function startProtectedAgent(provider: OAuthProvider, options: Prot
         async cancelTask() {},
       });
       const app = express().use(jsonRpcHandler({ requestHandler, userBuilder: UserBuilder.noAuthentication }));
-      return app(Object.assign(request, { body }), response);
+      app(Object.assign(request, { body }), response);
     },
   });
 }

@@ -21,7 +21,8 @@ export async function consentAs(account: string, address: string, options: Conse
   let url = new URL(address);
   for (let redirects = 0; redirects < MOST_REDIRECTS; redirects++) {
     if (stopAt !== undefined && url.pathname.includes(stopAt)) return { url: url.href, status: 0, text: '' };
-    if (!['127.0.0.1', 'localhost'].includes(url.hostname)) throw new Error(`The consent led off loopback, to ${url}`);
+    if (!['127.0.0.1', 'localhost'].includes(url.hostname))
+      throw new Error(`The consent led off loopback, to ${url.href}`);
     const body = new URLSearchParams({ account, answer: deny ? 'deny' : 'allow' });
     const response = await fetch(url, {
       redirect: 'manual',
@@ -37,7 +38,7 @@ export async function consentAs(account: string, address: string, options: Conse
     if (location === null) return { url: url.href, status: response.status, text };
     url = new URL(location, url);
   }
-  throw new Error(`The consent was still being redirected at ${url}`);
+  throw new Error(`The consent was still being redirected at ${url.href}`);
 }
 
 /** The part of Playwright's `Page` that a consent needs. */

@@ -35,7 +35,7 @@ async function signIn(account, resource, client_id = DOCUMENT) {
   const common = { client_id, resource, redirect_uri: REDIRECT };
   const code_challenge = createHash('sha256').update(VERIFIER).digest('base64url');
   const query = { ...common, response_type: 'code', scope: 'read', code_challenge, code_challenge_method: 'S256' };
-  const { url } = await consentAs(account, `${provider.authorizationUrl}?${new URLSearchParams(query)}`, {
+  const { url } = await consentAs(account, `${provider.authorizationUrl}?${new URLSearchParams(query).toString()}`, {
     stopAt: '/oauth/callback',
   });
   const code = new URL(url).searchParams.get('code');
@@ -64,17 +64,20 @@ test('client credentials give a token with no account, which a test can expire',
 const rpc = (method, params) => ({ jsonrpc: '2.0', id: 1, method, params });
 
 test.each([
-  ['MCP server', startProtectedMcp, (name) => ['', rpc('tools/call', { name })]],
-  ['REST API', startProtectedApi, (name) => [`/${name}`, {}]],
+  ['MCP server', startProtectedMcp, (name) => ({ path: '', body: rpc('tools/call', { name }) })],
+  ['REST API', startProtectedApi, (name) => ({ path: `/${name}`, body: {} })],
   [
     'A2A agent',
     startProtectedAgent,
-    (text) => ['', rpc('SendMessage', { message: { messageId: text, role: 'ROLE_USER', parts: [{ text }] } })],
+    (text) => ({
+      path: '',
+      body: rpc('SendMessage', { message: { messageId: text, role: 'ROLE_USER', parts: [{ text }] } }),
+    }),
   ],
 ])('the %s takes only a live token that is for it and has the scope', async (_name, start, requestFor) => {
   const server = await start(provider);
   onTestFinished(server.close);
-  const call = (effect, token) => post(server.url + requestFor(effect)[0], requestFor(effect)[1], token);
+  const call = (effect, token) => post(server.url + requestFor(effect).path, requestFor(effect).body, token);
   const { access_token: token } = await signIn('bob', server.url);
   expect(await (await call('write', token)).text()).toContain('"account":"bob"');
   expect((await call('erase', token)).headers.get('www-authenticate')).toContain('scope="admin"');

@@ -45,7 +45,7 @@ export type ProtectedServer = Awaited<ReturnType<typeof protect>>;
 export async function protect(provider: OAuthProvider, options: ProtectionOptions, application: Application) {
   const { scopes = ['read', 'write'], metadata = 'challenge' } = options;
   const { url: origin, close } = await serveOnLoopback((request, response) =>
-    serve(request, response).catch((error) => response.destroy(error)),
+    serve(request, response).catch((error: unknown) => response.destroy(new Error(String(error)))),
   );
   const server = {
     /** Its address, which is also its `resource`. */

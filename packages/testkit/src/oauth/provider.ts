@@ -5,7 +5,7 @@ import type { ClientMetadata, Configuration, KoaContextWithOIDC, Provider } from
 import { z } from 'zod';
 import { serveOnLoopback } from '../loopback.ts';
 
-export const SCOPES = ['read', 'write', 'admin'];
+const SCOPES = ['read', 'write', 'admin'];
 const DAY_SECONDS = 86_400;
 
 export interface ProviderOptions {

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import {
+  ADMIN_KEY,
   consentAs,
   consentInBrowser,
   startModelMock,
@@ -24,7 +25,7 @@ const [peer, rest, agent, smtp, slack, model] = await Promise.all([
   startSlack(),
   startModelMock(),
 ]);
-afterAll(() => Promise.all([provider, peer, rest, agent, smtp, slack, model].map((one) => one.close())));
+afterAll(() => Promise.all([provider, peer, rest, agent, smtp, slack, model].map(async (one) => one.close())));
 
 // Each entry has a grant of its own, so the tests do not depend on one another.
 const SHARED = 'whole links refused crash cli page listed guided direct asked undone recorded chatty agents'.split(' ');
@@ -307,6 +308,13 @@ describe('a per_user consent', () => {
     expect(item.prompt).toContain('A schedule started this run, so it lacks the consent of "cron trigger"');
     const as = async (scopes) => visit(item.data.url, { authorization: `Bearer ${await keyFor('other', scopes)}` });
     expect([(await as(['run', 'approve'])).status, (await as(['admin'])).status]).toEqual([403, 302]);
+
+    const login = project.spawn(['login', 'nightly', '--user', 'cron trigger']);
+    const admin = { authorization: `Bearer ${ADMIN_KEY}` };
+    const left = await visit((await login.printed(/http:\S+(?=\n)/))[0], admin);
+    await visit((await consentAs('robot', left.headers.get('location'), { stopAt: '/oauth/callback' })).url, admin);
+    expect([(await login.finished).code, (await ended(item.run_id)).output.account]).toEqual([0, 'robot']);
+    expect((await project.run(['logout', 'nightly', '--user', 'cron trigger'])).stdout).toContain('Disconnected');
   });
 });
 
@@ -412,7 +420,11 @@ describe('an assistant', async () => {
 
   test("is given it at a guide's endpoint and at /mcp", async () => {
     await api.ok('PUT', '/workflows/guide', { name: 'Guide', mcp_tools: ['guided-write'] });
-    const guide = await connectMcp({ url: api.url, key: await keyFor('guided', ['run', 'read']), path: '/mcp/guides/guide' });
+    const guide = await connectMcp({
+      url: api.url,
+      key: await keyFor('guided', ['run', 'read']),
+      path: '/mcp/guides/guide',
+    });
     const held = await guide.call('guided-write');
     await consentAs('guided', addressIn(held.next));
     expect(await guide.call('guided-write')).toMatchObject({ caseId: held.caseId, output: { account: 'guided' } });

@@ -42,7 +42,10 @@ function printServers(servers: readonly Server[], json: boolean | undefined): vo
   });
   if (json) return;
   for (const { name, status, error } of servers)
-    if (error) tell(`\n${error}${status === 'needs_consent' && !error.includes('belay login') ? ` Give it with: belay login ${name}` : ''}`);
+    if (error)
+      tell(
+        `\n${error}${status === 'needs_consent' && !error.includes('belay login') ? ` Give it with: belay login ${name}` : ''}`,
+      );
   printWarnings(servers);
 }
 

@@ -19,7 +19,10 @@ export function headline(item: WorkItem, runId: string): string {
 /** The answer to a work item, or undefined if the person leaves it for later. Rejects when the signal fires. */
 export async function askAbout(item: WorkItem, runId: string, signal: AbortSignal): Promise<Json | undefined> {
   tell(`\n${headline(item, runId)}`, 'bold');
-  if (item.kind === 'authorization') return void tell(howToConsent(item).join('\n'));
+  if (item.kind === 'authorization') {
+    tell(howToConsent(item).join('\n'));
+    return undefined;
+  }
   if (item.data !== null) tell(JSON.stringify(item.data, null, 2));
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const closed = new AbortController();

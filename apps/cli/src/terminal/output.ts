@@ -1,5 +1,5 @@
-import type { WorkItem } from '@belay/client';
 import { styleText } from 'node:util';
+import type { WorkItem } from '@belay/client';
 import { type Findings, formatDiagnostic, isJsonObject, printable } from '@belay/workflow-model';
 
 type Style = Parameters<typeof styleText>[0];

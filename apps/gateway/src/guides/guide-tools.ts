@@ -31,12 +31,16 @@ export async function findGuideTools(
   const wanted = listGuideTools(guide).filter(({ name }) => name !== GUIDANCE_TOOL);
   const names = wanted.map(({ name }) => name);
   const unconnected = new Set<string>();
-  const catalog = await completeCatalog(names, await live.catalog(namespace, [], () => listingOptions), async (server) => {
-    const options = { ...listingOptions, user: userOf(principal), wanted: toolsMeant(names, server) };
-    const listing = await live.server(namespace, server, options);
-    if ('lacksConsent' in listing) unconnected.add(server);
-    return listing;
-  });
+  const catalog = await completeCatalog(
+    names,
+    await live.catalog(namespace, [], () => listingOptions),
+    async (server) => {
+      const options = { ...listingOptions, user: userOf(principal), wanted: toolsMeant(names, server) };
+      const listing = await live.server(namespace, server, options);
+      if ('lacksConsent' in listing) unconnected.add(server);
+      return listing;
+    },
+  );
   const tools: ServedTool[] = [];
   const missing: GuideToolbox['missing'][number][] = [];
   for (const named of wanted) {

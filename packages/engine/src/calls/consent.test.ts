@@ -65,3 +65,16 @@ test("a cancel or the run's timeout ends the wait for consent", () => {
   expect([cancelled.status, late.error?.code]).toEqual(['cancelled', 'timed_out']);
   expect([cancelled.openItems, late.openItems]).toEqual([[], []]);
 });
+
+test('a probe waits for consent, and then settles the call that it asks about', () => {
+  const run = start(paying(), { policy: { reconciles: true } });
+  run.rule = { tool: 'list', arguments: {}, happened: 'result.found' };
+  run.policy = { annotatedSafe: true };
+  run.endCall('pay', { kind: 'interrupted', message: 'The connection broke.' });
+  const [probe = ''] = run.inFlight;
+  run.endCall(probe, LACKING);
+  expect([run.status, run.openItems]).toMatchObject(['waiting', [{ kind: 'authorization', path: probe }]]);
+  run.answer(probe, GIVEN);
+  run.finish(probe, { found: true });
+  expect([run.status, run.endOf('pay')?.reconciled]).toEqual(['completed', true]);
+});

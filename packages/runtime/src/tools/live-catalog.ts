@@ -126,9 +126,14 @@ export class LiveCatalog {
     return new Map(await Promise.all(entries));
   }
 
-  async server(namespace: string, name: string, listingOptions: ListingOptions): Promise<CatalogServer & { readonly lacksConsent?: true }> {
+  async server(
+    namespace: string,
+    name: string,
+    listingOptions: ListingOptions,
+  ): Promise<CatalogServer & { readonly lacksConsent?: true }> {
     const listing = await this.tools(namespace, name, listingOptions);
-    if (listing.status === 'down' && listing.consent) return { status: 'down', message: listing.message, lacksConsent: true };
+    if (listing.status === 'down' && listing.consent)
+      return { status: 'down', message: listing.message, lacksConsent: true };
     if (listing.status !== 'up') return { status: 'down', message: listing.message };
     const known = this.known(namespace);
     const supplied = (tool: string) => known.suppliedArguments(name, tool);

@@ -29,7 +29,7 @@ test.each([
   [server('{ client_id: a, token_url: "https://id.example/t" }'), /needs an "authorization_url"/],
   [server(`{ ${ENDPOINTS} }`), /needs a "client_id"/],
   [server(`{ client_id: a, ${ENDPOINTS.replace('https', 'http')} }`), /unencrypted/],
-  [server('{ scopes: [\'a"b\'] }'), /not an OAuth scope/],
+  [server("{ scopes: ['a\"b'] }"), /not an OAuth scope/],
   [server('{ peruser: true }'), /"peruser".*per_user/s],
   [server('{ grant: password }'), /client_credentials/],
 ])('%s is refused', (text, message) => {

@@ -5,7 +5,7 @@ import { consentAs } from '@belay/testkit';
 import { onTestFinished } from 'vitest';
 
 export const ADA = { name: 'ada' };
-export const UNAUTHORIZED = { status: 401, header: 'Bearer error="invalid_token"' };
+const UNAUTHORIZED = { status: 401, header: 'Bearer error="invalid_token"' };
 export const lacking = (scope) => ({ status: 403, header: `Bearer error="insufficient_scope", scope="${scope}"` });
 
 const cipher = new Encryption([randomBytes(32)]);
@@ -41,7 +41,8 @@ export function clusterFor(db, url, oauth = {}, kind = 'http') {
       begin,
       get: (whose = key) => client.tokens.get(whose),
       rejected: (token, challenge = UNAUTHORIZED) => client.tokens.rejected(key, token, challenge),
-      login: async (account = 'ada', whose = key) => client.consents.finish(await answerTo(await begin(whose), account)),
+      login: async (account = 'ada', whose = key) =>
+        client.consents.finish(await answerTo(await begin(whose), account)),
     };
   }
 
@@ -53,7 +54,9 @@ export function clusterFor(db, url, oauth = {}, kind = 'http') {
     setDetails: (details) =>
       db.sql('UPDATE oauth_grants SET details = (details::jsonb || $2::jsonb)::text WHERE server = $1', name, details),
     audited: async () =>
-      (await db.sql('SELECT action FROM audit_entries WHERE target = $1 ORDER BY at', name)).map(({ action }) => action),
+      (await db.sql('SELECT action FROM audit_entries WHERE target = $1 ORDER BY at', name)).map(
+        ({ action }) => action,
+      ),
   };
 }
 

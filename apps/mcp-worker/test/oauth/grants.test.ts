@@ -53,7 +53,9 @@ describe('consent', () => {
     expect(await worker.get()).toMatchObject({ kind: 'needs_consent', reason: 'missing', generation: 0 });
     const address = await gateway.begin(key, { note: 'item 7' });
     const dump = async () =>
-      JSON.stringify(await Promise.all(['grants', 'clients', 'attempts'].map((table) => db.sql(`TABLE oauth_${table}`))));
+      JSON.stringify(
+        await Promise.all(['grants', 'clients', 'attempts'].map((table) => db.sql(`TABLE oauth_${table}`))),
+      );
     const pending = await dump();
     const answer = await answerTo(address);
     expect(await start().consents.finish(answer)).toMatchObject({ kind: 'granted', key, actor: ADA, note: 'item 7' });
@@ -61,7 +63,9 @@ describe('consent', () => {
     const token = await worker.get();
     expect(await provider.holderOf(token.value)).toMatchObject({ account: 'ada', resource: server.url });
     expect(worker.masked).toEqual([token.value]);
-    expect(await gateway.consents.status([key])).toMatchObject([{ isConnected: true, generation: 1, grantedBy: 'ada' }]);
+    expect(await gateway.consents.status([key])).toMatchObject([
+      { isConnected: true, generation: 1, grantedBy: 'ada' },
+    ]);
     expect(await audited()).toEqual(['oauth.granted']);
     const stored = pending + (await dump());
     const secrets = [...provider.secrets(), answer.get('state'), provider.requests.at(-1).params.code_verifier];
@@ -90,7 +94,9 @@ describe('consent', () => {
     const { start } = clusterFor(db, server.url);
     const answer = await answerTo(await start().begin());
     const results = await Promise.allSettled([start(), start()].map(({ consents }) => consents.finish(answer)));
-    expect(results.map(({ value, reason }) => value?.kind ?? reason.code).toSorted()).toEqual(['bad_request', 'granted']);
+    expect(
+      results.map(({ value, reason }) => value?.kind ?? reason.code).toSorted((a, b) => a.localeCompare(b)),
+    ).toEqual(['bad_request', 'granted']);
     const late = await answerTo(await start().begin());
     await db.sql('UPDATE oauth_attempts SET expires_at = now()');
     for (const query of [late, new URLSearchParams('code=x')])
@@ -107,7 +113,10 @@ describe('consent', () => {
     const { start, key } = clusterFor(db, server.url);
     const answer = await answerTo(await start().begin(key, { browser: 'mine' }));
     change(answer);
-    expect(await start().consents.finish(answer, browser)).toMatchObject({ kind: 'failed', message: expect.stringMatching(message) });
+    expect(await start().consents.finish(answer, browser)).toMatchObject({
+      kind: 'failed',
+      message: expect.stringMatching(message),
+    });
     expect(provider.count('authorization_code')).toBe(0);
   });
 
@@ -136,21 +145,38 @@ describe('consent', () => {
 
   test('a token is not used under other settings, nor lost to a process with the wrong key', async () => {
     const { start, token } = await connected();
-    for (const changes of [{ url: `${server.url}/other` }, { oauth: { clientId: 'x' } }, { oauth: { scopes: ['read'] } }])
-      expect(await start(changes).get()).toMatchObject({ kind: 'needs_consent', message: expect.stringMatching(/settings have changed/) });
+    for (const changes of [
+      { url: `${server.url}/other` },
+      { oauth: { clientId: 'x' } },
+      { oauth: { scopes: ['read'] } },
+    ])
+      expect(await start(changes).get()).toMatchObject({
+        kind: 'needs_consent',
+        message: expect.stringMatching(/settings have changed/),
+      });
     const stranger = start({ cipher: new Encryption([randomBytes(32)]) });
-    expect(await stranger.get()).toMatchObject({ kind: 'not_sent', message: expect.stringMatching(/BELAY_ENCRYPTION_KEY/) });
+    expect(await stranger.get()).toMatchObject({
+      kind: 'not_sent',
+      message: expect.stringMatching(/BELAY_ENCRYPTION_KEY/),
+    });
     expect(await start().get()).toEqual(token);
   });
 
   test('a 403 asks once for the union of the scopes, and other calls go on meanwhile', async () => {
     const { first, token, start } = await connected();
-    expect(await first.rejected(token, lacking('admin'))).toMatchObject({ kind: 'needs_consent', reason: 'more_scope', generation: 1 });
+    expect(await first.rejected(token, lacking('admin'))).toMatchObject({
+      kind: 'needs_consent',
+      reason: 'more_scope',
+      generation: 1,
+    });
     expect(await first.get()).toEqual(token);
     await start().login();
     const wider = await first.rejected(token, lacking('admin'));
     expect((await provider.holderOf(wider.value)).scopes.toSorted()).toEqual(['admin', 'read', 'write']);
-    expect(await first.rejected(wider, lacking('admin'))).toMatchObject({ kind: 'refused', code: 'insufficient_scope' });
+    expect(await first.rejected(wider, lacking('admin'))).toMatchObject({
+      kind: 'refused',
+      code: 'insufficient_scope',
+    });
   });
 
   test('a logout holds on every worker once it returns, and revokes the tokens', async () => {
@@ -166,13 +192,13 @@ describe('consent', () => {
 describe('refresh', () => {
   test('a fresh token costs a call no statement', async () => {
     const { start } = await connected();
-    const readGrants = vi.fn(db.store.oauth.readGrants);
+    const readGrants = vi.fn((ids) => db.store.oauth.readGrants(ids));
     const worker = start({ store: { readGrants } });
-    vi.spyOn(performance, 'now').mockReturnValue(performance.now());
+    const clock = vi.spyOn(performance, 'now').mockReturnValue(performance.now());
     try {
       for (let call = 0; call < 100; call++) expect(await worker.get()).toMatchObject({ kind: 'token' });
     } finally {
-      vi.mocked(performance.now).mockRestore();
+      clock.mockRestore();
     }
     expect(readGrants).toHaveBeenCalledOnce();
   });
@@ -248,7 +274,9 @@ describe('refresh', () => {
     const held = holdRefresh();
     void first.rejected(token);
     await held.arrived;
-    await Promise.all([first.close(), held.release()]);
+    const closing = first.close();
+    held.release();
+    await closing;
     expect(await start().get()).toMatchObject({ value: provider.accessTokens.at(-1) });
   });
 
@@ -287,7 +315,10 @@ describe('refresh', () => {
   test('a wrong client secret fails the call, and the consent works again once it is corrected', async () => {
     const { start, token } = await connected(CONFIGURED);
     const failure = await start({ oauth: { clientSecret: 'mistyped' } }).rejected(token);
-    expect(failure).toMatchObject({ kind: 'refused', message: expect.stringMatching(/Check client_id and client_secret/) });
+    expect(failure).toMatchObject({
+      kind: 'refused',
+      message: expect.stringMatching(/Check client_id and client_secret/),
+    });
     expect(await start().get()).toMatchObject({ value: provider.accessTokens.at(-1) });
   });
 });
@@ -302,15 +333,26 @@ describe('client credentials', () => {
     expect(provider.count('client_credentials')).toBe(2);
     const worker = start();
     const wider = await worker.rejected(await worker.get(), lacking('admin'));
-    expect(await provider.holderOf(wider.value)).toMatchObject({ resource: server.url, scopes: ['read', 'write', 'admin'] });
+    expect(await provider.holderOf(wider.value)).toMatchObject({
+      resource: server.url,
+      scopes: ['read', 'write', 'admin'],
+    });
     expect(await worker.rejected(wider, lacking('admin'))).toMatchObject({ code: 'insufficient_scope' });
     await expect(worker.begin()).rejects.toMatchObject({ code: 'invalid_request' });
   });
 
   test('token_url stands in for discovery', async () => {
     server.requests.length = 0;
-    const worker = clusterFor(db, server.url, { ...MACHINE, tokenUrl: provider.tokenUrl, scopes: ['read'] }, 'rest').start();
-    expect(await provider.holderOf((await worker.get()).value)).toMatchObject({ resource: server.url, scopes: ['read'] });
+    const worker = clusterFor(
+      db,
+      server.url,
+      { ...MACHINE, tokenUrl: provider.tokenUrl, scopes: ['read'] },
+      'rest',
+    ).start();
+    expect(await provider.holderOf((await worker.get()).value)).toMatchObject({
+      resource: server.url,
+      scopes: ['read'],
+    });
     expect(server.requests).toEqual([]);
   });
 });

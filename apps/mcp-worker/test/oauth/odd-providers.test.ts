@@ -10,8 +10,10 @@ const RESOURCE = '/.well-known/oauth-protected-resource';
 const METADATA = '/.well-known/oauth-authorization-server';
 const MACHINE = { grant: 'client_credentials', clientId: 'belay', clientSecret: 'hunter2' };
 
-const reply = (status, body = '', headers = {}) => (response) =>
-  response.writeHead(status, headers).end(typeof body === 'string' ? body : JSON.stringify(body));
+const reply =
+  (status, body = '', headers = {}) =>
+  (response) =>
+    response.writeHead(status, headers).end(typeof body === 'string' ? body : JSON.stringify(body));
 const ok = (body) => reply(200, body);
 const saying = (pattern) => ({ message: expect.stringMatching(pattern) });
 
@@ -54,9 +56,15 @@ async function standIn(oauth = {}, kind = 'http') {
 
 test("the challenge's metadata and scope come before the well-known ones", async () => {
   const { url, routes, resource, asked } = await standIn();
-  routes['/mcp'] = reply(401, '', { 'www-authenticate': `Basic realm="x", Bearer resource_metadata="${url}/about", scope="one"` });
+  routes['/mcp'] = reply(401, '', {
+    'www-authenticate': `Basic realm="x", Bearer resource_metadata="${url}/about", scope="one"`,
+  });
   routes['/about'] = resource({ resource: url, scopes_supported: ['one', 'two'] });
-  expect(Object.fromEntries((await asked()).searchParams)).toMatchObject({ resource: url, scope: 'one', code_challenge_method: 'S256' });
+  expect(Object.fromEntries((await asked()).searchParams)).toMatchObject({
+    resource: url,
+    scope: 'one',
+    code_challenge_method: 'S256',
+  });
 });
 
 test.each([`${METADATA}/t`, '/.well-known/openid-configuration/t', '/t/.well-known/openid-configuration'])(
@@ -91,12 +99,20 @@ test.each([
 });
 
 test.each([
-  ['describes another resource', (it) => ({ [`${RESOURCE}/mcp`]: it.resource({ resource: `${it.url}/other` }) }), /another resource/],
+  [
+    'describes another resource',
+    (it) => ({ [`${RESOURCE}/mcp`]: it.resource({ resource: `${it.url}/other` }) }),
+    /another resource/,
+  ],
   ['has an outage', () => ({ [`${RESOURCE}/mcp`]: reply(503) }), /HTTP 503/],
   ['names another issuer', (it) => ({ [METADATA]: it.metadata({ issuer: `${it.url}/other` }) }), /another issuer/],
   ['lacks PKCE', (it) => ({ [METADATA]: it.metadata({ code_challenge_methods_supported: null }) }), /PKCE/],
   ['names no web page', (it) => ({ [METADATA]: it.metadata({ authorization_endpoint: 'data:,' }) }), /must be HTTPS/],
-  ['takes no registration', (it) => ({ [METADATA]: it.metadata({ registration_endpoint: null }) }), /oauth\/callback.*client_id/],
+  [
+    'takes no registration',
+    (it) => ({ [METADATA]: it.metadata({ registration_endpoint: null }) }),
+    /oauth\/callback.*client_id/,
+  ],
   ['refuses the registration', () => ({ '/register': reply(403, { error: 'not_allowed' }) }), /not_allowed.*client_id/],
 ])('no browser is sent to a provider that %s', async (_, routesOf, message) => {
   const it = await standIn();
@@ -208,7 +224,10 @@ test('an error under HTTP 200 is an error, and what it echoes is masked', async 
   const token = await connect();
   routes['/token'] = (response, { form }) =>
     ok({ error: 'bad_refresh_token', error_description: `${form.refresh_token} or ${'x1'.repeat(20)}` })(response);
-  expect(await rejected(token)).toMatchObject({ kind: 'needs_consent', ...saying(/bad_refresh_token: \[secret] or \[secret]\)/) });
+  expect(await rejected(token)).toMatchObject({
+    kind: 'needs_consent',
+    ...saying(/bad_refresh_token: \[secret] or \[secret]\)/),
+  });
   expect(logged).toEqual([]);
 });
 

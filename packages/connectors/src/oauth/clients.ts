@@ -57,8 +57,7 @@ export async function configuredClient(
   provider: Provider,
 ): Promise<Client> {
   const pin = pinOf(server, provider);
-  const row = pin && (await context.store.readClient(pin.id));
-  const earlier = pin && row ? open<typeof pin>(context, pin.id, row) : undefined;
+  const earlier: typeof pin | null = pin && JSON.parse(open(context, pin.id, await context.store.readClient(pin.id)));
   if (pin && earlier?.secretHash === pin.secretHash && earlier.issuer !== pin.issuer) {
     const problem = `its client_secret belongs to ${earlier.issuer}, and the server now names ${pin.issuer} as its provider.`;
     const advice = `If that is right, give a secret from that provider, or its token_url, under ${server.definedAt}.`;
@@ -105,7 +104,7 @@ async function registeredClient(context: OAuthContext, server: OAuthServer, key:
       await sleep(WAIT_MS, undefined, { signal: context.closed });
       continue;
     }
-    const known = row && open<Registration>(context, id, row);
+    const known: Registration | null = JSON.parse(open(context, id, row));
     if (row && known && fits(known, listed(found.scopes))) {
       const client = asClient(known, row.version);
       // A provider that has forgotten a client shows an error page and sends nobody back, so the attempt stays open.
@@ -174,6 +173,7 @@ function seal({ cipher }: OAuthContext, id: string, value: object): string {
   return cipher.encrypt(JSON.stringify(value), `oauth_clients/${id}`);
 }
 
-function open<Value>({ cipher }: OAuthContext, id: string, { secret }: StoredClient): Value | undefined {
-  return secret === null ? undefined : JSON.parse(cipher.decrypt(secret, `oauth_clients/${id}`));
+/** JSON text, which is `null` if nothing is stored. */
+function open({ cipher }: OAuthContext, id: string, row: StoredClient | null): string {
+  return row?.secret ? cipher.decrypt(row.secret, `oauth_clients/${id}`) : 'null';
 }

@@ -65,7 +65,7 @@ export interface Grant extends Omit<StoredGrant, 'version' | 'details'> {
   /** When the read began, by `performance.now()`. */
   readonly readAt: number;
   /** The database's time. */
-  now(): number;
+  readonly now: () => number;
 }
 
 export interface GrantChange {
@@ -142,7 +142,9 @@ export class Grants {
   }
 
   tokensOf({ id, secret }: Grant): Tokens | null {
-    return secret === null ? null : JSON.parse(this.#cipher.decrypt(secret, `oauth_grants/${id}`));
+    if (secret === null) return null;
+    const tokens: Tokens = JSON.parse(this.#cipher.decrypt(secret, `oauth_grants/${id}`));
+    return tokens;
   }
 
   /** The grant as written, or null if another process wrote first. With a `version`, it may be called again. */

@@ -48,7 +48,9 @@ export class ProviderHttp {
       return true;
     };
     try {
-      const response = await withWriteCheck({ mayWrite: noteWrite }, () => this.#client.request(url, { ...init, signal }));
+      const response = await withWriteCheck({ mayWrite: noteWrite }, () =>
+        this.#client.request(url, { ...init, signal }),
+      );
       const { status, headers, body } = response;
       const text = skipsBody ? undefined : await boundedBody(response, REPLY_BYTES);
       body.destroy();

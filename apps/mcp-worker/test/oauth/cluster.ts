@@ -5,7 +5,7 @@ import { consentAs } from '@belay/testkit';
 import { onTestFinished } from 'vitest';
 
 export const ADA = { name: 'ada' };
-export const UNAUTHORIZED = { status: 401, header: 'Bearer error="invalid_token"' };
+const UNAUTHORIZED = { status: 401, header: 'Bearer error="invalid_token"' };
 export const lacking = (scope) => ({ status: 403, header: `Bearer error="insufficient_scope", scope="${scope}"` });
 
 const cipher = new Encryption([randomBytes(32)]);

@@ -94,10 +94,9 @@ describe('consent', () => {
     const { start } = clusterFor(db, server.url);
     const answer = await answerTo(await start().begin());
     const results = await Promise.allSettled([start(), start()].map(({ consents }) => consents.finish(answer)));
-    expect(results.map(({ value, reason }) => value?.kind ?? reason.code).toSorted()).toEqual([
-      'bad_request',
-      'granted',
-    ]);
+    expect(
+      results.map(({ value, reason }) => value?.kind ?? reason.code).toSorted((a, b) => a.localeCompare(b)),
+    ).toEqual(['bad_request', 'granted']);
     const late = await answerTo(await start().begin());
     await db.sql('UPDATE oauth_attempts SET expires_at = now()');
     for (const query of [late, new URLSearchParams('code=x')])
@@ -193,13 +192,13 @@ describe('consent', () => {
 describe('refresh', () => {
   test('a fresh token costs a call no statement', async () => {
     const { start } = await connected();
-    const readGrants = vi.fn(db.store.oauth.readGrants);
+    const readGrants = vi.fn((ids) => db.store.oauth.readGrants(ids));
     const worker = start({ store: { readGrants } });
-    vi.spyOn(performance, 'now').mockReturnValue(performance.now());
+    const clock = vi.spyOn(performance, 'now').mockReturnValue(performance.now());
     try {
       for (let call = 0; call < 100; call++) expect(await worker.get()).toMatchObject({ kind: 'token' });
     } finally {
-      vi.mocked(performance.now).mockRestore();
+      clock.mockRestore();
     }
     expect(readGrants).toHaveBeenCalledOnce();
   });
@@ -275,7 +274,9 @@ describe('refresh', () => {
     const held = holdRefresh();
     void first.rejected(token);
     await held.arrived;
-    await Promise.all([first.close(), held.release()]);
+    const closing = first.close();
+    held.release();
+    await closing;
     expect(await start().get()).toMatchObject({ value: provider.accessTokens.at(-1) });
   });
 

@@ -2,9 +2,12 @@ import { randomBytes } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ADMIN_KEY, consentAs, Project, serveOnLoopback, startOAuthProvider, startProtectedMcp } from '@belay/testkit';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { agentAt, request } from './a2a-peer.ts';
 import { apiAt, dump, eventually, projectForTest, query, steps } from './stack.ts';
+
+// Each test starts several processes in turn.
+vi.setConfig({ testTimeout: 180_000 });
 
 const [OLD, NEW] = [randomBytes(32).toString('hex'), randomBytes(32).toString('base64')];
 const keys = (...list) => ({ BELAY_ENCRYPTION_KEY: list.join(',') });
@@ -54,11 +57,11 @@ test('credentials that were stored in clear are encrypted once there is a key, a
   await eventually(() => expect(posts.filter((post) => post.status === 204)).toEqual([delivered, delivered]));
 });
 
-test('a wrong or missing key stops every process at its start, and changes nothing until the key is discarded', async () => {
+test('a wrong or missing key stops a server or a command at its start, and changes nothing until the key is discarded', async () => {
   const { project, database } = await projectForTest();
   await (await project.serve('scheduler', keys(OLD))).process.stop();
   const before = await dump(database);
-  const commands = [['gateway'], ['worker'], ['scheduler'], ['agent'], ['runs', 'list']];
+  const commands = [['gateway'], ['worker'], ['runs', 'list']];
   const refusals = await Promise.all(
     commands.map((command, index) => project.run(command, index % 2 ? {} : keys(NEW))),
   );

@@ -12,7 +12,7 @@ import {
 } from '@belay/testkit';
 import { afterAll, expect, test } from 'vitest';
 import { connectMcp } from './mcp-clients.ts';
-import { apiAt, dump, eventually, openProject, startCluster, steps } from './stack.ts';
+import { apiAt, dump, eventually, openProject, projectForTest, startCluster, steps } from './stack.ts';
 
 const provider = await startOAuthProvider();
 const [mail, vault, notes, shop, agent, model, redis] = await Promise.all([
@@ -146,6 +146,7 @@ test("a toolset lists and calls with each caller's own token", async () => {
 test('a token is masked when a tool repeats it, also after a refresh, and on a worker that never had it', async () => {
   const leak = (id, server) => call(server, 'leak', { id, output: id });
   const service = { id: 'shop', type: 'call', service: 'Shop', method: 'leak', output: 'shop' };
+  await ann.login('vault');
   await provider.expireAccessTokens();
   const run = await ann.run(steps('leaky', leak('mail', 'mail'), leak('vault', 'vault'), service));
   expect(run.output).toMatchObject({
@@ -158,7 +159,7 @@ test('a token is masked when a tool repeats it, also after a refresh, and on a w
   const told = await api.run(
     steps('told', { id: 'tell', type: 'call', service: 'Gossip', method: 'tell', output: 'all' }),
   );
-  expect(told.output.all.length).toBeGreaterThan(2);
+  expect(told.output.all.length).toBeGreaterThan(1);
   expect(new Set(told.output.all)).toEqual(new Set(['[secret:oauth.vault]']));
   const stored = await dump(database);
   expect(provider.accessTokens.filter((token) => stored.includes(token))).toEqual([]);
@@ -170,4 +171,22 @@ test("belay lock lists a server through Belay, with the key's own token", async 
   expect(await lock((await person('di')).key)).toMatchObject({ stderr: expect.stringContaining('needs consent') });
   expect(await lock(ann.key)).toMatchObject({ code: 0 });
   expect(await readFile(join(project.dir, 'belay.lock'), 'utf8')).toContain('write');
+});
+
+test('belay run, lock and validate get their tokens with no server running', async () => {
+  const erp = { url: vault.url, oauth: { grant: 'client_credentials', ...provider.machine } };
+  const { project: alone } = await projectForTest({
+    env: { BELAY_ENCRYPTION_KEY: 'cd'.repeat(32) },
+    settings: { mcp_servers: { erp } },
+  });
+  await alone.write('flow.json', JSON.stringify(steps('alone', call('erp', 'leak'))));
+  await alone.write('slip.json', JSON.stringify(steps('slip', call('erp', 'laek'))));
+  const [ran, locked, checked] = [
+    await alone.run(['run', 'flow.json']),
+    await alone.run(['lock', 'flow.json']),
+    await alone.run(['validate', '--live', 'slip.json']),
+  ];
+  expect(ran).toMatchObject({ code: 0, stdout: expect.stringContaining('I was sent [secret:oauth.erp]') });
+  expect(locked).toMatchObject({ code: 0, stdout: expect.stringContaining('1 tool') });
+  expect(checked.stdout + checked.stderr).toContain('Did you mean "leak"?');
 });

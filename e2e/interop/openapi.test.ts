@@ -46,7 +46,7 @@ const { api, project, server } = await stackForFile({
     allow: { webhook_secrets: ['HOOK'] },
     toolsets: { all: { tools: ['ledger.read', 'workflow:reads'] } },
   },
-  env: { HOOK: WEBHOOK_SECRET },
+  env: { HOOK: WEBHOOK_SECRET, BELAY_ENCRYPTION_KEY: 'ab'.repeat(32) },
 });
 
 const END = { id: 'done', type: 'end' };

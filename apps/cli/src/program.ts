@@ -4,6 +4,7 @@ import { addAgents } from './commands/agents.ts';
 import { addAudit } from './commands/audit.ts';
 import { addChat } from './commands/chat.ts';
 import { addClusterCommands } from './commands/cluster.ts';
+import { addEncryption } from './commands/encryption.ts';
 import { addEvents } from './commands/events.ts';
 import { addExport } from './commands/export.ts';
 import { addGenerate } from './commands/generate.ts';
@@ -11,6 +12,7 @@ import { addInit } from './commands/init.ts';
 import { addItems } from './commands/items.ts';
 import { addKeys } from './commands/keys.ts';
 import { addLock } from './commands/lock.ts';
+import { addLogin } from './commands/login.ts';
 import { addMcp } from './commands/mcp.ts';
 import { addPolicies } from './commands/policies.ts';
 import { addQuarantine } from './commands/quarantine.ts';
@@ -49,12 +51,14 @@ export function createProgram(): Command {
     addToolsets,
     addWorkflows,
     addTools,
+    addLogin,
     addAgents,
     addPolicies,
     addMcp,
     addKeys,
     addAudit,
     addQuarantine,
+    addEncryption,
     addClusterCommands,
   ])
     add(program);

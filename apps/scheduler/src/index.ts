@@ -1,5 +1,6 @@
 import type { App } from '@belay/platform';
 import { Module } from '@nestjs/common';
+import { ConsentsService } from './consents.service.ts';
 import { DeliveryService } from './deliveries/delivery.service.ts';
 import { NoticeService } from './deliveries/notice.service.ts';
 import { EventsService } from './events.service.ts';
@@ -16,6 +17,7 @@ export { OwnRunSweeper } from './sweeps/sweeper.service.ts';
     SweeperService,
     ScheduleService,
     EventsService,
+    ConsentsService,
     RetentionService,
     NoticeService,
     DeliveryService,

@@ -4,10 +4,12 @@ import {
   type ContentDirectory,
   type ContentReply,
   type ContentRequest,
+  issuedTokens,
   type ListChange,
   type LiveEvent,
   type Logger,
   type ServerTools,
+  type TokenFingerprint,
   type ToolDirectory,
   within,
 } from '@belay/runtime';
@@ -33,6 +35,7 @@ interface Broadcast {
   readonly from: string;
   readonly events: readonly LiveEvent[];
   readonly change?: ListChange;
+  readonly token?: TokenFingerprint;
 }
 
 type TransportOptions = ConstructorParameters<typeof ClientRedis>[0];
@@ -47,6 +50,8 @@ export class RedisBus extends LocalBus {
   readonly #connections: Redis[] = [];
   readonly #pings = setInterval(() => this.#ping(), PING_MS).unref();
   readonly #hints = new HeldHints((events) => this.#broadcast({ from: this.#id, events }));
+  /** A server may show one worker the OAuth token that another has sent it, so every process must be able to mask it. */
+  readonly #stopSharing = issuedTokens.onAdded((token) => this.#broadcast({ from: this.#id, events: [], token }));
   #hearingMail: Promise<void> | undefined;
   #isClosed = false;
 
@@ -61,8 +66,9 @@ export class RedisBus extends LocalBus {
   async connect(): Promise<void> {
     await this.#client.connect();
     this.#connections.push(...this.#client.unwrap<[Redis, Redis]>());
-    await this.#listen('events', true, async ({ from, events, change }: Broadcast) => {
+    await this.#listen('events', true, async ({ from, events, change, token }: Broadcast) => {
       if (from === this.#id) return;
+      if (token) issuedTokens.learn(token);
       super.publish(events);
       if (change) super.announce(change);
     });
@@ -106,15 +112,25 @@ export class RedisBus extends LocalBus {
     const forContent = this.#listen('content', false, async (request: ContentRequest) =>
       this.serves(request.server) ? concat(of(HEARD), directory.requestContent(request)) : NEVER,
     );
-    await this.#listen('tools', false, async ([server, namespace, wanted]: [string, string, (string[] | null)?]) =>
-      this.serves(server) ? concat(of(HEARD), directory.listTools(server, namespace, wanted ?? undefined)) : NEVER,
+    await this.#listen(
+      'tools',
+      false,
+      async ([server, namespace, wanted, user]: [string, string, (string[] | null)?, (string | null)?]) =>
+        this.serves(server)
+          ? concat(of(HEARD), directory.listTools(server, namespace, wanted ?? undefined, user ?? undefined))
+          : NEVER,
     );
     await forContent;
   }
 
-  override listTools(server: string, namespace: string, wanted?: readonly string[]): Promise<ServerTools> {
-    if (this.serves(server)) return super.listTools(server, namespace, wanted);
-    return this.#askWorkers('tools', [server, namespace, wanted], LISTED_WITHIN_MS, 'list its tools');
+  override listTools(
+    server: string,
+    namespace: string,
+    wanted?: readonly string[],
+    user?: string,
+  ): Promise<ServerTools> {
+    if (this.serves(server)) return super.listTools(server, namespace, wanted, user);
+    return this.#askWorkers('tools', [server, namespace, wanted, user], LISTED_WITHIN_MS, 'list its tools');
   }
 
   override requestContent(request: ContentRequest): Promise<ContentReply> {
@@ -125,6 +141,7 @@ export class RedisBus extends LocalBus {
   async close(): Promise<void> {
     this.#isClosed = true;
     clearInterval(this.#pings);
+    this.#stopSharing();
     this.#hints.flush();
     const closing = [this.#client, ...this.#servers].map((part) => within(SERVER_TIMEOUT_MS, part.close(), 'Redis'));
     await Promise.allSettled(closing);

@@ -8,12 +8,14 @@ export {
   keyRequestSchema,
   keySchema,
 } from './access/api-key.ts';
+export { type Grant, grantSchema, type Login, type Logout, loginSchema, logoutSchema } from './access/grant-view.ts';
 export {
   admits,
   DEFAULT_NAMESPACE,
   FOLDER_AUTHOR,
   hasScope,
   isReservedName,
+  isSamePerson,
   isTokenName,
   namespaceSchema,
   OPERATOR,
@@ -24,6 +26,7 @@ export {
   TOKEN_PREFIXES,
   TRIGGER_NAMES,
 } from './access/principal.ts';
+export { isPerson, userOf } from './access/user.ts';
 export {
   type AgentArtifact,
   type AgentMessage,
@@ -44,6 +47,7 @@ export {
 export {
   type Actor,
   AUDIT_ACTIONS,
+  type AuditAction,
   type AuditEntry,
   type AuditedItem,
   answerEntry,
@@ -63,6 +67,7 @@ export {
   basicAuthorization,
   certificateAdvice,
   fetchByProxyRules,
+  isLoopbackUrl,
   PROXY_VARIABLES,
   portOf,
   proxyFor,
@@ -71,6 +76,7 @@ export {
 } from './forward-proxy.ts';
 export { IDEMPOTENCY_KEY_LIFE_MS, Idempotency } from './idempotency/idempotency.ts';
 export { InFlight } from './in-flight.ts';
+export { issuedTokens, type TokenFingerprint } from './issued-tokens.ts';
 export { decodeEvents, decodeRecords, encodeEntry, journalEntries, lastWholeReply } from './journal/entry-codec.ts';
 export { jsonValue, readJson, writeBounded } from './json-value.ts';
 export { findModel, findProvider, type Model, type NamedProvider } from './model-names.ts';
@@ -115,6 +121,7 @@ export {
   type RunConnections,
   type Unprepared,
 } from './ports/connector.ts';
+export { type AwaitedGrant, ConsentStore, type StoredLogin, type Visit } from './ports/consent-store.ts';
 export { type EventHead, EventStore, type OpenWait } from './ports/event-store.ts';
 export { IdempotencyStore, type RequestKey, type Reservation } from './ports/idempotency-store.ts';
 export type { Follower, RunProgress, RunWaits, Wait } from './ports/journal-store.ts';
@@ -137,6 +144,23 @@ export {
 } from './ports/journal-store.ts';
 export { KeyStore, type StoredKey } from './ports/key-store.ts';
 export {
+  type AccessToken,
+  AccessTokens,
+  type Challenge,
+  type ConsentOutcome,
+  type ConsentRequest,
+  Consents,
+  type GrantKey,
+  type GrantStatus,
+  isTokenChallenge,
+  type NeedsConsent,
+  OAUTH_PATHS,
+  type OAuthServer,
+  oauthServersOf,
+  type TokenResult,
+} from './ports/oauth.ts';
+export { OAuthStore, type StoredClient, type StoredGrant } from './ports/oauth-store.ts';
+export {
   type AgentSettings,
   agentsFor,
   type CallLimits,
@@ -145,6 +169,7 @@ export {
   NOTICE_EVENTS,
   type NoticeEvent,
   type NoticeSettings,
+  type OAuthSettings,
   type OidcSettings,
   type Person,
   type ProviderSettings,
@@ -283,6 +308,15 @@ export { cronTriggersOf, type NewSchedule } from './triggers/schedules.ts';
 export { isStrongSecret, SECRET_RULE, signingKeyOf, standardSignature } from './triggers/signatures.ts';
 export { within } from './within.ts';
 export { describeKind, wordIssue } from './word-issue.ts';
+export {
+  ConsentWaits,
+  consentUrl,
+  consentUrlOf,
+  LINK_HOLDER,
+  mayConsentAs,
+  mayGiveShared,
+  viewItemFor,
+} from './work-items/consent-items.ts';
 export {
   alreadyClosed,
   type ItemReceipt,

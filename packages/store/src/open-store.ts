@@ -12,6 +12,8 @@ import { AnswerLinkStore } from './stores/answer-link-store.ts';
 import { auditStore } from './stores/audit-store.ts';
 import { BacklogStore } from './stores/backlog-store.ts';
 import { connectionStore } from './stores/connection-store.ts';
+import { consentStore } from './stores/consent-store.ts';
+import { CredentialStore } from './stores/credential-store.ts';
 import { DeliveryStore } from './stores/delivery-store.ts';
 import { eventStore } from './stores/event-store.ts';
 import { GuideSessionStore } from './stores/guide-session-store.ts';
@@ -21,6 +23,7 @@ import { journalStore } from './stores/journal-store.ts';
 import { keyStore } from './stores/key-store.ts';
 import { MessageStore } from './stores/message-store.ts';
 import { NoticeStore } from './stores/notice-store.ts';
+import { oauthStore } from './stores/oauth-store.ts';
 import { planStore } from './stores/plan-store.ts';
 import { PoolStore } from './stores/pool-store.ts';
 import { PushStore } from './stores/push-store.ts';
@@ -57,6 +60,7 @@ export async function openStore(url: string, { losslessFailover = false, logger 
     runs: runStore(prisma, database),
     pools: new PoolStore(leases, work),
     callerConnections: connectionStore(work),
+    oauth: oauthStore(work),
     quarantine: new QuarantineStore(database),
     plans: planStore(prisma, database),
     items: itemStore(prisma, database),
@@ -73,8 +77,10 @@ export async function openStore(url: string, { losslessFailover = false, logger 
     push: new PushStore(prisma, database),
     notices: new NoticeStore(database),
     messages: new MessageStore(database),
+    consents: consentStore(database),
     answerLinks: new AnswerLinkStore(database),
     retention: new RetentionStore(database),
+    credentials: new CredentialStore(database),
     deliveries: new DeliveryStore(database),
     backlog: new BacklogStore(database),
     /** For a process that will hold leases. */

@@ -1,4 +1,4 @@
-import type { Server, ToolDescription } from '@belay/client';
+import type { Grant, Server, ToolDescription } from '@belay/client';
 import { BelayError, didYouMean, isJsonList, isJsonObject, quote, toYaml } from '@belay/workflow-model';
 import type { Command } from 'commander';
 import { connect } from '../connection/connect.ts';
@@ -17,16 +17,20 @@ export function addTools(program: Command): void {
     'belay tools',
     'belay tools file_tools',
     'belay tools file_tools write_file',
-  ).action(async (server: string | undefined, tool: string | undefined, { json }: JsonOption, command: Command) => {
-    await using connection = await connect(command);
-    const { servers } = connection.client;
-    if (server === undefined) printServers(await servers.list({ wait: START_SECONDS }), json);
-    else if (tool !== undefined) printTool(await servers.tools(server), tool, json);
-    else {
-      printTools(await servers.tools(server), json);
-      printWarnings(await servers.list({ wait: 1, name: server }));
-    }
-  });
+  )
+    .alias('servers')
+    .action(async (server: string | undefined, tool: string | undefined, { json }: JsonOption, command: Command) => {
+      await using connection = await connect(command);
+      const { servers, oauth } = connection.client;
+      if (server === undefined) {
+        printServers(await servers.list({ wait: START_SECONDS }), json);
+        if (!json) printLacking(await oauth.grants());
+      } else if (tool !== undefined) printTool(await servers.tools(server), tool, json);
+      else {
+        printTools(await servers.tools(server), json);
+        printWarnings(await servers.list({ wait: 1, name: server }));
+      }
+    });
 }
 
 /** Errors are printed in full below the table, since the cause is often on an error's last line. */
@@ -37,8 +41,19 @@ function printServers(servers: readonly Server[], json: boolean | undefined): vo
     TOOLS: ({ tool_count }) => tool_count,
   });
   if (json) return;
-  for (const { error } of servers) if (error && !json) tell(`\n${error}`);
+  for (const { name, status, error } of servers)
+    if (error)
+      tell(
+        `\n${error}${status === 'needs_consent' && !error.includes('belay login') ? ` Give it with: belay login ${name}` : ''}`,
+      );
   printWarnings(servers);
+}
+
+/** Agents are not in the table. */
+function printLacking(grants: readonly Grant[]): void {
+  for (const { server, user, connected } of grants)
+    if (!connected && server.startsWith('a2a:'))
+      tell(`\n${quote(server)} lacks ${user === null ? 'a' : 'your'} consent. Give it with: belay login ${server}`);
 }
 
 function printWarnings(servers: readonly Server[]): void {

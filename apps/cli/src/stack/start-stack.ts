@@ -1,4 +1,4 @@
-import { SigningKeys } from '@belay/auth';
+import { Encryption, SigningKeys } from '@belay/auth';
 import {
   type App,
   createLogger,
@@ -14,9 +14,12 @@ import {
 } from '@belay/platform';
 import { openMessaging, ownWorkerFirst, soloMessaging } from '@belay/queue';
 import {
+  AccessTokens,
   AgentCards,
   AuditStore,
   ConnectionStore,
+  ConsentStore,
+  Consents,
   EventStore,
   IdempotencyStore,
   ItemStore,
@@ -54,6 +57,8 @@ import {
   ToolCallStore,
 } from '@belay/store';
 import { openAgentCards } from './agent-cards.ts';
+import { EncryptionKeys } from './encryption-keys.ts';
+import { openOAuth } from './oauth.ts';
 import { openPrivateDatabase } from './private-database.ts';
 import { beforeForcedExit, refuseIfStopping, stopSignal } from './stop-signal.ts';
 import { waitForServer } from './wait-for-server.ts';
@@ -77,7 +82,7 @@ export interface Stack {
 }
 
 /** Opens the database and the queue, and runs the apps on them. The one place where adapters meet apps. */
-export async function startStack({ settings, apps, address, solo }: StackPlan): Promise<Stack> {
+export async function startStack({ settings: given, apps, address, solo }: StackPlan): Promise<Stack> {
   const opened: (() => Promise<void>)[] = [];
   const stop = async () => {
     for (const close of opened.splice(0).toReversed()) await close();
@@ -85,8 +90,12 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
   // From here on there is something to close, so a signal must not end the process by itself.
   stopSignal();
   try {
-    for (const app of apps) await app.check?.(settings);
+    for (const app of apps) await app.check?.(given);
     if (address) await checkAddressIsFree(address);
+    const keys = new EncryptionKeys(given);
+    keys.requireForOAuth(given);
+    const settings = { ...given, secrets: [...given.secrets, ...keys.secrets] };
+    const { encryption } = keys;
     const secrets = new SecretMask([...settings.secrets, settings.adminKey ?? '']);
     const logger = createLogger(settings, secrets);
     routeNestLogs(logger);
@@ -105,6 +114,10 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
     const { losslessFailover, redisUrl } = settings;
     const stores = await waitForServer(() => openStore(databaseUrl, { losslessFailover, logger }), logger, mostMs);
     opened.push(() => stores.close());
+    // A typed command may have other keys than the running servers, so it leaves what they have stored as it is.
+    const { credentials } = stores;
+    if (solo) await keys.check(credentials);
+    else await waitForServer(() => keys.reencrypt(credentials), logger, mostMs);
     if (!solo && apps.some((app) => app.holdsLeases)) await stores.reserveConnections();
     const { installationId, queueDatabase: database } = stores;
     const messaging = solo
@@ -117,7 +130,12 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
     readiness.add('database', () => stores.ping());
     readiness.add('queue', () => queue.backlogMs());
     const publicUrl = new PublicUrl(settings.publicUrl);
-    const cards = openAgentCards(settings, bus, secrets);
+    const keyRing = new SigningKeys(stores.signing, encryption, settings.signingKey, publicUrl.get);
+    // This stores the encrypted signing key now, so that a process with another key is refused from the first start on.
+    if (!solo && keys.hasKey) await waitForServer(() => keyRing.current(), logger, mostMs);
+    const oauth = openOAuth(settings, { store: stores.oauth, cipher: encryption, publicUrl: publicUrl.get, logger });
+    opened.push(() => oauth.close());
+    const cards = openAgentCards(settings, bus, secrets, oauth.tokens);
     opened.push(() => cards.close());
     const providers = [
       provideValue(Settings, settings),
@@ -127,12 +145,15 @@ export async function startStack({ settings, apps, address, solo }: StackPlan): 
       provideValue(Readiness, readiness),
       provideValue(PublicUrl, publicUrl),
       provideValue(OwnRuns, { roots: solo ? new Set<string>() : null }),
-      provideValue(KeyRing, new SigningKeys(stores.signing, settings.signingKey, publicUrl.get)),
+      provideValue(Encryption, encryption),
+      provideValue(KeyRing, keyRing),
       provideValue(WakeQueue, queue),
       provideValue(LiveBus, bus),
       provideValue(Mailboxes, bus),
       provideValue(ToolRelay, bus),
       provideValue(AgentCards, cards),
+      provideValue(AccessTokens, oauth.tokens),
+      provideValue(Consents, oauth.consents),
       ...storeProviders({ ...stores, journal: watchJournal(stores.journal, observer) }),
     ];
     refuseIfStopping();
@@ -169,6 +190,7 @@ function storeProviders(stores: PostgresStore) {
     provideValue(PushStore, stores.push),
     provideValue(NoticeStore, stores.notices),
     provideValue(MessageStore, stores.messages),
+    provideValue(ConsentStore, stores.consents),
     provideValue(AnswerLinkStore, stores.answerLinks),
     provideValue(DeliveryStore, stores.deliveries),
     provideValue(RetentionStore, stores.retention),

@@ -1,4 +1,4 @@
-import type { ListingOptions, LiveCatalog } from '@belay/runtime';
+import { type ListingOptions, type LiveCatalog, type Principal, userOf } from '@belay/runtime';
 import {
   completeCatalog,
   GUIDANCE_TOOL,
@@ -23,14 +23,23 @@ export interface GuideToolbox {
 /** The tools that an assistant gets with a guide, under the guide's names and with its safeguards. */
 export async function findGuideTools(
   live: LiveCatalog,
-  namespace: string,
+  principal: Principal,
   guide: Guide,
   listingOptions: ListingOptions = { fresh: true, waitMs: LIST_WAIT_MS },
 ): Promise<GuideToolbox> {
+  const { namespace } = principal;
   const wanted = listGuideTools(guide).filter(({ name }) => name !== GUIDANCE_TOOL);
   const names = wanted.map(({ name }) => name);
-  const catalog = await completeCatalog(names, await live.catalog(namespace, [], () => listingOptions), (server) =>
-    live.server(namespace, server, { ...listingOptions, wanted: toolsMeant(names, server) }),
+  const unconnected = new Set<string>();
+  const catalog = await completeCatalog(
+    names,
+    await live.catalog(namespace, [], () => listingOptions),
+    async (server) => {
+      const options = { ...listingOptions, user: userOf(principal), wanted: toolsMeant(names, server) };
+      const listing = await live.server(namespace, server, options);
+      if ('lacksConsent' in listing) unconnected.add(server);
+      return listing;
+    },
   );
   const tools: ServedTool[] = [];
   const missing: GuideToolbox['missing'][number][] = [];
@@ -40,6 +49,14 @@ export async function findGuideTools(
       const { name: tool, description = '', inputSchema, suppliedArguments = [] } = found.tool;
       const shown = withoutArguments(inputSchema, suppliedArguments);
       tools.push({ ...named, server: found.server, tool, description, inputSchema: shown });
+      continue;
+    }
+    const [server, other] = found.kind === 'undecided' ? found.servers : [];
+    // Only that server can have the tool. A call to it waits, and so brings its caller the address to open.
+    if (server !== undefined && other === undefined && unconnected.has(server)) {
+      const tool = toolsMeant([named.name], server).at(-1) ?? named.name;
+      const description = `Its description cannot be read until someone has given consent for "${server}". Calling it asks for that.`;
+      tools.push({ ...named, server, tool, description, inputSchema: { type: 'object' } });
     } else missing.push({ name: named.name, problem: found.problem });
   }
   return { tools, missing };

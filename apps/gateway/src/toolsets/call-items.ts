@@ -8,6 +8,7 @@ import {
   Signals,
   startedFirstAttempt,
   viewItem,
+  WorkItems,
 } from '@belay/runtime';
 import { Injectable } from '@nestjs/common';
 import type { OwnItems } from '../mcp/transport/connection.ts';
@@ -22,13 +23,16 @@ export class CallItems {
     readonly runs: RunStore,
     private readonly plans: PlanCache,
     private readonly signals: Signals,
+    private readonly workItems: WorkItems,
   ) {}
 
   of(principal: Principal): OwnItems {
     return {
       get: async (id) => viewItem(await readItemToAnswer(this, principal, id)),
       open: async (runId) =>
-        (await this.items.list(principal.namespace, { runId, status: 'open', limit: MOST_ITEMS })).items.map(viewItem),
+        (await this.items.list(principal.namespace, { runId, status: 'open', limit: MOST_ITEMS })).items.map((stored) =>
+          this.workItems.viewFor(principal, stored),
+        ),
       refuse: (id, action) => this.#refuse(principal, id, action),
     };
   }

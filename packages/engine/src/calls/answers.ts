@@ -4,6 +4,7 @@ import { dismiss, endWithNoEffect } from '../undo/settling.ts';
 import { NOT_UNDONE, retryUndo } from '../undo/undoing.ts';
 import { handleResult, prepare, retry } from './attempts.ts';
 import type { Call, CallState } from './call-state.ts';
+import { afterConsentAnswer } from './consent.ts';
 import { post, prepareCommand } from './sending.ts';
 import { targetName } from './targets.ts';
 import { forgetUnsettled } from './unsettled.ts';
@@ -16,7 +17,10 @@ export function handleAnswer(call: Call, signal: Answered): void {
   const answer = isJsonObject(output) ? output : {};
   const comment = typeof answer.comment === 'string' && answer.comment !== '' ? `: ${answer.comment}` : '.';
   if (call.progress.phase === 'approval') handleApproval(call, answer, comment, signal);
-  else handleResolution(call, answer, by, comment, unchecked);
+  else if (call.progress.phase === 'authorizing') {
+    const next = afterConsentAnswer(call, answer, by, comment);
+    if (next) prepare(next);
+  } else handleResolution(call, answer, by, comment, unchecked);
 }
 
 function handleInput(call: Call, answer: Json): void {

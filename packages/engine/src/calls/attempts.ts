@@ -17,6 +17,7 @@ import type { Frame } from '../state.ts';
 import { noteResult, undoableOf } from '../undo/duties.ts';
 import { RESOLUTION_ANSWER } from '../work-items.ts';
 import type { Call, CallState } from './call-state.ts';
+import { askForConsent } from './consent.ts';
 import { actionAfter, type FailedAttempt, isRepeatable } from './failed-attempts.ts';
 import { askForApproval, isApproved, raiseItem, withRules } from './gates.ts';
 import { isQuarantined, QUARANTINED } from './quarantine.ts';
@@ -164,6 +165,7 @@ export function handleFailedAttempt(call: Call, failed: FailedAttempt): void {
     if (typed.probe) call.interpreter.record(call.frame, { type: 'step_warned', message, isAboutResult: true });
     return acceptResult(call, typed);
   }
+  if (failed.kind === 'not_sent' && failed.consent) return askForConsent(call, failed.consent, failed.message);
   if (call.progress.reconciler && isLostTrackOf(failed) && !call.progress.repeatable)
     return settleLostCall(call, failed);
   const action = actionAfter(failed, call.progress, call.block.options, call.interpreter.state.semantics);

@@ -16,6 +16,8 @@ export interface CallingRun {
   readonly plan: Plan;
   /** The run's row. Present on the worker that drives the run, and absent on a pool's worker. */
   readonly claimed?: ClaimedRun;
+  /** Whose OAuth grants it uses. It is given where `claimed`, which also says so, is not. */
+  readonly user?: string | undefined;
   /** Present while a worker drives the run. The run's own connections belong to this very object, until `release`. */
   readonly connections?: RunConnections;
   /** True on a pool's worker, which calls a pooled server itself. Any other worker hands the call to the pool. */
@@ -66,7 +68,7 @@ export interface PreparedCall {
   readSchemas?(): Promise<ToolSchemas | undefined>;
   /** Asks the server again whether `policy.annotatedSafe` holds, since it may have withdrawn an annotation unannounced. */
   isStillAnnotatedSafe?(): Promise<boolean | Unprepared>;
-  /** Sends the call once, and never again by itself. A prepared call may also be dropped unsent. */
+  /** Sends the call once, and again only if its OAuth token was turned down. A prepared call may also be dropped unsent. */
   send(request: CallRequest): Promise<CallOutcome>;
   /** Cancels the remote task that `state`, from a `pending` outcome, identifies, and says how it ended. */
   cancel?(state: Json): Promise<RemoteOutcome>;

@@ -28,7 +28,7 @@ const [peer, rest, agent, smtp, slack, model] = await Promise.all([
 afterAll(() => Promise.all([provider, peer, rest, agent, smtp, slack, model].map(async (one) => one.close())));
 
 // Each entry has a grant of its own, so the tests do not depend on one another.
-const SHARED = 'whole links refused crash cli page listed guided direct asked undone recorded chatty agents'.split(' ');
+const SHARED = 'whole links refused crash cli page listed guided direct asked undone recorded chatty agents dumped'.split(' ');
 const entry = (oauth, more = {}) => ({ url: peer.url, oauth, ...more });
 const told = { namespaces: ['told'] };
 const { api, database, project, server, withKey } = await stackForFile({
@@ -37,14 +37,14 @@ const { api, database, project, server, withKey } = await stackForFile({
     models: model.settings,
     mcp_servers: {
       ...Object.fromEntries(SHARED.map((name) => [name, entry(true)])),
-      ...Object.fromEntries(['mail', 'diary', 'nightly'].map((name) => [name, entry({ per_user: true })])),
+      ...Object.fromEntries(['mail', 'diary', 'nightly', 'private'].map((name) => [name, entry({ per_user: true })])),
       pooled: entry(true, { pool: 'far' }),
       noisy: entry(true, told),
       machine: entry({ grant: 'client_credentials', ...provider.machine }),
     },
     services: { Shop: { url: rest.url, oauth: true, methods: { write: { request: 'POST /write' } } } },
     a2a_agents: { billing: { url: agent.url, oauth: true } },
-    toolsets: { desk: { tools: ['listed.*'] } },
+    toolsets: { desk: { tools: ['listed.*'] }, own: { tools: ['private.*'] } },
     people: { ann: { email: 'ann@example.com', ...told } },
     notices: {
       mail: { type: 'email', smtp: `smtp://127.0.0.1:${smtp.port}?ignoreTLS=true`, from: 'belay@example.com', ...told },
@@ -216,6 +216,20 @@ describe('a shared consent', () => {
     ]);
   });
 
+  test('cannot be given with the links that the database holds', async () => {
+    const { id, url } = await parked(calling('dumped'));
+    const links = await query(database, 'SELECT consent_link AS link FROM work_items WHERE run_id = $1', id);
+    for (const signature of ['', '0'.repeat(32)])
+      expect((await visit(`${api.url}/oauth/connect/${links[0].link}${signature}`)).status).toBe(404);
+    expect((await visit(url)).status).toBe(302);
+    expect(await dump(database)).not.toContain(url.slice(-32));
+  });
+
+  test('is not asked for by a server that a submitted workflow defines', async () => {
+    const workflow = { ...calling('own'), mcp_servers: { own: { url: peer.url, oauth: true } } };
+    await expect(api.ok('PUT', `/workflows/${workflow.id}`, workflow)).rejects.toThrow(/oauth/);
+  });
+
   test('is no part of the test that is made from a run', async () => {
     const workflow = calling('recorded', 'write', { requires_approval: true });
     const { id } = await api.run(workflow);
@@ -226,7 +240,7 @@ describe('a shared consent', () => {
     expect([problems, JSON.stringify(cases)]).toEqual([[], expect.not.stringMatching(/unreachable|authorized/)]);
   });
 
-  test('is asked for once by mail and in Slack, with a link and no button', async () => {
+  test('is asked for once by mail and in Slack, with a link and no button, and again if that run is cancelled', async () => {
     const tenant = await withKey(['admin'], { namespace: 'told' });
     const runs = [await parked(calling('noisy'), tenant), await parked(calling('noisy'), tenant)];
     await eventually(async () => {
@@ -240,8 +254,10 @@ describe('a shared consent', () => {
     });
     expect([smtp.mails[0].subject, buttonsOf(slack.calls[0])]).toEqual(['[Belay] Consent needed: noisy-write', []]);
     expect(addressIn(JSON.stringify(slack.calls[0]))).toBe(`${api.url}/oauth/connect/${runs[0].item.id}`);
-    await consentAs('ann', addressIn(smtp.mails[0].text));
-    for (const { id } of runs) expect((await ended(id, tenant)).output.account).toBe('ann');
+    await tenant.ok('POST', `/runs/${runs[0].id}/cancel`);
+    await eventually(() => expect(smtp.mails).toHaveLength(2));
+    await consentAs('ann', addressIn(smtp.mails[1].text));
+    expect((await ended(runs[1].id, tenant)).output.account).toBe('ann');
   });
 });
 
@@ -416,6 +432,22 @@ describe('an assistant', async () => {
     expect([result._meta['belay/runId'], result.structuredContent.account]).toEqual([held.runId, 'helper']);
     expect(peer.effects.filter(({ account }) => account === 'helper')).toHaveLength(1);
     expect((await client.listTools()).tools.map(({ name }) => name)).toContain('listed__whoami');
+  });
+
+  test("gets neither the tools nor the account of another user of a per_user server", async () => {
+    const connect = async (key) => connectMcp({ url: api.url, key, path: '/mcp/toolsets/own' });
+    const [first, second] = [await keyFor('first', ['run']), await keyFor('second', ['run'])];
+    const { client } = await connect(first);
+    const offered = await client.callTool({ name: 'private__connect_account', arguments: {} });
+    const headers = { authorization: `Bearer ${first}` };
+    const atProvider = (await visit(addressIn(offered.content[0].text), headers)).headers.get('location');
+    await visit((await consentAs('first', atProvider, { stopAt: '/oauth/callback' })).url, headers);
+    const whoami = { name: 'private__whoami', arguments: {} };
+    expect((await client.callTool(whoami)).structuredContent.account).toBe('first');
+    expect((await client.listTools()).tools.map(({ name }) => name)).toContain(whoami.name);
+    const other = await connect(second);
+    expect(other.tools.map(({ name }) => name)).toEqual(['private__connect_account']);
+    expect((await other.call(whoami.name)).workItems).toMatchObject([{ kind: 'authorization' }]);
   });
 
   test("is given it at a guide's endpoint and at /mcp", async () => {

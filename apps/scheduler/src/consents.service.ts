@@ -21,7 +21,7 @@ export class ConsentsService implements OnApplicationBootstrap, OnModuleDestroy 
   #loop: Repetition | undefined;
 
   constructor(
-    store: ConsentStore,
+    private readonly store: ConsentStore,
     items: ItemStore,
     consents: Consents,
     signals: Signals,
@@ -35,6 +35,7 @@ export class ConsentsService implements OnApplicationBootstrap, OnModuleDestroy 
     if (oauthServersOf(this.settings).size === 0) return;
     this.#loop = repeat('Telling runs of consents', LOOK_MS, this.logger, async () => {
       await this.#waits.resumeAll();
+      await this.store.noticeNextItems();
       return false;
     });
   }

@@ -1,4 +1,4 @@
-import { createCipheriv, createDecipheriv, createHash, createHmac, randomBytes } from 'node:crypto';
+import { createCipheriv, createDecipheriv, createHash, createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
 import { BelayError } from '@belay/workflow-model';
 
 const CIPHER = 'aes-256-gcm';
@@ -52,6 +52,21 @@ export class Encryption {
     return this.#encrypt(text, purposeHash);
   }
 
+  /** 32 hex digits that cannot be made from the database alone. Undefined if the installation has no key. */
+  sign(text: string): string | undefined {
+    const [first] = this.#keys.values();
+    return first && signatureOf(first, text);
+  }
+
+  /** Whether `sign` gave this, under any of the keys. */
+  verify(text: string, signature: string): boolean {
+    const given = Buffer.from(signature);
+    return [...this.#keys.values()].some((key) => {
+      const expected = Buffer.from(signatureOf(key, text));
+      return expected.length === given.length && timingSafeEqual(expected, given);
+    });
+  }
+
   #encrypt(text: string, purposeHash: string): string {
     const [first] = this.#keys;
     if (!first) throw new BelayError('bad_settings', 'Belay cannot store a credential: set BELAY_ENCRYPTION_KEY.');
@@ -84,6 +99,10 @@ export class Encryption {
 
 function idOf(key: Uint8Array): string {
   return createHmac('sha256', key).update('key id').digest('hex').slice(0, 12);
+}
+
+function signatureOf(key: Uint8Array, text: string): string {
+  return createHmac('sha256', key).update(`signature/${text}`).digest('hex').slice(0, 32);
 }
 
 function hashOf(purpose: string): string {

@@ -315,6 +315,7 @@ export {
   LINK_HOLDER,
   mayConsentAs,
   mayGiveShared,
+  type LinkSigner,
   viewItemFor,
 } from './work-items/consent-items.ts';
 export {

@@ -1,12 +1,14 @@
 ALTER TYPE work_item_kind ADD VALUE 'authorization';
 
--- For an `authorization` item: the consent that it waits for, and the secret part of its link.
+-- For an `authorization` item: the consent that it waits for, its link without the signature, and whether its notice
+-- was left out because an older item waits for the same consent.
 ALTER TABLE work_items
   ADD COLUMN consent_server text,
   ADD COLUMN consent_user text,
   ADD COLUMN consent_user_name text,
   ADD COLUMN consent_generation integer,
-  ADD COLUMN consent_link text;
+  ADD COLUMN consent_link text,
+  ADD COLUMN consent_untold boolean;
 
 CREATE INDEX work_items_awaiting_consent_idx ON work_items (namespace, consent_server, consent_user, consent_generation)
   WHERE consent_link IS NOT NULL AND completed_at IS NULL;

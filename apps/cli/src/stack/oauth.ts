@@ -7,24 +7,17 @@ export function openOAuth(
   settings: Settings,
   parts: { store: OAuthStore; cipher: Encryption; publicUrl: () => string; logger: Logger },
 ) {
-  const listeners = new Set<Parameters<AccessTokens['onToken']>[0]>();
   const open = async () =>
-    (await import('@belay/connectors')).createOAuth({ ...parts, servers: oauthServersOf(settings) }, (secret) => {
-      for (const listener of listeners) listener(secret);
-    });
+    (await import('@belay/connectors')).createOAuth({ ...parts, servers: oauthServersOf(settings) });
   let opened: ReturnType<typeof open> | undefined;
   const client = () => (opened ??= open());
   const tokens: AccessTokens = {
     get: async (key) => (await client()).tokens.get(key),
     rejected: async (key, token, challenge) => (await client()).tokens.rejected(key, token, challenge),
-    onToken(listener) {
-      listeners.add(listener);
-      return () => listeners.delete(listener);
-    },
   };
   const consents: Consents = {
     begin: async (key, request) => (await client()).consents.begin(key, request),
-    finish: async (query, browser) => (await client()).consents.finish(query, browser),
+    finish: async (query) => (await client()).consents.finish(query),
     forget: async (key, actor) => (await client()).consents.forget(key, actor),
     status: async (keys) => (keys.length === 0 ? [] : (await client()).consents.status(keys)),
     clientMetadata: async () => (await client()).consents.clientMetadata(),

@@ -2,7 +2,8 @@
  * Follows a link to the provider and back. A link belongs to a work item or to a login, and each use of it starts a new
  * attempt. It is checked again at the callback, so an attempt that was left open cannot replace a later consent.
  */
-import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
+import { Encryption } from '@belay/auth';
 import {
   type Actor,
   ConsentStore,
@@ -27,10 +28,11 @@ import { Injectable } from '@nestjs/common';
 
 export const VISIT_LIFE_MS = 30 * 60_000;
 
-/** A secret, or a work item's id. */
-const LINK = /^(?:[\da-f]{64}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})$/;
+const SIGNED_LINK = /^([\da-f]{64})([\da-f]{32})$/;
+const ITEM_ID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
 
 export interface OpenLink {
+  /** As it is stored: without its signature. */
   readonly link: string;
   readonly key: GrantKey;
   /** The name of `key.user`. */
@@ -65,16 +67,23 @@ export class ConsentLinks {
     private readonly consents: Consents,
     private readonly relay: ToolRelay,
     private readonly logger: Logger,
+    private readonly encryption: Encryption,
     signals: Signals,
   ) {
     this.#waits = new ConsentWaits(store, items, consents, signals);
   }
 
   /** Throws `not_found` for an unknown link, and `item_closed` for one that no longer works. */
-  async open(link: string): Promise<OpenLink> {
-    const found = LINK.test(link) ? ((await this.#ofItem(link)) ?? (await this.#ofLogin(link))) : undefined;
-    if (!found)
-      throw new BelayError('not_found', 'This link is not known. Check that all of it was copied, or get a new one.');
+  async open(given: string): Promise<OpenLink> {
+    if (ITEM_ID.test(given)) return this.#open(given);
+    const [, link = '', signature = ''] = SIGNED_LINK.exec(given) ?? [];
+    if (!this.encryption.verify(link, signature)) throw unknownLink();
+    return this.#open(link);
+  }
+
+  async #open(link: string): Promise<OpenLink> {
+    const found = (await this.#ofItem(link)) ?? (await this.#ofLogin(link));
+    if (!found) throw unknownLink();
     const { key, userName, generation, closed, actor = { name: LINK_HOLDER }, admitsToShared } = found;
     const [status] = await this.consents.status([key]);
     if ((status?.generation ?? 0) > generation)
@@ -103,10 +112,10 @@ export class ConsentLinks {
     const browser = key.user === null ? null : randomBytes(32).toString('hex');
     const { name, id } = principal ?? opened.actor;
     const url = await this.consents
-      .begin(key, { actor: { name, id }, browser: browser ?? undefined })
+      .begin(key, { actor: { name, id } })
       .catch((error: unknown) => this.#fail(link, error));
     const state = new URL(url).searchParams.get('state') ?? '';
-    await this.store.addVisit(state, { link, browser }, VISIT_LIFE_MS);
+    await this.store.addVisit(state, { link, browser: browser && hash('sha256', browser) }, VISIT_LIFE_MS);
     await this.store.noteFailure(link, null);
     return { url, state, browser };
   }
@@ -118,18 +127,18 @@ export class ConsentLinks {
       const message = 'This attempt has expired, was used already, or did not start here. Open your link again.';
       throw new BelayError('bad_request', message);
     }
-    const opened = await this.open(visit.link);
+    const opened = await this.#open(visit.link);
     const { key, userName, admits } = opened;
     const { principal } = proof;
     const isSame =
       visit.browser === null ||
-      (principal ? principal.namespace === key.namespace && admits?.(principal) : equal(visit.browser, proof.browser));
+      (principal ? principal.namespace === key.namespace && admits?.(principal) : visit.browser === hash('sha256', proof.browser ?? ''));
     if (!isSame) {
       const message = `This attempt was started in another browser, for ${quote(userName ?? '')}, so no account was connected. If someone sent you the address, they were about to get the use of your account. If it is your own, open your link again, and finish in the same browser, with cookies allowed.`;
       return this.#fail(visit.link, new BelayError('forbidden', message));
     }
     const outcome = await this.consents
-      .finish(query, visit.browser ?? undefined)
+      .finish(query)
       .catch((error: unknown) => this.#fail(visit.link, error));
     if (outcome.kind !== 'granted')
       return this.#fail(
@@ -180,6 +189,10 @@ export class ConsentLinks {
   }
 }
 
+function unknownLink(): BelayError {
+  return new BelayError('not_found', 'This link is not known. Check that all of it was copied, or get a new one.');
+}
+
 export function userNameOf({ user, createdBy, createdById }: StoredLogin): string | null {
   return user === createdById ? createdBy : user;
 }
@@ -197,9 +210,4 @@ interface Target {
   readonly closed: string | false;
   readonly actor?: Actor;
   readonly admitsToShared?: OpenLink['admits'];
-}
-
-function equal(secret: string, given = ''): boolean {
-  const [a, b] = [Buffer.from(secret), Buffer.from(given)];
-  return a.length === b.length && timingSafeEqual(a, b);
 }

@@ -1,4 +1,5 @@
 import { randomBytes, randomUUID } from 'node:crypto';
+import { Encryption } from '@belay/auth';
 import { PublicUrl } from '@belay/platform';
 import {
   admits,
@@ -37,6 +38,7 @@ export class Logins {
     private readonly consents: Consents,
     private readonly relay: ToolRelay,
     private readonly publicUrl: PublicUrl,
+    private readonly encryption: Encryption,
   ) {
     this.#servers = oauthServersOf(settings);
   }
@@ -103,7 +105,7 @@ export class Logins {
     const user = userNameOf(login);
     const unfinished = login.isExpired ? 'expired' : failure === null ? 'pending' : 'failed';
     const status = generation > login.generation ? 'connected' : unfinished;
-    const url = consentUrl(this.publicUrl.get(), login.link);
+    const url = consentUrl(this.publicUrl.get(), login.link, this.encryption);
     const error = status === 'failed' ? failure : null;
     return { id, server, user, url, status, error, expires_at: login.expiresAt.toISOString() };
   }

@@ -22,7 +22,6 @@ export function clusterFor(db, url, oauth = {}, kind = 'http') {
     const settings = { grant: 'authorization_code', perUser: false, ...oauth, ...changes.oauth };
     const definedAt = 'mcp_servers.crm.oauth in belay.yaml';
     const server = { name, kind, url: changes.url ?? url, headers: {}, oauth: settings, definedAt };
-    const masked = [];
     const client = createOAuth(
       {
         servers: new Map([[name, server]]),
@@ -31,13 +30,11 @@ export function clusterFor(db, url, oauth = {}, kind = 'http') {
         publicUrl: () => publicUrl,
         logger: { debug: log, info: log, warn: log, error: log },
       },
-      ({ value }) => masked.push(value),
     );
     onTestFinished(() => client.close());
-    const begin = (whose = key, request = {}) => client.consents.begin(whose, { actor: ADA, ...request });
+    const begin = (whose = key) => client.consents.begin(whose, { actor: ADA });
     return {
       ...client,
-      masked,
       begin,
       get: (whose = key) => client.tokens.get(whose),
       rejected: (token, challenge = UNAUTHORIZED) => client.tokens.rejected(key, token, challenge),

@@ -51,18 +51,17 @@ describe('consent', () => {
     const { start, key, audited } = clusterFor(db, server.url);
     const [gateway, worker] = [start(), start()];
     expect(await worker.get()).toMatchObject({ kind: 'needs_consent', reason: 'missing', generation: 0 });
-    const address = await gateway.begin(key, { note: 'item 7' });
+    const address = await gateway.begin(key);
     const dump = async () =>
       JSON.stringify(
         await Promise.all(['grants', 'clients', 'attempts'].map((table) => db.sql(`TABLE oauth_${table}`))),
       );
     const pending = await dump();
     const answer = await answerTo(address);
-    expect(await start().consents.finish(answer)).toMatchObject({ kind: 'granted', key, actor: ADA, note: 'item 7' });
+    expect(await start().consents.finish(answer)).toMatchObject({ kind: 'granted', key, actor: ADA });
 
     const token = await worker.get();
     expect(await provider.holderOf(token.value)).toMatchObject({ account: 'ada', resource: server.url });
-    expect(worker.masked).toEqual([token.value]);
     expect(await gateway.consents.status([key])).toMatchObject([
       { isConnected: true, generation: 1, grantedBy: 'ada' },
     ]);
@@ -105,19 +104,39 @@ describe('consent', () => {
   });
 
   test.each([
-    ['names another issuer', (query) => query.set('iss', server.url), 'mine', /issuer/],
-    ['lacks the promised issuer', (query) => query.delete('iss'), 'mine', /issuer/],
-    ['comes from another browser', () => undefined, 'theirs', /another browser/],
-    ['comes with no cookie', () => undefined, undefined, /another browser/],
-  ])('the code of an answer that %s is not used', async (_, change, browser, message) => {
+    ['names another issuer', (query) => query.set('iss', server.url), /issuer/],
+    ['lacks the promised issuer', (query) => query.delete('iss'), /issuer/],
+  ])('the code of an answer that %s is not used', async (_, change, message) => {
     const { start, key } = clusterFor(db, server.url);
-    const answer = await answerTo(await start().begin(key, { browser: 'mine' }));
+    const answer = await answerTo(await start().begin(key));
     change(answer);
-    expect(await start().consents.finish(answer, browser)).toMatchObject({
+    expect(await start().consents.finish(answer)).toMatchObject({
       kind: 'failed',
       message: expect.stringMatching(message),
     });
     expect(provider.count('authorization_code')).toBe(0);
+  });
+
+  test('of two callbacks that overlap, the first to store its token wins', async () => {
+    const { start, audited } = clusterFor(db, server.url);
+    const [slow, quick] = [await answerTo(await start().begin(), 'eve'), await answerTo(await start().begin(), 'ada')];
+    const [arrived, released] = [Promise.withResolvers(), Promise.withResolvers()];
+    provider.beforeAnswer = ({ params }) => params.code === slow.get('code') && (arrived.resolve(), released.promise);
+    const late = start().consents.finish(slow);
+    await arrived.promise;
+    expect(await start().consents.finish(quick)).toMatchObject({ kind: 'granted', generation: 1 });
+    released.resolve();
+    expect(await late).toMatchObject({ kind: 'failed', message: expect.stringMatching(/another consent was given/) });
+    expect(await provider.holderOf((await start().get()).value)).toMatchObject({ account: 'ada' });
+    expect(await audited()).toEqual(['oauth.granted']);
+  });
+
+  test("discarding a key puts the consents that it held in the audit log", async () => {
+    const { start, audited } = clusterFor(db, server.url);
+    const cipher = new Encryption([randomBytes(32)]);
+    await start({ cipher }).login();
+    await db.store.credentials.discard(cipher.keyIds[0]);
+    expect(await audited()).toEqual(['oauth.granted', 'oauth.lost']);
   });
 
   test('a refusal leaves the earlier consent as it was', async () => {

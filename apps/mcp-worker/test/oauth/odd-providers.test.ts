@@ -1,5 +1,6 @@
 // The OAuth client against a stand-in that is both a server and its provider, and answers as each test says.
 import { text } from 'node:stream/consumers';
+import { SecretMask } from '@belay/runtime';
 import { serveOnLoopback } from '@belay/testkit';
 import { expect, onTestFinished, test } from 'vitest';
 import { storeForFile } from '../../../../packages/store/test/support/test-store.ts';
@@ -176,6 +177,29 @@ test.each([
   await setDetails({ expiresAt: 1 });
   expect(await start().get()).toMatchObject({ kind: 'needs_consent', ...saying(/answer to a refresh was lost/) });
   expect(sentTo('/token').filter(({ form }) => form.refresh_token)).toHaveLength(1);
+});
+
+test('a process masks the tokens that were replaced before it started', async () => {
+  const { routes, login, start } = await standIn();
+  for (const name of ['first', 'second', 'third']) {
+    routes['/token'] = ok({ access_token: `the-${name}-token` });
+    await login();
+  }
+  const masked = () => new SecretMask([]).text('the-first-token the-second-token');
+  expect(masked()).toBe('the-first-token the-second-token');
+  await start().get();
+  expect(masked()).toMatch(/^\[secret:oauth\.\S+] \[secret:oauth\.\S+]$/);
+});
+
+test('a 500 that hid a spent refresh token costs one new consent, and the provider is not asked again', async () => {
+  const { routes, connect, rejected, start, sentTo, setDetails } = await standIn();
+  const token = await connect();
+  routes['/token'] = reply(500);
+  expect(await rejected(token)).toMatchObject({ kind: 'not_sent' });
+  routes['/token'] = reply(400, { error: 'invalid_grant' });
+  await setDetails({ pause: null });
+  for (const worker of [start(), start()]) expect(await worker.get()).toMatchObject({ kind: 'needs_consent' });
+  expect(sentTo('/token').filter(({ form }) => form.refresh_token)).toHaveLength(2);
 });
 
 test('a provider that is down behind its proxy is sent no refresh token, and the consent stays', async () => {

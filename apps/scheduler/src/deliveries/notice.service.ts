@@ -71,7 +71,7 @@ export class NoticeService implements OnApplicationBootstrap, OnModuleDestroy {
       const item = stored && viewItem(stored);
       if (event === 'work_item.reminder' && item?.status !== 'open') continue;
       // One consent lets all of its runs go on, so people are told only of the first.
-      if (item?.kind === 'authorization' && (await this.consents.hasOlderItem(subjectId))) continue;
+      if (item?.kind === 'authorization' && (await this.consents.putOffNotice(subjectId))) continue;
       const everyMs = stored?.status === 'open' && remindMsOf(stored);
       if (everyMs) remindMs.set(subjectId, everyMs);
       const wanting = notices.filter(([, notice]) => wants(notice, event));

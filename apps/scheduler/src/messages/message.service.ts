@@ -1,3 +1,4 @@
+import { Encryption } from '@belay/auth';
 import type { SlackApi } from '@belay/connectors';
 import { PublicUrl } from '@belay/platform';
 import { ItemStore, isOutage, Logger, type Repetition, RunStore, repeat } from '@belay/runtime';
@@ -38,6 +39,7 @@ export class MessageService implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly items: ItemStore,
     private readonly runs: RunStore,
     private readonly publicUrl: PublicUrl,
+    private readonly encryption: Encryption,
     private readonly logger: Logger,
   ) {}
 
@@ -118,7 +120,7 @@ export class MessageService implements OnApplicationBootstrap, OnModuleDestroy {
     if (entries.length === 0) return { kind: 'needless' };
     const { items, runs, settings } = this;
     const signal = AbortSignal.any([this.#cutOff.signal, AbortSignal.timeout(TIMEOUT_MS)]);
-    const sending = { items, runs, queue, entries, publicUrl: this.publicUrl.get(), signal };
+    const sending = { items, runs, queue, entries, publicUrl: this.publicUrl.get(), signer: this.encryption, signal };
     const notice = settings.notices.get(queue.notice);
     const isMail = queue.recipient !== '';
     if (isMail && notice?.type === 'email') return sendByMail(sending, notice, settings.people, this.links);

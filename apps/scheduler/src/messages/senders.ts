@@ -13,6 +13,7 @@ import {
   principalOf,
   type SlackNotice,
   versionOf,
+  type LinkSigner,
   viewItemFor,
 } from '@belay/runtime';
 import type { AnswerLinkStore, MessageEntry, MessageQueue, MessageStore } from '@belay/store';
@@ -25,6 +26,7 @@ export interface Sending extends ItemStores {
   readonly queue: MessageQueue;
   readonly entries: readonly MessageEntry[];
   readonly publicUrl: string;
+  readonly signer: LinkSigner;
   readonly signal: AbortSignal;
 }
 
@@ -65,14 +67,14 @@ export async function sendByMail(
 
 /** An item that has been edited is left out, since its new version has an entry of its own. A channel has no one `reader`. */
 async function openItemsOf(
-  { items, runs, queue: { namespace }, entries, publicUrl }: Sending,
+  { items, runs, queue: { namespace }, entries, publicUrl, signer }: Sending,
   reader: Principal | null = null,
 ): Promise<OpenItem[]> {
   const open: OpenItem[] = [];
   for (const { body } of entries) {
     const entry: ItemEntry = JSON.parse(body);
     const stored = await items.read(namespace, entry.itemId);
-    const item = stored && viewItemFor(reader, stored, publicUrl);
+    const item = stored && viewItemFor(reader, stored, publicUrl, signer);
     if (item?.status === 'open' && versionOf(item) === entry.version)
       open.push({ ...entry, item, ...(await originOf(runs, namespace, item)) });
   }

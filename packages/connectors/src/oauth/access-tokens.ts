@@ -1,6 +1,6 @@
 // Hands tokens to calls from memory. One statement in the background confirms all the tokens that are in use.
 import type { AccessToken, Challenge, GrantKey, OAuthServer, TokenResult, Unprepared } from '@belay/runtime';
-import { isOutage, isRefusal } from '@belay/runtime';
+import { isOutage, isRefusal, issuedTokens } from '@belay/runtime';
 import { messageOf } from '@belay/workflow-model';
 import { STOPPED } from '../failure.ts';
 import { type OAuthContext, serverOf } from './context.ts';
@@ -24,15 +24,13 @@ interface Cached {
 
 export class TokenCache {
   readonly #context: OAuthContext;
-  readonly #onToken: (secret: { name: string; value: string }) => void;
   readonly #cached = new Map<string, Cached>();
   /** Calls that need the same thing share one renewal. */
   readonly #loading = new Map<string, Promise<TokenResult>>();
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(context: OAuthContext, onToken: (secret: { name: string; value: string }) => void) {
+  constructor(context: OAuthContext) {
     this.#context = context;
-    this.#onToken = onToken;
   }
 
   async get(key: GrantKey): Promise<TokenResult> {
@@ -90,7 +88,8 @@ export class TokenCache {
     if (found.kind !== 'usable') return found;
     const { grant, accessToken: value } = found;
     const token = { kind: 'token', value, generation: grant.generation } as const;
-    this.#onToken({ name: `oauth.${key.server}`, value });
+    for (const earlier of this.#context.grants.tokensOf(grant)?.earlier ?? [])
+      issuedTokens.add({ name: `oauth.${key.server}`, value: earlier });
     this.#cached.set(nameOf(key), { token, grant, confirmedAt: grant.readAt, usedAt: performance.now() });
     this.#confirmSoon();
     return token;

@@ -26,6 +26,8 @@ const ATTEMPT_LIFE_MS = 15 * 60_000;
 /** All that the callback needs. It is stored encrypted, under a hash of `state`. */
 interface Attempt extends ConsentRequest {
   readonly key: GrantKey;
+  /** The grant's, when the attempt began. Of the attempts that share it, only the first to end counts. */
+  readonly generation: number;
   readonly binding: string;
   readonly provider: Provider;
   readonly client: Client;
@@ -51,7 +53,7 @@ export class ProviderConsents extends Consents {
     });
   }
 
-  async #begin(server: OAuthServer, key: GrantKey, { actor, browser, note }: ConsentRequest): Promise<string> {
+  async #begin(server: OAuthServer, key: GrantKey, { actor }: ConsentRequest): Promise<string> {
     const { grants, http, store, cipher, publicUrl } = this.#context;
     const found = await discover(http, server);
     const { provider } = found;
@@ -81,10 +83,10 @@ export class ProviderConsents extends Consents {
       state,
       ...(resource && { resource }),
     });
-    const who = { actor: { name: actor.name, id: actor.id }, browser, note };
     const attempt: Attempt = {
-      ...who,
+      actor: { name: actor.name, id: actor.id },
       key,
+      generation: grant.generation,
       binding,
       provider,
       client,
@@ -102,7 +104,7 @@ export class ProviderConsents extends Consents {
     return started.authorizationUrl.href;
   }
 
-  async finish(query: URLSearchParams, browser?: string): Promise<ConsentOutcome> {
+  async finish(query: URLSearchParams): Promise<ConsentOutcome> {
     const id = idOf(query.get('state'));
     const stored = await this.#context.store.takeAttempt(id);
     if (stored === null) {
@@ -110,22 +112,21 @@ export class ProviderConsents extends Consents {
       throw new BelayError('bad_request', message);
     }
     const attempt: Attempt = JSON.parse(this.#context.cipher.decrypt(stored, `oauth_attempts/${id}`));
-    const { key, actor, note } = attempt;
+    const { key, actor } = attempt;
     const server = serverOf(this.#context, key);
     try {
-      await checkAnswer(server, attempt, query, browser);
+      await checkAnswer(server, attempt, query);
       if (query.get('error') === 'access_denied')
         return {
           key,
           actor,
-          note,
           kind: 'denied',
           message: `Consent for "${key.server}" was refused at its provider.`,
         };
-      return { key, actor, note, kind: 'granted', generation: await this.#redeem(server, attempt, query) };
+      return { key, actor, kind: 'granted', generation: await this.#redeem(server, attempt, query) };
     } catch (error) {
       if (!(error instanceof FailureError)) throw error;
-      return { key, actor, note, kind: 'failed', message: error.message };
+      return { key, actor, kind: 'failed', message: error.message };
     }
   }
 
@@ -153,16 +154,21 @@ export class ProviderConsents extends Consents {
     const { accessToken, refreshToken } = answer;
     const given = { grantedBy: actor.name, grantedAt: askedAt, canRefresh: refreshToken !== undefined };
     const details = { binding, askedScopes: scopes, scopes, ...given, ...detailsOfIssue(answer, askedAt) };
-    const { replaced, written } = await this.#overwrite(key, () => ({
-      details,
-      tokens: { accessToken, refreshToken, provider, client: answer.client },
-      isConsent: true,
-      audit: {
-        actor,
-        action: 'oauth.granted',
-        details: { scopes: [...details.scopes], issuer: provider.issuer ?? null },
-      },
-    }));
+    const { replaced, written } = await this.#overwrite(key, ({ generation }) => {
+      // These tokens are dropped unrevoked, since revoking them may end the other consent too.
+      if (generation !== attempt.generation)
+        throw refused(server, 'another consent was given since this one was begun, and that one stays.');
+      return {
+        details,
+        tokens: { accessToken, refreshToken, provider, client: answer.client },
+        isConsent: true,
+        audit: {
+          actor,
+          action: 'oauth.granted',
+          details: { scopes: [...details.scopes], issuer: provider.issuer ?? null },
+        },
+      };
+    });
     await pinSecret(this.#context, party);
     // The earlier tokens may be another account's. They are not revoked, since that may end the new ones too.
     if (replaced.secret !== null) await sleep(CONFIRMED_FOR_MS);
@@ -227,9 +233,7 @@ export class ProviderConsents extends Consents {
 }
 
 /** Nothing in the answer is believed, not even an error, until it is known whose it is. */
-async function checkAnswer(server: OAuthServer, attempt: Attempt, query: URLSearchParams, browser?: string) {
-  if (attempt.browser !== undefined && idOf(attempt.browser) !== idOf(browser))
-    throw refused(server, 'the consent was begun in another browser. Start again from the link, in this one.');
+async function checkAnswer(server: OAuthServer, attempt: Attempt, query: URLSearchParams) {
   if (attempt.binding !== bindingOf(server))
     throw refused(server, 'its settings have changed since the consent was begun. Start again from the link.');
   const { validateAuthorizationResponseIssuer } = await import('@modelcontextprotocol/client');

@@ -21,6 +21,7 @@ const MOST_AHEAD_MS = 60_000;
 /** How long tokens that exist only in memory wait for the database to come back. */
 const SAVE_PATIENCE_MS = 120_000;
 const SAVE_PAUSE_MS = 200;
+const MOST_EARLIER_TOKENS = 8;
 
 export interface Cipher {
   encrypt(text: string, purpose: string): string;
@@ -30,6 +31,8 @@ export interface Cipher {
 /** What is encrypted. */
 export interface Tokens {
   readonly accessToken: string;
+  /** The access tokens before it, latest first. They may still be valid, so a process that never had them must mask them too. */
+  readonly earlier?: readonly string[];
   readonly refreshToken?: string | undefined;
   /** The provider has answered a refresh with no other refresh token, so using this one again is harmless. */
   readonly isReusable?: boolean;
@@ -152,7 +155,8 @@ export class Grants {
     const { id, key } = grant;
     const { details, tokens, version = randomUUID(), claimMs, clearsWanted, audit } = change;
     const generation = grant.generation + (change.isConsent ? 1 : 0);
-    const secret = tokens && this.#cipher.encrypt(JSON.stringify(tokens), `oauth_grants/${id}`);
+    const kept = tokens && { ...tokens, earlier: this.#accessTokensBefore(grant, tokens) };
+    const secret = kept && this.#cipher.encrypt(JSON.stringify(kept), `oauth_grants/${id}`);
     const told = { user: key.user ?? undefined, ...audit?.details };
     const readAt = performance.now();
     const isWritten = await this.#store.writeGrant({
@@ -168,6 +172,17 @@ export class Grants {
       audit: audit && auditEntry(audit.actor, audit.action, key.server, told, version),
     });
     return isWritten ? { ...grant, version, generation, details, secret, readAt } : null;
+  }
+
+  #accessTokensBefore(grant: Grant, next: Tokens): string[] {
+    let replaced: Tokens | null = null;
+    try {
+      replaced = this.tokensOf(grant);
+    } catch {
+      // A new consent must be able to replace tokens that cannot be decrypted.
+    }
+    const all = replaced ? [replaced.accessToken, ...(replaced.earlier ?? [])] : [];
+    return all.filter((token) => token !== next.accessToken).slice(0, MOST_EARLIER_TOKENS);
   }
 }
 

@@ -8,12 +8,12 @@ import { ProviderHttp } from './provider-http.ts';
 /** A refresh that is cut off costs a consent, so a process that stops gives it this long. */
 const DRAIN_MS = 10_000;
 
-/** Belay as an OAuth client. `onToken` is told of each access token before a call gets it. */
-export function createOAuth(options: OAuthOptions, onToken: (secret: { name: string; value: string }) => void) {
+/** Belay as an OAuth client. */
+export function createOAuth(options: OAuthOptions) {
   const closing = new AbortController();
   const http = new ProviderHttp();
   const context = { ...options, http, grants: new Grants(options.store, options.cipher), closed: closing.signal };
-  const tokens = new TokenCache(context, onToken);
+  const tokens = new TokenCache(context);
   const consents: Consents = new ProviderConsents(context);
   return {
     tokens,

@@ -1,6 +1,6 @@
 // The runtime knows nothing of Nest, so its use cases become providers here. The apps of one process share each instance.
 
-import { Authenticator } from '@belay/auth';
+import { Authenticator, Encryption } from '@belay/auth';
 import {
   AgentCards,
   AuditLog,
@@ -125,9 +125,10 @@ const serving = [
       secrets: SecretGuard,
       settings: Settings,
       publicUrl: PublicUrl,
+      encryption: Encryption,
     },
-    ({ items, runs, signals, catalog, idempotency, secrets, settings, publicUrl }) =>
-      new WorkItems({ items, runs }, signals, catalog, idempotency, secrets, settings.limits.inputBytes, publicUrl.get),
+    ({ items, runs, signals, catalog, idempotency, secrets, settings, publicUrl, encryption }) =>
+      new WorkItems({ items, runs }, signals, catalog, idempotency, secrets, settings.limits.inputBytes, publicUrl.get, encryption),
   ),
   provide(
     SkillRuns,

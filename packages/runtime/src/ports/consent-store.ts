@@ -20,7 +20,7 @@ export interface StoredLogin extends AwaitedGrant {
 /** Someone has followed a link, and is now at the provider. */
 export interface Visit {
   readonly link: string;
-  /** For a `per_user` server: the secret in the cookie of the browser that followed it. */
+  /** For a `per_user` server: the hash of the secret in the cookie of the browser that followed it. */
   readonly browser: string | null;
 }
 
@@ -30,9 +30,11 @@ export abstract class ConsentStore {
   abstract awaited(): Promise<AwaitedGrant[]>;
   /** The open work items that a consent of this generation satisfies, in the order of their ids. */
   abstract itemsSatisfiedBy(grant: AwaitedGrant, after: string | undefined, limit: number): Promise<string[]>;
-  /** Whether an older open work item waits for the same consent. */
-  abstract hasOlderItem(itemId: string): Promise<boolean>;
-  /** `link` is the secret of an `authorization` item's link, or the item's id. */
+  /** True if an older open work item waits for the same consent. The item's notice is then left to `noticeNextItems`. */
+  abstract putOffNotice(itemId: string): Promise<boolean>;
+  /** Makes the notice due of each item that was put off, and is now the oldest that waits for its consent. */
+  abstract noticeNextItems(): Promise<void>;
+  /** `link` is an `authorization` item's link without its signature, or the item's id. */
   abstract findItem(link: string): Promise<{ readonly namespace: string; readonly id: string } | undefined>;
 
   abstract addLogin(

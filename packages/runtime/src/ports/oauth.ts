@@ -86,11 +86,6 @@ export abstract class AccessTokens {
   abstract get(key: GrantKey): Promise<TokenResult>;
   /** After a challenge to `token`. A token in the result is worth one more try. */
   abstract rejected(key: GrantKey, token: AccessToken, challenge: Challenge): Promise<TokenResult>;
-  /**
-   * Tells `listener` of each access token before this process first hands it out, so that it can be masked. `name` is
-   * for its mask. Returns the function that ends this.
-   */
-  abstract onToken(listener: (secret: { readonly name: string; readonly value: string }) => void): () => void;
 }
 
 export interface GrantStatus {
@@ -110,13 +105,9 @@ export interface GrantStatus {
 export interface ConsentRequest {
   /** For the audit log. */
   readonly actor: Actor;
-  /** A secret that the browser keeps, as in a cookie. If it is given, `finish` needs the same. */
-  readonly browser?: string | undefined;
-  /** Anything that the caller wants back from `finish`. It is stored encrypted. */
-  readonly note?: string | undefined;
 }
 
-export type ConsentOutcome = { readonly key: GrantKey; readonly actor: Actor; readonly note?: string | undefined } & (
+export type ConsentOutcome = { readonly key: GrantKey; readonly actor: Actor } & (
   | { readonly kind: 'granted'; readonly generation: number }
   /** `denied`: the person said no. The message is fit to show, once it is escaped. */
   | { readonly kind: 'denied' | 'failed'; readonly message: string }
@@ -130,7 +121,7 @@ export abstract class Consents {
   /** The provider's address for a browser, good for one use within minutes. Throws `server_down` if there is none. */
   abstract begin(key: GrantKey, request: ConsentRequest): Promise<string>;
   /** Takes the query of the callback. Throws `bad_request` if its `state` is unknown, used or too old. */
-  abstract finish(query: URLSearchParams, browser?: string): Promise<ConsentOutcome>;
+  abstract finish(query: URLSearchParams): Promise<ConsentOutcome>;
   /** Erases the tokens, and asks the provider to revoke them. No worker uses them once it resolves. False if there were none. */
   abstract forget(key: GrantKey, actor: Actor): Promise<boolean>;
   /** In the order of the keys, from one statement. It throws for no key: one that names nothing is not connected. */

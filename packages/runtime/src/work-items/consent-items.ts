@@ -14,8 +14,13 @@ export const LINK_HOLDER = 'consent link';
 
 const BATCH = 50;
 
-export function consentUrl(publicUrl: string, link: string): string {
-  return `${publicUrl}/oauth/connect/${link}`;
+export interface LinkSigner {
+  sign(text: string): string | undefined;
+}
+
+/** A stored link works only with its signature, which is never stored. So a dump of the database connects no account. */
+export function consentUrl(publicUrl: string, link: string, signer?: LinkSigner): string {
+  return `${publicUrl}/oauth/connect/${link}${signer?.sign(link) ?? ''}`;
 }
 
 /** A `per_user` consent is that user's to give, with the same key or identity. No person can sign in as a trigger, so an admin stands in for one. */
@@ -36,11 +41,11 @@ export function isRequester(principal: Principal, { requesters }: StoredItem): b
  * Views an item, with the `data.url` of an `authorization`. Whoever has the link with the secret can give a shared
  * consent. Other viewers get a link that names only the item, and that asks who they are.
  */
-export function viewItemFor(viewer: Principal | null | undefined, stored: StoredItem, publicUrl: string): WorkItem {
+export function viewItemFor(viewer: Principal | null | undefined, stored: StoredItem, publicUrl: string, signer?: LinkSigner): WorkItem {
   const item = viewItem(stored);
   if (!stored.consentLink || !isJsonObject(item.data)) return item;
-  const link = viewer && mayGiveShared(viewer, stored) ? stored.consentLink : stored.id;
-  return { ...item, data: { ...item.data, url: consentUrl(publicUrl, link) } };
+  const url = viewer && mayGiveShared(viewer, stored) ? consentUrl(publicUrl, stored.consentLink, signer) : consentUrl(publicUrl, stored.id);
+  return { ...item, data: { ...item.data, url } };
 }
 
 /** The address at which an `authorization` item's consent is given. Undefined for any other item. */

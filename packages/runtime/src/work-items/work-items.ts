@@ -7,7 +7,7 @@ import type { ItemFilter, StoredItem } from '../ports/run-store.ts';
 import type { Signals } from '../runs/signals.ts';
 import type { SecretGuard } from '../secrets.ts';
 import type { LiveCatalog } from '../tools/live-catalog.ts';
-import { isRequester, viewItemFor } from './consent-items.ts';
+import { isRequester, type LinkSigner, viewItemFor } from './consent-items.ts';
 import {
   alreadyClosed,
   type ItemReceipt,
@@ -29,6 +29,7 @@ export class WorkItems {
   readonly #secrets: SecretGuard;
   readonly #inputBytes: number;
   readonly #publicUrl: () => string;
+  readonly #signer: LinkSigner;
 
   constructor(
     stores: ItemStores,
@@ -38,6 +39,7 @@ export class WorkItems {
     secrets: SecretGuard,
     inputBytes: number,
     publicUrl: () => string,
+    signer: LinkSigner,
   ) {
     this.#stores = stores;
     this.#signals = signals;
@@ -46,6 +48,7 @@ export class WorkItems {
     this.#secrets = secrets;
     this.#inputBytes = inputBytes;
     this.#publicUrl = publicUrl;
+    this.#signer = signer;
   }
 
   async list(principal: Principal, filter: ItemFilter): Promise<Page<WorkItem>> {
@@ -65,7 +68,7 @@ export class WorkItems {
 
   /** For a caller whose right to see the item has been checked. */
   viewFor(principal: Principal | undefined, stored: StoredItem): WorkItem {
-    return viewItemFor(principal, stored, this.#publicUrl());
+    return viewItemFor(principal, stored, this.#publicUrl(), this.#signer);
   }
 
   async get(principal: Principal, id: string): Promise<WorkItem> {

@@ -23,15 +23,42 @@ const SATISFIED = {
     SELECT id FROM waiting WHERE id > $5 ORDER BY id LIMIT $6`,
 };
 
-const OLDER = {
-  name: 'find-older-consent-item',
+const HAS_OLDER = `EXISTS (
+  SELECT FROM work_items
+  WHERE ${IS_WAITING} AND namespace = own.namespace AND consent_server = own.consent_server
+    AND consent_user IS NOT DISTINCT FROM own.consent_user AND consent_generation = own.consent_generation
+    AND (created_at, id) < (own.created_at, own.id)
+)`;
+
+// The row is written only if its mark changes, since a write puts the item's notice off by a round.
+const PUT_OFF = {
+  name: 'put-off-consent-notice',
   text: `
-    SELECT FROM work_items own WHERE id = $1 AND EXISTS (
-      SELECT FROM work_items
-      WHERE ${IS_WAITING} AND namespace = own.namespace AND consent_server = own.consent_server
-        AND consent_user IS NOT DISTINCT FROM own.consent_user AND consent_generation = own.consent_generation
-        AND (created_at, id) < (own.created_at, own.id)
-    )`,
+    WITH found AS (SELECT ${HAS_OLDER} AS untold FROM work_items own WHERE id = $1), marked AS (
+      UPDATE work_items SET consent_untold = untold FROM found WHERE id = $1 AND COALESCE(consent_untold, false) <> untold
+    )
+    SELECT FROM found WHERE untold`,
+};
+
+// An item whose consent has been given is about to be answered, and needs no notice.
+const NOTICE_NEXT = {
+  name: 'notice-next-consent-items',
+  text: `
+    WITH oldest AS MATERIALIZED (
+      SELECT DISTINCT ON (namespace, consent_server, consent_user, consent_generation)
+        id, namespace, consent_server, consent_user, consent_generation, consent_untold
+      FROM work_items WHERE ${IS_WAITING}
+      ORDER BY namespace, consent_server, consent_user, consent_generation, created_at, id
+    )
+    UPDATE work_items SET noticed = false, consent_untold = false WHERE id = ANY(ARRAY(
+      SELECT id FROM work_items WHERE consent_untold AND id = ANY(ARRAY(
+        SELECT id FROM oldest WHERE consent_untold AND NOT EXISTS (
+          SELECT FROM oauth_grants
+          WHERE namespace = oldest.namespace AND server = consent_server AND user_name IS NOT DISTINCT FROM consent_user
+            AND generation > consent_generation
+        )
+      )) FOR NO KEY UPDATE SKIP LOCKED
+    ))`,
 };
 
 const FIND_ITEM = {
@@ -88,7 +115,10 @@ export function consentStore(database: Database): ConsentStore {
       const values = [namespace, server, user, generation, after ?? NIL_UUID, limit];
       return (await database.query<{ id: string }>(SATISFIED, values)).map(({ id }) => id);
     },
-    hasOlderItem: async (itemId) => (await database.query(OLDER, [itemId])).length > 0,
+    putOffNotice: async (itemId) => (await database.query(PUT_OFF, [itemId])).length > 0,
+    async noticeNextItems() {
+      await database.query(NOTICE_NEXT, []);
+    },
     async findItem(link) {
       const values = link.includes('-') ? [null, link] : [link, null];
       return (await database.query<{ namespace: string; id: string }>(FIND_ITEM, values))[0];

@@ -1,4 +1,5 @@
 import type { Database } from '../database.ts';
+import { recordAudits } from '../sql/record-audit.ts';
 
 /** Stands for the id of a key where a credential is stored in clear. */
 export const IN_CLEAR = '';
@@ -125,15 +126,24 @@ export class CredentialStore {
     return total;
   }
 
-  /** Erases the values of a key that is lost. */
+  /** Erases the values of a key that is lost. Each consent that ends with it goes into its namespace's audit log. */
   async discard(id: string): Promise<void> {
     for (const place of COLUMNS) {
       const { table, column, erase } = place;
       const action = erase === undefined ? `DELETE FROM ${table}` : `UPDATE ${table} SET ${erase}`;
       const text = `${action} WHERE ${sqlOf(place).keyId} = $1 AND $1 <> '${IN_CLEAR}'`;
-      await this.#database.query({ name: `discard-credentials-${table}-${column}`, text }, [id]);
+      const name = `discard-credentials-${table}-${column}`;
+      await this.#database.query({ name, text: table === 'oauth_grants' ? withLossesAudited(text) : text }, [id]);
     }
   }
+}
+
+function withLossesAudited(erase: string): string {
+  const reason = "'Its encryption key, ' || $1 || ', was discarded.'";
+  const details = `json_strip_nulls(json_build_object('user', user_name, 'reason', ${reason}))::text`;
+  return `
+    WITH erased AS (${erase} RETURNING namespace, server, user_name)
+    ${recordAudits(`SELECT namespace, NULL, NULL, ARRAY['belay', 'oauth.lost', server, ${details}] FROM erased`)}`;
 }
 
 /** `keyId` is the expression of the index `push_configs_key_idx`. */

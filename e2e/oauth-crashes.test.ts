@@ -5,7 +5,7 @@ import { eventually, projectForTest, query, startCluster, steps } from './stack.
 
 const [provider, redis] = await Promise.all([startOAuthProvider(), startRedis()]);
 const peer = await startProtectedMcp(provider);
-afterAll(() => Promise.all([provider.close(), peer.close(), redis.stop()]));
+afterAll(() => Promise.all([provider.close, peer.close, () => redis.stop()].map(async (close) => close())));
 
 test('a run outlives an emptied Redis while it waits for consent, and a worker that is killed during a refresh', async () => {
   const { project, database } = await projectForTest({
@@ -21,7 +21,8 @@ test('a run outlives an emptied Redis while it waits for consent, and a worker t
       expect(items).toMatchObject([{ kind: 'authorization' }]);
       return items[0].data.url;
     });
-  const completed = (id) => eventually(async () => expect((await api.ok('GET', `/runs/${id}`)).status).toBe('completed'));
+  const completed = (id) =>
+    eventually(async () => expect((await api.ok('GET', `/runs/${id}`)).status).toBe('completed'));
 
   const first = await launch();
   const url = await consentFor(first);

@@ -28,7 +28,8 @@ const [peer, rest, agent, smtp, slack, model] = await Promise.all([
 afterAll(() => Promise.all([provider, peer, rest, agent, smtp, slack, model].map(async (one) => one.close())));
 
 // Each entry has a grant of its own, so the tests do not depend on one another.
-const SHARED = 'whole links refused crash cli page listed guided direct asked undone recorded chatty agents dumped'.split(' ');
+const SHARED =
+  'whole links refused crash cli page listed guided direct asked undone recorded chatty agents dumped'.split(' ');
 const entry = (oauth, more = {}) => ({ url: peer.url, oauth, ...more });
 const told = { namespaces: ['told'] };
 const { api, database, project, server, withKey } = await stackForFile({
@@ -223,11 +224,6 @@ describe('a shared consent', () => {
       expect((await visit(`${api.url}/oauth/connect/${links[0].link}${signature}`)).status).toBe(404);
     expect((await visit(url)).status).toBe(302);
     expect(await dump(database)).not.toContain(url.slice(-32));
-  });
-
-  test('is not asked for by a server that a submitted workflow defines', async () => {
-    const workflow = { ...calling('own'), mcp_servers: { own: { url: peer.url, oauth: true } } };
-    await expect(api.ok('PUT', `/workflows/${workflow.id}`, workflow)).rejects.toThrow(/oauth/);
   });
 
   test('is no part of the test that is made from a run', async () => {
@@ -434,7 +430,7 @@ describe('an assistant', async () => {
     expect((await client.listTools()).tools.map(({ name }) => name)).toContain('listed__whoami');
   });
 
-  test("gets neither the tools nor the account of another user of a per_user server", async () => {
+  test('gets neither the tools nor the account of another user of a per_user server', async () => {
     const connect = async (key) => connectMcp({ url: api.url, key, path: '/mcp/toolsets/own' });
     const [first, second] = [await keyFor('first', ['run']), await keyFor('second', ['run'])];
     const { client } = await connect(first);

@@ -313,9 +313,9 @@ export {
   consentUrl,
   consentUrlOf,
   LINK_HOLDER,
+  type LinkSigner,
   mayConsentAs,
   mayGiveShared,
-  type LinkSigner,
   viewItemFor,
 } from './work-items/consent-items.ts';
 export {

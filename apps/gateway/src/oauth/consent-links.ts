@@ -132,14 +132,14 @@ export class ConsentLinks {
     const { principal } = proof;
     const isSame =
       visit.browser === null ||
-      (principal ? principal.namespace === key.namespace && admits?.(principal) : visit.browser === hash('sha256', proof.browser ?? ''));
+      (principal
+        ? principal.namespace === key.namespace && admits?.(principal)
+        : visit.browser === hash('sha256', proof.browser ?? ''));
     if (!isSame) {
       const message = `This attempt was started in another browser, for ${quote(userName ?? '')}, so no account was connected. If someone sent you the address, they were about to get the use of your account. If it is your own, open your link again, and finish in the same browser, with cookies allowed.`;
       return this.#fail(visit.link, new BelayError('forbidden', message));
     }
-    const outcome = await this.consents
-      .finish(query)
-      .catch((error: unknown) => this.#fail(visit.link, error));
+    const outcome = await this.consents.finish(query).catch((error: unknown) => this.#fail(visit.link, error));
     if (outcome.kind !== 'granted')
       return this.#fail(
         visit.link,

@@ -22,15 +22,13 @@ export function clusterFor(db, url, oauth = {}, kind = 'http') {
     const settings = { grant: 'authorization_code', perUser: false, ...oauth, ...changes.oauth };
     const definedAt = 'mcp_servers.crm.oauth in belay.yaml';
     const server = { name, kind, url: changes.url ?? url, headers: {}, oauth: settings, definedAt };
-    const client = createOAuth(
-      {
-        servers: new Map([[name, server]]),
-        store: { ...db.store.oauth, ...store },
-        cipher: changes.cipher ?? cipher,
-        publicUrl: () => publicUrl,
-        logger: { debug: log, info: log, warn: log, error: log },
-      },
-    );
+    const client = createOAuth({
+      servers: new Map([[name, server]]),
+      store: { ...db.store.oauth, ...store },
+      cipher: changes.cipher ?? cipher,
+      publicUrl: () => publicUrl,
+      logger: { debug: log, info: log, warn: log, error: log },
+    });
     onTestFinished(() => client.close());
     const begin = (whose = key) => client.consents.begin(whose, { actor: ADA });
     return {

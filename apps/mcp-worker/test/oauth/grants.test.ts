@@ -131,7 +131,7 @@ describe('consent', () => {
     expect(await audited()).toEqual(['oauth.granted']);
   });
 
-  test("discarding a key puts the consents that it held in the audit log", async () => {
+  test('discarding a key puts the consents that it held in the audit log', async () => {
     const { start, audited } = clusterFor(db, server.url);
     const cipher = new Encryption([randomBytes(32)]);
     await start({ cipher }).login();

@@ -6,6 +6,7 @@ import {
   consentUrlOf,
   type EmailNotice,
   type ItemStores,
+  type LinkSigner,
   originOf,
   type Person,
   type PostOutcome,
@@ -13,7 +14,6 @@ import {
   principalOf,
   type SlackNotice,
   versionOf,
-  type LinkSigner,
   viewItemFor,
 } from '@belay/runtime';
 import type { AnswerLinkStore, MessageEntry, MessageQueue, MessageStore } from '@belay/store';

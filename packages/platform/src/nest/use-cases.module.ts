@@ -128,7 +128,16 @@ const serving = [
       encryption: Encryption,
     },
     ({ items, runs, signals, catalog, idempotency, secrets, settings, publicUrl, encryption }) =>
-      new WorkItems({ items, runs }, signals, catalog, idempotency, secrets, settings.limits.inputBytes, publicUrl.get, encryption),
+      new WorkItems(
+        { items, runs },
+        signals,
+        catalog,
+        idempotency,
+        secrets,
+        settings.limits.inputBytes,
+        publicUrl.get,
+        encryption,
+      ),
   ),
   provide(
     SkillRuns,

@@ -41,10 +41,18 @@ export function isRequester(principal: Principal, { requesters }: StoredItem): b
  * Views an item, with the `data.url` of an `authorization`. Whoever has the link with the secret can give a shared
  * consent. Other viewers get a link that names only the item, and that asks who they are.
  */
-export function viewItemFor(viewer: Principal | null | undefined, stored: StoredItem, publicUrl: string, signer?: LinkSigner): WorkItem {
+export function viewItemFor(
+  viewer: Principal | null | undefined,
+  stored: StoredItem,
+  publicUrl: string,
+  signer?: LinkSigner,
+): WorkItem {
   const item = viewItem(stored);
   if (!stored.consentLink || !isJsonObject(item.data)) return item;
-  const url = viewer && mayGiveShared(viewer, stored) ? consentUrl(publicUrl, stored.consentLink, signer) : consentUrl(publicUrl, stored.id);
+  const url =
+    viewer && mayGiveShared(viewer, stored)
+      ? consentUrl(publicUrl, stored.consentLink, signer)
+      : consentUrl(publicUrl, stored.id);
   return { ...item, data: { ...item.data, url } };
 }
 

@@ -94,6 +94,12 @@ describe("a file's own servers", () => {
     expect(warnings).toMatchObject([{ code: 'literal_secret' }]);
     expect(JSON.stringify(warnings)).not.toContain('hunter2');
   });
+
+  test('take no oauth, and are told so', () => {
+    const { warnings, plan } = withServer('{url: "https://h", oauth: true}');
+    expect(warnings).toMatchObject([{ code: 'unknown_key', message: expect.stringContaining('oauth') }]);
+    expect(JSON.stringify(plan)).not.toContain('oauth');
+  });
 });
 
 test('steps inside loops and branches count against the limit', () => {

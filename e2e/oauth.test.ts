@@ -431,7 +431,7 @@ describe('an assistant', async () => {
   });
 
   test('gets neither the tools nor the account of another user of a per_user server', async () => {
-    const connect = async (key) => connectMcp({ url: api.url, key, path: '/mcp/toolsets/own' });
+    const connect = async (own) => connectMcp({ url: api.url, key: own, path: '/mcp/toolsets/own' });
     const [first, second] = [await keyFor('first', ['run']), await keyFor('second', ['run'])];
     const { client } = await connect(first);
     const offered = await client.callTool({ name: 'private__connect_account', arguments: {} });

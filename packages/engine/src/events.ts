@@ -184,6 +184,11 @@ type CallEnd =
       readonly approvals?: CallPolicy['approvals'];
       /** The call waits for this consent. That counts against no limit on attempts. */
       readonly consent?: MissingConsent | undefined;
+      /**
+       * For a list of models: the next attempt is sent with `state`. With `afterMs` it follows that soon, and counts
+       * against no limit.
+       */
+      readonly next?: { readonly state: Json; readonly afterMs?: number } | undefined;
     }
   /** Trying again cannot help: no such server or command, a missing variable, a result past the limit. */
   | {

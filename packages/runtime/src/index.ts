@@ -79,7 +79,7 @@ export { InFlight } from './in-flight.ts';
 export { issuedTokens, type TokenFingerprint } from './issued-tokens.ts';
 export { decodeEvents, decodeRecords, encodeEntry, journalEntries, lastWholeReply } from './journal/entry-codec.ts';
 export { jsonValue, readJson, writeBounded } from './json-value.ts';
-export { findModel, findProvider, type Model, type NamedProvider } from './model-names.ts';
+export { findModel, findModels, findProvider, type Model, type NamedProvider } from './model-names.ts';
 export {
   approvedBy,
   describeEnd,

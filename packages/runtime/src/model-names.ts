@@ -1,5 +1,5 @@
 import { didYouMean } from '@belay/workflow-model';
-import type { ModelSettings, ProviderSettings } from './ports/operator-settings.ts';
+import type { ModelChoice, ModelSettings, ProviderSettings } from './ports/operator-settings.ts';
 
 export interface NamedProvider extends ProviderSettings {
   readonly name: string;
@@ -23,9 +23,25 @@ const WELL_KNOWN: readonly (readonly [pattern: RegExp, provider: string])[] = [
   [/^glm-/i, 'zai'],
 ];
 
-/** Reads an alias, `provider/model`, a well-known name, or `zai` alone. */
-export function findModel(settings: ModelSettings, written: string): Model | Unknown {
-  const name = followAliases(settings.aliases, written);
+/** Reads an alias, `provider/model`, a well-known name, `zai` alone, or a list of those. Each model comes once. */
+export function findModels(settings: ModelSettings, written: ModelChoice): [Model, ...Model[]] | Unknown {
+  const models: Model[] = [];
+  for (const name of followAliases(settings.aliases, written)) {
+    const model = readName(settings, name);
+    if ('hint' in model) return model;
+    if (!models.some(({ provider, id }) => provider.name === model.provider.name && id === model.id)) models.push(model);
+  }
+  const [first, ...others] = models;
+  return first ? [first, ...others] : { message: 'The list of models is empty.', hint: 'Name at least one.' };
+}
+
+/** The first of `findModels`. */
+export function findModel(settings: ModelSettings, written: ModelChoice): Model | Unknown {
+  const found = findModels(settings, written);
+  return 'hint' in found ? found : found[0];
+}
+
+function readName(settings: ModelSettings, name: string): Model | Unknown {
   if (name === 'zai') return modelOf(settings, 'zai', settings.zaiModel);
   const [, provider, id] = /^([^/]+)\/(.+)$/.exec(name) ?? [];
   if (provider !== undefined && id !== undefined) return modelOf(settings, provider, id);
@@ -56,13 +72,16 @@ function modelOf(settings: ModelSettings, name: string, id: string): Model | Unk
   return 'hint' in provider ? provider : { provider, id };
 }
 
-/** An alias may name another alias. Each is followed at most once, so a cycle ends. */
-function followAliases(aliases: ModelSettings['aliases'], written: string): string {
-  const used = new Set<string>();
-  let name = written;
-  while (!used.has(name)) {
-    used.add(name);
-    name = aliases.get(name) ?? name;
-  }
-  return name;
+/** An alias may name other aliases. Within its own meaning, its name is a model's, so a cycle ends. */
+function followAliases(aliases: ModelSettings['aliases'], written: ModelChoice): string[] {
+  const finished = new Set<string>();
+  const follow = (name: string, within: readonly string[]): string[] => {
+    const meaning = aliases.get(name);
+    if (meaning === undefined || within.includes(name)) return [name];
+    if (finished.has(name)) return [];
+    const names = [meaning].flat().flatMap((inner) => follow(inner, [...within, name]));
+    finished.add(name);
+    return names;
+  };
+  return [written].flat().flatMap((name) => follow(name, []));
 }

@@ -48,11 +48,13 @@ export function readModels(file: FileReading, written: z.output<typeof modelsSch
     providers.set(name, readProvider(file, name, provider, builtIn.providers.get(name)));
   }
   const read = (text: string, ...at: string[]) => expandVariables(file, text, ['models', ...at]).trim();
+  const readChoice = (choice: string | string[], ...at: string[]) =>
+    typeof choice === 'string' ? read(choice, ...at) : choice.map((name) => read(name, ...at));
   const settings: ModelSettings = {
     ...builtIn,
-    ...(written.default !== undefined && { default: read(written.default, 'default') }),
+    ...(written.default !== undefined && { default: readChoice(written.default, 'default') }),
     moderation: read(written.moderation, 'moderation'),
-    aliases: new Map(Object.entries(written.aliases).map(([alias, name]) => [alias, read(name, 'aliases', alias)])),
+    aliases: new Map(Object.entries(written.aliases).map(([alias, name]) => [alias, readChoice(name, 'aliases', alias)])),
     providers,
   };
   checkNames(file, settings);
@@ -151,7 +153,7 @@ function checkNames(file: FileReading, settings: ModelSettings): void {
     if (found === undefined || !('hint' in found) || found.message.includes('${')) return;
     reportProblem(file, ['models', ...at], { code: 'unknown_model', ...found });
   };
-  check(settings.default, findModel, 'default');
+  for (const name of [settings.default].flat()) check(name, findModel, 'default');
   check(settings.moderation, findProvider, 'moderation');
   for (const alias of settings.aliases.keys()) check(alias, findModel, 'aliases', alias);
 }

@@ -9,6 +9,7 @@ import {
   named,
   parseDuration,
   positiveDuration,
+  modelChoice,
   quantity,
   reconcileField,
   toJsonSchema,
@@ -183,9 +184,9 @@ export const providerSchema = z.strictObject({
 });
 
 export const modelsSchema = z.strictObject({
-  default: word.optional().describe('provider/model, an alias, or a well-known name such as gpt-4o.'),
+  default: modelChoice.optional().describe('provider/model, an alias, a well-known name such as gpt-4o, or a list to fall back on.'),
   moderation: word.default('openai').describe('The provider that answers /moderations.'),
-  aliases: named(word).default({}),
+  aliases: named(modelChoice).default({}),
   providers: named(providerSchema).default({}).describe('Adds providers, or changes the built-in ones.'),
 });
 

@@ -76,6 +76,8 @@ export { eventInterests, fixedEventName, soleWaits } from './plan/awaited-events
 export type * from './plan/blocks.ts';
 export type * from './plan/expression.ts';
 export type * from './plan/model-turn.ts';
+export type { Sampling } from './plan/sampling.ts';
+export { modelChoice } from './formats/steps/agents/model-keys.ts';
 export type * from './plan/plan.ts';
 export { planToolCall } from './plan/plan-tool-call.ts';
 export { listBlocks } from './plan/walk.ts';

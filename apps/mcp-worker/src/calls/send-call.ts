@@ -153,6 +153,10 @@ export function fitToRecord(context: WorkerContext, sender: Sender, outcome: Cal
     return isJsonObject(whole) ? { ...fitted, whole } : fitted;
   }
   if (outcome.kind === 'accepted' || outcome.kind === 'pending') return outcome;
+  if (outcome.kind === 'not_sent' && outcome.next) {
+    const next = { ...outcome.next, state: secrets.value(outcome.next.state) };
+    return { ...outcome, message: shorten(secrets.text(outcome.message)), next };
+  }
   if ('message' in outcome) return { ...outcome, message: shorten(secrets.text(outcome.message)) };
   const bytes = weigh(
     outcome.kind === 'result'

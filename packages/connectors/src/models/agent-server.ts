@@ -5,9 +5,11 @@ import { z } from 'zod';
 import { limitResult } from '../results/call-result.ts';
 import { builtInServer, describeBadArguments, jsonSchemaOf, textArgument } from '../tools/built-in-server.ts';
 import type { ToolServer } from '../tools/tool-server.ts';
-import { chooseModel, nameOf } from './choose-model.ts';
+import { chooseModels, nameOf } from './choose-model.ts';
+import { attemptModel } from './failover.ts';
+import { takeMediaFromText } from './media.ts';
 import type { ModelContext } from './model-context.ts';
-import { askModel, cutShort } from './wire/ask-model.ts';
+import { cutShort } from './wire/ask-model.ts';
 
 interface Definition {
   readonly name: string;
@@ -87,21 +89,21 @@ function codeIn(text: string): string {
 
 export function createAgentServer(context: ModelContext): ToolServer {
   return builtInServer(AGENT, AGENT_TOOLS, (tool) => {
-    const model = chooseModel(context.settings, null);
-    if ('kind' in model) return model;
-    return { kind: 'prepared', policy: { repeatable: true }, send: (request) => send(tool, model, request, context) };
+    const models = chooseModels(context.settings, null);
+    if ('kind' in models) return models;
+    return { kind: 'prepared', policy: { repeatable: true }, send: (request) => send(tool, models, request, context) };
   });
 }
 
-async function send(tool: AgentTool, model: Model, request: CallRequest, context: ModelContext): Promise<CallOutcome> {
+async function send(tool: AgentTool, models: [Model, ...Model[]], request: CallRequest, context: ModelContext): Promise<CallOutcome> {
   const input = tool.input.safeParse(request.arguments);
   if (!input.success)
     return { kind: 'error', code: 'tool_error', message: describeBadArguments(tool.name, input.error) };
   const source = `The tool "${AGENT}.${tool.name}"`;
   const { instructions, prompt = '' } = tool.ask(input.data);
-  const reply = await context.deadlines.run(source, request, (signal) =>
-    askModel(context, model, { instructions, prompt, onText: request.onText }, signal),
-  );
+  const said = takeMediaFromText(prompt);
+  return attemptModel(context, { models, source }, request, async ({ model, ask }) => {
+  const reply = await ask({ instructions, prompt: said.text, images: said.images, onText: request.onText });
   if (reply.kind !== 'reply') return reply;
   const { text, usage } = reply;
   if (reply.cutBy !== null) return { kind: 'refused', ...cutShort(model), usage };
@@ -109,4 +111,5 @@ async function send(tool: AgentTool, model: Model, request: CallRequest, context
     ...limitResult({ ...tool.read(text, input.data), model: nameOf(model) }, source, context.resultBytes),
     usage,
   };
+});
 }

@@ -1,4 +1,4 @@
-import { findModel, findProvider, type Model, type ModelSettings, type NamedProvider } from '@belay/runtime';
+import { findModels, findProvider, type Model, type ModelSettings, type NamedProvider } from '@belay/runtime';
 import { BelayError } from '@belay/workflow-model';
 import type { Refusal } from '../failure.ts';
 
@@ -6,14 +6,21 @@ const NO_DEFAULT =
   'No default model is set. Name one in belay.yaml, such as `models: { default: gpt-4o }` with OPENAI_API_KEY set, or `models: { default: ollama/llama3.2 }`.';
 
 /**
- * Finds the model that a workflow names, or returns why it cannot be called. A name of null means the default model.
+ * Finds the models that a workflow names, or returns why one of them cannot be called. Null means the default.
  */
-export function chooseModel(settings: ModelSettings, written: string | null): Model | Refusal {
+export function chooseModels(
+  settings: ModelSettings,
+  written: string | readonly string[] | null,
+): [Model, ...Model[]] | Refusal {
   const name = written ?? settings.default;
   if (name === undefined) return refusal('no_model', NO_DEFAULT);
-  const model = findModel(settings, name);
-  if ('hint' in model) return refusal('unknown_model', `${model.message} ${model.hint}`);
-  return keyProblem(model.provider, `The ${written === null ? 'default ' : ''}model "${name}"`) ?? model;
+  const models = findModels(settings, name);
+  if ('hint' in models) return refusal('unknown_model', `${models.message} ${models.hint}`);
+  const problems = models.map((model) => {
+    const shown = models.length === 1 && typeof name === 'string' ? name : nameOf(model);
+    return keyProblem(model.provider, `The ${written === null ? 'default ' : ''}model "${shown}"`);
+  });
+  return problems.find(Boolean) ?? models;
 }
 
 export function chooseModerator(settings: ModelSettings): NamedProvider | Refusal {
@@ -26,7 +33,7 @@ export function chooseModerator(settings: ModelSettings): NamedProvider | Refusa
  * Checks the default model's settings. A process that makes calls runs this before it starts. Throws a `BelayError`.
  */
 export function checkDefaultModel(settings: ModelSettings): void {
-  const model = settings.default === undefined ? undefined : chooseModel(settings, null);
+  const model = settings.default === undefined ? undefined : chooseModels(settings, null);
   if (model && 'kind' in model) throw new BelayError('bad_settings', model.message);
 }
 

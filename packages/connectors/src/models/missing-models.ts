@@ -1,7 +1,7 @@
 import { AGENT, type ModelSettings, type ServerSettings, type ServiceSettings } from '@belay/runtime';
 import { listBlocks, type Plan, serversUsed } from '@belay/workflow-model';
 import type { Refusal } from '../failure.ts';
-import { chooseModel, chooseModerator } from './choose-model.ts';
+import { chooseModels, chooseModerator } from './choose-model.ts';
 
 interface Options {
   readonly models: ModelSettings;
@@ -27,7 +27,7 @@ function findMissingModel(plan: Plan, options: Options): MissingModel | undefine
   const names = [...(plan.models ?? []), ...(usesAgentServer(plan, options) ? [null] : [])];
   const moderates = listBlocks(plan.root).some((block) => block.kind === 'call' && block.target.kind === 'moderation');
   const needs = [
-    ...names.map((name) => chooseModel(options.models, name)),
+    ...names.map((name) => chooseModels(options.models, name)),
     ...(moderates ? [chooseModerator(options.models)] : []),
   ];
   const refusal = needs.find((need) => 'kind' in need);

@@ -101,13 +101,17 @@ function actionForAttempt(failed: FailedAttempt, call: CallState, options: CallO
   switch (failed.kind) {
     case 'refused':
       return { kind: 'fail', code: failed.code, uncertain: failed.uncertain ?? call.doubt !== null };
-    case 'not_sent':
+    case 'not_sent': {
+      const { next } = failed;
+      const carried = next && { resume: { state: next.state, answer: null } };
+      if (next?.afterMs !== undefined) return { kind: 'retry', delayMs: next.afterMs, changes: { ...carried } };
       if (call.unsent >= MOST_UNSENT) return retryAsStepSays(call, options, 'not_sent', { unsent: 0 });
       return {
         kind: 'retry',
         delayMs: Math.max(FIRST_BACKOFF_MS * 2 ** call.unsent, Math.min(failed.retryAfterMs ?? 0, LONGEST_DELAY_MS)),
-        changes: { unsent: call.unsent + 1 },
+        changes: { unsent: call.unsent + 1, ...carried },
       };
+    }
     case 'error':
       return retryAsStepSays(call, options, failed.code, {});
     case 'timed_out':

@@ -155,11 +155,14 @@ export function agentsFor(agents: ReadonlyMap<string, AgentSettings>, namespace:
 }
 
 /** The `models` of the operator's settings, with variables expanded and the built-in providers filled in. */
+/** In a list, each model takes over when the one before it fails. */
+export type ModelChoice = string | readonly string[];
+
 export interface ModelSettings {
-  readonly default?: string;
+  readonly default?: ModelChoice;
   /** The provider that answers `/moderations`. */
   readonly moderation: string;
-  readonly aliases: ReadonlyMap<string, string>;
+  readonly aliases: ReadonlyMap<string, ModelChoice>;
   readonly providers: ReadonlyMap<string, ProviderSettings>;
   /** What `zai` alone means. */
   readonly zaiModel: string;

@@ -110,7 +110,8 @@ export type ObjectFunction =
   | 'pick_in_order'
   | 'has_path'
   | 'schema_of_missing'
-  | 'merge';
+  | 'merge'
+  | 'with_files';
 
 export type ScreeningFunction = 'find_injection' | 'find_personal_data' | 'count_characters';
 

@@ -1,12 +1,14 @@
 import type { Json, JsonObject } from '../values/json.ts';
 import type { ApprovalRule } from './approval-rule.ts';
+import type { Sampling } from './sampling.ts';
 
 // Type aliases rather than interfaces, so that they count as JSON. Plans and journals store these shapes.
 
 /** The arguments of a `model` call: one turn of a conversation. */
 export type TurnRequest = {
-  /** As the workflow names it. Null is the default model. */
-  readonly model: string | null;
+  /** As the workflow names it. Null is the default model. In a list, each takes over from the one before. */
+  readonly model: string | readonly string[] | null;
+  readonly sampling?: Sampling | null;
   readonly instructions: string | null;
   /** In a chat: the messages before `prompt`, each with the turns that answered it. */
   readonly past?: readonly { readonly prompt: string; readonly history: TurnHistory }[];

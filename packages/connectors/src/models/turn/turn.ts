@@ -2,10 +2,13 @@ import { askForJson, type CallOutcome, isTurnRequest, judgeTurn, type OfferedToo
 import type { Model, PreparedCall } from '@belay/runtime';
 import { type Json, jsonEquals, type ToolOutcome, type TurnRequest, type TurnResult } from '@belay/workflow-model';
 import { limitResult } from '../../results/call-result.ts';
-import { chooseModel, nameOf } from '../choose-model.ts';
+import { chooseModels, nameOf } from '../choose-model.ts';
+import { attemptModel } from '../failover.ts';
+import { takeMedia, takeMediaFromText } from '../media.ts';
 import type { ModelContext } from '../model-context.ts';
-import { askModel, cutShort } from '../wire/ask-model.ts';
+import { cutShort } from '../wire/ask-model.ts';
 import type { Conversation, Reply } from '../wire/conversation.ts';
+import { refuseOptions } from '../wire/provider-options.ts';
 import { openToolbox, type ToolSources } from './toolbox.ts';
 
 export interface TurnLimits {
@@ -32,15 +35,17 @@ export function prepareTurn(context: ModelContext, limits: TurnLimits, sources: 
         const message = 'A model turn got arguments that are no turn. That is a fault in Belay: please report it.';
         return { kind: 'refused', code: 'internal_error', message };
       }
-      const model = chooseModel(context.settings, request.model);
-      if ('kind' in model) return model;
-      const source = `The model "${nameOf(model)}"`;
-      return context.deadlines.run(source, call, async (signal) => {
+      const models = chooseModels(context.settings, request.model);
+      if ('kind' in models) return models;
+      const refusal = refuseOptions(context.settings, request.sampling, sources.caller.plan.trusted === true);
+      if (refusal) return refusal;
+      const last = request.history.at(-1)?.turn.model;
+      return attemptModel(context, { models, last }, call, async ({ model, source, signal, ask }) => {
         const toolbox = await openToolbox(request.tools, sources, signal);
         if ('kind' in toolbox) return toolbox;
         const turn = { request, model, toolbox, limits };
         const onText = request.stream ? call.onText : undefined;
-        const reply = await askModel(context, model, { ...conversationOf(turn), onText }, signal);
+        const reply = await ask({ ...conversationOf(turn), onText });
         if (reply.kind !== 'reply') return reply;
         return { ...limitResult(resultOf(turn, reply), source, context.resultBytes), usage: reply.usage };
       });
@@ -48,19 +53,23 @@ export function prepareTurn(context: ModelContext, limits: TurnLimits, sources: 
   };
 }
 
-function conversationOf({ request, model, toolbox, limits }: ModelTurn): Conversation {
+function conversationOf({ request, toolbox, limits }: ModelTurn): Conversation {
   const { instructions, past = [], prompt, history, output_schema: schema } = request;
-  // A provider's JSON mode can keep a model from calling tools, and Anthropic's closes every object of the schema.
-  const suitsJsonMode = schema?.type === 'object' && toolbox.size === 0 && model.provider.type !== 'anthropic';
   return {
     instructions: [instructions, schema && askForJson(schema)].filter(Boolean).join('\n\n') || undefined,
-    past: past.map((said) => ({ prompt: said.prompt, earlier: earlierTurns(said.history, limits.toolResultBytes) })),
-    prompt,
+    past: past.map((said) => ({ ...promptOf(said.prompt), earlier: earlierTurns(said.history, limits.toolResultBytes) })),
+    ...promptOf(prompt),
     earlier: earlierTurns(history, limits.toolResultBytes),
     tools: [...toolbox.values()],
-    jsonSchema: suitsJsonMode ? schema : undefined,
+    jsonSchema: schema ?? undefined,
+    sampling: request.sampling,
     maxTokens: request.max_tokens === null ? undefined : Math.max(1, tokensLeft(request)),
   };
+}
+
+function promptOf(written: string): Pick<Conversation, 'prompt' | 'images'> {
+  const { text, images } = takeMediaFromText(written);
+  return { prompt: text, images };
 }
 
 function resultOf({ request, model, toolbox, limits }: ModelTurn, reply: Reply): TurnResult {
@@ -75,11 +84,14 @@ const NOT_MADE: ToolOutcome = { error: 'The call was not made.' };
 
 function earlierTurns(history: TurnRequest['history'], mostBytes: number): NonNullable<Conversation['earlier']> {
   return history.map(({ turn, outcomes }) => ({
+    model: turn.model,
     messages: turn.messages,
     results: turn.tool_calls.map(({ id, name, arguments: asked }, index) => {
       const outcome = outcomes[index] ?? NOT_MADE;
-      const text = noteOfEdit(outcome, asked, mostBytes) + truncate(textOf(outcome), mostBytes);
-      return { id, name, text, isError: 'error' in outcome };
+      // Most wire formats have no mark for an error, so the text itself says so.
+      const { value, images } = takeMedia('error' in outcome ? `Error: ${outcome.error}` : outcome.value);
+      const text = noteOfEdit(outcome, asked, mostBytes) + truncate(textOf(value), mostBytes);
+      return { id, name, text, images, isError: 'error' in outcome };
     }),
   }));
 }
@@ -93,10 +105,8 @@ function noteOfEdit({ edited_arguments: edited }: ToolOutcome, asked: Json, most
   return `[An approver changed the arguments. The call used these in place of yours: ${truncate(JSON.stringify(edited), mostBytes)}]\n`;
 }
 
-/** Most wire formats have no mark for an error, so the text itself says so. */
-function textOf(outcome: ToolOutcome): string {
-  if ('error' in outcome) return `Error: ${outcome.error}`;
-  return typeof outcome.value === 'string' && outcome.value !== '' ? outcome.value : JSON.stringify(outcome.value);
+function textOf(value: Json): string {
+  return typeof value === 'string' && value !== '' ? value : JSON.stringify(value);
 }
 
 function truncate(text: string, mostBytes: number): string {

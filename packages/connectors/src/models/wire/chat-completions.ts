@@ -52,24 +52,39 @@ export class ChatCompletion {
   }
 
   #request(written: JsonObject): JsonObject {
-    const { past = [], onText, rejectedFields = [] } = this.#conversation;
+    const { past = [], onText, rejectedFields = [], refuses = [] } = this.#conversation;
     const without = (object: JsonObject) =>
       Object.fromEntries(Object.entries(object).filter(([field]) => !rejectedFields.includes(field)));
     // The SDK writes one assistant message for each stored one, in the same order.
     const stored = [...past, this.#conversation].flatMap(({ earlier = [] }) =>
       earlier.flatMap((turn) => turn.messages),
     );
-    const messages = objectsIn(written.messages).map((message) => {
+    const filler = refuses.includes('no_reasoning_content') ? { reasoning_content: '' } : {};
+    const replies = objectsIn(written.messages).map((message) => {
       if (message.role !== 'assistant') return message;
       const kept = plainObject(plainObject(plainObject(stored.shift()).providerOptions).belay);
       // A conversation may move to another provider, which would refuse these fields or their signatures.
-      if (kept.provider !== this.#model.provider.name) return without(message);
+      if (kept.provider !== this.#model.provider.name) return without({ ...filler, ...message });
       const ofCalls = objectsIn(kept.calls);
       const calls = objectsIn(message.tool_calls).map((call, index) => without({ ...call, ...ofCalls[index] }));
       return without({ ...message, ...plainObject(kept.message), ...(calls.length > 0 && { tool_calls: calls }) });
     });
+    const messages = isMistral(this.#model) ? withReplyAfterTools(replies) : replies;
     return without({ ...written, messages, ...(onText && { stream: true, stream_options: { include_usage: true } }) });
   }
+}
+
+function isMistral({ provider, id }: Model): boolean {
+  return /(?:mi[sx]|minis|magis|codes|devs|pix)tral/i.test(`${provider.baseUrl} ${id}`);
+}
+
+/** Mistral refuses a user's message, such as the one with a tool's images, right after a tool's result. */
+function withReplyAfterTools(messages: readonly JsonObject[]): JsonObject[] {
+  return messages.flatMap((message, index) =>
+    message.role === 'user' && messages[index - 1]?.role === 'tool'
+      ? [{ role: 'assistant', content: 'I have the results.' }, message]
+      : [message],
+  );
 }
 
 function objectsIn(list: Json | undefined): JsonObject[] {

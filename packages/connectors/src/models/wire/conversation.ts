@@ -1,28 +1,39 @@
 import type { Usage } from '@belay/engine';
-import type { Json, JsonObject } from '@belay/workflow-model';
+import type { Json, JsonObject, Sampling } from '@belay/workflow-model';
+import type { Image } from '../media.ts';
 
 export interface Conversation {
   readonly instructions: string | undefined;
   /** The earlier prompts of the same conversation, each with its replies. */
-  readonly past?: readonly Pick<Conversation, 'prompt' | 'earlier'>[];
+  readonly past?: readonly Pick<Conversation, 'prompt' | 'images' | 'earlier'>[];
   readonly prompt: string;
+  /** The images that the prompt's notes refer to. */
+  readonly images?: readonly Image[] | undefined;
   /** Each earlier reply as it was stored, with what its tool calls gave. */
-  readonly earlier?: readonly { readonly messages: readonly Json[]; readonly results: readonly ToolResult[] }[];
+  readonly earlier?: readonly {
+ /** The model that wrote it, as `provider/model`. */
+ readonly model?: string; readonly messages: readonly Json[]; readonly results: readonly ToolResult[] }[];
   readonly tools?: readonly { readonly name: string; readonly description: string; readonly schema: JsonObject }[];
   /** This and `maxTokens` are dropped if the provider rejects them, so the caller checks the reply against both. */
   readonly jsonSchema?: JsonObject | undefined;
   readonly maxTokens?: number | undefined;
+  readonly sampling?: Sampling | null | undefined;
+  /** What this provider has refused, so that the request is made in a plainer way. */
+  readonly refuses?: readonly Refused[];
   /** Optional fields of a Chat Completions request, or of its messages, that this server has refused. */
   readonly rejectedFields?: readonly string[];
   /** If this is given, the reply is streamed to it. */
   readonly onText?: ((text: string) => void) | undefined;
 }
 
+export type Refused = 'images' | 'signatures' | 'thinking' | 'json_schema' | 'cache_marks' | 'no_reasoning_content';
+
 export interface ToolResult {
   readonly id: string;
   readonly name: string;
   readonly text: string;
   readonly isError: boolean;
+  readonly images?: readonly Image[] | undefined;
 }
 
 /** The providers' finish reasons for "done" and "call these tools". */

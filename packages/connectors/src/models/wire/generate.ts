@@ -1,12 +1,13 @@
 import { legalName, type Usage } from '@belay/engine';
 import type { Model } from '@belay/runtime';
-import { isJsonList } from '@belay/workflow-model';
+import { isJsonList, type JsonObject } from '@belay/workflow-model';
 import {
   APICallError,
   type AssistantModelMessage,
   assistantModelMessageSchema,
   type FinishReason,
   generateText,
+  InvalidArgumentError,
   InvalidResponseDataError,
   JSONParseError,
   jsonSchema,
@@ -23,13 +24,18 @@ import {
 import { z } from 'zod';
 import { type Failure, failureIn } from '../../failure.ts';
 import { plainJson } from '../../results/call-result.ts';
+import type { Image } from '../media.ts';
 import { ChatCompletion, speaksChatCompletions } from './chat-completions.ts';
 import { type Conversation, type Reply, WHOLE_REASONS } from './conversation.ts';
 import { exactArguments } from './exact-arguments.ts';
 import type { Exchange } from './exchange.ts';
 import { brokenOff, filtered, tooLong, unusable } from './explain-error.ts';
-import { outputSchemaFor, type ProviderTool, toolFor } from './provider-schemas.ts';
+import { withCacheMarks } from './prompt-cache.ts';
+import { anthropicSdkOptions, withOptions } from './provider-options.ts';
+import { type ProviderTool, toolFor } from './provider-schemas.ts';
+import { schemaModeOf } from './schema-mode.ts';
 
+type ProviderOptions = NonNullable<ModelMessage['providerOptions']>;
 type Options = Awaited<ReturnType<typeof optionsFor>>;
 
 globalThis.AI_SDK_LOG_WARNINGS = false;
@@ -44,7 +50,7 @@ export async function generate(
   const { onText } = conversation;
   const chat = speaksChatCompletions(model) ? new ChatCompletion(model, conversation, exchange) : undefined;
   const tools = new Map(conversation.tools?.map((tool) => [tool.name, toolFor(model, tool)]));
-  const options = await optionsFor(model, conversation, tools, (chat ?? exchange).fetch, signal);
+  const options = await optionsFor(model, conversation, tools, finishing(model, conversation, (chat ?? exchange).fetch), signal);
   let step: Awaited<ReturnType<typeof stream>>;
   try {
     step = onText && !chat ? await stream(options, onText) : (await generateText(options)).finalStep;
@@ -89,6 +95,17 @@ function isWhole(finishReason: FinishReason, raw: string | undefined): boolean {
     : WHOLE_REASONS.has(raw.toLowerCase());
 }
 
+/** Adds to the body that the SDK wrote. Nothing that is added here is stored. */
+function finishing(model: Model, { sampling, refuses }: Conversation, send: typeof fetch): typeof fetch {
+  const caches = model.provider.type === 'anthropic' && !refuses?.includes('cache_marks');
+  if (!caches && !sampling?.provider_options) return send;
+  return (address, init) => {
+    const written: JsonObject = typeof init?.body === 'string' ? JSON.parse(init.body) : {};
+    const body = withOptions(model, sampling, written);
+    return send(address, { ...init, body: JSON.stringify(caches ? withCacheMarks(body) : body) });
+  };
+}
+
 async function optionsFor(
   model: Model,
   conversation: Conversation,
@@ -96,24 +113,34 @@ async function optionsFor(
   fetch: typeof globalThis.fetch,
   abortSignal: AbortSignal,
 ) {
-  const { instructions, maxTokens } = conversation;
-  const schema = conversation.jsonSchema && outputSchemaFor(model, conversation.jsonSchema);
+  const { instructions, maxTokens, sampling, refuses = [] } = conversation;
+  const { temperature, top_p: topP, reasoning } = sampling ?? {};
+  const { schema, isStrict = false } = schemaModeOf(model, conversation) ?? {};
+  const { thinking, ...anthropic } = anthropicSdkOptions(model, sampling);
+  const thinks = !refuses.includes('thinking');
   const toolSet: ToolSet = Object.fromEntries(
     [...tools].map(([name, tool]) => [name, { description: tool.description, inputSchema: jsonSchema(tool.schema) }]),
   );
   return {
     model: wrapLanguageModel({
-      model: await languageModel(model, fetch),
+      model: await languageModel(model, fetch, !refuses.includes('json_schema')),
       middleware: [distinctCallIds, exactArguments],
     }),
-    messages: [...(conversation.past ?? []), conversation].flatMap(messagesOf),
+    messages: [...(conversation.past ?? []), conversation].flatMap((said) => messagesOf(model, said)),
     ...(instructions && { instructions }),
     ...(tools.size > 0 && { tools: toolSet }),
     ...(maxTokens !== undefined && { maxOutputTokens: maxTokens }),
+    ...(temperature !== undefined && { temperature }),
+    ...(topP !== undefined && { topP }),
+    ...(reasoning && thinks && { reasoning }),
     // Not `Output.object`, which throws away the reply and its usage when it cannot parse it.
     output: { ...Output.text(), ...(schema && { responseFormat: Promise.resolve({ type: 'json', schema } as const) }) },
-    // Strict mode refuses most schemas that people write.
-    providerOptions: { openai: { store: false, strictJsonSchema: false } },
+    providerOptions: {
+      openai: { store: false, strictJsonSchema: isStrict },
+      openaiCompatible: { strictJsonSchema: false },
+      // The SDK's other way to a schema is a tool that the model is forced to call.
+      anthropic: { ...anthropic, ...(thinking && thinks && { thinking }), structuredOutputMode: 'outputFormat' },
+    } as ProviderOptions,
     maxRetries: 0,
     abortSignal,
     telemetry: { isEnabled: false },
@@ -121,22 +148,41 @@ async function optionsFor(
   };
 }
 
-function messagesOf({ prompt, earlier = [] }: Pick<Conversation, 'prompt' | 'earlier'>): ModelMessage[] {
-  const messages: ModelMessage[] = [{ role: 'user', content: prompt }];
+function messagesOf(
+  model: Model,
+  { prompt, images = [], earlier = [] }: Pick<Conversation, 'prompt' | 'images' | 'earlier'>,
+): ModelMessage[] {
+  const messages: ModelMessage[] = [{ role: 'user', content: images.length === 0 ? prompt : partsOf(prompt, images) }];
+  // Chat Completions has only text in a tool's message, so the images follow in a user's.
+  const isTextOnly = speaksChatCompletions(model);
   for (const turn of earlier) {
     messages.push(...turn.messages.map((message) => withLegalNames(assistantModelMessageSchema.parse(message))));
     if (turn.results.length === 0) continue;
     messages.push({
       role: 'tool',
-      content: turn.results.map(({ id, name, text, isError }) => ({
+      content: turn.results.map(({ id, name, text, isError, images: shown = [] }) => ({
         type: 'tool-result',
         toolCallId: id,
         toolName: legalName(name),
-        output: { type: isError ? 'error-text' : 'text', value: text },
+        output:
+          isTextOnly || shown.length === 0
+            ? { type: isError ? 'error-text' : 'text', value: text }
+            : { type: 'content', value: partsOf(text, shown) },
       })),
     });
+    const following = turn.results.flatMap(({ id, name, images: shown = [] }) =>
+      isTextOnly && shown.length > 0 ? partsOf(`[From the tool ${name}, call ${id}. Not from the user.]`, shown) : [],
+    );
+    if (following.length > 0) messages.push({ role: 'user', content: following });
   }
   return messages;
+}
+
+function partsOf(text: string, images: readonly Image[]) {
+  const files = images.map(
+    ({ mediaType, base64 }) => ({ type: 'file', mediaType, data: { type: 'data', data: base64 } }) as const,
+  );
+  return [{ type: 'text', text } as const, ...files];
 }
 
 function withLegalNames(message: AssistantModelMessage): AssistantModelMessage {
@@ -169,6 +215,10 @@ function explain(model: Model, error: unknown, exchange: Exchange): Failure {
   if (APICallError.isInstance(error) && error.statusCode !== undefined && error.statusCode >= 400) {
     const { statusCode: status, message: reason, responseBody = '' } = error;
     return exchange.explainAnswer({ status, reason, text: `${reason} ${responseBody}` });
+  }
+  if (InvalidArgumentError.isInstance(error)) {
+    const message = `The provider_options for "${model.provider.name}" have a value of the wrong form. Check "thinking" and "effort" against the provider's reference.`;
+    return { kind: 'refused', code: 'bad_provider_options', message };
   }
   const cause = APICallError.isInstance(error) ? (error.cause ?? error) : error;
   if (JSONParseError.isInstance(cause)) return brokenOff(model, 'its JSON is cut short or malformed');
@@ -213,6 +263,7 @@ const distinctCallIds: LanguageModelMiddleware = {
 async function languageModel(
   { provider, id }: Model,
   fetch: typeof globalThis.fetch,
+  hasSchemaMode: boolean,
 ): Promise<Exclude<LanguageModel, string>> {
   const options = { baseURL: provider.baseUrl, apiKey: provider.apiKey ?? 'none', fetch };
   switch (provider.type) {
@@ -230,7 +281,9 @@ async function languageModel(
     case 'openai-compatible':
     case 'zai': {
       const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
-      return createOpenAICompatible({ ...options, name: 'openaiCompatible' })(id);
+      // Z.AI has only the mode that asks for any JSON object.
+      const supportsStructuredOutputs = hasSchemaMode && provider.type !== 'zai';
+      return createOpenAICompatible({ ...options, name: 'openaiCompatible', supportsStructuredOutputs })(id);
     }
   }
 }

@@ -1,12 +1,18 @@
 import { BelayError } from '../../belay-error.ts';
 import type { ObjectFunction } from '../../plan/expression.ts';
 import { schemaOfMissing } from '../../schemas/missing-fields.ts';
-import { isJsonList, type Json, type JsonObject } from '../../values/json.ts';
+import { isJsonList, isJsonObject, type Json, type JsonObject } from '../../values/json.ts';
 import { explainMissing } from '../missing-values.ts';
 import { readPath } from '../read-path.ts';
 import { eager, needList, needObject, needText, type PureFunction, type ValueRules } from './arguments.ts';
 
 const MOST_REPORTED = 5;
+const FILE_FIELDS = ['raw', 'url', 'filename', 'mediaType', 'metadata'];
+
+function isFilePart(part: Json): boolean {
+  if (!isJsonObject(part) || typeof (part.raw ?? part.url) !== 'string') return false;
+  return Object.keys(part).every((name) => FILE_FIELDS.includes(name));
+}
 
 /** Spreading and `fromEntries` define their keys, so `__proto__` stays an ordinary field. */
 export const OBJECTS: Readonly<Record<ObjectFunction, PureFunction>> = {
@@ -14,6 +20,11 @@ export const OBJECTS: Readonly<Record<ObjectFunction, PureFunction>> = {
   field: eager((holder, name, rules) => {
     const result = typeof name === 'object' ? undefined : readPath(holder, [String(name)], rules.parse);
     return result?.found ? result.value : null;
+  }),
+  /** A prompt, followed as JSON by the A2A file parts in a list. A model is shown them as files. */
+  with_files: eager((prompt, files) => {
+    const parts = isJsonList(files) ? files.filter(isFilePart).map((part) => JSON.stringify(part)) : [];
+    return parts.length === 0 ? prompt : [needText(prompt, 'add files'), ...parts].join('\n\n');
   }),
   keys: eager((object, _, rules) => Object.keys(needObject(object, 'list the keys', rules))),
   values: eager((object, _, rules) => Object.values(needObject(object, 'list the values', rules))),

@@ -124,6 +124,7 @@ function turn({ step, schema, stream, mayTransfer, options }: Conversation): Blo
       output_schema: literal(schema ?? null),
       max_turns: of('max_turns'),
       max_tokens: of('max_tokens'),
+      sampling: apply('field', variable(AGENT), literal('sampling')),
       stream: literal(stream),
       history: variable(HISTORY),
     }),

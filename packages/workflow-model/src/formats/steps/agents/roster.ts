@@ -11,6 +11,7 @@ import type { JsonObject } from '../../../values/json.ts';
 import { rulesOfGates } from '../../approval.ts';
 import { Peers } from '../../peers.ts';
 import { HIDDEN } from '../references.ts';
+import { samplingOf } from './model-keys.ts';
 import { type Entry, readEntries } from './read-entries.ts';
 import { agentSchema, toolSchema } from './schema.ts';
 
@@ -86,7 +87,7 @@ export class Roster {
 
   get needs(): Pick<Plan, 'models' | 'offers' | 'peers'> {
     const speakers = [...this.#agents].filter(([id]) => this.#speakers.has(null) || this.#speakers.has(id));
-    const models = [...new Set(speakers.map(([, { written }]) => written?.model ?? null))];
+    const models = [...new Set(speakers.flatMap(([, { written }]) => written?.model ?? null))];
     return {
       ...(models.length > 0 && { models }),
       ...(this.#offers.length > 0 && { offers: this.#offers }),
@@ -126,7 +127,7 @@ export class Roster {
         hint: 'Put it in the step\'s "prompt".',
       });
     }
-    return { id, model, instructions, max_turns, max_tokens, tools, transfers: [...transfers.values()] };
+    return { id, model, instructions, max_turns, max_tokens, tools, transfers: [...transfers.values()], ...samplingOf(written) };
   }
 
   /**

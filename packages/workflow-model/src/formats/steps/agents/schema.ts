@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { anyMapping, anyValue, listOf, word } from '../../../shape/fields.ts';
 import { gateSchema } from '../../approval.ts';
+import { modelKeys } from './model-keys.ts';
 
 const handoffSchema = z.strictObject({ agent_id: word, description: z.string().optional() });
 
@@ -8,7 +9,7 @@ export const agentSchema = z.strictObject({
   id: word.optional().describe('Required when the agents are a list.'),
   name: z.string().optional(),
   description: z.string().optional(),
-  model: word.optional().describe('provider/model, an alias or a well-known name. Default: models.default.'),
+  ...modelKeys.shape,
   instructions: z.string().optional().describe('The system prompt, sent as it is written.'),
   tools: listOf(word)
     .optional()

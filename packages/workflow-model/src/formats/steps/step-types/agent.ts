@@ -4,6 +4,7 @@ import type { Expression } from '../../../plan/expression.ts';
 import { word } from '../../../shape/fields.ts';
 import { callOptionsSchema, compileCallOptions } from '../../call-options.ts';
 import { converse, HANDOFF_TO } from '../agents/conversation.ts';
+import { withInputFiles } from '../agents/input-files.ts';
 import { AGENTS } from '../agents/roster.ts';
 import type { StepContext } from '../step-context.ts';
 import { baseFields, flowFields } from '../step-fields.ts';
@@ -24,7 +25,7 @@ const agentSchema = z.strictObject({
 
 export const agent = stepType(agentSchema, (written, step) => {
   const { id, definition } = findAgent(step, step.variables.value(written.agent_id, ['agent_id']));
-  const prompt = step.variables.text(written.prompt, ['prompt']);
+  const prompt = withInputFiles(written.prompt, step.variables.text(written.prompt, ['prompt']));
   const mayTransfer = step.roster.mayTransfer(id);
   step.roster.speaks(id);
   if (mayTransfer) step.variables.set(HANDOFF_TO, ['agent_id']);

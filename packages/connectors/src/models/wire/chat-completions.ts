@@ -59,7 +59,7 @@ export class ChatCompletion {
     const stored = [...past, this.#conversation].flatMap(({ earlier = [] }) =>
       earlier.flatMap((turn) => turn.messages),
     );
-    const filler = refuses.includes('no_reasoning_content') ? { reasoning_content: '' } : {};
+    const filler: JsonObject = refuses.includes('no_reasoning_content') ? { reasoning_content: '' } : {};
     const replies = objectsIn(written.messages).map((message) => {
       if (message.role !== 'assistant') return message;
       const kept = plainObject(plainObject(plainObject(stored.shift()).providerOptions).belay);

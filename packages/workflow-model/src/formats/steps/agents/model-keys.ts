@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { REASONING_LEVELS, type Sampling } from '../../../plan/sampling.ts';
 import { anyValue, named, word } from '../../../shape/fields.ts';
-import { isJsonObject, type Json } from '../../../values/json.ts';
+import type { Json } from '../../../values/json.ts';
 
 const MOST_MODELS = 10;
 
@@ -31,7 +31,7 @@ const RESERVED: readonly (readonly [names: RegExp, rule: string])[] = [
 ];
 
 const optionsOfProvider = z
-  .custom<Json>(isJsonObject, 'must be a mapping: options go under their provider\'s name, as in "openai: { seed: 7 }"')
+  .custom<Json>((value) => typeof value === 'object' && value !== null && !Array.isArray(value), 'must be a mapping: options go under their provider\'s name, as in "openai: { seed: 7 }"')
   .meta({ type: 'object' })
   .pipe(named(anyValue))
   .superRefine((options, context) => {

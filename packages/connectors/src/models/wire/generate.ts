@@ -98,7 +98,7 @@ function isWhole(finishReason: FinishReason, raw: string | undefined): boolean {
 /** Adds to the body that the SDK wrote. Nothing that is added here is stored. */
 function finishing(model: Model, { sampling, refuses }: Conversation, send: typeof fetch): typeof fetch {
   const caches = model.provider.type === 'anthropic' && !refuses?.includes('cache_marks');
-  if (!caches && !sampling?.provider_options) return send;
+  if (!caches && !sampling) return send;
   return (address, init) => {
     const written: JsonObject = typeof init?.body === 'string' ? JSON.parse(init.body) : {};
     const body = withOptions(model, sampling, written);

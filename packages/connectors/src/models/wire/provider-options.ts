@@ -73,7 +73,9 @@ export function withOptions(model: Model, sampling: Sampling | null | undefined,
   }
   const { text_verbosity, verbosity = text_verbosity, ...others } = options;
   if (speaksChatCompletions(model)) return merge(body, { ...others, ...(verbosity && { verbosity }) });
-  const { reasoning_effort: effort, reasoning_summary: summary, ...rest } = others;
+  // The SDK sends `reasoning` only to a model whose name it knows, which a deployment's is not.
+  const unsent = body.reasoning ? undefined : sampling?.reasoning;
+  const { reasoning_effort: effort = unsent, reasoning_summary: summary, ...rest } = others;
   const reasoning = { ...(effort && { effort }), ...(summary && { summary }) };
   return merge(merge(body, rest), {
     ...((effort || summary) && { reasoning }),

@@ -5,7 +5,7 @@ const compile = (agent) =>
   compileWorkflow(`name: T\nagents: {a: {${agent}}}\nsteps: [{id: s, type: agent, agent_id: a, prompt: Hi}]`);
 
 test.each([
-  ['model: []', 'model', /1/],
+  ['model: []', 'model', /empty/],
   ['model: {a: b}', 'model', /list of 1 to 10/],
   ['temperature: 3', 'temperature', /2/],
   ['top_p: high', 'top_p', /number/],

@@ -79,7 +79,7 @@ export { InFlight } from './in-flight.ts';
 export { issuedTokens, type TokenFingerprint } from './issued-tokens.ts';
 export { decodeEvents, decodeRecords, encodeEntry, journalEntries, lastWholeReply } from './journal/entry-codec.ts';
 export { jsonValue, readJson, writeBounded } from './json-value.ts';
-export { findModel, findProvider, type Model, type NamedProvider } from './model-names.ts';
+export { findModel, findProvider, infoOf, type Model, type NamedProvider } from './model-names.ts';
 export {
   approvedBy,
   describeEnd,
@@ -165,6 +165,7 @@ export {
   agentsFor,
   type CallLimits,
   type EmailNotice,
+  type ModelInfo,
   type ModelSettings,
   NOTICE_EVENTS,
   type NoticeEvent,

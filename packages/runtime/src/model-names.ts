@@ -1,5 +1,5 @@
 import { didYouMean } from '@belay/workflow-model';
-import type { ModelSettings, ProviderSettings } from './ports/operator-settings.ts';
+import type { ModelInfo, ModelSettings, ProviderSettings } from './ports/operator-settings.ts';
 
 export interface NamedProvider extends ProviderSettings {
   readonly name: string;
@@ -39,6 +39,11 @@ export function findModel(settings: ModelSettings, written: string): Model | Unk
       didYouMean(name, others) ??
       `Write it as provider/model, such as ${example}, or add it to models.aliases in belay.yaml.`,
   };
+}
+
+/** What `models.info` says of a model. */
+export function infoOf({ info }: ModelSettings, { provider, id }: Model): ModelInfo {
+  return info?.get(`${provider.name}/${id}`) ?? {};
 }
 
 export function findProvider({ providers }: ModelSettings, name: string): NamedProvider | Unknown {

@@ -1,4 +1,5 @@
-import { findModel, findProvider, type ModelSettings, type ProviderSettings } from '@belay/runtime';
+import { isDeepStrictEqual } from 'node:util';
+import { findModel, findProvider, type ModelInfo, type ModelSettings, type ProviderSettings } from '@belay/runtime';
 import type { DocumentPath, Problem } from '@belay/workflow-model';
 import type { z } from 'zod';
 import type { Environment } from './environment.ts';
@@ -56,7 +57,46 @@ export function readModels(file: FileReading, written: z.output<typeof modelsSch
     providers,
   };
   checkNames(file, settings);
-  return settings;
+  const info = readInfo(file, settings, written.info);
+  return info.size === 0 ? settings : { ...settings, info };
+}
+
+/** Files each entry under `provider/model`, so that it holds by whichever name the model is called. */
+function readInfo(
+  file: FileReading,
+  settings: ModelSettings,
+  written: z.output<typeof modelsSchema>['info'],
+): Map<string, ModelInfo> {
+  const info = new Map<string, ModelInfo>();
+  for (const [name, { context_window: contextWindow, price, images }] of Object.entries(written)) {
+    const at = ['models', 'info', name];
+    const model = findModel(settings, expandVariables(file, name, at).trim());
+    if ('hint' in model) {
+      if (!model.message.includes('${')) reportProblem(file, at, { code: 'unknown_model', ...model }, 'key');
+      continue;
+    }
+    const key = `${model.provider.name}/${model.id}`;
+    const known = info.get(key) ?? {};
+    const added: ModelInfo = {
+      ...(contextWindow !== undefined && { contextWindow }),
+      ...(images !== undefined && { images }),
+      ...(price && {
+        price: {
+          input: price.input,
+          cachedInput: price.cached_input ?? price.input,
+          cacheWrite: price.cache_write ?? price.input,
+          output: price.output,
+        },
+      }),
+    };
+    const both = { ...known, ...added };
+    if (!isDeepStrictEqual(both, { ...both, ...known })) {
+      const message = `"${name}" is the model ${key}, of which an earlier entry says something else.`;
+      reportProblem(file, at, { code: 'duplicate_model', message, hint: 'Keep one of the two.' }, 'key');
+    }
+    info.set(key, both);
+  }
+  return info;
 }
 
 function readProvider(

@@ -182,10 +182,27 @@ export const providerSchema = z.strictObject({
     .describe("For the type openai. Default: responses at OpenAI's own address, and chat at any other."),
 });
 
+const price = z.number().min(0).max(1_000_000);
+
+const modelInfoSchema = z.strictObject({
+  context_window: z.int().min(1).optional().describe('How many tokens fit in one request and its answer.'),
+  price: z
+    .strictObject({
+      input: price,
+      cached_input: price.optional().describe('For input that is read from a cache. Default: as input.'),
+      cache_write: price.optional().describe('For input that is written to a cache. Default: as input.'),
+      output: price,
+    })
+    .optional()
+    .describe('For a million tokens, in any one currency.'),
+  images: z.boolean().optional().describe('False for a model that takes no images.'),
+});
+
 export const modelsSchema = z.strictObject({
   default: word.optional().describe('provider/model, an alias, or a well-known name such as gpt-4o.'),
   moderation: word.default('openai').describe('The provider that answers /moderations.'),
   aliases: named(word).default({}),
+  info: named(modelInfoSchema).default({}).describe('What is known of each model, by provider/model or an alias.'),
   providers: named(providerSchema).default({}).describe('Adds providers, or changes the built-in ones.'),
 });
 

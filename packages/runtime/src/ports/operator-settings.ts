@@ -163,6 +163,23 @@ export interface ModelSettings {
   readonly providers: ReadonlyMap<string, ProviderSettings>;
   /** What `zai` alone means. */
   readonly zaiModel: string;
+  /** By `provider/model`. Read it with `infoOf`. */
+  readonly info?: ReadonlyMap<string, ModelInfo>;
+}
+
+export interface ModelInfo {
+  readonly contextWindow?: number | undefined;
+  readonly price?: Price | undefined;
+  /** A model takes images unless this is false. */
+  readonly images?: boolean | undefined;
+}
+
+/** For a million tokens. */
+export interface Price {
+  readonly input: number;
+  readonly cachedInput: number;
+  readonly cacheWrite: number;
+  readonly output: number;
 }
 
 export interface ProviderSettings {

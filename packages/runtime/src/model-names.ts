@@ -1,5 +1,5 @@
 import { didYouMean } from '@belay/workflow-model';
-import type { ModelChoice, ModelSettings, ProviderSettings } from './ports/operator-settings.ts';
+import type { ModelChoice, ModelInfo, ModelSettings, ProviderSettings } from './ports/operator-settings.ts';
 
 export interface NamedProvider extends ProviderSettings {
   readonly name: string;
@@ -55,6 +55,11 @@ function readName(settings: ModelSettings, name: string): Model | Unknown {
       didYouMean(name, others) ??
       `Write it as provider/model, such as ${example}, or add it to models.aliases in belay.yaml.`,
   };
+}
+
+/** What `models.info` says of a model. */
+export function infoOf({ info }: ModelSettings, { provider, id }: Model): ModelInfo {
+  return info?.get(`${provider.name}/${id}`) ?? {};
 }
 
 export function findProvider({ providers }: ModelSettings, name: string): NamedProvider | Unknown {

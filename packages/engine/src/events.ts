@@ -186,9 +186,9 @@ type CallEnd =
       readonly consent?: MissingConsent | undefined;
       /**
        * For a list of models: the next attempt is sent with `state`. With `afterMs` it follows that soon, and counts
-       * against no limit.
+       * against no limit. `isTakeover` keeps the message on the step, as a warning.
        */
-      readonly next?: { readonly state: Json; readonly afterMs?: number } | undefined;
+      readonly next?: { readonly state: Json; readonly afterMs?: number; readonly isTakeover?: boolean } | undefined;
     }
   /** Trying again cannot help: no such server or command, a missing variable, a result past the limit. */
   | {

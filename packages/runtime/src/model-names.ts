@@ -29,7 +29,8 @@ export function findModels(settings: ModelSettings, written: ModelChoice): [Mode
   for (const name of followAliases(settings.aliases, written)) {
     const model = readName(settings, name);
     if ('hint' in model) return model;
-    if (!models.some(({ provider, id }) => provider.name === model.provider.name && id === model.id)) models.push(model);
+    if (!models.some(({ provider, id }) => provider.name === model.provider.name && id === model.id))
+      models.push(model);
   }
   const [first, ...others] = models;
   return first ? [first, ...others] : { message: 'The list of models is empty.', hint: 'Name at least one.' };

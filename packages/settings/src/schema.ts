@@ -6,10 +6,10 @@ import {
   gateSchema,
   headerFields,
   type JsonObject,
+  modelChoice,
   named,
   parseDuration,
   positiveDuration,
-  modelChoice,
   quantity,
   reconcileField,
   toJsonSchema,
@@ -200,7 +200,9 @@ const modelInfoSchema = z.strictObject({
 });
 
 export const modelsSchema = z.strictObject({
-  default: modelChoice.optional().describe('provider/model, an alias, a well-known name such as gpt-4o, or a list to fall back on.'),
+  default: modelChoice
+    .optional()
+    .describe('provider/model, an alias, a well-known name such as gpt-4o, or a list to fall back on.'),
   moderation: word.default('openai').describe('The provider that answers /moderations.'),
   aliases: named(modelChoice).default({}),
   info: named(modelInfoSchema).default({}).describe('What is known of each model, by provider/model or an alias.'),

@@ -68,6 +68,7 @@ export {
   runKeysProblem,
   tooManyLabels,
 } from './formats/run-keys.ts';
+export { modelChoice } from './formats/steps/agents/model-keys.ts';
 export { stepsJsonSchema } from './formats/steps/schema.ts';
 export { inputOfTick } from './formats/triggers.ts';
 export { chooseWebhook } from './formats/webhook-expressions.ts';
@@ -76,10 +77,9 @@ export { eventInterests, fixedEventName, soleWaits } from './plan/awaited-events
 export type * from './plan/blocks.ts';
 export type * from './plan/expression.ts';
 export type * from './plan/model-turn.ts';
-export type { Sampling } from './plan/sampling.ts';
-export { modelChoice } from './formats/steps/agents/model-keys.ts';
 export type * from './plan/plan.ts';
 export { planToolCall } from './plan/plan-tool-call.ts';
+export type { Sampling } from './plan/sampling.ts';
 export { listBlocks } from './plan/walk.ts';
 export { schemaFault, schemaProblems } from './schemas/check-value.ts';
 export { bareNumberText, numbersForSchema, withNumericBounds } from './schemas/long-numbers.ts';

@@ -41,7 +41,13 @@ export function mockTurn(mock: Mock, request: TurnRequest, tools: KnownTools, ag
     name,
     arguments: given,
   }));
-  const said = { model: [request.model].flat()[0] ?? 'default', text: textOf(mock), toolCalls, cut: null, messages: [] };
+  const said = {
+    model: [request.model].flat()[0] ?? 'default',
+    text: textOf(mock),
+    toolCalls,
+    cut: null,
+    messages: [],
+  };
   const turn = judgeTurn(request, { ...said, outputTokens: mock.tokens ?? 0 }, toolbox, agentTurns);
   const calls = turn.tool_calls.map((call, index) => {
     const problem = asked[index]?.problem;

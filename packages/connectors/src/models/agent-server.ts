@@ -95,7 +95,12 @@ export function createAgentServer(context: ModelContext): ToolServer {
   });
 }
 
-async function send(tool: AgentTool, models: [Model, ...Model[]], request: CallRequest, context: ModelContext): Promise<CallOutcome> {
+async function send(
+  tool: AgentTool,
+  models: [Model, ...Model[]],
+  request: CallRequest,
+  context: ModelContext,
+): Promise<CallOutcome> {
   const input = tool.input.safeParse(request.arguments);
   if (!input.success)
     return { kind: 'error', code: 'tool_error', message: describeBadArguments(tool.name, input.error) };
@@ -103,13 +108,13 @@ async function send(tool: AgentTool, models: [Model, ...Model[]], request: CallR
   const { instructions, prompt = '' } = tool.ask(input.data);
   const said = takeMediaFromText(prompt);
   return attemptModel(context, { models, source }, request, async ({ model, ask }) => {
-  const reply = await ask({ instructions, prompt: said.text, images: said.images, onText: request.onText });
-  if (reply.kind !== 'reply') return reply;
-  const { text, usage } = reply;
-  if (reply.cutBy !== null) return { kind: 'refused', ...cutShort(model), usage };
-  return {
-    ...limitResult({ ...tool.read(text, input.data), model: nameOf(model) }, source, context.resultBytes),
-    usage,
-  };
-});
+    const reply = await ask({ instructions, prompt: said.text, images: said.images, onText: request.onText });
+    if (reply.kind !== 'reply') return reply;
+    const { text, usage } = reply;
+    if (reply.cutBy !== null) return { kind: 'refused', ...cutShort(model), usage };
+    return {
+      ...limitResult({ ...tool.read(text, input.data), model: nameOf(model) }, source, context.resultBytes),
+      usage,
+    };
+  });
 }

@@ -94,7 +94,7 @@ function afterFailure(order: readonly string[], state: State, fault: Fault): Cal
   };
   const known = state.failures.findIndex((earlier) => earlier.model === model);
   const failures = known < 0 ? [...state.failures, failure] : state.failures.with(known, failure);
-  const failed = `The model "${model}" failed: ${failure.message}`;
+  const failed = failures.map((one) => `The model "${one.model}" failed: ${one.message}`).join(' ');
   if (known < 0 && failure.kind === 'not_sent') {
     const next = { state: { model, failures }, afterMs: SECOND_TRY_AFTER_MS };
     return { kind: 'not_sent', message: failed, next };
@@ -102,7 +102,7 @@ function afterFailure(order: readonly string[], state: State, fault: Fault): Cal
   const hopeful = order.filter((name) => failures.every((one) => one.model !== name || one.kind === 'not_sent'));
   const heir = hopeful.find((name) => order.indexOf(name) > order.indexOf(model));
   if (heir !== undefined) {
-    const next = { state: { model: heir, failures }, afterMs: 0 };
+    const next = { state: { model: heir, failures }, afterMs: 0, isTakeover: true };
     return { kind: 'not_sent', message: `${failed} "${heir}" takes over.`, next };
   }
   const message = `Every model failed. ${failures.map((one) => `"${one.model}": ${one.message}`).join(' ')}`;

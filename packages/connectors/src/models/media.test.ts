@@ -1,6 +1,6 @@
 import { startModelMock } from '@belay/testkit';
 import { afterAll, describe, expect, test } from 'vitest';
-import { LOOKUP, openModels } from '../../test/models.ts';
+import { LOOKUP, modelsAt, openModels } from '../../test/models.ts';
 import { takeMedia, takeMediaFromText } from './media.ts';
 
 const mock = await startModelMock();
@@ -17,16 +17,18 @@ describe.each([
   ['a result', (value) => takeMedia(value)],
   ['a prompt', (value) => takeMediaFromText(`Look {at "this: ${JSON.stringify(value)} now`)],
 ])('in %s', (_, take) => {
-  test.each([
-    { text: 'Look', content: [block()] },
-    { width: 1, content: [{ type: 'resource', resource: { uri: 'a://b', blob: PNG, mimeType: 'image/png' } }] },
-    { content_type: 'image/PNG; x=1', base64: PNG },
-    { files: [{ metadata: { a: { b: '}"' } }, raw: PNG, filename: '{a}.png' }] },
-    [{ raw: PNG }],
-    { url: `data:image/png;base64,${PNG}` },
-    { screenshot: PNG },
-    [{ ...block(), mimeType: 'image/jpeg' }, block()],
-  ].map((value) => [value]))('an image is taken out, once and with its true type (%#)', (value) => {
+  test.each(
+    [
+      { text: 'Look', content: [block()] },
+      { width: 1, content: [{ type: 'resource', resource: { uri: 'a://b', blob: PNG, mimeType: 'image/png' } }] },
+      { content_type: 'image/PNG; x=1', base64: PNG },
+      { files: [{ metadata: { a: { b: '}"' } }, raw: PNG, filename: '{a}.png' }] },
+      [{ raw: PNG }],
+      { url: `data:image/png;base64,${PNG}` },
+      { screenshot: PNG },
+      [{ ...block(), mimeType: 'image/jpeg' }, block()],
+    ].map((value) => [value]),
+  )('an image is taken out, once and with its true type (%#)', (value) => {
     const { images, ...rest } = take(value);
     expect(images).toEqual([{ mediaType: 'image/png', base64: PNG }]);
     expect(JSON.stringify(rest)).toMatch(/^.{0,200}\[Image 1: image\/png, 100008 bytes\].{0,200}$/);
@@ -102,6 +104,12 @@ test.each([
 ])('a provider that refuses images with HTTP %i gets a note', async (status, message) => {
   const reply = ({ body }) => (JSON.stringify(body).includes(PNG) ? { status, body: { error: { message } } } : 'Oh.');
   expect(await show('local/small', [block()], {}, reply)).toContain('Image 1 is left out');
+});
+
+test('a model with images: false gets a note', async () => {
+  const models = modelsAt(mock, { info: new Map([['local/small', { images: false }]]) });
+  const sent = await show('local/small', [block()], { connectors: { models } });
+  expect([sent.includes('you cannot be shown images'), sent.length < 3000]).toEqual([true, true]);
 });
 
 test('only the newest 20 images are sent', async () => {

@@ -77,7 +77,8 @@ function noteOf({ base64, type }: Omit<File, 'field'>, images: Image[]): string 
   const stated = written.trim().replace('image/jpg', 'image/jpeg');
   const mediaType = sniff(base64) ?? stated;
   const about = `${mediaType || 'unknown type'}, ${Buffer.byteLength(base64, 'base64')} bytes`;
-  if (base64 === '' || !isBase64(base64)) return `[A file (${mediaType}) is left out: it is empty or not valid base64.]`;
+  if (base64 === '' || !isBase64(base64))
+    return `[A file (${mediaType}) is left out: it is empty or not valid base64.]`;
   if (TEXT_TYPE.test(mediaType) && !mediaType.startsWith('image/')) {
     const text = Buffer.from(base64, 'base64').toString();
     if (!/[\0\uFFFD]/.test(text)) return text;

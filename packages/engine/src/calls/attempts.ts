@@ -168,6 +168,8 @@ export function handleFailedAttempt(call: Call, failed: FailedAttempt): void {
   if (failed.kind === 'not_sent' && failed.consent) return askForConsent(call, failed.consent, failed.message);
   if (call.progress.reconciler && isLostTrackOf(failed) && !call.progress.repeatable)
     return settleLostCall(call, failed);
+  if (failed.kind === 'not_sent' && failed.next?.isTakeover)
+    call.interpreter.record(call.frame, { type: 'step_warned', message: failed.message, isAboutResult: true });
   const action = actionAfter(failed, call.progress, call.block.options, call.interpreter.state.semantics);
   switch (action.kind) {
     case 'retry':

@@ -57,7 +57,10 @@ function conversationOf({ request, toolbox, limits }: ModelTurn): Conversation {
   const { instructions, past = [], prompt, history, output_schema: schema } = request;
   return {
     instructions: [instructions, schema && askForJson(schema)].filter(Boolean).join('\n\n') || undefined,
-    past: past.map((said) => ({ ...promptOf(said.prompt), earlier: earlierTurns(said.history, limits.toolResultBytes) })),
+    past: past.map((said) => ({
+      ...promptOf(said.prompt),
+      earlier: earlierTurns(said.history, limits.toolResultBytes),
+    })),
     ...promptOf(prompt),
     earlier: earlierTurns(history, limits.toolResultBytes),
     tools: [...toolbox.values()],

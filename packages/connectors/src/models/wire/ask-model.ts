@@ -1,5 +1,5 @@
 import type { Usage } from '@belay/engine';
-import type { Model } from '@belay/runtime';
+import { infoOf, type Model } from '@belay/runtime';
 import type { Failure } from '../../failure.ts';
 import { nameOf } from '../choose-model.ts';
 import type { ModelContext } from '../model-context.ts';
@@ -15,7 +15,10 @@ import { fitConversation, imagesIn } from './fit-conversation.ts';
  */
 const OPTIONAL_SETTINGS = [
   ['maxTokens', /max_?(?:output_?|completion_?)?tokens/i],
-  ['jsonSchema', /response_?format|text\.format|output_(?:config\.)?format|output_config|structured output|schema|json.mode|response_?mime|response mime/i],
+  [
+    'jsonSchema',
+    /response_?format|text\.format|output_(?:config\.)?format|output_config|structured output|schema|json.mode|response_?mime|response mime/i,
+  ],
 ] as const;
 
 /** Strict servers, such as Groq, Mistral and Azure's older versions, refuse a field that they do not know. */
@@ -54,7 +57,7 @@ export async function askModel(
   const { generate } = await import('./generate.ts');
   const isZaiDefault = model.provider.name === 'zai' && model.id === context.settings.zaiModel;
   const exchange = new Exchange(context, model, isZaiDefault ? 'ZAI_MODEL_ID' : 'its name');
-  const fitted = fitConversation(model, conversation);
+  const fitted = fitConversation(model, conversation, infoOf(context.settings, model).images ?? true);
   const reply = await generate(model, fitted, exchange, signal);
   if (reply.kind === 'reply') return reply;
   const plainer = plainerRequest(model, conversation, imagesIn(fitted).length > 0, reply, exchange.rejection);
@@ -78,13 +81,12 @@ function plainerRequest(
   const [refused] = REFUSALS.find(([what, words]) => !refuses.includes(what) && words.test(rejection)) ?? [];
   if (refused) return without(refused);
   if (code === 'unknown_model') return undefined;
-  const said =
-    speaksChatCompletions(model) && UNKNOWN_FIELD.test(rejection) ? rejection.split(/\W+/) : [];
+  const said = speaksChatCompletions(model) && UNKNOWN_FIELD.test(rejection) ? rejection.split(/\W+/) : [];
   const unknown = OPTIONAL_FIELDS.filter((field) => said.includes(field) && !rejectedFields.includes(field));
-  if (unknown.length > 0)
-    return { ...conversation, rejectedFields: [...rejectedFields, ...unknown] };
+  if (unknown.length > 0) return { ...conversation, rejectedFields: [...rejectedFields, ...unknown] };
   if (sampling && NO_THINKING_BLOCK.test(rejection) && !refuses.includes('thinking')) return without('thinking');
-  const [setting] = SAMPLING_FIELDS.find(([name, words]) => sampling?.[name] !== undefined && words.test(rejection)) ?? [];
+  const [setting] =
+    SAMPLING_FIELDS.find(([name, words]) => sampling?.[name] !== undefined && words.test(rejection)) ?? [];
   if (setting && NOT_FOR_THIS_MODEL.test(rejection))
     return { ...conversation, sampling: { ...sampling, [setting]: undefined } };
   const hasOlderMode = model.provider.type === 'openai-compatible' && !refuses.includes('json_schema');

@@ -11,8 +11,11 @@ export interface Conversation {
   readonly images?: readonly Image[] | undefined;
   /** Each earlier reply as it was stored, with what its tool calls gave. */
   readonly earlier?: readonly {
- /** The model that wrote it, as `provider/model`. */
- readonly model?: string; readonly messages: readonly Json[]; readonly results: readonly ToolResult[] }[];
+    /** The model that wrote it, as `provider/model`. */
+    readonly model?: string;
+    readonly messages: readonly Json[];
+    readonly results: readonly ToolResult[];
+  }[];
   readonly tools?: readonly { readonly name: string; readonly description: string; readonly schema: JsonObject }[];
   /** This and `maxTokens` are dropped if the provider rejects them, so the caller checks the reply against both. */
   readonly jsonSchema?: JsonObject | undefined;

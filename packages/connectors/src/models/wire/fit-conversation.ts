@@ -18,9 +18,9 @@ const MOST_IMAGE_CHARACTERS = 16 * 2 ** 20;
 /** Google's stand-in for the signature of a call that another model made. The SDK adds it only on Google's own API. */
 const UNSIGNED = { google: { thoughtSignature: 'skip_thought_signature_validator' } };
 
-export function fitConversation(model: Model, conversation: Conversation): Conversation {
+export function fitConversation(model: Model, conversation: Conversation, takesImages: boolean): Conversation {
   const fitTurn = turnFitter(model, conversation);
-  const fitImages = imageFitter(model, conversation);
+  const fitImages = imageFitter(model, conversation, takesImages);
   const fit = ({ prompt, images, earlier = [] }: Said): Said => {
     const opening = fitImages(prompt, images);
     const turns = earlier.map(fitTurn).map((turn) => ({
@@ -42,8 +42,8 @@ export function imagesIn(conversation: Conversation): Image[] {
 }
 
 /** Keeps the newest images that the model takes. The text says which are left out. */
-function imageFitter(model: Model, conversation: Conversation) {
-  const isBlind = conversation.refuses?.includes('images');
+function imageFitter(model: Model, conversation: Conversation, takesImages: boolean) {
+  const isBlind = !takesImages || conversation.refuses?.includes('images');
   const isGemini = model.provider.type === 'google' || /gemini/i.test(model.id);
   const reasons = new Map<Image, string>();
   let [count, characters] = [0, 0];

@@ -50,7 +50,13 @@ export async function generate(
   const { onText } = conversation;
   const chat = speaksChatCompletions(model) ? new ChatCompletion(model, conversation, exchange) : undefined;
   const tools = new Map(conversation.tools?.map((tool) => [tool.name, toolFor(model, tool)]));
-  const options = await optionsFor(model, conversation, tools, finishing(model, conversation, (chat ?? exchange).fetch), signal);
+  const options = await optionsFor(
+    model,
+    conversation,
+    tools,
+    finishing(model, conversation, (chat ?? exchange).fetch),
+    signal,
+  );
   let step: Awaited<ReturnType<typeof stream>>;
   try {
     step = onText && !chat ? await stream(options, onText) : (await generateText(options)).finalStep;

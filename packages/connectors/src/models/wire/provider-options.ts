@@ -50,7 +50,9 @@ export function refuseOptions(
 function optionsOf({ provider }: Model, sampling: Sampling | null | undefined): JsonObject {
   const all = sampling?.provider_options ?? {};
   const entries = [provider.type, provider.name].flatMap((key) => Object.entries(plainObject(ownField(all, key))));
-  return Object.fromEntries(entries.map(([name, value]) => [KNOWN.has(snakeCase(name)) ? snakeCase(name) : name, value]));
+  return Object.fromEntries(
+    entries.map(([name, value]) => [KNOWN.has(snakeCase(name)) ? snakeCase(name) : name, value]),
+  );
 }
 
 export function anthropicSdkOptions(model: Model, sampling: Sampling | null | undefined): JsonObject {
@@ -64,7 +66,10 @@ export function withOptions(model: Model, sampling: Sampling | null | undefined,
   const options = optionsOf(model, sampling);
   const { type } = model.provider;
   if (type === 'anthropic')
-    return merge(body, Object.fromEntries(Object.entries(options).filter(([name]) => !FOR_ANTHROPIC_SDK.includes(name))));
+    return merge(
+      body,
+      Object.fromEntries(Object.entries(options).filter(([name]) => !FOR_ANTHROPIC_SDK.includes(name))),
+    );
   if (type === 'google') {
     const entries = Object.entries(inCamelCase(options));
     const beside = entries.filter(([name]) => BESIDE_GENERATION_CONFIG.includes(name));

@@ -19,7 +19,11 @@ describe('sampling', () => {
   test.each([
     ['gpt-4o', { temperature: 0, top_p: 0.5 }, { temperature: 0, top_p: 0.5 }],
     ['openai-chat/gpt-4o', { temperature: 0, top_p: 0.5 }, { temperature: 0, top_p: 0.5 }],
-    ['local/small', { temperature: 0, top_p: 0.5, reasoning: 'low' }, { temperature: 0, top_p: 0.5, reasoning_effort: 'low' }],
+    [
+      'local/small',
+      { temperature: 0, top_p: 0.5, reasoning: 'low' },
+      { temperature: 0, top_p: 0.5, reasoning_effort: 'low' },
+    ],
     ['claude-sonnet-4-5', { temperature: 0 }, { temperature: 0 }],
     ['anthropic/large', { temperature: 0.2, top_p: 0.5 }, { temperature: 0.2, top_p: 0.5 }],
     ['openai/large', { temperature: 0.2, top_p: 0.5 }, { temperature: 0.2, top_p: 0.5 }],
@@ -66,7 +70,9 @@ describe('sampling', () => {
     const sampling = { provider_options: { local: { someRoute: 'b' } } };
     expect(await sent({ sampling }, caller('default', { trusted: true }))).toMatchObject({ someRoute: 'b' });
     const { attempt } = openModels(mock);
-    expect((await attempt({ sampling })).message).toContain('Only a trusted workflow may set provider_options.local.someRoute');
+    expect((await attempt({ sampling })).message).toContain(
+      'Only a trusted workflow may set provider_options.local.someRoute',
+    );
     expect((await attempt({ sampling: { provider_options: { opnai: {} } } })).message).toMatch(/opnai.*openai/);
     expect(mock.requests).toHaveLength(1);
   });

@@ -31,7 +31,10 @@ const RESERVED: readonly (readonly [names: RegExp, rule: string])[] = [
 ];
 
 const optionsOfProvider = z
-  .custom<Json>((value) => typeof value === 'object' && value !== null && !Array.isArray(value), 'must be a mapping: options go under their provider\'s name, as in "openai: { seed: 7 }"')
+  .custom<Json>(
+    (value) => typeof value === 'object' && value !== null && !Array.isArray(value),
+    'must be a mapping: options go under their provider\'s name, as in "openai: { seed: 7 }"',
+  )
   .meta({ type: 'object' })
   .pipe(named(anyValue))
   .superRefine((options, context) => {

@@ -127,7 +127,16 @@ export class Roster {
         hint: 'Put it in the step\'s "prompt".',
       });
     }
-    return { id, model, instructions, max_turns, max_tokens, tools, transfers: [...transfers.values()], ...samplingOf(written) };
+    return {
+      id,
+      model,
+      instructions,
+      max_turns,
+      max_tokens,
+      tools,
+      transfers: [...transfers.values()],
+      ...samplingOf(written),
+    };
   }
 
   /**

@@ -65,15 +65,16 @@ test("an MCP server's image reaches the model as an image", async () => {
   ]);
 });
 
-test.each(['$input.message', '${{ input.message }}', '$input.message $input.files'])(
+test.each(['$input.message', '${{ input.message }}', '$input.message $input.files', 'What is it? ${{ input.files }}'])(
   'the image of an A2A message reaches an agent whose prompt is %s',
   async (prompt) => {
     mock.script(() => 'A dot.');
     const raw = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
-    await api.ok('POST', '/workflows', { ...desk({}, prompt), id: 'looker' });
+    const id = `looker${prompt.length}`;
+    await api.ok('POST', '/workflows', { ...desk({}, prompt), id, inputs: { message: { type: 'string' } } });
     const message = userMessage(null, { parts: [{ text: 'What is it?' }, { raw, mediaType: 'image/png' }] });
     const call = { jsonrpc: '2.0', id: 1, method: 'SendMessage', params: { message } };
-    const { result } = await api.ok('POST', '/a2a/workflows/looker', call, { 'a2a-version': '1.0' });
+    const { result } = await api.ok('POST', `/a2a/workflows/${id}`, call, { 'a2a-version': '1.0' });
     expect(result.task.status.state).toBe('TASK_STATE_COMPLETED');
     expect(mock.requests[0].body.messages[0].content).toMatchObject([
       { type: 'text', text: expect.stringMatching(/^What is it\?[^]*\[Image 1: image\/png, 70 bytes\]/) },

@@ -100,15 +100,21 @@ function isBase64(text: string): boolean {
   return !/[^\w+/=\r\n-]/.test(text);
 }
 
+/** Looking around a value takes time, so only so many short ones are looked at. They do no harm as text. */
+const SHORT_FILE = 200;
+const MOST_SHORT_FILES = 32;
+
 function textWithNotes(text: string, images: Image[]): string {
   let done = 0;
   let written = '';
+  let shortOnes = 0;
   for (const { 0: opening, 1: field = '', index } of text.matchAll(/"(raw|data|blob|base64)": ?"/g)) {
     const start = index + opening.length;
     const end = text.indexOf('"', start);
     if (index < done || end < 0) continue;
     const base64 = parseJson(text.slice(start - 1, end + 1));
     if (typeof base64 !== 'string' || !isBase64(base64)) continue;
+    if (base64.length < SHORT_FILE && ++shortOnes > MOST_SHORT_FILES) continue;
     const holder = objectAround(text, start, end);
     const file = holder && fileIn({ ...holder, [field]: base64 });
     if (file?.field !== field) continue;

@@ -31,7 +31,7 @@ test('the next model takes over a conversation, repeats no tool, and keeps the l
   });
   const run = await api.run(desk({ tools: ['ledger.effect'], temperature: 0.2 }));
   expect(run).toMatchObject({ status: 'completed', output: '3 results', usage: { input_tokens: 40 } });
-  expect(mock.requests.map(({ model, turn, body }) => `${model} ${turn} ${body.temperature}`)).toEqual(
+  expect(mock.requests.map(({ model, turn, body }) => `${model} ${turn} ${String(body.temperature)}`)).toEqual(
     ['first 1', 'first 2', 'first 2', 'second 2', 'second 3', 'second 4'].map((asked) => `${asked} 0.2`),
   );
   expect([1, 2, 3].map((turn) => ledger.calls(`turn ${turn}`).length)).toEqual([1, 1, 1]);

@@ -42,7 +42,7 @@ function withNotes(value: Json, images: Image[]): Json {
   if (isJsonList(value)) return value.map((item) => withNotes(item, images));
   if (!isJsonObject(value)) return value;
   const file = fileIn(value);
-  const entries = Object.entries(value).map(([name, field]) => [
+  const entries = Object.entries(value).map(([name, field]): [string, Json] => [
     name,
     name === file?.field ? noteOf(file, images) : withNotes(field, images),
   ]);

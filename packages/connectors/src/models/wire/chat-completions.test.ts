@@ -293,7 +293,7 @@ describe.each([
         reasoning_details: [{ ...block, text: 'Let me see.', signature: 'sig' }, ...sealed],
         tool_calls: [{ ...calls[0], ...signed }, calls[1]],
       },
-      { ...plain, tool_calls: calls.map((call) => ({ ...call, id: expect.stringMatching(/^\w{9}$/) })) },
+      { ...plain, tool_calls: calls.map((own) => ({ ...own, id: expect.stringMatching(/^\w{9}$/) })) },
     ]);
   });
 });

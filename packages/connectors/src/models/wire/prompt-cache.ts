@@ -22,5 +22,5 @@ export function withCacheMarks(body: JsonObject): JsonObject {
 function markLast(blocks: Json): Json {
   if (!isJsonList(blocks)) return blocks;
   const last = blocks.at(-1);
-  return isJsonObject(last) ? blocks.with(-1, { ...last, cache_control: { type: 'ephemeral' } }) : blocks;
+  return isJsonObject(last) ? [...blocks.slice(0, -1), { ...last, cache_control: { type: 'ephemeral' } }] : blocks;
 }

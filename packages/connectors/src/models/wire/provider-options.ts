@@ -1,6 +1,6 @@
 // An agent's `provider_options` are fields of the provider's own API. The compiler has refused those that Belay writes.
 import type { Model, ModelSettings } from '@belay/runtime';
-import { didYouMean, isJsonObject, type JsonObject, ownField, type Sampling } from '@belay/workflow-model';
+import { didYouMean, isJsonObject, type Json, type JsonObject, ownField, type Sampling } from '@belay/workflow-model';
 import type { Refusal } from '../../failure.ts';
 import { plainObject } from '../../results/call-result.ts';
 import { speaksChatCompletions } from './chat-completions.ts';
@@ -90,7 +90,7 @@ export function withOptions(model: Model, sampling: Sampling | null | undefined,
 
 /** Only the two levels that name settings. Labels are the user's own. */
 function inCamelCase(options: JsonObject, levels = 2): JsonObject {
-  const entries = Object.entries(options).map(([name, value]) => [
+  const entries = Object.entries(options).map(([name, value]): [string, Json] => [
     camelCase(name),
     levels > 1 && name !== 'labels' && isJsonObject(value) ? inCamelCase(value, levels - 1) : value,
   ]);
@@ -98,7 +98,7 @@ function inCamelCase(options: JsonObject, levels = 2): JsonObject {
 }
 
 function merge(body: JsonObject, more: JsonObject): JsonObject {
-  const entries = Object.entries(more).map(([name, value]) => {
+  const entries = Object.entries(more).map(([name, value]): [string, Json] => {
     const own = ownField(body, name);
     return [name, isJsonObject(own) && isJsonObject(value) ? { ...own, ...value } : value];
   });

@@ -54,14 +54,14 @@ test("one trace leads from the caller's span through the queue to a tool, a pool
   const top = ['POST /runs', 'run traced'];
   await eventually(() =>
     expect(['direct', 'pooled', 'below'].map(lineage)).toEqual([
-      [...top, 'tool ledger.read'],
-      [...top, 'tool far.read'],
-      [...top, 'workflow child', 'run child', 'tool ledger.read'],
+      [...top, 'tools/call read'],
+      [...top, 'tools/call read'],
+      [...top, 'workflow child', 'run child', 'tools/call read'],
     ]),
   );
   const named = (name) => collector.spans.find((span) => span.traceId === caller.traceId && span.name === name);
   expect(named('POST /runs').parentSpanId).toBe(caller.spanId);
-  expect(named('tool far.read').attributes).toMatchObject({ 'belay.run.id': run.id, 'belay.step.id': 'pooled' });
+  expect(collector.spans.find((span) => traceparentOf(span) === ledger.calls('pooled')[0].traceparent).attributes).toMatchObject({ 'belay.run.id': run.id, 'belay.step.id': 'pooled', 'belay.server': 'far' });
   expect(european.logs()).toContainEqual(
     expect.objectContaining({ run_id: run.id, step_id: 'pooled', trace_id: caller.traceId, outcome: 'result' }),
   );
@@ -74,7 +74,7 @@ test('a traceparent that is not valid starts a new trace, and one that is not sa
     ['garbled', 'not a trace'],
   ])
     await api.ok('POST', '/runs?wait=30', { workflow: chain(node(label, 'read')) }, { traceparent });
-  await eventually(() => expect(lineage('garbled')).toEqual(['POST /runs', 'run chain', 'tool ledger.read']));
+  await eventually(() => expect(lineage('garbled')).toEqual(['POST /runs', 'run chain', 'tools/call read']));
   expect(ledger.calls('unsampled')[0].traceparent).toMatch(new RegExp(`^00-${unsampled}-\\w{16}-00$`));
   expect(collector.spans.filter(({ traceId }) => traceId === unsampled)).toEqual([]);
 });

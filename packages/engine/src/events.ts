@@ -196,6 +196,8 @@ type CallEnd =
       readonly code: string;
       readonly message: string;
       readonly uncertain?: true;
+      /** The run fails, whatever handles the step's errors. */
+      readonly endsRun?: true;
       /** From a pool's worker: the policy that denies the call. */
       readonly policy?: string;
     }
@@ -232,13 +234,8 @@ export type RemoteOutcome = Extract<CallOutcome, { kind: 'result' | 'error' | 'r
 export interface Usage {
   readonly input_tokens: number;
   readonly output_tokens: number;
-}
-
-export function totalUsage(before: Usage | null | undefined, more: Usage): Usage {
-  return {
-    input_tokens: (before?.input_tokens ?? 0) + more.input_tokens,
-    output_tokens: (before?.output_tokens ?? 0) + more.output_tokens,
-  };
+  /** Present only if the cost of every token above is known. */
+  readonly cost?: number | undefined;
 }
 
 /** An event that was sent to the run's namespace, where events are numbered in order. */

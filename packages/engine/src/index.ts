@@ -21,7 +21,6 @@ export { reconcilerOf } from './calls/reconcile.ts';
 export { targetName } from './calls/targets.ts';
 export type * from './commands.ts';
 export type * from './events.ts';
-export { totalUsage } from './events.ts';
 export { isTurnRequest, judgeTurn, tokensLeft } from './model-turns/judge-turn.ts';
 export { askForJson, excerpt, fencedBlocks } from './model-turns/model-text.ts';
 export {
@@ -74,3 +73,4 @@ export {
 export { readHandover } from './undo/duty.ts';
 export { type CompensationState, compensationOf, NOT_UNDONE } from './undo/undoing.ts';
 export { ITEM_KINDS, type ItemKind } from './work-items.ts';
+export { BUDGET_EXCEEDED, exactCost, refuseOverBudget, type Spending, totalUsage } from './spending.ts';

@@ -246,6 +246,16 @@ export class Interpreter extends StateDraft {
     }
   }
 
+  /** Fails the frame, each frame around it and the run. No error handler is asked. */
+  failRun(frame: Frame, code: string, message: string, outcome?: 'unknown'): void {
+    const error = { ...this.#failure(frame, code, message), ...(outcome && { outcome }) };
+    this.state.ending = { status: 'failed', output: null, error };
+    for (const holder of [...this.selfAndAncestors(frame)]) {
+      this.#cancelChildren(holder);
+      this.drop(holder, this.state.ending);
+    }
+  }
+
   endWithFailure(error: Failure): void {
     this.end({ status: 'failed', output: null, error });
   }

@@ -176,6 +176,7 @@ export {
   type ProviderSettings,
   type RestTransport,
   type Route,
+  type Price,
   type ServerSettings,
   type ServerTransport,
   type ServiceSettings,
@@ -354,3 +355,6 @@ export {
   workflowSchema,
   workflowSummarySchema,
 } from './workflows/workflow-view.ts';
+export type { BudgetStore, StoredBudget } from './ports/budget-store.ts';
+export type { ModelMeter, ModelReplyFacts, ModelRequestFacts, TokenCounts } from './ports/model-meter.ts';
+export { checkPrices, missingPrice, modelsNamed, unpricedModels } from './workflows/price-check.ts';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { findModel, findProvider, type ModelInfo, type ModelSettings, type ProviderSettings } from '@belay/runtime';
+import { findModel, findModels, findProvider, type ModelInfo, type ModelSettings, type ProviderSettings } from '@belay/runtime';
 import type { DocumentPath, Problem } from '@belay/workflow-model';
 import type { z } from 'zod';
 import type { Environment } from './environment.ts';
@@ -72,10 +72,15 @@ function readInfo(
   const info = new Map<string, ModelInfo>();
   for (const [name, { context_window: contextWindow, price, images }] of Object.entries(written)) {
     const at = ['models', 'info', name];
-    const model = findModel(settings, expandVariables(file, name, at).trim());
-    if ('hint' in model) {
-      if (!model.message.includes('${')) reportProblem(file, at, { code: 'unknown_model', ...model }, 'key');
+    const found = findModels(settings, expandVariables(file, name, at).trim());
+    if ('hint' in found) {
+      if (!found.message.includes('${')) reportProblem(file, at, { code: 'unknown_model', ...found }, 'key');
       continue;
+    }
+    const [model, second] = found;
+    if (second) {
+      const problem = { message: `"${name}" is a list of models.`, hint: 'Give each of them an entry of its own.' };
+      reportProblem(file, at, { code: 'unknown_model', ...problem }, 'key');
     }
     const key = `${model.provider.name}/${model.id}`;
     const known = info.get(key) ?? {};

@@ -119,3 +119,4 @@ export {
 export { parseMoment } from './values/times.ts';
 export { DEEPEST_VALUE, weigh } from './values/weigh.ts';
 export { withinWork } from './values/work.ts';
+export { describeBudget, formatCost } from './values/cost.ts';

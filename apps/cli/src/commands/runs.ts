@@ -1,3 +1,4 @@
+import { formatCost } from '@belay/workflow-model';
 import type { Run, RunStatus, RunSummary } from '@belay/client';
 import { hasEnded, RUN_STATUSES } from '@belay/engine';
 import { describeEvent } from '@belay/workflow-model';
@@ -5,7 +6,7 @@ import type { Command } from 'commander';
 import { connect } from '../connection/connect.ts';
 import { stopSignal } from '../stack/stop-signal.ts';
 import { print, printJson } from '../terminal/output.ts';
-import { describeQueue, describeUndoing } from '../terminal/summary.ts';
+import { describeQueue, describeSpending, describeUndoing } from '../terminal/summary.ts';
 import { printList, shortTime } from '../terminal/table.ts';
 import { watchRun } from '../terminal/watch-run.ts';
 import { define, defineQuery, type JsonOption } from './definition.ts';
@@ -54,9 +55,13 @@ async function list(
     REVISION: (run) => run.revision,
     STATUS: (run) => run.status,
     STARTED: (run) => shortTime(run.created_at),
+    ...(runs.some(hasCost) && { COST: costOf }),
     ...(runs.some(labelsOf) && { LABELS: labelsOf }),
   });
 }
+
+const costOf = ({ usage }: Pick<RunSummary, 'usage'>) => (usage?.cost === undefined ? null : formatCost(usage.cost));
+const hasCost = (part: Pick<RunSummary, 'usage'>) => costOf(part) !== null;
 
 function labelsOf({ labels }: RunSummary): string {
   return Object.entries(labels)
@@ -87,12 +92,14 @@ function describe(run: Run): void {
   if (run.compensation) print(`Compensation: ${run.compensation.status}`);
   if (run.warning) print(`Warning: ${run.warning}`);
   if (run.usage) print(`Tokens: ${run.usage.input_tokens} in, ${run.usage.output_tokens} out`);
+  for (const line of describeSpending(run)) print(line);
   print(`Input: ${JSON.stringify(run.input)}\n`);
   printList(run.steps, false, 'No step has started.', {
     STEP: (step) => (step.target?.dangerous ? `${step.path} (dangerous)` : step.path),
     STATUS: (step) =>
       [step.status, step.reconciled && '(reconciled)', step.undone && '(undone)'].filter(Boolean).join(' '),
     ATTEMPTS: (step) => step.attempts,
+    ...(run.steps.some(hasCost) && { COST: costOf }),
     RESULT: (step) =>
       step.error?.message ?? step.warning ?? (step.status === 'completed' ? JSON.stringify(step.output) : null),
   });

@@ -1,3 +1,4 @@
+import { checkPrices } from '@belay/runtime';
 import { unmatchedPatterns } from '@belay/runtime';
 import { BelayError, checkPeers, type Diagnostic, type Findings, isTestFileName } from '@belay/workflow-model';
 import { checkLocked, mergeFindings, type Unchecked } from '@belay/workflow-model/lock';
@@ -55,7 +56,9 @@ async function validate(files: string[], { strict, live, json }: Options, comman
   const check = async (file: InspectedFile): Promise<Checked> => {
     if (connection && file.plan) return checkLive(connection, file.path, file.source, strict);
     const peers = file.plan ? checkPeers(file.plan, [...settings.agents.keys()], file.path) : [];
-    const offline = mergeFindings(file, { errors: peers, warnings: [] });
+    const sibling = async (id: string) => loaded.find(({ plan }) => plan?.id === id)?.plan;
+    const prices = file.plan ? await checkPrices(file.plan, settings, sibling, file.path) : [];
+    const offline = mergeFindings(file, { errors: [...peers, ...prices], warnings: [] });
     if (!lock || !known || !file.inspection) return offline;
     const locked = checkLocked(file.inspection, lock, known, strict);
     return { ...locked, ...mergeFindings(offline, locked) };

@@ -1,3 +1,4 @@
+import { describeBudget, formatCost } from '@belay/workflow-model';
 import type { Client, Run, WorkItem } from '@belay/client';
 import { describeEvent } from '@belay/workflow-model';
 import { headline } from './ask.ts';
@@ -7,6 +8,7 @@ const LONGEST_DATA = 2000;
 
 /** Prints a run's status, and the command to run next. */
 export async function summarise(client: Client, run: Run): Promise<void> {
+  for (const line of describeSpending(run)) tell(line, 'dim');
   if (run.status === 'completed') {
     tell(`Run ${run.id} completed.`, 'bold');
     return printJson(run.output);
@@ -70,4 +72,11 @@ export function describeQueue({ key, limit, held_by: holders = [] }: NonNullable
 function commandToSend({ name, key }: NonNullable<Run['steps'][number]['event']>): string {
   const word = (text: string, placeholder: string) => (/^\w[\w.:/@-]*$/.test(text) ? text : placeholder);
   return `belay events send ${word(name, 'NAME')}${key === null ? '' : ` --key ${word(key, 'KEY')}`}`;
+}
+
+export function describeSpending({ usage, budget }: Run): string[] {
+  return [
+    ...(usage?.cost === undefined ? [] : [`Cost: ${formatCost(usage.cost)}`]),
+    ...(budget ? [`Budget: ${describeBudget(budget)}`] : []),
+  ];
 }

@@ -1,3 +1,4 @@
+import { formatCost } from '@belay/workflow-model';
 import type { RunStatus, RunSummary } from '@belay/client';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Activity, Play, SearchX, X } from 'lucide-react';
@@ -142,10 +143,10 @@ export default function RunList() {
               <Table
                 label="Runs"
                 className="max-sm:[&_tr>:nth-child(n+4)]:hidden"
-                columns={['Workflow', 'Status', 'Started', 'Duration', 'By', 'Run']}
+                columns={['Workflow', 'Status', 'Started', 'Duration', ...(found.some(hasCost) ? ['Cost'] : []), 'By', 'Run']}
               >
                 {found.slice(0, most).map((run) => (
-                  <Row key={run.id} run={run} name={run.revision === null ? undefined : names.get(run.workflow_id)} />
+                  <Row key={run.id} run={run} showsCost={found.some(hasCost)} name={run.revision === null ? undefined : names.get(run.workflow_id)} />
                 ))}
               </Table>
               {found.length > most && (
@@ -169,7 +170,15 @@ export default function RunList() {
   );
 }
 
-function Row({ run, name }: { readonly run: RunSummary; readonly name: string | undefined }) {
+const hasCost = (run: RunSummary) => run.usage?.cost !== undefined;
+
+interface RowProps {
+  readonly run: RunSummary;
+  readonly name: string | undefined;
+  readonly showsCost: boolean;
+}
+
+function Row({ run, name, showsCost }: RowProps) {
   const call = gatewayCallOf(run);
   const queued = run.queued_for && describeQueue(run.queued_for);
   const note =
@@ -199,6 +208,9 @@ function Row({ run, name }: { readonly run: RunSummary; readonly name: string | 
       <td className="text-muted-foreground">
         {run.status !== 'queued' && <Elapsed from={run.created_at} to={run.ended_at} />}
       </td>
+      {showsCost && (
+        <td className="text-muted-foreground tabular-nums">{run.usage?.cost !== undefined && formatCost(run.usage.cost)}</td>
+      )}
       <td className="max-w-40 truncate text-muted-foreground">{run.started_by}</td>
       <td className="font-mono text-xs text-muted-foreground">{shortId(run.id)}</td>
     </tr>

@@ -1,3 +1,4 @@
+import { describeBudget } from '@belay/workflow-model';
 import type { Run } from '@belay/client';
 import { Link, useSearchParams } from 'react-router';
 import { useSession } from '../api/session.ts';
@@ -108,6 +109,7 @@ export function RunOverview({ run, call, onShowStep }: OverviewProps) {
           Labels: Object.keys(labels).length > 0 ? <Labels labels={labels} /> : null,
           [run.status === 'queued' ? 'Queued' : 'Started']: new Date(run.created_at).toLocaleString(),
           Usage: run.usage && describeUsage(run.usage),
+          Budget: run.budget && describeBudget(run.budget),
           'Retry of': run.undo_of ? null : runLink(run.retry_of),
           Undoes: runLink(run.undo_of ?? null),
           'Child of': runLink(run.parent_id),

@@ -1,3 +1,4 @@
+import { formatCost } from '@belay/workflow-model';
 import type { RunSummary } from '@belay/client';
 import { counted } from '../ui/counted.ts';
 import type { LiveStep } from './run-history.ts';
@@ -6,7 +7,7 @@ import type { LiveStep } from './run-history.ts';
 export const shortId = (id: string) => id.slice(-8);
 
 export const describeUsage = (usage: NonNullable<RunSummary['usage']>) =>
-  `${usage.input_tokens.toLocaleString('en')} tokens in, ${usage.output_tokens.toLocaleString('en')} out`;
+  `${usage.input_tokens.toLocaleString('en')} tokens in, ${usage.output_tokens.toLocaleString('en')} out${usage.cost === undefined ? '' : `, cost ${formatCost(usage.cost)}`}`;
 
 export function describeTarget({ target }: LiveStep): string | undefined {
   if (!target) return undefined;

@@ -1,7 +1,8 @@
 // Sends one prepared call, and makes its outcome fit to be recorded. Run drivers and pool workers both send through here.
 
+import { CallMeter } from './budgets.ts';
 import type { CallOutcome, Question, SendCall } from '@belay/engine';
-import { type CallProgress, type CallRequest, findMask, type PreparedCall, type SecretMask } from '@belay/runtime';
+import { AGENT, type CallProgress, type CallRequest, findMask, type PreparedCall, type SecretMask } from '@belay/runtime';
 import {
   type CallTarget,
   DEEPEST_VALUE,
@@ -45,7 +46,8 @@ export interface ReadyCall extends Pick<CallRequest, 'signal' | 'ask' | 'mayWrit
 export async function sendCall(context: WorkerContext, sender: Sender, call: ReadyCall): Promise<CallOutcome> {
   const { target, prepared, command, signal, ask, mayWrite } = call;
   const watch = context.telemetry.watchCall(sender, target, command, sender.traceparent);
-  const live = { signal, ask, mayWrite, traceparent: watch.traceparent };
+  const meter = asksModels(target) ? new CallMeter(context, sender, watch, signal) : undefined;
+  const live = { signal, ask, mayWrite, meter, traceparent: watch.traceparent };
   // A call that resumes has sent its arguments already, and must go on.
   const isChecked = !MAY_SEE_MASKS[target.kind] && !command.resume;
   const text = isChecked ? JSON.stringify(command.arguments) : '';
@@ -57,6 +59,13 @@ export async function sendCall(context: WorkerContext, sender: Sender, call: Rea
   const outcome = refusal ?? (await send(context, sender, prepared, command, live));
   watch.end(outcome);
   return outcome;
+}
+
+/** A service is among them, since it may be bound to the built-in `agent` server. */
+const MODEL_CALLS = new Set<CallTarget['kind']>(['model', 'moderation', 'skill', 'service']);
+
+function asksModels(target: CallTarget): boolean {
+  return target.kind === 'tool' ? target.server === AGENT : MODEL_CALLS.has(target.kind);
 }
 
 function refuseNamedMask(command: SendCall): CallOutcome | undefined {
@@ -87,7 +96,7 @@ async function send(
   sender: Sender,
   prepared: PreparedCall,
   command: SendCall,
-  { signal, ask, mayWrite, traceparent }: Pick<CallRequest, 'signal' | 'ask' | 'mayWrite' | 'traceparent'>,
+  { signal, ask, mayWrite, meter, traceparent }: Pick<CallRequest, 'signal' | 'ask' | 'mayWrite' | 'meter' | 'traceparent'>,
 ): Promise<CallOutcome> {
   const { runId, secrets } = sender;
   const { env } = context;
@@ -121,6 +130,7 @@ async function send(
       signal,
       ask,
       mayWrite,
+      meter,
       traceparent,
       onProgress,
       onText,

@@ -1,6 +1,8 @@
 /** What a parent's call is told of how its child ended. */
-import { NOT_UNDONE, type RemoteOutcome } from '@belay/engine';
+import { BUDGET_EXCEEDED, NOT_UNDONE, type RemoteOutcome } from '@belay/engine';
 import { type RunSummary, type StoredRun, viewRun } from '@belay/runtime';
+
+const FINAL_CODES = ['limit_exceeded', 'masked_value', 'denied', 'no_price', BUDGET_EXCEEDED];
 
 export function deadlock(cause: string): RemoteOutcome {
   const message = `${cause}, and waits for this run to end, so the two would wait for each other for ever. Give the child another key.`;
@@ -34,5 +36,5 @@ export function endOf({ id, workflow_id: workflow, status, output, error, compen
   const place = `(in the child run ${id} of ${workflow}${error.step === null ? '' : `, at ${error.step}`})`;
   const message = error.message.includes('(in the child run ') ? error.message : `${error.message} ${place}`;
   if (error.outcome) return { kind: 'refused', code, message, uncertain: true };
-  return { kind: ['limit_exceeded', 'masked_value', 'denied'].includes(code) ? 'refused' : 'error', code, message };
+  return { kind: FINAL_CODES.includes(code) ? 'refused' : 'error', code, message };
 }

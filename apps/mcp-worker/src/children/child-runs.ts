@@ -1,4 +1,4 @@
-import { type CallOutcome, hasEnded, type Origin, type RemoteOutcome } from '@belay/engine';
+import { BUDGET_EXCEEDED, type CallOutcome, hasEnded, type Origin, refuseOverBudget, type RemoteOutcome } from '@belay/engine';
 import { OwnRuns } from '@belay/platform';
 import {
   type CallingRun,
@@ -151,7 +151,7 @@ export class ChildRuns {
       await signals.send(parent.run, {
         type: 'remote_ended',
         ...parent.call,
-        outcome: outcomeOf(found),
+        outcome: await this.#withBudgetsAbove(run, outcomeOf(found)),
         at: Date.now(),
       });
     for (const descendant of await this.runs.liveDescendants(run)) await this.#cancel(descendant);
@@ -161,6 +161,14 @@ export class ChildRuns {
     for (const { rootId, ...wake } of run.hasQueue ? await waits.leaveQueue(run) : [])
       if (this.#drives(rootId)) signals.wake(wake);
     await this.journal.close(run);
+  }
+
+  /** A child that has spent only its own budget fails its step. If a budget above it is spent, its parent fails too. */
+  async #withBudgetsAbove(child: ClaimedRun, outcome: RemoteOutcome): Promise<RemoteOutcome> {
+    if (!child.budgetAbove || outcome.kind !== 'refused' || outcome.code !== BUDGET_EXCEEDED) return outcome;
+    const budgets = await this.runs.budgets.limiting(child);
+    const isSpent = budgets.some((budget) => budget.runId !== child.runId && refuseOverBudget(budget, budget.spent));
+    return isSpent ? { ...outcome, endsRun: true } : outcome;
   }
 
   async #start(

@@ -1,3 +1,4 @@
+import { openBudget } from '../calls/budgets.ts';
 import { setMaxListeners } from 'node:events';
 import { batched, type ClaimedRun, InFlight, isOutage, type RunKey, within } from '@belay/runtime';
 import { messageOf } from '@belay/workflow-model';
@@ -144,7 +145,10 @@ export class RunWorker {
     const loaded = await throughOutages(() => this.#load(run, memory, hasWaited), this.context.givenUp);
     if (lease.isDropped) return;
     const isNew = loaded.restored.state.status === 'queued' && loaded.inbox.length === 0;
-    const problem = isNew && this.context.connector.missingSetup({ ...run, plan: loaded.plan });
+    const needsBudget = (loaded.plan.budget ?? run.budgetAbove) && loaded.restored.state.status === 'queued';
+    const unpriced = needsBudget ? await openBudget(this.context, run, loaded.plan) : undefined;
+    if (lease.isDropped) return;
+    const problem = isNew && (this.context.connector.missingSetup({ ...run, plan: loaded.plan }) ?? unpriced);
     if (problem) return failRun(this.context, run, () => run.journalSeq, { ...problem, step: null }, 'warn');
     holding.driver = new RunDriver(this.context, lease, loaded, this.#slots, freeSlot);
     if (this.#draining.signal.aborted) holding.driver.leave();

@@ -28,7 +28,7 @@ export function readMock(checking: Checking, value: Json, at: DocumentPath): Moc
   const mock = isJsonObject(value) ? checkShape(checking, mockSchema, value, at) : undefined;
   const kind = KINDS.find(({ keys }) => says(keys));
   if (!kind || !mock) return refuse('The mock does not say how the call ends.');
-  const known = ['after', ...kind.keys, ...(kind.extras ?? [])];
+  const known = ['after', 'usage', ...kind.keys, ...(kind.extras ?? [])];
   const stray = Object.keys(mock).find((key) => !known.includes(key));
   const main = kind.keys.find((key) => mock[key] !== undefined);
   if (main === undefined) return refuse(`The mock needs a value for "${kind.keys.find((key) => says([key]))}".`);

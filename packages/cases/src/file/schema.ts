@@ -48,6 +48,14 @@ export const mockSchema = z.strictObject({
   answer: anyValue.optional().describe("A model's structured answer."),
   tool_calls: listOf(toolCallSchema).optional().describe('The tools that a model asks for.'),
   tokens: z.int().min(0).optional().describe("The turn's output tokens, which count against max_tokens."),
+  usage: z
+    .strictObject({
+      input_tokens: z.int().min(0).optional(),
+      output_tokens: z.int().min(0).optional(),
+      cost: z.number().min(0).optional(),
+    })
+    .optional()
+    .describe("What the turn, the tool or the child run used, which counts against the workflow's budget."),
   flagged: z.boolean().optional().describe("Moderation's verdict."),
   categories: listOf(z.string()).optional(),
   after: duration.optional().describe('How long the call takes.'),

@@ -1,3 +1,4 @@
+import { type CallOutcome, refuseOverBudget } from '@belay/engine';
 import {
   advance,
   type Command,
@@ -194,6 +195,14 @@ export class CaseRun {
     this.#agenda.replies.set(path, { at: this.#now, signal });
   }
 
+  /** As in a real run, a budget stops no compensation. */
+  #overBudget(): CallOutcome | undefined {
+    const { usage, ending } = this.state;
+    if (!this.#plan.budget || !usage || ending) return undefined;
+    const spent = { tokens: usage.input_tokens + usage.output_tokens, cost: usage.cost ?? 0 };
+    return refuseOverBudget(this.#plan.budget, spent);
+  }
+
   #obey(command: Command): void {
     for (const signal of this.#repliesTo(command)) this.#atOnce.add(signal);
   }
@@ -215,7 +224,7 @@ export class CaseRun {
         return [{ type: 'rule_read', path, key, rule: this.#tools.reconcileRule(target) }];
       }
       case 'send_call':
-        return this.calls.send(command, this.#now);
+        return this.calls.send(command, this.#now, this.#overBudget());
       case 'look_for_event':
         return [this.events.look(command)];
       case 'abort_call':

@@ -42,7 +42,7 @@ export function mockTurn(mock: Mock, request: TurnRequest, tools: KnownTools, ag
     arguments: given,
   }));
   const said = { model: [request.model].flat()[0] ?? 'default', text: textOf(mock), toolCalls, cut: null, messages: [] };
-  const turn = judgeTurn(request, { ...said, outputTokens: mock.tokens ?? 0 }, toolbox, agentTurns);
+  const turn = judgeTurn(request, { ...said, outputTokens: mock.tokens ?? mock.usage?.output_tokens ?? 0 }, toolbox, agentTurns);
   const calls = turn.tool_calls.map((call, index) => {
     const problem = asked[index]?.problem;
     return problem === undefined ? call : { ...call, choice: null, transfer_to: null, problem };

@@ -50,12 +50,14 @@ export class MockedCalls {
     };
   }
 
-  send(command: SendCall, now: number): Signal[] {
+  /** `overBudget` is the outcome of a request to a model, if the budget allows no more. */
+  send(command: SendCall, now: number, overBudget?: CallOutcome): Signal[] {
     const { path, step, ticket, round } = command;
     const target = this.#latest.get(path)?.target;
     if (target?.kind === 'workflow' && target.start)
       return [{ type: 'call_ended', path, ticket, outcome: { kind: 'result', value: null } }];
     if (!target) throw new Error(`The call at ${path} was sent without being prepared.`);
+    if (overBudget && asksModel(target)) return [{ type: 'call_ended', path, ticket, outcome: overBudget }];
     const visit = { path, name: this.names.nameOf(step, path) };
     const isLookup = target.kind === 'tool_lookup';
     const taken = this.mocks.take(visit) ?? (isLookup ? { key: step, value: this.#lookUp(command) } : undefined);
@@ -72,7 +74,7 @@ export class MockedCalls {
     const outcome: CallOutcome = taken.value.undoable
       ? { ...ending.outcome, compensation: 'possible' }
       : ending.outcome;
-    const signal: Signal = { type: 'call_ended', path, ticket, outcome };
+    const signal: Signal = { type: 'call_ended', path, ticket, outcome: withUsage(outcome, taken.value) };
     if (outcome.kind === 'accepted')
       return [signal, { type: 'remote_waiting', path, round, waiting: taken.value.pending === true, version: 1 }];
     if (isTurn && outcome.kind === 'result') this.names.noteTurn(path, outcome.value);
@@ -105,4 +107,15 @@ export class MockedCalls {
       target.kind === 'model' ? 'text: ...' : target.kind === 'moderation' ? 'flagged: false' : 'result: ...';
     return new CaseFailure(['mocks'], `${call}. Add one under mocks, such as ${visit.name}: { ${sample} }`);
   }
+}
+
+function asksModel(target: CallTarget): boolean {
+  return target.kind === 'tool' ? target.server === 'agent' : target.kind === 'model' || target.kind === 'moderation';
+}
+
+/** What a mock leaves out counts as 0. */
+function withUsage(outcome: CallOutcome, { usage, tokens }: Mock): CallOutcome {
+  if (!usage && !tokens) return outcome;
+  const { input_tokens = 0, output_tokens = tokens ?? 0, cost = 0 } = usage ?? {};
+  return { ...outcome, usage: { input_tokens, output_tokens, cost } };
 }

@@ -1,5 +1,6 @@
 // Goes down a list of models. Each request is one attempt of the call, so the history shows why a model was left,
 // listeners discard its text, and its usage is its own. The engine carries the place in the list to the next attempt.
+import { MeteredRequests } from './metering.ts';
 import { type CallOutcome, excerpt } from '@belay/engine';
 import type { CallRequest, Model } from '@belay/runtime';
 import { z } from 'zod';
@@ -53,7 +54,7 @@ interface Choice {
 export async function attemptModel(
   context: ModelContext,
   { models, last, source: subject }: Choice,
-  call: Pick<CallRequest, 'timeoutMs' | 'signal' | 'resume'>,
+  call: Pick<CallRequest, 'timeoutMs' | 'signal' | 'resume' | 'meter'>,
   work: (attempt: ModelAttempt) => Promise<CallOutcome>,
 ): Promise<CallOutcome> {
   const names = models.map(nameOf);
@@ -62,14 +63,18 @@ export async function attemptModel(
   const state = call.resume && stateSchema.safeParse(call.resume.state).data;
   const model = models[names.indexOf(state?.model ?? '')] ?? models[first] ?? models[0];
   const source = subject ?? `The model "${nameOf(model)}"`;
+  const refusal = await call.meter?.admit(model);
+  if (refusal) return refusal;
+  const requests = new MeteredRequests(context.settings, model, call.meter);
   let wasAsked = false;
   const outcome = await context.deadlines.run(source, call, (signal) => {
     const ask = (conversation: Conversation) => {
       wasAsked = true;
-      return askModel(context, model, conversation, signal);
+      return requests.ask(conversation, () => askModel(context, model, conversation, signal));
     };
     return work({ model, source, signal, ask });
   });
+  await requests.settle(outcome);
   // It is no fault of the model's if a tool server is down, or the call is stopped.
   if (models.length === 1 || !wasAsked || call.signal.aborted || !isFaultOfModel(outcome)) return outcome;
   const next = afterFailure(order, { failures: [], ...state, model: nameOf(model) }, outcome);

@@ -1,5 +1,5 @@
-import { AGENT, type ModelSettings, type ServerSettings, type ServiceSettings } from '@belay/runtime';
-import { listBlocks, type Plan, serversUsed } from '@belay/workflow-model';
+import { type ModelSettings, modelsNamed, type ServerSettings, type ServiceSettings } from '@belay/runtime';
+import { listBlocks, type Plan } from '@belay/workflow-model';
 import type { Refusal } from '../failure.ts';
 import { chooseModels, chooseModerator } from './choose-model.ts';
 
@@ -24,7 +24,7 @@ export function missingModelCheck(options: Options): (plan: Plan) => MissingMode
 }
 
 function findMissingModel(plan: Plan, options: Options): MissingModel | undefined {
-  const names = [...(plan.models ?? []), ...(usesAgentServer(plan, options) ? [null] : [])];
+  const names = modelsNamed(plan, options);
   const moderates = listBlocks(plan.root).some((block) => block.kind === 'call' && block.target.kind === 'moderation');
   const needs = [
     ...names.map((name) => chooseModels(options.models, name)),
@@ -32,10 +32,4 @@ function findMissingModel(plan: Plan, options: Options): MissingModel | undefine
   ];
   const refusal = needs.find((need) => 'kind' in need);
   return refusal && { code: refusal.code, message: refusal.message };
-}
-
-function usesAgentServer(plan: Plan, { servers, services }: Options): boolean {
-  if (servers.has(AGENT) || plan.servers?.some(({ name }) => name === AGENT)) return false;
-  const bindings = new Map([...services].map(([name, service]) => [name, service.kind === 'mcp' ? service : {}]));
-  return serversUsed(plan, bindings).includes(AGENT);
 }

@@ -1,3 +1,5 @@
+import { infoOf } from '@belay/runtime';
+import { costOf, NO_TOKENS, tokenCount } from './metering.ts';
 import type { CallOutcome } from '@belay/engine';
 import type { NamedProvider, PreparedCall, Unprepared } from '@belay/runtime';
 import { asText, parseJson } from '@belay/workflow-model';
@@ -9,6 +11,7 @@ import { Exchange } from './wire/exchange.ts';
 const MODEL = 'omni-moderation-latest';
 
 const answerSchema = z.object({
+  usage: z.object({ prompt_tokens: z.unknown() }).optional().catch(undefined),
   results: z.array(z.object({ flagged: z.boolean(), categories: z.record(z.string(), z.unknown()).nullish() })).min(1),
 });
 
@@ -18,10 +21,25 @@ export function prepareModeration(context: ModelContext): PreparedCall | Unprepa
   return {
     kind: 'prepared',
     policy: { repeatable: true },
-    send: (request) =>
-      context.deadlines.run(`The provider "${provider.name}"`, request, (signal) =>
+    async send(request) {
+      const model = { provider, id: MODEL };
+      const refusal = await request.meter?.admit(model, true);
+      if (refusal) return refusal;
+      const end = request.meter?.start({ model, operation: 'moderation' });
+      const ending: CallOutcome = await context.deadlines.run(`The provider "${provider.name}"`, request, (signal) =>
         moderate(context, provider, asText(request.arguments.input ?? ''), signal),
-      ),
+      );
+      const { usage, ...outcome } = ending;
+      const { price } = infoOf(context.settings, model);
+      // Moderation is often free, and then reports no tokens. It has a usage only if it has been given a price.
+      const estimate = price && usage ? Math.ceil(asText(request.arguments.input ?? '').length / 4) : 0;
+      const tokens = { ...NO_TOKENS, input: usage?.input_tokens ?? 0 };
+      const counted = { ...tokens, input: tokens.input || estimate };
+      const cost = price ? costOf(counted, price) : 0;
+      const failure = outcome.kind === 'result' ? undefined : outcome.kind;
+      await end?.({ tokens, spent: { tokens: counted.input, cost }, failure });
+      return price && usage && tokens.input > 0 ? { ...outcome, usage: { ...usage, cost } } : outcome;
+    },
   };
 }
 
@@ -45,7 +63,7 @@ async function moderate(
   } catch (error) {
     return exchange.explain(error);
   }
-  const results = answerSchema.safeParse(parseJson(text)).data?.results;
+  const { results, usage } = answerSchema.safeParse(parseJson(text)).data ?? {};
   if (results === undefined) {
     const message = `The provider "${provider.name}" gave no verdict at /moderations. Set models.moderation in belay.yaml to one that does.`;
     return { kind: 'refused', code: 'model_error', message };
@@ -55,6 +73,7 @@ async function moderate(
   );
   return {
     kind: 'result',
+    usage: { input_tokens: tokenCount(usage?.prompt_tokens), output_tokens: 0 },
     value: { flagged: results.some(({ flagged }) => flagged), categories: [...new Set(names)] },
   };
 }

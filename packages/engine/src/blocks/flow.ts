@@ -1,3 +1,4 @@
+import { BUDGET_EXCEEDED } from '../spending.ts';
 import { evaluate, type FlowBlock, isTruthy, type Json } from '@belay/workflow-model';
 import { List, Map } from 'immutable';
 import type { BlockModule, Interpreter } from '../interpreter.ts';
@@ -43,7 +44,9 @@ export const flow: BlockModule<FlowBlock, FlowProgress> = {
       return landing ? moveTo(interpreter, block, frame, landing.to, null) : interpreter.settle(frame, outcome);
     }
     const { code, message, step, outcome: unknown } = failure;
-    const handler = node.onError?.find((candidate) => (candidate.code ?? code) === code && candidate.except !== code);
+    // A handler with `except` tells a model of the failure, and a model must not be left to work round a spent budget.
+    const isExcepted = (except?: string) => except !== undefined && (except === code || code === BUDGET_EXCEEDED);
+    const handler = node.onError?.find((one) => (one.code ?? code) === code && !isExcepted(one.except));
     if (!handler) return interpreter.settle(frame, outcome);
     if (handler.variable !== undefined) {
       interpreter.assign(frame, handler.variable, { step, message, class: code, ...(unknown && { outcome: unknown }) });

@@ -165,6 +165,8 @@ export function handleFailedAttempt(call: Call, failed: FailedAttempt): void {
     if (typed.probe) call.interpreter.record(call.frame, { type: 'step_warned', message, isAboutResult: true });
     return acceptResult(call, typed);
   }
+  if (failed.kind === 'refused' && failed.endsRun && !call.frame.role && !call.interpreter.state.ending)
+    return call.interpreter.failRun(call.frame, failed.code, failed.message, failed.uncertain && 'unknown');
   if (failed.kind === 'not_sent' && failed.consent) return askForConsent(call, failed.consent, failed.message);
   if (call.progress.reconciler && isLostTrackOf(failed) && !call.progress.repeatable)
     return settleLostCall(call, failed);

@@ -41,6 +41,8 @@ export function createMetrics() {
     ),
     calls: counter('calls_total', 'Calls that this worker made, by outcome.', 'kind', 'target', 'outcome'),
     tokens: counter('model_tokens_total', 'Tokens that model calls used.', 'direction'),
+    tokensByModel: counter('tokens_by_model_total', 'Tokens that providers reported, by model.', 'model', 'direction'),
+    cost: counter('model_cost_total', 'What requests to models cost, at the prices of models.info.', 'model'),
     commitDuration: histogram('commit_duration_seconds', "One write of runs' journals to Postgres.", QUICK),
     recoveries: counter('recoveries_total', 'Runs that this scheduler took from a worker whose lease had expired.'),
     requests: counter('http_requests_total', 'HTTP requests that have ended.', 'method', 'route', 'status'),

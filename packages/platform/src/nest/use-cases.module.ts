@@ -27,6 +27,8 @@ import {
   SkillRuns,
   Telemetry,
   ToolRelay,
+  checkPrices,
+  liveHead,
   WorkflowChecker,
   WorkflowStore,
   WorkItems,
@@ -53,9 +55,14 @@ const registry = [
   provide(Idempotency, { store: IdempotencyStore }, ({ store }) => new Idempotency(store)),
   provide(
     WorkflowChecker,
-    { catalog: LiveCatalog, settings: Settings, secrets: SecretGuard, documents: DocumentWork },
-    ({ catalog, settings, secrets, documents }) =>
-      new WorkflowChecker(catalog, settings.limits.document, settings.allow, secrets, documents),
+    { catalog: LiveCatalog, settings: Settings, secrets: SecretGuard, documents: DocumentWork, store: WorkflowStore, plans: PlanCache },
+    ({ catalog, settings, secrets, documents, store, plans }) =>
+      new WorkflowChecker(catalog, settings.limits.document, settings.allow, secrets, documents, (namespace, plan) =>
+        checkPrices(plan, settings, async (id) => {
+          const head = await liveHead(store, { namespace, id });
+          return head && (await plans.forNewRun(namespace, head.planHash)).plan;
+        }),
+      ),
   ),
   provide(
     Registry,

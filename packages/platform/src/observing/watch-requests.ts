@@ -1,12 +1,20 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import type { Span, Tracer } from '../tracing/open-tracer.ts';
+import type { Attributes, Span, Tracer } from '../tracing/open-tracer.ts';
 import type { Observer } from './observer.ts';
 
 const PROBES = new Set(['/healthz', '/readyz', '/metrics']);
 const mcpRequest = z.object({
   jsonrpc: z.string(),
   params: z.object({ _meta: z.object({ traceparent: z.string() }) }),
+});
+
+const MCP_METHOD = /^(?:initialize|ping|(?:tools|prompts|resources|tasks|server|logging|completion|notifications)\/[a-zA-Z/_]{1,30})$/;
+const mcpMessage = z.object({
+  jsonrpc: z.string(),
+  id: z.union([z.string(), z.number()]).optional().catch(undefined),
+  method: z.string().regex(MCP_METHOD),
+  params: z.object({ name: z.string() }).optional().catch(undefined),
 });
 
 /**
@@ -53,12 +61,37 @@ function lazySpan(tracer: Tracer, request: FastifyRequest, route: string): () =>
   const startTime = Date.now();
   const { method, headers } = request;
   let span: Span | undefined;
-  return () =>
-    (span ??= tracer.start({
-      name: `${method} ${route}`,
+  return () => {
+    if (span) return span;
+    const mcp = route.startsWith('/mcp') ? describeMcp(request) : undefined;
+    span = tracer.start({
+      name: mcp?.name ?? `${method} ${route}`,
       kind: 'SERVER',
       parent: mcpRequest.safeParse(request.body).data?.params._meta.traceparent ?? headers.traceparent?.toString(),
       startTime,
-      attributes: { 'http.request.method': method, 'http.route': route },
-    }));
+      attributes: { 'http.request.method': method, 'http.route': route, ...mcp?.attributes },
+    });
+    return span;
+  };
+}
+
+/** A request that holds one MCP message is named by OpenTelemetry's conventions for MCP. */
+function describeMcp({ body, headers }: FastifyRequest): { name: string; attributes: Attributes } | undefined {
+  const message = mcpMessage.safeParse(body).data;
+  if (!message) return undefined;
+  const { id, method, params } = message;
+  const tool = method === 'tools/call' ? params?.name : undefined;
+  const prompt = method === 'prompts/get' ? params?.name : undefined;
+  return {
+    name: [method, tool ?? prompt].filter(Boolean).join(' '),
+    attributes: {
+      'mcp.method.name': method,
+      'mcp.protocol.version': headers['mcp-protocol-version']?.toString(),
+      'jsonrpc.request.id': id?.toString(),
+      'network.transport': 'tcp',
+      'gen_ai.operation.name': tool && 'execute_tool',
+      'gen_ai.tool.name': tool,
+      'gen_ai.prompt.name': prompt,
+    },
+  };
 }

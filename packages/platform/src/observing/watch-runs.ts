@@ -1,9 +1,10 @@
 import { hasEnded, type RunRecord, type RunStatus, type SendCall } from '@belay/engine';
 import type { CallingRun, CallWatch, ClaimedRun, JournalStore, LeaseWatch, Logger } from '@belay/runtime';
 import type { Settings } from '@belay/settings';
-import type { CallTarget } from '@belay/workflow-model';
+import { type CallTarget, isJsonObject } from '@belay/workflow-model';
 import type { Metrics } from '../metrics/metrics.ts';
-import type { Tracer } from '../tracing/open-tracer.ts';
+import type { Attributes, Tracer } from '../tracing/open-tracer.ts';
+import { watchModel } from './watch-models.ts';
 
 /** A process's logger, metrics and tracer. */
 export interface Instruments {
@@ -88,32 +89,37 @@ export function watchLease(instruments: Instruments, run: ClaimedRun, workflowId
 }
 
 export function watchCall(
-  { settings, logger, metrics, tracer, isVerbose }: Instruments,
+  instruments: Instruments,
   { runId, namespace }: CallingRun,
   target: CallTarget,
-  { step, path, attempt }: SendCall,
+  command: SendCall,
   parent: string | undefined,
 ): CallWatch {
+  const { settings, logger, metrics, tracer, isVerbose } = instruments;
+  const { step, path, attempt } = command;
   const { kind } = target;
   const sentAt = performance.now();
-  const span = tracer?.start({
-    name: describe(target),
-    kind: kind === 'workflow' ? 'PRODUCER' : 'CLIENT',
-    parent,
-    runId,
-    attributes: {
-      'belay.run.id': runId,
-      'belay.step.id': step,
-      'belay.step.path': path,
-      'belay.step.attempt': attempt,
-    },
-  });
+  const attributes = tracer && {
+    'belay.run.id': runId,
+    'belay.step.id': step,
+    'belay.step.path': path,
+    'belay.step.attempt': attempt,
+    ...(kind === 'model' && conversationAttributes(runId, command)),
+  };
+  // The span of a turn or of a moderation is that of its request to the model.
+  const span =
+    kind === 'model' || kind === 'moderation'
+      ? undefined
+      : tracer?.start(callSpan(settings, target, { parent, runId, attributes: attributes ?? {} }));
   return {
     traceparent: span?.traceparent,
+    watchModel: (request) =>
+      watchModel(instruments, { parent: span?.traceparent ?? parent, runId, attributes: attributes ?? {} }, request),
     end(ending) {
       const ms = performance.now() - sentAt;
       const { kind: outcome, usage } = ending;
-      span?.end({ 'belay.call.outcome': outcome }, 'message' in ending ? outcome : undefined);
+      const isToolError = outcome === 'error' && ending.code === 'tool_error';
+      span?.end({ 'belay.call.outcome': outcome }, isToolError ? 'tool_error' : 'message' in ending ? outcome : undefined);
       if (metrics) {
         const label = labelOf(target, settings);
         metrics.stepDuration.observe({ kind, target: label }, ms / 1000);
@@ -127,6 +133,38 @@ export function watchCall(
       const ids = { run_id: runId, namespace, trace_id: span?.traceId, step_id: step, path };
       logger.debug({ ...ids, call: describe(target), attempt, outcome, duration_ms: Math.round(ms) }, 'A call ended');
     },
+  };
+}
+
+type SpanStart = Parameters<Tracer['start']>[0];
+
+/** Names a call by OpenTelemetry's conventions for MCP and for agents, where it is one of those. */
+function callSpan(settings: Settings, target: CallTarget, place: Omit<SpanStart, 'name' | 'kind'>): SpanStart {
+  const span = (name: string, more?: Attributes): SpanStart => ({
+    ...place,
+    name,
+    kind: target.kind === 'workflow' ? 'PRODUCER' : 'CLIENT',
+    attributes: { ...place.attributes, ...more },
+  });
+  if (target.kind === 'a2a')
+    return span(`invoke_agent ${target.agent}`, { 'gen_ai.operation.name': 'invoke_agent', 'gen_ai.agent.name': target.agent });
+  if (target.kind !== 'tool' && target.kind !== 'service') return span(describe(target));
+  const service = target.kind === 'service' ? settings.services.get(target.service) : undefined;
+  const server = target.kind === 'tool' ? target.server : service?.kind === 'mcp' ? service.server : undefined;
+  const tool = target.kind === 'tool' ? target.tool : target.method;
+  const transport = server === undefined ? undefined : settings.servers.get(server)?.transport.kind;
+  const ofTool = { 'gen_ai.operation.name': 'execute_tool', 'gen_ai.tool.name': tool, 'belay.server': server };
+  if (server === undefined || transport === 'rest') return span(describe(target), ofTool);
+  const network = transport && (transport === 'stdio' ? 'pipe' : 'tcp');
+  return span(`tools/call ${tool}`, { ...ofTool, 'mcp.method.name': 'tools/call', 'network.transport': network });
+}
+
+/** A conversation is a thread, or else one activation of an agent: the turn's path without the turn. */
+function conversationAttributes(runId: string, { path, arguments: { agent, thread } }: SendCall): Attributes {
+  const id = isJsonObject(thread) && typeof thread.id === 'string' ? thread.id : undefined;
+  return {
+    'gen_ai.agent.name': typeof agent === 'string' ? agent : undefined,
+    'gen_ai.conversation.id': id ?? `${runId}/${path.replace(/\/[^/]*$/, '')}`,
   };
 }
 

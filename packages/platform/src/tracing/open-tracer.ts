@@ -19,7 +19,7 @@ const LONGEST_TEXT = 256;
 const LAST_EXPORT_MS = 3000;
 const COMPLAIN_EVERY_MS = 60_000;
 
-type Attributes = Readonly<Record<string, string | number | undefined>>;
+export type Attributes = Readonly<Record<string, string | number | string[] | undefined>>;
 
 interface SpanStart {
   readonly name: string;

@@ -1,3 +1,4 @@
+import type { ModelMeter } from './model-meter.ts';
 import {
   type CallOutcome,
   type CallPolicy,
@@ -97,6 +98,7 @@ export interface CallRequest {
   readonly mayWrite?: (() => boolean) | undefined;
   /** Asks for an MCP server's reply as it came, in the outcome's `whole`. */
   readonly wantsWhole?: boolean;
+  readonly meter?: ModelMeter | undefined;
   readonly onProgress: (progress: CallProgress) => void;
   /** A model's text as it is written. It is shown live, and never recorded. */
   readonly onText: (text: string) => void;

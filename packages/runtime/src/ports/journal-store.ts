@@ -60,6 +60,8 @@ export interface ClaimedRun extends Lease, Lineage {
   readonly workflowId: string;
   /** It has a place in a queue to give up when it ends, or is waiting for one. */
   readonly hasQueue?: boolean;
+  /** Set if a run above it has a budget: `cost` if any of them limits the cost. */
+  readonly budgetAbove?: 'cost' | 'tokens' | null;
   /** The context of the A2A task that the run is for. It is read only for a run that has not started. */
   readonly contextId: string | null;
   /** When the run's quarantine began, or null if it is not in one. */

@@ -1,3 +1,4 @@
+import type { BudgetStore, StoredBudget } from './budget-store.ts';
 import type { ItemEnd, ItemKind, RunStatus } from '@belay/engine';
 import type { Page, PageRequest } from '../page.ts';
 import type { Lineage, RunKey } from './journal-store.ts';
@@ -64,6 +65,7 @@ export interface StoredRun extends StoredKeys {
   readonly output: string | null;
   readonly error: string | null;
   readonly usage: string | null;
+  readonly budget?: StoredBudget | null;
   readonly steps: number;
   readonly ancestors: readonly string[];
   readonly retryOf: string | null;
@@ -132,6 +134,7 @@ export abstract class RunStore {
    * the run, its ancestors and their earlier attempts.
    */
   abstract hasUnnamedMask(run: RunKey): Promise<boolean>;
+  abstract readonly budgets: BudgetStore;
   /** Shows on a completed child how the run that undid it has ended. */
   abstract noteUndone(run: RunKey, compensation: 'completed' | 'failed'): Promise<void>;
   abstract inheritance(run: RunKey): Promise<string | null>;

@@ -1,3 +1,4 @@
+import type { ModelReplyFacts, ModelRequestFacts } from './model-meter.ts';
 import type { CallOutcome, RunRecord, SendCall } from '@belay/engine';
 import type { CallTarget } from '@belay/workflow-model';
 import type { CallingRun } from './connector.ts';
@@ -27,6 +28,8 @@ export interface LeaseWatch {
 
 export interface CallWatch {
   readonly traceparent?: string | undefined;
+  /** Observes one request that the call makes to a model. */
+  watchModel?(request: ModelRequestFacts): (reply: ModelReplyFacts) => void;
   end(outcome: CallOutcome): void;
 }
 

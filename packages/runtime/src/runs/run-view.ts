@@ -49,7 +49,21 @@ export function viewCompensation(status: string | null | undefined): z.infer<typ
   return status === 'completed' || status === 'failed' ? { status } : null;
 }
 
-export const usageSchema = z.object({ input_tokens: z.int(), output_tokens: z.int() }).meta({ id: 'Usage' });
+export const usageSchema = z.object({ input_tokens: z.int(), output_tokens: z.int(),
+ cost: z.number().optional().describe('Present if the cost of all of these tokens is known.') }).meta({ id: 'Usage' });
+
+const budgetSchema = z
+  .object({
+    cost: z.number().optional(),
+    tokens: z.int().optional(),
+    spent: z
+      .object({
+        cost: z.number().optional().describe('Present if the budget has a cost.'),
+        tokens: z.int(),
+      })
+      .describe('So far, with children that are under way, and estimates for what a provider did not report.'),
+  })
+  .meta({ id: 'Budget' });
 
 export const probeSchema = z
   .object({
@@ -113,6 +127,7 @@ export const runSummarySchema = z
       .optional()
       .describe('The run takes no further step, and ends once what it has done is undone.'),
     usage: usageSchema.nullable().describe("Tokens, its children's included. Null if no model was used."),
+    budget: budgetSchema.optional().describe('On a run that has started, if its own workflow has one.'),
     parent_id: z.uuid().nullable().describe('For a child run: the run that started it.'),
     root_id: z.uuid().nullable().describe('For a child run: the topmost run of its family.'),
     retry_of: z.uuid().nullable().describe('For a retry: the run that it goes on from.'),
@@ -168,6 +183,7 @@ export function viewRun(run: StoredRun): RunSummary {
     compensation: viewCompensation(run.compensation),
     ...(run.compensation === 'undoing' && { undoing: true }),
     usage,
+    ...(run.budget && { budget: viewBudget(run.budget) }),
     parent_id: run.ancestors.at(-1) ?? null,
     root_id: run.ancestors[0] ?? null,
     retry_of: run.retryOf,
@@ -179,6 +195,11 @@ export function viewRun(run: StoredRun): RunSummary {
     created_at: run.createdAt.toISOString(),
     ended_at: run.endedAt?.toISOString() ?? null,
   };
+}
+
+/** Without a limit on cost, a model may have had no price, and the sum may be only a part. */
+function viewBudget(budget: NonNullable<StoredRun['budget']>): z.infer<typeof budgetSchema> {
+  return budget.cost === undefined ? { ...budget, spent: { tokens: budget.spent.tokens } } : budget;
 }
 
 function queuedFor({ state, queue, heldBy }: StoredRun): Pick<RunSummary, 'queued_for'> {

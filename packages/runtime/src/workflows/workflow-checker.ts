@@ -42,6 +42,8 @@ type Advised = {
   readonly advice?: readonly Diagnostic[] | undefined;
 };
 
+type PriceCheck = (namespace: string, plan: Plan) => Promise<readonly Diagnostic[]>;
+
 /** Validation waits longer than a launch does, so that a server which is still starting gets checked too. */
 const VALIDATION: ListingOptions = { fresh: true, waitMs: 10_000 };
 const ACCEPTANCE: ListingOptions = { fresh: false, waitMs: BRIEF_WAIT_MS };
@@ -53,6 +55,7 @@ export class WorkflowChecker {
   readonly #allow: Allowances;
   readonly #secrets: SecretGuard;
   readonly #documents: DocumentWork;
+  readonly #checkPrices: PriceCheck | undefined;
   readonly #compiled = new LRUCache<string, CompiledDocument>({
     maxSize: 4 * 1024 * 1024,
     sizeCalculation: (_, source) => source.length + 1000,
@@ -64,7 +67,9 @@ export class WorkflowChecker {
     allow: Allowances,
     secrets: SecretGuard,
     documents: DocumentWork,
+    checkPrices?: PriceCheck,
   ) {
+    this.#checkPrices = checkPrices;
     this.#catalog = catalog;
     this.#limits = limits;
     this.#allow = allow;
@@ -121,7 +126,7 @@ export class WorkflowChecker {
       { ...listingOptions, user: userOf(principal) },
       depth,
     );
-    const trust = { errors: this.#settingsErrors(principal.namespace, built, compiled.source), warnings: [] };
+    const trust = { errors: await this.#settingsErrors(principal.namespace, built, compiled.source), warnings: [] };
     const { errors, warnings } = mergeFindings(compiled, trust, tools);
     const isAdvised = listingOptions === VALIDATION && errors.length === 0;
     const advice = isAdvised ? this.#catalog.advise(principal.namespace, built, tools.catalog) : [];
@@ -132,7 +137,7 @@ export class WorkflowChecker {
   /** A stored workflow is checked again for each run, since its tools and the settings may have changed. */
   async acceptStored(namespace: string, plan: Plan, user?: string): Promise<readonly Diagnostic[]> {
     const tools = await this.#checkTools(namespace, plan, user === undefined ? ACCEPTANCE : { ...ACCEPTANCE, user });
-    const { errors } = mergeFindings({ errors: this.#settingsErrors(namespace, plan, ''), warnings: [] }, tools);
+    const { errors } = mergeFindings({ errors: await this.#settingsErrors(namespace, plan, ''), warnings: [] }, tools);
     if (errors.length > 0) throw invalidWorkflow({ errors });
     return tools.warnings;
   }
@@ -161,9 +166,10 @@ export class WorkflowChecker {
     return this.#checkTools(namespace, plan, { ...listingOptions, fresh: true }, depth);
   }
 
-  #settingsErrors(namespace: string, plan: Plan, source: string): Diagnostic[] {
+  async #settingsErrors(namespace: string, plan: Plan, source: string): Promise<Diagnostic[]> {
     const refused = trustErrors(namespace, plan, source, this.#allow, (server) => this.#catalog.isConfigured(server));
-    return plan.peers ? [...refused, ...checkPeers(plan, this.#catalog.agents(namespace))] : refused;
+    const errors = plan.peers ? [...refused, ...checkPeers(plan, this.#catalog.agents(namespace))] : refused;
+    return plan.budget && this.#checkPrices ? [...errors, ...(await this.#checkPrices(namespace, plan))] : errors;
   }
 
   async #compile(

@@ -29,6 +29,9 @@ const CLAIM_RUNS = {
       r.ancestors, r.parent_call AS "parentCall", r.started_by AS "startedBy", r.started_by_id AS "startedById",
       r.workflow_id AS "workflowId", r.idempotency_key IS NOT NULL AS "mayBeFollowed", r.queue IS NOT NULL AS "hasQueue",
       CASE WHEN r.journal_seq = 0 THEN (SELECT COALESCE(t.conversation, t.context_id) FROM tasks t WHERE t.run_id = r.id AND NOT t.joined LIMIT 1) END AS "contextId",
+      CASE WHEN r.parent_call IS NOT NULL THEN (
+        SELECT min(CASE WHEN b.cost IS NULL THEN 'tokens' ELSE 'cost' END) FROM budgets b WHERE b.run_id = ANY(r.ancestors)
+      ) END AS "budgetAbove",
       r.quarantined_at AS "quarantinedAt", r.ended_at IS NOT NULL AS "hasEnded",
       r.journal_seq AS "journalSeq", r.inbox_count AS "inboxCount", r.inbox_consumed AS "inboxConsumed",
       r.traceparent, r.callers, r.revision, CASE WHEN ${START_BYTES} <= ${SMALL_RUN_BYTES} THEN ${START} END AS start,

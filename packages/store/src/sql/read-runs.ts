@@ -1,3 +1,4 @@
+import { BUDGET } from './budgets.ts';
 import type { RunStatus } from '@belay/engine';
 import { PAGE_BYTES, type RunKey, type RunWithRecords, type StoredRun } from '@belay/runtime';
 import { type Database, inRequestOrder } from '../database.ts';
@@ -13,6 +14,7 @@ const READ_RUNS = {
     SELECT k.n::int, r.id, r.workflow_id AS "workflowId", r.revision, r.plan_hash AS "planHash", r.status,
       r.job, r.usage, r.steps, r.ancestors, r.retry_of AS "retryOf", r.retry_operation AS "retryOperation",
       r.labels, r.idempotency_key AS "idempotencyKey", r.queue, r.state, r.compensation, r.undo_of AS "undoOf",
+      (SELECT ${BUDGET} FROM budgets b WHERE b.run_id = r.id) AS budget,
       CASE WHEN r.state = 'held' THEN queue_holders(r.queue::json->>'id') END AS "heldBy",
       r.semantics, r.quarantined_at AS "quarantinedAt", r.started_by_id AS "startedById", r.callers,
       r.started_by AS "startedBy", r.created_at AS "createdAt", r.ended_at AS "endedAt", fits.first, fits.last,

@@ -44,6 +44,10 @@ const EXPIRE_RUNS = {
       DELETE FROM journal WHERE run_id = ANY(ARRAY(SELECT id FROM family))
     ), snapshots_dropped AS (
       DELETE FROM snapshots WHERE run_id = ANY(ARRAY(SELECT id FROM family))
+    ), budgets_dropped AS (
+      DELETE FROM budgets WHERE run_id = ANY(ARRAY(SELECT id FROM family))
+    ), charges_dropped AS (
+      DELETE FROM budget_charges WHERE run_id = ANY(ARRAY(SELECT id FROM family))
     ), inbox_dropped AS (
       DELETE FROM inbox WHERE run_id = ANY(ARRAY(SELECT id FROM family))
     ), event_waits_dropped AS (

@@ -1,3 +1,4 @@
+import { budgetStore } from '../sql/budgets.ts';
 import { SEMANTICS_VERSION } from '@belay/engine';
 import {
   batched,
@@ -66,6 +67,7 @@ export function runStore(prisma: Client, database: Database): RunStore {
       readSized(async (mostBytes) => (await readRuns(database, [run], { first, last }, mostBytes))[0] ?? null),
     list: (namespace, filter) => listRuns(prisma, database, namespace, filter),
     stranded: () => database.query(STRANDED, []),
+    budgets: budgetStore(database),
     hasUnnamedMask: (run) => findUnnamedMask(database, run),
     liveDescendants: (run) => readLiveDescendants(database, run),
     events: (run, fromSeq) => readEvents(database, run, fromSeq),

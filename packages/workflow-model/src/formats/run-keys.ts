@@ -1,5 +1,5 @@
-// A workflow's `labels`, `idempotency_key` and `concurrency`: how they are checked in a document, and evaluated for a
-// run's input before the run is created.
+// A workflow's `labels`, `idempotency_key`, `concurrency` and `budget`: how they are checked in a document, and evaluated
+// for a run's input before the run is created.
 import { z } from 'zod';
 import { BelayError } from '../belay-error.ts';
 import type { DocumentPath } from '../diagnostics/report.ts';
@@ -37,21 +37,33 @@ export const runKeyFields = {
     })
     .optional()
     .describe('How many runs with one key may be under way. Further runs are queued, and start in order.'),
+  budget: z
+    .strictObject({
+      cost: z.number().positive().optional().describe('In the currency of the prices under models.info.'),
+      tokens: z.int().min(1).optional().describe('Input and output together.'),
+    })
+    .optional()
+    .describe('The most that a run, with its sub-agents and child runs, may spend on models.'),
 };
 
 /** For a format's own schema, since `withRunKeys` checks these. */
-export const runKeysLater = { labels: later, idempotency_key: later, concurrency: later };
+export const runKeysLater = { labels: later, idempotency_key: later, concurrency: later, budget: later };
 
 const writtenSchema = z.object(runKeyFields);
 
-/** Adds the three keys, which are written alike in every format. The plan must have its inputs and triggers. */
-export function withRunKeys(checking: Checking, plan: Plan): Plan {
+/** Adds these keys, which are written alike in every format. The plan must have its inputs and triggers. */
+export function withRunKeys(checking: Checking, bare: Plan): Plan {
   const { document, report } = checking;
   // Version 0.1 ignored these keys, and what it saved keeps its meaning.
-  if (checking.predatesExpressions) return plan;
+  if (checking.predatesExpressions) return bare;
   // Ignoring a misspelt `key` or `limit` would change which runs wait.
   const written = checkShape({ ...checking, unknownKeys: 'error' }, writtenSchema, document.value) ?? {};
-  const { idempotency_key: idempotencyKey, concurrency } = written;
+  const { idempotency_key: idempotencyKey, concurrency, budget } = written;
+  const plan = budget ? { ...bare, budget: { ...budget, site: document.locate(['budget'], 'key') } } : bare;
+  if (budget && budget.cost === undefined && budget.tokens === undefined && !report.failed) {
+    const problem = { message: 'This budget limits nothing.', hint: 'Give it "cost", "tokens" or both.' };
+    report.error(document.locate(['budget'], 'key'), { code: 'bad_budget', ...problem });
+  }
   const labels = Object.entries(written.labels ?? {}).map(([name, value]) => [name, String(value)] as const);
   if (labels.length === 0 && idempotencyKey === undefined && !concurrency) return plan;
 
@@ -179,14 +191,15 @@ export function runKeysProblem(plan: Plan, input: JsonObject): string | undefine
 }
 
 /** What a chat's plan takes over from its guide's. A chat has no input but the defaults, so it lacks some labels. */
-export function runKeysForChat(guide: Plan): Partial<Pick<Plan, 'keys' | 'inputs'>> {
-  if (!guide.keys) return {};
+export function runKeysForChat(guide: Plan): Partial<Pick<Plan, 'keys' | 'inputs' | 'budget'>> {
+  const budget = guide.budget && { budget: guide.budget };
+  if (!guide.keys) return { ...budget };
   const inputs = guide.inputs.map((declared) => ({ ...declared, required: false }));
   const checked = checkInput({ ...guide, inputs }, {});
   const labels = guide.keys.labels.filter(
     (label) => checked.ok && !runKeysProblem({ ...guide, keys: { labels: [label] } }, checked.input),
   );
-  return { inputs, keys: { ...guide.keys, labels, isChat: true } };
+  return { ...budget, inputs, keys: { ...guide.keys, labels, isChat: true } };
 }
 
 /** Unlike in other texts, a null is not written out: "order-null" would be one key for all inputs that lack an order. */

@@ -9,6 +9,8 @@ export type TurnRequest = {
   /** As the workflow names it. Null is the default model. In a list, each takes over from the one before. */
   readonly model: string | readonly string[] | null;
   readonly sampling?: Sampling | null;
+  /** The id of the agent that speaks, for traces. */
+  readonly agent?: string;
   readonly instructions: string | null;
   /** In a chat: the messages before `prompt`, each with the turns that answered it. */
   readonly past?: readonly { readonly prompt: string; readonly history: TurnHistory }[];

@@ -37,6 +37,7 @@ export interface Plan {
   /** An expression reads `run`, so the run's `Launch` must hold it. */
   readonly readsRun?: true;
   readonly keys?: RunKeys;
+  readonly budget?: Budget & { readonly site: Position & { readonly path: string } };
   /** It is one call through a toolset, so a server that keeps state is reached over its caller's connection. */
   readonly callerConnections?: true;
   /** The step whose MCP server's whole reply is recorded beside its value, for a toolset to pass on. */
@@ -51,6 +52,12 @@ export interface RunKeys {
   /** With a null key, all of the workflow's runs share one queue. */
   readonly concurrency?: { readonly key: string | null; readonly limit: number };
   readonly isChat?: true;
+}
+
+/** The most that a run and all the runs beneath it may spend on models. */
+export interface Budget {
+  readonly cost?: number | undefined;
+  readonly tokens?: number | undefined;
 }
 
 export interface PlanJob {

@@ -16,6 +16,7 @@ const EXPECTED: Readonly<Record<string, string>> = {
 
 /** For the mappings that people tend to write as a single value. */
 const EXAMPLES: ReadonlyMap<unknown, string> = new Map([
+  ['budget', '{ cost: 2.50, tokens: 500000 }'],
   ['concurrency', '{ limit: 1 }, or { key: "${{ input.customer }}", limit: 1 }'],
   ['compensate', '{ tool: release }, with the keys of a call. It cannot name another step'],
   ['reconcile', '{ tool: find_payment, arguments: { key: "${{ key }}" }, happened: result.found }'],

@@ -82,7 +82,7 @@ const KINDS: readonly Kind[] = [
   {
     pattern: /budget|^max_(cost|spend|tokens|turns)|(cost|spend|spending|token)_(limit|cap)/,
     names: ['budget', 'max_tokens', 'max_turns'],
-    hint: 'An entry of "agents" takes "max_tokens" and "max_turns".',
+    hint: '"budget" goes at the top of a workflow, with "cost" and "tokens". An entry of "agents" takes "max_tokens" and "max_turns".',
   },
   {
     pattern: /(idempoten|dedup)\w*_key/,

@@ -1,11 +1,10 @@
-import type { Usage } from '@belay/engine';
 import type { Model } from '@belay/runtime';
 import type { Failure } from '../../failure.ts';
 import { nameOf } from '../choose-model.ts';
 import type { ModelContext } from '../model-context.ts';
 import { REASONING_FIELDS } from './chat-answer.ts';
 import { speaksChatCompletions } from './chat-completions.ts';
-import type { Conversation, Refused, Reply } from './conversation.ts';
+import type { Conversation, Refused, Reply, Used } from './conversation.ts';
 import { Exchange } from './exchange.ts';
 import { fitConversation, imagesIn } from './fit-conversation.ts';
 
@@ -49,7 +48,7 @@ export async function askModel(
   model: Model,
   conversation: Conversation,
   signal: AbortSignal,
-): Promise<Reply | (Failure & { readonly usage?: Usage })> {
+): Promise<Reply | (Failure & Used)> {
   // The SDK is slow to load, and many processes never call a model.
   const { generate } = await import('./generate.ts');
   const isZaiDefault = model.provider.name === 'zai' && model.id === context.settings.zaiModel;

@@ -42,7 +42,9 @@ export class ChatAnswer {
   readonly #toolNames: ReadonlySet<string>;
   readonly #onText: ((text: string) => void) | undefined;
   readonly #calls: Call[] = [];
-  readonly #usage = { prompt_tokens: 0, completion_tokens: 0 };
+  readonly #usage = { prompt_tokens: 0, completion_tokens: 0, prompt_tokens_details: { cached_tokens: 0 } };
+  /** The SDK does not read these from every kind of server. */
+  cacheWriteTokens = 0;
   readonly #reasoning: Record<string, Json> = {};
   readonly #blocks = new Map<string, JsonObject[]>();
   #text = '';
@@ -129,6 +131,12 @@ export class ChatAnswer {
     const most = (...counts: (Json | undefined)[]) => Math.max(...counts.map(Number).filter(Number.isSafeInteger));
     this.#usage.prompt_tokens = most(this.#usage.prompt_tokens, usage.prompt_tokens ?? usage.input_tokens);
     this.#usage.completion_tokens = most(this.#usage.completion_tokens, usage.completion_tokens ?? usage.output_tokens);
+    // DeepSeek, Moonshot, OpenRouter and proxies for Claude each have their own names for the cache's share of the prompt.
+    const given = objectOr(usage.prompt_tokens_details);
+    const details = this.#usage.prompt_tokens_details;
+    const read = [given.cached_tokens, usage.prompt_cache_hit_tokens, usage.cached_tokens, usage.cache_read_input_tokens];
+    details.cached_tokens = most(details.cached_tokens, ...read);
+    this.cacheWriteTokens = most(this.cacheWriteTokens, given.cache_write_tokens, usage.cache_creation_input_tokens);
   }
 
   #addContent(part: JsonObject, field: 'delta' | 'message'): void {

@@ -19,6 +19,7 @@ export class ChatCompletion {
   readonly #conversation: Conversation;
   readonly #exchange: Exchange;
   #reasoning: Reasoning | undefined;
+  cacheWriteTokens = 0;
 
   constructor(model: Model, conversation: Conversation, exchange: Exchange) {
     this.#model = model;
@@ -42,6 +43,7 @@ export class ChatCompletion {
     }
     const { completion, reasoning } = answer.finish();
     this.#reasoning = reasoning;
+    this.cacheWriteTokens = answer.cacheWriteTokens;
     return Response.json(completion);
   };
 

@@ -1,3 +1,4 @@
+import type { TokenCounts } from '@belay/runtime';
 import type { Usage } from '@belay/engine';
 import type { Json, JsonObject, Sampling } from '@belay/workflow-model';
 import type { Image } from '../media.ts';
@@ -48,7 +49,13 @@ export const WHOLE_REASONS: ReadonlySet<string> = new Set([
   'function_call',
 ]);
 
-export interface Reply {
+/** What a provider said of a request, whether or not it failed. */
+export interface Used {
+  readonly usage?: Usage;
+  readonly reported?: { readonly tokens: TokenCounts; readonly finishReason: string };
+}
+
+export interface Reply extends Used {
   readonly kind: 'reply';
   readonly text: string;
   /** Arguments that are not JSON stay text. */

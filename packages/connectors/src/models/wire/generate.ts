@@ -1,4 +1,5 @@
-import { legalName, type Usage } from '@belay/engine';
+import { tokenCount } from '../metering.ts';
+import { legalName } from '@belay/engine';
 import type { Model } from '@belay/runtime';
 import { isJsonList, type JsonObject } from '@belay/workflow-model';
 import {
@@ -26,7 +27,7 @@ import { type Failure, failureIn } from '../../failure.ts';
 import { plainJson } from '../../results/call-result.ts';
 import type { Image } from '../media.ts';
 import { ChatCompletion, speaksChatCompletions } from './chat-completions.ts';
-import { type Conversation, type Reply, WHOLE_REASONS } from './conversation.ts';
+import { type Conversation, type Reply, type Used, WHOLE_REASONS } from './conversation.ts';
 import { exactArguments } from './exact-arguments.ts';
 import type { Exchange } from './exchange.ts';
 import { brokenOff, filtered, tooLong, unusable } from './explain-error.ts';
@@ -46,7 +47,7 @@ export async function generate(
   conversation: Conversation,
   exchange: Exchange,
   signal: AbortSignal,
-): Promise<Reply | (Failure & { readonly usage?: Usage })> {
+): Promise<Reply | (Failure & Used)> {
   const { onText } = conversation;
   const chat = speaksChatCompletions(model) ? new ChatCompletion(model, conversation, exchange) : undefined;
   const tools = new Map(conversation.tools?.map((tool) => [tool.name, toolFor(model, tool)]));
@@ -58,13 +59,21 @@ export async function generate(
     return explain(model, error, exchange);
   }
   const { finishReason, rawFinishReason: raw } = step;
-  const usage = { input_tokens: step.usage.inputTokens ?? 0, output_tokens: step.usage.outputTokens ?? 0 };
+  // The SDK's count of input holds the cached tokens, also for Anthropic, which reports them apart.
+  const tokens = {
+    input: tokenCount(step.usage.inputTokens),
+    cacheRead: tokenCount(step.usage.inputTokenDetails.cacheReadTokens),
+    cacheWrite: chat?.cacheWriteTokens ?? tokenCount(step.usage.inputTokenDetails.cacheWriteTokens),
+    output: tokenCount(step.usage.outputTokens),
+  };
+  const usage = { input_tokens: tokens.input, output_tokens: tokens.output };
+  const reported = { tokens, finishReason: finishReason.replace('-', '_') };
   const said = `(finish reason "${raw ?? finishReason}")`;
-  if (finishReason === 'content-filter' || raw === 'sensitive') return { ...filtered(model, said), usage };
-  if (raw === 'model_context_window_exceeded') return { ...tooLong(model, said), usage };
+  if (finishReason === 'content-filter' || raw === 'sensitive') return { ...filtered(model, said), usage, reported };
+  if (raw === 'model_context_window_exceeded') return { ...tooLong(model, said), usage, reported };
   if (exchange.hasFailed || (finishReason !== 'length' && !isWhole(finishReason, raw))) {
     const why = raw === undefined ? 'it ended with no finish reason' : `finish reason "${raw}"`;
-    return { ...exchange.explain(new Error(why)), usage };
+    return { ...exchange.explain(new Error(why)), usage, reported };
   }
   const limiter = conversation.maxTokens === undefined ? 'provider' : 'caller';
   // The SDK adds its own error results for tool calls that it finds invalid. Those are dropped, because Belay gives
@@ -80,6 +89,7 @@ export async function generate(
     })),
     cutBy: finishReason === 'length' ? limiter : null,
     usage,
+    reported,
     messages: isJsonList(messages) ? messages.map((message) => chat?.withReasoning(message) ?? message) : [],
   };
 }

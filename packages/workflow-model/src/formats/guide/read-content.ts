@@ -26,7 +26,7 @@ const KNOWN_KEYS = [...Object.keys(identitySchema.shape), ...Object.keys(content
 const FREE_FORM = ['coding_guidelines', 'code_generation_rules'];
 
 const identityOutline = identitySchema
-  .omit({ triggers: true, labels: true, idempotency_key: true, concurrency: true })
+  .omit({ triggers: true, labels: true, idempotency_key: true, concurrency: true, budget: true })
   .strip();
 const proseSchema = contentSchema.pick({ description: true, version: true, category: true, overview: true }).strip();
 const toolGuideOutline = toolGuideSchema.extend({ preconditions: later, examples: later });

@@ -118,7 +118,7 @@ function turn({ step, schema, stream, mayTransfer, options }: Conversation): Blo
     output: TURN,
     target: { kind: 'model' },
     arguments: mapping({
-      model: of('model'),
+      ...speaker,
       ...opening,
       tools: mayTransfer ? apply('flatten', listing(own, of('transfers')), literal(1)) : own,
       output_schema: literal(schema ?? null),

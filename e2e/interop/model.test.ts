@@ -96,3 +96,17 @@ test.each([
   expect(run).toMatchObject({ status: 'completed', output: { said: expect.stringContaining('sunny') } });
   expect(calls).toEqual([{ city: 'Paris' }]);
 });
+
+test('the next model takes over from one whose key is refused, and the server holds it to a schema', async () => {
+  const fits = { type: 'object', properties: { city: { enum: ['Paris', 'Rome'] } }, required: ['city'] };
+  const agent = { model: ['keyless/smol', 'llama/smol'], temperature: 0, provider_options: { llama: { seed: 7 } } };
+  const run = await api.run(flow(agent, ask(QUESTION, { output: { key: 'said', schema: fits } })));
+  expect(run.output.said).toEqual({ city: expect.stringMatching(/Paris|Rome/) });
+  expect(run.steps.at(-1)).toMatchObject({ attempts: 2, output: { model: 'llama/smol' } });
+});
+
+test('a model that cannot see answers a prompt that has an image', async () => {
+  const dot = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
+  const run = await api.run(flow({}, ask(`data:image/png;base64,${dot}\n${QUESTION}`)));
+  expect([run.status, run.steps.at(-1).attempts]).toEqual(['completed', 1]);
+});

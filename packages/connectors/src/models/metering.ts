@@ -9,14 +9,13 @@ import {
   type Price,
   type TokenCounts,
 } from '@belay/runtime';
+import { TOKENS_PER_IMAGE } from './media.ts';
 import type { askModel } from './wire/ask-model.ts';
 import type { Conversation } from './wire/conversation.ts';
 
 type Answer = Awaited<ReturnType<typeof askModel>>;
 
 const CHARACTERS_PER_TOKEN = 4;
-/** An image's size in bytes says little of its tokens. */
-const TOKENS_PER_IMAGE = 1500;
 export const NO_TOKENS: TokenCounts = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
 
 /** A provider's count, which must not be able to lower a bill. */

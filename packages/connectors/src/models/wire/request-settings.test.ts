@@ -108,6 +108,11 @@ describe('schema mode', () => {
     expect(schemaIn(await sent({ model, output_schema, tools: [LOOKUP] })) !== undefined).toBe(withTools);
   });
 
+  test('a local server is told that an object may have a field that is required and not listed', async () => {
+    const schema = schemaIn(await sent({ output_schema: { type: 'object', properties: {}, required: ['id'] } }));
+    expect(schema.additionalProperties).toBe(true);
+  });
+
   test("OpenAI's strict mode is used only for a schema that already keeps its rules", async () => {
     const closed = { ...output_schema, additionalProperties: false };
     const isStrict = async (schema) => (await sent({ model: 'gpt-4o', output_schema: schema })).text.format.strict;

@@ -15,6 +15,7 @@ export function schemaModeOf(
   const { type } = model.provider;
   const isClaude = type === 'anthropic' || /claude/i.test(model.id);
   if (isClaude && (/claude-3/i.test(model.id) || !everyPart(schema, mayBeClosed))) return undefined;
+  if (type === 'openai-compatible') return { schema: keptOpen(schema), isStrict: false };
   return { schema, isStrict: type === 'openai' && everyPart(schema, isClosed) };
 }
 
@@ -45,6 +46,20 @@ const requiredOf = ({ required }: JsonObject) => (isJsonList(required) ? require
 function mayBeClosed(object: JsonObject): boolean {
   const fields: Json[] = fieldsOf(object);
   return !object.additionalProperties && fields.length > 0 && requiredOf(object).every((name) => fields.includes(name));
+}
+
+/** llama.cpp also closes an object, unless it is told not to. */
+function keptOpen(schema: JsonObject): JsonObject {
+  const inner = (part: Json) => (isJsonObject(part) ? keptOpen(part) : part);
+  const { properties, items, anyOf } = schema;
+  const fields = isJsonObject(properties) ? Object.entries(properties) : undefined;
+  return {
+    ...(fields && !mayBeClosed(schema) && { additionalProperties: true }),
+    ...schema,
+    ...(fields && { properties: Object.fromEntries(fields.map(([name, part]) => [name, inner(part)])) }),
+    ...(items && { items: inner(items) }),
+    ...(isJsonList(anyOf) && { anyOf: anyOf.map(inner) }),
+  };
 }
 
 function isClosed(object: JsonObject): boolean {

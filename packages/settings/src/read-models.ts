@@ -1,5 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { findModel, findModels, findProvider, type ModelInfo, type ModelSettings, type ProviderSettings } from '@belay/runtime';
+import {
+  findModel,
+  findModels,
+  findProvider,
+  type ModelInfo,
+  type ModelSettings,
+  type ProviderSettings,
+} from '@belay/runtime';
 import type { DocumentPath, Problem } from '@belay/workflow-model';
 import type { z } from 'zod';
 import type { Environment } from './environment.ts';
@@ -55,7 +62,9 @@ export function readModels(file: FileReading, written: z.output<typeof modelsSch
     ...builtIn,
     ...(written.default !== undefined && { default: readChoice(written.default, 'default') }),
     moderation: read(written.moderation, 'moderation'),
-    aliases: new Map(Object.entries(written.aliases).map(([alias, name]) => [alias, readChoice(name, 'aliases', alias)])),
+    aliases: new Map(
+      Object.entries(written.aliases).map(([alias, name]) => [alias, readChoice(name, 'aliases', alias)]),
+    ),
     providers,
   };
   checkNames(file, settings);
@@ -77,10 +86,10 @@ function readInfo(
       if (!found.message.includes('${')) reportProblem(file, at, { code: 'unknown_model', ...found }, 'key');
       continue;
     }
-    const [model, second] = found;
-    if (second) {
-      const problem = { message: `"${name}" is a list of models.`, hint: 'Give each of them an entry of its own.' };
-      reportProblem(file, at, { code: 'unknown_model', ...problem }, 'key');
+    const [model, other] = found;
+    if (other) {
+      const problem = { message: `"${name}" is a list of models.`, hint: 'Give each of them its own entry.' };
+      reportProblem(file, at, { code: 'bad_value', ...problem }, 'key');
     }
     const key = `${model.provider.name}/${model.id}`;
     const known = info.get(key) ?? {};

@@ -51,7 +51,13 @@ export async function generate(
   const { onText } = conversation;
   const chat = speaksChatCompletions(model) ? new ChatCompletion(model, conversation, exchange) : undefined;
   const tools = new Map(conversation.tools?.map((tool) => [tool.name, toolFor(model, tool)]));
-  const options = await optionsFor(model, conversation, tools, finishing(model, conversation, (chat ?? exchange).fetch), signal);
+  const options = await optionsFor(
+    model,
+    conversation,
+    tools,
+    finishing(model, conversation, (chat ?? exchange).fetch),
+    signal,
+  );
   let step: Awaited<ReturnType<typeof stream>>;
   try {
     step = onText && !chat ? await stream(options, onText) : (await generateText(options)).finalStep;
@@ -108,7 +114,7 @@ function isWhole(finishReason: FinishReason, raw: string | undefined): boolean {
 /** Adds to the body that the SDK wrote. Nothing that is added here is stored. */
 function finishing(model: Model, { sampling, refuses }: Conversation, send: typeof fetch): typeof fetch {
   const caches = model.provider.type === 'anthropic' && !refuses?.includes('cache_marks');
-  if (!caches && !sampling?.provider_options) return send;
+  if (!caches && !sampling) return send;
   return (address, init) => {
     const written: JsonObject = typeof init?.body === 'string' ? JSON.parse(init.body) : {};
     const body = withOptions(model, sampling, written);

@@ -94,3 +94,19 @@ test.each([
 ])('models: %s is refused', (models, words) => {
   expect(() => load(models)).toThrow(words);
 });
+
+test('models.info holds by whichever name a model is called, and cached input costs as input unless it has a price', () => {
+  const { models } = load(`{ aliases: { fast: gpt-4o }, info: {
+    fast: { price: { input: 2, output: 8 } }, openai/gpt-4o: { context_window: 1000, images: false } } }`);
+  const price = { input: 2, cachedInput: 2, cacheWrite: 2, output: 8 };
+  expect([...models.info]).toEqual([['openai/gpt-4o', { contextWindow: 1000, images: false, price }]]);
+});
+
+test.each([
+  ['{ nowhere/m: { images: false } }', /no model provider "nowhere"/],
+  ['{ gpt-4o: { price: { input: 1 } } }', /output/],
+  ['{ gpt-4o: { price: { input: -1, output: 1 } } }', /input/],
+  ['{ gpt-4o: { context_window: 1 }, openai/gpt-4o: { context_window: 2 } }', /earlier entry/],
+])('the models.info %s is refused', (info, words) => {
+  expect(() => load(`{ info: ${info} }`)).toThrow(words);
+});

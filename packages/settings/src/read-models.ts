@@ -1,5 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { findModel, findModels, findProvider, type ModelInfo, type ModelSettings, type ProviderSettings } from '@belay/runtime';
+import {
+  findModel,
+  findModels,
+  findProvider,
+  type ModelInfo,
+  type ModelSettings,
+  type ProviderSettings,
+} from '@belay/runtime';
 import type { DocumentPath, Problem } from '@belay/workflow-model';
 import type { z } from 'zod';
 import type { Environment } from './environment.ts';
@@ -79,10 +86,10 @@ function readInfo(
       if (!found.message.includes('${')) reportProblem(file, at, { code: 'unknown_model', ...found }, 'key');
       continue;
     }
-    const [model, second] = found;
-    if (second) {
-      const problem = { message: `"${name}" is a list of models.`, hint: 'Give each of them an entry of its own.' };
-      reportProblem(file, at, { code: 'unknown_model', ...problem }, 'key');
+    const [model, other] = found;
+    if (other) {
+      const problem = { message: `"${name}" is a list of models.`, hint: 'Give each of them its own entry.' };
+      reportProblem(file, at, { code: 'bad_value', ...problem }, 'key');
     }
     const key = `${model.provider.name}/${model.id}`;
     const known = info.get(key) ?? {};

@@ -108,8 +108,8 @@ describe('schema mode', () => {
     expect(schemaIn(await sent({ model, output_schema, tools: [LOOKUP] })) !== undefined).toBe(withTools);
   });
 
-  test('a local server is told that an object may have a field that is required and not listed', async () => {
-    const schema = schemaIn(await sent({ output_schema: { type: 'object', properties: {}, required: ['id'] } }));
+  test('a local server is told that an object which lists no fields may have any', async () => {
+    const schema = schemaIn(await sent({ output_schema: { type: 'object' } }));
     expect(schema.additionalProperties).toBe(true);
   });
 

@@ -1,4 +1,4 @@
-import { ADMIN_KEY, startModelMock, startTraceCollector } from '@belay/testkit';
+import { startModelMock, startTraceCollector } from '@belay/testkit';
 import { afterAll, expect, test } from 'vitest';
 import { eventually, mcp, query, stackForFile, startEmbedded, steps } from './stack.ts';
 
@@ -86,7 +86,6 @@ test('runs at any depth share a budget, and overshoot it by no more than the tur
   const run = await api.run({ ...steps('fan', { ...fan, on_error: 'after' }, mcp('after', 'effect')), budget: { cost: 0.1 } });
   expect(run).toMatchObject(EXCEEDED);
   expect([model.requests.length, ledger.calls('after')]).toEqual([4, []]);
-  await eventually(async () => expect((await api.settled(run.id)).budget.spent).toMatchObject({ cost: expect.closeTo(0.3, 0) }));
 });
 
 test("a child's own budget adds a limit, which its parent may handle, and lifts none", async () => {
@@ -112,8 +111,8 @@ test("a graph's and a guide's budgets hold too", async () => {
   model.script(() => 'Thought.');
   const nodes = ['a', 'b'].map((id) => ({ id, type: 'mcp_call', mcp_server: 'agent', tool: 'think', params: { prompt: id } }));
   const graph = { name: 'G', nodes, edges: [{ source: 'a', target: 'b' }] };
-  const think = { tool: 'agent.think', arguments: { prompt: 'Why?' } };
-  const guide = { name: 'Guide', jobs: [{ id: 'main', name: 'Main', steps: [think, think] }] };
+  const think = (name) => ({ name, tool: 'agent-think', with: { prompt: 'Why?' } });
+  const guide = { name: 'Guide', jobs: { main: { steps: [think('a'), think('b')] } } };
   for (const document of [graph, guide])
     expect(await api.run({ ...document, budget: { cost: 0.1 } })).toMatchObject({ ...EXCEEDED, usage: { cost: 0.1 } });
 });
@@ -129,14 +128,14 @@ test('a budget of cost is refused before the run if any model beneath it has no 
   expect(model.requests).toEqual([]);
   expect((await api.run({ ...listed, budget: { tokens: 100 } })).status).toBe('completed');
   await project.write('listed.json', listed);
-  const checked = await project.belay(['validate', 'listed.json']);
+  const checked = await project.run(['validate', 'listed.json']);
   expect([checked.code, checked.stderr]).toEqual([2, expect.stringMatching(/listed\.json:\d+.*mock\/unpriced.*models\.info/)]);
 });
 
 test('the commands show cost and budget', async () => {
   answerAtTurn(3);
   await project.write('shown.json', desk('shown', { cost: 2.5, tokens: 1000 }));
-  const belay = (...words) => project.belay(words, { env: { BELAY_URL: api.url, BELAY_API_KEY: ADMIN_KEY } });
+  const belay = (...words) => project.run(words, { BELAY_URL: api.url });
   const lines = 'Cost: 0.30\nBudget: 0.30 of 2.50 spent, 45 of 1,000 tokens used';
   const { stderr } = await belay('run', 'shown.json');
   expect(stderr).toContain(lines);

@@ -243,3 +243,21 @@ describe('several people answer one approval', () => {
     [{ people: [{ approved: true }] }, /needs a name as "by"/],
   ])('%j', async (pay, said) => expect(await problems(gated, { mocks, answers: { pay } })).toMatch(said));
 });
+
+describe('a budget', () => {
+  const ask = { id: 'ask', type: 'agent', agent_id: 'clerk', prompt: 'Go', on_error: 'done' };
+  const workflow = { ...steps(ask, end(1)), agents: { clerk: { tools: ['shop.find'] } } };
+  const call = { tool_calls: [{ name: 'shop__find' }], usage: { input_tokens: 90, output_tokens: 10, cost: 0.1 } };
+  const one = {
+    mocks: { ask: [call, call, call], 'ask.shop__find': { result: 1 } },
+    expect: { status: 'failed', error: { code: 'budget_exceeded' } },
+  };
+
+  test.each([{ cost: 0.3 }, { tokens: 201 }])('of %j is spent by the usage of mocks', async (budget) => {
+    expect(await problems({ ...workflow, budget }, one)).toBe('');
+  });
+
+  test('that has room lets the next turn be taken', async () => {
+    expect(await problems({ ...workflow, budget: { cost: 0.31 } }, one)).toContain('have been used up');
+  });
+});
